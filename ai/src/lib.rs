@@ -1,0 +1,1 @@
+//! Gavel's bots: a view goes in, inputs and intents come out.

@@ -1,0 +1,1 @@
+//! Gavel's client core, its QUIC driver and the load test.

@@ -1,0 +1,90 @@
+//! Identities of live things, and of the definitions in a game's data.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident($repr:ty)) => {
+        $(#[$doc])*
+        #[derive(
+            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+        )]
+        pub struct $name(pub $repr);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+id! {
+    /// A player's record in a room. It outlives the player's pawns.
+    PlayerId(u32)
+}
+id! {
+    /// A thing in the world. Each life of a player is a new entity. Ids wrap, so their order
+    /// is for sorting only.
+    EntityId(u32)
+}
+id! {
+    /// Counts a character's lives, wrapping. 0 until the first spawn.
+    Life(u16)
+}
+id! {
+    /// Numbers a client's intents, wrapping.
+    IntentSeq(u16)
+}
+
+/// The position of a definition in its table. Authors use names; loading interns them.
+pub trait DefId: Copy + Eq {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! def_ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        id! { $(#[$doc])* $name(u16) }
+
+        impl DefId for $name {
+            fn from_index(index: usize) -> Self {
+                Self(index as u16)
+            }
+
+            fn index(self) -> usize {
+                usize::from(self.0)
+            }
+        }
+    )*};
+}
+
+def_ids! {
+    /// An ability.
+    AbilityId,
+    /// An action of the gating table, such as `Action.Move.Jump`.
+    ActionId,
+    /// An attribute, such as health.
+    AttributeId,
+    /// A character class.
+    ClassId,
+    /// Something for clients to show or play.
+    CueId,
+    /// A kind of damage.
+    DamageTypeId,
+    /// An effect.
+    EffectId,
+    /// A phase of the match, such as `InGame`.
+    PhaseId,
+    /// A kind of pickup.
+    PickupId,
+    /// A character state, such as `Crouching`.
+    StateId,
+    /// A tag.
+    TagId,
+    /// A team.
+    TeamId,
+    /// A kind of weapon.
+    WeaponId,
+}

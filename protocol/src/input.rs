@@ -1,0 +1,119 @@
+//! All that a client may ask for. There is no float here, so no NaN can arrive.
+
+use std::ops;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ActionId, Angle, EntityId, IntentSeq, Life, Tick};
+
+/// The most intents that one command carries; further ones wait for the next command.
+pub const MAX_INTENTS_PER_COMMAND: usize = 4;
+
+/// The controls that are held down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Buttons(pub u8);
+
+impl Buttons {
+    pub const NONE: Self = Self(0);
+    pub const SPRINT: Self = Self(1);
+    pub const CROUCH: Self = Self(1 << 1);
+    pub const JUMP: Self = Self(1 << 2);
+    pub const FIRE: Self = Self(1 << 3);
+    pub const AIM: Self = Self(1 << 4);
+    pub const BLOCK: Self = Self(1 << 5);
+
+    pub const fn contains(self, buttons: Self) -> bool {
+        self.0 & buttons.0 == buttons.0
+    }
+
+    pub fn set(&mut self, buttons: Self, held: bool) {
+        self.0 = if held { self.0 | buttons.0 } else { self.0 & !buttons.0 };
+    }
+}
+
+impl ops::BitOr for Buttons {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// The state of a player's controls during one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Input {
+    /// 127 is full speed ahead, -127 full speed back. A diagonal is no faster.
+    pub forward: i8,
+    /// 127 is full speed to the right.
+    pub right: i8,
+    pub yaw: Angle,
+    pub pitch: Angle,
+    pub buttons: Buttons,
+}
+
+impl Input {
+    /// Standing still with nothing held.
+    pub fn looking(yaw: Angle, pitch: Angle) -> Self {
+        Self { yaw, pitch, ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn moving(self, forward: i8, right: i8) -> Self {
+        Self { forward, right, ..self }
+    }
+
+    #[must_use]
+    pub fn holding(self, buttons: Buttons) -> Self {
+        Self { buttons, ..self }
+    }
+}
+
+/// A request to do something once. The server answers each with `Accepted` or `Refused`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Intent {
+    /// Set by the client core.
+    pub seq: IntentSeq,
+    /// The life in which it was given, set by the client core. It never applies to another.
+    pub life: Life,
+    pub action: ActionId,
+    /// Which one, where the action needs it: an ability's id, for instance.
+    pub subject: u16,
+    pub target: Option<EntityId>,
+}
+
+impl Intent {
+    pub fn new(action: ActionId) -> Self {
+        Self { action, ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn with_subject(self, subject: u16) -> Self {
+        Self { subject, ..self }
+    }
+
+    #[must_use]
+    pub fn with_target(self, target: EntityId) -> Self {
+        Self { target: Some(target), ..self }
+    }
+}
+
+/// One tick of a character's input timeline.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Command {
+    /// The tick that it is meant for. It never runs earlier.
+    pub tick: Tick,
+    /// The life that the sender believed it was in. Another life's controls are ignored.
+    pub life: Life,
+    pub input: Input,
+    /// At most [`MAX_INTENTS_PER_COMMAND`].
+    pub intents: Vec<Intent>,
+}
+
+impl Command {
+    pub fn new(tick: Tick, life: Life, input: Input) -> Self {
+        Self { tick, life, input, intents: Vec::new() }
+    }
+}

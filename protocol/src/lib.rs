@@ -1,0 +1,26 @@
+//! What crosses the wire between a Gavel server and its clients: ids, inputs, intents,
+//! refusals, views, events, and their encodings. Nothing here does I/O.
+
+mod event;
+mod id;
+mod input;
+mod refusal;
+mod roster;
+mod set;
+mod tick;
+mod units;
+mod view;
+pub mod wire;
+
+pub use event::{Actor, Cause, EndReason, Event};
+pub use id::{
+    AbilityId, ActionId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId, EntityId,
+    IntentSeq, Life, PhaseId, PickupId, PlayerId, StateId, TagId, TeamId, WeaponId,
+};
+pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
+pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
+pub use roster::{MatchStatus, PlayerInfo, Score};
+pub use set::IdSet;
+pub use tick::{BadTickRate, Tick, TickRate};
+pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
+pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};

@@ -1,0 +1,173 @@
+//! The one way to say no.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Why an action did not happen: every blocker, the most important first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The action's name, such as `Action.Weapon.Fire`.
+    pub action: String,
+    pub blockers: Vec<Blocker>,
+}
+
+impl Refusal {
+    pub fn new(action: impl Into<String>, blockers: Vec<Blocker>) -> Self {
+        Self { action: action.into(), blockers }
+    }
+}
+
+/// One thing that stands in an action's way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blocker {
+    pub kind: BlockerKind,
+    /// The state, phase, tag, attribute or other thing at fault.
+    pub name: String,
+    /// The author's sentence for the player.
+    pub reason: Option<String>,
+    /// The author's short label, for a HUD.
+    pub badge: Option<String>,
+    pub terms: Vec<Term>,
+}
+
+impl Blocker {
+    pub fn new(kind: BlockerKind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into(), reason: None, badge: None, terms: Vec::new() }
+    }
+
+    /// Adds the comparison `have op want`, which failed.
+    #[must_use]
+    pub fn with_term(mut self, name: impl Into<String>, have: f32, op: Op, want: f32) -> Self {
+        self.terms.push(Term { name: name.into(), have, op, want });
+        self
+    }
+}
+
+macro_rules! blocker_kinds {
+    ($($(#[$doc:meta])* $kind:ident = $key:literal, $phrase:literal;)*) => {
+        /// Which mechanism refused.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum BlockerKind {
+            $($(#[$doc])* #[serde(rename = $key)] $kind,)*
+        }
+
+        impl BlockerKind {
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            /// Its name in JSON, metrics and data files.
+            pub const fn key(self) -> &'static str {
+                match self { $(Self::$kind => $key,)* }
+            }
+
+            const fn phrase(self) -> &'static str {
+                match self { $(Self::$kind => $phrase,)* }
+            }
+        }
+    };
+}
+
+blocker_kinds! {
+    /// The character holds a state that blocks the action.
+    State = "state", "blocked by the state";
+    /// The character holds none of the states that the action needs.
+    MissingState = "missing_state", "needs the state";
+    /// The match is in a phase that blocks the action.
+    Phase = "phase", "blocked in the phase";
+    /// The character has a tag that blocks the action.
+    Tag = "tag", "blocked by the tag";
+    /// The character lacks a tag that the action needs.
+    MissingTag = "missing_tag", "needs the tag";
+    /// The game has no such action or ability.
+    Unknown = "unknown", "there is no";
+    /// The gate allows the action, but nothing carries it out.
+    Unavailable = "unavailable", "nothing in this game carries out";
+    /// The intent was given in another life.
+    Life = "life", "given in another life than";
+    /// The character does not have the ability or weapon.
+    NotOwned = "not_owned", "does not have";
+    /// An attribute is too low to pay.
+    Cost = "cost", "not enough";
+    /// A timer is still running.
+    Cooldown = "cooldown", "must wait for";
+    /// There is no round to fire, or none to load.
+    Ammo = "ammo", "no ammunition for";
+    /// Something under way must end first.
+    Busy = "busy", "busy with";
+    /// The action would do nothing.
+    NoEffect = "no_effect", "would do nothing for";
+    /// The target is missing, or of the wrong kind.
+    Target = "target", "needs a target that is";
+    /// The target is too far away.
+    Range = "range", "out of range of";
+    /// The level is between the character and the target.
+    Sight = "sight", "no line of sight for";
+    /// The body is in no position to do it: in the air, or under a low ceiling.
+    Footing = "footing", "needs";
+}
+
+/// A comparison that failed: `have op want` is false.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Term {
+    pub name: String,
+    pub have: f32,
+    pub op: Op,
+    pub want: f32,
+}
+
+/// How a term compares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Op {
+    #[serde(rename = "<")]
+    Less,
+    #[serde(rename = "<=")]
+    AtMost,
+    #[serde(rename = "==")]
+    Equal,
+    #[serde(rename = "!=")]
+    NotEqual,
+    #[serde(rename = ">=")]
+    AtLeast,
+    #[serde(rename = ">")]
+    Greater,
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relation = match self.op {
+            Op::Less => "less than ",
+            Op::AtMost => "at most ",
+            Op::Equal | Op::AtLeast => "",
+            Op::NotEqual => "anything but ",
+            Op::Greater => "more than ",
+        };
+        // Rounded away from the goal, so that 29.999 never reads as "30, wants 30".
+        let hundredths = self.have * 100.0;
+        let have =
+            if self.have < self.want { libm::floorf(hundredths) } else { libm::ceilf(hundredths) };
+        write!(f, "{} {}, wants {relation}{}", self.name, have / 100.0, self.want)
+    }
+}
+
+impl fmt::Display for Blocker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind.phrase(), self.name)?;
+        for term in &self.terms {
+            write!(f, " ({term})")?;
+        }
+        self.reason.iter().try_for_each(|reason| write!(f, ": {reason}"))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} refused", self.action)?;
+        self.blockers.iter().try_for_each(|blocker| write!(f, "; {blocker}"))
+    }
+}
+
+impl std::error::Error for Refusal {}

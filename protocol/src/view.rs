@@ -1,0 +1,52 @@
+//! What a client is told about the things in the world.
+
+use glam::IVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId};
+
+/// The most bytes that a character's private state takes, so that it always fits in a datagram.
+pub const MAX_OWNER_STATE_BYTES: usize = 800;
+
+/// What sort of thing an entity is, and so which table its `def` refers to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EntityKind {
+    /// `def` is a `ClassId`.
+    #[default]
+    Character,
+    /// `def` is a `PickupId`.
+    Pickup,
+}
+
+/// The public state of one entity. Fields that mean nothing for its kind hold their default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EntityView {
+    pub id: EntityId,
+    pub kind: EntityKind,
+    pub def: u16,
+    /// The player whose pawn it is.
+    pub player: Option<PlayerId>,
+    pub team: Option<TeamId>,
+    /// In units of [`UNITS_PER_METRE`](crate::UNITS_PER_METRE); a character's feet.
+    pub position: IVec3,
+    /// The distance moved in its last tick, in the same units. On steady motion
+    /// `position + n * velocity` is exact.
+    pub velocity: IVec3,
+    pub yaw: Angle,
+    pub pitch: Angle,
+    /// Rounded up, so that only the dead show 0.
+    pub health: u32,
+    pub max_health: u32,
+    pub states: IdSet<StateId>,
+    pub effects: IdSet<EffectId>,
+    /// The weapon in its hands, which decides the upper-body overlay.
+    pub weapon: Option<WeaponId>,
+}
+
+impl EntityView {
+    pub fn new(id: EntityId, kind: EntityKind, def: u16, position: IVec3) -> Self {
+        Self { id, kind, def, position, ..Self::default() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Gavel's dedicated server.

@@ -1,0 +1,1 @@
+//! Gavel's deterministic simulation and its game data.
