@@ -1,17 +1,20 @@
 //! What crosses the wire between a Gavel server and its clients: ids, inputs, intents,
 //! refusals, views, events, and their encodings. Nothing here does I/O.
 
+mod close;
 mod event;
 mod id;
 mod input;
 mod refusal;
 mod roster;
 mod set;
+mod text;
 mod tick;
 mod units;
 mod view;
 pub mod wire;
 
+pub use close::{Close, CloseReason};
 pub use event::{Actor, Cause, EndReason, Event};
 pub use id::{
     AbilityId, ActionId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId, EntityId,
@@ -24,3 +27,10 @@ pub use set::IdSet;
 pub use tick::{BadTickRate, Tick, TickRate};
 pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
+
+/// Both ends must speak the same version. It changes whenever any encoding does.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// The TLS application protocol. Every version uses the same one, so that a client of another
+/// version gets far enough to be told what is wrong.
+pub const ALPN: &[u8] = b"gavel";

@@ -1,1 +1,3 @@
 //! Gavel's dedicated server.
+
+pub mod core;

@@ -1,0 +1,107 @@
+//! Why a connection ended. QUIC's application close carries the code and the detail.
+
+use std::fmt;
+
+use crate::text::clean_text;
+
+macro_rules! close_reasons {
+    ($($(#[$doc:meta])* $reason:ident = $code:literal, $key:literal, $phrase:literal;)*) => {
+        /// The cause of a close. A code keeps its meaning in every protocol version.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum CloseReason {
+            $($(#[$doc])* $reason,)*
+        }
+
+        impl CloseReason {
+            pub const ALL: &[Self] = &[$(Self::$reason),*];
+
+            pub const fn code(self) -> u32 {
+                match self { $(Self::$reason => $code,)* }
+            }
+
+            /// A code from a later version gives [`CloseReason::Unknown`].
+            pub const fn from_code(code: u32) -> Self {
+                match code {
+                    $($code => Self::$reason,)*
+                    _ => Self::Unknown,
+                }
+            }
+
+            /// Its name in JSON, logs and metrics.
+            pub const fn key(self) -> &'static str {
+                match self { $(Self::$reason => $key,)* }
+            }
+        }
+
+        impl fmt::Display for CloseReason {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$reason => $phrase,)* })
+            }
+        }
+    };
+}
+
+close_reasons! {
+    /// The client chose to go.
+    Left = 0, "left", "the player left";
+    /// The server is stopping.
+    Shutdown = 1, "shutdown", "the server is shutting down";
+    /// The two ends speak different protocol versions.
+    VersionMismatch = 2, "version_mismatch", "the protocol versions differ";
+    /// The room has no place for another player.
+    RoomFull = 3, "room_full", "the room is full";
+    /// The client connected, but never said hello.
+    HelloTimeout = 4, "hello_timeout", "the join took too long";
+    /// The peer sent what no honest peer sends.
+    Malformed = 5, "malformed", "the data received was malformed";
+    /// The client sent far more than playing takes.
+    Flooding = 6, "flooding", "the client sent too much";
+    /// The client did not read its events, and too many were waiting.
+    TooSlow = 7, "too_slow", "the client fell too far behind";
+    /// The transport gave up: a timeout, a reset or a failed handshake.
+    ConnectionLost = 8, "connection_lost", "the connection was lost";
+    /// A code that this version does not know.
+    Unknown = 9, "unknown", "the connection was closed";
+}
+
+/// The end of a connection, in words that a player can be shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Close {
+    pub reason: CloseReason,
+    /// May be empty. It holds no control characters.
+    pub detail: String,
+}
+
+impl Close {
+    /// A longer detail is cut, so that a close always fits in one packet.
+    pub const MAX_DETAIL_BYTES: usize = 256;
+
+    pub fn new(reason: CloseReason, detail: impl AsRef<str>) -> Self {
+        Self { reason, detail: clean_text(detail.as_ref(), Self::MAX_DETAIL_BYTES) }
+    }
+
+    /// Reads the error code and the reason phrase of a peer's application close.
+    pub fn from_wire(code: u64, detail: &[u8]) -> Self {
+        let reason = u32::try_from(code).map_or(CloseReason::Unknown, CloseReason::from_code);
+        Self::new(reason, String::from_utf8_lossy(detail))
+    }
+}
+
+impl From<CloseReason> for Close {
+    fn from(reason: CloseReason) -> Self {
+        Self::new(reason, "")
+    }
+}
+
+impl fmt::Display for Close {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.detail.as_str() {
+            "" => self.reason.fmt(f),
+            detail => write!(f, "{}: {detail}", self.reason),
+        }
+    }
+}
+
+impl std::error::Error for Close {}
