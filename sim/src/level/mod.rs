@@ -1,0 +1,138 @@
+//! The static world: convex solids and triangle meshes behind one ray and sweep interface.
+
+mod geometry;
+mod hull;
+mod nearby;
+mod query;
+mod solid;
+mod tree;
+
+use std::fmt;
+
+use gavel_protocol::{to_metres, to_units};
+use glam::{DVec3, Vec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use geometry::Shape;
+pub use geometry::{Geometry, ShapeError, Side};
+pub(crate) use nearby::Nearby;
+pub(crate) use query::Contact;
+pub use query::Hit;
+use solid::Solid;
+pub(crate) use solid::{Extent, Path, TOUCH};
+use tree::Tree;
+
+const MAX_PIECES: usize = 131_072;
+const MAX_POINTS: usize = 524_288;
+/// The walls of the play volume come first among the solids.
+const WALLS: u32 = 6;
+
+/// Why a level cannot be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LevelError {
+    #[error("the level's bounds are wrong: {0}")]
+    Bounds(ShapeError),
+    #[error("shape {index} of the level is wrong: {fault}")]
+    Shape { index: usize, fault: ShapeError },
+    #[error("a level may have at most {MAX_PIECES} solids and triangles, and this has {0}")]
+    TooManyPieces(usize),
+    #[error("a level may have at most {MAX_POINTS} points and vertices, and this has {0}")]
+    TooManyPoints(usize),
+}
+
+/// Geometry that is ready for queries. It serialises as its shapes and bounds alone.
+#[derive(Clone)]
+pub struct Level {
+    geometry: Geometry,
+    bounds: (Vec3, Vec3),
+    volume: Extent,
+    solids: Vec<Solid>,
+    /// Holds every solid but the walls.
+    tree: Tree,
+}
+
+impl Level {
+    /// `min` to `max` is the play volume. Its sides stop bodies and sweeps, but not rays.
+    pub fn new(geometry: Geometry, min: Vec3, max: Vec3) -> Result<Self, LevelError> {
+        geometry::check_box(min, max).map_err(LevelError::Bounds)?;
+        check_shapes(&geometry.shapes)?;
+
+        let volume = Extent { min: to_units(min).as_dvec3(), max: to_units(max).as_dvec3() };
+        let mut solids: Vec<_> = walls(volume).collect();
+        for shape in &geometry.shapes {
+            let faces = shape.surface();
+            match shape {
+                Shape::Solid { points } => solids.push(Solid::new(points, &faces)),
+                Shape::Mesh { .. } => {
+                    solids.extend(faces.iter().map(|face| Solid::new(face, &[*face])));
+                }
+            }
+        }
+        let extents = (0..).zip(solids.iter().map(|solid| solid.extent));
+        let tree = Tree::new(extents.skip(WALLS as usize).collect());
+        Ok(Self { geometry, bounds: (min, max), volume, solids, tree })
+    }
+
+    /// The corners of the play volume.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        self.bounds
+    }
+
+    /// Every surface, for drawing. A solid's triangles run anticlockwise, seen from outside.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.geometry.shapes.iter().flat_map(Shape::surface).map(|face| face.map(to_metres))
+    }
+
+    fn solid(&self, index: u32) -> &Solid {
+        &self.solids[index as usize]
+    }
+}
+
+/// Geometry may have been deserialised, so nothing about it is taken on trust.
+fn check_shapes(shapes: &[Shape]) -> Result<(), LevelError> {
+    let pieces = shapes.iter().map(Shape::pieces).sum();
+    if pieces > MAX_PIECES {
+        return Err(LevelError::TooManyPieces(pieces));
+    }
+    let points = shapes.iter().map(|shape| shape.points().len()).sum();
+    if points > MAX_POINTS {
+        return Err(LevelError::TooManyPoints(points));
+    }
+    let check = |(index, shape): (usize, &Shape)| {
+        shape.check().map_err(|fault| LevelError::Shape { index, fault })
+    };
+    shapes.iter().enumerate().try_for_each(check)
+}
+
+/// Six solids that together fill all space outside `volume`.
+fn walls(volume: Extent) -> impl Iterator<Item = Solid> {
+    (0..3).flat_map(move |axis| {
+        let mut sides = [Extent { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY }; 2];
+        sides[0].max[axis] = volume.min[axis];
+        sides[1].min[axis] = volume.max[axis];
+        sides.map(Solid::filling)
+    })
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Level")
+            .field("shapes", &self.geometry.shapes.len())
+            .field("bounds", &self.bounds)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.geometry, self.bounds).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Level {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (geometry, (min, max)) = Deserialize::deserialize(deserializer)?;
+        Self::new(geometry, min, max).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,116 @@
+//! Rays, sweeps and overlap tests against a whole level.
+
+use gavel_protocol::UNITS_PER_METRE;
+use glam::{DVec3, Vec3};
+
+use super::{Extent, Level, Path, Solid, WALLS};
+
+/// Rays are this thick, in units, so that they hit triangles and cannot slip through a seam.
+const RAY_HALF: DVec3 = DVec3::splat(1e-3);
+/// Rays ignore this much of each end, in units, so that they may start or end on a surface.
+const RAY_TRIM: f64 = 1.0;
+/// The overlap, in units, that is put down to rounding in a box given in metres.
+const SLACK: f64 = 0.5;
+
+/// Where a ray or a sweep first meets the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How much of the way was free, from 0 to 1.
+    pub fraction: f32,
+    /// Points out of the surface.
+    pub normal: Vec3,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Contact<'a> {
+    pub fraction: f64,
+    pub normal: DVec3,
+    pub solid: &'a Solid,
+}
+
+impl Level {
+    /// The first surface between two points. A ray that starts inside a solid hits it at once.
+    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        let (path, trim) = ray_path(from, to)?;
+        let contact = self.first_contact(self.solids_along(path), &path)?;
+        let fraction = trim + contact.fraction * (1.0 - 2.0 * trim);
+        Some(Hit { fraction: fraction as f32, normal: contact.normal.as_vec3() })
+    }
+
+    /// Whether [`ray`](Self::ray) would hit nothing. This is cheaper.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        ray_path(from, to).is_none_or(|(path, _)| {
+            self.solids_along(path).all(|index| self.solid(index).sweep(&path).is_none())
+        })
+    }
+
+    /// The first thing that stops a box whose centre moves between two points. The box may slide
+    /// along a surface that it touches.
+    pub fn sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
+        let centre = in_units(from);
+        let path = Path { half: slackened(half_extents), centre, motion: in_units(to) - centre };
+        let solids = self.walls_meeting(path.extent()).chain(self.solids_along(path));
+        let Contact { fraction, normal, .. } = self.first_contact(solids, &path)?;
+        // Stop where the full-sized box touches, so that the next sweep starts free.
+        let early = SLACK * normal.abs().element_sum() / normal.dot(path.motion).abs();
+        Some(Hit { fraction: (fraction - early).max(0.0) as f32, normal: normal.as_vec3() })
+    }
+
+    /// Whether a box is inside the play volume and overlaps nothing. It may touch.
+    pub fn fits(&self, half_extents: Vec3, centre: Vec3) -> bool {
+        let (half, centre) = (slackened(half_extents), in_units(centre));
+        let mut solids = self.solids_meeting(Extent::around(centre, half));
+        centre.is_finite() && !solids.any(|index| self.solid(index).overlaps(half, centre))
+    }
+
+    /// A tie goes to the lower index, so the order of `solids` does not matter.
+    pub(super) fn first_contact(
+        &self,
+        solids: impl Iterator<Item = u32>,
+        path: &Path,
+    ) -> Option<Contact<'_>> {
+        let (index, (fraction, normal)) = solids
+            .filter_map(|index| Some((index, self.solid(index).sweep(path)?)))
+            .min_by(|(a, (at_a, _)), (b, (at_b, _))| at_a.total_cmp(at_b).then(a.cmp(b)))?;
+        Some(Contact { fraction, normal, solid: self.solid(index) })
+    }
+
+    /// The solids and walls whose extent meets `region`.
+    pub(super) fn solids_meeting(&self, region: Extent) -> impl Iterator<Item = u32> {
+        self.walls_meeting(region).chain(self.tree.search(move |extent| extent.meets(&region)))
+    }
+
+    fn walls_meeting(&self, region: Extent) -> impl Iterator<Item = u32> {
+        let candidates = if self.volume.contains(&region) { 0 } else { WALLS };
+        (0..candidates).filter(move |&wall| self.solid(wall).extent.meets(&region))
+    }
+
+    /// At least the solids that `path` meets; no walls.
+    fn solids_along(&self, path: Path) -> impl Iterator<Item = u32> {
+        let per_unit = path.motion.recip();
+        // The extra unit keeps rounding from hiding a solid.
+        let half = path.half + 1.0;
+        self.tree.search(move |extent| {
+            let low = (extent.min - half - path.centre) * per_unit;
+            let high = (extent.max + half - path.centre) * per_unit;
+            low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(1.0)
+        })
+    }
+}
+
+fn in_units(metres: Vec3) -> DVec3 {
+    metres.as_dvec3() * f64::from(UNITS_PER_METRE)
+}
+
+fn slackened(half_extents: Vec3) -> DVec3 {
+    (in_units(half_extents) - SLACK).max(RAY_HALF)
+}
+
+/// The trimmed ray, and the fraction cut from each end. `None` if nothing is left.
+fn ray_path(from: Vec3, to: Vec3) -> Option<(Path, f64)> {
+    let whole = in_units(to) - in_units(from);
+    let trim = RAY_TRIM / whole.length();
+    let (centre, motion) = (in_units(from) + whole * trim, whole * (1.0 - 2.0 * trim));
+    (whole.is_finite() && trim < 0.5).then_some((Path { half: RAY_HALF, centre, motion }, trim))
+}

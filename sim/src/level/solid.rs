@@ -1,0 +1,148 @@
+//! A box against one convex solid. Each of the solid's planes is pushed out by the box's reach,
+//! which leaves a point against a convex shape. With bevel planes that shape is exact.
+//!
+//! Lengths are position units in `f64`, whose rounding error is far below [`TOUCH`] anywhere in a
+//! level. So a box may rest exactly on a surface, and needs no gap around it.
+
+use glam::{DVec3, IVec3};
+
+use super::hull::{self, Triangle};
+
+/// An overlap no deeper than this is only a touch.
+pub(crate) const TOUCH: f64 = 1e-6;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Extent {
+    pub fn around(centre: DVec3, half: DVec3) -> Self {
+        Self { min: centre - half, max: centre + half }
+    }
+
+    pub fn of(points: impl Iterator<Item = DVec3>) -> Self {
+        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+        points.fold(nothing, |so_far, point| Self {
+            min: so_far.min.min(point),
+            max: so_far.max.max(point),
+        })
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+/// A box that moves in a straight line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Path {
+    pub half: DVec3,
+    pub centre: DVec3,
+    pub motion: DVec3,
+}
+
+impl Path {
+    pub fn extent(&self) -> Extent {
+        let middle = self.motion * 0.5;
+        Extent::around(self.centre + middle, self.half + middle.abs())
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Plane {
+    normal: DVec3,
+    offset: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solid {
+    /// Stands for the six axial planes.
+    pub(super) extent: Extent,
+    slanted: Box<[Plane]>,
+}
+
+impl Solid {
+    pub(super) fn filling(extent: Extent) -> Self {
+        Self { extent, slanted: Box::default() }
+    }
+
+    /// The hull of `points`, whose faces are `faces`.
+    pub(super) fn new(points: &[IVec3], faces: &[Triangle]) -> Self {
+        let points: Vec<_> = points.iter().map(|point| point.as_dvec3()).collect();
+        let mut slanted = Vec::<Plane>::new();
+        let mut keep_if_outermost = |direction: DVec3, through: IVec3| {
+            if direction.cmpne(DVec3::ZERO).bitmask().count_ones() < 2 {
+                return;
+            }
+            let unit = direction.normalize();
+            for normal in [unit, -unit] {
+                let offset = normal.dot(through.as_dvec3());
+                if points.iter().all(|point| normal.dot(*point) <= offset + TOUCH / 8.0)
+                    && !slanted.iter().any(|plane| plane.normal.abs_diff_eq(normal, 1e-14))
+                {
+                    slanted.push(Plane { normal, offset });
+                }
+            }
+        };
+        for &face in faces {
+            keep_if_outermost(hull::normal(face).as_dvec3(), face[0]);
+        }
+        for (a, b) in faces.iter().copied().flat_map(hull::edges) {
+            for axis in DVec3::AXES {
+                keep_if_outermost((b - a).as_dvec3().cross(axis), a);
+            }
+        }
+        Self { extent: Extent::of(points.into_iter()), slanted: slanted.into() }
+    }
+
+    /// Each plane's normal, and how far in front of it the box is.
+    pub fn gaps(&self, half: DVec3, centre: DVec3) -> impl Iterator<Item = (DVec3, f64)> {
+        let above = centre - half - self.extent.max;
+        let below = self.extent.min - centre - half;
+        let axial = [
+            (DVec3::Y, above.y),
+            (DVec3::X, above.x),
+            (DVec3::NEG_X, below.x),
+            (DVec3::Z, above.z),
+            (DVec3::NEG_Z, below.z),
+            (DVec3::NEG_Y, below.y),
+        ];
+        axial.into_iter().chain(self.slanted.iter().map(move |&Plane { normal, offset }| {
+            (normal, normal.dot(centre) - offset - normal.abs().dot(half))
+        }))
+    }
+
+    pub(super) fn overlaps(&self, half: DVec3, centre: DVec3) -> bool {
+        self.gaps(half, centre).all(|(_, gap)| gap < -TOUCH)
+    }
+
+    /// The fraction of `path` after which the box would overlap, and the normal there. A box that
+    /// overlaps from the start is stopped at once, head on.
+    pub(super) fn sweep(&self, path: &Path) -> Option<(f64, DVec3)> {
+        let mut entry: Option<(f64, DVec3)> = None;
+        let mut exit = 1.0_f64;
+        for (normal, start) in self.gaps(path.half, path.centre) {
+            let approach = -normal.dot(path.motion);
+            match (start >= -TOUCH, start - approach >= -TOUCH) {
+                (true, true) => return None,
+                (true, false) => {
+                    let fraction = start.max(0.0) / approach;
+                    if entry.is_none_or(|(latest, _)| fraction > latest) {
+                        entry = Some((fraction, normal));
+                    }
+                }
+                (false, true) => exit = exit.min((start + TOUCH) / approach),
+                (false, false) => {}
+            }
+        }
+        let entry = entry.unwrap_or_else(|| (0.0, (-path.motion).normalize_or(DVec3::Y)));
+        (entry.0 < exit).then_some(entry)
+    }
+}
