@@ -1,26 +1,35 @@
 //! What crosses the wire between a Gavel server and its clients: ids, inputs, intents,
 //! refusals, views, events, and their encodings. Nothing here does I/O.
 
+mod bits;
 mod close;
+mod coding;
+mod epoch;
 mod event;
 mod id;
 mod input;
+mod packet;
 mod refusal;
 mod roster;
 mod set;
+pub mod snapshot;
+pub mod stream;
 mod text;
 mod tick;
 mod units;
 mod view;
 pub mod wire;
 
+pub use bits::Malformed;
 pub use close::{Close, CloseReason};
+pub use epoch::Epoch;
 pub use event::{Actor, Cause, EndReason, Event};
 pub use id::{
     AbilityId, ActionId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId, EntityId,
     IntentSeq, Life, PhaseId, PickupId, PlayerId, StateId, TagId, TeamId, WeaponId,
 };
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
+pub use packet::{InputPacket, MAX_LEAD_SECONDS};
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStatus, PlayerInfo, Score};
 pub use set::IdSet;

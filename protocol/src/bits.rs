@@ -1,0 +1,144 @@
+//! Bit streams, most significant bit first, with Exp-Golomb codes.
+//!
+//! The code of order `k` takes `k + 1` bits for a value below `2^k`, and two more each time the
+//! range doubles.
+
+use bitstream_io::{BigEndian, BitRead, BitWrite};
+
+/// Bytes that no honest peer sends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Malformed(pub(crate) &'static str);
+
+const TRUNCATED: Malformed = Malformed("it ends too soon");
+pub(crate) const OUT_OF_RANGE: Malformed = Malformed("a number is out of range");
+
+/// A capped code gives up after this many doublings and holds the value raw.
+const CAPPED_DOUBLINGS: u32 = 3;
+
+pub(crate) fn zigzag(value: i32) -> u32 {
+    ((value << 1) ^ (value >> 31)) as u32
+}
+
+pub(crate) fn unzigzag(code: u32) -> i32 {
+    (code >> 1) as i32 ^ -((code & 1) as i32)
+}
+
+pub(crate) struct BitWriter<'a>(bitstream_io::BitWriter<&'a mut Vec<u8>, BigEndian>);
+
+impl<'a> BitWriter<'a> {
+    /// Appends to `out`. The last bits reach it in [`Self::finish`].
+    pub fn new(out: &'a mut Vec<u8>) -> Self {
+        Self(bitstream_io::BitWriter::new(out))
+    }
+
+    /// Writes `bit` and returns it, for the `if` that writes what it announces.
+    pub fn flag(&mut self, bit: bool) -> bool {
+        self.0.write_bit(bit).expect("writing to a Vec cannot fail");
+        bit
+    }
+
+    /// The low `width` bits of `value`.
+    pub fn raw(&mut self, width: u32, value: u64) {
+        if width > 0 {
+            let low = value & (u64::MAX >> (u64::BITS - width));
+            self.0.write_var(width, low).expect("the value was cut to its width");
+        }
+    }
+
+    pub fn unsigned(&mut self, order: u32, value: u32) {
+        let shifted = u64::from(value) + (1 << order);
+        let top = shifted.ilog2();
+        self.raw(top - order, 0);
+        self.raw(top + 1, shifted);
+    }
+
+    pub fn signed(&mut self, order: u32, value: i32) {
+        self.unsigned(order, zigzag(value));
+    }
+
+    /// A length or an index, all of which are far below 2^32.
+    pub fn count(&mut self, order: u32, value: usize) {
+        self.unsigned(order, value as u32);
+    }
+
+    /// For a value of `width` bits that is mostly small, and otherwise could be anything.
+    pub fn capped(&mut self, order: u32, width: u32, value: u32) {
+        if value < ((1 << CAPPED_DOUBLINGS) - 1) << order {
+            self.unsigned(order, value);
+        } else {
+            self.raw(CAPPED_DOUBLINGS, 0);
+            self.raw(width, value.into());
+        }
+    }
+
+    /// Pads with zeros to a whole byte.
+    pub fn finish(mut self) {
+        self.0.byte_align().expect("writing to a Vec cannot fail");
+    }
+}
+
+pub(crate) struct BitReader<'a>(bitstream_io::BitReader<&'a [u8], BigEndian>);
+
+impl<'a> BitReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self(bitstream_io::BitReader::new(bytes))
+    }
+
+    pub fn flag(&mut self) -> Result<bool, Malformed> {
+        self.0.read_bit().map_err(|_| TRUNCATED)
+    }
+
+    pub fn raw(&mut self, width: u32) -> Result<u64, Malformed> {
+        self.0.read_var(width).map_err(|_| TRUNCATED)
+    }
+
+    pub fn unsigned(&mut self, order: u32) -> Result<u32, Malformed> {
+        let doublings = self.zeros(u32::BITS + 1)?.ok_or(OUT_OF_RANGE)?;
+        self.after_prefix(order, doublings)
+    }
+
+    pub fn signed(&mut self, order: u32) -> Result<i32, Malformed> {
+        self.unsigned(order).map(unzigzag)
+    }
+
+    pub fn count(&mut self, order: u32, max: usize) -> Result<usize, Malformed> {
+        Some(self.unsigned(order)? as usize).filter(|&count| count <= max).ok_or(OUT_OF_RANGE)
+    }
+
+    pub fn capped(&mut self, order: u32, width: u32) -> Result<u32, Malformed> {
+        match self.zeros(CAPPED_DOUBLINGS)? {
+            Some(doublings) => self.after_prefix(order, doublings),
+            None => Ok(self.raw(width)? as u32),
+        }
+    }
+
+    /// The bytes after the padding.
+    pub fn rest(mut self) -> Result<&'a [u8], Malformed> {
+        while !self.0.byte_aligned() {
+            if self.flag()? {
+                return Err(Malformed("its padding is not zero"));
+            }
+        }
+        Ok(self.0.into_reader())
+    }
+
+    pub fn finish(self) -> Result<(), Malformed> {
+        if self.rest()?.is_empty() { Ok(()) } else { Err(Malformed("stray bytes follow it")) }
+    }
+
+    /// Counts zeros up to a one, or gives up after `limit` of them.
+    fn zeros(&mut self, limit: u32) -> Result<Option<u32>, Malformed> {
+        for zeros in 0..limit {
+            if self.flag()? {
+                return Ok(Some(zeros));
+            }
+        }
+        Ok(None)
+    }
+
+    fn after_prefix(&mut self, order: u32, doublings: u32) -> Result<u32, Malformed> {
+        let top = order + doublings;
+        u32::try_from((1 << top | self.raw(top)?) - (1 << order)).map_err(|_| OUT_OF_RANGE)
+    }
+}

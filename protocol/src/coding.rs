@@ -1,0 +1,267 @@
+//! Ways to write a value as its difference from an older one, and the table that applies them to
+//! the fields of a struct. Every one is lossless for every pair of values.
+
+use glam::{I64Vec3, IVec3};
+
+use crate::{
+    ActionId, Angle, Buttons, DefId, EntityId, EntityKind, IdSet, IntentSeq, Life, PlayerId,
+    TeamId, Tick, WeaponId,
+    bits::{BitReader, BitWriter, Malformed, OUT_OF_RANGE, unzigzag, zigzag},
+};
+
+pub(crate) trait Coding<T> {
+    fn write(&self, bits: &mut BitWriter, old: T, new: T);
+    fn read(&self, bits: &mut BitReader, old: T) -> Result<T, Malformed>;
+}
+
+/// Implements [`Coding`] for a struct from rows of `fields => coding`. A mask says which rows
+/// differ, and is shorter when only early rows do: list the busiest first. A field that is in
+/// neither a row nor `except` does not compile.
+macro_rules! field_table {
+    (
+        $(#[$doc:meta])* $vis:vis $table:ident for $record:ident $(except $skipped:ident)? {
+            $($($field:ident),+ => $coding:expr;)*
+        }
+    ) => {
+        $(#[$doc])*
+        $vis struct $table;
+
+        impl $crate::coding::Coding<$record> for $table {
+            fn write(&self, bits: &mut $crate::bits::BitWriter, old: $record, new: $record) {
+                let $record { $($skipped: _,)? $($($field: _,)+)* } = new;
+                let changed = [$($(old.$field != new.$field)||+),*];
+                $crate::coding::write_mask(bits, &changed);
+                let mut rows = changed.into_iter();
+                $(if rows.next() == Some(true) {
+                    $crate::coding::Coding::write(
+                        &$coding, bits, ($(old.$field),+), ($(new.$field),+),
+                    );
+                })*
+            }
+
+            fn read(
+                &self,
+                bits: &mut $crate::bits::BitReader,
+                mut record: $record,
+            ) -> Result<$record, $crate::Malformed> {
+                let mut rows = $crate::coding::read_mask(bits, [$(stringify!($coding)),*].len())?;
+                $(if rows.next() == Some(true) {
+                    ($(record.$field),+) =
+                        $crate::coding::Coding::read(&$coding, bits, ($(record.$field),+))?;
+                })*
+                Ok(record)
+            }
+        }
+    };
+}
+pub(crate) use field_table;
+
+const MASK_ORDER: u32 = 2;
+
+/// How many rows there are up to the last that changed, then a bit for each before that one.
+pub(crate) fn write_mask(bits: &mut BitWriter, changed: &[bool]) {
+    let rows = changed.iter().rposition(|&row| row).map_or(0, |last| last + 1);
+    bits.count(MASK_ORDER, rows);
+    for &row in &changed[..rows.saturating_sub(1)] {
+        bits.flag(row);
+    }
+}
+
+pub(crate) fn read_mask(
+    bits: &mut BitReader,
+    table_rows: usize,
+) -> Result<impl Iterator<Item = bool> + use<>, Malformed> {
+    let rows = bits.count(MASK_ORDER, table_rows)? as u32;
+    let mask = bits.raw(rows.saturating_sub(1))? << 1 | 1;
+    Ok((0..rows).rev().map(move |row| mask >> row & 1 == 1))
+}
+
+/// A value that fits in 32 bits.
+pub(crate) trait Word: Copy + Default {
+    fn to_word(self) -> u32;
+    fn from_word(word: u32) -> Option<Self>;
+}
+
+macro_rules! words {
+    (integers: $($integer:ty as $wide:ty),*; wrappers: $($wrapper:ty),*; kinds: $($kind:ident),*) => {
+        $(impl Word for $integer {
+            fn to_word(self) -> u32 {
+                <$wide>::from(self) as u32
+            }
+
+            fn from_word(word: u32) -> Option<Self> {
+                Self::try_from(word as $wide).ok()
+            }
+        })*
+
+        $(impl Word for $wrapper {
+            fn to_word(self) -> u32 {
+                self.0.to_word()
+            }
+
+            fn from_word(word: u32) -> Option<Self> {
+                Word::from_word(word).map(Self)
+            }
+        })*
+
+        impl Word for EntityKind {
+            fn to_word(self) -> u32 {
+                match self { $(Self::$kind => Self::$kind as u32,)* }
+            }
+
+            fn from_word(word: u32) -> Option<Self> {
+                [$(Self::$kind),*].into_iter().find(|kind| kind.to_word() == word)
+            }
+        }
+    };
+}
+
+words! {
+    integers: i8 as i32, u8 as u32, u16 as u32, u32 as u32;
+    wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId;
+    kinds: Character, Pickup
+}
+
+/// The wrapping difference, in the Exp-Golomb code of this order.
+pub(crate) struct Step(pub u32);
+
+impl<T: Word> Coding<T> for Step {
+    fn write(&self, bits: &mut BitWriter, old: T, new: T) {
+        bits.signed(self.0, new.to_word().wrapping_sub(old.to_word()) as i32);
+    }
+
+    fn read(&self, bits: &mut BitReader, old: T) -> Result<T, Malformed> {
+        T::from_word(old.to_word().wrapping_add_signed(bits.signed(self.0)?)).ok_or(OUT_OF_RANGE)
+    }
+}
+
+/// Whether there is a value, and then the value.
+pub(crate) struct Maybe<C>(pub C);
+
+impl<T: Default, C: Coding<T>> Coding<Option<T>> for Maybe<C> {
+    fn write(&self, bits: &mut BitWriter, old: Option<T>, new: Option<T>) {
+        bits.flag(new.is_some());
+        if let Some(new) = new {
+            self.0.write(bits, old.unwrap_or_default(), new);
+        }
+    }
+
+    fn read(&self, bits: &mut BitReader, old: Option<T>) -> Result<Option<T>, Malformed> {
+        bits.flag()?.then(|| self.0.read(bits, old.unwrap_or_default())).transpose()
+    }
+}
+
+/// The shorter way round: a small turn in the code of this order, a large one raw.
+pub(crate) struct Turn(pub u32);
+
+impl Coding<Angle> for Turn {
+    fn write(&self, bits: &mut BitWriter, old: Angle, new: Angle) {
+        let turn = Angle::from_steps(new.steps() - old.steps());
+        bits.capped(self.0, Angle::BITS, zigzag(turn.steps()));
+    }
+
+    fn read(&self, bits: &mut BitReader, old: Angle) -> Result<Angle, Malformed> {
+        Ok(Angle::from_steps(old.steps() + unzigzag(bits.capped(self.0, Angle::BITS)?)))
+    }
+}
+
+/// The members that came or went.
+pub(crate) struct Toggles;
+
+impl Toggles {
+    const GAP_ORDER: u32 = 2;
+}
+
+impl<I: DefId> Coding<IdSet<I>> for Toggles {
+    fn write(&self, bits: &mut BitWriter, old: IdSet<I>, new: IdSet<I>) {
+        let mut next = 0;
+        for id in IdSet::<I>::from_bits(old.bits() ^ new.bits()).iter() {
+            bits.flag(true);
+            bits.count(Self::GAP_ORDER, id.index() - next);
+            next = id.index() + 1;
+        }
+        bits.flag(false);
+    }
+
+    fn read(&self, bits: &mut BitReader, old: IdSet<I>) -> Result<IdSet<I>, Malformed> {
+        let (mut set, mut next) = (old.bits(), 0);
+        while bits.flag()? {
+            let index = next + bits.count(Self::GAP_ORDER, IdSet::<I>::CAPACITY)?;
+            set ^= 1u128.checked_shl(index as u32).ok_or(OUT_OF_RANGE)?;
+            next = index + 1;
+        }
+        Ok(IdSet::from_bits(set))
+    }
+}
+
+/// A position and a velocity, where the old position has been moved along the old velocity.
+///
+/// What is left of the position is then mostly the change of velocity times how long ago it
+/// happened, so that time is sent in its place. Counting it in half ticks makes both a sudden turn
+/// and a steady acceleration exact.
+pub(crate) struct Motion;
+
+impl Motion {
+    const VELOCITY_ORDER: u32 = 6;
+    const POSITION_ORDER: u32 = 4;
+    const MAX_HALF_TICKS: usize = 255;
+
+    fn drift(change: IVec3, half_ticks: usize) -> IVec3 {
+        change.wrapping_mul(IVec3::splat(half_ticks as i32)) / 2
+    }
+
+    /// The time whose drift comes nearest to `miss`, or 0 if none helps.
+    fn half_ticks(change: IVec3, miss: IVec3) -> usize {
+        let size = |vector: I64Vec3| vector.abs().element_sum();
+        let (wide_change, wide_miss) = (change.as_i64vec3(), miss.as_i64vec3());
+        let axis = wide_change.abs().max_position();
+        let (along, per_tick) =
+            (wide_miss[axis] * wide_change[axis].signum(), wide_change[axis].abs());
+        let nearest =
+            ((4 * along + per_tick) / (2 * per_tick)).clamp(0, Self::MAX_HALF_TICKS as i64);
+        let left = wide_miss - Self::drift(change, nearest as usize).as_i64vec3();
+        if 2 * size(left) < size(wide_miss) { nearest as usize } else { 0 }
+    }
+}
+
+impl Coding<(IVec3, IVec3)> for Motion {
+    fn write(&self, bits: &mut BitWriter, old: (IVec3, IVec3), new: (IVec3, IVec3)) {
+        let mut miss = new.0.wrapping_sub(old.0);
+        let change = new.1.wrapping_sub(old.1);
+        write_vector(bits, Self::VELOCITY_ORDER, change);
+        if change != IVec3::ZERO {
+            let half_ticks = Self::half_ticks(change, miss);
+            bits.count(2, half_ticks);
+            miss = miss.wrapping_sub(Self::drift(change, half_ticks));
+        }
+        if bits.flag(miss != IVec3::ZERO) {
+            write_vector(bits, Self::POSITION_ORDER, miss);
+        }
+    }
+
+    fn read(&self, bits: &mut BitReader, old: (IVec3, IVec3)) -> Result<(IVec3, IVec3), Malformed> {
+        let mut position = old.0;
+        let change = read_vector(bits, Self::VELOCITY_ORDER)?;
+        if change != IVec3::ZERO {
+            let half_ticks = bits.count(2, Self::MAX_HALF_TICKS)?;
+            position = position.wrapping_add(Self::drift(change, half_ticks));
+        }
+        if bits.flag()? {
+            position = position.wrapping_add(read_vector(bits, Self::POSITION_ORDER)?);
+        }
+        Ok((position, old.1.wrapping_add(change)))
+    }
+}
+
+fn write_vector(bits: &mut BitWriter, order: u32, vector: IVec3) {
+    for axis in vector.to_array() {
+        if bits.flag(axis != 0) {
+            bits.signed(order, axis);
+        }
+    }
+}
+
+fn read_vector(bits: &mut BitReader, order: u32) -> Result<IVec3, Malformed> {
+    let mut axis = || if bits.flag()? { bits.signed(order) } else { Ok(0) };
+    Ok(IVec3::new(axis()?, axis()?, axis()?))
+}

@@ -1,0 +1,38 @@
+//! What must arrive: the messages on a connection's one stream.
+
+mod client;
+mod frame;
+mod server;
+
+pub use client::{Hello, HelloReader, MAX_HELLO_BYTES, MAX_NAME_BYTES};
+pub use server::{
+    EventBatch, GameTooLarge, MAX_MESSAGE_BYTES, ServerMessage, ServerReader, Welcome, game_frame,
+};
+
+use crate::{Close, CloseReason, PROTOCOL_VERSION, wire::WireError};
+
+/// A stream that cannot be read any further.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StreamError {
+    #[error("the client speaks version {0} and the server version {PROTOCOL_VERSION}")]
+    Version(u32),
+    #[error("a message is longer than the limit of {0} bytes")]
+    TooLong(usize),
+    #[error("a message is of an unknown kind")]
+    UnknownKind,
+    #[error("more follows the hello")]
+    AfterHello,
+    #[error(transparent)]
+    Wire(#[from] WireError),
+}
+
+impl From<StreamError> for Close {
+    fn from(error: StreamError) -> Self {
+        let reason = match error {
+            StreamError::Version(_) => CloseReason::VersionMismatch,
+            _ => CloseReason::Malformed,
+        };
+        Self::new(reason, error.to_string())
+    }
+}
