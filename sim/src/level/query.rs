@@ -51,10 +51,13 @@ impl Level {
         let centre = in_units(from);
         let path = Path { half: slackened(half_extents), centre, motion: in_units(to) - centre };
         let solids = self.walls_meeting(path.extent()).chain(self.solids_along(path));
-        let Contact { fraction, normal, .. } = self.first_contact(solids, &path)?;
+        let Contact { fraction, normal, solid } = self.first_contact(solids, &path)?;
         // Stop where the full-sized box touches, so that the next sweep starts free.
-        let early = SLACK * normal.abs().element_sum() / normal.dot(path.motion).abs();
-        Some(Hit { fraction: (fraction - early).max(0.0) as f32, normal: normal.as_vec3() })
+        let touch = solid.sweep(&Path { half: in_units(half_extents), ..path });
+        Some(Hit {
+            fraction: touch.map_or(fraction, |(sooner, _)| sooner) as f32,
+            normal: normal.as_vec3(),
+        })
     }
 
     /// Whether a box is inside the play volume and overlaps nothing. It may touch.

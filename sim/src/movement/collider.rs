@@ -137,27 +137,37 @@ impl<'a> Collider<'a> {
     }
 
     /// A free point of the grid close to `feet`. The tip of a narrow wedge holds none, so the
-    /// search backs out of it, upward and toward `came_from`.
-    pub fn on_grid(&self, feet: DVec3, came_from: DVec3) -> Option<DVec3> {
+    /// search backs out of it, upward if it can, or else toward `came_from`.
+    pub fn on_grid(&self, feet: DVec3, came_from: DVec3, grounded: bool) -> Option<DVec3> {
         if self.fits(feet.round()) {
             return Some(feet.round());
         }
+        // Always rounding away from a slope would add up: to a lost course on the ground, and to
+        // a climb in the air. So the error goes where the surface itself will correct it.
+        let costs = if grounded { DVec3::new(16.0, 1.0, 16.0) } else { DVec3::new(1.0, 16.0, 1.0) };
         let back = (came_from - feet).normalize_or_zero();
-        let retreats = (0..10)
-            .flat_map(|doublings| [back, DVec3::Y].map(|way| way * f64::from(1_u32 << doublings)));
-        self.free_corner(feet).or_else(|| {
-            retreats.map(|way| self.reach(feet, way)).find_map(|spot| self.free_corner(spot))
-        })
+        let distances = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0].into_iter();
+        let above = distances.clone().map(|rise| {
+            let mut spot = feet;
+            self.glide(&mut spot, rise);
+            spot
+        });
+        let behind = distances.map(|distance| self.reach(feet, back * distance));
+        std::iter::once(feet)
+            .chain(above)
+            .chain(behind)
+            .find_map(|spot| self.free_corner(spot, costs))
     }
 
-    /// The nearest free corner of the grid cell that holds `feet`.
-    fn free_corner(&self, feet: DVec3) -> Option<DVec3> {
+    /// The nearest free corner of the grid cell that holds `feet`, by the `costs` of each axis.
+    fn free_corner(&self, feet: DVec3, costs: DVec3) -> Option<DVec3> {
+        let cost = |corner: &DVec3| ((*corner - feet) * costs).length_squared();
         (0..8)
             .map(|i| {
                 feet.floor() + DVec3::new((i & 1).into(), (i >> 2).into(), (i >> 1 & 1).into())
             })
             .filter(|&corner| self.fits(corner))
-            .min_by(|a, b| a.distance_squared(feet).total_cmp(&b.distance_squared(feet)))
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
     /// `feet`, or failing that a free point of the grid up to half the body's width aside, and as

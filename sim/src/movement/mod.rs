@@ -74,7 +74,7 @@ impl Body {
         let collider = Collider::new(level, physique, height, wanted, DVec3::ZERO);
         let free = collider.free_spot(wanted)?;
         let ground = collider.ground_below(free, free.y - wanted.y + collider.snap_depth());
-        let position = ground.and_then(|feet| collider.on_grid(feet, free));
+        let position = ground.and_then(|feet| collider.on_grid(feet, free, true));
         Some(Self {
             position: position.unwrap_or(free).as_ivec3(),
             grounded: position.is_some(),

@@ -120,7 +120,7 @@ impl<'a> Step<'a> {
                 self.descend(collider, start.y);
             }
         }
-        self.feet = collider.on_grid(self.feet, start).unwrap_or(start);
+        self.feet = collider.on_grid(self.feet, start, self.grounded).unwrap_or(start);
     }
 
     /// A ceiling ends the climb.
