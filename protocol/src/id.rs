@@ -79,6 +79,8 @@ def_ids! {
     PhaseId,
     /// A kind of pickup.
     PickupId,
+    /// A class of weapon slot.
+    SlotId,
     /// A character state, such as `Crouching`.
     StateId,
     /// A tag.

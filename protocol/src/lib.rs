@@ -26,7 +26,7 @@ pub use epoch::Epoch;
 pub use event::{Actor, Cause, EndReason, Event};
 pub use id::{
     AbilityId, ActionId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId, EntityId,
-    IntentSeq, Life, PhaseId, PickupId, PlayerId, StateId, TagId, TeamId, WeaponId,
+    IntentSeq, Life, PhaseId, PickupId, PlayerId, SlotId, StateId, TagId, TeamId, WeaponId,
 };
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
 pub use packet::{InputPacket, MAX_LEAD_SECONDS};

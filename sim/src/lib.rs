@@ -1,7 +1,25 @@
 //! Gavel's deterministic simulation and its game data.
+//!
+//! Load a [`Game`] from a [`Source`], make a [`World`], and call [`World::step`] once a tick.
+//! A step has no clock, no I/O and no randomness but the seed's.
 
+mod character;
+mod data;
+pub mod defs;
+mod game;
 mod level;
+mod load;
 mod movement;
+mod rules;
+mod world;
 
+pub use character::{Activation, ActiveEffect, Character, Stage, Weapon};
+pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
+pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
 pub use movement::{Body, Moved, Physique, Wish};
+pub use rules::{DecodeError, Rules, UnknownName};
+pub use world::{Audience, Join, Notice, TickInput, World};
+
+/// Changes whenever the same game, seed and inputs would give another world.
+pub const SIM_VERSION: u32 = 1;

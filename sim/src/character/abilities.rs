@@ -1,0 +1,255 @@
+//! The ability lifecycle: wind-up, commit, channel, recovery, and the one way to end.
+
+use gavel_protocol::{
+    AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, Tick, look_direction,
+};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Character, Context, Release, Signal, intents::verdict, requirements::displaces};
+use crate::defs::{AbilityDef, Outcome, Target, Verb};
+
+/// How far an ability has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stage {
+    WindUp,
+    Channel,
+    Recovery,
+}
+
+/// An ability under way.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Activation {
+    ability: AbilityId,
+    serial: u16,
+    stage: Stage,
+    until: Tick,
+    next_pulse: Tick,
+    pulses: u16,
+    target: Option<EntityId>,
+}
+
+impl Activation {
+    pub fn ability(&self) -> AbilityId {
+        self.ability
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// When this stage ends.
+    pub fn until(&self) -> Tick {
+        self.until
+    }
+}
+
+impl Character {
+    pub fn activations(&self) -> &[Activation] {
+        &self.pawn.activations
+    }
+
+    pub(super) fn use_ability(
+        &mut self,
+        ability: AbilityId,
+        target: Option<EntityId>,
+        cx: &mut Context,
+    ) -> Result<(), Vec<Blocker>> {
+        if self.abilities(cx.rules).contains(&ability) {
+            return self.start(ability, target, cx);
+        }
+        let mut blockers = self.bodily_gate(Verb::UseAbility.id(), cx);
+        blockers.push(match cx.rules.abilities.get(ability) {
+            Some(_) => Blocker::new(BlockerKind::NotOwned, cx.rules.abilities.name(ability)),
+            None => Blocker::new(BlockerKind::Unknown, format!("ability {ability}")),
+        });
+        Err(blockers)
+    }
+
+    /// Recovery cannot be cancelled: it is part of an ability's price.
+    pub(super) fn cancel_ability(
+        &mut self,
+        ability: AbilityId,
+        cx: &mut Context,
+    ) -> Result<(), Vec<Blocker>> {
+        let mut blockers = self.gate(Verb::CancelAbility.id(), cx);
+        let is_cancellable = |it: &Activation| it.ability == ability && it.stage != Stage::Recovery;
+        if !self.pawn.activations.iter().any(is_cancellable) {
+            blockers.push(Blocker::new(BlockerKind::NoEffect, cx.rules.abilities.name(ability)));
+        }
+        verdict(blockers)?;
+        self.end(ability, EndReason::Cancelled, cx);
+        Ok(())
+    }
+
+    /// Checks everything and pays nothing; with no wind-up, it commits at once.
+    pub(super) fn start(
+        &mut self,
+        ability: AbilityId,
+        target: Option<EntityId>,
+        cx: &mut Context,
+    ) -> Result<(), Vec<Blocker>> {
+        verdict(self.obstacles(ability, target, cx))?;
+        let (rules, def) = (cx.rules, &cx.rules.abilities[ability]);
+        self.end_all(EndReason::Cancelled, cx, |old| displaces(def, old, rules));
+        if !def.states.is_empty() {
+            self.note_transition(rules);
+        }
+        self.activations_started = self.activations_started.wrapping_add(1);
+        self.pawn.activations.push(Activation {
+            ability,
+            serial: self.activations_started,
+            stage: Stage::WindUp,
+            until: self.clock.after(def.windup),
+            next_pulse: self.clock,
+            pulses: 0,
+            target: def.aimed.map(|_| target.unwrap_or(self.pawn.entity)),
+        });
+        cx.signals.push(Signal::Started(ability));
+        self.refresh(cx);
+        self.advance(self.pawn.activations.len() - 1, cx);
+        Ok(())
+    }
+
+    /// Rechecks each ability under way, and moves it on by a tick.
+    pub(super) fn continue_abilities(&mut self, cx: &mut Context) {
+        let mut index = 0;
+        while let Some(&activation) = self.pawn.activations.get(index) {
+            let before = self.pawn.activations.len();
+            match self.interruption(&activation, cx) {
+                Some(reason) => self.end(activation.ability, reason, cx),
+                None => self.advance(index, cx),
+            }
+            index += usize::from(self.pawn.activations.len() == before);
+        }
+        if !self.may(Verb::AimThrowable.id(), cx) && self.pawn.throwable.take().is_some() {
+            self.refresh(cx);
+        }
+    }
+
+    /// An ability's own states and tags do not count against it.
+    fn interruption(&self, activation: &Activation, cx: &Context) -> Option<EndReason> {
+        let def = &cx.rules.abilities[activation.ability];
+        let gate = &cx.rules.actions[def.gate];
+        let mut standing = self.standing(cx);
+        let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
+        standing.states = own_states.fold(standing.states, |states, own| states - own);
+        standing.tags = standing.tags - (def.tags - self.class_def(cx.rules).tags);
+        if !gate.permits(standing) || def.blocked_by.intersects(standing.tags) {
+            return Some(EndReason::Interrupted);
+        }
+        let needs_target = activation.stage != Stage::Recovery;
+        (needs_target && self.aim_obstacle(def, activation.target, cx).is_some())
+            .then_some(EndReason::TargetLost)
+    }
+
+    fn advance(&mut self, index: usize, cx: &mut Context) {
+        let mut activation = self.pawn.activations[index];
+        match self.run_stages(&mut activation, cx) {
+            Some(reason) => self.end(activation.ability, reason, cx),
+            None => self.pawn.activations[index] = activation,
+        }
+    }
+
+    /// Passes through every stage that is due, and tells why the ability ends, if it does.
+    fn run_stages(&mut self, it: &mut Activation, cx: &mut Context) -> Option<EndReason> {
+        let (def, now) = (&cx.rules.abilities[it.ability], self.clock);
+        if it.stage == Stage::WindUp && now.has_reached(it.until) {
+            if !self.commit(it.ability, def, cx) {
+                return Some(EndReason::CommitFailed);
+            }
+            (it.stage, it.until) = (Stage::Channel, now.after(def.channel));
+            self.release(it, def, cx);
+        } else if it.stage == Stage::Channel
+            && def.interval.is_some()
+            && now.has_reached(it.next_pulse)
+        {
+            if self.has_round_for(def) && self.spend(&def.pulse_costs, cx.rules).is_ok() {
+                self.spend_round_for(def);
+                self.release(it, def, cx);
+            } else {
+                (it.stage, it.until) = (Stage::Recovery, now.after(def.recovery));
+            }
+        }
+        if it.stage == Stage::Channel && now.has_reached(it.until) {
+            if def.sustained {
+                return Some(EndReason::TimedOut);
+            }
+            (it.stage, it.until) = (Stage::Recovery, now.after(def.recovery));
+        }
+        (it.stage == Stage::Recovery && now.has_reached(it.until)).then_some(EndReason::Completed)
+    }
+
+    /// Pays the costs, the charge and the round together, or nothing.
+    fn commit(&mut self, ability: AbilityId, def: &AbilityDef, cx: &mut Context) -> bool {
+        let paid = self.cooldown_left(ability, cx.rules) == 0
+            && self.has_round_for(def)
+            && self.spend(&def.costs, cx.rules).is_ok();
+        if paid {
+            if let Some(cooldown) = def.cooldown {
+                self.cooldowns.spend(cooldown, self.clock);
+            }
+            self.commit_weapon(def, cx.rules);
+            if def.is_attack() {
+                self.remove_effects(cx, |_, effect| effect.ends_on_attack);
+            }
+            cx.signals.push(Signal::Committed(ability));
+        }
+        paid
+    }
+
+    /// Does to the character itself what a client can predict, and leaves the rest to the world.
+    fn release(&mut self, it: &mut Activation, def: &AbilityDef, cx: &mut Context) {
+        cx.signals.push(Signal::Released(Release {
+            ability: it.ability,
+            activation: it.serial,
+            pulse: it.pulses,
+            eye: self.eye(cx.rules),
+            yaw: self.pawn.yaw,
+            pitch: self.pawn.pitch,
+            aiming: self.pawn.stance.aiming,
+            target: it.target,
+        }));
+        let own_steps = def.steps.iter().filter(|step| step.target == Target::Own);
+        let due = own_steps.filter(|step| !step.once || it.pulses == 0);
+        for outcome in due.flat_map(|step| &step.outcomes) {
+            match *outcome {
+                Outcome::Apply(effect) => self.apply_own_effect(effect, cx),
+                Outcome::Enter(state) => self.enter(state, cx),
+                Outcome::Dash { speed, ticks } => self.dash(speed, ticks),
+                Outcome::Impulse { away, up } => {
+                    self.push(
+                        look_direction(self.pawn.yaw, Angle::default()) * away + Vec3::Y * up,
+                    );
+                }
+                _ => debug_assert!(!outcome.is_predicted()),
+            }
+        }
+        it.pulses = it.pulses.wrapping_add(1);
+        it.next_pulse = self.clock.after(def.interval.unwrap_or(0));
+    }
+
+    /// The one clean-up, whatever the reason. All that the ability held goes with it.
+    fn end(&mut self, ability: AbilityId, reason: EndReason, cx: &mut Context) {
+        self.pawn.activations.retain(|it| it.ability != ability);
+        let weapon = cx.rules.abilities[ability].weapon.map(|(weapon, _)| weapon);
+        self.pawn.throwable.take_if(|raised| Some(*raised) == weapon);
+        cx.signals.push(Signal::Ended(ability, reason));
+        self.refresh(cx);
+    }
+
+    pub(crate) fn end_all(
+        &mut self,
+        reason: EndReason,
+        cx: &mut Context,
+        doomed: impl Fn(&AbilityDef) -> bool,
+    ) {
+        let abilities = &cx.rules.abilities;
+        while let Some(it) = self.pawn.activations.iter().find(|it| doomed(&abilities[it.ability]))
+        {
+            self.end(it.ability, reason, cx);
+        }
+    }
+}

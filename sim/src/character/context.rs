@@ -1,0 +1,143 @@
+//! What goes into a character's step besides its command, and what comes out.
+
+use gavel_protocol::{
+    AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Intent, IntentSeq, PhaseId, PlayerId,
+    Refusal, TeamId,
+};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Character;
+use crate::{Rules, defs::Affects};
+
+pub(crate) struct Context<'a> {
+    pub rules: &'a Rules,
+    pub phase: PhaseId,
+    pub player: Option<PlayerId>,
+    /// The characters that an ability may be aimed at, sorted by entity.
+    pub others: &'a [Silhouette],
+    pub signals: &'a mut Vec<Signal>,
+}
+
+/// What a character tells the world, or a predicting client.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Signal {
+    Accepted(IntentSeq),
+    Refused(Option<IntentSeq>, Refusal),
+    /// The intent passed its gate, and only the world can answer it.
+    Requested(Intent),
+    Jumped,
+    Landed {
+        speed: f32,
+    },
+    Started(AbilityId),
+    Committed(AbilityId),
+    Released(Release),
+    Ended(AbilityId, EndReason),
+    /// An effect's outcomes are due.
+    Pulsed {
+        effect: EffectId,
+        stacks: u8,
+        from: Option<Instigator>,
+    },
+}
+
+/// One pulse of an ability: its steps are due.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Release {
+    pub ability: AbilityId,
+    pub activation: u16,
+    pub pulse: u16,
+    pub eye: Vec3,
+    pub yaw: Angle,
+    pub pitch: Angle,
+    pub aiming: bool,
+    pub target: Option<EntityId>,
+}
+
+/// Who is behind something. It stays true after that character has died or left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Instigator {
+    pub actor: Actor,
+    pub team: Option<TeamId>,
+}
+
+impl Instigator {
+    /// The same character, in this life or another.
+    pub fn is(self, other: Self) -> bool {
+        match (self.actor.player, other.actor.player) {
+            (None, None) => self.actor.entity == other.actor.entity,
+            (mine, theirs) => mine == theirs,
+        }
+    }
+
+    pub fn is_ally_of(self, other: Self) -> bool {
+        !self.is(other) && self.team.is_some() && self.team == other.team
+    }
+}
+
+/// A character as others can find and hit it: an upright box.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Silhouette {
+    pub who: Instigator,
+    pub alive: bool,
+    pub feet: Vec3,
+    pub half_width: f32,
+    pub height: f32,
+}
+
+impl Silhouette {
+    pub fn find(sorted: &[Self], entity: EntityId) -> Option<&Self> {
+        let index = sorted.binary_search_by_key(&entity, |it| it.who.actor.entity).ok()?;
+        sorted.get(index)
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.feet + Vec3::Y * (self.height / 2.0)
+    }
+
+    /// The lowest and the highest corner.
+    pub fn corners(&self) -> (Vec3, Vec3) {
+        let side = self.half_width;
+        (self.feet - Vec3::new(side, 0.0, side), self.feet + Vec3::new(side, self.height, side))
+    }
+
+    pub fn nearest_to(&self, point: Vec3) -> Vec3 {
+        let (low, high) = self.corners();
+        point.clamp(low, high)
+    }
+
+    /// Whether the level leaves its middle or its head open to `point`.
+    pub fn is_in_sight_of(&self, point: Vec3, rules: &Rules) -> bool {
+        let head = self.feet + Vec3::Y * (self.height * 0.9);
+        rules.level.is_clear(point, self.centre()) || rules.level.is_clear(point, head)
+    }
+
+    pub fn is_affected(&self, affects: Affects, by: Instigator) -> bool {
+        let related = if by.is(self.who) {
+            affects.own
+        } else if by.is_ally_of(self.who) {
+            affects.allies
+        } else {
+            affects.enemies
+        };
+        related && self.alive != affects.dead
+    }
+}
+
+impl Character {
+    pub(crate) fn as_instigator(&self, player: Option<PlayerId>) -> Instigator {
+        Instigator { actor: Actor { entity: self.pawn.entity, player }, team: self.team }
+    }
+
+    pub(crate) fn silhouette(&self, player: Option<PlayerId>, rules: &Rules) -> Silhouette {
+        let class = self.class_def(rules);
+        Silhouette {
+            who: self.as_instigator(player),
+            alive: self.is_alive(),
+            feet: self.position(),
+            half_width: class.half_width(),
+            height: class.height(self.is_crouched()),
+        }
+    }
+}

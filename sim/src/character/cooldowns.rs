@@ -1,0 +1,54 @@
+//! Cooldowns, with shared groups and charges.
+
+use gavel_protocol::Tick;
+use serde::{Deserialize, Serialize};
+
+use crate::defs::Cooldown;
+
+/// Only groups that lack a charge are listed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Cooldowns(Vec<Recharging>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Recharging {
+    group: u16,
+    spent: u8,
+    next_at: Tick,
+    period: u32,
+}
+
+impl Cooldowns {
+    pub fn recharge(&mut self, now: Tick) {
+        self.0.retain_mut(|entry| {
+            if now.has_reached(entry.next_at) {
+                entry.spent = entry.spent.saturating_sub(1);
+                entry.next_at = now.after(entry.period);
+            }
+            entry.spent > 0
+        });
+    }
+
+    pub fn charges(&self, cooldown: Cooldown) -> u8 {
+        cooldown.charges.saturating_sub(self.entry(cooldown).map_or(0, |entry| entry.spent))
+    }
+
+    /// The ticks until there is a charge; 0 if there is one now.
+    pub fn wait(&self, cooldown: Cooldown, now: Tick) -> u32 {
+        let empty = self.entry(cooldown).filter(|entry| entry.spent >= cooldown.charges);
+        empty.map_or(0, |entry| {
+            now.until(entry.next_at) + u32::from(entry.spent - cooldown.charges) * entry.period
+        })
+    }
+
+    pub fn spend(&mut self, cooldown: Cooldown, now: Tick) {
+        let Cooldown { group, ticks: period, .. } = cooldown;
+        match self.0.iter_mut().find(|entry| entry.group == group) {
+            Some(entry) => (entry.spent, entry.period) = (entry.spent + 1, period),
+            None => self.0.push(Recharging { group, spent: 1, next_at: now.after(period), period }),
+        }
+    }
+
+    fn entry(&self, cooldown: Cooldown) -> Option<&Recharging> {
+        self.0.iter().find(|entry| entry.group == cooldown.group)
+    }
+}

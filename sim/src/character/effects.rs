@@ -1,0 +1,129 @@
+//! Effects on a character: applying, stacking, pulsing and ending.
+
+use gavel_protocol::{AttributeId, EffectId, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::{Character, Context, Instigator, MAX_EFFECTS, Signal};
+use crate::{
+    Rules,
+    defs::{EffectDef, Lifetime, ModifierKind, Refresh},
+};
+
+/// An effect that is on a character.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ActiveEffect {
+    pub effect: EffectId,
+    pub stacks: u8,
+    /// None for an endless effect.
+    pub until: Option<Tick>,
+    next_pulse: Tick,
+    /// The instigator's attribute that the modifiers scale with, as it was when applied.
+    scale: f32,
+    from: Option<Instigator>,
+}
+
+impl ActiveEffect {
+    /// What one stack does to `stat`.
+    pub(crate) fn modifiers_of(
+        &self,
+        stat: AttributeId,
+        rules: &Rules,
+    ) -> impl Iterator<Item = (ModifierKind, f32)> {
+        let own = rules.effects[self.effect].modifiers.iter().filter(move |it| it.stat == stat);
+        own.map(|it| (it.kind, it.amount.base + it.amount.per_point * self.scale))
+    }
+
+    fn renew(&mut self, def: &EffectDef, now: Tick) {
+        self.stacks = self.stacks.saturating_add(1).min(def.max_stacks);
+        if let (Lifetime::Timed(ticks), Some(until)) = (def.lifetime, self.until) {
+            let longest = ticks.saturating_mul(u32::from(def.max_stacks.max(2))).min(1 << 30);
+            self.until = Some(match def.refresh {
+                Refresh::Restart => now.after(ticks),
+                Refresh::Extend => now.after((now.until(until) + ticks).min(longest)),
+                Refresh::Keep => until,
+            });
+        }
+    }
+}
+
+impl Character {
+    /// Its effects, the oldest first.
+    pub fn effects(&self) -> &[ActiveEffect] {
+        &self.effects
+    }
+
+    /// Whether the effect would take hold: not on the dead, the immune, or one who carries as
+    /// many effects as anyone may.
+    pub(crate) fn accepts(&self, effect: EffectId, rules: &Rules) -> bool {
+        let def = &rules.effects[effect];
+        let immune =
+            |active: &ActiveEffect| rules.effects[active.effect].immune_to.intersects(def.tags);
+        let has_room = def.lifetime == Lifetime::Instant
+            || self.effects.len() < MAX_EFFECTS
+            || self.effects.iter().any(|active| active.effect == effect);
+        self.has_health(rules) && has_room && !self.effects.iter().any(immune)
+    }
+
+    pub(crate) fn apply_effect(
+        &mut self,
+        effect: EffectId,
+        from: Option<Instigator>,
+        scale: f32,
+        cx: &mut Context,
+    ) {
+        if !self.accepts(effect, cx.rules) {
+            return;
+        }
+        let (def, now) = (&cx.rules.effects[effect], self.clock);
+        if let Some(active) = self.effects.iter_mut().find(|active| active.effect == effect) {
+            active.renew(def, now);
+            (active.from, active.scale) = (from, scale);
+        } else if def.lifetime != Lifetime::Instant {
+            let until = match def.lifetime {
+                Lifetime::Timed(ticks) => Some(now.after(ticks)),
+                _ => None,
+            };
+            let next_pulse = now.after(def.period.unwrap_or(0));
+            self.effects.push(ActiveEffect { effect, stacks: 1, until, next_pulse, scale, from });
+        }
+        if def.period.is_none() && !def.outcomes.is_empty() {
+            cx.signals.push(Signal::Pulsed { effect, stacks: 1, from });
+        }
+        self.remove_effects(cx, |id, other| id != effect && other.tags.intersects(def.immune_to));
+    }
+
+    /// Applies an effect of which the character is its own instigator.
+    pub(super) fn apply_own_effect(&mut self, effect: EffectId, cx: &mut Context) {
+        let scales_with = cx.rules.effects[effect].scales_with();
+        let scale = scales_with.map_or(0.0, |id| self.attribute(id, cx.rules));
+        self.apply_effect(effect, Some(self.as_instigator(cx.player)), scale, cx);
+    }
+
+    pub(crate) fn remove_effects(
+        &mut self,
+        cx: &mut Context,
+        doomed: impl Fn(EffectId, &EffectDef) -> bool,
+    ) {
+        self.effects.retain(|active| !doomed(active.effect, &cx.rules.effects[active.effect]));
+        self.clamp_pools(cx.rules);
+        self.refresh(cx);
+    }
+
+    /// A pulse that falls on an effect's last tick still happens.
+    pub(super) fn run_effects(&mut self, cx: &mut Context) {
+        let (now, alive, before) = (self.clock, self.is_alive(), self.effects.len());
+        self.effects.retain_mut(|active| {
+            let period = cx.rules.effects[active.effect].period;
+            if let Some(period) = period.filter(|_| now.has_reached(active.next_pulse)) {
+                active.next_pulse = now.after(period);
+                let ActiveEffect { effect, stacks, from, .. } = *active;
+                cx.signals.extend(alive.then_some(Signal::Pulsed { effect, stacks, from }));
+            }
+            !active.until.is_some_and(|until| now.has_reached(until))
+        });
+        if self.effects.len() < before {
+            self.clamp_pools(cx.rules);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Intents: each passes its gate, and gets exactly one answer.
+
+use gavel_protocol::{
+    AbilityId, Blocker, BlockerKind, Intent, MAX_INTENTS_PER_COMMAND, Op, Refusal, WeaponId,
+};
+
+use super::{Character, Context, Signal};
+use crate::defs::Verb;
+
+/// Who answers an intent that was not refused.
+enum Answer {
+    Done,
+    AskTheWorld,
+}
+
+pub(super) fn verdict(blockers: Vec<Blocker>) -> Result<(), Vec<Blocker>> {
+    if blockers.is_empty() { Ok(()) } else { Err(blockers) }
+}
+
+impl Character {
+    pub(super) fn run_intents(&mut self, intents: &[Intent], cx: &mut Context) {
+        for &intent in intents.iter().take(MAX_INTENTS_PER_COMMAND) {
+            let signal = match self.attempt(intent, cx) {
+                Ok(Answer::Done) => Signal::Accepted(intent.seq),
+                Ok(Answer::AskTheWorld) => Signal::Requested(intent),
+                Err(blockers) => {
+                    let action = cx.rules.actions.name(intent.action);
+                    Signal::Refused(Some(intent.seq), Refusal::new(action, blockers))
+                }
+            };
+            cx.signals.push(signal);
+            self.refresh(cx);
+        }
+    }
+
+    fn attempt(&mut self, intent: Intent, cx: &mut Context) -> Result<Answer, Vec<Blocker>> {
+        if cx.rules.actions.get(intent.action).is_none() {
+            return Err(vec![Blocker::new(
+                BlockerKind::Unknown,
+                format!("action {}", intent.action),
+            )]);
+        }
+        if intent.life != self.life {
+            let (have, want) = (f32::from(intent.life.0), f32::from(self.life.0));
+            let stale = Blocker::new(BlockerKind::Life, "this one");
+            return Err(vec![stale.with_term("life", have, Op::Equal, want)]);
+        }
+        let Some(verb) = Verb::of(intent.action) else {
+            return self.leave_state(intent, cx).map(|()| Answer::Done);
+        };
+        match verb {
+            Verb::Jump => self.ask_jump(cx),
+            Verb::Fire => self.attack(cx),
+            Verb::Melee => self.strike(cx),
+            Verb::Reload => self.reload(cx),
+            Verb::Equip => self.equip(WeaponId(intent.subject), cx),
+            Verb::Unequip => self.unequip(cx),
+            Verb::Cycle => self.cycle(intent.subject == 0, cx),
+            Verb::AimThrowable => self.aim_throwable(usize::from(intent.subject), cx),
+            Verb::Throw => self.throw(cx),
+            Verb::LowerThrowable => self.lower_throwable(cx),
+            Verb::UseAbility => self.use_ability(AbilityId(intent.subject), intent.target, cx),
+            Verb::CancelAbility => self.cancel_ability(AbilityId(intent.subject), cx),
+            Verb::PickUp => {
+                return verdict(self.bodily_gate(intent.action, cx)).map(|()| Answer::AskTheWorld);
+            }
+            Verb::Respawn => {
+                return verdict(self.gate(intent.action, cx)).map(|()| Answer::AskTheWorld);
+            }
+            Verb::Walk | Verb::Sprint | Verb::Crouch | Verb::Aim | Verb::Block => {
+                let name = format!("{} as an intent; it is a held control", verb.name());
+                let mut blockers = self.gate(intent.action, cx);
+                blockers.push(Blocker::new(BlockerKind::Unavailable, name));
+                Err(blockers)
+            }
+        }
+        .map(|()| Answer::Done)
+    }
+
+    /// An action with no mechanics of its own can still be a state's way out.
+    fn leave_state(&mut self, intent: Intent, cx: &Context) -> Result<(), Vec<Blocker>> {
+        let mut blockers = self.gate(intent.action, cx);
+        if !self.can_exit_by(intent.action, cx.rules) {
+            let name = cx.rules.actions.name(intent.action);
+            blockers.push(Blocker::new(BlockerKind::Unavailable, name));
+        }
+        verdict(blockers)?;
+        self.exit_by(intent.action, cx.rules);
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! The beginning and the end of a life.
+
+use gavel_protocol::{Angle, Buttons, ClassId, EndReason, EntityId, IdSet, Life, TeamId, Tick};
+
+use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, Weapon};
+use crate::{Rules, movement::Body};
+
+/// Where and as what a life begins.
+pub(crate) struct Birth {
+    pub entity: EntityId,
+    pub class: ClassId,
+    pub team: Option<TeamId>,
+    pub body: Body,
+    pub yaw: Angle,
+}
+
+impl Pawn {
+    fn new(presence: Presence, entity: EntityId, body: Body, yaw: Angle) -> Self {
+        Self {
+            presence,
+            entity,
+            body,
+            yaw,
+            pitch: Angle::default(),
+            states: IdSet::EMPTY,
+            tags: IdSet::EMPTY,
+            stance: Stance::default(),
+            spent: Buttons::NONE,
+            reported: 0,
+            held: None,
+            weapons: Vec::new(),
+            throwable: None,
+            equipped_at: None,
+            next_entry: None,
+            dash: None,
+            entered: Vec::new(),
+            activations: Vec::new(),
+        }
+    }
+}
+
+impl Character {
+    /// A character that has yet to spawn.
+    pub(crate) fn new(class: ClassId, clock: Tick, rules: &Rules) -> Self {
+        Self {
+            clock,
+            life: Life(0),
+            class,
+            team: None,
+            activations_started: 0,
+            pawn: Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default()),
+            pools: Pools::empty(rules),
+            cooldowns: Cooldowns::default(),
+            effects: Vec::new(),
+        }
+    }
+
+    /// A new pawn, and the class's attributes afresh. Cooldowns run on unless the class changes.
+    pub(crate) fn begin_life(&mut self, birth: Birth, cx: &mut Context) {
+        let (rules, class) = (cx.rules, &cx.rules.classes[birth.class]);
+        if birth.class != self.class {
+            self.cooldowns = Cooldowns::default();
+        }
+        (self.class, self.team) = (birth.class, birth.team);
+        self.life = Life(self.life.0.checked_add(1).unwrap_or(1));
+        self.pawn = Pawn::new(Presence::Alive, birth.entity, birth.body, birth.yaw);
+        self.pools = Pools::of_class(class, rules);
+        self.pawn.weapons = class.weapons.iter().map(|&def| Weapon::new(def, rules)).collect();
+        let first = self.holdable(rules).next();
+        self.pawn.held = first;
+        self.pawn.weapons.sort_by_key(|weapon| rules.weapons[weapon.def()].slot);
+        self.remove_effects(cx, |id, _| class.effects.contains(&id));
+        for &effect in &class.effects {
+            self.apply_own_effect(effect, cx);
+        }
+    }
+
+    /// Ends all that the pawn was doing, and every effect that does not outlast it.
+    pub(crate) fn die(&mut self, cx: &mut Context) {
+        self.end_all(EndReason::Died, cx, |_| true);
+        let pawn = &mut self.pawn;
+        pawn.presence = Presence::Dead;
+        // The body keeps its height, as it may lie under a low ceiling.
+        pawn.stance = Stance { crouched: pawn.stance.crouched, ..Stance::default() };
+        (pawn.throwable, pawn.dash) = (None, None);
+        pawn.entered.clear();
+        self.remove_effects(cx, |_, effect| !effect.survives_death);
+    }
+}

@@ -1,0 +1,233 @@
+//! One character, and the step that the server and client prediction share. It needs no world:
+//! a character, its command and the rules go in, and signals come out.
+
+mod abilities;
+mod attributes;
+mod context;
+mod controls;
+mod cooldowns;
+mod effects;
+mod intents;
+mod life;
+mod requirements;
+mod states;
+mod weapons;
+
+use gavel_protocol::{
+    AbilityId, Angle, Buttons, ClassId, Command, EntityId, IdSet, Input, Life, StateId, TagId,
+    TeamId, Tick, WeaponId, to_metres, wire,
+};
+use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub use abilities::{Activation, Stage};
+pub(crate) use context::{Context, Instigator, Release, Signal, Silhouette};
+pub use effects::ActiveEffect;
+pub(crate) use life::Birth;
+pub(crate) use states::wait_blocker;
+pub use weapons::Weapon;
+
+use self::{attributes::Pools, controls::Dash, cooldowns::Cooldowns, states::Entered};
+use crate::{DecodeError, Rules, defs::ClassDef, movement::Body};
+
+/// The most abilities that a class grants.
+pub(crate) const MAX_ABILITIES: usize = 8;
+/// The most pools that a game declares.
+pub(crate) const MAX_POOLS: usize = 8;
+/// The most weapons that a game's slots hold.
+pub(crate) const MAX_WEAPONS: usize = 8;
+/// The most effects on one character.
+pub(crate) const MAX_EFFECTS: usize = 12;
+
+/// All of a character that its owner may know. It lasts across lives; its pawn does not.
+///
+/// Fields of fixed size come first, here and in the pawn, so that their bytes keep their offsets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Character {
+    /// The tick of the last command run. Every timer below counts on this clock.
+    clock: Tick,
+    life: Life,
+    class: ClassId,
+    team: Option<TeamId>,
+    activations_started: u16,
+    pawn: Pawn,
+    pools: Pools,
+    cooldowns: Cooldowns,
+    effects: Vec<ActiveEffect>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Presence {
+    #[default]
+    Absent,
+    Alive,
+    Dead,
+}
+
+/// The body of one life.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Pawn {
+    presence: Presence,
+    entity: EntityId,
+    body: Body,
+    yaw: Angle,
+    pitch: Angle,
+    /// Derived by `refresh`, so no state outlives what holds it.
+    states: IdSet<StateId>,
+    tags: IdSet<TagId>,
+    stance: Stance,
+    /// Buttons that have acted, and must be let go before they act again.
+    spent: Buttons,
+    /// Held controls whose refusal has been reported, as bits by verb.
+    reported: u8,
+    held: Option<WeaponId>,
+    weapons: Vec<Weapon>,
+    throwable: Option<WeaponId>,
+    equipped_at: Option<Tick>,
+    next_entry: Option<Tick>,
+    dash: Option<Dash>,
+    entered: Vec<Entered>,
+    activations: Vec<Activation>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Stance {
+    walking: bool,
+    sprinting: bool,
+    crouched: bool,
+    aiming: bool,
+    blocking: bool,
+    /// An intent asked for a jump on this tick.
+    jumping: bool,
+}
+
+impl Character {
+    /// Runs one command, as the tick after [`Character::clock`].
+    pub(crate) fn step(&mut self, command: &Command, cx: &mut Context) {
+        let input = self.own_input(command);
+        self.clock = self.clock.next();
+        self.run_timers(cx);
+        self.look(input);
+        self.continue_abilities(cx);
+        self.run_intents(&command.intents, cx);
+        self.take_stance(input, cx);
+        self.work_trigger(input, cx);
+        self.travel(input, cx);
+        self.regenerate(cx.rules);
+        self.refresh(cx);
+    }
+
+    /// Controls meant for another life would turn a new pawn from the way that it was set.
+    fn own_input(&self, command: &Command) -> Input {
+        if command.life == self.life { command.input } else { self.idle_input() }
+    }
+
+    pub(crate) fn idle_input(&self) -> Input {
+        Input::looking(self.pawn.yaw, self.pawn.pitch)
+    }
+
+    /// Timers are dropped as they pass: a stale one would seem to be in the future again once
+    /// the tick counter had gone half way round.
+    fn run_timers(&mut self, cx: &mut Context) {
+        let now = self.clock;
+        self.pawn.equipped_at.take_if(|at| now.has_reached(*at));
+        self.pawn.next_entry.take_if(|at| now.has_reached(*at));
+        self.cooldowns.recharge(now);
+        self.cool_weapons();
+        self.expire_states();
+        self.run_effects(cx);
+        self.refresh(cx);
+    }
+
+    /// Reads the private state that a server sent.
+    pub fn from_bytes(bytes: &[u8], rules: &Rules) -> Result<Self, DecodeError> {
+        let character: Self =
+            wire::decode_fixed(bytes).map_err(|error| DecodeError::new("character", error))?;
+        let pawn = &character.pawn;
+        let fits = rules.classes.get(character.class).is_some()
+            && character.pools.fit(rules)
+            && character.effects.iter().all(|active| rules.effects.get(active.effect).is_some())
+            && pawn.weapons.iter().all(|weapon| rules.weapons.get(weapon.def()).is_some())
+            && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
+        fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))
+    }
+
+    /// The tick of the last command that it ran.
+    pub fn clock(&self) -> Tick {
+        self.clock
+    }
+
+    pub fn life(&self) -> Life {
+        self.life
+    }
+
+    pub fn class(&self) -> ClassId {
+        self.class
+    }
+
+    pub fn team(&self) -> Option<TeamId> {
+        self.team
+    }
+
+    /// Its pawn, living or dead; none before it spawns.
+    pub fn entity(&self) -> Option<EntityId> {
+        (self.pawn.presence != Presence::Absent).then_some(self.pawn.entity)
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.pawn.presence == Presence::Alive
+    }
+
+    /// Its feet, in metres.
+    pub fn position(&self) -> Vec3 {
+        to_metres(self.pawn.body.position)
+    }
+
+    /// In metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        to_metres(self.pawn.body.velocity)
+    }
+
+    /// Where its shots start.
+    pub fn eye(&self, rules: &Rules) -> Vec3 {
+        self.position() + Vec3::Y * self.class_def(rules).eye_height(self.is_crouched())
+    }
+
+    pub fn yaw(&self) -> Angle {
+        self.pawn.yaw
+    }
+
+    pub fn pitch(&self) -> Angle {
+        self.pawn.pitch
+    }
+
+    pub fn is_grounded(&self) -> bool {
+        self.pawn.body.grounded
+    }
+
+    pub fn is_crouched(&self) -> bool {
+        self.pawn.stance.crouched
+    }
+
+    pub fn states(&self) -> IdSet<StateId> {
+        self.pawn.states
+    }
+
+    pub fn tags(&self) -> IdSet<TagId> {
+        self.pawn.tags
+    }
+
+    /// The abilities that its class grants.
+    pub fn abilities<'r>(&self, rules: &'r Rules) -> &'r [AbilityId] {
+        &self.class_def(rules).abilities
+    }
+
+    /// Its position and last tick's movement, as a view carries them.
+    pub(crate) fn motion(&self) -> (IVec3, IVec3) {
+        (self.pawn.body.position, self.pawn.body.displacement)
+    }
+
+    pub(crate) fn class_def<'r>(&self, rules: &'r Rules) -> &'r ClassDef {
+        &rules.classes[self.class]
+    }
+}

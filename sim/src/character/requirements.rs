@@ -1,0 +1,103 @@
+//! All that can stand in the way of starting an ability.
+
+use gavel_protocol::{AbilityId, Blocker, BlockerKind, EntityId, Op};
+
+use super::{Character, Context, Silhouette, wait_blocker};
+use crate::{
+    Rules,
+    defs::{AbilityDef, Affects, Aimed},
+};
+
+/// The most abilities under way at once.
+pub(super) const MAX_ACTIVATIONS: usize = 3;
+
+impl Character {
+    /// The ticks until the ability has a charge; 0 if it has one.
+    pub fn cooldown_left(&self, ability: AbilityId, rules: &Rules) -> u32 {
+        rules.abilities[ability].cooldown.map_or(0, |it| self.cooldowns.wait(it, self.clock))
+    }
+
+    /// The uses that its cooldown allows now.
+    pub fn charges(&self, ability: AbilityId, rules: &Rules) -> u8 {
+        rules.abilities[ability].cooldown.map_or(1, |cooldown| self.cooldowns.charges(cooldown))
+    }
+
+    /// Whether it is off cooldown, and can be paid for.
+    pub fn is_ready(&self, ability: AbilityId, rules: &Rules) -> bool {
+        self.shortfalls(&rules.abilities[ability].costs, rules).next().is_none()
+            && self.cooldown_left(ability, rules) == 0
+    }
+
+    pub(super) fn obstacles(
+        &self,
+        ability: AbilityId,
+        target: Option<EntityId>,
+        cx: &Context,
+    ) -> Vec<Blocker> {
+        let (rules, def) = (cx.rules, &cx.rules.abilities[ability]);
+        let mut blockers = self.bodily_gate(def.gate, cx);
+        for tag in (def.blocked_by & self.pawn.tags).iter() {
+            blockers.push(Blocker::new(BlockerKind::Tag, rules.tags.name(tag)));
+        }
+        blockers.extend(self.rival(ability, rules));
+        blockers.extend(self.transition_wait(rules).filter(|_| !def.states.is_empty()));
+        blockers.extend(self.shortfalls(&def.costs, rules));
+        let wait = self.cooldown_left(ability, rules);
+        blockers
+            .extend((wait > 0).then(|| wait_blocker(rules.abilities.name(ability), wait, rules)));
+        if let Some((weapon, purpose)) = def.weapon {
+            self.weapon_obstacles(weapon, purpose, rules, &mut blockers);
+        }
+        blockers.extend(self.aim_obstacle(def, target, cx));
+        blockers
+    }
+
+    /// The ability itself if it is already under way, or any if no more may be.
+    fn rival(&self, ability: AbilityId, rules: &Rules) -> Option<Blocker> {
+        let (running, def) = (&self.pawn.activations, &rules.abilities[ability]);
+        let staying =
+            running.iter().filter(|it| !displaces(def, &rules.abilities[it.ability()], rules));
+        let rival = running.iter().find(|it| it.ability() == ability);
+        let rival = rival.or(running.first().filter(|_| staying.count() >= MAX_ACTIVATIONS))?;
+        Some(Blocker::new(BlockerKind::Busy, rules.abilities.name(rival.ability())))
+    }
+
+    pub(super) fn aim_obstacle(
+        &self,
+        def: &AbilityDef,
+        target: Option<EntityId>,
+        cx: &Context,
+    ) -> Option<Blocker> {
+        let Aimed { who, range, needs_sight } = def.aimed?;
+        let me = self.silhouette(cx.player, cx.rules);
+        let found = match target {
+            Some(entity) if entity != self.pawn.entity => Silhouette::find(cx.others, entity),
+            _ => Some(&me),
+        };
+        let Some(found) = found.filter(|it| it.is_affected(who, me.who)) else {
+            return Some(Blocker::new(BlockerKind::Target, describe(who)));
+        };
+        let eye = self.eye(cx.rules);
+        // Sight comes first, or the range's terms would give away where a hidden enemy is.
+        if needs_sight && !found.is_in_sight_of(eye, cx.rules) {
+            return Some(Blocker::new(BlockerKind::Sight, "the target"));
+        }
+        let distance = found.nearest_to(eye).distance(eye);
+        (distance > range).then(|| {
+            let blocker = Blocker::new(BlockerKind::Range, "the target");
+            blocker.with_term("distance", distance, Op::AtMost, range)
+        })
+    }
+}
+
+/// Whether starting `new` ends `old`: by tag, or by taking its place in an exclusive layer.
+pub(super) fn displaces(new: &AbilityDef, old: &AbilityDef, rules: &Rules) -> bool {
+    new.cancels.intersects(old.tags)
+        || new.states.iter().any(|state| rules.states[state].excludes.intersects(old.states))
+}
+
+fn describe(who: Affects) -> String {
+    let kinds = [(who.own, "oneself"), (who.allies, "an ally"), (who.enemies, "an enemy")];
+    let allowed: Vec<&str> = kinds.iter().filter(|(ok, _)| *ok).map(|(_, kind)| *kind).collect();
+    format!("{}, {}", allowed.join(" or "), if who.dead { "dead" } else { "alive" })
+}

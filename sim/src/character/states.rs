@@ -1,0 +1,136 @@
+//! A character's states and tags. Each is derived from something alive that holds it: a fact of
+//! the body, an ability, an effect, the phase, or an entry that has an exit.
+
+use gavel_protocol::{ActionId, Blocker, BlockerKind, DefId, IdSet, Op, StateId, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::{Character, Context};
+use crate::{
+    Rules,
+    defs::{Fact, HEALTH, STAMINA, Standing},
+};
+
+/// The most entered states at once; one more ends the oldest.
+const MAX_ENTERED: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Entered {
+    state: StateId,
+    until: Option<Tick>,
+}
+
+impl Character {
+    /// In an exclusive layer the later holder wins, so an effect overrides a posture.
+    pub(crate) fn refresh(&mut self, cx: &Context) {
+        let rules = cx.rules;
+        let abilities = self.pawn.activations.iter().map(|it| &rules.abilities[it.ability()]);
+        let effects = self.effects.iter().map(|active| &rules.effects[active.effect]);
+        let entered = self.pawn.entered.iter().map(|entered| entered.state);
+        let mut states = IdSet::EMPTY;
+        let mut hold = |state: StateId| {
+            let def = &rules.states[state];
+            states = (states - def.excludes) | def.brings;
+        };
+        if self.is_alive() {
+            self.facts(rules).iter().chain(entered).for_each(&mut hold);
+            abilities.clone().flat_map(|def| def.states.iter()).for_each(&mut hold);
+            effects.clone().flat_map(|def| def.states.iter()).for_each(&mut hold);
+            rules.state_rules.by_phase[cx.phase.index()].iter().for_each(&mut hold);
+        } else {
+            rules.state_rules.of(Fact::Dead).iter().for_each(&mut hold);
+        }
+        let granted = abilities.map(|def| def.tags).chain(effects.map(|def| def.tags));
+        self.pawn.tags = granted.fold(self.class_def(rules).tags, |all, tags| all | tags);
+        self.pawn.states = states;
+    }
+
+    fn facts(&self, rules: &Rules) -> IdSet<StateId> {
+        let (pawn, book) = (&self.pawn, &rules.state_rules);
+        let is_below =
+            |pool, share: f32| self.attribute(pool, rules) < self.maximum(pool, rules) * share;
+        let exhausted = if pawn.states.intersects(book.of(Fact::Exhausted)) {
+            is_below(STAMINA, book.exhausted_until)
+        } else {
+            self.attribute(STAMINA, rules) == 0.0 && is_below(STAMINA, 1.0)
+        };
+        let facts = [
+            (Fact::Walking, pawn.stance.walking),
+            (Fact::Sprinting, pawn.stance.sprinting),
+            (Fact::Crouched, pawn.stance.crouched),
+            (Fact::Airborne, !pawn.body.grounded),
+            (Fact::Aiming, pawn.stance.aiming),
+            (Fact::AimingThrowable, pawn.throwable.is_some()),
+            (Fact::Blocking, pawn.stance.blocking),
+            (Fact::Injured, is_below(HEALTH, book.injured_below)),
+            (Fact::Exhausted, exhausted),
+        ];
+        let true_facts = facts.into_iter().filter(|(_, holds)| *holds);
+        true_facts.fold(IdSet::EMPTY, |all, (fact, _)| all | book.of(fact))
+    }
+
+    /// Holds `state` until its timer or one of its exit actions ends it.
+    pub(crate) fn enter(&mut self, state: StateId, cx: &Context) {
+        if !self.is_alive() {
+            return;
+        }
+        let def = &cx.rules.states[state];
+        let entered = &mut self.pawn.entered;
+        entered.retain(|old| old.state != state && !def.excludes.contains(old.state));
+        if entered.len() == MAX_ENTERED {
+            entered.remove(0);
+        }
+        entered.push(Entered { state, until: def.duration.map(|ticks| self.clock.after(ticks)) });
+        self.refresh(cx);
+    }
+
+    pub(super) fn can_exit_by(&self, action: ActionId, rules: &Rules) -> bool {
+        self.pawn.entered.iter().any(|it| rules.states[it.state].exits.contains(&action))
+    }
+
+    pub(super) fn exit_by(&mut self, action: ActionId, rules: &Rules) {
+        self.pawn.entered.retain(|it| !rules.states[it.state].exits.contains(&action));
+    }
+
+    pub(super) fn expire_states(&mut self) {
+        let now = self.clock;
+        self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));
+    }
+
+    pub(super) fn standing(&self, cx: &Context) -> Standing {
+        Standing { states: self.pawn.states, tags: self.pawn.tags, phase: cx.phase }
+    }
+
+    /// Whether a living body may do `action` now.
+    pub(crate) fn may(&self, action: ActionId, cx: &Context) -> bool {
+        self.is_alive() && cx.rules.actions[action].permits(self.standing(cx))
+    }
+
+    /// What the gate holds against `action`.
+    pub(super) fn gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
+        cx.rules.actions[action].blockers(self.standing(cx), cx.rules)
+    }
+
+    /// Like [`Self::gate`], for an action that takes a living body whatever the table says.
+    pub(super) fn bodily_gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
+        let mut blockers = self.gate(action, cx);
+        if blockers.is_empty() && !self.is_alive() {
+            blockers.push(Blocker::new(BlockerKind::Footing, "a living body"));
+        }
+        blockers
+    }
+
+    /// The transition delay, if it stops a state being entered by choice now.
+    pub(super) fn transition_wait(&self, rules: &Rules) -> Option<Blocker> {
+        self.pawn.next_entry.map(|at| wait_blocker("transition", self.clock.until(at), rules))
+    }
+
+    pub(super) fn note_transition(&mut self, rules: &Rules) {
+        let delay = rules.state_rules.transition_delay;
+        self.pawn.next_entry = (delay > 0).then(|| self.clock.after(delay));
+    }
+}
+
+pub(crate) fn wait_blocker(name: &str, ticks: u32, rules: &Rules) -> Blocker {
+    let seconds = rules.tick_rate.seconds(ticks);
+    Blocker::new(BlockerKind::Cooldown, name).with_term("seconds left", seconds, Op::Equal, 0.0)
+}

@@ -1,0 +1,118 @@
+//! Faults in a game's data.
+
+use std::{cell::RefCell, fmt};
+
+use serde::Serialize;
+
+/// Faults past this many are counted, not listed.
+const MAX_LISTED: usize = 200;
+
+/// Whether a fault stops the game from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One fault, and where it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        write!(f, "{}:{}:{}: {severity}: {}", self.file, self.line, self.column, self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
+    }
+}
+
+/// The errors that stopped a game from loading.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadError {
+    pub errors: Vec<Diagnostic>,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the game's data has errors:")?;
+        self.errors.iter().try_for_each(|error| write!(f, "\n{error}"))
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// Collects faults while loading goes on, so that one run finds them all.
+#[derive(Default)]
+pub(crate) struct Report(RefCell<Findings>);
+
+#[derive(Default)]
+struct Findings {
+    listed: Vec<Diagnostic>,
+    unlisted: usize,
+    failed: bool,
+}
+
+impl Report {
+    /// `describe` is called only if the fault will be listed, as finding a line takes time.
+    pub fn add(&self, severity: Severity, describe: impl FnOnce() -> Diagnostic) {
+        let mut findings = self.0.borrow_mut();
+        findings.failed |= severity == Severity::Error;
+        if findings.listed.len() < MAX_LISTED {
+            let diagnostic = describe();
+            if !findings.listed.contains(&diagnostic) {
+                findings.listed.push(diagnostic);
+            }
+        } else {
+            findings.unlisted += 1;
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.borrow().failed
+    }
+
+    /// The faults, in the order of their files and lines.
+    pub fn take(&self) -> Vec<Diagnostic> {
+        let Findings { mut listed, unlisted, failed } = self.0.take();
+        listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        if let Some(last) = listed.last().filter(|_| unlisted > 0) {
+            listed.push(Diagnostic {
+                severity: if failed { Severity::Error } else { Severity::Warning },
+                message: format!("{unlisted} more faults are not listed"),
+                hint: None,
+                ..last.clone()
+            });
+        }
+        listed
+    }
+}
+
+/// A hint for a name that is not among `known`: the nearest, or all of them if they are few.
+pub(crate) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let known: Vec<&str> = known.collect();
+    let typed: String = name.to_lowercase().chars().take(80).collect();
+    let distance = |candidate: &str| strsim::osa_distance(&typed, &candidate.to_lowercase());
+    match known.iter().min_by_key(|candidate| distance(candidate)) {
+        Some(near) if distance(near) <= (typed.len() / 3).clamp(1, 4) => {
+            Some(format!("did you mean {near:?}?"))
+        }
+        Some(_) if known.len() <= 30 => Some(format!("expected one of: {}", known.join(", "))),
+        _ => None,
+    }
+}

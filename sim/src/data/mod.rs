@@ -1,0 +1,12 @@
+//! A game's files, and reading values from them so that every fault gets a file and a line.
+
+mod diagnostic;
+mod document;
+mod source;
+mod value;
+
+pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub(crate) use diagnostic::{Report, suggest};
+pub(crate) use document::Document;
+pub use source::{Source, SourceError};
+pub(crate) use value::{Fields, Value};

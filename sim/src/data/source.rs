@@ -1,0 +1,163 @@
+//! Where a game's files come from: a folder, or the binary itself.
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
+
+static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../config");
+
+const MAX_FILES: usize = 2000;
+const MAX_TOTAL_BYTES: u64 = 16 << 20;
+
+/// The text of a game's TOML files, by their paths within the game.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Put before a path when a message names the file.
+    root: PathBuf,
+    files: BTreeMap<String, String>,
+    /// Files that came from elsewhere, by the path that they replace.
+    origins: BTreeMap<String, PathBuf>,
+}
+
+/// A game's files could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceError {
+    #[error("{name:?} is neither a folder nor an embedded game ({})", Source::embedded_names().collect::<Vec<_>>().join(", "))]
+    NotFound { name: String },
+    #[error("{} is not a game: it has no game.toml", .0.display())]
+    NotAGame(PathBuf),
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{} is not UTF-8 text; save it with the encoding UTF-8", .0.display())]
+    NotText(PathBuf),
+    #[error("{} takes the game past its limit of {MAX_FILES} files and {} MiB", .0.display(), MAX_TOTAL_BYTES >> 20)]
+    TooLarge(PathBuf),
+}
+
+impl Source {
+    /// The embedded game that is served when none is named.
+    pub const DEFAULT_GAME: &str = "arena";
+    pub(crate) const MANIFEST: &str = "game.toml";
+    pub(crate) const LEVEL: &str = "level.toml";
+
+    /// The game in the folder `name`, or failing that the embedded game of that name.
+    pub fn find(name: &str) -> Result<Self, SourceError> {
+        let folder = Path::new(name);
+        match Self::embedded(name) {
+            Some(embedded) if !folder.join(Self::MANIFEST).exists() => Ok(embedded),
+            _ if folder.is_dir() => Self::folder(folder),
+            _ => Err(SourceError::NotFound { name: name.to_owned() }),
+        }
+    }
+
+    pub fn embedded_names() -> impl Iterator<Item = &'static str> {
+        EMBEDDED.dirs().filter_map(|game| game.path().to_str())
+    }
+
+    pub fn embedded(name: &str) -> Option<Self> {
+        let game = EMBEDDED.dirs().find(|game| game.path() == Path::new(name))?;
+        let mut source = Self::empty(game.path());
+        let mut folders = vec![game];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files().filter(|file| is_toml(file.path())) {
+                let path = source.relative(file.path());
+                source.files.insert(path, file.contents_utf8()?.to_owned());
+            }
+        }
+        Some(source)
+    }
+
+    /// Every `.toml` file under `folder`, hidden ones aside.
+    pub fn folder(folder: &Path) -> Result<Self, SourceError> {
+        if !folder.join(Self::MANIFEST).is_file() {
+            return Err(SourceError::NotAGame(folder.to_owned()));
+        }
+        let mut source = Self::empty(folder);
+        let mut budget = MAX_TOTAL_BYTES;
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            let entry = entry.map_err(|error| SourceError::Unreadable {
+                path: error.path().unwrap_or(folder).to_owned(),
+                cause: error.into(),
+            })?;
+            let path = entry.path();
+            if is_toml(path) && path.is_file() {
+                if source.files.len() == MAX_FILES {
+                    return Err(SourceError::TooLarge(path.to_owned()));
+                }
+                let text = read_text(path, budget)?;
+                budget -= text.len() as u64;
+                source.files.insert(source.relative(path), text);
+            }
+        }
+        Ok(source)
+    }
+
+    /// Adds a file, or replaces the one at `path`.
+    #[must_use]
+    pub fn with_file(mut self, path: &str, text: impl Into<String>) -> Self {
+        self.files.insert(path.to_owned(), text.into());
+        self
+    }
+
+    /// Plays the game on the level in `file` instead of its own.
+    pub fn with_level(mut self, file: &Path) -> Result<Self, SourceError> {
+        self.origins.insert(Self::LEVEL.to_owned(), file.to_owned());
+        Ok(self.with_file(Self::LEVEL, read_text(file, MAX_TOTAL_BYTES)?))
+    }
+
+    pub fn file(&self, path: &str) -> Option<&str> {
+        self.files.get(path).map(String::as_str)
+    }
+
+    /// Each file's path within the game, with `/` between folders, and its text.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// How a message names the file at `path`.
+    pub(crate) fn label(&self, path: &str) -> String {
+        let shown = self.origins.get(path).cloned().unwrap_or_else(|| self.root.join(path));
+        shown.display().to_string().replace(char::is_control, "?")
+    }
+
+    /// A file of the default game.
+    pub(crate) fn built_in(path: &str) -> &'static str {
+        let file = EMBEDDED.get_file(Path::new(Self::DEFAULT_GAME).join(path));
+        file.and_then(|file| file.contents_utf8()).unwrap_or_default()
+    }
+
+    fn empty(root: &Path) -> Self {
+        Self { root: root.to_owned(), files: BTreeMap::new(), origins: BTreeMap::new() }
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        let inner = path.strip_prefix(&self.root).unwrap_or(path);
+        inner.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+fn read_text(path: &Path, most_bytes: u64) -> Result<String, SourceError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
+        .map_err(|cause| SourceError::Unreadable { path: path.to_owned(), cause })?;
+    if bytes.len() as u64 > most_bytes {
+        return Err(SourceError::TooLarge(path.to_owned()));
+    }
+    String::from_utf8(bytes).map_err(|_| SourceError::NotText(path.to_owned()))
+}

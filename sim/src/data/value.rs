@@ -1,0 +1,285 @@
+//! Typed reads of TOML values. A read that fails reports the fault and gives `None`, and the
+//! caller carries on with a placeholder.
+
+use std::{cell::RefCell, fmt::Display, ops::Range, ops::RangeInclusive};
+
+use gavel_protocol::{DefId, IdSet, TickRate};
+use glam::Vec3;
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use super::{Document, Severity, suggest};
+use crate::defs::Table;
+
+const MAX_SECONDS: f32 = 86_400.0;
+const MAX_COORDINATE: f32 = 4096.0;
+const MAX_NAME_BYTES: usize = 64;
+const MAX_TEXT_BYTES: usize = 300;
+
+/// A value in a file, or the place where an absent one would be.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a> {
+    document: &'a Document<'a>,
+    key: &'a str,
+    raw: Option<&'a DeValue<'a>>,
+    offset: usize,
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn new(document: &'a Document, key: &'a str, raw: &'a Spanned<DeValue>) -> Self {
+        Self { document, key, raw: Some(raw.get_ref()), offset: raw.span().start }
+    }
+
+    pub fn key(self) -> &'a str {
+        self.key
+    }
+
+    pub fn is_present(self) -> bool {
+        self.raw.is_some()
+    }
+
+    /// No value, at this one's place.
+    pub fn absent(self) -> Self {
+        Self { raw: None, ..self }
+    }
+
+    pub fn is_table(self) -> bool {
+        self.raw.is_some_and(DeValue::is_table)
+    }
+
+    /// `file:line`, for a message about another place to point here.
+    pub fn place(self) -> String {
+        format!("{}:{}", self.document.path(), self.document.locate(self.offset).0)
+    }
+
+    pub fn error(self, message: impl Display) {
+        self.document.fault(Severity::Error, &self.span(), || (message.to_string(), None));
+    }
+
+    pub fn warn(self, message: impl Display) {
+        self.document.fault(Severity::Warning, &self.span(), || (message.to_string(), None));
+    }
+
+    /// Reports that `name` is no `what`, and suggests one that is.
+    pub fn unknown<'k>(self, what: &str, name: &str, known: impl Iterator<Item = &'k str>) {
+        let describe = || (format!("unknown {what} {name:.80?}"), suggest(name, known));
+        self.document.fault(Severity::Error, &self.span(), describe);
+    }
+
+    fn span(self) -> Range<usize> {
+        self.offset..self.offset
+    }
+
+    fn expect<T>(self, what: &str, read: impl FnOnce(&'a DeValue<'a>) -> Option<T>) -> Option<T> {
+        let raw = self.raw?;
+        let value = read(raw);
+        if value.is_none() {
+            self.error(format_args!("{:?} must be {what}, found {}", self.key, raw.type_str()));
+        }
+        value
+    }
+
+    fn within<T: PartialOrd + Display>(self, value: T, range: &RangeInclusive<T>) -> Option<T> {
+        if range.contains(&value) {
+            return Some(value);
+        }
+        let (key, low, high) = (self.key, range.start(), range.end());
+        self.error(format_args!("{key:?} must be from {low} to {high}, not {value}"));
+        None
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        self.expect("true or false", DeValue::as_bool)
+    }
+
+    /// NaN and the infinities are outside every range.
+    pub fn number(self, range: RangeInclusive<f32>) -> Option<f32> {
+        let number = self.expect("a number", |raw| match raw {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => whole(raw).map(|whole| whole as f32),
+        })?;
+        self.within(number, &range)
+    }
+
+    pub fn integer<T: Into<i128> + TryFrom<i128> + Copy>(
+        self,
+        range: RangeInclusive<T>,
+    ) -> Option<T> {
+        let number = self.expect("a whole number", whole)?;
+        self.within(number, &((*range.start()).into()..=(*range.end()).into()))?.try_into().ok()
+    }
+
+    /// A duration written in seconds.
+    pub fn ticks(self, rate: TickRate) -> Option<u32> {
+        self.number(0.0..=MAX_SECONDS).map(|seconds| rate.ticks(seconds))
+    }
+
+    /// An angle written in degrees.
+    pub fn radians(self, degrees: RangeInclusive<f32>) -> Option<f32> {
+        self.number(degrees).map(f32::to_radians)
+    }
+
+    pub fn point(self) -> Option<Vec3> {
+        let is_triple = |raw: &DeValue| raw.as_array().filter(|list| list.len() == 3).map(drop);
+        self.expect("three numbers, [x, y, z]", is_triple)?;
+        let axes: Vec<f32> =
+            self.list().filter_map(|axis| axis.number(-MAX_COORDINATE..=MAX_COORDINATE)).collect();
+        <[f32; 3]>::try_from(axes).ok().map(Vec3::from)
+    }
+
+    /// One line of text.
+    pub fn text(self) -> Option<&'a str> {
+        let text = self.expect("text in quotes", DeValue::as_str)?;
+        if text.len() > MAX_TEXT_BYTES || text.contains(char::is_control) {
+            let key = self.key;
+            self.error(format_args!("{key:?} must be one line of at most {MAX_TEXT_BYTES} bytes"));
+            return None;
+        }
+        Some(text)
+    }
+
+    /// Reports a `name`, declared here, that could not be typed back or shown safely.
+    pub fn check_name(self, name: &str) {
+        let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+        let is_word = |part: &str| !part.is_empty() && part.chars().all(is_allowed);
+        if name.len() > MAX_NAME_BYTES || !name.split('.').all(is_word) {
+            self.error(format_args!(
+                "{name:.80?} is not a name: use up to {MAX_NAME_BYTES} letters, digits, _ and -, \
+                 with dots between words"
+            ));
+        }
+    }
+
+    pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Option<T> {
+        let name = self.text()?;
+        let found = options.iter().find(|(option, _)| *option == name);
+        if found.is_none() {
+            self.unknown(self.key, name, options.iter().map(|(option, _)| *option));
+        }
+        found.map(|(_, value)| *value)
+    }
+
+    /// The definition that this value names.
+    pub fn id<I: DefId, D>(self, table: &Table<I, D>) -> Option<I> {
+        self.look_up(self.text()?, table)
+    }
+
+    /// The definition that this value's key names, as `mana` in `{ mana = 30 }`.
+    pub fn key_id<I: DefId, D>(self, table: &Table<I, D>) -> Option<I> {
+        self.look_up(self.key, table)
+    }
+
+    fn look_up<I: DefId, D>(self, name: &str, table: &Table<I, D>) -> Option<I> {
+        let id = table.id(name);
+        if id.is_none() {
+            self.unknown(table.noun(), name, table.names());
+        }
+        id
+    }
+
+    pub fn ids<I: DefId, D, C: FromIterator<I>>(self, table: &Table<I, D>) -> C {
+        self.list().filter_map(|item| item.id(table)).collect()
+    }
+
+    pub fn set<I: DefId, D>(self, table: &Table<I, D>) -> IdSet<I> {
+        self.ids(table)
+    }
+
+    /// The items of a list; none if it is absent.
+    pub fn list(self) -> impl Iterator<Item = Value<'a>> {
+        let items = self.expect("a list", DeValue::as_array);
+        items.into_iter().flat_map(|items| items.iter()).map(move |raw| self.child(self.key, raw))
+    }
+
+    /// Reports a list that is longer than `most`.
+    #[must_use]
+    pub fn at_most(self, most: usize) -> Self {
+        let length = self.raw.and_then(DeValue::as_array).map_or(0, |list| list.len());
+        if length > most {
+            self.error(format_args!("{:?} may hold at most {most}, not {length}", self.key));
+        }
+        self
+    }
+
+    /// The entries of a table whose keys the author chooses, in the order written.
+    pub fn entries(self) -> impl Iterator<Item = Value<'a>> {
+        let table = self.expect("a table", DeValue::as_table);
+        table.into_iter().flatten().map(move |(key, raw)| self.child(key.get_ref(), raw))
+    }
+
+    /// A table whose keys are fixed. An absent one reads as empty.
+    pub fn fields(self) -> Fields<'a> {
+        let table = self.expect("a table", DeValue::as_table);
+        Fields { value: self, table, asked: RefCell::default() }
+    }
+
+    /// Like [`Self::fields`], for a table that means something by being there.
+    pub fn present_fields(self) -> Option<Fields<'a>> {
+        self.is_present().then(|| self.fields())
+    }
+
+    fn child(self, key: &'a str, raw: &'a Spanned<DeValue<'a>>) -> Self {
+        Self::new(self.document, key, raw)
+    }
+}
+
+fn whole(raw: &DeValue) -> Option<i128> {
+    let integer = raw.as_integer()?;
+    i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+}
+
+/// A table being read. Dropping it reports each key that nobody asked for.
+pub(crate) struct Fields<'a> {
+    value: Value<'a>,
+    table: Option<&'a DeTable<'a>>,
+    asked: RefCell<Vec<&'static str>>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn get(&self, key: &'static str) -> Value<'a> {
+        let mut asked = self.asked.borrow_mut();
+        if !asked.contains(&key) {
+            asked.push(key);
+        }
+        match self.table.and_then(|table| table.get(key)) {
+            Some(raw) => self.value.child(key, raw),
+            None => Value { key, raw: None, ..self.value },
+        }
+    }
+
+    /// Like [`Self::get`], but absence is a fault.
+    pub fn need(&self, key: &'static str) -> Value<'a> {
+        let value = self.get(key);
+        if !value.is_present() && self.table.is_some() {
+            self.error(format_args!("{:?} lacks the key {key:?}", self.value.key));
+        }
+        value
+    }
+
+    pub fn error(&self, message: impl Display) {
+        self.value.error(message);
+    }
+
+    pub fn value(&self) -> Value<'a> {
+        self.value
+    }
+
+    /// Gives up on the table: its other keys cannot be judged.
+    pub fn abandon(mut self) {
+        self.table = None;
+    }
+}
+
+impl Drop for Fields<'_> {
+    fn drop(&mut self) {
+        let asked = self.asked.get_mut();
+        for key in self.table.into_iter().flat_map(|table| table.keys()) {
+            if !asked.contains(&key.get_ref().as_ref()) {
+                let at_key = Value { offset: key.span().start, ..self.value };
+                at_key.unknown("key", key.get_ref(), asked.iter().copied());
+            }
+        }
+    }
+}

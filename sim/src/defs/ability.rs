@@ -1,0 +1,73 @@
+//! Abilities. Firing and reloading a weapon are abilities too, so there is one lifecycle.
+
+use gavel_protocol::{ActionId, AttributeId, IdSet, StateId, TagId, WeaponId};
+use serde::{Deserialize, Serialize};
+
+use super::{Affects, Step};
+
+/// Wind-up, commit, channel, recovery.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AbilityDef {
+    /// The action whose gate must stay open from start to end.
+    pub gate: ActionId,
+    /// Paid at the commit, all or nothing.
+    pub costs: Vec<(AttributeId, f32)>,
+    /// Paid at each later pulse of a channel.
+    pub pulse_costs: Vec<(AttributeId, f32)>,
+    pub cooldown: Option<Cooldown>,
+    pub windup: u32,
+    pub channel: u32,
+    /// The channel goes on until cancelled, and its length is a timeout.
+    pub sustained: bool,
+    /// The steps run at the commit, and then this often during the channel.
+    pub interval: Option<u32>,
+    pub recovery: u32,
+    /// Held from start to end.
+    pub states: IdSet<StateId>,
+    /// Held from start to end. They also describe the ability, to those that block or cancel it.
+    pub tags: IdSet<TagId>,
+    /// It cannot start, or go on, while the character has one of these.
+    pub blocked_by: IdSet<TagId>,
+    /// Starting it cancels running abilities with one of these.
+    pub cancels: IdSet<TagId>,
+    /// Set if the intent must name a character.
+    pub aimed: Option<Aimed>,
+    pub steps: Vec<Step>,
+    pub weapon: Option<(WeaponId, WeaponUse)>,
+}
+
+impl AbilityDef {
+    /// Whether it reaches for enemies.
+    pub fn is_attack(&self) -> bool {
+        self.steps.iter().any(|step| step.reaches_enemies(self.aimed))
+    }
+}
+
+/// A timer that starts at the commit.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cooldown {
+    /// Abilities of one group share their charges.
+    pub(crate) group: u16,
+    /// The ticks to regain one charge.
+    pub ticks: u32,
+    pub charges: u8,
+}
+
+/// Which character an ability may be aimed at.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Aimed {
+    pub who: Affects,
+    pub range: f32,
+    pub needs_sight: bool,
+}
+
+/// What an ability does with its weapon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum WeaponUse {
+    Attack,
+    Reload,
+}

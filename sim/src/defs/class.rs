@@ -1,0 +1,53 @@
+//! Character classes.
+
+use gavel_protocol::{AbilityId, EffectId, IdSet, TagId, WeaponId};
+use serde::{Deserialize, Serialize};
+
+use crate::movement::Physique;
+
+/// What a character starts each life with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ClassDef {
+    /// By attribute id: a pool's first value, or a stat's base.
+    pub attributes: Vec<f32>,
+    pub abilities: Vec<AbilityId>,
+    pub weapons: Vec<WeaponId>,
+    pub effects: Vec<EffectId>,
+    pub tags: IdSet<TagId>,
+    pub gait: Gait,
+    pub(crate) physique: Physique,
+}
+
+impl ClassDef {
+    /// Half the side of the body's square footprint.
+    pub fn half_width(&self) -> f32 {
+        self.physique.half_width
+    }
+
+    pub fn height(&self, crouched: bool) -> f32 {
+        if crouched { self.gait.crouch_height } else { self.gait.height }
+    }
+
+    /// How far the eyes are above the feet. Shots start there.
+    pub fn eye_height(&self, crouched: bool) -> f32 {
+        self.height(crouched) * 0.9
+    }
+}
+
+/// A class's speeds and postures.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gait {
+    pub walk_speed: f32,
+    pub sprint_speed: f32,
+    pub crouch_speed: f32,
+    /// The most speed while aiming or blocking.
+    pub braced_speed: f32,
+    pub height: f32,
+    pub crouch_height: f32,
+    /// Stamina each second.
+    pub sprint_cost: f32,
+    /// The stamina needed to start a sprint, so that a tired one does not stutter.
+    pub sprint_needs: f32,
+}

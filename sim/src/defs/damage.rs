@@ -1,0 +1,36 @@
+//! What stands between a hit and a character's health.
+
+use gavel_protocol::{AttributeId, IdSet, PhaseId, TagId};
+use serde::{Deserialize, Serialize};
+
+/// A kind of damage, and which defences work against it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DamageTypeDef {
+    /// The stat that gives the percentage resisted.
+    pub resisted_by: Option<AttributeId>,
+    pub armour: bool,
+    pub shield: bool,
+    pub blockable: bool,
+}
+
+impl DamageTypeDef {
+    /// Damage that names no type.
+    pub(crate) const PLAIN: Self =
+        Self { resisted_by: None, armour: true, shield: true, blockable: true };
+}
+
+/// A game's rules for all damage.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct DamageRules {
+    /// The stat that scales damage by `100 / (100 + armour)`.
+    pub armour: Option<AttributeId>,
+    /// The pool that is emptied before health.
+    pub shield: Option<AttributeId>,
+    /// The stat of the instigator that multiplies its damage.
+    pub power: Option<AttributeId>,
+    pub friendly_fire: f32,
+    pub self_damage: f32,
+    pub invincible_tags: IdSet<TagId>,
+    pub safe_phases: IdSet<PhaseId>,
+}

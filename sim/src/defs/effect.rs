@@ -1,0 +1,79 @@
+//! Effects: what lingers on a character.
+
+use gavel_protocol::{AttributeId, IdSet, StateId, TagId};
+use serde::{Deserialize, Serialize};
+
+use super::{Magnitude, Outcome};
+
+/// An effect.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EffectDef {
+    pub lifetime: Lifetime,
+    /// The outcomes happen this often; without it, once, when the effect is applied.
+    pub period: Option<u32>,
+    /// The probability that they happen each time.
+    pub chance: f32,
+    pub outcomes: Vec<Outcome>,
+    pub modifiers: Vec<Modifier>,
+    /// Modifiers and periodic amounts count once for each stack.
+    pub max_stacks: u8,
+    pub refresh: Refresh,
+    pub states: IdSet<StateId>,
+    /// Granted while it lasts. They also describe the effect, to immunity and dispels.
+    pub tags: IdSet<TagId>,
+    /// Effects with one of these tags are removed, and kept off while this lasts.
+    pub immune_to: IdSet<TagId>,
+    pub survives_death: bool,
+    pub ends_on_attack: bool,
+}
+
+impl EffectDef {
+    /// The instigator's attribute that the modifiers scale with.
+    pub(crate) fn scales_with(&self) -> Option<AttributeId> {
+        self.modifiers.iter().find_map(|modifier| modifier.amount.of)
+    }
+}
+
+/// How long an effect stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Lifetime {
+    Instant,
+    Timed(u32),
+    Endless,
+}
+
+/// What applying a running effect again does to its timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Refresh {
+    Restart,
+    /// Adds a duration, up to one for each stack allowed.
+    Extend,
+    Keep,
+}
+
+/// A change to a stat.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Modifier {
+    pub stat: AttributeId,
+    pub kind: ModifierKind,
+    pub amount: Magnitude,
+}
+
+/// A stat is `(base + adds) × (1 + percents) × multipliers × strongest`, unless overridden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ModifierKind {
+    Add,
+    /// Percentages are summed: two of -50 give nothing.
+    Percent,
+    /// Multipliers compound: two of 0.5 give a quarter.
+    Multiply,
+    /// Only the strongest multiplier below 1, and the strongest above, count: two of 0.5 give half.
+    Strongest,
+    /// The one applied last decides the value.
+    Override,
+}

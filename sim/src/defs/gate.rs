@@ -1,0 +1,123 @@
+//! The gating table: which states, phases and tags stand in an action's way.
+
+use gavel_protocol::{Blocker, BlockerKind, DefId, IdSet, PhaseId, StateId, TagId};
+use serde::{Deserialize, Serialize};
+
+use super::Table;
+use crate::Rules;
+
+/// All that a gate looks at.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standing {
+    pub states: IdSet<StateId>,
+    pub tags: IdSet<TagId>,
+    pub phase: PhaseId,
+}
+
+/// What a rule asks of a character.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Demands {
+    pub blocked_states: IdSet<StateId>,
+    pub blocked_phases: IdSet<PhaseId>,
+    pub blocked_tags: IdSet<TagId>,
+    pub required_tags: IdSet<TagId>,
+    /// One state of each set must be held.
+    pub required_states: Vec<IdSet<StateId>>,
+}
+
+impl Demands {
+    fn are_met(&self, standing: Standing) -> bool {
+        !self.blocked_states.intersects(standing.states)
+            && !self.blocked_phases.contains(standing.phase)
+            && !self.blocked_tags.intersects(standing.tags)
+            && (self.required_tags - standing.tags).is_empty()
+            && self.required_states.iter().all(|any| any.intersects(standing.states))
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.blocked_states |= other.blocked_states;
+        self.blocked_phases |= other.blocked_phases;
+        self.blocked_tags |= other.blocked_tags;
+        self.required_tags |= other.required_tags;
+        self.required_states.extend(&other.required_states);
+    }
+}
+
+/// One row of the table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct GateRule {
+    pub priority: i32,
+    pub demands: Demands,
+    pub reason: Option<String>,
+    pub badge: Option<String>,
+}
+
+impl GateRule {
+    fn explain(&self, standing: Standing, rules: &Rules, blockers: &mut Vec<Blocker>) {
+        let mut add = |kind: BlockerKind, name: &str| {
+            // Two rules that object to one thing make one blocker, in the first one's words.
+            if !blockers.iter().any(|known| known.kind == kind && known.name == name) {
+                let mut blocker = Blocker::new(kind, name);
+                blocker.reason.clone_from(&self.reason);
+                blocker.badge.clone_from(&self.badge);
+                blockers.push(blocker);
+            }
+        };
+        let demands = &self.demands;
+        for state in names(demands.blocked_states & standing.states, rules.states()) {
+            add(BlockerKind::State, state);
+        }
+        if demands.blocked_phases.contains(standing.phase) {
+            add(BlockerKind::Phase, rules.phases().name(standing.phase));
+        }
+        for tag in names(demands.blocked_tags & standing.tags, rules.tags()) {
+            add(BlockerKind::Tag, tag);
+        }
+        for tag in names(demands.required_tags - standing.tags, rules.tags()) {
+            add(BlockerKind::MissingTag, tag);
+        }
+        for &any in demands.required_states.iter().filter(|any| !any.intersects(standing.states)) {
+            let choices: Vec<&str> = names(any, rules.states()).collect();
+            add(BlockerKind::MissingState, &choices.join(" or "));
+        }
+    }
+}
+
+fn names<I: DefId, D>(set: IdSet<I>, table: &Table<I, D>) -> impl Iterator<Item = &str> {
+    set.iter().map(|id| table.name(id))
+}
+
+/// Every rule that bears on one action.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Gate {
+    /// The rules folded together, so that passing costs a few bit operations.
+    merged: Demands,
+    /// Positions in the table, by priority.
+    rules: Vec<usize>,
+}
+
+impl Gate {
+    pub(crate) fn new(mut rules: Vec<usize>, table: &[GateRule]) -> Self {
+        rules.sort_by_key(|&rule| (table[rule].priority, rule));
+        let mut merged = Demands::default();
+        for &rule in &rules {
+            merged.add(&table[rule].demands);
+        }
+        Self { merged, rules }
+    }
+
+    pub(crate) fn permits(&self, standing: Standing) -> bool {
+        self.merged.are_met(standing)
+    }
+
+    /// Every blocker, by priority. Empty, and not allocated, if the gate is open.
+    pub(crate) fn blockers(&self, standing: Standing, rules: &Rules) -> Vec<Blocker> {
+        let mut blockers = Vec::new();
+        if !self.permits(standing) {
+            for &rule in &self.rules {
+                rules.gate_rules[rule].explain(standing, rules, &mut blockers);
+            }
+        }
+        blockers
+    }
+}

@@ -1,0 +1,141 @@
+//! The small parts from which abilities, effects and pickups are put together.
+
+use gavel_protocol::{AttributeId, DamageTypeId, EffectId, StateId};
+use serde::{Deserialize, Serialize};
+
+use super::Aimed;
+
+/// Finds targets, and does the same things to each.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    pub target: Target,
+    pub affects: Affects,
+    /// A target is hit once in the whole activation, however many pulses find it.
+    pub once: bool,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Step {
+    pub(crate) fn reaches_enemies(&self, aimed: Option<Aimed>) -> bool {
+        match self.target {
+            Target::Own => false,
+            Target::Character => aimed.is_some_and(|aimed| aimed.who.enemies),
+            _ => self.affects.enemies,
+        }
+    }
+}
+
+/// How a step finds its targets.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Target {
+    /// The user.
+    Own,
+    /// The character that the ability was aimed at.
+    Character,
+    /// The first body on each of `count` rays, which stray by up to `spread`.
+    #[non_exhaustive]
+    Ray { range: f32, count: u8, spread: f32, aimed_spread: f32 },
+    /// Everybody in sight within `range`, and within `half_angle` of the aim.
+    #[non_exhaustive]
+    Cone { range: f32, half_angle: f32 },
+    /// Everybody in sight within `radius`.
+    #[non_exhaustive]
+    Area { radius: f32 },
+}
+
+/// Whom something may touch, by their relation to its user.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Affects {
+    pub own: bool,
+    pub allies: bool,
+    pub enemies: bool,
+    /// The dead instead of the living.
+    pub dead: bool,
+}
+
+/// Something done to a target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Outcome {
+    Damage(Damage),
+    #[non_exhaustive]
+    Restore {
+        pool: AttributeId,
+        amount: Magnitude,
+    },
+    /// Restores or takes away until the pool holds `value`.
+    #[non_exhaustive]
+    Set {
+        pool: AttributeId,
+        value: Magnitude,
+    },
+    /// Gives each carried weapon this many magazines' worth of rounds.
+    #[non_exhaustive]
+    Ammo {
+        magazines: f32,
+    },
+    Apply(EffectId),
+    /// Puts the target in a state until that state's exit.
+    Enter(StateId),
+    /// Adds to the target's velocity: `away` from the source, level, and `up`.
+    #[non_exhaustive]
+    Impulse {
+        away: f32,
+        up: f32,
+    },
+    /// Moves the target at `speed` the way it is walking, or else facing.
+    #[non_exhaustive]
+    Dash {
+        speed: f32,
+        ticks: u32,
+    },
+}
+
+impl Outcome {
+    /// Whether the character step does this to its own character, so that clients predict it.
+    pub(crate) fn is_predicted(&self) -> bool {
+        matches!(self, Self::Apply(_) | Self::Enter(_) | Self::Impulse { .. } | Self::Dash { .. })
+    }
+}
+
+/// Damage, before mitigation.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Damage {
+    pub amount: Magnitude,
+    pub kind: Option<DamageTypeId>,
+    /// Multiplies a hit on the head.
+    pub headshot: f32,
+    pub falloff: Option<Falloff>,
+    /// The share of the health taken that the instigator regains.
+    pub leech: f32,
+}
+
+/// Full damage up to `start`, shrinking evenly to `share` of it at `end` and beyond.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Falloff {
+    pub start: f32,
+    pub end: f32,
+    pub share: f32,
+}
+
+impl Falloff {
+    pub(crate) fn at(self, distance: f32) -> f32 {
+        let along = ((distance - self.start) / (self.end - self.start)).clamp(0.0, 1.0);
+        1.0 + (self.share - 1.0) * along
+    }
+}
+
+/// `base`, plus a random part up to `random`, plus `per_point` times an attribute of the instigator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Magnitude {
+    pub base: f32,
+    pub random: f32,
+    pub per_point: f32,
+    pub of: Option<AttributeId>,
+}

@@ -1,0 +1,75 @@
+//! Definitions by id and by name.
+
+use std::{marker::PhantomData, ops::Index};
+
+use gavel_protocol::DefId;
+use serde::{Deserialize, Serialize};
+
+/// The definitions of one kind. Indexing panics on an id that is not this game's; use
+/// [`Table::get`] for an id that came from a client.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Table<I, D = ()> {
+    noun: String,
+    entries: Vec<(String, D)>,
+    #[serde(skip)]
+    id: PhantomData<I>,
+}
+
+impl<I: DefId, D> Table<I, D> {
+    pub(crate) fn new(noun: &str) -> Self {
+        Self { noun: noun.to_owned(), entries: Vec::new(), id: PhantomData }
+    }
+
+    pub(crate) fn push(&mut self, name: &str, def: D) -> I {
+        self.entries.push((name.to_owned(), def));
+        I::from_index(self.entries.len() - 1)
+    }
+
+    /// The same names and ids with other definitions.
+    pub(crate) fn map<T>(&self, mut build: impl FnMut(I, &D) -> T) -> Table<I, T> {
+        let entries = self.iter().map(|(id, def)| (self.name(id).to_owned(), build(id, def)));
+        Table { noun: self.noun.clone(), entries: entries.collect(), id: PhantomData }
+    }
+
+    /// What one entry is called in a message, such as "ability".
+    pub(crate) fn noun(&self) -> &str {
+        &self.noun
+    }
+
+    pub fn id(&self, name: &str) -> Option<I> {
+        self.names().position(|known| known == name).map(I::from_index)
+    }
+
+    /// `"?"` for an id that is not this game's.
+    pub fn name(&self, id: I) -> &str {
+        self.entries.get(id.index()).map_or("?", |(name, _)| name)
+    }
+
+    pub fn get(&self, id: I) -> Option<&D> {
+        self.entries.get(id.index()).map(|(_, def)| def)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (I, &D)> {
+        self.entries.iter().enumerate().map(|(index, (_, def))| (I::from_index(index), def))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
+impl<I: DefId, D> Index<I> for Table<I, D> {
+    type Output = D;
+
+    fn index(&self, id: I) -> &D {
+        &self.entries[id.index()].1
+    }
+}

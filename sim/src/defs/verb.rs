@@ -1,0 +1,75 @@
+//! The actions that the simulation itself carries out.
+
+use gavel_protocol::{ActionId, DefId, Intent};
+
+macro_rules! verbs {
+    ($($(#[$doc:meta])* $verb:ident = $name:literal,)*) => {
+        /// An action with mechanics behind it. These have the same ids in every game; the
+        /// gating table's other actions follow them.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Verb {
+            $($(#[$doc])* $verb,)*
+        }
+
+        impl Verb {
+            pub(crate) const ALL: &[Self] = &[$(Self::$verb),*];
+
+            /// Its name in the gating table.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$verb => $name,)* }
+            }
+        }
+    };
+}
+
+verbs! {
+    /// Held: the input's `forward` and `right`.
+    Walk = "Action.Move.Walk",
+    /// Held.
+    Sprint = "Action.Move.Sprint",
+    /// Held.
+    Crouch = "Action.Move.Crouch",
+    /// Held, or an intent.
+    Jump = "Action.Move.Jump",
+    /// Held, or an intent for one pull of the trigger: attacks with the weapon in hand.
+    Fire = "Action.Weapon.Fire",
+    /// Held.
+    Aim = "Action.Weapon.Aim",
+    /// Held.
+    Block = "Action.Weapon.Block",
+    Reload = "Action.Weapon.Reload",
+    /// Strikes with the melee weapon, in hand or not.
+    Melee = "Action.Weapon.Melee",
+    /// The subject is a `WeaponId`.
+    Equip = "Action.Weapon.Equip",
+    Unequip = "Action.Weapon.Unequip",
+    /// The subject is 0 for the next weapon and 1 for the previous.
+    Cycle = "Action.Weapon.Cycle",
+    /// The subject is 0 for the first throwable carried and 1 for the second.
+    AimThrowable = "Action.Throwable.Aim",
+    Throw = "Action.Throwable.Throw",
+    LowerThrowable = "Action.Throwable.Lower",
+    /// The subject is an `AbilityId`; some abilities need a target.
+    UseAbility = "Action.Ability.Use",
+    /// The subject is an `AbilityId`.
+    CancelAbility = "Action.Ability.Cancel",
+    /// Touching a pickup passes this gate too.
+    PickUp = "Action.PickUp",
+    Respawn = "Action.Match.Respawn",
+}
+
+impl Verb {
+    pub const fn id(self) -> ActionId {
+        ActionId(self as u16)
+    }
+
+    /// An intent to do this.
+    pub fn intent(self) -> Intent {
+        Intent::new(self.id())
+    }
+
+    pub(crate) fn of(action: ActionId) -> Option<Self> {
+        Self::ALL.get(action.index()).copied()
+    }
+}

@@ -1,0 +1,46 @@
+//! Weapons, and the slots that carry them.
+
+use gavel_protocol::{AbilityId, SlotId};
+use serde::{Deserialize, Serialize};
+
+/// A class of slot, such as big guns.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SlotDef {
+    pub count: u8,
+    /// Its weapons are thrown with their own key, and never held.
+    pub thrown: bool,
+}
+
+/// A kind of weapon. Ammunition and the refire timer belong to each instance.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WeaponDef {
+    pub slot: SlotId,
+    pub attack: AbilityId,
+    /// Without it the weapon has no reserve, and refills go straight to the magazine.
+    pub reload: Option<AbilityId>,
+    /// Without it the weapon needs no ammunition.
+    pub magazine: Option<u16>,
+    pub reserve: u16,
+    pub max_reserve: u16,
+    /// Holding the trigger keeps it attacking.
+    pub automatic: bool,
+    /// The least ticks from one attack's start to the next.
+    pub refire: u32,
+    /// The ticks from taking it in hand to its first use.
+    pub equip: u32,
+    pub guard: Option<Guard>,
+}
+
+/// How a weapon blocks.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Guard {
+    /// The share of a hit that it stops.
+    pub share: f32,
+    /// It covers this far to each side of the aim.
+    pub half_angle: f32,
+    /// Stamina for each point stopped.
+    pub stamina_cost: f32,
+}

@@ -1,0 +1,85 @@
+//! Loads abilities.
+
+use gavel_protocol::{AbilityId, AttributeId};
+
+use super::{
+    Names,
+    attributes::{MAX_AMOUNT, of_kind},
+    steps,
+};
+use crate::{
+    data::{Fields, Value},
+    defs::{AbilityDef, Aimed, Cooldown, Table, Verb},
+};
+
+const MAX_CHARGES: u8 = 20;
+
+pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
+    let mut groups = Groups::default();
+    names.abilities.map(|_, ability| {
+        let fields = ability.fields();
+        let aimed = fields.get("aim").present_fields().map(|aim| Aimed {
+            who: steps::affects(aim.need("at")),
+            range: steps::reach(&aim, "range"),
+            needs_sight: aim.get("sight").flag().unwrap_or(true),
+        });
+        let (channel, timeout) = (fields.get("channel"), fields.get("timeout"));
+        if channel.is_present() && timeout.is_present() {
+            timeout.error("give `channel` for a fixed length, or `timeout` to go on until cancelled; not both");
+        }
+        let channel = channel.ticks(names.rate).or(timeout.ticks(names.rate)).unwrap_or(0);
+        let interval = fields.get("interval");
+        if interval.is_present() && channel == 0 {
+            interval.error("`interval` needs a `channel` or a `timeout` to repeat in");
+        }
+        AbilityDef {
+            gate: fields.get("gate").id(&names.actions).unwrap_or(Verb::UseAbility.id()),
+            costs: costs(fields.get("cost"), names),
+            pulse_costs: costs(fields.get("pulse_cost"), names),
+            cooldown: groups.cooldown(&fields, names),
+            windup: fields.get("windup").ticks(names.rate).unwrap_or(0),
+            channel,
+            sustained: timeout.is_present(),
+            interval: interval.ticks(names.rate).map(|ticks| ticks.max(1)),
+            recovery: fields.get("recovery").ticks(names.rate).unwrap_or(0),
+            states: fields.get("states").set(&names.states),
+            tags: names.granted_tags(fields.get("tags")),
+            blocked_by: fields.get("blocked_by").set(&names.tags),
+            cancels: fields.get("cancels").set(&names.tags),
+            aimed,
+            steps: steps::load(fields.get("step"), aimed.is_some(), names),
+            weapon: None,
+        }
+    })
+}
+
+/// `{ mana = 30 }`.
+pub(super) fn costs(table: Value, names: &Names) -> Vec<(AttributeId, f32)> {
+    let cost = |entry: Value| {
+        let amount = entry.number(0.0..=MAX_AMOUNT);
+        Some((of_kind(entry, entry.key_id(&names.attributes)?, true, &names.attributes)?, amount?))
+    };
+    table.entries().filter_map(cost).collect()
+}
+
+/// Cooldown groups by number. An ability that names none is alone in its own.
+#[derive(Default)]
+struct Groups(Vec<Option<String>>);
+
+impl Groups {
+    fn cooldown(&mut self, fields: &Fields, names: &Names) -> Option<Cooldown> {
+        let (group, charges) = (fields.get("cooldown_group"), fields.get("charges"));
+        let is_needed = group.is_present() || charges.is_present();
+        let length = if is_needed { fields.need("cooldown") } else { fields.get("cooldown") };
+        let (name, charges) = (group.text().map(str::to_owned), charges.integer(1..=MAX_CHARGES));
+        let ticks = length.ticks(names.rate).filter(|&ticks| ticks > 0)?;
+        let group =
+            self.0.iter().position(|known| known.is_some() && *known == name).unwrap_or_else(
+                || {
+                    self.0.push(name);
+                    self.0.len() - 1
+                },
+            );
+        Some(Cooldown { group: group as u16, ticks, charges: charges.unwrap_or(1) })
+    }
+}

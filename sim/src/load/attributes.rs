@@ -1,0 +1,114 @@
+//! Loads attributes.
+
+use gavel_protocol::{AttributeId, TickRate};
+
+use super::{
+    MAX_IN_SET,
+    sections::{Declared, Sections},
+};
+use crate::{
+    character::MAX_POOLS,
+    data::Value,
+    defs::{AttributeDef, HEALTH, MANA, PoolDef, SPEED, STAMINA, Table},
+};
+
+/// The largest size of any attribute or amount.
+pub(super) const MAX_AMOUNT: f32 = 1e6;
+/// In the order of the constants `HEALTH`, `MANA`, `STAMINA` and `SPEED`.
+const BUILT_IN: &[&str] = &["health", "mana", "stamina", "speed"];
+/// Keeps the fastest class, fully hasted, within what movement can carry.
+const MAX_SPEED_FACTOR: f32 = 10.0;
+
+pub(super) fn load(sections: &Sections, rate: TickRate) -> Table<AttributeId, AttributeDef> {
+    let declared: Declared<AttributeId> =
+        sections.declare("attribute", "attribute", MAX_IN_SET, BUILT_IN);
+    let (mut pools, mut must_be_stats) = (0, Vec::new());
+    let attributes = declared.map(|id, attribute| {
+        let fields = attribute.fields();
+        let max = if [HEALTH, MANA, STAMINA].contains(&id) {
+            fields.need("max")
+        } else {
+            fields.get("max")
+        };
+        let pool = max.is_present().then(|| {
+            let regen = fields.get("regen");
+            must_be_stats.extend([max, regen]);
+            pools += 1;
+            if pools > MAX_POOLS {
+                fields.error(format_args!("a game may have at most {MAX_POOLS} pools"));
+            }
+            PoolDef {
+                slot: pools - 1,
+                max: max.id(&declared).unwrap_or(SPEED),
+                regen: regen.id(&declared),
+                regen_delay: fields.get("regen_delay").ticks(rate).unwrap_or(0),
+            }
+        });
+        let top = if id == SPEED { MAX_SPEED_FACTOR } else { MAX_AMOUNT };
+        let bound = |key, range| pool.is_none().then(|| fields.get(key).number(range)).flatten();
+        let lowest = bound("lowest", -top..=top).unwrap_or(0.0);
+        let highest = bound("highest", lowest..=top).unwrap_or(top);
+        AttributeDef {
+            default: fields.get("default").number(lowest..=highest),
+            lowest,
+            highest,
+            pool,
+        }
+    });
+    for name in must_be_stats {
+        stat(name, &attributes);
+    }
+    if attributes[SPEED].pool.is_some() {
+        declared[SPEED].error("speed is a stat, so it has no `max`");
+    }
+    attributes.map(|id, def| {
+        // A maximum of nothing would kill with nobody to blame, and a negative one means nothing.
+        let is_max_of = |pool: &AttributeDef| pool.pool.as_ref().is_some_and(|pool| pool.max == id);
+        let floor = match attributes.iter().find(|(_, pool)| is_max_of(pool)) {
+            Some((HEALTH, _)) => 1.0,
+            Some(_) => 0.0,
+            None => def.lowest,
+        };
+        AttributeDef {
+            lowest: def.lowest.max(floor),
+            highest: def.highest.max(floor),
+            ..def.clone()
+        }
+    })
+}
+
+/// The pool that `name` names.
+pub(super) fn pool(
+    name: Value,
+    attributes: &Table<AttributeId, AttributeDef>,
+) -> Option<AttributeId> {
+    of_kind(name, name.id(attributes)?, true, attributes)
+}
+
+/// The stat that `name` names.
+pub(super) fn stat(
+    name: Value,
+    attributes: &Table<AttributeId, AttributeDef>,
+) -> Option<AttributeId> {
+    of_kind(name, name.id(attributes)?, false, attributes)
+}
+
+/// `id`, if it is a pool where one is wanted, and a stat where not.
+pub(super) fn of_kind(
+    at: Value,
+    id: AttributeId,
+    wants_pool: bool,
+    attributes: &Table<AttributeId, AttributeDef>,
+) -> Option<AttributeId> {
+    let name = attributes.name(id);
+    match (attributes[id].pool.is_some(), wants_pool) {
+        (false, true) => at.error(format_args!(
+            "{name:?} is a stat, and this needs a pool: an attribute with a `max`"
+        )),
+        (true, false) => at.error(format_args!(
+            "{name:?} is a pool, and this needs a stat: an attribute with no `max`"
+        )),
+        _ => return Some(id),
+    }
+    None
+}

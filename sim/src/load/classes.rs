@@ -1,0 +1,111 @@
+//! Loads classes.
+
+use gavel_protocol::{AttributeId, ClassId, DefId, SlotId, WeaponId};
+
+use super::{Names, attributes::MAX_AMOUNT, outcomes::MAX_SPEED};
+use crate::{
+    character::{MAX_ABILITIES, MAX_EFFECTS},
+    data::{Fields, Value},
+    defs::{ClassDef, Gait, HEALTH, SlotDef, Table, WeaponDef},
+    movement::Physique,
+};
+
+pub(super) fn load(
+    names: &Names,
+    weapons: &Table<WeaponId, WeaponDef>,
+    slots: &Table<SlotId, SlotDef>,
+) -> Table<ClassId, ClassDef> {
+    names.classes.map(|_, class| {
+        let fields = class.fields();
+        let (gait, physique) = movement(&fields.get("movement").fields());
+        ClassDef {
+            attributes: attributes(fields.need("attributes"), names),
+            abilities: fields.get("abilities").at_most(MAX_ABILITIES).ids(&names.abilities),
+            weapons: loadout(fields.get("weapons"), weapons, slots),
+            effects: fields.get("effects").at_most(MAX_EFFECTS / 2).ids(&names.effects),
+            tags: names.granted_tags(fields.get("tags")),
+            gait,
+            physique,
+        }
+    })
+}
+
+fn attributes(table: Value, names: &Names) -> Vec<f32> {
+    let mut given: Vec<Option<Value>> = vec![None; names.attributes.len()];
+    for entry in table.entries() {
+        if let Some(id) = entry.key_id(&names.attributes) {
+            given[id.index()] = Some(entry);
+        }
+    }
+    let read = |id: AttributeId, highest: f32| {
+        let def = &names.attributes[id];
+        let lowest = if id == HEALTH { 1.0f32.min(highest) } else { def.lowest };
+        match given[id.index()] {
+            Some(value) => value.number(lowest..=def.highest.min(highest)),
+            None if def.default.is_none() && table.is_table() => {
+                table.error(format_args!(
+                    "the class lacks the attribute {:?}",
+                    names.attributes.name(id)
+                ));
+                None
+            }
+            None => def.default.map(|default| default.clamp(lowest, highest.max(lowest))),
+        }
+    };
+    let value = |(id, def): (AttributeId, &crate::defs::AttributeDef)| {
+        let max = def.pool.as_ref().and_then(|pool| read(pool.max, MAX_AMOUNT));
+        read(id, max.unwrap_or(MAX_AMOUNT)).unwrap_or(0.0)
+    };
+    names.attributes.iter().map(value).collect()
+}
+
+fn loadout(
+    list: Value,
+    weapons: &Table<WeaponId, WeaponDef>,
+    slots: &Table<SlotId, SlotDef>,
+) -> Vec<WeaponId> {
+    let mut carried: Vec<WeaponId> = Vec::new();
+    for (entry, weapon) in list.list().filter_map(|entry| Some((entry, entry.id(weapons)?))) {
+        let slot = weapons[weapon].slot;
+        let taken = carried.iter().filter(|&&other| weapons[other].slot == slot).count();
+        if carried.contains(&weapon) {
+            entry.error(format_args!("{:?} is listed twice", weapons.name(weapon)));
+        } else if slots.get(slot).is_some_and(|def| taken >= usize::from(def.count)) {
+            entry.error(format_args!(
+                "no {:?} slot is left for {:?}",
+                slots.name(slot),
+                weapons.name(weapon)
+            ));
+        }
+        carried.push(weapon);
+    }
+    carried
+}
+
+fn movement(fields: &Fields) -> (Gait, Physique) {
+    let number = |key, range, default| fields.get(key).number(range).unwrap_or(default);
+    let walk_speed = number("walk_speed", 0.0..=MAX_SPEED, 5.0);
+    let height = number("height", 0.2..=10.0, 1.8);
+    let gravity = number("gravity", 0.1..=200.0, 20.0);
+    let gait = Gait {
+        walk_speed,
+        sprint_speed: number("sprint_speed", 0.0..=MAX_SPEED, walk_speed * 1.5),
+        crouch_speed: number("crouch_speed", 0.0..=MAX_SPEED, walk_speed * 0.5),
+        braced_speed: number("braced_speed", 0.0..=MAX_SPEED, walk_speed * 0.6),
+        height,
+        crouch_height: number("crouch_height", 0.1..=height, height * 0.6),
+        sprint_cost: number("sprint_cost", 0.0..=MAX_AMOUNT, 15.0),
+        sprint_needs: number("sprint_needs", 0.0..=MAX_AMOUNT, 15.0),
+    };
+    let physique = Physique {
+        half_width: number("width", 0.1..=10.0, 0.8) / 2.0,
+        step_height: number("step_height", 0.0..=height, height / 4.0),
+        min_ground_normal_y: libm::cosf(number("slope_limit", 1.0..=80.0, 46.0).to_radians()),
+        gravity,
+        acceleration: number("acceleration", 0.1..=MAX_AMOUNT, 60.0),
+        air_acceleration: number("air_acceleration", 0.0..=MAX_AMOUNT, 12.0),
+        jump_speed: (2.0 * gravity * number("jump_height", 0.0..=20.0, 1.1)).sqrt(),
+        max_fall_speed: number("max_fall_speed", 1.0..=MAX_SPEED, 50.0),
+    };
+    (gait, physique)
+}

@@ -1,0 +1,160 @@
+//! Turns a game's files into definitions. Every name is declared before any is looked up, so
+//! the order of files and of sections does not matter.
+
+mod abilities;
+mod attributes;
+mod classes;
+mod damage;
+mod effects;
+mod gating;
+mod level;
+mod mode;
+mod outcomes;
+mod pickups;
+mod sections;
+mod states;
+mod steps;
+mod weapons;
+
+use std::sync::Arc;
+
+use gavel_protocol::{
+    AbilityId, ActionId, AttributeId, ClassId, DamageTypeId, EffectId, IdSet, PhaseId, PickupId,
+    SlotId, StateId, TagId, TickRate, WeaponId,
+};
+
+use self::sections::{Declared, Sections};
+use crate::{
+    Game, Loaded, Rules, Source,
+    data::{Document, Report, Value},
+    defs::{AttributeDef, DamageRules, StateDef, Table},
+    game::Secrets,
+};
+
+const GATING: &str = "gating.toml";
+/// A game that lacks one of these files gets the default game's.
+const INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
+/// The most definitions of a kind that is not kept in bit sets.
+const MAX_DEFINITIONS: usize = 1000;
+const MAX_IN_SET: usize = IdSet::<StateId>::CAPACITY;
+
+/// What the loaders of abilities, effects and the rest refer to.
+struct Names<'a> {
+    rate: TickRate,
+    actions: Table<ActionId>,
+    states: Table<StateId, StateDef>,
+    phases: Table<PhaseId>,
+    tags: Table<TagId, IdSet<TagId>>,
+    attributes: Table<AttributeId, AttributeDef>,
+    damage: DamageRules,
+    damage_types: Declared<'a, DamageTypeId>,
+    effects: Declared<'a, EffectId>,
+    abilities: Declared<'a, AbilityId>,
+    slots: Declared<'a, SlotId>,
+    weapons: Declared<'a, WeaponId>,
+    classes: Declared<'a, ClassId>,
+    pickups: Declared<'a, PickupId>,
+}
+
+impl Names<'_> {
+    /// Tags to be held, which bring their parents.
+    fn granted_tags(&self, list: Value) -> IdSet<TagId> {
+        list.set(&self.tags).iter().fold(IdSet::EMPTY, |all, tag| all | self.tags[tag])
+    }
+}
+
+pub(crate) fn load(source: &Source, rate: TickRate) -> Loaded {
+    let report = Report::default();
+    let built_in =
+        |path: &str| Document::parse(format!("(built-in) {path}"), Source::built_in(path), &report);
+    let is_definitions = |path: &str| path != Source::LEVEL;
+    let own = source.files().filter(|(path, _)| is_definitions(path));
+    let mut documents: Vec<Document> =
+        own.map(|(path, text)| Document::parse(source.label(path), text, &report)).collect();
+    documents
+        .extend(INHERITED.into_iter().filter(|path| source.file(path).is_none()).map(built_in));
+    let level = source
+        .file(Source::LEVEL)
+        .map(|text| Document::parse(source.label(Source::LEVEL), text, &report));
+    let fallback = built_in(GATING);
+
+    let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
+    let game = build(&sections, &fallback, level.as_ref(), rate, &source.label(GATING));
+    drop(sections);
+    let game = game.filter(|_| !report.has_errors());
+    Loaded {
+        game: game.map(|(rules, secrets)| Arc::new(Game::new(rules, secrets))),
+        diagnostics: report.take(),
+    }
+}
+
+fn build(
+    sections: &Sections,
+    fallback: &Document,
+    level: Option<&Document>,
+    rate: TickRate,
+    gating_file: &str,
+) -> Option<(Rules, Secrets)> {
+    let phases = states::names(sections, "phases", "phase");
+    let tags = states::tags(sections);
+    let declared_states = sections.declare("state", "state", MAX_IN_SET, &[]);
+    let gating = gating::load(sections, fallback, gating_file, (&declared_states, &phases, &tags));
+    let actions = gating.actions.map(|_, _| ());
+    let (states, state_rules) = states::load(sections, &declared_states, &phases, &actions, rate);
+    let attributes = attributes::load(sections, rate);
+    let names = Names {
+        rate,
+        actions,
+        damage: damage::rules(sections, &attributes, &tags, &phases),
+        damage_types: sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]),
+        effects: sections.declare("effect", "effect", MAX_IN_SET, &[]),
+        abilities: sections.declare("ability", "ability", MAX_DEFINITIONS, &[]),
+        slots: sections.declare("slot", "slot", MAX_DEFINITIONS, &[]),
+        weapons: sections.declare("weapon", "weapon", MAX_DEFINITIONS, &[]),
+        classes: sections.declare("class", "class", MAX_DEFINITIONS, &[]),
+        pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
+        states,
+        phases,
+        tags,
+        attributes,
+    };
+
+    let name = sections.single("name", true).text().unwrap_or_default().to_owned();
+    let damage_types = damage::types(&names);
+    let effects = effects::load(&names);
+    let mut abilities = abilities::load(&names);
+    let slots = weapons::slots(&names);
+    let weapons = weapons::load(&names, &slots, &mut abilities);
+    let classes = classes::load(&names, &weapons, &slots);
+    let pickups = pickups::load(&names);
+    let mode = mode::load(sections, &names);
+    let Some(level) = level else {
+        sections.manifest().error(format_args!("the game has no {}", Source::LEVEL));
+        return None;
+    };
+    let level = level::load(level, &names, &classes)?;
+
+    let secrets = Secrets { mode, spawns: level.spawns, pickup_places: level.pickup_places };
+    let Names { states, phases, tags, attributes, damage, .. } = names;
+    let rules = Rules {
+        name,
+        tick_rate: rate,
+        actions: gating.actions,
+        gate_rules: gating.rules,
+        states,
+        state_rules,
+        phases,
+        tags,
+        attributes,
+        damage_types,
+        damage,
+        effects,
+        abilities,
+        slots,
+        weapons,
+        classes,
+        pickups,
+        level: level.level,
+    };
+    Some((rules, secrets))
+}

@@ -1,0 +1,106 @@
+//! Loads outcomes. Each is a table, known by the one key that names its kind.
+
+use std::ops::RangeInclusive;
+
+use super::{
+    Names,
+    attributes::{MAX_AMOUNT, pool},
+    steps::MAX_REACH,
+};
+use crate::{
+    data::{Fields, Value},
+    defs::{Damage, Falloff, Magnitude, Outcome},
+};
+
+const MAX_OUTCOMES: usize = 16;
+pub(super) const MAX_SPEED: f32 = 100.0;
+const AMOUNTS: RangeInclusive<f32> = 0.0..=MAX_AMOUNT;
+
+type Reader = fn(Value, &Fields, &Names) -> Option<Outcome>;
+
+const KINDS: &[(&str, Reader)] = &[
+    ("damage", damage),
+    ("restore", |name, fields, names| {
+        let amount = magnitude(fields.need("amount"), AMOUNTS, names);
+        Some(Outcome::Restore { pool: pool(name, &names.attributes)?, amount })
+    }),
+    ("set", |name, fields, names| {
+        let value = magnitude(fields.need("to"), AMOUNTS, names);
+        Some(Outcome::Set { pool: pool(name, &names.attributes)?, value })
+    }),
+    ("ammo", |count, _, _| Some(Outcome::Ammo { magazines: count.number(0.01..=1000.0)? })),
+    ("apply", |name, _, names| name.id(&names.effects).map(Outcome::Apply)),
+    ("enter", enter),
+    ("impulse", |push, _, _| {
+        let push = push.fields();
+        let speed = |key| push.get(key).number(-MAX_SPEED..=MAX_SPEED).unwrap_or(0.0);
+        Some(Outcome::Impulse { away: speed("away"), up: speed("up") })
+    }),
+    ("dash", |speed, fields, names| {
+        let ticks = fields.need("duration").ticks(names.rate);
+        Some(Outcome::Dash { speed: speed.number(0.0..=MAX_SPEED)?, ticks: ticks? })
+    }),
+];
+
+pub(super) fn load(list: Value, names: &Names) -> Vec<Outcome> {
+    list.at_most(MAX_OUTCOMES).list().filter_map(|entry| outcome(entry, names)).collect()
+}
+
+fn outcome(entry: Value, names: &Names) -> Option<Outcome> {
+    let kind = entry.entries().find_map(|key| KINDS.iter().find(|(kind, _)| *kind == key.key()));
+    let Some((key, read)) = kind else {
+        match entry.entries().next() {
+            Some(first) => {
+                first.unknown("outcome", first.key(), KINDS.iter().map(|(kind, _)| *kind))
+            }
+            None if entry.is_table() => entry.error("the outcome is empty"),
+            None => {}
+        }
+        return None;
+    };
+    let fields = entry.fields();
+    read(fields.get(key), &fields, names)
+}
+
+fn damage(amount: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
+    let falloff = fields.get("falloff").present_fields().map(|falloff| {
+        let start = falloff.get("start").number(0.0..=MAX_REACH).unwrap_or(0.0);
+        let end = falloff.need("end").number(start + 0.01..=MAX_REACH).unwrap_or(MAX_REACH);
+        Falloff { start, end, share: falloff.get("share").number(0.0..=1.0).unwrap_or(0.0) }
+    });
+    Some(Outcome::Damage(Damage {
+        amount: magnitude(amount, AMOUNTS, names),
+        kind: fields.get("type").id(&names.damage_types),
+        headshot: fields.get("headshot").number(0.0..=100.0).unwrap_or(1.0),
+        falloff,
+        leech: fields.get("leech").number(0.0..=10.0).unwrap_or(0.0),
+    }))
+}
+
+fn enter(name: Value, _: &Fields, names: &Names) -> Option<Outcome> {
+    let state = name.id(&names.states)?;
+    let def = &names.states[state];
+    if def.duration.is_none() && def.exits.is_empty() {
+        let state = names.states.name(state);
+        name.error(format_args!(
+            "{state:?} has no `duration` or `exits`, so it would never end once entered"
+        ));
+    }
+    Some(Outcome::Enter(state))
+}
+
+/// A number, or `{ base, random, per_point, of }`.
+pub(super) fn magnitude(value: Value, range: RangeInclusive<f32>, names: &Names) -> Magnitude {
+    if !value.is_table() {
+        return Magnitude { base: value.number(range).unwrap_or(0.0), ..Magnitude::default() };
+    }
+    let fields = value.fields();
+    let scales = fields.get("per_point").is_present() || fields.get("of").is_present();
+    let scaling = |key| if scales { fields.need(key) } else { fields.get(key) };
+    Magnitude {
+        base: fields.get("base").number(range.clone()).unwrap_or(0.0),
+        random: fields.get("random").number(AMOUNTS).unwrap_or(0.0),
+        per_point: scaling("per_point").number(range).unwrap_or(0.0),
+        of: scaling("of").id(&names.attributes),
+    }
+}

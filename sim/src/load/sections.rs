@@ -1,0 +1,94 @@
+//! The top-level sections of a game's files, taken together: any section may be in any file.
+
+use gavel_protocol::DefId;
+
+use crate::{
+    data::{Document, Fields, Value},
+    defs::Table,
+};
+
+/// Names, each with the table that defines it.
+pub(super) type Declared<'a, I> = Table<I, Value<'a>>;
+
+/// Dropping this reports the sections that nobody asked for.
+pub(super) struct Sections<'a> {
+    /// `game.toml` is the first.
+    files: Vec<Fields<'a>>,
+    paths: Vec<&'a str>,
+}
+
+impl<'a> Sections<'a> {
+    pub fn open(documents: &'a [Document<'a>], manifest: &str) -> Self {
+        let mut documents: Vec<&Document> = documents.iter().collect();
+        documents.sort_by_key(|document| document.path() != manifest);
+        Self {
+            files: documents.iter().map(|document| document.open()).collect(),
+            paths: documents.iter().map(|document| document.path()).collect(),
+        }
+    }
+
+    /// The place to report what the game as a whole lacks.
+    pub fn manifest(&self) -> Value<'a> {
+        self.files[0].value()
+    }
+
+    /// The top of the file at `path`, or of the manifest if there is none.
+    pub fn top_of(&self, path: &str) -> Value<'a> {
+        self.files[self.paths.iter().position(|known| *known == path).unwrap_or(0)].value()
+    }
+
+    /// The section from each file that has it.
+    pub fn all(&self, key: &'static str) -> Vec<Value<'a>> {
+        self.files.iter().map(|file| file.get(key)).filter(|value| value.is_present()).collect()
+    }
+
+    /// A section that only one file may have.
+    pub fn single(&self, key: &'static str, required: bool) -> Value<'a> {
+        let all = self.all(key);
+        for repeat in all.iter().skip(1) {
+            repeat.error(format_args!("{key:?} is already given at {}", all[0].place()));
+        }
+        match all.first() {
+            Some(&first) => first,
+            None if required => self.files[0].need(key),
+            None => self.files[0].get(key),
+        }
+    }
+
+    /// Interns the names of `[key.NAME]` tables. The `fixed` names come first, and must be there.
+    pub fn declare<I: DefId>(
+        &self,
+        key: &'static str,
+        noun: &str,
+        most: usize,
+        fixed: &[&str],
+    ) -> Declared<'a, I> {
+        let mut entries: Vec<Value> = self.all(key).into_iter().flat_map(Value::entries).collect();
+        if let Some(extra) = entries.get(most) {
+            extra.error(format_args!("a game may have at most {most} of {key:?}"));
+            entries.truncate(most);
+        }
+        let mut table: Declared<I> = Table::new(noun);
+        for name in fixed {
+            let found = entries.iter().position(|entry| entry.key() == *name);
+            if found.is_none() {
+                self.manifest().error(format_args!("the game must declare [{key}.{name}]"));
+            }
+            table.push(name, found.map_or(self.manifest().absent(), |index| entries.remove(index)));
+        }
+        for entry in entries {
+            let name = entry.key();
+            entry.check_name(name);
+            match table.id(name) {
+                Some(first) => {
+                    entry.error(format_args!(
+                        "{noun} {name:?} is already defined at {}",
+                        table[first].place()
+                    ));
+                }
+                None => drop(table.push(name, entry)),
+            }
+        }
+        table
+    }
+}

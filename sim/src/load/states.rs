@@ -1,0 +1,133 @@
+//! Loads phases, tags, layers and states.
+
+use gavel_protocol::{ActionId, DefId, IdSet, PhaseId, StateId, TagId, TickRate};
+
+use super::{
+    MAX_IN_SET,
+    sections::{Declared, Sections},
+};
+use crate::defs::{Fact, StateDef, StateRules, Table};
+
+/// What `while` may say. `granted` is no fact of the body: an ability or effect holds the state.
+const CONDITIONS: &[(&str, Option<Fact>)] = &[
+    ("dead", Some(Fact::Dead)),
+    ("walking", Some(Fact::Walking)),
+    ("sprinting", Some(Fact::Sprinting)),
+    ("crouched", Some(Fact::Crouched)),
+    ("airborne", Some(Fact::Airborne)),
+    ("aiming", Some(Fact::Aiming)),
+    ("aiming_throwable", Some(Fact::AimingThrowable)),
+    ("blocking", Some(Fact::Blocking)),
+    ("injured", Some(Fact::Injured)),
+    ("exhausted", Some(Fact::Exhausted)),
+    ("granted", None),
+];
+
+/// A list of bare names, which several files may add to.
+pub(super) fn names<I: DefId>(sections: &Sections, key: &'static str, noun: &str) -> Table<I> {
+    let mut table: Table<I> = Table::new(noun);
+    for item in sections.all(key).into_iter().flat_map(|list| list.list()) {
+        let Some(name) = item.text().filter(|name| table.id(name).is_none()) else { continue };
+        item.check_name(name);
+        if table.len() == MAX_IN_SET {
+            item.error(format_args!("a game may have at most {MAX_IN_SET} {key}"));
+            break;
+        }
+        table.push(name, ());
+    }
+    table
+}
+
+/// Whether `parent` is `name`, or a dotted prefix of it.
+pub(super) fn covers(parent: &str, name: &str) -> bool {
+    name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+pub(super) fn tags(sections: &Sections) -> Table<TagId, IdSet<TagId>> {
+    let tags: Table<TagId> = names(sections, "tags", "tag");
+    let ids = || tags.iter().map(|(id, _)| id);
+    tags.map(|tag, _| ids().filter(|&parent| covers(tags.name(parent), tags.name(tag))).collect())
+}
+
+pub(super) fn load(
+    sections: &Sections,
+    declared: &Declared<StateId>,
+    phases: &Table<PhaseId>,
+    actions: &Table<ActionId>,
+    rate: TickRate,
+) -> (Table<StateId, StateDef>, StateRules) {
+    let layers: Declared<StateId> = sections.declare("layer", "layer", MAX_IN_SET, &[]);
+    let layers = layers.map(|_, layer| layer.fields().get("exclusive").flag().unwrap_or(true));
+    let mut holders = Vec::new();
+    let plain = declared.map(|id, state| {
+        let fields = state.fields();
+        let (condition, phase) = (fields.get("while"), fields.get("in_phase"));
+        let (exits, duration) = (fields.get("exits"), fields.get("duration"));
+        let has_exit = condition.is_present() || phase.is_present() || duration.is_present();
+        if !has_exit && exits.list().next().is_none() {
+            fields.error(format_args!(
+                "the state {:?} has no way out: give it `exits`, `duration`, `while` or `in_phase`",
+                state.key()
+            ));
+        }
+        holders.push((id, condition.choice(CONDITIONS).flatten(), phase.id(phases)));
+        StateDef {
+            layer: fields.need("layer").id(&layers).map_or("", |id| layers.name(id)).to_owned(),
+            excludes: IdSet::EMPTY,
+            brings: fields.get("implies").set(declared) | IdSet::only(id),
+            exits: exits.ids(actions),
+            duration: duration.ticks(rate),
+        }
+    });
+
+    let rivals = |id: StateId| -> IdSet<StateId> {
+        let layer = &plain[id].layer;
+        let is_exclusive = layers.id(layer).is_some_and(|layer| layers[layer]);
+        let peers = plain.iter().filter(|(other, def)| *other != id && def.layer == *layer);
+        peers.filter(|_| is_exclusive).map(|(other, _)| other).collect()
+    };
+    let states = plain.map(|id, def| {
+        let brings = implied(id, &plain);
+        let excludes = brings.iter().fold(IdSet::EMPTY, |all, state| all | rivals(state));
+        if let Some(clash) = (brings & excludes).iter().find(|&state| state != id) {
+            let name = plain.name(clash);
+            declared[id].error(format_args!(
+                "it implies {name:?}, which an exclusive layer keeps apart from it"
+            ));
+        }
+        StateDef { brings, excludes, ..def.clone() }
+    });
+
+    let mut rules = settings(sections, phases, rate);
+    for (id, fact, phase) in holders {
+        if let Some(fact) = fact {
+            rules.by_fact[fact as usize].insert(id);
+        }
+        if let Some(phase) = phase {
+            rules.by_phase[phase.index()] |= states[id].brings;
+        }
+    }
+    (states, rules)
+}
+
+fn implied(state: StateId, states: &Table<StateId, StateDef>) -> IdSet<StateId> {
+    let mut all = IdSet::only(state);
+    loop {
+        let wider = all.iter().fold(all, |wider, state| wider | states[state].brings);
+        if wider == all {
+            return all;
+        }
+        all = wider;
+    }
+}
+
+fn settings(sections: &Sections, phases: &Table<PhaseId>, rate: TickRate) -> StateRules {
+    let fields = sections.single("state_rules", false).fields();
+    StateRules {
+        by_fact: Default::default(),
+        by_phase: vec![IdSet::EMPTY; phases.len()],
+        injured_below: fields.get("injured_below").number(0.0..=1.0).unwrap_or(0.3),
+        exhausted_until: fields.get("exhausted_until").number(0.0..=1.0).unwrap_or(0.25),
+        transition_delay: fields.get("transition_delay").ticks(rate).unwrap_or(0),
+    }
+}

@@ -1,0 +1,172 @@
+//! The public part of a game: all that a client needs to name things and to predict.
+
+use gavel_protocol::{
+    AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Cause, ClassId, DamageTypeId, DefId,
+    EffectId, IdSet, PhaseId, PickupId, Refusal, SlotId, StateId, TagId, TickRate, WeaponId, wire,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Level,
+    data::suggest,
+    defs::{
+        AbilityDef, AttributeDef, ClassDef, DamageRules, DamageTypeDef, EffectDef, Gate, GateRule,
+        PickupDef, SlotDef, Standing, StateDef, StateRules, Table, WeaponDef,
+    },
+};
+
+const MAX_UNPACKED_BYTES: usize = 64 << 20;
+const MAX_INPUT_LAG_SECONDS: f32 = 0.25;
+
+/// A game's definitions, gating table and level. The server sends this to each client as it joins.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Rules {
+    pub(crate) name: String,
+    pub(crate) tick_rate: TickRate,
+    pub(crate) actions: Table<ActionId, Gate>,
+    pub(crate) gate_rules: Vec<GateRule>,
+    pub(crate) states: Table<StateId, StateDef>,
+    pub(crate) state_rules: StateRules,
+    pub(crate) phases: Table<PhaseId>,
+    /// Each tag with its parents: having `Status.Stun` is having `Status`.
+    pub(crate) tags: Table<TagId, IdSet<TagId>>,
+    pub(crate) attributes: Table<AttributeId, AttributeDef>,
+    pub(crate) damage_types: Table<DamageTypeId, DamageTypeDef>,
+    pub(crate) damage: DamageRules,
+    pub(crate) effects: Table<EffectId, EffectDef>,
+    pub(crate) abilities: Table<AbilityId, AbilityDef>,
+    pub(crate) slots: Table<SlotId, SlotDef>,
+    pub(crate) weapons: Table<WeaponId, WeaponDef>,
+    pub(crate) classes: Table<ClassId, ClassDef>,
+    pub(crate) pickups: Table<PickupId, PickupDef>,
+    pub(crate) level: Level,
+}
+
+/// Bytes that are not what this version of Gavel wrote.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read the {what}: {cause}")]
+pub struct DecodeError {
+    what: &'static str,
+    cause: String,
+}
+
+impl DecodeError {
+    pub(crate) fn new(what: &'static str, cause: impl ToString) -> Self {
+        Self { what, cause: cause.to_string() }
+    }
+}
+
+/// A state, phase or tag that the game does not declare.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown {noun} {name:?}{}", hint.as_ref().map_or(String::new(), |hint| format!(" ({hint})")))]
+pub struct UnknownName {
+    noun: String,
+    name: String,
+    hint: Option<String>,
+}
+
+macro_rules! tables {
+    ($($table:ident: $kind:ty,)*) => {$(
+        pub fn $table(&self) -> &$kind {
+            &self.$table
+        }
+    )*};
+}
+
+impl Rules {
+    tables! {
+        actions: Table<ActionId, Gate>,
+        states: Table<StateId, StateDef>,
+        phases: Table<PhaseId>,
+        tags: Table<TagId, IdSet<TagId>>,
+        attributes: Table<AttributeId, AttributeDef>,
+        damage_types: Table<DamageTypeId, DamageTypeDef>,
+        effects: Table<EffectId, EffectDef>,
+        abilities: Table<AbilityId, AbilityDef>,
+        slots: Table<SlotId, SlotDef>,
+        weapons: Table<WeaponId, WeaponDef>,
+        classes: Table<ClassId, ClassDef>,
+        pickups: Table<PickupId, PickupDef>,
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn tick_rate(&self) -> TickRate {
+        self.tick_rate
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The most ticks that a character waits for its late commands.
+    pub fn max_input_lag(&self) -> u32 {
+        self.tick_rate.ticks(MAX_INPUT_LAG_SECONDS)
+    }
+
+    /// The name of the weapon, ability or other means.
+    pub fn cause_name(&self, cause: Cause) -> &str {
+        match cause {
+            Cause::Weapon(id) => self.weapons.name(id),
+            Cause::Ability(id) => self.abilities.name(id),
+            Cause::Effect(id) => self.effects.name(id),
+            Cause::Pickup(id) => self.pickups.name(id),
+            _ => "?",
+        }
+    }
+
+    /// Asks the gating table, as a match would for a character with these states and tags.
+    pub fn explain(
+        &self,
+        action: &str,
+        states: &[impl AsRef<str>],
+        phase: &str,
+        tags: &[impl AsRef<str>],
+    ) -> Result<Result<(), Refusal>, UnknownName> {
+        let phase = find(&self.phases, phase)?;
+        let mut standing = Standing {
+            states: self.state_rules.by_phase[phase.index()],
+            tags: IdSet::EMPTY,
+            phase,
+        };
+        for state in states {
+            standing.states |= self.states[find(&self.states, state.as_ref())?].brings;
+        }
+        for tag in tags {
+            standing.tags |= self.tags[find(&self.tags, tag.as_ref())?];
+        }
+        let blockers = match self.actions.id(action) {
+            Some(id) => self.actions[id].blockers(standing, self),
+            None => {
+                let mut unknown = Blocker::new(BlockerKind::Unknown, action);
+                unknown.reason = suggest(action, self.actions.names());
+                vec![unknown]
+            }
+        };
+        Ok(if blockers.is_empty() { Ok(()) } else { Err(Refusal::new(action, blockers)) })
+    }
+
+    /// The rules, compressed.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        miniz_oxide::deflate::compress_to_vec_zlib(&wire::encode(self), 6)
+    }
+
+    /// Reads what [`Rules::to_bytes`] wrote on a server that the caller trusts: the ids within
+    /// are not checked against each other.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let plain =
+            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(bytes, MAX_UNPACKED_BYTES)
+                .map_err(|error| DecodeError::new("game data", error))?;
+        wire::decode(&plain).map_err(|error| DecodeError::new("game data", error))
+    }
+}
+
+fn find<I: DefId, D>(table: &Table<I, D>, name: &str) -> Result<I, UnknownName> {
+    table.id(name).ok_or_else(|| UnknownName {
+        noun: table.noun().to_owned(),
+        name: name.to_owned(),
+        hint: suggest(name, table.names()),
+    })
+}

@@ -1,0 +1,65 @@
+//! The input timeline. Each character runs one command for each tick, never early and never
+//! twice. It waits a short while for a late one, and after that the world stands in.
+
+use gavel_protocol::{Buttons, Command, PlayerId, Tick};
+
+use super::{World, records::Owner};
+
+/// How long a silent player keeps walking as before.
+const REPEAT_SECONDS: f32 = 0.1;
+
+impl World {
+    pub(super) fn run_commands(&mut self, commands: &[(PlayerId, Command)]) {
+        self.survey();
+        let now = self.state.tick;
+        for (player, command) in commands {
+            let is_new = |clock: Tick| !clock.has_reached(command.tick);
+            if now.has_reached(command.tick) && self.input_clock(*player).is_some_and(is_new) {
+                self.stand_in((*player).into(), command.tick.before(1));
+                self.run_command((*player).into(), command);
+            }
+        }
+
+        let oldest = now.before(self.game.rules.max_input_lag());
+        let behind =
+            self.state.records.iter().filter(|(_, it)| !it.character.clock().has_reached(oldest));
+        for owner in behind.map(|(owner, _)| *owner).collect::<Vec<_>>() {
+            self.stand_in(owner, oldest);
+        }
+        self.survey();
+    }
+
+    fn run_command(&mut self, owner: Owner, command: &Command) {
+        let repeats = self.game.rules.tick_rate.ticks(REPEAT_SECONDS);
+        if let Some(record) = self.state.records.get_mut(&owner) {
+            let is_current = command.life == record.character.life();
+            record.last_input = (command.input, if is_current { repeats } else { 0 });
+        }
+        self.act(owner, |character, cx| character.step(command, cx));
+    }
+
+    /// Steps a character up to and including `tick` without its commands.
+    fn stand_in(&mut self, owner: Owner, tick: Tick) {
+        while let Some(record) = self.state.records.get_mut(&owner)
+            && !record.character.clock().has_reached(tick)
+        {
+            let (character, (last, repeats)) = (&record.character, &mut record.last_input);
+            let input = match repeats.checked_sub(1) {
+                Some(left) => {
+                    *repeats = left;
+                    *last
+                }
+                // Standing up unasked could raise a hidden head into view.
+                None if character.is_crouched() => character.idle_input().holding(Buttons::CROUCH),
+                None => character.idle_input(),
+            };
+            let command = Command::new(character.clock().next(), character.life(), input);
+            self.act(owner, |character, cx| character.step(&command, cx));
+        }
+    }
+
+    /// The tick of the last command that a player's character ran.
+    pub fn input_clock(&self, player: PlayerId) -> Option<Tick> {
+        self.character(player).map(|character| character.clock())
+    }
+}

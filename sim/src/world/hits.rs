@@ -1,0 +1,184 @@
+//! A hit, and its outcomes. Whatever touches a character comes through [`World::land`].
+
+use std::sync::Arc;
+
+use gavel_protocol::{AttributeId, Cause, EffectId, EntityId, Tick};
+use glam::Vec3;
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::{
+    character::Instigator,
+    defs::{Damage, HEALTH, Magnitude, Outcome},
+};
+
+/// Who and what is behind a hit.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub by: Option<Instigator>,
+    pub cause: Cause,
+    /// Where it comes from; an effect or a pickup comes from nowhere.
+    pub from: Option<Vec3>,
+    pub stacks: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub origin: Origin,
+    /// Names one life: the hit misses any other.
+    pub target: Instigator,
+    pub distance: f32,
+    pub head: bool,
+    /// What makes it the same as another, and for how many ticks to remember that.
+    pub key: Option<(HitKey, u32)>,
+}
+
+impl Hit {
+    /// A hit that travels no distance, and cannot be repeated by accident.
+    pub fn direct(target: Instigator, by: Option<Instigator>, cause: Cause, stacks: u8) -> Self {
+        let origin = Origin { by, cause, from: None, stacks };
+        Self { origin, target, distance: 0.0, head: false, key: None }
+    }
+}
+
+/// An activation, and the index of a hit within it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct HitKey {
+    source: EntityId,
+    activation: u16,
+    pulse: u16,
+    step: u8,
+    pellet: u8,
+}
+
+impl HitKey {
+    pub fn new(source: EntityId, activation: u16, pulse: u16) -> Self {
+        Self { source, activation, pulse, step: 0, pellet: 0 }
+    }
+
+    /// To a step that hits `once`, every pulse is the same.
+    pub fn in_step(self, step: usize, once: bool) -> Self {
+        Self { step: step as u8, pulse: if once { 0 } else { self.pulse }, ..self }
+    }
+
+    pub fn of_pellet(self, pellet: u8) -> Self {
+        Self { pellet, ..self }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct RecentHit {
+    key: HitKey,
+    forget_at: Tick,
+}
+
+impl World {
+    pub(super) fn run_pulse(
+        &mut self,
+        on: Instigator,
+        effect: EffectId,
+        stacks: u8,
+        by: Option<Instigator>,
+    ) {
+        let game = Arc::clone(&self.game);
+        let def = &game.rules.effects[effect];
+        if def.chance >= 1.0 || self.state.rng.random::<f32>() < def.chance {
+            self.land(&Hit::direct(on, by, Cause::Effect(effect), stacks), &def.outcomes);
+        }
+    }
+
+    /// Does `outcomes` to the target, unless this hit has landed on it before.
+    pub(super) fn land<'a>(&mut self, hit: &Hit, outcomes: impl IntoIterator<Item = &'a Outcome>) {
+        let now = self.state.tick;
+        let Some(record) = self.record_in_life(hit.target.actor) else { return };
+        if let Some((key, memory)) = hit.key {
+            if record.recent_hits.iter().any(|recent| recent.key == key) {
+                return;
+            }
+            record.recent_hits.push(RecentHit { key, forget_at: now.after(memory) });
+        }
+        for outcome in outcomes {
+            self.bring_about(outcome, hit);
+        }
+        self.act(hit.target.actor, |character, cx| character.refresh(cx));
+    }
+
+    pub(super) fn forget_old_hits(&mut self) {
+        for record in self.state.records.values_mut() {
+            record.recent_hits.retain(|recent| !self.state.tick.has_reached(recent.forget_at));
+        }
+    }
+
+    fn bring_about(&mut self, outcome: &Outcome, hit: &Hit) {
+        let target = hit.target.actor;
+        match *outcome {
+            Outcome::Damage(ref damage) => {
+                let amount = self.measure(damage.amount, hit.origin);
+                self.damage(hit, damage, amount);
+            }
+            Outcome::Restore { pool, amount } => {
+                let amount = self.measure(amount, hit.origin);
+                self.act(target, |character, cx| character.restore(pool, amount, cx.rules));
+            }
+            Outcome::Set { pool, value } => {
+                let value = self.measure(value, Origin { stacks: 1, ..hit.origin });
+                self.set_pool(hit, pool, value);
+            }
+            Outcome::Ammo { magazines } => {
+                self.act(target, |character, cx| character.give_ammo(magazines, cx.rules));
+            }
+            Outcome::Apply(effect) => {
+                let (by, scales_with) =
+                    (hit.origin.by, self.game.rules.effects[effect].scales_with());
+                let scale = scales_with.map_or(0.0, |id| self.instigator_attribute(by, id));
+                self.act(target, |character, cx| character.apply_effect(effect, by, scale, cx));
+            }
+            Outcome::Enter(state) => {
+                self.act(target, |character, cx| character.enter(state, cx));
+            }
+            Outcome::Impulse { away, up } => {
+                self.act(target, |character, _| {
+                    let offset =
+                        hit.origin.from.map(|from| (character.position() - from).with_y(0.0));
+                    character
+                        .push(offset.unwrap_or_default().normalize_or_zero() * away + Vec3::Y * up);
+                });
+            }
+            Outcome::Dash { speed, ticks } => {
+                self.act(target, |character, _| character.dash(speed, ticks + 1));
+            }
+        }
+    }
+
+    fn set_pool(&mut self, hit: &Hit, pool: AttributeId, value: f32) {
+        let excess = self.act(hit.target.actor, |character, cx| {
+            let excess = character.attribute(pool, cx.rules) - value;
+            character.restore(pool, -excess, cx.rules);
+            character.drain(pool, excess, cx.rules);
+            excess
+        });
+        if let Some(excess) = excess.filter(|&excess| pool == HEALTH && excess > 0.0) {
+            self.damage(hit, &Damage::default(), excess);
+        }
+    }
+
+    fn measure(&mut self, magnitude: Magnitude, origin: Origin) -> f32 {
+        let mut amount = magnitude.base;
+        if magnitude.random > 0.0 {
+            amount += magnitude.random * self.state.rng.random::<f32>();
+        }
+        if let Some(attribute) = magnitude.of {
+            amount += magnitude.per_point * self.instigator_attribute(origin.by, attribute);
+        }
+        amount.max(0.0) * f32::from(origin.stacks)
+    }
+
+    /// An instigator who has left counts as having the attribute's default.
+    pub(super) fn instigator_attribute(&self, by: Option<Instigator>, id: AttributeId) -> f32 {
+        let rules = &self.game.rules;
+        let present =
+            by.and_then(|by| self.character_of(by.actor)).map(|it| it.attribute(id, rules));
+        present.or(rules.attributes[id].default).unwrap_or(0.0)
+    }
+}

@@ -1,0 +1,41 @@
+//! Events, and who may hear of them.
+
+use gavel_protocol::{Actor, EntityId, Event, PlayerId};
+
+/// An event, addressed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Notice {
+    pub audience: Audience,
+    pub event: Event,
+}
+
+/// Who may hear of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Audience {
+    Everyone,
+    /// Whoever has this entity in view.
+    Witnesses(EntityId),
+    /// Up to two players whom it concerns.
+    Only([Option<PlayerId>; 2]),
+}
+
+impl Audience {
+    pub(super) fn owner(of: Actor) -> Self {
+        Self::Only([of.player, None])
+    }
+
+    /// Whether a player who sees every entity hears of it.
+    pub fn includes(self, player: PlayerId) -> bool {
+        match self {
+            Self::Everyone | Self::Witnesses(_) => true,
+            Self::Only(players) => players.contains(&Some(player)),
+        }
+    }
+
+    /// Whether all who see every entity hear of it.
+    pub fn is_everyone(self) -> bool {
+        !matches!(self, Self::Only(_))
+    }
+}

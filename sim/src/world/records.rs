@@ -1,0 +1,147 @@
+//! The records that own characters, and players coming and going.
+
+use gavel_protocol::{Actor, EndReason, EntityId, Event, Input, PlayerId, PlayerInfo};
+use serde::{Deserialize, Serialize};
+
+use super::{Audience, Join, World, damage::Blame, hits::RecentHit, signals::Pending};
+use crate::{Character, character::Context};
+
+/// Whose a character is: a player's, or its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Owner {
+    Player(PlayerId),
+    Itself(EntityId),
+}
+
+impl Owner {
+    pub fn player(self) -> Option<PlayerId> {
+        match self {
+            Self::Player(player) => Some(player),
+            Self::Itself(_) => None,
+        }
+    }
+}
+
+impl From<Actor> for Owner {
+    fn from(actor: Actor) -> Self {
+        actor.player.map_or(Self::Itself(actor.entity), Self::Player)
+    }
+}
+
+impl From<PlayerId> for Owner {
+    fn from(player: PlayerId) -> Self {
+        Self::Player(player)
+    }
+}
+
+/// A character, and what only the server knows of it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    pub info: Option<PlayerInfo>,
+    pub character: Character,
+    /// The controls to repeat while commands are missing, and for how many more ticks.
+    pub last_input: (Input, u32),
+    pub recent_hits: Vec<RecentHit>,
+    /// The hit that took its last health, until the death is declared.
+    pub fatal: Option<Blame>,
+}
+
+impl World {
+    pub(super) fn admit(&mut self, joins: &[Join]) {
+        for join in joins {
+            if self.state.records.contains_key(&join.player.into()) {
+                continue;
+            }
+            let mut info = PlayerInfo::default();
+            (info.id, info.class) = (join.player, self.game.secrets.mode.class);
+            info.name.clone_from(&join.name);
+            let record = Record {
+                info: Some(info.clone()),
+                character: Character::new(info.class, self.state.tick, &self.game.rules),
+                last_input: Default::default(),
+                recent_hits: Vec::new(),
+                fatal: None,
+            };
+            self.state.records.insert(join.player.into(), record);
+            self.act(join.player, |character, cx| character.refresh(cx));
+            self.state.mode.on_join(join.player);
+            self.tell(Audience::Everyone, Event::PlayerUpdated(info));
+        }
+    }
+
+    pub(super) fn dismiss(&mut self, leaves: &[PlayerId]) {
+        for &player in leaves {
+            self.act(player, |character, cx| {
+                character.end_all(EndReason::Disconnected, cx, |_| true)
+            });
+            self.resolve_signals();
+            if self.state.records.remove(&player.into()).is_some() {
+                self.state.mode.on_leave(player);
+                self.tell(Audience::Everyone, Event::PlayerLeft { player });
+            }
+        }
+    }
+
+    /// A player's character.
+    pub fn character(&self, player: PlayerId) -> Option<&Character> {
+        self.character_of(player)
+    }
+
+    /// The one accessor, for players and for characters that own themselves.
+    pub(super) fn character_of(&self, owner: impl Into<Owner>) -> Option<&Character> {
+        self.state.records.get(&owner.into()).map(|record| &record.character)
+    }
+
+    /// The record of `actor`, if that life is still its current one.
+    pub(super) fn record_in_life(&mut self, actor: Actor) -> Option<&mut Record> {
+        let record = self.state.records.get_mut(&actor.into())?;
+        (record.character.entity() == Some(actor.entity)).then_some(record)
+    }
+
+    /// Works on a character, and queues the signals that it gives.
+    pub(super) fn act<T>(
+        &mut self,
+        owner: impl Into<Owner>,
+        work: impl FnOnce(&mut Character, &mut Context) -> T,
+    ) -> Option<T> {
+        let owner = owner.into();
+        let character = &mut self.state.records.get_mut(&owner)?.character;
+        let scratch = &mut self.scratch;
+        let mut cx = Context {
+            rules: &self.game.rules,
+            phase: self.state.status.phase,
+            player: owner.player(),
+            others: &scratch.silhouettes,
+            signals: &mut scratch.signals,
+        };
+        let result = work(character, &mut cx);
+        let (who, depth) = (character.as_instigator(owner.player()), scratch.depth);
+        scratch.pending.extend(scratch.signals.drain(..).map(|signal| Pending {
+            who,
+            signal,
+            depth,
+        }));
+        Some(result)
+    }
+
+    /// Changes a player's line of the scoreboard, and tells everyone.
+    pub(super) fn update_player(&mut self, player: PlayerId, change: impl FnOnce(&mut PlayerInfo)) {
+        let record = self.state.records.get_mut(&player.into());
+        if let Some(info) = record.and_then(|record| record.info.as_mut()) {
+            change(info);
+            let event = Event::PlayerUpdated(info.clone());
+            self.tell(Audience::Everyone, event);
+        }
+    }
+
+    /// Notes where every body is now.
+    pub(super) fn survey(&mut self) {
+        let present = self.state.records.iter().filter(|(_, it)| it.character.entity().is_some());
+        let silhouettes = &mut self.scratch.silhouettes;
+        silhouettes.clear();
+        silhouettes.extend(
+            present.map(|(owner, it)| it.character.silhouette(owner.player(), &self.game.rules)),
+        );
+        silhouettes.sort_unstable_by_key(|it| it.who.actor.entity);
+    }
+}

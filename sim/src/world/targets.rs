@@ -1,0 +1,181 @@
+//! Runs steps: finds each one's targets, and hits them.
+
+use std::{f32::consts::TAU, sync::Arc};
+
+use gavel_protocol::{Cause, EntityId, Event, look_direction, to_units};
+use glam::Vec3;
+use rand::Rng;
+
+use super::{
+    Audience, World,
+    hits::{Hit, HitKey, Origin},
+};
+use crate::{
+    character::{Instigator, Release, Silhouette},
+    defs::{Step, Target},
+};
+
+/// The share of a body's height, from the top, that is its head.
+const HEAD_SHARE: f32 = 0.18;
+/// The most ticks for which a step that hits once remembers whom it hit, beyond its ability's end.
+const MEMORY_MARGIN: u32 = 2;
+
+/// One run of a list of steps.
+#[derive(Clone, Copy)]
+pub(super) struct Cast {
+    pub by: Instigator,
+    pub cause: Cause,
+    pub from: Vec3,
+    pub direction: Vec3,
+    pub aiming: bool,
+    pub target: Option<EntityId>,
+    /// Identifies the activation and the pulse; each step adds its own place.
+    pub key: HitKey,
+    /// How many ticks more pulses of this activation may come for.
+    pub span: u32,
+}
+
+impl World {
+    pub(super) fn run_release(&mut self, by: Instigator, release: Release) {
+        let game = Arc::clone(&self.game);
+        let def = &game.rules.abilities[release.ability];
+        let cast = Cast {
+            by,
+            cause: def.weapon.map_or(Cause::Ability(release.ability), |(id, _)| Cause::Weapon(id)),
+            from: release.eye,
+            direction: look_direction(release.yaw, release.pitch),
+            aiming: release.aiming,
+            target: release.target,
+            key: HitKey::new(by.actor.entity, release.activation, release.pulse),
+            span: def.channel + game.rules.max_input_lag(),
+        };
+        self.run_steps(&def.steps, &cast);
+    }
+
+    fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
+        for (index, step) in steps.iter().enumerate() {
+            let cast = Cast { key: cast.key.in_step(index, step.once), ..*cast };
+            match step.target {
+                Target::Own => {
+                    let unpredicted = step.outcomes.iter().filter(|it| !it.is_predicted());
+                    self.land(&cast.hit(step, cast.by, cast.from), unpredicted);
+                }
+                Target::Character => {
+                    let found =
+                        cast.target.and_then(|it| Silhouette::find(&self.scratch.silhouettes, it));
+                    if let Some(&found) = found {
+                        self.land(&cast.hit(step, found.who, found.centre()), &step.outcomes);
+                    }
+                }
+                Target::Ray { range, count, spread, aimed_spread } => {
+                    for pellet in 0..count {
+                        let spread = if cast.aiming { aimed_spread } else { spread };
+                        let direction = self.stray(cast.direction, spread);
+                        let key = if step.once { cast.key } else { cast.key.of_pellet(pellet) };
+                        self.run_ray(step, &Cast { direction, key, ..cast }, range);
+                    }
+                }
+                Target::Cone { range, half_angle } => {
+                    self.run_volume(step, &cast, range, |body| is_in_cone(body, &cast, half_angle));
+                }
+                Target::Area { radius } => self.run_volume(step, &cast, radius, |_| true),
+            }
+        }
+    }
+
+    /// A direction up to `spread` from `aim`, evenly over the disc.
+    fn stray(&mut self, aim: Vec3, spread: f32) -> Vec3 {
+        if spread == 0.0 {
+            return aim;
+        }
+        let (across, along) = libm::sincosf(spread * self.state.rng.random::<f32>().sqrt());
+        let (sin, cos) = libm::sincosf(TAU * self.state.rng.random::<f32>());
+        let (side, up) = aim.any_orthonormal_pair();
+        aim * along + (side * cos + up * sin) * across
+    }
+
+    fn run_ray(&mut self, step: &Step, cast: &Cast, range: f32) {
+        let wall = self.game.rules.level.ray(cast.from, cast.from + cast.direction * range);
+        let reach = range * wall.map_or(1.0, |wall| wall.fraction);
+        let bodies = self.scratch.silhouettes.iter();
+        let first = bodies
+            .filter(|body| !body.who.is(cast.by) && body.is_affected(step.affects, cast.by))
+            .filter_map(|body| {
+                Some((distance_along(body, cast.from, cast.direction, reach)?, *body))
+            })
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        let end = cast.from + cast.direction * first.map_or(reach, |(distance, _)| distance);
+        let (who, cause) = (cast.by.actor, cast.cause);
+        let trace = Event::Traced { who, cause, from: to_units(cast.from), to: to_units(end) };
+        self.tell(Audience::Witnesses(who.entity), trace);
+        if let Some((_, body)) = first {
+            let head = end.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE);
+            self.land(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
+        }
+    }
+
+    fn run_volume(
+        &mut self,
+        step: &Step,
+        cast: &Cast,
+        reach: f32,
+        covers: impl Fn(&Silhouette) -> bool,
+    ) {
+        for index in 0..self.scratch.silhouettes.len() {
+            let body = self.scratch.silhouettes[index];
+            let nearest = body.nearest_to(cast.from);
+            if nearest.distance_squared(cast.from) <= reach * reach
+                && body.is_affected(step.affects, cast.by)
+                && covers(&body)
+                && body.is_in_sight_of(cast.from, &self.game.rules)
+            {
+                self.land(&cast.hit(step, body.who, nearest), &step.outcomes);
+            }
+        }
+    }
+}
+
+impl Cast {
+    fn hit(&self, step: &Step, target: Instigator, at: Vec3) -> Hit {
+        Hit {
+            origin: Origin {
+                by: Some(self.by),
+                cause: self.cause,
+                from: Some(self.from),
+                stacks: 1,
+            },
+            target,
+            distance: at.distance(self.from),
+            head: false,
+            key: Some((self.key, if step.once { self.span + MEMORY_MARGIN } else { 0 })),
+        }
+    }
+}
+
+/// How far along the ray it enters the body, if it does within `reach`.
+pub(super) fn distance_along(
+    body: &Silhouette,
+    from: Vec3,
+    direction: Vec3,
+    reach: f32,
+) -> Option<f32> {
+    let (low, high) = body.corners();
+    let (mut enters, mut leaves) = (0.0f32, reach);
+    for axis in 0..3 {
+        let (below, above) = (low[axis] - from[axis], high[axis] - from[axis]);
+        if direction[axis] != 0.0 {
+            let (a, b) = (below / direction[axis], above / direction[axis]);
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        } else if below > 0.0 || above < 0.0 {
+            return None;
+        }
+    }
+    (enters <= leaves).then_some(enters)
+}
+
+/// Judged at the body's point nearest the cone's axis, so that its edge counts as well as its middle.
+fn is_in_cone(body: &Silhouette, cast: &Cast, half_angle: f32) -> bool {
+    let along = (body.centre() - cast.from).dot(cast.direction).max(0.0);
+    let offset = body.nearest_to(cast.from + cast.direction * along) - cast.from;
+    offset.dot(cast.direction) >= offset.length() * libm::cosf(half_angle)
+}

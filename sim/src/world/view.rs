@@ -1,0 +1,53 @@
+//! What the world shows of itself.
+
+use gavel_protocol::{EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
+
+use super::World;
+use crate::{Character, Rules, Weapon};
+
+impl World {
+    /// Replaces the contents of `out` with every entity, sorted by id.
+    pub fn entities(&self, out: &mut Vec<EntityView>) {
+        let records = self.state.records.iter();
+        out.clear();
+        out.extend(
+            records.filter_map(|(owner, it)| it.character.view(owner.player(), &self.game.rules)),
+        );
+        out.extend(self.state.pickups.views(&self.game));
+        out.sort_unstable_by_key(|entity| entity.id);
+    }
+
+    /// Replaces the contents of `out` with the player's private state, for
+    /// [`Character::from_bytes`]. Few of its bytes change from tick to tick.
+    pub fn owner_state(&self, player: PlayerId, out: &mut Vec<u8>) {
+        out.clear();
+        if let Some(character) = self.character(player) {
+            wire::encode_fixed_into(character, out);
+        }
+    }
+
+    pub fn life(&self, player: PlayerId) -> Option<Life> {
+        self.character(player).map(Character::life)
+    }
+
+    /// The scoreboard, in the order of player ids.
+    pub fn roster(&self) -> impl Iterator<Item = PlayerInfo> {
+        self.state.records.values().filter_map(|record| record.info.clone())
+    }
+}
+
+impl Character {
+    /// What others see of it.
+    pub(crate) fn view(&self, player: Option<PlayerId>, rules: &Rules) -> Option<EntityView> {
+        let (position, velocity) = self.motion();
+        let mut view =
+            EntityView::new(self.entity()?, EntityKind::Character, self.class().0, position);
+        (view.player, view.team) = (player, self.team());
+        (view.velocity, view.yaw, view.pitch) = (velocity, self.yaw(), self.pitch());
+        (view.health, view.max_health) = self.shown_health(rules);
+        view.states = self.states();
+        view.effects = self.effects().iter().map(|active| active.effect).collect();
+        view.weapon = self.held_weapon().map(Weapon::def);
+        Some(view)
+    }
+}
