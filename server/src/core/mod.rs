@@ -1,5 +1,20 @@
 //! One room's sessions and replication, with no socket and no clock.
+//!
+//! A driver passes in what arrives, calls [`ServerCore::tick`] at the tick rate, and carries what
+//! the core writes to its [`Transport`]. Every `now` is the time since any one fixed moment.
 
+mod conduct;
+mod config;
+mod inputs;
+mod lobby;
+mod outbox;
+mod replication;
+mod room;
+mod session;
+mod stats;
 mod transport;
 
+pub use config::{CoreConfig, CoreError};
+pub use room::ServerCore;
+pub use stats::{CoreStats, SessionInfo};
 pub use transport::{ConnectionId, Transport};

@@ -1,0 +1,228 @@
+//! One connection's life, from hello to close.
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use gavel_protocol::{
+    Close, CloseReason, EntityView, Event, Input, Intent, IntentSeq, MatchStatus, PlayerId,
+    PlayerInfo, Tick,
+    snapshot::View,
+    stream::{Hello, ServerMessage, ServerReader},
+};
+use gavel_sim::{Character, Rules};
+
+use super::{ClientStats, IntentError, game::Game};
+
+/// How a client presents itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClientConfig {
+    pub name: String,
+    /// Events that may wait to be polled. One more pushes out the oldest; the roster and the
+    /// match status stay right regardless.
+    pub max_events: usize,
+}
+
+impl ClientConfig {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), max_events: 4096 }
+    }
+}
+
+/// Where a client stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ClientStatus {
+    Joining,
+    Playing,
+    /// If the core itself found the fault, the driver should close the connection with this.
+    Closed(Close),
+}
+
+/// A client. Its driver passes in what arrives and sends what the `poll_*` methods return. On
+/// every frame, or at [`Self::next_wake`], its user gives the commands that are due:
+///
+/// ```
+/// # use gavel_client_sim::ClientCore;
+/// # fn frame(client: &mut ClientCore, now: std::time::Duration, send: impl Fn(Vec<u8>)) {
+/// while client.due_command(now).is_some() {
+///     client.give_input(gavel_protocol::Input::default().moving(127, 0), now);
+/// }
+/// client.poll_datagram(now).map(send);
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct ClientCore {
+    status: ClientStatus,
+    hello: Option<Vec<u8>>,
+    stream: ServerReader,
+    rules: Option<Arc<Rules>>,
+    game: Option<Game>,
+    events: VecDeque<(Tick, Event)>,
+    max_events: usize,
+    stats: ClientStats,
+}
+
+impl ClientCore {
+    pub fn new(config: ClientConfig) -> Self {
+        Self {
+            status: ClientStatus::Joining,
+            hello: Some(Hello::new(&config.name).encode()),
+            stream: ServerReader::default(),
+            rules: None,
+            game: None,
+            events: VecDeque::new(),
+            max_events: config.max_events,
+            stats: ClientStats::default(),
+        }
+    }
+
+    pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
+        if let (ClientStatus::Playing, Some(game)) = (&self.status, &mut self.game) {
+            self.stats.payload_bytes += datagram.len() as u64;
+            game.handle_snapshot(datagram, now, &mut self.stats);
+        }
+    }
+
+    /// Takes the next bytes of the stream, cut anywhere.
+    pub fn handle_stream(&mut self, mut bytes: &[u8], now: Duration) {
+        while !bytes.is_empty() && !matches!(self.status, ClientStatus::Closed(_)) {
+            let before = bytes.len();
+            let read = self.stream.read(&mut bytes);
+            if self.game.is_some() {
+                self.stats.payload_bytes += (before - bytes.len()) as u64;
+            }
+            let handled = read.map_err(Close::from).and_then(|message| {
+                message.map_or(Ok(()), |message| self.handle_message(message, now))
+            });
+            if let Err(close) = handled {
+                self.stats.decode_errors += 1;
+                self.handle_close(close);
+            }
+        }
+    }
+
+    /// The connection has ended. The first reason stands, and the last view stays readable.
+    pub fn handle_close(&mut self, close: Close) {
+        if !matches!(self.status, ClientStatus::Closed(_)) {
+            self.status = ClientStatus::Closed(close);
+        }
+    }
+
+    /// Bytes to write to the stream, which the driver opens.
+    pub fn poll_stream(&mut self) -> Option<Vec<u8>> {
+        self.hello.take()
+    }
+
+    /// A datagram to send at once. Call it after giving the commands that are due.
+    pub fn poll_datagram(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let game = self.playing_mut()?;
+        game.uplink.poll_datagram(game.snapshots.ack(), now)
+    }
+
+    /// The oldest event not yet polled, with the tick on which it happened.
+    pub fn poll_event(&mut self) -> Option<(Tick, Event)> {
+        self.events.pop_front()
+    }
+
+    /// When a command or a datagram is next due. Whatever arrives may change it.
+    pub fn next_wake(&self, now: Duration) -> Option<Duration> {
+        Some(self.playing()?.uplink.next_wake(now).max(now))
+    }
+
+    /// The tick of the command that [`Self::give_input`] would make, if one is due.
+    pub fn due_command(&self, now: Duration) -> Option<Tick> {
+        self.playing()?.uplink.due_command(now)
+    }
+
+    /// Makes the command that is due, with the intents given since the last, and returns its
+    /// tick. It does nothing if none is due.
+    pub fn give_input(&mut self, input: Input, now: Duration) -> Option<Tick> {
+        let game = self.playing_mut()?;
+        let tick = game.uplink.due_command(now)?;
+        game.uplink.push_command(tick, game.life(), input);
+        self.stats.commands += 1;
+        Some(tick)
+    }
+
+    /// Queues an intent for the next command. The server's answer names the number returned.
+    pub fn give_intent(&mut self, intent: Intent) -> Result<IntentSeq, IntentError> {
+        let game = self.playing_mut().ok_or(IntentError::NotPlaying)?;
+        game.uplink.push_intent(intent, game.life())
+    }
+
+    pub fn status(&self) -> &ClientStatus {
+        &self.status
+    }
+
+    pub fn stats(&self) -> &ClientStats {
+        &self.stats
+    }
+
+    /// The game's public data and its level.
+    pub fn rules(&self) -> Option<&Arc<Rules>> {
+        self.rules.as_ref()
+    }
+
+    pub fn player(&self) -> Option<PlayerId> {
+        Some(self.game.as_ref()?.player)
+    }
+
+    /// The newest that is known of each entity, and when that was.
+    pub fn view(&self) -> Option<&Arc<View>> {
+        self.game.as_ref()?.snapshots.view()
+    }
+
+    /// The entities of [`Self::view`], in order of id.
+    pub fn entities(&self) -> &[EntityView] {
+        self.view().map_or(&[], |view| view.entities())
+    }
+
+    /// The own character's private state, as of the newest snapshot.
+    pub fn character(&self) -> Option<&Character> {
+        self.game.as_ref()?.character.as_ref()
+    }
+
+    /// Everyone in the room, in order of id.
+    pub fn roster(&self) -> impl Iterator<Item = &PlayerInfo> {
+        self.game.iter().flat_map(|game| game.roster.values())
+    }
+
+    pub fn match_status(&self) -> Option<&MatchStatus> {
+        Some(&self.game.as_ref()?.status)
+    }
+
+    /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
+    pub fn input_lead(&self) -> Option<Duration> {
+        self.game.as_ref()?.uplink.lead()
+    }
+
+    fn playing(&self) -> Option<&Game> {
+        self.game.as_ref().filter(|_| self.status == ClientStatus::Playing)
+    }
+
+    fn playing_mut(&mut self) -> Option<&mut Game> {
+        self.game.as_mut().filter(|_| self.status == ClientStatus::Playing)
+    }
+
+    fn handle_message(&mut self, message: ServerMessage, now: Duration) -> Result<(), Close> {
+        match (message, &self.rules, &mut self.game) {
+            (ServerMessage::Game(bytes), None, _) => {
+                let rules = Rules::from_bytes(&bytes)
+                    .map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))?;
+                self.rules = Some(Arc::new(rules));
+            }
+            (ServerMessage::Welcome(welcome), Some(rules), None) => {
+                self.game = Some(Game::new(Arc::clone(rules), welcome, now));
+                self.status = ClientStatus::Playing;
+            }
+            (ServerMessage::Events(tick, events), _, Some(game)) => {
+                events.iter().for_each(|event| game.handle_event(event));
+                self.events.extend(events.into_iter().map(|event| (tick, event)));
+                let excess = self.events.len().saturating_sub(self.max_events);
+                self.events.drain(..excess);
+                self.stats.dropped_events += excess as u64;
+            }
+            _ => return Err(Close::new(CloseReason::Malformed, "a message came out of turn")),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! A client with no socket and no clock. Every `now` is the time since any one fixed moment.
+
+mod client;
+mod clock;
+mod game;
+mod stats;
+mod uplink;
+
+pub use client::{ClientConfig, ClientCore, ClientStatus};
+pub use stats::ClientStats;
+pub use uplink::IntentError;

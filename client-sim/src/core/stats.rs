@@ -1,0 +1,24 @@
+//! What a client has seen.
+
+/// Counters that only grow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClientStats {
+    /// Snapshots applied.
+    pub snapshots: u64,
+    /// Snapshots that were duplicates, or that a newer one had overtaken. They are no fault.
+    pub stale_snapshots: u64,
+    /// Snapshots refused as malformed.
+    pub decode_errors: u64,
+    /// Times that the rebuilt view was compared with the server's checksum of it.
+    pub state_checks: u64,
+    /// Times that they differed.
+    pub state_mismatches: u64,
+    /// The entities in view, summed over the snapshots applied.
+    pub entity_sum: u64,
+    /// Datagram and stream bytes received after the welcome.
+    pub payload_bytes: u64,
+    /// Events pushed out of a full queue before they were polled.
+    pub dropped_events: u64,
+    pub commands: u64,
+}

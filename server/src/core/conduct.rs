@@ -1,0 +1,100 @@
+//! How much a connection may send, and how much junk, before it is closed.
+
+use std::time::Duration;
+
+use gavel_protocol::{Close, CloseReason, TickRate};
+
+/// An honest client sends one datagram a tick.
+const DATAGRAMS_PER_TICK: f64 = 4.0;
+const BURST_SECONDS: f64 = 2.0;
+const DROPS_PER_SECOND: f64 = 10.0;
+const MAX_DROPS: f64 = 1000.0;
+const STRIKES_PER_SECOND: f64 = 1.0;
+const MAX_STRIKES: f64 = 16.0;
+/// The share of a bucket's overflow that is left after a tick.
+const OVERFLOW_KEPT: f64 = 63.0 / 64.0;
+
+/// A token bucket that overflows by the tick and not at once. While the server stalls, tokens
+/// pile up as the datagrams do, and they are still there when it reads them.
+#[derive(Debug)]
+struct Bucket {
+    tokens: f64,
+    per_second: f64,
+    size: f64,
+}
+
+impl Bucket {
+    fn full(per_second: f64, size: f64) -> Self {
+        Self { tokens: size, per_second, size }
+    }
+
+    fn take(&mut self) -> bool {
+        let enough = self.tokens >= 1.0;
+        self.tokens -= f64::from(enough);
+        enough
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Conduct {
+    datagrams: Bucket,
+    drops: Bucket,
+    strikes: Bucket,
+    filled_at: Duration,
+}
+
+impl Conduct {
+    pub fn new(rate: TickRate, now: Duration) -> Self {
+        let per_second = DATAGRAMS_PER_TICK * f64::from(rate.hz());
+        Self {
+            datagrams: Bucket::full(per_second, per_second * BURST_SECONDS),
+            drops: Bucket::full(DROPS_PER_SECOND, MAX_DROPS),
+            strikes: Bucket::full(STRIKES_PER_SECOND, MAX_STRIKES),
+            filled_at: now,
+        }
+    }
+
+    /// Whether to read a datagram. Dropping one is harmless, for the next repeats it.
+    pub fn admit(&mut self, now: Duration) -> Result<bool, Close> {
+        self.fill(now);
+        if self.datagrams.take() {
+            Ok(true)
+        } else if self.drops.take() {
+            Ok(false)
+        } else {
+            let limit = self.datagrams.per_second;
+            Err(Close::new(CloseReason::Flooding, format!("over {limit} datagrams a second")))
+        }
+    }
+
+    /// Counts a datagram that no honest client sends.
+    pub fn strike(&mut self, fault: impl std::fmt::Display) -> Result<(), Close> {
+        if self.strikes.take() {
+            return Ok(());
+        }
+        Err(Close::new(
+            CloseReason::Malformed,
+            format!("too many bad datagrams; the last: {fault}"),
+        ))
+    }
+
+    pub fn tick(&mut self, now: Duration) {
+        self.fill(now);
+        for bucket in self.buckets() {
+            let overflow = (bucket.tokens - bucket.size).max(0.0);
+            bucket.tokens -= overflow * (1.0 - OVERFLOW_KEPT);
+        }
+    }
+
+    fn fill(&mut self, now: Duration) {
+        let seconds = now.saturating_sub(self.filled_at).as_secs_f64();
+        self.filled_at = self.filled_at.max(now);
+        for bucket in self.buckets() {
+            bucket.tokens += bucket.per_second * seconds;
+        }
+    }
+
+    fn buckets(&mut self) -> [&mut Bucket; 3] {
+        [&mut self.datagrams, &mut self.drops, &mut self.strikes]
+    }
+}

@@ -1,0 +1,57 @@
+//! A room's settings.
+
+use std::time::Duration;
+
+use gavel_protocol::{Epoch, TickRate, stream::GameTooLarge};
+
+/// How a room treats its clients.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CoreConfig {
+    pub max_players: usize,
+    /// Snapshots per second, from 1 up to the tick rate. `None` is the tick rate.
+    pub send_rate: Option<u32>,
+    /// Connections that have yet to say hello. One more closes the oldest.
+    pub max_greeting: usize,
+    /// From connecting to saying hello.
+    pub hello_timeout: Duration,
+    /// From the hello to the first datagram: the time to download and load the game.
+    pub load_timeout: Duration,
+    /// Bytes of events that may wait for a client to read them. More closes it.
+    pub max_backlog: usize,
+    pub epoch: Epoch,
+}
+
+impl Default for CoreConfig {
+    fn default() -> Self {
+        Self {
+            max_players: 32,
+            send_rate: None,
+            max_greeting: 1024,
+            hello_timeout: Duration::from_secs(5),
+            load_timeout: Duration::from_secs(60),
+            max_backlog: 256 << 10,
+            epoch: Epoch::default(),
+        }
+    }
+}
+
+impl CoreConfig {
+    pub(super) fn checked_send_rate(&self, tick_rate: TickRate) -> Result<u32, CoreError> {
+        let tick_rate = tick_rate.hz();
+        match self.send_rate.unwrap_or(tick_rate) {
+            send_rate if (1..=tick_rate).contains(&send_rate) => Ok(send_rate),
+            send_rate => Err(CoreError::SendRate { send_rate, tick_rate }),
+        }
+    }
+}
+
+/// A room that cannot be opened.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CoreError {
+    #[error("the send rate must be from 1 to the tick rate of {tick_rate} Hz, not {send_rate}")]
+    SendRate { send_rate: u32, tick_rate: u32 },
+    #[error(transparent)]
+    GameTooLarge(#[from] GameTooLarge),
+}

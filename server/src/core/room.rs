@@ -1,0 +1,272 @@
+//! A world, and the connections that play in it.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use gavel_protocol::{
+    Close, CloseReason, InputPacket, IntentSeq, PlayerId, TickRate,
+    snapshot::CommandReceipt,
+    stream::{Hello, StreamError, Welcome, game_frame},
+};
+use gavel_sim::{Join, TickInput, World};
+
+use super::{
+    ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
+    conduct::Conduct,
+    inputs::{Arrival, Timeline},
+    lobby::Lobby,
+    outbox::Outbox,
+    replication::Replication,
+    session::{Fault, Session},
+};
+
+/// One room. Its `handle_*` methods only take note; all that it does, it does in [`Self::tick`].
+/// What arrives on a connection that it does not know, or has closed, is ignored.
+pub struct ServerCore {
+    world: World,
+    config: CoreConfig,
+    rate: TickRate,
+    game_frame: Arc<[u8]>,
+    lobby: Lobby,
+    sessions: BTreeMap<ConnectionId, Session>,
+    /// Forgotten already, and waiting for the transport to be at hand.
+    closing: Vec<(ConnectionId, Close)>,
+    shut_down: bool,
+    last_player: PlayerId,
+    ticked_at: Duration,
+    next_input: TickInput,
+    packet: InputPacket,
+    replication: Replication,
+    stats: CoreStats,
+}
+
+impl ServerCore {
+    pub fn new(world: World, config: CoreConfig) -> Result<Self, CoreError> {
+        let rules = world.game().rules();
+        let rate = rules.tick_rate();
+        Ok(Self {
+            replication: Replication::new(rate, config.checked_send_rate(rate)?),
+            game_frame: game_frame(&rules.to_bytes())?.into(),
+            world,
+            config,
+            rate,
+            lobby: Lobby::default(),
+            sessions: BTreeMap::new(),
+            closing: Vec::new(),
+            shut_down: false,
+            last_player: PlayerId(0),
+            ticked_at: Duration::ZERO,
+            next_input: TickInput::default(),
+            packet: InputPacket::default(),
+            stats: CoreStats::default(),
+        })
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn stats(&self) -> &CoreStats {
+        &self.stats
+    }
+
+    /// How many have joined and are still connected.
+    pub fn players(&self) -> usize {
+        self.sessions.len()
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = SessionInfo> {
+        self.sessions.iter().map(|(&connection, session)| session.info(connection))
+    }
+
+    pub fn handle_connect(&mut self, connection: ConnectionId, now: Duration) {
+        if self.shut_down {
+            return self.close(connection, CloseReason::Shutdown.into());
+        }
+        self.lobby.enter(connection, Conduct::new(self.rate, now));
+        if self.lobby.guests.len() > self.config.max_greeting
+            && let Some(silent) = self.lobby.least_promising()
+        {
+            self.close(silent, Close::new(CloseReason::HelloTimeout, "too many were joining"));
+        }
+    }
+
+    pub fn handle_stream(&mut self, connection: ConnectionId, bytes: &[u8]) {
+        self.stats.bytes_in += bytes.len() as u64;
+        let read = match self.lobby.guests.get_mut(&connection) {
+            Some(guest) => guest.read(bytes),
+            None if bytes.is_empty() || !self.sessions.contains_key(&connection) => Ok(()),
+            None => Err(StreamError::AfterHello),
+        };
+        if let Err(close) = read.map_err(Close::from) {
+            self.stats.malformed += u64::from(close.reason == CloseReason::Malformed);
+            self.close(connection, close);
+        }
+    }
+
+    pub fn handle_datagram(&mut self, connection: ConnectionId, bytes: &[u8], now: Duration) {
+        self.stats.datagrams_in += 1;
+        self.stats.bytes_in += bytes.len() as u64;
+        if let Err(close) = self.police(connection, bytes, now) {
+            self.close(connection, close);
+        }
+    }
+
+    /// The connection ended from the other side.
+    pub fn handle_disconnect(&mut self, connection: ConnectionId) {
+        self.lobby.guests.remove(&connection);
+        // The one place where a session ends, so every join has exactly one leave.
+        if let Some(session) = self.sessions.remove(&connection) {
+            self.next_input.leaves.push(session.player);
+            self.stats.leaves += 1;
+        }
+    }
+
+    /// Ends a connection; the transport hears of it on the next tick.
+    pub fn close(&mut self, connection: ConnectionId, close: Close) {
+        self.handle_disconnect(connection);
+        self.stats.count_close(close.reason);
+        self.closing.push((connection, close));
+    }
+
+    /// Steps the world once, and tells every client.
+    pub fn tick(&mut self, now: Duration, transport: &mut impl Transport) {
+        self.ticked_at = now;
+        self.stats.ticks += 1;
+        self.release_commands();
+        self.attend_lobby(now);
+        self.world.step(&self.next_input);
+        self.next_input.clear();
+        self.replication.send_events(&self.world, &mut self.sessions, transport, &mut self.stats);
+        self.replication.send_snapshots(
+            &self.world,
+            &mut self.sessions,
+            transport,
+            &mut self.stats,
+        );
+        self.enforce_limits(now);
+        self.send_closes(transport);
+    }
+
+    /// Closes every connection, and any that comes later.
+    pub fn shutdown(&mut self, transport: &mut impl Transport) {
+        self.shut_down = true;
+        let all: Vec<_> = self.lobby.guests.keys().chain(self.sessions.keys()).copied().collect();
+        for connection in all {
+            self.close(connection, CloseReason::Shutdown.into());
+        }
+        self.send_closes(transport);
+    }
+
+    /// Reads a datagram if its sender's conduct allows, and holds any fault against it.
+    fn police(
+        &mut self,
+        connection: ConnectionId,
+        bytes: &[u8],
+        now: Duration,
+    ) -> Result<(), Close> {
+        let Some(conduct) = self.conduct(connection) else { return Ok(()) };
+        if !conduct.admit(now)? {
+            self.stats.rate_limited += 1;
+        } else if let Err(fault) = self.read_datagram(connection, bytes, now) {
+            self.stats.malformed += 1;
+            return self.conduct(connection).map_or(Ok(()), |conduct| conduct.strike(fault));
+        }
+        Ok(())
+    }
+
+    fn conduct(&mut self, connection: ConnectionId) -> Option<&mut Conduct> {
+        match self.sessions.get_mut(&connection) {
+            Some(session) => Some(&mut session.conduct),
+            None => self.lobby.guests.get_mut(&connection).map(|guest| &mut guest.conduct),
+        }
+    }
+
+    fn read_datagram(
+        &mut self,
+        connection: ConnectionId,
+        bytes: &[u8],
+        now: Duration,
+    ) -> Result<(), Fault> {
+        let session = self.sessions.get_mut(&connection).ok_or(Fault::Early)?;
+        self.packet.decode(bytes)?;
+        if self.packet.epoch != self.config.epoch {
+            return Ok(());
+        }
+        let elapsed = now.saturating_sub(self.ticked_at).as_secs_f64() * f64::from(self.rate.hz());
+        let slack = ((1.0 - elapsed).max(0.0) * f64::from(CommandReceipt::SLACK_PER_TICK)) as i32;
+        let arrival = Arrival { tick: self.world.tick(), slack, rate: self.rate };
+        session.receive(&self.packet, arrival, &mut self.stats)
+    }
+
+    fn release_commands(&mut self) {
+        let (tick, max_lag) = (self.world.tick().next(), self.world.game().rules().max_input_lag());
+        for session in self.sessions.values_mut() {
+            let player = session.player;
+            let clock = self.world.input_clock(player).unwrap_or(self.world.tick());
+            let life = self.world.life(player).unwrap_or_default();
+            let timeline = Timeline { tick, clock, max_lag, life };
+            let run = |command| self.next_input.commands.push((player, command));
+            session.inputs.release(timeline, &mut self.stats, run);
+        }
+    }
+
+    fn attend_lobby(&mut self, now: Duration) {
+        self.lobby.guests.values_mut().for_each(|guest| guest.conduct.tick(now));
+        let timeout = self.config.hello_timeout;
+        for (connection, guest) in self.lobby.tick(self.rate.ticks(timeout.as_secs_f32())) {
+            let places = self.config.max_players;
+            match guest.hello {
+                Some(hello) if self.players() < places => {
+                    self.admit(connection, hello, guest.conduct)
+                }
+                Some(_) => {
+                    let detail = format!("all {places} places are taken");
+                    self.close(connection, Close::new(CloseReason::RoomFull, detail));
+                }
+                None => {
+                    let detail = format!("no hello came within {timeout:?}");
+                    self.close(connection, Close::new(CloseReason::HelloTimeout, detail));
+                }
+            }
+        }
+    }
+
+    /// The welcome tells of the world before this tick's step, and the step's events follow it.
+    fn admit(&mut self, connection: ConnectionId, hello: Hello, conduct: Conduct) {
+        let mut welcome = Welcome::default();
+        welcome.roster = self.world.roster().collect();
+        welcome.player = loop {
+            self.last_player = PlayerId(self.last_player.0.wrapping_add(1));
+            if welcome.roster.iter().all(|player| player.id != self.last_player) {
+                break self.last_player;
+            }
+        };
+        welcome.epoch = self.config.epoch;
+        welcome.tick = self.world.tick();
+        welcome.send_rate = self.replication.send_rate();
+        // Any number serves. This one has the wrap crossed often, and not once in 65,536 intents.
+        welcome.next_intent = IntentSeq(welcome.tick.0 as u16);
+        welcome.status = self.world.status().clone();
+
+        let outbox = Outbox::new(Arc::clone(&self.game_frame));
+        self.sessions.insert(connection, Session::new(&welcome, conduct, outbox));
+        self.next_input.joins.push(Join::new(welcome.player, hello.name));
+        self.stats.joins += 1;
+    }
+
+    fn enforce_limits(&mut self, now: Duration) {
+        let load_ticks = self.rate.ticks(self.config.load_timeout.as_secs_f32());
+        let mut over = Vec::new();
+        for (&connection, session) in &mut self.sessions {
+            session.conduct.tick(now);
+            over.extend(session.tick(&self.config, load_ticks).err().map(|it| (connection, it)));
+        }
+        over.into_iter().for_each(|(connection, close)| self.close(connection, close));
+    }
+
+    fn send_closes(&mut self, transport: &mut impl Transport) {
+        for (connection, close) in self.closing.drain(..) {
+            transport.close(connection, &close);
+        }
+    }
+}
