@@ -1,1 +1,80 @@
-//! Gavel's bots: a view goes in, inputs and intents come out.
+//! Gavel's bots: a view goes in, inputs and intents come out. A brain knows only what a client
+//! knows, and the same seed and senses give the same decisions.
+
+mod fight;
+mod motion;
+mod swarm;
+
+use gavel_protocol::{EntityView, Input, Intent, Tick};
+use gavel_sim::{Character, Rules};
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+
+use fight::Fighter;
+use swarm::Walker;
+
+/// How a bot plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Behavior {
+    /// Plays to win: seeks, aims, shoots and collects.
+    Fight,
+    /// Walks at random, looking where it goes.
+    Swarm,
+    /// Walks at random while it looks around.
+    SwarmAim,
+}
+
+/// All that a bot knows on one tick.
+#[derive(Clone, Copy)]
+pub struct Senses<'a> {
+    pub rules: &'a Rules,
+    /// The tick that the decision is for. `me` and `entities` may be some ticks older.
+    pub tick: Tick,
+    pub me: &'a Character,
+    /// Sorted by id.
+    pub entities: &'a [EntityView],
+}
+
+/// What a bot does on one tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    pub input: Input,
+    /// Their `seq` and `life` are left for the sender to set.
+    pub intents: Vec<Intent>,
+}
+
+/// One bot's mind.
+#[derive(Debug)]
+pub struct Brain {
+    rng: Pcg32,
+    mind: Mind,
+}
+
+#[derive(Debug)]
+enum Mind {
+    Fighter(Box<Fighter>),
+    Walker(Walker),
+}
+
+impl Brain {
+    pub fn new(behavior: Behavior, seed: u64) -> Self {
+        let mind = match behavior {
+            Behavior::Fight => Mind::Fighter(Box::default()),
+            Behavior::Swarm => Mind::Walker(Walker::looking_ahead()),
+            Behavior::SwarmAim => Mind::Walker(Walker::looking_around()),
+        };
+        Self { rng: Pcg32::seed_from_u64(seed), mind }
+    }
+
+    /// Call it once for each tick.
+    pub fn think(&mut self, senses: &Senses) -> Decision {
+        match &mut self.mind {
+            Mind::Fighter(fighter) => fighter.think(senses, &mut self.rng),
+            Mind::Walker(walker) => {
+                Decision { input: walker.think(senses, &mut self.rng), intents: Vec::new() }
+            }
+        }
+    }
+}

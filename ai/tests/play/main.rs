@@ -1,0 +1,5 @@
+//! Brains playing a real world, in virtual time.
+
+mod fight;
+mod room;
+mod swarm;

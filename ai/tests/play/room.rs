@@ -1,0 +1,91 @@
+//! A world and its bots, with nothing between them but an optional delay.
+
+use std::collections::VecDeque;
+
+use gavel_ai::{Behavior, Brain, Senses};
+use gavel_protocol::{Command, EntityView, Event, Input, PlayerId, TickRate};
+use gavel_sim::{Character, Game, Join, Rules, Source, TickInput, World};
+
+pub const HZ: usize = TickRate::DEFAULT.hz() as usize;
+
+/// The world after one tick.
+#[derive(Default)]
+struct Sight {
+    entities: Vec<EntityView>,
+    characters: Vec<Option<Character>>,
+}
+
+pub struct Room {
+    pub world: World,
+    pub rules: std::sync::Arc<Rules>,
+    pub events: Vec<Event>,
+    /// By bot, then by tick: what it pressed, and what became of it.
+    pub traces: Vec<Vec<(Input, Character)>>,
+    brains: Vec<Brain>,
+    /// The oldest is what the bots know.
+    sights: VecDeque<Sight>,
+}
+
+impl Room {
+    /// The bots act on what happened `lag` ticks before the last.
+    pub fn new(source: &Source, behavior: Behavior, bots: u32, lag: usize, seed: u64) -> Self {
+        let game = Game::load(source, TickRate::DEFAULT).into_game().unwrap();
+        let (rules, mut world) = (game.rules().clone(), World::new(game, seed));
+        let mut input = TickInput::default();
+        input.joins.extend((0..bots).map(|bot| Join::new(PlayerId(bot), format!("bot{bot}"))));
+        world.step(&input);
+        Self {
+            world,
+            rules,
+            events: Vec::new(),
+            traces: vec![Vec::new(); bots as usize],
+            brains: (0..bots)
+                .map(|bot| Brain::new(behavior, seed * 100 + u64::from(bot)))
+                .collect(),
+            sights: (0..=lag).map(|_| Sight::default()).collect(),
+        }
+    }
+
+    #[must_use]
+    pub fn after(mut self, seconds: usize) -> Self {
+        (0..seconds * HZ).for_each(|_| self.step());
+        self
+    }
+
+    pub fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {
+        self.events.iter().filter(|event| wanted(event)).count()
+    }
+
+    fn step(&mut self) {
+        let (tick, known) = (self.world.tick().next(), self.sights.pop_front().unwrap());
+        let mut input = TickInput::default();
+        for ((player, brain), me) in (0..).zip(&mut self.brains).zip(&known.characters) {
+            let Some(me) = me else { continue };
+            let senses = Senses { rules: &self.rules, tick, me, entities: &known.entities };
+            let decision = brain.think(&senses);
+            let mut command = Command::new(tick, me.life(), decision.input);
+            command.intents = decision.intents;
+            command.intents.iter_mut().for_each(|intent| intent.life = me.life());
+            input.commands.push((PlayerId(player), command));
+        }
+        self.events.extend(self.world.step(&input).iter().map(|notice| notice.event.clone()));
+
+        let sight = self.look();
+        for (player, command) in input.commands {
+            let character = sight.characters[player.0 as usize].clone();
+            self.traces[player.0 as usize].extend(character.map(|it| (command.input, it)));
+        }
+        self.sights.push_back(sight);
+    }
+
+    fn look(&self) -> Sight {
+        let (mut sight, mut bytes) = (Sight::default(), Vec::new());
+        self.world.entities(&mut sight.entities);
+        for player in 0..self.brains.len() as u32 {
+            self.world.owner_state(PlayerId(player), &mut bytes);
+            let read = || Character::from_bytes(&bytes, &self.rules).unwrap();
+            sight.characters.push((!bytes.is_empty()).then(read));
+        }
+        sight
+    }
+}
