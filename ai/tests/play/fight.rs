@@ -92,3 +92,13 @@ fn the_seed_decides_the_match() {
     assert_eq!(hash(5), hash(5));
     assert_ne!(hash(5), hash(6));
 }
+
+#[test]
+fn the_dead_ask_to_respawn_before_they_are_made_to() {
+    let room = Room::new(&arena(), Behavior::Fight, 8, 0, 7).after(20);
+    let lives =
+        room.traces.iter().flat_map(|trace| trace.chunk_by(|a, b| a.1.life() == b.1.life()));
+    let longest_wait = lives.map(|life| life.iter().filter(|(_, me)| !me.is_alive()).count()).max();
+    // The arena allows it after 2 seconds, and forces it after 5.
+    assert!((2 * HZ..4 * HZ).contains(&longest_wait.unwrap()), "{longest_wait:?}");
+}

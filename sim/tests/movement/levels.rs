@@ -1,5 +1,5 @@
-use gavel_protocol::wire;
-use gavel_sim::{Geometry, Level, LevelError, ShapeError, Side};
+use gavel_protocol::{TickRate, wire};
+use gavel_sim::{Game, Geometry, Level, LevelError, ShapeError, Side, Source};
 use glam::{IVec3, Vec3, vec3};
 
 use crate::rig::*;
@@ -115,4 +115,37 @@ fn hundreds_of_solids_in_one_spot_act_as_few_do() {
     let mut rig = Rig::new(&level, 60, Vec3::ZERO);
     rig.walk(EAST, 0.5);
     assert_near(rig.feet().x, 0.6, 0.001);
+}
+
+#[test]
+fn the_manuals_example_loads_without_a_warning() {
+    let manual = include_str!("../../../docs/levels.md");
+    let example = manual.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
+    let source = Source::embedded("arena").unwrap().with_file("level.toml", example);
+    let loaded = Game::load(&source, TickRate::DEFAULT);
+    assert!(loaded.diagnostics.is_empty(), "{:?}", loaded.diagnostics);
+    assert!(!loaded.into_game().unwrap().rules().level().fits(Vec3::ONE, vec3(6.0, 1.0, 0.0)));
+}
+
+#[test]
+fn the_arenas_upper_floors_are_walked_to_and_its_tunnel_is_crouched_through() {
+    let game =
+        Game::load(&Source::embedded("arena").unwrap(), TickRate::DEFAULT).into_game().unwrap();
+    let (keep_ramp, keep_stairs) =
+        ((vec3(14.0, 0.0, 0.0), Vec3::NEG_X), (vec3(-4.5, 0.0, 12.0), Vec3::NEG_Z));
+    let (gallery_ramp, gallery_stairs) =
+        ((vec3(26.0, 0.0, 12.0), Vec3::Z), (vec3(9.0, 0.0, 26.0), Vec3::X));
+    for half_turn in [Vec3::ONE, vec3(-1.0, 1.0, -1.0)] {
+        for (foot, way) in [keep_ramp, keep_stairs, gallery_ramp, gallery_stairs] {
+            let mut rig = Rig::new(game.rules().level(), 60, foot * half_turn);
+            rig.walk(way * half_turn * 5.0, 2.0);
+            assert_eq!(rig.feet().y, 2.5, "from {foot}");
+        }
+    }
+    for (height, end) in [(HEIGHT, 6.4), (1.1, -8.0)] {
+        let mut rig = Rig::new(game.rules().level(), 60, Vec3::Z * 7.0);
+        rig.height = height;
+        rig.walk(Vec3::NEG_Z * 5.0, 3.0);
+        assert_near(rig.feet().z, end, 0.1);
+    }
 }
