@@ -1,0 +1,78 @@
+//! A modified client gains nothing.
+
+use gavel_protocol::{Buttons, CloseReason, Event, Input, InputPacket, Tick, to_metres};
+
+use crate::harness::{Faults, Match, Peer, Pilot, secs};
+
+/// The shots fired and the distance walked in the second after spawning.
+fn outcome(pilot: Pilot, cheat: fn(&mut Peer)) -> (usize, f32) {
+    let mut room = Match::of("arena");
+    room.connect(pilot, Faults::default());
+    cheat(&mut room.peers[0]);
+    room.run_until(secs(10), |room| room.peers[0].is_alive());
+    let (mut last, mut walked) = (room.pawn(0).position, 0.0);
+    room.watch(secs(1), |room| {
+        let position = room.pawn(0).position;
+        walked += to_metres(position - last).length();
+        last = position;
+    });
+    assert_eq!(room.peers[0].close(), None);
+    (room.peers[0].count(|event| matches!(event, Event::Traced { .. })), walked)
+}
+
+/// Sends two ticks' commands for every one.
+fn double_time(peer: &mut Peer) {
+    let mut next: Option<Tick> = None;
+    peer.tamper = Some(Box::new(move |mut packet| {
+        let newest = packet.commands.drain(..).next_back();
+        for mut command in [newest.clone(), newest].into_iter().flatten() {
+            command.tick = next.unwrap_or(command.tick);
+            next = Some(command.tick.next());
+            packet.commands.push(command);
+        }
+        vec![packet]
+    }));
+}
+
+#[test]
+fn repeating_inputs_or_speeding_the_clock_moves_and_fires_no_faster() {
+    let shots = |cheat| outcome(Pilot::Hold(Input::default().holding(Buttons::FIRE)), cheat).0;
+    let metres = |cheat| outcome(Pilot::Circle, cheat).1;
+    let cheats: [fn(&mut Peer); 4] = [
+        |_| {},
+        |peer| peer.tamper = Some(Box::new(|packet| vec![packet; 20])),
+        |peer| peer.clock_speed = 3.0,
+        double_time,
+    ];
+    let (shots, metres) = (cheats.map(shots), cheats.map(metres));
+    assert!(shots.iter().all(|&count| (2..=shots[0]).contains(&count)), "{shots:?}");
+    assert!(metres.iter().all(|walk| (2.0..=metres[0] * 1.05).contains(walk)), "{metres:?}");
+}
+
+#[test]
+fn a_far_future_tick_or_an_unsent_snapshot_is_refused_and_holds_no_memory() {
+    let lies: [fn(&mut InputPacket); 3] = [
+        |packet| packet.commands.iter_mut().for_each(|it| it.tick = it.tick.after(1000)),
+        |packet| {
+            packet.intents.push((packet.snapshot_ack.unwrap().after(1 << 30), Default::default()))
+        },
+        |packet| packet.snapshot_ack = packet.snapshot_ack.map(|tick| tick.after(1000)),
+    ];
+    for lie in lies {
+        let mut room = Match::of("swarm");
+        let [honest, liar] = [(); 2].map(|()| room.join(Pilot::Circle));
+        room.peers[liar].tamper = Some(Box::new(move |mut packet| {
+            lie(&mut packet);
+            vec![packet]
+        }));
+        room.watch(secs(1), |room| {
+            if let Some(session) = room.session(liar) {
+                assert!(session.buffered_commands <= 3 && session.buffered_intents == 0);
+            }
+        });
+        let close = room.peers[liar].close().unwrap();
+        assert_eq!(close.reason, CloseReason::Malformed);
+        assert!(close.detail.contains("future") || close.detail.contains("never sent"), "{close}");
+        room.assert_in_step(honest);
+    }
+}

@@ -1,0 +1,202 @@
+//! A room and its clients, advanced a millisecond at a time.
+
+mod link;
+mod peer;
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use gavel_protocol::{EntityView, Tick, TickRate};
+use gavel_server::core::{ConnectionId, CoreConfig, CoreStats, ServerCore, SessionInfo};
+use gavel_sim::{Game, Source, World};
+use link::Links;
+pub use link::{Faults, Link};
+pub use peer::{Peer, Pilot};
+
+const STEP: Duration = Duration::from_millis(1);
+/// How many missed ticks the server makes up, unless a test says otherwise.
+const CATCH_UP: u64 = 5;
+const TRUTH_TICKS: usize = 256;
+
+pub fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+pub fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+pub fn game(name: &str, hz: u32) -> Arc<Game> {
+    let source = Source::embedded(name).expect("a shipped game");
+    Game::load(&source, TickRate::try_from(hz).unwrap()).into_game().unwrap()
+}
+
+pub struct Match {
+    pub server: ServerCore,
+    pub peers: Vec<Peer>,
+    pub now: Duration,
+    /// While set, the server neither reads nor ticks.
+    pub server_stalled: bool,
+    /// Whether the server reads only as it ticks, and not as packets arrive.
+    pub reads_at_tick: bool,
+    pub catch_up: u64,
+    links: Links,
+    rate: TickRate,
+    next_tick: u64,
+    truth: VecDeque<(Tick, Vec<EntityView>)>,
+}
+
+impl Match {
+    /// A shipped game at 60 Hz, with the default settings.
+    pub fn of(name: &str) -> Self {
+        Self::configured(name, |_| {})
+    }
+
+    pub fn configured(name: &str, configure: impl FnOnce(&mut CoreConfig)) -> Self {
+        let mut config = CoreConfig::default();
+        configure(&mut config);
+        Self::new(World::new(game(name, 60), 1), config)
+    }
+
+    pub fn new(world: World, config: CoreConfig) -> Self {
+        Self {
+            rate: world.game().rules().tick_rate(),
+            server: ServerCore::new(world, config).unwrap(),
+            peers: Vec::new(),
+            now: Duration::ZERO,
+            server_stalled: false,
+            reads_at_tick: true,
+            catch_up: CATCH_UP,
+            links: Links::default(),
+            next_tick: 1,
+            truth: VecDeque::new(),
+        }
+    }
+
+    /// Connects a client, and returns its index.
+    pub fn connect(&mut self, pilot: Pilot, faults: Faults) -> usize {
+        let index = self.peers.len();
+        self.peers.push(Peer::new(&format!("bot {index}"), pilot));
+        self.links.all.push(Link::new(index as u64, faults));
+        self.server.handle_connect(connection(index), self.now);
+        index
+    }
+
+    /// Connects a client over a perfect link, and plays until it has a body.
+    pub fn join(&mut self, pilot: Pilot) -> usize {
+        let index = self.connect(pilot, Faults::default());
+        self.run_until(secs(10), |it| it.peers[index].is_alive());
+        self.run(ms(100));
+        index
+    }
+
+    pub fn link(&mut self, index: usize) -> &mut Link {
+        &mut self.links.all[index]
+    }
+
+    pub fn stats(&self) -> &CoreStats {
+        self.server.stats()
+    }
+
+    pub fn session(&self, index: usize) -> Option<SessionInfo> {
+        self.server.sessions().find(|session| session.connection == connection(index))
+    }
+
+    pub fn shutdown(&mut self) {
+        self.server.shutdown(&mut self.links);
+    }
+
+    pub fn run(&mut self, time: Duration) {
+        self.watch(time, |_| {});
+    }
+
+    /// Calls `check` after every step.
+    pub fn watch(&mut self, time: Duration, mut check: impl FnMut(&mut Self)) {
+        let end = self.now + time;
+        while self.now < end {
+            self.step();
+            check(self);
+        }
+    }
+
+    #[track_caller]
+    pub fn run_until(&mut self, limit: Duration, done: impl Fn(&Self) -> bool) {
+        let end = self.now + limit;
+        while !done(self) {
+            assert!(self.now < end, "it did not happen within {limit:?}");
+            self.step();
+        }
+    }
+
+    /// The player's pawn as the server has it.
+    pub fn pawn(&self, index: usize) -> EntityView {
+        let (player, (_, entities)) = (self.peers[index].core.player(), self.truth.back().unwrap());
+        *entities.iter().find(|entity| entity.player == player).expect("a pawn")
+    }
+
+    /// How many ticks the client's view is behind the server.
+    pub fn view_age(&self, index: usize) -> u32 {
+        self.peers[index].core.view().expect("a view").tick().until(self.server.world().tick())
+    }
+
+    /// How many ticks the client's character has yet to run.
+    pub fn input_lag(&self, index: usize) -> u32 {
+        let (world, player) = (self.server.world(), self.peers[index].core.player().unwrap());
+        world.input_clock(player).unwrap().until(world.tick())
+    }
+
+    /// Every entity that the client shows is as the server had it at the tick claimed.
+    #[track_caller]
+    pub fn assert_truthful(&self, index: usize) {
+        for (as_of, entity) in self.peers[index].core.view().expect("a view").dated() {
+            assert!(self.truth_at(as_of).contains(entity), "{entity:?} never was");
+        }
+    }
+
+    /// The client is playing, has met no fault, and shows just what the server recently had.
+    #[track_caller]
+    pub fn assert_in_step(&self, index: usize) {
+        let peer = &self.peers[index];
+        let (view, stats) = (peer.core.view().expect("a view"), peer.core.stats());
+        assert_eq!(peer.close(), None);
+        assert_eq!((stats.decode_errors, stats.state_mismatches), (0, 0));
+        assert!(self.view_age(index) <= self.rate.hz() / 2, "its view is old");
+        assert_eq!(view.entities(), self.truth_at(view.tick()));
+    }
+
+    fn truth_at(&self, tick: Tick) -> &[EntityView] {
+        &self.truth.iter().rfind(|(at, _)| *at == tick).expect("a recent tick").1
+    }
+
+    fn step(&mut self) {
+        self.now += STEP;
+        self.links.now = self.now;
+        if !self.server_stalled {
+            self.run_server();
+        }
+        for (peer, link) in self.peers.iter_mut().zip(&mut self.links.all) {
+            peer.run(link, self.now);
+        }
+    }
+
+    fn run_server(&mut self) {
+        let reached = (self.now * self.rate.hz()).as_secs();
+        if self.next_tick <= reached || !self.reads_at_tick {
+            for (index, link) in self.links.all.iter_mut().enumerate() {
+                link.deliver_up(connection(index), &mut self.server, self.now);
+            }
+        }
+        self.next_tick = self.next_tick.max(reached.saturating_sub(self.catch_up));
+        while self.next_tick <= reached {
+            self.next_tick += 1;
+            self.server.tick(self.now, &mut self.links);
+            let mut entities = Vec::new();
+            self.server.world().entities(&mut entities);
+            self.truth.push_back((self.server.world().tick(), entities));
+            self.truth.drain(..self.truth.len().saturating_sub(TRUTH_TICKS));
+        }
+    }
+}
+
+pub fn connection(index: usize) -> ConnectionId {
+    ConnectionId(index as u64)
+}

@@ -1,0 +1,136 @@
+//! A client core with a driver that wakes only when the core asks, or when something arrives.
+
+use std::time::Duration;
+
+use gavel_ai::{Behavior, Brain, Senses};
+use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus};
+use gavel_protocol::{Angle, Close, Event, Input, InputPacket, Intent, IntentSeq, Tick};
+
+use super::Link;
+
+/// Who holds the controls.
+pub enum Pilot {
+    Hold(Input),
+    /// Walks in a small circle, so that every tick's input differs.
+    Circle,
+    Brain(Brain),
+}
+
+impl Pilot {
+    pub fn idle() -> Self {
+        Self::Hold(Input::default())
+    }
+
+    pub fn bot(behavior: Behavior, seed: usize) -> Self {
+        Self::Brain(Brain::new(behavior, seed as u64))
+    }
+
+    fn steer(&mut self, client: &mut ClientCore, tick: Tick) -> Input {
+        match (self, client.rules(), client.character()) {
+            (Self::Hold(input), ..) => *input,
+            (Self::Circle, ..) => {
+                Input::looking(Angle::from(tick.0.wrapping_mul(200) as u16), Angle::default())
+                    .moving(127, 0)
+            }
+            (Self::Brain(brain), Some(rules), Some(me)) => {
+                let decision =
+                    brain.think(&Senses { rules, tick, me, entities: client.entities() });
+                for intent in decision.intents {
+                    client.give_intent(intent).expect("room for a bot's intent");
+                }
+                decision.input
+            }
+            (Self::Brain(_), ..) => Input::default(),
+        }
+    }
+}
+
+/// Turns an honest packet into the ones that are sent in its place.
+type Tamper = Box<dyn FnMut(InputPacket) -> Vec<InputPacket>>;
+
+pub struct Peer {
+    pub core: ClientCore,
+    pub pilot: Pilot,
+    pub events: Vec<Event>,
+    /// While set, it neither reads nor writes.
+    pub frozen: bool,
+    /// How fast its clock runs. Set it before it joins.
+    pub clock_speed: f64,
+    pub tamper: Option<Tamper>,
+    wake: Option<Duration>,
+}
+
+impl Peer {
+    pub(super) fn new(name: &str, pilot: Pilot) -> Self {
+        Self {
+            core: ClientCore::new(ClientConfig::new(name)),
+            pilot,
+            events: Vec::new(),
+            frozen: false,
+            clock_speed: 1.0,
+            tamper: None,
+            wake: Some(Duration::ZERO),
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.core.character().is_some_and(|character| character.is_alive())
+    }
+
+    pub fn close(&self) -> Option<&Close> {
+        match self.core.status() {
+            ClientStatus::Closed(close) => Some(close),
+            _ => None,
+        }
+    }
+
+    pub fn give(&mut self, action: &str) -> IntentSeq {
+        let action = self.core.rules().unwrap().actions().id(action).expect("a known action");
+        self.core.give_intent(Intent::new(action)).unwrap()
+    }
+
+    /// The intents answered so far, either way.
+    pub fn answered(&self) -> Vec<IntentSeq> {
+        let answer = |event: &Event| match *event {
+            Event::Accepted { intent } => Some(intent),
+            Event::Refused { intent, .. } => intent,
+            _ => None,
+        };
+        self.events.iter().filter_map(answer).collect()
+    }
+
+    pub fn count(&self, matches: impl Fn(&Event) -> bool) -> usize {
+        self.events.iter().filter(|event| matches(event)).count()
+    }
+
+    pub(super) fn run(&mut self, link: &mut Link, now: Duration) {
+        link.transmit(now);
+        // Its clock shares no origin with the server's.
+        let local = Duration::from_secs(1000) + now.mul_f64(self.clock_speed);
+        if self.frozen
+            || !(link.deliver_down(&mut self.core, now, local)
+                || self.wake.is_some_and(|at| at <= local))
+        {
+            return;
+        }
+        self.events.extend(std::iter::from_fn(|| self.core.poll_event()).map(|(_, event)| event));
+        while let Some(tick) = self.core.due_command(local) {
+            let input = self.pilot.steer(&mut self.core, tick);
+            self.core.give_input(input, local);
+        }
+        if let Some(bytes) = self.core.poll_stream() {
+            link.send_stream_up(&bytes, now);
+        }
+        match (self.core.poll_datagram(local), &mut self.tamper) {
+            (Some(datagram), Some(tamper)) => {
+                let mut packet = InputPacket::default();
+                packet.decode(&datagram).unwrap();
+                tamper(packet).iter().for_each(|it| link.send_datagram_up(&it.encode(), now));
+            }
+            (Some(datagram), None) => link.send_datagram_up(&datagram, now),
+            (None, _) => {}
+        }
+        self.wake = self.core.next_wake(local);
+        assert!(self.wake.is_none_or(|at| at > local), "a driver would spin");
+    }
+}

@@ -1,0 +1,43 @@
+//! Views stay true through loss, and converge after it.
+
+use gavel_ai::Behavior;
+use gavel_protocol::Event;
+
+use crate::harness::{Faults, Match, Pilot, connection, ms, secs};
+
+#[test]
+fn a_fight_on_bad_links_has_no_fault() {
+    let mut room = Match::of("arena");
+    let faults = Faults { delay: ms(75), jitter: ms(40), loss: 0.1, duplicates: 0.1 };
+    for seed in 0..6 {
+        room.connect(Pilot::bot(Behavior::Fight, seed), faults);
+    }
+    let respawned = |event: &Event| matches!(event, Event::Spawned { respawn: true, .. });
+    room.run(secs(5));
+    room.run_until(secs(90), |room| {
+        room.now.subsec_millis() == 0 && room.peers.iter().any(|peer| peer.count(respawned) > 0)
+    });
+    for index in 0..6 {
+        room.assert_in_step(index);
+        let stats = room.peers[index].core.stats();
+        assert!(stats.state_checks > 0 && stats.stale_snapshots > 0, "{stats:?}");
+    }
+    assert_eq!(room.stats().malformed, 0);
+}
+
+#[test]
+fn entities_that_come_and_go_during_loss_leave_no_trace() {
+    let mut room = Match::of("swarm");
+    room.join(Pilot::idle());
+    let mut guest = room.join(Pilot::Circle);
+    room.link(0).faults = Faults { delay: ms(30), jitter: ms(50), loss: 0.5, duplicates: 0.2 };
+    for round in 0..12 {
+        room.link(0).blackout = round % 4 > 1;
+        room.server.handle_disconnect(connection(guest));
+        guest = room.connect(Pilot::Circle, Faults::default());
+        room.watch(ms(200), |room| room.assert_truthful(0));
+    }
+    (room.link(0).blackout, room.link(0).faults) = (false, Faults::default());
+    room.run(ms(300));
+    room.assert_in_step(0);
+}

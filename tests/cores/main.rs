@@ -1,0 +1,18 @@
+//! Real server and client cores, joined in virtual time by seeded links.
+
+mod bandwidth;
+mod bursts;
+mod cheats;
+mod checksums;
+mod clock_sync;
+mod counters;
+mod harness;
+mod intents;
+mod joining;
+mod junk;
+mod leaving;
+mod lossy_links;
+mod overflow;
+mod privacy;
+mod stalls;
+mod throttle;
