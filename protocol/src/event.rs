@@ -24,6 +24,8 @@ pub enum Cause {
     Ability(AbilityId),
     Effect(EffectId),
     Pickup(PickupId),
+    /// An operator's or a test's order.
+    Directive,
 }
 
 /// Why an ability ended.

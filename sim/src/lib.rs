@@ -19,7 +19,7 @@ pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use rules::{DecodeError, Rules, UnknownName};
-pub use world::{Audience, Join, Notice, TickInput, World};
+pub use world::{Audience, Directive, Join, Notice, TickInput, World};
 
 /// Changes whenever the same game, seed and inputs would give another world.
 pub const SIM_VERSION: u32 = 1;

@@ -113,6 +113,7 @@ impl Rules {
             Cause::Ability(id) => self.abilities.name(id),
             Cause::Effect(id) => self.effects.name(id),
             Cause::Pickup(id) => self.pickups.name(id),
+            Cause::Directive => "directive",
             _ => "?",
         }
     }

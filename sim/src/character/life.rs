@@ -1,6 +1,7 @@
 //! The beginning and the end of a life.
 
 use gavel_protocol::{Angle, Buttons, ClassId, EndReason, EntityId, IdSet, Life, TeamId, Tick};
+use glam::Vec3;
 
 use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, Weapon};
 use crate::{Rules, movement::Body};
@@ -75,6 +76,16 @@ impl Character {
         }
     }
 
+    /// Sets the pawn at rest at `feet`, if it fits there.
+    pub(crate) fn teleport(&mut self, feet: Vec3, yaw: Angle, cx: &Context) {
+        let class = self.class_def(cx.rules);
+        let height = class.height(self.is_crouched());
+        if let Some(body) = Body::place(&cx.rules.level, &class.physique, height, feet) {
+            (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
+            self.refresh(cx);
+        }
+    }
+
     /// Ends all that the pawn was doing, and every effect that does not outlast it.
     pub(crate) fn die(&mut self, cx: &mut Context) {
         self.end_all(EndReason::Died, cx, |_| true);
@@ -84,6 +95,8 @@ impl Character {
         pawn.stance = Stance { crouched: pawn.stance.crouched, ..Stance::default() };
         (pawn.throwable, pawn.dash) = (None, None);
         pawn.entered.clear();
+        // The death itself explains why the controls that were held have stopped.
+        pawn.reported = u8::MAX;
         self.remove_effects(cx, |_, effect| !effect.survives_death);
     }
 }

@@ -4,6 +4,7 @@ mod commands;
 mod damage;
 mod death;
 mod deathmatch;
+mod directives;
 mod hits;
 mod notice;
 mod pickups;
@@ -27,7 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use damage::Wound;
 pub use notice::{Audience, Notice};
-pub use tick_input::{Join, TickInput};
+pub use tick_input::{Directive, Join, TickInput};
 
 use self::{
     deathmatch::Deathmatch,
@@ -101,6 +102,7 @@ impl World {
         self.scratch.notices.clear();
         self.admit(&input.joins);
         self.dismiss(&input.leaves);
+        self.obey(&input.directives);
         self.state.tick = self.state.tick.next();
         self.run_commands(&input.commands);
         self.resolve_signals();

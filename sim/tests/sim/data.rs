@@ -1,11 +1,159 @@
+//! Loading games, and the faults that it reports.
+
+use std::fs;
+
 use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
 
+use crate::rig::{GAME, edited, load, source};
+
+fn faults(source: &Source) -> Vec<String> {
+    Game::load(source, TickRate::DEFAULT).diagnostics.iter().map(ToString::to_string).collect()
+}
+
+/// The faults of the test game with one more file.
+pub fn faults_of(text: &str) -> Vec<String> {
+    let all = faults(&source().with_file("x.toml", format!("version = 1\n{text}")));
+    all.iter().map(|fault| fault.replace("swarm/", "")).collect()
+}
+
+#[track_caller]
+pub fn assert_one_fault(text: &str, line: usize, part: &str) {
+    let faults = faults_of(text);
+    let is_it =
+        |fault: &String| fault.starts_with(&format!("x.toml:{line}:")) && fault.contains(part);
+    assert!(
+        faults.len() == 1 && is_it(&faults[0]),
+        "wanted {part:?} on line {line}, got {faults:#?}"
+    );
+}
+
 #[test]
-fn every_shipped_game_loads_without_a_warning() {
-    for name in Source::embedded_names() {
-        let loaded = Game::load(&Source::embedded(name).unwrap(), TickRate::DEFAULT);
+fn every_shipped_game_loads_without_a_warning_at_every_common_rate() {
+    for (name, hz) in
+        Source::embedded_names().flat_map(|name| [10, 15, 60, 128, 240].map(|hz| (name, hz)))
+    {
+        let loaded = Game::load(&Source::embedded(name).unwrap(), TickRate::try_from(hz).unwrap());
         assert_eq!(loaded.diagnostics, [], "{name}");
         assert_eq!(loaded.game.unwrap().rules().name(), name);
     }
+}
+
+#[test]
+fn all_faults_are_reported_at_once_with_file_line_and_hint() {
+    let text =
+        "[ability.x]\ncooldwn = 1\nwindup = -1\nrecovery = nan\ncost = { manna = 3 }\nstates = 4\n";
+    assert_eq!(
+        faults_of(text),
+        [
+            r#"x.toml:3:1: error: unknown key "cooldwn" (did you mean "cooldown"?)"#,
+            r#"x.toml:4:10: error: "windup" must be from 0 to 86400, not -1"#,
+            r#"x.toml:5:12: error: "recovery" must be from 0 to 86400, not NaN"#,
+            r#"x.toml:6:18: error: unknown attribute "manna" (did you mean "mana"?)"#,
+            r#"x.toml:7:10: error: "states" must be a list, found integer"#,
+        ]
+    );
+}
+
+#[test]
+fn each_kind_of_fault_is_named() {
+    let five = "health = 1, max_health = 1, mana = 1, stamina = 1, max_stamina = 1";
+    assert_one_fault(
+        &format!("[class.x]\nattributes = {{ {five} }}"),
+        3,
+        "lacks the attribute \"max_mana\"",
+    );
+    assert_one_fault(
+        &format!("[class.x]\nattributes = {{ {five}, max_mana = 0 }}"),
+        3,
+        "\"mana\" must be from 0 to 0",
+    );
+    assert_one_fault("[state.Stuck]\nlayer = \"menu\"", 2, "no way out");
+    assert_one_fault("[effect.stun]\nduration = 1", 2, "already defined at game.toml:");
+    assert_one_fault("[effect.\"a b\"]", 2, "is not a name");
+    assert_one_fault("[effect.x]\noutcomes = [{ dammage = 1 }]", 3, "did you mean \"damage\"");
+    assert_one_fault(
+        "[effect.x]\noutcomes = [{ restore = \"speed\", amount = 1 }]",
+        3,
+        "is a stat",
+    );
+    assert_one_fault("[effect.x]\noutcomes = [{ enter = \"Dead\" }]", 3, "never end");
+    assert_one_fault("[effect.x]\nperiod = 1", 3, "needs a `duration`");
+    assert_one_fault(
+        "[[rule]]\naction = \"Action.X\"\nblocked_states = [\"Ded\"]",
+        4,
+        "did you mean \"Dead\"",
+    );
+    assert_one_fault("[abilty.x]", 2, "did you mean \"ability\"");
+    assert_one_fault("\n[effect.x]\nduration = = 1\n", 4, "error");
+}
+
+#[test]
+fn a_level_with_an_embedded_spawn_or_a_flat_box_is_refused() {
+    let level = "version = 1\nbounds = { min = [-9, -9, -9], max = [9, 9, 9] }\n\
+        box = [{ min = [-5, -5, -5], max = [5, 5, 5] },\n{ min = [0, 0, 0], max = [1, 0, 1] }]\n\
+        spawn = [{ at = [0, 0, 0] }]";
+    let faults = faults(&source().with_file("level.toml", level));
+    assert!(faults[0].starts_with("swarm/level.toml:4:1: error: bad box"), "{faults:#?}");
+    assert!(
+        faults[1].starts_with("swarm/level.toml:5:10: error: a tester does not fit"),
+        "{faults:#?}"
+    );
+}
+
+#[test]
+fn a_file_must_have_a_version_that_this_release_knows() {
+    let with =
+        |version| faults(&source().with_file("game.toml", edited(GAME, "version = 1", version)));
+    assert!(with("")[0].contains("must start with `version = 1`"));
+    assert!(with("version = 2")[0].contains("format version 2, but this Gavel reads up to 1"));
+}
+
+#[test]
+fn no_line_of_a_shipped_game_can_be_lost_or_spoilt_so_that_loading_panics() {
+    let arena =
+        Source::embedded("arena").unwrap().with_file("level.toml", include_str!("level.toml"));
+    let mut refused = 0;
+    for (path, text) in arena.files() {
+        let whole = [String::new(), "version = 1".to_owned()];
+        let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let lines = lines.step_by(text.lines().count() / 12 + 1);
+        let spoilt = lines.flat_map(|line| {
+            [String::new(), line.replace('"', "\"x")].map(|new| text.replacen(line, &new, 1))
+        });
+        for text in spoilt.chain(whole) {
+            refused += usize::from(
+                Game::load(&arena.clone().with_file(path, text), TickRate::DEFAULT).game.is_none(),
+            );
+        }
+    }
+    assert!(refused > 50, "{refused}");
+}
+
+#[test]
+fn a_folder_saved_on_windows_is_the_same_game_and_other_encodings_are_named() {
+    let folder = tempfile::Builder::new().prefix("my game ").tempdir().unwrap();
+    let arena = Source::embedded("arena").unwrap();
+    for (path, text) in arena.files() {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    }
+    fs::write(folder.path().join("._game.toml"), [0, 5, 22, 7, 0xff]).unwrap();
+    let find = || Source::find(folder.path().to_str().unwrap());
+    assert_eq!(load(&find().unwrap()).fingerprint(), load(&arena).fingerprint());
+
+    fs::write(folder.path().join("wide.toml"), [0xff, 0xfe, b'v', 0]).unwrap();
+    assert!(find().unwrap_err().to_string().contains("wide.toml is not UTF-8"));
+    fs::write(folder.path().join("wide.toml"), vec![b'#'; 17 << 20]).unwrap();
+    assert!(find().unwrap_err().to_string().contains("past its limit"));
+}
+
+#[test]
+fn deep_nesting_and_floods_of_faults_are_refused_briefly() {
+    assert_one_fault(&format!("x = {}1{}", "[".repeat(50_000), "]".repeat(50_000)), 2, "recurs");
+    let flood: String = (0..5000).map(|n| format!("key{n} = 1\n")).collect();
+    let faults = faults_of(&flood);
+    assert_eq!(faults.len(), 201);
+    assert!(faults[200].contains("4800 more faults"));
 }
