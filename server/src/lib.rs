@@ -1,3 +1,19 @@
-//! Gavel's dedicated server.
+//! Gavel's dedicated server: a [`core`] with no socket or clock, and the [`Server`] that drives it
+//! over QUIC and reports on it over HTTP.
 
+mod certificate;
+mod config;
 pub mod core;
+mod error;
+mod http;
+mod meters;
+mod quic;
+mod room;
+mod schedule;
+mod server;
+mod status;
+mod worker;
+
+pub use config::{CertificateSource, Limits, ServerConfig};
+pub use error::{Crashed, StartError};
+pub use server::Server;

@@ -1,0 +1,49 @@
+//! Why a server did not start, or did not last.
+
+use std::{io, net::SocketAddr, path::PathBuf};
+
+use crate::core::CoreError;
+
+/// A server could not start. Each message is complete in itself.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("cannot listen for {protocol} on {address}: the port is already in use")]
+    PortInUse { protocol: &'static str, address: SocketAddr },
+    #[error("cannot listen for {protocol} on {address}: {cause}")]
+    Listen { protocol: &'static str, address: SocketAddr, cause: io::Error },
+    #[error("cannot read the {what} in {path:?}: {cause}")]
+    UnreadablePem { what: &'static str, path: PathBuf, cause: String },
+    #[error("the private key in {key:?} does not belong to the certificate in {chain:?}")]
+    KeyMismatch { chain: PathBuf, key: PathBuf },
+    #[error("cannot use the certificate in {chain:?} with the key in {key:?}: {cause}")]
+    UnusableCertificate { chain: PathBuf, key: PathBuf, cause: String },
+    #[error("{cause}; delete the file to have a new certificate made")]
+    KeptCertificate { cause: Box<StartError> },
+    #[error("cannot write to the data folder {path:?}: {cause}")]
+    DataFolder { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Room(#[from] CoreError),
+    /// The system would not give a thread, randomness or the like.
+    #[error("cannot {task}: {cause}")]
+    System { task: &'static str, cause: String },
+}
+
+impl StartError {
+    pub(crate) fn listen(protocol: &'static str, address: SocketAddr, cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::AddrInUse => Self::PortInUse { protocol, address },
+            _ => Self::Listen { protocol, address, cause },
+        }
+    }
+
+    pub(crate) fn system<E: ToString>(task: &'static str) -> impl FnOnce(E) -> Self {
+        move |cause| Self::System { task, cause: cause.to_string() }
+    }
+}
+
+/// A part of a running server ended without being asked to.
+#[derive(Debug, thiserror::Error)]
+#[error("the server stopped because of an internal fault")]
+#[non_exhaustive]
+pub struct Crashed;

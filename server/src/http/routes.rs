@@ -1,0 +1,74 @@
+//! What each route answers.
+
+use std::{sync::Arc, time::Instant};
+
+use axum::{
+    Json, Router,
+    extract::State,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use metrics_exporter_prometheus::PrometheusHandle;
+use serde::Serialize;
+
+use crate::status::Status;
+
+/// The part of `/info` that never changes. Anyone may read it, so the seed has no place here.
+#[derive(Serialize)]
+pub(crate) struct Identity {
+    pub version: &'static str,
+    pub protocol: u32,
+    pub cert_sha256: String,
+    pub quic_port: u16,
+    pub game: String,
+    pub tick_rate: u32,
+}
+
+pub(crate) struct Site {
+    pub identity: Identity,
+    pub status: Arc<Status>,
+    pub metrics: PrometheusHandle,
+}
+
+type Shared = State<Arc<Site>>;
+
+impl Site {
+    pub fn into_router(self) -> Router {
+        Router::new()
+            .route("/info", get(info))
+            .route("/healthz", get(async |site: Shared| probe(site.status.health(Instant::now()))))
+            .route(
+                "/readyz",
+                get(async |site: Shared| probe(site.status.readiness(Instant::now()))),
+            )
+            .route("/metrics", get(metrics))
+            .fallback(async || {
+                (StatusCode::NOT_FOUND, "try /info, /healthz, /readyz or /metrics\n")
+            })
+            .with_state(Arc::new(self))
+    }
+}
+
+async fn info(site: Shared) -> Response {
+    #[derive(Serialize)]
+    struct Info<'a> {
+        #[serde(flatten)]
+        identity: &'a Identity,
+        players: usize,
+        max_players: usize,
+    }
+    let (players, max_players) = (site.status.players(), site.status.max_players());
+    Json(Info { identity: &site.identity, players, max_players }).into_response()
+}
+
+fn probe(state: Result<(), &str>) -> (StatusCode, String) {
+    match state {
+        Ok(()) => (StatusCode::OK, "ok\n".to_owned()),
+        Err(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
+    }
+}
+
+async fn metrics(site: Shared) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], site.metrics.render())
+}

@@ -1,0 +1,15 @@
+//! The QUIC transport: one endpoint, who is let in, and moving a room's bytes.
+
+mod accept;
+mod admission;
+mod endpoint;
+mod inbox;
+mod link;
+mod links;
+mod share;
+
+pub(crate) use accept::Acceptor;
+pub(crate) use admission::Admission;
+pub(crate) use endpoint::{bind, open};
+pub(crate) use link::{Link, Received, close_code};
+pub(crate) use links::Links;

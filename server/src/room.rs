@@ -1,0 +1,70 @@
+//! The task that owns a room, and ticks it on time.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{
+    sync::{mpsc, watch},
+    task::yield_now,
+    time::{Instant, sleep_until},
+};
+
+use crate::{
+    core::ServerCore,
+    meters::RoomMeters,
+    quic::{Link, Links, Received},
+    schedule::Schedule,
+    status::Status,
+};
+
+pub(crate) struct Room {
+    pub core: ServerCore,
+    pub schedule: Schedule,
+    pub links: Links,
+    pub arrivals: mpsc::UnboundedReceiver<Link>,
+    pub status: Arc<Status>,
+    pub meters: RoomMeters,
+}
+
+impl Room {
+    /// Ticks until told to stop, then closes every client with the reason.
+    pub async fn run(mut self, stop: watch::Receiver<bool>) {
+        let origin = Instant::now();
+        while !*stop.borrow() {
+            sleep_until(origin + self.schedule.next_due()).await;
+            // Lets quinn take in what is waiting in the socket, and send the last tick's packets,
+            // even when ticks follow each other without a pause.
+            yield_now().await;
+            self.tick(origin);
+        }
+        self.status.begin_stopping();
+        self.arrivals.close();
+        self.take_arrivals(origin.elapsed());
+        self.core.shutdown(&mut self.links);
+        self.links.finish_closing().await;
+    }
+
+    fn tick(&mut self, origin: Instant) {
+        let now = origin.elapsed();
+        self.schedule.begin_tick(now);
+        self.take_arrivals(now);
+        self.links.begin_tick(|connection, received| match received {
+            Received::Datagram { bytes, arrived } => {
+                self.core.handle_datagram(connection, bytes, arrived - origin)
+            }
+            Received::Stream(bytes) => self.core.handle_stream(connection, bytes),
+            Received::Gone => self.core.handle_disconnect(connection),
+        });
+        self.core.tick(now, &mut self.links);
+
+        let end = origin.elapsed();
+        self.schedule.end_tick(end);
+        self.status.ticked((origin + end).into_std(), self.core.players());
+        self.meters.ticked(end - now, &self.schedule, &self.core);
+    }
+
+    fn take_arrivals(&mut self, now: Duration) {
+        while let Ok(link) = self.arrivals.try_recv() {
+            self.core.handle_connect(self.links.add(link), now);
+        }
+    }
+}

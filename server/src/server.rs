@@ -1,0 +1,187 @@
+//! A running server: one thread for QUIC and the room, and one for HTTP.
+//!
+//! The room shares its thread with quinn, so that no packet crosses between threads.
+
+use std::{
+    io,
+    net::{SocketAddr, TcpListener},
+    sync::Arc,
+    thread::JoinHandle,
+    time::{Duration, Instant, SystemTime},
+};
+
+use gavel_protocol::{CloseReason, PROTOCOL_VERSION};
+use gavel_sim::{Game, World};
+use quinn::Endpoint;
+use ring::rand::SystemRandom;
+use tokio::sync::{mpsc, watch};
+
+use crate::{
+    Crashed, ServerConfig, StartError,
+    certificate::Certificate,
+    core::ServerCore,
+    http::{self, Identity, Site},
+    meters::Registry,
+    quic::{self, Acceptor, Admission, Links},
+    room::Room,
+    schedule::Schedule,
+    status::Status,
+    worker::Worker,
+};
+
+/// How long a stopping server stays to repeat a close that was lost.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+/// A server on threads of its own. Dropping it stops it, as [`Server::stop`] does.
+pub struct Server {
+    quic_addr: SocketAddr,
+    http_addr: SocketAddr,
+    cert_sha256: [u8; 32],
+    stop: watch::Sender<bool>,
+    threads: Vec<JoinHandle<Option<Result<(), Crashed>>>>,
+}
+
+impl Server {
+    /// Binds both ports and starts ticking. Several servers can share a process.
+    pub fn start(game: Arc<Game>, config: ServerConfig) -> Result<Self, StartError> {
+        let registry = Registry::new();
+        let (acceptor, room) = build_room(game.clone(), &config, &registry)?;
+        // Ports come before the certificate: a second server must not touch the first one's folder.
+        let (quic_addr, udp) = quic::bind(config.listen)
+            .and_then(|socket| Ok((socket.local_addr()?, socket)))
+            .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
+        let web = Worker::new()?;
+        let (http_addr, tcp) = web
+            .prepare(|| bind_http(config.http))
+            .map_err(|cause| StartError::listen("HTTP", config.http, cause))?;
+        let certificate = Certificate::obtain(&config.certificate, SystemTime::now())?;
+        let play = Worker::new()?;
+        let endpoint = play.prepare(|| quic::open(udp, &certificate, &config.limits))?;
+
+        let (stop, cert_sha256) = (watch::Sender::new(false), certificate.sha256());
+        let mut server = Self { quic_addr, http_addr, cert_sha256, stop, threads: Vec::new() };
+        let identity = server.identity(&game);
+        let site = Site { identity, status: room.status.clone(), metrics: registry.handle() };
+
+        let work = run_game(endpoint, acceptor, room, server.stop.clone());
+        server.threads.push(play.spawn("gavel-room", server.stop.clone(), work)?);
+        let work = run_http(tcp, site, registry, server.stop.subscribe());
+        server.threads.push(web.spawn("gavel-http", server.stop.clone(), work)?);
+        Ok(server)
+    }
+
+    /// The bound QUIC address, with the real port.
+    pub fn quic_addr(&self) -> SocketAddr {
+        self.quic_addr
+    }
+
+    /// The bound HTTP address, with the real port.
+    pub fn http_addr(&self) -> SocketAddr {
+        self.http_addr
+    }
+
+    /// The certificate hash for clients to pin.
+    pub fn cert_sha256(&self) -> [u8; 32] {
+        self.cert_sha256
+    }
+
+    /// Resolves if the server stops by itself, which only an internal fault causes.
+    pub async fn failed(&self) {
+        let _ = self.stop.subscribe().wait_for(|&stop| stop).await;
+    }
+
+    /// Closes every client with the shutdown reason. Blocks for about two seconds at most.
+    pub fn stop(mut self) -> Result<(), Crashed> {
+        self.join()
+    }
+
+    fn join(&mut self) -> Result<(), Crashed> {
+        self.stop.send_replace(true);
+        let ends: Vec<_> = self.threads.drain(..).map(JoinHandle::join).collect();
+        if ends.iter().all(|end| matches!(end, Ok(Some(Ok(()))))) { Ok(()) } else { Err(Crashed) }
+    }
+
+    fn identity(&self, game: &Game) -> Identity {
+        Identity {
+            version: env!("CARGO_PKG_VERSION"),
+            protocol: PROTOCOL_VERSION,
+            cert_sha256: hex::encode(self.cert_sha256),
+            quic_port: self.quic_addr.port(),
+            game: game.rules().name().to_owned(),
+            tick_rate: game.rules().tick_rate().hz(),
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.join();
+    }
+}
+
+fn bind_http(address: SocketAddr) -> io::Result<(SocketAddr, tokio::net::TcpListener)> {
+    let listener = TcpListener::bind(address)?;
+    listener.set_nonblocking(true)?;
+    Ok((listener.local_addr()?, tokio::net::TcpListener::from_std(listener)?))
+}
+
+fn build_room(
+    game: Arc<Game>,
+    config: &ServerConfig,
+    registry: &Registry,
+) -> Result<(Acceptor, Room), StartError> {
+    let seed = config.seed.map_or_else(random_seed, Ok)?;
+    let max_players = config.room.max_players;
+    let admission = Admission::new(&config.limits, max_players);
+    let (door, arrivals) = mpsc::unbounded_channel();
+    let room = Room {
+        schedule: Schedule::new(game.rules().tick_rate()),
+        core: ServerCore::new(World::new(game, seed), config.room.clone())?,
+        links: Links::new(registry.link_meters()),
+        arrivals,
+        status: Arc::new(Status::new(Instant::now(), max_players)),
+        meters: registry.room_meters(admission.clone()),
+    };
+    let acceptor = Acceptor {
+        admission,
+        handshake_timeout: config.limits.handshake_timeout,
+        arrivals: door,
+        meters: registry.accept_meters(),
+    };
+    Ok((acceptor, room))
+}
+
+fn random_seed() -> Result<u64, StartError> {
+    let bytes = ring::rand::generate(&SystemRandom::new());
+    Ok(u64::from_le_bytes(bytes.map_err(StartError::system("draw a random seed"))?.expose()))
+}
+
+async fn run_game(
+    endpoint: Endpoint,
+    acceptor: Acceptor,
+    room: Room,
+    stop: watch::Sender<bool>,
+) -> Result<(), Crashed> {
+    // As a task, the room takes its turn in the same queue as quinn's drivers.
+    let mut room = tokio::spawn(room.run(stop.subscribe()));
+    let end = tokio::select! {
+        end = &mut room => end.map_err(|_| Crashed),
+        () = acceptor.run(endpoint.clone()) => Err(Crashed),
+    };
+    endpoint.close(quic::close_code(CloseReason::Shutdown), b"");
+    let _ = tokio::time::timeout(FAREWELL, endpoint.wait_idle()).await;
+    end
+}
+
+async fn run_http(
+    listener: tokio::net::TcpListener,
+    site: Site,
+    registry: Registry,
+    mut stop: watch::Receiver<bool>,
+) -> Result<(), Crashed> {
+    tokio::select! {
+        () = http::serve(listener, site.into_router()) => Err(Crashed),
+        () = registry.keep_up() => Err(Crashed),
+        _ = stop.wait_for(|&stop| stop) => Ok(()),
+    }
+}
