@@ -1,0 +1,127 @@
+//! One bot: a brain that plays through a real client.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use gavel_ai::{Brain, Decision, Senses};
+use tokio::{sync::watch, time::sleep};
+
+use super::{
+    Observer,
+    report::{Tally, lock},
+};
+use crate::{
+    ClientConfig, ClientCore,
+    quic::{Dialer, QuicClient},
+};
+
+/// From the handshake to the welcome, with the game's data in between.
+const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// How many bots have got how far.
+#[derive(Debug, Default)]
+pub(super) struct Census {
+    /// Joined, or failed to.
+    pub settled: usize,
+    /// Failed or dropped.
+    pub lost: usize,
+}
+
+pub(super) struct Bot {
+    pub name: String,
+    pub brain: Brain,
+    pub observer: Option<Observer>,
+    pub tally: Arc<Mutex<Tally>>,
+    pub census: watch::Sender<Census>,
+}
+
+impl Bot {
+    pub async fn run(mut self, dialer: Dialer, delay: Duration, mut stop: watch::Receiver<bool>) {
+        let lost = tokio::select! {
+            biased;
+            _ = stop.changed() => None,
+            reason = self.play(&dialer, delay) => Some(reason),
+        };
+        self.end(lost);
+    }
+
+    /// Returns only when it can play no more, with the reason.
+    async fn play(&mut self, dialer: &Dialer, delay: Duration) -> String {
+        sleep(delay).await;
+        let mut client = match dialer.connect(ClientCore::new(ClientConfig::new(&self.name))).await
+        {
+            Ok(client) => client,
+            Err(error) => return error.to_string(),
+        };
+        loop {
+            let exchanged = client.exchange().await;
+            self.take_note(client.core_mut());
+            if let Err(close) = exchanged {
+                return close.to_string();
+            }
+            if client.core().player().is_none() && client.now() > JOIN_TIMEOUT {
+                return "the server did not finish the join".to_owned();
+            }
+            self.act(&mut client);
+        }
+    }
+
+    fn act(&mut self, client: &mut QuicClient) {
+        let now = client.now();
+        let core = client.core_mut();
+        while let Some(tick) = core.due_command(now) {
+            let decision = match (core.rules(), core.character()) {
+                (Some(rules), Some(me)) => {
+                    self.brain.think(&Senses { rules, tick, me, entities: core.entities() })
+                }
+                _ => Decision::default(),
+            };
+            for intent in decision.intents {
+                // If too many are unanswered, the brain will see nothing happen and ask again.
+                let _ = core.give_intent(intent);
+            }
+            core.give_input(decision.input, now);
+        }
+    }
+
+    fn take_note(&mut self, core: &mut ClientCore) {
+        let Some(me) = core.player() else { return };
+        let mut tally = lock(&self.tally);
+        if tally.joined_at.is_none() {
+            tally.joined_at = Some(Instant::now());
+            self.census.send_modify(|census| census.settled += 1);
+        }
+        tally.stats = *core.stats();
+        while let Some((_, event)) = core.poll_event() {
+            tally.count(&event, me);
+            if let Some(observer) = &mut self.observer {
+                observer(core, &event);
+            }
+        }
+    }
+
+    fn end(&self, lost: Option<String>) {
+        let mut tally = lock(&self.tally);
+        let joined = tally.joined_at.is_some();
+        tally.ended_at = Some(Instant::now());
+        tally.lost = lost.or_else(|| (!joined).then(|| "stopped before it had joined".to_owned()));
+        if let Some(reason) = &tally.lost {
+            tracing::debug!(bot = self.name, reason, "a bot was lost");
+            self.census.send_modify(|census| {
+                census.settled += usize::from(!joined);
+                census.lost += 1;
+            });
+        }
+    }
+}
+
+impl Drop for Bot {
+    /// A bot whose task panicked must not pass for one that played to the end.
+    fn drop(&mut self) {
+        if lock(&self.tally).ended_at.is_none() {
+            self.end(Some("the bot crashed".to_owned()));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Many bots on one runtime.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use gavel_ai::{Behavior, Brain};
+use gavel_protocol::Event;
+use tokio::{sync::watch, task::JoinSet};
+
+use super::{
+    Report,
+    bot::{Bot, Census},
+    report::{Tally, lock},
+};
+use crate::{
+    ClientCore,
+    quic::{ConnectError, Dialer, Target},
+};
+
+/// Each bot has its own socket, as a player would, up to this many. Then they share, to stay
+/// within the usual limit on open files.
+const MAX_SOCKETS: usize = 200;
+/// Handshakes that all come at once would measure the join, not the game.
+const JOIN_SPACING: Duration = Duration::from_millis(3);
+
+/// Is shown every event that the first bot receives.
+pub type Observer = Box<dyn FnMut(&ClientCore, &Event) + Send>;
+
+/// Which bots to start.
+#[non_exhaustive]
+pub struct Plan {
+    pub target: Target,
+    pub count: usize,
+    pub behavior: Behavior,
+    /// Each bot's own seed is derived from this.
+    pub seed: u64,
+    pub observer: Option<Observer>,
+}
+
+impl Plan {
+    /// Bots that fight.
+    pub fn new(target: Target, count: usize) -> Self {
+        Self { target, count, behavior: Behavior::Fight, seed: 0, observer: None }
+    }
+}
+
+/// Running bots. Each plays until its connection ends, or until [`Bots::finish`].
+pub struct Bots {
+    tallies: Vec<Arc<Mutex<Tally>>>,
+    census: watch::Receiver<Census>,
+    stop: watch::Sender<bool>,
+    tasks: JoinSet<()>,
+    dialers: Vec<Dialer>,
+}
+
+impl Bots {
+    /// Must be called within a tokio runtime.
+    pub fn start(mut plan: Plan) -> Result<Self, ConnectError> {
+        let mut dialers = vec![Dialer::new(plan.target)?];
+        while dialers.len() < plan.count.min(MAX_SOCKETS) {
+            dialers.push(dialers[0].on_new_socket()?);
+        }
+        let tallies: Vec<Arc<Mutex<Tally>>> = (0..plan.count).map(|_| Arc::default()).collect();
+        let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
+        let mut tasks = JoinSet::new();
+        for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
+            let bot = Bot {
+                name: format!("bot-{}", index + 1),
+                brain: Brain::new(plan.behavior, plan.seed.rotate_left(32) ^ u64::from(index)),
+                observer: plan.observer.take(),
+                tally: tally.clone(),
+                census: census.clone(),
+            };
+            tasks.spawn(bot.run(dialer.clone(), JOIN_SPACING * index, stop.subscribe()));
+        }
+        Ok(Self { tallies, census: census.subscribe(), stop, tasks, dialers })
+    }
+
+    /// Resolves once every bot has joined or failed to.
+    pub async fn settled(&self) {
+        self.until(|census| census.settled == self.tallies.len()).await;
+    }
+
+    /// Resolves once some bot has failed to join or been dropped.
+    pub async fn any_lost(&self) {
+        self.until(|census| census.lost > 0).await;
+    }
+
+    /// Resolves once no bot is left.
+    pub async fn all_lost(&self) {
+        self.until(|census| census.lost == self.tallies.len()).await;
+    }
+
+    /// The figures so far.
+    pub fn report(&self) -> Report {
+        Report::sum(self.tallies.iter().map(|tally| lock(tally).clone()), Instant::now())
+    }
+
+    /// Makes every bot leave, and returns the final figures.
+    pub async fn finish(mut self) -> Report {
+        self.stop.send_replace(true);
+        while self.tasks.join_next().await.is_some() {}
+        let report = self.report();
+        let farewells = self.dialers.into_iter().map(|dialer| async move { dialer.finish().await });
+        farewells.collect::<JoinSet<()>>().join_all().await;
+        report
+    }
+
+    async fn until(&self, reached: impl FnMut(&Census) -> bool) {
+        // An error means that every bot has ended, so there is nothing more to wait for.
+        let _ = self.census.clone().wait_for(reached).await;
+    }
+}

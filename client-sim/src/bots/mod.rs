@@ -1,0 +1,9 @@
+//! Headless clients that act only on their view, and the load test made of many of them.
+
+mod bot;
+mod fleet;
+mod report;
+
+pub use fleet::{Bots, Observer, Plan};
+pub use gavel_ai::Behavior;
+pub use report::Report;

@@ -1,0 +1,171 @@
+//! What the bots saw, each and all together.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use gavel_protocol::{Actor, Event, PlayerId};
+use serde::Serialize;
+
+use crate::ClientStats;
+
+/// One bot's figures.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    pub joined_at: Option<Instant>,
+    pub ended_at: Option<Instant>,
+    /// Why it never joined, or did not last.
+    pub lost: Option<String>,
+    pub stats: ClientStats,
+    kills: u64,
+    deaths: u64,
+    respawns: u64,
+    pickups: u64,
+    refusals: u64,
+}
+
+/// A bot that panicked still has figures worth reporting.
+pub(super) fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
+    tally.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Tally {
+    /// Everyone may hear of an event, but only the bot that it happened to counts it.
+    pub fn count(&mut self, event: &Event, me: PlayerId) {
+        let is_me = |actor: Actor| actor.player == Some(me);
+        match *event {
+            Event::Died { victim, .. } if is_me(victim) => self.deaths += 1,
+            Event::Died { killer: Some(killer), .. } if is_me(killer) => self.kills += 1,
+            Event::Spawned { who, respawn: true, .. } if is_me(who) => self.respawns += 1,
+            Event::Collected { who, .. } if is_me(who) => self.pickups += 1,
+            Event::Refused { .. } => self.refusals += 1,
+            _ => {}
+        }
+    }
+}
+
+/// Totals over all bots. The field names are the keys of `gavel bots --json`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Bots that joined.
+    pub connected: usize,
+    /// Bots that never joined.
+    pub failed: usize,
+    /// Bots that joined, and then lost their connection.
+    pub dropped: usize,
+    pub snapshots: u64,
+    pub decode_errors: u64,
+    pub state_checks: u64,
+    pub state_mismatches: u64,
+    pub entities_per_snapshot: f64,
+    /// Downstream datagram and stream bytes after the join.
+    pub payload_bytes_per_client_s: f64,
+    pub kills: u64,
+    pub deaths: u64,
+    pub respawns: u64,
+    pub pickups: u64,
+    pub refusals: u64,
+    /// How many bots failed or dropped for each reason.
+    pub reasons: BTreeMap<String, usize>,
+}
+
+impl Report {
+    /// For a run that failed before any bot could try.
+    pub fn nobody_joined(count: usize, reason: String) -> Self {
+        Self { failed: count, reasons: [(reason, count)].into(), ..Self::default() }
+    }
+
+    /// Whether every bot joined, stayed, and always had the server's view.
+    pub fn passed(&self) -> bool {
+        self.failed == 0 && self.dropped == 0 && self.state_mismatches == 0
+    }
+
+    pub(super) fn sum(tallies: impl Iterator<Item = Tally>, now: Instant) -> Self {
+        let mut report = Self::default();
+        let (mut entities, mut bytes, mut seconds) = (0, 0, 0.0);
+        for tally in tallies {
+            if let Some(joined_at) = tally.joined_at {
+                report.connected += 1;
+                seconds += (tally.ended_at.unwrap_or(now) - joined_at).as_secs_f64();
+            }
+            if let Some(reason) = tally.lost {
+                *report.reasons.entry(reason).or_default() += 1;
+                match tally.joined_at {
+                    Some(_) => report.dropped += 1,
+                    None => report.failed += 1,
+                }
+            }
+            entities += tally.stats.entity_sum;
+            bytes += tally.stats.payload_bytes;
+            report.snapshots += tally.stats.snapshots;
+            report.decode_errors += tally.stats.decode_errors;
+            report.state_checks += tally.stats.state_checks;
+            report.state_mismatches += tally.stats.state_mismatches;
+            report.kills += tally.kills;
+            report.deaths += tally.deaths;
+            report.respawns += tally.respawns;
+            report.pickups += tally.pickups;
+            report.refusals += tally.refusals;
+        }
+        report.entities_per_snapshot = mean(entities, report.snapshots as f64);
+        report.payload_bytes_per_client_s = mean(bytes, seconds);
+        report
+    }
+}
+
+fn mean(total: u64, over: f64) -> f64 {
+    if over > 0.0 { total as f64 / over } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use gavel_protocol::{Cause, EntityId, Life, PickupId, WeaponId};
+
+    use super::*;
+
+    #[test]
+    fn an_event_that_everyone_hears_is_counted_once() {
+        let [a, b] = [0, 1].map(|n| Actor { entity: EntityId(n), player: Some(PlayerId(n)) });
+        let cause = Cause::Weapon(WeaponId(0));
+        let events = [
+            Event::Spawned { who: b, life: Life(1), respawn: false },
+            Event::Died { victim: b, killer: Some(a), cause },
+            Event::Died { victim: a, killer: Some(a), cause },
+            Event::Spawned { who: b, life: Life(2), respawn: true },
+            Event::Collected { who: b, pickup: PickupId(0) },
+        ];
+        let tallies = (0..3).map(|n| {
+            let mut tally = Tally::default();
+            events.iter().for_each(|event| tally.count(event, PlayerId(n)));
+            tally
+        });
+        let Report { kills, deaths, respawns, pickups, .. } = Report::sum(tallies, Instant::now());
+        assert_eq!([kills, deaths, respawns, pickups], [1, 2, 1, 1]);
+    }
+
+    #[test]
+    fn the_payload_rate_covers_only_time_spent_in_the_room() {
+        let start = Instant::now();
+        let at = |seconds| Some(start + Duration::from_secs(seconds));
+        let mut stayed = Tally { joined_at: at(2), ..Tally::default() };
+        stayed.stats.payload_bytes = 1000;
+        let failed = Tally { lost: Some("gone".to_owned()), ..Tally::default() };
+        let dropped = Tally { joined_at: at(0), ended_at: at(2), ..failed.clone() };
+
+        let report = Report::sum([stayed, failed, dropped].into_iter(), at(10).unwrap());
+        assert_eq!((report.connected, report.failed, report.dropped), (2, 1, 1));
+        assert_eq!(report.payload_bytes_per_client_s, 100.0);
+        assert_eq!(report.reasons["gone"], 2);
+    }
+
+    #[test]
+    fn a_mismatch_alone_fails_a_run() {
+        assert!(Report::default().passed());
+        assert!(!Report { state_mismatches: 1, ..Report::default() }.passed());
+    }
+}
