@@ -1,0 +1,103 @@
+//! The subcommands, and choosing one.
+
+use std::{ffi::OsString, process::ExitCode};
+
+use clap::{
+    CommandFactory, FromArgMatches, Parser, Subcommand,
+    error::{ContextKind, ContextValue},
+};
+
+use crate::{
+    commands::{bots, check, demo, explain, serve},
+    failure::Failure,
+    output,
+    settings::{self, Settings},
+};
+
+/// An authoritative multiplayer game server whose games are data. With no command, runs the demo.
+#[derive(Parser)]
+#[command(name = "gavel", version, override_usage = "gavel [COMMAND]")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve a game on this machine, let bots play it, and print the kill feed
+    Demo(demo::Args),
+    /// Run the dedicated server
+    Serve(Box<Settings>),
+    /// Join a server with headless clients, and report what they saw
+    Bots(bots::Args),
+    /// Validate a game without running it
+    Check(check::Args),
+    /// Ask the gating table whether an action is permitted
+    Explain(explain::Args),
+}
+
+pub(crate) fn run(mut args: Vec<OsString>) -> Result<ExitCode, Failure> {
+    if args.len() == 1 {
+        args.push("demo".into());
+    }
+    let mut matches = match Cli::command().try_get_matches_from(&args) {
+        Ok(matches) => matches,
+        Err(help) if !help.use_stderr() => {
+            output::print(help.to_string().trim_end())?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        Err(error) => return Err(usage(error)),
+    };
+    if let Some(("serve", serve)) = matches.subcommand() {
+        let from_file = settings::flags_from_file(serve)?;
+        args.extend(from_file);
+        matches = Cli::command().try_get_matches_from(&args).map_err(usage)?;
+    }
+    match Cli::from_arg_matches(&matches).map_err(usage)?.command {
+        Command::Demo(args) => demo::run(&args),
+        Command::Serve(settings) => serve::run(&settings),
+        Command::Bots(args) => bots::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args),
+    }
+}
+
+fn usage(error: clap::Error) -> Failure {
+    let text = error.to_string();
+    let text = text.trim_start_matches("error: ").trim_end();
+    Failure::usage(match variable_at_fault(&error) {
+        Some(variable) => format!("{variable}: {text}"),
+        None => text.to_owned(),
+    })
+}
+
+/// clap names only the flag, even when the bad value came from its variable.
+fn variable_at_fault(error: &clap::Error) -> Option<String> {
+    let (ContextValue::String(flag), ContextValue::String(value)) =
+        (error.get(ContextKind::InvalidArg)?, error.get(ContextKind::InvalidValue)?)
+    else {
+        return None;
+    };
+    let long = flag.strip_prefix("--")?.split([' ', '[']).next();
+    let command = Settings::command();
+    let variable = command.get_arguments().find(|arg| arg.get_long() == long)?.get_env()?;
+    (std::env::var_os(variable)? == value.as_str()).then(|| variable.display().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_names_every_command_and_flag() {
+        Cli::command().debug_assert();
+        let manual = [include_str!("../docs/commands.md"), include_str!("../docs/settings.md")];
+        for command in Cli::command().get_subcommands() {
+            assert!(manual[0].contains(&format!("gavel {}", command.get_name())));
+            let page = manual[usize::from(command.get_name() == "serve")];
+            for flag in command.get_arguments().filter_map(clap::Arg::get_long) {
+                assert!(page.contains(&format!("`--{flag}")), "{} --{flag}", command.get_name());
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! `gavel bots`: headless clients, and the load test.
+
+use std::{
+    io::{self, IsTerminal},
+    net::{SocketAddr, ToSocketAddrs},
+    process::ExitCode,
+    time::Duration,
+};
+
+use gavel_client_sim::{
+    bots::{Behavior, Bots, Plan, Report},
+    quic::{Target, Trust},
+};
+use gavel_server::ServerConfig;
+use indicatif::ProgressBar;
+use tokio::time::{Instant, sleep};
+
+use crate::{
+    failure::{Failure, verdict},
+    local_info::{self, is_loopback, parse_hash},
+    logging::LogArgs,
+    output,
+    settings::one_to,
+    signals, table,
+};
+
+const MAX_BOTS: u64 = 10_000;
+const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The server's QUIC address
+    #[arg(long, value_name = "HOST:PORT", value_parser = host_and_port)]
+    #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN.to_string())]
+    connect: String,
+    /// Trust only the certificate with this SHA-256 hash
+    #[arg(long, value_name = "HEX", value_parser = parse_hash, group = "trust")]
+    cert_hash: Option<[u8; 32]>,
+    /// Trust the system's root certificates, as for a server on another machine
+    #[arg(long, group = "trust")]
+    system_roots: bool,
+    /// Where a server on this machine tells its hash [default: 127.0.0.1:7780]
+    #[arg(long, value_name = "ADDR", group = "trust")]
+    http: Option<SocketAddr>,
+    /// How many bots join
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = one_to::<usize>(MAX_BOTS))]
+    count: usize,
+    /// Seconds to play, once every bot has joined or failed to
+    #[arg(long, value_name = "SECS", default_value = "10", value_parser = seconds)]
+    duration: Duration,
+    /// How the bots play
+    #[arg(long, default_value = "fight")]
+    behavior: BehaviorName,
+    /// Seeds the bots' choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    logs: LogArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BehaviorName {
+    /// Seek, aim, shoot and collect
+    Fight,
+    /// Walk about
+    Swarm,
+    /// Walk and look about
+    SwarmAim,
+}
+
+/// How the server's certificate will be verified.
+#[derive(Debug, PartialEq)]
+enum Verification {
+    Known(Trust),
+    HashFrom(SocketAddr),
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
+    let report = args.logs.run(load_test(args))?;
+    if args.json {
+        output::note(table::summary(&report));
+        output::print_json(&report)?;
+    } else {
+        output::print(table::summary(&report))?;
+    }
+    Ok(verdict(report.passed()))
+}
+
+async fn load_test(args: &Args) -> Result<Report, Failure> {
+    let stop_requested = signals::stop_requested()?;
+    let bots = match plan(args).await?.and_then(|plan| Bots::start(plan).map_err(|e| e.to_string()))
+    {
+        Ok(bots) => bots,
+        Err(reason) => return Ok(Report::nobody_joined(args.count, reason)),
+    };
+    let play = async {
+        bots.settled().await;
+        sleep(args.duration).await;
+    };
+    tokio::select! {
+        () = play => {}
+        () = stop_requested => {}
+        () = bots.all_lost() => {}
+        () = show_progress(&bots, args.count) => {}
+    }
+    Ok(bots.finish().await)
+}
+
+/// The inner error is a reason why no bot can join, which still makes a report.
+async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
+    let address = match resolve(&args.connect) {
+        Ok(address) => address,
+        Err(cause) => return Ok(Err(format!("cannot resolve {}: {cause}", args.connect))),
+    };
+    let trust = match verification(args, address)? {
+        Verification::Known(trust) => Ok(trust),
+        Verification::HashFrom(http) => {
+            local_info::cert_hash(http, address.port()).await.map(Trust::Pinned)
+        }
+    };
+    Ok(trust.map(|trust| {
+        let host = args.connect.rsplit_once(':').map_or("", |(host, _)| host);
+        let mut plan =
+            Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
+        plan.seed = args.seed;
+        plan.behavior = match args.behavior {
+            BehaviorName::Fight => Behavior::Fight,
+            BehaviorName::Swarm => Behavior::Swarm,
+            BehaviorName::SwarmAim => Behavior::SwarmAim,
+        };
+        plan
+    }))
+}
+
+/// Plain HTTP proves nothing across a network, so a hash is fetched only within this machine.
+fn verification(args: &Args, server: SocketAddr) -> Result<Verification, Failure> {
+    let is_local = is_loopback(server);
+    match (args.cert_hash, args.http) {
+        (Some(hash), _) => Ok(Verification::Known(Trust::Pinned(hash))),
+        (_, Some(http)) if is_local && is_loopback(http) => Ok(Verification::HashFrom(http)),
+        (_, Some(_)) => Err(Failure::usage(
+            "--http works only when it and --connect are on loopback; give --cert-hash instead",
+        )),
+        _ if is_local && !args.system_roots => {
+            Ok(Verification::HashFrom(ServerConfig::DEFAULT_HTTP))
+        }
+        _ => Ok(Verification::Known(Trust::SystemRoots)),
+    }
+}
+
+/// Prefers IPv4, where a server listens by default even if `localhost` is first `::1`.
+fn resolve(host_and_port: &str) -> io::Result<SocketAddr> {
+    let best = host_and_port.to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
+    best.map(local_info::reachable).ok_or_else(|| io::Error::other("the name has no address"))
+}
+
+/// A terminal gets one line that is redrawn; a file or a pipe gets a line now and then.
+async fn show_progress(bots: &Bots, count: usize) {
+    let start = Instant::now();
+    let spinner = io::stderr().is_terminal().then(ProgressBar::new_spinner);
+    loop {
+        sleep(Duration::from_millis(if spinner.is_some() { 200 } else { 2000 })).await;
+        let seconds = start.elapsed().as_secs();
+        let line = format!("{seconds:>4} s  {}", table::progress(&bots.report(), count));
+        match &spinner {
+            Some(spinner) => {
+                spinner.set_message(line);
+                spinner.tick();
+            }
+            None => output::note(line),
+        }
+    }
+}
+
+fn host_and_port(text: &str) -> Result<String, &'static str> {
+    match text.rsplit_once(':').map(|(host, port)| (host, port.parse::<u16>())) {
+        Some((host, Ok(1..))) if !host.is_empty() => Ok(text.to_owned()),
+        _ => Err("expected a host and a port, such as 127.0.0.1:7777"),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds above 0, up to a year")
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, Command, FromArgMatches};
+
+    use super::*;
+
+    fn decide(flags: &str) -> Option<Verification> {
+        let command = Args::augment_args(Command::new("bots").no_binary_name(true));
+        let args = Args::from_arg_matches(&command.get_matches_from(flags.split_whitespace()));
+        let args = args.unwrap();
+        verification(&args, args.connect.parse().unwrap()).ok()
+    }
+
+    #[test]
+    fn a_hash_is_fetched_only_from_loopback_for_loopback() {
+        let from = |address: &str| Some(Verification::HashFrom(address.parse().unwrap()));
+        let roots = || Some(Verification::Known(Trust::SystemRoots));
+        assert_eq!(decide(""), from("127.0.0.1:7780"));
+        assert_eq!(decide("--connect [::1]:1 --http [::1]:2"), from("[::1]:2"));
+        assert_eq!(decide("--system-roots"), roots());
+        assert_eq!(decide("--connect 192.0.2.1:7777"), roots());
+        assert_eq!(decide("--connect 192.0.2.1:7777 --http 127.0.0.1:7780"), None);
+        assert_eq!(decide("--http 192.0.2.1:7780"), None);
+    }
+}

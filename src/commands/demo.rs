@@ -1,0 +1,95 @@
+//! `gavel demo`: a server and its bots in one process, which touches no file.
+
+use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
+
+use gavel_client_sim::{
+    bots::{Bots, Plan},
+    quic::{Target, Trust},
+};
+use gavel_protocol::TickRate;
+use gavel_server::{CertificateSource, Server, ServerConfig};
+use gavel_sim::Source;
+
+use super::serve;
+use crate::{
+    failure::Failure, feed, game, local_info::reachable, logging::LogArgs, output,
+    settings::one_to, signals, spool::Spool,
+};
+
+/// Places left for others to join.
+const SPARE_PLACES: usize = 24;
+
+#[derive(clap::Args)]
+#[command(mut_arg("log_level", |level| level.default_value("warn")))]
+pub(crate) struct Args {
+    /// A game's folder, or the name of an embedded game
+    #[arg(long, default_value = Source::DEFAULT_GAME)]
+    game: String,
+    /// A level to play instead of the game's own
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = one_to::<usize>(200))]
+    bots: usize,
+    /// The UDP address for QUIC. Port 0 picks a free one
+    #[arg(long, value_name = "ADDR", default_value_t = ServerConfig::DEFAULT_LISTEN)]
+    listen: SocketAddr,
+    /// The TCP address for HTTP. Port 0 picks a free one
+    #[arg(long, value_name = "ADDR", default_value_t = ServerConfig::DEFAULT_HTTP)]
+    http: SocketAddr,
+    #[command(flatten)]
+    logs: LogArgs,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
+    args.logs.run(async {
+        let stop_requested = signals::stop_requested()?;
+        let game = game::playable(&args.game, args.map.as_deref(), TickRate::DEFAULT)?;
+        let server = serve::start(game.clone(), server_config(args))?;
+        let screen = Spool::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
+        screen.send(output::line(banner(game.rules().name(), &server)));
+
+        let target = Target::new(
+            reachable(server.quic_addr()),
+            "localhost",
+            Trust::Pinned(server.cert_sha256()),
+        );
+        let mut plan = Plan::new(target, args.bots);
+        plan.observer = Some(feed::observer(screen.clone()));
+        let bots = Bots::start(plan)?;
+        let trouble = tokio::select! {
+            biased;
+            () = stop_requested => None,
+            () = screen.closed() => None,
+            () = server.failed() => None,
+            () = bots.any_lost() => bots.report().reasons.into_keys().next(),
+        };
+        bots.finish().await;
+        screen.drain();
+        server.stop()?;
+        trouble.map_or(Ok(ExitCode::SUCCESS), |why| {
+            Err(Failure::new(format_args!("a bot could not play: {why}")))
+        })
+    })
+}
+
+fn server_config(args: &Args) -> ServerConfig {
+    let mut config = ServerConfig::new(CertificateSource::Ephemeral);
+    config.listen = args.listen;
+    config.http = args.http;
+    config.room.max_players = args.bots + SPARE_PLACES;
+    config.limits.connections_per_address = config.room.max_players;
+    config
+}
+
+fn banner(game: &str, server: &Server) -> String {
+    let (quic, http) = (reachable(server.quic_addr()), reachable(server.http_addr()));
+    [
+        format!("Gavel is serving {game} to bots over QUIC. Press Ctrl-C to stop.\n"),
+        format!("  QUIC       {quic}"),
+        format!("  info       http://{http}/info"),
+        format!("  metrics    http://{http}/metrics"),
+        format!("  more bots  gavel bots --connect {quic} --http {http}\n"),
+    ]
+    .join("\n")
+}

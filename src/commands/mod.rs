@@ -1,0 +1,7 @@
+//! One module for each subcommand.
+
+pub(crate) mod bots;
+pub(crate) mod check;
+pub(crate) mod demo;
+pub(crate) mod explain;
+pub(crate) mod serve;

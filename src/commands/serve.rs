@@ -1,0 +1,41 @@
+//! `gavel serve`: the dedicated server.
+
+use std::{process::ExitCode, sync::Arc};
+
+use gavel_server::{Server, ServerConfig, StartError, core::CoreError};
+use gavel_sim::Game;
+
+use crate::{failure::Failure, game, settings::Settings, signals};
+
+pub(crate) fn run(settings: &Settings) -> Result<ExitCode, Failure> {
+    settings.logs.run(async {
+        let stop_requested = signals::stop_requested()?;
+        let config = settings.server_config()?;
+        let game = game::playable(&settings.game, settings.map.as_deref(), settings.tick_rate)?;
+        let server = start(game.clone(), config)?;
+        tracing::info!(
+            quic = %server.quic_addr(),
+            http = %server.http_addr(),
+            cert_sha256 = %hex::encode(server.cert_sha256()),
+            game = game.rules().name(),
+            tick_rate = settings.tick_rate.hz(),
+            "listening"
+        );
+        tokio::select! {
+            () = stop_requested => tracing::info!("shutting down"),
+            () = server.failed() => {}
+        }
+        server.stop()?;
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+pub(super) fn start(game: Arc<Game>, config: ServerConfig) -> Result<Server, Failure> {
+    Server::start(game, config).map_err(|error| match error {
+        StartError::PortInUse { .. } => Failure::new(format_args!(
+            "{error} (is another server running? --listen and --http choose other addresses)"
+        )),
+        StartError::Room(CoreError::SendRate { .. }) => Failure::usage(error),
+        _ => error.into(),
+    })
+}

@@ -1,0 +1,31 @@
+//! Finding and loading the game that a command names.
+
+use std::{path::Path, sync::Arc};
+
+use gavel_protocol::TickRate;
+use gavel_sim::{Game, Loaded, Source, SourceError};
+
+use crate::failure::Failure;
+
+pub(crate) fn load(game: &str, map: Option<&Path>, rate: TickRate) -> Result<Loaded, SourceError> {
+    let mut source = Source::find(game)?;
+    if let Some(map) = map {
+        source = source.with_level(map)?;
+    }
+    Ok(Game::load(&source, rate))
+}
+
+/// Fails with every error, or logs the warnings.
+pub(crate) fn playable(
+    game: &str,
+    map: Option<&Path>,
+    rate: TickRate,
+) -> Result<Arc<Game>, Failure> {
+    let loaded = load(game, map, rate)?;
+    if loaded.game.is_some() {
+        for warning in &loaded.diagnostics {
+            tracing::warn!("{warning}");
+        }
+    }
+    Ok(loaded.into_game()?)
+}

@@ -1,0 +1,136 @@
+//! Every setting of `gavel serve`. A field here is a flag, a variable and a key of the file.
+
+mod file;
+
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
+
+use clap::{ArgAction, builder::RangedU64ValueParser};
+pub(crate) use file::flags_from_file;
+use gavel_protocol::TickRate;
+use gavel_server::{CertificateSource, Limits, ServerConfig};
+use gavel_sim::Source;
+
+use crate::{failure::Failure, logging::LogArgs};
+
+const MAX_PLAYERS: u64 = 4096;
+const MAX_CONNECTIONS: u64 = 1 << 20;
+const MAX_TIMEOUT_SECS: u64 = 3600;
+
+#[derive(clap::Parser)]
+pub(crate) struct Settings {
+    /// A TOML file of these settings. A flag beats a variable, and a variable beats the file
+    #[arg(long, env = "GAVEL_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// A game's folder, or the name of an embedded game
+    #[arg(long, env = "GAVEL_GAME", default_value = Source::DEFAULT_GAME)]
+    pub game: String,
+    /// A level to play instead of the game's own
+    #[arg(long, env = "GAVEL_MAP", value_name = "FILE")]
+    pub map: Option<PathBuf>,
+    /// The UDP address for QUIC. Port 0 picks a free one
+    #[arg(long, env = "GAVEL_LISTEN", value_name = "ADDR")]
+    #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN)]
+    listen: SocketAddr,
+    /// The TCP address for /info, /healthz, /readyz and /metrics
+    #[arg(long, env = "GAVEL_HTTP", value_name = "ADDR")]
+    #[arg(default_value_t = ServerConfig::DEFAULT_HTTP)]
+    http: SocketAddr,
+    /// Where the generated certificate is kept
+    #[arg(long, env = "GAVEL_DATA_DIR", value_name = "DIR", default_value = "gavel-data")]
+    data_dir: PathBuf,
+    /// A PEM certificate chain to use instead of a generated certificate
+    #[arg(long, env = "GAVEL_CERT", value_name = "FILE")]
+    cert: Option<PathBuf>,
+    /// The PEM private key of --cert
+    #[arg(long, env = "GAVEL_KEY", value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// Simulation steps a second
+    #[arg(long, env = "GAVEL_TICK_RATE", value_name = "HZ", default_value = "60")]
+    #[arg(value_parser = tick_rate)]
+    pub tick_rate: TickRate,
+    /// Snapshots a second [default: the tick rate]
+    #[arg(long, env = "GAVEL_SEND_RATE", value_name = "HZ")]
+    #[arg(value_parser = one_to::<u32>(u64::from(*TickRate::RANGE.end())))]
+    send_rate: Option<u32>,
+    /// Places in the room
+    #[arg(long, env = "GAVEL_MAX_PLAYERS", value_name = "N", default_value_t = 32)]
+    #[arg(value_parser = one_to::<usize>(MAX_PLAYERS))]
+    max_players: usize,
+    /// Seeds the world [default: random]
+    #[arg(long, env = "GAVEL_SEED", value_name = "N", hide_env_values = true)]
+    seed: Option<u64>,
+    /// Connections in all, players or not [default: --max-players plus 256]
+    #[arg(long, env = "GAVEL_MAX_CONNECTIONS", value_name = "N")]
+    #[arg(value_parser = one_to::<usize>(MAX_CONNECTIONS))]
+    max_connections: Option<usize>,
+    /// Connections from one IPv4 address or IPv6 /64
+    #[arg(long, env = "GAVEL_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
+    #[arg(default_value_t = Limits::DEFAULT.connections_per_address)]
+    #[arg(value_parser = one_to::<usize>(MAX_CONNECTIONS))]
+    max_connections_per_address: usize,
+    /// Apply the limit per address to loopback too
+    #[arg(long, env = "GAVEL_LIMIT_LOOPBACK", value_name = "BOOL", default_value_t = false)]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    limit_loopback: bool,
+    /// Seconds for a client to finish its handshake and open its stream
+    #[arg(long, env = "GAVEL_HANDSHAKE_TIMEOUT", value_name = "SECS")]
+    #[arg(default_value_t = Limits::DEFAULT.handshake_timeout.as_secs())]
+    #[arg(value_parser = one_to::<u64>(MAX_TIMEOUT_SECS))]
+    handshake_timeout: u64,
+    /// Seconds of silence after which a connection counts as lost
+    #[arg(long, env = "GAVEL_IDLE_TIMEOUT", value_name = "SECS")]
+    #[arg(default_value_t = Limits::DEFAULT.idle_timeout.as_secs())]
+    #[arg(value_parser = one_to::<u64>(MAX_TIMEOUT_SECS))]
+    idle_timeout: u64,
+    #[command(flatten)]
+    pub logs: LogArgs,
+}
+
+impl Settings {
+    pub fn server_config(&self) -> Result<ServerConfig, Failure> {
+        let mut config = ServerConfig::new(self.certificate()?);
+        config.listen = self.listen;
+        config.http = self.http;
+        config.seed = self.seed;
+        config.room.max_players = self.max_players;
+        config.room.send_rate = self.send_rate;
+        config.limits.connections = self.max_connections;
+        config.limits.connections_per_address = self.max_connections_per_address;
+        config.limits.limit_loopback = self.limit_loopback;
+        config.limits.handshake_timeout = Duration::from_secs(self.handshake_timeout);
+        config.limits.idle_timeout = Duration::from_secs(self.idle_timeout);
+        Ok(config)
+    }
+
+    fn certificate(&self) -> Result<CertificateSource, Failure> {
+        match (self.cert.clone(), self.key.clone()) {
+            (Some(chain), Some(key)) => Ok(CertificateSource::Given { chain, key }),
+            (None, None) => Ok(CertificateSource::Kept(self.data_dir.clone())),
+            _ => Err(Failure::usage("--cert and --key go together: give both or neither")),
+        }
+    }
+}
+
+fn tick_rate(text: &str) -> Result<TickRate, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(text.parse::<u32>()?.try_into()?)
+}
+
+pub(crate) fn one_to<T: TryFrom<u64>>(most: u64) -> RangedU64ValueParser<T> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn flags_variables_and_keys_are_spelt_alike() {
+        for setting in Settings::command().get_arguments() {
+            let key = setting.get_id().as_str();
+            assert_eq!(setting.get_long().unwrap(), key.replace('_', "-"));
+            assert_eq!(setting.get_env().unwrap(), &*format!("GAVEL_{}", key.to_uppercase()));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Output that never makes its writer wait, so that a stalled pipe cannot stall a tick.
+
+use std::{
+    io::{self, Write},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+        mpsc::{self, SyncSender},
+    },
+    thread,
+    time::Duration,
+};
+
+use tokio::sync::watch;
+
+/// Lines past this many unwritten ones are dropped and counted.
+const MAX_WAITING_LINES: usize = 4096;
+/// How long the program's end waits for a slow reader.
+const DRAIN_PATIENCE: Duration = Duration::from_secs(1);
+
+enum Job {
+    Line(Vec<u8>),
+    Confirm(mpsc::Sender<()>),
+}
+
+/// Hands lines to a thread that writes them.
+#[derive(Clone)]
+pub(crate) struct Spool {
+    jobs: SyncSender<Job>,
+    dropped: Arc<AtomicU64>,
+    /// Its sender goes with the thread.
+    alive: watch::Receiver<()>,
+}
+
+impl Spool {
+    /// `gap` words the line that stands for a number of dropped ones.
+    pub fn new(mut sink: impl Write + Send + 'static, gap: fn(u64) -> String) -> io::Result<Self> {
+        let (jobs, queue) = mpsc::sync_channel(MAX_WAITING_LINES);
+        let (running, alive) = watch::channel(());
+        let dropped = Arc::new(AtomicU64::new(0));
+        let unreported = dropped.clone();
+        thread::Builder::new().name("gavel-output".to_owned()).spawn(
+            move || -> io::Result<()> {
+                let _running = running;
+                for job in queue {
+                    match job {
+                        Job::Line(line) => sink.write_all(&line)?,
+                        Job::Confirm(done) => done.send(()).unwrap_or_default(),
+                    }
+                    if let count @ 1.. = unreported.swap(0, Relaxed) {
+                        writeln!(sink, "{}", gap(count))?;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        Ok(Self { jobs, dropped, alive })
+    }
+
+    pub fn send(&self, line: impl Into<Vec<u8>>) {
+        if self.jobs.try_send(Job::Line(line.into())).is_err() {
+            self.dropped.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Waits briefly for all that was sent to be written.
+    pub fn drain(&self) {
+        let (done, confirmation) = mpsc::channel();
+        if self.jobs.try_send(Job::Confirm(done)).is_ok() {
+            let _ = confirmation.recv_timeout(DRAIN_PATIENCE);
+        }
+    }
+
+    /// Resolves once a write has failed, as when the reader has gone.
+    pub async fn closed(&self) {
+        let _ = self.alive.clone().changed().await;
+    }
+}
+
+/// Each write is one whole line, which is how the log formatter writes.
+impl Write for Spool {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        self.send(line);
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stalled_reader_costs_counted_lines_and_no_waiting() {
+        const LINES: usize = 20_000;
+        let (reader, writer) = io::pipe().unwrap();
+        let spool = Spool::new(writer, |count| count.to_string()).unwrap();
+        (0..LINES).for_each(|_| spool.send(format!("{:x<99}\n", "")));
+        drop(spool);
+
+        let text = io::read_to_string(reader).unwrap();
+        let written = text.lines().filter(|line| line.starts_with('x')).count();
+        let dropped: usize = text.lines().filter_map(|line| line.parse::<usize>().ok()).sum();
+        assert!(dropped > 0);
+        assert_eq!(written + dropped, LINES);
+    }
+}
