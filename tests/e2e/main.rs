@@ -1,0 +1,13 @@
+//! The real binary, over real QUIC. Every socket is on loopback, at a port that the system picks.
+#![cfg(unix)]
+
+mod bad_clients;
+mod certificates;
+mod closes;
+mod demo;
+mod matches;
+mod offline;
+mod routes;
+mod settings;
+mod startup;
+mod support;

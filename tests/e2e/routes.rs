@@ -1,0 +1,76 @@
+//! The HTTP routes.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+};
+
+use gavel_protocol::PROTOCOL_VERSION;
+
+use crate::support::{PATIENCE, Server, assert_has};
+
+#[test]
+fn the_routes_describe_the_server_but_not_its_seed() {
+    const SEED: &str = "918273645546";
+    let server = Server::start(&format!("--seed {SEED} --max-players 2 --log-level debug"));
+    let info = server.info();
+    assert_eq!(info["cert_sha256"], server.hash);
+    assert_eq!(info["protocol"], PROTOCOL_VERSION);
+    assert_eq!(info["game"], "arena");
+    assert_eq!(info["tick_rate"], 60);
+    assert_eq!(info["players"], 0);
+    assert_eq!(info["quic_port"], server.quic.port());
+    server.await_status("/readyz", 200);
+    assert_eq!(server.get("/nothing").0, 404);
+
+    let bots = server.staying_bots(2);
+    assert_eq!(server.info()["players"], 2);
+    server.await_status("/readyz", 503);
+    server.await_status("/healthz", 200);
+    for series in [
+        "gavel_players",
+        "gavel_tick_seconds_sum",
+        r#"gavel_tick_seconds_bucket{le="+Inf"}"#,
+        "gavel_sent_bytes_total",
+        "gavel_received_bytes_total",
+        "gavel_commands_total",
+    ] {
+        server.await_metric(series, |value| value > 0.0);
+    }
+    bots.stop_with("INT").played(2);
+    server.await_status("/readyz", 200);
+
+    let public = server.get("/info").1 + &server.get("/metrics").1;
+    assert_has(&public, r#"gavel_refusals_total{kind="cooldown"}"#);
+    let log = server.process.stop_with("TERM").stderr;
+    assert!(!public.contains(SEED) && !log.contains(SEED));
+    log.lines().for_each(|line| drop(serde_json::from_str::<serde_json::Value>(line).unwrap()));
+}
+
+#[test]
+fn the_manual_names_every_metric() {
+    let metrics = Server::start("--game swarm").get("/metrics").1;
+    let names = metrics.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next());
+    let names: Vec<_> = names.collect();
+    assert!(names.len() > 10, "{metrics}");
+    for name in names {
+        assert!(include_str!("../../docs/settings.md").contains(&format!("`{name}`")), "{name}");
+    }
+}
+
+#[test]
+fn slow_http_clients_are_shed_and_lock_nobody_out() {
+    let server = Server::start("--game swarm");
+    let begin_request = |_| {
+        let mut stream = TcpStream::connect(server.http).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: ").unwrap();
+        stream
+    };
+    let slow: Vec<_> = (0..200).map(begin_request).collect();
+    server.await_status("/healthz", 200);
+    for mut stream in slow {
+        let end = stream.read(&mut [0]).map_err(|error| error.kind());
+        assert!(matches!(end, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{end:?}");
+    }
+}

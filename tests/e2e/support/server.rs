@@ -1,0 +1,114 @@
+//! A running `gavel serve`.
+
+use std::{
+    io::{self, Write},
+    net::{SocketAddr, TcpStream},
+    path::Path,
+    process::Command,
+};
+
+use gavel_client_sim::quic::{Dialer, Target, Trust};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{PATIENCE, Process, command, eventually};
+
+pub const ANY_PORTS: &str = "--listen 127.0.0.1:0 --http 127.0.0.1:0";
+
+pub struct Server {
+    pub process: Process,
+    pub quic: SocketAddr,
+    pub http: SocketAddr,
+    pub hash: String,
+    /// An empty folder, for whatever a test runs beside the server.
+    scratch: TempDir,
+}
+
+impl Server {
+    pub fn start(flags: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let server = Self::start_in(folder.path(), flags);
+        Self { scratch: folder, ..server }
+    }
+
+    pub fn start_in(folder: &Path, flags: &str) -> Self {
+        Self::from_command(&mut Self::command(folder, flags))
+    }
+
+    pub fn command(folder: &Path, flags: &str) -> Command {
+        command(folder, &format!("serve {ANY_PORTS} --log-format json {flags}"))
+    }
+
+    /// Returns once the server ticks.
+    pub fn from_command(command: &mut Command) -> Self {
+        let mut process = Process::start(command);
+        let line = process.await_line(|line| line.contains(r#""message":"listening""#));
+        let fields: Value = serde_json::from_str(&line).unwrap();
+        let field = |name: &str| fields[name].as_str().unwrap();
+        let server = Self {
+            process,
+            quic: field("quic").parse().unwrap(),
+            http: field("http").parse().unwrap(),
+            hash: field("cert_sha256").to_owned(),
+            scratch: TempDir::new().unwrap(),
+        };
+        server.await_status("/healthz", 200);
+        server
+    }
+
+    /// The status and the body.
+    pub fn get(&self, route: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(self.http).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(format!("GET {route} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+        let answer = io::read_to_string(stream).unwrap();
+        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+    }
+
+    pub fn info(&self) -> Value {
+        serde_json::from_str(&self.get("/info").1).unwrap()
+    }
+
+    #[track_caller]
+    pub fn metric(&self, series: &str) -> f64 {
+        let text = self.get("/metrics").1;
+        let value = text.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' '));
+        value.unwrap_or_else(|| panic!("no {series} in:\n{text}")).parse().unwrap()
+    }
+
+    #[track_caller]
+    pub fn await_metric(&self, series: &str, wanted: impl Fn(f64) -> bool) {
+        let reached = eventually(|| wanted(self.metric(series)).then_some(()));
+        assert!(reached.is_some(), "{series} stays at {}", self.metric(series));
+    }
+
+    #[track_caller]
+    pub fn await_status(&self, route: &str, status: u16) {
+        let reached = eventually(|| (self.get(route).0 == status).then_some(()));
+        assert!(reached.is_some(), "{route} keeps answering {:?}", self.get(route));
+    }
+
+    /// `gavel bots` for this server. `flags` must say how to trust it.
+    pub fn bots_command(&self, flags: &str) -> Command {
+        command(self.scratch.path(), &format!("bots --json --connect {} {flags}", self.quic))
+    }
+
+    /// Bots that ask this server's `/info` for its hash.
+    pub fn bots(&self, flags: &str) -> Process {
+        Process::start(&mut self.bots_command(&format!("--http {} {flags}", self.http)))
+    }
+
+    /// Bots that are all in the room, and stay for longer than any test waits.
+    pub fn staying_bots(&self, count: u64) -> Process {
+        let mut bots = self.bots(&format!("--count {count} --duration 200"));
+        bots.await_line(|line| line.contains(&format!(" {count}/{count} playing")));
+        bots
+    }
+
+    /// For a client of the test's own making, which reaches this server at `address`.
+    pub fn dialer(&self, address: SocketAddr) -> Dialer {
+        let hash = hex::decode(&self.hash).unwrap().try_into().unwrap();
+        Dialer::new(Target::new(address, "localhost", Trust::Pinned(hash))).unwrap()
+    }
+}
