@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::{
     sync::{mpsc, watch},
     task::yield_now,
-    time::{Instant, sleep_until},
+    time::{Instant, sleep_until, timeout_at},
 };
 
 use crate::{
@@ -14,11 +14,13 @@ use crate::{
     quic::{Link, Links, Received},
     schedule::Schedule,
     status::Status,
+    worker::Idle,
 };
 
 pub(crate) struct Room {
     pub core: ServerCore,
     pub schedule: Schedule,
+    pub idle: Idle,
     pub links: Links,
     pub arrivals: mpsc::UnboundedReceiver<Link>,
     pub status: Arc<Status>,
@@ -31,9 +33,9 @@ impl Room {
         let origin = Instant::now();
         while !*stop.borrow() {
             sleep_until(origin + self.schedule.next_due()).await;
-            // Lets quinn take in what is waiting in the socket, and send the last tick's packets,
-            // even when ticks follow each other without a pause.
+            // Even a late tick lets quinn send the last one's packets, and read what has come.
             yield_now().await;
+            let _ = timeout_at(origin + self.schedule.network_until(), self.idle.wait()).await;
             self.tick(origin);
         }
         self.status.begin_stopping();

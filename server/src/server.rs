@@ -26,7 +26,7 @@ use crate::{
     room::Room,
     schedule::Schedule,
     status::Status,
-    worker::Worker,
+    worker::{Idle, Worker},
 };
 
 /// How long a stopping server stays to repeat a close that was lost.
@@ -44,18 +44,16 @@ pub struct Server {
 impl Server {
     /// Binds both ports and starts ticking. Several servers can share a process.
     pub fn start(game: Arc<Game>, config: ServerConfig) -> Result<Self, StartError> {
-        let registry = Registry::new();
-        let (acceptor, room) = build_room(game.clone(), &config, &registry)?;
+        let (registry, play, web) = (Registry::new(), Worker::new()?, Worker::new()?);
+        let (acceptor, room) = build_room(game.clone(), &config, &registry, play.idle())?;
         // Ports come before the certificate: a second server must not touch the first one's folder.
         let (quic_addr, udp) = quic::bind(config.listen)
             .and_then(|socket| Ok((socket.local_addr()?, socket)))
             .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
-        let web = Worker::new()?;
         let (http_addr, tcp) = web
             .prepare(|| bind_http(config.http))
             .map_err(|cause| StartError::listen("HTTP", config.http, cause))?;
         let certificate = Certificate::obtain(&config.certificate, SystemTime::now())?;
-        let play = Worker::new()?;
         let endpoint = play.prepare(|| quic::open(udp, &certificate, &config.limits))?;
 
         let (stop, cert_sha256) = (watch::Sender::new(false), certificate.sha256());
@@ -129,6 +127,7 @@ fn build_room(
     game: Arc<Game>,
     config: &ServerConfig,
     registry: &Registry,
+    idle: Idle,
 ) -> Result<(Acceptor, Room), StartError> {
     let seed = config.seed.map_or_else(random_seed, Ok)?;
     let max_players = config.room.max_players;
@@ -137,6 +136,7 @@ fn build_room(
     let room = Room {
         schedule: Schedule::new(game.rules().tick_rate()),
         core: ServerCore::new(World::new(game, seed), config.room.clone())?,
+        idle,
         links: Links::new(registry.link_meters()),
         arrivals,
         status: Arc::new(Status::new(Instant::now(), max_players)),
