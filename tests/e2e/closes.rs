@@ -78,3 +78,14 @@ fn a_client_that_vanishes_gives_up_its_place() {
     server.await_metric(r#"gavel_disconnects_total{reason="connection_lost"}"#, |n| n == 1.0);
     server.await_metric("gavel_players", |players| players == 0.0);
 }
+
+#[test]
+fn bots_whose_server_vanishes_are_dropped_even_before_their_connections_time_out() {
+    let server = Server::start("--game swarm --idle-timeout 60");
+    let bots = server.staying_bots(2);
+    server.process.signal("KILL");
+    server.process.wait();
+    // What the server sent before it died must not be the last word.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    bots.stop_with("INT").lost("dropped", 2, "stopped answering");
+}

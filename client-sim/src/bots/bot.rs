@@ -6,7 +6,10 @@ use std::{
 };
 
 use gavel_ai::{Brain, Decision, Senses};
-use tokio::{sync::watch, time::sleep};
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
 
 use super::{
     Observer,
@@ -19,6 +22,8 @@ use crate::{
 
 /// From the handshake to the welcome, with the game's data in between.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long a bot that is told to stop waits for a sign that the server is still there.
+const LAST_WORD_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How many bots have got how far.
 #[derive(Debug, Default)]
@@ -39,20 +44,45 @@ pub(super) struct Bot {
 
 impl Bot {
     pub async fn run(mut self, dialer: Dialer, delay: Duration, mut stop: watch::Receiver<bool>) {
-        let lost = tokio::select! {
+        let mut client = None;
+        let mut lost = tokio::select! {
             biased;
             _ = stop.changed() => None,
-            reason = self.play(&dialer, delay) => Some(reason),
+            reason = self.play(&dialer, delay, &mut client) => Some(reason),
         };
-        self.end(lost);
+        let ended_at = Instant::now();
+        if let (None, Some(client)) = (&lost, &mut client)
+            && client.core().player().is_some()
+        {
+            lost = self.hear_once_more(client).await.err();
+        }
+        self.end(lost, ended_at);
+    }
+
+    /// A connection outlives a crashed server by the idle timeout, so being open proves nothing.
+    async fn hear_once_more(&mut self, client: &mut QuicClient) -> Result<(), String> {
+        let heard = client.core().stats().payload_bytes;
+        let listen = async {
+            while client.core().stats().payload_bytes == heard {
+                self.act(client);
+                client.exchange().await.map_err(|close| close.to_string())?;
+            }
+            Ok(())
+        };
+        let silence = || Err("the server had stopped answering".to_owned());
+        timeout(LAST_WORD_TIMEOUT, listen).await.unwrap_or_else(|_| silence())
     }
 
     /// Returns only when it can play no more, with the reason.
-    async fn play(&mut self, dialer: &Dialer, delay: Duration) -> String {
+    async fn play(
+        &mut self,
+        dialer: &Dialer,
+        delay: Duration,
+        kept: &mut Option<QuicClient>,
+    ) -> String {
         sleep(delay).await;
-        let mut client = match dialer.connect(ClientCore::new(ClientConfig::new(&self.name))).await
-        {
-            Ok(client) => client,
+        let client = match dialer.connect(ClientCore::new(ClientConfig::new(&self.name))).await {
+            Ok(client) => kept.insert(client),
             Err(error) => return error.to_string(),
         };
         loop {
@@ -64,7 +94,7 @@ impl Bot {
             if client.core().player().is_none() && client.now() > JOIN_TIMEOUT {
                 return "the server did not finish the join".to_owned();
             }
-            self.act(&mut client);
+            self.act(client);
         }
     }
 
@@ -102,10 +132,10 @@ impl Bot {
         }
     }
 
-    fn end(&self, lost: Option<String>) {
+    fn end(&self, lost: Option<String>, at: Instant) {
         let mut tally = lock(&self.tally);
         let joined = tally.joined_at.is_some();
-        tally.ended_at = Some(Instant::now());
+        tally.ended_at = Some(at);
         tally.lost = lost.or_else(|| (!joined).then(|| "stopped before it had joined".to_owned()));
         if let Some(reason) = &tally.lost {
             tracing::debug!(bot = self.name, reason, "a bot was lost");
@@ -121,7 +151,7 @@ impl Drop for Bot {
     /// A bot whose task panicked must not pass for one that played to the end.
     fn drop(&mut self) {
         if lock(&self.tally).ended_at.is_none() {
-            self.end(Some("the bot crashed".to_owned()));
+            self.end(Some("the bot crashed".to_owned()), Instant::now());
         }
     }
 }

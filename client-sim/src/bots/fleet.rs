@@ -98,7 +98,8 @@ impl Bots {
         Report::sum(self.tallies.iter().map(|tally| lock(tally).clone()), Instant::now())
     }
 
-    /// Makes every bot leave, and returns the final figures.
+    /// Makes every bot leave, and returns the final figures. Each first waits, for five seconds at
+    /// most, to hear from the server once more, and counts as dropped if it does not.
     pub async fn finish(mut self) -> Report {
         self.stop.send_replace(true);
         while self.tasks.join_next().await.is_some() {}

@@ -78,9 +78,12 @@ impl Report {
         Self { failed: count, reasons: [(reason, count)].into(), ..Self::default() }
     }
 
-    /// Whether every bot joined, stayed, and always had the server's view.
+    /// Whether every bot joined, stayed, read every snapshot, and always had the server's view.
     pub fn passed(&self) -> bool {
-        self.failed == 0 && self.dropped == 0 && self.state_mismatches == 0
+        self.failed == 0
+            && self.dropped == 0
+            && self.decode_errors == 0
+            && self.state_mismatches == 0
     }
 
     pub(super) fn sum(tallies: impl Iterator<Item = Tally>, now: Instant) -> Self {
@@ -164,7 +167,8 @@ mod tests {
     }
 
     #[test]
-    fn a_mismatch_alone_fails_a_run() {
+    fn a_mismatch_or_a_decode_error_alone_fails_a_run() {
+        assert!(!Report { decode_errors: 1, ..Report::default() }.passed());
         assert!(Report::default().passed());
         assert!(!Report { state_mismatches: 1, ..Report::default() }.passed());
     }
