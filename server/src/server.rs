@@ -59,7 +59,8 @@ impl Server {
         let (stop, cert_sha256) = (watch::Sender::new(false), certificate.sha256());
         let mut server = Self { quic_addr, http_addr, cert_sha256, stop, threads: Vec::new() };
         let identity = server.identity(&game);
-        let site = Site { identity, status: room.status.clone(), metrics: registry.handle() };
+        let (status, admission) = (room.status.clone(), acceptor.admission.clone());
+        let site = Site { identity, status, admission, metrics: registry.handle() };
 
         let work = run_game(endpoint, acceptor, room, server.stop.clone());
         server.threads.push(play.spawn("gavel-room", server.stop.clone(), work)?);

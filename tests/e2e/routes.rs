@@ -74,3 +74,12 @@ fn slow_http_clients_are_shed_and_lock_nobody_out() {
         assert!(matches!(end, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{end:?}");
     }
 }
+
+#[test]
+fn a_server_that_refuses_every_connection_is_not_ready() {
+    let server = Server::start("--game swarm --max-connections 1");
+    let bots = server.staying_bots(1);
+    assert_eq!(server.get("/readyz"), (503, "too many connections\n".to_owned()));
+    bots.stop_with("INT").played(1);
+    server.await_status("/readyz", 200);
+}

@@ -12,7 +12,7 @@ use axum::{
 use metrics_exporter_prometheus::PrometheusHandle;
 use serde::Serialize;
 
-use crate::status::Status;
+use crate::{quic::Admission, status::Status};
 
 /// The part of `/info` that never changes. Anyone may read it, so the seed has no place here.
 #[derive(Serialize)]
@@ -28,6 +28,7 @@ pub(crate) struct Identity {
 pub(crate) struct Site {
     pub identity: Identity,
     pub status: Arc<Status>,
+    pub admission: Arc<Admission>,
     pub metrics: PrometheusHandle,
 }
 
@@ -38,15 +39,17 @@ impl Site {
         Router::new()
             .route("/info", get(info))
             .route("/healthz", get(async |site: Shared| probe(site.status.health(Instant::now()))))
-            .route(
-                "/readyz",
-                get(async |site: Shared| probe(site.status.readiness(Instant::now()))),
-            )
+            .route("/readyz", get(async |site: Shared| probe(site.readiness())))
             .route("/metrics", get(metrics))
             .fallback(async || {
                 (StatusCode::NOT_FOUND, "try /info, /healthz, /readyz or /metrics\n")
             })
             .with_state(Arc::new(self))
+    }
+
+    fn readiness(&self) -> Result<(), &'static str> {
+        self.status.readiness(Instant::now())?;
+        if self.admission.is_full() { Err("too many connections") } else { Ok(()) }
     }
 }
 

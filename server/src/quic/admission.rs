@@ -49,6 +49,11 @@ impl Admission {
         self.total.load(Relaxed)
     }
 
+    /// Whether every further connection would be refused, whatever its address.
+    pub fn is_full(&self) -> bool {
+        self.connections() >= self.max_total
+    }
+
     pub fn admit(self: &Arc<Self>, address: IpAddr) -> Result<Slot, Full> {
         self.total
             .fetch_update(Relaxed, Relaxed, |total| (total < self.max_total).then_some(total + 1))
