@@ -5,11 +5,17 @@ use std::{process::ExitCode, sync::Arc};
 use gavel_server::{Server, ServerConfig, StartError, core::CoreError};
 use gavel_sim::Game;
 
-use crate::{failure::Failure, game, settings::Settings, signals};
+use crate::{
+    failure::Failure,
+    game,
+    settings::{Settings, warn_of_misspelt_variables},
+    signals,
+};
 
 pub(crate) fn run(settings: &Settings) -> Result<ExitCode, Failure> {
     settings.logs.run(async {
         let stop_requested = signals::stop_requested()?;
+        warn_of_misspelt_variables();
         let config = settings.server_config()?;
         let game = game::playable(&settings.game, settings.map.as_deref(), settings.tick_rate)?;
         let server = start(game.clone(), config)?;

@@ -1,6 +1,7 @@
 //! Every setting of `gavel serve`. A field here is a flag, a variable and a key of the file.
 
 mod file;
+mod variables;
 
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
@@ -9,6 +10,7 @@ pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
 use gavel_server::{CertificateSource, Limits, ServerConfig};
 use gavel_sim::Source;
+pub(crate) use variables::warn_of_misspelt_variables;
 
 use crate::{failure::Failure, logging::LogArgs};
 

@@ -38,3 +38,13 @@ fn a_bad_setting_is_traced_to_its_source() {
     assert_has(&by_flag.exited(2).stderr, "--max-players");
     assert!(!by_flag.stderr.contains("GAVEL_"));
 }
+
+#[test]
+fn a_misspelt_variable_is_warned_of_and_a_foreign_one_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let variables = [("GAVEL_MAX_PLAYER", "3"), ("GAVEL_PORT", "1"), ("GAVEL_GAME", "swarm")];
+    let server = Server::from_command(Server::command(folder.path(), "").envs(variables));
+    let log = server.process.stop_with("TERM").stderr;
+    assert_has(&log, "did you mean GAVEL_MAX_PLAYERS?");
+    assert_eq!(log.matches("is ignored").count(), 1, "{log}");
+}
