@@ -28,7 +28,9 @@ fn describe(client: &ClientCore, event: &Event) -> Option<String> {
         player.map_or("someone", |player| &player.name)
     };
     Some(match *event {
-        Event::Died { victim, killer: Some(killer), cause } if killer.player != victim.player => {
+        Event::Died { victim, killer: Some(killer), cause, .. }
+            if killer.player != victim.player =>
+        {
             format!("{} killed {} ({})", name(killer), name(victim), rules.cause_name(cause))
         }
         Event::Died { victim, cause, .. } => {

@@ -119,7 +119,7 @@ macro_rules! words {
 words! {
     integers: i8 as i32, u8 as u32, u16 as u32, u32 as u32;
     wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId;
-    kinds: Character, Pickup
+    kinds: Character, Pickup, Weapon, Projectile, Area, Object
 }
 
 /// The wrapping difference, in the Exp-Golomb code of this order.

@@ -4,8 +4,8 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AbilityId, EffectId, EntityId, IntentSeq, Life, MatchStatus, PickupId, PlayerId, PlayerInfo,
-    Refusal, WeaponId,
+    AbilityId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, IntentSeq, Life,
+    MatchStatus, PickupId, PlayerId, PlayerInfo, Refusal, WeaponId,
 };
 
 /// A character as an event names it. The entity may be gone by the time the event is read.
@@ -24,6 +24,13 @@ pub enum Cause {
     Ability(AbilityId),
     Effect(EffectId),
     Pickup(PickupId),
+    /// An area that the level placed.
+    Hazard(AreaId),
+    Fall,
+    /// The player left its team, or went to watch.
+    Forfeit,
+    /// The game mode's doing.
+    Mode,
     /// An operator's or a test's order.
     Directive,
 }
@@ -65,7 +72,7 @@ pub enum Event {
         intent: Option<IntentSeq>,
         refusal: Refusal,
     },
-    /// A life began. `respawn` is false for a player's first.
+    /// A life began. `respawn` is true if it follows a death in the same match.
     Spawned {
         who: Actor,
         life: Life,
@@ -97,20 +104,71 @@ pub enum Event {
         from: IVec3,
         to: IVec3,
     },
-    /// `amount` is the health lost, after mitigation.
+    /// `amount` is the health lost, and `absorbed` what the guard, resistance, armour and shield
+    /// stopped.
     Damaged {
         victim: Actor,
         instigator: Option<Actor>,
         cause: Cause,
+        amount: f32,
+        absorbed: f32,
+        headshot: bool,
+    },
+    Restored {
+        who: Actor,
+        instigator: Option<Actor>,
+        cause: Cause,
+        pool: AttributeId,
         amount: f32,
     },
     Died {
         victim: Actor,
         killer: Option<Actor>,
         cause: Cause,
+        assists: Vec<PlayerId>,
+    },
+    /// A thing that can be broken was.
+    Broken {
+        object: Actor,
+        class: ClassId,
+        by: Option<Actor>,
+    },
+    /// A new life began where the last one ended.
+    Revived {
+        who: Actor,
+        life: Life,
+        by: Option<Actor>,
     },
     Collected {
         who: Actor,
         pickup: PickupId,
     },
+    WeaponTaken {
+        who: Actor,
+        weapon: WeaponId,
+        result: WeaponResult,
+    },
+    WeaponDropped {
+        who: Actor,
+        weapon: WeaponId,
+    },
+    /// Something for clients to show or play.
+    Cue {
+        cue: CueId,
+        at: IVec3,
+        on: Option<Actor>,
+    },
+}
+
+/// What came of meeting a weapon. The fourth result, rejection, changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WeaponResult {
+    /// One of its kind was carried already, and took its rounds.
+    Refilled,
+    /// It is in hand.
+    Accepted,
+    /// It is in a slot, and the hands are as they were.
+    Stored,
 }

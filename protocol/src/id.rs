@@ -65,6 +65,8 @@ def_ids! {
     AbilityId,
     /// An action of the gating table, such as `Action.Move.Jump`.
     ActionId,
+    /// A kind of lasting area.
+    AreaId,
     /// An attribute, such as health.
     AttributeId,
     /// A character class.
@@ -79,6 +81,8 @@ def_ids! {
     PhaseId,
     /// A kind of pickup.
     PickupId,
+    /// A kind of projectile.
+    ProjectileId,
     /// A class of weapon slot.
     SlotId,
     /// A character state, such as `Crouching`.

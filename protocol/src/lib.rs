@@ -23,15 +23,16 @@ pub mod wire;
 pub use bits::Malformed;
 pub use close::{Close, CloseReason};
 pub use epoch::Epoch;
-pub use event::{Actor, Cause, EndReason, Event};
+pub use event::{Actor, Cause, EndReason, Event, WeaponResult};
 pub use id::{
-    AbilityId, ActionId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId, EntityId,
-    IntentSeq, Life, PhaseId, PickupId, PlayerId, SlotId, StateId, TagId, TeamId, WeaponId,
+    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId,
+    EntityId, IntentSeq, Life, PhaseId, PickupId, PlayerId, ProjectileId, SlotId, StateId, TagId,
+    TeamId, WeaponId,
 };
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
 pub use packet::{InputPacket, MAX_LEAD_SECONDS};
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
-pub use roster::{MatchStatus, PlayerInfo, Score};
+pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 pub use set::IdSet;
 pub use tick::{BadTickRate, Tick, TickRate};
 pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};

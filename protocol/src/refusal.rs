@@ -105,6 +105,12 @@ blocker_kinds! {
     Range = "range", "out of range of";
     /// The level is between the character and the target.
     Sight = "sight", "no line of sight for";
+    /// The character is not of a class that may.
+    Class = "class", "needs the class";
+    /// The teams would be uneven.
+    Balance = "balance", "there are enough players on";
+    /// The game mode forbids it.
+    Mode = "mode", "not allowed now by the mode";
     /// The body is in no position to do it: in the air, or under a low ceiling.
     Footing = "footing", "needs";
 }

@@ -10,8 +10,12 @@ use crate::{ClassId, PhaseId, PlayerId, TeamId, Tick};
 pub struct PlayerInfo {
     pub id: PlayerId,
     pub name: String,
+    /// The class of its next life.
     pub class: ClassId,
     pub team: Option<TeamId>,
+    pub spectator: bool,
+    /// While it is dead: the tick from which it may ask to respawn.
+    pub respawn_at: Option<Tick>,
     pub score: Score,
 }
 
@@ -23,6 +27,7 @@ pub struct Score {
     pub points: i32,
     pub kills: u32,
     pub deaths: u32,
+    pub assists: u32,
 }
 
 /// Where the match stands.
@@ -31,5 +36,38 @@ pub struct Score {
 pub struct MatchStatus {
     /// The phase that the gating table sees.
     pub phase: PhaseId,
+    pub stage: MatchStage,
+    /// When the stage ends, if its clock is running.
     pub ends_at: Option<Tick>,
+    /// How many matches have reached play in this room.
+    pub number: u32,
+    pub score_limit: Option<i32>,
+    /// By team id.
+    pub team_points: Vec<i32>,
+    /// Set during the results.
+    pub winner: Option<Winner>,
+}
+
+/// A room goes round these in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum MatchStage {
+    /// Nobody has a pawn.
+    #[default]
+    Lobby,
+    /// Play that does not count, until enough players are there.
+    WarmUp,
+    Play,
+    Results,
+}
+
+/// How a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Winner {
+    Player(PlayerId),
+    Team(TeamId),
+    Draw,
 }

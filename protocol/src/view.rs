@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId};
 
 /// The most bytes that a character's private state takes, so that it always fits in a datagram.
-pub const MAX_OWNER_STATE_BYTES: usize = 800;
+pub const MAX_OWNER_STATE_BYTES: usize = 920;
 
 /// What sort of thing an entity is, and so which table its `def` refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,6 +17,14 @@ pub enum EntityKind {
     Character,
     /// `def` is a `PickupId`.
     Pickup,
+    /// A weapon that lies in the world. `def` is a `WeaponId`.
+    Weapon,
+    /// `def` is a `ProjectileId`.
+    Projectile,
+    /// A lasting area, which stands on its position. `def` is an `AreaId`.
+    Area,
+    /// A thing that can be broken. `def` is a `ClassId`.
+    Object,
 }
 
 /// The public state of one entity. Fields that mean nothing for its kind hold their default.

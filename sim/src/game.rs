@@ -2,51 +2,19 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{Angle, ClassId, EffectId, PhaseId, PickupId, TickRate, wire};
-use glam::{IVec3, Vec3};
-use serde::Serialize;
+use gavel_protocol::{TickRate, wire};
 
-use crate::{Diagnostic, LoadError, Rules, Severity, Source};
+use crate::{
+    Diagnostic, LoadError, Modes, Rules, Severity, Source, mode::Restore, secrets::Secrets,
+};
 
 /// A loaded game, ready to be played in any number of worlds.
 #[derive(Debug)]
 pub struct Game {
     pub(crate) rules: Arc<Rules>,
     pub(crate) secrets: Secrets,
+    pub(crate) restore_mode: Restore,
     fingerprint: u64,
-}
-
-/// The part of a game that never leaves the server.
-#[derive(Debug, Serialize)]
-pub(crate) struct Secrets {
-    pub mode: ModeRules,
-    pub spawns: Vec<SpawnPoint>,
-    pub pickup_places: Vec<PickupPlace>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct ModeRules {
-    pub phase: PhaseId,
-    pub class: ClassId,
-    /// The ticks after death from which a player may ask to respawn.
-    pub respawn_delay: u32,
-    /// The ticks after death at which a player respawns unasked.
-    pub respawn_forced: Option<u32>,
-    pub protection: Option<EffectId>,
-    pub kill_points: i32,
-    pub suicide_points: i32,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct SpawnPoint {
-    pub feet: Vec3,
-    pub yaw: Angle,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct PickupPlace {
-    pub pickup: PickupId,
-    pub position: IVec3,
 }
 
 /// The result of loading: every fault found, and the game unless one was an error.
@@ -68,12 +36,17 @@ impl Loaded {
 impl Game {
     /// Reads and checks a game, turning its seconds into ticks at `tick_rate`.
     pub fn load(source: &Source, tick_rate: TickRate) -> Loaded {
-        crate::load::load(source, tick_rate)
+        Self::load_with(source, tick_rate, &Modes::default())
     }
 
-    pub(crate) fn new(rules: Rules, secrets: Secrets) -> Self {
+    /// Like [`Game::load`], for a game that may name a mode of the caller's.
+    pub fn load_with(source: &Source, tick_rate: TickRate, modes: &Modes) -> Loaded {
+        crate::load::load(source, tick_rate, modes)
+    }
+
+    pub(crate) fn new(rules: Rules, secrets: Secrets, restore_mode: Restore) -> Self {
         let fingerprint = xxhash_rust::xxh3::xxh3_64(&wire::encode(&(&rules, &secrets)));
-        Self { rules: Arc::new(rules), secrets, fingerprint }
+        Self { rules: Arc::new(rules), secrets, restore_mode, fingerprint }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {

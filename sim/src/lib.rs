@@ -9,17 +9,20 @@ pub mod defs;
 mod game;
 mod level;
 mod load;
+mod mode;
 mod movement;
 mod rules;
+mod secrets;
 mod world;
 
 pub use character::{Activation, ActiveEffect, Character, Stage, Weapon};
 pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
 pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
+pub use mode::{Death, Mode, Modes, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use rules::{DecodeError, Rules, UnknownName};
-pub use world::{Audience, Directive, Join, Notice, TickInput, World};
+pub use world::{Audience, Directive, Join, Match, Notice, Tally, TickInput, World};
 
 /// Changes whenever the same game, seed and inputs would give another world.
 pub const SIM_VERSION: u32 = 1;

@@ -1,8 +1,9 @@
 //! The public part of a game: all that a client needs to name things and to predict.
 
 use gavel_protocol::{
-    AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Cause, ClassId, DamageTypeId, DefId,
-    EffectId, IdSet, PhaseId, PickupId, Refusal, SlotId, StateId, TagId, TickRate, WeaponId, wire,
+    AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
+    DamageTypeId, DefId, EffectId, IdSet, PhaseId, PickupId, ProjectileId, Refusal, SlotId,
+    StateId, TagId, TeamId, TickRate, WeaponId, wire,
 };
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +11,9 @@ use crate::{
     Level,
     data::suggest,
     defs::{
-        AbilityDef, AttributeDef, ClassDef, DamageRules, DamageTypeDef, EffectDef, Gate, GateRule,
-        PickupDef, SlotDef, Standing, StateDef, StateRules, Table, WeaponDef,
+        AbilityDef, AreaDef, AttributeDef, ClassDef, DamageRules, DamageTypeDef, EffectDef, Gate,
+        GateRule, PickupDef, ProjectileDef, SlotDef, Standing, StateDef, StateRules, Table, Verb,
+        WeaponDef,
     },
 };
 
@@ -39,6 +41,10 @@ pub struct Rules {
     pub(crate) weapons: Table<WeaponId, WeaponDef>,
     pub(crate) classes: Table<ClassId, ClassDef>,
     pub(crate) pickups: Table<PickupId, PickupDef>,
+    pub(crate) projectiles: Table<ProjectileId, ProjectileDef>,
+    pub(crate) areas: Table<AreaId, AreaDef>,
+    pub(crate) cues: Table<CueId>,
+    pub(crate) teams: Table<TeamId>,
     pub(crate) level: Level,
 }
 
@@ -87,6 +93,10 @@ impl Rules {
         weapons: Table<WeaponId, WeaponDef>,
         classes: Table<ClassId, ClassDef>,
         pickups: Table<PickupId, PickupDef>,
+        projectiles: Table<ProjectileId, ProjectileDef>,
+        areas: Table<AreaId, AreaDef>,
+        cues: Table<CueId>,
+        teams: Table<TeamId>,
     }
 
     pub fn name(&self) -> &str {
@@ -113,6 +123,10 @@ impl Rules {
             Cause::Ability(id) => self.abilities.name(id),
             Cause::Effect(id) => self.effects.name(id),
             Cause::Pickup(id) => self.pickups.name(id),
+            Cause::Hazard(id) => self.areas.name(id),
+            Cause::Fall => "fall",
+            Cause::Forfeit => "forfeit",
+            Cause::Mode => "mode",
             Cause::Directive => "directive",
             _ => "?",
         }
@@ -147,6 +161,12 @@ impl Rules {
             }
         };
         Ok(if blockers.is_empty() { Ok(()) } else { Err(Refusal::new(action, blockers)) })
+    }
+
+    /// Whether anything carries the action out. If not, a match refuses it as unavailable, even
+    /// where the table permits it.
+    pub fn has_mechanics(&self, action: ActionId) -> bool {
+        Verb::of(action).is_some()
     }
 
     /// The rules, compressed.

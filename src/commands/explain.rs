@@ -35,8 +35,12 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let answer = game.rules().explain(action, state, phase, tag).map_err(Failure::usage)?;
     let permitted = answer.is_ok();
     let blocks = answer.err().map(|refusal| refusal.blockers).unwrap_or_default();
+    let available =
+        game.rules().actions().id(action).is_some_and(|id| game.rules().has_mechanics(id));
     if args.json {
-        output::print_json(&json!({ "action": action, "permitted": permitted, "blocks": blocks }))?;
+        output::print_json(
+            &json!({ "action": action, "permitted": permitted, "blocks": blocks, "available": available }),
+        )?;
     } else {
         output::print(format_args!(
             "{action} is {}",
@@ -45,6 +49,11 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
         for block in &blocks {
             let badge = block.badge.as_ref().map_or(String::new(), |badge| format!(" [{badge}]"));
             output::print(format_args!("  - {block}{badge}"))?;
+        }
+        if permitted && !available {
+            output::print(
+                "Nothing carries this action out, so a match refuses it as unavailable.",
+            )?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -137,8 +137,8 @@ mod tests {
         let cause = Cause::Weapon(WeaponId(0));
         let events = [
             Event::Spawned { who: b, life: Life(1), respawn: false },
-            Event::Died { victim: b, killer: Some(a), cause },
-            Event::Died { victim: a, killer: Some(a), cause },
+            Event::Died { victim: b, killer: Some(a), cause, assists: Vec::new() },
+            Event::Died { victim: a, killer: Some(a), cause, assists: Vec::new() },
             Event::Spawned { who: b, life: Life(2), respawn: true },
             Event::Collected { who: b, pickup: PickupId(0) },
         ];

@@ -99,7 +99,7 @@ proptest! {
         old in vec(0..2_u8, 0..=MAX_OWNER_STATE_BYTES),
         new in vec(0..3_u8, MAX_OWNER_STATE_BYTES),
     ) {
-        let (mut scene, mut link) = (Scene::new(1, 0), Link::new(1, Faults::default(), 850));
+        let (mut scene, mut link) = (Scene::new(1, 0), Link::new(1, Faults::default(), MAX_OWNER_STATE_BYTES + 50));
         for state in [old, new] {
             scene.owner_state = state;
             scene.coast();

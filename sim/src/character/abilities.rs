@@ -7,7 +7,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context, Release, Signal, intents::verdict, requirements::displaces};
-use crate::defs::{AbilityDef, Outcome, Target, Verb};
+use crate::{
+    Rules,
+    defs::{AbilityDef, Outcome, Target, Trigger, Verb},
+};
 
 /// How far an ability has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,15 +60,50 @@ impl Character {
         target: Option<EntityId>,
         cx: &mut Context,
     ) -> Result<(), Vec<Blocker>> {
-        if self.abilities(cx.rules).contains(&ability) {
+        let is_owned = self.abilities(cx.rules).contains(&ability);
+        if is_owned && cx.rules.abilities[ability].trigger.is_none() {
             return self.start(ability, target, cx);
         }
         let mut blockers = self.bodily_gate(Verb::UseAbility.id(), cx);
         blockers.push(match cx.rules.abilities.get(ability) {
+            Some(_) if is_owned => {
+                let name = cx.rules.abilities.name(ability);
+                Blocker::new(
+                    BlockerKind::Unavailable,
+                    format!("{name} as an intent; it is triggered"),
+                )
+            }
             Some(_) => Blocker::new(BlockerKind::NotOwned, cx.rules.abilities.name(ability)),
             None => Blocker::new(BlockerKind::Unknown, format!("ability {ability}")),
         });
         Err(blockers)
+    }
+
+    /// Starts each ability that waits for `trigger` and can start. Nobody asked, so nobody is
+    /// told of a refusal.
+    pub(crate) fn trigger(&mut self, trigger: Trigger, other: Option<EntityId>, cx: &mut Context) {
+        for &ability in self.abilities(cx.rules) {
+            if cx.rules.abilities[ability].trigger == Some(trigger)
+                && self.is_ready(ability, cx.rules)
+            {
+                self.start(ability, other, cx).ok();
+            }
+        }
+    }
+
+    pub(crate) fn awaits(&self, trigger: Trigger, rules: &Rules) -> bool {
+        self.abilities(rules).iter().any(|&it| rules.abilities[it].trigger == Some(trigger))
+    }
+
+    /// A passive ability with a cooldown goes off whenever it can.
+    pub(super) fn repeat_passives(&mut self, cx: &mut Context) {
+        for &ability in self.abilities(cx.rules) {
+            let def = &cx.rules.abilities[ability];
+            let repeats = def.trigger == Some(Trigger::Passive) && def.cooldown.is_some();
+            if repeats && self.may(def.gate, cx) && self.is_ready(ability, cx.rules) {
+                self.start(ability, None, cx).ok();
+            }
+        }
     }
 
     /// Recovery cannot be cancelled: it is part of an ability's price.
@@ -105,7 +143,7 @@ impl Character {
             until: self.clock.after(def.windup),
             next_pulse: self.clock,
             pulses: 0,
-            target: def.aimed.map(|_| target.unwrap_or(self.pawn.entity)),
+            target: target.or(def.aimed.map(|_| self.pawn.entity)),
         });
         cx.signals.push(Signal::Started(ability));
         self.refresh(cx);
@@ -133,7 +171,7 @@ impl Character {
     fn interruption(&self, activation: &Activation, cx: &Context) -> Option<EndReason> {
         let def = &cx.rules.abilities[activation.ability];
         let gate = &cx.rules.actions[def.gate];
-        let mut standing = self.standing(cx);
+        let mut standing = self.standing(cx.phase);
         let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
         standing.states = own_states.fold(standing.states, |states, own| states - own);
         standing.tags = standing.tags - (def.tags - self.class_def(cx.rules).tags);

@@ -136,6 +136,14 @@ impl Character {
         self.lower(HEALTH, wound.amount(), rules)
     }
 
+    /// A revived life begins with only `share` of its maximum health.
+    pub(super) fn start_wounded(&mut self, share: f32, rules: &Rules) {
+        let value = self.maximum(HEALTH, rules) * share;
+        if let Some(pool) = &rules.attributes[HEALTH].pool {
+            self.pools.0[pool.slot].value = value;
+        }
+    }
+
     /// Adds what fits under the maximum, and returns it. The dead gain nothing.
     pub(crate) fn restore(&mut self, id: AttributeId, amount: f32, rules: &Rules) -> f32 {
         let Some(pool) = &rules.attributes[id].pool else { return 0.0 };

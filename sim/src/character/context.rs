@@ -81,6 +81,7 @@ impl Instigator {
 pub(crate) struct Silhouette {
     pub who: Instigator,
     pub alive: bool,
+    pub object: bool,
     pub feet: Vec3,
     pub half_width: f32,
     pub height: f32,
@@ -135,6 +136,7 @@ impl Character {
         Silhouette {
             who: self.as_instigator(player),
             alive: self.is_alive(),
+            object: class.object,
             feet: self.position(),
             half_width: class.half_width(),
             height: class.height(self.is_crouched()),

@@ -61,14 +61,19 @@ impl Character {
             Verb::LowerThrowable => self.lower_throwable(cx),
             Verb::UseAbility => self.use_ability(AbilityId(intent.subject), intent.target, cx),
             Verb::CancelAbility => self.cancel_ability(AbilityId(intent.subject), cx),
-            Verb::PickUp => {
+            Verb::PickUp | Verb::Discard => {
                 return verdict(self.bodily_gate(intent.action, cx)).map(|()| Answer::AskTheWorld);
             }
-            Verb::Respawn => {
+            Verb::Respawn | Verb::ChooseClass | Verb::ChooseTeam | Verb::Spectate | Verb::Play => {
                 return verdict(self.gate(intent.action, cx)).map(|()| Answer::AskTheWorld);
             }
-            Verb::Walk | Verb::Sprint | Verb::Crouch | Verb::Aim | Verb::Block => {
-                let name = format!("{} as an intent; it is a held control", verb.name());
+            Verb::Walk
+            | Verb::Sprint
+            | Verb::Crouch
+            | Verb::Aim
+            | Verb::Block
+            | Verb::TriggerAbility => {
+                let name = format!("{} as an intent", verb.name());
                 let mut blockers = self.gate(intent.action, cx);
                 blockers.push(Blocker::new(BlockerKind::Unavailable, name));
                 Err(blockers)

@@ -4,7 +4,7 @@ use gavel_protocol::{Angle, Buttons, ClassId, EndReason, EntityId, IdSet, Life, 
 use glam::Vec3;
 
 use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, Weapon};
-use crate::{Rules, movement::Body};
+use crate::{Rules, defs::Trigger, movement::Body};
 
 /// Where and as what a life begins.
 pub(crate) struct Birth {
@@ -13,6 +13,8 @@ pub(crate) struct Birth {
     pub team: Option<TeamId>,
     pub body: Body,
     pub yaw: Angle,
+    /// They fit the slots. The first that can be held is taken in hand.
+    pub weapons: Vec<Weapon>,
 }
 
 impl Pawn {
@@ -60,20 +62,42 @@ impl Character {
     pub(crate) fn begin_life(&mut self, birth: Birth, cx: &mut Context) {
         let (rules, class) = (cx.rules, &cx.rules.classes[birth.class]);
         if birth.class != self.class {
-            self.cooldowns = Cooldowns::default();
+            self.forget_cooldowns();
         }
         (self.class, self.team) = (birth.class, birth.team);
         self.life = Life(self.life.0.checked_add(1).unwrap_or(1));
         self.pawn = Pawn::new(Presence::Alive, birth.entity, birth.body, birth.yaw);
         self.pools = Pools::of_class(class, rules);
-        self.pawn.weapons = class.weapons.iter().map(|&def| Weapon::new(def, rules)).collect();
-        let first = self.holdable(rules).next();
-        self.pawn.held = first;
-        self.pawn.weapons.sort_by_key(|weapon| rules.weapons[weapon.def()].slot);
+        for weapon in birth.weapons {
+            self.stow(weapon, cx);
+        }
+        self.pawn.equipped_at = None;
         self.remove_effects(cx, |id, _| class.effects.contains(&id));
         for &effect in &class.effects {
             self.apply_own_effect(effect, cx);
         }
+        self.trigger(Trigger::Passive, None, cx);
+    }
+
+    /// Makes a new life a revival: with a share of its health, and in the posture that it fell in.
+    pub(crate) fn rise(&mut self, health: f32, crouched: bool, cx: &Context) {
+        self.start_wounded(health, cx.rules);
+        self.pawn.stance.crouched = crouched;
+        self.refresh(cx);
+    }
+
+    /// Takes the pawn out of the world without a death. Its weapons must be taken first.
+    pub(crate) fn vanish(&mut self, cx: &mut Context) {
+        debug_assert!(self.pawn.weapons.is_empty());
+        self.end_all(EndReason::PhaseChanged, cx, |_| true);
+        self.pawn = Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default());
+        self.pawn.reported = u8::MAX;
+        self.pools = Pools::empty(cx.rules);
+        self.remove_effects(cx, |_, _| true);
+    }
+
+    pub(crate) fn forget_cooldowns(&mut self) {
+        self.cooldowns = Cooldowns::default();
     }
 
     /// Sets the pawn at rest at `feet`, if it fits there.

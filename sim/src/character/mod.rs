@@ -2,16 +2,18 @@
 //! a character, its command and the rules go in, and signals come out.
 
 mod abilities;
+mod attacks;
 mod attributes;
 mod context;
 mod controls;
 mod cooldowns;
 mod effects;
 mod intents;
+mod inventory;
 mod life;
 mod requirements;
 mod states;
-mod weapons;
+mod weapon;
 
 use gavel_protocol::{
     AbilityId, Angle, Buttons, ClassId, Command, EntityId, IdSet, Input, Life, StateId, TagId,
@@ -23,9 +25,10 @@ use serde::{Deserialize, Serialize};
 pub use abilities::{Activation, Stage};
 pub(crate) use context::{Context, Instigator, Release, Signal, Silhouette};
 pub use effects::ActiveEffect;
+pub(crate) use inventory::Meeting;
 pub(crate) use life::Birth;
 pub(crate) use states::wait_blocker;
-pub use weapons::Weapon;
+pub use weapon::Weapon;
 
 use self::{attributes::Pools, controls::Dash, cooldowns::Cooldowns, states::Entered};
 use crate::{DecodeError, Rules, defs::ClassDef, movement::Body};
@@ -109,6 +112,7 @@ impl Character {
         self.run_timers(cx);
         self.look(input);
         self.continue_abilities(cx);
+        self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
         self.take_stance(input, cx);
         self.work_trigger(input, cx);

@@ -1,7 +1,7 @@
 //! A character's states and tags. Each is derived from something alive that holds it: a fact of
 //! the body, an ability, an effect, the phase, or an entry that has an exit.
 
-use gavel_protocol::{ActionId, Blocker, BlockerKind, DefId, IdSet, Op, StateId, Tick};
+use gavel_protocol::{ActionId, Blocker, BlockerKind, DefId, IdSet, Op, PhaseId, StateId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context};
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The most entered states at once; one more ends the oldest.
-const MAX_ENTERED: usize = 6;
+const MAX_ENTERED: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entered {
@@ -96,23 +96,37 @@ impl Character {
         self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));
     }
 
-    pub(super) fn standing(&self, cx: &Context) -> Standing {
-        Standing { states: self.pawn.states, tags: self.pawn.tags, phase: cx.phase }
+    pub(super) fn standing(&self, phase: PhaseId) -> Standing {
+        Standing { states: self.pawn.states, tags: self.pawn.tags, phase }
     }
 
     /// Whether a living body may do `action` now.
     pub(crate) fn may(&self, action: ActionId, cx: &Context) -> bool {
-        self.is_alive() && cx.rules.actions[action].permits(self.standing(cx))
+        self.is_alive() && self.is_permitted(action, cx.phase, cx.rules)
+    }
+
+    /// Whether the gating table lets this character do `action` in `phase`.
+    pub fn is_permitted(&self, action: ActionId, phase: PhaseId, rules: &Rules) -> bool {
+        rules.actions.get(action).is_some_and(|gate| gate.permits(self.standing(phase)))
     }
 
     /// What the gate holds against `action`.
     pub(super) fn gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
-        cx.rules.actions[action].blockers(self.standing(cx), cx.rules)
+        cx.rules.actions[action].blockers(self.standing(cx.phase), cx.rules)
     }
 
     /// Like [`Self::gate`], for an action that takes a living body whatever the table says.
     pub(super) fn bodily_gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
-        let mut blockers = self.gate(action, cx);
+        self.bodily_gate_in(action, cx.phase, cx.rules)
+    }
+
+    pub(crate) fn bodily_gate_in(
+        &self,
+        action: ActionId,
+        phase: PhaseId,
+        rules: &Rules,
+    ) -> Vec<Blocker> {
+        let mut blockers = rules.actions[action].blockers(self.standing(phase), rules);
         if blockers.is_empty() && !self.is_alive() {
             blockers.push(Blocker::new(BlockerKind::Footing, "a living body"));
         }

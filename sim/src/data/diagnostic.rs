@@ -112,7 +112,7 @@ pub(crate) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> O
         Some(near) if distance(near) <= (typed.len() / 3).clamp(1, 4) => {
             Some(format!("did you mean {near:?}?"))
         }
-        Some(_) if known.len() <= 30 => Some(format!("expected one of: {}", known.join(", "))),
+        Some(_) if known.len() <= 64 => Some(format!("expected one of: {}", known.join(", "))),
         _ => None,
     }
 }

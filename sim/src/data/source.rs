@@ -46,6 +46,8 @@ impl Source {
     pub const DEFAULT_GAME: &str = "arena";
     pub(crate) const MANIFEST: &str = "game.toml";
     pub(crate) const LEVEL: &str = "level.toml";
+    /// The files under this folder are tests of the game, and no part of it.
+    pub(crate) const SCENARIOS: &str = "scenarios/";
 
     /// The game in the folder `name`, or failing that the embedded game of that name.
     pub fn find(name: &str) -> Result<Self, SourceError> {

@@ -1,7 +1,7 @@
 //! Typed reads of TOML values. A read that fails reports the fault and gives `None`, and the
 //! caller carries on with a placeholder.
 
-use std::{cell::RefCell, fmt::Display, ops::Range, ops::RangeInclusive};
+use std::{cell::RefCell, collections::BTreeSet, fmt::Display, ops::Range, ops::RangeInclusive};
 
 use gavel_protocol::{DefId, IdSet, TickRate};
 use glam::Vec3;
@@ -199,6 +199,27 @@ impl<'a> Value<'a> {
         let length = self.raw.and_then(DeValue::as_array).map_or(0, |list| list.len());
         if length > most {
             self.error(format_args!("{:?} may hold at most {most}, not {length}", self.key));
+        }
+        self
+    }
+
+    /// Reports a name that a list has twice.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        let mut seen = BTreeSet::new();
+        for item in self.list() {
+            if let Some(name) = item.text().filter(|&name| !seen.insert(name)) {
+                item.error(format_args!("{name:?} is listed twice"));
+            }
+        }
+        self
+    }
+
+    /// Warns of a list that is there and empty.
+    #[must_use]
+    pub fn filled(self) -> Self {
+        if self.raw.and_then(DeValue::as_array).is_some_and(|list| list.is_empty()) {
+            self.warn(format_args!("{:?} is empty, so this does nothing", self.key));
         }
         self
     }

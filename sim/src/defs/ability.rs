@@ -33,15 +33,33 @@ pub struct AbilityDef {
     pub cancels: IdSet<TagId>,
     /// Set if the intent must name a character.
     pub aimed: Option<Aimed>,
+    /// Set if an event starts it, and not an intent.
+    pub trigger: Option<Trigger>,
     pub steps: Vec<Step>,
     pub weapon: Option<(WeaponId, WeaponUse)>,
 }
 
 impl AbilityDef {
-    /// Whether it reaches for enemies.
+    /// Whether using it is choosing to attack.
     pub fn is_attack(&self) -> bool {
-        self.steps.iter().any(|step| step.reaches_enemies(self.aimed))
+        self.trigger.is_none() && self.steps.iter().any(|step| step.reaches_enemies(self.aimed))
     }
+}
+
+/// What starts an ability by itself. Its `character` target is the other party, if there is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// As each life begins, and with a cooldown, again whenever that allows.
+    Passive,
+    Damaged,
+    DealtDamage,
+    Blocked,
+    Killed,
+    /// Just before the death.
+    Died,
+    Landed,
+    Collected,
 }
 
 /// A timer that starts at the commit.

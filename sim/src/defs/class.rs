@@ -1,6 +1,6 @@
 //! Character classes.
 
-use gavel_protocol::{AbilityId, EffectId, IdSet, TagId, WeaponId};
+use gavel_protocol::{AbilityId, EffectId, IdSet, PickupId, TagId, WeaponId};
 use serde::{Deserialize, Serialize};
 
 use crate::movement::Physique;
@@ -15,6 +15,10 @@ pub struct ClassDef {
     pub weapons: Vec<WeaponId>,
     pub effects: Vec<EffectId>,
     pub tags: IdSet<TagId>,
+    /// Players may choose it.
+    pub playable: bool,
+    /// A thing to break: it has no kills, score or team.
+    pub object: bool,
     pub gait: Gait,
     pub(crate) physique: Physique,
 }
@@ -33,6 +37,13 @@ impl ClassDef {
     pub fn eye_height(&self, crouched: bool) -> f32 {
         self.height(crouched) * 0.9
     }
+}
+
+/// A pickup that a character may leave when it dies.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Loot {
+    pub pickup: PickupId,
+    pub chance: f32,
 }
 
 /// A class's speeds and postures.

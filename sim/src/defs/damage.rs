@@ -1,6 +1,6 @@
 //! What stands between a hit and a character's health.
 
-use gavel_protocol::{AttributeId, IdSet, PhaseId, TagId};
+use gavel_protocol::{AttributeId, DamageTypeId, IdSet, PhaseId, TagId};
 use serde::{Deserialize, Serialize};
 
 /// A kind of damage, and which defences work against it.
@@ -33,4 +33,15 @@ pub(crate) struct DamageRules {
     pub self_damage: f32,
     pub invincible_tags: IdSet<TagId>,
     pub safe_phases: IdSet<PhaseId>,
+    pub fall: Option<FallRules>,
+    /// For this many ticks a hit counts towards an assist, or a kill by a fall or hazard.
+    pub credit_window: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct FallRules {
+    pub safe_speed: f32,
+    /// The damage for each metre a second over that.
+    pub per_speed: f32,
+    pub kind: Option<DamageTypeId>,
 }

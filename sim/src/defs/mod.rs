@@ -2,30 +2,35 @@
 //! radians, lengths in metres.
 
 mod ability;
+mod area;
 mod attribute;
 mod class;
 mod damage;
 mod effect;
 mod gate;
 mod pickup;
+mod projectile;
 mod state;
 mod step;
 mod table;
 mod verb;
 mod weapon;
 
-pub use ability::{AbilityDef, Aimed, Cooldown, WeaponUse};
+pub use ability::{AbilityDef, Aimed, Cooldown, Trigger, WeaponUse};
+pub use area::AreaDef;
 pub use attribute::{AttributeDef, HEALTH, MANA, PoolDef, SPEED, STAMINA};
+pub(crate) use class::Loot;
 pub use class::{ClassDef, Gait};
-pub(crate) use damage::DamageRules;
 pub use damage::DamageTypeDef;
+pub(crate) use damage::{DamageRules, FallRules};
 pub use effect::{EffectDef, Lifetime, Modifier, ModifierKind, Refresh};
 pub use gate::Gate;
 pub(crate) use gate::{Demands, GateRule, Standing};
-pub use pickup::PickupDef;
+pub use pickup::{PickupDef, Taking};
+pub use projectile::ProjectileDef;
 pub use state::StateDef;
 pub(crate) use state::{Fact, StateRules};
 pub use step::{Affects, Damage, Falloff, Magnitude, Outcome, Step, Target};
 pub use table::Table;
 pub use verb::Verb;
-pub use weapon::{Guard, SlotDef, WeaponDef};
+pub use weapon::{Fate, Guard, SlotDef, WeaponDef};

@@ -1,5 +1,6 @@
-//! Pickups.
+//! Pickups, and who may take a thing from the ground.
 
+use gavel_protocol::{ClassId, IdSet, TagId};
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
@@ -8,9 +9,27 @@ use super::Outcome;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PickupDef {
-    /// How near a body must come.
-    pub radius: f32,
-    /// The ticks until one that the level placed is back.
-    pub returns_after: u32,
+    pub taking: Taking,
     pub outcomes: Vec<Outcome>,
+}
+
+/// How a pickup or a weapon behaves while it lies in the world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Taking {
+    /// Touching takes it. An intent always can.
+    pub by_touch: bool,
+    /// How near a body must come to touch it.
+    pub radius: f32,
+    /// The classes that may take it; all if empty.
+    pub classes: Vec<ClassId>,
+    pub required_tags: IdSet<TagId>,
+    pub blocked_tags: IdSet<TagId>,
+    /// The ticks for which it lies, wherever it came from. A dropped one always expires.
+    pub expires_after: Option<u32>,
+}
+
+impl Taking {
+    /// How far from its body a character can reach with an intent, in metres.
+    pub const REACH: f32 = 2.0;
 }

@@ -1,6 +1,8 @@
 //! The small parts from which abilities, effects and pickups are put together.
 
-use gavel_protocol::{AttributeId, DamageTypeId, EffectId, StateId};
+use gavel_protocol::{
+    AreaId, AttributeId, CueId, DamageTypeId, EffectId, IdSet, ProjectileId, StateId, TagId,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Aimed;
@@ -21,6 +23,8 @@ impl Step {
         match self.target {
             Target::Own => false,
             Target::Character => aimed.is_some_and(|aimed| aimed.who.enemies),
+            Target::Projectile { .. } => true,
+            Target::Point { .. } => self.outcomes.iter().any(|it| matches!(it, Outcome::Area(_))),
             _ => self.affects.enemies,
         }
     }
@@ -32,7 +36,7 @@ impl Step {
 pub enum Target {
     /// The user.
     Own,
-    /// The character that the ability was aimed at.
+    /// The character that was aimed at, that a projectile struck, or that set off a trigger.
     Character,
     /// The first body on each of `count` rays, which stray by up to `spread`.
     #[non_exhaustive]
@@ -40,6 +44,12 @@ pub enum Target {
     /// Everybody in sight within `range`, and within `half_angle` of the aim.
     #[non_exhaustive]
     Cone { range: f32, half_angle: f32 },
+    /// The place up to `range` along the aim, short of the level. It takes only areas and cues.
+    #[non_exhaustive]
+    Point { range: f32 },
+    /// Launches `count` projectiles, whose own steps do the rest.
+    #[non_exhaustive]
+    Projectile { projectile: ProjectileId, count: u8, spread: f32, aimed_spread: f32 },
     /// Everybody in sight within `radius`.
     #[non_exhaustive]
     Area { radius: f32 },
@@ -66,6 +76,12 @@ pub enum Outcome {
         pool: AttributeId,
         amount: Magnitude,
     },
+    /// Takes from a pool other than health.
+    #[non_exhaustive]
+    Drain {
+        pool: AttributeId,
+        amount: Magnitude,
+    },
     /// Restores or takes away until the pool holds `value`.
     #[non_exhaustive]
     Set {
@@ -78,6 +94,17 @@ pub enum Outcome {
         magazines: f32,
     },
     Apply(EffectId),
+    Remove(EffectId),
+    /// Removes every effect that has one of these tags.
+    Dispel(IdSet<TagId>),
+    /// Gives a dead player a new life where it lies, with this share of its health.
+    #[non_exhaustive]
+    Revive {
+        health: f32,
+    },
+    /// Leaves a lasting area on the ground below the target.
+    Area(AreaId),
+    Cue(CueId),
     /// Puts the target in a state until that state's exit.
     Enter(StateId),
     /// Adds to the target's velocity: `away` from the source, level, and `up`.

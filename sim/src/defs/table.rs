@@ -49,7 +49,7 @@ impl<I: DefId, D> Table<I, D> {
         self.entries.get(id.index()).map(|(_, def)| def)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (I, &D)> {
+    pub fn iter(&self) -> impl Iterator<Item = (I, &D)> + Clone {
         self.entries.iter().enumerate().map(|(index, (_, def))| (I::from_index(index), def))
     }
 

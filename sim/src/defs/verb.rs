@@ -46,6 +46,8 @@ verbs! {
     Unequip = "Action.Weapon.Unequip",
     /// The subject is 0 for the next weapon and 1 for the previous.
     Cycle = "Action.Weapon.Cycle",
+    /// Throws away the weapon in hand.
+    Discard = "Action.Weapon.Discard",
     /// The subject is 0 for the first throwable carried and 1 for the second.
     AimThrowable = "Action.Throwable.Aim",
     Throw = "Action.Throwable.Throw",
@@ -54,9 +56,19 @@ verbs! {
     UseAbility = "Action.Ability.Use",
     /// The subject is an `AbilityId`.
     CancelAbility = "Action.Ability.Cancel",
-    /// Touching a pickup passes this gate too.
+    /// The gate of triggered and passive abilities. No intent can ask for it.
+    TriggerAbility = "Action.Ability.Trigger",
+    /// Takes the target, or with none the nearest item. Touching an item passes this gate too.
     PickUp = "Action.PickUp",
     Respawn = "Action.Match.Respawn",
+    /// The subject is a `ClassId`, for the next life.
+    ChooseClass = "Action.Match.ChooseClass",
+    /// The subject is a `TeamId`.
+    ChooseTeam = "Action.Match.ChooseTeam",
+    /// Leaves play to watch.
+    Spectate = "Action.Match.Spectate",
+    /// Stops watching, and plays.
+    Play = "Action.Match.Play",
 }
 
 impl Verb {

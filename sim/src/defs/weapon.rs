@@ -3,6 +3,8 @@
 use gavel_protocol::{AbilityId, SlotId};
 use serde::{Deserialize, Serialize};
 
+use super::Taking;
+
 /// A class of slot, such as big guns.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -31,6 +33,20 @@ pub struct WeaponDef {
     /// The ticks from taking it in hand to its first use.
     pub equip: u32,
     pub guard: Option<Guard>,
+    pub taking: Taking,
+    pub on_death: Fate,
+    pub on_leave: Fate,
+}
+
+/// What becomes of a weapon whose carrier is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fate {
+    Drop,
+    /// It comes into the next life as it is.
+    Keep,
+    /// It leaves the match, and its spawner may issue another.
+    Pool,
 }
 
 /// How a weapon blocks.

@@ -9,10 +9,20 @@ use super::{
 };
 use crate::{
     data::{Fields, Value},
-    defs::{AbilityDef, Aimed, Cooldown, Table, Verb},
+    defs::{AbilityDef, Aimed, Cooldown, Table, Trigger, Verb},
 };
 
 const MAX_CHARGES: u8 = 20;
+pub(super) const TRIGGERS: &[(&str, Trigger)] = &[
+    ("passive", Trigger::Passive),
+    ("damaged", Trigger::Damaged),
+    ("dealt_damage", Trigger::DealtDamage),
+    ("blocked", Trigger::Blocked),
+    ("killed", Trigger::Killed),
+    ("died", Trigger::Died),
+    ("landed", Trigger::Landed),
+    ("collected", Trigger::Collected),
+];
 
 pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
     let mut groups = Groups::default();
@@ -32,8 +42,10 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
         if interval.is_present() && channel == 0 {
             interval.error("`interval` needs a `channel` or a `timeout` to repeat in");
         }
+        let trigger = fields.get("trigger").choice(TRIGGERS);
+        let verb = if trigger.is_some() { Verb::TriggerAbility } else { Verb::UseAbility };
         AbilityDef {
-            gate: fields.get("gate").id(&names.actions).unwrap_or(Verb::UseAbility.id()),
+            gate: fields.get("gate").id(&names.actions).unwrap_or(verb.id()),
             costs: costs(fields.get("cost"), names),
             pulse_costs: costs(fields.get("pulse_cost"), names),
             cooldown: groups.cooldown(&fields, names),
@@ -42,12 +54,13 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
             sustained: timeout.is_present(),
             interval: interval.ticks(names.rate).map(|ticks| ticks.max(1)),
             recovery: fields.get("recovery").ticks(names.rate).unwrap_or(0),
-            states: fields.get("states").set(&names.states),
+            states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
             blocked_by: fields.get("blocked_by").set(&names.tags),
             cancels: fields.get("cancels").set(&names.tags),
             aimed,
-            steps: steps::load(fields.get("step"), aimed.is_some(), names),
+            trigger,
+            steps: steps::load(fields.get("step"), aimed.is_some() || trigger.is_some(), names),
             weapon: None,
         }
     })

@@ -1,48 +1,92 @@
 //! Loads classes.
 
-use gavel_protocol::{AttributeId, ClassId, DefId, SlotId, WeaponId};
+use gavel_protocol::{AbilityId, AttributeId, ClassId, DefId, SlotId, WeaponId};
 
 use super::{Names, attributes::MAX_AMOUNT, outcomes::MAX_SPEED};
 use crate::{
     character::{MAX_ABILITIES, MAX_EFFECTS},
     data::{Fields, Value},
-    defs::{ClassDef, Gait, HEALTH, SlotDef, Table, WeaponDef},
+    defs::{AbilityDef, AttributeDef, ClassDef, Gait, HEALTH, Loot, SlotDef, Table, WeaponDef},
     movement::Physique,
 };
 
+const MAX_DROPS: usize = 8;
+
 pub(super) fn load(
     names: &Names,
+    abilities: &Table<AbilityId, AbilityDef>,
     weapons: &Table<WeaponId, WeaponDef>,
     slots: &Table<SlotId, SlotDef>,
-) -> Table<ClassId, ClassDef> {
-    names.classes.map(|_, class| {
+) -> (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>) {
+    let both = names.classes.map(|_, class| {
         let fields = class.fields();
         let (gait, physique) = movement(&fields.get("movement").fields());
-        ClassDef {
-            attributes: attributes(fields.need("attributes"), names),
-            abilities: fields.get("abilities").at_most(MAX_ABILITIES).ids(&names.abilities),
-            weapons: loadout(fields.get("weapons"), weapons, slots),
-            effects: fields.get("effects").at_most(MAX_EFFECTS / 2).ids(&names.effects),
+        let object = fields.get("object").flag().unwrap_or(false);
+        let def = ClassDef {
+            object,
+            playable: !object && fields.get("playable").flag().unwrap_or(true),
+            attributes: attributes(fields.need("attributes"), object, names),
+            abilities: fields
+                .get("abilities")
+                .at_most(MAX_ABILITIES)
+                .distinct()
+                .ids(&names.abilities),
+            weapons: loadout(fields.get("weapons").distinct(), weapons, slots),
+            effects: fields.get("effects").at_most(MAX_EFFECTS / 2).distinct().ids(&names.effects),
             tags: names.granted_tags(fields.get("tags")),
             gait,
             physique,
-        }
-    })
+        };
+        warn_of_costs_too_high(fields.get("abilities"), &def, abilities, names);
+        let drops = fields.get("drops").at_most(MAX_DROPS).list();
+        (def, drops.filter_map(|entry| loot(&entry.fields(), names)).collect::<Vec<Loot>>())
+    });
+    (both.map(|_, (def, _)| def.clone()), both.map(|_, (_, loot)| loot.clone()))
 }
 
-fn attributes(table: Value, names: &Names) -> Vec<f32> {
+fn warn_of_costs_too_high(
+    at: Value,
+    class: &ClassDef,
+    abilities: &Table<AbilityId, AbilityDef>,
+    names: &Names,
+) {
+    for &ability in &class.abilities {
+        for &(pool, cost) in &abilities[ability].costs {
+            let most = names.attributes[pool]
+                .pool
+                .as_ref()
+                .map_or(0.0, |it| class.attributes[it.max.index()]);
+            if cost > most {
+                let (ability, pool) = (abilities.name(ability), names.attributes.name(pool));
+                at.warn(format_args!(
+                    "{ability:?} costs {cost} {pool}, and this class's maximum is {most}"
+                ));
+            }
+        }
+    }
+}
+
+fn loot(fields: &Fields, names: &Names) -> Option<Loot> {
+    let chance = fields.get("chance").number(0.0..=1.0).unwrap_or(1.0);
+    Some(Loot { pickup: fields.need("pickup").id(&names.pickups)?, chance })
+}
+
+/// An object need give only its health.
+fn attributes(table: Value, is_object: bool, names: &Names) -> Vec<f32> {
     let mut given: Vec<Option<Value>> = vec![None; names.attributes.len()];
     for entry in table.entries() {
         if let Some(id) = entry.key_id(&names.attributes) {
             given[id.index()] = Some(entry);
         }
     }
+    let max_health = names.attributes[HEALTH].pool.as_ref().map(|pool| pool.max);
+    let is_health = |id| id == HEALTH || Some(id) == max_health;
     let read = |id: AttributeId, highest: f32| {
         let def = &names.attributes[id];
         let lowest = if id == HEALTH { 1.0f32.min(highest) } else { def.lowest };
         match given[id.index()] {
             Some(value) => value.number(lowest..=def.highest.min(highest)),
-            None if def.default.is_none() && table.is_table() => {
+            None if def.default.is_none() && table.is_table() && (!is_object || is_health(id)) => {
                 table.error(format_args!(
                     "the class lacks the attribute {:?}",
                     names.attributes.name(id)
@@ -52,7 +96,7 @@ fn attributes(table: Value, names: &Names) -> Vec<f32> {
             None => def.default.map(|default| default.clamp(lowest, highest.max(lowest))),
         }
     };
-    let value = |(id, def): (AttributeId, &crate::defs::AttributeDef)| {
+    let value = |(id, def): (AttributeId, &AttributeDef)| {
         let max = def.pool.as_ref().and_then(|pool| read(pool.max, MAX_AMOUNT));
         read(id, max.unwrap_or(MAX_AMOUNT)).unwrap_or(0.0)
     };
@@ -68,9 +112,7 @@ fn loadout(
     for (entry, weapon) in list.list().filter_map(|entry| Some((entry, entry.id(weapons)?))) {
         let slot = weapons[weapon].slot;
         let taken = carried.iter().filter(|&&other| weapons[other].slot == slot).count();
-        if carried.contains(&weapon) {
-            entry.error(format_args!("{:?} is listed twice", weapons.name(weapon)));
-        } else if slots.get(slot).is_some_and(|def| taken >= usize::from(def.count)) {
+        if slots.get(slot).is_some_and(|def| taken >= usize::from(def.count)) {
             entry.error(format_args!(
                 "no {:?} slot is left for {:?}",
                 slots.name(slot),

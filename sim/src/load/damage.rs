@@ -1,19 +1,21 @@
 //! Loads the rules for all damage, and its types.
 
-use gavel_protocol::{AttributeId, DamageTypeId, IdSet, PhaseId, TagId};
+use gavel_protocol::{AttributeId, DamageTypeId, IdSet, PhaseId, TagId, TickRate};
 
 use super::{
     Names,
-    attributes::{pool, stat},
-    sections::Sections,
+    attributes::{MAX_AMOUNT, pool, stat},
+    outcomes::MAX_SPEED,
+    sections::{Declared, Sections},
 };
-use crate::defs::{AttributeDef, DamageRules, DamageTypeDef, Table};
+use crate::defs::{AttributeDef, DamageRules, DamageTypeDef, FallRules, Table};
 
 pub(super) fn rules(
     sections: &Sections,
-    attributes: &Table<AttributeId, AttributeDef>,
+    (attributes, types): (&Table<AttributeId, AttributeDef>, &Declared<DamageTypeId>),
     tags: &Table<TagId, IdSet<TagId>>,
     phases: &Table<PhaseId>,
+    rate: TickRate,
 ) -> DamageRules {
     let fields = sections.single("damage", false).fields();
     DamageRules {
@@ -24,6 +26,12 @@ pub(super) fn rules(
         self_damage: fields.get("self_damage").number(0.0..=10.0).unwrap_or(1.0),
         invincible_tags: fields.get("invincible_tags").set(tags),
         safe_phases: fields.get("safe_phases").set(phases),
+        fall: fields.get("fall").present_fields().map(|fall| FallRules {
+            safe_speed: fall.need("safe_speed").number(0.0..=MAX_SPEED).unwrap_or(0.0),
+            per_speed: fall.need("per_speed").number(0.0..=MAX_AMOUNT).unwrap_or(0.0),
+            kind: fall.get("type").id(types),
+        }),
+        credit_window: fields.get("credit_window").ticks(rate).unwrap_or(rate.ticks(8.0)),
     }
 }
 

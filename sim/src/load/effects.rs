@@ -37,7 +37,7 @@ pub(super) fn load(names: &Names) -> Table<EffectId, EffectDef> {
             modifiers: modifiers.list().filter_map(|entry| modifier(entry, names)).collect(),
             max_stacks: fields.get("max_stacks").integer(1..=MAX_STACKS).unwrap_or(1),
             refresh: fields.get("refresh").choice(REFRESH).unwrap_or(Refresh::Restart),
-            states: fields.get("states").set(&names.states),
+            states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
             immune_to: fields.get("immune_to").set(&names.tags),
             survives_death: fields.get("survives_death").flag().unwrap_or(false),

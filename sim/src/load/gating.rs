@@ -59,6 +59,7 @@ pub(super) fn load<'a>(
             continue;
         };
         action.check_name(name);
+        warn_of_a_slip(action, name);
         let required = any_states(fields.get("required_states"));
         rows.push(Row { action: name, also: fields.get("also") });
         rules.push(GateRule {
@@ -91,6 +92,22 @@ pub(super) fn load<'a>(
     }
     let actions = own_rules.map(|_, own| Gate::new(with_borrowed(own, &also, &own_rules), &rules));
     Gating { actions, rules }
+}
+
+/// Any name makes a new action, so a slip in a built-in one's would silently gate nothing.
+fn warn_of_a_slip(action: Value, name: &str) {
+    let with_parents =
+        |verb: &'static str| verb.match_indices('.').map(|(dot, _)| &verb[..dot]).chain([verb]);
+    let built_in = || Verb::ALL.iter().flat_map(|verb| with_parents(verb.name()));
+    let is_near =
+        |known: &&str| strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
+    if built_in().all(|known| known != name)
+        && let Some(meant) = built_in().find(is_near)
+    {
+        action.warn(format_args!(
+            "{name:?} is a new action, which nothing carries out; did you mean {meant:?}?"
+        ));
+    }
 }
 
 /// `own`, and the rules of every gate that those also pass.

@@ -2,8 +2,10 @@
 //! the order of files and of sections does not matter.
 
 mod abilities;
+mod areas;
 mod attributes;
 mod classes;
+mod cycles;
 mod damage;
 mod effects;
 mod gating;
@@ -11,6 +13,8 @@ mod level;
 mod mode;
 mod outcomes;
 mod pickups;
+mod places;
+mod projectiles;
 mod sections;
 mod states;
 mod steps;
@@ -19,16 +23,17 @@ mod weapons;
 use std::sync::Arc;
 
 use gavel_protocol::{
-    AbilityId, ActionId, AttributeId, ClassId, DamageTypeId, EffectId, IdSet, PhaseId, PickupId,
-    SlotId, StateId, TagId, TickRate, WeaponId,
+    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, IdSet,
+    PhaseId, PickupId, ProjectileId, SlotId, StateId, TagId, TickRate, WeaponId,
 };
 
 use self::sections::{Declared, Sections};
 use crate::{
-    Game, Loaded, Rules, Source,
+    Game, Loaded, Modes, Rules, Source,
     data::{Document, Report, Value},
     defs::{AttributeDef, DamageRules, StateDef, Table},
-    game::Secrets,
+    mode::Restore,
+    secrets::Secrets,
 };
 
 const GATING: &str = "gating.toml";
@@ -43,6 +48,7 @@ struct Names<'a> {
     rate: TickRate,
     actions: Table<ActionId>,
     states: Table<StateId, StateDef>,
+    bodily_states: IdSet<StateId>,
     phases: Table<PhaseId>,
     tags: Table<TagId, IdSet<TagId>>,
     attributes: Table<AttributeId, AttributeDef>,
@@ -54,20 +60,36 @@ struct Names<'a> {
     weapons: Declared<'a, WeaponId>,
     classes: Declared<'a, ClassId>,
     pickups: Declared<'a, PickupId>,
+    projectiles: Declared<'a, ProjectileId>,
+    areas: Declared<'a, AreaId>,
+    cues: Table<CueId>,
 }
 
 impl Names<'_> {
+    /// States for an ability or effect to hold. One that follows the body cannot be granted: the
+    /// state would say one thing, and the body do another.
+    fn granted_states(&self, list: Value) -> IdSet<StateId> {
+        let states = list.set(&self.states);
+        for state in (states & self.bodily_states).iter() {
+            let name = self.states.name(state);
+            list.error(format_args!(
+                "{name:?} follows the body by its `while`, so it cannot be granted"
+            ));
+        }
+        states
+    }
+
     /// Tags to be held, which bring their parents.
     fn granted_tags(&self, list: Value) -> IdSet<TagId> {
         list.set(&self.tags).iter().fold(IdSet::EMPTY, |all, tag| all | self.tags[tag])
     }
 }
 
-pub(crate) fn load(source: &Source, rate: TickRate) -> Loaded {
+pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
     let report = Report::default();
     let built_in =
         |path: &str| Document::parse(format!("(built-in) {path}"), Source::built_in(path), &report);
-    let is_definitions = |path: &str| path != Source::LEVEL;
+    let is_definitions = |path: &str| path != Source::LEVEL && !path.starts_with(Source::SCENARIOS);
     let own = source.files().filter(|(path, _)| is_definitions(path));
     let mut documents: Vec<Document> =
         own.map(|(path, text)| Document::parse(source.label(path), text, &report)).collect();
@@ -79,11 +101,11 @@ pub(crate) fn load(source: &Source, rate: TickRate) -> Loaded {
     let fallback = built_in(GATING);
 
     let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
-    let game = build(&sections, &fallback, level.as_ref(), rate, &source.label(GATING));
+    let game = build(&sections, &fallback, level.as_ref(), (rate, modes), &source.label(GATING));
     drop(sections);
     let game = game.filter(|_| !report.has_errors());
     Loaded {
-        game: game.map(|(rules, secrets)| Arc::new(Game::new(rules, secrets))),
+        game: game.map(|(rules, secrets, restore)| Arc::new(Game::new(rules, secrets, restore))),
         diagnostics: report.take(),
     }
 }
@@ -92,27 +114,32 @@ fn build(
     sections: &Sections,
     fallback: &Document,
     level: Option<&Document>,
-    rate: TickRate,
+    (rate, modes): (TickRate, &Modes),
     gating_file: &str,
-) -> Option<(Rules, Secrets)> {
-    let phases = states::names(sections, "phases", "phase");
+) -> Option<(Rules, Secrets, Restore)> {
+    let phases = states::names(sections, "phases", "phase", MAX_IN_SET);
     let tags = states::tags(sections);
     let declared_states = sections.declare("state", "state", MAX_IN_SET, &[]);
     let gating = gating::load(sections, fallback, gating_file, (&declared_states, &phases, &tags));
     let actions = gating.actions.map(|_, _| ());
     let (states, state_rules) = states::load(sections, &declared_states, &phases, &actions, rate);
     let attributes = attributes::load(sections, rate);
+    let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]);
     let names = Names {
         rate,
         actions,
-        damage: damage::rules(sections, &attributes, &tags, &phases),
-        damage_types: sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]),
+        bodily_states: state_rules.by_fact.iter().fold(IdSet::EMPTY, |all, &states| all | states),
+        damage: damage::rules(sections, (&attributes, &damage_types), &tags, &phases, rate),
+        damage_types,
         effects: sections.declare("effect", "effect", MAX_IN_SET, &[]),
         abilities: sections.declare("ability", "ability", MAX_DEFINITIONS, &[]),
         slots: sections.declare("slot", "slot", MAX_DEFINITIONS, &[]),
         weapons: sections.declare("weapon", "weapon", MAX_DEFINITIONS, &[]),
         classes: sections.declare("class", "class", MAX_DEFINITIONS, &[]),
         pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
+        projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS, &[]),
+        areas: sections.declare("area", "area", MAX_DEFINITIONS, &[]),
+        cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
         states,
         phases,
         tags,
@@ -125,17 +152,27 @@ fn build(
     let mut abilities = abilities::load(&names);
     let slots = weapons::slots(&names);
     let weapons = weapons::load(&names, &slots, &mut abilities);
-    let classes = classes::load(&names, &weapons, &slots);
+    let (classes, loot) = classes::load(&names, &abilities, &weapons, &slots);
     let pickups = pickups::load(&names);
-    let mode = mode::load(sections, &names);
+    let projectiles = projectiles::load(&names);
+    let areas = areas::load(&names);
+    cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
+    let drops = pickups::drop_rules(sections, rate);
+    let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     let Some(level) = level else {
         sections.manifest().error(format_args!("the game has no {}", Source::LEVEL));
         return None;
     };
-    let level = level::load(level, &names, &classes)?;
+    let file = level.open();
+    let level = level::load(&file);
+    let places = places::load(
+        &file,
+        &places::Setting { names: &names, classes: &classes, teams: &teams, level: level.as_ref() },
+    );
+    drop(file);
 
-    let secrets = Secrets { mode, spawns: level.spawns, pickup_places: level.pickup_places };
-    let Names { states, phases, tags, attributes, damage, .. } = names;
+    let secrets = Secrets { mode, drops, loot, places };
+    let Names { states, phases, tags, attributes, damage, cues, .. } = names;
     let rules = Rules {
         name,
         tick_rate: rate,
@@ -154,7 +191,11 @@ fn build(
         weapons,
         classes,
         pickups,
-        level: level.level,
+        projectiles,
+        areas,
+        cues,
+        teams,
+        level: level?,
     };
-    Some((rules, secrets))
+    Some((rules, secrets, restore?))
 }

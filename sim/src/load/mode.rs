@@ -1,29 +1,95 @@
-//! Loads the game mode's settings.
+//! Loads `[mode]`: the keys that every mode has, and then the named mode's own.
 
-use super::{Names, sections::Sections};
-use crate::game::ModeRules;
+use gavel_protocol::{ClassId, PhaseId, TeamId};
 
-const MAX_POINTS: i32 = 1_000_000;
+use super::{Names, sections::Sections, states::names_in};
+use crate::{
+    Modes, Settings,
+    data::Fields,
+    defs::{ClassDef, Table},
+    mode::Restore,
+    secrets::ModeRules,
+};
 
-pub(super) fn load(sections: &Sections, names: &Names) -> ModeRules {
+const MAX_TEAMS: usize = 16;
+/// Each stage's key in `phases`, and its default.
+const PHASES: [(&str, &str); 4] =
+    [("lobby", "MainMenu"), ("warmup", "InGame"), ("play", "InGame"), ("results", "Cutscene")];
+
+pub(super) fn load(
+    sections: &Sections,
+    names: &Names,
+    classes: &Table<ClassId, ClassDef>,
+    modes: &Modes,
+) -> (ModeRules, Table<TeamId>, Option<Restore>) {
     let fields = sections.single("mode", true).fields();
-    fields.need("kind").choice(&[("deathmatch", ())]);
-    let phase = names.phases.id("InGame");
-    if phase.is_none() {
-        sections.manifest().error("the game's `phases` must include \"InGame\"");
+    let teams: Table<TeamId> = names_in(vec![fields.get("teams")], "team", MAX_TEAMS);
+    if teams.len() == 1 {
+        fields.get("teams").error("give two or more teams, or none");
     }
-    let respawn_delay = fields.get("respawn_delay").ticks(names.rate).unwrap_or(0);
-    let points = |key| fields.get(key).integer(-MAX_POINTS..=MAX_POINTS);
-    ModeRules {
-        phase: phase.unwrap_or_default(),
-        class: fields.need("class").id(&names.classes).unwrap_or_default(),
+    let ticks = |key| fields.get(key).ticks(names.rate);
+    let players = |key| usize::from(fields.get(key).integer(1..=u16::MAX).unwrap_or(1));
+    let respawn_delay = ticks("respawn_delay").unwrap_or(0);
+    let kind = fields.need("kind");
+    let mut rules = ModeRules {
+        kind: kind.text().unwrap_or_default().to_owned(),
+        first_state: Vec::new(),
+        phases: phases(&fields.get("phases").fields(), names),
+        class: default_class(&fields, classes),
+        lobby_players: players("lobby_players"),
+        lobby: ticks("lobby").unwrap_or(0),
+        min_players: players("min_players"),
+        warmup: ticks("warmup").unwrap_or(0),
+        time_limit: ticks("time_limit").filter(|&ticks| ticks > 0),
+        score_limit: fields.get("score_limit").integer(0..=i32::MAX).filter(|&points| points > 0),
+        results: ticks("results").unwrap_or(names.rate.ticks(5.0)).max(1),
         respawn_delay,
-        respawn_forced: fields
-            .get("respawn_forced")
-            .ticks(names.rate)
-            .map(|it| it.max(respawn_delay)),
+        respawn_forced: ticks("respawn_forced"),
         protection: fields.get("protection").id(&names.effects),
-        kill_points: points("kill_points").unwrap_or(1),
-        suicide_points: points("suicide_points").unwrap_or(-1),
+    };
+
+    if rules.respawn_forced.is_some_and(|forced| forced < respawn_delay) {
+        fields
+            .get("respawn_forced")
+            .error("`respawn_forced` cannot be sooner than `respawn_delay`");
     }
+
+    let Some(maker) = kind.choice(&modes.0) else {
+        fields.abandon();
+        return (rules, teams, None);
+    };
+    let (rate, has_teams) = (names.rate, !teams.is_empty());
+    let settings =
+        Settings { fields: &fields, rate, has_teams, effects: &names.effects, cues: &names.cues };
+    rules.first_state = (maker.configure)(&settings);
+    if let Err(error) = (maker.restore)(&rules.first_state) {
+        kind.error(format_args!("this mode's state does not load as it was saved: {error}"));
+    }
+    (rules, teams, Some(maker.restore))
+}
+
+fn phases(fields: &Fields, names: &Names) -> [PhaseId; 4] {
+    PHASES.map(|(stage, default)| {
+        let given = fields.get(stage);
+        let default = names.phases.id(default).or_else(|| {
+            if !given.is_present() {
+                given.error(format_args!(
+                    "the game has no phase {default:?}, so `phases.{stage}` must name one"
+                ));
+            }
+            None
+        });
+        given.id(&names.phases).or(default).unwrap_or_default()
+    })
+}
+
+fn default_class(fields: &Fields, classes: &Table<ClassId, ClassDef>) -> Option<ClassId> {
+    let given = fields.get("class");
+    let class = given.id(classes);
+    if class.is_some_and(|class| !classes[class].playable) {
+        given.error("players cannot be of that class");
+    } else if !classes.iter().any(|(_, class)| class.playable) {
+        given.error("the game has no class that players can be");
+    }
+    class
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     data::{Fields, Value},
-    defs::{Damage, Falloff, Magnitude, Outcome},
+    defs::{Damage, Falloff, HEALTH, Magnitude, Outcome},
 };
 
 const MAX_OUTCOMES: usize = 16;
@@ -24,12 +24,25 @@ const KINDS: &[(&str, Reader)] = &[
         let amount = magnitude(fields.need("amount"), AMOUNTS, names);
         Some(Outcome::Restore { pool: pool(name, &names.attributes)?, amount })
     }),
+    ("drain", |name, fields, names| {
+        let amount = magnitude(fields.need("amount"), AMOUNTS, names);
+        let pool = pool(name, &names.attributes)?;
+        if pool == HEALTH {
+            name.error("health is taken by `damage`, not by `drain`");
+        }
+        Some(Outcome::Drain { pool, amount })
+    }),
     ("set", |name, fields, names| {
         let value = magnitude(fields.need("to"), AMOUNTS, names);
         Some(Outcome::Set { pool: pool(name, &names.attributes)?, value })
     }),
     ("ammo", |count, _, _| Some(Outcome::Ammo { magazines: count.number(0.01..=1000.0)? })),
     ("apply", |name, _, names| name.id(&names.effects).map(Outcome::Apply)),
+    ("remove", |name, _, names| name.id(&names.effects).map(Outcome::Remove)),
+    ("dispel", |tags, _, names| Some(Outcome::Dispel(tags.set(&names.tags)))),
+    ("revive", |share, _, _| Some(Outcome::Revive { health: share.number(0.01..=1.0)? })),
+    ("area", |name, _, names| name.id(&names.areas).map(Outcome::Area)),
+    ("cue", |name, _, names| name.id(&names.cues).map(Outcome::Cue)),
     ("enter", enter),
     ("impulse", |push, _, _| {
         let push = push.fields();
@@ -43,7 +56,7 @@ const KINDS: &[(&str, Reader)] = &[
 ];
 
 pub(super) fn load(list: Value, names: &Names) -> Vec<Outcome> {
-    list.at_most(MAX_OUTCOMES).list().filter_map(|entry| outcome(entry, names)).collect()
+    list.at_most(MAX_OUTCOMES).filled().list().filter_map(|entry| outcome(entry, names)).collect()
 }
 
 fn outcome(entry: Value, names: &Names) -> Option<Outcome> {

@@ -1,17 +1,52 @@
-//! Loads the kinds of pickup.
+//! Loads the kinds of pickup, and the rules for things that lie on the ground.
 
-use gavel_protocol::PickupId;
+use gavel_protocol::{PickupId, TickRate};
 
-use super::{Names, outcomes};
-use crate::defs::{PickupDef, Table};
+use super::{Names, outcomes, sections::Sections};
+use crate::{
+    data::Fields,
+    defs::{PickupDef, Table, Taking},
+    secrets::DropRules,
+};
+
+const MAX_DROPS: u16 = 1024;
 
 pub(super) fn load(names: &Names) -> Table<PickupId, PickupDef> {
     names.pickups.map(|_, pickup| {
         let fields = pickup.fields();
+        fields.get("returns_after").ticks(names.rate);
         PickupDef {
-            radius: fields.get("radius").number(0.01..=50.0).unwrap_or(0.6),
-            returns_after: fields.need("returns_after").ticks(names.rate).unwrap_or(0),
+            taking: taking(&fields, names),
             outcomes: outcomes::load(fields.need("outcomes"), names),
         }
     })
+}
+
+/// The ticks until one that the level placed is back; none if it never is.
+pub(super) fn returns_after(pickup: PickupId, names: &Names) -> Option<u32> {
+    names.pickups[pickup].entries().find(|entry| entry.key() == "returns_after")?.ticks(names.rate)
+}
+
+pub(super) fn taking(fields: &Fields, names: &Names) -> Taking {
+    Taking {
+        by_touch: fields
+            .get("by")
+            .choice(&[("touch", true), ("interaction", false)])
+            .unwrap_or(true),
+        radius: fields.get("radius").number(0.01..=50.0).unwrap_or(0.6),
+        classes: fields.get("classes").ids(&names.classes),
+        required_tags: fields.get("required_tags").set(&names.tags),
+        blocked_tags: fields.get("blocked_tags").set(&names.tags),
+        expires_after: fields.get("expires_after").ticks(names.rate).map(|ticks| ticks.max(1)),
+    }
+}
+
+pub(super) fn drop_rules(sections: &Sections, rate: TickRate) -> DropRules {
+    let fields = sections.single("drops", false).fields();
+    DropRules {
+        expire_after: fields.get("expire_after").ticks(rate).unwrap_or(rate.ticks(20.0)).max(1),
+        cap: fields.get("cap").integer(1..=MAX_DROPS).unwrap_or(64).into(),
+        throw_speed: fields.get("throw_speed").number(0.0..=outcomes::MAX_SPEED).unwrap_or(6.0),
+        corpse: fields.get("corpse").ticks(rate).unwrap_or(rate.ticks(3.0)),
+    }
 }

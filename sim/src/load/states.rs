@@ -6,7 +6,10 @@ use super::{
     MAX_IN_SET,
     sections::{Declared, Sections},
 };
-use crate::defs::{Fact, StateDef, StateRules, Table};
+use crate::{
+    data::Value,
+    defs::{Fact, StateDef, StateRules, Table},
+};
 
 /// What `while` may say. `granted` is no fact of the body: an ability or effect holds the state.
 const CONDITIONS: &[(&str, Option<Fact>)] = &[
@@ -24,13 +27,22 @@ const CONDITIONS: &[(&str, Option<Fact>)] = &[
 ];
 
 /// A list of bare names, which several files may add to.
-pub(super) fn names<I: DefId>(sections: &Sections, key: &'static str, noun: &str) -> Table<I> {
+pub(super) fn names<I: DefId>(
+    sections: &Sections,
+    key: &'static str,
+    noun: &str,
+    most: usize,
+) -> Table<I> {
+    names_in(sections.all(key), noun, most)
+}
+
+pub(super) fn names_in<I: DefId>(lists: Vec<Value>, noun: &str, most: usize) -> Table<I> {
     let mut table: Table<I> = Table::new(noun);
-    for item in sections.all(key).into_iter().flat_map(|list| list.list()) {
+    for item in lists.into_iter().flat_map(|list| list.list()) {
         let Some(name) = item.text().filter(|name| table.id(name).is_none()) else { continue };
         item.check_name(name);
-        if table.len() == MAX_IN_SET {
-            item.error(format_args!("a game may have at most {MAX_IN_SET} {key}"));
+        if table.len() == most {
+            item.error(format_args!("a game may have at most {most} {}", item.key()));
             break;
         }
         table.push(name, ());
@@ -44,7 +56,7 @@ pub(super) fn covers(parent: &str, name: &str) -> bool {
 }
 
 pub(super) fn tags(sections: &Sections) -> Table<TagId, IdSet<TagId>> {
-    let tags: Table<TagId> = names(sections, "tags", "tag");
+    let tags: Table<TagId> = names(sections, "tags", "tag", MAX_IN_SET);
     let ids = || tags.iter().map(|(id, _)| id);
     tags.map(|tag, _| ids().filter(|&parent| covers(tags.name(parent), tags.name(tag))).collect())
 }

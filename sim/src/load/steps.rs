@@ -1,9 +1,11 @@
 //! Loads steps and their targets.
 
+use gavel_protocol::ProjectileId;
+
 use super::{Names, outcomes};
 use crate::{
     data::{Fields, Value},
-    defs::{Affects, Step, Target},
+    defs::{Affects, Outcome, Step, Target},
 };
 
 const MAX_STEPS: usize = 16;
@@ -11,58 +13,92 @@ const MAX_PELLETS: u8 = 32;
 /// The longest range or radius, in metres.
 pub(super) const MAX_REACH: f32 = 2000.0;
 
-type TargetReader = fn(&Fields) -> Target;
+type TargetReader = fn(&Fields, &Names) -> Target;
 
 const TARGETS: &[(&str, TargetReader)] = &[
-    ("self", |_| Target::Own),
-    ("character", |_| Target::Character),
-    ("ray", |fields| {
-        let spread = fields.get("spread").radians(0.0..=90.0).unwrap_or(0.0);
-        Target::Ray {
-            range: reach(fields, "range"),
-            count: fields.get("count").integer(1..=MAX_PELLETS).unwrap_or(1),
-            spread,
-            aimed_spread: fields.get("aimed_spread").radians(0.0..=90.0).unwrap_or(spread),
-        }
+    ("self", |_, _| Target::Own),
+    ("character", |_, _| Target::Character),
+    ("ray", |fields, _| {
+        let (count, spread, aimed_spread) = scatter(fields);
+        Target::Ray { range: reach(fields, "range"), count, spread, aimed_spread }
     }),
-    ("cone", |fields| Target::Cone {
+    ("cone", |fields, _| Target::Cone {
         range: reach(fields, "range"),
         half_angle: fields.need("angle").radians(0.0..=360.0).unwrap_or(0.0) / 2.0,
     }),
-    ("area", |fields| Target::Area { radius: reach(fields, "radius") }),
+    ("area", |fields, _| Target::Area { radius: reach(fields, "radius") }),
+    ("point", |fields, _| Target::Point {
+        range: fields.get("range").number(0.0..=MAX_REACH).unwrap_or(0.0),
+    }),
+    ("projectile", |fields, names| {
+        let (count, spread, aimed_spread) = scatter(fields);
+        let projectile =
+            fields.need("projectile").id(&names.projectiles).unwrap_or(UNKNOWN_PROJECTILE);
+        Target::Projectile { projectile, count, spread, aimed_spread }
+    }),
 ];
 
-/// `is_aimed` tells whether there is a character for a step to target.
-pub(super) fn load(list: Value, is_aimed: bool, names: &Names) -> Vec<Step> {
+/// Stands in for a name that is already reported, and leads nowhere in the check for cycles.
+const UNKNOWN_PROJECTILE: ProjectileId = ProjectileId(u16::MAX);
+
+/// `has_character` tells whether there is a character for a step to target.
+pub(super) fn load(list: Value, has_character: bool, names: &Names) -> Vec<Step> {
     list.at_most(MAX_STEPS)
         .list()
-        .filter_map(|entry| step(entry.fields(), is_aimed, names))
+        .filter_map(|entry| step(entry.fields(), has_character, names))
         .collect()
 }
 
-fn step(fields: Fields, is_aimed: bool, names: &Names) -> Option<Step> {
-    let outcomes = outcomes::load(fields.need("outcomes"), names);
+fn step(fields: Fields, has_character: bool, names: &Names) -> Option<Step> {
     let kind = fields.need("target");
     let Some(read) = kind.choice(TARGETS) else {
+        outcomes::load(fields.get("outcomes"), names);
         fields.abandon();
         return None;
     };
-    let target = read(&fields);
-    if target == Target::Character && !is_aimed {
-        kind.error(
+    let target = read(&fields, names);
+    let outcomes = match target {
+        Target::Projectile { .. } => Vec::new(),
+        _ => outcomes::load(fields.need("outcomes"), names),
+    };
+    let needs_a_body = |outcome: &Outcome| !matches!(outcome, Outcome::Area(_) | Outcome::Cue(_));
+    match target {
+        Target::Character if !has_character => kind.error(
             "there is no character to target: give the ability `aim = { at = [...], range = ... }`",
-        );
+        ),
+        Target::Point { .. } if outcomes.iter().any(needs_a_body) => {
+            kind.error("a point takes only `area` and `cue` outcomes; use target = \"area\" to reach characters");
+        }
+        _ => {}
     }
-    let searches = !matches!(target, Target::Own | Target::Character);
-    let foes =
-        Affects { enemies: true, allies: names.damage.friendly_fire > 0.0, ..Affects::default() };
-    let chosen = searches.then(|| fields.get("affects")).filter(|list| list.is_present());
+    let searches = matches!(target, Target::Ray { .. } | Target::Cone { .. } | Target::Area { .. });
     Some(Step {
         target,
-        affects: chosen.map_or(foes, affects),
+        affects: if searches {
+            affects_or_foes(fields.get("affects"), names)
+        } else {
+            Affects::default()
+        },
         once: fields.get("once").flag().unwrap_or(false),
         outcomes,
     })
+}
+
+/// How many, how far they stray, and how far while aiming.
+fn scatter(fields: &Fields) -> (u8, f32, f32) {
+    let spread = fields.get("spread").radians(0.0..=90.0).unwrap_or(0.0);
+    let aimed_spread = fields.get("aimed_spread").radians(0.0..=90.0).unwrap_or(spread);
+    (fields.get("count").integer(1..=MAX_PELLETS).unwrap_or(1), spread, aimed_spread)
+}
+
+/// Those listed; by default enemies, and allies too in a game with friendly fire.
+pub(super) fn affects_or_foes(list: Value, names: &Names) -> Affects {
+    let allies = names.damage.friendly_fire > 0.0;
+    if list.is_present() {
+        affects(list)
+    } else {
+        Affects { enemies: true, allies, ..Affects::default() }
+    }
 }
 
 pub(super) fn reach(fields: &Fields, key: &'static str) -> f32 {

@@ -2,11 +2,11 @@
 
 use gavel_protocol::{AbilityId, IdSet, SlotId, StateId, WeaponId};
 
-use super::{Names, abilities::costs, steps};
+use super::{Names, abilities::costs, pickups, steps};
 use crate::{
     character::MAX_WEAPONS,
     data::Fields,
-    defs::{AbilityDef, Guard, SlotDef, Table, Verb, WeaponDef, WeaponUse},
+    defs::{AbilityDef, Fate, Guard, SlotDef, Table, Verb, WeaponDef, WeaponUse},
 };
 
 const MAX_ROUNDS: u16 = 10_000;
@@ -23,6 +23,9 @@ enum Trigger {
 
 const TRIGGERS: &[(&str, Trigger)] =
     &[("semi", Trigger::Semi), ("burst", Trigger::Burst), ("automatic", Trigger::Automatic)];
+
+/// One who leaves cannot keep anything, so `keep` is the last.
+const FATES: &[(&str, Fate)] = &[("drop", Fate::Drop), ("pool", Fate::Pool), ("keep", Fate::Keep)];
 
 pub(super) fn slots(names: &Names) -> Table<SlotId, SlotDef> {
     let mut total = 0;
@@ -54,14 +57,20 @@ pub(super) fn load(
         let reload = reload(id, &fields, names);
         let magazine =
             if reload.is_some() { fields.need("magazine") } else { fields.get("magazine") };
-        let rounds = |key| reload.as_ref().and_then(|_| fields.get(key).integer(0..=MAX_ROUNDS));
-        let reserve = rounds("reserve").unwrap_or(0);
+        let rounds =
+            |key, least| reload.as_ref().and_then(|_| fields.get(key).integer(least..=MAX_ROUNDS));
+        let reserve = rounds("reserve", 0).unwrap_or(0);
+        let on_death = fields.get("on_death").choice(FATES).unwrap_or(Fate::Pool);
+        let on_leave = if on_death == Fate::Drop { Fate::Drop } else { Fate::Pool };
         WeaponDef {
+            taking: pickups::taking(&fields.get("pickup").fields(), names),
+            on_death,
+            on_leave: fields.get("on_leave").choice(&FATES[..2]).unwrap_or(on_leave),
             slot: slot.unwrap_or_default(),
             attack: abilities.push(&format!("{}:attack", weapon.key()), attack),
             magazine: magazine.integer(1..=MAX_ROUNDS),
             reserve,
-            max_reserve: rounds("max_reserve").unwrap_or(0).max(reserve),
+            max_reserve: rounds("max_reserve", reserve).unwrap_or(reserve),
             reload: reload.map(|def| abilities.push(&format!("{}:reload", weapon.key()), def)),
             automatic: trigger == Trigger::Automatic,
             refire,

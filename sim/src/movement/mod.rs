@@ -4,6 +4,7 @@
 //! a free point of the grid, so rounding never puts a body inside anything.
 
 mod collider;
+mod item;
 mod planes;
 mod step;
 mod stride;

@@ -20,11 +20,16 @@ impl World {
             }
         }
 
+        // Nothing of a character that no player owns can be late.
         let oldest = now.before(self.game.rules.max_input_lag());
-        let behind =
-            self.state.records.iter().filter(|(_, it)| !it.character.clock().has_reached(oldest));
+        let due = |owner: Owner| if owner.player().is_some() { oldest } else { now };
+        let behind = self
+            .state
+            .records
+            .iter()
+            .filter(|(owner, it)| !it.character.clock().has_reached(due(**owner)));
         for owner in behind.map(|(owner, _)| *owner).collect::<Vec<_>>() {
-            self.stand_in(owner, oldest);
+            self.stand_in(owner, due(owner));
         }
         self.survey();
     }

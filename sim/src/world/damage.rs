@@ -7,8 +7,11 @@ use super::{Audience, World, hits::Hit};
 use crate::{
     Character, Rules,
     character::Instigator,
-    defs::{Damage, DamageTypeDef, HEALTH, STAMINA},
+    defs::{Damage, DamageTypeDef, HEALTH, STAMINA, Trigger},
 };
+
+/// The most attackers remembered for credit; one more forgets the earliest.
+const MAX_ATTACKERS: usize = 8;
 
 /// Health to be lost, after mitigation. Only this file can make one.
 pub(crate) struct Wound(f32);
@@ -28,33 +31,89 @@ pub(super) struct Blame {
 
 impl World {
     pub(super) fn damage(&mut self, hit: &Hit, damage: &Damage, amount: f32) {
-        let Some(record) = self.state.records.get(&hit.target.actor.into()) else { return };
-        let (rules, by, cause) = (&self.game.rules, hit.origin.by, hit.origin.cause);
-        let is_safe = rules.damage.safe_phases.contains(self.state.status.phase)
-            || rules.damage.invincible_tags.intersects(record.character.tags());
-        let dealt = amount * self.strength(hit, damage);
-        if is_safe || dealt <= 0.0 || !record.character.has_health(rules) {
-            return;
+        let kind = damage.kind.map_or(DamageTypeDef::PLAIN, |id| self.game.rules.damage_types[id]);
+        let lost = self.hurt(hit, amount * self.strength(hit, damage), Some(kind));
+        if let Some(by) = hit.origin.by.filter(|by| damage.leech > 0.0 && !by.is(hit.target))
+            && self.record_in_life(by.actor).is_some()
+        {
+            self.restore(by, hit.origin, HEALTH, lost * damage.leech);
+        }
+    }
+
+    /// Damage that no defence lessens, though the invincible are spared.
+    pub(super) fn wound(&mut self, hit: &Hit, amount: f32) {
+        self.hurt(hit, amount, None);
+    }
+
+    pub(super) fn fall(&mut self, who: Instigator, speed: f32) {
+        if let Some(fall) = self.game.rules.damage.fall.filter(|fall| speed > fall.safe_speed) {
+            let damage = Damage { kind: fall.kind, ..Damage::default() };
+            let hit = Hit::direct(who, None, Cause::Fall, 1);
+            self.damage(&hit, &damage, (speed - fall.safe_speed) * fall.per_speed);
+        }
+    }
+
+    /// Takes all health, whatever protects it.
+    pub(super) fn execute(&mut self, who: Instigator, cause: Cause) {
+        let game = self.game.clone();
+        if let Some(record) =
+            self.record_in_life(who.actor).filter(|it| it.character.has_health(&game.rules))
+        {
+            record.character.suffer(Wound(f32::MAX), &game.rules);
+            record.fatal = Some(Blame { by: None, cause });
+        }
+    }
+
+    /// Returns the health lost.
+    fn hurt(&mut self, hit: &Hit, dealt: f32, kind: Option<DamageTypeDef>) -> f32 {
+        let (game, phase) = (self.game.clone(), self.state.status.phase);
+        let (rules, by, cause) = (&game.rules, hit.origin.by, hit.origin.cause);
+        let Some(record) = self.record_in_life(hit.target.actor) else { return 0.0 };
+        let victim = &mut record.character;
+        let is_safe = rules.damage.safe_phases.contains(phase)
+            || rules.damage.invincible_tags.intersects(victim.tags());
+        if is_safe || dealt <= 0.0 || !victim.has_health(rules) {
+            return 0.0;
         }
 
-        let kind = damage.kind.map_or(DamageTypeDef::PLAIN, |id| rules.damage_types[id]);
-        let Some(record) = self.state.records.get_mut(&hit.target.actor.into()) else { return };
-        let wound = Wound(mitigate(&mut record.character, dealt, kind, hit, rules));
-        let lost = record.character.suffer(wound, rules);
-        if !record.character.has_health(rules) {
+        let blocked =
+            kind.filter(|kind| kind.blockable).map_or(0.0, |_| block(victim, dealt, hit, rules));
+        let left = kind.map_or(dealt, |kind| mitigate(victim, dealt - blocked, kind, rules));
+        let lost = victim.suffer(Wound(left), rules);
+        if !victim.has_health(rules) {
             record.fatal = Some(Blame { by, cause });
         }
+        self.note_attacker(hit);
 
         let (victim, instigator) = (hit.target.actor, by.map(|by| by.actor));
         let concerned = Audience::Only([victim.player, instigator.and_then(|it| it.player)]);
-        self.tell(concerned, Event::Damaged { victim, instigator, cause, amount: lost });
-        if let Some(by) = by.filter(|by| damage.leech > 0.0 && !by.is(hit.target))
-            && self.record_in_life(by.actor).is_some()
-        {
-            self.act(by.actor, |character, cx| {
-                character.restore(HEALTH, lost * damage.leech, cx.rules);
-                character.refresh(cx);
-            });
+        let (absorbed, headshot) = (dealt - left, hit.head);
+        self.tell(
+            concerned,
+            Event::Damaged { victim, instigator, cause, amount: lost, absorbed, headshot },
+        );
+        let other = by.filter(|by| !by.is(hit.target)).map(|by| by.actor);
+        if blocked > 0.0 {
+            self.set_off(Trigger::Blocked, victim, other);
+        }
+        self.set_off(Trigger::Damaged, victim, other);
+        if let Some(attacker) = other {
+            self.set_off(Trigger::DealtDamage, attacker, Some(victim));
+        }
+        self.act(victim, |character, cx| character.refresh(cx));
+        lost
+    }
+
+    /// Remembers an enemy's hit, for the credit of a kill or an assist.
+    pub(super) fn note_attacker(&mut self, hit: &Hit) {
+        let lapses = self.state.tick.after(self.game.rules.damage.credit_window);
+        let enemy = hit.origin.by.filter(|by| !by.is(hit.target) && !by.is_ally_of(hit.target));
+        if let (Some(enemy), Some(record)) = (enemy, self.record_in_life(hit.target.actor)) {
+            record.attackers.retain(|(known, _)| !known.is(enemy));
+            if record.attackers.len() == MAX_ATTACKERS {
+                record.attackers.remove(0);
+            }
+            record.attackers.push((enemy, lapses));
         }
     }
 
@@ -74,17 +133,8 @@ impl World {
     }
 }
 
-/// What is left for health after the guard, resistance, armour and the shield, in that order.
-fn mitigate(
-    victim: &mut Character,
-    mut amount: f32,
-    kind: DamageTypeDef,
-    hit: &Hit,
-    rules: &Rules,
-) -> f32 {
-    if kind.blockable {
-        amount -= block(victim, amount, hit, rules);
-    }
+/// What is left for health after resistance, armour and the shield, in that order.
+fn mitigate(victim: &mut Character, mut amount: f32, kind: DamageTypeDef, rules: &Rules) -> f32 {
     if let Some(resistance) = kind.resisted_by {
         amount *= (1.0 - victim.attribute(resistance, rules) / 100.0).max(0.0);
     }
@@ -99,7 +149,9 @@ fn mitigate(
 
 /// A guard stops only what stamina pays for, so a heavy blow breaks it.
 fn block(victim: &mut Character, amount: f32, hit: &Hit, rules: &Rules) -> f32 {
-    let (Some(guard), Some(from)) = (victim.raised_guard(rules), hit.origin.from) else {
+    let (Some(guard), Some(from)) =
+        (victim.raised_guard(rules), hit.origin.from.filter(|_| !hit.origin.surrounds))
+    else {
         return 0.0;
     };
     let towards = (from - victim.position()).with_y(0.0).normalize_or_zero();

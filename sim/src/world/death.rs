@@ -1,8 +1,9 @@
-//! The one door for death.
+//! The one door for death, and who is credited with it.
 
-use gavel_protocol::Event;
+use gavel_protocol::{Actor, Event, MatchStage, PlayerId};
 
-use super::{Audience, World, records::Owner};
+use super::{Audience, World, damage::Blame, records::Owner};
+use crate::{Death, character::Instigator, defs::Trigger};
 
 impl World {
     pub(super) fn anyone_is_dying(&self) -> bool {
@@ -16,19 +17,99 @@ impl World {
             .records
             .iter_mut()
             .filter_map(|(owner, it)| Some((*owner, it.fatal.take()?)));
-        for (owner, blame) in dying.collect::<Vec<(Owner, _)>>() {
-            let Some(victim) = self.act(owner, |character, cx| {
-                character.die(cx);
-                character.as_instigator(cx.player)
-            }) else {
-                continue;
+        let dying: Vec<(Owner, Blame)> = dying.collect();
+        for &(owner, blame) in &dying {
+            self.declare_death(owner, blame);
+        }
+        if !dying.is_empty() {
+            self.survey();
+        }
+    }
+
+    fn declare_death(&mut self, owner: Owner, blame: Blame) {
+        let Some(record) = self.state.records.get_mut(&owner) else { return };
+        let (victim, class) =
+            (record.character.as_instigator(owner.player()), record.character.class());
+        let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();
+        // Whoever drove the victim to a fall, a hazard or its own grenade gets the kill.
+        let killer =
+            blame.by.filter(|by| !by.is(victim)).or(attackers.last().copied()).or(blame.by);
+        attackers.retain(|helper| killer.is_none_or(|killer| !killer.is(*helper)));
+        let assists: Vec<PlayerId> =
+            attackers.iter().filter_map(|helper| helper.actor.player).collect();
+
+        self.act(owner, |character, cx| {
+            character.trigger(Trigger::Died, killer.map(|it| it.actor.entity), cx);
+            character.die(cx);
+        });
+        let by = killer.map(|killer| killer.actor);
+        if self.game.rules.classes[class].object {
+            let broken = Event::Broken { object: victim.actor, class, by };
+            self.tell(Audience::Witnesses(victim.actor.entity), broken);
+        } else {
+            let died = Event::Died {
+                victim: victim.actor,
+                killer: by,
+                cause: blame.cause,
+                assists: assists.clone(),
             };
-            let killer = blame.by.map(|by| by.actor);
-            self.tell(
-                Audience::Everyone,
-                Event::Died { victim: victim.actor, killer, cause: blame.cause },
-            );
-            self.score_death(victim, blame.by);
+            self.tell(Audience::Everyone, died);
+            if let Some(killer) = killer.filter(|killer| !killer.is(victim)) {
+                self.set_off(Trigger::Killed, killer.actor, Some(victim.actor));
+            }
+        }
+        self.shed_weapons(owner, |def| def.on_death);
+        self.drop_loot(owner);
+        match owner {
+            Owner::Player(player) => self.score(player, victim, killer, assists),
+            Owner::Itself(_) => self.lay_out(victim.actor),
+        }
+    }
+
+    fn score(
+        &mut self,
+        player: PlayerId,
+        victim: Instigator,
+        killer: Option<Instigator>,
+        assists: Vec<PlayerId>,
+    ) {
+        let killer = killer.filter(|killer| !killer.is(victim));
+        let betrayal = killer.is_some_and(|killer| killer.is_ally_of(victim));
+        let death = Death {
+            victim: player,
+            killer: killer.and_then(|it| it.actor.player),
+            betrayal,
+            assists,
+        };
+        let respawn_at = Some(self.queue_after_death(player));
+        let step = u32::from(self.state.status.stage != MatchStage::Results);
+        self.update_player(player, |info| {
+            (info.score.deaths, info.respawn_at) =
+                (info.score.deaths.saturating_add(step), respawn_at);
+        });
+        if let Some(killer) = death.killer.filter(|_| !betrayal) {
+            self.update_player(killer, |info| {
+                info.score.kills = info.score.kills.saturating_add(step)
+            });
+        }
+        for &helper in &death.assists {
+            self.update_player(helper, |info| {
+                info.score.assists = info.score.assists.saturating_add(step)
+            });
+        }
+        self.with_mode(|mode, game| mode.on_death(game, &death));
+        if self.info(player).is_some_and(|info| info.spectator) {
+            self.withdraw(player);
+        }
+    }
+
+    /// A broken object is gone at once; a body lies for a while.
+    fn lay_out(&mut self, dead: Actor) {
+        let (game, now) = (self.game.clone(), self.state.tick);
+        if let Some(record) = self.record_in_life(dead) {
+            let is_object = record.character.class_def(&game.rules).object;
+            record.remove_at =
+                Some(now.after(if is_object { 0 } else { game.secrets.drops.corpse }));
         }
     }
 }

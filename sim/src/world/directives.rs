@@ -1,58 +1,99 @@
 //! Carries out what an operator or a test orders, through the same doors as play.
 
-use gavel_protocol::{Angle, Cause, DefId, EndReason, Event, PhaseId, PlayerId, to_metres};
-use glam::IVec3;
+use gavel_protocol::{Angle, Cause, ClassId, MatchStage, PlayerId, TeamId, Winner, to_metres};
+use glam::Vec3;
 
-use super::{Audience, Directive, World, hits::Hit, records::Owner};
-use crate::defs::{Magnitude, Outcome};
+use super::{Directive, World, hits::Hit, items::Thing, lives::Cradle};
+use crate::{
+    defs::{Magnitude, Outcome},
+    movement::Body,
+};
 
 impl World {
     pub(super) fn obey(&mut self, directives: &[Directive]) {
         for directive in directives {
-            let rules = &self.game.rules;
-            match *directive {
-                Directive::Teleport { player, feet, yaw } => self.teleport(player, feet, yaw),
-                Directive::SetPool { player, pool, value } => {
-                    if rules.attributes.get(pool).is_some() && value.is_finite() {
-                        let value = Magnitude { base: value, ..Magnitude::default() };
-                        self.impose(player, &Outcome::Set { pool, value });
-                    }
+            self.survey();
+            self.carry_out(directive);
+        }
+    }
+
+    /// Gives `None` for a directive that is ignored.
+    fn carry_out(&mut self, directive: &Directive) -> Option<()> {
+        let game = self.game.clone();
+        let rules = &game.rules;
+        match *directive {
+            Directive::Teleport { player, feet, yaw } => {
+                self.act(player, |character, cx| character.teleport(to_metres(feet), yaw, cx))?;
+            }
+            Directive::SetPool { player, pool, value } => {
+                rules.attributes.get(pool).filter(|_| value.is_finite())?;
+                let value = Magnitude { base: value, ..Magnitude::default() };
+                self.impose(player, &Outcome::Set { pool, value }, Cause::Directive);
+            }
+            Directive::ApplyEffect { player, effect } => {
+                rules.effects.get(effect)?;
+                self.impose(player, &Outcome::Apply(effect), Cause::Directive);
+            }
+            Directive::SetPhase(phase) => self.set_phase(rules.phases.get(phase).map(|()| phase)?),
+            Directive::SetStage(stage) => {
+                if stage == MatchStage::Results {
+                    self.state.status.winner =
+                        self.with_mode(|_, game| game.leader()).or(Some(Winner::Draw));
                 }
-                Directive::ApplyEffect { player, effect } => {
-                    if rules.effects.get(effect).is_some() {
-                        self.impose(player, &Outcome::Apply(effect));
-                    }
-                }
-                Directive::SetPhase(phase) => {
-                    if phase.index() < rules.phases.len() {
-                        self.set_phase(phase);
-                    }
-                }
+                self.begin_stage(stage);
+            }
+            Directive::PlacePickup { pickup, at } => {
+                rules.pickups.get(pickup)?;
+                self.place_item(
+                    Thing::Pickup { pickup, home: None },
+                    Body::item_at(&rules.level, to_metres(at))?,
+                );
+            }
+            Directive::PlaceWeapon { weapon, at } => {
+                let body =
+                    rules.weapons.get(weapon).and(Body::item_at(&rules.level, to_metres(at)))?;
+                let weapon = self.issue_weapon(weapon, None);
+                self.place_item(Thing::Weapon(weapon), body);
+            }
+            Directive::PlaceArea { area, at } => {
+                rules.areas.get(area)?;
+                self.leave_area(area, to_metres(at) + Vec3::Y * 0.1, None, Cause::Hazard(area));
+            }
+            Directive::PlaceCharacter { class, team, feet, yaw } => {
+                let cradle = self.cradle(class, team, to_metres(feet), yaw)?;
+                self.create_character(cradle, None);
+            }
+            Directive::Spawn { player, feet, yaw } => {
+                let info = self.info(player).filter(|info| !info.spectator)?;
+                let cradle = self.cradle(info.class, info.team, to_metres(feet), yaw)?;
+                self.settle();
+                self.withdraw(player);
+                self.spawn_in(player, cradle);
             }
         }
+        Some(())
     }
 
-    fn teleport(&mut self, player: PlayerId, feet: IVec3, yaw: Angle) {
-        self.act(player, |character, cx| character.teleport(to_metres(feet), yaw, cx));
+    fn cradle(
+        &self,
+        class: ClassId,
+        team: Option<TeamId>,
+        feet: Vec3,
+        yaw: Angle,
+    ) -> Option<Cradle> {
+        let (rules, def) = (&self.game.rules, self.game.rules.classes.get(class)?);
+        let body = Body::place(&rules.level, &def.physique, def.height(false), feet)?;
+        Some(Cradle {
+            class,
+            team: team.filter(|&team| rules.teams.get(team).is_some()),
+            body,
+            yaw,
+        })
     }
 
-    fn impose(&mut self, player: PlayerId, outcome: &Outcome) {
+    pub(super) fn impose(&mut self, player: PlayerId, outcome: &Outcome, cause: Cause) {
         if let Some(target) = self.character(player).map(|it| it.as_instigator(Some(player))) {
-            self.land(&Hit::direct(target, None, Cause::Directive, 1), [outcome]);
+            self.land(&Hit::direct(target, None, cause, 1), [outcome]);
         }
-    }
-
-    pub(super) fn set_phase(&mut self, phase: PhaseId) {
-        if phase == self.state.status.phase {
-            return;
-        }
-        self.state.status.phase = phase;
-        for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
-            self.act(owner, |character, cx| {
-                character.end_all(EndReason::PhaseChanged, cx, |_| true);
-                character.refresh(cx);
-            });
-        }
-        self.tell(Audience::Everyone, Event::MatchUpdated(self.state.status.clone()));
     }
 }

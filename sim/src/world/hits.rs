@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{AttributeId, Cause, EffectId, EntityId, Tick};
+use gavel_protocol::{Actor, AttributeId, Cause, EffectId, EntityId, Event, Tick, to_units};
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::World;
+use super::{Audience, World};
 use crate::{
     character::Instigator,
-    defs::{Damage, HEALTH, Magnitude, Outcome},
+    defs::{HEALTH, Magnitude, Outcome},
 };
 
 /// Who and what is behind a hit.
@@ -20,6 +20,8 @@ pub(super) struct Origin {
     pub cause: Cause,
     /// Where it comes from; an effect or a pickup comes from nowhere.
     pub from: Option<Vec3>,
+    /// It is all around the target, so no guard faces it.
+    pub surrounds: bool,
     pub stacks: u8,
 }
 
@@ -37,7 +39,7 @@ pub(super) struct Hit {
 impl Hit {
     /// A hit that travels no distance, and cannot be repeated by accident.
     pub fn direct(target: Instigator, by: Option<Instigator>, cause: Cause, stacks: u8) -> Self {
-        let origin = Origin { by, cause, from: None, stacks };
+        let origin = Origin { by, cause, from: None, surrounds: false, stacks };
         Self { origin, target, distance: 0.0, head: false, key: None }
     }
 }
@@ -60,6 +62,10 @@ impl HitKey {
     /// To a step that hits `once`, every pulse is the same.
     pub fn in_step(self, step: usize, once: bool) -> Self {
         Self { step: step as u8, pulse: if once { 0 } else { self.pulse }, ..self }
+    }
+
+    pub fn is_first_pulse(self) -> bool {
+        self.pulse == 0
     }
 
     pub fn of_pellet(self, pellet: u8) -> Self {
@@ -107,6 +113,7 @@ impl World {
     pub(super) fn forget_old_hits(&mut self) {
         for record in self.state.records.values_mut() {
             record.recent_hits.retain(|recent| !self.state.tick.has_reached(recent.forget_at));
+            record.attackers.retain(|(_, lapses)| !self.state.tick.has_reached(*lapses));
         }
     }
 
@@ -119,7 +126,39 @@ impl World {
             }
             Outcome::Restore { pool, amount } => {
                 let amount = self.measure(amount, hit.origin);
-                self.act(target, |character, cx| character.restore(pool, amount, cx.rules));
+                self.restore(hit.target, hit.origin, pool, amount);
+            }
+            Outcome::Drain { pool, amount } => {
+                let amount = self.measure(amount, hit.origin);
+                self.act(target, |character, cx| character.drain(pool, amount, cx.rules));
+            }
+            Outcome::Remove(effect) => {
+                self.act(target, |character, cx| {
+                    character.remove_effects(cx, |id, _| id == effect)
+                });
+            }
+            Outcome::Dispel(tags) => {
+                self.act(target, |character, cx| {
+                    character.remove_effects(cx, |_, it| it.tags.intersects(tags))
+                });
+            }
+            Outcome::Revive { health } => {
+                self.revive(target, hit.origin.by.map(|by| by.actor), health)
+            }
+            Outcome::Area(area) => {
+                if let Some(at) = self.middle_of(target) {
+                    self.leave_area(area, at, hit.origin.by, hit.origin.cause);
+                }
+            }
+            Outcome::Cue(cue) => {
+                // After a revival among the same outcomes, the cue belongs on the new pawn.
+                let on = self.character_of(target).map(|it| it.as_instigator(target.player).actor);
+                if let (Some(who), Some(at)) = (on, self.middle_of(target)) {
+                    self.tell(
+                        Audience::Witnesses(who.entity),
+                        Event::Cue { cue, at: to_units(at), on },
+                    );
+                }
             }
             Outcome::Set { pool, value } => {
                 let value = self.measure(value, Origin { stacks: 1, ..hit.origin });
@@ -138,6 +177,7 @@ impl World {
                 self.act(target, |character, cx| character.enter(state, cx));
             }
             Outcome::Impulse { away, up } => {
+                self.note_attacker(hit);
                 self.act(target, |character, _| {
                     let offset =
                         hit.origin.from.map(|from| (character.position() - from).with_y(0.0));
@@ -151,6 +191,29 @@ impl World {
         }
     }
 
+    fn middle_of(&self, who: Actor) -> Option<Vec3> {
+        Some(self.character_of(who)?.silhouette(who.player, &self.game.rules).centre())
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        to: Instigator,
+        origin: Origin,
+        pool: AttributeId,
+        amount: f32,
+    ) {
+        let (who, instigator, cause) = (to.actor, origin.by.map(|by| by.actor), origin.cause);
+        let gained = self.act(who, |character, cx| {
+            let gained = character.restore(pool, amount, cx.rules);
+            character.refresh(cx);
+            gained
+        });
+        if let Some(amount) = gained.filter(|&gained| gained > 0.0) {
+            let concerned = Audience::Only([who.player, instigator.and_then(|it| it.player)]);
+            self.tell(concerned, Event::Restored { who, instigator, cause, pool, amount });
+        }
+    }
+
     fn set_pool(&mut self, hit: &Hit, pool: AttributeId, value: f32) {
         let excess = self.act(hit.target.actor, |character, cx| {
             let excess = character.attribute(pool, cx.rules) - value;
@@ -159,7 +222,7 @@ impl World {
             excess
         });
         if let Some(excess) = excess.filter(|&excess| pool == HEALTH && excess > 0.0) {
-            self.damage(hit, &Damage::default(), excess);
+            self.wound(hit, excess);
         }
     }
 

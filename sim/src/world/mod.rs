@@ -1,17 +1,26 @@
 //! The world, and its step.
 
+mod areas;
+mod collecting;
 mod commands;
 mod damage;
 mod death;
-mod deathmatch;
 mod directives;
+mod drops;
+mod flow;
+mod history;
 mod hits;
+mod items;
+mod lives;
 mod notice;
-mod pickups;
+mod projectiles;
 mod records;
+mod referee;
 mod respawn;
 mod save;
+mod seats;
 mod signals;
+mod spawners;
 mod targets;
 mod tick_input;
 mod view;
@@ -21,43 +30,72 @@ use std::{
     sync::Arc,
 };
 
-use gavel_protocol::{EntityId, Event, MatchStatus, Tick};
-use rand::SeedableRng;
+use gavel_protocol::{Actor, EntityId, Event, Intent, MatchStage, MatchStatus, Tick};
+use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use damage::Wound;
 pub use notice::{Audience, Notice};
+pub use referee::Match;
 pub use tick_input::{Directive, Join, TickInput};
 
 use self::{
-    deathmatch::Deathmatch,
-    pickups::Pickups,
+    areas::Area,
+    items::Item,
+    projectiles::Projectile,
     records::{Owner, Record},
+    respawn::Waiting,
     signals::Pending,
+    spawners::Stock,
 };
 use crate::{
     Game,
     character::{Signal, Silhouette},
+    mode::AnyMode,
 };
 
-/// One match. The same game, seed and inputs always give the same world.
+/// One room's game. The same game, seed and inputs always give the same world.
 pub struct World {
     game: Arc<Game>,
     state: State,
+    /// Present during play, and taken out while it is being called.
+    mode: Option<Box<dyn AnyMode>>,
     scratch: Scratch,
 }
 
-/// All that lasts from one tick to the next.
+/// All that lasts from one tick to the next, but for the mode.
 #[derive(Serialize, Deserialize)]
 struct State {
     tick: Tick,
     rng: Pcg32,
+    /// For chance that must not disturb `rng`.
+    salt: u64,
     next_entity: EntityId,
+    ids_have_wrapped: bool,
     status: MatchStatus,
     records: BTreeMap<Owner, Record>,
-    pickups: Pickups,
-    mode: Deathmatch,
+    /// Players with no living pawn, the longest waiting first.
+    waiting: Vec<Waiting>,
+    /// One for each of the level's spawners.
+    stocks: Vec<Stock>,
+    /// These three are in the order that they appeared.
+    items: Vec<Item>,
+    projectiles: VecDeque<Projectile>,
+    areas: Vec<Area>,
+    tally: Tally,
+}
+
+/// Running totals since the world began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Weapons that left a pool: a class's or a spawner's.
+    pub weapons_issued: u64,
+    /// Weapons that went back. All the others are carried, or lie in the world.
+    pub weapons_returned: u64,
+    /// Times that a chain of triggers was cut, or an entity removed to make room for another.
+    pub limits_reached: u64,
 }
 
 /// Buffers that a step fills afresh, kept so that it need not allocate.
@@ -68,7 +106,12 @@ struct Scratch {
     pending: VecDeque<Pending>,
     /// How many causes lie behind the signal being resolved.
     depth: u8,
+    /// How many signals of this tick were caused by other signals.
+    echoes: u32,
     silhouettes: Vec<Silhouette>,
+    /// This tick's intents to pick something up.
+    reaches: Vec<(Actor, Intent)>,
+    status_changed: bool,
 }
 
 impl World {
@@ -79,19 +122,26 @@ impl World {
     /// A world whose counters start at the given values.
     pub fn starting_at(game: Arc<Game>, seed: u64, tick: Tick, first_entity: EntityId) -> Self {
         let mut status = MatchStatus::default();
-        status.phase = game.secrets.mode.phase;
+        status.phase = game.secrets.mode.phase(MatchStage::Lobby);
+        status.score_limit = game.secrets.mode.score_limit;
+        status.team_points = vec![0; game.rules.teams.len()];
+        let mut rng = Pcg32::seed_from_u64(seed);
         let state = State {
             tick,
-            rng: Pcg32::seed_from_u64(seed),
+            salt: rng.random(),
+            rng,
             next_entity: first_entity,
+            ids_have_wrapped: false,
             status,
             records: BTreeMap::new(),
-            pickups: Pickups::new(&game, tick),
-            mode: Deathmatch::default(),
+            waiting: Vec::new(),
+            stocks: Vec::new(),
+            items: Vec::new(),
+            projectiles: VecDeque::new(),
+            areas: Vec::new(),
+            tally: Tally::default(),
         };
-        let mut world = Self { game, state, scratch: Scratch::default() };
-        world.return_pickups();
-        world
+        Self { game, state, mode: None, scratch: Scratch::default() }
     }
 
     /// Advances one tick, and tells what happened in it.
@@ -100,27 +150,32 @@ impl World {
     /// shots of one tick both land.
     pub fn step(&mut self, input: &TickInput) -> &[Notice] {
         self.scratch.notices.clear();
+        self.scratch.echoes = 0;
         self.admit(&input.joins);
         self.dismiss(&input.leaves);
         self.obey(&input.directives);
         self.state.tick = self.state.tick.next();
         self.run_commands(&input.commands);
         self.resolve_signals();
-        self.declare_deaths();
-        self.return_pickups();
-        self.collect_touched();
-        self.run_mode();
+        self.fly_projectiles();
+        self.run_areas();
         self.settle();
+        self.move_items();
+        self.collect_items();
+        self.run_match();
+        self.run_spawners();
+        self.settle();
+        self.forget_old_hits();
+        self.publish_status();
         &self.scratch.notices
     }
 
-    /// Leaves nothing half done for the next tick.
+    /// Resolves every signal and declares every death, and whatever those set off.
     fn settle(&mut self) {
         while !self.scratch.pending.is_empty() || self.anyone_is_dying() {
             self.resolve_signals();
             self.declare_deaths();
         }
-        self.forget_old_hits();
     }
 
     /// What happened in the last step.
@@ -141,17 +196,28 @@ impl World {
         &self.state.status
     }
 
+    pub fn tally(&self) -> Tally {
+        self.state.tally
+    }
+
     fn tell(&mut self, audience: Audience, event: Event) {
+        self.remember(&event);
         self.scratch.notices.push(Notice { audience, event });
     }
 
     /// The next id that nothing has. The counter wraps, and passes over what still lives.
     fn new_entity(&mut self) -> EntityId {
         loop {
-            let id = self.state.next_entity;
-            self.state.next_entity = EntityId(id.0.wrapping_add(1));
-            let is_pawn = |record: &Record| record.character.entity() == Some(id);
-            if !self.state.records.values().any(is_pawn) && !self.state.pickups.has(id) {
+            let state = &mut self.state;
+            let id = state.next_entity;
+            let is_taken = state.ids_have_wrapped
+                && (state.records.values().any(|record| record.character.entity() == Some(id))
+                    || state.items.iter().any(|item| item.entity == id)
+                    || state.projectiles.iter().any(|projectile| projectile.entity == id)
+                    || state.areas.iter().any(|area| area.entity == id));
+            state.next_entity = EntityId(id.0.wrapping_add(1));
+            state.ids_have_wrapped |= state.next_entity < id;
+            if !is_taken {
                 return id;
             }
         }

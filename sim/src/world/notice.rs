@@ -1,6 +1,7 @@
 //! Events, and who may hear of them.
 
 use gavel_protocol::{Actor, EntityId, Event, PlayerId};
+use glam::IVec3;
 
 /// An event, addressed.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub enum Audience {
     Everyone,
     /// Whoever has this entity in view.
     Witnesses(EntityId),
+    /// Whoever can see or hear this place.
+    Around(IVec3),
     /// Up to two players whom it concerns.
     Only([Option<PlayerId>; 2]),
 }
@@ -29,7 +32,7 @@ impl Audience {
     /// Whether a player who sees every entity hears of it.
     pub fn includes(self, player: PlayerId) -> bool {
         match self {
-            Self::Everyone | Self::Witnesses(_) => true,
+            Self::Everyone | Self::Witnesses(_) | Self::Around(_) => true,
             Self::Only(players) => players.contains(&Some(player)),
         }
     }

@@ -1,10 +1,13 @@
-//! The records that own characters, and players coming and going.
+//! The records that own characters.
 
-use gavel_protocol::{Actor, EndReason, EntityId, Event, Input, PlayerId, PlayerInfo};
+use gavel_protocol::{Actor, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Join, World, damage::Blame, hits::RecentHit, signals::Pending};
-use crate::{Character, character::Context};
+use super::{Audience, World, damage::Blame, hits::RecentHit, signals::Pending};
+use crate::{
+    Character,
+    character::{Context, Instigator},
+};
 
 /// Whose a character is: a player's, or its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,42 +47,34 @@ pub(super) struct Record {
     pub recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
     pub fatal: Option<Blame>,
+    /// The enemies who hurt it lately, the latest last, and when each one's credit lapses.
+    pub attackers: Vec<(Instigator, Tick)>,
+    pub history: Vec<(Tick, Event)>,
+    /// For a character that owns itself: the spawner that counts it, and when its body goes.
+    pub home: Option<u16>,
+    pub remove_at: Option<Tick>,
+}
+
+impl Record {
+    pub fn new(info: Option<PlayerInfo>, character: Character) -> Self {
+        Self {
+            info,
+            character,
+            last_input: Default::default(),
+            recent_hits: Vec::new(),
+            fatal: None,
+            attackers: Vec::new(),
+            history: Vec::new(),
+            home: None,
+            remove_at: None,
+        }
+    }
 }
 
 impl World {
-    pub(super) fn admit(&mut self, joins: &[Join]) {
-        for join in joins {
-            if self.state.records.contains_key(&join.player.into()) {
-                continue;
-            }
-            let mut info = PlayerInfo::default();
-            (info.id, info.class) = (join.player, self.game.secrets.mode.class);
-            info.name.clone_from(&join.name);
-            let record = Record {
-                info: Some(info.clone()),
-                character: Character::new(info.class, self.state.tick, &self.game.rules),
-                last_input: Default::default(),
-                recent_hits: Vec::new(),
-                fatal: None,
-            };
-            self.state.records.insert(join.player.into(), record);
-            self.act(join.player, |character, cx| character.refresh(cx));
-            self.state.mode.on_join(join.player);
-            self.tell(Audience::Everyone, Event::PlayerUpdated(info));
-        }
-    }
-
-    pub(super) fn dismiss(&mut self, leaves: &[PlayerId]) {
-        for &player in leaves {
-            self.act(player, |character, cx| {
-                character.end_all(EndReason::Disconnected, cx, |_| true)
-            });
-            self.resolve_signals();
-            if self.state.records.remove(&player.into()).is_some() {
-                self.state.mode.on_leave(player);
-                self.tell(Audience::Everyone, Event::PlayerLeft { player });
-            }
-        }
+    /// A player's line of the scoreboard.
+    pub fn info(&self, player: PlayerId) -> Option<&PlayerInfo> {
+        self.state.records.get(&player.into())?.info.as_ref()
     }
 
     /// A player's character.
@@ -128,9 +123,12 @@ impl World {
     pub(super) fn update_player(&mut self, player: PlayerId, change: impl FnOnce(&mut PlayerInfo)) {
         let record = self.state.records.get_mut(&player.into());
         if let Some(info) = record.and_then(|record| record.info.as_mut()) {
-            change(info);
-            let event = Event::PlayerUpdated(info.clone());
-            self.tell(Audience::Everyone, event);
+            let mut changed = info.clone();
+            change(&mut changed);
+            if changed != *info {
+                info.clone_from(&changed);
+                self.tell(Audience::Everyone, Event::PlayerUpdated(changed));
+            }
         }
     }
 

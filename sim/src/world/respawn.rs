@@ -1,78 +1,194 @@
-//! The one door into a life.
+//! Who respawns when, and where.
 
-use std::sync::Arc;
-
-use gavel_protocol::{Angle, Event, Life, PlayerId};
+use gavel_protocol::{Actor, Angle, Blocker, BlockerKind, Event, PlayerId, TeamId, Tick};
+use glam::Vec3;
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
-use super::{Audience, World};
-use crate::{
-    character::{Birth, Instigator},
-    defs::ClassDef,
-    movement::Body,
-};
+use super::{Audience, World, lives::Cradle};
+use crate::{character::wait_blocker, defs::ClassDef, movement::Body};
 
 /// The least gap between a new body and a living one.
 const ELBOW_ROOM: f32 = 0.2;
 /// Spawns this much nearer to an enemy than the best may still be picked, so that the choice
 /// cannot be foreseen.
 const LEEWAY: f32 = 0.25;
+/// These two bound a tick's work when a large match begins.
+const MAX_SPAWNS_PER_TICK: usize = 128;
+const MAX_SPAWNS_COMPARED: usize = 32;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Waiting {
+    player: PlayerId,
+    died_at: Option<Tick>,
+    /// None once the delay is over.
+    allowed_at: Option<Tick>,
+    forced_at: Option<Tick>,
+    /// It spawns as soon as it may, and a place is free.
+    due: bool,
+}
+
+impl Waiting {
+    pub fn is_for(&self, player: PlayerId) -> bool {
+        self.player == player
+    }
+}
 
 impl World {
-    /// Gives the player a new pawn, unless no spawn is free.
-    pub(super) fn spawn(&mut self, player: PlayerId) -> bool {
-        let game = Arc::clone(&self.game);
-        let Some(record) = self.state.records.get(&player.into()) else { return false };
-        let Some((class, team)) = record.info.as_ref().map(|info| (info.class, info.team)) else {
-            return false;
-        };
-        let respawn = record.character.life() != Life(0);
-        let me = Instigator { team, ..record.character.as_instigator(Some(player)) };
-        let Some((body, yaw)) = self.choose_spawn(me, &game.rules.classes[class]) else {
-            return false;
-        };
-        let birth = Birth { entity: self.new_entity(), class, team, body, yaw };
-        let born = self.act(player, |character, cx| {
-            character.begin_life(birth, cx);
-            if let Some(protection) = game.secrets.mode.protection {
-                character.apply_effect(protection, None, 0.0, cx);
+    /// Has a player spawn as soon as it can, though no sooner than a death's delay allows.
+    pub(super) fn queue_for_spawn(&mut self, player: PlayerId) {
+        match self.state.waiting.iter_mut().find(|waiting| waiting.player == player) {
+            Some(waiting) => waiting.due = true,
+            None => {
+                let waiting =
+                    Waiting { player, died_at: None, allowed_at: None, forced_at: None, due: true };
+                self.state.waiting.push(waiting);
             }
-            (character.as_instigator(cx.player).actor, character.life())
+        }
+    }
+
+    /// Starts the wait that follows a death, and returns when the player may ask to respawn.
+    pub(super) fn queue_after_death(&mut self, player: PlayerId) -> Tick {
+        let (rules, now) = (&self.game.secrets.mode, self.state.tick);
+        let allowed_at = now.after(rules.respawn_delay);
+        let forced_at = rules.respawn_forced.map(|ticks| now.after(ticks));
+        self.state.waiting.push(Waiting {
+            player,
+            died_at: Some(now),
+            allowed_at: Some(allowed_at),
+            forced_at,
+            due: false,
         });
-        if let (Some((who, life)), Some(record)) =
-            (born, self.state.records.get_mut(&player.into()))
-        {
-            record.last_input = Default::default();
-            record.recent_hits.clear();
-            self.tell(Audience::Witnesses(who.entity), Event::Spawned { who, life, respawn });
+        allowed_at
+    }
+
+    pub(super) fn leave_queue(&mut self, player: PlayerId) {
+        self.state.waiting.retain(|waiting| waiting.player != player);
+    }
+
+    pub(super) fn request_respawn(&mut self, player: PlayerId) -> Result<(), Blocker> {
+        let is_playing = self.info(player).is_some_and(|info| !info.spectator);
+        let is_allowed =
+            self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true);
+        let waiting = self.state.waiting.iter_mut().find(|it| it.player == player && is_playing);
+        let waiting = waiting
+            .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, "the living, or a spectator"))?;
+        match waiting.allowed_at.map_or(0, |at| self.state.tick.until(at)) {
+            _ if !is_allowed => Err(Blocker::new(BlockerKind::Mode, &self.game.secrets.mode.kind)),
+            0 if waiting.due => Err(Blocker::new(BlockerKind::Busy, "waiting for a free spawn")),
+            0 => {
+                waiting.due = true;
+                Ok(())
+            }
+            ticks => Err(wait_blocker("respawn", ticks, &self.game.rules)),
+        }
+    }
+
+    pub(super) fn respawn_due(&mut self) {
+        let now = self.state.tick;
+        let mut due = Vec::new();
+        for it in &mut self.state.waiting {
+            it.allowed_at.take_if(|at| now.has_reached(*at));
+            it.due |= it.forced_at.take_if(|at| now.has_reached(*at)).is_some();
+            due.extend((it.due && it.allowed_at.is_none()).then_some(it.player));
+        }
+        due.retain(|&player| self.info(player).is_some_and(|info| !info.spectator));
+        due.retain(|&player| {
+            self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true)
+        });
+
+        let (mut spawned, mut full_for) = (0, Vec::new());
+        for player in due {
+            self.rebalance(player);
+            let team = self.info(player).and_then(|info| info.team);
+            if spawned < MAX_SPAWNS_PER_TICK && !full_for.contains(&team) {
+                if self.spawn(player) { spawned += 1 } else { full_for.push(team) }
+            }
+        }
+    }
+
+    /// Gives the player a new pawn, unless no spawn is free.
+    fn spawn(&mut self, player: PlayerId) -> bool {
+        let Some((class, team)) = self.info(player).map(|info| (info.class, info.team)) else {
+            return false;
+        };
+        let game = self.game.clone();
+        self.survey();
+        let Some((body, yaw)) = self.choose_spawn(team, &game.rules.classes[class]) else {
+            return false;
+        };
+        self.spawn_in(player, Cradle { class, team, body, yaw });
+        if let Some(protection) = game.secrets.mode.protection {
+            self.act(player, |character, cx| character.apply_effect(protection, None, 0.0, cx));
         }
         true
     }
 
-    /// A free spawn far from enemies.
-    fn choose_spawn(&mut self, me: Instigator, class: &ClassDef) -> Option<(Body, Angle)> {
-        self.survey();
-        let (rules, height) = (&self.game.rules, class.height(false));
-        let living = || self.scratch.silhouettes.iter().filter(|body| body.alive);
-        let mut best = None;
-        for spawn in &self.game.secrets.spawns {
-            let is_taken = living().any(|body| {
-                let (offset, reach) =
-                    (body.feet - spawn.feet, body.half_width + class.half_width());
-                offset.x.abs().max(offset.z.abs()) < reach + ELBOW_ROOM
-                    && (-body.height - ELBOW_ROOM..height + ELBOW_ROOM).contains(&offset.y)
-            });
-            if is_taken {
-                continue;
-            }
-            let enemies = living().filter(|body| !me.is_ally_of(body.who));
-            let nearest = enemies.map(|body| body.feet.distance(spawn.feet)).fold(1e6, f32::min);
-            let merit = nearest * (1.0 - LEEWAY * self.state.rng.random::<f32>());
-            if best.is_none_or(|(best, _)| merit > best) {
-                best = Some((merit, spawn));
-            }
+    pub(super) fn spawn_in(&mut self, player: PlayerId, cradle: Cradle) {
+        let respawn = self.character(player).is_some_and(|it| it.entity().is_some());
+        if let Some((who, life)) = self.give_life(player, cradle) {
+            self.tell(Audience::Witnesses(who.entity), Event::Spawned { who, life, respawn });
         }
-        let (_, spawn) = best?;
-        Some((Body::place(&rules.level, &class.physique, height, spawn.feet)?, spawn.yaw))
+    }
+
+    /// A new life where the last one ended. Not on the tick of the death, or dying and reviving
+    /// could set each other off without end.
+    pub(super) fn revive(&mut self, corpse: Actor, by: Option<Actor>, health: f32) {
+        let (now, game) = (self.state.tick, self.game.clone());
+        let is_cold = |it: &Waiting| Some(it.player) == corpse.player && it.died_at != Some(now);
+        let Some(player) = self.state.waiting.iter().find(|it| is_cold(it)).map(|it| it.player)
+        else {
+            return;
+        };
+        let Some(dead) = self.character(player).filter(|it| it.entity() == Some(corpse.entity))
+        else {
+            return;
+        };
+        let (class, team, yaw, crouched) =
+            (dead.class(), dead.team(), dead.yaw(), dead.is_crouched());
+        let def = &game.rules.classes[class];
+        let body =
+            Body::place(&game.rules.level, &def.physique, def.height(crouched), dead.position());
+        if let Some(body) = body.filter(|_| self.info(player).is_some_and(|info| info.team == team))
+            && let Some((who, life)) = self.give_life(player, Cradle { class, team, body, yaw })
+        {
+            self.act(player, |character, cx| character.rise(health, crouched, cx));
+            self.tell(Audience::Witnesses(who.entity), Event::Revived { who, life, by });
+        }
+    }
+
+    /// Whether a living body is where one of `class` would stand.
+    pub(super) fn is_occupied(&self, feet: Vec3, class: &ClassDef) -> bool {
+        self.scratch.silhouettes.iter().filter(|body| body.alive).any(|body| {
+            let (offset, reach) = (body.feet - feet, body.half_width + class.half_width());
+            offset.x.abs().max(offset.z.abs()) < reach + ELBOW_ROOM
+                && (-body.height - ELBOW_ROOM..class.height(false) + ELBOW_ROOM).contains(&offset.y)
+        })
+    }
+
+    /// A free spawn far from enemies.
+    fn choose_spawn(&mut self, team: Option<TeamId>, class: &ClassDef) -> Option<(Body, Angle)> {
+        let game = self.game.clone();
+        let spawns = &game.secrets.places.spawns;
+        let (before, after) =
+            spawns.split_at(self.state.rng.random_range(0..spawns.len() as u32) as usize);
+        let own =
+            after.iter().chain(before).filter(|spawn| spawn.team.is_none() || spawn.team == team);
+        let free: Vec<_> =
+            own.filter(|it| !self.is_occupied(it.feet, class)).take(MAX_SPAWNS_COMPARED).collect();
+        let enemies = || {
+            let fighters =
+                self.scratch.silhouettes.iter().filter(|body| body.alive && !body.object);
+            fighters.filter(|body| team.is_none() || body.who.team != team)
+        };
+        let merits = free.into_iter().map(|spawn| {
+            let nearest = enemies().map(|body| body.feet.distance(spawn.feet)).fold(1e6, f32::min);
+            (nearest * (1.0 - LEEWAY * self.state.rng.random::<f32>()), spawn)
+        });
+        let (_, spawn) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((
+            Body::place(&game.rules.level, &class.physique, class.height(false), spawn.feet)?,
+            spawn.yaw,
+        ))
     }
 }

@@ -13,13 +13,17 @@ const WHAT: &str = "saved world";
 impl World {
     /// Equal for equal worlds, on every platform.
     pub fn hash(&self) -> u64 {
-        xxh3_64(&wire::encode(&self.state))
+        xxh3_64(&self.state_bytes())
+    }
+
+    fn state_bytes(&self) -> Vec<u8> {
+        wire::encode(&(&self.state, self.mode.as_ref().map(|mode| mode.save())))
     }
 
     /// The simulation's version (4 bytes), the game's fingerprint (8), the state's hash (8), and
     /// the state; all little-endian.
     pub fn save(&self) -> Vec<u8> {
-        let state = wire::encode(&self.state);
+        let state = self.state_bytes();
         let (game, hash) = (self.game.fingerprint(), xxh3_64(&state));
         [&SIM_VERSION.to_le_bytes()[..], &game.to_le_bytes(), &hash.to_le_bytes(), &state].concat()
     }
@@ -41,7 +45,9 @@ impl World {
         if u64::from_le_bytes(*hash) != xxh3_64(state) {
             return Err(DecodeError::new(WHAT, "it is damaged"));
         }
-        let state = wire::decode(state).map_err(|error| DecodeError::new(WHAT, error))?;
-        Ok(Self { game, state, scratch: Scratch::default() })
+        let unreadable = |error| DecodeError::new(WHAT, error);
+        let (state, mode): (_, Option<Vec<u8>>) = wire::decode(state).map_err(unreadable)?;
+        let mode = mode.map(|saved| (game.restore_mode)(&saved)).transpose().map_err(unreadable)?;
+        Ok(Self { game, state, mode, scratch: Scratch::default() })
     }
 }

@@ -1,15 +1,19 @@
 //! Acts on what characters signal.
 
-use gavel_protocol::{AbilityId, Actor, Blocker, BlockerKind, Event, Intent, Refusal};
+use gavel_protocol::{
+    AbilityId, Actor, Blocker, BlockerKind, ClassId, Event, Intent, Refusal, TeamId,
+};
 
 use super::{Audience, World};
 use crate::{
     character::{Instigator, Signal},
-    defs::Verb,
+    defs::{Trigger, Verb},
 };
 
 /// The longest chain of causes within a tick, such as an effect that applies an effect.
 const MAX_DEPTH: u8 = 8;
+/// The most links of such chains in one tick, however they branch.
+const MAX_ECHOES: u32 = 4096;
 
 pub(super) struct Pending {
     pub who: Instigator,
@@ -22,7 +26,13 @@ impl World {
         while let Some(Pending { who, signal, depth }) = self.scratch.pending.pop_front() {
             self.scratch.depth = depth.saturating_add(1);
             match signal {
-                Signal::Released(_) | Signal::Pulsed { .. } if depth > MAX_DEPTH => {}
+                Signal::Released(_) | Signal::Pulsed { .. }
+                    if depth > 0 && !self.allow_echo(depth) => {}
+                Signal::Landed { speed } => {
+                    self.announce(who.actor, signal);
+                    self.fall(who, speed);
+                    self.set_off(Trigger::Landed, who.actor, None);
+                }
                 Signal::Released(release) => self.run_release(who, release),
                 Signal::Pulsed { effect, stacks, from } => {
                     self.run_pulse(who, effect, stacks, from)
@@ -32,6 +42,24 @@ impl World {
             }
         }
         self.scratch.depth = 0;
+    }
+
+    fn allow_echo(&mut self, depth: u8) -> bool {
+        self.scratch.echoes += 1;
+        let allowed = depth <= MAX_DEPTH && self.scratch.echoes <= MAX_ECHOES;
+        self.state.tally.limits_reached += u64::from(!allowed);
+        allowed
+    }
+
+    /// Starts the abilities that wait for `trigger`, if `who` is still in that life.
+    pub(super) fn set_off(&mut self, trigger: Trigger, who: Actor, other: Option<Actor>) {
+        let rules = &self.game.rules;
+        let character = self.character_of(who).filter(|it| it.entity() == Some(who.entity));
+        if character.is_some_and(|it| it.awaits(trigger, rules) && it.has_health(rules)) {
+            self.act(who, |character, cx| {
+                character.trigger(trigger, other.map(|it| it.entity), cx)
+            });
+        }
     }
 
     fn announce(&mut self, who: Actor, signal: Signal) {
@@ -62,18 +90,31 @@ impl World {
 
     fn answer(&mut self, who: Actor, intent: Intent) {
         let result = match (Verb::of(intent.action), who.player) {
+            // It competes with the touches and the reaches of the whole tick.
+            (Some(Verb::PickUp), _) => return self.scratch.reaches.push((who, intent)),
+            (Some(Verb::Discard), _) => self.discard(who),
             (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
-            _ => {
-                let action = self.game.rules.actions.name(intent.action);
-                Err(Blocker::new(BlockerKind::Unavailable, action))
+            (Some(Verb::ChooseClass), Some(player)) => {
+                self.choose_class(player, ClassId(intent.subject))
             }
+            (Some(Verb::ChooseTeam), Some(player)) => {
+                self.choose_team(player, TeamId(intent.subject))
+            }
+            (Some(Verb::Spectate), Some(player)) => self.set_spectating(player, true),
+            (Some(Verb::Play), Some(player)) => self.set_spectating(player, false),
+            _ => Err(Blocker::new(
+                BlockerKind::Unavailable,
+                self.game.rules.actions.name(intent.action),
+            )),
         };
+        self.reply(who, intent, result.map_err(|blocker| vec![blocker]));
+    }
+
+    pub(super) fn reply(&mut self, who: Actor, intent: Intent, result: Result<(), Vec<Blocker>>) {
+        let action = self.game.rules.actions.name(intent.action);
         let signal = match result {
             Ok(()) => Signal::Accepted(intent.seq),
-            Err(blocker) => {
-                let action = self.game.rules.actions.name(intent.action);
-                Signal::Refused(Some(intent.seq), Refusal::new(action, vec![blocker]))
-            }
+            Err(blockers) => Signal::Refused(Some(intent.seq), Refusal::new(action, blockers)),
         };
         self.announce(who, signal);
     }

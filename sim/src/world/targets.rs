@@ -12,13 +12,16 @@ use super::{
 };
 use crate::{
     character::{Instigator, Release, Silhouette},
-    defs::{Step, Target},
+    defs::{Outcome, Step, Target},
 };
 
 /// The share of a body's height, from the top, that is its head.
 const HEAD_SHARE: f32 = 0.18;
 /// The most ticks for which a step that hits once remembers whom it hit, beyond its ability's end.
 const MEMORY_MARGIN: u32 = 2;
+
+/// How far before a surface a point is, so that it is on the near side.
+const SHORT_OF_A_WALL: f32 = 0.1;
 
 /// One run of a list of steps.
 #[derive(Clone, Copy)]
@@ -33,6 +36,8 @@ pub(super) struct Cast {
     pub key: HitKey,
     /// How many ticks more pulses of this activation may come for.
     pub span: u32,
+    /// The character step has already done the outcomes that it predicts.
+    pub is_own_release: bool,
 }
 
 impl World {
@@ -48,23 +53,34 @@ impl World {
             target: release.target,
             key: HitKey::new(by.actor.entity, release.activation, release.pulse),
             span: def.channel + game.rules.max_input_lag(),
+            is_own_release: true,
         };
         self.run_steps(&def.steps, &cast);
     }
 
-    fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
+    pub(super) fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
         for (index, step) in steps.iter().enumerate() {
+            let is_placed = matches!(step.target, Target::Point { .. } | Target::Projectile { .. });
+            if step.once && is_placed && !cast.key.is_first_pulse() {
+                continue;
+            }
             let cast = Cast { key: cast.key.in_step(index, step.once), ..*cast };
             match step.target {
                 Target::Own => {
-                    let unpredicted = step.outcomes.iter().filter(|it| !it.is_predicted());
+                    let unpredicted = step
+                        .outcomes
+                        .iter()
+                        .filter(|it| !(cast.is_own_release && it.is_predicted()));
                     self.land(&cast.hit(step, cast.by, cast.from), unpredicted);
                 }
                 Target::Character => {
                     let found =
                         cast.target.and_then(|it| Silhouette::find(&self.scratch.silhouettes, it));
                     if let Some(&found) = found {
-                        self.land(&cast.hit(step, found.who, found.centre()), &step.outcomes);
+                        // Only a projectile comes near enough to strike the head in particular.
+                        let head = !cast.is_own_release && is_on_head(cast.from, &found);
+                        let hit = cast.hit(step, found.who, found.nearest_to(cast.from));
+                        self.land(&Hit { head, ..hit }, &step.outcomes);
                     }
                 }
                 Target::Ray { range, count, spread, aimed_spread } => {
@@ -77,6 +93,14 @@ impl World {
                 }
                 Target::Cone { range, half_angle } => {
                     self.run_volume(step, &cast, range, |body| is_in_cone(body, &cast, half_angle));
+                }
+                Target::Point { range } => self.run_point(step, &cast, range),
+                Target::Projectile { projectile, count, spread, aimed_spread } => {
+                    for _ in 0..count {
+                        let direction = self
+                            .stray(cast.direction, if cast.aiming { aimed_spread } else { spread });
+                        self.launch(projectile, &Cast { direction, ..cast });
+                    }
                 }
                 Target::Area { radius } => self.run_volume(step, &cast, radius, |_| true),
             }
@@ -94,6 +118,24 @@ impl World {
         aim * along + (side * cos + up * sin) * across
     }
 
+    fn run_point(&mut self, step: &Step, cast: &Cast, range: f32) {
+        let wall = self.game.rules.level.ray(cast.from, cast.from + cast.direction * range);
+        let reach = wall.map_or(range, |wall| (range * wall.fraction - SHORT_OF_A_WALL).max(0.0));
+        let at = cast.from + cast.direction * reach;
+        for outcome in &step.outcomes {
+            match *outcome {
+                Outcome::Area(area) => self.leave_area(area, at, Some(cast.by), cast.cause),
+                Outcome::Cue(cue) => {
+                    self.tell(
+                        Audience::Around(to_units(at)),
+                        Event::Cue { cue, at: to_units(at), on: None },
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn run_ray(&mut self, step: &Step, cast: &Cast, range: f32) {
         let wall = self.game.rules.level.ray(cast.from, cast.from + cast.direction * range);
         let reach = range * wall.map_or(1.0, |wall| wall.fraction);
@@ -109,7 +151,7 @@ impl World {
         let trace = Event::Traced { who, cause, from: to_units(cast.from), to: to_units(end) };
         self.tell(Audience::Witnesses(who.entity), trace);
         if let Some((_, body)) = first {
-            let head = end.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE);
+            let head = is_on_head(end, &body);
             self.land(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
         }
     }
@@ -142,6 +184,7 @@ impl Cast {
                 by: Some(self.by),
                 cause: self.cause,
                 from: Some(self.from),
+                surrounds: false,
                 stacks: 1,
             },
             target,
@@ -150,6 +193,10 @@ impl Cast {
             key: Some((self.key, if step.once { self.span + MEMORY_MARGIN } else { 0 })),
         }
     }
+}
+
+fn is_on_head(point: Vec3, body: &Silhouette) -> bool {
+    !body.object && point.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE)
 }
 
 /// How far along the ray it enters the body, if it does within `reach`.

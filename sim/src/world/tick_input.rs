@@ -1,6 +1,9 @@
 //! All that can change a world.
 
-use gavel_protocol::{Angle, AttributeId, Command, EffectId, PhaseId, PlayerId};
+use gavel_protocol::{
+    Angle, AreaId, AttributeId, ClassId, Command, EffectId, MatchStage, PhaseId, PickupId,
+    PlayerId, TeamId, WeaponId,
+};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +52,36 @@ pub enum Directive {
         player: PlayerId,
         effect: EffectId,
     },
+    /// Holds until the match's next stage.
     SetPhase(PhaseId),
+    /// Begins that stage now. Play begins a new match.
+    SetStage(MatchStage),
+    /// Gives a player a new life there, with no death before it and no protection.
+    Spawn {
+        player: PlayerId,
+        feet: IVec3,
+        yaw: Angle,
+    },
+    PlacePickup {
+        pickup: PickupId,
+        at: IVec3,
+    },
+    PlaceWeapon {
+        weapon: WeaponId,
+        at: IVec3,
+    },
+    /// An area that nobody owns, for its duration.
+    PlaceArea {
+        area: AreaId,
+        at: IVec3,
+    },
+    /// A character or object that no player owns.
+    PlaceCharacter {
+        class: ClassId,
+        team: Option<TeamId>,
+        feet: IVec3,
+        yaw: Angle,
+    },
 }
 
 /// A player arriving.
@@ -58,10 +90,15 @@ pub enum Directive {
 pub struct Join {
     pub player: PlayerId,
     pub name: String,
+    /// By default the game chooses. One that players cannot be is ignored.
+    pub class: Option<ClassId>,
+    /// By default the smallest. It is not checked for balance, so it must not come from a client.
+    pub team: Option<TeamId>,
+    pub spectator: bool,
 }
 
 impl Join {
     pub fn new(player: PlayerId, name: impl Into<String>) -> Self {
-        Self { player, name: name.into() }
+        Self { player, name: name.into(), class: None, team: None, spectator: false }
     }
 }

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
 
-use super::World;
+use super::{Area, Item, Projectile, World};
 use crate::{Character, Rules, Weapon};
 
 impl World {
@@ -13,7 +13,9 @@ impl World {
         out.extend(
             records.filter_map(|(owner, it)| it.character.view(owner.player(), &self.game.rules)),
         );
-        out.extend(self.state.pickups.views(&self.game));
+        out.extend(self.state.items.iter().map(Item::view));
+        out.extend(self.state.projectiles.iter().map(Projectile::view));
+        out.extend(self.state.areas.iter().map(Area::view));
         out.sort_unstable_by_key(|entity| entity.id);
     }
 
@@ -39,9 +41,10 @@ impl World {
 impl Character {
     /// What others see of it.
     pub(crate) fn view(&self, player: Option<PlayerId>, rules: &Rules) -> Option<EntityView> {
+        let kind =
+            if self.class_def(rules).object { EntityKind::Object } else { EntityKind::Character };
         let (position, velocity) = self.motion();
-        let mut view =
-            EntityView::new(self.entity()?, EntityKind::Character, self.class().0, position);
+        let mut view = EntityView::new(self.entity()?, kind, self.class().0, position);
         (view.player, view.team) = (player, self.team());
         (view.velocity, view.yaw, view.pitch) = (velocity, self.yaw(), self.pitch());
         (view.health, view.max_health) = self.shown_health(rules);

@@ -84,6 +84,22 @@ fn each_kind_of_fault_is_named() {
         4,
         "did you mean \"Dead\"",
     );
+    assert_one_fault(
+        "[[rule]]\naction = \"Action.Move.Jmup\"",
+        3,
+        "did you mean \"Action.Move.Jump\"",
+    );
+    assert_one_fault("[ability.x]\nstates = [\"Dead\"]", 3, "cannot be granted");
+    assert_one_fault("[pickup.x]\noutcomes = []", 3, "does nothing");
+    let six = format!("[class.x]\nattributes = {{ {five}, max_mana = 1 }}");
+    assert_one_fault(&format!("{six}\nabilities = [\"ward\", \"ward\"]"), 4, "listed twice");
+    assert_one_fault(
+        &format!("{six}\nabilities = [\"x\"]\n[ability.x]\ncost.mana = 2"),
+        4,
+        "maximum is 1",
+    );
+    let gun = "[weapon.x]\nslot = \"gun\"\nrefire = 1\nstep = []\nmagazine = 1\nreload = 1";
+    assert_one_fault(&format!("{gun}\nreserve = 9\nmax_reserve = 5"), 9, "must be from 9");
     assert_one_fault("[abilty.x]", 2, "did you mean \"ability\"");
     assert_one_fault("\n[effect.x]\nduration = = 1\n", 4, "error");
 }

@@ -1,82 +1,16 @@
-//! The weapons that a character carries: their ammunition, and the intents that use them.
+//! Using weapons: the trigger, reloading and throwing, and the rounds that they move.
 
-use gavel_protocol::{
-    Blocker, BlockerKind, Buttons, EndReason, Input, Op, Refusal, Tick, WeaponId,
+use gavel_protocol::{Blocker, BlockerKind, Buttons, EndReason, Input, Op, Refusal, WeaponId};
+
+use super::{
+    Character, Context, Signal, Weapon, intents::verdict, inventory::is_thrown, wait_blocker,
 };
-use serde::{Deserialize, Serialize};
-
-use super::{Character, Context, Signal, intents::verdict, wait_blocker};
 use crate::{
     Rules,
     defs::{AbilityDef, Guard, Verb, WeaponUse},
 };
 
-/// One weapon. Its rounds and its refire timer go wherever it goes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weapon {
-    def: WeaponId,
-    /// None for a weapon that needs no ammunition.
-    magazine: Option<u16>,
-    reserve: u16,
-    ready_at: Option<Tick>,
-}
-
-impl Weapon {
-    pub(crate) fn new(def: WeaponId, rules: &Rules) -> Self {
-        let kind = &rules.weapons[def];
-        Self { def, magazine: kind.magazine, reserve: kind.reserve, ready_at: None }
-    }
-
-    pub fn def(&self) -> WeaponId {
-        self.def
-    }
-
-    /// The rounds loaded; none for a weapon that needs no ammunition.
-    pub fn magazine(&self) -> Option<u16> {
-        self.magazine
-    }
-
-    pub fn reserve(&self) -> u16 {
-        self.reserve
-    }
-
-    /// How many more rounds a refill could add.
-    pub fn room(&self, rules: &Rules) -> u16 {
-        let def = &rules.weapons[self.def];
-        match def.reload {
-            Some(_) => def.max_reserve.saturating_sub(self.reserve),
-            None => def.magazine.unwrap_or(0).saturating_sub(self.magazine.unwrap_or(0)),
-        }
-    }
-
-    /// Adds what fits of `rounds`, and returns that.
-    fn refill(&mut self, rounds: u16, rules: &Rules) -> u16 {
-        let moved = rounds.min(self.room(rules));
-        match (rules.weapons[self.def].reload, &mut self.magazine) {
-            (None, Some(magazine)) => *magazine += moved,
-            _ => self.reserve += moved,
-        }
-        moved
-    }
-}
-
 impl Character {
-    pub fn weapons(&self) -> &[Weapon] {
-        &self.pawn.weapons
-    }
-
-    pub fn held_weapon(&self) -> Option<&Weapon> {
-        self.weapon(self.pawn.held?)
-    }
-
-    pub fn weapon(&self, def: WeaponId) -> Option<&Weapon> {
-        self.pawn.weapons.iter().find(|weapon| weapon.def == def)
-    }
-
-    fn weapon_mut(&mut self, def: WeaponId) -> Option<&mut Weapon> {
-        self.pawn.weapons.iter_mut().find(|weapon| weapon.def == def)
-    }
-
     pub(super) fn held_guard(&self, rules: &Rules) -> Option<Guard> {
         rules.weapons[self.pawn.held?].guard
     }
@@ -86,16 +20,9 @@ impl Character {
         self.held_guard(rules).filter(|_| self.pawn.stance.blocking)
     }
 
-    pub(crate) fn give_ammo(&mut self, magazines: f32, rules: &Rules) {
-        for weapon in &mut self.pawn.weapons {
-            let size = f32::from(rules.weapons[weapon.def].magazine.unwrap_or(0));
-            weapon.refill((size * magazines).ceil() as u16, rules);
-        }
-    }
-
     pub(super) fn cool_weapons(&mut self) {
         for weapon in &mut self.pawn.weapons {
-            weapon.ready_at.take_if(|at| self.clock.has_reached(*at));
+            weapon.cool(self.clock);
         }
     }
 
@@ -107,7 +34,7 @@ impl Character {
             self.is_news(Verb::Fire, false);
             return;
         }
-        let held = self.held_weapon().map(|weapon| (weapon, &cx.rules.weapons[weapon.def]));
+        let held = self.held_weapon().map(|weapon| (weapon, &cx.rules.weapons[weapon.def()]));
         let automatic = held.is_some_and(|(_, def)| def.automatic);
         let cycling = held.is_some_and(|(weapon, def)| {
             self.weapon_wait(weapon) > 0
@@ -146,7 +73,7 @@ impl Character {
 
     pub(super) fn aim_throwable(&mut self, nth: usize, cx: &Context) -> Result<(), Vec<Blocker>> {
         let rules = cx.rules;
-        let mut throwables = self.pawn.weapons.iter().filter(|it| is_thrown(it.def, rules));
+        let mut throwables = self.pawn.weapons.iter().filter(|it| is_thrown(it.def(), rules));
         let weapon = throwables.nth(nth).map(Weapon::def);
         let weapon =
             weapon.ok_or_else(|| self.lacking(Verb::AimThrowable, "that throwable", cx))?;
@@ -170,69 +97,20 @@ impl Character {
         Ok(())
     }
 
-    pub(super) fn equip(&mut self, weapon: WeaponId, cx: &mut Context) -> Result<(), Vec<Blocker>> {
-        let name = cx.rules.weapons.name(weapon);
-        if self.weapon(weapon).is_none() || is_thrown(weapon, cx.rules) {
-            return Err(self.lacking(Verb::Equip, &format!("{name} to hold"), cx));
-        }
-        self.swap(Verb::Equip, Some(weapon), cx)
-    }
-
-    pub(super) fn unequip(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
-        self.swap(Verb::Unequip, None, cx)
-    }
-
-    pub(super) fn cycle(&mut self, forward: bool, cx: &mut Context) -> Result<(), Vec<Blocker>> {
-        let mut ring: Vec<WeaponId> = self.holdable(cx.rules).collect();
-        if !forward {
-            ring.reverse();
-        }
-        let after = ring.iter().position(|&it| Some(it) == self.pawn.held).map_or(0, |at| at + 1);
-        self.swap(Verb::Cycle, ring.get(after).or(ring.first()).copied(), cx)
-    }
-
-    /// The weapons that can be taken in hand, in the order of their slots.
-    pub(super) fn holdable(&self, rules: &Rules) -> impl Iterator<Item = WeaponId> {
-        self.pawn.weapons.iter().map(Weapon::def).filter(|&weapon| !is_thrown(weapon, rules))
-    }
-
-    fn swap(
-        &mut self,
-        verb: Verb,
-        to: Option<WeaponId>,
-        cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
-        let mut blockers = self.bodily_gate(verb.id(), cx);
-        if to == self.pawn.held {
-            blockers.push(Blocker::new(BlockerKind::NoEffect, "what is in hand"));
-        }
-        verdict(blockers)?;
-        self.take_in_hand(to, cx);
-        Ok(())
-    }
-
-    fn take_in_hand(&mut self, weapon: Option<WeaponId>, cx: &mut Context) {
-        if let Some(old) = std::mem::replace(&mut self.pawn.held, weapon) {
-            self.end_uses_of(old, cx);
-        }
-        let delay = weapon.map(|weapon| cx.rules.weapons[weapon].equip).filter(|&ticks| ticks > 0);
-        self.pawn.equipped_at = delay.map(|ticks| self.clock.after(ticks));
-    }
-
-    fn end_uses_of(&mut self, weapon: WeaponId, cx: &mut Context) {
+    pub(super) fn end_uses_of(&mut self, weapon: WeaponId, cx: &mut Context) {
         self.end_all(EndReason::Unequipped, cx, |def| {
             def.weapon.is_some_and(|(it, _)| it == weapon)
         });
     }
 
-    fn lacking(&self, verb: Verb, what: &str, cx: &Context) -> Vec<Blocker> {
+    pub(super) fn lacking(&self, verb: Verb, what: &str, cx: &Context) -> Vec<Blocker> {
         let mut blockers = self.bodily_gate(verb.id(), cx);
         blockers.push(Blocker::new(BlockerKind::NotOwned, what));
         blockers
     }
 
     fn weapon_wait(&self, weapon: &Weapon) -> u32 {
-        let drawn_at = self.pawn.equipped_at.filter(|_| self.pawn.held == Some(weapon.def));
+        let drawn_at = self.pawn.equipped_at.filter(|_| self.pawn.held == Some(weapon.def()));
         weapon
             .ready_at
             .into_iter()
@@ -299,8 +177,4 @@ impl Character {
             (WeaponUse::Reload, None) => {}
         }
     }
-}
-
-fn is_thrown(weapon: WeaponId, rules: &Rules) -> bool {
-    rules.slots[rules.weapons[weapon].slot].thrown
 }

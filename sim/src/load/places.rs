@@ -1,0 +1,142 @@
+//! Loads what a level puts where: spawns, pickups, spawners and hazards.
+
+use gavel_protocol::{Angle, AreaId, ClassId, TeamId};
+use glam::Vec3;
+
+use super::{Names, pickups};
+use crate::{
+    Level,
+    data::{Fields, Value},
+    defs::{ClassDef, Table},
+    movement::Body,
+    secrets::{Places, Product, SpawnPoint, Spawner},
+};
+
+const MAX_PLACES: usize = 4096;
+/// The most things that all of a level's spawners may have out together.
+const MAX_SPAWNED: u16 = 4096;
+const MAX_HAZARDS: usize = 256;
+
+pub(super) struct Setting<'a> {
+    pub names: &'a Names<'a>,
+    pub classes: &'a Table<ClassId, ClassDef>,
+    pub teams: &'a Table<TeamId>,
+    /// None if its shapes had errors.
+    pub level: Option<&'a Level>,
+}
+
+pub(super) fn load(file: &Fields, setting: &Setting) -> Places {
+    let list = |key, most| file.get(key).at_most(most).list().take(most).map(Value::fields);
+    let spawns: Vec<SpawnPoint> =
+        list("spawn", MAX_PLACES).filter_map(|it| setting.spawn(&it)).collect();
+    let has_spawn = |team| spawns.iter().any(|spawn| spawn.team.is_none_or(|own| own == team));
+    if file.get("spawn").list().next().is_none() {
+        file.get("spawn").error("the level has no [[spawn]], so nobody could play");
+    } else if let Some((team, _)) = setting.teams.iter().find(|(team, _)| !has_spawn(*team)) {
+        file.get("spawn")
+            .error(format_args!("the team {:?} has no spawn", setting.teams.name(team)));
+    }
+
+    let placed = list("pickup", MAX_PLACES).filter_map(|it| setting.pickup(&it));
+    let spawners: Vec<Spawner> =
+        placed.chain(list("spawner", MAX_PLACES).filter_map(|it| setting.spawner(&it))).collect();
+    if spawners.iter().map(|it| u32::from(it.cap)).sum::<u32>() > MAX_SPAWNED.into() {
+        file.get("spawner").error(format_args!(
+            "a level's pickups and spawners' caps may total at most {MAX_SPAWNED}"
+        ));
+    }
+    let hazards = list("hazard", MAX_HAZARDS).filter_map(|it| setting.hazard(&it)).collect();
+    Places { spawns, spawners, hazards }
+}
+
+fn facing(fields: &Fields) -> Angle {
+    Angle::from_radians(fields.get("facing").radians(-360.0..=360.0).unwrap_or(0.0))
+}
+
+impl Setting<'_> {
+    /// In a game with no teams a level's teams mean nothing, so one level serves both kinds.
+    fn team(&self, fields: &Fields) -> Option<TeamId> {
+        let team = fields.get("team");
+        if self.teams.is_empty() { team.text().and(None) } else { team.id(self.teams) }
+    }
+
+    fn spawn(&self, fields: &Fields) -> Option<SpawnPoint> {
+        let (yaw, team) = (facing(fields), self.team(fields));
+        let feet = fields.need("at").point()?;
+        let playable = self.classes.iter().filter(|(_, class)| class.playable);
+        if let Some((class, _)) = playable.into_iter().find(|(class, _)| !self.fits(*class, feet)) {
+            let class = self.classes.name(class);
+            fields.error(format_args!(
+                "a {class} does not fit at this spawn: it is in a solid, or out of bounds"
+            ));
+        }
+        Some(SpawnPoint { feet, yaw, team })
+    }
+
+    /// A pickup's place is a spawner of one.
+    fn pickup(&self, fields: &Fields) -> Option<Spawner> {
+        let (pickup, at) = (fields.need("kind").id(&self.names.pickups), fields.need("at").point());
+        let spawner = Spawner {
+            makes: vec![Product::Pickup(pickup?)],
+            at: at?,
+            area: Vec3::ZERO,
+            yaw: Angle::default(),
+            team: None,
+            interval: pickups::returns_after(pickup?, self.names),
+            first: 1,
+            cap: 1,
+        };
+        self.check_room(&spawner, fields);
+        Some(spawner)
+    }
+
+    fn spawner(&self, fields: &Fields) -> Option<Spawner> {
+        let names = self.names;
+        let lists = ["pickups", "weapons", "characters"].map(|key| fields.get(key));
+        if lists.iter().all(|list| list.list().next().is_none()) {
+            fields.error("a spawner needs `pickups`, `weapons` or `characters` to make");
+        }
+        let pickups =
+            lists[0].list().filter_map(|name| name.id(&names.pickups)).map(Product::Pickup);
+        let weapons =
+            lists[1].list().filter_map(|name| name.id(&names.weapons)).map(Product::Weapon);
+        let characters =
+            lists[2].list().filter_map(|name| name.id(&names.classes)).map(Product::Character);
+        let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
+        let spawner = Spawner {
+            makes: pickups.chain(weapons).chain(characters).collect(),
+            area: fields.get("area").point().unwrap_or_default().abs(),
+            yaw: facing(fields),
+            team: self.team(fields),
+            interval: fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0),
+            first: fields.get("first").integer(0..=cap).unwrap_or(cap),
+            cap,
+            at: fields.need("at").point()?,
+        };
+        self.check_room(&spawner, fields);
+        Some(spawner)
+    }
+
+    fn hazard(&self, fields: &Fields) -> Option<(AreaId, Vec3)> {
+        let area = fields.need("area").id(&self.names.areas);
+        let at = fields.need("at").point();
+        area.zip(at)
+    }
+
+    fn check_room(&self, spawner: &Spawner, fields: &Fields) {
+        let has_room = |product: &Product| match *product {
+            Product::Character(class) => self.fits(class, spawner.at),
+            _ => self.level.is_none_or(|level| Body::item_at(level, spawner.at).is_some()),
+        };
+        if spawner.area == Vec3::ZERO && !spawner.makes.iter().all(has_room) {
+            fields.value().warn("nothing can appear here: it is in a solid, or out of bounds");
+        }
+    }
+
+    fn fits(&self, class: ClassId, feet: Vec3) -> bool {
+        let class = &self.classes[class];
+        self.level.is_none_or(|level| {
+            Body::place(level, &class.physique, class.height(false), feet).is_some()
+        })
+    }
+}

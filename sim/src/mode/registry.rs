@@ -1,0 +1,76 @@
+//! The modes that a game may name.
+
+use gavel_protocol::{
+    PlayerId, Winner,
+    wire::{self, WireError},
+};
+
+use super::{Death, Mode, Settings, deathmatch::Deathmatch};
+use crate::Match;
+
+/// A [`Mode`] of any type.
+pub(crate) trait AnyMode: Send {
+    fn save(&self) -> Vec<u8>;
+    fn on_tick(&mut self, game: &mut Match);
+    fn on_death(&mut self, game: &mut Match, death: &Death);
+    fn may_respawn(&self, game: &Match, player: PlayerId) -> bool;
+    fn winner(&self, game: &Match) -> Option<Winner>;
+}
+
+impl<M: Mode> AnyMode for M {
+    fn save(&self) -> Vec<u8> {
+        wire::encode(self)
+    }
+
+    fn on_tick(&mut self, game: &mut Match) {
+        Mode::on_tick(self, game);
+    }
+
+    fn on_death(&mut self, game: &mut Match, death: &Death) {
+        Mode::on_death(self, game, death);
+    }
+
+    fn may_respawn(&self, game: &Match, player: PlayerId) -> bool {
+        Mode::may_respawn(self, game, player)
+    }
+
+    fn winner(&self, game: &Match) -> Option<Winner> {
+        Mode::winner(self, game)
+    }
+}
+
+/// Makes a mode from what [`AnyMode::save`] wrote.
+pub(crate) type Restore = fn(&[u8]) -> Result<Box<dyn AnyMode>, WireError>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Maker {
+    /// Reads the settings, and gives the first state, saved.
+    pub configure: fn(&Settings) -> Vec<u8>,
+    pub restore: Restore,
+}
+
+/// The game modes by name. The default has `deathmatch` and `team_deathmatch`.
+#[derive(Clone, Debug)]
+pub struct Modes(pub(crate) Vec<(&'static str, Maker)>);
+
+impl Default for Modes {
+    fn default() -> Self {
+        Self(Vec::new())
+            .with::<Deathmatch<false>>("deathmatch")
+            .with::<Deathmatch<true>>("team_deathmatch")
+    }
+}
+
+impl Modes {
+    /// Adds a mode, or replaces the one of that name.
+    #[must_use]
+    pub fn with<M: Mode>(mut self, name: &'static str) -> Self {
+        let maker = Maker {
+            configure: |settings| M::new(settings).save(),
+            restore: |bytes| Ok(Box::new(wire::decode::<M>(bytes)?)),
+        };
+        self.0.retain(|(known, _)| *known != name);
+        self.0.push((name, maker));
+        self
+    }
+}

@@ -1,0 +1,96 @@
+//! The part of a game that never leaves the server.
+
+use gavel_protocol::{
+    Angle, AreaId, ClassId, EffectId, MatchStage, PhaseId, PickupId, TeamId, WeaponId,
+};
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::defs::{Loot, Table};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Secrets {
+    pub mode: ModeRules,
+    pub drops: DropRules,
+    pub loot: Table<ClassId, Vec<Loot>>,
+    pub places: Places,
+}
+
+/// How matches run, whatever the mode. Durations are ticks.
+#[derive(Debug, Serialize)]
+pub(crate) struct ModeRules {
+    pub kind: String,
+    /// The mode's state as each match begins, saved.
+    pub first_state: Vec<u8>,
+    /// In the order of the stages.
+    pub phases: [PhaseId; 4],
+    /// The class of a player who has chosen none. Without it, the least played.
+    pub class: Option<ClassId>,
+    pub lobby_players: usize,
+    pub lobby: u32,
+    pub min_players: usize,
+    pub warmup: u32,
+    pub time_limit: Option<u32>,
+    pub score_limit: Option<i32>,
+    pub results: u32,
+    /// From this long after death a player may ask to respawn.
+    pub respawn_delay: u32,
+    /// This long after death a player respawns unasked.
+    pub respawn_forced: Option<u32>,
+    pub protection: Option<EffectId>,
+}
+
+impl ModeRules {
+    pub fn phase(&self, stage: MatchStage) -> PhaseId {
+        self.phases[stage as usize]
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct DropRules {
+    pub expire_after: u32,
+    /// The most that lie at once; one more removes the oldest.
+    pub cap: usize,
+    pub throw_speed: f32,
+    /// The ticks for which the body of a character that no player owns stays.
+    pub corpse: u32,
+}
+
+/// What a level puts where.
+#[derive(Debug, Serialize)]
+pub(crate) struct Places {
+    pub spawns: Vec<SpawnPoint>,
+    pub spawners: Vec<Spawner>,
+    pub hazards: Vec<(AreaId, Vec3)>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct SpawnPoint {
+    pub feet: Vec3,
+    pub yaw: Angle,
+    /// Only this team spawns here.
+    pub team: Option<TeamId>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Spawner {
+    /// Taken in turn.
+    pub makes: Vec<Product>,
+    pub at: Vec3,
+    /// The size of the box around `at` in which things appear.
+    pub area: Vec3,
+    pub yaw: Angle,
+    pub team: Option<TeamId>,
+    /// Without it, nothing follows the first.
+    pub interval: Option<u32>,
+    pub first: u16,
+    /// The most that are out at once, held ones included.
+    pub cap: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Product {
+    Pickup(PickupId),
+    Weapon(WeaponId),
+    Character(ClassId),
+}

@@ -1,0 +1,114 @@
+//! Lasting areas: those that abilities leave, and the level's hazards.
+
+use gavel_protocol::{AreaId, Cause, EntityId, EntityKind, EntityView, Tick, to_metres, to_units};
+use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{World, hits::Hit};
+use crate::{
+    character::{Instigator, Silhouette},
+    defs::AreaDef,
+};
+
+/// Not counting hazards. One more removes the oldest.
+const MAX_AREAS: usize = 256;
+/// How far an area falls to find the ground.
+const MAX_DROP: f32 = 50.0;
+/// It reaches this far below its foot, and sees from this far above, for uneven ground.
+const SLACK: f32 = 0.5;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Area {
+    pub entity: EntityId,
+    def: AreaId,
+    foot: IVec3,
+    by: Option<Instigator>,
+    cause: Cause,
+    next_pulse: Tick,
+    /// None for a hazard.
+    ends_at: Option<Tick>,
+}
+
+impl Area {
+    pub fn view(&self) -> EntityView {
+        let mut view = EntityView::new(self.entity, EntityKind::Area, self.def.0, self.foot);
+        view.team = self.by.and_then(|by| by.team);
+        view
+    }
+}
+
+impl World {
+    pub(super) fn place_hazards(&mut self) {
+        for &(def, at) in &self.game.clone().secrets.places.hazards {
+            let (entity, next_pulse) = (self.new_entity(), self.state.tick);
+            let (foot, cause) = (to_units(at), Cause::Hazard(def));
+            self.state.areas.push(Area {
+                entity,
+                def,
+                foot,
+                by: None,
+                cause,
+                next_pulse,
+                ends_at: None,
+            });
+        }
+    }
+
+    pub(super) fn leave_area(
+        &mut self,
+        def: AreaId,
+        at: Vec3,
+        by: Option<Instigator>,
+        cause: Cause,
+    ) {
+        let is_left = |area: &Area| area.ends_at.is_some();
+        if self.state.areas.iter().filter(|area| is_left(area)).count() >= MAX_AREAS
+            && let Some(oldest) = self.state.areas.iter().position(is_left)
+        {
+            self.state.areas.remove(oldest);
+            self.state.tally.limits_reached += 1;
+        }
+        let (entity, now, rules) = (self.new_entity(), self.state.tick, &self.game.rules);
+        let drop = rules
+            .level
+            .ray(at, at - Vec3::Y * MAX_DROP)
+            .map_or(0.0, |floor| floor.fraction * MAX_DROP);
+        let (foot, ends_at) =
+            (to_units(at - Vec3::Y * drop), Some(now.after(rules.areas[def].duration)));
+        self.state.areas.push(Area { entity, def, foot, by, cause, next_pulse: now, ends_at });
+    }
+
+    /// An area pulses as it appears, and then each period until its end.
+    pub(super) fn run_areas(&mut self) {
+        let (game, now, mut due) = (self.game.clone(), self.state.tick, Vec::new());
+        self.state.areas.retain(|area| !area.ends_at.is_some_and(|at| now.has_reached(at)));
+        for area in self.state.areas.iter_mut().filter(|area| now.has_reached(area.next_pulse)) {
+            area.next_pulse = now.after(game.rules.areas[area.def].period);
+            due.push(*area);
+        }
+        for area in due {
+            let (def, foot) = (&game.rules.areas[area.def], to_metres(area.foot));
+            for index in 0..self.scratch.silhouettes.len() {
+                let body = self.scratch.silhouettes[index];
+                let is_affected = area
+                    .by
+                    .map_or(body.alive && !body.object, |by| body.is_affected(def.affects, by));
+                if is_affected
+                    && is_within(&body, foot, def)
+                    && body.is_in_sight_of(foot + Vec3::Y * SLACK, &game.rules)
+                {
+                    let distance = (body.feet - foot).with_y(0.0).length();
+                    let mut hit = Hit { distance, ..Hit::direct(body.who, area.by, area.cause, 1) };
+                    hit.origin.from = Some(foot);
+                    hit.origin.surrounds = true;
+                    self.land(&hit, &def.outcomes);
+                }
+            }
+        }
+    }
+}
+
+fn is_within(body: &Silhouette, foot: Vec3, def: &AreaDef) -> bool {
+    let offset = body.nearest_to(foot) - foot;
+    offset.with_y(0.0).length() <= def.radius && (-SLACK..=def.height).contains(&offset.y)
+}

@@ -1,0 +1,129 @@
+//! The stages of a match: lobby, warm-up, play, results, and round again.
+
+use gavel_protocol::{EndReason, Event, MatchStage, PhaseId, PlayerId, Score, Winner};
+
+use super::{Audience, World, records::Owner};
+
+impl World {
+    pub(super) fn run_match(&mut self) {
+        self.with_mode(|mode, game| mode.on_tick(game));
+        // A stage of no length passes at once, so a game with no lobby starts on the first join.
+        while let Some(stage) = self.next_stage() {
+            self.begin_stage(stage);
+            if stage != MatchStage::WarmUp {
+                break;
+            }
+        }
+        if matches!(self.state.status.stage, MatchStage::WarmUp | MatchStage::Play) {
+            self.respawn_due();
+        }
+    }
+
+    fn next_stage(&mut self) -> Option<MatchStage> {
+        let (rules, players) = (&self.game.secrets.mode, self.contenders().count());
+        match self.state.status.stage {
+            MatchStage::Lobby => self
+                .count_down(players >= rules.lobby_players, rules.lobby)
+                .then_some(MatchStage::WarmUp),
+            MatchStage::WarmUp | MatchStage::Play if players == 0 => Some(MatchStage::Lobby),
+            MatchStage::WarmUp => self
+                .count_down(players >= rules.min_players, rules.warmup)
+                .then_some(MatchStage::Play),
+            MatchStage::Play => {
+                let winner = self.with_mode(|mode, game| mode.winner(game)).flatten();
+                self.state.status.winner = winner.or(self.is_time_up().then_some(Winner::Draw));
+                self.state.status.winner.map(|_| MatchStage::Results)
+            }
+            _ => self.is_time_up().then_some(MatchStage::Lobby),
+        }
+    }
+
+    /// Runs the stage's clock while `ready`, and tells when it has run out.
+    fn count_down(&mut self, ready: bool, ticks: u32) -> bool {
+        if ready != self.state.status.ends_at.is_some() {
+            self.state.status.ends_at = ready.then(|| self.state.tick.after(ticks));
+            self.scratch.status_changed = true;
+        }
+        self.is_time_up()
+    }
+
+    pub(super) fn is_time_up(&self) -> bool {
+        self.state.status.ends_at.is_some_and(|at| self.state.tick.has_reached(at))
+    }
+
+    pub(super) fn begin_stage(&mut self, stage: MatchStage) {
+        let rules = &self.game.secrets.mode;
+        let (phase, now, status) = (rules.phase(stage), self.state.tick, &mut self.state.status);
+        let length = match stage {
+            MatchStage::Play => rules.time_limit,
+            MatchStage::Results => Some(rules.results),
+            _ => None,
+        };
+        (status.stage, status.ends_at) = (stage, length.map(|ticks| now.after(ticks)));
+        self.mode = None;
+        if stage == MatchStage::Play {
+            status.number = status.number.wrapping_add(1);
+            self.mode = (self.game.restore_mode)(&rules.first_state).ok();
+        }
+        self.scratch.status_changed = true;
+        self.set_phase(phase);
+        if stage == MatchStage::Results {
+            self.state.projectiles.clear();
+            return;
+        }
+        self.clear_field();
+        if stage != MatchStage::Lobby {
+            self.even_teams();
+            self.restock();
+            self.place_hazards();
+        }
+    }
+
+    /// Removes every pawn and thing, and forgets the score.
+    fn clear_field(&mut self) {
+        // What was set in motion belongs to the stage that is over.
+        self.settle();
+        self.state.waiting.clear();
+        for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
+            match owner {
+                Owner::Player(player) => self.start_afresh(player),
+                Owner::Itself(_) => self.remove_character(owner),
+            }
+        }
+        while !self.state.items.is_empty() {
+            self.discard_item(self.state.items.len() - 1);
+        }
+        self.state.stocks.clear();
+        self.state.projectiles.clear();
+        self.state.areas.clear();
+        self.state.status.team_points.fill(0);
+        self.state.status.winner = None;
+    }
+
+    fn start_afresh(&mut self, player: PlayerId) {
+        self.withdraw(player);
+        self.act(player, |character, _| character.forget_cooldowns());
+        self.update_player(player, |info| info.score = Score::default());
+        self.queue_for_spawn(player);
+    }
+
+    pub(super) fn set_phase(&mut self, phase: PhaseId) {
+        if phase == self.state.status.phase {
+            return;
+        }
+        self.state.status.phase = phase;
+        self.scratch.status_changed = true;
+        for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
+            self.act(owner, |character, cx| {
+                character.end_all(EndReason::PhaseChanged, cx, |_| true);
+                character.refresh(cx);
+            });
+        }
+    }
+
+    pub(super) fn publish_status(&mut self) {
+        if std::mem::take(&mut self.scratch.status_changed) {
+            self.tell(Audience::Everyone, Event::MatchUpdated(self.state.status.clone()));
+        }
+    }
+}

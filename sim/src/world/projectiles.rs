@@ -1,0 +1,183 @@
+//! Projectiles in flight. One outlives its owner, and keeps the credit.
+
+use gavel_protocol::{
+    Angle, Cause, EntityId, EntityKind, EntityView, ProjectileId, Tick, to_metres, to_units,
+};
+use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    World,
+    hits::HitKey,
+    targets::{Cast, distance_along},
+};
+use crate::{
+    character::{Instigator, Silhouette},
+    defs::ProjectileDef,
+};
+
+/// One more removes the oldest, which does not burst.
+const MAX_PROJECTILES: usize = 2048;
+/// How far from a surface a projectile stops, so that it and its burst are on the near side.
+const STANDOFF: f32 = 0.01;
+/// Slower than this off a floor, in metres a second, it lies still.
+const REST_SPEED: f32 = 0.8;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Projectile {
+    pub entity: EntityId,
+    def: ProjectileId,
+    by: Instigator,
+    cause: Cause,
+    position: IVec3,
+    /// The last tick's movement.
+    displacement: IVec3,
+    velocity: Vec3,
+    resting: bool,
+    ends_at: Tick,
+}
+
+enum Flight {
+    Flying,
+    Bursts { struck: Option<EntityId> },
+    Vanishes,
+}
+
+impl Projectile {
+    pub fn view(&self) -> EntityView {
+        let mut view =
+            EntityView::new(self.entity, EntityKind::Projectile, self.def.0, self.position);
+        (view.team, view.velocity) = (self.by.team, self.displacement);
+        (view.yaw, view.pitch) = Angle::facing(self.velocity);
+        view
+    }
+}
+
+impl World {
+    pub(super) fn launch(&mut self, id: ProjectileId, cast: &Cast) {
+        if self.state.projectiles.len() >= MAX_PROJECTILES {
+            self.state.projectiles.pop_front();
+            self.state.tally.limits_reached += 1;
+        }
+        let entity = self.new_entity();
+        let def = &self.game.rules.projectiles[id];
+        self.state.projectiles.push_back(Projectile {
+            entity,
+            def: id,
+            by: cast.by,
+            cause: cast.cause,
+            position: to_units(cast.from),
+            displacement: IVec3::ZERO,
+            velocity: cast.direction * def.speed,
+            resting: false,
+            ends_at: self.state.tick.after(def.lifetime),
+        });
+    }
+
+    /// All fly before any bursts, as a burst may launch others.
+    pub(super) fn fly_projectiles(&mut self) {
+        let (game, mut bursts) = (self.game.clone(), Vec::new());
+        let mut flying = std::mem::take(&mut self.state.projectiles);
+        flying.retain_mut(|projectile| {
+            match self.fly(projectile, &game.rules.projectiles[projectile.def]) {
+                Flight::Flying => true,
+                Flight::Vanishes => false,
+                Flight::Bursts { struck } => {
+                    bursts.push((*projectile, struck));
+                    false
+                }
+            }
+        });
+        self.state.projectiles = flying;
+        for (projectile, struck) in bursts {
+            let cast = Cast {
+                by: projectile.by,
+                cause: projectile.cause,
+                from: to_metres(projectile.position),
+                direction: projectile.velocity.normalize_or(Vec3::Y),
+                aiming: false,
+                target: struck,
+                key: HitKey::new(projectile.entity, 0, 0),
+                span: 0,
+                is_own_release: false,
+            };
+            self.run_steps(&game.rules.projectiles[projectile.def].steps, &cast);
+        }
+    }
+
+    fn fly(&self, projectile: &mut Projectile, def: &ProjectileDef) -> Flight {
+        let (level, hz) = (&self.game.rules.level, self.game.rules.tick_rate.hz() as f32);
+        let fall = if projectile.resting { 0.0 } else { def.gravity / hz };
+        // Whole units, so that level flight is exactly what clients extrapolate. The mean of the
+        // speeds before and after makes an arc the same at every tick rate.
+        let stride = to_metres(to_units((projectile.velocity - Vec3::Y * (fall / 2.0)) / hz));
+        projectile.velocity.y -= fall;
+        let (from, direction) = (to_metres(projectile.position), stride.normalize_or_zero());
+        let wall = level.ray(from, from + stride).filter(|_| !projectile.resting);
+        let reach = stride.length() * wall.map_or(1.0, |wall| wall.fraction);
+        let body = self.first_struck(projectile, def, direction, reach);
+
+        let to = match (body, wall) {
+            (Some((distance, _)), _) => from + direction * distance,
+            (None, Some(wall)) => {
+                let off_the_wall = from + direction * reach + wall.normal * STANDOFF;
+                if level.is_clear(from, off_the_wall) { off_the_wall } else { from }
+            }
+            (None, None) => from + stride,
+        };
+        projectile.displacement = to_units(to) - projectile.position;
+        projectile.position = to_units(to);
+        if let Some((_, struck)) = body {
+            return Flight::Bursts { struck: Some(struck) };
+        }
+        match (wall, def.bounce) {
+            (Some(_), None) => return Flight::Bursts { struck: None },
+            (Some(wall), Some(bounce)) => {
+                projectile.velocity = projectile.velocity.reflect(wall.normal) * bounce;
+                projectile.resting =
+                    wall.normal.y > 0.7 && projectile.velocity.length() < REST_SPEED;
+                if projectile.resting {
+                    projectile.velocity = Vec3::ZERO;
+                }
+            }
+            (None, _) => {}
+        }
+        let (low, high) = level.bounds();
+        match self.state.tick.has_reached(projectile.ends_at) {
+            true if def.fused => Flight::Bursts { struck: None },
+            // What goes up out of the level may come down again.
+            false if to.cmpge(low).all() && to.x <= high.x && to.z <= high.z => Flight::Flying,
+            _ => Flight::Vanishes,
+        }
+    }
+
+    fn first_struck(
+        &self,
+        projectile: &Projectile,
+        def: &ProjectileDef,
+        direction: Vec3,
+        reach: f32,
+    ) -> Option<(f32, EntityId)> {
+        let (from, by) = (to_metres(projectile.position), projectile.by);
+        let swollen = |body: &Silhouette| Silhouette {
+            feet: body.feet - Vec3::Y * def.radius,
+            half_width: body.half_width + def.radius,
+            height: body.height + 2.0 * def.radius,
+            ..*body
+        };
+        let bodies = self
+            .scratch
+            .silhouettes
+            .iter()
+            .filter(|it| !it.who.is(by) && it.is_affected(def.strikes, by));
+        bodies
+            .filter_map(|body| {
+                Some((distance_along(&swollen(body), from, direction, reach)?, body))
+            })
+            .filter(|(distance, body)| {
+                body.is_in_sight_of(from + direction * *distance, &self.game.rules)
+            })
+            .map(|(distance, body)| (distance, body.who.actor.entity))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}

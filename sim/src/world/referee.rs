@@ -1,0 +1,105 @@
+//! What a game mode may see and do.
+
+use gavel_protocol::{
+    Cause, CueId, DefId, EffectId, Event, MatchStatus, PlayerId, PlayerInfo, TeamId, Tick, Winner,
+    to_units,
+};
+use glam::Vec3;
+use rand::Rng;
+
+use super::{Audience, World};
+use crate::{Character, Rules, defs::Outcome, mode::AnyMode};
+
+/// The match in play, as its [`Mode`](crate::Mode) is given it.
+pub struct Match<'a>(&'a mut World);
+
+impl World {
+    /// Calls the mode, if the match is in play.
+    pub(super) fn with_mode<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn AnyMode, &mut Match) -> T,
+    ) -> Option<T> {
+        let mut mode = self.mode.take()?;
+        let result = call(mode.as_mut(), &mut Match(self));
+        self.mode = Some(mode);
+        Some(result)
+    }
+}
+
+impl Match<'_> {
+    pub fn rules(&self) -> &Rules {
+        &self.0.game.rules
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.0.state.tick
+    }
+
+    pub fn status(&self) -> &MatchStatus {
+        &self.0.state.status
+    }
+
+    /// Everybody but the spectators, in the order of their ids.
+    pub fn players(&self) -> impl Iterator<Item = (&PlayerInfo, &Character)> {
+        self.0.contenders().filter_map(|info| Some((info, self.0.character(info.id)?)))
+    }
+
+    /// Adds to a player's points, and to its team's.
+    pub fn award(&mut self, player: PlayerId, points: i32) {
+        self.0.update_player(player, |info| {
+            info.score.points = info.score.points.saturating_add(points)
+        });
+        if let Some(team) = self.0.info(player).and_then(|info| info.team) {
+            self.award_team(team, points);
+        }
+    }
+
+    /// Adds to a team's points alone.
+    pub fn award_team(&mut self, team: TeamId, points: i32) {
+        if let Some(total) = self.0.state.status.team_points.get_mut(team.index()) {
+            *total = total.saturating_add(points);
+            self.0.scratch.status_changed |= points != 0;
+        }
+    }
+
+    /// Applies an effect to a living player. An instant one can heal or hurt.
+    pub fn apply_effect(&mut self, player: PlayerId, effect: EffectId) {
+        if self.rules().effects.get(effect).is_some() {
+            self.0.impose(player, &Outcome::Apply(effect), Cause::Mode);
+        }
+    }
+
+    /// Has every client show or play a cue.
+    pub fn cue(&mut self, cue: CueId, at: Vec3) {
+        self.0.tell(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
+    }
+
+    /// From 0 up to 1, from the world's seed.
+    pub fn random(&mut self) -> f32 {
+        self.0.state.rng.random()
+    }
+
+    /// Whether time is up, or a side has reached the score limit.
+    pub fn is_at_a_limit(&self) -> bool {
+        let is_reached = |limit| self.standings().any(|(_, points)| points >= limit);
+        self.0.is_time_up() || self.status().score_limit.is_some_and(is_reached)
+    }
+
+    /// The team with the most points, or with no teams the player; a draw if the lead is shared.
+    pub fn leader(&self) -> Winner {
+        let most = self.standings().map(|(_, points)| points).max();
+        let mut leaders = self.standings().filter(|(_, points)| Some(*points) == most);
+        match (leaders.next(), leaders.next()) {
+            (Some((leader, _)), None) => leader,
+            _ => Winner::Draw,
+        }
+    }
+
+    fn standings(&self) -> impl Iterator<Item = (Winner, i32)> {
+        let teams = self.status().team_points.iter().enumerate();
+        let alone = self.0.contenders().filter(|info| info.team.is_none());
+        teams
+            .map(|(index, &points)| (Winner::Team(TeamId::from_index(index)), points))
+            .chain(alone.map(|info| (Winner::Player(info.id), info.score.points)))
+    }
+}

@@ -1,0 +1,149 @@
+//! Players coming and going, and their choice of class, team or watching.
+
+use gavel_protocol::{
+    Blocker, BlockerKind, Cause, ClassId, EndReason, Event, MatchStage, Op, PlayerId, PlayerInfo,
+    TeamId,
+};
+
+use super::{Audience, Join, World, records::Record};
+use crate::Character;
+
+impl World {
+    pub(super) fn admit(&mut self, joins: &[Join]) {
+        for join in joins {
+            if self.info(join.player).is_some() {
+                continue;
+            }
+            let (classes, teams) = (&self.game.rules.classes, &self.game.rules.teams);
+            let class =
+                join.class.filter(|&class| classes.get(class).is_some_and(|it| it.playable));
+            let team = join.team.filter(|&team| teams.get(team).is_some());
+            let mut info = PlayerInfo::default();
+            (info.id, info.name, info.spectator) = (join.player, join.name.clone(), join.spectator);
+            info.class =
+                class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
+            info.team = team.or(self.smallest_team()).filter(|_| !join.spectator);
+
+            let character = Character::new(info.class, self.state.tick, &self.game.rules);
+            self.state
+                .records
+                .insert(join.player.into(), Record::new(Some(info.clone()), character));
+            self.act(join.player, |character, cx| character.refresh(cx));
+            self.tell(Audience::Everyone, Event::PlayerUpdated(info));
+            self.queue_for_spawn(join.player);
+        }
+    }
+
+    pub(super) fn dismiss(&mut self, leaves: &[PlayerId]) {
+        for &player in leaves {
+            self.act(player, |character, cx| {
+                character.end_all(EndReason::Disconnected, cx, |_| true)
+            });
+            self.shed_weapons(player.into(), |def| def.on_leave);
+            self.resolve_signals();
+            if self.state.records.remove(&player.into()).is_some() {
+                self.leave_queue(player);
+                self.tell(Audience::Everyone, Event::PlayerLeft { player });
+            }
+        }
+    }
+
+    /// The players who are not watching.
+    pub(super) fn contenders(&self) -> impl Iterator<Item = &PlayerInfo> {
+        self.state.records.values().filter_map(|it| it.info.as_ref()).filter(|info| !info.spectator)
+    }
+
+    /// It applies from the next life, which in the warm-up begins at once.
+    pub(super) fn choose_class(&mut self, player: PlayerId, class: ClassId) -> Result<(), Blocker> {
+        let classes = &self.game.rules.classes;
+        if !classes.get(class).is_some_and(|def| def.playable) {
+            return Err(Blocker::new(BlockerKind::Unknown, format!("playable class {class}")));
+        }
+        if self.info(player).is_some_and(|info| info.class == class) {
+            return Err(Blocker::new(BlockerKind::NoEffect, classes.name(class)));
+        }
+        self.update_player(player, |info| info.class = class);
+        let is_alive = self.character(player).is_some_and(|it| it.has_health(&self.game.rules));
+        if is_alive && self.state.status.stage == MatchStage::WarmUp {
+            self.withdraw(player);
+            self.queue_for_spawn(player);
+        }
+        Ok(())
+    }
+
+    /// Only to a team that is smaller than the player's own.
+    pub(super) fn choose_team(&mut self, player: PlayerId, team: TeamId) -> Result<(), Blocker> {
+        let teams = &self.game.rules.teams;
+        if teams.get(team).is_none() {
+            return Err(Blocker::new(BlockerKind::Unknown, format!("team {team}")));
+        }
+        let Some(own) = self.info(player).and_then(|info| info.team).filter(|&own| own != team)
+        else {
+            return Err(Blocker::new(BlockerKind::NoEffect, "a spectator, or one on that team"));
+        };
+        let (theirs, ours) = (self.team_size(team) as f32, self.team_size(own) as f32);
+        if theirs >= ours {
+            let crowded = Blocker::new(BlockerKind::Balance, teams.name(team));
+            return Err(crowded.with_term("players", theirs, Op::Less, ours));
+        }
+        self.update_player(player, |info| info.team = Some(team));
+        self.forfeit(player);
+        Ok(())
+    }
+
+    pub(super) fn set_spectating(
+        &mut self,
+        player: PlayerId,
+        spectator: bool,
+    ) -> Result<(), Blocker> {
+        if self.info(player).is_none_or(|info| info.spectator == spectator) {
+            let who = if spectator { "a spectator" } else { "one who plays" };
+            return Err(Blocker::new(BlockerKind::NoEffect, who));
+        }
+        let team = self.smallest_team().filter(|_| !spectator);
+        self.update_player(player, |info| (info.spectator, info.team) = (spectator, team));
+        self.forfeit(player);
+        Ok(())
+    }
+
+    /// Leaving a fight this way is a death, so it denies nobody a kill and skips no wait.
+    fn forfeit(&mut self, player: PlayerId) {
+        match self.character(player).filter(|it| it.is_alive()) {
+            Some(character) => self.execute(character.as_instigator(Some(player)), Cause::Forfeit),
+            None => {
+                self.withdraw(player);
+                self.queue_for_spawn(player);
+            }
+        }
+    }
+
+    pub(super) fn even_teams(&mut self) {
+        let players: Vec<PlayerId> = self.contenders().map(|info| info.id).collect();
+        players.into_iter().rev().for_each(|player| self.rebalance(player));
+    }
+
+    /// Moves a player who has no living pawn off a team that is two larger than another.
+    pub(super) fn rebalance(&mut self, player: PlayerId) {
+        if let (Some(own), Some(smallest)) =
+            (self.info(player).and_then(|it| it.team), self.smallest_team())
+            && self.team_size(own) >= self.team_size(smallest) + 2
+        {
+            self.update_player(player, |info| info.team = Some(smallest));
+        }
+    }
+
+    fn team_size(&self, team: TeamId) -> usize {
+        self.contenders().filter(|info| info.team == Some(team)).count()
+    }
+
+    fn smallest_team(&self) -> Option<TeamId> {
+        self.game.rules.teams.iter().map(|(team, _)| team).min_by_key(|&team| self.team_size(team))
+    }
+
+    fn rarest_class(&self) -> ClassId {
+        let playable = self.game.rules.classes.iter().filter(|(_, def)| def.playable);
+        let players =
+            |class: &ClassId| self.contenders().filter(|info| info.class == *class).count();
+        playable.map(|(class, _)| class).min_by_key(players).unwrap_or_default()
+    }
+}

@@ -1,0 +1,99 @@
+//! Spawners keep the level stocked with pickups, weapons and characters.
+
+use gavel_protocol::Tick;
+use glam::Vec3;
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::{World, items::Thing, lives::Cradle, records::Owner};
+use crate::{
+    movement::Body,
+    secrets::{Product, Spawner},
+};
+
+/// A spawner's state. Its pool is whatever of its cap is not out.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stock {
+    out: u16,
+    /// How many are due, and wait only for a free place.
+    owed: u16,
+    next_at: Option<Tick>,
+    turn: u16,
+}
+
+impl World {
+    pub(super) fn restock(&mut self) {
+        let spawners = self.game.secrets.places.spawners.iter();
+        self.state.stocks =
+            spawners.map(|it| Stock { out: 0, owed: it.first, next_at: None, turn: 0 }).collect();
+    }
+
+    /// One of a spawner's things has left the match, so it may make another.
+    pub(super) fn restore_stock(&mut self, home: Option<u16>) {
+        if let Some(stock) = home.and_then(|home| self.state.stocks.get_mut(usize::from(home))) {
+            stock.out = stock.out.saturating_sub(1);
+        }
+    }
+
+    pub(super) fn run_spawners(&mut self) {
+        let (game, now) = (self.game.clone(), self.state.tick);
+        let gone = self
+            .state
+            .records
+            .iter()
+            .filter(|(_, it)| it.remove_at.is_some_and(|at| now.has_reached(at)));
+        for owner in gone.map(|(owner, _)| *owner).collect::<Vec<Owner>>() {
+            self.remove_character(owner);
+        }
+
+        for (index, spawner) in
+            game.secrets.places.spawners.iter().enumerate().take(self.state.stocks.len())
+        {
+            let stock = &mut self.state.stocks[index];
+            if stock.next_at.take_if(|at| now.has_reached(*at)).is_some() {
+                stock.owed += 1;
+            }
+            if stock.next_at.is_none() && stock.out + stock.owed < spawner.cap {
+                stock.next_at = spawner.interval.map(|ticks| now.after(ticks));
+            }
+            while self.state.stocks[index].owed > 0 && self.produce(index, spawner).is_some() {
+                let stock = &mut self.state.stocks[index];
+                (stock.out, stock.owed, stock.turn) =
+                    (stock.out + 1, stock.owed - 1, stock.turn.wrapping_add(1));
+            }
+        }
+    }
+
+    /// Tries one place. If that is not free, the next tick tries another.
+    fn produce(&mut self, index: usize, spawner: &Spawner) -> Option<()> {
+        let (game, home) = (self.game.clone(), Some(index as u16));
+        let mut at = spawner.at;
+        if spawner.area != Vec3::ZERO {
+            at += (Vec3::from(self.state.rng.random::<[f32; 3]>()) - 0.5) * spawner.area;
+        }
+        match spawner.makes[usize::from(self.state.stocks[index].turn) % spawner.makes.len()] {
+            Product::Pickup(pickup) => {
+                self.place_item(
+                    Thing::Pickup { pickup, home },
+                    Body::item_at(&game.rules.level, at)?,
+                );
+            }
+            Product::Weapon(id) => {
+                let body = Body::item_at(&game.rules.level, at)?;
+                let weapon = self.issue_weapon(id, home);
+                self.place_item(Thing::Weapon(weapon), body);
+            }
+            Product::Character(class) => {
+                let def = &game.rules.classes[class];
+                self.survey();
+                let body = Body::place(&game.rules.level, &def.physique, def.height(false), at);
+                let body = body.filter(|_| !self.is_occupied(at, def))?;
+                self.create_character(
+                    Cradle { class, team: spawner.team, body, yaw: spawner.yaw },
+                    home,
+                );
+            }
+        }
+        Some(())
+    }
+}
