@@ -6,6 +6,7 @@ use clap::{
     CommandFactory, FromArgMatches, Parser, Subcommand,
     error::{ContextKind, ContextValue},
 };
+use gavel_sim::Modes;
 
 use crate::{
     commands::{bots, check, demo, explain, serve},
@@ -36,7 +37,7 @@ enum Command {
     Explain(explain::Args),
 }
 
-pub(crate) fn run(mut args: Vec<OsString>) -> Result<ExitCode, Failure> {
+pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Failure> {
     if args.len() == 1 {
         args.push("demo".into());
     }
@@ -54,11 +55,11 @@ pub(crate) fn run(mut args: Vec<OsString>) -> Result<ExitCode, Failure> {
         matches = Cli::command().try_get_matches_from(&args).map_err(usage)?;
     }
     match Cli::from_arg_matches(&matches).map_err(usage)?.command {
-        Command::Demo(args) => demo::run(&args),
-        Command::Serve(settings) => serve::run(&settings),
+        Command::Demo(args) => demo::run(&args, modes),
+        Command::Serve(settings) => serve::run(&settings, modes),
         Command::Bots(args) => bots::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::Explain(args) => explain::run(&args),
+        Command::Check(args) => check::run(&args, modes),
+        Command::Explain(args) => explain::run(&args, modes),
     }
 }
 

@@ -3,16 +3,21 @@
 use std::{path::Path, sync::Arc};
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, Loaded, Source, SourceError};
+use gavel_sim::{Game, Loaded, Modes, Source, SourceError};
 
 use crate::failure::Failure;
 
-pub(crate) fn load(game: &str, map: Option<&Path>, rate: TickRate) -> Result<Loaded, SourceError> {
+pub(crate) fn load(
+    game: &str,
+    map: Option<&Path>,
+    rate: TickRate,
+    modes: &Modes,
+) -> Result<Loaded, SourceError> {
     let mut source = Source::find(game)?;
     if let Some(map) = map {
         source = source.with_level(map)?;
     }
-    Ok(Game::load(&source, rate))
+    Ok(Game::load_with(&source, rate, modes))
 }
 
 /// Fails with every error, or logs the warnings.
@@ -20,8 +25,9 @@ pub(crate) fn playable(
     game: &str,
     map: Option<&Path>,
     rate: TickRate,
+    modes: &Modes,
 ) -> Result<Arc<Game>, Failure> {
-    let loaded = load(game, map, rate)?;
+    let loaded = load(game, map, rate, modes)?;
     if loaded.game.is_some() {
         for warning in &loaded.diagnostics {
             tracing::warn!("{warning}");

@@ -5,6 +5,8 @@
 //!     gavel::run(std::env::args_os())
 //! }
 //! ```
+//!
+//! A binary that has game modes of its own writes each as a [`Mode`], and calls [`run_with`].
 
 mod cli;
 mod commands;
@@ -21,12 +23,24 @@ mod table;
 
 use std::{ffi::OsString, process::ExitCode};
 
+/// The ids, events and scores that a mode meets.
+pub use gavel_protocol as protocol;
+/// The simulation, for a mode's tests to load a game and step a world.
+pub use gavel_sim as sim;
+pub use gavel_sim::{Death, Match, Mode, Modes, Settings};
+pub use glam::Vec3;
+
 /// Runs a command line, whose first item is the program's name, and returns the exit status:
 /// 0 for success, 1 if the thing checked or run failed, 2 for bad usage.
 ///
 /// It starts runtimes of its own, so it must not be called from async code.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    run_with(args, Modes::default())
+}
+
+/// Like [`run`], with these modes for a game's `[mode] kind` to name, in every command.
+pub fn run_with(args: impl IntoIterator<Item = impl Into<OsString>>, modes: Modes) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let wants_json = args.iter().any(|arg| arg == "--json");
-    cli::run(args).unwrap_or_else(|failure| failure.report(wants_json))
+    cli::run(args, &modes).unwrap_or_else(|failure| failure.report(wants_json))
 }

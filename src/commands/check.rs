@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Severity, Source};
+use gavel_sim::{Modes, Severity, Source};
 use serde_json::json;
 
 use crate::{
@@ -27,8 +27,8 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
-    let loaded = game::load(&args.game, args.map.as_deref(), TickRate::DEFAULT)?;
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
+    let loaded = game::load(&args.game, args.map.as_deref(), TickRate::DEFAULT, modes)?;
     let mut faults = loaded.diagnostics;
     if args.strict {
         faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);

@@ -8,7 +8,7 @@ use gavel_client_sim::{
 };
 use gavel_protocol::TickRate;
 use gavel_server::{CertificateSource, Server, ServerConfig};
-use gavel_sim::Source;
+use gavel_sim::{Modes, Source};
 
 use super::serve;
 use crate::{
@@ -41,10 +41,10 @@ pub(crate) struct Args {
     logs: LogArgs,
 }
 
-pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
-        let game = game::playable(&args.game, args.map.as_deref(), TickRate::DEFAULT)?;
+        let game = game::playable(&args.game, args.map.as_deref(), TickRate::DEFAULT, modes)?;
         let server = serve::start(game.clone(), server_config(args))?;
         let screen = Spool::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
         screen.send(output::line(banner(game.rules().name(), &server)));

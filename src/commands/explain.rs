@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use gavel_protocol::TickRate;
-use gavel_sim::Source;
+use gavel_sim::{Modes, Source};
 use serde_json::json;
 
 use crate::{failure::Failure, game, output};
@@ -29,9 +29,9 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let Args { action, state, phase, tag, .. } = args;
-    let game = game::playable(&args.game, None, TickRate::DEFAULT)?;
+    let game = game::playable(&args.game, None, TickRate::DEFAULT, modes)?;
     let answer = game.rules().explain(action, state, phase, tag).map_err(Failure::usage)?;
     let permitted = answer.is_ok();
     let blocks = answer.err().map(|refusal| refusal.blockers).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::{process::ExitCode, sync::Arc};
 
 use gavel_server::{Server, ServerConfig, StartError, core::CoreError};
-use gavel_sim::Game;
+use gavel_sim::{Game, Modes};
 
 use crate::{
     failure::Failure,
@@ -12,12 +12,13 @@ use crate::{
     signals,
 };
 
-pub(crate) fn run(settings: &Settings) -> Result<ExitCode, Failure> {
+pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failure> {
     settings.logs.run(async {
         let stop_requested = signals::stop_requested()?;
         warn_of_misspelt_variables();
         let config = settings.server_config()?;
-        let game = game::playable(&settings.game, settings.map.as_deref(), settings.tick_rate)?;
+        let game =
+            game::playable(&settings.game, settings.map.as_deref(), settings.tick_rate, modes)?;
         let server = start(game.clone(), config)?;
         tracing::info!(
             quic = %server.quic_addr(),
