@@ -230,7 +230,7 @@ impl Character {
                 self.cooldowns.spend(cooldown, self.clock);
             }
             self.commit_weapon(def, cx.rules);
-            if def.is_attack() {
+            if def.is_attack() || lays_a_trap(def, cx.rules) {
                 self.remove_effects(cx, |_, effect| effect.ends_on_attack);
             }
             cx.signals.push(Signal::Committed(ability));
@@ -290,4 +290,11 @@ impl Character {
             self.end(it.ability, reason, cx);
         }
     }
+}
+
+/// Whether using it is choosing to leave an area that touches enemies, even on oneself.
+fn lays_a_trap(def: &AbilityDef, rules: &Rules) -> bool {
+    let is_trap =
+        |it: &Outcome| matches!(*it, Outcome::Area(id) if rules.areas[id].affects.enemies);
+    def.trigger.is_none() && def.steps.iter().flat_map(|step| &step.outcomes).any(is_trap)
 }

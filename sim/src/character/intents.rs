@@ -10,7 +10,7 @@ use crate::defs::Verb;
 /// Who answers an intent that was not refused.
 enum Answer {
     Done,
-    AskTheWorld,
+    AskTheWorld(Intent),
 }
 
 pub(super) fn verdict(blockers: Vec<Blocker>) -> Result<(), Vec<Blocker>> {
@@ -22,7 +22,7 @@ impl Character {
         for &intent in intents.iter().take(MAX_INTENTS_PER_COMMAND) {
             let signal = match self.attempt(intent, cx) {
                 Ok(Answer::Done) => Signal::Accepted(intent.seq),
-                Ok(Answer::AskTheWorld) => Signal::Requested(intent),
+                Ok(Answer::AskTheWorld(request)) => Signal::Requested(request),
                 Err(blockers) => {
                     let action = cx.rules.actions.name(intent.action);
                     Signal::Refused(Some(intent.seq), Refusal::new(action, blockers))
@@ -48,6 +48,7 @@ impl Character {
         let Some(verb) = Verb::of(intent.action) else {
             return self.leave_state(intent, cx).map(|()| Answer::Done);
         };
+        let ask = Answer::AskTheWorld(intent);
         match verb {
             Verb::Jump => self.ask_jump(cx),
             Verb::Fire => self.attack(cx),
@@ -61,11 +62,12 @@ impl Character {
             Verb::LowerThrowable => self.lower_throwable(cx),
             Verb::UseAbility => self.use_ability(AbilityId(intent.subject), intent.target, cx),
             Verb::CancelAbility => self.cancel_ability(AbilityId(intent.subject), cx),
-            Verb::PickUp | Verb::Discard => {
-                return verdict(self.bodily_gate(intent.action, cx)).map(|()| Answer::AskTheWorld);
+            Verb::Discard => return self.ask_discard(intent, cx),
+            Verb::PickUp => {
+                return verdict(self.bodily_gate(intent.action, cx)).map(|()| ask);
             }
             Verb::Respawn | Verb::ChooseClass | Verb::ChooseTeam | Verb::Spectate | Verb::Play => {
-                return verdict(self.gate(intent.action, cx)).map(|()| Answer::AskTheWorld);
+                return verdict(self.gate(intent.action, cx)).map(|()| ask);
             }
             Verb::Walk
             | Verb::Sprint
@@ -80,6 +82,14 @@ impl Character {
             }
         }
         .map(|()| Answer::Done)
+    }
+
+    /// The request names the weapon, as another may be in hand by the time the world answers.
+    fn ask_discard(&self, intent: Intent, cx: &Context) -> Result<Answer, Vec<Blocker>> {
+        let lacking = || self.lacking(Verb::Discard, "a weapon in hand", cx);
+        let held = self.pawn.held.ok_or_else(lacking)?;
+        verdict(self.bodily_gate(intent.action, cx))?;
+        Ok(Answer::AskTheWorld(intent.with_subject(held.0)))
     }
 
     /// An action with no mechanics of its own can still be a state's way out.

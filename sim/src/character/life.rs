@@ -61,6 +61,7 @@ impl Character {
     /// A new pawn, and the class's attributes afresh. Cooldowns run on unless the class changes.
     pub(crate) fn begin_life(&mut self, birth: Birth, cx: &mut Context) {
         let (rules, class) = (cx.rules, &cx.rules.classes[birth.class]);
+        let former = self.class_def(rules);
         if birth.class != self.class {
             self.forget_cooldowns();
         }
@@ -72,7 +73,9 @@ impl Character {
             self.stow(weapon, cx);
         }
         self.pawn.equipped_at = None;
-        self.remove_effects(cx, |id, _| class.effects.contains(&id));
+        self.remove_effects(cx, |id, _| {
+            former.effects.contains(&id) || class.effects.contains(&id)
+        });
         for &effect in &class.effects {
             self.apply_own_effect(effect, cx);
         }

@@ -43,6 +43,15 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
             interval.error("`interval` needs a `channel` or a `timeout` to repeat in");
         }
         let trigger = fields.get("trigger").choice(TRIGGERS);
+        for lasting in ["windup", "channel", "timeout"].map(|key| fields.get(key)) {
+            if trigger == Some(Trigger::Died) && lasting.is_present() {
+                let key = lasting.key();
+                lasting.error(format_args!("the death ends this ability, so it can have no `{key}`"));
+            }
+        }
+        if fields.get("pulse_cost").is_present() && !interval.is_present() {
+            fields.get("pulse_cost").error("`pulse_cost` needs an `interval` to be paid at");
+        }
         let verb = if trigger.is_some() { Verb::TriggerAbility } else { Verb::UseAbility };
         AbilityDef {
             gate: fields.get("gate").id(&names.actions).unwrap_or(verb.id()),

@@ -38,8 +38,14 @@ impl<const IN_TEAMS: bool> Mode for Deathmatch<IN_TEAMS> {
 
     fn on_death(&mut self, game: &mut Match, death: &Death) {
         match death.killer {
-            Some(killer) if death.betrayal => game.award(killer, self.betrayal),
-            Some(killer) => game.award(killer, self.kill),
+            Some(killer) => {
+                let points = if death.betrayal { self.betrayal } else { self.kill };
+                let is_playing = game.players().any(|(info, _)| info.id == killer);
+                match death.killer_team {
+                    Some(team) if !is_playing => game.award_team(team, points),
+                    _ => game.award(killer, points),
+                }
+            }
             None => game.award(death.victim, self.suicide),
         }
         for &helper in &death.assists {

@@ -4,7 +4,7 @@ mod deathmatch;
 mod registry;
 mod settings;
 
-use gavel_protocol::{PlayerId, Winner};
+use gavel_protocol::{PlayerId, TeamId, Winner};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use registry::Modes;
@@ -51,6 +51,8 @@ pub struct Death {
     pub victim: PlayerId,
     /// None if no other player is to blame.
     pub killer: Option<PlayerId>,
+    /// The team that the killer was on when it struck. It may have left since.
+    pub killer_team: Option<TeamId>,
     /// The killer is on the victim's team.
     pub betrayal: bool,
     pub assists: Vec<PlayerId>,

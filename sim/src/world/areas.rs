@@ -81,7 +81,9 @@ impl World {
     /// An area pulses as it appears, and then each period until its end.
     pub(super) fn run_areas(&mut self) {
         let (game, now, mut due) = (self.game.clone(), self.state.tick, Vec::new());
-        self.state.areas.retain(|area| !area.ends_at.is_some_and(|at| now.has_reached(at)));
+        // One that was left late in the last tick is still owed its first pulse.
+        let is_over = |area: &Area, end| now.has_reached(end) && area.next_pulse.has_reached(end);
+        self.state.areas.retain(|area| !area.ends_at.is_some_and(|end| is_over(area, end)));
         for area in self.state.areas.iter_mut().filter(|area| now.has_reached(area.next_pulse)) {
             area.next_pulse = now.after(game.rules.areas[area.def].period);
             due.push(*area);

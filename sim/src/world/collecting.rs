@@ -1,8 +1,8 @@
 //! The one door for taking a thing from the ground, by touch or by intent.
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, Cause, EntityId, Event, Intent, Op, PickupId, WeaponResult,
-    to_metres,
+    Actor, Blocker, BlockerKind, Cause, EffectId, EntityId, Event, Intent, Op, PickupId,
+    WeaponResult, to_metres,
 };
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Character, Rules,
     character::{Instigator, Meeting, Silhouette},
-    defs::{Outcome, Taking, Trigger, Verb},
+    defs::{Lifetime, Outcome, Refresh, Taking, Trigger, Verb},
 };
 
 /// Sight is judged from this far above the floor, which would otherwise hide all that lies on it.
@@ -215,10 +215,29 @@ fn would_matter(outcome: &Outcome, character: &Character, rules: &Rules) -> bool
             Outcome::Restore { pool, .. } => character.has_room_in(pool, rules),
             Outcome::Drain { pool, .. } => character.attribute(pool, rules) > 0.0,
             Outcome::Ammo { .. } => character.weapons().iter().any(|weapon| weapon.room(rules) > 0),
-            Outcome::Apply(effect) => character.accepts(effect, rules),
+            Outcome::Set { pool, value } if value.random == 0.0 && value.of.is_none() => {
+                character.attribute(pool, rules) != value.base.min(character.maximum(pool, rules))
+            }
+            Outcome::Apply(effect) => effect_would_matter(effect, character, rules),
             Outcome::Remove(effect) => effects.any(|it| it == effect),
             Outcome::Dispel(tags) => effects.any(|it| rules.effects[it].tags.intersects(tags)),
             Outcome::Cue(_) | Outcome::Revive { .. } => false,
             _ => true,
         }
+}
+
+fn effect_would_matter(effect: EffectId, character: &Character, rules: &Rules) -> bool {
+    let def = &rules.effects[effect];
+    let is_prolonged = matches!(def.lifetime, Lifetime::Timed(_)) && def.refresh != Refresh::Keep;
+    let lingers = match character.effects().iter().find(|active| active.effect == effect) {
+        Some(active) => is_prolonged || active.stacks < def.max_stacks,
+        None => def.lifetime != Lifetime::Instant,
+    };
+    // It looks only one effect deep, as effects that apply effects can branch widely.
+    let matters = |outcome: &Outcome| match *outcome {
+        Outcome::Apply(next) => character.accepts(next, rules),
+        _ => would_matter(outcome, character, rules),
+    };
+    character.accepts(effect, rules)
+        && (lingers || (def.period.is_none() && def.outcomes.iter().any(matters)))
 }

@@ -125,9 +125,9 @@ impl World {
             Some(by) if by.is_ally_of(hit.target) => rules.friendly_fire,
             _ => 1.0,
         };
-        let power = rules.power.filter(|_| hit.origin.by.is_some());
+        let attacker = hit.origin.by.and_then(|by| self.character_of(by.actor));
         relation
-            * power.map_or(1.0, |power| self.instigator_attribute(hit.origin.by, power))
+            * rules.power.zip(attacker).map_or(1.0, |(id, it)| it.attribute(id, &self.game.rules))
             * if hit.head { damage.headshot } else { 1.0 }
             * damage.falloff.map_or(1.0, |falloff| falloff.at(hit.distance))
     }

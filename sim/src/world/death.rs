@@ -31,9 +31,11 @@ impl World {
         let (victim, class) =
             (record.character.as_instigator(owner.player()), record.character.class());
         let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();
+        let culprit = blame.by.map(|by| self.breaker_of(by).unwrap_or(by));
         // Whoever drove the victim to a fall, a hazard or its own grenade gets the kill.
-        let killer =
-            blame.by.filter(|by| !by.is(victim)).or(attackers.last().copied()).or(blame.by);
+        let helpers = attackers.iter().rev().copied();
+        let pusher = helpers.map(|it| self.breaker_of(it).unwrap_or(it)).find(|it| !it.is(victim));
+        let killer = culprit.filter(|by| !by.is(victim)).or(pusher).or(culprit);
         attackers.retain(|helper| killer.is_none_or(|killer| !killer.is(*helper)));
         let assists: Vec<PlayerId> =
             attackers.iter().filter_map(|helper| helper.actor.player).collect();
@@ -62,7 +64,7 @@ impl World {
         self.drop_loot(owner);
         match owner {
             Owner::Player(player) => self.score(player, victim, killer, assists),
-            Owner::Itself(_) => self.lay_out(victim.actor),
+            Owner::Itself(_) => self.lay_out(victim.actor, killer),
         }
     }
 
@@ -78,6 +80,7 @@ impl World {
         let death = Death {
             victim: player,
             killer: killer.and_then(|it| it.actor.player),
+            killer_team: killer.and_then(|it| it.team),
             betrayal,
             assists,
         };
@@ -103,11 +106,17 @@ impl World {
         }
     }
 
+    /// Whoever breaks an object answers for what it does as it breaks.
+    fn breaker_of(&self, object: Instigator) -> Option<Instigator> {
+        self.state.records.get(&object.actor.into())?.broken_by
+    }
+
     /// A broken object is gone at once; a body lies for a while.
-    fn lay_out(&mut self, dead: Actor) {
+    fn lay_out(&mut self, dead: Actor, killer: Option<Instigator>) {
         let (game, now) = (self.game.clone(), self.state.tick);
         if let Some(record) = self.record_in_life(dead) {
             let is_object = record.character.class_def(&game.rules).object;
+            record.broken_by = killer.filter(|_| is_object);
             record.remove_at =
                 Some(now.after(if is_object { 0 } else { game.secrets.drops.corpse }));
         }

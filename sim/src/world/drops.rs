@@ -50,12 +50,12 @@ impl World {
         }
     }
 
-    /// Throws the weapon in hand ahead.
-    pub(super) fn discard(&mut self, who: Actor) -> Result<(), Blocker> {
-        let held =
-            self.record_in_life(who).and_then(|it| it.character.held_weapon().map(Weapon::def));
-        let held = held.ok_or_else(|| Blocker::new(BlockerKind::NotOwned, "a weapon in hand"))?;
-        self.throw_away(who, held, self.game.secrets.drops.throw_speed);
+    /// Throws a carried weapon ahead.
+    pub(super) fn discard(&mut self, who: Actor, id: WeaponId) -> Result<(), Blocker> {
+        if self.record_in_life(who).is_none_or(|it| it.character.weapon(id).is_none()) {
+            return Err(Blocker::new(BlockerKind::NotOwned, self.game.rules.weapons.name(id)));
+        }
+        self.throw_away(who, id, self.game.secrets.drops.throw_speed);
         Ok(())
     }
 

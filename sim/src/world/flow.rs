@@ -61,10 +61,7 @@ impl World {
         };
         (status.stage, status.ends_at) = (stage, length.map(|ticks| now.after(ticks)));
         self.mode = None;
-        if stage == MatchStage::Play {
-            status.number = status.number.wrapping_add(1);
-            self.mode = (self.game.restore_mode)(&rules.first_state).ok();
-        }
+        status.number = status.number.wrapping_add(u32::from(stage == MatchStage::Play));
         self.scratch.status_changed = true;
         self.set_phase(phase);
         if stage == MatchStage::Results {
@@ -72,6 +69,10 @@ impl World {
             return;
         }
         self.clear_field();
+        // Only now, or it would hear of the last stage's last deaths.
+        if stage == MatchStage::Play {
+            self.mode = (self.game.restore_mode)(&self.game.secrets.mode.first_state).ok();
+        }
         if stage != MatchStage::Lobby {
             self.even_teams();
             self.restock();

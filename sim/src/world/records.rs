@@ -53,6 +53,7 @@ pub(super) struct Record {
     /// For a character that owns itself: the spawner that counts it, and when its body goes.
     pub home: Option<u16>,
     pub remove_at: Option<Tick>,
+    pub broken_by: Option<Instigator>,
 }
 
 impl Record {
@@ -67,6 +68,7 @@ impl Record {
             history: Vec::new(),
             home: None,
             remove_at: None,
+            broken_by: None,
         }
     }
 }

@@ -44,12 +44,15 @@ impl Match<'_> {
         self.0.contenders().filter_map(|info| Some((info, self.0.character(info.id)?)))
     }
 
-    /// Adds to a player's points, and to its team's.
+    /// Adds to a player's points, and to those of the team that its pawn is of.
     pub fn award(&mut self, player: PlayerId, points: i32) {
         self.0.update_player(player, |info| {
             info.score.points = info.score.points.saturating_add(points)
         });
-        if let Some(team) = self.0.info(player).and_then(|info| info.team) {
+        // One who changes sides dies of it, and that must not cost the new side.
+        let pawn = self.0.character(player).filter(|it| it.entity().is_some());
+        if let Some(team) = pawn.map_or(self.0.info(player).and_then(|it| it.team), Character::team)
+        {
             self.award_team(team, points);
         }
     }

@@ -105,6 +105,10 @@ impl World {
                 if self.spawn(player) { spawned += 1 } else { full_for.push(team) }
             }
         }
+        // The passives of the last to spawn are about to look for targets, itself among them.
+        if spawned > 0 {
+            self.survey();
+        }
     }
 
     /// Gives the player a new pawn, unless no spawn is free.

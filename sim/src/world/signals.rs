@@ -1,7 +1,7 @@
 //! Acts on what characters signal.
 
 use gavel_protocol::{
-    AbilityId, Actor, Blocker, BlockerKind, ClassId, Event, Intent, Refusal, TeamId,
+    AbilityId, Actor, Blocker, BlockerKind, ClassId, Event, Intent, Refusal, TeamId, WeaponId,
 };
 
 use super::{Audience, World};
@@ -92,7 +92,7 @@ impl World {
         let result = match (Verb::of(intent.action), who.player) {
             // It competes with the touches and the reaches of the whole tick.
             (Some(Verb::PickUp), _) => return self.scratch.reaches.push((who, intent)),
-            (Some(Verb::Discard), _) => self.discard(who),
+            (Some(Verb::Discard), _) => self.discard(who, WeaponId(intent.subject)),
             (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
             (Some(Verb::ChooseClass), Some(player)) => {
                 self.choose_class(player, ClassId(intent.subject))

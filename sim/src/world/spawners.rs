@@ -92,6 +92,7 @@ impl World {
                     Cradle { class, team: spawner.team, body, yaw: spawner.yaw },
                     home,
                 );
+                self.survey();
             }
         }
         Some(())
