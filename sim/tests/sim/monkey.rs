@@ -1,24 +1,37 @@
 //! Players who press everything.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    ActionId, Angle, Buttons, Command, EntityKind, Input, Intent, PlayerId, to_metres,
+    ActionId, Angle, Buttons, Command, EntityKind, Input, Intent, IntentSeq,
+    MAX_INTENTS_PER_COMMAND, PlayerId, to_metres,
 };
-use gavel_sim::{Join, TickInput, World, defs::Verb};
+use gavel_sim::{Game, Join, TickInput, World, defs::Verb};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
+
+use crate::rig::{load, source};
+
+/// A game with every feature, in a small level.
+pub fn brawl_game() -> Arc<Game> {
+    let game = source().with_file("game.toml", include_str!("brawl.toml"));
+    load(&game.with_file("level.toml", include_str!("brawl_level.toml")))
+}
 
 pub struct Monkeys {
     rng: Pcg32,
     controls: BTreeMap<PlayerId, Input>,
     count: usize,
     joined: u32,
+    intents: u16,
+    /// Commands that are on their way, and for how many more ticks.
+    delayed: BTreeMap<PlayerId, (u32, Vec<Command>)>,
 }
 
 impl Monkeys {
     pub fn new(seed: u64, count: usize) -> Self {
-        Self { rng: Pcg32::seed_from_u64(seed), controls: BTreeMap::new(), count, joined: 0 }
+        let (controls, delayed) = Default::default();
+        Self { rng: Pcg32::seed_from_u64(seed), controls, count, joined: 0, intents: 0, delayed }
     }
 
     pub fn next_input(&mut self, world: &World) -> TickInput {
@@ -54,7 +67,9 @@ impl Monkeys {
                 (held.yaw, held.pitch) = Angle::facing(to_metres(nearest.position) - me.position());
             }
             let mut command = Command::new(world.tick().next(), me.life(), *held);
-            while rng.random_ratio(1, 8) {
+            let eagerness = if rng.random_ratio(1, 50) { 7 } else { 1 };
+            while command.intents.len() < MAX_INTENTS_PER_COMMAND && rng.random_ratio(eagerness, 8)
+            {
                 let mut intent = match (rng.random_range(0..4), me.abilities(rules).choose(rng)) {
                     (0, Some(ability)) => Verb::UseAbility.intent().with_subject(ability.0),
                     (1, _) => {
@@ -63,7 +78,12 @@ impl Monkeys {
                     _ => Intent::new(ActionId(rng.random_range(0..28)))
                         .with_subject(rng.random_range(0..4)),
                 };
-                intent.life = me.life();
+                // Or half of them would be watching.
+                if intent.action == Verb::Spectate.id() && rng.random_ratio(3, 4) {
+                    intent.action = Verb::Play.id();
+                }
+                self.intents = self.intents.wrapping_add(1);
+                (intent.seq, intent.life) = (IntentSeq(self.intents), me.life());
                 intent.target = entities
                     .choose(rng)
                     .into_iter()
@@ -72,7 +92,16 @@ impl Monkeys {
                     .nth(rng.random_range(0..3));
                 command.intents.push(intent);
             }
-            input.commands.push((player, command));
+            let (wait, queue) = self.delayed.entry(player).or_default();
+            queue.push(command);
+            *wait = if rng.random_ratio(1, 60) {
+                rng.random_range(1..25)
+            } else {
+                wait.saturating_sub(1)
+            };
+            if *wait == 0 {
+                input.commands.extend(queue.drain(..).map(|command| (player, command)));
+            }
         }
         input
     }

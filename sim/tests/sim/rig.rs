@@ -16,10 +16,12 @@ pub const A: PlayerId = PlayerId(1);
 pub const B: PlayerId = PlayerId(2);
 pub const C: PlayerId = PlayerId(3);
 pub const GAME: &str = include_str!("game.toml");
+pub const LEVEL: &str = include_str!("level.toml");
 
 pub fn source() -> Source {
     let base = Source::embedded("swarm").unwrap();
-    base.with_file("game.toml", GAME).with_file("level.toml", include_str!("level.toml"))
+    let base = base.with_file("attributes.toml", include_str!("attributes.toml"));
+    base.with_file("game.toml", GAME).with_file("level.toml", LEVEL)
 }
 
 pub fn load(source: &Source) -> Arc<Game> {
@@ -48,7 +50,10 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(source: &Source, seed: u64, players: &[PlayerId]) -> Self {
-        let game = load(source);
+        Self::playing(load(source), seed, players)
+    }
+
+    pub fn playing(game: Arc<Game>, seed: u64, players: &[PlayerId]) -> Self {
         let mut rig = Self {
             rules: Arc::clone(game.rules()),
             world: World::new(game, seed),
