@@ -9,7 +9,7 @@ use clap::{
 use gavel_sim::Modes;
 
 use crate::{
-    commands::{bots, check, demo, explain, serve},
+    commands::{bots, check, demo, explain, init, serve, test},
     failure::Failure,
     output,
     settings::{self, Settings},
@@ -33,6 +33,10 @@ enum Command {
     Bots(bots::Args),
     /// Validate a game without running it
     Check(check::Args),
+    /// Run a game's scenarios
+    Test(test::Args),
+    /// Write an editable copy of the default game
+    Init(init::Args),
     /// Ask the gating table whether an action is permitted
     Explain(explain::Args),
 }
@@ -59,6 +63,8 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Serve(settings) => serve::run(&settings, modes),
         Command::Bots(args) => bots::run(&args),
         Command::Check(args) => check::run(&args, modes),
+        Command::Test(args) => test::run(&args, modes),
+        Command::Init(args) => init::run(&args),
         Command::Explain(args) => explain::run(&args, modes),
     }
 }

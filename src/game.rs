@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, Loaded, Modes, Source, SourceError};
+use gavel_sim::{Game, Loaded, Modes, Source, SourceError, scenario::Suite};
 
 use crate::failure::Failure;
 
@@ -18,6 +18,10 @@ pub(crate) fn load(
         source = source.with_level(map)?;
     }
     Ok(Game::load_with(&source, rate, modes))
+}
+
+pub(crate) fn scenarios(game: &str, modes: &Modes) -> Result<Suite, SourceError> {
+    Ok(Suite::load(&Source::find(game)?, modes))
 }
 
 /// Fails with every error, or logs the warnings.

@@ -12,6 +12,7 @@ mod load;
 mod mode;
 mod movement;
 mod rules;
+pub mod scenario;
 mod secrets;
 mod world;
 
@@ -22,7 +23,7 @@ pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
 pub use mode::{Death, Mode, Modes, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use rules::{DecodeError, Rules, UnknownName};
-pub use world::{Audience, Directive, Join, Match, Notice, Tally, TickInput, World};
+pub use world::{Audience, Directive, Join, Match, Notice, Tally, TickInput, World, inspection};
 
 /// Changes whenever the same game, seed and inputs would give another world.
 pub const SIM_VERSION: u32 = 1;

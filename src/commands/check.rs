@@ -28,14 +28,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let loaded = game::load(&args.game, args.map.as_deref(), TickRate::DEFAULT, modes)?;
-    let mut faults = loaded.diagnostics;
+    // Scenarios are written for the game's own level.
+    let mut faults = match args.map.as_deref() {
+        Some(map) => game::load(&args.game, Some(map), TickRate::DEFAULT, modes)?.diagnostics,
+        None => game::scenarios(&args.game, modes)?.diagnostics,
+    };
     if args.strict {
         faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);
     }
     let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
     let warnings = faults.len() - errors;
-    let ok = loaded.game.is_some() && errors == 0;
+    let ok = errors == 0;
     if args.json {
         output::print_json(
             &json!({ "ok": ok, "errors": errors, "warnings": warnings, "diagnostics": faults }),
@@ -48,6 +51,6 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     Ok(verdict(ok))
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

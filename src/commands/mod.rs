@@ -4,4 +4,6 @@ pub(crate) mod bots;
 pub(crate) mod check;
 pub(crate) mod demo;
 pub(crate) mod explain;
+pub(crate) mod init;
 pub(crate) mod serve;
+pub(crate) mod test;

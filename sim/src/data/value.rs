@@ -49,9 +49,21 @@ impl<'a> Value<'a> {
         self.raw.is_some_and(DeValue::is_table)
     }
 
+    pub fn is_list(self) -> bool {
+        self.raw.is_some_and(DeValue::is_array)
+    }
+
+    pub fn is_flag(self) -> bool {
+        self.raw.is_some_and(DeValue::is_bool)
+    }
+
+    pub fn line(self) -> usize {
+        self.document.locate(self.offset).0
+    }
+
     /// `file:line`, for a message about another place to point here.
     pub fn place(self) -> String {
-        format!("{}:{}", self.document.path(), self.document.locate(self.offset).0)
+        format!("{}:{}", self.document.path(), self.line())
     }
 
     pub fn error(self, message: impl Display) {

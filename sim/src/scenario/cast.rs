@@ -1,0 +1,87 @@
+//! The named characters of a scenario.
+
+use gavel_protocol::{Angle, ClassId, TeamId};
+use glam::Vec3;
+
+use crate::{
+    Rules,
+    data::{Fields, Value},
+    movement::Body,
+};
+
+pub(super) const MAX_CAST: usize = 64;
+
+pub(super) struct Role {
+    pub name: String,
+    pub line: usize,
+    pub class: ClassId,
+    pub team: Option<TeamId>,
+    pub feet: Vec3,
+    pub yaw: Angle,
+    pub is_player: bool,
+}
+
+/// What the names in a scenario refer to.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub rules: &'a Rules,
+    pub cast: &'a [Role],
+}
+
+impl Role {
+    pub fn read(fields: &Fields, rules: &Rules) -> Self {
+        let entry = fields.value();
+        entry.check_name(entry.key());
+        let class = fields.need("class").id(&rules.classes);
+        let is_playable = class.is_none_or(|class| rules.classes[class].playable);
+        let player = fields.get("player");
+        if player.flag() == Some(true) && !is_playable {
+            player.error("players cannot be of that class");
+        }
+        let at = fields.get("at");
+        let feet = at.point().unwrap_or_default();
+        class.inspect(|&class| check_fit(at, class, feet, rules));
+        let team = fields.get("team");
+        if team.is_present() && rules.teams.is_empty() {
+            team.error("the game's mode has no teams");
+        }
+        Self {
+            name: entry.key().to_owned(),
+            line: entry.line(),
+            class: class.unwrap_or_default(),
+            team: if rules.teams.is_empty() { None } else { team.id(&rules.teams) },
+            feet,
+            yaw: facing(fields.get("facing")).unwrap_or_default(),
+            is_player: player.flag().unwrap_or(is_playable),
+        }
+    }
+}
+
+pub(super) fn facing(degrees: Value) -> Option<Angle> {
+    degrees.radians(-360.0..=360.0).map(Angle::from_radians)
+}
+
+/// The world would ignore an order to put a body where it does not fit.
+pub(super) fn check_fit(at: Value, class: ClassId, feet: Vec3, rules: &Rules) {
+    let def = &rules.classes[class];
+    if Body::place(&rules.level, &def.physique, def.height(false), feet).is_none() {
+        let class = rules.classes.name(class);
+        at.error(format_args!("a {class} does not fit here: it is in a solid, or out of bounds"));
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn names(self) -> impl Iterator<Item = &'a str> {
+        self.cast.iter().map(|role| role.name.as_str())
+    }
+
+    /// The place in the cast of the character that `value` names.
+    pub fn role(self, value: Value) -> Option<usize> {
+        let name = value.text()?;
+        let found = self.names().position(|known| known == name);
+        if found.is_none() {
+            value.unknown("character", name, self.names());
+        }
+        found
+    }
+}

@@ -1,0 +1,310 @@
+//! Expectations of how things stand: the keys of `expect`.
+
+use gavel_protocol::{DefId, EntityKind, Score, WeaponId};
+
+use super::{
+    Miss,
+    cast::{Role, Scope},
+    orders::STAGES,
+    want::Want,
+};
+use crate::{
+    Character, Rules, Weapon, World,
+    data::{Fields, Value},
+    defs::Table,
+    inspection::Subject,
+    world::Datum,
+};
+
+/// How far from an expected position a character may be, along each axis.
+const POSITION_TOLERANCE: f32 = 0.1;
+
+type CharacterProbe = Box<dyn Fn(&Character, Score, &Rules) -> Datum + Send + Sync>;
+type WorldProbe = Box<dyn Fn(&World) -> Datum + Send + Sync>;
+
+enum Probe {
+    Character(CharacterProbe),
+    World(WorldProbe),
+}
+
+/// One value to measure, and what it must be.
+pub(super) struct Check {
+    pub line: usize,
+    who: Option<usize>,
+    label: String,
+    probe: Probe,
+    want: Want,
+}
+
+impl Check {
+    pub fn judge(&self, world: &World, cast: &[Role], subjects: &[Subject]) -> Result<(), Miss> {
+        let (found, whose) = match (&self.probe, self.who) {
+            (Probe::Character(probe), Some(who)) => {
+                let score = match subjects[who] {
+                    Subject::Player(player) => world.info(player).map(|info| info.score),
+                    Subject::Entity(_) => None,
+                };
+                let found = world.find_character(subjects[who]);
+                let found =
+                    found.map(|it| probe(it, score.unwrap_or_default(), world.game().rules()));
+                // The broken and the dead that nobody owns leave the world.
+                let gone = (self.label == "alive").then_some(Datum::Flag(false));
+                (found.or(gone), format!("{}: ", cast[who].name))
+            }
+            (Probe::World(probe), _) => (Some(probe(world)), String::new()),
+            (Probe::Character(_), None) => (None, String::new()),
+        };
+        let actual = match found {
+            Some(found) if self.want.is_met_by(&found) => return Ok(()),
+            Some(found) => format!("{whose}{} = {found}", self.label),
+            None => format!("{whose}no longer in the world"),
+        };
+        let expected = format!("{whose}{} = {}", self.label, self.want);
+        Err(Miss { expected, actual, about: self.who.into_iter().collect() })
+    }
+}
+
+/// Turns the entries of one `expect` table into checks.
+struct Reader<'a> {
+    step: &'a Fields<'a>,
+    rules: &'a Rules,
+    who: Option<usize>,
+    checks: Vec<Check>,
+}
+
+type KeyReader = fn(&mut Reader, Value);
+
+const KEYS: &[(&str, KeyReader)] = &[
+    ("alive", |r, v| r.own(v, Want::flag(v), |it, _, _| Datum::Flag(it.is_alive()))),
+    ("class", |r, v| {
+        let want = Want::name(v, "class", r.rules.classes.names());
+        r.own(v, want, |it, _, rules| Datum::name(rules.classes.name(it.class())));
+    }),
+    ("team", |r, v| {
+        let want = Want::name(v, "team", r.rules.teams.names());
+        r.own(v, want, |it, _, rules| named(&rules.teams, it.team()));
+    }),
+    ("position", |r, v| {
+        for (axis, value) in v.point().iter().flat_map(|at| at.to_array()).enumerate() {
+            r.axis(v, axis, Some(Want::Near { value, within: POSITION_TOLERANCE }));
+        }
+    }),
+    ("x", |r, v| r.axis(v, 0, Want::number(v))),
+    ("y", |r, v| r.axis(v, 1, Want::number(v))),
+    ("z", |r, v| r.axis(v, 2, Want::number(v))),
+    ("states", |r, v| r.held(v, &r.rules.states, |it, id| it.states().contains(id))),
+    ("tags", |r, v| r.held(v, &r.rules.tags, |it, id| it.tags().contains(id))),
+    ("effects", |r, v| {
+        r.held(v, &r.rules.effects, |it, id| it.effects().iter().any(|active| active.effect == id));
+    }),
+    ("stacks", |r, v| {
+        r.each(v, &r.rules.effects, |it, id, _| {
+            let active = it.effects().iter().find(|active| active.effect == id);
+            Datum::Number(active.map_or(0, |active| active.stacks).into())
+        });
+    }),
+    ("using", |r, v| {
+        r.held(v, &r.rules.abilities, |it, id| it.activations().iter().any(|a| a.ability() == id));
+    }),
+    ("charges", |r, v| {
+        r.each(v, &r.rules.abilities, |it, id, rules| Datum::Number(it.charges(id, rules).into()));
+    }),
+    ("cooldown", |r, v| {
+        r.each(v, &r.rules.abilities, |it, id, rules| {
+            Datum::Number(rules.tick_rate.seconds(it.cooldown_left(id, rules)))
+        });
+    }),
+    ("in_hand", |r, v| {
+        let want = Want::name(v, "weapon", r.rules.weapons.names());
+        r.own(v, want, |it, _, rules| named(&rules.weapons, it.held_weapon().map(Weapon::def)));
+    }),
+    ("carries", |r, v| r.held(v, &r.rules.weapons, |it, id| it.weapon(id).is_some())),
+    ("magazine", |r, v| r.own(v, Want::number(v), |it, _, _| magazine(it.held_weapon()))),
+    ("reserve", |r, v| r.own(v, Want::number(v), |it, _, _| reserve(it.held_weapon()))),
+    ("rounds", |r, v| {
+        r.each(v, &r.rules.weapons, |it, id: WeaponId, _| count(it.weapon(id).map(Weapon::rounds)));
+    }),
+    ("points", |r, v| r.score(v, |score| score.points as f32)),
+    ("kills", |r, v| r.score(v, |score| score.kills as f32)),
+    ("deaths", |r, v| r.score(v, |score| score.deaths as f32)),
+    ("assists", |r, v| r.score(v, |score| score.assists as f32)),
+    ("pickups", |r, v| r.entities(v, &r.rules.pickups, &[EntityKind::Pickup])),
+    ("weapons", |r, v| r.entities(v, &r.rules.weapons, &[EntityKind::Weapon])),
+    ("projectiles", |r, v| r.entities(v, &r.rules.projectiles, &[EntityKind::Projectile])),
+    ("areas", |r, v| r.entities(v, &r.rules.areas, &[EntityKind::Area])),
+    ("characters", |r, v| {
+        r.entities(v, &r.rules.classes, &[EntityKind::Character, EntityKind::Object]);
+    }),
+    ("team_points", |r, v| {
+        for (entry, team) in entries(v, &r.rules.teams) {
+            r.shared(entry, label(v, entry.key()), Want::number(entry), move |world| {
+                Datum::Number(world.status().team_points[team.index()] as f32)
+            });
+        }
+    }),
+    ("stage", |r, v| {
+        let want = Want::name(v, "stage", STAGES.iter().map(|stage| stage.0));
+        r.shared(v, v.key().to_owned(), want, |world| Datum::variant(world.status().stage));
+    }),
+    ("phase", |r, v| {
+        let want = Want::name(v, "phase", r.rules.phases.names());
+        r.shared(v, v.key().to_owned(), want, |world| {
+            Datum::name(world.game().rules().phases.name(world.status().phase))
+        });
+    }),
+];
+
+pub(super) fn read<'a>(step: &'a Fields<'a>, scope: Scope<'a>) -> Vec<Check> {
+    let (rules, who) = (scope.rules, scope.role(step.get("who")));
+    let mut reader = Reader { step, rules, who, checks: Vec::new() };
+    for entry in filled(step.get("expect")).entries() {
+        let key = entry.key();
+        // A game's attributes come first, so that a new key here never changes a scenario.
+        if let Some(id) = rules.attributes.id(key) {
+            let value =
+                move |it: &Character, _, rules: &Rules| Datum::Number(it.attribute(id, rules));
+            reader.own(entry, Want::number(entry), value);
+        } else if let Some((_, read)) = KEYS.iter().find(|(known, _)| *known == key) {
+            read(&mut reader, entry);
+        } else {
+            let known = KEYS.iter().map(|(key, _)| *key).chain(rules.attributes.names());
+            entry.unknown("attribute or key", key, known);
+        }
+    }
+    reader.checks
+}
+
+impl Reader<'_> {
+    fn add(&mut self, at: Value, label: String, want: Option<Want>, probe: Probe) {
+        if matches!(probe, Probe::Character(_)) {
+            self.step.need("who");
+        }
+        let (line, who) = (at.line(), self.who);
+        self.checks.extend(want.map(|want| Check { line, who, label, probe, want }));
+    }
+
+    /// A value of the step's character.
+    fn own(
+        &mut self,
+        entry: Value,
+        want: Option<Want>,
+        probe: impl Fn(&Character, Score, &Rules) -> Datum + Send + Sync + 'static,
+    ) {
+        self.add(entry, entry.key().to_owned(), want, Probe::Character(Box::new(probe)));
+    }
+
+    /// A value of the world.
+    fn shared(
+        &mut self,
+        at: Value,
+        label: String,
+        want: Option<Want>,
+        probe: impl Fn(&World) -> Datum + Send + Sync + 'static,
+    ) {
+        self.add(at, label, want, Probe::World(Box::new(probe)));
+    }
+
+    fn axis(&mut self, at: Value, axis: usize, want: Option<Want>) {
+        let probe: CharacterProbe = Box::new(move |it, _, _| Datum::Number(it.position()[axis]));
+        self.add(at, ["x", "y", "z"][axis].to_owned(), want, Probe::Character(probe));
+    }
+
+    fn score(&mut self, entry: Value, part: fn(Score) -> f32) {
+        self.own(entry, Want::number(entry), move |_, score, _| Datum::Number(part(score)));
+    }
+
+    /// `["a", "b"]` for all held, or `{ a = true, b = false }`.
+    fn held<I: Id, D>(
+        &mut self,
+        value: Value,
+        table: &Table<I, D>,
+        has: fn(&Character, I) -> bool,
+    ) {
+        let wanted: Vec<(Value, I, Option<Want>)> = if value.is_list() {
+            let held = || Some(Want::Exactly(Datum::Flag(true)));
+            filled(value).list().filter_map(|name| Some((name, name.id(table)?, held()))).collect()
+        } else {
+            entries(value, table).map(|(entry, id)| (entry, id, Want::flag(entry))).collect()
+        };
+        for (at, id, want) in wanted {
+            let probe: CharacterProbe = Box::new(move |it, _, _| Datum::Flag(has(it, id)));
+            self.add(at, label(value, table.name(id)), want, Probe::Character(probe));
+        }
+    }
+
+    /// A number for each of some definitions.
+    fn each<I: Id, D>(
+        &mut self,
+        value: Value,
+        table: &Table<I, D>,
+        measure: fn(&Character, I, &Rules) -> Datum,
+    ) {
+        for (entry, id) in entries(value, table) {
+            let probe: CharacterProbe = Box::new(move |it, _, rules| measure(it, id, rules));
+            self.add(
+                entry,
+                label(value, entry.key()),
+                Want::number(entry),
+                Probe::Character(probe),
+            );
+        }
+    }
+
+    fn entities<I: Id, D>(
+        &mut self,
+        value: Value,
+        table: &Table<I, D>,
+        kinds: &'static [EntityKind],
+    ) {
+        for (entry, id) in entries(value, table) {
+            self.shared(entry, label(value, entry.key()), Want::number(entry), move |world| {
+                let mut all = Vec::new();
+                world.entities(&mut all);
+                all.retain(|it| kinds.contains(&it.kind) && usize::from(it.def) == id.index());
+                Datum::Number(all.len() as f32)
+            });
+        }
+    }
+}
+
+/// An id that a probe can keep.
+trait Id: DefId + Send + Sync + 'static {}
+
+impl<I: DefId + Send + Sync + 'static> Id for I {}
+
+/// An empty table or list would be an expectation that cannot fail.
+fn filled(value: Value) -> Value {
+    let is_empty = (value.is_table() && value.entries().next().is_none())
+        || (value.is_list() && value.list().next().is_none());
+    if is_empty {
+        value.error(format_args!("{:?} is empty, so it expects nothing", value.key()));
+    }
+    value
+}
+
+fn entries<'v, I: DefId, D>(
+    value: Value<'v>,
+    table: &Table<I, D>,
+) -> impl Iterator<Item = (Value<'v>, I)> {
+    filled(value).entries().filter_map(|entry| Some((entry, entry.key_id(table)?)))
+}
+
+fn label(value: Value, name: &str) -> String {
+    format!("{}.{name}", value.key())
+}
+
+fn named<I: DefId, D>(table: &Table<I, D>, id: Option<I>) -> Datum {
+    id.map_or(Datum::Nothing, |id| Datum::name(table.name(id)))
+}
+
+fn count(rounds: Option<u16>) -> Datum {
+    rounds.map_or(Datum::Nothing, |rounds| Datum::Number(rounds.into()))
+}
+
+fn magazine(weapon: Option<&Weapon>) -> Datum {
+    count(weapon.and_then(Weapon::magazine))
+}
+
+fn reserve(weapon: Option<&Weapon>) -> Datum {
+    count(weapon.map(Weapon::reserve))
+}

@@ -1,0 +1,272 @@
+//! What a step tells a character, or the world, to do.
+
+use gavel_protocol::{
+    Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, to_units,
+};
+use glam::Vec3;
+
+use super::{
+    cast::{Scope, check_fit, facing},
+    refusals::Refused,
+};
+use crate::{
+    Directive, Rules,
+    data::{Fields, Value},
+    defs::Verb,
+    movement::Body,
+};
+
+/// The short names that `do` takes, each with its subject.
+const DEEDS: &[(&str, Verb, u16)] = &[
+    ("fire", Verb::Fire, 0),
+    ("melee", Verb::Melee, 0),
+    ("reload", Verb::Reload, 0),
+    ("jump", Verb::Jump, 0),
+    ("unequip", Verb::Unequip, 0),
+    ("next_weapon", Verb::Cycle, 0),
+    ("previous_weapon", Verb::Cycle, 1),
+    ("discard", Verb::Discard, 0),
+    ("aim_throwable", Verb::AimThrowable, 0),
+    ("aim_second_throwable", Verb::AimThrowable, 1),
+    ("throw", Verb::Throw, 0),
+    ("lower_throwable", Verb::LowerThrowable, 0),
+    ("pick_up", Verb::PickUp, 0),
+    ("respawn", Verb::Respawn, 0),
+    ("spectate", Verb::Spectate, 0),
+    ("play", Verb::Play, 0),
+];
+
+type SubjectReader = fn(Value, &Rules) -> Option<u16>;
+
+/// The keys whose value names an intent's subject.
+const SHORTHANDS: &[(&str, Verb, SubjectReader)] = &[
+    ("use", Verb::UseAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
+    ("cancel", Verb::CancelAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
+    ("equip", Verb::Equip, |name, rules| Some(name.id(&rules.weapons)?.0)),
+    ("choose_class", Verb::ChooseClass, |name, rules| Some(name.id(&rules.classes)?.0)),
+    ("choose_team", Verb::ChooseTeam, |name, rules| Some(name.id(&rules.teams)?.0)),
+];
+
+/// Each control as its share of forward, of right and of the buttons.
+const CONTROLS: &[(&str, (i8, i8, Buttons))] = &[
+    ("forward", (127, 0, Buttons::NONE)),
+    ("back", (-127, 0, Buttons::NONE)),
+    ("right", (0, 127, Buttons::NONE)),
+    ("left", (0, -127, Buttons::NONE)),
+    ("sprint", (0, 0, Buttons::SPRINT)),
+    ("crouch", (0, 0, Buttons::CROUCH)),
+    ("jump", (0, 0, Buttons::JUMP)),
+    ("fire", (0, 0, Buttons::FIRE)),
+    ("aim", (0, 0, Buttons::AIM)),
+    ("block", (0, 0, Buttons::BLOCK)),
+];
+
+pub(super) const STAGES: &[(&str, MatchStage)] = &[
+    ("lobby", MatchStage::Lobby),
+    ("warm_up", MatchStage::WarmUp),
+    ("play", MatchStage::Play),
+    ("results", MatchStage::Results),
+];
+
+pub(super) enum Order {
+    /// For the character at this place in the cast.
+    Character(usize, Task),
+    World(Directive),
+}
+
+pub(super) enum Task {
+    Teleport(Vec3),
+    Set(AttributeId, f32),
+    Apply(EffectId),
+    Look(Gaze),
+    /// The movement and the buttons, and the refusal that they must meet.
+    Hold(Input, Option<Refused>),
+    Ask(Ask),
+    Leave,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Gaze {
+    Level(Angle),
+    Point(Vec3),
+    Body(usize),
+    Head(usize),
+}
+
+pub(super) struct Ask {
+    pub intent: Intent,
+    pub target: Option<Target>,
+    /// Without it, the intent must be accepted.
+    pub refused: Option<Refused>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Character(usize),
+    /// The nearest entity of this kind and definition.
+    Item(EntityKind, u16),
+}
+
+/// What a character's entry in the cast orders.
+pub(super) fn starting(entry: &Fields, who: usize, scope: Scope) -> Vec<Order> {
+    // Pools are set on both sides of the effects: one may raise a maximum, or make invincible.
+    let mut tasks = pools(entry.get("pools"), scope.rules);
+    let effects = effects(entry.get("effects"), scope.rules);
+    if !effects.is_empty() {
+        tasks.extend(effects);
+        tasks.extend(pools(entry.get("pools"), scope.rules));
+    }
+    tasks.extend(gaze(entry, scope).map(Task::Look));
+    assign(tasks, who, entry.value(), scope)
+}
+
+/// A step's orders, in the order that they take effect.
+pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
+    let rules = scope.rules;
+    let mut orders = Vec::from_iter(placing(step.get("place"), rules));
+    let stage = step.get("set_stage").choice(STAGES).map(Directive::SetStage);
+    let phase = step.get("set_phase").id(&rules.phases).map(Directive::SetPhase);
+    orders.extend(stage.into_iter().chain(phase).map(Order::World));
+
+    let (who, teleport) = (scope.role(step.get("who")), step.get("teleport"));
+    let mut tasks = Vec::new();
+    if let Some(feet) = teleport.point() {
+        who.inspect(|&who| check_fit(teleport, scope.cast[who].class, feet, rules));
+        tasks.push(Task::Teleport(feet));
+    }
+    tasks.extend(pools(step.get("set"), rules));
+    tasks.extend(effects(step.get("apply"), rules));
+    tasks.extend(facing(step.get("facing")).map(|yaw| Task::Look(Gaze::Level(yaw))));
+    tasks.extend(gaze(step, scope).map(Task::Look));
+    let (hold, ask) = (step.get("hold"), ask(step, scope));
+    let mut refused = Refused::read(step.get("refused"));
+    if hold.is_present() {
+        tasks.push(Task::Hold(controls(hold), refused.take_if(|_| ask.is_none())));
+    }
+    match ask {
+        Some((intent, target)) => tasks.push(Task::Ask(Ask { intent, target, refused })),
+        None if refused.is_some() && !intent_keys().any(|key| step.get(key).is_present()) => {
+            step.get("refused").error("`refused` needs an intent or `hold` in the same step");
+        }
+        None => {}
+    }
+    tasks.extend(step.get("leave").flag().filter(|&leaves| leaves).map(|_| Task::Leave));
+
+    if !tasks.is_empty() {
+        step.need("who");
+    }
+    orders.extend(who.map(|who| assign(tasks, who, step.value(), scope)).unwrap_or_default());
+    orders
+}
+
+fn assign(tasks: Vec<Task>, who: usize, at: Value, scope: Scope) -> Vec<Order> {
+    let role = &scope.cast[who];
+    if !role.is_player && !tasks.is_empty() {
+        at.error(format_args!("{:?} is no player, so it takes no orders", role.name));
+    }
+    tasks.into_iter().map(|task| Order::Character(who, task)).collect()
+}
+
+/// `{ pickup = "health", at = [0, 0, 0] }`, or the same with `weapon` or `area`.
+pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
+    let fields = thing.present_fields()?;
+    let [pickup, weapon, area] = ["pickup", "weapon", "area"].map(|key| fields.get(key));
+    if [pickup, weapon, area].iter().filter(|it| it.is_present()).count() != 1 {
+        thing.error("give one of `pickup`, `weapon` and `area`");
+    }
+    let point = fields.need("at").point()?;
+    if !area.is_present() && Body::item_at(&rules.level, point).is_none() {
+        thing.error("nothing can lie here: it is in a solid, or out of bounds");
+    }
+    let at = to_units(point);
+    let pickup = pickup.id(&rules.pickups).map(|pickup| Directive::PlacePickup { pickup, at });
+    let weapon = weapon.id(&rules.weapons).map(|weapon| Directive::PlaceWeapon { weapon, at });
+    let area = area.id(&rules.areas).map(|area| Directive::PlaceArea { area, at });
+    pickup.or(weapon).or(area).map(Order::World)
+}
+
+fn pools(table: Value, rules: &Rules) -> Vec<Task> {
+    let set = |entry: Value| {
+        let pool = entry.key_id(&rules.attributes)?;
+        if rules.attributes[pool].pool.is_none() {
+            entry.error(format_args!("{:?} is a stat, which only effects change", entry.key()));
+        }
+        Some(Task::Set(pool, entry.number(0.0..=1e9)?))
+    };
+    table.entries().filter_map(set).collect()
+}
+
+fn effects(names: Value, rules: &Rules) -> Vec<Task> {
+    one_or_many(names).filter_map(|name| name.id(&rules.effects)).map(Task::Apply).collect()
+}
+
+/// The items of a list, or a value that stands alone.
+pub(super) fn one_or_many(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    let (one, many) =
+        if value.is_list() { (value.absent(), value) } else { (value, value.absent()) };
+    one.is_present().then_some(one).into_iter().chain(many.list())
+}
+
+fn gaze(fields: &Fields, scope: Scope) -> Option<Gaze> {
+    let (look, head) = (fields.get("look"), fields.get("look_head"));
+    if look.is_present() && head.is_present() {
+        head.error("give `look` or `look_head`, not both");
+    }
+    let gaze = if look.is_list() {
+        look.point().map(Gaze::Point)
+    } else {
+        scope.role(look).map(Gaze::Body)
+    };
+    gaze.or(scope.role(head).map(Gaze::Head))
+}
+
+fn controls(names: Value) -> Input {
+    let held = one_or_many(names).filter_map(|name| name.choice(CONTROLS));
+    held.fold(Input::default(), |input, (forward, right, buttons)| {
+        let input =
+            input.moving(input.forward.saturating_add(forward), input.right.saturating_add(right));
+        input.holding(input.buttons | buttons)
+    })
+}
+
+fn intent_keys() -> impl Iterator<Item = &'static str> {
+    SHORTHANDS.iter().map(|(key, ..)| *key).chain(["do", "pick_up"])
+}
+
+fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
+    let rules = scope.rules;
+    let (subject, target) = (step.get("subject"), step.get("target"));
+    let given: Vec<Value> =
+        intent_keys().map(|key| step.get(key)).filter(|it| it.is_present()).collect();
+    if given.len() > 1 {
+        step.error("a step gives one intent; write a step for each");
+    }
+    let key = given.first().map(|it| it.key());
+    if subject.is_present() && key != Some("do") {
+        subject.error("`subject` goes with `do`");
+    }
+    if target.is_present() && key.is_none_or(|key| key == "pick_up") {
+        target.error("`target` goes with an intent such as `use`");
+    }
+    let (value, target) = (*given.first()?, scope.role(target).map(Target::Character));
+    if let Some((_, verb, subject)) = SHORTHANDS.iter().find(|(key, ..)| *key == value.key()) {
+        return Some((verb.intent().with_subject(subject(value, rules)?), target));
+    }
+    let name = value.text()?;
+    if value.key() == "pick_up" {
+        let pickup = rules.pickups.id(name).map(|id| Target::Item(EntityKind::Pickup, id.0));
+        let weapon = rules.weapons.id(name).map(|id| Target::Item(EntityKind::Weapon, id.0));
+        if pickup.or(weapon).is_none() {
+            let known = rules.pickups.names().chain(rules.weapons.names());
+            value.unknown("pickup or weapon", name, known);
+        }
+        return Some((Verb::PickUp.intent(), pickup.or(weapon)));
+    }
+    let short = DEEDS.iter().find(|(short, ..)| *short == name);
+    let short = short.map(|(_, verb, subject)| verb.intent().with_subject(*subject));
+    let Some(intent) = short.or(rules.actions.id(name).map(Intent::new)) else {
+        value.unknown("action", name, DEEDS.iter().map(|it| it.0).chain(rules.actions.names()));
+        return None;
+    };
+    Some((intent.with_subject(subject.integer(0..=u16::MAX).unwrap_or(intent.subject)), target))
+}

@@ -1,0 +1,180 @@
+//! Events in a designer's words: names in place of ids.
+
+use std::fmt;
+
+use gavel_protocol::{Actor, Cause, Event, PlayerId};
+use serde::Serialize;
+
+use super::World;
+
+/// An event's kind and its fields. A field with no value, such as a fall's killer, is left out.
+#[derive(Clone, Debug)]
+pub(crate) struct Description {
+    pub kind: &'static str,
+    pub fields: Vec<(&'static str, Datum)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Datum {
+    Nothing,
+    Flag(bool),
+    Number(f32),
+    Name(String),
+    Names(Vec<String>),
+}
+
+/// A number without the digits that are only rounding error.
+pub(crate) struct Rounded(pub f32);
+
+impl Datum {
+    pub fn name(name: &str) -> Self {
+        Self::Name(name.to_owned())
+    }
+
+    /// The name that a variant without fields has in data files.
+    pub fn variant(variant: impl Serialize) -> Self {
+        toml::Value::try_from(variant)
+            .ok()
+            .and_then(|value| value.as_str().map(Self::name))
+            .unwrap_or(Self::Nothing)
+    }
+}
+
+impl World {
+    /// A player's name, or what a character that owns itself is.
+    pub(crate) fn name_of(&self, actor: Actor) -> String {
+        match (actor.player, self.character_of(actor)) {
+            (Some(player), _) => self.player_name(player),
+            (None, Some(it)) => {
+                format!("{} #{}", self.game.rules.classes.name(it.class()), actor.entity)
+            }
+            (None, None) => format!("#{}", actor.entity),
+        }
+    }
+
+    fn player_name(&self, player: PlayerId) -> String {
+        self.info(player).map_or_else(|| format!("player {player}"), |info| info.name.clone())
+    }
+
+    /// Gives `None` for the events that only keep a client's books.
+    pub(crate) fn describe(
+        &self,
+        event: &Event,
+        name_of: &dyn Fn(Actor) -> String,
+    ) -> Option<Description> {
+        let rules = &self.game.rules;
+        let actor = |actor: &Actor| Datum::Name(name_of(*actor));
+        let anyone = |who: &Option<Actor>| who.as_ref().map_or(Datum::Nothing, actor);
+        let means = |cause: &Cause| ("cause", Datum::name(rules.cause_name(*cause)));
+        let used =
+            |who, id| vec![("who", actor(who)), ("ability", Datum::name(rules.abilities.name(id)))];
+        let carried =
+            |who, id| vec![("who", actor(who)), ("weapon", Datum::name(rules.weapons.name(id)))];
+        let with = |mut fields: Vec<_>, last| {
+            fields.push(last);
+            fields
+        };
+        let (kind, mut fields) = match event {
+            Event::Refused { refusal, .. } => {
+                let blockers = || refusal.blockers.iter();
+                let kinds = blockers().map(|it| it.kind.key().to_owned()).collect();
+                let fields = vec![
+                    ("action", Datum::name(&refusal.action)),
+                    ("kind", Datum::Names(kinds)),
+                    ("name", Datum::Names(blockers().map(|it| it.name.clone()).collect())),
+                ];
+                ("refused", fields)
+            }
+            Event::Spawned { who, respawn, .. } => {
+                ("spawned", vec![("who", actor(who)), ("respawn", Datum::Flag(*respawn))])
+            }
+            Event::Jumped { who } => ("jumped", vec![("who", actor(who))]),
+            Event::Landed { who } => ("landed", vec![("who", actor(who))]),
+            Event::AbilityStarted { who, ability } => ("ability_started", used(who, *ability)),
+            Event::AbilityCommitted { who, ability } => ("ability_committed", used(who, *ability)),
+            Event::AbilityEnded { who, ability, reason } => {
+                ("ability_ended", with(used(who, *ability), ("reason", Datum::variant(reason))))
+            }
+            Event::Traced { who, cause, .. } => ("traced", vec![("who", actor(who)), means(cause)]),
+            Event::Damaged { victim, instigator, cause, amount, absorbed, headshot } => {
+                let fields = vec![
+                    ("who", actor(victim)),
+                    ("by", anyone(instigator)),
+                    means(cause),
+                    ("amount", Datum::Number(*amount)),
+                    ("absorbed", Datum::Number(*absorbed)),
+                    ("headshot", Datum::Flag(*headshot)),
+                ];
+                ("damaged", fields)
+            }
+            Event::Restored { who, instigator, cause, pool, amount } => {
+                let fields = vec![
+                    ("who", actor(who)),
+                    ("by", anyone(instigator)),
+                    means(cause),
+                    ("pool", Datum::name(rules.attributes.name(*pool))),
+                    ("amount", Datum::Number(*amount)),
+                ];
+                ("restored", fields)
+            }
+            Event::Died { victim, killer, cause, assists } => {
+                let assists = assists.iter().map(|&player| self.player_name(player)).collect();
+                let fields = vec![("who", actor(victim)), ("by", anyone(killer)), means(cause)];
+                ("died", with(fields, ("assist", Datum::Names(assists))))
+            }
+            Event::Broken { object, class, by } => {
+                let class = Datum::name(rules.classes.name(*class));
+                ("broken", vec![("who", actor(object)), ("by", anyone(by)), ("class", class)])
+            }
+            Event::Revived { who, by, .. } => {
+                ("revived", vec![("who", actor(who)), ("by", anyone(by))])
+            }
+            Event::Collected { who, pickup } => {
+                let pickup = Datum::name(rules.pickups.name(*pickup));
+                ("collected", vec![("who", actor(who)), ("pickup", pickup)])
+            }
+            Event::WeaponTaken { who, weapon, result } => {
+                ("weapon_taken", with(carried(who, *weapon), ("result", Datum::variant(result))))
+            }
+            Event::WeaponDropped { who, weapon } => ("weapon_dropped", carried(who, *weapon)),
+            Event::Cue { cue, on, .. } => {
+                ("cue", vec![("cue", Datum::name(rules.cues.name(*cue))), ("who", anyone(on))])
+            }
+            _ => return None,
+        };
+        fields.retain(|(_, datum)| *datum != Datum::Nothing && *datum != Datum::Names(Vec::new()));
+        Some(Description { kind, fields })
+    }
+}
+
+impl Description {
+    pub fn field(&self, key: &str) -> &Datum {
+        self.fields.iter().find(|(own, _)| *own == key).map_or(&Datum::Nothing, |(_, datum)| datum)
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind)?;
+        self.fields.iter().try_for_each(|(key, datum)| write!(f, " {key}={datum}"))
+    }
+}
+
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nothing => f.write_str("none"),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Number(number) => Rounded(*number).fmt(f),
+            Self::Name(name) => f.write_str(name),
+            Self::Names(names) => f.write_str(&names.join(",")),
+        }
+    }
+}
+
+impl fmt::Display for Rounded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns -0 into 0.
+        (libm::round(f64::from(self.0) * 1000.0) / 1000.0 + 0.0).fmt(f)
+    }
+}

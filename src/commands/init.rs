@@ -1,0 +1,68 @@
+//! `gavel init`: an editable copy of the default game.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use gavel_sim::Source;
+
+use crate::{failure::Failure, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The folder to write the game in. It is made if need be
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
+    let source = Source::embedded(Source::DEFAULT_GAME)
+        .ok_or_else(|| Failure::new("this build has no default game"))?;
+    let files: Vec<(PathBuf, &str)> =
+        source.files().map(|(path, text)| (args.folder.join(path), text)).collect();
+    if let Some(taken) = files.iter().find_map(|(path, _)| obstacle(path)) {
+        let taken = taken.display();
+        return Err(Failure::new(format_args!("{taken} already exists, so nothing was written")));
+    }
+    for (path, text) in &files {
+        create(path, text).map_err(|error| {
+            Failure::new(format_args!("cannot write {}: {error}", path.display()))
+        })?;
+    }
+    let game = as_argument(&args.folder);
+    output::print(format_args!(
+        "Wrote {} files to {}. Edit them, and then:\n\n  \
+         gavel check {game}\n  gavel test {game}\n  gavel demo --game {game}",
+        files.len(),
+        args.folder.display(),
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Whatever is at `file`, or is no folder where one must hold it. A broken link counts.
+fn obstacle(file: &Path) -> Option<&Path> {
+    file.ancestors()
+        .find(|path| path.symlink_metadata().is_ok() && (*path == file || !path.is_dir()))
+}
+
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes())
+}
+
+/// The folder as it must be typed in a shell.
+fn as_argument(folder: &Path) -> String {
+    let mut text = folder.display().to_string();
+    if text.starts_with('-') {
+        text.insert_str(0, "./");
+    }
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./:".contains(c);
+    match text.chars().all(is_plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}

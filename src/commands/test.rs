@@ -1,0 +1,75 @@
+//! `gavel test`: runs a game's scenarios.
+
+use std::process::ExitCode;
+
+use gavel_sim::{Modes, Severity, Source, scenario::Scenario};
+use serde_json::json;
+
+use super::check::counted;
+use crate::{
+    failure::{Failure, verdict},
+    game, output,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A game's folder, or the name of an embedded game
+    #[arg(default_value = Source::DEFAULT_GAME)]
+    game: String,
+    /// Run only the scenarios with this text in their name or their file's, in any case
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
+    let suite = game::scenarios(&args.game, modes)?;
+    let errors = suite.diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
+    let filter = args.filter.as_deref().unwrap_or_default().to_lowercase();
+    let is_chosen = |it: &&Scenario| {
+        [it.name(), it.path()].iter().any(|text| text.to_lowercase().contains(&filter))
+    };
+    let chosen: Vec<&Scenario> = suite.scenarios.iter().filter(is_chosen).collect();
+    let skipped = suite.scenarios.len() - chosen.len();
+    if chosen.is_empty() && skipped > 0 {
+        return Err(Failure::new(format_args!("no scenario of {} matches {filter:?}", args.game)));
+    }
+
+    let results: Vec<_> = chosen.into_iter().map(|it| (it, it.run().err())).collect();
+    let failed = results.iter().filter(|(_, failure)| failure.is_some()).count();
+    let (passed, ok) = (results.len() - failed, errors == 0 && failed == 0);
+    if args.json {
+        let scenarios = results.iter().map(|(it, failure)| {
+            json!({
+                "name": it.name(), "file": it.file(), "line": it.line(),
+                "passed": failure.is_none(), "failure": failure,
+            })
+        });
+        output::print_json(&json!({
+            "ok": ok, "passed": passed, "failed": failed, "skipped": skipped,
+            "scenarios": scenarios.collect::<Vec<_>>(), "diagnostics": suite.diagnostics,
+        }))?;
+        return Ok(verdict(ok));
+    }
+
+    suite.diagnostics.iter().try_for_each(output::print)?;
+    // Failures come last, where the eye is when the command ends.
+    for (scenario, _) in results.iter().filter(|(_, failure)| failure.is_none()) {
+        output::print(format_args!("ok      {}", scenario.name()))?;
+    }
+    for (scenario, failure) in &results {
+        if let Some(failure) = failure {
+            output::print(format_args!("FAILED  {}\n{failure}\n", scenario.name()))?;
+        }
+    }
+    let summary = match (errors, results.len(), skipped) {
+        (1.., ..) => format!("{}, so no scenario was run", counted(errors, "error")),
+        (_, 0, _) => "no scenarios, so nothing was tested; they go in scenarios/*.toml".to_owned(),
+        (.., 0) => format!("{passed} passed, {failed} failed"),
+        _ => format!("{passed} passed, {failed} failed, {skipped} filtered out"),
+    };
+    output::print(format_args!("{}: {summary}", args.game))?;
+    Ok(verdict(ok))
+}
