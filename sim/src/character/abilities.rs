@@ -174,7 +174,7 @@ impl Character {
         let mut standing = self.standing(cx.phase);
         let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
         standing.states = own_states.fold(standing.states, |states, own| states - own);
-        standing.tags = standing.tags - (def.tags - self.class_def(cx.rules).tags);
+        standing.tags = self.tags_without(Some(activation.ability), cx.rules);
         if !gate.permits(standing) || def.blocked_by.intersects(standing.tags) {
             return Some(EndReason::Interrupted);
         }

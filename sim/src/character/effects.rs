@@ -59,10 +59,15 @@ impl Character {
         let def = &rules.effects[effect];
         let immune =
             |active: &ActiveEffect| rules.effects[active.effect].immune_to.intersects(def.tags);
-        let has_room = def.lifetime == Lifetime::Instant
+        self.has_health(rules)
+            && self.has_room_for(effect, rules)
+            && !self.effects.iter().any(immune)
+    }
+
+    pub(crate) fn has_room_for(&self, effect: EffectId, rules: &Rules) -> bool {
+        rules.effects[effect].lifetime == Lifetime::Instant
             || self.effects.len() < MAX_EFFECTS
-            || self.effects.iter().any(|active| active.effect == effect);
-        self.has_health(rules) && has_room && !self.effects.iter().any(immune)
+            || self.effects.iter().any(|active| active.effect == effect)
     }
 
     pub(crate) fn apply_effect(

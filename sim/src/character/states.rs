@@ -1,7 +1,9 @@
 //! A character's states and tags. Each is derived from something alive that holds it: a fact of
 //! the body, an ability, an effect, the phase, or an entry that has an exit.
 
-use gavel_protocol::{ActionId, Blocker, BlockerKind, DefId, IdSet, Op, PhaseId, StateId, Tick};
+use gavel_protocol::{
+    AbilityId, ActionId, Blocker, BlockerKind, DefId, IdSet, Op, PhaseId, StateId, TagId, Tick,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context};
@@ -33,15 +35,23 @@ impl Character {
         };
         if self.is_alive() {
             self.facts(rules).iter().chain(entered).for_each(&mut hold);
-            abilities.clone().flat_map(|def| def.states.iter()).for_each(&mut hold);
-            effects.clone().flat_map(|def| def.states.iter()).for_each(&mut hold);
+            abilities.flat_map(|def| def.states.iter()).for_each(&mut hold);
+            effects.flat_map(|def| def.states.iter()).for_each(&mut hold);
             rules.state_rules.by_phase[cx.phase.index()].iter().for_each(&mut hold);
         } else {
             rules.state_rules.of(Fact::Dead).iter().for_each(&mut hold);
         }
-        let granted = abilities.map(|def| def.tags).chain(effects.map(|def| def.tags));
-        self.pawn.tags = granted.fold(self.class_def(rules).tags, |all, tags| all | tags);
+        self.pawn.tags = self.tags_without(None, rules);
         self.pawn.states = states;
+    }
+
+    /// The tags that its class, its effects and all its abilities but `ignored` hold.
+    pub(super) fn tags_without(&self, ignored: Option<AbilityId>, rules: &Rules) -> IdSet<TagId> {
+        let abilities = self.pawn.activations.iter().map(|it| it.ability());
+        let abilities =
+            abilities.filter(|&it| Some(it) != ignored).map(|it| rules.abilities[it].tags);
+        let effects = self.effects.iter().map(|active| rules.effects[active.effect].tags);
+        abilities.chain(effects).fold(self.class_def(rules).tags, |all, tags| all | tags)
     }
 
     fn facts(&self, rules: &Rules) -> IdSet<StateId> {

@@ -171,6 +171,10 @@ impl World {
                 let (by, scales_with) =
                     (hit.origin.by, self.game.rules.effects[effect].scales_with());
                 let scale = scales_with.map_or(0.0, |id| self.instigator_attribute(by, id));
+                let is_full = self
+                    .character_of(target)
+                    .is_some_and(|it| !it.has_room_for(effect, &self.game.rules));
+                self.state.tally.limits_reached += u64::from(is_full);
                 self.act(target, |character, cx| character.apply_effect(effect, by, scale, cx));
             }
             Outcome::Enter(state) => {

@@ -98,7 +98,8 @@ pub struct Tally {
     pub weapons_issued: u64,
     /// Weapons that went back. All the others are carried, or lie in the world.
     pub weapons_returned: u64,
-    /// Times that a chain of triggers was cut, or an entity removed to make room for another.
+    /// Times that a chain of triggers was cut, an entity removed to make room for another, or a
+    /// hit's effect found no room on its target.
     pub limits_reached: u64,
 }
 

@@ -8,11 +8,13 @@ use std::{
 
 use gavel_protocol::{
     EntityId, EntityKind, EntityView, Event, IdSet, IntentSeq, MAX_OWNER_STATE_BYTES, MatchStage,
-    PlayerId, Tick, WeaponId,
+    PlayerId, Tick, TickRate, WeaponId,
 };
-use gavel_sim::{Character, Rules, TickInput, World, defs::HEALTH};
+use gavel_sim::{Character, Game, Rules, TickInput, World, defs::HEALTH};
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_pcg::Pcg32;
 
-use crate::monkey::{Monkeys, brawl_game};
+use crate::monkey::{BRAWL, Monkeys, brawl_game, brawl_source};
 
 const SEEDS: u64 = 3;
 const MATCHES: u32 = 3;
@@ -159,11 +161,14 @@ fn check_answers(world: &World, mut due: Vec<(PlayerId, IntentSeq)>) {
     assert_eq!(due, []);
 }
 
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("GAVEL_TEST_SEEDS").map_or(SEEDS, |it| it.parse().unwrap())
+}
+
 #[test]
 fn monkeys_break_nothing_through_whole_matches() {
-    let seeds = std::env::var("GAVEL_TEST_SEEDS").map_or(SEEDS, |it| it.parse().unwrap());
     let game = brawl_game();
-    for seed in 0..seeds {
+    for seed in seeds() {
         println!("seed {seed}");
         let start = |seed| {
             World::starting_at(
@@ -192,5 +197,42 @@ fn monkeys_break_nothing_through_whole_matches() {
             }
         }
         assert!(watch.kinds_of_event.len() >= 19, "too tame: {}", watch.kinds_of_event.len());
+    }
+}
+
+/// The brawl with some numbers at extremes that still load, at some tick rate.
+fn odd_game(rng: &mut Pcg32) -> Arc<Game> {
+    let rate = TickRate::try_from(*[10, 60, 240].choose(rng).unwrap()).unwrap();
+    let load = |words: &[&str]| Game::load(&brawl_source(&words.join(" ")), rate).game;
+    let mut words: Vec<&str> = BRAWL.split(' ').collect();
+    let is_number = |at: &usize| words[*at].trim_end_matches(',').parse::<f32>().is_ok();
+    let numbers: Vec<usize> = (0..words.len()).filter(is_number).collect();
+    let mut game = load(&words).unwrap();
+    for &at in numbers.choose_multiple(rng, 40) {
+        let extreme =
+            *["0,", "0.01,", "1,", "20,", "100,", "2000,", "86400,", "-100,"].choose(rng).unwrap();
+        let old = words[at];
+        words[at] = if old.ends_with(',') { extreme } else { extreme.trim_end_matches(',') };
+        match load(&words) {
+            Some(odder) => game = odder,
+            None => words[at] = old,
+        }
+    }
+    game
+}
+
+#[test]
+fn monkeys_break_nothing_in_a_game_of_odd_numbers() {
+    for seed in seeds() {
+        println!("seed {seed}");
+        let mut world = World::new(odd_game(&mut Pcg32::seed_from_u64(seed)), seed);
+        let (mut monkeys, mut watch) = (Monkeys::new(seed, 6), Watch::default());
+        for _ in 0..700 {
+            let input = monkeys.next_input(&world);
+            let due = due_answers(&world, &input);
+            world.step(&input);
+            check_answers(&world, due);
+            watch.check(&world);
+        }
     }
 }

@@ -86,6 +86,19 @@ fn tags_block_cancel_and_interrupt() {
     assert_eq!(refusal(&mut rig, "sing"), [BlockerKind::Tag]);
 }
 
+#[test]
+fn a_tag_that_an_ability_also_holds_interrupts_it_only_when_something_else_grants_it() {
+    let definitions = r#"tags = ["Status", "Status.Focus", "Status.Daze"]
+        effect.daze = { duration = 1, tags = ["Status.Daze"] }"#;
+    let body = "timeout = 9\ntags = ['Status.Focus']\nblocked_by = ['Status']";
+    let mut rig = Kit::ability(body, definitions).duel();
+    rig.must(A, "it");
+    rig.run(5);
+    assert_eq!(rig.endings(), []);
+    rig.affect(A, &["daze"]);
+    assert_eq!(rig.endings(), [EndReason::Interrupted]);
+}
+
 /// Both have an ability that costs 10 mana, and drains 1 from the other party.
 fn triggered(trigger: &str) -> Rig {
     let body = format!(

@@ -91,6 +91,15 @@ fn projectiles_and_areas_past_their_limits_remove_the_oldest_and_are_counted() {
 }
 
 #[test]
+fn an_effect_past_the_limit_is_lost_and_counted_but_one_held_still_renews() {
+    let mut rig = Kit::new(&numbered(13, "effect.e# = { duration = 9, max_stacks = 2 }")).duel();
+    (0..13).chain([0]).for_each(|n| rig.apply(A, &format!("e{n}")));
+    rig.run(1);
+    assert_eq!((rig.effects(A).last(), rig.of(A).effects()[0].stacks), (Some(&"e11"), 2));
+    assert_eq!(rig.world.tally().limits_reached, 1);
+}
+
+#[test]
 fn a_character_at_every_limit_fits_in_its_owner_s_state() {
     let costs = "health = 1, mana = 1, stamina = 1, p0 = 1, p1 = 1, p2 = 1, p3 = 1";
     let outcomes = numbered(13, r#"{ apply = "e#" },"#);

@@ -6,16 +6,21 @@ use gavel_protocol::{
     ActionId, Angle, Buttons, Command, EntityKind, Input, Intent, IntentSeq,
     MAX_INTENTS_PER_COMMAND, PlayerId, to_metres,
 };
-use gavel_sim::{Game, Join, TickInput, World, defs::Verb};
+use gavel_sim::{Game, Join, Source, TickInput, World, defs::Verb};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use crate::rig::{load, source};
 
+pub const BRAWL: &str = include_str!("brawl.toml");
+
 /// A game with every feature, in a small level.
 pub fn brawl_game() -> Arc<Game> {
-    let game = source().with_file("game.toml", include_str!("brawl.toml"));
-    load(&game.with_file("level.toml", include_str!("brawl_level.toml")))
+    load(&brawl_source(BRAWL))
+}
+
+pub fn brawl_source(game: &str) -> Source {
+    source().with_file("game.toml", game).with_file("level.toml", include_str!("brawl_level.toml"))
 }
 
 pub struct Monkeys {
