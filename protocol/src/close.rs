@@ -63,6 +63,8 @@ close_reasons! {
     ConnectionLost = 8, "connection_lost", "the connection was lost";
     /// A code that this version does not know.
     Unknown = 9, "unknown", "the connection was closed";
+    /// The client asked for a class that players of this game cannot be.
+    UnknownClass = 10, "unknown_class", "there is no such class to play";
 }
 
 /// The end of a connection, in words that a player can be shown.

@@ -32,6 +32,7 @@ const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_commands_expired_total", |s| s.expired_commands, "Commands too late to run"),
     ("gavel_intents_total", |s| s.intents, "Intents received"),
     ("gavel_events_total", |s| s.events, "Events in the world"),
+    ("gavel_world_limits_reached_total", |s| s.limits_reached, "Run-time bounds of the game met"),
     ("gavel_snapshots_total", |s| s.snapshots, "Snapshots made"),
     ("gavel_snapshot_encodings_total", |s| s.encodings, "Deltas encoded, which snapshots share"),
     ("gavel_snapshot_overflows_total", |s| s.overflows, "Snapshots without the whole view"),

@@ -51,6 +51,9 @@ pub(crate) struct Args {
     /// How the bots play
     #[arg(long, default_value = "fight")]
     behavior: BehaviorName,
+    /// The class that every bot plays [default: the game chooses]
+    #[arg(long, value_name = "NAME")]
+    class: Option<String>,
     /// Seeds the bots' choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -126,6 +129,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
         let mut plan =
             Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
         plan.seed = args.seed;
+        plan.class.clone_from(&args.class);
         plan.behavior = match args.behavior {
             BehaviorName::Fight => Behavior::Fight,
             BehaviorName::Swarm => Behavior::Swarm,

@@ -3,8 +3,10 @@
 
 mod bad_clients;
 mod certificates;
+mod choices;
 mod closes;
 mod demo;
+mod manual;
 mod matches;
 mod offline;
 mod routes;

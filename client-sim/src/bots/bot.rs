@@ -35,7 +35,7 @@ pub(super) struct Census {
 }
 
 pub(super) struct Bot {
-    pub name: String,
+    pub config: ClientConfig,
     pub brain: Brain,
     pub observer: Option<Observer>,
     pub tally: Arc<Mutex<Tally>>,
@@ -81,7 +81,7 @@ impl Bot {
         kept: &mut Option<QuicClient>,
     ) -> String {
         sleep(delay).await;
-        let client = match dialer.connect(ClientCore::new(ClientConfig::new(&self.name))).await {
+        let client = match dialer.connect(ClientCore::new(self.config.clone())).await {
             Ok(client) => kept.insert(client),
             Err(error) => return error.to_string(),
         };
@@ -138,7 +138,7 @@ impl Bot {
         tally.ended_at = Some(at);
         tally.lost = lost.or_else(|| (!joined).then(|| "stopped before it had joined".to_owned()));
         if let Some(reason) = &tally.lost {
-            tracing::debug!(bot = self.name, reason, "a bot was lost");
+            tracing::debug!(bot = self.config.name, reason, "a bot was lost");
             self.census.send_modify(|census| {
                 census.settled += usize::from(!joined);
                 census.lost += 1;

@@ -15,7 +15,7 @@ use super::{
     report::{Tally, lock},
 };
 use crate::{
-    ClientCore,
+    ClientConfig, ClientCore,
     quic::{ConnectError, Dialer, Target},
 };
 
@@ -34,6 +34,8 @@ pub struct Plan {
     pub target: Target,
     pub count: usize,
     pub behavior: Behavior,
+    /// The class that every bot asks for. By default the game chooses.
+    pub class: Option<String>,
     /// Each bot's own seed is derived from this.
     pub seed: u64,
     pub observer: Option<Observer>,
@@ -42,7 +44,7 @@ pub struct Plan {
 impl Plan {
     /// Bots that fight.
     pub fn new(target: Target, count: usize) -> Self {
-        Self { target, count, behavior: Behavior::Fight, seed: 0, observer: None }
+        Self { target, count, behavior: Behavior::Fight, class: None, seed: 0, observer: None }
     }
 }
 
@@ -66,8 +68,10 @@ impl Bots {
         let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
         let mut tasks = JoinSet::new();
         for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
+            let mut config = ClientConfig::new(format!("bot-{}", index + 1));
+            config.class.clone_from(&plan.class);
             let bot = Bot {
-                name: format!("bot-{}", index + 1),
+                config,
                 brain: Brain::new(plan.behavior, plan.seed.rotate_left(32) ^ u64::from(index)),
                 observer: plan.observer.take(),
                 tally: tally.clone(),

@@ -17,6 +17,11 @@ use super::{ClientStats, IntentError, game::Game};
 #[non_exhaustive]
 pub struct ClientConfig {
     pub name: String,
+    /// The name of the class to play. By default the game chooses. One that players cannot be
+    /// closes the connection with [`CloseReason::UnknownClass`].
+    pub class: Option<String>,
+    /// Joins to watch, until it gives the intent `Action.Match.Play`.
+    pub spectator: bool,
     /// Events that may wait to be polled. One more pushes out the oldest; the roster and the
     /// match status stay right regardless.
     pub max_events: usize,
@@ -24,7 +29,7 @@ pub struct ClientConfig {
 
 impl ClientConfig {
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), max_events: 4096 }
+        Self { name: name.into(), class: None, spectator: false, max_events: 4096 }
     }
 }
 
@@ -63,9 +68,10 @@ pub struct ClientCore {
 
 impl ClientCore {
     pub fn new(config: ClientConfig) -> Self {
+        let hello = Hello::new(&config.name).choosing(config.class.as_deref(), config.spectator);
         Self {
             status: ClientStatus::Joining,
-            hello: Some(Hello::new(&config.name).encode()),
+            hello: Some(hello.encode()),
             stream: ServerReader::default(),
             rules: None,
             game: None,

@@ -13,6 +13,8 @@ use crate::{PROTOCOL_VERSION, text::clean_text, wire};
 pub const MAX_HELLO_BYTES: usize = 256;
 /// A longer name is cut.
 pub const MAX_NAME_BYTES: usize = 32;
+/// No class has a longer name, so a longer one is cut.
+const MAX_CLASS_BYTES: usize = 64;
 
 const UNNAMED: &str = "player";
 
@@ -21,13 +23,24 @@ const UNNAMED: &str = "player";
 #[non_exhaustive]
 pub struct Hello {
     pub name: String,
+    /// The name of the class to play. By default the game chooses.
+    pub class: Option<String>,
+    /// Joins to watch, with no pawn.
+    pub spectator: bool,
 }
 
 impl Hello {
     /// Cuts the name to [`MAX_NAME_BYTES`], and removes its control characters.
     pub fn new(name: &str) -> Self {
         let name = clean_text(name, MAX_NAME_BYTES);
-        Self { name: if name.is_empty() { UNNAMED.to_owned() } else { name } }
+        let name = if name.is_empty() { UNNAMED.to_owned() } else { name };
+        Self { name, class: None, spectator: false }
+    }
+
+    /// Adds the client's choices. The class's name is cut and cleaned like the player's.
+    #[must_use]
+    pub fn choosing(self, class: Option<&str>, spectator: bool) -> Self {
+        Self { class: class.map(|class| clean_text(class, MAX_CLASS_BYTES)), spectator, ..self }
     }
 
     /// The bytes that open the stream.
@@ -47,7 +60,7 @@ pub struct HelloReader {
 }
 
 impl HelloReader {
-    /// Returns the hello, with its name cleaned, when `bytes` complete it.
+    /// Returns the hello, with its text cleaned, when `bytes` complete it.
     pub fn read(&mut self, mut bytes: &[u8]) -> Result<Option<Hello>, StreamError> {
         while self.version.len() < size_of::<u32>() {
             let Some(&byte) = bytes.split_off_first() else { return Ok(None) };
@@ -64,6 +77,7 @@ impl HelloReader {
         }
         let Some(frame) = frame else { return Ok(None) };
         self.done = true;
-        Ok(Some(Hello::new(&wire::decode::<Hello>(&frame)?.name)))
+        let sent: Hello = wire::decode(&frame)?;
+        Ok(Some(Hello::new(&sent.name).choosing(sent.class.as_deref(), sent.spectator)))
     }
 }

@@ -80,6 +80,17 @@ fn the_server_cleans_and_cuts_a_name() {
 }
 
 #[test]
+fn the_server_cleans_and_cuts_a_class_and_any_hello_fits() {
+    let long = "x".repeat(1000);
+    let mut raw = Hello::new("");
+    raw.class = Some(format!("\x1b{}", &long[..200]));
+    for hello in [raw, Hello::new(&long).choosing(Some(&long), true)] {
+        let read = HelloReader::default().read(&hello.encode()).unwrap().unwrap();
+        assert_eq!((read.class.as_deref(), read.spectator), (Some(&long[..64]), hello.spectator));
+    }
+}
+
+#[test]
 fn a_length_past_the_limit_is_refused_before_its_body() {
     assert!(matches!(read_hello(&[0x80, 0x02]), Ok(None)));
     assert!(matches!(read_hello(&[0x81, 0x02]), Err(StreamError::TooLong(256))));

@@ -3,6 +3,7 @@
 //! A driver passes in what arrives, calls [`ServerCore::tick`] at the tick rate, and carries what
 //! the core writes to its [`Transport`]. Every `now` is the time since any one fixed moment.
 
+mod choice;
 mod conduct;
 mod config;
 mod inputs;

@@ -11,6 +11,7 @@ use gavel_sim::{Join, TickInput, World};
 
 use super::{
     ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
+    choice::chosen_class,
     conduct::Conduct,
     inputs::{Arrival, Timeline},
     lobby::Lobby,
@@ -136,6 +137,7 @@ impl ServerCore {
         self.attend_lobby(now);
         self.world.step(&self.next_input);
         self.next_input.clear();
+        self.stats.limits_reached = self.world.tally().limits_reached;
         self.replication.send_events(&self.world, &mut self.sessions, transport, &mut self.stats);
         self.replication.send_snapshots(
             &self.world,
@@ -233,6 +235,10 @@ impl ServerCore {
 
     /// The welcome tells of the world before this tick's step, and the step's events follow it.
     fn admit(&mut self, connection: ConnectionId, hello: Hello, conduct: Conduct) {
+        let class = match chosen_class(&hello, self.world.game().rules()) {
+            Ok(class) => class,
+            Err(close) => return self.close(connection, close),
+        };
         let mut welcome = Welcome::default();
         welcome.roster = self.world.roster().collect();
         welcome.player = loop {
@@ -250,7 +256,10 @@ impl ServerCore {
 
         let outbox = Outbox::new(Arc::clone(&self.game_frame));
         self.sessions.insert(connection, Session::new(&welcome, conduct, outbox));
-        self.next_input.joins.push(Join::new(welcome.player, hello.name));
+        // The team is left to the world: a client that could name one could stack it.
+        let mut join = Join::new(welcome.player, hello.name);
+        (join.class, join.spectator) = (class, hello.spectator);
+        self.next_input.joins.push(join);
         self.stats.joins += 1;
     }
 

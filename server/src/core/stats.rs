@@ -35,6 +35,8 @@ pub struct CoreStats {
     /// Entities left out of a tick's view for passing `MAX_VIEW_ENTITIES`.
     pub entities_cut: u64,
     pub events: u64,
+    /// The world's [`Tally::limits_reached`](gavel_sim::Tally::limits_reached).
+    pub limits_reached: u64,
     refusals: [u64; BlockerKind::ALL.len()],
     closes: [u64; CloseReason::ALL.len()],
 }

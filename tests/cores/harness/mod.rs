@@ -2,9 +2,11 @@
 
 mod link;
 mod peer;
+mod skirmish;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
+use gavel_client_sim::ClientConfig;
 use gavel_protocol::{EntityView, Tick, TickRate};
 use gavel_server::core::{ConnectionId, CoreConfig, CoreStats, ServerCore, SessionInfo};
 use gavel_sim::{Game, Source, World};
@@ -74,8 +76,12 @@ impl Match {
 
     /// Connects a client, and returns its index.
     pub fn connect(&mut self, pilot: Pilot, faults: Faults) -> usize {
+        self.connect_as(ClientConfig::new(format!("bot {}", self.peers.len())), pilot, faults)
+    }
+
+    pub fn connect_as(&mut self, config: ClientConfig, pilot: Pilot, faults: Faults) -> usize {
         let index = self.peers.len();
-        self.peers.push(Peer::new(&format!("bot {index}"), pilot));
+        self.peers.push(Peer::new(config, pilot));
         self.links.all.push(Link::new(index as u64, faults));
         self.server.handle_connect(connection(index), self.now);
         index

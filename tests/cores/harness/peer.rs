@@ -61,9 +61,9 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub(super) fn new(name: &str, pilot: Pilot) -> Self {
+    pub(super) fn new(config: ClientConfig, pilot: Pilot) -> Self {
         Self {
-            core: ClientCore::new(ClientConfig::new(name)),
+            core: ClientCore::new(config),
             pilot,
             events: Vec::new(),
             frozen: false,

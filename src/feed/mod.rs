@@ -1,0 +1,96 @@
+//! The demo's feed: what one client is told, in words.
+
+mod news;
+mod standings;
+
+use std::time::{Duration, Instant};
+
+use gavel_client_sim::{ClientCore, bots::Observer};
+use gavel_protocol::{Actor, Event, MatchStage, MatchStatus, PlayerId, PlayerInfo};
+use gavel_sim::Rules;
+
+use crate::{output, spool::Spool};
+
+/// The least time between two lines of the running score.
+const SCORE_INTERVAL: Duration = Duration::from_secs(15);
+
+pub(crate) fn observer(screen: Spool) -> Observer {
+    let start = Instant::now();
+    let mut feed = Feed::default();
+    Box::new(move |client, event| {
+        let now = start.elapsed();
+        if let Some(text) = Room::of(client).and_then(|room| feed.tell(&room, event, now)) {
+            let (minutes, seconds) = (now.as_secs() / 60, now.as_secs() % 60);
+            let text = text.replace('\n', "\n       ");
+            screen.send(output::line(format_args!("{minutes:02}:{seconds:02}  {text}")));
+        }
+    })
+}
+
+/// What has been said of the match, so that it is not said again.
+#[derive(Default)]
+struct Feed {
+    /// With the match's number, and whether the stage's clock runs.
+    stage: Option<(MatchStage, u32, bool)>,
+    score_due: Duration,
+}
+
+impl Feed {
+    fn tell(&mut self, room: &Room, event: &Event, now: Duration) -> Option<String> {
+        if let Event::MatchUpdated(status) = event {
+            let stage = Some((status.stage, status.number, status.ends_at.is_some()));
+            if std::mem::replace(&mut self.stage, stage) != stage {
+                self.score_due = now + SCORE_INTERVAL;
+                return standings::stage(room, status);
+            }
+        }
+        let may_be_points = matches!(event, Event::MatchUpdated(_) | Event::PlayerUpdated(_));
+        if may_be_points && room.status.stage == MatchStage::Play && now >= self.score_due {
+            self.score_due = now + SCORE_INTERVAL;
+            return Some(format!("-- Score: {}", standings::score(room, room.status)));
+        }
+        news::describe(room, event)
+    }
+}
+
+/// A client that has joined, and the names of what it knows.
+struct Room<'a> {
+    client: &'a ClientCore,
+    rules: &'a Rules,
+    status: &'a MatchStatus,
+}
+
+impl<'a> Room<'a> {
+    fn of(client: &'a ClientCore) -> Option<Self> {
+        Some(Self { client, rules: client.rules()?, status: client.match_status()? })
+    }
+
+    fn player(&self, id: PlayerId) -> Option<&'a PlayerInfo> {
+        self.client.roster().find(|player| player.id == id)
+    }
+
+    fn player_name(&self, id: PlayerId) -> &'a str {
+        self.player(id).map_or("a player who left", |player| &player.name)
+    }
+
+    fn name(&self, actor: Actor) -> &'a str {
+        actor.player.map_or("a non-player", |id| self.player_name(id))
+    }
+
+    /// `red cleric`, or `cleric` in a game with no teams.
+    fn role(&self, player: &PlayerInfo) -> String {
+        let class = self.rules.classes().name(player.class);
+        match player.team {
+            Some(team) => format!("{} {class}", self.rules.teams().name(team)),
+            None => class.to_owned(),
+        }
+    }
+
+    /// `bot-1 [red cleric]`.
+    fn title(&self, actor: Actor) -> String {
+        match actor.player.and_then(|id| self.player(id)) {
+            Some(player) => format!("{} [{}]", player.name, self.role(player)),
+            None => self.name(actor).to_owned(),
+        }
+    }
+}
