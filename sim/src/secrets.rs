@@ -48,7 +48,7 @@ impl ModeRules {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct DropRules {
-    pub expire_after: u32,
+    pub expires_after: u32,
     /// The most that lie at once; one more removes the oldest.
     pub cap: usize,
     pub throw_speed: f32,

@@ -32,6 +32,9 @@ pub struct Activation {
     next_pulse: Tick,
     pulses: u16,
     target: Option<EntityId>,
+    /// How its channel ended, if not by running its course.
+    cancelled: bool,
+    timed_out: bool,
 }
 
 impl Activation {
@@ -106,7 +109,7 @@ impl Character {
         }
     }
 
-    /// Recovery cannot be cancelled: it is part of an ability's price.
+    /// Recovery is part of an ability's price: it cannot be cancelled, and follows a cancelled channel.
     pub(super) fn cancel_ability(
         &mut self,
         ability: AbilityId,
@@ -118,7 +121,16 @@ impl Character {
             blockers.push(Blocker::new(BlockerKind::NoEffect, cx.rules.abilities.name(ability)));
         }
         verdict(blockers)?;
-        self.end(ability, EndReason::Cancelled, cx);
+        let recovery = cx.rules.abilities[ability].recovery;
+        let is_committed =
+            |it: &&mut Activation| it.ability == ability && it.stage == Stage::Channel;
+        match self.pawn.activations.iter_mut().find(is_committed).filter(|_| recovery > 0) {
+            Some(it) => {
+                (it.stage, it.until, it.cancelled) =
+                    (Stage::Recovery, self.clock.after(recovery), true)
+            }
+            None => self.end(ability, EndReason::Cancelled, cx),
+        }
         Ok(())
     }
 
@@ -143,6 +155,8 @@ impl Character {
             until: self.clock.after(def.windup),
             next_pulse: self.clock,
             pulses: 0,
+            cancelled: false,
+            timed_out: false,
             target: target.or(def.aimed.map(|_| self.pawn.entity)),
         });
         cx.signals.push(Signal::Started(ability));
@@ -212,12 +226,15 @@ impl Character {
             }
         }
         if it.stage == Stage::Channel && now.has_reached(it.until) {
-            if def.sustained {
-                return Some(EndReason::TimedOut);
-            }
+            it.timed_out = def.sustained;
             (it.stage, it.until) = (Stage::Recovery, now.after(def.recovery));
         }
-        (it.stage == Stage::Recovery && now.has_reached(it.until)).then_some(EndReason::Completed)
+        let reason = match (it.cancelled, it.timed_out) {
+            (true, _) => EndReason::Cancelled,
+            (_, true) => EndReason::TimedOut,
+            _ => EndReason::Completed,
+        };
+        (it.stage == Stage::Recovery && now.has_reached(it.until)).then_some(reason)
     }
 
     /// Pays the costs, the charge and the round together, or nothing.

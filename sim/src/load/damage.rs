@@ -1,6 +1,6 @@
 //! Loads the rules for all damage, and its types.
 
-use gavel_protocol::{AttributeId, DamageTypeId, IdSet, PhaseId, TagId, TickRate};
+use gavel_protocol::{AttributeId, DamageTypeId, DefId, IdSet, PhaseId, TagId, TickRate};
 
 use super::{
     Names,
@@ -8,7 +8,10 @@ use super::{
     outcomes::MAX_SPEED,
     sections::{Declared, Sections},
 };
-use crate::defs::{AttributeDef, DamageRules, DamageTypeDef, FallRules, Table};
+use crate::{
+    data::Value,
+    defs::{AttributeDef, DamageRules, DamageTypeDef, FallRules, Table},
+};
 
 pub(super) fn rules(
     sections: &Sections,
@@ -18,14 +21,18 @@ pub(super) fn rules(
     rate: TickRate,
 ) -> DamageRules {
     let fields = sections.single("damage", false).fields();
+    // The default attributes, tags and phases work in a game that says nothing of them.
+    let namesake =
+        |key, is_pool| attributes.id(key).filter(|&id| attributes[id].pool.is_some() == is_pool);
+    let (invincible, safe) = (fields.get("invincible_tags"), fields.get("safe_phases"));
     DamageRules {
-        armour: stat(fields.get("armour"), attributes),
-        shield: pool(fields.get("shield"), attributes),
-        power: stat(fields.get("power"), attributes),
+        armour: stat(fields.get("armour"), attributes).or(namesake("armour", false)),
+        shield: pool(fields.get("shield"), attributes).or(namesake("shield", true)),
+        power: stat(fields.get("power"), attributes).or(namesake("power", false)),
         friendly_fire: fields.get("friendly_fire").number(0.0..=10.0).unwrap_or(0.0),
         self_damage: fields.get("self_damage").number(0.0..=10.0).unwrap_or(1.0),
-        invincible_tags: fields.get("invincible_tags").set(tags),
-        safe_phases: fields.get("safe_phases").set(phases),
+        invincible_tags: set_or(invincible, tags, "Invincible"),
+        safe_phases: set_or(safe, phases, "Cutscene"),
         fall: fields.get("fall").present_fields().map(|fall| FallRules {
             safe_speed: fall.need("safe_speed").number(0.0..=MAX_SPEED).unwrap_or(0.0),
             per_speed: fall.need("per_speed").number(0.0..=MAX_AMOUNT).unwrap_or(0.0),
@@ -33,6 +40,10 @@ pub(super) fn rules(
         }),
         credit_window: fields.get("credit_window").ticks(rate).unwrap_or(rate.ticks(8.0)),
     }
+}
+
+fn set_or<I: DefId, D>(list: Value, table: &Table<I, D>, default: &str) -> IdSet<I> {
+    if list.is_present() { list.set(table) } else { table.id(default).into_iter().collect() }
 }
 
 pub(super) fn types(names: &Names) -> Table<DamageTypeId, DamageTypeDef> {

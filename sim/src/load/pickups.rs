@@ -44,7 +44,7 @@ pub(super) fn taking(fields: &Fields, names: &Names) -> Taking {
 pub(super) fn drop_rules(sections: &Sections, rate: TickRate) -> DropRules {
     let fields = sections.single("drops", false).fields();
     DropRules {
-        expire_after: fields.get("expire_after").ticks(rate).unwrap_or(rate.ticks(20.0)).max(1),
+        expires_after: fields.get("expires_after").ticks(rate).unwrap_or(rate.ticks(20.0)).max(1),
         cap: fields.get("cap").integer(1..=MAX_DROPS).unwrap_or(64).into(),
         throw_speed: fields.get("throw_speed").number(0.0..=outcomes::MAX_SPEED).unwrap_or(6.0),
         corpse: fields.get("corpse").ticks(rate).unwrap_or(rate.ticks(3.0)),

@@ -46,7 +46,8 @@ impl<const IN_TEAMS: bool> Mode for Deathmatch<IN_TEAMS> {
                     _ => game.award(killer, points),
                 }
             }
-            None => game.award(death.victim, self.suicide),
+            None if death.suicide => game.award(death.victim, self.suicide),
+            None => {}
         }
         for &helper in &death.assists {
             game.award(helper, self.assist);

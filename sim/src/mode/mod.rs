@@ -55,5 +55,7 @@ pub struct Death {
     pub killer_team: Option<TeamId>,
     /// The killer is on the victim's team.
     pub betrayal: bool,
+    /// No other character is to blame, whether a player's or not.
+    pub suicide: bool,
     pub assists: Vec<PlayerId>,
 }

@@ -82,6 +82,7 @@ impl World {
             killer: killer.and_then(|it| it.actor.player),
             killer_team: killer.and_then(|it| it.team),
             betrayal,
+            suicide: killer.is_none(),
             assists,
         };
         let respawn_at = Some(self.queue_after_death(player));

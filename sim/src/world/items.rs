@@ -87,7 +87,7 @@ impl World {
             self.state.tally.limits_reached += 1;
         }
         let lasts =
-            thing.taking(&game.rules).expires_after.unwrap_or(game.secrets.drops.expire_after);
+            thing.taking(&game.rules).expires_after.unwrap_or(game.secrets.drops.expires_after);
         let shy_of = Some((from, now.after(game.rules.tick_rate.ticks(SHY_SECONDS))));
         let entity = self.new_entity();
         self.state.items.push(Item {

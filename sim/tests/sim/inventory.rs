@@ -203,7 +203,7 @@ fn several_lethal_pellets_and_attackers_make_one_drop() {
 
 #[test]
 fn drops_expire_and_one_over_the_cap_removes_the_oldest() {
-    let rules = format!("drops = {{ cap = 2, expire_after = 1 }}\n{WEAPONS}");
+    let rules = format!("drops = {{ cap = 2, expires_after = 1 }}\n{WEAPONS}");
     let mut rig = Kit::new(&rules).weapons(&["rifle", "shotgun", "pistol"]).duel();
     (0..3).for_each(|_| rig.must(A, Verb::Discard));
     assert_eq!((lying(&rig), rig.world.tally().limits_reached), (vec!["shotgun", "pistol"], 1));

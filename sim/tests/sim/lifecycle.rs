@@ -195,3 +195,21 @@ fn the_briefest_area_left_by_a_death_still_pulses() {
     rig.run(5);
     assert_eq!((rig.health(B), rig.all(EntityKind::Area).len()), (93.0, 0));
 }
+
+#[test]
+fn recovery_follows_a_channel_that_is_cancelled_or_times_out() {
+    for (cancels, reason) in [(true, EndReason::Cancelled), (false, EndReason::TimedOut)] {
+        let mut rig =
+            Kit::new("ability.it = { timeout = 1, recovery = 0.5 }").abilities(&["it"]).duel();
+        rig.must(A, "it");
+        if cancels {
+            rig.ask(A, Verb::CancelAbility.intent().with_subject(rig.cast("it").subject)).unwrap();
+        } else {
+            rig.run(60);
+        }
+        rig.run(28);
+        assert_eq!(refusal(&mut rig, "it"), [BlockerKind::Busy]);
+        rig.run(1);
+        assert_eq!(rig.endings(), [reason]);
+    }
+}

@@ -217,3 +217,19 @@ fn whoever_breaks_an_object_is_credited_with_the_chain_that_it_sets_off() {
     assert_eq!(rig.deaths(), [(Some(B), Some(A))]);
     assert_eq!((rig.score(A).points, rig.score(B).points), (1, 0));
 }
+
+#[test]
+fn a_death_at_the_hands_of_a_character_that_nobody_plays_is_no_suicide() {
+    let mine = r#"
+        [class.mine]
+        object = true
+        abilities = ["blast"]
+        attributes = { health = 1, max_health = 1 }
+        [ability.blast]
+        trigger = "passive"
+        step = [{ target = "area", radius = 2, outcomes = [{ damage = 200 }] }]"#;
+    let mut rig = Kit::new(mine).duel();
+    rig.place("mine", 1.5, 0.0);
+    rig.run(2);
+    assert_eq!((rig.score(A).deaths, rig.score(A).points), (1, 0));
+}

@@ -32,7 +32,7 @@ fn a_spawner_makes_its_first_at_once_and_then_one_an_interval_in_turn_within_its
 
 #[test]
 fn a_held_or_dropped_weapon_counts_against_the_cap_and_recycling_resets_it() {
-    let kit = Kit::new("drops = { expire_after = 2 }").weapons(&[]);
+    let kit = Kit::new("drops = { expires_after = 2 }").weapons(&[]);
     let mut rig = spawning(kit, r#"weapons = ["rifle"], interval = 0.5"#);
     rig.put(A, 0.0, 10.0, 90.0);
     rig.run(1);
