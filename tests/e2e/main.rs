@@ -6,6 +6,7 @@ mod certificates;
 mod choices;
 mod closes;
 mod demo;
+mod designer;
 mod manual;
 mod matches;
 mod offline;

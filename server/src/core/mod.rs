@@ -7,6 +7,7 @@ mod choice;
 mod conduct;
 mod config;
 mod inputs;
+mod inspections;
 mod lobby;
 mod outbox;
 mod replication;

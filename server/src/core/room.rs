@@ -14,6 +14,7 @@ use super::{
     choice::chosen_class,
     conduct::Conduct,
     inputs::{Arrival, Timeline},
+    inspections,
     lobby::Lobby,
     outbox::Outbox,
     replication::Replication,
@@ -135,7 +136,9 @@ impl ServerCore {
         self.stats.ticks += 1;
         self.release_commands();
         self.attend_lobby(now);
+        inspections::log_leavers(&self.world, &self.next_input.leaves);
         self.world.step(&self.next_input);
+        inspections::log_deaths(&self.world);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
         self.replication.send_events(&self.world, &mut self.sessions, transport, &mut self.stats);

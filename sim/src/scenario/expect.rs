@@ -3,8 +3,8 @@
 use gavel_protocol::{DefId, EntityKind, Score, WeaponId};
 
 use super::{
-    Miss,
-    cast::{Role, Scope},
+    cast::Scope,
+    check::{CharacterProbe, Check, Probe},
     orders::STAGES,
     want::Want,
 };
@@ -12,57 +12,11 @@ use crate::{
     Character, Rules, Weapon, World,
     data::{Fields, Value},
     defs::Table,
-    inspection::Subject,
     world::Datum,
 };
 
 /// How far from an expected position a character may be, along each axis.
 const POSITION_TOLERANCE: f32 = 0.1;
-
-type CharacterProbe = Box<dyn Fn(&Character, Score, &Rules) -> Datum + Send + Sync>;
-type WorldProbe = Box<dyn Fn(&World) -> Datum + Send + Sync>;
-
-enum Probe {
-    Character(CharacterProbe),
-    World(WorldProbe),
-}
-
-/// One value to measure, and what it must be.
-pub(super) struct Check {
-    pub line: usize,
-    who: Option<usize>,
-    label: String,
-    probe: Probe,
-    want: Want,
-}
-
-impl Check {
-    pub fn judge(&self, world: &World, cast: &[Role], subjects: &[Subject]) -> Result<(), Miss> {
-        let (found, whose) = match (&self.probe, self.who) {
-            (Probe::Character(probe), Some(who)) => {
-                let score = match subjects[who] {
-                    Subject::Player(player) => world.info(player).map(|info| info.score),
-                    Subject::Entity(_) => None,
-                };
-                let found = world.find_character(subjects[who]);
-                let found =
-                    found.map(|it| probe(it, score.unwrap_or_default(), world.game().rules()));
-                // The broken and the dead that nobody owns leave the world.
-                let gone = (self.label == "alive").then_some(Datum::Flag(false));
-                (found.or(gone), format!("{}: ", cast[who].name))
-            }
-            (Probe::World(probe), _) => (Some(probe(world)), String::new()),
-            (Probe::Character(_), None) => (None, String::new()),
-        };
-        let actual = match found {
-            Some(found) if self.want.is_met_by(&found) => return Ok(()),
-            Some(found) => format!("{whose}{} = {found}", self.label),
-            None => format!("{whose}no longer in the world"),
-        };
-        let expected = format!("{whose}{} = {}", self.label, self.want);
-        Err(Miss { expected, actual, about: self.who.into_iter().collect() })
-    }
-}
 
 /// Turns the entries of one `expect` table into checks.
 struct Reader<'a> {

@@ -13,7 +13,7 @@ use super::{
     orders::{self, Order},
 };
 use crate::{
-    Game, Modes, Source,
+    Diagnostic, Game, Modes, Severity, Source,
     data::{Document, Fields, Report, Value},
 };
 
@@ -29,16 +29,13 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
     let Some(game) = loaded.game else { return suite };
     let (floors, report) = (Floors::new(source, modes, game), Report::default());
     for (path, text) in source.files().filter(|(path, _)| path.starts_with(Source::SCENARIOS)) {
+        if text.len() > MAX_FILE_BYTES {
+            report.add(Severity::Error, || too_large(source.label(path)));
+            continue;
+        }
         let document = Document::parse(source.label(path), text, &report);
         let file = document.open();
         let listed = file.need("scenario").filled();
-        if text.len() > MAX_FILE_BYTES {
-            file.error(format_args!(
-                "a scenario file may have at most {} KiB",
-                MAX_FILE_BYTES >> 10
-            ));
-            continue;
-        }
         let mut lines = BTreeMap::new();
         for value in listed.list() {
             if suite.scenarios.len() == MAX_SCENARIOS {
@@ -57,6 +54,11 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
     }
     suite.diagnostics.extend(report.take());
     suite
+}
+
+fn too_large(file: String) -> Diagnostic {
+    let message = format!("a scenario file may have at most {} KiB", MAX_FILE_BYTES >> 10);
+    Diagnostic { severity: Severity::Error, file, line: 1, column: 1, message, hint: None }
 }
 
 fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenario {

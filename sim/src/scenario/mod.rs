@@ -12,6 +12,7 @@
 //! ```
 
 mod cast;
+mod check;
 mod events;
 mod expect;
 mod failure;
@@ -27,7 +28,7 @@ use std::sync::Arc;
 
 pub use failure::{Failure, Moment};
 
-use self::{cast::Role, events::EventCheck, expect::Check, orders::Order};
+use self::{cast::Role, check::Check, events::EventCheck, orders::Order};
 use crate::{Diagnostic, Game, Modes, Source};
 
 /// The scenarios in a game's `scenarios` folder.

@@ -1,0 +1,63 @@
+//! Judges the answers to intents and held controls.
+
+use gavel_protocol::{Event, IntentSeq, Refusal};
+
+use super::{Run, Verdict, player};
+use crate::scenario::{
+    orders::Ask,
+    refusals::{Refused, spelt_out},
+};
+
+impl Run<'_> {
+    /// `asked` has the last tick's intents in the order of their numbers, each with whose it was
+    /// and its line.
+    pub(super) fn judge_answers(&mut self, asked: &[(usize, usize, &Ask)]) -> Verdict {
+        for (index, &(who, line, ask)) in asked.iter().enumerate() {
+            let action = self.scenario.game.rules.actions.name(ask.intent.action);
+            let answers = self.answers(who, Some(IntentSeq(index as u16)));
+            judge_answer(action, ask.refused.as_ref(), &answers).map_err(
+                |(expected, actual)| self.fail(line, self.miss(who, &expected, &actual)),
+            )?;
+        }
+        for who in 0..self.puppets.len() {
+            let Some((line, refused)) = self.puppets[who].due_refusal.take() else { continue };
+            judge_answer("a held control", Some(refused), &self.answers(who, None)).map_err(
+                |(expected, actual)| self.fail(line, self.miss(who, &expected, &actual)),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// What the last tick told a player of an intent, or with none of its held controls.
+    fn answers(&self, who: usize, seq: Option<IntentSeq>) -> Vec<Result<(), &Refusal>> {
+        let told = self.world.notices().iter().filter(|it| it.audience.includes(player(who)));
+        let answers = told.filter_map(|notice| match &notice.event {
+            Event::Accepted { intent } if Some(*intent) == seq => Some(Ok(())),
+            Event::Refused { intent, refusal } if *intent == seq => Some(Err(refusal)),
+            _ => None,
+        });
+        answers.collect()
+    }
+}
+
+/// The error is what was expected, and what happened.
+fn judge_answer(
+    what: &str,
+    refused: Option<&Refused>,
+    answers: &[Result<(), &Refusal>],
+) -> Result<(), (String, String)> {
+    let is_right = |answer: &Result<(), &Refusal>| match (answer, refused) {
+        (Err(refusal), Some(wanted)) => wanted.is_met_by(refusal),
+        (answer, wanted) => answer.is_ok() && wanted.is_none(),
+    };
+    if answers.iter().any(is_right) {
+        return Ok(());
+    }
+    let expected = refused.map_or("accepted".to_owned(), Refused::to_string);
+    let actual = match answers.first() {
+        Some(Err(refusal)) => spelt_out(refusal),
+        Some(Ok(())) => "accepted".to_owned(),
+        None => "neither accepted nor refused".to_owned(),
+    };
+    Err((format!("{what} {expected}"), actual))
+}

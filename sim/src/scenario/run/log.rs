@@ -1,0 +1,73 @@
+//! Keeps a scenario's events, and tells of a failure with them.
+
+use gavel_protocol::{Actor, EntityId, Event};
+
+use super::Run;
+use crate::{
+    Audience,
+    inspection::Subject,
+    scenario::{Failure, Miss, Moment},
+    world::{Datum, Description},
+};
+
+const EVENTS_SHOWN: usize = 30;
+/// How many are inspected when a failure concerns nobody in particular.
+const MOST_INSPECTED: usize = 4;
+
+impl Run<'_> {
+    fn name_of(&self, actor: Actor) -> String {
+        let subject = actor.player.map_or(Subject::Entity(actor.entity), Subject::Player);
+        let who = self.subjects.iter().position(|known| *known == subject);
+        who.map_or_else(|| self.world.name_of(actor), |who| self.scenario.cast[who].name.clone())
+    }
+
+    pub(super) fn write_log(&mut self) {
+        for notice in self.world.notices() {
+            let Some(mut event) = self.world.describe(&notice.event, &|it| self.name_of(it)) else {
+                continue;
+            };
+            // A refusal names nobody, as only its owner hears of it.
+            if let (Event::Refused { .. }, Audience::Only([player, _])) =
+                (&notice.event, notice.audience)
+            {
+                let who = self.name_of(Actor { entity: EntityId::default(), player });
+                event.fields.insert(0, ("who", Datum::Name(who)));
+            }
+            self.log.push((self.now, event));
+        }
+    }
+
+    pub(super) fn miss(&self, who: usize, expected: &str, actual: &str) -> Miss {
+        let expected = format!("{}: {expected}", self.scenario.cast[who].name);
+        Miss { expected, actual: actual.to_owned(), about: vec![who] }
+    }
+
+    pub(super) fn fail(
+        &self,
+        line: usize,
+        Miss { expected, actual, mut about }: Miss,
+    ) -> Box<Failure> {
+        let rate = self.scenario.game.rules.tick_rate;
+        if about.is_empty() {
+            about.extend((0..self.subjects.len()).take(MOST_INSPECTED));
+        }
+        about.dedup();
+        let inspect =
+            |who: usize| self.world.inspect_naming(self.subjects[who], &|it| self.name_of(it));
+        let earlier_events = self.log.len().saturating_sub(EVENTS_SHOWN);
+        let moment = |(tick, event): &(u32, Description)| Moment {
+            time: rate.seconds(*tick),
+            event: event.to_string(),
+        };
+        Box::new(Failure {
+            file: self.scenario.file.clone(),
+            line,
+            time: rate.seconds(self.now),
+            expected,
+            actual,
+            events: self.log[earlier_events..].iter().map(moment).collect(),
+            earlier_events,
+            inspections: about.into_iter().filter_map(inspect).collect(),
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! The scenario runner and inspection.
+
+mod expectations;
+mod faults;
+mod inspection;
+mod orders;
+mod rig;
+mod shipped;
