@@ -34,10 +34,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
     }
     let game = as_argument(&args.folder);
     output::print(format_args!(
-        "Wrote {} files to {}. Edit them, and then:\n\n  \
+        "Wrote {} files to {game}\nEdit them, and then:\n\n  \
          gavel check {game}\n  gavel test {game}\n  gavel demo --game {game}",
         files.len(),
-        args.folder.display(),
     ))?;
     Ok(ExitCode::SUCCESS)
 }

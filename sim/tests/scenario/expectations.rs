@@ -147,7 +147,7 @@ fn refusals() {
         ("who = 'ann', use = 'bolt', refused = { kind = 'cost', have = $ }", "12", "30"),
         ("who = 'ann', use = 'bolt', refused = { kind = 'cost', want = $ }", "30", "12"),
         (
-            "who = 'ann', set = { stamina = $ }, hold = ['forward', 'sprint'], refused = 'cost'",
+            "who = 'ann', set = { stamina = $ }, hold = ['forward', 'sprint'], refused = 'state'",
             "0",
             "99",
         ),
