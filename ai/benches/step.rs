@@ -29,8 +29,15 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
         world.entities(&mut entities);
         for (player, brain) in (0..).map(PlayerId).zip(&mut brains) {
             let me = world.character(player).expect("the bot has joined");
-            let decision =
-                brain.think(&Senses { rules: game.rules(), tick, me, entities: &entities });
+            let (status, info) = (world.status(), world.info(player).expect("the bot has joined"));
+            let decision = brain.think(&Senses {
+                rules: game.rules(),
+                tick,
+                me,
+                entities: &entities,
+                status,
+                info,
+            });
             let mut command = Command::new(tick, me.life(), decision.input);
             command.intents = decision.intents;
             command.intents.iter_mut().for_each(|intent| intent.life = me.life());

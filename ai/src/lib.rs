@@ -5,7 +5,7 @@ mod fight;
 mod motion;
 mod swarm;
 
-use gavel_protocol::{EntityView, Input, Intent, Tick};
+use gavel_protocol::{ActionId, EntityView, Input, Intent, MatchStatus, PlayerInfo, Tick};
 use gavel_sim::{Character, Rules};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
@@ -17,7 +17,7 @@ use swarm::Walker;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Behavior {
-    /// Plays to win: seeks, aims, shoots and collects.
+    /// Plays to win: fights, helps its allies and collects.
     Fight,
     /// Walks at random, looking where it goes.
     Swarm,
@@ -34,6 +34,16 @@ pub struct Senses<'a> {
     pub me: &'a Character,
     /// Sorted by id.
     pub entities: &'a [EntityView],
+    pub status: &'a MatchStatus,
+    /// Its own line of the scoreboard.
+    pub info: &'a PlayerInfo,
+}
+
+impl Senses<'_> {
+    /// Asks the gating table, so that the server seldom has to refuse.
+    fn may(&self, action: ActionId) -> bool {
+        self.me.is_permitted(action, self.status.phase, self.rules)
+    }
 }
 
 /// What a bot does on one tick.

@@ -1,12 +1,24 @@
 //! A modified client gains nothing.
 
-use gavel_protocol::{Buttons, CloseReason, Event, Input, InputPacket, Tick, to_metres};
+use std::sync::Arc;
+
+use gavel_protocol::{Buttons, CloseReason, Event, Input, InputPacket, Tick, TickRate, to_metres};
+use gavel_server::core::CoreConfig;
+use gavel_sim::{Game, Source, World};
 
 use crate::harness::{Faults, Match, Peer, Pilot, secs};
 
+/// The arena with an automatic weapon in every hand, and no lobby.
+fn shooting_range() -> Arc<Game> {
+    let manifest =
+        "version = 1\nname = 'range'\nmode = { kind = 'deathmatch', class = 'gunslinger' }";
+    let source = Source::embedded("arena").unwrap().with_file("game.toml", manifest);
+    Game::load(&source, TickRate::DEFAULT).into_game().unwrap()
+}
+
 /// The shots fired and the distance walked in the second after spawning.
 fn outcome(pilot: Pilot, cheat: fn(&mut Peer)) -> (usize, f32) {
-    let mut room = Match::of("arena");
+    let mut room = Match::new(World::new(shooting_range(), 1), CoreConfig::default());
     room.connect(pilot, Faults::default());
     cheat(&mut room.peers[0]);
     room.run_until(secs(10), |room| room.peers[0].is_alive());

@@ -1,131 +1,188 @@
-//! Weapons and abilities.
+//! Carries out moves, and works the trigger and the guard. What a bot knows of itself is some
+//! ticks old, so after asking for something it waits to see the result.
 
-use gavel_protocol::{AbilityId, Intent, Tick};
-use gavel_sim::Weapon;
-use gavel_sim::defs::Verb;
+use gavel_protocol::{Buttons, Intent, Tick};
+use gavel_sim::defs::{STAMINA, Verb};
+use gavel_sim::{Stage, Weapon};
+use glam::Vec3;
+use rand::Rng;
 
-use super::eyes::Quarry;
-use super::gates::Gates;
-use super::worth;
+use super::aim::Aim;
+use super::eyes::Sighting;
+use super::tactics::{self, Means, Move, Situation};
+use super::{arms, harm, worth};
 use crate::Senses;
 use crate::motion::Timer;
 
 /// The least seconds between intents.
 const PAUSE: f32 = 0.25;
-/// An ability used on itself must do at least this much good.
-const WORTHWHILE: f32 = 0.35;
-/// An attack is started within this share of its reach, as the enemy is moving.
-const SURE_REACH: f32 = 0.9;
+/// A move that could not be made within this many seconds is thought over.
+const MOVE_PATIENCE: f32 = 0.7;
+/// Seconds between throws, and between blows with a weapon that is not in hand.
+const THROW_PAUSE: f32 = 4.0;
+const BLOW_PAUSE: f32 = 1.0;
+/// It holds fire when less likely than this to hit.
+const LONG_SHOT: f32 = 0.2;
+/// It lowers its guard when this share of its stamina is gone.
+const TIRED: f32 = 0.6;
 
 #[derive(Debug, Default)]
 pub(super) struct Hands {
+    /// The move that it is lining up, or has begun.
+    current: Option<Move>,
+    has_begun: bool,
+    patience: Timer,
+    /// Equipping, reloading or taking something, decided at the last plan.
+    chore: Option<Intent>,
+    /// How the weapon in hand is aimed, and whether it could hit the quarry.
+    weapon_aim: Aim,
+    is_in_range: bool,
     pause: Timer,
+    throw_pause: Timer,
+    blow_pause: Timer,
     /// The tick of an intent whose result it has yet to see.
     awaited: Option<Tick>,
-    /// The last tick on which it held the trigger.
+    /// The last tick on which it held the trigger, until it sees the result.
     pulled: Option<Tick>,
-    trigger: bool,
 }
 
 impl Hands {
-    /// Whether it has just asked for something, which may have closed a gate.
+    /// Whether it has just done something that may have closed a gate.
     pub fn are_busy(&self) -> bool {
-        self.awaited.is_some() || !self.pause.is_out()
+        self.awaited.is_some() || self.pulled.is_some()
     }
 
-    /// Whether to hold the trigger, and what to ask for.
-    pub fn work(
+    /// Decides what to do next. `errand` is what it would ask for if it had nothing better to do.
+    pub fn plan(
         &mut self,
+        quarry: Option<Sighting>,
+        (liked_distance, errand): (Option<f32>, Option<Intent>),
         senses: &Senses,
-        quarry: Option<Quarry>,
-        gates: &mut Gates,
-    ) -> (bool, Option<Intent>) {
-        self.pause.tick();
+        rng: &mut impl Rng,
+    ) {
+        let rules = senses.rules;
+        let attack = senses.me.held_weapon().map(|it| rules.weapons()[it.def()].attack);
+        let def = attack.map(|id| &rules.abilities()[id]);
+        self.weapon_aim = def.map_or_else(Aim::default, |def| Aim::of(def, rules));
+        self.is_in_range = def
+            .zip(quarry)
+            .is_some_and(|(def, it)| harm::threat(def, it.distance, senses).chance >= LONG_SHOT);
+
+        let enemy = quarry.filter(|it| !it.mark.is_object);
+        let other = senses.me.activations().iter().find(|it| {
+            Some(it.ability()) != attack && rules.abilities()[it.ability()].trigger.is_none()
+        });
+        self.chore = None;
+        if self.awaited.is_some() {
+            return;
+        }
+        if let Some(running) = other {
+            let is_idling = rules.abilities()[running.ability()].sustained
+                && running.stage() == Stage::Channel
+                && enemy.is_none()
+                && self
+                    .current
+                    .and_then(|it| it.target?.locate(senses))
+                    .is_none_or(|it| it.body.health == 0);
+            let cancel = Verb::CancelAbility.intent().with_subject(running.ability().0);
+            self.chore = is_idling.then_some(cancel);
+            return;
+        }
+        let over = self.current.take_if(|_| self.has_begun || self.patience.is_out());
+        let threw = over.is_some_and(|it| self.has_begun && matches!(it.means, Means::Throw(_)));
+        // A throw that was refused leaves the throwable raised.
+        if threw && senses.may(Verb::Throw.id()) {
+            self.chore = Some(Verb::LowerThrowable.intent());
+        } else if self.current.is_none() {
+            let situation = Situation {
+                enemy,
+                liked_distance,
+                may_throw: self.throw_pause.is_out(),
+                may_strike: self.blow_pause.is_out(),
+            };
+            self.current = tactics::choose(situation, senses, rng);
+            (self.has_begun, self.patience) = (false, Timer::new(MOVE_PATIENCE, rules.tick_rate()));
+            if self.current.is_none() {
+                self.chore = errand.or_else(|| arms::tend(quarry.map(|it| it.distance), senses));
+            }
+        }
+    }
+
+    /// The way that it needs to look.
+    pub fn aim(&self, quarry: Option<Sighting>, senses: &Senses) -> Option<Vec3> {
+        let pointed = self.current.filter(|it| it.aim.is_pointed).map(|it| match it.target {
+            Some(mark) => {
+                mark.locate(senses).map(|to| it.aim.direction(to.body, mark.height, senses))
+            }
+            None => Some(Vec3::NEG_Y),
+        });
+        let at_quarry = |it: Sighting| self.weapon_aim.direction(it.body, it.mark.height, senses);
+        pointed.flatten().or(quarry.map(at_quarry))
+    }
+
+    /// What to ask for on this tick.
+    pub fn ask(&mut self, is_on_aim: bool, senses: &Senses) -> Vec<Intent> {
+        let rate = senses.rules.tick_rate();
+        self.patience.tick();
+        self.throw_pause.tick();
+        self.blow_pause.tick();
         self.awaited.take_if(|tick| senses.me.clock().has_reached(*tick));
         self.pulled.take_if(|tick| senses.me.clock().has_reached(*tick));
-        let intent = if self.are_busy() { None } else { choose_intent(senses, quarry, gates) };
-        if intent.is_some() {
-            self.pause = Timer::new(PAUSE, senses.rules.tick_rate());
-            self.awaited = Some(senses.tick);
+        if !self.pause.tick() || self.are_busy() {
+            return Vec::new();
         }
-        self.trigger = self.awaited.is_none() && self.should_fire(senses, quarry, gates);
-        if self.trigger {
-            self.pulled = Some(senses.tick);
-        }
-        (self.trigger, intent)
-    }
-
-    fn should_fire(&self, senses: &Senses, quarry: Option<Quarry>, gates: &mut Gates) -> bool {
-        let Some(weapon) = senses.me.held_weapon() else { return false };
-        let def = &senses.rules.weapons()[weapon.def()];
-        // Its magazine does not yet show the shots that are on their way to the server.
-        let unseen = self.pulled.map_or(0, |tick| senses.me.clock().until(tick));
-        let fired = unseen.div_ceil(def.refire.max(1));
-        can_hit(def.attack, quarry, senses)
-            && (def.automatic || !self.trigger)
-            && weapon.magazine().is_none_or(|rounds| u32::from(rounds) > fired)
-            && can_start(def.attack, senses, gates)
-    }
-}
-
-fn choose_intent(senses: &Senses, quarry: Option<Quarry>, gates: &mut Gates) -> Option<Intent> {
-    let is_attack_in_hand = |ability| {
-        senses.me.held_weapon().is_some_and(|it| senses.rules.weapons()[it.def()].attack == ability)
-    };
-    if !senses.me.activations().iter().all(|it| is_attack_in_hand(it.ability())) {
-        return None;
-    }
-    use_ability(senses, quarry, gates)
-        .or_else(|| change_weapon(senses, gates))
-        .or_else(|| reload(senses, quarry.is_some(), gates))
-}
-
-fn use_ability(senses: &Senses, quarry: Option<Quarry>, gates: &mut Gates) -> Option<Intent> {
-    senses.me.abilities(senses.rules).iter().find_map(|&ability| {
-        let def = &senses.rules.abilities()[ability];
-        let intent = Verb::UseAbility.intent().with_subject(ability.0);
-        let useful = if def.is_attack() {
-            quarry.filter(|_| can_hit(ability, quarry, senses)).map(|it| intent.with_target(it.id))
-        } else {
-            (worth::own_benefit(def, quarry.is_some(), senses) >= WORTHWHILE).then_some(intent)
+        self.current.take_if(|it| !self.has_begun && !it.is_possible(senses));
+        let intents = match self.current.filter(|_| !self.has_begun) {
+            Some(it) if (is_on_aim || !it.aim.is_pointed) && it.is_permitted(senses) => {
+                self.has_begun = true;
+                if let Some((weapon, _)) = senses.rules.abilities()[it.ability].weapon {
+                    let (pause, least) = match it.means {
+                        Means::Blow => (&mut self.blow_pause, BLOW_PAUSE),
+                        _ => (&mut self.throw_pause, THROW_PAUSE),
+                    };
+                    let refire = rate.seconds(senses.rules.weapons()[weapon].refire);
+                    *pause = Timer::new(least.max(refire), rate);
+                }
+                it.intents()
+            }
+            _ => self.chore.take().into_iter().filter(|it| senses.may(it.action)).collect(),
         };
-        useful.filter(|_| can_start(ability, senses, gates))
-    })
-}
+        if !intents.is_empty() {
+            (self.pause, self.awaited) = (Timer::new(PAUSE, rate), Some(senses.tick));
+        }
+        intents
+    }
 
-/// It holds the farthest-reaching weapon that has rounds.
-fn change_weapon(senses: &Senses, gates: &mut Gates) -> Option<Intent> {
-    let Senses { rules, me, .. } = *senses;
-    let def = |weapon: &Weapon| &rules.weapons()[weapon.def()];
-    let reach = |weapon: &Weapon| worth::reach(def(weapon).attack, senses);
-    let to_beat = if worth::is_armed(senses) { worth::weapon_reach(senses) } else { 0.0 };
-    let better = me.weapons().iter().find(|weapon| {
-        !rules.slots()[def(weapon).slot].thrown
-            && worth::has_rounds(weapon)
-            && reach(weapon) > to_beat
-    })?;
-    gates
-        .permit(Verb::Equip.id(), senses)
-        .then(|| Verb::Equip.intent().with_subject(better.def().0))
-}
+    /// The trigger or the guard, if either is to be held.
+    pub fn hold(&mut self, is_on_aim: bool, is_threatened: bool, senses: &Senses) -> Buttons {
+        let is_taken_up = self.current.is_some_and(|it| !self.has_begun || it.aim.is_pointed);
+        let is_free = !is_taken_up && self.awaited.is_none() && self.chore.is_none();
+        let Some(weapon) = senses.me.held_weapon().filter(|_| is_free) else {
+            return Buttons::NONE;
+        };
+        if self.is_in_range {
+            let fires = is_on_aim && self.can_fire(weapon, senses);
+            self.pulled = fires.then_some(senses.tick).or(self.pulled);
+            return if fires { Buttons::FIRE } else { Buttons::NONE };
+        }
+        let blocks = is_threatened
+            && senses.rules.weapons()[weapon.def()].guard.is_some()
+            && self.pulled.is_none()
+            && worth::lack(STAMINA, senses) < TIRED
+            && senses.may(Verb::Block.id());
+        if blocks { Buttons::BLOCK } else { Buttons::NONE }
+    }
 
-/// In a fight it reloads when empty, and otherwise when half empty.
-fn reload(senses: &Senses, in_combat: bool, gates: &mut Gates) -> Option<Intent> {
-    let weapon = senses.me.held_weapon()?;
-    let def = &senses.rules.weapons()[weapon.def()];
-    let low = if in_combat { 0 } else { def.magazine? / 2 };
-    let due = weapon.magazine()? <= low && weapon.reserve() > 0;
-    (due && can_start(def.reload?, senses, gates)).then(|| Verb::Reload.intent())
-}
-
-fn can_hit(ability: AbilityId, quarry: Option<Quarry>, senses: &Senses) -> bool {
-    quarry
-        .is_some_and(|it| it.in_sights && it.distance <= worth::reach(ability, senses) * SURE_REACH)
-}
-
-fn can_start(ability: AbilityId, senses: &Senses, gates: &mut Gates) -> bool {
-    let def = &senses.rules.abilities()[ability];
-    senses.me.is_ready(ability, senses.rules)
-        && !def.blocked_by.intersects(senses.me.tags())
-        && gates.permit(def.gate, senses)
+    fn can_fire(&self, weapon: &Weapon, senses: &Senses) -> bool {
+        let def = &senses.rules.weapons()[weapon.def()];
+        let attack = &senses.rules.abilities()[def.attack];
+        let burst = 1 + attack.interval.map_or(0, |every| attack.channel / every);
+        let age = senses.me.clock().until(senses.tick);
+        let unseen = if self.pulled.is_some() { (1 + age / def.refire) * burst } else { 0 };
+        // A trigger that is not automatic must be let go between shots.
+        (def.automatic || senses.tick.0.is_multiple_of(2))
+            && weapon.magazine().is_none_or(|rounds| u32::from(rounds) > unseen)
+            && tactics::is_ready(def.attack, senses)
+            && senses.may(attack.gate)
+    }
 }

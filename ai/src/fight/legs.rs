@@ -6,6 +6,7 @@ use gavel_protocol::Angle;
 use glam::Vec3;
 use rand::Rng;
 
+use super::harm::{self, Danger};
 use crate::Senses;
 use crate::motion::{Timer, ahead, any_heading, turn_between, turned};
 
@@ -31,6 +32,7 @@ pub(super) struct Legs {
     /// Where it goes for a while after getting stuck.
     escape: Angle,
     escaping: Timer,
+    dangers: Vec<Danger>,
 }
 
 impl Legs {
@@ -46,9 +48,19 @@ impl Legs {
         std::mem::take(&mut self.jump)
     }
 
-    /// Heads as near to `course` as is open.
+    /// Heads as near to `course` as is open and safe.
     pub fn steer(&mut self, course: Angle, senses: &Senses) {
         let course = if self.escaping.is_out() { course } else { self.escape };
+        self.dangers.clear();
+        self.dangers.extend(harm::dangers(senses));
+        let at = senses.me.position();
+        let within = self.dangers.iter().find(|danger| danger.depth(at) > 0.0);
+        let course = within.map_or(course, |danger| Angle::facing(at - danger.centre).0);
+        let is_open = |heading, crouched, senses| {
+            let next = at + ahead(heading) * PROBE;
+            self.dangers.iter().all(|it| it.depth(next) <= it.depth(at).max(0.0))
+                && is_open(heading, crouched, senses)
+        };
         let standing = is_open(course, false, senses);
         self.crouch = !standing && is_open(course, true, senses);
         if standing || self.crouch {

@@ -1,79 +1,163 @@
-//! What things are good for, read from their definitions.
+//! How much good things do, read from their definitions. Worth runs from 0 to 1.
 
-use gavel_protocol::{AbilityId, AttributeId};
-use gavel_sim::Weapon;
-use gavel_sim::defs::{AbilityDef, Outcome, Target};
+use gavel_protocol::{
+    AttributeId, ClassId, EffectId, EntityKind, EntityView, IdSet, PickupId, WeaponId,
+};
+use gavel_sim::defs::{AbilityDef, HEALTH, Outcome, Taking};
+use gavel_sim::{Rules, Weapon};
 
+use super::payload;
 use crate::Senses;
 
 /// The worth of a boost, whose real effect a bot cannot judge.
 const BOOST: f32 = 0.4;
+const CURE: f32 = 0.6;
+const NEW_WEAPON: f32 = 0.5;
 
-/// How empty a pool is, from 0 to 1.
+/// The bot or an ally, as one who might be helped.
+#[derive(Clone, Copy)]
+pub(super) struct Friend {
+    is_me: bool,
+    is_alive: bool,
+    wounds: f32,
+    effects: IdSet<EffectId>,
+    /// A boost would be put to use.
+    wants_boost: bool,
+    /// A dash would be.
+    wants_to_move: bool,
+}
+
+impl Friend {
+    pub fn me(senses: &Senses, wants_boost: bool, wants_to_move: bool) -> Self {
+        let effects = senses.me.effects().iter().map(|it| it.effect).collect();
+        let wounds = lack(HEALTH, senses);
+        Self { is_me: true, is_alive: true, wounds, effects, wants_boost, wants_to_move }
+    }
+
+    /// One who is hurt is taken to be in a fight.
+    pub fn ally(view: &EntityView) -> Self {
+        let wounds = 1.0 - view.health as f32 / view.max_health.max(1) as f32;
+        let (is_alive, wants_boost) = (view.health > 0, wounds > 0.1);
+        Self {
+            is_me: false,
+            is_alive,
+            wounds,
+            effects: view.effects,
+            wants_boost,
+            wants_to_move: false,
+        }
+    }
+
+    /// How much good an ability would do it, used from `distance` away.
+    pub fn gain_from(&self, ability: &AbilityDef, distance: f32, senses: &Senses) -> f32 {
+        let mut best = 0.0_f32;
+        payload::each(ability, senses.rules, &mut |it| {
+            let is_covered = if self.is_me { it.affects.own } else { it.affects.allies };
+            // What is meant for enemies too is no kindness, unless it mends.
+            let friend = Self { wants_boost: self.wants_boost && !it.affects.enemies, ..*self };
+            if is_covered && it.affects.dead != self.is_alive {
+                best = best.max(friend.gain(it.outcomes, senses) * it.chance(distance));
+            }
+        });
+        best
+    }
+
+    fn gain(&self, outcomes: &[Outcome], senses: &Senses) -> f32 {
+        let boost = if self.wants_boost { BOOST + self.wounds / 4.0 } else { 0.0 };
+        let worth = |outcome: &Outcome| match *outcome {
+            Outcome::Dash { .. } | Outcome::Impulse { .. }
+                if self.wants_to_move && self.wants_boost =>
+            {
+                BOOST
+            }
+            Outcome::Enter(_) => boost,
+            Outcome::Apply(id) if self.effects.contains(id) => 0.0,
+            Outcome::Apply(id) => {
+                let def = &senses.rules.effects()[id];
+                let mends = def.outcomes.iter().map(|it| self.mending(it, senses));
+                let is_boost = def.outcomes.is_empty() || !def.modifiers.is_empty();
+                mends.fold(if is_boost { boost } else { 0.0 }, f32::max)
+            }
+            _ => self.mending(outcome, senses),
+        };
+        outcomes.iter().map(worth).fold(0.0, f32::max)
+    }
+
+    fn mending(&self, outcome: &Outcome, senses: &Senses) -> f32 {
+        let Senses { rules, me, .. } = *senses;
+        let has = |tags| {
+            let mut defs = self.effects.iter().filter_map(|id| rules.effects().get(id));
+            defs.any(|def| def.tags.intersects(tags))
+        };
+        match *outcome {
+            Outcome::Revive { .. } if !self.is_alive => 1.0,
+            Outcome::Restore { pool: HEALTH, .. } if self.is_alive => self.wounds,
+            Outcome::Restore { pool, .. } if self.is_me => lack(pool, senses),
+            // An ally's other pools cannot be seen.
+            Outcome::Restore { .. } if self.wants_boost => BOOST,
+            Outcome::Ammo { .. } if self.is_me => {
+                me.weapons().iter().map(|it| emptiness(it, rules)).fold(0.0, f32::max)
+            }
+            Outcome::Dispel(tags) if has(tags) => CURE,
+            Outcome::Remove(effect) if self.effects.contains(effect) => CURE,
+            _ => 0.0,
+        }
+    }
+}
+
+/// How empty a pool is.
 pub(super) fn lack(pool: AttributeId, &Senses { rules, me, .. }: &Senses) -> f32 {
     let most = me.maximum(pool, rules);
     if most > 0.0 { 1.0 - me.attribute(pool, rules) / most } else { 0.0 }
 }
 
-/// How much good `outcomes` would do the bot, from 0 to 1. Boosts count only `with_boosts`.
-pub(super) fn benefit(outcomes: &[Outcome], with_boosts: bool, senses: &Senses) -> f32 {
-    let boost = if with_boosts { BOOST } else { 0.0 };
-    let worth = |outcome: &Outcome| match *outcome {
-        Outcome::Dash { .. } | Outcome::Impulse { .. } => boost,
-        Outcome::Apply(id) if senses.me.effects().iter().any(|it| it.effect == id) => 0.0,
-        Outcome::Apply(id) => {
-            let refills = senses.rules.effects()[id].outcomes.iter();
-            refills.map(|outcome| refill(outcome, senses)).reduce(f32::max).unwrap_or(boost)
-        }
-        _ => refill(outcome, senses),
-    };
-    outcomes.iter().map(worth).fold(0.0, f32::max)
+/// Rounds for an empty weapon are worth as much as a new one.
+fn emptiness(weapon: &Weapon, rules: &Rules) -> f32 {
+    let room = f32::from(weapon.room(rules));
+    let rounds = f32::from(weapon.magazine().unwrap_or(1)) + f32::from(weapon.reserve());
+    NEW_WEAPON * room / (room + rounds).max(1.0)
 }
 
-fn refill(outcome: &Outcome, senses: &Senses) -> f32 {
-    let emptiness = |weapon: &Weapon| {
-        let room = f32::from(weapon.room(senses.rules));
-        let rounds = f32::from(weapon.magazine().unwrap_or(1)) + f32::from(weapon.reserve());
-        room / (room + rounds).max(1.0)
-    };
-    match *outcome {
-        Outcome::Restore { pool, .. } => lack(pool, senses),
-        Outcome::Ammo { .. } => senses.me.weapons().iter().map(emptiness).fold(0.0, f32::max),
-        _ => 0.0,
+pub(super) fn revives(ability: &AbilityDef, rules: &Rules) -> bool {
+    let mut revives = false;
+    payload::each(ability, rules, &mut |it| {
+        revives |= it.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Revive { .. }));
+    });
+    revives
+}
+
+pub(super) fn class_revives(class: ClassId, rules: &Rules) -> bool {
+    let abilities = rules.classes().get(class).map_or(&[][..], |class| &class.abilities);
+    abilities.iter().any(|&id| revives(&rules.abilities()[id], rules))
+}
+
+/// How an item is taken; none for what is not an item.
+pub(super) fn taking<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'r Taking> {
+    match item.kind {
+        EntityKind::Pickup => rules.pickups().get(PickupId(item.def)).map(|it| &it.taking),
+        EntityKind::Weapon => rules.weapons().get(WeaponId(item.def)).map(|it| &it.taking),
+        _ => None,
     }
 }
 
-/// How much good an ability would do its user.
-pub(super) fn own_benefit(ability: &AbilityDef, in_combat: bool, senses: &Senses) -> f32 {
-    let on_self = ability.steps.iter().filter(|step| match step.target {
-        Target::Own => true,
-        Target::Character => ability.aimed.is_some_and(|aimed| aimed.who.own && !aimed.who.dead),
-        _ => step.affects.own,
-    });
-    on_self.map(|step| benefit(&step.outcomes, in_combat, senses)).fold(0.0, f32::max)
-}
-
-/// How far away an enemy can be for an ability to touch it.
-pub(super) fn reach(ability: AbilityId, senses: &Senses) -> f32 {
-    let ability = &senses.rules.abilities()[ability];
-    let ranges = ability.steps.iter().map(|step| match step.target {
-        Target::Ray { range, .. } | Target::Cone { range, .. } => range,
-        Target::Area { radius, .. } => radius,
-        _ => 0.0,
-    });
-    ability.aimed.map_or_else(|| ranges.fold(0.0, f32::max), |aimed| aimed.range)
-}
-
-/// The reach of the weapon in hand.
-pub(super) fn weapon_reach(senses: &Senses) -> f32 {
-    let held = senses.me.held_weapon();
-    held.map_or(0.0, |weapon| reach(senses.rules.weapons()[weapon.def()].attack, senses))
-}
-
-pub(super) fn has_rounds(weapon: &Weapon) -> bool {
-    weapon.magazine() != Some(0) || weapon.reserve() > 0
-}
-
-pub(super) fn is_armed(senses: &Senses) -> bool {
-    senses.me.held_weapon().is_some_and(has_rounds)
+/// What an item on the ground is worth to the bot; none if it could not take it.
+pub(super) fn of_item(item: &EntityView, senses: &Senses) -> Option<f32> {
+    let Senses { rules, me, .. } = *senses;
+    let taking = taking(item, rules)?;
+    let is_allowed = (taking.classes.is_empty() || taking.classes.contains(&me.class()))
+        && (taking.required_tags - me.tags()).is_empty()
+        && !taking.blocked_tags.intersects(me.tags());
+    if !is_allowed {
+        return None;
+    }
+    if item.kind == EntityKind::Pickup {
+        let outcomes = &rules.pickups()[PickupId(item.def)].outcomes;
+        return Some(Friend::me(senses, true, false).gain(outcomes, senses));
+    }
+    let slot = rules.weapons()[WeaponId(item.def)].slot;
+    let peers = me.weapons().iter().filter(|it| rules.weapons()[it.def()].slot == slot);
+    match me.weapon(WeaponId(item.def)) {
+        Some(own) => Some(emptiness(own, rules)),
+        None => (peers.count() < rules.slots()[slot].count.into()).then_some(NEW_WEAPON),
+    }
 }

@@ -1,5 +1,7 @@
 //! Brains playing a real world, in virtual time.
 
+mod arena;
 mod fight;
 mod room;
+mod scenarios;
 mod swarm;

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use gavel_ai::{Behavior, Brain, Senses};
-use gavel_protocol::{Command, EntityView, Event, Input, PlayerId, TickRate};
+use gavel_protocol::{
+    Command, EntityView, Event, Input, MatchStatus, PlayerId, PlayerInfo, TickRate,
+};
 use gavel_sim::{Character, Game, Join, Rules, Source, TickInput, World};
 
 pub const HZ: usize = TickRate::DEFAULT.hz() as usize;
@@ -13,6 +15,8 @@ pub const HZ: usize = TickRate::DEFAULT.hz() as usize;
 struct Sight {
     entities: Vec<EntityView>,
     characters: Vec<Option<Character>>,
+    status: MatchStatus,
+    roster: Vec<PlayerInfo>,
 }
 
 pub struct Room {
@@ -56,12 +60,34 @@ impl Room {
         self.events.iter().filter(|event| wanted(event)).count()
     }
 
+    pub fn kills(&self) -> usize {
+        self.count(|event| matches!(event, Event::Died { killer: Some(_), .. }))
+    }
+
+    /// The results hold everybody still, so they do not count.
+    pub fn assert_nobody_is_stuck(&self) {
+        let held = self.rules.states().id("InCutscene").unwrap();
+        for trace in &self.traces {
+            for start in (0..trace.len() - 5 * HZ).step_by(HZ) {
+                let (spell, from) = (&trace[start..start + 5 * HZ], trace[start].1.position());
+                let moved = spell.iter().any(|(_, me)| {
+                    !me.is_alive()
+                        || me.states().contains(held)
+                        || me.position().distance(from) > 1.5
+                });
+                assert!(moved, "stuck at {from} after {start} ticks");
+            }
+        }
+    }
+
     fn step(&mut self) {
         let (tick, known) = (self.world.tick().next(), self.sights.pop_front().unwrap());
         let mut input = TickInput::default();
         for ((player, brain), me) in (0..).zip(&mut self.brains).zip(&known.characters) {
             let Some(me) = me else { continue };
-            let senses = Senses { rules: &self.rules, tick, me, entities: &known.entities };
+            let (status, info) = (&known.status, &known.roster[player as usize]);
+            let senses =
+                Senses { rules: &self.rules, tick, me, entities: &known.entities, status, info };
             let decision = brain.think(&senses);
             let mut command = Command::new(tick, me.life(), decision.input);
             command.intents = decision.intents;
@@ -81,6 +107,7 @@ impl Room {
     fn look(&self) -> Sight {
         let (mut sight, mut bytes) = (Sight::default(), Vec::new());
         self.world.entities(&mut sight.entities);
+        (sight.status, sight.roster) = (self.world.status().clone(), self.world.roster().collect());
         for player in 0..self.brains.len() as u32 {
             self.world.owner_state(PlayerId(player), &mut bytes);
             let read = || Character::from_bytes(&bytes, &self.rules).unwrap();

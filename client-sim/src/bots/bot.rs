@@ -102,12 +102,20 @@ impl Bot {
         let now = client.now();
         let core = client.core_mut();
         while let Some(tick) = core.due_command(now) {
-            let decision = match (core.rules(), core.character()) {
-                (Some(rules), Some(me)) => {
-                    self.brain.think(&Senses { rules, tick, me, entities: core.entities() })
-                }
-                _ => Decision::default(),
-            };
+            let decision =
+                match (core.rules(), core.character(), core.match_status(), core.player_info()) {
+                    (Some(rules), Some(me), Some(status), Some(info)) => {
+                        self.brain.think(&Senses {
+                            rules,
+                            tick,
+                            me,
+                            entities: core.entities(),
+                            status,
+                            info,
+                        })
+                    }
+                    _ => Decision::default(),
+                };
             for intent in decision.intents {
                 // If too many are unanswered, the brain will see nothing happen and ask again.
                 let _ = core.give_intent(intent);

@@ -192,6 +192,11 @@ impl ClientCore {
         self.game.iter().flat_map(|game| game.roster.values())
     }
 
+    /// Its own line of the scoreboard.
+    pub fn player_info(&self) -> Option<&PlayerInfo> {
+        self.game.as_ref().and_then(|game| game.roster.get(&game.player))
+    }
+
     pub fn match_status(&self) -> Option<&MatchStatus> {
         Some(&self.game.as_ref()?.status)
     }

@@ -151,7 +151,8 @@ pub struct Falloff {
 }
 
 impl Falloff {
-    pub(crate) fn at(self, distance: f32) -> f32 {
+    /// The share of the damage that is left at `distance`.
+    pub fn at(self, distance: f32) -> f32 {
         let along = ((distance - self.start) / (self.end - self.start)).clamp(0.0, 1.0);
         1.0 + (self.share - 1.0) * along
     }

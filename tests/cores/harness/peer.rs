@@ -26,15 +26,22 @@ impl Pilot {
     }
 
     fn steer(&mut self, client: &mut ClientCore, tick: Tick) -> Input {
-        match (self, client.rules(), client.character()) {
+        let standing = client.match_status().zip(client.player_info());
+        match (self, client.rules(), client.character(), standing) {
             (Self::Hold(input), ..) => *input,
             (Self::Circle, ..) => {
                 Input::looking(Angle::from(tick.0.wrapping_mul(200) as u16), Angle::default())
                     .moving(127, 0)
             }
-            (Self::Brain(brain), Some(rules), Some(me)) => {
-                let decision =
-                    brain.think(&Senses { rules, tick, me, entities: client.entities() });
+            (Self::Brain(brain), Some(rules), Some(me), Some((status, info))) => {
+                let decision = brain.think(&Senses {
+                    rules,
+                    tick,
+                    me,
+                    entities: client.entities(),
+                    status,
+                    info,
+                });
                 for intent in decision.intents {
                     client.give_intent(intent).expect("room for a bot's intent");
                 }

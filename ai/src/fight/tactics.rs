@@ -1,0 +1,160 @@
+//! Chooses the next ability, throw or blow, and whom it is for.
+
+use gavel_protocol::{AbilityId, EntityKind, EntityView, Intent, to_metres};
+use gavel_sim::defs::{AbilityDef, HEALTH, Verb};
+use rand::Rng;
+
+use super::aim::Aim;
+use super::eyes::{Mark, Sighting};
+use super::worth::{self, Friend};
+use super::{harm, is_ally, nearest};
+use crate::Senses;
+
+/// Nothing that is worth less is done.
+const WORTHWHILE: f32 = 0.35;
+/// The worth of an attack that is sure to land.
+const ATTACK: f32 = 0.7;
+/// A target is taken to be this many times as far as it is, as both are moving.
+const SLACK: f32 = 1.1;
+/// It thinks of helping this many of the nearest allies, within this many metres.
+const ALLIES: usize = 4;
+const EARSHOT: f32 = 40.0;
+/// It dashes when it is this many metres from where it likes to fight, or this badly hurt.
+const OUT_OF_PLACE: f32 = 4.0;
+const HURT: f32 = 0.3;
+
+/// Something to do besides pulling the trigger.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub ability: AbilityId,
+    pub means: Means,
+    /// None for itself.
+    pub target: Option<Mark>,
+    pub aim: Aim,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Means {
+    Ability,
+    /// The throwable with this place among those carried.
+    Throw(u16),
+    /// The melee weapon, though another is in hand.
+    Blow,
+}
+
+impl Move {
+    pub fn intents(self) -> Vec<Intent> {
+        match self.means {
+            Means::Ability => {
+                let intent = Verb::UseAbility.intent().with_subject(self.ability.0);
+                vec![self.target.map_or(intent, |it| intent.with_target(it.id))]
+            }
+            Means::Throw(nth) => {
+                vec![Verb::AimThrowable.intent().with_subject(nth), Verb::Throw.intent()]
+            }
+            Means::Blow => vec![Verb::Melee.intent()],
+        }
+    }
+
+    /// Whether it could be paid for, and is still meant for somebody who is there.
+    pub fn is_possible(self, senses: &Senses) -> bool {
+        let def = &senses.rules.abilities()[self.ability];
+        let suits = |it: Sighting| {
+            def.aimed.is_none_or(|aimed| {
+                aimed.who.dead == (it.body.health == 0) && it.distance <= aimed.range
+            })
+        };
+        is_ready(self.ability, senses)
+            && self.target.is_none_or(|mark| mark.locate(senses).is_some_and(suits))
+    }
+
+    pub fn is_permitted(self, senses: &Senses) -> bool {
+        match self.means {
+            Means::Throw(_) => senses.may(Verb::AimThrowable.id()),
+            _ => senses.may(senses.rules.abilities()[self.ability].gate),
+        }
+    }
+}
+
+pub(super) fn is_ready(ability: AbilityId, &Senses { rules, me, .. }: &Senses) -> bool {
+    me.is_ready(ability, rules) && !rules.abilities()[ability].blocked_by.intersects(me.tags())
+}
+
+/// What the choice depends on, besides the senses.
+#[derive(Clone, Copy)]
+pub(super) struct Situation<'a> {
+    pub enemy: Option<Sighting<'a>>,
+    pub liked_distance: Option<f32>,
+    /// It has not just done so.
+    pub may_throw: bool,
+    pub may_strike: bool,
+}
+
+/// The best thing to do, with enough whim that the second best is sometimes done.
+pub(super) fn choose(situation: Situation, senses: &Senses, rng: &mut impl Rng) -> Option<Move> {
+    let rules = senses.rules;
+    let mut best = None;
+    let mut best_merit = 0.0;
+    let sidearms = sidearms(senses).filter(|&(_, means)| {
+        situation.enemy.is_some()
+            && if means == Means::Blow { situation.may_strike } else { situation.may_throw }
+    });
+    let abilities = senses.me.abilities(rules).iter().map(|&id| (id, Means::Ability));
+    let mut allies = None;
+    for (ability, means) in abilities.chain(sidearms) {
+        let def = &rules.abilities()[ability];
+        if def.trigger.is_some() || !is_ready(ability, senses) {
+            continue;
+        }
+        let mut offer = |worth: f32, target: &dyn Fn() -> Option<Option<Mark>>| {
+            if worth >= WORTHWHILE {
+                let merit = worth * rng.random_range(0.6..1.4);
+                if let Some(target) = (merit > best_merit).then(target).flatten() {
+                    best = Some(Move { ability, means, target, aim: Aim::of(def, rules) });
+                    best_merit = merit;
+                }
+            }
+        };
+        let distance = situation.enemy.map_or(f32::INFINITY, |it| it.distance * SLACK);
+        let threat = harm::threat(def, distance, senses);
+        offer(ATTACK * threat.chance, &|| situation.enemy.map(|it| Some(it.mark)));
+        // An attack is not wasted for the sake of what it does besides.
+        if threat.is_hostile && def.aimed.is_none_or(|aimed| !aimed.who.allies && !aimed.who.own) {
+            continue;
+        }
+        offer(own_gain(def, situation, senses), &|| Some(None));
+        let is_friend = |it: &EntityView| is_ally(it, senses) && it.kind == EntityKind::Character;
+        let allies = allies.get_or_insert_with(|| nearest::<ALLIES>(senses, EARSHOT, is_friend));
+        for &ally in allies.iter().flatten() {
+            let distance = to_metres(ally.position).distance(senses.me.position());
+            let gain = Friend::ally(ally).gain_from(def, distance * SLACK, senses);
+            offer(gain, &|| Mark::sight(ally, senses).map(Some));
+        }
+    }
+    best
+}
+
+fn own_gain(ability: &AbilityDef, situation: Situation, senses: &Senses) -> f32 {
+    if ability.aimed.is_some_and(|aimed| !aimed.who.own || aimed.who.dead) {
+        return 0.0;
+    }
+    let gap = situation.enemy.zip(situation.liked_distance).map(|(it, liked)| it.distance - liked);
+    let wants_to_move =
+        gap.is_some_and(|gap| gap.abs() > OUT_OF_PLACE) || worth::lack(HEALTH, senses) > HURT;
+    Friend::me(senses, situation.enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
+}
+
+/// The attacks of the weapons that are used without being taken in hand.
+fn sidearms(senses: &Senses) -> impl Iterator<Item = (AbilityId, Means)> {
+    let Senses { rules, me, .. } = *senses;
+    let carried = || me.weapons().iter().map(|it| (it, &rules.weapons()[it.def()]));
+    let throwables = carried().filter(|(_, def)| harm::is_thrown(def, rules)).zip(0..);
+    let throws = throwables
+        .filter(|((weapon, _), _)| weapon.magazine() != Some(0))
+        .map(|((_, def), nth)| (def.attack, Means::Throw(nth)));
+    let is_melee = |attack| rules.abilities()[attack].gate == Verb::Melee.id();
+    let holds_melee = me.held_weapon().is_some_and(|it| is_melee(rules.weapons()[it.def()].attack));
+    let blow = carried().find(|(_, def)| is_melee(def.attack));
+    let blow = blow.filter(|(weapon, _)| !holds_melee && weapon.magazine() != Some(0));
+    throws.chain(blow.map(|(_, def)| (def.attack, Means::Blow)))
+}
