@@ -50,10 +50,18 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
     (world.save(), (0..RECORDED_TICKS).map(|_| play(&mut world)).collect())
 }
 
+/// Without its limits, so that no cheap lobby or results ticks are timed.
+fn endless(source: Source) -> Source {
+    let lines = source.file("game.toml").expect("every game has one").lines();
+    let kept: Vec<&str> = lines.filter(|line| !line.contains("_limit = ")).collect();
+    let text = kept.join("\n");
+    source.with_file("game.toml", text)
+}
+
 fn step(criterion: &mut Criterion) {
     for (name, behavior, bots) in [("swarm", Behavior::Swarm, 100), ("arena", Behavior::Fight, 64)]
     {
-        let source = Source::embedded(name).expect("the game is shipped");
+        let source = endless(Source::embedded(name).expect("the game is shipped"));
         let game = Game::load(&source, TickRate::DEFAULT).into_game().expect("it loads");
         let (saved, inputs) = record(&game, behavior, bots);
         criterion.bench_function(&format!("step/{name}/{bots}"), |bencher| {
