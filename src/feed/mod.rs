@@ -6,9 +6,13 @@ mod standings;
 use std::time::{Duration, Instant};
 
 use gavel_client_sim::{ClientCore, bots::Observer};
-use gavel_protocol::{Actor, Event, MatchStage, MatchStatus, PlayerId, PlayerInfo};
+use gavel_protocol::{
+    Actor, ClassId, EntityKind, EntityView, Event, MatchStage, MatchStatus, PlayerId, PlayerInfo,
+    TeamId,
+};
 use gavel_sim::Rules;
 
+use self::news::Topic;
 use crate::{output, spool::Spool};
 
 /// The least time between two lines of the running score.
@@ -33,14 +37,19 @@ struct Feed {
     /// With the match's number, and whether the stage's clock runs.
     stage: Option<(MatchStage, u32, bool)>,
     score_due: Duration,
+    /// What has had its one line in this stage.
+    told: Vec<Topic>,
 }
 
 impl Feed {
     fn tell(&mut self, room: &Room, event: &Event, now: Duration) -> Option<String> {
         if let Event::MatchUpdated(status) = event {
-            let stage = Some((status.stage, status.number, status.ends_at.is_some()));
+            // The line for a restart says nothing of the clock, so it would come twice.
+            let is_restart = status.stage == MatchStage::Lobby && status.number > 0;
+            let stage = Some((status.stage, status.number, is_restart || status.ends_at.is_some()));
             if std::mem::replace(&mut self.stage, stage) != stage {
                 self.score_due = now + SCORE_INTERVAL;
+                self.told.clear();
                 return standings::stage(room, status);
             }
         }
@@ -48,6 +57,12 @@ impl Feed {
         if may_be_points && room.status.stage == MatchStage::Play && now >= self.score_due {
             self.score_due = now + SCORE_INTERVAL;
             return Some(format!("-- Score: {}", standings::score(room, room.status)));
+        }
+        if let Some(topic) = Topic::of(event) {
+            if self.told.contains(&topic) {
+                return None;
+            }
+            self.told.push(topic);
         }
         news::describe(room, event)
     }
@@ -79,8 +94,10 @@ impl<'a> Room<'a> {
 
     /// `red cleric`, or `cleric` in a game with no teams.
     fn role(&self, player: &PlayerInfo) -> String {
-        let class = self.rules.classes().name(player.class);
-        match player.team {
+        let (class, team) =
+            embodied(self.client.entities(), player.id).unwrap_or((player.class, player.team));
+        let class = self.rules.classes().name(class);
+        match team {
             Some(team) => format!("{} {class}", self.rules.teams().name(team)),
             None => class.to_owned(),
         }
@@ -92,5 +109,34 @@ impl<'a> Room<'a> {
             Some(player) => format!("{} [{}]", player.name, self.role(player)),
             None => self.name(actor).to_owned(),
         }
+    }
+}
+
+/// The class and team of a player's pawn, alive or dead. The roster has those of its next life.
+fn embodied(entities: &[EntityView], player: PlayerId) -> Option<(ClassId, Option<TeamId>)> {
+    let is_pawn = |it: &&EntityView| it.kind == EntityKind::Character && it.player == Some(player);
+    entities.iter().find(is_pawn).map(|pawn| (ClassId(pawn.def), pawn.team))
+}
+
+#[cfg(test)]
+mod tests {
+    use gavel_protocol::EntityId;
+
+    use super::*;
+
+    #[test]
+    fn a_players_class_is_that_of_its_own_pawn() {
+        let entity = |kind, def, player| {
+            let mut view = EntityView::new(EntityId(1), kind, def, Default::default());
+            (view.player, view.team) = (Some(PlayerId(player)), Some(TeamId(1)));
+            view
+        };
+        let entities = [
+            entity(EntityKind::Projectile, 5, 1),
+            entity(EntityKind::Character, 6, 2),
+            entity(EntityKind::Character, 7, 1),
+        ];
+        assert_eq!(embodied(&entities, PlayerId(1)), Some((ClassId(7), Some(TeamId(1)))));
+        assert_eq!(embodied(&entities, PlayerId(3)), None);
     }
 }

@@ -1,8 +1,29 @@
 //! One line for each thing that happens to a character. Lesser news is indented.
 
-use gavel_protocol::{Event, WeaponResult};
+use gavel_protocol::{AbilityId, Event, PickupId, WeaponId, WeaponResult};
 
 use super::Room;
+
+/// Something so common that telling of it each time would bury the kills.
+#[derive(PartialEq)]
+pub(super) enum Topic {
+    Ability(AbilityId),
+    Pickup(PickupId),
+    Weapon(WeaponId),
+}
+
+impl Topic {
+    pub(super) fn of(event: &Event) -> Option<Self> {
+        match *event {
+            Event::AbilityCommitted { ability, .. } => Some(Self::Ability(ability)),
+            Event::Collected { pickup, .. } => Some(Self::Pickup(pickup)),
+            Event::WeaponTaken { weapon, result, .. } if result != WeaponResult::Refilled => {
+                Some(Self::Weapon(weapon))
+            }
+            _ => None,
+        }
+    }
+}
 
 pub(super) fn describe(room: &Room, event: &Event) -> Option<String> {
     let rules = room.rules;
@@ -24,6 +45,9 @@ pub(super) fn describe(room: &Room, event: &Event) -> Option<String> {
         }
         Event::Revived { who, .. } => format!("{} rose again", room.title(who)),
         Event::Spawned { who, respawn: true, .. } => format!("    {} respawned", room.name(who)),
+        Event::AbilityCommitted { who, ability } if rules.abilities()[ability].weapon.is_none() => {
+            format!("    {} used {}", room.title(who), rules.abilities().name(ability))
+        }
         Event::Collected { who, pickup } => {
             format!("    {} picked up {}", room.name(who), rules.pickups().name(pickup))
         }

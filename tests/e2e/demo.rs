@@ -32,6 +32,7 @@ weapon.stick = { slot = "hand", refire = 1, step = [], pickup = { radius = 20 } 
 kind = "team_deathmatch"
 teams = ["red", "blue"]
 lobby_players = 5
+lobby = 0.2
 warmup = 0.2
 score_limit = 4
 results = 0.2
@@ -72,6 +73,10 @@ fn the_feed_of_a_designers_game_tells_a_whole_match_and_the_restart() {
 
     let ended = demo.stop_with("INT");
     let mut rest = ended.exited(0).stdout.as_str();
+    let first_match = rest.split("== Match ").nth(1).unwrap();
+    assert_eq!(first_match.matches(" monk] used glare").count(), 1, "{rest}");
+    let (until_second, _) = rest.split_once("Match 2 begins").unwrap();
+    assert_eq!(until_second.matches("Lobby: restarting").count(), 1, "{rest}");
     for next in [
         "== Warm-up: counting down",
         "== Match 1 begins: first to 4 points",
