@@ -2,9 +2,9 @@
 
 use gavel_protocol::BlockerKind;
 
-use super::{Miss, cast::Scope, load::MAX_SECONDS, want::Want};
+use super::{Miss, cast::Scope, load::MAX_SECONDS, refusals, want::Want};
 use crate::{
-    data::{Fields, Value},
+    data::Fields,
     world::{Datum, Description},
 };
 
@@ -61,7 +61,7 @@ impl EventCheck {
         };
         let keys = ["who"].iter().chain(keys);
         let fields: Vec<(&str, Want)> =
-            keys.filter_map(|&key| Some((key, field(step.get(key), scope)?))).collect();
+            keys.filter_map(|&key| Some((key, field(&step, key, scope)?))).collect();
         let roles = ["who", "by"].into_iter().filter_map(|key| {
             let (_, want) = fields.iter().find(|(own, _)| *own == key)?;
             scope.names().position(|name| want.is_met_by(&Datum::name(name)))
@@ -102,8 +102,8 @@ impl EventCheck {
 }
 
 /// Names are checked here, or a misspelt one would pass every `count = 0`.
-fn field(value: Value, scope: Scope) -> Option<Want> {
-    let (rules, key) = (scope.rules, value.key());
+fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
+    let (rules, value) = (scope.rules, step.get(key));
     match key {
         "who" | "by" | "assist" => Want::name(value, "character", scope.names()),
         "amount" | "absorbed" => Want::number(value),
@@ -115,7 +115,12 @@ fn field(value: Value, scope: Scope) -> Option<Want> {
         "pickup" => Want::name(value, key, rules.pickups.names()),
         "pool" => Want::name(value, key, rules.attributes.names()),
         "weapon" => Want::name(value, key, rules.weapons.names()),
-        "kind" => Want::name(value, key, BlockerKind::ALL.iter().map(|kind| kind.key())),
+        "kind" => refusals::read_kind(value).map(|kind| Want::Exactly(Datum::name(kind.key()))),
+        "name" => {
+            let given = step.get("kind").text();
+            let kind = BlockerKind::ALL.iter().copied().find(|kind| Some(kind.key()) == given);
+            refusals::read_name(value, kind, rules).map(|name| Want::Exactly(Datum::name(&name)))
+        }
         "reason" => Want::name(value, key, END_REASONS.into_iter()),
         "result" => Want::name(value, key, ["refilled", "accepted", "stored"].into_iter()),
         "cause" => {

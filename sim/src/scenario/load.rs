@@ -93,8 +93,12 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
     if !expects {
         fields.error("this scenario expects nothing: give a step `expect`, `event` or `refused`");
     }
+    let name = fields.need("name").text();
+    if name.is_some_and(|name| name.trim().is_empty()) {
+        fields.get("name").error("a scenario needs a name, to be known by in the results");
+    }
     Scenario {
-        name: fields.need("name").text().unwrap_or_default().to_owned(),
+        name: name.unwrap_or_default().to_owned(),
         path: path.strip_prefix(Source::SCENARIOS).unwrap_or(path).to_owned(),
         file: file.to_owned(),
         line: fields.value().line(),

@@ -139,7 +139,7 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     tasks.extend(facing(step.get("facing")).map(|yaw| Task::Look(Gaze::Level(yaw))));
     tasks.extend(gaze(step, scope).map(Task::Look));
     let (hold, ask) = (step.get("hold"), ask(step, scope));
-    let mut refused = Refused::read(step.get("refused"));
+    let mut refused = Refused::read(step.get("refused"), scope.rules);
     if hold.is_present() {
         tasks.push(Task::Hold(controls(hold), refused.take_if(|_| ask.is_none())));
     }

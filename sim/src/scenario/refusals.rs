@@ -5,7 +5,7 @@ use std::fmt;
 use gavel_protocol::{Blocker, BlockerKind, Refusal, Term};
 
 use super::{orders::one_or_many, want::Want};
-use crate::{data::Value, world::Datum};
+use crate::{Rules, data::Value, world::Datum};
 
 /// Blockers that a refusal must have. It may have others too.
 pub(super) struct Refused(Vec<Wanted>);
@@ -20,11 +20,12 @@ struct Wanted {
 
 impl Refused {
     /// A kind, a table with `kind`, `name`, `have` and `want`, or a list of these.
-    pub fn read(value: Value) -> Option<Self> {
+    pub fn read(value: Value, rules: &Rules) -> Option<Self> {
         if value.is_list() && value.list().next().is_none() {
             value.error("`refused` must name a blocker");
         }
-        value.is_present().then(|| Self(one_or_many(value).filter_map(Wanted::read).collect()))
+        let wanted = |value| Wanted::read(value, rules);
+        value.is_present().then(|| Self(one_or_many(value).filter_map(wanted).collect()))
     }
 
     pub fn is_met_by(&self, refusal: &Refusal) -> bool {
@@ -33,17 +34,17 @@ impl Refused {
 }
 
 impl Wanted {
-    fn read(value: Value) -> Option<Self> {
-        let kinds: Vec<_> = BlockerKind::ALL.iter().map(|&kind| (kind.key(), kind)).collect();
+    fn read(value: Value, rules: &Rules) -> Option<Self> {
         if !value.is_table() {
-            return Some(Self { kind: value.choice(&kinds)?, name: None, have: None, want: None });
+            return Some(Self { kind: read_kind(value)?, name: None, have: None, want: None });
         }
         let fields = value.fields();
+        let kind = read_kind(fields.need("kind"));
         Some(Self {
-            name: fields.get("name").text().map(str::to_owned),
+            name: read_name(fields.get("name"), kind, rules),
             have: Want::number(fields.get("have")),
             want: Want::number(fields.get("want")),
-            kind: fields.need("kind").choice(&kinds)?,
+            kind: kind?,
         })
     }
 
@@ -56,6 +57,36 @@ impl Wanted {
             && self.name.as_ref().is_none_or(|name| *name == blocker.name)
             && ((self.have.is_none() && self.want.is_none()) || blocker.terms.iter().any(fits))
     }
+}
+
+pub(super) fn read_kind(value: Value) -> Option<BlockerKind> {
+    let kinds: Vec<_> = BlockerKind::ALL.iter().map(|&kind| (kind.key(), kind)).collect();
+    value.choice(&kinds)
+}
+
+/// A blocker's name, checked if those of its kind are always names that the game defines.
+pub(super) fn read_name(value: Value, kind: Option<BlockerKind>, rules: &Rules) -> Option<String> {
+    let name = value.text()?;
+    if let Some((noun, known)) = kind.and_then(|kind| possible_names(kind, rules)) {
+        // Where any of several would do, one blocker names them all.
+        for part in name.split(" or ").filter(|part| !known.contains(part)) {
+            value.unknown(noun, part, known.iter().copied());
+        }
+    }
+    Some(name.to_owned())
+}
+
+fn possible_names(kind: BlockerKind, rules: &Rules) -> Option<(&'static str, Vec<&str>)> {
+    Some(match kind {
+        BlockerKind::State | BlockerKind::MissingState => ("state", rules.states.names().collect()),
+        BlockerKind::Tag | BlockerKind::MissingTag => ("tag", rules.tags.names().collect()),
+        BlockerKind::Phase => ("phase", rules.phases.names().collect()),
+        BlockerKind::Cost => ("pool", rules.attributes.names().collect()),
+        BlockerKind::Ammo => ("weapon", rules.weapons.names().collect()),
+        BlockerKind::Class => ("class", rules.classes.names().collect()),
+        BlockerKind::Balance => ("team", rules.teams.names().collect()),
+        _ => return None,
+    })
 }
 
 impl fmt::Display for Refused {

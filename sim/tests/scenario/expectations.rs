@@ -129,7 +129,7 @@ fn events_with_each_of_their_fields() {
         ("event = 'weapon_dropped', who = 'ann', weapon = '$'", "cannon", "pistol"),
         ("event = 'cue', cue = 'flash', count = $", "1", "0"),
         ("event = 'refused', who = '$', action = 'Action.Move.Jump'", "bob", "ann"),
-        ("event = 'refused', name = 'Dead', kind = '$'", "state", "cost"),
+        ("event = 'refused', name = 'Dead', kind = '$'", "state", "missing_state"),
     ];
     check(&head, before, &cases);
 }
@@ -143,7 +143,7 @@ fn refusals() {
         ("who = 'ann', use = 'ward' $", "", ", refused = 'cost'"),
         ("who = 'ann', use = 'bolt', refused = '$'", "cooldown", "range"),
         ("who = 'ann', use = 'bolt', refused = ['cost', '$']", "cooldown", "range"),
-        ("who = 'ann', use = 'bolt', refused = { kind = 'cost', name = '$' }", "mana", "bolt"),
+        ("who = 'ann', use = 'bolt', refused = { kind = 'cost', name = '$' }", "mana", "stamina"),
         ("who = 'ann', use = 'bolt', refused = { kind = 'cost', have = $ }", "12", "30"),
         ("who = 'ann', use = 'bolt', refused = { kind = 'cost', want = $ }", "30", "12"),
         (

@@ -30,6 +30,19 @@ fn a_bad_step() {
         ("who = 'ann', expect = { helth = 1 }", r#"did you mean "health"?"#),
         ("who = 'ann', expect = { states = { Ded = false } }", r#"did you mean "Dead"?"#),
         ("who = 'ann', use = 'bolt', refused = 'cots'", r#"did you mean "cost"?"#),
+        (
+            "who = 'ann', use = 'bolt', refused = { kind = 'cost', name = 'manna' }",
+            r#"mean "mana"?"#,
+        ),
+        (
+            "who = 'ann', do = 'fire', refused = { kind = 'ammo', name = 'rifel' }",
+            r#"mean "rifle"?"#,
+        ),
+        ("event = 'refused', kind = 'state', name = 'Ded', count = 0", r#"did you mean "Dead"?"#),
+        (
+            "event = 'refused', kind = 'missing_state', name = 'Dead or Castng'",
+            r#"mean "Casting"?"#,
+        ),
         ("event = 'damage', amount = 1", r#"did you mean "damaged"?"#),
         ("event = 'died', cause = 'rifel', count = 0", r#"did you mean "rifle"?"#),
         ("event = 'died', amount = 1, count = 0", r#"unknown key "amount""#),
@@ -78,6 +91,8 @@ fn a_bad_file() {
     let good = file(DUEL, EXPECT);
     assert_fault(&file(DUEL, "{ who = 'ann', do = 'fire' }"), 2, "expects nothing");
     assert_fault(&good.replace("version = 1", "version = 2"), 1, "format version 2");
+    let unnamed = "version = 1\n[[scenario]]\nname = ' '\ncast.ann.class = 'mage'";
+    assert_fault(&format!("{unnamed}\nsteps = [{EXPECT}]"), 3, "needs a name");
     assert_fault(&(good.clone() + &text(0, DUEL, EXPECT)), 9, "line 2 has the same name");
     assert_fault(&(good + &"#".repeat(256 << 10)), 1, "at most 256 KiB");
     assert_fault(&file(DUEL, &format!("{EXPECT},").repeat(501)), 6, "at most 500");
