@@ -35,7 +35,8 @@ impl<'a> Document<'a> {
                 .and_then(|from| text.get(from..span.start))
                 .is_some_and(|between: &str| !between.contains('\n'));
             if !same_line {
-                document.fault(Severity::Error, &span, || (error.message().to_owned(), None));
+                let describe = || (error.message().to_owned(), odd_space(text, span.start));
+                document.fault(Severity::Error, &span, describe);
             }
             reported_to = Some(span.start);
         }
@@ -86,4 +87,11 @@ impl<'a> Document<'a> {
         let this_line = before.rsplit('\n').next().unwrap_or_default();
         (before.matches('\n').count() + 1, this_line.chars().count() + 1)
     }
+}
+
+/// Text copied from a web page can hold spaces that look ordinary, and that TOML does not take.
+fn odd_space(text: &str, offset: usize) -> Option<String> {
+    let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
+    let odd = text[start..].lines().next()?.chars().find(|c| c.is_whitespace() && !c.is_ascii())?;
+    Some(format!("this line has the unusual space U+{:04X}; retype it", u32::from(odd)))
 }

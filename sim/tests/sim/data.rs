@@ -166,6 +166,11 @@ fn a_folder_saved_on_windows_is_the_same_game_and_other_encodings_are_named() {
 }
 
 #[test]
+fn a_no_break_space_is_named_as_the_cause() {
+    assert_one_fault("tags =\u{a0}[]", 2, "U+00A0");
+}
+
+#[test]
 fn deep_nesting_and_floods_of_faults_are_refused_briefly() {
     assert_one_fault(&format!("x = {}1{}", "[".repeat(50_000), "]".repeat(50_000)), 2, "recurs");
     let flood: String = (0..5000).map(|n| format!("key{n} = 1\n")).collect();
