@@ -23,6 +23,13 @@ fn the_game_is_checked_and_explained() {
     }
 }
 
+#[test]
+fn the_games_scenarios_are_played_under_the_mode() {
+    let output = command(Path::new(env!("CARGO_MANIFEST_DIR")), "test game").output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && report.contains("2 passed, 0 failed"), "{report}");
+}
+
 /// Kills give no points in this mode, so without scoring on the hill the time limit makes a draw.
 #[test]
 fn ordinary_bots_win_a_match_on_the_hill() {
@@ -31,6 +38,7 @@ fn ordinary_bots_win_a_match_on_the_hill() {
     let changes =
         [("score_limit = 40", "score_limit = 3"), ("time_limit = 180", "time_limit = 90")];
     for (path, text) in source(&changes).files() {
+        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
         fs::write(folder.join(path), text).unwrap();
     }
     let mut demo = command(&folder, "demo --game . --listen 127.0.0.1:0 --http 127.0.0.1:0");
