@@ -14,3 +14,4 @@ mod routes;
 mod settings;
 mod startup;
 mod support;
+mod tutorial;
