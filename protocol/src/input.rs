@@ -4,7 +4,7 @@ use std::ops;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionId, Angle, EntityId, IntentSeq, Life, Tick};
+use crate::{ActionId, Angle, EntityId, IntentSeq, Life, Moment, Tick};
 
 /// The most intents that one command carries; further ones wait for the next command.
 pub const MAX_INTENTS_PER_COMMAND: usize = 4;
@@ -108,12 +108,15 @@ pub struct Command {
     /// The life that the sender believed it was in. Another life's controls are ignored.
     pub life: Life,
     pub input: Input,
+    /// The time at which the sender was drawing other characters. Shots and blows are judged
+    /// against them as they were then; with none, as they are now.
+    pub view: Option<Moment>,
     /// At most [`MAX_INTENTS_PER_COMMAND`].
     pub intents: Vec<Intent>,
 }
 
 impl Command {
     pub fn new(tick: Tick, life: Life, input: Input) -> Self {
-        Self { tick, life, input, intents: Vec::new() }
+        Self { tick, life, input, view: None, intents: Vec::new() }
     }
 }

@@ -30,11 +30,11 @@ pub use id::{
     TeamId, WeaponId,
 };
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
-pub use packet::{InputPacket, MAX_LEAD_SECONDS};
+pub use packet::{InputPacket, MAX_LEAD_SECONDS, max_view_delay};
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 pub use set::IdSet;
-pub use tick::{BadTickRate, Tick, TickRate};
+pub use tick::{BadTickRate, Moment, Tick, TickRate};
 pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
 

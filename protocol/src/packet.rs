@@ -1,13 +1,28 @@
 //! The one datagram that a client sends.
 
+use std::time::Duration;
+
 use crate::{
-    Command, Epoch, Input, Intent, IntentSeq, Tick,
+    Command, Epoch, Input, Intent, IntentSeq, Moment, Tick,
     bits::{BitReader, BitWriter, Malformed},
     coding::{Coding, Maybe, Step, Turn, field_table},
 };
 
 /// A command or an intent may be for a tick at most this far ahead of the server's.
 pub const MAX_LEAD_SECONDS: u32 = 2;
+
+/// The furthest that a client draws others behind the snapshots that are arriving, at this many
+/// snapshots a second. A server allows for this much when it checks a command's view time.
+pub fn max_view_delay(send_rate: u32) -> Duration {
+    Duration::from_millis(100) + Duration::from_secs(2) / send_rate.max(1)
+}
+
+/// How far a command's view is behind its tick, which hardly changes from one to the next. A view
+/// from the future is sent as none.
+fn view_lag(command: &Command) -> Option<u16> {
+    let lag = Moment::at(command.tick).0.wrapping_sub(command.view?.0) as i32;
+    (lag >= 0).then(|| u16::try_from(lag).unwrap_or(u16::MAX))
+}
 
 field_table! {
     InputFields for Input {
@@ -63,6 +78,7 @@ impl InputPacket {
             Step(0).write(&mut bits, last.tick.next(), command.tick);
             Step(0).write(&mut bits, last.life, command.life);
             InputFields.write(&mut bits, last.input, command.input);
+            Maybe(Step(0)).write(&mut bits, view_lag(last), view_lag(command));
             last = command;
         }
 
@@ -99,7 +115,10 @@ impl InputPacket {
                 return Err(Malformed("its commands are out of order"));
             }
             let life = Step(0).read(&mut bits, last.life)?;
-            last = Command::new(tick, life, InputFields.read(&mut bits, last.input)?);
+            let input = InputFields.read(&mut bits, last.input)?;
+            let lag = Maybe(Step(0)).read(&mut bits, view_lag(&last))?;
+            let view = lag.map(|lag| Moment(Moment::at(tick).0.wrapping_sub(lag.into())));
+            last = Command { view, ..Command::new(tick, life, input) };
             self.commands.push(last.clone());
         }
 

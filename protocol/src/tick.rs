@@ -48,6 +48,31 @@ impl fmt::Display for Tick {
     }
 }
 
+/// A time between ticks, in sixteenths of one. It wraps, and compares rightly with moments less
+/// than 2^27 ticks away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Moment(pub(crate) u32);
+
+impl Moment {
+    const PER_TICK: u32 = 16;
+
+    /// The end of `tick`, which is what its snapshot shows.
+    pub const fn at(tick: Tick) -> Self {
+        Self(tick.0.wrapping_mul(Self::PER_TICK))
+    }
+
+    /// This many ticks later, or if negative earlier.
+    #[must_use]
+    pub fn offset(self, ticks: f32) -> Self {
+        Self(self.0.wrapping_add_signed(libm::roundf(ticks * Self::PER_TICK as f32) as i32))
+    }
+
+    /// Negative if `earlier` is in fact later.
+    pub fn ticks_since(self, earlier: Self) -> f32 {
+        self.0.wrapping_sub(earlier.0) as i32 as f32 / Self::PER_TICK as f32
+    }
+}
+
 /// Ticks per second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]

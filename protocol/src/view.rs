@@ -42,6 +42,8 @@ pub struct EntityView {
     /// The distance moved in its last tick, in the same units. On steady motion
     /// `position + n * velocity` is exact.
     pub velocity: IVec3,
+    /// Counts its teleports, wrapping. It did not travel between two views that differ in this.
+    pub warps: u8,
     pub yaw: Angle,
     pub pitch: Angle,
     /// Rounded up, so that only the dead show 0.

@@ -30,6 +30,7 @@ const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_commands_total", |s| s.commands, "Commands received, without repeats"),
     ("gavel_commands_late_total", |s| s.late_commands, "Commands that came after their tick"),
     ("gavel_commands_expired_total", |s| s.expired_commands, "Commands too late to run"),
+    ("gavel_views_clamped_total", |s| s.clamped_views, "Commands that claimed too old a view"),
     ("gavel_intents_total", |s| s.intents, "Intents received"),
     ("gavel_events_total", |s| s.events, "Events in the world"),
     ("gavel_world_limits_reached_total", |s| s.limits_reached, "Run-time bounds of the game met"),

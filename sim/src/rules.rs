@@ -45,7 +45,15 @@ pub struct Rules {
     pub(crate) areas: Table<AreaId, AreaDef>,
     pub(crate) cues: Table<CueId>,
     pub(crate) teams: Table<TeamId>,
+    pub(crate) compensation: Compensation,
     pub(crate) level: Level,
+}
+
+/// The most ticks by which latency is made up for.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Compensation {
+    pub max_rewind: u32,
+    pub projectile_lead: u32,
 }
 
 /// Bytes that are not what this version of Gavel wrote.
@@ -114,6 +122,11 @@ impl Rules {
     /// The most ticks that a character waits for its late commands.
     pub fn max_input_lag(&self) -> u32 {
         self.tick_rate.ticks(MAX_INPUT_LAG_SECONDS)
+    }
+
+    /// The most ticks by which a shot is judged in the past.
+    pub fn max_rewind(&self) -> u32 {
+        self.compensation.max_rewind
     }
 
     /// The name of the weapon, ability or other means.

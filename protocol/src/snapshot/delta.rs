@@ -25,6 +25,7 @@ field_table! {
         kind => Step(1);
         max_health => Step(6);
         team => Maybe(Step(1));
+        warps => Step(0);
     }
 }
 

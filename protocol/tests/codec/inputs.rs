@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     ActionId, Angle, Buttons, Command, EntityId, Epoch, Input, InputPacket, Intent, IntentSeq,
-    Life, Tick,
+    Life, Moment, Tick,
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -19,14 +19,16 @@ prop_compose! {
     fn packet()(
         (epoch, ack, first_seq) in any::<(u8, Option<u32>, u16)>(),
         start in prop_oneof![any::<u32>(), Just(u32::MAX - 3)],
-        commands in vec((1..1_u32 << 20, any::<u16>(), input()), 0..=InputPacket::MAX_COMMANDS),
+        commands in vec((1..1_u32 << 20, any::<(u16, Option<u16>)>(), input()), 0..=InputPacket::MAX_COMMANDS),
         intents in vec(any::<(u32, u16, u16, u16, Option<u32>)>(), 0..=InputPacket::MAX_INTENTS),
     ) -> InputPacket {
         let mut packet = InputPacket::default();
         (packet.epoch, packet.snapshot_ack) = (Epoch::from(epoch), ack.map(Tick));
         let mut tick = Tick(start);
-        for (gap, life, input) in commands {
-            packet.commands.push(Command::new(tick, Life(life), input));
+        for (gap, (life, lag), input) in commands {
+            let mut command = Command::new(tick, Life(life), input);
+            command.view = lag.map(|lag| Moment::at(tick).offset(-f32::from(lag) / 16.0));
+            packet.commands.push(command);
             tick = tick.after(gap);
         }
         let mut seq = IntentSeq(first_seq);

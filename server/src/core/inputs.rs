@@ -3,11 +3,11 @@
 //! A packet repeats all that is unacknowledged, so a gap before a new command will never be
 //! filled: the buffer only ever appends.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use gavel_protocol::{
     Command, Input, InputPacket, Intent, IntentSeq, Life, MAX_INTENTS_PER_COMMAND,
-    MAX_LEAD_SECONDS, Tick, TickRate,
+    MAX_LEAD_SECONDS, Moment, Tick, TickRate, max_view_delay,
     snapshot::{CommandReceipt, Receipt},
 };
 
@@ -39,6 +39,15 @@ pub(super) struct Timeline {
     pub clock: Tick,
     pub max_lag: u32,
     pub life: Life,
+    /// In ticks. A command that claims an older view is given this one.
+    pub max_view_age: f32,
+}
+
+/// The oldest, in ticks, that an honest client's view can be when its command runs: a round trip
+/// with a quarter more for jitter, the delay at which it draws, and two ticks of input margin.
+pub(super) fn max_view_age(round_trip: Duration, rate: TickRate, send_rate: u32) -> f32 {
+    (round_trip.as_secs_f32() * 1.25 + max_view_delay(send_rate).as_secs_f32()) * rate.hz() as f32
+        + 2.0
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -132,9 +141,17 @@ impl InputBuffer {
         }
         let mut released = 0;
         while released < MAX_CATCH_UP
-            && let Some(command) = self.commands.pop_front_if(|it| at.tick.has_reached(it.tick))
+            && let Some(mut command) = self.commands.pop_front_if(|it| at.tick.has_reached(it.tick))
         {
             self.last_input = command.input;
+            // From now, not from the command's tick, or holding it back would buy a longer rewind.
+            let oldest = Moment::at(at.tick).offset(-at.max_view_age);
+            if let Some(view) =
+                command.view.as_mut().filter(|view| oldest.ticks_since(**view) > 0.0)
+            {
+                *view = oldest;
+                stats.clamped_views += 1;
+            }
             run(self.with_intents(command));
             released += 1;
         }

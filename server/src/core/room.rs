@@ -13,7 +13,7 @@ use super::{
     ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
     choice::chosen_class,
     conduct::Conduct,
-    inputs::{Arrival, Timeline},
+    inputs::{Arrival, Timeline, max_view_age},
     inspections,
     lobby::Lobby,
     outbox::Outbox,
@@ -134,7 +134,7 @@ impl ServerCore {
     pub fn tick(&mut self, now: Duration, transport: &mut impl Transport) {
         self.ticked_at = now;
         self.stats.ticks += 1;
-        self.release_commands();
+        self.release_commands(transport);
         self.attend_lobby(now);
         inspections::log_leavers(&self.world, &self.next_input.leaves);
         self.world.step(&self.next_input);
@@ -203,13 +203,15 @@ impl ServerCore {
         session.receive(&self.packet, arrival, &mut self.stats)
     }
 
-    fn release_commands(&mut self) {
+    fn release_commands(&mut self, transport: &impl Transport) {
         let (tick, max_lag) = (self.world.tick().next(), self.world.game().rules().max_input_lag());
-        for session in self.sessions.values_mut() {
+        let send_rate = self.replication.send_rate();
+        for (&connection, session) in &mut self.sessions {
             let player = session.player;
             let clock = self.world.input_clock(player).unwrap_or(self.world.tick());
             let life = self.world.life(player).unwrap_or_default();
-            let timeline = Timeline { tick, clock, max_lag, life };
+            let max_view_age = max_view_age(transport.rtt(connection), self.rate, send_rate);
+            let timeline = Timeline { tick, clock, max_lag, life, max_view_age };
             let run = |command| self.next_input.commands.push((player, command));
             session.inputs.release(timeline, &mut self.stats, run);
         }

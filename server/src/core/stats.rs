@@ -24,6 +24,8 @@ pub struct CoreStats {
     pub late_commands: u64,
     /// Commands that never ran, because the world had stopped waiting and filled their tick.
     pub expired_commands: u64,
+    /// Commands that claimed an older view than their sender's round trip explains.
+    pub clamped_views: u64,
     pub intents: u64,
     pub snapshots: u64,
     /// Whole-view deltas encoded. The fewer per snapshot, the more clients share.

@@ -23,6 +23,7 @@ impl Pawn {
             presence,
             entity,
             body,
+            warps: 0,
             yaw,
             pitch: Angle::default(),
             states: IdSet::EMPTY,
@@ -109,6 +110,7 @@ impl Character {
         let height = class.height(self.is_crouched());
         if let Some(body) = Body::place(&cx.rules.level, &class.physique, height, feet) {
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
+            self.pawn.warps = self.pawn.warps.wrapping_add(1);
             self.refresh(cx);
         }
     }

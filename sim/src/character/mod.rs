@@ -73,6 +73,7 @@ struct Pawn {
     presence: Presence,
     entity: EntityId,
     body: Body,
+    warps: u8,
     yaw: Angle,
     pitch: Angle,
     /// Derived by `refresh`, so no state outlives what holds it.
@@ -195,6 +196,11 @@ impl Character {
     /// Where its shots start.
     pub fn eye(&self, rules: &Rules) -> Vec3 {
         self.position() + Vec3::Y * self.class_def(rules).eye_height(self.is_crouched())
+    }
+
+    /// Counts this pawn's teleports, wrapping.
+    pub fn warps(&self) -> u8 {
+        self.pawn.warps
     }
 
     pub fn yaw(&self) -> Angle {

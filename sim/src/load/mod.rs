@@ -9,6 +9,7 @@ mod cycles;
 mod damage;
 mod effects;
 mod gating;
+mod latency;
 mod level;
 mod mode;
 mod outcomes;
@@ -157,6 +158,7 @@ fn build(
     let projectiles = projectiles::load(&names);
     let areas = areas::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
+    let compensation = latency::load(sections, rate);
     let drops = pickups::drop_rules(sections, rate);
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     let Some(level) = level else {
@@ -195,6 +197,7 @@ fn build(
         areas,
         cues,
         teams,
+        compensation,
         level: level?,
     };
     Some((rules, secrets, restore?))

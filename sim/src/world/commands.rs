@@ -40,7 +40,9 @@ impl World {
             let is_current = command.life == record.character.life();
             record.last_input = (command.input, if is_current { repeats } else { 0 });
         }
+        self.scratch.view_age = self.age_of(command.view);
         self.act(owner, |character, cx| character.step(command, cx));
+        self.scratch.view_age = 0.0;
     }
 
     /// Steps a character up to and including `tick` without its commands.

@@ -20,6 +20,7 @@ mod projectiles;
 mod records;
 mod referee;
 mod respawn;
+mod rewind;
 mod save;
 mod seats;
 mod signals;
@@ -111,6 +112,8 @@ struct Scratch {
     pending: VecDeque<Pending>,
     /// How many causes lie behind the signal being resolved.
     depth: u8,
+    /// While a command runs: how many ticks old its sender's view is.
+    view_age: f32,
     /// How many signals of this tick were caused by other signals.
     echoes: u32,
     silhouettes: Vec<Silhouette>,
@@ -171,6 +174,7 @@ impl World {
         self.run_spawners();
         self.settle();
         self.forget_old_hits();
+        self.mark_trails();
         self.publish_status();
         &self.scratch.notices
     }

@@ -34,6 +34,8 @@ pub(super) struct Projectile {
     displacement: IVec3,
     velocity: Vec3,
     resting: bool,
+    /// Ticks of flight to make up at once, for its owner's latency.
+    head_start: u32,
     ends_at: Tick,
 }
 
@@ -70,6 +72,7 @@ impl World {
             displacement: IVec3::ZERO,
             velocity: cast.direction * def.speed,
             resting: false,
+            head_start: (cast.view_age as u32).min(self.game.rules.compensation.projectile_lead),
             ends_at: self.state.tick.after(def.lifetime),
         });
     }
@@ -79,7 +82,7 @@ impl World {
         let (game, mut bursts) = (self.game.clone(), Vec::new());
         let mut flying = std::mem::take(&mut self.state.projectiles);
         flying.retain_mut(|projectile| {
-            match self.fly(projectile, &game.rules.projectiles[projectile.def]) {
+            match self.fly_on(projectile, &game.rules.projectiles[projectile.def]) {
                 Flight::Flying => true,
                 Flight::Vanishes => false,
                 Flight::Bursts { struck } => {
@@ -99,10 +102,22 @@ impl World {
                 target: struck,
                 key: HitKey::new(projectile.entity, 0, 0),
                 span: 0,
+                view_age: 0.0,
                 is_own_release: false,
             };
             self.run_steps(&game.rules.projectiles[projectile.def].steps, &cast);
         }
+    }
+
+    /// A head start adds nothing to its range: its time runs out that much sooner.
+    fn fly_on(&self, projectile: &mut Projectile, def: &ProjectileDef) -> Flight {
+        let mut flight = self.fly(projectile, def);
+        while matches!(flight, Flight::Flying) && projectile.head_start > 0 {
+            projectile.head_start -= 1;
+            projectile.ends_at = projectile.ends_at.before(1);
+            flight = self.fly(projectile, def);
+        }
+        flight
     }
 
     fn fly(&self, projectile: &mut Projectile, def: &ProjectileDef) -> Flight {

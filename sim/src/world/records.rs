@@ -3,7 +3,7 @@
 use gavel_protocol::{Actor, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, damage::Blame, hits::RecentHit, signals::Pending};
+use super::{Audience, World, damage::Blame, hits::RecentHit, rewind::Trail, signals::Pending};
 use crate::{
     Character,
     character::{Context, Instigator},
@@ -44,6 +44,7 @@ pub(super) struct Record {
     pub character: Character,
     /// The controls to repeat while commands are missing, and for how many more ticks.
     pub last_input: (Input, u32),
+    pub trail: Trail,
     pub recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
     pub fatal: Option<Blame>,
@@ -62,6 +63,7 @@ impl Record {
             info,
             character,
             last_input: Default::default(),
+            trail: Trail::default(),
             recent_hits: Vec::new(),
             fatal: None,
             attackers: Vec::new(),
@@ -112,11 +114,13 @@ impl World {
             signals: &mut scratch.signals,
         };
         let result = work(character, &mut cx);
-        let (who, depth) = (character.as_instigator(owner.player()), scratch.depth);
+        let who = character.as_instigator(owner.player());
+        let (depth, view_age) = (scratch.depth, scratch.view_age);
         scratch.pending.extend(scratch.signals.drain(..).map(|signal| Pending {
             who,
             signal,
             depth,
+            view_age,
         }));
         Some(result)
     }

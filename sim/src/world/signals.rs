@@ -19,11 +19,13 @@ pub(super) struct Pending {
     pub who: Instigator,
     pub signal: Signal,
     pub depth: u8,
+    pub view_age: f32,
 }
 
 impl World {
     pub(super) fn resolve_signals(&mut self) {
-        while let Some(Pending { who, signal, depth }) = self.scratch.pending.pop_front() {
+        while let Some(Pending { who, signal, depth, view_age }) = self.scratch.pending.pop_front()
+        {
             self.scratch.depth = depth.saturating_add(1);
             match signal {
                 Signal::Released(_) | Signal::Pulsed { .. }
@@ -33,7 +35,7 @@ impl World {
                     self.fall(who, speed);
                     self.set_off(Trigger::Landed, who.actor, None);
                 }
-                Signal::Released(release) => self.run_release(who, release),
+                Signal::Released(release) => self.run_release(who, release, view_age),
                 Signal::Pulsed { effect, stacks, from } => {
                     self.run_pulse(who, effect, stacks, from)
                 }

@@ -36,12 +36,14 @@ pub(super) struct Cast {
     pub key: HitKey,
     /// How many ticks more pulses of this activation may come for.
     pub span: u32,
+    /// How many ticks old the user's view of others was.
+    pub view_age: f32,
     /// The character step has already done the outcomes that it predicts.
     pub is_own_release: bool,
 }
 
 impl World {
-    pub(super) fn run_release(&mut self, by: Instigator, release: Release) {
+    pub(super) fn run_release(&mut self, by: Instigator, release: Release, view_age: f32) {
         let game = Arc::clone(&self.game);
         let def = &game.rules.abilities[release.ability];
         let cast = Cast {
@@ -53,6 +55,7 @@ impl World {
             target: release.target,
             key: HitKey::new(by.actor.entity, release.activation, release.pulse),
             span: def.channel + game.rules.max_input_lag(),
+            view_age,
             is_own_release: true,
         };
         self.run_steps(&def.steps, &cast);
@@ -102,7 +105,10 @@ impl World {
                         self.launch(projectile, &Cast { direction, ..cast });
                     }
                 }
-                Target::Area { radius } => self.run_volume(step, &cast, radius, |_| true),
+                // Nobody aims a blast, so it finds bodies where they are.
+                Target::Area { radius } => {
+                    self.run_volume(step, &Cast { view_age: 0.0, ..cast }, radius, |_| true)
+                }
             }
         }
     }
@@ -142,8 +148,9 @@ impl World {
         let bodies = self.scratch.silhouettes.iter();
         let first = bodies
             .filter(|body| !body.who.is(cast.by) && body.is_affected(step.affects, cast.by))
+            .map(|body| self.rewound(body, cast.view_age))
             .filter_map(|body| {
-                Some((distance_along(body, cast.from, cast.direction, reach)?, *body))
+                Some((distance_along(&body, cast.from, cast.direction, reach)?, body))
             })
             .min_by(|a, b| a.0.total_cmp(&b.0));
         let end = cast.from + cast.direction * first.map_or(reach, |(distance, _)| distance);
@@ -164,7 +171,7 @@ impl World {
         covers: impl Fn(&Silhouette) -> bool,
     ) {
         for index in 0..self.scratch.silhouettes.len() {
-            let body = self.scratch.silhouettes[index];
+            let body = self.rewound(&self.scratch.silhouettes[index], cast.view_age);
             let nearest = body.nearest_to(cast.from);
             if nearest.distance_squared(cast.from) <= reach * reach
                 && body.is_affected(step.affects, cast.by)

@@ -48,6 +48,7 @@ impl Character {
         (view.player, view.team) = (player, self.team());
         (view.velocity, view.yaw, view.pitch) = (velocity, self.yaw(), self.pitch());
         (view.health, view.max_health) = self.shown_health(rules);
+        view.warps = self.warps();
         view.states = self.states();
         view.effects = self.effects().iter().map(|active| active.effect).collect();
         view.weapon = self.held_weapon().map(Weapon::def);

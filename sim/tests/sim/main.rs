@@ -18,6 +18,7 @@ mod mitigation;
 mod monkey;
 mod pickups;
 mod respawn;
+mod rewind;
 mod rig;
 mod spawners;
 mod steps;
