@@ -6,4 +6,7 @@ mod core;
 #[cfg(feature = "quic")]
 pub mod quic;
 
-pub use crate::core::{ClientConfig, ClientCore, ClientStats, ClientStatus, IntentError};
+pub use crate::core::{
+    AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, Drawn, EffectHud,
+    Frame, Hud, IntentError,
+};

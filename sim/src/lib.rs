@@ -11,6 +11,7 @@ mod level;
 mod load;
 mod mode;
 mod movement;
+mod predict;
 mod rules;
 pub mod scenario;
 mod secrets;
@@ -22,6 +23,7 @@ pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
 pub use mode::{Death, Mode, Modes, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
+pub use predict::Surroundings;
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use world::{Audience, Directive, Join, Match, Notice, Tally, TickInput, World, inspection};
 

@@ -10,7 +10,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{Character, Rules};
 
-use super::{ClientStats, IntentError, game::Game};
+use super::{ClientStats, Frame, IntentError, game::Game, present::Presenter};
 
 /// How a client presents itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +42,9 @@ pub enum ClientStatus {
     Closed(Close),
 }
 
-/// A client. Its driver passes in what arrives and sends what the `poll_*` methods return. On
-/// every frame, or at [`Self::next_wake`], its user gives the commands that are due:
+/// A client. Its driver passes in what arrives and sends what the `poll_*` methods return. A
+/// renderer calls [`Self::frame`]. One that draws nothing gives the commands that are due, at
+/// [`Self::next_wake`]:
 ///
 /// ```
 /// # use gavel_client_sim::ClientCore;
@@ -61,6 +62,8 @@ pub struct ClientCore {
     stream: ServerReader,
     rules: Option<Arc<Rules>>,
     game: Option<Game>,
+    presenter: Option<Presenter>,
+    frame: Frame,
     events: VecDeque<(Tick, Event)>,
     max_events: usize,
     stats: ClientStats,
@@ -75,6 +78,8 @@ impl ClientCore {
             stream: ServerReader::default(),
             rules: None,
             game: None,
+            presenter: None,
+            frame: Frame::default(),
             events: VecDeque::new(),
             max_events: config.max_events,
             stats: ClientStats::default(),
@@ -84,7 +89,7 @@ impl ClientCore {
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         if let (ClientStatus::Playing, Some(game)) = (&self.status, &mut self.game) {
             self.stats.payload_bytes += datagram.len() as u64;
-            game.handle_snapshot(datagram, now, &mut self.stats);
+            game.handle_snapshot(datagram, now, self.presenter.as_mut(), &mut self.stats);
         }
     }
 
@@ -142,11 +147,30 @@ impl ClientCore {
     /// Makes the command that is due, with the intents given since the last, and returns its
     /// tick. It does nothing if none is due.
     pub fn give_input(&mut self, input: Input, now: Duration) -> Option<Tick> {
-        let game = self.playing_mut()?;
-        let tick = game.uplink.due_command(now)?;
-        game.uplink.push_command(tick, game.life(), input);
-        self.stats.commands += 1;
+        let tick = self.due_command(now)?;
+        self.game.as_mut()?.command(tick, input, self.presenter.as_mut(), &mut self.stats);
         Some(tick)
+    }
+
+    /// For a renderer, once a frame: makes the commands that are due from `input`, and returns
+    /// what to draw. It is empty until the first snapshot.
+    ///
+    /// From then on events come in frames, and [`Self::poll_event`] gives none.
+    pub fn frame(&mut self, input: Input, now: Duration) -> &Frame {
+        let is_playing = self.status == ClientStatus::Playing;
+        let Some(game) = &mut self.game else { return &self.frame };
+        let Some(view) = game.snapshots.view() else { return &self.frame };
+        let presenter = self.presenter.get_or_insert_with(|| Presenter::new(game, view, now));
+        for (tick, event) in self.events.drain(..) {
+            presenter.cues.confirm(tick, event, game.player);
+        }
+        let steered = presenter.steer(input, game);
+        while let Some(tick) = game.uplink.due_command(now).filter(|_| is_playing) {
+            game.command(tick, steered, Some(presenter), &mut self.stats);
+            presenter.note_command();
+        }
+        presenter.draw(&mut self.frame, input, game, now);
+        &self.frame
     }
 
     /// Queues an intent for the next command. The server's answer names the number returned.
@@ -184,7 +208,12 @@ impl ClientCore {
 
     /// The own character's private state, as of the newest snapshot.
     pub fn character(&self) -> Option<&Character> {
-        self.game.as_ref()?.character.as_ref()
+        self.game.as_ref()?.prediction.confirmed()
+    }
+
+    /// The own character as it will be after the newest command, if the server agrees.
+    pub fn predicted(&self) -> Option<&Character> {
+        self.game.as_ref()?.prediction.newest()
     }
 
     /// Everyone in the room, in order of id.
@@ -227,7 +256,12 @@ impl ClientCore {
             }
             (ServerMessage::Events(tick, events), _, Some(game)) => {
                 events.iter().for_each(|event| game.handle_event(event));
-                self.events.extend(events.into_iter().map(|event| (tick, event)));
+                match &mut self.presenter {
+                    Some(it) => events
+                        .into_iter()
+                        .for_each(|event| it.cues.confirm(tick, event, game.player)),
+                    None => self.events.extend(events.into_iter().map(|event| (tick, event))),
+                }
                 let excess = self.events.len().saturating_sub(self.max_events);
                 self.events.drain(..excess);
                 self.stats.dropped_events += excess as u64;

@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Event, Life, MatchStatus, PlayerId, PlayerInfo,
+    Command, Event, Input, Life, MatchStatus, Moment, PlayerId, PlayerInfo, Tick,
     snapshot::{SnapshotError, SnapshotReceiver},
     stream::Welcome,
 };
-use gavel_sim::{Character, Rules};
+use gavel_sim::{Character, Rules, Surroundings};
 
-use super::{ClientStats, uplink::Uplink};
+use super::{ClientStats, prediction::Prediction, present::Presenter, uplink::Uplink};
 
 #[derive(Debug)]
 pub(super) struct Game {
@@ -18,7 +18,8 @@ pub(super) struct Game {
     pub roster: BTreeMap<PlayerId, PlayerInfo>,
     pub status: MatchStatus,
     pub snapshots: SnapshotReceiver,
-    pub character: Option<Character>,
+    pub send_rate: u32,
+    pub prediction: Prediction,
     pub uplink: Uplink,
 }
 
@@ -31,12 +32,13 @@ impl Game {
             roster: welcome.roster.into_iter().map(|player| (player.id, player)).collect(),
             status: welcome.status,
             snapshots: SnapshotReceiver::new(welcome.epoch),
-            character: None,
+            send_rate: welcome.send_rate,
+            prediction: Prediction::default(),
         }
     }
 
     pub fn life(&self) -> Life {
-        self.character.as_ref().map(Character::life).unwrap_or_default()
+        self.prediction.confirmed().map(Character::life).unwrap_or_default()
     }
 
     pub fn handle_event(&mut self, event: &Event) {
@@ -48,7 +50,34 @@ impl Game {
         }
     }
 
-    pub fn handle_snapshot(&mut self, datagram: &[u8], now: Duration, stats: &mut ClientStats) {
+    /// Makes and predicts the command for `tick`.
+    pub fn command(
+        &mut self,
+        tick: Tick,
+        input: Input,
+        presenter: Option<&mut Presenter>,
+        stats: &mut ClientStats,
+    ) {
+        let view = self.snapshots.view();
+        let mut command = Command::new(tick, self.life(), input);
+        // One who draws nothing aims by the newest snapshot.
+        command.view =
+            presenter.as_ref().and_then(|it| it.drawn()).or(view.map(|it| Moment::at(it.tick())));
+        self.uplink.push_command(&mut command);
+        let entities = view.map_or(&[][..], |view| view.entities());
+        let around = Surroundings::new(&self.rules, self.status.phase, self.player, entities);
+        stats.commands += 1;
+        stats.predicted_ticks +=
+            u64::from(self.prediction.advance(command, around, presenter.map(|it| &mut it.cues)));
+    }
+
+    pub fn handle_snapshot(
+        &mut self,
+        datagram: &[u8],
+        now: Duration,
+        presenter: Option<&mut Presenter>,
+        stats: &mut ClientStats,
+    ) {
         match self.snapshots.receive(datagram) {
             Ok(Some(applied)) => {
                 stats.snapshots += 1;
@@ -56,11 +85,7 @@ impl Game {
                 stats.entity_sum +=
                     self.snapshots.view().map_or(0, |it| it.entities().len() as u64);
                 self.uplink.handle_snapshot(&applied, now);
-                let state = Some(self.snapshots.owner_state()).filter(|state| !state.is_empty());
-                match state.map(|state| Character::from_bytes(state, &self.rules)).transpose() {
-                    Ok(character) => self.character = character,
-                    Err(_) => stats.decode_errors += 1,
-                }
+                self.take_in(now, presenter, stats);
             }
             Ok(None) => stats.stale_snapshots += 1,
             Err(SnapshotError::Mismatch) => {
@@ -68,6 +93,35 @@ impl Game {
                 stats.state_mismatches += 1;
             }
             Err(_) => stats.decode_errors += 1,
+        }
+    }
+
+    /// Passes the newest snapshot to the prediction and the presenter.
+    fn take_in(
+        &mut self,
+        now: Duration,
+        mut presenter: Option<&mut Presenter>,
+        stats: &mut ClientStats,
+    ) {
+        let Some(view) = self.snapshots.view() else { return };
+        if let Some(presenter) = presenter.as_deref_mut() {
+            presenter.handle_view(view, now);
+        }
+        let state = self.snapshots.owner_state();
+        let Ok(truth) = Character::from_bytes(state, &self.rules) else {
+            stats.decode_errors += u64::from(!state.is_empty());
+            return;
+        };
+        let around =
+            Surroundings::new(&self.rules, self.status.phase, self.player, view.entities());
+        let reconciled = self.prediction.reconcile(
+            truth,
+            around,
+            presenter.as_deref_mut().map(|it| &mut it.cues),
+        );
+        stats.corrections += u64::from(reconciled.corrected);
+        if let Some(presenter) = presenter {
+            presenter.handle_reconciled(reconciled);
         }
     }
 }

@@ -3,9 +3,12 @@
 mod client;
 mod clock;
 mod game;
+mod prediction;
+mod present;
 mod stats;
 mod uplink;
 
 pub use client::{ClientConfig, ClientCore, ClientStatus};
+pub use present::{AbilityHud, Bar, Camera, Drawn, EffectHud, Frame, Hud};
 pub use stats::ClientStats;
 pub use uplink::IntentError;

@@ -21,4 +21,9 @@ pub struct ClientStats {
     /// Events pushed out of a full queue before they were polled.
     pub dropped_events: u64,
     pub commands: u64,
+    /// Commands that were run ahead of the server, not counting replays.
+    pub predicted_ticks: u64,
+    /// Times that the server's answer differed in something predicted. Spawns and teleports are
+    /// not counted.
+    pub corrections: u64,
 }

@@ -3,7 +3,8 @@
 use std::{collections::VecDeque, time::Duration};
 
 use gavel_protocol::{
-    Command, Input, InputPacket, Intent, IntentSeq, Life, MAX_LEAD_SECONDS, Tick, TickRate,
+    Command, InputPacket, Intent, IntentSeq, Life, MAX_INTENTS_PER_COMMAND, MAX_LEAD_SECONDS, Tick,
+    TickRate,
     snapshot::{Applied, CommandReceipt},
     stream::Welcome,
 };
@@ -111,15 +112,24 @@ impl Uplink {
         (owed > 0).then(|| due.before(owed - 1))
     }
 
-    pub fn push_command(&mut self, tick: Tick, life: Life, input: Input) {
+    /// How far `now` is from the newest command's time to the next one's, from 0 to 1.
+    pub fn tick_progress(&self, now: Duration) -> f32 {
+        let (Some(clock), Some(last)) = (&self.clock, self.last_made) else { return 1.0 };
+        let made = self.heard.elapsed + i64::from(last.since(self.heard.tick));
+        (clock.tick_at(self.ticks(now)) - made as f64).clamp(0.0, 1.0) as f32
+    }
+
+    /// Queues `command` to be sent, and gives it the intents that the server will run with it.
+    pub fn push_command(&mut self, command: &mut Command) {
         if self.packet.commands.len() == InputPacket::MAX_COMMANDS {
             self.packet.commands.remove(0);
         }
-        self.packet.commands.push(Command::new(tick, life, input));
-        let room = InputPacket::MAX_INTENTS - self.packet.intents.len();
-        let given = self.queued.drain(..room.min(self.queued.len()));
-        self.packet.intents.extend(given.map(|intent| (tick, intent)));
-        self.last_made = Some(tick);
+        self.packet.commands.push(command.clone());
+        let room =
+            (InputPacket::MAX_INTENTS - self.packet.intents.len()).min(MAX_INTENTS_PER_COMMAND);
+        command.intents.extend(self.queued.drain(..room.min(self.queued.len())));
+        self.packet.intents.extend(command.intents.iter().map(|&intent| (command.tick, intent)));
+        self.last_made = Some(command.tick);
         self.has_news = true;
     }
 

@@ -1,8 +1,8 @@
 //! What goes into a character's step besides its command, and what comes out.
 
 use gavel_protocol::{
-    AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Intent, IntentSeq, PhaseId, PlayerId,
-    Refusal, TeamId,
+    AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Event, Intent, IntentSeq, PhaseId,
+    PlayerId, Refusal, TeamId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,22 @@ pub(crate) enum Signal {
         stacks: u8,
         from: Option<Instigator>,
     },
+}
+
+impl Signal {
+    /// The event that reports it; none for one that asks the world to act.
+    pub fn into_event(self, who: Actor) -> Option<Event> {
+        Some(match self {
+            Self::Accepted(intent) => Event::Accepted { intent },
+            Self::Refused(intent, refusal) => Event::Refused { intent, refusal },
+            Self::Jumped => Event::Jumped { who },
+            Self::Landed { .. } => Event::Landed { who },
+            Self::Started(ability) => Event::AbilityStarted { who, ability },
+            Self::Committed(ability) => Event::AbilityCommitted { who, ability },
+            Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
+            Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
+        })
+    }
 }
 
 /// One pulse of an ability: its steps are due.

@@ -31,7 +31,11 @@ pub(crate) use states::wait_blocker;
 pub use weapon::Weapon;
 
 use self::{attributes::Pools, controls::Dash, cooldowns::Cooldowns, states::Entered};
-use crate::{DecodeError, Rules, defs::ClassDef, movement::Body};
+use crate::{
+    DecodeError, Rules,
+    defs::{ClassDef, HEALTH},
+    movement::Body,
+};
 
 /// The most abilities that a class grants.
 pub(crate) const MAX_ABILITIES: usize = 8;
@@ -127,7 +131,8 @@ impl Character {
         if command.life == self.life { command.input } else { self.idle_input() }
     }
 
-    pub(crate) fn idle_input(&self) -> Input {
+    /// Standing still, and looking as it does.
+    pub fn idle_input(&self) -> Input {
         Input::looking(self.pawn.yaw, self.pawn.pitch)
     }
 
@@ -142,6 +147,20 @@ impl Character {
         self.expire_states();
         self.run_effects(cx);
         self.refresh(cx);
+    }
+
+    /// Whether `other` is the same in all that a client predicts: movement, stance, weapons,
+    /// cooldowns, abilities under way and what they spend. Being hurt is no misprediction.
+    pub fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
+        let (a, b) = (&self.pawn, &other.pawn);
+        let is_spent = |id| id != HEALTH && Some(id) != rules.damage.shield;
+        let mut pools =
+            rules.attributes.iter().filter(|(id, def)| def.pool.is_some() && is_spent(*id));
+        (a.presence, a.body, a.stance, a.dash, a.held, a.throwable)
+            == (b.presence, b.body, b.stance, b.dash, b.held, b.throwable)
+            && (&a.weapons, &a.activations, &self.cooldowns)
+                == (&b.weapons, &b.activations, &other.cooldowns)
+            && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
     }
 
     /// Reads the private state that a server sent.

@@ -43,6 +43,7 @@ pub(crate) use damage::Wound;
 pub(crate) use describe::{Datum, Description, Rounded};
 pub use notice::{Audience, Notice};
 pub use referee::Match;
+pub(crate) use targets::{distance_along, turned};
 pub use tick_input::{Directive, Join, TickInput};
 
 use self::{

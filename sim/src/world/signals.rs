@@ -1,8 +1,6 @@
 //! Acts on what characters signal.
 
-use gavel_protocol::{
-    AbilityId, Actor, Blocker, BlockerKind, ClassId, Event, Intent, Refusal, TeamId, WeaponId,
-};
+use gavel_protocol::{Actor, Blocker, BlockerKind, ClassId, Intent, Refusal, TeamId, WeaponId};
 
 use super::{Audience, World};
 use crate::{
@@ -65,29 +63,18 @@ impl World {
     }
 
     fn announce(&mut self, who: Actor, signal: Signal) {
-        let owner = Audience::owner(who);
         // Others see a weapon's use in its states and its traces, which cost fewer bytes.
-        let onlookers = |ability: AbilityId| match self.game.rules.abilities[ability].weapon {
-            Some(_) => owner,
-            None => Audience::Witnesses(who.entity),
+        let audience = match signal {
+            Signal::Started(ability) | Signal::Committed(ability) | Signal::Ended(ability, _)
+                if self.game.rules.abilities[ability].weapon.is_none() =>
+            {
+                Audience::Witnesses(who.entity)
+            }
+            _ => Audience::owner(who),
         };
-        let (audience, event) = match signal {
-            Signal::Accepted(intent) => (owner, Event::Accepted { intent }),
-            Signal::Refused(intent, refusal) => (owner, Event::Refused { intent, refusal }),
-            Signal::Jumped => (owner, Event::Jumped { who }),
-            Signal::Landed { .. } => (owner, Event::Landed { who }),
-            Signal::Started(ability) => {
-                (onlookers(ability), Event::AbilityStarted { who, ability })
-            }
-            Signal::Committed(ability) => {
-                (onlookers(ability), Event::AbilityCommitted { who, ability })
-            }
-            Signal::Ended(ability, reason) => {
-                (onlookers(ability), Event::AbilityEnded { who, ability, reason })
-            }
-            Signal::Requested(_) | Signal::Released(_) | Signal::Pulsed { .. } => return,
-        };
-        self.tell(audience, event);
+        if let Some(event) = signal.into_event(who) {
+            self.tell(audience, event);
+        }
     }
 
     fn answer(&mut self, who: Actor, intent: Intent) {

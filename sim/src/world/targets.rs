@@ -118,10 +118,8 @@ impl World {
         if spread == 0.0 {
             return aim;
         }
-        let (across, along) = libm::sincosf(spread * self.state.rng.random::<f32>().sqrt());
-        let (sin, cos) = libm::sincosf(TAU * self.state.rng.random::<f32>());
-        let (side, up) = aim.any_orthonormal_pair();
-        aim * along + (side * cos + up * sin) * across
+        let off = spread * self.state.rng.random::<f32>().sqrt();
+        turned(aim, off, TAU * self.state.rng.random::<f32>())
     }
 
     fn run_point(&mut self, step: &Step, cast: &Cast, range: f32) {
@@ -206,8 +204,15 @@ fn is_on_head(point: Vec3, body: &Silhouette) -> bool {
     !body.object && point.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE)
 }
 
+/// The direction that is the angle `off` from `aim`, on the side that `around` picks.
+pub(crate) fn turned(aim: Vec3, off: f32, around: f32) -> Vec3 {
+    let ((across, along), (sin, cos)) = (libm::sincosf(off), libm::sincosf(around));
+    let (side, up) = aim.any_orthonormal_pair();
+    aim * along + (side * cos + up * sin) * across
+}
+
 /// How far along the ray it enters the body, if it does within `reach`.
-pub(super) fn distance_along(
+pub(crate) fn distance_along(
     body: &Silhouette,
     from: Vec3,
     direction: Vec3,

@@ -40,7 +40,7 @@ impl World {
 
 impl Character {
     /// What others see of it.
-    pub(crate) fn view(&self, player: Option<PlayerId>, rules: &Rules) -> Option<EntityView> {
+    pub fn view(&self, player: Option<PlayerId>, rules: &Rules) -> Option<EntityView> {
         let kind =
             if self.class_def(rules).object { EntityKind::Object } else { EntityKind::Character };
         let (position, velocity) = self.motion();

@@ -1,0 +1,50 @@
+//! What a renderer is given.
+
+use std::time::Duration;
+
+use gavel_protocol::{Angle, EntityView, Event};
+use glam::Vec3;
+
+use super::Hud;
+
+/// All that one frame shows.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Frame {
+    /// None while the player has no pawn.
+    pub camera: Option<Camera>,
+    /// In order of id, the own pawn among them.
+    pub entities: Vec<Drawn>,
+    pub hud: Hud,
+    /// What to play or announce now. Each event is in one frame only, whether it was predicted,
+    /// confirmed by the server, or both.
+    pub events: Vec<Event>,
+    /// How far others are drawn behind the snapshots that are arriving.
+    pub delay: Duration,
+}
+
+/// The own character's eyes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    pub eye: Vec3,
+    pub yaw: Angle,
+    pub pitch: Angle,
+    /// The pawn has just spawned or teleported. Cut to here, and turn the player's controls to
+    /// this `yaw` and `pitch`.
+    pub cut: bool,
+}
+
+/// An entity, where it should be drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// In metres; a character's feet.
+    pub position: Vec3,
+    pub yaw: Angle,
+    pub pitch: Angle,
+    /// The box that shots hit, which stands on `position`. None for a thing with no body.
+    pub size: Option<Vec3>,
+    /// Its kind, health, states and the rest.
+    pub state: EntityView,
+}

@@ -1,0 +1,99 @@
+//! The values that a HUD shows. They are worked out afresh for each frame, so nothing is left
+//! over from an earlier life.
+
+use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, Tick};
+use gavel_sim::{Character, Stage, Weapon};
+
+use crate::core::game::Game;
+
+/// The own character as predicted. Times are seconds. Names are in the game's `Rules`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hud {
+    pub alive: bool,
+    /// One for each pool: health, mana, stamina and the game's own.
+    pub bars: Vec<Bar>,
+    pub abilities: Vec<AbilityHud>,
+    pub effects: Vec<EffectHud>,
+    /// In the order of their slots.
+    pub weapons: Vec<Weapon>,
+    pub held: Option<Weapon>,
+    /// While dead: how long until a respawn may be asked for.
+    pub respawn_in: Option<f32>,
+    /// How long the match's stage has left, if its clock is running.
+    pub stage_ends_in: Option<f32>,
+}
+
+/// A pool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bar {
+    pub pool: AttributeId,
+    pub value: f32,
+    pub max: f32,
+}
+
+/// One of the class's abilities.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AbilityHud {
+    pub ability: AbilityId,
+    /// It has a charge, and its cost can be paid.
+    pub ready: bool,
+    pub charges: u8,
+    pub cooldown: f32,
+    /// While it is under way: its stage, and how long that has left.
+    pub stage: Option<(Stage, f32)>,
+}
+
+/// An effect on the character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EffectHud {
+    pub effect: EffectId,
+    pub stacks: u8,
+    /// None for an endless one.
+    pub ends_in: Option<f32>,
+}
+
+impl Hud {
+    pub(super) fn fill(&mut self, me: Option<&Character>, game: &Game, server_time: Moment) {
+        let (rules, rate) = (&*game.rules, game.rules.tick_rate());
+        let on_server =
+            |at: Tick| Moment::at(at).ticks_since(server_time).max(0.0) / rate.hz() as f32;
+        self.respawn_in =
+            game.roster.get(&game.player).and_then(|info| info.respawn_at).map(on_server);
+        self.stage_ends_in = game.status.ends_at.map(on_server);
+        self.alive = me.is_some_and(Character::is_alive);
+        self.held = me.and_then(Character::held_weapon).cloned();
+        self.bars.clear();
+        self.abilities.clear();
+        self.effects.clear();
+        self.weapons.clear();
+        let Some(me) = me.filter(|me| me.entity().is_some()) else { return };
+
+        let left = |until: Tick| rate.seconds(me.clock().until(until));
+        let pools = rules.attributes().iter().filter(|(_, def)| def.pool.is_some());
+        self.bars.extend(pools.map(|(pool, _)| Bar {
+            pool,
+            value: me.attribute(pool, rules),
+            max: me.maximum(pool, rules),
+        }));
+        self.abilities.extend(me.abilities(rules).iter().map(|&ability| {
+            let running = me.activations().iter().find(|it| it.ability() == ability);
+            AbilityHud {
+                ability,
+                ready: me.is_ready(ability, rules),
+                charges: me.charges(ability, rules),
+                cooldown: rate.seconds(me.cooldown_left(ability, rules)),
+                stage: running.map(|it| (it.stage(), left(it.until()))),
+            }
+        }));
+        self.effects.extend(me.effects().iter().map(|it| EffectHud {
+            effect: it.effect,
+            stacks: it.stacks,
+            ends_in: it.until.map(left),
+        }));
+        self.weapons.extend_from_slice(me.weapons());
+    }
+}

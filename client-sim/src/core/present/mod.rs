@@ -1,0 +1,105 @@
+//! Turns what a client knows into what a renderer draws. None of this runs until the first frame
+//! is asked for, so a headless client does not pay for it.
+
+mod cues;
+mod frame;
+mod hud;
+mod own;
+mod tracks;
+mod view_clock;
+
+use std::time::Duration;
+
+use gavel_protocol::{Buttons, Input, Moment, Tick, TickRate, snapshot::View};
+
+pub(super) use cues::Cues;
+pub use frame::{Camera, Drawn, Frame};
+pub use hud::{AbilityHud, Bar, EffectHud, Hud};
+
+use self::{own::OwnPawn, tracks::Tracks, view_clock::ViewClock};
+use super::{game::Game, prediction::Reconciled};
+
+#[derive(Debug)]
+pub(super) struct Presenter {
+    rate: TickRate,
+    /// The newest snapshot's tick, and the same on a count that does not wrap.
+    newest: (Tick, f64),
+    clock: ViewClock,
+    tracks: Tracks,
+    own: OwnPawn,
+    pub cues: Cues,
+    /// What the last frame showed of others.
+    drawn: Option<Moment>,
+    /// Buttons seen down since the last command, so that a tap between two ticks is not lost.
+    tapped: Buttons,
+}
+
+impl Presenter {
+    pub fn new(game: &Game, view: &View, now: Duration) -> Self {
+        let rate = game.rules.tick_rate();
+        let mut presenter = Self {
+            rate,
+            newest: (view.tick(), 0.0),
+            clock: ViewClock::new(rate, game.send_rate),
+            tracks: Tracks::default(),
+            own: OwnPawn::default(),
+            cues: Cues::new(&game.rules),
+            drawn: None,
+            tapped: Buttons::NONE,
+        };
+        presenter.handle_view(view, now);
+        presenter
+    }
+
+    pub fn handle_view(&mut self, view: &View, now: Duration) {
+        let (tick, count) = self.newest;
+        self.newest = (view.tick(), count + f64::from(view.tick().since(tick)));
+        self.clock.observe(self.newest.1, self.ticks(now));
+        self.tracks.record(view, self.newest.1, self.clock.max_delay());
+    }
+
+    pub fn handle_reconciled(&mut self, reconciled: Reconciled) {
+        self.own.absorb(reconciled.error);
+    }
+
+    pub fn drawn(&self) -> Option<Moment> {
+        self.drawn
+    }
+
+    /// The controls for the commands of this frame.
+    pub fn steer(&mut self, input: Input, game: &Game) -> Input {
+        self.tapped = self.tapped | input.buttons;
+        self.own.steer(input.holding(self.tapped), game.prediction.newest())
+    }
+
+    pub fn note_command(&mut self) {
+        self.tapped = Buttons::NONE;
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, input: Input, game: &Game, now: Duration) {
+        let time = self.clock.advance(self.ticks(now));
+        let behind = self.newest.1 - time;
+        let shown = Moment::at(self.newest.0).offset(-behind as f32);
+        self.drawn = Some(shown);
+        frame.delay =
+            Duration::from_secs_f64(self.clock.delay().max(0.0) / f64::from(self.rate.hz()));
+
+        let me = game.prediction.newest();
+        frame.entities.clear();
+        self.tracks.draw(time, &game.rules, &mut frame.entities);
+        frame.entities.retain(|drawn| drawn.state.player != Some(game.player));
+        frame.camera = me.and_then(|me| {
+            let (drawn, camera) = self.own.draw(me, input, game, now)?;
+            let place = frame.entities.partition_point(|other| other.state.id < drawn.state.id);
+            frame.entities.insert(place, drawn);
+            Some(camera)
+        });
+        frame.hud.fill(me, game, Moment::at(self.newest.0));
+        frame.events.clear();
+        self.cues.release(shown, &mut frame.events);
+    }
+
+    fn ticks(&self, time: Duration) -> f64 {
+        time.as_secs_f64() * f64::from(self.rate.hz())
+    }
+}

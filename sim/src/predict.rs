@@ -1,0 +1,148 @@
+//! Runs a client's own character ahead of the server, through the server's own step.
+
+use gavel_protocol::{
+    Actor, Cause, ClassId, Command, EntityKind, EntityView, Event, PhaseId, PlayerId,
+    look_direction, to_metres, to_units,
+};
+use glam::Vec3;
+
+use crate::{
+    Character, Rules,
+    character::{Context, Instigator, Release, Signal, Silhouette},
+    defs::{Fact, Outcome, Target},
+    world::{distance_along, turned},
+};
+
+/// Spaces pellets evenly over a disc.
+const GOLDEN_ANGLE: f32 = 2.399_963;
+
+/// What a client knows of the world around its character.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Surroundings<'a> {
+    pub rules: &'a Rules,
+    pub phase: PhaseId,
+    pub player: PlayerId,
+    /// Sorted by id.
+    pub entities: &'a [EntityView],
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        phase: PhaseId,
+        player: PlayerId,
+        entities: &'a [EntityView],
+    ) -> Self {
+        Self { rules, phase, player, entities }
+    }
+
+    fn bodies(self) -> impl Iterator<Item = Silhouette> {
+        self.entities.iter().filter_map(move |entity| {
+            let size = self.rules.body_size(entity)?;
+            Some(Silhouette {
+                who: Instigator {
+                    actor: Actor { entity: entity.id, player: entity.player },
+                    team: entity.team,
+                },
+                alive: entity.health > 0,
+                object: entity.kind == EntityKind::Object,
+                feet: to_metres(entity.position),
+                half_width: size.x / 2.0,
+                height: size.y,
+            })
+        })
+    }
+}
+
+impl Rules {
+    /// The size of the box that shots hit, which stands on the entity's position. None for an
+    /// entity that has no body.
+    pub fn body_size(&self, entity: &EntityView) -> Option<Vec3> {
+        let has_body = matches!(entity.kind, EntityKind::Character | EntityKind::Object);
+        let class = self.classes.get(ClassId(entity.def)).filter(|_| has_body)?;
+        let crouched = entity.states.intersects(self.state_rules.of(Fact::Crouched));
+        Some(Vec3::new(class.half_width() * 2.0, class.height(crouched), class.half_width() * 2.0))
+    }
+}
+
+impl Character {
+    /// Runs `command` as the tick after [`Character::clock`]. `foresee`, if given, is told the
+    /// events that the server is expected to send of it, but for the answers to intents.
+    pub fn predict(
+        &mut self,
+        command: &Command,
+        around: Surroundings,
+        foresee: Option<&mut dyn FnMut(Event)>,
+    ) {
+        let is_aiming_at_someone = command.intents.iter().any(|intent| intent.target.is_some())
+            || self
+                .activations()
+                .iter()
+                .any(|it| around.rules.abilities[it.ability()].aimed.is_some());
+        let others: Vec<Silhouette> =
+            if is_aiming_at_someone { around.bodies().collect() } else { Vec::new() };
+        let (mut signals, player) = (Vec::new(), Some(around.player));
+        let Surroundings { rules, phase, .. } = around;
+        self.step(
+            command,
+            &mut Context { rules, phase, player, others: &others, signals: &mut signals },
+        );
+
+        let Some(foresee) = foresee else { return };
+        let me = self.silhouette(player, rules);
+        for signal in signals {
+            match signal {
+                Signal::Released(release) => foresee_release(release, &me, around, foresee),
+                Signal::Accepted(_) | Signal::Refused(..) => {}
+                other => other.into_event(me.who.actor).into_iter().for_each(&mut *foresee),
+            }
+        }
+    }
+}
+
+/// The traces and own cues of one pulse. The seed stays on the server, so a single ray is drawn
+/// along the aim, and pellets in an even pattern.
+fn foresee_release(
+    release: Release,
+    me: &Silhouette,
+    around: Surroundings,
+    foresee: &mut dyn FnMut(Event),
+) {
+    let (def, who) = (&around.rules.abilities[release.ability], me.who.actor);
+    let cause = def.weapon.map_or(Cause::Ability(release.ability), |(id, _)| Cause::Weapon(id));
+    let aim = look_direction(release.yaw, release.pitch);
+    for step in &def.steps {
+        match step.target {
+            Target::Own if !step.once || release.pulse == 0 => {
+                for outcome in &step.outcomes {
+                    if let Outcome::Cue(cue) = *outcome {
+                        foresee(Event::Cue { cue, at: to_units(me.centre()), on: Some(who) });
+                    }
+                }
+            }
+            Target::Ray { range, count, spread, aimed_spread } => {
+                let spread = if release.aiming { aimed_spread } else { spread };
+                for pellet in (0..count).map(f32::from) {
+                    let direction = turned(
+                        aim,
+                        spread * (pellet / f32::from(count)).sqrt(),
+                        pellet * GOLDEN_ANGLE,
+                    );
+                    let wall = around.rules.level.ray(release.eye, release.eye + direction * range);
+                    let reach = range * wall.map_or(1.0, |wall| wall.fraction);
+                    let targets = around
+                        .bodies()
+                        .filter(|it| !it.who.is(me.who) && it.is_affected(step.affects, me.who));
+                    let length = targets
+                        .filter_map(|it| distance_along(&it, release.eye, direction, reach))
+                        .fold(reach, f32::min);
+                    let (from, to) =
+                        (to_units(release.eye), to_units(release.eye + direction * length));
+                    foresee(Event::Traced { who, cause, from, to });
+                }
+            }
+            _ => {}
+        }
+    }
+}
