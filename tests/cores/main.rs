@@ -1,5 +1,6 @@
 //! Real server and client cores, joined in virtual time by seeded links.
 
+mod aim;
 mod bandwidth;
 mod bursts;
 mod cheats;
@@ -10,11 +11,14 @@ mod combat;
 mod counters;
 mod harness;
 mod intents;
+mod interpolation;
 mod joining;
 mod junk;
 mod leaving;
 mod lossy_links;
 mod overflow;
+mod prediction;
 mod privacy;
+mod range;
 mod stalls;
 mod throttle;

@@ -7,12 +7,12 @@ mod skirmish;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gavel_client_sim::ClientConfig;
-use gavel_protocol::{EntityView, Tick, TickRate};
+use gavel_protocol::{EntityView, Event, Tick, TickRate};
 use gavel_server::core::{ConnectionId, CoreConfig, CoreStats, ServerCore, SessionInfo};
 use gavel_sim::{Game, Source, World};
 use link::Links;
 pub use link::{Faults, Link};
-pub use peer::{Peer, Pilot};
+pub use peer::{FRAME, Peer, Pilot};
 
 const STEP: Duration = Duration::from_millis(1);
 /// How many missed ticks the server makes up, unless a test says otherwise.
@@ -41,6 +41,10 @@ pub struct Match {
     /// Whether the server reads only as it ticks, and not as packets arrive.
     pub reads_at_tick: bool,
     pub catch_up: u64,
+    /// Added to a peer's index, to seed its link.
+    pub link_seed: u64,
+    /// Every event of the world, whoever heard of it.
+    told: Vec<Event>,
     links: Links,
     rate: TickRate,
     next_tick: u64,
@@ -68,6 +72,8 @@ impl Match {
             server_stalled: false,
             reads_at_tick: true,
             catch_up: CATCH_UP,
+            link_seed: 0,
+            told: Vec::new(),
             links: Links::default(),
             next_tick: 1,
             truth: VecDeque::new(),
@@ -82,7 +88,7 @@ impl Match {
     pub fn connect_as(&mut self, config: ClientConfig, pilot: Pilot, faults: Faults) -> usize {
         let index = self.peers.len();
         self.peers.push(Peer::new(config, pilot));
-        self.links.all.push(Link::new(index as u64, faults));
+        self.links.all.push(Link::new(self.link_seed + index as u64, faults));
         self.server.handle_connect(connection(index), self.now);
         index
     }
@@ -101,6 +107,10 @@ impl Match {
 
     pub fn stats(&self) -> &CoreStats {
         self.server.stats()
+    }
+
+    pub fn count_told(&self, is_wanted: impl Fn(&Event) -> bool) -> usize {
+        self.told.iter().filter(|event| is_wanted(event)).count()
     }
 
     pub fn session(&self, index: usize) -> Option<SessionInfo> {
@@ -195,6 +205,7 @@ impl Match {
         while self.next_tick <= reached {
             self.next_tick += 1;
             self.server.tick(self.now, &mut self.links);
+            self.told.extend(self.server.world().notices().iter().map(|it| it.event.clone()));
             let mut entities = Vec::new();
             self.server.world().entities(&mut entities);
             self.truth.push_back((self.server.world().tick(), entities));

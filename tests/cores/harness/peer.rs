@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gavel_ai::{Behavior, Brain, Senses};
-use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus};
+use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame};
 use gavel_protocol::{Angle, Close, Event, Input, InputPacket, Intent, IntentSeq, Tick};
 
 use super::Link;
@@ -14,11 +14,20 @@ pub enum Pilot {
     /// Walks in a small circle, so that every tick's input differs.
     Circle,
     Brain(Brain),
+    /// Asks for a frame every [`FRAME`], steering by the one before.
+    Render(Renderer),
 }
+
+pub const FRAME: Duration = Duration::from_millis(8);
+type Renderer = Box<dyn FnMut(&Frame, &mut ClientCore) -> Input>;
 
 impl Pilot {
     pub fn idle() -> Self {
         Self::Hold(Input::default())
+    }
+
+    pub fn render(steer: impl FnMut(&Frame, &mut ClientCore) -> Input + 'static) -> Self {
+        Self::Render(Box::new(steer))
     }
 
     pub fn bot(behavior: Behavior, seed: usize) -> Self {
@@ -27,7 +36,7 @@ impl Pilot {
 
     fn steer(&mut self, client: &mut ClientCore, tick: Tick) -> Input {
         let standing = client.match_status().zip(client.player_info());
-        match (self, client.rules(), client.character(), standing) {
+        match (self, client.rules(), client.predicted(), standing) {
             (Self::Hold(input), ..) => *input,
             (Self::Circle, ..) => {
                 Input::looking(Angle::from(tick.0.wrapping_mul(200) as u16), Angle::default())
@@ -47,7 +56,7 @@ impl Pilot {
                 }
                 decision.input
             }
-            (Self::Brain(_), ..) => Input::default(),
+            (Self::Brain(_) | Self::Render(_), ..) => Input::default(),
         }
     }
 }
@@ -65,6 +74,8 @@ pub struct Peer {
     pub clock_speed: f64,
     pub tamper: Option<Tamper>,
     wake: Option<Duration>,
+    frame: Frame,
+    next_frame: Duration,
 }
 
 impl Peer {
@@ -77,6 +88,8 @@ impl Peer {
             clock_speed: 1.0,
             tamper: None,
             wake: Some(Duration::ZERO),
+            frame: Frame::default(),
+            next_frame: Duration::ZERO,
         }
     }
 
@@ -121,10 +134,7 @@ impl Peer {
             return;
         }
         self.events.extend(std::iter::from_fn(|| self.core.poll_event()).map(|(_, event)| event));
-        while let Some(tick) = self.core.due_command(local) {
-            let input = self.pilot.steer(&mut self.core, tick);
-            self.core.give_input(input, local);
-        }
+        self.play(local);
         if let Some(bytes) = self.core.poll_stream() {
             link.send_stream_up(&bytes, now);
         }
@@ -137,7 +147,23 @@ impl Peer {
             (Some(datagram), None) => link.send_datagram_up(&datagram, now),
             (None, _) => {}
         }
-        self.wake = self.core.next_wake(local);
+        let is_rendering = matches!(self.pilot, Pilot::Render(_));
+        self.wake = if is_rendering { Some(self.next_frame) } else { self.core.next_wake(local) };
         assert!(self.wake.is_none_or(|at| at > local), "a driver would spin");
+    }
+
+    fn play(&mut self, now: Duration) {
+        let Pilot::Render(steer) = &mut self.pilot else {
+            while let Some(tick) = self.core.due_command(now) {
+                let input = self.pilot.steer(&mut self.core, tick);
+                self.core.give_input(input, now);
+            }
+            return;
+        };
+        if now >= self.next_frame {
+            let input = steer(&self.frame, &mut self.core);
+            self.frame.clone_from(self.core.frame(input, now));
+            self.next_frame = now + FRAME;
+        }
     }
 }
