@@ -109,7 +109,7 @@ fn each_cue_plays_once_however_often_its_tick_is_replayed() {
 }
 
 #[test]
-fn input_shows_within_two_frames_of_the_next_tick_on_a_slow_link() {
+fn input_shows_long_before_the_server_has_it() {
     let mut room = range("");
     let [me] = seat(&mut room, [bad_link()]);
     let frames =
@@ -231,5 +231,18 @@ fn latency_costs_no_shots_and_no_casts() {
     println!("shots and casts in a minute: {clean:?} when clean; {bad:?} when bad");
     for (clean, bad) in clean.into_iter().zip(bad) {
         assert!(clean > 100 && clean.abs_diff(bad) * 100 <= clean, "{clean} against {bad}");
+    }
+}
+
+#[test]
+fn no_command_is_late_at_any_frame_rate() {
+    for frame_time in [4, 17, 33, 50] {
+        let mut room = range("");
+        let [me] = seat(&mut room, [Faults::default()]);
+        room.peers[me].frame_time = ms(frame_time);
+        room.run(secs(8));
+        let before = room.stats().late_commands;
+        room.run(secs(5));
+        assert_eq!(room.stats().late_commands, before, "with frames of {frame_time} ms");
     }
 }

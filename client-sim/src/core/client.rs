@@ -64,6 +64,7 @@ pub struct ClientCore {
     game: Option<Game>,
     presenter: Option<Presenter>,
     frame: Frame,
+    last_frame: Option<Duration>,
     events: VecDeque<(Tick, Event)>,
     max_events: usize,
     stats: ClientStats,
@@ -80,6 +81,7 @@ impl ClientCore {
             game: None,
             presenter: None,
             frame: Frame::default(),
+            last_frame: None,
             events: VecDeque::new(),
             max_events: config.max_events,
             stats: ClientStats::default(),
@@ -134,9 +136,12 @@ impl ClientCore {
         self.events.pop_front()
     }
 
-    /// When a command or a datagram is next due. Whatever arrives may change it.
+    /// When a datagram, or without a renderer a command, is next due. Whatever arrives may change it.
     pub fn next_wake(&self, now: Duration) -> Option<Duration> {
-        Some(self.playing()?.uplink.next_wake(now).max(now))
+        let uplink = &self.playing()?.uplink;
+        let wake =
+            if self.last_frame.is_some() { uplink.next_datagram() } else { uplink.next_wake(now) };
+        Some(wake.max(now))
     }
 
     /// The tick of the command that [`Self::give_input`] would make, if one is due.
@@ -148,15 +153,18 @@ impl ClientCore {
     /// tick. It does nothing if none is due.
     pub fn give_input(&mut self, input: Input, now: Duration) -> Option<Tick> {
         let tick = self.due_command(now)?;
-        self.game.as_mut()?.command(tick, input, self.presenter.as_mut(), &mut self.stats);
+        (self.presenter, self.last_frame) = (None, None);
+        self.game.as_mut()?.command(tick, input, None, &mut self.stats);
         Some(tick)
     }
 
     /// For a renderer, once a frame: makes the commands that are due from `input`, and returns
     /// what to draw. It is empty until the first snapshot.
     ///
-    /// From then on events come in frames, and [`Self::poll_event`] gives none.
+    /// Events then come in frames, and [`Self::poll_event`] gives none. Calling
+    /// [`Self::give_input`] ends that, and starts the drawing afresh.
     pub fn frame(&mut self, input: Input, now: Duration) -> &Frame {
+        let last_frame = self.last_frame.replace(now);
         let is_playing = self.status == ClientStatus::Playing;
         let Some(game) = &mut self.game else { return &self.frame };
         let Some(view) = game.snapshots.view() else { return &self.frame };
@@ -164,6 +172,7 @@ impl ClientCore {
         for (tick, event) in self.events.drain(..) {
             presenter.cues.confirm(tick, event, game.player);
         }
+        game.uplink.note_frame(last_frame.map_or(Duration::ZERO, |last| now.saturating_sub(last)));
         let steered = presenter.steer(input, game);
         while let Some(tick) = game.uplink.due_command(now).filter(|_| is_playing) {
             game.command(tick, steered, Some(presenter), &mut self.stats);

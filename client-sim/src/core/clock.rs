@@ -18,6 +18,9 @@ const STALL_SECONDS: f32 = 0.15;
 /// Rounded up to whole ticks. One tick also covers the loss of one packet.
 const MARGIN_SECONDS: f64 = 0.008;
 const MAX_ROUND_TRIP_SECONDS: f64 = 1.0;
+/// A longer frame is a hitch, and no reason to run further ahead.
+const MAX_FRAME_SECONDS: f64 = 0.05;
+const FRAME_EASING: f64 = 1.0 / 32.0;
 const SAMPLES: usize = 32;
 /// The lead covers all but the slowest one in this many round trips.
 const OUTLIER_ONE_IN: usize = 10;
@@ -41,6 +44,8 @@ pub(super) struct CommandClock {
     round_trips: VecDeque<f64>,
     /// Where `round_trips` stands, but for its outliers.
     round_trip: f64,
+    /// How long a due command may wait for the frame that makes it.
+    frame_time: f64,
     offset: f64,
 }
 
@@ -53,6 +58,7 @@ impl CommandClock {
             set_at: now,
             round_trips: VecDeque::with_capacity(SAMPLES),
             round_trip: now - first_sent,
+            frame_time: 0.0,
             offset: 0.0,
         };
         clock.offset = clock.server + clock.lead();
@@ -71,7 +77,14 @@ impl CommandClock {
     /// How far commands run ahead of the snapshots that are arriving.
     pub fn lead(&self) -> f64 {
         let hz = f64::from(self.rate.hz());
-        self.round_trip.clamp(0.0, MAX_ROUND_TRIP_SECONDS * hz) + (MARGIN_SECONDS * hz).ceil()
+        let margin = (MARGIN_SECONDS * hz).ceil() + self.frame_time;
+        self.round_trip.clamp(0.0, MAX_ROUND_TRIP_SECONDS * hz) + margin
+    }
+
+    /// Learns how long a renderer's frames take.
+    pub fn observe_frame(&mut self, length: f64) {
+        let length = length.min(MAX_FRAME_SECONDS * f64::from(self.rate.hz()));
+        self.frame_time += (length - self.frame_time) * FRAME_EASING;
     }
 
     /// Learns from the snapshot of `tick`, which arrived `now`.

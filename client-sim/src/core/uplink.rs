@@ -112,6 +112,14 @@ impl Uplink {
         (owed > 0).then(|| due.before(owed - 1))
     }
 
+    /// Commands that are made as frames come must run that much further ahead.
+    pub fn note_frame(&mut self, length: Duration) {
+        let length = self.ticks(length);
+        if let Some(clock) = &mut self.clock {
+            clock.observe_frame(length);
+        }
+    }
+
     /// How far `now` is from the newest command's time to the next one's, from 0 to 1.
     pub fn tick_progress(&self, now: Duration) -> f32 {
         let (Some(clock), Some(last)) = (&self.clock, self.last_made) else { return 1.0 };
@@ -191,7 +199,7 @@ impl Uplink {
         })
     }
 
-    fn next_datagram(&self) -> Duration {
+    pub fn next_datagram(&self) -> Duration {
         let last = self.last_datagram.filter(|_| !self.has_news);
         last.map_or(Duration::ZERO, |last| last + KEEP_ALIVE + self.rate.duration(1))
     }

@@ -25,11 +25,19 @@ pub(crate) struct Value<'a> {
     key: &'a str,
     raw: Option<&'a DeValue<'a>>,
     offset: usize,
+    /// Added to every point read from it or from within it.
+    shift: Vec3,
 }
 
 impl<'a> Value<'a> {
     pub(super) fn new(document: &'a Document, key: &'a str, raw: &'a Spanned<DeValue>) -> Self {
-        Self { document, key, raw: Some(raw.get_ref()), offset: raw.span().start }
+        Self {
+            document,
+            key,
+            raw: Some(raw.get_ref()),
+            offset: raw.span().start,
+            shift: Vec3::ZERO,
+        }
     }
 
     pub fn key(self) -> &'a str {
@@ -43,6 +51,11 @@ impl<'a> Value<'a> {
     /// No value, at this one's place.
     pub fn absent(self) -> Self {
         Self { raw: None, ..self }
+    }
+
+    #[must_use]
+    pub fn shifted(self, shift: Vec3) -> Self {
+        Self { shift, ..self }
     }
 
     pub fn is_table(self) -> bool {
@@ -138,7 +151,7 @@ impl<'a> Value<'a> {
         self.expect("three numbers, [x, y, z]", is_triple)?;
         let axes: Vec<f32> =
             self.list().filter_map(|axis| axis.number(-MAX_COORDINATE..=MAX_COORDINATE)).collect();
-        <[f32; 3]>::try_from(axes).ok().map(Vec3::from)
+        <[f32; 3]>::try_from(axes).ok().map(|axes| Vec3::from(axes) + self.shift)
     }
 
     /// One line of text.
@@ -254,7 +267,7 @@ impl<'a> Value<'a> {
     }
 
     fn child(self, key: &'a str, raw: &'a Spanned<DeValue<'a>>) -> Self {
-        Self::new(self.document, key, raw)
+        Self::new(self.document, key, raw).shifted(self.shift)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::tiles::Tiles;
 use crate::{
     data::{Fields, Value},
     level::{Geometry, Level, ShapeError, Side},
@@ -35,11 +36,12 @@ const SHAPES: &[(&str, ShapeReader)] = &[
     }),
 ];
 
-pub(super) fn load(file: &Fields) -> Option<Level> {
+pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
     let mut geometry = Geometry::default();
     for (key, read) in SHAPES {
         for shape in file.get(key).list() {
-            if let Some(Err(error)) = read(&shape.fields(), &mut geometry) {
+            let mut copies = tiles.copies(shape).map(|copy| read(&copy.fields(), &mut geometry));
+            if let Some(Some(Err(error))) = copies.find(|added| *added != Some(Ok(()))) {
                 shape.error(format_args!("bad {key}: {error}"));
             }
         }

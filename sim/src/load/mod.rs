@@ -9,6 +9,7 @@ mod cycles;
 mod damage;
 mod effects;
 mod gating;
+mod inheritance;
 mod latency;
 mod level;
 mod mode;
@@ -19,6 +20,7 @@ mod projectiles;
 mod sections;
 mod states;
 mod steps;
+mod tiles;
 mod weapons;
 
 use std::sync::Arc;
@@ -38,8 +40,6 @@ use crate::{
 };
 
 const GATING: &str = "gating.toml";
-/// A game that lacks one of these files gets the default game's.
-const INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
 /// The most definitions of a kind that is not kept in bit sets.
 const MAX_DEFINITIONS: usize = 1000;
 const MAX_IN_SET: usize = IdSet::<StateId>::CAPACITY;
@@ -88,18 +88,17 @@ impl Names<'_> {
 
 pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
     let report = Report::default();
-    let built_in =
-        |path: &str| Document::parse(format!("(built-in) {path}"), Source::built_in(path), &report);
-    let is_definitions = |path: &str| path != Source::LEVEL && !path.starts_with(Source::SCENARIOS);
-    let own = source.files().filter(|(path, _)| is_definitions(path));
-    let mut documents: Vec<Document> =
-        own.map(|(path, text)| Document::parse(source.label(path), text, &report)).collect();
-    documents
-        .extend(INHERITED.into_iter().filter(|path| source.file(path).is_none()).map(built_in));
-    let level = source
-        .file(Source::LEVEL)
-        .map(|text| Document::parse(source.label(Source::LEVEL), text, &report));
-    let fallback = built_in(GATING);
+    let (mut documents, mut level) = (Vec::new(), None);
+    let files = inheritance::files(source);
+    for (path, label, text) in &files {
+        let document = Document::parse(label.clone(), text, &report);
+        if path == Source::LEVEL {
+            level = Some(document);
+        } else {
+            documents.push(document);
+        }
+    }
+    let fallback = Document::parse(inheritance::label(GATING), Source::built_in(GATING), &report);
 
     let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
     let game = build(&sections, &fallback, level.as_ref(), (rate, modes), &source.label(GATING));
@@ -147,6 +146,9 @@ fn build(
         attributes,
     };
 
+    sections
+        .single("extends", false)
+        .choice(&Source::embedded_names().map(|name| (name, ())).collect::<Vec<_>>());
     let name = sections.single("name", true).text().unwrap_or_default().to_owned();
     let damage_types = damage::types(&names);
     let effects = effects::load(&names);
@@ -166,9 +168,11 @@ fn build(
         return None;
     };
     let file = level.open();
-    let level = level::load(&file);
+    let tiles = tiles::Tiles::load(&file);
+    let level = level::load(&file, &tiles);
     let places = places::load(
         &file,
+        &tiles,
         &places::Setting { names: &names, classes: &classes, teams: &teams, level: level.as_ref() },
     );
     drop(file);

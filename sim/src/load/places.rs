@@ -3,10 +3,10 @@
 use gavel_protocol::{Angle, AreaId, ClassId, TeamId};
 use glam::Vec3;
 
-use super::{Names, pickups};
+use super::{Names, pickups, tiles::Tiles};
 use crate::{
     Level,
-    data::{Fields, Value},
+    data::Fields,
     defs::{ClassDef, Table},
     movement::Body,
     secrets::{Places, Product, SpawnPoint, Spawner},
@@ -25,8 +25,8 @@ pub(super) struct Setting<'a> {
     pub level: Option<&'a Level>,
 }
 
-pub(super) fn load(file: &Fields, setting: &Setting) -> Places {
-    let list = |key, most| file.get(key).at_most(most).list().take(most).map(Value::fields);
+pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
+    let list = |key, most| tiles.all(file.get(key), most);
     let spawns: Vec<SpawnPoint> =
         list("spawn", MAX_PLACES).filter_map(|it| setting.spawn(&it)).collect();
     let has_spawn = |team| spawns.iter().any(|spawn| spawn.team.is_none_or(|own| own == team));
@@ -105,7 +105,7 @@ impl Setting<'_> {
         let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
         let spawner = Spawner {
             makes: pickups.chain(weapons).chain(characters).collect(),
-            area: fields.get("area").point().unwrap_or_default().abs(),
+            area: fields.get("area").shifted(Vec3::ZERO).point().unwrap_or_default().abs(),
             yaw: facing(fields),
             team: self.team(fields),
             interval: fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0),

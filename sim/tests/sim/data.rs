@@ -178,3 +178,39 @@ fn deep_nesting_and_floods_of_faults_are_refused_briefly() {
     assert_eq!(faults.len(), 201);
     assert!(faults[200].contains("4800 more faults"));
 }
+
+#[test]
+fn a_game_inherits_what_it_lacks_from_the_one_that_it_extends() {
+    let [arena, field] = ["arena", "field"].map(|name| load(&Source::embedded(name).unwrap()));
+    assert!(field.rules().weapons().names().eq(arena.rules().weapons().names()));
+    assert!(field.rules().abilities().names().eq(arena.rules().abilities().names()));
+    assert_ne!(field.rules().level().bounds(), arena.rules().level().bounds());
+    let slip =
+        source().with_file("game.toml", edited(GAME, "[mode]", "extends = \"arna\"\n[mode]"));
+    assert!(faults(&slip)[0].contains("did you mean \"arena\""));
+}
+
+#[test]
+fn a_tile_repeats_shapes_and_places_and_counts_towards_the_limits() {
+    let level = |count| {
+        format!(
+            "version = 1\nbounds = {{ min = [-400, 0, -400], max = [400, 9, 400] }}\n\
+        tile = {{ count = {count}, size = [10, 20] }}\nbox = [{{ min = [1, 0, 1], max = [2, 2, 2] }}]\n\
+        spawn = [{{ at = [0, 0, 0] }}, {{ at = [0, 0, 3] }}, {{ at = [0, 0, 5] }}, {{ at = [0, 0, 7] }}, {{ at = [0, 0, 9] }}]"
+        )
+    };
+    let game = load(&source().with_file("level.toml", level("[2, 3]")));
+    let is_solid =
+        |x, z| !game.rules().level().fits(glam::Vec3::splat(0.1), glam::Vec3::new(x, 1.0, z));
+    assert!(is_solid(-3.5, -18.5) && is_solid(6.5, 21.5) && !is_solid(1.5, 1.5));
+    let too_many = faults(&source().with_file("level.toml", level("[32, 32]")));
+    assert!(too_many[0].contains("at most 4096 of \"spawn\", not 5120"), "{too_many:?}");
+}
+
+#[test]
+fn the_field_seats_a_thousand() {
+    let players: Vec<_> = (1..=1000).map(gavel_protocol::PlayerId).collect();
+    let mut rig = crate::rig::Rig::new(&Source::embedded("field").unwrap(), 1, &players);
+    rig.run(40);
+    assert!(players.iter().all(|&player| rig.of(player).is_alive()));
+}

@@ -14,7 +14,7 @@ pub enum Pilot {
     /// Walks in a small circle, so that every tick's input differs.
     Circle,
     Brain(Brain),
-    /// Asks for a frame every [`FRAME`], steering by the one before.
+    /// Asks for a frame every `frame_time`, steering by the one before.
     Render(Renderer),
 }
 
@@ -73,6 +73,7 @@ pub struct Peer {
     /// How fast its clock runs. Set it before it joins.
     pub clock_speed: f64,
     pub tamper: Option<Tamper>,
+    pub frame_time: Duration,
     wake: Option<Duration>,
     frame: Frame,
     next_frame: Duration,
@@ -87,6 +88,7 @@ impl Peer {
             frozen: false,
             clock_speed: 1.0,
             tamper: None,
+            frame_time: FRAME,
             wake: Some(Duration::ZERO),
             frame: Frame::default(),
             next_frame: Duration::ZERO,
@@ -148,7 +150,12 @@ impl Peer {
             (None, _) => {}
         }
         let is_rendering = matches!(self.pilot, Pilot::Render(_));
-        self.wake = if is_rendering { Some(self.next_frame) } else { self.core.next_wake(local) };
+        self.wake = self
+            .core
+            .next_wake(local)
+            .into_iter()
+            .chain(is_rendering.then_some(self.next_frame))
+            .min();
         assert!(self.wake.is_none_or(|at| at > local), "a driver would spin");
     }
 
@@ -163,7 +170,7 @@ impl Peer {
         if now >= self.next_frame {
             let input = steer(&self.frame, &mut self.core);
             self.frame.clone_from(self.core.frame(input, now));
-            self.next_frame = now + FRAME;
+            self.next_frame = now + self.frame_time;
         }
     }
 }

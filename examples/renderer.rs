@@ -1,0 +1,54 @@
+//! The smallest client. It joins a server, runs in a circle firing for ten seconds, and prints
+//! what a renderer would draw: `cargo run --example renderer 127.0.0.1:7777 CERT_SHA256`.
+
+use std::time::Duration;
+
+use gavel_client_sim::quic::{Dialer, Target, Trust};
+use gavel_client_sim::{ClientConfig, ClientCore, Frame};
+use gavel_protocol::{Angle, Buttons, Event, Input};
+use hex::FromHex;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [_, address, hash] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("give the server's address, and cert_sha256 from its /info".into());
+    };
+    let trust = Trust::Pinned(FromHex::from_hex(hash)?);
+    let dialer = Dialer::new(Target::new(address.parse()?, "localhost", trust))?;
+    let mut client = dialer.connect(ClientCore::new(ClientConfig::new("example"))).await?;
+
+    let mut display = tokio::time::interval(Duration::from_secs(1) / 60);
+    let mut yaw = Angle::default();
+    for count in 0..600 {
+        // Packets come and go until the next frame is due.
+        loop {
+            tokio::select! {
+                _ = display.tick() => break,
+                result = client.exchange() => result.map_err(|close| close.to_string())?,
+            }
+        }
+        yaw = Angle::from_radians(yaw.radians() + 0.02);
+        let input = Input::looking(yaw, Angle::default()).moving(127, 0).holding(Buttons::FIRE);
+        let now = client.now();
+        let frame = client.core_mut().frame(input, now);
+        if let Some(camera) = frame.camera.filter(|camera| camera.cut) {
+            yaw = camera.yaw;
+        }
+        draw(frame, count % 60 == 0);
+    }
+    dialer.finish().await;
+    Ok(())
+}
+
+fn draw(frame: &Frame, with_hud: bool) {
+    if let Some(camera) = frame.camera.filter(|_| with_hud) {
+        let rounds = frame.hud.held.as_ref().and_then(|weapon| weapon.magazine());
+        let (eye, things) = (camera.eye, frame.entities.len());
+        println!("at {eye:.1}, {things} things, {:?}, rounds {rounds:?}", frame.hud.bars.first());
+    }
+    for event in &frame.events {
+        if let Event::Refused { refusal, .. } = event {
+            println!("{refusal}");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Which files make up a game: its own, and those that it inherits for want of its own.
+
+use std::borrow::Cow;
+
+use toml::de::DeTable;
+
+use super::GATING;
+use crate::Source;
+
+/// Every game that lacks one of these gets the default game's.
+const ALWAYS_INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
+
+/// How a message names an inherited file.
+pub(super) fn label(path: &str) -> String {
+    format!("(built-in) {path}")
+}
+
+/// Each file's path within the game, its name in messages, and its text. Scenarios are left out.
+pub(super) fn files(source: &Source) -> Vec<(String, String, Cow<'_, str>)> {
+    let own = source.files().map(|(path, text)| (path.to_owned(), source.label(path), text.into()));
+    let mut files: Vec<(String, String, Cow<str>)> = own.collect();
+    let mut inherit = |path: &str, text: &str| {
+        if files.iter().all(|(known, ..)| known != path) {
+            files.push((path.to_owned(), label(path), text.to_owned().into()));
+        }
+    };
+    let mut ancestor = base(source);
+    while let Some(game) = ancestor {
+        game.files().for_each(|(path, text)| inherit(path, text));
+        ancestor = base(&game);
+    }
+    ALWAYS_INHERITED.into_iter().for_each(|path| inherit(path, Source::built_in(path)));
+    files.retain(|(path, ..)| !path.starts_with(Source::SCENARIOS));
+    files
+}
+
+/// The embedded game that `extends` names. A wrong name is reported with the rest of the manifest.
+fn base(source: &Source) -> Option<Source> {
+    let (manifest, _) = DeTable::parse_recoverable(source.file(Source::MANIFEST)?);
+    Source::embedded(manifest.get_ref().get("extends")?.get_ref().as_str()?)
+}

@@ -1,0 +1,53 @@
+//! A level may be one tile, repeated in a grid.
+
+use glam::Vec3;
+
+use super::steps::MAX_REACH;
+use crate::data::{Fields, Value};
+
+const MAX_ALONG_A_SIDE: u16 = 32;
+
+/// Where each copy of the tile goes. The grid is centred on the origin.
+pub(super) struct Tiles(Vec<Vec3>);
+
+impl Tiles {
+    pub fn load(file: &Fields) -> Self {
+        let Some(tile) = file.get("tile").present_fields() else { return Self(vec![Vec3::ZERO]) };
+        let [columns, rows] =
+            pair(tile.need("count"), |it| it.integer(1..=MAX_ALONG_A_SIDE)).unwrap_or([1; 2]);
+        let [width, depth] =
+            pair(tile.need("size"), |it| it.number(0.1..=MAX_REACH)).unwrap_or([0.0; 2]);
+        let line = |count: u16, size: f32| {
+            (0..count).map(move |n| (f32::from(n) - f32::from(count - 1) / 2.0) * size)
+        };
+        Self(
+            line(columns, width)
+                .flat_map(|x| line(rows, depth).map(move |z| Vec3::new(x, 0.0, z)))
+                .collect(),
+        )
+    }
+
+    /// `entry` once for each tile, with its points moved there.
+    pub fn copies<'a>(&self, entry: Value<'a>) -> impl Iterator<Item = Value<'a>> {
+        self.0.iter().map(move |&offset| entry.shifted(offset))
+    }
+
+    /// Every copy of every entry of `list`, or a fault and the first `most`.
+    pub fn all<'a>(&self, list: Value<'a>, most: usize) -> impl Iterator<Item = Fields<'a>> {
+        let total = list.list().count() * self.0.len();
+        if total > most {
+            list.error(format_args!(
+                "a level may have at most {most} of {:?}, not {total}",
+                list.key()
+            ));
+        }
+        list.list().flat_map(|entry| self.copies(entry)).take(most).map(Value::fields)
+    }
+}
+
+fn pair<'a, T>(list: Value<'a>, read: impl Fn(Value<'a>) -> Option<T>) -> Option<[T; 2]> {
+    if list.is_present() && list.list().count() != 2 {
+        list.error(format_args!("{:?} must be two numbers, [x, z]", list.key()));
+    }
+    list.list().filter_map(read).collect::<Vec<T>>().try_into().ok()
+}
