@@ -25,7 +25,8 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(path: String, text: &'a str, report: &'a Report) -> Self {
         let text = text.trim_start_matches('\u{feff}');
-        let (table, errors) = DeTable::parse_recoverable(text);
+        let (table, mut errors) = DeTable::parse_recoverable(text);
+        errors.sort_by_key(|error| error.span().map(|span| span.start));
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let mut document = Self { path, text, root, report, muted: false };
         let mut reported_to = None;
