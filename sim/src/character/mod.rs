@@ -172,6 +172,12 @@ impl Character {
             && character.pools.fit(rules)
             && character.effects.iter().all(|active| rules.effects.get(active.effect).is_some())
             && pawn.weapons.iter().all(|weapon| rules.weapons.get(weapon.def()).is_some())
+            && pawn
+                .held
+                .into_iter()
+                .chain(pawn.throwable)
+                .all(|it| rules.weapons.get(it).is_some())
+            && pawn.entered.iter().all(|it| rules.states.get(it.state).is_some())
             && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
         fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))
     }

@@ -17,7 +17,7 @@ const MAX_ENTERED: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entered {
-    state: StateId,
+    pub state: StateId,
     until: Option<Tick>,
 }
 

@@ -17,6 +17,7 @@ mod matches;
 mod mitigation;
 mod monkey;
 mod pickups;
+mod predict;
 mod respawn;
 mod rewind;
 mod rig;
