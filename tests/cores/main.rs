@@ -9,6 +9,7 @@ mod choices;
 mod clock_sync;
 mod combat;
 mod counters;
+mod cues;
 mod harness;
 mod intents;
 mod interpolation;

@@ -71,9 +71,10 @@ fn rest(room: &mut Match, player: usize) -> std::rc::Rc<std::cell::RefCell<Vec<F
 }
 
 type Kind = fn(&Event) -> bool;
-const FORESEEN: [(&str, Kind); 6] = [
+const FORESEEN: [(&str, Kind); 7] = [
     ("jumps", |event| matches!(event, Event::Jumped { .. })),
     ("landings", |event| matches!(event, Event::Landed { .. })),
+    ("starts", |event| matches!(event, Event::AbilityStarted { .. })),
     ("commits", |event| matches!(event, Event::AbilityCommitted { .. })),
     ("ends", |event| matches!(event, Event::AbilityEnded { .. })),
     ("traces", |event| matches!(event, Event::Traced { .. })),

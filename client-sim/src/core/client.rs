@@ -22,8 +22,8 @@ pub struct ClientConfig {
     pub class: Option<String>,
     /// Joins to watch, until it gives the intent `Action.Match.Play`.
     pub spectator: bool,
-    /// Events that may wait to be polled. One more pushes out the oldest; the roster and the
-    /// match status stay right regardless.
+    /// Events that may wait for a poll or a frame. One more pushes out the oldest; the roster and
+    /// the match status stay right regardless.
     pub max_events: usize,
 }
 
@@ -273,7 +273,9 @@ impl ClientCore {
                 }
                 let excess = self.events.len().saturating_sub(self.max_events);
                 self.events.drain(..excess);
-                self.stats.dropped_events += excess as u64;
+                let unplayed =
+                    self.presenter.as_mut().map_or(0, |it| it.cues.trim(self.max_events));
+                self.stats.dropped_events += (excess + unplayed) as u64;
             }
             _ => return Err(Close::new(CloseReason::Malformed, "a message came out of turn")),
         }

@@ -10,8 +10,8 @@ use gavel_sim::{Character, Rules};
 const DRIFT_SECONDS: f32 = 0.1;
 /// How long a played event waits for the server to tell of it.
 const MEMORY_SECONDS: f32 = 4.0;
-/// For a renderer that stops asking for frames. One more pushes out the oldest.
-const MAX_WAITING: usize = 4096;
+/// The most played events that are remembered. One more pushes out the oldest.
+const MAX_PLAYED: usize = 4096;
 
 /// What makes two events of the own character the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,20 @@ struct Played {
     tick: Tick,
     /// The prediction as it now stands includes it.
     foreseen: bool,
-    /// The server has told of it.
-    confirmed: bool,
+    /// The server has told of it, and dated it so.
+    confirmed: Option<Tick>,
+    /// A start that has been taken back, so a later one must play again.
+    undone: bool,
+}
+
+impl Played {
+    fn foreseen(key: Key, tick: Tick) -> Self {
+        Self { key, tick, foreseen: true, confirmed: None, undone: false }
+    }
+
+    fn confirmed(key: Key, tick: Tick) -> Self {
+        Self { key, tick, foreseen: false, confirmed: Some(tick), undone: false }
+    }
 }
 
 #[derive(Debug)]
@@ -55,6 +67,8 @@ pub(in crate::core) struct Cues {
     /// The server may run a command, and so date its events, this much later than its tick.
     max_lag: i32,
     memory: i32,
+    /// The newest snapshot's tick. Prediction starts from there, and meets nothing earlier.
+    pub settled: Tick,
     played: VecDeque<Played>,
     /// The own abilities whose start has been played and whose end has not.
     running: Vec<AbilityId>,
@@ -63,11 +77,12 @@ pub(in crate::core) struct Cues {
 }
 
 impl Cues {
-    pub fn new(rules: &Rules) -> Self {
+    pub fn new(rules: &Rules, settled: Tick) -> Self {
         Self {
             drift: rules.tick_rate().ticks(DRIFT_SECONDS) as i32,
             max_lag: rules.max_input_lag() as i32,
             memory: rules.tick_rate().ticks(MEMORY_SECONDS) as i32,
+            settled,
             played: VecDeque::new(),
             running: Vec::new(),
             waiting: VecDeque::new(),
@@ -85,52 +100,68 @@ impl Cues {
     pub fn foresee(&mut self, tick: Tick, event: Event) {
         let Some((key, _)) = identify(&event) else { return };
         let gap = |played: &Played| played.tick.since(tick).abs();
+        let is_past =
+            |it: &Played| it.undone || it.confirmed.is_some_and(|at| self.settled.has_reached(at));
         let alike = self
             .played
             .iter_mut()
-            .filter(|it| it.key == key && !it.foreseen && gap(it) <= self.drift);
+            .filter(|it| it.key == key && !it.foreseen && gap(it) <= self.drift && !is_past(it));
         match alike.min_by_key(|played| gap(played)) {
             Some(played) => (played.tick, played.foreseen) = (tick, true),
-            None => self.play(Played { key, tick, foreseen: true, confirmed: false }, event),
+            None => match key {
+                // A snapshot may overtake the news of an ability that the server set off.
+                Key::Committed(ability) | Key::Ended(ability)
+                    if !self.running.contains(&ability) => {}
+                _ => self.play(Played::foreseen(key, tick), event),
+            },
         }
     }
 
     /// The server has told of `event`.
     pub fn confirm(&mut self, tick: Tick, event: Event, me: PlayerId) {
         match identify(&event) {
+            // Events come in order, so it ends the run whose start the server last told of.
+            Some((key @ Key::Ended(ability), who)) if who.player == Some(me) => {
+                if self.running.contains(&ability) && self.unconfirmed_start(ability).is_none() {
+                    self.play(Played::confirmed(key, tick), event);
+                }
+            }
             Some((key, who)) if who.player == Some(me) => {
                 let window = -self.drift..=self.max_lag + self.drift;
                 let alike = self.played.iter_mut().filter(|it| {
-                    it.key == key && !it.confirmed && window.contains(&tick.since(it.tick))
+                    it.key == key && it.confirmed.is_none() && window.contains(&tick.since(it.tick))
                 });
                 // One that a replay did not come to again is the less likely to be this one.
                 match alike.min_by_key(|played| !played.foreseen) {
-                    Some(played) => played.confirmed = true,
-                    None => {
-                        self.play(Played { key, tick, foreseen: false, confirmed: true }, event)
-                    }
+                    Some(played) => played.confirmed = Some(tick),
+                    None => self.play(Played::confirmed(key, tick), event),
                 }
             }
             // Another's deed waits until that character is drawn doing it.
-            Some(_) => self.queue(Some(tick), event),
-            None => self.queue(None, event),
+            Some(_) => self.waiting.push_back((Some(tick), event)),
+            None => self.waiting.push_back((None, event)),
         }
     }
 
-    /// Ends each ability whose start was played, but which the replay shows is not under way.
+    /// Ends each ability whose start was only foreseen, and which the replay shows is not under
+    /// way. One that the server has started, it will also end, and tell why.
     pub fn end_undone(&mut self, me: &Character, player: PlayerId) {
         let who = Actor { entity: me.entity().unwrap_or_default(), player: Some(player) };
-        let is_undone =
-            |ability: &AbilityId| me.activations().iter().all(|it| it.ability() != *ability);
-        while let Some(ability) = self.running.iter().copied().find(is_undone) {
-            let played = Played {
-                key: Key::Ended(ability),
-                tick: me.clock(),
-                foreseen: true,
-                confirmed: true,
-            };
-            self.play(played, Event::AbilityEnded { who, ability, reason: EndReason::Interrupted });
+        for ability in self.running.clone() {
+            if me.activations().iter().all(|it| it.ability() != ability)
+                && let Some(start) = self.unconfirmed_start(ability)
+            {
+                start.undone = true;
+                let event = Event::AbilityEnded { who, ability, reason: EndReason::Interrupted };
+                self.play(Played::foreseen(Key::Ended(ability), me.clock()), event);
+            }
         }
+    }
+
+    /// For a renderer that has stopped asking for frames: keeps the newest `most` events that
+    /// wait, and returns how many it dropped.
+    pub fn trim(&mut self, most: usize) -> usize {
+        self.waiting.drain(..self.waiting.len().saturating_sub(most)).count()
     }
 
     /// Moves to `out` all that is due when others are drawn as of `shown`.
@@ -143,29 +174,24 @@ impl Cues {
         }
     }
 
+    /// The ability's latest start, if the server has yet to tell of it.
+    fn unconfirmed_start(&mut self, ability: AbilityId) -> Option<&mut Played> {
+        let start = self.played.iter_mut().rfind(|it| it.key == Key::Started(ability));
+        start.filter(|it| it.confirmed.is_none())
+    }
+
     fn play(&mut self, played: Played, event: Event) {
         let (key, now) = (played.key, played.tick);
         while self.played.pop_front_if(|old| now.since(old.tick) > self.memory).is_some() {}
-        if self.played.len() == MAX_WAITING {
+        if self.played.len() == MAX_PLAYED {
             self.played.pop_front();
         }
         self.played.push_back(played);
-        let is_ended_already =
-            matches!(key, Key::Ended(ability) if !self.running.contains(&ability));
-        if !is_ended_already {
-            self.queue(None, event);
-        }
+        self.waiting.push_back((None, event));
         match key {
             Key::Started(ability) if !self.running.contains(&ability) => self.running.push(ability),
             Key::Ended(ability) => self.running.retain(|&it| it != ability),
             _ => {}
         }
-    }
-
-    fn queue(&mut self, due: Option<Tick>, event: Event) {
-        if self.waiting.len() == MAX_WAITING {
-            self.waiting.pop_front();
-        }
-        self.waiting.push_back((due, event));
     }
 }

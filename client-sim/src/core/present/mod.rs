@@ -43,7 +43,7 @@ impl Presenter {
             clock: ViewClock::new(rate, game.send_rate),
             tracks: Tracks::default(),
             own: OwnPawn::default(),
-            cues: Cues::new(&game.rules),
+            cues: Cues::new(&game.rules, view.tick()),
             drawn: None,
             tapped: Buttons::NONE,
         };
@@ -54,6 +54,7 @@ impl Presenter {
     pub fn handle_view(&mut self, view: &View, now: Duration) {
         let (tick, count) = self.newest;
         self.newest = (view.tick(), count + f64::from(view.tick().since(tick)));
+        self.cues.settled = view.tick();
         self.clock.observe(self.newest.1, self.ticks(now));
         self.tracks.record(view, self.newest.1, self.clock.max_delay());
     }
