@@ -1,6 +1,6 @@
 //! What a shooter sees is what the server judges. Run with `--nocapture` for the figures.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use gavel_protocol::{Angle, Buttons, Event, Input, Moment, UNITS_PER_METRE};
 use gavel_sim::defs::Verb;
@@ -9,14 +9,14 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::{
-    harness::{Faults, Match, Pilot, ms, secs},
+    harness::{FRAME, Faults, Match, Pilot, ms, secs},
     range::{bad_link, other, range, seat, strafer},
 };
 
 /// Holds the trigger, aiming `aside(lot)` metres to the side of the drawn body's middle, for a
 /// lot from -1 to 1.
-fn shooter(seed: u64, aside: fn(f32) -> f32) -> Pilot {
-    let mut rng = Pcg32::seed_from_u64(seed);
+fn shooter(seed: u64, aside: fn(f32) -> f32, strafes: bool) -> Pilot {
+    let (mut rng, mut frames) = (Pcg32::seed_from_u64(seed), 0);
     Pilot::render(move |frame, client| {
         let (Some(camera), Some(target)) = (frame.camera, other(frame, client)) else {
             return Input::default();
@@ -29,7 +29,9 @@ fn shooter(seed: u64, aside: fn(f32) -> f32) -> Pilot {
         let side = (middle - camera.eye).cross(Vec3::Y).normalize();
         let (yaw, pitch) =
             Angle::facing(middle + side * aside(rng.random_range(-1.0..=1.0)) - camera.eye);
-        Input::looking(yaw, pitch).holding(Buttons::FIRE)
+        frames += 1;
+        let right = if strafes { [127, -127][frames / 90 % 2] } else { 0 };
+        Input::looking(yaw, pitch).moving(0, right).holding(Buttons::FIRE)
     })
 }
 
@@ -41,13 +43,14 @@ fn score(room: &Match, shooter: usize) -> (usize, usize) {
     (shots, room.count_told(|event| matches!(event, Event::Damaged { .. })))
 }
 
-fn duel(extra: &str, faults: Faults, seeds: u64, aside: fn(f32) -> f32) -> (usize, usize) {
-    let rounds = (0..seeds).map(|seed| {
+fn duel(extra: &str, aside: fn(f32) -> f32, strafes: bool, frame_time: Duration) -> (usize, usize) {
+    let rounds = (0..4).map(|seed| {
         let mut room = range(extra);
         room.link_seed = seed * 2;
-        let [gun, target] = seat(&mut room, [faults; 2]);
+        let [gun, target] = seat(&mut room, [bad_link(); 2]);
+        room.peers[gun].frame_time = frame_time;
         room.peers[target].pilot = strafer(seed);
-        room.peers[gun].pilot = shooter(seed, aside);
+        room.peers[gun].pilot = shooter(seed, aside, strafes);
         room.run(secs(60));
         assert_eq!(room.stats().clamped_views, 0, "an honest view was cut short");
         score(&room, gun)
@@ -62,18 +65,25 @@ fn on_the_body(lot: f32) -> f32 {
 
 #[test]
 fn shots_on_a_strafing_target_as_drawn_hit_on_a_bad_link() {
-    let (shots, hits) = duel("", bad_link(), 4, on_the_body);
+    let (shots, hits) = duel("", on_the_body, false, FRAME);
     let (plain_shots, plain_hits) =
-        duel("[lag_compensation]\nmax_rewind = 0", bad_link(), 4, on_the_body);
+        duel("[lag_compensation]\nmax_rewind = 0", on_the_body, false, FRAME);
     println!("hits with rewind: {hits} of {shots}; without: {plain_hits} of {plain_shots}");
     assert!(shots > 1500 && hits * 100 >= shots * 99, "{hits} of {shots}");
     assert!(plain_hits * 2 < plain_shots, "the target was too easy to show anything");
 }
 
 #[test]
+fn they_hit_when_the_shooter_strafes_too() {
+    let (shots, hits) = duel("", on_the_body, true, ms(17));
+    println!("hits of a strafing shooter at 59 frames a second: {hits} of {shots}");
+    assert!(shots > 1500 && hits * 100 >= shots * 99, "{hits} of {shots}");
+}
+
+#[test]
 fn shots_clearly_off_the_drawn_target_never_hit() {
     // Seen from a corner the body is 0.57 m from its middle to its edge.
-    let (shots, hits) = duel("", bad_link(), 4, |lot| lot.signum() * 0.75 + lot * 0.5);
+    let (shots, hits) = duel("", |lot| lot.signum() * 0.75 + lot * 0.5, false, FRAME);
     println!("hits of shots 0.75 to 1.25 m from the middle: {hits} of {shots}");
     assert!(shots > 1500 && hits == 0, "{hits} of {shots}");
 }

@@ -46,15 +46,26 @@ fn double_time(peer: &mut Peer) {
     }));
 }
 
+/// Holds its packets back, and sends them twelve at a time.
+fn hoard(peer: &mut Peer) {
+    let mut held = Vec::new();
+    peer.tamper = Some(Box::new(move |packet| {
+        let is_joining = packet.commands.is_empty();
+        held.push(packet);
+        if is_joining || held.len() == 12 { std::mem::take(&mut held) } else { Vec::new() }
+    }));
+}
+
 #[test]
-fn repeating_inputs_or_speeding_the_clock_moves_and_fires_no_faster() {
+fn repeating_or_hoarding_inputs_or_speeding_the_clock_moves_and_fires_no_faster() {
     let shots = |cheat| outcome(Pilot::Hold(Input::default().holding(Buttons::FIRE)), cheat).0;
     let metres = |cheat| outcome(Pilot::Circle, cheat).1;
-    let cheats: [fn(&mut Peer); 4] = [
+    let cheats: [fn(&mut Peer); 5] = [
         |_| {},
         |peer| peer.tamper = Some(Box::new(|packet| vec![packet; 20])),
         |peer| peer.clock_speed = 3.0,
         double_time,
+        hoard,
     ];
     let (shots, metres) = (cheats.map(shots), cheats.map(metres));
     assert!(shots.iter().all(|&count| (2..=shots[0]).contains(&count)), "{shots:?}");

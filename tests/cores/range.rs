@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use gavel_client_sim::{ClientCore, Drawn, Frame};
-use gavel_protocol::{Angle, Event, Input, Intent, TickRate};
+use gavel_protocol::{Angle, EntityId, Event, Input, Intent, Tick, TickRate};
 use gavel_server::core::CoreConfig;
 use gavel_sim::{Game, Source, World, defs::Verb};
 use rand::{Rng, SeedableRng};
@@ -31,7 +31,9 @@ pub fn range(extra: &str) -> Match {
     let game = Game::load(&source, TickRate::DEFAULT)
         .into_game()
         .unwrap_or_else(|error| panic!("{error}"));
-    Match::new(World::new(game, 1), CoreConfig::default())
+    // The tick counter wraps half a second after the players are seated.
+    let world = World::starting_at(game, 1, Tick(u32::MAX - 210), EntityId(1));
+    Match::new(world, CoreConfig::default())
 }
 
 /// Connects idle players, and waits until their clocks have settled.
