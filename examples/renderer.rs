@@ -9,12 +9,17 @@ use gavel_protocol::{Angle, Buttons, Event, Input};
 use hex::FromHex;
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn std::error::Error>> {
+async fn main() -> Result<(), String> {
+    play().await.map_err(|error| error.to_string())
+}
+
+async fn play() -> Result<(), Box<dyn std::error::Error>> {
     let [_, address, hash] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("give the server's address, and cert_sha256 from its /info".into());
     };
-    let trust = Trust::Pinned(FromHex::from_hex(hash)?);
-    let dialer = Dialer::new(Target::new(address.parse()?, "localhost", trust))?;
+    let address = address.parse().map_err(|_| "the address must be IP:PORT")?;
+    let hash = FromHex::from_hex(hash).map_err(|_| "the hash must be 64 hex digits")?;
+    let dialer = Dialer::new(Target::new(address, "localhost", Trust::Pinned(hash)))?;
     let mut client = dialer.connect(ClientCore::new(ClientConfig::new("example"))).await?;
 
     let mut display = tokio::time::interval(Duration::from_secs(1) / 60);
