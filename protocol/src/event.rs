@@ -121,6 +121,7 @@ pub enum Event {
         pool: AttributeId,
         amount: f32,
     },
+    /// The kill feed. A party that is out of view has the entity [`EntityId::NOBODY`].
     Died {
         victim: Actor,
         killer: Option<Actor>,
@@ -158,6 +159,20 @@ pub enum Event {
         at: IVec3,
         on: Option<Actor>,
     },
+    /// Something out of sight was loud, within some metres of `near`.
+    Heard {
+        kind: SoundKind,
+        near: IVec3,
+    },
+}
+
+/// What an unseen thing sounded like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SoundKind {
+    Shot,
+    Blast,
 }
 
 /// What came of meeting a weapon. The fourth result, rejection, changes nothing.

@@ -29,6 +29,12 @@ id! {
     /// is for sorting only.
     EntityId(u32)
 }
+
+impl EntityId {
+    /// No entity ever has this id.
+    pub const NOBODY: Self = Self(0);
+}
+
 id! {
     /// Counts a character's lives, wrapping. 0 until the first spawn.
     Life(u16)

@@ -23,7 +23,7 @@ pub mod wire;
 pub use bits::Malformed;
 pub use close::{Close, CloseReason};
 pub use epoch::Epoch;
-pub use event::{Actor, Cause, EndReason, Event, WeaponResult};
+pub use event::{Actor, Cause, EndReason, Event, SoundKind, WeaponResult};
 pub use id::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId,
     EntityId, IntentSeq, Life, PhaseId, PickupId, PlayerId, ProjectileId, SlotId, StateId, TagId,
@@ -39,7 +39,7 @@ pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
 
 /// Both ends must speak the same version. It changes whenever any encoding does.
-pub const PROTOCOL_VERSION: u32 = 2;
+pub const PROTOCOL_VERSION: u32 = 3;
 
 /// The TLS application protocol. Every version uses the same one, so that a client of another
 /// version gets far enough to be told what is wrong.

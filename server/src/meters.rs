@@ -38,6 +38,8 @@ const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_snapshot_encodings_total", |s| s.encodings, "Deltas encoded, which snapshots share"),
     ("gavel_snapshot_overflows_total", |s| s.overflows, "Snapshots without the whole view"),
     ("gavel_deferred_changes_total", |s| s.deferred_changes, "Changes left for a later snapshot"),
+    ("gavel_sight_rays_total", |s| s.sight_rays, "Rays cast to find who sees what"),
+    ("gavel_sight_shortfalls_total", |s| s.sight_shortfalls, "Views that ran out of rays"),
     ("gavel_entities_cut_total", |s| s.entities_cut, "Entities past the limit of a view"),
 ];
 

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use gavel_protocol::{TickRate, wire};
 
 use crate::{
-    Diagnostic, LoadError, Modes, Rules, Severity, Source, mode::Restore, secrets::Secrets,
+    Diagnostic, LoadError, Modes, Rules, Severity, Source,
+    defs::{Interest, Relevance},
+    mode::Restore,
+    secrets::Secrets,
 };
 
 /// A loaded game, ready to be played in any number of worlds.
@@ -51,6 +54,23 @@ impl Game {
 
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    pub fn interest(&self) -> &Interest {
+        &self.secrets.interest
+    }
+
+    /// Whether there is anything that some client is not told of.
+    pub fn hides_anything(&self) -> bool {
+        let Rules { classes, pickups, projectiles, areas, .. } = &*self.rules;
+        let mut relevances = (classes.iter().map(|(_, def)| def.relevance))
+            .chain(pickups.iter().map(|(_, def)| def.relevance))
+            .chain(projectiles.iter().map(|(_, def)| def.relevance))
+            .chain(areas.iter().map(|(_, def)| def.relevance));
+        self.interest().fog
+            || self.interest().range.or(self.interest().team_range).is_some()
+            || !self.interest().concealing_tags.is_empty()
+            || relevances.any(|it| matches!(it, Relevance::Team | Relevance::Owner))
     }
 
     /// A hash of all that the game means. Comments and layout do not change it.

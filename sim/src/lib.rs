@@ -25,7 +25,10 @@ pub use mode::{Death, Mode, Modes, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;
 pub use rules::{DecodeError, Rules, UnknownName};
-pub use world::{Audience, Directive, Join, Match, Notice, Tally, TickInput, World, inspection};
+pub use world::{
+    Audience, Directive, Join, Match, Noise, Notice, Stop, Subject, Tally, TickInput, World,
+    inspection,
+};
 
 /// Changes whenever the same game, seed and inputs would give another world.
 pub const SIM_VERSION: u32 = 1;

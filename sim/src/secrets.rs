@@ -6,11 +6,12 @@ use gavel_protocol::{
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{Loot, Table};
+use crate::defs::{Interest, Loot, Table};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
     pub mode: ModeRules,
+    pub interest: Interest,
     pub drops: DropRules,
     pub loot: Table<ClassId, Vec<Loot>>,
     pub places: Places,

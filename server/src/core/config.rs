@@ -19,6 +19,8 @@ pub struct CoreConfig {
     pub load_timeout: Duration,
     /// Bytes of events that may wait for a client to read them. More closes it.
     pub max_backlog: usize,
+    /// The rays and sweeps that a tick may cast to find who sees what.
+    pub sight_rays: usize,
     pub epoch: Epoch,
 }
 
@@ -30,6 +32,7 @@ impl Default for CoreConfig {
             max_greeting: 1024,
             hello_timeout: Duration::from_secs(5),
             load_timeout: Duration::from_secs(60),
+            sight_rays: 32_768,
             max_backlog: 256 << 10,
             epoch: Epoch::default(),
         }

@@ -8,6 +8,7 @@ mod conduct;
 mod config;
 mod inputs;
 mod inspections;
+mod interest;
 mod lobby;
 mod outbox;
 mod replication;

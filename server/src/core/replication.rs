@@ -3,13 +3,17 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    EntityKind, EntityView, PlayerId, TickRate,
+    TickRate,
     snapshot::{Outgoing, SharedDeltas, View},
     stream::EventBatch,
 };
 use gavel_sim::World;
 
-use super::{ConnectionId, CoreStats, Transport, session::Session};
+use super::{
+    ConnectionId, CoreStats, Transport,
+    interest::{Views, weight},
+    session::Session,
+};
 
 const CHECKSUMS_PER_SECOND: u32 = 2;
 /// The snapshots a second for a client that has acknowledged none for a second. They cost the
@@ -40,6 +44,8 @@ impl Cadence {
 /// One cadence serves the whole room, so that clients come to have the same baselines.
 #[derive(Debug)]
 pub(super) struct Replication {
+    /// None in a game that hides nothing, whose clients share one view and one encoding.
+    pub views: Option<Views>,
     rate: TickRate,
     snapshots: Cadence,
     checksums: Cadence,
@@ -50,8 +56,9 @@ pub(super) struct Replication {
 }
 
 impl Replication {
-    pub fn new(rate: TickRate, send_rate: u32) -> Self {
+    pub fn new(rate: TickRate, send_rate: u32, views: Option<Views>) -> Self {
         Self {
+            views,
             rate,
             snapshots: Cadence::new(send_rate, rate.hz()),
             checksums: Cadence::new(CHECKSUMS_PER_SECOND, send_rate),
@@ -75,11 +82,19 @@ impl Replication {
     ) {
         let notices = world.notices();
         notices.iter().for_each(|notice| stats.count_event(&notice.event));
-        self.events.fill(world.tick(), notices.iter().map(|notice| &notice.event));
+        if self.views.is_none() {
+            self.events.fill(world.tick(), notices.iter().map(|notice| &notice.event));
+        }
         for (&connection, session) in sessions {
             let player = session.player;
-            let hears = |index: usize| notices[index].audience.includes(player);
-            self.events.write_frame(hears, &mut session.outbox.frames);
+            if let Some(views) = &mut self.views {
+                let told = views.events(world, player, stats);
+                self.events.fill(world.tick(), told.iter().map(|it| &**it));
+                self.events.write_frame(|_| true, &mut session.outbox.frames);
+            } else {
+                let hears = |index: usize| notices[index].audience.includes(player);
+                self.events.write_frame(hears, &mut session.outbox.frames);
+            }
             stats.bytes_out += session.outbox.flush(connection, transport) as u64;
         }
     }
@@ -95,7 +110,7 @@ impl Replication {
             return;
         }
         let with_checksum = self.checksums.is_due();
-        let view = view_of_all(world, stats);
+        let all = self.views.is_none().then(|| view_of_all(world, stats));
         let hz = self.rate.hz();
         for (&connection, session) in sessions {
             let resting =
@@ -104,14 +119,18 @@ impl Replication {
                 continue;
             }
             let player = session.player;
-            world.owner_state(player, &mut self.owner_state);
+            let own = self.views.as_ref().and_then(|views| views.of(player));
+            let Some(view) = own.or(all.as_ref()) else { continue };
+            let me = world.character(player);
+            let knows = |id| self.views.as_ref().is_none_or(|views| views.knows(player, id));
+            world.owner_state_knowing(player, knows, &mut self.owner_state);
             let outgoing = Outgoing {
-                view: &view,
+                view,
                 owner_state: &self.owner_state,
                 receipt: session.inputs.receipt(),
                 with_checksum,
                 max_bytes: transport.max_datagram(connection),
-                weight: &|entity| weight(player, entity),
+                weight: &|entity| weight(player, me, entity),
             };
             let sent = session.snapshots.encode(&outgoing, &mut self.shared, &mut self.datagram);
             stats.overflows += u64::from(!sent.is_some_and(|sent| sent.complete));
@@ -134,13 +153,4 @@ fn view_of_all(world: &World, stats: &mut CoreStats) -> Arc<View> {
     let view = View::new(world.tick(), entities);
     stats.entities_cut += (total - view.entities().len()) as u64;
     Arc::new(view)
-}
-
-/// How much `entity` matters to `viewer` when not all fit.
-fn weight(viewer: PlayerId, entity: &EntityView) -> u32 {
-    match entity.kind {
-        _ if entity.player == Some(viewer) => 16,
-        EntityKind::Character => 4,
-        _ => 1,
-    }
 }

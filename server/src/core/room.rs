@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
     Close, CloseReason, InputPacket, IntentSeq, PlayerId, TickRate,
-    snapshot::CommandReceipt,
+    snapshot::{CommandReceipt, View},
     stream::{Hello, StreamError, Welcome, game_frame},
 };
 use gavel_sim::{Join, TickInput, World};
@@ -15,6 +15,7 @@ use super::{
     conduct::Conduct,
     inputs::{Arrival, Timeline, max_view_age},
     inspections,
+    interest::Views,
     lobby::Lobby,
     outbox::Outbox,
     replication::Replication,
@@ -45,8 +46,10 @@ impl ServerCore {
     pub fn new(world: World, config: CoreConfig) -> Result<Self, CoreError> {
         let rules = world.game().rules();
         let rate = rules.tick_rate();
+        let send_rate = config.checked_send_rate(rate)?;
+        let views = world.game().hides_anything().then(|| Views::new(send_rate, config.sight_rays));
         Ok(Self {
-            replication: Replication::new(rate, config.checked_send_rate(rate)?),
+            replication: Replication::new(rate, send_rate, views),
             game_frame: game_frame(&rules.to_bytes())?.into(),
             world,
             config,
@@ -78,6 +81,11 @@ impl ServerCore {
 
     pub fn sessions(&self) -> impl Iterator<Item = SessionInfo> {
         self.sessions.iter().map(|(&connection, session)| session.info(connection))
+    }
+
+    /// What the player may know of the last tick. None in a game that hides nothing.
+    pub fn view_of(&self, player: PlayerId) -> Option<&Arc<View>> {
+        self.replication.views.as_ref()?.of(player)
     }
 
     pub fn handle_connect(&mut self, connection: ConnectionId, now: Duration) {
@@ -141,6 +149,10 @@ impl ServerCore {
         inspections::log_deaths(&self.world);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
+        if let Some(views) = &mut self.replication.views {
+            let players = self.sessions.iter().map(|(&id, it)| (it.player, transport.rtt(id)));
+            views.update(&self.world, players, &mut self.stats);
+        }
         self.replication.send_events(&self.world, &mut self.sessions, transport, &mut self.stats);
         self.replication.send_snapshots(
             &self.world,
@@ -212,7 +224,12 @@ impl ServerCore {
             let life = self.world.life(player).unwrap_or_default();
             let max_view_age = max_view_age(transport.rtt(connection), self.rate, send_rate);
             let timeline = Timeline { tick, clock, max_lag, life, max_view_age };
-            let run = |command| self.next_input.commands.push((player, command));
+            let run = |mut command| {
+                if let Some(views) = &self.replication.views {
+                    views.vet_targets(player, &mut command);
+                }
+                self.next_input.commands.push((player, command));
+            };
             session.inputs.release(timeline, &mut self.stats, run);
         }
     }

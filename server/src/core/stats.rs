@@ -36,6 +36,10 @@ pub struct CoreStats {
     pub deferred_changes: u64,
     /// Entities left out of a tick's view for passing `MAX_VIEW_ENTITIES`.
     pub entities_cut: u64,
+    /// Rays cast to find who sees what.
+    pub sight_rays: u64,
+    /// Times that a player's share of a tick's rays ran out, so that some verdicts stood unchecked.
+    pub sight_shortfalls: u64,
     pub events: u64,
     /// The world's [`Tally::limits_reached`](gavel_sim::Tally::limits_reached).
     pub limits_reached: u64,

@@ -1,5 +1,7 @@
 //! The ability lifecycle: wind-up, commit, channel, recovery, and the one way to end.
 
+use std::borrow::Cow;
+
 use gavel_protocol::{
     AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, Tick, look_direction,
 };
@@ -55,6 +57,15 @@ impl Activation {
 impl Character {
     pub fn activations(&self) -> &[Activation] {
         &self.pawn.activations
+    }
+
+    /// A trigger can give an ability a target that its owner has never seen.
+    pub(crate) fn forget_targets(told: &mut Cow<Self>, knows: impl Fn(EntityId) -> bool) {
+        for index in 0..told.pawn.activations.len() {
+            if told.pawn.activations[index].target.is_some_and(|target| !knows(target)) {
+                told.to_mut().pawn.activations[index].target = Some(EntityId::NOBODY);
+            }
+        }
     }
 
     pub(super) fn use_ability(

@@ -1,6 +1,8 @@
 //! Effects on a character: applying, stacking, pulsing and ending.
 
-use gavel_protocol::{AttributeId, EffectId, Tick};
+use std::borrow::Cow;
+
+use gavel_protocol::{AttributeId, EffectId, EntityId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context, Instigator, MAX_EFFECTS, Signal};
@@ -51,6 +53,15 @@ impl Character {
     /// Its effects, the oldest first.
     pub fn effects(&self) -> &[ActiveEffect] {
         &self.effects
+    }
+
+    /// Drops who applied each effect, unless the owner `knows` that entity.
+    pub(crate) fn forget_culprits(told: &mut Cow<Self>, knows: impl Fn(EntityId) -> bool) {
+        for index in 0..told.effects.len() {
+            if told.effects[index].from.is_some_and(|from| !knows(from.actor.entity)) {
+                told.to_mut().effects[index].from = None;
+            }
+        }
     }
 
     /// Whether the effect would take hold: not on the dead, the immune, or one who carries as

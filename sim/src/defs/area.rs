@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Affects, Outcome};
+use super::{Affects, Outcome, Relevance};
 
 /// A kind of upright cylinder that does things to those within it and in sight of its middle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,4 +16,5 @@ pub struct AreaDef {
     /// One that the level placed has no owner, and affects everybody.
     pub affects: Affects,
     pub outcomes: Vec<Outcome>,
+    pub relevance: Relevance,
 }

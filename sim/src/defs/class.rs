@@ -3,6 +3,7 @@
 use gavel_protocol::{AbilityId, EffectId, IdSet, PickupId, TagId, WeaponId};
 use serde::{Deserialize, Serialize};
 
+use super::Relevance;
 use crate::movement::Physique;
 
 /// What a character starts each life with.
@@ -19,6 +20,7 @@ pub struct ClassDef {
     pub playable: bool,
     /// A thing to break: it has no kills, score or team.
     pub object: bool,
+    pub relevance: Relevance,
     pub gait: Gait,
     pub(crate) physique: Physique,
 }
@@ -31,6 +33,13 @@ impl ClassDef {
 
     pub fn height(&self, crouched: bool) -> f32 {
         if crouched { self.gait.crouch_height } else { self.gait.height }
+    }
+
+    /// The highest that a jump gets within `seconds`.
+    pub fn jump_rise(&self, seconds: f32) -> f32 {
+        let Physique { jump_speed, gravity, .. } = self.physique;
+        let time = seconds.min(jump_speed / gravity);
+        (jump_speed - gravity * time / 2.0) * time
     }
 
     /// How far the eyes are above the feet. Shots start there.

@@ -3,7 +3,7 @@
 use gavel_protocol::{ClassId, IdSet, TagId};
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
+use super::{Outcome, Relevance};
 
 /// A kind of thing to collect.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,6 +11,7 @@ use super::Outcome;
 pub struct PickupDef {
     pub taking: Taking,
     pub outcomes: Vec<Outcome>,
+    pub relevance: Relevance,
 }
 
 /// How a pickup or a weapon behaves while it lies in the world.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Affects, Step};
+use super::{Affects, Relevance, Step};
 
 /// A kind of thing that flies, and runs its steps where it bursts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,4 +19,5 @@ pub struct ProjectileDef {
     /// The bodies that burst it. It passes through the others, and through its owner.
     pub strikes: Affects,
     pub steps: Vec<Step>,
+    pub relevance: Relevance,
 }

@@ -2,7 +2,7 @@
 
 use gavel_protocol::AreaId;
 
-use super::{Names, outcomes, steps};
+use super::{Names, interest, outcomes, steps};
 use crate::defs::{AreaDef, Table};
 
 pub(super) fn load(names: &Names) -> Table<AreaId, AreaDef> {
@@ -11,6 +11,7 @@ pub(super) fn load(names: &Names) -> Table<AreaId, AreaDef> {
         let ticks =
             |key, default| fields.get(key).ticks(names.rate).unwrap_or(names.rate.ticks(default));
         AreaDef {
+            relevance: interest::relevance(&fields),
             radius: steps::reach(&fields, "radius"),
             height: fields.get("height").number(0.01..=steps::MAX_REACH).unwrap_or(2.0),
             duration: ticks("duration", 5.0).max(1),

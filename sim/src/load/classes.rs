@@ -2,7 +2,7 @@
 
 use gavel_protocol::{AbilityId, AttributeId, ClassId, DefId, SlotId, WeaponId};
 
-use super::{Names, attributes::MAX_AMOUNT, outcomes::MAX_SPEED};
+use super::{Names, attributes::MAX_AMOUNT, interest, outcomes::MAX_SPEED};
 use crate::{
     character::{MAX_ABILITIES, MAX_EFFECTS},
     data::{Fields, Value},
@@ -24,6 +24,7 @@ pub(super) fn load(
         let object = fields.get("object").flag().unwrap_or(false);
         let def = ClassDef {
             object,
+            relevance: interest::relevance(&fields),
             playable: !object && fields.get("playable").flag().unwrap_or(true),
             attributes: attributes(fields.need("attributes"), object, names),
             abilities: fields

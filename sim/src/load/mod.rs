@@ -10,6 +10,7 @@ mod damage;
 mod effects;
 mod gating;
 mod inheritance;
+mod interest;
 mod latency;
 mod level;
 mod mode;
@@ -161,6 +162,7 @@ fn build(
     let areas = areas::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let compensation = latency::load(sections, rate);
+    let interest = interest::load(sections, &names);
     let drops = pickups::drop_rules(sections, rate);
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     let Some(level) = level else {
@@ -177,7 +179,7 @@ fn build(
     );
     drop(file);
 
-    let secrets = Secrets { mode, drops, loot, places };
+    let secrets = Secrets { mode, interest, drops, loot, places };
     let Names { states, phases, tags, attributes, damage, cues, .. } = names;
     let rules = Rules {
         name,

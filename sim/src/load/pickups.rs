@@ -2,10 +2,10 @@
 
 use gavel_protocol::{PickupId, TickRate};
 
-use super::{Names, outcomes, sections::Sections};
+use super::{Names, interest, outcomes, sections::Sections};
 use crate::{
     data::Fields,
-    defs::{PickupDef, Table, Taking},
+    defs::{PickupDef, Relevance, Table, Taking},
     secrets::DropRules,
 };
 
@@ -15,7 +15,12 @@ pub(super) fn load(names: &Names) -> Table<PickupId, PickupDef> {
     names.pickups.map(|_, pickup| {
         let fields = pickup.fields();
         fields.get("returns_after").ticks(names.rate);
+        let relevance = interest::relevance(&fields);
+        if relevance == Relevance::Owner {
+            fields.get("relevance").error("a pickup has no owner, so nobody would see it");
+        }
         PickupDef {
+            relevance,
             taking: taking(&fields, names),
             outcomes: outcomes::load(fields.need("outcomes"), names),
         }

@@ -2,7 +2,7 @@
 
 use gavel_protocol::ProjectileId;
 
-use super::{Names, steps};
+use super::{Names, interest, steps};
 use crate::defs::{Affects, ProjectileDef, Table};
 
 const MAX_SPEED: f32 = 1000.0;
@@ -20,6 +20,7 @@ pub(super) fn load(names: &Names) -> Table<ProjectileId, ProjectileDef> {
             [fuse, lifetime].into_iter().find_map(|it| it.number(0.01..=MAX_LIFETIME_SECONDS));
         let strikes_nobody = strikes.is_present() && strikes.list().next().is_none();
         ProjectileDef {
+            relevance: interest::relevance(&fields),
             speed: fields.need("speed").number(0.0..=MAX_SPEED).unwrap_or(0.0),
             gravity: fields.get("gravity").number(0.0..=200.0).unwrap_or(0.0),
             radius: fields.get("radius").number(0.02..=5.0).unwrap_or(0.1),

@@ -4,10 +4,11 @@ use gavel_protocol::{AreaId, Cause, EntityId, EntityKind, EntityView, Tick, to_m
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{World, hits::Hit};
+use super::{Subject, World, hits::Hit};
 use crate::{
+    Rules,
     character::{Instigator, Silhouette},
-    defs::AreaDef,
+    defs::{AreaDef, Relevance},
 };
 
 /// Not counting hazards. One more removes the oldest.
@@ -30,6 +31,15 @@ pub(super) struct Area {
 }
 
 impl Area {
+    pub fn subject(&self, rules: &Rules) -> Subject {
+        let relevance = match rules.areas[self.def].relevance {
+            // A hazard is part of the level, and gives nobody away.
+            Relevance::Sight if self.ends_at.is_none() => Relevance::Distance,
+            relevance => relevance,
+        };
+        Subject::new(self.view(), self.by.and_then(|by| by.actor.player), relevance)
+    }
+
     pub fn view(&self) -> EntityView {
         let mut view = EntityView::new(self.entity, EntityKind::Area, self.def.0, self.foot);
         view.team = self.by.and_then(|by| by.team);

@@ -25,6 +25,7 @@ mod save;
 mod seats;
 mod signals;
 mod spawners;
+mod subjects;
 mod targets;
 mod tick_input;
 mod view;
@@ -41,8 +42,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use damage::Wound;
 pub(crate) use describe::{Datum, Description, Rounded};
-pub use notice::{Audience, Notice};
+pub use notice::{Audience, Notice, Stop};
 pub use referee::Match;
+pub use subjects::{Noise, Subject};
 pub(crate) use targets::{distance_along, turned};
 pub use tick_input::{Directive, Join, TickInput};
 
@@ -109,6 +111,7 @@ pub struct Tally {
 #[derive(Default)]
 struct Scratch {
     notices: Vec<Notice>,
+    noises: Vec<Noise>,
     signals: Vec<Signal>,
     pending: VecDeque<Pending>,
     /// How many causes lie behind the signal being resolved.
@@ -159,6 +162,7 @@ impl World {
     /// shots of one tick both land.
     pub fn step(&mut self, input: &TickInput) -> &[Notice] {
         self.scratch.notices.clear();
+        self.scratch.noises.clear();
         self.scratch.echoes = 0;
         self.admit(&input.joins);
         self.dismiss(&input.leaves);
@@ -212,7 +216,7 @@ impl World {
 
     fn tell(&mut self, audience: Audience, event: Event) {
         self.remember(&event);
-        self.scratch.notices.push(Notice { audience, event });
+        self.scratch.notices.push(Notice { audience, event, stopped: None });
     }
 
     /// The next id that nothing has. The counter wraps, and passes over what still lives.
@@ -227,7 +231,7 @@ impl World {
                     || state.areas.iter().any(|area| area.entity == id));
             state.next_entity = EntityId(id.0.wrapping_add(1));
             state.ids_have_wrapped |= state.next_entity < id;
-            if !is_taken {
+            if !is_taken && id != EntityId::NOBODY {
                 return id;
             }
         }

@@ -9,6 +9,16 @@ use glam::IVec3;
 pub struct Notice {
     pub audience: Audience,
     pub event: Event,
+    /// For a trace that ended on a body.
+    pub stopped: Option<Stop>,
+}
+
+/// What stopped a trace, and where it would have ended otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stop {
+    pub by: EntityId,
+    pub else_at: IVec3,
 }
 
 /// Who may hear of an event.

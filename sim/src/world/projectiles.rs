@@ -1,17 +1,19 @@
 //! Projectiles in flight. One outlives its owner, and keeps the credit.
 
 use gavel_protocol::{
-    Angle, Cause, EntityId, EntityKind, EntityView, ProjectileId, Tick, to_metres, to_units,
+    Angle, Cause, EntityId, EntityKind, EntityView, ProjectileId, SoundKind, Tick, to_metres,
+    to_units,
 };
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    World,
+    Subject, World,
     hits::HitKey,
     targets::{Cast, distance_along},
 };
 use crate::{
+    Rules,
     character::{Instigator, Silhouette},
     defs::ProjectileDef,
 };
@@ -46,6 +48,10 @@ enum Flight {
 }
 
 impl Projectile {
+    pub fn subject(&self, rules: &Rules) -> Subject {
+        Subject::new(self.view(), self.by.actor.player, rules.projectiles[self.def].relevance)
+    }
+
     pub fn view(&self) -> EntityView {
         let mut view =
             EntityView::new(self.entity, EntityKind::Projectile, self.def.0, self.position);
@@ -61,6 +67,7 @@ impl World {
             self.state.projectiles.pop_front();
             self.state.tally.limits_reached += 1;
         }
+        self.make_noise(SoundKind::Shot, cast.by.actor.entity, cast.from);
         let entity = self.new_entity();
         let def = &self.game.rules.projectiles[id];
         self.state.projectiles.push_back(Projectile {
@@ -105,6 +112,7 @@ impl World {
                 view_age: 0.0,
                 is_own_release: false,
             };
+            self.make_noise(SoundKind::Blast, projectile.entity, cast.from);
             self.run_steps(&game.rules.projectiles[projectile.def].steps, &cast);
         }
     }

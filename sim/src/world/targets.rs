@@ -2,12 +2,12 @@
 
 use std::{f32::consts::TAU, sync::Arc};
 
-use gavel_protocol::{Cause, EntityId, Event, look_direction, to_units};
+use gavel_protocol::{Cause, EntityId, Event, SoundKind, look_direction, to_units};
 use glam::Vec3;
 use rand::Rng;
 
 use super::{
-    Audience, World,
+    Audience, Stop, World,
     hits::{Hit, HitKey, Origin},
 };
 use crate::{
@@ -155,7 +155,12 @@ impl World {
         let (who, cause) = (cast.by.actor, cast.cause);
         let trace = Event::Traced { who, cause, from: to_units(cast.from), to: to_units(end) };
         self.tell(Audience::Witnesses(who.entity), trace);
+        self.make_noise(SoundKind::Shot, who.entity, cast.from);
         if let Some((_, body)) = first {
+            if let Some(notice) = self.scratch.notices.last_mut() {
+                let else_at = to_units(cast.from + cast.direction * reach);
+                notice.stopped = Some(Stop { by: body.who.actor.entity, else_at });
+            }
             let head = is_on_head(end, &body);
             self.land(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
         }

@@ -1,6 +1,8 @@
 //! What the world shows of itself.
 
-use gavel_protocol::{EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
+use std::borrow::Cow;
+
+use gavel_protocol::{EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
 
 use super::{Area, Item, Projectile, World};
 use crate::{Character, Rules, Weapon};
@@ -22,9 +24,22 @@ impl World {
     /// Replaces the contents of `out` with the player's private state, for
     /// [`Character::from_bytes`]. Few of its bytes change from tick to tick.
     pub fn owner_state(&self, player: PlayerId, out: &mut Vec<u8>) {
+        self.owner_state_knowing(player, |_| true, out);
+    }
+
+    /// The same, naming no entity but those that the player `knows`.
+    pub fn owner_state_knowing(
+        &self,
+        player: PlayerId,
+        knows: impl Fn(EntityId) -> bool,
+        out: &mut Vec<u8>,
+    ) {
         out.clear();
         if let Some(character) = self.character(player) {
-            wire::encode_fixed_into(character, out);
+            let mut told = Cow::Borrowed(character);
+            Character::forget_culprits(&mut told, &knows);
+            Character::forget_targets(&mut told, &knows);
+            wire::encode_fixed_into(&*told, out);
         }
     }
 

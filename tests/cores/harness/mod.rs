@@ -4,12 +4,19 @@ mod link;
 mod peer;
 mod skirmish;
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
 
 use gavel_client_sim::ClientConfig;
-use gavel_protocol::{EntityView, Event, Tick, TickRate};
+use gavel_protocol::{
+    ClassId, EntityView, Event, PlayerId, Tick, TickRate, snapshot::View, to_metres,
+};
 use gavel_server::core::{ConnectionId, CoreConfig, CoreStats, ServerCore, SessionInfo};
-use gavel_sim::{Game, Source, World};
+use gavel_sim::{Game, Source, World, defs::Relevance};
+use glam::Vec3;
 use link::Links;
 pub use link::{Faults, Link};
 pub use peer::{FRAME, Peer, Pilot};
@@ -49,6 +56,8 @@ pub struct Match {
     rate: TickRate,
     next_tick: u64,
     truth: VecDeque<(Tick, Vec<EntityView>)>,
+    /// What the server meant each player to see, in a game that hides anything.
+    meant: VecDeque<(Tick, BTreeMap<PlayerId, Arc<View>>)>,
 }
 
 impl Match {
@@ -77,6 +86,7 @@ impl Match {
             links: Links::default(),
             next_tick: 1,
             truth: VecDeque::new(),
+            meant: VecDeque::new(),
         }
     }
 
@@ -176,7 +186,44 @@ impl Match {
         assert_eq!(peer.close(), None);
         assert_eq!((stats.decode_errors, stats.state_mismatches), (0, 0));
         assert!(self.view_age(index) <= self.rate.hz() / 2, "its view is old");
-        assert_eq!(view.entities(), self.truth_at(view.tick()));
+        let (world, player) = (self.server.world(), peer.core.player().unwrap());
+        if !world.game().hides_anything() {
+            return assert_eq!(view.entities(), self.truth_at(view.tick()));
+        }
+        let (_, meant) = self.meant.iter().rfind(|(at, _)| *at == view.tick()).unwrap();
+        assert_eq!(view.entities(), meant[&player].entities());
+        if world.info(player).unwrap().spectator {
+            let shown = view.tick().before(world.game().interest().spectator_delay);
+            return assert_eq!(view.entities(), self.truth_at(shown));
+        }
+        self.assert_truthful(index);
+        self.assert_nothing_plain_is_missing(player, view);
+    }
+
+    /// Judged without the server's help: its own pawn, and every character that has been in
+    /// plain sight for a few ticks.
+    #[track_caller]
+    fn assert_nothing_plain_is_missing(&self, player: PlayerId, view: &View) {
+        let game = self.server.world().game();
+        let (rules, range) = (game.rules(), game.interest().range.unwrap_or(f32::INFINITY));
+        let head =
+            |it: &EntityView| Some(to_metres(it.position) + Vec3::Y * rules.body_size(it)?.y * 0.9);
+        let is_plain = |id, tick| {
+            let truth = self.truth_at(tick);
+            let me = truth.iter().find(|it| it.player == Some(player))?;
+            let other = truth.iter().find(|it| it.id == id)?;
+            let (from, to) = (head(me)?, head(other)?);
+            let is_open = matches!(
+                rules.classes()[ClassId(other.def)].relevance,
+                Relevance::Always | Relevance::Distance | Relevance::Sight
+            );
+            Some(is_open && from.distance(to) < range - 1.0 && rules.level().is_clear(from, to))
+        };
+        for entity in self.truth_at(view.tick()) {
+            let is_due = entity.player == Some(player)
+                || (0..3).all(|ago| is_plain(entity.id, view.tick().before(ago)) == Some(true));
+            assert!(!is_due || view.get(entity.id).is_some(), "{entity:?} is missing");
+        }
     }
 
     fn truth_at(&self, tick: Tick) -> &[EntityView] {
@@ -209,6 +256,10 @@ impl Match {
             let mut entities = Vec::new();
             self.server.world().entities(&mut entities);
             self.truth.push_back((self.server.world().tick(), entities));
+            let players = self.server.sessions().map(|session| session.player);
+            let views = players.filter_map(|it| Some((it, Arc::clone(self.server.view_of(it)?))));
+            self.meant.push_back((self.server.world().tick(), views.collect()));
+            self.meant.drain(..self.meant.len().saturating_sub(TRUTH_TICKS));
             self.truth.drain(..self.truth.len().saturating_sub(TRUTH_TICKS));
         }
     }

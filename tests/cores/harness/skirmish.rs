@@ -11,6 +11,7 @@ const GAME: &str = r#"
 version = 1
 name = "skirmish"
 mode = { kind = "team_deathmatch", teams = ["red", "blue"], class = "scout", time_limit = 6, results = 1 }
+interest = { spectator_delay = 0 }
 drops = { cap = 1 }
 slot.hand = { count = 2 }
 weapon.stick = { slot = "hand", refire = 1, step = [], on_death = "drop" }

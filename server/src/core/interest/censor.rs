@@ -1,0 +1,85 @@
+//! A tick's events, as one player may hear of them.
+
+use std::borrow::Cow;
+
+use gavel_protocol::{Actor, EntityId, Event, PlayerId, SoundKind, to_metres};
+use gavel_sim::{Audience, Notice, World};
+use glam::Vec3;
+
+use super::{obstacles::Obstacles, viewer::Viewer};
+
+/// The most cues at a place that are tested for one player in a tick. The rest are not told.
+const MAX_PLACES: usize = 16;
+/// A cue this near to a blast is the blast's, in metres.
+const BLAST_RADIUS: f32 = 1.0;
+
+pub(super) struct Censor<'a> {
+    world: &'a World,
+    player: PlayerId,
+    viewer: &'a Viewer,
+    obstacles: Obstacles<'a>,
+    /// A cue went untold for want of rays.
+    pub fell_short: bool,
+}
+
+impl<'a> Censor<'a> {
+    pub fn new(world: &'a World, player: PlayerId, viewer: &'a Viewer) -> Self {
+        Self { world, player, viewer, obstacles: Obstacles::new(world), fell_short: false }
+    }
+
+    pub fn pass<'n>(&mut self, notice: &'n Notice) -> Option<Cow<'n, Event>> {
+        let is_addressed = match notice.audience {
+            Audience::Witnesses(entity) => self.viewer.knows(entity),
+            Audience::Around(place) => self.sees(to_metres(place)),
+            other => other.includes(self.player),
+        };
+        if !is_addressed {
+            return None;
+        }
+        let knows = |it: Actor| it.player == Some(self.player) || self.viewer.knows(it.entity);
+        let mut event = Cow::Borrowed(&notice.event);
+        match notice.event {
+            Event::Damaged { victim: who, .. } | Event::Restored { who, .. } if !knows(who) => {
+                return None;
+            }
+            Event::Damaged { .. }
+            | Event::Restored { .. }
+            | Event::Revived { .. }
+            | Event::Broken { .. }
+            | Event::Died { .. }
+            | Event::Traced { .. } => {}
+            _ => return Some(event),
+        }
+        match event.to_mut() {
+            Event::Damaged { instigator: by, .. }
+            | Event::Restored { instigator: by, .. }
+            | Event::Revived { by, .. }
+            | Event::Broken { by, .. } => *by = by.filter(|&by| knows(by)),
+            Event::Died { victim, killer, .. } => {
+                for party in killer.iter_mut().chain([victim]).filter(|party| !knows(**party)) {
+                    party.entity = EntityId::NOBODY;
+                }
+            }
+            Event::Traced { to, .. } => {
+                if let Some(stop) = notice.stopped.filter(|stop| !self.viewer.knows(stop.by)) {
+                    *to = stop.else_at;
+                }
+            }
+            _ => {}
+        }
+        Some(event)
+    }
+
+    /// Whoever had a projectile in view is shown its blast, wherever that is.
+    fn sees(&mut self, place: Vec3) -> bool {
+        let mut blasts = self.world.noises().iter().filter(|it| it.kind == SoundKind::Blast);
+        if blasts.any(|it| it.at.distance(place) <= BLAST_RADIUS && self.viewer.knows(it.source)) {
+            return true;
+        }
+        let interest = self.world.game().interest();
+        let is_in_range = |eye| interest.range.is_none_or(|range| place.distance(eye) <= range);
+        let Some(eye) = self.viewer.eye.filter(|&eye| is_in_range(eye)) else { return false };
+        self.fell_short |= self.obstacles.casts() == MAX_PLACES;
+        !interest.fog || !self.fell_short && self.obstacles.is_clear(eye, place)
+    }
+}

@@ -1,0 +1,153 @@
+//! The space that an entity fills, and where it could soon be.
+
+use std::{cell::OnceCell, f32::consts::FRAC_1_SQRT_2};
+
+use gavel_protocol::{AreaId, ClassId, EntityKind, EntityView, to_metres};
+use gavel_sim::{Rules, defs::ClassDef};
+use glam::Vec3;
+
+use super::obstacles::Obstacles;
+
+/// The furthest ahead that anything is looked for, whatever round trip a client feigns.
+pub(super) const MAX_LOOK_AHEAD_SECONDS: f32 = 0.4;
+/// The most sweeps that finding one figure's freedom takes.
+pub(super) const MAX_SWEEPS: usize = 2 * HEADINGS.len() + 2;
+/// Makes up for a heading that lies between two of those tried.
+const BETWEEN_HEADINGS: f32 = 1.08;
+/// The share of a body, from the top, that is swept. The rest clears steps.
+const SWEPT_SHARE: f32 = 0.6;
+/// Keeps points off the surfaces that they stop at.
+const SKIN: f32 = 0.01;
+/// How much of a thing that lies on the ground stands above it.
+const THING_HEIGHT: f32 = 0.4;
+
+const HEADINGS: [Vec3; 8] = {
+    let d = FRAC_1_SQRT_2;
+    [
+        Vec3::X,
+        Vec3::NEG_X,
+        Vec3::Z,
+        Vec3::NEG_Z,
+        Vec3::new(d, 0.0, d),
+        Vec3::new(d, 0.0, -d),
+        Vec3::new(-d, 0.0, d),
+        Vec3::new(-d, 0.0, -d),
+    ]
+};
+
+pub(super) struct Figure<'a> {
+    pub feet: Vec3,
+    pub height: f32,
+    pub half_width: f32,
+    /// How far an area spreads.
+    radius: f32,
+    velocity: Vec3,
+    /// Of a living character, which may set off in any direction.
+    mover: Option<&'a ClassDef>,
+    /// Found only if a plain look fails, and then once for all viewers.
+    freedom: OnceCell<Freedom>,
+}
+
+struct Freedom {
+    /// For each heading: the way until the level stops it, and then the way along that surface.
+    ways: [[Vec3; 2]; 8],
+    headroom: f32,
+    /// The way along its velocity until something stops it.
+    onward: Vec3,
+}
+
+/// How far a figure could get, as offsets. No wall is crossed.
+pub(super) struct Reach {
+    /// Furthest against a direction, and furthest along it.
+    pub sideways: [Vec3; 2],
+    /// By standing up and jumping.
+    pub upward: Vec3,
+    /// By going on as it goes: falling, dashing or flying.
+    pub onward: Vec3,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(entity: &EntityView, rules: &'a Rules) -> Self {
+        let area =
+            rules.areas().get(AreaId(entity.def)).filter(|_| entity.kind == EntityKind::Area);
+        let (height, half_width) = match rules.body_size(entity) {
+            Some(size) => (size.y, size.x / 2.0),
+            None if entity.kind == EntityKind::Projectile => (0.0, 0.0),
+            None => (THING_HEIGHT, 0.0),
+        };
+        let is_mover = entity.kind == EntityKind::Character && entity.health > 0;
+        Self {
+            feet: to_metres(entity.position),
+            height,
+            half_width,
+            radius: area.map_or(0.0, |area| area.radius),
+            velocity: to_metres(entity.velocity) * rules.tick_rate().hz() as f32,
+            mover: rules.classes().get(ClassId(entity.def)).filter(|_| is_mover),
+            freedom: OnceCell::new(),
+        }
+    }
+
+    pub fn at_height(&self, share: f32) -> Vec3 {
+        self.feet + Vec3::Y * (self.height * share)
+    }
+
+    pub fn is_mover(&self) -> bool {
+        self.mover.is_some()
+    }
+
+    /// Whether it could be to either side of where it stands.
+    pub fn spreads(&self) -> bool {
+        self.is_mover() || self.radius > 0.0
+    }
+
+    pub fn reach(&self, obstacles: &Obstacles, side: Vec3, seconds: f32) -> Reach {
+        let freedom = self.freedom.get_or_init(|| self.find_freedom(obstacles));
+        let mut sideways = [Vec3::ZERO; 2];
+        for (&heading, [first, second]) in HEADINGS.iter().zip(freedom.ways) {
+            let run = self.run(heading, seconds);
+            let offset = first.clamp_length_max(run)
+                + second.clamp_length_max((run - first.length()).max(0.0));
+            if offset.dot(side) < sideways[0].dot(side) {
+                sideways[0] = offset;
+            } else if offset.dot(side) > sideways[1].dot(side) {
+                sideways[1] = offset;
+            }
+        }
+        Reach {
+            sideways,
+            upward: Vec3::Y * self.rise(seconds).min(freedom.headroom),
+            onward: freedom.onward.clamp_length_max(self.velocity.length() * seconds),
+        }
+    }
+
+    fn rise(&self, seconds: f32) -> f32 {
+        self.mover.map_or(0.0, |class| {
+            let climb = class.jump_rise(seconds).max(self.velocity.y * seconds);
+            class.height(false) - self.height + climb
+        })
+    }
+
+    fn run(&self, heading: Vec3, seconds: f32) -> f32 {
+        self.mover.map_or(self.radius, |class| {
+            let speed = class.gait.sprint_speed.max(class.gait.walk_speed);
+            speed.max(self.velocity.dot(heading)) * seconds * BETWEEN_HEADINGS
+        })
+    }
+
+    fn find_freedom(&self, obstacles: &Obstacles) -> Freedom {
+        let half = Vec3::new(self.half_width, self.height * SWEPT_SHARE / 2.0, self.half_width);
+        let half = (half - SKIN / 2.0).max(Vec3::splat(SKIN));
+        let centre = self.at_height(1.0 - SWEPT_SHARE / 2.0);
+        let travel = |wish| obstacles.travel(half, centre, wish);
+        let ways = HEADINGS.map(|heading| {
+            let (first, slide) = travel(heading * self.run(heading, MAX_LOOK_AHEAD_SECONDS));
+            let slide = if self.is_mover() { slide } else { Vec3::ZERO };
+            [first, obstacles.travel(half, centre + first, slide).0]
+        });
+        Freedom {
+            ways,
+            headroom: travel(Vec3::Y * self.rise(MAX_LOOK_AHEAD_SECONDS)).0.y,
+            onward: travel(self.velocity * MAX_LOOK_AHEAD_SECONDS).0,
+        }
+    }
+}

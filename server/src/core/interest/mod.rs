@@ -1,0 +1,157 @@
+//! Decides what each client may know.
+
+mod censor;
+mod delay;
+mod figure;
+mod grid;
+mod hearing;
+mod obstacles;
+mod priority;
+mod scene;
+mod sight;
+mod viewer;
+mod watch;
+
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
+
+use gavel_protocol::{Command, EntityId, Event, PlayerId, snapshot::View};
+use gavel_sim::World;
+pub(super) use priority::weight;
+
+use self::{
+    censor::Censor,
+    delay::Delay,
+    scene::Scene,
+    sight::LookAhead,
+    viewer::Viewer,
+    watch::{Allowance, Onlooker},
+};
+use super::CoreStats;
+
+/// A prime that scatters which player is served first in each tick.
+const SCATTER: usize = 7919;
+
+/// Each player's view, in a game that hides something.
+#[derive(Debug)]
+pub(super) struct Views {
+    send_rate: u32,
+    ray_budget: usize,
+    viewers: BTreeMap<PlayerId, Viewer>,
+    all: Arc<View>,
+    delay: Delay,
+}
+
+impl Views {
+    pub fn new(send_rate: u32, ray_budget: usize) -> Self {
+        let (viewers, all, delay) = Default::default();
+        Self { send_rate, ray_budget, viewers, all, delay }
+    }
+
+    /// Follows a step of the world. Each player comes with its round trip.
+    pub fn update(
+        &mut self,
+        world: &World,
+        players: impl Iterator<Item = (PlayerId, Duration)>,
+        stats: &mut CoreStats,
+    ) {
+        let scene = Scene::new(world, &self.all);
+        self.all =
+            Arc::new(View::new(scene.tick, scene.subjects.iter().map(|it| it.view).collect()));
+        stats.entities_cut += (scene.subjects.len() - self.all.entities().len()) as u64;
+        self.delay.record(world, Arc::clone(&self.all));
+        self.viewers.retain(|&player, _| world.info(player).is_some());
+
+        let (mut delayed, mut public, mut onlookers) = (None, None, Vec::new());
+        for (player, round_trip) in players {
+            let ahead = LookAhead::new(round_trip, self.send_rate);
+            if world.info(player).is_some_and(|info| info.spectator) {
+                let view = delayed.get_or_insert_with(|| Arc::new(self.delay.view(scene.tick)));
+                self.viewers.insert(player, Viewer::given(Arc::clone(view), true));
+            } else if let Some(me) = onlooker(world, &scene, player, ahead) {
+                let viewer = self.viewers.remove(&player).filter(|it| !it.is_spectator);
+                onlookers.push((me, viewer.unwrap_or_default()));
+            } else {
+                let view = public.get_or_insert_with(|| {
+                    let entities = scene.always.iter().map(|&index| scene.subjects[index].view);
+                    Arc::new(View::new(scene.tick, entities.collect()))
+                });
+                self.viewers.insert(player, Viewer::given(Arc::clone(view), false));
+            }
+        }
+        look(&scene, &mut onlookers, self.ray_budget);
+        stats.sight_rays += scene.obstacles.casts() as u64;
+        for (me, mut viewer) in onlookers {
+            stats.sight_shortfalls += u64::from(viewer.watch.fell_short);
+            viewer.compose(&scene, me);
+            self.viewers.insert(me.player, viewer);
+        }
+    }
+
+    pub fn of(&self, player: PlayerId) -> Option<&Arc<View>> {
+        self.viewers.get(&player).map(|viewer| &viewer.view)
+    }
+
+    pub fn knows(&self, player: PlayerId, entity: EntityId) -> bool {
+        self.viewers.get(&player).is_some_and(|viewer| viewer.knows(entity))
+    }
+
+    /// What the player is told of this tick.
+    pub fn events<'a>(
+        &'a mut self,
+        world: &'a World,
+        player: PlayerId,
+        stats: &mut CoreStats,
+    ) -> Vec<Cow<'a, Event>> {
+        let Some(viewer) = self.viewers.get_mut(&player) else { return Vec::new() };
+        let mut censor = Censor::new(world, player, viewer);
+        let mut events: Vec<_> = world.notices().iter().filter_map(|it| censor.pass(it)).collect();
+        stats.sight_shortfalls += u64::from(censor.fell_short);
+        if viewer.is_spectator {
+            events.extend(self.delay.events().iter().map(Cow::Borrowed));
+        } else if let Some(eye) = viewer.eye {
+            let mut ears = viewer.ears;
+            events.extend(ears.listen(world, eye, |it| !viewer.knows(it.source)).map(Cow::Owned));
+            viewer.ears = ears;
+        }
+        events
+    }
+
+    /// Makes a target that the player cannot see one that does not exist, so that no answer tells
+    /// the two apart.
+    pub fn vet_targets(&self, player: PlayerId, command: &mut Command) {
+        for target in command.intents.iter_mut().filter_map(|intent| intent.target.as_mut()) {
+            if !self.knows(player, *target) {
+                *target = EntityId::NOBODY;
+            }
+        }
+    }
+}
+
+/// Shares out a tick's casts. Everybody's glances go before anybody's searches, so a crowd loses
+/// its look-ahead before it loses plain sight. What one player leaves goes to the rest.
+fn look(scene: &Scene, onlookers: &mut [(Onlooker, Viewer)], budget: usize) {
+    let count = onlookers.len();
+    onlookers.rotate_left((scene.tick.0 as usize).wrapping_mul(SCATTER) % count.max(1));
+    let for_glances = budget - budget / 4;
+    for (served, (me, viewer)) in onlookers.iter_mut().enumerate() {
+        let left = for_glances - scene.obstacles.casts();
+        viewer.watch.gather(scene, *me);
+        viewer.watch.glance(scene, *me, left.div_ceil(count - served));
+    }
+    for (served, (me, viewer)) in onlookers.iter_mut().enumerate() {
+        let most = budget - scene.obstacles.casts();
+        viewer.watch.search(scene, *me, Allowance { share: most.div_ceil(count - served), most });
+    }
+}
+
+/// A corpse from another team gives no view, or changing sides would be a way to scout.
+fn onlooker(world: &World, scene: &Scene, player: PlayerId, ahead: LookAhead) -> Option<Onlooker> {
+    let (character, team) = (world.character(player)?, world.info(player)?.team);
+    let pawn = scene.find(character.entity()?)?;
+    (character.is_alive() || character.team() == team).then_some(Onlooker {
+        player,
+        team: character.team(),
+        pawn,
+        ahead,
+    })
+}

@@ -1,0 +1,77 @@
+//! Whether one entity could see another by the time that a snapshot is drawn. The way that the
+//! viewer faces does not count, as it can turn at once.
+
+use std::time::Duration;
+
+use glam::Vec3;
+
+use super::{
+    figure::{Figure, MAX_LOOK_AHEAD_SECONDS, MAX_SWEEPS},
+    obstacles::Obstacles,
+};
+
+/// The most that one [`search`] casts.
+pub(super) const MAX_SEARCH_CASTS: usize = 18 + 2 * MAX_SWEEPS;
+
+/// Shares of a body's height.
+pub(super) const EYE: f32 = 0.9;
+const TOP: f32 = 0.99;
+const MIDDLE: f32 = 0.5;
+const FEET: f32 = 0.1;
+/// For the input margin, the wait for a pair's next check, and a few lost snapshots.
+const MARGIN_SECONDS: f32 = 0.1;
+/// Keeps a body's corner off a wall that it touches.
+const INSET: f32 = 0.98;
+
+/// The seconds for which each party may move before the client draws what it is sent now.
+#[derive(Clone, Copy)]
+pub(super) struct LookAhead {
+    viewer: f32,
+    target: f32,
+}
+
+impl LookAhead {
+    /// The viewer's predicted pawn is a round trip ahead; the target moves while news travels.
+    pub fn new(round_trip: Duration, send_rate: u32) -> Self {
+        let margin = MARGIN_SECONDS + 1.0 / send_rate as f32;
+        let round_trip = round_trip.as_secs_f32().min(MAX_LOOK_AHEAD_SECONDS - margin).max(0.0);
+        let ahead = |latency: f32| (latency + margin).min(MAX_LOOK_AHEAD_SECONDS);
+        Self { viewer: ahead(round_trip), target: ahead(round_trip / 2.0) }
+    }
+}
+
+/// One ray, which finds most of what is in sight now.
+pub(super) fn glance(obstacles: &Obstacles, viewer: &Figure, target: &Figure) -> bool {
+    obstacles.is_clear(viewer.at_height(EYE), target.at_height(TOP))
+}
+
+/// For what a glance missed: the rest of the body, and where either could soon be.
+pub(super) fn search(
+    obstacles: &Obstacles,
+    viewer: &Figure,
+    target: &Figure,
+    ahead: LookAhead,
+) -> bool {
+    let (eye, top) = (viewer.at_height(EYE), target.at_height(TOP));
+    let any_clear = |from: &[Vec3], to: &[Vec3]| {
+        let mut lines = from.iter().flat_map(|&from| to.iter().map(move |&to| (from, to)));
+        lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to))
+    };
+    let side = (top - eye).cross(Vec3::Y).normalize_or(Vec3::X);
+    let mine = viewer.reach(obstacles, side, ahead.viewer);
+    let theirs = target.reach(obstacles, side, ahead.target);
+    let [left, right] = mine.sideways.map(|offset| eye + offset);
+    let (raised, onward) = (eye + mine.upward, eye + mine.onward);
+    if any_clear(&[left, right, raised], &[top]) || any_clear(&[onward], &[top + theirs.onward]) {
+        return true;
+    }
+    let corner = side.signum().with_y(0.0) * (target.half_width * INSET);
+    let edges = [top + theirs.sideways[0] - corner, top + theirs.sideways[1] + corner];
+    let body = [top - corner, top + corner, target.at_height(MIDDLE), target.at_height(FEET)];
+    target.spreads() && any_clear(&[left, right, eye], &edges)
+        || target.half_width > 0.0 && any_clear(&[eye], &body)
+        || theirs.upward != Vec3::ZERO && any_clear(&[eye, raised], &[top + theirs.upward])
+        || mine.onward != Vec3::ZERO
+            && theirs.onward != Vec3::ZERO
+            && (any_clear(&[onward], &[top]) || any_clear(&[eye], &[top + theirs.onward]))
+}
