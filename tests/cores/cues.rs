@@ -95,7 +95,7 @@ fn in_a_fight_every_start_that_is_played_gets_one_end() {
         if let Some(it) = frame.hud.abilities.get(rng.random_range(0..100)) {
             client.give_intent(Verb::UseAbility.intent().with_subject(it.ability.0)).unwrap();
         }
-        Input::default().holding(Buttons(rng.random::<u8>() & Buttons::FIRE.0))
+        Input::default().moving(40, 0).holding(Buttons(rng.random::<u8>() & Buttons::FIRE.0))
     });
     for round in 0..40 {
         room.link(me).blackout = round % 2 == 0;

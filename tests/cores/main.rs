@@ -10,6 +10,7 @@ mod clock_sync;
 mod combat;
 mod counters;
 mod cues;
+mod fog;
 mod harness;
 mod intents;
 mod interpolation;

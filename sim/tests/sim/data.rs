@@ -166,6 +166,15 @@ fn a_folder_saved_on_windows_is_the_same_game_and_other_encodings_are_named() {
 }
 
 #[test]
+fn a_relevance_that_is_unknown_or_reaches_nobody_is_refused() {
+    let pickup = |relevance| {
+        format!("pickup.gem = {{ relevance = '{relevance}', outcomes = [{{ ammo = 1 }}] }}")
+    };
+    assert_one_fault(&pickup("owner"), 2, "no owner");
+    assert_one_fault(&pickup("sihgt"), 2, "sight");
+}
+
+#[test]
 fn a_no_break_space_is_named_as_the_cause() {
     assert_one_fault("tags =\u{a0}[]", 2, "U+00A0");
 }

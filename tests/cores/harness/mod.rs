@@ -2,7 +2,9 @@
 
 mod link;
 mod peer;
+mod sight;
 mod skirmish;
+mod tap;
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -11,15 +13,14 @@ use std::{
 };
 
 use gavel_client_sim::ClientConfig;
-use gavel_protocol::{
-    ClassId, EntityView, Event, PlayerId, Tick, TickRate, snapshot::View, to_metres,
-};
+use gavel_protocol::{EntityView, Event, PlayerId, Tick, TickRate, snapshot::View};
 use gavel_server::core::{ConnectionId, CoreConfig, CoreStats, ServerCore, SessionInfo};
-use gavel_sim::{Game, Source, World, defs::Relevance};
-use glam::Vec3;
+use gavel_sim::{Game, Source, World};
 use link::Links;
 pub use link::{Faults, Link};
 pub use peer::{FRAME, Peer, Pilot};
+use tap::Tap;
+pub use tap::Tapped;
 
 const STEP: Duration = Duration::from_millis(1);
 /// How many missed ticks the server makes up, unless a test says otherwise.
@@ -50,6 +51,8 @@ pub struct Match {
     pub catch_up: u64,
     /// Added to a peer's index, to seed its link.
     pub link_seed: u64,
+    /// If set, gains all that the first client is sent.
+    pub tapped: Option<Tapped>,
     /// Every event of the world, whoever heard of it.
     told: Vec<Event>,
     links: Links,
@@ -82,6 +85,7 @@ impl Match {
             reads_at_tick: true,
             catch_up: CATCH_UP,
             link_seed: 0,
+            tapped: None,
             told: Vec::new(),
             links: Links::default(),
             next_tick: 1,
@@ -200,32 +204,6 @@ impl Match {
         self.assert_nothing_plain_is_missing(player, view);
     }
 
-    /// Judged without the server's help: its own pawn, and every character that has been in
-    /// plain sight for a few ticks.
-    #[track_caller]
-    fn assert_nothing_plain_is_missing(&self, player: PlayerId, view: &View) {
-        let game = self.server.world().game();
-        let (rules, range) = (game.rules(), game.interest().range.unwrap_or(f32::INFINITY));
-        let head =
-            |it: &EntityView| Some(to_metres(it.position) + Vec3::Y * rules.body_size(it)?.y * 0.9);
-        let is_plain = |id, tick| {
-            let truth = self.truth_at(tick);
-            let me = truth.iter().find(|it| it.player == Some(player))?;
-            let other = truth.iter().find(|it| it.id == id)?;
-            let (from, to) = (head(me)?, head(other)?);
-            let is_open = matches!(
-                rules.classes()[ClassId(other.def)].relevance,
-                Relevance::Always | Relevance::Distance | Relevance::Sight
-            );
-            Some(is_open && from.distance(to) < range - 1.0 && rules.level().is_clear(from, to))
-        };
-        for entity in self.truth_at(view.tick()) {
-            let is_due = entity.player == Some(player)
-                || (0..3).all(|ago| is_plain(entity.id, view.tick().before(ago)) == Some(true));
-            assert!(!is_due || view.get(entity.id).is_some(), "{entity:?} is missing");
-        }
-    }
-
     fn truth_at(&self, tick: Tick) -> &[EntityView] {
         &self.truth.iter().rfind(|(at, _)| *at == tick).expect("a recent tick").1
     }
@@ -251,7 +229,8 @@ impl Match {
         self.next_tick = self.next_tick.max(reached.saturating_sub(self.catch_up));
         while self.next_tick <= reached {
             self.next_tick += 1;
-            self.server.tick(self.now, &mut self.links);
+            let mut tap = Tap { links: &mut self.links, copy: self.tapped.as_mut() };
+            self.server.tick(self.now, &mut tap);
             self.told.extend(self.server.world().notices().iter().map(|it| it.event.clone()));
             let mut entities = Vec::new();
             self.server.world().entities(&mut entities);

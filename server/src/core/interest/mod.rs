@@ -22,14 +22,15 @@ use self::{
     censor::Censor,
     delay::Delay,
     scene::Scene,
-    sight::LookAhead,
+    sight::{LookAhead, MAX_SEARCH_CASTS},
     viewer::Viewer,
-    watch::{Allowance, Onlooker},
+    watch::{Allowance, Onlooker, Watch},
 };
 use super::CoreStats;
 
 /// A prime that scatters which player is served first in each tick.
 const SCATTER: usize = 7919;
+const SHARING_ROUNDS: usize = 3;
 
 /// Each player's view, in a game that hides something.
 #[derive(Debug)]
@@ -127,21 +128,39 @@ impl Views {
     }
 }
 
-/// Shares out a tick's casts. Everybody's glances go before anybody's searches, so a crowd loses
-/// its look-ahead before it loses plain sight. What one player leaves goes to the rest.
+/// Everybody's glances go before anybody's searches, so a crowd loses its look-ahead before it
+/// loses plain sight.
 fn look(scene: &Scene, onlookers: &mut [(Onlooker, Viewer)], budget: usize) {
-    let count = onlookers.len();
-    onlookers.rotate_left((scene.tick.0 as usize).wrapping_mul(SCATTER) % count.max(1));
-    let for_glances = budget - budget / 4;
-    for (served, (me, viewer)) in onlookers.iter_mut().enumerate() {
-        let left = for_glances - scene.obstacles.casts();
-        viewer.watch.gather(scene, *me);
-        viewer.watch.glance(scene, *me, left.div_ceil(count - served));
+    let first = (scene.tick.0 as usize).wrapping_mul(SCATTER) % onlookers.len().max(1);
+    onlookers.rotate_left(first);
+    onlookers.iter_mut().for_each(|(me, viewer)| viewer.watch.gather(scene, *me));
+    share_out(scene, onlookers, budget - budget / 4, Watch::glance);
+    share_out(scene, onlookers, budget, Watch::search);
+    onlookers.iter_mut().for_each(|(_, viewer)| viewer.watch.let_go(scene));
+}
+
+/// Gives each an even share of the casts up to `budget`, and then what is left to those who want
+/// more. `spend` tells whether the share was enough.
+fn share_out(
+    scene: &Scene,
+    onlookers: &mut [(Onlooker, Viewer)],
+    budget: usize,
+    spend: fn(&mut Watch, &Scene, Onlooker, Allowance) -> bool,
+) {
+    let mut wanting: Vec<_> = onlookers.iter_mut().collect();
+    for _ in 0..SHARING_ROUNDS {
+        let mut unserved = wanting.len();
+        wanting.retain_mut(|(me, viewer)| {
+            let most = budget - scene.obstacles.casts();
+            let allowance = Allowance { share: most.div_ceil(unserved), most };
+            unserved -= 1;
+            !spend(&mut viewer.watch, scene, *me, allowance)
+        });
+        if budget - scene.obstacles.casts() < MAX_SEARCH_CASTS {
+            break;
+        }
     }
-    for (served, (me, viewer)) in onlookers.iter_mut().enumerate() {
-        let most = budget - scene.obstacles.casts();
-        viewer.watch.search(scene, *me, Allowance { share: most.div_ceil(count - served), most });
-    }
+    wanting.into_iter().for_each(|(_, viewer)| viewer.watch.fell_short = true);
 }
 
 /// A corpse from another team gives no view, or changing sides would be a way to scout.

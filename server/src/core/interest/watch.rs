@@ -32,7 +32,7 @@ pub(super) struct Onlooker {
     pub ahead: LookAhead,
 }
 
-/// The casts that one player's searches may make.
+/// The casts that one player may make.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
     /// No look begins after this many.
@@ -89,27 +89,26 @@ impl Watch {
         *self = Self { candidates, fell_short };
     }
 
-    /// Spends one ray on each that is due.
-    pub fn glance(&mut self, scene: &Scene, me: Onlooker, rays: usize) {
+    /// Spends one ray on each that is due, and tells whether it reached them all.
+    pub fn glance(&mut self, scene: &Scene, me: Onlooker, allowance: Allowance) -> bool {
         let due = self.queue(scene, |it| it.glanced);
-        self.fell_short |= due.len() > rays;
-        for place in due.into_iter().take(rays) {
+        for &place in due.iter().take(allowance.share) {
             let it = &mut self.candidates[place];
             it.glanced = scene.tick;
             if sight::glance(&scene.obstacles, &scene.figures[me.pawn], &scene.figures[it.index]) {
                 (it.sighted, it.searched) = (Some(scene.tick), scene.tick);
             }
         }
+        due.len() <= allowance.share
     }
 
-    /// Looks harder for what the glances missed, and lets go of what has long been missed.
-    pub fn search(&mut self, scene: &Scene, me: Onlooker, allowance: Allowance) {
+    /// Looks harder for what the glances missed, and tells whether it reached them all.
+    pub fn search(&mut self, scene: &Scene, me: Onlooker, allowance: Allowance) -> bool {
         let (start, viewer) = (scene.obstacles.casts(), &scene.figures[me.pawn]);
         for place in self.queue(scene, |it| it.searched) {
             let spent = scene.obstacles.casts() - start;
             if spent >= allowance.share || spent + MAX_SEARCH_CASTS > allowance.most {
-                self.fell_short = true;
-                break;
+                return false;
             }
             let it = &mut self.candidates[place];
             it.searched = scene.tick;
@@ -117,6 +116,11 @@ impl Watch {
                 it.sighted = Some(scene.tick);
             }
         }
+        true
+    }
+
+    /// Forgets what has long been missed, and was just missed again.
+    pub fn let_go(&mut self, scene: &Scene) {
         let hold = scene.rate.ticks(HOLD_SECONDS);
         for it in self.candidates.iter_mut().filter(|it| it.glanced == scene.tick) {
             it.sighted.take_if(|at| at.until(scene.tick) >= hold);
