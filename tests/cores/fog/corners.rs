@@ -116,6 +116,7 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
     }
     leads.sort();
     let late = leads.iter().filter(|lead| lead.is_none()).count();
+    assert!(late * 1000 <= leads.len(), "{late} of {} were late", leads.len());
     println!(
         "{late} of {} roundings late; viewer, enemy and both moving: {counts:?}; \
          least lead {:?}, median {:?}",
@@ -124,5 +125,4 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
         leads[leads.len() / 2].unwrap(),
     );
     assert!(leads.len() >= 1000 && counts.iter().all(|&count| count >= 200));
-    assert!(late * 1000 <= leads.len());
 }
