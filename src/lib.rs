@@ -13,6 +13,7 @@ mod commands;
 mod failure;
 mod feed;
 mod game;
+mod link_args;
 mod local_info;
 mod logging;
 mod output;

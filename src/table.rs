@@ -30,6 +30,8 @@ pub(crate) fn summary(report: &Report) -> String {
         ("respawns", report.respawns.to_string()),
         ("pickups", report.pickups.to_string()),
         ("refusals", report.refusals.to_string()),
+        ("predicted ticks", report.predicted_ticks.to_string()),
+        ("corrections", report.corrections.to_string()),
     ];
     let mut lines = rows.map(|(name, value)| format!("{name:<26}{value:>10}")).to_vec();
     if !report.reasons.is_empty() {

@@ -35,6 +35,7 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
                 tick,
                 me,
                 entities: &entities,
+                lag: 1,
                 status,
                 info,
             });

@@ -34,6 +34,9 @@ pub struct Senses<'a> {
     pub me: &'a Character,
     /// Sorted by id.
     pub entities: &'a [EntityView],
+    /// The ticks by which `entities` are older than `tick`, less the head start that the server
+    /// gives a projectile. A moving target is led by this much more.
+    pub lag: u32,
     pub status: &'a MatchStatus,
     /// Its own line of the scoreboard.
     pub info: &'a PlayerInfo,

@@ -1,8 +1,9 @@
-//! Gavel's client core, its QUIC driver and the load test.
+//! Gavel's client core, its QUIC driver, a model of a bad link and the load test.
 
 #[cfg(feature = "bots")]
 pub mod bots;
 mod core;
+pub mod link;
 #[cfg(feature = "quic")]
 pub mod quic;
 

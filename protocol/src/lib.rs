@@ -4,6 +4,8 @@
 mod bits;
 mod close;
 mod coding;
+#[cfg(feature = "congestion")]
+pub mod congestion;
 mod epoch;
 mod event;
 mod id;

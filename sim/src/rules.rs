@@ -129,6 +129,11 @@ impl Rules {
         self.compensation.max_rewind
     }
 
+    /// The most ticks of head start that a projectile is given.
+    pub fn projectile_lead(&self) -> u32 {
+        self.compensation.projectile_lead
+    }
+
     /// The name of the weapon, ability or other means.
     pub fn cause_name(&self, cause: Cause) -> &str {
         match cause {

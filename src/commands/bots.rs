@@ -17,6 +17,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::{
     failure::{Failure, verdict},
+    link_args::LinkArgs,
     local_info::{self, is_loopback, parse_hash},
     logging::LogArgs,
     output,
@@ -54,7 +55,9 @@ pub(crate) struct Args {
     /// The class that every bot plays [default: the game chooses]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
-    /// Seeds the bots' choices
+    #[command(flatten)]
+    link: LinkArgs,
+    /// Seeds the bots' choices and their links
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print the report as one JSON object
@@ -129,6 +132,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
         let mut plan =
             Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
         plan.seed = args.seed;
+        plan.impairment = args.link.each_way();
         plan.class.clone_from(&args.class);
         plan.behavior = match args.behavior {
             BehaviorName::Fight => Behavior::Fight,

@@ -3,12 +3,12 @@
 mod file;
 mod variables;
 
-use std::{net::SocketAddr, path::PathBuf, time::Duration};
+use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf, time::Duration};
 
 use clap::{ArgAction, builder::RangedU64ValueParser};
 pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
-use gavel_server::{CertificateSource, Limits, ServerConfig};
+use gavel_server::{CertificateSource, Limits, ServerConfig, core::CoreConfig};
 use gavel_sim::Source;
 pub(crate) use variables::warn_of_misspelt_variables;
 
@@ -17,6 +17,8 @@ use crate::{failure::Failure, logging::LogArgs};
 const MAX_PLAYERS: u64 = 4096;
 const MAX_CONNECTIONS: u64 = 1 << 20;
 const MAX_TIMEOUT_SECS: u64 = 3600;
+/// The least still pays for a few of the largest snapshots a second, which keeps a client playing.
+const SNAPSHOT_BUDGETS: RangeInclusive<u64> = 4000..=1_000_000;
 
 #[derive(clap::Parser)]
 pub(crate) struct Settings {
@@ -54,6 +56,11 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_SEND_RATE", value_name = "HZ")]
     #[arg(value_parser = one_to::<u32>(u64::from(*TickRate::RANGE.end())))]
     send_rate: Option<u32>,
+    /// Bytes of snapshots a second for each client
+    #[arg(long, env = "GAVEL_SNAPSHOT_BUDGET", value_name = "BYTES")]
+    #[arg(default_value_t = CoreConfig::DEFAULT_SNAPSHOT_BUDGET)]
+    #[arg(value_parser = RangedU64ValueParser::<u32>::new().range(SNAPSHOT_BUDGETS))]
+    snapshot_budget: u32,
     /// Places in the room
     #[arg(long, env = "GAVEL_MAX_PLAYERS", value_name = "N", default_value_t = 32)]
     #[arg(value_parser = one_to::<usize>(MAX_PLAYERS))]
@@ -96,6 +103,7 @@ impl Settings {
         config.seed = self.seed;
         config.room.max_players = self.max_players;
         config.room.send_rate = self.send_rate;
+        config.room.snapshot_budget = self.snapshot_budget;
         config.limits.connections = self.max_connections;
         config.limits.connections_per_address = self.max_connections_per_address;
         config.limits.limit_loopback = self.limit_loopback;

@@ -1,6 +1,7 @@
 //! What a crowd costs, in bytes and in encodings.
 
 use gavel_ai::Behavior;
+use gavel_server::core::CoreConfig;
 
 use crate::harness::{Faults, Match, Pilot, ms, secs};
 
@@ -9,10 +10,21 @@ const SECONDS: u64 = 3;
 
 #[test]
 fn a_swarm_of_a_hundred_shares_its_encodings_and_stays_under_15_kb_a_second_each() {
+    let per_client = bytes_a_second_with_all_fresh(Behavior::Swarm);
+    assert!(per_client < 15_000, "{per_client} B/s");
+}
+
+#[test]
+fn a_hundred_that_look_about_fit_in_the_default_budget() {
+    let per_client = bytes_a_second_with_all_fresh(Behavior::SwarmAim);
+    assert!(per_client < CoreConfig::DEFAULT_SNAPSHOT_BUDGET.into(), "{per_client} B/s");
+}
+
+fn bytes_a_second_with_all_fresh(behavior: Behavior) -> u64 {
     let mut room = Match::configured("swarm", |config| config.max_players = PLAYERS);
     for seed in 0..PLAYERS {
         let faults = Faults { delay: ms(1), jitter: ms(2), ..Faults::default() };
-        room.connect(Pilot::bot(Behavior::Swarm, seed), faults);
+        room.connect(Pilot::bot(behavior, seed), faults);
     }
     room.run(secs(1));
     let received =
@@ -23,7 +35,6 @@ fn a_swarm_of_a_hundred_shares_its_encodings_and_stays_under_15_kb_a_second_each
     let per_client = (received(&room) - bytes) / (SECONDS * PLAYERS as u64);
     let (after, ticks) = (room.stats(), SECONDS * 60);
     println!("{per_client} B/s per client, {} encodings", after.encodings - before.encodings);
-    assert!(per_client < 15_000, "{per_client} B/s");
     assert_eq!(after.snapshots - before.snapshots, ticks * PLAYERS as u64);
     assert_eq!(after.overflows, before.overflows, "every player is fresh in every snapshot");
     assert!(after.encodings - before.encodings <= 3 * ticks);
@@ -31,4 +42,5 @@ fn a_swarm_of_a_hundred_shares_its_encodings_and_stays_under_15_kb_a_second_each
         room.assert_in_step(index);
         assert_eq!(room.peers[index].core.entities().len(), PLAYERS);
     }
+    per_client
 }

@@ -6,7 +6,10 @@ use gavel_protocol::{CloseReason, PROTOCOL_VERSION};
 use gavel_server::core::{CoreConfig, ServerCore};
 use gavel_sim::World;
 
-use crate::harness::{Faults, Match, Pilot, game, ms, secs};
+use crate::{
+    harness::{Faults, Match, Pilot, game, ms, secs},
+    range::give_cast,
+};
 
 /// A client that never says hello by itself.
 fn silent(room: &mut Match) -> usize {
@@ -30,6 +33,34 @@ fn a_late_joiner_has_the_servers_view_roster_and_status() {
         assert!(client.roster().cloned().eq(world.roster()));
         assert_eq!(client.match_status(), Some(world.status()));
     }
+}
+
+#[test]
+fn a_late_joiner_sees_an_effect_that_began_before_it_came_and_sees_it_end() {
+    let mut room = Match::skirmish(
+        r#"
+        [effect.glow]
+        duration = 2
+        [ability.shine]
+        step = [{ target = "self", outcomes = [{ apply = "glow" }] }]
+        [class.monk]
+        abilities = ["shine"]
+        attributes = { health = 9, max_health = 9, mana = 0, max_mana = 0, stamina = 9, max_stamina = 9 }
+        "#,
+    );
+    let monk = room.choose(Some("monk"), false);
+    give_cast(&mut room, monk, "shine");
+    room.run(ms(500));
+    let late = room.choose(None, false);
+    let glows = |room: &Match| {
+        let (client, pawn) = (&room.peers[late].core, room.pawn(monk).id);
+        let glow = client.rules().unwrap().effects().id("glow").unwrap();
+        client.view().unwrap().get(pawn).unwrap().effects.contains(glow)
+    };
+    assert!(glows(&room));
+    room.assert_in_step(late);
+    room.run(secs(2));
+    assert!(!glows(&room));
 }
 
 #[test]

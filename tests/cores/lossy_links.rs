@@ -26,6 +26,16 @@ fn a_fight_on_bad_links_has_no_fault() {
 }
 
 #[test]
+fn bursts_of_loss_cost_no_command_and_no_fault() {
+    let mut room = Match::of("swarm");
+    room.connect(Pilot::Circle, Faults { delay: ms(75), loss: 0.05, ..Faults::default() });
+    room.link(0).burst = 3.0;
+    room.run(secs(30));
+    assert!(room.stats().late_commands > 0 && room.stats().expired_commands == 0);
+    room.assert_in_step(0);
+}
+
+#[test]
 fn entities_that_come_and_go_during_loss_leave_no_trace() {
     let mut room = Match::of("swarm");
     room.join(Pilot::idle());

@@ -2,6 +2,8 @@
 
 mod aim;
 mod bandwidth;
+mod bot_aim;
+mod budget;
 mod bursts;
 mod cheats;
 mod checksums;
@@ -17,6 +19,7 @@ mod interpolation;
 mod joining;
 mod junk;
 mod leaving;
+mod link_model;
 mod lossy_links;
 mod overflow;
 mod prediction;

@@ -7,6 +7,7 @@ mod choices;
 mod closes;
 mod demo;
 mod designer;
+mod impaired;
 mod manual;
 mod matches;
 mod offline;

@@ -47,13 +47,13 @@ impl Aim {
 
     /// The way to look to hit `target`, which can be seen `height` above its feet.
     pub fn direction(self, target: &EntityView, height: f32, senses: &Senses) -> Vec3 {
-        let Senses { rules, me, tick, .. } = *senses;
+        let Senses { rules, me, lag, .. } = *senses;
         let height = if self.at_feet { 0.0 } else { height };
         let way = to_metres(target.position) + Vec3::Y * height - me.eye(rules);
         let Some(Flight { speed, gravity, bounces }) = self.flight else { return way };
 
         let rate = rules.tick_rate();
-        let lead = (way.length() / speed + rate.seconds(me.clock().until(tick))).min(LONGEST_LEAD);
+        let lead = (way.length() / speed + rate.seconds(lag)).min(LONGEST_LEAD);
         let way = way + to_metres(target.velocity).with_y(0.0) * rate.hz() as f32 * lead;
         let level = way.with_y(0.0) * if bounces { SHORT_THROW } else { 1.0 };
         if gravity == 0.0 {

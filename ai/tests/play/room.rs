@@ -86,8 +86,15 @@ impl Room {
         for ((player, brain), me) in (0..).zip(&mut self.brains).zip(&known.characters) {
             let Some(me) = me else { continue };
             let (status, info) = (&known.status, &known.roster[player as usize]);
-            let senses =
-                Senses { rules: &self.rules, tick, me, entities: &known.entities, status, info };
+            let senses = Senses {
+                rules: &self.rules,
+                tick,
+                me,
+                entities: &known.entities,
+                lag: me.clock().until(tick),
+                status,
+                info,
+            };
             let decision = brain.think(&senses);
             let mut command = Command::new(tick, me.life(), decision.input);
             command.intents = decision.intents;

@@ -98,18 +98,21 @@ impl Bot {
         }
     }
 
+    /// It aims from where it will be at what the newest snapshot shows, and each command names
+    /// that snapshot's time, so the server judges a shot against what the bot saw.
     fn act(&mut self, client: &mut QuicClient) {
         let now = client.now();
         let core = client.core_mut();
         while let Some(tick) = core.due_command(now) {
             let decision =
-                match (core.rules(), core.character(), core.match_status(), core.player_info()) {
+                match (core.rules(), core.predicted(), core.match_status(), core.player_info()) {
                     (Some(rules), Some(me), Some(status), Some(info)) => {
                         self.brain.think(&Senses {
                             rules,
                             tick,
                             me,
                             entities: core.entities(),
+                            lag: core.projectile_lag(tick),
                             status,
                             info,
                         })

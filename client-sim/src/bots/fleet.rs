@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     ClientConfig, ClientCore,
+    link::Impairment,
     quic::{ConnectError, Dialer, Target},
 };
 
@@ -38,13 +39,37 @@ pub struct Plan {
     pub class: Option<String>,
     /// Each bot's own seed is derived from this.
     pub seed: u64,
+    /// What the link of each socket does to packets, in each direction.
+    pub impairment: Impairment,
     pub observer: Option<Observer>,
 }
 
 impl Plan {
     /// Bots that fight.
     pub fn new(target: Target, count: usize) -> Self {
-        Self { target, count, behavior: Behavior::Fight, class: None, seed: 0, observer: None }
+        Self {
+            target,
+            count,
+            behavior: Behavior::Fight,
+            class: None,
+            seed: 0,
+            impairment: Impairment::default(),
+            observer: None,
+        }
+    }
+
+    fn seed_of(&self, index: u32) -> u64 {
+        self.seed.rotate_left(32) ^ u64::from(index)
+    }
+
+    /// A plain socket unless there is something to impair.
+    fn socket(&self, dialer: &Dialer, index: u32) -> Result<Dialer, ConnectError> {
+        if self.impairment == Impairment::default() {
+            return dialer.on_new_socket();
+        }
+        let (dialer, link) = dialer.on_impaired_socket(self.seed_of(index))?;
+        link.impair(self.impairment, self.impairment);
+        Ok(dialer)
     }
 }
 
@@ -60,10 +85,10 @@ pub struct Bots {
 impl Bots {
     /// Must be called within a tokio runtime.
     pub fn start(mut plan: Plan) -> Result<Self, ConnectError> {
-        let mut dialers = vec![Dialer::new(plan.target)?];
-        while dialers.len() < plan.count.min(MAX_SOCKETS) {
-            dialers.push(dialers[0].on_new_socket()?);
-        }
+        let first = Dialer::new(plan.target.clone())?;
+        let sockets =
+            (0..).take(plan.count.min(MAX_SOCKETS)).map(|index| plan.socket(&first, index));
+        let dialers = sockets.collect::<Result<Vec<_>, _>>()?;
         let tallies: Vec<Arc<Mutex<Tally>>> = (0..plan.count).map(|_| Arc::default()).collect();
         let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
         let mut tasks = JoinSet::new();
@@ -72,7 +97,7 @@ impl Bots {
             config.class.clone_from(&plan.class);
             let bot = Bot {
                 config,
-                brain: Brain::new(plan.behavior, plan.seed.rotate_left(32) ^ u64::from(index)),
+                brain: Brain::new(plan.behavior, plan.seed_of(index)),
                 observer: plan.observer.take(),
                 tally: tally.clone(),
                 census: census.clone(),

@@ -68,6 +68,9 @@ pub struct Report {
     pub respawns: u64,
     pub pickups: u64,
     pub refusals: u64,
+    pub predicted_ticks: u64,
+    /// Times that the server's answer differed from the prediction.
+    pub corrections: u64,
     /// How many bots failed or dropped for each reason.
     pub reasons: BTreeMap<String, usize>,
 }
@@ -107,6 +110,8 @@ impl Report {
             report.decode_errors += tally.stats.decode_errors;
             report.state_checks += tally.stats.state_checks;
             report.state_mismatches += tally.stats.state_mismatches;
+            report.predicted_ticks += tally.stats.predicted_ticks;
+            report.corrections += tally.stats.corrections;
             report.kills += tally.kills;
             report.deaths += tally.deaths;
             report.respawns += tally.respawns;

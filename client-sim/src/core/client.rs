@@ -244,6 +244,12 @@ impl ClientCore {
         self.game.as_ref()?.uplink.lead()
     }
 
+    /// The ticks from [`Self::view`] to `tick` that a projectile's head start does not make up for.
+    pub fn projectile_lag(&self, tick: Tick) -> u32 {
+        let lag = self.view().map_or(0, |view| view.tick().until(tick));
+        lag.saturating_sub(self.rules().map_or(0, |rules| rules.projectile_lead()))
+    }
+
     fn playing(&self) -> Option<&Game> {
         self.game.as_ref().filter(|_| self.status == ClientStatus::Playing)
     }

@@ -1,20 +1,21 @@
 //! Making connections to one server.
 
 use std::{
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
     sync::Arc,
     time::Duration,
 };
 
-use gavel_protocol::{Close, CloseReason};
+use gavel_protocol::{Close, CloseReason, congestion::LossTolerant};
 use quinn::{
-    AckFrequencyConfig, ConnectionError, Endpoint, TransportConfig, TransportErrorCode, VarInt,
-    crypto::rustls::QuicClientConfig,
+    AckFrequencyConfig, ConnectionError, Endpoint, EndpointConfig, Runtime, TokioRuntime,
+    TransportConfig, TransportErrorCode, VarInt, crypto::rustls::QuicClientConfig,
 };
 use rustls::AlertDescription;
 use tokio::time::timeout;
 
-use super::{QuicClient, Trust, client::to_close};
+use super::{LinkControl, QuicClient, Trust, client::to_close, impaired::ImpairedSocket};
 use crate::ClientCore;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -94,6 +95,20 @@ impl Dialer {
         Ok(Self { endpoint: bind_towards(self.target.address)?, ..self.clone() })
     }
 
+    /// The same dialer, with a socket of its own behind a seeded link. The link is perfect until
+    /// the control says otherwise.
+    pub fn on_impaired_socket(&self, seed: u64) -> Result<(Self, LinkControl), ConnectError> {
+        let open = || -> io::Result<_> {
+            let real = UdpSocket::bind(local_towards(self.target.address))?;
+            let socket = Arc::new(ImpairedSocket::new(TokioRuntime.wrap_udp_socket(real)?, seed));
+            let (config, runtime) = (EndpointConfig::default(), Arc::new(TokioRuntime));
+            let endpoint =
+                Endpoint::new_with_abstract_socket(config, None, socket.clone(), runtime)?;
+            Ok((Self { endpoint, ..self.clone() }, LinkControl(socket)))
+        };
+        open().map_err(ConnectError::setup)
+    }
+
     /// Connects, and gives the connection to `core`, which then joins.
     pub async fn connect(&self, core: ClientCore) -> Result<QuicClient, ConnectError> {
         let connection = self.connect_bare().await?;
@@ -143,15 +158,19 @@ impl Dialer {
     }
 }
 
-/// A client of a server on loopback has no reason to be reachable from anywhere else.
 fn bind_towards(server: SocketAddr) -> Result<Endpoint, ConnectError> {
+    Endpoint::client(local_towards(server)).map_err(ConnectError::setup)
+}
+
+/// A client of a server on loopback has no reason to be reachable from anywhere else.
+fn local_towards(server: SocketAddr) -> SocketAddr {
     let local: IpAddr = match (server.is_ipv4(), server.ip().is_loopback()) {
         (true, true) => Ipv4Addr::LOCALHOST.into(),
         (true, false) => Ipv4Addr::UNSPECIFIED.into(),
         (false, true) => Ipv6Addr::LOCALHOST.into(),
         (false, false) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    Endpoint::client((local, 0).into()).map_err(ConnectError::setup)
+    (local, 0).into()
 }
 
 fn transport() -> TransportConfig {
@@ -166,6 +185,7 @@ fn transport() -> TransportConfig {
         .datagram_send_buffer_size(DATAGRAM_OUTBOX_BYTES)
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
         .initial_rtt(INITIAL_RTT)
+        .congestion_controller_factory(Arc::new(LossTolerant::default()))
         .ack_frequency_config(Some(acks));
     transport
 }

@@ -2,8 +2,10 @@
 
 mod client;
 mod dialer;
+mod impaired;
 mod trust;
 
 pub use client::QuicClient;
 pub use dialer::{ConnectError, Dialer, Target};
+pub use impaired::LinkControl;
 pub use trust::Trust;

@@ -11,6 +11,8 @@ pub struct CoreConfig {
     pub max_players: usize,
     /// Snapshots per second, from 1 up to the tick rate. `None` is the tick rate.
     pub send_rate: Option<u32>,
+    /// Bytes of snapshots a second for each client. Events are not counted, as none may be left out.
+    pub snapshot_budget: u32,
     /// Connections that have yet to say hello. One more closes the oldest.
     pub max_greeting: usize,
     /// From connecting to saying hello.
@@ -29,6 +31,7 @@ impl Default for CoreConfig {
         Self {
             max_players: 32,
             send_rate: None,
+            snapshot_budget: Self::DEFAULT_SNAPSHOT_BUDGET,
             max_greeting: 1024,
             hello_timeout: Duration::from_secs(5),
             load_timeout: Duration::from_secs(60),
@@ -40,6 +43,8 @@ impl Default for CoreConfig {
 }
 
 impl CoreConfig {
+    pub const DEFAULT_SNAPSHOT_BUDGET: u32 = 64_000;
+
     pub(super) fn checked_send_rate(&self, tick_rate: TickRate) -> Result<u32, CoreError> {
         let tick_rate = tick_rate.hz();
         match self.send_rate.unwrap_or(tick_rate) {

@@ -11,6 +11,7 @@ mod inspections;
 mod interest;
 mod lobby;
 mod outbox;
+mod pacing;
 mod replication;
 mod room;
 mod session;

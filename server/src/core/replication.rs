@@ -124,18 +124,22 @@ impl Replication {
             let me = world.character(player);
             let knows = |id| self.views.as_ref().is_none_or(|views| views.knows(player, id));
             world.owner_state_knowing(player, knows, &mut self.owner_state);
+            let Some(allowance) = session.pacing.allowance(self.owner_state.len(), stats) else {
+                continue;
+            };
             let outgoing = Outgoing {
                 view,
                 owner_state: &self.owner_state,
                 receipt: session.inputs.receipt(),
                 with_checksum,
-                max_bytes: transport.max_datagram(connection),
+                max_bytes: transport.max_datagram(connection).min(allowance),
                 weight: &|entity| weight(player, me, entity),
             };
             let sent = session.snapshots.encode(&outgoing, &mut self.shared, &mut self.datagram);
             stats.overflows += u64::from(!sent.is_some_and(|sent| sent.complete));
             if let Some(sent) = sent {
                 transport.send_datagram(connection, &self.datagram);
+                session.pacing.sent(world.tick(), self.datagram.len());
                 session.ticks_since_snapshot = 0;
                 stats.snapshots += 1;
                 stats.deferred_changes += sent.deferred as u64;

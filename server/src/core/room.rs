@@ -18,6 +18,7 @@ use super::{
     interest::Views,
     lobby::Lobby,
     outbox::Outbox,
+    pacing::Pacing,
     replication::Replication,
     session::{Fault, Session},
 };
@@ -277,7 +278,8 @@ impl ServerCore {
         welcome.status = self.world.status().clone();
 
         let outbox = Outbox::new(Arc::clone(&self.game_frame));
-        self.sessions.insert(connection, Session::new(&welcome, conduct, outbox));
+        let pacing = Pacing::new(self.config.snapshot_budget, self.rate, welcome.send_rate);
+        self.sessions.insert(connection, Session::new(&welcome, conduct, pacing, outbox));
         // The team is left to the world: a client that could name one could stack it.
         let mut join = Join::new(welcome.player, hello.name);
         (join.class, join.spectator) = (class, hello.spectator);

@@ -11,6 +11,7 @@ use super::{
     conduct::Conduct,
     inputs::{Arrival, InputBuffer, InputFault},
     outbox::Outbox,
+    pacing::Pacing,
 };
 
 /// What is wrong with a datagram.
@@ -32,6 +33,7 @@ pub(super) struct Session {
     pub conduct: Conduct,
     pub inputs: InputBuffer,
     pub snapshots: SnapshotSender,
+    pub pacing: Pacing,
     pub outbox: Outbox,
     /// Set by its first datagram. Snapshots sent sooner would only hold up the game's download.
     pub loaded: bool,
@@ -41,13 +43,14 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(welcome: &Welcome, conduct: Conduct, mut outbox: Outbox) -> Self {
+    pub fn new(welcome: &Welcome, conduct: Conduct, pacing: Pacing, mut outbox: Outbox) -> Self {
         welcome.write_frame(&mut outbox.frames);
         Self {
             player: welcome.player,
             conduct,
             inputs: InputBuffer::new(welcome.next_intent),
             snapshots: SnapshotSender::new(welcome.epoch),
+            pacing,
             outbox,
             loaded: false,
             quiet_ticks: 0,
@@ -63,6 +66,9 @@ impl Session {
     ) -> Result<(), Fault> {
         let baseline = self.snapshots.baseline();
         self.snapshots.acknowledge(packet.snapshot_ack)?;
+        if let Some(tick) = self.snapshots.baseline() {
+            self.pacing.acknowledge(tick, arrival.tick, stats);
+        }
         self.inputs.receive(packet, arrival, stats)?;
         if !self.loaded || self.snapshots.baseline().is_some_and(|now| Some(now) != baseline) {
             self.quiet_ticks = 0;
@@ -73,6 +79,7 @@ impl Session {
 
     /// Lets a tick pass, and says whether the client has outstayed a limit.
     pub fn tick(&mut self, config: &CoreConfig, load_ticks: u32) -> Result<(), Close> {
+        self.pacing.tick();
         self.quiet_ticks = self.quiet_ticks.saturating_add(1);
         self.ticks_since_snapshot = self.ticks_since_snapshot.saturating_add(1);
         if self.outbox.frames.len() > config.max_backlog {

@@ -28,6 +28,12 @@ pub struct CoreStats {
     pub clamped_views: u64,
     pub intents: u64,
     pub snapshots: u64,
+    /// Snapshots not made because the client's budget was spent.
+    pub snapshots_over_budget: u64,
+    /// Snapshots not made because the client's link was congested.
+    pub snapshots_backed_off: u64,
+    /// Times that a client's link was found congested, having been clear.
+    pub back_offs: u64,
     /// Whole-view deltas encoded. The fewer per snapshot, the more clients share.
     pub encodings: u64,
     /// Snapshots that did not hold the whole view, or could not be sent at all.

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use gavel_protocol::ALPN;
+use gavel_protocol::{ALPN, congestion::LossTolerant};
 use quinn::{
     AckFrequencyConfig, Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
     crypto::rustls::QuicServerConfig,
@@ -84,6 +84,7 @@ fn transport(limits: &Limits) -> TransportConfig {
         .max_idle_timeout(Some(limits.idle_timeout.try_into().unwrap_or(VarInt::MAX.into())))
         .keep_alive_interval(Some(limits.idle_timeout / 4))
         .initial_rtt(INITIAL_RTT)
+        .congestion_controller_factory(Arc::new(LossTolerant::default()))
         .ack_frequency_config(Some(acks));
     transport
 }

@@ -3,15 +3,12 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use gavel_client_sim::ClientCore;
+use gavel_client_sim::{
+    ClientCore,
+    link::{Impairment, Lane, Throttle},
+};
 use gavel_protocol::Close;
 use gavel_server::core::{ConnectionId, ServerCore, Transport};
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64Mcg;
-
-/// Datagrams that wait for a throttled link, or for a reader. One more drops the oldest.
-const SEND_QUEUE_BYTES: usize = 2048;
-const RECEIVE_QUEUE_DATAGRAMS: usize = 1024;
 
 /// What a link does to packets, in each direction.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,17 +20,13 @@ pub struct Faults {
     pub duplicates: f64,
 }
 
-/// Packets on their way, in order of arrival.
+/// Stream bytes on their way, in order.
 #[derive(Default)]
-struct Lane(VecDeque<(Duration, Vec<u8>)>);
+struct Stream(VecDeque<(Duration, Vec<u8>)>);
 
-impl Lane {
+impl Stream {
     fn push(&mut self, at: Duration, bytes: &[u8]) {
-        self.0.insert(self.0.partition_point(|(other, _)| *other <= at), (at, bytes.to_vec()));
-    }
-
-    fn push_in_order(&mut self, at: Duration, bytes: &[u8]) {
-        self.push(self.0.back().map_or(at, |(last, _)| at.max(*last)), bytes);
+        self.0.push_back((at, bytes.to_vec()));
     }
 
     fn pop(&mut self, now: Duration) -> Option<Vec<u8>> {
@@ -43,6 +36,8 @@ impl Lane {
 
 pub struct Link {
     pub faults: Faults,
+    /// The mean length of a run of lost datagrams.
+    pub burst: f64,
     /// Datagrams are lost, and streams wait.
     pub blackout: bool,
     /// The client's datagrams wait, to arrive all at once.
@@ -55,19 +50,17 @@ pub struct Link {
     /// Every close that the server asked for.
     pub closes: Vec<Close>,
     unread: usize,
-    send_queue: VecDeque<Vec<u8>>,
-    busy_until: Duration,
     up: Lane,
     down: Lane,
-    stream_up: Lane,
-    stream_down: Lane,
-    rng: Pcg64Mcg,
+    stream_up: Stream,
+    stream_down: Stream,
 }
 
 impl Link {
     pub(super) fn new(seed: u64, faults: Faults) -> Self {
         Self {
             faults,
+            burst: 1.0,
             blackout: false,
             uplink_held: false,
             throttle: None,
@@ -75,24 +68,20 @@ impl Link {
             window: 16 << 10,
             closes: Vec::new(),
             unread: 0,
-            send_queue: VecDeque::new(),
-            busy_until: Duration::ZERO,
-            up: Lane::default(),
-            down: Lane::default(),
-            stream_up: Lane::default(),
-            stream_down: Lane::default(),
-            rng: Pcg64Mcg::seed_from_u64(seed),
+            up: Lane::new(seed),
+            down: Lane::new(!seed),
+            stream_up: Stream::default(),
+            stream_down: Stream::default(),
         }
     }
 
     pub fn send_datagram_up(&mut self, datagram: &[u8], now: Duration) {
-        for at in self.arrivals(now) {
-            self.up.push(at, datagram);
-        }
+        self.transmit(now);
+        self.up.send(datagram.to_vec(), now);
     }
 
     pub fn send_stream_up(&mut self, bytes: &[u8], now: Duration) {
-        self.stream_up.push_in_order(now + self.faults.delay, bytes);
+        self.stream_up.push(now + self.faults.delay, bytes);
     }
 
     pub(super) fn deliver_up(&mut self, id: ConnectionId, server: &mut ServerCore, now: Duration) {
@@ -102,24 +91,21 @@ impl Link {
             server.handle_stream(id, &bytes);
         }
         while !self.uplink_held
-            && let Some(datagram) = self.up.pop(now)
+            && let Some(datagram) = self.up.receive(now)
         {
             server.handle_datagram(id, &datagram, now);
         }
     }
 
-    /// Moves queued datagrams onto the wire, as fast as the throttle allows.
+    /// Passes on to the lanes whatever a test has changed.
     pub(super) fn transmit(&mut self, now: Duration) {
-        while self.busy_until <= now
-            && let Some(datagram) = self.send_queue.pop_front()
-        {
-            let takes = |rate| Duration::from_secs(datagram.len() as u64) / rate;
-            self.busy_until = now + self.throttle.map_or(Duration::ZERO, takes);
-            for at in self.arrivals(self.busy_until) {
-                self.down.push(at, &datagram);
-            }
-            self.down.0.drain(..self.down.0.len().saturating_sub(RECEIVE_QUEUE_DATAGRAMS));
-        }
+        let mut it = Impairment::default();
+        Faults { delay: it.delay, jitter: it.jitter, loss: it.loss, duplicates: it.duplicates } =
+            self.faults;
+        (it.burst, it.blackout) = (self.burst, self.blackout);
+        self.up.impair(it, now);
+        it.throttle = self.throttle.map(Throttle::new);
+        self.down.impair(it, now);
     }
 
     /// Returns whether anything arrived. The client's clock reads `local`.
@@ -129,15 +115,17 @@ impl Link {
         now: Duration,
         local: Duration,
     ) -> bool {
-        let waiting = self.stream_down.0.len() + self.down.0.len();
+        let mut arrived = false;
         while !self.blackout
             && let Some(bytes) = self.stream_down.pop(now)
         {
             self.unread -= bytes.len();
             client.handle_stream(&bytes, local);
+            arrived = true;
         }
-        while let Some(datagram) = self.down.pop(now) {
+        while let Some(datagram) = self.down.receive(now) {
             client.handle_datagram(&datagram, local);
+            arrived = true;
         }
         if let Some(close) = self.closes.first() {
             client.handle_close(Close::from_wire(
@@ -145,14 +133,7 @@ impl Link {
                 close.detail.as_bytes(),
             ));
         }
-        waiting > self.stream_down.0.len() + self.down.0.len()
-    }
-
-    fn arrivals(&mut self, now: Duration) -> Vec<Duration> {
-        let Faults { delay, jitter, loss, duplicates } = self.faults;
-        let lost = self.blackout || self.rng.random_bool(loss);
-        let copies = if lost { 0 } else { 1 + u8::from(self.rng.random_bool(duplicates)) };
-        (0..copies).map(|_| now + delay + jitter.mul_f64(self.rng.random())).collect()
+        arrived
     }
 }
 
@@ -175,11 +156,8 @@ impl Transport for Links {
     fn send_datagram(&mut self, id: ConnectionId, datagram: &[u8]) {
         let link = &mut self.all[id.0 as usize];
         assert!(datagram.len() <= link.max_datagram && link.closes.is_empty());
-        link.send_queue.push_back(datagram.to_vec());
-        while link.send_queue.iter().map(Vec::len).sum::<usize>() > SEND_QUEUE_BYTES {
-            link.send_queue.pop_front();
-        }
         link.transmit(self.now);
+        link.down.send(datagram.to_vec(), self.now);
     }
 
     fn write_stream(&mut self, id: ConnectionId, bytes: &[u8]) -> usize {
@@ -187,7 +165,7 @@ impl Transport for Links {
         let taken = bytes.len().min(link.window.saturating_sub(link.unread));
         if taken > 0 {
             link.unread += taken;
-            link.stream_down.push_in_order(self.now + link.faults.delay, &bytes[..taken]);
+            link.stream_down.push(self.now + link.faults.delay, &bytes[..taken]);
         }
         taken
     }

@@ -48,6 +48,7 @@ impl Pilot {
                     tick,
                     me,
                     entities: client.entities(),
+                    lag: client.projectile_lag(tick),
                     status,
                     info,
                 });
