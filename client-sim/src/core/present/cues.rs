@@ -187,6 +187,13 @@ impl Cues {
             self.played.pop_front();
         }
         self.played.push_back(played);
+        // A loss can hide the end of one run until the next has begun.
+        if let Event::AbilityStarted { who, ability } = event
+            && self.running.contains(&ability)
+        {
+            let reason = EndReason::Interrupted;
+            self.waiting.push_back((None, Event::AbilityEnded { who, ability, reason }));
+        }
         self.waiting.push_back((None, event));
         match key {
             Key::Started(ability) if !self.running.contains(&ability) => self.running.push(ability),
