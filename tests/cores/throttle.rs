@@ -106,3 +106,22 @@ fn a_blackout_while_backed_off_is_no_deadlock() {
     room.run(ms(1500));
     assert_eq!(snapshots_in_a_second(&mut room), 60);
 }
+
+#[test]
+fn a_link_with_jitter_and_loss_regains_the_full_rate_too() {
+    let waits = [0, 1, 2, 3].map(|round| {
+        let mut room = crowd(10, Faults { jitter: ms(20), loss: 0.05, ..one_way(75) });
+        room.link(0).throttle = Some(2000);
+        room.run(ms(4000 + 300 * round));
+        room.link(0).throttle = None;
+        let (freed, mut skipped, mut last_skip) = (room.now, 0, room.now);
+        room.watch(secs(8), |room| {
+            if std::mem::replace(&mut skipped, room.stats().snapshots_backed_off) < skipped {
+                last_skip = room.now;
+            }
+        });
+        last_skip - freed
+    });
+    println!("the full rate came back after {waits:?}");
+    assert!(waits.iter().all(|&wait| wait <= secs(1)));
+}
