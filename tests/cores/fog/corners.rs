@@ -5,16 +5,16 @@ use std::{
     rc::Rc,
 };
 
-use gavel_protocol::{Buttons, PlayerId, to_metres};
+use gavel_protocol::{Buttons, PlayerId, TeamId, to_metres};
 use gavel_server::core::CoreConfig;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{facing, room_with};
+use super::{SPAWNS, facing, room_with, seated, shows};
 use crate::{
-    harness::{Pilot, ms, secs},
-    range::bad_link,
+    harness::{Match, Pilot, ms, secs},
+    range::{bad_link, give_cast},
 };
 
 const PLAYERS: usize = 20;
@@ -125,4 +125,92 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
         leads[leads.len() / 2].unwrap(),
     );
     assert!(leads.len() >= 1000 && counts.iter().all(|&count| count >= 200));
+}
+
+/// One of `class` this far behind the corner, who faces it, and a soldier well behind its other face.
+fn at_the_corner(class: &str, behind: f32) -> Match {
+    let level = format!(
+        "box = [{{ min = [-60, 0, -60], max = [0, 9, 0] }}]
+        spawn = [{{ at = [-{behind}, 0, 1], team = 'red' }}, {{ at = [1, 0, -20], team = 'blue' }}]"
+    );
+    seated("", &level, &[class, "soldier"])
+}
+
+#[test]
+fn a_dash_from_rest_round_a_corner_is_drawn_in_time_by_both() {
+    let mut late = Vec::new();
+    let starts = (0..15).map(|step| 2.5 + step as f32 / 4.0);
+    for (class, ability, behind) in
+        starts.flat_map(|behind| [("dasher", "dash", behind), ("pouncer", "pounce", behind)])
+    {
+        let mut room = at_the_corner(class, behind);
+        let seats: [Rc<Seat>; 2] = Default::default();
+        for (peer, seat) in room.peers.iter_mut().zip(&seats) {
+            (peer.pilot, peer.frame_time) = (pilot(Rc::clone(seat)), ms(16));
+        }
+        room.run(ms(500));
+        let half_width =
+            room.server.world().game().rules().body_size(&room.pawn(0)).unwrap().x / 2.0;
+        give_cast(&mut room, 0, ability);
+        for (viewer, seat) in seats.iter().enumerate() {
+            let body = |room: &Match| to_metres(room.pawn(1 - viewer).position).xz();
+            room.run_until(secs(1), |room| is_visible(seat.eye.get(), body(room), half_width));
+            if !seat.drawn.borrow().contains(&room.pawn(1 - viewer).player.unwrap()) {
+                late.push((ability, behind, viewer));
+            }
+        }
+    }
+    assert_eq!(late, []);
+}
+
+#[test]
+fn a_dash_widens_the_look_ahead_only_while_it_is_ready() {
+    let mut room = at_the_corner("dasher", 3.5);
+    assert!(shows(&room, 0, 1));
+    room.peers[0].pilot = Pilot::Hold(facing(Vec3::NEG_Z));
+    room.run(ms(200));
+    give_cast(&mut room, 0, "dash");
+    room.run(secs(2));
+    assert!(!shows(&room, 0, 1), "it dashed into the wall, and is cooling down");
+    room.run(secs(2));
+    assert!(shows(&room, 0, 1));
+}
+
+#[test]
+fn a_leap_from_rest_over_a_wall_finds_the_enemy_drawn() {
+    let level = ["box = [{ min = [-4.5, 0, -60], max = [-4, 3.5, 60] }]\n", SPAWNS].concat();
+    assert!(!shows(&seated("", &level, &["soldier"; 2]), 0, 1), "a jump does not clear it");
+    let mut room = seated("", &level, &["leaper", "soldier"]);
+    let seen = Rc::new(Cell::new(None));
+    let first_sight = Rc::clone(&seen);
+    room.peers[0].frame_time = ms(16);
+    room.peers[0].pilot = Pilot::render(move |frame, _| {
+        if first_sight.get().is_none() && frame.camera.is_some_and(|it| it.eye.y > 3.8) {
+            let mut teams = frame.entities.iter().map(|it| it.state.team);
+            first_sight.set(Some(teams.any(|team| team == Some(TeamId(1)))));
+        }
+        facing(Vec3::X)
+    });
+    room.run(ms(500));
+    give_cast(&mut room, 0, "leap");
+    room.run(secs(1));
+    assert_eq!(seen.get(), Some(true));
+}
+
+/// The end of a dash can lie past an opening that a sprint would stop in.
+#[test]
+fn a_ready_dash_hides_nothing_that_a_sprint_would_show() {
+    let mut shown = 0;
+    for aside in 1..6 {
+        let level = format!(
+            "box = [{{ min = [-4, 0, -60], max = [-3, 9, 0] }}, {{ min = [-4, 0, 1.5], max = [-3, 9, 60] }}]
+            spawn = [{{ at = [-5, 0, -{}], team = 'red' }}, {{ at = [30, 0, 1], team = 'blue' }}]",
+            aside as f32 / 2.0
+        );
+        if shows(&seated("", &level, &["soldier"; 2]), 0, 1) {
+            shown += 1;
+            assert!(shows(&seated("", &level, &["dasher", "soldier"]), 0, 1), "{aside}");
+        }
+    }
+    assert!(shown >= 2);
 }

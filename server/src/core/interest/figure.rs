@@ -3,10 +3,10 @@
 use std::{cell::OnceCell, f32::consts::FRAC_1_SQRT_2};
 
 use gavel_protocol::{AreaId, ClassId, EntityKind, EntityView, to_metres};
-use gavel_sim::{Rules, defs::ClassDef};
+use gavel_sim::{World, defs::ClassDef};
 use glam::Vec3;
 
-use super::obstacles::Obstacles;
+use super::{burst::Burst, obstacles::Obstacles};
 
 /// The furthest ahead that anything is looked for, whatever round trip a client feigns.
 pub(super) const MAX_LOOK_AHEAD_SECONDS: f32 = 0.4;
@@ -44,6 +44,7 @@ pub(super) struct Figure<'a> {
     velocity: Vec3,
     /// Of a living character, which may set off in any direction.
     mover: Option<&'a ClassDef>,
+    pub burst: Burst,
     /// Found only if a plain look fails, and then once for all viewers.
     freedom: OnceCell<Freedom>,
 }
@@ -67,7 +68,8 @@ pub(super) struct Reach {
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(entity: &EntityView, rules: &'a Rules) -> Self {
+    pub fn new(entity: &EntityView, world: &'a World) -> Self {
+        let rules = world.game().rules();
         let area =
             rules.areas().get(AreaId(entity.def)).filter(|_| entity.kind == EntityKind::Area);
         let (height, half_width) = match rules.body_size(entity) {
@@ -76,6 +78,7 @@ impl<'a> Figure<'a> {
             None => (THING_HEIGHT, 0.0),
         };
         let is_mover = entity.kind == EntityKind::Character && entity.health > 0;
+        let character = entity.player.filter(|_| is_mover).and_then(|it| world.character(it));
         Self {
             feet: to_metres(entity.position),
             height,
@@ -83,6 +86,7 @@ impl<'a> Figure<'a> {
             radius: area.map_or(0.0, |area| area.radius),
             velocity: to_metres(entity.velocity) * rules.tick_rate().hz() as f32,
             mover: rules.classes().get(ClassId(entity.def)).filter(|_| is_mover),
+            burst: character.map(|it| Burst::of(it, rules)).unwrap_or_default(),
             freedom: OnceCell::new(),
         }
     }
@@ -100,11 +104,11 @@ impl<'a> Figure<'a> {
         self.is_mover() || self.radius > 0.0
     }
 
-    pub fn reach(&self, obstacles: &Obstacles, side: Vec3, seconds: f32) -> Reach {
+    pub fn reach(&self, obstacles: &Obstacles, side: Vec3, seconds: f32, burst: Burst) -> Reach {
         let freedom = self.freedom.get_or_init(|| self.find_freedom(obstacles));
         let mut sideways = [Vec3::ZERO; 2];
         for (&heading, [first, second]) in HEADINGS.iter().zip(freedom.ways) {
-            let run = self.run(heading, seconds);
+            let run = self.run(heading, seconds, burst);
             let offset = first.clamp_length_max(run)
                 + second.clamp_length_max((run - first.length()).max(0.0));
             if offset.dot(side) < sideways[0].dot(side) {
@@ -115,22 +119,23 @@ impl<'a> Figure<'a> {
         }
         Reach {
             sideways,
-            upward: Vec3::Y * self.rise(seconds).min(freedom.headroom),
+            upward: Vec3::Y * self.rise(seconds, burst).min(freedom.headroom),
             onward: freedom.onward.clamp_length_max(self.velocity.length() * seconds),
         }
     }
 
-    fn rise(&self, seconds: f32) -> f32 {
+    fn rise(&self, seconds: f32, burst: Burst) -> f32 {
         self.mover.map_or(0.0, |class| {
             let climb = class.jump_rise(seconds).max(self.velocity.y * seconds);
-            class.height(false) - self.height + climb
+            class.height(false) - self.height + climb + burst.up * seconds
         })
     }
 
-    fn run(&self, heading: Vec3, seconds: f32) -> f32 {
+    fn run(&self, heading: Vec3, seconds: f32, burst: Burst) -> f32 {
         self.mover.map_or(self.radius, |class| {
             let speed = class.gait.sprint_speed.max(class.gait.walk_speed);
-            speed.max(self.velocity.dot(heading)) * seconds * BETWEEN_HEADINGS
+            let speed = speed.max(self.velocity.dot(heading));
+            (speed * seconds + burst.gain(speed, seconds)) * BETWEEN_HEADINGS
         })
     }
 
@@ -140,13 +145,14 @@ impl<'a> Figure<'a> {
         let centre = self.at_height(1.0 - SWEPT_SHARE / 2.0);
         let travel = |wish| obstacles.travel(half, centre, wish);
         let ways = HEADINGS.map(|heading| {
-            let (first, slide) = travel(heading * self.run(heading, MAX_LOOK_AHEAD_SECONDS));
+            let (first, slide) =
+                travel(heading * self.run(heading, MAX_LOOK_AHEAD_SECONDS, self.burst));
             let slide = if self.is_mover() { slide } else { Vec3::ZERO };
             [first, obstacles.travel(half, centre + first, slide).0]
         });
         Freedom {
             ways,
-            headroom: travel(Vec3::Y * self.rise(MAX_LOOK_AHEAD_SECONDS)).0.y,
+            headroom: travel(Vec3::Y * self.rise(MAX_LOOK_AHEAD_SECONDS, self.burst)).0.y,
             onward: travel(self.velocity * MAX_LOOK_AHEAD_SECONDS).0,
         }
     }

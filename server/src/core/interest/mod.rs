@@ -1,5 +1,6 @@
 //! Decides what each client may know.
 
+mod burst;
 mod censor;
 mod delay;
 mod figure;

@@ -29,7 +29,7 @@ impl<'a> Scene<'a> {
     pub fn new(world: &'a World, before: &View) -> Self {
         let (rules, settings) = (world.game().rules(), world.game().interest());
         let subjects = world.subjects();
-        let figures: Vec<_> = subjects.iter().map(|it| Figure::new(&it.view, rules)).collect();
+        let figures: Vec<_> = subjects.iter().map(|it| Figure::new(&it.view, world)).collect();
         let (mut always, mut distant, mut fogged) = (Vec::new(), Vec::new(), Vec::new());
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
         let mut by_team = BTreeMap::<_, Vec<_>>::new();

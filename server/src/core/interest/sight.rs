@@ -6,12 +6,13 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::{
+    burst::Burst,
     figure::{Figure, MAX_LOOK_AHEAD_SECONDS, MAX_SWEEPS},
     obstacles::Obstacles,
 };
 
 /// The most that one [`search`] casts.
-pub(super) const MAX_SEARCH_CASTS: usize = 18 + 2 * MAX_SWEEPS;
+pub(super) const MAX_SEARCH_CASTS: usize = 2 * 18 + 2 * MAX_SWEEPS;
 
 /// Shares of a body's height.
 pub(super) const EYE: f32 = 0.9;
@@ -52,14 +53,27 @@ pub(super) fn search(
     target: &Figure,
     ahead: LookAhead,
 ) -> bool {
+    // A dash can end past an opening that a sprint stops in, so both are tried.
+    let (plain, bursts) = ([Burst::default(); 2], [viewer.burst, target.burst]);
+    let finds = |bursts| search_with(obstacles, viewer, target, ahead, bursts);
+    finds(plain) || bursts != plain && finds(bursts)
+}
+
+fn search_with(
+    obstacles: &Obstacles,
+    viewer: &Figure,
+    target: &Figure,
+    ahead: LookAhead,
+    [my_burst, their_burst]: [Burst; 2],
+) -> bool {
     let (eye, top) = (viewer.at_height(EYE), target.at_height(TOP));
     let any_clear = |from: &[Vec3], to: &[Vec3]| {
         let mut lines = from.iter().flat_map(|&from| to.iter().map(move |&to| (from, to)));
         lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to))
     };
     let side = (top - eye).cross(Vec3::Y).normalize_or(Vec3::X);
-    let mine = viewer.reach(obstacles, side, ahead.viewer);
-    let theirs = target.reach(obstacles, side, ahead.target);
+    let mine = viewer.reach(obstacles, side, ahead.viewer, my_burst);
+    let theirs = target.reach(obstacles, side, ahead.target, their_burst);
     let [left, right] = mine.sideways.map(|offset| eye + offset);
     let (raised, onward) = (eye + mine.upward, eye + mine.onward);
     if any_clear(&[left, right, raised], &[top]) || any_clear(&[onward], &[top + theirs.onward]) {
