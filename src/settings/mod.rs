@@ -19,6 +19,8 @@ const MAX_CONNECTIONS: u64 = 1 << 20;
 const MAX_TIMEOUT_SECS: u64 = 3600;
 /// The least still pays for a few of the largest snapshots a second, which keeps a client playing.
 const SNAPSHOT_BUDGETS: RangeInclusive<u64> = 4000..=1_000_000;
+/// A quarter is kept for looking ahead, and at the least it still pays for a whole search.
+const SIGHT_RAYS: RangeInclusive<u64> = 512..=1 << 24;
 
 #[derive(clap::Parser)]
 pub(crate) struct Settings {
@@ -65,6 +67,11 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_MAX_PLAYERS", value_name = "N", default_value_t = 32)]
     #[arg(value_parser = one_to::<usize>(MAX_PLAYERS))]
     max_players: usize,
+    /// Rays and sweeps that a tick may cast to find who sees what
+    #[arg(long, env = "GAVEL_SIGHT_RAYS", value_name = "N")]
+    #[arg(default_value_t = CoreConfig::DEFAULT_SIGHT_RAYS)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(SIGHT_RAYS))]
+    sight_rays: usize,
     /// Seeds the world [default: random]
     #[arg(long, env = "GAVEL_SEED", value_name = "N", hide_env_values = true)]
     seed: Option<u64>,
@@ -102,6 +109,7 @@ impl Settings {
         config.http = self.http;
         config.seed = self.seed;
         config.room.max_players = self.max_players;
+        config.room.sight_rays = self.sight_rays;
         config.room.send_rate = self.send_rate;
         config.room.snapshot_budget = self.snapshot_budget;
         config.limits.connections = self.max_connections;
@@ -142,5 +150,14 @@ mod tests {
             assert_eq!(setting.get_long().unwrap(), key.replace('_', "-"));
             assert_eq!(setting.get_env().unwrap(), &*format!("GAVEL_{}", key.to_uppercase()));
         }
+    }
+
+    #[test]
+    fn the_ray_budget_reaches_the_room() {
+        let parse =
+            |rays| <Settings as clap::Parser>::try_parse_from(["serve", "--sight-rays", rays]);
+        let config = parse("512").unwrap().server_config().ok().unwrap();
+        assert_eq!(config.room.sight_rays, 512);
+        assert!(parse("511").is_err() && parse("16777217").is_err());
     }
 }

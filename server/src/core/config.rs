@@ -35,7 +35,7 @@ impl Default for CoreConfig {
             max_greeting: 1024,
             hello_timeout: Duration::from_secs(5),
             load_timeout: Duration::from_secs(60),
-            sight_rays: 32_768,
+            sight_rays: Self::DEFAULT_SIGHT_RAYS,
             max_backlog: 256 << 10,
             epoch: Epoch::default(),
         }
@@ -44,6 +44,7 @@ impl Default for CoreConfig {
 
 impl CoreConfig {
     pub const DEFAULT_SNAPSHOT_BUDGET: u32 = 64_000;
+    pub const DEFAULT_SIGHT_RAYS: usize = 32_768;
 
     pub(super) fn checked_send_rate(&self, tick_rate: TickRate) -> Result<u32, CoreError> {
         let tick_rate = tick_rate.hz();
