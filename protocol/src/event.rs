@@ -4,8 +4,8 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AbilityId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, IntentSeq, Life,
-    MatchStatus, PickupId, PlayerId, PlayerInfo, Refusal, WeaponId,
+    AbilityId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, FlagId, IntentSeq, ItemId,
+    Life, MatchStatus, PickupId, PlayerId, PlayerInfo, PropId, Refusal, WeaponId,
 };
 
 /// A character as an event names it. The entity may be gone by the time the event is read.
@@ -33,6 +33,8 @@ pub enum Cause {
     Mode,
     /// An operator's or a test's order.
     Directive,
+    Prop(PropId),
+    Item(ItemId),
 }
 
 /// Why an ability ended.
@@ -158,6 +160,20 @@ pub enum Event {
         cue: CueId,
         at: IVec3,
         on: Option<Actor>,
+    },
+    /// Flags, props and all that players have gathered are as when a match begins.
+    Reset,
+    /// A flag of the room, or with `of` a personal one, has a new value.
+    FlagChanged {
+        flag: FlagId,
+        value: i32,
+        of: Option<Actor>,
+    },
+    /// `count` is how many are held now.
+    ItemsChanged {
+        who: Actor,
+        item: ItemId,
+        count: u16,
     },
     /// Something out of sight was loud, within some metres of `near`.
     Heard {

@@ -83,12 +83,20 @@ def_ids! {
     DamageTypeId,
     /// An effect.
     EffectId,
+    /// A flag or counter.
+    FlagId,
+    /// A kind of item.
+    ItemId,
     /// A phase of the match, such as `InGame`.
     PhaseId,
     /// A kind of pickup.
     PickupId,
     /// A kind of projectile.
     ProjectileId,
+    /// A prop.
+    PropId,
+    /// One of a prop's states.
+    PropStateId,
     /// A class of weapon slot.
     SlotId,
     /// A character state, such as `Crouching`.

@@ -81,6 +81,8 @@ pub struct Intent {
     /// Which one, where the action needs it: an ability's id, for instance.
     pub subject: u16,
     pub target: Option<EntityId>,
+    /// A second number, for the few actions that need one: a puzzle's answer, for instance.
+    pub detail: u32,
 }
 
 impl Intent {
@@ -91,6 +93,11 @@ impl Intent {
     #[must_use]
     pub fn with_subject(self, subject: u16) -> Self {
         Self { subject, ..self }
+    }
+
+    #[must_use]
+    pub fn with_detail(self, detail: u32) -> Self {
+        Self { detail, ..self }
     }
 
     #[must_use]

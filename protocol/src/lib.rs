@@ -11,6 +11,7 @@ mod event;
 mod id;
 mod input;
 mod packet;
+mod phrase;
 mod refusal;
 mod roster;
 mod set;
@@ -26,13 +27,10 @@ pub use bits::Malformed;
 pub use close::{Close, CloseReason};
 pub use epoch::Epoch;
 pub use event::{Actor, Cause, EndReason, Event, SoundKind, WeaponResult};
-pub use id::{
-    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, DefId, EffectId,
-    EntityId, IntentSeq, Life, PhaseId, PickupId, PlayerId, ProjectileId, SlotId, StateId, TagId,
-    TeamId, WeaponId,
-};
+pub use id::*;
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
 pub use packet::{InputPacket, MAX_LEAD_SECONDS, max_view_delay};
+pub use phrase::Text;
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 pub use set::IdSet;

@@ -40,6 +40,7 @@ field_table! {
         subject => Step(1);
         life => Step(1);
         target => Maybe(Step(6));
+        detail => Step(0);
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Text;
+
 /// Why an action did not happen: every blocker, the most important first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -27,9 +29,9 @@ pub struct Blocker {
     /// The state, phase, tag, attribute or other thing at fault.
     pub name: String,
     /// The author's sentence for the player.
-    pub reason: Option<String>,
+    pub reason: Option<Text>,
     /// The author's short label, for a HUD.
-    pub badge: Option<String>,
+    pub badge: Option<Text>,
     pub terms: Vec<Term>,
 }
 
@@ -41,7 +43,7 @@ impl Blocker {
     /// Adds the comparison `have op want`, which failed.
     #[must_use]
     pub fn with_term(mut self, name: impl Into<String>, have: f32, op: Op, want: f32) -> Self {
-        self.terms.push(Term { name: name.into(), have, op, want });
+        self.terms.push(Term::new(name, have, op, want));
         self
     }
 }
@@ -113,6 +115,8 @@ blocker_kinds! {
     Mode = "mode", "not allowed now by the mode";
     /// The body is in no position to do it: in the air, or under a low ceiling.
     Footing = "footing", "needs";
+    /// An author's condition is false. The name is that of its first term.
+    Condition = "condition", "falls short in";
 }
 
 /// A comparison that failed: `have op want` is false.
@@ -123,6 +127,12 @@ pub struct Term {
     pub have: f32,
     pub op: Op,
     pub want: f32,
+}
+
+impl Term {
+    pub fn new(name: impl Into<String>, have: f32, op: Op, want: f32) -> Self {
+        Self { name: name.into(), have, op, want }
+    }
 }
 
 /// How a term compares.
@@ -140,6 +150,44 @@ pub enum Op {
     AtLeast,
     #[serde(rename = ">")]
     Greater,
+}
+
+impl Op {
+    pub fn holds(self, have: f32, want: f32) -> bool {
+        match self {
+            Self::Less => have < want,
+            Self::AtMost => have <= want,
+            Self::Equal => have == want,
+            Self::NotEqual => have != want,
+            Self::AtLeast => have >= want,
+            Self::Greater => have > want,
+        }
+    }
+
+    /// The comparison that holds exactly when this one does not.
+    #[must_use]
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+        }
+    }
+
+    /// The same comparison with its sides swapped.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            Self::Equal | Self::NotEqual => self,
+        }
+    }
 }
 
 impl fmt::Display for Term {

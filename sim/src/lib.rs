@@ -3,6 +3,7 @@
 //! Load a [`Game`] from a [`Source`], make a [`World`], and call [`World::step`] once a tick.
 //! A step has no clock, no I/O and no randomness but the seed's.
 
+mod belongings;
 mod character;
 mod data;
 pub mod defs;
@@ -15,8 +16,10 @@ mod predict;
 mod rules;
 pub mod scenario;
 mod secrets;
+mod situation;
 mod world;
 
+pub use belongings::Belongings;
 pub use character::{Activation, ActiveEffect, Character, Stage, Weapon};
 pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
 pub use game::{Game, Loaded};
@@ -25,6 +28,7 @@ pub use mode::{Death, Mode, Modes, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;
 pub use rules::{DecodeError, Rules, UnknownName};
+pub use situation::Situation;
 pub use world::{
     Audience, Directive, Join, Match, Noise, Notice, Stop, Subject, Tally, TickInput, World,
     inspection,

@@ -7,7 +7,7 @@ use gavel_protocol::{
 use glam::Vec3;
 
 use crate::{
-    Character, Rules,
+    Belongings, Character, Rules, Situation,
     character::{Context, Instigator, Release, Signal, Silhouette},
     defs::{Fact, Outcome, Target},
     world::{distance_along, turned},
@@ -25,6 +25,8 @@ pub struct Surroundings<'a> {
     pub player: PlayerId,
     /// Sorted by id.
     pub entities: &'a [EntityView],
+    pub situation: &'a Situation,
+    pub belongings: &'a Belongings,
 }
 
 impl<'a> Surroundings<'a> {
@@ -33,8 +35,9 @@ impl<'a> Surroundings<'a> {
         phase: PhaseId,
         player: PlayerId,
         entities: &'a [EntityView],
+        (situation, belongings): (&'a Situation, &'a Belongings),
     ) -> Self {
-        Self { rules, phase, player, entities }
+        Self { rules, phase, player, entities, situation, belongings }
     }
 
     fn bodies(self) -> impl Iterator<Item = Silhouette> {
@@ -83,10 +86,18 @@ impl Character {
         let others: Vec<Silhouette> =
             if is_aiming_at_someone { around.bodies().collect() } else { Vec::new() };
         let (mut signals, player) = (Vec::new(), Some(around.player));
-        let Surroundings { rules, phase, .. } = around;
+        let Surroundings { rules, phase, situation, belongings, .. } = around;
         self.step(
             command,
-            &mut Context { rules, phase, player, others: &others, signals: &mut signals },
+            &mut Context {
+                rules,
+                phase,
+                player,
+                others: &others,
+                situation,
+                belongings,
+                signals: &mut signals,
+            },
         );
 
         let Some(foresee) = foresee else { return };

@@ -2,8 +2,8 @@
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
-    DamageTypeId, DefId, EffectId, IdSet, PhaseId, PickupId, ProjectileId, Refusal, SlotId,
-    StateId, TagId, TeamId, TickRate, WeaponId, wire,
+    DamageTypeId, DefId, EffectId, FlagId, IdSet, ItemId, PhaseId, PickupId, ProjectileId, PropId,
+    Refusal, SlotId, StateId, TagId, TeamId, Text, TickRate, WeaponId, wire,
 };
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +11,9 @@ use crate::{
     Level,
     data::suggest,
     defs::{
-        AbilityDef, AreaDef, AttributeDef, ClassDef, DamageRules, DamageTypeDef, EffectDef, Gate,
-        GateRule, PickupDef, ProjectileDef, SlotDef, Standing, StateDef, StateRules, Table, Verb,
-        WeaponDef,
+        AbilityDef, AreaDef, AttributeDef, ClassDef, DamageRules, DamageTypeDef, EffectDef,
+        FlagDef, Gate, GateRule, ItemDef, PickupDef, ProjectileDef, PropDef, SlotDef, Standing,
+        StateDef, StateRules, Table, Verb, WeaponDef,
     },
 };
 
@@ -45,6 +45,9 @@ pub struct Rules {
     pub(crate) areas: Table<AreaId, AreaDef>,
     pub(crate) cues: Table<CueId>,
     pub(crate) teams: Table<TeamId>,
+    pub(crate) flags: Table<FlagId, FlagDef>,
+    pub(crate) items: Table<ItemId, ItemDef>,
+    pub(crate) props: Table<PropId, PropDef>,
     pub(crate) compensation: Compensation,
     pub(crate) level: Level,
 }
@@ -105,6 +108,9 @@ impl Rules {
         areas: Table<AreaId, AreaDef>,
         cues: Table<CueId>,
         teams: Table<TeamId>,
+        flags: Table<FlagId, FlagDef>,
+        items: Table<ItemId, ItemDef>,
+        props: Table<PropId, PropDef>,
     }
 
     pub fn name(&self) -> &str {
@@ -142,6 +148,8 @@ impl Rules {
             Cause::Effect(id) => self.effects.name(id),
             Cause::Pickup(id) => self.pickups.name(id),
             Cause::Hazard(id) => self.areas.name(id),
+            Cause::Prop(id) => self.props.name(id),
+            Cause::Item(id) => self.items.name(id),
             Cause::Fall => "fall",
             Cause::Forfeit => "forfeit",
             Cause::Mode => "mode",
@@ -163,6 +171,7 @@ impl Rules {
             states: self.state_rules.by_phase[phase.index()],
             tags: IdSet::EMPTY,
             phase,
+            facts: None,
         };
         for state in states {
             standing.states |= self.states[find(&self.states, state.as_ref())?].brings;
@@ -174,7 +183,8 @@ impl Rules {
             Some(id) => self.actions[id].blockers(standing, self),
             None => {
                 let mut unknown = Blocker::new(BlockerKind::Unknown, action);
-                unknown.reason = suggest(action, self.actions.names());
+                let hint = suggest(action, self.actions.names());
+                unknown.reason = hint.map(|hint| Text::new("hint", hint));
                 vec![unknown]
             }
         };

@@ -8,7 +8,7 @@ use gavel_protocol::{
     snapshot::View,
     stream::{Hello, ServerMessage, ServerReader},
 };
-use gavel_sim::{Character, Rules};
+use gavel_sim::{Belongings, Character, Rules, Situation};
 
 use super::{ClientStats, Frame, IntentError, game::Game, present::Presenter};
 
@@ -223,6 +223,16 @@ impl ClientCore {
     /// The own character as it will be after the newest command, if the server agrees.
     pub fn predicted(&self) -> Option<&Character> {
         self.game.as_ref()?.prediction.newest()
+    }
+
+    /// The room's flags and props.
+    pub fn situation(&self) -> Option<&Situation> {
+        Some(&self.game.as_ref()?.situation)
+    }
+
+    /// What the own character has gathered.
+    pub fn belongings(&self) -> Option<&Belongings> {
+        Some(&self.game.as_ref()?.belongings)
     }
 
     /// Everyone in the room, in order of id.

@@ -7,7 +7,7 @@ use gavel_protocol::{
     snapshot::{SnapshotError, SnapshotReceiver},
     stream::Welcome,
 };
-use gavel_sim::{Character, Rules, Surroundings};
+use gavel_sim::{Belongings, Character, Rules, Situation, Surroundings};
 
 use super::{ClientStats, prediction::Prediction, present::Presenter, uplink::Uplink};
 
@@ -17,6 +17,8 @@ pub(super) struct Game {
     pub player: PlayerId,
     pub roster: BTreeMap<PlayerId, PlayerInfo>,
     pub status: MatchStatus,
+    pub situation: Situation,
+    pub belongings: Belongings,
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
     pub prediction: Prediction,
@@ -31,6 +33,8 @@ impl Game {
             player: welcome.player,
             roster: welcome.roster.into_iter().map(|player| (player.id, player)).collect(),
             status: welcome.status,
+            situation: Situation::default(),
+            belongings: Belongings::default(),
             snapshots: SnapshotReceiver::new(welcome.epoch),
             send_rate: welcome.send_rate,
             prediction: Prediction::default(),
@@ -42,6 +46,8 @@ impl Game {
     }
 
     pub fn handle_event(&mut self, event: &Event) {
+        self.situation.learn(event);
+        self.belongings.learn(event);
         match event {
             Event::PlayerUpdated(player) => drop(self.roster.insert(player.id, player.clone())),
             Event::PlayerLeft { player } => drop(self.roster.remove(player)),
@@ -65,7 +71,9 @@ impl Game {
             presenter.as_ref().and_then(|it| it.drawn()).or(view.map(|it| Moment::at(it.tick())));
         self.uplink.push_command(&mut command);
         let entities = view.map_or(&[][..], |view| view.entities());
-        let around = Surroundings::new(&self.rules, self.status.phase, self.player, entities);
+        let known = (&self.situation, &self.belongings);
+        let around =
+            Surroundings::new(&self.rules, self.status.phase, self.player, entities, known);
         stats.commands += 1;
         stats.predicted_ticks +=
             u64::from(self.prediction.advance(command, around, presenter.map(|it| &mut it.cues)));
@@ -112,8 +120,9 @@ impl Game {
             stats.decode_errors += u64::from(!state.is_empty());
             return;
         };
+        let known = (&self.situation, &self.belongings);
         let around =
-            Surroundings::new(&self.rules, self.status.phase, self.player, view.entities());
+            Surroundings::new(&self.rules, self.status.phase, self.player, view.entities(), known);
         let reconciled = self.prediction.reconcile(
             truth,
             around,

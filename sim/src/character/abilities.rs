@@ -196,7 +196,7 @@ impl Character {
     fn interruption(&self, activation: &Activation, cx: &Context) -> Option<EndReason> {
         let def = &cx.rules.abilities[activation.ability];
         let gate = &cx.rules.actions[def.gate];
-        let mut standing = self.standing(cx.phase);
+        let mut standing = self.standing(self.facts(cx));
         let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
         standing.states = own_states.fold(standing.states, |states, own| states - own);
         standing.tags = self.tags_without(Some(activation.ability), cx.rules);

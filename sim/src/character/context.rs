@@ -8,7 +8,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Character;
-use crate::{Rules, defs::Affects};
+use crate::{
+    Belongings, Rules, Situation,
+    defs::{Affects, Facts},
+};
 
 pub(crate) struct Context<'a> {
     pub rules: &'a Rules,
@@ -16,6 +19,8 @@ pub(crate) struct Context<'a> {
     pub player: Option<PlayerId>,
     /// The characters that an ability may be aimed at, sorted by entity.
     pub others: &'a [Silhouette],
+    pub situation: &'a Situation,
+    pub belongings: &'a Belongings,
     pub signals: &'a mut Vec<Signal>,
 }
 
@@ -143,6 +148,12 @@ impl Silhouette {
 }
 
 impl Character {
+    /// What a condition sees, asked of this character at its own time.
+    pub(crate) fn facts<'a>(&'a self, cx: &Context<'a>) -> Facts<'a> {
+        let &Context { rules, phase, situation, belongings, .. } = cx;
+        Facts { rules, phase, now: self.clock, situation, who: Some((self, belongings)) }
+    }
+
     pub(crate) fn as_instigator(&self, player: Option<PlayerId>) -> Instigator {
         Instigator { actor: Actor { entity: self.pawn.entity, player }, team: self.team }
     }

@@ -11,6 +11,7 @@ mod effects;
 mod intents;
 mod inventory;
 mod life;
+mod reach;
 mod requirements;
 mod states;
 mod weapon;

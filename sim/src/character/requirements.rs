@@ -39,6 +39,7 @@ impl Character {
         for tag in (def.blocked_by & self.pawn.tags).iter() {
             blockers.push(Blocker::new(BlockerKind::Tag, rules.tags.name(tag)));
         }
+        blockers.extend(def.requires.blockers(self.facts(cx)));
         blockers.extend(self.rival(ability, rules));
         blockers.extend(self.transition_wait(rules).filter(|_| !def.states.is_empty()));
         blockers.extend(self.shortfalls(&def.costs, rules));

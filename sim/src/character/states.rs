@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Context};
 use crate::{
     Rules,
-    defs::{Fact, HEALTH, STAMINA, Standing},
+    defs::{Fact, Facts, HEALTH, STAMINA, Standing},
 };
 
 /// The most entered states at once; one more ends the oldest.
@@ -34,7 +34,7 @@ impl Character {
             states = (states - def.excludes) | def.brings;
         };
         if self.is_alive() {
-            self.facts(rules).iter().chain(entered).for_each(&mut hold);
+            self.bodily_states(rules).iter().chain(entered).for_each(&mut hold);
             abilities.flat_map(|def| def.states.iter()).for_each(&mut hold);
             effects.flat_map(|def| def.states.iter()).for_each(&mut hold);
             rules.state_rules.by_phase[cx.phase.index()].iter().for_each(&mut hold);
@@ -54,7 +54,7 @@ impl Character {
         abilities.chain(effects).fold(self.class_def(rules).tags, |all, tags| all | tags)
     }
 
-    fn facts(&self, rules: &Rules) -> IdSet<StateId> {
+    fn bodily_states(&self, rules: &Rules) -> IdSet<StateId> {
         let (pawn, book) = (&self.pawn, &rules.state_rules);
         let is_below =
             |pool, share: f32| self.attribute(pool, rules) < self.maximum(pool, rules) * share;
@@ -106,37 +106,35 @@ impl Character {
         self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));
     }
 
-    pub(super) fn standing(&self, phase: PhaseId) -> Standing {
-        Standing { states: self.pawn.states, tags: self.pawn.tags, phase }
+    pub(super) fn standing<'a>(&self, facts: Facts<'a>) -> Standing<'a> {
+        let (states, tags) = (self.pawn.states, self.pawn.tags);
+        Standing { states, tags, phase: facts.phase, facts: Some(facts) }
     }
 
     /// Whether a living body may do `action` now.
     pub(crate) fn may(&self, action: ActionId, cx: &Context) -> bool {
-        self.is_alive() && self.is_permitted(action, cx.phase, cx.rules)
+        self.is_alive() && cx.rules.actions[action].permits(self.standing(self.facts(cx)))
     }
 
-    /// Whether the gating table lets this character do `action` in `phase`.
+    /// Whether the gating table lets this character do `action` in `phase`, its rules'
+    /// conditions aside.
     pub fn is_permitted(&self, action: ActionId, phase: PhaseId, rules: &Rules) -> bool {
-        rules.actions.get(action).is_some_and(|gate| gate.permits(self.standing(phase)))
+        let standing = Standing { states: self.states(), tags: self.tags(), phase, facts: None };
+        rules.actions.get(action).is_some_and(|gate| gate.permits(standing))
     }
 
     /// What the gate holds against `action`.
     pub(super) fn gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
-        cx.rules.actions[action].blockers(self.standing(cx.phase), cx.rules)
+        cx.rules.actions[action].blockers(self.standing(self.facts(cx)), cx.rules)
     }
 
     /// Like [`Self::gate`], for an action that takes a living body whatever the table says.
     pub(super) fn bodily_gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
-        self.bodily_gate_in(action, cx.phase, cx.rules)
+        self.bodily_gate_in(action, self.facts(cx))
     }
 
-    pub(crate) fn bodily_gate_in(
-        &self,
-        action: ActionId,
-        phase: PhaseId,
-        rules: &Rules,
-    ) -> Vec<Blocker> {
-        let mut blockers = rules.actions[action].blockers(self.standing(phase), rules);
+    pub(crate) fn bodily_gate_in(&self, action: ActionId, facts: Facts) -> Vec<Blocker> {
+        let mut blockers = facts.rules.actions[action].blockers(self.standing(facts), facts.rules);
         if blockers.is_empty() && !self.is_alive() {
             blockers.push(Blocker::new(BlockerKind::Footing, "a living body"));
         }

@@ -3,7 +3,7 @@
 
 use std::{cell::RefCell, collections::BTreeSet, fmt::Display, ops::Range, ops::RangeInclusive};
 
-use gavel_protocol::{DefId, IdSet, TickRate};
+use gavel_protocol::{DefId, IdSet, Text, TickRate};
 use glam::Vec3;
 use toml::{
     Spanned,
@@ -165,6 +165,16 @@ impl<'a> Value<'a> {
         Some(text)
     }
 
+    /// Words for players: text, whose key is then `key`, or `{ key, text }`.
+    pub fn phrase(self, key: impl Display) -> Option<Text> {
+        if !self.is_table() {
+            return Some(Text::new(key.to_string(), self.text()?));
+        }
+        let fields = self.fields();
+        let (key, text) = (fields.need("key").text(), fields.need("text").text());
+        Some(Text::new(key?, text?))
+    }
+
     /// Reports a `name`, declared here, that could not be typed back or shown safely.
     pub fn check_name(self, name: &str) {
         let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
@@ -196,7 +206,7 @@ impl<'a> Value<'a> {
         self.look_up(self.key, table)
     }
 
-    fn look_up<I: DefId, D>(self, name: &str, table: &Table<I, D>) -> Option<I> {
+    pub fn look_up<I: DefId, D>(self, name: &str, table: &Table<I, D>) -> Option<I> {
         let id = table.id(name);
         if id.is_none() {
             self.unknown(table.noun(), name, table.names());
@@ -216,6 +226,13 @@ impl<'a> Value<'a> {
     pub fn list(self) -> impl Iterator<Item = Value<'a>> {
         let items = self.expect("a list", DeValue::as_array);
         items.into_iter().flat_map(|items| items.iter()).map(move |raw| self.child(self.key, raw))
+    }
+
+    /// The items of a list, or a value that stands alone.
+    pub fn one_or_many(self) -> impl Iterator<Item = Value<'a>> {
+        let (one, many) =
+            if self.is_list() { (self.absent(), self) } else { (self, self.absent()) };
+        one.is_present().then_some(one).into_iter().chain(many.list())
     }
 
     /// Reports a list that is longer than `most`.
@@ -302,6 +319,12 @@ impl<'a> Fields<'a> {
             self.error(format_args!("{:?} lacks the key {key:?}", self.value.key));
         }
         value
+    }
+
+    /// What players call a definition in `section`: its `name`, or else its own key.
+    pub fn title(&self, section: &str) -> Text {
+        let key = format!("{section}.{}.name", self.value.key);
+        self.get("name").phrase(&key).unwrap_or_else(|| Text::new(key, self.value.key))
     }
 
     pub fn error(&self, message: impl Display) {

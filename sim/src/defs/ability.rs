@@ -3,7 +3,7 @@
 use gavel_protocol::{ActionId, AttributeId, IdSet, StateId, TagId, WeaponId};
 use serde::{Deserialize, Serialize};
 
-use super::{Affects, Step};
+use super::{Affects, Requirements, Step};
 
 /// Wind-up, commit, channel, recovery.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -11,6 +11,8 @@ use super::{Affects, Step};
 pub struct AbilityDef {
     /// The action whose gate must stay open from start to end.
     pub gate: ActionId,
+    /// Asked at the start only.
+    pub(crate) requires: Requirements,
     /// Paid at the commit, all or nothing.
     pub costs: Vec<(AttributeId, f32)>,
     /// Paid at each later pulse of a channel.

@@ -1,17 +1,19 @@
 //! The gating table: which states, phases and tags stand in an action's way.
 
-use gavel_protocol::{Blocker, BlockerKind, DefId, IdSet, PhaseId, StateId, TagId};
+use gavel_protocol::{Blocker, BlockerKind, DefId, IdSet, PhaseId, StateId, TagId, Text};
 use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::{Facts, Requirements, Table};
 use crate::Rules;
 
 /// All that a gate looks at.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Standing {
+#[derive(Clone, Copy)]
+pub(crate) struct Standing<'a> {
     pub states: IdSet<StateId>,
     pub tags: IdSet<TagId>,
     pub phase: PhaseId,
+    /// Without them, conditions are taken to hold.
+    pub facts: Option<Facts<'a>>,
 }
 
 /// What a rule asks of a character.
@@ -48,8 +50,9 @@ impl Demands {
 pub(crate) struct GateRule {
     pub priority: i32,
     pub demands: Demands,
-    pub reason: Option<String>,
-    pub badge: Option<String>,
+    pub requires: Requirements,
+    pub reason: Option<Text>,
+    pub badge: Option<Text>,
 }
 
 impl GateRule {
@@ -80,6 +83,11 @@ impl GateRule {
             let choices: Vec<&str> = names(any, rules.states()).collect();
             add(BlockerKind::MissingState, &choices.join(" or "));
         }
+        for mut blocker in standing.facts.into_iter().flat_map(|it| self.requires.blockers(it)) {
+            blocker.reason = blocker.reason.or_else(|| self.reason.clone());
+            blocker.badge = blocker.badge.or_else(|| self.badge.clone());
+            blockers.push(blocker);
+        }
     }
 }
 
@@ -94,6 +102,8 @@ pub struct Gate {
     merged: Demands,
     /// Positions in the table, by priority.
     rules: Vec<usize>,
+    /// Those of them that have conditions.
+    conditional: Vec<usize>,
 }
 
 impl Gate {
@@ -103,11 +113,21 @@ impl Gate {
         for &rule in &rules {
             merged.add(&table[rule].demands);
         }
-        Self { merged, rules }
+        Self { merged, rules, conditional: Vec::new() }
+    }
+
+    /// Conditions load last, as they may name anything.
+    #[must_use]
+    pub(crate) fn with_conditions(&self, table: &[GateRule]) -> Self {
+        let conditional = self.rules.iter().filter(|&&rule| !table[rule].requires.0.is_empty());
+        Self { conditional: conditional.copied().collect(), ..self.clone() }
     }
 
     pub(crate) fn permits(&self, standing: Standing) -> bool {
-        self.merged.are_met(standing)
+        let is_met = |&rule: &usize| {
+            standing.facts.is_none_or(|facts| facts.rules.gate_rules[rule].requires.are_met(facts))
+        };
+        self.merged.are_met(standing) && self.conditional.iter().all(is_met)
     }
 
     /// Every blocker, by priority. Empty, and not allocated, if the gate is open.

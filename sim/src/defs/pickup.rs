@@ -3,7 +3,7 @@
 use gavel_protocol::{ClassId, IdSet, TagId};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Relevance};
+use super::{Outcome, Relevance, Requirements};
 
 /// A kind of thing to collect.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,6 +26,7 @@ pub struct Taking {
     pub classes: Vec<ClassId>,
     pub required_tags: IdSet<TagId>,
     pub blocked_tags: IdSet<TagId>,
+    pub(crate) requires: Requirements,
     /// The ticks for which it lies, wherever it came from. A dropped one always expires.
     pub expires_after: Option<u32>,
 }

@@ -1,7 +1,8 @@
 //! The small parts from which abilities, effects and pickups are put together.
 
 use gavel_protocol::{
-    AreaId, AttributeId, CueId, DamageTypeId, EffectId, IdSet, ProjectileId, StateId, TagId,
+    AreaId, AttributeId, CueId, DamageTypeId, EffectId, FlagId, IdSet, ItemId, ProjectileId,
+    StateId, TagId,
 };
 use serde::{Deserialize, Serialize};
 
@@ -118,6 +119,26 @@ pub enum Outcome {
     Dash {
         speed: f32,
         ticks: u32,
+    },
+    #[non_exhaustive]
+    SetFlag {
+        flag: FlagId,
+        value: i32,
+    },
+    #[non_exhaustive]
+    AddToFlag {
+        flag: FlagId,
+        amount: i32,
+    },
+    #[non_exhaustive]
+    Give {
+        item: ItemId,
+        count: u16,
+    },
+    #[non_exhaustive]
+    Take {
+        item: ItemId,
+        count: u16,
     },
 }
 

@@ -5,6 +5,7 @@ use gavel_protocol::{AbilityId, AttributeId};
 use super::{
     Names,
     attributes::{MAX_AMOUNT, of_kind},
+    conditions::{self, Place},
     steps,
 };
 use crate::{
@@ -53,7 +54,9 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
             fields.get("pulse_cost").error("`pulse_cost` needs an `interval` to be paid at");
         }
         let verb = if trigger.is_some() { Verb::TriggerAbility } else { Verb::UseAbility };
+        let key = format_args!("ability.{}", ability.key());
         AbilityDef {
+ requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
             gate: fields.get("gate").id(&names.actions).unwrap_or(verb.id()),
             costs: costs(fields.get("cost"), names),
             pulse_costs: costs(fields.get("pulse_cost"), names),

@@ -3,18 +3,30 @@
 use gavel_protocol::{ActionId, IdSet, PhaseId, StateId, TagId};
 
 use super::{
-    MAX_DEFINITIONS, MAX_IN_SET,
+    MAX_DEFINITIONS, MAX_IN_SET, Names,
+    conditions::{self, Place},
     sections::{Declared, Sections},
     states::covers,
 };
 use crate::{
     data::{Document, Value},
-    defs::{Demands, Gate, GateRule, Table, Verb},
+    defs::{Demands, Gate, GateRule, Requirements, Table, Verb},
 };
 
-pub(super) struct Gating {
+pub(super) struct Gating<'a> {
     pub actions: Table<ActionId, Gate>,
     pub rules: Vec<GateRule>,
+    /// Each rule's `requires`, and how the keys of its texts begin.
+    conditions: Vec<(Value<'a>, String)>,
+}
+
+impl Gating<'_> {
+    pub fn load_conditions(&mut self, names: &Names) {
+        for (rule, (requires, key)) in self.rules.iter_mut().zip(&self.conditions) {
+            rule.requires = conditions::requirements(*requires, key, Place::public(names));
+        }
+        self.actions = self.actions.map(|_, gate| gate.with_conditions(&self.rules));
+    }
 }
 
 /// The states, phases and tags that rules may name.
@@ -32,7 +44,7 @@ pub(super) fn load<'a>(
     fallback: &'a Document<'a>,
     file: &str,
     (states, phases, tags): Vocabulary,
-) -> Gating {
+) -> Gating<'a> {
     let mut entries: Vec<Value> = sections.all("rule").into_iter().flat_map(Value::list).collect();
     if entries.is_empty() {
         sections.top_of(file).warn("there are no gating rules, so the built-in ones apply");
@@ -48,7 +60,7 @@ pub(super) fn load<'a>(
         let sets = list.list().filter_map(|name| name.id(&state_sets));
         sets.fold(IdSet::EMPTY, |all, set| all | state_sets[set])
     };
-    let (mut rows, mut rules) = (Vec::new(), Vec::new());
+    let (mut rows, mut rules, mut conditions) = (Vec::<Row>::new(), Vec::new(), Vec::new());
     for entry in entries {
         let fields = entry.fields();
         let action = fields.need("action");
@@ -61,6 +73,10 @@ pub(super) fn load<'a>(
         action.check_name(name);
         warn_of_a_slip(action, name);
         let required = any_states(fields.get("required_states"));
+        let key = match rows.iter().filter(|row| row.action == name).count() {
+            0 => format!("rule.{name}"),
+            earlier => format!("rule.{name}.{}", earlier + 1),
+        };
         rows.push(Row { action: name, also: fields.get("also") });
         rules.push(GateRule {
             priority: fields.get("priority").integer(i32::MIN..=i32::MAX).unwrap_or(100),
@@ -71,9 +87,11 @@ pub(super) fn load<'a>(
                 required_tags: fields.get("required_tags").set(tags),
                 required_states: (!required.is_empty()).then_some(required).into_iter().collect(),
             },
-            reason: fields.get("reason").text().map(str::to_owned),
-            badge: fields.get("badge").text().map(str::to_owned),
+            requires: Requirements::default(),
+            reason: fields.get("reason").phrase(format_args!("{key}.reason")),
+            badge: fields.get("badge").phrase(format_args!("{key}.badge")),
         });
+        conditions.push((fields.get("requires"), key));
     }
 
     let mut actions: Table<ActionId> = Table::new("action");
@@ -91,7 +109,7 @@ pub(super) fn load<'a>(
         sections.top_of(file).warn(format_args!("no rule covers {name}, so nothing blocks it"));
     }
     let actions = own_rules.map(|_, own| Gate::new(with_borrowed(own, &also, &own_rules), &rules));
-    Gating { actions, rules }
+    Gating { actions, rules, conditions }
 }
 
 /// Any name makes a new action, so a slip in a built-in one's would silently gate nothing.

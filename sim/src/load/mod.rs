@@ -5,12 +5,15 @@ mod abilities;
 mod areas;
 mod attributes;
 mod classes;
+mod conditions;
 mod cycles;
 mod damage;
 mod effects;
+mod flags;
 mod gating;
 mod inheritance;
 mod interest;
+mod items;
 mod latency;
 mod level;
 mod mode;
@@ -18,6 +21,7 @@ mod outcomes;
 mod pickups;
 mod places;
 mod projectiles;
+mod props;
 mod sections;
 mod states;
 mod steps;
@@ -27,15 +31,16 @@ mod weapons;
 use std::sync::Arc;
 
 use gavel_protocol::{
-    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, IdSet,
-    PhaseId, PickupId, ProjectileId, SlotId, StateId, TagId, TickRate, WeaponId,
+    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, FlagId,
+    IdSet, ItemId, PhaseId, PickupId, ProjectileId, PropId, PropStateId, SlotId, StateId, TagId,
+    TickRate, WeaponId,
 };
 
 use self::sections::{Declared, Sections};
 use crate::{
     Game, Loaded, Modes, Rules, Source,
     data::{Document, Report, Value},
-    defs::{AttributeDef, DamageRules, StateDef, Table},
+    defs::{AttributeDef, DamageRules, FlagDef, StateDef, Table},
     mode::Restore,
     secrets::Secrets,
 };
@@ -65,6 +70,10 @@ struct Names<'a> {
     projectiles: Declared<'a, ProjectileId>,
     areas: Declared<'a, AreaId>,
     cues: Table<CueId>,
+    flags: Table<FlagId, FlagDef>,
+    items: Declared<'a, ItemId>,
+    props: Declared<'a, PropId>,
+    prop_states: Table<PropId, Table<PropStateId>>,
 }
 
 impl Names<'_> {
@@ -121,11 +130,13 @@ fn build(
     let phases = states::names(sections, "phases", "phase", MAX_IN_SET);
     let tags = states::tags(sections);
     let declared_states = sections.declare("state", "state", MAX_IN_SET, &[]);
-    let gating = gating::load(sections, fallback, gating_file, (&declared_states, &phases, &tags));
+    let mut gating =
+        gating::load(sections, fallback, gating_file, (&declared_states, &phases, &tags));
     let actions = gating.actions.map(|_, _| ());
     let (states, state_rules) = states::load(sections, &declared_states, &phases, &actions, rate);
     let attributes = attributes::load(sections, rate);
     let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]);
+    let props = sections.declare("prop", "prop", MAX_DEFINITIONS, &[]);
     let names = Names {
         rate,
         actions,
@@ -141,6 +152,10 @@ fn build(
         projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS, &[]),
         areas: sections.declare("area", "area", MAX_DEFINITIONS, &[]),
         cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
+        flags: flags::load(sections),
+        items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
+        prop_states: props::state_names(&props),
+        props,
         states,
         phases,
         tags,
@@ -151,6 +166,7 @@ fn build(
         .single("extends", false)
         .choice(&Source::embedded_names().map(|name| (name, ())).collect::<Vec<_>>());
     let name = sections.single("name", true).text().unwrap_or_default().to_owned();
+    gating.load_conditions(&names);
     let damage_types = damage::types(&names);
     let effects = effects::load(&names);
     let mut abilities = abilities::load(&names);
@@ -160,6 +176,8 @@ fn build(
     let pickups = pickups::load(&names);
     let projectiles = projectiles::load(&names);
     let areas = areas::load(&names);
+    let items = items::load(&names);
+    let props = props::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
@@ -180,7 +198,7 @@ fn build(
     drop(file);
 
     let secrets = Secrets { mode, interest, drops, loot, places };
-    let Names { states, phases, tags, attributes, damage, cues, .. } = names;
+    let Names { states, phases, tags, attributes, damage, cues, flags, .. } = names;
     let rules = Rules {
         name,
         tick_rate: rate,
@@ -203,6 +221,9 @@ fn build(
         areas,
         cues,
         teams,
+        flags,
+        items,
+        props,
         compensation,
         level: level?,
     };

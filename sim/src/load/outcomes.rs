@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use super::{
     Names,
     attributes::{MAX_AMOUNT, pool},
+    items::MAX_COUNT,
     steps::MAX_REACH,
 };
 use crate::{
     data::{Fields, Value},
-    defs::{Damage, Falloff, HEALTH, Magnitude, Outcome},
+    defs::{Damage, Falloff, HEALTH, MAX_FLAG, Magnitude, Outcome},
 };
 
 const MAX_OUTCOMES: usize = 16;
@@ -53,6 +54,15 @@ const KINDS: &[(&str, Reader)] = &[
         let ticks = fields.need("duration").ticks(names.rate);
         Some(Outcome::Dash { speed: speed.number(0.0..=MAX_SPEED)?, ticks: ticks? })
     }),
+    ("flag", flag),
+    ("give", |name, fields, names| {
+        let count = fields.get("count").integer(1..=MAX_COUNT).unwrap_or(1);
+        Some(Outcome::Give { item: name.id(&names.items)?, count })
+    }),
+    ("take", |name, fields, names| {
+        let count = fields.get("count").integer(1..=MAX_COUNT).unwrap_or(1);
+        Some(Outcome::Take { item: name.id(&names.items)?, count })
+    }),
 ];
 
 pub(super) fn load(list: Value, names: &Names) -> Vec<Outcome> {
@@ -88,6 +98,16 @@ fn damage(amount: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
         falloff,
         leech: fields.get("leech").number(0.0..=10.0).unwrap_or(0.0),
     }))
+}
+
+fn flag(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
+    let [to, add] = ["to", "add"].map(|key| fields.get(key).integer(-MAX_FLAG..=MAX_FLAG));
+    if to.is_some() && add.is_some() {
+        fields.error("give `to` or `add`, not both");
+    }
+    let flag = name.id(&names.flags)?;
+    let set = Outcome::SetFlag { flag, value: to.unwrap_or(1) };
+    Some(add.map_or(set, |amount| Outcome::AddToFlag { flag, amount }))
 }
 
 fn enter(name: Value, _: &Fields, names: &Names) -> Option<Outcome> {

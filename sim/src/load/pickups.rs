@@ -1,8 +1,15 @@
 //! Loads the kinds of pickup, and the rules for things that lie on the ground.
 
+use std::fmt::Display;
+
 use gavel_protocol::{PickupId, TickRate};
 
-use super::{Names, interest, outcomes, sections::Sections};
+use super::{
+    Names,
+    conditions::{self, Place},
+    interest, outcomes,
+    sections::Sections,
+};
 use crate::{
     data::Fields,
     defs::{PickupDef, Relevance, Table, Taking},
@@ -21,7 +28,7 @@ pub(super) fn load(names: &Names) -> Table<PickupId, PickupDef> {
         }
         PickupDef {
             relevance,
-            taking: taking(&fields, names),
+            taking: taking(&fields, format_args!("pickup.{}", pickup.key()), names),
             outcomes: outcomes::load(fields.need("outcomes"), names),
         }
     })
@@ -32,7 +39,7 @@ pub(super) fn returns_after(pickup: PickupId, names: &Names) -> Option<u32> {
     names.pickups[pickup].entries().find(|entry| entry.key() == "returns_after")?.ticks(names.rate)
 }
 
-pub(super) fn taking(fields: &Fields, names: &Names) -> Taking {
+pub(super) fn taking(fields: &Fields, key: impl Display, names: &Names) -> Taking {
     Taking {
         by_touch: fields
             .get("by")
@@ -42,6 +49,7 @@ pub(super) fn taking(fields: &Fields, names: &Names) -> Taking {
         classes: fields.get("classes").ids(&names.classes),
         required_tags: fields.get("required_tags").set(&names.tags),
         blocked_tags: fields.get("blocked_tags").set(&names.tags),
+        requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
         expires_after: fields.get("expires_after").ticks(names.rate).map(|ticks| ticks.max(1)),
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
     Places { spawns, spawners, hazards }
 }
 
-fn facing(fields: &Fields) -> Angle {
+pub(super) fn facing(fields: &Fields) -> Angle {
     Angle::from_radians(fields.get("facing").radians(-360.0..=360.0).unwrap_or(0.0))
 }
 

@@ -63,7 +63,11 @@ pub(super) fn load(
         let on_death = fields.get("on_death").choice(FATES).unwrap_or(Fate::Pool);
         let on_leave = if on_death == Fate::Drop { Fate::Drop } else { Fate::Pool };
         WeaponDef {
-            taking: pickups::taking(&fields.get("pickup").fields(), names),
+            taking: pickups::taking(
+                &fields.get("pickup").fields(),
+                format_args!("weapon.{}.pickup", fields.value().key()),
+                names,
+            ),
             on_death,
             on_leave: fields.get("on_leave").choice(&FATES[..2]).unwrap_or(on_leave),
             slot: slot.unwrap_or_default(),

@@ -1,15 +1,18 @@
 //! Measures one value of a character or of the world, and judges it.
 
-use gavel_protocol::Score;
+use gavel_protocol::{Actor, Score};
 
 use super::{Miss, cast::Role, want::Want};
 use crate::{Character, Rules, World, inspection::Subject, world::Datum};
 
 pub(super) type CharacterProbe = Box<dyn Fn(&Character, Score, &Rules) -> Datum + Send + Sync>;
+type RecordProbe = Box<dyn Fn(&World, Actor) -> Datum + Send + Sync>;
 type WorldProbe = Box<dyn Fn(&World) -> Datum + Send + Sync>;
 
 pub(super) enum Probe {
     Character(CharacterProbe),
+    /// What the world keeps about a character, outside it.
+    Record(RecordProbe),
     World(WorldProbe),
 }
 
@@ -37,8 +40,17 @@ impl Check {
                 let gone = (self.label == "alive").then_some(Datum::Flag(false));
                 (found.or(gone), format!("{}: ", cast[who].name))
             }
+            (Probe::Record(probe), Some(who)) => {
+                let player = match subjects[who] {
+                    Subject::Player(player) => Some(player),
+                    Subject::Entity(_) => None,
+                };
+                let found = world.find_character(subjects[who]);
+                let found = found.map(|it| probe(world, it.as_instigator(player).actor));
+                (found, format!("{}: ", cast[who].name))
+            }
             (Probe::World(probe), _) => (Some(probe(world)), String::new()),
-            (Probe::Character(_), None) => (None, String::new()),
+            (_, None) => (None, String::new()),
         };
         let actual = match found {
             Some(found) if self.want.is_met_by(&found) => return Ok(()),

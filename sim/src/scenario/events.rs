@@ -26,6 +26,8 @@ const KINDS: &[(&str, &[&str])] = &[
     ("weapon_taken", &["weapon", "result"]),
     ("weapon_dropped", &["weapon"]),
     ("cue", &["cue"]),
+    ("flag_changed", &["flag", "value"]),
+    ("items_changed", &["item", "held"]),
     ("refused", &["action", "kind", "name"]),
 ];
 const END_REASONS: [&str; 10] = [
@@ -106,12 +108,14 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
     let (rules, value) = (scope.rules, step.get(key));
     match key {
         "who" | "by" | "assist" => Want::name(value, "character", scope.names()),
-        "amount" | "absorbed" => Want::number(value),
+        "amount" | "absorbed" | "value" | "held" => Want::number(value),
         "headshot" | "respawn" => Want::flag(value),
         "ability" => Want::name(value, key, rules.abilities.names()),
         "action" => Want::name(value, key, rules.actions.names()),
         "class" => Want::name(value, key, rules.classes.names()),
         "cue" => Want::name(value, key, rules.cues.names()),
+        "flag" => Want::name(value, key, rules.flags.names()),
+        "item" => Want::name(value, key, rules.items.names()),
         "pickup" => Want::name(value, key, rules.pickups.names()),
         "pool" => Want::name(value, key, rules.attributes.names()),
         "weapon" => Want::name(value, key, rules.weapons.names()),
@@ -126,6 +130,7 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
         "cause" => {
             let used = rules.weapons.names().chain(rules.abilities.names());
             let met = rules.effects.names().chain(rules.pickups.names()).chain(rules.areas.names());
+            let met = met.chain(rules.props.names()).chain(rules.items.names());
             Want::name(value, key, used.chain(met).chain(["fall", "forfeit", "mode", DIRECTIVE]))
         }
         _ => value.text().map(|text| Want::Exactly(Datum::name(text))),

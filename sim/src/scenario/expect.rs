@@ -1,6 +1,6 @@
 //! Expectations of how things stand: the keys of `expect`.
 
-use gavel_protocol::{DefId, EntityKind, Score, WeaponId};
+use gavel_protocol::{Actor, DefId, EntityKind, Score, WeaponId};
 
 use super::{
     cast::Scope,
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Character, Rules, Weapon, World,
     data::{Fields, Value},
-    defs::Table,
+    defs::{Facts, Table},
     world::Datum,
 };
 
@@ -78,6 +78,27 @@ const KEYS: &[(&str, KeyReader)] = &[
     ("rounds", |r, v| {
         r.each(v, &r.rules.weapons, |it, id: WeaponId, _| count(it.weapon(id).map(Weapon::rounds)));
     }),
+    ("items", |r, v| {
+        for (entry, item) in entries(v, &r.rules.items) {
+            r.recorded(entry, label(v, entry.key()), Want::number(entry), move |world, who| {
+                count(world.facts(Some(who)).who.map(|(_, own)| own.count(item)))
+            });
+        }
+    }),
+    ("flags", |r, v| {
+        for (entry, flag) in entries(v, &r.rules.flags) {
+            let value = move |world: &World, who| {
+                let Facts { rules, situation, who, .. } = world.facts(who);
+                Datum::Number(situation.flag_for(flag, who.map(|(_, own)| own), rules) as f32)
+            };
+            let (label, want) = (label(v, entry.key()), Want::number(entry));
+            if r.rules.flags[flag].personal {
+                r.recorded(entry, label, want, move |world, who| value(world, Some(who)));
+            } else {
+                r.shared(entry, label, want, move |world| value(world, None));
+            }
+        }
+    }),
     ("points", |r, v| r.score(v, |score| score.points as f32)),
     ("kills", |r, v| r.score(v, |score| score.kills as f32)),
     ("deaths", |r, v| r.score(v, |score| score.deaths as f32)),
@@ -130,7 +151,7 @@ pub(super) fn read<'a>(step: &'a Fields<'a>, scope: Scope<'a>) -> Vec<Check> {
 
 impl Reader<'_> {
     fn add(&mut self, at: Value, label: String, want: Option<Want>, probe: Probe) {
-        if matches!(probe, Probe::Character(_)) {
+        if !matches!(probe, Probe::World(_)) {
             self.step.need("who");
         }
         let (line, who) = (at.line(), self.who);
@@ -145,6 +166,17 @@ impl Reader<'_> {
         probe: impl Fn(&Character, Score, &Rules) -> Datum + Send + Sync + 'static,
     ) {
         self.add(entry, entry.key().to_owned(), want, Probe::Character(Box::new(probe)));
+    }
+
+    /// A value that the world keeps about the step's character.
+    fn recorded(
+        &mut self,
+        at: Value,
+        label: String,
+        want: Option<Want>,
+        probe: impl Fn(&World, Actor) -> Datum + Send + Sync + 'static,
+    ) {
+        self.add(at, label, want, Probe::Record(Box::new(probe)));
     }
 
     /// A value of the world.

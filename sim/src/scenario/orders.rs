@@ -1,7 +1,8 @@
 //! What a step tells a character, or the world, to do.
 
 use gavel_protocol::{
-    Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, to_units,
+    Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, PlayerId,
+    to_units,
 };
 use glam::Vec3;
 
@@ -12,7 +13,7 @@ use super::{
 use crate::{
     Directive, Rules,
     data::{Fields, Value},
-    defs::Verb,
+    defs::{MAX_FLAG, Verb},
     movement::Body,
 };
 
@@ -47,6 +48,13 @@ const SHORTHANDS: &[(&str, Verb, SubjectReader)] = &[
     ("choose_team", Verb::ChooseTeam, |name, rules| Some(name.id(&rules.teams)?.0)),
 ];
 
+/// The keys that give the subject of `do`.
+const SUBJECTS: &[(&str, SubjectReader)] = &[
+    ("subject", |number, _| number.integer(0..=u16::MAX)),
+    ("prop", |name, rules| Some(name.id(&rules.props)?.0)),
+    ("item", |name, rules| Some(name.id(&rules.items)?.0)),
+];
+
 /// Each control as its share of forward, of right and of the buttons.
 const CONTROLS: &[(&str, (i8, i8, Buttons))] = &[
     ("forward", (127, 0, Buttons::NONE)),
@@ -78,6 +86,8 @@ pub(super) enum Task {
     Teleport(Vec3),
     Set(AttributeId, f32),
     Apply(EffectId),
+    /// A directive about the character's player.
+    Direct(Box<dyn Fn(PlayerId) -> Directive + Send + Sync>),
     Look(Gaze),
     /// The movement and the buttons, and the refusal that they must meet.
     Hold(Input, Option<Refused>),
@@ -116,6 +126,7 @@ pub(super) fn starting(entry: &Fields, who: usize, scope: Scope) -> Vec<Order> {
         tasks.extend(effects);
         tasks.extend(pools(entry.get("pools"), scope.rules));
     }
+    tasks.extend(endowments(entry, scope.rules));
     tasks.extend(gaze(entry, scope).map(Task::Look));
     assign(tasks, who, entry.value(), scope)
 }
@@ -136,6 +147,7 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     }
     tasks.extend(pools(step.get("set"), rules));
     tasks.extend(effects(step.get("apply"), rules));
+    tasks.extend(endowments(step, rules));
     tasks.extend(facing(step.get("facing")).map(|yaw| Task::Look(Gaze::Level(yaw))));
     tasks.extend(gaze(step, scope).map(Task::Look));
     let (hold, ask) = (step.get("hold"), ask(step, scope));
@@ -197,14 +209,26 @@ fn pools(table: Value, rules: &Rules) -> Vec<Task> {
 }
 
 fn effects(names: Value, rules: &Rules) -> Vec<Task> {
-    one_or_many(names).filter_map(|name| name.id(&rules.effects)).map(Task::Apply).collect()
+    names.one_or_many().filter_map(|name| name.id(&rules.effects)).map(Task::Apply).collect()
 }
 
-/// The items of a list, or a value that stands alone.
-pub(super) fn one_or_many(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let (one, many) =
-        if value.is_list() { (value.absent(), value) } else { (value, value.absent()) };
-    one.is_present().then_some(one).into_iter().chain(many.list())
+/// The keys `flags`, `give` and `enter`, which a character's entry and a step both have.
+fn endowments(fields: &Fields, rules: &Rules) -> Vec<Task> {
+    let flags = fields.get("flags").entries().filter_map(|entry| {
+        let (flag, value) = (entry.key_id(&rules.flags)?, entry.integer(-MAX_FLAG..=MAX_FLAG)?);
+        Some(direct(move |player| Directive::SetFlag { player: Some(player), flag, value }))
+    });
+    let items = fields.get("give").entries().filter_map(|entry| {
+        let (item, count) = (entry.key_id(&rules.items)?, entry.integer(1..=u16::MAX)?);
+        Some(direct(move |player| Directive::GiveItem { player, item, count }))
+    });
+    let states = fields.get("enter").one_or_many().filter_map(|name| name.id(&rules.states));
+    let states = states.map(|state| direct(move |player| Directive::EnterState { player, state }));
+    flags.chain(items).chain(states).collect()
+}
+
+fn direct(order: impl Fn(PlayerId) -> Directive + Send + Sync + 'static) -> Task {
+    Task::Direct(Box::new(order))
 }
 
 fn gaze(fields: &Fields, scope: Scope) -> Option<Gaze> {
@@ -221,7 +245,7 @@ fn gaze(fields: &Fields, scope: Scope) -> Option<Gaze> {
 }
 
 fn controls(names: Value) -> Input {
-    let held = one_or_many(names).filter_map(|name| name.choice(CONTROLS));
+    let held = names.one_or_many().filter_map(|name| name.choice(CONTROLS));
     held.fold(Input::default(), |input, (forward, right, buttons)| {
         let input =
             input.moving(input.forward.saturating_add(forward), input.right.saturating_add(right));
@@ -235,15 +259,22 @@ fn intent_keys() -> impl Iterator<Item = &'static str> {
 
 fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
     let rules = scope.rules;
-    let (subject, target) = (step.get("subject"), step.get("target"));
+    let (detail, target) = (step.get("detail"), step.get("target"));
+    let subjects = SUBJECTS.iter().map(|(key, read)| (step.get(key), read));
+    let subjects: Vec<_> = subjects.filter(|(value, _)| value.is_present()).collect();
+    if let Some((second, _)) = subjects.get(1) {
+        second.error("an intent has one subject");
+    }
     let given: Vec<Value> =
         intent_keys().map(|key| step.get(key)).filter(|it| it.is_present()).collect();
     if given.len() > 1 {
         step.error("a step gives one intent; write a step for each");
     }
     let key = given.first().map(|it| it.key());
-    if subject.is_present() && key != Some("do") {
-        subject.error("`subject` goes with `do`");
+    for part in subjects.iter().map(|(value, _)| *value).chain([detail]) {
+        if part.is_present() && key != Some("do") {
+            part.error(format_args!("`{}` goes with `do`", part.key()));
+        }
     }
     if target.is_present() && key.is_none_or(|key| key == "pick_up") {
         target.error("`target` goes with an intent such as `use`");
@@ -268,5 +299,7 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
         value.unknown("action", name, DEEDS.iter().map(|it| it.0).chain(rules.actions.names()));
         return None;
     };
-    Some((intent.with_subject(subject.integer(0..=u16::MAX).unwrap_or(intent.subject)), target))
+    let subject = subjects.first().and_then(|(value, read)| read(*value, rules));
+    let intent = intent.with_subject(subject.unwrap_or(intent.subject));
+    Some((intent.with_detail(detail.integer(0..=u32::MAX).unwrap_or(0)), target))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use gavel_protocol::{Blocker, BlockerKind, Refusal, Term};
 
-use super::{orders::one_or_many, want::Want};
+use super::want::Want;
 use crate::{Rules, data::Value, world::Datum};
 
 /// Blockers that a refusal must have. It may have others too.
@@ -25,7 +25,7 @@ impl Refused {
             value.error("`refused` must name a blocker");
         }
         let wanted = |value| Wanted::read(value, rules);
-        value.is_present().then(|| Self(one_or_many(value).filter_map(wanted).collect()))
+        value.is_present().then(|| Self(value.one_or_many().filter_map(wanted).collect()))
     }
 
     pub fn is_met_by(&self, refusal: &Refusal) -> bool {

@@ -123,8 +123,9 @@ impl World {
         let (thing, character) =
             (&self.state.items[index].thing, self.character_of(who).ok_or_else(gone)?);
 
-        let mut blockers =
-            character.bodily_gate_in(Verb::PickUp.id(), self.state.status.phase, rules);
+        let facts = self.facts(Some(who));
+        let mut blockers = character.bodily_gate_in(Verb::PickUp.id(), facts);
+        blockers.extend(thing.taking(rules).requires.blockers(facts));
         filter(thing.taking(rules), character, rules, &mut blockers);
         let plan = match thing {
             Thing::Weapon(weapon) => {

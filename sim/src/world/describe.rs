@@ -140,6 +140,20 @@ impl World {
             Event::Cue { cue, on, .. } => {
                 ("cue", vec![("cue", Datum::name(rules.cues.name(*cue))), ("who", anyone(on))])
             }
+            Event::FlagChanged { flag, value, of } => {
+                let (flag, value) = (rules.flags.name(*flag), Datum::Number(*value as f32));
+                (
+                    "flag_changed",
+                    vec![("who", anyone(of)), ("flag", Datum::name(flag)), ("value", value)],
+                )
+            }
+            Event::ItemsChanged { who, item, count } => {
+                let (item, held) = (rules.items.name(*item), Datum::Number((*count).into()));
+                (
+                    "items_changed",
+                    vec![("who", actor(who)), ("item", Datum::name(item)), ("held", held)],
+                )
+            }
             _ => return None,
         };
         fields.retain(|(_, datum)| *datum != Datum::Nothing && *datum != Datum::Names(Vec::new()));

@@ -34,6 +34,20 @@ impl World {
                 rules.effects.get(effect)?;
                 self.impose(player, &Outcome::Apply(effect), Cause::Directive);
             }
+            Directive::EnterState { player, state } => {
+                rules.states.get(state)?;
+                self.impose(player, &Outcome::Enter(state), Cause::Directive);
+            }
+            Directive::SetFlag { player, flag, value } => {
+                rules.flags.get(flag)?;
+                let who =
+                    player.and_then(|it| Some(self.character(it)?.as_instigator(player).actor));
+                self.enact(&[Outcome::SetFlag { flag, value }], who, Cause::Directive);
+            }
+            Directive::GiveItem { player, item, count } => {
+                rules.items.get(item)?;
+                self.impose(player, &Outcome::Give { item, count }, Cause::Directive);
+            }
             Directive::SetPhase(phase) => self.set_phase(rules.phases.get(phase).map(|()| phase)?),
             Directive::SetStage(stage) => {
                 if stage == MatchStage::Results {

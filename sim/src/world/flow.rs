@@ -94,6 +94,7 @@ impl World {
         while !self.state.items.is_empty() {
             self.discard_item(self.state.items.len() - 1);
         }
+        self.reset_story();
         self.state.stocks.clear();
         self.state.projectiles.clear();
         self.state.areas.clear();

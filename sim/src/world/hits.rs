@@ -192,6 +192,7 @@ impl World {
             Outcome::Dash { speed, ticks } => {
                 self.act(target, |character, _| character.dash(speed, ticks + 1));
             }
+            _ => self.advance_story(outcome, Some(target)),
         }
     }
 

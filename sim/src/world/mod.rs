@@ -25,6 +25,7 @@ mod save;
 mod seats;
 mod signals;
 mod spawners;
+mod story;
 mod subjects;
 mod targets;
 mod tick_input;
@@ -58,7 +59,7 @@ use self::{
     spawners::Stock,
 };
 use crate::{
-    Game,
+    Game, Situation,
     character::{Signal, Silhouette},
     mode::AnyMode,
 };
@@ -91,6 +92,7 @@ struct State {
     items: Vec<Item>,
     projectiles: VecDeque<Projectile>,
     areas: Vec<Area>,
+    situation: Situation,
     tally: Tally,
 }
 
@@ -151,6 +153,7 @@ impl World {
             items: Vec::new(),
             projectiles: VecDeque::new(),
             areas: Vec::new(),
+            situation: Situation::default(),
             tally: Tally::default(),
         };
         Self { game, state, mode: None, scratch: Scratch::default() }

@@ -35,6 +35,8 @@ pub enum Audience {
 }
 
 impl Audience {
+    pub(super) const NOBODY: Self = Self::Only([None, None]);
+
     pub(super) fn owner(of: Actor) -> Self {
         Self::Only([of.player, None])
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Audience, World, damage::Blame, hits::RecentHit, rewind::Trail, signals::Pending};
 use crate::{
-    Character,
+    Belongings, Character,
     character::{Context, Instigator},
 };
 
@@ -42,6 +42,7 @@ impl From<PlayerId> for Owner {
 pub(super) struct Record {
     pub info: Option<PlayerInfo>,
     pub character: Character,
+    pub belongings: Belongings,
     /// The controls to repeat while commands are missing, and for how many more ticks.
     pub last_input: (Input, u32),
     pub trail: Trail,
@@ -62,6 +63,7 @@ impl Record {
         Self {
             info,
             character,
+            belongings: Belongings::default(),
             last_input: Default::default(),
             trail: Trail::default(),
             recent_hits: Vec::new(),
@@ -104,13 +106,15 @@ impl World {
         work: impl FnOnce(&mut Character, &mut Context) -> T,
     ) -> Option<T> {
         let owner = owner.into();
-        let character = &mut self.state.records.get_mut(&owner)?.character;
+        let Record { character, belongings, .. } = self.state.records.get_mut(&owner)?;
         let scratch = &mut self.scratch;
         let mut cx = Context {
             rules: &self.game.rules,
             phase: self.state.status.phase,
             player: owner.player(),
             others: &scratch.silhouettes,
+            situation: &self.state.situation,
+            belongings,
             signals: &mut scratch.signals,
         };
         let result = work(character, &mut cx);

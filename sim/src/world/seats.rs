@@ -30,6 +30,7 @@ impl World {
                 .insert(join.player.into(), Record::new(Some(info.clone()), character));
             self.act(join.player, |character, cx| character.refresh(cx));
             self.tell(Audience::Everyone, Event::PlayerUpdated(info));
+            self.recap(join.player);
             self.queue_for_spawn(join.player);
         }
     }

@@ -1,8 +1,8 @@
 //! All that can change a world.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, ClassId, Command, EffectId, MatchStage, PhaseId, PickupId,
-    PlayerId, TeamId, WeaponId,
+    Angle, AreaId, AttributeId, ClassId, Command, EffectId, FlagId, ItemId, MatchStage, PhaseId,
+    PickupId, PlayerId, StateId, TeamId, WeaponId,
 };
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,22 @@ pub enum Directive {
     ApplyEffect {
         player: PlayerId,
         effect: EffectId,
+    },
+    /// Puts the character in a state, until that state's exit.
+    EnterState {
+        player: PlayerId,
+        state: StateId,
+    },
+    /// A personal flag needs a player.
+    SetFlag {
+        player: Option<PlayerId>,
+        flag: FlagId,
+        value: i32,
+    },
+    GiveItem {
+        player: PlayerId,
+        item: ItemId,
+        count: u16,
     },
     /// Holds until the match's next stage.
     SetPhase(PhaseId),

@@ -2,7 +2,9 @@
 
 mod expectations;
 mod faults;
+mod flags;
 mod inspection;
 mod orders;
 mod rig;
 mod shipped;
+mod story;

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod attacks;
+mod conditions;
 mod controls;
 mod damage;
 mod data;

@@ -23,7 +23,8 @@ fn a_damaged_character_is_refused_or_can_be_stepped() {
             refused += 1;
             continue;
         };
-        let around = Surroundings::new(rules, rig.world.status().phase, A, &[]);
+        let known = (rig.world.situation(), rig.world.belongings(A).unwrap());
+        let around = Surroundings::new(rules, rig.world.status().phase, A, &[], known);
         for verb in [Verb::Throw, Verb::Reload, Verb::Fire, Verb::Cycle] {
             let input = Input::default().moving(127, 0).holding(Buttons::FIRE | Buttons::BLOCK);
             let mut command = Command::new(me.clock().next(), me.life(), input);

@@ -102,6 +102,7 @@ impl<'s> Run<'s> {
                 next.directives.push(Directive::SetPool { player, pool, value })
             }
             Task::Apply(effect) => next.directives.push(Directive::ApplyEffect { player, effect }),
+            Task::Direct(ref order) => next.directives.push(order(player)),
             Task::Look(gaze) => puppet.gaze = Some(gaze),
             Task::Hold(held, ref refused) => {
                 puppet.held = held;

@@ -1,0 +1,143 @@
+//! The one condition language, as loading leaves it: names interned, and every `!` folded into
+//! the comparison under it, so that whatever fails can be named.
+
+use gavel_protocol::{
+    AttributeId, Blocker, BlockerKind, ClassId, FlagId, ItemId, Op, PhaseId, PropId, PropStateId,
+    StateId, TagId, Term, Text, Tick,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Belongings, Character, Rules, Situation};
+
+/// All that a condition looks at.
+#[derive(Clone, Copy)]
+pub(crate) struct Facts<'a> {
+    pub rules: &'a Rules,
+    pub phase: PhaseId,
+    pub now: Tick,
+    pub situation: &'a Situation,
+    /// Whom it is asked of. With nobody, all that a character would have reads as 0.
+    pub who: Option<(&'a Character, &'a Belongings)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Condition {
+    /// With no parts, true.
+    All(Vec<Condition>),
+    /// With no parts, false.
+    Any(Vec<Condition>),
+    /// `name` is the left side as the author wrote it.
+    Compare { name: String, have: Operand, op: Op, want: Operand },
+}
+
+/// A number. What is true or false is 1 or 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Operand {
+    Number(f32),
+    Attribute(AttributeId),
+    Maximum(AttributeId),
+    Item(ItemId),
+    Flag(FlagId),
+    Tag(TagId),
+    State(StateId),
+    Class(ClassId),
+    Phase(PhaseId),
+    Prop(PropId, PropStateId, Progress),
+}
+
+/// How far a prop must have come towards a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Progress {
+    Heading,
+    Arrived,
+    Either,
+}
+
+impl Operand {
+    fn value(self, facts: Facts) -> f32 {
+        let own = |read: &dyn Fn(&Character) -> f32| facts.who.map_or(0.0, |(it, _)| read(it));
+        let belongings = facts.who.map(|(_, belongings)| belongings);
+        match self {
+            Self::Number(number) => number,
+            Self::Attribute(id) => own(&|it| it.attribute(id, facts.rules)),
+            Self::Maximum(id) => own(&|it| it.maximum(id, facts.rules)),
+            Self::Item(id) => belongings.map_or(0, |it| it.count(id)).into(),
+            Self::Flag(id) => facts.situation.flag_for(id, belongings, facts.rules) as f32,
+            Self::Tag(id) => own(&|it| it.tags().contains(id).into()),
+            Self::State(id) => own(&|it| it.states().contains(id).into()),
+            Self::Class(id) => own(&|it| (it.class() == id).into()),
+            Self::Phase(id) => (facts.phase == id).into(),
+            Self::Prop(prop, state, progress) => {
+                facts.situation.has_come(prop, state, progress, facts.now, facts.rules).into()
+            }
+        }
+    }
+
+    fn is_secret(self, rules: &Rules) -> bool {
+        matches!(self, Self::Flag(id) if rules.flags[id].secret)
+    }
+}
+
+impl Condition {
+    pub fn holds(&self, facts: Facts) -> bool {
+        match self {
+            Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
+            Self::Compare { have, op, want, .. } => op.holds(have.value(facts), want.value(facts)),
+        }
+    }
+
+    /// Adds each comparison that keeps it from holding, but for those of secret flags.
+    fn failures(&self, facts: Facts, terms: &mut Vec<Term>) {
+        match self {
+            _ if self.holds(facts) => {}
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.failures(facts, terms));
+            }
+            Self::Compare { have, want, .. }
+                if have.is_secret(facts.rules) || want.is_secret(facts.rules) => {}
+            Self::Compare { name, have, op, want } => {
+                terms.push(Term::new(name, have.value(facts), *op, want.value(facts)));
+            }
+        }
+    }
+}
+
+/// A condition, and what a player who fails it is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Requirement {
+    pub condition: Condition,
+    /// The condition as it was written.
+    pub source: String,
+    pub reason: Option<Text>,
+    pub badge: Option<Text>,
+}
+
+impl Requirement {
+    pub fn blocker(&self, facts: Facts) -> Option<Blocker> {
+        if self.condition.holds(facts) {
+            return None;
+        }
+        let mut terms = Vec::new();
+        self.condition.failures(facts, &mut terms);
+        let name = terms.first().map_or("something more", |term| &term.name);
+        let mut blocker = Blocker::new(BlockerKind::Condition, name);
+        (blocker.reason, blocker.badge) = (self.reason.clone(), self.badge.clone());
+        blocker.terms = terms;
+        Some(blocker)
+    }
+}
+
+/// What a `requires` key asks: all of these.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Requirements(pub Vec<Requirement>);
+
+impl Requirements {
+    pub fn are_met(&self, facts: Facts) -> bool {
+        self.0.iter().all(|it| it.condition.holds(facts))
+    }
+
+    pub fn blockers(&self, facts: Facts) -> impl Iterator<Item = Blocker> {
+        self.0.iter().filter_map(move |it| it.blocker(facts))
+    }
+}

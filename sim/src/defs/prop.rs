@@ -1,0 +1,25 @@
+//! Props: the named things of a level that move, or that characters use.
+
+use gavel_protocol::{Angle, PropStateId, Text};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Requirements, Table};
+
+/// A prop.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PropDef {
+    pub name: Text,
+    /// The middle of its base, as authored.
+    pub at: Vec3,
+    pub facing: Angle,
+    /// The box that stands on `at`.
+    pub size: Vec3,
+    /// How far from a character's eye it can be used.
+    pub reach: f32,
+    /// Asked of whoever would use it, in any way.
+    pub(crate) requires: Requirements,
+    /// It begins in the first.
+    pub states: Table<PropStateId>,
+}

@@ -1,0 +1,80 @@
+//! The names that a condition may use.
+
+use super::Place;
+use crate::{
+    data::Value,
+    defs::{Operand, Progress},
+};
+
+/// Stands in for a name that was reported.
+const UNKNOWN: Operand = Operand::Number(0.0);
+
+type Finder = fn(&str, Value, Place) -> Option<Operand>;
+
+const KINDS: &[(&str, Finder)] = &[
+    ("item", |name, at, place| at.look_up(name, &place.names.items).map(Operand::Item)),
+    ("tag", |name, at, place| at.look_up(name, &place.names.tags).map(Operand::Tag)),
+    ("state", |name, at, place| at.look_up(name, &place.names.states).map(Operand::State)),
+    ("class", |name, at, place| at.look_up(name, &place.names.classes).map(Operand::Class)),
+    ("phase", |name, at, place| at.look_up(name, &place.names.phases).map(Operand::Phase)),
+    ("max", |name, at, place| {
+        let pool = at.look_up(name, &place.names.attributes)?;
+        if place.names.attributes[pool].pool.is_none() {
+            at.error(format_args!("{name:?} is a stat, which has no maximum"));
+        }
+        Some(Operand::Maximum(pool))
+    }),
+    ("flag", |name, at, place| {
+        let flag = at.look_up(name, &place.names.flags)?;
+        if place.is_public && place.names.flags[flag].secret {
+            at.error(format_args!("clients check this too, so it cannot use the secret {name:?}"));
+        }
+        Some(Operand::Flag(flag))
+    }),
+];
+
+pub(super) fn operand(word: &str, at: Value, place: Place) -> Operand {
+    let names = place.names;
+    if let Some(attribute) = names.attributes.id(word) {
+        return Operand::Attribute(attribute);
+    }
+    if let Some(number) = word.parse::<f32>().ok().filter(|number| number.is_finite()) {
+        return Operand::Number(number);
+    }
+    if let Some((kind, name)) = word.split_once('.') {
+        let finder = KINDS.iter().find(|(known, _)| *known == kind);
+        if finder.is_none() {
+            at.unknown("kind of name", kind, KINDS.iter().map(|(kind, _)| *kind));
+        }
+        return finder.and_then(|(_, find)| find(name, at, place)).unwrap_or(UNKNOWN);
+    }
+    let unprefixed = [
+        ("item", names.items.id(word).is_some()),
+        ("flag", names.flags.id(word).is_some()),
+        ("tag", names.tags.id(word).is_some()),
+        ("state", names.states.id(word).is_some()),
+    ];
+    match unprefixed.into_iter().find(|(_, is_known)| *is_known) {
+        Some((kind, _)) => at.error(format_args!("{word:?} is no attribute; write {kind}.{word}")),
+        None => at.unknown("attribute", word, names.attributes.names()),
+    }
+    UNKNOWN
+}
+
+/// Gives the prop's name too. With none written, it is the prop whose condition this is.
+pub(super) fn prop_state<'a>(
+    prop: Option<&str>,
+    state: &str,
+    progress: Progress,
+    at: Value,
+    place: Place<'a>,
+) -> (&'a str, Operand) {
+    let props = &place.names.prop_states;
+    if prop.is_none() && place.prop.is_none() {
+        at.error(format_args!("this belongs to no prop, so name one: ?@door:{state}"));
+    }
+    let found = prop.map_or(place.prop, |name| at.look_up(name, props)).and_then(|prop| {
+        Some((props.name(prop), Operand::Prop(prop, at.look_up(state, &props[prop])?, progress)))
+    });
+    found.unwrap_or(("", UNKNOWN))
+}

@@ -1,0 +1,60 @@
+//! What all in a room share, beyond its entities.
+
+use std::collections::BTreeMap;
+
+use gavel_protocol::{Event, FlagId, PropId, PropStateId, Tick};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Belongings, Rules, defs::Progress};
+
+/// A room's flags and props. They change seldom, so they travel as events: the server and its
+/// clients all change them only by [`Self::learn`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Situation {
+    flags: BTreeMap<FlagId, i32>,
+}
+
+impl Situation {
+    /// A flag of the room. To a client, a secret one is 0.
+    pub fn flag(&self, flag: FlagId) -> i32 {
+        self.flags.get(&flag).copied().unwrap_or(0)
+    }
+
+    /// The room's flag, or the character's own if it is personal.
+    pub(crate) fn flag_for(&self, flag: FlagId, own: Option<&Belongings>, rules: &Rules) -> i32 {
+        if rules.flags[flag].personal { own.map_or(0, |it| it.flag(flag)) } else { self.flag(flag) }
+    }
+
+    pub(crate) fn has_come(
+        &self,
+        _prop: PropId,
+        state: PropStateId,
+        progress: Progress,
+        _now: Tick,
+        _rules: &Rules,
+    ) -> bool {
+        state == PropStateId(0) && progress != Progress::Heading
+    }
+
+    /// The point of a prop's box that is nearest to `point`.
+    pub(crate) fn nearest_on(&self, prop: PropId, point: Vec3, _now: Tick, rules: &Rules) -> Vec3 {
+        let def = &rules.props[prop];
+        let half = def.size.with_y(0.0) / 2.0;
+        point.clamp(def.at - half, def.at + half.with_y(def.size.y))
+    }
+
+    /// Follows an event.
+    pub fn learn(&mut self, event: &Event) {
+        match *event {
+            Event::Reset => *self = Self::default(),
+            Event::FlagChanged { flag, value, of: None } => drop(self.flags.insert(flag, value)),
+            _ => {}
+        }
+    }
+
+    /// The events from which [`Self::learn`] builds it anew.
+    pub(crate) fn recap(&self) -> impl Iterator<Item = Event> {
+        self.flags.iter().map(|(&flag, &value)| Event::FlagChanged { flag, value, of: None })
+    }
+}

@@ -1,0 +1,116 @@
+//! The one door for changing the room's situation or a character's belongings.
+
+use gavel_protocol::{Actor, Cause, Event, FlagId, ItemId, PlayerId};
+
+use super::{Audience, World, hits::Hit};
+use crate::{
+    Belongings, Situation,
+    defs::{Facts, MAX_FLAG, Outcome},
+};
+
+impl World {
+    pub fn situation(&self) -> &Situation {
+        &self.state.situation
+    }
+
+    pub fn belongings(&self, player: PlayerId) -> Option<&Belongings> {
+        self.state.records.get(&player.into()).map(|record| &record.belongings)
+    }
+
+    /// What a condition sees, asked of `who` or of nobody.
+    pub(crate) fn facts(&self, who: Option<Actor>) -> Facts<'_> {
+        let record = who.and_then(|who| self.state.records.get(&who.into()));
+        Facts {
+            rules: &self.game.rules,
+            phase: self.state.status.phase,
+            now: self.state.tick,
+            situation: &self.state.situation,
+            who: record.map(|it| (&it.character, &it.belongings)),
+        }
+    }
+
+    pub(super) fn change_situation(&mut self, event: Event) {
+        self.state.situation.learn(&event);
+        self.disclose(Audience::Everyone, event);
+    }
+
+    pub(super) fn change_belongings(&mut self, who: Actor, event: Event) {
+        if let Some(record) = self.state.records.get_mut(&who.into()) {
+            record.belongings.learn(&event);
+            self.disclose(Audience::owner(who), event);
+        }
+    }
+
+    /// A secret is still an event of the match, addressed to nobody.
+    fn disclose(&mut self, audience: Audience, event: Event) {
+        let is_secret =
+            matches!(event, Event::FlagChanged { flag, .. } if self.game.rules.flags[flag].secret);
+        self.tell(if is_secret { Audience::NOBODY } else { audience }, event);
+    }
+
+    /// Tells a player all that it would have learnt by being there from the start.
+    pub(super) fn recap(&mut self, player: PlayerId) {
+        let Some(record) = self.state.records.get(&player.into()) else { return };
+        let who = record.character.as_instigator(Some(player)).actor;
+        let events: Vec<Event> =
+            self.state.situation.recap().chain(record.belongings.recap(who)).collect();
+        for event in events {
+            self.disclose(Audience::owner(who), event);
+        }
+    }
+
+    /// Puts everything as it is when a match begins.
+    pub(super) fn reset_story(&mut self) {
+        self.state.records.values_mut().for_each(|it| it.belongings.learn(&Event::Reset));
+        self.change_situation(Event::Reset);
+    }
+
+    /// Brings about outcomes that no hit carries. With nobody to do them to, only those that
+    /// change the room have an effect.
+    pub(super) fn enact(&mut self, outcomes: &[Outcome], on: Option<Actor>, cause: Cause) {
+        let target = on.and_then(|it| Some(self.character_of(it)?.as_instigator(it.player)));
+        match target {
+            Some(target) => self.land(&Hit::direct(target, None, cause, 1), outcomes),
+            None => outcomes.iter().for_each(|outcome| self.advance_story(outcome, None)),
+        }
+    }
+
+    /// The outcomes that change flags, items and props.
+    pub(super) fn advance_story(&mut self, outcome: &Outcome, on: Option<Actor>) {
+        match (outcome, on) {
+            (&Outcome::SetFlag { flag, value }, _) => self.set_flag(flag, on, |_| value),
+            (&Outcome::AddToFlag { flag, amount }, _) => {
+                self.set_flag(flag, on, |old| old.saturating_add(amount));
+            }
+            (&Outcome::Give { item, count }, Some(who)) => {
+                self.set_items(who, item, |old| old.saturating_add(count));
+            }
+            (&Outcome::Take { item, count }, Some(who)) => {
+                self.set_items(who, item, |old| old.saturating_sub(count));
+            }
+            _ => {}
+        }
+    }
+
+    fn set_flag(&mut self, flag: FlagId, on: Option<Actor>, change: impl FnOnce(i32) -> i32) {
+        let Facts { rules, situation, who, .. } = self.facts(on);
+        let old = situation.flag_for(flag, who.map(|(_, own)| own), rules);
+        let value = change(old).clamp(-MAX_FLAG, MAX_FLAG);
+        match (rules.flags[flag].personal, on) {
+            _ if value == old => {}
+            (false, _) => self.change_situation(Event::FlagChanged { flag, value, of: None }),
+            (true, Some(who)) => {
+                self.change_belongings(who, Event::FlagChanged { flag, value, of: on });
+            }
+            (true, None) => {}
+        }
+    }
+
+    pub(super) fn set_items(&mut self, who: Actor, item: ItemId, change: impl FnOnce(u16) -> u16) {
+        let Some((_, own)) = self.facts(Some(who)).who else { return };
+        let count = change(own.count(item)).min(self.game.rules.items[item].stack);
+        if count != own.count(item) {
+            self.change_belongings(who, Event::ItemsChanged { who, item, count });
+        }
+    }
+}

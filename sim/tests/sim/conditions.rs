@@ -1,0 +1,104 @@
+//! What a failed condition tells the player, and what a client learns of flags and items.
+
+use gavel_protocol::{Blocker, Event, FlagId, ItemId, Text};
+use gavel_sim::{Belongings, Directive, Join, Situation};
+
+use crate::{
+    kit::Kit,
+    rig::{A, B, C},
+};
+
+const WORDS: &str = "flag.alarm = {}\nflag.met.personal = true\nflag.traitor.secret = true
+item.coin.stack = 5";
+
+fn blockers(requires: &str) -> Vec<Blocker> {
+    let mut rig = Kit::ability(&format!("requires = {requires}"), WORDS).duel();
+    rig.ask(A, rig.cast("it")).err().map_or(Vec::new(), |refusal| refusal.blockers)
+}
+
+/// The failing terms of a condition, or none if it holds.
+fn terms(condition: &str) -> Option<String> {
+    let blocker = blockers(&format!("{condition:?}")).pop()?;
+    Some(blocker.terms.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
+}
+
+#[test]
+fn a_failure_yields_every_failing_term_with_the_players_side_first() {
+    for (condition, expected) in [
+        ("health >= 120", "health 100, wants 120"),
+        ("120 <= health", "health 100, wants 120"),
+        ("health < max.health", "health 100, wants less than 100"),
+        (
+            "health > 120 && mana && item.coin",
+            "health 100, wants more than 120; item.coin 0, wants 1",
+        ),
+        ("flag.alarm == 2 || tag.Invincible", "flag.alarm 0, wants 2; tag.Invincible 0, wants 1"),
+        ("(mana || flag.met) && state.Crouching", "state.Crouching 0, wants 1"),
+        (
+            "!(phase.InGame || health == 100)",
+            "phase.InGame 1, wants at most 0; health 100, wants anything but 100",
+        ),
+        ("false", ""),
+        ("!true", ""),
+    ] {
+        assert_eq!(terms(condition).as_deref(), Some(expected), "{condition}");
+    }
+}
+
+#[test]
+fn and_binds_tighter_than_or_and_not_tighter_than_both() {
+    for condition in [
+        "true || false && false",
+        "!false && true",
+        "!(false && true)",
+        "!!mana",
+        "flag.alarm > -1",
+    ] {
+        assert_eq!(terms(condition), None, "{condition}");
+    }
+    assert!(terms("(true || false) && false").is_some());
+}
+
+#[test]
+fn each_requirement_is_a_blocker_with_its_own_keyed_words() {
+    let found = blockers(
+        r#"[{ condition = "item.coin", badge = "COIN" }, "true",
+        { condition = "flag.met", reason = { key = "stranger", text = "Who?" } }]"#,
+    );
+    let words: Vec<_> = found.into_iter().map(|it| (it.badge, it.reason)).collect();
+    let badge = Text::new("ability.it.requires.badge", "COIN");
+    assert_eq!(words, [(Some(badge), None), (None, Some(Text::new("stranger", "Who?")))]);
+}
+
+#[test]
+fn a_late_joiner_learns_the_rooms_flags_but_no_secret_and_nobody_elses() {
+    let mut rig = Kit::new(WORDS).duel();
+    let [alarm, met, traitor] = [0, 1, 2].map(FlagId);
+    let set = |flag| Directive::SetFlag { player: Some(A), flag, value: 7 };
+    let give = Directive::GiveItem { player: A, item: ItemId(0), count: 2 };
+    let mut known = [A, B, C].map(|_| (Situation::default(), Belongings::default()));
+    let mut input = gavel_sim::TickInput::default();
+    input.directives = vec![set(alarm), set(met), set(traitor), give];
+    for present in [2, 3] {
+        for notice in rig.world.step(&input) {
+            for (player, (situation, own)) in [A, B, C].into_iter().zip(&mut known).take(present) {
+                let event: &Event = &notice.event;
+                if notice.audience.includes(player) {
+                    situation.learn(event);
+                    own.learn(event);
+                }
+            }
+        }
+        input.clear();
+        input.joins.push(Join::new(C, "late"));
+    }
+    assert_eq!(rig.world.situation().flag(traitor), 7);
+    for (player, (situation, own)) in [A, B, C].into_iter().zip(&known) {
+        assert_eq!((situation.flag(alarm), situation.flag(traitor)), (7, 0));
+        assert_eq!(Some(own), rig.world.belongings(player));
+        assert_eq!(
+            (own.flag(met), own.count(ItemId(0))),
+            if player == A { (7, 2) } else { (0, 0) }
+        );
+    }
+}
