@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gavel_protocol::{AttributeId, EffectId, EntityId, Tick};
+use gavel_protocol::{AttributeId, EffectId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context, Instigator, MAX_EFFECTS, Signal};
@@ -55,13 +55,17 @@ impl Character {
         &self.effects
     }
 
-    /// Drops who applied each effect, unless the owner `knows` that entity.
-    pub(crate) fn forget_culprits(told: &mut Cow<Self>, knows: impl Fn(EntityId) -> bool) {
-        for index in 0..told.effects.len() {
-            if told.effects[index].from.is_some_and(|from| !knows(from.actor.entity)) {
-                told.to_mut().effects[index].from = None;
-            }
+    /// The character as its owner is told of it: without who applied each effect, or which spawner
+    /// issued each weapon. No prediction reads either.
+    pub fn as_told(&self) -> Cow<'_, Self> {
+        let mut told = Cow::Borrowed(self);
+        if self.effects.iter().any(|active| active.from.is_some()) {
+            told.to_mut().effects.iter_mut().for_each(|active| active.from = None);
         }
+        if self.pawn.weapons.iter().any(|weapon| weapon.home.is_some()) {
+            told.to_mut().pawn.weapons.iter_mut().for_each(|weapon| weapon.home = None);
+        }
+        told
     }
 
     /// Whether the effect would take hold: not on the dead, the immune, or one who carries as

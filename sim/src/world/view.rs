@@ -1,7 +1,5 @@
 //! What the world shows of itself.
 
-use std::borrow::Cow;
-
 use gavel_protocol::{EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
 
 use super::{Area, Item, Projectile, World};
@@ -36,8 +34,7 @@ impl World {
     ) {
         out.clear();
         if let Some(character) = self.character(player) {
-            let mut told = Cow::Borrowed(character);
-            Character::forget_culprits(&mut told, &knows);
+            let mut told = character.as_told();
             Character::forget_targets(&mut told, &knows);
             wire::encode_fixed_into(&*told, out);
         }

@@ -93,6 +93,7 @@ fn a_client_rebuilds_the_rules_and_its_own_character_from_bytes() {
     let mut bytes = Vec::new();
     for info in world.roster() {
         world.owner_state(info.id, &mut bytes);
-        assert_eq!(Some(&Character::from_bytes(&bytes, &rules).unwrap()), world.character(info.id));
+        let told = world.character(info.id).unwrap().as_told();
+        assert_eq!(Character::from_bytes(&bytes, &rules).unwrap(), *told);
     }
 }
