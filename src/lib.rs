@@ -28,7 +28,7 @@ use std::{ffi::OsString, process::ExitCode};
 pub use gavel_protocol as protocol;
 /// The simulation, for a mode's tests to load a game and step a world.
 pub use gavel_sim as sim;
-pub use gavel_sim::{Death, Match, Mode, Modes, Settings};
+pub use gavel_sim::{Death, Handler, Match, Mode, Modes, Request, Settings};
 pub use glam::Vec3;
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status:

@@ -4,8 +4,9 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AbilityId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, FlagId, IntentSeq, ItemId,
-    Life, MatchStatus, PickupId, PlayerId, PlayerInfo, PropId, Refusal, WeaponId,
+    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, FlagId,
+    IntentSeq, ItemId, Life, MatchStatus, PickupId, PlayerId, PlayerInfo, PropId, Refusal,
+    WeaponId,
 };
 
 /// A character as an event names it. The entity may be gone by the time the event is read.
@@ -33,6 +34,8 @@ pub enum Cause {
     Mode,
     /// An operator's or a test's order.
     Directive,
+    /// An action that the game adds.
+    Action(ActionId),
     Prop(PropId),
     Item(ItemId),
 }
@@ -160,6 +163,12 @@ pub enum Event {
         cue: CueId,
         at: IVec3,
         on: Option<Actor>,
+    },
+    /// Chat, or a game's own message. With no `from`, the server sent it.
+    Message {
+        action: ActionId,
+        from: Option<PlayerId>,
+        body: Vec<u8>,
     },
     /// Flags, props and all that players have gathered are as when a match begins.
     Reset,

@@ -115,6 +115,8 @@ blocker_kinds! {
     Mode = "mode", "not allowed now by the mode";
     /// The body is in no position to do it: in the air, or under a low ceiling.
     Footing = "footing", "needs";
+    /// A message's body is too long, empty, or not text.
+    Body = "body", "the message is";
     /// An author's condition is false. The name is that of its first term.
     Condition = "condition", "falls short in";
 }

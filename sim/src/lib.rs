@@ -24,7 +24,7 @@ pub use character::{Activation, ActiveEffect, Character, Stage, Weapon};
 pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
 pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
-pub use mode::{Death, Mode, Modes, Settings};
+pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;
 pub use rules::{DecodeError, Rules, UnknownName};

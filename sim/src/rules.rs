@@ -1,5 +1,7 @@
 //! The public part of a game: all that a client needs to name things and to predict.
 
+use std::collections::BTreeMap;
+
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
     DamageTypeId, DefId, EffectId, FlagId, IdSet, ItemId, PhaseId, PickupId, ProjectileId, PropId,
@@ -11,9 +13,9 @@ use crate::{
     Level,
     data::suggest,
     defs::{
-        AbilityDef, AreaDef, AttributeDef, ClassDef, DamageRules, DamageTypeDef, EffectDef,
-        FlagDef, Gate, GateRule, ItemDef, PickupDef, ProjectileDef, PropDef, SlotDef, Standing,
-        StateDef, StateRules, Table, Verb, WeaponDef,
+        AbilityDef, AreaDef, AttributeDef, ClassDef, CustomAction, DamageRules, DamageTypeDef,
+        EffectDef, FlagDef, Gate, GateRule, ItemDef, PickupDef, ProjectileDef, PropDef, SlotDef,
+        Standing, StateDef, StateRules, Table, Verb, WeaponDef,
     },
 };
 
@@ -27,6 +29,7 @@ pub struct Rules {
     pub(crate) tick_rate: TickRate,
     pub(crate) actions: Table<ActionId, Gate>,
     pub(crate) gate_rules: Vec<GateRule>,
+    pub(crate) custom_actions: BTreeMap<ActionId, CustomAction>,
     pub(crate) states: Table<StateId, StateDef>,
     pub(crate) state_rules: StateRules,
     pub(crate) phases: Table<PhaseId>,
@@ -148,6 +151,7 @@ impl Rules {
             Cause::Effect(id) => self.effects.name(id),
             Cause::Pickup(id) => self.pickups.name(id),
             Cause::Hazard(id) => self.areas.name(id),
+            Cause::Action(id) => self.actions.name(id),
             Cause::Prop(id) => self.props.name(id),
             Cause::Item(id) => self.items.name(id),
             Cause::Fall => "fall",
@@ -194,7 +198,7 @@ impl Rules {
     /// Whether anything carries the action out. If not, a match refuses it as unavailable, even
     /// where the table permits it.
     pub fn has_mechanics(&self, action: ActionId) -> bool {
-        Verb::of(action).is_some()
+        Verb::of(action).is_some() || self.custom_actions.contains_key(&action)
     }
 
     /// The rules, compressed.

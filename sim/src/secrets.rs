@@ -1,15 +1,18 @@
 //! The part of a game that never leaves the server.
 
+use std::collections::BTreeMap;
+
 use gavel_protocol::{
-    Angle, AreaId, ClassId, EffectId, MatchStage, PhaseId, PickupId, TeamId, WeaponId,
+    ActionId, Angle, AreaId, ClassId, EffectId, MatchStage, PhaseId, PickupId, TeamId, WeaponId,
 };
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{Interest, Loot, Table};
+use crate::defs::{Consequences, Interest, Loot, Table};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
+    pub custom_actions: BTreeMap<ActionId, Consequences>,
     pub mode: ModeRules,
     pub interest: Interest,
     pub drops: DropRules,

@@ -1,6 +1,7 @@
 //! One line for each thing that happens to a character. Lesser news is indented.
 
 use gavel_protocol::{AbilityId, Event, PickupId, WeaponId, WeaponResult};
+use gavel_sim::defs::Verb;
 
 use super::Room;
 
@@ -53,6 +54,9 @@ pub(super) fn describe(room: &Room, event: &Event) -> Option<String> {
         }
         Event::WeaponTaken { who, weapon, result } if result != WeaponResult::Refilled => {
             format!("    {} took the {}", room.name(who), rules.weapons().name(weapon))
+        }
+        Event::Message { action, from: Some(from), ref body } if action == Verb::Chat.id() => {
+            format!("{} says: {}", room.player_name(from), String::from_utf8_lossy(body))
         }
         _ => return None,
     })

@@ -18,11 +18,11 @@ fn a_busy_player_that_is_closed_and_disconnects_leaves_once() {
         assert!(session.buffered_intents > 0 && session.backlog_bytes > 0, "{session:?}");
 
         if closed_first {
-            room.link(busy).send_stream_up(b"junk", ms(0));
+            room.link(busy).send_stream_up(&[0xff; 8], ms(0));
             room.run(ms(20));
         }
         (0..2).for_each(|_| room.server.handle_disconnect(connection(busy)));
-        room.link(busy).send_stream_up(b"junk", ms(0));
+        room.link(busy).send_stream_up(&[0xff; 8], ms(0));
         room.run(ms(200));
 
         assert_eq!(room.link(busy).closes.len(), usize::from(closed_first));

@@ -5,6 +5,7 @@ mod bandwidth;
 mod bot_aim;
 mod budget;
 mod bursts;
+mod chat;
 mod cheats;
 mod checksums;
 mod choices;

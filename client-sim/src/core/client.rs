@@ -3,14 +3,14 @@
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Close, CloseReason, EntityView, Event, Input, Intent, IntentSeq, MatchStatus, PlayerId,
-    PlayerInfo, Tick,
+    Blocker, BlockerKind, Close, CloseReason, EntityView, Event, Input, Intent, IntentSeq,
+    MatchStatus, PlayerId, PlayerInfo, Refusal, Tick,
     snapshot::View,
-    stream::{Hello, ServerMessage, ServerReader},
+    stream::{Hello, Message, ServerMessage, ServerReader},
 };
 use gavel_sim::{Belongings, Character, Rules, Situation};
 
-use super::{ClientStats, Frame, IntentError, game::Game, present::Presenter};
+use super::{ClientStats, Frame, IntentError, game::Game, messages::Messages, present::Presenter};
 
 /// How a client presents itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +59,7 @@ pub enum ClientStatus {
 pub struct ClientCore {
     status: ClientStatus,
     hello: Option<Vec<u8>>,
+    messages: Messages,
     stream: ServerReader,
     rules: Option<Arc<Rules>>,
     game: Option<Game>,
@@ -76,6 +77,7 @@ impl ClientCore {
         Self {
             status: ClientStatus::Joining,
             hello: Some(hello.encode()),
+            messages: Messages::default(),
             stream: ServerReader::default(),
             rules: None,
             game: None,
@@ -122,7 +124,7 @@ impl ClientCore {
 
     /// Bytes to write to the stream, which the driver opens.
     pub fn poll_stream(&mut self) -> Option<Vec<u8>> {
-        self.hello.take()
+        self.hello.take().or_else(|| self.messages.poll())
     }
 
     /// A datagram to send at once. Call it after giving the commands that are due.
@@ -186,6 +188,20 @@ impl ClientCore {
     pub fn give_intent(&mut self, intent: Intent) -> Result<IntentSeq, IntentError> {
         let game = self.playing_mut().ok_or(IntentError::NotPlaying)?;
         game.uplink.push_intent(intent, game.life())
+    }
+
+    /// Sends chat, or one of the game's own messages. What is refused here is not sent. The server
+    /// answers the rest in order, each with its `Message` event or with a refusal.
+    pub fn send_message(
+        &mut self,
+        action: &str,
+        body: &[u8],
+        now: Duration,
+    ) -> Result<(), Refusal> {
+        let Some(rules) = self.playing().map(|game| Arc::clone(&game.rules)) else {
+            return Err(Refusal::new(action, vec![Blocker::new(BlockerKind::Footing, "a match")]));
+        };
+        self.messages.push(&Message::new(action, body), &rules, now)
     }
 
     pub fn status(&self) -> &ClientStatus {

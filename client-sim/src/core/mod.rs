@@ -3,6 +3,7 @@
 mod client;
 mod clock;
 mod game;
+mod messages;
 mod prediction;
 mod present;
 mod stats;

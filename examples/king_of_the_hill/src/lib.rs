@@ -1,5 +1,7 @@
 //! King of the hill: a side scores for as long as it alone stands on the hill.
 
+mod rally;
+
 use gavel::{
     Match, Mode, Modes, Settings, Vec3,
     protocol::{CueId, PlayerId, PlayerInfo, TeamId},
@@ -9,9 +11,9 @@ use serde::{Deserialize, Serialize};
 /// How far above or below the hill's centre feet still count, so that a jump loses nothing.
 const HEIGHT: f32 = 2.0;
 
-/// Gavel's own modes, and this one.
+/// Gavel's own modes, this one, and its action.
 pub fn modes() -> Modes {
-    Modes::default().with::<Hill>("king_of_the_hill")
+    Modes::default().with::<Hill>("king_of_the_hill").with_handler("rally", rally::rally)
 }
 
 /// The settings, and the state of one match. Gavel saves and hashes all of it with the world.

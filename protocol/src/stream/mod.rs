@@ -2,9 +2,11 @@
 
 mod client;
 mod frame;
+mod message;
 mod server;
 
 pub use client::{Hello, HelloReader, MAX_HELLO_BYTES, MAX_NAME_BYTES};
+pub use message::{MAX_BODY_BYTES, MAX_MESSAGES_PER_SECOND, Message, MessageReader};
 pub use server::{
     EventBatch, GameTooLarge, MAX_MESSAGE_BYTES, ServerMessage, ServerReader, Welcome, game_frame,
 };
@@ -21,7 +23,7 @@ pub enum StreamError {
     TooLong(usize),
     #[error("a message is of an unknown kind")]
     UnknownKind,
-    #[error("more follows the hello")]
+    #[error("more follows the hello before any welcome")]
     AfterHello,
     #[error(transparent)]
     Wire(#[from] WireError),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gavel_protocol::{Close, CloseReason, TickRate};
+use gavel_protocol::{Close, CloseReason, TickRate, stream::MAX_MESSAGES_PER_SECOND};
 
 /// An honest client sends one datagram a tick.
 const DATAGRAMS_PER_TICK: f64 = 4.0;
@@ -11,6 +11,8 @@ const DROPS_PER_SECOND: f64 = 10.0;
 const MAX_DROPS: f64 = 1000.0;
 const STRIKES_PER_SECOND: f64 = 1.0;
 const MAX_STRIKES: f64 = 16.0;
+/// Messages held up by a blackout arrive together.
+const MESSAGE_BURST_SECONDS: f64 = 16.0;
 /// The share of a bucket's overflow that is left after a tick.
 const OVERFLOW_KEPT: f64 = 63.0 / 64.0;
 
@@ -40,13 +42,16 @@ pub(super) struct Conduct {
     datagrams: Bucket,
     drops: Bucket,
     strikes: Bucket,
+    messages: Bucket,
     filled_at: Duration,
 }
 
 impl Conduct {
     pub fn new(rate: TickRate, now: Duration) -> Self {
         let per_second = DATAGRAMS_PER_TICK * f64::from(rate.hz());
+        let messages = f64::from(MAX_MESSAGES_PER_SECOND);
         Self {
+            messages: Bucket::full(messages, messages * MESSAGE_BURST_SECONDS),
             datagrams: Bucket::full(per_second, per_second * BURST_SECONDS),
             drops: Bucket::full(DROPS_PER_SECOND, MAX_DROPS),
             strikes: Bucket::full(STRIKES_PER_SECOND, MAX_STRIKES),
@@ -65,6 +70,11 @@ impl Conduct {
             let limit = self.datagrams.per_second;
             Err(Close::new(CloseReason::Flooding, format!("over {limit} datagrams a second")))
         }
+    }
+
+    pub fn count_message(&mut self) -> Result<(), Close> {
+        let detail = || format!("over {MAX_MESSAGES_PER_SECOND} messages a second");
+        if self.messages.take() { Ok(()) } else { Err(Close::new(CloseReason::Flooding, detail())) }
     }
 
     /// Counts a datagram that no honest client sends.
@@ -94,7 +104,7 @@ impl Conduct {
         }
     }
 
-    fn buckets(&mut self) -> [&mut Bucket; 3] {
-        [&mut self.datagrams, &mut self.drops, &mut self.strikes]
+    fn buckets(&mut self) -> [&mut Bucket; 4] {
+        [&mut self.datagrams, &mut self.drops, &mut self.strikes, &mut self.messages]
     }
 }

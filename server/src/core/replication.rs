@@ -92,7 +92,7 @@ impl Replication {
                 self.events.fill(world.tick(), told.iter().map(|it| &**it));
                 self.events.write_frame(|_| true, &mut session.outbox.frames);
             } else {
-                let hears = |index: usize| notices[index].audience.includes(player);
+                let hears = |index: usize| world.is_among(player, notices[index].audience);
                 self.events.write_frame(hears, &mut session.outbox.frames);
             }
             stats.bytes_out += session.outbox.flush(connection, transport) as u64;

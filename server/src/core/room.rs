@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use gavel_protocol::{
     Close, CloseReason, InputPacket, IntentSeq, PlayerId, TickRate,
     snapshot::{CommandReceipt, View},
-    stream::{Hello, StreamError, Welcome, game_frame},
+    stream::{Hello, Welcome, game_frame},
 };
 use gavel_sim::{Join, TickInput, World};
 
@@ -104,11 +104,12 @@ impl ServerCore {
     pub fn handle_stream(&mut self, connection: ConnectionId, bytes: &[u8]) {
         self.stats.bytes_in += bytes.len() as u64;
         let read = match self.lobby.guests.get_mut(&connection) {
-            Some(guest) => guest.read(bytes),
-            None if bytes.is_empty() || !self.sessions.contains_key(&connection) => Ok(()),
-            None => Err(StreamError::AfterHello),
+            Some(guest) => guest.read(bytes).map_err(Close::from),
+            None => self.sessions.get_mut(&connection).map_or(Ok(()), |session| {
+                session.read_messages(bytes, &mut self.next_input.messages)
+            }),
         };
-        if let Err(close) = read.map_err(Close::from) {
+        if let Err(close) = read {
             self.stats.malformed += u64::from(close.reason == CloseReason::Malformed);
             self.close(connection, close);
         }

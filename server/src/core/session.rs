@@ -3,7 +3,7 @@
 use gavel_protocol::{
     Close, CloseReason, InputPacket, Malformed, PlayerId,
     snapshot::{NeverSent, SnapshotSender},
-    stream::Welcome,
+    stream::{Message, MessageReader, Welcome},
 };
 
 use super::{
@@ -35,6 +35,7 @@ pub(super) struct Session {
     pub snapshots: SnapshotSender,
     pub pacing: Pacing,
     pub outbox: Outbox,
+    stream: MessageReader,
     /// Set by its first datagram. Snapshots sent sooner would only hold up the game's download.
     pub loaded: bool,
     /// Since it joined, loaded or last acknowledged a new snapshot.
@@ -52,6 +53,7 @@ impl Session {
             snapshots: SnapshotSender::new(welcome.epoch),
             pacing,
             outbox,
+            stream: MessageReader::default(),
             loaded: false,
             quiet_ticks: 0,
             ticks_since_snapshot: 0,
@@ -74,6 +76,18 @@ impl Session {
             self.quiet_ticks = 0;
         }
         self.loaded = true;
+        Ok(())
+    }
+
+    pub fn read_messages(
+        &mut self,
+        mut bytes: &[u8],
+        out: &mut Vec<(PlayerId, Message)>,
+    ) -> Result<(), Close> {
+        while let Some(message) = self.stream.read(&mut bytes)? {
+            self.conduct.count_message()?;
+            out.push((self.player, message));
+        }
         Ok(())
     }
 

@@ -94,7 +94,7 @@ impl Character {
     }
 
     /// One blocker for each cost that cannot be paid. A cost never kills.
-    pub(super) fn shortfalls<'a>(
+    pub(crate) fn shortfalls<'a>(
         &'a self,
         costs: &'a [(AttributeId, f32)],
         rules: &'a Rules,

@@ -1,7 +1,8 @@
 //! Intents: each passes its gate, and gets exactly one answer.
 
 use gavel_protocol::{
-    AbilityId, Blocker, BlockerKind, Intent, MAX_INTENTS_PER_COMMAND, Op, Refusal, WeaponId,
+    AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Intent, MAX_INTENTS_PER_COMMAND, Op,
+    Refusal, WeaponId,
 };
 
 use super::{Character, Context, Signal};
@@ -46,7 +47,13 @@ impl Character {
             return Err(vec![stale.with_term("life", have, Op::Equal, want)]);
         }
         let Some(verb) = Verb::of(intent.action) else {
-            return self.leave_state(intent, cx).map(|()| Answer::Done);
+            return match cx.rules.custom_action(intent.action) {
+                Some(def) if def.message.is_some() => Err(self.not_an_intent(intent.action, cx)),
+                Some(_) => {
+                    verdict(self.gate(intent.action, cx)).map(|()| Answer::AskTheWorld(intent))
+                }
+                None => self.leave_state(intent, cx).map(|()| Answer::Done),
+            };
         };
         let ask = Answer::AskTheWorld(intent);
         match verb {
@@ -74,14 +81,31 @@ impl Character {
             | Verb::Crouch
             | Verb::Aim
             | Verb::Block
-            | Verb::TriggerAbility => {
-                let name = format!("{} as an intent", verb.name());
-                let mut blockers = self.gate(intent.action, cx);
-                blockers.push(Blocker::new(BlockerKind::Unavailable, name));
-                Err(blockers)
-            }
+            | Verb::Chat
+            | Verb::TeamChat
+            | Verb::TriggerAbility => Err(self.not_an_intent(intent.action, cx)),
         }
         .map(|()| Answer::Done)
+    }
+
+    fn not_an_intent(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
+        let name = format!("{} as an intent", cx.rules.actions.name(action));
+        let mut blockers = self.gate(action, cx);
+        blockers.push(Blocker::new(BlockerKind::Unavailable, name));
+        blockers
+    }
+
+    /// Pays for an action that the game adds, and ends the states that it is the way out of.
+    pub(crate) fn complete_custom(
+        &mut self,
+        action: ActionId,
+        costs: &[(AttributeId, f32)],
+        cx: &Context,
+    ) {
+        // Its handler may have drained what was there to pay with.
+        self.spend(costs, cx.rules).ok();
+        self.exit_by(action, cx.rules);
+        self.refresh(cx);
     }
 
     /// The request names the weapon, as another may be in hand by the time the world answers.

@@ -124,7 +124,7 @@ impl Character {
     }
 
     /// What the gate holds against `action`.
-    pub(super) fn gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
+    pub(crate) fn gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
         cx.rules.actions[action].blockers(self.standing(self.facts(cx)), cx.rules)
     }
 

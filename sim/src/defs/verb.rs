@@ -65,6 +65,10 @@ verbs! {
     ChooseClass = "Action.Match.ChooseClass",
     /// The subject is a `TeamId`.
     ChooseTeam = "Action.Match.ChooseTeam",
+    /// Given as a message.
+    Chat = "Action.Chat.All",
+    /// Given as a message.
+    TeamChat = "Action.Chat.Team",
     /// Leaves play to watch.
     Spectate = "Action.Match.Spectate",
     /// Stops watching, and plays.

@@ -6,6 +6,7 @@ mod areas;
 mod attributes;
 mod classes;
 mod conditions;
+mod custom;
 mod cycles;
 mod damage;
 mod effects;
@@ -179,6 +180,7 @@ fn build(
     let items = items::load(&names);
     let props = props::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
+    let (custom_actions, consequences) = custom::load(sections, &names, modes);
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
     let drops = pickups::drop_rules(sections, rate);
@@ -197,13 +199,14 @@ fn build(
     );
     drop(file);
 
-    let secrets = Secrets { mode, interest, drops, loot, places };
+    let secrets = Secrets { custom_actions: consequences, mode, interest, drops, loot, places };
     let Names { states, phases, tags, attributes, damage, cues, flags, .. } = names;
     let rules = Rules {
         name,
         tick_rate: rate,
         actions: gating.actions,
         gate_rules: gating.rules,
+        custom_actions,
         states,
         state_rules,
         phases,

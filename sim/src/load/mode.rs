@@ -54,7 +54,7 @@ pub(super) fn load(
             .error("`respawn_forced` cannot be sooner than `respawn_delay`");
     }
 
-    let Some(maker) = kind.choice(&modes.0) else {
+    let Some(maker) = kind.choice(&modes.makers) else {
         fields.abandon();
         return (rules, teams, None);
     };

@@ -1,12 +1,14 @@
 //! Game modes: what scores, who may respawn, and who wins.
 
 mod deathmatch;
+mod handler;
 mod registry;
 mod settings;
 
 use gavel_protocol::{PlayerId, TeamId, Winner};
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use handler::{Handler, Request};
 pub use registry::Modes;
 pub(crate) use registry::{AnyMode, Restore};
 pub use settings::Settings;

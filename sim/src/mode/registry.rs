@@ -5,7 +5,7 @@ use gavel_protocol::{
     wire::{self, WireError},
 };
 
-use super::{Death, Mode, Settings, deathmatch::Deathmatch};
+use super::{Death, Handler, Mode, Settings, deathmatch::Deathmatch};
 use crate::Match;
 
 /// A [`Mode`] of any type.
@@ -51,11 +51,14 @@ pub(crate) struct Maker {
 
 /// The game modes by name. The default has `deathmatch` and `team_deathmatch`.
 #[derive(Clone, Debug)]
-pub struct Modes(pub(crate) Vec<(&'static str, Maker)>);
+pub struct Modes {
+    pub(crate) makers: Vec<(&'static str, Maker)>,
+    pub(crate) handlers: Vec<(&'static str, Handler)>,
+}
 
 impl Default for Modes {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { makers: Vec::new(), handlers: Vec::new() }
             .with::<Deathmatch<false>>("deathmatch")
             .with::<Deathmatch<true>>("team_deathmatch")
     }
@@ -69,8 +72,16 @@ impl Modes {
             configure: |settings| M::new(settings).save(),
             restore: |bytes| Ok(Box::new(wire::decode::<M>(bytes)?)),
         };
-        self.0.retain(|(known, _)| *known != name);
-        self.0.push((name, maker));
+        self.makers.retain(|(known, _)| *known != name);
+        self.makers.push((name, maker));
+        self
+    }
+
+    /// Adds a handler for an `[[action]]` to name, or replaces the one of that name.
+    #[must_use]
+    pub fn with_handler(mut self, name: &'static str, handler: Handler) -> Self {
+        self.handlers.retain(|(known, _)| *known != name);
+        self.handlers.push((name, handler));
         self
     }
 }

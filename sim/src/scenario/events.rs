@@ -26,6 +26,7 @@ const KINDS: &[(&str, &[&str])] = &[
     ("weapon_taken", &["weapon", "result"]),
     ("weapon_dropped", &["weapon"]),
     ("cue", &["cue"]),
+    ("message", &["action", "body"]),
     ("flag_changed", &["flag", "value"]),
     ("items_changed", &["item", "held"]),
     ("refused", &["action", "kind", "name"]),
@@ -130,7 +131,10 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
         "cause" => {
             let used = rules.weapons.names().chain(rules.abilities.names());
             let met = rules.effects.names().chain(rules.pickups.names()).chain(rules.areas.names());
-            let met = met.chain(rules.props.names()).chain(rules.items.names());
+            let met = met
+                .chain(rules.actions.names())
+                .chain(rules.props.names())
+                .chain(rules.items.names());
             Want::name(value, key, used.chain(met).chain(["fall", "forfeit", "mode", DIRECTIVE]))
         }
         _ => value.text().map(|text| Want::Exactly(Datum::name(text))),

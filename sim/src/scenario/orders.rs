@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, PlayerId,
-    to_units,
+    stream::Message, to_units,
 };
 use glam::Vec3;
 
@@ -92,6 +92,8 @@ pub(super) enum Task {
     /// The movement and the buttons, and the refusal that they must meet.
     Hold(Input, Option<Refused>),
     Ask(Ask),
+    /// Without a refusal, it must be delivered.
+    Send(Message, Option<Refused>),
     Leave,
 }
 
@@ -152,13 +154,17 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     tasks.extend(gaze(step, scope).map(Task::Look));
     let (hold, ask) = (step.get("hold"), ask(step, scope));
     let mut refused = Refused::read(step.get("refused"), scope.rules);
+    if let Some(message) = message(step.get("send"), rules) {
+        tasks.push(Task::Send(message, refused.take_if(|_| ask.is_none())));
+    }
     if hold.is_present() {
         tasks.push(Task::Hold(controls(hold), refused.take_if(|_| ask.is_none())));
     }
     match ask {
         Some((intent, target)) => tasks.push(Task::Ask(Ask { intent, target, refused })),
         None if refused.is_some() && !intent_keys().any(|key| step.get(key).is_present()) => {
-            step.get("refused").error("`refused` needs an intent or `hold` in the same step");
+            step.get("refused")
+                .error("`refused` needs an intent, `send` or `hold` in the same step");
         }
         None => {}
     }
@@ -195,6 +201,13 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
     let weapon = weapon.id(&rules.weapons).map(|weapon| Directive::PlaceWeapon { weapon, at });
     let area = area.id(&rules.areas).map(|area| Directive::PlaceArea { area, at });
     pickup.or(weapon).or(area).map(Order::World)
+}
+
+/// `{ action = "Action.Chat.All", body = "hello" }`.
+fn message(table: Value, rules: &Rules) -> Option<Message> {
+    let fields = table.present_fields()?;
+    let (action, body) = (fields.need("action").id(&rules.actions), fields.need("body").text());
+    Some(Message::new(rules.actions.name(action?), body?))
 }
 
 fn pools(table: Value, rules: &Rules) -> Vec<Task> {

@@ -140,6 +140,12 @@ impl World {
             Event::Cue { cue, on, .. } => {
                 ("cue", vec![("cue", Datum::name(rules.cues.name(*cue))), ("who", anyone(on))])
             }
+            Event::Message { action, from, body } => {
+                let who = from.map_or(Datum::Nothing, |it| Datum::Name(self.player_name(it)));
+                let (action, body) = (rules.actions.name(*action), String::from_utf8_lossy(body));
+                let body = Datum::Name(body.escape_debug().to_string());
+                ("message", vec![("who", who), ("action", Datum::name(action)), ("body", body)])
+            }
             Event::FlagChanged { flag, value, of } => {
                 let (flag, value) = (rules.flags.name(*flag), Datum::Number(*value as f32));
                 (

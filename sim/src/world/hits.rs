@@ -113,6 +113,7 @@ impl World {
     pub(super) fn forget_old_hits(&mut self) {
         for record in self.state.records.values_mut() {
             record.recent_hits.retain(|recent| !self.state.tick.has_reached(recent.forget_at));
+            record.recharges.forget_past(self.state.tick);
             record.attackers.retain(|(_, lapses)| !self.state.tick.has_reached(*lapses));
         }
     }

@@ -3,6 +3,7 @@
 mod areas;
 mod collecting;
 mod commands;
+mod custom;
 mod damage;
 mod death;
 mod describe;
@@ -172,6 +173,7 @@ impl World {
         self.obey(&input.directives);
         self.state.tick = self.state.tick.next();
         self.run_commands(&input.commands);
+        self.deliver_messages(&input.messages);
         self.resolve_signals();
         self.fly_projectiles();
         self.run_areas();

@@ -1,7 +1,9 @@
 //! Events, and who may hear of them.
 
-use gavel_protocol::{Actor, EntityId, Event, PlayerId};
+use gavel_protocol::{Actor, EntityId, Event, PlayerId, TeamId};
 use glam::IVec3;
+
+use super::World;
 
 /// An event, addressed.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +32,7 @@ pub enum Audience {
     Witnesses(EntityId),
     /// Whoever can see or hear this place.
     Around(IVec3),
+    Team(TeamId),
     /// Up to two players whom it concerns.
     Only([Option<PlayerId>; 2]),
 }
@@ -41,16 +44,22 @@ impl Audience {
         Self::Only([of.player, None])
     }
 
-    /// Whether a player who sees every entity hears of it.
+    /// Whether a player who sees every entity, and is on no team, hears of it.
     pub fn includes(self, player: PlayerId) -> bool {
         match self {
             Self::Everyone | Self::Witnesses(_) | Self::Around(_) => true,
+            Self::Team(_) => false,
             Self::Only(players) => players.contains(&Some(player)),
         }
     }
+}
 
-    /// Whether all who see every entity hear of it.
-    pub fn is_everyone(self) -> bool {
-        !matches!(self, Self::Only(_))
+impl World {
+    /// Whether a player of this world would hear of it, if it saw every entity.
+    pub fn is_among(&self, player: PlayerId, audience: Audience) -> bool {
+        match audience {
+            Audience::Team(team) => self.info(player).is_some_and(|info| info.team == Some(team)),
+            other => other.includes(player),
+        }
     }
 }

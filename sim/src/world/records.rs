@@ -3,7 +3,10 @@
 use gavel_protocol::{Actor, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, damage::Blame, hits::RecentHit, rewind::Trail, signals::Pending};
+use super::{
+    Audience, World, custom::Recharges, damage::Blame, hits::RecentHit, rewind::Trail,
+    signals::Pending,
+};
 use crate::{
     Belongings, Character,
     character::{Context, Instigator},
@@ -45,6 +48,7 @@ pub(super) struct Record {
     pub belongings: Belongings,
     /// The controls to repeat while commands are missing, and for how many more ticks.
     pub last_input: (Input, u32),
+    pub recharges: Recharges,
     pub trail: Trail,
     pub recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
@@ -65,6 +69,7 @@ impl Record {
             character,
             belongings: Belongings::default(),
             last_input: Default::default(),
+            recharges: Recharges::default(),
             trail: Trail::default(),
             recent_hits: Vec::new(),
             fatal: None,

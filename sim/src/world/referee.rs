@@ -1,8 +1,8 @@
 //! What a game mode may see and do.
 
 use gavel_protocol::{
-    Cause, CueId, DefId, EffectId, Event, MatchStatus, PlayerId, PlayerInfo, TeamId, Tick, Winner,
-    to_units,
+    Blocker, Cause, CueId, DefId, EffectId, Event, FlagId, MatchStatus, PlayerId, PlayerInfo,
+    TeamId, Tick, Winner, to_units,
 };
 use glam::Vec3;
 use rand::Rng;
@@ -10,8 +10,8 @@ use rand::Rng;
 use super::{Audience, World};
 use crate::{Character, Rules, defs::Outcome, mode::AnyMode};
 
-/// The match in play, as its [`Mode`](crate::Mode) is given it.
-pub struct Match<'a>(&'a mut World);
+/// The match, as its [`Mode`](crate::Mode) or a [`Handler`](crate::Handler) is given it.
+pub struct Match<'a>(pub(super) &'a mut World);
 
 impl World {
     /// Calls the mode, if the match is in play.
@@ -75,6 +75,29 @@ impl Match<'_> {
     /// Has every client show or play a cue.
     pub fn cue(&mut self, cue: CueId, at: Vec3) {
         self.0.tell(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
+    }
+
+    /// A flag of the room, or a personal one of `player`.
+    pub fn flag(&self, flag: FlagId, player: Option<PlayerId>) -> i32 {
+        let (rules, own) = (self.rules(), player.and_then(|it| self.0.belongings(it)));
+        rules.flags.get(flag).map_or(0, |_| self.0.situation().flag_for(flag, own, rules))
+    }
+
+    pub fn set_flag(&mut self, flag: FlagId, player: Option<PlayerId>, value: i32) {
+        let who = player.and_then(|it| Some(self.0.character(it)?.as_instigator(player).actor));
+        if self.rules().flags.get(flag).is_some() {
+            self.0.enact(&[Outcome::SetFlag { flag, value }], who, Cause::Mode);
+        }
+    }
+
+    /// Sends one of the game's messages, or chat, to a player or to all. It is refused if the game
+    /// has no such message, or allows it no body that long.
+    pub fn send(&mut self, action: &str, to: Option<PlayerId>, body: &[u8]) -> Result<(), Blocker> {
+        let (action, def) = self.rules().message(action)?;
+        def.check_length(body)?;
+        let audience = to.map_or(Audience::Everyone, |_| Audience::Only([to, None]));
+        self.0.tell(audience, Event::Message { action, from: None, body: body.to_vec() });
+        Ok(())
     }
 
     /// From 0 up to 1, from the world's seed.

@@ -81,6 +81,7 @@ impl World {
         let result = match (Verb::of(intent.action), who.player) {
             // It competes with the touches and the reaches of the whole tick.
             (Some(Verb::PickUp), _) => return self.scratch.reaches.push((who, intent)),
+            (None, _) => return self.answer_custom(who, intent),
             (Some(Verb::Discard), _) => self.discard(who, WeaponId(intent.subject)),
             (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
             (Some(Verb::ChooseClass), Some(player)) => {

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     Angle, AreaId, AttributeId, ClassId, Command, EffectId, FlagId, ItemId, MatchStage, PhaseId,
-    PickupId, PlayerId, StateId, TeamId, WeaponId,
+    PickupId, PlayerId, StateId, TeamId, WeaponId, stream::Message,
 };
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ pub struct TickInput {
     /// Each player's in the order of their ticks. A command for a tick that its character has
     /// passed, or that the world has not reached, is ignored.
     pub commands: Vec<(PlayerId, Command)>,
+    /// Taken after the commands.
+    pub messages: Vec<(PlayerId, Message)>,
 }
 
 impl TickInput {
@@ -28,6 +30,7 @@ impl TickInput {
         self.leaves.clear();
         self.directives.clear();
         self.commands.clear();
+        self.messages.clear();
     }
 }
 

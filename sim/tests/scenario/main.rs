@@ -1,5 +1,6 @@
 //! The scenario runner and inspection.
 
+mod custom;
 mod expectations;
 mod faults;
 mod flags;

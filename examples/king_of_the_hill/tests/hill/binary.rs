@@ -27,7 +27,7 @@ fn the_game_is_checked_and_explained() {
 fn the_games_scenarios_are_played_under_the_mode() {
     let output = command(Path::new(env!("CARGO_MANIFEST_DIR")), "test game").output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && report.contains("2 passed, 0 failed"), "{report}");
+    assert!(output.status.success() && report.contains("3 passed, 0 failed"), "{report}");
 }
 
 /// Kills give no points in this mode, so without scoring on the hill the time limit makes a draw.

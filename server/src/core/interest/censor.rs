@@ -31,7 +31,7 @@ impl<'a> Censor<'a> {
         let is_addressed = match notice.audience {
             Audience::Witnesses(entity) => self.viewer.knows(entity),
             Audience::Around(place) => self.sees(to_metres(place)),
-            other => other.includes(self.player),
+            other => self.world.is_among(self.player, other),
         };
         if !is_addressed {
             return None;

@@ -28,6 +28,30 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// A player's messages of one action are answered in order, each by its echo or a refusal.
+    pub(super) fn judge_messages(&mut self) -> Verdict {
+        let (sent, rules) = (std::mem::take(&mut self.sent), &self.scenario.game.rules);
+        for (index, &(who, line, message, refused)) in sent.iter().enumerate() {
+            let answers = self.world.notices().iter().filter_map(|notice| match &notice.event {
+                Event::Message { action, from, .. } => {
+                    let is_echo = rules.actions.name(*action) == message.action;
+                    (is_echo && *from == Some(player(who))).then_some(Ok(()))
+                }
+                Event::Refused { intent: None, refusal } if refusal.action == message.action => {
+                    notice.audience.includes(player(who)).then_some(Err(refusal))
+                }
+                _ => None,
+            });
+            let alike =
+                sent[..index].iter().filter(|it| (it.0, &it.2.action) == (who, &message.action));
+            let answer: Vec<_> = answers.skip(alike.count()).take(1).collect();
+            judge_answer(&message.action, refused, &answer).map_err(|(expected, actual)| {
+                self.fail(line, self.miss(who, &expected, &actual))
+            })?;
+        }
+        Ok(())
+    }
+
     /// What the last tick told a player of an intent, or with none of its held controls.
     fn answers(&self, who: usize, seq: Option<IntentSeq>) -> Vec<Result<(), &Refusal>> {
         let told = self.world.notices().iter().filter(|it| it.audience.includes(player(who)));

@@ -5,14 +5,15 @@ mod log;
 mod set_up;
 
 use gavel_protocol::{
-    Command, EntityId, EntityView, IntentSeq, MAX_INTENTS_PER_COMMAND, PlayerId, to_metres,
-    to_units,
+    Command, EntityId, EntityView, IntentSeq, MAX_INTENTS_PER_COMMAND, PlayerId, stream::Message,
+    to_metres, to_units,
 };
 
 use super::{
     Deed, Failure, Miss, Scenario, Step,
     orders::{Ask, Order, Target, Task},
     puppet::Puppet,
+    refusals::Refused,
 };
 use crate::{Character, Directive, TickInput, World, inspection::Subject, world::Description};
 
@@ -27,6 +28,8 @@ struct Run<'s> {
     subjects: Vec<Subject>,
     puppets: Vec<Puppet<'s>>,
     next: TickInput,
+    /// The messages in `next`, each with its sender, its line and the refusal that it must meet.
+    sent: Vec<(usize, usize, &'s Message, Option<&'s Refused>)>,
     /// Some order has yet to take effect.
     has_orders: bool,
     /// The ticks played.
@@ -109,6 +112,10 @@ impl<'s> Run<'s> {
                 puppet.due_refusal = refused.as_ref().map(|it| (line, it)).or(puppet.due_refusal);
             }
             Task::Ask(ref ask) => puppet.asks.push_back((line, ask)),
+            Task::Send(ref message, ref refused) => {
+                next.messages.push((player, message.clone()));
+                self.sent.push((who, line, message, refused.as_ref()));
+            }
             Task::Leave => next.leaves.push(player),
         }
         self.has_orders = true;
@@ -152,6 +159,7 @@ impl<'s> Run<'s> {
             let (expected, actual) = (format!("at most {MAX_EVENTS} events"), "more".to_owned());
             return Err(self.fail(self.scenario.line, Miss { expected, actual, about: Vec::new() }));
         }
+        self.judge_messages()?;
         self.judge_answers(&asked)
     }
 

@@ -53,7 +53,17 @@ impl<'s> Run<'s> {
         };
         let puppets = subjects.iter().map(puppet).collect();
         let log = Vec::new();
-        Self { scenario, world, subjects, puppets, next: input, has_orders: false, now: 0, log }
+        Self {
+            scenario,
+            world,
+            subjects,
+            puppets,
+            next: input,
+            sent: Vec::new(),
+            has_orders: false,
+            now: 0,
+            log,
+        }
     }
 }
 

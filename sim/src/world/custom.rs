@@ -1,0 +1,143 @@
+//! Carries out the actions that a game adds, whether they come as intents or as messages.
+
+use std::sync::Arc;
+
+use gavel_protocol::{
+    ActionId, Actor, Blocker, BlockerKind, Cause, Event, Intent, PlayerId, Refusal, Tick,
+    stream::Message,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Audience, Match, World};
+use crate::{
+    Request, Rules,
+    character::wait_blocker,
+    defs::{CustomAction, MessageDef, Recipients},
+};
+
+/// For each action lately used: when all its charges are back.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Recharges(Vec<(ActionId, Tick)>);
+
+impl Recharges {
+    fn ticks_left(&self, action: ActionId, now: Tick) -> u32 {
+        self.0.iter().find(|(id, _)| *id == action).map_or(0, |(_, at)| now.until(*at))
+    }
+
+    fn spend(&mut self, action: ActionId, cooldown: u32, now: Tick) {
+        let full_at = now.after(self.ticks_left(action, now) + cooldown);
+        self.0.retain(|(id, _)| *id != action);
+        self.0.push((action, full_at));
+    }
+
+    pub fn forget_past(&mut self, now: Tick) {
+        self.0.retain(|(_, at)| !now.has_reached(*at));
+    }
+}
+
+impl World {
+    /// The intent has passed its gate.
+    pub(super) fn answer_custom(&mut self, who: Actor, intent: Intent) {
+        let Intent { action, subject, detail, target, .. } = intent;
+        let result = match who.player {
+            Some(player) => {
+                self.perform(who, action, &Request { player, subject, detail, target, body: &[] })
+            }
+            None => Err(vec![Blocker::new(BlockerKind::Class, "a player's")]),
+        };
+        self.reply(who, intent, result);
+    }
+
+    /// Each is answered to its sender, by its own echo or by a refusal.
+    pub(super) fn deliver_messages(&mut self, messages: &[(PlayerId, Message)]) {
+        for (player, message) in messages {
+            let Some(sender) = self.character(*player) else { continue };
+            let who = sender.as_instigator(Some(*player)).actor;
+            if let Err(blockers) = self.deliver(who, *player, message) {
+                let refusal = Refusal::new(&message.action, blockers);
+                self.tell(Audience::owner(who), Event::Refused { intent: None, refusal });
+            }
+        }
+    }
+
+    fn deliver(
+        &mut self,
+        who: Actor,
+        player: PlayerId,
+        sent: &Message,
+    ) -> Result<(), Vec<Blocker>> {
+        let (action, def) = self.game.rules.message(&sent.action).map_err(|it| vec![it])?;
+        let mut blockers =
+            self.act(who, |character, cx| character.gate(action, cx)).unwrap_or_default();
+        let body = checked_body(def, sent).map_err(|it| blockers.push(it));
+        let audience = match (def.to, self.info(player).and_then(|info| info.team)) {
+            (Recipients::All, _) => Audience::Everyone,
+            (Recipients::Team, Some(team)) => Audience::Team(team),
+            (Recipients::Team, None) => {
+                blockers.push(Blocker::new(BlockerKind::NotOwned, "a team"));
+                Audience::NOBODY
+            }
+            (Recipients::Server, _) => Audience::owner(who),
+        };
+        let Some(body) = body.ok().filter(|_| blockers.is_empty()) else { return Err(blockers) };
+        let request = Request { player, subject: 0, detail: 0, target: None, body: &body };
+        self.perform(who, action, &request)?;
+        self.tell(audience, Event::Message { action, from: Some(player), body });
+        Ok(())
+    }
+
+    fn perform(&mut self, who: Actor, id: ActionId, request: &Request) -> Result<(), Vec<Blocker>> {
+        let (game, now) = (Arc::clone(&self.game), self.state.tick);
+        let (rules, does) = (&game.rules, game.secrets.custom_actions.get(&id));
+        let (Some(def), Some(record)) =
+            (rules.custom_actions.get(&id), self.state.records.get(&who.into()))
+        else {
+            return Err(vec![Blocker::new(BlockerKind::Unavailable, rules.actions.name(id))]);
+        };
+        let mut blockers: Vec<Blocker> = record.character.shortfalls(&def.costs, rules).collect();
+        blockers.extend(wait(def, id, record.recharges.ticks_left(id, now), rules));
+        if !blockers.is_empty() {
+            return Err(blockers);
+        }
+        if let Some(run) = does.and_then(|it| it.run) {
+            run(&mut Match(self), request).map_err(|blocker| vec![blocker])?;
+        }
+        if let Some(record) = self.state.records.get_mut(&who.into()) {
+            record.recharges.spend(id, def.cooldown, now);
+        }
+        self.act(who, |character, cx| character.complete_custom(id, &def.costs, cx));
+        self.enact(does.map_or(&[], |it| &it.outcomes), Some(who), Cause::Action(id));
+        Ok(())
+    }
+}
+
+fn wait(def: &CustomAction, id: ActionId, until_full: u32, rules: &Rules) -> Option<Blocker> {
+    let ticks = until_full.saturating_sub((def.charges - 1) * def.cooldown);
+    (ticks > 0).then(|| wait_blocker(rules.actions.name(id), ticks, rules))
+}
+
+fn checked_body(def: MessageDef, sent: &Message) -> Result<Vec<u8>, Blocker> {
+    def.check_length(&sent.body)?;
+    if !def.is_text {
+        return Ok(sent.body.clone());
+    }
+    match sent.text() {
+        None => Err(Blocker::new(BlockerKind::Body, "not UTF-8")),
+        Some(text) if text.is_empty() => Err(Blocker::new(BlockerKind::Body, "empty")),
+        Some(text) => Ok(text.into_bytes()),
+    }
+}
+
+impl Rules {
+    /// The action of this name, if it is given as a message.
+    pub fn message(&self, name: &str) -> Result<(ActionId, MessageDef), Blocker> {
+        let found =
+            self.actions.id(name).and_then(|id| Some((id, self.custom_action(id)?.message?)));
+        found.ok_or_else(|| Blocker::new(BlockerKind::Unknown, format!("message {name}")))
+    }
+
+    /// An action that the game adds, or chat.
+    pub fn custom_action(&self, action: ActionId) -> Option<&CustomAction> {
+        self.custom_actions.get(&action)
+    }
+}
