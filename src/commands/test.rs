@@ -2,7 +2,10 @@
 
 use std::process::ExitCode;
 
-use gavel_sim::{Modes, Severity, Source, scenario::Scenario};
+use gavel_sim::{
+    Modes, Rules, Severity, Source,
+    scenario::{Coverage, Scenario},
+};
 use serde_json::json;
 
 use super::check::counted;
@@ -19,6 +22,9 @@ pub(crate) struct Args {
     /// Run only the scenarios with this text in their name or their file's, in any case
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
+    /// Also list the actions that the scenarios take, and those that they see a rule refuse
+    #[arg(long)]
+    coverage: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -37,7 +43,9 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         return Err(Failure::new(format_args!("no scenario of {} matches {filter:?}", args.game)));
     }
 
-    let results: Vec<_> = chosen.into_iter().map(|it| (it, it.run().err())).collect();
+    let mut coverage = Coverage::default();
+    let mut play = |scenario: &Scenario| scenario.run().map(|it| coverage.merge(&it)).err();
+    let results: Vec<_> = chosen.into_iter().map(|it| (it, play(it))).collect();
     let failed = results.iter().filter(|(_, failure)| failure.is_some()).count();
     let (passed, ok) = (results.len() - failed, errors == 0 && failed == 0);
     if args.json {
@@ -50,11 +58,15 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         output::print_json(&json!({
             "ok": ok, "passed": passed, "failed": failed, "skipped": skipped,
             "scenarios": scenarios.collect::<Vec<_>>(), "diagnostics": suite.diagnostics,
+            "coverage": coverage,
         }))?;
         return Ok(verdict(ok));
     }
 
     suite.diagnostics.iter().try_for_each(output::print)?;
+    if let Some((scenario, _)) = results.first().filter(|_| args.coverage) {
+        print_coverage(scenario.rules(), &coverage)?;
+    }
     // Failures come last, where the eye is when the command ends.
     for (scenario, _) in results.iter().filter(|(_, failure)| failure.is_none()) {
         output::print(format_args!("ok      {}", scenario.name()))?;
@@ -72,4 +84,17 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     };
     output::print(format_args!("{}: {summary}", args.game))?;
     Ok(verdict(ok))
+}
+
+fn print_coverage(rules: &Rules, coverage: &Coverage) -> Result<(), Failure> {
+    let playable = rules.actions().iter().filter(|&(id, _)| rules.has_mechanics(id));
+    let mut names: Vec<&str> = playable.map(|(id, _)| rules.actions().name(id)).collect();
+    names.sort_unstable();
+    output::print("taken  refused  action")?;
+    for name in names {
+        let [taken, refused] = [&coverage.taken, &coverage.refused]
+            .map(|it| if it.contains(name) { "yes" } else { "-" });
+        output::print(format_args!("{taken:<7}{refused:<9}{name}"))?;
+    }
+    output::print("")
 }

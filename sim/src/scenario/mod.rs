@@ -13,6 +13,7 @@
 
 mod cast;
 mod check;
+mod coverage;
 mod events;
 mod expect;
 mod failure;
@@ -26,10 +27,11 @@ mod want;
 
 use std::sync::Arc;
 
+pub use coverage::Coverage;
 pub use failure::{Failure, Moment};
 
 use self::{cast::Role, check::Check, events::EventCheck, orders::Order};
-use crate::{Diagnostic, Game, Modes, Source};
+use crate::{Diagnostic, Game, Modes, Rules, Source};
 
 /// The scenarios in a game's `scenarios` folder.
 #[non_exhaustive]
@@ -79,8 +81,12 @@ impl Scenario {
         self.line
     }
 
+    pub fn rules(&self) -> &Rules {
+        &self.game.rules
+    }
+
     /// Plays it in virtual time, up to its first failure.
-    pub fn run(&self) -> Result<(), Box<Failure>> {
+    pub fn run(&self) -> Result<Coverage, Box<Failure>> {
         run::run(self)
     }
 }

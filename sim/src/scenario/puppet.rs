@@ -14,6 +14,8 @@ use crate::{Character, Rules};
 #[derive(Default)]
 pub(super) struct Puppet<'s> {
     pub held: Input,
+    /// No tick has yet answered `held`.
+    pub is_newly_held: bool,
     /// Without one it looks as it did.
     pub gaze: Option<Gaze>,
     /// The life that the gaze and the held controls belong to.

@@ -1,5 +1,6 @@
 //! The scenario runner and inspection.
 
+mod coverage;
 mod custom;
 mod expectations;
 mod faults;

@@ -2,7 +2,7 @@
 
 use gavel_sim::{
     Modes, Source,
-    scenario::{Failure, Suite},
+    scenario::{Coverage, Failure, Suite},
 };
 
 const LEVEL: &str = r#"version = 1
@@ -31,7 +31,7 @@ pub fn text(name: usize, head: &str, steps: &str) -> String {
 }
 
 /// Runs a scenario for each head and its steps.
-pub fn run_all(cases: &[(&str, String)]) -> Vec<Result<(), Box<Failure>>> {
+pub fn run_all(cases: &[(&str, String)]) -> Vec<Result<Coverage, Box<Failure>>> {
     let texts = cases.iter().enumerate().map(|(name, (head, steps))| text(name, head, steps));
     let suite = load(&format!("version = 1\n{}", texts.collect::<String>()));
     let faults: Vec<String> = suite.diagnostics.iter().map(ToString::to_string).collect();

@@ -3,7 +3,9 @@
 use gavel_protocol::{Event, IntentSeq, Refusal};
 
 use super::{Run, Verdict, player};
+use crate::defs::Verb;
 use crate::scenario::{
+    coverage::held_actions,
     orders::Ask,
     refusals::{Refused, spelt_out},
 };
@@ -12,20 +14,40 @@ impl Run<'_> {
     /// `asked` has the last tick's intents in the order of their numbers, each with whose it was
     /// and its line.
     pub(super) fn judge_answers(&mut self, asked: &[(usize, usize, &Ask)]) -> Verdict {
+        let mut coverage = std::mem::take(&mut self.coverage);
         for (index, &(who, line, ask)) in asked.iter().enumerate() {
             let action = self.scenario.game.rules.actions.name(ask.intent.action);
             let answers = self.answers(who, Some(IntentSeq(index as u16)));
-            judge_answer(action, ask.refused.as_ref(), &answers).map_err(
+            let answer = judge_answer(action, ask.refused.as_ref(), &answers).map_err(
                 |(expected, actual)| self.fail(line, self.miss(who, &expected, &actual)),
             )?;
+            coverage.count(action, answer);
         }
         for who in 0..self.puppets.len() {
+            if std::mem::take(&mut self.puppets[who].is_newly_held) {
+                self.held_unrefused(who).for_each(|action| coverage.count(action, None));
+            }
             let Some((line, refused)) = self.puppets[who].due_refusal.take() else { continue };
-            judge_answer("a held control", Some(refused), &self.answers(who, None)).map_err(
+            let answers = self.answers(who, None);
+            judge_answer("a held control", Some(refused), &answers).map_err(
                 |(expected, actual)| self.fail(line, self.miss(who, &expected, &actual)),
             )?;
+            let expected =
+                answers.iter().filter_map(|it| it.err()).filter(|it| refused.is_met_by(it));
+            expected.for_each(|refusal| coverage.count(&refusal.action, Some(refusal)));
         }
+        self.coverage = coverage;
         Ok(())
+    }
+
+    fn held_unrefused(&self, who: usize) -> impl Iterator<Item = &'static str> {
+        let (rules, phase) = (&self.scenario.game.rules, self.world.status().phase);
+        let answers = self.answers(who, None);
+        let passes = move |verb: &Verb| {
+            self.character(who).is_some_and(|it| it.is_permitted(verb.id(), phase, rules))
+                && !answers.iter().any(|it| it.is_err_and(|it| it.action == verb.name()))
+        };
+        held_actions(self.puppets[who].held).filter(passes).map(Verb::name)
     }
 
     /// A player's messages of one action are answered in order, each by its echo or a refusal.
@@ -45,9 +67,11 @@ impl Run<'_> {
             let alike =
                 sent[..index].iter().filter(|it| (it.0, &it.2.action) == (who, &message.action));
             let answer: Vec<_> = answers.skip(alike.count()).take(1).collect();
-            judge_answer(&message.action, refused, &answer).map_err(|(expected, actual)| {
-                self.fail(line, self.miss(who, &expected, &actual))
-            })?;
+            let answer =
+                judge_answer(&message.action, refused, &answer).map_err(|(expected, actual)| {
+                    self.fail(line, self.miss(who, &expected, &actual))
+                })?;
+            self.coverage.count(&message.action, answer);
         }
         Ok(())
     }
@@ -64,18 +88,18 @@ impl Run<'_> {
     }
 }
 
-/// The error is what was expected, and what happened.
-fn judge_answer(
+/// Gives the refusal, if one was expected. The error is what was expected, and what happened.
+fn judge_answer<'r>(
     what: &str,
     refused: Option<&Refused>,
-    answers: &[Result<(), &Refusal>],
-) -> Result<(), (String, String)> {
+    answers: &[Result<(), &'r Refusal>],
+) -> Result<Option<&'r Refusal>, (String, String)> {
     let is_right = |answer: &Result<(), &Refusal>| match (answer, refused) {
         (Err(refusal), Some(wanted)) => wanted.is_met_by(refusal),
         (answer, wanted) => answer.is_ok() && wanted.is_none(),
     };
-    if answers.iter().any(is_right) {
-        return Ok(());
+    if let Some(answer) = answers.iter().copied().find(is_right) {
+        return Ok(answer.err());
     }
     let expected = refused.map_or("accepted".to_owned(), Refused::to_string);
     let actual = match answers.first() {

@@ -10,7 +10,7 @@ use gavel_protocol::{
 };
 
 use super::{
-    Deed, Failure, Miss, Scenario, Step,
+    Coverage, Deed, Failure, Miss, Scenario, Step,
     orders::{Ask, Order, Target, Task},
     puppet::Puppet,
     refusals::Refused,
@@ -35,12 +35,13 @@ struct Run<'s> {
     /// The ticks played.
     now: u32,
     log: Vec<(u32, Description)>,
+    coverage: Coverage,
 }
 
-pub(super) fn run(scenario: &Scenario) -> Verdict {
+pub(super) fn run(scenario: &Scenario) -> Result<Coverage, Box<Failure>> {
     let mut run = Run::set_up(scenario);
     scenario.steps.iter().try_for_each(|step| run.take(step))?;
-    run.finish_orders()
+    run.finish_orders().map(|()| run.coverage)
 }
 
 fn player(who: usize) -> PlayerId {
@@ -108,7 +109,7 @@ impl<'s> Run<'s> {
             Task::Direct(ref order) => next.directives.push(order(player)),
             Task::Look(gaze) => puppet.gaze = Some(gaze),
             Task::Hold(held, ref refused) => {
-                puppet.held = held;
+                (puppet.held, puppet.is_newly_held) = (held, true);
                 puppet.due_refusal = refused.as_ref().map(|it| (line, it)).or(puppet.due_refusal);
             }
             Task::Ask(ref ask) => puppet.asks.push_back((line, ask)),

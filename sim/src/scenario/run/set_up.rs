@@ -54,6 +54,7 @@ impl<'s> Run<'s> {
         let puppets = subjects.iter().map(puppet).collect();
         let log = Vec::new();
         Self {
+            coverage: Default::default(),
             scenario,
             world,
             subjects,
