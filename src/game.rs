@@ -10,10 +10,11 @@ use crate::failure::Failure;
 pub(crate) fn load(
     game: &str,
     map: Option<&Path>,
+    table: &str,
     rate: TickRate,
     modes: &Modes,
 ) -> Result<Loaded, SourceError> {
-    let mut source = Source::find(game)?;
+    let mut source = Source::find(game)?.with_table(table);
     if let Some(map) = map {
         source = source.with_level(map)?;
     }
@@ -28,10 +29,18 @@ pub(crate) fn scenarios(game: &str, modes: &Modes) -> Result<Suite, SourceError>
 pub(crate) fn playable(
     game: &str,
     map: Option<&Path>,
+    table: &str,
     rate: TickRate,
     modes: &Modes,
 ) -> Result<Arc<Game>, Failure> {
-    let loaded = load(game, map, rate, modes)?;
+    let loaded = load(game, map, table, rate, modes)?;
+    // If the game is sound by its default table, the fault is the command line's.
+    if loaded.game.is_none()
+        && table != Source::DEFAULT_TABLE
+        && let Some(sound) = load(game, map, Source::DEFAULT_TABLE, rate, modes)?.game
+    {
+        sound.rules().check_table(table).map_err(Failure::usage)?;
+    }
     if loaded.game.is_some() {
         for warning in &loaded.diagnostics {
             tracing::warn!("{warning}");

@@ -107,6 +107,7 @@ impl Server {
             cert_sha256: hex::encode(self.cert_sha256),
             quic_port: self.quic_addr.port(),
             game: game.rules().name().to_owned(),
+            table: game.rules().table().to_owned(),
             tick_rate: game.rules().tick_rate().hz(),
         }
     }

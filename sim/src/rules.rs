@@ -27,6 +27,8 @@ const MAX_INPUT_LAG_SECONDS: f32 = 0.25;
 pub struct Rules {
     pub(crate) name: String,
     pub(crate) tick_rate: TickRate,
+    pub(crate) table: String,
+    pub(crate) tables: Vec<String>,
     pub(crate) actions: Table<ActionId, Gate>,
     pub(crate) gate_rules: Vec<GateRule>,
     pub(crate) custom_actions: BTreeMap<ActionId, CustomAction>,
@@ -118,6 +120,25 @@ impl Rules {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name of the gating table that these rules hold.
+    pub fn table(&self) -> &str {
+        &self.table
+    }
+
+    /// The names of all the game's gating tables, for [`Source::with_table`](crate::Source::with_table).
+    pub fn tables(&self) -> impl Iterator<Item = &str> {
+        self.tables.iter().map(String::as_str)
+    }
+
+    /// Fails, with a suggestion, unless the game has this gating table.
+    pub fn check_table(&self, name: &str) -> Result<(), UnknownName> {
+        if self.tables().any(|known| known == name) {
+            return Ok(());
+        }
+        let hint = suggest(name, self.tables());
+        Err(UnknownName { noun: "gating table".to_owned(), name: name.to_owned(), hint })
     }
 
     pub fn tick_rate(&self) -> TickRate {

@@ -30,7 +30,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     // Scenarios are written for the game's own level.
     let mut faults = match args.map.as_deref() {
-        Some(map) => game::load(&args.game, Some(map), TickRate::DEFAULT, modes)?.diagnostics,
+        Some(map) => {
+            game::load(&args.game, Some(map), Source::DEFAULT_TABLE, TickRate::DEFAULT, modes)?
+                .diagnostics
+        }
         None => game::scenarios(&args.game, modes)?.diagnostics,
     };
     if args.strict {

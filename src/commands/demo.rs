@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// A level to play instead of the game's own
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// The gating table that the room plays by
+    #[arg(long, value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
+    table: String,
     /// How many bots play
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = one_to::<usize>(200))]
     bots: usize,
@@ -44,7 +47,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
-        let game = game::playable(&args.game, args.map.as_deref(), TickRate::DEFAULT, modes)?;
+        let game =
+            game::playable(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
         let server = serve::start(game.clone(), server_config(args))?;
         let screen = Spool::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
         screen.send(output::line(banner(game.rules().name(), &server)));

@@ -15,6 +15,9 @@ pub(crate) struct Args {
     /// A game's folder, or the name of an embedded game
     #[arg(long, default_value = Source::DEFAULT_GAME)]
     game: String,
+    /// The gating table to ask
+    #[arg(long, value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
+    table: String,
     /// A state that the character holds. Repeat it for several
     #[arg(long)]
     state: Vec<String>,
@@ -31,7 +34,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let Args { action, state, phase, tag, .. } = args;
-    let game = game::playable(&args.game, None, TickRate::DEFAULT, modes)?;
+    let game = game::playable(&args.game, None, &args.table, TickRate::DEFAULT, modes)?;
     let answer = game.rules().explain(action, state, phase, tag).map_err(Failure::usage)?;
     let permitted = answer.is_ok();
     let blocks = answer.err().map(|refusal| refusal.blockers).unwrap_or_default();

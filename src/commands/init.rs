@@ -34,9 +34,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
     }
     let game = as_argument(&args.folder);
     output::print(format_args!(
-        "Wrote {} files to {game}\nEdit them, and then:\n\n  \
+        "Wrote a copy of {} to {game}\nEdit them, and then:\n\n  \
          gavel check {game}\n  gavel test {game}\n  gavel demo --game {game}",
-        files.len(),
+        Source::DEFAULT_GAME,
     ))?;
     Ok(ExitCode::SUCCESS)
 }

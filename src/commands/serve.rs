@@ -17,14 +17,20 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
         let stop_requested = signals::stop_requested()?;
         warn_of_misspelt_variables();
         let config = settings.server_config()?;
-        let game =
-            game::playable(&settings.game, settings.map.as_deref(), settings.tick_rate, modes)?;
+        let game = game::playable(
+            &settings.game,
+            settings.map.as_deref(),
+            &settings.table,
+            settings.tick_rate,
+            modes,
+        )?;
         let server = start(game.clone(), config)?;
         tracing::info!(
             quic = %server.quic_addr(),
             http = %server.http_addr(),
             cert_sha256 = %hex::encode(server.cert_sha256()),
             game = game.rules().name(),
+            table = game.rules().table(),
             tick_rate = settings.tick_rate.hz(),
             "listening"
         );

@@ -33,6 +33,9 @@ pub(crate) struct Settings {
     /// A level to play instead of the game's own
     #[arg(long, env = "GAVEL_MAP", value_name = "FILE")]
     pub map: Option<PathBuf>,
+    /// The gating table that the room plays by
+    #[arg(long, env = "GAVEL_TABLE", value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
+    pub table: String,
     /// The UDP address for QUIC. Port 0 picks a free one
     #[arg(long, env = "GAVEL_LISTEN", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN)]

@@ -27,4 +27,5 @@ mod prediction;
 mod privacy;
 mod range;
 mod stalls;
+mod tables;
 mod throttle;

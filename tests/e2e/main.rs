@@ -15,4 +15,5 @@ mod routes;
 mod settings;
 mod startup;
 mod support;
+mod tables;
 mod tutorial;

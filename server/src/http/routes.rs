@@ -22,6 +22,7 @@ pub(crate) struct Identity {
     pub cert_sha256: String,
     pub quic_port: u16,
     pub game: String,
+    pub table: String,
     pub tick_rate: u32,
 }
 

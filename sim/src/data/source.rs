@@ -23,6 +23,7 @@ pub struct Source {
     files: BTreeMap<String, String>,
     /// Files that came from elsewhere, by the path that they replace.
     origins: BTreeMap<String, PathBuf>,
+    table: String,
 }
 
 /// A game's files could not be read.
@@ -44,6 +45,8 @@ pub enum SourceError {
 impl Source {
     /// The embedded game that is served when none is named.
     pub const DEFAULT_GAME: &str = "arena";
+    /// The gating table that a game's own rules make.
+    pub const DEFAULT_TABLE: &str = "default";
     pub(crate) const MANIFEST: &str = "game.toml";
     pub(crate) const LEVEL: &str = "level.toml";
     /// The files under this folder are tests of the game, and no part of it.
@@ -118,6 +121,16 @@ impl Source {
         Ok(self.with_file(Self::LEVEL, read_text(file, MAX_TOTAL_BYTES)?))
     }
 
+    /// Plays the game by its gating table of this name. Loading fails if it has none.
+    #[must_use]
+    pub fn with_table(self, name: &str) -> Self {
+        Self { table: name.to_owned(), ..self }
+    }
+
+    pub fn table(&self) -> &str {
+        &self.table
+    }
+
     pub fn file(&self, path: &str) -> Option<&str> {
         self.files.get(path).map(String::as_str)
     }
@@ -140,7 +153,12 @@ impl Source {
     }
 
     fn empty(root: &Path) -> Self {
-        Self { root: root.to_owned(), files: BTreeMap::new(), origins: BTreeMap::new() }
+        Self {
+            root: root.to_owned(),
+            files: BTreeMap::new(),
+            origins: BTreeMap::new(),
+            table: Self::DEFAULT_TABLE.to_owned(),
+        }
     }
 
     fn relative(&self, path: &Path) -> String {

@@ -17,7 +17,7 @@ pub(crate) struct Standing<'a> {
 }
 
 /// What a rule asks of a character.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Demands {
     pub blocked_states: IdSet<StateId>,
     pub blocked_phases: IdSet<PhaseId>,
@@ -34,6 +34,15 @@ impl Demands {
             && !self.blocked_tags.intersects(standing.tags)
             && (self.required_tags - standing.tags).is_empty()
             && self.required_states.iter().all(|any| any.intersects(standing.states))
+    }
+
+    /// Stops blocking what `other` blocks, and tells whether that was anything.
+    pub fn lift(&mut self, other: &Self) -> bool {
+        let before = (self.blocked_states, self.blocked_phases, self.blocked_tags);
+        self.blocked_states = self.blocked_states - other.blocked_states;
+        self.blocked_phases = self.blocked_phases - other.blocked_phases;
+        self.blocked_tags = self.blocked_tags - other.blocked_tags;
+        before != (self.blocked_states, self.blocked_phases, self.blocked_tags)
     }
 
     fn add(&mut self, other: &Self) {
@@ -107,20 +116,15 @@ pub struct Gate {
 }
 
 impl Gate {
+    /// `rules` come in the order written, which settles equal priorities.
     pub(crate) fn new(mut rules: Vec<usize>, table: &[GateRule]) -> Self {
-        rules.sort_by_key(|&rule| (table[rule].priority, rule));
+        rules.sort_by_key(|&rule| table[rule].priority);
         let mut merged = Demands::default();
         for &rule in &rules {
             merged.add(&table[rule].demands);
         }
-        Self { merged, rules, conditional: Vec::new() }
-    }
-
-    /// Conditions load last, as they may name anything.
-    #[must_use]
-    pub(crate) fn with_conditions(&self, table: &[GateRule]) -> Self {
-        let conditional = self.rules.iter().filter(|&&rule| !table[rule].requires.0.is_empty());
-        Self { conditional: conditional.copied().collect(), ..self.clone() }
+        let conditional = rules.iter().filter(|&&rule| !table[rule].requires.0.is_empty());
+        Self { merged, conditional: conditional.copied().collect(), rules }
     }
 
     pub(crate) fn permits(&self, standing: Standing) -> bool {

@@ -7,6 +7,7 @@ use super::{
     conditions::{self, Place},
     sections::{Declared, Sections},
     states::covers,
+    tables::{self, Variant},
 };
 use crate::{
     data::{Document, Value},
@@ -14,29 +15,63 @@ use crate::{
 };
 
 pub(super) struct Gating<'a> {
-    pub actions: Table<ActionId, Gate>,
+    pub actions: Table<ActionId>,
+    /// The rules of every table, the default one's first.
+    rules: Vec<GateRule>,
+    rows: Vec<Row<'a>>,
+    /// Each table, with the positions of the rules that bear on each action.
+    tables: Vec<(Variant<'a>, Table<ActionId, Vec<usize>>)>,
+}
+
+/// The table that a room plays by.
+pub(super) struct Chosen {
+    pub name: String,
+    pub gates: Table<ActionId, Gate>,
     pub rules: Vec<GateRule>,
-    /// Each rule's `requires`, and how the keys of its texts begin.
-    conditions: Vec<(Value<'a>, String)>,
 }
 
 impl Gating<'_> {
-    pub fn load_conditions(&mut self, names: &Names) {
-        for (rule, (requires, key)) in self.rules.iter_mut().zip(&self.conditions) {
-            rule.requires = conditions::requirements(*requires, key, Place::public(names));
+    pub fn table_names(&self) -> Vec<String> {
+        self.tables.iter().map(|(table, _)| table.name.to_owned()).collect()
+    }
+
+    /// Loads the conditions, which may name anything, and checks every table. Gives the one that is
+    /// `wanted`; that there is none is reported `at`.
+    pub fn finish(mut self, names: &Names, wanted: &str, at: Value) -> Option<Chosen> {
+        for (rule, row) in self.rules.iter_mut().zip(&self.rows) {
+            rule.requires = conditions::requirements(row.requires, &row.key, Place::public(names));
         }
-        self.actions = self.actions.map(|_, gate| gate.with_conditions(&self.rules));
+        let defaults = self.rows.iter().filter(|row| row.table == 0).count();
+        let mut chosen = None;
+        for (table, positions) in &self.tables {
+            let mut rules = self.rules.clone();
+            let gates = table.ease(positions, &mut rules, defaults);
+            if table.name == wanted {
+                chosen = Some(Chosen { name: wanted.to_owned(), gates, rules });
+            }
+        }
+        if chosen.is_none() {
+            at.unknown("gating table", wanted, self.tables.iter().map(|(table, _)| table.name));
+        }
+        chosen
     }
 }
 
 /// The states, phases and tags that rules may name.
-type Vocabulary<'t, 'a> =
+pub(super) type Vocabulary<'t, 'a> =
     (&'t Declared<'a, StateId>, &'t Table<PhaseId>, &'t Table<TagId, IdSet<TagId>>);
 
-/// A rule's action, and the list of other actions whose gates it also passes.
+/// What a rule says that must wait for other names.
 struct Row<'a> {
+    /// The place of its table; 0 is the default.
+    table: usize,
     action: &'a str,
+    at: Value<'a>,
+    /// The other actions whose gates it also passes.
     also: Value<'a>,
+    requires: Value<'a>,
+    /// How the keys of its texts begin.
+    key: String,
 }
 
 pub(super) fn load<'a>(
@@ -60,8 +95,11 @@ pub(super) fn load<'a>(
         let sets = list.list().filter_map(|name| name.id(&state_sets));
         sets.fold(IdSet::EMPTY, |all, set| all | state_sets[set])
     };
-    let (mut rows, mut rules, mut conditions) = (Vec::<Row>::new(), Vec::new(), Vec::new());
-    for entry in entries {
+    let mut tables = tables::load(sections, &any_states, (states, phases, tags));
+    tables[0].rules = entries;
+    let entries = tables.iter().enumerate();
+    let (mut rows, mut rules) = (Vec::<Row>::new(), Vec::new());
+    for (table, entry) in entries.flat_map(|(at, it)| it.rules.iter().map(move |rule| (at, rule))) {
         let fields = entry.fields();
         let action = fields.need("action");
         let name = action.text();
@@ -71,13 +109,16 @@ pub(super) fn load<'a>(
             continue;
         };
         action.check_name(name);
-        warn_of_a_slip(action, name);
+        if table == 0 {
+            warn_of_a_slip(action, name);
+        }
         let required = any_states(fields.get("required_states"));
-        let key = match rows.iter().filter(|row| row.action == name).count() {
-            0 => format!("rule.{name}"),
-            earlier => format!("rule.{name}.{}", earlier + 1),
+        let owner =
+            if table == 0 { String::new() } else { format!("table.{}.", tables[table].name) };
+        let key = match rows.iter().filter(|row| row.table == table && row.action == name).count() {
+            0 => format!("{owner}rule.{name}"),
+            earlier => format!("{owner}rule.{name}.{}", earlier + 1),
         };
-        rows.push(Row { action: name, also: fields.get("also") });
         rules.push(GateRule {
             priority: fields.get("priority").integer(i32::MIN..=i32::MAX).unwrap_or(100),
             demands: Demands {
@@ -91,25 +132,35 @@ pub(super) fn load<'a>(
             reason: fields.get("reason").phrase(format_args!("{key}.reason")),
             badge: fields.get("badge").phrase(format_args!("{key}.badge")),
         });
-        conditions.push((fields.get("requires"), key));
+        let (also, requires) = (fields.get("also"), fields.get("requires"));
+        rows.push(Row { table, action: name, at: action, also, requires, key });
     }
 
     let mut actions: Table<ActionId> = Table::new("action");
-    for name in Verb::ALL.iter().map(|verb| verb.name()).chain(rows.iter().map(|row| row.action)) {
+    let ruled: Vec<&str> = rows.iter().filter(|row| row.table == 0).map(|row| row.action).collect();
+    for name in Verb::ALL.iter().map(|verb| verb.name()).chain(ruled.iter().copied()) {
         if actions.id(name).is_none() {
             actions.push(name, ());
         }
     }
     let also: Vec<Vec<ActionId>> = rows.iter().map(|row| row.also.ids(&actions)).collect();
-    let own_rules = actions.map(|action, _| -> Vec<usize> {
-        (0..rows.len()).filter(|&row| covers(rows[row].action, actions.name(action))).collect()
-    });
-    for verb in Verb::ALL.iter().filter(|verb| own_rules[verb.id()].is_empty()) {
-        let name = verb.name();
+    rows[ruled.len()..].iter().for_each(|row| tables::check_action(row.at, &actions));
+    let is_ruled = |name: &&str| ruled.iter().any(|parent| covers(parent, name));
+    for name in Verb::ALL.iter().map(|verb| verb.name()).filter(|name| !is_ruled(name)) {
         sections.top_of(file).warn(format_args!("no rule covers {name}, so nothing blocks it"));
     }
-    let actions = own_rules.map(|_, own| Gate::new(with_borrowed(own, &also, &own_rules), &rules));
-    Gating { actions, rules, conditions }
+    let tables = tables.into_iter().enumerate().map(|(place, table)| {
+        table.check(&actions, &ruled);
+        let has = |row: &Row| row.table == place || (row.table == 0 && !table.drops(row.action));
+        let kept: Vec<usize> = (0..rows.len()).filter(|&row| has(&rows[row])).collect();
+        let own_rules = actions.map(|action, _| -> Vec<usize> {
+            let name = actions.name(action);
+            kept.iter().copied().filter(|&row| covers(rows[row].action, name)).collect()
+        });
+        (table, own_rules.map(|_, own| with_borrowed(own, &also, &own_rules)))
+    });
+    let tables = tables.collect();
+    Gating { actions, rules, rows, tables }
 }
 
 /// Any name makes a new action, so a slip in a built-in one's would silently gate nothing.

@@ -26,6 +26,7 @@ mod props;
 mod sections;
 mod states;
 mod steps;
+mod tables;
 mod tiles;
 mod weapons;
 
@@ -112,7 +113,7 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
     let fallback = Document::parse(inheritance::label(GATING), Source::built_in(GATING), &report);
 
     let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
-    let game = build(&sections, &fallback, level.as_ref(), (rate, modes), &source.label(GATING));
+    let game = build(&sections, &fallback, level.as_ref(), (rate, modes), source);
     drop(sections);
     let game = game.filter(|_| !report.has_errors());
     Loaded {
@@ -126,14 +127,14 @@ fn build(
     fallback: &Document,
     level: Option<&Document>,
     (rate, modes): (TickRate, &Modes),
-    gating_file: &str,
+    source: &Source,
 ) -> Option<(Rules, Secrets, Restore)> {
     let phases = states::names(sections, "phases", "phase", MAX_IN_SET);
     let tags = states::tags(sections);
     let declared_states = sections.declare("state", "state", MAX_IN_SET, &[]);
-    let mut gating =
-        gating::load(sections, fallback, gating_file, (&declared_states, &phases, &tags));
-    let actions = gating.actions.map(|_, _| ());
+    let gating =
+        gating::load(sections, fallback, &source.label(GATING), (&declared_states, &phases, &tags));
+    let (actions, tables) = (gating.actions.clone(), gating.table_names());
     let (states, state_rules) = states::load(sections, &declared_states, &phases, &actions, rate);
     let attributes = attributes::load(sections, rate);
     let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]);
@@ -167,7 +168,7 @@ fn build(
         .single("extends", false)
         .choice(&Source::embedded_names().map(|name| (name, ())).collect::<Vec<_>>());
     let name = sections.single("name", true).text().unwrap_or_default().to_owned();
-    gating.load_conditions(&names);
+    let gating = gating.finish(&names, source.table(), sections.manifest());
     let damage_types = damage::types(&names);
     let effects = effects::load(&names);
     let mut abilities = abilities::load(&names);
@@ -199,12 +200,15 @@ fn build(
     );
     drop(file);
 
+    let gating = gating?;
     let secrets = Secrets { custom_actions: consequences, mode, interest, drops, loot, places };
     let Names { states, phases, tags, attributes, damage, cues, flags, .. } = names;
     let rules = Rules {
         name,
         tick_rate: rate,
-        actions: gating.actions,
+        table: gating.name,
+        tables,
+        actions: gating.gates,
         gate_rules: gating.rules,
         custom_actions,
         states,

@@ -1,6 +1,6 @@
-//! The level that a scenario is played on.
+//! The level that a scenario is played on, and the gating table that it is played by.
 
-use std::{cell::OnceCell, fmt::Write, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, fmt::Write, sync::Arc};
 
 use gavel_protocol::TickRate;
 
@@ -27,38 +27,61 @@ pub(super) struct Floors<'a> {
     source: &'a Source,
     modes: &'a Modes,
     own: Arc<Game>,
-    bare: OnceCell<Option<Arc<Game>>>,
+    /// The games without walls, by table and by whether the level is the game's own.
+    loaded: RefCell<BTreeMap<(String, bool), Option<Arc<Game>>>>,
 }
 
 impl<'a> Floors<'a> {
     pub fn new(source: &'a Source, modes: &'a Modes, own: Arc<Game>) -> Self {
-        Self { source, modes, own, bare: OnceCell::new() }
+        let known = ((source.table().to_owned(), true), Some(Arc::clone(&own)));
+        Self { source, modes, own, loaded: RefCell::new([known].into()) }
     }
 
     /// After a fault, which is reported, the game on its own level.
     pub fn choose(&self, scenario: &Fields) -> Arc<Game> {
         let walls = scenario.get("walls");
         let is_own = scenario.get("level").choice(&[("flat", false), ("game", true)]) == Some(true);
+        let table = self.table(scenario.get("table"));
         let game = match (is_own, walls.is_present()) {
             (true, true) => {
                 walls.error("walls can be added only to the flat level");
                 None
             }
-            (true, false) => None,
-            (false, true) => self.load(walls),
-            (false, false) => self.bare.get_or_init(|| self.load(walls)).clone(),
+            (false, true) => self.load(table, Some(walls)),
+            (_, false) => {
+                let load = || self.load(table, (!is_own).then_some(walls));
+                let mut loaded = self.loaded.borrow_mut();
+                loaded.entry((table.to_owned(), is_own)).or_insert_with(load).clone()
+            }
         };
         game.unwrap_or_else(|| Arc::clone(&self.own))
     }
 
-    fn load(&self, walls: Value) -> Option<Arc<Game>> {
+    fn table(&self, value: Value) -> &str {
+        let tables = || self.own.rules.tables();
+        let named = value.text().and_then(|name| {
+            let found = tables().find(|&known| known == name);
+            if found.is_none() {
+                value.unknown("gating table", name, tables());
+            }
+            found
+        });
+        named.unwrap_or(self.source.table())
+    }
+
+    /// The flat level with `walls`, or with none given the game's own.
+    fn load(&self, table: &str, walls: Option<Value>) -> Option<Arc<Game>> {
+        let source = self.source.clone().with_table(table);
+        let Some(walls) = walls else {
+            return Game::load_with(&source, TickRate::DEFAULT, self.modes).game;
+        };
         let mut level = FLOOR.to_owned();
         for wall in walls.at_most(MAX_WALLS).list().take(MAX_WALLS).map(Value::fields) {
             if let [Some(min), Some(max)] = ["min", "max"].map(|key| wall.need(key).point()) {
                 writeln!(level, "[[box]]\nmin = {min}\nmax = {max}").ok()?;
             }
         }
-        let source = self.source.clone().with_file(Source::LEVEL, level);
+        let source = source.with_file(Source::LEVEL, level);
         let loaded = Game::load_with(&source, TickRate::DEFAULT, self.modes).into_game();
         for fault in loaded.as_ref().err().iter().flat_map(|error| &error.errors) {
             walls.error(format_args!("the flat level cannot be built: {}", fault.message));

@@ -24,5 +24,6 @@ mod rewind;
 mod rig;
 mod spawners;
 mod steps;
+mod tables;
 mod timeline;
 mod weapons;
