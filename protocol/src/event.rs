@@ -198,6 +198,10 @@ pub enum Event {
 pub enum SoundKind {
     Shot,
     Blast,
+    /// Of one who hides.
+    Breath,
+    /// Of one who held its breath for too long.
+    Gasp,
 }
 
 /// What came of meeting a weapon. The fourth result, rejection, changes nothing.

@@ -117,6 +117,8 @@ blocker_kinds! {
     Footing = "footing", "needs";
     /// A message's body is too long, empty, or not text.
     Body = "body", "the message is";
+    /// The seat or hiding place has somebody in it.
+    Occupied = "occupied", "somebody is already using";
     /// An author's condition is false. The name is that of its first term.
     Condition = "condition", "falls short in";
 }

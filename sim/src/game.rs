@@ -70,6 +70,7 @@ impl Game {
         self.interest().fog
             || self.interest().range.or(self.interest().team_range).is_some()
             || !self.interest().concealing_tags.is_empty()
+            || self.rules.props.iter().any(|(_, def)| def.hide.is_some())
             || relevances.any(|it| matches!(it, Relevance::Team | Relevance::Owner))
     }
 

@@ -20,7 +20,7 @@ mod situation;
 mod world;
 
 pub use belongings::Belongings;
-pub use character::{Activation, ActiveEffect, Character, Stage, Weapon};
+pub use character::{Activation, ActiveEffect, Character, Cover, Stage, Traversal, Weapon};
 pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
 pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};

@@ -1,7 +1,7 @@
 //! Runs a client's own character ahead of the server, through the server's own step.
 
 use gavel_protocol::{
-    Actor, Cause, ClassId, Command, EntityKind, EntityView, Event, PhaseId, PlayerId,
+    Actor, Cause, ClassId, Command, EntityKind, EntityView, Event, PhaseId, PlayerId, PropId,
     look_direction, to_metres, to_units,
 };
 use glam::Vec3;
@@ -9,7 +9,7 @@ use glam::Vec3;
 use crate::{
     Belongings, Character, Rules, Situation,
     character::{Context, Instigator, Release, Signal, Silhouette},
-    defs::{Fact, Outcome, Target},
+    defs::{Fact, Outcome, Posture, Target, Verb},
     world::{distance_along, turned},
 };
 
@@ -50,6 +50,9 @@ impl<'a> Surroundings<'a> {
                 },
                 alive: entity.health > 0,
                 object: entity.kind == EntityKind::Object,
+                occupies: self.rules.occupied_by(entity),
+                // A client is told of no hidden enemy.
+                hidden: false,
                 feet: to_metres(entity.position),
                 half_width: size.x / 2.0,
                 height: size.y,
@@ -64,8 +67,30 @@ impl Rules {
     pub fn body_size(&self, entity: &EntityView) -> Option<Vec3> {
         let has_body = matches!(entity.kind, EntityKind::Character | EntityKind::Object);
         let class = self.classes.get(ClassId(entity.def)).filter(|_| has_body)?;
-        let crouched = entity.states.intersects(self.state_rules.of(Fact::Crouched));
-        Some(Vec3::new(class.half_width() * 2.0, class.height(crouched), class.half_width() * 2.0))
+        let (width, height) = (class.half_width() * 2.0, class.height_in(self.posture_of(entity)));
+        Some(Vec3::new(width, height, width))
+    }
+
+    /// The posture that an entity's states show.
+    pub fn posture_of(&self, entity: &EntityView) -> Posture {
+        let postures = [
+            (Fact::Crouched, Posture::Crouching),
+            (Fact::Crawling, Posture::Crawling),
+            (Fact::Sitting, Posture::Sitting),
+        ];
+        let is_held = |fact| entity.states.intersects(self.state_rules.of(fact));
+        postures.into_iter().find(|it| is_held(it.0)).map_or(Posture::Standing, |it| it.1)
+    }
+
+    /// The seat or hiding place that an entity is seen to be in.
+    fn occupied_by(&self, entity: &EntityView) -> Option<PropId> {
+        let perched = self.state_rules.of(Fact::Sitting) | self.state_rules.of(Fact::Hiding);
+        let mut props = entity.states.intersects(perched).then(|| self.props.iter())?;
+        let found = props.find(|(_, def)| {
+            let hiding = def.hide.into_iter().flat_map(|it| [it.feet, it.peek]);
+            hiding.chain(def.seat.map(|it| it.feet)).any(|it| to_units(it) == entity.position)
+        });
+        found.map(|(prop, _)| prop)
     }
 }
 
@@ -83,8 +108,13 @@ impl Character {
                 .activations()
                 .iter()
                 .any(|it| around.rules.abilities[it.ability()].aimed.is_some());
-        let others: Vec<Silhouette> =
-            if is_aiming_at_someone { around.bodies().collect() } else { Vec::new() };
+        let wants_a_place =
+            command.intents.iter().any(|it| [Verb::Sit.id(), Verb::Hide.id()].contains(&it.action));
+        let others: Vec<Silhouette> = if is_aiming_at_someone || wants_a_place {
+            around.bodies().collect()
+        } else {
+            Vec::new()
+        };
         let (mut signals, player) = (Vec::new(), Some(around.player));
         let Surroundings { rules, phase, situation, belongings, .. } = around;
         self.step(

@@ -40,6 +40,8 @@ pub struct Rules {
     pub(crate) attributes: Table<AttributeId, AttributeDef>,
     pub(crate) damage_types: Table<DamageTypeId, DamageTypeDef>,
     pub(crate) damage: DamageRules,
+    pub(crate) heart: crate::defs::HeartRules,
+    pub(crate) breath: crate::defs::BreathRules,
     pub(crate) effects: Table<EffectId, EffectDef>,
     pub(crate) abilities: Table<AbilityId, AbilityDef>,
     pub(crate) slots: Table<SlotId, SlotDef>,

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Event, Intent, IntentSeq, PhaseId,
-    PlayerId, Refusal, TeamId,
+    PlayerId, PropId, Refusal, TeamId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,8 @@ pub(crate) enum Signal {
     /// The intent passed its gate, and only the world can answer it.
     Requested(Intent),
     Jumped,
+    /// It held its breath for too long.
+    Gasped,
     Landed {
         speed: f32,
     },
@@ -58,6 +60,7 @@ impl Signal {
             Self::Started(ability) => Event::AbilityStarted { who, ability },
             Self::Committed(ability) => Event::AbilityCommitted { who, ability },
             Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
+            Self::Gasped => return None,
             Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
         })
     }
@@ -103,6 +106,9 @@ pub(crate) struct Silhouette {
     pub who: Instigator,
     pub alive: bool,
     pub object: bool,
+    /// Its seat or hiding place.
+    pub occupies: Option<PropId>,
+    pub hidden: bool,
     pub feet: Vec3,
     pub half_width: f32,
     pub height: f32,
@@ -135,6 +141,11 @@ impl Silhouette {
         rules.level.is_clear(point, self.centre()) || rules.level.is_clear(point, head)
     }
 
+    /// Like [`Self::is_affected`], for what is aimed: that never finds an enemy who is hidden.
+    pub fn is_target(&self, affects: Affects, by: Instigator) -> bool {
+        self.is_affected(Affects { enemies: affects.enemies && !self.hidden, ..affects }, by)
+    }
+
     pub fn is_affected(&self, affects: Affects, by: Instigator) -> bool {
         let related = if by.is(self.who) {
             affects.own
@@ -164,9 +175,11 @@ impl Character {
             who: self.as_instigator(player),
             alive: self.is_alive(),
             object: class.object,
+            occupies: self.occupies(),
+            hidden: self.is_hidden(),
             feet: self.position(),
             half_width: class.half_width(),
-            height: class.height(self.is_crouched()),
+            height: self.height(rules),
         }
     }
 }

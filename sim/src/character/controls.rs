@@ -6,15 +6,15 @@ use gavel_protocol::{
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Presence, Signal};
+use super::{Character, Context, Presence, Signal, Traversal};
 use crate::{
     Rules,
-    defs::{SPEED, STAMINA, Verb},
+    defs::{Posture, SPEED, STAMINA, Verb},
     movement::Wish,
 };
 
-/// Sprinting leaves this much stamina, so that it never exhausts.
-const SPRINT_RESERVE: f32 = 1.0;
+/// Sprinting and traversal leave this much stamina, so that they never exhaust.
+pub(super) const STAMINA_RESERVE: f32 = 1.0;
 /// Enough to reach any speed within a tick.
 const DASH_ACCELERATION: f32 = 1e6;
 
@@ -36,8 +36,9 @@ impl Character {
 
     pub(super) fn take_stance(&mut self, input: Input, cx: &mut Context) {
         let (was, held) = (self.pawn.stance, |button| input.buttons.contains(button));
-        let crouching = self.sustain(Verb::Crouch, held(Buttons::CROUCH), was.crouched, None, cx);
-        self.pawn.stance.crouched = crouching || (was.crouched && !self.can_stand(cx.rules));
+        let was_low = was.posture != Posture::Standing;
+        let crouching = self.sustain(Verb::Crouch, held(Buttons::CROUCH), was_low, None, cx);
+        self.pawn.stance.posture = self.next_posture(crouching, cx);
 
         let unarmed = (held(Buttons::AIM) && self.pawn.held.is_none())
             .then(|| Blocker::new(BlockerKind::NotOwned, "a weapon in hand"));
@@ -54,18 +55,13 @@ impl Character {
         }
     }
 
-    fn can_stand(&self, rules: &Rules) -> bool {
-        let class = self.class_def(rules);
-        self.pawn.body.has_room(class.height(false), &class.physique, &rules.level)
-    }
-
     pub(super) fn travel(&mut self, input: Input, cx: &mut Context) {
         let stick = Vec2::new(f32::from(input.right), f32::from(input.forward)) / 127.0;
         let walking = self.admit(Verb::Walk, stick != Vec2::ZERO, None, cx);
         self.pawn.stance.walking = walking;
         self.sprint(walking && input.buttons.contains(Buttons::SPRINT), cx);
         let jump = self.take_jump(input, cx);
-        if self.pawn.presence == Presence::Absent {
+        if self.pawn.presence == Presence::Absent || self.stay_put() || self.scramble(cx) {
             return;
         }
 
@@ -80,9 +76,13 @@ impl Character {
                 physique.air_acceleration = DASH_ACCELERATION;
                 velocity
             }
+            None if self.traversal() == Some(Traversal::Slide) => {
+                physique.acceleration = class.agility.slide_friction;
+                Vec3::ZERO
+            }
             None => heading * self.speed(cx.rules),
         };
-        let wish = Wish { velocity, jump, height: class.height(self.is_crouched()) };
+        let wish = Wish { velocity, jump, height: self.height(cx.rules) };
         let moved = self.pawn.body.step(&wish, &physique, &cx.rules.level, cx.rules.tick_rate);
         if self.is_alive() {
             cx.signals.extend(moved.jumped.then_some(Signal::Jumped));
@@ -92,10 +92,11 @@ impl Character {
 
     fn speed(&self, rules: &Rules) -> f32 {
         let (gait, stance) = (&self.class_def(rules).gait, self.pawn.stance);
-        let mut speed = match (stance.crouched, stance.sprinting) {
-            (true, _) => gait.crouch_speed,
-            (false, true) => gait.sprint_speed,
-            (false, false) => gait.walk_speed,
+        let mut speed = match (stance.posture, stance.sprinting) {
+            (Posture::Crawling, _) => gait.crawl_speed,
+            (Posture::Crouching, _) => gait.crouch_speed,
+            (_, true) => gait.sprint_speed,
+            (_, false) => gait.walk_speed,
         };
         if stance.aiming || stance.blocking {
             speed = speed.min(gait.braced_speed);
@@ -107,7 +108,7 @@ impl Character {
         let (rules, was) = (cx.rules, self.pawn.stance.sprinting);
         let gait = &self.class_def(rules).gait;
         let cost = gait.sprint_cost / rules.tick_rate.hz() as f32;
-        let want = (cost + SPRINT_RESERVE).max(if was { 0.0 } else { gait.sprint_needs });
+        let want = (cost + STAMINA_RESERVE).max(if was { 0.0 } else { gait.sprint_needs });
         let have = self.attribute(STAMINA, rules);
         let tired = (wanted && cost > 0.0 && have < want).then(|| {
             let name = rules.attributes.name(STAMINA);

@@ -5,7 +5,7 @@ use gavel_protocol::{
     Refusal, WeaponId,
 };
 
-use super::{Character, Context, Signal};
+use super::{Character, Context, Cover, Signal, Traversal};
 use crate::defs::Verb;
 
 /// Who answers an intent that was not refused.
@@ -58,6 +58,17 @@ impl Character {
         let ask = Answer::AskTheWorld(intent);
         match verb {
             Verb::Jump => self.ask_jump(cx),
+            Verb::Crawl => self.crawl(cx),
+            Verb::StopCrawling => self.stop_crawling(cx),
+            Verb::Vault => self.traverse(Traversal::Vault, cx),
+            Verb::Climb => self.traverse(Traversal::Climb, cx),
+            Verb::Slide => self.traverse(Traversal::Slide, cx),
+            Verb::Sit | Verb::Hide => self.occupy(PropId(intent.subject), verb == Verb::Hide, cx),
+            Verb::StandUp | Verb::Unhide => self.ask_to_vacate(verb == Verb::Unhide, cx),
+            Verb::Peek => self.take_cover(Cover::Peeking, cx),
+            Verb::StopPeeking => self.ease_cover(Cover::Peeking, cx),
+            Verb::HoldBreath => self.take_cover(Cover::HoldingBreath, cx),
+            Verb::ReleaseBreath => self.ease_cover(Cover::HoldingBreath, cx),
             Verb::Fire => self.attack(cx),
             Verb::Melee => self.strike(cx),
             Verb::Reload => self.reload(cx),

@@ -4,7 +4,11 @@ use gavel_protocol::{Angle, Buttons, ClassId, EndReason, EntityId, IdSet, Life, 
 use glam::Vec3;
 
 use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, Weapon};
-use crate::{Rules, defs::Trigger, movement::Body};
+use crate::{
+    Rules,
+    defs::{Posture, Trigger},
+    movement::Body,
+};
 
 /// Where and as what a life begins.
 pub(crate) struct Birth {
@@ -29,6 +33,7 @@ impl Pawn {
             states: IdSet::EMPTY,
             tags: IdSet::EMPTY,
             stance: Stance::default(),
+            vitals: Default::default(),
             spent: Buttons::NONE,
             reported: 0,
             held: None,
@@ -37,6 +42,8 @@ impl Pawn {
             equipped_at: None,
             next_entry: None,
             dash: None,
+            maneuver: None,
+            perch: None,
             entered: Vec::new(),
             activations: Vec::new(),
         }
@@ -84,9 +91,9 @@ impl Character {
     }
 
     /// Makes a new life a revival: with a share of its health, and in the posture that it fell in.
-    pub(crate) fn rise(&mut self, health: f32, crouched: bool, cx: &Context) {
+    pub(crate) fn rise(&mut self, health: f32, posture: Posture, cx: &Context) {
         self.start_wounded(health, cx.rules);
-        self.pawn.stance.crouched = crouched;
+        self.pawn.stance.posture = posture;
         self.refresh(cx);
     }
 
@@ -107,8 +114,10 @@ impl Character {
     /// Sets the pawn at rest at `feet`, if it fits there.
     pub(crate) fn teleport(&mut self, feet: Vec3, yaw: Angle, cx: &Context) {
         let class = self.class_def(cx.rules);
-        let height = class.height(self.is_crouched());
+        let posture = if self.pawn.perch.is_some() { Posture::Standing } else { self.posture() };
+        let height = class.height_in(posture);
         if let Some(body) = Body::place(&cx.rules.level, &class.physique, height, feet) {
+            (self.pawn.perch, self.pawn.maneuver, self.pawn.stance.posture) = (None, None, posture);
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
             self.pawn.warps = self.pawn.warps.wrapping_add(1);
             self.refresh(cx);
@@ -118,10 +127,11 @@ impl Character {
     /// Ends all that the pawn was doing, and every effect that does not outlast it.
     pub(crate) fn die(&mut self, cx: &mut Context) {
         self.end_all(EndReason::Died, cx, |_| true);
+        self.vacate(cx);
         let pawn = &mut self.pawn;
-        pawn.presence = Presence::Dead;
+        (pawn.presence, pawn.maneuver) = (Presence::Dead, None);
         // The body keeps its height, as it may lie under a low ceiling.
-        pawn.stance = Stance { crouched: pawn.stance.crouched, ..Stance::default() };
+        pawn.stance = Stance { posture: pawn.stance.posture, ..Stance::default() };
         (pawn.throwable, pawn.dash) = (None, None);
         pawn.entered.clear();
         // The death itself explains why the controls that were held have stopped.

@@ -11,9 +11,13 @@ mod effects;
 mod intents;
 mod inventory;
 mod life;
+mod perch;
+mod posture;
 mod reach;
 mod requirements;
 mod states;
+mod traversal;
+mod vitals;
 mod weapon;
 
 use gavel_protocol::{
@@ -28,13 +32,18 @@ pub(crate) use context::{Context, Instigator, Release, Signal, Silhouette};
 pub use effects::ActiveEffect;
 pub(crate) use inventory::Meeting;
 pub(crate) use life::Birth;
+pub use perch::Cover;
 pub(crate) use states::wait_blocker;
+pub use traversal::Traversal;
 pub use weapon::Weapon;
 
-use self::{attributes::Pools, controls::Dash, cooldowns::Cooldowns, states::Entered};
+use self::{
+    attributes::Pools, controls::Dash, cooldowns::Cooldowns, perch::Perch, states::Entered,
+    traversal::Maneuver, vitals::Vitals,
+};
 use crate::{
     DecodeError, Rules,
-    defs::{ClassDef, HEALTH},
+    defs::{ClassDef, HEALTH, Posture},
     movement::Body,
 };
 
@@ -85,6 +94,7 @@ struct Pawn {
     states: IdSet<StateId>,
     tags: IdSet<TagId>,
     stance: Stance,
+    vitals: Vitals,
     /// Buttons that have acted, and must be let go before they act again.
     spent: Buttons,
     /// Held controls whose refusal has been reported, as bits by verb.
@@ -95,6 +105,9 @@ struct Pawn {
     equipped_at: Option<Tick>,
     next_entry: Option<Tick>,
     dash: Option<Dash>,
+    /// It never has both of these.
+    maneuver: Option<Maneuver>,
+    perch: Option<Perch>,
     entered: Vec<Entered>,
     activations: Vec<Activation>,
 }
@@ -103,7 +116,7 @@ struct Pawn {
 struct Stance {
     walking: bool,
     sprinting: bool,
-    crouched: bool,
+    posture: Posture,
     aiming: bool,
     blocking: bool,
     /// An intent asked for a jump on this tick.
@@ -117,12 +130,15 @@ impl Character {
         self.clock = self.clock.next();
         self.run_timers(cx);
         self.look(input);
+        self.recheck_traversal(cx);
+        self.recheck_perch(cx);
         self.continue_abilities(cx);
         self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
         self.take_stance(input, cx);
         self.work_trigger(input, cx);
         self.travel(input, cx);
+        self.run_vitals(cx);
         self.regenerate(cx.rules);
         self.refresh(cx);
     }
@@ -161,6 +177,7 @@ impl Character {
             == (b.presence, b.body, b.stance, b.dash, b.held, b.throwable)
             && (&a.weapons, &a.activations, &self.cooldowns)
                 == (&b.weapons, &b.activations, &other.cooldowns)
+            && (a.maneuver, a.perch) == (b.maneuver, b.perch)
             && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
     }
 
@@ -178,6 +195,7 @@ impl Character {
                 .into_iter()
                 .chain(pawn.throwable)
                 .all(|it| rules.weapons.get(it).is_some())
+            && pawn.perch.is_none_or(|it| rules.props.get(it.prop).is_some())
             && pawn.entered.iter().all(|it| rules.states.get(it.state).is_some())
             && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
         fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))
@@ -221,7 +239,7 @@ impl Character {
 
     /// Where its shots start.
     pub fn eye(&self, rules: &Rules) -> Vec3 {
-        self.position() + Vec3::Y * self.class_def(rules).eye_height(self.is_crouched())
+        self.position() + Vec3::Y * self.class_def(rules).eye_height(self.posture())
     }
 
     /// Counts this pawn's teleports, wrapping.
@@ -242,7 +260,7 @@ impl Character {
     }
 
     pub fn is_crouched(&self) -> bool {
-        self.pawn.stance.crouched
+        self.posture() == Posture::Crouching
     }
 
     pub fn states(&self) -> IdSet<StateId> {

@@ -75,7 +75,7 @@ impl Character {
             Some(entity) if entity != self.pawn.entity => Silhouette::find(cx.others, entity),
             _ => Some(&me),
         };
-        let Some(found) = found.filter(|it| it.is_affected(who, me.who)) else {
+        let Some(found) = found.filter(|it| it.is_target(who, me.who)) else {
             return Some(Blocker::new(BlockerKind::Target, describe(who)));
         };
         let eye = self.eye(cx.rules);

@@ -6,10 +6,10 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context};
+use super::{Character, Context, Cover, Traversal};
 use crate::{
     Rules,
-    defs::{Fact, Facts, HEALTH, STAMINA, Standing},
+    defs::{Fact, Facts, HEALTH, Posture, STAMINA, Standing, Verb},
 };
 
 /// The most entered states at once; one more ends the oldest.
@@ -66,7 +66,15 @@ impl Character {
         let facts = [
             (Fact::Walking, pawn.stance.walking),
             (Fact::Sprinting, pawn.stance.sprinting),
-            (Fact::Crouched, pawn.stance.crouched),
+            (Fact::Crouched, self.is_crouched()),
+            (Fact::Crawling, self.posture() == Posture::Crawling),
+            (Fact::Sitting, self.posture() == Posture::Sitting),
+            (Fact::Vaulting, self.traversal() == Some(Traversal::Vault)),
+            (Fact::Climbing, self.traversal() == Some(Traversal::Climb)),
+            (Fact::Sliding, self.traversal() == Some(Traversal::Slide)),
+            (Fact::Hiding, self.cover().is_some()),
+            (Fact::Peeking, self.cover() == Some(Cover::Peeking)),
+            (Fact::HoldingBreath, self.cover() == Some(Cover::HoldingBreath)),
             (Fact::Airborne, !pawn.body.grounded),
             (Fact::Aiming, pawn.stance.aiming),
             (Fact::AimingThrowable, pawn.throwable.is_some()),
@@ -114,6 +122,23 @@ impl Character {
     /// Whether a living body may do `action` now.
     pub(crate) fn may(&self, action: ActionId, cx: &Context) -> bool {
         self.is_alive() && cx.rules.actions[action].permits(self.standing(self.facts(cx)))
+    }
+
+    /// Like [`Self::may`], for a move under way: the states that it brings do not count against it.
+    pub(super) fn may_go_on(&self, verb: Verb, cx: &Context) -> bool {
+        let own: &[Fact] = match verb {
+            Verb::Crawl => &[Fact::Crawling],
+            Verb::Vault => &[Fact::Vaulting, Fact::Crouched, Fact::Airborne],
+            Verb::Climb => &[Fact::Climbing, Fact::Crouched, Fact::Airborne],
+            Verb::Slide => &[Fact::Sliding, Fact::Crouched],
+            Verb::Peek => &[Fact::Peeking],
+            Verb::HoldBreath => &[Fact::HoldingBreath],
+            _ => &[],
+        };
+        let mut standing = self.standing(self.facts(cx));
+        standing.states =
+            own.iter().fold(standing.states, |all, &fact| all - cx.rules.state_rules.of(fact));
+        self.is_alive() && cx.rules.actions[verb.id()].permits(standing)
     }
 
     /// Whether the gating table lets this character do `action` in `phase`, its rules'

@@ -22,6 +22,7 @@ pub struct ClassDef {
     pub object: bool,
     pub relevance: Relevance,
     pub gait: Gait,
+    pub agility: Agility,
     pub(crate) physique: Physique,
 }
 
@@ -35,6 +36,15 @@ impl ClassDef {
         if crouched { self.gait.crouch_height } else { self.gait.height }
     }
 
+    pub fn height_in(&self, posture: Posture) -> f32 {
+        match posture {
+            Posture::Standing => self.gait.height,
+            Posture::Crouching => self.gait.crouch_height,
+            Posture::Crawling => self.gait.crawl_height,
+            Posture::Sitting => self.gait.sit_height,
+        }
+    }
+
     /// The highest that a jump gets within `seconds`.
     pub fn jump_rise(&self, seconds: f32) -> f32 {
         let Physique { jump_speed, gravity, .. } = self.physique;
@@ -43,8 +53,8 @@ impl ClassDef {
     }
 
     /// How far the eyes are above the feet. Shots start there.
-    pub fn eye_height(&self, crouched: bool) -> f32 {
-        self.height(crouched) * 0.9
+    pub fn eye_height(&self, posture: Posture) -> f32 {
+        self.height_in(posture) * 0.9
     }
 }
 
@@ -62,12 +72,47 @@ pub struct Gait {
     pub walk_speed: f32,
     pub sprint_speed: f32,
     pub crouch_speed: f32,
+    pub crawl_speed: f32,
     /// The most speed while aiming or blocking.
     pub braced_speed: f32,
     pub height: f32,
     pub crouch_height: f32,
+    pub crawl_height: f32,
+    pub sit_height: f32,
     /// Stamina each second.
     pub sprint_cost: f32,
     /// The stamina needed to start a sprint, so that a tired one does not stutter.
     pub sprint_needs: f32,
+}
+
+/// How a body is held, which decides its height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Posture {
+    #[default]
+    Standing,
+    Crouching,
+    Crawling,
+    Sitting,
+}
+
+/// How a class vaults, climbs and slides. Costs are stamina.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Agility {
+    /// How far in front of the body an obstacle may be.
+    pub ledge_reach: f32,
+    pub vault_height: f32,
+    pub vault_depth: f32,
+    pub vault_speed: f32,
+    pub vault_cost: f32,
+    pub climb_height: f32,
+    pub climb_speed: f32,
+    pub climb_cost: f32,
+    /// The speed that it must have to slide, and the speed at which the slide begins.
+    pub slide_needs: f32,
+    pub slide_speed: f32,
+    /// The speed that a slide loses each second.
+    pub slide_friction: f32,
+    pub slide_cost: f32,
 }

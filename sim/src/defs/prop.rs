@@ -18,6 +18,8 @@ pub struct PropDef {
     pub size: Vec3,
     /// How far from a character's eye it can be used.
     pub reach: f32,
+    pub seat: Option<super::SeatDef>,
+    pub hide: Option<super::HideDef>,
     /// Asked of whoever would use it, in any way.
     pub(crate) requires: Requirements,
     /// It begins in the first.

@@ -25,6 +25,14 @@ pub(crate) enum Fact {
     Walking,
     Sprinting,
     Crouched,
+    Crawling,
+    Sitting,
+    Vaulting,
+    Climbing,
+    Sliding,
+    Hiding,
+    Peeking,
+    HoldingBreath,
     Airborne,
     Aiming,
     AimingThrowable,
@@ -42,6 +50,8 @@ impl Fact {
 pub(crate) struct StateRules {
     pub by_fact: [IdSet<StateId>; Fact::COUNT],
     pub by_phase: Vec<IdSet<StateId>>,
+    /// These put a character off its seat, or out of its hiding place.
+    pub ousting: IdSet<StateId>,
     /// The share of maximum health below which a character is injured.
     pub injured_below: f32,
     /// The share of maximum stamina at which exhaustion ends.

@@ -73,6 +73,23 @@ verbs! {
     Spectate = "Action.Match.Spectate",
     /// Stops watching, and plays.
     Play = "Action.Match.Play",
+    Crawl = "Action.Move.Crawl",
+    StopCrawling = "Action.Move.StopCrawling",
+    /// The subject is a `PropId`.
+    Sit = "Action.Move.Sit",
+    StandUp = "Action.Move.StandUp",
+    /// Crosses what is straight ahead.
+    Vault = "Action.Traversal.Vault",
+    /// Gets onto what is straight ahead.
+    Climb = "Action.Traversal.Climb",
+    Slide = "Action.Traversal.Slide",
+    /// The subject is a `PropId`.
+    Hide = "Action.Hide.Enter",
+    Unhide = "Action.Hide.Exit",
+    Peek = "Action.Hide.Peek",
+    StopPeeking = "Action.Hide.StopPeeking",
+    HoldBreath = "Action.HoldBreath",
+    ReleaseBreath = "Action.ReleaseBreath",
 }
 
 impl Verb {

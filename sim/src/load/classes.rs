@@ -6,7 +6,9 @@ use super::{Names, attributes::MAX_AMOUNT, interest, outcomes::MAX_SPEED};
 use crate::{
     character::{MAX_ABILITIES, MAX_EFFECTS},
     data::{Fields, Value},
-    defs::{AbilityDef, AttributeDef, ClassDef, Gait, HEALTH, Loot, SlotDef, Table, WeaponDef},
+    defs::{
+        AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, SlotDef, Table, WeaponDef,
+    },
     movement::Physique,
 };
 
@@ -20,7 +22,7 @@ pub(super) fn load(
 ) -> (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>) {
     let both = names.classes.map(|_, class| {
         let fields = class.fields();
-        let (gait, physique) = movement(&fields.get("movement").fields());
+        let (gait, agility, physique) = movement(&fields.get("movement").fields());
         let object = fields.get("object").flag().unwrap_or(false);
         let def = ClassDef {
             object,
@@ -36,6 +38,7 @@ pub(super) fn load(
             effects: fields.get("effects").at_most(MAX_EFFECTS / 2).distinct().ids(&names.effects),
             tags: names.granted_tags(fields.get("tags")),
             gait,
+            agility,
             physique,
         };
         warn_of_costs_too_high(fields.get("abilities"), &def, abilities, names);
@@ -125,20 +128,39 @@ fn loadout(
     carried
 }
 
-fn movement(fields: &Fields) -> (Gait, Physique) {
+fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
     let number = |key, range, default| fields.get(key).number(range).unwrap_or(default);
     let walk_speed = number("walk_speed", 0.0..=MAX_SPEED, 5.0);
     let height = number("height", 0.2..=10.0, 1.8);
     let gravity = number("gravity", 0.1..=200.0, 20.0);
+    let crouch_height = number("crouch_height", 0.1..=height, height * 0.6);
     let gait = Gait {
         walk_speed,
         sprint_speed: number("sprint_speed", 0.0..=MAX_SPEED, walk_speed * 1.5),
         crouch_speed: number("crouch_speed", 0.0..=MAX_SPEED, walk_speed * 0.5),
+        crawl_speed: number("crawl_speed", 0.0..=MAX_SPEED, walk_speed * 0.25),
         braced_speed: number("braced_speed", 0.0..=MAX_SPEED, walk_speed * 0.6),
         height,
-        crouch_height: number("crouch_height", 0.1..=height, height * 0.6),
+        crouch_height,
+        crawl_height: number("crawl_height", 0.05..=crouch_height, crouch_height * 0.5),
+        sit_height: number("sit_height", 0.1..=height, height * 0.75),
         sprint_cost: number("sprint_cost", 0.0..=MAX_AMOUNT, 15.0),
         sprint_needs: number("sprint_needs", 0.0..=MAX_AMOUNT, 15.0),
+    };
+    let run_up = (walk_speed + gait.sprint_speed) / 2.0;
+    let agility = Agility {
+        ledge_reach: number("ledge_reach", 0.1..=5.0, 1.0),
+        vault_height: number("vault_height", 0.0..=20.0, height * 0.75),
+        vault_depth: number("vault_depth", 0.1..=10.0, 1.2),
+        vault_speed: number("vault_speed", 0.5..=MAX_SPEED, 5.0),
+        vault_cost: number("vault_cost", 0.0..=MAX_AMOUNT, 5.0),
+        climb_height: number("climb_height", 0.0..=20.0, height * 1.5),
+        climb_speed: number("climb_speed", 0.5..=MAX_SPEED, 2.5),
+        climb_cost: number("climb_cost", 0.0..=MAX_AMOUNT, 15.0),
+        slide_needs: number("slide_needs", 0.1..=MAX_SPEED, run_up),
+        slide_speed: number("slide_speed", 0.0..=MAX_SPEED, gait.sprint_speed * 1.2),
+        slide_friction: number("slide_friction", 1.0..=MAX_AMOUNT, 8.0),
+        slide_cost: number("slide_cost", 0.0..=MAX_AMOUNT, 10.0),
     };
     let physique = Physique {
         half_width: number("width", 0.1..=10.0, 0.8) / 2.0,
@@ -150,5 +172,5 @@ fn movement(fields: &Fields) -> (Gait, Physique) {
         jump_speed: (2.0 * gravity * number("jump_height", 0.0..=20.0, 1.1)).sqrt(),
         max_fall_speed: number("max_fall_speed", 1.0..=MAX_SPEED, 50.0),
     };
-    (gait, physique)
+    (gait, agility, physique)
 }

@@ -6,6 +6,7 @@ mod areas;
 mod attributes;
 mod classes;
 mod conditions;
+mod cover;
 mod custom;
 mod cycles;
 mod damage;
@@ -184,6 +185,7 @@ fn build(
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
+    let (heart, breath) = (cover::heart(sections, &names), cover::breath(sections));
     let drops = pickups::drop_rules(sections, rate);
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     let Some(level) = level else {
@@ -218,6 +220,8 @@ fn build(
         attributes,
         damage_types,
         damage,
+        heart,
+        breath,
         effects,
         abilities,
         slots,

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use gavel_protocol::StateId;
+
 use super::{
     Names,
     attributes::{MAX_AMOUNT, pool},
@@ -111,6 +113,10 @@ fn flag(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
 }
 
 fn enter(name: Value, _: &Fields, names: &Names) -> Option<Outcome> {
+    entered_state(name, names).map(Outcome::Enter)
+}
+
+pub(super) fn entered_state(name: Value, names: &Names) -> Option<StateId> {
     let state = name.id(&names.states)?;
     let def = &names.states[state];
     if def.duration.is_none() && def.exits.is_empty() {
@@ -119,7 +125,7 @@ fn enter(name: Value, _: &Fields, names: &Names) -> Option<Outcome> {
             "{state:?} has no `duration` or `exits`, so it would never end once entered"
         ));
     }
-    Some(Outcome::Enter(state))
+    Some(state)
 }
 
 /// A number, or `{ base, random, per_point, of }`.

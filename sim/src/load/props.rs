@@ -6,6 +6,7 @@ use glam::Vec3;
 use super::{
     Names,
     conditions::{self, Place},
+    cover::{self, Frame},
     places::facing,
     sections::Declared,
 };
@@ -28,11 +29,18 @@ pub(super) fn load(names: &Names) -> Table<PropId, PropDef> {
         let (fields, place) = (prop.fields(), Place { prop: Some(id), ..Place::public(names) });
         let key = format_args!("prop.{}", prop.key());
         fields.get("state");
-        PropDef {
-            name: fields.title("prop"),
+        let frame = Frame {
             at: fields.need("at").point().unwrap_or_default(),
             facing: facing(&fields),
             size: fields.get("size").point().map_or(Vec3::ONE, Vec3::abs),
+        };
+        PropDef {
+            name: fields.title("prop"),
+            at: frame.at,
+            facing: frame.facing,
+            size: frame.size,
+            seat: cover::seat(fields.get("seat"), frame),
+            hide: cover::hide(fields.get("hide"), frame),
             reach: fields.get("reach").number(0.1..=50.0).unwrap_or(2.0),
             requires: conditions::requirements(fields.get("requires"), key, place),
             states: names.prop_states[id].clone(),

@@ -17,6 +17,14 @@ const CONDITIONS: &[(&str, Option<Fact>)] = &[
     ("walking", Some(Fact::Walking)),
     ("sprinting", Some(Fact::Sprinting)),
     ("crouched", Some(Fact::Crouched)),
+    ("crawling", Some(Fact::Crawling)),
+    ("sitting", Some(Fact::Sitting)),
+    ("vaulting", Some(Fact::Vaulting)),
+    ("climbing", Some(Fact::Climbing)),
+    ("sliding", Some(Fact::Sliding)),
+    ("hiding", Some(Fact::Hiding)),
+    ("peeking", Some(Fact::Peeking)),
+    ("holding_breath", Some(Fact::HoldingBreath)),
     ("airborne", Some(Fact::Airborne)),
     ("aiming", Some(Fact::Aiming)),
     ("aiming_throwable", Some(Fact::AimingThrowable)),
@@ -71,6 +79,7 @@ pub(super) fn load(
     let layers: Declared<StateId> = sections.declare("layer", "layer", MAX_IN_SET, &[]);
     let layers = layers.map(|_, layer| layer.fields().get("exclusive").flag().unwrap_or(true));
     let mut holders = Vec::new();
+    let mut ousting = IdSet::EMPTY;
     let plain = declared.map(|id, state| {
         let fields = state.fields();
         let (condition, phase) = (fields.get("while"), fields.get("in_phase"));
@@ -81,6 +90,9 @@ pub(super) fn load(
                 "the state {:?} has no way out: give it `exits`, `duration`, `while` or `in_phase`",
                 state.key()
             ));
+        }
+        if fields.get("ousts").flag() == Some(true) {
+            ousting.insert(id);
         }
         holders.push((id, condition.choice(CONDITIONS).flatten(), phase.id(phases)));
         StateDef {
@@ -110,7 +122,7 @@ pub(super) fn load(
         StateDef { brings, excludes, ..def.clone() }
     });
 
-    let mut rules = settings(sections, phases, rate);
+    let mut rules = StateRules { ousting, ..settings(sections, phases, rate) };
     for (id, fact, phase) in holders {
         if let Some(fact) = fact {
             rules.by_fact[fact as usize].insert(id);
@@ -137,6 +149,7 @@ fn settings(sections: &Sections, phases: &Table<PhaseId>, rate: TickRate) -> Sta
     let fields = sections.single("state_rules", false).fields();
     StateRules {
         by_fact: Default::default(),
+        ousting: IdSet::EMPTY,
         by_phase: vec![IdSet::EMPTY; phases.len()],
         injured_below: fields.get("injured_below").number(0.0..=1.0).unwrap_or(0.3),
         exhausted_until: fields.get("exhausted_until").number(0.0..=1.0).unwrap_or(0.25),

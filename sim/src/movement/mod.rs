@@ -5,6 +5,7 @@
 
 mod collider;
 mod item;
+mod ledge;
 mod planes;
 mod step;
 mod stride;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::Level;
 use collider::Collider;
+pub(crate) use ledge::{Limits, NoWay};
 
 /// The most speed along each axis, in units per second. It bounds the work of a step.
 const MAX_SPEED: i32 = 256 * UNITS_PER_METRE as i32;

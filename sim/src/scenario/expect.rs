@@ -46,6 +46,16 @@ const KEYS: &[(&str, KeyReader)] = &[
     ("x", |r, v| r.axis(v, 0, Want::number(v))),
     ("y", |r, v| r.axis(v, 1, Want::number(v))),
     ("z", |r, v| r.axis(v, 2, Want::number(v))),
+    ("height", |r, v| r.own(v, Want::number(v), |it, _, rules| Datum::Number(it.height(rules)))),
+    ("hidden", |r, v| r.own(v, Want::flag(v), |it, _, _| Datum::Flag(it.is_hidden()))),
+    ("occupies", |r, v| {
+        let want = Want::name(v, "prop", r.rules.props.names());
+        r.own(v, want, |it, _, rules| named(&rules.props, it.occupies()));
+    }),
+    ("breath", |r, v| r.own(v, Want::number(v), |it, _, _| Datum::Number(it.breath()))),
+    ("heart_rate", |r, v| {
+        r.own(v, Want::number(v), |it, _, rules| Datum::Number(it.heart_rate(rules)));
+    }),
     ("states", |r, v| r.held(v, &r.rules.states, |it, id| it.states().contains(id))),
     ("tags", |r, v| r.held(v, &r.rules.tags, |it, id| it.tags().contains(id))),
     ("effects", |r, v| {

@@ -38,7 +38,7 @@ impl Puppet<'_> {
 
     /// The point at `share` of its height, as the next tick begins.
     pub fn point(&self, character: &Character, share: f32, rules: &Rules) -> Vec3 {
-        let height = character.class_def(rules).height(character.is_crouched());
+        let height = character.height(rules);
         self.bound_for.unwrap_or(character.position()) + Vec3::Y * height * share
     }
 

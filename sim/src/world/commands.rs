@@ -42,6 +42,7 @@ impl World {
         }
         self.scratch.view_age = self.age_of(command.view);
         self.act(owner, |character, cx| character.step(command, cx));
+        self.note_occupancy(owner);
         self.scratch.view_age = 0.0;
     }
 

@@ -84,6 +84,7 @@ impl World {
             record.fatal = Some(Blame { by, cause });
         }
         self.note_attacker(hit);
+        self.act(hit.target.actor, |character, cx| character.startle(lost, cx));
 
         let (victim, instigator) = (hit.target.actor, by.map(|by| by.actor));
         let concerned = Audience::Only([victim.player, instigator.and_then(|it| it.player)]);

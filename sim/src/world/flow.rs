@@ -118,6 +118,7 @@ impl World {
         for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
             self.act(owner, |character, cx| {
                 character.end_all(EndReason::PhaseChanged, cx, |_| true);
+                character.vacate(cx);
                 character.refresh(cx);
             });
         }

@@ -26,6 +26,7 @@ mod save;
 mod seats;
 mod signals;
 mod spawners;
+mod stealth;
 mod story;
 mod subjects;
 mod targets;
@@ -183,6 +184,7 @@ impl World {
         self.run_match();
         self.run_spawners();
         self.settle();
+        self.run_hiding();
         self.forget_old_hits();
         self.mark_trails();
         self.publish_status();

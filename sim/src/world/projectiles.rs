@@ -192,7 +192,7 @@ impl World {
             .scratch
             .silhouettes
             .iter()
-            .filter(|it| !it.who.is(by) && it.is_affected(def.strikes, by));
+            .filter(|it| !it.who.is(by) && it.is_target(def.strikes, by));
         bodies
             .filter_map(|body| {
                 Some((distance_along(&swollen(body), from, direction, reach)?, body))

@@ -50,6 +50,8 @@ pub(super) struct Record {
     pub last_input: (Input, u32),
     pub recharges: Recharges,
     pub trail: Trail,
+    /// While it hides: the ticks until it is next heard to breathe.
+    pub breath_in: u32,
     pub recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
     pub fatal: Option<Blame>,
@@ -71,6 +73,7 @@ impl Record {
             last_input: Default::default(),
             recharges: Recharges::default(),
             trail: Trail::default(),
+            breath_in: 0,
             recent_hits: Vec::new(),
             fatal: None,
             attackers: Vec::new(),

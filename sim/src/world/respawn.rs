@@ -148,15 +148,14 @@ impl World {
         else {
             return;
         };
-        let (class, team, yaw, crouched) =
-            (dead.class(), dead.team(), dead.yaw(), dead.is_crouched());
+        let (class, team, yaw, posture) = (dead.class(), dead.team(), dead.yaw(), dead.posture());
         let def = &game.rules.classes[class];
         let body =
-            Body::place(&game.rules.level, &def.physique, def.height(crouched), dead.position());
+            Body::place(&game.rules.level, &def.physique, def.height_in(posture), dead.position());
         if let Some(body) = body.filter(|_| self.info(player).is_some_and(|info| info.team == team))
             && let Some((who, life)) = self.give_life(player, Cradle { class, team, body, yaw })
         {
-            self.act(player, |character, cx| character.rise(health, crouched, cx));
+            self.act(player, |character, cx| character.rise(health, posture, cx));
             self.tell(Audience::Witnesses(who.entity), Event::Revived { who, life, by });
         }
     }

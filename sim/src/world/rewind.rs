@@ -7,7 +7,7 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::{Character, Rules, character::Silhouette};
+use crate::{Character, Rules, character::Silhouette, defs::Posture};
 
 /// A pawn's place at the end of each recent tick, which is what snapshots showed. It starts
 /// afresh with each life and each teleport, so no rewind crosses either.
@@ -21,12 +21,12 @@ pub(super) struct Trail {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Mark {
     feet: IVec3,
-    crouched: bool,
+    posture: Posture,
 }
 
 impl Mark {
     fn of(character: &Character) -> Self {
-        Self { feet: character.motion().0, crouched: character.is_crouched() }
+        Self { feet: character.motion().0, posture: character.posture() }
     }
 }
 
@@ -50,7 +50,8 @@ impl Trail {
         };
         let (later, earlier) = (mark(age as usize), mark(age.ceil() as usize));
         // A posture changes between two ticks; the taller shape covers whichever was drawn.
-        let height = character.class_def(rules).height(later.crouched && earlier.crouched);
+        let class = character.class_def(rules);
+        let height = class.height_in(later.posture).max(class.height_in(earlier.posture));
         let feet = to_metres(later.feet).lerp(to_metres(earlier.feet), age.fract());
         Silhouette { feet, height, ..body }
     }

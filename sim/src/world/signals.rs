@@ -1,6 +1,8 @@
 //! Acts on what characters signal.
 
-use gavel_protocol::{Actor, Blocker, BlockerKind, ClassId, Intent, Refusal, TeamId, WeaponId};
+use gavel_protocol::{
+    Actor, Blocker, BlockerKind, ClassId, Intent, Refusal, SoundKind, TeamId, WeaponId,
+};
 
 use super::{Audience, World};
 use crate::{
@@ -33,6 +35,7 @@ impl World {
                     self.fall(who, speed);
                     self.set_off(Trigger::Landed, who.actor, None);
                 }
+                Signal::Gasped => self.sound_breath(SoundKind::Gasp, who.actor),
                 Signal::Released(release) => self.run_release(who, release, view_age),
                 Signal::Pulsed { effect, stacks, from } => {
                     self.run_pulse(who, effect, stacks, from)

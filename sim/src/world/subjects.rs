@@ -59,11 +59,11 @@ impl World {
     }
 
     /// Whether it is withheld from its enemies, even in plain sight.
-    fn is_concealed(&self, character: &Character) -> bool {
-        character.tags().intersects(self.game.interest().concealing_tags)
+    pub(super) fn is_concealed(&self, character: &Character) -> bool {
+        character.is_hidden() || character.tags().intersects(self.game.interest().concealing_tags)
     }
 
-    /// The shots and blasts of the last step.
+    /// The shots, blasts and breaths of the last step.
     pub fn noises(&self) -> &[Noise] {
         &self.scratch.noises
     }

@@ -95,7 +95,9 @@ impl World {
                     }
                 }
                 Target::Cone { range, half_angle } => {
-                    self.run_volume(step, &cast, range, |body| is_in_cone(body, &cast, half_angle));
+                    self.run_volume(step, &cast, range, |body| {
+                        body.is_target(step.affects, cast.by) && is_in_cone(body, &cast, half_angle)
+                    });
                 }
                 Target::Point { range } => self.run_point(step, &cast, range),
                 Target::Projectile { projectile, count, spread, aimed_spread } => {
@@ -145,7 +147,7 @@ impl World {
         let reach = range * wall.map_or(1.0, |wall| wall.fraction);
         let bodies = self.scratch.silhouettes.iter();
         let first = bodies
-            .filter(|body| !body.who.is(cast.by) && body.is_affected(step.affects, cast.by))
+            .filter(|body| !body.who.is(cast.by) && body.is_target(step.affects, cast.by))
             .map(|body| self.rewound(body, cast.view_age))
             .filter_map(|body| {
                 Some((distance_along(&body, cast.from, cast.direction, reach)?, body))

@@ -98,9 +98,8 @@ fn nobody_stands_up_under_a_low_ceiling() {
 fn every_action_without_mechanics_is_refused_as_unavailable_and_changes_nothing() {
     let (mut rig, mut twin) = (Rig::duel(), Rig::duel());
     let rules = rig.rules.clone();
-    let actions: Vec<&str> = rules.actions().names().collect();
-    let first_without = actions.iter().position(|name| *name == "Action.Move.Crawl").unwrap();
-    for name in &actions[first_without..] {
+    let without = rules.actions().iter().filter(|(id, _)| !rules.has_mechanics(*id));
+    for name in without.map(|(id, _)| rules.actions().name(id)) {
         let refusal = rig.ask(A, rig.action(name)).unwrap_err();
         assert!(kinds(&refusal).contains(&BlockerKind::Unavailable), "{name}");
         twin.run(1);
@@ -114,14 +113,15 @@ fn every_action_without_mechanics_is_refused_as_unavailable_and_changes_nothing(
 fn an_exit_removes_only_its_own_state_and_death_clears_every_layer() {
     let mut rig = Rig::duel();
     for player in [A, B] {
-        rig.apply(player, "seated");
+        rig.apply(player, "kneeling");
         rig.apply(player, "long_stun");
     }
     rig.run(1);
-    rig.ask(A, rig.action("Action.Move.StandUp")).unwrap();
+    assert_eq!(rig.states(A).len(), 2);
+    rig.ask(A, rig.action("Action.Move.StopCrawling")).unwrap();
     assert_eq!(rig.states(A), ["KnockedDown"]);
     rig.kill(B);
-    rig.ask(B, rig.action("Action.Move.StandUp")).unwrap_err();
+    rig.ask(B, rig.action("Action.Move.StopCrawling")).unwrap_err();
     assert_eq!(rig.states(B), ["Dead"]);
 }
 

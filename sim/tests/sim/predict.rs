@@ -11,7 +11,7 @@ fn a_damaged_character_is_refused_or_can_be_stepped() {
     rig.apply(A, "poison");
     rig.give(A, rig.cast("bolt"));
     rig.run(2);
-    rig.apply(A, "seated");
+    rig.apply(A, "kneeling");
     rig.run(1);
     let (rules, mut bytes) = (rig.world.game().rules(), Vec::new());
     rig.world.owner_state(A, &mut bytes);

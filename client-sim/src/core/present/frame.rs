@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gavel_protocol::{Angle, EntityView, Event};
+use gavel_sim::defs::Posture;
 use glam::Vec3;
 
 use super::Hud;
@@ -45,6 +46,7 @@ pub struct Drawn {
     pub pitch: Angle,
     /// The box that shots hit, which stands on `position`. None for a thing with no body.
     pub size: Option<Vec3>,
+    pub posture: Posture,
     /// Its kind, health, states and the rest.
     pub state: EntityView,
 }

@@ -1,8 +1,8 @@
 //! The values that a HUD shows. They are worked out afresh for each frame, so nothing is left
 //! over from an earlier life.
 
-use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, Tick};
-use gavel_sim::{Character, Stage, Weapon};
+use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick};
+use gavel_sim::{Character, Cover, Stage, Traversal, Weapon, defs::Posture};
 
 use crate::core::game::Game;
 
@@ -11,6 +11,16 @@ use crate::core::game::Game;
 #[non_exhaustive]
 pub struct Hud {
     pub alive: bool,
+    pub posture: Posture,
+    pub traversal: Option<Traversal>,
+    /// Its seat or hiding place.
+    pub occupies: Option<PropId>,
+    /// None unless it is in a hiding place.
+    pub cover: Option<Cover>,
+    /// The share of a full breath that is left to hold.
+    pub breath: f32,
+    /// In beats a minute; 0 unless it lives.
+    pub heart_rate: f32,
     /// One for each pool: health, mana, stamina and the game's own.
     pub bars: Vec<Bar>,
     pub abilities: Vec<AbilityHud>,
@@ -65,6 +75,12 @@ impl Hud {
             game.roster.get(&game.player).and_then(|info| info.respawn_at).map(on_server);
         self.stage_ends_in = game.status.ends_at.map(on_server);
         self.alive = me.is_some_and(Character::is_alive);
+        self.posture = me.map(Character::posture).unwrap_or_default();
+        self.traversal = me.and_then(Character::traversal);
+        self.occupies = me.and_then(Character::occupies);
+        self.cover = me.and_then(Character::cover);
+        self.breath = me.map_or(0.0, Character::breath);
+        self.heart_rate = me.map_or(0.0, |me| me.heart_rate(rules));
         self.held = me.and_then(Character::held_weapon).cloned();
         self.bars.clear();
         self.abilities.clear();

@@ -67,6 +67,7 @@ impl OwnPawn {
             yaw: body_yaw,
             pitch: body_pitch,
             size,
+            posture: me.posture(),
             state,
         };
         Some((drawn, Camera { eye: me.eye(&game.rules) + offset, yaw, pitch, cut }))

@@ -74,6 +74,7 @@ impl Track {
             yaw,
             pitch,
             size: rules.body_size(&state),
+            posture: rules.posture_of(&state),
             state,
         };
         match self.states.get(later).filter(|(_, next)| later > 0 && next.warps == state.warps) {

@@ -78,7 +78,8 @@ impl<'a> Censor<'a> {
         }
         let interest = self.world.game().interest();
         let is_in_range = |eye| interest.range.is_none_or(|range| place.distance(eye) <= range);
-        let Some(eye) = self.viewer.eye.filter(|&eye| is_in_range(eye)) else { return false };
+        let eye = self.viewer.eye.filter(|&eye| !self.viewer.is_shut_in && is_in_range(eye));
+        let Some(eye) = eye else { return false };
         self.fell_short |= self.obstacles.casts() == MAX_PLACES;
         !interest.fog || !self.fell_short && self.obstacles.is_clear(eye, place)
     }

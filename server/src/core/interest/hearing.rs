@@ -4,8 +4,6 @@ use gavel_protocol::{Event, Tick, to_units};
 use gavel_sim::{Noise, World};
 use glam::Vec3;
 
-/// A sound is placed at the middle of a cube of this side, in metres.
-const CELL: f32 = 8.0;
 const GAP_SECONDS: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,8 +12,7 @@ pub(super) struct Ears {
 }
 
 impl Ears {
-    /// The nearest of this tick's unseen noises, unless one was heard just now. Distance is taken
-    /// to the coarse place, or the edge of earshot would tell the exact one.
+    /// The nearest of this tick's unseen noises, unless one was heard just now.
     pub fn listen(
         &mut self,
         world: &World,
@@ -27,14 +24,11 @@ impl Ears {
         if self.last_heard.is_some() {
             return None;
         }
-        let coarse = |noise: &Noise| ((noise.at / CELL).floor() + 0.5) * CELL;
         let (_, noise) = (world.noises().iter())
-            .map(|noise| (coarse(noise).distance(eye), noise))
-            .filter(|&(distance, noise)| {
-                distance < world.game().interest().earshot && is_unseen(noise)
-            })
+            .filter(|noise| world.is_audible(noise, eye) && is_unseen(noise))
+            .map(|noise| (noise.near().distance(eye), noise))
             .min_by(|a, b| a.0.total_cmp(&b.0))?;
         self.last_heard = Some(world.tick());
-        Some(Event::Heard { kind: noise.kind, near: to_units(coarse(noise)) })
+        Some(Event::Heard { kind: noise.kind, near: to_units(noise.near()) })
     }
 }

@@ -173,5 +173,6 @@ fn onlooker(world: &World, scene: &Scene, player: PlayerId, ahead: LookAhead) ->
         team: character.team(),
         pawn,
         ahead,
+        is_shut_in: character.is_shut_in(world.game().rules()),
     })
 }

@@ -20,6 +20,7 @@ pub(super) struct Viewer {
     pub is_spectator: bool,
     /// None without a pawn.
     pub eye: Option<Vec3>,
+    pub is_shut_in: bool,
     pub ears: Ears,
     /// What was in view until it ceased to be, in this tick. Its last events are still told.
     departed: Vec<EntityId>,
@@ -47,7 +48,9 @@ impl Viewer {
             });
             chosen.extend(near.map(|(index, _)| index));
         };
-        choose_within(&scene.by_distance, scene.range);
+        if !me.is_shut_in {
+            choose_within(&scene.by_distance, scene.range);
+        }
         if let Some(team) = me.team.and_then(|team| scene.by_team.get(&team)) {
             choose_within(team, scene.team_range);
         }
@@ -60,6 +63,7 @@ impl Viewer {
             View::new(scene.tick, chosen.iter().map(|&it| scene.subjects[it].view).collect());
         let before = self.view.entities().iter().map(|entity| entity.id);
         self.departed = before.filter(|&id| scene.find(id).is_none()).collect();
+        self.is_shut_in = me.is_shut_in;
         (self.view, self.eye) = (Arc::new(view), Some(pawn.at_height(EYE)));
     }
 }

@@ -30,6 +30,8 @@ pub(super) struct Onlooker {
     /// Its index in the scene.
     pub pawn: usize,
     pub ahead: LookAhead,
+    /// It is in a hiding place that it cannot see out of.
+    pub is_shut_in: bool,
 }
 
 /// The casts that one player may make.
@@ -64,6 +66,10 @@ struct Candidate {
 impl Watch {
     /// Takes the strangers that are now in range.
     pub fn gather(&mut self, scene: &Scene, me: Onlooker) {
+        if me.is_shut_in {
+            *self = Self::default();
+            return;
+        }
         let is_stranger = |&(index, _): &(usize, f32)| {
             let subject = &scene.subjects[index];
             subject.owner != Some(me.player) && (me.team.is_none() || subject.team != me.team)

@@ -1,0 +1,88 @@
+//! Standing, crouching and crawling, and the room that each needs.
+
+use gavel_protocol::{Blocker, BlockerKind, Op};
+
+use super::{Character, Context, intents::verdict};
+use crate::{
+    Rules,
+    defs::{Posture, Verb},
+};
+
+impl Character {
+    pub fn posture(&self) -> Posture {
+        self.pawn.stance.posture
+    }
+
+    /// Of the box that the level stops, shots hit and others see.
+    pub fn height(&self, rules: &Rules) -> f32 {
+        self.class_def(rules).height_in(self.posture())
+    }
+
+    /// Its posture for this tick, given whether the crouch control acts.
+    pub(super) fn next_posture(&self, crouching: bool, cx: &Context) -> Posture {
+        match self.posture() {
+            kept if self.pawn.perch.is_some() || self.pawn.maneuver.is_some() => kept,
+            Posture::Crawling if !self.must_get_up(cx) => Posture::Crawling,
+            _ if crouching => Posture::Crouching,
+            Posture::Standing => Posture::Standing,
+            _ if self.has_room_for_posture(Posture::Standing, cx) => Posture::Standing,
+            _ => Posture::Crouching,
+        }
+    }
+
+    /// What stops all walking, such as a menu, leaves a crawler where it lies.
+    fn must_get_up(&self, cx: &Context) -> bool {
+        !self.may_go_on(Verb::Crawl, cx)
+            && self.may(Verb::Walk.id(), cx)
+            && self.has_room_for_posture(Posture::Crouching, cx)
+    }
+
+    fn has_room_for_posture(&self, posture: Posture, cx: &Context) -> bool {
+        let class = self.class_def(cx.rules);
+        self.pawn.body.has_room(class.height_in(posture), &class.physique, &cx.rules.level)
+    }
+
+    /// What stands in the way of any move that is begun by choice from the ground.
+    pub(super) fn move_obstacles(&self, verb: Verb, cx: &Context) -> Vec<Blocker> {
+        let mut blockers = self.bodily_gate(verb.id(), cx);
+        if let Some(perch) = self.pawn.perch {
+            blockers.push(Blocker::new(BlockerKind::Busy, cx.rules.props.name(perch.prop)));
+        } else if let Some(maneuver) = self.pawn.maneuver {
+            blockers.push(Blocker::new(BlockerKind::Busy, maneuver.kind().verb().name()));
+        } else if self.is_alive() && !self.is_grounded() {
+            blockers.push(Blocker::new(BlockerKind::Footing, "the ground"));
+        }
+        blockers.extend(self.transition_wait(cx.rules));
+        blockers
+    }
+
+    pub(super) fn crawl(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+        let mut blockers = self.move_obstacles(Verb::Crawl, cx);
+        if self.posture() == Posture::Crawling {
+            blockers.push(Blocker::new(BlockerKind::NoEffect, "one who crawls"));
+        }
+        verdict(blockers)?;
+        self.pawn.stance.posture = Posture::Crawling;
+        self.note_transition(cx.rules);
+        Ok(())
+    }
+
+    /// It rises to a crouch, and from there as any croucher does.
+    pub(super) fn stop_crawling(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+        let mut blockers = self.bodily_gate(Verb::StopCrawling.id(), cx);
+        let rises = self.posture() == Posture::Crawling && self.pawn.perch.is_none();
+        if rises && !self.has_room_for_posture(Posture::Crouching, cx) {
+            let class = self.class_def(cx.rules);
+            let (height, want) = (self.height(cx.rules), class.gait.crouch_height);
+            let have = self.pawn.body.headroom(height, want, &class.physique, &cx.rules.level);
+            let low = Blocker::new(BlockerKind::Footing, "headroom");
+            blockers.push(low.with_term("headroom", have, Op::AtLeast, want));
+        }
+        verdict(blockers)?;
+        if rises {
+            self.pawn.stance.posture = Posture::Crouching;
+        }
+        self.exit_by(Verb::StopCrawling.id(), cx.rules);
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! What the world adds to hiding: who is there, who can tell, and what can be heard.
+
+use gavel_protocol::{Actor, SoundKind};
+use glam::Vec3;
+
+use super::{Noise, World, records::Owner};
+use crate::{Character, Cover, character::Instigator};
+
+/// A sound is placed at the middle of a cube of this side, in metres.
+const CELL: f32 = 8.0;
+/// The same for breathing, which is heard only from close by.
+const BREATH_CELL: f32 = 1.0;
+/// How often one who hides looks out for danger.
+const DANGER_SECONDS: f32 = 0.1;
+
+impl Noise {
+    /// Where it seems to come from.
+    pub fn near(&self) -> Vec3 {
+        let is_breath = matches!(self.kind, SoundKind::Breath | SoundKind::Gasp);
+        let cell = if is_breath { BREATH_CELL } else { CELL };
+        ((self.at / cell).floor() + 0.5) * cell
+    }
+}
+
+impl World {
+    /// Whether `viewer` may not know of `who`, even with nothing between them: `who` is a hidden
+    /// enemy, or `viewer` is shut in a hiding place.
+    pub fn is_concealed_from(&self, who: Actor, viewer: Actor) -> bool {
+        let (Some(it), Some(other)) = (self.character_of(who), self.character_of(viewer)) else {
+            return false;
+        };
+        are_enemies(it.as_instigator(who.player), other.as_instigator(viewer.player))
+            && (self.is_concealed(it) || other.is_shut_in(&self.game.rules))
+    }
+
+    /// Whether one of [`World::noises`] is heard at `ear`. Distance is taken to the coarse place,
+    /// or the edge of earshot would tell the exact one.
+    pub fn is_audible(&self, noise: &Noise, ear: Vec3) -> bool {
+        let (breath, earshot) = (&self.game.rules.breath, self.game.interest().earshot);
+        let carries = match noise.kind {
+            SoundKind::Breath => breath.earshot,
+            SoundKind::Gasp => breath.gasp_earshot,
+            _ => earshot,
+        };
+        noise.near().distance(ear) < carries.min(earshot)
+    }
+
+    /// Shows the commands that follow in this tick which place a character has taken or left.
+    pub(super) fn note_occupancy(&mut self, owner: Owner) {
+        let Some(character) = self.state.records.get(&owner).map(|it| &it.character) else {
+            return;
+        };
+        let bodies = &mut self.scratch.silhouettes;
+        let found =
+            bodies.binary_search_by_key(&character.entity(), |it| Some(it.who.actor.entity));
+        if let Ok(index) = found {
+            bodies[index].occupies = character.occupies();
+        }
+    }
+
+    /// Those who hide breathe, and fear the enemies who are near.
+    pub(super) fn run_hiding(&mut self) {
+        let game = self.game.clone();
+        let (rules, rate) = (&game.rules, game.rules.tick_rate);
+        let looks_out = self.state.tick.0.is_multiple_of(rate.ticks(DANGER_SECONDS).max(1));
+        let hiding = self.state.records.iter().filter(|(_, it)| it.character.cover().is_some());
+        for owner in hiding.map(|(owner, _)| *owner).collect::<Vec<_>>() {
+            let threat = self.character_of(owner).filter(|_| looks_out);
+            let threat = threat.map(|it| self.is_threatened(it, owner));
+            let Some(record) = self.state.records.get_mut(&owner) else { continue };
+            let character = &mut record.character;
+            threat.into_iter().for_each(|threat| character.feel_threat(threat));
+            // A breath that falls due while it is held comes as soon as it is let go.
+            record.breath_in = record.breath_in.saturating_sub(1);
+            if record.breath_in == 0 && character.cover() != Some(Cover::HoldingBreath) {
+                let pace = rules.heart.rest / character.heart_rate(rules);
+                record.breath_in = rate.ticks(rules.breath.period * pace);
+                self.sound_breath(SoundKind::Breath, owner);
+            }
+        }
+    }
+
+    pub(super) fn sound_breath(&mut self, kind: SoundKind, owner: impl Into<Owner>) {
+        let head = |it: &Character| Some((it.entity()?, it.eye(&self.game.rules)));
+        if let Some((entity, at)) = self.character_of(owner).and_then(head) {
+            self.make_noise(kind, entity, at);
+        }
+    }
+
+    /// An enemy who is itself concealed frightens nobody, or the heart would give it away.
+    fn is_threatened(&self, character: &Character, owner: Owner) -> bool {
+        let (me, range) =
+            (character.as_instigator(owner.player()), self.game.rules.heart.danger_range);
+        self.scratch.silhouettes.iter().any(|body| {
+            body.feet.distance(character.position()) < range
+                && body.alive
+                && !body.object
+                && are_enemies(me, body.who)
+                && self.character_of(body.who.actor).is_some_and(|it| !self.is_concealed(it))
+        })
+    }
+}
+
+fn are_enemies(one: Instigator, other: Instigator) -> bool {
+    !one.is(other) && !one.is_ally_of(other)
+}
