@@ -22,6 +22,7 @@ mod junk;
 mod leaving;
 mod link_model;
 mod lossy_links;
+mod moves;
 mod overflow;
 mod prediction;
 mod privacy;

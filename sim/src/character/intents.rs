@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Intent, MAX_INTENTS_PER_COMMAND, Op,
-    Refusal, WeaponId,
+    PropId, Refusal, WeaponId,
 };
 
 use super::{Character, Context, Cover, Signal, Traversal};

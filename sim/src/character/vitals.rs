@@ -90,7 +90,7 @@ impl Character {
             return;
         }
         let (seconds, now) = (rules.tick_rate.seconds(period), vitals.arousal);
-        vitals.arousal = goal.clamp(now - heart.recovery * seconds, now + rise * seconds);
+        vitals.arousal = goal.max(now - heart.recovery * seconds).min(now + rise * seconds);
     }
 
     fn breathe(&mut self, cx: &mut Context) {

@@ -1,5 +1,6 @@
 //! The scenario runner and inspection.
 
+mod cover;
 mod coverage;
 mod custom;
 mod expectations;

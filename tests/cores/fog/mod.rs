@@ -2,6 +2,7 @@
 
 mod corners;
 mod crowds;
+mod hiding;
 mod leaks;
 mod relevance;
 mod reuse;
