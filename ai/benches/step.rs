@@ -36,6 +36,7 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
                 me,
                 entities: &entities,
                 lag: 1,
+                situation: world.situation(),
                 status,
                 info,
             });

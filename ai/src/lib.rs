@@ -6,7 +6,7 @@ mod motion;
 mod swarm;
 
 use gavel_protocol::{ActionId, EntityView, Input, Intent, MatchStatus, PlayerInfo, Tick};
-use gavel_sim::{Character, Rules};
+use gavel_sim::{Character, Rules, Situation, Space};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
@@ -37,12 +37,18 @@ pub struct Senses<'a> {
     /// The ticks by which `entities` are older than `tick`, less the head start that the server
     /// gives a projectile. A moving target is led by this much more.
     pub lag: u32,
+    pub situation: &'a Situation,
     pub status: &'a MatchStatus,
     /// Its own line of the scoreboard.
     pub info: &'a PlayerInfo,
 }
 
-impl Senses<'_> {
+impl<'a> Senses<'a> {
+    /// The level, and the props as they stand around its own body.
+    fn space(&self) -> Space<'a> {
+        self.situation.space(self.rules, self.me.clock())
+    }
+
     /// Asks the gating table, so that the server seldom has to refuse.
     fn may(&self, action: ActionId) -> bool {
         self.me.is_permitted(action, self.status.phase, self.rules)

@@ -8,6 +8,6 @@ pub mod link;
 pub mod quic;
 
 pub use crate::core::{
-    AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, Drawn, EffectHud,
-    Frame, Hud, IntentError,
+    AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, Drawn, DrawnProp,
+    EffectHud, Frame, Hud, IntentError,
 };

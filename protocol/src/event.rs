@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, FlagId,
-    IntentSeq, ItemId, Life, MatchStatus, PickupId, PlayerId, PlayerInfo, PropId, Refusal,
-    WeaponId,
+    IntentSeq, ItemId, Life, MatchStatus, PickupId, Playback, PlayerId, PlayerInfo, PropId,
+    PropStateId, Refusal, WeaponId,
 };
 
 /// A character as an event names it. The entity may be gone by the time the event is read.
@@ -172,6 +172,21 @@ pub enum Event {
     },
     /// Flags, props and all that players have gathered are as when a match begins.
     Reset,
+    /// A prop has a new course.
+    PropPlayed {
+        prop: PropId,
+        playback: Box<Playback>,
+    },
+    /// It is never sent: each end works it out from the prop's course.
+    PropReached {
+        prop: PropId,
+        state: PropStateId,
+    },
+    /// An instant use took effect, or a held one was completed.
+    PropUsed {
+        who: Actor,
+        prop: PropId,
+    },
     /// A flag of the room, or with `of` a personal one, has a new value.
     FlagChanged {
         flag: FlagId,

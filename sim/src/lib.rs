@@ -13,6 +13,7 @@ mod load;
 mod mode;
 mod movement;
 mod predict;
+mod props;
 mod rules;
 pub mod scenario;
 mod secrets;
@@ -20,13 +21,14 @@ mod situation;
 mod world;
 
 pub use belongings::Belongings;
-pub use character::{Activation, ActiveEffect, Character, Cover, Stage, Traversal, Weapon};
+pub use character::{Activation, ActiveEffect, Character, Cover, Prompt, Stage, Traversal, Weapon};
 pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
 pub use game::{Game, Loaded};
-pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side};
+pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side, Space};
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;
+pub use props::Transform;
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use situation::Situation;
 pub use world::{

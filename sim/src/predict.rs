@@ -1,13 +1,13 @@
 //! Runs a client's own character ahead of the server, through the server's own step.
 
 use gavel_protocol::{
-    Actor, Cause, ClassId, Command, EntityKind, EntityView, Event, PhaseId, PlayerId, PropId,
-    look_direction, to_metres, to_units,
+    Actor, Cause, ClassId, Command, EntityKind, EntityView, Event, Moment, PhaseId, PlayerId,
+    PropId, look_direction, to_metres, to_units,
 };
 use glam::Vec3;
 
 use crate::{
-    Belongings, Character, Rules, Situation,
+    Belongings, Character, Rules, Situation, Space,
     character::{Context, Instigator, Release, Signal, Silhouette},
     defs::{Fact, Outcome, Posture, Target, Verb},
     world::{distance_along, turned},
@@ -38,6 +38,15 @@ impl<'a> Surroundings<'a> {
         (situation, belongings): (&'a Situation, &'a Belongings),
     ) -> Self {
         Self { rules, phase, player, entities, situation, belongings }
+    }
+
+    pub(crate) fn context(
+        self,
+        others: &'a [Silhouette],
+        signals: &'a mut Vec<Signal>,
+    ) -> Context<'a> {
+        let Self { rules, phase, situation, belongings, .. } = self;
+        Context { rules, phase, player: Some(self.player), others, situation, belongings, signals }
     }
 
     fn bodies(self) -> impl Iterator<Item = Silhouette> {
@@ -116,25 +125,17 @@ impl Character {
             Vec::new()
         };
         let (mut signals, player) = (Vec::new(), Some(around.player));
-        let Surroundings { rules, phase, situation, belongings, .. } = around;
-        self.step(
-            command,
-            &mut Context {
-                rules,
-                phase,
-                player,
-                others: &others,
-                situation,
-                belongings,
-                signals: &mut signals,
-            },
-        );
+        self.step(command, &mut around.context(&others, &mut signals));
 
         let Some(foresee) = foresee else { return };
-        let me = self.silhouette(player, rules);
+        let me = self.silhouette(player, around.rules);
+        let age = command.view.map_or(0.0, |view| Moment::at(self.clock()).ticks_since(view));
+        let space = around.situation.space(around.rules, self.clock()).as_seen(me.feet, age);
         for signal in signals {
             match signal {
-                Signal::Released(release) => foresee_release(release, &me, around, foresee),
+                Signal::Released(release) => {
+                    foresee_release(release, &me, (around, space), foresee)
+                }
                 Signal::Accepted(_) | Signal::Refused(..) => {}
                 other => other.into_event(me.who.actor).into_iter().for_each(&mut *foresee),
             }
@@ -147,7 +148,7 @@ impl Character {
 fn foresee_release(
     release: Release,
     me: &Silhouette,
-    around: Surroundings,
+    (around, space): (Surroundings, Space),
     foresee: &mut dyn FnMut(Event),
 ) {
     let (def, who) = (&around.rules.abilities[release.ability], me.who.actor);
@@ -170,7 +171,7 @@ fn foresee_release(
                         spread * (pellet / f32::from(count)).sqrt(),
                         pellet * GOLDEN_ANGLE,
                     );
-                    let wall = around.rules.level.ray(release.eye, release.eye + direction * range);
+                    let wall = space.ray(release.eye, release.eye + direction * range);
                     let reach = range * wall.map_or(1.0, |wall| wall.fraction);
                     let targets = around
                         .bodies()

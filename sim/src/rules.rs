@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use std::sync::OnceLock;
+
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
     DamageTypeId, DefId, EffectId, FlagId, IdSet, ItemId, PhaseId, PickupId, ProjectileId, PropId,
@@ -17,6 +19,7 @@ use crate::{
         EffectDef, FlagDef, Gate, GateRule, ItemDef, PickupDef, ProjectileDef, PropDef, SlotDef,
         Standing, StateDef, StateRules, Table, Verb, WeaponDef,
     },
+    props::PropIndex,
 };
 
 const MAX_UNPACKED_BYTES: usize = 64 << 20;
@@ -55,6 +58,8 @@ pub struct Rules {
     pub(crate) flags: Table<FlagId, FlagDef>,
     pub(crate) items: Table<ItemId, ItemDef>,
     pub(crate) props: Table<PropId, PropDef>,
+    #[serde(skip)]
+    pub(crate) prop_index: OnceLock<PropIndex>,
     pub(crate) compensation: Compensation,
     pub(crate) level: Level,
 }

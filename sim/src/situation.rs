@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{Event, FlagId, PropId, PropStateId, Tick};
-use glam::Vec3;
+use gavel_protocol::{Event, FlagId};
 use serde::{Deserialize, Serialize};
 
-use crate::{Belongings, Rules, defs::Progress};
+use crate::{Belongings, Rules, props::Playbacks};
 
 /// A room's flags and props. They change seldom, so they travel as events: the server and its
 /// clients all change them only by [`Self::learn`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Situation {
     flags: BTreeMap<FlagId, i32>,
+    pub(crate) props: Playbacks,
 }
 
 impl Situation {
@@ -26,35 +26,21 @@ impl Situation {
         if rules.flags[flag].personal { own.map_or(0, |it| it.flag(flag)) } else { self.flag(flag) }
     }
 
-    pub(crate) fn has_come(
-        &self,
-        _prop: PropId,
-        state: PropStateId,
-        progress: Progress,
-        _now: Tick,
-        _rules: &Rules,
-    ) -> bool {
-        state == PropStateId(0) && progress != Progress::Heading
-    }
-
-    /// The point of a prop's box that is nearest to `point`.
-    pub(crate) fn nearest_on(&self, prop: PropId, point: Vec3, _now: Tick, rules: &Rules) -> Vec3 {
-        let def = &rules.props[prop];
-        let half = def.size.with_y(0.0) / 2.0;
-        point.clamp(def.at - half, def.at + half.with_y(def.size.y))
-    }
-
     /// Follows an event.
     pub fn learn(&mut self, event: &Event) {
         match *event {
             Event::Reset => *self = Self::default(),
             Event::FlagChanged { flag, value, of: None } => drop(self.flags.insert(flag, value)),
+            Event::PropPlayed { prop, ref playback } => self.props.learn(prop, playback),
             _ => {}
         }
     }
 
     /// The events from which [`Self::learn`] builds it anew.
     pub(crate) fn recap(&self) -> impl Iterator<Item = Event> {
-        self.flags.iter().map(|(&flag, &value)| Event::FlagChanged { flag, value, of: None })
+        self.flags
+            .iter()
+            .map(|(&flag, &value)| Event::FlagChanged { flag, value, of: None })
+            .chain(self.props.recap())
     }
 }

@@ -87,7 +87,7 @@ impl Errands {
         let at = to_metres(item.position);
         let is_due = !worth::taking(item, rules)?.by_touch
             && at.distance(me.position()) < Taking::REACH * 0.75
-            && rules.level().is_clear(me.eye(rules), at + Vec3::Y * 0.2);
+            && senses.space().is_clear(me.eye(rules), at + Vec3::Y * 0.2);
         is_due.then(|| Verb::PickUp.intent().with_target(item.id))
     }
 

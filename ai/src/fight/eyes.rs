@@ -33,12 +33,12 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    pub fn sight(body: &EntityView, &Senses { rules, me, .. }: &Senses) -> Option<Self> {
+    pub fn sight(body: &EntityView, senses @ &Senses { rules, me, .. }: &Senses) -> Option<Self> {
         let tall = rules.classes().get(ClassId(body.def))?.height(false);
         let (eye, feet) = (me.eye(rules), to_metres(body.position));
         let mut heights = MARKS.into_iter().map(|share| share * tall);
         let height =
-            heights.find(|&height| rules.level().is_clear(eye, feet + Vec3::Y * height))?;
+            heights.find(|&height| senses.space().is_clear(eye, feet + Vec3::Y * height))?;
         Some(Self { id: body.id, height, is_object: body.kind == EntityKind::Object })
     }
 

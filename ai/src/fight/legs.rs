@@ -99,7 +99,7 @@ impl Legs {
     }
 }
 
-fn is_open(heading: Angle, crouched: bool, &Senses { rules, me, .. }: &Senses) -> bool {
+fn is_open(heading: Angle, crouched: bool, senses @ &Senses { rules, me, .. }: &Senses) -> bool {
     let class = &rules.classes()[me.class()];
     let (knee, top) = (class.height(false) * KNEE, class.height(crouched));
     // Narrower than the body, so that a wall at its side does not count as in the way.
@@ -107,6 +107,6 @@ fn is_open(heading: Angle, crouched: bool, &Senses { rules, me, .. }: &Senses) -
     let from = me.position() + Vec3::Y * (knee + half.y);
     [0.0, CLIMB].into_iter().any(|gradient| {
         let to = from + ahead(heading).with_y(gradient) * PROBE;
-        rules.level().sweep(half, from, to).is_none()
+        senses.space().sweep(half, from, to).is_none()
     })
 }

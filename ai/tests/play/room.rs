@@ -92,6 +92,7 @@ impl Room {
                 me,
                 entities: &known.entities,
                 lag: me.clock().until(tick),
+                situation: self.world.situation(),
                 status,
                 info,
             };

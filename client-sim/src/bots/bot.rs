@@ -104,21 +104,26 @@ impl Bot {
         let now = client.now();
         let core = client.core_mut();
         while let Some(tick) = core.due_command(now) {
-            let decision =
-                match (core.rules(), core.predicted(), core.match_status(), core.player_info()) {
-                    (Some(rules), Some(me), Some(status), Some(info)) => {
-                        self.brain.think(&Senses {
-                            rules,
-                            tick,
-                            me,
-                            entities: core.entities(),
-                            lag: core.projectile_lag(tick),
-                            status,
-                            info,
-                        })
-                    }
-                    _ => Decision::default(),
-                };
+            let decision = match (
+                core.rules().zip(core.situation()),
+                core.predicted(),
+                core.match_status(),
+                core.player_info(),
+            ) {
+                (Some((rules, situation)), Some(me), Some(status), Some(info)) => {
+                    self.brain.think(&Senses {
+                        rules,
+                        tick,
+                        me,
+                        entities: core.entities(),
+                        lag: core.projectile_lag(tick),
+                        situation,
+                        status,
+                        info,
+                    })
+                }
+                _ => Decision::default(),
+            };
             for intent in decision.intents {
                 // If too many are unanswered, the brain will see nothing happen and ask again.
                 let _ = core.give_intent(intent);

@@ -45,6 +45,12 @@ impl Game {
         self.prediction.confirmed().map(Character::life).unwrap_or_default()
     }
 
+    pub fn surroundings(&self) -> Surroundings<'_> {
+        let entities = self.snapshots.view().map_or(&[][..], |view| view.entities());
+        let known = (&self.situation, &self.belongings);
+        Surroundings::new(&self.rules, self.status.phase, self.player, entities, known)
+    }
+
     pub fn handle_event(&mut self, event: &Event) {
         self.situation.learn(event);
         self.belongings.learn(event);

@@ -10,6 +10,6 @@ mod stats;
 mod uplink;
 
 pub use client::{ClientConfig, ClientCore, ClientStatus};
-pub use present::{AbilityHud, Bar, Camera, Drawn, EffectHud, Frame, Hud};
+pub use present::{AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud};
 pub use stats::ClientStats;
 pub use uplink::IntentError;

@@ -2,14 +2,14 @@
 
 use gavel_protocol::{
     AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Event, Intent, IntentSeq, PhaseId,
-    PlayerId, PropId, Refusal, TeamId,
+    PlayerId, PropId, Refusal, TeamId, Tick,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Character;
 use crate::{
-    Belongings, Rules, Situation,
+    Belongings, Rules, Situation, Space,
     defs::{Affects, Facts},
 };
 
@@ -37,6 +37,21 @@ pub(crate) enum Signal {
     Landed {
         speed: f32,
     },
+    /// A prop moved into it on the tick `at`, and it could not get out of the way.
+    Pinned {
+        prop: PropId,
+        at: Tick,
+    },
+    /// `index` is the place of the prop's reaction.
+    Touched {
+        prop: PropId,
+        index: usize,
+    },
+    /// A held use is complete.
+    Held {
+        prop: PropId,
+        index: usize,
+    },
     Started(AbilityId),
     Committed(AbilityId),
     Released(Release),
@@ -61,6 +76,7 @@ impl Signal {
             Self::Committed(ability) => Event::AbilityCommitted { who, ability },
             Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
             Self::Gasped => return None,
+            Self::Pinned { .. } | Self::Touched { .. } | Self::Held { .. } => return None,
             Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
         })
     }
@@ -135,10 +151,10 @@ impl Silhouette {
         point.clamp(low, high)
     }
 
-    /// Whether the level leaves its middle or its head open to `point`.
-    pub fn is_in_sight_of(&self, point: Vec3, rules: &Rules) -> bool {
+    /// Whether the level and the props leave its middle or its head open to `point`.
+    pub fn is_in_sight_of(&self, point: Vec3, space: Space) -> bool {
         let head = self.feet + Vec3::Y * (self.height * 0.9);
-        rules.level.is_clear(point, self.centre()) || rules.level.is_clear(point, head)
+        space.is_clear(point, self.centre()) || space.is_clear(point, head)
     }
 
     /// Like [`Self::is_affected`], for what is aimed: that never finds an enemy who is hidden.

@@ -83,7 +83,7 @@ impl Character {
             None => heading * self.speed(cx.rules),
         };
         let wish = Wish { velocity, jump, height: self.height(cx.rules) };
-        let moved = self.pawn.body.step(&wish, &physique, &cx.rules.level, cx.rules.tick_rate);
+        let moved = self.move_body(&wish, &physique, cx);
         if self.is_alive() {
             cx.signals.extend(moved.jumped.then_some(Signal::Jumped));
             cx.signals.extend(moved.landed.map(|speed| Signal::Landed { speed }));

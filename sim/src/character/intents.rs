@@ -81,6 +81,9 @@ impl Character {
             Verb::UseAbility => self.use_ability(AbilityId(intent.subject), intent.target, cx),
             Verb::CancelAbility => self.cancel_ability(AbilityId(intent.subject), cx),
             Verb::Discard => return self.ask_discard(intent, cx),
+            Verb::Interact => return self.ask_to_use(intent, cx).map(|()| ask),
+            Verb::Hold => self.take_hold(intent, cx),
+            Verb::Release => self.let_go(cx),
             Verb::PickUp => {
                 return verdict(self.bodily_gate(intent.action, cx)).map(|()| ask);
             }

@@ -36,6 +36,7 @@ impl Pawn {
             vitals: Default::default(),
             spent: Buttons::NONE,
             reported: 0,
+            has_moved: false,
             held: None,
             weapons: Vec::new(),
             throwable: None,
@@ -44,6 +45,7 @@ impl Pawn {
             dash: None,
             maneuver: None,
             perch: None,
+            handling: None,
             entered: Vec::new(),
             activations: Vec::new(),
         }
@@ -116,9 +118,10 @@ impl Character {
         let class = self.class_def(cx.rules);
         let posture = if self.pawn.perch.is_some() { Posture::Standing } else { self.posture() };
         let height = class.height_in(posture);
-        if let Some(body) = Body::place(&cx.rules.level, &class.physique, height, feet) {
+        if let Some(body) = Body::place(self.space(cx), &class.physique, height, feet) {
             (self.pawn.perch, self.pawn.maneuver, self.pawn.stance.posture) = (None, None, posture);
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
+            self.pawn.has_moved = false;
             self.pawn.warps = self.pawn.warps.wrapping_add(1);
             self.refresh(cx);
         }
@@ -133,6 +136,7 @@ impl Character {
         // The body keeps its height, as it may lie under a low ceiling.
         pawn.stance = Stance { posture: pawn.stance.posture, ..Stance::default() };
         (pawn.throwable, pawn.dash) = (None, None);
+        pawn.handling = None;
         pawn.entered.clear();
         // The death itself explains why the controls that were held have stopped.
         pawn.reported = u8::MAX;

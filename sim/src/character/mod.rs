@@ -9,10 +9,12 @@ mod controls;
 mod cooldowns;
 mod effects;
 mod intents;
+mod interaction;
 mod inventory;
 mod life;
 mod perch;
 mod posture;
+mod props;
 mod reach;
 mod requirements;
 mod states;
@@ -30,6 +32,7 @@ use serde::{Deserialize, Serialize};
 pub use abilities::{Activation, Stage};
 pub(crate) use context::{Context, Instigator, Release, Signal, Silhouette};
 pub use effects::ActiveEffect;
+pub use interaction::Prompt;
 pub(crate) use inventory::Meeting;
 pub(crate) use life::Birth;
 pub use perch::Cover;
@@ -38,8 +41,8 @@ pub use traversal::Traversal;
 pub use weapon::Weapon;
 
 use self::{
-    attributes::Pools, controls::Dash, cooldowns::Cooldowns, perch::Perch, states::Entered,
-    traversal::Maneuver, vitals::Vitals,
+    attributes::Pools, controls::Dash, cooldowns::Cooldowns, interaction::Handling, perch::Perch,
+    states::Entered, traversal::Maneuver, vitals::Vitals,
 };
 use crate::{
     DecodeError, Rules,
@@ -99,6 +102,8 @@ struct Pawn {
     spent: Buttons,
     /// Held controls whose refusal has been reported, as bits by verb.
     reported: u8,
+    /// It has made a step since it was last put somewhere.
+    has_moved: bool,
     held: Option<WeaponId>,
     weapons: Vec<Weapon>,
     throwable: Option<WeaponId>,
@@ -108,6 +113,7 @@ struct Pawn {
     /// It never has both of these.
     maneuver: Option<Maneuver>,
     perch: Option<Perch>,
+    handling: Option<Handling>,
     entered: Vec<Entered>,
     activations: Vec<Activation>,
 }
@@ -133,6 +139,7 @@ impl Character {
         self.recheck_traversal(cx);
         self.recheck_perch(cx);
         self.continue_abilities(cx);
+        self.keep_hold(cx);
         self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
         self.take_stance(input, cx);
@@ -178,6 +185,7 @@ impl Character {
             && (&a.weapons, &a.activations, &self.cooldowns)
                 == (&b.weapons, &b.activations, &other.cooldowns)
             && (a.maneuver, a.perch) == (b.maneuver, b.perch)
+            && a.handling == b.handling
             && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
     }
 
@@ -196,6 +204,7 @@ impl Character {
                 .chain(pawn.throwable)
                 .all(|it| rules.weapons.get(it).is_some())
             && pawn.perch.is_none_or(|it| rules.props.get(it.prop).is_some())
+            && pawn.handling.is_none_or(|it| rules.props.get(it.prop).is_some())
             && pawn.entered.iter().all(|it| rules.states.get(it.state).is_some())
             && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
         fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))

@@ -109,12 +109,12 @@ impl Character {
         let class = self.class_def(cx.rules);
         let there = Body { position: from, ..Body::default() };
         let fits = |posture: &Posture| {
-            there.has_room(class.height_in(*posture), &class.physique, &cx.rules.level)
+            there.has_room(class.height_in(*posture), &class.physique, self.space(cx))
         };
         let postures = [Posture::Standing, Posture::Crouching, Posture::Crawling];
         let posture = postures.into_iter().find(fits).unwrap_or_default();
         let height = class.height_in(posture);
-        let body = Body::place(&cx.rules.level, &class.physique, height, to_metres(from));
+        let body = Body::place(self.space(cx), &class.physique, height, to_metres(from));
         (self.pawn.body, self.pawn.stance.posture) = (body.unwrap_or(there), posture);
         self.pawn.warps = self.pawn.warps.wrapping_add(1);
         self.refresh(cx);

@@ -39,7 +39,11 @@ impl Character {
 
     fn has_room_for_posture(&self, posture: Posture, cx: &Context) -> bool {
         let class = self.class_def(cx.rules);
-        self.pawn.body.has_room(class.height_in(posture), &class.physique, &cx.rules.level)
+        self.pawn.body.has_room(
+            class.height_in(posture),
+            &class.physique,
+            self.space_before_moving(cx),
+        )
     }
 
     /// What stands in the way of any move that is begun by choice from the ground.
@@ -74,7 +78,12 @@ impl Character {
         if rises && !self.has_room_for_posture(Posture::Crouching, cx) {
             let class = self.class_def(cx.rules);
             let (height, want) = (self.height(cx.rules), class.gait.crouch_height);
-            let have = self.pawn.body.headroom(height, want, &class.physique, &cx.rules.level);
+            let have = self.pawn.body.headroom(
+                height,
+                want,
+                &class.physique,
+                self.space_before_moving(cx),
+            );
             let low = Blocker::new(BlockerKind::Footing, "headroom");
             blockers.push(low.with_term("headroom", have, Op::AtLeast, want));
         }

@@ -13,16 +13,24 @@ impl Character {
         let Some(def) = cx.rules.props.get(prop) else {
             return vec![Blocker::new(BlockerKind::Unknown, format!("prop {prop}"))];
         };
+        match self.reach_obstacle(prop, cx) {
+            Some(obstacle) => vec![obstacle],
+            None => def.requires.blockers(self.facts(cx)).collect(),
+        }
+    }
+
+    /// Whether it is too far away, or out of sight.
+    pub(super) fn reach_obstacle(&self, prop: PropId, cx: &Context) -> Option<Blocker> {
         let (eye, name) = (self.eye(cx.rules), cx.rules.props.name(prop));
-        let nearest = cx.situation.nearest_on(prop, eye, self.clock, cx.rules);
+        let placed = cx.situation.placed(prop, self.clock, 0.0, cx.rules);
+        let (nearest, reach) = (placed.nearest_to(eye), cx.rules.props[prop].reach);
         let distance = nearest.distance(eye);
-        if distance > def.reach {
+        if distance > reach {
             let far = Blocker::new(BlockerKind::Range, name);
-            return vec![far.with_term("distance", distance, Op::AtMost, def.reach)];
+            return Some(far.with_term("distance", distance, Op::AtMost, reach));
         }
-        if !cx.rules.level.is_clear(eye, nearest.move_towards(eye, CLEARANCE)) {
-            return vec![Blocker::new(BlockerKind::Sight, name)];
-        }
-        def.requires.blockers(self.facts(cx)).collect()
+        let space = self.space(cx).without(prop);
+        (placed.pose.hidden || !space.is_clear(eye, nearest.move_towards(eye, CLEARANCE)))
+            .then(|| Blocker::new(BlockerKind::Sight, name))
     }
 }

@@ -80,7 +80,7 @@ impl Character {
         };
         let eye = self.eye(cx.rules);
         // Sight comes first, or the range's terms would give away where a hidden enemy is.
-        if needs_sight && !found.is_in_sight_of(eye, cx.rules) {
+        if needs_sight && !found.is_in_sight_of(eye, self.space(cx)) {
             return Some(Blocker::new(BlockerKind::Sight, "the target"));
         }
         let distance = found.nearest_to(eye).distance(eye);

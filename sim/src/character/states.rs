@@ -80,6 +80,7 @@ impl Character {
             (Fact::Aiming, pawn.stance.aiming),
             (Fact::AimingThrowable, pawn.throwable.is_some()),
             (Fact::Blocking, pawn.stance.blocking),
+            (Fact::UsingProp, pawn.handling.is_some()),
             (Fact::Injured, is_below(HEALTH, book.injured_below)),
             (Fact::Exhausted, exhausted),
         ];

@@ -103,7 +103,8 @@ impl Character {
             tucked: class.gait.crouch_height,
         };
         let heading = look_direction(self.pawn.yaw, Angle::default());
-        let way = self.pawn.body.find_way(heading, limits, &class.physique, &cx.rules.level);
+        let way =
+            self.pawn.body.find_way(heading, limits, &class.physique, self.space_before_moving(cx));
         let what = if vaults { "something to vault" } else { "something to climb" };
         let too = |kind, term: &str, have, want| {
             Blocker::new(kind, what).with_term(term, have, Op::AtMost, want)
@@ -141,7 +142,7 @@ impl Character {
         let speed = if vaults { class.agility.vault_speed } else { class.agility.climb_speed };
         let stride = speed * self.attribute(SPEED, rules) / rules.tick_rate.hz() as f32;
         let (height, body) = (self.height(rules), &mut self.pawn.body);
-        if body.haul(next, stride, height, &class.physique, &rules.level) {
+        if body.haul(next, stride, height, &class.physique, cx.situation.space(rules, self.clock)) {
             let next = if body.position == next { end } else { next };
             self.pawn.maneuver = Some(Maneuver::Scramble { vaults, next, end });
             self.pawn.dash = None;

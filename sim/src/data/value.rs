@@ -275,7 +275,7 @@ impl<'a> Value<'a> {
     /// A table whose keys are fixed. An absent one reads as empty.
     pub fn fields(self) -> Fields<'a> {
         let table = self.expect("a table", DeValue::as_table);
-        Fields { value: self, table, asked: RefCell::default() }
+        Fields { value: self, table, asked: RefCell::default(), bases: Vec::new() }
     }
 
     /// Like [`Self::fields`], for a table that means something by being there.
@@ -298,17 +298,28 @@ pub(crate) struct Fields<'a> {
     value: Value<'a>,
     table: Option<&'a DeTable<'a>>,
     asked: RefCell<Vec<&'static str>>,
+    /// Asked in turn for a key that it lacks.
+    bases: Vec<Fields<'a>>,
 }
 
 impl<'a> Fields<'a> {
+    #[must_use]
+    pub fn inheriting(mut self, bases: Vec<Value<'a>>) -> Self {
+        self.bases = bases.into_iter().map(Value::fields).collect();
+        self
+    }
+
     pub fn get(&self, key: &'static str) -> Value<'a> {
         let mut asked = self.asked.borrow_mut();
         if !asked.contains(&key) {
             asked.push(key);
         }
+        // Every base is asked, so that none reports the key as unknown.
+        let inherited = self.bases.iter().rev().map(|base| base.get(key));
+        let inherited = inherited.fold(None, |far, near| near.raw.map(|_| near).or(far));
         match self.table.and_then(|table| table.get(key)) {
             Some(raw) => self.value.child(key, raw),
-            None => Value { key, raw: None, ..self.value },
+            None => inherited.unwrap_or(Value { key, raw: None, ..self.value }),
         }
     }
 

@@ -14,9 +14,11 @@ mod flag;
 mod gate;
 mod interest;
 mod item;
+mod mechanism;
 mod pickup;
 mod projectile;
 mod prop;
+mod prop_cue;
 mod state;
 mod step;
 mod table;
@@ -42,9 +44,14 @@ pub use gate::Gate;
 pub(crate) use gate::{Demands, GateRule, Standing};
 pub use interest::{Interest, Relevance};
 pub use item::ItemDef;
+pub(crate) use mechanism::{
+    Base, Blocked, Course, Keyframe, Mark, Mechanism, Pace, Push, Reaction, Reactions,
+};
+pub use mechanism::{Params, Play, PropStateDef};
 pub use pickup::{PickupDef, Taking};
 pub use projectile::ProjectileDef;
 pub use prop::PropDef;
+pub use prop_cue::{PropCue, PropCueKind};
 pub use state::StateDef;
 pub(crate) use state::{Fact, StateRules};
 pub use step::{Affects, Damage, Falloff, Magnitude, Outcome, Step, Target};

@@ -4,7 +4,8 @@ use gavel_protocol::{Angle, PropStateId, Text};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Requirements, Table};
+use super::{Mechanism, PropStateDef, Reactions, Requirements, Table};
+use crate::Geometry;
 
 /// A prop.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,8 +15,14 @@ pub struct PropDef {
     /// The middle of its base, as authored.
     pub at: Vec3,
     pub facing: Angle,
-    /// The box that stands on `at`.
+    /// Of the box around its shape, in its own frame.
     pub size: Vec3,
+    /// In its own frame.
+    pub shape: Geometry,
+    /// It stops bodies, shots and sight.
+    pub solid: bool,
+    pub(crate) mechanism: Mechanism,
+    pub(crate) reactions: Reactions,
     /// How far from a character's eye it can be used.
     pub reach: f32,
     pub seat: Option<super::SeatDef>,
@@ -24,4 +31,10 @@ pub struct PropDef {
     pub(crate) requires: Requirements,
     /// It begins in the first.
     pub states: Table<PropStateId>,
+}
+
+impl PropDef {
+    pub fn state(&self, state: PropStateId) -> Option<&PropStateDef> {
+        self.mechanism.state(state)
+    }
 }

@@ -37,6 +37,7 @@ pub(crate) enum Fact {
     Aiming,
     AimingThrowable,
     Blocking,
+    UsingProp,
     Injured,
     Exhausted,
 }

@@ -1,12 +1,13 @@
 //! The small parts from which abilities, effects and pickups are put together.
 
 use gavel_protocol::{
-    AreaId, AttributeId, CueId, DamageTypeId, EffectId, FlagId, IdSet, ItemId, ProjectileId,
-    StateId, TagId,
+    Angle, AreaId, AttributeId, CueId, DamageTypeId, EffectId, FlagId, IdSet, ItemId, ProjectileId,
+    PropId, StateId, TagId,
 };
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Aimed;
+use super::{Aimed, Play};
 
 /// Finds targets, and does the same things to each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,6 +121,19 @@ pub enum Outcome {
         speed: f32,
         ticks: u32,
     },
+    /// Puts the target there, if it fits. With no `yaw`, it faces as it did.
+    #[non_exhaustive]
+    Teleport {
+        feet: Vec3,
+        yaw: Option<Angle>,
+    },
+    /// Replaces the target's velocity.
+    Launch(Vec3),
+    #[non_exhaustive]
+    Play {
+        prop: PropId,
+        play: Play,
+    },
     #[non_exhaustive]
     SetFlag {
         flag: FlagId,
@@ -143,6 +157,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Whether the character step does this on touching a prop, so that clients predict it.
+    pub(crate) fn moves_at_once(&self) -> bool {
+        matches!(self, Self::Teleport { .. } | Self::Launch(_))
+    }
+
     /// Whether the character step does this to its own character, so that clients predict it.
     pub(crate) fn is_predicted(&self) -> bool {
         matches!(self, Self::Apply(_) | Self::Enter(_) | Self::Impulse { .. } | Self::Dash { .. })

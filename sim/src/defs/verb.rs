@@ -60,6 +60,11 @@ verbs! {
     TriggerAbility = "Action.Ability.Trigger",
     /// Takes the target, or with none the nearest item. Touching an item passes this gate too.
     PickUp = "Action.PickUp",
+    /// The subject is a `PropId`.
+    Interact = "Action.Interact.Instant",
+    /// The subject is a `PropId`. It goes on until the use is done, or released.
+    Hold = "Action.Interact.Hold",
+    Release = "Action.Interact.Release",
     Respawn = "Action.Match.Respawn",
     /// The subject is a `ClassId`, for the next life.
     ChooseClass = "Action.Match.ChooseClass",

@@ -1,6 +1,6 @@
 //! A level's shapes as their author gave them, with every corner moved onto the position grid.
 
-use gavel_protocol::to_units;
+use gavel_protocol::{to_metres, to_units};
 use glam::{I64Vec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +117,18 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// Every surface, for drawing. A solid's triangles run anticlockwise, seen from outside.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.shapes.iter().flat_map(Shape::surface).map(|face| face.map(to_metres))
+    }
+
+    /// Of the box around it.
+    pub(crate) fn size(&self) -> Vec3 {
+        let points = || self.shapes.iter().flat_map(Shape::points).copied();
+        let corners = points().reduce(IVec3::min).zip(points().reduce(IVec3::max));
+        corners.map_or(Vec3::ZERO, |(min, max)| to_metres(max - min))
+    }
+
     /// Adds the convex hull of `points`.
     pub fn add_solid(&mut self, points: &[Vec3]) -> Result<(), ShapeError> {
         self.shapes.push(solid(points)?);

@@ -2,25 +2,28 @@
 
 mod geometry;
 mod hull;
+mod movable;
 mod nearby;
 mod query;
 mod solid;
+mod space;
 mod tree;
 
 use std::fmt;
 
-use gavel_protocol::{to_metres, to_units};
+use gavel_protocol::to_units;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use geometry::Shape;
 pub use geometry::{Geometry, ShapeError, Side};
+pub(crate) use movable::Movable;
 pub(crate) use nearby::Nearby;
-pub(crate) use query::Contact;
 pub use query::Hit;
-use solid::Solid;
-pub(crate) use solid::{Extent, Path, TOUCH};
-use tree::Tree;
+pub(crate) use query::{Contact, in_units};
+pub(crate) use solid::{Extent, Path, Solid, TOUCH};
+pub use space::Space;
+pub(crate) use tree::Tree;
 
 const MAX_PIECES: usize = 131_072;
 const MAX_POINTS: usize = 524_288;
@@ -81,7 +84,7 @@ impl Level {
 
     /// Every surface, for drawing. A solid's triangles run anticlockwise, seen from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.geometry.shapes.iter().flat_map(Shape::surface).map(|face| face.map(to_metres))
+        self.geometry.triangles()
     }
 
     fn solid(&self, index: u32) -> &Solid {

@@ -1,10 +1,13 @@
 //! The solids around one body, looked up once for all the sweeps of its step.
 
+use gavel_protocol::PropId;
 use glam::DVec3;
 
-use super::{Contact, Extent, Level, Path};
+use super::{Contact, Extent, Level, Path, Solid, Space};
 
 const CAPACITY: usize = 96;
+/// Props are gathered this much further out, in units, as no query falls back for them.
+const PROP_MARGIN: f64 = 1536.0;
 
 /// Answers exactly as the whole level would: a query that leaves the region, or a region too
 /// crowded to list, falls back on the level's tree.
@@ -13,11 +16,15 @@ pub(crate) struct Nearby<'a> {
     region: Option<Extent>,
     solids: [u32; CAPACITY],
     count: usize,
+    props: Vec<(PropId, Solid)>,
 }
 
 impl<'a> Nearby<'a> {
-    pub fn gather(level: &'a Level, region: Extent) -> Self {
-        let mut nearby = Self { level, region: Some(region), solids: [0; CAPACITY], count: 0 };
+    pub fn gather(space: Space<'a>, region: Extent) -> Self {
+        let (level, props) =
+            (space.level, space.props_meeting(region.grown(DVec3::splat(PROP_MARGIN))));
+        let mut nearby =
+            Self { level, region: Some(region), solids: [0; CAPACITY], count: 0, props };
         for index in level.solids_meeting(region) {
             if nearby.count == CAPACITY {
                 nearby.region = None;
@@ -34,15 +41,22 @@ impl<'a> Nearby<'a> {
         covered.then(|| self.solids[..self.count].iter().copied())
     }
 
-    pub fn sweep(&self, path: &Path) -> Option<Contact<'a>> {
+    pub fn sweep(&self, path: &Path) -> Option<Contact<'_>> {
         let extent = path.extent();
-        match self.listed(&extent) {
+        let level = match self.listed(&extent) {
             Some(solids) => self.level.first_contact(solids, path),
             None => self.level.first_contact(self.level.solids_meeting(extent), path),
-        }
+        };
+        let props = self.props.iter().filter_map(|(_, solid)| {
+            solid.sweep(path).map(|(fraction, normal)| Contact { fraction, normal, solid })
+        });
+        level.into_iter().chain(props).min_by(|a, b| a.fraction.total_cmp(&b.fraction))
     }
 
     pub fn fits(&self, half: DVec3, centre: DVec3) -> bool {
+        if self.props.iter().any(|(_, solid)| solid.overlaps(half, centre)) {
+            return false;
+        }
         let extent = Extent::around(centre, half);
         let overlaps = |index| self.level.solid(index).overlaps(half, centre);
         match self.listed(&extent) {

@@ -1,6 +1,6 @@
 //! Rays, sweeps and overlap tests against a whole level.
 
-use gavel_protocol::UNITS_PER_METRE;
+use gavel_protocol::{PropId, UNITS_PER_METRE};
 use glam::{DVec3, Vec3};
 
 use super::{Extent, Level, Path, Solid, WALLS};
@@ -20,6 +20,8 @@ pub struct Hit {
     pub fraction: f32,
     /// Points out of the surface.
     pub normal: Vec3,
+    /// What it met, if that was a prop.
+    pub prop: Option<PropId>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +37,7 @@ impl Level {
         let (path, trim) = ray_path(from, to)?;
         let contact = self.first_contact(self.solids_along(path), &path)?;
         let fraction = trim + contact.fraction * (1.0 - 2.0 * trim);
-        Some(Hit { fraction: fraction as f32, normal: contact.normal.as_vec3() })
+        Some(Hit { fraction: fraction as f32, normal: contact.normal.as_vec3(), prop: None })
     }
 
     /// Whether [`ray`](Self::ray) would hit nothing. This is cheaper.
@@ -57,6 +59,7 @@ impl Level {
         Some(Hit {
             fraction: touch.map_or(fraction, |(sooner, _)| sooner) as f32,
             normal: normal.as_vec3(),
+            prop: None,
         })
     }
 
@@ -91,27 +94,20 @@ impl Level {
 
     /// At least the solids that `path` meets; no walls.
     fn solids_along(&self, path: Path) -> impl Iterator<Item = u32> {
-        let per_unit = path.motion.recip();
-        // The extra unit keeps rounding from hiding a solid.
-        let half = path.half + 1.0;
-        self.tree.search(move |extent| {
-            let low = (extent.min - half - path.centre) * per_unit;
-            let high = (extent.max + half - path.centre) * per_unit;
-            low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(1.0)
-        })
+        self.tree.search(path.may_meet())
     }
 }
 
-fn in_units(metres: Vec3) -> DVec3 {
+pub(crate) fn in_units(metres: Vec3) -> DVec3 {
     metres.as_dvec3() * f64::from(UNITS_PER_METRE)
 }
 
-fn slackened(half_extents: Vec3) -> DVec3 {
+pub(super) fn slackened(half_extents: Vec3) -> DVec3 {
     (in_units(half_extents) - SLACK).max(RAY_HALF)
 }
 
 /// The trimmed ray, and the fraction cut from each end. `None` if nothing is left.
-fn ray_path(from: Vec3, to: Vec3) -> Option<(Path, f64)> {
+pub(super) fn ray_path(from: Vec3, to: Vec3) -> Option<(Path, f64)> {
     let whole = in_units(to) - in_units(from);
     let trim = RAY_TRIM / whole.length();
     let (centre, motion) = (in_units(from) + whole * trim, whole * (1.0 - 2.0 * trim));

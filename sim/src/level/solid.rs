@@ -76,30 +76,38 @@ impl Solid {
     /// The hull of `points`, whose faces are `faces`.
     pub(super) fn new(points: &[IVec3], faces: &[Triangle]) -> Self {
         let points: Vec<_> = points.iter().map(|point| point.as_dvec3()).collect();
+        let sides = faces.iter().map(|&face| (hull::normal(face).as_dvec3(), face[0].as_dvec3()));
+        let bevels = faces.iter().copied().flat_map(hull::edges).flat_map(|(a, b)| {
+            DVec3::AXES.map(|axis| ((b - a).as_dvec3().cross(axis), a.as_dvec3()))
+        });
+        Self::within(&points, sides.chain(bevels))
+    }
+
+    /// Of the `planes`, each a direction and a point, it keeps those that have all of `points` on
+    /// one side.
+    pub(super) fn within(points: &[DVec3], planes: impl Iterator<Item = (DVec3, DVec3)>) -> Self {
         let mut slanted = Vec::<Plane>::new();
-        let mut keep_if_outermost = |direction: DVec3, through: IVec3| {
+        for (direction, through) in planes {
             if direction.cmpne(DVec3::ZERO).bitmask().count_ones() < 2 {
-                return;
+                continue;
             }
             let unit = direction.normalize();
             for normal in [unit, -unit] {
-                let offset = normal.dot(through.as_dvec3());
+                let offset = normal.dot(through);
                 if points.iter().all(|point| normal.dot(*point) <= offset + TOUCH / 8.0)
                     && !slanted.iter().any(|plane| plane.normal.abs_diff_eq(normal, 1e-14))
                 {
                     slanted.push(Plane { normal, offset });
                 }
             }
-        };
-        for &face in faces {
-            keep_if_outermost(hull::normal(face).as_dvec3(), face[0]);
         }
-        for (a, b) in faces.iter().copied().flat_map(hull::edges) {
-            for axis in DVec3::AXES {
-                keep_if_outermost((b - a).as_dvec3().cross(axis), a);
-            }
-        }
-        Self { extent: Extent::of(points.into_iter()), slanted: slanted.into() }
+        Self { extent: Extent::of(points.iter().copied()), slanted: slanted.into() }
+    }
+
+    pub fn shifted(mut self, by: DVec3) -> Self {
+        self.extent = Extent { min: self.extent.min + by, max: self.extent.max + by };
+        self.slanted.iter_mut().for_each(|plane| plane.offset += plane.normal.dot(by));
+        self
     }
 
     /// Each plane's normal, and how far in front of it the box is.
@@ -119,13 +127,13 @@ impl Solid {
         }))
     }
 
-    pub(super) fn overlaps(&self, half: DVec3, centre: DVec3) -> bool {
+    pub fn overlaps(&self, half: DVec3, centre: DVec3) -> bool {
         self.gaps(half, centre).all(|(_, gap)| gap < -TOUCH)
     }
 
     /// The fraction of `path` after which the box would overlap, and the normal there. A box that
     /// overlaps from the start is stopped at once, head on.
-    pub(super) fn sweep(&self, path: &Path) -> Option<(f64, DVec3)> {
+    pub fn sweep(&self, path: &Path) -> Option<(f64, DVec3)> {
         let mut entry: Option<(f64, DVec3)> = None;
         let mut exit = 1.0_f64;
         for (normal, start) in self.gaps(path.half, path.centre) {

@@ -10,6 +10,9 @@ use crate::Source;
 /// Every game that lacks one of these gets the default game's.
 const ALWAYS_INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
 
+/// Props stand in a level, so a game that has a level of its own does not inherit these.
+const PROPS: &str = "props.toml";
+
 /// How a message names an inherited file.
 pub(super) fn label(path: &str) -> String {
     format!("(built-in) {path}")
@@ -25,8 +28,11 @@ pub(super) fn files(source: &Source) -> Vec<(String, String, Cow<'_, str>)> {
         }
     };
     let mut ancestor = base(source);
+    let mut has_level = source.file(Source::LEVEL).is_some();
     while let Some(game) = ancestor {
-        game.files().for_each(|(path, text)| inherit(path, text));
+        let files = game.files().filter(|(path, _)| !(has_level && *path == PROPS));
+        files.for_each(|(path, text)| inherit(path, text));
+        has_level |= game.file(Source::LEVEL).is_some();
         ancestor = base(&game);
     }
     ALWAYS_INHERITED.into_iter().for_each(|path| inherit(path, Source::built_in(path)));

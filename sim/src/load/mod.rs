@@ -18,11 +18,15 @@ mod interest;
 mod items;
 mod latency;
 mod level;
+mod mechanisms;
 mod mode;
 mod outcomes;
 mod pickups;
 mod places;
 mod projectiles;
+mod prop_cues;
+mod prop_kinds;
+mod prop_reactions;
 mod props;
 mod sections;
 mod states;
@@ -76,6 +80,7 @@ struct Names<'a> {
     flags: Table<FlagId, FlagDef>,
     items: Declared<'a, ItemId>,
     props: Declared<'a, PropId>,
+    prop_kinds: Declared<'a, PropId>,
     prop_states: Table<PropId, Table<PropStateId>>,
 }
 
@@ -140,6 +145,7 @@ fn build(
     let attributes = attributes::load(sections, rate);
     let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]);
     let props = sections.declare("prop", "prop", MAX_DEFINITIONS, &[]);
+    let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS, &[]);
     let names = Names {
         rate,
         actions,
@@ -157,7 +163,8 @@ fn build(
         cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
         flags: flags::load(sections),
         items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
-        prop_states: props::state_names(&props),
+        prop_states: prop_kinds::state_names(&props, &prop_kinds),
+        prop_kinds,
         props,
         states,
         phases,
@@ -235,6 +242,7 @@ fn build(
         flags,
         items,
         props,
+        prop_index: Default::default(),
         compensation,
         level: level?,
     };

@@ -8,6 +8,9 @@ use super::{
     Names,
     attributes::{MAX_AMOUNT, pool},
     items::MAX_COUNT,
+    mechanisms::triple,
+    places::facing,
+    prop_kinds,
     steps::MAX_REACH,
 };
 use crate::{
@@ -55,6 +58,15 @@ const KINDS: &[(&str, Reader)] = &[
     ("dash", |speed, fields, names| {
         let ticks = fields.need("duration").ticks(names.rate);
         Some(Outcome::Dash { speed: speed.number(0.0..=MAX_SPEED)?, ticks: ticks? })
+    }),
+    ("teleport", |feet, fields, _| {
+        let yaw = fields.get("facing").is_present().then(|| facing(fields));
+        Some(Outcome::Teleport { feet: feet.point()?, yaw })
+    }),
+    ("launch", |velocity, _, _| triple(velocity, (-MAX_SPEED, MAX_SPEED)).map(Outcome::Launch)),
+    ("play", |name, fields, names| {
+        let prop = fields.need("prop").id(&names.props)?;
+        Some(Outcome::Play { prop, play: prop_kinds::play(name, prop, names)? })
     }),
     ("flag", flag),
     ("give", |name, fields, names| {

@@ -1,46 +1,42 @@
 //! Loads props.
 
-use gavel_protocol::{PropId, PropStateId};
-use glam::Vec3;
+use gavel_protocol::PropId;
 
 use super::{
     Names,
     conditions::{self, Place},
     cover::{self, Frame},
+    mechanisms,
     places::facing,
-    sections::Declared,
+    prop_kinds, prop_reactions,
 };
 use crate::defs::{PropDef, Table};
 
-/// The names of each prop's states, which conditions need before the props themselves load.
-pub(super) fn state_names(props: &Declared<PropId>) -> Table<PropId, Table<PropStateId>> {
-    props.map(|_, prop| {
-        let mut states = Table::new(&format!("state of {}", prop.key()));
-        for state in prop.entries().filter(|it| it.key() == "state").flat_map(|it| it.entries()) {
-            state.check_name(state.key());
-            states.push(state.key(), ());
-        }
-        states
-    })
-}
-
 pub(super) fn load(names: &Names) -> Table<PropId, PropDef> {
     names.props.map(|id, prop| {
-        let (fields, place) = (prop.fields(), Place { prop: Some(id), ..Place::public(names) });
+        let fields = prop_kinds::fields(*prop, &names.prop_kinds);
+        let place = Place { prop: Some(id), ..Place::public(names) };
         let key = format_args!("prop.{}", prop.key());
-        fields.get("state");
+        let shape = prop_reactions::shape(&fields);
         let frame = Frame {
             at: fields.need("at").point().unwrap_or_default(),
             facing: facing(&fields),
-            size: fields.get("size").point().map_or(Vec3::ONE, Vec3::abs),
+            size: shape.size(),
         };
+        let (seat, hide) =
+            (cover::seat(fields.get("seat"), frame), cover::hide(fields.get("hide"), frame));
         PropDef {
             name: fields.title("prop"),
             at: frame.at,
             facing: frame.facing,
             size: frame.size,
-            seat: cover::seat(fields.get("seat"), frame),
-            hide: cover::hide(fields.get("hide"), frame),
+            shape,
+            // An occupant is within the box, and would be shielded and blinded by it.
+            solid: fields.get("solid").flag().unwrap_or(seat.is_none() && hide.is_none()),
+            mechanism: mechanisms::load(id, &fields, names),
+            reactions: prop_reactions::load(id, &fields, names),
+            seat,
+            hide,
             reach: fields.get("reach").number(0.1..=50.0).unwrap_or(2.0),
             requires: conditions::requirements(fields.get("requires"), key, place),
             states: names.prop_states[id].clone(),

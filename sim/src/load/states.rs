@@ -29,6 +29,7 @@ const CONDITIONS: &[(&str, Option<Fact>)] = &[
     ("aiming", Some(Fact::Aiming)),
     ("aiming_throwable", Some(Fact::AimingThrowable)),
     ("blocking", Some(Fact::Blocking)),
+    ("using_prop", Some(Fact::UsingProp)),
     ("injured", Some(Fact::Injured)),
     ("exhausted", Some(Fact::Exhausted)),
     ("granted", None),

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::planes::{MAX_BUMPS, Planes};
 use super::{Physique, units};
-use crate::level::{Contact, Extent, Level, Nearby, Path, TOUCH};
+use crate::level::{Contact, Extent, Nearby, Path, Space, TOUCH};
 
 /// Corners are rounded to the grid, so one of two solids that were drawn flush may stand proud of
 /// the other. A body that catches an edge by no more than this slips past it.
@@ -32,19 +32,24 @@ pub(super) struct Bump {
 impl<'a> Collider<'a> {
     /// Ready for a body at `feet` that is about to move by `motion`.
     pub fn new(
-        level: &'a Level,
+        space: impl Into<Space<'a>>,
         physique: &Physique,
         height: f32,
         feet: DVec3,
         motion: DVec3,
     ) -> Self {
-        let half_width = units(physique.half_width).round().max(MIN_SIZE / 2.0);
-        let half = DVec3::new(half_width, units(height).round().max(MIN_SIZE) / 2.0, half_width);
+        let half = Self::half_of(physique, height);
         let step_height = units(physique.step_height).round().max(0.0);
         let reach = DVec3::splat(motion.length() + 4.0 * LIP) + DVec3::Y * step_height.max(STRIDE);
-        let nearby = Nearby::gather(level, Extent::around(feet + DVec3::Y * half.y, half + reach));
+        let nearby =
+            Nearby::gather(space.into(), Extent::around(feet + DVec3::Y * half.y, half + reach));
         let min_ground_y = f64::from(physique.min_ground_normal_y).clamp(0.05, 1.0) - TOUCH;
         Self { nearby, half, step_height, min_ground_y }
+    }
+
+    pub fn half_of(physique: &Physique, height: f32) -> DVec3 {
+        let half_width = units(physique.half_width).round().max(MIN_SIZE / 2.0);
+        DVec3::new(half_width, units(height).round().max(MIN_SIZE) / 2.0, half_width)
     }
 
     pub fn is_ground(&self, normal: DVec3) -> bool {
@@ -69,7 +74,7 @@ impl<'a> Collider<'a> {
         self.nearby.fits(self.half, self.centre(feet))
     }
 
-    pub fn sweep(&self, feet: DVec3, motion: DVec3) -> Option<Contact<'a>> {
+    pub fn sweep(&self, feet: DVec3, motion: DVec3) -> Option<Contact<'_>> {
         self.nearby.sweep(&Path { half: self.half, centre: self.centre(feet), motion })
     }
 

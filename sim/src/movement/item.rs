@@ -1,10 +1,10 @@
 //! Things that lie on the ground move as small bodies with no will.
 
-use gavel_protocol::TickRate;
+use gavel_protocol::Tick;
 use glam::{IVec3, Vec3};
 
-use super::{Body, Physique, Wish};
-use crate::level::Level;
+use super::{Body, Physique, Ride, Wish};
+use crate::{Rules, Situation, Space};
 
 const HEIGHT: f32 = 0.1;
 const PHYSIQUE: Physique = Physique {
@@ -20,18 +20,18 @@ const PHYSIQUE: Physique = Physique {
 
 impl Body {
     /// An item at rest at `at`, if there is room.
-    pub(crate) fn item_at(level: &Level, at: Vec3) -> Option<Self> {
-        Self::place(level, &PHYSIQUE, HEIGHT, at)
+    pub(crate) fn item_at<'a>(space: impl Into<Space<'a>>, at: Vec3) -> Option<Self> {
+        Self::place(space, &PHYSIQUE, HEIGHT, at)
     }
 
-    pub(crate) fn step_as_item(&mut self, level: &Level, rate: TickRate) {
-        if !self.grounded || self.velocity != IVec3::ZERO || self.displacement != IVec3::ZERO {
-            self.step(
-                &Wish { velocity: Vec3::ZERO, jump: false, height: HEIGHT },
-                &PHYSIQUE,
-                level,
-                rate,
-            );
+    pub(crate) fn step_as_item(&mut self, rules: &Rules, situation: &Situation, now: Tick) {
+        let ride = Ride { physique: &PHYSIQUE, height: HEIGHT, rules, situation, now };
+        let start = self.position;
+        self.ride(ride);
+        if !self.grounded || self.velocity != IVec3::ZERO {
+            let wish = Wish { velocity: Vec3::ZERO, jump: false, height: HEIGHT };
+            self.step(&wish, &PHYSIQUE, ride.space(), rules.tick_rate);
         }
+        self.displacement = self.position - start;
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3, Vec3};
 
 use super::collider::{Collider, LIP};
 use super::{Body, Physique, units};
-use crate::level::Level;
+use crate::level::Space;
 
 /// An obstacle is measured to this many times each limit, so that a refusal can say by how much.
 const BEYOND: f64 = 3.0;
@@ -41,12 +41,12 @@ impl Body {
         heading: Vec3,
         limits: Limits,
         physique: &Physique,
-        level: &Level,
+        space: Space,
     ) -> Result<[IVec3; 2], NoWay> {
         let (feet, heading) = (self.position.as_dvec3(), heading.as_dvec3());
         let extent = limits.reach + limits.height + limits.depth.unwrap_or(0.0);
         let span = heading * (units(extent) * BEYOND + units(physique.half_width) * 2.0);
-        let collider = |height| Collider::new(level, physique, height, feet, span);
+        let collider = |height| Collider::new(space, physique, height, feet, span);
         let foot = collider(limits.upright).approach(feet, heading, units(limits.reach))?;
 
         let (tucked, half_width) = (collider(limits.tucked), units(physique.half_width));
@@ -71,11 +71,11 @@ impl Body {
         distance: f32,
         height: f32,
         physique: &Physique,
-        level: &Level,
+        space: Space,
     ) -> bool {
         let (start, goal) = (self.position.as_dvec3(), goal.as_dvec3());
         let motion = (goal - start).clamp_length_max(units(distance));
-        let collider = Collider::new(level, physique, height, start, motion);
+        let collider = Collider::new(space, physique, height, start, motion);
         // Rising first takes it over a step at the obstacle's foot.
         let raised = collider.reach(start, DVec3::Y * motion.y);
         let end = collider.on_grid(collider.reach(raised, motion.with_y(0.0)), start, false);
@@ -93,10 +93,10 @@ impl Body {
         height: f32,
         most: f32,
         physique: &Physique,
-        level: &Level,
+        space: Space,
     ) -> f32 {
         let (feet, rise) = (self.position.as_dvec3(), DVec3::Y * units(most - height));
-        let top = Collider::new(level, physique, height, feet, rise).reach(feet, rise);
+        let top = Collider::new(space, physique, height, feet, rise).reach(feet, rise);
         height + metres(top.y - feet.y)
     }
 }

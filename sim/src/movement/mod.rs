@@ -7,6 +7,7 @@ mod collider;
 mod item;
 mod ledge;
 mod planes;
+mod ride;
 mod step;
 mod stride;
 
@@ -14,9 +15,10 @@ use gavel_protocol::{TickRate, UNITS_PER_METRE, to_units};
 use glam::{DVec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::level::Level;
+use crate::level::Space;
 use collider::Collider;
 pub(crate) use ledge::{Limits, NoWay};
+pub(crate) use ride::Ride;
 
 /// The most speed along each axis, in units per second. It bounds the work of a step.
 const MAX_SPEED: i32 = 256 * UNITS_PER_METRE as i32;
@@ -72,9 +74,14 @@ pub struct Body {
 impl Body {
     /// A body at rest with its feet at `near`, moved clear of what it slightly overlaps and set
     /// down on ground within a step below. `None` if there is no room.
-    pub fn place(level: &Level, physique: &Physique, height: f32, near: Vec3) -> Option<Self> {
+    pub fn place<'a>(
+        space: impl Into<Space<'a>>,
+        physique: &Physique,
+        height: f32,
+        near: Vec3,
+    ) -> Option<Self> {
         let wanted = near.is_finite().then(|| to_units(near).as_dvec3())?;
-        let collider = Collider::new(level, physique, height, wanted, DVec3::ZERO);
+        let collider = Collider::new(space, physique, height, wanted, DVec3::ZERO);
         let free = collider.free_spot(wanted)?;
         let ground = collider.ground_below(free, free.y - wanted.y + collider.snap_depth());
         let position = ground.and_then(|feet| collider.on_grid(feet, free, true));
@@ -86,20 +93,25 @@ impl Body {
     }
 
     /// Moves the body through one tick.
-    pub fn step(
+    pub fn step<'a>(
         &mut self,
         wish: &Wish,
         physique: &Physique,
-        level: &Level,
+        space: impl Into<Space<'a>>,
         rate: TickRate,
     ) -> Moved {
-        step::run(self, wish, physique, level, rate)
+        step::run(self, wish, physique, space.into(), rate)
     }
 
     /// Whether it could be `height` tall where it is.
-    pub fn has_room(&self, height: f32, physique: &Physique, level: &Level) -> bool {
+    pub fn has_room<'a>(
+        &self,
+        height: f32,
+        physique: &Physique,
+        space: impl Into<Space<'a>>,
+    ) -> bool {
         let feet = self.position.as_dvec3();
-        Collider::new(level, physique, height, feet, DVec3::ZERO).fits(feet)
+        Collider::new(space, physique, height, feet, DVec3::ZERO).fits(feet)
     }
 
     /// Adds `velocity`, in metres per second. An upward push lifts it off the ground.

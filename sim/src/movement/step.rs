@@ -5,13 +5,13 @@ use glam::{DVec3, IVec3};
 
 use super::collider::{Collider, STRIDE};
 use super::{Body, Moved, Physique, Wish, limited, units};
-use crate::level::Level;
+use crate::level::Space;
 
 pub(super) fn run(
     body: &mut Body,
     wish: &Wish,
     physique: &Physique,
-    level: &Level,
+    space: Space,
     rate: TickRate,
 ) -> Moved {
     let wanted = limited(to_units(wish.velocity.with_y(0.0)));
@@ -24,7 +24,7 @@ pub(super) fn run(
     step.accelerate(wanted.as_dvec3());
     step.jump(wish.jump);
     step.fall();
-    let collider = Collider::new(level, physique, wish.height, step.feet, step.motion);
+    let collider = Collider::new(space, physique, wish.height, step.feet, step.motion);
     if step.get_free(&collider) {
         step.travel(&collider);
     }

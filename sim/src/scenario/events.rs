@@ -27,6 +27,8 @@ const KINDS: &[(&str, &[&str])] = &[
     ("weapon_dropped", &["weapon"]),
     ("cue", &["cue"]),
     ("message", &["action", "body"]),
+    ("used", &["prop"]),
+    ("reached", &["prop", "state"]),
     ("flag_changed", &["flag", "value"]),
     ("items_changed", &["item", "held"]),
     ("refused", &["action", "kind", "name"]),
@@ -118,6 +120,13 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
         "flag" => Want::name(value, key, rules.flags.names()),
         "item" => Want::name(value, key, rules.items.names()),
         "pickup" => Want::name(value, key, rules.pickups.names()),
+        "prop" => Want::name(value, key, rules.props.names()),
+        "state" => {
+            let named = step.get("prop").text().and_then(|name| rules.props.id(name));
+            let props = rules.props.iter().filter(|(id, _)| named.is_none_or(|named| named == *id));
+            let states: Vec<&str> = props.flat_map(|(_, def)| def.states.names()).collect();
+            Want::name(value, key, states.into_iter())
+        }
         "pool" => Want::name(value, key, rules.attributes.names()),
         "weapon" => Want::name(value, key, rules.weapons.names()),
         "kind" => refusals::read_kind(value).map(|kind| Want::Exactly(Datum::name(kind.key()))),

@@ -1,6 +1,6 @@
 //! Expectations of how things stand: the keys of `expect`.
 
-use gavel_protocol::{Actor, DefId, EntityKind, Score, WeaponId};
+use gavel_protocol::{Actor, DefId, EntityKind, PropStateId, Score, Waypoint, WeaponId};
 
 use super::{
     cast::Scope,
@@ -109,6 +109,8 @@ const KEYS: &[(&str, KeyReader)] = &[
             }
         }
     }),
+    ("at", |r, v| r.props(v, Waypoint::at)),
+    ("heading", |r, v| r.props(v, Waypoint::heading)),
     ("points", |r, v| r.score(v, |score| score.points as f32)),
     ("kills", |r, v| r.score(v, |score| score.kills as f32)),
     ("deaths", |r, v| r.score(v, |score| score.deaths as f32)),
@@ -243,6 +245,18 @@ impl Reader<'_> {
                 Want::number(entry),
                 Probe::Character(probe),
             );
+        }
+    }
+
+    /// A state, or `false` for none, for each of some props.
+    fn props(&mut self, value: Value, state: fn(&Waypoint) -> Option<PropStateId>) {
+        for (entry, prop) in entries(value, &self.rules.props) {
+            let want = Want::name(entry, "state", self.rules.props[prop].states.names());
+            self.shared(entry, label(value, entry.key()), want, move |world| {
+                let rules = world.game().rules();
+                let here = world.situation().waypoint(prop, world.tick(), 0.0, rules);
+                named(&rules.props[prop].states, state(&here))
+            });
         }
     }
 

@@ -32,6 +32,7 @@ const DEEDS: &[(&str, Verb, u16)] = &[
     ("throw", Verb::Throw, 0),
     ("lower_throwable", Verb::LowerThrowable, 0),
     ("pick_up", Verb::PickUp, 0),
+    ("release", Verb::Release, 0),
     ("respawn", Verb::Respawn, 0),
     ("spectate", Verb::Spectate, 0),
     ("play", Verb::Play, 0),
@@ -44,6 +45,8 @@ const SHORTHANDS: &[(&str, Verb, SubjectReader)] = &[
     ("use", Verb::UseAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
     ("cancel", Verb::CancelAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
     ("equip", Verb::Equip, |name, rules| Some(name.id(&rules.weapons)?.0)),
+    ("interact", Verb::Interact, |name, rules| Some(name.id(&rules.props)?.0)),
+    ("hold_on", Verb::Hold, |name, rules| Some(name.id(&rules.props)?.0)),
     ("choose_class", Verb::ChooseClass, |name, rules| Some(name.id(&rules.classes)?.0)),
     ("choose_team", Verb::ChooseTeam, |name, rules| Some(name.id(&rules.teams)?.0)),
 ];

@@ -79,8 +79,8 @@ impl World {
             self.state.tally.limits_reached += 1;
         }
         let (entity, now, rules) = (self.new_entity(), self.state.tick, &self.game.rules);
-        let drop = rules
-            .level
+        let drop = self
+            .space()
             .ray(at, at - Vec3::Y * MAX_DROP)
             .map_or(0.0, |floor| floor.fraction * MAX_DROP);
         let (foot, ends_at) =
@@ -107,7 +107,7 @@ impl World {
                     .map_or(body.alive && !body.object, |by| body.is_affected(def.affects, by));
                 if is_affected
                     && is_within(&body, foot, def)
-                    && body.is_in_sight_of(foot + Vec3::Y * SLACK, &game.rules)
+                    && body.is_in_sight_of(foot + Vec3::Y * SLACK, self.space())
                 {
                     let distance = (body.feet - foot).with_y(0.0).length();
                     let mut hit = Hit { distance, ..Hit::direct(body.who, area.by, area.cause, 1) };

@@ -74,7 +74,7 @@ impl World {
                     && body.alive
                     && body.who.actor.player.is_some()
                     && item.shy_of.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
-                    && body.is_in_sight_of(at, &self.game.rules)
+                    && body.is_in_sight_of(at, self.space())
             });
             claims.extend(touching.map(|body| Claim {
                 item: item.entity,
@@ -90,7 +90,7 @@ impl World {
         let missing = || Blocker::new(BlockerKind::Target, "an item within reach");
         let body = Silhouette::find(&self.scratch.silhouettes, who.entity).ok_or_else(missing)?;
         let gap = |item: &Item| body.nearest_to(spot(item)).distance(spot(item));
-        let is_seen = |item: &Item| body.is_in_sight_of(spot(item), &self.game.rules);
+        let is_seen = |item: &Item| body.is_in_sight_of(spot(item), self.space());
         let mut items = self.state.items.iter();
         let item = match intent.target {
             Some(target) => items.find(|item| item.entity == target),

@@ -146,6 +146,13 @@ impl World {
                 let body = Datum::Name(body.escape_debug().to_string());
                 ("message", vec![("who", who), ("action", Datum::name(action)), ("body", body)])
             }
+            Event::PropReached { prop, state } => {
+                let state = Datum::name(rules.props.get(*prop)?.states.name(*state));
+                ("reached", vec![("prop", Datum::name(rules.props.name(*prop))), ("state", state)])
+            }
+            Event::PropUsed { who, prop } => {
+                ("used", vec![("who", actor(who)), ("prop", Datum::name(rules.props.name(*prop)))])
+            }
             Event::FlagChanged { flag, value, of } => {
                 let (flag, value) = (rules.flags.name(*flag), Datum::Number(*value as f32));
                 (

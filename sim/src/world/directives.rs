@@ -60,12 +60,12 @@ impl World {
                 rules.pickups.get(pickup)?;
                 self.place_item(
                     Thing::Pickup { pickup, home: None },
-                    Body::item_at(&rules.level, to_metres(at))?,
+                    Body::item_at(self.space(), to_metres(at))?,
                 );
             }
             Directive::PlaceWeapon { weapon, at } => {
                 let body =
-                    rules.weapons.get(weapon).and(Body::item_at(&rules.level, to_metres(at)))?;
+                    rules.weapons.get(weapon).and(Body::item_at(self.space(), to_metres(at)))?;
                 let weapon = self.issue_weapon(weapon, None);
                 self.place_item(Thing::Weapon(weapon), body);
             }
@@ -96,7 +96,7 @@ impl World {
         yaw: Angle,
     ) -> Option<Cradle> {
         let (rules, def) = (&self.game.rules, self.game.rules.classes.get(class)?);
-        let body = Body::place(&rules.level, &def.physique, def.height(false), feet)?;
+        let body = Body::place(self.space(), &def.physique, def.height(false), feet)?;
         Some(Cradle {
             class,
             team: team.filter(|&team| rules.teams.get(team).is_some()),

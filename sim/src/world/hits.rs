@@ -190,6 +190,10 @@ impl World {
                         .push(offset.unwrap_or_default().normalize_or_zero() * away + Vec3::Y * up);
                 });
             }
+            Outcome::Teleport { .. } | Outcome::Launch(_) => {
+                self.note_attacker(hit);
+                self.act(target, |character, cx| character.be_moved(outcome, cx));
+            }
             Outcome::Dash { speed, ticks } => {
                 self.act(target, |character, _| character.dash(speed, ticks + 1));
             }

@@ -76,7 +76,7 @@ impl World {
 
     pub(super) fn drop_item(&mut self, thing: Thing, at: Vec3, velocity: Vec3, from: EntityId) {
         let (game, now) = (self.game.clone(), self.state.tick);
-        let Some(mut body) = Body::item_at(&game.rules.level, at) else {
+        let Some(mut body) = Body::item_at(self.space(), at) else {
             return self.dispose(thing);
         };
         body.push(velocity);
@@ -104,7 +104,7 @@ impl World {
         let now = self.state.tick;
         for index in (0..self.state.items.len()).rev() {
             let item = &mut self.state.items[index];
-            item.body.step_as_item(&self.game.rules.level, self.game.rules.tick_rate);
+            item.body.step_as_item(&self.game.rules, &self.state.situation, now);
             item.shy_of.take_if(|(_, until)| now.has_reached(*until));
             if let Thing::Weapon(weapon) = &mut item.thing {
                 // By then the clock of anybody who might take it has passed that time too.

@@ -18,6 +18,7 @@ mod items;
 mod lives;
 mod notice;
 mod projectiles;
+mod props;
 mod records;
 mod referee;
 mod respawn;
@@ -95,6 +96,7 @@ struct State {
     projectiles: VecDeque<Projectile>,
     areas: Vec<Area>,
     situation: Situation,
+    prop_runs: props::Runs,
     tally: Tally,
 }
 
@@ -156,6 +158,7 @@ impl World {
             projectiles: VecDeque::new(),
             areas: Vec::new(),
             situation: Situation::default(),
+            prop_runs: props::Runs::default(),
             tally: Tally::default(),
         };
         Self { game, state, mode: None, scratch: Scratch::default() }
@@ -177,6 +180,7 @@ impl World {
         self.deliver_messages(&input.messages);
         self.resolve_signals();
         self.fly_projectiles();
+        self.run_props();
         self.run_areas();
         self.settle();
         self.move_items();

@@ -1,8 +1,8 @@
 //! Projectiles in flight. One outlives its owner, and keeps the credit.
 
 use gavel_protocol::{
-    Angle, Cause, EntityId, EntityKind, EntityView, ProjectileId, SoundKind, Tick, to_metres,
-    to_units,
+    Angle, Cause, EntityId, EntityKind, EntityView, ProjectileId, PropId, SoundKind, Tick,
+    to_metres, to_units,
 };
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ const MAX_PROJECTILES: usize = 2048;
 const STANDOFF: f32 = 0.01;
 /// Slower than this off a floor, in metres a second, it lies still.
 const REST_SPEED: f32 = 0.8;
+/// How far the floor under one that lies still may rise or sink in a tick, and keep it.
+const FLOOR_PLAY: f32 = 0.1;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Projectile {
@@ -36,6 +38,9 @@ pub(super) struct Projectile {
     displacement: IVec3,
     velocity: Vec3,
     resting: bool,
+    /// The prop that it has met in this tick.
+    #[serde(skip)]
+    met: Option<PropId>,
     /// Ticks of flight to make up at once, for its owner's latency.
     head_start: u32,
     ends_at: Tick,
@@ -79,6 +84,7 @@ impl World {
             displacement: IVec3::ZERO,
             velocity: cast.direction * def.speed,
             resting: false,
+            met: None,
             head_start: (cast.view_age as u32).min(self.game.rules.compensation.projectile_lead),
             ends_at: self.state.tick.after(def.lifetime),
         });
@@ -87,9 +93,12 @@ impl World {
     /// All fly before any bursts, as a burst may launch others.
     pub(super) fn fly_projectiles(&mut self) {
         let (game, mut bursts) = (self.game.clone(), Vec::new());
+        let mut shots = Vec::new();
         let mut flying = std::mem::take(&mut self.state.projectiles);
         flying.retain_mut(|projectile| {
-            match self.fly_on(projectile, &game.rules.projectiles[projectile.def]) {
+            let flight = self.fly_on(projectile, &game.rules.projectiles[projectile.def]);
+            shots.extend(projectile.met.take().map(|prop| (projectile.by.actor, prop)));
+            match flight {
                 Flight::Flying => true,
                 Flight::Vanishes => false,
                 Flight::Bursts { struck } => {
@@ -99,6 +108,7 @@ impl World {
             }
         });
         self.state.projectiles = flying;
+        shots.into_iter().for_each(|(by, prop)| self.shoot_prop(by, prop));
         for (projectile, struck) in bursts {
             let cast = Cast {
                 by: projectile.by,
@@ -129,14 +139,17 @@ impl World {
     }
 
     fn fly(&self, projectile: &mut Projectile, def: &ProjectileDef) -> Flight {
-        let (level, hz) = (&self.game.rules.level, self.game.rules.tick_rate.hz() as f32);
+        let (space, hz) = (self.space(), self.game.rules.tick_rate.hz() as f32);
+        if projectile.resting {
+            self.keep_on_floor(projectile);
+        }
         let fall = if projectile.resting { 0.0 } else { def.gravity / hz };
         // Whole units, so that level flight is exactly what clients extrapolate. The mean of the
         // speeds before and after makes an arc the same at every tick rate.
         let stride = to_metres(to_units((projectile.velocity - Vec3::Y * (fall / 2.0)) / hz));
         projectile.velocity.y -= fall;
         let (from, direction) = (to_metres(projectile.position), stride.normalize_or_zero());
-        let wall = level.ray(from, from + stride).filter(|_| !projectile.resting);
+        let wall = space.ray(from, from + stride).filter(|_| !projectile.resting);
         let reach = stride.length() * wall.map_or(1.0, |wall| wall.fraction);
         let body = self.first_struck(projectile, def, direction, reach);
 
@@ -144,7 +157,7 @@ impl World {
             (Some((distance, _)), _) => from + direction * distance,
             (None, Some(wall)) => {
                 let off_the_wall = from + direction * reach + wall.normal * STANDOFF;
-                if level.is_clear(from, off_the_wall) { off_the_wall } else { from }
+                if space.is_clear(from, off_the_wall) { off_the_wall } else { from }
             }
             (None, None) => from + stride,
         };
@@ -153,6 +166,7 @@ impl World {
         if let Some((_, struck)) = body {
             return Flight::Bursts { struck: Some(struck) };
         }
+        projectile.met = projectile.met.or(wall.and_then(|wall| wall.prop));
         match (wall, def.bounce) {
             (Some(_), None) => return Flight::Bursts { struck: None },
             (Some(wall), Some(bounce)) => {
@@ -165,12 +179,25 @@ impl World {
             }
             (None, _) => {}
         }
-        let (low, high) = level.bounds();
+        let (low, high) = space.level.bounds();
         match self.state.tick.has_reached(projectile.ends_at) {
             true if def.fused => Flight::Bursts { struck: None },
             // What goes up out of the level may come down again.
             false if to.cmpge(low).all() && to.x <= high.x && to.z <= high.z => Flight::Flying,
             _ => Flight::Vanishes,
+        }
+    }
+
+    /// A prop may lift one that lies on it, or move out from under it.
+    fn keep_on_floor(&self, projectile: &mut Projectile) {
+        let (at, play) = (to_metres(projectile.position), Vec3::Y * FLOOR_PLAY);
+        let (top, bottom) = (at + play, at - play);
+        match self.space().ray(top, bottom) {
+            Some(floor) if floor.prop.is_some() && floor.fraction * 2.0 * FLOOR_PLAY > STANDOFF => {
+                projectile.position =
+                    to_units(top.lerp(bottom, floor.fraction) + Vec3::Y * STANDOFF);
+            }
+            floor => projectile.resting = floor.is_some(),
         }
     }
 
@@ -198,7 +225,7 @@ impl World {
                 Some((distance_along(&swollen(body), from, direction, reach)?, body))
             })
             .filter(|(distance, body)| {
-                body.is_in_sight_of(from + direction * *distance, &self.game.rules)
+                body.is_in_sight_of(from + direction * *distance, self.space())
             })
             .map(|(distance, body)| (distance, body.who.actor.entity))
             .min_by(|a, b| a.0.total_cmp(&b.0))

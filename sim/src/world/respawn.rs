@@ -151,7 +151,7 @@ impl World {
         let (class, team, yaw, posture) = (dead.class(), dead.team(), dead.yaw(), dead.posture());
         let def = &game.rules.classes[class];
         let body =
-            Body::place(&game.rules.level, &def.physique, def.height_in(posture), dead.position());
+            Body::place(self.space(), &def.physique, def.height_in(posture), dead.position());
         if let Some(body) = body.filter(|_| self.info(player).is_some_and(|info| info.team == team))
             && let Some((who, life)) = self.give_life(player, Cradle { class, team, body, yaw })
         {
@@ -190,7 +190,7 @@ impl World {
         });
         let (_, spawn) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((
-            Body::place(&game.rules.level, &class.physique, class.height(false), spawn.feet)?,
+            Body::place(self.space(), &class.physique, class.height(false), spawn.feet)?,
             spawn.yaw,
         ))
     }

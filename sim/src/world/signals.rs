@@ -1,7 +1,7 @@
 //! Acts on what characters signal.
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, ClassId, Intent, Refusal, SoundKind, TeamId, WeaponId,
+    Actor, Blocker, BlockerKind, ClassId, Intent, PropId, Refusal, SoundKind, TeamId, WeaponId,
 };
 
 use super::{Audience, World};
@@ -40,6 +40,9 @@ impl World {
                 Signal::Pulsed { effect, stacks, from } => {
                     self.run_pulse(who, effect, stacks, from)
                 }
+                Signal::Pinned { prop, at } => self.block_prop(who, prop, at),
+                Signal::Touched { prop, index } => self.touch_prop(who.actor, prop, index),
+                Signal::Held { prop, index } => self.finish_hold(who.actor, prop, index),
                 Signal::Requested(intent) => self.answer(who.actor, intent),
                 report => self.announce(who.actor, report),
             }
@@ -85,6 +88,10 @@ impl World {
             // It competes with the touches and the reaches of the whole tick.
             (Some(Verb::PickUp), _) => return self.scratch.reaches.push((who, intent)),
             (None, _) => return self.answer_custom(who, intent),
+            (Some(Verb::Interact), _) => {
+                let result = self.use_prop(who, PropId(intent.subject), None);
+                return self.reply(who, intent, result);
+            }
             (Some(Verb::Discard), _) => self.discard(who, WeaponId(intent.subject)),
             (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
             (Some(Verb::ChooseClass), Some(player)) => {

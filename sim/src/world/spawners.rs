@@ -73,20 +73,17 @@ impl World {
         }
         match spawner.makes[usize::from(self.state.stocks[index].turn) % spawner.makes.len()] {
             Product::Pickup(pickup) => {
-                self.place_item(
-                    Thing::Pickup { pickup, home },
-                    Body::item_at(&game.rules.level, at)?,
-                );
+                self.place_item(Thing::Pickup { pickup, home }, Body::item_at(self.space(), at)?);
             }
             Product::Weapon(id) => {
-                let body = Body::item_at(&game.rules.level, at)?;
+                let body = Body::item_at(self.space(), at)?;
                 let weapon = self.issue_weapon(id, home);
                 self.place_item(Thing::Weapon(weapon), body);
             }
             Product::Character(class) => {
                 let def = &game.rules.classes[class];
                 self.survey();
-                let body = Body::place(&game.rules.level, &def.physique, def.height(false), at);
+                let body = Body::place(self.space(), &def.physique, def.height(false), at);
                 let body = body.filter(|_| !self.is_occupied(at, def))?;
                 self.create_character(
                     Cradle { class, team: spawner.team, body, yaw: spawner.yaw },

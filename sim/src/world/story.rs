@@ -63,6 +63,7 @@ impl World {
     pub(super) fn reset_story(&mut self) {
         self.state.records.values_mut().for_each(|it| it.belongings.learn(&Event::Reset));
         self.change_situation(Event::Reset);
+        self.start_props();
     }
 
     /// Brings about outcomes that no hit carries. With nobody to do them to, only those that
@@ -78,6 +79,7 @@ impl World {
     /// The outcomes that change flags, items and props.
     pub(super) fn advance_story(&mut self, outcome: &Outcome, on: Option<Actor>) {
         match (outcome, on) {
+            (&Outcome::Play { prop, play }, _) => self.play_prop(prop, play, on),
             (&Outcome::SetFlag { flag, value }, _) => self.set_flag(flag, on, |_| value),
             (&Outcome::AddToFlag { flag, amount }, _) => {
                 self.set_flag(flag, on, |old| old.saturating_add(amount));

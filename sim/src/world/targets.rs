@@ -125,7 +125,8 @@ impl World {
     }
 
     fn run_point(&mut self, step: &Step, cast: &Cast, range: f32) {
-        let wall = self.game.rules.level.ray(cast.from, cast.from + cast.direction * range);
+        let space = self.space_seen_by(cast.by, cast.view_age);
+        let wall = space.ray(cast.from, cast.from + cast.direction * range);
         let reach = wall.map_or(range, |wall| (range * wall.fraction - SHORT_OF_A_WALL).max(0.0));
         let at = cast.from + cast.direction * reach;
         for outcome in &step.outcomes {
@@ -143,7 +144,8 @@ impl World {
     }
 
     fn run_ray(&mut self, step: &Step, cast: &Cast, range: f32) {
-        let wall = self.game.rules.level.ray(cast.from, cast.from + cast.direction * range);
+        let space = self.space_seen_by(cast.by, cast.view_age);
+        let wall = space.ray(cast.from, cast.from + cast.direction * range);
         let reach = range * wall.map_or(1.0, |wall| wall.fraction);
         let bodies = self.scratch.silhouettes.iter();
         let first = bodies
@@ -165,6 +167,8 @@ impl World {
             }
             let head = is_on_head(end, &body);
             self.land(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
+        } else if let Some(prop) = wall.and_then(|wall| wall.prop) {
+            self.shoot_prop(who, prop);
         }
     }
 
@@ -181,7 +185,7 @@ impl World {
             if nearest.distance_squared(cast.from) <= reach * reach
                 && body.is_affected(step.affects, cast.by)
                 && covers(&body)
-                && body.is_in_sight_of(cast.from, &self.game.rules)
+                && body.is_in_sight_of(cast.from, self.space_seen_by(cast.by, cast.view_age))
             {
                 self.land(&cast.hit(step, body.who, nearest), &step.outcomes);
             }

@@ -48,6 +48,7 @@ impl Pilot {
                     tick,
                     me,
                     entities: client.entities(),
+                    situation: client.situation().expect("a game"),
                     lag: client.projectile_lag(tick),
                     status,
                     info,

@@ -27,7 +27,8 @@ impl Match {
             let conceals =
                 |it| rules.effects()[it].tags.intersects(game.interest().concealing_tags);
             let is_open = is_open && !other.effects.iter().any(conceals);
-            Some(is_open && from.distance(to) < range - 1.0 && rules.level().is_clear(from, to))
+            let space = self.server.world().situation().space(rules, tick);
+            Some(is_open && from.distance(to) < range - 1.0 && space.is_clear(from, to))
         };
         for entity in self.truth_at(view.tick()) {
             let is_due = entity.player == Some(player)

@@ -6,7 +6,7 @@ use gavel_protocol::{Angle, EntityView, Event};
 use gavel_sim::defs::Posture;
 use glam::Vec3;
 
-use super::Hud;
+use super::{DrawnProp, Hud};
 
 /// All that one frame shows.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Frame {
     pub camera: Option<Camera>,
     /// In order of id, the own pawn among them.
     pub entities: Vec<Drawn>,
+    /// Every prop, in order of id.
+    pub props: Vec<DrawnProp>,
     pub hud: Hud,
     /// What to play or announce now. Each event is in one frame only, whether it was predicted,
     /// confirmed by the server, or both.

@@ -2,7 +2,7 @@
 //! over from an earlier life.
 
 use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick};
-use gavel_sim::{Character, Cover, Stage, Traversal, Weapon, defs::Posture};
+use gavel_sim::{Character, Cover, Prompt, Stage, Traversal, Weapon, defs::Posture};
 
 use crate::core::game::Game;
 
@@ -28,6 +28,8 @@ pub struct Hud {
     /// In the order of their slots.
     pub weapons: Vec<Weapon>,
     pub held: Option<Weapon>,
+    /// The prop that can be used, or is being.
+    pub prompt: Option<Prompt>,
     /// While dead: how long until a respawn may be asked for.
     pub respawn_in: Option<f32>,
     /// How long the match's stage has left, if its clock is running.

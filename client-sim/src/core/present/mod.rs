@@ -5,6 +5,7 @@ mod cues;
 mod frame;
 mod hud;
 mod own;
+mod props;
 mod tracks;
 mod view_clock;
 
@@ -15,8 +16,14 @@ use gavel_protocol::{Buttons, Input, Moment, Tick, TickRate, snapshot::View};
 pub(super) use cues::Cues;
 pub use frame::{Camera, Drawn, Frame};
 pub use hud::{AbilityHud, Bar, EffectHud, Hud};
+pub use props::DrawnProp;
 
-use self::{own::OwnPawn, tracks::Tracks, view_clock::ViewClock};
+use self::{
+    own::OwnPawn,
+    props::{Props, Times},
+    tracks::Tracks,
+    view_clock::ViewClock,
+};
 use super::{game::Game, prediction::Reconciled};
 
 #[derive(Debug)]
@@ -27,6 +34,7 @@ pub(super) struct Presenter {
     clock: ViewClock,
     tracks: Tracks,
     own: OwnPawn,
+    props: Props,
     pub cues: Cues,
     /// What the last frame showed of others.
     drawn: Option<Moment>,
@@ -43,6 +51,7 @@ impl Presenter {
             clock: ViewClock::new(rate, game.send_rate),
             tracks: Tracks::default(),
             own: OwnPawn::default(),
+            props: Props::default(),
             cues: Cues::new(&game.rules, view.tick()),
             drawn: None,
             tapped: Buttons::NONE,
@@ -96,8 +105,20 @@ impl Presenter {
             Some(camera)
         });
         frame.hud.fill(me, game, Moment::at(self.newest.0));
+        frame.hud.prompt = me
+            .zip(frame.camera)
+            .and_then(|(me, camera)| me.prompt(camera.yaw, camera.pitch, game.surroundings()));
         frame.events.clear();
         self.cues.release(shown, &mut frame.events);
+
+        let latest = me.map_or(self.newest.0, |me| me.clock());
+        let times = Times {
+            now: latest,
+            own: 1.0 - game.uplink.tick_progress(now),
+            others: Moment::at(latest).ticks_since(shown).max(0.0),
+            feet: me.filter(|me| me.entity().is_some()).map(|me| me.position()),
+        };
+        self.props.draw(times, game, &mut frame.props, &mut frame.events);
     }
 
     fn ticks(&self, time: Duration) -> f64 {

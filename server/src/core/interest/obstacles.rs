@@ -2,17 +2,26 @@
 
 use std::cell::Cell;
 
-use gavel_sim::{Level, World};
+use gavel_sim::{Level, Space, World};
 use glam::Vec3;
+
+/// What a prop will have uncovered in this many seconds counts as uncovered, so that nobody appears
+/// late in an opening door.
+const PROP_LOOK_AHEAD: f32 = 0.25;
 
 pub(super) struct Obstacles<'a> {
     level: &'a Level,
+    now: Space<'a>,
+    soon: Space<'a>,
     casts: Cell<usize>,
 }
 
 impl<'a> Obstacles<'a> {
     pub fn new(world: &'a World) -> Self {
-        Self { level: world.game().rules().level(), casts: Cell::new(0) }
+        let rules = world.game().rules();
+        let soon = world.tick().after(rules.tick_rate().ticks(PROP_LOOK_AHEAD));
+        let soon = world.situation().space(rules, soon);
+        Self { level: rules.level(), now: world.space(), soon, casts: Cell::new(0) }
     }
 
     /// The rays and sweeps so far.
@@ -24,6 +33,7 @@ impl<'a> Obstacles<'a> {
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.casts.update(|casts| casts + 1);
         self.level.is_clear(from, to)
+            && [self.now, self.soon].iter().any(|space| space.prop_ray(from, to).is_none())
     }
 
     /// How much of `wish` a box can move, and what is left of it along the surface that it meets.
@@ -32,7 +42,14 @@ impl<'a> Obstacles<'a> {
             return (wish, wish);
         }
         self.casts.update(|casts| casts + 1);
-        self.level.sweep(half_extents, from, from + wish).map_or((wish, Vec3::ZERO), |hit| {
+        let sweep = |space: Space| space.sweep(half_extents, from, from + wish);
+        let hit = sweep(self.now).and_then(|now| match now.prop {
+            Some(_) => {
+                sweep(self.soon).map(|soon| if soon.fraction > now.fraction { soon } else { now })
+            }
+            None => Some(now),
+        });
+        hit.map_or((wish, Vec3::ZERO), |hit| {
             let left = wish * (1.0 - hit.fraction);
             (wish * hit.fraction, left.reject_from_normalized(hit.normal))
         })

@@ -1,0 +1,145 @@
+//! The level and the props in it at one moment, behind the level's own queries.
+
+use gavel_protocol::{PropId, Tick};
+use glam::{DVec3, Vec3};
+
+use super::{
+    Extent, Hit, Level, Path, Solid,
+    query::{in_units, ray_path, slackened},
+};
+use crate::{Rules, Situation};
+
+/// All that stops a body, a shot or a look. A `&Level` converts into one that has no props.
+#[derive(Clone, Copy)]
+pub struct Space<'a> {
+    pub(crate) level: &'a Level,
+    props: Option<Props<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Props<'a> {
+    rules: &'a Rules,
+    situation: &'a Situation,
+    now: Tick,
+    /// Where a viewer stands, and how many ticks old its view is.
+    viewer: Option<(Vec3, f32)>,
+    except: Option<PropId>,
+}
+
+impl<'a> From<&'a Level> for Space<'a> {
+    fn from(level: &'a Level) -> Self {
+        Self { level, props: None }
+    }
+}
+
+impl Situation {
+    /// The level, with every solid prop where it is at the end of the tick `now`.
+    pub fn space<'a>(&'a self, rules: &'a Rules, now: Tick) -> Space<'a> {
+        let props = Props { rules, situation: self, now, viewer: None, except: None };
+        Space { level: &rules.level, props: (!rules.props.is_empty()).then_some(props) }
+    }
+}
+
+impl<'a> Space<'a> {
+    /// As if that prop were not there.
+    #[must_use]
+    pub fn without(self, prop: PropId) -> Self {
+        Self { props: self.props.map(|it| Props { except: Some(prop), ..it }), ..self }
+    }
+
+    /// With the props as they are drawn for one who stands at `feet`, and whose view of others is
+    /// `age` ticks old.
+    #[must_use]
+    pub(crate) fn as_seen(self, feet: Vec3, age: f32) -> Self {
+        let viewer = (age > 0.0).then_some((feet, age));
+        Self { props: self.props.map(|it| Props { viewer, ..it }), ..self }
+    }
+
+    /// As [`Level::ray`].
+    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        nearer(self.level.ray(from, to), self.prop_ray(from, to))
+    }
+
+    /// As [`Self::ray`], through the level.
+    pub fn prop_ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        let (path, trim) = self.props.and_then(|_| ray_path(from, to))?;
+        let (hit, _) = self.first_prop(path)?;
+        let fraction = trim + f64::from(hit.fraction) * (1.0 - 2.0 * trim);
+        Some(Hit { fraction: fraction as f32, ..hit })
+    }
+
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.level.is_clear(from, to) && self.prop_ray(from, to).is_none()
+    }
+
+    /// As [`Level::sweep`].
+    pub fn sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
+        let centre = in_units(from);
+        let path = Path { half: slackened(half_extents), centre, motion: in_units(to) - centre };
+        let prop = self.first_prop(path).map(|(hit, solid)| {
+            let touch = solid.sweep(&Path { half: in_units(half_extents), ..path });
+            Hit { fraction: touch.map_or(hit.fraction, |(sooner, _)| sooner as f32), ..hit }
+        });
+        nearer(self.level.sweep(half_extents, from, to), prop)
+    }
+
+    /// As [`Level::fits`].
+    pub fn fits(&self, half_extents: Vec3, centre: Vec3) -> bool {
+        let (half, middle) = (slackened(half_extents), in_units(centre));
+        self.level.fits(half_extents, centre)
+            && (self.props_meeting(Extent::around(middle, half)).iter())
+                .all(|(_, solid)| !solid.overlaps(half, middle))
+    }
+
+    /// The props' solids whose extent meets `region`, in the order of the props.
+    pub(crate) fn props_meeting(&self, region: Extent) -> Vec<(PropId, Solid)> {
+        self.solids(|extent| extent.meets(&region))
+    }
+
+    fn first_prop(&self, path: Path) -> Option<(Hit, Solid)> {
+        let solids = self.solids(path.may_meet()).into_iter();
+        let hits = solids.filter_map(|(prop, solid)| {
+            let (fraction, normal) = solid.sweep(&path)?;
+            let (fraction, normal) = (fraction as f32, normal.as_vec3());
+            Some((Hit { fraction, normal, prop: Some(prop) }, solid))
+        });
+        hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))
+    }
+
+    fn solids(&self, wanted: impl Fn(&Extent) -> bool) -> Vec<(PropId, Solid)> {
+        let mut solids = Vec::new();
+        let Some(Props { rules, situation, now, viewer, except }) = self.props else {
+            return solids;
+        };
+        for prop in rules.prop_index().search(&wanted) {
+            if rules.props[prop].solid && Some(prop) != except {
+                let ago =
+                    viewer.map_or(0.0, |(at, age)| age * situation.lag_share(prop, at, now, rules));
+                let placed = situation.placed(prop, now, ago, rules);
+                if !placed.pose.hidden {
+                    solids.extend(placed.solids(&wanted).map(|solid| (prop, solid)));
+                }
+            }
+        }
+        solids.sort_by_key(|(prop, _)| *prop);
+        solids
+    }
+}
+
+fn nearer(level: Option<Hit>, prop: Option<Hit>) -> Option<Hit> {
+    level.into_iter().chain(prop).min_by(|a, b| a.fraction.total_cmp(&b.fraction))
+}
+
+impl Path {
+    /// A test that every extent which it meets passes.
+    pub(super) fn may_meet(self) -> impl Fn(&Extent) -> bool {
+        let per_unit = self.motion.recip();
+        // The extra unit keeps rounding from hiding a solid.
+        let half = self.half + DVec3::ONE;
+        move |extent| {
+            let low = (extent.min - half - self.centre) * per_unit;
+            let high = (extent.max + half - self.centre) * per_unit;
+            low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(1.0)
+        }
+    }
+}
