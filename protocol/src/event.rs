@@ -1,12 +1,14 @@
 //! Things that happened, as opposed to how things are.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, FlagId,
-    IntentSeq, ItemId, Life, MatchStatus, PickupId, Playback, PlayerId, PlayerInfo, PropId,
-    PropStateId, Refusal, WeaponId,
+    IntentSeq, ItemId, JournalEntry, Life, LooseId, MatchStatus, PickupId, Playback, PlayerId,
+    PlayerInfo, Preference, PropId, PropStateId, Refusal, Region, WeaponId,
 };
 
 /// A character as an event names it. The entity may be gone by the time the event is read.
@@ -38,6 +40,10 @@ pub enum Cause {
     Action(ActionId),
     Prop(PropId),
     Item(ItemId),
+    /// A thrown object.
+    Loose(LooseId),
+    /// Finding a region, or reading a journal entry.
+    Finding,
 }
 
 /// Why an ability ended.
@@ -198,6 +204,42 @@ pub enum Event {
         who: Actor,
         item: ItemId,
         count: u16,
+    },
+    /// Equipment was put on or taken off.
+    Equipped {
+        who: Actor,
+        item: ItemId,
+        worn: bool,
+    },
+    Grabbed {
+        who: Actor,
+        object: LooseId,
+    },
+    LetGo {
+        who: Actor,
+        object: LooseId,
+        thrown: bool,
+    },
+    JournalWritten {
+        who: Actor,
+        entry: Arc<JournalEntry>,
+    },
+    /// Every entry so far has been read.
+    JournalRead {
+        who: Actor,
+    },
+    RegionFound {
+        who: Actor,
+        region: Arc<Region>,
+    },
+    /// Every region so far has been seen on the map.
+    MapRead {
+        who: Actor,
+    },
+    SettingChanged {
+        who: Actor,
+        setting: Preference,
+        on: bool,
     },
     /// Something out of sight was loud, within some metres of `near`.
     Heard {

@@ -83,10 +83,16 @@ def_ids! {
     DamageTypeId,
     /// An effect.
     EffectId,
+    /// A place where equipment is worn.
+    EquipmentSlotId,
     /// A flag or counter.
     FlagId,
     /// A kind of item.
     ItemId,
+    /// An entry of the journal.
+    JournalId,
+    /// A kind of loose object.
+    LooseId,
     /// A phase of the match, such as `InGame`.
     PhaseId,
     /// A kind of pickup.
@@ -97,6 +103,8 @@ def_ids! {
     PropId,
     /// One of a prop's states.
     PropStateId,
+    /// A region of the map.
+    RegionId,
     /// A class of weapon slot.
     SlotId,
     /// A character state, such as `Crouching`.

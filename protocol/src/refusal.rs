@@ -107,6 +107,8 @@ blocker_kinds! {
     Range = "range", "out of range of";
     /// The level is between the character and the target.
     Sight = "sight", "no line of sight for";
+    /// The object is heavier than anybody can lift.
+    Weight = "weight", "cannot lift";
     /// The character is not of a class that may.
     Class = "class", "needs the class";
     /// The teams would be uneven.

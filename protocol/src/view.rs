@@ -3,7 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId};
+use crate::{Angle, EffectId, EntityId, IdSet, LooseId, PlayerId, StateId, TeamId, WeaponId};
 
 /// The most bytes that a character's private state takes, so that it always fits in a datagram.
 pub const MAX_OWNER_STATE_BYTES: usize = 920;
@@ -25,6 +25,10 @@ pub enum EntityKind {
     Area,
     /// A thing that can be broken. `def` is a `ClassId`.
     Object,
+    /// Items that lie in the world. `def` is an `ItemId`.
+    Stack,
+    /// An object that can be lifted. `def` is a `LooseId`.
+    Loose,
 }
 
 /// The public state of one entity. Fields that mean nothing for its kind hold their default.
@@ -53,6 +57,8 @@ pub struct EntityView {
     pub effects: IdSet<EffectId>,
     /// The weapon in its hands, which decides the upper-body overlay.
     pub weapon: Option<WeaponId>,
+    /// The object in its arms, which is no entity meanwhile. It overrides the weapon's overlay.
+    pub carrying: Option<LooseId>,
 }
 
 impl EntityView {

@@ -1,16 +1,61 @@
 //! What one character has gathered in a match.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use gavel_protocol::{Actor, Event, FlagId, ItemId};
+use gavel_protocol::{Actor, Event, FlagId, ItemId, JournalEntry, JournalId, Preference, Region};
 use serde::{Deserialize, Serialize};
 
-/// A character's items and personal flags. They outlast its lives, and change seldom, so they
-/// travel as events: the server and the owner's client both change them only by [`Self::learn`].
+use crate::{
+    Rules,
+    defs::{Equipment, MAX_COUNT},
+};
+
+/// A character's items, personal flags, journal, map and settings. They outlast its lives, and
+/// change seldom, so they travel as events: the server and the owner's client both change them
+/// only by [`Self::learn`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Belongings {
     items: BTreeMap<ItemId, u16>,
+    worn: BTreeSet<ItemId>,
     flags: BTreeMap<FlagId, i32>,
+    journal: Findings<JournalEntry>,
+    map: Findings<Region>,
+    preferences: BTreeMap<Preference, bool>,
+}
+
+/// Journal entries or map regions, in the order that they were earned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings<T> {
+    all: Vec<Arc<T>>,
+    seen: usize,
+}
+
+impl<T> Default for Findings<T> {
+    fn default() -> Self {
+        Self { all: Vec::new(), seen: 0 }
+    }
+}
+
+impl<T> Findings<T> {
+    pub fn all(&self) -> &[Arc<T>] {
+        &self.all
+    }
+
+    /// Those earned since their menu was last open.
+    pub fn unseen(&self) -> &[Arc<T>] {
+        &self.all[self.seen..]
+    }
+
+    fn recap(&self, found: impl Fn(Arc<T>) -> Event, seen: Event) -> Vec<Event> {
+        let mut events: Vec<Event> = self.all.iter().cloned().map(found).collect();
+        if self.seen > 0 {
+            events.insert(self.seen, seen);
+        }
+        events
+    }
 }
 
 impl Belongings {
@@ -23,17 +68,69 @@ impl Belongings {
         self.items.iter().map(|(&item, &count)| (item, count))
     }
 
+    pub fn free_slots(&self, rules: &Rules) -> u16 {
+        let slotted = self.items().filter(|&(item, _)| !rules.items[item].key_item);
+        let stacks = slotted.map(|(item, count)| count.div_ceil(rules.items[item].stack));
+        stacks.fold(rules.inventory_slots, u16::saturating_sub)
+    }
+
+    /// How many more of `item` would fit.
+    pub fn room_for(&self, item: ItemId, rules: &Rules) -> u16 {
+        let (def, held) = (&rules.items[item], self.count(item));
+        let stacks =
+            if def.key_item { 1 } else { held.div_ceil(def.stack) + self.free_slots(rules) };
+        stacks.saturating_mul(def.stack).min(MAX_COUNT).saturating_sub(held)
+    }
+
+    pub fn wears(&self, item: ItemId) -> bool {
+        self.worn.contains(&item)
+    }
+
+    /// What is worn.
+    pub fn equipment<'r>(&self, rules: &'r Rules) -> impl Iterator<Item = (ItemId, &'r Equipment)> {
+        self.worn
+            .iter()
+            .filter_map(|&item| Some((item, rules.items.get(item)?.equipment.as_ref()?)))
+    }
+
     pub fn flag(&self, flag: FlagId) -> i32 {
         self.flags.get(&flag).copied().unwrap_or(0)
+    }
+
+    pub fn journal(&self) -> &Findings<JournalEntry> {
+        &self.journal
+    }
+
+    pub(crate) fn has_entry(&self, entry: JournalId) -> bool {
+        self.journal.all.iter().any(|known| known.id == entry)
+    }
+
+    pub fn map(&self) -> &Findings<Region> {
+        &self.map
+    }
+
+    pub fn prefers(&self, preference: Preference) -> bool {
+        self.preferences.get(&preference).copied().unwrap_or(preference.is_on_by_default())
     }
 
     /// Follows an event that was sent to its owner.
     pub fn learn(&mut self, event: &Event) {
         match *event {
-            Event::Reset => *self = Self::default(),
+            // Settings are the player's, not the match's.
+            Event::Reset => {
+                *self =
+                    Self { preferences: std::mem::take(&mut self.preferences), ..Self::default() }
+            }
             Event::ItemsChanged { item, count: 0, .. } => drop(self.items.remove(&item)),
             Event::ItemsChanged { item, count, .. } => drop(self.items.insert(item, count)),
+            Event::Equipped { item, worn: true, .. } => drop(self.worn.insert(item)),
+            Event::Equipped { item, worn: false, .. } => drop(self.worn.remove(&item)),
             Event::FlagChanged { flag, value, of: Some(_) } => drop(self.flags.insert(flag, value)),
+            Event::JournalWritten { ref entry, .. } => self.journal.all.push(Arc::clone(entry)),
+            Event::JournalRead { .. } => self.journal.seen = self.journal.all.len(),
+            Event::RegionFound { ref region, .. } => self.map.all.push(Arc::clone(region)),
+            Event::MapRead { .. } => self.map.seen = self.map.all.len(),
+            Event::SettingChanged { setting, on, .. } => drop(self.preferences.insert(setting, on)),
             _ => {}
         }
     }
@@ -41,6 +138,16 @@ impl Belongings {
     /// The events from which [`Self::learn`] builds it anew.
     pub(crate) fn recap(&self, who: Actor) -> impl Iterator<Item = Event> {
         let items = self.items().map(move |(item, count)| Event::ItemsChanged { who, item, count });
+        let worn = self.worn.iter().map(move |&item| Event::Equipped { who, item, worn: true });
+        let journal = self
+            .journal
+            .recap(|entry| Event::JournalWritten { who, entry }, Event::JournalRead { who });
+        let map =
+            self.map.recap(|region| Event::RegionFound { who, region }, Event::MapRead { who });
+        let settings = self.preferences.iter();
+        let settings =
+            settings.map(move |(&setting, &on)| Event::SettingChanged { who, setting, on });
+        let items = items.chain(worn).chain(journal).chain(map).chain(settings);
         let flags = self.flags.iter();
         items.chain(flags.map(move |(&flag, &value)| Event::FlagChanged {
             flag,

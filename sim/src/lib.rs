@@ -20,8 +20,10 @@ mod secrets;
 mod situation;
 mod world;
 
-pub use belongings::Belongings;
-pub use character::{Activation, ActiveEffect, Character, Cover, Prompt, Stage, Traversal, Weapon};
+pub use belongings::{Belongings, Findings};
+pub use character::{
+    Activation, ActiveEffect, Character, Cover, Load, Prompt, Stage, Traversal, Weapon,
+};
 pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
 pub use game::{Game, Loaded};
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side, Space};

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
-    DamageTypeId, DefId, EffectId, FlagId, IdSet, ItemId, PhaseId, PickupId, ProjectileId, PropId,
-    Refusal, SlotId, StateId, TagId, TeamId, Text, TickRate, WeaponId, wire,
+    DamageTypeId, DefId, EffectId, EquipmentSlotId, FlagId, IdSet, ItemId, LooseId, PhaseId,
+    PickupId, ProjectileId, PropId, Refusal, SlotId, StateId, TagId, TeamId, Text, TickRate,
+    WeaponId, wire,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +16,9 @@ use crate::{
     Level,
     data::suggest,
     defs::{
-        AbilityDef, AreaDef, AttributeDef, ClassDef, CustomAction, DamageRules, DamageTypeDef,
-        EffectDef, FlagDef, Gate, GateRule, ItemDef, PickupDef, ProjectileDef, PropDef, SlotDef,
-        Standing, StateDef, StateRules, Table, Verb, WeaponDef,
+        AbilityDef, AreaDef, AttributeDef, CarryRules, ClassDef, CustomAction, DamageRules,
+        DamageTypeDef, EffectDef, FlagDef, Gate, GateRule, ItemDef, LooseDef, MenuRules, PickupDef,
+        ProjectileDef, PropDef, SlotDef, Standing, StateDef, StateRules, Table, Verb, WeaponDef,
     },
     props::PropIndex,
 };
@@ -57,6 +58,11 @@ pub struct Rules {
     pub(crate) teams: Table<TeamId>,
     pub(crate) flags: Table<FlagId, FlagDef>,
     pub(crate) items: Table<ItemId, ItemDef>,
+    pub(crate) inventory_slots: u16,
+    pub(crate) equipment_slots: Table<EquipmentSlotId>,
+    pub(crate) loose: Table<LooseId, LooseDef>,
+    pub(crate) carrying: CarryRules,
+    pub(crate) menus: MenuRules,
     pub(crate) props: Table<PropId, PropDef>,
     #[serde(skip)]
     pub(crate) prop_index: OnceLock<PropIndex>,
@@ -122,6 +128,9 @@ impl Rules {
         teams: Table<TeamId>,
         flags: Table<FlagId, FlagDef>,
         items: Table<ItemId, ItemDef>,
+        equipment_slots: Table<EquipmentSlotId>,
+        loose: Table<LooseId, LooseDef>,
+        carrying: CarryRules,
         props: Table<PropId, PropDef>,
     }
 
@@ -182,6 +191,8 @@ impl Rules {
             Cause::Action(id) => self.actions.name(id),
             Cause::Prop(id) => self.props.name(id),
             Cause::Item(id) => self.items.name(id),
+            Cause::Loose(id) => self.loose.name(id),
+            Cause::Finding => "finding",
             Cause::Fall => "fall",
             Cause::Forfeit => "forfeit",
             Cause::Mode => "mode",

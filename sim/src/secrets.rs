@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use gavel_protocol::{
-    ActionId, Angle, AreaId, ClassId, EffectId, MatchStage, PhaseId, PickupId, TeamId, WeaponId,
+    ActionId, Angle, AreaId, ClassId, EffectId, JournalId, LooseId, MatchStage, PhaseId, PickupId,
+    RegionId, TeamId, WeaponId,
 };
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{Consequences, Interest, Loot, Table};
+use crate::defs::{Consequences, Interest, JournalDef, Loot, RegionDef, Table};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
@@ -18,6 +19,8 @@ pub(crate) struct Secrets {
     pub drops: DropRules,
     pub loot: Table<ClassId, Vec<Loot>>,
     pub places: Places,
+    pub journal: Table<JournalId, JournalDef>,
+    pub regions: Table<RegionId, RegionDef>,
 }
 
 /// How matches run, whatever the mode. Durations are ticks.
@@ -97,4 +100,5 @@ pub(crate) enum Product {
     Pickup(PickupId),
     Weapon(WeaponId),
     Character(ClassId),
+    Loose(LooseId),
 }

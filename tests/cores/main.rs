@@ -29,4 +29,5 @@ mod privacy;
 mod range;
 mod stalls;
 mod tables;
+mod things;
 mod throttle;

@@ -4,13 +4,15 @@ use gavel_protocol::{BlockerKind, TickRate};
 use gavel_sim::{Game, Source};
 
 const GATING: &str = include_str!("../../docs/gating.md");
-const PAGES: [(&str, &str); 6] = [
+const PAGES: &[(&str, &str)] = &[
     ("game-data", include_str!("../../docs/game-data.md")),
     ("abilities", include_str!("../../docs/abilities.md")),
     ("weapons", include_str!("../../docs/weapons.md")),
     ("modes", include_str!("../../docs/modes.md")),
     ("levels", include_str!("../../docs/levels.md")),
     ("gating", GATING),
+    ("inventory", include_str!("../../docs/inventory.md")),
+    ("menus", include_str!("../../docs/menus.md")),
 ];
 
 /// One game of every TOML example. One whose first line is `# NAME.toml` is part of that file, and

@@ -10,6 +10,8 @@ mod stats;
 mod uplink;
 
 pub use client::{ClientConfig, ClientCore, ClientStatus};
-pub use present::{AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud};
+pub use present::{
+    AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud, StackHud, ThingsHud,
+};
 pub use stats::ClientStats;
 pub use uplink::IntentError;

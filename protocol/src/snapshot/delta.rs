@@ -26,6 +26,7 @@ field_table! {
         max_health => Step(6);
         team => Maybe(Step(1));
         warps => Step(0);
+        carrying => Maybe(Step(1));
     }
 }
 

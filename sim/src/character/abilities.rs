@@ -8,7 +8,10 @@ use gavel_protocol::{
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Release, Signal, intents::verdict, requirements::displaces};
+use super::{
+    Character, Context, Release, Signal, intents::verdict, items::has_item_for,
+    requirements::displaces,
+};
 use crate::{
     Rules,
     defs::{AbilityDef, Outcome, Target, Trigger, Verb},
@@ -199,7 +202,7 @@ impl Character {
         let mut standing = self.standing(self.facts(cx));
         let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
         standing.states = own_states.fold(standing.states, |states, own| states - own);
-        standing.tags = self.tags_without(Some(activation.ability), cx.rules);
+        standing.tags = self.tags_without(Some(activation.ability), cx);
         if !gate.permits(standing) || def.blocked_by.intersects(standing.tags) {
             return Some(EndReason::Interrupted);
         }
@@ -252,6 +255,7 @@ impl Character {
     fn commit(&mut self, ability: AbilityId, def: &AbilityDef, cx: &mut Context) -> bool {
         let paid = self.cooldown_left(ability, cx.rules) == 0
             && self.has_round_for(def)
+            && has_item_for(def, cx)
             && self.spend(&def.costs, cx.rules).is_ok();
         if paid {
             if let Some(cooldown) = def.cooldown {

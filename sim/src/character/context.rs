@@ -56,6 +56,11 @@ pub(crate) enum Signal {
     Committed(AbilityId),
     Released(Release),
     Ended(AbilityId, EndReason),
+    /// The object that it carried has left its arms.
+    Threw {
+        from: Vec3,
+        velocity: Vec3,
+    },
     /// An effect's outcomes are due.
     Pulsed {
         effect: EffectId,
@@ -75,8 +80,8 @@ impl Signal {
             Self::Started(ability) => Event::AbilityStarted { who, ability },
             Self::Committed(ability) => Event::AbilityCommitted { who, ability },
             Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
-            Self::Gasped => return None,
             Self::Pinned { .. } | Self::Touched { .. } | Self::Held { .. } => return None,
+            Self::Gasped | Self::Threw { .. } => return None,
             Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
         })
     }

@@ -101,7 +101,7 @@ impl Character {
         if stance.aiming || stance.blocking {
             speed = speed.min(gait.braced_speed);
         }
-        speed * self.attribute(SPEED, rules)
+        speed * self.attribute(SPEED, rules) * self.pace(rules)
     }
 
     fn sprint(&mut self, wanted: bool, cx: &mut Context) {

@@ -85,6 +85,11 @@ impl Character {
             || self.effects.iter().any(|active| active.effect == effect)
     }
 
+    pub(crate) fn has_room_for_all(&self, effects: &[EffectId]) -> bool {
+        let is_new = |effect: &&EffectId| self.effects.iter().all(|it| it.effect != **effect);
+        self.effects.len() + effects.iter().filter(is_new).count() <= MAX_EFFECTS
+    }
+
     pub(crate) fn apply_effect(
         &mut self,
         effect: EffectId,

@@ -1,12 +1,12 @@
 //! Intents: each passes its gate, and gets exactly one answer.
 
 use gavel_protocol::{
-    AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Intent, MAX_INTENTS_PER_COMMAND, Op,
-    PropId, Refusal, WeaponId,
+    AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Intent, ItemId,
+    MAX_INTENTS_PER_COMMAND, Op, PropId, Refusal, WeaponId,
 };
 
 use super::{Character, Context, Cover, Signal, Traversal};
-use crate::defs::Verb;
+use crate::defs::{Menu, Verb};
 
 /// Who answers an intent that was not refused.
 enum Answer {
@@ -75,6 +75,28 @@ impl Character {
             Verb::Equip => self.equip(WeaponId(intent.subject), cx),
             Verb::Unequip => self.unequip(cx),
             Verb::Cycle => self.cycle(intent.subject == 0, cx),
+            Verb::AimThrowable if self.pawn.load.is_some() => self.aim_load(true, cx),
+            Verb::LowerThrowable if self.pawn.load.is_some() => self.aim_load(false, cx),
+            Verb::Throw if self.pawn.load.is_some() => self.throw_load(cx),
+            Verb::Grab => return self.may_grab(cx).map(|()| ask),
+            Verb::Drop => self.drop_load(cx),
+            Verb::UseItem | Verb::Consume => self.use_item(verb, ItemId(intent.subject), cx),
+            Verb::EquipItem | Verb::UnequipItem | Verb::DiscardItem => {
+                return self.may_rearrange(intent, cx).map(|()| ask);
+            }
+            Verb::OpenInventory => self.open(Menu::Inventory, cx),
+            Verb::CloseInventory => self.close(Menu::Inventory, cx),
+            Verb::OpenJournal => self.open(Menu::Journal, cx),
+            Verb::CloseJournal => self.close(Menu::Journal, cx),
+            Verb::OpenMap => self.open(Menu::Map, cx),
+            Verb::CloseMap => self.close(Menu::Map, cx),
+            Verb::OpenPause => self.open(Menu::Pause, cx),
+            Verb::ClosePause => self.close(Menu::Pause, cx),
+            Verb::OpenSettings => self.open(Menu::Settings, cx),
+            Verb::CloseSettings => self.close(Menu::Settings, cx),
+            Verb::EnterPhotoMode => self.open(Menu::Photo, cx),
+            Verb::ExitPhotoMode => self.close(Menu::Photo, cx),
+            Verb::ChangeSetting => return verdict(self.gate(intent.action, cx)).map(|()| ask),
             Verb::AimThrowable => self.aim_throwable(usize::from(intent.subject), cx),
             Verb::Throw => self.throw(cx),
             Verb::LowerThrowable => self.lower_throwable(cx),

@@ -48,6 +48,8 @@ impl Pawn {
             handling: None,
             entered: Vec::new(),
             activations: Vec::new(),
+            load: None,
+            lens: None,
         }
     }
 }
@@ -89,6 +91,7 @@ impl Character {
         for &effect in &class.effects {
             self.apply_own_effect(effect, cx);
         }
+        self.dress(cx);
         self.trigger(Trigger::Passive, None, cx);
     }
 
@@ -138,6 +141,7 @@ impl Character {
         (pawn.throwable, pawn.dash) = (None, None);
         pawn.handling = None;
         pawn.entered.clear();
+        (pawn.load, pawn.lens) = (None, None);
         // The death itself explains why the controls that were held have stopped.
         pawn.reported = u8::MAX;
         self.remove_effects(cx, |_, effect| !effect.survives_death);

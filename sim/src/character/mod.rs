@@ -11,7 +11,10 @@ mod effects;
 mod intents;
 mod interaction;
 mod inventory;
+mod items;
 mod life;
+mod load;
+mod menus;
 mod perch;
 mod posture;
 mod props;
@@ -26,7 +29,7 @@ use gavel_protocol::{
     AbilityId, Angle, Buttons, ClassId, Command, EntityId, IdSet, Input, Life, StateId, TagId,
     TeamId, Tick, WeaponId, to_metres, wire,
 };
-use glam::{IVec3, Vec3};
+use glam::{I16Vec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use abilities::{Activation, Stage};
@@ -35,6 +38,7 @@ pub use effects::ActiveEffect;
 pub use interaction::Prompt;
 pub(crate) use inventory::Meeting;
 pub(crate) use life::Birth;
+pub use load::Load;
 pub use perch::Cover;
 pub(crate) use states::wait_blocker;
 pub use traversal::Traversal;
@@ -116,6 +120,9 @@ struct Pawn {
     handling: Option<Handling>,
     entered: Vec<Entered>,
     activations: Vec<Activation>,
+    load: Option<Load>,
+    /// From the eyes to photo mode's camera, in position units.
+    lens: Option<I16Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -135,15 +142,19 @@ impl Character {
         let input = self.own_input(command);
         self.clock = self.clock.next();
         self.run_timers(cx);
+        self.recheck_menus(cx);
+        let input = self.fly_camera(input, cx);
         self.look(input);
         self.recheck_traversal(cx);
         self.recheck_perch(cx);
+        self.bear_load(cx);
         self.continue_abilities(cx);
         self.keep_hold(cx);
         self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
         self.take_stance(input, cx);
         self.work_trigger(input, cx);
+        self.reload_unasked(cx);
         self.travel(input, cx);
         self.run_vitals(cx);
         self.regenerate(cx.rules);
@@ -186,6 +197,7 @@ impl Character {
                 == (&b.weapons, &b.activations, &other.cooldowns)
             && (a.maneuver, a.perch) == (b.maneuver, b.perch)
             && a.handling == b.handling
+            && (a.load, a.lens) == (b.load, b.lens)
             && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
     }
 
@@ -205,6 +217,7 @@ impl Character {
                 .all(|it| rules.weapons.get(it).is_some())
             && pawn.perch.is_none_or(|it| rules.props.get(it.prop).is_some())
             && pawn.handling.is_none_or(|it| rules.props.get(it.prop).is_some())
+            && pawn.load.is_none_or(|it| rules.loose.get(it.object).is_some())
             && pawn.entered.iter().all(|it| rules.states.get(it.state).is_some())
             && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
         fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))

@@ -39,19 +39,24 @@ impl Character {
             effects.flat_map(|def| def.states.iter()).for_each(&mut hold);
             rules.state_rules.by_phase[cx.phase.index()].iter().for_each(&mut hold);
         } else {
-            rules.state_rules.of(Fact::Dead).iter().for_each(&mut hold);
+            rules.state_rules.of(Fact::Dead).iter().chain(entered).for_each(&mut hold);
         }
-        self.pawn.tags = self.tags_without(None, rules);
+        self.pawn.tags = self.tags_without(None, cx);
         self.pawn.states = states;
     }
 
-    /// The tags that its class, its effects and all its abilities but `ignored` hold.
-    pub(super) fn tags_without(&self, ignored: Option<AbilityId>, rules: &Rules) -> IdSet<TagId> {
+    /// The tags that its class, equipment, effects and all its abilities but `ignored` hold.
+    pub(super) fn tags_without(&self, ignored: Option<AbilityId>, cx: &Context) -> IdSet<TagId> {
+        let rules = cx.rules;
+        let worn = cx.belongings.equipment(rules).map(|(_, worn)| worn.tags);
         let abilities = self.pawn.activations.iter().map(|it| it.ability());
         let abilities =
             abilities.filter(|&it| Some(it) != ignored).map(|it| rules.abilities[it].tags);
         let effects = self.effects.iter().map(|active| rules.effects[active.effect].tags);
-        abilities.chain(effects).fold(self.class_def(rules).tags, |all, tags| all | tags)
+        abilities
+            .chain(effects)
+            .chain(worn)
+            .fold(self.class_def(rules).tags, |all, tags| all | tags)
     }
 
     fn bodily_states(&self, rules: &Rules) -> IdSet<StateId> {
@@ -78,7 +83,12 @@ impl Character {
             (Fact::HoldingBreath, self.cover() == Some(Cover::HoldingBreath)),
             (Fact::Airborne, !pawn.body.grounded),
             (Fact::Aiming, pawn.stance.aiming),
-            (Fact::AimingThrowable, pawn.throwable.is_some()),
+            (
+                Fact::AimingThrowable,
+                pawn.throwable.is_some() || pawn.load.is_some_and(|it| it.raised),
+            ),
+            (Fact::Lifting, pawn.load.is_some_and(|it| it.lifting > 0)),
+            (Fact::Carrying, pawn.load.is_some_and(|it| it.lifting == 0)),
             (Fact::Blocking, pawn.stance.blocking),
             (Fact::UsingProp, pawn.handling.is_some()),
             (Fact::Injured, is_below(HEALTH, book.injured_below)),
@@ -90,9 +100,20 @@ impl Character {
 
     /// Holds `state` until its timer or one of its exit actions ends it.
     pub(crate) fn enter(&mut self, state: StateId, cx: &Context) {
-        if !self.is_alive() {
-            return;
+        if self.is_alive() {
+            self.hold_entered(state, cx);
         }
+    }
+
+    /// Set if entering `state` would end the oldest entered state, which no choice may do.
+    pub(super) fn entry_obstacle(&self, state: StateId, rules: &Rules) -> Option<Blocker> {
+        let stays = |old: &&Entered| !rules.states[state].excludes.contains(old.state);
+        let is_full = self.pawn.entered.iter().filter(stays).count() == MAX_ENTERED;
+        is_full.then(|| Blocker::new(BlockerKind::Busy, "too many states"))
+    }
+
+    /// Like [`Self::enter`], with or without a living body.
+    pub(super) fn hold_entered(&mut self, state: StateId, cx: &Context) {
         let def = &cx.rules.states[state];
         let entered = &mut self.pawn.entered;
         entered.retain(|old| old.state != state && !def.excludes.contains(old.state));

@@ -1,6 +1,6 @@
 //! Abilities. Firing and reloading a weapon are abilities too, so there is one lifecycle.
 
-use gavel_protocol::{ActionId, AttributeId, IdSet, StateId, TagId, WeaponId};
+use gavel_protocol::{ActionId, AttributeId, IdSet, ItemId, StateId, TagId, WeaponId};
 use serde::{Deserialize, Serialize};
 
 use super::{Affects, Requirements, Step};
@@ -39,6 +39,8 @@ pub struct AbilityDef {
     pub trigger: Option<Trigger>,
     pub steps: Vec<Step>,
     pub weapon: Option<(WeaponId, WeaponUse)>,
+    /// The item whose use it is.
+    pub item: Option<ItemId>,
 }
 
 impl AbilityDef {

@@ -14,7 +14,9 @@ mod flag;
 mod gate;
 mod interest;
 mod item;
+mod loose;
 mod mechanism;
+mod menu;
 mod pickup;
 mod projectile;
 mod prop;
@@ -43,11 +45,15 @@ pub(crate) use flag::MAX_FLAG;
 pub use gate::Gate;
 pub(crate) use gate::{Demands, GateRule, Standing};
 pub use interest::{Interest, Relevance};
-pub use item::ItemDef;
+pub(crate) use item::MAX_COUNT;
+pub use item::{Equipment, ItemDef, Usage};
+pub use loose::{CarryRules, LooseDef};
 pub(crate) use mechanism::{
     Base, Blocked, Course, Keyframe, Mark, Mechanism, Pace, Push, Reaction, Reactions,
 };
 pub use mechanism::{Params, Play, PropStateDef};
+pub use menu::Menu;
+pub(crate) use menu::{JournalDef, MenuRules, RegionDef};
 pub use pickup::{PickupDef, Taking};
 pub use projectile::ProjectileDef;
 pub use prop::PropDef;

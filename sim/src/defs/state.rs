@@ -38,6 +38,8 @@ pub(crate) enum Fact {
     AimingThrowable,
     Blocking,
     UsingProp,
+    Lifting,
+    Carrying,
     Injured,
     Exhausted,
 }

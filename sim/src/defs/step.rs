@@ -1,8 +1,8 @@
 //! The small parts from which abilities, effects and pickups are put together.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, CueId, DamageTypeId, EffectId, FlagId, IdSet, ItemId, ProjectileId,
-    PropId, StateId, TagId,
+    Angle, AreaId, AttributeId, CueId, DamageTypeId, EffectId, FlagId, IdSet, ItemId, JournalId,
+    ProjectileId, PropId, StateId, TagId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -154,6 +154,8 @@ pub enum Outcome {
         item: ItemId,
         count: u16,
     },
+    /// Writes an entry in the target's journal, once.
+    Journal(JournalId),
 }
 
 impl Outcome {

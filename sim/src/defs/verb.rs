@@ -95,6 +95,31 @@ verbs! {
     StopPeeking = "Action.Hide.StopPeeking",
     HoldBreath = "Action.HoldBreath",
     ReleaseBreath = "Action.ReleaseBreath",
+    OpenInventory = "Action.Inventory.Open",
+    CloseInventory = "Action.Inventory.Close",
+    /// The subject is an `ItemId`, here and in the next four.
+    EquipItem = "Action.Inventory.Equip",
+    UnequipItem = "Action.Inventory.Unequip",
+    /// The detail is how many; 0 is a stack.
+    DiscardItem = "Action.Inventory.Discard",
+    /// A consumable closes the inventory, and passes `Consume` too.
+    UseItem = "Action.Inventory.UseItem",
+    Consume = "Action.Consumable.Use",
+    /// Lifts the target, or with none the nearest loose object.
+    Grab = "Action.Grab.PhysicsObject",
+    Drop = "Action.Grab.Drop",
+    OpenJournal = "Action.Journal.Open",
+    CloseJournal = "Action.Journal.Close",
+    OpenMap = "Action.Map.Open",
+    CloseMap = "Action.Map.Close",
+    OpenPause = "Action.Pause.Open",
+    ClosePause = "Action.Pause.Close",
+    OpenSettings = "Action.Settings.Open",
+    CloseSettings = "Action.Settings.Close",
+    /// The subject is a position in `Preference::ALL`, and the detail is 1 for on or 0 for off.
+    ChangeSetting = "Action.Settings.Change",
+    EnterPhotoMode = "Action.PhotoMode.Enter",
+    ExitPhotoMode = "Action.PhotoMode.Exit",
 }
 
 impl Verb {

@@ -74,6 +74,7 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
             trigger,
             steps: steps::load(fields.get("step"), aimed.is_some() || trigger.is_some(), names),
             weapon: None,
+            item: None,
         }
     })
 }

@@ -1,18 +1,94 @@
-//! Loads the kinds of item.
+//! Loads the kinds of item. Using one becomes an ability of its own.
 
-use gavel_protocol::ItemId;
+use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, ItemId};
 
-use super::Names;
-use crate::defs::{ItemDef, Table};
+use super::{
+    Names,
+    conditions::{self, Place},
+    outcomes, pickups,
+    sections::Sections,
+    states,
+    weapons::conventional,
+};
+use crate::{
+    data::{Fields, Value},
+    defs::{AbilityDef, EffectDef, Equipment, ItemDef, Lifetime, MAX_COUNT, Table, Usage, Verb},
+};
 
-pub(super) const MAX_COUNT: u16 = 9999;
+const MAX_SLOTS: u16 = 64;
+const MAX_EQUIPMENT_SLOTS: usize = 8;
+const MAX_WORN_EFFECTS: usize = 4;
 
-pub(super) fn load(names: &Names) -> Table<ItemId, ItemDef> {
-    names.items.map(|_, item| {
-        let fields = item.fields();
+pub(super) fn inventory_slots(sections: &Sections) -> u16 {
+    sections.single("inventory", false).fields().get("slots").integer(1..=MAX_SLOTS).unwrap_or(12)
+}
+
+pub(super) fn equipment_slots(sections: &Sections) -> Table<EquipmentSlotId> {
+    states::names(sections, "equipment_slots", "equipment slot", MAX_EQUIPMENT_SLOTS)
+}
+
+pub(super) fn load(
+    names: &Names,
+    slots: &Table<EquipmentSlotId>,
+    effects: &Table<EffectId, EffectDef>,
+    abilities: &mut Table<AbilityId, AbilityDef>,
+) -> Table<ItemId, ItemDef> {
+    names.items.map(|id, item| {
+        let (fields, name) = (item.fields(), item.key());
+        let equipment = fields.get("equip").present_fields().map(|equip| Equipment {
+            slot: equip.need("slot").id(slots).unwrap_or_default(),
+            tags: names.granted_tags(equip.get("tags")),
+            effects: worn_effects(equip.get("effects"), effects),
+        });
+        let lying = fields.get("pickup").fields();
         ItemDef {
             name: fields.title("item"),
+            description: fields.get("description").phrase(format_args!("item.{name}.description")),
             stack: fields.get("stack").integer(1..=MAX_COUNT).unwrap_or(1),
+            key_item: fields.get("key_item").flag().unwrap_or(false),
+            equipment,
+            usage: fields.get("use").present_fields().map(|it| usage(id, &it, names, abilities)),
+            taking: pickups::taking(&lying, format_args!("item.{name}.pickup"), names),
         }
     })
+}
+
+fn worn_effects(list: Value, effects: &Table<EffectId, EffectDef>) -> Vec<EffectId> {
+    let read = |name: Value| {
+        let id = name.id(effects)?;
+        let (def, effect) = (&effects[id], effects.name(id));
+        if def.lifetime != Lifetime::Endless {
+            name.error(format_args!("{effect:?} lasts while worn, so it needs `endless = true`"));
+        } else if def.period.is_none() && !def.outcomes.is_empty() {
+            name.error(format_args!(
+                "the outcomes of {effect:?} need a `period`, or each equipping would repeat them"
+            ));
+        }
+        Some(id)
+    };
+    list.at_most(MAX_WORN_EFFECTS).list().filter_map(read).collect()
+}
+
+fn usage(
+    item: ItemId,
+    fields: &Fields,
+    names: &Names,
+    abilities: &mut Table<AbilityId, AbilityDef>,
+) -> Usage {
+    let (name, consumed) = (names.items.name(item), fields.get("consumed").flag().unwrap_or(true));
+    let key = format_args!("item.{name}.use");
+    let ability = AbilityDef {
+        gate: if consumed { Verb::Consume } else { Verb::UseItem }.id(),
+        requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
+        windup: fields.get("windup").ticks(names.rate).unwrap_or(0),
+        recovery: fields.get("recovery").ticks(names.rate).unwrap_or(0),
+        states: if consumed { conventional("UsingConsumable", names) } else { IdSet::EMPTY },
+        item: Some(item),
+        ..AbilityDef::default()
+    };
+    Usage {
+        ability: abilities.push(&format!("{name}:use"), ability),
+        consumed,
+        outcomes: outcomes::load(fields.need("outcomes"), names),
+    }
 }

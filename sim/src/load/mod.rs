@@ -18,7 +18,9 @@ mod interest;
 mod items;
 mod latency;
 mod level;
+mod loose;
 mod mechanisms;
+mod menus;
 mod mode;
 mod outcomes;
 mod pickups;
@@ -39,8 +41,8 @@ use std::sync::Arc;
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, FlagId,
-    IdSet, ItemId, PhaseId, PickupId, ProjectileId, PropId, PropStateId, SlotId, StateId, TagId,
-    TickRate, WeaponId,
+    IdSet, ItemId, JournalId, LooseId, PhaseId, PickupId, ProjectileId, PropId, PropStateId,
+    SlotId, StateId, TagId, TickRate, WeaponId,
 };
 
 use self::sections::{Declared, Sections};
@@ -79,6 +81,8 @@ struct Names<'a> {
     cues: Table<CueId>,
     flags: Table<FlagId, FlagDef>,
     items: Declared<'a, ItemId>,
+    loose: Declared<'a, LooseId>,
+    journal: Declared<'a, JournalId>,
     props: Declared<'a, PropId>,
     prop_kinds: Declared<'a, PropId>,
     prop_states: Table<PropId, Table<PropStateId>>,
@@ -165,6 +169,8 @@ fn build(
         items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
         prop_states: prop_kinds::state_names(&props, &prop_kinds),
         prop_kinds,
+        loose: sections.declare("loose", "loose object", MAX_DEFINITIONS, &[]),
+        journal: sections.declare("journal", "journal entry", menus::MAX_FINDINGS, &[]),
         props,
         states,
         phases,
@@ -186,7 +192,11 @@ fn build(
     let pickups = pickups::load(&names);
     let projectiles = projectiles::load(&names);
     let areas = areas::load(&names);
-    let items = items::load(&names);
+    let equipment_slots = items::equipment_slots(sections);
+    let items = items::load(&names, &equipment_slots, &effects, &mut abilities);
+    let inventory_slots = items::inventory_slots(sections);
+    let (loose, carrying) = (loose::load(&names), loose::carry_rules(sections, rate));
+    let (journal, menus) = (menus::journal(&names), menus::rules(sections, &names));
     let props = props::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
@@ -207,10 +217,20 @@ fn build(
         &tiles,
         &places::Setting { names: &names, classes: &classes, teams: &teams, level: level.as_ref() },
     );
+    let regions = menus::regions(&file, &names);
     drop(file);
 
     let gating = gating?;
-    let secrets = Secrets { custom_actions: consequences, mode, interest, drops, loot, places };
+    let secrets = Secrets {
+        custom_actions: consequences,
+        mode,
+        interest,
+        drops,
+        loot,
+        places,
+        journal,
+        regions,
+    };
     let Names { states, phases, tags, attributes, damage, cues, flags, .. } = names;
     let rules = Rules {
         name,
@@ -241,6 +261,11 @@ fn build(
         teams,
         flags,
         items,
+        inventory_slots,
+        equipment_slots,
+        loose,
+        carrying,
+        menus,
         props,
         prop_index: Default::default(),
         compensation,

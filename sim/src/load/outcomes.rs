@@ -7,7 +7,6 @@ use gavel_protocol::StateId;
 use super::{
     Names,
     attributes::{MAX_AMOUNT, pool},
-    items::MAX_COUNT,
     mechanisms::triple,
     places::facing,
     prop_kinds,
@@ -15,7 +14,7 @@ use super::{
 };
 use crate::{
     data::{Fields, Value},
-    defs::{Damage, Falloff, HEALTH, MAX_FLAG, Magnitude, Outcome},
+    defs::{Damage, Falloff, HEALTH, MAX_COUNT, MAX_FLAG, Magnitude, Outcome},
 };
 
 const MAX_OUTCOMES: usize = 16;
@@ -69,6 +68,7 @@ const KINDS: &[(&str, Reader)] = &[
         Some(Outcome::Play { prop, play: prop_kinds::play(name, prop, names)? })
     }),
     ("flag", flag),
+    ("journal", |name, _, names| name.id(&names.journal).map(Outcome::Journal)),
     ("give", |name, fields, names| {
         let count = fields.get("count").integer(1..=MAX_COUNT).unwrap_or(1);
         Some(Outcome::Give { item: name.id(&names.items)?, count })

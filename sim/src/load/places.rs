@@ -92,9 +92,9 @@ impl Setting<'_> {
 
     fn spawner(&self, fields: &Fields) -> Option<Spawner> {
         let names = self.names;
-        let lists = ["pickups", "weapons", "characters"].map(|key| fields.get(key));
+        let lists = ["pickups", "weapons", "characters", "loose"].map(|key| fields.get(key));
         if lists.iter().all(|list| list.list().next().is_none()) {
-            fields.error("a spawner needs `pickups`, `weapons` or `characters` to make");
+            fields.error("a spawner needs `pickups`, `weapons`, `characters` or `loose` to make");
         }
         let pickups =
             lists[0].list().filter_map(|name| name.id(&names.pickups)).map(Product::Pickup);
@@ -102,9 +102,10 @@ impl Setting<'_> {
             lists[1].list().filter_map(|name| name.id(&names.weapons)).map(Product::Weapon);
         let characters =
             lists[2].list().filter_map(|name| name.id(&names.classes)).map(Product::Character);
+        let loose = lists[3].list().filter_map(|name| name.id(&names.loose)).map(Product::Loose);
         let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
         let spawner = Spawner {
-            makes: pickups.chain(weapons).chain(characters).collect(),
+            makes: pickups.chain(weapons).chain(characters).chain(loose).collect(),
             area: fields.get("area").shifted(Vec3::ZERO).point().unwrap_or_default().abs(),
             yaw: facing(fields),
             team: self.team(fields),

@@ -30,6 +30,8 @@ const CONDITIONS: &[(&str, Option<Fact>)] = &[
     ("aiming_throwable", Some(Fact::AimingThrowable)),
     ("blocking", Some(Fact::Blocking)),
     ("using_prop", Some(Fact::UsingProp)),
+    ("lifting", Some(Fact::Lifting)),
+    ("carrying", Some(Fact::Carrying)),
     ("injured", Some(Fact::Injured)),
     ("exhausted", Some(Fact::Exhausted)),
     ("granted", None),

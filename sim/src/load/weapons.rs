@@ -136,6 +136,6 @@ fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
 }
 
 /// The state of that name, if the game declares it.
-fn conventional(state: &str, names: &Names) -> IdSet<StateId> {
+pub(super) fn conventional(state: &str, names: &Names) -> IdSet<StateId> {
     names.states.id(state).into_iter().collect()
 }

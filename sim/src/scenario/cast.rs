@@ -7,6 +7,7 @@ use crate::{
     Rules,
     data::{Fields, Value},
     movement::Body,
+    secrets::Secrets,
 };
 
 pub(super) const MAX_CAST: usize = 64;
@@ -25,6 +26,7 @@ pub(super) struct Role {
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub rules: &'a Rules,
+    pub secrets: &'a Secrets,
     pub cast: &'a [Role],
 }
 

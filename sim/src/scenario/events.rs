@@ -31,6 +31,11 @@ const KINDS: &[(&str, &[&str])] = &[
     ("reached", &["prop", "state"]),
     ("flag_changed", &["flag", "value"]),
     ("items_changed", &["item", "held"]),
+    ("equipped", &["item", "worn"]),
+    ("grabbed", &["loose"]),
+    ("let_go", &["loose", "thrown"]),
+    ("journal_written", &["entry"]),
+    ("region_found", &["region"]),
     ("refused", &["action", "kind", "name"]),
 ];
 const END_REASONS: [&str; 10] = [
@@ -119,6 +124,10 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
         "cue" => Want::name(value, key, rules.cues.names()),
         "flag" => Want::name(value, key, rules.flags.names()),
         "item" => Want::name(value, key, rules.items.names()),
+        "worn" | "thrown" => Want::flag(value),
+        "loose" => Want::name(value, "loose object", rules.loose.names()),
+        "entry" => Want::name(value, "journal entry", scope.secrets.journal.names()),
+        "region" => Want::name(value, key, scope.secrets.regions.names()),
         "pickup" => Want::name(value, key, rules.pickups.names()),
         "prop" => Want::name(value, key, rules.props.names()),
         "state" => {
@@ -144,6 +153,7 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
                 .chain(rules.actions.names())
                 .chain(rules.props.names())
                 .chain(rules.items.names());
+            let met = met.chain(rules.loose.names()).chain(["finding"]);
             Want::name(value, key, used.chain(met).chain(["fall", "forfeit", "mode", DIRECTIVE]))
         }
         _ => value.text().map(|text| Want::Exactly(Datum::name(text))),

@@ -1,5 +1,7 @@
 //! Expectations of how things stand: the keys of `expect`.
 
+mod things;
+
 use gavel_protocol::{Actor, DefId, EntityKind, PropStateId, Score, Waypoint, WeaponId};
 
 use super::{
@@ -12,6 +14,7 @@ use crate::{
     Character, Rules, Weapon, World,
     data::{Fields, Value},
     defs::{Facts, Table},
+    secrets::Secrets,
     world::Datum,
 };
 
@@ -22,6 +25,7 @@ const POSITION_TOLERANCE: f32 = 0.1;
 struct Reader<'a> {
     step: &'a Fields<'a>,
     rules: &'a Rules,
+    secrets: &'a Secrets,
     who: Option<usize>,
     checks: Vec<Check>,
 }
@@ -143,7 +147,7 @@ const KEYS: &[(&str, KeyReader)] = &[
 
 pub(super) fn read<'a>(step: &'a Fields<'a>, scope: Scope<'a>) -> Vec<Check> {
     let (rules, who) = (scope.rules, scope.role(step.get("who")));
-    let mut reader = Reader { step, rules, who, checks: Vec::new() };
+    let mut reader = Reader { step, rules, secrets: scope.secrets, who, checks: Vec::new() };
     for entry in filled(step.get("expect")).entries() {
         let key = entry.key();
         // A game's attributes come first, so that a new key here never changes a scenario.
@@ -151,10 +155,16 @@ pub(super) fn read<'a>(step: &'a Fields<'a>, scope: Scope<'a>) -> Vec<Check> {
             let value =
                 move |it: &Character, _, rules: &Rules| Datum::Number(it.attribute(id, rules));
             reader.own(entry, Want::number(entry), value);
-        } else if let Some((_, read)) = KEYS.iter().find(|(known, _)| *known == key) {
+        } else if let Some((_, read)) =
+            KEYS.iter().chain(things::KEYS).find(|(known, _)| *known == key)
+        {
             read(&mut reader, entry);
         } else {
-            let known = KEYS.iter().map(|(key, _)| *key).chain(rules.attributes.names());
+            let known = KEYS
+                .iter()
+                .chain(things::KEYS)
+                .map(|(key, _)| *key)
+                .chain(rules.attributes.names());
             entry.unknown("attribute or key", key, known);
         }
     }

@@ -72,7 +72,7 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
     if listed.is_present() && !cast.iter().any(|role| role.is_player) {
         listed.error("the cast needs a player, as a match ends without one");
     }
-    let scope = Scope { rules: &game.rules, cast: &cast };
+    let scope = Scope { rules: &game.rules, secrets: &game.secrets, cast: &cast };
 
     let mut steps = Vec::new();
     let mut at_start = |line, order| steps.push(Step { line, tick: 0, deed: Deed::Order(order) });

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, PlayerId,
-    stream::Message, to_units,
+    Preference, stream::Message, to_units,
 };
 use glam::Vec3;
 
@@ -33,6 +33,8 @@ const DEEDS: &[(&str, Verb, u16)] = &[
     ("lower_throwable", Verb::LowerThrowable, 0),
     ("pick_up", Verb::PickUp, 0),
     ("release", Verb::Release, 0),
+    ("grab", Verb::Grab, 0),
+    ("drop", Verb::Drop, 0),
     ("respawn", Verb::Respawn, 0),
     ("spectate", Verb::Spectate, 0),
     ("play", Verb::Play, 0),
@@ -56,6 +58,9 @@ const SUBJECTS: &[(&str, SubjectReader)] = &[
     ("subject", |number, _| number.integer(0..=u16::MAX)),
     ("prop", |name, rules| Some(name.id(&rules.props)?.0)),
     ("item", |name, rules| Some(name.id(&rules.items)?.0)),
+    ("setting", |name, _| {
+        name.choice(&Preference::ALL.iter().map(|it| it.key()).zip(0..).collect::<Vec<_>>())
+    }),
 ];
 
 /// Each control as its share of forward, of right and of the buttons.
@@ -188,12 +193,13 @@ fn assign(tasks: Vec<Task>, who: usize, at: Value, scope: Scope) -> Vec<Order> {
     tasks.into_iter().map(|task| Order::Character(who, task)).collect()
 }
 
-/// `{ pickup = "health", at = [0, 0, 0] }`, or the same with `weapon` or `area`.
+/// `{ pickup = "health", at = [0, 0, 0] }`, or the same with `weapon`, `area` or `loose`.
 pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
     let fields = thing.present_fields()?;
     let [pickup, weapon, area] = ["pickup", "weapon", "area"].map(|key| fields.get(key));
-    if [pickup, weapon, area].iter().filter(|it| it.is_present()).count() != 1 {
-        thing.error("give one of `pickup`, `weapon` and `area`");
+    let loose = fields.get("loose");
+    if [pickup, weapon, area, loose].iter().filter(|it| it.is_present()).count() != 1 {
+        thing.error("give one of `pickup`, `weapon`, `area` and `loose`");
     }
     let point = fields.need("at").point()?;
     if !area.is_present() && Body::item_at(&rules.level, point).is_none() {
@@ -203,7 +209,8 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
     let pickup = pickup.id(&rules.pickups).map(|pickup| Directive::PlacePickup { pickup, at });
     let weapon = weapon.id(&rules.weapons).map(|weapon| Directive::PlaceWeapon { weapon, at });
     let area = area.id(&rules.areas).map(|area| Directive::PlaceArea { area, at });
-    pickup.or(weapon).or(area).map(Order::World)
+    let loose = loose.id(&rules.loose).map(|object| Directive::PlaceLoose { object, at });
+    pickup.or(weapon).or(area).or(loose).map(Order::World)
 }
 
 /// `{ action = "Action.Chat.All", body = "hello" }`.
@@ -270,7 +277,7 @@ fn controls(names: Value) -> Input {
 }
 
 fn intent_keys() -> impl Iterator<Item = &'static str> {
-    SHORTHANDS.iter().map(|(key, ..)| *key).chain(["do", "pick_up"])
+    SHORTHANDS.iter().map(|(key, ..)| *key).chain(["do", "pick_up", "grab"])
 }
 
 fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
@@ -292,12 +299,16 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
             part.error(format_args!("`{}` goes with `do`", part.key()));
         }
     }
-    if target.is_present() && key.is_none_or(|key| key == "pick_up") {
+    if target.is_present() && key.is_none_or(|key| key == "pick_up" || key == "grab") {
         target.error("`target` goes with an intent such as `use`");
     }
     let (value, target) = (*given.first()?, scope.role(target).map(Target::Character));
     if let Some((_, verb, subject)) = SHORTHANDS.iter().find(|(key, ..)| *key == value.key()) {
         return Some((verb.intent().with_subject(subject(value, rules)?), target));
+    }
+    if value.key() == "grab" {
+        let object = Target::Item(EntityKind::Loose, value.id(&rules.loose)?.0);
+        return Some((Verb::Grab.intent(), Some(object)));
     }
     let name = value.text()?;
     if value.key() == "pick_up" {

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     Actor, Blocker, BlockerKind, Cause, EffectId, EntityId, Event, Intent, Op, PickupId,
-    WeaponResult, to_metres,
+    Preference, WeaponResult, to_metres,
 };
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -13,7 +13,7 @@ use super::{
     items::{Item, Thing},
 };
 use crate::{
-    Character, Rules,
+    Belongings, Character, Rules,
     character::{Instigator, Meeting, Silhouette},
     defs::{Lifetime, Outcome, Refresh, Taking, Trigger, Verb},
 };
@@ -74,6 +74,9 @@ impl World {
                     && body.alive
                     && body.who.actor.player.is_some()
                     && item.shy_of.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
+                    && self
+                        .belongings_of(body.who.actor)
+                        .is_some_and(|it| it.prefers(Preference::AutoPickUp))
                     && body.is_in_sight_of(at, self.space())
             });
             claims.extend(touching.map(|body| Claim {
@@ -124,6 +127,7 @@ impl World {
             (&self.state.items[index].thing, self.character_of(who).ok_or_else(gone)?);
 
         let facts = self.facts(Some(who));
+        let own = self.belongings_of(who).ok_or_else(gone)?;
         let mut blockers = character.bodily_gate_in(Verb::PickUp.id(), facts);
         blockers.extend(thing.taking(rules).requires.blockers(facts));
         filter(thing.taking(rules), character, rules, &mut blockers);
@@ -131,12 +135,13 @@ impl World {
             Thing::Weapon(weapon) => {
                 character.meet(weapon, claim.intent.is_some(), rules).map(Plan::Weapon)
             }
+            Thing::Stack { item, .. } if own.room_for(*item, rules) > 0 => Ok(Plan::Stack),
+            Thing::Stack { .. } => {
+                let full = Blocker::new(BlockerKind::NotOwned, "a free inventory slot");
+                Err(full.with_term("free slots", 0.0, Op::AtLeast, 1.0))
+            }
             Thing::Pickup { pickup, .. } => {
-                let helps = rules.pickups[*pickup]
-                    .outcomes
-                    .iter()
-                    .any(|it| would_matter(it, character, rules));
-                helps
+                would_help(&rules.pickups[*pickup].outcomes, character, own, rules)
                     .then_some(Plan::Pickup(*pickup))
                     .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, thing.name(rules)))
             }
@@ -148,6 +153,7 @@ impl World {
             Ok(Plan::Weapon(meeting)) if blockers.is_empty() => {
                 self.take_weapon(index, meeting, who)
             }
+            Ok(Plan::Stack) if blockers.is_empty() => self.take_stack(index, who),
             refused => return Err(blockers.into_iter().chain(refused.err()).collect()),
         }
         self.set_off(Trigger::Collected, who, None);
@@ -192,6 +198,7 @@ impl World {
 enum Plan {
     Pickup(PickupId),
     Weapon(Meeting),
+    Stack,
 }
 
 fn filter(taking: &Taking, character: &Character, rules: &Rules, blockers: &mut Vec<Blocker>) {
@@ -207,6 +214,22 @@ fn filter(taking: &Taking, character: &Character, rules: &Rules, blockers: &mut 
     for (kind, tags) in faults {
         blockers.extend(tags.iter().map(|tag| Blocker::new(kind, rules.tags.name(tag))));
     }
+}
+
+/// Whether any of `outcomes` would change anything for the character.
+pub(crate) fn would_help(
+    outcomes: &[Outcome],
+    character: &Character,
+    own: &Belongings,
+    rules: &Rules,
+) -> bool {
+    character.has_health(rules)
+        && outcomes.iter().any(|outcome| match *outcome {
+            Outcome::Give { item, .. } => own.room_for(item, rules) > 0,
+            Outcome::Take { item, .. } => own.count(item) > 0,
+            Outcome::Journal(entry) => !own.has_entry(entry),
+            _ => would_matter(outcome, character, rules),
+        })
 }
 
 fn would_matter(outcome: &Outcome, character: &Character, rules: &Rules) -> bool {

@@ -167,6 +167,26 @@ impl World {
                     vec![("who", actor(who)), ("item", Datum::name(item)), ("held", held)],
                 )
             }
+            Event::Equipped { who, item, worn } => {
+                let item = ("item", Datum::name(rules.items.name(*item)));
+                ("equipped", vec![("who", actor(who)), item, ("worn", Datum::Flag(*worn))])
+            }
+            Event::Grabbed { who, object } => (
+                "grabbed",
+                vec![("who", actor(who)), ("loose", Datum::name(rules.loose.name(*object)))],
+            ),
+            Event::LetGo { who, object, thrown } => {
+                let object = ("loose", Datum::name(rules.loose.name(*object)));
+                ("let_go", vec![("who", actor(who)), object, ("thrown", Datum::Flag(*thrown))])
+            }
+            Event::JournalWritten { who, entry } => {
+                let entry = Datum::name(self.game.secrets.journal.name(entry.id));
+                ("journal_written", vec![("who", actor(who)), ("entry", entry)])
+            }
+            Event::RegionFound { who, region } => {
+                let region = Datum::name(self.game.secrets.regions.name(region.id));
+                ("region_found", vec![("who", actor(who)), ("region", region)])
+            }
             _ => return None,
         };
         fields.retain(|(_, datum)| *datum != Datum::Nothing && *datum != Datum::Names(Vec::new()));

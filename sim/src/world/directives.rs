@@ -69,6 +69,10 @@ impl World {
                 let weapon = self.issue_weapon(weapon, None);
                 self.place_item(Thing::Weapon(weapon), body);
             }
+            Directive::PlaceLoose { object, at } => {
+                rules.loose.get(object)?;
+                self.place_loose(object, Body::item_at(self.space(), to_metres(at))?);
+            }
             Directive::PlaceArea { area, at } => {
                 rules.areas.get(area)?;
                 self.leave_area(area, to_metres(at) + Vec3::Y * 0.1, None, Cause::Hazard(area));

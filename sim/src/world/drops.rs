@@ -72,7 +72,7 @@ impl World {
         self.let_fall(owner, thing, yaw, SPILL_SPEED);
     }
 
-    fn let_fall(&mut self, owner: Owner, thing: Thing, yaw: Angle, speed: f32) {
+    pub(super) fn let_fall(&mut self, owner: Owner, thing: Thing, yaw: Angle, speed: f32) {
         let Some(character) = self.character_of(owner).filter(|it| it.entity().is_some()) else {
             return self.dispose(thing);
         };

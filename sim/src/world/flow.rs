@@ -98,6 +98,7 @@ impl World {
         self.state.stocks.clear();
         self.state.projectiles.clear();
         self.state.areas.clear();
+        self.state.loose.clear();
         self.state.status.team_points.fill(0);
         self.state.status.winner = None;
     }

@@ -1,6 +1,6 @@
-//! Pickups and weapons while they lie in the world.
+//! Pickups, weapons and stacks of items while they lie in the world.
 
-use gavel_protocol::{EntityId, EntityKind, EntityView, PickupId, Tick};
+use gavel_protocol::{EntityId, EntityKind, EntityView, ItemId, PickupId, Tick};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,10 @@ pub(super) enum Thing {
         home: Option<u16>,
     },
     Weapon(Weapon),
+    Stack {
+        item: ItemId,
+        count: u16,
+    },
 }
 
 impl Thing {
@@ -25,6 +29,7 @@ impl Thing {
         match self {
             Self::Pickup { pickup, .. } => &rules.pickups[*pickup].taking,
             Self::Weapon(weapon) => &rules.weapons[weapon.def()].taking,
+            Self::Stack { item, .. } => &rules.items[*item].taking,
         }
     }
 
@@ -32,6 +37,7 @@ impl Thing {
         match self {
             Self::Pickup { pickup, .. } => rules.pickups.name(*pickup),
             Self::Weapon(weapon) => rules.weapons.name(weapon.def()),
+            Self::Stack { item, .. } => rules.items.name(*item),
         }
     }
 }
@@ -52,6 +58,7 @@ impl Item {
         let (kind, def) = match &self.thing {
             Thing::Pickup { pickup, .. } => (EntityKind::Pickup, pickup.0),
             Thing::Weapon(weapon) => (EntityKind::Weapon, weapon.def().0),
+            Thing::Stack { item, .. } => (EntityKind::Stack, item.0),
         };
         let mut view = EntityView::new(self.entity, kind, def, self.body.position);
         view.velocity = self.body.displacement;
@@ -126,6 +133,7 @@ impl World {
         match thing {
             Thing::Pickup { home, .. } => self.restore_stock(home),
             Thing::Weapon(weapon) => self.return_weapon(weapon),
+            Thing::Stack { .. } => {}
         }
     }
 }

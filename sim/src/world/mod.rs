@@ -14,8 +14,11 @@ mod history;
 mod hits;
 mod inspect;
 pub mod inspection;
+mod inventory;
 mod items;
 mod lives;
+mod loose;
+mod menus;
 mod notice;
 mod projectiles;
 mod props;
@@ -44,6 +47,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use collecting::would_help;
 pub(crate) use damage::Wound;
 pub(crate) use describe::{Datum, Description, Rounded};
 pub use notice::{Audience, Notice, Stop};
@@ -55,6 +59,7 @@ pub use tick_input::{Directive, Join, TickInput};
 use self::{
     areas::Area,
     items::Item,
+    loose::Loose,
     projectiles::Projectile,
     records::{Owner, Record},
     respawn::Waiting,
@@ -95,6 +100,7 @@ struct State {
     items: Vec<Item>,
     projectiles: VecDeque<Projectile>,
     areas: Vec<Area>,
+    loose: Vec<Loose>,
     situation: Situation,
     prop_runs: props::Runs,
     tally: Tally,
@@ -129,6 +135,8 @@ struct Scratch {
     silhouettes: Vec<Silhouette>,
     /// This tick's intents to pick something up.
     reaches: Vec<(Actor, Intent)>,
+    /// And those to lift something.
+    grabs: Vec<(Actor, Intent)>,
     status_changed: bool,
 }
 
@@ -157,6 +165,7 @@ impl World {
             items: Vec::new(),
             projectiles: VecDeque::new(),
             areas: Vec::new(),
+            loose: Vec::new(),
             situation: Situation::default(),
             prop_runs: props::Runs::default(),
             tally: Tally::default(),
@@ -185,6 +194,8 @@ impl World {
         self.settle();
         self.move_items();
         self.collect_items();
+        self.run_loose();
+        self.run_menus();
         self.run_match();
         self.run_spawners();
         self.settle();
@@ -238,6 +249,7 @@ impl World {
             let is_taken = state.ids_have_wrapped
                 && (state.records.values().any(|record| record.character.entity() == Some(id))
                     || state.items.iter().any(|item| item.entity == id)
+                    || state.loose.iter().any(|object| object.entity == id)
                     || state.projectiles.iter().any(|projectile| projectile.entity == id)
                     || state.areas.iter().any(|area| area.entity == id));
             state.next_entity = EntityId(id.0.wrapping_add(1));

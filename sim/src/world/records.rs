@@ -49,6 +49,8 @@ pub(super) struct Record {
     /// The controls to repeat while commands are missing, and for how many more ticks.
     pub last_input: (Input, u32),
     pub recharges: Recharges,
+    /// The ticks that it has been in the pause menu or the settings.
+    pub paused_for: u32,
     pub trail: Trail,
     /// While it hides: the ticks until it is next heard to breathe.
     pub breath_in: u32,
@@ -72,6 +74,7 @@ impl Record {
             belongings: Belongings::default(),
             last_input: Default::default(),
             recharges: Recharges::default(),
+            paused_for: 0,
             trail: Trail::default(),
             breath_in: 0,
             recent_hits: Vec::new(),

@@ -1,7 +1,8 @@
 //! Acts on what characters signal.
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, ClassId, Intent, PropId, Refusal, SoundKind, TeamId, WeaponId,
+    Actor, Blocker, BlockerKind, ClassId, Intent, ItemId, PropId, Refusal, SoundKind, TeamId,
+    WeaponId,
 };
 
 use super::{Audience, World};
@@ -43,6 +44,7 @@ impl World {
                 Signal::Pinned { prop, at } => self.block_prop(who, prop, at),
                 Signal::Touched { prop, index } => self.touch_prop(who.actor, prop, index),
                 Signal::Held { prop, index } => self.finish_hold(who.actor, prop, index),
+                Signal::Threw { from, velocity } => self.throw_loose(who, from, velocity),
                 Signal::Requested(intent) => self.answer(who.actor, intent),
                 report => self.announce(who.actor, report),
             }
@@ -92,6 +94,11 @@ impl World {
                 let result = self.use_prop(who, PropId(intent.subject), None);
                 return self.reply(who, intent, result);
             }
+            (Some(Verb::Grab), _) => return self.scratch.grabs.push((who, intent)),
+            (Some(Verb::EquipItem), _) => self.wear(who, ItemId(intent.subject)),
+            (Some(Verb::UnequipItem), _) => self.take_off(who, ItemId(intent.subject)),
+            (Some(Verb::DiscardItem), _) => self.discard_items(who, intent),
+            (Some(Verb::ChangeSetting), _) => self.change_setting(who, intent),
             (Some(Verb::Discard), _) => self.discard(who, WeaponId(intent.subject)),
             (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
             (Some(Verb::ChooseClass), Some(player)) => {

@@ -80,6 +80,7 @@ impl World {
                 let weapon = self.issue_weapon(id, home);
                 self.place_item(Thing::Weapon(weapon), body);
             }
+            Product::Loose(id) => self.place_loose(id, Body::item_at(self.space(), at)?),
             Product::Character(class) => {
                 let def = &game.rules.classes[class];
                 self.survey();

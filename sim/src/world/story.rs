@@ -1,6 +1,6 @@
 //! The one door for changing the room's situation or a character's belongings.
 
-use gavel_protocol::{Actor, Cause, Event, FlagId, ItemId, PlayerId};
+use gavel_protocol::{Actor, Cause, Event, FlagId, PlayerId};
 
 use super::{Audience, World, hits::Hit};
 use crate::{
@@ -85,11 +85,12 @@ impl World {
                 self.set_flag(flag, on, |old| old.saturating_add(amount));
             }
             (&Outcome::Give { item, count }, Some(who)) => {
-                self.set_items(who, item, |old| old.saturating_add(count));
+                self.give_items(who, item, count);
             }
             (&Outcome::Take { item, count }, Some(who)) => {
-                self.set_items(who, item, |old| old.saturating_sub(count));
+                self.take_items(who, item, count);
             }
+            (&Outcome::Journal(entry), Some(who)) => self.write_journal(who, entry),
             _ => {}
         }
     }
@@ -105,14 +106,6 @@ impl World {
                 self.change_belongings(who, Event::FlagChanged { flag, value, of: on });
             }
             (true, None) => {}
-        }
-    }
-
-    pub(super) fn set_items(&mut self, who: Actor, item: ItemId, change: impl FnOnce(u16) -> u16) {
-        let Some((_, own)) = self.facts(Some(who)).who else { return };
-        let count = change(own.count(item)).min(self.game.rules.items[item].stack);
-        if count != own.count(item) {
-            self.change_belongings(who, Event::ItemsChanged { who, item, count });
         }
     }
 }

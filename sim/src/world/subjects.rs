@@ -49,8 +49,12 @@ impl World {
                 team: home.and_then(|home| spawners.get(usize::from(home))?.team),
                 ..Subject::new(item.view(), None, rules.pickups[pickup].relevance)
             },
-            Thing::Weapon(_) => Subject::new(item.view(), None, Relevance::Sight),
+            Thing::Weapon(_) | Thing::Stack { .. } => {
+                Subject::new(item.view(), None, Relevance::Sight)
+            }
         });
+        let loose = self.state.loose.iter().filter_map(|it| it.view());
+        let items = items.chain(loose.map(|view| Subject::new(view, None, Relevance::Sight)));
         let projectiles = self.state.projectiles.iter().map(|it| it.subject(rules));
         let areas = self.state.areas.iter().map(|it| it.subject(rules));
         let mut all: Vec<_> = characters.chain(items).chain(projectiles).chain(areas).collect();

@@ -46,6 +46,9 @@ impl World {
     pub(super) fn run_release(&mut self, by: Instigator, release: Release, view_age: f32) {
         let game = Arc::clone(&self.game);
         let def = &game.rules.abilities[release.ability];
+        if let Some(item) = def.item {
+            return self.finish_use(by, item);
+        }
         let cast = Cast {
             by,
             cause: def.weapon.map_or(Cause::Ability(release.ability), |(id, _)| Cause::Weapon(id)),

@@ -1,8 +1,8 @@
 //! All that can change a world.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, ClassId, Command, EffectId, FlagId, ItemId, MatchStage, PhaseId,
-    PickupId, PlayerId, StateId, TeamId, WeaponId, stream::Message,
+    Angle, AreaId, AttributeId, ClassId, Command, EffectId, FlagId, ItemId, LooseId, MatchStage,
+    PhaseId, PickupId, PlayerId, StateId, TeamId, WeaponId, stream::Message,
 };
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,10 @@ pub enum Directive {
     },
     PlaceWeapon {
         weapon: WeaponId,
+        at: IVec3,
+    },
+    PlaceLoose {
+        object: LooseId,
         at: IVec3,
     },
     /// An area that nobody owns, for its duration.

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
 
-use super::{Area, Item, Projectile, World};
+use super::{Area, Item, Loose, Projectile, World};
 use crate::{Character, Rules, Weapon};
 
 impl World {
@@ -14,6 +14,7 @@ impl World {
             records.filter_map(|(owner, it)| it.character.view(owner.player(), &self.game.rules)),
         );
         out.extend(self.state.items.iter().map(Item::view));
+        out.extend(self.state.loose.iter().filter_map(Loose::view));
         out.extend(self.state.projectiles.iter().map(Projectile::view));
         out.extend(self.state.areas.iter().map(Area::view));
         out.sort_unstable_by_key(|entity| entity.id);
@@ -64,6 +65,7 @@ impl Character {
         view.states = self.states();
         view.effects = self.effects().iter().map(|active| active.effect).collect();
         view.weapon = self.held_weapon().map(Weapon::def);
+        view.carrying = self.load().map(|load| load.object);
         Some(view)
     }
 }

@@ -11,3 +11,4 @@ mod orders;
 mod rig;
 mod shipped;
 mod story;
+mod things;

@@ -103,7 +103,8 @@ fn check_locks(character: &Character, rules: &Rules) {
         (character.states() - states).iter().map(|it| rules.states().name(it)).collect();
     assert!(!unowned.iter().any(|state| LOCKS.contains(state)), "{unowned:?}");
     if !character.is_alive() {
-        assert_eq!(unowned, ["Dead"]);
+        // The table lets the dead open the settings.
+        assert!(unowned == ["Dead"] || unowned == ["Dead", "InSettings"], "{unowned:?}");
         assert!(character.activations().is_empty() && effects.clone().all(|it| it.survives_death));
     }
     for (weapon, _) in

@@ -152,6 +152,8 @@ fn a_character_at_every_limit_fits_in_its_owner_s_state() {
 
     // The dart's refire timer, the shield's delay and the transition delay are not running.
     let idle_timers = 3 * size_of::<u32>();
+    // Nor has it a load, or a camera out.
+    let idle_timers = idle_timers + 5 + 6;
     let mut bytes = Vec::new();
     rig.world.owner_state(A, &mut bytes);
     assert!(bytes.len() + idle_timers <= MAX_OWNER_STATE_BYTES, "{} bytes", bytes.len());

@@ -25,5 +25,6 @@ mod rig;
 mod spawners;
 mod steps;
 mod tables;
+mod things;
 mod timeline;
 mod weapons;

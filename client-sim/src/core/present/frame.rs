@@ -26,7 +26,7 @@ pub struct Frame {
     pub delay: Duration,
 }
 
-/// The own character's eyes.
+/// The own character's eyes, or photo mode's camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -36,6 +36,8 @@ pub struct Camera {
     /// The pawn has just spawned or teleported. Cut to here, and turn the player's controls to
     /// this `yaw` and `pitch`.
     pub cut: bool,
+    /// It has left the body, for photo mode: draw the own pawn too.
+    pub free: bool,
 }
 
 /// An entity, where it should be drawn.

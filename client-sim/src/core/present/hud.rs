@@ -4,6 +4,7 @@
 use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick};
 use gavel_sim::{Character, Cover, Prompt, Stage, Traversal, Weapon, defs::Posture};
 
+use super::ThingsHud;
 use crate::core::game::Game;
 
 /// The own character as predicted. Times are seconds. Names are in the game's `Rules`.
@@ -30,6 +31,7 @@ pub struct Hud {
     pub held: Option<Weapon>,
     /// The prop that can be used, or is being.
     pub prompt: Option<Prompt>,
+    pub things: ThingsHud,
     /// While dead: how long until a respawn may be asked for.
     pub respawn_in: Option<f32>,
     /// How long the match's stage has left, if its clock is running.
@@ -84,6 +86,7 @@ impl Hud {
         self.breath = me.map_or(0.0, Character::breath);
         self.heart_rate = me.map_or(0.0, |me| me.heart_rate(rules));
         self.held = me.and_then(Character::held_weapon).cloned();
+        self.things.fill(me, game);
         self.bars.clear();
         self.abilities.clear();
         self.effects.clear();

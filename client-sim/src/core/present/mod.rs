@@ -6,6 +6,7 @@ mod frame;
 mod hud;
 mod own;
 mod props;
+mod things;
 mod tracks;
 mod view_clock;
 
@@ -17,6 +18,7 @@ pub(super) use cues::Cues;
 pub use frame::{Camera, Drawn, Frame};
 pub use hud::{AbilityHud, Bar, EffectHud, Hud};
 pub use props::DrawnProp;
+pub use things::{StackHud, ThingsHud};
 
 use self::{
     own::OwnPawn,

@@ -59,8 +59,9 @@ impl OwnPawn {
         let yet_to_go = to_metres(state.velocity) * (1.0 - game.uplink.tick_progress(now));
         let offset = self.error - yet_to_go;
         let pitch = pitch.clamped_to_vertical();
+        let lens = me.photo_offset();
         let (body_yaw, body_pitch) =
-            if me.is_alive() { (yaw, pitch) } else { (state.yaw, state.pitch) };
+            if me.is_alive() && lens.is_none() { (yaw, pitch) } else { (state.yaw, state.pitch) };
         let size = game.rules.body_size(&state);
         let drawn = Drawn {
             position: me.position() + offset,
@@ -70,6 +71,7 @@ impl OwnPawn {
             posture: me.posture(),
             state,
         };
-        Some((drawn, Camera { eye: me.eye(&game.rules) + offset, yaw, pitch, cut }))
+        let eye = me.eye(&game.rules) + offset + lens.unwrap_or_default();
+        Some((drawn, Camera { eye, yaw, pitch, cut, free: lens.is_some() }))
     }
 }

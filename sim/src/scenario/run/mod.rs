@@ -86,7 +86,12 @@ impl<'s> Run<'s> {
         };
         // An item has no id to aim at until it has been placed.
         let is_placing = |it: &Directive| {
-            matches!(it, Directive::PlacePickup { .. } | Directive::PlaceWeapon { .. })
+            matches!(
+                it,
+                Directive::PlacePickup { .. }
+                    | Directive::PlaceWeapon { .. }
+                    | Directive::PlaceLoose { .. }
+            )
         };
         if matches!(task, Task::Ask(Ask { target: Some(Target::Item(..)), .. }))
             && self.next.directives.iter().any(is_placing)

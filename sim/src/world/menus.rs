@@ -1,0 +1,96 @@
+//! What lies behind the menus: the journal, the map, the settings and the away mark.
+
+use std::sync::Arc;
+
+use gavel_protocol::{
+    Actor, Blocker, BlockerKind, Cause, Event, Intent, JournalId, Op, PlayerId, Preference,
+};
+
+use super::World;
+use crate::defs::Menu;
+
+impl World {
+    pub(super) fn run_menus(&mut self) {
+        let players: Vec<PlayerId> =
+            self.state.records.keys().filter_map(|it| it.player()).collect();
+        for player in players {
+            let Some(character) = self.character(player) else { continue };
+            let who = character.as_instigator(Some(player)).actor;
+            let menu = character.menu(&self.game.rules);
+            self.explore(who);
+            match menu {
+                Some(Menu::Journal) => self.read_journal(who),
+                Some(Menu::Map) => self.read_map(who),
+                _ => {}
+            }
+            self.mark_away(player, matches!(menu, Some(Menu::Pause | Menu::Settings)));
+        }
+    }
+
+    /// This event is the first that a client hears of the entry's words.
+    pub(super) fn write_journal(&mut self, who: Actor, entry: JournalId) {
+        if self.belongings_of(who).is_some_and(|own| !own.has_entry(entry)) {
+            let entry = Arc::clone(&self.game.secrets.journal[entry].entry);
+            self.change_belongings(who, Event::JournalWritten { who, entry });
+        }
+    }
+
+    pub(super) fn change_setting(&mut self, who: Actor, intent: Intent) -> Result<(), Blocker> {
+        let unknown = || Blocker::new(BlockerKind::Unknown, format!("setting {}", intent.subject));
+        let &setting = Preference::ALL.get(usize::from(intent.subject)).ok_or_else(unknown)?;
+        if intent.detail > 1 {
+            let bad =
+                Blocker::new(BlockerKind::Unknown, format!("such value of {}", setting.key()));
+            return Err(bad.with_term("value", intent.detail as f32, Op::AtMost, 1.0));
+        }
+        let on = intent.detail == 1;
+        if self.belongings_of(who).is_some_and(|own| own.prefers(setting) != on) {
+            self.change_belongings(who, Event::SettingChanged { who, setting, on });
+        }
+        Ok(())
+    }
+
+    fn explore(&mut self, who: Actor) {
+        let Some((character, own)) = self.facts(Some(who)).who else { return };
+        let (feet, _) = character.motion();
+        let regions = self.game.secrets.regions.iter().filter(|_| character.is_alive());
+        // One a tick, which spares the search an allocation.
+        let mut new = regions.filter(|(id, def)| {
+            def.region.contains(feet) && own.map().all().iter().all(|known| known.id != *id)
+        });
+        let Some((id, _)) = new.next() else { return };
+        drop(new);
+        let game = Arc::clone(&self.game);
+        let def = &game.secrets.regions[id];
+        self.change_belongings(who, Event::RegionFound { who, region: Arc::clone(&def.region) });
+        self.enact(&def.outcomes, Some(who), Cause::Finding);
+    }
+
+    fn read_journal(&mut self, who: Actor) {
+        let unread =
+            self.belongings_of(who).map_or(Vec::new(), |it| it.journal().unseen().to_vec());
+        if unread.is_empty() {
+            return;
+        }
+        self.change_belongings(who, Event::JournalRead { who });
+        let game = Arc::clone(&self.game);
+        for def in unread.iter().filter_map(|entry| game.secrets.journal.get(entry.id)) {
+            self.enact(&def.outcomes, Some(who), Cause::Finding);
+        }
+    }
+
+    fn read_map(&mut self, who: Actor) {
+        if self.belongings_of(who).is_some_and(|own| !own.map().unseen().is_empty()) {
+            self.change_belongings(who, Event::MapRead { who });
+        }
+    }
+
+    fn mark_away(&mut self, player: PlayerId, is_paused: bool) {
+        let Some(record) = self.state.records.get_mut(&player.into()) else { return };
+        record.paused_for = if is_paused { record.paused_for.saturating_add(1) } else { 0 };
+        let away = record.paused_for > self.game.rules.menus.away_after;
+        if record.info.as_ref().is_some_and(|info| info.away != away) {
+            self.update_player(player, |info| info.away = away);
+        }
+    }
+}
