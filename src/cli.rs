@@ -9,7 +9,7 @@ use clap::{
 use gavel_sim::Modes;
 
 use crate::{
-    commands::{bots, check, demo, explain, init, serve, test},
+    commands::{bots, check, demo, explain, init, serve, test, texts},
     failure::Failure,
     output,
     settings::{self, Settings},
@@ -35,6 +35,8 @@ enum Command {
     Check(check::Args),
     /// Run a game's scenarios
     Test(test::Args),
+    /// List every text that players can read, with its key
+    Texts(texts::Args),
     /// Write an editable copy of the default game
     Init(init::Args),
     /// Ask the gating table whether an action is permitted
@@ -64,6 +66,7 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Bots(args) => bots::run(&args),
         Command::Check(args) => check::run(&args, modes),
         Command::Test(args) => test::run(&args, modes),
+        Command::Texts(args) => texts::run(&args, modes),
         Command::Init(args) => init::run(&args),
         Command::Explain(args) => explain::run(&args, modes),
     }

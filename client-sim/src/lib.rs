@@ -9,5 +9,5 @@ pub mod quic;
 
 pub use crate::core::{
     AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, Drawn, DrawnProp,
-    EffectHud, Frame, Hud, IntentError, StackHud, ThingsHud,
+    EffectHud, Frame, Hud, IntentError, Screening, StackHud, Story, ThingsHud,
 };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, EffectId, EntityId, FlagId,
     IntentSeq, ItemId, JournalEntry, Life, LooseId, MatchStatus, PickupId, Playback, PlayerId,
-    PlayerInfo, Preference, PropId, PropStateId, Refusal, Region, WeaponId,
+    PlayerInfo, Preference, PropId, PropStateId, Refusal, Region, StoryEvent, WeaponId,
 };
 
 /// A character as an event names it. The entity may be gone by the time the event is read.
@@ -34,6 +34,8 @@ pub enum Cause {
     Forfeit,
     /// The game mode's doing.
     Mode,
+    /// A trial or a cutscene.
+    Story,
     /// An operator's or a test's order.
     Directive,
     /// An action that the game adds.
@@ -163,6 +165,11 @@ pub enum Event {
     WeaponDropped {
         who: Actor,
         weapon: WeaponId,
+    },
+    /// News for one player, or with no `of` for the room.
+    Story {
+        of: Option<PlayerId>,
+        news: Box<StoryEvent>,
     },
     /// Something for clients to show or play.
     Cue {

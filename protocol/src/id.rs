@@ -79,8 +79,12 @@ def_ids! {
     ClassId,
     /// Something for clients to show or play.
     CueId,
+    /// A cutscene.
+    CutsceneId,
     /// A kind of damage.
     DamageTypeId,
+    /// A dialogue graph.
+    DialogueId,
     /// An effect.
     EffectId,
     /// A place where equipment is worn.
@@ -93,6 +97,8 @@ def_ids! {
     JournalId,
     /// A kind of loose object.
     LooseId,
+    /// A node of a dialogue graph.
+    NodeId,
     /// A phase of the match, such as `InGame`.
     PhaseId,
     /// A kind of pickup.
@@ -105,6 +111,8 @@ def_ids! {
     PropStateId,
     /// A region of the map.
     RegionId,
+    /// A puzzle.
+    PuzzleId,
     /// A class of weapon slot.
     SlotId,
     /// A character state, such as `Crouching`.
@@ -113,6 +121,8 @@ def_ids! {
     TagId,
     /// A team.
     TeamId,
+    /// A trial.
+    TrialId,
     /// A kind of weapon.
     WeaponId,
 }

@@ -17,8 +17,10 @@ mod playback;
 mod preference;
 mod refusal;
 mod roster;
+mod sentences;
 mod set;
 pub mod snapshot;
+mod story;
 pub mod stream;
 mod text;
 mod tick;
@@ -40,6 +42,9 @@ pub use preference::Preference;
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 pub use set::IdSet;
+pub use story::{
+    Choice, CutsceneView, DialogueStep, Ending, PuzzleView, Shot, StoryEvent, TrialView,
+};
 pub use tick::{BadTickRate, Moment, Tick, TickRate};
 pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};

@@ -115,6 +115,8 @@ blocker_kinds! {
     Balance = "balance", "there are enough players on";
     /// The game mode forbids it.
     Mode = "mode", "not allowed now by the mode";
+    /// The reply was to a step of a conversation that has moved on.
+    Stale = "stale", "given for another step than";
     /// The body is in no position to do it: in the air, or under a low ceiling.
     Footing = "footing", "needs";
     /// A message's body is too long, empty, or not text.

@@ -72,4 +72,6 @@ pub enum Winner {
     Player(PlayerId),
     Team(TeamId),
     Draw,
+    /// The players lost.
+    Nobody,
 }

@@ -18,6 +18,7 @@ mod rules;
 pub mod scenario;
 mod secrets;
 mod situation;
+mod texts;
 mod world;
 
 pub use belongings::{Belongings, Findings};

@@ -196,6 +196,7 @@ impl Rules {
             Cause::Fall => "fall",
             Cause::Forfeit => "forfeit",
             Cause::Mode => "mode",
+            Cause::Story => "story",
             Cause::Directive => "directive",
             _ => "?",
         }

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use gavel_protocol::{
     ActionId, Angle, AreaId, ClassId, EffectId, JournalId, LooseId, MatchStage, PhaseId, PickupId,
-    RegionId, TeamId, WeaponId,
+    RegionId, TeamId, Text, WeaponId,
 };
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{Consequences, Interest, JournalDef, Loot, RegionDef, Table};
+use crate::defs::{Consequences, Interest, JournalDef, Loot, RegionDef, Script, Table};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
+    pub script: Script,
+    /// Every text that the game's files give.
+    pub texts: Vec<Text>,
     pub custom_actions: BTreeMap<ActionId, Consequences>,
     pub mode: ModeRules,
     pub interest: Interest,

@@ -7,3 +7,4 @@ pub(crate) mod explain;
 pub(crate) mod init;
 pub(crate) mod serve;
 pub(crate) mod test;
+pub(crate) mod texts;

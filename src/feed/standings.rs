@@ -27,6 +27,7 @@ pub(super) fn stage(room: &Room, status: &MatchStatus) -> Option<String> {
             let verdict = match status.winner? {
                 Winner::Team(team) => format!("{} wins", room.rules.teams().name(team)),
                 Winner::Player(player) => format!("{} wins", room.player_name(player)),
+                Winner::Nobody => "a defeat".to_owned(),
                 _ => "a draw".to_owned(),
             };
             format!(

@@ -28,6 +28,7 @@ mod prediction;
 mod privacy;
 mod range;
 mod stalls;
+mod story;
 mod tables;
 mod things;
 mod throttle;

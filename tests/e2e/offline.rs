@@ -30,6 +30,15 @@ fn the_embedded_games_pass_a_strict_check() {
 }
 
 #[test]
+fn texts_lists_each_key_with_its_words() {
+    let folder = tempfile::tempdir().unwrap();
+    arena_with(folder.path(), "game.toml", "[item.key]\nname = \"Iron key\"");
+    let texts = gavel(folder.path(), "texts game --json").exited(0).json();
+    assert_eq!(texts["item.key.name"], "Iron key");
+    assert_has(&gavel(folder.path(), "texts game").exited(0).stdout, "item.key.name = Iron key\n");
+}
+
+#[test]
 fn check_places_a_fault_in_a_game_or_a_map() {
     let folder = tempfile::tempdir().unwrap();
     let line = arena_with(folder.path(), "level.toml", "no_such_key = 1");

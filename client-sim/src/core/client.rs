@@ -10,7 +10,9 @@ use gavel_protocol::{
 };
 use gavel_sim::{Belongings, Character, Rules, Situation};
 
-use super::{ClientStats, Frame, IntentError, game::Game, messages::Messages, present::Presenter};
+use super::{
+    ClientStats, Frame, IntentError, Story, game::Game, messages::Messages, present::Presenter,
+};
 
 /// How a client presents itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -249,6 +251,11 @@ impl ClientCore {
     /// What the own character has gathered.
     pub fn belongings(&self) -> Option<&Belongings> {
         Some(&self.game.as_ref()?.belongings)
+    }
+
+    /// The conversation, puzzle, trial and cutscene that the player is in.
+    pub fn story(&self) -> Option<&Story> {
+        Some(&self.game.as_ref()?.story)
     }
 
     /// Everyone in the room, in order of id.

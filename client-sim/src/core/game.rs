@@ -9,7 +9,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{Belongings, Character, Rules, Situation, Surroundings};
 
-use super::{ClientStats, prediction::Prediction, present::Presenter, uplink::Uplink};
+use super::{ClientStats, Story, prediction::Prediction, present::Presenter, uplink::Uplink};
 
 #[derive(Debug)]
 pub(super) struct Game {
@@ -19,6 +19,7 @@ pub(super) struct Game {
     pub status: MatchStatus,
     pub situation: Situation,
     pub belongings: Belongings,
+    pub story: Story,
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
     pub prediction: Prediction,
@@ -35,6 +36,7 @@ impl Game {
             status: welcome.status,
             situation: Situation::default(),
             belongings: Belongings::default(),
+            story: Story::default(),
             snapshots: SnapshotReceiver::new(welcome.epoch),
             send_rate: welcome.send_rate,
             prediction: Prediction::default(),
@@ -54,6 +56,7 @@ impl Game {
     pub fn handle_event(&mut self, event: &Event) {
         self.situation.learn(event);
         self.belongings.learn(event);
+        self.story.learn(event);
         match event {
             Event::PlayerUpdated(player) => drop(self.roster.insert(player.id, player.clone())),
             Event::PlayerLeft { player } => drop(self.roster.remove(player)),

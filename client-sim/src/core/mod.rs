@@ -7,6 +7,7 @@ mod messages;
 mod prediction;
 mod present;
 mod stats;
+mod story;
 mod uplink;
 
 pub use client::{ClientConfig, ClientCore, ClientStatus};
@@ -14,4 +15,5 @@ pub use present::{
     AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud, StackHud, ThingsHud,
 };
 pub use stats::ClientStats;
+pub use story::{Screening, Story};
 pub use uplink::IntentError;

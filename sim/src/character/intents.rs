@@ -109,6 +109,14 @@ impl Character {
             Verb::PickUp => {
                 return verdict(self.bodily_gate(intent.action, cx)).map(|()| ask);
             }
+            Verb::StartDialogue
+            | Verb::Reply
+            | Verb::LeaveDialogue
+            | Verb::UsePuzzle
+            | Verb::Guess
+            | Verb::LeavePuzzle
+            | Verb::LeaveTrial
+            | Verb::SkipCutscene => return self.ask_in_scene(verb, intent, cx).map(|()| ask),
             Verb::Respawn | Verb::ChooseClass | Verb::ChooseTeam | Verb::Spectate | Verb::Play => {
                 return verdict(self.gate(intent.action, cx)).map(|()| ask);
             }

@@ -20,6 +20,7 @@ mod posture;
 mod props;
 mod reach;
 mod requirements;
+mod scenes;
 mod states;
 mod traversal;
 mod vitals;

@@ -1,7 +1,8 @@
 //! Faults in a game's data.
 
-use std::{cell::RefCell, fmt};
+use std::{cell::RefCell, collections::BTreeMap, fmt};
 
+use gavel_protocol::Text;
 use serde::Serialize;
 
 /// Faults past this many are counted, not listed.
@@ -66,6 +67,8 @@ struct Findings {
     listed: Vec<Diagnostic>,
     unlisted: usize,
     failed: bool,
+    /// The words of each text, by its key.
+    texts: BTreeMap<String, String>,
 }
 
 impl Report {
@@ -83,13 +86,24 @@ impl Report {
         }
     }
 
+    /// Gives the words that its key already has, if they are others.
+    pub(super) fn note_text(&self, text: &Text) -> Option<String> {
+        let mut findings = self.0.borrow_mut();
+        let words = findings.texts.entry(text.key.clone()).or_insert_with(|| text.text.clone());
+        (*words != text.text).then(|| words.clone())
+    }
+
+    pub(super) fn texts(&self) -> Vec<Text> {
+        self.0.borrow().texts.iter().map(|(key, words)| Text::new(key, words)).collect()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.0.borrow().failed
     }
 
     /// The faults, in the order of their files and lines.
     pub fn take(&self) -> Vec<Diagnostic> {
-        let Findings { mut listed, unlisted, failed } = self.0.take();
+        let Findings { mut listed, unlisted, failed, .. } = self.0.take();
         listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         if let Some(last) = listed.last().filter(|_| unlisted > 0) {
             listed.push(Diagnostic {

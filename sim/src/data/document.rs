@@ -16,7 +16,7 @@ pub(crate) struct Document<'a> {
     path: String,
     text: &'a str,
     root: Spanned<DeValue<'a>>,
-    report: &'a Report,
+    pub(super) report: &'a Report,
     /// What could be recovered from a file with a syntax error still declares its names, but
     /// faults found in it would only be echoes of that error.
     muted: bool,

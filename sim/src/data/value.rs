@@ -168,11 +168,24 @@ impl<'a> Value<'a> {
     /// Words for players: text, whose key is then `key`, or `{ key, text }`.
     pub fn phrase(self, key: impl Display) -> Option<Text> {
         if !self.is_table() {
-            return Some(Text::new(key.to_string(), self.text()?));
+            return Some(self.keyed(Text::new(key.to_string(), self.text()?)));
         }
         let fields = self.fields();
         let (key, text) = (fields.need("key").text(), fields.need("text").text());
-        Some(Text::new(key?, text?))
+        Some(self.keyed(Text::new(key?, text?)))
+    }
+
+    /// Lists `text` among the game's. A translator sees each key once, so it has one meaning.
+    pub fn keyed(self, text: Text) -> Text {
+        if let Some(other) = self.document.report.note_text(&text) {
+            self.warn(format_args!("the key {:?} already stands for {other:?}", text.key));
+        }
+        text
+    }
+
+    /// Every text read so far, from any file.
+    pub fn texts_read(self) -> Vec<Text> {
+        self.document.report.texts()
     }
 
     /// Reports a `name`, declared here, that could not be typed back or shown safely.
@@ -335,7 +348,8 @@ impl<'a> Fields<'a> {
     /// What players call a definition in `section`: its `name`, or else its own key.
     pub fn title(&self, section: &str) -> Text {
         let key = format!("{section}.{}.name", self.value.key);
-        self.get("name").phrase(&key).unwrap_or_else(|| Text::new(key, self.value.key))
+        let given = self.get("name").phrase(&key);
+        given.unwrap_or_else(|| self.value.keyed(Text::new(key, self.value.key)))
     }
 
     pub fn error(&self, message: impl Display) {

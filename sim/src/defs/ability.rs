@@ -1,6 +1,6 @@
 //! Abilities. Firing and reloading a weapon are abilities too, so there is one lifecycle.
 
-use gavel_protocol::{ActionId, AttributeId, IdSet, ItemId, StateId, TagId, WeaponId};
+use gavel_protocol::{ActionId, AttributeId, IdSet, ItemId, StateId, TagId, Text, WeaponId};
 use serde::{Deserialize, Serialize};
 
 use super::{Affects, Requirements, Step};
@@ -9,6 +9,7 @@ use super::{Affects, Requirements, Step};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AbilityDef {
+    pub name: Text,
     /// The action whose gate must stay open from start to end.
     pub gate: ActionId,
     /// Asked at the start only.

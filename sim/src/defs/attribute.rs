@@ -1,6 +1,6 @@
 //! The numbers that describe a character.
 
-use gavel_protocol::AttributeId;
+use gavel_protocol::{AttributeId, Text};
 use serde::{Deserialize, Serialize};
 
 /// The pool whose emptying is death.
@@ -15,6 +15,7 @@ pub const SPEED: AttributeId = AttributeId(3);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AttributeDef {
+    pub name: Text,
     /// The value for a class that gives none. Without it every class must.
     pub default: Option<f32>,
     /// The bounds of a stat.

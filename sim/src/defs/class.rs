@@ -1,6 +1,6 @@
 //! Character classes.
 
-use gavel_protocol::{AbilityId, EffectId, IdSet, PickupId, TagId, WeaponId};
+use gavel_protocol::{AbilityId, EffectId, IdSet, PickupId, TagId, Text, WeaponId};
 use serde::{Deserialize, Serialize};
 
 use super::Relevance;
@@ -10,6 +10,7 @@ use crate::movement::Physique;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ClassDef {
+    pub name: Text,
     /// By attribute id: a pool's first value, or a stat's base.
     pub attributes: Vec<f32>,
     pub abilities: Vec<AbilityId>,

@@ -1,6 +1,6 @@
 //! Effects: what lingers on a character.
 
-use gavel_protocol::{AttributeId, IdSet, StateId, TagId};
+use gavel_protocol::{AttributeId, IdSet, StateId, TagId, Text};
 use serde::{Deserialize, Serialize};
 
 use super::{Magnitude, Outcome};
@@ -9,6 +9,7 @@ use super::{Magnitude, Outcome};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EffectDef {
+    pub name: Text,
     pub lifetime: Lifetime,
     /// The outcomes happen this often; without it, once, when the effect is applied.
     pub period: Option<u32>,

@@ -1,6 +1,6 @@
 //! Pickups, and who may take a thing from the ground.
 
-use gavel_protocol::{ClassId, IdSet, TagId};
+use gavel_protocol::{ClassId, IdSet, TagId, Text};
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Relevance, Requirements};
@@ -9,6 +9,7 @@ use super::{Outcome, Relevance, Requirements};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PickupDef {
+    pub name: Text,
     pub taking: Taking,
     pub outcomes: Vec<Outcome>,
     pub relevance: Relevance,

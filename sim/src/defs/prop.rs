@@ -1,6 +1,6 @@
 //! Props: the named things of a level that move, or that characters use.
 
-use gavel_protocol::{Angle, PropStateId, Text};
+use gavel_protocol::{Angle, DialogueId, PropStateId, PuzzleId, Text};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,9 @@ use crate::Geometry;
 #[non_exhaustive]
 pub struct PropDef {
     pub name: Text,
+    /// These two name definitions that only the server has.
+    pub dialogue: Option<DialogueId>,
+    pub puzzle: Option<PuzzleId>,
     /// The middle of its base, as authored.
     pub at: Vec3,
     pub facing: Angle,

@@ -1,8 +1,8 @@
 //! The small parts from which abilities, effects and pickups are put together.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, CueId, DamageTypeId, EffectId, FlagId, IdSet, ItemId, JournalId,
-    ProjectileId, PropId, StateId, TagId,
+    Angle, AreaId, AttributeId, CueId, CutsceneId, DamageTypeId, EffectId, FlagId, IdSet, ItemId,
+    JournalId, ProjectileId, PropId, StateId, TagId, TrialId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -107,6 +107,15 @@ pub enum Outcome {
     /// Leaves a lasting area on the ground below the target.
     Area(AreaId),
     Cue(CueId),
+    /// Puts the target in a trial.
+    Trial(TrialId),
+    /// Has the whole room watch a cutscene.
+    Cutscene(CutsceneId),
+    /// Ends the match, once any cutscene is over.
+    #[non_exhaustive]
+    EndMatch {
+        won: bool,
+    },
     /// Puts the target in a state until that state's exit.
     Enter(StateId),
     /// Adds to the target's velocity: `away` from the source, level, and `up`.

@@ -65,6 +65,19 @@ verbs! {
     /// The subject is a `PropId`. It goes on until the use is done, or released.
     Hold = "Action.Interact.Hold",
     Release = "Action.Interact.Release",
+    /// The subject is a `PropId`.
+    StartDialogue = "Action.Dialogue.Start",
+    /// The subject is the step's number, and the detail the choice's id.
+    Reply = "Action.Dialogue.Reply",
+    LeaveDialogue = "Action.Dialogue.Leave",
+    /// The subject is a `PropId`.
+    UsePuzzle = "Action.Puzzle.Use",
+    /// The detail is the answer, as `PuzzleView::guess` gives it.
+    Guess = "Action.Puzzle.Guess",
+    LeavePuzzle = "Action.Puzzle.Leave",
+    LeaveTrial = "Action.Trial.Leave",
+    /// A vote.
+    SkipCutscene = "Action.Cutscene.Skip",
     Respawn = "Action.Match.Respawn",
     /// The subject is a `ClassId`, for the next life.
     ChooseClass = "Action.Match.ChooseClass",
@@ -130,6 +143,11 @@ impl Verb {
     /// An intent to do this.
     pub fn intent(self) -> Intent {
         Intent::new(self.id())
+    }
+
+    /// Whether it is an action of a conversation, a puzzle, a trial or a cutscene.
+    pub(crate) fn is_of_a_scene(self) -> bool {
+        (Self::StartDialogue as u16..=Self::SkipCutscene as u16).contains(&(self as u16))
     }
 
     pub(crate) fn of(action: ActionId) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! Weapons, and the slots that carry them.
 
-use gavel_protocol::{AbilityId, SlotId};
+use gavel_protocol::{AbilityId, SlotId, Text};
 use serde::{Deserialize, Serialize};
 
 use super::Taking;
@@ -18,6 +18,7 @@ pub struct SlotDef {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WeaponDef {
+    pub name: Text,
     pub slot: SlotId,
     pub attack: AbilityId,
     /// Without it the weapon has no reserve, and refills go straight to the magazine.

@@ -56,6 +56,7 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
         let verb = if trigger.is_some() { Verb::TriggerAbility } else { Verb::UseAbility };
         let key = format_args!("ability.{}", ability.key());
         AbilityDef {
+            name: fields.title("ability"),
  requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
             gate: fields.get("gate").id(&names.actions).unwrap_or(verb.id()),
             costs: costs(fields.get("cost"), names),

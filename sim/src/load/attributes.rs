@@ -49,6 +49,7 @@ pub(super) fn load(sections: &Sections, rate: TickRate) -> Table<AttributeId, At
         let lowest = bound("lowest", -top..=top).unwrap_or(0.0);
         let highest = bound("highest", lowest..=top).unwrap_or(top);
         AttributeDef {
+            name: fields.title("attribute"),
             default: fields.get("default").number(lowest..=highest),
             lowest,
             highest,

@@ -25,6 +25,7 @@ pub(super) fn load(
         let (gait, agility, physique) = movement(&fields.get("movement").fields());
         let object = fields.get("object").flag().unwrap_or(false);
         let def = ClassDef {
+            name: fields.title("class"),
             object,
             relevance: interest::relevance(&fields),
             playable: !object && fields.get("playable").flag().unwrap_or(true),

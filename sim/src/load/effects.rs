@@ -30,6 +30,7 @@ pub(super) fn load(names: &Names) -> Table<EffectId, EffectDef> {
         let fields = effect.fields();
         let modifiers = fields.get("modifiers").at_most(MAX_MODIFIERS);
         let def = EffectDef {
+            name: fields.title("effect"),
             lifetime: lifetime(&fields, names),
             period: fields.get("period").ticks(names.rate).map(|ticks| ticks.max(1)),
             chance: fields.get("chance").number(0.0..=1.0).unwrap_or(1.0),

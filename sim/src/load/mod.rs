@@ -10,6 +10,7 @@ mod cover;
 mod custom;
 mod cycles;
 mod damage;
+mod dialogues;
 mod effects;
 mod flags;
 mod gating;
@@ -30,6 +31,7 @@ mod prop_cues;
 mod prop_kinds;
 mod prop_reactions;
 mod props;
+mod script;
 mod sections;
 mod states;
 mod steps;
@@ -79,6 +81,7 @@ struct Names<'a> {
     projectiles: Declared<'a, ProjectileId>,
     areas: Declared<'a, AreaId>,
     cues: Table<CueId>,
+    script: script::ScriptNames<'a>,
     flags: Table<FlagId, FlagDef>,
     items: Declared<'a, ItemId>,
     loose: Declared<'a, LooseId>,
@@ -164,6 +167,7 @@ fn build(
         pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
         projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS, &[]),
         areas: sections.declare("area", "area", MAX_DEFINITIONS, &[]),
+        script: script::declare(sections),
         cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
         flags: flags::load(sections),
         items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
@@ -200,6 +204,7 @@ fn build(
     let props = props::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
+    let script = script::load(&names, &props);
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
     let (heart, breath) = (cover::heart(sections, &names), cover::breath(sections));
@@ -221,7 +226,10 @@ fn build(
     drop(file);
 
     let gating = gating?;
+    let texts = sections.manifest().texts_read();
     let secrets = Secrets {
+        script,
+        texts,
         custom_actions: consequences,
         mode,
         interest,

@@ -24,9 +24,6 @@ pub(super) fn load(
 ) -> (ModeRules, Table<TeamId>, Option<Restore>) {
     let fields = sections.single("mode", true).fields();
     let teams: Table<TeamId> = names_in(vec![fields.get("teams")], "team", MAX_TEAMS);
-    if teams.len() == 1 {
-        fields.get("teams").error("give two or more teams, or none");
-    }
     let ticks = |key| fields.get(key).ticks(names.rate);
     let players = |key| usize::from(fields.get(key).integer(1..=u16::MAX).unwrap_or(1));
     let respawn_delay = ticks("respawn_delay").unwrap_or(0);
@@ -58,9 +55,9 @@ pub(super) fn load(
         fields.abandon();
         return (rules, teams, None);
     };
-    let (rate, has_teams) = (names.rate, !teams.is_empty());
+    let (rate, effects) = (names.rate, &names.effects);
     let settings =
-        Settings { fields: &fields, rate, has_teams, effects: &names.effects, cues: &names.cues };
+        Settings { fields: &fields, rate, teams: teams.len(), effects, cues: &names.cues };
     rules.first_state = (maker.configure)(&settings);
     if let Err(error) = (maker.restore)(&rules.first_state) {
         kind.error(format_args!("this mode's state does not load as it was saved: {error}"));

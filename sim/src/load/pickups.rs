@@ -27,6 +27,7 @@ pub(super) fn load(names: &Names) -> Table<PickupId, PickupDef> {
             fields.get("relevance").error("a pickup has no owner, so nobody would see it");
         }
         PickupDef {
+            name: fields.title("pickup"),
             relevance,
             taking: taking(&fields, format_args!("pickup.{}", pickup.key()), names),
             outcomes: outcomes::load(fields.need("outcomes"), names),

@@ -27,6 +27,8 @@ pub(super) fn load(names: &Names) -> Table<PropId, PropDef> {
             (cover::seat(fields.get("seat"), frame), cover::hide(fields.get("hide"), frame));
         PropDef {
             name: fields.title("prop"),
+            dialogue: fields.get("dialogue").id(&names.script.dialogues),
+            puzzle: fields.get("puzzle").id(&names.script.puzzles),
             at: frame.at,
             facing: frame.facing,
             size: frame.size,

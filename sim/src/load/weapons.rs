@@ -63,6 +63,7 @@ pub(super) fn load(
         let on_death = fields.get("on_death").choice(FATES).unwrap_or(Fate::Pool);
         let on_leave = if on_death == Fate::Drop { Fate::Drop } else { Fate::Pool };
         WeaponDef {
+            name: fields.title("weapon"),
             taking: pickups::taking(
                 &fields.get("pickup").fields(),
                 format_args!("weapon.{}.pickup", fields.value().key()),
@@ -109,6 +110,7 @@ fn attack(
     let spare = refire.saturating_sub(windup + channel);
     let recovery = fields.get("recovery").ticks(names.rate);
     AbilityDef {
+        name: fields.title("weapon"),
         gate: verb.id(),
         costs: costs(fields.get("cost"), names),
         windup,
@@ -127,6 +129,7 @@ fn attack(
 fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
     let length = fields.get("reload");
     length.is_present().then(|| AbilityDef {
+        name: fields.title("weapon"),
         gate: Verb::Reload.id(),
         windup: length.ticks(names.rate).unwrap_or(0),
         states: conventional("Reloading", names),

@@ -18,6 +18,9 @@ pub(super) struct Deathmatch<const IN_TEAMS: bool> {
 impl<const IN_TEAMS: bool> Mode for Deathmatch<IN_TEAMS> {
     fn new(settings: &Settings) -> Self {
         match (IN_TEAMS, settings.has_teams()) {
+            (true, true) if settings.teams == 1 => {
+                settings.error("teams", "give two or more teams, or use kind = \"coop\"")
+            }
             (true, false) => {
                 settings.error("kind", "team_deathmatch needs `teams`, such as [\"red\", \"blue\"]")
             }

@@ -1,5 +1,6 @@
 //! Game modes: what scores, who may respawn, and who wins.
 
+mod coop;
 mod deathmatch;
 mod handler;
 mod registry;

@@ -5,7 +5,7 @@ use gavel_protocol::{
     wire::{self, WireError},
 };
 
-use super::{Death, Handler, Mode, Settings, deathmatch::Deathmatch};
+use super::{Death, Handler, Mode, Settings, coop::Coop, deathmatch::Deathmatch};
 use crate::Match;
 
 /// A [`Mode`] of any type.
@@ -49,7 +49,7 @@ pub(crate) struct Maker {
     pub restore: Restore,
 }
 
-/// The game modes by name. The default has `deathmatch` and `team_deathmatch`.
+/// The game modes by name. The default has `deathmatch`, `team_deathmatch` and `coop`.
 #[derive(Clone, Debug)]
 pub struct Modes {
     pub(crate) makers: Vec<(&'static str, Maker)>,
@@ -61,6 +61,7 @@ impl Default for Modes {
         Self { makers: Vec::new(), handlers: Vec::new() }
             .with::<Deathmatch<false>>("deathmatch")
             .with::<Deathmatch<true>>("team_deathmatch")
+            .with::<Coop>("coop")
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
 pub struct Settings<'a> {
     pub(crate) fields: &'a Fields<'a>,
     pub(crate) rate: TickRate,
-    pub(crate) has_teams: bool,
+    pub(crate) teams: usize,
     pub(crate) effects: &'a Table<EffectId, Value<'a>>,
     pub(crate) cues: &'a Table<CueId>,
 }
@@ -62,7 +62,7 @@ impl Settings<'_> {
     }
 
     pub fn has_teams(&self) -> bool {
-        self.has_teams
+        self.teams > 0
     }
 
     /// Reports a fault at the key's line.

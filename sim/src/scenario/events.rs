@@ -25,6 +25,13 @@ const KINDS: &[(&str, &[&str])] = &[
     ("collected", &["pickup"]),
     ("weapon_taken", &["weapon", "result"]),
     ("weapon_dropped", &["weapon"]),
+    ("dialogue", &["prop", "node"]),
+    ("dialogue_ended", &["prop", "ending"]),
+    ("guessed", &["prop", "right"]),
+    ("puzzle_ended", &["prop", "ending"]),
+    ("trial_ended", &["trial", "ending"]),
+    ("shot", &["number"]),
+    ("cutscene_ended", &["cutscene", "ending"]),
     ("cue", &["cue"]),
     ("message", &["action", "body"]),
     ("used", &["prop"]),
@@ -118,6 +125,11 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
         "who" | "by" | "assist" => Want::name(value, "character", scope.names()),
         "amount" | "absorbed" | "value" | "held" => Want::number(value),
         "headshot" | "respawn" => Want::flag(value),
+        "number" => Want::number(value),
+        "right" => Want::flag(value),
+        "node" | "ending" | "trial" | "cutscene" => {
+            super::story::name(value, &scope.secrets.script)
+        }
         "ability" => Want::name(value, key, rules.abilities.names()),
         "action" => Want::name(value, key, rules.actions.names()),
         "class" => Want::name(value, key, rules.classes.names()),
@@ -153,7 +165,7 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
                 .chain(rules.actions.names())
                 .chain(rules.props.names())
                 .chain(rules.items.names());
-            let met = met.chain(rules.loose.names()).chain(["finding"]);
+            let met = met.chain(rules.loose.names()).chain(["finding", "story"]);
             Want::name(value, key, used.chain(met).chain(["fall", "forfeit", "mode", DIRECTIVE]))
         }
         _ => value.text().map(|text| Want::Exactly(Datum::name(text))),

@@ -8,6 +8,7 @@ use super::{
     cast::Scope,
     check::{CharacterProbe, Check, Probe},
     orders::STAGES,
+    story,
     want::Want,
 };
 use crate::{
@@ -115,6 +116,22 @@ const KEYS: &[(&str, KeyReader)] = &[
     }),
     ("at", |r, v| r.props(v, Waypoint::at)),
     ("heading", |r, v| r.props(v, Waypoint::heading)),
+    ("node", |r, v| r.recorded(v, v.key().into(), story::name(v, &r.secrets.script), story::node)),
+    ("trial", |r, v| {
+        r.recorded(v, v.key().into(), story::name(v, &r.secrets.script), story::trial)
+    }),
+    ("cutscene", |r, v| {
+        r.shared(v, v.key().into(), story::name(v, &r.secrets.script), story::cutscene)
+    }),
+    ("result", |r, v| {
+        r.shared(v, v.key().into(), story::name(v, &r.secrets.script), story::result)
+    }),
+    ("choices", |r, v| {
+        for entry in filled(v).entries() {
+            let want = Want::name(entry, "status", ["open", "locked", "hidden"].into_iter());
+            r.recorded(entry, label(v, entry.key()), want, story::choice(entry.key().into()));
+        }
+    }),
     ("points", |r, v| r.score(v, |score| score.points as f32)),
     ("kills", |r, v| r.score(v, |score| score.kills as f32)),
     ("deaths", |r, v| r.score(v, |score| score.deaths as f32)),

@@ -23,6 +23,7 @@ mod orders;
 mod puppet;
 mod refusals;
 mod run;
+mod story;
 mod want;
 
 use std::sync::Arc;

@@ -9,6 +9,7 @@ use glam::Vec3;
 use super::{
     cast::{Scope, check_fit, facing},
     refusals::Refused,
+    story,
 };
 use crate::{
     Directive, Rules,
@@ -45,6 +46,8 @@ type SubjectReader = fn(Value, &Rules) -> Option<u16>;
 /// The keys whose value names an intent's subject.
 const SHORTHANDS: &[(&str, Verb, SubjectReader)] = &[
     ("use", Verb::UseAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
+    ("talk", Verb::StartDialogue, |name, rules| Some(name.id(&rules.props)?.0)),
+    ("puzzle", Verb::UsePuzzle, |name, rules| Some(name.id(&rules.props)?.0)),
     ("cancel", Verb::CancelAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
     ("equip", Verb::Equip, |name, rules| Some(name.id(&rules.weapons)?.0)),
     ("interact", Verb::Interact, |name, rules| Some(name.id(&rules.props)?.0)),
@@ -116,6 +119,8 @@ pub(super) enum Gaze {
 pub(super) struct Ask {
     pub intent: Intent,
     pub target: Option<Target>,
+    /// Symbols, which only the open puzzle can turn into a detail.
+    pub guess: Vec<String>,
     /// Without it, the intent must be accepted.
     pub refused: Option<Refused>,
 }
@@ -169,7 +174,10 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
         tasks.push(Task::Hold(controls(hold), refused.take_if(|_| ask.is_none())));
     }
     match ask {
-        Some((intent, target)) => tasks.push(Task::Ask(Ask { intent, target, refused })),
+        Some((intent, target)) => {
+            let guess = story::symbols(step.get("guess"));
+            tasks.push(Task::Ask(Ask { intent, target, guess, refused }));
+        }
         None if refused.is_some() && !intent_keys().any(|key| step.get(key).is_present()) => {
             step.get("refused")
                 .error("`refused` needs an intent, `send` or `hold` in the same step");
@@ -277,7 +285,7 @@ fn controls(names: Value) -> Input {
 }
 
 fn intent_keys() -> impl Iterator<Item = &'static str> {
-    SHORTHANDS.iter().map(|(key, ..)| *key).chain(["do", "pick_up", "grab"])
+    SHORTHANDS.iter().map(|(key, ..)| *key).chain(["do", "reply", "guess", "pick_up", "grab"])
 }
 
 fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
@@ -309,6 +317,9 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
     if value.key() == "grab" {
         let object = Target::Item(EntityKind::Loose, value.id(&rules.loose)?.0);
         return Some((Verb::Grab.intent(), Some(object)));
+    }
+    if matches!(value.key(), "reply" | "guess") {
+        return Some((story::intent(value, &scope.secrets.script)?, None));
     }
     let name = value.text()?;
     if value.key() == "pick_up" {

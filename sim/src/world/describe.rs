@@ -88,6 +88,11 @@ impl World {
             Event::Spawned { who, respawn, .. } => {
                 ("spawned", vec![("who", actor(who)), ("respawn", Datum::Flag(*respawn))])
             }
+            Event::Story { of, news } => {
+                let (kind, fields) = self.describe_story(news)?;
+                let who = of.map(|it| Actor { entity: Default::default(), player: Some(it) });
+                (kind, [vec![("who", anyone(&who))], fields].concat())
+            }
             Event::Jumped { who } => ("jumped", vec![("who", actor(who))]),
             Event::Landed { who } => ("landed", vec![("who", actor(who))]),
             Event::AbilityStarted { who, ability } => ("ability_started", used(who, *ability)),

@@ -30,7 +30,8 @@ impl World {
                 .count_down(players >= rules.min_players, rules.warmup)
                 .then_some(MatchStage::Play),
             MatchStage::Play => {
-                let winner = self.with_mode(|mode, game| mode.winner(game)).flatten();
+                let by_mode = self.with_mode(|mode, game| mode.winner(game)).flatten();
+                let winner = self.story_verdict().or(by_mode);
                 self.state.status.winner = winner.or(self.is_time_up().then_some(Winner::Draw));
                 self.state.status.winner.map(|_| MatchStage::Results)
             }
@@ -94,6 +95,7 @@ impl World {
         while !self.state.items.is_empty() {
             self.discard_item(self.state.items.len() - 1);
         }
+        self.state.scenes = Default::default();
         self.reset_story();
         self.state.stocks.clear();
         self.state.projectiles.clear();

@@ -27,6 +27,7 @@ mod referee;
 mod respawn;
 mod rewind;
 mod save;
+mod scenes;
 mod seats;
 mod signals;
 mod spawners;
@@ -94,6 +95,7 @@ struct State {
     records: BTreeMap<Owner, Record>,
     /// Players with no living pawn, the longest waiting first.
     waiting: Vec<Waiting>,
+    scenes: scenes::Scenes,
     /// One for each of the level's spawners.
     stocks: Vec<Stock>,
     /// These three are in the order that they appeared.
@@ -161,6 +163,7 @@ impl World {
             status,
             records: BTreeMap::new(),
             waiting: Vec::new(),
+            scenes: Default::default(),
             stocks: Vec::new(),
             items: Vec::new(),
             projectiles: VecDeque::new(),
@@ -196,6 +199,7 @@ impl World {
         self.collect_items();
         self.run_loose();
         self.run_menus();
+        self.run_scenes();
         self.run_match();
         self.run_spawners();
         self.settle();

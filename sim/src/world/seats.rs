@@ -31,6 +31,7 @@ impl World {
             self.act(join.player, |character, cx| character.refresh(cx));
             self.tell(Audience::Everyone, Event::PlayerUpdated(info));
             self.recap(join.player);
+            self.recap_scenes(join.player);
             self.queue_for_spawn(join.player);
         }
     }

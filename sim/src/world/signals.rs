@@ -100,6 +100,9 @@ impl World {
             (Some(Verb::DiscardItem), _) => self.discard_items(who, intent),
             (Some(Verb::ChangeSetting), _) => self.change_setting(who, intent),
             (Some(Verb::Discard), _) => self.discard(who, WeaponId(intent.subject)),
+            (Some(verb), Some(_)) if verb.is_of_a_scene() => {
+                return self.answer_in_scene(who, verb, intent);
+            }
             (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
             (Some(Verb::ChooseClass), Some(player)) => {
                 self.choose_class(player, ClassId(intent.subject))

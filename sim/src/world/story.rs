@@ -80,6 +80,9 @@ impl World {
     pub(super) fn advance_story(&mut self, outcome: &Outcome, on: Option<Actor>) {
         match (outcome, on) {
             (&Outcome::Play { prop, play }, _) => self.play_prop(prop, play, on),
+            (Outcome::Trial(_) | Outcome::Cutscene(_) | Outcome::EndMatch { .. }, _) => {
+                self.direct_scene(outcome, on);
+            }
             (&Outcome::SetFlag { flag, value }, _) => self.set_flag(flag, on, |_| value),
             (&Outcome::AddToFlag { flag, amount }, _) => {
                 self.set_flag(flag, on, |old| old.saturating_add(amount));

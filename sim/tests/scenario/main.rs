@@ -3,12 +3,16 @@
 mod cover;
 mod coverage;
 mod custom;
+mod cutscenes;
+mod dialogues;
 mod expectations;
 mod faults;
 mod flags;
 mod inspection;
 mod orders;
+mod puzzles;
 mod rig;
 mod shipped;
 mod story;
 mod things;
+mod trials;

@@ -24,6 +24,7 @@ mod rewind;
 mod rig;
 mod spawners;
 mod steps;
+mod story;
 mod tables;
 mod things;
 mod timeline;

@@ -5,7 +5,7 @@ use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick};
 use gavel_sim::{Character, Cover, Prompt, Stage, Traversal, Weapon, defs::Posture};
 
 use super::ThingsHud;
-use crate::core::game::Game;
+use crate::core::{Story, game::Game};
 
 /// The own character as predicted. Times are seconds. Names are in the game's `Rules`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +36,13 @@ pub struct Hud {
     pub respawn_in: Option<f32>,
     /// How long the match's stage has left, if its clock is running.
     pub stage_ends_in: Option<f32>,
+    pub story: Story,
+    /// How long the open puzzle refuses guesses.
+    pub puzzle_locked_for: Option<f32>,
+    /// None without a time limit, and during a cutscene, when the trial's clock stands still.
+    pub trial_ends_in: Option<f32>,
+    pub shot_ends_in: Option<f32>,
+    pub cutscene_ends_in: Option<f32>,
 }
 
 /// A pool.
@@ -78,6 +85,15 @@ impl Hud {
         self.respawn_in =
             game.roster.get(&game.player).and_then(|info| info.respawn_at).map(on_server);
         self.stage_ends_in = game.status.ends_at.map(on_server);
+        let Story { puzzle, trial, cutscene, .. } = &game.story;
+        self.puzzle_locked_for = puzzle.as_ref().and_then(|it| it.locked_until).map(on_server);
+        let running = trial.as_ref().filter(|_| cutscene.is_none());
+        self.trial_ends_in = running.and_then(|it| it.ends_at).map(on_server);
+        self.shot_ends_in = cutscene.as_ref().map(|it| on_server(it.shot.ends_at));
+        self.cutscene_ends_in = cutscene.as_ref().map(|it| on_server(it.view.ends_at));
+        if self.story != game.story {
+            self.story.clone_from(&game.story);
+        }
         self.alive = me.is_some_and(Character::is_alive);
         self.posture = me.map(Character::posture).unwrap_or_default();
         self.traversal = me.and_then(Character::traversal);

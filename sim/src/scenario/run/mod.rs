@@ -135,7 +135,7 @@ impl<'s> Run<'s> {
             while command.intents.len() < MAX_INTENTS_PER_COMMAND
                 && let Some((line, ask)) = self.puppets[who].asks.pop_front()
             {
-                let mut intent = ask.intent;
+                let mut intent = super::story::complete(ask, player(who), &self.world);
                 (intent.seq, intent.life) = (IntentSeq(asked.len() as u16), command.life);
                 if let Some(target) = ask.target {
                     let miss =

@@ -1,0 +1,84 @@
+//! What scenarios order and expect of conversations, puzzles, trials and cutscenes.
+
+use gavel_protocol::{Actor, Intent, PlayerId, Winner};
+
+use super::{orders::Ask, want::Want};
+use crate::{
+    World,
+    data::Value,
+    defs::{Script, Verb, choice_id},
+    world::Datum,
+};
+
+const ENDINGS: [&str; 8] =
+    ["completed", "left", "died", "out_of_reach", "interrupted", "timed_out", "failed", "skipped"];
+
+/// A name of the kind that its key says.
+pub(super) fn name(value: Value, script: &Script) -> Option<Want> {
+    let known: Vec<&str> = match value.key() {
+        "node" => script.dialogues.iter().flat_map(|(_, it)| it.nodes.names()).collect(),
+        "trial" => script.trials.names().collect(),
+        "cutscene" => script.cutscenes.names().collect(),
+        "result" => vec!["won", "lost", "drawn"],
+        _ => ENDINGS.into(),
+    };
+    Want::name(value, value.key(), known.into_iter())
+}
+
+/// The intent of `reply` or `guess`, for [`complete`] to finish.
+pub(super) fn intent(value: Value, script: &Script) -> Option<Intent> {
+    if value.key() == "guess" {
+        return Some(Verb::Guess.intent());
+    }
+    let nodes = script.dialogues.iter().flat_map(|(_, it)| it.nodes.iter());
+    let known = nodes.flat_map(|(_, node)| &node.choices).map(|choice| choice.name.as_str());
+    Want::name(value, "choice", known)?;
+    Some(Verb::Reply.intent().with_detail(choice_id(value.text()?)))
+}
+
+/// A list of symbols, or text with one in each character.
+pub(super) fn symbols(value: Value) -> Vec<String> {
+    if value.is_list() {
+        value.list().filter_map(Value::text).map(str::to_owned).collect()
+    } else {
+        value.text().unwrap_or_default().chars().map(String::from).collect()
+    }
+}
+
+/// Fills in what a client would read from its last step or puzzle.
+pub(super) fn complete(ask: &Ask, player: PlayerId, world: &World) -> Intent {
+    let intent = ask.intent;
+    if !ask.guess.is_empty() {
+        return intent.with_detail(world.spell_guess(player, &ask.guess).unwrap_or(u32::MAX));
+    }
+    let is_open = intent.action == Verb::Reply.id() && intent.subject == 0;
+    world.dialogue(player).filter(|_| is_open).map_or(intent, |it| intent.with_subject(it.number))
+}
+
+fn named(name: Option<&str>) -> Datum {
+    name.map_or(Datum::Nothing, Datum::name)
+}
+
+pub(super) fn node(world: &World, who: Actor) -> Datum {
+    named(who.player.and_then(|it| world.dialogue(it)).map(|it| it.node.as_str()))
+}
+
+pub(super) fn choice(name: String) -> impl Fn(&World, Actor) -> Datum {
+    move |world, who| named(who.player.and_then(|it| world.choice_status(it, &name)))
+}
+
+pub(super) fn trial(world: &World, who: Actor) -> Datum {
+    named(who.player.and_then(|it| world.trial(it)).map(|it| it.trial.as_str()))
+}
+
+pub(super) fn cutscene(world: &World) -> Datum {
+    named(world.cutscene().map(|it| it.cutscene.as_str()))
+}
+
+pub(super) fn result(world: &World) -> Datum {
+    named(world.status().winner.map(|winner| match winner {
+        Winner::Nobody => "lost",
+        Winner::Draw => "drawn",
+        _ => "won",
+    }))
+}

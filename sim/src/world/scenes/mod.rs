@@ -1,0 +1,154 @@
+//! Conversations, puzzles, trials and cutscenes as they are played. What is under way is kept by
+//! name, and ends if the game has no such definition.
+
+mod cutscene;
+mod describe;
+mod dialogue;
+mod puzzle;
+mod trial;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gavel_protocol::{
+    Actor, Blocker, BlockerKind, Cause, DialogueStep, Ending, Event, Intent, MatchStage, PlayerId,
+    PropId, PuzzleView, StoryEvent, TeamId, Winner,
+};
+use serde::{Deserialize, Serialize};
+
+use self::{cutscene::Theatre, puzzle::Lock, trial::Attempt};
+use super::{Audience, World};
+use crate::defs::{Facts, Outcome, Verb};
+
+/// How often locks and progress are told anew, as a term may change on every tick.
+const REFRESH_SECONDS: f32 = 0.25;
+
+type Answer = Result<(), Vec<Blocker>>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Scenes {
+    parts: BTreeMap<PlayerId, Part>,
+    locks: BTreeMap<PropId, Lock>,
+    theatre: Theatre,
+    /// What an `end_match` outcome has decided.
+    verdict: Option<Winner>,
+}
+
+/// One player's share. Each view is the one that the player was last sent.
+#[derive(Default, Serialize, Deserialize)]
+struct Part {
+    steps_taken: u16,
+    /// The nodes and choices that it has been through.
+    visited: BTreeSet<String>,
+    dialogue: Option<DialogueStep>,
+    puzzle: Option<PuzzleView>,
+    trial: Option<Attempt>,
+}
+
+fn refuse<T>(kind: BlockerKind, name: &str) -> Result<T, Vec<Blocker>> {
+    Err(vec![Blocker::new(kind, name)])
+}
+
+impl World {
+    pub(super) fn answer_in_scene(&mut self, who: Actor, verb: Verb, intent: Intent) {
+        let Some(player) = who.player else { return };
+        let mut result = Ok(());
+        match verb {
+            Verb::StartDialogue => result = self.start_dialogue(player, PropId(intent.subject)),
+            Verb::Reply => result = self.take_choice(player, intent.subject, intent.detail),
+            Verb::UsePuzzle => result = self.open_puzzle(player, PropId(intent.subject)),
+            Verb::Guess => result = self.guess(player, intent.detail),
+            Verb::SkipCutscene => result = self.vote_to_skip(player),
+            Verb::LeaveDialogue => self.end_dialogue(player, Ending::Left),
+            Verb::LeavePuzzle => self.close_puzzle(player, Ending::Left),
+            _ => self.end_trial(player, Ending::Left),
+        }
+        self.reply(who, intent, result);
+    }
+
+    /// The outcomes that begin a scene, or end the match.
+    pub(super) fn direct_scene(&mut self, outcome: &Outcome, on: Option<Actor>) {
+        let player = on.and_then(|it| it.player);
+        match (outcome, player) {
+            _ if !self.is_story_running() => {}
+            (&Outcome::Trial(trial), Some(player)) => self.begin_trial(player, trial),
+            (&Outcome::Cutscene(cutscene), _) => self.queue_cutscene(cutscene, player),
+            (&Outcome::EndMatch { won }, _) => {
+                let winner = if won { self.side_of(player) } else { Winner::Nobody };
+                self.state.scenes.verdict.get_or_insert(winner);
+            }
+            _ => {}
+        }
+    }
+
+    fn side_of(&self, player: Option<PlayerId>) -> Winner {
+        let only_team = (self.game.rules.teams.len() == 1).then_some(TeamId(0));
+        let team = player.and_then(|it| self.info(it)?.team).or(only_team);
+        team.map(Winner::Team).or(player.map(Winner::Player)).unwrap_or(Winner::Draw)
+    }
+
+    /// The result that the story has given, once its cutscenes have been seen.
+    pub(super) fn story_verdict(&self) -> Option<Winner> {
+        self.state.scenes.verdict.filter(|_| self.state.scenes.theatre.is_dark())
+    }
+
+    fn is_story_running(&self) -> bool {
+        matches!(self.state.status.stage, MatchStage::WarmUp | MatchStage::Play)
+    }
+
+    pub(super) fn run_scenes(&mut self) {
+        let period = self.game.rules.tick_rate.ticks(REFRESH_SECONDS).max(1);
+        let refresh = self.state.tick.0.is_multiple_of(period);
+        self.run_cutscene();
+        self.release_locks();
+        for player in self.state.scenes.parts.keys().copied().collect::<Vec<_>>() {
+            self.run_dialogue(player, refresh);
+            self.run_puzzle(player);
+            self.run_trial(player, refresh);
+            if self.info(player).is_none() {
+                self.state.scenes.parts.remove(&player);
+            }
+        }
+    }
+
+    pub(super) fn recap_scenes(&mut self, player: PlayerId) {
+        let news: Vec<StoryEvent> = self.recap_puzzles().chain(self.recap_cutscene()).collect();
+        news.into_iter().for_each(|news| self.confide(player, news));
+    }
+
+    fn part(&self, player: PlayerId) -> Option<&Part> {
+        self.state.scenes.parts.get(&player)
+    }
+
+    fn part_mut(&mut self, player: PlayerId) -> &mut Part {
+        self.state.scenes.parts.entry(player).or_default()
+    }
+
+    /// The player's pawn, living or dead.
+    fn pawn_of(&self, player: PlayerId) -> Option<Actor> {
+        Some(Actor { entity: self.character(player)?.entity()?, player: Some(player) })
+    }
+
+    fn facts_of(&self, player: PlayerId) -> Facts<'_> {
+        self.facts(self.pawn_of(player))
+    }
+
+    fn enact_on(&mut self, player: Option<PlayerId>, outcomes: &[Outcome], cause: Cause) {
+        self.enact(outcomes, player.and_then(|it| self.pawn_of(it)), cause);
+    }
+
+    /// Why the player cannot go on at `prop` with what the first of `verbs` began.
+    fn hindrance(&mut self, player: PlayerId, verbs: (Verb, Verb), prop: PropId) -> Option<Ending> {
+        let found = self.act(player, |character, cx| character.hindrance(verbs, prop, cx));
+        let is_over = !self.is_story_running();
+        found.unwrap_or(Some(Ending::Left)).or(is_over.then_some(Ending::Interrupted))
+    }
+
+    fn confide(&mut self, player: PlayerId, news: StoryEvent) {
+        let of = Some(player);
+        self.tell(Audience::Only([of, None]), Event::Story { of, news: Box::new(news) });
+    }
+
+    fn proclaim(&mut self, news: StoryEvent) {
+        self.tell(Audience::Everyone, Event::Story { of: None, news: Box::new(news) });
+    }
+}

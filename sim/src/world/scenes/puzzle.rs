@@ -1,0 +1,138 @@
+//! Judges guesses. Tries are counted for each prop and not for each player, so that neither more
+//! players nor joining again gives more of them.
+
+use std::sync::Arc;
+
+use gavel_protocol::{BlockerKind, Cause, Ending, PlayerId, PropId, PuzzleView, StoryEvent, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, refuse};
+use crate::{
+    Game, World,
+    character::wait_blocker,
+    defs::{PuzzleDef, Verb},
+};
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Lock {
+    solved: bool,
+    misses: u8,
+    locked_until: Option<Tick>,
+}
+
+fn puzzle_at(prop: PropId, game: &Game) -> Option<&PuzzleDef> {
+    game.secrets.script.puzzles.get(game.rules.props.get(prop)?.puzzle?)
+}
+
+impl World {
+    /// The puzzle that the player has open.
+    pub fn puzzle(&self, player: PlayerId) -> Option<&PuzzleView> {
+        self.part(player)?.puzzle.as_ref()
+    }
+
+    /// The detail that guesses these symbols, at the puzzle that the player has open.
+    pub(crate) fn spell_guess(&self, player: PlayerId, symbols: &[String]) -> Option<u32> {
+        let view = self.puzzle(player)?;
+        let known = &puzzle_at(view.prop, &self.game)?.symbols;
+        let places = symbols.iter().map(|symbol| known.iter().position(|(name, _)| name == symbol));
+        view.guess(&places.collect::<Option<Vec<_>>>()?)
+    }
+
+    fn lock(&self, prop: PropId) -> Lock {
+        self.state.scenes.locks.get(&prop).copied().unwrap_or_default()
+    }
+
+    pub(super) fn open_puzzle(&mut self, player: PlayerId, prop: PropId) -> Answer {
+        let game = Arc::clone(&self.game);
+        let Some(def) = puzzle_at(prop, &game) else {
+            return refuse(BlockerKind::Target, "a prop with a puzzle");
+        };
+        if self.lock(prop).solved || !self.is_story_running() {
+            return refuse(BlockerKind::NoEffect, game.rules.props.name(prop));
+        }
+        let open = self.puzzle(player).map(|it| it.prop);
+        if let Some(other) = open.or(self.dialogue(player).map(|it| it.prop)) {
+            return refuse(BlockerKind::Busy, game.rules.props.name(other));
+        }
+        self.act(player, |character, cx| character.join_scene(Verb::LeavePuzzle, cx));
+        self.show_puzzle(player, prop, def);
+        Ok(())
+    }
+
+    pub(super) fn guess(&mut self, player: PlayerId, answer: u32) -> Answer {
+        let (game, now) = (Arc::clone(&self.game), self.state.tick);
+        let open = self.puzzle(player).map(|it| it.prop).filter(|&it| !self.lock(it).solved);
+        let Some((prop, def)) = open.and_then(|prop| Some((prop, puzzle_at(prop, &game)?))) else {
+            return refuse(BlockerKind::NoEffect, "one who is at no unsolved puzzle");
+        };
+        let mut lock = self.lock(prop);
+        if let Some(until) = lock.locked_until {
+            let name = game.rules.props.name(prop);
+            return Err(vec![wait_blocker(name, now.until(until).max(1), &game.rules)]);
+        }
+        let answers = (def.symbols.len() as u64).saturating_pow(def.length.into());
+        if u64::from(answer) >= answers {
+            return refuse(BlockerKind::Unknown, "such answer");
+        }
+        let right = answer == def.answer;
+        (lock.solved, lock.misses) = (right, lock.misses.saturating_add(u8::from(!right)));
+        lock.locked_until = (lock.misses >= def.tries).then(|| now.after(def.lockout));
+        self.state.scenes.locks.insert(prop, lock);
+        self.confide(player, StoryEvent::Guessed { prop, right });
+        if right {
+            self.proclaim(StoryEvent::Solved { prop });
+            self.close_puzzle(player, Ending::Completed);
+        }
+        let outcomes = if right { &def.success } else { &def.failure };
+        self.enact_on(Some(player), outcomes, Cause::Prop(prop));
+        Ok(())
+    }
+
+    pub(super) fn release_locks(&mut self) {
+        let now = self.state.tick;
+        for lock in self.state.scenes.locks.values_mut() {
+            if lock.locked_until.take_if(|at| now.has_reached(*at)).is_some() {
+                lock.misses = 0;
+            }
+        }
+    }
+
+    pub(super) fn run_puzzle(&mut self, player: PlayerId) {
+        let Some(prop) = self.puzzle(player).map(|it| it.prop) else { return };
+        let game = Arc::clone(&self.game);
+        let hindrance = self.hindrance(player, (Verb::UsePuzzle, Verb::LeavePuzzle), prop);
+        let ending = self.lock(prop).solved.then_some(Ending::Completed).or(hindrance);
+        match (ending, puzzle_at(prop, &game)) {
+            (None, Some(def)) => self.show_puzzle(player, prop, def),
+            (ending, _) => self.close_puzzle(player, ending.unwrap_or(Ending::Interrupted)),
+        }
+    }
+
+    /// Tells the player of a puzzle, unless it knows how the tries stand.
+    fn show_puzzle(&mut self, player: PlayerId, prop: PropId, def: &PuzzleDef) {
+        let lock = self.lock(prop);
+        let tries = (def.tries.saturating_sub(lock.misses), lock.locked_until);
+        if self.puzzle(player).is_some_and(|it| (it.tries_left, it.locked_until) == tries) {
+            return;
+        }
+        let mut view = PuzzleView::default();
+        (view.prop, view.text, view.picture) = (prop, def.text.clone(), def.picture.clone());
+        view.symbols = def.symbols.iter().map(|(_, text)| text.clone()).collect();
+        view.length = def.length;
+        (view.tries_left, view.locked_until) = tries;
+        self.part_mut(player).puzzle = Some(view.clone());
+        self.confide(player, StoryEvent::Puzzle(view));
+    }
+
+    pub(super) fn close_puzzle(&mut self, player: PlayerId, ending: Ending) {
+        if let Some(view) = self.part_mut(player).puzzle.take() {
+            self.act(player, |character, cx| character.leave_scene(Verb::LeavePuzzle, cx));
+            self.confide(player, StoryEvent::PuzzleEnded { prop: view.prop, ending });
+        }
+    }
+
+    pub(super) fn recap_puzzles(&self) -> impl Iterator<Item = StoryEvent> {
+        let solved = self.state.scenes.locks.iter().filter(|(_, lock)| lock.solved);
+        solved.map(|(&prop, _)| StoryEvent::Solved { prop })
+    }
+}
