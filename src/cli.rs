@@ -9,7 +9,7 @@ use clap::{
 use gavel_sim::Modes;
 
 use crate::{
-    commands::{bots, check, demo, explain, init, serve, test, texts},
+    commands::{bots, check, demo, explain, init, schema, serve, test, texts},
     failure::Failure,
     output,
     settings::{self, Settings},
@@ -39,7 +39,9 @@ enum Command {
     Texts(texts::Args),
     /// Write an editable copy of the default game
     Init(init::Args),
-    /// Ask the gating table whether an action is permitted
+    /// Write JSON Schemas of the data files, for an editor's completion
+    Schema(schema::Args),
+    /// Ask the gating table about an action or a state, or print all of it
     Explain(explain::Args),
 }
 
@@ -67,7 +69,8 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Check(args) => check::run(&args, modes),
         Command::Test(args) => test::run(&args, modes),
         Command::Texts(args) => texts::run(&args, modes),
-        Command::Init(args) => init::run(&args),
+        Command::Init(args) => init::run(&args, modes),
+        Command::Schema(args) => schema::run(&args, modes),
         Command::Explain(args) => explain::run(&args, modes),
     }
 }

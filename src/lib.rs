@@ -11,6 +11,7 @@
 mod cli;
 mod commands;
 mod failure;
+mod faults;
 mod feed;
 mod game;
 mod link_args;

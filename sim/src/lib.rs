@@ -8,6 +8,7 @@ mod character;
 mod data;
 pub mod defs;
 mod game;
+mod grid;
 mod level;
 mod load;
 mod mode;
@@ -16,6 +17,7 @@ mod predict;
 mod props;
 mod rules;
 pub mod scenario;
+pub mod schema;
 mod secrets;
 mod situation;
 mod texts;
@@ -25,8 +27,9 @@ pub use belongings::{Belongings, Findings};
 pub use character::{
     Activation, ActiveEffect, Character, Cover, Load, Prompt, Stage, Traversal, Weapon,
 };
-pub use data::{Diagnostic, LoadError, Severity, Source, SourceError};
+pub use data::{Diagnostic, LoadError, NotText, Severity, Source, SourceError, decode_text};
 pub use game::{Game, Loaded};
+pub use grid::GridRow;
 pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side, Space};
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{
     failure::{Failure, verdict},
-    game, output,
+    faults, game, output,
 };
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             &json!({ "ok": ok, "errors": errors, "warnings": warnings, "diagnostics": faults }),
         )?;
     } else {
-        faults.iter().try_for_each(output::print)?;
+        faults::print(&faults)?;
         let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
         output::print(format_args!("{}: {errors}, {warnings}", args.game))?;
     }

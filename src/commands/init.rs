@@ -7,8 +7,9 @@ use std::{
     process::ExitCode,
 };
 
-use gavel_sim::Source;
+use gavel_sim::{Modes, Source};
 
+use super::schema;
 use crate::{failure::Failure, output};
 
 #[derive(clap::Args)]
@@ -18,11 +19,12 @@ pub(crate) struct Args {
     folder: PathBuf,
 }
 
-pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let source = Source::embedded(Source::DEFAULT_GAME)
         .ok_or_else(|| Failure::new("this build has no default game"))?;
-    let files: Vec<(PathBuf, &str)> =
-        source.files().map(|(path, text)| (args.folder.join(path), text)).collect();
+    let files = schema::wired_up(&source, modes).into_iter();
+    let files: Vec<(PathBuf, String)> =
+        files.map(|(path, text)| (args.folder.join(path), text)).collect();
     if let Some(taken) = files.iter().find_map(|(path, _)| obstacle(path)) {
         let taken = taken.display();
         return Err(Failure::new(format_args!("{taken} already exists, so nothing was written")));

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::check::counted;
 use crate::{
     failure::{Failure, verdict},
-    game, output,
+    faults, game, output,
 };
 
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         return Ok(verdict(ok));
     }
 
-    suite.diagnostics.iter().try_for_each(output::print)?;
+    faults::print(&suite.diagnostics)?;
     if let Some((scenario, _)) = results.first().filter(|_| args.coverage) {
         print_coverage(scenario.rules(), &coverage)?;
     }

@@ -16,7 +16,7 @@ use crate::failure::Failure;
 const VERSION: &str = "1";
 const MAX_BYTES: u64 = 64 << 10;
 /// The one setting that a file cannot hold.
-const CONFIG: &str = "config";
+pub(super) const CONFIG: &str = "config";
 
 /// A fault, and the offset in the file's text at which it is.
 type Fault = (usize, String);
@@ -36,11 +36,12 @@ pub(crate) fn flags_from_file(given: &ArgMatches) -> Result<Vec<OsString>, Failu
 }
 
 fn read(path: &Path) -> io::Result<String> {
-    let text = io::read_to_string(File::open(path)?.take(MAX_BYTES + 1))?;
-    if text.len() as u64 > MAX_BYTES {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
         return Err(io::Error::other(format!("the file is over {} KiB", MAX_BYTES >> 10)));
     }
-    Ok(text)
+    gavel_sim::decode_text(bytes).map_err(io::Error::other)
 }
 
 /// Each key with its flag.

@@ -1,6 +1,7 @@
 //! Every setting of `gavel serve`. A field here is a flag, a variable and a key of the file.
 
 mod file;
+mod schema;
 mod variables;
 
 use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf, time::Duration};
@@ -10,6 +11,7 @@ pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
 use gavel_server::{CertificateSource, Limits, ServerConfig, core::CoreConfig};
 use gavel_sim::Source;
+pub(crate) use schema::schema;
 pub(crate) use variables::warn_of_misspelt_variables;
 
 use crate::{failure::Failure, logging::LogArgs};

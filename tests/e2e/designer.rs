@@ -33,7 +33,9 @@ fn a_new_copy_passes_a_strict_check_and_its_scenarios() {
     let written = run(folder.path(), &["init", game]);
     assert_has(&written.exited(0).stdout, "gavel test 'new games/my game'");
     for (path, text) in Source::embedded(Source::DEFAULT_GAME).unwrap().files() {
-        assert_eq!(fs::read_to_string(folder.path().join(game).join(path)).unwrap(), text);
+        let copy = fs::read_to_string(folder.path().join(game).join(path)).unwrap();
+        let (directive, rest) = copy.split_once('\n').unwrap();
+        assert!(directive.starts_with("#:schema ") && rest == text, "{path}");
     }
     run(folder.path(), &["check", game, "--strict"]).exited(0);
     let report = run(folder.path(), &["test", game, "--json"]).exited(0).json();

@@ -3,10 +3,12 @@
 
 mod bad_clients;
 mod certificates;
+mod check;
 mod choices;
 mod closes;
 mod demo;
 mod designer;
+mod grid;
 mod impaired;
 mod manual;
 mod matches;

@@ -5,6 +5,8 @@ use std::{cell::RefCell, collections::BTreeMap, fmt};
 use gavel_protocol::Text;
 use serde::Serialize;
 
+use super::shapes::Recorder;
+
 /// Faults past this many are counted, not listed.
 const MAX_LISTED: usize = 200;
 
@@ -27,6 +29,10 @@ pub struct Diagnostic {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
+    /// The column after the last one at fault, on the same line.
+    pub end_column: usize,
+    /// The text of the line; empty if it is very long.
+    pub excerpt: String,
     pub message: String,
     pub hint: Option<String>,
 }
@@ -59,8 +65,10 @@ impl fmt::Display for LoadError {
 impl std::error::Error for LoadError {}
 
 /// Collects faults while loading goes on, so that one run finds them all.
-#[derive(Default)]
-pub(crate) struct Report(RefCell<Findings>);
+pub(crate) struct Report {
+    findings: RefCell<Findings>,
+    pub(super) recorder: Option<Recorder>,
+}
 
 #[derive(Default)]
 struct Findings {
@@ -72,11 +80,16 @@ struct Findings {
 }
 
 impl Report {
+    pub(super) fn new(recorder: Option<Recorder>) -> Self {
+        Self { findings: RefCell::default(), recorder }
+    }
+
     /// `describe` is called only if the fault will be listed, as finding a line takes time.
     pub fn add(&self, severity: Severity, describe: impl FnOnce() -> Diagnostic) {
-        let mut findings = self.0.borrow_mut();
+        let mut findings = self.findings.borrow_mut();
         findings.failed |= severity == Severity::Error;
-        if findings.listed.len() < MAX_LISTED {
+        // Nobody reads the faults of trial files, and they are many.
+        if findings.listed.len() < MAX_LISTED && self.recorder.is_none() {
             let diagnostic = describe();
             if !findings.listed.contains(&diagnostic) {
                 findings.listed.push(diagnostic);
@@ -88,28 +101,29 @@ impl Report {
 
     /// Gives the words that its key already has, if they are others.
     pub(super) fn note_text(&self, text: &Text) -> Option<String> {
-        let mut findings = self.0.borrow_mut();
+        let mut findings = self.findings.borrow_mut();
         let words = findings.texts.entry(text.key.clone()).or_insert_with(|| text.text.clone());
         (*words != text.text).then(|| words.clone())
     }
 
     pub(super) fn texts(&self) -> Vec<Text> {
-        self.0.borrow().texts.iter().map(|(key, words)| Text::new(key, words)).collect()
+        self.findings.borrow().texts.iter().map(|(key, words)| Text::new(key, words)).collect()
     }
 
     pub fn has_errors(&self) -> bool {
-        self.0.borrow().failed
+        self.findings.borrow().failed
     }
 
     /// The faults, in the order of their files and lines.
     pub fn take(&self) -> Vec<Diagnostic> {
-        let Findings { mut listed, unlisted, failed, .. } = self.0.take();
+        let Findings { mut listed, unlisted, failed, .. } = self.findings.take();
         listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         if let Some(last) = listed.last().filter(|_| unlisted > 0) {
             listed.push(Diagnostic {
                 severity: if failed { Severity::Error } else { Severity::Warning },
                 message: format!("{unlisted} more faults are not listed"),
                 hint: None,
+                excerpt: String::new(),
                 ..last.clone()
             });
         }

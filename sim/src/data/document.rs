@@ -7,10 +7,11 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Diagnostic, Fields, Report, Severity, Value};
+use super::{Diagnostic, Fields, Report, Severity, Value, trace::Trace};
 
 /// The version of the data format that this release reads and writes.
 const FORMAT_VERSION: u32 = 1;
+const MAX_EXCERPT_BYTES: usize = 2000;
 
 pub(crate) struct Document<'a> {
     path: String,
@@ -36,7 +37,7 @@ impl<'a> Document<'a> {
                 .and_then(|from| text.get(from..span.start))
                 .is_some_and(|between: &str| !between.contains('\n'));
             if !same_line {
-                let describe = || (error.message().to_owned(), odd_space(text, span.start));
+                let describe = || (error.message().to_owned(), odd_character(text, span.start));
                 document.fault(Severity::Error, &span, describe);
             }
             reported_to = Some(span.start);
@@ -51,7 +52,8 @@ impl<'a> Document<'a> {
 
     /// The top-level keys, with the file's `version` already checked.
     pub fn open(&self) -> Fields<'_> {
-        let fields = Value::new(self, "the file", &self.root).fields();
+        let trace = Trace::top_of(&self.path, self.report.recorder.as_ref());
+        let fields = Value::new(self, "the file", &self.root, trace).fields();
         let version = fields.get("version");
         match version.integer(1..=u32::MAX) {
             Some(newer) if newer > FORMAT_VERSION => version.error(format!(
@@ -78,8 +80,25 @@ impl<'a> Document<'a> {
         self.report.add(severity, || {
             let (line, column) = self.locate(span.start);
             let (message, hint) = describe();
-            Diagnostic { severity, file: self.path.clone(), line, column, message, hint }
+            let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
+            let after = after.lines().next().unwrap_or_default();
+            let width = after.char_indices().take_while(|(at, _)| *at < span.len()).count();
+            let parts = [before.rsplit('\n').next().unwrap_or_default(), after];
+            let is_short = parts[0].len() + parts[1].len() <= MAX_EXCERPT_BYTES;
+            let excerpt = if is_short { parts.concat() } else { String::new() };
+            let (file, end_column) = (self.path.clone(), column + width);
+            Diagnostic { severity, file, line, column, end_column, excerpt, message, hint }
         });
+    }
+
+    /// Where `word` stands alone within `span`, as a name does in a condition.
+    pub(super) fn find(&self, word: &str, span: Range<usize>) -> Option<Range<usize>> {
+        let text = self.text.get(span.clone())?;
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let (at, _) = text.match_indices(word).find(|&(at, _)| {
+            !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+        })?;
+        Some(span.start + at..span.start + at + word.len())
     }
 
     /// The line and the column of a byte offset.
@@ -90,9 +109,14 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Text copied from a web page can hold spaces that look ordinary, and that TOML does not take.
-fn odd_space(text: &str, offset: usize) -> Option<String> {
+/// Text copied from a web page can hold spaces and quotes that look ordinary, and that TOML does
+/// not take.
+fn odd_character(text: &str, offset: usize) -> Option<String> {
     let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
-    let odd = text[start..].lines().next()?.chars().find(|c| c.is_whitespace() && !c.is_ascii())?;
+    let line = text[start..].lines().next()?;
+    if text.get(offset..)?.starts_with(['“', '”', '‘', '’', '„']) {
+        return Some("these are curly quotes; retype them as \"".to_owned());
+    }
+    let odd = line.chars().find(|c| c.is_whitespace() && !c.is_ascii())?;
     Some(format!("this line has the unusual space U+{:04X}; retype it", u32::from(odd)))
 }

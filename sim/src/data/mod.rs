@@ -2,11 +2,15 @@
 
 mod diagnostic;
 mod document;
+pub(crate) mod shapes;
 mod source;
+mod text;
+mod trace;
 mod value;
 
 pub use diagnostic::{Diagnostic, LoadError, Severity};
 pub(crate) use diagnostic::{Report, suggest};
 pub(crate) use document::Document;
 pub use source::{Source, SourceError};
+pub use text::{NotText, decode_text};
 pub(crate) use value::{Fields, Value};

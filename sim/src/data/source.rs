@@ -10,6 +10,8 @@ use std::{
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
+use super::{NotText, Report, decode_text, shapes::Recorder};
+
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../config");
 
 const MAX_FILES: usize = 2000;
@@ -24,6 +26,7 @@ pub struct Source {
     /// Files that came from elsewhere, by the path that they replace.
     origins: BTreeMap<String, PathBuf>,
     table: String,
+    recorder: Option<Recorder>,
 }
 
 /// A game's files could not be read.
@@ -36,8 +39,8 @@ pub enum SourceError {
     NotAGame(PathBuf),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{} is not UTF-8 text; save it with the encoding UTF-8", .0.display())]
-    NotText(PathBuf),
+    #[error("{} is not UTF-8 text: {cause}", path.display())]
+    NotText { path: PathBuf, cause: NotText },
     #[error("{} takes the game past its limit of {MAX_FILES} files and {} MiB", .0.display(), MAX_TOTAL_BYTES >> 20)]
     TooLarge(PathBuf),
 }
@@ -152,12 +155,32 @@ impl Source {
         file.and_then(|file| file.contents_utf8()).unwrap_or_default()
     }
 
+    pub(crate) fn blank() -> Self {
+        Self::empty(Path::new(""))
+    }
+
+    pub(crate) fn without_scenarios(mut self) -> Self {
+        self.files.retain(|path, _| !path.starts_with(Self::SCENARIOS));
+        self
+    }
+
+    /// Has loading tell `recorder` what it asks for.
+    pub(crate) fn recorded_by(self, recorder: &Recorder) -> Self {
+        Self { recorder: Some(recorder.clone()), ..self }
+    }
+
+    /// An empty report, for reading these files.
+    pub(crate) fn report(&self) -> Report {
+        Report::new(self.recorder.clone())
+    }
+
     fn empty(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
             files: BTreeMap::new(),
             origins: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
+            recorder: None,
         }
     }
 
@@ -179,5 +202,5 @@ fn read_text(path: &Path, most_bytes: u64) -> Result<String, SourceError> {
     if bytes.len() as u64 > most_bytes {
         return Err(SourceError::TooLarge(path.to_owned()));
     }
-    String::from_utf8(bytes).map_err(|_| SourceError::NotText(path.to_owned()))
+    decode_text(bytes).map_err(|cause| SourceError::NotText { path: path.to_owned(), cause })
 }

@@ -10,7 +10,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Document, Severity, suggest};
+use super::{Document, Severity, shapes::Read, suggest, trace::Trace};
 use crate::defs::Table;
 
 const MAX_SECONDS: f32 = 86_400.0;
@@ -24,18 +24,28 @@ pub(crate) struct Value<'a> {
     document: &'a Document<'a>,
     key: &'a str,
     raw: Option<&'a DeValue<'a>>,
-    offset: usize,
+    span: (usize, usize),
+    /// Where its key is, if the author chose that.
+    key_span: Option<(usize, usize)>,
+    trace: Trace<'a>,
     /// Added to every point read from it or from within it.
     shift: Vec3,
 }
 
 impl<'a> Value<'a> {
-    pub(super) fn new(document: &'a Document, key: &'a str, raw: &'a Spanned<DeValue>) -> Self {
+    pub(super) fn new(
+        document: &'a Document,
+        key: &'a str,
+        raw: &'a Spanned<DeValue>,
+        trace: Trace<'a>,
+    ) -> Self {
         Self {
             document,
             key,
             raw: Some(raw.get_ref()),
-            offset: raw.span().start,
+            span: ends(raw),
+            key_span: None,
+            trace,
             shift: Vec3::ZERO,
         }
     }
@@ -59,19 +69,22 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_table(self) -> bool {
+        self.trace.read(Read::MayBeTable);
         self.raw.is_some_and(DeValue::is_table)
     }
 
     pub fn is_list(self) -> bool {
+        self.trace.read(Read::MayBeList);
         self.raw.is_some_and(DeValue::is_array)
     }
 
     pub fn is_flag(self) -> bool {
+        self.trace.read(Read::MayBeFlag);
         self.raw.is_some_and(DeValue::is_bool)
     }
 
     pub fn line(self) -> usize {
-        self.document.locate(self.offset).0
+        self.document.locate(self.span.0).0
     }
 
     /// `file:line`, for a message about another place to point here.
@@ -89,12 +102,40 @@ impl<'a> Value<'a> {
 
     /// Reports that `name` is no `what`, and suggests one that is.
     pub fn unknown<'k>(self, what: &str, name: &str, known: impl Iterator<Item = &'k str>) {
-        let describe = || (format!("unknown {what} {name:.80?}"), suggest(name, known));
-        self.document.fault(Severity::Error, &self.span(), describe);
+        let known: Vec<&str> = known.collect();
+        let text = self.raw.and_then(DeValue::as_str);
+        let span = match self.key_span {
+            // The key itself, and not a value that is spelt like it.
+            Some((start, end)) if std::ptr::eq(name, self.key) => {
+                self.trace.wrong_key(&known);
+                start..end
+            }
+            _ if text.is_some_and(|text| text != name) => {
+                self.document.find(name, self.span()).unwrap_or(self.span())
+            }
+            _ => self.span(),
+        };
+        let describe = || (format!("unknown {what} {name:.80?}"), suggest(name, known.into_iter()));
+        self.document.fault(Severity::Error, &span, describe);
+    }
+
+    /// Has the schema suggest these words for text that is checked by hand.
+    pub fn suggest<'k>(self, words: impl Iterator<Item = &'k str>) {
+        self.trace.choice(words);
     }
 
     fn span(self) -> Range<usize> {
-        self.offset..self.offset
+        self.span.0..self.span.1
+    }
+
+    /// Records how it is read, and gives a copy whose further reads are no part of the schema.
+    fn read_as(self, read: Read) -> Self {
+        self.trace.read(read);
+        self.untraced()
+    }
+
+    fn untraced(self) -> Self {
+        Self { trace: Trace::default(), ..self }
     }
 
     fn expect<T>(self, what: &str, read: impl FnOnce(&'a DeValue<'a>) -> Option<T>) -> Option<T> {
@@ -116,12 +157,12 @@ impl<'a> Value<'a> {
     }
 
     pub fn flag(self) -> Option<bool> {
-        self.expect("true or false", DeValue::as_bool)
+        self.read_as(Read::Flag).expect("true or false", DeValue::as_bool)
     }
 
     /// NaN and the infinities are outside every range.
     pub fn number(self, range: RangeInclusive<f32>) -> Option<f32> {
-        let number = self.expect("a number", |raw| match raw {
+        let number = self.read_as(Read::Number).expect("a number", |raw| match raw {
             DeValue::Float(float) => float.as_str().parse().ok(),
             _ => whole(raw).map(|whole| whole as f32),
         })?;
@@ -132,31 +173,32 @@ impl<'a> Value<'a> {
         self,
         range: RangeInclusive<T>,
     ) -> Option<T> {
-        let number = self.expect("a whole number", whole)?;
+        let number = self.read_as(Read::Integer).expect("a whole number", whole)?;
         self.within(number, &((*range.start()).into()..=(*range.end()).into()))?.try_into().ok()
     }
 
     /// A duration written in seconds.
     pub fn ticks(self, rate: TickRate) -> Option<u32> {
-        self.number(0.0..=MAX_SECONDS).map(|seconds| rate.ticks(seconds))
+        self.read_as(Read::Seconds).number(0.0..=MAX_SECONDS).map(|seconds| rate.ticks(seconds))
     }
 
     /// An angle written in degrees.
     pub fn radians(self, degrees: RangeInclusive<f32>) -> Option<f32> {
-        self.number(degrees).map(f32::to_radians)
+        self.read_as(Read::Degrees).number(degrees).map(f32::to_radians)
     }
 
     pub fn point(self) -> Option<Vec3> {
         let is_triple = |raw: &DeValue| raw.as_array().filter(|list| list.len() == 3).map(drop);
-        self.expect("three numbers, [x, y, z]", is_triple)?;
+        let point = self.read_as(Read::Point);
+        point.expect("three numbers, [x, y, z]", is_triple)?;
         let axes: Vec<f32> =
-            self.list().filter_map(|axis| axis.number(-MAX_COORDINATE..=MAX_COORDINATE)).collect();
+            point.list().filter_map(|axis| axis.number(-MAX_COORDINATE..=MAX_COORDINATE)).collect();
         <[f32; 3]>::try_from(axes).ok().map(|axes| Vec3::from(axes) + self.shift)
     }
 
     /// One line of text.
     pub fn text(self) -> Option<&'a str> {
-        let text = self.expect("text in quotes", DeValue::as_str)?;
+        let text = self.read_as(Read::Text).expect("text in quotes", DeValue::as_str)?;
         if text.len() > MAX_TEXT_BYTES || text.contains(char::is_control) {
             let key = self.key;
             self.error(format_args!("{key:?} must be one line of at most {MAX_TEXT_BYTES} bytes"));
@@ -201,7 +243,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Option<T> {
-        let name = self.text()?;
+        self.trace.choice(options.iter().map(|(option, _)| *option));
+        let name = self.untraced().text()?;
         let found = options.iter().find(|(option, _)| *option == name);
         if found.is_none() {
             self.unknown(self.key, name, options.iter().map(|(option, _)| *option));
@@ -211,12 +254,14 @@ impl<'a> Value<'a> {
 
     /// The definition that this value names.
     pub fn id<I: DefId, D>(self, table: &Table<I, D>) -> Option<I> {
+        self.trace.names(false, table);
         self.look_up(self.text()?, table)
     }
 
     /// The definition that this value's key names, as `mana` in `{ mana = 30 }`.
     pub fn key_id<I: DefId, D>(self, table: &Table<I, D>) -> Option<I> {
-        self.look_up(self.key, table)
+        self.trace.names(true, table);
+        self.untraced().look_up(self.key, table)
     }
 
     pub fn look_up<I: DefId, D>(self, name: &str, table: &Table<I, D>) -> Option<I> {
@@ -228,6 +273,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn ids<I: DefId, D, C: FromIterator<I>>(self, table: &Table<I, D>) -> C {
+        self.trace.item().names(false, table);
         self.list().filter_map(|item| item.id(table)).collect()
     }
 
@@ -237,15 +283,17 @@ impl<'a> Value<'a> {
 
     /// The items of a list; none if it is absent.
     pub fn list(self) -> impl Iterator<Item = Value<'a>> {
-        let items = self.expect("a list", DeValue::as_array);
-        items.into_iter().flat_map(|items| items.iter()).map(move |raw| self.child(self.key, raw))
+        let items = self.read_as(Read::List).expect("a list", DeValue::as_array);
+        let (items, trace) = (items.into_iter().flat_map(|items| items.iter()), self.trace.item());
+        items.map(move |raw| self.child(self.key, raw, trace))
     }
 
     /// The items of a list, or a value that stands alone.
     pub fn one_or_many(self) -> impl Iterator<Item = Value<'a>> {
-        let (one, many) =
-            if self.is_list() { (self.absent(), self) } else { (self, self.absent()) };
-        one.is_present().then_some(one).into_iter().chain(many.list())
+        let all = self.read_as(Read::OneOrMany);
+        let (one, many) = if all.is_list() { (all.absent(), all) } else { (all, all.absent()) };
+        let each = one.is_present().then_some(one).into_iter().chain(many.list());
+        each.map(move |item| Self { trace: self.trace, ..item })
     }
 
     /// Reports a list that is longer than `most`.
@@ -282,12 +330,16 @@ impl<'a> Value<'a> {
     /// The entries of a table whose keys the author chooses, in the order written.
     pub fn entries(self) -> impl Iterator<Item = Value<'a>> {
         let table = self.expect("a table", DeValue::as_table);
-        table.into_iter().flatten().map(move |(key, raw)| self.child(key.get_ref(), raw))
+        self.trace.entries();
+        table.into_iter().flatten().map(move |(key, raw)| Self {
+            key_span: Some(ends(key)),
+            ..self.child(key.get_ref(), raw, self.trace.entry(key.get_ref()))
+        })
     }
 
     /// A table whose keys are fixed. An absent one reads as empty.
     pub fn fields(self) -> Fields<'a> {
-        let table = self.expect("a table", DeValue::as_table);
+        let table = self.read_as(Read::Fields).expect("a table", DeValue::as_table);
         Fields { value: self, table, asked: RefCell::default(), bases: Vec::new() }
     }
 
@@ -296,9 +348,13 @@ impl<'a> Value<'a> {
         self.is_present().then(|| self.fields())
     }
 
-    fn child(self, key: &'a str, raw: &'a Spanned<DeValue<'a>>) -> Self {
-        Self::new(self.document, key, raw).shifted(self.shift)
+    fn child(self, key: &'a str, raw: &'a Spanned<DeValue<'a>>, trace: Trace<'a>) -> Self {
+        Self::new(self.document, key, raw, trace).shifted(self.shift)
     }
+}
+
+fn ends<T>(spanned: &Spanned<T>) -> (usize, usize) {
+    (spanned.span().start, spanned.span().end)
 }
 
 fn whole(raw: &DeValue) -> Option<i128> {
@@ -330,9 +386,12 @@ impl<'a> Fields<'a> {
         // Every base is asked, so that none reports the key as unknown.
         let inherited = self.bases.iter().rev().map(|base| base.get(key));
         let inherited = inherited.fold(None, |far, near| near.raw.map(|_| near).or(far));
+        let trace = self.value.trace.key(key);
         match self.table.and_then(|table| table.get(key)) {
-            Some(raw) => self.value.child(key, raw),
-            None => inherited.unwrap_or(Value { key, raw: None, ..self.value }),
+            Some(raw) => self.value.child(key, raw, trace),
+            None => {
+                inherited.unwrap_or(Value { key, raw: None, key_span: None, trace, ..self.value })
+            }
         }
     }
 
@@ -371,7 +430,7 @@ impl Drop for Fields<'_> {
         let asked = self.asked.get_mut();
         for key in self.table.into_iter().flat_map(|table| table.keys()) {
             if !asked.contains(&key.get_ref().as_ref()) {
-                let at_key = Value { offset: key.span().start, ..self.value };
+                let at_key = Value { span: ends(key), key_span: None, ..self.value };
                 at_key.unknown("key", key.get_ref(), asked.iter().copied());
             }
         }

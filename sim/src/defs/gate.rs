@@ -45,7 +45,7 @@ impl Demands {
         before != (self.blocked_states, self.blocked_phases, self.blocked_tags)
     }
 
-    fn add(&mut self, other: &Self) {
+    pub fn add(&mut self, other: &Self) {
         self.blocked_states |= other.blocked_states;
         self.blocked_phases |= other.blocked_phases;
         self.blocked_tags |= other.blocked_tags;
@@ -125,6 +125,16 @@ impl Gate {
         }
         let conditional = rules.iter().filter(|&&rule| !table[rule].requires.0.is_empty());
         Self { merged, conditional: conditional.copied().collect(), rules }
+    }
+
+    pub(crate) fn demands(&self) -> &Demands {
+        &self.merged
+    }
+
+    /// Its rules' conditions, as they were written.
+    pub(crate) fn conditions<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a str> {
+        let all = self.conditional.iter().flat_map(|&rule| &rules.gate_rules[rule].requires.0);
+        all.map(|requirement| requirement.source.as_str())
     }
 
     pub(crate) fn permits(&self, standing: Standing) -> bool {

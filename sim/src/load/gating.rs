@@ -5,13 +5,14 @@ use gavel_protocol::{ActionId, IdSet, PhaseId, StateId, TagId};
 use super::{
     MAX_DEFINITIONS, MAX_IN_SET, Names,
     conditions::{self, Place},
+    contradictions,
     sections::{Declared, Sections},
     states::covers,
     tables::{self, Variant},
 };
 use crate::{
     data::{Document, Value},
-    defs::{Demands, Gate, GateRule, Requirements, Table, Verb},
+    defs::{Demands, Gate, GateRule, Requirements, StateRules, Table, Verb},
 };
 
 pub(super) struct Gating<'a> {
@@ -37,16 +38,38 @@ impl Gating<'_> {
 
     /// Loads the conditions, which may name anything, and checks every table. Gives the one that is
     /// `wanted`; that there is none is reported `at`.
-    pub fn finish(mut self, names: &Names, wanted: &str, at: Value) -> Option<Chosen> {
+    pub fn finish(
+        mut self,
+        (names, book): (&Names, &StateRules),
+        wanted: &str,
+        at: Value,
+    ) -> Option<Chosen> {
         for (rule, row) in self.rules.iter_mut().zip(&self.rows) {
             rule.requires = conditions::requirements(row.requires, &row.key, Place::public(names));
         }
         let defaults = self.rows.iter().filter(|row| row.table == 0).count();
-        let mut chosen = None;
+        let (mut chosen, mut blamed) = (None, Vec::new());
         for (table, positions) in &self.tables {
             let mut rules = self.rules.clone();
-            let gates = table.ease(positions, &mut rules, defaults);
+            let eased = table.ease(positions, &mut rules, defaults);
+            for (action, eased) in eased.iter() {
+                let name = self.actions.name(action);
+                let mut gate: Vec<(usize, &GateRule)> = positions[action]
+                    .iter()
+                    .zip(eased)
+                    .map(|(&row, &it)| (row, &rules[it]))
+                    .collect();
+                // Its own rules come last, so that they take the blame before those that it borrows.
+                gate.sort_by_key(|&(row, _)| self.rows[row].action == name);
+                if let Some((row, why)) = contradictions::blame(&gate, names, book)
+                    && !blamed.contains(&row)
+                {
+                    blamed.push(row);
+                    self.rows[row].at.warn(format_args!("{name} can never pass: {why}"));
+                }
+            }
             if table.name == wanted {
+                let gates = eased.map(|_, positions| Gate::new(positions.clone(), &rules));
                 chosen = Some(Chosen { name: wanted.to_owned(), gates, rules });
             }
         }

@@ -6,6 +6,7 @@ mod areas;
 mod attributes;
 mod classes;
 mod conditions;
+mod contradictions;
 mod cover;
 mod custom;
 mod cycles;
@@ -50,7 +51,7 @@ use gavel_protocol::{
 use self::sections::{Declared, Sections};
 use crate::{
     Game, Loaded, Modes, Rules, Source,
-    data::{Document, Report, Value},
+    data::{Document, Value},
     defs::{AttributeDef, DamageRules, FlagDef, StateDef, Table},
     mode::Restore,
     secrets::Secrets,
@@ -112,7 +113,7 @@ impl Names<'_> {
 }
 
 pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
-    let report = Report::default();
+    let report = source.report();
     let (mut documents, mut level) = (Vec::new(), None);
     let files = inheritance::files(source);
     for (path, label, text) in &files {
@@ -186,7 +187,7 @@ fn build(
         .single("extends", false)
         .choice(&Source::embedded_names().map(|name| (name, ())).collect::<Vec<_>>());
     let name = sections.single("name", true).text().unwrap_or_default().to_owned();
-    let gating = gating.finish(&names, source.table(), sections.manifest());
+    let gating = gating.finish((&names, &state_rules), source.table(), sections.manifest());
     let damage_types = damage::types(&names);
     let effects = effects::load(&names);
     let mut abilities = abilities::load(&names);

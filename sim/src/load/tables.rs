@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Source,
     data::Value,
-    defs::{Demands, Gate, GateRule, Table},
+    defs::{Demands, GateRule, Table},
 };
 
 const MAX_TABLES: usize = 16;
@@ -92,7 +92,7 @@ impl Variant<'_> {
         gates: &Table<ActionId, Vec<usize>>,
         rules: &mut Vec<GateRule>,
         defaults: usize,
-    ) -> Table<ActionId, Gate> {
+    ) -> Table<ActionId, Vec<usize>> {
         let mut has_effect = vec![false; self.allowances.len()];
         let eased = gates.map(|action, positions| {
             let mut positions = positions.clone();
@@ -109,7 +109,7 @@ impl Variant<'_> {
                     *position = rules.len() - 1;
                 }
             }
-            Gate::new(positions, rules)
+            positions
         });
         for ((action, _), _) in self.allowances.iter().zip(has_effect).filter(|(_, used)| !used) {
             if action.text().is_some_and(|name| gates.names().any(|known| covers(name, known))) {

@@ -59,6 +59,7 @@ impl<'a> Floors<'a> {
 
     fn table(&self, value: Value) -> &str {
         let tables = || self.own.rules.tables();
+        value.suggest(tables());
         let named = value.text().and_then(|name| {
             let found = tables().find(|&known| known == name);
             if found.is_none() {

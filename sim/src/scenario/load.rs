@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Diagnostic, Game, Modes, Severity, Source,
-    data::{Document, Fields, Report, Value},
+    data::{Document, Fields, Value},
 };
 
 const MAX_FILE_BYTES: usize = 256 << 10;
@@ -26,14 +26,15 @@ pub(super) const MAX_SECONDS: f32 = 900.0;
 pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
     let loaded = Game::load_with(source, TickRate::DEFAULT, modes);
     let mut suite = Suite { scenarios: Vec::new(), diagnostics: loaded.diagnostics };
-    let Some(game) = loaded.game else { return suite };
-    let (floors, report) = (Floors::new(source, modes, game), Report::default());
+    let (floors, report) = (loaded.game.map(|it| Floors::new(source, modes, it)), source.report());
     for (path, text) in source.files().filter(|(path, _)| path.starts_with(Source::SCENARIOS)) {
         if text.len() > MAX_FILE_BYTES {
             report.add(Severity::Error, || too_large(source.label(path)));
             continue;
         }
         let document = Document::parse(source.label(path), text, &report);
+        // Without a game, only their syntax can be judged.
+        let Some(floors) = &floors else { continue };
         let file = document.open();
         let listed = file.need("scenario").filled();
         let mut lines = BTreeMap::new();
@@ -42,7 +43,7 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
                 value.error(format_args!("a game may have at most {MAX_SCENARIOS} scenarios"));
                 break;
             }
-            let scenario = scenario(&value.fields(), path, document.path(), &floors);
+            let scenario = scenario(&value.fields(), path, document.path(), floors);
             if let Some(line) = lines.insert(scenario.name.clone(), scenario.line) {
                 value.error(format_args!("the scenario at line {line} has the same name"));
             }
@@ -58,7 +59,16 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
 
 fn too_large(file: String) -> Diagnostic {
     let message = format!("a scenario file may have at most {} KiB", MAX_FILE_BYTES >> 10);
-    Diagnostic { severity: Severity::Error, file, line: 1, column: 1, message, hint: None }
+    Diagnostic {
+        severity: Severity::Error,
+        file,
+        line: 1,
+        column: 1,
+        end_column: 1,
+        excerpt: String::new(),
+        message,
+        hint: None,
+    }
 }
 
 fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenario {

@@ -331,6 +331,7 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
         }
         return Some((Verb::PickUp.intent(), pickup.or(weapon)));
     }
+    value.suggest(DEEDS.iter().map(|it| it.0).chain(rules.actions.names()));
     let short = DEEDS.iter().find(|(short, ..)| *short == name);
     let short = short.map(|(_, verb, subject)| verb.intent().with_subject(*subject));
     let Some(intent) = short.or(rules.actions.id(name).map(Intent::new)) else {

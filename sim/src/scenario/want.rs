@@ -72,6 +72,7 @@ impl Want {
             return Some(Self::Exactly(Datum::Nothing));
         }
         let (name, known): (_, Vec<&str>) = (value.text()?, known.collect());
+        value.suggest(known.iter().copied());
         if !known.contains(&name) {
             value.unknown(noun, name, known.into_iter());
         }

@@ -3,6 +3,7 @@
 mod abilities;
 mod attacks;
 mod conditions;
+mod contradictions;
 mod controls;
 mod damage;
 mod data;
