@@ -53,6 +53,7 @@ impl Game {
             .chain(rules.flags.labels())
             .chain(rules.teams.labels())
             .chain(rules.slots.labels())
+            .chain(rules.equipment_slots.labels())
             .chain(rules.damage_types.labels())
             .chain(rules.projectiles.labels())
             .chain(rules.areas.labels())

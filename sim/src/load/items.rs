@@ -1,6 +1,6 @@
 //! Loads the kinds of item. Using one becomes an ability of its own.
 
-use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, ItemId};
+use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, ItemId, Text};
 
 use super::{
     Names,
@@ -40,14 +40,18 @@ pub(super) fn load(
             tags: names.granted_tags(equip.get("tags")),
             effects: worn_effects(equip.get("effects"), effects),
         });
+        let title = fields.title("item");
         let lying = fields.get("pickup").fields();
         ItemDef {
-            name: fields.title("item"),
+            name: title.clone(),
             description: fields.get("description").phrase(format_args!("item.{name}.description")),
             stack: fields.get("stack").integer(1..=MAX_COUNT).unwrap_or(1),
             key_item: fields.get("key_item").flag().unwrap_or(false),
             equipment,
-            usage: fields.get("use").present_fields().map(|it| usage(id, &it, names, abilities)),
+            usage: fields
+                .get("use")
+                .present_fields()
+                .map(|it| usage((id, &title), &it, names, abilities)),
             taking: pickups::taking(&lying, format_args!("item.{name}.pickup"), names),
         }
     })
@@ -70,7 +74,7 @@ fn worn_effects(list: Value, effects: &Table<EffectId, EffectDef>) -> Vec<Effect
 }
 
 fn usage(
-    item: ItemId,
+    (item, title): (ItemId, &Text),
     fields: &Fields,
     names: &Names,
     abilities: &mut Table<AbilityId, AbilityDef>,
@@ -78,6 +82,7 @@ fn usage(
     let (name, consumed) = (names.items.name(item), fields.get("consumed").flag().unwrap_or(true));
     let key = format_args!("item.{name}.use");
     let ability = AbilityDef {
+        name: title.clone(),
         gate: if consumed { Verb::Consume } else { Verb::UseItem }.id(),
         requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
         windup: fields.get("windup").ticks(names.rate).unwrap_or(0),

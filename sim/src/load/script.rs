@@ -1,5 +1,7 @@
 //! Loads a game's puzzles, trials and cutscenes.
 
+use std::collections::BTreeSet;
+
 use gavel_protocol::{CutsceneId, DialogueId, PropId, PuzzleId, PuzzleView, Text, TrialId};
 
 use super::{
@@ -11,7 +13,9 @@ use super::{
 };
 use crate::{
     data::{Fields, Value},
-    defs::{CutsceneDef, PropDef, PuzzleDef, Quorum, Script, ShotDef, Table, TrialDef, Verb},
+    defs::{
+        CutsceneDef, Outcome, PropDef, PuzzleDef, Quorum, Script, ShotDef, Table, TrialDef, Verb,
+    },
 };
 
 const MAX_SYMBOLS: usize = 36;
@@ -48,11 +52,13 @@ pub(super) fn load(names: &Names, props: &Table<PropId, PropDef>) -> Script {
         }
         puzzle(&it.fields(), names)
     });
+    let cutscenes = names.script.cutscenes.map(|_, it| cutscene(&it.fields(), names));
+    check_for_reruns(&cutscenes, names);
     Script {
         dialogues: dialogues::load(names, props),
         puzzles,
         trials: names.script.trials.map(|_, it| trial(&it.fields(), names)),
-        cutscenes: names.script.cutscenes.map(|_, it| cutscene(&it.fields(), names)),
+        cutscenes,
     }
 }
 
@@ -168,6 +174,29 @@ fn cutscene(fields: &Fields, names: &Names) -> CutsceneDef {
         once: fields.get("once").flag().unwrap_or(true),
         shots: listed.list().enumerate().map(read).collect(),
         outcomes: outcomes::load(fields.get("outcomes"), names),
+    }
+}
+
+/// A cutscene that leads back to itself would hold the room for ever.
+fn check_for_reruns(cutscenes: &Table<CutsceneId, CutsceneDef>, names: &Names) {
+    let sequels = cutscenes.map(|_, def| -> BTreeSet<CutsceneId> {
+        let outcomes = def.shots.iter().flat_map(|shot| &shot.outcomes).chain(&def.outcomes);
+        let rerun = |outcome: &Outcome| match *outcome {
+            Outcome::Cutscene(next) if !cutscenes[next].once => Some(next),
+            _ => None,
+        };
+        outcomes.filter_map(rerun).collect()
+    });
+    for (id, first) in sequels.iter() {
+        let (mut reached, mut unread) = (BTreeSet::new(), Vec::from_iter(first));
+        while let Some(&next) = unread.pop() {
+            if reached.insert(next) {
+                unread.extend(&sequels[next]);
+            }
+        }
+        if reached.contains(&id) {
+            names.script.cutscenes[id].error("this cutscene sets itself off again without end");
+        }
     }
 }
 

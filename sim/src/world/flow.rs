@@ -29,6 +29,8 @@ impl World {
             MatchStage::WarmUp => self
                 .count_down(players >= rules.min_players, rules.warmup)
                 .then_some(MatchStage::Play),
+            // What a cutscene leads to may yet decide the match.
+            MatchStage::Play if self.is_cutscene_due() => None,
             MatchStage::Play => {
                 let by_mode = self.with_mode(|mode, game| mode.winner(game)).flatten();
                 let winner = self.story_verdict().or(by_mode);

@@ -2,7 +2,7 @@
 
 use crate::{
     rig::DUEL,
-    story::{is_fault, plays},
+    story::{faults, is_fault, plays},
 };
 
 const TRIO: &str = r#"cast.ann = { class = "mage" }
@@ -120,6 +120,9 @@ fn the_results_cut_a_cutscene_short_and_keep_their_phase() {
 
 #[test]
 fn each_fault_of_a_cutscene_is_named() {
+    let rerun = "cutscene.a = { shot = [{ duration = 1 }], outcomes = [{ cutscene = 'a' }] }";
+    assert_eq!(faults(rerun), [""; 0]);
+    is_fault(&rerun.replace("shot", "once = false, shot"), "sets itself off again without end");
     is_fault("cutscene.a.shot = []", "needs one or more shots");
     is_fault(&film("phase = 'InGame'"), "its watchers can be hurt");
     is_fault("effect.a.outcomes = [{ cutscene = 'b' }]", r#"unknown cutscene "b""#);

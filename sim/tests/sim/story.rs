@@ -15,7 +15,7 @@ effect.win = { outcomes = [{ end_match = "win" }] }
 effect.film = { outcomes = [{ cutscene = "film" }] }
 cutscene.film = { shot = [{ duration = 5 }], skip = "anyone" }
 flag.never = {}
-item.key = { name = "Iron key" }
+item.key = { name = "Iron key", use = { outcomes = [{ flag = "never" }] } }
 prop.sage = { at = [0, 0, 1.5], dialogue = "sage" }
 dialogue.sage = { start = "a", node.a = { text = "Hi.", choice = [{ text = { key = "bye", text = "Bye." }, end = true, shown_if = "flag.never" }] } }
 "#;
@@ -54,6 +54,18 @@ fn coop_can_be_lost_when_the_last_player_falls() {
     assert_eq!(rig.world.status().winner, None);
     rig.kill(B);
     assert_eq!(rig.world.status().winner, Some(Winner::Nobody));
+}
+
+#[test]
+fn a_win_that_waits_for_its_cutscene_is_not_lost_meanwhile() {
+    let mut rig = coop("lose_when_all_dead = true");
+    rig.kill(B);
+    rig.apply(A, "film");
+    rig.apply(A, "win");
+    rig.kill(A);
+    assert_eq!(rig.world.status().winner, None);
+    rig.run(301);
+    assert_eq!(rig.world.status().winner, Some(Winner::Team(TeamId(0))));
 }
 
 #[test]

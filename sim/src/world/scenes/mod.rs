@@ -86,9 +86,13 @@ impl World {
         team.map(Winner::Team).or(player.map(Winner::Player)).unwrap_or(Winner::Draw)
     }
 
-    /// The result that the story has given, once its cutscenes have been seen.
+    /// Whether one is playing, or waits its turn.
+    pub(super) fn is_cutscene_due(&self) -> bool {
+        !self.state.scenes.theatre.is_dark()
+    }
+
     pub(super) fn story_verdict(&self) -> Option<Winner> {
-        self.state.scenes.verdict.filter(|_| self.state.scenes.theatre.is_dark())
+        self.state.scenes.verdict
     }
 
     fn is_story_running(&self) -> bool {
