@@ -13,6 +13,8 @@ const PAGES: &[(&str, &str)] = &[
     ("texts", include_str!("../../docs/texts.md")),
     ("modes", include_str!("../../docs/modes.md")),
     ("levels", include_str!("../../docs/levels.md")),
+    ("movement", include_str!("../../docs/movement.md")),
+    ("stealth", include_str!("../../docs/stealth.md")),
     ("gating", GATING),
     ("inventory", include_str!("../../docs/inventory.md")),
     ("menus", include_str!("../../docs/menus.md")),
