@@ -158,6 +158,8 @@ impl Silhouette {
 
     /// Whether the level and the props leave its middle or its head open to `point`.
     pub fn is_in_sight_of(&self, point: Vec3, space: Space) -> bool {
+        // Its own seat or hiding place is no shield, or nothing could reach it in a solid one.
+        let space = self.occupies.map_or(space, |prop| space.without(prop));
         let head = self.feet + Vec3::Y * (self.height * 0.9);
         space.is_clear(point, self.centre()) || space.is_clear(point, head)
     }

@@ -1,8 +1,8 @@
 //! Seats and hiding places. A place has no state of its own: it is taken while a character says
 //! so, and so it cannot stay taken by one who is gone.
 
-use gavel_protocol::{Blocker, BlockerKind, PropId, to_metres, to_units};
-use glam::{IVec3, Vec3};
+use gavel_protocol::{Blocker, BlockerKind, PropId, PropPose, Tick, to_metres, to_units};
+use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context, intents::verdict};
@@ -10,13 +10,15 @@ use crate::{
     Rules,
     defs::{HideDef, Posture, Verb},
     movement::Body,
+    props::Placed,
 };
 
 /// The prop that a character sits on or hides in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Perch {
     pub prop: PropId,
-    /// Where it stood before. It leaves to there, so no prop is a way through a wall.
+    /// Where it stood before, beside the prop as authored. It leaves to there, so no prop is a
+    /// way through a wall.
     from: IVec3,
     /// None on a seat.
     pub cover: Option<Cover>,
@@ -66,8 +68,8 @@ impl Character {
         let mut blockers = self.move_obstacles(if hides { Verb::Hide } else { Verb::Sit }, cx);
         let def = cx.rules.props.get(prop);
         let place = def.and_then(|def| match hides {
-            true => def.hide.map(|it| (it.feet, it.posture, def.facing)),
-            false => def.seat.map(|it| (it.feet, Posture::Sitting, def.facing)),
+            true => def.hide.map(|it| (it.posture, def.facing)),
+            false => def.seat.map(|_| (Posture::Sitting, def.facing)),
         });
         if def.is_some() && place.is_none() {
             let wanted = if hides { "a hiding place" } else { "a seat" };
@@ -75,19 +77,21 @@ impl Character {
         }
         blockers.extend(self.prop_obstacles(prop, cx));
         verdict(blockers)?;
-        let Some((feet, posture, facing)) = place else { return Ok(()) };
+        let Some((posture, facing)) = place else { return Ok(()) };
         // Last, so that only one who could have got in learns that somebody is there.
         let me = self.pawn.entity;
         if cx.others.iter().any(|it| it.occupies == Some(prop) && it.who.actor.entity != me) {
             return Err(vec![Blocker::new(BlockerKind::Occupied, cx.rules.props.name(prop))]);
         }
 
-        let pawn = &mut self.pawn;
+        // The body is still where the last tick left it, and so is the prop.
+        let ([authored, placed], pawn) = (poses(prop, self.clock.before(1), cx), &mut self.pawn);
+        let from = placed.carry(pawn.body.position.as_dvec3(), &authored).round().as_ivec3();
         let cover = hides.then_some(Cover::Breathing);
-        pawn.perch = Some(Perch { prop, from: pawn.body.position, cover });
+        pawn.perch = Some(Perch { prop, from, cover });
         (pawn.stance.posture, pawn.yaw) = (posture, facing);
         pawn.warps = pawn.warps.wrapping_add(1);
-        self.pin(feet);
+        self.stay_put(cx);
         self.note_transition(cx.rules);
         Ok(())
     }
@@ -97,25 +101,31 @@ impl Character {
         let action = if hides { Verb::Unhide } else { Verb::StandUp }.id();
         verdict(self.bodily_gate(action, cx))?;
         if self.cover().is_some() == hides {
-            self.vacate(cx);
+            self.vacate_at(self.clock.before(1), cx);
         }
         self.exit_by(action, cx.rules);
         Ok(())
     }
 
-    /// The one way off a seat or out of a hiding place.
+    /// Takes it off its seat or out of its hiding place, between two of its steps.
     pub(crate) fn vacate(&mut self, cx: &Context) {
-        let Some(Perch { from, .. }) = self.pawn.perch.take() else { return };
-        let class = self.class_def(cx.rules);
-        let there = Body { position: from, ..Body::default() };
-        let fits = |posture: &Posture| {
-            there.has_room(class.height_in(*posture), &class.physique, self.space(cx))
-        };
+        self.vacate_at(self.clock, cx);
+    }
+
+    /// The one way out, among the props as they are at the end of the tick `now`. If there is no
+    /// longer room where it came from, it is set down where it is.
+    fn vacate_at(&mut self, now: Tick, cx: &Context) {
+        let Some(Perch { prop, from, .. }) = self.pawn.perch.take() else { return };
+        let (class, space) = (self.class_def(cx.rules), cx.situation.space(cx.rules, now));
+        let spots = [carried(prop, from, now, cx), self.pawn.body.position];
         let postures = [Posture::Standing, Posture::Crouching, Posture::Crawling];
-        let posture = postures.into_iter().find(fits).unwrap_or_default();
-        let height = class.height_in(posture);
-        let body = Body::place(self.space(cx), &class.physique, height, to_metres(from));
-        (self.pawn.body, self.pawn.stance.posture) = (body.unwrap_or(there), posture);
+        let mut ways = spots.into_iter().flat_map(|spot| postures.map(|posture| (spot, posture)));
+        let way = ways.find_map(|(spot, posture)| {
+            let (height, feet) = (class.height_in(posture), to_metres(spot));
+            Some((Body::place(space, &class.physique, height, feet)?, posture))
+        });
+        let wedged = Body { position: spots[0], ..Body::default() };
+        (self.pawn.body, self.pawn.stance.posture) = way.unwrap_or((wedged, Posture::Standing));
         self.pawn.warps = self.pawn.warps.wrapping_add(1);
         self.refresh(cx);
     }
@@ -150,17 +160,18 @@ impl Character {
     }
 
     pub(super) fn set_cover(&mut self, cover: Cover, cx: &Context) {
-        if let (Some(place), Some(perch)) = (self.hiding_place(cx.rules), &mut self.pawn.perch) {
+        if let Some(perch) = &mut self.pawn.perch {
             perch.cover = Some(cover);
-            self.pin(if cover == Cover::Peeking { place.peek } else { place.feet });
             self.refresh(cx);
         }
     }
 
     /// The gates of sitting and hiding are only for getting in: a sitter may shoot.
     pub(super) fn recheck_perch(&mut self, cx: &Context) {
-        if self.pawn.states.intersects(cx.rules.state_rules.ousting) {
-            self.vacate(cx);
+        let Some(prop) = self.occupies() else { return };
+        let has_vanished = cx.situation.waypoint(prop, self.clock, 0.0, cx.rules).pose.hidden;
+        if has_vanished || self.pawn.states.intersects(cx.rules.state_rules.ousting) {
+            self.vacate_at(self.clock.before(1), cx);
         }
         let sustained = match self.cover() {
             Some(Cover::Peeking) => Verb::Peek,
@@ -172,16 +183,35 @@ impl Character {
         }
     }
 
-    /// Keeps the body in its place, whatever pushes it. False if it has none.
-    pub(super) fn stay_put(&mut self) -> bool {
-        if self.pawn.perch.is_some() {
-            self.pin(self.position());
-        }
-        self.pawn.perch.is_some()
-    }
-
-    fn pin(&mut self, feet: Vec3) {
-        self.pawn.body = Body { position: to_units(feet), grounded: true, ..Body::default() };
+    /// Keeps the body in its place on the prop, whatever pushes it. False if it has none.
+    pub(super) fn stay_put(&mut self, cx: &Context) -> bool {
+        let Some(Perch { prop, cover, .. }) = self.pawn.perch else { return false };
+        let def = &cx.rules.props[prop];
+        let feet = match cover {
+            None => def.seat.map(|it| it.feet),
+            Some(Cover::Peeking) => def.hide.map(|it| it.peek),
+            Some(_) => def.hide.map(|it| it.feet),
+        };
+        let Some(feet) = feet.map(to_units) else { return false };
+        let [before, position] =
+            [self.clock.before(1), self.clock].map(|now| carried(prop, feet, now, cx));
+        let displacement = position.saturating_sub(before);
+        self.pawn.body = Body { position, displacement, grounded: true, ..Body::default() };
         self.pawn.dash = None;
+        true
     }
+}
+
+/// The prop as authored, and as it is at the end of the tick `now`.
+fn poses<'r>(prop: PropId, now: Tick, cx: &Context<'r>) -> [Placed<'r>; 2] {
+    [
+        Placed::new(prop, PropPose::default(), cx.rules),
+        cx.situation.placed(prop, now, 0.0, cx.rules),
+    ]
+}
+
+/// Where the prop has taken a point that was fixed to it as authored.
+fn carried(prop: PropId, point: IVec3, now: Tick, cx: &Context) -> IVec3 {
+    let [authored, placed] = poses(prop, now, cx);
+    authored.carry(point.as_dvec3(), &placed).round().as_ivec3()
 }

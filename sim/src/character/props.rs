@@ -55,7 +55,7 @@ impl Character {
     }
 
     /// `came_from` is none for a body that has just been put where it is.
-    fn touch_props(&mut self, came_from: Option<IVec3>, ride: Ride, cx: &mut Context) {
+    pub(super) fn touch_props(&mut self, came_from: Option<IVec3>, ride: Ride, cx: &mut Context) {
         let (rules, feet, warps) = (cx.rules, self.pawn.body.position, self.pawn.warps);
         let touches = |prop: PropId, feet: IVec3, ago: f32| {
             let (half, centre) = ride.box_at(feet);

@@ -8,7 +8,7 @@ use super::{Character, Context, controls::STAMINA_RESERVE, intents::verdict};
 use crate::{
     Rules,
     defs::{Posture, SPEED, STAMINA, Verb},
-    movement::{Limits, NoWay},
+    movement::{Limits, NoWay, Ride},
 };
 
 /// A move that carries the body by itself.
@@ -134,7 +134,7 @@ impl Character {
     }
 
     /// Moves the body along its vault or climb. False if it is free to move as usual.
-    pub(super) fn scramble(&mut self, cx: &Context) -> bool {
+    pub(super) fn scramble(&mut self, cx: &mut Context) -> bool {
         let Some(Maneuver::Scramble { vaults, next, end }) = self.pawn.maneuver else {
             return false;
         };
@@ -142,10 +142,13 @@ impl Character {
         let speed = if vaults { class.agility.vault_speed } else { class.agility.climb_speed };
         let stride = speed * self.attribute(SPEED, rules) / rules.tick_rate.hz() as f32;
         let (height, body) = (self.height(rules), &mut self.pawn.body);
+        let start = body.position;
         if body.haul(next, stride, height, &class.physique, cx.situation.space(rules, self.clock)) {
             let next = if body.position == next { end } else { next };
             self.pawn.maneuver = Some(Maneuver::Scramble { vaults, next, end });
             self.pawn.dash = None;
+            let (physique, situation, now) = (&class.physique, cx.situation, self.clock);
+            self.touch_props(Some(start), Ride { physique, height, rules, situation, now }, cx);
             return true;
         }
         // A vault runs on, and drops off the far side.

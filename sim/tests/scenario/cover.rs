@@ -123,6 +123,54 @@ fn a_menu_leaves_a_crawler_lying_and_a_blocker_of_crawling_gets_it_up() {
 }
 
 #[test]
+fn a_moving_seat_carries_its_sitter_and_the_spot_where_it_gets_off() {
+    plays(
+        "[prop.cart]
+        at = [1, 0, 0]
+        seat = true
+        duration = 2
+        delay = 0.5
+        state = { Here = {}, There = { location = [10, 0, 0] } }
+        action.go = 'There'
+        autoplay = 'go'",
+        DUEL,
+        r#"{ who = "ann", do = "Action.Move.Sit", prop = "cart" },
+        { time = 1.5, who = "ann", expect = { x = { min = 3, max = 9 } } },
+        { time = 3, who = "ann", expect = { x = 11 } },
+        { who = "ann", do = "Action.Move.StandUp", expect = { position = [10, 0, 0] } }"#,
+    );
+}
+
+#[test]
+fn a_solid_hiding_place_is_no_shield_from_a_fire() {
+    plays(
+        "prop.locker = { at = [0, 0, 1.5], size = [1, 2, 1], hide = true, solid = true }",
+        DUEL,
+        &format!(
+            r#"{HIDE}
+            {{ wait = 0.1, place = {{ area = "fire", at = [1, 0, 1.5] }} }},
+            {{ wait = 0.1, who = "ann", expect = {{ health = 95, position = [0, 0, 0] }} }}"#
+        ),
+    );
+}
+
+#[test]
+fn a_prop_can_be_vaulted_and_a_vault_sets_off_what_it_touches() {
+    plays(
+        "flag.rung = {}
+        prop.fence = { at = [0, 0, -1], size = [4, 1, 0.2] }
+        [prop.wire]
+        at = [0, 1.9, -1]
+        size = [4, 0.05, 0.05]
+        solid = false
+        touch = { outcomes = [{ flag = 'rung', add = 1 }] }",
+        DUEL,
+        r#"{ who = "ann", facing = 0, do = "Action.Traversal.Vault" },
+        { time = 2, who = "ann", expect = { z = { max = -1.4 }, y = 0, flags = { rung = 1 } } }"#,
+    );
+}
+
+#[test]
 fn faults_are_named() {
     for (definitions, message) in [
         ("prop.a = { at = [40, 0, 0], seat = { offset = [40, 0, 0] } }", "counted from the prop"),
