@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Less than this is rounding error: nobody lives on it, or is refused for want of it.
-pub(super) const CRUMB: f32 = 1e-3;
+const CRUMB: f32 = 1e-3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pools(Vec<Pool>);

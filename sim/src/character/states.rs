@@ -6,7 +6,7 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Cover, Traversal, attributes::CRUMB};
+use super::{Character, Context, Cover, Traversal};
 use crate::{
     Rules,
     defs::{Fact, Facts, HEALTH, Posture, STAMINA, Standing, Verb},
@@ -61,9 +61,9 @@ impl Character {
 
     fn bodily_states(&self, rules: &Rules) -> IdSet<StateId> {
         let (pawn, book) = (&self.pawn, &rules.state_rules);
-        let is_below = |pool, share: f32| {
-            self.attribute(pool, rules) + CRUMB < self.maximum(pool, rules) * share
-        };
+        // Dividing makes 30 of 100 exactly 0.3, where multiplying would round up past 30.
+        let is_below =
+            |pool, share: f32| self.attribute(pool, rules) / self.maximum(pool, rules) < share;
         let exhausted = if pawn.states.intersects(book.of(Fact::Exhausted)) {
             is_below(STAMINA, book.exhausted_until)
         } else {
