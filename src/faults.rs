@@ -10,7 +10,7 @@ pub(crate) fn print(faults: &[Diagnostic]) -> Result<(), Failure> {
     faults.iter().try_for_each(|fault| output::print(render(fault) + "\n"))
 }
 
-fn render(fault: &Diagnostic) -> String {
+pub(crate) fn render(fault: &Diagnostic) -> String {
     let level = if fault.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
     let (title, excerpt) = (level.primary_title(&fault.message), &fault.excerpt);
     let offset =

@@ -22,6 +22,7 @@ mod settings;
 mod signals;
 mod spool;
 mod table;
+mod watch;
 
 use std::{ffi::OsString, process::ExitCode};
 

@@ -69,6 +69,8 @@ pub struct Decision {
 pub struct Brain {
     rng: Pcg32,
     mind: Mind,
+    /// The fingerprint of the rules whose ids it has in mind.
+    rules: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -84,13 +86,19 @@ impl Brain {
             Behavior::Swarm => Mind::Walker(Walker::looking_ahead()),
             Behavior::SwarmAim => Mind::Walker(Walker::looking_around()),
         };
-        Self { rng: Pcg32::seed_from_u64(seed), mind }
+        Self { rng: Pcg32::seed_from_u64(seed), mind, rules: None }
     }
 
     /// Call it once for each tick.
     pub fn think(&mut self, senses: &Senses) -> Decision {
         match &mut self.mind {
-            Mind::Fighter(fighter) => fighter.think(senses, &mut self.rng),
+            Mind::Fighter(fighter) => {
+                let rules = Some(senses.rules.fingerprint());
+                if std::mem::replace(&mut self.rules, rules) != rules {
+                    **fighter = Fighter::default();
+                }
+                fighter.think(senses, &mut self.rng)
+            }
             Mind::Walker(walker) => {
                 Decision { input: walker.think(senses, &mut self.rng), intents: Vec::new() }
             }

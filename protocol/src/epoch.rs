@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::bits::{BitReader, BitWriter, Malformed};
 
-/// Counts a room's restarts, wrapping at 16. Ticks, baselines and sequence numbers mean something
+/// Counts a room's restarts and a client's reloads, wrapping at 16.
+/// Ticks, baselines and sequence numbers mean something
 /// only within one epoch, so a datagram of another is ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "u8")]
@@ -12,6 +13,11 @@ pub struct Epoch(u8);
 
 impl Epoch {
     const BITS: u32 = 4;
+
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self::from(self.0 + 1)
+    }
 
     pub(crate) fn write(self, bits: &mut BitWriter) {
         bits.raw(Self::BITS, self.0.into());

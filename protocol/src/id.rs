@@ -46,15 +46,23 @@ id! {
 
 /// The position of a definition in its table. Authors use names; loading interns them.
 pub trait DefId: Copy + Eq {
+    /// The name by which serde knows it, and sets of it.
+    const KIND: &'static str;
+
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;
 }
 
 macro_rules! def_ids {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// Every [`DefId::KIND`].
+        pub const DEF_KINDS: &[&str] = &[$(stringify!($name)),*];
+        $(
         id! { $(#[$doc])* $name(u16) }
 
         impl DefId for $name {
+            const KIND: &'static str = stringify!($name);
+
             fn from_index(index: usize) -> Self {
                 Self(index as u16)
             }
@@ -63,7 +71,8 @@ macro_rules! def_ids {
                 usize::from(self.0)
             }
         }
-    )*};
+        )*
+    };
 }
 
 def_ids! {

@@ -86,6 +86,18 @@ pub struct Intent {
 }
 
 impl Intent {
+    /// No game has this action.
+    const OUTDATED: ActionId = ActionId(u16::MAX);
+
+    /// Marks it as given before a reload, whose ids may mean other things. It will be refused.
+    pub fn outdate(&mut self) {
+        *self = Self { seq: self.seq, life: self.life, ..Self::new(Self::OUTDATED) };
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.action == Self::OUTDATED
+    }
+
     pub fn new(action: ActionId) -> Self {
         Self { action, ..Self::default() }
     }

@@ -89,6 +89,8 @@ blocker_kinds! {
     Unavailable = "unavailable", "nothing in this game carries out";
     /// The intent was given in another life.
     Life = "life", "given in another life than";
+    /// The intent was given before the game was reloaded.
+    Reloaded = "reloaded", "given before the reload of";
     /// The character does not have the ability or weapon.
     NotOwned = "not_owned", "does not have";
     /// An attribute is too low to pay.

@@ -10,6 +10,7 @@ const SENTENCES: &[(BlockerKind, &str)] = &[
     (BlockerKind::Unknown, "There is no such thing."),
     (BlockerKind::Unavailable, "That can't be done in this game."),
     (BlockerKind::Life, "That was meant for an earlier life."),
+    (BlockerKind::Reloaded, "The game has just changed. Try again."),
     (BlockerKind::NotOwned, "You don't have what that needs."),
     (BlockerKind::Cost, "You can't afford that."),
     (BlockerKind::Cooldown, "That isn't ready yet."),

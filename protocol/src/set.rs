@@ -2,12 +2,12 @@
 
 use std::{fmt, marker::PhantomData, ops};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::DefId;
 
 /// A set of states, tags, phases or effects. Ids from [`IdSet::CAPACITY`] up are never members.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(transparent)]
 pub struct IdSet<I> {
     bits: u128,
@@ -59,6 +59,13 @@ impl<I: DefId> IdSet<I> {
             rest &= rest - 1;
             Some(lowest)
         })
+    }
+}
+
+/// As its bits, under the name of its members' type, by which a reload finds it.
+impl<I: DefId> Serialize for IdSet<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(I::KIND, &self.bits)
     }
 }
 

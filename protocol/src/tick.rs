@@ -40,6 +40,12 @@ impl Tick {
         let left = deadline.since(self);
         if left > 0 { left as u32 } else { 0 }
     }
+
+    /// `deadline`, or `ticks` from now if that is sooner or there is none.
+    #[must_use]
+    pub fn at_most(self, deadline: Option<Self>, ticks: u32) -> Self {
+        deadline.filter(|&at| self.until(at) <= ticks).unwrap_or(self.after(ticks))
+    }
 }
 
 impl fmt::Display for Tick {

@@ -8,6 +8,7 @@ mod error;
 mod http;
 mod meters;
 mod quic;
+mod reloader;
 mod room;
 mod schedule;
 mod server;
@@ -16,4 +17,5 @@ mod worker;
 
 pub use config::{CertificateSource, Limits, ServerConfig};
 pub use error::{Crashed, StartError};
+pub use reloader::Reloader;
 pub use server::Server;

@@ -34,6 +34,7 @@ const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_intents_total", |s| s.intents, "Intents received"),
     ("gavel_events_total", |s| s.events, "Events in the world"),
     ("gavel_world_limits_reached_total", |s| s.limits_reached, "Run-time bounds of the game met"),
+    ("gavel_reloads_total", |s| s.reloads, "Times that the game was reloaded"),
     ("gavel_snapshots_total", |s| s.snapshots, "Snapshots made"),
     ("gavel_snapshots_over_budget_total", |s| s.snapshots_over_budget, "Skipped: budget spent"),
     ("gavel_snapshots_backed_off_total", |s| s.snapshots_backed_off, "Skipped: link congested"),
@@ -107,6 +108,10 @@ impl Registry {
                 "Datagrams that found their connection's inbox full",
             ),
         }
+    }
+
+    pub fn failed_reloads(&self) -> Counter {
+        self.counter("gavel_reloads_failed_total", None, "Edits that left the old game running")
     }
 
     pub fn link_meters(&self) -> LinkMeters {

@@ -9,6 +9,7 @@ use tokio::{
 };
 
 use crate::{
+    Reloader,
     core::ServerCore,
     meters::RoomMeters,
     quic::{Link, Links, Received},
@@ -25,6 +26,7 @@ pub(crate) struct Room {
     pub arrivals: mpsc::UnboundedReceiver<Link>,
     pub status: Arc<Status>,
     pub meters: RoomMeters,
+    pub reloader: Reloader,
 }
 
 impl Room {
@@ -56,12 +58,28 @@ impl Room {
             Received::Stream(bytes) => self.core.handle_stream(connection, bytes),
             Received::Gone => self.core.handle_disconnect(connection),
         });
+        let was_given_a_game = self.reloader.take().map(|next| self.core.reload(next)).is_some();
+        let reloads = self.core.stats().reloads;
         self.core.tick(now, &mut self.links);
+        if was_given_a_game {
+            self.report_reload(self.core.stats().reloads > reloads);
+        }
 
         let end = origin.elapsed();
         self.schedule.end_tick(end);
         self.status.ticked((origin + end).into_std(), self.core.players());
         self.meters.ticked(end - now, &self.schedule, &self.core);
+    }
+
+    fn report_reload(&self, is_applied: bool) {
+        let world = self.core.world();
+        let game = world.game().rules().name();
+        if is_applied {
+            self.status.set_game(game);
+            tracing::info!(game, tick = world.tick().0, "reloaded");
+        } else {
+            self.reloader.refuse("the match cannot be carried over to the edited game");
+        }
     }
 
     fn take_arrivals(&mut self, now: Duration) {

@@ -17,7 +17,7 @@ use ring::rand::SystemRandom;
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Crashed, ServerConfig, StartError,
+    Crashed, Reloader, ServerConfig, StartError,
     certificate::Certificate,
     core::ServerCore,
     http::{self, Identity, Site},
@@ -37,6 +37,7 @@ pub struct Server {
     quic_addr: SocketAddr,
     http_addr: SocketAddr,
     cert_sha256: [u8; 32],
+    reloader: Reloader,
     stop: watch::Sender<bool>,
     threads: Vec<JoinHandle<Option<Result<(), Crashed>>>>,
 }
@@ -57,7 +58,10 @@ impl Server {
         let endpoint = play.prepare(|| quic::open(udp, &certificate, &config.limits))?;
 
         let (stop, cert_sha256) = (watch::Sender::new(false), certificate.sha256());
-        let mut server = Self { quic_addr, http_addr, cert_sha256, stop, threads: Vec::new() };
+        let reloader = room.reloader.clone();
+        room.status.set_game(game.rules().name());
+        let mut server =
+            Self { quic_addr, http_addr, cert_sha256, reloader, stop, threads: Vec::new() };
         let identity = server.identity(&game);
         let (status, admission) = (room.status.clone(), acceptor.admission.clone());
         let site = Site { identity, status, admission, metrics: registry.handle() };
@@ -84,6 +88,11 @@ impl Server {
         self.cert_sha256
     }
 
+    /// Gives the room other versions of its game, from any thread.
+    pub fn reloader(&self) -> Reloader {
+        self.reloader.clone()
+    }
+
     /// Resolves if the server stops by itself, which only an internal fault causes.
     pub async fn failed(&self) {
         let _ = self.stop.subscribe().wait_for(|&stop| stop).await;
@@ -106,7 +115,6 @@ impl Server {
             protocol: PROTOCOL_VERSION,
             cert_sha256: hex::encode(self.cert_sha256),
             quic_port: self.quic_addr.port(),
-            game: game.rules().name().to_owned(),
             table: game.rules().table().to_owned(),
             tick_rate: game.rules().tick_rate().hz(),
         }
@@ -136,6 +144,7 @@ fn build_room(
     let admission = Admission::new(&config.limits, max_players);
     let (door, arrivals) = mpsc::unbounded_channel();
     let room = Room {
+        reloader: Reloader::new(game.rules().tick_rate(), registry.failed_reloads()),
         schedule: Schedule::new(game.rules().tick_rate()),
         core: ServerCore::new(World::new(game, seed), config.room.clone())?,
         idle,

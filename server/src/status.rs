@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use tokio::sync::watch;
+
 /// A room that has not ticked for this long is unhealthy.
 const STALL: Duration = Duration::from_secs(2);
 
@@ -14,6 +16,7 @@ pub(crate) struct Status {
     healthy_until_ms: AtomicU64,
     players: AtomicUsize,
     stopping: AtomicBool,
+    game: watch::Sender<String>,
 }
 
 impl Status {
@@ -24,12 +27,21 @@ impl Status {
             healthy_until_ms: 0.into(),
             players: 0.into(),
             stopping: false.into(),
+            game: watch::Sender::default(),
         }
     }
 
     pub fn ticked(&self, now: Instant, players: usize) {
         self.healthy_until_ms.store(self.millis(now + STALL), Relaxed);
         self.players.store(players, Relaxed);
+    }
+
+    pub fn set_game(&self, name: &str) {
+        self.game.send_replace(name.to_owned());
+    }
+
+    pub fn game(&self) -> String {
+        self.game.borrow().clone()
     }
 
     pub fn begin_stopping(&self) {

@@ -9,7 +9,7 @@ use gavel_protocol::{Actor, Event, FlagId, ItemId, JournalEntry, JournalId, Pref
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Rules,
+    Game, Renames, Rules,
     defs::{Equipment, MAX_COUNT},
 };
 
@@ -47,6 +47,12 @@ impl<T> Findings<T> {
     /// Those earned since their menu was last open.
     pub fn unseen(&self) -> &[Arc<T>] {
         &self.all[self.seen..]
+    }
+
+    /// Takes each one's words from a reloaded game. `is_kept` is asked of those that it had before.
+    fn conform(&mut self, was: &Self, is_kept: impl Fn(&T) -> bool, new: impl Fn(&T) -> Arc<T>) {
+        self.seen = was.all[..was.seen].iter().filter(|it| is_kept(it)).count();
+        self.all.iter_mut().for_each(|it| *it = new(it));
     }
 
     fn recap(&self, found: impl Fn(Arc<T>) -> Event, seen: Event) -> Vec<Event> {
@@ -133,6 +139,23 @@ impl Belongings {
             Event::SettingChanged { setting, on, .. } => drop(self.preferences.insert(setting, on)),
             _ => {}
         }
+    }
+
+    /// Fits them to a reloaded game, whose ids they have already. No event tells of it, as their
+    /// owner is told them all again.
+    pub(crate) fn conform(&mut self, was: &Self, renames: &Renames, game: &Game) {
+        let (items, secrets) = (&game.rules.items, &game.secrets);
+        for (&item, count) in self.items.iter_mut().filter(|(item, _)| items[**item].key_item) {
+            *count = items[item].stack.min(*count);
+        }
+        let mut taken = BTreeSet::new();
+        self.worn
+            .retain(|&it| items[it].equipment.as_ref().is_some_and(|it| taken.insert(it.slot)));
+        self.flags.retain(|&flag, _| game.rules.flags[flag].personal);
+        let entry = |it: &JournalEntry| Arc::clone(&secrets.journal[it.id].entry);
+        self.journal.conform(&was.journal, |it| renames.id(it.id).is_some(), entry);
+        let region = |it: &Region| Arc::clone(&secrets.regions[it.id].region);
+        self.map.conform(&was.map, |it| renames.id(it.id).is_some(), region);
     }
 
     /// The events from which [`Self::learn`] builds it anew.

@@ -17,6 +17,8 @@ pub struct Game {
     pub(crate) rules: Arc<Rules>,
     pub(crate) secrets: Secrets,
     pub(crate) restore_mode: Restore,
+    /// What it was loaded with, and so what its next version is.
+    pub(crate) modes: Modes,
     fingerprint: u64,
 }
 
@@ -47,9 +49,9 @@ impl Game {
         crate::load::load(source, tick_rate, modes)
     }
 
-    pub(crate) fn new(rules: Rules, secrets: Secrets, restore_mode: Restore) -> Self {
+    pub(crate) fn new(rules: Rules, secrets: Secrets, restore_mode: Restore, modes: Modes) -> Self {
         let fingerprint = xxhash_rust::xxh3::xxh3_64(&wire::encode(&(&rules, &secrets)));
-        Self { rules: Arc::new(rules), secrets, restore_mode, fingerprint }
+        Self { rules: Arc::new(rules), secrets, restore_mode, modes, fingerprint }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {

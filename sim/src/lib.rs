@@ -15,6 +15,7 @@ mod mode;
 mod movement;
 mod predict;
 mod props;
+mod reload;
 mod rules;
 pub mod scenario;
 pub mod schema;
@@ -35,6 +36,7 @@ pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;
 pub use props::Transform;
+pub use reload::{Reload, Renames};
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use situation::Situation;
 pub use world::{

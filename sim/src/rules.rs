@@ -1,8 +1,6 @@
 //! The public part of a game: all that a client needs to name things and to predict.
 
-use std::collections::BTreeMap;
-
-use std::sync::OnceLock;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
@@ -13,7 +11,7 @@ use gavel_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Level,
+    Level, Renames,
     data::suggest,
     defs::{
         AbilityDef, AreaDef, AttributeDef, CarryRules, ClassDef, CustomAction, DamageRules,
@@ -68,6 +66,8 @@ pub struct Rules {
     pub(crate) prop_index: OnceLock<PropIndex>,
     pub(crate) compensation: Compensation,
     pub(crate) level: Level,
+    #[serde(skip)]
+    pub(crate) fingerprint: OnceLock<u64>,
 }
 
 /// The most ticks by which latency is made up for.
@@ -101,11 +101,15 @@ pub struct UnknownName {
 }
 
 macro_rules! tables {
-    ($($table:ident: $kind:ty,)*) => {$(
-        pub fn $table(&self) -> &$kind {
+    ($($table:ident: $kind:ty,)*) => {
+        $(pub fn $table(&self) -> &$kind {
             &self.$table
+        })*
+
+        pub(crate) fn pair_tables(&self, new: &Self, renames: &mut Renames) {
+            $(renames.pair(&self.$table, &new.$table);)*
         }
-    )*};
+    };
 }
 
 impl Rules {
@@ -130,8 +134,11 @@ impl Rules {
         items: Table<ItemId, ItemDef>,
         equipment_slots: Table<EquipmentSlotId>,
         loose: Table<LooseId, LooseDef>,
-        carrying: CarryRules,
         props: Table<PropId, PropDef>,
+    }
+
+    pub fn carrying(&self) -> &CarryRules {
+        &self.carrying
     }
 
     pub fn name(&self) -> &str {
@@ -155,6 +162,11 @@ impl Rules {
         }
         let hint = suggest(name, self.tables());
         Err(UnknownName { noun: "gating table".to_owned(), name: name.to_owned(), hint })
+    }
+
+    /// A hash of them all. Ids that were kept mean the same for as long as it does not change.
+    pub fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&wire::encode(self)))
     }
 
     pub fn tick_rate(&self) -> TickRate {

@@ -98,7 +98,7 @@ pub(crate) struct Spawner {
     pub cap: u16,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub(crate) enum Product {
     Pickup(PickupId),
     Weapon(WeaponId),

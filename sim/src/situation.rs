@@ -36,6 +36,11 @@ impl Situation {
         }
     }
 
+    /// Forgets the flags that a reload has made personal.
+    pub(crate) fn conform(&mut self, rules: &Rules) {
+        self.flags.retain(|&flag, _| !rules.flags[flag].personal);
+    }
+
     /// The events from which [`Self::learn`] builds it anew.
     pub(crate) fn recap(&self) -> impl Iterator<Item = Event> {
         self.flags

@@ -10,6 +10,7 @@ use crate::{
     game,
     settings::{Settings, warn_of_misspelt_variables},
     signals,
+    watch::Watch,
 };
 
 pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failure> {
@@ -17,14 +18,13 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
         let stop_requested = signals::stop_requested()?;
         warn_of_misspelt_variables();
         let config = settings.server_config()?;
-        let game = game::playable(
-            &settings.game,
-            settings.map.as_deref(),
-            &settings.table,
-            settings.tick_rate,
-            modes,
-        )?;
+        let map = settings.map.as_deref();
+        // It reads the files before they are loaded, so that no edit falls between the two.
+        let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
+        let game = game::playable(&settings.game, map, &settings.table, settings.tick_rate, modes)?;
         let server = start(game.clone(), config)?;
+        let _watching =
+            watch.map(|it| it.start(&game, modes.clone(), server.reloader())).transpose()?;
         tracing::info!(
             quic = %server.quic_addr(),
             http = %server.http_addr(),

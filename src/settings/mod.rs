@@ -38,6 +38,10 @@ pub(crate) struct Settings {
     /// The gating table that the room plays by
     #[arg(long, env = "GAVEL_TABLE", value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
     pub table: String,
+    /// Reload the game whenever its folder, or --map, changes
+    #[arg(long, env = "GAVEL_WATCH", value_name = "BOOL", default_value_t = false)]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    pub watch: bool,
     /// The UDP address for QUIC. Port 0 picks a free one
     #[arg(long, env = "GAVEL_LISTEN", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN)]

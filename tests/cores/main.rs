@@ -27,6 +27,7 @@ mod overflow;
 mod prediction;
 mod privacy;
 mod range;
+mod reloads;
 mod stalls;
 mod story;
 mod tables;

@@ -1,5 +1,7 @@
 //! One connection's life, from hello to close.
 
+mod reload;
+
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gavel_protocol::{
@@ -10,6 +12,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{Belongings, Character, Rules, Situation};
 
+use self::reload::Coming;
 use super::{
     ClientStats, Frame, IntentError, Story, game::Game, messages::Messages, present::Presenter,
 };
@@ -65,8 +68,12 @@ pub struct ClientCore {
     stream: ServerReader,
     rules: Option<Arc<Rules>>,
     game: Option<Game>,
+    /// A reloaded game, until it takes the place of the two above.
+    coming: Option<Coming>,
     presenter: Option<Presenter>,
     frame: Frame,
+    /// No frame has been drawn since a reload.
+    reloaded: bool,
     last_frame: Option<Duration>,
     events: VecDeque<(Tick, Event)>,
     max_events: usize,
@@ -83,6 +90,8 @@ impl ClientCore {
             stream: ServerReader::default(),
             rules: None,
             game: None,
+            coming: None,
+            reloaded: false,
             presenter: None,
             frame: Frame::default(),
             last_frame: None,
@@ -95,6 +104,9 @@ impl ClientCore {
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         if let (ClientStatus::Playing, Some(game)) = (&self.status, &mut self.game) {
             self.stats.payload_bytes += datagram.len() as u64;
+            if self.coming.is_some() {
+                return self.await_first_snapshot(datagram, now);
+            }
             game.handle_snapshot(datagram, now, self.presenter.as_mut(), &mut self.stats);
         }
     }
@@ -131,8 +143,9 @@ impl ClientCore {
 
     /// A datagram to send at once. Call it after giving the commands that are due.
     pub fn poll_datagram(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let is_current = self.coming.is_none();
         let game = self.playing_mut()?;
-        game.uplink.poll_datagram(game.snapshots.ack(), now)
+        game.uplink.poll_datagram(game.snapshots.ack().filter(|_| is_current), now)
     }
 
     /// The oldest event not yet polled, with the tick on which it happened.
@@ -183,11 +196,15 @@ impl ClientCore {
             presenter.note_command();
         }
         presenter.draw(&mut self.frame, input, game, now);
+        self.frame.reloaded = std::mem::take(&mut self.reloaded);
         &self.frame
     }
 
     /// Queues an intent for the next command. The server's answer names the number returned.
-    pub fn give_intent(&mut self, intent: Intent) -> Result<IntentSeq, IntentError> {
+    pub fn give_intent(&mut self, mut intent: Intent) -> Result<IntentSeq, IntentError> {
+        if self.coming.is_some() {
+            intent.outdate();
+        }
         let game = self.playing_mut().ok_or(IntentError::NotPlaying)?;
         game.uplink.push_intent(intent, game.life())
     }
@@ -214,7 +231,8 @@ impl ClientCore {
         &self.stats
     }
 
-    /// The game's public data and its level.
+    /// The game's public data and its level. A reload replaces them, and every id that the other
+    /// methods give, at one moment.
     pub fn rules(&self) -> Option<&Arc<Rules>> {
         self.rules.as_ref()
     }
@@ -292,11 +310,14 @@ impl ClientCore {
     }
 
     fn handle_message(&mut self, message: ServerMessage, now: Duration) -> Result<(), Close> {
+        if self.game.is_some()
+            && (self.coming.is_some() || matches!(message, ServerMessage::Game(_)))
+        {
+            return self.handle_reload(message, now);
+        }
         match (message, &self.rules, &mut self.game) {
             (ServerMessage::Game(bytes), None, _) => {
-                let rules = Rules::from_bytes(&bytes)
-                    .map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))?;
-                self.rules = Some(Arc::new(rules));
+                self.rules = Some(read_rules(&bytes)?);
             }
             (ServerMessage::Welcome(welcome), Some(rules), None) => {
                 self.game = Some(Game::new(Arc::clone(rules), welcome, now));
@@ -316,8 +337,17 @@ impl ClientCore {
                     self.presenter.as_mut().map_or(0, |it| it.cues.trim(self.max_events));
                 self.stats.dropped_events += (excess + unplayed) as u64;
             }
-            _ => return Err(Close::new(CloseReason::Malformed, "a message came out of turn")),
+            _ => return Err(out_of_turn()),
         }
         Ok(())
     }
+}
+
+fn read_rules(bytes: &[u8]) -> Result<Arc<Rules>, Close> {
+    let rules = Rules::from_bytes(bytes).map(Arc::new);
+    rules.map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))
+}
+
+fn out_of_turn() -> Close {
+    Close::new(CloseReason::Malformed, "a message came out of turn")
 }

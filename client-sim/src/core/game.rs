@@ -88,6 +88,18 @@ impl Game {
             u64::from(self.prediction.advance(command, around, presenter.map(|it| &mut it.cues)));
     }
 
+    /// Predicts again, with a reloaded game, what was predicted with the one before.
+    pub fn resume(&mut self, former: Prediction) {
+        let entities = self.snapshots.view().map_or(&[][..], |view| view.entities());
+        let known = (&self.situation, &self.belongings);
+        let around =
+            Surroundings::new(&self.rules, self.status.phase, self.player, entities, known);
+        for mut command in former.into_commands() {
+            command.intents.clear();
+            self.prediction.advance(command, around, None);
+        }
+    }
+
     pub fn handle_snapshot(
         &mut self,
         datagram: &[u8],

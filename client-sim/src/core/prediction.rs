@@ -35,6 +35,11 @@ impl Prediction {
         self.ahead.back().map(|(_, character)| character).or(self.confirmed())
     }
 
+    /// The commands that the server has yet to run.
+    pub fn into_commands(self) -> impl Iterator<Item = Command> {
+        self.ahead.into_iter().map(|(command, _)| command)
+    }
+
     /// Predicts a new command, and tells whether it could.
     pub fn advance(
         &mut self,

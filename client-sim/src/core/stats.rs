@@ -20,6 +20,8 @@ pub struct ClientStats {
     pub payload_bytes: u64,
     /// Events pushed out of a full queue before they were polled.
     pub dropped_events: u64,
+    /// Times that it took up a reloaded game.
+    pub reloads: u64,
     pub commands: u64,
     /// Commands that were run ahead of the server, not counting replays.
     pub predicted_ticks: u64,

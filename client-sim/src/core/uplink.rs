@@ -3,8 +3,8 @@
 use std::{collections::VecDeque, time::Duration};
 
 use gavel_protocol::{
-    Command, InputPacket, Intent, IntentSeq, Life, MAX_INTENTS_PER_COMMAND, MAX_LEAD_SECONDS, Tick,
-    TickRate,
+    Command, Epoch, InputPacket, Intent, IntentSeq, Life, MAX_INTENTS_PER_COMMAND,
+    MAX_LEAD_SECONDS, Tick, TickRate,
     snapshot::{Applied, CommandReceipt},
     stream::Welcome,
 };
@@ -79,6 +79,14 @@ impl Uplink {
             first_datagram: None,
             last_datagram: None,
         }
+    }
+
+    /// Tells the server that a reloaded game has arrived. The intents that it has yet to receive
+    /// have the old game's ids.
+    pub fn enter(&mut self, epoch: Epoch) {
+        self.packet.epoch = epoch;
+        let unacknowledged = self.packet.intents.iter_mut().map(|(_, intent)| intent);
+        unacknowledged.chain(&mut self.queued).for_each(Intent::outdate);
     }
 
     pub fn lead(&self) -> Option<Duration> {

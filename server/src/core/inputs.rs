@@ -86,6 +86,10 @@ impl InputBuffer {
         (self.commands.len(), self.intents.len())
     }
 
+    pub fn outdate_intents(&mut self) {
+        self.intents.iter_mut().for_each(|(_, intent)| intent.outdate());
+    }
+
     /// Keeps what is new in `packet`, or nothing if it is at fault.
     pub fn receive(
         &mut self,

@@ -19,6 +19,6 @@ mod stats;
 mod transport;
 
 pub use config::{CoreConfig, CoreError};
-pub use room::ServerCore;
+pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};
 pub use transport::{ConnectionId, Transport};

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    TickRate,
+    Event, TickRate,
     snapshot::{Outgoing, SharedDeltas, View},
     stream::EventBatch,
 };
@@ -87,7 +87,14 @@ impl Replication {
         }
         for (&connection, session) in sessions {
             let player = session.player;
-            if let Some(views) = &mut self.views {
+            if session.is_behind {
+                // Answers are in words. What else it misses, its next welcome makes up for.
+                let own = notices.iter().filter(|it| world.is_among(player, it.audience));
+                let answers = own.map(|it| &it.event);
+                let mut batch = EventBatch::default();
+                batch.fill(world.tick(), answers.filter(|event| is_answer(event)));
+                batch.write_frame(|_| true, &mut session.outbox.frames);
+            } else if let Some(views) = &mut self.views {
                 let told = views.events(world, player, stats);
                 self.events.fill(world.tick(), told.iter().map(|it| &**it));
                 self.events.write_frame(|_| true, &mut session.outbox.frames);
@@ -115,7 +122,7 @@ impl Replication {
         for (&connection, session) in sessions {
             let resting =
                 session.quiet_ticks > hz && session.ticks_since_snapshot < hz / QUIET_SEND_RATE;
-            if !session.loaded || resting {
+            if !session.loaded || session.is_behind || session.outbox.is_sending_game() || resting {
                 continue;
             }
             let player = session.player;
@@ -148,6 +155,10 @@ impl Replication {
         }
         stats.encodings += self.shared.clear() as u64;
     }
+}
+
+fn is_answer(event: &Event) -> bool {
+    matches!(event, Event::Accepted { .. } | Event::Refused { .. })
 }
 
 fn view_of_all(world: &World, stats: &mut CoreStats) -> Arc<View> {

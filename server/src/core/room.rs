@@ -1,5 +1,7 @@
 //! A world, and the connections that play in it.
 
+mod reload;
+
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
@@ -9,6 +11,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{Join, TickInput, World};
 
+pub use self::reload::NextGame;
 use super::{
     ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
     choice::chosen_class,
@@ -30,6 +33,7 @@ pub struct ServerCore {
     config: CoreConfig,
     rate: TickRate,
     game_frame: Arc<[u8]>,
+    next_game: Option<NextGame>,
     lobby: Lobby,
     sessions: BTreeMap<ConnectionId, Session>,
     /// Forgotten already, and waiting for the transport to be at hand.
@@ -55,6 +59,7 @@ impl ServerCore {
             world,
             config,
             rate,
+            next_game: None,
             lobby: Lobby::default(),
             sessions: BTreeMap::new(),
             closing: Vec::new(),
@@ -144,10 +149,15 @@ impl ServerCore {
     pub fn tick(&mut self, now: Duration, transport: &mut impl Transport) {
         self.ticked_at = now;
         self.stats.ticks += 1;
+        let next_game = self.begin_reload();
         self.release_commands(transport);
-        self.attend_lobby(now);
+        // A class is chosen by id, so a newcomer waits a tick for the game that it will play.
+        if next_game.is_none() {
+            self.attend_lobby(now);
+        }
         inspections::log_leavers(&self.world, &self.next_input.leaves);
         self.world.step(&self.next_input);
+        self.finish_reload(next_game);
         inspections::log_deaths(&self.world);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
@@ -208,13 +218,10 @@ impl ServerCore {
     ) -> Result<(), Fault> {
         let session = self.sessions.get_mut(&connection).ok_or(Fault::Early)?;
         self.packet.decode(bytes)?;
-        if self.packet.epoch != self.config.epoch {
-            return Ok(());
-        }
         let elapsed = now.saturating_sub(self.ticked_at).as_secs_f64() * f64::from(self.rate.hz());
         let slack = ((1.0 - elapsed).max(0.0) * f64::from(CommandReceipt::SLACK_PER_TICK)) as i32;
         let arrival = Arrival { tick: self.world.tick(), slack, rate: self.rate };
-        session.receive(&self.packet, arrival, &mut self.stats)
+        session.receive(&mut self.packet, arrival, &mut self.stats)
     }
 
     fn release_commands(&mut self, transport: &impl Transport) {

@@ -1,7 +1,9 @@
 //! One player's connection.
 
+use std::sync::Arc;
+
 use gavel_protocol::{
-    Close, CloseReason, InputPacket, Malformed, PlayerId,
+    Close, CloseReason, Epoch, InputPacket, Malformed, PlayerId,
     snapshot::{NeverSent, SnapshotSender},
     stream::{Message, MessageReader, Welcome},
 };
@@ -36,6 +38,12 @@ pub(super) struct Session {
     pub pacing: Pacing,
     pub outbox: Outbox,
     stream: MessageReader,
+    /// That of the last game that it was sent.
+    epoch: Epoch,
+    /// The epoch before, until a datagram shows that it has that game.
+    former_epoch: Option<Epoch>,
+    /// The room has a newer game than it was sent, so it can read no id and no snapshot.
+    pub is_behind: bool,
     /// Set by its first datagram. Snapshots sent sooner would only hold up the game's download.
     pub loaded: bool,
     /// Since it joined, loaded or last acknowledged a new snapshot.
@@ -54,6 +62,9 @@ impl Session {
             pacing,
             outbox,
             stream: MessageReader::default(),
+            epoch: welcome.epoch,
+            former_epoch: None,
+            is_behind: false,
             loaded: false,
             quiet_ticks: 0,
             ticks_since_snapshot: 0,
@@ -62,10 +73,21 @@ impl Session {
 
     pub fn receive(
         &mut self,
-        packet: &InputPacket,
+        packet: &mut InputPacket,
         arrival: Arrival,
         stats: &mut CoreStats,
     ) -> Result<(), Fault> {
+        if self.is_behind || packet.epoch != self.epoch {
+            packet.intents.iter_mut().for_each(|(_, intent)| intent.outdate());
+        }
+        if packet.epoch != self.epoch {
+            // Controls name no definition, so a player moves on while a reload reaches it.
+            if Some(packet.epoch) == self.former_epoch {
+                self.inputs.receive(packet, arrival, stats)?;
+            }
+            return Ok(());
+        }
+        self.former_epoch = None;
         let baseline = self.snapshots.baseline();
         self.snapshots.acknowledge(packet.snapshot_ack)?;
         if let Some(tick) = self.snapshots.baseline() {
@@ -77,6 +99,22 @@ impl Session {
         }
         self.loaded = true;
         Ok(())
+    }
+
+    /// One game at a time is on its way to a client, however often the room reloads.
+    pub fn can_take_a_game(&self) -> bool {
+        self.loaded && self.former_epoch.is_none() && !self.outbox.is_sending_game()
+    }
+
+    /// Sends the room's game, and welcomes the client to it in a new epoch.
+    pub fn catch_up(&mut self, game_frame: Arc<[u8]>, welcome: &mut Welcome) {
+        (self.former_epoch, self.epoch) = (Some(self.epoch), self.epoch.next());
+        (self.is_behind, self.quiet_ticks) = (false, 0);
+        self.snapshots = SnapshotSender::new(self.epoch);
+        (welcome.player, welcome.epoch) = (self.player, self.epoch);
+        welcome.next_intent = self.inputs.receipt().next_intent;
+        self.outbox.push_game(game_frame);
+        welcome.write_frame(&mut self.outbox.frames);
     }
 
     pub fn read_messages(
@@ -96,10 +134,10 @@ impl Session {
         self.pacing.tick();
         self.quiet_ticks = self.quiet_ticks.saturating_add(1);
         self.ticks_since_snapshot = self.ticks_since_snapshot.saturating_add(1);
-        if self.outbox.frames.len() > config.max_backlog {
+        if self.outbox.backlog() > config.max_backlog {
             let detail = format!("over {} bytes of events were waiting", config.max_backlog);
             Err(Close::new(CloseReason::TooSlow, detail))
-        } else if !self.loaded && self.quiet_ticks > load_ticks {
+        } else if !self.can_take_a_game() && self.quiet_ticks > load_ticks {
             let detail = format!("the game was not loaded within {:?}", config.load_timeout);
             Err(Close::new(CloseReason::HelloTimeout, detail))
         } else {
@@ -115,7 +153,7 @@ impl Session {
             buffered_commands,
             buffered_intents,
             remembered_snapshots: self.snapshots.remembered(),
-            backlog_bytes: self.outbox.frames.len(),
+            backlog_bytes: self.outbox.backlog(),
         }
     }
 }

@@ -47,6 +47,10 @@ pub struct CoreStats {
     /// Times that a player's share of a tick's rays ran out, so that some verdicts stood unchecked.
     pub sight_shortfalls: u64,
     pub events: u64,
+    /// Times that the world took up another version of its game.
+    pub reloads: u64,
+    /// Times that it could not.
+    pub reloads_refused: u64,
     /// The world's [`Tally::limits_reached`](gavel_sim::Tally::limits_reached).
     pub limits_reached: u64,
     refusals: [u64; BlockerKind::ALL.len()],

@@ -21,7 +21,6 @@ pub(crate) struct Identity {
     pub protocol: u32,
     pub cert_sha256: String,
     pub quic_port: u16,
-    pub game: String,
     pub table: String,
     pub tick_rate: u32,
 }
@@ -59,11 +58,13 @@ async fn info(site: Shared) -> Response {
     struct Info<'a> {
         #[serde(flatten)]
         identity: &'a Identity,
+        game: String,
         players: usize,
         max_players: usize,
     }
     let (players, max_players) = (site.status.players(), site.status.max_players());
-    Json(Info { identity: &site.identity, players, max_players }).into_response()
+    Json(Info { identity: &site.identity, game: site.status.game(), players, max_players })
+        .into_response()
 }
 
 fn probe(state: Result<(), &str>) -> (StatusCode, String) {

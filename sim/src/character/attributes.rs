@@ -184,6 +184,21 @@ impl Character {
         }
     }
 
+    /// Puts each pool in its place in a reloaded game. A new one starts as it would in a new life.
+    pub(super) fn conform_pools(&mut self, former: &Rules, rules: &Rules) {
+        let mut fresh = match self.entity() {
+            Some(_) => Pools::of_class(self.class_def(rules), rules),
+            None => Pools::empty(rules),
+        };
+        for (id, def) in pools(rules) {
+            let old = former.attributes.id(rules.attributes.name(id));
+            if let Some(old) = old.and_then(|old| former.attributes[old].pool.as_ref()) {
+                fresh.0[def.slot] = self.pools.0[old.slot];
+            }
+        }
+        self.pools = fresh;
+    }
+
     /// After a maximum may have fallen.
     pub(super) fn clamp_pools(&mut self, rules: &Rules) {
         for (_, def) in pools(rules) {

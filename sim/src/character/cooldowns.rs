@@ -3,7 +3,8 @@
 use gavel_protocol::Tick;
 use serde::{Deserialize, Serialize};
 
-use crate::defs::Cooldown;
+use super::Former;
+use crate::{Rules, defs::Cooldown};
 
 /// Only groups that lack a charge are listed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +46,27 @@ impl Cooldowns {
         match self.0.iter_mut().find(|entry| entry.group == group) {
             Some(entry) => (entry.spent, entry.period) = (entry.spent + 1, period),
             None => self.0.push(Recharging { group, spent: 1, next_at: now.after(period), period }),
+        }
+    }
+
+    /// A group has no name, so it follows the first of its abilities that still has a cooldown. No
+    /// wait is left longer than the reloaded game would make it.
+    pub fn regroup(&mut self, former: &Former, rules: &Rules, now: Tick) {
+        for entry in std::mem::take(&mut self.0) {
+            let members = former.rules.abilities.iter();
+            let heir = members
+                .filter(|(_, def)| def.cooldown.is_some_and(|it| it.group == entry.group))
+                .find_map(|(id, _)| rules.abilities[former.renames.id(id)?].cooldown);
+            let Some(heir) = heir.filter(|&it| self.entry(it).is_none()) else { continue };
+            let all = rules.abilities.iter().filter_map(|(_, def)| def.cooldown);
+            let (ticks, charges) = (all.filter(|it| it.group == heir.group))
+                .fold((0, 0), |most, it| (it.ticks.max(most.0), it.charges.max(most.1)));
+            self.0.push(Recharging {
+                group: heir.group,
+                spent: entry.spent.min(charges),
+                next_at: now.at_most(Some(entry.next_at), ticks),
+                period: entry.period.min(ticks),
+            });
         }
     }
 

@@ -39,7 +39,7 @@ impl ActiveEffect {
     fn renew(&mut self, def: &EffectDef, now: Tick) {
         self.stacks = self.stacks.saturating_add(1).min(def.max_stacks);
         if let (Lifetime::Timed(ticks), Some(until)) = (def.lifetime, self.until) {
-            let longest = ticks.saturating_mul(u32::from(def.max_stacks.max(2))).min(1 << 30);
+            let longest = longest(ticks, def);
             self.until = Some(match def.refresh {
                 Refresh::Restart => now.after(ticks),
                 Refresh::Extend => now.after((now.until(until) + ticks).min(longest)),
@@ -47,6 +47,11 @@ impl ActiveEffect {
             });
         }
     }
+}
+
+/// The most ticks that renewing an effect of this duration can leave.
+fn longest(ticks: u32, def: &EffectDef) -> u32 {
+    ticks.saturating_mul(u32::from(def.max_stacks.max(2))).min(1 << 30)
 }
 
 impl Character {
@@ -133,6 +138,27 @@ impl Character {
         self.effects.retain(|active| !doomed(active.effect, &cx.rules.effects[active.effect]));
         self.clamp_pools(cx.rules);
         self.refresh(cx);
+    }
+
+    /// Keeps each effect within what a reloaded game allows.
+    pub(super) fn conform_effects(&mut self, rules: &Rules) {
+        let (now, alive) = (self.clock, self.is_alive());
+        self.effects.retain_mut(|active| {
+            let def = &rules.effects[active.effect];
+            active.stacks = active.stacks.min(def.max_stacks);
+            active.until = match def.lifetime {
+                Lifetime::Timed(ticks) => {
+                    let most =
+                        if def.refresh == Refresh::Extend { longest(ticks, def) } else { ticks };
+                    Some(now.at_most(active.until, most))
+                }
+                _ => None,
+            };
+            if let Some(period) = def.period {
+                active.next_pulse = now.at_most(Some(active.next_pulse), period);
+            }
+            def.lifetime != Lifetime::Instant && (alive || def.survives_death)
+        });
     }
 
     /// A pulse that falls on an effect's last tick still happens.

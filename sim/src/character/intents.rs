@@ -35,6 +35,9 @@ impl Character {
     }
 
     fn attempt(&mut self, intent: Intent, cx: &mut Context) -> Result<Answer, Vec<Blocker>> {
+        if intent.is_outdated() {
+            return Err(vec![Blocker::new(BlockerKind::Reloaded, &cx.rules.name)]);
+        }
         if cx.rules.actions.get(intent.action).is_none() {
             return Err(vec![Blocker::new(
                 BlockerKind::Unknown,

@@ -5,10 +5,10 @@ use gavel_protocol::{Blocker, BlockerKind, PropId, PropPose, Tick, to_metres, to
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, intents::verdict};
+use super::{Character, Context, Former, intents::verdict};
 use crate::{
     Rules,
-    defs::{HideDef, Posture, Verb},
+    defs::{HideDef, Posture, PropDef, Verb},
     movement::Body,
     props::Placed,
 };
@@ -128,6 +128,24 @@ impl Character {
         (self.pawn.body, self.pawn.stance.posture) = way.unwrap_or((wedged, Posture::Standing));
         self.pawn.warps = self.pawn.warps.wrapping_add(1);
         self.refresh(cx);
+    }
+
+    /// Leaves a place that a reload has removed or moved, or whose way out it has closed.
+    pub(super) fn conform_perch(&mut self, former: &Former, cx: &Context) {
+        let Some(was) = former.character.pawn.perch else { return };
+        let place = |def: &PropDef| match was.cover {
+            Some(_) => def.hide.map(|it| (it.feet, it.peek, it.posture)),
+            None => def.seat.map(|it| (it.feet, it.feet, Posture::Sitting)),
+        };
+        let kept = self.occupies().and_then(|prop| place(&cx.rules.props[prop]));
+        let (class, exit) =
+            (self.class_def(cx.rules), Body { position: was.from, ..Body::default() });
+        if kept != place(&former.rules.props[was.prop])
+            || !exit.has_room(class.gait.crawl_height, &class.physique, &cx.rules.level)
+        {
+            self.pawn.perch = Some(was);
+            self.vacate(cx);
+        }
     }
 
     /// Starts peeking or holding its breath.

@@ -132,6 +132,14 @@ impl Character {
         self.pawn.entered.retain(|it| !rules.states[it.state].exits.contains(&action));
     }
 
+    /// Gives each entered state no longer than a reloaded game allows.
+    pub(super) fn conform_entered(&mut self, rules: &Rules) {
+        for it in &mut self.pawn.entered {
+            let duration = rules.states[it.state].duration;
+            it.until = duration.map(|ticks| self.clock.at_most(it.until, ticks));
+        }
+    }
+
     pub(super) fn expire_states(&mut self) {
         let now = self.clock;
         self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));

@@ -47,6 +47,11 @@ impl Character {
         self.vacate(cx);
     }
 
+    pub(super) fn conform_vitals(&mut self, rules: &Rules) {
+        let arousal = &mut self.pawn.vitals.arousal;
+        *arousal = arousal.min(rules.heart.max - rules.heart.rest);
+    }
+
     pub(super) fn want_of_breath(&self, rules: &Rules) -> Option<Blocker> {
         let (have, want) = (self.breath(), rules.breath.needs);
         (have < want).then(|| {

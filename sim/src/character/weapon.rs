@@ -67,6 +67,13 @@ impl Weapon {
         self.magazine = self.magazine.map(|rounds| rounds - (moved - from_reserve));
     }
 
+    /// Loses the rounds that a reloaded game has no room for.
+    pub(crate) fn conform(&mut self, rules: &Rules) {
+        let def = &rules.weapons[self.def];
+        self.magazine = def.magazine.map(|size| self.magazine.unwrap_or(size).min(size));
+        self.reserve = self.reserve.min(def.max_reserve);
+    }
+
     /// Forgets a refire time that has passed.
     pub(crate) fn cool(&mut self, now: Tick) {
         self.ready_at.take_if(|at| now.has_reached(*at));

@@ -174,6 +174,10 @@ impl Source {
         Report::new(self.recorder.clone())
     }
 
+    pub(crate) fn of_files(files: BTreeMap<String, String>) -> Self {
+        Self { files, ..Self::empty(Path::new("")) }
+    }
+
     fn empty(root: &Path) -> Self {
         Self {
             root: root.to_owned(),

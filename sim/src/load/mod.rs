@@ -131,7 +131,9 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
     drop(sections);
     let game = game.filter(|_| !report.has_errors());
     Loaded {
-        game: game.map(|(rules, secrets, restore)| Arc::new(Game::new(rules, secrets, restore))),
+        game: game.map(|(rules, secrets, restore)| {
+            Arc::new(Game::new(rules, secrets, restore, modes.clone()))
+        }),
         diagnostics: report.take(),
     }
 }
@@ -279,6 +281,7 @@ fn build(
         prop_index: Default::default(),
         compensation,
         level: level?,
+        fingerprint: Default::default(),
     };
     Some((rules, secrets, restore?))
 }

@@ -6,11 +6,13 @@ use gavel_protocol::{
 };
 
 use super::{Death, Handler, Mode, Settings, coop::Coop, deathmatch::Deathmatch};
-use crate::Match;
+use crate::{Match, Renames};
 
 /// A [`Mode`] of any type.
 pub(crate) trait AnyMode: Send {
     fn save(&self) -> Vec<u8>;
+    /// Saved, with the ids of a reloaded game.
+    fn carried(&self, renames: &Renames) -> Option<Vec<u8>>;
     fn on_tick(&mut self, game: &mut Match);
     fn on_death(&mut self, game: &mut Match, death: &Death);
     fn may_respawn(&self, game: &Match, player: PlayerId) -> bool;
@@ -20,6 +22,10 @@ pub(crate) trait AnyMode: Send {
 impl<M: Mode> AnyMode for M {
     fn save(&self) -> Vec<u8> {
         wire::encode(self)
+    }
+
+    fn carried(&self, renames: &Renames) -> Option<Vec<u8>> {
+        renames.carry(self).map(|mode| mode.save())
     }
 
     fn on_tick(&mut self, game: &mut Match) {

@@ -1,6 +1,6 @@
 //! Things that lie on the ground move as small bodies with no will.
 
-use gavel_protocol::Tick;
+use gavel_protocol::{Tick, to_metres};
 use glam::{IVec3, Vec3};
 
 use super::{Body, Physique, Ride, Wish};
@@ -22,6 +22,17 @@ impl Body {
     /// An item at rest at `at`, if there is room.
     pub(crate) fn item_at<'a>(space: impl Into<Space<'a>>, at: Vec3) -> Option<Self> {
         Self::place(space, &PHYSIQUE, HEIGHT, at)
+    }
+
+    /// After a reload has changed `before` to `space`: moves clear, or starts to fall. Tells
+    /// whether there was room.
+    pub(crate) fn resettle_as_item(&mut self, before: Space, space: Space) -> bool {
+        let was_clear = self.has_room(HEIGHT, &PHYSIQUE, before);
+        if !self.has_room(HEIGHT, &PHYSIQUE, if was_clear { space } else { space.level.into() }) {
+            return Self::item_at(space, to_metres(self.position)).map(|it| *self = it).is_some();
+        }
+        self.check_footing(HEIGHT, &PHYSIQUE, space);
+        true
     }
 
     pub(crate) fn step_as_item(&mut self, rules: &Rules, situation: &Situation, now: Tick) {

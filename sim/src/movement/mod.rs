@@ -114,6 +114,16 @@ impl Body {
         Collider::new(space, physique, height, feet, DVec3::ZERO).fits(feet)
     }
 
+    /// A body at rest never looks down, so it must be made to when the level changes.
+    pub(crate) fn check_footing(&mut self, height: f32, physique: &Physique, space: Space) {
+        const SLACK: f32 = 0.03;
+        let feet = self.position.as_dvec3();
+        let collider = Collider::new(space, physique, height, feet, DVec3::ZERO);
+        if self.velocity == IVec3::ZERO && collider.ground_below(feet, units(SLACK)).is_none() {
+            self.grounded = false;
+        }
+    }
+
     /// Adds `velocity`, in metres per second. An upward push lifts it off the ground.
     pub fn push(&mut self, velocity: Vec3) {
         self.velocity = limited(self.velocity.saturating_add(to_units(velocity)));

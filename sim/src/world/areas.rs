@@ -4,7 +4,7 @@ use gavel_protocol::{AreaId, Cause, EntityId, EntityKind, EntityView, Tick, to_m
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Subject, World, hits::Hit};
+use super::{Subject, World, hits::Hit, reload::Before};
 use crate::{
     Rules,
     character::{Instigator, Silhouette},
@@ -49,7 +49,24 @@ impl Area {
 
 impl World {
     pub(super) fn place_hazards(&mut self) {
-        for &(def, at) in &self.game.clone().secrets.places.hazards {
+        self.add_hazards(self.game.secrets.places.hazards.clone());
+    }
+
+    /// Keeps those that a reloaded level has in the same place, and sets out its others.
+    pub(super) fn conform_hazards(&mut self, before: &Before) {
+        let mut missing = self.game.secrets.places.hazards.clone();
+        self.state.areas.retain(|area| {
+            let is_it = |&(def, at): &(AreaId, Vec3)| (def, to_units(at)) == (area.def, area.foot);
+            area.ends_at.is_some()
+                || missing.iter().position(is_it).map(|index| missing.remove(index)).is_some()
+        });
+        if before.is_furnished() {
+            self.add_hazards(missing);
+        }
+    }
+
+    fn add_hazards(&mut self, hazards: Vec<(AreaId, Vec3)>) {
+        for (def, at) in hazards {
             let (entity, next_pulse) = (self.new_entity(), self.state.tick);
             let (foot, cause) = (to_units(at), Cause::Hazard(def));
             self.state.areas.push(Area {

@@ -48,6 +48,10 @@ impl World {
                 rules.items.get(item)?;
                 self.impose(player, &Outcome::Give { item, count }, Cause::Directive);
             }
+            Directive::Recap(player) => {
+                self.recap(player);
+                self.recap_scenes(player);
+            }
             Directive::SetPhase(phase) => self.set_phase(rules.phases.get(phase).map(|()| phase)?),
             Directive::SetStage(stage) => {
                 if stage == MatchStage::Results {
@@ -71,7 +75,7 @@ impl World {
             }
             Directive::PlaceLoose { object, at } => {
                 rules.loose.get(object)?;
-                self.place_loose(object, Body::item_at(self.space(), to_metres(at))?);
+                self.place_loose(object, Body::item_at(self.space(), to_metres(at))?, None);
             }
             Directive::PlaceArea { area, at } => {
                 rules.areas.get(area)?;

@@ -49,7 +49,7 @@ pub(super) struct Item {
     pub body: Body,
     /// Who dropped it, and until when.
     pub shy_of: Option<(EntityId, Tick)>,
-    is_drop: bool,
+    pub is_drop: bool,
     expires_at: Option<Tick>,
 }
 

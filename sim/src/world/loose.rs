@@ -26,8 +26,10 @@ pub(super) struct Loose {
     pub entity: EntityId,
     def: LooseId,
     /// While it is carried: where it would be let go.
-    body: Body,
+    pub body: Body,
     place: Place,
+    /// The spawner that counts it.
+    pub home: Option<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -47,7 +49,7 @@ impl Loose {
         self.is_at_large().then_some(view)
     }
 
-    fn is_at_large(&self) -> bool {
+    pub fn is_at_large(&self) -> bool {
         !matches!(self.place, Place::Carried(_))
     }
 
@@ -61,9 +63,9 @@ impl Loose {
 }
 
 impl World {
-    pub(super) fn place_loose(&mut self, def: LooseId, body: Body) {
+    pub(super) fn place_loose(&mut self, def: LooseId, body: Body, home: Option<u16>) {
         let entity = self.new_entity();
-        self.state.loose.push(Loose { entity, def, body, place: Place::Free });
+        self.state.loose.push(Loose { entity, def, body, place: Place::Free, home });
     }
 
     /// Objects are let go before any is grabbed, so nobody ever has two.

@@ -24,6 +24,9 @@ mod projectiles;
 mod props;
 mod records;
 mod referee;
+mod reload;
+mod reload_places;
+mod reload_props;
 mod respawn;
 mod rewind;
 mod save;
@@ -184,6 +187,7 @@ impl World {
         self.scratch.notices.clear();
         self.scratch.noises.clear();
         self.scratch.echoes = 0;
+        input.reload.iter().for_each(|reload| self.reload(reload));
         self.admit(&input.joins);
         self.dismiss(&input.leaves);
         self.obey(&input.directives);

@@ -22,7 +22,7 @@ const RETRY_SECONDS: f32 = 0.5;
 /// What only the server knows of props.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Runs {
-    latest: BTreeMap<PropId, Run>,
+    pub latest: BTreeMap<PropId, Run>,
     /// While an arrival's outcomes are brought about: its place in its chain.
     link: u8,
     /// Who has shot which prop in this tick, so that pellets count once.
@@ -30,9 +30,9 @@ pub(super) struct Runs {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Run {
-    play: Play,
-    by: Option<Actor>,
+pub(super) struct Run {
+    pub play: Play,
+    pub by: Option<Actor>,
     link: u8,
     /// Where it was or was going before, and how far it had yet to go.
     back: Leg,
@@ -83,7 +83,7 @@ impl World {
         }
     }
 
-    fn set_course(&mut self, prop: PropId, playback: Playback) {
+    pub(super) fn set_course(&mut self, prop: PropId, playback: Playback) {
         self.change_situation(Event::PropPlayed { prop, playback: Box::new(playback) });
     }
 

@@ -138,11 +138,11 @@ impl World {
         self.contenders().filter(|info| info.team == Some(team)).count()
     }
 
-    fn smallest_team(&self) -> Option<TeamId> {
+    pub(super) fn smallest_team(&self) -> Option<TeamId> {
         self.game.rules.teams.iter().map(|(team, _)| team).min_by_key(|&team| self.team_size(team))
     }
 
-    fn rarest_class(&self) -> ClassId {
+    pub(super) fn rarest_class(&self) -> ClassId {
         let playable = self.game.rules.classes.iter().filter(|(_, def)| def.playable);
         let players =
             |class: &ClassId| self.contenders().filter(|info| info.class == *class).count();

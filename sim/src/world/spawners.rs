@@ -21,17 +21,36 @@ pub(super) struct Stock {
     turn: u16,
 }
 
+impl Stock {
+    pub fn new(spawner: &Spawner) -> Self {
+        Self { out: 0, owed: spawner.first, next_at: None, turn: 0 }
+    }
+
+    /// With `out` things out, and nothing due that a reloaded `spawner` would not make.
+    pub fn recounted(self, out: u16, spawner: &Spawner, now: Tick) -> Self {
+        let owed = self.owed.min(spawner.cap.saturating_sub(out));
+        let next = self.next_at.zip(spawner.interval).filter(|_| out + owed < spawner.cap);
+        Self { out, owed, next_at: next.map(|(at, ticks)| now.at_most(Some(at), ticks)), ..self }
+    }
+}
+
 impl World {
     pub(super) fn restock(&mut self) {
-        let spawners = self.game.secrets.places.spawners.iter();
-        self.state.stocks =
-            spawners.map(|it| Stock { out: 0, owed: it.first, next_at: None, turn: 0 }).collect();
+        self.state.stocks = self.game.secrets.places.spawners.iter().map(Stock::new).collect();
     }
 
     /// One of a spawner's things has left the match, so it may make another.
     pub(super) fn restore_stock(&mut self, home: Option<u16>) {
         if let Some(stock) = home.and_then(|home| self.state.stocks.get_mut(usize::from(home))) {
             stock.out = stock.out.saturating_sub(1);
+        }
+    }
+
+    /// The same, and it makes one at once.
+    pub(super) fn replace_stock(&mut self, home: Option<u16>) {
+        self.restore_stock(home);
+        if let Some(stock) = home.and_then(|home| self.state.stocks.get_mut(usize::from(home))) {
+            stock.owed += 1;
         }
     }
 
@@ -80,7 +99,7 @@ impl World {
                 let weapon = self.issue_weapon(id, home);
                 self.place_item(Thing::Weapon(weapon), body);
             }
-            Product::Loose(id) => self.place_loose(id, Body::item_at(self.space(), at)?),
+            Product::Loose(id) => self.place_loose(id, Body::item_at(self.space(), at)?, home),
             Product::Character(class) => {
                 let def = &game.rules.classes[class];
                 self.survey();

@@ -7,11 +7,15 @@ use gavel_protocol::{
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Reload;
+
 /// The argument of one step. A list of these, a game and a seed are a whole match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TickInput {
-    /// Applied first. One for a player who is already there is ignored.
+    /// Applied before all else, so every id below is one of the new game.
+    pub reload: Option<Reload>,
+    /// One for a player who is already there is ignored.
     pub joins: Vec<Join>,
     pub leaves: Vec<PlayerId>,
     /// Carried out before the commands.
@@ -26,6 +30,7 @@ pub struct TickInput {
 impl TickInput {
     /// Empties it, keeping its memory.
     pub fn clear(&mut self) {
+        self.reload = None;
         self.joins.clear();
         self.leaves.clear();
         self.directives.clear();
@@ -71,6 +76,8 @@ pub enum Directive {
         item: ItemId,
         count: u16,
     },
+    /// Tells a player again all that it learns by events. It changes nothing.
+    Recap(PlayerId),
     /// Holds until the match's next stage.
     SetPhase(PhaseId),
     /// Begins that stage now. Play begins a new match.

@@ -81,7 +81,7 @@ impl Watch {
     }
 }
 
-fn check_attributes(character: &Character, rules: &Rules) {
+pub fn check_attributes(character: &Character, rules: &Rules) {
     for (id, def) in rules.attributes().iter() {
         let most = if def.pool.is_some() { character.maximum(id, rules) } else { def.highest };
         let value = character.attribute(id, rules);
@@ -139,7 +139,7 @@ fn check_weapons(world: &World, entities: &[EntityView]) {
 }
 
 /// The intents of the commands that the next step will run, and no others, must be answered by it.
-fn due_answers(world: &World, input: &TickInput) -> Vec<(PlayerId, IntentSeq)> {
+pub fn due_answers(world: &World, input: &TickInput) -> Vec<(PlayerId, IntentSeq)> {
     let runs = |player, tick| {
         !input.leaves.contains(player)
             && world.input_clock(*player).is_some_and(|it| !it.has_reached(tick))
@@ -148,7 +148,7 @@ fn due_answers(world: &World, input: &TickInput) -> Vec<(PlayerId, IntentSeq)> {
     commands.flat_map(|(player, it)| it.intents.iter().map(|it| (*player, it.seq))).collect()
 }
 
-fn check_answers(world: &World, mut due: Vec<(PlayerId, IntentSeq)>) {
+pub fn check_answers(world: &World, mut due: Vec<(PlayerId, IntentSeq)>) {
     for notice in world.notices() {
         if let Event::Accepted { intent } | Event::Refused { intent: Some(intent), .. } =
             notice.event
@@ -162,7 +162,7 @@ fn check_answers(world: &World, mut due: Vec<(PlayerId, IntentSeq)>) {
     assert_eq!(due, []);
 }
 
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("GAVEL_TEST_SEEDS").map_or(SEEDS, |it| it.parse().unwrap())
 }
 

@@ -164,6 +164,11 @@ impl Cues {
         self.waiting.drain(..self.waiting.len().saturating_sub(most)).count()
     }
 
+    /// The events that no frame has had yet.
+    pub fn into_waiting(self) -> impl Iterator<Item = (Tick, Event)> {
+        self.waiting.into_iter().map(move |(due, event)| (due.unwrap_or(self.settled), event))
+    }
+
     /// Moves to `out` all that is due when others are drawn as of `shown`.
     pub fn release(&mut self, shown: Moment, out: &mut Vec<Event>) {
         for (due, event) in std::mem::take(&mut self.waiting) {

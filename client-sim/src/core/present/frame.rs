@@ -24,6 +24,9 @@ pub struct Frame {
     pub events: Vec<Event>,
     /// How far others are drawn behind the snapshots that are arriving.
     pub delay: Duration,
+    /// The first frame of a reloaded game. Read the rules and the level again, and stop showing
+    /// abilities that were under way, as their ends may not be told.
+    pub reloaded: bool,
 }
 
 /// The own character's eyes, or photo mode's camera.

@@ -78,6 +78,10 @@ impl World {
         Ok(())
     }
 
+    pub(super) fn has_voted(&self, player: PlayerId) -> bool {
+        self.state.scenes.theatre.playing.as_ref().is_some_and(|it| it.voters.contains(&player))
+    }
+
     pub(super) fn run_cutscene(&mut self) {
         let game = Arc::clone(&self.game);
         if let Some(mut playing) = self.state.scenes.theatre.playing.take() {

@@ -115,8 +115,27 @@ impl World {
     }
 
     pub(super) fn recap_scenes(&mut self, player: PlayerId) {
-        let news: Vec<StoryEvent> = self.recap_puzzles().chain(self.recap_cutscene()).collect();
+        let mut news: Vec<StoryEvent> = self.recap_puzzles().chain(self.recap_cutscene()).collect();
+        news.extend(self.has_voted(player).then_some(StoryEvent::Voted));
+        news.extend(self.dialogue(player).cloned().map(StoryEvent::Dialogue));
+        news.extend(self.puzzle(player).cloned().map(StoryEvent::Puzzle));
+        news.extend(self.trial(player).cloned().map(StoryEvent::Trial));
         news.into_iter().for_each(|news| self.confide(player, news));
+    }
+
+    /// After a reload: frees those whose prop is gone, and shows each puzzle as it now is.
+    pub(super) fn conform_scenes(&mut self, was: &Scenes) {
+        let scenes = &mut self.state.scenes;
+        scenes.verdict = scenes.verdict.or(was.verdict.and(Some(Winner::Draw)));
+        for (&player, part) in &was.parts {
+            if part.dialogue.is_some() && self.dialogue(player).is_none() {
+                self.act(player, |character, cx| character.leave_scene(Verb::LeaveDialogue, cx));
+            }
+            if part.puzzle.is_some() && self.puzzle(player).is_none() {
+                self.act(player, |character, cx| character.leave_scene(Verb::LeavePuzzle, cx));
+            }
+            self.show_puzzle_again(player);
+        }
     }
 
     fn part(&self, player: PlayerId) -> Option<&Part> {

@@ -108,6 +108,16 @@ impl World {
         }
     }
 
+    pub(super) fn show_puzzle_again(&mut self, player: PlayerId) {
+        let game = Arc::clone(&self.game);
+        if let Some(prop) = self.puzzle(player).map(|it| it.prop)
+            && let Some(def) = puzzle_at(prop, &game)
+        {
+            self.part_mut(player).puzzle = None;
+            self.show_puzzle(player, prop, def);
+        }
+    }
+
     /// Tells the player of a puzzle, unless it knows how the tries stand.
     fn show_puzzle(&mut self, player: PlayerId, prop: PropId, def: &PuzzleDef) {
         let lock = self.lock(prop);

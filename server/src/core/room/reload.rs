@@ -1,0 +1,80 @@
+//! Gives the world another version of its game, and then each client, as soon as it can take one.
+
+use std::sync::Arc;
+
+use gavel_protocol::stream::{GameTooLarge, Welcome, game_frame};
+use gavel_sim::{Directive, Game, Reload, Source};
+
+use super::{ServerCore, Views};
+
+/// A game that is ready for a room to take up. Making one is slow, so do it away from the tick.
+#[derive(Clone, Debug)]
+pub struct NextGame {
+    game: Arc<Game>,
+    reload: Reload,
+    frame: Arc<[u8]>,
+}
+
+impl NextGame {
+    /// `game` must be what `source` loads as.
+    pub fn new(source: &Source, game: Arc<Game>) -> Result<Self, GameTooLarge> {
+        let frame = game_frame(&game.rules().to_bytes())?.into();
+        Ok(Self { reload: Reload::new(source, Arc::clone(&game)), game, frame })
+    }
+}
+
+impl ServerCore {
+    /// Takes up `next` on the next tick, unless another comes first. One that was loaded for
+    /// another tick rate is refused.
+    pub fn reload(&mut self, next: NextGame) {
+        if next.game.rules().tick_rate() == self.rate {
+            self.next_game = Some(next);
+        } else {
+            self.stats.reloads_refused += 1;
+        }
+    }
+
+    /// Before the step. Returns the game that the step is given, if any.
+    pub(super) fn begin_reload(&mut self) -> Option<NextGame> {
+        let next = self.next_game.take();
+        self.next_input.reload = next.as_ref().map(|next| next.reload.clone());
+        for session in self.sessions.values_mut() {
+            if next.is_some() {
+                session.is_behind = true;
+                session.inputs.outdate_intents();
+            }
+            if session.is_behind && session.can_take_a_game() {
+                self.next_input.directives.push(Directive::Recap(session.player));
+            }
+        }
+        next
+    }
+
+    /// After the step, and before its events are sent.
+    pub(super) fn finish_reload(&mut self, given: Option<NextGame>) {
+        let send_rate = self.replication.send_rate();
+        match given {
+            Some(next) if Arc::ptr_eq(&next.game, self.world.game()) => {
+                self.game_frame = next.frame;
+                // What spectators were yet to be shown has the old ids.
+                let views = || Views::new(send_rate, self.config.sight_rays);
+                self.replication.views = next.game.hides_anything().then(views);
+                self.stats.reloads += 1;
+            }
+            Some(_) => self.stats.reloads_refused += 1,
+            None => {}
+        }
+        let mut shared = None;
+        for session in self.sessions.values_mut().filter(|it| it.is_behind && it.can_take_a_game())
+        {
+            let welcome = shared.get_or_insert_with(|| {
+                let mut welcome = Welcome::default();
+                (welcome.tick, welcome.send_rate) = (self.world.tick(), send_rate);
+                welcome.roster = self.world.roster().collect();
+                welcome.status = self.world.status().clone();
+                welcome
+            });
+            session.catch_up(Arc::clone(&self.game_frame), welcome);
+        }
+    }
+}

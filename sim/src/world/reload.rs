@@ -1,0 +1,161 @@
+//! Takes up another version of the game. [`Renames`] carries every id across and leaves out what
+//! is gone; the rest of this puts right what that leaves unfit for the new definitions.
+
+use std::sync::Arc;
+
+use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, Tick, Winner};
+
+use super::{State, World, items::Thing, records::Owner};
+use crate::{Game, Reload, Renames, character::Former, mode::AnyMode};
+
+/// The world as it was before a reload.
+pub(super) struct Before {
+    pub game: Arc<Game>,
+    pub state: State,
+    pub renames: Renames,
+}
+
+impl Before {
+    fn former(&self, owner: Owner) -> Former<'_> {
+        Former {
+            rules: &self.game.rules,
+            situation: &self.state.situation,
+            renames: &self.renames,
+            belongings: &self.state.records[&owner].belongings,
+            character: &self.state.records[&owner].character,
+        }
+    }
+}
+
+impl World {
+    /// Does nothing if the game does not load, or the world cannot be carried across to it.
+    pub(super) fn reload(&mut self, reload: &Reload) {
+        let Some(game) = reload.game_after(&self.game) else { return };
+        let renames = Renames::between_games(&self.game, &game);
+        // A record and the status cannot do without these. Whoever gets one is seen to below.
+        let phase = game.secrets.mode.phase(self.state.status.stage);
+        let carried = renames.clone().or(ClassId(0)).or(phase).carry(&self.state);
+        let Some(state) = carried.filter(|it| it.records.len() == self.state.records.len()) else {
+            return;
+        };
+        self.mode = self.mode.as_deref().and_then(|it| carry_mode(it, &self.game, &game, &renames));
+        let before = Before {
+            game: std::mem::replace(&mut self.game, game),
+            state: std::mem::replace(&mut self.state, state),
+            renames,
+        };
+        self.conform_status(&before);
+        self.state.tally.weapons_returned += weapons_in(&before.state) - weapons_in(&self.state);
+        self.state.situation.conform(&self.game.rules);
+        self.conform_props(&before);
+        let orphans = self.conform_spawners(&before);
+        before.state.records.keys().for_each(|&owner| self.conform_character(owner, &before));
+        for (&owner, record) in &before.state.records {
+            let has_class = before.renames.id(record.character.class()).is_some();
+            match owner {
+                Owner::Player(player) => self.conform_player(player, has_class, &before),
+                Owner::Itself(_) if has_class && !orphans.contains(&owner) => {}
+                Owner::Itself(_) => self.remove_character(owner),
+            }
+            self.get_clear(owner, &before);
+        }
+        self.conform_items(&before);
+        self.conform_hazards(&before);
+        self.conform_scenes(&before.state.scenes);
+        self.survey();
+    }
+
+    fn conform_status(&mut self, before: &Before) {
+        let (old, new) = (&before.game.secrets.mode, &self.game.secrets.mode);
+        let (was, status): (&MatchStatus, _) = (&before.state.status, &mut self.state.status);
+        if was.phase == old.phase(was.stage) {
+            status.phase = new.phase(was.stage);
+        }
+        status.score_limit = new.score_limit;
+        status.winner = status.winner.or(was.winner.and(Some(Winner::Draw)));
+        status.team_points = vec![0; self.game.rules.teams.len()];
+        for ((team, ()), &points) in before.game.rules.teams.iter().zip(&was.team_points) {
+            if let Some(team) = before.renames.id(team) {
+                status.team_points[usize::from(team.0)] = points;
+            }
+        }
+        if was.stage == MatchStage::Play {
+            let began = was.ends_at.zip(old.time_limit).map(|(end, limit)| end.before(limit));
+            let began: Tick = began.unwrap_or(self.state.tick);
+            status.ends_at = new.time_limit.map(|limit| began.after(limit));
+        }
+        self.scratch.status_changed = true;
+    }
+
+    fn conform_character(&mut self, owner: Owner, before: &Before) {
+        let former = before.former(owner);
+        if let Some(record) = self.state.records.get_mut(&owner) {
+            record.belongings.conform(former.belongings, former.renames, &self.game);
+        }
+        let surplus = self.act(owner, |character, cx| {
+            let surplus = character.conform(&former, cx);
+            if former.character.held_weapon().is_some() {
+                character.rearm(cx);
+            }
+            surplus
+        });
+        surplus.into_iter().flatten().for_each(|weapon| self.return_weapon(weapon));
+    }
+
+    /// One whose pawn is of a class or a team that it can no longer have spawns afresh.
+    fn conform_player(&mut self, player: PlayerId, has_class: bool, before: &Before) {
+        let was = &before.state.records[&player.into()];
+        let (Some(old), Some(character)) = (&was.info, self.character(player)) else { return };
+        let rules = &self.game.rules;
+        let is_playable = |class: &ClassId| rules.classes[*class].playable;
+        let class = before.renames.id(old.class).filter(is_playable);
+        let class = class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
+        let team = old.team.and_then(|team| before.renames.id(team));
+        let team = team.or_else(|| self.smallest_team()).filter(|_| !old.spectator);
+        let is_fit = has_class
+            && is_playable(&character.class())
+            && (character.team().is_some() || rules.teams.is_empty());
+        let must_leave = character.entity().is_some() && !is_fit;
+
+        self.update_player(player, |info| (info.class, info.team) = (class, team));
+        if must_leave {
+            self.start_over(player);
+        }
+    }
+
+    fn get_clear(&mut self, owner: Owner, before: &Before) {
+        let former = before.former(owner);
+        if self.act(owner, |character, cx| character.get_clear(&former, cx)) == Some(false) {
+            match owner {
+                Owner::Player(player) => self.start_over(player),
+                Owner::Itself(_) => self.remove_character(owner),
+            }
+        }
+    }
+
+    /// A new life with no death before it. The dead still wait their time.
+    fn start_over(&mut self, player: PlayerId) {
+        self.withdraw(player);
+        self.queue_for_spawn(player);
+    }
+}
+
+/// A mode keeps its settings and its state in one value, so new settings start it afresh.
+fn carry_mode(
+    mode: &dyn AnyMode,
+    old: &Game,
+    new: &Game,
+    renames: &Renames,
+) -> Option<Box<dyn AnyMode>> {
+    let (was, is) = (&old.secrets.mode, &new.secrets.mode);
+    let settings = (old.restore_mode)(&was.first_state).ok().and_then(|it| it.carried(renames));
+    let is_alike = was.kind == is.kind && settings.as_ref() == Some(&is.first_state);
+    let saved = is_alike.then(|| mode.carried(renames)).flatten();
+    (new.restore_mode)(saved.as_ref().unwrap_or(&is.first_state)).ok()
+}
+
+fn weapons_in(state: &State) -> u64 {
+    let carried = state.records.values().map(|record| record.character.weapons().len());
+    let lying = state.items.iter().filter(|item| matches!(item.thing, Thing::Weapon(_)));
+    (carried.sum::<usize>() + lying.count()) as u64
+}
