@@ -14,6 +14,7 @@ mod manual;
 mod matches;
 mod offline;
 mod routes;
+mod schemas;
 mod settings;
 mod startup;
 mod support;

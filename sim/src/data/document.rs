@@ -109,11 +109,13 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Text copied from a web page can hold spaces and quotes that look ordinary, and that TOML does
-/// not take.
+/// Text copied from a web page can hold spaces, quotes and fences that TOML does not take.
 fn odd_character(text: &str, offset: usize) -> Option<String> {
     let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next()?;
+    if line.starts_with("```") {
+        return Some("this is a Markdown code fence, and no TOML; delete the line".to_owned());
+    }
     if text.get(offset..)?.starts_with(['“', '”', '‘', '’', '„']) {
         return Some("these are curly quotes; retype them as \"".to_owned());
     }

@@ -120,6 +120,12 @@ impl Shapes {
         Spot { shape: next, ..spot }
     }
 
+    /// Makes two keys of a table share one shape.
+    pub(super) fn equate(&mut self, table: Spot, key: &str, model: &str) {
+        let model = self.step(table, Step::Key(model.to_owned())).shape;
+        self.all[table.shape].children.insert(Step::Key(key.to_owned()), model);
+    }
+
     /// An entry is a fixed key after all if the loader has ever asked for it by name.
     pub(super) fn entry(&mut self, spot: Spot, key: &str) -> Spot {
         let fixed = Step::Key(key.to_owned());

@@ -43,6 +43,12 @@ impl<'a> Trace<'a> {
         }
     }
 
+    pub fn equate(self, key: &str, model: &str) {
+        if let Some((recorder, spot)) = self.at {
+            recorder.lock().equate(spot, key, model);
+        }
+    }
+
     pub fn key(self, key: &str) -> Self {
         self.step(|| Step::Key(key.to_owned()))
     }

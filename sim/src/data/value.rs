@@ -92,6 +92,11 @@ impl<'a> Value<'a> {
         format!("{}:{}", self.document.path(), self.line())
     }
 
+    /// Whether an error has been found so far, in any file.
+    pub fn game_has_errors(self) -> bool {
+        self.document.report.has_errors()
+    }
+
     pub fn error(self, message: impl Display) {
         self.document.fault(Severity::Error, &self.span(), || (message.to_string(), None));
     }
@@ -142,7 +147,13 @@ impl<'a> Value<'a> {
         let raw = self.raw?;
         let value = read(raw);
         if value.is_none() {
-            self.error(format_args!("{:?} must be {what}, found {}", self.key, raw.type_str()));
+            let message = format!("{:?} must be {what}, found {}", self.key, raw.type_str());
+            let is_quoted = raw.as_str().is_some_and(|text| match text {
+                "true" | "false" => what.contains(text),
+                _ => what.ends_with("number") && text.parse::<f32>().is_ok(),
+            });
+            let hint = is_quoted.then(|| "write it without the quotes".to_owned());
+            self.document.fault(Severity::Error, &self.span(), || (message, hint));
         }
         value
     }
@@ -393,6 +404,11 @@ impl<'a> Fields<'a> {
                 inherited.unwrap_or(Value { key, raw: None, key_span: None, trace, ..self.value })
             }
         }
+    }
+
+    /// Gives `key` the schema of `model`, for a value that is read only when another refers to it.
+    pub fn is_written_like(&self, key: &str, model: &str) {
+        self.value.trace.equate(key, model);
     }
 
     /// Like [`Self::get`], but absence is a fault.

@@ -38,9 +38,10 @@ mod states;
 mod steps;
 mod tables;
 mod tiles;
+mod ways_in;
 mod weapons;
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, FlagId,
@@ -68,6 +69,8 @@ struct Names<'a> {
     actions: Table<ActionId>,
     states: Table<StateId, StateDef>,
     bodily_states: IdSet<StateId>,
+    /// Those that something loaded so far grants or enters.
+    given_states: Cell<IdSet<StateId>>,
     phases: Table<PhaseId>,
     tags: Table<TagId, IdSet<TagId>>,
     attributes: Table<AttributeId, AttributeDef>,
@@ -103,6 +106,12 @@ impl Names<'_> {
                 "{name:?} follows the body by its `while`, so it cannot be granted"
             ));
         }
+        self.give_states(states)
+    }
+
+    /// Notes that there is a way into `states`.
+    fn give_states(&self, states: IdSet<StateId>) -> IdSet<StateId> {
+        self.given_states.update(|given| given | states);
         states
     }
 
@@ -155,11 +164,13 @@ fn build(
     let attributes = attributes::load(sections, rate);
     let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]);
     let props = sections.declare("prop", "prop", MAX_DEFINITIONS, &[]);
+    sections.is_written_like("prop_kind", "prop");
     let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS, &[]);
     let names = Names {
         rate,
         actions,
         bodily_states: state_rules.by_fact.iter().fold(IdSet::EMPTY, |all, &states| all | states),
+        given_states: Cell::default(),
         damage: damage::rules(sections, (&attributes, &damage_types), &tags, &phases, rate),
         damage_types,
         effects: sections.declare("effect", "effect", MAX_IN_SET, &[]),
@@ -188,7 +199,11 @@ fn build(
     sections
         .single("extends", false)
         .choice(&Source::embedded_names().map(|name| (name, ())).collect::<Vec<_>>());
-    let name = sections.single("name", true).text().unwrap_or_default().to_owned();
+    let name = sections.single("name", true);
+    if name.text().is_some_and(|name| name.trim().is_empty()) {
+        name.error("the game's `name` is empty");
+    }
+    let name = name.text().unwrap_or_default().to_owned();
     let gating = gating.finish((&names, &state_rules), source.table(), sections.manifest());
     let damage_types = damage::types(&names);
     let effects = effects::load(&names);
@@ -227,6 +242,7 @@ fn build(
     );
     let regions = menus::regions(&file, &names);
     drop(file);
+    ways_in::check(&declared_states, &names, &state_rules);
 
     let gating = gating?;
     let texts = sections.manifest().texts_read();

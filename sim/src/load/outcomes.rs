@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use gavel_protocol::StateId;
+use gavel_protocol::{IdSet, StateId};
 
 use super::{
     Names,
@@ -135,6 +135,7 @@ fn enter(name: Value, _: &Fields, names: &Names) -> Option<Outcome> {
 
 pub(super) fn entered_state(name: Value, names: &Names) -> Option<StateId> {
     let state = name.id(&names.states)?;
+    names.give_states(IdSet::only(state));
     let def = &names.states[state];
     if def.duration.is_none() && def.exits.is_empty() {
         let state = names.states.name(state);

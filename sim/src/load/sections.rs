@@ -42,6 +42,11 @@ impl<'a> Sections<'a> {
         self.files.iter().map(|file| file.get(key)).filter(|value| value.is_present()).collect()
     }
 
+    /// See [`Fields::is_written_like`]. Say it before the section is read.
+    pub fn is_written_like(&self, key: &str, model: &str) {
+        self.files.iter().for_each(|file| file.is_written_like(key, model));
+    }
+
     /// A section that only one file may have.
     pub fn single(&self, key: &'static str, required: bool) -> Value<'a> {
         let all = self.all(key);

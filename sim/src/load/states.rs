@@ -97,6 +97,7 @@ pub(super) fn load(
         if fields.get("ousts").flag() == Some(true) {
             ousting.insert(id);
         }
+        fields.get("reserved").flag();
         holders.push((id, condition.choice(CONDITIONS).flatten(), phase.id(phases)));
         StateDef {
             layer: fields.need("layer").id(&layers).map_or("", |id| layers.name(id)).to_owned(),

@@ -140,5 +140,5 @@ fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
 
 /// The state of that name, if the game declares it.
 pub(super) fn conventional(state: &str, names: &Names) -> IdSet<StateId> {
-    names.states.id(state).into_iter().collect()
+    names.give_states(names.states.id(state).into_iter().collect())
 }

@@ -9,8 +9,8 @@ use toml::{Table, Value};
 
 use crate::data::shapes::{Read, Shape, Shapes, Step};
 
-/// Begins every name that a trial makes up.
-pub(super) const MADE_UP: &str = "trial";
+/// Begins every name that a trial makes up, so it must begin no key or word of the format.
+pub(super) const MADE_UP: &str = "zzz";
 /// These end the search even if the format comes to nest without end.
 const MAX_DEPTH: usize = 16;
 const MAX_TRIALS: usize = 100_000;

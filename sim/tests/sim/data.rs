@@ -180,6 +180,15 @@ fn a_no_break_space_is_named_as_the_cause() {
 }
 
 #[test]
+fn quoted_values_a_code_fence_and_an_empty_name_are_named() {
+    assert_one_fault("effect.x.duration = '1.5'", 2, "without the quotes");
+    assert_one_fault("effect.x.endless = 'true'", 2, "without the quotes");
+    assert_one_fault("```", 2, "Markdown code fence");
+    let unnamed = source().with_file("game.toml", "version = 1\nname = ''");
+    assert!(faults(&unnamed).iter().any(|fault| fault.contains("`name` is empty")));
+}
+
+#[test]
 fn deep_nesting_and_floods_of_faults_are_refused_briefly() {
     assert_one_fault(&format!("x = {}1{}", "[".repeat(50_000), "]".repeat(50_000)), 2, "recurs");
     let flood: String = (0..5000).map(|n| format!("key{n} = 1\n")).collect();

@@ -33,4 +33,5 @@ mod story;
 mod tables;
 mod things;
 mod timeline;
+mod ways_in;
 mod weapons;

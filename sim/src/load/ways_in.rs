@@ -1,0 +1,41 @@
+//! Warns of states that nothing can put a character in.
+
+use gavel_protocol::{IdSet, StateId};
+
+use super::{Names, inheritance, sections::Declared};
+use crate::{
+    data::Value,
+    defs::{Menu, StateRules, Verb},
+};
+
+/// A scene, like a menu, enters the first state that its way out ends.
+const SCENE_EXITS: [Verb; 3] = [Verb::LeaveDialogue, Verb::LeavePuzzle, Verb::LeaveTrial];
+
+/// Call it once all that can grant or enter a state has loaded.
+pub(super) fn check(declared: &Declared<StateId>, names: &Names, book: &StateRules) {
+    let reserved =
+        declared.iter().filter(|(_, state)| is_reserved(**state)).map(|(id, _)| id).collect();
+    let exits = Menu::ALL.map(|menu| menu.verbs().1).into_iter().chain(SCENE_EXITS);
+    let opened = exits.filter_map(|exit| {
+        names.states.iter().find(|(_, def)| def.exits.contains(&exit.id())).map(|(state, _)| state)
+    });
+    let by_phase = book.by_phase.iter().flat_map(|states| states.iter());
+    let given = names.bodily_states | names.given_states.get() | reserved;
+    let direct = given.iter().chain(opened).chain(by_phase);
+    let held = direct.fold(IdSet::EMPTY, |all, state| all | names.states[state].brings);
+    for (id, state) in declared.iter() {
+        // An error may have kept a way in from loading. An inherited file serves other games too.
+        let is_own = || !state.place().starts_with(&inheritance::label(""));
+        if !held.contains(id) && is_own() && !state.game_has_errors() {
+            state.warn(format_args!(
+                "the state {:?} has no way in: name it in an ability's or effect's `states` or in \
+                 an `enter` outcome, or mark it `reserved = true`",
+                state.key()
+            ));
+        }
+    }
+}
+
+fn is_reserved(state: Value) -> bool {
+    state.entries().any(|entry| entry.key() == "reserved" && entry.flag() == Some(true))
+}
