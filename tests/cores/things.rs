@@ -21,7 +21,7 @@ spawn = [{ at = [-3, 0, 0] }, { at = [3, 0, 0] }]
 spawner = [{ loose = ["keg"], at = [-3, 0, -1] }, { loose = ["keg"], at = [3, 0, -1] }]
 pickup = [{ kind = "bundle", at = [-3, 0, 0] }, { kind = "bundle", at = [3, 0, 0] }]
 region.yard = { name = "The yard", min = [-9, -1, -9], max = [9, 9, 9] }
-region.vault = { name = "The vault", min = [40, -1, 40], max = [49, 9, 49] }
+region.ossuary = { name = "The ossuary", min = [40, -1, 40], max = [49, 9, 49] }
 "#;
 const GAME: &str = r#"version = 1
 name = "yard"
@@ -92,7 +92,7 @@ fn words_are_sent_only_to_one_who_has_earned_them() {
 
     ask(&mut room, Verb::UseItem, Some("orders"));
     assert!(was_sent(&room, "Hold the keep") && was_sent(&room, "The yard"));
-    assert!(!was_sent(&room, "vault") && !was_sent(&room, "A tunnel runs"));
+    assert!(!was_sent(&room, "ossuary") && !was_sent(&room, "A tunnel runs"));
 }
 
 #[test]

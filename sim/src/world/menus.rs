@@ -53,13 +53,12 @@ impl World {
     fn explore(&mut self, who: Actor) {
         let Some((character, own)) = self.facts(Some(who)).who else { return };
         let (feet, _) = character.motion();
-        let regions = self.game.secrets.regions.iter().filter(|_| character.is_alive());
+        let mut regions = self.game.secrets.regions.iter().filter(|_| character.is_alive());
         // One a tick, which spares the search an allocation.
-        let mut new = regions.filter(|(id, def)| {
+        let new = regions.find(|(id, def)| {
             def.region.contains(feet) && own.map().all().iter().all(|known| known.id != *id)
         });
-        let Some((id, _)) = new.next() else { return };
-        drop(new);
+        let Some((id, _)) = new else { return };
         let game = Arc::clone(&self.game);
         let def = &game.secrets.regions[id];
         self.change_belongings(who, Event::RegionFound { who, region: Arc::clone(&def.region) });
