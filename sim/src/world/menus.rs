@@ -53,12 +53,14 @@ impl World {
     fn explore(&mut self, who: Actor) {
         let Some((character, own)) = self.facts(Some(who)).who else { return };
         let (feet, _) = character.motion();
-        let mut regions = self.game.secrets.regions.iter().filter(|_| character.is_alive());
+        let is_alive = character.is_alive();
         // One a tick, which spares the search an allocation.
-        let new = regions.find(|(id, def)| {
-            def.region.contains(feet) && own.map().all().iter().all(|known| known.id != *id)
+        let new = self.game.secrets.regions.iter().find(|(id, def)| {
+            is_alive
+                && def.region.contains(feet)
+                && own.map().all().iter().all(|known| known.id != *id)
         });
-        let Some((id, _)) = new else { return };
+        let Some(id) = new.map(|(id, _)| id) else { return };
         let game = Arc::clone(&self.game);
         let def = &game.secrets.regions[id];
         self.change_belongings(who, Event::RegionFound { who, region: Arc::clone(&def.region) });
