@@ -241,3 +241,31 @@ fn a_game_for_another_tick_rate_is_refused() {
     room.run(ms(50));
     assert_eq!((room.stats().reloads, room.stats().reloads_refused), (0, 1));
 }
+
+#[test]
+fn a_client_knows_its_conversation_and_the_props_as_before() {
+    let scene = "[prop.guard]\nat = [0, 0, 0]\nsolid = false\ndialogue = 'halt'\n\
+        autoplay = 'up'\nduration = 30\nstate = { down = {}, up = { location = [0, 1, 0] } }\n\
+        [dialogue.halt]\nstart = 'first'\n\
+        node.first = { text = 'Halt.', choice = [{ id = 'go', text = 'Bye.', end = true }] }";
+    let level = "version = 1\nbounds = { min = [-9, -1, -9], max = [9, 9, 9] }\n\
+        box = [{ min = [-9, -1, -9], max = [9, 0, 9] }]\nspawn = [{ at = [1.5, 0, 0] }]";
+    let with = |first: &str| {
+        let text = format!("version = 1\n{first}\n{scene}");
+        next(&version(0).with_file("level.toml", level).with_file("scene.toml", text))
+    };
+    let mut room = room();
+    room.server.reload(with(""));
+    room.join(Pilot::idle());
+    room.peers[0].core.give_intent(Verb::StartDialogue.intent()).unwrap();
+    room.run(ms(200));
+    room.link(0).faults = BAD;
+    room.server.reload(with("[prop.crate]\nat = [7, 0, 7]"));
+    room.run(secs(1));
+    let (core, world) = (&room.peers[0].core, room.server.world());
+    let step = world.dialogue(core.player().unwrap()).unwrap();
+    assert_eq!(core.story().unwrap().dialogue.as_ref(), Some(step));
+    assert!(step.prop.0 == 1 && world.situation().playback(step.prop).is_some());
+    assert_eq!(core.situation(), Some(world.situation()));
+    assert_up_to_date(&room, 0);
+}

@@ -138,13 +138,21 @@ impl Character {
             None => def.seat.map(|it| (it.feet, it.feet, Posture::Sitting)),
         };
         let kept = self.occupies().and_then(|prop| place(&cx.rules.props[prop]));
-        let (class, exit) =
-            (self.class_def(cx.rules), Body { position: was.from, ..Body::default() });
+        // The prop may be gone, so the way out is worked out in the old game.
+        let authored = Placed::new(was.prop, PropPose::default(), former.rules);
+        let placed = former.situation.placed(was.prop, self.clock, 0.0, former.rules);
+        let position = authored.carry(was.from.as_dvec3(), &placed).round().as_ivec3();
+        let exit = Body { position, grounded: true, ..Body::default() };
+        let is_open = |it: &Self, rules: &Rules| {
+            let class = it.class_def(rules);
+            exit.has_room(class.gait.crawl_height, &class.physique, &rules.level)
+        };
         if kept != place(&former.rules.props[was.prop])
-            || !exit.has_room(class.gait.crawl_height, &class.physique, &cx.rules.level)
+            || (is_open(former.character, former.rules) && !is_open(self, cx.rules))
         {
-            self.pawn.perch = Some(was);
-            self.vacate(cx);
+            let pawn = &mut self.pawn;
+            (pawn.perch, pawn.body, pawn.stance.posture) = (None, exit, Posture::Standing);
+            pawn.warps = pawn.warps.wrapping_add(1);
         }
     }
 

@@ -24,6 +24,15 @@ impl Recharges {
         self.0.iter().find(|(id, _)| *id == action).map_or(0, |(_, at)| now.until(*at))
     }
 
+    /// Leaves no wait longer than a reloaded game would make it.
+    pub fn conform(&mut self, rules: &Rules, now: Tick) {
+        for (action, full_at) in &mut self.0 {
+            let def = rules.custom_action(*action);
+            let longest = def.map_or(0, |def| def.cooldown.saturating_mul(def.charges.max(1)));
+            *full_at = now.at_most(Some(*full_at), longest);
+        }
+    }
+
     fn spend(&mut self, action: ActionId, cooldown: u32, now: Tick) {
         let full_at = now.after(self.ticks_left(action, now) + cooldown);
         self.0.retain(|(id, _)| *id != action);

@@ -90,6 +90,7 @@ impl World {
     fn conform_character(&mut self, owner: Owner, before: &Before) {
         let former = before.former(owner);
         if let Some(record) = self.state.records.get_mut(&owner) {
+            record.recharges.conform(&self.game.rules, self.state.tick);
             record.belongings.conform(former.belongings, former.renames, &self.game);
         }
         let surplus = self.act(owner, |character, cx| {
