@@ -26,6 +26,7 @@ mod moves;
 mod overflow;
 mod prediction;
 mod privacy;
+mod props;
 mod range;
 mod reloads;
 mod stalls;

@@ -52,6 +52,8 @@ impl Source {
     pub const DEFAULT_TABLE: &str = "default";
     pub(crate) const MANIFEST: &str = "game.toml";
     pub(crate) const LEVEL: &str = "level.toml";
+    /// Its props stand in the level, so it is left behind when that is replaced.
+    pub(crate) const PROPS: &str = "props.toml";
     /// The files under this folder are tests of the game, and no part of it.
     pub(crate) const SCENARIOS: &str = "scenarios/";
 
@@ -120,6 +122,7 @@ impl Source {
 
     /// Plays the game on the level in `file` instead of its own.
     pub fn with_level(mut self, file: &Path) -> Result<Self, SourceError> {
+        self.files.remove(Self::PROPS);
         self.origins.insert(Self::LEVEL.to_owned(), file.to_owned());
         Ok(self.with_file(Self::LEVEL, read_text(file, MAX_TOTAL_BYTES)?))
     }

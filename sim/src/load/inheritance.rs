@@ -10,9 +10,6 @@ use crate::Source;
 /// Every game that lacks one of these gets the default game's.
 const ALWAYS_INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
 
-/// Props stand in a level, so a game that has a level of its own does not inherit these.
-const PROPS: &str = "props.toml";
-
 /// How a message names an inherited file.
 pub(super) fn label(path: &str) -> String {
     format!("(built-in) {path}")
@@ -30,7 +27,7 @@ pub(super) fn files(source: &Source) -> Vec<(String, String, Cow<'_, str>)> {
     let mut ancestor = base(source);
     let mut has_level = source.file(Source::LEVEL).is_some();
     while let Some(game) = ancestor {
-        let files = game.files().filter(|(path, _)| !(has_level && *path == PROPS));
+        let files = game.files().filter(|(path, _)| !(has_level && *path == Source::PROPS));
         files.for_each(|(path, text)| inherit(path, text));
         has_level |= game.file(Source::LEVEL).is_some();
         ancestor = base(&game);
@@ -44,4 +41,18 @@ pub(super) fn files(source: &Source) -> Vec<(String, String, Cow<'_, str>)> {
 fn base(source: &Source) -> Option<Source> {
     let (manifest, _) = DeTable::parse_recoverable(source.file(Source::MANIFEST)?);
     Source::embedded(manifest.get_ref().get("extends")?.get_ref().as_str()?)
+}
+
+impl Source {
+    /// The same game on another level, with the props that it has on its own.
+    pub(crate) fn moved_to(self, level: String) -> Self {
+        let inherited = files(&self).into_iter().find(|(path, ..)| path == Self::PROPS);
+        let inherited =
+            inherited.filter(|_| self.file(Self::PROPS).is_none()).map(|it| it.2.into_owned());
+        let source = self.with_file(Self::LEVEL, level);
+        match inherited {
+            Some(props) => source.with_file(Self::PROPS, props),
+            None => source,
+        }
+    }
 }

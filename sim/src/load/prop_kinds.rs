@@ -21,14 +21,20 @@ const MARKERS: [(&str, Mark); 6] = [
     ("@StopNow", Mark::StopNow),
 ];
 
+/// One key of a table whose other keys are judged elsewhere.
+fn peek<'a>(table: Value<'a>, key: &'static str) -> Value<'a> {
+    let fields = table.fields();
+    let value = fields.get(key);
+    fields.abandon();
+    value
+}
+
 /// The kinds that a prop extends, the nearest first.
 pub(super) fn ancestors<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Vec<Value<'a>> {
     let (mut found, mut last) = (Vec::new(), prop);
-    while let Some(name) = last.entries().find(|it| it.key() == "extends")
-        && let Some(kind) = name.id(kinds)
-    {
+    while let Some(kind) = peek(last, "extends").id(kinds) {
         if found.len() == MAX_ANCESTORS {
-            name.error(format_args!(
+            peek(last, "extends").error(format_args!(
                 "kinds extend each other in a circle, or over {MAX_ANCESTORS} deep"
             ));
             break;
@@ -52,10 +58,10 @@ pub(super) fn fields<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Field
 pub(super) fn merged<'a>(
     prop: Value<'a>,
     kinds: &Declared<'a, PropId>,
-    key: &str,
+    key: &'static str,
 ) -> Vec<Value<'a>> {
     let layers = ancestors(prop, kinds).into_iter().rev().chain([prop]);
-    let tables = layers.flat_map(Value::entries).filter(|it| it.key() == key);
+    let tables = layers.map(|layer| peek(layer, key));
     let mut all: Vec<Value> = Vec::new();
     for entry in tables.flat_map(Value::entries) {
         entry.check_name(entry.key());

@@ -82,7 +82,7 @@ impl<'a> Floors<'a> {
                 writeln!(level, "[[box]]\nmin = {min}\nmax = {max}").ok()?;
             }
         }
-        let source = source.with_file(Source::LEVEL, level);
+        let source = source.moved_to(level);
         let loaded = Game::load_with(&source, TickRate::DEFAULT, self.modes).into_game();
         for fault in loaded.as_ref().err().iter().flat_map(|error| &error.errors) {
             walls.error(format_args!("the flat level cannot be built: {}", fault.message));

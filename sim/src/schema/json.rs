@@ -11,6 +11,10 @@ pub(super) fn schema(shapes: &Shapes, root: usize, kind: FileKind) -> Value {
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = format!("A Gavel {} file", kind.name()).into();
     schema["required"] = json!(["version"]);
+    // The loader reads a kind only as part of a prop, whose keys it has.
+    if let Some(props) = schema["properties"].get("prop").filter(|_| kind == FileKind::Game) {
+        schema["properties"]["prop_kind"] = props.clone();
+    }
     schema["definitions"] = writer.definitions.into();
     schema
 }

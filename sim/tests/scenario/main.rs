@@ -10,6 +10,7 @@ mod faults;
 mod flags;
 mod inspection;
 mod orders;
+mod props;
 mod puzzles;
 mod rig;
 mod shipped;

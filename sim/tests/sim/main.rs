@@ -20,6 +20,7 @@ mod mitigation;
 mod monkey;
 mod pickups;
 mod predict;
+mod props;
 mod reload;
 mod reload_edits;
 mod reload_random;
