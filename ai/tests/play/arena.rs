@@ -147,13 +147,19 @@ fn the_switch_to_deathmatch_that_the_game_describes_plays() {
 #[test]
 fn a_class_that_the_bots_have_never_met_is_played_in_full() {
     let source = arena().with_file("stranger.toml", include_str!("stranger.toml"));
-    let room = Room::new(&source, Behavior::Fight, 16, 0, 5).after(45);
-    let (rules, abilities) = (&room.rules, room.rules.abilities());
-    let class = &rules.classes()[rules.classes().id("stranger").unwrap()];
-    let landed = room.events.iter().filter_map(|event| match *event {
-        Event::Damaged { cause: Cause::Ability(id), .. }
-        | Event::Restored { cause: Cause::Ability(id), .. } => Some(abilities.name(id)),
-        _ => None,
+    // Fights come within a bite's reach about once in a match, so one match may have none.
+    let mut rooms = (5..15).map(|seed| Room::new(&source, Behavior::Fight, 16, 0, seed).after(45));
+    let first = rooms.next().unwrap();
+    let rules = Arc::clone(&first.rules);
+    let mut unseen = rules.classes()[rules.classes().id("stranger").unwrap()].abilities.clone();
+    let all_landed = [first].into_iter().chain(rooms).flat_map(|room| room.events).any(|event| {
+        if let Event::Damaged { cause: Cause::Ability(id), .. }
+        | Event::Restored { cause: Cause::Ability(id), .. } = event
+        {
+            unseen.retain(|&other| other != id);
+        }
+        unseen.is_empty()
     });
-    assert_all_seen(class.abilities.iter().map(|&id| abilities.name(id)), landed);
+    let names: Vec<&str> = unseen.iter().map(|&id| rules.abilities().name(id)).collect();
+    assert!(all_landed, "never seen: {names:?}");
 }
