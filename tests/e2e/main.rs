@@ -6,6 +6,7 @@ mod certificates;
 mod check;
 mod choices;
 mod closes;
+mod coop;
 mod demo;
 mod designer;
 mod grid;

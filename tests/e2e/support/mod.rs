@@ -1,5 +1,6 @@
 //! Starting the binary, and talking to it.
 
+mod player;
 mod process;
 mod server;
 
@@ -8,6 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use player::Player;
 pub use process::{Ended, Process, command, gavel};
 pub use server::{ANY_PORTS, Server};
 
