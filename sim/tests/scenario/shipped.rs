@@ -1,8 +1,8 @@
 //! The scenarios of the embedded games.
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, 
-    Modes, Source,
+use gavel_sim::{
+    Game, Modes, Source,
     scenario::{Coverage, Suite},
 };
 
@@ -23,7 +23,8 @@ fn the_shipped_scenarios_pass_and_try_every_base_action_both_ways() {
     let table = include_str!("../sim/default_gates.txt").lines();
     let base: Vec<&str> = table.filter(|line| line.starts_with("Action.")).collect();
     assert_eq!(base.len(), 39);
-    let arena = Game::load(&Source::embedded("arena").unwrap(), TickRate::DEFAULT).into_game().unwrap();
+    let arena =
+        Game::load(&Source::embedded("arena").unwrap(), TickRate::DEFAULT).into_game().unwrap();
     let rules = arena.rules();
     let every_state: Vec<&str> = rules.states().names().collect();
     let can_be_refused = |action: &str| {
@@ -34,5 +35,8 @@ fn the_shipped_scenarios_pass_and_try_every_base_action_both_ways() {
     };
     let untaken = base.iter().filter(|it| !coverage.taken.contains(**it));
     let unrefused = base.iter().filter(|it| can_be_refused(it) && !coverage.refused.contains(**it));
-    assert_eq!((Vec::from_iter(untaken), Vec::from_iter(unrefused)), (Vec::<&&str>::new(), Vec::<&&str>::new()));
+    assert_eq!(
+        (Vec::from_iter(untaken), Vec::from_iter(unrefused)),
+        (Vec::<&&str>::new(), Vec::<&&str>::new())
+    );
 }
