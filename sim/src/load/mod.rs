@@ -166,7 +166,7 @@ fn build(
     let props = sections.declare("prop", "prop", MAX_DEFINITIONS, &[]);
     sections.is_written_like("prop_kind", "prop");
     let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS, &[]);
-    let names = Names {
+    let mut names = Names {
         rate,
         actions,
         bodily_states: state_rules.by_fact.iter().fold(IdSet::EMPTY, |all, &states| all | states),
@@ -244,8 +244,10 @@ fn build(
     drop(file);
     ways_in::check(&declared_states, &names, &state_rules);
 
-    let gating = gating?;
     let texts = sections.manifest().texts_read();
+    props::check_unused_kinds(&mut names);
+
+    let gating = gating?;
     let secrets = Secrets {
         script,
         texts,

@@ -1,5 +1,7 @@
 //! What a prop inherits from its kinds, and the names of its states and actions.
 
+use std::collections::BTreeSet;
+
 use gavel_protocol::{PropId, PropStateId};
 
 use super::{Names, sections::Declared};
@@ -79,13 +81,26 @@ pub(super) fn state_names<'a>(
     props: &Declared<'a, PropId>,
     kinds: &Declared<'a, PropId>,
 ) -> Table<PropId, Table<PropStateId>> {
-    props.map(|_, &prop| {
-        let mut states = Table::new(&format!("state of {}", prop.key()));
-        for state in merged(prop, kinds, "state") {
-            states.push(state.key(), ());
-        }
-        states
-    })
+    props.map(|_, &prop| states_of(prop, kinds))
+}
+
+pub(super) fn states_of<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Table<PropStateId> {
+    let mut states = Table::new(&format!("state of {}", prop.key()));
+    for state in merged(prop, kinds, "state") {
+        states.push(state.key(), ());
+    }
+    states
+}
+
+/// The kinds that no prop and no kind extends. A circle of kinds is reported on the way.
+pub(super) fn unused<'a>(
+    props: &Declared<'a, PropId>,
+    kinds: &Declared<'a, PropId>,
+) -> Vec<Value<'a>> {
+    let heirs = props.iter().chain(kinds.iter());
+    let used: BTreeSet<&str> =
+        heirs.flat_map(|(_, &heir)| ancestors(heir, kinds)).map(Value::key).collect();
+    kinds.iter().map(|(_, &kind)| kind).filter(|kind| !used.contains(kind.key())).collect()
 }
 
 /// A state or a marker. `others` are suggested too, if it is neither.

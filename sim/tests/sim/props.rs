@@ -43,6 +43,27 @@ fn shot_passes(first: &str, second: &str, shutter_z: f32, age: f32) -> bool {
 }
 
 #[test]
+fn a_kind_that_nothing_extends_is_checked_and_adds_nothing() {
+    let load = |kinds: &str| gavel_sim::Game::load(&with(kinds), gavel_protocol::TickRate::DEFAULT);
+    for (kinds, message) in [
+        ("prop_kind.it.sped = 1", r#"did you mean "speed"?"#),
+        ("prop_kind.it = { state.Open = {}, use.play = 'Opne' }", r#"did you mean "Open"?"#),
+        ("prop_kind.base.speed = -1\nprop_kind.it.extends = 'base'", "speed"),
+        ("prop_kind.it.extends = 'it'", "in a circle"),
+    ] {
+        let error = load(kinds).into_game().unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    let sound = load(
+        "prop_kind.base.use.play = 'Open'\nprop_kind.it = { extends = 'base', state.Open = {} }",
+    );
+    assert_eq!(sound.diagnostics, []);
+    let game = sound.into_game().unwrap();
+    assert!(game.rules().props().is_empty());
+    assert!(game.texts().iter().all(|text| !text.key.starts_with("prop.")));
+}
+
+#[test]
 fn a_rewound_shot_meets_props_as_its_shooter_saw_them() {
     let away = "location = [5, 0, 0]";
     assert!(shot_passes("", away, -4.0, 0.0));
