@@ -110,6 +110,9 @@ impl World {
     fn start_afresh(&mut self, player: PlayerId) {
         self.withdraw(player);
         self.act(player, |character, _| character.forget_cooldowns());
+        if let Some(record) = self.state.records.get_mut(&player.into()) {
+            record.recharges = Default::default();
+        }
         self.update_player(player, |info| info.score = Score::default());
         self.queue_for_spawn(player);
     }

@@ -61,7 +61,7 @@ impl World {
         }
         self.conform_items(&before);
         self.conform_hazards(&before);
-        self.conform_scenes(&before.state.scenes);
+        self.conform_scenes(&before);
         self.survey();
     }
 

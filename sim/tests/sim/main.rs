@@ -24,6 +24,7 @@ mod props;
 mod reload;
 mod reload_edits;
 mod reload_random;
+mod reload_scenes;
 mod reload_things;
 mod respawn;
 mod rewind;

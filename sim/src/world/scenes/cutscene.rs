@@ -112,6 +112,22 @@ impl World {
         self.state.scenes.theatre.playing = Some(playing);
     }
 
+    /// After a reload: the shot is cut to its new length, and the rest is timed anew.
+    pub(super) fn conform_cutscene(&mut self) {
+        let Some(Playing { view, shot, count, .. }) = &mut self.state.scenes.theatre.playing else {
+            return;
+        };
+        let Some(def) = cutscene_named(&view.cutscene, &self.game) else { return };
+        let now = self.state.tick;
+        let mut lengths =
+            def.shots.iter().skip(usize::from(shot.number.saturating_sub(1))).map(|it| it.ticks);
+        shot.ends_at = now.at_most(Some(shot.ends_at), lengths.next().unwrap_or(0));
+        let (was_left, left) =
+            (now.until(view.ends_at), now.until(shot.ends_at) + lengths.sum::<u32>());
+        (view.ends_at, view.skippable, *count) = (now.after(left), def.skip != Quorum::Never, None);
+        self.move_time_limit(|at| at.after(left).before(was_left));
+    }
+
     /// Counts the votes, and begins the next shot if it is due. Tells if the cutscene is over.
     fn roll(&mut self, playing: &mut Playing, def: &CutsceneDef) -> Option<Ending> {
         // The dead hold no state, so the gate gives them no vote.

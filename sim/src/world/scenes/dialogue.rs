@@ -32,7 +32,9 @@ impl<'g> Talk<'g> {
 
     fn resume(step: &DialogueStep, game: &'g Game) -> Option<(Self, NodeId)> {
         let talk = Self::at(step.prop, game)?;
-        Some((talk, talk.def.nodes.id(&step.node)?))
+        // A reload may have left the node with nothing to show.
+        let node = talk.def.nodes.id(&step.node).filter(|&it| talk.node(it).text.is_some())?;
+        Some((talk, node))
     }
 
     fn node(self, id: NodeId) -> &'g NodeDef {

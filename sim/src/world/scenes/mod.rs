@@ -16,7 +16,7 @@ use gavel_protocol::{
 use serde::{Deserialize, Serialize};
 
 use self::{cutscene::Theatre, puzzle::Lock, trial::Attempt};
-use super::{Audience, World};
+use super::{Audience, World, reload::Before};
 use crate::defs::{Facts, Outcome, Verb};
 
 /// How often locks and progress are told anew, as a term may change on every tick.
@@ -123,9 +123,11 @@ impl World {
         news.into_iter().for_each(|news| self.confide(player, news));
     }
 
-    /// After a reload: frees those whose prop is gone, and shows each puzzle as it now is.
-    pub(super) fn conform_scenes(&mut self, was: &Scenes) {
-        let scenes = &mut self.state.scenes;
+    /// After a reload: frees those whose prop is gone, and fits the rest to their new definitions.
+    pub(super) fn conform_scenes(&mut self, before: &Before) {
+        self.conform_locks(&before.game);
+        self.conform_cutscene();
+        let (was, scenes) = (&before.state.scenes, &mut self.state.scenes);
         scenes.verdict = scenes.verdict.or(was.verdict.and(Some(Winner::Draw)));
         for (&player, part) in &was.parts {
             if part.dialogue.is_some() && self.dialogue(player).is_none() {
@@ -135,6 +137,7 @@ impl World {
                 self.act(player, |character, cx| character.leave_scene(Verb::LeavePuzzle, cx));
             }
             self.show_puzzle_again(player);
+            self.conform_trial(player);
         }
     }
 

@@ -24,6 +24,11 @@ fn puzzle_at(prop: PropId, game: &Game) -> Option<&PuzzleDef> {
     game.secrets.script.puzzles.get(game.rules.props.get(prop)?.puzzle?)
 }
 
+fn puzzle_name<'g>(prop: &str, game: &'g Game) -> Option<&'g str> {
+    let props = &game.rules.props;
+    Some(game.secrets.script.puzzles.name(props[props.id(prop)?].puzzle?))
+}
+
 impl World {
     /// The puzzle that the player has open.
     pub fn puzzle(&self, player: PlayerId) -> Option<&PuzzleView> {
@@ -95,6 +100,23 @@ impl World {
                 lock.misses = 0;
             }
         }
+    }
+
+    /// A prop that a reload has given another puzzle starts afresh. A lockout is cut to its new
+    /// length, and lower `tries` leave at least one.
+    pub(super) fn conform_locks(&mut self, former: &Game) {
+        let (game, now) = (&*self.game, self.state.tick);
+        self.state.scenes.locks.retain(|&prop, lock| {
+            let name = game.rules.props.name(prop);
+            let is_same = puzzle_name(name, game) == puzzle_name(name, former);
+            let Some(def) = puzzle_at(prop, game).filter(|_| is_same) else { return false };
+            lock.locked_until = lock.locked_until.map(|at| now.at_most(Some(at), def.lockout));
+            lock.misses = match lock.locked_until {
+                Some(_) => def.tries,
+                None => lock.misses.min(def.tries - 1),
+            };
+            true
+        });
     }
 
     pub(super) fn run_puzzle(&mut self, player: PlayerId) {

@@ -11,10 +11,16 @@ use crate::{
     defs::{TrialDef, Verb},
 };
 
+/// The most trials in a row that end as they begin, each set off by the one before.
+const MAX_CHAIN: u8 = 32;
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Attempt {
     shown: TrialView,
     ends_at: Option<Tick>,
+    began_at: Tick,
+    /// Its place in such a chain.
+    link: u8,
 }
 
 fn trial_named<'g>(name: &str, game: &'g Game) -> Option<&'g TrialDef> {
@@ -49,8 +55,23 @@ impl World {
         shown.unmet = def.goal.blockers(self.facts_of(player)).collect();
         if self.trial(player) != Some(&shown) {
             self.confide(player, StoryEvent::Trial(shown.clone()));
-            self.part_mut(player).trial = Some(Attempt { shown, ends_at });
+            let (began_at, slot) = (self.state.tick, &mut self.part_mut(player).trial);
+            match slot {
+                Some(attempt) => attempt.shown = shown,
+                None => *slot = Some(Attempt { shown, ends_at, began_at, link: 0 }),
+            }
         }
+    }
+
+    /// After a reload: leaves it no longer than its new time limit, and shows it as it now is.
+    pub(super) fn conform_trial(&mut self, player: PlayerId) {
+        let (game, now) = (Arc::clone(&self.game), self.state.tick);
+        let Some(attempt) = &mut self.part_mut(player).trial else { return };
+        let name = attempt.shown.trial.clone();
+        let Some(def) = trial_named(&name, &game) else { return };
+        let ends_at = def.time_limit.map(|ticks| now.at_most(attempt.ends_at, ticks));
+        attempt.ends_at = ends_at;
+        self.show_trial(player, &name, def, ends_at);
     }
 
     pub(super) fn run_trial(&mut self, player: PlayerId, refresh: bool) {
@@ -87,14 +108,19 @@ impl World {
 
     /// Every ending but success is failure, so that giving up dodges nothing.
     pub(super) fn end_trial(&mut self, player: PlayerId, ending: Ending) {
-        let Some(Attempt { shown, .. }) = self.part_mut(player).trial.take() else { return };
+        let Some(attempt) = self.part_mut(player).trial.take() else { return };
+        let Attempt { shown, began_at, link, .. } = attempt;
+        let link = if self.state.tick.since(began_at) <= 1 { link + 1 } else { 0 };
         let game = Arc::clone(&self.game);
         let def = trial_named(&shown.trial, &game).filter(|_| self.is_story_running());
         self.act(player, |character, cx| character.leave_scene(Verb::LeaveTrial, cx));
         self.confide(player, StoryEvent::TrialEnded { trial: shown.trial, ending });
-        if let Some(def) = def {
+        if link >= MAX_CHAIN {
+            self.state.tally.limits_reached += 1;
+        } else if let Some(def) = def {
             let outcomes = if ending == Ending::Completed { &def.success } else { &def.failure };
             self.enact_on(Some(player), outcomes, Cause::Story);
+            self.part_mut(player).trial.iter_mut().for_each(|next| next.link = link);
         }
     }
 }
