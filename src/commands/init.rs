@@ -36,7 +36,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     }
     let game = as_argument(&args.folder);
     output::print(format_args!(
-        "Wrote a copy of {} to {game}\nEdit them, and then:\n\n  \
+        "Wrote a copy of {} to {game}\nEdit it, and then:\n\n  \
          gavel check {game}\n  gavel test {game}\n  gavel demo --game {game}",
         Source::DEFAULT_GAME,
     ))?;
