@@ -61,7 +61,7 @@ impl Character {
         self.pawn.stance.walking = walking;
         self.sprint(walking && input.buttons.contains(Buttons::SPRINT), cx);
         let jump = self.take_jump(input, cx);
-        if self.pawn.presence == Presence::Absent || self.stay_put(cx) || self.scramble(cx) {
+        if self.pawn.presence == Presence::Absent || self.ride_perch(cx) || self.scramble(cx) {
             return;
         }
 

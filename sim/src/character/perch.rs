@@ -2,14 +2,14 @@
 //! so, and so it cannot stay taken by one who is gone.
 
 use gavel_protocol::{Blocker, BlockerKind, PropId, PropPose, Tick, to_metres, to_units};
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context, Former, intents::verdict};
 use crate::{
     Rules,
     defs::{HideDef, Posture, PropDef, Verb},
-    movement::Body,
+    movement::{Body, Ride},
     props::Placed,
 };
 
@@ -117,7 +117,11 @@ impl Character {
     fn vacate_at(&mut self, now: Tick, cx: &Context) {
         let Some(Perch { prop, from, .. }) = self.pawn.perch.take() else { return };
         let (class, space) = (self.class_def(cx.rules), cx.situation.space(cx.rules, now));
-        let spots = [carried(prop, from, now, cx), self.pawn.body.position];
+        let (here, exit) = (self.pawn.body.position, carried(prop, from, now, cx));
+        // A prop that has moved may have taken that spot behind a wall.
+        let head = to_metres(exit) + Vec3::Y * class.gait.crouch_height;
+        let is_open = exit == from || space.without(prop).is_clear(self.eye(cx.rules), head);
+        let spots = [if is_open { exit } else { here }, here];
         let postures = [Posture::Standing, Posture::Crouching, Posture::Crawling];
         let mut ways = spots.into_iter().flat_map(|spot| postures.map(|posture| (spot, posture)));
         let way = ways.find_map(|(spot, posture)| {
@@ -209,8 +213,22 @@ impl Character {
         }
     }
 
+    /// A tick in its seat or hiding place, where other props still touch it. False if it has none.
+    pub(super) fn ride_perch(&mut self, cx: &mut Context) -> bool {
+        let start = self.pawn.body.position;
+        if !self.stay_put(cx) {
+            return false;
+        }
+        let (rules, situation, now) = (cx.rules, cx.situation, self.clock);
+        let (physique, height) = (&self.class_def(rules).physique, self.height(rules));
+        self.touch_props(Some(start), Ride { physique, height, rules, situation, now }, cx);
+        // A touch may have tried to launch it.
+        self.stay_put(cx);
+        true
+    }
+
     /// Keeps the body in its place on the prop, whatever pushes it. False if it has none.
-    pub(super) fn stay_put(&mut self, cx: &Context) -> bool {
+    fn stay_put(&mut self, cx: &Context) -> bool {
         let Some(Perch { prop, cover, .. }) = self.pawn.perch else { return false };
         let def = &cx.rules.props[prop];
         let feet = match cover {

@@ -1,13 +1,17 @@
 //! A character's side of conversations, puzzles and trials. It is in one for as long as it holds
 //! the state that the scene's `Leave` action ends; the world keeps the rest.
 
-use gavel_protocol::{Blocker, BlockerKind, Ending, Intent, PropId};
+use gavel_protocol::{Blocker, BlockerKind, Ending, Intent, PropId, StateId};
 
 use super::{Character, Context, intents::verdict};
 use crate::{Rules, defs::Verb};
 
 /// How far past a prop's reach a scene goes on, so that coming to a halt does not end it.
 const SLACK: f32 = 1.0;
+
+fn scene_state(leave: Verb, rules: &Rules) -> Option<StateId> {
+    rules.states.iter().find(|(_, def)| def.exits.contains(&leave.id())).map(|(state, _)| state)
+}
 
 impl Character {
     /// Whether the world is to be asked.
@@ -21,6 +25,10 @@ impl Character {
             Verb::StartDialogue | Verb::UsePuzzle => {
                 let mut blockers = self.bodily_gate(intent.action, cx);
                 blockers.extend(self.prop_obstacles(PropId(intent.subject), cx));
+                let leave =
+                    if verb == Verb::UsePuzzle { Verb::LeavePuzzle } else { Verb::LeaveDialogue };
+                let state = scene_state(leave, cx.rules);
+                blockers.extend(state.and_then(|it| self.entry_obstacle(it, cx.rules)));
                 blockers.extend(self.transition_wait(cx.rules));
                 verdict(blockers)
             }
@@ -32,8 +40,7 @@ impl Character {
     }
 
     pub(crate) fn join_scene(&mut self, leave: Verb, cx: &Context) {
-        let mut states = cx.rules.states.iter();
-        if let Some((state, _)) = states.find(|(_, def)| def.exits.contains(&leave.id())) {
+        if let Some(state) = scene_state(leave, cx.rules) {
             self.enter(state, cx);
         }
         // Nobody enters a trial by choice.

@@ -12,8 +12,21 @@ use super::{Audience, Match, World};
 use crate::{
     Request, Rules,
     character::wait_blocker,
-    defs::{CustomAction, MessageDef, Recipients},
+    defs::{CustomAction, MessageDef, Recipients, Verb},
 };
+
+/// A prop's use can be news to the whole room, so instant ones have charges too: this many, and
+/// one back in this time.
+const USE_CHARGES: u32 = 8;
+const USE_SECONDS: f32 = 0.125;
+
+/// An action's charges, and the ticks that each takes to come back.
+fn pace(action: ActionId, rules: &Rules) -> (u32, u32) {
+    if action == Verb::Interact.id() {
+        return (USE_CHARGES, rules.tick_rate.ticks(USE_SECONDS).max(1));
+    }
+    rules.custom_action(action).map_or((1, 0), |def| (def.charges.max(1), def.cooldown))
+}
 
 /// For each action lately used: when all its charges are back.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,13 +40,20 @@ impl Recharges {
     /// Leaves no wait longer than a reloaded game would make it.
     pub fn conform(&mut self, rules: &Rules, now: Tick) {
         for (action, full_at) in &mut self.0 {
-            let def = rules.custom_action(*action);
-            let longest = def.map_or(0, |def| def.cooldown.saturating_mul(def.charges.max(1)));
-            *full_at = now.at_most(Some(*full_at), longest);
+            let (charges, cooldown) = pace(*action, rules);
+            *full_at = now.at_most(Some(*full_at), cooldown.saturating_mul(charges));
         }
     }
 
-    fn spend(&mut self, action: ActionId, cooldown: u32, now: Tick) {
+    /// Set while it has no charge left.
+    pub fn wait(&self, action: ActionId, now: Tick, rules: &Rules) -> Option<Blocker> {
+        let (charges, cooldown) = pace(action, rules);
+        let ticks = self.ticks_left(action, now).saturating_sub((charges - 1) * cooldown);
+        (ticks > 0).then(|| wait_blocker(rules.actions.name(action), ticks, rules))
+    }
+
+    pub fn spend(&mut self, action: ActionId, now: Tick, rules: &Rules) {
+        let (_, cooldown) = pace(action, rules);
         let full_at = now.after(self.ticks_left(action, now) + cooldown);
         self.0.retain(|(id, _)| *id != action);
         self.0.push((action, full_at));
@@ -104,7 +124,7 @@ impl World {
             return Err(vec![Blocker::new(BlockerKind::Unavailable, rules.actions.name(id))]);
         };
         let mut blockers: Vec<Blocker> = record.character.shortfalls(&def.costs, rules).collect();
-        blockers.extend(wait(def, id, record.recharges.ticks_left(id, now), rules));
+        blockers.extend(record.recharges.wait(id, now, rules));
         if !blockers.is_empty() {
             return Err(blockers);
         }
@@ -112,17 +132,12 @@ impl World {
             run(&mut Match(self), request).map_err(|blocker| vec![blocker])?;
         }
         if let Some(record) = self.state.records.get_mut(&who.into()) {
-            record.recharges.spend(id, def.cooldown, now);
+            record.recharges.spend(id, now, rules);
         }
         self.act(who, |character, cx| character.complete_custom(id, &def.costs, cx));
         self.enact(does.map_or(&[], |it| &it.outcomes), Some(who), Cause::Action(id));
         Ok(())
     }
-}
-
-fn wait(def: &CustomAction, id: ActionId, until_full: u32, rules: &Rules) -> Option<Blocker> {
-    let ticks = until_full.saturating_sub((def.charges - 1) * def.cooldown);
-    (ticks > 0).then(|| wait_blocker(rules.actions.name(id), ticks, rules))
 }
 
 fn checked_body(def: MessageDef, sent: &Message) -> Result<Vec<u8>, Blocker> {

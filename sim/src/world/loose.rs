@@ -131,7 +131,7 @@ impl World {
             is_open.then_some((distance, body.who))
         };
         let bodies = self.scratch.silhouettes.iter();
-        let bodies = bodies.filter(|it| !it.who.is(by) && it.is_affected(def.strikes, by));
+        let bodies = bodies.filter(|it| !it.who.is(by) && it.is_target(def.strikes, by));
         let struck = bodies.filter_map(meets).min_by(|a, b| a.0.total_cmp(&b.0));
         let object = &mut self.state.loose[index];
         if struck.is_some() || object.body.grounded {

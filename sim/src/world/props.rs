@@ -126,6 +126,13 @@ impl World {
         if held.is_some_and(|held| held != index) {
             return Err(vec![Blocker::new(BlockerKind::NoEffect, name)]);
         }
+        if let Some(record) = self.state.records.get_mut(&who.into()).filter(|_| held.is_none()) {
+            let (action, now) = (Verb::Interact.id(), self.state.tick);
+            if let Some(blocker) = record.recharges.wait(action, now, &game.rules) {
+                return Err(vec![blocker]);
+            }
+            record.recharges.spend(action, now, &game.rules);
+        }
         self.tell(Audience::owner(who), Event::PropUsed { who, prop });
         self.enact_for(prop, &chosen.outcomes, Some(who));
         Ok(())
@@ -181,13 +188,15 @@ impl World {
         // A late command may tell of a course that the prop has already left.
         let is_news = situation.playback(prop).is_some_and(|it| free.has_reached(it.since));
         let pause = || situation.plan_pause(prop, free, now, rules.tick_rate.ticks(RETRY_SECONDS));
+        // Nobody can step aside in a cutscene.
+        let is_safe = rules.damage.safe_phases.contains(self.state.status.phase);
         let playback = match mechanism.blocked {
-            Blocked::Crush => {
+            Blocked::Crush if !is_safe => {
                 self.enact_for(prop, &mechanism.on_blocked, Some(who.actor));
                 return self.execute(who, Cause::Prop(prop));
             }
             _ if !is_news => return,
-            Blocked::Wait => pause(),
+            Blocked::Wait | Blocked::Crush => pause(),
             Blocked::Reverse => {
                 let reversal = self.state.prop_runs.latest.get_mut(&prop).and_then(|run| {
                     let reversal = situation.plan_reversal(prop, free, now, run.back)?;

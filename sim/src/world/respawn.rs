@@ -188,10 +188,12 @@ impl World {
             let nearest = enemies().map(|body| body.feet.distance(spawn.feet)).fold(1e6, f32::min);
             (nearest * (1.0 - LEEWAY * self.state.rng.random::<f32>()), spawn)
         });
-        let (_, spawn) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some((
-            Body::place(self.space(), &class.physique, class.height(false), spawn.feet)?,
-            spawn.yaw,
-        ))
+        let mut ranked: Vec<_> = merits.collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // A prop may be standing on the best.
+        ranked.into_iter().rev().find_map(|(_, spawn)| {
+            let body = Body::place(self.space(), &class.physique, class.height(false), spawn.feet)?;
+            Some((body, spawn.yaw))
+        })
     }
 }

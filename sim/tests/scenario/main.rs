@@ -13,6 +13,7 @@ mod orders;
 mod props;
 mod puzzles;
 mod rig;
+mod seams;
 mod shipped;
 mod story;
 mod things;

@@ -16,6 +16,7 @@ mod kit;
 mod lifecycle;
 mod limits;
 mod matches;
+mod meddlers;
 mod mitigation;
 mod monkey;
 mod pickups;
