@@ -100,8 +100,12 @@ impl Character {
     pub(super) fn ask_to_vacate(&mut self, hides: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
         let action = if hides { Verb::Unhide } else { Verb::StandUp }.id();
         verdict(self.bodily_gate(action, cx))?;
-        if self.cover().is_some() == hides {
-            self.vacate_at(self.clock.before(1), cx);
+        if let Some(perch) = self.pawn.perch.filter(|it| it.cover.is_some() == hides) {
+            let now = self.clock.before(1);
+            if self.way_out(perch, now, cx).is_none() {
+                return Err(vec![Blocker::new(BlockerKind::Footing, "room to get out")]);
+            }
+            self.vacate_at(now, cx);
         }
         self.exit_by(action, cx.rules);
         Ok(())
@@ -112,26 +116,32 @@ impl Character {
         self.vacate_at(self.clock, cx);
     }
 
-    /// The one way out, among the props as they are at the end of the tick `now`. If there is no
-    /// longer room where it came from, it is set down where it is.
+    /// The one way out, among the props as they are at the end of the tick `now`.
     fn vacate_at(&mut self, now: Tick, cx: &Context) {
-        let Some(Perch { prop, from, .. }) = self.pawn.perch.take() else { return };
+        let Some(perch) = self.pawn.perch else { return };
+        let wedged = Body { position: carried(perch.prop, perch.from, now, cx), ..Body::default() };
+        let way = self.way_out(perch, now, cx).unwrap_or((wedged, Posture::Standing));
+        let pawn = &mut self.pawn;
+        (pawn.body, pawn.stance.posture) = way;
+        (pawn.perch, pawn.warps) = (None, pawn.warps.wrapping_add(1));
+        self.refresh(cx);
+    }
+
+    /// Where it came from; or, if there is no longer room there, where it is.
+    fn way_out(&self, perch: Perch, now: Tick, cx: &Context) -> Option<(Body, Posture)> {
+        let Perch { prop, from, .. } = perch;
         let (class, space) = (self.class_def(cx.rules), cx.situation.space(cx.rules, now));
         let (here, exit) = (self.pawn.body.position, carried(prop, from, now, cx));
         // A prop that has moved may have taken that spot behind a wall.
         let head = to_metres(exit) + Vec3::Y * class.gait.crouch_height;
         let is_open = exit == from || space.without(prop).is_clear(self.eye(cx.rules), head);
-        let spots = [if is_open { exit } else { here }, here];
+        let spots = is_open.then_some(exit).into_iter().chain([here]);
         let postures = [Posture::Standing, Posture::Crouching, Posture::Crawling];
-        let mut ways = spots.into_iter().flat_map(|spot| postures.map(|posture| (spot, posture)));
-        let way = ways.find_map(|(spot, posture)| {
+        let mut ways = spots.flat_map(|spot| postures.map(|posture| (spot, posture)));
+        ways.find_map(|(spot, posture)| {
             let (height, feet) = (class.height_in(posture), to_metres(spot));
             Some((Body::place(space, &class.physique, height, feet)?, posture))
-        });
-        let wedged = Body { position: spots[0], ..Body::default() };
-        (self.pawn.body, self.pawn.stance.posture) = way.unwrap_or((wedged, Posture::Standing));
-        self.pawn.warps = self.pawn.warps.wrapping_add(1);
-        self.refresh(cx);
+        })
     }
 
     /// Leaves a place that a reload has removed or moved, or whose way out it has closed.

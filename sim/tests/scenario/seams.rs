@@ -65,6 +65,25 @@ fn a_moving_seat_sets_nobody_down_behind_a_wall() {
 }
 
 #[test]
+fn a_solid_hiding_place_is_not_left_while_a_prop_shuts_it() {
+    plays(
+        "prop.locker = { at = [0, 0, 1.2], size = [1, 2, 1], hide = true, solid = true }
+        [prop.slab]
+        at = [0, 0, -3]
+        size = [4, 3, 1.4]
+        duration = 1
+        delay = 0.5
+        autoplay = 'shut'
+        state = { Away = {}, Shut = { location = [0, 0, 3] } }
+        action.shut = [{ to = 'Shut', wait = 2 }, 'Away']",
+        DUEL,
+        r#"{ who = "ann", do = "Action.Hide.Enter", prop = "locker" },
+        { time = 2.5, who = "ann", do = "Action.Hide.Exit", refused = "footing" },
+        { time = 6, who = "ann", do = "Action.Hide.Exit", expect = { position = [0, 0, 0] } }"#,
+    );
+}
+
+#[test]
 fn a_thrown_object_does_not_find_a_hider() {
     plays(
         "prop.locker = { at = [0, 0, -4], size = [1, 2, 1], hide = true }
@@ -98,10 +117,10 @@ fn a_crusher_waits_for_the_end_of_a_cutscene() {
 
 #[test]
 fn a_prop_on_the_best_spawn_does_not_hold_up_a_respawn() {
-    // The spawns run along z = 90, and all but the nearest to the enemy are built over.
+    // The spawns run along z = 90, and the furthest from the enemy are built over.
     plays(
-        "prop.west = { at = [-26, 0, 90], size = [48, 4, 6] }
-        prop.east = { at = [26, 0, 90], size = [48, 4, 6] }",
+        "prop.west = { at = [-75, 0, 90], size = [36, 4, 6] }
+        prop.east = { at = [75, 0, 90], size = [36, 4, 6] }",
         r#"cast.ann = { class = "mage", team = "red" }
         cast.bob = { class = "mage", team = "blue", at = [0, 0, 85] }"#,
         r#"{ who = "ann", set = { health = 0 } },
