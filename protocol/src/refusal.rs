@@ -30,8 +30,8 @@ pub struct Blocker {
     pub name: String,
     /// The author's sentence for the player.
     pub reason: Option<Text>,
-    /// The author's short label, for a HUD.
-    pub badge: Option<Text>,
+    /// The author's short label, for a HUD. Few have one, and a box keeps a blocker small.
+    pub badge: Option<Box<Text>>,
     pub terms: Vec<Term>,
 }
 

@@ -122,7 +122,7 @@ impl Requirement {
         self.condition.failures(facts, &mut terms);
         let name = terms.first().map_or("something more", |term| &term.name);
         let mut blocker = Blocker::new(BlockerKind::Condition, name);
-        (blocker.reason, blocker.badge) = (self.reason.clone(), self.badge.clone());
+        (blocker.reason, blocker.badge) = (self.reason.clone(), self.badge.clone().map(Box::new));
         blocker.terms = terms;
         Some(blocker)
     }

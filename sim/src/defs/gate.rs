@@ -71,7 +71,7 @@ impl GateRule {
             if !blockers.iter().any(|known| known.kind == kind && known.name == name) {
                 let mut blocker = Blocker::new(kind, name);
                 blocker.reason.clone_from(&self.reason);
-                blocker.badge.clone_from(&self.badge);
+                blocker.badge = self.badge.clone().map(Box::new);
                 blockers.push(blocker);
             }
         };
@@ -94,7 +94,7 @@ impl GateRule {
         }
         for mut blocker in standing.facts.into_iter().flat_map(|it| self.requires.blockers(it)) {
             blocker.reason = blocker.reason.or_else(|| self.reason.clone());
-            blocker.badge = blocker.badge.or_else(|| self.badge.clone());
+            blocker.badge = blocker.badge.or_else(|| self.badge.clone().map(Box::new));
             blockers.push(blocker);
         }
     }

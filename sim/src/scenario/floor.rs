@@ -22,13 +22,16 @@ min = [-100, -1, -100]
 max = [100, 0, 100]
 ";
 
+/// A gating table, and whether the level is the game's own.
+type Variant = (String, bool);
+
 /// Loads one game on the levels that its scenarios ask for.
 pub(super) struct Floors<'a> {
     source: &'a Source,
     modes: &'a Modes,
     own: Arc<Game>,
-    /// The games without walls, by table and by whether the level is the game's own.
-    loaded: RefCell<BTreeMap<(String, bool), Option<Arc<Game>>>>,
+    /// The games without walls.
+    loaded: RefCell<BTreeMap<Variant, Option<Arc<Game>>>>,
 }
 
 impl<'a> Floors<'a> {

@@ -67,7 +67,7 @@ fn each_requirement_is_a_blocker_with_its_own_keyed_words() {
     );
     let words: Vec<_> = found.into_iter().map(|it| (it.badge, it.reason)).collect();
     let badge = Text::new("ability.it.requires.badge", "COIN");
-    assert_eq!(words, [(Some(badge), None), (None, Some(Text::new("stranger", "Who?")))]);
+    assert_eq!(words, [(Some(badge.into()), None), (None, Some(Text::new("stranger", "Who?")))]);
 }
 
 #[test]

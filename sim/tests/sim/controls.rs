@@ -105,7 +105,7 @@ fn every_action_without_mechanics_is_refused_as_unavailable_and_changes_nothing(
         twin.run(1);
         assert_eq!(rig.world.hash(), twin.world.hash(), "{name}");
     }
-    let invented = rig.ask(A, Intent::new(ActionId(u16::MAX))).unwrap_err();
+    let invented = rig.ask(A, Intent::new(ActionId(rules.actions().len() as u16))).unwrap_err();
     assert_eq!(kinds(&invented), [BlockerKind::Unknown]);
 }
 
