@@ -1,0 +1,57 @@
+//! What a reader finds in a file, whatever its format: in metres, with y up.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+#[derive(Debug, Default)]
+pub(crate) struct Scene {
+    /// The shapes that belong to no entity.
+    pub world: Vec<Shape>,
+    pub entities: Vec<Entity>,
+    /// What was left out, and why.
+    pub warnings: Vec<(Place, String)>,
+}
+
+/// Where something is in its file, for a message.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place {
+    /// Counted from 1, in a format that has lines.
+    pub line: Option<usize>,
+    /// Such as `entity 4, brush 2` or `node "Door"`.
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Shape {
+    pub place: Place,
+    pub form: Form,
+    /// The names of its textures or materials, which the import table may give a meaning.
+    pub materials: Vec<String>,
+}
+
+/// In the level's own frame, not its entity's.
+#[derive(Debug)]
+pub(crate) enum Form {
+    /// The convex hull of these points.
+    Solid(Vec<Vec3>),
+    Mesh {
+        vertices: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+    },
+}
+
+#[derive(Debug)]
+pub(crate) struct Entity {
+    pub place: Place,
+    pub class: String,
+    /// For a spawn or a destination, where the feet go.
+    pub at: Vec3,
+    /// The way that it faces, moves or pushes; a unit vector.
+    pub direction: Vec3,
+    pub shapes: Vec<Shape>,
+    /// Its other properties, as text.
+    pub keys: BTreeMap<String, String>,
+    /// The metres in one unit of the lengths and speeds in `keys`.
+    pub unit: f32,
+}
