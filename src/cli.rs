@@ -9,7 +9,7 @@ use clap::{
 use gavel_sim::Modes;
 
 use crate::{
-    commands::{bots, check, demo, explain, init, schema, serve, test, texts},
+    commands::{bots, check, demo, explain, init, schema, serve, simulate, test, texts},
     failure::Failure,
     output,
     settings::{self, Settings},
@@ -31,6 +31,8 @@ enum Command {
     Serve(Box<Settings>),
     /// Join a server with headless clients, and report what they saw
     Bots(bots::Args),
+    /// Let bots play in virtual time, and report how they got about
+    Simulate(simulate::Args),
     /// Validate a game without running it
     Check(check::Args),
     /// Run a game's scenarios
@@ -66,6 +68,7 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Demo(args) => demo::run(&args, modes),
         Command::Serve(settings) => serve::run(&settings, modes),
         Command::Bots(args) => bots::run(&args),
+        Command::Simulate(args) => simulate::run(&args, modes),
         Command::Check(args) => check::run(&args, modes),
         Command::Test(args) => test::run(&args, modes),
         Command::Texts(args) => texts::run(&args, modes),

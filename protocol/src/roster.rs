@@ -14,6 +14,8 @@ pub struct PlayerInfo {
     pub class: ClassId,
     pub team: Option<TeamId>,
     pub spectator: bool,
+    /// The server plays it.
+    pub bot: bool,
     /// It has been in the pause menu or the settings for a while. It can still be hurt.
     pub away: bool,
     /// While it is dead: the tick from which it may ask to respawn.

@@ -3,6 +3,7 @@
 //! A driver passes in what arrives, calls [`ServerCore::tick`] at the tick rate, and carries what
 //! the core writes to its [`Transport`]. Every `now` is the time since any one fixed moment.
 
+mod brains;
 mod choice;
 mod conduct;
 mod config;
@@ -18,6 +19,7 @@ mod session;
 mod stats;
 mod transport;
 
+pub use brains::Brains;
 pub use config::{CoreConfig, CoreError};
 pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};

@@ -146,6 +146,7 @@ impl World {
                     .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, thing.name(rules)))
             }
         };
+        let place = self.state.items[index].place();
         match plan {
             Ok(Plan::Pickup(pickup)) if blockers.is_empty() => {
                 self.consume(index, pickup, claim.by)
@@ -156,6 +157,7 @@ impl World {
             Ok(Plan::Stack) if blockers.is_empty() => self.take_stack(index, who),
             refused => return Err(blockers.into_iter().chain(refused.err()).collect()),
         }
+        self.scratch.collected.extend(place);
         self.set_off(Trigger::Collected, who, None);
         Ok(())
     }

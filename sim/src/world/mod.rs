@@ -20,6 +20,7 @@ mod lives;
 mod loose;
 mod menus;
 mod notice;
+mod pickup_places;
 mod projectiles;
 mod props;
 mod records;
@@ -55,6 +56,7 @@ pub(crate) use collecting::would_help;
 pub(crate) use damage::Wound;
 pub(crate) use describe::{Datum, Description, Rounded};
 pub use notice::{Audience, Notice, Stop};
+pub use pickup_places::PickupPlace;
 pub use referee::Match;
 pub use subjects::{Noise, Subject};
 pub(crate) use targets::{distance_along, turned};
@@ -129,6 +131,7 @@ pub struct Tally {
 struct Scratch {
     notices: Vec<Notice>,
     noises: Vec<Noise>,
+    collected: Vec<u16>,
     signals: Vec<Signal>,
     pending: VecDeque<Pending>,
     /// How many causes lie behind the signal being resolved.
@@ -186,6 +189,7 @@ impl World {
     pub fn step(&mut self, input: &TickInput) -> &[Notice] {
         self.scratch.notices.clear();
         self.scratch.noises.clear();
+        self.scratch.collected.clear();
         self.scratch.echoes = 0;
         input.reload.iter().for_each(|reload| self.reload(reload));
         self.admit(&input.joins);

@@ -20,6 +20,7 @@ impl World {
             let team = join.team.filter(|&team| teams.get(team).is_some());
             let mut info = PlayerInfo::default();
             (info.id, info.name, info.spectator) = (join.player, join.name.clone(), join.spectator);
+            info.bot = join.bot;
             info.class =
                 class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
             info.team = team.or(self.smallest_team()).filter(|_| !join.spectator);

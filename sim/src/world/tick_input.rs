@@ -125,10 +125,17 @@ pub struct Join {
     /// By default the smallest. It is not checked for balance, so it must not come from a client.
     pub team: Option<TeamId>,
     pub spectator: bool,
+    /// Marks it on the scoreboard as played by the server.
+    pub bot: bool,
 }
 
 impl Join {
     pub fn new(player: PlayerId, name: impl Into<String>) -> Self {
-        Self { player, name: name.into(), class: None, team: None, spectator: false }
+        Self { player, name: name.into(), class: None, team: None, spectator: false, bot: false }
+    }
+
+    /// One that the server plays, named after its id.
+    pub fn bot(player: PlayerId) -> Self {
+        Self { bot: true, ..Self::new(player, format!("bot {player}")) }
     }
 }

@@ -45,6 +45,12 @@ impl World {
         self.character(player).map(Character::life)
     }
 
+    /// The players that are marked as bots, in order.
+    pub fn bots(&self) -> impl Iterator<Item = PlayerId> {
+        let players = self.state.records.values().map_while(|record| record.info.as_ref());
+        players.filter(|info| info.bot).map(|info| info.id)
+    }
+
     /// The scoreboard, in the order of player ids.
     pub fn roster(&self) -> impl Iterator<Item = PlayerInfo> {
         self.state.records.values().filter_map(|record| record.info.clone())

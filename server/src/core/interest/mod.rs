@@ -6,6 +6,7 @@ mod delay;
 mod figure;
 mod grid;
 mod hearing;
+mod lookout;
 mod obstacles;
 mod priority;
 mod scene;
@@ -17,6 +18,7 @@ use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{Command, EntityId, Event, PlayerId, snapshot::View};
 use gavel_sim::World;
+pub(super) use lookout::Lookout;
 pub(super) use priority::weight;
 
 use self::{

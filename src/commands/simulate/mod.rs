@@ -1,0 +1,58 @@
+//! `gavel simulate`: bots play a match in virtual time, and are judged from outside.
+
+mod progress;
+mod report;
+mod umpire;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use gavel_protocol::{PlayerId, TickRate};
+use gavel_server::core::Brains;
+use gavel_sim::{Join, Modes, Source, TickInput, World};
+
+use self::umpire::Umpire;
+use crate::{failure::Failure, game, output, settings::one_to};
+
+const MAX_BOTS: u64 = 1024;
+const MAX_SECONDS: u64 = 86_400;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A game's folder, or the name of an embedded game
+    #[arg(default_value = Source::DEFAULT_GAME)]
+    game: String,
+    /// A level to play instead of the game's own
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = one_to::<u32>(MAX_BOTS))]
+    bots: u32,
+    /// Seconds of the game's time
+    #[arg(long, value_name = "SECS", default_value_t = 60)]
+    #[arg(value_parser = one_to::<u32>(MAX_SECONDS))]
+    duration: u32,
+    /// Seeds the world and the bots
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
+    let rate = TickRate::DEFAULT;
+    let game = game::playable(&args.game, args.map.as_deref(), Source::DEFAULT_TABLE, rate, modes)?;
+    let mut brains = Brains::new(args.seed);
+    let (mut world, mut input) = (World::new(game, args.seed), TickInput::default());
+    input.joins.extend((1..=args.bots).map(|number| Join::bot(PlayerId(number))));
+    let mut umpire = Umpire::new(&world);
+    for _ in 0..args.duration * rate.hz() {
+        brains.think(&world, &mut input);
+        world.step(&input);
+        umpire.watch(&world, &input);
+        input.clear();
+    }
+    let report = umpire.report(&world, args.seed);
+    if args.json { output::print_json(&report) } else { output::print(report) }?;
+    Ok(ExitCode::SUCCESS)
+}
