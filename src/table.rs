@@ -32,6 +32,7 @@ pub(crate) fn summary(report: &Report) -> String {
         ("refusals", report.refusals.to_string()),
         ("predicted ticks", report.predicted_ticks.to_string()),
         ("corrections", report.corrections.to_string()),
+        ("levels downloaded", report.levels_downloaded.to_string()),
     ];
     let mut lines = rows.map(|(name, value)| format!("{name:<26}{value:>10}")).to_vec();
     if !report.reasons.is_empty() {

@@ -50,7 +50,8 @@ impl Game {
     }
 
     pub(crate) fn new(rules: Rules, secrets: Secrets, restore_mode: Restore, modes: Modes) -> Self {
-        let fingerprint = xxhash_rust::xxh3::xxh3_64(&wire::encode(&(&rules, &secrets)));
+        let fingerprint =
+            xxhash_rust::xxh3::xxh3_64(&wire::encode(&(&rules, &rules.level, &secrets)));
         Self { rules: Arc::new(rules), secrets, restore_mode, modes, fingerprint }
     }
 

@@ -31,7 +31,7 @@ pub use character::{
 pub use data::{Diagnostic, LoadError, NotText, Severity, Source, SourceError, decode_text};
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
-pub use level::{Geometry, Hit, Level, LevelError, ShapeError, Side, Space};
+pub use level::{Geometry, Hit, Level, LevelError, PackedLevel, ShapeError, Side, Space};
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;

@@ -1,6 +1,9 @@
 //! The public part of a game: all that a client needs to name things and to predict.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
@@ -8,10 +11,10 @@ use gavel_protocol::{
     PickupId, ProjectileId, PropId, Refusal, SlotId, StateId, TagId, TeamId, Text, TickRate,
     WeaponId, wire,
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    Level, Renames,
+    Level, PackedLevel, Renames,
     data::suggest,
     defs::{
         AbilityDef, AreaDef, AttributeDef, CarryRules, ClassDef, CustomAction, DamageRules,
@@ -65,7 +68,9 @@ pub struct Rules {
     #[serde(skip)]
     pub(crate) prop_index: OnceLock<PropIndex>,
     pub(crate) compensation: Compensation,
-    pub(crate) level: Level,
+    /// It travels apart, as a [`PackedLevel`].
+    #[serde(skip, default = "Level::blank")]
+    pub(crate) level: Arc<Level>,
     #[serde(skip)]
     pub(crate) fingerprint: OnceLock<u64>,
 }
@@ -166,7 +171,9 @@ impl Rules {
 
     /// A hash of them all. Ids that were kept mean the same for as long as it does not change.
     pub fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&wire::encode(self)))
+        *self
+            .fingerprint
+            .get_or_init(|| xxhash_rust::xxh3::xxh3_64(&wire::encode(&(self, &self.level))))
     }
 
     pub fn tick_rate(&self) -> TickRate {
@@ -253,19 +260,29 @@ impl Rules {
         Verb::of(action).is_some() || self.custom_actions.contains_key(&action)
     }
 
-    /// The rules, compressed.
+    /// The rules, compressed, without their level.
     pub fn to_bytes(&self) -> Vec<u8> {
-        miniz_oxide::deflate::compress_to_vec_zlib(&wire::encode(self), 6)
+        pack(self)
     }
 
     /// Reads what [`Rules::to_bytes`] wrote on a server that the caller trusts: the ids within
     /// are not checked against each other.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let plain =
-            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(bytes, MAX_UNPACKED_BYTES)
-                .map_err(|error| DecodeError::new("game data", error))?;
-        wire::decode(&plain).map_err(|error| DecodeError::new("game data", error))
+    pub fn from_bytes(bytes: &[u8], level: &PackedLevel) -> Result<Self, DecodeError> {
+        Ok(Self { level: level.build()?, ..unpack("game data", bytes)? })
     }
+}
+
+pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec_zlib(&wire::encode(value), 6)
+}
+
+pub(crate) fn unpack<T: DeserializeOwned>(
+    what: &'static str,
+    bytes: &[u8],
+) -> Result<T, DecodeError> {
+    let plain = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(bytes, MAX_UNPACKED_BYTES)
+        .map_err(|error| DecodeError::new(what, error))?;
+    wire::decode(&plain).map_err(|error| DecodeError::new(what, error))
 }
 
 fn find<I: DefId, D>(table: &Table<I, D>, name: &str) -> Result<I, UnknownName> {

@@ -16,6 +16,7 @@ use indicatif::ProgressBar;
 use tokio::time::{Instant, sleep};
 
 use crate::{
+    cache_args::CacheArgs,
     failure::{Failure, verdict},
     link_args::LinkArgs,
     local_info::{self, is_loopback, parse_hash},
@@ -63,6 +64,8 @@ pub(crate) struct Args {
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    cache: CacheArgs,
     #[command(flatten)]
     logs: LogArgs,
 }
@@ -131,6 +134,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
         let host = args.connect.rsplit_once(':').map_or("", |(host, _)| host);
         let mut plan =
             Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
+        plan.cache = args.cache.cache();
         plan.seed = args.seed;
         plan.impairment = args.link.each_way();
         plan.class.clone_from(&args.class);

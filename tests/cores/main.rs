@@ -20,6 +20,7 @@ mod interpolation;
 mod joining;
 mod junk;
 mod leaving;
+mod levels;
 mod link_model;
 mod lossy_links;
 mod moves;

@@ -11,6 +11,7 @@ mod demo;
 mod designer;
 mod grid;
 mod impaired;
+mod level_cache;
 mod manual;
 mod matches;
 mod offline;

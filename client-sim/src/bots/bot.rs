@@ -13,6 +13,7 @@ use tokio::{
 
 use super::{
     Observer,
+    levels::Levels,
     report::{Tally, lock},
 };
 use crate::{
@@ -38,6 +39,7 @@ pub(super) struct Bot {
     pub config: ClientConfig,
     pub brain: Brain,
     pub observer: Option<Observer>,
+    pub levels: Levels,
     pub tally: Arc<Mutex<Tally>>,
     pub census: watch::Sender<Census>,
 }
@@ -80,8 +82,17 @@ impl Bot {
         delay: Duration,
         kept: &mut Option<QuicClient>,
     ) -> String {
+        // The first fetches the level for them all.
+        if !delay.is_zero() {
+            let mut census = self.census.subscribe();
+            tokio::select! {
+                () = self.levels.fetched() => {}
+                _ = census.wait_for(|census| census.lost > 0) => {}
+            }
+        }
         sleep(delay).await;
-        let client = match dialer.connect(ClientCore::new(self.config.clone())).await {
+        let config = ClientConfig { levels: self.levels.known(), ..self.config.clone() };
+        let client = match dialer.connect(ClientCore::new(config)).await {
             Ok(client) => kept.insert(client),
             Err(error) => return error.to_string(),
         };
@@ -135,6 +146,10 @@ impl Bot {
     fn take_note(&mut self, core: &mut ClientCore) {
         let Some(me) = core.player() else { return };
         let mut tally = lock(&self.tally);
+        let has_another = core.stats().levels_downloaded > tally.stats.levels_downloaded;
+        if let Some(level) = core.level().filter(|_| has_another || tally.joined_at.is_none()) {
+            self.levels.keep(level);
+        }
         if tally.joined_at.is_none() {
             tally.joined_at = Some(Instant::now());
             self.census.send_modify(|census| census.settled += 1);

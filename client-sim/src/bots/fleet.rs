@@ -6,12 +6,14 @@ use std::{
 };
 
 use gavel_ai::{Behavior, Brain};
+use gavel_cache::Cache;
 use gavel_protocol::Event;
 use tokio::{sync::watch, task::JoinSet};
 
 use super::{
     Report,
     bot::{Bot, Census},
+    levels::Levels,
     report::{Tally, lock},
 };
 use crate::{
@@ -42,6 +44,8 @@ pub struct Plan {
     /// What the link of each socket does to packets, in each direction.
     pub impairment: Impairment,
     pub observer: Option<Observer>,
+    /// Where levels are kept between runs. By default they are not.
+    pub cache: Cache,
 }
 
 impl Plan {
@@ -55,6 +59,7 @@ impl Plan {
             seed: 0,
             impairment: Impairment::default(),
             observer: None,
+            cache: Cache::default(),
         }
     }
 
@@ -91,6 +96,7 @@ impl Bots {
         let dialers = sockets.collect::<Result<Vec<_>, _>>()?;
         let tallies: Vec<Arc<Mutex<Tally>>> = (0..plan.count).map(|_| Arc::default()).collect();
         let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
+        let levels = Levels::new(plan.cache.clone());
         let mut tasks = JoinSet::new();
         for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
             let mut config = ClientConfig::new(format!("bot-{}", index + 1));
@@ -99,6 +105,7 @@ impl Bots {
                 config,
                 brain: Brain::new(plan.behavior, plan.seed_of(index)),
                 observer: plan.observer.take(),
+                levels: levels.clone(),
                 tally: tally.clone(),
                 census: census.clone(),
             };

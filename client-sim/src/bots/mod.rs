@@ -2,6 +2,7 @@
 
 mod bot;
 mod fleet;
+mod levels;
 mod report;
 
 pub use fleet::{Bots, Observer, Plan};

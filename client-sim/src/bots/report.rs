@@ -71,6 +71,8 @@ pub struct Report {
     pub predicted_ticks: u64,
     /// Times that the server's answer differed from the prediction.
     pub corrections: u64,
+    /// Times that a bot was sent a level, for want of having it.
+    pub levels_downloaded: u64,
     /// How many bots failed or dropped for each reason.
     pub reasons: BTreeMap<String, usize>,
 }
@@ -112,6 +114,7 @@ impl Report {
             report.state_mismatches += tally.stats.state_mismatches;
             report.predicted_ticks += tally.stats.predicted_ticks;
             report.corrections += tally.stats.corrections;
+            report.levels_downloaded += tally.stats.levels_downloaded;
             report.kills += tally.kills;
             report.deaths += tally.deaths;
             report.respawns += tally.respawns;

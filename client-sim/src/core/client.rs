@@ -8,9 +8,9 @@ use gavel_protocol::{
     Blocker, BlockerKind, Close, CloseReason, EntityView, Event, Input, Intent, IntentSeq,
     MatchStatus, PlayerId, PlayerInfo, Refusal, Tick,
     snapshot::View,
-    stream::{Hello, Message, ServerMessage, ServerReader},
+    stream::{Hello, LevelHash, Message, ServerMessage, ServerReader},
 };
-use gavel_sim::{Belongings, Character, Rules, Situation};
+use gavel_sim::{Belongings, Character, PackedLevel, Rules, Situation};
 
 use self::reload::Coming;
 use super::{
@@ -30,11 +30,20 @@ pub struct ClientConfig {
     /// Events that may wait for a poll or a frame. One more pushes out the oldest; the roster and
     /// the match status stay right regardless.
     pub max_events: usize,
+    /// Levels kept from [`ClientCore::level`], the likeliest first. If the server plays one of the
+    /// first eight, it is not downloaded.
+    pub levels: Vec<PackedLevel>,
 }
 
 impl ClientConfig {
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), class: None, spectator: false, max_events: 4096 }
+        Self {
+            name: name.into(),
+            class: None,
+            spectator: false,
+            max_events: 4096,
+            levels: Vec::new(),
+        }
     }
 }
 
@@ -66,6 +75,9 @@ pub struct ClientCore {
     hello: Option<Vec<u8>>,
     messages: Messages,
     stream: ServerReader,
+    /// Those that the hello named, until a game names one.
+    offered: Vec<PackedLevel>,
+    level: Option<PackedLevel>,
     rules: Option<Arc<Rules>>,
     game: Option<Game>,
     /// A reloaded game, until it takes the place of the two above.
@@ -85,7 +97,9 @@ impl ClientCore {
         let hello = Hello::new(&config.name).choosing(config.class.as_deref(), config.spectator);
         Self {
             status: ClientStatus::Joining,
-            hello: Some(hello.encode()),
+            hello: Some(hello.having(config.levels.iter().map(PackedLevel::hash)).encode()),
+            offered: config.levels,
+            level: None,
             messages: Messages::default(),
             stream: ServerReader::default(),
             rules: None,
@@ -237,6 +251,12 @@ impl ClientCore {
         self.rules.as_ref()
     }
 
+    /// The newest level that the server has sent or named. Keep its bytes for a later
+    /// [`ClientConfig::levels`].
+    pub fn level(&self) -> Option<&PackedLevel> {
+        self.level.as_ref()
+    }
+
     pub fn player(&self) -> Option<PlayerId> {
         Some(self.game.as_ref()?.player)
     }
@@ -310,14 +330,19 @@ impl ClientCore {
     }
 
     fn handle_message(&mut self, message: ServerMessage, now: Duration) -> Result<(), Close> {
+        if let ServerMessage::Level(bytes) = message {
+            self.level = Some(PackedLevel::from_bytes(bytes));
+            self.stats.levels_downloaded += 1;
+            return Ok(());
+        }
         if self.game.is_some()
-            && (self.coming.is_some() || matches!(message, ServerMessage::Game(_)))
+            && (self.coming.is_some() || matches!(message, ServerMessage::Game(..)))
         {
             return self.handle_reload(message, now);
         }
         match (message, &self.rules, &mut self.game) {
-            (ServerMessage::Game(bytes), None, _) => {
-                self.rules = Some(read_rules(&bytes)?);
+            (ServerMessage::Game(level, bytes), None, _) => {
+                self.rules = Some(self.read_rules(level, &bytes)?);
             }
             (ServerMessage::Welcome(welcome), Some(rules), None) => {
                 self.game = Some(Game::new(Arc::clone(rules), welcome, now));
@@ -341,11 +366,15 @@ impl ClientCore {
         }
         Ok(())
     }
-}
 
-fn read_rules(bytes: &[u8]) -> Result<Arc<Rules>, Close> {
-    let rules = Rules::from_bytes(bytes).map(Arc::new);
-    rules.map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))
+    fn read_rules(&mut self, level: LevelHash, bytes: &[u8]) -> Result<Arc<Rules>, Close> {
+        let mut held = self.level.take().into_iter().chain(std::mem::take(&mut self.offered));
+        let level = held.find(|held| held.hash() == level).ok_or_else(|| {
+            Close::new(CloseReason::Malformed, "the game names a level that was never sent")
+        })?;
+        let rules = Rules::from_bytes(bytes, self.level.insert(level)).map(Arc::new);
+        rules.map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))
+    }
 }
 
 fn out_of_turn() -> Close {

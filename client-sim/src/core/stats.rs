@@ -22,6 +22,8 @@ pub struct ClientStats {
     pub dropped_events: u64,
     /// Times that it took up a reloaded game.
     pub reloads: u64,
+    /// Times that it was sent a level, for want of having it.
+    pub levels_downloaded: u64,
     pub commands: u64,
     /// Commands that were run ahead of the server, not counting replays.
     pub predicted_ticks: u64,

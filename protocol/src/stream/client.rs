@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    StreamError,
+    LevelHash, StreamError,
     frame::{FrameReader, write_frame},
 };
 use crate::{PROTOCOL_VERSION, text::clean_text, wire};
@@ -13,6 +13,8 @@ use crate::{PROTOCOL_VERSION, text::clean_text, wire};
 pub const MAX_HELLO_BYTES: usize = 256;
 /// A longer name is cut.
 pub const MAX_NAME_BYTES: usize = 32;
+/// The most levels that a hello names.
+pub const MAX_KNOWN_LEVELS: usize = 8;
 /// No class has a longer name, so a longer one is cut.
 const MAX_CLASS_BYTES: usize = 64;
 
@@ -27,6 +29,8 @@ pub struct Hello {
     pub class: Option<String>,
     /// Joins to watch, with no pawn.
     pub spectator: bool,
+    /// The levels that it has, and so need not be sent.
+    pub levels: Vec<LevelHash>,
 }
 
 impl Hello {
@@ -34,13 +38,19 @@ impl Hello {
     pub fn new(name: &str) -> Self {
         let name = clean_text(name, MAX_NAME_BYTES);
         let name = if name.is_empty() { UNNAMED.to_owned() } else { name };
-        Self { name, class: None, spectator: false }
+        Self { name, class: None, spectator: false, levels: Vec::new() }
     }
 
     /// Adds the client's choices. The class's name is cut and cleaned like the player's.
     #[must_use]
     pub fn choosing(self, class: Option<&str>, spectator: bool) -> Self {
         Self { class: class.map(|class| clean_text(class, MAX_CLASS_BYTES)), spectator, ..self }
+    }
+
+    /// Names the first [`MAX_KNOWN_LEVELS`] of the levels that the client has.
+    #[must_use]
+    pub fn having(self, levels: impl IntoIterator<Item = LevelHash>) -> Self {
+        Self { levels: levels.into_iter().take(MAX_KNOWN_LEVELS).collect(), ..self }
     }
 
     /// The bytes that open the stream.
@@ -78,6 +88,7 @@ impl HelloReader {
         let Some(frame) = frame else { return Ok(None) };
         self.done = true;
         let sent: Hello = wire::decode(&frame)?;
-        Ok(Some(Hello::new(&sent.name).choosing(sent.class.as_deref(), sent.spectator)))
+        let hello = Hello::new(&sent.name).choosing(sent.class.as_deref(), sent.spectator);
+        Ok(Some(hello.having(sent.levels)))
     }
 }

@@ -2,13 +2,16 @@
 
 mod client;
 mod frame;
+mod level;
 mod message;
 mod server;
 
-pub use client::{Hello, HelloReader, MAX_HELLO_BYTES, MAX_NAME_BYTES};
+pub use client::{Hello, HelloReader, MAX_HELLO_BYTES, MAX_KNOWN_LEVELS, MAX_NAME_BYTES};
+pub use level::LevelHash;
 pub use message::{MAX_BODY_BYTES, MAX_MESSAGES_PER_SECOND, Message, MessageReader};
 pub use server::{
     EventBatch, GameTooLarge, MAX_MESSAGE_BYTES, ServerMessage, ServerReader, Welcome, game_frame,
+    level_frame,
 };
 
 use crate::{Close, CloseReason, PROTOCOL_VERSION, wire::WireError};

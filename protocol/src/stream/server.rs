@@ -1,12 +1,12 @@
-//! The server's side of the stream: the game, a welcome, then events for as long as it lasts.
-//! The first byte of each frame says which.
+//! The server's side of the stream: the level, the game, a welcome, then events for as long as it
+//! lasts. The first byte of each frame says which.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    StreamError,
+    LevelHash, StreamError,
     frame::{FrameReader, write_frame},
 };
 use crate::{Epoch, Event, IntentSeq, MatchStatus, PlayerId, PlayerInfo, Tick, wire};
@@ -17,13 +17,16 @@ pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
 const GAME: u8 = 0;
 const WELCOME: u8 = 1;
 const EVENTS: u8 = 2;
+const LEVEL: u8 = 3;
 
 /// One frame from the server.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ServerMessage {
-    /// The public part of the game, with its level.
-    Game(Vec<u8>),
+    /// The level of the game that follows, for a client that lacks it.
+    Level(Vec<u8>),
+    /// The public part of the game, and which level it is played on.
+    Game(LevelHash, Vec<u8>),
     Welcome(Welcome),
     /// What happened in one tick.
     Events(Tick, Vec<Event>),
@@ -52,16 +55,25 @@ impl Welcome {
 
 /// A game whose public data no client would accept.
 #[derive(Debug, thiserror::Error)]
-#[error("the game and its level take {0} bytes, and clients accept less than {MAX_MESSAGE_BYTES}")]
+#[error("the game or its level takes {0} bytes, and clients accept less than {MAX_MESSAGE_BYTES}")]
 pub struct GameTooLarge(usize);
 
 /// The frame that carries a game's public data. It is the same for every client.
-pub fn game_frame(game: &[u8]) -> Result<Vec<u8>, GameTooLarge> {
-    if game.len() >= MAX_MESSAGE_BYTES {
-        return Err(GameTooLarge(game.len()));
+pub fn game_frame(level: LevelHash, game: &[u8]) -> Result<Vec<u8>, GameTooLarge> {
+    large_frame(GAME, &[&level.0, game].concat())
+}
+
+/// The frame that carries a level.
+pub fn level_frame(level: &[u8]) -> Result<Vec<u8>, GameTooLarge> {
+    large_frame(LEVEL, level)
+}
+
+fn large_frame(kind: u8, body: &[u8]) -> Result<Vec<u8>, GameTooLarge> {
+    if body.len() >= MAX_MESSAGE_BYTES {
+        return Err(GameTooLarge(body.len()));
     }
     let mut out = Vec::new();
-    write_frame([&[GAME][..], game].into_iter(), &mut out);
+    write_frame([&[kind][..], body].into_iter(), &mut out);
     Ok(out)
 }
 
@@ -111,7 +123,11 @@ impl ServerReader {
     pub fn read(&mut self, bytes: &mut &[u8]) -> Result<Option<ServerMessage>, StreamError> {
         let Some(frame) = self.0.read(bytes, MAX_MESSAGE_BYTES)? else { return Ok(None) };
         Ok(Some(match frame.split_first() {
-            Some((&GAME, game)) => ServerMessage::Game(game.to_vec()),
+            Some((&LEVEL, level)) => ServerMessage::Level(level.to_vec()),
+            Some((&GAME, body)) => {
+                let (level, game) = body.split_at(body.len().min(size_of::<LevelHash>()));
+                ServerMessage::Game(wire::decode(level)?, game.to_vec())
+            }
             Some((&WELCOME, body)) => ServerMessage::Welcome(wire::decode(body)?),
             Some((&EVENTS, body)) => {
                 let (tick, events) = wire::decode(body)?;

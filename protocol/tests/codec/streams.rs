@@ -3,8 +3,8 @@
 use gavel_protocol::{
     Close, CloseReason, Event, PROTOCOL_VERSION, PlayerId, Tick,
     stream::{
-        EventBatch, Hello, HelloReader, MAX_MESSAGE_BYTES, MAX_NAME_BYTES, ServerMessage,
-        ServerReader, StreamError, Welcome, game_frame,
+        EventBatch, Hello, HelloReader, LevelHash, MAX_MESSAGE_BYTES, MAX_NAME_BYTES,
+        ServerMessage, ServerReader, StreamError, Welcome, game_frame, level_frame,
     },
     wire,
 };
@@ -22,7 +22,8 @@ proptest! {
     #[test]
     fn the_servers_stream_may_be_cut_anywhere(chunk in 1..400_usize, game in vec(any::<u8>(), 0..300)) {
         let events: Vec<_> = (0..600).map(|id| Event::PlayerLeft { player: PlayerId(id) }).collect();
-        let mut stream = game_frame(&game).unwrap();
+        let level = LevelHash::of(b"level");
+        let mut stream = [level_frame(b"level").unwrap(), game_frame(level, &game).unwrap()].concat();
         Welcome::default().write_frame(&mut stream);
         let mut batch = EventBatch::default();
         batch.fill(Tick(u32::MAX), &events);
@@ -36,7 +37,8 @@ proptest! {
             }
         }
         prop_assert_eq!(messages, [
-            ServerMessage::Game(game),
+            ServerMessage::Level(b"level".to_vec()),
+            ServerMessage::Game(level, game),
             ServerMessage::Welcome(Welcome::default()),
             ServerMessage::Events(Tick(u32::MAX), events.into_iter().step_by(2).collect()),
         ]);
@@ -51,7 +53,7 @@ proptest! {
     }
 
     #[test]
-    fn a_server_frame_of_junk_is_consumed_whole(kind in 0..4_u8, body in vec(any::<u8>(), 0..100)) {
+    fn a_server_frame_of_junk_is_consumed_whole(kind in 0..5_u8, body in vec(any::<u8>(), 0..100)) {
         let frame = [&[body.len() as u8 + 1, kind][..], &body].concat();
         let mut bytes = &frame[..];
         prop_assert!(!matches!(ServerReader::default().read(&mut bytes), Ok(None)));
@@ -84,7 +86,9 @@ fn the_server_cleans_and_cuts_a_class_and_any_hello_fits() {
     let long = "x".repeat(1000);
     let mut raw = Hello::new("");
     raw.class = Some(format!("\x1b{}", &long[..200]));
-    for hello in [raw, Hello::new(&long).choosing(Some(&long), true)] {
+    for hello in
+        [raw, Hello::new(&long).choosing(Some(&long), true).having([LevelHash::of(b""); 99])]
+    {
         let read = HelloReader::default().read(&hello.encode()).unwrap().unwrap();
         assert_eq!((read.class.as_deref(), read.spectator), (Some(&long[..64]), hello.spectator));
     }
@@ -97,7 +101,8 @@ fn a_length_past_the_limit_is_refused_before_its_body() {
     assert!(matches!(read_hello(&[0x80; 5]), Err(StreamError::TooLong(256))));
     let result = ServerReader::default().read(&mut &[0x81, 0x80, 0x80, 0x08][..]);
     assert!(matches!(result, Err(StreamError::TooLong(MAX_MESSAGE_BYTES))));
-    assert!(game_frame(&vec![0; MAX_MESSAGE_BYTES]).is_err());
+    assert!(game_frame(LevelHash::default(), &vec![0; MAX_MESSAGE_BYTES - 16]).is_err());
+    assert!(level_frame(&vec![0; MAX_MESSAGE_BYTES]).is_err());
 }
 
 /// An attempt to allocate the larger of these would abort the test.

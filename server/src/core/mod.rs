@@ -7,6 +7,7 @@ mod brains;
 mod choice;
 mod conduct;
 mod config;
+mod game_frames;
 mod inputs;
 mod inspections;
 mod interest;

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use gavel_protocol::{
     Close, CloseReason, InputPacket, IntentSeq, PlayerId, TickRate,
     snapshot::{CommandReceipt, View},
-    stream::{Hello, Welcome, game_frame},
+    stream::{Hello, Welcome},
 };
 use gavel_sim::{Join, TickInput, World};
 
@@ -16,6 +16,7 @@ use super::{
     ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
     choice::chosen_class,
     conduct::Conduct,
+    game_frames::GameFrames,
     inputs::{Arrival, Timeline, max_view_age},
     inspections,
     interest::Views,
@@ -32,7 +33,7 @@ pub struct ServerCore {
     world: World,
     config: CoreConfig,
     rate: TickRate,
-    game_frame: Arc<[u8]>,
+    game_frames: GameFrames,
     next_game: Option<NextGame>,
     lobby: Lobby,
     sessions: BTreeMap<ConnectionId, Session>,
@@ -55,7 +56,7 @@ impl ServerCore {
         let views = world.game().hides_anything().then(|| Views::new(send_rate, config.sight_rays));
         Ok(Self {
             replication: Replication::new(rate, send_rate, views),
-            game_frame: game_frame(&rules.to_bytes())?.into(),
+            game_frames: GameFrames::new(rules)?,
             world,
             config,
             rate,
@@ -285,9 +286,12 @@ impl ServerCore {
         welcome.next_intent = IntentSeq(welcome.tick.0 as u16);
         welcome.status = self.world.status().clone();
 
-        let outbox = Outbox::new(Arc::clone(&self.game_frame));
+        let outbox = Outbox::new(self.game_frames.for_holder_of(&hello.levels));
         let pacing = Pacing::new(self.config.snapshot_budget, self.rate, welcome.send_rate);
-        self.sessions.insert(connection, Session::new(&welcome, conduct, pacing, outbox));
+        self.sessions.insert(
+            connection,
+            Session::new(&welcome, self.game_frames.level, conduct, pacing, outbox),
+        );
         // The team is left to the world: a client that could name one could stack it.
         let mut join = Join::new(welcome.player, hello.name);
         (join.class, join.spectator) = (class, hello.spectator);

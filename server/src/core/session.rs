@@ -1,16 +1,15 @@
 //! One player's connection.
 
-use std::sync::Arc;
-
 use gavel_protocol::{
     Close, CloseReason, Epoch, InputPacket, Malformed, PlayerId,
     snapshot::{NeverSent, SnapshotSender},
-    stream::{Message, MessageReader, Welcome},
+    stream::{LevelHash, Message, MessageReader, Welcome},
 };
 
 use super::{
     ConnectionId, CoreConfig, CoreStats, SessionInfo,
     conduct::Conduct,
+    game_frames::GameFrames,
     inputs::{Arrival, InputBuffer, InputFault},
     outbox::Outbox,
     pacing::Pacing,
@@ -40,6 +39,8 @@ pub(super) struct Session {
     stream: MessageReader,
     /// That of the last game that it was sent.
     epoch: Epoch,
+    /// That game's.
+    level: LevelHash,
     /// The epoch before, until a datagram shows that it has that game.
     former_epoch: Option<Epoch>,
     /// The room has a newer game than it was sent, so it can read no id and no snapshot.
@@ -52,7 +53,13 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(welcome: &Welcome, conduct: Conduct, pacing: Pacing, mut outbox: Outbox) -> Self {
+    pub fn new(
+        welcome: &Welcome,
+        level: LevelHash,
+        conduct: Conduct,
+        pacing: Pacing,
+        mut outbox: Outbox,
+    ) -> Self {
         welcome.write_frame(&mut outbox.frames);
         Self {
             player: welcome.player,
@@ -63,6 +70,7 @@ impl Session {
             outbox,
             stream: MessageReader::default(),
             epoch: welcome.epoch,
+            level,
             former_epoch: None,
             is_behind: false,
             loaded: false,
@@ -107,13 +115,14 @@ impl Session {
     }
 
     /// Sends the room's game, and welcomes the client to it in a new epoch.
-    pub fn catch_up(&mut self, game_frame: Arc<[u8]>, welcome: &mut Welcome) {
+    pub fn catch_up(&mut self, game: &GameFrames, welcome: &mut Welcome) {
         (self.former_epoch, self.epoch) = (Some(self.epoch), self.epoch.next());
         (self.is_behind, self.quiet_ticks) = (false, 0);
         self.snapshots = SnapshotSender::new(self.epoch);
         (welcome.player, welcome.epoch) = (self.player, self.epoch);
         welcome.next_intent = self.inputs.receipt().next_intent;
-        self.outbox.push_game(game_frame);
+        self.outbox.push_game(game.for_holder_of(&[self.level]));
+        self.level = game.level;
         welcome.write_frame(&mut self.outbox.frames);
     }
 

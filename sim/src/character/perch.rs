@@ -159,7 +159,7 @@ impl Character {
         let exit = Body { position, grounded: true, ..Body::default() };
         let is_open = |it: &Self, rules: &Rules| {
             let class = it.class_def(rules);
-            exit.has_room(class.gait.crawl_height, &class.physique, &rules.level)
+            exit.has_room(class.gait.crawl_height, &class.physique, rules.level())
         };
         if kept != place(&former.rules.props[was.prop])
             || (is_open(former.character, former.rules) && !is_open(self, cx.rules))

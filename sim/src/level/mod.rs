@@ -4,6 +4,7 @@ mod geometry;
 mod hull;
 mod movable;
 mod nearby;
+mod packed;
 mod query;
 mod solid;
 mod space;
@@ -19,6 +20,7 @@ use geometry::Shape;
 pub use geometry::{Geometry, ShapeError, Side};
 pub(crate) use movable::Movable;
 pub(crate) use nearby::Nearby;
+pub use packed::PackedLevel;
 pub use query::Hit;
 pub(crate) use query::{Contact, in_units};
 pub(crate) use solid::{Extent, Path, Solid, TOUCH};
@@ -75,6 +77,11 @@ impl Level {
         let extents = (0..).zip(solids.iter().map(|solid| solid.extent));
         let tree = Tree::new(extents.skip(WALLS as usize).collect());
         Ok(Self { geometry, bounds: (min, max), volume, solids, tree })
+    }
+
+    /// Stands in for a level that is yet to be read.
+    pub(crate) fn blank() -> std::sync::Arc<Self> {
+        Self::new(Geometry::default(), Vec3::ZERO, Vec3::ONE).expect("a sound volume").into()
     }
 
     /// The corners of the play volume.

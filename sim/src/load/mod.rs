@@ -298,7 +298,7 @@ fn build(
         props,
         prop_index: Default::default(),
         compensation,
-        level: level?,
+        level: level?.into(),
         fingerprint: Default::default(),
     };
     Some((rules, secrets, restore?))

@@ -210,7 +210,7 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
         thing.error("give one of `pickup`, `weapon`, `area` and `loose`");
     }
     let point = fields.need("at").point()?;
-    if !area.is_present() && Body::item_at(&rules.level, point).is_none() {
+    if !area.is_present() && Body::item_at(rules.level(), point).is_none() {
         thing.error("nothing can lie here: it is in a solid, or out of bounds");
     }
     let at = to_units(point);

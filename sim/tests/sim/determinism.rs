@@ -88,7 +88,8 @@ fn a_client_rebuilds_the_rules_and_its_own_character_from_bytes() {
     let mut world = World::new(brawl_game(), 5);
     brawl(&mut world, 600);
     let sent = world.game().rules().to_bytes();
-    let rules = Rules::from_bytes(&sent).unwrap();
+    let rules = Rules::from_bytes(&sent, &world.game().rules().level().pack()).unwrap();
+    assert_eq!(rules.fingerprint(), world.game().rules().fingerprint());
     assert_eq!(rules.to_bytes(), sent);
     let mut bytes = Vec::new();
     for info in world.roster() {

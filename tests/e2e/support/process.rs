@@ -12,10 +12,13 @@ use serde_json::Value;
 
 use super::{assert_has, eventually};
 
-/// The binary with these space-separated arguments, to be run in `folder` with no variables set.
+/// The binary with these space-separated arguments, to be run in `folder` with no variables set
+/// but the one that keeps it out of the user's cache folder.
 pub fn command(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gavel"));
     command.args(args.split_whitespace()).current_dir(folder).env_clear();
+    let cache = format!("{}/cache-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    command.env("XDG_CACHE_HOME", cache);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -6,7 +6,7 @@ use std::{collections::VecDeque, mem, sync::Arc, time::Duration};
 use gavel_protocol::{Close, Event, Tick, stream::ServerMessage};
 use gavel_sim::{Renames, Rules};
 
-use super::{ClientCore, Game, Presenter, out_of_turn, read_rules};
+use super::{ClientCore, Game, Presenter, out_of_turn};
 
 #[derive(Debug)]
 pub(super) struct Coming {
@@ -25,8 +25,8 @@ impl ClientCore {
         now: Duration,
     ) -> Result<(), Close> {
         match (message, &mut self.coming, &mut self.game) {
-            (ServerMessage::Game(bytes), coming, _) => {
-                let rules = read_rules(&bytes)?;
+            (ServerMessage::Game(level, bytes), ..) => {
+                let (rules, coming) = (self.read_rules(level, &bytes)?, &mut self.coming);
                 let events = coming.take().map(|it| carried(it.events, &it.rules, &rules));
                 *coming = Some(Coming { rules, game: None, events: events.unwrap_or_default() });
             }

@@ -11,7 +11,7 @@ use crate::source;
 
 fn command(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_king-of-the-hill"));
-    command.args(args.split(' ')).current_dir(folder);
+    command.args(args.split(' ')).current_dir(folder).env("GAVEL_NO_CACHE", "true");
     command
 }
 

@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::stream::{GameTooLarge, Welcome, game_frame};
+use gavel_protocol::stream::{GameTooLarge, Welcome};
 use gavel_sim::{Directive, Game, Reload, Source};
 
-use super::{ServerCore, Views};
+use super::{GameFrames, ServerCore, Views};
 
 /// A game that is ready for a room to take up. Making one is slow, so do it away from the tick.
 #[derive(Clone, Debug)]
 pub struct NextGame {
     game: Arc<Game>,
     reload: Reload,
-    frame: Arc<[u8]>,
+    frames: GameFrames,
 }
 
 impl NextGame {
     /// `game` must be what `source` loads as.
     pub fn new(source: &Source, game: Arc<Game>) -> Result<Self, GameTooLarge> {
-        let frame = game_frame(&game.rules().to_bytes())?.into();
-        Ok(Self { reload: Reload::new(source, Arc::clone(&game)), game, frame })
+        let frames = GameFrames::new(game.rules())?;
+        Ok(Self { reload: Reload::new(source, Arc::clone(&game)), game, frames })
     }
 }
 
@@ -55,7 +55,7 @@ impl ServerCore {
         let send_rate = self.replication.send_rate();
         match given {
             Some(next) if Arc::ptr_eq(&next.game, self.world.game()) => {
-                self.game_frame = next.frame;
+                self.game_frames = next.frames;
                 // What spectators were yet to be shown has the old ids.
                 let views = || Views::new(send_rate, self.config.sight_rays);
                 self.replication.views = next.game.hides_anything().then(views);
@@ -74,7 +74,7 @@ impl ServerCore {
                 welcome.status = self.world.status().clone();
                 welcome
             });
-            session.catch_up(Arc::clone(&self.game_frame), welcome);
+            session.catch_up(&self.game_frames, welcome);
         }
     }
 }
