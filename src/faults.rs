@@ -15,7 +15,9 @@ pub(crate) fn render(fault: &Diagnostic) -> String {
     let (title, excerpt) = (level.primary_title(&fault.message), &fault.excerpt);
     let offset =
         |column: usize| excerpt.char_indices().nth(column - 1).map_or(excerpt.len(), |it| it.0);
-    let group = if excerpt.trim().is_empty() {
+    let group = if fault.line == 0 {
+        title.element(Origin::path(&fault.file))
+    } else if excerpt.trim().is_empty() {
         title.element(Origin::path(&fault.file).line(fault.line).char_column(fault.column))
     } else {
         let mark = AnnotationKind::Primary.span(offset(fault.column)..offset(fault.end_column));

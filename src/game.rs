@@ -14,11 +14,36 @@ pub(crate) fn load(
     rate: TickRate,
     modes: &Modes,
 ) -> Result<Loaded, SourceError> {
-    let mut source = Source::find(game)?.with_table(table);
-    if let Some(map) = map {
-        source = source.with_level(map)?;
-    }
-    Ok(Game::load_with(&source, rate, modes))
+    Ok(on_map(Source::find(game)?.with_table(table), map, rate, modes)?.loaded)
+}
+
+/// A game that was put on a level.
+pub(crate) struct OnMap {
+    /// Its diagnostics begin with those of the import.
+    pub loaded: Loaded,
+    /// What that was loaded from. None if the import failed.
+    pub source: Option<Source>,
+}
+
+pub(crate) fn on_map(
+    game: Source,
+    map: Option<&Path>,
+    rate: TickRate,
+    modes: &Modes,
+) -> Result<OnMap, SourceError> {
+    let (source, warnings) = match map {
+        None => (game, Vec::new()),
+        Some(map) if !gavel_import::is_importable(map) => (game.with_level(map)?, Vec::new()),
+        Some(map) => match gavel_import::import(map, game) {
+            Ok(imported) => (imported.source, imported.warnings),
+            Err(error) => {
+                return Ok(OnMap { loaded: Loaded::failed(error.diagnostics), source: None });
+            }
+        },
+    };
+    let mut loaded = Game::load_with(&source, rate, modes);
+    loaded.diagnostics.splice(..0, warnings);
+    Ok(OnMap { loaded, source: Some(source) })
 }
 
 pub(crate) fn scenarios(game: &str, modes: &Modes) -> Result<Suite, SourceError> {

@@ -55,3 +55,10 @@ pub(crate) struct Entity {
     /// The metres in one unit of the lengths and speeds in `keys`.
     pub unit: f32,
 }
+
+/// Why a file gives no level.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub place: Option<Place>,
+    pub message: String,
+}

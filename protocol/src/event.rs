@@ -46,6 +46,7 @@ pub enum Cause {
     Loose(LooseId),
     /// Finding a region, or reading a journal entry.
     Finding,
+    Drowning,
 }
 
 /// Why an ability ended.

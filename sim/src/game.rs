@@ -31,6 +31,11 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// For faults that kept a game from being loaded at all.
+    pub fn failed(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { game: None, diagnostics }
+    }
+
     /// The game, ignoring warnings.
     pub fn into_game(self) -> Result<Arc<Game>, LoadError> {
         let errors = self.diagnostics.into_iter().filter(|fault| fault.severity == Severity::Error);

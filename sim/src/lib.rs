@@ -28,10 +28,12 @@ pub use belongings::{Belongings, Findings};
 pub use character::{
     Activation, ActiveEffect, Character, Cover, Load, Prompt, Stage, Traversal, Weapon,
 };
-pub use data::{Diagnostic, LoadError, NotText, Severity, Source, SourceError, decode_text};
+pub use data::{
+    Diagnostic, Generated, LoadError, NotText, Severity, Source, SourceError, decode_text,
+};
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
-pub use level::{Geometry, Hit, Level, LevelError, PackedLevel, ShapeError, Side, Space};
+pub use level::{Geometry, Hit, Level, LevelError, Matter, PackedLevel, ShapeError, Side, Space};
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;

@@ -213,6 +213,7 @@ impl Rules {
             Cause::Loose(id) => self.loose.name(id),
             Cause::Finding => "finding",
             Cause::Fall => "fall",
+            Cause::Drowning => "drowning",
             Cause::Forfeit => "forfeit",
             Cause::Mode => "mode",
             Cause::Story => "story",

@@ -96,6 +96,8 @@ pub(crate) struct Spawner {
     pub first: u16,
     /// The most that are out at once, held ones included.
     pub cap: u16,
+    /// If not, a weapon is out only until it is taken.
+    pub counts_carried: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]

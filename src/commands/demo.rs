@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// A game's folder, or the name of an embedded game
     #[arg(long, default_value = Source::DEFAULT_GAME)]
     game: String,
-    /// A level to play instead of the game's own
+    /// A level to play instead of the game's own: .map, .gltf, .glb or .toml
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// The gating table that the room plays by

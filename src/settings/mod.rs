@@ -32,7 +32,7 @@ pub(crate) struct Settings {
     /// A game's folder, or the name of an embedded game
     #[arg(long, env = "GAVEL_GAME", default_value = Source::DEFAULT_GAME)]
     pub game: String,
-    /// A level to play instead of the game's own
+    /// A level to play instead of the game's own: .map, .gltf, .glb or .toml
     #[arg(long, env = "GAVEL_MAP", value_name = "FILE")]
     pub map: Option<PathBuf>,
     /// The gating table that the room plays by

@@ -18,16 +18,26 @@ use gavel_server::Reloader;
 use gavel_sim::{Game, Modes, Severity, Source, SourceError};
 
 use self::settling::{Reading, Settling};
-use crate::{failure::Failure, faults};
+use crate::{
+    failure::Failure,
+    faults,
+    game::{self, OnMap},
+};
 
 const PERIOD: Duration = Duration::from_millis(150);
 /// A large folder is read less often, so that reading takes at most one part in this many.
 const DUTY: u32 = 20;
 
 pub(crate) struct Watch {
-    folder: PathBuf,
-    map: Option<PathBuf>,
+    files: Files,
     settling: Settling,
+}
+
+struct Files {
+    game: String,
+    /// Then only the map can change.
+    is_embedded: bool,
+    map: Option<PathBuf>,
 }
 
 /// Watching stops when this is dropped.
@@ -37,29 +47,32 @@ pub(crate) struct Watching {
 
 impl Watch {
     pub fn new(game: &str, map: Option<&Path>) -> Result<Self, Failure> {
-        let (folder, map) = (PathBuf::from(game), map.map(Path::to_owned));
-        if Source::embedded(game).is_some() && !folder.join("game.toml").exists() {
+        let is_embedded =
+            Source::embedded(game).is_some() && !Path::new(game).join("game.toml").exists();
+        if is_embedded && map.is_none() {
             return Err(Failure::usage(format_args!(
                 "--watch needs a game's folder, and {game:?} is built into the binary (make a \
                  copy with `gavel init DIR`, then run `gavel serve --game DIR --watch`)"
             )));
         }
-        let settling = Settling::new(reading(&read(&folder, map.as_deref())));
-        Ok(Self { folder, map, settling })
+        let files = Files { game: game.to_owned(), is_embedded, map: map.map(Path::to_owned) };
+        let settling = Settling::new(files.reading(&files.source()));
+        Ok(Self { files, settling })
     }
 
     pub fn start(mut self, game: &Game, modes: Modes, server: Reloader) -> io::Result<Watching> {
         let (stop, stopped) = mpsc::channel();
         let (mut playing, table) = (game.fingerprint(), game.rules().table().to_owned());
-        tracing::info!(folder = %self.folder.display(), "watching");
+        tracing::info!(folder = self.files.game, "watching");
         thread::Builder::new().name("gavel-watch".to_owned()).spawn(move || {
             let mut pause = PERIOD;
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let began = Instant::now();
-                let source = read(&self.folder, self.map.as_deref());
+                let source = self.files.source();
                 pause = PERIOD.max(began.elapsed() * DUTY);
-                if self.settling.is_ready(reading(&source)) {
-                    match offer(source.map(|it| it.with_table(&table)), playing, &modes, &server) {
+                if self.settling.is_ready(self.files.reading(&source)) {
+                    let source = source.map(|it| it.with_table(&table));
+                    match offer(source, self.files.map.as_deref(), playing, &modes, &server) {
                         Ok(fingerprint) => playing = fingerprint,
                         Err(reason) => server.refuse(reason),
                     }
@@ -70,36 +83,47 @@ impl Watch {
     }
 }
 
-/// Only ever the folder: were its `game.toml` missing, an embedded game of its name is no stand-in.
-fn read(folder: &Path, map: Option<&Path>) -> Result<Source, SourceError> {
-    let source = Source::folder(folder)?;
-    match map {
-        Some(map) => source.with_level(map),
-        None => Ok(source),
+impl Files {
+    /// Were a folder's `game.toml` missing, an embedded game of its name is no stand-in.
+    fn source(&self) -> Result<Source, SourceError> {
+        let embedded = self.is_embedded.then(|| Source::embedded(&self.game)).flatten();
+        embedded.map_or_else(|| Source::folder(Path::new(&self.game)), Ok)
+    }
+
+    fn reading(&self, source: &Result<Source, SourceError>) -> Reading {
+        let files = source.as_ref().map_err(ToString::to_string)?.files();
+        let files = files.map(|(path, text)| (path.to_owned(), text.to_owned()));
+        Ok(files
+            .chain(self.map.as_deref().into_iter().flat_map(stamps))
+            .collect::<BTreeMap<_, _>>())
     }
 }
 
-fn reading(source: &Result<Source, SourceError>) -> Reading {
-    let files = source.as_ref().map_err(ToString::to_string)?.files();
-    Ok(files.map(|(path, text)| (path.to_owned(), text.to_owned())).collect::<BTreeMap<_, _>>())
+/// A map may be large, so its size and the time when it was saved stand for it. A glTF file's
+/// buffer is saved beside it.
+fn stamps(map: &Path) -> impl Iterator<Item = (String, String)> {
+    [map.to_owned(), map.with_extension("bin")].into_iter().filter_map(|path| {
+        let saved = path.metadata().ok().filter(|it| it.len() > 0)?;
+        Some((path.display().to_string(), format!("{} {:?}", saved.len(), saved.modified().ok())))
+    })
 }
 
 /// Returns the fingerprint of the game that the server now has.
 fn offer(
     source: Result<Source, SourceError>,
+    map: Option<&Path>,
     playing: u64,
     modes: &Modes,
     server: &Reloader,
 ) -> Result<u64, Box<dyn std::error::Error>> {
-    let source = source?;
-    let loaded = Game::load_with(&source, server.tick_rate(), modes);
+    let OnMap { loaded, source, .. } = game::on_map(source?, map, server.tick_rate(), modes)?;
     for fault in &loaded.diagnostics {
         match fault.severity {
             Severity::Error => tracing::error!("{}", faults::render(fault)),
             _ => tracing::warn!("{}", faults::render(fault)),
         }
     }
-    let game = loaded.game.ok_or("the game's data has errors")?;
+    let (game, source) = loaded.game.zip(source).ok_or("the game's data has errors")?;
     let fingerprint = game.fingerprint();
     if fingerprint == playing {
         tracing::info!("the files describe the game that is running");

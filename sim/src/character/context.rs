@@ -34,6 +34,8 @@ pub(crate) enum Signal {
     Jumped,
     /// It held its breath for too long.
     Gasped,
+    /// It has spent another second in a liquid with no air left.
+    Drowning,
     Landed {
         speed: f32,
     },
@@ -81,7 +83,7 @@ impl Signal {
             Self::Committed(ability) => Event::AbilityCommitted { who, ability },
             Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
             Self::Pinned { .. } | Self::Touched { .. } | Self::Held { .. } => return None,
-            Self::Gasped | Self::Threw { .. } => return None,
+            Self::Gasped | Self::Drowning | Self::Threw { .. } => return None,
             Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
         })
     }

@@ -1,7 +1,7 @@
 //! Held controls. Each passes its gate on every tick, and a refusal is reported once a hold.
 
 use gavel_protocol::{
-    Angle, Blocker, BlockerKind, Buttons, Input, Op, Refusal, Tick, look_direction,
+    Angle, Blocker, BlockerKind, Buttons, Input, Op, Refusal, Tick, look_direction, to_metres,
 };
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -80,9 +80,18 @@ impl Character {
                 physique.acceleration = class.agility.slide_friction;
                 Vec3::ZERO
             }
+            None if !class.gait.air_braking && !self.is_grounded() => {
+                let (wanted, way) = (heading * self.speed(cx.rules), heading.normalize_or_zero());
+                let kept = to_metres(self.pawn.body.velocity).dot(way);
+                if kept > self.speed(cx.rules) { way * kept } else { wanted }
+            }
             None => heading * self.speed(cx.rules),
         };
-        let wish = Wish { velocity, jump, height: self.height(cx.rules) };
+        let mut wish = Wish { velocity, jump, height: self.height(cx.rules) };
+        let rising = |me: &Self, cx: &Context| {
+            input.buttons.contains(Buttons::JUMP) && me.may(Verb::Jump.id(), cx)
+        };
+        self.swim(rising, (&mut wish, &mut physique), cx);
         let moved = self.move_body(&wish, &physique, cx);
         if self.is_alive() {
             cx.signals.extend(moved.jumped.then_some(Signal::Jumped));

@@ -37,6 +37,7 @@ impl Pawn {
             spent: Buttons::NONE,
             reported: 0,
             has_moved: false,
+            submerged: 0,
             held: None,
             weapons: Vec::new(),
             throwable: None,

@@ -23,6 +23,7 @@ mod reload;
 mod requirements;
 mod scenes;
 mod states;
+mod swimming;
 mod traversal;
 mod vitals;
 mod weapon;
@@ -111,6 +112,8 @@ struct Pawn {
     reported: u8,
     /// It has made a step since it was last put somewhere.
     has_moved: bool,
+    /// For how many ticks its eyes have been in a liquid.
+    submerged: u32,
     held: Option<WeaponId>,
     weapons: Vec<Weapon>,
     throwable: Option<WeaponId>,

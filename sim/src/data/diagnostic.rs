@@ -25,7 +25,7 @@ pub enum Severity {
 pub struct Diagnostic {
     pub severity: Severity,
     pub file: String,
-    /// Counted from 1.
+    /// Counted from 1; 0 for a fault that is on no line, as in a glTF file.
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
@@ -37,13 +37,33 @@ pub struct Diagnostic {
     pub hint: Option<String>,
 }
 
+impl Diagnostic {
+    /// A fault of what is called `name`, if that is not empty, in a file that is not TOML.
+    pub fn about(
+        severity: Severity,
+        file: &str,
+        line: usize,
+        name: &str,
+        message: impl fmt::Display,
+    ) -> Self {
+        let message = format!("{name}{}{message}", if name.is_empty() { "" } else { ": " });
+        let [file, message] = [file, &message].map(|text| text.replace(char::is_control, "?"));
+        let excerpt = String::new();
+        Self { severity, file, line, column: 1, end_column: 1, excerpt, message, hint: None }
+    }
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let severity = match self.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
         };
-        write!(f, "{}:{}:{}: {severity}: {}", self.file, self.line, self.column, self.message)?;
+        f.write_str(&self.file)?;
+        if self.line > 0 {
+            write!(f, ":{}:{}", self.line, self.column)?;
+        }
+        write!(f, ": {severity}: {}", self.message)?;
         self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
     }
 }

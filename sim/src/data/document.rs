@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Diagnostic, Fields, Report, Severity, Value, trace::Trace};
+use super::{Diagnostic, Fields, Origin, Report, Severity, Value, trace::Trace};
 
 /// The version of the data format that this release reads and writes.
 const FORMAT_VERSION: u32 = 1;
@@ -21,15 +21,26 @@ pub(crate) struct Document<'a> {
     /// What could be recovered from a file with a syntax error still declares its names, but
     /// faults found in it would only be echoes of that error.
     muted: bool,
+    /// For generated text, where each line came from.
+    origins: Option<&'a [Origin]>,
 }
 
 impl<'a> Document<'a> {
     pub fn parse(path: String, text: &'a str, report: &'a Report) -> Self {
+        Self::parse_from(path, text, None, report)
+    }
+
+    pub fn parse_from(
+        path: String,
+        text: &'a str,
+        origins: Option<&'a [Origin]>,
+        report: &'a Report,
+    ) -> Self {
         let text = text.trim_start_matches('\u{feff}');
         let (table, mut errors) = DeTable::parse_recoverable(text);
         errors.sort_by_key(|error| error.span().map(|span| span.start));
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-        let mut document = Self { path, text, root, report, muted: false };
+        let mut document = Self { path, text, root, report, muted: false, origins };
         let mut reported_to = None;
         for error in &errors {
             let span = error.span().unwrap_or(0..0);
@@ -80,6 +91,12 @@ impl<'a> Document<'a> {
         self.report.add(severity, || {
             let (line, column) = self.locate(span.start);
             let (message, hint) = describe();
+            if let Some(origins) = self.origins {
+                let origin = origins.get(line - 1);
+                let (line, name) = origin.map_or((0, ""), |it| (it.line, it.name.as_str()));
+                let fault = Diagnostic::about(severity, &self.path, line, name, message);
+                return Diagnostic { hint, ..fault };
+            }
             let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
             let after = after.lines().next().unwrap_or_default();
             let width = after.char_indices().take_while(|(at, _)| *at < span.len()).count();
@@ -101,8 +118,14 @@ impl<'a> Document<'a> {
         Some(span.start + at..span.start + at + word.len())
     }
 
+    /// The line of a byte offset, in the file that the author wrote.
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        let line = self.locate(offset).0;
+        self.origins.map_or(line, |origins| origins.get(line - 1).map_or(0, |it| it.line))
+    }
+
     /// The line and the column of a byte offset.
-    pub(super) fn locate(&self, offset: usize) -> (usize, usize) {
+    fn locate(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         let this_line = before.rsplit('\n').next().unwrap_or_default();
         (before.matches('\n').count() + 1, this_line.chars().count() + 1)

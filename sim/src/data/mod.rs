@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod document;
+mod generated;
 pub(crate) mod shapes;
 mod source;
 mod text;
@@ -11,6 +12,8 @@ mod value;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
 pub(crate) use diagnostic::{Report, suggest};
 pub(crate) use document::Document;
+pub use generated::Generated;
+use generated::Origin;
 pub use source::{Source, SourceError};
 pub use text::{NotText, decode_text};
 pub(crate) use value::{Fields, Value};

@@ -5,12 +5,13 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use super::{NotText, Report, decode_text, shapes::Recorder};
+use super::{Generated, NotText, Origin, Report, decode_text, shapes::Recorder};
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../config");
 
@@ -25,6 +26,8 @@ pub struct Source {
     files: BTreeMap<String, String>,
     /// Files that came from elsewhere, by the path that they replace.
     origins: BTreeMap<String, PathBuf>,
+    /// Where each line of a generated file came from, by its path.
+    lines: BTreeMap<String, Arc<[Origin]>>,
     table: String,
     recorder: Option<Recorder>,
 }
@@ -54,6 +57,8 @@ impl Source {
     pub(crate) const LEVEL: &str = "level.toml";
     /// Its props stand in the level, so it is left behind when that is replaced.
     pub(crate) const PROPS: &str = "props.toml";
+    /// Read only by an importer, so only that inherits it.
+    pub(crate) const IMPORT: &str = "import.toml";
     /// The files under this folder are tests of the game, and no part of it.
     pub(crate) const SCENARIOS: &str = "scenarios/";
 
@@ -116,6 +121,7 @@ impl Source {
     /// Adds a file, or replaces the one at `path`.
     #[must_use]
     pub fn with_file(mut self, path: &str, text: impl Into<String>) -> Self {
+        self.lines.remove(path);
         self.files.insert(path.to_owned(), text.into());
         self
     }
@@ -125,6 +131,17 @@ impl Source {
         self.files.remove(Self::PROPS);
         self.origins.insert(Self::LEVEL.to_owned(), file.to_owned());
         Ok(self.with_file(Self::LEVEL, read_text(file, MAX_TOTAL_BYTES)?))
+    }
+
+    /// The same, for a level and its props that were made from `file`.
+    #[must_use]
+    pub fn with_imported(mut self, file: &Path, level: Generated, props: Generated) -> Self {
+        for (path, generated) in [(Self::LEVEL, level), (Self::PROPS, props)] {
+            self.origins.insert(path.to_owned(), file.to_owned());
+            self.lines.insert(path.to_owned(), generated.origins.into());
+            self.files.insert(path.to_owned(), generated.text);
+        }
+        self
     }
 
     /// Plays the game by its gating table of this name. Loading fails if it has none.
@@ -150,6 +167,11 @@ impl Source {
     pub(crate) fn label(&self, path: &str) -> String {
         let shown = self.origins.get(path).cloned().unwrap_or_else(|| self.root.join(path));
         shown.display().to_string().replace(char::is_control, "?")
+    }
+
+    /// None, unless the file at `path` was generated.
+    pub(crate) fn line_origins(&self, path: &str) -> Option<&[Origin]> {
+        self.lines.get(path).map(|lines| &**lines)
     }
 
     /// A file of the default game.
@@ -186,6 +208,7 @@ impl Source {
             root: root.to_owned(),
             files: BTreeMap::new(),
             origins: BTreeMap::new(),
+            lines: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
             recorder: None,
         }

@@ -84,7 +84,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn line(self) -> usize {
-        self.document.locate(self.span.0).0
+        self.document.line_at(self.span.0)
     }
 
     /// `file:line`, for a message about another place to point here.

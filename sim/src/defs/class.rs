@@ -84,6 +84,8 @@ pub struct Gait {
     pub sprint_cost: f32,
     /// The stamina needed to start a sprint, so that a tired one does not stutter.
     pub sprint_needs: f32,
+    /// Steering in the air slows it to its own speed, even the way that it is already flying.
+    pub air_braking: bool,
 }
 
 /// How a body is held, which decides its height.

@@ -34,8 +34,16 @@ pub(crate) struct DamageRules {
     pub invincible_tags: IdSet<TagId>,
     pub safe_phases: IdSet<PhaseId>,
     pub fall: Option<FallRules>,
+    pub drowning: Drowning,
     /// For this many ticks a hit counts towards an assist, or a kill by a fall or hazard.
     pub credit_window: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Drowning {
+    /// Ticks with the eyes in a liquid.
+    pub after: u32,
+    pub per_second: f32,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -97,6 +97,8 @@ pub(crate) enum Mark {
     Zero,
     Start,
     Current,
+    /// The state after the one that it is at or heading for. After the last comes the first.
+    Next,
     Loop,
     Stop,
     StopNow,

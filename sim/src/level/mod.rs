@@ -2,6 +2,7 @@
 
 mod geometry;
 mod hull;
+mod matter;
 mod movable;
 mod nearby;
 mod packed;
@@ -10,7 +11,7 @@ mod solid;
 mod space;
 mod tree;
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use gavel_protocol::to_units;
 use glam::{DVec3, Vec3};
@@ -18,6 +19,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use geometry::Shape;
 pub use geometry::{Geometry, ShapeError, Side};
+pub use matter::Matter;
 pub(crate) use movable::Movable;
 pub(crate) use nearby::Nearby;
 pub use packed::PackedLevel;
@@ -27,8 +29,8 @@ pub(crate) use solid::{Extent, Path, Solid, TOUCH};
 pub use space::Space;
 pub(crate) use tree::Tree;
 
-const MAX_PIECES: usize = 131_072;
-const MAX_POINTS: usize = 524_288;
+const MAX_PIECES: usize = Level::MAX_PIECES;
+const MAX_POINTS: usize = Level::MAX_POINTS;
 /// The walls of the play volume come first among the solids.
 const WALLS: u32 = 6;
 
@@ -49,34 +51,63 @@ pub enum LevelError {
 /// Geometry that is ready for queries. It serialises as its shapes and bounds alone.
 #[derive(Clone)]
 pub struct Level {
-    geometry: Geometry,
+    layers: BTreeMap<Matter, Geometry>,
     bounds: (Vec3, Vec3),
     volume: Extent,
     solids: Vec<Solid>,
+    /// The solids from this one on stop no rays.
+    first_clip: u32,
     /// Holds every solid but the walls.
     tree: Tree,
+    liquids: Vec<(Matter, Solid)>,
+    liquid_tree: Tree,
 }
 
 impl Level {
+    /// The most solids and triangles.
+    pub const MAX_PIECES: usize = 131_072;
+    /// The most points and vertices.
+    pub const MAX_POINTS: usize = 524_288;
+
     /// `min` to `max` is the play volume. Its sides stop bodies and sweeps, but not rays.
     pub fn new(geometry: Geometry, min: Vec3, max: Vec3) -> Result<Self, LevelError> {
+        Self::of_layers([(Matter::Solid, geometry)].into(), min, max)
+    }
+
+    /// Like [`Level::new`], for shapes that are not all plain solids.
+    pub fn of_layers(
+        layers: BTreeMap<Matter, Geometry>,
+        min: Vec3,
+        max: Vec3,
+    ) -> Result<Self, LevelError> {
         geometry::check_box(min, max).map_err(LevelError::Bounds)?;
-        check_shapes(&geometry.shapes)?;
+        check_shapes(&layers.values().flat_map(|it| &it.shapes).collect::<Vec<_>>())?;
 
         let volume = Extent { min: to_units(min).as_dvec3(), max: to_units(max).as_dvec3() };
         let mut solids: Vec<_> = walls(volume).collect();
-        for shape in &geometry.shapes {
-            let faces = shape.surface();
-            match shape {
-                Shape::Solid { points } => solids.push(Solid::new(points, &faces)),
-                Shape::Mesh { .. } => {
-                    solids.extend(faces.iter().map(|face| Solid::new(face, &[*face])));
-                }
-            }
-        }
+        let pieces = |wanted: fn(Matter) -> bool| {
+            let layers = layers.iter().filter(move |(matter, _)| wanted(**matter));
+            layers.flat_map(|(&matter, layer)| {
+                layer.shapes.iter().flat_map(pieces_of).map(move |solid| (matter, solid))
+            })
+        };
+        solids.extend(pieces(Matter::stops_rays).map(|(_, solid)| solid));
+        let first_clip = solids.len() as u32;
+        solids.extend(pieces(|it| it.stops_bodies() && !it.stops_rays()).map(|(_, solid)| solid));
+        let liquids: Vec<(Matter, Solid)> = pieces(Matter::is_liquid).collect();
+        let liquid_tree = Tree::new((0..).zip(liquids.iter().map(|it| it.1.extent)).collect());
         let extents = (0..).zip(solids.iter().map(|solid| solid.extent));
         let tree = Tree::new(extents.skip(WALLS as usize).collect());
-        Ok(Self { geometry, bounds: (min, max), volume, solids, tree })
+        Ok(Self {
+            layers,
+            bounds: (min, max),
+            volume,
+            solids,
+            first_clip,
+            tree,
+            liquids,
+            liquid_tree,
+        })
     }
 
     /// Stands in for a level that is yet to be read.
@@ -89,9 +120,24 @@ impl Level {
         self.bounds
     }
 
-    /// Every surface, for drawing. A solid's triangles run anticlockwise, seen from outside.
+    /// Every surface that stops a body. A solid's triangles run anticlockwise, seen from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.geometry.triangles()
+        let layers = self.layers.iter().filter(|(matter, _)| matter.stops_bodies());
+        layers.flat_map(|(_, layer)| layer.triangles())
+    }
+
+    /// The surfaces of one matter, for drawing.
+    pub fn triangles_of(&self, matter: Matter) -> impl Iterator<Item = [Vec3; 3]> {
+        self.layers.get(&matter).into_iter().flat_map(Geometry::triangles)
+    }
+
+    /// The liquid that `point` is in.
+    pub fn liquid_at(&self, point: Vec3) -> Option<Matter> {
+        // With some size, it cannot fall into the seam between two shapes.
+        let (half, centre) = (DVec3::ONE, in_units(point));
+        let near = self.liquid_tree.search(|extent| extent.meets(&Extent::around(centre, half)));
+        let near = near.map(|index| &self.liquids[index as usize]);
+        near.filter(|(_, solid)| solid.overlaps(half, centre)).map(|(matter, _)| *matter).min()
     }
 
     fn solid(&self, index: u32) -> &Solid {
@@ -99,9 +145,17 @@ impl Level {
     }
 }
 
+fn pieces_of(shape: &Shape) -> Vec<Solid> {
+    let faces = shape.surface();
+    match shape {
+        Shape::Solid { points } => vec![Solid::new(points, &faces)],
+        Shape::Mesh { .. } => faces.iter().map(|face| Solid::new(face, &[*face])).collect(),
+    }
+}
+
 /// Geometry may have been deserialised, so nothing about it is taken on trust.
-fn check_shapes(shapes: &[Shape]) -> Result<(), LevelError> {
-    let pieces = shapes.iter().map(Shape::pieces).sum();
+fn check_shapes(shapes: &[&Shape]) -> Result<(), LevelError> {
+    let pieces = shapes.iter().map(|shape| shape.pieces()).sum();
     if pieces > MAX_PIECES {
         return Err(LevelError::TooManyPieces(pieces));
     }
@@ -109,7 +163,7 @@ fn check_shapes(shapes: &[Shape]) -> Result<(), LevelError> {
     if points > MAX_POINTS {
         return Err(LevelError::TooManyPoints(points));
     }
-    let check = |(index, shape): (usize, &Shape)| {
+    let check = |(index, shape): (usize, &&Shape)| {
         shape.check().map_err(|fault| LevelError::Shape { index, fault })
     };
     shapes.iter().enumerate().try_for_each(check)
@@ -128,7 +182,7 @@ fn walls(volume: Extent) -> impl Iterator<Item = Solid> {
 impl fmt::Debug for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Level")
-            .field("shapes", &self.geometry.shapes.len())
+            .field("shapes", &self.layers.values().map(|it| it.shapes.len()).sum::<usize>())
             .field("bounds", &self.bounds)
             .finish_non_exhaustive()
     }
@@ -136,13 +190,13 @@ impl fmt::Debug for Level {
 
 impl Serialize for Level {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.geometry, self.bounds).serialize(serializer)
+        (&self.layers, self.bounds).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Level {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (geometry, (min, max)) = Deserialize::deserialize(deserializer)?;
-        Self::new(geometry, min, max).map_err(de::Error::custom)
+        let (layers, (min, max)) = Deserialize::deserialize(deserializer)?;
+        Self::of_layers(layers, min, max).map_err(de::Error::custom)
     }
 }

@@ -35,7 +35,7 @@ impl Level {
     /// The first surface between two points. A ray that starts inside a solid hits it at once.
     pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
         let (path, trim) = ray_path(from, to)?;
-        let contact = self.first_contact(self.solids_along(path), &path)?;
+        let contact = self.first_contact(self.opaque_along(path), &path)?;
         let fraction = trim + contact.fraction * (1.0 - 2.0 * trim);
         Some(Hit { fraction: fraction as f32, normal: contact.normal.as_vec3(), prop: None })
     }
@@ -43,7 +43,7 @@ impl Level {
     /// Whether [`ray`](Self::ray) would hit nothing. This is cheaper.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         ray_path(from, to).is_none_or(|(path, _)| {
-            self.solids_along(path).all(|index| self.solid(index).sweep(&path).is_none())
+            self.opaque_along(path).all(|index| self.solid(index).sweep(&path).is_none())
         })
     }
 
@@ -90,6 +90,11 @@ impl Level {
     fn walls_meeting(&self, region: Extent) -> impl Iterator<Item = u32> {
         let candidates = if self.volume.contains(&region) { 0 } else { WALLS };
         (0..candidates).filter(move |&wall| self.solid(wall).extent.meets(&region))
+    }
+
+    /// Those of [`Self::solids_along`] that stop rays.
+    fn opaque_along(&self, path: Path) -> impl Iterator<Item = u32> {
+        self.solids_along(path).filter(|&index| index < self.first_clip)
     }
 
     /// At least the solids that `path` meets; no walls.

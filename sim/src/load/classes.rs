@@ -129,7 +129,7 @@ fn loadout(
     carried
 }
 
-fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
+pub(super) fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
     let number = |key, range, default| fields.get(key).number(range).unwrap_or(default);
     let walk_speed = number("walk_speed", 0.0..=MAX_SPEED, 5.0);
     let height = number("height", 0.2..=10.0, 1.8);
@@ -147,6 +147,7 @@ fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
         sit_height: number("sit_height", 0.1..=height, height * 0.75),
         sprint_cost: number("sprint_cost", 0.0..=MAX_AMOUNT, 15.0),
         sprint_needs: number("sprint_needs", 0.0..=MAX_AMOUNT, 15.0),
+        air_braking: fields.get("air_braking").flag().unwrap_or(true),
     };
     let run_up = (walk_speed + gait.sprint_speed) / 2.0;
     let agility = Agility {

@@ -9,8 +9,8 @@ use super::{
     sections::{Declared, Sections},
 };
 use crate::{
-    data::Value,
-    defs::{AttributeDef, DamageRules, DamageTypeDef, FallRules, Table},
+    data::{Fields, Value},
+    defs::{AttributeDef, DamageRules, DamageTypeDef, Drowning, FallRules, Table},
 };
 
 pub(super) fn rules(
@@ -38,6 +38,7 @@ pub(super) fn rules(
             per_speed: fall.need("per_speed").number(0.0..=MAX_AMOUNT).unwrap_or(0.0),
             kind: fall.get("type").id(types),
         }),
+        drowning: drowning(&fields.get("drowning").fields(), rate),
         credit_window: fields.get("credit_window").ticks(rate).unwrap_or(rate.ticks(8.0)),
     }
 }
@@ -56,4 +57,11 @@ pub(super) fn types(names: &Names) -> Table<DamageTypeId, DamageTypeDef> {
             blockable: fields.get("blockable").flag().unwrap_or(true),
         }
     })
+}
+
+fn drowning(fields: &Fields, rate: TickRate) -> Drowning {
+    Drowning {
+        after: fields.get("after").ticks(rate).unwrap_or(rate.ticks(12.0)),
+        per_second: fields.get("per_second").number(0.0..=MAX_AMOUNT).unwrap_or(15.0),
+    }
 }

@@ -15,12 +15,16 @@ pub(super) fn label(path: &str) -> String {
     format!("(built-in) {path}")
 }
 
-/// Each file's path within the game, its name in messages, and its text. Scenarios are left out.
-pub(super) fn files(source: &Source) -> Vec<(String, String, Cow<'_, str>)> {
+/// A file's path within the game, its name in messages, and its text.
+pub(super) type File<'a> = (String, String, Cow<'a, str>);
+
+/// Scenarios are left out.
+pub(super) fn files(source: &Source) -> Vec<File<'_>> {
     let own = source.files().map(|(path, text)| (path.to_owned(), source.label(path), text.into()));
-    let mut files: Vec<(String, String, Cow<str>)> = own.collect();
+    let mut files: Vec<File> = own.collect();
     let mut inherit = |path: &str, text: &str| {
-        if files.iter().all(|(known, ..)| known != path) {
+        // The table names things that this game may have done away with.
+        if path != Source::IMPORT && files.iter().all(|(known, ..)| known != path) {
             files.push((path.to_owned(), label(path), text.to_owned().into()));
         }
     };

@@ -1,11 +1,13 @@
 //! Loads the shapes of a level in Gavel's own format.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::tiles::Tiles;
 use crate::{
     data::{Fields, Value},
-    level::{Geometry, Level, ShapeError, Side},
+    level::{Geometry, Level, Matter, ShapeError, Side},
 };
 
 const SIDES: &[(&str, Side)] =
@@ -37,10 +39,17 @@ const SHAPES: &[(&str, ShapeReader)] = &[
 ];
 
 pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
-    let mut geometry = Geometry::default();
+    let mut layers: BTreeMap<Matter, Geometry> = BTreeMap::new();
     for (key, read) in SHAPES {
         for shape in file.get(key).list() {
-            let mut copies = tiles.copies(shape).map(|copy| read(&copy.fields(), &mut geometry));
+            let mut copies = tiles.copies(shape).map(|copy| {
+                let fields = copy.fields();
+                let matter = fields.get("matter").choice(Matter::NAMED).unwrap_or_default();
+                if matter.is_liquid() && *key == "mesh" {
+                    fields.error("a mesh is hollow, so it cannot be a liquid");
+                }
+                read(&fields, layers.entry(matter).or_default())
+            });
             if let Some(Some(Err(error))) = copies.find(|added| *added != Some(Ok(()))) {
                 shape.error(format_args!("bad {key}: {error}"));
             }
@@ -48,7 +57,7 @@ pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
     }
     let bounds = file.need("bounds");
     let (min, max) = corners(&bounds.fields())?;
-    Level::new(geometry, min, max).map_err(|error| bounds.error(error)).ok()
+    Level::of_layers(layers, min, max).map_err(|error| bounds.error(error)).ok()
 }
 
 fn corners(fields: &Fields) -> Option<(Vec3, Vec3)> {

@@ -15,11 +15,13 @@ mod dialogues;
 mod effects;
 mod flags;
 mod gating;
+mod import;
 mod inheritance;
 mod interest;
 mod items;
 mod latency;
 mod level;
+mod level_movement;
 mod loose;
 mod mechanisms;
 mod menus;
@@ -126,7 +128,8 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
     let (mut documents, mut level) = (Vec::new(), None);
     let files = inheritance::files(source);
     for (path, label, text) in &files {
-        let document = Document::parse(label.clone(), text, &report);
+        let document =
+            Document::parse_from(label.clone(), text, source.line_origins(path), &report);
         if path == Source::LEVEL {
             level = Some(document);
         } else {
@@ -210,7 +213,7 @@ fn build(
     let mut abilities = abilities::load(&names);
     let slots = weapons::slots(&names);
     let weapons = weapons::load(&names, &slots, &mut abilities);
-    let (classes, loot) = classes::load(&names, &abilities, &weapons, &slots);
+    let (mut classes, loot) = classes::load(&names, &abilities, &weapons, &slots);
     let pickups = pickups::load(&names);
     let projectiles = projectiles::load(&names);
     let areas = areas::load(&names);
@@ -228,11 +231,15 @@ fn build(
     let (heart, breath) = (cover::heart(sections, &names), cover::breath(sections));
     let drops = pickups::drop_rules(sections, rate);
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
+    import::check(sections, &names);
     let Some(level) = level else {
         sections.manifest().error(format_args!("the game has no {}", Source::LEVEL));
         return None;
     };
     let file = level.open();
+    let movement = level_movement::load(file.get("movement"));
+    classes = classes.map(|_, class| movement.fitted(class));
+    names.damage.fall.iter_mut().for_each(|fall| movement.fit_falls(fall));
     let tiles = tiles::Tiles::load(&file);
     let level = level::load(&file, &tiles);
     let places = places::load(

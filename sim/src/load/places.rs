@@ -85,6 +85,7 @@ impl Setting<'_> {
             interval: pickups::returns_after(pickup?, self.names),
             first: 1,
             cap: 1,
+            counts_carried: true,
         };
         self.check_room(&spawner, fields);
         Some(spawner)
@@ -112,6 +113,7 @@ impl Setting<'_> {
             interval: fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0),
             first: fields.get("first").integer(0..=cap).unwrap_or(cap),
             cap,
+            counts_carried: fields.get("counts_carried").flag().unwrap_or(true),
             at: fields.need("at").point()?,
         };
         self.check_room(&spawner, fields);

@@ -14,17 +14,18 @@ const MAX_ANCESTORS: usize = 8;
 /// Of states, and of actions.
 const MAX_NAMED: usize = 64;
 
-const MARKERS: [(&str, Mark); 6] = [
+const MARKERS: [(&str, Mark); 7] = [
     ("@Zero", Mark::Zero),
     ("@Start", Mark::Start),
     ("@Current", Mark::Current),
+    ("@Next", Mark::Next),
     ("@Loop", Mark::Loop),
     ("@Stop", Mark::Stop),
     ("@StopNow", Mark::StopNow),
 ];
 
 /// One key of a table whose other keys are judged elsewhere.
-fn peek<'a>(table: Value<'a>, key: &'static str) -> Value<'a> {
+pub(super) fn peek<'a>(table: Value<'a>, key: &'static str) -> Value<'a> {
     let fields = table.fields();
     let value = fields.get(key);
     fields.abandon();

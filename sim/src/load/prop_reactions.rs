@@ -15,7 +15,7 @@ use crate::{
 };
 
 const MAX_REACTIONS: usize = 16;
-const MAX_SOLIDS: usize = 64;
+const MAX_SOLIDS: usize = 256;
 
 /// Its `solids`, or else the box of its `size`.
 pub(super) fn shape(fields: &Fields) -> Geometry {

@@ -124,6 +124,12 @@ impl Body {
         }
     }
 
+    /// Leaves the ground, upward at no less than `speed` metres a second.
+    pub(crate) fn rise_at_least(&mut self, speed: f32) {
+        self.velocity.y = self.velocity.y.max(to_units(Vec3::Y * speed).y);
+        self.grounded = false;
+    }
+
     /// Adds `velocity`, in metres per second. An upward push lifts it off the ground.
     pub fn push(&mut self, velocity: Vec3) {
         self.velocity = limited(self.velocity.saturating_add(to_units(velocity)));

@@ -26,6 +26,7 @@ struct Planner<'a> {
     rules: &'a Rules,
     def: &'a PropDef,
     now: Tick,
+    heading: Option<PropStateId>,
 }
 
 impl Situation {
@@ -61,7 +62,8 @@ impl Situation {
             }
             _ => {
                 let start = (unwound(here.pose, is_looping), here.at());
-                Planner { situation: self, rules, def, now }.course(keys, start)
+                Planner { situation: self, rules, def, now, heading: here.heading() }
+                    .course(keys, start)
             }
         };
         let stays = playback.legs.iter().all(|leg| leg.travel == 0);
@@ -148,6 +150,11 @@ impl Planner<'_> {
                 Mark::Zero => (PropPose::default(), authored()),
                 Mark::Start => start,
                 Mark::Current => here,
+                Mark::Next => {
+                    let after = here.1.or(self.heading).map_or(0, |state| state.0 + 1);
+                    let id = PropStateId(after.checked_rem(mechanism.states.len() as u16)?);
+                    (self.pose_of(mechanism.state(id)?, start.0), Some(id))
+                }
                 Mark::Loop | Mark::Stop | Mark::StopNow => return None,
             };
             let pace =

@@ -182,7 +182,13 @@ impl World {
                 0 => self.dispose(item.thing),
                 _ => self.state.items.insert(index, item),
             }
-        } else if let Thing::Weapon(weapon) = item.thing {
+        } else if let Thing::Weapon(mut weapon) = item.thing {
+            let spawners = &self.game.secrets.places.spawners;
+            let lets_go = |home: &mut u16| {
+                spawners.get(usize::from(*home)).is_some_and(|it| !it.counts_carried)
+            };
+            let left = weapon.home.take_if(lets_go);
+            self.restore_stock(left);
             if let Some(displaced) = displaced {
                 self.throw_away(who, displaced, TOSS_SPEED);
             }

@@ -53,6 +53,11 @@ impl World {
         }
     }
 
+    pub(super) fn drown(&mut self, who: Instigator) {
+        let amount = self.game.rules.damage.drowning.per_second;
+        self.wound(&Hit::direct(who, None, Cause::Drowning, 1), amount);
+    }
+
     /// Takes all health, whatever protects it.
     pub(super) fn execute(&mut self, who: Instigator, cause: Cause) {
         let game = self.game.clone();

@@ -16,6 +16,8 @@ use crate::{
 
 /// The most actions that may follow from one cause, each started as the one before arrives.
 const MAX_CHAIN: u8 = 32;
+/// An action that has taken this long begins a new chain.
+const CHAIN_SECONDS: f32 = 0.5;
 /// How long a prop that waits for a body stands before it tries again.
 const RETRY_SECONDS: f32 = 0.5;
 
@@ -100,7 +102,11 @@ impl World {
             };
             // Clients work it out for themselves.
             self.tell(Audience::NOBODY, Event::PropReached { prop, state });
-            self.state.prop_runs.link = run.map_or(0, |it| it.link);
+            // Actions that take their time may set each other off for ever, as a timer does.
+            let began = self.state.situation.playback(prop).map(|it| it.since);
+            let took = began.map_or(0, |began| self.state.tick.since(began));
+            let is_hasty = took < game.rules.tick_rate.ticks(CHAIN_SECONDS) as i32;
+            self.state.prop_runs.link = run.filter(|_| is_hasty).map_or(0, |it| it.link);
             self.enact_for(prop, &def.outcomes, run.and_then(|it| it.by));
         }
         self.state.prop_runs.link = 0;

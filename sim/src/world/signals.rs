@@ -36,6 +36,7 @@ impl World {
                     self.fall(who, speed);
                     self.set_off(Trigger::Landed, who.actor, None);
                 }
+                Signal::Drowning => self.drown(who),
                 Signal::Gasped => self.sound_breath(SoundKind::Gasp, who.actor),
                 Signal::Released(release) => self.run_release(who, release, view_age),
                 Signal::Pulsed { effect, stacks, from } => {

@@ -80,7 +80,7 @@ fn a_level_survives_the_wire_and_a_forged_one_is_refused() {
     assert!(!copy.is_clear(Vec3::Y, vec3(10.0, 1.0, 0.0)));
 
     let mesh = (1_u32, IVec3::AXES.to_vec(), vec![[0_u32, 1, 7]]);
-    let forged = wire::encode(&(vec![mesh], level.bounds()));
+    let forged = wire::encode(&(vec![(0_u32, vec![mesh])], level.bounds()));
     assert!(wire::decode::<Level>(&forged).unwrap_err().to_string().contains("vertex 7"));
 }
 

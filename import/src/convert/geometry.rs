@@ -1,0 +1,190 @@
+//! The level's fixed shapes, its bounds, and the harm that lies in it.
+
+use std::collections::BTreeMap;
+
+use gavel_sim::{Geometry, Level, Matter};
+use glam::Vec3;
+
+use super::{
+    Converter, fault,
+    prop::{MAX_SOLIDS, Prop},
+    text,
+    volume::{self, Bounds},
+};
+use crate::scene::{Fault, Form, Place, Shape};
+
+const MAX_COORDINATE: f32 = 4096.0;
+/// The room above the highest shape and below the lowest, in metres.
+const HEADROOM: f32 = 32.0;
+const DEPTH: f32 = 8.0;
+const VOID_THICKNESS: f32 = 2.0;
+/// Seconds between two doses of a liquid's harm, or of the void's.
+const HARM_PERIOD: f32 = 0.25;
+
+/// The shapes that have been taken so far.
+pub(super) struct Fixed<'a> {
+    /// Each is an entry of the level, by its list.
+    entries: BTreeMap<&'static str, Vec<(&'a Place, String)>>,
+    /// What a body can stand on as a match begins, props included.
+    ground: Geometry,
+    bounds: Bounds,
+    harmful: BTreeMap<Matter, Vec<(&'a Place, Vec<Vec3>)>>,
+    pieces: usize,
+    points: usize,
+}
+
+impl Fixed<'_> {
+    pub fn new() -> Self {
+        let (entries, ground, harmful) = Default::default();
+        Self { entries, ground, bounds: Bounds::EMPTY, harmful, pieces: 0, points: 0 }
+    }
+
+    /// Makes room for a prop's solids when they are moved by `offset`.
+    pub fn enclose(&mut self, bounds: Bounds, offset: Vec3) {
+        self.bounds =
+            self.bounds.with(Bounds { min: bounds.min + offset, max: bounds.max + offset });
+    }
+
+    /// A prop's solids, where they are as a match begins.
+    pub fn rest_on(&mut self, solids: &[Vec<Vec3>], offset: Vec3) {
+        for solid in solids {
+            let points: Vec<Vec3> = solid.iter().map(|&point| point + offset).collect();
+            // One that has moved out of reach holds nothing up.
+            let _ = self.ground.add_solid(&points);
+        }
+    }
+
+    /// Props count too, so that all that a client is sent has one bound.
+    pub fn count(&mut self, pieces: usize, points: usize) -> Result<(), Fault> {
+        (self.pieces, self.points) = (self.pieces + pieces, self.points + points);
+        let (most_pieces, most_points) = (Level::MAX_PIECES, Level::MAX_POINTS);
+        if self.pieces > most_pieces || self.points > most_points {
+            return Err(fault(format!(
+                "a level may have at most {most_pieces} solids and triangles, and {most_points} \
+                 points and vertices"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Converter<'a> {
+    /// Of several materials, the one that does the most decides. `None` is nothing at all.
+    pub(super) fn matter_of(&self, shape: &Shape) -> Option<Matter> {
+        let matters = shape.materials.iter().map(|name| {
+            let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            // Blender numbers its copies.
+            let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+            let stem = name.rsplit_once('.').filter(|(_, end)| is_number(end));
+            self.table.matter(stem.map_or(name, |(stem, _)| stem))
+        });
+        // The unseen faces of a hint brush do not make it solid.
+        let rank = |it: &Option<Matter>| (*it == Some(Matter::Unseen), it.is_none(), *it);
+        matters.min_by_key(rank).unwrap_or(Some(Matter::Solid))
+    }
+
+    pub(super) fn add_shapes(&mut self, shapes: &'a [Shape], is_decor: bool) -> Result<(), Fault> {
+        for shape in shapes {
+            match self.matter_of(shape) {
+                Some(Matter::Clip | Matter::Unseen) if is_decor => {}
+                Some(matter) => {
+                    self.add_shape(shape, if is_decor { Matter::Decor } else { matter })?
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add_shape(&mut self, shape: &'a Shape, matter: Matter) -> Result<(), Fault> {
+        let (fixed, mut spare) = (&mut self.fixed, Geometry::default());
+        let (pieces, points) = match &shape.form {
+            Form::Solid(points) => (1, points),
+            Form::Mesh { vertices, triangles } => (triangles.len(), vertices),
+        };
+        fixed.count(pieces, points.len())?;
+        let geometry = if matter.stops_bodies() { &mut fixed.ground } else { &mut spare };
+        let listed = |points: &[Vec3]| text::list(points.iter().copied().map(text::point));
+        let entry = match &shape.form {
+            Form::Mesh { vertices, triangles } if !matter.is_liquid() => {
+                geometry.add_mesh(vertices, triangles).map(|()| {
+                    let triangles = triangles.iter().map(|[a, b, c]| format!("[{a},{b},{c}]"));
+                    let triangles = text::list(triangles);
+                    ("mesh", format!("vertices = {}, triangles = {triangles}", listed(vertices)))
+                })
+            }
+            form => volume::convex(form).and_then(|points| {
+                geometry.add_solid(&points)?;
+                let keys = format!("points = {}", listed(&points));
+                if self.table.harms.iter().any(|harm| harm.0 == matter) {
+                    fixed.harmful.entry(matter).or_default().push((&shape.place, points));
+                }
+                Ok(("solid", keys))
+            }),
+        };
+        match entry {
+            Ok((list, mut keys)) => {
+                if matter != Matter::Solid {
+                    keys += &format!(", matter = '{}'", matter.name());
+                }
+                if matter != Matter::Decor {
+                    fixed.enclose(Bounds::around(points), Vec3::ZERO);
+                }
+                fixed.entries.entry(list).or_default().push((&shape.place, keys));
+                self.note(format!("{} shape", matter.name()));
+            }
+            Err(cause) => {
+                self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"))
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the shapes and the bounds. Gives a level to try places in.
+    pub(super) fn close_level(&mut self) -> Result<Level, Fault> {
+        let Bounds { min, max } = self.fixed.bounds;
+        if self.fixed.ground == Geometry::default() {
+            return Err(fault("the level has nothing solid to stand on"));
+        }
+        let reach = Vec3::splat(MAX_COORDINATE);
+        // A level that is one upright sheet still needs a volume.
+        let max = text::snapped((max + Vec3::Y * HEADROOM).max(min + 1.0).min(reach));
+        let min = text::snapped((min - Vec3::Y * DEPTH).max(-reach));
+        let bounds =
+            format!("bounds = {{ min = {}, max = {} }}", text::point(min), text::point(max));
+        self.level.push(&bounds, 0, "");
+        for (list, entries) in std::mem::take(&mut self.fixed.entries) {
+            self.write_list(list, entries);
+        }
+
+        let table = self.table;
+        for (liquid, amount, kind) in &table.harms {
+            let shapes = self.fixed.harmful.remove(liquid).unwrap_or_default();
+            for (index, pool) in shapes.chunks(MAX_SOLIDS).enumerate() {
+                let solids: Vec<Vec<Vec3>> = pool.iter().map(|(_, it)| it.clone()).collect();
+                let name = format!("{}_{}", liquid.name(), index + 1);
+                let harm = text::damage(amount * HARM_PERIOD, kind.as_deref());
+                self.add_harm(Prop::volume(name, pool[0].0, &solids), &harm)?;
+            }
+        }
+        let void = Bounds { min, max: max.with_y(min.y + VOID_THICKNESS) };
+        let void = Prop::volume("void".to_owned(), &Place::default(), &[void.corners()]);
+        self.add_harm(void, &text::damage(f32::MAX, None))?;
+        Level::new(std::mem::take(&mut self.fixed.ground), min, max).map_err(fault)
+    }
+
+    fn add_harm(&mut self, mut prop: Prop, harm: &str) -> Result<(), Fault> {
+        prop.unseen_state("On", "");
+        prop.add(format!("touch = {{ repeat = {HARM_PERIOD}, outcomes = [{harm}] }}"));
+        self.add_prop(prop)
+    }
+
+    /// Each entry is the keys of one table.
+    pub(super) fn write_list(&mut self, list: &str, entries: Vec<(&Place, String)>) {
+        self.level.push(&format!("{list} = ["), 0, "");
+        for (place, keys) in entries {
+            self.level.push(&format!("{{ {keys} }},"), place.line.unwrap_or(0), &place.name);
+        }
+        self.level.push("]", 0, "");
+    }
+}

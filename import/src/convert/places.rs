@@ -1,0 +1,155 @@
+//! Spawns, pickups and spawners, each tried against the level.
+
+use gavel_protocol::to_metres;
+use gavel_sim::{Body, Level, defs::Role};
+use glam::Vec3;
+
+use super::{Converter, fault, text, thing::Thing};
+use crate::{
+    Format,
+    scene::{Entity, Fault, Place},
+};
+
+/// What is in a solid is raised in steps of this many metres, up to so many.
+const RAISE: f32 = 0.125;
+const MAX_RAISES: u8 = 12;
+/// How far an item falls to its floor, in metres.
+const MAX_DROP: f32 = 8.0;
+/// Half of the box that an item falls with, and half of the editor's box for it.
+const ITEM: Vec3 = Vec3::splat(0.06);
+const ITEM_REACH: f32 = 0.45;
+
+impl<'a> Converter<'a> {
+    pub(super) fn spawns(&mut self, things: &[Thing<'a>], level: &Level) -> Result<(), Fault> {
+        let all = || things.iter().filter(|it| it.role() == Role::Spawn);
+        let mut spawns: Vec<(&Entity, Vec3, Option<&str>)> = Vec::new();
+        for fallback in [false, true] {
+            let is_wanted = spawns.is_empty();
+            for thing in all().filter(|it| is_wanted && it.class.fallback == fallback) {
+                let team = self.team(thing);
+                let feet = self.standing_room(thing.entity, "spawn", level);
+                spawns.extend(feet.map(|feet| (thing.entity, feet, team)));
+            }
+        }
+        if spawns.is_empty() {
+            return Err(fault("the level has no spawn with room for a body, so nobody could play"));
+        }
+        let has_spawn = |team: &String| spawns.iter().any(|it| it.2.is_none_or(|own| own == team));
+        if let Some(team) = self.table.teams.iter().find(|team| !has_spawn(team)) {
+            let message = format!("the team {team:?} has no spawn, so all teams use every spawn");
+            self.warn(&Place::default(), message);
+            spawns.iter_mut().for_each(|spawn| spawn.2 = None);
+        }
+        self.found.things.insert(Role::Spawn.name().to_owned(), spawns.len());
+        let entries = spawns.iter().map(|&(it, feet, team)| (&it.place, standing(it, feet, team)));
+        self.write_list("spawn", entries.collect());
+        Ok(())
+    }
+
+    pub(super) fn no_spawns(&self) -> Fault {
+        let class = self.table.classes.iter().find(|it| it.role == Role::Spawn);
+        let advice = match class {
+            Some(class) => format!("add an entity of the class {:?}", class.name),
+            None => "the game's [import] table makes no class a spawn".to_owned(),
+        };
+        let export = match self.format {
+            Format::Quake => "",
+            Format::Gltf => {
+                ". That is a node with a custom property `classname`; Blender leaves those out \
+                 unless Include > Custom Properties is ticked when exporting"
+            }
+        };
+        fault(format!("the level has no spawns, so nobody could play: {advice}{export}"))
+    }
+
+    pub(super) fn items(&mut self, things: &[Thing<'a>], level: &Level) {
+        let (mut pickups, mut spawners) = (Vec::new(), Vec::new());
+        for thing in things {
+            let (entity, role) = (thing.entity, thing.role());
+            let Some(kind) = thing.flagged_kind().or(thing.class.kind.as_deref()) else { continue };
+            let (name, interval) = (text::quoted(kind), thing.class.returns_after.unwrap_or(0.0));
+            let entry = match role {
+                Role::Pickup => self.lying(entity, level).map(|at| format!("kind = {name}, {at}")),
+                Role::Weapon => self.lying(entity, level).map(|at| {
+                    format!(
+                        "weapons = [{name}], {at}, interval = {interval}, counts_carried = false"
+                    )
+                }),
+                Role::Character => self.standing_room(entity, "character", level).map(|feet| {
+                    let place = standing(entity, feet, self.team(thing));
+                    format!("characters = [{name}], {place}, interval = {interval}")
+                }),
+                _ => None,
+            };
+            if let Some(entry) = entry {
+                let list = if role == Role::Pickup { &mut pickups } else { &mut spawners };
+                list.push((&entity.place, entry));
+                self.note(format!("{} {kind}", role.name()));
+            }
+        }
+        self.write_list("pickup", pickups);
+        self.write_list("spawner", spawners);
+    }
+
+    /// Where a body can be put for this entity, which is a `noun`.
+    pub(super) fn standing_room(&mut self, it: &Entity, noun: &str, level: &Level) -> Option<Vec3> {
+        let place = |raises: u8| {
+            let near = it.at + Vec3::Y * RAISE * f32::from(raises);
+            Some((raises, Body::place(level, &self.table.physique, self.table.height, near)?))
+        };
+        let Some((raises, body)) = (0..=MAX_RAISES).find_map(place) else {
+            let message = format!("this {noun} is embedded in a solid, or outside the level");
+            self.warn(&it.place, message + ", and is left out");
+            return None;
+        };
+        let feet = to_metres(body.position);
+        if raises > 0 {
+            let moved = feet.distance(it.at);
+            self.warn(
+                &it.place,
+                format!("this {noun} is embedded in a solid, and is moved {moved:.2} m"),
+            );
+        }
+        Some(feet)
+    }
+
+    fn team(&mut self, thing: &Thing<'a>) -> Option<&'a str> {
+        let (own, teams) = (thing.entity.text("team"), &self.table.teams);
+        let wanted = own.or(thing.class.team.as_deref())?;
+        let team = teams.iter().find(|team| team.eq_ignore_ascii_case(wanted));
+        if team.is_none() && own.is_some() && !teams.is_empty() {
+            self.warn(&thing.entity.place, format!("the game has no team {wanted:.60?}"));
+        }
+        team.map(String::as_str)
+    }
+
+    /// The `at` of an item. An editor's box for it may rest on an edge that its middle overhangs.
+    fn lying(&mut self, entity: &Entity, level: &Level) -> Option<String> {
+        let floor_below = |start: Vec3| {
+            let hit = level.sweep(ITEM, start, start - Vec3::Y * MAX_DROP);
+            start - Vec3::Y * (ITEM.y + MAX_DROP * hit.map_or(1.0, |hit| hit.fraction))
+        };
+        let sides = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
+        let floors = (1..=MAX_RAISES).map(|raises| {
+            let middle = entity.at + Vec3::Y * RAISE * f32::from(raises);
+            let starts = sides.iter().map(|&side| middle + side * ITEM_REACH);
+            starts.filter(|&start| level.fits(ITEM, start)).map(floor_below).collect::<Vec<Vec3>>()
+        });
+        let floors = floors.into_iter().find(|floors| !floors.is_empty()).unwrap_or_default();
+        let highest = floors.iter().map(|floor| floor.y).fold(f32::MIN, f32::max);
+        let floor =
+            floors.into_iter().find(|it| it.y > highest - self.table.physique.step_height - RAISE);
+        if floor.is_none() {
+            self.warn(
+                &entity.place,
+                "this item is embedded in a solid, or outside the level, and is left out",
+            );
+        }
+        floor.map(|floor| format!("at = {}", text::point(floor)))
+    }
+}
+
+fn standing(entity: &Entity, feet: Vec3, team: Option<&str>) -> String {
+    let team = team.map_or(String::new(), |team| format!(", team = {}", text::quoted(team)));
+    format!("at = {}, facing = {}{team}", text::point(feet), text::facing(entity.direction))
+}

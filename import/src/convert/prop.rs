@@ -1,0 +1,90 @@
+//! A prop as it is being written.
+
+use glam::Vec3;
+
+use super::{Converter, fault, text, volume::Bounds};
+use crate::scene::{Fault, Place};
+
+/// These two are the limits of a game.
+pub(super) const MAX_PROPS: usize = 1000;
+pub(super) const MAX_SOLIDS: usize = 256;
+
+pub(super) struct Prop {
+    name: String,
+    place: Place,
+    lines: Vec<String>,
+    pieces: usize,
+    points: usize,
+}
+
+impl Prop {
+    pub fn solid(name: String, place: &Place, solids: &[Vec<Vec3>]) -> Self {
+        let at = text::snapped(Bounds::around(solids.iter().flatten()).base());
+        let solid = |points: &Vec<Vec3>| {
+            let points = points.iter().map(|&point| text::point(text::snapped(point) - at));
+            format!("{{ points = {} }}", text::list(points))
+        };
+        let lines = vec![
+            format!("at = {}", text::point(at)),
+            format!("solids = {}", text::list(solids.iter().map(solid))),
+        ];
+        let (pieces, points) = (solids.len(), solids.iter().map(Vec::len).sum());
+        Self { name, place: place.clone(), lines, pieces, points }
+    }
+
+    /// One that bodies pass through.
+    pub fn volume(name: String, place: &Place, solids: &[Vec<Vec3>]) -> Self {
+        let mut prop = Self::solid(name, place, solids);
+        prop.add("solid = false");
+        prop
+    }
+
+    /// One that only passes signals on.
+    pub fn logic(name: String, place: &Place) -> Self {
+        let lines = ["at = [0, 0, 0]", "size = [0.01, 0.01, 0.01]", "solid = false"];
+        Self {
+            name,
+            place: place.clone(),
+            lines: lines.map(str::to_owned).into(),
+            pieces: 0,
+            points: 0,
+        }
+    }
+
+    pub fn add(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    /// `keys` may be empty.
+    pub fn state(&mut self, name: &str, location: Vec3, keys: &str) {
+        let location = text::point(location);
+        self.add(format!("state.{name} = {{ location = {location}{}{keys} }}", comma(keys)));
+    }
+
+    pub fn unseen_state(&mut self, name: &str, keys: &str) {
+        self.add(format!("state.{name} = {{ visible = false{}{keys} }}", comma(keys)));
+    }
+}
+
+fn comma(keys: &str) -> &'static str {
+    if keys.is_empty() { "" } else { ", " }
+}
+
+pub(super) fn too_many() -> Fault {
+    fault(format!(
+        "a level may have at most {MAX_PROPS} props: doors, lifts, buttons, triggers and the like"
+    ))
+}
+
+impl Converter<'_> {
+    pub(super) fn add_prop(&mut self, prop: Prop) -> Result<(), Fault> {
+        self.prop_count += 1;
+        if self.prop_count > MAX_PROPS {
+            return Err(too_many());
+        }
+        self.fixed.count(prop.pieces, prop.points)?;
+        let text = format!("[prop.{}]\n{}", prop.name, prop.lines.join("\n"));
+        self.props.push(&text, prop.place.line.unwrap_or(0), &prop.place.name);
+        Ok(())
+    }
+}

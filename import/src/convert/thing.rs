@@ -1,0 +1,74 @@
+//! An entity that the import table knows, and reading its keys.
+
+use gavel_sim::defs::{ImportClass, Role};
+use glam::Vec3;
+
+use super::{Converter, volume::Bounds};
+use crate::scene::Entity;
+
+const MAX_SPEED: f32 = 100.0;
+
+pub(super) struct Thing<'a> {
+    pub entity: &'a Entity,
+    pub class: &'a ImportClass,
+    /// What its prop is called, if it has one.
+    pub name: String,
+    /// Of that prop.
+    pub solids: Vec<Vec<Vec3>>,
+}
+
+impl Entity {
+    /// An empty value is as good as none.
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.keys.get(key).map(|text| text.trim()).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn has_flag(&self, flags: u32) -> bool {
+        let given = self.text("spawnflags").and_then(|text| text.parse::<f64>().ok());
+        given.unwrap_or(0.0) as u32 & flags != 0
+    }
+}
+
+impl Thing<'_> {
+    pub fn role(&self) -> Role {
+        self.class.role
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.solids.iter().flatten())
+    }
+
+    /// The first of its class's `flags` that it has.
+    pub fn flagged_kind(&self) -> Option<&str> {
+        let found = self.class.flags.iter().find(|(flag, _)| self.entity.has_flag(*flag));
+        found.map(|(_, kind)| kind.as_str())
+    }
+}
+
+impl Converter<'_> {
+    /// As in Quake, 0 is the same as no value.
+    pub(super) fn number(&mut self, thing: &Thing, key: &str) -> Option<f32> {
+        let text = thing.entity.text(key)?;
+        let number = text.parse::<f32>().ok().filter(|it| it.is_finite());
+        if number.is_none() {
+            let message = format!("{key:?} must be a number, not {text:.40?}; its default is used");
+            self.warn(&thing.entity.place, message);
+        }
+        number.filter(|&number| number != 0.0)
+    }
+
+    /// From Quake's units to metres.
+    pub(super) fn metres(&self, units: f32) -> f32 {
+        units / self.table.units_per_metre
+    }
+
+    /// In metres.
+    pub(super) fn length(&mut self, thing: &Thing, key: &str) -> Option<f32> {
+        self.number(thing, key).map(|it| it * thing.entity.unit)
+    }
+
+    /// In metres a second. `default` is in Quake's units.
+    pub(super) fn speed(&mut self, thing: &Thing, default: f32) -> f32 {
+        self.length(thing, "speed").unwrap_or(self.metres(default)).abs().clamp(0.01, MAX_SPEED)
+    }
+}

@@ -1,0 +1,147 @@
+//! The unseen props: what a touch sets off, and what passes signals on.
+
+use gavel_sim::{Level, defs::Role};
+use glam::Vec3;
+
+use super::{Converter, prop::Prop, text, thing::Thing};
+use crate::{Format, scene::Fault};
+
+const NO_TOUCH: u32 = 1;
+/// Any time above 0 is at least a tick.
+const EVERY_TICK: f32 = 0.001;
+/// A prop has 64 states.
+const MAX_COUNT: f32 = 60.0;
+/// A pad in a Quake map throws at this many times its `speed`.
+const QUAKE_PUSH: f32 = 10.0;
+/// Quake's limit along each axis, in its units, and then a game's in metres.
+const QUAKE_MAX_SPEED: f32 = 2000.0;
+const MAX_SPEED: f32 = 100.0;
+/// Of a pad in a scene that gives none, in metres a second.
+const SCENE_PUSH: f32 = 15.0;
+
+fn volume(thing: &Thing) -> Prop {
+    Prop::volume(thing.name.clone(), &thing.entity.place, &thing.solids)
+}
+
+impl<'a> Converter<'a> {
+    pub(super) fn trigger(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
+        let delay = text::seconds(self.number(thing, "delay").unwrap_or(0.0));
+        let wait = self.number(thing, "wait").unwrap_or(0.2);
+        let mut prop = match self.number(thing, "health") {
+            // Only what is solid and seen can be shot.
+            Some(_) => {
+                let mut prop = Prop::solid(thing.name.clone(), &thing.entity.place, &thing.solids);
+                prop.state("Ready", Vec3::ZERO, "");
+                prop.add("shot = { when = ':=Ready', play = 'fire' }");
+                prop
+            }
+            None => {
+                let mut prop = volume(thing);
+                prop.unseen_state("Ready", "");
+                if !thing.entity.has_flag(NO_TOUCH) {
+                    prop.add(format!(
+                        "touch = {{ when = ':=Ready', play = 'fire', repeat = {EVERY_TICK} }}"
+                    ));
+                }
+                prop
+            }
+        };
+        prop.unseen_state("Fired", &self.firing(thing)?);
+        let fired = format!("to = 'Fired', duration = {delay}");
+        prop.add(match thing.role() == Role::TriggerOnce || wait < 0.0 {
+            true => format!("action.fire = [{{ {fired} }}]"),
+            false => {
+                let rest = text::seconds(wait - delay);
+                format!("action.fire = [{{ {fired}, wait = {rest} }}, 'Ready']")
+            }
+        });
+        self.finish(thing, prop)
+    }
+
+    pub(super) fn relay(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
+        let (delay, firing) = (self.number(thing, "delay").unwrap_or(0.0), self.firing(thing)?);
+        self.finish(thing, Prop::relay(thing.name.clone(), &thing.entity.place, delay, &firing))
+    }
+
+    /// Each signal takes it to its next state. The last two hold it, as `@Next` would go round.
+    pub(super) fn counter(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
+        let count = self.number(thing, "count").unwrap_or(2.0);
+        if count > MAX_COUNT {
+            self.warn(&thing.entity.place, format!("it counts only to {MAX_COUNT}"));
+        }
+        let mut prop = Prop::logic(thing.name.clone(), &thing.entity.place);
+        for counted in 0..count.clamp(1.0, MAX_COUNT) as u32 {
+            prop.unseen_state(&format!("Counted{counted}"), "");
+        }
+        prop.unseen_state("Fired", &self.delayed_firing(thing)?);
+        prop.unseen_state("Spent", "");
+        prop.unseen_state("Overrun", "params = { action = 'Spent' }");
+        self.finish(thing, prop)
+    }
+
+    /// One that leads nowhere is still there for those that name it.
+    pub(super) fn teleporter(&mut self, thing: &Thing<'a>, level: &Level) -> Result<(), Fault> {
+        let (entity, mut prop) = (thing.entity, volume(thing));
+        if entity.text("target").is_none() {
+            self.warn(&entity.place, "this teleporter has no target, so it does nothing");
+        }
+        // One that waits for a signal works only for a moment after it.
+        let is_remote = self.wiring.is_remote(entity);
+        for state in if is_remote { ["Off", "On"] } else { ["On", "Off"] } {
+            prop.unseen_state(state, "");
+        }
+        let on = if is_remote { "[{ to = 'On', wait = 0.2 }, 'Off']" } else { "['On']" };
+        prop.add(format!("action.fire = {on}"));
+        if let Some(end) = self.named_by(entity, "target")
+            && let Some(feet) = self.standing_room(end, "destination", level)
+        {
+            let (feet, facing) = (text::point(feet), text::facing(end.direction));
+            let when = if is_remote { "when = ':On', " } else { "" };
+            let outcomes = format!("[{{ teleport = {feet}, facing = {facing} }}]");
+            prop.add(format!("touch = {{ {when}repeat = {EVERY_TICK}, outcomes = {outcomes} }}"));
+        }
+        self.finish(thing, prop)
+    }
+
+    /// With a target, that is the top of the flight. Otherwise it pushes for as long as it is touched.
+    pub(super) fn jump_pad(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
+        let (entity, gravity) = (thing.entity, self.table.physique.gravity);
+        let to_top = self.named_by(entity, "target").map(|top| top.at - thing.bounds().base());
+        let (velocity, repeat) = match to_top.filter(|way| way.y > 0.0) {
+            Some(way) => {
+                let seconds = (2.0 * way.y / gravity).sqrt();
+                ((way / seconds).with_y(gravity * seconds), 0.0)
+            }
+            None if self.format == Format::Quake => {
+                let most = Vec3::splat(self.metres(QUAKE_MAX_SPEED));
+                let speed = self.length(thing, "speed").unwrap_or(self.metres(1000.0));
+                ((entity.direction * speed * QUAKE_PUSH).clamp(-most, most), EVERY_TICK)
+            }
+            None => {
+                (entity.direction * self.length(thing, "speed").unwrap_or(SCENE_PUSH), EVERY_TICK)
+            }
+        };
+        let launch = text::point(velocity.clamp(Vec3::splat(-MAX_SPEED), Vec3::splat(MAX_SPEED)));
+        let mut prop = volume(thing);
+        prop.unseen_state("On", "");
+        prop.add(format!("touch = {{ repeat = {repeat}, outcomes = [{{ launch = {launch} }}] }}"));
+        self.finish(thing, prop)
+    }
+
+    pub(super) fn hurt(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
+        let amount = self.number(thing, "dmg").unwrap_or(5.0);
+        let (harm, mut prop) = (text::damage(amount, thing.class.kind.as_deref()), volume(thing));
+        prop.unseen_state("On", "");
+        prop.add(format!("touch = {{ repeat = 1, outcomes = [{harm}] }}"));
+        self.finish(thing, prop)
+    }
+
+    /// A wall that something removes.
+    pub(super) fn wall(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
+        self.fixed.enclose(thing.bounds(), Vec3::ZERO);
+        self.fixed.rest_on(&thing.solids, Vec3::ZERO);
+        let mut prop = Prop::solid(thing.name.clone(), &thing.entity.place, &thing.solids);
+        prop.state("There", Vec3::ZERO, "");
+        self.finish(thing, prop)
+    }
+}

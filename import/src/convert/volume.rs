@@ -1,0 +1,70 @@
+//! Boxes, and the convex solids that a prop or a liquid is made of.
+
+use std::collections::BTreeSet;
+
+use gavel_protocol::{to_metres, to_units};
+use gavel_sim::{Geometry, ShapeError};
+use glam::Vec3;
+
+use crate::scene::Form;
+
+/// What a flat mesh is thickened to, in metres.
+const LEAST_THICKNESS: f32 = 0.02;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// It holds nothing.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn around<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, &it| all.with(Self { min: it, max: it }))
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, by: Vec3) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// The middle of its bottom.
+    pub fn base(self) -> Vec3 {
+        self.min.midpoint(self.max).with_y(self.min.y)
+    }
+
+    pub fn corners(self) -> Vec<Vec3> {
+        let high = |index: u8| glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0);
+        (0..8).map(|index| Vec3::select(high(index), self.max, self.min)).collect()
+    }
+}
+
+/// The points of a solid. A mesh gives its hull, or its box if it is flat or has too many.
+pub(super) fn convex(form: &Form) -> Result<Vec<Vec3>, ShapeError> {
+    let checked = |points: Vec<Vec3>| Geometry::default().add_solid(&points).map(|()| points);
+    match form {
+        Form::Solid(points) => checked(points.clone()),
+        Form::Mesh { vertices, .. } => {
+            let distinct: BTreeSet<[i32; 3]> =
+                vertices.iter().map(|&it| to_units(it).to_array()).collect();
+            checked(distinct.into_iter().map(|it| to_metres(it.into())).collect()).or_else(|_| {
+                let bounds = Bounds::around(vertices);
+                let lack = (LEAST_THICKNESS - bounds.size()).max(Vec3::ZERO);
+                checked(bounds.grown(lack / 2.0).corners())
+            })
+        }
+    }
+}

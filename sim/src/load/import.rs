@@ -1,0 +1,173 @@
+//! Loads `[import]`. An importer reads it before there is a level to load the game with; the
+//! names in it are checked when the whole game loads. An inherited table is not checked, and
+//! what it names that the game lacks is left out.
+
+use gavel_protocol::{ClassId, DamageTypeId, DefId, ItemId, PickupId, TeamId, WeaponId};
+
+use super::{
+    MAX_DEFINITIONS, Names,
+    attributes::MAX_AMOUNT,
+    classes, inheritance, level_movement,
+    prop_kinds::peek,
+    sections::{Declared, Sections},
+    states::names_in,
+};
+use crate::{
+    LoadError, Matter, Severity, Source,
+    data::{Document, Fields, Value},
+    defs::{ImportClass, ImportTable, Role, Table},
+};
+
+const MAX_OFFSET: f32 = 4096.0;
+
+/// What the table may name.
+struct Known<'k, 'a> {
+    pickups: &'k Declared<'a, PickupId>,
+    weapons: &'k Declared<'a, WeaponId>,
+    classes: &'k Declared<'a, ClassId>,
+    damage_types: &'k Declared<'a, DamageTypeId>,
+    items: &'k Declared<'a, ItemId>,
+    /// Another name is a fault, and not merely left out.
+    is_strict: bool,
+}
+
+impl Known<'_, '_> {
+    fn name<I: DefId>(&self, value: Value, among: &Declared<I>) -> Option<String> {
+        let id = if self.is_strict { value.id(among) } else { among.id(value.text()?) };
+        id.map(|id| among.name(id).to_owned())
+    }
+}
+
+impl Source {
+    /// The game's `[import]` table. A game that has none gets the default game's.
+    pub fn import_table(&self) -> Result<ImportTable, LoadError> {
+        let read = |files: &[inheritance::File]| {
+            let report = self.report();
+            let rules = files.iter().filter(|(path, ..)| path != Self::LEVEL);
+            let documents: Vec<Document> = rules
+                .map(|(_, label, text)| Document::parse(label.clone(), text, &report))
+                .collect();
+            let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
+            let table = (!sections.all("import").is_empty()).then(|| read_alone(&sections));
+            // Taken before `sections` reports all that nothing here has read.
+            let mut errors = report.take();
+            errors.retain(|fault| fault.severity == Severity::Error);
+            if errors.is_empty() { Ok(table) } else { Err(LoadError { errors }) }
+        };
+        let mut files = inheritance::files(self);
+        loop {
+            if let Some(table) = read(&files)? {
+                return Ok(table);
+            }
+            let (label, text) = (inheritance::label(Self::IMPORT), Self::built_in(Self::IMPORT));
+            files.push((Self::IMPORT.to_owned(), label, text.into()));
+        }
+    }
+}
+
+pub(super) fn check(sections: &Sections, names: &Names) {
+    let Names { pickups, weapons, classes, damage_types, items, .. } = names;
+    load(sections, &Known { pickups, weapons, classes, damage_types, items, is_strict: true });
+}
+
+/// With the teams and the bodies, which their own loaders read when the whole game loads.
+fn read_alone(sections: &Sections) -> ImportTable {
+    let known = Known {
+        pickups: &sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
+        weapons: &sections.declare("weapon", "weapon", MAX_DEFINITIONS, &[]),
+        classes: &sections.declare("class", "class", MAX_DEFINITIONS, &[]),
+        damage_types: &sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]),
+        items: &sections.declare("item", "item", MAX_DEFINITIONS, &[]),
+        is_strict: false,
+    };
+    let mut table = load(sections, &known);
+    let teams = vec![peek(sections.single("mode", true), "teams")];
+    let teams: Table<TeamId> = names_in(teams, "team", MAX_DEFINITIONS);
+    table.teams = teams.names().map(str::to_owned).collect();
+
+    let is_playable = |class: &Value| {
+        let is = |key, default| peek(*class, key).flag().unwrap_or(default);
+        is("playable", true) && !is("object", false)
+    };
+    let playable = known.classes.iter().map(|(_, &class)| class).filter(is_playable);
+    for (index, class) in playable.enumerate() {
+        let (mut gait, mut agility, mut body) =
+            classes::movement(&peek(class, "movement").fields());
+        table.movement.fit_playable(&mut gait, &mut agility, &mut body);
+        table.movement.fit_any(&mut gait, &mut body);
+        if index == 0 || body.half_width > table.physique.half_width {
+            table.physique = body;
+        }
+        table.height = if index == 0 { gait.height } else { table.height.max(gait.height) };
+    }
+    table
+}
+
+fn load(sections: &Sections, known: &Known) -> ImportTable {
+    let fields = sections.single("import", false).fields();
+    let movement = level_movement::load(fields.get("movement"));
+    let meanings: Vec<(&str, Option<Matter>)> = Matter::NAMED
+        .iter()
+        .map(|&(name, it)| (name, Some(it)))
+        .chain([("nothing", None)])
+        .collect();
+    let materials = fields.get("material").entries();
+    let harms = fields.get("harm").fields();
+    let harm = |liquid: Matter| {
+        let harm = harms.get(liquid.name()).present_fields()?;
+        let kind = known.name(harm.get("type"), known.damage_types);
+        Some((liquid, harm.need("damage").number(0.0..=MAX_AMOUNT)?, kind))
+    };
+
+    let (gait, _, physique) = classes::movement(&sections.manifest().absent().fields());
+    ImportTable {
+        units_per_metre: fields.get("units_per_metre").number(0.01..=10_000.0).unwrap_or(32.0),
+        omit_flags: fields.get("omit_flags").integer(0..=u32::MAX).unwrap_or(0),
+        delay: fields.get("delay").number(0.0..=10.0).unwrap_or(0.0),
+        movement,
+        classes: fields.get("class").entries().filter_map(|it| class(it, known)).collect(),
+        materials: materials
+            .filter_map(|it| Some((it.key().to_lowercase(), it.choice(&meanings)?)))
+            .collect(),
+        harms: [Matter::Lava, Matter::Slime, Matter::Water].into_iter().filter_map(harm).collect(),
+        teams: Vec::new(),
+        physique,
+        height: gait.height,
+    }
+}
+
+fn class(entry: Value, known: &Known) -> Option<ImportClass> {
+    let fields = entry.fields();
+    let Some(role) = fields.need("is").choice(Role::NAMED) else {
+        fields.abandon();
+        return None;
+    };
+    let made = |value: Value| match role {
+        Role::Pickup => known.name(value, known.pickups),
+        Role::Weapon => known.name(value, known.weapons),
+        Role::Character => known.name(value, known.classes),
+        Role::Hurt => known.name(value, known.damage_types),
+        _ => known.name(value, known.items),
+    };
+    let makes = matches!(role, Role::Pickup | Role::Weapon | Role::Character);
+    let key = |key, applies: bool| if applies { fields.get(key) } else { entry.absent() };
+    let offset = key("offset", makes || matches!(role, Role::Spawn | Role::Marker));
+    Some(ImportClass {
+        name: entry.key().to_lowercase(),
+        role,
+        kind: made(if makes { fields.need("kind") } else { key("type", role == Role::Hurt) }),
+        flags: if makes || role == Role::Door { flags(&fields, made) } else { Vec::new() },
+        team: key("team", matches!(role, Role::Spawn | Role::Character)).text().map(str::to_owned),
+        fallback: key("fallback", role == Role::Spawn).flag().unwrap_or(false),
+        returns_after: key("returns_after", makes && role != Role::Pickup).number(0.0..=86_400.0),
+        offset: super::mechanisms::triple(offset, (-MAX_OFFSET, MAX_OFFSET)).unwrap_or_default(),
+    })
+}
+
+fn flags(fields: &Fields, read: impl Fn(Value) -> Option<String>) -> Vec<(u32, String)> {
+    let flag = |entry: Value| {
+        let fields = entry.fields();
+        fields.need("flag").integer(1..=u32::MAX).zip(read(fields.need("kind")))
+    };
+    fields.get("flags").at_most(32).list().filter_map(flag).collect()
+}
