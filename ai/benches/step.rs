@@ -29,7 +29,7 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
         world.entities(&mut entities);
         for (player, brain) in (0..).map(PlayerId).zip(&mut brains) {
             let me = world.character(player).expect("the bot has joined");
-            let (status, info) = (world.status(), world.info(player).expect("the bot has joined"));
+            let (status, info) = (world.status(), world.info(player));
             let decision = brain.think(&Senses {
                 rules: game.rules(),
                 tick,
@@ -39,6 +39,8 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
                 situation: world.situation(),
                 status,
                 info,
+                belongings: world.belongings(player),
+                heard: &[],
             });
             let mut command = Command::new(tick, me.life(), decision.input);
             command.intents = decision.intents;

@@ -1,17 +1,19 @@
 //! Gavel's bots: a view goes in, inputs and intents come out. A brain knows only what a client
 //! knows, and the same seed and senses give the same decisions.
 
+mod brain;
 mod fight;
 mod motion;
+mod plan;
 mod swarm;
 
-use gavel_protocol::{ActionId, EntityView, Input, Intent, MatchStatus, PlayerInfo, Tick};
-use gavel_sim::{Character, Rules, Situation, Space};
-use rand::SeedableRng;
-use rand_pcg::Pcg32;
+use gavel_protocol::{
+    ActionId, EntityView, Input, Intent, MatchStatus, PlayerInfo, SoundKind, Tick,
+};
+use gavel_sim::{Belongings, Character, Rules, Situation, Space};
+use glam::Vec3;
 
-use fight::Fighter;
-use swarm::Walker;
+pub use brain::{Brain, Intention};
 
 /// How a bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,14 @@ pub enum Behavior {
     SwarmAim,
 }
 
+/// Something that was heard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sound {
+    pub kind: SoundKind,
+    /// Where it seemed to come from.
+    pub near: Vec3,
+}
+
 /// All that a bot knows on one tick.
 #[derive(Clone, Copy)]
 pub struct Senses<'a> {
@@ -32,15 +42,19 @@ pub struct Senses<'a> {
     /// The tick that the decision is for. `me` and `entities` may be some ticks older.
     pub tick: Tick,
     pub me: &'a Character,
-    /// Sorted by id.
+    /// Sorted by id, and with nothing that is concealed from it. It tests range and sight itself.
+    /// See [`Brain::wants_view`] for the ticks on which a few will do.
     pub entities: &'a [EntityView],
     /// The ticks by which `entities` are older than `tick`, less the head start that the server
     /// gives a projectile. A moving target is led by this much more.
     pub lag: u32,
     pub situation: &'a Situation,
     pub status: &'a MatchStatus,
-    /// Its own line of the scoreboard.
-    pub info: &'a PlayerInfo,
+    /// Its own line of the scoreboard, if it is a player.
+    pub info: Option<&'a PlayerInfo>,
+    pub belongings: Option<&'a Belongings>,
+    /// The sounds that have reached it since the last tick, but for its own team's.
+    pub heard: &'a [Sound],
 }
 
 impl<'a> Senses<'a> {
@@ -62,46 +76,4 @@ pub struct Decision {
     pub input: Input,
     /// Their `seq` and `life` are left for the sender to set.
     pub intents: Vec<Intent>,
-}
-
-/// One bot's mind.
-#[derive(Debug)]
-pub struct Brain {
-    rng: Pcg32,
-    mind: Mind,
-    /// The fingerprint of the rules whose ids it has in mind.
-    rules: Option<u64>,
-}
-
-#[derive(Debug)]
-enum Mind {
-    Fighter(Box<Fighter>),
-    Walker(Walker),
-}
-
-impl Brain {
-    pub fn new(behavior: Behavior, seed: u64) -> Self {
-        let mind = match behavior {
-            Behavior::Fight => Mind::Fighter(Box::default()),
-            Behavior::Swarm => Mind::Walker(Walker::looking_ahead()),
-            Behavior::SwarmAim => Mind::Walker(Walker::looking_around()),
-        };
-        Self { rng: Pcg32::seed_from_u64(seed), mind, rules: None }
-    }
-
-    /// Call it once for each tick.
-    pub fn think(&mut self, senses: &Senses) -> Decision {
-        match &mut self.mind {
-            Mind::Fighter(fighter) => {
-                let rules = Some(senses.rules.fingerprint());
-                if std::mem::replace(&mut self.rules, rules) != rules {
-                    **fighter = Fighter::default();
-                }
-                fighter.think(senses, &mut self.rng)
-            }
-            Mind::Walker(walker) => {
-                Decision { input: walker.think(senses, &mut self.rng), intents: Vec::new() }
-            }
-        }
-    }
 }

@@ -38,6 +38,15 @@ pub(crate) fn walking(input: Input, heading: Angle) -> Input {
     input.moving(stick.x as i8, stick.y as i8)
 }
 
+/// Like [`walking`], at a share of full speed. It is half a degree less true, and far cheaper.
+pub(crate) fn pacing(input: Input, heading: Angle, pace: f32) -> Input {
+    let (left, forward) = libm::sincosf(turn_between(input.yaw, heading));
+    let wanted = Vec2::new(forward, -left);
+    let length = if pace < 1.0 { pace } else { wanted.abs().max_element().recip() };
+    let stick = wanted * length * FULL_STICK + wanted.signum() / 2.0;
+    input.moving(stick.x as i8, stick.y as i8)
+}
+
 pub(crate) fn any_heading(rng: &mut impl Rng) -> Angle {
     Angle::from(rng.random::<u16>())
 }
@@ -66,6 +75,11 @@ impl Timer {
     pub fn tick(&mut self) -> bool {
         self.0 = self.0.saturating_sub(1);
         self.is_out()
+    }
+
+    /// Whether the next tick will find it run out.
+    pub fn is_due(self) -> bool {
+        self.0 <= 1
     }
 
     pub fn is_out(self) -> bool {

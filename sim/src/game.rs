@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{TickRate, wire};
+use gavel_protocol::{ClassId, DefId, TickRate, wire};
 
 use crate::{
     Diagnostic, LoadError, Modes, Rules, Severity, Source,
-    defs::{Interest, Relevance},
+    defs::{Interest, Mind, Relevance},
     mode::Restore,
     secrets::Secrets,
 };
@@ -66,6 +66,16 @@ impl Game {
 
     pub fn interest(&self) -> &Interest {
         &self.secrets.interest
+    }
+
+    /// One of its minds. Every game has the shipped ones.
+    pub fn mind(&self, name: &str) -> Option<&Arc<Mind>> {
+        self.secrets.minds.iter().find(|mind| mind.name == name)
+    }
+
+    /// The mind that a class names.
+    pub fn mind_of(&self, class: ClassId) -> Option<&Arc<Mind>> {
+        self.mind(self.secrets.class_minds.get(class.index())?.as_deref()?)
     }
 
     /// Whether there is anything that some client is not told of.

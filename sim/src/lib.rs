@@ -34,6 +34,7 @@ pub use data::{
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
 pub use level::{Geometry, Hit, Level, LevelError, Matter, PackedLevel, ShapeError, Side, Space};
+pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;

@@ -1,6 +1,6 @@
 //! The part of a game that never leaves the server.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
     ActionId, Angle, AreaId, ClassId, EffectId, JournalId, LooseId, MatchStage, PhaseId, PickupId,
@@ -9,7 +9,7 @@ use gavel_protocol::{
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{Consequences, Interest, JournalDef, Loot, RegionDef, Script, Table};
+use crate::defs::{Consequences, Interest, JournalDef, Loot, Mind, RegionDef, Script, Table};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
@@ -21,6 +21,9 @@ pub(crate) struct Secrets {
     pub interest: Interest,
     pub drops: DropRules,
     pub loot: Table<ClassId, Vec<Loot>>,
+    pub minds: Vec<Arc<Mind>>,
+    /// By class: the name of its mind.
+    pub class_minds: Vec<Option<String>>,
     pub places: Places,
     pub journal: Table<JournalId, JournalDef>,
     pub regions: Table<RegionId, RegionDef>,

@@ -3,6 +3,7 @@
 use std::{
     io::{self, IsTerminal},
     net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
     process::ExitCode,
     time::Duration,
 };
@@ -12,6 +13,7 @@ use gavel_client_sim::{
     quic::{Target, Trust},
 };
 use gavel_server::ServerConfig;
+use gavel_sim::MindFile;
 use indicatif::ProgressBar;
 use tokio::time::{Instant, sleep};
 
@@ -53,6 +55,15 @@ pub(crate) struct Args {
     /// How the bots play
     #[arg(long, default_value = "fight")]
     behavior: BehaviorName,
+    /// A file of minds, whose last the bots that fight have [default: the shipped `fighter`]
+    #[arg(long, value_name = "FILE")]
+    mind: Option<PathBuf>,
+    /// Seconds from seeing an enemy to attacking it [default: the mind's]
+    #[arg(long, value_name = "SECS", value_parser = up_to::<10>)]
+    reaction: Option<f32>,
+    /// How far the bots' aim strays [default: the mind's]
+    #[arg(long, value_name = "DEGREES", value_parser = up_to::<45>)]
+    aim_error: Option<f32>,
     /// The class that every bot plays [default: the game chooses]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
@@ -120,6 +131,9 @@ async fn load_test(args: &Args) -> Result<Report, Failure> {
 
 /// The inner error is a reason why no bot can join, which still makes a report.
 async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
+    let mind = args.mind.as_deref().map(MindFile::read).transpose().map_err(Failure::new)?;
+    let mut mind = mind.unwrap_or_default();
+    (mind.reaction, mind.aim_error) = (args.reaction, args.aim_error.map(f32::to_radians));
     let address = match resolve(&args.connect) {
         Ok(address) => address,
         Err(cause) => return Ok(Err(format!("cannot resolve {}: {cause}", args.connect))),
@@ -136,6 +150,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
             Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
         plan.cache = args.cache.cache();
         plan.seed = args.seed;
+        plan.mind = mind;
         plan.impairment = args.link.each_way();
         plan.class.clone_from(&args.class);
         plan.behavior = match args.behavior {
@@ -197,6 +212,11 @@ fn host_and_port(text: &str) -> Result<String, &'static str> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
     seconds.map(Duration::from_secs_f64).ok_or("expected seconds above 0, up to a year")
+}
+
+fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("expected a number from 0 to {MOST}"))
 }
 
 #[cfg(test)]

@@ -16,8 +16,7 @@ const UNLOADED: f32 = 0.3;
 
 /// `distance` is that of what it is fighting.
 pub(super) fn tend(distance: Option<f32>, senses: &Senses) -> Option<Intent> {
-    let intent = discard(senses).or_else(|| swap(distance, senses));
-    intent.or_else(|| reload(distance.is_some(), senses)).filter(|it| senses.may(it.action))
+    discard(senses).or_else(|| swap(distance, senses)).filter(|it| senses.may(it.action))
 }
 
 /// An empty weapon only takes up a slot, unless it is the last.
@@ -36,15 +35,24 @@ fn swap(distance: Option<f32>, senses: &Senses) -> Option<Intent> {
             _ => power,
         }
     };
+    let is_held = |it: &Weapon| senses.me.held_weapon().is_some_and(|held| held.def() == it.def());
+    if usable_weapons(senses).all(is_held) {
+        return None;
+    }
     let merits = usable_weapons(senses).map(|weapon| (merit(weapon), weapon.def()));
     let (best, weapon) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let is_better = senses.me.held_weapon().is_none_or(|held| best > merit(held) * WORTH_A_SWAP);
     is_better.then(|| Verb::Equip.intent().with_subject(weapon.0))
 }
 
-/// In a fight it reloads when empty, and otherwise when half empty.
-fn reload(in_combat: bool, senses: &Senses) -> Option<Intent> {
-    let weapon = senses.me.held_weapon()?;
-    let low = if in_combat { 0 } else { senses.rules.weapons()[weapon.def()].magazine? / 2 };
-    (weapon.magazine()? <= low && weapon.reserve() > 0).then(|| Verb::Reload.intent())
+/// Whether the weapon in hand is at least half empty, and could be reloaded.
+pub(super) fn is_low(senses: &Senses) -> bool {
+    senses.me.held_weapon().is_some_and(|weapon| {
+        let sizes = weapon.magazine().zip(senses.rules.weapons()[weapon.def()].magazine);
+        weapon.reserve() > 0 && sizes.is_some_and(|(rounds, full)| rounds <= full / 2)
+    })
+}
+
+pub(super) fn reload(senses: &Senses) -> Option<Intent> {
+    is_low(senses).then(|| Verb::Reload.intent())
 }

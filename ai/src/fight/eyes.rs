@@ -1,27 +1,47 @@
 //! Picks an enemy in sight, and turns no better than a person would.
 
 use gavel_protocol::{Angle, ClassId, EntityId, EntityKind, EntityView, Input, to_metres};
+use gavel_sim::defs::{Perception, Skill};
 use glam::Vec3;
 use rand::Rng;
 
-use super::{find, is_enemy, nearest, payload::AIM_ERROR};
+use super::{find, is_enemy, nearest};
 use crate::Senses;
-use crate::motion::{Timer, normal, turn_between, turned};
+use crate::motion::{Timer, ahead, normal, turn_between, turned};
 
-/// In radians a second.
-const TURN_SPEED: f32 = 6.0;
 /// It attacks once its view is within this many radians of where it means to aim.
 const AIM_TOLERANCE: f32 = 0.08;
 /// Or within this many metres of it, which is more for a near target.
 const NEAR_MISS: f32 = 0.6;
-/// Seconds from seeing an enemy to attacking it.
-const REACTION: std::ops::Range<f32> = 0.2..0.4;
+/// Each reaction takes this many times its usual one.
+const REACTION: std::ops::Range<f32> = 0.67..1.33;
+/// It notices what is within this many metres, whichever way it faces.
+const TOUCH: f32 = 1.5;
 /// Each search tests its sight of only this many of the nearest enemies.
 const CANDIDATES: usize = 4;
 /// The chest and the head, as shares of a body's height.
 const MARKS: [f32; 2] = [0.55, 0.9];
 /// With no enemy in sight, it breaks objects within this many metres.
 const VANDALISM: f32 = 8.0;
+
+/// Where it would see something, if nothing were in the way.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    eye: Vec3,
+    ahead: Vec3,
+    /// Of the widest angle from straight ahead.
+    cosine: f32,
+    range: f32,
+}
+
+impl Field {
+    pub fn covers(self, point: Vec3) -> bool {
+        let way = point - self.eye;
+        let level = way.with_y(0.0).length();
+        way.length_squared() <= self.range * self.range
+            && (level < TOUCH || way.dot(self.ahead) >= self.cosine * level)
+    }
+}
 
 /// A body in sight.
 #[derive(Clone, Copy, Debug)]
@@ -72,22 +92,46 @@ impl Eyes {
         Self { yaw, ..Self::default() }
     }
 
+    /// One who is under fire looks all round.
+    pub fn field(&self, perception: &Perception, is_under_fire: bool, senses: &Senses) -> Field {
+        let cosine = if is_under_fire { -2.0 } else { libm::cosf(perception.field_of_view / 2.0) };
+        let eye = senses.me.eye(senses.rules);
+        Field { eye, ahead: ahead(self.yaw), cosine, range: perception.sight }
+    }
+
     /// Keeps its enemy while that is in sight and none is much nearer, or else takes the nearest.
-    pub fn search(&mut self, senses: &Senses, rng: &mut impl Rng) {
-        self.error = (normal(rng, AIM_ERROR), normal(rng, AIM_ERROR));
-        let old = self.quarry(senses).filter(|it| !it.mark.is_object);
+    pub fn search(
+        &mut self,
+        field: Field,
+        (skill, minds_objects): (&Skill, bool),
+        senses: &Senses,
+        rng: &mut impl Rng,
+    ) {
+        let is_ahead = |it: &EntityView| field.covers(to_metres(it.position));
+        let old = self.quarry(senses).filter(|it| !it.mark.is_object && is_ahead(it.body));
         let kept = old.and_then(|it| Mark::sight(it.body, senses));
-        let within = old.filter(|_| kept.is_some()).map_or(f32::INFINITY, |it| it.distance / 2.0);
-        let enemies = nearest::<CANDIDATES>(senses, within, |it| is_enemy(it, senses));
+        let within = old.filter(|_| kept.is_some()).map_or(field.range, |it| it.distance / 2.0);
+        let enemies =
+            nearest::<CANDIDATES>(senses, within, |it| is_enemy(it, senses) && is_ahead(it));
         let mark = enemies.into_iter().flatten().find_map(|it| Mark::sight(it, senses));
         let mark = mark.or(kept).or_else(|| {
-            let [object] = nearest(senses, VANDALISM, |it| it.kind == EntityKind::Object);
+            let is_object = |it: &EntityView| it.kind == EntityKind::Object && it.health > 0;
+            let within = minds_objects.then_some(VANDALISM)?;
+            let [object] = nearest(senses, within, |it| is_object(it) && is_ahead(it));
             Mark::sight(object?, senses)
         });
-        if mark.map(|it| it.id) != self.mark.map(|it| it.id) {
-            self.reaction = Timer::random(REACTION, senses.rules.tick_rate(), rng);
+        if let Some(mark) = mark {
+            self.error = (normal(rng, skill.aim_error), normal(rng, skill.aim_error));
+            if Some(mark.id) != self.watched() {
+                let seconds = skill.reaction * rng.random_range(REACTION);
+                self.reaction = Timer::new(seconds, senses.rules.tick_rate());
+            }
         }
         self.mark = mark;
+    }
+
+    pub fn watched(&self) -> Option<EntityId> {
+        self.mark.map(|it| it.id)
     }
 
     /// What it is fighting.
@@ -95,17 +139,28 @@ impl Eyes {
         self.mark?.locate(senses).filter(|it| it.body.health > 0)
     }
 
-    /// Turns for one tick to look along `aim`, or else `heading`, and tells if it is on its aim.
-    pub fn turn(&mut self, aim: Option<Vec3>, heading: Angle, senses: &Senses) -> (Input, bool) {
-        let (yaw, pitch) =
-            aim.map(Angle::facing).map_or((heading, Angle::default()), |(yaw, pitch)| {
+    /// Turns for one tick to look along `aim`, or else `gaze`, or else `heading`, and tells if it
+    /// is on its aim.
+    pub fn turn(
+        &mut self,
+        aim: Option<Vec3>,
+        (gaze, heading): (Option<Vec3>, Option<Angle>),
+        skill: &Skill,
+        senses: &Senses,
+    ) -> (Input, bool) {
+        let (yaw, pitch) = match (aim.map(Angle::facing), gaze) {
+            (Some((yaw, pitch)), _) => {
                 (turned(yaw, self.error.0), turned(pitch, self.error.1).clamped_to_vertical())
-            });
-        let most = TURN_SPEED * senses.rules.tick_rate().seconds(1);
+            }
+            (None, Some(gaze)) => Angle::facing(gaze),
+            (None, None) => (heading.unwrap_or(self.yaw), Angle::default()),
+        };
+        let most = skill.turn_speed * senses.rules.tick_rate().seconds(1);
         let mut off = 0.0_f32;
         for (angle, goal) in [(&mut self.yaw, yaw), (&mut self.pitch, pitch)] {
-            *angle = turned(*angle, turn_between(*angle, goal).clamp(-most, most));
-            off = off.max(turn_between(*angle, goal).abs());
+            let turn = turn_between(*angle, goal);
+            *angle = if turn.abs() <= most { goal } else { turned(*angle, most.copysign(turn)) };
+            off = off.max(turn.abs() - most);
         }
         let is_on_aim = self.reaction.tick()
             && aim.is_some_and(|way| off < AIM_TOLERANCE.max(NEAR_MISS / way.length()));

@@ -1,8 +1,8 @@
 //! Carries out moves, and works the trigger and the guard. What a bot knows of itself is some
 //! ticks old, so after asking for something it waits to see the result.
 
-use gavel_protocol::{Buttons, Intent, Tick};
-use gavel_sim::defs::{STAMINA, Verb};
+use gavel_protocol::{Buttons, EntityId, EntityView, Intent, Tick};
+use gavel_sim::defs::{Mind, STAMINA, Verb};
 use gavel_sim::{Stage, Weapon};
 use glam::Vec3;
 use rand::Rng;
@@ -25,6 +25,17 @@ const BLOW_PAUSE: f32 = 1.0;
 const LONG_SHOT: f32 = 0.2;
 /// It lowers its guard when this share of its stamina is gone.
 const TIRED: f32 = 0.6;
+
+/// What the step under way asks of the hands.
+#[derive(Clone, Copy)]
+pub(super) struct Brief<'a> {
+    pub mind: &'a Mind,
+    pub quarry: Option<Sighting<'a>>,
+    pub liked_distance: Option<f32>,
+    pub patient: Option<&'a EntityView>,
+    pub chore: Option<Intent>,
+    pub ability: Option<Move>,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Hands {
@@ -52,14 +63,14 @@ impl Hands {
         self.awaited.is_some() || self.pulled.is_some()
     }
 
-    /// Decides what to do next. `errand` is what it would ask for if it had nothing better to do.
-    pub fn plan(
-        &mut self,
-        quarry: Option<Sighting>,
-        (liked_distance, errand): (Option<f32>, Option<Intent>),
-        senses: &Senses,
-        rng: &mut impl Rng,
-    ) {
+    /// Whom its move is for.
+    pub fn watched(&self) -> Option<EntityId> {
+        Some(self.current?.target?.id)
+    }
+
+    /// Decides what to do next. A chore waits while there is a move worth making.
+    pub fn plan(&mut self, brief: Brief, senses: &Senses, rng: &mut impl Rng) {
+        let Brief { mind, quarry, liked_distance, patient, chore, ability } = brief;
         let rules = senses.rules;
         let attack = senses.me.held_weapon().map(|it| rules.weapons()[it.def()].attack);
         let def = attack.map(|id| &rules.abilities()[id]);
@@ -95,15 +106,17 @@ impl Hands {
             self.chore = Some(Verb::LowerThrowable.intent());
         } else if self.current.is_none() {
             let situation = Situation {
+                mind,
                 enemy,
+                patient,
                 liked_distance,
                 may_throw: self.throw_pause.is_out(),
                 may_strike: self.blow_pause.is_out(),
             };
-            self.current = tactics::choose(situation, senses, rng);
+            self.current = ability.or_else(|| tactics::choose(situation, senses, rng));
             (self.has_begun, self.patience) = (false, Timer::new(MOVE_PATIENCE, rules.tick_rate()));
             if self.current.is_none() {
-                self.chore = errand.or_else(|| arms::tend(quarry.map(|it| it.distance), senses));
+                self.chore = chore.or_else(|| arms::tend(quarry.map(|it| it.distance), senses));
             }
         }
     }

@@ -90,7 +90,25 @@ pub(super) fn liked_distance(senses: &Senses) -> Option<f32> {
     let merits = usable_weapons(senses).flat_map(|weapon| {
         DISTANCES.map(|at| (firepower(weapon.def(), at, senses) * (1.0 + at / CAUTION), at))
     });
-    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, distance)| distance)
+    let natural = natural_attacks(senses).flat_map(|def| {
+        DISTANCES.map(|at| (threat(def, at, senses).damage * (1.0 + at / CAUTION), at))
+    });
+    let best = merits.chain(natural).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    best.map(|(_, distance)| distance)
+}
+
+/// The abilities that a class with no weapons fights with.
+pub(super) fn natural_attacks<'a>(senses: &Senses<'a>) -> impl Iterator<Item = &'a AbilityDef> {
+    let class = &senses.rules.classes()[senses.me.class()];
+    let own = if class.weapons.is_empty() { &class.abilities[..] } else { &[] };
+    let own = own.iter().map(|&id| &senses.rules.abilities()[id]);
+    own.filter(|def| def.trigger.is_none() && threat(def, 0.0, senses).is_hostile)
+}
+
+/// An attack is not wasted for the sake of what it does besides.
+pub(super) fn is_for_friends(ability: &AbilityDef, senses: &Senses) -> bool {
+    ability.aimed.is_some_and(|aimed| aimed.who.allies || aimed.who.own)
+        || !threat(ability, 0.0, senses).is_hostile
 }
 
 /// Those that it can take in hand, and has rounds for.

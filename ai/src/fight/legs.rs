@@ -1,112 +1,115 @@
-//! Gets around what is in the way by feel: it probes a short way ahead, and follows walls.
+//! Turns a course into a stride for each tick.
 
-use std::f32::consts::FRAC_PI_6;
-
-use gavel_protocol::Angle;
+use gavel_protocol::{Angle, Intent};
 use glam::Vec3;
 use rand::Rng;
 
-use super::harm::{self, Danger};
+use super::feel::Feel;
 use crate::Senses;
-use crate::motion::{Timer, ahead, any_heading, turn_between, turned};
+use crate::motion::{Timer, turned};
 
-/// How far ahead it probes, in metres.
-const PROBE: f32 = 1.5;
-/// It expects to step over anything below this share of its height.
-const KNEE: f32 = 0.25;
-/// The gradient of a second probe, which passes over stairs and ramps.
-const CLIMB: f32 = 0.7;
-/// It is stuck if it stays this many seconds within this many metres of one spot.
-const STUCK_TIME: f32 = 1.2;
-const STUCK_RADIUS: f32 = 1.0;
+/// Where it means to go.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Course {
+    #[default]
+    Stay,
+    Crouch,
+    To(Vec3),
+    /// From side to side, at about this distance from an enemy.
+    Around {
+        centre: Vec3,
+        radius: f32,
+    },
+    /// On to wherever it was going.
+    AsBefore,
+}
+
+/// How a course to a place is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Way {
+    Open,
+    /// It has no mesh, so it cannot tell.
+    #[default]
+    Groping,
+    /// It is as near as it can get.
+    Ended,
+    Barred,
+}
+
+/// One tick's movement.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stride {
+    /// None to stand still.
+    pub heading: Option<Angle>,
+    /// The share of a full walk.
+    pub pace: f32,
+    pub jump: bool,
+    pub crouch: bool,
+    pub may_sprint: bool,
+    pub intent: Option<Intent>,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Legs {
-    heading: Angle,
-    crouch: bool,
-    jump: bool,
-    /// The side on which it is going around an obstacle, kept until the way is open.
-    veering_left: Option<bool>,
-    anchor: Option<Vec3>,
-    until_stuck: Timer,
-    /// Where it goes for a while after getting stuck.
-    escape: Angle,
-    escaping: Timer,
-    dangers: Vec<Danger>,
+    course: Course,
+    way: Way,
+    feel: Feel,
+    circling_left: bool,
+    next_sidestep: Timer,
 }
 
 impl Legs {
-    pub fn heading(&self) -> Angle {
-        self.heading
+    pub fn way(&self) -> Way {
+        self.way
     }
 
-    pub fn wants_to_crouch(&self) -> bool {
-        self.crouch
-    }
-
-    pub fn take_jump(&mut self) -> bool {
-        std::mem::take(&mut self.jump)
-    }
-
-    /// Heads as near to `course` as is open and safe.
-    pub fn steer(&mut self, course: Angle, senses: &Senses) {
-        let course = if self.escaping.is_out() { course } else { self.escape };
-        self.dangers.clear();
-        self.dangers.extend(harm::dangers(senses));
+    pub fn follow(&mut self, course: Course, senses: &Senses) {
         let at = senses.me.position();
-        let within = self.dangers.iter().find(|danger| danger.depth(at) > 0.0);
-        let course = within.map_or(course, |danger| Angle::facing(at - danger.centre).0);
-        let is_open = |heading, crouched, senses| {
-            let next = at + ahead(heading) * PROBE;
-            self.dangers.iter().all(|it| it.depth(next) <= it.depth(at).max(0.0))
-                && is_open(heading, crouched, senses)
+        self.course = match (course, self.course) {
+            (Course::AsBefore, Course::To(to)) if to.distance(at) > 1.5 => self.course,
+            (Course::AsBefore, _) => Course::Stay,
+            _ => course,
         };
-        let standing = is_open(course, false, senses);
-        self.crouch = !standing && is_open(course, true, senses);
-        if standing || self.crouch {
-            (self.heading, self.veering_left) = (course, None);
-            return;
+        match self.course {
+            Course::To(to) => self.feel.steer(Angle::facing(to - at).0, senses),
+            Course::Around { centre, radius } => {
+                self.feel.steer(circling(centre - at, radius, self.circling_left), senses);
+            }
+            _ => self.feel.rest(),
         }
-        let first_open = |left: bool| {
-            let turn = if left { FRAC_PI_6 } else { -FRAC_PI_6 };
-            let mut headings = (1..=6).map(|count| turned(course, turn * count as f32));
-            let open = headings.find(|&heading| is_open(heading, senses.me.is_crouched(), senses));
-            open.map(|heading| (heading, left))
-        };
-        let way = match self.veering_left {
-            Some(left) => first_open(left).or_else(|| first_open(!left)),
-            None => [true, false].into_iter().filter_map(first_open).min_by(|a, b| {
-                turn_between(course, a.0).abs().total_cmp(&turn_between(course, b.0).abs())
-            }),
-        };
-        self.heading = way.map_or(course, |(heading, _)| heading);
-        self.veering_left = way.map(|(_, left)| left);
     }
 
-    /// Once stuck, it jumps and makes off in any direction.
-    pub fn watch_progress(&mut self, senses: &Senses, rng: &mut impl Rng) {
-        let (at, rate) = (senses.me.position(), senses.rules.tick_rate());
-        self.escaping.tick();
-        let stuck = self.anchor.is_some() && self.until_stuck.tick();
-        if stuck {
-            (self.escape, self.jump) = (any_heading(rng), true);
-            self.escaping = Timer::random(0.5..1.2, rate, rng);
-            self.veering_left = None;
+    pub fn stride(&mut self, senses: &Senses, rng: &mut impl Rng) -> Stride {
+        if self.next_sidestep.tick() {
+            self.circling_left = rng.random();
+            self.next_sidestep = Timer::random(0.4..1.4, senses.rules.tick_rate(), rng);
         }
-        if stuck || self.anchor.is_none_or(|it| (at - it).with_y(0.0).length() > STUCK_RADIUS) {
-            (self.anchor, self.until_stuck) = (Some(at), Timer::new(STUCK_TIME, rate));
+        if !matches!(self.course, Course::To(_) | Course::Around { .. }) {
+            return Stride { crouch: self.course == Course::Crouch, ..Stride::default() };
+        }
+        self.feel.watch_progress(senses, rng);
+        Stride {
+            heading: Some(self.feel.heading()),
+            pace: 1.0,
+            jump: self.feel.take_jump(),
+            crouch: self.feel.wants_to_crouch(),
+            may_sprint: true,
+            intent: None,
         }
     }
 }
 
-fn is_open(heading: Angle, crouched: bool, senses @ &Senses { rules, me, .. }: &Senses) -> bool {
-    let class = &rules.classes()[me.class()];
-    let (knee, top) = (class.height(false) * KNEE, class.height(crouched));
-    // Narrower than the body, so that a wall at its side does not count as in the way.
-    let half = Vec3::splat(class.half_width() * 0.9).with_y((top - knee) / 2.0);
-    let from = me.position() + Vec3::Y * (knee + half.y);
-    [0.0, CLIMB].into_iter().any(|gradient| {
-        let to = from + ahead(heading).with_y(gradient) * PROBE;
-        senses.space().sweep(half, from, to).is_none()
-    })
+/// Straight at a far enemy, around one at the right distance, and back from a near one.
+fn circling(way: Vec3, radius: f32, to_the_left: bool) -> Angle {
+    let sidestep = (2.4 - way.length() / radius).clamp(0.2, 2.0);
+    turned(Angle::facing(way).0, if to_the_left { sidestep } else { -sidestep })
+}
+
+/// A place to stand, at or near `point`.
+pub(super) fn footing(point: Vec3, senses: &Senses) -> Option<Vec3> {
+    let (min, max) = senses.rules.level().bounds();
+    let class = &senses.rules.classes()[senses.me.class()];
+    let half = Vec3::splat(class.half_width()).with_y(class.height(false) / 4.0);
+    let feet = point.max(min + half * 2.0).min(max - half * 2.0).with_y(point.y);
+    senses.space().fits(half, feet + Vec3::Y * half.y * 2.0).then_some(feet)
 }

@@ -1,57 +1,108 @@
-//! A bot that plays to win. It judges weapons, abilities and pickups by their definitions, so it
-//! plays any game.
+//! A character with a mind. Its planner says what to do, and its skills do it: they judge
+//! weapons, abilities and pickups by their definitions, so it plays any game.
 
 mod aim;
 mod arms;
-mod errand;
+mod deeds;
 mod eyes;
+mod facts;
+mod feel;
 mod hands;
 mod harm;
 mod legs;
+mod living;
+mod memory;
 mod payload;
+mod refuge;
+mod supplies;
 mod tactics;
+mod territory;
 mod worth;
 
-use gavel_protocol::{
-    Angle, Buttons, ClassId, EntityId, EntityKind, EntityView, Input, Life, to_metres,
-};
-use gavel_sim::defs::{STAMINA, Verb};
-use glam::Vec3;
+use std::sync::Arc;
+
+use gavel_protocol::{ClassId, EntityId, EntityKind, EntityView, Life, Refusal, to_metres};
+use gavel_sim::defs::{Mind, Verb};
 use rand::Rng;
 
-use crate::motion::{Timer, turned, walking};
-use crate::{Decision, Senses};
-use errand::{Errands, RESCUE_RANGE};
-use eyes::{Eyes, Sighting};
-use hands::Hands;
-use legs::Legs;
+use crate::motion::Timer;
+use crate::{Decision, Intention, Senses};
+use living::Living;
+use memory::Memory;
 
-/// Seconds between plans. Looking around and probing the level is most of a bot's cost.
-const PLAN_INTERVAL: std::ops::Range<f32> = 0.12..0.2;
-/// Seconds between requests to respawn.
+/// Seconds between requests to respawn, and between thoughts of making one.
 const RESPAWN_RETRY: f32 = 3.0;
+const RESPAWN_THOUGHT: f32 = 0.15;
 /// How many seconds longer it stays dead near an ally who can revive.
 const HOPE: f32 = 2.5;
-/// It sprints at an enemy who is this many metres farther off than it likes.
-const CHASE: f32 = 4.0;
+/// How far it goes to help an ally, in metres.
+const RESCUE_RANGE: f32 = 20.0;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Fighter {
+    mind: Arc<Mind>,
+    memory: Memory,
+    /// The last body that it had.
+    body: Option<(Life, Option<EntityId>)>,
     living: Option<Living>,
-    next_respawn_request: Timer,
+    next_respawn_thought: Timer,
 }
 
 impl Fighter {
+    pub fn new(mind: Arc<Mind>) -> Self {
+        let (memory, next_respawn_thought) = Default::default();
+        Self { mind, memory, body: None, living: None, next_respawn_thought }
+    }
+
+    pub fn change_mind(&mut self, mind: Arc<Mind>) {
+        (self.mind, self.living) = (mind, None);
+    }
+
+    /// The game's definitions may have been numbered anew.
+    pub fn forget_ids(&mut self) {
+        (self.memory.supplies, self.living) = Default::default();
+    }
+
+    pub fn intention(&self) -> Option<Intention> {
+        let agenda = self.living.as_ref()?.agenda();
+        let goal = self.mind.goals[agenda.goal()?].name.clone();
+        let plan = agenda.plan().map(|id| self.mind.actions[id].name.clone()).collect();
+        Some(Intention { goal, plan })
+    }
+
+    pub fn wants_view(&self) -> bool {
+        self.living.as_ref().map_or(self.next_respawn_thought.is_due(), Living::wants_view)
+    }
+
+    pub fn watched(&self) -> [Option<EntityId>; 2] {
+        self.living.as_ref().map_or([None; 2], Living::watched)
+    }
+
+    pub fn refused(&mut self, refusal: &Refusal) {
+        if let Some(living) = &mut self.living {
+            living.refused(refusal);
+        }
+    }
+
     pub fn think(&mut self, senses: &Senses, rng: &mut impl Rng) -> Decision {
-        if senses.me.is_alive() {
-            self.next_respawn_request = Timer::default();
-            self.living.take_if(|living| living.life != senses.me.life());
-            return self.living.get_or_insert_with(|| Living::new(senses)).think(senses, rng);
+        let (me, rate) = (senses.me, senses.rules.tick_rate());
+        self.memory.now += f64::from(rate.seconds(1));
+        if me.is_alive() {
+            let body = Some((me.life(), me.entity()));
+            if std::mem::replace(&mut self.body, body) != body {
+                self.memory.begin_life(senses);
+                self.living = None;
+            }
+            self.next_respawn_thought = Timer::default();
+            let living = self.living.get_or_insert_with(|| Living::new(&self.mind, senses, rng));
+            return living.think(&self.mind, &mut self.memory, senses, rng);
         }
         let mut decision = Decision::default();
-        if self.next_respawn_request.tick() && is_time_to_respawn(senses) {
-            self.next_respawn_request = Timer::new(RESPAWN_RETRY, senses.rules.tick_rate());
-            decision.intents.push(Verb::Respawn.intent());
+        if self.living.take().is_none() && self.next_respawn_thought.tick() {
+            let is_time = is_time_to_respawn(senses);
+            let pause = if is_time { RESPAWN_RETRY } else { RESPAWN_THOUGHT };
+            self.next_respawn_thought = Timer::new(pause, rate);
+            decision.intents.extend(is_time.then(|| Verb::Respawn.intent()));
         }
         decision
     }
@@ -63,101 +114,14 @@ fn is_time_to_respawn(senses: &Senses) -> bool {
     };
     let has_waited = |seconds| {
         let ticks = senses.rules.tick_rate().ticks(seconds);
-        senses.info.respawn_at.is_some_and(|at| senses.me.clock().has_reached(at.after(ticks)))
+        senses
+            .info
+            .and_then(|it| it.respawn_at)
+            .is_some_and(|at| senses.me.clock().has_reached(at.after(ticks)))
     };
     has_waited(0.0)
         && senses.may(Verb::Respawn.id())
         && (has_waited(HOPE) || nearest(senses, RESCUE_RANGE, is_rescuer) == [None])
-}
-
-/// What it has in mind during one life.
-#[derive(Debug, Default)]
-struct Living {
-    life: Life,
-    eyes: Eyes,
-    hands: Hands,
-    legs: Legs,
-    errands: Errands,
-    next_plan: Timer,
-    /// The distance to fight at; none while it is unarmed.
-    liked_distance: Option<f32>,
-    circling_left: bool,
-    /// It would rather block than hurry.
-    is_wary: bool,
-    next_sidestep: Timer,
-    sprinting: bool,
-}
-
-impl Living {
-    fn new(senses: &Senses) -> Self {
-        Self { life: senses.me.life(), eyes: Eyes::new(senses.me.yaw()), ..Self::default() }
-    }
-
-    fn think(&mut self, senses: &Senses, rng: &mut impl Rng) -> Decision {
-        if self.next_sidestep.tick() {
-            (self.circling_left, self.is_wary) = (rng.random(), rng.random_bool(0.7));
-            self.next_sidestep = Timer::random(0.4..1.4, senses.rules.tick_rate(), rng);
-        }
-        self.errands.tick();
-        if self.next_plan.tick() {
-            self.plan(senses, rng);
-        }
-        self.legs.watch_progress(senses, rng);
-
-        let quarry = self.eyes.quarry(senses);
-        let aim = self.hands.aim(quarry, senses);
-        let (view, is_on_aim) = self.eyes.turn(aim, self.legs.heading(), senses);
-        let intents = self.hands.ask(is_on_aim, senses);
-        let is_threatened = self.is_wary && quarry.is_some_and(|it| !it.mark.is_object);
-        let held = self.hands.hold(is_on_aim && quarry.is_some(), is_threatened, senses);
-        Decision { input: self.travel(view.holding(held), quarry, senses), intents }
-    }
-
-    fn plan(&mut self, senses: &Senses, rng: &mut impl Rng) {
-        self.next_plan = Timer::random(PLAN_INTERVAL, senses.rules.tick_rate(), rng);
-        self.eyes.search(senses, rng);
-        let quarry = self.eyes.quarry(senses);
-        self.liked_distance = quarry.and_then(|_| harm::liked_distance(senses));
-        let course = self.course(quarry, senses, rng);
-        self.legs.steer(course, senses);
-        self.hands.plan(quarry, (self.liked_distance, self.errands.reach_out(senses)), senses, rng);
-    }
-
-    /// Where it would go if nothing were in the way.
-    fn course(&mut self, quarry: Option<Sighting>, senses: &Senses, rng: &mut impl Rng) -> Angle {
-        let duel = quarry.zip(self.liked_distance);
-        let errand = self.errands.choose(senses, duel.is_some(), rng);
-        let toward = |point: Vec3| Angle::facing(point - senses.me.position()).0;
-        let Some((enemy, liked)) = duel.filter(|_| !errand.is_urgent) else {
-            return toward(errand.to);
-        };
-        // It stays near an object, so as not to lose sight of it and to be there for the loot.
-        let liked = if enemy.mark.is_object { liked.min(5.0) } else { liked };
-        // Straight at a far enemy, around one at the right distance, and back from a near one.
-        let sidestep = (2.4 - enemy.distance / liked).clamp(0.2, 2.0);
-        let sidestep = if self.circling_left { sidestep } else { -sidestep };
-        turned(toward(to_metres(enemy.body.position)), sidestep)
-    }
-
-    /// Asks only for the movement that the gates allow.
-    fn travel(&mut self, input: Input, quarry: Option<Sighting>, senses: &Senses) -> Input {
-        let may = |verb: Verb| senses.may(verb.id());
-        if !may(Verb::Walk) {
-            return input;
-        }
-        let crouch = self.legs.wants_to_crouch() && may(Verb::Crouch);
-        let rested = worth::lack(STAMINA, senses) < if self.sprinting { 0.5 } else { 0.2 };
-        let is_far =
-            quarry.zip(self.liked_distance).is_none_or(|(it, at)| it.distance > at + CHASE);
-        let is_free = !crouch && input.buttons == Buttons::NONE && !self.hands.are_busy();
-        self.sprinting = rested && is_far && is_free && may(Verb::Sprint);
-
-        let mut input = walking(input, self.legs.heading());
-        input.buttons.set(Buttons::CROUCH, crouch);
-        input.buttons.set(Buttons::SPRINT, self.sprinting);
-        input.buttons.set(Buttons::JUMP, self.legs.take_jump() && may(Verb::Jump));
-        input
-    }
 }
 
 fn find<'a>(senses: &Senses<'a>, id: EntityId) -> Option<&'a EntityView> {

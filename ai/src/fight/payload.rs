@@ -3,8 +3,8 @@
 use gavel_sim::Rules;
 use gavel_sim::defs::{AbilityDef, Affects, Outcome, ProjectileDef, Step, Target};
 
-/// How far a bot's aim strays, in radians.
-pub(super) const AIM_ERROR: f32 = 0.03;
+/// How far it takes its own aim to stray, in radians, whatever its skill.
+const AIM_ERROR: f32 = 0.03;
 /// How far from a body's middle a shot still hits it, in metres.
 const BODY: f32 = 0.5;
 /// How fast a target strays from where it was expected, in metres a second.

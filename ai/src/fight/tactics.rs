@@ -1,24 +1,21 @@
 //! Chooses the next ability, throw or blow, and whom it is for.
 
-use gavel_protocol::{AbilityId, EntityKind, EntityView, Intent, to_metres};
-use gavel_sim::defs::{AbilityDef, HEALTH, Verb};
+use gavel_protocol::{AbilityId, EntityView, Intent, to_metres};
+use gavel_sim::defs::{AbilityDef, Deed, HEALTH, Mind, Verb};
 use rand::Rng;
 
 use super::aim::Aim;
 use super::eyes::{Mark, Sighting};
+use super::harm;
 use super::worth::{self, Friend};
-use super::{harm, is_ally, nearest};
 use crate::Senses;
 
 /// Nothing that is worth less is done.
-const WORTHWHILE: f32 = 0.35;
+pub(super) const WORTHWHILE: f32 = 0.35;
 /// The worth of an attack that is sure to land.
 const ATTACK: f32 = 0.7;
 /// A target is taken to be this many times as far as it is, as both are moving.
-const SLACK: f32 = 1.1;
-/// It thinks of helping this many of the nearest allies, within this many metres.
-const ALLIES: usize = 4;
-const EARSHOT: f32 = 40.0;
+pub(super) const SLACK: f32 = 1.1;
 /// It dashes when it is this many metres from where it likes to fight, or this badly hurt.
 const OUT_OF_PLACE: f32 = 4.0;
 const HURT: f32 = 0.3;
@@ -83,7 +80,10 @@ pub(super) fn is_ready(ability: AbilityId, &Senses { rules, me, .. }: &Senses) -
 /// What the choice depends on, besides the senses.
 #[derive(Clone, Copy)]
 pub(super) struct Situation<'a> {
+    pub mind: &'a Mind,
     pub enemy: Option<Sighting<'a>>,
+    /// The ally whom it means to help.
+    pub patient: Option<&'a EntityView>,
     pub liked_distance: Option<f32>,
     /// It has not just done so.
     pub may_throw: bool,
@@ -100,10 +100,13 @@ pub(super) fn choose(situation: Situation, senses: &Senses, rng: &mut impl Rng) 
             && if means == Means::Blow { situation.may_strike } else { situation.may_throw }
     });
     let abilities = senses.me.abilities(rules).iter().map(|&id| (id, Means::Ability));
-    let mut allies = None;
+    // The mind says when to use those that it names.
+    let is_named = |ability| {
+        situation.mind.actions.iter().any(|it| matches!(it.deed, Deed::Use(id, _) if id == ability))
+    };
     for (ability, means) in abilities.chain(sidearms) {
         let def = &rules.abilities()[ability];
-        if def.trigger.is_some() || !is_ready(ability, senses) {
+        if def.trigger.is_some() || !is_ready(ability, senses) || is_named(ability) {
             continue;
         }
         let mut offer = |worth: f32, target: &dyn Fn() -> Option<Option<Mark>>| {
@@ -115,17 +118,15 @@ pub(super) fn choose(situation: Situation, senses: &Senses, rng: &mut impl Rng) 
                 }
             }
         };
-        let distance = situation.enemy.map_or(f32::INFINITY, |it| it.distance * SLACK);
-        let threat = harm::threat(def, distance, senses);
-        offer(ATTACK * threat.chance, &|| situation.enemy.map(|it| Some(it.mark)));
-        // An attack is not wasted for the sake of what it does besides.
-        if threat.is_hostile && def.aimed.is_none_or(|aimed| !aimed.who.allies && !aimed.who.own) {
+        if let Some(enemy) = situation.enemy {
+            let chance = harm::threat(def, enemy.distance * SLACK, senses).chance;
+            offer(ATTACK * chance, &|| Some(Some(enemy.mark)));
+        }
+        if !harm::is_for_friends(def, senses) {
             continue;
         }
         offer(own_gain(def, situation, senses), &|| Some(None));
-        let is_friend = |it: &EntityView| is_ally(it, senses) && it.kind == EntityKind::Character;
-        let allies = allies.get_or_insert_with(|| nearest::<ALLIES>(senses, EARSHOT, is_friend));
-        for &ally in allies.iter().flatten() {
+        if let Some(ally) = situation.patient {
             let distance = to_metres(ally.position).distance(senses.me.position());
             let gain = Friend::ally(ally).gain_from(def, distance * SLACK, senses);
             offer(gain, &|| Mark::sight(ally, senses).map(Some));

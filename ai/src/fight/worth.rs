@@ -6,7 +6,7 @@ use gavel_protocol::{
 use gavel_sim::defs::{AbilityDef, HEALTH, Outcome, Taking};
 use gavel_sim::{Rules, Weapon};
 
-use super::payload;
+use super::{harm, payload};
 use crate::Senses;
 
 /// The worth of a boost, whose real effect a bot cannot judge.
@@ -46,6 +46,11 @@ impl Friend {
             wants_boost,
             wants_to_move: false,
         }
+    }
+
+    /// The share of its health that it lacks.
+    pub fn wounds(&self) -> f32 {
+        self.wounds
     }
 
     /// How much good an ability would do it, used from `distance` away.
@@ -118,7 +123,7 @@ fn emptiness(weapon: &Weapon, rules: &Rules) -> f32 {
     NEW_WEAPON * room / (room + rounds).max(1.0)
 }
 
-pub(super) fn revives(ability: &AbilityDef, rules: &Rules) -> bool {
+fn revives(ability: &AbilityDef, rules: &Rules) -> bool {
     let mut revives = false;
     payload::each(ability, rules, &mut |it| {
         revives |= it.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Revive { .. }));
@@ -138,6 +143,20 @@ pub(super) fn taking<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'r Taki
         EntityKind::Weapon => rules.weapons().get(WeaponId(item.def)).map(|it| &it.taking),
         _ => None,
     }
+}
+
+/// Whether an item gives something to fight with, and whether it gives health.
+pub(super) fn purpose(item: &EntityView, rules: &Rules) -> (bool, bool) {
+    if item.kind == EntityKind::Weapon {
+        return (!harm::is_thrown(&rules.weapons()[WeaponId(item.def)], rules), false);
+    }
+    let restores = |it: &Outcome| matches!(it, Outcome::Restore { pool: HEALTH, .. });
+    let heals = |it: &Outcome| match *it {
+        Outcome::Apply(effect) => rules.effects()[effect].outcomes.iter().any(restores),
+        _ => restores(it),
+    };
+    let outcomes = &rules.pickups()[PickupId(item.def)].outcomes;
+    (outcomes.iter().any(|it| matches!(it, Outcome::Ammo { .. })), outcomes.iter().any(heals))
 }
 
 /// What an item on the ground is worth to the bot; none if it could not take it.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gavel_ai::{Behavior, Brain, Senses};
+use gavel_ai::{Behavior, Brain, Senses, Sound};
 use gavel_protocol::{
     Command, EntityView, Event, Input, MatchStatus, PlayerId, PlayerInfo, TickRate,
 };
@@ -15,6 +15,8 @@ pub const HZ: usize = TickRate::DEFAULT.hz() as usize;
 struct Sight {
     entities: Vec<EntityView>,
     characters: Vec<Option<Character>>,
+    /// By bot.
+    sounds: Vec<Vec<Sound>>,
     status: MatchStatus,
     roster: Vec<PlayerInfo>,
 }
@@ -94,7 +96,9 @@ impl Room {
                 lag: me.clock().until(tick),
                 situation: self.world.situation(),
                 status,
-                info,
+                info: Some(info),
+                belongings: self.world.belongings(PlayerId(player)),
+                heard: &known.sounds[player as usize],
             };
             let decision = brain.think(&senses);
             let mut command = Command::new(tick, me.life(), decision.input);
@@ -119,7 +123,17 @@ impl Room {
         for player in 0..self.brains.len() as u32 {
             self.world.owner_state(PlayerId(player), &mut bytes);
             let read = || Character::from_bytes(&bytes, &self.rules).unwrap();
-            sight.characters.push((!bytes.is_empty()).then(read));
+            let me: Option<Character> = (!bytes.is_empty()).then(read);
+            let heard = self.world.noises().iter().filter(|noise| {
+                me.as_ref().is_some_and(|me| {
+                    let source = sight.entities.iter().find(|it| it.id == noise.source);
+                    me.entity() != Some(noise.source)
+                        && source.is_none_or(|it| it.team.is_none() || it.team != me.team())
+                        && self.world.is_audible(noise, me.eye(&self.rules))
+                })
+            });
+            sight.sounds.push(heard.map(|it| Sound { kind: it.kind, near: it.near() }).collect());
+            sight.characters.push(me);
         }
         sight
     }

@@ -5,7 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gavel_ai::{Brain, Decision, Senses};
+use gavel_ai::{Brain, Decision, Senses, Sound};
+use gavel_protocol::{Event, to_metres};
+use gavel_sim::LoadError;
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
@@ -26,6 +28,9 @@ const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long a bot that is told to stop waits for a sign that the server is still there.
 const LAST_WORD_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// Sounds past this many between two thoughts go unheard.
+const MAX_SOUNDS: usize = 8;
+
 /// How many bots have got how far.
 #[derive(Debug, Default)]
 pub(super) struct Census {
@@ -38,6 +43,8 @@ pub(super) struct Census {
 pub(super) struct Bot {
     pub config: ClientConfig,
     pub brain: Brain,
+    /// Since the brain last thought.
+    pub heard: Vec<Sound>,
     pub observer: Option<Observer>,
     pub levels: Levels,
     pub tally: Arc<Mutex<Tally>>,
@@ -106,6 +113,9 @@ impl Bot {
                 return "the server did not finish the join".to_owned();
             }
             self.act(client);
+            if let Some(fault) = self.brain.fault() {
+                return format!("its mind does not fit the game: {}", list(fault));
+            }
         }
     }
 
@@ -130,11 +140,14 @@ impl Bot {
                         lag: core.projectile_lag(tick),
                         situation,
                         status,
-                        info,
+                        info: Some(info),
+                        belongings: core.belongings(),
+                        heard: &self.heard,
                     })
                 }
                 _ => Decision::default(),
             };
+            self.heard.clear();
             for intent in decision.intents {
                 // If too many are unanswered, the brain will see nothing happen and ask again.
                 let _ = core.give_intent(intent);
@@ -157,6 +170,13 @@ impl Bot {
         tally.stats = *core.stats();
         while let Some((_, event)) = core.poll_event() {
             tally.count(&event, me);
+            match event {
+                Event::Heard { kind, near } if self.heard.len() < MAX_SOUNDS => {
+                    self.heard.push(Sound { kind, near: to_metres(near) });
+                }
+                Event::Refused { ref refusal, .. } => self.brain.refused(refusal),
+                _ => {}
+            }
             if let Some(observer) = &mut self.observer {
                 observer(core, &event);
             }
@@ -176,6 +196,10 @@ impl Bot {
             });
         }
     }
+}
+
+fn list(fault: &LoadError) -> String {
+    fault.errors.iter().map(|error| format!("\n{error}")).collect()
 }
 
 impl Drop for Bot {

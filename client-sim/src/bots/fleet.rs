@@ -8,6 +8,7 @@ use std::{
 use gavel_ai::{Behavior, Brain};
 use gavel_cache::Cache;
 use gavel_protocol::Event;
+use gavel_sim::MindFile;
 use tokio::{sync::watch, task::JoinSet};
 
 use super::{
@@ -37,6 +38,8 @@ pub struct Plan {
     pub target: Target,
     pub count: usize,
     pub behavior: Behavior,
+    /// The mind of bots that fight.
+    pub mind: MindFile,
     /// The class that every bot asks for. By default the game chooses.
     pub class: Option<String>,
     /// Each bot's own seed is derived from this.
@@ -55,6 +58,7 @@ impl Plan {
             target,
             count,
             behavior: Behavior::Fight,
+            mind: MindFile::default(),
             class: None,
             seed: 0,
             impairment: Impairment::default(),
@@ -103,7 +107,11 @@ impl Bots {
             config.class.clone_from(&plan.class);
             let bot = Bot {
                 config,
-                brain: Brain::new(plan.behavior, plan.seed_of(index)),
+                brain: match plan.behavior {
+                    Behavior::Fight => Brain::of_file(plan.mind.clone(), plan.seed_of(index)),
+                    other => Brain::new(other, plan.seed_of(index)),
+                },
+                heard: Vec::new(),
                 observer: plan.observer.take(),
                 levels: levels.clone(),
                 tally: tally.clone(),

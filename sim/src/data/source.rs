@@ -224,7 +224,7 @@ fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn read_text(path: &Path, most_bytes: u64) -> Result<String, SourceError> {
+pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String, SourceError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))

@@ -36,6 +36,8 @@ pub(crate) enum Operand {
     Number(f32),
     Attribute(AttributeId),
     Maximum(AttributeId),
+    /// So many hundredths of a pool's maximum.
+    Percent(AttributeId, f32),
     Item(ItemId),
     Flag(FlagId),
     Tag(TagId),
@@ -61,6 +63,7 @@ impl Operand {
             Self::Number(number) => number,
             Self::Attribute(id) => own(&|it| it.attribute(id, facts.rules)),
             Self::Maximum(id) => own(&|it| it.maximum(id, facts.rules)),
+            Self::Percent(id, percent) => own(&|it| it.maximum(id, facts.rules) * percent / 100.0),
             Self::Item(id) => belongings.map_or(0, |it| it.count(id)).into(),
             Self::Flag(id) => facts.situation.flag_for(id, belongings, facts.rules) as f32,
             Self::Tag(id) => own(&|it| it.tags().contains(id).into()),

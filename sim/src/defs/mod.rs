@@ -19,6 +19,7 @@ mod item;
 mod loose;
 mod mechanism;
 mod menu;
+mod mind;
 mod pickup;
 mod projectile;
 mod prop;
@@ -60,6 +61,7 @@ pub(crate) use mechanism::{
 pub use mechanism::{Params, Play, PropStateDef};
 pub use menu::Menu;
 pub(crate) use menu::{JournalDef, MenuRules, RegionDef};
+pub use mind::{Claims, Deed, Goal, Mind, MindAction, Perception, Sensed, Skill, Whom};
 pub use pickup::{PickupDef, Taking};
 pub use projectile::ProjectileDef;
 pub use prop::PropDef;

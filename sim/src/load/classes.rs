@@ -2,7 +2,7 @@
 
 use gavel_protocol::{AbilityId, AttributeId, ClassId, DefId, SlotId, WeaponId};
 
-use super::{Names, attributes::MAX_AMOUNT, interest, outcomes::MAX_SPEED};
+use super::{Names, attributes::MAX_AMOUNT, interest, minds, outcomes::MAX_SPEED};
 use crate::{
     character::{MAX_ABILITIES, MAX_EFFECTS},
     data::{Fields, Value},
@@ -19,7 +19,8 @@ pub(super) fn load(
     abilities: &Table<AbilityId, AbilityDef>,
     weapons: &Table<WeaponId, WeaponDef>,
     slots: &Table<SlotId, SlotDef>,
-) -> (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>) {
+) -> (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>, Vec<Option<String>>) {
+    let mut class_minds = Vec::new();
     let both = names.classes.map(|_, class| {
         let fields = class.fields();
         let (gait, agility, physique) = movement(&fields.get("movement").fields());
@@ -43,10 +44,11 @@ pub(super) fn load(
             physique,
         };
         warn_of_costs_too_high(fields.get("abilities"), &def, abilities, names);
+        class_minds.push(minds::named(fields.get("mind"), names));
         let drops = fields.get("drops").at_most(MAX_DROPS).list();
         (def, drops.filter_map(|entry| loot(&entry.fields(), names)).collect::<Vec<Loot>>())
     });
-    (both.map(|_, (def, _)| def.clone()), both.map(|_, (_, loot)| loot.clone()))
+    (both.map(|_, (def, _)| def.clone()), both.map(|_, (_, loot)| loot.clone()), class_minds)
 }
 
 fn warn_of_costs_too_high(

@@ -25,6 +25,7 @@ mod level_movement;
 mod loose;
 mod mechanisms;
 mod menus;
+mod minds;
 mod mode;
 mod outcomes;
 mod pickups;
@@ -51,6 +52,7 @@ use gavel_protocol::{
     SlotId, StateId, TagId, TickRate, WeaponId,
 };
 
+pub use self::minds::MindFile;
 use self::sections::{Declared, Sections};
 use crate::{
     Game, Loaded, Modes, Rules, Source,
@@ -95,6 +97,7 @@ struct Names<'a> {
     props: Declared<'a, PropId>,
     prop_kinds: Declared<'a, PropId>,
     prop_states: Table<PropId, Table<PropStateId>>,
+    minds: Declared<'a, minds::MindId>,
 }
 
 impl Names<'_> {
@@ -136,10 +139,12 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
             documents.push(document);
         }
     }
-    let fallback = Document::parse(inheritance::label(GATING), Source::built_in(GATING), &report);
+    let built_in =
+        |path| Document::parse(inheritance::label(path), Source::built_in(path), &report);
+    let fallbacks = [GATING, minds::SHIPPED].map(built_in);
 
     let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
-    let game = build(&sections, &fallback, level.as_ref(), (rate, modes), source);
+    let game = build(&sections, &fallbacks, level.as_ref(), (rate, modes), source);
     drop(sections);
     let game = game.filter(|_| !report.has_errors());
     Loaded {
@@ -152,7 +157,7 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
 
 fn build(
     sections: &Sections,
-    fallback: &Document,
+    [fallback, shipped_minds]: &[Document; 2],
     level: Option<&Document>,
     (rate, modes): (TickRate, &Modes),
     source: &Source,
@@ -192,6 +197,7 @@ fn build(
         prop_kinds,
         loose: sections.declare("loose", "loose object", MAX_DEFINITIONS, &[]),
         journal: sections.declare("journal", "journal entry", menus::MAX_FINDINGS, &[]),
+        minds: minds::declare(sections, &shipped_minds.open()),
         props,
         states,
         phases,
@@ -213,7 +219,7 @@ fn build(
     let mut abilities = abilities::load(&names);
     let slots = weapons::slots(&names);
     let weapons = weapons::load(&names, &slots, &mut abilities);
-    let (mut classes, loot) = classes::load(&names, &abilities, &weapons, &slots);
+    let (mut classes, loot, class_minds) = classes::load(&names, &abilities, &weapons, &slots);
     let pickups = pickups::load(&names);
     let projectiles = projectiles::load(&names);
     let areas = areas::load(&names);
@@ -226,6 +232,7 @@ fn build(
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
     let script = script::load(&names, &props);
+    let minds = minds::load(&names);
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
     let (heart, breath) = (cover::heart(sections, &names), cover::breath(sections));
@@ -263,6 +270,8 @@ fn build(
         interest,
         drops,
         loot,
+        minds,
+        class_minds,
         places,
         journal,
         regions,

@@ -51,7 +51,9 @@ impl Pilot {
                     situation: client.situation().expect("a game"),
                     lag: client.projectile_lag(tick),
                     status,
-                    info,
+                    info: Some(info),
+                    belongings: client.belongings(),
+                    heard: &[],
                 });
                 for intent in decision.intents {
                     client.give_intent(intent).expect("room for a bot's intent");

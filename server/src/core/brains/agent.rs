@@ -42,7 +42,9 @@ impl Agent {
             lag: 1,
             situation: world.situation(),
             status: world.status(),
-            info,
+            info: Some(info),
+            belongings: world.belongings(player),
+            heard: &[],
         });
         let mut command = Command::new(tick, me.life(), decision.input);
         command.intents = decision.intents;

@@ -3,7 +3,7 @@
 //! ```text
 //! any     = all { "||" all }
 //! all     = unary { "&&" unary }
-//! unary   = "!" unary | "(" any ")" | "true" | "false" | prop | operand [ op operand ]
+//! unary   = "!" unary | "(" any ")" | "true" | "false" | prop | operand [ op operand [ "%" ] ]
 //! prop    = [ "?@" name ] ":" [ "!" ] [ "=" | "~" ] name
 //! ```
 
@@ -114,11 +114,24 @@ impl<'a> Parser<'a> {
             return Some(join(Vec::new()));
         }
         let have = operands::operand(left, self.at, self.place);
+        if self.eat("%") {
+            return self.fail("a percentage comes last, as in `health < 40%`");
+        }
         let Some(&(_, op)) = OPS.iter().find(|(sign, _)| self.eat(sign)) else {
             return Some(truth(left.to_owned(), have, negated));
         };
         let right = self.word("a name or a number")?;
-        let want = operands::operand(right, self.at, self.place);
+        let mut want = operands::operand(right, self.at, self.place);
+        if self.eat("%") {
+            want = match (have, want) {
+                (Operand::Attribute(pool), Operand::Number(percent))
+                    if self.place.names.attributes[pool].pool.is_some() =>
+                {
+                    Operand::Percent(pool, percent)
+                }
+                _ => return self.fail("only a pool compares with a percentage: `health < 40%`"),
+            };
+        }
         let op = if negated { op.negated() } else { op };
         // The player's side comes first, whichever way round it was written.
         Some(match have {

@@ -1,0 +1,110 @@
+//! Turns what it sees and remembers into the facts that its planner works with.
+
+use gavel_protocol::{EntityKind, EntityView, to_metres};
+use gavel_sim::defs::{Claims, Deed, Mind, Sensed, Whom};
+
+use super::eyes::{Mark, Sighting};
+use super::memory::Memory;
+use super::supplies::Want;
+use super::tactics::{SLACK, WORTHWHILE, is_ready};
+use super::worth::Friend;
+use super::{RESCUE_RANGE, arms, harm, is_ally, nearest};
+use crate::Senses;
+
+/// An enemy within this many metres is near.
+const NEAR: f32 = 6.0;
+/// It thinks of helping this many of the nearest allies.
+const ALLIES: usize = 4;
+/// It walks over to an ally who has lost this share of its health.
+const BADLY_HURT: f32 = 0.5;
+
+/// What a mind has any use for. The rest is not worth sensing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Concerns {
+    pub supplies: bool,
+    pub allies: bool,
+    pub objects: bool,
+}
+
+impl Concerns {
+    pub fn of(mind: &Mind) -> Self {
+        let goals = mind.goals.iter().flat_map(|it| [it.when, it.wants]);
+        let claims = goals.chain(mind.actions.iter().flat_map(|it| [it.needs, it.gives]));
+        let named = claims.fold(0, |all, Claims { yes, no }| all | yes | no);
+        let names = |facts: &[Sensed]| facts.iter().any(|it| named & it.bit() != 0);
+        let does = |wanted: fn(Deed) -> bool| mind.actions.iter().any(|it| wanted(it.deed));
+        use Sensed::{AllyInNeed, ItemNear, KnowsHealth, KnowsItem, KnowsWeapon, SeesObject};
+        Self {
+            supplies: names(&[KnowsWeapon, KnowsHealth, KnowsItem, ItemNear])
+                || does(|it| matches!(it, Deed::FetchWeapon | Deed::FetchHealth | Deed::FetchItem)),
+            allies: names(&[AllyInNeed])
+                || does(|it| matches!(it, Deed::HealAlly | Deed::Use(_, Whom::Ally))),
+            objects: names(&[SeesObject]) || does(|it| it == Deed::Break),
+        }
+    }
+}
+
+/// What one look shows.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub enemy: Option<Sighting<'a>>,
+    /// Something to break, if there is no enemy.
+    pub object: Option<Sighting<'a>>,
+    pub patient: Option<Patient<'a>>,
+    /// The distance to fight at; none while it has nothing to fight, or to fight with.
+    pub liked_distance: Option<f32>,
+}
+
+/// An ally whom one of its abilities would help.
+#[derive(Clone, Copy)]
+pub(super) struct Patient<'a> {
+    pub body: &'a EntityView,
+    pub is_in_reach: bool,
+}
+
+pub(super) fn patient<'a>(senses: &Senses<'a>) -> Option<Patient<'a>> {
+    let Senses { rules, me, .. } = *senses;
+    let is_friend = |it: &EntityView| it.kind == EntityKind::Character && is_ally(it, senses);
+    nearest::<ALLIES>(senses, RESCUE_RANGE, is_friend).into_iter().flatten().find_map(|body| {
+        let friend = Friend::ally(body);
+        let helps_from = |distance: f32| {
+            me.abilities(rules).iter().map(|&id| (id, &rules.abilities()[id])).any(|(id, def)| {
+                def.trigger.is_none()
+                    && is_ready(id, senses)
+                    && friend.gain_from(def, distance, senses) >= WORTHWHILE
+                    && harm::is_for_friends(def, senses)
+            })
+        };
+        let distance = to_metres(body.position).distance(me.position());
+        let is_in_reach = helps_from(distance * SLACK) && Mark::sight(body, senses).is_some();
+        let is_worth_a_walk = || friend.wounds() >= BADLY_HURT && helps_from(1.0);
+        (is_in_reach || is_worth_a_walk()).then_some(Patient { body, is_in_reach })
+    })
+}
+
+pub(super) fn sense(scene: &Scene, mind: &Mind, memory: &Memory, senses: &Senses) -> u64 {
+    let Senses { rules, me, situation, status, belongings, .. } = *senses;
+    let has_weapon = harm::usable_weapons(senses).next().is_some();
+    let is_brawler = !has_weapon && harm::natural_attacks(senses).next().is_some();
+    let is_loaded = me.held_weapon().is_some_and(|it| it.magazine() != Some(0));
+    let facts = [
+        (Sensed::SeesEnemy, scene.enemy.is_some()),
+        (Sensed::KnowsEnemy, memory.enemy.is_some()),
+        (Sensed::EnemyNear, scene.enemy.is_some_and(|it| it.distance < NEAR)),
+        (Sensed::HeardNoise, memory.noise.is_some()),
+        (Sensed::UnderFire, memory.is_under_fire()),
+        (Sensed::Armed, has_weapon || is_brawler),
+        (Sensed::Loaded, is_loaded || is_brawler),
+        (Sensed::MagazineLow, arms::is_low(senses)),
+        (Sensed::KnowsWeapon, memory.supplies.best(Want::Weapon).is_some()),
+        (Sensed::KnowsHealth, memory.supplies.best(Want::Health).is_some()),
+        (Sensed::KnowsItem, memory.supplies.best(Want::Anything).is_some()),
+        (Sensed::ItemNear, memory.supplies.is_any_at_hand()),
+        (Sensed::AllyInNeed, scene.patient.is_some()),
+        (Sensed::SeesObject, scene.object.is_some()),
+        (Sensed::AtPost, memory.territory.is_at_post(me.position())),
+        (Sensed::Strayed, memory.territory.has_strayed),
+    ];
+    let own = mind.judge((me, belongings), status.phase, situation, rules);
+    facts.into_iter().filter(|(_, holds)| *holds).fold(own, |all, (fact, _)| all | fact.bit())
+}

@@ -1,0 +1,190 @@
+//! Where it has seen things to pick up, and which are worth the trip.
+
+use gavel_protocol::{EntityKind, EntityView, Intent, WeaponId, to_metres};
+use gavel_sim::defs::{Taking, Verb};
+use glam::Vec3;
+use rand::Rng;
+
+use super::eyes::Field;
+use super::{harm, worth};
+use crate::Senses;
+
+/// With this many places in mind, a new one takes the place of the one seen longest ago.
+const MAX_PLACES: usize = 128;
+/// Each look tests its sight of this many things that it did not know to be there.
+const GLANCES: usize = 4;
+/// Things of a kind within this many metres of each other are in one place.
+const SAME_PLACE: f32 = 1.0;
+/// It can tell that a place is empty from this many metres.
+const PLAIN: f32 = 15.0;
+/// The seconds after which it expects an empty place to have filled.
+const REFILL: f64 = 25.0;
+/// A place that is empty this often in a row was only where something fell.
+const MAX_MISSES: u8 = 3;
+/// The seconds for which it shuns what it failed to get.
+const SHUN: f64 = 40.0;
+/// How far it goes for something that it needs utterly, in metres.
+const LONGEST_TRIP: f32 = 60.0;
+/// Each metre of climb counts as this many.
+const CLIMB_COST: f32 = 8.0;
+/// What it is already going for seems to be at this share of its distance.
+const RESOLVE: f32 = 0.5;
+/// It steps aside, even in a duel, for something this many metres off and worth this much.
+const AT_HAND: f32 = 5.0;
+const WANTED: f32 = 0.25;
+/// Sight of a thing on the ground is judged this far above it.
+const LIFT: Vec3 = Vec3::new(0.0, 0.2, 0.0);
+
+/// What it may be looking for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Want {
+    Weapon,
+    Health,
+    Anything,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    /// As it was last seen.
+    item: EntityView,
+    at: Vec3,
+    seen: f64,
+    misses: u8,
+    empty_until: f64,
+    shunned_until: f64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Supplies {
+    places: Vec<Place>,
+    /// By [`Want`]: the best place to go to.
+    best: [Option<usize>; 3],
+    is_at_hand: bool,
+    /// The last weapon that it ran dry. A view does not tell that one from a full one.
+    spent: Option<WeaponId>,
+}
+
+impl Supplies {
+    pub fn best(&self, want: Want) -> Option<usize> {
+        self.best[want as usize]
+    }
+
+    pub fn is_any_at_hand(&self) -> bool {
+        self.is_at_hand
+    }
+
+    pub fn position(&self, place: usize) -> Vec3 {
+        self.places[place].at
+    }
+
+    pub fn is_empty(&self, place: usize, now: f64) -> bool {
+        self.places[place].empty_until > now
+    }
+
+    pub fn shun(&mut self, place: usize, now: f64) {
+        self.places[place].shunned_until = now + SHUN;
+        self.best.iter_mut().for_each(|best| *best = best.filter(|&it| it != place));
+    }
+
+    /// Asks for what it has come for, if touching does not take that.
+    pub fn reach_out(&self, place: usize, senses: &Senses) -> Option<Intent> {
+        let (Senses { rules, me, info, .. }, Place { item, at, .. }) =
+            (senses, &self.places[place]);
+        // Only players take things by touch.
+        let is_due = !(worth::taking(item, rules)?.by_touch && info.is_some())
+            && at.distance(me.position()) < Taking::REACH * 0.75
+            && senses.space().is_clear(me.eye(rules), *at + LIFT);
+        is_due.then(|| Verb::PickUp.intent().with_target(item.id))
+    }
+
+    /// Notes what is there and what has gone, and chooses. It is on its way to `bound_for`.
+    pub fn survey(
+        &mut self,
+        field: Field,
+        (bound_for, now): (Option<usize>, f64),
+        senses: &Senses,
+        rng: &mut impl Rng,
+    ) {
+        let eye = senses.me.eye(senses.rules);
+        let (mut glances, mut present) = (GLANCES, 0_u128);
+        // It starts anywhere, so that things behind walls do not always use up the glances.
+        let (early, late) = senses.entities.split_at(rng.random_range(0..=senses.entities.len()));
+        let all = late.iter().chain(early);
+        for item in all.filter(|it| matches!(it.kind, EntityKind::Pickup | EntityKind::Weapon)) {
+            let at = to_metres(item.position);
+            let known = self.places.iter().position(|it| {
+                (it.item.kind, it.item.def) == (item.kind, item.def)
+                    && (it.item.id == item.id || it.at.distance_squared(at) < SAME_PLACE.powi(2))
+            });
+            present |= known.map_or(0, |index| 1 << index);
+            let is_expected = known.is_some_and(|index| !self.is_empty(index, now));
+            if is_expected || glances > 0 && field.covers(at + LIFT) {
+                glances -= usize::from(!is_expected);
+                if is_expected || senses.space().is_clear(eye, at + LIFT) {
+                    present |= 1 << self.note(known, item, now);
+                }
+            }
+        }
+        for (index, place) in self.places.iter_mut().enumerate() {
+            let is_missed = present >> index & 1 == 0
+                && place.empty_until <= now
+                && place.at.distance_squared(eye) < PLAIN * PLAIN
+                && senses.space().is_clear(eye, place.at + LIFT);
+            if is_missed {
+                place.misses += 1;
+                place.empty_until = if place.misses < MAX_MISSES { now + REFILL } else { f64::MAX };
+            }
+        }
+        self.choose(bound_for, now, senses);
+    }
+
+    fn note(&mut self, known: Option<usize>, item: &EntityView, now: f64) -> usize {
+        let (at, shunned_until) =
+            (to_metres(item.position), known.map_or(0.0, |it| self.places[it].shunned_until));
+        let place =
+            Place { item: *item, at, seen: now, misses: 0, empty_until: 0.0, shunned_until };
+        if known.is_none() && self.places.len() < MAX_PLACES {
+            self.places.push(place);
+            return self.places.len() - 1;
+        }
+        let oldest = || {
+            let places = self.places.iter().enumerate();
+            places.min_by(|a, b| a.1.seen.total_cmp(&b.1.seen)).map_or(0, |(index, _)| index)
+        };
+        let index = known.unwrap_or_else(oldest);
+        self.places[index] = place;
+        index
+    }
+
+    fn choose(&mut self, bound_for: Option<usize>, now: f64, senses: &Senses) {
+        let spent = senses.me.held_weapon().filter(|it| !harm::has_rounds(it));
+        self.spent = spent.map(|it| it.def()).or(self.spent);
+        let mut best = [(LONGEST_TRIP, None); 3];
+        self.is_at_hand = false;
+        for (index, Place { item, at, empty_until, shunned_until, .. }) in
+            self.places.iter().enumerate()
+        {
+            let is_spent =
+                item.kind == EntityKind::Weapon && self.spent == Some(WeaponId(item.def));
+            if is_spent || empty_until.max(*shunned_until) > now {
+                continue;
+            }
+            let Some(need) = worth::of_item(item, senses).filter(|&need| need > 0.0) else {
+                continue;
+            };
+            let way = *at - senses.me.position();
+            let length = way.length() + way.y.max(0.0) * CLIMB_COST;
+            let length = length * if bound_for == Some(index) { RESOLVE } else { 1.0 };
+            let is_at_hand = length < AT_HAND && need >= WANTED;
+            self.is_at_hand |= is_at_hand;
+            let (arms, heals) = worth::purpose(item, senses.rules);
+            let trips = [arms.then_some(length), heals.then_some(length), Some(length / need)];
+            for (best, trip) in best.iter_mut().zip(trips) {
+                if let Some(trip) = trip.filter(|&trip| trip < best.0) {
+                    *best = (trip, Some(index));
+                }
+            }
+        }
+        self.best = best.map(|(_, place)| place);
+    }
+}

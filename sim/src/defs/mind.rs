@@ -1,0 +1,213 @@
+//! Minds: what a character that nobody plays knows, wants and can do about it.
+
+use gavel_protocol::{AbilityId, ActionId, PhaseId, PropId};
+use serde::Serialize;
+
+use super::{Condition, Facts};
+use crate::{Belongings, Character, Rules, Situation};
+
+/// A `[mind.NAME]`, with all that it inherits. Its ids are those of the game it was loaded with.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Mind {
+    pub name: String,
+    pub skill: Skill,
+    pub perception: Perception,
+    /// How far it strays from where it spawned, in metres.
+    pub leash: Option<f32>,
+    /// The most states that the planner expands in a tick.
+    pub budget: u32,
+    /// The most urgent first.
+    pub goals: Vec<Goal>,
+    pub actions: Vec<MindAction>,
+    /// The facts that nothing senses: only a finished action makes one true.
+    pub notes: u64,
+    /// Each with its fact's bit.
+    pub(crate) conditions: Vec<(u64, Condition)>,
+}
+
+impl Mind {
+    /// The shipped mind that bots have.
+    pub const DEFAULT: &str = "fighter";
+    /// The most facts, the most goals and the most actions: a set of any is the bits of a `u64`.
+    pub const CAPACITY: usize = 64;
+
+    /// Those of its own facts whose conditions hold for `me`.
+    pub fn judge(
+        &self,
+        (me, belongings): (&Character, Option<&Belongings>),
+        phase: PhaseId,
+        situation: &Situation,
+        rules: &Rules,
+    ) -> u64 {
+        let nothing = Belongings::default();
+        let who = Some((me, belongings.unwrap_or(&nothing)));
+        let facts = Facts { rules, phase, now: me.clock(), situation, who };
+        self.conditions.iter().filter(|(_, it)| it.holds(facts)).fold(0, |all, (bit, _)| all | bit)
+    }
+}
+
+/// How well it fights.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Skill {
+    /// The mean seconds from seeing an enemy to attacking it.
+    pub reaction: f32,
+    /// The deviation of its aim, in radians.
+    pub aim_error: f32,
+    /// In radians a second.
+    pub turn_speed: f32,
+}
+
+/// How much it notices.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Perception {
+    /// In metres.
+    pub sight: f32,
+    /// From edge to edge, in radians.
+    pub field_of_view: f32,
+    /// In metres.
+    pub hearing: f32,
+    /// The seconds for which it remembers an enemy or a sound.
+    pub memory: f32,
+}
+
+/// Some facts that are true and some that are false, as bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Claims {
+    pub yes: u64,
+    pub no: u64,
+}
+
+impl Claims {
+    /// Those that `facts` contradict.
+    pub fn unmet(self, facts: u64) -> u64 {
+        self.yes & !facts | self.no & facts
+    }
+
+    pub fn hold(self, facts: u64) -> bool {
+        self.unmet(facts) == 0
+    }
+
+    /// `facts`, changed so that these hold.
+    pub fn imposed_on(self, facts: u64) -> u64 {
+        facts & !self.no | self.yes
+    }
+
+    /// The facts of which both claim the same.
+    pub fn shared_with(self, other: Self) -> u64 {
+        self.yes & other.yes | self.no & other.no
+    }
+}
+
+/// Something to bring about.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Goal {
+    pub name: String,
+    pub priority: f32,
+    /// It is relevant only while these hold.
+    pub when: Claims,
+    pub wants: Claims,
+    /// The seconds for which it is not taken up again, once reached.
+    pub rest: f32,
+    /// The actions that can have a part in reaching it, as bits.
+    pub means: u64,
+}
+
+/// A step that a plan can have.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MindAction {
+    pub name: String,
+    pub needs: Claims,
+    pub gives: Claims,
+    pub cost: f32,
+    pub deed: Deed,
+    /// It attacks an enemy in sight meanwhile.
+    pub fights: bool,
+    /// The seconds after which it has failed; or for a wait, is done.
+    pub timeout: f32,
+    /// The seconds for which it is set aside after it fails or is refused.
+    pub retry: f32,
+}
+
+/// What an action does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Deed {
+    Patrol,
+    Investigate,
+    Chase,
+    Attack,
+    Reload,
+    FetchWeapon,
+    FetchHealth,
+    FetchItem,
+    TakeCover,
+    Flee,
+    HealAlly,
+    Break,
+    Return,
+    Wait,
+    /// Uses an ability.
+    Use(AbilityId, Whom),
+    /// Asks for an action of the gating table, at `prop` if it names one.
+    Ask {
+        action: ActionId,
+        subject: u16,
+        prop: Option<PropId>,
+        target: Whom,
+    },
+}
+
+/// Whom an ability or an action is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Whom {
+    Itself,
+    Enemy,
+    Ally,
+}
+
+macro_rules! sensed {
+    ($($(#[$doc:meta])* $fact:ident = $name:literal,)*) => {
+        /// The facts that every mind has. They take the lowest bits.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Sensed {
+            $($(#[$doc])* $fact,)*
+        }
+
+        impl Sensed {
+            pub(crate) const NAMES: &[&str] = &[$($name),*];
+        }
+    };
+}
+
+sensed! {
+    SeesEnemy = "sees_enemy",
+    /// It sees one, or remembers where one was.
+    KnowsEnemy = "knows_enemy",
+    EnemyNear = "enemy_near",
+    HeardNoise = "heard_noise",
+    UnderFire = "under_fire",
+    Armed = "armed",
+    Loaded = "loaded",
+    MagazineLow = "magazine_low",
+    KnowsWeapon = "knows_weapon",
+    KnowsHealth = "knows_health",
+    KnowsItem = "knows_item",
+    ItemNear = "item_near",
+    AllyInNeed = "ally_in_need",
+    SeesObject = "sees_object",
+    AtPost = "at_post",
+    Strayed = "strayed",
+}
+
+impl Sensed {
+    pub const fn bit(self) -> u64 {
+        1 << self as u32
+    }
+}

@@ -1,0 +1,73 @@
+//! Loads a mind's actions.
+
+use super::{MAX_SECONDS, facts::FactNames, layered};
+use crate::{
+    data::{Fields, Value},
+    defs::{Deed, MindAction, Verb, Whom},
+    load::Names,
+};
+
+const DEEDS: &[(&str, Deed)] = &[
+    ("patrol", Deed::Patrol),
+    ("investigate", Deed::Investigate),
+    ("chase", Deed::Chase),
+    ("attack", Deed::Attack),
+    ("reload", Deed::Reload),
+    ("fetch_weapon", Deed::FetchWeapon),
+    ("fetch_health", Deed::FetchHealth),
+    ("fetch_item", Deed::FetchItem),
+    ("take_cover", Deed::TakeCover),
+    ("flee", Deed::Flee),
+    ("heal_ally", Deed::HealAlly),
+    ("break", Deed::Break),
+    ("return", Deed::Return),
+    ("wait", Deed::Wait),
+];
+const TARGETS: &[(&str, Whom)] =
+    &[("self", Whom::Itself), ("enemy", Whom::Enemy), ("ally", Whom::Ally)];
+
+pub(super) fn load(entries: &[Vec<Value>], facts: &FactNames, names: &Names) -> Vec<MindAction> {
+    let action = |layers: &Vec<Value>| {
+        let fields = layered(layers);
+        let deed = deed(&fields, names).unwrap_or(Deed::Wait);
+        let seconds = |key, default| fields.get(key).number(0.0..=MAX_SECONDS).unwrap_or(default);
+        MindAction {
+            name: layers[0].key().to_owned(),
+            needs: facts.claims(fields.get("needs")),
+            gives: facts.claims(fields.need("gives").filled()),
+            cost: fields.get("cost").number(0.01..=1e4).unwrap_or(1.0),
+            deed,
+            fights: fields.get("fights").flag().unwrap_or(matches!(deed, Deed::Attack)),
+            timeout: seconds("timeout", if deed == Deed::Wait { 1.0 } else { 30.0 }),
+            retry: seconds("retry", 2.0),
+        }
+    };
+    entries.iter().map(action).collect()
+}
+
+fn deed(fields: &Fields, names: &Names) -> Option<Deed> {
+    let kinds @ [built_in, ability, action] = ["do", "use", "ask"].map(|key| fields.get(key));
+    let subjects @ [prop, item, weapon] = ["prop", "item", "weapon"].map(|key| fields.get(key));
+    let count = |values: [Value; 3]| values.iter().filter(|it| it.is_present()).count();
+    if count(kinds) != 1 {
+        fields.error("an action has exactly one of `do`, `use` and `ask`");
+    }
+    if count(subjects) > usize::from(action.is_present()) {
+        fields.error("only an `ask` has a `prop`, an `item` or a `weapon`, and then only one");
+    }
+    let target = fields.get("target");
+    if target.is_present() && built_in.is_present() {
+        target.error("a `do` chooses its own target");
+    }
+    let target = target.choice(TARGETS).unwrap_or(Whom::Itself);
+    let (prop, item) = (prop.id(&names.props), item.id(&names.items));
+    let subject = weapon.id(&names.weapons).map(|it| it.0);
+    let subject = subject.or(prop.map(|it| it.0)).or(item.map(|it| it.0)).unwrap_or(0);
+    let asked = action.id(&names.actions);
+    if asked == Some(Verb::UseAbility.id()) {
+        action.error("name the ability instead, with `use`");
+    }
+    let asked = asked.map(|action| Deed::Ask { action, subject, prop, target });
+    let used = ability.id(&names.abilities).map(|id| Deed::Use(id, target));
+    built_in.choice(DEEDS).or(used).or(asked)
+}

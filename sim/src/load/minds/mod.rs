@@ -1,0 +1,157 @@
+//! Loads minds. Every game has the shipped ones, but for those whose names it takes.
+
+mod actions;
+mod alone;
+mod facts;
+mod goals;
+
+use std::sync::Arc;
+
+use gavel_protocol::DefId;
+
+use self::facts::FactNames;
+use super::{MAX_DEFINITIONS, Names, sections::Declared, sections::Sections};
+use crate::{
+    data::{Fields, Value},
+    defs::{Mind, Perception, Skill},
+};
+pub use alone::MindFile;
+
+/// The default game's file of minds.
+pub(super) const SHIPPED: &str = "minds.toml";
+const MAX_ANCESTORS: usize = 8;
+const MAX_METRES: f32 = 10_000.0;
+const MAX_SECONDS: f32 = 3600.0;
+
+/// Minds go by name outside the loader, so no reload has to renumber them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct MindId(usize);
+
+impl DefId for MindId {
+    const KIND: &'static str = "MindId";
+
+    fn from_index(index: usize) -> Self {
+        Self(index)
+    }
+
+    fn index(self) -> usize {
+        self.0
+    }
+}
+
+pub(super) fn declare<'a>(sections: &Sections<'a>, shipped: &Fields<'a>) -> Declared<'a, MindId> {
+    let mut minds: Declared<MindId> = sections.declare("mind", "mind", MAX_DEFINITIONS, &[]);
+    for mind in shipped.get("mind").entries() {
+        if minds.id(mind.key()).is_none() {
+            minds.push(mind.key(), mind);
+        }
+    }
+    minds
+}
+
+/// The name of the mind that `value` names.
+pub(super) fn named(value: Value, names: &Names) -> Option<String> {
+    value.id(&names.minds).map(|id| names.minds.name(id).to_owned())
+}
+
+pub(super) fn load(names: &Names) -> Vec<Arc<Mind>> {
+    names.minds.iter().map(|(id, _)| Arc::new(mind(id, names))).collect()
+}
+
+fn mind(id: MindId, names: &Names) -> Mind {
+    let lineage = lineage(id, names);
+    let all = |key| lineage.iter().map(|it| it.get(key)).collect::<Vec<Value>>();
+    let nearest = |key| all(key).into_iter().find(|it| it.is_present()).unwrap_or(all(key)[0]);
+    let (facts, conditions, notes) = FactNames::load(&merged(&all("fact")), names);
+    let actions = actions::load(&enabled(&all("action")), &facts, names);
+    let goals = goals::load(&enabled(&all("goal")), &facts, (&actions, notes));
+    if goals.is_empty() {
+        lineage[0].value().warn("this mind has no goal, so it does nothing");
+    }
+    let leash = Some(nearest("leash")).filter(|it| !it.is_flag() || it.flag() == Some(true));
+    Mind {
+        name: names.minds.name(id).to_owned(),
+        skill: skill(&layered(&all("skill"))),
+        perception: perception(&layered(&all("senses"))),
+        leash: leash.and_then(|it| it.number(1.0..=MAX_METRES)),
+        budget: nearest("budget").integer(1..=1000).unwrap_or(16),
+        goals,
+        actions,
+        notes,
+        conditions,
+    }
+}
+
+/// A mind's table, and then those of the minds that it extends.
+fn lineage<'a>(id: MindId, names: &Names<'a>) -> Vec<Fields<'a>> {
+    let (mut ids, mut tables) = (vec![id], vec![names.minds[id].fields()]);
+    loop {
+        let extends = tables[tables.len() - 1].get("extends");
+        let Some(base) = extends.id(&names.minds) else { return tables };
+        if ids.contains(&base) {
+            extends.error(format_args!("the mind {:?} extends itself", names.minds.name(base)));
+            return tables;
+        }
+        if ids.len() > MAX_ANCESTORS {
+            extends.error(format_args!("a mind may have at most {MAX_ANCESTORS} ancestors"));
+            return tables;
+        }
+        ids.push(base);
+        tables.push(names.minds[base].fields());
+    }
+}
+
+/// One table whose keys fall back on those of the others.
+fn layered<'a>(tables: &[Value<'a>]) -> Fields<'a> {
+    tables[0].fields().inheriting(tables[1..].to_vec())
+}
+
+/// The entries of a lineage's tables, eldest first. Each is all that define it, nearest first.
+fn merged<'a>(tables: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
+    let mut entries: Vec<Vec<Value>> = Vec::new();
+    for entry in tables.iter().rev().flat_map(|table| table.entries()) {
+        entry.check_name(entry.key());
+        match entries.iter().position(|it| it[0].key() == entry.key()) {
+            Some(known) => entries[known].insert(0, entry),
+            None if entries.len() < Mind::CAPACITY => entries.push(vec![entry]),
+            None => {
+                entry.error(format_args!("a mind may have at most {} of these", Mind::CAPACITY))
+            }
+        }
+    }
+    entries
+}
+
+/// The same, without those that `NAME = false` has removed.
+fn enabled<'a>(tables: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
+    let is_removal = |it: &Value| it.is_flag() && it.flag() == Some(false);
+    let mut entries = merged(tables);
+    for layers in &mut entries {
+        if let [only] = layers[..]
+            && is_removal(&only)
+        {
+            only.warn(format_args!("it inherits no {:?} to remove", only.key()));
+        }
+        layers.truncate(layers.iter().position(is_removal).unwrap_or(layers.len()));
+    }
+    entries.retain(|layers| !layers.is_empty());
+    entries
+}
+
+fn skill(fields: &Fields) -> Skill {
+    Skill {
+        reaction: fields.get("reaction").number(0.0..=10.0).unwrap_or(0.3),
+        aim_error: fields.get("aim_error").radians(0.0..=45.0).unwrap_or(1.7_f32.to_radians()),
+        turn_speed: fields.get("turn_speed").radians(10.0..=3600.0).unwrap_or(345_f32.to_radians()),
+    }
+}
+
+fn perception(fields: &Fields) -> Perception {
+    let field_of_view = fields.get("field_of_view").radians(1.0..=360.0);
+    Perception {
+        sight: fields.get("sight").number(0.0..=MAX_METRES).unwrap_or(80.0),
+        field_of_view: field_of_view.unwrap_or(180_f32.to_radians()),
+        hearing: fields.get("hearing").number(0.0..=MAX_METRES).unwrap_or(40.0),
+        memory: fields.get("memory").number(0.0..=MAX_SECONDS).unwrap_or(6.0),
+    }
+}
