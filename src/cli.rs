@@ -9,7 +9,7 @@ use clap::{
 use gavel_sim::Modes;
 
 use crate::{
-    commands::{bots, check, demo, explain, init, schema, serve, simulate, test, texts},
+    commands::{bots, check, demo, explain, fgd, init, schema, serve, simulate, test, texts},
     failure::Failure,
     output,
     settings::{self, Settings},
@@ -43,6 +43,8 @@ enum Command {
     Init(init::Args),
     /// Write JSON Schemas of the data files, for an editor's completion
     Schema(schema::Args),
+    /// Write entity definitions for TrenchBroom, from a game's import table
+    Fgd(fgd::Args),
     /// Ask the gating table about an action or a state, or print all of it
     Explain(explain::Args),
 }
@@ -74,6 +76,7 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Texts(args) => texts::run(&args, modes),
         Command::Init(args) => init::run(&args, modes),
         Command::Schema(args) => schema::run(&args, modes),
+        Command::Fgd(args) => fgd::run(&args),
         Command::Explain(args) => explain::run(&args, modes),
     }
 }

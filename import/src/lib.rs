@@ -2,6 +2,7 @@
 //! game's import table says what its entities become.
 
 mod convert;
+mod gltf;
 mod quake;
 mod scene;
 
@@ -85,7 +86,7 @@ pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let format = Format::of(file).ok_or_else(other).map_err(alone)?;
     let mut scene = match format {
         Format::Quake => quake::read(file, &table),
-        Format::Gltf => Err(other()),
+        Format::Gltf => gltf::read(file),
     }
     .map_err(alone)?;
 

@@ -4,6 +4,7 @@ pub(crate) mod bots;
 pub(crate) mod check;
 pub(crate) mod demo;
 pub(crate) mod explain;
+pub(crate) mod fgd;
 pub(crate) mod init;
 pub(crate) mod schema;
 pub(crate) mod serve;

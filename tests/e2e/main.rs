@@ -9,6 +9,7 @@ mod closes;
 mod coop;
 mod demo;
 mod designer;
+mod editors;
 mod grid;
 mod impaired;
 mod level_cache;

@@ -1,0 +1,162 @@
+//! The part of a file's JSON that a level needs. Textures, animations and the rest are never
+//! read, so their faults do not matter.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use gltf::{Glb, binary, json};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{budget::Budget, fault, shortened};
+use crate::scene::{Fault, Place};
+
+const GLB_HEADER_BYTES: usize = 12;
+/// Required extensions that are read here, or that change only how things look or are animated.
+const HARMLESS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "KHR_mesh_quantization",
+    "KHR_animation_pointer",
+    "_materials_",
+    "_texture_",
+    "_lights_",
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    pub scene: Option<usize>,
+    pub scenes: Vec<Scene>,
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub accessors: Vec<json::Accessor>,
+    pub buffer_views: Vec<json::buffer::View>,
+    pub buffers: Vec<json::Buffer>,
+}
+
+/// Read first, as it says whether the rest can be.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Preface {
+    asset: Asset,
+    #[serde(default)]
+    extensions_required: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Asset {
+    version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Scene {
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub name: Option<String>,
+    pub children: Vec<usize>,
+    pub mesh: Option<usize>,
+    pub matrix: Option<Box<[f32; 16]>>,
+    pub translation: Option<[f32; 3]>,
+    pub rotation: Option<[f32; 4]>,
+    pub scale: Option<[f32; 3]>,
+    pub extras: Value,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Mesh {
+    pub name: Option<String>,
+    pub primitives: Vec<json::mesh::Primitive>,
+    pub extras: Value,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Material {
+    pub name: Option<String>,
+}
+
+/// The buffer within a GLB.
+pub(super) type Blob<'a> = Option<Cow<'a, [u8]>>;
+
+impl Document {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Blob<'_>), Fault> {
+        let (text, blob) = if bytes.starts_with(b"glTF") {
+            let glb = split(bytes).map_err(fault)?;
+            (glb.json, glb.bin)
+        } else {
+            (Cow::Borrowed(bytes), None)
+        };
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+        if text.starts_with(&[0xff, 0xfe]) || text.starts_with(&[0xfe, 0xff]) {
+            return Err(fault("the file is UTF-16, and glTF must be UTF-8"));
+        }
+        // A value takes far more memory than its text, so they are counted before any is made.
+        let count = |mark: u8| text.iter().filter(|&&byte| byte == mark).count();
+        Budget::OBJECTS.allows(count(b'{')).map_err(fault)?;
+        Budget::VALUES.allows(count(b',') + count(b'[')).map_err(fault)?;
+        serde_json::from_slice::<Preface>(text).map_err(unreadable)?.check().map_err(fault)?;
+        Ok((serde_json::from_slice(text).map_err(unreadable)?, blob))
+    }
+}
+
+impl Preface {
+    fn check(&self) -> Result<(), String> {
+        if !self.asset.version.starts_with("2.") {
+            let version = shortened(&self.asset.version);
+            return Err(format!("the file is glTF {version:?}; export it as glTF 2.0"));
+        }
+        let is_harmless = |name: &str| HARMLESS.iter().any(|part| name.contains(part));
+        let Some(name) = self.extensions_required.iter().find(|name| !is_harmless(name)) else {
+            return Ok(());
+        };
+        let remedy = match name.as_str() {
+            "KHR_draco_mesh_compression" => "with Draco off (in Blender, Data > Compression)",
+            "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
+                "with meshopt compression off (for gltfpack, without -c or -cc)"
+            }
+            _ => "without it",
+        };
+        let name = shortened(name);
+        Err(format!("Gavel cannot read the extension {name:?}; export the level {remedy}"))
+    }
+}
+
+fn split(bytes: &[u8]) -> Result<Glb<'_>, String> {
+    let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
+    let length = stated.map_or(GLB_HEADER_BYTES, |stated| stated as usize);
+    let whole = bytes.get(..length).ok_or_else(|| {
+        format!("the file is truncated: it has {} of its {length} bytes", bytes.len())
+    })?;
+    // Cut to its stated length, a file that claims less than a header fails and cannot underflow.
+    Glb::from_slice(whole).map_err(|error| match error {
+        gltf::Error::Binary(binary::Error::Version(version)) => {
+            format!("the file is GLB version {version}; export it as glTF 2.0")
+        }
+        error => format!("the GLB file is damaged: {error}"),
+    })
+}
+
+fn unreadable(error: serde_json::Error) -> Fault {
+    let what = if error.is_eof() { "is truncated" } else { "is not glTF" };
+    let place = Place { line: Some(error.line().max(1)), name: "JSON".to_owned() };
+    // The message may quote a value of any length.
+    let cause: String = error.to_string().chars().take(200).collect();
+    Fault { place: Some(place), message: format!("the file {what}: {cause}") }
+}
