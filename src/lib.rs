@@ -18,6 +18,7 @@ mod game;
 mod link_args;
 mod local_info;
 mod logging;
+mod nav;
 mod output;
 mod settings;
 mod signals;

@@ -4,6 +4,7 @@
 mod brain;
 mod fight;
 mod motion;
+pub mod nav;
 mod plan;
 mod swarm;
 
@@ -14,6 +15,7 @@ use gavel_sim::{Belongings, Character, Rules, Situation, Space};
 use glam::Vec3;
 
 pub use brain::{Brain, Intention};
+pub use nav::{LinkKind, NavMesh};
 
 /// How a bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,8 @@ pub struct Senses<'a> {
     pub belongings: Option<&'a Belongings>,
     /// The sounds that have reached it since the last tick, but for its own team's.
     pub heard: &'a [Sound],
+    /// The mesh of these rules. None while it is being baked, and for a walker, which needs none.
+    pub nav: Option<&'a NavMesh>,
 }
 
 impl<'a> Senses<'a> {

@@ -149,6 +149,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
         let mut plan =
             Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
         plan.cache = args.cache.cache();
+        plan.meshes = crate::nav::source(plan.cache.clone());
         plan.seed = args.seed;
         plan.mind = mind;
         plan.impairment = args.link.each_way();

@@ -59,6 +59,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             Trust::Pinned(server.cert_sha256()),
         );
         let mut plan = Plan::new(target, args.bots);
+        plan.meshes = crate::nav::source(gavel_cache::Cache::of_user());
         plan.observer = Some(feed::observer(screen.clone()));
         let bots = Bots::start(plan)?;
         let trouble = tokio::select! {

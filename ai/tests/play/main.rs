@@ -2,6 +2,7 @@
 
 mod arena;
 mod fight;
+mod nav;
 mod room;
 mod scenarios;
 mod swarm;

@@ -89,6 +89,7 @@ impl Room {
             let Some(me) = me else { continue };
             let (status, info) = (&known.status, &known.roster[player as usize]);
             let senses = Senses {
+                nav: None,
                 rules: &self.rules,
                 tick,
                 me,

@@ -16,6 +16,7 @@ use tokio::{
 use super::{
     Observer,
     levels::Levels,
+    meshes::Meshes,
     report::{Tally, lock},
 };
 use crate::{
@@ -47,6 +48,8 @@ pub(super) struct Bot {
     pub heard: Vec<Sound>,
     pub observer: Option<Observer>,
     pub levels: Levels,
+    /// None for a bot that needs no mesh.
+    pub meshes: Option<Meshes>,
     pub tally: Arc<Mutex<Tally>>,
     pub census: watch::Sender<Census>,
 }
@@ -133,6 +136,7 @@ impl Bot {
             ) {
                 (Some((rules, situation)), Some(me), Some(status), Some(info)) => {
                     self.brain.think(&Senses {
+                        nav: self.meshes.as_mut().and_then(|it| it.of(rules)),
                         rules,
                         tick,
                         me,

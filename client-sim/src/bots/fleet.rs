@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gavel_ai::{Behavior, Brain};
+use gavel_ai::{Behavior, Brain, NavMesh};
 use gavel_cache::Cache;
 use gavel_protocol::Event;
 use gavel_sim::MindFile;
@@ -15,6 +15,7 @@ use super::{
     Report,
     bot::{Bot, Census},
     levels::Levels,
+    meshes::{MeshSource, Meshes},
     report::{Tally, lock},
 };
 use crate::{
@@ -49,6 +50,8 @@ pub struct Plan {
     pub observer: Option<Observer>,
     /// Where levels are kept between runs. By default they are not.
     pub cache: Cache,
+    /// Where bots that fight get their navigation mesh. By default it is baked.
+    pub meshes: MeshSource,
 }
 
 impl Plan {
@@ -64,6 +67,7 @@ impl Plan {
             impairment: Impairment::default(),
             observer: None,
             cache: Cache::default(),
+            meshes: Arc::new(|rules| Arc::new(NavMesh::bake(rules, |_, _| {}))),
         }
     }
 
@@ -101,6 +105,7 @@ impl Bots {
         let tallies: Vec<Arc<Mutex<Tally>>> = (0..plan.count).map(|_| Arc::default()).collect();
         let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
         let levels = Levels::new(plan.cache.clone());
+        let meshes = (plan.behavior == Behavior::Fight).then(|| Meshes::new(plan.meshes.clone()));
         let mut tasks = JoinSet::new();
         for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
             let mut config = ClientConfig::new(format!("bot-{}", index + 1));
@@ -114,6 +119,7 @@ impl Bots {
                 heard: Vec::new(),
                 observer: plan.observer.take(),
                 levels: levels.clone(),
+                meshes: meshes.clone(),
                 tally: tally.clone(),
                 census: census.clone(),
             };

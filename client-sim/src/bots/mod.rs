@@ -3,8 +3,10 @@
 mod bot;
 mod fleet;
 mod levels;
+mod meshes;
 mod report;
 
 pub use fleet::{Bots, Observer, Plan};
 pub use gavel_ai::Behavior;
+pub use meshes::MeshSource;
 pub use report::Report;

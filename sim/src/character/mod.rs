@@ -43,6 +43,7 @@ pub(crate) use inventory::Meeting;
 pub(crate) use life::Birth;
 pub use load::Load;
 pub use perch::Cover;
+pub(crate) use props::TOUCH_MARGIN;
 pub(crate) use reload::Former;
 pub(crate) use states::wait_blocker;
 pub use traversal::Traversal;

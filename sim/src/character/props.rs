@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A body touches what is this near, in position units.
-const TOUCH_MARGIN: f64 = 16.0;
+pub(crate) const TOUCH_MARGIN: f64 = 16.0;
 
 impl Character {
     /// The level and the props, at its own time.

@@ -28,6 +28,10 @@ pub struct ClassDef {
 }
 
 impl ClassDef {
+    pub fn physique(&self) -> &Physique {
+        &self.physique
+    }
+
     /// Half the side of the body's square footprint.
     pub fn half_width(&self) -> f32 {
         self.physique.half_width

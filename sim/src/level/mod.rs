@@ -13,7 +13,7 @@ mod tree;
 
 use std::{collections::BTreeMap, fmt};
 
-use gavel_protocol::to_units;
+use gavel_protocol::{to_metres, to_units};
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -124,6 +124,15 @@ impl Level {
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let layers = self.layers.iter().filter(|(matter, _)| matter.stops_bodies());
         layers.flat_map(|(_, layer)| layer.triangles())
+    }
+
+    /// As [`Self::triangles`], each with whether it is a mesh's, which has no inside or outside.
+    pub fn obstacles(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
+        let layers = self.layers.iter().filter(|(matter, _)| matter.stops_bodies());
+        layers.flat_map(|(_, layer)| &layer.shapes).flat_map(|shape| {
+            let is_mesh = matches!(shape, Shape::Mesh { .. });
+            shape.surface().into_iter().map(move |face| (face.map(to_metres), is_mesh))
+        })
     }
 
     /// The surfaces of one matter, for drawing.

@@ -104,6 +104,10 @@ impl Solid {
         Self { extent: Extent::of(points.iter().copied()), slanted: slanted.into() }
     }
 
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+
     pub fn shifted(mut self, by: DVec3) -> Self {
         self.extent = Extent { min: self.extent.min + by, max: self.extent.max + by };
         self.slanted.iter_mut().for_each(|plane| plane.offset += plane.normal.dot(by));

@@ -3,6 +3,7 @@
 mod index;
 mod placed;
 mod plan;
+mod survey;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use index::PropIndex;
 pub(crate) use placed::Placed;
 pub use placed::Transform;
+pub use survey::{Operation, PropStop, Survey};
 
 use crate::{
     Rules, Situation,

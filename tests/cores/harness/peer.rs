@@ -44,6 +44,7 @@ impl Pilot {
             }
             (Self::Brain(brain), Some(rules), Some(me), Some((status, info))) => {
                 let decision = brain.think(&Senses {
+                    nav: None,
                     rules,
                     tick,
                     me,

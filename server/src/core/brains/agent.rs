@@ -35,6 +35,7 @@ impl Agent {
         }
         self.lookout.listen(world, me);
         let decision = self.brain.think(&Senses {
+            nav: None,
             rules: world.game().rules(),
             tick,
             me,

@@ -1,0 +1,166 @@
+//! Tries a link with the movement code that characters use.
+
+use gavel_protocol::{PropId, Tick, to_metres};
+use gavel_sim::{Body, Situation, Space, Wish};
+use glam::{IVec3, Vec3};
+
+use super::site::{Site, Touch};
+use crate::nav::boxes::Bounds;
+use crate::nav::flight::{Control, Flight, Legs, Motion};
+use crate::nav::link::{Leap, Link};
+use crate::nav::mesh::UNEVENNESS;
+use crate::nav::plane::across;
+
+/// It goes at this share of the walker's speed, so that a real walker has some to spare.
+const EFFORT: f32 = 0.95;
+/// A landing may hurt this much, and each point counts as this many metres.
+const MAX_FALL_DAMAGE: f32 = 25.0;
+const DAMAGE_TOLL: f32 = 2.0;
+
+pub(super) struct Dummy<'a> {
+    site: &'a Site<'a>,
+    space: Space<'a>,
+    body: Body,
+    /// The props that it touched on the last tick.
+    touching: Vec<PropId>,
+    has_warped: bool,
+    damage: f32,
+    began_in_harm: bool,
+}
+
+impl<'a> Dummy<'a> {
+    /// Standing on the floor that a point of the mesh stands for.
+    pub fn new(site: &'a Site, situation: &'a Situation, point: Vec3) -> Option<Self> {
+        let (space, walker) = (situation.space(site.rules, Tick::default()), &site.walker);
+        let place =
+            |lift: f32| Body::place(space, &walker.body, walker.height, point + Vec3::Y * lift);
+        let body = [0.0, 0.5, -0.4].into_iter().filter_map(place).find(|it| it.grounded)?;
+        Some(Self {
+            site,
+            space,
+            body,
+            touching: Vec::new(),
+            has_warped: false,
+            damage: 0.0,
+            began_in_harm: false,
+        })
+    }
+
+    pub fn bearing_harm(self, began_in_harm: bool) -> Self {
+        Self { began_in_harm, ..self }
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        to_metres(self.body.position)
+    }
+
+    /// The cost of a leap, if it gets there unharmed. Only a leap with a trigger may touch any.
+    pub fn leap(mut self, link: &Link, leap: Leap) -> Option<f32> {
+        let legs = Legs { speed: self.site.walker.legs.speed * EFFORT, ..self.site.walker.legs };
+        let (mut flight, seconds) = (Flight::default(), self.site.rules.tick_rate().seconds(1));
+        let lowest = link.from.at.y.min(link.to.at.y) - 2.0;
+        let (mut time, mut held) = (0.0, 0);
+        loop {
+            let (at, velocity) = (self.feet(), to_metres(self.body.velocity));
+            let body = Motion {
+                at,
+                velocity,
+                is_grounded: self.body.grounded,
+                has_warped: self.has_warped,
+            };
+            match flight.control(link, leap, body, legs, seconds) {
+                Control::Go { velocity, jump } => {
+                    self.step(velocity, jump, leap.trigger.is_some())?
+                }
+                Control::Landed => break,
+                Control::Missed => return None,
+            }
+            time += seconds;
+            held = if self.body.displacement == IVec3::ZERO { held + 1 } else { 0 };
+            if (leap.trigger.is_none() && self.feet().y < lowest) || held as f32 * seconds > 0.3 {
+                return None;
+            }
+        }
+        (self.damage <= MAX_FALL_DAMAGE).then_some(time * legs.speed + self.damage * DAMAGE_TOLL)
+    }
+
+    /// Makes for a trigger, and then lets go of the controls. Gives where it lands, if it does so
+    /// unharmed, and the top of its arc. None if it misses the trigger.
+    pub fn coast(mut self, link: &Link, leap: Leap) -> Option<(Option<Vec3>, Vec3)> {
+        let mut peak: Option<Vec3> = None;
+        let (mut flight, seconds) = (Flight::default(), self.site.rules.tick_rate().seconds(1));
+        loop {
+            let (at, velocity) = (self.feet(), to_metres(self.body.velocity));
+            let body = Motion {
+                at,
+                velocity,
+                is_grounded: self.body.grounded,
+                has_warped: self.has_warped,
+            };
+            let control = flight.control(link, leap, body, self.site.walker.legs, seconds);
+            if flight.has_fired() && peak.is_none_or(|it| at.y > it.y) {
+                peak = Some(at);
+            }
+            let stepped = match control {
+                _ if peak.is_some() && self.body.grounded => return Some((Some(at), peak?)),
+                Control::Go { .. } if peak.is_some() => self.step(Vec3::ZERO, false, true),
+                Control::Go { velocity, jump } => self.step(velocity, jump, true),
+                _ => None,
+            };
+            if stepped.is_none() {
+                return Some((None, peak?));
+            }
+        }
+    }
+
+    /// Whether it gets there by walking straight.
+    pub fn walks_to(mut self, point: Vec3) -> bool {
+        let (speed, rate) =
+            (self.site.walker.legs.speed.clamp(1.0, 5.0), self.site.rules.tick_rate());
+        for _ in 0..rate.ticks(1.3 * across(self.feet(), point).length() / speed + 0.3) {
+            let (heading, distance) = across(self.feet(), point).normalize_and_length();
+            if distance < 0.2_f32.max(speed * rate.seconds(1)) {
+                return (self.feet().y - point.y).abs() < UNEVENNESS;
+            }
+            if self.step(heading * speed, false, false).is_none() {
+                break;
+            }
+        }
+        false
+    }
+
+    /// None if it touches what it should not.
+    fn step(&mut self, velocity: Vec3, jump: bool, may_trigger: bool) -> Option<()> {
+        let Site { rules, walker, zones, zone_tree, .. } = self.site;
+        let wish = Wish { velocity, jump, height: walker.height };
+        let moved = self.body.step(&wish, &walker.body, self.space, rules.tick_rate());
+        self.damage += moved.landed.map_or(0.0, |speed| rules.fall_damage(speed));
+        let (feet, before) = (self.feet(), std::mem::take(&mut self.touching));
+        for zone in zone_tree.meeting(Bounds::of([feet])).map(|it| &zones[it as usize]) {
+            let is_touched = || {
+                rules.touches_at_rest(zone.prop, walker.half(), feet + Vec3::Y * walker.half().y)
+            };
+            let Some(touch) = zone.touch.filter(|_| is_touched()) else { continue };
+            self.touching.push(zone.prop);
+            let acts =
+                !before.contains(&zone.prop) || self.site.survey(zone.prop).touch_repeat == Some(1);
+            match touch {
+                // It may be climbing out of what harms it.
+                Touch::Harm if self.began_in_harm => {}
+                Touch::Launch(velocity) if may_trigger => {
+                    if acts {
+                        self.body.velocity = IVec3::ZERO;
+                        self.body.push(velocity);
+                    }
+                }
+                Touch::Teleport(feet) if may_trigger => {
+                    self.body = Body::place(self.space, &walker.body, walker.height, feet)?;
+                    self.has_warped = true;
+                    break;
+                }
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,74 @@
+//! Points along the mesh's outer edges, from which links may start.
+
+use glam::Vec3;
+
+use crate::nav::boxes::{Bounds, Tree};
+use crate::nav::mesh::{Ground, NavMesh, Spot};
+use crate::nav::plane::{across, edges, span};
+
+/// The metres between two points of one edge, and the most points on it.
+const SPACING: f32 = 1.2;
+const MAX_POINTS: usize = 16;
+
+/// A point at which harmless ground ends.
+#[derive(Clone, Copy)]
+pub(super) struct Brink {
+    pub spot: Spot,
+    pub outward: Vec3,
+}
+
+pub(super) struct Rim {
+    pub brinks: Vec<Brink>,
+    tree: Tree,
+}
+
+impl Rim {
+    pub fn of(mesh: &NavMesh) -> Self {
+        let mut brinks = Vec::new();
+        for (polygon, own) in (0..).zip(&mesh.polygons) {
+            for (edge, (a, b)) in (0..).zip(edges(&own.corners)) {
+                let (along, length) = across(a, b).normalize_and_length();
+                let is_onward = |to: u32| {
+                    own.ground == Ground::Harmful || mesh.polygon(to).ground != Ground::Harmful
+                };
+                let portals = own.portals.iter().filter(|it| it.edge == edge && is_onward(it.to));
+                let mut open: Vec<(f32, f32)> =
+                    portals.map(|it| (span(a, it.a), span(a, it.b))).collect();
+                open.sort_by(|a, b| a.0.total_cmp(&b.0));
+                let mut start = 0.0_f32;
+                for (end, next) in open.into_iter().chain([(length, length)]) {
+                    let count = (((end - start - 0.05) / SPACING).ceil() as usize).min(MAX_POINTS);
+                    brinks.extend((0..count).map(|it| {
+                        let share =
+                            (start + (end - start) * (it as f32 + 0.5) / count as f32) / length;
+                        Brink {
+                            spot: Spot { polygon, at: a.lerp(b, share) },
+                            outward: Vec3::new(along.z, 0.0, -along.x),
+                        }
+                    }));
+                    start = start.max(next);
+                }
+            }
+        }
+        Self { tree: Tree::new(brinks.iter().map(|it| Bounds::of([it.spot.at]))), brinks }
+    }
+
+    /// Those in a region, the nearest to `point` first.
+    pub fn within(&self, region: Bounds, point: Vec3) -> Vec<Brink> {
+        let mut found: Vec<Brink> =
+            self.tree.meeting(region).map(|it| self.brinks[it as usize]).collect();
+        found.sort_by(|a, b| a.spot.at.distance(point).total_cmp(&b.spot.at.distance(point)));
+        found
+    }
+}
+
+impl Brink {
+    /// A spot up to `distance` back from the edge, against `heading`.
+    pub fn back(&self, heading: Vec3, distance: f32, mesh: &NavMesh) -> Spot {
+        let inside = mesh.trace(self.spot, self.spot.at - self.outward * 0.05).unwrap_or(self.spot);
+        let mut tries = [1.0, 0.6, 0.3].into_iter();
+        tries
+            .find_map(|share| mesh.trace(inside, inside.at - heading * distance * share))
+            .unwrap_or(inside)
+    }
+}

@@ -1,0 +1,201 @@
+//! All that a bake is made from: the walker, the surfaces, and the places to keep out of.
+
+use gavel_protocol::PropId;
+use gavel_sim::defs::{ClassDef, Outcome};
+use gavel_sim::{Physique, Rules, Situation, Survey};
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::nav::boxes::{Bounds, Tree};
+use crate::nav::crowd::hurts;
+use crate::nav::flight::Legs;
+use crate::nav::plane::area;
+
+/// The gap that the mesh keeps to a teleporter, a jump pad or harm, beyond touching it.
+const BERTH: f32 = 0.3;
+
+/// The largest and least able of the classes that players walk as.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Walker {
+    pub body: Physique,
+    pub legs: Legs,
+    pub height: f32,
+    pub crouch_height: f32,
+}
+
+impl Walker {
+    pub fn of(rules: &Rules) -> Self {
+        let classes = || rules.classes().iter().map(|(_, class)| class);
+        let rank = |it: &ClassDef| (!it.object && it.gait.walk_speed > 0.0, it.playable);
+        let best = classes().map(rank).max();
+        let walkers = classes().filter(|it| Some(rank(it)) == best).map(|class| Self {
+            body: *class.physique(),
+            legs: Legs::of(class),
+            height: class.height(false),
+            crouch_height: class.height(true),
+        });
+        walkers.reduce(Self::and).expect("a game has a class")
+    }
+
+    fn and(self, other: Self) -> Self {
+        let jumper = if self.legs.jump_height() <= other.legs.jump_height() { self } else { other };
+        let (a, b) = (self.body, other.body);
+        let body = Physique {
+            half_width: a.half_width.max(b.half_width),
+            step_height: a.step_height.min(b.step_height),
+            min_ground_normal_y: a.min_ground_normal_y.max(b.min_ground_normal_y),
+            acceleration: a.acceleration.min(b.acceleration),
+            air_acceleration: a.air_acceleration.min(b.air_acceleration),
+            ..jumper.body
+        };
+        let speed = self.legs.speed.min(other.legs.speed);
+        Self {
+            body,
+            legs: Legs { speed, acceleration: body.acceleration, ..jumper.legs },
+            height: self.height.max(other.height),
+            crouch_height: self.crouch_height.max(other.crouch_height),
+        }
+    }
+
+    pub fn half(&self) -> Vec3 {
+        Vec3::splat(self.body.half_width).with_y(self.height / 2.0)
+    }
+
+    /// Where its feet are when its body meets a box.
+    pub fn feet_meeting(&self, (min, max): (Vec3, Vec3), berth: f32) -> Bounds {
+        let wide =
+            Bounds { min, max }.grown(Vec3::new(1.0, 0.0, 1.0) * (self.body.half_width + berth));
+        Bounds { min: wide.min - Vec3::Y * self.height, max: wide.max + Vec3::Y * 0.1 }
+    }
+}
+
+/// What touching a prop does to a walker.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) enum Touch {
+    Teleport(Vec3),
+    Launch(Vec3),
+    Harm,
+}
+
+impl Touch {
+    pub fn of(outcomes: &[Outcome], rules: &Rules) -> Option<Self> {
+        let moves = outcomes.iter().find_map(|outcome| match *outcome {
+            Outcome::Teleport { feet, .. } => Some(Self::Teleport(feet)),
+            Outcome::Launch(velocity) => Some(Self::Launch(velocity)),
+            _ => None,
+        });
+        moves.or(outcomes.iter().any(|it| hurts(it, rules)).then_some(Self::Harm))
+    }
+}
+
+pub(super) struct Face {
+    pub corners: [Vec3; 3],
+    pub is_floor: bool,
+}
+
+/// Where feet should not go.
+pub(super) struct Zone {
+    pub feet: Bounds,
+    pub prop: PropId,
+    /// None for the shaft of a lift.
+    pub touch: Option<Touch>,
+}
+
+pub(super) struct Site<'a> {
+    pub rules: &'a Rules,
+    pub walker: Walker,
+    /// By prop.
+    pub surveys: Vec<Survey>,
+    /// The props as they begin.
+    pub closed: Situation,
+    pub faces: Vec<Face>,
+    pub zones: Vec<Zone>,
+    pub zone_tree: Tree,
+    /// Each with the middle of its floor, as it begins.
+    pub lifts: Vec<(PropId, Vec3)>,
+    /// Where feet can be within the play volume.
+    pub room: Bounds,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        let (walker, (min, max)) = (Walker::of(rules), rules.level().bounds());
+        let side = walker.half().with_y(0.0);
+        let mut site = Self {
+            rules,
+            walker,
+            surveys: rules.props().iter().map(|(id, _)| rules.survey(id)).collect(),
+            closed: Situation::default(),
+            faces: Vec::new(),
+            zones: Vec::new(),
+            zone_tree: Tree::default(),
+            lifts: Vec::new(),
+            room: Bounds { min: min + side, max: max - side - Vec3::Y * walker.crouch_height },
+        };
+        let (a, b, c, d) = (min, min.with_z(max.z), max.with_y(min.y), min.with_x(max.x));
+        let bottom = [([a, b, c], false), ([a, c, d], false)];
+        let faces =
+            rules.level().obstacles().chain(bottom).map(|(it, both)| face(it, both, &walker));
+        site.faces.extend(faces);
+        rules.props().iter().for_each(|(prop, def)| site.add(prop, def.solid));
+        site.zone_tree = Tree::new(site.zones.iter().map(|it| it.feet));
+        // Where a floor and a wall end at one height, the floor must be there first.
+        site.faces.sort_by_key(|it| !it.is_floor);
+        site
+    }
+
+    pub fn survey(&self, prop: PropId) -> &Survey {
+        &self.surveys[usize::from(prop.0)]
+    }
+
+    fn add(&mut self, prop: PropId, is_solid: bool) {
+        let (survey, walker) = (&self.surveys[usize::from(prop.0)], self.walker);
+        let rest = survey.stops[0];
+        let roams =
+            survey.autoplays && survey.stops.iter().any(|it| it.pose.offset != rest.pose.offset);
+        if let Some(touch) = Touch::of(&survey.touch, self.rules).filter(|_| !roams) {
+            let zone =
+                |&part| Zone { feet: walker.feet_meeting(part, BERTH), prop, touch: Some(touch) };
+            self.zones.extend(survey.parts.iter().map(zone));
+        }
+        if !is_solid || rest.pose.hidden {
+            return;
+        }
+        self.faces.extend(survey.triangles.iter().map(|&it| face(it, false, &walker)));
+        if let Some(deck) = self.deck(survey) {
+            let swept = Bounds::of(survey.stops.iter().flat_map(|it| [it.min, it.max]));
+            let feet = walker.feet_meeting((swept.min, swept.max), 0.1);
+            self.zones.push(Zone { feet, prop, touch: None });
+            self.lifts.push((prop, deck));
+        }
+    }
+
+    /// A lift is a solid prop that slides between two places in which one can stand on it.
+    fn deck(&self, survey: &Survey) -> Option<Vec3> {
+        let (rest, half) = (survey.stops[0], self.walker.half());
+        let floors = survey
+            .triangles
+            .iter()
+            .filter(|it| it.iter().all(|corner| (corner.y - it[0].y).abs() < 0.01));
+        let top = floors.min_by(|a, b| area(*a).total_cmp(&area(*b)))?[0].y;
+        let (deck, size) = (rest.min.midpoint(rest.max).with_y(top), rest.max - rest.min);
+        let rides: Vec<Vec3> = (survey.stops.iter())
+            .filter(|it| it.pose.turn == rest.pose.turn && !it.pose.hidden)
+            .map(|it| deck + it.min - rest.min)
+            .filter(|&it| {
+                self.rules
+                    .level()
+                    .fits(half, it + Vec3::Y * (half.y + self.walker.body.step_height))
+            })
+            .collect();
+        let travels =
+            rides.iter().any(|it| it.distance(rides[0]) > self.walker.body.step_height + 0.1);
+        (travels && size.x.min(size.z) >= 2.0 * half.x).then_some(deck)
+    }
+}
+
+fn face(corners @ [a, b, c]: [Vec3; 3], is_two_sided: bool, walker: &Walker) -> Face {
+    let up = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().y as f32;
+    let up = if is_two_sided { up.abs() } else { up };
+    Face { corners, is_floor: up >= walker.body.min_ground_normal_y - 1e-4 }
+}

@@ -1,0 +1,108 @@
+//! Finds what sets a door or a lift going, and where to stand for it.
+
+use gavel_protocol::{PropId, PropStateId, Tick};
+use gavel_sim::{Operation, Situation};
+use glam::Vec3;
+
+use super::site::Site;
+use crate::nav::boxes::Bounds;
+use crate::nav::link::Switch;
+use crate::nav::mesh::{Ground, NavMesh, Spot};
+use crate::nav::plane::{middle, span};
+use crate::nav::search::Search;
+
+/// It walks up to this far off the mesh to touch a switch.
+const LEAN: f32 = 0.7;
+/// A switch is no use if it is more than this many metres of walking from what it works.
+const MAX_ERRAND: f32 = 150.0;
+
+/// The props that send one prop to some of its states.
+pub(super) struct Switches<'a> {
+    site: &'a Site<'a>,
+    all: Vec<(PropId, Operation)>,
+}
+
+impl<'a> Switches<'a> {
+    pub fn of(site: &'a Site, prop: PropId, is_wanted: impl Fn(PropStateId) -> bool) -> Self {
+        let mut all = Vec::new();
+        for (switch, survey) in (0..).map(PropId).zip(&site.surveys) {
+            let sends = survey.sends.iter().filter(|it| it.1 == prop && is_wanted(it.2));
+            all.extend(sends.map(|it| (switch, it.0)));
+        }
+        all.dedup();
+        Self { site, all }
+    }
+
+    /// One that can be worked from `feet`, with the props as in `situation`.
+    pub fn at_hand(&self, feet: Vec3, lean: f32, situation: &Situation) -> Option<Switch> {
+        self.all.iter().find_map(|&(prop, how)| self.worked_from(prop, how, feet, lean, situation))
+    }
+
+    /// One at hand, or else the one that is the shortest walk away.
+    pub fn nearest(
+        &self,
+        from: Spot,
+        situation: &Situation,
+        mesh: &NavMesh,
+        search: &mut Search,
+    ) -> Option<Switch> {
+        if let Some(switch) = self.at_hand(from.at, LEAN, situation) {
+            return Some(switch);
+        }
+        self.all.first()?;
+        search.flood(mesh, from, MAX_ERRAND);
+        let mut stands: Vec<(f32, PropId, Operation, Vec3)> = Vec::new();
+        for &(prop, how) in &self.all {
+            let (bounds, reach) =
+                (self.bounds(prop, situation), self.site.rules.props()[prop].reach);
+            let region = self
+                .site
+                .walker
+                .feet_meeting((bounds.min, bounds.max), reach)
+                .grown(Vec3::Y * reach);
+            for polygon in
+                mesh.tree.meeting(region).filter(|&it| mesh.polygon(it).ground != Ground::Harmful)
+            {
+                let near = mesh.spot_on(polygon, bounds.centre()).at;
+                let at = near.move_towards(middle(&mesh.polygon(polygon).corners), 0.2);
+                let cost =
+                    search.cost_to(Spot { polygon, at }) + 3.0 * span(at, bounds.nearest_to(at));
+                stands.extend(cost.is_finite().then_some((cost, prop, how, at)));
+            }
+        }
+        stands.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stands.into_iter().find_map(|(_, prop, how, at)| {
+            Some(Switch { stand: Some(at), ..self.worked_from(prop, how, at, LEAN, situation)? })
+        })
+    }
+
+    fn bounds(&self, prop: PropId, situation: &Situation) -> Bounds {
+        let pose = situation.waypoint(prop, Tick::default(), 0.0, self.site.rules).pose;
+        let stops = &self.site.survey(prop).stops;
+        let stop = stops.iter().find(|it| it.pose == pose).unwrap_or(&stops[0]);
+        Bounds { min: stop.min, max: stop.max }
+    }
+
+    fn worked_from(
+        &self,
+        prop: PropId,
+        how: Operation,
+        feet: Vec3,
+        lean: f32,
+        situation: &Situation,
+    ) -> Option<Switch> {
+        let (Site { rules, walker, .. }, bounds) = (self.site, self.bounds(prop, situation));
+        let eye = feet + Vec3::Y * 0.9 * walker.height;
+        let nearest = bounds.nearest_to(eye);
+        let is_near = match how {
+            Operation::Touch => walker.feet_meeting((bounds.min, bounds.max), lean).holds(feet),
+            _ => nearest.distance(eye) <= rules.props()[prop].reach - 0.3,
+        };
+        let is_inside = how == Operation::Touch
+            && walker.feet_meeting((bounds.min, bounds.max), -0.2).holds(feet);
+        let space = situation.space(rules, Tick::default()).without(prop);
+        let aim = if is_inside { feet } else { nearest.move_towards(bounds.centre(), 0.1) };
+        (is_near && (is_inside || space.is_clear(eye, nearest.move_towards(eye, 0.05))))
+            .then_some(Switch { prop, how, aim, stand: None })
+    }
+}

@@ -1,0 +1,172 @@
+//! Steers a body through a leap. The bake tries each link with this, and walkers then use the same.
+
+use gavel_sim::defs::ClassDef;
+use gavel_sim::{Character, Rules};
+use glam::Vec3;
+use serde::Serialize;
+
+use super::link::{Leap, Link, Way};
+use super::mesh::UNEVENNESS;
+use super::plane::{across, span};
+
+/// A leap ends this near to its mark.
+const NEAR_ENOUGH: f32 = 0.4;
+/// Seconds: for the whole of a leap, and on the ground without an end to it.
+const MAX_TIME: f32 = 8.0;
+const MAX_GROUND_TIME: f32 = 1.5;
+/// Metres a second. It never creeps.
+const LEAST_SPEED: f32 = 1.5;
+
+/// What a body can do.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Legs {
+    pub speed: f32,
+    pub acceleration: f32,
+    pub jump_speed: f32,
+    pub gravity: f32,
+}
+
+impl Legs {
+    pub fn of(class: &ClassDef) -> Self {
+        let (speed, body) = (class.gait.walk_speed, class.physique());
+        Self {
+            speed,
+            acceleration: body.acceleration,
+            jump_speed: body.jump_speed,
+            gravity: body.gravity,
+        }
+    }
+
+    pub fn of_character(me: &Character, rules: &Rules) -> Self {
+        let legs = Self::of(&rules.classes()[me.class()]);
+        Self { speed: legs.speed * me.attribute(gavel_sim::defs::SPEED, rules), ..legs }
+    }
+
+    pub fn jump_height(self) -> f32 {
+        self.jump_speed * self.jump_speed / (2.0 * self.gravity)
+    }
+
+    /// The seconds until a body that is rising at `climb` comes down to `rise` above where it is.
+    pub fn air_time(self, climb: f32, rise: f32) -> Option<f32> {
+        let squared = climb * climb - 2.0 * self.gravity * rise;
+        (squared >= 0.0).then(|| (climb + squared.sqrt()) / self.gravity).filter(|&it| it >= 0.0)
+    }
+
+    /// Whether a leap is within its power, going by the arc alone.
+    pub fn can_leap(self, from: Vec3, to: Vec3, jumps: bool) -> bool {
+        /// A body stands on an edge with its middle beyond it, at both ends.
+        const OVERHANGS: f32 = 1.2;
+        let time = self.air_time(if jumps { self.jump_speed } else { 0.0 }, to.y - from.y - 0.05);
+        time.is_some_and(|time| span(from, to) <= self.speed * time + OVERHANGS)
+    }
+
+    pub fn can_cross(self, link: &Link) -> bool {
+        match link.way {
+            Way::Leap(Leap { takeoff: Some(takeoff), trigger: None }) => {
+                self.can_leap(takeoff, link.to.at, true)
+            }
+            Way::Leap(Leap { takeoff: None, trigger: None }) => {
+                self.can_leap(link.from.at, link.to.at, false)
+            }
+            _ => true,
+        }
+    }
+}
+
+/// A body on one tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Motion {
+    pub at: Vec3,
+    pub velocity: Vec3,
+    pub is_grounded: bool,
+    /// It has been teleported since the leap began.
+    pub has_warped: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Control {
+    Go { velocity: Vec3, jump: bool },
+    Landed,
+    Missed,
+}
+
+/// A leap under way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Flight {
+    time: f32,
+    ground_time: f32,
+    has_flown: bool,
+    has_fired: bool,
+}
+
+impl Flight {
+    /// Whether its trigger has been set off.
+    pub fn has_fired(&self) -> bool {
+        self.has_fired
+    }
+
+    /// Call it once a tick, of `seconds`.
+    pub fn control(
+        &mut self,
+        link: &Link,
+        leap: Leap,
+        body: Motion,
+        legs: Legs,
+        seconds: f32,
+    ) -> Control {
+        self.time += seconds;
+        self.ground_time = if body.is_grounded { self.ground_time + seconds } else { 0.0 };
+        self.has_flown |= !body.is_grounded;
+        self.has_fired |= leap.trigger.is_none_or(|it| {
+            it.launch.map_or(body.has_warped, |launch| launch.distance(body.velocity) < 1.5)
+        });
+        let mark = leap.trigger.filter(|_| !self.has_fired).map_or(link.to.at, |it| it.aim);
+        let (way, rise) = (across(body.at, mark), mark.y - body.at.y);
+        if body.is_grounded && self.has_fired {
+            if way.length() < NEAR_ENOUGH
+                && rise.abs() < UNEVENNESS
+                && (self.has_flown || leap.takeoff.is_none())
+            {
+                return Control::Landed;
+            }
+            if self.has_flown && rise > UNEVENNESS && leap.trigger.is_none() {
+                return Control::Missed;
+            }
+        }
+        if self.time > MAX_TIME || self.ground_time > MAX_GROUND_TIME {
+            return Control::Missed;
+        }
+        if !body.is_grounded {
+            return Control::Go {
+                velocity: in_the_air(way, rise, body.velocity, legs),
+                jump: false,
+            };
+        }
+        let Some(takeoff) = leap.takeoff.filter(|_| !self.has_flown) else {
+            let time = legs.air_time(0.0, rise).unwrap_or(0.0) + 0.12;
+            return Control::Go { velocity: at_most(way / time, legs), jump: false };
+        };
+        let course = across(takeoff, mark);
+        let time = legs.air_time(legs.jump_speed, mark.y - takeoff.y).unwrap_or(0.0).max(0.1);
+        let velocity = way.normalize_or_zero() * at_most(course * 1.1 / time, legs).length();
+        let is_there = across(body.at + body.velocity * seconds, takeoff).dot(course) <= 0.0;
+        let is_stalled = self.time > 0.25 && body.velocity.length() < LEAST_SPEED / 2.0;
+        Control::Go { velocity, jump: is_there || is_stalled }
+    }
+}
+
+fn at_most(velocity: Vec3, legs: Legs) -> Vec3 {
+    velocity.normalize_or_zero() * velocity.length().max(LEAST_SPEED).min(legs.speed)
+}
+
+/// Nothing, which keeps its momentum, when it is flying faster than it could steer.
+fn in_the_air(way: Vec3, rise: f32, velocity: Vec3, legs: Legs) -> Vec3 {
+    let heading = way.normalize_or_zero();
+    let time = legs.air_time(velocity.y, rise).map_or(0.05, |it| it.max(0.05));
+    let (needed, has) = (way.length() / time, velocity.dot(heading));
+    if has > legs.speed && has < needed * 1.05 {
+        return Vec3::ZERO;
+    }
+    // It has to be over a ledge before it has fallen to it.
+    heading * (needed * 1.15).max(0.2).min(legs.speed)
+}

@@ -1,0 +1,100 @@
+//! The ways from one part of the mesh to another that are more than a walk.
+
+use gavel_protocol::{PropId, PropPose};
+use gavel_sim::Operation;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::mesh::Spot;
+
+/// How a link is crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum LinkKind {
+    Jump,
+    Drop,
+    Door,
+    Lift,
+    JumpPad,
+    Teleporter,
+}
+
+/// It goes one way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Link {
+    pub from: Spot,
+    pub to: Spot,
+    /// The metres of walking that it is as bad as.
+    pub cost: f32,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Way {
+    Leap(Leap),
+    Door(Door),
+    Lift(Lift),
+}
+
+/// A run off the mesh that ends on it again.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Leap {
+    /// Where it jumps, if it does.
+    pub takeoff: Option<Vec3>,
+    pub trigger: Option<Trigger>,
+}
+
+/// A jump pad or a teleporter.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Trigger {
+    /// Making for this point sets it off.
+    pub aim: Vec3,
+    /// None for a teleporter.
+    pub launch: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Door {
+    pub prop: PropId,
+    pub shut: PropPose,
+    /// None for one that opens by itself.
+    pub switch: Option<Switch>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Lift {
+    pub prop: PropId,
+    /// The middle of its floor in the pose with no offset, and how far that floor reaches.
+    pub deck: Vec3,
+    pub half: Vec3,
+    pub board: PropPose,
+    pub leave: PropPose,
+    pub call: Option<Switch>,
+    pub send: Option<Switch>,
+}
+
+/// A prop that sets a door or a lift going. It may be that door or lift.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Switch {
+    pub prop: PropId,
+    pub how: Operation,
+    /// What to walk towards, to touch it.
+    pub aim: Vec3,
+    /// Where to go first, if it is not at hand.
+    pub stand: Option<Vec3>,
+}
+
+impl Link {
+    pub fn kind(&self) -> LinkKind {
+        match self.way {
+            Way::Door(_) => LinkKind::Door,
+            Way::Lift(_) => LinkKind::Lift,
+            Way::Leap(Leap { trigger: Some(Trigger { launch: None, .. }), .. }) => {
+                LinkKind::Teleporter
+            }
+            Way::Leap(Leap { trigger: Some(_), .. }) => LinkKind::JumpPad,
+            Way::Leap(Leap { takeoff: Some(_), .. }) => LinkKind::Jump,
+            Way::Leap(_) => LinkKind::Drop,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Finding the way: a mesh that is baked from a game's public rules, and a navigator that follows
+//! it with ordinary inputs. Points are the positions of feet, in metres.
+
+mod bake;
+mod boxes;
+mod crossing;
+mod crowd;
+mod flight;
+mod islands;
+mod link;
+mod mesh;
+mod navigator;
+mod plane;
+mod route;
+mod search;
+mod steering;
+mod store;
+
+pub use link::LinkKind;
+pub use mesh::NavMesh;
+pub use navigator::Navigator;
+pub use steering::{Status, Steering};
+pub use store::NavError;

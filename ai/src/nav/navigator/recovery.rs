@@ -1,0 +1,120 @@
+//! Noticing that a walker gets nowhere, and getting it going again.
+
+use gavel_protocol::Angle;
+use gavel_sim::defs::Verb;
+use glam::Vec3;
+
+use super::{GLANCE, Navigator};
+use crate::Senses;
+use crate::motion::ahead;
+use crate::nav::boxes::Bounds;
+use crate::nav::flight::Legs;
+use crate::nav::mesh::{Ground, NavMesh, Spot};
+use crate::nav::plane::{middle, span};
+use crate::nav::steering::{Status, Steering};
+
+/// It is held up if it stays this many seconds within what it could walk in this many.
+const HELD_UP: f32 = 0.6;
+const HEADWAY: f32 = 0.12;
+/// After this many tries it says that it is stuck, until it has come this many metres.
+const MAX_TRIES: u16 = 4;
+const CLEAR: f32 = 3.0;
+/// The seconds of a sidestep.
+const SIDESTEP: f32 = 0.3;
+/// How far it looks for the mesh, in turn.
+const SEARCHES: [f32; 3] = [2.0, 6.0, 18.0];
+
+#[derive(Debug, Default)]
+pub(super) struct Watchdog {
+    anchor: Vec3,
+    held: f32,
+    tries: u16,
+    /// Where it was last held up.
+    trouble: Vec3,
+    sidestep: Vec3,
+    sidestepping: f32,
+    jump: bool,
+}
+
+impl Watchdog {
+    /// Called at each glance. True when it is time to try something else.
+    pub fn check(&mut self, at: Vec3, is_trying: bool, legs: Legs, senses: &Senses) -> bool {
+        if at.distance(self.trouble) > CLEAR {
+            self.tries = 0;
+        }
+        self.held += GLANCE;
+        let has_moved =
+            span(at, self.anchor) > legs.speed * HEADWAY || (at.y - self.anchor.y).abs() > 2.0;
+        if has_moved || !is_trying || (self.held > HELD_UP && !senses.may(Verb::Walk.id())) {
+            (self.anchor, self.held) = (at, 0.0);
+        }
+        if self.held <= HELD_UP {
+            return false;
+        }
+        (self.held, self.trouble, self.tries) = (0.0, at, self.tries.saturating_add(1));
+        true
+    }
+
+    pub fn forgive(&mut self) {
+        self.tries = 0;
+    }
+
+    /// Jumps, and from the second try steps aside first: each time another way, and never off a
+    /// brink unless all else has failed.
+    pub fn break_free(&mut self, spot: Option<Spot>, mesh: &NavMesh, senses: &Senses) {
+        /// About 137°, which never comes back to a heading that it has tried.
+        const TURN: u16 = 25_033;
+        let headings = (0..8).map(|it| {
+            ahead(Angle::from(TURN.wrapping_mul(self.tries.wrapping_mul(3).wrapping_add(it))))
+        });
+        let is_safe =
+            |way: &Vec3| spot.is_none_or(|it| mesh.trace(it, it.at + *way * 1.2).is_some());
+        let inward = spot.map(|it| (middle(&mesh.polygon(it.polygon).corners) - it.at).with_y(0.0));
+        let way = headings.into_iter().find(is_safe).or(inward);
+        self.sidestep = way.unwrap_or_default().normalize_or_zero();
+        self.sidestepping = if self.tries.is_multiple_of(2) { SIDESTEP } else { 0.0 };
+        self.jump = (self.sidestepping == 0.0 || spot.is_none()) && senses.may(Verb::Jump.id());
+    }
+
+    /// Overrules a steering while it is breaking free.
+    pub fn oversee(&mut self, mut steering: Steering, seconds: f32) -> Steering {
+        steering.jump |= std::mem::take(&mut self.jump);
+        if self.sidestepping > 0.0 {
+            self.sidestepping -= seconds;
+            (steering.heading, steering.pace) = (self.sidestep, 0.5);
+        }
+        if self.tries >= MAX_TRIES && steering.status == Status::Moving {
+            steering.status = Status::Stuck;
+        }
+        steering
+    }
+}
+
+impl Navigator {
+    /// Heads for the nearest harmless part of the mesh that it can see, and failing that the goal.
+    pub(super) fn return_to_mesh(&mut self, mesh: &NavMesh, goal: Vec3, senses: &Senses) {
+        if self.planned_for.is_none() && self.route.ahead(0).is_some() && self.until_plan > 0.0 {
+            return;
+        }
+        let (at, eye) = (senses.me.position(), senses.me.eye(senses.rules));
+        let rise = Legs::of_character(senses.me, senses.rules).jump_height();
+        let found = SEARCHES.into_iter().find_map(|reach| {
+            let region = Bounds {
+                min: at - reach,
+                max: at + Vec3::new(reach, rise + reach / 2.0 - 1.0, reach),
+            };
+            let polygons =
+                mesh.tree.meeting(region).filter(|&it| mesh.polygon(it).ground != Ground::Harmful);
+            let inside = |it: u32| {
+                mesh.spot_on(it, at).at.move_towards(middle(&mesh.polygon(it).corners), 0.4)
+            };
+            let mut points: Vec<Vec3> =
+                polygons.map(inside).filter(|&it| span(at, it) > 0.4).collect();
+            points.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+            points.into_iter().take(8).find(|&it| senses.space().is_clear(eye, it + Vec3::Y))
+        });
+        self.route.redirect(found.unwrap_or(goal));
+        (self.planned_for, self.errand, self.has_no_way) = (None, None, false);
+        self.until_plan = 0.3;
+    }
+}

@@ -1,0 +1,221 @@
+//! A* over polygons and links.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec3;
+
+use super::crowd::Danger;
+use super::flight::Legs;
+use super::link::Link;
+use super::mesh::{NavMesh, Spot};
+use super::plane::{across, nearest_between, turn};
+
+/// A navigator's search settles this many polygons, and then makes for the most promising.
+const MAX_SETTLED: usize = 8192;
+/// What passing through a harmful area costs, in metres.
+const DANGER_TOLL: f32 = 30.0;
+
+/// What one walker has to pay beyond the mesh's own costs.
+#[derive(Default)]
+pub(super) struct Tolls<'a> {
+    /// Links, each with a further cost. One that is infinite is shut.
+    pub links: &'a [(u32, f32)],
+    pub dangers: &'a [Danger],
+    /// It takes only the links that these can manage.
+    pub legs: Option<Legs>,
+}
+
+impl Tolls<'_> {
+    fn of_walk(&self, from: Vec3, to: Vec3) -> f32 {
+        let is_met = |it: &Danger| it.holds(nearest_between(from, to, it.foot));
+        if self.dangers.iter().any(is_met) { DANGER_TOLL } else { 0.0 }
+    }
+
+    fn of_link(&self, index: u32, link: &Link) -> f32 {
+        if self.legs.is_some_and(|legs| !legs.can_cross(link)) {
+            return f32::INFINITY;
+        }
+        self.links.iter().filter(|it| it.0 == index).map(|it| it.1).sum()
+    }
+}
+
+/// How a polygon is entered.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Hop {
+    /// By the portal with these ends.
+    Portal(Vec3, Vec3),
+    Link(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The search that last reached it.
+    stamp: u32,
+    is_settled: bool,
+    cost: f32,
+    /// The cost, and what is thought to be left.
+    estimate: f32,
+    entry: Vec3,
+    came: Option<(u32, Hop)>,
+}
+
+/// Shared by the searches of a thread, so that a walker's memory does not grow with the mesh.
+#[derive(Default)]
+pub(super) struct Search {
+    stamp: u32,
+    nodes: Vec<Node>,
+    /// Costs are never negative, so their bits sort as they do.
+    open: BinaryHeap<Reverse<(u32, u32)>>,
+    hops: Vec<Hop>,
+}
+
+thread_local! {
+    static SEARCH: RefCell<Search> = RefCell::default();
+}
+
+/// Gives `read` the hops of the best way and where they end, which is short of `to` if the search
+/// met its bound. None if there is no way.
+pub(super) fn way<T>(
+    mesh: &NavMesh,
+    (from, to): (Spot, Spot),
+    tolls: &Tolls,
+    read: impl FnOnce(&[Hop], Spot) -> T,
+) -> Option<T> {
+    SEARCH.with_borrow_mut(|search| {
+        let end = search.seek(mesh, from, to, tolls, MAX_SETTLED)?;
+        search.hops.clear();
+        let mut here = end.polygon;
+        while let Some((before, hop)) = search.nodes[here as usize].came {
+            search.hops.push(hop);
+            here = before;
+        }
+        search.hops.reverse();
+        Some(read(&search.hops, end))
+    })
+}
+
+pub(super) fn cost(mesh: &NavMesh, from: Spot, to: Spot, tolls: &Tolls) -> Option<f32> {
+    SEARCH.with_borrow_mut(|search| {
+        search.seek(mesh, from, to, tolls, usize::MAX).map(|end| search.cost_to(end))
+    })
+}
+
+impl Search {
+    /// Finds the cost of all that is within `limit`, for [`Self::cost_to`].
+    pub fn flood(&mut self, mesh: &NavMesh, from: Spot, limit: f32) {
+        self.begin(mesh, from);
+        while let Some(here) = self.settle().filter(|&it| self.nodes[it as usize].cost <= limit) {
+            self.expand(mesh, here, None, &Tolls::default(), |_| 0.0);
+        }
+    }
+
+    /// Infinite if the last search did not get there.
+    pub fn cost_to(&self, spot: Spot) -> f32 {
+        let node = &self.nodes[spot.polygon as usize];
+        if node.stamp == self.stamp {
+            node.cost + node.entry.distance(spot.at)
+        } else {
+            f32::INFINITY
+        }
+    }
+
+    fn seek(
+        &mut self,
+        mesh: &NavMesh,
+        from: Spot,
+        to: Spot,
+        tolls: &Tolls,
+        most: usize,
+    ) -> Option<Spot> {
+        // A straight line overrates the way through a teleporter, so the likeliest one is heeded.
+        let by = |link: &Link, at: Vec3| {
+            at.distance(link.from.at) + link.cost + link.to.at.distance(to.at)
+        };
+        let shortcuts = mesh.shortcuts.iter().map(|&it| mesh.link(it));
+        let shortcut = shortcuts.min_by(|a, b| by(a, from.at).total_cmp(&by(b, from.at)));
+        let rest = |at: Vec3| at.distance(to.at).min(shortcut.map_or(f32::MAX, |it| by(it, at)));
+        self.begin(mesh, from);
+        let mut best = (f32::INFINITY, from);
+        for _ in 0..most {
+            let here = self.settle()?;
+            if here == to.polygon {
+                return Some(to);
+            }
+            let at = self.nodes[here as usize].entry;
+            if rest(at) < best.0 {
+                best = (rest(at), Spot { polygon: here, at });
+            }
+            self.expand(mesh, here, Some(to.at), tolls, rest);
+        }
+        Some(best.1).filter(|it| it.polygon != from.polygon)
+    }
+
+    fn begin(&mut self, mesh: &NavMesh, from: Spot) {
+        self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
+            self.nodes.clear();
+            1
+        });
+        self.nodes.resize(self.nodes.len().max(mesh.polygons.len()), Node::default());
+        self.open.clear();
+        self.offer(from, 0.0, 0.0, None);
+    }
+
+    fn settle(&mut self) -> Option<u32> {
+        loop {
+            let Reverse((_, polygon)) = self.open.pop()?;
+            if !std::mem::replace(&mut self.nodes[polygon as usize].is_settled, true) {
+                return Some(polygon);
+            }
+        }
+    }
+
+    fn expand(
+        &mut self,
+        mesh: &NavMesh,
+        here: u32,
+        goal: Option<Vec3>,
+        tolls: &Tolls,
+        rest: impl Fn(Vec3) -> f32,
+    ) {
+        let (Node { cost, entry, .. }, polygon) = (self.nodes[here as usize], mesh.polygon(here));
+        let walk =
+            |to: Vec3| cost + entry.distance(to) * polygon.ground.toll() + tolls.of_walk(entry, to);
+        for portal in &polygon.portals {
+            let node = &self.nodes[portal.to as usize];
+            if node.stamp != self.stamp || !node.is_settled {
+                let at = crossing(portal.a, portal.b, entry, goal);
+                let came = Some((here, Hop::Portal(portal.a, portal.b)));
+                self.offer(Spot { polygon: portal.to, at }, walk(at), rest(at), came);
+            }
+        }
+        for &index in &mesh.departures[here as usize] {
+            let link = mesh.link(index);
+            let cost = walk(link.from.at) + link.cost + tolls.of_link(index, link);
+            if cost.is_finite() {
+                self.offer(link.to, cost, rest(link.to.at), Some((here, Hop::Link(index))));
+            }
+        }
+    }
+
+    fn offer(&mut self, spot: Spot, cost: f32, rest: f32, came: Option<(u32, Hop)>) {
+        let node = &mut self.nodes[spot.polygon as usize];
+        if node.stamp != self.stamp || (!node.is_settled && cost + rest < node.estimate) {
+            let (stamp, estimate) = (self.stamp, cost + rest);
+            *node = Node { stamp, is_settled: false, cost, estimate, entry: spot.at, came };
+            self.open.push(Reverse((estimate.to_bits(), spot.polygon)));
+        }
+    }
+}
+
+/// Where one who comes from `from` is likely to pass between `a` and `b`.
+fn crossing(a: Vec3, b: Vec3, from: Vec3, goal: Option<Vec3>) -> Vec3 {
+    let way = goal.map_or(Vec3::ZERO, |goal| across(from, goal));
+    let closing = turn(b - a, way);
+    if closing < -1e-4 {
+        a.lerp(b, (turn(from - a, way) / closing).clamp(0.0, 1.0))
+    } else {
+        nearest_between(a, b, from)
+    }
+}

@@ -1,0 +1,65 @@
+//! What a navigator asks of a body.
+
+use gavel_protocol::{Angle, Buttons, Input, Intent};
+use glam::Vec3;
+
+use crate::motion::ahead;
+
+/// How a journey is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    Moving,
+    /// For a door or a lift.
+    Waiting,
+    /// Also when it has nowhere to go.
+    #[default]
+    Arrived,
+    NoWay,
+    /// It has tried for some seconds and got nowhere. It goes on trying.
+    Stuck,
+}
+
+/// How to move on one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Steering {
+    /// Level, and of length 1 or 0.
+    pub heading: Vec3,
+    /// The share of walking speed, from 0 to 1.
+    pub pace: f32,
+    pub jump: bool,
+    pub crouch: bool,
+    /// The use of a door, a lift or a button.
+    pub intent: Option<Intent>,
+    pub status: Status,
+}
+
+impl Steering {
+    pub(super) fn still(status: Status) -> Self {
+        Self { status, ..Self::default() }
+    }
+
+    /// For one whose walking speed is `most`.
+    pub(super) fn at(velocity: Vec3, most: f32) -> Self {
+        let (heading, speed) = velocity.normalize_and_length();
+        let heading = if speed > 0.0 { heading } else { Vec3::ZERO };
+        let pace = (speed / most.max(f32::MIN_POSITIVE)).min(1.0);
+        Self { heading, pace, ..Self::still(Status::Moving) }
+    }
+
+    /// `input` with its stick, jump and crouch set to do this, whichever way it looks.
+    pub fn press(&self, input: Input) -> Input {
+        let (forward, stick) = (ahead(input.yaw), self.heading * self.pace * f32::from(i8::MAX));
+        let axis = |along: Vec3| stick.dot(along).round() as i8;
+        let mut input = input.moving(axis(forward), axis(forward.cross(Vec3::Y)));
+        input.buttons.set(Buttons::JUMP, self.jump);
+        input.buttons.set(Buttons::CROUCH, self.crouch);
+        input
+    }
+
+    /// The yaw that looks along the heading; none while it stands.
+    pub fn yaw(&self) -> Option<Angle> {
+        (self.heading != Vec3::ZERO).then(|| Angle::facing(self.heading).0)
+    }
+}

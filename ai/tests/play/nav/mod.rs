@@ -1,0 +1,6 @@
+//! Navigation on small levels, with real characters.
+
+mod baking;
+mod links;
+mod rig;
+mod walking;

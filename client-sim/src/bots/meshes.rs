@@ -1,0 +1,51 @@
+//! The navigation mesh that a fleet's bots share.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use gavel_ai::NavMesh;
+use gavel_sim::Rules;
+
+/// Gives the mesh of some rules. It is called on a thread of its own, once for each game that the
+/// server sends, and may take its time.
+pub type MeshSource = Arc<dyn Fn(&Rules) -> Arc<NavMesh> + Send + Sync>;
+
+/// The mesh of the rules with this fingerprint, once it is ready.
+type Order = (u64, Arc<OnceLock<Arc<NavMesh>>>);
+
+#[derive(Clone)]
+pub(super) struct Meshes {
+    source: MeshSource,
+    /// The fleet's latest, and this bot's.
+    shared: Arc<Mutex<Option<Order>>>,
+    own: Option<Order>,
+}
+
+impl Meshes {
+    pub fn new(source: MeshSource) -> Self {
+        Self { source, shared: Arc::default(), own: None }
+    }
+
+    /// Never waits: it is none until the mesh is ready.
+    pub fn of(&mut self, rules: &Arc<Rules>) -> Option<&NavMesh> {
+        let is_for_these =
+            |order: &Option<Order>| order.as_ref().is_some_and(|it| it.0 == rules.fingerprint());
+        if !is_for_these(&self.own) {
+            let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+            if !is_for_these(&shared) {
+                *shared = Some(self.order(rules.clone()));
+            }
+            self.own.clone_from(&shared);
+        }
+        self.own.as_ref()?.1.get().map(Arc::as_ref)
+    }
+
+    fn order(&self, rules: Arc<Rules>) -> Order {
+        let order: Order = (rules.fingerprint(), Arc::default());
+        let (source, ready) = (self.source.clone(), order.1.clone());
+        let thread = std::thread::Builder::new().name("bake".to_owned());
+        if let Err(error) = thread.spawn(move || drop(ready.set(source(&rules)))) {
+            tracing::warn!(%error, "cannot start to bake the navigation mesh");
+        }
+        order
+    }
+}
