@@ -44,6 +44,7 @@ const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_deferred_changes_total", |s| s.deferred_changes, "Changes left for a later snapshot"),
     ("gavel_sight_rays_total", |s| s.sight_rays, "Rays cast to find who sees what"),
     ("gavel_sight_shortfalls_total", |s| s.sight_shortfalls, "Views that ran out of rays"),
+    ("gavel_brain_rays_total", |s| s.brain_rays, "Rays cast for bots' and enemies' views"),
     ("gavel_entities_cut_total", |s| s.entities_cut, "Entities past the limit of a view"),
 ];
 
@@ -68,6 +69,8 @@ pub(crate) struct RoomMeters {
     overruns: Counter,
     skipped: Counter,
     players: Gauge,
+    bots: Gauge,
+    enemies: Gauge,
     connections: Gauge,
     admission: Arc<Admission>,
     core: Vec<(Counter, Reading)>,
@@ -139,7 +142,9 @@ impl Registry {
                 "Ticks that ended after the next was due",
             ),
             skipped: counter("gavel_ticks_skipped_total", "Ticks given up after a stall"),
-            players: self.gauge("gavel_players", "Players in the room"),
+            players: self.gauge("gavel_players", "Connected players in the room"),
+            bots: self.gauge("gavel_bots", "Bots that fill empty seats"),
+            enemies: self.gauge("gavel_enemies", "Living enemies that have a brain"),
             connections: self.gauge("gavel_connections", "Connections, handshakes included"),
             admission,
             core: CORE_COUNTERS
@@ -186,6 +191,8 @@ impl RoomMeters {
         self.overruns.absolute(schedule.overruns());
         self.skipped.absolute(schedule.skipped());
         self.players.set(core.players() as f64);
+        self.bots.set(core.world().bots().count() as f64);
+        self.enemies.set(core.brains().enemies() as f64);
         self.connections.set(self.admission.connections() as f64);
         let stats = core.stats();
         self.core.iter().for_each(|(counter, read)| counter.absolute(read(stats)));

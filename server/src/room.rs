@@ -68,6 +68,7 @@ impl Room {
         let end = origin.elapsed();
         self.schedule.end_tick(end);
         self.status.ticked((origin + end).into_std(), self.core.players());
+        self.status.set_bots(self.core.world().bots().count());
         self.meters.ticked(end - now, &self.schedule, &self.core);
     }
 

@@ -140,13 +140,15 @@ fn build_room(
     idle: Idle,
 ) -> Result<(Acceptor, Room), StartError> {
     let seed = config.seed.map_or_else(random_seed, Ok)?;
-    let max_players = config.room.max_players;
+    let mut settings = config.room.clone();
+    settings.brain_seed = seed;
+    let max_players = settings.max_players;
     let admission = Admission::new(&config.limits, max_players);
     let (door, arrivals) = mpsc::unbounded_channel();
     let room = Room {
         reloader: Reloader::new(game.rules().tick_rate(), registry.failed_reloads()),
         schedule: Schedule::new(game.rules().tick_rate()),
-        core: ServerCore::new(World::new(game, seed), config.room.clone())?,
+        core: ServerCore::new(World::new(game, seed), settings)?,
         idle,
         links: Links::new(registry.link_meters()),
         arrivals,

@@ -15,6 +15,7 @@ pub(crate) struct Status {
     max_players: usize,
     healthy_until_ms: AtomicU64,
     players: AtomicUsize,
+    bots: AtomicUsize,
     stopping: AtomicBool,
     game: watch::Sender<String>,
 }
@@ -26,6 +27,7 @@ impl Status {
             max_players,
             healthy_until_ms: 0.into(),
             players: 0.into(),
+            bots: 0.into(),
             stopping: false.into(),
             game: watch::Sender::default(),
         }
@@ -34,6 +36,14 @@ impl Status {
     pub fn ticked(&self, now: Instant, players: usize) {
         self.healthy_until_ms.store(self.millis(now + STALL), Relaxed);
         self.players.store(players, Relaxed);
+    }
+
+    pub fn set_bots(&self, bots: usize) {
+        self.bots.store(bots, Relaxed);
+    }
+
+    pub fn bots(&self) -> usize {
+        self.bots.load(Relaxed)
     }
 
     pub fn set_game(&self, name: &str) {

@@ -57,6 +57,8 @@ pub struct Rules {
     pub(crate) areas: Table<AreaId, AreaDef>,
     pub(crate) cues: Table<CueId>,
     pub(crate) teams: Table<TeamId>,
+    /// So many of `teams`, from the first, are for players.
+    pub(crate) player_teams: u8,
     pub(crate) flags: Table<FlagId, FlagDef>,
     pub(crate) items: Table<ItemId, ItemDef>,
     pub(crate) inventory_slots: u16,
@@ -174,6 +176,15 @@ impl Rules {
         *self
             .fingerprint
             .get_or_init(|| xxhash_rust::xxh3::xxh3_64(&wire::encode(&(self, &self.level))))
+    }
+
+    /// The teams that players can be on. The rest of [`Rules::teams`] are for enemies.
+    pub fn player_teams(&self) -> impl Iterator<Item = TeamId> + Clone {
+        self.teams.iter().map(|(team, _)| team).take(self.player_teams.into())
+    }
+
+    pub(crate) fn is_for_players(&self, team: TeamId) -> bool {
+        self.player_teams().any(|it| it == team)
     }
 
     pub fn tick_rate(&self) -> TickRate {

@@ -9,7 +9,9 @@ use gavel_protocol::{
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{Consequences, Interest, JournalDef, Loot, Mind, RegionDef, Script, Table};
+use crate::defs::{
+    Condition, Consequences, Interest, JournalDef, Loot, Mind, Outcome, RegionDef, Script, Table,
+};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
@@ -101,6 +103,17 @@ pub(crate) struct Spawner {
     pub cap: u16,
     /// If not, a weapon is out only until it is taken.
     pub counts_carried: bool,
+    pub wave: Wave,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Wave {
+    /// The spawner makes nothing until this has held.
+    pub when: Option<Condition>,
+    /// The most that it makes in a match.
+    pub total: Option<u16>,
+    /// Brought about once it will make no more, and none of them is left.
+    pub cleared: Vec<Outcome>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]

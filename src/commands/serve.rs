@@ -48,7 +48,9 @@ pub(super) fn start(game: Arc<Game>, config: ServerConfig) -> Result<Server, Fai
         StartError::PortInUse { .. } => Failure::new(format_args!(
             "{error} (is another server running? --listen and --http choose other addresses)"
         )),
-        StartError::Room(CoreError::SendRate { .. }) => Failure::usage(error),
+        StartError::Room(CoreError::SendRate { .. } | CoreError::Fill { .. }) => {
+            Failure::usage(error)
+        }
         _ => error.into(),
     })
 }

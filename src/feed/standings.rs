@@ -56,7 +56,9 @@ fn ranked<'a>(room: &Room<'a>) -> Vec<&'a PlayerInfo> {
 
 fn table(room: &Room) -> String {
     let players = ranked(room);
-    let label = |player: &PlayerInfo| format!("{} [{}]", player.name, room.role(player));
+    let label = |player: &PlayerInfo| {
+        format!("{} [{}{}]", player.name, room.role(player), if player.bot { ", bot" } else { "" })
+    };
     let shown = || players.iter().take(ROWS);
     let width = shown().map(|player| label(player).chars().count()).max().unwrap_or(0);
     let mut lines = vec![format!("   {:width$}  points  kills  deaths  assists", "player")];

@@ -76,6 +76,10 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_MAX_PLAYERS", value_name = "N", default_value_t = 32)]
     #[arg(value_parser = one_to::<usize>(MAX_PLAYERS))]
     max_players: usize,
+    /// Bots that the server plays bring the room up to this many, and give way to people
+    #[arg(long, env = "GAVEL_FILL", value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=MAX_PLAYERS))]
+    fill: usize,
     /// Rays and sweeps that a tick may cast to find who sees what
     #[arg(long, env = "GAVEL_SIGHT_RAYS", value_name = "N")]
     #[arg(default_value_t = CoreConfig::DEFAULT_SIGHT_RAYS)]
@@ -118,6 +122,7 @@ impl Settings {
         config.http = self.http;
         config.seed = self.seed;
         config.room.max_players = self.max_players;
+        config.room.fill = self.fill;
         config.room.sight_rays = self.sight_rays;
         config.room.send_rate = self.send_rate;
         config.room.snapshot_budget = self.snapshot_budget;

@@ -9,6 +9,10 @@ use gavel_protocol::{Epoch, TickRate, stream::GameTooLarge};
 #[non_exhaustive]
 pub struct CoreConfig {
     pub max_players: usize,
+    /// Bots bring those who play up to this many, and give way to people. At most `max_players`.
+    pub fill: usize,
+    /// Seeds the brains of bots and enemies.
+    pub brain_seed: u64,
     /// Snapshots per second, from 1 up to the tick rate. `None` is the tick rate.
     pub send_rate: Option<u32>,
     /// Bytes of snapshots a second for each client. Events are not counted, as none may be left out.
@@ -30,6 +34,8 @@ impl Default for CoreConfig {
     fn default() -> Self {
         Self {
             max_players: 32,
+            fill: 0,
+            brain_seed: 0,
             send_rate: None,
             snapshot_budget: Self::DEFAULT_SNAPSHOT_BUDGET,
             max_greeting: 1024,
@@ -61,6 +67,8 @@ impl CoreConfig {
 pub enum CoreError {
     #[error("the send rate must be from 1 to the tick rate of {tick_rate} Hz, not {send_rate}")]
     SendRate { send_rate: u32, tick_rate: u32 },
+    #[error("a room of {max_players} places cannot be filled to {fill}")]
+    Fill { fill: usize, max_players: usize },
     #[error(transparent)]
     GameTooLarge(#[from] GameTooLarge),
 }

@@ -8,6 +8,7 @@ mod choice;
 mod conduct;
 mod config;
 mod game_frames;
+mod fill;
 mod inputs;
 mod inspections;
 mod interest;

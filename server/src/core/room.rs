@@ -13,10 +13,11 @@ use gavel_sim::{Join, TickInput, World};
 
 pub use self::reload::NextGame;
 use super::{
-    ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
+    Brains, ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
     choice::chosen_class,
     conduct::Conduct,
     game_frames::GameFrames,
+    fill::{self, Change},
     inputs::{Arrival, Timeline, max_view_age},
     inspections,
     interest::Views,
@@ -42,7 +43,9 @@ pub struct ServerCore {
     shut_down: bool,
     last_player: PlayerId,
     ticked_at: Duration,
+    brains: Brains,
     next_input: TickInput,
+    last_input: TickInput,
     packet: InputPacket,
     replication: Replication,
     stats: CoreStats,
@@ -54,7 +57,12 @@ impl ServerCore {
         let rate = rules.tick_rate();
         let send_rate = config.checked_send_rate(rate)?;
         let views = world.game().hides_anything().then(|| Views::new(send_rate, config.sight_rays));
+        let CoreConfig { fill, max_players, .. } = config;
+        if fill > max_players {
+            return Err(CoreError::Fill { fill, max_players });
+        }
         Ok(Self {
+            brains: Brains::new(config.brain_seed),
             replication: Replication::new(rate, send_rate, views),
             game_frames: GameFrames::new(rules)?,
             world,
@@ -68,6 +76,7 @@ impl ServerCore {
             last_player: PlayerId(0),
             ticked_at: Duration::ZERO,
             next_input: TickInput::default(),
+            last_input: TickInput::default(),
             packet: InputPacket::default(),
             stats: CoreStats::default(),
         })
@@ -75,6 +84,16 @@ impl ServerCore {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// What the last step was given. A list of these replays the match, with no brain.
+    pub fn last_input(&self) -> &TickInput {
+        &self.last_input
+    }
+
+    /// Those of its bots and enemies.
+    pub fn brains(&self) -> &Brains {
+        &self.brains
     }
 
     pub fn stats(&self) -> &CoreStats {
@@ -155,11 +174,15 @@ impl ServerCore {
         // A class is chosen by id, so a newcomer waits a tick for the game that it will play.
         if next_game.is_none() {
             self.attend_lobby(now);
+            self.fill_seats();
         }
+        self.brains.think(&self.world, &mut self.next_input);
+        self.stats.brain_rays = self.brains.rays();
         inspections::log_leavers(&self.world, &self.next_input.leaves);
         self.world.step(&self.next_input);
         self.finish_reload(next_game);
         inspections::log_deaths(&self.world);
+        std::mem::swap(&mut self.next_input, &mut self.last_input);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
         if let Some(views) = &mut self.replication.views {
@@ -273,12 +296,7 @@ impl ServerCore {
         };
         let mut welcome = Welcome::default();
         welcome.roster = self.world.roster().collect();
-        welcome.player = loop {
-            self.last_player = PlayerId(self.last_player.0.wrapping_add(1));
-            if welcome.roster.iter().all(|player| player.id != self.last_player) {
-                break self.last_player;
-            }
-        };
+        welcome.player = self.new_player();
         welcome.epoch = self.config.epoch;
         welcome.tick = self.world.tick();
         welcome.send_rate = self.replication.send_rate();
@@ -297,6 +315,28 @@ impl ServerCore {
         (join.class, join.spectator) = (class, hello.spectator);
         self.next_input.joins.push(join);
         self.stats.joins += 1;
+    }
+
+    fn new_player(&mut self) -> PlayerId {
+        loop {
+            self.last_player = PlayerId(self.last_player.0.wrapping_add(1));
+            if self.world.info(self.last_player).is_none() {
+                return self.last_player;
+            }
+        }
+    }
+
+    /// People have their teams before any bot comes or goes on their account.
+    fn fill_seats(&mut self) {
+        let is_quiet = self.next_input.joins.is_empty() && self.next_input.leaves.is_empty();
+        match fill::change(&self.world, self.config.fill, self.config.max_players) {
+            Some(Change::Add) if is_quiet => {
+                let player = self.new_player();
+                self.next_input.joins.push(Join::bot(player));
+            }
+            Some(Change::Remove(bot)) => self.next_input.leaves.push(bot),
+            _ => {}
+        }
     }
 
     fn enforce_limits(&mut self, now: Duration) {

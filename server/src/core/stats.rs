@@ -46,6 +46,8 @@ pub struct CoreStats {
     pub sight_rays: u64,
     /// Times that a player's share of a tick's rays ran out, so that some verdicts stood unchecked.
     pub sight_shortfalls: u64,
+    /// Rays cast to find what bots and enemies see.
+    pub brain_rays: u64,
     pub events: u64,
     /// Times that the world took up another version of its game.
     pub reloads: u64,

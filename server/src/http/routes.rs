@@ -60,11 +60,12 @@ async fn info(site: Shared) -> Response {
         identity: &'a Identity,
         game: String,
         players: usize,
+        bots: usize,
         max_players: usize,
     }
     let (players, max_players) = (site.status.players(), site.status.max_players());
-    Json(Info { identity: &site.identity, game: site.status.game(), players, max_players })
-        .into_response()
+    let (game, bots) = (site.status.game(), site.status.bots());
+    Json(Info { identity: &site.identity, game, players, bots, max_players }).into_response()
 }
 
 fn probe(state: Result<(), &str>) -> (StatusCode, String) {

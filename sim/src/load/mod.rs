@@ -41,6 +41,7 @@ mod states;
 mod steps;
 mod tables;
 mod tiles;
+mod waves;
 mod ways_in;
 mod weapons;
 
@@ -303,7 +304,8 @@ fn build(
         projectiles,
         areas,
         cues,
-        teams,
+        teams: teams.all,
+        player_teams: teams.for_players,
         flags,
         items,
         inventory_slots,

@@ -16,14 +16,20 @@ const MAX_TEAMS: usize = 16;
 const PHASES: [(&str, &str); 4] =
     [("lobby", "MainMenu"), ("warmup", "InGame"), ("play", "InGame"), ("results", "Cutscene")];
 
+pub(super) struct Teams {
+    /// The players' come first.
+    pub all: Table<TeamId>,
+    pub for_players: u8,
+}
+
 pub(super) fn load(
     sections: &Sections,
     names: &Names,
     classes: &Table<ClassId, ClassDef>,
     modes: &Modes,
-) -> (ModeRules, Table<TeamId>, Option<Restore>) {
+) -> (ModeRules, Teams, Option<Restore>) {
     let fields = sections.single("mode", true).fields();
-    let teams: Table<TeamId> = names_in(vec![fields.get("teams")], "team", MAX_TEAMS);
+    let teams = teams(&fields);
     let ticks = |key| fields.get(key).ticks(names.rate);
     let players = |key| usize::from(fields.get(key).integer(1..=u16::MAX).unwrap_or(1));
     let respawn_delay = ticks("respawn_delay").unwrap_or(0);
@@ -56,13 +62,29 @@ pub(super) fn load(
         return (rules, teams, None);
     };
     let (rate, effects) = (names.rate, &names.effects);
-    let settings =
-        Settings { fields: &fields, rate, teams: teams.len(), effects, cues: &names.cues };
+    let settings = Settings {
+        fields: &fields,
+        rate,
+        teams: teams.for_players.into(),
+        effects,
+        cues: &names.cues,
+    };
     rules.first_state = (maker.configure)(&settings);
     if let Err(error) = (maker.restore)(&rules.first_state) {
         kind.error(format_args!("this mode's state does not load as it was saved: {error}"));
     }
     (rules, teams, Some(maker.restore))
+}
+
+fn teams(fields: &Fields) -> Teams {
+    let (players, enemies) = (fields.get("teams"), fields.get("enemy_teams"));
+    let all: Table<TeamId> = names_in(vec![players, enemies], "team", MAX_TEAMS);
+    let is_players = |name: &str| players.list().any(|it| it.text() == Some(name));
+    for both in enemies.list().filter(|it| it.text().is_some_and(is_players)) {
+        both.error("this is one of the players' `teams` already");
+    }
+    let for_players = all.names().filter(|name| is_players(name)).count() as u8;
+    Teams { all, for_players }
 }
 
 fn phases(fields: &Fields, names: &Names) -> [PhaseId; 4] {

@@ -3,13 +3,13 @@
 use gavel_protocol::{Angle, AreaId, ClassId, TeamId};
 use glam::Vec3;
 
-use super::{Names, pickups, tiles::Tiles};
+use super::{Names, mode::Teams, pickups, tiles::Tiles, waves};
 use crate::{
     Level,
     data::Fields,
     defs::{ClassDef, Table},
     movement::Body,
-    secrets::{Places, Product, SpawnPoint, Spawner},
+    secrets::{Places, Product, SpawnPoint, Spawner, Wave},
 };
 
 const MAX_PLACES: usize = 4096;
@@ -20,7 +20,7 @@ const MAX_HAZARDS: usize = 256;
 pub(super) struct Setting<'a> {
     pub names: &'a Names<'a>,
     pub classes: &'a Table<ClassId, ClassDef>,
-    pub teams: &'a Table<TeamId>,
+    pub teams: &'a Teams,
     /// None if its shapes had errors.
     pub level: Option<&'a Level>,
 }
@@ -30,11 +30,12 @@ pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
     let spawns: Vec<SpawnPoint> =
         list("spawn", MAX_PLACES).filter_map(|it| setting.spawn(&it)).collect();
     let has_spawn = |team| spawns.iter().any(|spawn| spawn.team.is_none_or(|own| own == team));
+    let Teams { all: teams, for_players } = setting.teams;
+    let mut playing = teams.iter().map(|(team, _)| team).take((*for_players).into());
     if file.get("spawn").list().next().is_none() {
         file.get("spawn").error("the level has no [[spawn]], so nobody could play");
-    } else if let Some((team, _)) = setting.teams.iter().find(|(team, _)| !has_spawn(*team)) {
-        file.get("spawn")
-            .error(format_args!("the team {:?} has no spawn", setting.teams.name(team)));
+    } else if let Some(team) = playing.find(|&team| !has_spawn(team)) {
+        file.get("spawn").error(format_args!("the team {:?} has no spawn", teams.name(team)));
     }
 
     let placed = list("pickup", MAX_PLACES).filter_map(|it| setting.pickup(&it));
@@ -54,14 +55,18 @@ pub(super) fn facing(fields: &Fields) -> Angle {
 }
 
 impl Setting<'_> {
-    /// In a game with no teams a level's teams mean nothing, so one level serves both kinds.
+    /// Where players have no teams, a level's unknown teams mean nothing, so one level serves both
+    /// kinds of game.
     fn team(&self, fields: &Fields) -> Option<TeamId> {
-        let team = fields.get("team");
-        if self.teams.is_empty() { team.text().and(None) } else { team.id(self.teams) }
+        let (team, Teams { all, for_players }) = (fields.get("team"), self.teams);
+        if *for_players == 0 { all.id(team.text()?) } else { team.id(all) }
     }
 
     fn spawn(&self, fields: &Fields) -> Option<SpawnPoint> {
         let (yaw, team) = (facing(fields), self.team(fields));
+        if team.is_some_and(|team| usize::from(team.0) >= self.teams.for_players.into()) {
+            fields.get("team").error("a spawn is for players, and this is an enemies' team");
+        }
         let feet = fields.need("at").point()?;
         let playable = self.classes.iter().filter(|(_, class)| class.playable);
         if let Some((class, _)) = playable.into_iter().find(|(class, _)| !self.fits(*class, feet)) {
@@ -86,6 +91,7 @@ impl Setting<'_> {
             first: 1,
             cap: 1,
             counts_carried: true,
+            wave: Wave::default(),
         };
         self.check_room(&spawner, fields);
         Some(spawner)
@@ -105,15 +111,18 @@ impl Setting<'_> {
             lists[2].list().filter_map(|name| name.id(&names.classes)).map(Product::Character);
         let loose = lists[3].list().filter_map(|name| name.id(&names.loose)).map(Product::Loose);
         let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
+        let first = fields.get("first").integer(0..=cap).unwrap_or(cap);
+        let interval = fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0);
         let spawner = Spawner {
             makes: pickups.chain(weapons).chain(characters).chain(loose).collect(),
             area: fields.get("area").shifted(Vec3::ZERO).point().unwrap_or_default().abs(),
             yaw: facing(fields),
             team: self.team(fields),
-            interval: fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0),
-            first: fields.get("first").integer(0..=cap).unwrap_or(cap),
+            interval,
+            first,
             cap,
             counts_carried: fields.get("counts_carried").flag().unwrap_or(true),
+            wave: waves::load(fields, first, interval.is_some(), names),
             at: fields.need("at").point()?,
         };
         self.check_room(&spawner, fields);

@@ -47,14 +47,19 @@ impl Role {
         if team.is_present() && rules.teams.is_empty() {
             team.error("the game's mode has no teams");
         }
+        let is_player = player.flag().unwrap_or(is_playable);
+        let side = if rules.teams.is_empty() { None } else { team.id(&rules.teams) };
+        if is_player && side.is_some_and(|it| !rules.is_for_players(it)) {
+            team.error("players cannot be on that team");
+        }
         Self {
             name: entry.key().to_owned(),
             line: entry.line(),
             class: class.unwrap_or_default(),
-            team: if rules.teams.is_empty() { None } else { team.id(&rules.teams) },
+            team: side,
             feet,
             yaw: facing(fields.get("facing")).unwrap_or_default(),
-            is_player: player.flag().unwrap_or(is_playable),
+            is_player,
         }
     }
 }

@@ -146,7 +146,8 @@ const KEYS: &[(&str, KeyReader)] = &[
     ("team_points", |r, v| {
         for (entry, team) in entries(v, &r.rules.teams) {
             r.shared(entry, label(v, entry.key()), Want::number(entry), move |world| {
-                Datum::Number(world.status().team_points[team.index()] as f32)
+                let points = world.status().team_points.get(team.index());
+                points.map_or(Datum::Nothing, |&it| Datum::Number(it as f32))
             });
         }
     }),

@@ -3,20 +3,26 @@
 
 use gavel_protocol::{Buttons, Command, PlayerId, Tick};
 
-use super::{World, records::Owner};
+use super::{TickInput, World, records::Owner};
 
 /// How long a silent player keeps walking as before.
 const REPEAT_SECONDS: f32 = 0.1;
 
 impl World {
-    pub(super) fn run_commands(&mut self, commands: &[(PlayerId, Command)]) {
+    pub(super) fn run_commands(&mut self, input: &TickInput) {
         self.survey();
         let now = self.state.tick;
-        for (player, command) in commands {
+        for (player, command) in &input.commands {
             let is_new = |clock: Tick| !clock.has_reached(command.tick);
             if now.has_reached(command.tick) && self.input_clock(*player).is_some_and(is_new) {
                 self.stand_in((*player).into(), command.tick.before(1));
                 self.run_command((*player).into(), command);
+            }
+        }
+        for (entity, command) in input.enemy_commands.iter().filter(|(_, it)| it.tick == now) {
+            let owner = Owner::Itself(*entity);
+            if self.character_of(owner).is_some_and(|it| it.clock().next() == now) {
+                self.run_command(owner, command);
             }
         }
 

@@ -158,7 +158,7 @@ impl World {
         let mut status = MatchStatus::default();
         status.phase = game.secrets.mode.phase(MatchStage::Lobby);
         status.score_limit = game.secrets.mode.score_limit;
-        status.team_points = vec![0; game.rules.teams.len()];
+        status.team_points = vec![0; game.rules.player_teams.into()];
         let mut rng = Pcg32::seed_from_u64(seed);
         let state = State {
             tick,
@@ -196,7 +196,7 @@ impl World {
         self.dismiss(&input.leaves);
         self.obey(&input.directives);
         self.state.tick = self.state.tick.next();
-        self.run_commands(&input.commands);
+        self.run_commands(input);
         self.deliver_messages(&input.messages);
         self.resolve_signals();
         self.fly_projectiles();

@@ -35,20 +35,22 @@ pub enum Audience {
     Team(TeamId),
     /// Up to two players whom it concerns.
     Only([Option<PlayerId>; 2]),
+    /// The character that no player owns whose pawn this is.
+    Itself(EntityId),
 }
 
 impl Audience {
     pub(super) const NOBODY: Self = Self::Only([None, None]);
 
     pub(super) fn owner(of: Actor) -> Self {
-        Self::Only([of.player, None])
+        of.player.map_or(Self::Itself(of.entity), |_| Self::Only([of.player, None]))
     }
 
     /// Whether a player who sees every entity, and is on no team, hears of it.
     pub fn includes(self, player: PlayerId) -> bool {
         match self {
             Self::Everyone | Self::Witnesses(_) | Self::Around(_) => true,
-            Self::Team(_) => false,
+            Self::Team(_) | Self::Itself(_) => false,
             Self::Only(players) => players.contains(&Some(player)),
         }
     }

@@ -73,9 +73,11 @@ impl World {
         }
         status.score_limit = new.score_limit;
         status.winner = status.winner.or(was.winner.and(Some(Winner::Draw)));
-        status.team_points = vec![0; self.game.rules.teams.len()];
+        status.team_points = vec![0; self.game.rules.player_teams.into()];
         for ((team, ()), &points) in before.game.rules.teams.iter().zip(&was.team_points) {
-            if let Some(team) = before.renames.id(team) {
+            if let Some(team) =
+                before.renames.id(team).filter(|&it| self.game.rules.is_for_players(it))
+            {
                 status.team_points[usize::from(team.0)] = points;
             }
         }
@@ -111,11 +113,14 @@ impl World {
         let is_playable = |class: &ClassId| rules.classes[*class].playable;
         let class = before.renames.id(old.class).filter(is_playable);
         let class = class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
-        let team = old.team.and_then(|team| before.renames.id(team));
+        let team = old
+            .team
+            .and_then(|team| before.renames.id(team))
+            .filter(|&it| rules.is_for_players(it));
         let team = team.or_else(|| self.smallest_team()).filter(|_| !old.spectator);
         let is_fit = has_class
             && is_playable(&character.class())
-            && (character.team().is_some() || rules.teams.is_empty());
+            && character.team().map_or(rules.player_teams == 0, |it| rules.is_for_players(it));
         let must_leave = character.entity().is_some() && !is_fit;
 
         self.update_player(player, |info| (info.class, info.team) = (class, team));

@@ -14,10 +14,10 @@ impl World {
             if self.info(join.player).is_some() {
                 continue;
             }
-            let (classes, teams) = (&self.game.rules.classes, &self.game.rules.teams);
+            let classes = &self.game.rules.classes;
             let class =
                 join.class.filter(|&class| classes.get(class).is_some_and(|it| it.playable));
-            let team = join.team.filter(|&team| teams.get(team).is_some());
+            let team = join.team.filter(|&team| self.game.rules.is_for_players(team));
             let mut info = PlayerInfo::default();
             (info.id, info.name, info.spectator) = (join.player, join.name.clone(), join.spectator);
             info.bot = join.bot;
@@ -53,7 +53,7 @@ impl World {
 
     /// The players who are not watching.
     pub(super) fn contenders(&self) -> impl Iterator<Item = &PlayerInfo> {
-        self.state.records.values().filter_map(|it| it.info.as_ref()).filter(|info| !info.spectator)
+        self.players().filter(|info| !info.spectator)
     }
 
     /// It applies from the next life, which in the warm-up begins at once.
@@ -77,7 +77,7 @@ impl World {
     /// Only to a team that is smaller than the player's own.
     pub(super) fn choose_team(&mut self, player: PlayerId, team: TeamId) -> Result<(), Blocker> {
         let teams = &self.game.rules.teams;
-        if teams.get(team).is_none() {
+        if !self.game.rules.is_for_players(team) {
             return Err(Blocker::new(BlockerKind::Unknown, format!("team {team}")));
         }
         let Some(own) = self.info(player).and_then(|info| info.team).filter(|&own| own != team)
@@ -140,7 +140,7 @@ impl World {
     }
 
     pub(super) fn smallest_team(&self) -> Option<TeamId> {
-        self.game.rules.teams.iter().map(|(team, _)| team).min_by_key(|&team| self.team_size(team))
+        self.game.rules.player_teams().min_by_key(|&team| self.team_size(team))
     }
 
     pub(super) fn rarest_class(&self) -> ClassId {

@@ -1,6 +1,6 @@
 //! Spawners keep the level stocked with pickups, weapons and characters.
 
-use gavel_protocol::Tick;
+use gavel_protocol::{Cause, Tick};
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -18,17 +18,31 @@ pub(super) struct Stock {
     /// How many are due, and wait only for a free place.
     owed: u16,
     next_at: Option<Tick>,
-    turn: u16,
+    /// How many it has made.
+    made: u32,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Stage {
+    Waiting,
+    Running,
+    Cleared,
 }
 
 impl Stock {
     pub fn new(spawner: &Spawner) -> Self {
-        Self { out: 0, owed: spawner.first, next_at: None, turn: 0 }
+        Self { out: 0, owed: spawner.first, next_at: None, made: 0, stage: Stage::Waiting }
+    }
+
+    /// How many more a wave has to give.
+    fn left(&self, spawner: &Spawner) -> u16 {
+        spawner.wave.total.map_or(u16::MAX, |it| u32::from(it).saturating_sub(self.made) as u16)
     }
 
     /// With `out` things out, and nothing due that a reloaded `spawner` would not make.
     pub fn recounted(self, out: u16, spawner: &Spawner, now: Tick) -> Self {
-        let owed = self.owed.min(spawner.cap.saturating_sub(out));
+        let owed = self.owed.min(spawner.cap.saturating_sub(out)).min(self.left(spawner));
         let next = self.next_at.zip(spawner.interval).filter(|_| out + owed < spawner.cap);
         Self { out, owed, next_at: next.map(|(at, ticks)| now.at_most(Some(at), ticks)), ..self }
     }
@@ -50,7 +64,7 @@ impl World {
     pub(super) fn replace_stock(&mut self, home: Option<u16>) {
         self.restore_stock(home);
         if let Some(stock) = home.and_then(|home| self.state.stocks.get_mut(usize::from(home))) {
-            stock.owed += 1;
+            (stock.owed, stock.made) = (stock.owed + 1, stock.made.saturating_sub(1));
         }
     }
 
@@ -68,19 +82,40 @@ impl World {
         for (index, spawner) in
             game.secrets.places.spawners.iter().enumerate().take(self.state.stocks.len())
         {
+            if self.state.stocks[index].stage == Stage::Waiting {
+                if spawner.wave.when.as_ref().is_some_and(|it| !it.holds(self.facts(None))) {
+                    continue;
+                }
+                self.state.stocks[index].stage = Stage::Running;
+            }
             let stock = &mut self.state.stocks[index];
-            if stock.next_at.take_if(|at| now.has_reached(*at)).is_some() {
+            let has_more = |stock: &Stock| stock.owed < stock.left(spawner);
+            if stock.next_at.take_if(|at| now.has_reached(*at)).is_some() && has_more(stock) {
                 stock.owed += 1;
             }
-            if stock.next_at.is_none() && stock.out + stock.owed < spawner.cap {
+            if stock.next_at.is_none() && stock.out + stock.owed < spawner.cap && has_more(stock) {
                 stock.next_at = spawner.interval.map(|ticks| now.after(ticks));
             }
             while self.state.stocks[index].owed > 0 && self.produce(index, spawner).is_some() {
                 let stock = &mut self.state.stocks[index];
-                (stock.out, stock.owed, stock.turn) =
-                    (stock.out + 1, stock.owed - 1, stock.turn.wrapping_add(1));
+                (stock.out, stock.owed, stock.made) =
+                    (stock.out + 1, stock.owed - 1, stock.made.wrapping_add(1));
+            }
+            if !spawner.wave.cleared.is_empty() && self.is_newly_cleared(index, spawner) {
+                self.state.stocks[index].stage = Stage::Cleared;
+                self.enact(&spawner.wave.cleared, None, Cause::Story);
             }
         }
+    }
+
+    /// The dead are still out, until their bodies go.
+    fn is_newly_cleared(&self, index: usize, spawner: &Spawner) -> bool {
+        let stock = &self.state.stocks[index];
+        let own = self.state.records.values().filter(|it| it.home == Some(index as u16));
+        stock.stage == Stage::Running
+            && stock.owed == 0
+            && (spawner.interval.is_none() || stock.left(spawner) == 0)
+            && own.filter(|it| !it.character.is_alive()).count() == usize::from(stock.out)
     }
 
     /// Tries one place. If that is not free, the next tick tries another.
@@ -90,7 +125,7 @@ impl World {
         if spawner.area != Vec3::ZERO {
             at += (Vec3::from(self.state.rng.random::<[f32; 3]>()) - 0.5) * spawner.area;
         }
-        match spawner.makes[usize::from(self.state.stocks[index].turn) % spawner.makes.len()] {
+        match spawner.makes[self.state.stocks[index].made as usize % spawner.makes.len()] {
             Product::Pickup(pickup) => {
                 self.place_item(Thing::Pickup { pickup, home }, Body::item_at(self.space(), at)?);
             }

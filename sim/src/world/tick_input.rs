@@ -1,8 +1,8 @@
 //! All that can change a world.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, ClassId, Command, EffectId, FlagId, ItemId, LooseId, MatchStage,
-    PhaseId, PickupId, PlayerId, StateId, TeamId, WeaponId, stream::Message,
+    Angle, AreaId, AttributeId, ClassId, Command, EffectId, EntityId, FlagId, ItemId, LooseId,
+    MatchStage, PhaseId, PickupId, PlayerId, StateId, TeamId, WeaponId, stream::Message,
 };
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,8 @@ pub struct TickInput {
     /// Each player's in the order of their ticks. A command for a tick that its character has
     /// passed, or that the world has not reached, is ignored.
     pub commands: Vec<(PlayerId, Command)>,
+    /// For characters that no player owns. One for any tick but this step's is ignored.
+    pub enemy_commands: Vec<(EntityId, Command)>,
     /// Taken after the commands.
     pub messages: Vec<(PlayerId, Message)>,
 }
@@ -35,6 +37,7 @@ impl TickInput {
         self.leaves.clear();
         self.directives.clear();
         self.commands.clear();
+        self.enemy_commands.clear();
         self.messages.clear();
     }
 }

@@ -47,13 +47,18 @@ impl World {
 
     /// The players that are marked as bots, in order.
     pub fn bots(&self) -> impl Iterator<Item = PlayerId> {
-        let players = self.state.records.values().map_while(|record| record.info.as_ref());
-        players.filter(|info| info.bot).map(|info| info.id)
+        self.players().filter(|info| info.bot).map(|info| info.id)
+    }
+
+    /// The same lines as [`World::roster`], borrowed.
+    pub fn players(&self) -> impl Iterator<Item = &PlayerInfo> {
+        // Players' records sort before all others.
+        self.state.records.values().map_while(|record| record.info.as_ref())
     }
 
     /// The scoreboard, in the order of player ids.
     pub fn roster(&self) -> impl Iterator<Item = PlayerInfo> {
-        self.state.records.values().filter_map(|record| record.info.clone())
+        self.players().cloned()
     }
 }
 

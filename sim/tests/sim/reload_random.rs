@@ -92,10 +92,10 @@ fn check(world: &World) {
         weapons += world.inspect(entity.id).map_or(0, |it| it.weapons.len());
     }
     assert_eq!(weapons as u64, world.tally().weapons_issued - world.tally().weapons_returned);
-    assert_eq!(world.status().team_points.len(), rules.teams().len());
+    assert_eq!(world.status().team_points.len(), rules.player_teams().count());
     for info in world.roster() {
         assert!(rules.classes()[info.class].playable);
-        assert_eq!(info.team.is_some(), !info.spectator && !rules.teams().is_empty());
+        assert_eq!(info.team.is_some(), !info.spectator && rules.player_teams().count() > 0);
         world.owner_state(info.id, &mut bytes);
         assert!(bytes.len() <= MAX_OWNER_STATE_BYTES);
         check_character(&Character::from_bytes(&bytes, rules).unwrap(), rules);

@@ -27,11 +27,13 @@ impl Run<'_> {
                 continue;
             };
             // A refusal names nobody, as only its owner hears of it.
-            if let (Event::Refused { .. }, Audience::Only([player, _])) =
-                (&notice.event, notice.audience)
-            {
-                let who = self.name_of(Actor { entity: EntityId::default(), player });
-                event.fields.insert(0, ("who", Datum::Name(who)));
+            let owner = match notice.audience {
+                Audience::Only([player, _]) => Some(Actor { entity: EntityId::default(), player }),
+                Audience::Itself(entity) => Some(Actor { entity, player: None }),
+                _ => None,
+            };
+            if let (Event::Refused { .. }, Some(owner)) = (&notice.event, owner) {
+                event.fields.insert(0, ("who", Datum::Name(self.name_of(owner))));
             }
             self.log.push((self.now, event));
         }

@@ -81,7 +81,7 @@ impl World {
     }
 
     fn side_of(&self, player: Option<PlayerId>) -> Winner {
-        let only_team = (self.game.rules.teams.len() == 1).then_some(TeamId(0));
+        let only_team = (self.game.rules.player_teams == 1).then_some(TeamId(0));
         let team = player.and_then(|it| self.info(it)?.team).or(only_team);
         team.map(Winner::Team).or(player.map(Winner::Player)).unwrap_or(Winner::Draw)
     }

@@ -1,0 +1,25 @@
+//! Loads what makes a spawner a wave: a start, a size and an end.
+
+use super::{
+    Names,
+    conditions::{Place, condition},
+    outcomes,
+};
+use crate::{data::Fields, secrets::Wave};
+
+/// `first` appear at the start, and more only if the spawner `repeats`.
+pub(super) fn load(fields: &Fields, first: u16, repeats: bool, names: &Names) -> Wave {
+    let (total, cleared) = (fields.get("total"), fields.get("cleared"));
+    let wave = Wave {
+        when: condition(fields.get("when"), Place::on_server(names)),
+        total: total.integer(first.max(1)..=u16::MAX),
+        cleared: outcomes::load(cleared, names),
+    };
+    if !repeats && wave.total.is_some_and(|total| total > first) {
+        total.error(format_args!("with no `interval` it makes only its first {first}"));
+    }
+    if repeats && !total.is_present() && cleared.is_present() {
+        cleared.error("a spawner with an `interval` and no `total` is never cleared");
+    }
+    wave
+}
