@@ -8,7 +8,7 @@ use crate::{
     Diagnostic, LoadError, Modes, Rules, Severity, Source,
     defs::{Interest, Mind, Relevance},
     mode::Restore,
-    secrets::Secrets,
+    secrets::{Product, Secrets, Spawner},
 };
 
 /// A loaded game, ready to be played in any number of worlds.
@@ -76,6 +76,23 @@ impl Game {
     /// The mind that a class names.
     pub fn mind_of(&self, class: ClassId) -> Option<&Arc<Mind>> {
         self.mind(self.secrets.class_minds.get(class.index())?.as_deref()?)
+    }
+
+    /// The mind of a character that no player owns. An object has none.
+    pub(crate) fn mind_of_made(&self, class: ClassId, by: Option<&Spawner>) -> Option<&Arc<Mind>> {
+        let named = by.and_then(|spawner| spawner.mind.as_deref());
+        let mind = named.map_or_else(|| self.mind_of(class), |name| self.mind(name));
+        mind.filter(|_| !self.rules.classes[class].object)
+    }
+
+    /// Whether a spawner of its level makes characters that have a mind.
+    pub fn has_enemies(&self) -> bool {
+        self.secrets.places.spawners.iter().any(|spawner| {
+            spawner.makes.iter().any(|product| match *product {
+                Product::Character(class) => self.mind_of_made(class, Some(spawner)).is_some(),
+                _ => false,
+            })
+        })
     }
 
     /// Whether there is anything that some client is not told of.

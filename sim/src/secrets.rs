@@ -104,6 +104,8 @@ pub(crate) struct Spawner {
     /// If not, a weapon is out only until it is taken.
     pub counts_carried: bool,
     pub wave: Wave,
+    /// Of its characters, in place of their classes' own.
+    pub mind: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -89,7 +89,9 @@ impl<'a> Room<'a> {
     }
 
     fn name(&self, actor: Actor) -> &'a str {
-        actor.player.map_or("a non-player", |id| self.player_name(id))
+        let body = self.client.entities().iter().find(|it| it.id == actor.entity);
+        let class = body.map_or("an enemy", |it| self.rules.classes().name(ClassId(it.def)));
+        actor.player.map_or(class, |id| self.player_name(id))
     }
 
     /// `red cleric`, or `cleric` in a game with no teams.

@@ -13,6 +13,8 @@ mod clock_sync;
 mod combat;
 mod counters;
 mod cues;
+mod enemies;
+mod fill;
 mod fog;
 mod harness;
 mod intents;

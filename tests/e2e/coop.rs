@@ -1,4 +1,4 @@
-//! Two players take `coop` from its spawns to its end.
+//! Two players take `coop` from its spawns to its end. They shoot any enemy that they see.
 
 use gavel_client_sim::{ClientCore, Story};
 use gavel_protocol::{BlockerKind, MatchStage, Refusal, TeamId, Winner};
@@ -41,9 +41,15 @@ async fn skip_cutscene(player: &mut Player) {
     player.until("its end", |it| story(it).cutscene.is_none()).await;
 }
 
+async fn beat_the_watch(player: &mut Player) {
+    let flag = player.core().rules().unwrap().flags().id("watch_beaten").unwrap();
+    player.until("the wave's end", |it| it.situation().unwrap().flag(flag) == 1).await;
+}
+
 async fn see_the_win(player: &mut Player) {
     player.until("the results", |it| is_in(MatchStage::Results, it)).await;
     assert_eq!(player.core().match_status().unwrap().winner, Some(Winner::Team(TeamId(0))));
+    assert!(player.enemy_deaths() >= 6, "the whole wave fell");
     let stats = player.core().stats();
     assert_eq!((stats.decode_errors, stats.state_mismatches), (0, 0));
 }
@@ -68,6 +74,7 @@ async fn ann(mut ann: Player) {
     ann.hear("on the lift").await;
     ann.ask_of(Verb::Interact, "winch").await.unwrap();
     ann.walk(&[[0.5, -36.5]]).await;
+    beat_the_watch(&mut ann).await;
     ann.ask_of(Verb::Interact, "lift").await.unwrap();
     ann.until("the top", is_on_the_tower).await;
     ann.walk(&[[0.0, -42.5]]).await;
@@ -90,6 +97,7 @@ async fn bob(mut bob: Player) {
     let padlocked = bob.ask_of(Verb::Interact, "lift").await.unwrap_err();
     assert_eq!(padlocked.blockers[0].kind, BlockerKind::Condition);
     bob.say("on the lift");
+    beat_the_watch(&mut bob).await;
     bob.until("the top", is_on_the_tower).await;
     skip_cutscene(&mut bob).await;
     see_the_win(&mut bob).await;

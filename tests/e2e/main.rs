@@ -19,6 +19,7 @@ mod offline;
 mod routes;
 mod schemas;
 mod settings;
+mod simulate;
 mod startup;
 mod support;
 mod tables;

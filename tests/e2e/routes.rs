@@ -10,6 +10,17 @@ use gavel_protocol::PROTOCOL_VERSION;
 use crate::support::{PATIENCE, Server, assert_has};
 
 #[test]
+fn a_room_full_of_bots_says_so_and_is_ready_for_people() {
+    let server = Server::start("--fill 2 --max-players 2");
+    server.await_metric("gavel_bots", |bots| bots == 2.0);
+    server.await_status("/readyz", 200);
+    let _person = server.staying_bots(1);
+    server.await_metric("gavel_bots", |bots| bots == 1.0);
+    let info = server.info();
+    assert_eq!((info["players"].as_u64(), info["bots"].as_u64()), (Some(1), Some(1)));
+}
+
+#[test]
 fn the_routes_describe_the_server_but_not_its_seed() {
     const SEED: &str = "918273645546";
     let server = Server::start(&format!("--seed {SEED} --max-players 2 --log-level debug"));

@@ -1,31 +1,36 @@
-//! Debug logs of a character as its player dies or leaves. With debug off, nothing is inspected.
+//! Debug logs of a character as it dies or its player leaves. With debug off, nothing is inspected.
 
 use gavel_protocol::{Event, PlayerId};
 use gavel_sim::World;
 use tracing::{Level, debug, enabled};
 
+use super::Brains;
+
 /// Before the step that removes them.
-pub(super) fn log_leavers(world: &World, leaves: &[PlayerId]) {
+pub(super) fn log_leavers(world: &World, brains: &Brains, leaves: &[PlayerId]) {
     if enabled!(Level::DEBUG) {
-        leaves.iter().for_each(|&player| log(world, player, "left"));
+        leaves.iter().for_each(|&player| log(world, brains, player, "left"));
     }
 }
 
-pub(super) fn log_deaths(world: &World) {
+/// Before the brains learn of them.
+pub(super) fn log_deaths(world: &World, brains: &Brains) {
     if !enabled!(Level::DEBUG) {
         return;
     }
     for notice in world.notices() {
-        if let Event::Died { victim, .. } = notice.event
-            && let Some(player) = victim.player
-        {
-            log(world, player, "died");
+        let Event::Died { victim, .. } = notice.event else { continue };
+        if let Some(player) = victim.player {
+            log(world, brains, player, "died");
+        } else if let Some(inspection) = brains.inspect(world, victim.entity) {
+            let inspection = inspection.to_string();
+            debug!(entity = victim.entity.0, inspection = inspection.as_str(), "enemy died");
         }
     }
 }
 
-fn log(world: &World, player: PlayerId, what: &str) {
-    if let Some(inspection) = world.inspect(player) {
+fn log(world: &World, brains: &Brains, player: PlayerId, what: &str) {
+    if let Some(inspection) = brains.inspect(world, player) {
         // As a string it is escaped, so it stays on one line whatever the player's name.
         debug!(player = player.0, inspection = inspection.to_string().as_str(), "player {what}");
     }

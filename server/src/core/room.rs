@@ -16,8 +16,8 @@ use super::{
     Brains, ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
     choice::chosen_class,
     conduct::Conduct,
-    game_frames::GameFrames,
     fill::{self, Change},
+    game_frames::GameFrames,
     inputs::{Arrival, Timeline, max_view_age},
     inspections,
     interest::Views,
@@ -178,10 +178,10 @@ impl ServerCore {
         }
         self.brains.think(&self.world, &mut self.next_input);
         self.stats.brain_rays = self.brains.rays();
-        inspections::log_leavers(&self.world, &self.next_input.leaves);
+        inspections::log_leavers(&self.world, &self.brains, &self.next_input.leaves);
         self.world.step(&self.next_input);
         self.finish_reload(next_game);
-        inspections::log_deaths(&self.world);
+        inspections::log_deaths(&self.world, &self.brains);
         std::mem::swap(&mut self.next_input, &mut self.last_input);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;

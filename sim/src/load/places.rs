@@ -3,7 +3,7 @@
 use gavel_protocol::{Angle, AreaId, ClassId, TeamId};
 use glam::Vec3;
 
-use super::{Names, mode::Teams, pickups, tiles::Tiles, waves};
+use super::{Names, minds, mode::Teams, pickups, tiles::Tiles, waves};
 use crate::{
     Level,
     data::Fields,
@@ -92,6 +92,7 @@ impl Setting<'_> {
             cap: 1,
             counts_carried: true,
             wave: Wave::default(),
+            mind: None,
         };
         self.check_room(&spawner, fields);
         Some(spawner)
@@ -113,6 +114,9 @@ impl Setting<'_> {
         let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
         let first = fields.get("first").integer(0..=cap).unwrap_or(cap);
         let interval = fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0);
+        if fields.get("mind").is_present() && !lists[2].is_present() {
+            fields.get("mind").error("only `characters` can have a mind");
+        }
         let spawner = Spawner {
             makes: pickups.chain(weapons).chain(characters).chain(loose).collect(),
             area: fields.get("area").shifted(Vec3::ZERO).point().unwrap_or_default().abs(),
@@ -123,6 +127,7 @@ impl Setting<'_> {
             cap,
             counts_carried: fields.get("counts_carried").flag().unwrap_or(true),
             wave: waves::load(fields, first, interval.is_some(), names),
+            mind: minds::named(fields.get("mind"), names),
             at: fields.need("at").point()?,
         };
         self.check_room(&spawner, fields);

@@ -72,7 +72,7 @@ impl World {
                 body.nearest_to(at).distance_squared(at) <= taking.radius * taking.radius
                     && taking.by_touch
                     && body.alive
-                    && body.who.actor.player.is_some()
+                    && self.has_a_will(body.who.actor)
                     && item.shy_of.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
                     && self
                         .belongings_of(body.who.actor)

@@ -80,6 +80,7 @@ impl World {
             under_way: under_way.collect(),
             weapons: weapons.collect(),
             recent: recent.collect(),
+            intention: None,
         })
     }
 }

@@ -54,6 +54,23 @@ pub struct Inspection {
     pub weapons: Vec<Weapon>,
     /// Its last few commitments, hits, deaths and pickups, the oldest first.
     pub recent: Vec<Memory>,
+    /// The world has no brains, so it is for whoever runs this character's to fill in.
+    pub intention: Option<Intention>,
+}
+
+/// What a brain is after.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Intention {
+    pub goal: String,
+    /// The actions that are left, the current one first.
+    pub plan: Vec<String>,
+}
+
+impl Intention {
+    pub fn new(goal: String, plan: Vec<String>) -> Self {
+        Self { goal, plan }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -141,6 +158,10 @@ impl fmt::Display for Inspection {
         }
         let (pools, stats): (Vec<_>, Vec<_>) =
             self.attributes.iter().partition(|it| it.maximum.is_some());
+        if let Some(Intention { goal, plan }) = &self.intention {
+            row(f, "goal", &[goal])?;
+            row(f, "plan", plan)?;
+        }
         row(f, "states", &self.states)?;
         row(f, "tags", &self.tags)?;
         row(f, "pools", &pools)?;

@@ -8,7 +8,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use gavel_protocol::{PlayerId, TickRate};
 use gavel_server::core::Brains;
-use gavel_sim::{Join, Modes, Source, TickInput, World};
+use gavel_sim::{Join, Modes, Source, TickInput, World, inspection::Subject};
 
 use self::umpire::Umpire;
 use crate::{failure::Failure, game, output, settings::one_to};
@@ -34,6 +34,9 @@ pub(crate) struct Args {
     /// Seeds the world and the bots
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Add the inspection of every bot and enemy at the end, with its goal and plan
+    #[arg(long)]
+    inspect: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -52,7 +55,12 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         umpire.watch(&world, &input);
         input.clear();
     }
-    let report = umpire.report(&world, args.seed);
+    let mut report = umpire.report(&world, args.seed);
+    if args.inspect {
+        let enemies = world.enemies().map(|(entity, _)| Subject::from(entity));
+        let all = world.bots().map(Subject::from).chain(enemies);
+        report.inspections = all.filter_map(|it| brains.inspect(&world, it)).collect();
+    }
     if args.json { output::print_json(&report) } else { output::print(report) }?;
     Ok(ExitCode::SUCCESS)
 }

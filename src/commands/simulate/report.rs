@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gavel_sim::inspection::Inspection;
 use serde::Serialize;
 
 /// The most escapes and stuck places that are listed.
@@ -27,6 +28,7 @@ pub(super) struct Report {
     /// The worst first.
     pub stuck_at: Vec<Spot>,
     pub escapes: Vec<Escape>,
+    pub inspections: Vec<Inspection>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +84,8 @@ impl fmt::Display for Report {
                 Way::Fell => "fell to the bottom",
             };
             (it.at, format!("after {:.1} s, {how}", it.seconds))
-        })
+        })?;
+        self.inspections.iter().try_for_each(|it| write!(f, "\n\n{it}"))
     }
 }
 

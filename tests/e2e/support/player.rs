@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, quic::QuicClient};
-use gavel_protocol::{Angle, Event, Input, Intent, Refusal};
+use gavel_protocol::{
+    Angle, Buttons, EntityKind, EntityView, Event, Input, Intent, Refusal, to_metres,
+};
 use gavel_sim::defs::Verb;
 use glam::Vec3;
 
@@ -12,6 +14,8 @@ use super::{PATIENCE, Server};
 const FRAME: Duration = Duration::from_millis(16);
 /// How near to its goal a walk ends, in metres.
 const ARRIVED: f32 = 0.3;
+/// It holds its fire beyond this many metres.
+const RANGE: f32 = 20.0;
 
 pub struct Player {
     client: QuicClient,
@@ -20,9 +24,11 @@ pub struct Player {
 }
 
 impl Player {
+    /// A gunslinger. Whatever else it is doing, it stops to shoot at any enemy in sight.
     pub async fn join(server: &Server, name: &str) -> Self {
-        let core = ClientCore::new(ClientConfig::new(name));
-        let client = server.dialer(server.quic).connect(core).await.unwrap();
+        let mut config = ClientConfig::new(name);
+        config.class = Some("gunslinger".into());
+        let client = server.dialer(server.quic).connect(ClientCore::new(config)).await.unwrap();
         let mut player = Self { client, input: Input::default(), events: Vec::new() };
         player.until("joining", |it| *it.status() == ClientStatus::Playing).await;
         player
@@ -37,8 +43,35 @@ impl Player {
         while let Ok(result) = tokio::time::timeout_at(next, self.client.exchange()).await {
             result.unwrap();
         }
-        let now = self.client.now();
-        self.events.extend(self.client.core_mut().frame(self.input, now).events.iter().cloned());
+        let weapon = self.core().predicted().and_then(|me| me.held_weapon());
+        let is_empty = weapon.is_some_and(|it| it.magazine() == Some(0));
+        if is_empty && self.core().predicted().is_some_and(|me| me.activations().is_empty()) {
+            self.client.core_mut().give_intent(Verb::Reload.intent()).unwrap();
+        }
+        let (now, input) = (self.client.now(), self.shot().unwrap_or(self.input));
+        self.events.extend(self.client.core_mut().frame(input, now).events.iter().cloned());
+    }
+
+    /// The controls to shoot at the nearest enemy that nothing shields.
+    fn shot(&self) -> Option<Input> {
+        let core = self.core();
+        let (rules, me) = (core.rules()?, core.predicted()?);
+        let (eye, space) = (me.eye(rules), core.situation()?.space(rules, me.clock()));
+        let is_enemy = |it: &&EntityView| {
+            it.kind == EntityKind::Character && it.player.is_none() && it.health > 0
+        };
+        let chests =
+            core.entities().iter().filter(is_enemy).map(|it| to_metres(it.position) + Vec3::Y);
+        let in_sight = chests.filter(|&it| eye.distance(it) < RANGE && space.is_clear(eye, it));
+        let chest = in_sight.min_by(|a, b| eye.distance(*a).total_cmp(&eye.distance(*b)))?;
+        let (yaw, pitch) = Angle::facing(chest - eye);
+        Some(Input::looking(yaw, pitch).holding(Buttons::FIRE))
+    }
+
+    pub fn enemy_deaths(&self) -> usize {
+        let is_one =
+            |it: &&Event| matches!(it, Event::Died { victim, .. } if victim.player.is_none());
+        self.events.iter().filter(is_one).count()
     }
 
     /// Plays frames until `check` gives something. It may also change the controls.

@@ -1,39 +1,50 @@
 //! One brain, and its senses.
 
-use gavel_ai::{Behavior, Brain, Senses};
-use gavel_protocol::{Actor, Command, PlayerId};
-use gavel_sim::{Subject, World};
+use std::sync::Arc;
 
-use crate::core::interest::Lookout;
+use gavel_ai::{Brain, Senses, Sound};
+use gavel_protocol::{Actor, Command, EntityId, PlayerId, Tick};
+use gavel_sim::{Belongings, Character, defs::Mind};
+
+use crate::core::interest::{Lookout, Surroundings};
+
+/// A character that is due a command.
+#[derive(Clone, Copy)]
+pub(super) struct Charge<'a> {
+    pub player: Option<PlayerId>,
+    pub me: &'a Character,
+    pub belongings: &'a Belongings,
+    pub mind: &'a Arc<Mind>,
+}
 
 #[derive(Debug)]
 pub(super) struct Agent {
-    brain: Brain,
+    pub brain: Brain,
+    /// The last tick on which it had a character.
+    pub busy_at: Tick,
+    mind: Arc<Mind>,
+    /// Whose eyes `lookout` has been.
+    pawn: Option<EntityId>,
     lookout: Lookout,
+    heard: Vec<Sound>,
 }
 
 impl Agent {
-    pub fn new(seed: u64) -> Self {
-        Self { brain: Brain::new(Behavior::Fight, seed), lookout: Lookout::default() }
+    pub fn new(mind: &Arc<Mind>, seed: u64) -> Self {
+        let (brain, mind) = (Brain::of_mind(Arc::clone(mind), seed), Arc::clone(mind));
+        let (busy_at, pawn, lookout, heard) = Default::default();
+        Self { brain, busy_at, mind, pawn, lookout, heard }
     }
 
-    pub fn think(
-        &mut self,
-        world: &World,
-        subjects: &[Subject],
-        player: PlayerId,
-        rays: &mut u64,
-    ) -> Option<Command> {
-        let (me, info, tick) = (world.character(player)?, world.info(player)?, world.tick().next());
-        match me.entity() {
-            Some(entity) if tick.0.wrapping_add(entity.0).is_multiple_of(6) => {
-                let who = Actor { entity, player: Some(player) };
-                *rays += self.lookout.look(world, subjects, who, me);
-            }
-            Some(_) => self.lookout.follow(subjects),
-            None => self.lookout.forget(),
+    pub fn think(&mut self, charge: Charge, around: &Surroundings) -> Command {
+        let (Charge { player, me, belongings, mind }, world) = (charge, around.world);
+        // A reload makes every mind anew, so this also drops a view that has the old ids.
+        if !Arc::ptr_eq(&self.mind, mind) {
+            self.brain.change_mind(Arc::clone(mind));
+            (self.mind, self.pawn) = (Arc::clone(mind), None);
         }
-        self.lookout.listen(world, me);
+        self.sense(charge, around);
+        let tick = world.tick().next();
         let decision = self.brain.think(&Senses {
             nav: None,
             rules: world.game().rules(),
@@ -43,13 +54,30 @@ impl Agent {
             lag: 1,
             situation: world.situation(),
             status: world.status(),
-            info: Some(info),
-            belongings: world.belongings(player),
-            heard: &[],
+            info: player.and_then(|it| world.info(it)),
+            belongings: Some(belongings),
+            heard: &self.heard,
         });
+        self.busy_at = tick;
         let mut command = Command::new(tick, me.life(), decision.input);
         command.intents = decision.intents;
         command.intents.iter_mut().for_each(|intent| intent.life = me.life());
-        Some(command)
+        command
+    }
+
+    fn sense(&mut self, Charge { player, me, .. }: Charge, around: &Surroundings) {
+        self.heard.clear();
+        let is_new = std::mem::replace(&mut self.pawn, me.entity()) != me.entity();
+        if is_new {
+            self.lookout.forget();
+        }
+        let Some(entity) = me.entity() else { return };
+        let who = Actor { entity, player };
+        if is_new || self.brain.wants_view() {
+            self.lookout.look(around, who, me);
+        } else {
+            self.brain.watched().for_each(|id| self.lookout.follow(id, around, me.team()));
+        }
+        self.lookout.listen(around, me, &mut self.heard);
     }
 }

@@ -5,44 +5,114 @@ mod agent;
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::PlayerId;
-use gavel_sim::{TickInput, World};
+use gavel_protocol::{EntityId, Event, PlayerId};
+use gavel_sim::{
+    Audience, TickInput, World,
+    defs::Mind,
+    inspection::{Inspection, Intention, Subject},
+};
 
-use self::agent::Agent;
+use self::agent::{Agent, Charge};
+use super::interest::Surroundings;
 
-/// A brain for each player of a world that is marked as a bot.
+/// Spreads one seed over many brains.
+const SEED_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A brain for each of a world's enemies, and for each player that is marked as a bot.
 #[derive(Debug)]
 pub struct Brains {
     seed: u64,
-    agents: BTreeMap<PlayerId, Agent>,
+    busy: BTreeMap<Seat, Box<Agent>>,
+    /// Those whose characters are gone, for the next to use.
+    #[expect(clippy::vec_box, reason = "they move to and from `busy`")]
+    spare: Vec<Box<Agent>>,
     rays: u64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Seat {
+    Bot(PlayerId),
+    Enemy(EntityId),
+}
+
 impl Brains {
-    /// The same seed and world give the same commands.
+    /// The same seed and world give the same commands. With no mesh they head straight for goals.
     pub fn new(seed: u64) -> Self {
-        Self { seed, agents: BTreeMap::new(), rays: 0 }
+        Self { seed, busy: BTreeMap::new(), spare: Vec::new(), rays: 0 }
     }
 
     /// Adds every brain's command for the next step to `input`. Call it once before each step.
     pub fn think(&mut self, world: &World, input: &mut TickInput) {
-        self.agents.retain(|&player, _| world.info(player).is_some_and(|it| it.bot));
-        for player in world.bots() {
-            let seed = self.seed.wrapping_mul(1 << 32 | 1).wrapping_add(player.0.into());
-            self.agents.entry(player).or_insert_with(|| Agent::new(seed));
+        self.hear_refusals(world);
+        let around = Surroundings::new(world);
+        for (seat, charge) in charges(world) {
+            let agent = self.busy.entry(seat).or_insert_with(|| {
+                self.spare.pop().unwrap_or_else(|| {
+                    self.seed = self.seed.wrapping_add(SEED_STEP);
+                    Box::new(Agent::new(charge.mind, self.seed))
+                })
+            });
+            let mut command = agent.think(charge, &around);
+            if input.reload.is_some() {
+                // Their ids are the old game's.
+                command.intents.clear();
+            }
+            match seat {
+                Seat::Bot(player) => input.commands.push((player, command)),
+                Seat::Enemy(entity) => input.enemy_commands.push((entity, command)),
+            }
         }
-        if self.agents.is_empty() {
-            return;
-        }
-        let subjects = world.subjects();
-        for (&player, agent) in &mut self.agents {
-            let command = agent.think(world, &subjects, player, &mut self.rays);
-            input.commands.extend(command.map(|it| (player, it)));
-        }
+        self.rays += around.rays();
+        let idle = self.busy.extract_if(.., |_, agent| agent.busy_at != world.tick().next());
+        self.spare.extend(idle.map(|(_, agent)| agent));
+    }
+
+    /// [`World::inspect`], with the goal and the plan of a character that has a brain here.
+    pub fn inspect(&self, world: &World, subject: impl Into<Subject>) -> Option<Inspection> {
+        let mut inspection = world.inspect(subject)?;
+        let seat = inspection.owner.map(Seat::Bot).or(inspection.pawn.map(Seat::Enemy));
+        let intention = seat.and_then(|seat| self.busy.get(&seat)?.brain.intention());
+        inspection.intention = intention.map(|it| Intention::new(it.goal, it.plan));
+        Some(inspection)
+    }
+
+    /// How many enemies last had a brain.
+    pub fn enemies(&self) -> usize {
+        self.busy.range(Seat::Enemy(EntityId(0))..).count()
+    }
+
+    /// How many brains there are, at work or waiting to be used again.
+    pub fn pooled(&self) -> usize {
+        self.busy.len() + self.spare.len()
     }
 
     /// The rays cast so far to find what brains see.
     pub fn rays(&self) -> u64 {
         self.rays
     }
+
+    fn hear_refusals(&mut self, world: &World) {
+        for notice in world.notices() {
+            let Event::Refused { refusal, .. } = &notice.event else { continue };
+            let seat = match notice.audience {
+                Audience::Only([Some(player), _]) => Seat::Bot(player),
+                Audience::Itself(entity) => Seat::Enemy(entity),
+                _ => continue,
+            };
+            self.busy.get_mut(&seat).into_iter().for_each(|it| it.brain.refused(refusal));
+        }
+    }
+}
+
+fn charges(world: &World) -> impl Iterator<Item = (Seat, Charge<'_>)> {
+    let game = world.game();
+    let bots = world.bots().filter_map(|player| {
+        let (me, belongings) = (world.character(player)?, world.belongings(player)?);
+        let mind = game.mind_of(me.class()).or(game.mind(Mind::DEFAULT))?;
+        Some((Seat::Bot(player), Charge { player: Some(player), me, belongings, mind }))
+    });
+    bots.chain(world.enemies().map(|(entity, it)| {
+        let (me, belongings, mind) = (it.character, it.belongings, it.mind);
+        (Seat::Enemy(entity), Charge { player: None, me, belongings, mind })
+    }))
 }

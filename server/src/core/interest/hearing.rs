@@ -19,16 +19,27 @@ impl Ears {
         eye: Vec3,
         is_unseen: impl Fn(&Noise) -> bool,
     ) -> Option<Event> {
+        let noise = self.pick(world, eye, world.noises().iter().filter(|it| is_unseen(it)))?;
+        Some(Event::Heard { kind: noise.kind, near: to_units(noise.near()) })
+    }
+
+    /// The same, of these noises.
+    pub fn pick<'n>(
+        &mut self,
+        world: &World,
+        eye: Vec3,
+        noises: impl Iterator<Item = &'n Noise>,
+    ) -> Option<&'n Noise> {
         let gap = world.game().rules().tick_rate().ticks(GAP_SECONDS);
         self.last_heard.take_if(|at| at.until(world.tick()) >= gap);
         if self.last_heard.is_some() {
             return None;
         }
-        let (_, noise) = (world.noises().iter())
-            .filter(|noise| world.is_audible(noise, eye) && is_unseen(noise))
+        let (_, noise) = noises
+            .filter(|noise| world.is_audible(noise, eye))
             .map(|noise| (noise.near().distance(eye), noise))
             .min_by(|a, b| a.0.total_cmp(&b.0))?;
         self.last_heard = Some(world.tick());
-        Some(Event::Heard { kind: noise.kind, near: to_units(noise.near()) })
+        Some(noise)
     }
 }

@@ -1,10 +1,11 @@
 //! What a brain in the server may know: no more than a player in its place, for a few rays.
 
-use gavel_protocol::{Actor, EntityId, EntityKind, EntityView, Event, TeamId, to_metres};
+use gavel_ai::Sound;
+use gavel_protocol::{Actor, EntityId, EntityKind, EntityView, TeamId, to_metres};
 use gavel_sim::{Character, Subject, World, defs::Relevance};
 use glam::Vec3;
 
-use super::hearing::Ears;
+use super::{Surroundings, hearing::Ears};
 
 /// The most characters that one look tests.
 const MAX_CHARACTERS: usize = 16;
@@ -26,8 +27,6 @@ pub(in crate::core) struct Lookout {
     /// The squared distance and the index of each stranger that takes a ray to see.
     characters: Vec<(f32, usize)>,
     things: Vec<usize>,
-    /// The strangers in `seen` that are followed between looks.
-    followed: Vec<EntityId>,
     looks: usize,
     ears: Ears,
 }
@@ -53,31 +52,27 @@ impl Lookout {
         &self.seen
     }
 
-    pub fn knows(&self, id: EntityId) -> bool {
+    fn knows(&self, id: EntityId) -> bool {
         self.place_of(id).is_some()
     }
 
     /// Keeps its buffers.
     pub fn forget(&mut self) {
         self.seen.clear();
-        self.followed.clear();
         self.ears = Ears::default();
     }
 
-    /// Makes the view afresh from `subjects`, the world's own, and tells how many rays it cast.
-    pub fn look(&mut self, world: &World, subjects: &[Subject], who: Actor, me: &Character) -> u64 {
+    /// Makes the view afresh.
+    pub fn look(&mut self, around: &Surroundings, who: Actor, me: &Character) {
+        let (world, subjects) = (around.world, around.subjects());
         let rules = world.game().rules();
         let (feet, eye, is_shut_in) = (me.position(), me.eye(rules), me.is_shut_in(rules));
         let eyes = Eyes { who, team: me.team(), feet, is_shut_in };
         self.looks = self.looks.wrapping_add(1);
         self.sort_out(world, subjects, eyes);
 
-        let (space, mut rays) = (world.space(), 0);
-        let mut sees = |it: &EntityView| {
-            let mut is_clear = |height: f32| {
-                rays += 1;
-                space.is_clear(eye, to_metres(it.position) + Vec3::Y * height)
-            };
+        let sees = |it: &EntityView| {
+            let is_clear = |up: f32| around.is_clear(eye, to_metres(it.position) + Vec3::Y * up);
             match rules.body_size(it) {
                 Some(size) => MARKS.into_iter().any(|share| is_clear(share * size.y)),
                 None => is_clear(LIFT),
@@ -91,10 +86,7 @@ impl Lookout {
         let due = characters.enumerate().filter(|&(rank, it)| {
             rank < NEAREST || knew(it.id) || has_turn(it.id, self.characters.len())
         });
-        for (_, it) in due.take(MAX_CHARACTERS).filter(|(_, it)| sees(it)) {
-            self.next.push(*it);
-            self.followed.push(it.id);
-        }
+        self.next.extend(due.take(MAX_CHARACTERS).map(|(_, it)| it).filter(|it| sees(it)));
         let things = self.things.iter().map(|&index| &subjects[index].view);
         self.next.extend(
             things.filter(
@@ -105,30 +97,39 @@ impl Lookout {
         );
         self.next.sort_unstable_by_key(|it| it.id);
         std::mem::swap(&mut self.seen, &mut self.next);
-        rays
     }
 
-    /// Between looks: the strangers in view move on, and vanish if they hide.
-    pub fn follow(&mut self, subjects: &[Subject]) {
-        for &id in &self.followed {
-            let Some(place) = self.place_of(id) else { continue };
-            let now = subjects.binary_search_by_key(&id, |it| it.view.id).map(|it| &subjects[it]);
-            match now {
-                Ok(it) if is_public(it) && it.view.warps == self.seen[place].warps => {
-                    self.seen[place] = it.view;
-                }
-                _ => _ = self.seen.remove(place),
-            }
+    /// Between looks: one that is in view moves on, and vanishes if it hides or teleports.
+    pub fn follow(&mut self, id: EntityId, around: &Surroundings, team: Option<TeamId>) {
+        let Some(place) = self.place_of(id) else { return };
+        let is_known = |it: &&Subject| match it.relevance {
+            _ if it.team.is_some() && it.team == team => it.relevance != Relevance::Owner,
+            Relevance::Team | Relevance::Owner => false,
+            _ => it.view.warps == self.seen[place].warps,
+        };
+        match around.find(id).filter(is_known) {
+            Some(it) => self.seen[place] = it.view,
+            None => _ = self.seen.remove(place),
         }
     }
 
-    /// What it hears of the last step, from what it cannot see.
-    pub fn listen(&mut self, world: &World, me: &Character) -> Option<Event> {
-        let (mut ears, eye) = (self.ears, me.eye(world.game().rules()));
-        let heard =
-            ears.listen(world, eye, |it| Some(it.source) != me.entity() && !self.knows(it.source));
+    /// Adds what it hears of the last step, but for its own team. What is out of view is heard as
+    /// a player would hear it: roughly, and not too often.
+    pub fn listen(&mut self, around: &Surroundings, me: &Character, heard: &mut Vec<Sound>) {
+        let foreign = around.noises().iter().filter(|(noise, team)| {
+            Some(noise.source) != me.entity() && (team.is_none() || *team != me.team())
+        });
+        let (world, mut ears) = (around.world, self.ears);
+        let (seen, unseen) = (foreign.clone().map(|(it, _)| it), foreign.map(|(it, _)| it));
+        let ear = || me.eye(world.game().rules());
+        let seen = seen.filter(|it| self.knows(it.source) && world.is_audible(it, ear()));
+        heard.extend(seen.map(|it| Sound { kind: it.kind, near: it.at }));
+        let mut unseen = unseen.filter(|it| !self.knows(it.source)).peekable();
+        if unseen.peek().is_some() {
+            let noise = ears.pick(world, ear(), unseen);
+            heard.extend(noise.map(|it| Sound { kind: it.kind, near: it.near() }));
+        }
         self.ears = ears;
-        heard
     }
 
     fn place_of(&self, id: EntityId) -> Option<usize> {
@@ -140,26 +141,18 @@ impl Lookout {
         self.next.clear();
         self.characters.clear();
         self.things.clear();
-        self.followed.clear();
         for (index, subject) in subjects.iter().enumerate() {
             let squared = to_metres(subject.view.position).distance_squared(eyes.feet);
-            let is_stranger = subject.view.kind == EntityKind::Character && !eyes.is_with(subject);
+            let is_character = subject.view.kind == EntityKind::Character;
             match eyes.verdict(world, subject, squared) {
-                Verdict::Known => {
-                    self.next.push(subject.view);
-                    self.followed.extend(is_stranger.then_some(subject.view.id));
-                }
-                Verdict::IfInSight if is_stranger => self.characters.push((squared, index)),
+                Verdict::Known => self.next.push(subject.view),
+                Verdict::IfInSight if is_character => self.characters.push((squared, index)),
                 Verdict::IfInSight => self.things.push(index),
                 Verdict::Unknown => {}
             }
         }
         self.characters.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
-}
-
-fn is_public(subject: &Subject) -> bool {
-    !matches!(subject.relevance, Relevance::Team | Relevance::Owner)
 }
 
 impl Eyes {

@@ -11,6 +11,7 @@ mod obstacles;
 mod priority;
 mod scene;
 mod sight;
+mod surroundings;
 mod viewer;
 mod watch;
 
@@ -20,6 +21,7 @@ use gavel_protocol::{Command, EntityId, Event, PlayerId, snapshot::View};
 use gavel_sim::World;
 pub(super) use lookout::Lookout;
 pub(super) use priority::weight;
+pub(super) use surroundings::Surroundings;
 
 use self::{
     censor::Censor,

@@ -1,0 +1,47 @@
+//! What all the brains of one tick look at and listen to, gathered once and only if they do.
+
+use std::cell::{Cell, OnceCell};
+
+use gavel_protocol::{EntityId, TeamId};
+use gavel_sim::{Noise, Subject, World};
+use glam::Vec3;
+
+pub(in crate::core) struct Surroundings<'a> {
+    pub world: &'a World,
+    subjects: OnceCell<Vec<Subject>>,
+    noises: OnceCell<Vec<(Noise, Option<TeamId>)>>,
+    rays: Cell<u64>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(world: &'a World) -> Self {
+        Self { world, subjects: OnceCell::new(), noises: OnceCell::new(), rays: Cell::new(0) }
+    }
+
+    pub fn rays(&self) -> u64 {
+        self.rays.get()
+    }
+
+    /// In order of id.
+    pub(super) fn subjects(&self) -> &[Subject] {
+        self.subjects.get_or_init(|| self.world.subjects())
+    }
+
+    pub(super) fn find(&self, id: EntityId) -> Option<&Subject> {
+        let subjects = self.subjects();
+        subjects.get(subjects.binary_search_by_key(&id, |it| it.view.id).ok()?)
+    }
+
+    /// Each with the team of what made it.
+    pub(super) fn noises(&self) -> &[(Noise, Option<TeamId>)] {
+        self.noises.get_or_init(|| {
+            let noises = self.world.noises().iter();
+            noises.map(|&it| (it, self.find(it.source).and_then(|source| source.team))).collect()
+        })
+    }
+
+    pub(super) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.rays.update(|rays| rays + 1);
+        self.world.space().is_clear(from, to)
+    }
+}

@@ -1,0 +1,43 @@
+//! Characters that no player owns, and that have a mind. The world never runs one.
+
+use std::sync::Arc;
+
+use gavel_protocol::{Actor, EntityId};
+
+use super::{
+    World,
+    records::{Owner, Record},
+};
+use crate::{Belongings, Character, defs::Mind};
+
+/// A living character, and how it should think.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Thinker<'a> {
+    pub character: &'a Character,
+    pub belongings: &'a Belongings,
+    pub mind: &'a Arc<Mind>,
+}
+
+impl World {
+    /// The living characters that own themselves and have a mind, in order of id.
+    pub fn enemies(&self) -> impl Iterator<Item = (EntityId, Thinker<'_>)> {
+        self.state.records.iter().filter_map(|(owner, record)| match *owner {
+            Owner::Itself(entity) => Some((entity, self.as_enemy(record)?)),
+            Owner::Player(_) => None,
+        })
+    }
+
+    /// Whether anybody could be steering it.
+    pub(super) fn has_a_will(&self, who: Actor) -> bool {
+        let record = self.state.records.get(&who.into());
+        who.player.is_some() || record.is_some_and(|it| self.as_enemy(it).is_some())
+    }
+
+    fn as_enemy<'a>(&'a self, record: &'a Record) -> Option<Thinker<'a>> {
+        let Record { character, belongings, home, .. } = record;
+        let spawner = home.and_then(|it| self.game.secrets.places.spawners.get(usize::from(it)));
+        let mind = self.game.mind_of_made(character.class(), spawner)?;
+        character.is_alive().then_some(Thinker { character, belongings, mind })
+    }
+}
