@@ -135,7 +135,7 @@ fn an_enemy_fights_only_what_it_can_see_and_says_so_when_inspected() {
     den.run(2 * HZ);
     assert_eq!((den.shots(), den.goal()), (0, None), "she is behind the wall");
     den.put(5.0, -5.0);
-    den.run(2 * HZ);
+    den.run(5 * HZ / 4);
     assert!(
         den.count(|it| matches!(it, Event::Damaged { victim, .. } if victim.player.is_some())) > 0
     );
@@ -178,7 +178,8 @@ fn an_enemy_passes_the_gates_that_a_player_does() {
         let (entity, tick) = (den.enemies()[0], den.world.tick().next());
         let life = den.world.enemies().next().unwrap().1.character.life();
         let mut forced = Command::new(tick, life, Input::default().moving(127, 0));
-        forced.intents.push(Intent { life, ..Verb::Fire.intent() });
+        forced.intents.push(Verb::Fire.intent());
+        forced.intents[0].life = life;
         den.next.enemy_commands.push((entity, forced));
         den.run(1);
     }
@@ -225,7 +226,7 @@ fn a_wave_waits_for_its_flag_reuses_brains_and_is_cleared_by_its_last_death() {
 #[test]
 fn a_reused_brain_has_forgotten_its_last_life() {
     let trap = "[prop.trap]\nat = [0, 0, -3]\nsize = [24, 1, 17]\nsolid = false
-        touch = { when = 'class.wolf && flag.alarm', outcomes = [{ flag = 'alarm', to = 0 }, { damage = 100 }] }";
+        touch = { repeat = 0.1, when = 'class.wolf && flag.alarm', outcomes = [{ flag = 'alarm', to = 0 }, { damage = 100 }] }";
     let mut den = Den::new("mind = 'turret', interval = 0.1", trap);
     den.put(5.0, -5.0);
     den.run(HZ / 3);

@@ -61,15 +61,14 @@ fn a_spectator_displaces_a_bot_only_from_the_last_place() {
 }
 
 #[test]
-fn a_bot_changes_sides_when_people_leave_one_team() {
+fn a_bot_joins_the_team_that_people_have_left() {
     let mut it = filled(3, 8);
     let people = [(); 5].map(|()| it.join(Pilot::idle()));
     let team = |it: &Match, person: usize| it.peers[person].core.player_info().unwrap().team;
     let reds: Vec<_> = people.into_iter().filter(|&p| team(&it, p) == Some(TeamId(0))).collect();
     reds.into_iter().for_each(|person| it.server.handle_disconnect(connection(person)));
-    let left = it.server.players();
     it.run(ms(300));
-    assert_eq!(census(&it), (3 - left.min(3), [3 - left.min(3), left]));
+    assert_eq!(census(&it), (1, [1, 2]));
 }
 
 #[test]
@@ -77,7 +76,7 @@ fn they_fight_and_a_client_follows() {
     let mut it = filled(8, 8);
     let person = it.join(Pilot::idle());
     let is_a_kill = |it: &Event| matches!(it, Event::Died { killer: Some(_), .. });
-    it.run(secs(20));
+    it.run(secs(15));
     assert!(it.count_told(is_a_kill) > 0);
     it.assert_in_step(person);
     let world = it.server.world();

@@ -1,6 +1,6 @@
 //! Keeps a room's empty seats filled with bots.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use gavel_protocol::{PlayerId, PlayerInfo, TeamId};
 use gavel_sim::World;
@@ -17,23 +17,14 @@ pub(super) fn change(world: &World, fill: usize, places: usize) -> Option<Change
     if fill == 0 {
         return None;
     }
-    let mut teams = vec![0_usize; world.game().rules().player_teams().count()];
-    let (mut present, mut playing) = (0, 0);
-    for info in world.players() {
-        (present, playing) = (present + 1, playing + usize::from(!info.spectator));
-        info.team
-            .and_then(|team| teams.get_mut(usize::from(team.0)))
-            .into_iter()
-            .for_each(|it| *it += 1);
+    let (present, playing) =
+        (world.players().count(), world.players().filter(|it| !it.spectator).count());
+    if playing <= fill && present <= places {
+        return (playing < fill && present < places).then_some(Change::Add);
     }
-    if playing < fill && present < places {
-        return Some(Change::Add);
-    }
-    let size = |team: Option<TeamId>| team.and_then(|it| teams.get(usize::from(it.0))).copied();
-    let is_alive = |it: &PlayerInfo| world.character(it.id).is_some_and(|it| it.is_alive());
+    let mut sizes = BTreeMap::<Option<TeamId>, usize>::new();
+    world.players().for_each(|it| *sizes.entry(it.team).or_default() += 1);
+    let is_dead = |it: &PlayerInfo| world.character(it.id).is_none_or(|it| !it.is_alive());
     let bots = world.players().filter(|it| it.bot);
-    let spare = bots.max_by_key(|it| (size(it.team), Reverse(is_alive(it)), it.id))?;
-    // It comes back on the smallest team.
-    let is_lopsided = size(spare.team).zip(teams.iter().min()).is_some_and(|(a, b)| a >= b + 2);
-    (playing > fill || present > places || is_lopsided).then_some(Change::Remove(spare.id))
+    bots.max_by_key(|it| (sizes[&it.team], is_dead(it), it.id)).map(|it| Change::Remove(it.id))
 }

@@ -23,7 +23,8 @@ impl World {
             info.bot = join.bot;
             info.class =
                 class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
-            info.team = team.or(self.smallest_team()).filter(|_| !join.spectator);
+            let open = if join.bot { self.smallest_team() } else { self.team_short_of_people() };
+            info.team = team.or(open).filter(|_| !join.spectator);
 
             let character = Character::new(info.class, self.state.tick, &self.game.rules);
             self.state
@@ -141,6 +142,12 @@ impl World {
 
     pub(super) fn smallest_team(&self) -> Option<TeamId> {
         self.game.rules.player_teams().min_by_key(|&team| self.team_size(team))
+    }
+
+    /// Bots give way, so it is the people who must be spread evenly.
+    fn team_short_of_people(&self) -> Option<TeamId> {
+        let people = |team| self.contenders().filter(|it| !it.bot && it.team == Some(team)).count();
+        self.game.rules.player_teams().min_by_key(|&team| (people(team), self.team_size(team)))
     }
 
     pub(super) fn rarest_class(&self) -> ClassId {
