@@ -32,7 +32,7 @@ pub(super) struct Umpire {
 struct Bot {
     life: Life,
     progress: Progress,
-    is_out: bool,
+    has_left: bool,
 }
 
 impl Umpire {
@@ -58,8 +58,8 @@ impl Umpire {
                 continue;
             }
             let (feet, way_out) = (me.position(), way_out(me, rules));
-            let was_out = std::mem::replace(&mut bot.is_out, way_out.is_some());
-            if let Some(how) = way_out.filter(|_| !was_out) {
+            if let Some(how) = way_out.filter(|_| !bot.has_left) {
+                bot.has_left = true;
                 self.report.left_the_level += 1;
                 self.report.escapes.push(Escape { how, at: feet.into(), seconds: now });
                 self.report.escapes.truncate(MAX_LISTED);
