@@ -17,6 +17,8 @@ const GLANCES: usize = 4;
 const SAME_PLACE: f32 = 1.0;
 /// It can tell that a place is empty from this many metres.
 const PLAIN: f32 = 15.0;
+/// A thing that comes into sight may take this many seconds to come into its view.
+const SECOND_LOOK: f64 = 1.2;
 /// The seconds after which it expects an empty place to have filled.
 const REFILL: f64 = 25.0;
 /// A place that is empty this often in a row was only where something fell.
@@ -49,6 +51,8 @@ struct Place {
     item: EntityView,
     at: Vec3,
     seen: f64,
+    /// Since when it has looked empty.
+    doubted: Option<f64>,
     misses: u8,
     empty_until: f64,
     shunned_until: f64,
@@ -60,6 +64,8 @@ pub(super) struct Supplies {
     /// By [`Want`]: the best place to go to.
     best: [Option<usize>; 3],
     is_at_hand: bool,
+    /// When it last looked.
+    surveyed: f64,
     /// The last weapon that it ran dry. A view does not tell that one from a full one.
     spent: Option<WeaponId>,
 }
@@ -126,23 +132,33 @@ impl Supplies {
             }
         }
         for (index, place) in self.places.iter_mut().enumerate() {
-            let is_missed = present >> index & 1 == 0
+            let looks_empty = present >> index & 1 == 0
                 && place.empty_until <= now
                 && place.at.distance_squared(eye) < PLAIN * PLAIN
                 && senses.space().is_clear(eye, place.at + LIFT);
-            if is_missed {
+            place.doubted = looks_empty.then_some(place.doubted.unwrap_or(now));
+            let has_vanished = place.seen == self.surveyed;
+            if place.doubted.is_some_and(|since| has_vanished || now > since + SECOND_LOOK) {
                 place.misses += 1;
                 place.empty_until = if place.misses < MAX_MISSES { now + REFILL } else { f64::MAX };
             }
         }
+        self.surveyed = now;
         self.choose(bound_for, now, senses);
     }
 
     fn note(&mut self, known: Option<usize>, item: &EntityView, now: f64) -> usize {
         let (at, shunned_until) =
             (to_metres(item.position), known.map_or(0.0, |it| self.places[it].shunned_until));
-        let place =
-            Place { item: *item, at, seen: now, misses: 0, empty_until: 0.0, shunned_until };
+        let place = Place {
+            item: *item,
+            at,
+            seen: now,
+            doubted: None,
+            misses: 0,
+            empty_until: 0.0,
+            shunned_until,
+        };
         if known.is_none() && self.places.len() < MAX_PLACES {
             self.places.push(place);
             return self.places.len() - 1;

@@ -38,6 +38,7 @@ fn a_failure_yields_every_failing_term_with_the_players_side_first() {
             "!(phase.InGame || health == 100)",
             "phase.InGame 1, wants at most 0; health 100, wants anything but 100",
         ),
+        ("health < 40%", "health 100, wants less than 40"),
         ("false", ""),
         ("!true", ""),
     ] {

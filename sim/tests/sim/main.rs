@@ -17,6 +17,7 @@ mod lifecycle;
 mod limits;
 mod matches;
 mod meddlers;
+mod minds;
 mod mitigation;
 mod monkey;
 mod pickups;

@@ -1,0 +1,199 @@
+//! One brain and some puppets. The brain is shown no more than it asks for.
+
+use std::sync::Arc;
+
+use gavel_ai::{Brain, Senses, Sound};
+use gavel_protocol::{
+    Angle, Command, EntityKind, EntityView, Event, Input, Intent, PlayerId, TeamId, TickRate,
+    to_units,
+};
+use gavel_sim::defs::HEALTH;
+use gavel_sim::{Character, Directive, Game, Join, Source, TickInput, World};
+use glam::Vec3;
+
+use crate::room::HZ;
+
+pub const BOT: PlayerId = PlayerId(0);
+pub const FOE: PlayerId = PlayerId(1);
+pub const ALLY: PlayerId = PlayerId(2);
+/// Out of sight and earshot, behind the yard's end wall.
+pub const WINGS: [f32; 2] = [0.0, 95.0];
+
+const MANIFEST: &str = "version = 1
+    name = 'stage'
+    mode = { kind = 'team_deathmatch', teams = ['red', 'blue'], respawn_delay = 1 }
+    effect.spawn_protection = { duration = 1 }";
+const CAST: &str = "version = 1
+    [class.shooter]
+    weapons = ['revolver']
+    attributes = { health = 100, max_health = 100, mana = 0, max_mana = 0, stamina = 99, max_stamina = 99 }
+    [class.bare]
+    attributes = { health = 100, max_health = 100, mana = 0, max_mana = 0, stamina = 99, max_stamina = 99 }
+    [class.dummy]
+    weapons = ['revolver']
+    attributes = { health = 9000, max_health = 9000, mana = 0, max_mana = 0, stamina = 99, max_stamina = 99 }";
+
+/// A yard of 40 by 40 m with `things` in it, and `data` added to the game.
+pub fn set(things: &str, data: &str) -> Source {
+    let level = format!(
+        "version = 1
+        bounds = {{ min = [-20, 0, -20], max = [20, 9, 100] }}
+        spawn = [{{ at = [-9, 0, 95] }}, {{ at = [-6, 0, 95] }}, {{ at = [9, 0, 95] }}]
+        stairs = [{{ min = [-20, 0, 20], max = [20, 9, 90], rises = '+z', steps = 1 }}]
+        {things}"
+    );
+    (Source::embedded("arena").unwrap().with_file("game.toml", MANIFEST))
+        .with_file("cast.toml", CAST)
+        .with_file("level.toml", level)
+        .with_file("props.toml", format!("version = 1\n{data}"))
+}
+
+pub fn at([x, z]: [f32; 2]) -> Vec3 {
+    Vec3::new(x, 0.0, z)
+}
+
+pub struct Stage {
+    pub world: World,
+    pub brain: Brain,
+    pub events: Vec<Event>,
+    /// Each step that it has begun, in order.
+    pub steps: Vec<String>,
+    pub path: Vec<Vec3>,
+    pub looks: usize,
+    pub input: TickInput,
+    asked: Vec<(PlayerId, Intent)>,
+}
+
+impl Stage {
+    /// The bot stands in the middle and looks along -z. Its foe and its ally wait in the wings.
+    pub fn new(source: &Source, class: &str, mind: &str, seed: u64) -> Self {
+        let game = Game::load(source, TickRate::DEFAULT).into_game().unwrap();
+        let (mut world, mut input) = (World::new(game.clone(), seed), TickInput::default());
+        for (player, class, team) in [(BOT, class, 0), (FOE, "dummy", 1), (ALLY, "bare", 0)] {
+            let mut join = Join::new(player, format!("player{player}"));
+            (join.class, join.team) = (game.rules().classes().id(class), Some(TeamId(team)));
+            input.joins.push(join);
+        }
+        for _ in 0..5 {
+            world.step(&input);
+            input.clear();
+        }
+        let brain = Brain::of_mind(Arc::clone(game.mind(mind).unwrap()), seed);
+        let (events, steps, path, asked) = Default::default();
+        let mut stage = Self { world, brain, events, steps, path, looks: 0, input, asked };
+        stage.put(BOT, [0.0, 0.0]).put(FOE, WINGS);
+        stage.world.step(&std::mem::take(&mut stage.input));
+        stage
+    }
+
+    pub fn of(&self, player: PlayerId) -> &Character {
+        self.world.character(player).unwrap()
+    }
+
+    pub fn health(&self, player: PlayerId) -> f32 {
+        self.of(player).attribute(HEALTH, self.world.game().rules())
+    }
+
+    pub fn gap_to(&self, point: [f32; 2]) -> f32 {
+        self.of(BOT).position().distance(at(point))
+    }
+
+    pub fn has_begun(&self, step: &str) -> bool {
+        self.steps.iter().any(|it| it == step)
+    }
+
+    pub fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {
+        self.events.iter().filter(|event| wanted(event)).count()
+    }
+
+    pub fn shots(&self) -> usize {
+        self.count(|it| matches!(it, Event::Traced { who, .. } if who.player == Some(BOT)))
+    }
+
+    pub fn put(&mut self, player: PlayerId, point: [f32; 2]) -> &mut Self {
+        self.lift(player, at(point))
+    }
+
+    pub fn lift(&mut self, player: PlayerId, feet: Vec3) -> &mut Self {
+        let (feet, yaw) = (to_units(feet), Angle::default());
+        self.input.directives.push(Directive::Teleport { player, feet, yaw });
+        self
+    }
+
+    pub fn wound(&mut self, player: PlayerId, value: f32) -> &mut Self {
+        self.input.directives.push(Directive::SetPool { player, pool: HEALTH, value });
+        self
+    }
+
+    pub fn ask(&mut self, player: PlayerId, intent: Intent) -> &mut Self {
+        self.asked.push((player, intent));
+        self
+    }
+
+    pub fn run(&mut self, seconds: f32) -> &mut Self {
+        (0..(seconds * HZ as f32) as usize).for_each(|_| self.step());
+        self
+    }
+
+    /// The seconds that it takes for `is_so`, which must come within `most`.
+    #[track_caller]
+    pub fn until(&mut self, most: usize, is_so: impl Fn(&Self) -> bool) -> f32 {
+        let ticks = (1..=most * HZ).find(|_| {
+            self.step();
+            is_so(self)
+        });
+        let at = self.of(BOT).position();
+        assert!(ticks.is_some(), "it is at {at} after {:?}", self.steps);
+        ticks.unwrap_or_default() as f32 / HZ as f32
+    }
+
+    fn step(&mut self) {
+        let (world, tick) = (&self.world, self.world.tick().next());
+        let (me, rules) = (world.character(BOT).unwrap(), world.game().rules());
+        let mut entities: Vec<EntityView> = Vec::new();
+        world.entities(&mut entities);
+        entities.retain(|it| {
+            let is_hidden = it.kind == EntityKind::Character
+                && it.player.is_some_and(|player| world.character(player).unwrap().is_hidden());
+            !is_hidden && (self.brain.wants_view() || self.brain.watched().any(|id| id == it.id))
+        });
+        self.looks += usize::from(self.brain.wants_view());
+        let noises = world.noises().iter().filter(|it| Some(it.source) != me.entity());
+        let noises = noises.filter(|it| world.is_audible(it, me.eye(rules)));
+        let heard: Vec<Sound> = noises.map(|it| Sound { kind: it.kind, near: it.near() }).collect();
+        let decision = self.brain.think(&Senses {
+            rules,
+            tick,
+            me,
+            entities: &entities,
+            lag: 1,
+            situation: world.situation(),
+            status: world.status(),
+            info: world.info(BOT),
+            belongings: world.belongings(BOT),
+            heard: &heard,
+        });
+        self.asked.extend(decision.intents.into_iter().map(|intent| (BOT, intent)));
+        for (player, input) in [(BOT, decision.input), (FOE, Input::default())] {
+            let life = world.life(player).unwrap();
+            let mut command = Command::new(tick, life, input);
+            command.intents.extend(self.asked.iter().filter(|it| it.0 == player).map(|it| it.1));
+            command.intents.iter_mut().for_each(|intent| intent.life = life);
+            self.input.commands.push((player, command));
+        }
+        self.asked.clear();
+        for notice in self.world.step(&std::mem::take(&mut self.input)) {
+            if let Event::Refused { refusal, .. } = &notice.event
+                && notice.audience.includes(BOT)
+            {
+                self.brain.refused(refusal);
+            }
+            self.events.push(notice.event.clone());
+        }
+        self.path.push(self.of(BOT).position());
+        let step = self.brain.intention().and_then(|it| it.plan.into_iter().next());
+        if step.as_ref() != self.steps.last() {
+            self.steps.extend(step);
+        }
+    }
+}
