@@ -38,10 +38,10 @@ pub(crate) fn walking(input: Input, heading: Angle) -> Input {
     input.moving(stick.x as i8, stick.y as i8)
 }
 
-/// Like [`walking`], at a share of full speed. It is half a degree less true, and far cheaper.
-pub(crate) fn pacing(input: Input, heading: Angle, pace: f32) -> Input {
-    let (left, forward) = libm::sincosf(turn_between(input.yaw, heading));
-    let wanted = Vec2::new(forward, -left);
+/// Like [`walking`], at a share of full speed. It is a quarter of a degree less true, and far cheaper.
+pub(crate) fn pacing(input: Input, heading: Vec3, pace: f32) -> Input {
+    let (sin, cos) = libm::sincosf(input.yaw.radians());
+    let wanted = Vec2::new(-heading.x * sin - heading.z * cos, heading.x * cos - heading.z * sin);
     let length = if pace < 1.0 { pace } else { wanted.abs().max_element().recip() };
     let stick = wanted * length * FULL_STICK + wanted.signum() / 2.0;
     input.moving(stick.x as i8, stick.y as i8)

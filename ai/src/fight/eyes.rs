@@ -24,6 +24,9 @@ const MARKS: [f32; 2] = [0.55, 0.9];
 /// With no enemy in sight, it breaks objects within this many metres.
 const VANDALISM: f32 = 8.0;
 
+/// Headings whose dot product is this much are one, to its eyes.
+const SAME_WAY: f32 = 0.999;
+
 /// Where it would see something, if nothing were in the way.
 #[derive(Clone, Copy)]
 pub(super) struct Field {
@@ -85,6 +88,8 @@ pub(super) struct Eyes {
     mark: Option<Mark>,
     error: (f32, f32),
     reaction: Timer,
+    /// A recent heading and its yaw, which is dear to work out.
+    travel: (Vec3, Angle),
 }
 
 impl Eyes {
@@ -144,7 +149,7 @@ impl Eyes {
     pub fn turn(
         &mut self,
         aim: Option<Vec3>,
-        (gaze, heading): (Option<Vec3>, Option<Angle>),
+        (gaze, heading): (Option<Vec3>, Vec3),
         skill: &Skill,
         senses: &Senses,
     ) -> (Input, bool) {
@@ -153,7 +158,13 @@ impl Eyes {
                 (turned(yaw, self.error.0), turned(pitch, self.error.1).clamped_to_vertical())
             }
             (None, Some(gaze)) => Angle::facing(gaze),
-            (None, None) => (heading.unwrap_or(self.yaw), Angle::default()),
+            (None, None) if heading == Vec3::ZERO => (self.yaw, Angle::default()),
+            (None, None) => {
+                if heading.dot(self.travel.0) < SAME_WAY {
+                    self.travel = (heading, Angle::facing(heading).0);
+                }
+                (self.travel.1, Angle::default())
+            }
         };
         let most = skill.turn_speed * senses.rules.tick_rate().seconds(1);
         let mut off = 0.0_f32;

@@ -33,6 +33,7 @@ pub(super) struct Brief<'a> {
     pub quarry: Option<Sighting<'a>>,
     pub liked_distance: Option<f32>,
     pub patient: Option<&'a EntityView>,
+    pub may_dash: bool,
     pub chore: Option<Intent>,
     pub ability: Option<Move>,
 }
@@ -70,7 +71,7 @@ impl Hands {
 
     /// Decides what to do next. A chore waits while there is a move worth making.
     pub fn plan(&mut self, brief: Brief, senses: &Senses, rng: &mut impl Rng) {
-        let Brief { mind, quarry, liked_distance, patient, chore, ability } = brief;
+        let Brief { mind, quarry, liked_distance, patient, may_dash, chore, ability } = brief;
         let rules = senses.rules;
         let attack = senses.me.held_weapon().map(|it| rules.weapons()[it.def()].attack);
         let def = attack.map(|id| &rules.abilities()[id]);
@@ -109,6 +110,7 @@ impl Hands {
                 mind,
                 enemy,
                 patient,
+                may_dash,
                 liked_distance,
                 may_throw: self.throw_pause.is_out(),
                 may_strike: self.blow_pause.is_out(),
@@ -133,15 +135,15 @@ impl Hands {
         pointed.flatten().or(quarry.map(at_quarry))
     }
 
-    /// What to ask for on this tick.
-    pub fn ask(&mut self, is_on_aim: bool, senses: &Senses) -> Vec<Intent> {
+    /// What to ask for on this tick: nothing, if it `must_wait`.
+    pub fn ask(&mut self, is_on_aim: bool, must_wait: bool, senses: &Senses) -> Vec<Intent> {
         let rate = senses.rules.tick_rate();
         self.patience.tick();
         self.throw_pause.tick();
         self.blow_pause.tick();
         self.awaited.take_if(|tick| senses.me.clock().has_reached(*tick));
         self.pulled.take_if(|tick| senses.me.clock().has_reached(*tick));
-        if !self.pause.tick() || self.are_busy() {
+        if !self.pause.tick() || must_wait || self.are_busy() {
             return Vec::new();
         }
         self.current.take_if(|it| !self.has_begun && !it.is_possible(senses));

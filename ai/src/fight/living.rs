@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use gavel_protocol::{Buttons, EntityId, Input, Refusal};
 use gavel_sim::defs::{Deed, Mind, STAMINA, Verb};
+use glam::Vec3;
 use rand::Rng;
 
 use super::deeds::{Context, Ending, Orders, Task};
@@ -134,6 +135,7 @@ impl Living {
             quarry: scene.enemy.or(scene.object).filter(|_| self.orders.fights),
             liked_distance: scene.liked_distance,
             patient: scene.patient.filter(|_| self.orders.helps).map(|it| it.body),
+            may_dash: self.legs.have_runway(),
             chore: self.orders.chore,
             ability: self.orders.ability,
         };
@@ -220,14 +222,16 @@ impl Living {
         let aim = self.hands.aim(quarry, senses);
         let rest = (self.orders.gaze, stride.heading);
         let (view, is_on_aim) = self.eyes.turn(aim, rest, &mind.skill, senses);
-        let mut intents = self.hands.ask(is_on_aim, senses);
+        let is_committed = self.legs.are_committed();
+        let mut intents = self.hands.ask(is_on_aim, is_committed, senses);
         if let Some(task) = &mut self.task
             && intents.iter().any(|it| task.is_answered_by(it))
         {
             task.acted = Some(now);
         }
         intents.extend(stride.intent);
-        let is_threatened = self.is_wary && quarry.is_some_and(|it| !it.mark.is_object);
+        let is_threatened =
+            self.is_wary && !is_committed && quarry.is_some_and(|it| !it.mark.is_object);
         let held = self.hands.hold(is_on_aim && quarry.is_some(), is_threatened, senses);
         Decision { input: self.travel(view.holding(held), stride, quarry, senses), intents }
     }
@@ -242,7 +246,7 @@ impl Living {
     ) -> Input {
         let may = |verb: Verb| senses.may(verb.id());
         let crouch = stride.crouch && may(Verb::Crouch);
-        let heading = stride.heading.filter(|_| may(Verb::Walk));
+        let heading = Some(stride.heading).filter(|&it| it != Vec3::ZERO && may(Verb::Walk));
         let is_far =
             quarry.zip(self.liked_distance).is_none_or(|(it, at)| it.distance > at + CHASE);
         let is_free = !crouch && input.buttons == Buttons::NONE && !self.hands.are_busy();

@@ -26,9 +26,12 @@ const MAX_MISSES: u8 = 3;
 /// The seconds for which it shuns what it failed to get.
 const SHUN: f64 = 40.0;
 /// How far it goes for something that it needs utterly, in metres.
-const LONGEST_TRIP: f32 = 60.0;
-/// Each metre of climb counts as this many.
-const CLIMB_COST: f32 = 8.0;
+const LONGEST_TRIP: f32 = 120.0;
+/// Anything of use is taken to be worth this much more, so that it tops up.
+const THRIFT: f32 = 0.15;
+/// Each metre of climb counts as this many, with a mesh and without.
+const CLIMB_COST: f32 = 2.0;
+const BLIND_CLIMB_COST: f32 = 8.0;
 /// What it is already going for seems to be at this share of its distance.
 const RESOLVE: f32 = 0.5;
 /// It steps aside, even in a duel, for something this many metres off and worth this much.
@@ -177,6 +180,7 @@ impl Supplies {
         self.spent = spent.map(|it| it.def()).or(self.spent);
         let mut best = [(LONGEST_TRIP, None); 3];
         self.is_at_hand = false;
+        let climb_cost = if senses.nav.is_some() { CLIMB_COST } else { BLIND_CLIMB_COST };
         for (index, Place { item, at, empty_until, shunned_until, .. }) in
             self.places.iter().enumerate()
         {
@@ -189,12 +193,13 @@ impl Supplies {
                 continue;
             };
             let way = *at - senses.me.position();
-            let length = way.length() + way.y.max(0.0) * CLIMB_COST;
+            let length = way.length() + way.y.max(0.0) * climb_cost;
             let length = length * if bound_for == Some(index) { RESOLVE } else { 1.0 };
             let is_at_hand = length < AT_HAND && need >= WANTED;
             self.is_at_hand |= is_at_hand;
             let (arms, heals) = worth::purpose(item, senses.rules);
-            let trips = [arms.then_some(length), heals.then_some(length), Some(length / need)];
+            let trips =
+                [arms.then_some(length), heals.then_some(length), Some(length / (need + THRIFT))];
             for (best, trip) in best.iter_mut().zip(trips) {
                 if let Some(trip) = trip.filter(|&trip| trip < best.0) {
                     *best = (trip, Some(index));

@@ -85,6 +85,8 @@ pub(super) struct Situation<'a> {
     /// The ally whom it means to help.
     pub patient: Option<&'a EntityView>,
     pub liked_distance: Option<f32>,
+    /// There is safe ground ahead.
+    pub may_dash: bool,
     /// It has not just done so.
     pub may_throw: bool,
     pub may_strike: bool,
@@ -142,6 +144,7 @@ fn own_gain(ability: &AbilityDef, situation: Situation, senses: &Senses) -> f32 
     let gap = situation.enemy.zip(situation.liked_distance).map(|(it, liked)| it.distance - liked);
     let wants_to_move =
         gap.is_some_and(|gap| gap.abs() > OUT_OF_PLACE) || worth::lack(HEALTH, senses) > HURT;
+    let wants_to_move = wants_to_move && situation.may_dash;
     Friend::me(senses, situation.enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
 }
 

@@ -62,13 +62,16 @@ impl Territory {
         rng: &mut impl Rng,
     ) -> Option<Vec3> {
         let (at, (min, max)) = (senses.me.position(), senses.rules.level().bounds());
-        let mut any = || match leash {
-            Some(leash) => {
+        let mut any = || match (leash, senses.nav) {
+            (Some(leash), _) => {
                 let reach = leash * BEAT * rng.random::<f32>().sqrt();
                 let point = footing(self.post + ahead(any_heading(rng)) * reach, senses)?;
                 (point.distance(self.post) < leash).then_some(point)
             }
-            None => Some((min + (max - min) * Vec3::from_array(rng.random())).with_y(at.y)),
+            (None, Some(mesh)) => {
+                mesh.random_point_from(at, rng).or_else(|| Some(mesh.random_point(rng)))
+            }
+            (None, None) => Some((min + (max - min) * Vec3::from_array(rng.random())).with_y(at.y)),
         };
         let appeal = |point: Vec3| {
             (now as f32 - self.visits[record(point)]).min(FORGOTTEN) / (NEARBY + point.distance(at))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gavel_ai::{Brain, Senses, Sound};
+use gavel_ai::{Brain, NavMesh, Senses, Sound};
 use gavel_protocol::{
     Angle, Command, EntityKind, EntityView, Event, Input, Intent, PlayerId, TeamId, TickRate,
     to_units,
@@ -61,6 +61,7 @@ pub struct Stage {
     pub path: Vec<Vec3>,
     pub looks: usize,
     pub input: TickInput,
+    mesh: NavMesh,
     asked: Vec<(PlayerId, Intent)>,
 }
 
@@ -79,8 +80,9 @@ impl Stage {
             input.clear();
         }
         let brain = Brain::of_mind(Arc::clone(game.mind(mind).unwrap()), seed);
+        let mesh = NavMesh::bake(game.rules(), |_, _| {});
         let (events, steps, path, asked) = Default::default();
-        let mut stage = Self { world, brain, events, steps, path, looks: 0, input, asked };
+        let mut stage = Self { world, brain, events, steps, path, looks: 0, input, mesh, asked };
         stage.put(BOT, [0.0, 0.0]).put(FOE, WINGS);
         stage.world.step(&std::mem::take(&mut stage.input));
         stage
@@ -172,6 +174,7 @@ impl Stage {
             info: world.info(BOT),
             belongings: world.belongings(BOT),
             heard: &heard,
+            nav: Some(&self.mesh),
         });
         self.asked.extend(decision.intents.into_iter().map(|intent| (BOT, intent)));
         for (player, input) in [(BOT, decision.input), (FOE, Input::default())] {

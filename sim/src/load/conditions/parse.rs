@@ -129,6 +129,8 @@ impl<'a> Parser<'a> {
                 {
                     Operand::Percent(pool, percent)
                 }
+                // An unknown name has been reported already.
+                (Operand::Number(_), _) if left.parse::<f32>().is_err() => want,
                 _ => return self.fail("only a pool compares with a percentage: `health < 40%`"),
             };
         }
