@@ -52,7 +52,7 @@ fn in_a_lull_it_fills_a_half_empty_magazine() {
 #[test]
 fn the_unarmed_fetch_a_weapon_in_order_to_attack() {
     let mut stage =
-        cast("spawner = [{ weapons = ['rifle'], at = [-9, 0, -6] }]", "bare", "fighter");
+        cast("spawner = [{ weapons = ['revolver'], at = [-9, 0, -6] }]", "bare", "fighter");
     stage.put(FOE, [0.0, -12.0]).until(1, |it| plan(it) == "kill: fetch_weapon attack");
     stage.until(15, |it| it.shots() > 0);
 }
