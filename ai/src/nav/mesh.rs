@@ -119,6 +119,14 @@ impl NavMesh {
         self.locate(point).map(|it| it.at)
     }
 
+    /// The same, if it is harmless and there is a way to it from `from`, and back.
+    pub(crate) fn haven(&self, point: Vec3, from: Vec3) -> Option<Vec3> {
+        let to =
+            self.locate(point).filter(|it| self.polygon(it.polygon).ground != Ground::Harmful)?;
+        let (from, there) = (self.locate(from)?.polygon, to.polygon);
+        (self.islands.leads(from, there) && self.islands.leads(there, from)).then_some(to.at)
+    }
+
     /// Whether there is a way between the points of the mesh nearest to these, were every door
     /// unlocked. This needs no search.
     pub fn can_reach(&self, from: Vec3, to: Vec3) -> bool {

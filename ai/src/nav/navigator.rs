@@ -89,9 +89,14 @@ impl Navigator {
     /// Whether it can go some way in this direction without meeting a wall, a brink, a teleporter,
     /// a jump pad or harm. With no mesh, it can.
     pub fn is_safe_step(&self, direction: Vec3, senses: &Senses) -> bool {
+        let legs = Legs::of_character(senses.me, senses.rules);
+        self.is_open(direction, STEP + legs.speed * legs.speed / (2.0 * legs.acceleration), senses)
+    }
+
+    /// The same, for `reach` metres.
+    pub(crate) fn is_open(&self, direction: Vec3, reach: f32, senses: &Senses) -> bool {
         let Some(mesh) = senses.nav else { return true };
-        let (at, legs) = (present(senses), Legs::of_character(senses.me, senses.rules));
-        let reach = STEP + legs.speed * legs.speed / (2.0 * legs.acceleration);
+        let at = present(senses);
         let to = at + direction.with_y(0.0).normalize_or_zero() * reach;
         self.find(mesh, at).is_some_and(|spot| mesh.trace(spot, to).is_some())
             && !self

@@ -125,11 +125,8 @@ fn an_empty_weapon_is_thrown_away_and_the_next_is_fired() {
         .with_file("miser.toml", class)
         .with_file("level.toml", yard("spawn = [{ at = [-5, 0, 0] }, { at = [5, 0, 0] }]"));
     let room = Room::new(&source, Behavior::Fight, 2, 0, 10).after(4);
-    for trace in &room.traces {
-        let [left] = trace.last().unwrap().1.weapons() else { panic!("it kept the empty one") };
-        assert_eq!(room.rules.weapons().name(left.def()), "revolver");
-        let fired_twice =
-            |(_, me): &(_, Character)| me.weapon(left.def()).unwrap().magazine() == Some(4);
-        assert!(trace.iter().any(fired_twice));
-    }
+    // It may well tread on the empty one later, and so have it again.
+    let revolver = room.rules.weapons().id("revolver").unwrap();
+    let has_only_fired_the_revolver_twice = |(_, me): &(_, Character)| matches!(me.weapons(), [left] if (left.def(), left.magazine()) == (revolver, Some(4)));
+    assert!(room.traces.iter().all(|trace| trace.iter().any(has_only_fired_the_revolver_twice)));
 }
