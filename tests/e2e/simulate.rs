@@ -1,5 +1,8 @@
 //! `gavel simulate`, on levels written here.
 
+#[path = "../../benches/support/rooms.rs"]
+mod rooms;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -10,6 +13,15 @@ fn simulate(name: &str, level: &str, flags: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), level).unwrap();
     gavel(folder.path(), &format!("simulate --map {name} --json {flags}")).exited(0).json()
+}
+
+#[test]
+fn eight_bots_fight_and_collect_all_over_a_map_of_rooms_doors_and_stairs() {
+    let report = simulate("rooms.map", &rooms::rooms(2, 2), "--duration 90");
+    let number = |key: &str| report[key].as_f64().unwrap_or_else(|| panic!("no {key}: {report}"));
+    assert!(number("first_kill_s") < 40.0 && number("first_pickup_s") < 40.0, "{report}");
+    assert!(number("left_the_level") == 0.0 && number("stuck_percent") < 2.0, "{report}");
+    assert!(number("places") == 12.0 && number("places_collected") >= 0.8 * 12.0, "{report}");
 }
 
 #[test]
