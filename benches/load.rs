@@ -51,7 +51,9 @@ fn growth(criterion: &mut Criterion) {
     large.print_ratio(&small, "time, large / small");
     if small_peak > 0.0 && large_peak > 0.0 {
         let ratio = large_peak / small_peak;
-        println!("peak heap, large / small: {large_peak:.1} MiB / {small_peak:.1} MiB = {ratio:.2}");
+        println!(
+            "peak heap, large / small: {large_peak:.1} MiB / {small_peak:.1} MiB = {ratio:.2}"
+        );
     }
 }
 

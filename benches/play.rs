@@ -124,7 +124,8 @@ fn with_enemies(teams: &[&str]) -> Source {
     let spawners: String = teams.iter().map(spawner).collect();
     let grunt = "version = 1\n[class.grunt]\nplayable = false\nmind = 'hunter'\nweapons = ['rifle']
         attributes = { health = 100, max_health = 100, mana = 0, max_mana = 0, stamina = 100, max_stamina = 100 }";
-    let source = edited(endless(), "game.toml", "[mode]", &format!("[mode]\nenemy_teams = {teams:?}"));
+    let source =
+        edited(endless(), "game.toml", "[mode]", &format!("[mode]\nenemy_teams = {teams:?}"));
     let source = edited(source, "weapons.toml", "[drops]", "[drops]\ncorpse = 0");
     edited(source, "level.toml", "spawner = [", &format!("spawner = [{spawners}"))
         .with_file("grunt.toml", grunt)

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::ArgAction;
 use gavel_cache::Cache;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -10,7 +11,9 @@ pub(crate) struct CacheArgs {
     #[arg(long, env = "GAVEL_CACHE_DIR", value_name = "DIR")]
     cache_dir: Option<PathBuf>,
     /// Neither read nor write that folder
-    #[arg(long, env = "GAVEL_NO_CACHE")]
+    #[arg(long, env = "GAVEL_NO_CACHE", value_name = "BOOL", default_value_t = false)]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    #[arg(require_equals = true)]
     no_cache: bool,
 }
 

@@ -31,6 +31,10 @@ pub(crate) fn source(cache: Cache) -> MeshSource {
     Arc::new(move |rules| mesh(rules, &cache))
 }
 
+pub(crate) fn for_server(cache: Cache) -> gavel_server::MeshSource {
+    gavel_server::MeshSource::new(move |rules| mesh(rules, &cache))
+}
+
 fn kept_or_baked(rules: &Rules, key: u64, cache: &Cache) -> NavMesh {
     let kept = cache.get(KIND, key.into()).and_then(|bytes| NavMesh::from_bytes(&bytes).ok());
     if let Some(mesh) = kept.filter(|it| it.baked_key() == key) {

@@ -11,9 +11,8 @@ pub fn rooms(columns: i32, rows: i32) -> String {
     let (mut world, mut entities) = (String::new(), String::new());
     for (column, row) in (0..columns).flat_map(|column| (0..rows).map(move |row| (column, row))) {
         let (x, y) = (column * ROOM, row * ROOM);
-        let block = |[x0, y0, z0, x1, y1, z1]: [i32; 6]| {
-            brush([x + x0, y + y0, z0], [x + x1, y + y1, z1])
-        };
+        let block =
+            |[x0, y0, z0, x1, y1, z1]: [i32; 6]| brush([x + x0, y + y0, z0], [x + x1, y + y1, z1]);
         let mut blocks = vec![[0, 0, -16, ROOM, ROOM, 0], [0, 0, 256, ROOM, ROOM, 272]];
         for (from, to, floor) in [(0, 256, 0), (256, 384, 128), (384, ROOM, 0)] {
             blocks.extend([[from, 0, floor, to, 16, 256], [0, from, floor, 16, to, 256]]);
@@ -23,7 +22,8 @@ pub fn rooms(columns: i32, rows: i32) -> String {
         world.extend(blocks.into_iter().map(block));
         if column > 0 {
             let door = block([4, 256, 0, 12, 384, 128]);
-            let _ = write!(entities, "{{\n\"classname\" \"func_door\"\n\"angle\" \"-1\"\n{door}}}\n");
+            let _ =
+                write!(entities, "{{\n\"classname\" \"func_door\"\n\"angle\" \"-1\"\n{door}}}\n");
         }
         let things = [
             ("info_player_deathmatch", [320, 320, 24]),
@@ -33,7 +33,8 @@ pub fn rooms(columns: i32, rows: i32) -> String {
         ];
         for (class, [dx, dy, z]) in things {
             let origin = format!("{} {} {z}", x + dx, y + dy);
-            let _ = write!(entities, "{{\n\"classname\" \"{class}\"\n\"origin\" \"{origin}\"\n}}\n");
+            let _ =
+                write!(entities, "{{\n\"classname\" \"{class}\"\n\"origin\" \"{origin}\"\n}}\n");
         }
     }
     let (east, north) = (columns * ROOM, rows * ROOM);

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use crate::core::CoreConfig;
+use crate::{MeshSource, core::CoreConfig};
 
 const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
@@ -23,6 +23,8 @@ pub struct ServerConfig {
     pub seed: Option<u64>,
     pub room: CoreConfig,
     pub limits: Limits,
+    /// Asked only in a game with enemies, or a room that is filled with bots.
+    pub meshes: MeshSource,
 }
 
 impl ServerConfig {
@@ -37,6 +39,7 @@ impl ServerConfig {
             seed: None,
             room: CoreConfig::default(),
             limits: Limits::default(),
+            meshes: MeshSource::default(),
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod core;
 mod error;
 mod http;
 mod meters;
+mod navigation;
 mod quic;
 mod reloader;
 mod room;
@@ -17,5 +18,6 @@ mod worker;
 
 pub use config::{CertificateSource, Limits, ServerConfig};
 pub use error::{Crashed, StartError};
+pub use navigation::MeshSource;
 pub use reloader::Reloader;
 pub use server::Server;

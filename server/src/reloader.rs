@@ -9,7 +9,7 @@ use gavel_protocol::{TickRate, stream::GameTooLarge};
 use gavel_sim::{Game, Source};
 use metrics::Counter;
 
-use crate::core::NextGame;
+use crate::{core::NextGame, navigation::Meshes};
 
 /// From [`Server::reloader`](crate::Server::reloader). At most one game waits for the room: a
 /// newer one replaces it.
@@ -18,11 +18,12 @@ pub struct Reloader {
     rate: TickRate,
     waiting: Arc<Mutex<Option<NextGame>>>,
     failed: Counter,
+    meshes: Arc<Meshes>,
 }
 
 impl Reloader {
-    pub(crate) fn new(rate: TickRate, failed: Counter) -> Self {
-        Self { rate, waiting: Arc::default(), failed }
+    pub(crate) fn new(rate: TickRate, failed: Counter, meshes: Meshes) -> Self {
+        Self { rate, waiting: Arc::default(), failed, meshes: Arc::new(meshes) }
     }
 
     /// The rate to load a game for. It cannot change while the server runs.
@@ -31,9 +32,9 @@ impl Reloader {
     }
 
     /// Has the room take up `game`, which `source` loaded as, on its next tick. It compresses the
-    /// game for clients first, on the caller's thread.
+    /// game for clients first, and gets a navigation mesh if one is due, on the caller's thread.
     pub fn reload(&self, source: &Source, game: Arc<Game>) -> Result<(), GameTooLarge> {
-        let next = NextGame::new(source, game)?;
+        let next = NextGame::new(source, Arc::clone(&game))?.with_nav(self.meshes.of(&game));
         *self.waiting.lock().unwrap_or_else(PoisonError::into_inner) = Some(next);
         Ok(())
     }

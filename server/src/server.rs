@@ -22,6 +22,7 @@ use crate::{
     core::ServerCore,
     http::{self, Identity, Site},
     meters::Registry,
+    navigation::Meshes,
     quic::{self, Acceptor, Admission, Links},
     room::Room,
     schedule::Schedule,
@@ -145,10 +146,12 @@ fn build_room(
     let max_players = settings.max_players;
     let admission = Admission::new(&config.limits, max_players);
     let (door, arrivals) = mpsc::unbounded_channel();
+    let meshes = Meshes::new(config.meshes.clone(), settings.fill > 0);
+    let core = ServerCore::new(World::new(Arc::clone(&game), seed), settings)?;
     let room = Room {
-        reloader: Reloader::new(game.rules().tick_rate(), registry.failed_reloads()),
+        core: core.with_nav(meshes.of(&game)),
+        reloader: Reloader::new(game.rules().tick_rate(), registry.failed_reloads(), meshes),
         schedule: Schedule::new(game.rules().tick_rate()),
-        core: ServerCore::new(World::new(game, seed), settings)?,
         idle,
         links: Links::new(registry.link_meters()),
         arrivals,

@@ -82,6 +82,7 @@ fn server_config(args: &Args) -> ServerConfig {
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen = args.listen;
     config.http = args.http;
+    config.meshes = crate::nav::for_server(gavel_cache::Cache::of_user());
     config.room.max_players = args.bots + SPARE_PLACES;
     config.limits.connections_per_address = config.room.max_players;
     config

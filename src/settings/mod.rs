@@ -14,7 +14,7 @@ use gavel_sim::Source;
 pub(crate) use schema::schema;
 pub(crate) use variables::warn_of_misspelt_variables;
 
-use crate::{failure::Failure, logging::LogArgs};
+use crate::{cache_args::CacheArgs, failure::Failure, logging::LogArgs, nav};
 
 const MAX_PLAYERS: u64 = 4096;
 const MAX_CONNECTIONS: u64 = 1 << 20;
@@ -112,6 +112,8 @@ pub(crate) struct Settings {
     #[arg(value_parser = one_to::<u64>(MAX_TIMEOUT_SECS))]
     idle_timeout: u64,
     #[command(flatten)]
+    cache: CacheArgs,
+    #[command(flatten)]
     pub logs: LogArgs,
 }
 
@@ -121,6 +123,7 @@ impl Settings {
         config.listen = self.listen;
         config.http = self.http;
         config.seed = self.seed;
+        config.meshes = nav::for_server(self.cache.cache());
         config.room.max_players = self.max_players;
         config.room.fill = self.fill;
         config.room.sight_rays = self.sight_rays;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gavel_ai::NavMesh;
 use gavel_protocol::{Command, EntityId, Event, Input, Intent, PlayerId, TickRate, to_units};
 use gavel_server::core::Brains;
 use gavel_sim::{Directive, Game, Join, Reload, Source, TickInput, World, defs::Verb};
@@ -68,8 +69,9 @@ impl Den {
 
     fn of(source: &Source) -> Self {
         let game = load(source);
+        let nav = Arc::new(NavMesh::bake(game.rules(), |_, _| {}));
         let (next, inputs, events) = Default::default();
-        let brains = Brains::new(1);
+        let brains = Brains::new(1, Some(nav));
         let mut den = Self { world: World::new(game, 1), brains, next, inputs, events };
         den.next.joins.push(Join::new(ANN, "ann"));
         den.run(5);

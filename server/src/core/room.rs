@@ -4,6 +4,7 @@ mod reload;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use gavel_ai::NavMesh;
 use gavel_protocol::{
     Close, CloseReason, InputPacket, IntentSeq, PlayerId, TickRate,
     snapshot::{CommandReceipt, View},
@@ -62,7 +63,7 @@ impl ServerCore {
             return Err(CoreError::Fill { fill, max_players });
         }
         Ok(Self {
-            brains: Brains::new(config.brain_seed),
+            brains: Brains::new(config.brain_seed, None),
             replication: Replication::new(rate, send_rate, views),
             game_frames: GameFrames::new(rules)?,
             world,
@@ -80,6 +81,13 @@ impl ServerCore {
             packet: InputPacket::default(),
             stats: CoreStats::default(),
         })
+    }
+
+    /// Gives its bots and enemies a mesh, which must be of the world's rules.
+    #[must_use]
+    pub fn with_nav(mut self, nav: Option<Arc<NavMesh>>) -> Self {
+        self.brains.set_nav(nav);
+        self
     }
 
     pub fn world(&self) -> &World {

@@ -11,7 +11,7 @@ use gavel_server::core::Brains;
 use gavel_sim::{Join, Modes, Source, TickInput, World, inspection::Subject};
 
 use self::umpire::Umpire;
-use crate::{failure::Failure, game, output, settings::one_to};
+use crate::{cache_args::CacheArgs, failure::Failure, game, nav, output, settings::one_to};
 
 const MAX_BOTS: u64 = 1024;
 const MAX_SECONDS: u64 = 86_400;
@@ -40,12 +40,14 @@ pub(crate) struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    cache: CacheArgs,
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let rate = TickRate::DEFAULT;
     let game = game::playable(&args.game, args.map.as_deref(), Source::DEFAULT_TABLE, rate, modes)?;
-    let mut brains = Brains::new(args.seed);
+    let mut brains = Brains::new(args.seed, Some(nav::mesh(game.rules(), &args.cache.cache())));
     let (mut world, mut input) = (World::new(game, args.seed), TickInput::default());
     input.joins.extend((1..=args.bots).map(|number| Join::bot(PlayerId(number))));
     let mut umpire = Umpire::new(&world);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gavel_ai::{Brain, Senses, Sound};
+use gavel_ai::{Brain, NavMesh, Senses, Sound};
 use gavel_protocol::{Actor, Command, EntityId, PlayerId, Tick};
 use gavel_sim::{Belongings, Character, defs::Mind};
 
@@ -36,7 +36,12 @@ impl Agent {
         Self { brain, busy_at, mind, pawn, lookout, heard }
     }
 
-    pub fn think(&mut self, charge: Charge, around: &Surroundings) -> Command {
+    pub fn think(
+        &mut self,
+        charge: Charge,
+        around: &Surroundings,
+        nav: Option<&NavMesh>,
+    ) -> Command {
         let (Charge { player, me, belongings, mind }, world) = (charge, around.world);
         // A reload makes every mind anew, so this also drops a view that has the old ids.
         if !Arc::ptr_eq(&self.mind, mind) {
@@ -46,7 +51,6 @@ impl Agent {
         self.sense(charge, around);
         let tick = world.tick().next();
         let decision = self.brain.think(&Senses {
-            nav: None,
             rules: world.game().rules(),
             tick,
             me,
@@ -57,6 +61,7 @@ impl Agent {
             info: player.and_then(|it| world.info(it)),
             belongings: Some(belongings),
             heard: &self.heard,
+            nav,
         });
         self.busy_at = tick;
         let mut command = Command::new(tick, me.life(), decision.input);

@@ -3,8 +3,9 @@
 
 mod agent;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
+use gavel_ai::NavMesh;
 use gavel_protocol::{EntityId, Event, PlayerId};
 use gavel_sim::{
     Audience, TickInput, World,
@@ -22,6 +23,7 @@ const SEED_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 #[derive(Debug)]
 pub struct Brains {
     seed: u64,
+    nav: Option<Arc<NavMesh>>,
     busy: BTreeMap<Seat, Box<Agent>>,
     /// Those whose characters are gone, for the next to use.
     #[expect(clippy::vec_box, reason = "they move to and from `busy`")]
@@ -37,8 +39,13 @@ enum Seat {
 
 impl Brains {
     /// The same seed and world give the same commands. With no mesh they head straight for goals.
-    pub fn new(seed: u64) -> Self {
-        Self { seed, busy: BTreeMap::new(), spare: Vec::new(), rays: 0 }
+    pub fn new(seed: u64, nav: Option<Arc<NavMesh>>) -> Self {
+        Self { seed, nav, busy: BTreeMap::new(), spare: Vec::new(), rays: 0 }
+    }
+
+    /// For a world that has taken up another game.
+    pub fn set_nav(&mut self, nav: Option<Arc<NavMesh>>) {
+        self.nav = nav;
     }
 
     /// Adds every brain's command for the next step to `input`. Call it once before each step.
@@ -52,7 +59,7 @@ impl Brains {
                     Box::new(Agent::new(charge.mind, self.seed))
                 })
             });
-            let mut command = agent.think(charge, &around);
+            let mut command = agent.think(charge, &around, self.nav.as_deref());
             if input.reload.is_some() {
                 // Their ids are the old game's.
                 command.intents.clear();

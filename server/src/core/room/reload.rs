@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gavel_ai::NavMesh;
 use gavel_protocol::stream::{GameTooLarge, Welcome};
 use gavel_sim::{Directive, Game, Reload, Source};
 
@@ -12,6 +13,7 @@ use super::{GameFrames, ServerCore, Views};
 pub struct NextGame {
     game: Arc<Game>,
     reload: Reload,
+    nav: Option<Arc<NavMesh>>,
     frames: GameFrames,
 }
 
@@ -19,7 +21,13 @@ impl NextGame {
     /// `game` must be what `source` loads as.
     pub fn new(source: &Source, game: Arc<Game>) -> Result<Self, GameTooLarge> {
         let frames = GameFrames::new(game.rules())?;
-        Ok(Self { reload: Reload::new(source, Arc::clone(&game)), game, frames })
+        Ok(Self { reload: Reload::new(source, Arc::clone(&game)), game, frames, nav: None })
+    }
+
+    /// The mesh for its bots and enemies. The old game's is never kept.
+    #[must_use]
+    pub fn with_nav(self, nav: Option<Arc<NavMesh>>) -> Self {
+        Self { nav, ..self }
     }
 }
 
@@ -56,6 +64,7 @@ impl ServerCore {
         match given {
             Some(next) if Arc::ptr_eq(&next.game, self.world.game()) => {
                 self.game_frames = next.frames;
+                self.brains.set_nav(next.nav);
                 // What spectators were yet to be shown has the old ids.
                 let views = || Views::new(send_rate, self.config.sight_rays);
                 self.replication.views = next.game.hides_anything().then(views);
