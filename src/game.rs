@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
+use gavel_import::Found;
 use gavel_protocol::TickRate;
 use gavel_sim::{Game, Loaded, Modes, Source, SourceError, scenario::Suite};
 
@@ -23,6 +24,8 @@ pub(crate) struct OnMap {
     pub loaded: Loaded,
     /// What that was loaded from. None if the import failed.
     pub source: Option<Source>,
+    /// What the level's file held, if it was imported.
+    pub found: Option<Found>,
 }
 
 pub(crate) fn on_map(
@@ -31,19 +34,23 @@ pub(crate) fn on_map(
     rate: TickRate,
     modes: &Modes,
 ) -> Result<OnMap, SourceError> {
-    let (source, warnings) = match map {
-        None => (game, Vec::new()),
-        Some(map) if !gavel_import::is_importable(map) => (game.with_level(map)?, Vec::new()),
+    let (source, warnings, found) = match map {
+        None => (game, Vec::new(), None),
+        Some(map) if !gavel_import::is_importable(map) => (game.with_level(map)?, Vec::new(), None),
         Some(map) => match gavel_import::import(map, game) {
-            Ok(imported) => (imported.source, imported.warnings),
+            Ok(imported) => (imported.source, imported.warnings, Some(imported.found)),
             Err(error) => {
-                return Ok(OnMap { loaded: Loaded::failed(error.diagnostics), source: None });
+                return Ok(OnMap {
+                    loaded: Loaded::failed(error.diagnostics),
+                    source: None,
+                    found: None,
+                });
             }
         },
     };
     let mut loaded = Game::load_with(&source, rate, modes);
     loaded.diagnostics.splice(..0, warnings);
-    Ok(OnMap { loaded, source: Some(source) })
+    Ok(OnMap { loaded, source: Some(source), found })
 }
 
 pub(crate) fn scenarios(game: &str, modes: &Modes) -> Result<Suite, SourceError> {

@@ -8,7 +8,9 @@ mod scene;
 
 use std::{collections::BTreeMap, fmt, path::Path};
 
+use gavel_protocol::to_units;
 use gavel_sim::{Diagnostic, Severity, Source};
+use glam::{IVec3, Vec3};
 
 use self::scene::{Fault, Place};
 
@@ -34,6 +36,21 @@ pub struct Found {
     pub classes: BTreeMap<String, usize>,
     /// How many it gave of each thing, such as `spawn`, `door`, `pickup health` or `clip shape`.
     pub things: BTreeMap<String, usize>,
+    /// Where each spawn and item was put, on the position grid, with its line and its name.
+    #[serde(skip)]
+    origins: Vec<(IVec3, usize, String)>,
+}
+
+impl Found {
+    /// The line, or 0, and the name of the entity that gave the spawn or item at `point`.
+    pub fn origin_of(&self, point: Vec3) -> Option<(usize, &str)> {
+        let found = self.origins.iter().find(|it| it.0 == to_units(point));
+        found.map(|(_, line, name)| (*line, name.as_str()))
+    }
+
+    fn trace(&mut self, point: Vec3, place: &Place) {
+        self.origins.push((to_units(point), place.line.unwrap_or(0), place.name.clone()));
+    }
 }
 
 /// Why a file gives no level.

@@ -9,6 +9,7 @@ mod data;
 pub mod defs;
 mod game;
 mod grid;
+mod landmarks;
 mod level;
 mod load;
 mod mode;
@@ -33,6 +34,7 @@ pub use data::{
 };
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
+pub use landmarks::SpawnPlace;
 pub use level::{Geometry, Hit, Level, LevelError, Matter, PackedLevel, ShapeError, Side, Space};
 pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};

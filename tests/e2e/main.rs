@@ -13,6 +13,7 @@ mod editors;
 mod grid;
 mod impaired;
 mod level_cache;
+mod level_check;
 mod manual;
 mod matches;
 mod offline;

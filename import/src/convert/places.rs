@@ -110,6 +110,7 @@ impl<'a> Converter<'a> {
                 format!("this {noun} is embedded in a solid, and is moved {moved:.2} m"),
             );
         }
+        self.found.trace(feet, &it.place);
         Some(feet)
     }
 
@@ -145,7 +146,9 @@ impl<'a> Converter<'a> {
                 "this item is embedded in a solid, or outside the level, and is left out",
             );
         }
-        floor.map(|floor| format!("at = {}", text::point(floor)))
+        floor
+            .inspect(|&floor| self.found.trace(floor, &entity.place))
+            .map(|floor| format!("at = {}", text::point(floor)))
     }
 }
 

@@ -1,0 +1,112 @@
+//! `gavel check`: every fault in a game's data, and what a level holds.
+
+mod drawing;
+mod reach;
+mod survey;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use gavel_protocol::TickRate;
+use gavel_sim::{Modes, Severity, Source};
+use serde_json::json;
+
+use self::{reach::Reach, survey::Survey};
+use crate::{
+    cache_args::CacheArgs,
+    failure::{Failure, verdict},
+    faults,
+    game::{self, OnMap},
+    nav, output,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A game's folder, or the name of an embedded game
+    #[arg(default_value = Source::DEFAULT_GAME)]
+    game: String,
+    /// A level to check instead of the game's own
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Draw the level from above, with its navigation mesh, to this SVG file
+    #[arg(long, value_name = "FILE", value_parser = svg_file)]
+    draw: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Args {
+    fn level_file(&self) -> String {
+        let own = || Path::new(&self.game).join("level.toml");
+        self.map.clone().unwrap_or_else(own).display().to_string()
+    }
+}
+
+pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
+    let mut on_map = None;
+    let mut faults = if args.map.is_some() || args.draw.is_some() {
+        // Scenarios are written for the game's own level.
+        let (source, map) = (Source::find(&args.game)?, args.map.as_deref());
+        on_map
+            .insert(game::on_map(source, map, TickRate::DEFAULT, modes)?)
+            .loaded
+            .diagnostics
+            .clone()
+    } else {
+        game::scenarios(&args.game, modes)?.diagnostics
+    };
+    let level = on_map.as_ref().map(|it| survey(args, it)).transpose()?.flatten();
+    faults.extend(level.iter().flat_map(|level| level.warnings(&args.level_file())));
+    if args.strict {
+        faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);
+    }
+    let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
+    let warnings = faults.len() - errors;
+    let ok = errors == 0;
+    if args.json {
+        let mut report =
+            json!({ "ok": ok, "errors": errors, "warnings": warnings, "diagnostics": faults });
+        if let Some(level) = level {
+            report["level"] = json!(level);
+        }
+        output::print_json(&report)?;
+    } else {
+        faults::print(&faults)?;
+        level.map(output::print).transpose()?;
+        let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
+        output::print(format_args!("{}: {errors}, {warnings}", args.game))?;
+    }
+    Ok(verdict(ok))
+}
+
+/// Also draws the level, if that is asked for. A game with errors has no level.
+fn survey<'a>(args: &Args, on_map: &'a OnMap) -> Result<Option<Survey<'a>>, Failure> {
+    let Some(game) = &on_map.loaded.game else { return Ok(None) };
+    let mesh = nav::mesh(game.rules(), &args.cache.cache());
+    let reach = Reach::of(game, &mesh);
+    if let Some(file) = &args.draw {
+        fs::write(file, drawing::svg(&args.level_file(), game, &mesh, &reach)).map_err(
+            |error| Failure::new(format_args!("cannot write {}: {error}", file.display())),
+        )?;
+    }
+    Ok(Some(Survey::new(game, on_map.found.as_ref(), &mesh, &reach)))
+}
+
+/// So that a slip of the hand cannot overwrite the level.
+fn svg_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_svg = Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
+    is_svg.then(|| text.into()).ok_or("the drawing is SVG, so its name must end in .svg")
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
