@@ -17,6 +17,7 @@ mod enemies;
 mod fill;
 mod fog;
 mod harness;
+mod imported;
 mod intents;
 mod interpolation;
 mod joining;

@@ -15,6 +15,7 @@ mod impaired;
 mod level_cache;
 mod level_check;
 mod manual;
+mod maps;
 mod matches;
 mod offline;
 mod routes;

@@ -142,7 +142,7 @@ impl<'a> Converter<'a> {
                 let shapes: &[Shape] = if is_trigger { &[] } else { &entity.shapes };
                 let fate =
                     if shapes.is_empty() { "is left out" } else { "is kept as fixed shapes" };
-                complain(format!("the unknown class {:.60?} {fate}", entity.class));
+                complain(format!("the unknown class {:?} {fate}", entity.class));
                 self.add_shapes(shapes, false)?;
                 continue;
             };
@@ -156,7 +156,7 @@ impl<'a> Converter<'a> {
                 }
                 role @ (Role::Pickup | Role::Weapon | Role::Character) if class.kind.is_none() => {
                     let (class, role) = (&entity.class, role.name());
-                    complain(format!("{class:.60?} is left out, as the game lacks its {role}"));
+                    complain(format!("{class:?} is left out, as the game lacks its {role}"));
                 }
                 Role::Spawn | Role::Pickup | Role::Weapon | Role::Character => {
                     sorted.places.push(thing);
@@ -195,7 +195,7 @@ impl<'a> Converter<'a> {
         if solids.is_empty() {
             self.warn(
                 &entity.place,
-                format!("this {:.60?} has no shape, and is left out", entity.class),
+                format!("this {:?} has no shape, and is left out", entity.class),
             );
         } else if solids.len() > prop::MAX_SOLIDS {
             let message = format!("it has over {} shapes, so it is made one box", prop::MAX_SOLIDS);

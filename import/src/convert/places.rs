@@ -103,7 +103,9 @@ impl<'a> Converter<'a> {
             return None;
         };
         let feet = to_metres(body.position);
-        if raises > 0 {
+        // A scene's spawn is a point, so on a slope a body there always overlaps the ground.
+        let nudge = (feet - it.at).with_y((feet.y - it.at.y).max(0.0)).length();
+        if raises > 0 || (self.format == Format::Quake && nudge > RAISE) {
             let moved = feet.distance(it.at);
             self.warn(
                 &it.place,
@@ -119,7 +121,7 @@ impl<'a> Converter<'a> {
         let wanted = own.or(thing.class.team.as_deref())?;
         let team = teams.iter().find(|team| team.eq_ignore_ascii_case(wanted));
         if team.is_none() && own.is_some() && !teams.is_empty() {
-            self.warn(&thing.entity.place, format!("the game has no team {wanted:.60?}"));
+            self.warn(&thing.entity.place, format!("the game has no team {wanted:?}"));
         }
         team.map(String::as_str)
     }

@@ -51,7 +51,7 @@ impl Converter<'_> {
         let text = thing.entity.text(key)?;
         let number = text.parse::<f32>().ok().filter(|it| it.is_finite());
         if number.is_none() {
-            let message = format!("{key:?} must be a number, not {text:.40?}; its default is used");
+            let message = format!("{key:?} must be a number, not {text:?}; its default is used");
             self.warn(&thing.entity.place, message);
         }
         number.filter(|&number| number != 0.0)

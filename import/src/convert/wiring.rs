@@ -74,7 +74,7 @@ impl<'a> Converter<'a> {
         let name = entity.text(key)?;
         let found = self.wiring.named.get(name).copied();
         if found.is_none() {
-            self.warn(&entity.place, format!("its {key} is {name:.60?}, which nothing is called"));
+            self.warn(&entity.place, format!("its {key} is {name:?}, which nothing is called"));
         }
         found
     }

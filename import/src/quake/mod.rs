@@ -77,7 +77,7 @@ impl Reader<'_> {
             let all = all.filter(|all| all.len() == count);
             if all.is_none() {
                 let wanted = if count == 1 { "a number" } else { "three numbers" };
-                let message = format!("{key:?} must be {wanted}, not {text:.40?}; 0 is used");
+                let message = format!("{key:?} must be {wanted}, not {text:?}; 0 is used");
                 self.scene.warnings.push((place.clone(), message));
             }
             all
@@ -103,7 +103,7 @@ impl Reader<'_> {
     fn brush(&mut self, brush: &RawBrush, place: Place) -> Result<Vec<Shape>, Fault> {
         if let Some(word) = brush.primitive {
             if !word.starts_with("patchDef") {
-                let message = format!("{word:.40?} is not read; save the map as Standard or Valve");
+                let message = format!("{word:?} is not read; save the map as Standard or Valve");
                 return Err(Fault { place: Some(place), message });
             }
             self.scene.warnings.push((place, "a curved patch is left out".to_owned()));

@@ -3,11 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use gavel_sim::Level;
-
 use crate::scene::{Fault, Place};
 
-const MAX_ENTITIES: usize = 65_536;
+/// Of entities, and of brushes.
+const MOST: usize = 65_536;
 
 pub(super) struct RawEntity<'a> {
     pub place: Place,
@@ -49,10 +48,8 @@ pub(super) fn entities(text: &str) -> Result<Vec<RawEntity<'_>>, Fault> {
         }
         let entity = scanner.entity(format!("entity {}", entities.len()))?;
         brushes += entity.brushes.len();
-        let most = Level::MAX_PIECES;
-        if entities.len() == MAX_ENTITIES || brushes > most {
-            let message =
-                format!("a map may have at most {MAX_ENTITIES} entities and {most} brushes");
+        if entities.len() == MOST || brushes > MOST {
+            let message = format!("a map may have at most {MOST} entities and {MOST} brushes");
             return Err(Fault { place: None, message });
         }
         entities.push(entity);
@@ -105,7 +102,7 @@ impl<'a> Scanner<'a> {
     fn within(&mut self, entity: &Place) -> Result<Token<'a>, Fault> {
         self.next().ok_or_else(|| Fault {
             place: Some(entity.clone()),
-            message: format!("the file is truncated: it ends inside this, on line {}", self.line),
+            message: format!("the file is truncated, or a brace or a quote is missing: it ends inside this entity, on line {}", self.line),
         })
     }
 

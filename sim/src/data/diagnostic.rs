@@ -9,6 +9,7 @@ use super::shapes::Recorder;
 
 /// Faults past this many are counted, not listed.
 const MAX_LISTED: usize = 200;
+const MAX_MESSAGE_BYTES: usize = 500;
 
 /// Whether a fault stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -47,7 +48,9 @@ impl Diagnostic {
         message: impl fmt::Display,
     ) -> Self {
         let message = format!("{name}{}{message}", if name.is_empty() { "" } else { ": " });
-        let [file, message] = [file, &message].map(|text| text.replace(char::is_control, "?"));
+        // It may quote the file, whose words have no bound.
+        let message = &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)];
+        let [file, message] = [file, message].map(|text| text.replace(char::is_control, "?"));
         let excerpt = String::new();
         Self { severity, file, line, column: 1, end_column: 1, excerpt, message, hint: None }
     }

@@ -165,7 +165,7 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
                 .chain(rules.actions.names())
                 .chain(rules.props.names())
                 .chain(rules.items.names());
-            let met = met.chain(rules.loose.names()).chain(["finding", "story"]);
+            let met = met.chain(rules.loose.names()).chain(["finding", "story", "drowning"]);
             Want::name(value, key, used.chain(met).chain(["fall", "forfeit", "mode", DIRECTIVE]))
         }
         _ => value.text().map(|text| Want::Exactly(Datum::name(text))),

@@ -1,0 +1,132 @@
+//! Warnings and errors, and the places that they name.
+
+use gavel_sim::{Diagnostic, Severity};
+
+use super::*;
+
+/// The line of the `{` that begins `part`.
+fn line_of(text: &str, part: &str) -> usize {
+    text[..text.find(part).unwrap()].lines().count() + 1
+}
+
+#[track_caller]
+fn assert_says(fault: &Diagnostic, line: usize, words: &str) {
+    assert!(fault.file.ends_with("my level.MAP") && fault.excerpt.is_empty(), "{fault:?}");
+    assert!(fault.line == line && fault.message.contains(words), "{fault}\nnot {line}: {words}");
+}
+
+fn refusal(text: impl AsRef<[u8]>) -> Diagnostic {
+    let last = import_into(arena(), text).unwrap_err().diagnostics.pop().unwrap();
+    assert_eq!(last.severity, Severity::Error);
+    last
+}
+
+#[test]
+fn each_warning_names_its_place_and_the_rest_loads() {
+    let open = brush(&sides([0, 0, 0], [9, 9, 9], "brick")[1..]);
+    let flat = block([0, 0, 5], [32, 32, 5], "brick");
+    let inverted = block([32, 32, 32], [0, 0, 0], "brick");
+    let endless = block([0, 0, 0], [7, 7, 7], "brick").replace("( 7 7 7 )", "( nan 7 inf )");
+    let far = block([0, 0, 0], [200_000, 8, 8], "brick");
+    let patch = "{\npatchDef2\n{\nbrick\n( 3 3 0 0 0 )\n}\n}\n".to_owned();
+    let tower = block([200, 200, 0], [400, 400, 400], "brick");
+    let entities = [
+        entity("misc_teapot", "", ""),
+        entity("misc_teapot", "origin=1 1 1", ""),
+        entity("info_player_deathmatch", "origin=300 300 24", ""),
+        entity("info_player_deathmatch", "origin=0 -300 16", ""),
+        entity("item_health", "origin=300 300 24", ""),
+        trigger("trigger_teleport", "target=nowhere", [0, 0, 0], [8, 8, 8]),
+        entity("func_door", "", ""),
+        trigger("trigger_hurt", "dmg=1,5", [0, 0, 0], [8, 8, 8]),
+        entity("item_cells", "origin=1 2", ""),
+    ];
+    let world = [&open, &flat, &inverted, &endless, &far, &patch, &tower].map(String::as_str);
+    let text = map(&world.concat(), &entities);
+    let wanted = [
+        (&open, "entity 0, brush 1: a degenerate brush is left out: its faces do not close it"),
+        (&flat, "entity 0, brush 2: a degenerate"),
+        (&inverted, "brush 3: a degenerate brush is left out: its faces enclose nothing"),
+        (&endless, "brush 4: a degenerate brush is left out: one of its coordinates"),
+        (&far, "brush 5: a degenerate shape is left out: every coordinate must be"),
+        (&patch, "brush 6: a curved patch"),
+        (
+            &entities[0],
+            "entity 2: the unknown class \"misc_teapot\" is left out (2 entities in all)",
+        ),
+        (&entities[2], "entity 4: this spawn is embedded in a solid, or outside the level"),
+        (&entities[3], "entity 5: this spawn is embedded in a solid, and is moved 0.25 m"),
+        (&entities[4], "entity 6: this item is embedded"),
+        (&entities[5], "entity 7: its target is \"nowhere\", which nothing is called"),
+        (&entities[6], "entity 8: this \"func_door\" has no shape"),
+        (&entities[7], "entity 9: \"dmg\" must be a number, not \"1,5\""),
+        (&entities[8], "entity 10: \"origin\" must be three numbers"),
+    ];
+    for saved in [text.clone(), text.replace('\n', "\r\n")] {
+        let imported = import(saved);
+        assert_eq!(imported.warnings.len(), wanted.len(), "{:#?}", imported.warnings);
+        for (warning, (part, words)) in imported.warnings.iter().zip(wanted) {
+            assert_says(warning, line_of(&text, part), words);
+        }
+        assert_eq!((imported.found.things["spawn"], imported.found.things["solid shape"]), (2, 2));
+        load(&imported);
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_is_refused() {
+    let text = map("", &[]);
+    let world_ends = text.find("}\n}\n").unwrap() + 3;
+    for length in (0..text.len() - 1).step_by(7).chain([world_ends, text.len() - 2]) {
+        let is_between = [0, world_ends, world_ends + 1].contains(&length);
+        let words = if is_between { "no spawns" } else { "truncated" };
+        let fault = refusal(&text[..length]);
+        assert!(fault.message.contains(words), "{length}: {fault}");
+    }
+}
+
+#[test]
+fn an_error_says_what_is_wrong_and_where() {
+    let text = map("", &[]);
+    assert_says(
+        &refusal(text.replace("( 1024 1024 0 )", "( 1024 x 0 )")),
+        5,
+        "brush 0: a face is wrong",
+    );
+    assert_says(&refusal("version = 1\n"), 1, "expected `{`");
+    assert_says(
+        &refusal(text.replace("info_player_deathmatch", "light")),
+        0,
+        "info_player_deathmatch",
+    );
+    assert_says(&refusal(text.replace("-960 -960 24", "0 0 -4000")), 0, "no spawn with room");
+    assert_says(&refusal(map("{\nbrushDef\n{\n}\n}\n", &[])), 11, "Standard or Valve");
+    assert_says(&refusal(b"\xff\xfe{\0"), 0, "UTF-16");
+    assert_says(&refusal("{ }\n".repeat(65_537)), 0, "at most 65536 entities");
+    assert_says(&refusal(map(&"{ }\n".repeat(65_536), &[])), 0, "65536 brushes");
+    assert_says(&refusal(map("", &vec![entity("trigger_relay", "", ""); 1000])), 0, "1000 props");
+
+    let file = tempfile::Builder::new().suffix(".map").tempfile().unwrap();
+    file.as_file().set_len(1 << 30).unwrap();
+    let error = gavel_import::import(file.path(), arena()).unwrap_err();
+    assert!(error.to_string().contains("at most 64 MiB"), "{error}");
+}
+
+#[test]
+fn warnings_are_bounded_in_number_and_in_length() {
+    let odd = |number| entity(&format!("odd\x1b{number}{}", "x".repeat(2000)), "", "");
+    let warnings = import(map("", &Vec::from_iter((0..230).map(odd)))).warnings;
+    assert_eq!(warnings.len(), 201);
+    assert_says(&warnings[200], 0, "30 more warnings");
+    assert!(warnings.iter().all(|it| it.message.len() < 600 && !it.message.contains('\x1b')));
+}
+
+#[test]
+fn a_fault_that_loading_finds_later_points_at_the_map() {
+    let door = entity("func_door", "", &block([0, 0, 0], [8, 64, 64], "wood"));
+    let text = map("", std::slice::from_ref(&door));
+    let game = arena().with_file("a.toml", "version = 1\nprop.door_2.at = [0, 0, 0]");
+    let faults =
+        Game::load(&import_into(game, &text).unwrap().source, TickRate::DEFAULT).diagnostics;
+    assert_says(&faults[0], line_of(&text, &door), "entity 2: prop \"door_2\" is already defined");
+}
