@@ -23,7 +23,7 @@ fn check_shows_a_warning_at_its_line_and_serve_refuses_a_cut_file() {
 
     let cut = folder(&YARD[..300]);
     let ended = gavel(cut.path(), &format!("serve {ANY_PORTS} --map yard.map"));
-    ended.failed_with(1, &["yard.map:4", "truncated"]);
+    assert_has(&ended.exited(1).stderr, "yard.map:4:1: error: entity 0: the file is truncated");
 }
 
 #[test]

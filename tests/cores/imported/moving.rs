@@ -60,7 +60,8 @@ fn water_breaks_a_fall_and_is_left_by_holding_jump() {
     plays(
         &tank("*water", 24),
         "{ who = 'ann', teleport = [8, 30, 0] },
-        { time = 5.3, who = 'ann', hold = ['forward', 'jump'], expect = { y = 0, health = 100 } },
+        { time = 5.3, who = 'ann', expect = { y = 0, health = 100 } },
+        { who = 'ann', hold = ['forward', 'jump'] },
         { time = 7.7, who = 'ann', hold = [] },
         { time = 9, who = 'ann', expect = { x = { min = 12 }, y = 6.75 } }",
     );
