@@ -133,12 +133,12 @@ impl<'a> Converter<'a> {
             start - Vec3::Y * (ITEM.y + MAX_DROP * hit.map_or(1.0, |hit| hit.fraction))
         };
         let sides = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-        let floors = (1..=MAX_RAISES).map(|raises| {
+        let mut tries = (1..=MAX_RAISES).map(|raises| {
             let middle = entity.at + Vec3::Y * RAISE * f32::from(raises);
             let starts = sides.iter().map(|&side| middle + side * ITEM_REACH);
             starts.filter(|&start| level.fits(ITEM, start)).map(floor_below).collect::<Vec<Vec3>>()
         });
-        let floors = floors.into_iter().find(|floors| !floors.is_empty()).unwrap_or_default();
+        let floors = tries.find(|floors| !floors.is_empty()).unwrap_or_default();
         let highest = floors.iter().map(|floor| floor.y).fold(f32::MIN, f32::max);
         let floor =
             floors.into_iter().find(|it| it.y > highest - self.table.physique.step_height - RAISE);

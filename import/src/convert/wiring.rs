@@ -61,8 +61,9 @@ impl<'a> Wiring<'a> {
             if let Some(name) = entity.text("targetname").filter(|_| self.can_be_removed(entity)) {
                 self.outcomes.entry((name, true)).or_default().insert(text::play(prop, GONE));
             }
-            if !matches!(class.role, Role::Train | Role::Teleporter | Role::JumpPad) {
-                entity.text("target").map(|name| self.orphaned.remove(name));
+            let signals = !matches!(class.role, Role::Train | Role::Teleporter | Role::JumpPad);
+            if let Some(name) = entity.text("target").filter(|_| signals) {
+                self.orphaned.remove(name);
             }
         }
     }
