@@ -52,7 +52,7 @@ impl Canvas {
     }
 
     /// All that the triangles cover. They are turned one way, so that none cancels another.
-    pub fn shadow(&mut self, class: &str, triangles: impl Iterator<Item = [Vec3; 3]>) {
+    pub fn shadow(&self, class: &str, triangles: impl Iterator<Item = [Vec3; 3]>) -> String {
         let flat = triangles.filter_map(|[a, b, c]| {
             let turn = (b - a).xz().perp_dot((c - a).xz());
             (turn.abs() > 1e-4)
@@ -60,9 +60,8 @@ impl Canvas {
         });
         let outlines: Vec<String> = flat.collect();
         // Viewers refuse very long attributes.
-        for some in outlines.chunks(4096) {
-            self.add(format_args!(r#"<path class="{class}" d="{}"/>"#, some.concat()));
-        }
+        let path = |some: &[String]| format!(r#"<path class="{class}" d="{}"/>"#, some.concat());
+        outlines.chunks(4096).map(path).collect()
     }
 
     pub fn line(&mut self, class: &str, from: Vec2, to: Vec2) {

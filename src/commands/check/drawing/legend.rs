@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::{
     LINKS, PICKUP, RING, SPAWN,
     canvas::{Canvas, MARGIN},
-    link_name, shade,
+    ground::shade,
+    link_name,
 };
 
 pub(super) const SIZE: Vec2 = Vec2::new(250.0, 640.0);
@@ -35,6 +36,7 @@ pub(super) fn draw(canvas: &mut Canvas, heights: (f32, f32)) {
         ("prop", SWATCH, "Solid prop"),
         ("water", SWATCH, "Water"),
         ("hazard", SWATCH, "Hazard"),
+        ("pit", SWATCH, "Hazard beneath the level"),
         ("spawn", SPAWN, "Spawn, and its facing"),
         ("pickup", PICKUP, "Pickup or weapon"),
         ("unreachable", RING, "Unreachable, or shut in"),

@@ -1,10 +1,11 @@
 //! A level from above, as SVG. Where floors lie over one another, the upper one is shown.
 
 mod canvas;
+mod ground;
 mod legend;
 
 use gavel_ai::{LinkKind, NavMesh};
-use gavel_sim::{Game, Matter};
+use gavel_sim::Game;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::canvas::{Canvas, MARGIN};
@@ -27,21 +28,21 @@ const LINKS: [LinkKind; 6] = [
     LinkKind::JumpPad,
     LinkKind::Teleporter,
 ];
-/// From the lowest ground to the highest.
-const SHADES: [Vec3; 3] =
-    [Vec3::new(84.0, 140.0, 200.0), Vec3::new(150.0, 212.0, 190.0), Vec3::new(250.0, 246.0, 205.0)];
+/// About the room that a mark takes, and a letter of a label, in pixels.
+const MARK: Vec2 = Vec2::splat(12.0);
+const LETTER: Vec2 = Vec2::new(6.2, 11.0);
 
 pub(super) fn svg(title: &str, game: &Game, mesh: &NavMesh, reach: &Reach) -> String {
     let (min, max) = extent(game, mesh, reach);
     let mut canvas = Canvas::showing(min, max);
     canvas.text("heading", Vec2::new(MARGIN, 40.0), title);
     canvas.begin_level();
-    canvas.shadow("solid", game.rules().level().triangles_of(Matter::Solid));
-    let heights = ground(&mut canvas, game, mesh, reach);
+    let heights = ground::draw(&mut canvas, game, mesh, reach);
     props(&mut canvas, game);
     links(&mut canvas, mesh, reach);
     canvas.add("</g>");
     places(&mut canvas, game, reach);
+    labels(&mut canvas, reach);
     legend::draw(&mut canvas, heights);
 
     let width = (canvas.end.x + MARGIN + legend::SIZE.x).ceil();
@@ -69,71 +70,9 @@ fn chosen<'a>(mesh: &'a NavMesh, wanted: &[bool]) -> impl Iterator<Item = &'a [V
     mesh.polygons().zip(wanted).filter(|it| *it.1).map(|it| it.0)
 }
 
-fn shade(share: f32) -> String {
-    let [low, middle, high] = SHADES;
-    let colour = low.lerp(middle, (share * 2.0).min(1.0)).lerp(high, (share * 2.0 - 1.0).max(0.0));
-    format!("#{:02x}{:02x}{:02x}", colour.x as u8, colour.y as u8, colour.z as u8)
-}
-
-/// Gives the heights of the lowest and the highest that is reached.
-fn ground(canvas: &mut Canvas, game: &Game, mesh: &NavMesh, reach: &Reach) -> (f32, f32) {
-    let height =
-        |corners: &[Vec3]| corners.iter().map(|it| it.y).sum::<f32>() / corners.len() as f32;
-    let mut floors: Vec<&[Vec3]> = chosen(mesh, &reach.reached).collect();
-    floors.sort_by(|a, b| height(a).total_cmp(&height(b)));
-    let [low, high] = [floors.first(), floors.last()].map(|it| it.map_or(0.0, |it| height(it)));
-
-    let idle: Vec<bool> = reach.reached.iter().map(|&is_reached| !is_reached).collect();
-    for corners in chosen(mesh, &idle) {
-        canvas.add(format!(r#"<path class="idle" d="{}"/>"#, canvas.outline(corners)));
-    }
-    let (mut pools, mut floors) =
-        (pools(canvas, game).into_iter().peekable(), floors.into_iter().peekable());
-    // A pool lies over the floors below its surface, and under the others.
-    while let Some(corners) = floors.next() {
-        let fill = shade((height(corners) - low) / (high - low).max(1.0));
-        canvas.add(format!(
-            r#"<path class="ground" fill="{fill}" d="{}"/>"#,
-            canvas.outline(corners)
-        ));
-        let next = floors.peek().map_or(f32::INFINITY, |it| height(it));
-        while let Some((_, pool)) = pools.next_if(|(surface, _)| *surface < next) {
-            canvas.add(pool);
-        }
-    }
-    for corners in chosen(mesh, &reach.cut_off) {
-        canvas.add(format!(r#"<path class="cut_off" d="{}"/>"#, canvas.outline(corners)));
-    }
-    (low, high)
-}
-
-/// Water and hazards, each with the height of its top, the lowest first.
-fn pools(canvas: &mut Canvas, game: &Game) -> Vec<(f32, String)> {
-    let (rules, drawn) = (game.rules(), std::mem::take(&mut canvas.body));
-    let mut pools = Vec::new();
-    let mut add = |class: &str, triangles: Vec<[Vec3; 3]>| {
-        canvas.shadow(class, triangles.iter().copied());
-        let top = triangles.as_flattened().iter().map(|it| it.y).fold(f32::MIN, f32::max);
-        pools.push((top, std::mem::take(&mut canvas.body)));
-    };
-    add("water", rules.level().triangles_of(Matter::Water).collect());
-    for (prop, _) in rules.props().iter().filter(|(_, def)| def.hurts()) {
-        add("hazard", rules.survey(prop).triangles);
-    }
-    for (area, at) in game.hazard_places() {
-        let (def, Vec2 { x, y }) = (&rules.areas()[area], canvas.pixel(at));
-        let radius = def.radius * canvas.scale;
-        let circle = format!(r#"<circle class="hazard" cx="{x:.1}" cy="{y:.1}" r="{radius:.1}"/>"#);
-        pools.push((at.y + def.height, circle));
-    }
-    canvas.body = drawn;
-    pools.sort_by(|a, b| a.0.total_cmp(&b.0));
-    pools
-}
-
 fn props(canvas: &mut Canvas, game: &Game) {
     for (prop, _) in game.rules().props().iter().filter(|(_, def)| def.solid) {
-        canvas.shadow("prop", game.rules().survey(prop).triangles.into_iter());
+        canvas.add(canvas.shadow("prop", game.rules().survey(prop).triangles.into_iter()));
     }
 }
 
@@ -150,9 +89,6 @@ fn links(canvas: &mut Canvas, mesh: &NavMesh, reach: &Reach) {
 }
 
 fn places(canvas: &mut Canvas, game: &Game, reach: &Reach) {
-    for (pickup, _) in &reach.pickups {
-        canvas.text("label", canvas.pixel(pickup.at) + Vec2::Y * 17.0, pickup.name);
-    }
     let mut mark = |class, path, at: Vec3, degrees, name: &str, is_sound: bool| {
         let (pixel, title) = (canvas.pixel(at), format!("{name} at {at:.1}"));
         canvas.mark(class, path, pixel, degrees, &title);
@@ -167,5 +103,25 @@ fn places(canvas: &mut Canvas, game: &Game, reach: &Reach) {
         let team = spawn.team.map(|team| format!("{} spawn", game.rules().teams().name(team)));
         let degrees = -spawn.yaw.radians().to_degrees();
         mark("spawn", SPAWN, spawn.feet, degrees, team.as_deref().unwrap_or("spawn"), gets_out);
+    }
+}
+
+/// Each goes on the first side of its pickup that is free. With none, it is left out.
+fn labels(canvas: &mut Canvas, reach: &Reach) {
+    let spawns = reach.spawns.iter().map(|it| (it.0.feet, 1.5 * MARK));
+    let marks = spawns.chain(reach.pickups.iter().map(|it| (it.0.at, MARK)));
+    let mut taken: Vec<(Vec2, Vec2)> = marks.map(|(at, size)| (canvas.pixel(at), size)).collect();
+    for (pickup, is_reached) in &reach.pickups {
+        let size = LETTER * Vec2::new(pickup.name.chars().count() as f32, 1.0);
+        let gap = (size + if *is_reached { MARK } else { 2.0 * MARK }) / 2.0 + 1.0;
+        let sides = [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X];
+        let is_free = |middle: &Vec2| {
+            taken.iter().all(|&(at, other)| (at - middle).abs().cmpge((size + other) / 2.0).any())
+        };
+        let mut places = sides.into_iter().map(|side| canvas.pixel(pickup.at) + side * gap);
+        if let Some(middle) = places.find(is_free) {
+            taken.push((middle, size));
+            canvas.text("label", middle + Vec2::Y * 0.3 * LETTER, pickup.name);
+        }
     }
 }
