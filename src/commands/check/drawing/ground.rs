@@ -10,6 +10,8 @@ use super::{Reach, canvas::Canvas, chosen};
 
 /// What lies this far below all reachable ground, in metres, is the depth beneath the level.
 const DEPTH: f32 = 1.5;
+/// Ground this far above it all is the outside of the sky.
+const SKY: f32 = 10.0;
 /// From the lowest ground to the highest.
 const SHADES: [Vec3; 3] = [
     Vec3::new(104.0, 156.0, 212.0),
@@ -45,7 +47,7 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Game, mesh: &NavMesh, reach: &Rea
     canvas.add(canvas.shadow("solid", solids));
     // Most of it is roofs, which would hide all the rest.
     let idle: Vec<bool> = reach.reached.iter().map(|&is_reached| !is_reached).collect();
-    for corners in chosen(mesh, &idle).filter(|it| is_near(it)) {
+    for corners in chosen(mesh, &idle).filter(|it| is_near(it) && height(it) < high + SKY) {
         canvas.add(format!(r#"<path class="idle" d="{}"/>"#, canvas.outline(corners)));
     }
 

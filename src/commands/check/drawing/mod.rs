@@ -30,7 +30,7 @@ const LINKS: [LinkKind; 6] = [
 ];
 /// About the room that a mark takes, and a letter of a label, in pixels.
 const MARK: Vec2 = Vec2::splat(12.0);
-const LETTER: Vec2 = Vec2::new(6.2, 11.0);
+const LETTER: Vec2 = Vec2::new(7.0, 11.0);
 
 pub(super) fn svg(title: &str, game: &Game, mesh: &NavMesh, reach: &Reach) -> String {
     let (min, max) = extent(game, mesh, reach);
