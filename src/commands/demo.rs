@@ -1,4 +1,4 @@
-//! `gavel demo`: a server and its bots in one process, which touches no file.
+//! `gavel demo`: a server and its bots in one process.
 
 use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 
@@ -12,8 +12,8 @@ use gavel_sim::{Modes, Source};
 
 use super::serve;
 use crate::{
-    failure::Failure, feed, game, local_info::reachable, logging::LogArgs, output,
-    settings::one_to, signals, spool::Spool,
+    cache_args::CacheArgs, failure::Failure, feed, game, local_info::reachable, logging::LogArgs,
+    output, settings::one_to, signals, spool::Spool,
 };
 
 /// Places left for others to join.
@@ -41,6 +41,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDR", default_value_t = ServerConfig::DEFAULT_HTTP)]
     http: SocketAddr,
     #[command(flatten)]
+    cache: CacheArgs,
+    #[command(flatten)]
     logs: LogArgs,
 }
 
@@ -59,7 +61,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             Trust::Pinned(server.cert_sha256()),
         );
         let mut plan = Plan::new(target, args.bots);
-        plan.meshes = crate::nav::source(gavel_cache::Cache::of_user());
+        plan.meshes = crate::nav::source(args.cache.cache());
         plan.observer = Some(feed::observer(screen.clone()));
         let bots = Bots::start(plan)?;
         let trouble = tokio::select! {
@@ -82,7 +84,7 @@ fn server_config(args: &Args) -> ServerConfig {
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen = args.listen;
     config.http = args.http;
-    config.meshes = crate::nav::for_server(gavel_cache::Cache::of_user());
+    config.meshes = crate::nav::for_server(args.cache.cache());
     config.room.max_players = args.bots + SPARE_PLACES;
     config.limits.connections_per_address = config.room.max_players;
     config

@@ -9,6 +9,7 @@ use crate::support::{assert_has, gavel};
 const DEPOT: &str = include_str!("../../examples/levels/depot.gltf");
 
 /// A yard, a cell with no door, a tower with no stairs, and a balcony that one can only drop from.
+/// One spawn is in the air.
 const YARD: &str = "version = 1
 bounds = { min = [-15, -1, -15], max = [15, 14, 15] }
 box = [
@@ -17,7 +18,7 @@ box = [
     { min = [-2, 0, -2], max = [2, 8, 2] },
     { min = [-15, 0, -15], max = [-11, 3.5, -11] },
 ]
-spawn = [{ at = [5, 0, 0], facing = 90 }, { at = [13, 0, 13] }, { at = [-13, 3.5, -13] }]
+spawn = [{ at = [5, 7, 0], facing = 90 }, { at = [13, 0, 13] }, { at = [-13, 3.5, -13] }]
 pickup = [{ kind = 'health', at = [0, 8, 0] }, { kind = 'ammo', at = [9.7, 0, 12] }]
 hazard = [{ area = 'fire_pit', at = [-8, 0, 8] }]";
 
@@ -38,7 +39,7 @@ fn what_cannot_be_reached_is_listed_and_ringed() {
     let beside_the_legend = |class| drawing.matches(&format!("class=\"{class}\"")).count() - 1;
     assert_eq!(["spawn", "pickup", "unreachable"].map(beside_the_legend), [3, 2, 2]);
     assert!(["cut_off", "hazard", "link drop"].into_iter().all(|it| beside_the_legend(it) > 0));
-    assert_has(&drawing, "rotate(-90)\"><title>spawn at [5.0, 0.0, 0.0]");
+    assert_has(&drawing, "rotate(-90)\"><title>spawn at [5.0, 7.0, 0.0]");
     assert_has(&drawing, ">&lt;a&amp;b&gt;.toml<");
 
     gavel(folder.path(), "check --map <a&b>.toml --strict").exited(1);

@@ -16,6 +16,8 @@ pub(super) struct Reach<'a> {
     pub spawns: Vec<(SpawnPlace, bool)>,
     /// Each with whether some spawn leads to it.
     pub pickups: Vec<(PickupPlace<'a>, bool)>,
+    /// The points of the mesh at which players begin.
+    pub starts: Vec<Vec3>,
     /// By polygon: whether some spawn leads to it.
     pub reached: Vec<bool>,
     /// By polygon: whether it is ground around a pickup that none leads to.
@@ -43,7 +45,17 @@ impl<'a> Reach<'a> {
             areas.iter().zip(reached).filter(|it| *it.1).map(|it| it.0).sum()
         };
 
-        let footings: Vec<Vec<Vec3>> = game.spawn_places().map(|it| footing(it.feet)).collect();
+        // A spawn may hang in the air.
+        let landing = |feet: Vec3| {
+            let level = game.rules().level();
+            let (start, bottom) = (feet + WAIST, feet.with_y(level.bounds().0.y));
+            start.lerp(bottom, level.ray(start, bottom).map_or(1.0, |hit| hit.fraction))
+        };
+        let start = |feet: Vec3| match footing(feet) {
+            near if near.is_empty() => footing(landing(feet)),
+            near => near,
+        };
+        let footings: Vec<Vec<Vec3>> = game.spawn_places().map(|it| start(it.feet)).collect();
         let ranges = || footings.iter().map(|footing| mesh.reachable_from(footing));
         let best = ranges().max_by(|a, b| area_of(a).total_cmp(&area_of(b))).unwrap_or_default();
         let enough = area_of(&best) * LEAST_SHARE;
@@ -64,7 +76,7 @@ impl<'a> Reach<'a> {
         let (pickups, reached) = (pickups.collect(), mesh.reachable_from(&starts));
         let beyond = mesh.reachable_from(&stranded).into_iter().zip(&reached);
         let cut_off = beyond.map(|(is_beyond, &is_reached)| is_beyond && !is_reached).collect();
-        Self { spawns, pickups, area: area_of(&reached), reached, cut_off }
+        Self { spawns, pickups, starts, area: area_of(&reached), reached, cut_off }
     }
 }
 

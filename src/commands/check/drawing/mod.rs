@@ -77,10 +77,9 @@ fn props(canvas: &mut Canvas, game: &Game) {
 }
 
 fn links(canvas: &mut Canvas, mesh: &NavMesh, reach: &Reach) {
-    let starts = || reach.spawns.iter().map(|it| it.0.feet);
     for kind in LINKS {
         for (from, to, _) in mesh.links().filter(|link| link.2 == kind) {
-            if starts().any(|start| mesh.can_reach(start, from)) {
+            if reach.starts.iter().any(|&start| mesh.can_reach(start, from)) {
                 let class = format!("link {}", link_name(kind));
                 canvas.line(&class, canvas.pixel(from), canvas.pixel(to));
             }
