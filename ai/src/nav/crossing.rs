@@ -6,7 +6,7 @@ use gavel_sim::defs::Verb;
 use glam::Vec3;
 
 use super::flight::{Control, Flight, Legs, Motion};
-use super::link::{Door, Lift, Link, Switch, Way};
+use super::link::{Door, Leap, Lift, Link, Switch, Way};
 use super::mesh::UNEVENNESS;
 use super::plane::{across, span};
 use super::steering::{Status, Steering};
@@ -77,18 +77,7 @@ impl Crossing {
         self.idle = if me.held_prop().is_some() { 0.0 } else { self.idle + seconds };
         let patience = if matches!(link.way, Way::Lift(_)) { LIFT_PATIENCE } else { PATIENCE };
         match link.way {
-            Way::Leap(leap) => {
-                let (at, velocity) = (present(senses), me.velocity());
-                let has_warped = me.warps() != self.warps;
-                let body = Motion { at, velocity, is_grounded: me.is_grounded(), has_warped };
-                match self.flight.control(link, leap, body, legs, seconds) {
-                    Control::Go { velocity, jump } => {
-                        Progress::Going(Steering { jump, ..Steering::at(velocity, legs.speed) })
-                    }
-                    Control::Landed => Progress::Done,
-                    Control::Missed => Progress::Failed,
-                }
-            }
+            Way::Leap(leap) => self.fly(link, leap, legs, senses),
             _ if self.idle > patience || self.time > MAX_TIME => Progress::Failed,
             _ if self.is_errand => match link.errand(senses) {
                 Some(switch) => Progress::Going(self.work(switch, legs, senses)),
@@ -96,6 +85,19 @@ impl Crossing {
             },
             Way::Door(door) => self.pass(link, door, legs, senses),
             Way::Lift(lift) => self.ride(link, lift, legs, senses),
+        }
+    }
+
+    fn fly(&mut self, link: &Link, leap: Leap, legs: Legs, senses: &Senses) -> Progress {
+        let (me, seconds) = (senses.me, senses.rules.tick_rate().seconds(1));
+        let (at, velocity, has_warped) = (present(senses), me.velocity(), me.warps() != self.warps);
+        let body = Motion { at, velocity, is_grounded: me.is_grounded(), has_warped };
+        match self.flight.control(link.to.at, leap, body, legs, seconds) {
+            Control::Go { velocity, jump } => {
+                Progress::Going(Steering { jump, ..Steering::at(velocity, legs.speed) })
+            }
+            Control::Landed => Progress::Done,
+            Control::Missed => Progress::Failed,
         }
     }
 
@@ -127,6 +129,9 @@ impl Crossing {
         let is_aboard = is_over && (at.y - deck.y).abs() < 0.4;
         self.is_leaving |=
             is_aboard && is_at(lift.leave) && (lift.board != lift.leave || span(at, deck) < 0.5);
+        if let Some(leap) = lift.leap.filter(|_| self.is_leaving) {
+            return self.fly(link, leap, legs, senses);
+        }
         let waiting = |to| Steering { status: Status::Waiting, ..walk_to(to, legs, senses) };
         let is_resting = !course.is_travelling();
         Progress::Going(if self.is_leaving {

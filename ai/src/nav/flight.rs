@@ -5,15 +5,17 @@ use gavel_sim::{Character, Rules};
 use glam::Vec3;
 use serde::Serialize;
 
-use super::link::{Leap, Link, Way};
+use super::link::{Leap, Link, Start, Way};
 use super::mesh::UNEVENNESS;
 use super::plane::{across, span};
 
 /// A leap ends this near to its mark.
 const NEAR_ENOUGH: f32 = 0.4;
 /// Seconds: for the whole of a leap, and on the ground without an end to it.
-const MAX_TIME: f32 = 8.0;
+const MAX_TIME: f32 = 10.0;
 const MAX_GROUND_TIME: f32 = 1.5;
+/// A swimmer rises until it is this far above its mark.
+const SWIM_CLEARANCE: f32 = 0.3;
 /// Metres a second. It never creeps.
 const LEAST_SPEED: f32 = 1.5;
 
@@ -62,10 +64,10 @@ impl Legs {
 
     pub fn can_cross(self, link: &Link) -> bool {
         match link.way {
-            Way::Leap(Leap { takeoff: Some(takeoff), trigger: None }) => {
+            Way::Leap(Leap { start: Start::Jump(takeoff), trigger: None }) => {
                 self.can_leap(takeoff, link.to.at, true)
             }
-            Way::Leap(Leap { takeoff: None, trigger: None }) => {
+            Way::Leap(Leap { start: Start::Walk, trigger: None }) => {
                 self.can_leap(link.from.at, link.to.at, false)
             }
             _ => true,
@@ -97,6 +99,8 @@ pub(super) struct Flight {
     ground_time: f32,
     has_flown: bool,
     has_fired: bool,
+    /// A swim has brought it above its mark.
+    has_surfaced: bool,
 }
 
 impl Flight {
@@ -108,7 +112,7 @@ impl Flight {
     /// Call it once a tick, of `seconds`.
     pub fn control(
         &mut self,
-        link: &Link,
+        to: Vec3,
         leap: Leap,
         body: Motion,
         legs: Legs,
@@ -120,12 +124,12 @@ impl Flight {
         self.has_fired |= leap.trigger.is_none_or(|it| {
             it.launch.map_or(body.has_warped, |launch| launch.distance(body.velocity) < 1.5)
         });
-        let mark = leap.trigger.filter(|_| !self.has_fired).map_or(link.to.at, |it| it.aim);
+        let mark = leap.trigger.filter(|_| !self.has_fired).map_or(to, |it| it.aim);
         let (way, rise) = (across(body.at, mark), mark.y - body.at.y);
         if body.is_grounded && self.has_fired {
             if way.length() < NEAR_ENOUGH
                 && rise.abs() < UNEVENNESS
-                && (self.has_flown || leap.takeoff.is_none())
+                && (self.has_flown || leap.start == Start::Walk)
             {
                 return Control::Landed;
             }
@@ -136,13 +140,19 @@ impl Flight {
         if self.time > MAX_TIME || self.ground_time > MAX_GROUND_TIME {
             return Control::Missed;
         }
+        if leap.start == Start::Swim && !self.has_surfaced {
+            self.has_surfaced =
+                way.length() < NEAR_ENOUGH && rise <= 0.0 || body.is_grounded && rise < 0.1;
+            let velocity = at_most(way / 0.25, legs);
+            return Control::Go { velocity, jump: rise > -SWIM_CLEARANCE && !self.has_surfaced };
+        }
         if !body.is_grounded {
             return Control::Go {
                 velocity: in_the_air(way, rise, body.velocity, legs),
                 jump: false,
             };
         }
-        let Some(takeoff) = leap.takeoff.filter(|_| !self.has_flown) else {
+        let (Start::Jump(takeoff), false) = (leap.start, self.has_flown) else {
             let time = legs.air_time(0.0, rise).unwrap_or(0.0) + 0.12;
             return Control::Go { velocity: at_most(way / time, legs), jump: false };
         };
@@ -164,8 +174,9 @@ fn in_the_air(way: Vec3, rise: f32, velocity: Vec3, legs: Legs) -> Vec3 {
     let heading = way.normalize_or_zero();
     let time = legs.air_time(velocity.y, rise).map_or(0.05, |it| it.max(0.05));
     let (needed, has) = (way.length() / time, velocity.dot(heading));
-    if has > legs.speed && has < needed * 1.05 {
-        return Vec3::ZERO;
+    if has > legs.speed {
+        // Steering forward does not brake every class.
+        return if has < needed * 1.05 { Vec3::ZERO } else { -heading * legs.speed };
     }
     // It has to be over a ledge before it has fallen to it.
     heading * (needed * 1.15).max(0.2).min(legs.speed)

@@ -71,7 +71,7 @@ impl Islands {
         self.by_polygon[root as usize] = id;
         while let Some(index) = open.pop() {
             let polygon = mesh.polygon(index);
-            if polygon.ground != Ground::Harmful {
+            if polygon.ground < Ground::Submerged {
                 island.shares.push((index, island.area() + area(&polygon.corners)));
                 island.appeal += polygon.appeal * area(&polygon.corners);
             }

@@ -17,6 +17,8 @@ pub enum LinkKind {
     Lift,
     JumpPad,
     Teleporter,
+    /// Up through a liquid, and onto a ledge or a bank.
+    Swim,
 }
 
 /// It goes one way.
@@ -39,9 +41,16 @@ pub(super) enum Way {
 /// A run off the mesh that ends on it again.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Leap {
-    /// Where it jumps, if it does.
-    pub takeoff: Option<Vec3>,
+    pub start: Start,
     pub trigger: Option<Trigger>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Start {
+    Walk,
+    /// From this point.
+    Jump(Vec3),
+    Swim,
 }
 
 /// A jump pad or a teleporter.
@@ -71,6 +80,8 @@ pub(super) struct Lift {
     pub leave: PropPose,
     pub call: Option<Switch>,
     pub send: Option<Switch>,
+    /// How it is left, if not by walking.
+    pub leap: Option<Leap>,
 }
 
 /// A prop that sets a door or a lift going. It may be that door or lift.
@@ -93,7 +104,8 @@ impl Link {
                 LinkKind::Teleporter
             }
             Way::Leap(Leap { trigger: Some(_), .. }) => LinkKind::JumpPad,
-            Way::Leap(Leap { takeoff: Some(_), .. }) => LinkKind::Jump,
+            Way::Leap(Leap { start: Start::Jump(_), .. }) => LinkKind::Jump,
+            Way::Leap(Leap { start: Start::Swim, .. }) => LinkKind::Swim,
             Way::Leap(_) => LinkKind::Drop,
         }
     }

@@ -48,6 +48,8 @@ pub(super) enum Ground {
     Plain,
     /// There is room only to crouch.
     Low,
+    /// Deep enough to drown in.
+    Submerged,
     Harmful,
 }
 
@@ -57,6 +59,7 @@ impl Ground {
         match self {
             Self::Plain => 1.0,
             Self::Low => 3.0,
+            Self::Submerged => 4.0,
             Self::Harmful => 40.0,
         }
     }

@@ -16,7 +16,7 @@ mod planning;
 mod recovery;
 
 use planning::Grudges;
-use recovery::Watchdog;
+use recovery::{Watchdog, slip_past};
 
 /// Seconds between two glances.
 const GLANCE: f32 = 0.1;
@@ -166,8 +166,8 @@ impl Navigator {
 
     fn glance(&mut self, mesh: &NavMesh, goal: Vec3, legs: Legs, senses: &Senses) {
         let at = present(senses);
-        self.spot = self.find(mesh, at);
-        self.swerve = None;
+        let before = self.spot;
+        (self.spot, self.swerve) = (self.find(mesh, at), None);
         let is_trying = !self.has_no_way && self.route.ahead(0).is_some();
         if self.watchdog.check(at, is_trying || self.spot.is_none(), legs, senses) {
             self.planned_for = None;
@@ -190,7 +190,12 @@ impl Navigator {
 
         let is_open =
             |way: &Vec3| mesh.trace(spot, spot.at + *way * (0.6 + legs.speed * GLANCE)).is_some();
-        if let Some(ways) = self.crowd.dangers.iter().find_map(|it| it.ways_round(at, next.at)) {
+        let is_snagged = before.is_some_and(|it| span(it.at, spot.at) < 0.2 * legs.speed * GLANCE);
+        if is_snagged && let Some(way) = slip_past(spot, heading, mesh, senses) {
+            self.swerve = Some(way);
+        } else if let Some(ways) =
+            self.crowd.dangers.iter().find_map(|it| it.ways_round(at, next.at))
+        {
             self.swerve = ways.into_iter().find(is_open);
         } else if distance > 1.0 + legs.speed * GLANCE {
             let width = 2.0 * senses.rules.classes()[senses.me.class()].half_width();

@@ -49,3 +49,41 @@ impl Meshes {
         order
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use gavel_protocol::TickRate;
+    use gavel_sim::{Game, Source};
+
+    use super::*;
+
+    fn rules(side: u32) -> Arc<Rules> {
+        let level = format!(
+            "version = 1\nbounds = {{ min = [0, 0, 0], max = [{side}, 4, {side}] }}\nspawn = [{{ at = [2, 0, 2] }}]"
+        );
+        let source = Source::embedded("field").unwrap().with_file("level.toml", level);
+        Game::load(&source, TickRate::DEFAULT).into_game().unwrap().rules().clone()
+    }
+
+    #[test]
+    fn bots_share_one_bake_of_each_game_and_never_wait_for_it() {
+        let (permit, permits) = mpsc::channel();
+        let permits = Mutex::new(permits);
+        let first = Meshes::new(Arc::new(move |rules| {
+            permits.lock().unwrap().recv().unwrap();
+            Arc::new(NavMesh::bake(rules, |_, _| {}))
+        }));
+        let mut bots = [first.clone(), first];
+        for side in [5, 9] {
+            let games = [rules(side), rules(side)];
+            assert!(bots.iter_mut().zip(&games).all(|(bot, rules)| bot.of(rules).is_none()));
+            permit.send(()).unwrap();
+            bots[0].own.as_ref().unwrap().1.wait();
+            for (bot, rules) in bots.iter_mut().zip(&games) {
+                assert_eq!(bot.of(rules).unwrap().baked_key(), NavMesh::key(rules));
+            }
+        }
+    }
+}

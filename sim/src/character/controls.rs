@@ -1,7 +1,7 @@
 //! Held controls. Each passes its gate on every tick, and a refusal is reported once a hold.
 
 use gavel_protocol::{
-    Angle, Blocker, BlockerKind, Buttons, Input, Op, Refusal, Tick, look_direction, to_metres,
+    Angle, Blocker, BlockerKind, Buttons, Input, Op, Refusal, Tick, look_direction,
 };
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -81,9 +81,7 @@ impl Character {
                 Vec3::ZERO
             }
             None if !class.gait.air_braking && !self.is_grounded() => {
-                let (wanted, way) = (heading * self.speed(cx.rules), heading.normalize_or_zero());
-                let kept = to_metres(self.pawn.body.velocity).dot(way);
-                if kept > self.speed(cx.rules) { way * kept } else { wanted }
+                self.pawn.body.unbraked(heading, self.speed(cx.rules))
             }
             None => heading * self.speed(cx.rules),
         };

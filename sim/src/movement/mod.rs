@@ -6,6 +6,7 @@
 mod collider;
 mod item;
 mod ledge;
+mod medium;
 mod planes;
 mod ride;
 mod step;

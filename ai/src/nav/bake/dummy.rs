@@ -7,7 +7,7 @@ use glam::{IVec3, Vec3};
 use super::site::{Site, Touch};
 use crate::nav::boxes::Bounds;
 use crate::nav::flight::{Control, Flight, Legs, Motion};
-use crate::nav::link::{Leap, Link};
+use crate::nav::link::Leap;
 use crate::nav::mesh::UNEVENNESS;
 use crate::nav::plane::across;
 
@@ -24,6 +24,7 @@ pub(super) struct Dummy<'a> {
     /// The props that it touched on the last tick.
     touching: Vec<PropId>,
     has_warped: bool,
+    is_holding_jump: bool,
     damage: f32,
     began_in_harm: bool,
 }
@@ -41,6 +42,7 @@ impl<'a> Dummy<'a> {
             body,
             touching: Vec::new(),
             has_warped: false,
+            is_holding_jump: false,
             damage: 0.0,
             began_in_harm: false,
         })
@@ -54,21 +56,20 @@ impl<'a> Dummy<'a> {
         to_metres(self.body.position)
     }
 
+    fn motion(&self) -> Motion {
+        let (at, velocity) = (self.feet(), to_metres(self.body.velocity));
+        Motion { at, velocity, is_grounded: self.body.grounded, has_warped: self.has_warped }
+    }
+
     /// The cost of a leap, if it gets there unharmed. Only a leap with a trigger may touch any.
-    pub fn leap(mut self, link: &Link, leap: Leap) -> Option<f32> {
+    pub fn leap(mut self, to: Vec3, leap: Leap) -> Option<f32> {
         let legs = Legs { speed: self.site.walker.legs.speed * EFFORT, ..self.site.walker.legs };
         let (mut flight, seconds) = (Flight::default(), self.site.rules.tick_rate().seconds(1));
-        let lowest = link.from.at.y.min(link.to.at.y) - 2.0;
+        let lowest = self.feet().y.min(to.y) - 2.0;
         let (mut time, mut held) = (0.0, 0);
         loop {
-            let (at, velocity) = (self.feet(), to_metres(self.body.velocity));
-            let body = Motion {
-                at,
-                velocity,
-                is_grounded: self.body.grounded,
-                has_warped: self.has_warped,
-            };
-            match flight.control(link, leap, body, legs, seconds) {
+            let body = self.motion();
+            match flight.control(to, leap, body, legs, seconds) {
                 Control::Go { velocity, jump } => {
                     self.step(velocity, jump, leap.trigger.is_some())?
                 }
@@ -86,23 +87,17 @@ impl<'a> Dummy<'a> {
 
     /// Makes for a trigger, and then lets go of the controls. Gives where it lands, if it does so
     /// unharmed, and the top of its arc. None if it misses the trigger.
-    pub fn coast(mut self, link: &Link, leap: Leap) -> Option<(Option<Vec3>, Vec3)> {
-        let mut peak: Option<Vec3> = None;
+    pub fn coast(mut self, leap: Leap) -> Option<(Option<Vec3>, Vec3)> {
+        let (start, mut peak) = (self.feet(), None::<Vec3>);
         let (mut flight, seconds) = (Flight::default(), self.site.rules.tick_rate().seconds(1));
         loop {
-            let (at, velocity) = (self.feet(), to_metres(self.body.velocity));
-            let body = Motion {
-                at,
-                velocity,
-                is_grounded: self.body.grounded,
-                has_warped: self.has_warped,
-            };
-            let control = flight.control(link, leap, body, self.site.walker.legs, seconds);
-            if flight.has_fired() && peak.is_none_or(|it| at.y > it.y) {
-                peak = Some(at);
+            let body = self.motion();
+            let control = flight.control(start, leap, body, self.site.walker.legs, seconds);
+            if flight.has_fired() && peak.is_none_or(|it| body.at.y > it.y) {
+                peak = Some(body.at);
             }
             let stepped = match control {
-                _ if peak.is_some() && self.body.grounded => return Some((Some(at), peak?)),
+                _ if peak.is_some() && self.body.grounded => return Some((Some(body.at), peak?)),
                 Control::Go { .. } if peak.is_some() => self.step(Vec3::ZERO, false, true),
                 Control::Go { velocity, jump } => self.step(velocity, jump, true),
                 _ => None,
@@ -132,8 +127,18 @@ impl<'a> Dummy<'a> {
     /// None if it touches what it should not.
     fn step(&mut self, velocity: Vec3, jump: bool, may_trigger: bool) -> Option<()> {
         let Site { rules, walker, zones, zone_tree, .. } = self.site;
-        let wish = Wish { velocity, jump, height: walker.height };
-        let moved = self.body.step(&wish, &walker.body, self.space, rules.tick_rate());
+        let velocity = match walker.air_braking || self.body.grounded {
+            true => velocity,
+            false => self.body.unbraked(velocity / walker.legs.speed, walker.legs.speed),
+        };
+        // One press is one jump.
+        let jumps = jump && self.body.grounded && !self.is_holding_jump;
+        self.is_holding_jump = jump && (jumps || self.is_holding_jump);
+        let (mut wish, mut physique) =
+            (Wish { velocity, jump: jumps, height: walker.height }, walker.body);
+        let eye = self.feet() + Vec3::Y * walker.eye_height();
+        self.body.swim((&mut wish, &mut physique), eye, jump, rules.level());
+        let moved = self.body.step(&wish, &physique, self.space, rules.tick_rate());
         self.damage += moved.landed.map_or(0.0, |speed| rules.fall_damage(speed));
         let (feet, before) = (self.feet(), std::mem::take(&mut self.touching));
         for zone in zone_tree.meeting(Bounds::of([feet])).map(|it| &zones[it as usize]) {

@@ -1,6 +1,6 @@
-//! Finds the links through doors and on lifts.
+//! Finds the links through doors, and sees to those on lifts.
 
-use gavel_protocol::{Event, Playback, PropId, Tick, Waypoint, to_metres};
+use gavel_protocol::{Event, Playback, PropId, Tick, Waypoint};
 use gavel_sim::{PropStop, Situation};
 use glam::Vec3;
 
@@ -9,21 +9,17 @@ use super::rim::Rim;
 use super::site::Site;
 use super::switches::Switches;
 use crate::nav::boxes::Bounds;
-use crate::nav::link::{Door, Lift, Link, Way};
-use crate::nav::mesh::{Ground, NavMesh, Spot, UNEVENNESS};
+use crate::nav::link::{Door, Link, Way};
+use crate::nav::mesh::{Ground, NavMesh, Spot};
 use crate::nav::plane::{across, span};
 use crate::nav::search::Search;
 
-/// The seconds that a door and a lift are expected to keep a walker waiting.
+/// The seconds that a door is expected to keep a walker waiting.
 const DOOR_WAIT: f32 = 0.7;
-const LIFT_WAIT: f32 = 1.5;
-/// What a metre on a lift is worth in metres of walking.
-const LIFT_TOLL: f32 = 2.0;
 /// Two ways through one door or onto one lift are at least this many metres of walking apart.
-const APART: f32 = 4.0;
-/// The most points that are tried at a door or at one stop of a lift, and the most stops.
-const MAX_TRIES: usize = 24;
-const MAX_STOPS: usize = 8;
+pub(super) const APART: f32 = 4.0;
+/// The most points that are tried at a door or at one stop of a lift.
+pub(super) const MAX_TRIES: usize = 24;
 /// A switch may be behind a door whose switch is behind another, this deep.
 const ROUNDS: usize = 3;
 
@@ -61,16 +57,16 @@ pub(super) fn link(mesh: &mut NavMesh, rim: &Rim, site: &Site) {
     }
 }
 
-fn set(situation: &mut Situation, prop: PropId, stop: &PropStop) {
+pub(super) fn set(situation: &mut Situation, prop: PropId, stop: &PropStop) {
     let legs = vec![Waypoint::resting(stop.pose, stop.state).leg];
     let playback = Box::new(Playback::new(Tick::default(), stop.pose, legs));
     situation.learn(&Event::PropPlayed { prop, playback });
 }
 
-struct Works<'a> {
-    site: &'a Site<'a>,
-    rim: &'a Rim,
-    search: Search,
+pub(super) struct Works<'a> {
+    pub site: &'a Site<'a>,
+    pub rim: &'a Rim,
+    pub search: Search,
 }
 
 impl Works<'_> {
@@ -127,98 +123,5 @@ impl Works<'_> {
         let cost = span(from.at, to.at) + DOOR_WAIT * self.site.walker.legs.speed + errand;
         let way = Way::Door(Door { prop, shut, switch });
         (switch.is_some() || survey.autoplays).then_some(Link { from, to, cost, way })
-    }
-
-    fn lift(&mut self, prop: PropId, rest_deck: Vec3, mesh: &mut NavMesh) {
-        let survey = self.site.survey(prop);
-        let rest = survey.stops[0];
-        let (deck, half) =
-            (rest_deck - to_metres(rest.pose.offset), (rest.max - rest.min).with_y(0.0) / 2.0);
-        let mut stops: Vec<(PropStop, Situation, Vec<Spot>)> = Vec::new();
-        for stop in survey.stops.iter().filter(|it| !it.pose.hidden) {
-            if stops.len() < MAX_STOPS && stops.iter().all(|it| it.0.pose != stop.pose) {
-                let mut there = Situation::default();
-                set(&mut there, prop, stop);
-                let landings =
-                    self.landings(deck + to_metres(stop.pose.offset), half, &there, mesh);
-                stops.push((*stop, there, landings));
-            }
-        }
-        let to_pose = |stop: &PropStop| {
-            Switches::of(self.site, prop, |state| {
-                survey.stops.iter().any(|it| it.state == Some(state) && it.pose == stop.pose)
-            })
-        };
-        for (board, there, entries) in &stops {
-            let elsewhere =
-                stops.iter().find(|it| it.0.pose != board.pose).map_or(there, |it| &it.1);
-            let middle = deck + to_metres(board.pose.offset);
-            for &from in entries {
-                let call = to_pose(board).nearest(from, elsewhere, mesh, &mut self.search);
-                if call.is_none() && board.pose != rest.pose && !survey.autoplays {
-                    continue;
-                }
-                for (leave, _, exits) in &stops {
-                    let stays = leave.pose == board.pose;
-                    let send = to_pose(leave)
-                        .at_hand(middle, half.x.min(half.z), there)
-                        .filter(|_| !stays);
-                    // One that sets off at a touch cannot be walked across.
-                    let bolts = || {
-                        stops.iter().any(|it| {
-                            it.0.pose != board.pose
-                                && to_pose(&it.0)
-                                    .at_hand(middle, 0.0, there)
-                                    .is_some_and(|it| it.how == gavel_sim::Operation::Touch)
-                        })
-                    };
-                    if if stays { bolts() } else { send.is_none() && !survey.autoplays } {
-                        continue;
-                    }
-                    let way = Way::Lift(Lift {
-                        prop,
-                        deck,
-                        half,
-                        board: board.pose,
-                        leave: leave.pose,
-                        call,
-                        send,
-                    });
-                    let end = deck + to_metres(leave.pose.offset);
-                    let ride =
-                        LIFT_WAIT * self.site.walker.legs.speed + LIFT_TOLL * middle.distance(end);
-                    for &to in exits.iter().filter(|&&it| it != from) {
-                        mesh.add(Link {
-                            from,
-                            to,
-                            cost: span(from.at, middle) + ride + span(end, to.at),
-                            way,
-                        });
-                    }
-                }
-            }
-        }
-    }
-
-    /// The spots from which one can walk onto a lift's floor and back.
-    fn landings(&mut self, deck: Vec3, half: Vec3, there: &Situation, mesh: &NavMesh) -> Vec<Spot> {
-        let reach = Vec3::splat(self.site.walker.body.half_width + 1.0).with_y(UNEVENNESS);
-        let mut found: Vec<Spot> = Vec::new();
-        let brinks = self.rim.within(Bounds::around(deck, half + reach), deck).into_iter();
-        for brink in
-            brinks.filter(|it| across(it.spot.at, deck).dot(it.outward) > 0.0).take(MAX_TRIES)
-        {
-            let spot = brink.back(brink.outward, 0.25, mesh);
-            self.search.flood(mesh, spot, 2.0 * APART);
-            let walks =
-                |from, to| Dummy::new(self.site, there, from).is_some_and(|it| it.walks_to(to));
-            if found.iter().all(|&it| self.search.cost_to(it) > 2.0 * APART)
-                && walks(spot.at, deck)
-                && walks(deck, spot.at)
-            {
-                found.push(spot);
-            }
-        }
-        found
     }
 }

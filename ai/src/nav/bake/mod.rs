@@ -3,6 +3,7 @@
 mod cells;
 mod dummy;
 mod leaps;
+mod lifts;
 mod machines;
 mod regions;
 mod rim;
@@ -10,6 +11,7 @@ mod site;
 mod stitch;
 mod switches;
 mod tiles;
+mod triggers;
 
 use gavel_protocol::wire;
 use gavel_sim::Rules;

@@ -7,9 +7,9 @@ use super::cells::SIDE;
 use super::tiles::{BORDER, Patch};
 use crate::nav::mesh::Ground;
 
-const GROUNDS: [Ground; 3] = [Ground::Plain, Ground::Low, Ground::Harmful];
+const GROUNDS: [Ground; 4] = [Ground::Plain, Ground::Low, Ground::Submerged, Ground::Harmful];
 /// Bands this far apart share an area. They are never neighbours.
-const BANDS: u8 = 64;
+const BANDS: u8 = 32;
 /// In cells: the least patch of floor that is kept, and the size up to which regions are merged.
 const LEAST_REGION: u16 = 3;
 const MERGED_REGION: u16 = 2000;

@@ -65,7 +65,7 @@ impl Rim {
 impl Brink {
     /// A spot up to `distance` back from the edge, against `heading`.
     pub fn back(&self, heading: Vec3, distance: f32, mesh: &NavMesh) -> Spot {
-        let inside = mesh.trace(self.spot, self.spot.at - self.outward * 0.05).unwrap_or(self.spot);
+        let inside = mesh.trace(self.spot, self.spot.at - self.outward * 0.12).unwrap_or(self.spot);
         let mut tries = [1.0, 0.6, 0.3].into_iter();
         tries
             .find_map(|share| mesh.trace(inside, inside.at - heading * distance * share))

@@ -21,6 +21,7 @@ pub(super) struct Walker {
     pub legs: Legs,
     pub height: f32,
     pub crouch_height: f32,
+    pub air_braking: bool,
 }
 
 impl Walker {
@@ -33,6 +34,7 @@ impl Walker {
             legs: Legs::of(class),
             height: class.height(false),
             crouch_height: class.height(true),
+            air_braking: class.gait.air_braking,
         });
         walkers.reduce(Self::and).expect("a game has a class")
     }
@@ -54,7 +56,12 @@ impl Walker {
             legs: Legs { speed, acceleration: body.acceleration, ..jumper.legs },
             height: self.height.max(other.height),
             crouch_height: self.crouch_height.max(other.crouch_height),
+            air_braking: self.air_braking && other.air_braking,
         }
+    }
+
+    pub fn eye_height(&self) -> f32 {
+        0.9 * self.height
     }
 
     pub fn half(&self) -> Vec3 {

@@ -4,7 +4,7 @@ use glam::{I64Vec2, Vec3};
 
 use super::site::Site;
 use super::tiles::{Grid, Patch};
-use crate::nav::mesh::{Polygon, Portal, UNEVENNESS};
+use crate::nav::mesh::{Ground, Polygon, Portal, UNEVENNESS};
 use crate::nav::plane::{area, middle};
 
 /// Play is likelier under a roof than on one, and unlikely on the bottom of the play volume.
@@ -60,7 +60,10 @@ pub(super) fn join(patches: Vec<Patch>, site: &Site, grid: Grid) -> Vec<Polygon>
             let (line, polygon) = ((way.x, way.y, way.perp_dot(a)), polygons.len() as u32);
             edges.push(Edge { line, range, ends, is_forward, polygon, place: place as u8 });
         }
-        polygons.push(Polygon { corners, ground: patch.ground, portals: Vec::new(), appeal });
+        let eye = middle(&corners) + Vec3::Y * site.walker.eye_height();
+        let is_submerged = site.rules.level().liquid_at(eye).is_some();
+        let ground = if is_submerged { patch.ground.max(Ground::Submerged) } else { patch.ground };
+        polygons.push(Polygon { corners, ground, portals: Vec::new(), appeal });
     }
     edges.sort_by_key(|it| (it.line, it.range, it.polygon));
     let tolerance =

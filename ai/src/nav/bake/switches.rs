@@ -92,7 +92,7 @@ impl<'a> Switches<'a> {
         situation: &Situation,
     ) -> Option<Switch> {
         let (Site { rules, walker, .. }, bounds) = (self.site, self.bounds(prop, situation));
-        let eye = feet + Vec3::Y * 0.9 * walker.height;
+        let eye = feet + Vec3::Y * walker.eye_height();
         let nearest = bounds.nearest_to(eye);
         let is_near = match how {
             Operation::Touch => walker.feet_meeting((bounds.min, bounds.max), lean).holds(feet),

@@ -90,6 +90,32 @@ impl Watchdog {
     }
 }
 
+/// The way round an edge that catches the body by a little, as the mesh may lie that near to one.
+pub(super) fn slip_past(
+    spot: Spot,
+    heading: Vec3,
+    mesh: &NavMesh,
+    senses: &Senses,
+) -> Option<Vec3> {
+    let (me, class) = (senses.me, &senses.rules.classes()[senses.me.class()]);
+    let knee = class.physique().step_height + 0.01;
+    let half =
+        Vec3::splat(class.half_width()).with_y((me.height(senses.rules) - knee).max(0.1) / 2.0);
+    let centre = me.position() + Vec3::Y * (knee + half.y);
+    let is_free = |from: Vec3, way: Vec3| senses.space().sweep(half, from, from + way).is_none();
+    if is_free(centre, heading * 0.1) {
+        return None;
+    }
+    let aside = Vec3::new(-heading.z, 0.0, heading.x);
+    let mut offsets = [0.15, -0.15, 0.4, -0.4].into_iter().map(|it| aside * it);
+    let offset = offsets.find(|&it| {
+        is_free(centre, it)
+            && is_free(centre + it, heading * 0.3)
+            && mesh.footing(spot.at + it, 0.1).is_some()
+    })?;
+    Some((offset.normalize() + heading * 0.3).normalize())
+}
+
 impl Navigator {
     /// Heads for the nearest harmless part of the mesh that it can see, and failing that the goal.
     pub(super) fn return_to_mesh(&mut self, mesh: &NavMesh, goal: Vec3, senses: &Senses) {

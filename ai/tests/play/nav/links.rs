@@ -111,7 +111,9 @@ fn it_rides_a_lift_that_rises_when_stood_on() {
     assert!(course.has(LinkKind::Lift));
     assert!(course.walk([6.0, 0.0, 6.0], [6.0, 4.0, -5.0]) < 6.0);
     // The lift is still up, so it has to wait.
-    assert!((5.0..11.0).contains(&course.walk([0.0, 0.0, 4.0], [0.0, 4.0, -5.0])));
+    assert!(course.walk([0.0, 0.0, 4.0], [0.0, 4.0, -5.0]) < 11.0);
+    let waits = course.walkers[0].path.windows(2).filter(|it| it[0] == it[1] && it[0].y < 0.1);
+    assert!(waits.count() > 30);
 }
 
 #[test]
@@ -150,4 +152,22 @@ fn it_takes_a_teleporter_only_on_purpose() {
     course.walk([-5.0, 0.0, 6.0], [5.0, 0.0, 6.0]);
     assert_eq!(course.character(0).warps(), warps + 1, "only as it was put down");
     assert!(course.walk([-5.0, 0.0, 6.0], [5.0, 4.0, -5.0]) < 3.0);
+}
+
+#[test]
+fn it_swims_out_of_a_deep_pool() {
+    let pool = r#"box = [
+    { min = [-12, 0, -9], max = [12, 5, 0] },
+    { min = [-12, 0, 0], max = [12, 4.6, 12], matter = "water" },
+]"#;
+    let mut course = Course::new(&yard(pool), "");
+    assert!(course.has(LinkKind::Swim));
+    assert!(course.walk([3.0, 0.0, 6.0], [0.0, 5.0, -4.0]) < 5.5);
+    assert!(course.walk([0.0, 5.0, -4.0], [3.0, 0.0, 6.0]) < 7.0);
+}
+
+#[test]
+fn it_jumps_from_a_lift_that_stops_short_of_a_ledge() {
+    let lift = LIFT.replace("1.05]", "3.5]") + "use = { when = \":=Bottom\", play = \"Top\" }";
+    assert!(Course::new(&yard(TERRACE), &lift).walk([6.0, 0.0, 8.0], [6.0, 4.0, -5.0]) < 7.0);
 }

@@ -93,3 +93,16 @@ fn it_gets_back_to_the_mesh_and_goes_on_after_being_moved() {
     course.run(&[goal], 0.5);
     course.walk([-8.0, 0.0, 8.0], goal);
 }
+
+#[test]
+fn it_slips_past_a_corner_that_only_just_catches_it() {
+    for step in 0..4 {
+        let side = 0.04 * step as f32;
+        let mut course = Course::new(
+            &yard(&format!("box = [{{ min = [{side}, 0, -2], max = [4, 3, 2] }}]")),
+            "",
+        );
+        let x = side - 0.38;
+        assert!(course.walk([x, 0.0, 4.0], [x, 0.0, -4.0]) < 2.2, "{side}");
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds the links on lifts.
+
+use gavel_protocol::{PropId, to_metres};
+use gavel_sim::{Operation, PropStop, Situation};
+use glam::Vec3;
+
+use super::dummy::Dummy;
+use super::leaps::marks;
+use super::machines::{APART, MAX_TRIES, Works, set};
+use super::switches::Switches;
+use crate::nav::boxes::Bounds;
+use crate::nav::link::{Leap, Lift, Link, Start, Way};
+use crate::nav::mesh::{NavMesh, Spot, UNEVENNESS};
+use crate::nav::plane::{across, span};
+
+/// The seconds that a lift is expected to keep a walker waiting.
+const WAIT: f32 = 1.5;
+/// What a metre on a lift is worth in metres of walking.
+const TOLL: f32 = 2.0;
+const MAX_STOPS: usize = 8;
+/// How far it looks for somewhere to leap to, from a stop with no landing.
+const LEAP_RANGE: f32 = 12.0;
+
+/// A lift in one of its poses.
+struct Stop {
+    at: PropStop,
+    situation: Situation,
+    /// The middle of its floor.
+    deck: Vec3,
+    /// Where it can be left for. Those with no leap are ways on, too.
+    exits: Vec<(Spot, Option<Leap>)>,
+}
+
+impl Works<'_> {
+    pub fn lift(&mut self, prop: PropId, rest_deck: Vec3, mesh: &mut NavMesh) {
+        let (site, survey) = (self.site, self.site.survey(prop));
+        let rest = survey.stops[0];
+        let deck = rest_deck - to_metres(rest.pose.offset);
+        let half = (rest.max - rest.min).with_y(0.0) / 2.0;
+        let stops = self.stops(prop, deck, half, mesh);
+        let to = |stop: &Stop| {
+            Switches::of(site, prop, |state| {
+                survey.stops.iter().any(|it| it.state == Some(state) && it.pose == stop.at.pose)
+            })
+        };
+        for board in &stops {
+            let others = || stops.iter().filter(|it| it.at.pose != board.at.pose);
+            let send_to =
+                |it: &Stop| to(it).at_hand(board.deck, half.x.min(half.z), &board.situation);
+            // One that sets off at a touch cannot be walked across.
+            let bolts = others().filter_map(send_to).any(|it| it.how == Operation::Touch);
+            let rides = others()
+                .map(|it| (it, send_to(it)))
+                .filter(|it| it.1.is_some() || survey.autoplays);
+            let rides: Vec<_> = rides.chain((!bolts).then_some((board, None))).collect();
+            let elsewhere = &others().next().unwrap_or(board).situation;
+            for &(from, _) in board.exits.iter().filter(|it| it.1.is_none()) {
+                let call = to(board).nearest(from, elsewhere, mesh, &mut self.search);
+                if call.is_none() && board.at.pose != rest.pose && !survey.autoplays {
+                    continue;
+                }
+                for &(end, send) in &rides {
+                    let ride = WAIT * site.walker.legs.speed + TOLL * board.deck.distance(end.deck);
+                    for &(to, leap) in end.exits.iter().filter(|it| it.0 != from) {
+                        let cost = span(from.at, board.deck) + ride + end.deck.distance(to.at);
+                        let (board, leave) = (board.at.pose, end.at.pose);
+                        let way =
+                            Way::Lift(Lift { prop, deck, half, board, leave, call, send, leap });
+                        mesh.add(Link { from, to, cost, way });
+                    }
+                }
+            }
+        }
+    }
+
+    fn stops(&mut self, prop: PropId, deck: Vec3, half: Vec3, mesh: &NavMesh) -> Vec<Stop> {
+        let mut stops: Vec<Stop> = Vec::new();
+        for &at in self.site.survey(prop).stops.iter().filter(|it| !it.pose.hidden) {
+            if stops.len() < MAX_STOPS && stops.iter().all(|it| it.at.pose != at.pose) {
+                let (deck, situation) = (deck + to_metres(at.pose.offset), Situation::default());
+                let mut stop = Stop { at, situation, deck, exits: Vec::new() };
+                set(&mut stop.situation, prop, &at);
+                self.find_landings(&mut stop, half, mesh);
+                if stop.exits.is_empty() {
+                    self.find_leaps(&mut stop, half, mesh);
+                }
+                stops.push(stop);
+            }
+        }
+        stops
+    }
+
+    /// The spots from which one can walk onto its floor and back.
+    fn find_landings(&mut self, stop: &mut Stop, half: Vec3, mesh: &NavMesh) {
+        let (site, deck) = (self.site, stop.deck);
+        let reach = Vec3::splat(site.walker.body.half_width + 1.0).with_y(UNEVENNESS);
+        let brinks = self.rim.within(Bounds::around(deck, half + reach), deck).into_iter();
+        let facing = brinks.filter(|it| across(it.spot.at, deck).dot(it.outward) > 0.0);
+        for brink in facing.take(MAX_TRIES) {
+            let spot = brink.back(brink.outward, 0.25, mesh);
+            let walks = |from, to| {
+                Dummy::new(site, &stop.situation, from).is_some_and(|it| it.walks_to(to))
+            };
+            if self.is_new(spot, stop, mesh) && walks(spot.at, deck) && walks(deck, spot.at) {
+                stop.exits.push((spot, None));
+            }
+        }
+    }
+
+    fn find_leaps(&mut self, stop: &mut Stop, half: Vec3, mesh: &NavMesh) {
+        let (site, deck, legs) = (self.site, stop.deck, self.site.walker.legs);
+        let mut region = Bounds::around(deck, half + LEAP_RANGE);
+        region.max.y = deck.y + legs.jump_height();
+        let floor = Bounds::around(deck, half);
+        let edge = |to: Vec3| {
+            let way = across(deck, to);
+            floor.nearest_to(deck + way * (half.x / way.x.abs()).min(half.z / way.z.abs()).min(1.0))
+        };
+        let marks = marks(mesh, region, deck).into_iter();
+        for to in marks.filter(|it| legs.can_leap(edge(it.at), it.at, true)).take(MAX_TRIES) {
+            let leaps =
+                [Start::Walk, Start::Jump(edge(to.at))].map(|start| Leap { start, trigger: None });
+            let lands = |&leap: &Leap| {
+                Dummy::new(site, &stop.situation, deck)
+                    .and_then(|it| it.leap(to.at, leap))
+                    .is_some()
+            };
+            if self.is_new(to, stop, mesh)
+                && let Some(leap) = leaps.into_iter().find(lands)
+            {
+                stop.exits.push((to, Some(leap)));
+            }
+        }
+    }
+
+    fn is_new(&mut self, spot: Spot, stop: &Stop, mesh: &NavMesh) -> bool {
+        stop.exits.iter().all(|&(exit, _)| {
+            self.search.flood(mesh, exit, 2.0 * APART);
+            self.search.cost_to(spot) > 2.0 * APART
+        })
+    }
+}

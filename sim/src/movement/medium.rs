@@ -1,0 +1,56 @@
+//! What the air and liquids make of a body's wish.
+
+use gavel_protocol::to_metres;
+use glam::Vec3;
+
+use super::{Body, Physique, Wish};
+use crate::Level;
+
+/// It swims once the liquid covers this share of its height.
+const DEPTH: f32 = 0.25;
+/// The share of its speed that it keeps.
+const PACE: f32 = 0.7;
+/// These two are metres a second.
+const SINK_SPEED: f32 = 2.0;
+const RISE_SPEED: f32 = 3.5;
+
+impl Body {
+    /// The velocity to wish for in the air, for one who walks at `speed` and whose steering does
+    /// not brake a launch. `heading` is at most of length 1.
+    pub fn unbraked(&self, heading: Vec3, speed: f32) -> Vec3 {
+        let way = heading.normalize_or_zero();
+        let kept = to_metres(self.velocity).dot(way);
+        if kept > speed { way * kept } else { heading * speed }
+    }
+
+    /// Changes how this tick's step is made, if it is in a liquid, and tells whether its `eye` is
+    /// under. `rising` is whether it holds a jump.
+    pub fn swim(
+        &mut self,
+        (wish, physique): (&mut Wish, &mut Physique),
+        eye: Vec3,
+        rising: bool,
+        level: &Level,
+    ) -> bool {
+        if level.liquid_at(to_metres(self.position) + Vec3::Y * wish.height * DEPTH).is_none() {
+            return false;
+        }
+        let is_under = level.liquid_at(eye).is_some();
+        wish.velocity *= PACE;
+        physique.max_fall_speed = physique.max_fall_speed.min(SINK_SPEED);
+        physique.air_acceleration = physique.acceleration;
+        if !self.grounded && wish.velocity == Vec3::ZERO {
+            // With no wish at all it would keep its momentum, as in the air.
+            wish.velocity = Vec3::X * 0.001;
+        }
+        if !wish.jump && rising {
+            // With its head out it leaps, which is how it gets onto a bank.
+            self.rise_at_least(if is_under {
+                RISE_SPEED
+            } else {
+                physique.jump_speed.max(RISE_SPEED)
+            });
+        }
+        is_under
+    }
+}
