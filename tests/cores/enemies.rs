@@ -271,3 +271,28 @@ fn waves_and_teams_that_cannot_work_are_refused() {
     let game = GAME.replace("['pack']", "['party']");
     assert!(error(&source("", "").with_file("game.toml", game)).contains("players' `teams`"));
 }
+
+#[test]
+fn coops_sentries_patrol_past_one_who_keeps_her_distance_and_the_wave_finds_her() {
+    let mut den = Den::of(&Source::embedded("coop").unwrap());
+    den.run(HZ);
+    let places = |den: &Den| -> Vec<Vec3> {
+        den.world.enemies().map(|(_, it)| it.character.position()).collect()
+    };
+    let (posts, mut furthest) = (places(&den), [0.0_f32; 2]);
+    den.put(14.0, -12.0);
+    for _ in 0..12 {
+        den.run(HZ);
+        for (index, at) in places(&den).into_iter().enumerate() {
+            furthest[index] = furthest[index].max(at.distance(posts[index]));
+        }
+    }
+    assert!(furthest.iter().all(|metres| (1.0..10.0).contains(metres)), "{furthest:?}");
+    assert_eq!(den.shots(), 0);
+
+    let flag = den.world.game().rules().flags().id("lift_unlocked").unwrap();
+    den.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
+    den.run(8 * HZ);
+    let is_a_blow = |it: &Event| matches!(it, Event::Damaged { instigator: Some(by), .. } if by.player.is_none());
+    assert!(den.count(is_a_blow) > 0);
+}
