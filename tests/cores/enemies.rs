@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gavel_ai::NavMesh;
 use gavel_protocol::{Command, EntityId, Event, Input, Intent, PlayerId, TickRate, to_units};
 use gavel_server::core::Brains;
-use gavel_sim::{Directive, Game, Join, Reload, Source, TickInput, World, defs::Verb};
+use gavel_sim::{Audience, Directive, Game, Join, Reload, Source, TickInput, World, defs::Verb};
 use glam::Vec3;
 
 const ANN: PlayerId = PlayerId(1);
@@ -184,9 +184,11 @@ fn an_enemy_passes_the_gates_that_a_player_does() {
         forced.intents[0].life = life;
         den.next.enemy_commands.push((entity, forced));
         den.run(1);
+        let mut told =
+            den.world.notices().iter().filter(|it| it.audience == Audience::Itself(entity));
+        assert!(told.any(|it| matches!(it.event, Event::Refused { .. })));
     }
     assert_eq!((place(&den), den.shots()), (before, 0));
-    assert!(den.count(|it| matches!(it, Event::Refused { .. })) >= HZ);
 }
 
 #[test]
