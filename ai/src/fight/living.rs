@@ -19,8 +19,11 @@ use crate::motion::{Timer, pacing};
 use crate::plan::Agenda;
 use crate::{Decision, Senses};
 
-/// Seconds between looks. They vary, so that a crowd's fall on different ticks.
-const LOOK_INTERVAL: Range<f32> = 0.12..0.22;
+/// The usual time between looks, as a share of its reaction time and within these seconds.
+const LOOK_SHARE: f32 = 0.55;
+const LOOK_INTERVAL: Range<f32> = 0.15..0.3;
+/// Each is this many times the usual, so that a crowd's looks fall on different ticks.
+const STAGGER: Range<f32> = 0.7..1.3;
 /// The most steps that begin in one look.
 const MAX_STEPS: usize = 3;
 /// The most refusals that wait to be thought about.
@@ -119,7 +122,9 @@ impl Living {
     }
 
     fn look(&mut self, mind: &Mind, memory: &mut Memory, senses: &Senses, rng: &mut impl Rng) {
-        self.next_look = Timer::random(LOOK_INTERVAL, senses.rules.tick_rate(), rng);
+        let usual =
+            (mind.skill.reaction * LOOK_SHARE).clamp(LOOK_INTERVAL.start, LOOK_INTERVAL.end);
+        self.next_look = Timer::new(usual * rng.random_range(STAGGER), senses.rules.tick_rate());
         let scene = self.perceive(mind, memory, senses, rng);
         let mut cx = Context { mind, scene: &scene, memory, senses, way: self.legs.way() };
         self.orders = self.decide(&mut cx, rng).unwrap_or_default();
