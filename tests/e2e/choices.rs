@@ -1,6 +1,6 @@
 //! `gavel bots --class` and `--mind`.
 
-use crate::support::{Process, Server};
+use crate::support::{Process, Server, assert_has};
 
 #[test]
 fn bots_play_the_class_named_or_are_told_the_choices() {
@@ -22,5 +22,5 @@ fn bots_take_a_mind_from_a_file_or_say_why_it_does_not_fit() {
     };
     with_mind("leash = 5", "--reaction 1 --aim-error 5").played(2);
     with_mind("fact.low = 'helth < 9'", "").lost("dropped", 2, "my mind.toml:4");
-    with_mind("", "--aim-error 90").failed_with(2, &["from 0 to 45"]);
+    assert_has(&with_mind("", "--aim-error 90").exited(2).stderr, "from 0 to 45");
 }
