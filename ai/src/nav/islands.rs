@@ -7,6 +7,8 @@ use super::plane::area;
 
 /// An island of less than this many square metres is nowhere to stay.
 const LEDGE: f32 = 40.0;
+/// One of less than this, with no way off, is as good as off the mesh.
+const PERCH: f32 = 4.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Islands {
@@ -21,6 +23,8 @@ struct Island {
     onward: Vec<u32>,
     /// Its harmless polygons, each with the area up to and including it.
     shares: Vec<(u32, f32)>,
+    /// The area of all its polygons.
+    size: f32,
     appeal: f32,
     home: u32,
 }
@@ -71,6 +75,7 @@ impl Islands {
         self.by_polygon[root as usize] = id;
         while let Some(index) = open.pop() {
             let polygon = mesh.polygon(index);
+            island.size += area(&polygon.corners);
             if polygon.ground < Ground::Submerged {
                 island.shares.push((index, island.area() + area(&polygon.corners)));
                 island.appeal += polygon.appeal * area(&polygon.corners);
@@ -106,6 +111,11 @@ impl Islands {
 
     pub fn main(&self) -> Option<u32> {
         self.main
+    }
+
+    pub fn is_perch(&self, polygon: u32) -> bool {
+        let island = &self.all[self.by_polygon[polygon as usize] as usize];
+        island.size < PERCH && island.onward.is_empty()
     }
 
     /// The island to wander on, for one who is on this polygon.

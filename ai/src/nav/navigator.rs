@@ -161,7 +161,8 @@ impl Navigator {
     /// The spot that it is on, or just beside.
     fn find(&self, mesh: &NavMesh, at: Vec3) -> Option<Spot> {
         let walked = self.spot.and_then(|it| mesh.trace(it, at));
-        walked.filter(|it| (it.at.y - at.y).abs() < UNEVENNESS).or_else(|| mesh.footing(at, 0.6))
+        let walked = walked.filter(|it| (it.at.y - at.y).abs() < UNEVENNESS);
+        walked.or_else(|| mesh.footing(at, 0.6).filter(|it| !mesh.islands.is_perch(it.polygon)))
     }
 
     fn glance(&mut self, mesh: &NavMesh, goal: Vec3, legs: Legs, senses: &Senses) {

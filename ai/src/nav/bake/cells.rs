@@ -166,8 +166,7 @@ impl Field {
                 if ((span.data & 0x7d_f7df) + 0x04_1041) & span.data & 0x82_0820 == 0 {
                     continue;
                 }
-                let body =
-                    (span.y + self.cells.walkable_climb, span.y + self.cells.walkable_height);
+                let body = (span.y, self.cells.walkable_climb, self.cells.walkable_height);
                 let open = (0..4).filter(|&way| span.con(way).is_none());
                 let gap = open
                     .filter_map(|way| gap_to_wall(solid, cell, STEPS[usize::from(way)], body))
@@ -231,12 +230,15 @@ fn gap_to_wall(
     solid: &Heightfield,
     cell: IVec2,
     way: IVec2,
-    (knee, head): (u16, u16),
+    (floor, climb, height): (u16, u16, u16),
 ) -> Option<i32> {
     let is_solid = |at: IVec2| {
         let is_inside = at.x >= 0 && at.y >= 0 && at.x < SIDE && at.y < SIDE;
         let mut next = if is_inside { solid.span_at(at.x as u16, at.y as u16) } else { None };
-        while let Some(span) = next.filter(|it| it.max <= knee) {
+        let mut head = floor + height;
+        while let Some(span) = next.filter(|it| it.max <= floor + climb) {
+            // A step with no room above it is a wall.
+            head = head.max(span.max + height);
             next = span.next.map(|key| solid.span(key));
         }
         next.is_some_and(|it| it.min < head)

@@ -129,8 +129,9 @@ impl Navigator {
                 min: at - reach,
                 max: at + Vec3::new(reach, rise + reach / 2.0 - 1.0, reach),
             };
-            let polygons =
-                mesh.tree.meeting(region).filter(|&it| mesh.polygon(it).ground != Ground::Harmful);
+            let polygons = mesh.tree.meeting(region).filter(|&it| {
+                mesh.polygon(it).ground != Ground::Harmful && !mesh.islands.is_perch(it)
+            });
             let inside = |it: u32| {
                 mesh.spot_on(it, at).at.move_towards(middle(&mesh.polygon(it).corners), 0.4)
             };

@@ -112,3 +112,10 @@ fn a_mesh_is_the_same_each_time_and_survives_as_bytes() {
     assert_eq!(changed(bytes.len() / 2), NavError::Damaged);
     assert!((0..bytes.len()).step_by(7).all(|end| NavMesh::from_bytes(&bytes[..end]).is_err()));
 }
+
+#[test]
+fn a_sill_with_no_room_above_it_is_kept_away_from() {
+    let slit = "box = [{ min = [0, 0, -12], max = [1, 0.4, 12] }, { min = [0, 1.3, -12], max = [1, 12, 12] }]";
+    let nearest = bake(&yard(slit), "").nearest(Vec3::new(-0.05, 0.0, 0.0)).unwrap();
+    assert!(nearest.x < -0.3, "{nearest}");
+}

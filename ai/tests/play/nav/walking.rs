@@ -106,3 +106,14 @@ fn it_slips_past_a_corner_that_only_just_catches_it() {
         assert!(course.walk([x, 0.0, 4.0], [x, 0.0, -4.0]) < 2.2, "{side}");
     }
 }
+
+#[test]
+fn it_comes_down_from_a_perch_that_has_no_link() {
+    let pillar = "box = [{ min = [0, 0, 0], max = [1, 8, 1] }]";
+    let mut course = Course::new(&yard(pillar), "");
+    let goal = Vec3::new(8.0, 0.0, 0.0);
+    assert!(!course.mesh.can_reach(Vec3::new(0.5, 8.0, 0.5), goal), "the fall hurts too much");
+    course.put(0, [0.5, 8.0, 0.5]);
+    assert!(course.run(&[goal], 8.0) < 8.0);
+    assert!(course.character(0).position().distance(goal) < 0.6);
+}
