@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use gavel_import::Found;
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, Loaded, Modes, Source, SourceError, scenario::Suite};
+use gavel_sim::{Diagnostic, Game, Loaded, Modes, Severity, Source, SourceError, scenario::Suite};
 
 use crate::failure::Failure;
 
@@ -34,9 +34,10 @@ pub(crate) fn on_map(
     rate: TickRate,
     modes: &Modes,
 ) -> Result<OnMap, SourceError> {
+    let own = map.map(|map| (map, game.clone()));
     let (source, warnings, found) = match map {
         None => (game, Vec::new(), None),
-        Some(map) if !gavel_import::is_importable(map) => (game.with_level(map)?, Vec::new(), None),
+        Some(map) if is_native(map) => (game.with_level(map)?, Vec::new(), None),
         Some(map) => match gavel_import::import(map, game) {
             Ok(imported) => (imported.source, imported.warnings, Some(imported.found)),
             Err(error) => {
@@ -49,8 +50,28 @@ pub(crate) fn on_map(
         },
     };
     let mut loaded = Game::load_with(&source, rate, modes);
+    if let Some((map, own)) = own.filter(|_| loaded.game.is_none()) {
+        blame_the_swap(&mut loaded.diagnostics, map, || Game::load_with(&own, rate, modes));
+    }
     loaded.diagnostics.splice(..0, warnings);
     Ok(OnMap { loaded, source: Some(source), found })
+}
+
+/// Whether it is a level in Gavel's own format.
+fn is_native(map: &Path) -> bool {
+    map.extension().is_none_or(|it| it.eq_ignore_ascii_case("toml"))
+}
+
+/// Explains errors that lie in a game's files, if the game has none on its own level.
+fn blame_the_swap(faults: &mut Vec<Diagnostic>, map: &Path, on_own: impl FnOnce() -> Loaded) {
+    let map = map.display().to_string();
+    let mut errors = faults.iter().filter(|it| it.severity == Severity::Error);
+    if errors.all(|it| it.file != map) && on_own().game.is_some() {
+        let message = "the game is written for its own level: its files use props or other things \
+                       of that level, which this one lacks. Choose another game, or change those \
+                       files in a copy from `gavel init`";
+        faults.push(Diagnostic::about(Severity::Error, &map, 0, "", message));
+    }
 }
 
 pub(crate) fn scenarios(game: &str, modes: &Modes) -> Result<Suite, SourceError> {

@@ -16,6 +16,8 @@ use self::scene::{Fault, Place};
 
 /// Warnings past this many are counted, not listed.
 const MAX_LISTED: usize = 200;
+const OTHER_FORMAT: &str =
+    "this format is not read: save or export the level as a .map, .gltf or .glb file";
 
 /// A game on an imported level.
 #[derive(Debug)]
@@ -84,11 +86,6 @@ impl Format {
     }
 }
 
-/// Whether the file's name is that of a format which [`import`] reads.
-pub fn is_importable(file: &Path) -> bool {
-    Format::of(file).is_some()
-}
-
 /// Puts `game` on the level in `file`.
 pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let label = file.display().to_string();
@@ -99,7 +96,7 @@ pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let alone = |fault| ImportError { diagnostics: vec![error(fault)] };
 
     let table = game.import_table().map_err(|it| ImportError { diagnostics: it.errors })?;
-    let other = || Fault { place: None, message: "this is no .map, .gltf or .glb file".to_owned() };
+    let other = || Fault { place: None, message: OTHER_FORMAT.to_owned() };
     let format = Format::of(file).ok_or_else(other).map_err(alone)?;
     let mut scene = match format {
         Format::Quake => quake::read(file, &table),

@@ -39,3 +39,18 @@ fn bots_play_a_map_and_saving_it_reloads_it() {
     save(&YARD.replace("item_health", "item_shells"));
     server.await_metric("gavel_reloads_total", |count| count == 1.0);
 }
+
+#[test]
+fn another_format_and_a_game_that_needs_its_own_level_are_refused_in_plain_words() {
+    let folder = folder(YARD);
+    fs::write(folder.path().join("yard.bsp"), [29, 0, 0, 0]).unwrap();
+    let says = |line: &str| gavel(folder.path(), line).exited(1).stdout.clone();
+    assert_has(&says("check --map yard.bsp"), "export the level as a .map, .gltf or .glb");
+    assert_has(&says("check coop --map yard.map"), "written for its own level");
+
+    fs::create_dir(folder.path().join("broken")).unwrap();
+    let game = "version = 1\nname = 'broken'\nextends = 'arena'";
+    fs::write(folder.path().join("broken/game.toml"), game).unwrap();
+    let report = says("check broken --map yard.map");
+    assert!(report.contains("lacks the key") && !report.contains("its own level"), "{report}");
+}

@@ -103,7 +103,7 @@ pub(crate) fn convert<'a>(
     for thing in props.iter().filter(|thing| thing.role() == Role::Teleporter) {
         it.teleporter(thing, &level)?;
     }
-    it.spawns(&places, &level)?;
+    it.spawns(&places, &props, &level)?;
     it.items(&places, &level);
     Ok(Converted { level: it.level, props: it.props, found: it.found })
 }

@@ -4,7 +4,7 @@ use gavel_protocol::to_metres;
 use gavel_sim::{Body, Level, defs::Role};
 use glam::Vec3;
 
-use super::{Converter, fault, text, thing::Thing};
+use super::{Converter, fault, text, thing::Thing, volume::Bounds};
 use crate::{
     Format,
     scene::{Entity, Fault, Place},
@@ -13,14 +13,21 @@ use crate::{
 /// What is in a solid is raised in steps of this many metres, up to so many.
 const RAISE: f32 = 0.125;
 const MAX_RAISES: u8 = 12;
-/// How far an item falls to its floor, in metres.
-const MAX_DROP: f32 = 8.0;
+/// A scene's floor may be a sheet with no inside, so an item there falls from this many steps up.
+const SHEET_RAISES: u8 = 4;
 /// Half of the box that an item falls with, and half of the editor's box for it.
 const ITEM: Vec3 = Vec3::splat(0.06);
 const ITEM_REACH: f32 = 0.45;
 
 impl<'a> Converter<'a> {
-    pub(super) fn spawns(&mut self, things: &[Thing<'a>], level: &Level) -> Result<(), Fault> {
+    pub(super) fn spawns(
+        &mut self,
+        things: &[Thing<'a>],
+        props: &[Thing],
+        level: &Level,
+    ) -> Result<(), Fault> {
+        let catches = |it: &&Thing| matches!(it.role(), Role::Teleporter | Role::JumpPad);
+        let catchers: Vec<Bounds> = props.iter().filter(catches).map(Thing::bounds).collect();
         let all = || things.iter().filter(|it| it.role() == Role::Spawn);
         let mut spawns: Vec<(&Entity, Vec3, Option<&str>)> = Vec::new();
         for fallback in [false, true] {
@@ -28,11 +35,14 @@ impl<'a> Converter<'a> {
             for thing in all().filter(|it| is_wanted && it.class.fallback == fallback) {
                 let team = self.team(thing);
                 let feet = self.standing_room(thing.entity, "spawn", level);
+                let feet = feet.filter(|&feet| self.lands(thing.entity, feet, &catchers, level));
                 spawns.extend(feet.map(|feet| (thing.entity, feet, team)));
             }
         }
         if spawns.is_empty() {
-            return Err(fault("the level has no spawn with room for a body, so nobody could play"));
+            return Err(fault(
+                "the level has no spawn with room for a body and a floor, so nobody could play",
+            ));
         }
         let has_spawn = |team: &String| spawns.iter().any(|it| it.2.is_none_or(|own| own == team));
         if let Some(team) = self.table.teams.iter().find(|team| !has_spawn(team)) {
@@ -116,6 +126,18 @@ impl<'a> Converter<'a> {
         Some(feet)
     }
 
+    /// Whether a body that begins at `feet` meets a floor, or a `catcher`, before the void.
+    fn lands(&mut self, it: &Entity, feet: Vec3, catchers: &[Bounds], level: &Level) -> bool {
+        let half = Vec3::splat(self.table.physique.half_width).with_y(RAISE);
+        let fall = Bounds { min: feet.with_y(f32::MIN), max: feet + Vec3::Y * self.table.height };
+        let lands = floor_below(level, half, feet + Vec3::Y * 2.0 * RAISE).is_some()
+            || catchers.iter().any(|catcher| catcher.meets(fall.grown(half)));
+        if !lands {
+            self.warn(&it.place, "this spawn has no floor under it, and is left out");
+        }
+        lands
+    }
+
     fn team(&mut self, thing: &Thing<'a>) -> Option<&'a str> {
         let (own, teams) = (thing.entity.text("team"), &self.table.teams);
         let wanted = own.or(thing.class.team.as_deref())?;
@@ -128,30 +150,37 @@ impl<'a> Converter<'a> {
 
     /// The `at` of an item. An editor's box for it may rest on an edge that its middle overhangs.
     fn lying(&mut self, entity: &Entity, level: &Level) -> Option<String> {
-        let floor_below = |start: Vec3| {
-            let hit = level.sweep(ITEM, start, start - Vec3::Y * MAX_DROP);
-            start - Vec3::Y * (ITEM.y + MAX_DROP * hit.map_or(1.0, |hit| hit.fraction))
-        };
+        let first = if self.format == Format::Gltf { SHEET_RAISES } else { 1 };
         let sides = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-        let mut tries = (1..=MAX_RAISES).map(|raises| {
+        let mut tries = (first..=MAX_RAISES).map(|raises| {
             let middle = entity.at + Vec3::Y * RAISE * f32::from(raises);
             let starts = sides.iter().map(|&side| middle + side * ITEM_REACH);
-            starts.filter(|&start| level.fits(ITEM, start)).map(floor_below).collect::<Vec<Vec3>>()
+            starts.filter(|&start| level.fits(ITEM, start)).collect::<Vec<Vec3>>()
         });
-        let floors = tries.find(|floors| !floors.is_empty()).unwrap_or_default();
+        let starts = tries.find(|starts| !starts.is_empty()).unwrap_or_default();
+        let floors: Vec<Vec3> =
+            starts.iter().filter_map(|&start| floor_below(level, ITEM, start)).collect();
         let highest = floors.iter().map(|floor| floor.y).fold(f32::MIN, f32::max);
         let floor =
             floors.into_iter().find(|it| it.y > highest - self.table.physique.step_height - RAISE);
         if floor.is_none() {
-            self.warn(
-                &entity.place,
-                "this item is embedded in a solid, or outside the level, and is left out",
-            );
+            let cause = match starts.is_empty() {
+                true => "is embedded in a solid, or outside the level",
+                false => "has no floor under it",
+            };
+            self.warn(&entity.place, format!("this item {cause}, and is left out"));
         }
         floor
             .inspect(|&floor| self.found.trace(floor, &entity.place))
             .map(|floor| format!("at = {}", text::point(floor)))
     }
+}
+
+/// Where the bottom of a box comes to rest. The bottom of the level is the void, and no floor.
+fn floor_below(level: &Level, half: Vec3, centre: Vec3) -> Option<Vec3> {
+    let end = centre.with_y(centre.y.min(level.bounds().0.y + 1.0));
+    let hit = level.sweep(half, centre, end)?;
+    Some(centre - Vec3::Y * (half.y + (centre.y - end.y) * hit.fraction))
 }
 
 fn standing(entity: &Entity, feet: Vec3, team: Option<&str>) -> String {

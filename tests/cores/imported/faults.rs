@@ -130,3 +130,44 @@ fn a_fault_that_loading_finds_later_points_at_the_map() {
         Game::load(&import_into(game, &text).unwrap().source, TickRate::DEFAULT).diagnostics;
     assert_says(&faults[0], line_of(&text, &door), "entity 2: prop \"door_2\" is already defined");
 }
+
+#[test]
+fn what_hangs_over_the_void_is_left_out_and_what_hangs_over_a_floor_is_kept() {
+    let entities = [
+        entity("info_player_deathmatch", "origin=1200 0 24", ""),
+        entity("item_health", "origin=1200 0 0", ""),
+        entity("item_armor1", "origin=0 0 900", ""),
+        // Only its edge is over the floor.
+        entity("info_player_deathmatch", "origin=1036 0 24", ""),
+        entity("info_player_deathmatch", "origin=1200 512 200", ""),
+        trigger("trigger_push", "angle=180", [1168, 480, 0], [1232, 544, 64]),
+    ];
+    let text = map(&block([1500, 0, -32], [1532, 32, 0], "brick"), &entities);
+    let imported = import(&text);
+    assert_eq!(imported.warnings.len(), 2, "{:#?}", imported.warnings);
+    assert_says(&imported.warnings[0], line_of(&text, &entities[0]), "spawn has no floor");
+    assert_says(&imported.warnings[1], line_of(&text, &entities[1]), "item has no floor");
+    assert_eq!(imported.found.things["spawn"], 3);
+    let heights: Vec<f32> = load(&imported).pickup_places().map(|it| it.at.y).collect();
+    assert!(matches!(heights[..], [height] if height.abs() < 0.01), "{heights:?}");
+}
+
+#[test]
+fn an_item_that_is_sunk_in_a_sheet_lies_on_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let corners = [-9.0_f32, 0.0, -9.0, 0.0, 0.0, 9.0, 9.0, 0.0, -9.0];
+    fs::write(folder.path().join("a.bin"), corners.map(f32::to_le_bytes).concat()).unwrap();
+    let scene = r#"{ "asset": { "version": "2.0" },
+        "buffers": [{ "uri": "a.bin", "byteLength": 36 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "nodes": [{ "mesh": 0 }, { "mesh": 0, "translation": [0, -3, 0] },
+            { "extras": { "class": "info_player_deathmatch" } },
+            { "extras": { "class": "item_health" }, "translation": [1, -0.3, 0] }] }"#;
+    let file = folder.path().join("a.gltf");
+    fs::write(&file, scene).unwrap();
+    let game = load(&gavel_import::import(&file, arena()).unwrap());
+    let heights: Vec<f32> = game.pickup_places().map(|it| it.at.y).collect();
+    assert!(matches!(heights[..], [height] if height.abs() < 0.01), "{heights:?}");
+}
