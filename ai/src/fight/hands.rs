@@ -9,8 +9,9 @@ use rand::Rng;
 
 use super::aim::Aim;
 use super::eyes::Sighting;
+use super::legs::Legs;
 use super::tactics::{self, Means, Move, Situation};
-use super::{arms, harm, worth};
+use super::{arms, dash, harm, worth};
 use crate::Senses;
 use crate::motion::Timer;
 
@@ -135,20 +136,24 @@ impl Hands {
         pointed.flatten().or(quarry.map(at_quarry))
     }
 
-    /// What to ask for on this tick: nothing, if it `must_wait`.
-    pub fn ask(&mut self, is_on_aim: bool, must_wait: bool, senses: &Senses) -> Vec<Intent> {
+    /// What to ask for on this tick: nothing, while its legs are committed.
+    pub fn ask(&mut self, is_on_aim: bool, legs: &Legs, senses: &Senses) -> Vec<Intent> {
         let rate = senses.rules.tick_rate();
         self.patience.tick();
         self.throw_pause.tick();
         self.blow_pause.tick();
         self.awaited.take_if(|tick| senses.me.clock().has_reached(*tick));
         self.pulled.take_if(|tick| senses.me.clock().has_reached(*tick));
-        if !self.pause.tick() || must_wait || self.are_busy() {
+        if !self.pause.tick() || legs.are_committed() || self.are_busy() {
             return Vec::new();
         }
         self.current.take_if(|it| !self.has_begun && !it.is_possible(senses));
         let intents = match self.current.filter(|_| !self.has_begun) {
             Some(it) if (is_on_aim || !it.aim.is_pointed) && it.is_permitted(senses) => {
+                if !dash::is_safe(&senses.rules.abilities()[it.ability], legs, senses) {
+                    self.current = None;
+                    return Vec::new();
+                }
                 self.has_begun = true;
                 if let Some((weapon, _)) = senses.rules.abilities()[it.ability].weapon {
                     let (pause, least) = match it.means {
@@ -169,14 +174,20 @@ impl Hands {
     }
 
     /// The trigger or the guard, if either is to be held.
-    pub fn hold(&mut self, is_on_aim: bool, is_threatened: bool, senses: &Senses) -> Buttons {
+    pub fn hold(
+        &mut self,
+        is_on_aim: bool,
+        is_threatened: bool,
+        legs: &Legs,
+        senses: &Senses,
+    ) -> Buttons {
         let is_taken_up = self.current.is_some_and(|it| !self.has_begun || it.aim.is_pointed);
         let is_free = !is_taken_up && self.awaited.is_none() && self.chore.is_none();
         let Some(weapon) = senses.me.held_weapon().filter(|_| is_free) else {
             return Buttons::NONE;
         };
         if self.is_in_range {
-            let fires = is_on_aim && self.can_fire(weapon, senses);
+            let fires = is_on_aim && self.can_fire(weapon, legs, senses);
             self.pulled = fires.then_some(senses.tick).or(self.pulled);
             return if fires { Buttons::FIRE } else { Buttons::NONE };
         }
@@ -188,7 +199,7 @@ impl Hands {
         if blocks { Buttons::BLOCK } else { Buttons::NONE }
     }
 
-    fn can_fire(&self, weapon: &Weapon, senses: &Senses) -> bool {
+    fn can_fire(&self, weapon: &Weapon, legs: &Legs, senses: &Senses) -> bool {
         let def = &senses.rules.weapons()[weapon.def()];
         let attack = &senses.rules.abilities()[def.attack];
         let burst = 1 + attack.interval.map_or(0, |every| attack.channel / every);
@@ -199,5 +210,6 @@ impl Hands {
             && weapon.magazine().is_none_or(|rounds| u32::from(rounds) > unseen)
             && tactics::is_ready(def.attack, senses)
             && senses.may(attack.gate)
+            && dash::is_safe(attack, legs, senses)
     }
 }

@@ -89,6 +89,16 @@ impl Legs {
         self.has_runway
     }
 
+    /// The way that a dash would take it: that of the last stride, or else straight ahead.
+    pub fn heading(&self, senses: &Senses) -> Vec3 {
+        if self.heading == Vec3::ZERO { ahead(senses.me.yaw()) } else { self.heading }
+    }
+
+    /// Whether there is safe ground for `reach` metres.
+    pub fn is_open(&self, heading: Vec3, reach: f32, senses: &Senses) -> bool {
+        self.navigator.is_open(heading, reach, senses)
+    }
+
     /// Call it at each look.
     pub fn follow(&mut self, course: Course, senses: &Senses) {
         let at = senses.me.position();

@@ -228,7 +228,7 @@ impl Living {
         let rest = (self.orders.gaze, stride.heading);
         let (view, is_on_aim) = self.eyes.turn(aim, rest, &mind.skill, senses);
         let is_committed = self.legs.are_committed();
-        let mut intents = self.hands.ask(is_on_aim, is_committed, senses);
+        let mut intents = self.hands.ask(is_on_aim, &self.legs, senses);
         if let Some(task) = &mut self.task
             && intents.iter().any(|it| task.is_answered_by(it))
         {
@@ -237,7 +237,8 @@ impl Living {
         intents.extend(stride.intent);
         let is_threatened =
             self.is_wary && !is_committed && quarry.is_some_and(|it| !it.mark.is_object);
-        let held = self.hands.hold(is_on_aim && quarry.is_some(), is_threatened, senses);
+        let held =
+            self.hands.hold(is_on_aim && quarry.is_some(), is_threatened, &self.legs, senses);
         Decision { input: self.travel(view.holding(held), stride, quarry, senses), intents }
     }
 

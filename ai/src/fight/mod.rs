@@ -3,6 +3,7 @@
 
 mod aim;
 mod arms;
+mod dash;
 mod deeds;
 mod eyes;
 mod facts;

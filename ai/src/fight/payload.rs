@@ -129,7 +129,7 @@ fn range_of(def: &ProjectileDef, rules: &Rules) -> f32 {
     straight.min(lobbed) * 0.8
 }
 
-fn dash_length(ability: &AbilityDef, rules: &Rules) -> f32 {
+pub(super) fn dash_length(ability: &AbilityDef, rules: &Rules) -> f32 {
     let own = ability.steps.iter().filter(|step| step.target == Target::Own);
     let length = |outcome: &Outcome| match *outcome {
         Outcome::Dash { speed, ticks, .. } => speed * rules.tick_rate().seconds(ticks),

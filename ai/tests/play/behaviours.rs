@@ -134,3 +134,26 @@ fn strafing_keeps_off_the_edge_of_a_pit() {
             && widths.iter().any(|&it| it < -1.0)
     );
 }
+
+#[test]
+fn an_attack_that_dashes_is_made_at_a_wall_but_not_at_a_brink() {
+    let data = "[class.bull]
+        abilities = ['lunge']
+        attributes = { health = 100, max_health = 100, mana = 0, max_mana = 0, stamina = 99, max_stamina = 99 }
+        [mind.charger]
+        fact.gored = false
+        goal.gore = { priority = 1, when = 'sees_enemy', wants = 'gored' }
+        action.charge = { use = 'lunge', target = 'enemy', gives = 'gored' }";
+    let tower = "{ min = [-2.5, 0, -3], max = [2.5, 6, 2] }";
+    let fight = |boxes: &str, mind| {
+        let mut stage = Stage::new(&set(&format!("box = [{boxes}]"), data), "bull", mind, 1);
+        stage.lift(BOT, Vec3::Y * 6.01).lift(FOE, Vec3::new(0.0, 6.01, -2.0)).run(4.0);
+        stage
+    };
+    for mind in ["hunter", "charger"] {
+        assert!(fight(tower, mind).path[1..].iter().all(|it| it.y > 5.9), "the {mind} fell");
+    }
+    let walled =
+        fight(&format!("{tower}, {{ min = [-2.5, 0, -4], max = [2.5, 9, -3] }}"), "charger");
+    assert!(walled.health(FOE) < 9000.0);
+}
