@@ -12,12 +12,14 @@ use super::plane::{across, span};
 use super::steering::{Status, Steering};
 use crate::Senses;
 
-/// It gives up after this many seconds in which its prop has not moved, or this many in all.
+/// It gives up after this many seconds in which nothing has played, or this many in all.
 const PATIENCE: f32 = 3.0;
 const LIFT_PATIENCE: f32 = 6.0;
 const MAX_TIME: f32 = 40.0;
 /// The seconds between two uses of a switch. A second use may undo the first.
 const USE_INTERVAL: f32 = 1.2;
+/// What a relay sets off is seen to play within this many seconds of its end.
+const HANDOVER: f32 = 0.25;
 
 pub(super) enum Progress {
     Going(Steering),
@@ -45,14 +47,22 @@ impl Link {
     pub fn errand(&self, senses: &Senses) -> Option<Switch> {
         let bound_for = |prop| waypoint(prop, senses).leg.to;
         match self.way {
-            Way::Door(Door { prop, shut, switch: Some(switch) }) if switch.stand.is_some() => {
-                (bound_for(prop) == shut).then_some(switch)
+            Way::Door(door @ Door { switch: Some(switch), .. }) if switch.stand.is_some() => {
+                (bound_for(door.prop) == door.shut && !door.is_due(senses)).then_some(switch)
             }
             Way::Lift(Lift { prop, board, call: Some(switch), .. }) if switch.stand.is_some() => {
                 (bound_for(prop) != board).then_some(switch)
             }
             _ => None,
         }
+    }
+}
+
+impl Door {
+    /// Whether a signal to open may be on its way.
+    fn is_due(&self, senses: &Senses) -> bool {
+        let grace = senses.rules.tick_rate().ticks(HANDOVER);
+        self.relays.iter().flatten().any(|&it| is_playing(waypoint(it, senses), grace))
     }
 }
 
@@ -114,7 +124,12 @@ impl Crossing {
             return Progress::Going(walk_to(link.to.at, legs, senses));
         }
         let course = self.watch(door.prop, senses);
+        let is_due = door.is_due(senses);
+        if is_due {
+            self.idle = 0.0;
+        }
         Progress::Going(match door.switch.filter(|_| course.leg.to == door.shut) {
+            Some(Switch { stand: Some(_), .. }) if is_due => Steering::still(Status::Waiting),
             Some(Switch { stand: Some(_), .. }) => return Progress::Lapsed,
             Some(switch) => self.work(switch, legs, senses),
             None => Steering::still(Status::Waiting),
@@ -162,7 +177,7 @@ impl Crossing {
 
     fn watch(&mut self, prop: PropId, senses: &Senses) -> Waypoint {
         let course = waypoint(prop, senses);
-        if course.is_travelling() {
+        if is_playing(course, 0) {
             self.idle = 0.0;
         }
         course
@@ -186,6 +201,13 @@ impl Crossing {
 
 fn waypoint(prop: PropId, senses: &Senses) -> Waypoint {
     senses.situation.waypoint(prop, senses.me.clock(), 0.0, senses.rules)
+}
+
+/// A prop that pauses in the middle of its course is still playing, as is one that ended within
+/// `grace` ticks.
+fn is_playing(course: Waypoint, grace: u32) -> bool {
+    let length = f64::from(course.leg.travel) + f64::from(course.leg.wait);
+    length > 0.0 && course.into < length + f64::from(grace)
 }
 
 /// Where its feet will be when this tick's input takes effect.

@@ -68,6 +68,8 @@ pub(super) struct Door {
     pub shut: PropPose,
     /// None for one that opens by itself.
     pub switch: Option<Switch>,
+    /// The timers and relays that its switch sets going. While one runs, it may yet open.
+    pub relays: [Option<PropId>; 8],
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use super::mesh::{NavMesh, Polygon};
 
 const TAG: &[u8; 8] = b"GavelNav";
 /// Raise it whenever the format changes, or the same rules would bake to another mesh.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 /// Why bytes are not a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

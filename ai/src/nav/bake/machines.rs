@@ -121,7 +121,12 @@ impl Works<'_> {
         );
         let errand = switch.and_then(|it| it.stand).map_or(0.0, |it| it.distance(from.at));
         let cost = span(from.at, to.at) + DOOR_WAIT * self.site.walker.legs.speed + errand;
-        let way = Way::Door(Door { prop, shut, switch });
+        let sent = switch.into_iter().flat_map(|it| &self.site.survey(it.prop).sends);
+        let mut relays: Vec<PropId> = sent.map(|it| it.1).collect();
+        relays.retain(|&it| !self.site.rules.props()[it].solid);
+        relays.dedup();
+        let relays = std::array::from_fn(|nth| relays.get(nth).copied());
+        let way = Way::Door(Door { prop, shut, switch, relays });
         (switch.is_some() || survey.autoplays).then_some(Link { from, to, cost, way })
     }
 }

@@ -171,3 +171,25 @@ fn it_jumps_from_a_lift_that_stops_short_of_a_ledge() {
     let lift = LIFT.replace("1.05]", "3.5]") + "use = { when = \":=Bottom\", play = \"Top\" }";
     assert!(Course::new(&yard(TERRACE), &lift).walk([6.0, 0.0, 8.0], [6.0, 4.0, -5.0]) < 7.0);
 }
+
+#[test]
+fn it_waits_for_a_door_that_runs_by_a_clock() {
+    let own = "action.cycle = [{ to = 'Closed', wait = 6 }, { to = 'Open', wait = 2 }]\nautoplay = 'cycle'";
+    // A plate that works once, and a timer that then sets itself off for ever.
+    let timer = "[prop.plate]\nat = [-9, 0, 9]\nsize = [1, 1, 1]\nsolid = false
+        state = { Ready = {}, Spent = { outcomes = [{ prop = 'timer', play = 'fire' }] } }
+        touch = { when = ':=Ready', play = 'Spent' }
+        [prop.timer]\nat = [-9, 5, 9]\nsize = [1, 1, 1]\nsolid = false
+        action.fire = ['Waiting', 'Fired']
+        state.Ready = {}
+        state.Waiting = { duration = 12 }
+        state.Fired.outcomes = [{ prop = 'door', play = 'open' }, { prop = 'timer', play = 'fire' }]";
+    for (clock, least) in [(own, 6.0), (timer, 12.0)] {
+        let mut course = Course::new(&yard(WALL), &format!("{DOOR}{clock}"));
+        let seconds = course.walk([-5.0, 0.0, 5.0], [0.0, 0.0, -3.0]);
+        assert!((least..least + 3.0).contains(&seconds), "{seconds}");
+        (0..420).for_each(|_| course.step(&[Vec3::new(0.0, 0.0, -3.0)]));
+        assert!(course.walk([0.0, 0.0, 3.0], [0.0, 0.0, -3.0]) < 14.0);
+        assert!(course.walkers[0].path.iter().all(|it| it.x > -3.0), "not by the plate");
+    }
+}
