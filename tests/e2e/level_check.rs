@@ -66,3 +66,26 @@ fn an_imported_level_is_listed_and_its_entities_are_named() {
         "warning: node \"Armour\": no spawn leads to the \"heavy_armour\" at [0.0, 6.0, 6.7]";
     assert_has(&gavel(folder.path(), "check --map depot.gltf").exited(0).stdout, warning);
 }
+
+#[test]
+fn an_enemy_that_is_larger_than_any_player_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        ("playable = false\nmind = 'hunter'\nmovement.width = 2", 1),
+        ("playable = false\nmind = 'hunter'\nmovement.height = 3", 1),
+        ("playable = false\nmind = 'hunter'", 0),
+        ("playable = false\nmovement.width = 2", 0),
+        ("mind = 'hunter'\nmovement.width = 0.9", 0),
+    ];
+    for (keys, warnings) in cases {
+        let game = format!(
+            "version = 1\nname = 'lair'\nextends = 'arena'\nmode.kind = 'deathmatch'
+            [class.ogre]\n{keys}
+            attributes = {{ health = 9, max_health = 9, mana = 0, max_mana = 0, stamina = 0, max_stamina = 0 }}"
+        );
+        fs::write(folder.path().join("game.toml"), game).unwrap();
+        let ended = gavel(folder.path(), "check .");
+        let said = &ended.exited(0).stdout;
+        assert_eq!(said.matches("class \"ogre\": it is larger than").count(), warnings, "{said}");
+    }
+}

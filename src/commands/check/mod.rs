@@ -1,6 +1,7 @@
 //! `gavel check`: every fault in a game's data, and what a level holds.
 
 mod drawing;
+mod giants;
 mod reach;
 mod survey;
 
@@ -11,7 +12,7 @@ use std::{
 };
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Modes, Severity, Source};
+use gavel_sim::{Game, Modes, Severity, Source};
 use serde_json::json;
 
 use self::{reach::Reach, survey::Survey};
@@ -64,6 +65,11 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     } else {
         game::scenarios(&args.game, modes)?.diagnostics
     };
+    let game = match &on_map {
+        Some(on_map) => on_map.loaded.game.clone(),
+        None => Game::load_with(&Source::find(&args.game)?, TickRate::DEFAULT, modes).game,
+    };
+    faults.extend(game.iter().flat_map(|game| giants::warnings(game, &args.game)));
     let level = on_map.as_ref().map(|it| survey(args, it)).transpose()?.flatten();
     faults.extend(level.iter().flat_map(|level| level.warnings(&args.level_file())));
     if args.strict {

@@ -39,6 +39,12 @@ impl NavMesh {
         xxh3_64(&wire::encode(&(versions, game, rules.level())))
     }
 
+    /// The width and the height of the body that the mesh of these rules is made for, in metres.
+    pub fn body_size(rules: &Rules) -> (f32, f32) {
+        let walker = Walker::of(rules);
+        (2.0 * walker.body.half_width, walker.height)
+    }
+
     /// Tells `progress` how many steps are done, and of how many. The same rules give the same mesh.
     pub fn bake(rules: &Rules, mut progress: impl FnMut(usize, usize)) -> Self {
         let mut told = None;
