@@ -298,3 +298,28 @@ fn coops_sentries_patrol_past_one_who_keeps_her_distance_and_the_wave_finds_her(
     let is_a_blow = |it: &Event| matches!(it, Event::Damaged { instigator: Some(by), .. } if by.player.is_none());
     assert!(den.count(is_a_blow) > 0);
 }
+
+#[test]
+fn an_enemy_that_is_refused_plans_another_way_at_once() {
+    let herald = "[mind.herald]
+        fact.alarmed = 'flag.alarm'
+        goal.warn = { priority = 1, wants = 'alarmed' }
+        action.shout = { ask = 'Action.Shout', gives = 'alarmed', retry = 30 }
+        action.ring = { ask = 'Action.Interact.Instant', prop = 'bell', gives = 'alarmed', cost = 5 }
+        [prop.bell]\nat = [8, 0, 0]\nsize = [0.5, 1.5, 0.5]\nuse.outcomes = [{ flag = 'alarm' }]
+        [[rule]]\naction = 'Action.Shout'
+        [[action]]\nname = 'Action.Shout'\ncost = { mana = 10 }\noutcomes = [{ flag = 'alarm' }]";
+    let mut den = Den::new("mind = 'herald'", herald);
+    let refusals = |den: &Den| den.count(|it| matches!(it, Event::Refused { .. }));
+    let plan = |den: &Den| den.brains.inspect(&den.world, den.enemies()[0]).unwrap().to_string();
+    let refused = (0..HZ).find(|_| {
+        den.run(1);
+        refusals(&den) > 0
+    });
+    assert!(refused.is_some() && plan(&den).contains("plan: shout"), "{}", plan(&den));
+    // Sooner than it would notice that the shout had no effect.
+    den.run(3);
+    assert!(plan(&den).contains("plan: ring"), "{}", plan(&den));
+    den.run(4 * HZ);
+    assert_eq!((den.flag("alarm"), refusals(&den)), (1, 1));
+}

@@ -135,6 +135,42 @@ fn the_folder_may_vanish_and_come_back_as_another() {
 }
 
 #[test]
+fn an_enemy_crosses_a_bridge_that_is_built_mid_match() {
+    // The bridge is off the straight way, so with the old mesh or none it never gets there.
+    let level = |bridge: &str| {
+        format!(
+            "version = 1
+            bounds = {{ min = [-8, 0, -8], max = [8, 14, 8] }}
+            box = [{{ min = [-7, 0, -7], max = [-4, 10, 3] }}, {{ min = [4, 0, -7], max = [7, 10, 3] }}, {bridge}]
+            spawn = [{{ at = [0, 0, 6] }}]
+            spawner = [{{ at = [-5.5, 10, -5], characters = ['walker'], mind = 'ringer' }}]"
+        )
+    };
+    let ringer = "version = 1
+        flag.rung = {}
+        prop.bell = { at = [5.5, 10, -6], size = [0.5, 1.5, 0.5], use.outcomes = [{ flag = 'rung' }] }
+        [mind.ringer]
+        fact.rung = 'flag.rung'
+        goal.ring = { priority = 1, wants = 'rung' }
+        action.ring = { ask = 'Action.Interact.Instant', prop = 'bell', gives = 'rung', retry = 0.2 }";
+    let folder = folder();
+    write(&folder, "ringer.toml", ringer);
+    write(&folder, "level.toml", &level(""));
+    let server = Server::start_in(folder.path(), "--game mine --watch --fill 2");
+    let has_rung = |core: &ClientCore| {
+        let (rules, situation) = core.rules().zip(core.situation())?;
+        Some(situation.flag(rules.flags().id("rung")?) == 1)
+    };
+    block_on(async {
+        let mut client = join(&server).await;
+        assert!(!play_until(&mut client, |core| has_rung(core)).await);
+        write(&folder, "level.toml", &level("{ min = [-4, 9, 1], max = [4, 10, 3] }"));
+        play_until(&mut client, |core| has_rung(core).filter(|&it| it)).await;
+    });
+    assert_eq!((server.metric(RELOADS), server.metric(FAILED)), (1.0, 0.0));
+}
+
+#[test]
 fn watching_an_embedded_game_says_what_to_do() {
     let folder = TempDir::new().unwrap();
     let ended = gavel(folder.path(), &format!("serve {ANY_PORTS} --watch"));
