@@ -1,0 +1,5 @@
+import "./theme.css";
+
+import init from "#wasm";
+
+await init();
