@@ -8,6 +8,7 @@
 //!
 //! A binary that has game modes of its own writes each as a [`Mode`], and calls [`run_with`].
 
+mod admin;
 mod cache_args;
 mod cli;
 mod commands;

@@ -65,6 +65,8 @@ close_reasons! {
     Unknown = 9, "unknown", "the connection was closed";
     /// The client asked for a class that players of this game cannot be.
     UnknownClass = 10, "unknown_class", "there is no such class to play";
+    /// An operator removed the player. The detail is the reason, if one was given.
+    Kicked = 11, "kicked", "an admin removed the player";
 }
 
 /// The end of a connection, in words that a player can be shown.

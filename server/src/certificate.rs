@@ -152,7 +152,7 @@ fn read_pem<T>(
 }
 
 /// The temporary file is its owner's alone from the start, and takes its name only when whole.
-fn write_privately(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn write_privately(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{MeshSource, core::CoreConfig};
+use crate::{AdminConfig, MeshSource, core::CoreConfig};
 
 const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
@@ -25,6 +25,7 @@ pub struct ServerConfig {
     pub limits: Limits,
     /// Asked only in a game with enemies, or a room that is filled with bots.
     pub meshes: MeshSource,
+    pub admin: AdminConfig,
 }
 
 impl ServerConfig {
@@ -40,6 +41,7 @@ impl ServerConfig {
             room: CoreConfig::default(),
             limits: Limits::default(),
             meshes: MeshSource::default(),
+            admin: AdminConfig::default(),
         }
     }
 }

@@ -22,6 +22,8 @@ pub enum StartError {
     KeptCertificate { cause: Box<StartError> },
     #[error("cannot write to the data folder {path:?}: {cause}")]
     DataFolder { path: PathBuf, cause: io::Error },
+    #[error("cannot keep the admin token in {path:?}: {cause}")]
+    KeptToken { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Room(#[from] CoreError),
     /// The system would not give a thread, randomness or the like.

@@ -1,6 +1,7 @@
 //! Gavel's dedicated server: a [`core`] with no socket or clock, and the [`Server`] that drives it
 //! over QUIC and reports on it over HTTP.
 
+mod admin;
 mod certificate;
 mod config;
 pub mod core;
@@ -16,6 +17,7 @@ mod server;
 mod status;
 mod worker;
 
+pub use admin::{AdminConfig, AdminToken, BadToken, GameLoader, TokenSource};
 pub use config::{CertificateSource, Limits, ServerConfig};
 pub use error::{Crashed, StartError};
 pub use navigation::MeshSource;

@@ -2,9 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
+use axum::{Router, http::header::CONTENT_TYPE, routing::get};
 use gavel_protocol::{BlockerKind, CloseReason};
 use metrics::{Counter, Gauge, Histogram, Key, Label, Level, Metadata, Recorder};
-use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle, PrometheusRecorder};
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
 use crate::{
     core::{CoreStats, ServerCore},
@@ -83,8 +84,11 @@ impl Registry {
         Self(builder.expect("there are buckets").build_recorder())
     }
 
-    pub fn handle(&self) -> PrometheusHandle {
-        self.0.handle()
+    /// Serves `/metrics`.
+    pub fn router(&self) -> Router {
+        let handle = self.0.handle();
+        let kind = [(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")];
+        Router::new().route("/metrics", get(async move || (kind, handle.render())))
     }
 
     /// A histogram keeps every sample until it is folded, so this must run if nobody scrapes.

@@ -10,7 +10,8 @@ use tokio::{
 
 use crate::{
     Reloader,
-    core::ServerCore,
+    admin::Desk,
+    core::{ServerCore, Transport},
     meters::RoomMeters,
     quic::{Link, Links, Received},
     schedule::Schedule,
@@ -27,6 +28,7 @@ pub(crate) struct Room {
     pub status: Arc<Status>,
     pub meters: RoomMeters,
     pub reloader: Reloader,
+    pub desk: Desk,
 }
 
 impl Room {
@@ -50,6 +52,7 @@ impl Room {
     fn tick(&mut self, origin: Instant) {
         let now = origin.elapsed();
         self.schedule.begin_tick(now);
+        self.desk.begin_tick();
         self.take_arrivals(now);
         self.links.begin_tick(|connection, received| match received {
             Received::Datagram { bytes, arrived } => {
@@ -60,10 +63,11 @@ impl Room {
         });
         let was_given_a_game = self.reloader.take().map(|next| self.core.reload(next)).is_some();
         let reloads = self.core.stats().reloads;
-        self.core.tick(now, &mut self.links);
+        self.core.tick_observed(now, &mut self.links, &mut |phase| self.desk.end_phase(phase));
         if was_given_a_game {
             self.report_reload(self.core.stats().reloads > reloads);
         }
+        self.desk.end_tick(&mut self.core, &|connection| self.links.rtt(connection));
 
         let end = origin.elapsed();
         self.schedule.end_tick(end);

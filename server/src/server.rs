@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
+use axum::Router;
 use gavel_protocol::{CloseReason, PROTOCOL_VERSION};
 use gavel_sim::{Game, World};
 use quinn::Endpoint;
@@ -17,7 +18,8 @@ use ring::rand::SystemRandom;
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Crashed, Reloader, ServerConfig, StartError,
+    AdminToken, Crashed, Reloader, ServerConfig, StartError,
+    admin::{self, Admin, AdminRoom, Desk},
     certificate::Certificate,
     core::ServerCore,
     http::{self, Identity, Site},
@@ -32,11 +34,15 @@ use crate::{
 
 /// How long a stopping server stays to repeat a close that was lost.
 const FAREWELL: Duration = Duration::from_secs(1);
+/// What the admin API calls the one room.
+const ROOM: &str = "main";
 
 /// A server on threads of its own. Dropping it stops it, as [`Server::stop`] does.
 pub struct Server {
     quic_addr: SocketAddr,
     http_addr: SocketAddr,
+    admin_addr: SocketAddr,
+    admin_token: AdminToken,
     cert_sha256: [u8; 32],
     reloader: Reloader,
     stop: watch::Sender<bool>,
@@ -47,7 +53,8 @@ impl Server {
     /// Binds both ports and starts ticking. Several servers can share a process.
     pub fn start(game: Arc<Game>, config: ServerConfig) -> Result<Self, StartError> {
         let (registry, play, web) = (Registry::new(), Worker::new()?, Worker::new()?);
-        let (acceptor, room) = build_room(game.clone(), &config, &registry, play.idle())?;
+        let (desk, bell) = admin::desk();
+        let (acceptor, room) = build_room(game.clone(), &config, &registry, play.idle(), desk)?;
         // Ports come before the certificate: a second server must not touch the first one's folder.
         let (quic_addr, udp) = quic::bind(config.listen)
             .and_then(|socket| Ok((socket.local_addr()?, socket)))
@@ -55,21 +62,38 @@ impl Server {
         let (http_addr, tcp) = web
             .prepare(|| bind_http(config.http))
             .map_err(|cause| StartError::listen("HTTP", config.http, cause))?;
+        let bind_admin = |address| {
+            web.prepare(|| bind_http(address))
+                .map_err(|it| StartError::listen("admin HTTP", address, it))
+        };
+        let (admin_addr, admin_tcp) = config.admin.http.map(bind_admin).transpose()?.unzip();
         let certificate = Certificate::obtain(&config.certificate, SystemTime::now())?;
+        let admin_token = AdminToken::obtain(&config.admin.token)?;
         let endpoint = play.prepare(|| quic::open(udp, &certificate, &config.limits))?;
 
         let (stop, cert_sha256) = (watch::Sender::new(false), certificate.sha256());
         let reloader = room.reloader.clone();
         room.status.set_game(game.rules().name());
-        let mut server =
-            Self { quic_addr, http_addr, cert_sha256, reloader, stop, threads: Vec::new() };
+        let rooms = [AdminRoom::new(ROOM, bell, reloader.clone(), config.admin.loader)];
+        let private = Admin::new(admin_token.clone(), rooms).into_router().merge(registry.router());
+        let admin_addr = admin_addr.unwrap_or(http_addr);
+        let mut server = Self {
+            quic_addr,
+            http_addr,
+            admin_addr,
+            admin_token,
+            cert_sha256,
+            reloader,
+            stop,
+            threads: Vec::new(),
+        };
         let identity = server.identity(&game);
         let (status, admission) = (room.status.clone(), acceptor.admission.clone());
-        let site = Site { identity, status, admission, metrics: registry.handle() };
+        let site = Site { identity, status, admission };
 
         let work = run_game(endpoint, acceptor, room, server.stop.clone());
         server.threads.push(play.spawn("gavel-room", server.stop.clone(), work)?);
-        let work = run_http(tcp, site, registry, server.stop.subscribe());
+        let work = run_http(tcp, site, (admin_tcp, private), registry, server.stop.subscribe());
         server.threads.push(web.spawn("gavel-http", server.stop.clone(), work)?);
         Ok(server)
     }
@@ -82,6 +106,16 @@ impl Server {
     /// The bound HTTP address, with the real port.
     pub fn http_addr(&self) -> SocketAddr {
         self.http_addr
+    }
+
+    /// Where `/admin` and `/metrics` are: [`Server::http_addr`], unless they have their own.
+    pub fn admin_addr(&self) -> SocketAddr {
+        self.admin_addr
+    }
+
+    /// The token in use, given or generated.
+    pub fn admin_token(&self) -> &AdminToken {
+        &self.admin_token
     }
 
     /// The certificate hash for clients to pin.
@@ -139,6 +173,7 @@ fn build_room(
     config: &ServerConfig,
     registry: &Registry,
     idle: Idle,
+    desk: Desk,
 ) -> Result<(Acceptor, Room), StartError> {
     let seed = config.seed.map_or_else(random_seed, Ok)?;
     let mut settings = config.room.clone();
@@ -153,6 +188,7 @@ fn build_room(
         reloader: Reloader::new(game.rules().tick_rate(), registry.failed_reloads(), meshes),
         schedule: Schedule::new(game.rules().tick_rate()),
         idle,
+        desk,
         links: Links::new(registry.link_meters()),
         arrivals,
         status: Arc::new(Status::new(Instant::now(), max_players)),
@@ -192,11 +228,17 @@ async fn run_game(
 async fn run_http(
     listener: tokio::net::TcpListener,
     site: Site,
+    (admin_listener, private): (Option<tokio::net::TcpListener>, Router),
     registry: Registry,
     mut stop: watch::Receiver<bool>,
 ) -> Result<(), Crashed> {
+    let (public, apart) = match admin_listener {
+        Some(listener) => (site.into_router(), Some(http::serve(listener, private))),
+        None => (site.into_router().merge(private), None),
+    };
     tokio::select! {
-        () = http::serve(listener, site.into_router()) => Err(Crashed),
+        () = http::serve(listener, public) => Err(Crashed),
+        Some(()) = async { apart?.await; Some(()) } => Err(Crashed),
         () = registry.keep_up() => Err(Crashed),
         _ = stop.wait_for(|&stop| stop) => Ok(()),
     }

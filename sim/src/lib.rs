@@ -45,8 +45,8 @@ pub use reload::{Reload, Renames};
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use situation::Situation;
 pub use world::{
-    Audience, Directive, Join, Match, Noise, Notice, PickupPlace, Stop, Subject, Tally, Thinker,
-    TickInput, World, inspection,
+    Audience, Description, Directive, Join, Match, Noise, Notice, PickupPlace, StepPhase, Stop,
+    Subject, Tally, Thinker, TickInput, World, inspection,
 };
 
 /// Changes whenever the same game, seed and inputs would give another world.

@@ -171,6 +171,11 @@ impl Rules {
         Err(UnknownName { noun: "gating table".to_owned(), name: name.to_owned(), hint })
     }
 
+    /// Fails, with a suggestion, unless the game has this phase.
+    pub fn find_phase(&self, name: &str) -> Result<PhaseId, UnknownName> {
+        find(&self.phases, name)
+    }
+
     /// A hash of them all. Ids that were kept mean the same for as long as it does not change.
     pub fn fingerprint(&self) -> u64 {
         *self

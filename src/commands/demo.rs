@@ -12,8 +12,8 @@ use gavel_sim::{Modes, Source};
 
 use super::serve;
 use crate::{
-    cache_args::CacheArgs, failure::Failure, feed, game, local_info::reachable, logging::LogArgs,
-    output, settings::one_to, signals, spool::Spool,
+    admin, cache_args::CacheArgs, failure::Failure, feed, game, local_info::reachable,
+    logging::LogArgs, output, settings::one_to, signals, spool::Spool,
 };
 
 /// Places left for others to join.
@@ -51,7 +51,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         let stop_requested = signals::stop_requested()?;
         let game =
             game::playable(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
-        let server = serve::start(game.clone(), server_config(args))?;
+        let server = serve::start(game.clone(), server_config(args, modes))?;
         let screen = Spool::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
         screen.send(output::line(banner(game.rules().name(), &server)));
 
@@ -80,11 +80,13 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     })
 }
 
-fn server_config(args: &Args) -> ServerConfig {
+fn server_config(args: &Args, modes: &Modes) -> ServerConfig {
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen = args.listen;
     config.http = args.http;
     config.meshes = crate::nav::for_server(args.cache.cache());
+    config.admin.loader =
+        Some(admin::loader(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes));
     config.room.max_players = args.bots + SPARE_PLACES;
     config.limits.connections_per_address = config.room.max_players;
     config
@@ -94,6 +96,7 @@ fn banner(game: &str, server: &Server) -> String {
     let (quic, http) = (reachable(server.quic_addr()), reachable(server.http_addr()));
     [
         format!("Gavel is serving {game} to bots over QUIC. Press Ctrl-C to stop.\n"),
+        format!("  dashboard  {}", admin::link(server)),
         format!("  QUIC       {quic}"),
         format!("  info       http://{http}/info"),
         format!("  metrics    http://{http}/metrics"),

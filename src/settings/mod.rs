@@ -9,7 +9,9 @@ use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf, time::Duration};
 use clap::{ArgAction, builder::RangedU64ValueParser};
 pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
-use gavel_server::{CertificateSource, Limits, ServerConfig, core::CoreConfig};
+use gavel_server::{
+    AdminToken, CertificateSource, Limits, ServerConfig, TokenSource, core::CoreConfig,
+};
 use gavel_sim::Source;
 pub(crate) use schema::schema;
 pub(crate) use variables::warn_of_misspelt_variables;
@@ -46,11 +48,18 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_LISTEN", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN)]
     listen: SocketAddr,
-    /// The TCP address for /info, /healthz, /readyz and /metrics
+    /// The TCP address for HTTP
     #[arg(long, env = "GAVEL_HTTP", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_HTTP)]
     http: SocketAddr,
-    /// Where the generated certificate is kept
+    /// A private TCP address for /admin and /metrics, which --http then does not serve
+    #[arg(long, env = "GAVEL_ADMIN_HTTP", value_name = "ADDR")]
+    admin_http: Option<SocketAddr>,
+    /// The secret that opens /admin [default: generated, and kept in --data-dir]
+    #[arg(long, env = "GAVEL_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    #[arg(allow_hyphen_values = true)]
+    admin_token: Option<String>,
+    /// Where the generated certificate and admin token are kept
     #[arg(long, env = "GAVEL_DATA_DIR", value_name = "DIR", default_value = "gavel-data")]
     data_dir: PathBuf,
     /// A PEM certificate chain to use instead of a generated certificate
@@ -122,6 +131,8 @@ impl Settings {
         let mut config = ServerConfig::new(self.certificate()?);
         config.listen = self.listen;
         config.http = self.http;
+        config.admin.http = self.admin_http;
+        config.admin.token = self.token()?;
         config.seed = self.seed;
         config.meshes = nav::for_server(self.cache.cache());
         config.room.max_players = self.max_players;
@@ -135,6 +146,14 @@ impl Settings {
         config.limits.handshake_timeout = Duration::from_secs(self.handshake_timeout);
         config.limits.idle_timeout = Duration::from_secs(self.idle_timeout);
         Ok(config)
+    }
+
+    /// It is checked here and not by clap, whose message would quote it.
+    fn token(&self) -> Result<TokenSource, Failure> {
+        match &self.admin_token {
+            Some(text) => AdminToken::new(text).map(TokenSource::Given).map_err(Failure::usage),
+            None => Ok(TokenSource::Kept(self.data_dir.join("admin-token"))),
+        }
     }
 
     fn certificate(&self) -> Result<CertificateSource, Failure> {

@@ -33,7 +33,8 @@ pub(crate) struct Watch {
     settling: Settling,
 }
 
-struct Files {
+/// Where a running game was read from.
+pub(crate) struct Files {
     game: String,
     /// Then only the map can change.
     is_embedded: bool,
@@ -47,15 +48,13 @@ pub(crate) struct Watching {
 
 impl Watch {
     pub fn new(game: &str, map: Option<&Path>) -> Result<Self, Failure> {
-        let is_embedded =
-            Source::embedded(game).is_some() && !Path::new(game).join("game.toml").exists();
-        if is_embedded && map.is_none() {
+        let files = Files::new(game, map);
+        if files.is_embedded && map.is_none() {
             return Err(Failure::usage(format_args!(
                 "--watch needs a game's folder, and {game:?} is built into the binary (make a \
                  copy with `gavel init DIR`, then run `gavel serve --game DIR --watch`)"
             )));
         }
-        let files = Files { game: game.to_owned(), is_embedded, map: map.map(Path::to_owned) };
         let settling = Settling::new(files.reading(&files.source()));
         Ok(Self { files, settling })
     }
@@ -84,8 +83,18 @@ impl Watch {
 }
 
 impl Files {
+    pub fn new(game: &str, map: Option<&Path>) -> Self {
+        let is_embedded =
+            Source::embedded(game).is_some() && !Path::new(game).join("game.toml").exists();
+        Self { game: game.to_owned(), is_embedded, map: map.map(Path::to_owned) }
+    }
+
+    pub fn map(&self) -> Option<&Path> {
+        self.map.as_deref()
+    }
+
     /// Were a folder's `game.toml` missing, an embedded game of its name is no stand-in.
-    fn source(&self) -> Result<Source, SourceError> {
+    pub fn source(&self) -> Result<Source, SourceError> {
         let embedded = self.is_embedded.then(|| Source::embedded(&self.game)).flatten();
         embedded.map_or_else(|| Source::folder(Path::new(&self.game)), Ok)
     }

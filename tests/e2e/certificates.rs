@@ -48,8 +48,10 @@ fn a_given_certificate_is_verified_by_root_and_by_name() {
     let roots = folder.path().join("given.crt");
     for host in ["127.0.0.1", "game.example"] {
         let given = write_identity(folder.path(), "given", host);
-        let server =
-            Server::start_in(folder.path(), "--game swarm --cert given.crt --key given.key");
+        let server = Server::start_in(
+            folder.path(),
+            "--game swarm --cert given.crt --key given.key --admin-token t",
+        );
         assert_eq!(server.hash, hex::encode(sha256(&given)));
         let bot = one_bot(&server, "--system-roots", &roots);
         match host {

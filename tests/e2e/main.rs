@@ -1,6 +1,7 @@
 //! The real binary, over real QUIC. Every socket is on loopback, at a port that the system picks.
 #![cfg(unix)]
 
+mod admin;
 mod bad_clients;
 mod certificates;
 mod check;

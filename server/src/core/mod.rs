@@ -19,10 +19,12 @@ mod replication;
 mod room;
 mod session;
 mod stats;
+mod tick_phase;
 mod transport;
 
 pub use brains::Brains;
 pub use config::{CoreConfig, CoreError};
 pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};
+pub(crate) use tick_phase::TickPhase;
 pub use transport::{ConnectionId, Transport};

@@ -102,7 +102,9 @@ impl Replication {
                 let hears = |index: usize| world.is_among(player, notices[index].audience);
                 self.events.write_frame(hears, &mut session.outbox.frames);
             }
-            stats.bytes_out += session.outbox.flush(connection, transport) as u64;
+            let written = session.outbox.flush(connection, transport) as u64;
+            session.bytes_out += written;
+            stats.bytes_out += written;
         }
     }
 
@@ -150,6 +152,7 @@ impl Replication {
                 session.ticks_since_snapshot = 0;
                 stats.snapshots += 1;
                 stats.deferred_changes += sent.deferred as u64;
+                session.bytes_out += self.datagram.len() as u64;
                 stats.bytes_out += self.datagram.len() as u64;
             }
         }

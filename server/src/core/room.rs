@@ -1,5 +1,6 @@
 //! A world, and the connections that play in it.
 
+mod orders;
 mod reload;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -14,7 +15,7 @@ use gavel_sim::{Join, TickInput, World};
 
 pub use self::reload::NextGame;
 use super::{
-    Brains, ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, Transport,
+    Brains, ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, TickPhase, Transport,
     choice::chosen_class,
     conduct::Conduct,
     fill::{self, Change},
@@ -37,6 +38,7 @@ pub struct ServerCore {
     rate: TickRate,
     game_frames: GameFrames,
     next_game: Option<NextGame>,
+    next_phase: Option<String>,
     lobby: Lobby,
     sessions: BTreeMap<ConnectionId, Session>,
     /// Forgotten already, and waiting for the transport to be at hand.
@@ -70,6 +72,7 @@ impl ServerCore {
             config,
             rate,
             next_game: None,
+            next_phase: None,
             lobby: Lobby::default(),
             sessions: BTreeMap::new(),
             closing: Vec::new(),
@@ -111,6 +114,10 @@ impl ServerCore {
     /// How many have joined and are still connected.
     pub fn players(&self) -> usize {
         self.sessions.len()
+    }
+
+    pub fn max_players(&self) -> usize {
+        self.config.max_players
     }
 
     pub fn sessions(&self) -> impl Iterator<Item = SessionInfo> {
@@ -175,6 +182,16 @@ impl ServerCore {
 
     /// Steps the world once, and tells every client.
     pub fn tick(&mut self, now: Duration, transport: &mut impl Transport) {
+        self.tick_observed(now, transport, &mut |_| {});
+    }
+
+    /// As [`Self::tick`], and calls `ended` after each phase, so that the driver can time them.
+    pub(crate) fn tick_observed(
+        &mut self,
+        now: Duration,
+        transport: &mut impl Transport,
+        ended: &mut dyn FnMut(TickPhase),
+    ) {
         self.ticked_at = now;
         self.stats.ticks += 1;
         let next_game = self.begin_reload();
@@ -183,11 +200,14 @@ impl ServerCore {
         if next_game.is_none() {
             self.attend_lobby(now);
             self.fill_seats();
+            self.release_phase();
         }
+        ended(TickPhase::Receiving);
         self.brains.think(&self.world, &mut self.next_input);
         self.stats.brain_rays = self.brains.rays();
         inspections::log_leavers(&self.world, &self.brains, &self.next_input.leaves);
-        self.world.step(&self.next_input);
+        ended(TickPhase::Brains);
+        self.world.step_observed(&self.next_input, &mut |phase| ended(TickPhase::Step(phase)));
         self.finish_reload(next_game);
         inspections::log_deaths(&self.world, &self.brains);
         std::mem::swap(&mut self.next_input, &mut self.last_input);
@@ -197,6 +217,7 @@ impl ServerCore {
             let players = self.sessions.iter().map(|(&id, it)| (it.player, transport.rtt(id)));
             views.update(&self.world, players, &mut self.stats);
         }
+        ended(TickPhase::Interest);
         self.replication.send_events(&self.world, &mut self.sessions, transport, &mut self.stats);
         self.replication.send_snapshots(
             &self.world,
@@ -206,6 +227,7 @@ impl ServerCore {
         );
         self.enforce_limits(now);
         self.send_closes(transport);
+        ended(TickPhase::Sending);
     }
 
     /// Closes every connection, and any that comes later.
@@ -249,6 +271,7 @@ impl ServerCore {
         now: Duration,
     ) -> Result<(), Fault> {
         let session = self.sessions.get_mut(&connection).ok_or(Fault::Early)?;
+        session.bytes_in += bytes.len() as u64;
         self.packet.decode(bytes)?;
         let elapsed = now.saturating_sub(self.ticked_at).as_secs_f64() * f64::from(self.rate.hz());
         let slack = ((1.0 - elapsed).max(0.0) * f64::from(CommandReceipt::SLACK_PER_TICK)) as i32;

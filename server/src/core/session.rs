@@ -50,6 +50,8 @@ pub(super) struct Session {
     /// Since it joined, loaded or last acknowledged a new snapshot.
     pub quiet_ticks: u32,
     pub ticks_since_snapshot: u32,
+    pub bytes_in: u64,
+    pub bytes_out: u64,
 }
 
 impl Session {
@@ -76,6 +78,8 @@ impl Session {
             loaded: false,
             quiet_ticks: 0,
             ticks_since_snapshot: 0,
+            bytes_in: 0,
+            bytes_out: 0,
         }
     }
 
@@ -131,6 +135,7 @@ impl Session {
         mut bytes: &[u8],
         out: &mut Vec<(PlayerId, Message)>,
     ) -> Result<(), Close> {
+        self.bytes_in += bytes.len() as u64;
         while let Some(message) = self.stream.read(&mut bytes)? {
             self.conduct.count_message()?;
             out.push((self.player, message));
@@ -163,6 +168,8 @@ impl Session {
             buffered_intents,
             remembered_snapshots: self.snapshots.remembered(),
             backlog_bytes: self.outbox.backlog(),
+            bytes_in: self.bytes_in,
+            bytes_out: self.bytes_out,
         }
     }
 }

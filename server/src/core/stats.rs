@@ -94,4 +94,7 @@ pub struct SessionInfo {
     pub buffered_intents: usize,
     pub remembered_snapshots: usize,
     pub backlog_bytes: usize,
+    /// Payload since it joined.
+    pub bytes_in: u64,
+    pub bytes_out: u64,
 }

@@ -5,11 +5,10 @@ use std::{sync::Arc, time::Instant};
 use axum::{
     Json, Router,
     extract::State,
-    http::{StatusCode, header::CONTENT_TYPE},
+    http::StatusCode,
     response::{IntoResponse, Response},
     routing::get,
 };
-use metrics_exporter_prometheus::PrometheusHandle;
 use serde::Serialize;
 
 use crate::{quic::Admission, status::Status};
@@ -29,7 +28,6 @@ pub(crate) struct Site {
     pub identity: Identity,
     pub status: Arc<Status>,
     pub admission: Arc<Admission>,
-    pub metrics: PrometheusHandle,
 }
 
 type Shared = State<Arc<Site>>;
@@ -40,10 +38,7 @@ impl Site {
             .route("/info", get(info))
             .route("/healthz", get(async |site: Shared| probe(site.status.health(Instant::now()))))
             .route("/readyz", get(async |site: Shared| probe(site.readiness())))
-            .route("/metrics", get(metrics))
-            .fallback(async || {
-                (StatusCode::NOT_FOUND, "try /info, /healthz, /readyz or /metrics\n")
-            })
+            .fallback(async || (StatusCode::NOT_FOUND, "try /info, /healthz or /readyz\n"))
             .with_state(Arc::new(self))
     }
 
@@ -73,8 +68,4 @@ fn probe(state: Result<(), &str>) -> (StatusCode, String) {
         Ok(()) => (StatusCode::OK, "ok\n".to_owned()),
         Err(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
     }
-}
-
-async fn metrics(site: Shared) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], site.metrics.render())
 }

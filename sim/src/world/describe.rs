@@ -2,19 +2,21 @@
 
 use std::fmt;
 
-use gavel_protocol::{Actor, Cause, Event, PlayerId};
-use serde::Serialize;
+use gavel_protocol::{Actor, Cause, EntityId, Event, PlayerId};
+use serde::{Serialize, Serializer};
 
-use super::World;
+use super::{Audience, Notice, World};
 
 /// An event's kind and its fields. A field with no value, such as a fall's killer, is left out.
+/// It serializes as a map of its fields.
 #[derive(Clone, Debug)]
-pub(crate) struct Description {
-    pub kind: &'static str,
-    pub fields: Vec<(&'static str, Datum)>,
+pub struct Description {
+    pub(crate) kind: &'static str,
+    pub(crate) fields: Vec<(&'static str, Datum)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub(crate) enum Datum {
     Nothing,
     Flag(bool),
@@ -54,6 +56,34 @@ impl World {
 
     fn player_name(&self, player: PlayerId) -> String {
         self.info(player).map_or_else(|| format!("player {player}"), |info| info.name.clone())
+    }
+
+    /// A notice of the last step, by name. None for one that only keeps a client's books.
+    pub fn describe_notice(&self, notice: &Notice) -> Option<Description> {
+        let mut description = self.describe_addressed(notice, &|it| self.name_of(it))?;
+        if let Event::Refused { refusal, .. } = &notice.event {
+            let reasons = refusal.blockers.iter().map(ToString::to_string).collect();
+            description.fields.push(("why", Datum::Names(reasons)));
+        }
+        Some(description)
+    }
+
+    /// As [`Self::describe`], and says whose a refusal is, which only its address tells.
+    pub(crate) fn describe_addressed(
+        &self,
+        notice: &Notice,
+        name_of: &dyn Fn(Actor) -> String,
+    ) -> Option<Description> {
+        let mut description = self.describe(&notice.event, name_of)?;
+        let owner = match notice.audience {
+            Audience::Only([player, _]) => Some(Actor { entity: EntityId::default(), player }),
+            Audience::Itself(entity) => Some(Actor { entity, player: None }),
+            _ => None,
+        };
+        if let (Event::Refused { .. }, Some(owner)) = (&notice.event, owner) {
+            description.fields.insert(0, ("who", Datum::Name(name_of(owner))));
+        }
+        Some(description)
     }
 
     /// Gives `None` for the events that only keep a client's books.
@@ -200,8 +230,19 @@ impl World {
 }
 
 impl Description {
-    pub fn field(&self, key: &str) -> &Datum {
+    /// Such as `died` or `refused`.
+    pub fn kind(&self) -> &'static str {
+        self.kind
+    }
+
+    pub(crate) fn field(&self, key: &str) -> &Datum {
         self.fields.iter().find(|(own, _)| *own == key).map_or(&Datum::Nothing, |(_, datum)| datum)
+    }
+}
+
+impl Serialize for Description {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.fields.iter().map(|(key, datum)| (key, datum)))
     }
 }
 

@@ -37,6 +37,7 @@ mod seats;
 mod signals;
 mod spawners;
 mod stealth;
+mod step_phase;
 mod story;
 mod subjects;
 mod targets;
@@ -55,11 +56,13 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use collecting::would_help;
 pub(crate) use damage::Wound;
-pub(crate) use describe::{Datum, Description, Rounded};
+pub use describe::Description;
+pub(crate) use describe::{Datum, Rounded};
 pub use enemies::Thinker;
 pub use notice::{Audience, Notice, Stop};
 pub use pickup_places::PickupPlace;
 pub use referee::Match;
+pub use step_phase::StepPhase;
 pub use subjects::{Noise, Subject};
 pub(crate) use targets::{distance_along, turned};
 pub use tick_input::{Directive, Join, TickInput};
@@ -189,6 +192,15 @@ impl World {
     /// Everybody acts before anybody is hit, and everybody is hit before anybody dies, so two
     /// shots of one tick both land.
     pub fn step(&mut self, input: &TickInput) -> &[Notice] {
+        self.step_observed(input, &mut |_| {})
+    }
+
+    /// As [`World::step`], and calls `ended` after each phase, so that a caller can time them.
+    pub fn step_observed(
+        &mut self,
+        input: &TickInput,
+        ended: &mut dyn FnMut(StepPhase),
+    ) -> &[Notice] {
         self.scratch.notices.clear();
         self.scratch.noises.clear();
         self.scratch.collected.clear();
@@ -198,25 +210,35 @@ impl World {
         self.dismiss(&input.leaves);
         self.obey(&input.directives);
         self.state.tick = self.state.tick.next();
+        ended(StepPhase::Input);
         self.run_commands(input);
         self.deliver_messages(&input.messages);
+        ended(StepPhase::Commands);
         self.resolve_signals();
+        ended(StepPhase::Signals);
         self.fly_projectiles();
         self.run_props();
+        ended(StepPhase::Projectiles);
         self.run_areas();
+        ended(StepPhase::Areas);
         self.settle();
+        ended(StepPhase::Settling);
         self.move_items();
         self.collect_items();
         self.run_loose();
         self.run_menus();
+        ended(StepPhase::Items);
         self.run_scenes();
         self.run_match();
+        ended(StepPhase::Match);
         self.run_spawners();
+        ended(StepPhase::Spawners);
         self.settle();
         self.run_hiding();
         self.forget_old_hits();
         self.mark_trails();
         self.publish_status();
+        ended(StepPhase::Settling);
         &self.scratch.notices
     }
 

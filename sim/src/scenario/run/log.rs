@@ -1,13 +1,12 @@
 //! Keeps a scenario's events, and tells of a failure with them.
 
-use gavel_protocol::{Actor, EntityId, Event};
+use gavel_protocol::Actor;
 
 use super::Run;
 use crate::{
-    Audience,
     inspection::Subject,
     scenario::{Failure, Miss, Moment},
-    world::{Datum, Description},
+    world::Description,
 };
 
 const EVENTS_SHOWN: usize = 30;
@@ -23,19 +22,8 @@ impl Run<'_> {
 
     pub(super) fn write_log(&mut self) {
         for notice in self.world.notices() {
-            let Some(mut event) = self.world.describe(&notice.event, &|it| self.name_of(it)) else {
-                continue;
-            };
-            // A refusal names nobody, as only its owner hears of it.
-            let owner = match notice.audience {
-                Audience::Only([player, _]) => Some(Actor { entity: EntityId::default(), player }),
-                Audience::Itself(entity) => Some(Actor { entity, player: None }),
-                _ => None,
-            };
-            if let (Event::Refused { .. }, Some(owner)) = (&notice.event, owner) {
-                event.fields.insert(0, ("who", Datum::Name(self.name_of(owner))));
-            }
-            self.log.push((self.now, event));
+            let event = self.world.describe_addressed(notice, &|it| self.name_of(it));
+            self.log.extend(event.map(|event| (self.now, event)));
         }
     }
 

@@ -1,0 +1,44 @@
+//! The level from above. It is drawn when first asked for, once for each version of the game.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use tokio::{
+    sync::{Mutex, watch},
+    time::timeout,
+};
+
+use super::{Fault, InRoom, chore};
+use crate::admin::floor_plan::FloorPlan;
+
+type Drawing = watch::Receiver<Option<Result<Arc<FloorPlan>, Fault>>>;
+
+/// The latest drawing, finished or not, with its game's fingerprint.
+#[derive(Default)]
+pub(super) struct Cache(Mutex<Option<(u64, Drawing)>>);
+
+pub(super) async fn plan(InRoom(room): InRoom) -> Result<Response, Fault> {
+    let game = room.bell.ask(|it| Arc::clone(it.core.world().game())).await?;
+    let fingerprint = game.fingerprint();
+    let mut drawing = {
+        let mut latest = room.level.0.lock().await;
+        latest.take_if(|(of, drawing)| {
+            *of != fingerprint || matches!(*drawing.borrow(), Some(Err(_)))
+        });
+        let (_, drawing) = latest.get_or_insert_with(|| {
+            let (done, drawing) = watch::channel(None);
+            let draw = chore::run(move || Arc::new(FloorPlan::of(&game)));
+            tokio::spawn(async move { done.send_replace(Some(draw.await)) });
+            (fingerprint, drawing)
+        });
+        drawing.clone()
+    };
+    let _ = timeout(chore::PATIENCE, drawing.wait_for(Option::is_some)).await;
+    let drawn = drawing.borrow().clone();
+    let not_yet = || Fault::new(StatusCode::SERVICE_UNAVAILABLE, "the level is still being drawn");
+    Ok(Json(drawn.ok_or_else(not_yet)??).into_response())
+}

@@ -1,0 +1,90 @@
+//! The routes under `/admin`.
+
+mod chore;
+mod fault;
+mod guard;
+mod level;
+mod reload;
+mod rooms;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, FromRequestParts, RawPathParams},
+    http::{StatusCode, request::Parts},
+    middleware::{from_fn_with_state, map_response},
+    routing::{any, get, post},
+};
+
+use self::fault::Fault;
+use super::{AdminToken, GameLoader, page, room::Bell};
+use crate::Reloader;
+
+const MAX_BODY_BYTES: usize = 4096;
+
+pub(crate) struct Admin {
+    token: AdminToken,
+    rooms: BTreeMap<String, Arc<AdminRoom>>,
+}
+
+/// One room, as routes reach it.
+pub(crate) struct AdminRoom {
+    name: String,
+    bell: Bell,
+    reloads: reload::Reloads,
+    level: level::Cache,
+}
+
+impl AdminRoom {
+    pub fn new(name: &str, bell: Bell, reloader: Reloader, loader: Option<GameLoader>) -> Self {
+        let reloads = reload::Reloads::new(reloader, loader);
+        Self { name: name.to_owned(), bell, reloads, level: level::Cache::default() }
+    }
+}
+
+impl Admin {
+    pub fn new(token: AdminToken, rooms: impl IntoIterator<Item = AdminRoom>) -> Self {
+        Self { token, rooms: rooms.into_iter().map(|it| (it.name.clone(), Arc::new(it))).collect() }
+    }
+
+    pub fn into_router(self) -> Router {
+        let admin = Arc::new(self);
+        let unknown = async || Fault::new(StatusCode::NOT_FOUND, "no such route; try /admin/rooms");
+        Router::new()
+            .route("/admin/rooms", get(rooms::list))
+            .route("/admin/rooms/{room}", get(rooms::summary))
+            .route("/admin/rooms/{room}/players", get(rooms::players))
+            .route("/admin/rooms/{room}/players/{id}", get(rooms::inspect_player))
+            .route("/admin/rooms/{room}/players/{id}/kick", post(rooms::kick))
+            .route("/admin/rooms/{room}/entities", get(rooms::entities))
+            .route("/admin/rooms/{room}/entities/{id}", get(rooms::inspect_entity))
+            .route("/admin/rooms/{room}/level", get(level::plan))
+            .route("/admin/rooms/{room}/history", get(rooms::history))
+            .route("/admin/rooms/{room}/events", get(rooms::events))
+            .route("/admin/rooms/{room}/phase", post(rooms::set_phase))
+            .route("/admin/rooms/{room}/reload", get(reload::latest).post(reload::begin))
+            .route("/admin/{*rest}", any(unknown))
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+            .layer(from_fn_with_state(admin.clone(), guard::require_token))
+            .with_state(admin)
+            .merge(page::router())
+            .route_layer(map_response(fault::as_json))
+            .route_layer(map_response(guard::add_headers))
+    }
+}
+
+/// The room that the path names.
+struct InRoom(Arc<AdminRoom>);
+
+impl FromRequestParts<Arc<Admin>> for InRoom {
+    type Rejection = Fault;
+
+    async fn from_request_parts(parts: &mut Parts, admin: &Arc<Admin>) -> Result<Self, Fault> {
+        let params = RawPathParams::from_request_parts(parts, admin).await;
+        let params = params.map_err(|it| Fault::new(it.status(), it.body_text()))?;
+        let name = params.iter().next().map_or("", |(_, name)| name);
+        let room = admin.rooms.get(name).cloned().map(Self);
+        room.ok_or_else(|| Fault::not_found(format_args!("room {name:?}")))
+    }
+}

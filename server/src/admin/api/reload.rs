@@ -1,0 +1,110 @@
+//! Reloading on request. One runs at a time, and goes on whether or not its asker waits.
+
+use std::{fmt::Display, sync::Arc};
+
+use axum::{Json, http::StatusCode};
+use gavel_sim::Diagnostic;
+use serde::Serialize;
+use tokio::{sync::watch, time::timeout};
+
+use super::{AdminRoom, Fault, InRoom, chore};
+use crate::{GameLoader, Reloader, admin::room::Unanswered};
+
+pub(super) struct Reloads {
+    reloader: Reloader,
+    loader: Option<GameLoader>,
+    latest: watch::Sender<Outcome>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Outcome {
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    #[default]
+    None,
+    Loading,
+    Reloaded,
+    Unchanged,
+    Failed,
+}
+
+impl Reloads {
+    pub fn new(reloader: Reloader, loader: Option<GameLoader>) -> Self {
+        Self { reloader, loader, latest: watch::Sender::default() }
+    }
+}
+
+pub(super) async fn latest(InRoom(room): InRoom) -> Json<Outcome> {
+    Json(room.reloads.latest.borrow().clone())
+}
+
+pub(super) async fn begin(InRoom(room): InRoom) -> Result<(StatusCode, Json<Outcome>), Fault> {
+    let conflict = |why| Fault::new(StatusCode::CONFLICT, why);
+    let loader = room.reloads.loader.clone();
+    let loader = loader.ok_or_else(|| conflict("this server has no files to reload from"))?;
+    let playing = fingerprint(&room).await?;
+    let loading = Outcome { status: Status::Loading, ..Outcome::default() };
+    if room.reloads.latest.send_replace(loading).status == Status::Loading {
+        return Err(conflict("a reload is already under way"));
+    }
+    let mut latest = room.reloads.latest.subscribe();
+    tokio::spawn(async move {
+        let mut diagnostics = Vec::new();
+        let (status, error) = match reload(&room, loader, playing, &mut diagnostics).await {
+            Ok(status) => (status, None),
+            Err(why) => (Status::Failed, Some(why)),
+        };
+        room.reloads.latest.send_replace(Outcome { status, error, diagnostics });
+    });
+    let _ = timeout(chore::PATIENCE, latest.changed()).await;
+    let outcome = latest.borrow().clone();
+    let status = match outcome.status {
+        Status::Loading => StatusCode::ACCEPTED,
+        Status::Failed => StatusCode::UNPROCESSABLE_ENTITY,
+        _ => StatusCode::OK,
+    };
+    Ok((status, Json(outcome)))
+}
+
+async fn reload(
+    room: &Arc<AdminRoom>,
+    loader: GameLoader,
+    playing: u64,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Status, String> {
+    let reloader = room.reloads.reloader.clone();
+    let refuse = |why: &dyn Display| {
+        room.reloads.reloader.refuse(why);
+        why.to_string()
+    };
+    let read = chore::run(move || loader.load()).await.map_err(|it| refuse(&it))?;
+    let (loaded, source) = read.map_err(|it| refuse(&it))?;
+    *diagnostics = loaded.diagnostics;
+    let (game, source) =
+        loaded.game.zip(source).ok_or_else(|| refuse(&"the game's data has errors"))?;
+    let offered = game.fingerprint();
+    if offered == playing {
+        return Ok(Status::Unchanged);
+    }
+    let handed = chore::run(move || reloader.reload(&source, game)).await;
+    handed.map_err(|it| refuse(&it))?.map_err(|it| refuse(&it))?;
+    // The first answer may come from a tick that began before the game was handed over.
+    let unknown = |why| format!("the game was handed to the room, but {why}");
+    fingerprint(room).await.map_err(unknown)?;
+    if fingerprint(room).await.map_err(unknown)? == offered {
+        Ok(Status::Reloaded)
+    } else {
+        Err("the match cannot be carried over to the edited game".to_owned())
+    }
+}
+
+async fn fingerprint(room: &AdminRoom) -> Result<u64, Unanswered> {
+    room.bell.ask(|it| it.core.world().game().fingerprint()).await
+}

@@ -1,0 +1,16 @@
+//! The admin API and its dashboard.
+//!
+//! Routes run on the HTTP thread. What they need of a room they ask through a bounded queue, which
+//! the room serves between ticks. So the room never holds a socket, and never waits for a reader.
+
+mod api;
+mod config;
+mod floor_plan;
+mod page;
+mod room;
+mod token;
+
+pub(crate) use api::{Admin, AdminRoom};
+pub use config::{AdminConfig, GameLoader};
+pub(crate) use room::{Desk, desk};
+pub use token::{AdminToken, BadToken, TokenSource};

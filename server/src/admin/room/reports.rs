@@ -1,0 +1,178 @@
+//! What a room says of itself. Each field's name is a promise of the API.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use gavel_protocol::{
+    DefId, EntityId, EntityKind, EntityView, MatchStage, PlayerId, Score, Tick, to_metres,
+};
+use gavel_sim::{Game, Rules, defs::Table};
+use serde::{Serialize, Serializer};
+
+use super::{Visit, history::milliseconds};
+
+#[derive(Serialize)]
+pub(in crate::admin) struct Summary {
+    name: String,
+    game: String,
+    fingerprint: String,
+    table: String,
+    tick: Tick,
+    tick_rate: u32,
+    stage: MatchStage,
+    seconds_left: Option<f32>,
+    phase: String,
+    phases: Vec<String>,
+    teams: Vec<String>,
+    players: usize,
+    max_players: usize,
+    bots: usize,
+    enemies: usize,
+}
+
+#[derive(Serialize)]
+pub(in crate::admin) struct Roster {
+    tick: Tick,
+    players: Vec<Player>,
+}
+
+#[derive(Serialize)]
+struct Player {
+    id: PlayerId,
+    name: String,
+    class: String,
+    team: Option<String>,
+    bot: bool,
+    spectator: bool,
+    away: bool,
+    alive: bool,
+    score: Score,
+    connection: Option<Connection>,
+}
+
+#[derive(Serialize)]
+struct Connection {
+    rtt_ms: f32,
+    received_bytes: u64,
+    sent_bytes: u64,
+    backlog_bytes: usize,
+}
+
+/// Names are looked up as it is written, away from the room's thread.
+pub(in crate::admin) struct Census {
+    tick: Tick,
+    game: Arc<Game>,
+    views: Vec<EntityView>,
+}
+
+#[derive(Serialize)]
+struct Entity<'a> {
+    id: EntityId,
+    kind: &'static str,
+    name: &'a str,
+    player: Option<PlayerId>,
+    team: Option<&'a str>,
+    position: [f32; 3],
+    yaw: f32,
+    health: u32,
+    max_health: u32,
+    radius: Option<f32>,
+}
+
+impl Visit<'_> {
+    pub fn summary(&self, name: String) -> Summary {
+        let (world, status) = (self.core.world(), self.core.world().status());
+        let rules = world.game().rules();
+        Summary {
+            name,
+            game: rules.name().to_owned(),
+            fingerprint: format!("{:016x}", world.game().fingerprint()),
+            table: rules.table().to_owned(),
+            tick: world.tick(),
+            tick_rate: rules.tick_rate().hz(),
+            stage: status.stage,
+            seconds_left: status
+                .ends_at
+                .map(|at| rules.tick_rate().seconds(world.tick().until(at))),
+            phase: rules.phases().name(status.phase).to_owned(),
+            phases: rules.phases().names().map(str::to_owned).collect(),
+            teams: rules.teams().names().map(str::to_owned).collect(),
+            players: self.core.players(),
+            max_players: self.core.max_players(),
+            bots: world.bots().count(),
+            enemies: self.core.brains().enemies(),
+        }
+    }
+
+    pub fn roster(&self) -> Roster {
+        let (world, rules) = (self.core.world(), self.core.world().game().rules());
+        let sessions: BTreeMap<_, _> = self.core.sessions().map(|it| (it.player, it)).collect();
+        let players = world.players().map(|info| Player {
+            id: info.id,
+            name: info.name.clone(),
+            class: rules.classes().name(info.class).to_owned(),
+            team: info.team.map(|team| rules.teams().name(team).to_owned()),
+            bot: info.bot,
+            spectator: info.spectator,
+            away: info.away,
+            alive: world.character(info.id).is_some_and(|it| it.is_alive()),
+            score: info.score,
+            connection: sessions.get(&info.id).map(|session| Connection {
+                rtt_ms: milliseconds((self.rtt)(session.connection)),
+                received_bytes: session.bytes_in,
+                sent_bytes: session.bytes_out,
+                backlog_bytes: session.backlog_bytes,
+            }),
+        });
+        Roster { tick: world.tick(), players: players.collect() }
+    }
+
+    pub fn census(&self) -> Census {
+        let (world, mut views) = (self.core.world(), Vec::new());
+        world.entities(&mut views);
+        Census { tick: world.tick(), game: Arc::clone(world.game()), views }
+    }
+}
+
+impl Serialize for Census {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Named<'a> {
+            tick: Tick,
+            entities: Vec<Entity<'a>>,
+        }
+        let entities = self.views.iter().map(|it| Entity::new(it, self.game.rules())).collect();
+        Named { tick: self.tick, entities }.serialize(serializer)
+    }
+}
+
+impl<'a> Entity<'a> {
+    fn new(view: &EntityView, rules: &'a Rules) -> Self {
+        fn name<I: DefId, D>(table: &Table<I, D>, def: u16) -> &str {
+            table.name(I::from_index(def.into()))
+        }
+        let (kind, name) = match view.kind {
+            EntityKind::Character => ("character", name(rules.classes(), view.def)),
+            EntityKind::Object => ("object", name(rules.classes(), view.def)),
+            EntityKind::Pickup => ("pickup", name(rules.pickups(), view.def)),
+            EntityKind::Weapon => ("weapon", name(rules.weapons(), view.def)),
+            EntityKind::Projectile => ("projectile", name(rules.projectiles(), view.def)),
+            EntityKind::Area => ("area", name(rules.areas(), view.def)),
+            EntityKind::Stack => ("stack", name(rules.items(), view.def)),
+            EntityKind::Loose => ("loose", name(rules.loose(), view.def)),
+            _ => ("other", ""),
+        };
+        let area = (view.kind == EntityKind::Area).then(|| DefId::from_index(view.def.into()));
+        Self {
+            id: view.id,
+            kind,
+            name,
+            player: view.player,
+            team: view.team.map(|team| rules.teams().name(team)),
+            position: to_metres(view.position).to_array(),
+            yaw: view.yaw.radians(),
+            health: view.health,
+            max_health: view.max_health,
+            radius: area.and_then(|id| rules.areas().get(id)).map(|def| def.radius),
+        }
+    }
+}

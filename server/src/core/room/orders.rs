@@ -1,0 +1,35 @@
+//! What an operator can have a room do. Each order becomes part of a step's input.
+
+use gavel_protocol::{Close, CloseReason, PlayerId};
+use gavel_sim::{Directive, UnknownName};
+
+use super::ServerCore;
+
+impl ServerCore {
+    /// Has a player leave on the next tick, and tells it why. False if there is no such player.
+    pub fn kick(&mut self, player: PlayerId, reason: &str) -> bool {
+        let session = self.sessions().find(|it| it.player == player);
+        let is_bot = self.world.info(player).is_some_and(|it| it.bot);
+        if let Some(session) = session {
+            self.close(session.connection, Close::new(CloseReason::Kicked, reason));
+        } else if is_bot {
+            self.next_input.leaves.push(player);
+        }
+        session.is_some() || is_bot
+    }
+
+    /// Changes the phase on the next tick, until the match's next stage. A reload goes first, and
+    /// voids the order if its game has no such phase.
+    pub fn set_phase(&mut self, name: &str) -> Result<(), UnknownName> {
+        self.world.game().rules().find_phase(name)?;
+        self.next_phase = Some(name.to_owned());
+        Ok(())
+    }
+
+    /// Only for a step with no reload, whose ids are known to be the running game's.
+    pub(super) fn release_phase(&mut self) {
+        let phases = self.world.game().rules().phases();
+        let phase = self.next_phase.take().and_then(|name| phases.id(&name));
+        self.next_input.directives.extend(phase.map(Directive::SetPhase));
+    }
+}
