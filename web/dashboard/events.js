@@ -6,8 +6,8 @@ import { clock, short } from "./format.js";
 
 const MAX_KEPT = 10000;
 const MAX_SHOWN = 150;
-/** What a fight makes many times a second. */
-const ROUTINE = /^(jumped|landed|traced|cue|damaged|restored|ability_.*)$/;
+/** What a match makes many times a second. */
+const ROUTINE = /^(jumped|landed|traced|cue|damaged|restored|reached|ability_.*)$/;
 
 /** @typedef {{ kind: string, seconds: number, fields: [string, string][], words: string }} Line */
 

@@ -32,6 +32,6 @@ export function clock(seconds) {
  * @returns {string}
  */
 export function teamColour(team, teams) {
-  if (team === null) return NO_TEAM;
+  if (team === null || teams.length < 2) return NO_TEAM;
   return TEAM_COLOURS[teams.indexOf(team) % TEAM_COLOURS.length] ?? NO_TEAM;
 }

@@ -24,7 +24,6 @@ export function showInspection(it) {
     Abilities: it.abilities.map(({ name, charges, cooldown_left: wait }) =>
       pair(name, charges === 0 ? `in ${seconds(wait)}` : `ready${times(charges)}`),
     ),
-    Stats: attributes.filter(({ maximum }) => maximum === null).map(attribute),
     States: it.states.map(chip),
     Tags: it.tags.map(chip),
     Effects: it.effects.map(({ name, stacks, seconds_left: left }) =>
@@ -33,6 +32,7 @@ export function showInspection(it) {
     "Under way": it.under_way.map(({ ability, stage, seconds_left: left }) =>
       pair(ability, `${stage}, ${seconds(left)}`),
     ),
+    Stats: attributes.filter(({ maximum }) => maximum === null).map(attribute),
     Recent: it.recent
       .map(({ seconds_ago: ago, event }) =>
         make("p", "memory", make("span", "muted", `${seconds(ago)} ago `), event),

@@ -60,7 +60,7 @@ export class LiveMap {
   /** @param {Level} level */
   load(level) {
     this.#ground = { ...paintGround(level), level };
-    part("map-note").textContent = "scroll to zoom, drag to pan, double-click to fit";
+    part("map-note").textContent = "lighter is higher · scroll to zoom, drag to pan, double-click to fit";
     this.#fit();
   }
 
@@ -83,7 +83,7 @@ export class LiveMap {
     const lasting = entities.filter(({ kind }) => kind !== "projectile");
     const looks = [...new Map(lasting.map((it) => look(it, teams)))].sort();
     const items = looks.map(([label, colour]) => make("li", "", swatch(colour), label));
-    part("map-legend").replaceChildren(make("li", "", "lighter floors are higher"), ...items);
+    part("map-legend").replaceChildren(...items);
     this.#draw();
   }
 

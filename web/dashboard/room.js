@@ -54,8 +54,9 @@ export function watchRoom(room, call, signal, onLockedOut) {
   };
 
   poll(1000, async () => {
-    /** @type {[Room, Roster, Timings]} */
-    const [now, roster, timings] = await Promise.all([call(""), call("/players"), call("/history")]);
+    /** @type {[Promise<Room>, Promise<Roster>, Promise<Timings>]} */
+    const asked = [call(""), call("/players"), call("/history")];
+    const [now, roster, timings] = await Promise.all(asked);
     if (now.tick < room.tick) events.restart();
     room = now;
     showFacts(room);
@@ -107,7 +108,7 @@ function showFacts(room) {
     Stage: room.stage.replace("_", "-") + left,
     Phase: room.phase,
     Players: `${String(room.players)} / ${String(room.max_players)}`,
-    Bots: String(room.bots),
+    "Fill bots": String(room.bots),
     Enemies: String(room.enemies),
     Uptime: clock(room.tick / room.tick_rate),
   };

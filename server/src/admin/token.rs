@@ -38,9 +38,9 @@ pub struct AdminToken(String);
 pub struct BadToken;
 
 impl AdminToken {
-    /// Space around it, such as a file's last line end, is no part of it.
+    /// Space around it is no part of it, and nor is a file's byte order mark.
     pub fn new(text: &str) -> Result<Self, BadToken> {
-        let text = text.trim();
+        let text = text.trim_start_matches('\u{feff}').trim();
         let is_fit =
             (1..=MAX_BYTES).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_graphic());
         is_fit.then(|| Self(text.to_owned())).ok_or(BadToken)

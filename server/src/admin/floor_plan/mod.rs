@@ -1,9 +1,9 @@
 //! A level seen from above, without its roofs: in each cell, the highest floor that is walked to
-//! from a spawn or a pickup. It needs no navigation mesh, which a room may not have.
+//! from a spawn, a pickup or a lift. It needs no navigation mesh, which a room may not have.
 
 mod columns;
 
-use gavel_sim::{Game, Matter};
+use gavel_sim::{Game, Matter, Survey};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -11,6 +11,8 @@ use self::columns::{Columns, Floor, HEADROOM};
 
 /// The highest step or jump, in millimetres.
 const CLIMB: i32 = 1300;
+/// In metres. What rises and is narrower than this is a door, and no lift.
+const MIN_LIFT_SIDE: f32 = 1.2;
 
 #[derive(Serialize)]
 pub(super) struct FloorPlan {
@@ -33,7 +35,9 @@ impl FloorPlan {
     pub fn of(game: &Game) -> Self {
         let (rules, columns) = (game.rules(), Columns::of(game.rules().level()));
         let spawns = game.spawn_places().map(|it| it.feet);
-        let shown = highest_reached(&columns, spawns.chain(game.pickup_places().map(|it| it.at)));
+        let surveys: Vec<_> = rules.props().iter().map(|(id, _)| rules.survey(id)).collect();
+        let starts = spawns.chain(game.pickup_places().map(|it| it.at));
+        let shown = highest_reached(&columns, starts.chain(surveys.iter().flat_map(landings)));
         let mark = |column: usize| match shown[column].map(|it| it.matter) {
             Some(Matter::Solid) => '.',
             Some(Matter::Water) => 'w',
@@ -47,8 +51,8 @@ impl FloorPlan {
             Some((floor.height as f32 / 100.0).round() / 10.0)
         };
         let rows = || (0..columns.depth).map(|z| z * columns.width..(z + 1) * columns.width);
-        let props = rules.props().iter().filter_map(|(id, def)| {
-            let stop = *rules.survey(id).stops.first()?;
+        let props = rules.props().iter().zip(&surveys).filter_map(|((id, def), survey)| {
+            let stop = survey.stops.first()?;
             let name = rules.props().name(id).to_owned();
             Some(Prop { name, min: stop.min, max: stop.max, hurts: def.hurts() })
         });
@@ -60,6 +64,18 @@ impl FloorPlan {
             props: props.collect(),
         }
     }
+}
+
+/// If the prop is a lift: a step off each side of it, at each of its stops.
+fn landings(prop: &Survey) -> impl Iterator<Item = Vec3> {
+    let rises = prop.stops.windows(2).any(|pair| pair[0].max.y != pair[1].max.y);
+    let is_lift = rises && !prop.parts.is_empty();
+    let sizes = prop.stops.iter().map(|stop| (stop.max, stop.max - stop.min));
+    let decks = sizes.filter(move |(_, size)| is_lift && size.x.min(size.z) >= MIN_LIFT_SIDE);
+    decks.flat_map(|(max, size)| {
+        let half = size.with_y(0.0) / 2.0;
+        [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| max - half + side * (half + 0.5))
+    })
 }
 
 fn highest_reached(columns: &Columns, starts: impl Iterator<Item = Vec3>) -> Vec<Option<Floor>> {
@@ -100,6 +116,16 @@ mod tests {
     use gavel_sim::Source;
 
     use super::*;
+
+    #[test]
+    fn the_floor_that_only_a_lift_leads_to_is_shown() {
+        let coop = Game::load(&Source::embedded("coop").unwrap(), TickRate::DEFAULT);
+        let plan = FloorPlan::of(&coop.into_game().unwrap());
+        let bell = plan.props.iter().find(|it| it.name == "bell").unwrap();
+        let [x, z] = [bell.min.x - plan.origin[0], bell.min.z - plan.origin[1]];
+        let floor = plan.heights[(z / plan.cell) as usize][(x / plan.cell) as usize];
+        assert!(floor > Some(CLIMB as f32 / 1000.0), "{floor:?}");
+    }
 
     #[test]
     fn a_roof_is_left_off_and_a_wall_is_not() {

@@ -95,7 +95,7 @@ impl Visit<'_> {
                 .map(|at| rules.tick_rate().seconds(world.tick().until(at))),
             phase: rules.phases().name(status.phase).to_owned(),
             phases: rules.phases().names().map(str::to_owned).collect(),
-            teams: rules.teams().names().map(str::to_owned).collect(),
+            teams: rules.player_teams().map(|it| rules.teams().name(it).to_owned()).collect(),
             players: self.core.players(),
             max_players: self.core.max_players(),
             bots: world.bots().count(),
