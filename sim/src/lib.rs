@@ -3,6 +3,7 @@
 //! Load a [`Game`] from a [`Source`], make a [`World`], and call [`World::step`] once a tick.
 //! A step has no clock, no I/O and no randomness but the seed's.
 
+mod bearing;
 mod belongings;
 mod character;
 mod data;
@@ -25,6 +26,7 @@ mod situation;
 mod texts;
 mod world;
 
+pub use bearing::Bearing;
 pub use belongings::{Belongings, Findings};
 pub use character::{
     Activation, ActiveEffect, Character, Cover, Load, Prompt, Stage, Traversal, Weapon,
