@@ -1,4 +1,20 @@
+import { NeutralToneMapping, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { SceneDescription, SceneFrame } from "#wasm";
+import { Mixer } from "../sound/mixer";
+import { Batch } from "./batch";
+import { Cameraman } from "./cameraman";
+import { Cast } from "./cast";
+import { Effects } from "./effects";
+import type { Figure } from "./figure";
+import type { Kit } from "./kit";
+import { Lamps } from "./lamps";
+import { Level, UNCUT } from "./level/level";
+import { OwnHands } from "./own-hands";
+import { type Point, TONES, WHITE } from "./palette";
+import { Props } from "./props";
+import { chosenQuality } from "./quality";
+import { addDaylight, Sky } from "./sky";
+import { drawThing } from "./things";
 
 /** How the stage is looked at. Angles are radians, as in the simulation. */
 export interface View {
@@ -9,16 +25,150 @@ export interface View {
   showServerPosition: boolean;
 }
 
+/** Of each shape, in one frame. */
+const MAX_COPIES = 8192;
+/** After a longer pause, such as a hidden tab, what happened meanwhile is not played. */
+const MAX_FRAME_SECONDS = 1;
+
+/** The 3D world and its sounds. */
 export class Stage {
-  muted = false;
-  constructor(readonly canvas: HTMLCanvasElement) {}
-  load(_description: SceneDescription): void {}
-  draw(_frame: SceneFrame, _view: View, _dt: number): void {}
-  project(_point: [number, number, number]): { x: number; y: number } | null {
-    return null;
+  private readonly quality = chosenQuality();
+  private readonly renderer: WebGLRenderer;
+  private readonly scene = new Scene();
+  private readonly foreground = new Scene();
+  private readonly sky = new Sky(this.scene, this.quality.shadowMap);
+  private readonly batch = new Batch(MAX_COPIES);
+  private readonly lamps = new Lamps(this.quality.lamps);
+  private readonly effects = new Effects(this.batch, this.lamps);
+  private readonly hands = new OwnHands();
+  private readonly cast = new Cast();
+  private readonly cameraman = new Cameraman();
+  private readonly mixer = new Mixer();
+  /** In CSS pixels. */
+  private readonly size = new Vector2();
+  private loaded: { game: SceneDescription; level: Level; props: Props } | undefined;
+  private own: number | null = null;
+  private time = 0;
+
+  constructor(readonly canvas: HTMLCanvasElement) {
+    this.renderer = new WebGLRenderer({ canvas, antialias: this.quality.antialias, powerPreference: "high-performance" });
+    this.renderer.setPixelRatio(this.quality.pixelRatio);
+    this.renderer.shadowMap.enabled = true;
+    this.renderer.localClippingEnabled = true;
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.renderer.autoClear = false;
+    this.scene.add(this.batch.group, this.lamps.group);
+    this.foreground.add(this.hands.batch.group);
+    addDaylight(this.foreground).intensity *= 0.7;
   }
-  aimAt(_x: number, _y: number): { yaw: number; pitch: number } {
-    return { yaw: 0, pitch: 0 };
+
+  get muted(): boolean {
+    return this.mixer.muted;
   }
-  dispose(): void {}
+
+  set muted(muted: boolean) {
+    this.mixer.muted = muted;
+  }
+
+  load(game: SceneDescription): void {
+    this.unload();
+    const level = new Level(game.level);
+    const props = new Props(game.props, level.shading);
+    this.scene.add(level.group, props.group);
+    this.loaded = { game, level, props };
+  }
+
+  draw(frame: SceneFrame, view: View, elapsed: number): void {
+    if (!this.loaded) return;
+    const { game, level, props } = this.loaded;
+    const { batch, effects, lamps, mixer, cast, cameraman, hands } = this;
+    const { camera } = cameraman;
+    const dt = Math.min(elapsed, 0.25);
+    const time = (this.time += dt);
+    const kit: Kit = { game, batch, effects, lamps, mixer, time, dt, cut: UNCUT };
+    this.own = frame.own;
+    this.fitCanvas();
+
+    cast.advance(frame, kit);
+    const own = cast.get(frame.own);
+    cameraman.update(frame, view, own ?? cast.get(view.follow), level, time, dt);
+    const { inside, cut } = cameraman;
+    kit.cut = cut;
+    mixer.listenFrom(cameraman.ear, camera.quaternion);
+    for (const it of [batch, hands.batch]) {
+      it.clear();
+      it.facing.copy(camera.quaternion);
+    }
+
+    cast.draw(inside, kit);
+    if (inside) hands.draw(inside, camera, game, dt);
+    for (const thing of frame.things) if (thing.position[1] <= cut) drawThing(thing, kit);
+    props.draw(frame.props, kit);
+    if (elapsed < MAX_FRAME_SECONDS) for (const it of frame.happenings) cast.show(it, frame.own, inside, kit);
+    effects.draw(dt);
+    if (own && cut < UNCUT) this.drawAim(own);
+    if (own && view.showServerPosition && frame.server_position) this.drawGhost(own, frame.server_position);
+
+    level.update(time, cut);
+    this.sky.update(time, cameraman.focus, cut < UNCUT, cameraman.submerged);
+    lamps.assign(cameraman.ear);
+    mixer.endFrame();
+    batch.upload();
+    hands.batch.upload();
+    this.renderer.render(this.scene, camera);
+    if (!inside) return;
+    this.renderer.clearDepth();
+    this.renderer.render(this.foreground, camera);
+  }
+
+  /** In CSS pixels. None for a point that is off the screen. */
+  project(point: Point): { x: number; y: number } | null {
+    const { x, y, z } = new Vector3(...point).project(this.cameraman.camera);
+    if (!(Math.abs(x) <= 1.1 && Math.abs(y) <= 1.1 && Math.abs(z) <= 1)) return null;
+    return { x: ((x + 1) / 2) * this.size.x, y: ((1 - y) / 2) * this.size.y };
+  }
+
+  /** The aim that the top-down cursor asks for. */
+  aimAt(x: number, y: number): { yaw: number; pitch: number } {
+    const screen = new Vector2((x / (this.size.x || 1)) * 2 - 1, 1 - (y / (this.size.y || 1)) * 2);
+    return this.cameraman.aimAt(screen, this.cast.targets(this.own));
+  }
+
+  dispose(): void {
+    this.unload();
+    for (const it of [this.batch, this.hands.batch, this.sky, this.mixer, this.renderer]) it.dispose();
+  }
+
+  private unload(): void {
+    this.loaded?.level.dispose();
+    this.loaded?.props.dispose();
+    this.loaded = undefined;
+    this.cast.clear();
+    this.effects.clear();
+  }
+
+  private fitCanvas(): void {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (width * height === 0 || (width === this.size.x && height === this.size.y)) return;
+    this.size.set(width, height);
+    this.renderer.setSize(width, height, false);
+    this.cameraman.camera.aspect = width / height;
+  }
+
+  /** Marks the own pawn from above, and the way that it aims. */
+  private drawAim({ thing: { position: [x, y, z], yaw }, body }: Figure): void {
+    if (body.stance === "dead") return;
+    this.batch.shape("ripple", [x, y + 0.04, z], 1.7, WHITE, 0.9);
+    for (let dot = 0; dot < 5; dot++) {
+      const out = 1.4 + dot * 0.7;
+      this.batch.shape("spot", [x - Math.sin(yaw) * out, y + 1.15, z - Math.cos(yaw) * out], 0.14, WHITE, 0.9 - dot * 0.15);
+    }
+  }
+
+  /** The own hit box, where the server last had it. */
+  private drawGhost({ look: { width }, body: { height } }: Figure, [x, y, z]: Point): void {
+    // From inside, only its foot is drawn, or it would tint the whole view.
+    const tall = this.cameraman.inside ? 0.15 : height;
+    this.batch.shape("curtain", [x, y + tall / 2 + 0.02, z], [width, tall, width], TONES.guard, 0.55);
+  }
 }

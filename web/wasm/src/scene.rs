@@ -1,23 +1,78 @@
-//! What the stage draws.
+//! What the page's 3D stage draws. Every look is derived from what a definition does, so that any
+//! game can be shown.
 
-use gavel_client_sim::{ClientCore, Frame};
+mod frame;
+mod happenings;
+mod level;
+mod looks;
+mod props;
+#[cfg(test)]
+mod tests;
+mod tone;
+
+use gavel_client_sim::ClientCore;
+use gavel_protocol::{DefId, TeamId};
+use gavel_sim::Rules;
 use serde::Serialize;
 use tsify::Tsify;
 
-#[derive(Serialize, Tsify)]
+pub use self::frame::view;
+use self::{
+    level::LevelLook,
+    looks::{AreaLook, ClassLook, LooseLook, PickupLook, ProjectileLook, WeaponLook},
+    props::PropLook,
+};
+
+const TEAM_COLOURS: [u32; 6] = [0xef5350, 0x4a9df0, 0x5fd08a, 0xf0b44c, 0xb07cf0, 0x4fd6d0];
+const ENEMY_COLOURS: [u32; 3] = [0xd9486a, 0x9a5fd0, 0xd98a3c];
+const NO_TEAM_COLOUR: u32 = 0xe0813f;
+
+/// All that stays the same until the game is reloaded. Each list is indexed by its ids.
+#[derive(Debug, Default, Serialize, Tsify)]
 pub struct SceneDescription {
-    loaded: bool,
+    level: LevelLook,
+    classes: Vec<ClassLook>,
+    weapons: Vec<WeaponLook>,
+    pickups: Vec<PickupLook>,
+    items: Vec<PickupLook>,
+    projectiles: Vec<ProjectileLook>,
+    areas: Vec<AreaLook>,
+    loose: Vec<LooseLook>,
+    props: Vec<PropLook>,
 }
 
-#[derive(Serialize, Tsify)]
-pub struct SceneFrame {
-    positions: Vec<[f32; 3]>,
+/// Empty until the client has joined.
+pub fn describe(client: &ClientCore) -> SceneDescription {
+    client.rules().map(|rules| SceneDescription::of(rules)).unwrap_or_default()
 }
 
-pub fn describe(core: &ClientCore) -> SceneDescription {
-    SceneDescription { loaded: core.rules().is_some() }
+impl SceneDescription {
+    fn of(rules: &Rules) -> Self {
+        macro_rules! each {
+            ($table:ident, $look:expr) => {
+                rules.$table().iter().map(|(id, _)| $look(id, rules)).collect()
+            };
+        }
+        Self {
+            level: LevelLook::of(rules.level()),
+            classes: each!(classes, ClassLook::of),
+            weapons: each!(weapons, WeaponLook::of),
+            pickups: each!(pickups, PickupLook::of),
+            items: each!(items, PickupLook::of_item),
+            projectiles: each!(projectiles, ProjectileLook::of),
+            areas: each!(areas, AreaLook::of),
+            loose: each!(loose, LooseLook::of),
+            props: each!(props, PropLook::of),
+        }
+    }
 }
 
-pub fn view(_core: &ClientCore, frame: &Frame) -> SceneFrame {
-    SceneFrame { positions: frame.entities.iter().map(|it| it.position.to_array()).collect() }
+/// As 0xRRGGBB. Players who are all on one side are blue.
+pub fn team_colour(rules: &Rules, team: Option<TeamId>) -> u32 {
+    let Some(index) = team.map(DefId::index) else { return NO_TEAM_COLOUR };
+    match rules.player_teams().count() {
+        sides if index >= sides => ENEMY_COLOURS[(index - sides) % ENEMY_COLOURS.len()],
+        1 => TEAM_COLOURS[1],
+        _ => TEAM_COLOURS[index % TEAM_COLOURS.len()],
+    }
 }

@@ -1,0 +1,18 @@
+import type { SceneDescription } from "#wasm";
+import type { Mixer } from "../sound/mixer";
+import type { Batch } from "./batch";
+import type { Effects } from "./effects";
+import type { Lamps } from "./lamps";
+
+/** What one frame is drawn with. Times are seconds. */
+export interface Kit {
+  game: SceneDescription;
+  batch: Batch;
+  effects: Effects;
+  lamps: Lamps;
+  mixer: Mixer;
+  time: number;
+  dt: number;
+  /** Nothing above this height is drawn. */
+  cut: number;
+}

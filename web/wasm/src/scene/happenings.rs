@@ -1,0 +1,181 @@
+//! Events, as things to show and play.
+
+use gavel_protocol::{AbilityId, Actor, CueId, Event, SoundKind, to_metres};
+use gavel_sim::{
+    Rules,
+    defs::{Outcome, Step, WeaponUse},
+};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{
+    looks::{Form, blast_radius},
+    tone::Tone,
+};
+
+/// How near the end of a ray a wall must be, in metres, to have stopped it.
+const WALL_MARGIN: f32 = 0.05;
+
+/// `who` is an entity, which may be out of view.
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Happening {
+    Spawned {
+        who: u32,
+    },
+    Jumped {
+        who: u32,
+    },
+    Landed {
+        who: u32,
+    },
+    /// A swing as it begins, and any other attack as it is released.
+    Attacked {
+        who: u32,
+        weapon: u16,
+    },
+    Reloading {
+        who: u32,
+    },
+    /// `radius` is that of the sphere that the ability reaches.
+    Cast {
+        who: u32,
+        tone: Tone,
+        radius: Option<f32>,
+    },
+    /// `wall` points out of the surface that stopped the ray.
+    Traced {
+        who: u32,
+        from: [f32; 3],
+        to: [f32; 3],
+        wall: Option<[f32; 3]>,
+    },
+    Hurt {
+        who: u32,
+        by: Option<u32>,
+        blocked: bool,
+    },
+    Restored {
+        who: u32,
+        tone: Tone,
+    },
+    Died {
+        who: u32,
+    },
+    Broken {
+        who: u32,
+    },
+    Collected {
+        who: u32,
+    },
+    /// Something was lifted, put down, used or put on.
+    Handled {
+        who: u32,
+    },
+    Exploded {
+        at: [f32; 3],
+        tone: Tone,
+        radius: f32,
+    },
+    Flared {
+        at: [f32; 3],
+        tone: Tone,
+    },
+    Heard {
+        at: [f32; 3],
+        noise: Noise,
+    },
+    Refused,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Noise {
+    Shot,
+    Blast,
+    Breath,
+    Gasp,
+}
+
+impl Happening {
+    pub fn of(event: &Event, rules: &Rules) -> Option<Self> {
+        let id = |actor: Actor| actor.entity.0;
+        Some(match *event {
+            Event::Spawned { who, .. } | Event::Revived { who, .. } => {
+                Self::Spawned { who: id(who) }
+            }
+            Event::Jumped { who } => Self::Jumped { who: id(who) },
+            Event::Landed { who } => Self::Landed { who: id(who) },
+            Event::AbilityStarted { who, ability } => Self::of_use(id(who), ability, false, rules)?,
+            Event::AbilityCommitted { who, ability } => {
+                Self::of_use(id(who), ability, true, rules)?
+            }
+            Event::Traced { who, from, to, .. } => {
+                let (from, to) = (to_metres(from), to_metres(to));
+                let margin = (to - from).normalize_or_zero() * WALL_MARGIN;
+                let wall = rules.level().ray(to - margin, to + margin).map(|it| it.normal.into());
+                Self::Traced { who: id(who), from: from.into(), to: to.into(), wall }
+            }
+            Event::Damaged { victim, instigator, amount, absorbed, .. } => {
+                Self::Hurt { who: id(victim), by: instigator.map(id), blocked: absorbed > amount }
+            }
+            Event::Restored { who, pool, .. } => {
+                Self::Restored { who: id(who), tone: Tone::of_attribute(pool, rules) }
+            }
+            Event::Died { victim, .. } => Self::Died { who: id(victim) },
+            Event::Broken { object, .. } => Self::Broken { who: id(object) },
+            Event::Collected { who, .. } | Event::WeaponTaken { who, .. } => {
+                Self::Collected { who: id(who) }
+            }
+            Event::WeaponDropped { who, .. }
+            | Event::PropUsed { who, .. }
+            | Event::Equipped { who, .. }
+            | Event::Grabbed { who, .. }
+            | Event::LetGo { who, .. } => Self::Handled { who: id(who) },
+            Event::Cue { cue, at, .. } => Self::of_cue(cue, to_metres(at).into(), rules),
+            Event::Heard { kind, near } => {
+                let noise = match kind {
+                    SoundKind::Shot => Noise::Shot,
+                    SoundKind::Blast => Noise::Blast,
+                    SoundKind::Breath => Noise::Breath,
+                    SoundKind::Gasp => Noise::Gasp,
+                    _ => return None,
+                };
+                Self::Heard { at: to_metres(near).into(), noise }
+            }
+            // A held control is refused for as long as it is held.
+            Event::Refused { intent: Some(_), .. } => Self::Refused,
+            _ => return None,
+        })
+    }
+
+    fn of_use(who: u32, ability: AbilityId, committed: bool, rules: &Rules) -> Option<Self> {
+        let def = rules.abilities().get(ability)?;
+        match def.weapon {
+            Some((_, WeaponUse::Reload)) => (!committed).then_some(Self::Reloading { who }),
+            Some((weapon, _)) => {
+                let swings =
+                    matches!(Form::of(weapon, rules), Form::Polearm | Form::Blade | Form::Club);
+                (swings != committed).then_some(Self::Attacked { who, weapon: weapon.0 })
+            }
+            None => (committed && def.trigger.is_none()).then(|| Self::Cast {
+                who,
+                tone: Tone::of_steps(&def.steps, rules),
+                radius: blast_radius(&def.steps),
+            }),
+        }
+    }
+
+    /// A cue is only a name, so it is shown by what comes with it.
+    fn of_cue(cue: CueId, at: [f32; 3], rules: &Rules) -> Self {
+        let has_cue =
+            |steps: &&Vec<Step>| steps.iter().any(|it| it.outcomes.contains(&Outcome::Cue(cue)));
+        let flying = rules.projectiles().iter().map(|(_, def)| &def.steps).find(has_cue);
+        let cast = || rules.abilities().iter().map(|(_, def)| &def.steps).find(has_cue);
+        let tone = flying.or_else(cast).map_or(Tone::Power, |steps| Tone::of_steps(steps, rules));
+        match flying.and_then(|steps| blast_radius(steps)) {
+            Some(radius) => Self::Exploded { at, tone, radius },
+            None => Self::Flared { at, tone },
+        }
+    }
+}
