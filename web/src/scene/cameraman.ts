@@ -7,7 +7,7 @@ import type { View } from "./stage";
 const UP = new Vector3(0, 1, 0);
 const FIELD = { usual: 70, aiming: 50, above: 40, film: 48 };
 /** From the player to the top-down camera. */
-const OVERHEAD = new Vector3(0, 23, 11.5);
+const OVERHEAD = new Vector3(0, 20, 11);
 /** Walls are cut this far above the feet, or just under a lower ceiling. */
 const CUT_HEIGHT = 4.2;
 const CHASE_DISTANCE = 4;

@@ -30,10 +30,10 @@ function gripOf(hands: Hands, weapon: WeaponModel | undefined): Grip {
   if (!weapon) return STOWED;
   if (hands === "throwing") return [0.36, -0.1, -0.55, 0.3, 0, 0];
   if (hands === "blocking") return [0.3, -0.24, -0.55, 0.25, 1.45, 0];
-  if (hands === "reloading") return [0.17, -0.27, -0.52, 0.45, 0.55, -0.4];
-  if (weapon.use === "swing") return [0.36, -0.42, -0.6, 0.62, -0.05, 0.3];
-  if (hands === "aiming") return [0, -0.185, -0.42, 0, 0, 0];
-  return [0.21, -0.245, -0.5, 0.02, 0.05, 0];
+  if (hands === "reloading") return [0.22, -0.36, -0.62, 0.45, 0.55, -0.4];
+  if (weapon.use === "swing") return [0.44, -0.44, -0.68, 0.42, -0.02, 0.9];
+  if (hands === "aiming") return [0, -0.2, -0.46, 0, 0, 0];
+  return [0.27, -0.33, -0.6, 0.04, 0.05, 0];
 }
 
 /** The first-person arms, and what they hold. They are drawn last, so never sink into a wall. */
@@ -71,13 +71,13 @@ export class OwnHands {
     }
 
     hand.set(0, -0.025, 0.015).applyMatrix4(held);
-    this.drawArm(figure, camera, [0.42, -0.55, -0.1]);
+    this.drawArm(figure, camera, [0.5, -0.68, -0.25]);
     if (weapon?.support && !FREE_HAND[body.hands]) {
       const reload = game.weapons[body.weapon ?? 0]?.reload ?? 1;
       const dip = body.hands === "reloading" ? Math.sin(Math.min(figure.sinceReload / reload, 1) * Math.PI) : 0;
       hand.fromArray(weapon.support).addScaledVector(cuff.set(0, -0.25, 0.15), dip).applyMatrix4(held);
     } else hand.fromArray(this.free).applyMatrix4(camera.matrixWorld);
-    this.drawArm(figure, camera, [-0.18, -0.62, -0.3]);
+    this.drawArm(figure, camera, [-0.08, -0.8, -0.5]);
     if (body.hands === "casting") batch.halo(hand.toArray(), 0.5, SPARK, 1);
 
     const load = body.carrying === null ? undefined : game.loose[body.carrying];

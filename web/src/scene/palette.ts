@@ -1,9 +1,9 @@
 import { Color } from "three";
-import type { Tone } from "#wasm";
+import type { SceneTone } from "#wasm";
 
 export type Point = [number, number, number];
 
-export const TONES: Record<Tone, Color> = {
+export const TONES: Record<SceneTone, Color> = {
   harm: new Color(0xff7a2e),
   hinder: new Color(0x9d7bff),
   heal: new Color(0x55f08f),

@@ -50,9 +50,9 @@ const DOME = {
 
 /** Lights a scene as the afternoon sun does, and returns that sun. */
 export function addDaylight(scene: Scene): DirectionalLight {
-  const sun = new DirectionalLight(0xffe6c0, 2.3);
+  const sun = new DirectionalLight(0xffeccd, 2.75);
   sun.position.copy(TO_SUN);
-  scene.add(sun, sun.target, new HemisphereLight(0xc4d6ff, 0xc2ab98, 1.75));
+  scene.add(sun, sun.target, new HemisphereLight(0xc4d6ff, 0xd0bcab, 1.9));
   return sun;
 }
 

@@ -5,6 +5,7 @@ import type { AreaLook, PickupLook, ProjectileLook, Thing } from "#wasm";
 import { due } from "./effects";
 import { weaponOf } from "./figure";
 import type { Kit } from "./kit";
+import { UNCUT } from "./level/level";
 import { place } from "./model";
 import { EMBLEMS, looseModel, MISSILES, PEDESTAL, SATCHEL } from "./models/goods";
 import { INK, type Point, scatter, SPARK, TONES, WHITE } from "./palette";
@@ -43,10 +44,12 @@ function hovering({ id, position: [x, y, z] }: Thing, time: number): Point {
   return [x, y + 0.62 + Math.sin(time * 2.2 + id) * 0.07, z];
 }
 
-function drawPickup(thing: Thing, look: PickupLook, { batch, time }: Kit): void {
+function drawPickup(thing: Thing, look: PickupLook, { batch, time, cut }: Kit): void {
   const colour = TONES[look.tone];
   const at = hovering(thing, time);
-  batch.model(look.packed ? SATCHEL : EMBLEMS[look.tone], place(where, at, 1, [0, time * 1.6 + thing.id, 0]), colour);
+  // From above, an upright emblem would be seen edge on.
+  place(where, at, 1.15, cut < UNCUT ? [-0.9, Math.sin(time * 1.6 + thing.id) * 0.4, 0] : [0, time * 1.6 + thing.id, 0]);
+  batch.model(look.packed ? SATCHEL : EMBLEMS[look.tone], where, colour);
   batch.model(PEDESTAL, place(where, thing.position), colour);
   batch.halo(at, 1.5, colour, 0.45);
 }

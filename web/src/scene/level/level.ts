@@ -24,9 +24,13 @@ export class Level {
     const solids = new Mesh(geometryOf(look.solids), levelSurface(this.shading, false));
     const sheets = new Mesh(geometryOf(look.sheets), levelSurface(this.shading, true));
     for (const mesh of [solids, sheets]) mesh.castShadow = mesh.receiveShadow = true;
-    // The foot of a wall is level with the floor that it stands on, and must win.
-    const dark = { color: 0x2a3142, side: BackSide, clippingPlanes: [cut], polygonOffset: true, polygonOffsetUnits: -24 };
-    this.insides = new Mesh(solids.geometry, new MeshBasicMaterial(dark));
+    const dark = new MeshBasicMaterial({ color: 0x394258, side: BackSide, clippingPlanes: [cut] });
+    // The foot of a wall is level with the floor that it stands on, so it is lifted to be seen.
+    dark.onBeforeCompile = (shader) => {
+      const lift = "transformed.y += 0.02 * step(normal.y, -0.5);";
+      shader.vertexShader = shader.vertexShader.replace("#include <project_vertex>", `${lift}\n$&`);
+    };
+    this.insides = new Mesh(solids.geometry, dark);
     const liquids = (["water", "slime", "lava"] as const).map((it) => liquidMesh(it, look[it], cut, this.time));
     this.meshes = [solids, sheets, this.insides, ...liquids];
     this.group.add(...this.meshes.filter((it) => it.geometry.getAttribute("position").count > 0));

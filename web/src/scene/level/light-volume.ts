@@ -44,7 +44,9 @@ export class LightVolume {
       });
     }
     floors.all().forEach((floor, index) => {
-      const roofed = this.isRoofed(floor, filled);
+      // One point alone may be under no more than the top of a wall.
+      const around = [[0, 0], [-2, -2], [2, 2], [-2, 2], [2, -2]] as const;
+      const roofed = around.every(([dx, dz]) => this.isRoofed(new Vector3(dx, 0, dz).multiplyScalar(this.cell).add(floor), filled));
       if (roofed) this.glow(floor.setY(floor.y + 1.6), 6.5, LAMPS[index % LAMPS.length] ?? LAVA);
     });
     for (const [list, colour] of [[level.lava, LAVA], [level.slime, SLIME]] as const) {
@@ -82,8 +84,7 @@ export class LightVolume {
     });
   }
 
-  private isRoofed(floor: Vector3, filled: Float32Array): boolean {
-    const at = floor.clone();
+  private isRoofed(at: Vector3, filled: Float32Array): boolean {
     for (at.y += this.cell * 2; at.y < this.origin.y + this.size.y; at.y += this.cell) {
       if (filled[this.index(at)]) return true;
     }

@@ -1,6 +1,6 @@
 /** What lies about or flies. Emblems are tinted by their tone. */
 
-import type { Flight, LooseLook, Tone } from "#wasm";
+import type { Flight, LooseLook, SceneTone } from "#wasm";
 import { DARK_TINT, glowing, type Model, pair, part, TINT, tube } from "../model";
 import { BLACK, BRASS, IRON, IVORY, LEATHER, STEEL, WOOD } from "../palette";
 import { WEAPONS } from "./weapons";
@@ -10,7 +10,7 @@ const gem: Model = [
   part("hoop", [0, 0, 0], 0.52, BRASS, [0.5, 0, 0]),
 ];
 
-export const EMBLEMS: Record<Tone, Model> = {
+export const EMBLEMS: Record<SceneTone, Model> = {
   heal: [
     glowing(part("box", [0, 0, 0], [0.44, 0.14, 0.13], TINT)),
     glowing(part("box", [0, 0, 0], [0.14, 0.44, 0.13], TINT)),
@@ -51,7 +51,7 @@ export const SATCHEL: Model = [
 ];
 
 export const PEDESTAL: Model = [
-  part("bell", [0, 0.03, 0], [0.8, 0.06, 0.8], BLACK),
+  part("bell", [0, 0.03, 0], [0.8, 0.06, 0.8], STEEL),
   glowing(part("hoop", [0, 0.06, 0], [0.52, 0.25, 0.52], TINT)),
 ];
 

@@ -39,9 +39,9 @@ const SHOOTER: Outfit = {
   head: [
     ...face(SKIN),
     part("wedge", [0, 0.05, -0.01], [0.3, 0.14, 0.3], TINT),
-    part("drum", [0, 0.27, 0], [0.66, 0.03, 0.62], LEATHER),
-    part("bell", [0, 0.35, 0], [0.38, 0.16, 0.38], LEATHER),
-    part("drum", [0, 0.305, 0], [0.375, 0.04, 0.375], TINT),
+    part("drum", [0, 0.27, 0], [0.66, 0.03, 0.62], DARK_TINT),
+    part("bell", [0, 0.35, 0], [0.38, 0.16, 0.38], TINT),
+    part("drum", [0, 0.305, 0], [0.375, 0.04, 0.375], BRASS),
   ],
   torso: [
     chest(TINT, 0.54), ...belt(LEATHER),

@@ -9,7 +9,7 @@ use gavel_sim::{
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{happenings::Happening, props::PropPose, team_colour, tone::Tone};
+use super::{happenings::Happening, props::PropPose, team_colour, tone::SceneTone};
 
 #[derive(Debug, Default, Serialize, Tsify)]
 pub struct SceneFrame {
@@ -85,7 +85,7 @@ pub struct Body {
     hidden: bool,
     weapon: Option<u16>,
     carrying: Option<u16>,
-    auras: Vec<Tone>,
+    auras: Vec<SceneTone>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -179,11 +179,11 @@ impl Thing {
 }
 
 /// Endless effects, such as those of equipment, would glow for ever.
-fn auras(state: &EntityView, rules: &Rules) -> Vec<Tone> {
+fn auras(state: &EntityView, rules: &Rules) -> Vec<SceneTone> {
     let is_timed =
         |&it: &_| rules.effects().get(it).is_some_and(|def| def.lifetime != Lifetime::Endless);
     let mut tones: Vec<_> =
-        state.effects.iter().filter(is_timed).map(|it| Tone::of_effect(it, rules)).collect();
+        state.effects.iter().filter(is_timed).map(|it| SceneTone::of_effect(it, rules)).collect();
     tones.sort();
     tones.dedup();
     tones

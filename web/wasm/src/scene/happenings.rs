@@ -10,7 +10,7 @@ use tsify::Tsify;
 
 use super::{
     looks::{Form, blast_radius},
-    tone::Tone,
+    tone::SceneTone,
 };
 
 /// How near the end of a ray a wall must be, in metres, to have stopped it.
@@ -40,7 +40,7 @@ pub enum Happening {
     /// `radius` is that of the sphere that the ability reaches.
     Cast {
         who: u32,
-        tone: Tone,
+        tone: SceneTone,
         radius: Option<f32>,
     },
     /// `wall` points out of the surface that stopped the ray.
@@ -57,7 +57,7 @@ pub enum Happening {
     },
     Restored {
         who: u32,
-        tone: Tone,
+        tone: SceneTone,
     },
     Died {
         who: u32,
@@ -74,12 +74,12 @@ pub enum Happening {
     },
     Exploded {
         at: [f32; 3],
-        tone: Tone,
+        tone: SceneTone,
         radius: f32,
     },
     Flared {
         at: [f32; 3],
-        tone: Tone,
+        tone: SceneTone,
     },
     Heard {
         at: [f32; 3],
@@ -120,7 +120,7 @@ impl Happening {
                 Self::Hurt { who: id(victim), by: instigator.map(id), blocked: absorbed > amount }
             }
             Event::Restored { who, pool, .. } => {
-                Self::Restored { who: id(who), tone: Tone::of_attribute(pool, rules) }
+                Self::Restored { who: id(who), tone: SceneTone::of_attribute(pool, rules) }
             }
             Event::Died { victim, .. } => Self::Died { who: id(victim) },
             Event::Broken { object, .. } => Self::Broken { who: id(object) },
@@ -160,7 +160,7 @@ impl Happening {
             }
             None => (committed && def.trigger.is_none()).then(|| Self::Cast {
                 who,
-                tone: Tone::of_steps(&def.steps, rules),
+                tone: SceneTone::of_steps(&def.steps, rules),
                 radius: blast_radius(&def.steps),
             }),
         }
@@ -172,7 +172,9 @@ impl Happening {
             |steps: &&Vec<Step>| steps.iter().any(|it| it.outcomes.contains(&Outcome::Cue(cue)));
         let flying = rules.projectiles().iter().map(|(_, def)| &def.steps).find(has_cue);
         let cast = || rules.abilities().iter().map(|(_, def)| &def.steps).find(has_cue);
-        let tone = flying.or_else(cast).map_or(Tone::Power, |steps| Tone::of_steps(steps, rules));
+        let tone = flying
+            .or_else(cast)
+            .map_or(SceneTone::Power, |steps| SceneTone::of_steps(steps, rules));
         match flying.and_then(|steps| blast_radius(steps)) {
             Some(radius) => Self::Exploded { at, tone, radius },
             None => Self::Flared { at, tone },

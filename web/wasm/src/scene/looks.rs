@@ -8,7 +8,7 @@ use gavel_sim::{
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::tone::Tone;
+use super::tone::SceneTone;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct ClassLook {
@@ -121,7 +121,7 @@ impl Form {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct PickupLook {
-    pub tone: Tone,
+    pub tone: SceneTone,
     /// It is, or holds, something for the inventory.
     pub packed: bool,
 }
@@ -130,23 +130,23 @@ impl PickupLook {
     pub fn of(pickup: PickupId, rules: &Rules) -> Self {
         let outcomes = &rules.pickups()[pickup].outcomes;
         Self {
-            tone: Tone::of_outcomes(outcomes, rules).unwrap_or(Tone::Power),
+            tone: SceneTone::of_outcomes(outcomes, rules).unwrap_or(SceneTone::Power),
             packed: outcomes.iter().any(|it| matches!(it, Outcome::Give { .. })),
         }
     }
 
     pub fn of_item(item: ItemId, rules: &Rules) -> Self {
         let def = &rules.items()[item];
-        let used = def.usage.as_ref().and_then(|it| Tone::of_outcomes(&it.outcomes, rules));
-        let worn = || Some(Tone::of_effect(*def.equipment.as_ref()?.effects.first()?, rules));
-        Self { tone: used.or_else(worn).unwrap_or(Tone::Kit), packed: true }
+        let used = def.usage.as_ref().and_then(|it| SceneTone::of_outcomes(&it.outcomes, rules));
+        let worn = || Some(SceneTone::of_effect(*def.equipment.as_ref()?.effects.first()?, rules));
+        Self { tone: used.or_else(worn).unwrap_or(SceneTone::Kit), packed: true }
     }
 }
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct ProjectileLook {
     pub flight: Flight,
-    tone: Tone,
+    tone: SceneTone,
     radius: f32,
 }
 
@@ -169,7 +169,7 @@ impl ProjectileLook {
             (false, true) => Flight::Spear,
             (false, false) => Flight::Bolt,
         };
-        Self { flight, tone: Tone::of_steps(&def.steps, rules), radius: def.radius }
+        Self { flight, tone: SceneTone::of_steps(&def.steps, rules), radius: def.radius }
     }
 }
 
@@ -184,7 +184,7 @@ pub fn blast_radius(steps: &[Step]) -> Option<f32> {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct AreaLook {
-    pub tone: Tone,
+    pub tone: SceneTone,
     radius: f32,
     height: f32,
 }
@@ -192,7 +192,7 @@ pub struct AreaLook {
 impl AreaLook {
     pub fn of(area: AreaId, rules: &Rules) -> Self {
         let def = &rules.areas()[area];
-        let tone = Tone::of_outcomes(&def.outcomes, rules).unwrap_or(Tone::Power);
+        let tone = SceneTone::of_outcomes(&def.outcomes, rules).unwrap_or(SceneTone::Power);
         Self { tone, radius: def.radius, height: def.height }
     }
 }

@@ -9,7 +9,7 @@ use super::{
     happenings::Happening,
     looks::{Flight, Form, Role},
     props::Purpose,
-    tone::Tone,
+    tone::SceneTone,
     *,
 };
 
@@ -48,12 +48,19 @@ fn looks_follow_from_what_things_do() {
     let pickup = |name| PickupLook::of(rules.pickups().id(name).unwrap(), &rules).tone;
     assert_eq!(
         ["health", "mana", "ammo", "vest", "might", "haste"].map(pickup),
-        [Tone::Heal, Tone::Mana, Tone::Ammo, Tone::Guard, Tone::Power, Tone::Haste]
+        [
+            SceneTone::Heal,
+            SceneTone::Mana,
+            SceneTone::Ammo,
+            SceneTone::Guard,
+            SceneTone::Power,
+            SceneTone::Haste
+        ]
     );
-    let effect = |name| Tone::of_effect(rules.effects().id(name).unwrap(), &rules);
+    let effect = |name| SceneTone::of_effect(rules.effects().id(name).unwrap(), &rules);
     assert_eq!(
         ["burning", "crippled", "silenced", "warded", "invulnerable"].map(effect),
-        [Tone::Harm, Tone::Hinder, Tone::Hinder, Tone::Guard, Tone::Guard]
+        [SceneTone::Harm, SceneTone::Hinder, SceneTone::Hinder, SceneTone::Guard, SceneTone::Guard]
     );
     let flight = |name| ProjectileLook::of(rules.projectiles().id(name).unwrap(), &rules).flight;
     assert_eq!(
@@ -133,5 +140,5 @@ fn a_cue_is_as_big_as_the_blast_that_it_comes_with() {
         Happening::of(&Event::Cue { cue, at: IVec3::ZERO, on: None }, &rules).unwrap()
     };
     assert!(matches!(shown("explosion"), Happening::Exploded { radius: 4.0..=5.0, .. }));
-    assert_eq!(shown("blessing"), Happening::Flared { at: [0.0; 3], tone: Tone::Heal });
+    assert_eq!(shown("blessing"), Happening::Flared { at: [0.0; 3], tone: SceneTone::Heal });
 }

@@ -10,7 +10,7 @@ use tsify::Tsify;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
-pub enum Tone {
+pub enum SceneTone {
     Harm,
     Hinder,
     Heal,
@@ -22,7 +22,7 @@ pub enum Tone {
     Kit,
 }
 
-impl Tone {
+impl SceneTone {
     /// That of the first outcome that has one.
     pub fn of_outcomes(outcomes: &[Outcome], rules: &Rules) -> Option<Self> {
         outcomes.iter().find_map(|outcome| match outcome {
