@@ -8,7 +8,7 @@ const UP = new Vector3(0, 1, 0);
 const FIELD = { usual: 70, aiming: 50, above: 40, film: 48 };
 /** From the player to the top-down camera. */
 const OVERHEAD = new Vector3(0, 20, 11);
-/** Walls are cut this far above the feet, or just under a lower ceiling. */
+/** Walls are cut this far above the feet, or just under whatever would hide the player. */
 const CUT_HEIGHT = 4.2;
 const CHASE_DISTANCE = 4;
 
@@ -87,9 +87,10 @@ export class Cameraman {
     const feet = thing.position[1];
     const waist = body.height / 2;
     focus.fromArray(thing.position).setY(feet + waist);
-    const cut = focus.y + level.obstacles.distance(focus, UP, CUT_HEIGHT - waist) - 0.05;
-    // It comes down at once, or a ceiling would hide the player.
-    this.cut = cut < cutBefore ? cut : MathUtils.damp(cutBefore, cut, 6, dt);
+    const clear = (way: Vector3) => level.obstacles.distance(focus, way, (CUT_HEIGHT - waist) / way.y) * way.y;
+    const cut = focus.y + Math.min(clear(UP), clear(OVERHEAD.clone().normalize())) - 0.05;
+    this.cut = MathUtils.damp(Math.min(cutBefore, feet + CUT_HEIGHT), cut, cut < cutBefore ? 25 : 4, dt);
+    this.cut = Math.max(this.cut, feet + waist);
     focus.y = this.eased(feet, 8, dt) + 1;
     camera.position.addVectors(focus, OVERHEAD);
     camera.lookAt(focus);

@@ -28,6 +28,7 @@ const DOME = {
       vec3 way = normalize(vWay);
       vec3 colour = mix(haze, vec3(0.3, 0.55, 0.85), smoothstep(-0.02, 0.3, way.y));
       colour = mix(colour, vec3(0.08, 0.24, 0.66), smoothstep(0.2, 0.95, way.y));
+      colour = mix(colour, vec3(0.3, 0.42, 0.6), smoothstep(0.05, 0.8, -way.y));
       float sun = max(dot(way, toSun), 0.0);
       colour += vec3(1.0, 0.75, 0.4) * (pow(sun, 24.0) * 0.45 + smoothstep(0.9988, 0.9992, sun) * 2.0);
 
@@ -41,8 +42,8 @@ const DOME = {
       float far = 0.02 + 0.06 * ridge(turn * 7.0) + 0.03 * ridge(turn * 17.0 + 0.3) + 0.008 * ridge(turn * 53.0);
       float near = 0.035 * ridge(turn * 5.0 + 0.4) + 0.022 * ridge(turn * 23.0);
       float lift = smoothstep(-0.06, 0.07, way.y);
-      colour = mix(colour, mix(haze, vec3(0.36, 0.44, 0.62), lift), smoothstep(0.002, 0.0, way.y - far));
-      colour = mix(colour, mix(haze, vec3(0.2, 0.32, 0.42), lift), smoothstep(0.002, 0.0, way.y - near));
+      colour = mix(colour, vec3(0.36, 0.44, 0.62), lift * smoothstep(0.0, 0.002, far - way.y));
+      colour = mix(colour, vec3(0.2, 0.32, 0.42), lift * smoothstep(0.0, 0.002, near - way.y));
       gl_FragColor = vec4(colour, 1.0);
       #include <colorspace_fragment>
     }`,
@@ -50,9 +51,9 @@ const DOME = {
 
 /** Lights a scene as the afternoon sun does, and returns that sun. */
 export function addDaylight(scene: Scene): DirectionalLight {
-  const sun = new DirectionalLight(0xffeccd, 2.75);
+  const sun = new DirectionalLight(0xffe9c4, 2.25);
   sun.position.copy(TO_SUN);
-  scene.add(sun, sun.target, new HemisphereLight(0xc4d6ff, 0xd0bcab, 1.9));
+  scene.add(sun, sun.target, new HemisphereLight(0xd2deff, 0xdcccc0, 2.35));
   return sun;
 }
 

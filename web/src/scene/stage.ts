@@ -27,8 +27,10 @@ export interface View {
 
 /** Of each shape, in one frame. */
 const MAX_COPIES = 8192;
-/** After a longer pause, such as a hidden tab, what happened meanwhile is not played. */
-const MAX_FRAME_SECONDS = 1;
+/** Of a backlog, such as a hidden tab's, only the newest are played. */
+const MAX_HAPPENINGS = 128;
+/** About how far a name plate is above the feet. */
+const PLATE_HEIGHT = 2.2;
 
 /** The 3D world and its sounds. */
 export class Stage {
@@ -78,12 +80,11 @@ export class Stage {
     this.loaded = { game, level, props };
   }
 
-  draw(frame: SceneFrame, view: View, elapsed: number): void {
+  draw(frame: SceneFrame, view: View, dt: number): void {
     if (!this.loaded) return;
     const { game, level, props } = this.loaded;
     const { batch, effects, lamps, mixer, cast, cameraman, hands } = this;
     const { camera } = cameraman;
-    const dt = Math.min(elapsed, 0.25);
     const time = (this.time += dt);
     const kit: Kit = { game, batch, effects, lamps, mixer, time, dt, cut: UNCUT };
     this.own = frame.own;
@@ -104,7 +105,7 @@ export class Stage {
     if (inside) hands.draw(inside, camera, game, dt);
     for (const thing of frame.things) if (thing.position[1] <= cut) drawThing(thing, kit);
     props.draw(frame.props, kit);
-    if (elapsed < MAX_FRAME_SECONDS) for (const it of frame.happenings) cast.show(it, frame.own, inside, kit);
+    for (const it of frame.happenings.slice(-MAX_HAPPENINGS)) cast.show(it, frame.own, inside, kit);
     effects.draw(dt);
     if (own && cut < UNCUT) this.drawAim(own);
     if (own && view.showServerPosition && frame.server_position) this.drawGhost(own, frame.server_position);
@@ -121,8 +122,9 @@ export class Stage {
     this.renderer.render(this.foreground, camera);
   }
 
-  /** In CSS pixels. None for a point that is off the screen. */
+  /** In CSS pixels. None for a point that is off the screen, or on a storey that is cut away. */
   project(point: Point): { x: number; y: number } | null {
+    if (point[1] - PLATE_HEIGHT > this.cameraman.cut) return null;
     const { x, y, z } = new Vector3(...point).project(this.cameraman.camera);
     if (!(Math.abs(x) <= 1.1 && Math.abs(y) <= 1.1 && Math.abs(z) <= 1)) return null;
     return { x: ((x + 1) / 2) * this.size.x, y: ((1 - y) / 2) * this.size.y };

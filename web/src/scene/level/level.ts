@@ -24,7 +24,7 @@ export class Level {
     const solids = new Mesh(geometryOf(look.solids), levelSurface(this.shading, false));
     const sheets = new Mesh(geometryOf(look.sheets), levelSurface(this.shading, true));
     for (const mesh of [solids, sheets]) mesh.castShadow = mesh.receiveShadow = true;
-    const dark = new MeshBasicMaterial({ color: 0x394258, side: BackSide, clippingPlanes: [cut] });
+    const dark = new MeshBasicMaterial({ color: 0x394258, toneMapped: false, side: BackSide, clippingPlanes: [cut] });
     // The foot of a wall is level with the floor that it stands on, so it is lifted to be seen.
     dark.onBeforeCompile = (shader) => {
       const lift = "transformed.y += 0.02 * step(normal.y, -0.5);";

@@ -28,7 +28,7 @@ export function liquidMesh(liquid: Liquid, triangles: number[], cut: Plane, time
         "#include <color_fragment>",
         `vec2 bent = vAt * 1.5 + sin(vAt.yx * 1.1 + time * 0.8) * 0.9 + sin(vAt.yx * 0.37 - time * 0.3) * 1.6;
         float swell = sin(bent.x) + sin(bent.y);
-        diffuseColor.rgb = mix(diffuseColor.rgb * (1.0 + 0.13 * swell), crest, 0.55 * smoothstep(0.35, 0.0, abs(swell)));`,
+        diffuseColor.rgb = mix(diffuseColor.rgb * (1.0 + 0.13 * swell), crest, 0.55 - 0.55 * smoothstep(0.0, 0.35, abs(swell)));`,
       );
   };
   return new Mesh(geometryOf(tops), material);

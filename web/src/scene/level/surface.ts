@@ -39,16 +39,16 @@ const LEVEL = /* glsl */ `
     if (n.y > 0.55) {
       // Each storey has its own floor.
       float storey = mod(at.y / 2.5, 4.0);
-      vec3 paint = mix(rgb(205., 184., 148.), rgb(196., 128., 98.), smoothstep(0.05, 0.95, storey));
-      paint = mix(paint, rgb(132., 166., 132.), smoothstep(1.05, 1.95, storey));
+      vec3 paint = mix(rgb(205., 184., 148.), rgb(198., 140., 112.), smoothstep(0.05, 0.95, storey));
+      paint = mix(paint, rgb(150., 176., 138.), smoothstep(1.05, 1.95, storey));
       paint = mix(paint, rgb(176., 170., 186.), smoothstep(2.05, 2.95, storey));
       paint = mix(paint, rgb(205., 184., 148.), smoothstep(3.05, 3.95, storey));
       vec2 slab = floor(at.xz / 2.0 + 0.003);
       paint *= mix(vec3(1.0), vec3(0.8, 0.82, 0.86), step(0.86, hash(slab + 7.0)));
       return paint * tiles(at.xz, vec2(n.y > 0.98 ? 2.0 : 1.0), 0.0, 0.16);
     }
-    if (n.y < -0.55) return rgb(150., 150., 165.) * tiles(at.xz, vec2(3.0, 1.0), 0.0, 0.1);
-    vec3 paint = mix(rgb(140., 150., 176.), rgb(132., 168., 172.), smoothstep(-0.6, 0.6, region));
+    if (n.y < -0.55) return rgb(165., 168., 182.) * tiles(at.xz, vec2(3.0, 1.0), 0.0, 0.1);
+    vec3 paint = mix(rgb(152., 158., 178.), rgb(146., 172., 172.), smoothstep(-0.6, 0.6, region));
     // Some courses are of another stone.
     float course = mod(floor(at.y / 0.625 + 0.003), 8.0);
     paint = mix(paint, rgb(222., 208., 180.), float(course == 3.0));
