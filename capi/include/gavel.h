@@ -1,0 +1,857 @@
+// Gavel's client. docs/c-library.md is the manual.
+// Generated from capi/src. To rewrite it: GAVEL_WRITE_HEADER=1 cargo test -p gavel-capi header
+//
+// Structs    Zero each one and set its `size` to its sizeof, whether you fill it or the library
+//            does. Later versions add fields at the end; the library touches `size` bytes at most.
+// Pointers   Each is null, or points to what its type and its stated length say. Strings are UTF-8
+//            and end in NUL. The library keeps none of your pointers after a call.
+// Ownership  You free clients, and nothing else. See GavelString for how long strings live.
+// Threads    Any thread may use a client, and calls on one client take turns. No call may overlap
+//            or follow its gavel_free. Each client has one thread of its own, and calls nothing back.
+// Errors     A call that fails changes nothing, and gavel_last_error() says why.
+// Units      Metres, seconds and radians. A yes or no is 1 or 0.
+
+#ifndef GAVEL_H
+#define GAVEL_H
+
+#include <stdint.h>
+
+// Changes only when a program built with an older header would no longer work.
+#define GAVEL_ABI_VERSION 1
+
+#define GAVEL_BUTTON_SPRINT 1
+
+#define GAVEL_BUTTON_CROUCH 2
+
+#define GAVEL_BUTTON_JUMP 4
+
+#define GAVEL_BUTTON_FIRE 8
+
+#define GAVEL_BUTTON_AIM 16
+
+#define GAVEL_BUTTON_BLOCK 32
+
+// The tables of definitions. In each, ids count from 0.
+#define GAVEL_TABLE_ACTIONS 0
+
+#define GAVEL_TABLE_ABILITIES 1
+
+#define GAVEL_TABLE_AREAS 2
+
+#define GAVEL_TABLE_ATTRIBUTES 3
+
+#define GAVEL_TABLE_CLASSES 4
+
+#define GAVEL_TABLE_CUES 5
+
+#define GAVEL_TABLE_EFFECTS 6
+
+#define GAVEL_TABLE_FLAGS 7
+
+#define GAVEL_TABLE_ITEMS 8
+
+#define GAVEL_TABLE_LOOSE 9
+
+#define GAVEL_TABLE_PHASES 10
+
+#define GAVEL_TABLE_PICKUPS 11
+
+#define GAVEL_TABLE_PROJECTILES 12
+
+#define GAVEL_TABLE_PROPS 13
+
+#define GAVEL_TABLE_STATES 14
+
+#define GAVEL_TABLE_TEAMS 15
+
+#define GAVEL_TABLE_WEAPONS 16
+
+// A class or a team that players may choose.
+#define GAVEL_TRAIT_PLAYABLE 1
+
+// An ability whose intent needs a `target`.
+#define GAVEL_TRAIT_NEEDS_TARGET 2
+
+// An ability that an event starts, and no intent.
+#define GAVEL_TRAIT_TRIGGERED 4
+
+// An item that can be used.
+#define GAVEL_TRAIT_USABLE 8
+
+// An item that can be equipped.
+#define GAVEL_TRAIT_WEARABLE 16
+
+// A prop that is the subject of `Action.Dialogue.Start`.
+#define GAVEL_TRAIT_TALKS 32
+
+// A prop that is the subject of `Action.Puzzle.Use`.
+#define GAVEL_TRAIT_PUZZLE 64
+
+// A prop that is the subject of `Action.Move.Sit`.
+#define GAVEL_TRAIT_SEAT 128
+
+// A prop that is the subject of `Action.Hide.Enter`.
+#define GAVEL_TRAIT_HIDING_PLACE 256
+
+// What a level is made of.
+#define GAVEL_MATTER_SOLID 0
+
+// Solid, and drawn as the sky.
+#define GAVEL_MATTER_SKY 1
+
+// Stops bodies alone, and is not drawn.
+#define GAVEL_MATTER_CLIP 2
+
+#define GAVEL_MATTER_LAVA 3
+
+#define GAVEL_MATTER_SLIME 4
+
+#define GAVEL_MATTER_WATER 5
+
+// Drawn, and stops nothing.
+#define GAVEL_MATTER_DECOR 6
+
+// Solid, and not drawn.
+#define GAVEL_MATTER_UNSEEN 7
+
+// In place of the id of a player, a definition or an intent: there is none. No entity is 0.
+#define GAVEL_NONE 4294967295
+
+// Finding the server, shaking hands, or downloading the game.
+#define GAVEL_STATUS_CONNECTING 0
+
+#define GAVEL_STATUS_PLAYING 1
+
+// For good. If the client had joined, what it last knew can still be read.
+#define GAVEL_STATUS_CLOSED 2
+
+// Read its `name` and `json`. Treat a kind that you do not know in the same way.
+#define GAVEL_EVENT_OTHER 0
+
+// `intent` was carried out.
+#define GAVEL_EVENT_ACCEPTED 1
+
+// The action `cause` was refused for `blockers`, and `text` is the first one's sentence. `intent`
+// is `GAVEL_NONE` for a held control or a message.
+#define GAVEL_EVENT_REFUSED 2
+
+// A life began.
+#define GAVEL_EVENT_SPAWNED 3
+
+#define GAVEL_EVENT_JUMPED 4
+
+#define GAVEL_EVENT_LANDED 5
+
+// `definition` is the ability, here and in the next two.
+#define GAVEL_EVENT_ABILITY_STARTED 6
+
+#define GAVEL_EVENT_ABILITY_COMMITTED 7
+
+#define GAVEL_EVENT_ABILITY_ENDED 8
+
+// A ray of `cause` was cast from `position` to `end`.
+#define GAVEL_EVENT_TRACED 9
+
+// `entity` lost `amount` of health to `cause`, by the doing of `by_entity`.
+#define GAVEL_EVENT_DAMAGED 10
+
+// The same, for `amount` gained of the pool `definition`.
+#define GAVEL_EVENT_RESTORED 11
+
+// The kill feed: `player` was killed by `by_player` with `cause`.
+#define GAVEL_EVENT_DIED 12
+
+// `definition` is the pickup.
+#define GAVEL_EVENT_COLLECTED 13
+
+// Show or play the cue `definition` at `position`, or on `entity`.
+#define GAVEL_EVENT_CUE 14
+
+// `player` said `text` by the action `cause`. A body that is not text is whole only in `json`.
+#define GAVEL_EVENT_MESSAGE 15
+
+// Nobody has a pawn.
+#define GAVEL_STAGE_LOBBY 0
+
+// Play that does not count.
+#define GAVEL_STAGE_WARM_UP 1
+
+#define GAVEL_STAGE_PLAY 2
+
+#define GAVEL_STAGE_RESULTS 3
+
+// The match is not over.
+#define GAVEL_OUTCOME_OPEN 0
+
+// `winner` is a player.
+#define GAVEL_OUTCOME_PLAYER_WON 1
+
+// `winner` is a team.
+#define GAVEL_OUTCOME_TEAM_WON 2
+
+#define GAVEL_OUTCOME_DRAW 3
+
+// The players lost.
+#define GAVEL_OUTCOME_LOST 4
+
+// The panels of `gavel_get_panel`. docs/c-library.md lists their fields.
+#define GAVEL_PANEL_PUZZLE 0
+
+#define GAVEL_PANEL_TRIAL 1
+
+#define GAVEL_PANEL_CUTSCENE 2
+
+#define GAVEL_PANEL_JOURNAL 3
+
+#define GAVEL_PANEL_MAP 4
+
+#define GAVEL_PANEL_SETTINGS 5
+
+#define GAVEL_ENTITY_CHARACTER 0
+
+#define GAVEL_ENTITY_PICKUP 1
+
+// A weapon that lies in the world.
+#define GAVEL_ENTITY_WEAPON 2
+
+#define GAVEL_ENTITY_PROJECTILE 3
+
+// A lasting area, which stands on its position.
+#define GAVEL_ENTITY_AREA 4
+
+// A thing that can be broken.
+#define GAVEL_ENTITY_OBJECT 5
+
+// Items that lie in the world.
+#define GAVEL_ENTITY_STACK 6
+
+// An object that can be lifted.
+#define GAVEL_ENTITY_LOOSE 7
+
+#define GAVEL_POSTURE_STANDING 0
+
+#define GAVEL_POSTURE_CROUCHING 1
+
+#define GAVEL_POSTURE_CRAWLING 2
+
+#define GAVEL_POSTURE_SITTING 3
+
+// One connection to a server, and what it showed at the last poll.
+typedef struct GavelClient GavelClient;
+
+// `GAVEL_OK` or a `GAVEL_ERROR_*`. Later versions may add errors.
+typedef int32_t GavelResult;
+
+// Where to connect, and as whom.
+typedef struct {
+    uint32_t size;
+    // The server's UDP port: `quic_port` in its /info.
+    uint32_t port;
+    // A host name or an IP address, without brackets or a port. Of a name's addresses the first
+    // IPv4 one is used, or else the first.
+    const char *host;
+    // The player's name. It is cut to 32 bytes.
+    const char *name;
+    // `cert_sha256` from the server's /info: 64 hex digits. If null, the certificate must be valid
+    // for `host` and lead to one of the system's roots.
+    const char *cert_sha256;
+    // The class to play. If null or empty, the game chooses.
+    const char *class_name;
+    // A folder to keep levels in, so that each is downloaded once. If null or empty, none is kept.
+    const char *cache_folder;
+    // 1 to watch, until the intent `Action.Match.Play`.
+    uint32_t spectator;
+} GavelOptions;
+
+// The controls that are held.
+typedef struct {
+    uint32_t size;
+    // From -1, full speed back, to 1. A diagonal is no faster.
+    float forward;
+    // From -1, full speed to the left, to 1.
+    float right;
+    // Any finite angle. 0 faces -Z, and it grows to the left.
+    float yaw;
+    // From -pi/2, straight down, to pi/2.
+    float pitch;
+    // `GAVEL_BUTTON_*`, or-ed together.
+    uint32_t buttons;
+} GavelInput;
+
+// UTF-8 that ends in NUL. It is never null, and is empty if there is nothing to say. The library
+// owns it, and it lives until the client's next `gavel_poll` or `gavel_free`.
+typedef const char *GavelString;
+
+// Metres, right-handed, with Y up. This struct never grows.
+typedef struct {
+    float x;
+    float y;
+    float z;
+} GavelVec3;
+
+// How the connection stands, where the camera is, and how much there is to read.
+typedef struct {
+    uint32_t size;
+    // A `GAVEL_STATUS_*`.
+    uint32_t status;
+    // Once closed: a key such as "room_full" or "no_answer". docs/c-library.md lists them.
+    GavelString close_reason;
+    // The same, for a player to read.
+    GavelString close_message;
+    // 1 in the first frame of a game, and of each reload: read the definitions and the triangles
+    // again, and forget the ids of the old ones.
+    uint32_t new_game;
+    // The own player, or `GAVEL_NONE` until it has joined.
+    uint32_t player;
+    // The own pawn's entity. While it is 0 there is no camera.
+    uint32_t pawn;
+    GavelVec3 eye;
+    float yaw;
+    float pitch;
+    // The pawn has just spawned or teleported: turn the controls to `yaw` and `pitch`.
+    uint32_t camera_cut;
+    // The camera has left the body, for photo mode: draw the own pawn too.
+    uint32_t camera_free;
+    uint32_t entity_count;
+    uint32_t prop_count;
+    uint32_t event_count;
+    uint32_t player_count;
+} GavelFrame;
+
+// A request to do something once. docs/gating.md lists the actions, and what each takes.
+typedef struct {
+    uint32_t size;
+    // The action's id. It is read only if `action_name` is null.
+    uint32_t action;
+    // Such as "Action.Weapon.Reload".
+    const char *action_name;
+    // Which one, where the action needs it: the id of an ability or an item, for instance.
+    uint32_t subject;
+    // An entity, or 0.
+    uint32_t target;
+    // A second number, for the few actions that need one.
+    uint32_t detail;
+} GavelIntent;
+
+// Something that a player reads. This struct never grows.
+typedef struct {
+    // What to look up to show it in another language.
+    GavelString key;
+    // The author's words.
+    GavelString text;
+} GavelText;
+
+// What an id stands for.
+typedef struct {
+    uint32_t size;
+    // `GAVEL_TRAIT_*`, or-ed together.
+    uint32_t traits;
+    // Its name in the game's data, by which to choose a model or a sound.
+    GavelString name;
+    // What players call it.
+    GavelText title;
+    // Of an item.
+    GavelText description;
+    // The box around an area, a loose object, a projectile or a prop.
+    GavelVec3 extent;
+    // How far from the eye a prop can be used.
+    float reach;
+} GavelDefinition;
+
+// A run of indices. This struct never grows.
+typedef struct {
+    uint32_t first;
+    uint32_t count;
+} GavelRange;
+
+// One thing that stands in an action's way.
+typedef struct {
+    uint32_t size;
+    // Such as "state", "cost" or "condition". docs/gating.md lists them.
+    GavelString kind;
+    // The state, attribute or other thing at fault.
+    GavelString name;
+    // What to tell the player.
+    GavelText sentence;
+    // The author's short label, if any.
+    GavelText badge;
+    // For `gavel_get_term`.
+    GavelRange terms;
+} GavelBlocker;
+
+// A comparison that failed: `have op want` is false.
+typedef struct {
+    uint32_t size;
+    float have;
+    float want;
+    // "<", "<=", "==", "!=", ">=" or ">".
+    GavelString op;
+    GavelString name;
+    // What players call `name`, if it is one of the game's definitions.
+    GavelText title;
+} GavelTerm;
+
+// Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
+typedef struct {
+    uint32_t size;
+    // A `GAVEL_EVENT_*`.
+    uint32_t kind;
+    // Its kind as a word, such as "died" or "weapon_taken".
+    GavelString name;
+    // All its fields, as a JSON object.
+    GavelString json;
+    // The name of a weapon, an ability, an action or other means.
+    GavelString cause;
+    GavelString text;
+    // Who did it, or to whom it was done. 0 for nobody, or somebody out of view.
+    uint32_t entity;
+    uint32_t player;
+    // Who did it to them.
+    uint32_t by_entity;
+    uint32_t by_player;
+    uint32_t definition;
+    uint32_t intent;
+    float amount;
+    uint32_t headshot;
+    GavelVec3 position;
+    GavelVec3 end;
+    // For `gavel_get_blocker`.
+    GavelRange blockers;
+} GavelEvent;
+
+// The own character, as predicted.
+typedef struct {
+    uint32_t size;
+    uint32_t alive;
+    // The open menu, if any: "inventory", "journal", "map", "pause", "settings" or "photo".
+    GavelString menu;
+    // While under way: "vault", "climb" or "slide".
+    GavelString traversal;
+    // In a hiding place: "breathing", "holdingbreath" or "peeking".
+    GavelString cover;
+    // While dead: how long until `Action.Match.Respawn` is allowed. Otherwise -1.
+    float respawn_in;
+    // A `GAVEL_POSTURE_*`.
+    uint32_t posture;
+    // The prop that is its seat or hiding place, or `GAVEL_NONE`.
+    uint32_t occupies;
+    // The share of a full breath that is left to hold.
+    float breath;
+    // In beats a minute.
+    float heart_rate;
+    // The loose object in its arms, or `GAVEL_NONE`.
+    uint32_t carrying;
+    // That object is aimed, ready to be thrown.
+    uint32_t carrying_raised;
+    // The item being used, or `GAVEL_NONE`.
+    uint32_t using_item;
+    // How long that use's stage has left, or -1.
+    float using_ends_in;
+    uint32_t free_slots;
+    uint32_t bar_count;
+    uint32_t ability_count;
+    uint32_t effect_count;
+    uint32_t weapon_count;
+    uint32_t stack_count;
+} GavelHud;
+
+// A pool, such as health.
+typedef struct {
+    uint32_t size;
+    uint32_t attribute;
+    float value;
+    float maximum;
+} GavelBar;
+
+// One of the class's abilities.
+typedef struct {
+    uint32_t size;
+    // The subject of `Action.Ability.Use`.
+    uint32_t ability;
+    // It has a charge, and its cost can be paid.
+    uint32_t ready;
+    uint32_t charges;
+    // How long its cooldown has left.
+    float cooldown;
+    // How long `stage` has left, or -1.
+    float stage_ends_in;
+    // While under way: "wind_up", "channel" or "recovery".
+    GavelString stage;
+} GavelAbility;
+
+// An effect on the character.
+typedef struct {
+    uint32_t size;
+    uint32_t effect;
+    uint32_t stacks;
+    // -1 for an endless one.
+    float ends_in;
+} GavelEffect;
+
+// A weapon that the character carries.
+typedef struct {
+    uint32_t size;
+    // The subject of `Action.Weapon.Equip`.
+    uint32_t weapon;
+    // It is in hand.
+    uint32_t held;
+    // The rounds loaded, or `GAVEL_NONE` if it needs none.
+    uint32_t magazine;
+    uint32_t reserve;
+} GavelWeapon;
+
+// Some of one item.
+typedef struct {
+    uint32_t size;
+    // The subject of the `Action.Inventory.*` intents.
+    uint32_t item;
+    uint32_t count;
+    // One of them is equipped.
+    uint32_t worn;
+    // It takes no slot.
+    uint32_t key_item;
+} GavelStack;
+
+// The game, and where its match stands.
+typedef struct {
+    uint32_t size;
+    // A `GAVEL_STAGE_*`.
+    uint32_t stage;
+    // The game's name, such as "arena".
+    GavelString game;
+    // How long the stage has left, or -1 if its clock is not running.
+    float ends_in;
+    uint32_t phase;
+    // How many matches have reached play in this room.
+    uint32_t number;
+    // 0 if there is none.
+    int32_t score_limit;
+    // A `GAVEL_OUTCOME_*`.
+    uint32_t outcome;
+    uint32_t winner;
+    uint32_t team_count;
+    uint32_t tick_rate;
+    // The corners of the play volume.
+    GavelVec3 level_min;
+    GavelVec3 level_max;
+} GavelMatch;
+
+// One line of the scoreboard.
+typedef struct {
+    uint32_t size;
+    uint32_t id;
+    // The player chose it: show it as plain text.
+    GavelString name;
+    // The class of its next life.
+    uint32_t class_id;
+    // Or `GAVEL_NONE`.
+    uint32_t team;
+    uint32_t spectator;
+    uint32_t bot;
+    // It has been in the pause menu or the settings for a while.
+    uint32_t away;
+    // It is waiting to respawn.
+    uint32_t dead;
+    // What the game mode ranks by.
+    int32_t points;
+    uint32_t kills;
+    uint32_t deaths;
+    uint32_t assists;
+} GavelPlayer;
+
+// A team's score. Its index is its id.
+typedef struct {
+    uint32_t size;
+    int32_t points;
+} GavelTeam;
+
+// The connection's delays, and its counters, which only grow.
+typedef struct {
+    uint32_t size;
+    // How far commands run ahead of the snapshots: a round trip and a margin. -1 until known.
+    float input_lead;
+    // Snapshots applied.
+    uint64_t snapshots;
+    // Snapshots that were duplicates, or that a newer one had overtaken.
+    uint64_t stale_snapshots;
+    // Messages refused as malformed.
+    uint64_t decode_errors;
+    // Times that the view differed from the server's checksum of it.
+    uint64_t state_mismatches;
+    // Received since joining.
+    uint64_t payload_bytes;
+    // Events pushed out because 4,096 were waiting for a poll.
+    uint64_t dropped_events;
+    // Levels that were not in the cache folder.
+    uint64_t levels_downloaded;
+    // Ticks of input made.
+    uint64_t commands;
+    // Times that the server's answer differed from the prediction.
+    uint64_t corrections;
+    // How far others are drawn in the past.
+    float view_delay;
+} GavelStats;
+
+// The `use` of the prop ahead. Conversations, puzzles, seats and hiding places have no prompt: see
+// `GAVEL_TRAIT_TALKS` and those after it.
+typedef struct {
+    uint32_t size;
+    // `GAVEL_NONE` if there is nothing to use, and then the rest is empty.
+    uint32_t prop;
+    GavelText text;
+    // The `action` and `subject` of the intent that asks for it.
+    uint32_t action;
+    uint32_t subject;
+    // For a held use, which `Action.Interact.Release` gives up: how long it takes. Otherwise -1.
+    float hold;
+    // While it is being held: from 0 to 1. Otherwise -1.
+    float progress;
+    // Why it would be refused, for `gavel_get_blocker`.
+    GavelRange blockers;
+} GavelPrompt;
+
+// What is being said to the player.
+typedef struct {
+    uint32_t size;
+    // `GAVEL_NONE` if the player is in no conversation, and then the rest is empty.
+    uint32_t prop;
+    GavelText speaker;
+    GavelText text;
+    // The name of one of your assets, if any.
+    GavelString picture;
+    // The `subject` of an `Action.Dialogue.Reply`.
+    uint32_t step;
+    // With none, all that is left is `Action.Dialogue.Leave`.
+    uint32_t choice_count;
+} GavelDialogue;
+
+// A reply on offer.
+typedef struct {
+    uint32_t size;
+    // The `detail` of an `Action.Dialogue.Reply`.
+    uint32_t id;
+    // Its name in the game's data.
+    GavelString name;
+    GavelText text;
+    GavelString picture;
+    // The player has taken it before, or has been where it leads.
+    uint32_t visited;
+    // For `gavel_get_blocker`. With any, the choice is locked.
+    GavelRange blockers;
+} GavelChoice;
+
+// A thing in the world, where it should be drawn.
+typedef struct {
+    uint32_t size;
+    // Each life of a player is a new entity.
+    uint32_t id;
+    // A `GAVEL_ENTITY_*`.
+    uint32_t kind;
+    // What it is: a `GAVEL_TABLE_*`, and in `definition` an id of that table.
+    uint32_t table;
+    uint32_t definition;
+    // The player whose pawn it is, or `GAVEL_NONE`.
+    uint32_t player;
+    // Or `GAVEL_NONE`.
+    uint32_t team;
+    // A character's feet.
+    GavelVec3 position;
+    // In metres a second.
+    GavelVec3 velocity;
+    // The box that shots hit, which stands on `position`. Zero for a thing with no body.
+    GavelVec3 extent;
+    float yaw;
+    float pitch;
+    // A `GAVEL_POSTURE_*`.
+    uint32_t posture;
+    // Rounded up, so that only the dead show 0.
+    uint32_t health;
+    uint32_t max_health;
+    // The weapon in its hands, or `GAVEL_NONE`.
+    uint32_t weapon;
+    // The loose object in its arms, or `GAVEL_NONE`.
+    uint32_t carrying;
+    // It has the state with id n if bit n % 32 of `states[n / 32]` is set.
+    uint32_t states[4];
+    // The same, of effects.
+    uint32_t effects[4];
+} GavelEntity;
+
+// A door, a lift or the like, where it should be drawn. Its index is its id.
+typedef struct {
+    uint32_t size;
+    uint32_t visible;
+    GavelVec3 position;
+    GavelVec3 scale;
+    // A quaternion: x, y, z, w.
+    float rotation[4];
+    // The name of the state that it is at, if any.
+    GavelString state;
+    // The name of the state that it is on its way to, if any.
+    GavelString heading;
+    // A JSON array of the cues that should be playing. Stop those that have left it.
+    GavelString lasting_cues;
+    // A JSON array of the cues to play once, now.
+    GavelString fired_cues;
+} GavelProp;
+
+#define GAVEL_OK 0
+
+// An argument is null, not UTF-8, not a number or out of range, or a struct's `size` is not set.
+#define GAVEL_ERROR_ARGUMENT 1
+
+// There is nothing with that index, id or name.
+#define GAVEL_ERROR_NOT_FOUND 2
+
+// No poll has yet said `GAVEL_STATUS_PLAYING`, or the connection has ended.
+#define GAVEL_ERROR_NOT_PLAYING 3
+
+// Too many intents are waiting for the server. Try again after a poll.
+#define GAVEL_ERROR_BUSY 4
+
+// The game does not allow the message, so it was not sent.
+#define GAVEL_ERROR_REFUSED 5
+
+// The system would not start a thread.
+#define GAVEL_ERROR_SYSTEM 6
+
+// A fault in the library. All that is left to do with the client is to free it.
+#define GAVEL_ERROR_PANIC 7
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's `GAVEL_ABI_VERSION`. If it is not the header's, call nothing else.
+uint32_t gavel_abi_version(void);
+
+// Starts to connect, and returns at once. `gavel_poll` tells how it goes. On an error `*client`
+// is null; otherwise give it to `gavel_free` in the end.
+GavelResult gavel_connect(const GavelOptions *options, GavelClient **client);
+
+// Leaves the game, and returns once the client's thread has ended: within about a second, or when
+// a look-up of the host's name that is under way has ended. Null is ignored.
+void gavel_free(GavelClient *client);
+
+// Call it once a frame. It gives the controls that are held, and takes the frame that every
+// `gavel_get_*` then reads. A connection that fails or ends is no error: see `out->status`.
+GavelResult gavel_poll(const GavelClient *client, const GavelInput *input, GavelFrame *out);
+
+// Queues an intent, which leaves with the next polls. The server answers it with a
+// `GAVEL_EVENT_ACCEPTED` or a `GAVEL_EVENT_REFUSED` whose `intent` is `*number`, which may be null.
+GavelResult gavel_give_intent(const GavelClient *client,
+                              const GavelIntent *intent,
+                              uint32_t *number);
+
+// Gives the intent that guesses at the open puzzle. `places` are indices into its symbols.
+GavelResult gavel_guess(const GavelClient *client,
+                        const uint32_t *places,
+                        uint32_t count,
+                        uint32_t *number);
+
+// Says `text` to everyone, or with `team_only` 1 to the team. It comes back as a
+// `GAVEL_EVENT_MESSAGE`, or as a `GAVEL_EVENT_REFUSED`.
+GavelResult gavel_chat(const GavelClient *client, const char *text, uint32_t team_only);
+
+// Sends one of the game's own messages: the name of its action, and `length` bytes.
+GavelResult gavel_send_message(const GavelClient *client,
+                               const char *action,
+                               const uint8_t *body,
+                               uint32_t length);
+
+// Why this thread's last failed call failed, in English. It lives until the thread's next failure.
+const char *gavel_last_error(void);
+
+// How many definitions a `GAVEL_TABLE_*` has.
+GavelResult gavel_count_definitions(const GavelClient *client, uint32_t table, uint32_t *count);
+
+// What `id` stands for in a `GAVEL_TABLE_*`.
+GavelResult gavel_get_definition(const GavelClient *client,
+                                 uint32_t table,
+                                 uint32_t id,
+                                 GavelDefinition *out);
+
+// The id that has this name in a `GAVEL_TABLE_*`.
+GavelResult gavel_find_definition(const GavelClient *client,
+                                  uint32_t table,
+                                  const char *name,
+                                  uint32_t *id);
+
+// The corners of the level's triangles of one `GAVEL_MATTER_*`, three for each, anticlockwise from
+// outside. `*count` is how many corners there are, and the first `capacity` are written. To size
+// the array, ask first with null and 0.
+GavelResult gavel_get_level_triangles(const GavelClient *client,
+                                      uint32_t matter,
+                                      GavelVec3 *corners,
+                                      uint32_t capacity,
+                                      uint32_t *count);
+
+// As `gavel_get_level_triangles`, for a prop's shape in its own frame.
+GavelResult gavel_get_prop_triangles(const GavelClient *client,
+                                     uint32_t prop,
+                                     GavelVec3 *corners,
+                                     uint32_t capacity,
+                                     uint32_t *count);
+
+// One of the `blockers` of an event, the prompt or a choice. The most important comes first.
+GavelResult gavel_get_blocker(const GavelClient *client, uint32_t index, GavelBlocker *out);
+
+// One of a blocker's `terms`.
+GavelResult gavel_get_term(const GavelClient *client, uint32_t index, GavelTerm *out);
+
+// One of the frame's `event_count`, in order.
+GavelResult gavel_get_event(const GavelClient *client, uint32_t index, GavelEvent *out);
+
+// The own character's values, and how many there are for the next five functions.
+GavelResult gavel_get_hud(const GavelClient *client, GavelHud *out);
+
+// One of the HUD's `bar_count`.
+GavelResult gavel_get_bar(const GavelClient *client, uint32_t index, GavelBar *out);
+
+// One of the HUD's `ability_count`.
+GavelResult gavel_get_ability(const GavelClient *client, uint32_t index, GavelAbility *out);
+
+// One of the HUD's `effect_count`.
+GavelResult gavel_get_effect(const GavelClient *client, uint32_t index, GavelEffect *out);
+
+// One of the HUD's `weapon_count`, in the order of their slots.
+GavelResult gavel_get_weapon(const GavelClient *client, uint32_t index, GavelWeapon *out);
+
+// One of the HUD's `stack_count`: the inventory, and then the key items.
+GavelResult gavel_get_stack(const GavelClient *client, uint32_t index, GavelStack *out);
+
+// The game, and where its match stands.
+GavelResult gavel_get_match(const GavelClient *client, GavelMatch *out);
+
+// One of the frame's `player_count`, which are in order of id.
+GavelResult gavel_get_player(const GavelClient *client, uint32_t index, GavelPlayer *out);
+
+// One of the match's `team_count`.
+GavelResult gavel_get_team(const GavelClient *client, uint32_t index, GavelTeam *out);
+
+// The connection's delays and counters.
+GavelResult gavel_get_stats(const GavelClient *client, GavelStats *out);
+
+// What the use key would do.
+GavelResult gavel_get_prompt(const GavelClient *client, GavelPrompt *out);
+
+// The step of the conversation that the player is in.
+GavelResult gavel_get_dialogue(const GavelClient *client, GavelDialogue *out);
+
+// One of the dialogue's `choice_count`.
+GavelResult gavel_get_choice(const GavelClient *client, uint32_t index, GavelChoice *out);
+
+// A `GAVEL_PANEL_*` as JSON. It is "null" for a puzzle, trial or cutscene that is not under way.
+GavelResult gavel_get_panel(const GavelClient *client, uint32_t panel, GavelString *json);
+
+// One of the frame's `entity_count`, which are in order of id. The own pawn is among them.
+GavelResult gavel_get_entity(const GavelClient *client, uint32_t index, GavelEntity *out);
+
+// One of the frame's `prop_count`.
+GavelResult gavel_get_prop(const GavelClient *client, uint32_t index, GavelProp *out);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GAVEL_H */

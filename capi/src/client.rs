@@ -1,0 +1,214 @@
+//! The handle: making it, polling it and freeing it.
+
+use std::{
+    ffi::c_char,
+    mem::MaybeUninit,
+    ptr,
+    sync::{Arc, Mutex},
+};
+
+use gavel_cache::Cache;
+use gavel_client_sim::{ClientConfig, quic::Trust};
+use gavel_sim::Rules;
+use hex::FromHex;
+
+use crate::{
+    control::GavelInput,
+    error::{Error, GavelResult, guard},
+    link::{Link, Plan, Progress},
+    memory::{self, Growable, Out, growable},
+    view::{GavelFrame, Sample, View},
+};
+
+/// One connection to a server, and what it showed at the last poll.
+pub struct GavelClient(Mutex<Session>);
+
+// The header lets any thread use a client.
+const _: fn() = || {
+    fn is_shared<T: Send + Sync>() {}
+    is_shared::<GavelClient>();
+};
+
+pub(crate) struct Session {
+    pub link: Link,
+    pub view: View,
+    /// For a panic on the link's thread. One on the caller's poisons the lock.
+    has_panicked: bool,
+}
+
+impl Session {
+    /// Those of the last poll, by which the caller's ids are read.
+    pub fn rules(&self) -> Result<Arc<Rules>, Error> {
+        self.view.rules.clone().ok_or_else(Error::not_playing)
+    }
+}
+
+/// Where to connect, and as whom.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelOptions {
+    pub size: u32,
+    /// The server's UDP port: `quic_port` in its /info.
+    pub port: u32,
+    /// A host name or an IP address, without brackets or a port. Of a name's addresses the first
+    /// IPv4 one is used, or else the first.
+    pub host: *const c_char,
+    /// The player's name. It is cut to 32 bytes.
+    pub name: *const c_char,
+    /// `cert_sha256` from the server's /info: 64 hex digits. If null, the certificate must be valid
+    /// for `host` and lead to one of the system's roots.
+    pub cert_sha256: *const c_char,
+    /// The class to play. If null or empty, the game chooses.
+    pub class_name: *const c_char,
+    /// A folder to keep levels in, so that each is downloaded once. If null or empty, none is kept.
+    pub cache_folder: *const c_char,
+    /// 1 to watch, until the intent `Action.Match.Play`.
+    pub spectator: u32,
+}
+growable!(GavelOptions);
+
+impl GavelOptions {
+    /// # Safety
+    /// Each of its pointers is null or a string.
+    unsafe fn plan(&self) -> Result<Plan, Error> {
+        // SAFETY: the caller's promise. The strings are copied before this returns.
+        let (host, name, hash, class, folder) = unsafe {
+            (
+                memory::required_text(self.host, "host")?,
+                memory::required_text(self.name, "name")?,
+                memory::text(self.cert_sha256, "cert_sha256")?,
+                memory::text(self.class_name, "class_name")?,
+                memory::text(self.cache_folder, "cache_folder")?,
+            )
+        };
+        if host.is_empty() {
+            return Err(Error::argument("`host` is empty"));
+        }
+        let port = u16::try_from(self.port).ok().filter(|&port| port != 0);
+        let port = port.ok_or_else(|| Error::argument("`port` must be from 1 to 65535"))?;
+        let pin = hash.map(<[u8; 32]>::from_hex).transpose();
+        let pin = pin.map_err(|_| Error::argument("`cert_sha256` must be 64 hex digits"))?;
+        let mut config = ClientConfig::new(name);
+        config.class = class.filter(|class| !class.is_empty()).map(str::to_owned);
+        config.spectator = flag(self.spectator, "spectator")?;
+        Ok(Plan {
+            host: host.to_owned(),
+            port,
+            trust: pin.map_or(Trust::SystemRoots, Trust::Pinned),
+            config,
+            cache: folder.filter(|it| !it.is_empty()).map(Cache::in_folder).unwrap_or_default(),
+        })
+    }
+}
+
+pub(crate) fn flag(value: u32, name: &str) -> Result<bool, Error> {
+    match value {
+        0 | 1 => Ok(value == 1),
+        _ => Err(Error::argument(format!("`{name}` must be 0 or 1"))),
+    }
+}
+
+/// Starts to connect, and returns at once. `gavel_poll` tells how it goes. On an error `*client`
+/// is null; otherwise give it to `gavel_free` in the end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_connect(
+    options: *const GavelOptions,
+    client: Option<&mut MaybeUninit<*mut GavelClient>>,
+) -> GavelResult {
+    guard(|| {
+        let client = client.ok_or_else(|| Error::null("client"))?.write(ptr::null_mut());
+        // SAFETY: the header asks for a struct of its stated size, whose pointers are strings.
+        let plan = unsafe { memory::read(options, "options")?.plan() }?;
+        let session =
+            Session { link: Link::start(plan)?, view: View::default(), has_panicked: false };
+        *client = Box::into_raw(Box::new(GavelClient(Mutex::new(session))));
+        Ok(())
+    })
+}
+
+/// Leaves the game, and returns once the client's thread has ended: within about a second, or when
+/// a look-up of the host's name that is under way has ended. Null is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_free(client: *mut GavelClient) {
+    if !client.is_null() {
+        // SAFETY: the header asks for a handle from `gavel_connect` that nothing uses any more.
+        let client = unsafe { Box::from_raw(client) };
+        guard(|| {
+            drop(client);
+            Ok(())
+        });
+    }
+}
+
+/// Call it once a frame. It gives the controls that are held, and takes the frame that every
+/// `gavel_get_*` then reads. A connection that fails or ends is no error: see `out->status`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_poll(
+    client: Option<&GavelClient>,
+    input: *const GavelInput,
+    out: *mut GavelFrame,
+) -> GavelResult {
+    with_session(client, |session| {
+        // SAFETY: the header asks for structs of their stated sizes.
+        let (input, out) = unsafe { (memory::read(input, "input")?.checked()?, Out::new(out)?) };
+        session.view = match session.link.progress()? {
+            Progress::Joining => View::outside(None),
+            Progress::Failed(ending) => View::outside(Some(&ending)),
+            Progress::Joined => {
+                let sample = session.link.ask(move |client| Sample::take(client, input))?;
+                View::new(sample, session.view.rules.as_ref())
+            }
+        };
+        out.fill(&session.view.frame);
+        Ok(())
+    })
+}
+
+/// Runs the body of an exported function that takes a client.
+pub(crate) fn with_session(
+    client: Option<&GavelClient>,
+    body: impl FnOnce(&mut Session) -> Result<(), Error>,
+) -> GavelResult {
+    guard(|| {
+        let session = client.ok_or_else(|| Error::null("client"))?.0.lock().ok();
+        let mut session = session.filter(|it| !it.has_panicked).ok_or_else(Error::after_panic)?;
+        body(&mut session).inspect_err(|error| session.has_panicked = error.is_panic())
+    })
+}
+
+/// The body of a function that gives one struct of the last frame.
+///
+/// # Safety
+/// As for [`Out::new`].
+pub(crate) unsafe fn give<T: Growable>(
+    client: Option<&GavelClient>,
+    out: *mut T,
+    part: fn(&View) -> &T,
+) -> GavelResult {
+    with_session(client, |session| {
+        // SAFETY: the same promise.
+        let out = unsafe { Out::new(out) }?;
+        session.rules()?;
+        out.fill(part(&session.view));
+        Ok(())
+    })
+}
+
+/// The body of a function that gives one item of a list of the last frame.
+///
+/// # Safety
+/// As for [`Out::new`].
+pub(crate) unsafe fn give_item<T: Growable>(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut T,
+    list: fn(&View) -> &[T],
+) -> GavelResult {
+    with_session(client, |session| {
+        // SAFETY: the same promise.
+        let (out, list) = (unsafe { Out::new(out) }?, list(&session.view));
+        let past = || Error::not_found(format!("`index` is {index}, in a list of {}", list.len()));
+        out.fill(list.get(index as usize).ok_or_else(past)?);
+        Ok(())
+    })
+}

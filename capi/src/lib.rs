@@ -1,0 +1,26 @@
+//! Gavel's client as a C library: `ClientCore` and its QUIC driver behind `include/gavel.h`.
+//!
+//! The header is generated from this crate, so the comments on exported items are written for C
+//! programmers. Every `unsafe` function asks of its caller what the header's first comment says
+//! about pointers.
+
+mod client;
+mod control;
+mod error;
+mod game;
+mod link;
+mod memory;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod values;
+mod view;
+
+/// Changes only when a program built with an older header would no longer work.
+pub const GAVEL_ABI_VERSION: u32 = 1;
+
+/// The library's `GAVEL_ABI_VERSION`. If it is not the header's, call nothing else.
+#[unsafe(no_mangle)]
+pub extern "C" fn gavel_abi_version() -> u32 {
+    GAVEL_ABI_VERSION
+}

@@ -1,0 +1,250 @@
+//! The own character's values.
+
+use gavel_client_sim::{Hud, StackHud};
+
+use super::{View, world::posture};
+use crate::{
+    client::{GavelClient, give, give_item},
+    error::GavelResult,
+    memory::growable,
+    values::{GAVEL_NONE, GavelString, id, optional_id, timer},
+};
+
+/// The own character, as predicted.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelHud {
+    pub size: u32,
+    pub alive: u32,
+    /// The open menu, if any: "inventory", "journal", "map", "pause", "settings" or "photo".
+    pub menu: GavelString,
+    /// While under way: "vault", "climb" or "slide".
+    pub traversal: GavelString,
+    /// In a hiding place: "breathing", "holdingbreath" or "peeking".
+    pub cover: GavelString,
+    /// While dead: how long until `Action.Match.Respawn` is allowed. Otherwise -1.
+    pub respawn_in: f32,
+    /// A `GAVEL_POSTURE_*`.
+    pub posture: u32,
+    /// The prop that is its seat or hiding place, or `GAVEL_NONE`.
+    pub occupies: u32,
+    /// The share of a full breath that is left to hold.
+    pub breath: f32,
+    /// In beats a minute.
+    pub heart_rate: f32,
+    /// The loose object in its arms, or `GAVEL_NONE`.
+    pub carrying: u32,
+    /// That object is aimed, ready to be thrown.
+    pub carrying_raised: u32,
+    /// The item being used, or `GAVEL_NONE`.
+    pub using_item: u32,
+    /// How long that use's stage has left, or -1.
+    pub using_ends_in: f32,
+    pub free_slots: u32,
+    pub bar_count: u32,
+    pub ability_count: u32,
+    pub effect_count: u32,
+    pub weapon_count: u32,
+    pub stack_count: u32,
+}
+
+/// A pool, such as health.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelBar {
+    pub size: u32,
+    pub attribute: u32,
+    pub value: f32,
+    pub maximum: f32,
+}
+
+/// One of the class's abilities.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelAbility {
+    pub size: u32,
+    /// The subject of `Action.Ability.Use`.
+    pub ability: u32,
+    /// It has a charge, and its cost can be paid.
+    pub ready: u32,
+    pub charges: u32,
+    /// How long its cooldown has left.
+    pub cooldown: f32,
+    /// How long `stage` has left, or -1.
+    pub stage_ends_in: f32,
+    /// While under way: "wind_up", "channel" or "recovery".
+    pub stage: GavelString,
+}
+
+/// An effect on the character.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelEffect {
+    pub size: u32,
+    pub effect: u32,
+    pub stacks: u32,
+    /// -1 for an endless one.
+    pub ends_in: f32,
+}
+
+/// A weapon that the character carries.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelWeapon {
+    pub size: u32,
+    /// The subject of `Action.Weapon.Equip`.
+    pub weapon: u32,
+    /// It is in hand.
+    pub held: u32,
+    /// The rounds loaded, or `GAVEL_NONE` if it needs none.
+    pub magazine: u32,
+    pub reserve: u32,
+}
+
+/// Some of one item.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelStack {
+    pub size: u32,
+    /// The subject of the `Action.Inventory.*` intents.
+    pub item: u32,
+    pub count: u32,
+    /// One of them is equipped.
+    pub worn: u32,
+    /// It takes no slot.
+    pub key_item: u32,
+}
+growable!(GavelHud, GavelBar, GavelAbility, GavelEffect, GavelWeapon, GavelStack);
+
+impl View {
+    pub(super) fn add_hud(&mut self, hud: &Hud) {
+        let (things, strings) = (&hud.things, &mut self.strings);
+        self.bars.extend(hud.bars.iter().map(|bar| GavelBar {
+            size: 0,
+            attribute: id(bar.pool),
+            value: bar.value,
+            maximum: bar.max,
+        }));
+        self.abilities.extend(hud.abilities.iter().map(|it| GavelAbility {
+            size: 0,
+            ability: id(it.ability),
+            ready: it.ready.into(),
+            charges: it.charges.into(),
+            cooldown: it.cooldown,
+            stage_ends_in: timer(it.stage.map(|(_, left)| left)),
+            stage: strings.word(it.stage.map(|(stage, _)| stage)),
+        }));
+        self.effects.extend(hud.effects.iter().map(|it| GavelEffect {
+            size: 0,
+            effect: id(it.effect),
+            stacks: it.stacks.into(),
+            ends_in: timer(it.ends_in),
+        }));
+        self.weapons.extend(hud.weapons.iter().map(|it| GavelWeapon {
+            size: 0,
+            weapon: id(it.def()),
+            held: hud.held.as_ref().is_some_and(|held| held.def() == it.def()).into(),
+            magazine: it.magazine().map_or(GAVEL_NONE, u32::from),
+            reserve: it.reserve().into(),
+        }));
+        self.stacks.extend(things.stacks.iter().map(|it| stack(it, false)));
+        self.stacks.extend(things.key_items.iter().map(|it| stack(it, true)));
+        self.hud = GavelHud {
+            size: 0,
+            alive: hud.alive.into(),
+            menu: strings.word(things.menu),
+            traversal: strings.word(hud.traversal),
+            cover: strings.word(hud.cover),
+            respawn_in: timer(hud.respawn_in),
+            posture: posture(hud.posture),
+            occupies: optional_id(hud.occupies),
+            breath: hud.breath,
+            heart_rate: hud.heart_rate,
+            carrying: optional_id(things.load.map(|load| load.object)),
+            carrying_raised: things.load.is_some_and(|load| load.raised).into(),
+            using_item: optional_id(things.using.map(|(item, ..)| item)),
+            using_ends_in: timer(things.using.map(|(.., left)| left)),
+            free_slots: things.free_slots.into(),
+            bar_count: self.bars.len() as u32,
+            ability_count: self.abilities.len() as u32,
+            effect_count: self.effects.len() as u32,
+            weapon_count: self.weapons.len() as u32,
+            stack_count: self.stacks.len() as u32,
+        };
+    }
+}
+
+fn stack(stack: &StackHud, is_key_item: bool) -> GavelStack {
+    GavelStack {
+        size: 0,
+        item: id(stack.item),
+        count: stack.count.into(),
+        worn: stack.worn.into(),
+        key_item: is_key_item.into(),
+    }
+}
+
+/// The own character's values, and how many there are for the next five functions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_hud(
+    client: Option<&GavelClient>,
+    out: *mut GavelHud,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give(client, out, |view| &view.hud) }
+}
+
+/// One of the HUD's `bar_count`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_bar(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelBar,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.bars) }
+}
+
+/// One of the HUD's `ability_count`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_ability(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelAbility,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.abilities) }
+}
+
+/// One of the HUD's `effect_count`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_effect(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelEffect,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.effects) }
+}
+
+/// One of the HUD's `weapon_count`, in the order of their slots.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_weapon(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelWeapon,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.weapons) }
+}
+
+/// One of the HUD's `stack_count`: the inventory, and then the key items.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_stack(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelStack,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.stacks) }
+}

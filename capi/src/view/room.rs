@@ -1,0 +1,224 @@
+//! The scoreboard, the match and the connection's counters.
+
+use gavel_protocol::{MatchStage, Winner};
+use gavel_sim::Rules;
+
+use super::{Sample, View};
+use crate::{
+    client::{GavelClient, give, give_item},
+    error::GavelResult,
+    memory::growable,
+    values::{GAVEL_NONE, GavelString, GavelVec3, id, optional_id, timer},
+};
+
+/// Nobody has a pawn.
+pub const GAVEL_STAGE_LOBBY: u32 = 0;
+/// Play that does not count.
+pub const GAVEL_STAGE_WARM_UP: u32 = 1;
+pub const GAVEL_STAGE_PLAY: u32 = 2;
+pub const GAVEL_STAGE_RESULTS: u32 = 3;
+
+/// The match is not over.
+pub const GAVEL_OUTCOME_OPEN: u32 = 0;
+/// `winner` is a player.
+pub const GAVEL_OUTCOME_PLAYER_WON: u32 = 1;
+/// `winner` is a team.
+pub const GAVEL_OUTCOME_TEAM_WON: u32 = 2;
+pub const GAVEL_OUTCOME_DRAW: u32 = 3;
+/// The players lost.
+pub const GAVEL_OUTCOME_LOST: u32 = 4;
+
+/// The game, and where its match stands.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelMatch {
+    pub size: u32,
+    /// A `GAVEL_STAGE_*`.
+    pub stage: u32,
+    /// The game's name, such as "arena".
+    pub game: GavelString,
+    /// How long the stage has left, or -1 if its clock is not running.
+    pub ends_in: f32,
+    pub phase: u32,
+    /// How many matches have reached play in this room.
+    pub number: u32,
+    /// 0 if there is none.
+    pub score_limit: i32,
+    /// A `GAVEL_OUTCOME_*`.
+    pub outcome: u32,
+    pub winner: u32,
+    pub team_count: u32,
+    pub tick_rate: u32,
+    /// The corners of the play volume.
+    pub level_min: GavelVec3,
+    pub level_max: GavelVec3,
+}
+
+/// One line of the scoreboard.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelPlayer {
+    pub size: u32,
+    pub id: u32,
+    /// The player chose it: show it as plain text.
+    pub name: GavelString,
+    /// The class of its next life.
+    pub class_id: u32,
+    /// Or `GAVEL_NONE`.
+    pub team: u32,
+    pub spectator: u32,
+    pub bot: u32,
+    /// It has been in the pause menu or the settings for a while.
+    pub away: u32,
+    /// It is waiting to respawn.
+    pub dead: u32,
+    /// What the game mode ranks by.
+    pub points: i32,
+    pub kills: u32,
+    pub deaths: u32,
+    pub assists: u32,
+}
+
+/// A team's score. Its index is its id.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelTeam {
+    pub size: u32,
+    pub points: i32,
+}
+
+/// The connection's delays, and its counters, which only grow.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GavelStats {
+    pub size: u32,
+    /// How far commands run ahead of the snapshots: a round trip and a margin. -1 until known.
+    pub input_lead: f32,
+    /// Snapshots applied.
+    pub snapshots: u64,
+    /// Snapshots that were duplicates, or that a newer one had overtaken.
+    pub stale_snapshots: u64,
+    /// Messages refused as malformed.
+    pub decode_errors: u64,
+    /// Times that the view differed from the server's checksum of it.
+    pub state_mismatches: u64,
+    /// Received since joining.
+    pub payload_bytes: u64,
+    /// Events pushed out because 4,096 were waiting for a poll.
+    pub dropped_events: u64,
+    /// Levels that were not in the cache folder.
+    pub levels_downloaded: u64,
+    /// Ticks of input made.
+    pub commands: u64,
+    /// Times that the server's answer differed from the prediction.
+    pub corrections: u64,
+    /// How far others are drawn in the past.
+    pub view_delay: f32,
+}
+growable!(GavelMatch, GavelPlayer, GavelTeam, GavelStats);
+
+impl View {
+    pub(super) fn add_room(&mut self, sample: &Sample, rules: &Rules) {
+        let Sample { standing, stats, frame, .. } = sample;
+        self.players.extend(sample.roster.iter().map(|it| GavelPlayer {
+            size: 0,
+            id: it.id.0,
+            name: self.strings.keep(&it.name),
+            class_id: id(it.class),
+            team: optional_id(it.team),
+            spectator: it.spectator.into(),
+            bot: it.bot.into(),
+            away: it.away.into(),
+            dead: it.respawn_at.is_some().into(),
+            points: it.score.points,
+            kills: it.score.kills,
+            deaths: it.score.deaths,
+            assists: it.score.assists,
+        }));
+        self.teams.extend(standing.team_points.iter().map(|&points| GavelTeam { size: 0, points }));
+        let (outcome, winner) = match standing.winner {
+            None => (GAVEL_OUTCOME_OPEN, GAVEL_NONE),
+            Some(Winner::Player(player)) => (GAVEL_OUTCOME_PLAYER_WON, player.0),
+            Some(Winner::Team(team)) => (GAVEL_OUTCOME_TEAM_WON, id(team)),
+            Some(Winner::Draw) => (GAVEL_OUTCOME_DRAW, GAVEL_NONE),
+            Some(_) => (GAVEL_OUTCOME_LOST, GAVEL_NONE),
+        };
+        let (min, max) = rules.level().bounds();
+        self.standing = GavelMatch {
+            size: 0,
+            stage: match standing.stage {
+                MatchStage::WarmUp => GAVEL_STAGE_WARM_UP,
+                MatchStage::Play => GAVEL_STAGE_PLAY,
+                MatchStage::Results => GAVEL_STAGE_RESULTS,
+                _ => GAVEL_STAGE_LOBBY,
+            },
+            game: self.strings.keep(rules.name()),
+            ends_in: timer(frame.hud.stage_ends_in),
+            phase: id(standing.phase),
+            number: standing.number,
+            score_limit: standing.score_limit.unwrap_or(0),
+            outcome,
+            winner,
+            team_count: self.teams.len() as u32,
+            tick_rate: rules.tick_rate().hz(),
+            level_min: min.into(),
+            level_max: max.into(),
+        };
+        self.stats = GavelStats {
+            size: 0,
+            input_lead: timer(sample.input_lead.map(|lead| lead.as_secs_f32())),
+            snapshots: stats.snapshots,
+            stale_snapshots: stats.stale_snapshots,
+            decode_errors: stats.decode_errors,
+            state_mismatches: stats.state_mismatches,
+            payload_bytes: stats.payload_bytes,
+            dropped_events: stats.dropped_events,
+            levels_downloaded: stats.levels_downloaded,
+            commands: stats.commands,
+            corrections: stats.corrections,
+            view_delay: frame.delay.as_secs_f32(),
+        };
+    }
+}
+
+/// The game, and where its match stands.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_match(
+    client: Option<&GavelClient>,
+    out: *mut GavelMatch,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give(client, out, |view| &view.standing) }
+}
+
+/// One of the frame's `player_count`, which are in order of id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_player(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelPlayer,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.players) }
+}
+
+/// One of the match's `team_count`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_team(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelTeam,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.teams) }
+}
+
+/// The connection's delays and counters.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_stats(
+    client: Option<&GavelClient>,
+    out: *mut GavelStats,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give(client, out, |view| &view.stats) }
+}
