@@ -54,6 +54,8 @@ fn faults_are_errors_at_their_lines() {
         ("action.new = { use = 'heel', gives = 'armed' }", "did you mean \"heal\""),
         ("action.new = { gives = 'armed' }", "exactly one of"),
         ("action.new = { do = 'wait', item = 'tonic', gives = 'armed' }", "only an `ask`"),
+        ("action.new = { ask = 'Action.Consumable.Use', gives = 'armed' }", "the key `item`"),
+        ("action.new = { ask = 'Action.Hide.Enter', weapon = 'rifle', gives = 'armed' }", "`prop`"),
         ("action.attack.cost = 0", "must be from"),
         ("fact.armed = 'health > 1'", "built-in fact"),
         ("fact.low = 'helth < 40%'", "did you mean \"health\""),

@@ -67,7 +67,23 @@ fn deed(fields: &Fields, names: &Names) -> Option<Deed> {
     if asked == Some(Verb::UseAbility.id()) {
         action.error("name the ability instead, with `use`");
     }
+    if let Some(key) = asked.and_then(Verb::of).and_then(subject_key)
+        && !fields.get(key).is_present()
+    {
+        action.error(format!("this action needs the key `{key}`, to say which"));
+    }
     let asked = asked.map(|action| Deed::Ask { action, subject, prop, target });
     let used = ability.id(&names.abilities).map(|id| Deed::Use(id, target));
     built_in.choice(DEEDS).or(used).or(asked)
+}
+
+/// The key that names the subject of a verb that must have one.
+fn subject_key(verb: Verb) -> Option<&'static str> {
+    use Verb::*;
+    match verb {
+        Equip => Some("weapon"),
+        Interact | Hold | StartDialogue | UsePuzzle | Sit | Hide => Some("prop"),
+        EquipItem | UnequipItem | DiscardItem | UseItem | Consume => Some("item"),
+        _ => None,
+    }
 }
