@@ -34,9 +34,13 @@ impl Body {
         let Ride { rules, situation, now, .. } = ride;
         let (half, centre) = ride.box_at(self.position);
         let around = Extent::around(centre, half + 2.0 * LIP);
-        let near = rules.prop_index().near(around);
+        let index = rules.prop_index();
         let (mut moved, mut pushes) = (Vec::new(), Vec::new());
-        for prop in near {
+        for prop in index.near(around) {
+            let may_shove = rules.props[prop].solid && situation.playback(prop).is_some();
+            if !may_shove && !index.pushes(prop) {
+                continue;
+            }
             let [before, after] = [1.0, 0.0].map(|ago| situation.waypoint(prop, now, ago, rules));
             let def = &rules.props[prop];
             let place = |pose| Placed::new(prop, pose, rules);
@@ -46,6 +50,9 @@ impl Body {
                 && [before.pose, after.pose].into_iter().any(is_at_hand)
             {
                 moved.push(prop);
+            }
+            if !index.pushes(prop) {
+                continue;
             }
             let reached = situation.arrival(prop, now).and_then(|it| def.mechanism.state(it));
             let force = rules.active_state(prop, &after).and_then(|it| it.force);

@@ -27,6 +27,7 @@ pub(super) struct Form {
     pub facing: DMat3,
     /// The parts as they face, about the origin.
     pub upright: Vec<Solid>,
+    pushes: bool,
 }
 
 impl PropIndex {
@@ -48,6 +49,11 @@ impl PropIndex {
         near
     }
 
+    /// Whether any of its states has an impulse or a force.
+    pub fn pushes(&self, prop: PropId) -> bool {
+        self.form(prop).pushes
+    }
+
     pub(super) fn form(&self, prop: PropId) -> &Form {
         &self.forms[prop.index()]
     }
@@ -59,6 +65,7 @@ impl Form {
         Self {
             bounds: Extent::of(parts.iter().flat_map(Movable::points)),
             upright: parts.iter().map(|part| part.transformed(facing)).collect(),
+            pushes: def.mechanism.states.iter().any(|it| it.impulse.or(it.force).is_some()),
             parts,
             facing,
         }

@@ -90,11 +90,13 @@ impl<'a> Placed<'a> {
         let count = if wanted(&self.extent()) { self.form.parts.len() } else { 0 };
         let parts = self.form.parts.iter().zip(&self.form.upright).take(count);
         parts.filter_map(move |(part, upright)| {
+            if self.is_upright() {
+                let Extent { min, max } = upright.extent();
+                let extent = Extent { min: min + self.origin, max: max + self.origin };
+                return wanted(&extent).then(|| upright.clone().shifted(self.origin));
+            }
             let extent = Extent::of(part.points().map(|point| self.linear * point + self.origin));
-            wanted(&extent).then(|| match self.is_upright() {
-                true => upright.clone().shifted(self.origin),
-                false => part.transformed(self.linear).shifted(self.origin),
-            })
+            wanted(&extent).then(|| part.transformed(self.linear).shifted(self.origin))
         })
     }
 

@@ -26,14 +26,13 @@ pub(super) struct Agent {
     /// Whose eyes `lookout` has been.
     pawn: Option<EntityId>,
     lookout: Lookout,
-    heard: Vec<Sound>,
 }
 
 impl Agent {
     pub fn new(mind: &Arc<Mind>, seed: u64) -> Self {
         let (brain, mind) = (Brain::of_mind(Arc::clone(mind), seed), Arc::clone(mind));
-        let (busy_at, pawn, lookout, heard) = Default::default();
-        Self { brain, busy_at, mind, pawn, lookout, heard }
+        let (busy_at, pawn, lookout) = Default::default();
+        Self { brain, busy_at, mind, pawn, lookout }
     }
 
     pub fn think(
@@ -48,7 +47,7 @@ impl Agent {
             self.brain.change_mind(Arc::clone(mind));
             (self.mind, self.pawn) = (Arc::clone(mind), None);
         }
-        self.sense(charge, around);
+        let heard = self.sense(charge, around);
         let tick = world.tick().next();
         let decision = self.brain.think(&Senses {
             rules: world.game().rules(),
@@ -60,7 +59,7 @@ impl Agent {
             status: world.status(),
             info: player.and_then(|it| world.info(it)),
             belongings: Some(belongings),
-            heard: &self.heard,
+            heard: heard.as_slice(),
             nav,
         });
         self.busy_at = tick;
@@ -70,19 +69,19 @@ impl Agent {
         command
     }
 
-    fn sense(&mut self, Charge { player, me, .. }: Charge, around: &Surroundings) {
-        self.heard.clear();
+    /// Brings its view up to date, and gives what it hears.
+    fn sense(&mut self, Charge { player, me, .. }: Charge, around: &Surroundings) -> Option<Sound> {
         let is_new = std::mem::replace(&mut self.pawn, me.entity()) != me.entity();
         if is_new {
             self.lookout.forget();
         }
-        let Some(entity) = me.entity() else { return };
-        let who = Actor { entity, player };
+        let who = Actor { entity: me.entity()?, player };
         if is_new || self.brain.wants_view() {
-            self.lookout.look(around, who, me);
+            let mut watched = self.brain.watched();
+            self.lookout.look(around, (who, me), [watched.next(), watched.next()]);
         } else {
             self.brain.watched().for_each(|id| self.lookout.follow(id, around, me.team()));
         }
-        self.lookout.listen(around, me, &mut self.heard);
+        self.lookout.listen(around, me)
     }
 }

@@ -2,17 +2,20 @@
 
 use gavel_ai::Sound;
 use gavel_protocol::{Actor, EntityId, EntityKind, EntityView, TeamId, to_metres};
-use gavel_sim::{Character, Subject, World, defs::Relevance};
+use gavel_sim::{
+    Character, Subject,
+    defs::{Interest, Relevance},
+};
 use glam::Vec3;
 
 use super::{Surroundings, hearing::Ears};
 
-/// The most characters that one look tests.
-const MAX_CHARACTERS: usize = 16;
-/// So many of the nearest are tested in every look, as are those that were in sight.
-const NEAREST: usize = 4;
-/// About this many other characters, and as many things, have their turn in one look.
-const TURNS: usize = 6;
+/// Each look tests so many of the nearest characters that were in sight, and of those that were not.
+const NEAREST: usize = 2;
+/// About this many other characters have their turn in one look.
+const CHARACTER_TURNS: usize = 3;
+/// The same for things: while the brain watches nobody, and while it does.
+const THING_TURNS: [usize; 2] = [6, 2];
 /// The head and the waist, as shares of a body's height.
 const MARKS: [f32; 2] = [0.9, 0.5];
 /// A thing is looked for this far above the floor that it lies on.
@@ -23,12 +26,23 @@ const LIFT: f32 = 0.2;
 pub(in crate::core) struct Lookout {
     /// In order of id.
     seen: Vec<EntityView>,
-    next: Vec<EntityView>,
-    /// The squared distance and the index of each stranger that takes a ray to see.
-    characters: Vec<(f32, usize)>,
-    things: Vec<usize>,
+    /// Those of `seen`, which are quicker to search by themselves.
+    ids: Vec<EntityId>,
+    /// For each subject, whether the view that is being made has it.
+    shown: Vec<bool>,
+    /// The strangers that take a ray to see.
+    characters: Vec<Stranger>,
+    things: Vec<Stranger>,
     looks: usize,
     ears: Ears,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Stranger {
+    /// Among the subjects.
+    index: usize,
+    squared_distance: f32,
+    was_seen: bool,
 }
 
 /// Whose eyes they are.
@@ -52,24 +66,29 @@ impl Lookout {
         &self.seen
     }
 
-    fn knows(&self, id: EntityId) -> bool {
-        self.place_of(id).is_some()
-    }
-
     /// Keeps its buffers.
     pub fn forget(&mut self) {
         self.seen.clear();
+        self.ids.clear();
         self.ears = Ears::default();
     }
 
-    /// Makes the view afresh.
-    pub fn look(&mut self, around: &Surroundings, who: Actor, me: &Character) {
+    /// Makes the view afresh. Those that are `watched` are tested however far they are.
+    pub fn look(
+        &mut self,
+        around: &Surroundings,
+        (who, me): (Actor, &Character),
+        watched: [Option<EntityId>; 2],
+    ) {
         let (world, subjects) = (around.world, around.subjects());
         let rules = world.game().rules();
         let (feet, eye, is_shut_in) = (me.position(), me.eye(rules), me.is_shut_in(rules));
-        let eyes = Eyes { who, team: me.team(), feet, is_shut_in };
         self.looks = self.looks.wrapping_add(1);
-        self.sort_out(world, subjects, eyes);
+        self.sort_out(
+            world.game().interest(),
+            subjects,
+            Eyes { who, team: me.team(), feet, is_shut_in },
+        );
 
         let sees = |it: &EntityView| {
             let is_clear = |up: f32| around.is_clear(eye, to_metres(it.position) + Vec3::Y * up);
@@ -78,25 +97,28 @@ impl Lookout {
                 None => is_clear(LIFT),
             }
         };
-        let has_turn = |id: EntityId, of: usize| {
-            (id.0 as usize).wrapping_add(self.looks).is_multiple_of(of.div_ceil(TURNS))
+        let has_turn = |id: EntityId, period: usize| {
+            (id.0 as usize).wrapping_add(self.looks).is_multiple_of(period)
         };
-        let knew = |id: EntityId| self.seen.binary_search_by_key(&id, |it| it.id).is_ok();
-        let characters = self.characters.iter().map(|&(_, index)| &subjects[index].view);
-        let due = characters.enumerate().filter(|&(rank, it)| {
-            rank < NEAREST || knew(it.id) || has_turn(it.id, self.characters.len())
-        });
-        self.next.extend(due.take(MAX_CHARACTERS).map(|(_, it)| it).filter(|it| sees(it)));
-        let things = self.things.iter().map(|&index| &subjects[index].view);
-        self.next.extend(
-            things.filter(
-                |it| {
-                    if has_turn(it.id, self.things.len()) { sees(it) } else { knew(it.id) }
-                },
-            ),
-        );
-        self.next.sort_unstable_by_key(|it| it.id);
-        std::mem::swap(&mut self.seen, &mut self.next);
+        let reach = [false, true].map(|was_seen| reach_of_nearest(&self.characters, was_seen));
+        let period = self.characters.len().div_ceil(CHARACTER_TURNS);
+        for it in &self.characters {
+            let view = &subjects[it.index].view;
+            let is_due = it.squared_distance < reach[usize::from(it.was_seen)]
+                || watched.contains(&Some(view.id))
+                || has_turn(view.id, period);
+            self.shown[it.index] = is_due && sees(view);
+        }
+        let period = self.things.len().div_ceil(THING_TURNS[usize::from(watched != [None; 2])]);
+        for it in &self.things {
+            let view = &subjects[it.index].view;
+            self.shown[it.index] = if has_turn(view.id, period) { sees(view) } else { it.was_seen };
+        }
+        let shown = subjects.iter().zip(&self.shown).filter(|(_, is_shown)| **is_shown);
+        self.seen.clear();
+        self.seen.extend(shown.map(|(it, _)| it.view));
+        self.ids.clear();
+        self.ids.extend(self.seen.iter().map(|it| it.id));
     }
 
     /// Between looks: one that is in view moves on, and vanishes if it hides or teleports.
@@ -109,50 +131,60 @@ impl Lookout {
         };
         match around.find(id).filter(is_known) {
             Some(it) => self.seen[place] = it.view,
-            None => _ = self.seen.remove(place),
+            None => _ = (self.seen.remove(place), self.ids.remove(place)),
         }
     }
 
-    /// Adds what it hears of the last step, but for its own team. What is out of view is heard as
-    /// a player would hear it: roughly, and not too often.
-    pub fn listen(&mut self, around: &Surroundings, me: &Character, heard: &mut Vec<Sound>) {
-        let foreign = around.noises().iter().filter(|(noise, team)| {
-            Some(noise.source) != me.entity() && (team.is_none() || *team != me.team())
-        });
-        let (world, mut ears) = (around.world, self.ears);
-        let (seen, unseen) = (foreign.clone().map(|(it, _)| it), foreign.map(|(it, _)| it));
-        let ear = || me.eye(world.game().rules());
-        let seen = seen.filter(|it| self.knows(it.source) && world.is_audible(it, ear()));
-        heard.extend(seen.map(|it| Sound { kind: it.kind, near: it.at }));
-        let mut unseen = unseen.filter(|it| !self.knows(it.source)).peekable();
-        if unseen.peek().is_some() {
-            let noise = ears.pick(world, ear(), unseen);
-            heard.extend(noise.map(|it| Sound { kind: it.kind, near: it.near() }));
+    /// The nearest sound of the last step, but for its own team's, and not too often. One from out
+    /// of view is placed as roughly as a player would hear it.
+    pub fn listen(&mut self, around: &Surroundings, me: &Character) -> Option<Sound> {
+        let (world, own, team) = (around.world, me.entity(), me.team());
+        if world.noises().is_empty() {
+            return None;
         }
-        self.ears = ears;
+        let foreign = (around.noises().iter())
+            .filter(|(noise, side)| Some(noise.source) != own && (side.is_none() || *side != team));
+        let ear = me.eye(world.game().rules());
+        let noise = self.ears.pick(world, ear, foreign.map(|(it, _)| it))?;
+        let near = if self.place_of(noise.source).is_some() { noise.at } else { noise.near() };
+        Some(Sound { kind: noise.kind, near })
     }
 
     fn place_of(&self, id: EntityId) -> Option<usize> {
-        self.seen.binary_search_by_key(&id, |it| it.id).ok()
+        self.ids.binary_search(&id).ok()
     }
 
-    /// Takes all that needs no ray, and lists what does.
-    fn sort_out(&mut self, world: &World, subjects: &[Subject], eyes: Eyes) {
-        self.next.clear();
+    /// Shows all that needs no ray, and lists what does.
+    fn sort_out(&mut self, interest: &Interest, subjects: &[Subject], eyes: Eyes) {
+        self.shown.clear();
         self.characters.clear();
         self.things.clear();
-        for (index, subject) in subjects.iter().enumerate() {
-            let squared = to_metres(subject.view.position).distance_squared(eyes.feet);
-            let is_character = subject.view.kind == EntityKind::Character;
-            match eyes.verdict(world, subject, squared) {
-                Verdict::Known => self.next.push(subject.view),
-                Verdict::IfInSight if is_character => self.characters.push((squared, index)),
-                Verdict::IfInSight => self.things.push(index),
-                Verdict::Unknown => {}
+        let mut before = self.ids.iter().peekable();
+        for (index, subject @ Subject { view, .. }) in subjects.iter().enumerate() {
+            let squared_distance = to_metres(view.position).distance_squared(eyes.feet);
+            let verdict = eyes.verdict(interest, subject, squared_distance);
+            self.shown.push(matches!(verdict, Verdict::Known));
+            if matches!(verdict, Verdict::IfInSight) {
+                while before.next_if(|&&id| id < view.id).is_some() {}
+                let was_seen = before.peek() == Some(&&view.id);
+                let is_character = view.kind == EntityKind::Character;
+                let list = if is_character { &mut self.characters } else { &mut self.things };
+                list.push(Stranger { index, squared_distance, was_seen });
             }
         }
-        self.characters.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
+}
+
+/// The squared distance within which there are at most [`NEAREST`] that were, or were not, seen.
+fn reach_of_nearest(strangers: &[Stranger], was_seen: bool) -> f32 {
+    let mut nearest = [f32::INFINITY; NEAREST + 1];
+    for it in strangers.iter().filter(|it| it.was_seen == was_seen) {
+        let mut carried = it.squared_distance;
+        for place in &mut nearest {
+            (*place, carried) = (place.min(carried), place.max(carried));
+        }
+    }
+    nearest[NEAREST]
 }
 
 impl Eyes {
@@ -165,8 +197,7 @@ impl Eyes {
         self.owns(subject) || self.team.is_some() && subject.team == self.team
     }
 
-    fn verdict(&self, world: &World, subject: &Subject, squared: f32) -> Verdict {
-        let interest = world.game().interest();
+    fn verdict(&self, interest: &Interest, subject: &Subject, squared: f32) -> Verdict {
         let is_within = |range: Option<f32>| range.is_none_or(|range| squared <= range * range);
         let is_near = !self.is_shut_in && is_within(interest.range);
         match subject.relevance {
