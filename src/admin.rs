@@ -33,5 +33,7 @@ pub(crate) fn link(server: &Server) -> String {
     let address = reachable(server.admin_addr());
     let token: String =
         form_urlencoded::byte_serialize(server.admin_token().expose().as_bytes()).collect();
-    format!("http://{address}/admin/#token={token}")
+    let is_https = server.is_https() && server.admin_addr() == server.http_addr();
+    let scheme = if is_https { "https" } else { "http" };
+    format!("{scheme}://{address}/admin/#token={token}")
 }

@@ -74,5 +74,7 @@ fn fetch(http: SocketAddr) -> io::Result<Info> {
     stream.write_all(format!("GET /info HTTP/1.0\r\nHost: {http}\r\n\r\n").as_bytes())?;
     let answer = io::read_to_string(stream.take(MAX_ANSWER_BYTES))?;
     let info = answer.split_once("\r\n\r\n").and_then(|(_, body)| serde_json::from_str(body).ok());
-    info.ok_or_else(|| io::Error::other("what answers there is not a Gavel server"))
+    info.ok_or_else(|| {
+        io::Error::other("what answers there is not a Gavel server, or speaks HTTPS")
+    })
 }

@@ -18,7 +18,15 @@ pub struct ServerConfig {
     pub listen: SocketAddr,
     /// The TCP address for the HTTP routes. With port 0 the system picks one.
     pub http: SocketAddr,
+    /// Makes the HTTP address speak HTTPS, and nothing else.
+    pub https: Option<Https>,
+    /// A folder to serve at `/`, instead of the embedded browser client.
+    pub web_dir: Option<PathBuf>,
+    /// The certificate of the QUIC port.
     pub certificate: CertificateSource,
+    /// The age at which a generated certificate is replaced: from a second to
+    /// [`ServerConfig::MAX_CERTIFICATE_AGE`], which is the default.
+    pub renew_certificate_after: Duration,
     /// Seeds the world. Random if `None`.
     pub seed: Option<u64>,
     pub room: CoreConfig,
@@ -31,12 +39,17 @@ pub struct ServerConfig {
 impl ServerConfig {
     pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(LOCALHOST, 7777);
     pub const DEFAULT_HTTP: SocketAddr = SocketAddr::new(LOCALHOST, 7780);
+    /// Ten days, which leaves a generated certificate three to spare.
+    pub const MAX_CERTIFICATE_AGE: Duration = Duration::from_secs(10 * 24 * 60 * 60);
 
     pub fn new(certificate: CertificateSource) -> Self {
         Self {
             listen: Self::DEFAULT_LISTEN,
             http: Self::DEFAULT_HTTP,
+            https: None,
+            web_dir: None,
             certificate,
+            renew_certificate_after: Self::MAX_CERTIFICATE_AGE,
             seed: None,
             room: CoreConfig::default(),
             limits: Limits::default(),
@@ -56,6 +69,20 @@ pub enum CertificateSource {
     Kept(PathBuf),
     /// Self-signed, and never written anywhere.
     Ephemeral,
+}
+
+/// The certificate of the HTTP address.
+#[derive(Clone, Debug)]
+pub struct Https {
+    pub(crate) chain: PathBuf,
+    pub(crate) key: PathBuf,
+}
+
+impl Https {
+    /// PEM files: the chain, leaf first, and its private key.
+    pub fn new(chain: PathBuf, key: PathBuf) -> Self {
+        Self { chain, key }
+    }
 }
 
 /// Bounds on connections, whether or not they ever become players.

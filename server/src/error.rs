@@ -24,6 +24,8 @@ pub enum StartError {
     DataFolder { path: PathBuf, cause: io::Error },
     #[error("cannot keep the admin token in {path:?}: {cause}")]
     KeptToken { path: PathBuf, cause: io::Error },
+    #[error("cannot serve the web folder {path:?}: {cause}")]
+    WebFolder { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Room(#[from] CoreError),
     /// The system would not give a thread, randomness or the like.

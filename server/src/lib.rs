@@ -18,7 +18,7 @@ mod status;
 mod worker;
 
 pub use admin::{AdminConfig, AdminToken, BadToken, GameLoader, TokenSource};
-pub use config::{CertificateSource, Limits, ServerConfig};
+pub use config::{CertificateSource, Https, Limits, ServerConfig};
 pub use error::{Crashed, StartError};
 pub use navigation::MeshSource;
 pub use reloader::Reloader;

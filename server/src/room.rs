@@ -80,7 +80,7 @@ impl Room {
         let world = self.core.world();
         let game = world.game().rules().name();
         if is_applied {
-            self.status.set_game(game);
+            self.status.set_game(world.game());
             tracing::info!(game, tick = world.tick().0, "reloaded");
         } else {
             self.reloader.refuse("the match cannot be carried over to the edited game");

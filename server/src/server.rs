@@ -16,13 +16,14 @@ use gavel_sim::{Game, World};
 use quinn::Endpoint;
 use ring::rand::SystemRandom;
 use tokio::sync::{mpsc, watch};
+use tokio_rustls::TlsAcceptor;
 
 use crate::{
     AdminToken, Crashed, Reloader, ServerConfig, StartError,
     admin::{self, Admin, AdminRoom, Desk},
-    certificate::Certificate,
+    certificate::CurrentCertificate,
     core::ServerCore,
-    http::{self, Identity, Site},
+    http::{self, Identity, Page, Site},
     meters::Registry,
     navigation::Meshes,
     quic::{self, Acceptor, Admission, Links},
@@ -43,7 +44,9 @@ pub struct Server {
     http_addr: SocketAddr,
     admin_addr: SocketAddr,
     admin_token: AdminToken,
-    cert_sha256: [u8; 32],
+    certificate: Arc<CurrentCertificate>,
+    has_page: bool,
+    is_https: bool,
     reloader: Reloader,
     stop: watch::Sender<bool>,
     threads: Vec<JoinHandle<Option<Result<(), Crashed>>>>,
@@ -67,13 +70,15 @@ impl Server {
                 .map_err(|it| StartError::listen("admin HTTP", address, it))
         };
         let (admin_addr, admin_tcp) = config.admin.http.map(bind_admin).transpose()?.unzip();
-        let certificate = Certificate::obtain(&config.certificate, SystemTime::now())?;
+        let page = Page::new(config.web_dir.as_deref(), quic_addr.port())?;
+        let tls = config.https.as_ref().map(http::tls_acceptor).transpose()?;
+        let certificate = CurrentCertificate::obtain(&config, SystemTime::now())?;
+        let endpoint = play.prepare(|| quic::open(udp, certificate.clone(), &config.limits))?;
         let admin_token = AdminToken::obtain(&config.admin.token)?;
-        let endpoint = play.prepare(|| quic::open(udp, &certificate, &config.limits))?;
 
-        let (stop, cert_sha256) = (watch::Sender::new(false), certificate.sha256());
+        let (stop, has_page) = (watch::Sender::new(false), page.is_playable());
         let reloader = room.reloader.clone();
-        room.status.set_game(game.rules().name());
+        room.status.set_game(&game);
         let rooms = [AdminRoom::new(ROOM, bell, reloader.clone(), config.admin.loader)];
         let private = Admin::new(admin_token.clone(), rooms).into_router().merge(registry.router());
         let admin_addr = admin_addr.unwrap_or(http_addr);
@@ -82,18 +87,22 @@ impl Server {
             http_addr,
             admin_addr,
             admin_token,
-            cert_sha256,
+            is_https: tls.is_some(),
+            certificate,
+            has_page,
             reloader,
             stop,
             threads: Vec::new(),
         };
         let identity = server.identity(&game);
         let (status, admission) = (room.status.clone(), acceptor.admission.clone());
-        let site = Site { identity, status, admission };
+        let certificate = server.certificate.clone();
+        let site = Site { identity, certificate, page, status, admission };
 
         let work = run_game(endpoint, acceptor, room, server.stop.clone());
         server.threads.push(play.spawn("gavel-room", server.stop.clone(), work)?);
-        let work = run_http(tcp, site, (admin_tcp, private), registry, server.stop.subscribe());
+        let work =
+            run_http((tcp, tls), site, (admin_tcp, private), registry, server.stop.subscribe());
         server.threads.push(web.spawn("gavel-http", server.stop.clone(), work)?);
         Ok(server)
     }
@@ -118,9 +127,19 @@ impl Server {
         &self.admin_token
     }
 
-    /// The certificate hash for clients to pin.
+    /// The certificate hash for clients to pin. It changes when a generated certificate is renewed.
     pub fn cert_sha256(&self) -> [u8; 32] {
-        self.cert_sha256
+        self.certificate.sha256()
+    }
+
+    /// Whether [`Server::http_addr`] speaks HTTPS. An admin address of its own never does.
+    pub fn is_https(&self) -> bool {
+        self.is_https
+    }
+
+    /// Whether `/` is a browser client: the embedded one, or a given folder.
+    pub fn has_page(&self) -> bool {
+        self.has_page
     }
 
     /// Gives the room other versions of its game, from any thread.
@@ -148,7 +167,6 @@ impl Server {
         Identity {
             version: env!("CARGO_PKG_VERSION"),
             protocol: PROTOCOL_VERSION,
-            cert_sha256: hex::encode(self.cert_sha256),
             quic_port: self.quic_addr.port(),
             table: game.rules().table().to_owned(),
             tick_rate: game.rules().tick_rate().hz(),
@@ -226,18 +244,20 @@ async fn run_game(
 }
 
 async fn run_http(
-    listener: tokio::net::TcpListener,
+    (listener, tls): (tokio::net::TcpListener, Option<TlsAcceptor>),
     site: Site,
     (admin_listener, private): (Option<tokio::net::TcpListener>, Router),
     registry: Registry,
     mut stop: watch::Receiver<bool>,
 ) -> Result<(), Crashed> {
+    let certificate = site.certificate.clone();
     let (public, apart) = match admin_listener {
-        Some(listener) => (site.into_router(), Some(http::serve(listener, private))),
+        Some(listener) => (site.into_router(), Some(http::serve(listener, private, None))),
         None => (site.into_router().merge(private), None),
     };
     tokio::select! {
-        () = http::serve(listener, public) => Err(Crashed),
+        () = http::serve(listener, public, tls) => Err(Crashed),
+        () = certificate.keep_fresh() => Err(Crashed),
         Some(()) = async { apart?.await; Some(()) } => Err(Crashed),
         () = registry.keep_up() => Err(Crashed),
         _ = stop.wait_for(|&stop| stop) => Ok(()),

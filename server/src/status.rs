@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use gavel_sim::Game;
+use serde::Serialize;
 use tokio::sync::watch;
 
 /// A room that has not ticked for this long is unhealthy.
@@ -17,7 +19,20 @@ pub(crate) struct Status {
     players: AtomicUsize,
     bots: AtomicUsize,
     stopping: AtomicBool,
-    game: watch::Sender<String>,
+    game: watch::Sender<Listing>,
+}
+
+/// What `/info` says of the game. A reload may change it.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Listing {
+    game: String,
+    classes: Vec<PlayableClass>,
+}
+
+#[derive(Clone, Serialize)]
+struct PlayableClass {
+    name: String,
+    title: String,
 }
 
 impl Status {
@@ -46,11 +61,16 @@ impl Status {
         self.bots.load(Relaxed)
     }
 
-    pub fn set_game(&self, name: &str) {
-        self.game.send_replace(name.to_owned());
+    pub fn set_game(&self, game: &Game) {
+        let (rules, all) = (game.rules(), game.rules().classes());
+        let classes = all.iter().filter(|(_, class)| class.playable).map(|(id, class)| {
+            PlayableClass { name: all.name(id).to_owned(), title: class.name.to_string() }
+        });
+        self.game
+            .send_replace(Listing { game: rules.name().to_owned(), classes: classes.collect() });
     }
 
-    pub fn game(&self) -> String {
+    pub fn game(&self) -> Listing {
         self.game.borrow().clone()
     }
 

@@ -40,6 +40,9 @@ pub(crate) struct Args {
     /// The TCP address for HTTP. Port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value_t = ServerConfig::DEFAULT_HTTP)]
     http: SocketAddr,
+    /// A folder to serve at / instead of the embedded browser client
+    #[arg(long, value_name = "DIR")]
+    web_dir: Option<PathBuf>,
     #[command(flatten)]
     cache: CacheArgs,
     #[command(flatten)]
@@ -84,6 +87,7 @@ fn server_config(args: &Args, modes: &Modes) -> ServerConfig {
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen = args.listen;
     config.http = args.http;
+    config.web_dir = args.web_dir.clone();
     config.meshes = crate::nav::for_server(args.cache.cache());
     config.admin.loader =
         Some(admin::loader(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes));
@@ -94,8 +98,14 @@ fn server_config(args: &Args, modes: &Modes) -> ServerConfig {
 
 fn banner(game: &str, server: &Server) -> String {
     let (quic, http) = (reachable(server.quic_addr()), reachable(server.http_addr()));
+    let play = if server.has_page() {
+        format!("http://{http}/")
+    } else {
+        "scripts/web-demo builds the browser client".to_owned()
+    };
     [
         format!("Gavel is serving {game} to bots over QUIC. Press Ctrl-C to stop.\n"),
+        format!("  play       {play}"),
         format!("  dashboard  {}", admin::link(server)),
         format!("  QUIC       {quic}"),
         format!("  info       http://{http}/info"),

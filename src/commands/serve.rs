@@ -12,7 +12,9 @@ use gavel_sim::{Game, Modes};
 use crate::{
     admin,
     failure::Failure,
-    game, output,
+    game,
+    local_info::is_loopback,
+    output,
     settings::{Settings, warn_of_misspelt_variables},
     signals,
     watch::Watch,
@@ -60,7 +62,7 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
 }
 
 pub(super) fn start(game: Arc<Game>, config: ServerConfig) -> Result<Server, Failure> {
-    Server::start(game, config).map_err(|error| match error {
+    let server = Server::start(game, config).map_err(|error| match error {
         StartError::PortInUse { protocol: "admin HTTP", .. } => {
             Failure::new(format_args!("{error} (--admin-http needs an address of its own)"))
         }
@@ -74,5 +76,12 @@ pub(super) fn start(game: Arc<Game>, config: ServerConfig) -> Result<Server, Fai
             Failure::usage(error)
         }
         _ => error.into(),
-    })
+    })?;
+    if server.has_page() && !server.is_https() && !is_loopback(server.http_addr()) {
+        tracing::warn!(
+            "browsers on other machines can play only over HTTPS: give `gavel serve` \
+             --https-cert and --https-key, or put a reverse proxy in front"
+        );
+    }
+    Ok(server)
 }

@@ -10,7 +10,7 @@ use clap::{ArgAction, builder::RangedU64ValueParser};
 pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
 use gavel_server::{
-    AdminToken, CertificateSource, Limits, ServerConfig, TokenSource, core::CoreConfig,
+    AdminToken, CertificateSource, Https, Limits, ServerConfig, TokenSource, core::CoreConfig,
 };
 use gavel_sim::Source;
 pub(crate) use schema::schema;
@@ -52,6 +52,15 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_HTTP", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_HTTP)]
     http: SocketAddr,
+    /// A PEM certificate chain with which --http speaks HTTPS
+    #[arg(long, env = "GAVEL_HTTPS_CERT", value_name = "FILE")]
+    https_cert: Option<PathBuf>,
+    /// The PEM private key of --https-cert
+    #[arg(long, env = "GAVEL_HTTPS_KEY", value_name = "FILE")]
+    https_key: Option<PathBuf>,
+    /// A folder to serve at / instead of the embedded browser client
+    #[arg(long, env = "GAVEL_WEB_DIR", value_name = "DIR")]
+    web_dir: Option<PathBuf>,
     /// A private TCP address for /admin and /metrics, which --http then does not serve
     #[arg(long, env = "GAVEL_ADMIN_HTTP", value_name = "ADDR")]
     admin_http: Option<SocketAddr>,
@@ -62,12 +71,17 @@ pub(crate) struct Settings {
     /// Where the generated certificate and admin token are kept
     #[arg(long, env = "GAVEL_DATA_DIR", value_name = "DIR", default_value = "gavel-data")]
     data_dir: PathBuf,
-    /// A PEM certificate chain to use instead of a generated certificate
+    /// A PEM certificate chain for QUIC, instead of a generated certificate
     #[arg(long, env = "GAVEL_CERT", value_name = "FILE")]
     cert: Option<PathBuf>,
     /// The PEM private key of --cert
     #[arg(long, env = "GAVEL_KEY", value_name = "FILE")]
     key: Option<PathBuf>,
+    /// The age in seconds at which a generated certificate is replaced
+    #[arg(long, env = "GAVEL_RENEW_CERT_AFTER", value_name = "SECS")]
+    #[arg(default_value_t = ServerConfig::MAX_CERTIFICATE_AGE.as_secs())]
+    #[arg(value_parser = one_to::<u64>(ServerConfig::MAX_CERTIFICATE_AGE.as_secs()))]
+    renew_cert_after: u64,
     /// Simulation steps a second
     #[arg(long, env = "GAVEL_TICK_RATE", value_name = "HZ", default_value = "60")]
     #[arg(value_parser = tick_rate)]
@@ -133,6 +147,9 @@ impl Settings {
         config.http = self.http;
         config.admin.http = self.admin_http;
         config.admin.token = self.token()?;
+        config.https = self.https()?;
+        config.web_dir = self.web_dir.clone();
+        config.renew_certificate_after = Duration::from_secs(self.renew_cert_after);
         config.seed = self.seed;
         config.meshes = nav::for_server(self.cache.cache());
         config.room.max_players = self.max_players;
@@ -153,6 +170,16 @@ impl Settings {
         match &self.admin_token {
             Some(text) => AdminToken::new(text).map(TokenSource::Given).map_err(Failure::usage),
             None => Ok(TokenSource::Kept(self.data_dir.join("admin-token"))),
+        }
+    }
+
+    fn https(&self) -> Result<Option<Https>, Failure> {
+        match (self.https_cert.clone(), self.https_key.clone()) {
+            (Some(chain), Some(key)) => Ok(Some(Https::new(chain, key))),
+            (None, None) => Ok(None),
+            _ => Err(Failure::usage(
+                "--https-cert and --https-key go together: give both or neither",
+            )),
         }
     }
 

@@ -2,13 +2,16 @@
 
 use std::{fs, path::Path, sync::Arc};
 
-use gavel_client_sim::quic::{ConnectError, Dialer, Target, Trust};
+use gavel_client_sim::{
+    ClientConfig, ClientCore, ClientStatus,
+    quic::{ConnectError, Dialer, Target, Trust},
+};
 use quinn::{
     crypto::rustls::QuicServerConfig,
     rustls::{self, pki_types::PrivateKeyDer, sign},
 };
 
-use crate::support::{Process, Server, block_on};
+use crate::support::{Process, Server, assert_has, block_on};
 
 type Identity = rcgen::CertifiedKey<rcgen::KeyPair>;
 
@@ -18,6 +21,13 @@ pub fn write_identity(folder: &Path, name: &str, host: &str) -> Identity {
     fs::write(folder.join(format!("{name}.crt")), identity.cert.pem()).unwrap();
     fs::write(folder.join(format!("{name}.key")), identity.signing_key.serialize_pem()).unwrap();
     identity
+}
+
+pub fn trusting(identity: &Identity) -> rustls::ClientConfig {
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add(identity.cert.der().clone()).unwrap();
+    #[allow(deprecated, reason = "the only provider built in is ring")]
+    rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth()
 }
 
 fn sha256(identity: &Identity) -> [u8; 32] {
@@ -69,6 +79,34 @@ fn the_generated_certificate_is_kept_across_restarts() {
     let first = hash("");
     assert_eq!(hash("--data-dir gavel-data"), first);
     assert_ne!(hash("--data-dir deep/elsewhere"), first);
+}
+
+#[test]
+fn a_renewal_drops_nobody_and_a_stale_hash_fails_until_it_is_fetched_again() {
+    let mut server = Server::start("--game swarm --renew-cert-after 2");
+    let fetch = |server: &Server| server.info()["cert_sha256"].as_str().unwrap().to_owned();
+    block_on(async {
+        // A renewal may fall between fetching and connecting, as it may for any client.
+        let join = async |server: &mut Server| loop {
+            server.hash = fetch(server);
+            if let Ok(client) =
+                server.dialer(server.quic).connect(ClientCore::new(ClientConfig::new("a"))).await
+            {
+                break client;
+            }
+        };
+        let mut first = join(&mut server).await;
+        while fetch(&server) == server.hash || *first.core().status() != ClientStatus::Playing {
+            first.exchange().await.unwrap();
+        }
+        let stale = server.dialer(server.quic).connect_bare().await.unwrap_err();
+        assert_has(&stale.to_string(), "does not have the pinned hash");
+        let mut second = join(&mut server).await;
+        while server.info()["players"] != 2 {
+            first.exchange().await.unwrap();
+            second.exchange().await.unwrap();
+        }
+    });
 }
 
 #[test]

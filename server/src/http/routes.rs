@@ -4,21 +4,25 @@ use std::{sync::Arc, time::Instant};
 
 use axum::{
     Json, Router,
-    extract::State,
-    http::StatusCode,
+    extract::{Request, State},
+    http::{StatusCode, header::CACHE_CONTROL},
     response::{IntoResponse, Response},
     routing::get,
 };
 use serde::Serialize;
 
-use crate::{quic::Admission, status::Status};
+use super::Page;
+use crate::{
+    certificate::CurrentCertificate,
+    quic::Admission,
+    status::{Listing, Status},
+};
 
 /// The part of `/info` that never changes. Anyone may read it, so the seed has no place here.
 #[derive(Serialize)]
 pub(crate) struct Identity {
     pub version: &'static str,
     pub protocol: u32,
-    pub cert_sha256: String,
     pub quic_port: u16,
     pub table: String,
     pub tick_rate: u32,
@@ -26,6 +30,8 @@ pub(crate) struct Identity {
 
 pub(crate) struct Site {
     pub identity: Identity,
+    pub certificate: Arc<CurrentCertificate>,
+    pub page: Page,
     pub status: Arc<Status>,
     pub admission: Arc<Admission>,
 }
@@ -38,7 +44,7 @@ impl Site {
             .route("/info", get(info))
             .route("/healthz", get(async |site: Shared| probe(site.status.health(Instant::now()))))
             .route("/readyz", get(async |site: Shared| probe(site.readiness())))
-            .fallback(async || (StatusCode::NOT_FOUND, "try /info, /healthz or /readyz\n"))
+            .fallback(async |site: Shared, request: Request| site.page.answer(request).await)
             .with_state(Arc::new(self))
     }
 
@@ -53,14 +59,20 @@ async fn info(site: Shared) -> Response {
     struct Info<'a> {
         #[serde(flatten)]
         identity: &'a Identity,
-        game: String,
+        cert_sha256: String,
+        pin: bool,
+        #[serde(flatten)]
+        game: Listing,
         players: usize,
         bots: usize,
         max_players: usize,
     }
     let (players, max_players) = (site.status.players(), site.status.max_players());
     let (game, bots) = (site.status.game(), site.status.bots());
-    Json(Info { identity: &site.identity, game, players, bots, max_players }).into_response()
+    let (cert_sha256, pin) = (hex::encode(site.certificate.sha256()), site.certificate.needs_pin());
+    let info =
+        Info { identity: &site.identity, cert_sha256, pin, game, players, bots, max_players };
+    ([(CACHE_CONTROL, "no-store")], Json(info)).into_response()
 }
 
 fn probe(state: Result<(), &str>) -> (StatusCode, String) {

@@ -3,17 +3,17 @@
 use std::{sync::Arc, time::Duration};
 
 use gavel_protocol::{Close, CloseReason};
-use quinn::{Endpoint, Incoming};
+use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
 use tokio::{
     sync::mpsc,
-    time::{Instant, MissedTickBehavior, interval, timeout_at},
+    time::{Instant, MissedTickBehavior, interval, timeout, timeout_at},
 };
 
 use super::{
     Admission, Link,
     admission::{Full, Slot},
-    inbox::Inbox,
-    link::close_now,
+    link::{LINGER, close_now},
+    web::{self, Session},
 };
 use crate::meters::AcceptMeters;
 
@@ -89,17 +89,43 @@ impl Acceptor {
     async fn handshake(&self, attempt: Incoming, slot: Slot) -> Result<Link, Failure> {
         let deadline = Instant::now() + self.handshake_timeout;
         let connection = timeout_at(deadline, attempt).await.map_err(|_| Failure::TimedOut)??;
-        if connection.max_datagram_size() < Some(MIN_DATAGRAM_BYTES) {
-            let detail = format!("a client must accept datagrams of {MIN_DATAGRAM_BYTES} bytes");
-            close_now(&connection, &Close::new(CloseReason::Malformed, &detail));
-            return Err(Failure::Broken(detail));
-        }
-        let Ok(stream) = timeout_at(deadline, connection.accept_bi()).await else {
-            close_now(&connection, &Close::new(CloseReason::HelloTimeout, "no stream was opened"));
-            return Err(Failure::TimedOut);
+        let mut session = None;
+        let opening = timeout_at(deadline, open(&connection, &mut session)).await;
+        let (close, failure) = match opening {
+            Ok(Ok(stream)) => {
+                let dropped = self.meters.datagrams_dropped.clone();
+                return Ok(Link::new(connection, stream, session, dropped, slot));
+            }
+            Ok(Err(fault)) => {
+                let detail = fault.to_string();
+                (Close::new(CloseReason::Malformed, &detail), Failure::Broken(detail))
+            }
+            Err(_) => {
+                (Close::new(CloseReason::HelloTimeout, "no stream was opened"), Failure::TimedOut)
+            }
         };
-        let inbox = Inbox::open(connection.clone(), self.meters.datagrams_dropped.clone());
-        Ok(Link::new(connection, stream?, inbox, slot))
+        if let Some(session) = &mut session {
+            let _ = timeout(LINGER, session.close(&close)).await;
+        }
+        close_now(&connection, &close);
+        Err(failure)
+    }
+}
+
+/// Waits for the client's stream. A browser's session is left in `session` however that ends.
+async fn open(
+    connection: &Connection,
+    session: &mut Option<Session>,
+) -> Result<(SendStream, RecvStream), web::Fault> {
+    let is_web = web::is_spoken_on(connection);
+    let least = MIN_DATAGRAM_BYTES + if is_web { web::DATAGRAM_HEADER.len() } else { 0 };
+    if connection.max_datagram_size() < Some(least) {
+        return Err(format!("a client must accept datagrams of {least} bytes").into());
+    }
+    if is_web {
+        session.insert(Session::accept(connection).await?).accept_stream().await
+    } else {
+        Ok(connection.accept_bi().await?)
     }
 }
 

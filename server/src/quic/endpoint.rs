@@ -12,11 +12,11 @@ use quinn::{
     AckFrequencyConfig, Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
     crypto::rustls::QuicServerConfig,
 };
-use rustls::sign::SingleCertAndKey;
 
+use super::web;
 use crate::{
     Limits, StartError,
-    certificate::{Certificate, crypto_provider},
+    certificate::{CurrentCertificate, crypto_provider},
 };
 
 /// Holds every client's input while a tick runs. The system may grant less.
@@ -46,7 +46,7 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
 /// Starts the endpoint on the current runtime.
 pub(crate) fn open(
     socket: UdpSocket,
-    certificate: &Certificate,
+    certificate: Arc<CurrentCertificate>,
     limits: &Limits,
 ) -> Result<Endpoint, StartError> {
     const TASK: &str = "set up QUIC";
@@ -54,8 +54,8 @@ pub(crate) fn open(
         .with_protocol_versions(&[&rustls::version::TLS13])
         .map_err(StartError::system(TASK))?
         .with_no_client_auth()
-        .with_cert_resolver(Arc::new(SingleCertAndKey::from(certificate.certified_key())));
-    tls.alpn_protocols = vec![ALPN.to_vec()];
+        .with_cert_resolver(certificate);
+    tls.alpn_protocols = vec![ALPN.to_vec(), web::ALPN.to_vec()];
     // Every client then sees, and verifies, the certificate on every connection.
     tls.send_tls13_tickets = 0;
     let tls = QuicServerConfig::try_from(tls).map_err(StartError::system(TASK))?;
@@ -75,7 +75,8 @@ fn transport(limits: &Limits) -> TransportConfig {
     let mut transport = TransportConfig::default();
     transport
         .max_concurrent_bidi_streams(1u32.into())
-        .max_concurrent_uni_streams(0u32.into())
+        // Granted before the protocol is known. A native client's are never read.
+        .max_concurrent_uni_streams(web::UNI_STREAMS.into())
         .stream_receive_window(STREAM_RECEIVE_BYTES.into())
         .receive_window(STREAM_RECEIVE_BYTES.into())
         .send_window(STREAM_SEND_BYTES)

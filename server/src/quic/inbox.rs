@@ -1,6 +1,6 @@
 //! One connection's datagrams, from their arrival until the next tick.
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use metrics::Counter;
 use quinn::Connection;
 use tokio::{
@@ -17,10 +17,16 @@ pub(super) struct Inbox(mpsc::Receiver<(Instant, Bytes)>);
 
 impl Inbox {
     /// Fills until the connection ends. Nothing waits on it, so filling it wakes nobody.
-    pub fn open(connection: Connection, dropped: Counter) -> Self {
+    /// A datagram must begin with `header`, which is taken off.
+    pub fn open(connection: Connection, header: &'static [u8], dropped: Counter) -> Self {
         let (sender, receiver) = mpsc::channel(CAPACITY);
         tokio::spawn(async move {
-            while let Ok(datagram) = connection.read_datagram().await {
+            while let Ok(mut datagram) = connection.read_datagram().await {
+                if !datagram.starts_with(header) {
+                    dropped.increment(1);
+                    continue;
+                }
+                datagram.advance(header.len());
                 match sender.try_send((Instant::now(), datagram)) {
                     Ok(()) => {}
                     Err(TrySendError::Full(_)) => dropped.increment(1),

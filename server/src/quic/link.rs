@@ -7,20 +7,28 @@ use std::{
     time::Duration,
 };
 
-use bytes::Bytes;
 use gavel_protocol::{Close, CloseReason};
+use metrics::Counter;
 use quinn::{Connection, ConnectionError, RecvStream, SendStream, VarInt};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{admission::Slot, inbox::Inbox, share::Share};
+use super::{
+    admission::Slot,
+    inbox::Inbox,
+    share::Share,
+    web::{self, Session},
+};
 
 /// How long a close waits for the client to acknowledge the stream.
-const LINGER: Duration = Duration::from_secs(1);
+pub(super) const LINGER: Duration = Duration::from_secs(1);
 
 pub(crate) struct Link {
     connection: Connection,
     send: SendStream,
     recv: RecvStream,
+    /// A browser has one.
+    session: Option<Box<Session>>,
+    datagram_header: &'static [u8],
     inbox: Inbox,
     /// What quinn reports as free when no datagram is queued.
     empty_outbox: usize,
@@ -40,15 +48,19 @@ impl Link {
     pub(super) fn new(
         connection: Connection,
         stream: (SendStream, RecvStream),
-        inbox: Inbox,
+        session: Option<Session>,
+        dropped: Counter,
         slot: Slot,
     ) -> Self {
+        let datagram_header = if session.is_some() { web::DATAGRAM_HEADER } else { &[] };
         Self {
+            inbox: Inbox::open(connection.clone(), datagram_header, dropped),
             empty_outbox: connection.datagram_send_buffer_space(),
             connection,
             send: stream.0,
             recv: stream.1,
-            inbox,
+            session: session.map(Box::new),
+            datagram_header,
             share: Share::default(),
             datagrams_allowed: true,
             _slot: slot,
@@ -60,7 +72,7 @@ impl Link {
     }
 
     pub(super) fn max_datagram(&self) -> usize {
-        self.connection.max_datagram_size().unwrap_or(0)
+        self.connection.max_datagram_size().unwrap_or(0).saturating_sub(self.datagram_header.len())
     }
 
     pub(super) fn rtt(&self) -> Duration {
@@ -86,7 +98,10 @@ impl Link {
     /// Returns whether the datagram was queued.
     pub(super) fn send_datagram(&mut self, datagram: &[u8]) -> bool {
         self.datagrams_allowed
-            && self.connection.send_datagram(Bytes::copy_from_slice(datagram)).is_ok()
+            && self
+                .connection
+                .send_datagram([self.datagram_header, datagram].concat().into())
+                .is_ok()
     }
 
     pub(super) fn write_stream(&mut self, bytes: &[u8]) -> usize {
@@ -96,20 +111,29 @@ impl Link {
     /// While data is waiting, quinn subjects the close to congestion control, and once closed it
     /// reads no acknowledgements: the reason might never leave. So the stream is drained first.
     pub(super) async fn close(mut self, close: Close) {
-        if self.send.finish().is_ok() {
-            let _ = tokio::time::timeout(LINGER, self.send.stopped()).await;
+        let deadline = Instant::now() + LINGER;
+        let patience = if self.session.is_some() { LINGER / 2 } else { LINGER };
+        let is_stuck =
+            self.send.finish().is_ok() && timeout(patience, self.send.stopped()).await.is_err();
+        if let Some(session) = &mut self.session {
+            if is_stuck {
+                // The reason needs room in the send window that the stream fills.
+                let _ = self.send.reset(VarInt::from_u32(0));
+            }
+            let _ = timeout_at(deadline, session.close(&close)).await;
         }
         close_now(&self.connection, &close);
     }
 
     fn ending(&self) -> Close {
-        let close = match self.connection.close_reason() {
+        let farewell = self.session.as_deref().and_then(Session::farewell);
+        let close = farewell.unwrap_or_else(|| match self.connection.close_reason() {
             Some(ConnectionError::ApplicationClosed(by_client)) => {
                 Close::from_wire(by_client.error_code.into_inner(), &by_client.reason)
             }
             Some(error) => Close::new(CloseReason::ConnectionLost, error.to_string()),
             None => Close::new(CloseReason::Left, "the client ended its stream"),
-        };
+        });
         close_now(&self.connection, &close);
         close
     }

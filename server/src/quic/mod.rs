@@ -7,6 +7,7 @@ mod inbox;
 mod link;
 mod links;
 mod share;
+mod web;
 
 pub(crate) use accept::Acceptor;
 pub(crate) use admission::Admission;

@@ -1,5 +1,10 @@
 //! The server's TLS identity: given, or self-signed and kept.
 
+mod current;
+mod facts;
+#[cfg(test)]
+mod tests;
+
 use std::{
     fs,
     io::{self, Write},
@@ -8,52 +13,48 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+pub(crate) use current::CurrentCertificate;
+use facts::Facts;
 use rustls::{
-    RootCertStore,
-    client::verify_server_cert_signed_by_trust_anchor,
+    CertificateError, SignatureScheme,
     crypto::CryptoProvider,
     pki_types::{
-        CertificateDer, PrivateKeyDer, UnixTime,
+        CertificateDer, PrivateKeyDer,
         pem::{self, PemObject},
     },
-    server::ParsedCertificate,
     sign::CertifiedKey,
 };
 
-use crate::{CertificateSource, StartError};
+use crate::StartError;
 
 /// One file holds the certificate and its key, so that one rename replaces both.
 const KEPT_FILE: &str = "self-signed-v1.pem";
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// Browsers accept a pinned certificate only if it is valid for at most 14 days.
+/// Browsers pin no certificate that is valid for longer.
+const MAX_PINNED_VALIDITY: Duration = DAY.saturating_mul(14);
 const VALIDITY: Duration = DAY.saturating_mul(13);
-const RENEW_WITHIN: Duration = DAY.saturating_mul(3);
 /// A client whose clock is a little behind must not find the certificate too new.
 const BACKDATE: Duration = Duration::from_secs(60 * 60);
 
 /// A certificate chain and the key that is known to belong to it.
-pub(crate) struct Certificate(Arc<CertifiedKey>);
+#[derive(Debug)]
+pub(crate) struct Certificate {
+    key: Arc<CertifiedKey>,
+    facts: Facts,
+}
 
 impl Certificate {
-    pub fn obtain(source: &CertificateSource, now: SystemTime) -> Result<Self, StartError> {
-        match source {
-            CertificateSource::Given { chain, key } => Self::read(chain, key),
-            CertificateSource::Kept(folder) => Self::kept(folder, now),
-            CertificateSource::Ephemeral => Ok(Self::generate(now)?.0),
-        }
-    }
-
     /// The hash that clients pin: of the leaf, in DER.
     pub fn sha256(&self) -> [u8; 32] {
-        let digest = ring::digest::digest(&ring::digest::SHA256, &self.0.cert[0]);
+        let digest = ring::digest::digest(&ring::digest::SHA256, &self.key.cert[0]);
         digest.as_ref().try_into().expect("SHA-256 gives 32 bytes")
     }
 
     pub fn certified_key(&self) -> Arc<CertifiedKey> {
-        self.0.clone()
+        self.key.clone()
     }
 
-    fn read(chain_path: &Path, key_path: &Path) -> Result<Self, StartError> {
+    pub fn read(chain_path: &Path, key_path: &Path) -> Result<Self, StartError> {
         let chain = read_pem("certificate", chain_path, |text| {
             let chain = CertificateDer::pem_slice_iter(text).collect::<Result<Vec<_>, _>>()?;
             if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) }
@@ -72,21 +73,22 @@ impl Certificate {
         chain: Vec<CertificateDer<'static>>,
         key: PrivateKeyDer<'static>,
     ) -> Result<Self, rustls::Error> {
-        Ok(Self(Arc::new(CertifiedKey::from_der(chain, key, &crypto_provider())?)))
+        let key = Arc::new(CertifiedKey::from_der(chain, key, &crypto_provider())?);
+        let facts = Facts::of(&key.cert[0]).map_err(|_| CertificateError::BadEncoding)?;
+        Ok(Self { key, facts })
     }
 
-    fn kept(folder: &Path, now: SystemTime) -> Result<Self, StartError> {
+    fn kept(folder: &Path, now: SystemTime, renew_after: Duration) -> Result<Self, StartError> {
         let path = folder.join(KEPT_FILE);
         if path.exists() {
             let kept = Self::read(&path, &path)
                 .map_err(|cause| StartError::KeptCertificate { cause: cause.into() })?;
-            if kept.is_valid_at(now) && kept.is_valid_at(now + RENEW_WITHIN) {
+            if kept.is_fresh_at(now, renew_after) {
                 return Ok(kept);
             }
         }
         let (fresh, text) = Self::generate(now)?;
-        write_privately(folder, &path, &text)
-            .map_err(|cause| StartError::DataFolder { path: folder.into(), cause })?;
+        keep(folder, &text)?;
         Ok(fresh)
     }
 
@@ -108,21 +110,28 @@ impl Certificate {
         Ok((paired.map_err(StartError::system(TASK))?, text))
     }
 
-    /// Verifies a self-signed certificate against itself, which checks its dates.
-    fn is_valid_at(&self, time: SystemTime) -> bool {
-        let leaf = &self.0.cert[0];
-        let verify = || {
-            let mut roots = RootCertStore::empty();
-            roots.add(leaf.clone())?;
-            verify_server_cert_signed_by_trust_anchor(
-                &ParsedCertificate::try_from(leaf)?,
-                &roots,
-                &[],
-                UnixTime::since_unix_epoch(since_epoch(time)),
-                crypto_provider().signature_verification_algorithms.all,
-            )
-        };
-        verify().is_ok()
+    pub fn is_valid_at(&self, time: SystemTime) -> bool {
+        (self.facts.not_before..=self.facts.not_after).contains(&time)
+    }
+
+    /// Whether a generated certificate is valid, and younger than `renew_after`.
+    fn is_fresh_at(&self, time: SystemTime, renew_after: Duration) -> bool {
+        self.is_valid_at(time) && time < self.facts.not_before + BACKDATE + renew_after
+    }
+
+    fn why_browsers_refuse(&self, now: SystemTime) -> Option<&'static str> {
+        let Facts { is_self_signed, not_before, not_after } = self.facts;
+        let is_p256 =
+            self.key.key.choose_scheme(&[SignatureScheme::ECDSA_NISTP256_SHA256]).is_some();
+        if !self.is_valid_at(now) {
+            Some("it has expired, or is not valid yet")
+        } else if is_self_signed && not_after > not_before + MAX_PINNED_VALIDITY {
+            Some("a self-signed one can be pinned only if it is valid for 14 days at most")
+        } else if is_self_signed && !is_p256 {
+            Some("a self-signed one can be pinned only if its key is ECDSA P-256")
+        } else {
+            None
+        }
     }
 }
 
@@ -151,6 +160,11 @@ fn read_pem<T>(
     })
 }
 
+fn keep(folder: &Path, text: &str) -> Result<(), StartError> {
+    write_privately(folder, &folder.join(KEPT_FILE), text)
+        .map_err(|cause| StartError::DataFolder { path: folder.into(), cause })
+}
+
 /// The temporary file is its owner's alone from the start, and takes its name only when whole.
 pub(crate) fn write_privately(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
@@ -159,61 +173,4 @@ pub(crate) fn write_privately(folder: &Path, path: &Path, text: &str) -> io::Res
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn day(n: u32) -> SystemTime {
-        SystemTime::UNIX_EPOCH + DAY * (20_000 + n)
-    }
-
-    #[test]
-    fn a_generated_certificate_lasts_thirteen_days() {
-        let (certificate, _) = Certificate::generate(day(1)).unwrap();
-        let valid = [0, 1, 13, 14].map(|n| certificate.is_valid_at(day(n)));
-        assert_eq!(valid, [false, true, true, false]);
-    }
-
-    #[test]
-    fn a_kept_certificate_is_replaced_only_outside_its_good_days() {
-        for (restart, same) in [(1, true), (10, true), (11, false), (40, false), (0, false)] {
-            let folder = tempfile::tempdir().unwrap();
-            let hash = |n| Certificate::kept(folder.path(), day(n)).unwrap().sha256();
-            let (first, second) = (hash(1), hash(restart));
-            assert_eq!(first == second, same, "restarted on day {restart}");
-            assert_eq!(hash(restart), second, "the replacement is kept too");
-            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-        }
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn only_the_owner_can_read_the_kept_key() {
-        use std::os::unix::fs::PermissionsExt;
-        let folder = tempfile::tempdir().unwrap();
-        Certificate::kept(folder.path(), day(1)).unwrap();
-        let mode = fs::metadata(folder.path().join(KEPT_FILE)).unwrap().permissions().mode();
-        assert_eq!(mode & 0o777, 0o600);
-    }
-
-    #[test]
-    fn a_damaged_kept_file_is_reported_and_left_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(KEPT_FILE);
-        fs::write(&path, "oops").unwrap();
-        let error = Certificate::kept(folder.path(), day(1)).err().unwrap().to_string();
-        assert!(error.contains(KEPT_FILE) && error.contains("delete the file"), "{error}");
-        assert_eq!(fs::read_to_string(path).unwrap(), "oops");
-    }
-
-    #[test]
-    fn a_byte_order_mark_and_crlf_change_nothing() {
-        let (certificate, text) = Certificate::generate(day(1)).unwrap();
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
-        let read = Certificate::read(file.path(), file.path()).unwrap();
-        assert_eq!(read.sha256(), certificate.sha256());
-    }
 }

@@ -1,0 +1,100 @@
+//! What a browser gets from the HTTP address.
+
+use std::{
+    fs,
+    io::{Read, Write},
+    net::TcpStream,
+    os::unix::fs::symlink,
+    path::Path,
+    sync::Arc,
+};
+
+use quinn::rustls::{ClientConnection, StreamOwned};
+use serde_json::{Value, json};
+
+use crate::{
+    certificates::{trusting, write_identity},
+    support::{ANY_PORTS, PATIENCE, Process, Server, assert_has, gavel},
+};
+
+/// The head and the body.
+fn ask(mut stream: impl Read + Write, request: &str) -> String {
+    stream.write_all(format!("{request} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+    std::io::read_to_string(stream).unwrap()
+}
+
+#[test]
+fn the_root_is_the_built_client_or_else_says_how_to_build_it() {
+    let server = Server::start("");
+    let (status, body) = server.get("/");
+    assert_eq!(status, 200);
+    match fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("web/dist/index.html")) {
+        Ok(built) => assert_eq!(body, built),
+        Err(_) => assert_has(&body, "scripts/web-demo"),
+    }
+    let info = server.info();
+    assert_eq!(info["pin"], true);
+    let names = info["classes"].as_array().unwrap().iter().map(|class| &class["name"]);
+    assert_eq!(json!(names.collect::<Vec<_>>()), json!(["amazonian", "cleric", "gunslinger"]));
+}
+
+#[test]
+fn a_web_folder_is_served_and_nothing_outside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let site = folder.path().join("site");
+    fs::create_dir_all(site.join("assets")).unwrap();
+    for name in ["index.html", "assets/my game.wasm", ".env", "../outside"] {
+        fs::write(site.join(name), name).unwrap();
+    }
+    symlink("../outside", site.join("link")).unwrap();
+    let server = Server::start_in(folder.path(), "--game swarm --web-dir site");
+    let ask = |request| ask(TcpStream::connect(server.http).unwrap(), request);
+
+    assert_eq!(server.get("/?quality=low"), (200, "index.html".to_owned()));
+    let answer = ask("GET /assets/my%20game.wasm");
+    let connect = format!("connect-src 'self' https://*:{};", server.quic.port());
+    for part in ["content-type: application/wasm", "nosniff", "default-src 'none'", &connect] {
+        assert_has(&answer, part);
+    }
+    assert_has(&ask("POST /"), " 405 ");
+    let absolute = format!("/{}", folder.path().join("outside").display());
+    for path in ["/../outside", "/%2e%2e%2foutside", "/link", "/.env", "/assets", "/%00", &absolute]
+    {
+        assert_eq!(server.get(path).0, 404, "{path}");
+    }
+}
+
+#[test]
+fn https_is_spoken_with_the_given_certificate_and_a_silent_client_is_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let tls = Arc::new(trusting(&write_identity(folder.path(), "it", "localhost")));
+    let flags = "--game swarm --https-cert it.crt --https-key it.key --cert it.crt --key it.key";
+    let mut server = Process::start(&mut Server::command(folder.path(), flags));
+    server.await_line(|line| line.contains("pinned only if it is valid for 14 days"));
+    let line = server.await_line(|line| line.contains(r#""message":"listening""#));
+    let fields: Value = serde_json::from_str(&line).unwrap();
+    let connect = || TcpStream::connect(fields["http"].as_str().unwrap()).unwrap();
+
+    let mut silent = connect();
+    let client = ClientConnection::new(tls, "localhost".try_into().unwrap()).unwrap();
+    let info = ask(StreamOwned::new(client, connect()), "GET /info");
+    assert_has(&info, fields["cert_sha256"].as_str().unwrap());
+    silent.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(silent.read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn wrong_files_stop_the_start_and_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    write_identity(folder.path(), "a", "localhost");
+    write_identity(folder.path(), "b", "localhost");
+    for (flags, status, words) in [
+        ("--https-cert a.crt", 2, "--https-cert and --https-key go together"),
+        ("--https-cert a.crt --https-key b.key", 1, r#""b.key" does not belong"#),
+        ("--https-cert a.key --https-key a.crt", 1, r#"certificate in "a.key""#),
+        ("--web-dir a.crt", 1, r#"cannot serve the web folder "a.crt""#),
+    ] {
+        let ended = gavel(folder.path(), &format!("serve {ANY_PORTS} --game swarm {flags}"));
+        ended.failed_with(status, &[words]);
+    }
+}
