@@ -18,8 +18,13 @@ function restart() {
 }
 
 function signOut(why = "") {
-  restart();
   forgetToken();
+  askForToken(why);
+}
+
+/** @param {string} why */
+function askForToken(why) {
+  restart();
   part("dashboard").hidden = true;
   part("sign-in").hidden = false;
   part("sign-in-error").textContent = why;
@@ -48,7 +53,8 @@ async function signIn(token) {
     if (signal.aborted) return;
     // A token that no header can hold makes `fetch` fail before it asks.
     const isWrong = error instanceof Refused ? error.status === 401 : /[^!-~]/.test(token);
-    signOut(isWrong ? WRONG : `Cannot sign in: ${explain(error)}.`);
+    if (isWrong) signOut(WRONG);
+    else askForToken(`Cannot sign in: ${explain(error)}.`);
   }
 }
 

@@ -145,12 +145,14 @@ export class LiveMap {
   #draw() {
     const [{ pen }, scale] = [freshPen(this.#canvas), this.#scale()];
     if (!this.#ground) return;
-    const { picture, level } = this.#ground;
+    const { picture, level, width, depth } = this.#ground;
     const corner = this.#pixel([level.origin[0], 0, level.origin[1]]);
     const cell = level.cell * scale;
     pen.imageSmoothingEnabled = cell < 3;
     pen.drawImage(picture, ...corner, picture.width * cell, picture.height * cell);
     for (const { min, max, hurts } of level.props) {
+      // One that spans the level, such as the pit under it, says nothing as an outline.
+      if ((max[0] - min[0]) * (max[2] - min[2]) > (width * depth) / 2) continue;
       pen.strokeStyle = hurts ? "#ef535070" : "#c8d2e660";
       pen.strokeRect(...this.#pixel(min), (max[0] - min[0]) * scale, (max[2] - min[2]) * scale);
     }

@@ -63,7 +63,7 @@ pub(super) async fn begin(InRoom(room): InRoom) -> Result<(StatusCode, Json<Outc
         };
         room.reloads.latest.send_replace(Outcome { status, error, diagnostics });
     });
-    let _ = timeout(chore::PATIENCE, latest.changed()).await;
+    let _ = timeout(chore::PATIENCE, latest.wait_for(|it| it.status != Status::Loading)).await;
     let outcome = latest.borrow().clone();
     let status = match outcome.status {
         Status::Loading => StatusCode::ACCEPTED,
