@@ -1,7 +1,32 @@
 //! The client core for the browser. Views cross to the page as JSON, and `Tsify` gives their types.
 
 mod client;
+mod controls;
 mod hud;
+mod numbers;
 mod scene;
 
+use wasm_bindgen::prelude::*;
+
 pub use client::Client;
+
+/// Makes a panic an exception that carries its message.
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+#[wasm_bindgen(js_name = protocolVersion)]
+pub fn protocol_version() -> u32 {
+    gavel_protocol::PROTOCOL_VERSION
+}
+
+/// `ControlKey[]`: every binding, in the order in which players are shown them.
+#[wasm_bindgen(js_name = keyList)]
+pub fn key_list() -> Result<String, JsError> {
+    json(&controls::key_list())
+}
+
+fn json(view: &impl serde::Serialize) -> Result<String, JsError> {
+    Ok(serde_json::to_string(view)?)
+}

@@ -1,0 +1,94 @@
+import type { Keymap } from "./keymap";
+import { type Entry, Session } from "./net/session";
+import { Play } from "./play";
+import { Problem, messageOf } from "./problem";
+import { Stage } from "./scene/stage";
+import type { Settings } from "./settings";
+import { el } from "./ui/dom";
+import type { Help } from "./ui/help";
+import type { Notice } from "./ui/notice";
+
+/** The seconds before each attempt to join again. After the last, the player is told. */
+const BACK_OFF = [0.5, 1, 2, 3, 5, 5, 8, 8, 15, 15];
+
+/** From the start screen until the player leaves: one stage, and as many connections as it takes. */
+export class Game {
+  private readonly canvas = el("canvas", "stage");
+  private readonly leaving = new AbortController();
+  private readonly left = new Promise<void>((resolve) => {
+    this.leaving.signal.addEventListener("abort", () => resolve());
+  });
+  /** None until it has joined once: a first attempt that fails is not repeated. */
+  private retries: number | undefined;
+
+  constructor(
+    private readonly entry: Entry,
+    private readonly settings: Settings,
+    private readonly keymap: Keymap,
+    private readonly help: Help,
+    private readonly notice: Notice,
+  ) {}
+
+  async run(): Promise<void> {
+    document.body.prepend(this.canvas);
+    let stage: Stage | undefined;
+    try {
+      stage = openStage(this.canvas);
+      this.wait("Joining");
+      await Promise.race([this.stayConnected(stage), this.left]);
+    } finally {
+      this.leaving.abort();
+      stage?.dispose();
+      this.canvas.remove();
+    }
+  }
+
+  private async stayConnected(stage: Stage): Promise<void> {
+    while (!this.leaving.signal.aborted) {
+      try {
+        return await this.connect(stage);
+      } catch (error) {
+        if (this.leaving.signal.aborted) return;
+        const seconds = this.retries === undefined ? undefined : BACK_OFF[this.retries++];
+        if (!(error instanceof Problem && error.transient) || seconds === undefined) throw error;
+        this.wait("Reconnecting", `${error.title}. ${error.message}`);
+        await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+      }
+    }
+  }
+
+  private async connect(stage: Stage): Promise<void> {
+    const session = await Session.open(this.entry);
+    if (this.leaving.signal.aborted) return session.leave();
+    void this.left.then(() => session.leave());
+    const { canvas, settings, keymap, help } = this;
+    const play = new Play(
+      { session, stage, canvas, settings, keymap, help, leave: () => this.leaving.abort() },
+      () => {
+        this.retries = 0;
+        this.notice.hide();
+      },
+    );
+    try {
+      await session.ended;
+    } finally {
+      this.entry.spectator = play.isSpectating ?? this.entry.spectator;
+      play.dispose();
+    }
+  }
+
+  private wait(title: string, text = ""): void {
+    this.notice.wait(title, text, () => this.leaving.abort());
+  }
+}
+
+function openStage(canvas: HTMLCanvasElement): Stage {
+  try {
+    return new Stage(canvas);
+  } catch (error) {
+    throw new Problem(
+      "This browser cannot draw the game",
+      `It needs WebGL 2. Turning on hardware acceleration may help (${messageOf(error)}).`,
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import { protocolVersion } from "#wasm";
+
+import { Problem, messageOf } from "../problem";
+
+const TIMEOUT_MS = 15_000;
+
+/** What the page needs of `GET /info`. */
+export interface Info {
+  protocol: number;
+  game: string;
+  players: number;
+  quic_port: number;
+  cert_sha256: string;
+  pin: boolean;
+  classes: { name: string; title: string; description?: string | null }[];
+}
+
+/** Asked before each connection, since the certificate may have been renewed. */
+export async function fetchInfo(): Promise<Info> {
+  let info: Info;
+  try {
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    const response = await fetch("info", { cache: "no-store", signal });
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+    info = (await response.json()) as Info;
+  } catch (error) {
+    const text = `It may be down, or the network may be (${messageOf(error)}).`;
+    throw new Problem("The server does not answer", text, { transient: true });
+  }
+  if (info.protocol !== protocolVersion()) {
+    throw new Problem(
+      "This page and the server are of different versions",
+      `The page speaks protocol ${protocolVersion()}, and the server ${info.protocol}. If ` +
+        "reloading does not help, the server needs its page built again, by scripts/build-web.",
+      { needsReload: true },
+    );
+  }
+  return info;
+}

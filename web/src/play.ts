@@ -1,0 +1,124 @@
+import type { Client, ControlExtra, Numbers, SceneDescription } from "#wasm";
+
+import { Controls } from "./controls";
+import { Hud, type HudHost } from "./hud/hud";
+import type { Keymap } from "./keymap";
+import { keepLevel } from "./net/levels";
+import type { Session } from "./net/session";
+import type { Stage } from "./scene/stage";
+import type { Settings } from "./settings";
+import { el } from "./ui/dom";
+import type { Help } from "./ui/help";
+import { Overlay } from "./ui/overlay";
+import { Toolbar } from "./ui/toolbar";
+
+/** A longer frame is a hitch, which animations do not make up for. */
+const MAX_FRAME_SECONDS = 0.25;
+const SILENCE_MS = 2000;
+
+/** What the page has while it is connected. */
+export interface Parts {
+  session: Session;
+  stage: Stage;
+  canvas: HTMLCanvasElement;
+  settings: Settings;
+  keymap: Keymap;
+  help: Help;
+  leave: () => void;
+}
+
+/** Draws one session, frame by frame. */
+export class Play {
+  /** Unknown until the first frame. */
+  isSpectating: boolean | undefined;
+  private readonly root = el("div", "play");
+  private readonly hud: Hud;
+  private readonly controls: Controls;
+  private readonly overlay: Overlay;
+  private readonly toolbar: Toolbar;
+  private drawnAt: number | undefined;
+  private request = 0;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly onJoined: () => void,
+  ) {
+    const { session, stage, canvas, settings, keymap, help } = parts;
+    const act = (intent: unknown) => session.use((client) => client.act(JSON.stringify(intent)));
+    const hudRoot = el("div", "hud-root");
+    this.hud = new Hud(hudRoot, {
+      act,
+      say: (text, team) => {
+        const refusal = session.use((client) => client.say(text, team, performance.now()));
+        return JSON.parse(refusal ?? "null") as ReturnType<HudHost["say"]>;
+      },
+      project: (point) => stage.project(point),
+      keyOf: (action) => keymap.keyOf(action),
+    });
+    const showHelp = () => {
+      const extras = JSON.parse(session.use((client) => client.extras()) ?? "[]") as ControlExtra[];
+      help.show(extras, act);
+    };
+    this.controls = new Controls(parts, this.hud, showHelp);
+    this.overlay = new Overlay(settings);
+    this.toolbar = new Toolbar(keymap, showHelp, parts.leave);
+    this.root.append(hudRoot, this.toolbar.root, this.overlay.root);
+    this.root.hidden = true;
+    canvas.after(this.root);
+    this.schedule();
+  }
+
+  dispose(): void {
+    cancelAnimationFrame(this.request);
+    this.controls.dispose();
+    this.hud.dispose();
+    this.parts.help.hide();
+    this.root.remove();
+  }
+
+  private schedule(): void {
+    this.request = requestAnimationFrame((now) => {
+      this.schedule();
+      this.parts.session.use((client) => this.draw(client, now));
+    });
+  }
+
+  private draw(client: Client, now: number): void {
+    const { session, stage, settings } = this.parts;
+    const dt = Math.min((now - (this.drawnAt ?? now)) / 1000, MAX_FRAME_SECONDS);
+    this.controls.steer(client, dt);
+    const step = session.step();
+    if (!step) return;
+    const isFirst = this.drawnAt === undefined;
+    if (isFirst || step.reloaded) this.load(client);
+    if (isFirst) {
+      this.root.hidden = false;
+      this.onJoined();
+    }
+    this.drawnAt = now;
+
+    const { pov } = step;
+    this.isSpectating = pov.spectating;
+    stage.muted = settings.muted;
+    stage.draw(
+      step.scene,
+      {
+        mode: settings.topDown ? "top-down" : "first-person",
+        yaw: pov.yaw,
+        pitch: pov.pitch,
+        follow: pov.watched?.entity ?? null,
+        showServerPosition: settings.overlay && settings.showServerPosition,
+      },
+      dt,
+    );
+    this.hud.draw(step.hud, dt);
+    this.toolbar.draw(pov, this.controls.needsClick(), session.silenceMs() > SILENCE_MS);
+    this.overlay.draw(now, () => JSON.parse(client.numbers()) as Numbers);
+  }
+
+  private load(client: Client): void {
+    this.parts.stage.load(JSON.parse(client.describe()) as SceneDescription);
+    const [hash, bytes] = [client.levelHash(), client.levelBytes()];
+    if (hash && bytes) void keepLevel(hash, bytes);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Numbers } from "#wasm";
+
+import type { Settings } from "../settings";
+import { el, toggle } from "./dom";
+
+const REFRESH_MS = 250;
+/** Rates are taken over this many refreshes. */
+const WINDOW = 8;
+
+interface Sample extends Numbers {
+  at: number;
+  frames: number;
+}
+
+/** Each row's label, and its value from the newest sample and an older one. */
+const ROWS: Record<string, (now: Sample, then: Sample) => string> = {
+  "Round trip": ({ roundTripMs }) => (roundTripMs === null ? "–" : `${roundTripMs.toFixed(0)} ms`),
+  Loss: (now, then) => {
+    const missed = now.missedSnapshots - then.missedSnapshots;
+    return `${((100 * missed) / Math.max(1, missed + now.snapshots - then.snapshots)).toFixed(1)}%`;
+  },
+  Down: (now, then) => `${(rate("bytesDown", now, then) / 1000).toFixed(1)} kB/s`,
+  Up: (now, then) => `${(rate("bytesUp", now, then) / 1000).toFixed(1)} kB/s`,
+  Corrections: ({ corrections }) => String(corrections),
+  Frames: (now, then) => `${rate("frames", now, then).toFixed(0)} fps`,
+  Level: ({ levelsDownloaded }) => (levelsDownloaded > 0 ? "downloaded" : "cached"),
+  Predicted: ({ predicted }) => place(predicted),
+  Server: ({ confirmed }) => place(confirmed),
+};
+
+/** The state of the connection, in numbers. */
+export class Overlay {
+  readonly root = el("aside", "page-overlay");
+  private readonly rows = Object.entries(ROWS).map(([label, read]) => {
+    const value = el("span");
+    value.dataset.stat = label;
+    this.root.append(el("div", "page-row", el("span", "", label), value));
+    return { value, read };
+  });
+  private samples: Sample[] = [];
+  private frames = 0;
+
+  constructor(private readonly settings: Settings) {
+    this.root.append(toggle("Draw the server's position", settings, "showServerPosition"));
+  }
+
+  draw(at: number, read: () => Numbers): void {
+    this.frames++;
+    this.root.hidden = !this.settings.overlay;
+    if (this.root.hidden) {
+      this.samples = [];
+    } else if (at - (this.samples.at(-1)?.at ?? -Infinity) >= REFRESH_MS) {
+      const now = { ...read(), at, frames: this.frames };
+      this.samples = [...this.samples.slice(-WINDOW), now];
+      for (const row of this.rows) row.value.textContent = row.read(now, this.samples[0] ?? now);
+    }
+  }
+}
+
+function rate(counter: "bytesDown" | "bytesUp" | "frames", now: Sample, then: Sample): number {
+  return (1000 * (now[counter] - then[counter])) / Math.max(1, now.at - then.at);
+}
+
+function place(point: number[] | null): string {
+  return point?.map((it) => it.toFixed(2)).join(" ") ?? "–";
+}

@@ -1,0 +1,33 @@
+import type { Pov } from "#wasm";
+
+import type { Keymap } from "../keymap";
+import { button, el, keyCap } from "./dom";
+
+/** The page's own few things over the game: its buttons, its hints, and whom a spectator follows. */
+export class Toolbar {
+  readonly root: HTMLElement;
+  private readonly buttons: HTMLElement;
+  private readonly clickHint = el("p", "page-hint click-hint", "Click to look around");
+  private readonly silenceHint = el("p", "page-hint is-warning", "Waiting for the server…");
+  private readonly watched = el("strong");
+  private readonly watching: HTMLElement;
+
+  constructor(keymap: Keymap, showHelp: () => void, leave: () => void) {
+    const help = button("Keys and options", showHelp);
+    help.append(keyCap(keymap.keyOfCommand("keys")));
+    this.buttons = el("div", "page-tools", help, button("Leave", leave));
+    const key = (place: number) => keyCap(keymap.keyOf(`follow.${place}`));
+    this.watching = el("p", "page-hint watching", key(0), this.watched, key(1), " · ", key(2), "all");
+    const hints = el("div", "page-hints", this.watching, this.silenceHint, this.clickHint);
+    this.root = el("div", "", this.buttons, hints);
+  }
+
+  draw(pov: Pov, needsClick: boolean, isSilent: boolean): void {
+    this.buttons.hidden = document.pointerLockElement !== null;
+    this.clickHint.hidden = !needsClick;
+    this.silenceHint.hidden = !isSilent;
+    this.watching.hidden = !pov.spectating;
+    const name = pov.watched?.name ?? "The whole level";
+    if (this.watched.textContent !== name) this.watched.textContent = name;
+  }
+}

@@ -1,0 +1,99 @@
+//! Which ability, weapon, target or action of the game's own a key means just now.
+
+use gavel_client_sim::{AbilityHud, ClientCore, Drawn, Frame};
+use gavel_protocol::{ActionId, EntityId, EntityKind, Intent, look_direction};
+use gavel_sim::{
+    Rules, Stage,
+    defs::{Aimed, Verb},
+};
+use glam::Vec3;
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::bindings::{ABILITY_KEYS, EXTRA_KEYS};
+
+/// An aimed ability takes a target that is no further than this from the crosshair: a cosine.
+const TARGET_CONE: f32 = 0.87;
+
+/// Something with no key of its own. The page gives each a button, and the first few a spare key.
+#[derive(Serialize, Tsify)]
+pub struct ControlExtra {
+    label: String,
+    code: Option<&'static str>,
+    #[tsify(type = "unknown")]
+    pub(super) intent: Intent,
+}
+
+/// The game's own actions, then the abilities for which there are too few digits.
+pub fn extras(core: &ClientCore, frame: &Frame) -> Vec<ControlExtra> {
+    let Some(rules) = core.rules() else { return Vec::new() };
+    let actions = own_actions(rules).map(|action| {
+        let name = rules.actions().name(action);
+        (name.strip_prefix("Action.").unwrap_or(name).replace('.', " "), Intent::new(action))
+    });
+    let abilities = usable(rules, frame).skip(ABILITY_KEYS.len()).map(|it| {
+        (rules.abilities()[it.ability].name.to_string(), start_or_cancel(it, core, rules, frame))
+    });
+    let extra = |(place, (label, intent))| {
+        let code = EXTRA_KEYS.get::<usize>(place).copied();
+        ControlExtra { label, code, intent }
+    };
+    actions.chain(abilities).enumerate().map(extra).collect()
+}
+
+/// The actions that a game adds and an intent can ask for, and those that only end a state.
+pub fn own_actions(rules: &Rules) -> impl Iterator<Item = ActionId> {
+    let ends_a_state = |action| rules.states().iter().any(|(_, it)| it.exits.contains(&action));
+    rules.actions().iter().map(|(action, _)| action).filter(move |&action| {
+        match rules.custom_action(action) {
+            Some(def) => def.message.is_none(),
+            None => !rules.has_mechanics(action) && ends_a_state(action),
+        }
+    })
+}
+
+pub fn ability(place: usize, core: &ClientCore, frame: &Frame) -> Option<Intent> {
+    let rules = core.rules()?;
+    Some(start_or_cancel(usable(rules, frame).nth(place)?, core, rules, frame))
+}
+
+pub fn weapon(place: usize, rules: &Rules, frame: &Frame) -> Option<Intent> {
+    let carried = frame.hud.weapons.iter().map(|it| it.def());
+    let mut wielded = carried.filter(|&it| !rules.slots()[rules.weapons()[it].slot].thrown);
+    Some(Verb::Equip.intent().with_subject(wielded.nth(place)?.0))
+}
+
+fn usable<'a>(rules: &'a Rules, frame: &'a Frame) -> impl Iterator<Item = &'a AbilityHud> {
+    frame.hud.abilities.iter().filter(|it| rules.abilities()[it.ability].trigger.is_none())
+}
+
+fn start_or_cancel(it: &AbilityHud, core: &ClientCore, rules: &Rules, frame: &Frame) -> Intent {
+    if it.stage.is_some_and(|(stage, _)| stage != Stage::Recovery) {
+        return Verb::CancelAbility.intent().with_subject(it.ability.0);
+    }
+    let mut intent = Verb::UseAbility.intent().with_subject(it.ability.0);
+    intent.target = rules.abilities()[it.ability].aimed.and_then(|it| target(it, core, frame));
+    intent
+}
+
+/// The fitting character nearest to the crosshair, or else the player's own. Range and sight are
+/// left to the gate, whose refusal tells the player what is wrong.
+fn target(aimed: Aimed, core: &ClientCore, frame: &Frame) -> Option<EntityId> {
+    let (me, camera) = (core.predicted()?, frame.camera?);
+    let ahead = look_direction(camera.yaw, camera.pitch);
+    let fits = |other: &&Drawn| {
+        let (state, who) = (&other.state, aimed.who);
+        let is_ally = state.team.is_some() && state.team == me.team();
+        state.kind == EntityKind::Character
+            && Some(state.id) != me.entity()
+            && (state.health == 0) == who.dead
+            && if is_ally { who.allies } else { who.enemies }
+    };
+    let candidates = frame.entities.iter().filter(fits).map(|other| {
+        let way = other.position + Vec3::Y * other.size.map_or(0.0, |it| it.y / 2.0) - camera.eye;
+        (way.length() <= aimed.range, way.normalize_or(ahead).dot(ahead), other.state.id)
+    });
+    let in_view = candidates.filter(|&(_, alignment, _)| alignment >= TARGET_CONE);
+    let best = in_view.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    best.map(|(_, _, entity)| entity).or(me.entity().filter(|_| aimed.who.own))
+}
