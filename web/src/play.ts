@@ -1,7 +1,15 @@
-import type { Client, ControlExtra, Numbers, SceneDescription } from "#wasm";
+import type {
+  Client,
+  ControlExtra,
+  Numbers,
+  Plan,
+  RefusalView,
+  SceneDescription,
+  Scoreboard,
+} from "#wasm";
 
 import { Controls } from "./controls";
-import { Hud, type HudHost } from "./hud/hud";
+import { Hud } from "./hud/hud";
 import type { Keymap } from "./keymap";
 import { keepLevel } from "./net/levels";
 import type { Session } from "./net/session";
@@ -50,15 +58,16 @@ export class Play {
       act,
       say: (text, team) => {
         const refusal = session.use((client) => client.say(text, team, performance.now()));
-        return JSON.parse(refusal ?? "null") as ReturnType<HudHost["say"]>;
+        return JSON.parse(refusal ?? "null") as RefusalView | null;
       },
+      guess: (places) => session.use((client) => client.guess(Uint32Array.from(places))),
+      scoreboard: () => session.read<Scoreboard>((client) => client.scoreboard()),
+      plan: () => session.read<Plan>((client) => client.plan()),
       project: (point) => stage.project(point),
       keyOf: (action) => keymap.keyOf(action),
     });
-    const showHelp = () => {
-      const extras = JSON.parse(session.use((client) => client.extras()) ?? "[]") as ControlExtra[];
-      help.show(extras, act);
-    };
+    const extras = () => session.read<ControlExtra[]>((client) => client.extras());
+    const showHelp = () => help.show(extras(), act);
     this.controls = new Controls(parts, this.hud, showHelp);
     this.overlay = new Overlay(settings);
     this.toolbar = new Toolbar(keymap, showHelp, parts.leave);
@@ -111,6 +120,7 @@ export class Play {
       },
       dt,
     );
+    this.hud.topDown = settings.topDown;
     this.hud.draw(step.hud, dt);
     this.toolbar.draw(pov, this.controls.needsClick(), session.silenceMs() > SILENCE_MS);
     this.overlay.draw(now, () => JSON.parse(client.numbers()) as Numbers);

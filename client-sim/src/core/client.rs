@@ -310,6 +310,11 @@ impl ClientCore {
         Some(&self.game.as_ref()?.status)
     }
 
+    /// The round trip that nine in ten of the latest commands kept within.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.game.as_ref()?.uplink.round_trip()
+    }
+
     /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
     pub fn input_lead(&self) -> Option<Duration> {
         self.game.as_ref()?.uplink.lead()

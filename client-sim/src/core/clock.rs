@@ -81,6 +81,11 @@ impl CommandClock {
         self.round_trip.clamp(0.0, MAX_ROUND_TRIP_SECONDS * hz) + margin
     }
 
+    /// That which nine in ten of the latest commands kept within.
+    pub fn round_trip(&self) -> f64 {
+        self.round_trip
+    }
+
     /// Learns how long a renderer's frames take.
     pub fn observe_frame(&mut self, length: f64) {
         let length = length.min(MAX_FRAME_SECONDS * f64::from(self.rate.hz()));

@@ -107,8 +107,12 @@ impl Game {
         presenter: Option<&mut Presenter>,
         stats: &mut ClientStats,
     ) {
+        let last = self.snapshots.view().map(|view| view.tick());
         match self.snapshots.receive(datagram) {
             Ok(Some(applied)) => {
+                let skipped = last.map_or(0, |last| last.until(applied.tick).saturating_sub(1));
+                stats.missed_snapshots += u64::from(skipped) * u64::from(self.send_rate)
+                    / u64::from(self.rules.tick_rate().hz());
                 stats.snapshots += 1;
                 stats.state_checks += u64::from(applied.checked);
                 stats.entity_sum +=

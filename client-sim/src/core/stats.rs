@@ -8,6 +8,9 @@ pub struct ClientStats {
     pub snapshots: u64,
     /// Snapshots that were duplicates, or that a newer one had overtaken. They are no fault.
     pub stale_snapshots: u64,
+    /// Snapshots that had not come when a later one did: lost, overtaken, or held back by the
+    /// server's pacing.
+    pub missed_snapshots: u64,
     /// Snapshots refused as malformed.
     pub decode_errors: u64,
     /// Times that the rebuilt view was compared with the server's checksum of it.

@@ -93,6 +93,10 @@ impl Uplink {
         self.clock.as_ref().map(|clock| self.duration(clock.lead()))
     }
 
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.clock.as_ref().map(|clock| self.duration(clock.round_trip()))
+    }
+
     pub fn handle_snapshot(&mut self, snapshot: &Applied, now: Duration) {
         let elapsed = self.heard.elapsed + i64::from(snapshot.tick.since(self.heard.tick));
         self.heard = Heard { tick: snapshot.tick, elapsed, at: now };

@@ -72,6 +72,11 @@ export class Session {
     }
   }
 
+  /** One of the core's views. The session must be open. */
+  read<View>(json: (client: Client) => string): View {
+    return JSON.parse(json(this.client)) as View;
+  }
+
   /** Sends the commands that are due, and gives what to draw, if there is anything yet. */
   step(): Step | undefined {
     return this.use((client) => {

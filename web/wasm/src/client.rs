@@ -152,6 +152,16 @@ impl Client {
         json(&scene::describe(&self.core))
     }
 
+    /// `Scoreboard`.
+    pub fn scoreboard(&self) -> Result<String, JsError> {
+        json(&hud::scoreboard(&self.core))
+    }
+
+    /// `Plan`.
+    pub fn plan(&self) -> Result<String, JsError> {
+        json(&hud::plan(&self.core))
+    }
+
     /// `Numbers`.
     pub fn numbers(&self) -> Result<String, JsError> {
         json(&numbers::read(&self.core, self.bytes_up))
@@ -216,6 +226,11 @@ impl Client {
     pub fn act(&mut self, intent: &str) -> Result<(), JsError> {
         self.give(Some(serde_json::from_str(intent)?));
         Ok(())
+    }
+
+    /// Tries these places among the open puzzle's symbols.
+    pub fn guess(&mut self, places: &[usize]) {
+        self.give(self.frame.hud.story.guess(places));
     }
 
     /// `RefusalView`, or null if the line was sent.
