@@ -51,3 +51,18 @@ fn entities_that_come_and_go_during_loss_leave_no_trace() {
     room.run(ms(300));
     room.assert_in_step(0);
 }
+
+#[test]
+fn a_client_measures_its_links_loss_and_round_trip() {
+    let mut room = Match::of("swarm");
+    for loss in [0.0, 0.1] {
+        room.connect(Pilot::Circle, Faults { delay: ms(50), loss, ..Faults::default() });
+    }
+    room.run(secs(15));
+    let (clean, lossy) = (room.peers[0].core.stats(), room.peers[1].core.stats());
+    assert_eq!(clean.missed_snapshots, 0);
+    let share = lossy.missed_snapshots as f32 / (lossy.missed_snapshots + lossy.snapshots) as f32;
+    assert!((0.06..0.14).contains(&share), "{lossy:?}");
+    let round_trip = room.peers[0].core.round_trip().unwrap();
+    assert!((ms(95)..ms(120)).contains(&round_trip), "{round_trip:?}");
+}
