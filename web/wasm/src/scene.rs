@@ -16,7 +16,7 @@ use gavel_sim::Rules;
 use serde::Serialize;
 use tsify::Tsify;
 
-pub use self::frame::view;
+pub use self::frame::{SceneFrame, view};
 use self::{
     level::LevelLook,
     looks::{AreaLook, ClassLook, LooseLook, PickupLook, ProjectileLook, WeaponLook},
