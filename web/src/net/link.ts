@@ -15,6 +15,7 @@ export interface Receiver {
 }
 
 type Writer = WritableStreamDefaultWriter<Uint8Array>;
+type Duplex = ReadableWritablePair<Uint8Array, Uint8Array>;
 
 /** A WebTransport session: one stream, and datagrams. */
 export class Link {
@@ -23,7 +24,7 @@ export class Link {
 
   private constructor(
     private readonly transport: WebTransport,
-    private readonly duplex: WebTransportBidirectionalStream,
+    private readonly duplex: Duplex,
   ) {
     // The standard has renamed these, and browsers have one name or the other.
     const datagrams = Object.assign(transport.datagrams, {
@@ -33,7 +34,7 @@ export class Link {
       incomingMaxBufferedDatagrams: MAX_INCOMING,
       outgoingMaxAge: MAX_AGE_MS,
       incomingMaxAge: MAX_AGE_MS,
-    }) as { writable: WritableStream; createWritable?(): WritableStream };
+    }) as Duplex & { createWritable?(): Duplex["writable"] };
     this.datagrams = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
     this.stream = duplex.writable.getWriter();
   }
@@ -65,7 +66,8 @@ export class Link {
   }
 
   listen(receiver: Receiver): void {
-    void readAll(this.transport.datagrams.readable, (bytes) => receiver.datagram(bytes));
+    const datagrams: Duplex = this.transport.datagrams;
+    void readAll(datagrams.readable, (bytes) => receiver.datagram(bytes));
     void readAll(this.duplex.readable, (bytes) => receiver.stream(bytes));
     this.transport.closed.then(
       ({ closeCode, reason }) => receiver.closed(closeCode, reason ?? ""),
