@@ -1,24 +1,169 @@
+import "./styles/base.css";
+import "./styles/play.css";
+import "./styles/combat.css";
+import "./styles/match.css";
+import "./styles/story.css";
+import "./styles/menus.css";
+
 import type { HudFrame } from "#wasm";
 
-export interface HudHost {
-  /** Takes a `gavel_protocol::Intent`, as serde wrote it. */
-  act(intent: unknown): void;
-  say(text: string, team: boolean): void;
-  project(point: [number, number, number]): { x: number; y: number } | null;
-  keyOf(action: string): string;
+import { Abilities } from "./abilities";
+import { Chat } from "./chat";
+import { Combat } from "./combat";
+import { IntentButton, hints } from "./controls";
+import { Cutscene } from "./cutscene";
+import { Dialogue } from "./dialogue";
+import { el, setAttribute, show } from "./dom";
+import { Feed } from "./feed";
+import type { HudHost } from "./host";
+import { Menus } from "./menus/menus";
+import { plates } from "./plates";
+import { Prompt } from "./prompt";
+import { Puzzle } from "./puzzle";
+import { Refusals } from "./reasons";
+import { RespawnPanel } from "./respawn";
+import { ScoreboardPanel } from "./scoreboard";
+import { MatchBar, StageBanner } from "./standing";
+import { Stealth } from "./stealth";
+import { Trial } from "./trial";
+import { VitalsPanel } from "./vitals";
+import { Weapons } from "./weapons";
+
+export type { HudHost };
+
+/** What has the player's attention. The styles hide whatever would be in its way. */
+type Focus = "play" | "scores" | "menu" | "photo" | "dialogue" | "puzzle" | "cutscene";
+
+function widgets(host: HudHost) {
+  const refusals = new Refusals();
+  return {
+    refusals,
+    plates: plates(host),
+    combat: new Combat(host),
+    vitals: new VitalsPanel(),
+    weapons: new Weapons(host),
+    abilities: new Abilities(host),
+    menuKeys: hints("menu-keys"),
+    prompt: new Prompt(host),
+    stealth: new Stealth(host),
+    trial: new Trial(host),
+    match: new MatchBar(),
+    banner: new StageBanner(),
+    scoreboard: new ScoreboardPanel(host),
+    feed: new Feed(),
+    chat: new Chat(host, (refusal) => refusals.tell(refusal)),
+    respawn: new RespawnPanel(host),
+    play: new IntentButton(host, "primary"),
+    dialogue: new Dialogue(host),
+    puzzle: new Puzzle(host),
+    cutscene: new Cutscene(host),
+    menus: new Menus(host),
+  };
 }
 
+/** The one HUD of a connection. Every widget is built once, and then drawn from each frame. */
 export class Hud {
-  wantsPointer = false;
+  topDown = false;
+  private readonly parts: ReturnType<typeof widgets>;
+  private readonly spectating: HTMLElement;
+  private readonly node: HTMLElement;
+  private focus: Focus = "play";
+  private wantsScores = false;
+
   constructor(
-    readonly root: HTMLElement,
-    readonly host: HudHost,
-  ) {}
-  draw(_frame: HudFrame, _dt: number): void {}
-  showScoreboard(_on: boolean): void {}
-  openChat(_team: boolean): void {}
-  handleKey(_event: KeyboardEvent): boolean {
-    return false;
+    root: HTMLElement,
+    private readonly host: HudHost,
+  ) {
+    const it = (this.parts = widgets(host));
+    this.spectating = el("div", "spectating panel", el("span", "eyebrow", "Spectating"), it.play.node);
+    this.node = el(
+      "div",
+      "hud",
+      el("div", "layer in-play", it.stealth.shade, it.plates.node, it.trial.waypoint, it.combat.node),
+      el("div", "top", it.match.node, it.banner.node, it.scoreboard.node),
+      el("div", "right", it.trial.node, it.feed.node),
+      el("div", "left", it.chat.node, it.vitals.node),
+      el("div", "ahead in-play", it.prompt.node, it.stealth.node),
+      el("div", "bottom in-play", it.respawn.node, this.spectating, it.abilities.node, it.menuKeys.node),
+      it.weapons.node,
+      it.cutscene.node,
+      it.menus.photo,
+      el("div", "sheets", it.menus.node, it.puzzle.node, it.refusals.node, it.dialogue.node),
+    );
+    this.node.hidden = true;
+    root.append(this.node);
   }
-  dispose(): void {}
+
+  get wantsPointer(): boolean {
+    return ["menu", "dialogue", "puzzle"].includes(this.focus);
+  }
+
+  draw(frame: HudFrame, dt: number): void {
+    const { parts, host } = this;
+    const { story, news, standing, vitals, spectating } = frame;
+    this.focus = focusOf(frame, this.wantsScores);
+    show(this.node, true);
+    setAttribute(this.node, "data-focus", this.focus);
+
+    parts.plates.draw(frame.plates);
+    parts.combat.draw(frame, this.topDown, dt);
+    parts.vitals.draw(vitals);
+    parts.weapons.draw(frame.arms);
+    parts.abilities.draw(frame.arms);
+    parts.prompt.draw(frame.prompt);
+    parts.stealth.draw(vitals);
+    parts.respawn.draw(frame);
+    const menuKeys = [
+      { key: host.keyOf("Action.Inventory.Open"), label: "Inventory" },
+      { key: host.keyOf("Action.Journal.Open"), label: "Journal", marked: frame.unreadEntries > 0 },
+      { key: host.keyOf("Action.Map.Open"), label: "Map", marked: frame.unseenRegions > 0 },
+    ];
+    parts.menuKeys.draw(vitals ? menuKeys : []);
+    show(this.spectating, spectating !== null);
+    if (spectating) parts.play.draw(spectating.label, spectating.intent, host.keyOf("Action.Match.Play"));
+
+    parts.match.draw(standing);
+    parts.banner.draw(standing);
+    parts.scoreboard.draw(this.focus === "scores", dt);
+    parts.feed.draw(news, dt);
+    parts.chat.draw(news, dt);
+    for (const it of news) if (it.kind === "refusal") parts.refusals.tell(it.refusal);
+    parts.refusals.draw(dt);
+
+    parts.trial.draw(frame);
+    parts.dialogue.draw(this.focus === "dialogue" ? story.dialogue : null);
+    parts.puzzle.draw(this.focus === "puzzle" ? story.puzzle : null, news);
+    parts.cutscene.draw(story.cutscene);
+    parts.menus.draw(frame);
+  }
+
+  showScoreboard(on: boolean): void {
+    this.wantsScores = on;
+  }
+
+  openChat(team: boolean): void {
+    this.parts.chat.open(team);
+  }
+
+  /** Whether the HUD took this key press. */
+  handleKey(event: KeyboardEvent): boolean {
+    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    const { menus, dialogue, puzzle, respawn } = this.parts;
+    const listeners = { menu: menus, photo: menus, dialogue, puzzle, play: respawn };
+    const isTaken = this.focus !== "scores" && this.focus !== "cutscene" && listeners[this.focus].handleKey(event);
+    if (isTaken) event.preventDefault();
+    return isTaken;
+  }
+
+  dispose(): void {
+    this.node.remove();
+  }
+}
+
+function focusOf({ menu, story, standing }: HudFrame, wantsScores: boolean): Focus {
+  if (menu) return menu.page.kind === "photo" ? "photo" : "menu";
+  if (story.cutscene) return "cutscene";
+  if (story.dialogue) return "dialogue";
+  if (story.puzzle) return "puzzle";
+  return wantsScores || standing.over ? "scores" : "play";
 }

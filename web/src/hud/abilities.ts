@@ -1,0 +1,48 @@
+import type { AbilityView, Arms } from "#wasm";
+
+import { countdown, el, meter, setOptional, setShare, setText, show } from "./dom";
+import type { HudHost } from "./host";
+import { Icon } from "./icons";
+import { type Row, Rows } from "./lists";
+
+/** The abilities that keys start, under the progress of whatever is under way. */
+export class Abilities {
+  private readonly castName = el("span", "");
+  private readonly cast = el("div", "cast", this.castName, meter());
+  private readonly abilities: Rows<AbilityView>;
+  readonly node: HTMLElement;
+
+  constructor(host: HudHost) {
+    this.abilities = new Rows(el("div", "abilities"), () => ability(host));
+    this.node = el("div", "powers", this.cast, this.abilities.node);
+  }
+
+  draw(arms: Arms | null): void {
+    this.abilities.draw(arms?.abilities ?? []);
+    show(this.cast, arms?.cast != null);
+    if (!arms?.cast) return;
+    setText(this.castName, arms.cast.name);
+    setShare(this.cast, arms.cast.progress);
+  }
+}
+
+function ability(host: HudHost): Row<AbilityView> {
+  const [icon, key] = [new Icon(), el("kbd", "")];
+  const [wait, charges] = [el("span", "ability-wait"), el("span", "ability-charges")];
+  const [name, cost] = [el("span", "ability-name"), el("span", "ability-cost clip")];
+  const node = el("div", "ability", el("div", "ability-face", icon.node, cost, wait, key, charges), name);
+  return {
+    node,
+    draw(ability, index) {
+      icon.draw(ability.kind);
+      setOptional(key, host.keyOf(`ability.${index}`));
+      setText(name, ability.name);
+      setOptional(cost, ability.cooldown > 0 ? null : ability.cost);
+      setOptional(wait, ability.cooldown > 0 ? countdown(ability.cooldown) : null);
+      setOptional(charges, ability.charges);
+      setShare(node, ability.waiting);
+      node.classList.toggle("is-ready", ability.ready);
+      node.classList.toggle("is-active", ability.active);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+/** Buttons, key caps, and moving among buttons by key. */
+
+import type { Command } from "#wasm";
+
+import { button, el, setAttribute, setOptional, setText } from "./dom";
+import type { HudHost } from "./host";
+import { Rows } from "./lists";
+
+/** A button that gives whichever intent it was last drawn with. */
+export class IntentButton {
+  readonly node: HTMLButtonElement;
+  private readonly key = el("kbd", "");
+  private readonly label = el("span", "");
+  private intent: unknown;
+
+  constructor(host: Pick<HudHost, "act">, className: string) {
+    this.node = button(className, () => host.act(this.intent), this.key, this.label);
+  }
+
+  draw(label: string, intent: unknown, key = ""): void {
+    this.intent = intent;
+    setText(this.label, label);
+    setOptional(this.key, key);
+  }
+}
+
+export function commands(host: Pick<HudHost, "act">, className: string, numbered = false) {
+  return new Rows<Command>(el("div", `commands ${className}`), () => {
+    const control = new IntentButton(host, "command");
+    return {
+      node: control.node,
+      draw(command, index) {
+        control.draw(command.label, command.intent, numbered && index < 9 ? `${index + 1}` : "");
+        setAttribute(control.node, "aria-pressed", command.chosen);
+      },
+    };
+  });
+}
+
+export interface Hint {
+  key: string;
+  label: string;
+  /** There is something new behind it. */
+  marked?: boolean;
+}
+
+/** Keys, each with what it does. One with no key is left out. */
+export function hints(className: string): Rows<Hint> {
+  return new Rows<Hint>(el("div", `hints ${className}`), () => {
+    const [key, label] = [el("kbd", ""), el("span", "")];
+    const node = el("span", "hint", key, label);
+    return {
+      node,
+      draw(hint) {
+        setText(key, hint.key);
+        setText(label, hint.label);
+        node.classList.toggle("is-keyless", hint.key === "");
+        node.classList.toggle("is-marked", hint.marked === true);
+      },
+    };
+  });
+}
+
+/** The place that a digit key names: 0 for the key 1. */
+export function placeOf(event: KeyboardEvent): number | null {
+  const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.[1];
+  return digit === undefined ? null : Number(digit) - 1;
+}
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/** The arrows move among a panel's buttons, and Enter presses the one in focus. */
+export function navigate(panel: HTMLElement, event: KeyboardEvent): boolean {
+  const buttons = [...panel.querySelectorAll("button")].filter(
+    (it) => !it.disabled && it.offsetParent !== null,
+  );
+  const at = buttons.findIndex((it) => it === document.activeElement);
+  const step = STEPS[event.key];
+  if (step !== undefined) {
+    buttons.at(at < 0 ? Math.min(step, 0) : (at + step) % buttons.length)?.focus();
+  } else if (event.key === "Enter" && at >= 0) {
+    if (!event.repeat) buttons[at]?.click();
+  } else {
+    return false;
+  }
+  return true;
+}
