@@ -10,9 +10,12 @@ use crate::harness::{Match, ms};
 const ALL: &str = "Action.Chat.All";
 const TEAM: &str = "Action.Chat.Team";
 
-/// Red, blue, red, and a spectator.
 fn room(more: &str) -> Match {
-    let mut room = Match::skirmish(more);
+    seated(Match::skirmish(more))
+}
+
+/// Red, blue, red, and a spectator.
+fn seated(mut room: Match) -> Match {
     for spectator in [false, false, false, true] {
         room.choose(None, spectator);
     }
@@ -77,7 +80,8 @@ fn a_games_message_keeps_its_bytes_and_chat_must_be_text() {
 
 #[test]
 fn a_client_that_talks_as_fast_as_its_core_lets_it_is_refused_but_never_closed() {
-    let mut room = room("");
+    // A new match would give the charges back.
+    let mut room = seated(Match::long_skirmish());
     let mut sent = 0;
     for _ in 0..300 {
         sent += (0..20).filter(|_| send(&mut room, 0, ALL, b"spam").is_ok()).count();

@@ -50,8 +50,17 @@ spawn = [{ at = [-20, 0, 0] }, { at = [-10, 0, 0] }, { at = [10, 0, 0] }, { at =
 impl Match {
     /// `more` is TOML that follows the game's own.
     pub fn skirmish(more: &str) -> Self {
+        Self::skirmish_of([GAME, more].concat())
+    }
+
+    /// The same game, with a first match that outlasts any test.
+    pub fn long_skirmish() -> Self {
+        Self::skirmish_of(GAME.replace("time_limit = 6,", "time_limit = 600,"))
+    }
+
+    fn skirmish_of(game: String) -> Self {
         let source = Source::embedded("swarm").unwrap().with_file("level.toml", LEVEL);
-        let source = source.with_file("game.toml", [GAME, more].concat());
+        let source = source.with_file("game.toml", game);
         let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
         Self::new(World::new(game, 1), CoreConfig::default())
     }
