@@ -61,17 +61,14 @@ export class Batch {
     new MeshLambertMaterial({ flatShading: true }),
     "outgoingLight = mix(outgoingLight + diffuseColor.rgb * 0.14, diffuseColor.rgb * 1.25, vAmount);",
   );
-  private readonly hazy = withAmount(
-    new MeshBasicMaterial({
-      vertexColors: true, transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true, toneMapped: false,
-    }),
-    "diffuseColor.a *= vAmount;",
-  );
+  private readonly hazy = hazeMaterial("vAmount");
+  /** A shot that passes the eye would be as wide as a beam, so it fades there. */
+  private readonly streaky = hazeMaterial("vAmount * smoothstep(0.6, 3.5, 1.0 / gl_FragCoord.w)");
 
   constructor(most: number) {
     for (const [name, make] of Object.entries({ ...SOLIDS, ...HAZES })) {
       const isSolid = name in SOLIDS;
-      const copies = new Copies(make(), isSolid ? this.lit : this.hazy, most);
+      const copies = new Copies(make(), isSolid ? this.lit : name === "streak" ? this.streaky : this.hazy, most);
       copies.mesh.castShadow = copies.mesh.receiveShadow = isSolid;
       this.copies[name as Solid | Haze] = copies;
       this.group.add(copies.mesh);
@@ -120,9 +117,15 @@ export class Batch {
       mesh.geometry.dispose();
       mesh.dispose();
     }
-    this.lit.dispose();
-    this.hazy.dispose();
+    for (const material of [this.lit, this.hazy, this.streaky]) material.dispose();
   }
+}
+
+function hazeMaterial(opacity: string): Material {
+  const material = new MeshBasicMaterial({
+    vertexColors: true, transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true, toneMapped: false,
+  });
+  return withAmount(material, `diffuseColor.a *= ${opacity};`);
 }
 
 function withAmount(material: Material, use: string): Material {

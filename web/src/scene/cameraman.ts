@@ -11,6 +11,8 @@ const OVERHEAD = new Vector3(0, 20, 11);
 /** Walls are cut this far above the feet, or just under whatever would hide the player. */
 const CUT_HEIGHT = 4.2;
 const CHASE_DISTANCE = 4;
+/** The chase camera looks down no more steeply than this. */
+const STEEPEST = -1.4;
 
 /** Chooses where the camera is. */
 export class Cameraman {
@@ -27,6 +29,8 @@ export class Cameraman {
   private yaw = 0;
   /** A height that eases after the true one, so that stairs and crouching do not jolt. */
   private height = Infinity;
+  /** How far the chase camera has risen, from 0 to 1. */
+  private rise = 0;
 
   update(frame: SceneFrame, view: View, subject: Figure | undefined, level: Level, time: number, dt: number): void {
     const { camera, focus } = this;
@@ -100,10 +104,15 @@ export class Cameraman {
     const { camera, focus } = this;
     const isDead = body.stance === "dead";
     focus.fromArray(thing.position).setY(this.eased(thing.position[1] + (isDead ? 0.7 : body.height * 0.95), 10, dt));
-    const pitch = MathUtils.clamp(view.pitch - (isDead ? 0.45 : 0.2), -1.4, 0.6);
+    const asked = MathUtils.clamp(view.pitch - (isDead ? 0.45 : 0.2), STEEPEST, 0.6);
+    const backAt = (pitch: number) => new Vector3(0, 0, 1).applyEuler(new Euler(pitch, view.yaw, 0, "YXZ"));
+    const roomAt = (pitch: number) => level.obstacles.distance(focus, backAt(pitch), CHASE_DISTANCE);
+    // With a wall behind, it rises to look down, or it would be inside the body.
+    const rise = [0, 0.5, 1].find((it) => roomAt(MathUtils.lerp(asked, STEEPEST, it)) > CHASE_DISTANCE / 2) ?? 0;
+    this.rise = MathUtils.damp(this.rise, rise, 6, dt);
+    const pitch = MathUtils.lerp(asked, STEEPEST, this.rise);
     camera.quaternion.setFromEuler(new Euler(pitch, view.yaw, 0, "YXZ"));
-    const back = camera.getWorldDirection(new Vector3()).negate();
-    camera.position.copy(focus).addScaledVector(back, level.obstacles.distance(focus, back, CHASE_DISTANCE) * 0.9);
+    camera.position.copy(focus).addScaledVector(backAt(pitch), roomAt(pitch) * 0.9);
   }
 
   /** With nobody to follow: around the level, with the roof off most of what is in it. */

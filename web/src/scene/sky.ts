@@ -1,6 +1,4 @@
-import {
-  BackSide, BoxGeometry, Color, DirectionalLight, Fog, HemisphereLight, Mesh, type Scene, ShaderMaterial, Vector3,
-} from "three";
+import { Color, DirectionalLight, Fog, HemisphereLight, Mesh, PlaneGeometry, type Scene, ShaderMaterial, Vector3 } from "three";
 import type { Liquid } from "#wasm";
 import { LIQUIDS } from "./level/liquids";
 
@@ -10,12 +8,14 @@ const VOID = new Color(0x171c28);
 /** Shadows are cast this far around the focus, in metres. */
 const SHADOW_REACH = 36;
 
+/** It is painted on a sheet that fills the screen. A box would tear whenever a corner is abreast of the eye. */
 const DOME = {
   vertexShader: /* glsl */ `
     varying vec3 vWay;
     void main() {
-      vWay = position;
-      gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww;
+      vec2 zoom = vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
+      vWay = vec3(position.xy / zoom, -1.0) * mat3(viewMatrix);
+      gl_Position = vec4(position.xy, 1.0, 1.0);
     }`,
   fragmentShader: /* glsl */ `
     uniform vec3 haze, toSun;
@@ -63,11 +63,10 @@ export class Sky {
   private readonly fog = new Fog(HAZE);
   private readonly time = { value: 0 };
   private readonly dome = new Mesh(
-    new BoxGeometry(2, 2, 2),
+    new PlaneGeometry(2, 2),
     new ShaderMaterial({
       ...DOME,
       uniforms: { haze: { value: HAZE }, toSun: { value: TO_SUN }, time: this.time },
-      side: BackSide,
       depthWrite: false,
     }),
   );
