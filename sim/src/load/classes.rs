@@ -14,12 +14,15 @@ use crate::{
 
 const MAX_DROPS: usize = 8;
 
+/// Each class, its loot, and the name of its mind.
+type Classes = (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>, Vec<Option<String>>);
+
 pub(super) fn load(
     names: &Names,
     abilities: &Table<AbilityId, AbilityDef>,
     weapons: &Table<WeaponId, WeaponDef>,
     slots: &Table<SlotId, SlotDef>,
-) -> (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>, Vec<Option<String>>) {
+) -> Classes {
     let mut class_minds = Vec::new();
     let both = names.classes.map(|_, class| {
         let fields = class.fields();

@@ -119,7 +119,7 @@ impl Field {
 
         let mut field = Self { cells, base };
         let room = (grid.room.0 - first, grid.room.1 - first);
-        let (walls, ceilings) =
+        let [walls, ceilings] =
             field.sort(&solid, room, (low - layer, high + 2.0 * layer), upright);
         field.spread(ceilings, CLEARANCE + 1, |area| regions::worsened(area, Ground::Low));
         field.spread(walls, CLEARANCE, |_| AreaType::NOT_WALKABLE);
@@ -147,7 +147,7 @@ impl Field {
         room: (IVec2, IVec2),
         (low, high): (f32, f32),
         upright: u16,
-    ) -> (Vec<(Place, i32)>, Vec<(Place, i32)>) {
+    ) -> [Vec<(Place, i32)>; 2] {
         let (mut walls, mut ceilings) = (Vec::new(), Vec::new());
         for column in 0..SIDE * SIDE {
             let (x, z) = (column % SIDE, column / SIDE);
@@ -174,7 +174,7 @@ impl Field {
                 walls.extend(gap.map(|gap| ((cell, index), gap)));
             }
         }
-        (walls, ceilings)
+        [walls, ceilings]
     }
 
     /// Changes the area of all spans in a square around each seed, by way of their neighbours.
