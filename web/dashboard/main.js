@@ -1,14 +1,12 @@
-/** Signing in and out, and choosing a room. */
+/** Signing in and out. */
 
-/** @import { Room } from "./api.js" */
-import { Refused, caller, explain } from "./api.js";
-import { find, part, setOptions } from "./dom.js";
-import { watchRoom } from "./room.js";
+import { Refused, explain } from "./api.js";
+import { find, part } from "./dom.js";
+import { followRooms } from "./rooms.js";
 import { forgetToken, keepToken, knownToken } from "./token.js";
 
 const WRONG = "That is not this server's admin token.";
 const tokenField = find("token", HTMLInputElement);
-const roomList = find("rooms", HTMLSelectElement);
 let watching = new AbortController();
 
 function restart() {
@@ -36,19 +34,12 @@ function askForToken(why) {
 async function signIn(token) {
   const signal = restart();
   try {
-    /** @type {{ rooms: Room[] }} */
-    const { rooms } = await caller(token, signal, "rooms")("");
-    keepToken(token);
-    setOptions(roomList, rooms.map((room) => room.name));
-    part("sign-in").hidden = true;
-    part("dashboard").hidden = false;
-    const room = rooms[roomList.selectedIndex];
-    if (!room) return;
-    const call = caller(token, signal, `rooms/${encodeURIComponent(room.name)}`);
-    roomList.addEventListener("change", () => void signIn(token), { signal });
-    watchRoom(room, call, signal, () => {
-      signOut("The server no longer takes that token.");
+    await followRooms(token, signal, () => {
+      keepToken(token);
+      part("sign-in").hidden = true;
+      part("dashboard").hidden = false;
     });
+    if (!signal.aborted) signOut("The server no longer takes that token.");
   } catch (error) {
     if (signal.aborted) return;
     // A token that no header can hold makes `fetch` fail before it asks.

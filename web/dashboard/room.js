@@ -15,9 +15,8 @@ import { showTimings } from "./plots.js";
  * @param {Room} room
  * @param {Call} call
  * @param {AbortSignal} signal Ends the watch.
- * @param {() => void} onLockedOut
  */
-export function watchRoom(room, call, signal, onLockedOut) {
+export function watchRoom(room, call, signal) {
   /** The path of the character that is inspected. */
   let chosen = "";
   let drawnLevel = "";
@@ -44,7 +43,6 @@ export function watchRoom(room, call, signal, onLockedOut) {
     const attempt = () =>
       refresh().catch((/** @type {unknown} */ error) => {
         if (signal.aborted) return;
-        if (error instanceof Refused && error.status === 401) onLockedOut();
         showLink(explain(error));
         return pause(1000);
       });
@@ -119,7 +117,7 @@ function showFacts(room) {
 }
 
 /** @param {string} trouble */
-function showLink(trouble) {
+export function showLink(trouble) {
   const [link, text] = [part("link"), trouble ? `Retrying: ${trouble}` : "Live"];
   link.classList.toggle("error", trouble !== "");
   if (link.textContent !== text) link.textContent = text;
