@@ -156,7 +156,7 @@ export class Controls {
     } else if (!this.isUnlocking) {
       // The browser keeps the Escape that ends a lock to itself.
       this.releaseAll();
-      this.parts.session.use((client) => client.pause());
+      if (!this.hud.closeChat()) this.parts.session.use((client) => client.pause());
     }
     this.isUnlocking = false;
   }

@@ -41,6 +41,11 @@ export class Chat {
     this.input.focus();
   }
 
+  close(): void {
+    this.input.value = "";
+    this.input.blur();
+  }
+
   draw(news: News[], dt: number): void {
     this.log.age(this.isOpen ? 0 : dt);
     for (const it of news) {
@@ -60,7 +65,6 @@ export class Chat {
     const refusal = text === "" ? null : this.host.say(text, this.team);
     // A line that is too long stays, to be shortened.
     if (refusal) return this.refused(refusal);
-    this.input.value = "";
-    this.input.blur();
+    this.close();
   }
 }

@@ -67,6 +67,13 @@ export function placeOf(event: KeyboardEvent): number | null {
   return digit === undefined ? null : Number(digit) - 1;
 }
 
+/** Whether the key is a digit, which presses the button of that number. */
+export function pressNumbered(buttons: HTMLElement, event: KeyboardEvent): boolean {
+  const place = placeOf(event);
+  if (place !== null && !event.repeat) buttons.querySelectorAll("button")[place]?.click();
+  return place !== null;
+}
+
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 /** The arrows move among a panel's buttons, and Enter presses the one in focus. */

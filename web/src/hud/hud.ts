@@ -10,7 +10,7 @@ import type { HudFrame } from "#wasm";
 import { Abilities } from "./abilities";
 import { Chat } from "./chat";
 import { Combat } from "./combat";
-import { IntentButton, hints } from "./controls";
+import { hints } from "./controls";
 import { Cutscene } from "./cutscene";
 import { Dialogue } from "./dialogue";
 import { el, setAttribute, show } from "./dom";
@@ -24,6 +24,7 @@ import { Refusals } from "./reasons";
 import { RespawnPanel } from "./respawn";
 import { ScoreboardPanel } from "./scoreboard";
 import { MatchBar, StageBanner } from "./standing";
+import { SpectatingPanel } from "./spectating";
 import { Stealth } from "./stealth";
 import { Trial } from "./trial";
 import { VitalsPanel } from "./vitals";
@@ -53,7 +54,7 @@ function widgets(host: HudHost) {
     feed: new Feed(),
     chat: new Chat(host, (refusal) => refusals.tell(refusal)),
     respawn: new RespawnPanel(host),
-    play: new IntentButton(host, "primary"),
+    spectating: new SpectatingPanel(host),
     dialogue: new Dialogue(host),
     puzzle: new Puzzle(host),
     cutscene: new Cutscene(host),
@@ -65,7 +66,6 @@ function widgets(host: HudHost) {
 export class Hud {
   topDown = false;
   private readonly parts: ReturnType<typeof widgets>;
-  private readonly spectating: HTMLElement;
   private readonly node: HTMLElement;
   private focus: Focus = "play";
   private wantsScores = false;
@@ -75,7 +75,6 @@ export class Hud {
     private readonly host: HudHost,
   ) {
     const it = (this.parts = widgets(host));
-    this.spectating = el("div", "spectating panel", el("span", "eyebrow", "Spectating"), it.play.node);
     this.node = el(
       "div",
       "hud",
@@ -84,7 +83,7 @@ export class Hud {
       el("div", "right", it.trial.node, it.feed.node),
       el("div", "left", it.chat.node, it.vitals.node),
       el("div", "ahead in-play", it.prompt.node, it.stealth.node),
-      el("div", "bottom in-play", it.respawn.node, this.spectating, it.abilities.node, it.menuKeys.node),
+      el("div", "bottom in-play", it.respawn.node, it.spectating.node, it.abilities.node, it.menuKeys.node),
       it.weapons.node,
       it.cutscene.node,
       it.menus.photo,
@@ -100,7 +99,7 @@ export class Hud {
 
   draw(frame: HudFrame, dt: number): void {
     const { parts, host } = this;
-    const { story, news, standing, vitals, spectating } = frame;
+    const { story, news, standing, vitals } = frame;
     this.focus = focusOf(frame, this.wantsScores);
     show(this.node, true);
     setAttribute(this.node, "data-focus", this.focus);
@@ -119,8 +118,7 @@ export class Hud {
       { key: host.keyOf("Action.Map.Open"), label: "Map", marked: frame.unseenRegions > 0 },
     ];
     parts.menuKeys.draw(vitals ? menuKeys : []);
-    show(this.spectating, spectating !== null);
-    if (spectating) parts.play.draw(spectating.label, spectating.intent, host.keyOf("Action.Match.Play"));
+    parts.spectating.draw(frame);
 
     parts.match.draw(standing);
     parts.banner.draw(standing);
@@ -145,11 +143,18 @@ export class Hud {
     this.parts.chat.open(team);
   }
 
+  /** Whether it was open. */
+  closeChat(): boolean {
+    const wasOpen = this.parts.chat.isOpen;
+    this.parts.chat.close();
+    return wasOpen;
+  }
+
   /** Whether the HUD took this key press. */
   handleKey(event: KeyboardEvent): boolean {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
-    const { menus, dialogue, puzzle, respawn } = this.parts;
-    const listeners = { menu: menus, photo: menus, dialogue, puzzle, play: respawn };
+    const { menus, dialogue, puzzle, respawn, spectating } = this.parts;
+    const listeners = { menu: menus, photo: menus, dialogue, puzzle, play: spectating.node.hidden ? respawn : spectating };
     const isTaken = this.focus !== "scores" && this.focus !== "cutscene" && listeners[this.focus].handleKey(event);
     if (isTaken) event.preventDefault();
     return isTaken;

@@ -1,21 +1,21 @@
 import type { HudFrame } from "#wasm";
 
-import { IntentButton, commands, placeOf } from "./controls";
+import { IntentButton, commands, pressNumbered } from "./controls";
 import { countdown, el, setOptional, show } from "./dom";
 import type { HudHost } from "./host";
 
-/** For the dead: the wait, the way back, and the class of the next life. */
+/** For the dead: the wait, the way back, and the choices for the next life. */
 export class RespawnPanel {
   private readonly cause = el("div", "respawn-cause clip");
   private readonly button: IntentButton;
-  private readonly classes: ReturnType<typeof commands>;
+  private readonly choices: ReturnType<typeof commands>;
   readonly node: HTMLElement;
 
   constructor(private readonly host: HudHost) {
     this.button = new IntentButton(host, "respawn-button primary");
-    this.classes = commands(host, "respawn-classes", true);
+    this.choices = commands(host, "", true);
     const title = el("div", "respawn-title", "You died");
-    this.node = el("div", "respawn panel", title, this.cause, this.button.node, this.classes.node);
+    this.node = el("div", "respawn panel", title, this.cause, this.button.node, this.choices.node);
   }
 
   draw({ respawn, news, standing }: HudFrame): void {
@@ -29,13 +29,10 @@ export class RespawnPanel {
     const label = respawn.wait > 0 ? `Respawn in ${countdown(respawn.wait)}` : "Respawn";
     this.button.draw(label, respawn.intent, this.host.keyOf("Action.Match.Respawn"));
     this.button.node.toggleAttribute("disabled", respawn.wait > 0);
-    this.classes.draw(respawn.classes.length > 1 ? respawn.classes : []);
+    this.choices.draw(respawn.choices);
   }
 
   handleKey(event: KeyboardEvent): boolean {
-    const place = this.node.hidden ? null : placeOf(event);
-    if (place === null) return false;
-    if (!event.repeat) this.classes.node.querySelectorAll("button")[place]?.click();
-    return true;
+    return !this.node.hidden && pressNumbered(this.choices.node, event);
   }
 }

@@ -28,8 +28,7 @@ pub struct HudFrame {
     vitals: Option<vitals::Vitals>,
     arms: Option<arms::Arms>,
     respawn: Option<menus::Respawn>,
-    /// For a spectator: the way back into play.
-    spectating: Option<Command>,
+    spectating: Option<Spectating>,
     plates: Vec<plates::Plate>,
     prompt: Option<offer::PromptView>,
     menu: Option<menus::MenuView>,
@@ -38,6 +37,13 @@ pub struct HudFrame {
     story: story::StoryView,
     /// Each is in one frame only.
     news: Vec<news::News>,
+}
+
+/// A spectator's way back into play, and the class to play as.
+#[derive(Debug, Serialize, Tsify)]
+struct Spectating {
+    play: Command,
+    classes: Vec<Command>,
 }
 
 /// Empty until the client has joined.
@@ -49,7 +55,10 @@ pub fn view(client: &ClientCore, frame: &Frame) -> HudFrame {
         vitals: vitals::view(room, frame),
         arms: arms::view(room, frame),
         respawn: menus::respawn(room, frame),
-        spectating: is_watching.then(|| Command::new("Join the match", Verb::Play.intent())),
+        spectating: is_watching.then(|| Spectating {
+            play: Command::new("Join the match", Verb::Play.intent()),
+            classes: menus::classes(room),
+        }),
         plates: plates::view(room, frame),
         prompt: offer(client, frame).map(|offer| offer.view(room.rules)),
         menu: menus::view(room, frame),

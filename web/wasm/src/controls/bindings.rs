@@ -124,7 +124,7 @@ pub static GROUPS: &[(&str, &[Binding])] = &[
             bind(&["WheelDown", "WheelUp"], "Next or previous weapon", Once(Verb::Cycle)),
             bind(&["KeyU"], "Put the weapon away", Once(Verb::Unequip)),
             bind(&["KeyN"], "Discard the weapon", Once(Verb::Discard)),
-            bind(&["Mouse0"], "Throw what you carry", Once(Verb::Throw)).when(When::Carrying),
+            bind(&["Mouse0"], "Let go to throw a load", Does::Throwable).when(When::Carrying),
             bind(&["KeyQ"], "Peek, while hiding", PEEK).when(When::Hiding),
             bind(&["ShiftLeft"], "Hold breath, while hiding", HOLD_BREATH).when(When::Hiding),
             bind(EXTRA_KEYS, "The game's own actions", Does::Extra),

@@ -3,6 +3,8 @@
 mod bindings;
 mod choices;
 #[cfg(test)]
+mod played;
+#[cfg(test)]
 mod tests;
 
 use std::f32::consts::{FRAC_PI_2, TAU};

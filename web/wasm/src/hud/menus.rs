@@ -88,12 +88,16 @@ pub(super) struct Respawn {
     pub wait: f32,
     #[tsify(type = "unknown")]
     intent: Intent,
-    classes: Vec<Command>,
+    /// The classes, the other teams, and spectating: the pause menu does not open for the dead.
+    choices: Vec<Command>,
 }
 
 pub(super) fn respawn(room: &Room, frame: &Frame) -> Option<Respawn> {
     let wait = frame.hud.respawn_in.filter(|_| !frame.hud.alive)?;
-    Some(Respawn { wait, intent: Verb::Respawn.intent(), classes: classes(room) })
+    let others = teams(room).filter(|it| !it.chosen);
+    let others = others.map(|it| Command::new(format!("Join {}", it.label), it.intent));
+    let choices = classes(room).into_iter().chain(others).chain([spectate()]).collect();
+    Some(Respawn { wait, intent: Verb::Respawn.intent(), choices })
 }
 
 pub(super) fn view(room: &Room, frame: &Frame) -> Option<MenuView> {
@@ -187,19 +191,23 @@ fn map(room: &Room, frame: &Frame) -> Page {
 }
 
 fn pause(room: &Room) -> Page {
-    let own = room.client.player_info().and_then(|me| me.team);
-    let teams = room.rules.player_teams().map(|team| {
-        let intent = Verb::ChooseTeam.intent().with_subject(team.0.into());
-        Command::new(title(room.rules.teams().label(team)), intent).chosen(own == Some(team))
-    });
-    let others = vec![
-        Command::new("Photo mode", Verb::EnterPhotoMode.intent()),
-        Command::new("Spectate", Verb::Spectate.intent()),
-    ];
-    Page::Pause { classes: classes(room), teams: teams.collect(), others }
+    let others = vec![Command::new("Photo mode", Verb::EnterPhotoMode.intent()), spectate()];
+    Page::Pause { classes: classes(room), teams: teams(room).collect(), others }
 }
 
-fn classes(room: &Room) -> Vec<Command> {
+fn spectate() -> Command {
+    Command::new("Spectate", Verb::Spectate.intent())
+}
+
+fn teams(room: &Room) -> impl Iterator<Item = Command> {
+    let own = room.client.player_info().and_then(|me| me.team);
+    room.rules.player_teams().map(move |team| {
+        let intent = Verb::ChooseTeam.intent().with_subject(team.0);
+        Command::new(title(room.rules.teams().label(team)), intent).chosen(own == Some(team))
+    })
+}
+
+pub(super) fn classes(room: &Room) -> Vec<Command> {
     let next = room.client.player_info().map(|me| me.class);
     let playable = room.rules.classes().iter().filter(|(_, def)| def.playable);
     let choices = playable.map(|(id, def)| {
