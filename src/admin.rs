@@ -1,10 +1,8 @@
 //! What `serve` and `demo` share of the admin API: its setting up, and the way to its dashboard.
 
-use std::path::Path;
-
 use gavel_protocol::TickRate;
-use gavel_server::{GameLoader, Server};
-use gavel_sim::Modes;
+use gavel_server::{GameLoader, RoomSpec, Server};
+use gavel_sim::{Modes, Source};
 
 use crate::{
     game::{self, OnMap},
@@ -12,18 +10,13 @@ use crate::{
     watch::Files,
 };
 
-/// Reads the game again from where it was first found.
-pub(crate) fn loader(
-    game: &str,
-    map: Option<&Path>,
-    table: &str,
-    rate: TickRate,
-    modes: &Modes,
-) -> GameLoader {
-    let (files, table, modes) = (Files::new(game, map), table.to_owned(), modes.clone());
-    GameLoader::new(move || {
-        let source = files.source()?.with_table(&table);
-        let OnMap { loaded, source, .. } = game::on_map(source, files.map(), rate, &modes)?;
+/// Reads a room's game from its files. The first room's is read from where it was first found.
+pub(crate) fn loader(first: &RoomSpec, rate: TickRate, modes: &Modes) -> GameLoader {
+    let (files, first, modes) = (Files::new(&first.game, None), first.game.clone(), modes.clone());
+    GameLoader::new(move |room| {
+        let source = if room.game == first { files.source() } else { Source::find(&room.game) };
+        let source = source?.with_table(&room.table);
+        let OnMap { loaded, source, .. } = game::on_map(source, room.map.as_deref(), rate, &modes)?;
         Ok((loaded, source))
     })
 }

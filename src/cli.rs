@@ -9,7 +9,10 @@ use clap::{
 use gavel_sim::Modes;
 
 use crate::{
-    commands::{bots, check, demo, explain, fgd, init, schema, serve, simulate, test, texts},
+    commands::{
+        bots, check, demo, explain, fgd, health, init, replay, schema, serve, simulate, test,
+        texts, token,
+    },
     failure::Failure,
     output,
     settings::{self, Settings},
@@ -31,6 +34,12 @@ enum Command {
     Serve(Box<Settings>),
     /// Join a server with headless clients, and report what they saw
     Bots(bots::Args),
+    /// Ask a server on this machine whether it is ticking
+    Health(health::Args),
+    /// Mint a join token
+    Token(token::Args),
+    /// Verify, summarise, export or watch a journal
+    Replay(replay::Args),
     /// Let bots play in virtual time, and report how they got about
     Simulate(simulate::Args),
     /// Validate a game without running it
@@ -70,6 +79,9 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Demo(args) => demo::run(&args, modes),
         Command::Serve(settings) => serve::run(&settings, modes),
         Command::Bots(args) => bots::run(&args),
+        Command::Health(args) => health::run(&args),
+        Command::Token(args) => token::run(&args),
+        Command::Replay(args) => replay::run(&args, modes),
         Command::Simulate(args) => simulate::run(&args, modes),
         Command::Check(args) => check::run(&args, modes),
         Command::Test(args) => test::run(&args, modes),

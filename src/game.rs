@@ -86,7 +86,19 @@ pub(crate) fn playable(
     rate: TickRate,
     modes: &Modes,
 ) -> Result<Arc<Game>, Failure> {
-    let loaded = load(game, map, table, rate, modes)?;
+    Ok(servable(game, map, table, rate, modes)?.1)
+}
+
+/// As [`playable`], with what it was loaded from.
+pub(crate) fn servable(
+    game: &str,
+    map: Option<&Path>,
+    table: &str,
+    rate: TickRate,
+    modes: &Modes,
+) -> Result<(Source, Arc<Game>), Failure> {
+    let OnMap { loaded, source, .. } =
+        on_map(Source::find(game)?.with_table(table), map, rate, modes)?;
     // If the game is sound by its default table, the fault is the command line's.
     if loaded.game.is_none()
         && table != Source::DEFAULT_TABLE
@@ -99,5 +111,6 @@ pub(crate) fn playable(
             tracing::warn!("{warning}");
         }
     }
-    Ok(loaded.into_game()?)
+    let game = loaded.into_game()?;
+    Ok((source.ok_or_else(|| Failure::new("the level could not be imported"))?, game))
 }

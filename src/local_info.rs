@@ -1,13 +1,14 @@
-//! Learning a server's certificate hash from its `/info`, which is safe only on this machine.
+//! Asking a server on this machine. Only here is it safe to take its certificate's hash from `/info`.
 
 use std::{
-    io::{self, Read, Write},
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream},
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     time::Duration,
 };
 
 use serde::Deserialize;
 use tokio::time::{Instant, sleep};
+use ureq::Agent;
 
 /// Lets a script start the server and the bots together.
 const STARTUP_GRACE: Duration = Duration::from_secs(3);
@@ -67,14 +68,23 @@ pub(crate) async fn cert_hash(http: SocketAddr, quic_port: u16) -> Result<[u8; 3
     parse_hash(&info.cert_sha256)
 }
 
+/// The body of a route's answer, if its status is a success.
+pub(crate) fn get(http: SocketAddr, route: &str) -> Result<Vec<u8>, ureq::Error> {
+    let config =
+        Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(ANSWER_TIMEOUT));
+    let mut answer = config.build().new_agent().get(format!("http://{http}/{route}")).call()?;
+    answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()
+}
+
 fn fetch(http: SocketAddr) -> io::Result<Info> {
-    let mut stream = TcpStream::connect_timeout(&http, ANSWER_TIMEOUT)?;
-    stream.set_read_timeout(Some(ANSWER_TIMEOUT))?;
-    // Version 1.0 rules out a chunked answer, and ends it with the connection.
-    stream.write_all(format!("GET /info HTTP/1.0\r\nHost: {http}\r\n\r\n").as_bytes())?;
-    let answer = io::read_to_string(stream.take(MAX_ANSWER_BYTES))?;
-    let info = answer.split_once("\r\n\r\n").and_then(|(_, body)| serde_json::from_str(body).ok());
-    info.ok_or_else(|| {
-        io::Error::other("what answers there is not a Gavel server, or speaks HTTPS")
-    })
+    let not_gavel =
+        || io::Error::other("what answers there is not a Gavel server, or speaks HTTPS");
+    match get(http, "info") {
+        Ok(body) => serde_json::from_slice(&body).map_err(|_| not_gavel()),
+        Err(ureq::Error::Io(error)) if error.kind() == io::ErrorKind::ConnectionRefused => {
+            Err(error)
+        }
+        Err(ureq::Error::Timeout(_)) => Err(io::ErrorKind::TimedOut.into()),
+        Err(_) => Err(not_gavel()),
+    }
 }

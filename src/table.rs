@@ -19,6 +19,7 @@ pub(crate) fn summary(report: &Report) -> String {
         ("bots connected", report.connected.to_string()),
         ("failed to join", report.failed.to_string()),
         ("dropped", report.dropped.to_string()),
+        ("resumed", report.resumed.to_string()),
         ("snapshots", report.snapshots.to_string()),
         ("decode errors", report.decode_errors.to_string()),
         ("state checks", report.state_checks.to_string()),

@@ -125,6 +125,10 @@
 // For good. If the client had joined, what it last knew can still be read.
 #define GAVEL_STATUS_CLOSED 2
 
+// The connection was lost, and the client is making another. What it last knew can still be read,
+// and `close_reason` says what happened. When it plays again, `new_game` is set.
+#define GAVEL_STATUS_RESUMING 3
+
 // Read its `name` and `json`. Treat a kind that you do not know in the same way.
 #define GAVEL_EVENT_OTHER 0
 
@@ -261,6 +265,12 @@ typedef struct {
     const char *cache_folder;
     // 1 to watch, until the intent `Action.Match.Play`.
     uint32_t spectator;
+    // 1 to give up when the connection is lost. With 0 it tries for a minute to resume.
+    uint32_t never_resume;
+    // The room to join. If null or empty: the token's, or else any that has a place.
+    const char *room;
+    // A join token, for a server that needs one. It may be null or empty.
+    const char *token;
 } GavelOptions;
 
 // The controls that are held.

@@ -5,10 +5,12 @@ use std::{
     mem::MaybeUninit,
     ptr,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use gavel_cache::Cache;
 use gavel_client_sim::{ClientConfig, quic::Trust};
+use gavel_protocol::stream::JoinToken;
 use gavel_sim::Rules;
 use hex::FromHex;
 
@@ -64,6 +66,12 @@ pub struct GavelOptions {
     pub cache_folder: *const c_char,
     /// 1 to watch, until the intent `Action.Match.Play`.
     pub spectator: u32,
+    /// 1 to give up when the connection is lost. With 0 it tries for a minute to resume.
+    pub never_resume: u32,
+    /// The room to join. If null or empty: the token's, or else any that has a place.
+    pub room: *const c_char,
+    /// A join token, for a server that needs one. It may be null or empty.
+    pub token: *const c_char,
 }
 growable!(GavelOptions);
 
@@ -72,13 +80,15 @@ impl GavelOptions {
     /// Each of its pointers is null or a string.
     unsafe fn plan(&self) -> Result<Plan, Error> {
         // SAFETY: the caller's promise. The strings are copied before this returns.
-        let (host, name, hash, class, folder) = unsafe {
+        let (host, name, hash, class, folder, room, token) = unsafe {
             (
                 memory::required_text(self.host, "host")?,
                 memory::required_text(self.name, "name")?,
                 memory::text(self.cert_sha256, "cert_sha256")?,
                 memory::text(self.class_name, "class_name")?,
                 memory::text(self.cache_folder, "cache_folder")?,
+                memory::text(self.room, "room")?,
+                memory::text(self.token, "token")?,
             )
         };
         if host.is_empty() {
@@ -91,6 +101,11 @@ impl GavelOptions {
         let mut config = ClientConfig::new(name);
         config.class = class.filter(|class| !class.is_empty()).map(str::to_owned);
         config.spectator = flag(self.spectator, "spectator")?;
+        config.room = room.filter(|room| !room.is_empty()).map(str::to_owned);
+        config.token = token.filter(|token| !token.is_empty()).map(JoinToken::new);
+        if flag(self.never_resume, "never_resume")? {
+            config.resume_for = Duration::ZERO;
+        }
         Ok(Plan {
             host: host.to_owned(),
             port,

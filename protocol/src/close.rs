@@ -67,6 +67,24 @@ close_reasons! {
     UnknownClass = 10, "unknown_class", "there is no such class to play";
     /// An operator removed the player. The detail is the reason, if one was given.
     Kicked = 11, "kicked", "an admin removed the player";
+    /// The join token is missing, forged, expired or for another room.
+    BadToken = 12, "bad_token", "the join token was refused";
+    /// The detail is the reason, if one was given.
+    Banned = 13, "banned", "the player is banned";
+    UnknownRoom = 14, "unknown_room", "there is no such room";
+    /// An operator closed the room, or a fault ended it.
+    RoomClosed = 15, "room_closed", "the room was closed";
+    /// Another connection has taken over the player.
+    Replaced = 16, "replaced", "the player has connected again elsewhere";
+    /// The server is stopping, and its next start will restore the room.
+    Suspended = 17, "suspended", "the server is shutting down, and keeps the match";
+}
+
+impl CloseReason {
+    /// Whether the player's place outlasts such a close, so that a client should resume.
+    pub const fn is_passing(self) -> bool {
+        matches!(self, Self::ConnectionLost | Self::HelloTimeout | Self::TooSlow | Self::Suspended)
+    }
 }
 
 /// The end of a connection, in words that a player can be shown.

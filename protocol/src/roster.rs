@@ -16,7 +16,8 @@ pub struct PlayerInfo {
     pub spectator: bool,
     /// The server plays it.
     pub bot: bool,
-    /// It has been in the pause menu or the settings for a while. It can still be hurt.
+    /// It has lost its connection, or been in the pause menu or the settings for a while. It can
+    /// still be hurt.
     pub away: bool,
     /// While it is dead: the tick from which it may ask to respawn.
     pub respawn_at: Option<Tick>,

@@ -2,11 +2,18 @@
 
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
+    num::NonZeroUsize,
     path::PathBuf,
+    thread,
     time::Duration,
 };
 
-use crate::{AdminConfig, MeshSource, core::CoreConfig};
+use gavel_journal::RoomSpec;
+use gavel_sim::{Modes, Source};
+
+use crate::{
+    Access, AdminConfig, GameLoader, JournalConfig, MeshSource, Webhook, core::CoreConfig,
+};
 
 const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
@@ -27,9 +34,30 @@ pub struct ServerConfig {
     /// The age at which a generated certificate is replaced: from a second to
     /// [`ServerConfig::MAX_CERTIFICATE_AGE`], which is the default.
     pub renew_certificate_after: Duration,
-    /// Seeds the world. Random if `None`.
+    pub access: Access,
+    /// Where journals, bans and results are kept. With none there are no journals or results, and
+    /// bans end with the server.
+    pub data_dir: Option<PathBuf>,
+    /// With none, no match is recorded or restored.
+    pub journals: Option<JournalConfig>,
+    pub webhook: Option<Webhook>,
+    /// The HTTP port of Agones's sidecar. With one, the server plays the one match that it is
+    /// allocated, and restores no room.
+    pub agones_port: Option<u16>,
+    /// Seeds each room's world. Random if `None`.
     pub seed: Option<u64>,
+    /// The room that the server starts with, and which never expires.
+    pub first_room: RoomSpec,
+    /// The settings of every room, but for what its [`RoomSpec`] says.
     pub room: CoreConfig,
+    /// How long any other room may stay without people.
+    pub room_expiry: Duration,
+    /// How many threads the rooms are spread over. By default, one for each core.
+    pub threads: NonZeroUsize,
+    /// Without one, a request to open a room or to reload is refused.
+    pub loader: Option<GameLoader>,
+    /// What the games in journals are loaded with.
+    pub modes: Modes,
     pub limits: Limits,
     /// Asked only in a game with enemies, or a room that is filled with bots.
     pub meshes: MeshSource,
@@ -39,6 +67,8 @@ pub struct ServerConfig {
 impl ServerConfig {
     pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(LOCALHOST, 7777);
     pub const DEFAULT_HTTP: SocketAddr = SocketAddr::new(LOCALHOST, 7780);
+    pub const FIRST_ROOM: &str = "main";
+    pub const DEFAULT_ROOM_EXPIRY: Duration = Duration::from_secs(300);
     /// Ten days, which leaves a generated certificate three to spare.
     pub const MAX_CERTIFICATE_AGE: Duration = Duration::from_secs(10 * 24 * 60 * 60);
 
@@ -50,8 +80,18 @@ impl ServerConfig {
             web_dir: None,
             certificate,
             renew_certificate_after: Self::MAX_CERTIFICATE_AGE,
+            access: Access::default(),
+            data_dir: None,
+            journals: Some(JournalConfig::DEFAULT),
+            webhook: None,
+            agones_port: None,
             seed: None,
+            first_room: RoomSpec::new(Self::FIRST_ROOM, Source::DEFAULT_GAME),
             room: CoreConfig::default(),
+            room_expiry: Self::DEFAULT_ROOM_EXPIRY,
+            threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            loader: None,
+            modes: Modes::default(),
             limits: Limits::default(),
             meshes: MeshSource::default(),
             admin: AdminConfig::default(),
@@ -85,15 +125,19 @@ impl Https {
     }
 }
 
-/// Bounds on connections, whether or not they ever become players.
+/// Bounds on rooms, and on connections whether or not they ever become players.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Connections in all. If `None`, the room's places plus [`Limits::SPARE_CONNECTIONS`].
+    pub rooms: usize,
+    /// Connections in all. If `None`, the default places of that many rooms, plus
+    /// [`Limits::SPARE_CONNECTIONS`].
     pub connections: Option<usize>,
     /// Connections from one IPv4 address or one IPv6 /64.
     pub connections_per_address: usize,
-    /// Whether the limit per address holds for loopback too.
+    /// Handshakes from one such address in a minute.
+    pub handshakes_per_address: u32,
+    /// Whether the limits per address hold for loopback too.
     pub limit_loopback: bool,
     /// The time a client has to finish the handshake and open its stream.
     pub handshake_timeout: Duration,
@@ -106,8 +150,10 @@ impl Limits {
     pub const SPARE_CONNECTIONS: usize = 256;
 
     pub const DEFAULT: Self = Self {
+        rooms: 64,
         connections: None,
         connections_per_address: 16,
+        handshakes_per_address: 240,
         limit_loopback: false,
         handshake_timeout: Duration::from_secs(5),
         idle_timeout: Duration::from_secs(10),

@@ -2,7 +2,7 @@
 
 use std::{io, net::SocketAddr, path::PathBuf};
 
-use crate::core::CoreError;
+use crate::OpenError;
 
 /// A server could not start. Each message is complete in itself.
 #[derive(Debug, thiserror::Error)]
@@ -22,12 +22,18 @@ pub enum StartError {
     KeptCertificate { cause: Box<StartError> },
     #[error("cannot write to the data folder {path:?}: {cause}")]
     DataFolder { path: PathBuf, cause: io::Error },
+    #[error("another server is using the data folder {path:?}")]
+    DataFolderInUse { path: PathBuf },
+    #[error("cannot use {path:?}: {cause}")]
+    KeptFile { path: PathBuf, cause: io::Error },
+    #[error("{address} is beyond loopback, where anyone who reaches it could join")]
+    Unguarded { address: SocketAddr },
     #[error("cannot keep the admin token in {path:?}: {cause}")]
     KeptToken { path: PathBuf, cause: io::Error },
     #[error("cannot serve the web folder {path:?}: {cause}")]
     WebFolder { path: PathBuf, cause: io::Error },
     #[error(transparent)]
-    Room(#[from] CoreError),
+    Room(#[from] OpenError),
     /// The system would not give a thread, randomness or the like.
     #[error("cannot {task}: {cause}")]
     System { task: &'static str, cause: String },

@@ -1,25 +1,42 @@
-//! Gavel's dedicated server: a [`core`] with no socket or clock, and the [`Server`] that drives it
-//! over QUIC and reports on it over HTTP.
+//! Gavel's dedicated server: a [`core`] with no socket or clock, and the [`Server`] that drives one
+//! for each room over QUIC, keeps their journals, and reports on them over HTTP.
 
+mod access;
 mod admin;
+mod agones;
 mod certificate;
+mod clerk;
+mod clock;
 mod config;
 pub mod core;
+mod data_folder;
+mod door;
 mod error;
 mod http;
+mod journal;
+mod loader;
 mod meters;
 mod navigation;
 mod quic;
+mod random;
 mod reloader;
-mod room;
+mod results;
+mod rooms;
 mod schedule;
 mod server;
-mod status;
+mod storage;
 mod worker;
 
-pub use admin::{AdminConfig, AdminToken, BadToken, GameLoader, TokenSource};
+pub use access::{Access, BadKey, Claims, Minter, Role, Tokens};
+pub use admin::{AdminConfig, AdminToken, BadToken, TokenSource};
 pub use config::{CertificateSource, Https, Limits, ServerConfig};
 pub use error::{Crashed, StartError};
+pub use gavel_journal::RoomSpec;
+pub use http::Theatre;
+pub use journal::JournalConfig;
+pub use loader::GameLoader;
 pub use navigation::MeshSource;
 pub use reloader::Reloader;
+pub use results::{BadWebhook, Webhook};
+pub use rooms::{OpenError, RoomInfo, Rooms};
 pub use server::Server;

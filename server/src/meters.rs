@@ -1,6 +1,6 @@
 //! The server's metrics. Each server has its own registry; none is global.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use axum::{Router, http::header::CONTENT_TYPE, routing::get};
 use gavel_protocol::{BlockerKind, CloseReason};
@@ -9,7 +9,6 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
 use crate::{
     core::{CoreStats, ServerCore},
-    quic::Admission,
     schedule::Schedule,
 };
 
@@ -18,16 +17,20 @@ const TICK_BUCKETS: [f64; 11] =
     [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 1.0];
 const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 
+const MALFORMED: (&str, &str) =
+    ("gavel_malformed_total", "Datagrams and streams that no honest client sends");
+
 type Reading = fn(&CoreStats) -> u64;
 
 const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_joins_total", |s| s.joins, "Players admitted"),
     ("gavel_leaves_total", |s| s.leaves, "Players gone"),
+    ("gavel_resumes_total", |s| s.resumes, "Players who came back to their seats"),
     ("gavel_received_bytes_total", |s| s.bytes_in, "Payload received"),
     ("gavel_sent_bytes_total", |s| s.bytes_out, "Payload sent"),
     ("gavel_datagrams_received_total", |s| s.datagrams_in, "Datagrams that reached the room"),
     ("gavel_datagrams_rate_limited_total", |s| s.rate_limited, "Datagrams over a rate limit"),
-    ("gavel_malformed_total", |s| s.malformed, "Datagrams and streams that no honest client sends"),
+    (MALFORMED.0, |s| s.malformed, MALFORMED.1),
     ("gavel_commands_total", |s| s.commands, "Commands received, without repeats"),
     ("gavel_commands_late_total", |s| s.late_commands, "Commands that came after their tick"),
     ("gavel_commands_expired_total", |s| s.expired_commands, "Commands too late to run"),
@@ -57,7 +60,10 @@ pub(crate) struct AcceptMeters {
     pub timed_out: Counter,
     pub server_full: Counter,
     pub address_full: Counter,
+    pub too_often: Counter,
     pub datagrams_dropped: Counter,
+    malformed: Counter,
+    links: LinkMeters,
 }
 
 pub(crate) struct LinkMeters {
@@ -65,23 +71,71 @@ pub(crate) struct LinkMeters {
     disconnects: Vec<(CloseReason, Counter)>,
 }
 
+/// One room's share of the server's totals.
 pub(crate) struct RoomMeters {
     tick_seconds: Histogram,
-    overruns: Counter,
-    skipped: Counter,
-    players: Gauge,
-    bots: Gauge,
-    enemies: Gauge,
-    connections: Gauge,
-    admission: Arc<Admission>,
-    core: Vec<(Counter, Reading)>,
-    refusals: Vec<(Counter, BlockerKind)>,
+    overruns: Total,
+    skipped: Total,
+    rooms: Share,
+    players: Share,
+    absent: Share,
+    bots: Share,
+    enemies: Share,
+    core: Vec<(Total, Reading)>,
+    refusals: Vec<(Total, BlockerKind)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct JournalMeters {
+    pub bytes: Counter,
+    pub lost: Counter,
+    pub alarms: Gauge,
+}
+
+#[derive(Clone)]
+pub(crate) struct ResultMeters {
+    pub matches: Counter,
+    pub unsaved: Counter,
+    pub delivered: Counter,
+    pub failed: Counter,
+    pub waiting: Gauge,
+}
+
+/// A counter, and how much of it is one room's.
+struct Total(Counter, u64);
+
+/// A gauge, and how much of it is one room's. That is taken off when the room ends.
+struct Share(Gauge, usize);
+
+impl Total {
+    fn reach(&mut self, value: u64) {
+        if value > self.1 {
+            self.0.increment(value - std::mem::replace(&mut self.1, value));
+        }
+    }
+}
+
+impl Share {
+    fn set(&mut self, value: usize) {
+        if value != self.1 {
+            self.0.increment(value as f64 - std::mem::replace(&mut self.1, value) as f64);
+        }
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.set(0);
+    }
 }
 
 impl Registry {
     pub fn new() -> Self {
         let builder = PrometheusBuilder::new().set_buckets(&TICK_BUCKETS);
-        Self(builder.expect("there are buckets").build_recorder())
+        let registry = Self(builder.expect("there are buckets").build_recorder());
+        // An alert on a counter's rise needs to have seen it at zero.
+        drop([registry.room_crashes(), registry.restores(), registry.failed_restores()]);
+        registry
     }
 
     /// Serves `/metrics`.
@@ -109,6 +163,9 @@ impl Registry {
             timed_out: result("timed_out"),
             server_full: result("server_full"),
             address_full: result("address_full"),
+            too_often: result("too_often"),
+            malformed: self.counter(MALFORMED.0, None, MALFORMED.1),
+            links: self.link_meters(),
             datagrams_dropped: self.counter(
                 "gavel_datagrams_dropped_total",
                 None,
@@ -133,27 +190,63 @@ impl Registry {
         }
     }
 
-    pub fn room_meters(&self, admission: Arc<Admission>) -> RoomMeters {
-        let counter = |name, help| self.counter(name, None, help);
+    pub fn connections(&self) -> Gauge {
+        self.gauge("gavel_connections", "Connections, handshakes included")
+    }
+
+    pub fn room_crashes(&self) -> Counter {
+        self.counter("gavel_room_crashes_total", None, "Rooms that a panic ended")
+    }
+
+    pub fn restores(&self) -> Counter {
+        self.counter("gavel_rooms_restored_total", None, "Rooms that this start restored")
+    }
+
+    pub fn failed_restores(&self) -> Counter {
+        self.counter("gavel_rooms_set_aside_total", None, "Rooms that this start could not restore")
+    }
+
+    pub fn journal_meters(&self) -> JournalMeters {
+        JournalMeters {
+            bytes: self.counter("gavel_journal_bytes_total", None, "Written to journals"),
+            lost: self.counter("gavel_journal_records_lost_total", None, "Left out of journals"),
+            alarms: self.gauge("gavel_journal_alarms", "Rooms whose journal is failing"),
+        }
+    }
+
+    pub fn result_meters(&self) -> ResultMeters {
+        let help = "Attempts to post a result, by how they ended";
+        let post =
+            |result| self.counter("gavel_webhook_posts_total", Some(("result", result)), help);
+        ResultMeters {
+            matches: self.counter("gavel_matches_total", None, "Matches that ended"),
+            unsaved: self.counter("gavel_results_unsaved_total", None, "Results only in the log"),
+            delivered: post("delivered"),
+            failed: post("failed"),
+            waiting: self
+                .gauge("gavel_webhook_waiting", "Results that the webhook has yet to take"),
+        }
+    }
+
+    pub fn room_meters(&self) -> RoomMeters {
+        let total = |name, help| Total(self.counter(name, None, help), 0);
+        let share = |name, help| Share(self.gauge(name, help), 0);
         let refusals = BlockerKind::ALL.iter().map(|&kind| {
-            let label = Some(("kind", kind.key()));
-            (self.counter("gavel_refusals_total", label, "Refusals, by their first blocker"), kind)
+            let (label, help) = (Some(("kind", kind.key())), "Refusals, by their first blocker");
+            (Total(self.counter("gavel_refusals_total", label, help), 0), kind)
         });
         RoomMeters {
-            tick_seconds: self.histogram("gavel_tick_seconds", "The time that a tick took"),
-            overruns: counter(
-                "gavel_tick_overruns_total",
-                "Ticks that ended after the next was due",
-            ),
-            skipped: counter("gavel_ticks_skipped_total", "Ticks given up after a stall"),
-            players: self.gauge("gavel_players", "Connected players in the room"),
-            bots: self.gauge("gavel_bots", "Bots that fill empty seats"),
-            enemies: self.gauge("gavel_enemies", "Living enemies that have a brain"),
-            connections: self.gauge("gavel_connections", "Connections, handshakes included"),
-            admission,
+            tick_seconds: self.histogram("gavel_tick_seconds", "The time that a room's tick took"),
+            overruns: total("gavel_tick_overruns_total", "Ticks that ended after the next was due"),
+            skipped: total("gavel_ticks_skipped_total", "Ticks given up after a stall"),
+            rooms: share("gavel_rooms", "Open rooms"),
+            players: share("gavel_players", "Connected players"),
+            absent: share("gavel_players_absent", "Players whose seats are kept for them"),
+            bots: share("gavel_bots", "Bots that fill empty seats"),
+            enemies: share("gavel_enemies", "Living enemies that have a brain"),
             core: CORE_COUNTERS
                 .iter()
-                .map(|&(name, read, help)| (counter(name, help), read))
+                .map(|&(name, read, help)| (total(name, help), read))
                 .collect(),
             refusals: refusals.collect(),
         }
@@ -189,17 +282,25 @@ impl LinkMeters {
     }
 }
 
+impl AcceptMeters {
+    pub fn turned_away(&self, reason: CloseReason) {
+        self.malformed.increment(u64::from(reason == CloseReason::Malformed));
+        self.links.ended(reason);
+    }
+}
+
 impl RoomMeters {
-    pub fn ticked(&self, took: Duration, schedule: &Schedule, core: &ServerCore) {
+    pub fn ticked(&mut self, took: Duration, schedule: &Schedule, core: &ServerCore) {
         self.tick_seconds.record(took);
-        self.overruns.absolute(schedule.overruns());
-        self.skipped.absolute(schedule.skipped());
-        self.players.set(core.players() as f64);
-        self.bots.set(core.world().bots().count() as f64);
-        self.enemies.set(core.brains().enemies() as f64);
-        self.connections.set(self.admission.connections() as f64);
+        self.overruns.reach(schedule.overruns());
+        self.skipped.reach(schedule.skipped());
+        self.rooms.set(1);
+        self.players.set(core.players());
+        self.absent.set(core.seats().len() - core.players());
+        self.bots.set(core.world().bots().count());
+        self.enemies.set(core.brains().enemies());
         let stats = core.stats();
-        self.core.iter().for_each(|(counter, read)| counter.absolute(read(stats)));
-        self.refusals.iter().for_each(|(counter, kind)| counter.absolute(stats.refusals(*kind)));
+        self.core.iter_mut().for_each(|(total, read)| total.reach(read(stats)));
+        self.refusals.iter_mut().for_each(|(total, kind)| total.reach(stats.refusals(*kind)));
     }
 }

@@ -1,42 +1,37 @@
-//! A running server: one thread for QUIC and the room, and one for HTTP.
+//! A running server: threads for its rooms, one for HTTP, and clerks for the disk.
 //!
-//! The room shares its thread with quinn, so that no packet crosses between threads.
+//! The first of the rooms' threads also reads the UDP socket. A connection is driven on its room's
+//! thread, so with one room no packet crosses between threads.
 
 use std::{
-    io,
-    net::{SocketAddr, TcpListener},
-    sync::Arc,
-    thread::JoinHandle,
-    time::{Duration, Instant, SystemTime},
+    net::SocketAddr,
+    sync::{Arc, mpsc},
+    time::{Duration, SystemTime},
 };
 
-use axum::Router;
-use gavel_protocol::{CloseReason, PROTOCOL_VERSION};
-use gavel_sim::{Game, World};
+use gavel_sim::{Game, Source};
 use quinn::Endpoint;
-use ring::rand::SystemRandom;
-use tokio::sync::{mpsc, watch};
-use tokio_rustls::TlsAcceptor;
+use tokio::{sync::watch, time::timeout};
 
 use crate::{
-    AdminToken, Crashed, Reloader, ServerConfig, StartError,
-    admin::{self, Admin, AdminRoom, Desk},
+    Access, AdminToken, Crashed, Reloader, Rooms, ServerConfig, StartError,
+    access::Bans,
+    admin::Admin,
+    agones::Agones,
     certificate::CurrentCertificate,
-    core::ServerCore,
-    http::{self, Identity, Page, Site},
+    data_folder::DataFolder,
+    door::Door,
+    http::{Listeners, Page, Site},
     meters::Registry,
-    navigation::Meshes,
-    quic::{self, Acceptor, Admission, Links},
-    room::Room,
-    schedule::Schedule,
-    status::Status,
-    worker::{Idle, Worker},
+    quic::{self, Acceptor, Admission},
+    storage::Storage,
+    worker::Worker,
 };
 
 /// How long a stopping server stays to repeat a close that was lost.
 const FAREWELL: Duration = Duration::from_secs(1);
-/// What the admin API calls the one room.
-const ROOM: &str = "main";
+/// How long it waits for its rooms' last tick. Only one that is stuck takes so long.
+const LAST_TICK: Duration = Duration::from_secs(10);
 
 /// A server on threads of its own. Dropping it stops it, as [`Server::stop`] does.
 pub struct Server {
@@ -48,63 +43,105 @@ pub struct Server {
     has_page: bool,
     is_https: bool,
     reloader: Reloader,
-    stop: watch::Sender<bool>,
-    threads: Vec<JoinHandle<Option<Result<(), Crashed>>>>,
+    rooms: Rooms,
+    has_failed: watch::Sender<bool>,
+    /// None once it has stopped.
+    endpoint: Option<Endpoint>,
+    /// The first has the socket and the timers of all connections, so it must end last.
+    workers: Vec<Worker>,
+    storage: Storage,
+    _agones: Option<Agones>,
 }
 
 impl Server {
-    /// Binds both ports and starts ticking. Several servers can share a process.
-    pub fn start(game: Arc<Game>, config: ServerConfig) -> Result<Self, StartError> {
-        let (registry, play, web) = (Registry::new(), Worker::new()?, Worker::new()?);
-        let (desk, bell) = admin::desk();
-        let (acceptor, room) = build_room(game.clone(), &config, &registry, play.idle(), desk)?;
-        // Ports come before the certificate: a second server must not touch the first one's folder.
+    /// Binds its ports, restores the rooms that were running, and starts ticking. `game` is the
+    /// first room's, and must be what `source` loads as. Several servers can share a process.
+    pub fn start(
+        source: &Source,
+        game: Arc<Game>,
+        config: ServerConfig,
+    ) -> Result<Self, StartError> {
+        if matches!(config.access, Access::Local)
+            && !config.listen.ip().to_canonical().is_loopback()
+        {
+            return Err(StartError::Unguarded { address: config.listen });
+        }
+        let names = (0..config.threads.get()).map(|index| format!("gavel-rooms-{index}"));
+        let mut workers = names.map(Worker::start).collect::<Result<Vec<_>, _>>()?;
+        let homes: Vec<_> = workers.iter().map(|it| it.home.clone()).collect();
+        let (play, web) = (homes[0].clone(), Worker::start("gavel-http".to_owned())?);
+
+        // Ports come before the folder: a second server must not touch the first one's.
         let (quic_addr, udp) = quic::bind(config.listen)
             .and_then(|socket| Ok((socket.local_addr()?, socket)))
             .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
-        let (http_addr, tcp) = web
-            .prepare(|| bind_http(config.http))
-            .map_err(|cause| StartError::listen("HTTP", config.http, cause))?;
-        let bind_admin = |address| {
-            web.prepare(|| bind_http(address))
-                .map_err(|it| StartError::listen("admin HTTP", address, it))
-        };
-        let (admin_addr, admin_tcp) = config.admin.http.map(bind_admin).transpose()?.unzip();
-        let page = Page::new(config.web_dir.as_deref(), quic_addr.port())?;
-        let tls = config.https.as_ref().map(http::tls_acceptor).transpose()?;
+        let listeners = web.home.prepare(|| Listeners::bind(&config))?;
+        let page = Page::new(config.web_dir.as_deref(), Some(quic_addr.port()))?;
+        let folder = config.data_dir.as_deref().map(DataFolder::claim).transpose()?;
         let certificate = CurrentCertificate::obtain(&config, SystemTime::now())?;
-        let endpoint = play.prepare(|| quic::open(udp, certificate.clone(), &config.limits))?;
         let admin_token = AdminToken::obtain(&config.admin.token)?;
+        let bans = Arc::new(Bans::open(folder.as_ref())?);
+        let registry = Arc::new(Registry::new());
+        let (storage, records) = Storage::open(folder, &config, &registry)?;
+        let (endpoint, roaming) = play
+            .prepare(|| quic::open(udp, certificate.clone(), &config.limits, storage.reset_key))?;
 
-        let (stop, has_page) = (watch::Sender::new(false), page.is_playable());
-        let reloader = room.reloader.clone();
-        room.status.set_game(&game);
-        let rooms = [AdminRoom::new(ROOM, bell, reloader.clone(), config.admin.loader)];
-        let private = Admin::new(admin_token.clone(), rooms).into_router().merge(registry.router());
-        let admin_addr = admin_addr.unwrap_or(http_addr);
-        let mut server = Self {
+        let rooms = Rooms::new(config.clone(), homes, registry.clone(), records);
+        let agones = |port| Agones::start(port, &config, &rooms, certificate.clone());
+        let begun = rooms.begin(source, &game).map_err(StartError::from);
+        let begun = begun.and_then(|it| Ok((it, config.agones_port.map(agones).transpose()?)));
+        let (reloader, agones) = begun.inspect_err(|_| {
+            // Rooms that were restored meanwhile must be there for the next start.
+            wait_on(&workers[0], rooms.stop(true));
+            storage.catch_up();
+        })?;
+        let admission =
+            Admission::new(&config.limits, config.room.max_players, registry.connections());
+        let private =
+            Admin::new(admin_token.clone(), rooms.clone(), bans.clone(), &config.first_room);
+        let private = private.into_router().merge(registry.router());
+        let (http_addr, admin_addr) = (listeners.public_addr, listeners.admin_addr);
+        let (has_page, is_https) = (page.is_playable(), config.https.is_some());
+        let site = Site {
+            quic_port: quic_addr.port(),
+            needs_token: matches!(config.access, Access::Tokens(_)),
+            certificate: certificate.clone(),
+            page,
+            rooms: rooms.clone(),
+            admission: admission.clone(),
+        };
+        let acceptor = Acceptor {
+            admission,
+            roaming,
+            handshake_timeout: config.limits.handshake_timeout,
+            hello_timeout: config.room.hello_timeout,
+            door: Door { rooms: rooms.clone(), access: config.access, bans, limits: config.limits },
+            meters: registry.accept_meters(),
+        };
+
+        let (has_failed, fresh) = (watch::Sender::new(false), certificate.clone());
+        play.keep_running(&has_failed, acceptor.run(endpoint.clone()));
+        web.home.keep_running(&has_failed, listeners.serve(site, private));
+        web.home.keep_running(&has_failed, async move { fresh.keep_fresh().await });
+        web.home.keep_running(&has_failed, async move { registry.keep_up().await });
+        rooms.serve();
+        workers.push(web);
+        Ok(Self {
             quic_addr,
             http_addr,
             admin_addr,
             admin_token,
-            is_https: tls.is_some(),
             certificate,
             has_page,
+            is_https,
             reloader,
-            stop,
-            threads: Vec::new(),
-        };
-        let identity = server.identity(&game);
-        let (status, admission) = (room.status.clone(), acceptor.admission.clone());
-        let certificate = server.certificate.clone();
-        let site = Site { identity, certificate, page, status, admission };
-
-        let work = run_game(endpoint, acceptor, room, server.stop.clone());
-        server.threads.push(play.spawn("gavel-room", server.stop.clone(), work)?);
-        let work =
-            run_http((tcp, tls), site, (admin_tcp, private), registry, server.stop.subscribe());
-        server.threads.push(web.spawn("gavel-http", server.stop.clone(), work)?);
-        Ok(server)
+            rooms,
+            has_failed,
+            endpoint: Some(endpoint),
+            workers,
+            storage,
+            _agones: agones,
+        })
     }
 
     /// The bound QUIC address, with the real port.
@@ -142,124 +179,64 @@ impl Server {
         self.has_page
     }
 
-    /// Gives the room other versions of its game, from any thread.
+    /// Gives the first room other versions of its game, from any thread.
     pub fn reloader(&self) -> Reloader {
         self.reloader.clone()
     }
 
-    /// Resolves if the server stops by itself, which only an internal fault causes.
+    pub fn rooms(&self) -> &Rooms {
+        &self.rooms
+    }
+
+    /// Resolves if the server can no longer work, which only an internal fault causes.
     pub async fn failed(&self) {
-        let _ = self.stop.subscribe().wait_for(|&stop| stop).await;
+        let _ = self.has_failed.subscribe().wait_for(|&it| it).await;
     }
 
-    /// Closes every client with the shutdown reason. Blocks for about two seconds at most.
+    /// From this call on it is not ready, seats nobody new and opens no room. Each room stops when
+    /// no match is being played in it. Resolves when all have.
+    pub fn drain(&self) -> impl Future<Output = ()> + use<> {
+        self.rooms.stop(false)
+    }
+
+    /// Checkpoints every room, and closes every client with the reason. Blocks for about two
+    /// seconds, or longer for a slow disk or webhook.
     pub fn stop(mut self) -> Result<(), Crashed> {
-        self.join()
+        self.wind_up()
     }
 
-    fn join(&mut self) -> Result<(), Crashed> {
-        self.stop.send_replace(true);
-        let ends: Vec<_> = self.threads.drain(..).map(JoinHandle::join).collect();
-        if ends.iter().all(|end| matches!(end, Ok(Some(Ok(()))))) { Ok(()) } else { Err(Crashed) }
-    }
-
-    fn identity(&self, game: &Game) -> Identity {
-        Identity {
-            version: env!("CARGO_PKG_VERSION"),
-            protocol: PROTOCOL_VERSION,
-            quic_port: self.quic_addr.port(),
-            table: game.rules().table().to_owned(),
-            tick_rate: game.rules().tick_rate().hz(),
+    fn wind_up(&mut self) -> Result<(), Crashed> {
+        let Some(endpoint) = self.endpoint.take() else { return Ok(()) };
+        let had_failed = *self.has_failed.borrow();
+        let (stopped, code) = (self.rooms.stop(true), quic::close_code(self.rooms.farewell()));
+        let is_done = wait_on(&self.workers[0], async move {
+            stopped.await;
+            endpoint.close(code, b"");
+            let _ = timeout(FAREWELL, endpoint.wait_idle()).await;
+        });
+        self.storage.catch_up();
+        while let Some(worker) = self.workers.pop() {
+            // A thread that is stuck would never be joined.
+            if !is_done {
+                std::mem::forget(worker);
+            }
         }
+        if had_failed || !is_done { Err(Crashed) } else { Ok(()) }
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.join();
+        let _ = self.wind_up();
     }
 }
 
-fn bind_http(address: SocketAddr) -> io::Result<(SocketAddr, tokio::net::TcpListener)> {
-    let listener = TcpListener::bind(address)?;
-    listener.set_nonblocking(true)?;
-    Ok((listener.local_addr()?, tokio::net::TcpListener::from_std(listener)?))
-}
-
-fn build_room(
-    game: Arc<Game>,
-    config: &ServerConfig,
-    registry: &Registry,
-    idle: Idle,
-    desk: Desk,
-) -> Result<(Acceptor, Room), StartError> {
-    let seed = config.seed.map_or_else(random_seed, Ok)?;
-    let mut settings = config.room.clone();
-    settings.brain_seed = seed;
-    let max_players = settings.max_players;
-    let admission = Admission::new(&config.limits, max_players);
-    let (door, arrivals) = mpsc::unbounded_channel();
-    let meshes = Meshes::new(config.meshes.clone(), settings.fill > 0);
-    let core = ServerCore::new(World::new(Arc::clone(&game), seed), settings)?;
-    let room = Room {
-        core: core.with_nav(meshes.of(&game)),
-        reloader: Reloader::new(game.rules().tick_rate(), registry.failed_reloads(), meshes),
-        schedule: Schedule::new(game.rules().tick_rate()),
-        idle,
-        desk,
-        links: Links::new(registry.link_meters()),
-        arrivals,
-        status: Arc::new(Status::new(Instant::now(), max_players)),
-        meters: registry.room_meters(admission.clone()),
-    };
-    let acceptor = Acceptor {
-        admission,
-        handshake_timeout: config.limits.handshake_timeout,
-        arrivals: door,
-        meters: registry.accept_meters(),
-    };
-    Ok((acceptor, room))
-}
-
-fn random_seed() -> Result<u64, StartError> {
-    let bytes = ring::rand::generate(&SystemRandom::new());
-    Ok(u64::from_le_bytes(bytes.map_err(StartError::system("draw a random seed"))?.expose()))
-}
-
-async fn run_game(
-    endpoint: Endpoint,
-    acceptor: Acceptor,
-    room: Room,
-    stop: watch::Sender<bool>,
-) -> Result<(), Crashed> {
-    // As a task, the room takes its turn in the same queue as quinn's drivers.
-    let mut room = tokio::spawn(room.run(stop.subscribe()));
-    let end = tokio::select! {
-        end = &mut room => end.map_err(|_| Crashed),
-        () = acceptor.run(endpoint.clone()) => Err(Crashed),
-    };
-    endpoint.close(quic::close_code(CloseReason::Shutdown), b"");
-    let _ = tokio::time::timeout(FAREWELL, endpoint.wait_idle()).await;
-    end
-}
-
-async fn run_http(
-    (listener, tls): (tokio::net::TcpListener, Option<TlsAcceptor>),
-    site: Site,
-    (admin_listener, private): (Option<tokio::net::TcpListener>, Router),
-    registry: Registry,
-    mut stop: watch::Receiver<bool>,
-) -> Result<(), Crashed> {
-    let certificate = site.certificate.clone();
-    let (public, apart) = match admin_listener {
-        Some(listener) => (site.into_router(), Some(http::serve(listener, private, None))),
-        None => (site.into_router().merge(private), None),
-    };
-    tokio::select! {
-        () = http::serve(listener, public, tls) => Err(Crashed),
-        () = certificate.keep_fresh() => Err(Crashed),
-        Some(()) = async { apart?.await; Some(()) } => Err(Crashed),
-        () = registry.keep_up() => Err(Crashed),
-        _ = stop.wait_for(|&stop| stop) => Ok(()),
-    }
+/// Blocks until `work` is done, and says whether that was in time.
+fn wait_on(worker: &Worker, work: impl Future<Output = ()> + Send + 'static) -> bool {
+    let (done, wait) = mpsc::channel();
+    worker.home.runtime.spawn(async move {
+        work.await;
+        done.send(())
+    });
+    wait.recv_timeout(LAST_TICK).is_ok()
 }

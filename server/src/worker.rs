@@ -1,22 +1,29 @@
 //! A named thread with a single-threaded runtime.
 
 use std::{
-    sync::Arc,
+    sync::{Arc, mpsc},
     thread::{self, JoinHandle},
 };
 
 use tokio::{
-    runtime::{Builder, Runtime},
-    sync::{Notify, watch},
+    runtime::{Builder, Handle},
+    sync::{Notify, oneshot, watch},
     task::yield_now,
 };
 
 use crate::StartError;
 
-/// Built on the caller's thread, so that whatever can fail fails before anything runs.
+/// Dropping it drops its tasks, and waits for its thread.
 pub(crate) struct Worker {
-    runtime: Option<Runtime>,
-    idle: Idle,
+    pub home: Home,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+/// How other threads give a worker tasks.
+#[derive(Clone)]
+pub(crate) struct Home {
+    pub runtime: Handle,
+    pub idle: Idle,
 }
 
 /// Tells a task when all the others on its thread have nothing to do.
@@ -32,57 +39,56 @@ impl Idle {
 }
 
 impl Worker {
-    pub fn new() -> Result<Self, StartError> {
-        let idle = Idle::default();
+    pub fn start(name: String) -> Result<Self, StartError> {
+        let (idle, (tell, built), (stop, stopped)) =
+            (Idle::default(), mpsc::channel(), oneshot::channel());
         let Idle(waiters) = idle.clone();
-        let runtime = Builder::new_current_thread()
-            .enable_all()
-            .on_thread_park(move || waiters.notify_waiters())
-            .build()
-            .map_err(StartError::system("start a runtime"))?;
-        Ok(Self { runtime: Some(runtime), idle })
-    }
-
-    pub fn idle(&self) -> Idle {
-        self.idle.clone()
-    }
-
-    /// Runs `make`, with the sockets and tasks that it creates belonging to this worker.
-    pub fn prepare<T>(&self, make: impl FnOnce() -> T) -> T {
-        let _context = self.runtime.as_ref().map(Runtime::enter);
-        make()
-    }
-
-    /// Runs `work` to its end. However it ends, `stop` is raised, so a server never half runs.
-    pub fn spawn<T: Send + 'static>(
-        mut self,
-        name: &str,
-        stop: watch::Sender<bool>,
-        work: impl Future<Output = T> + Send + 'static,
-    ) -> Result<JoinHandle<Option<T>>, StartError> {
         let run = move || {
-            let _raised_on_exit = RaiseOnDrop(stop);
-            self.runtime.take().map(|runtime| runtime.block_on(work))
+            let mut builder = Builder::new_current_thread();
+            match builder.enable_all().on_thread_park(move || waiters.notify_waiters()).build() {
+                Ok(runtime) => {
+                    let _ = tell.send(Ok(runtime.handle().clone()));
+                    let _ = runtime.block_on(stopped);
+                    runtime.shutdown_background();
+                }
+                Err(error) => _ = tell.send(Err(error)),
+            }
         };
-        let thread = thread::Builder::new().name(name.to_owned()).spawn(run);
-        thread.map_err(StartError::system("start a thread"))
+        let thread = thread::Builder::new().name(name).spawn(run);
+        let thread = thread.map_err(StartError::system("start a thread"))?;
+        let runtime = built.recv().map_err(StartError::system("start a thread"))?;
+        let runtime = runtime.map_err(StartError::system("start a runtime"))?;
+        Ok(Self { home: Home { runtime, idle }, running: Some((stop, thread)) })
     }
 }
 
 impl Drop for Worker {
-    /// A plain drop panics inside another runtime, which is where a failed start may happen.
     fn drop(&mut self) {
-        if let Some(runtime) = self.runtime.take() {
-            runtime.shutdown_background();
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            let _ = thread.join();
         }
     }
 }
 
-struct RaiseOnDrop(watch::Sender<bool>);
+impl Home {
+    /// Runs `make`, with the sockets and tasks that it creates belonging to this worker.
+    pub fn prepare<T>(&self, make: impl FnOnce() -> T) -> T {
+        let _context = self.runtime.enter();
+        make()
+    }
 
-impl Drop for RaiseOnDrop {
-    fn drop(&mut self) {
-        self.0.send_replace(true);
+    /// However `work` ends, `has_failed` is raised, so a server never half runs.
+    pub fn keep_running(
+        &self,
+        has_failed: &watch::Sender<bool>,
+        work: impl Future<Output = ()> + Send + 'static,
+    ) {
+        let (task, has_failed) = (self.runtime.spawn(work), has_failed.clone());
+        self.runtime.spawn(async move {
+            let _ = task.await;
+            has_failed.send_replace(true);
+        });
     }
 }
 
@@ -97,8 +103,8 @@ mod tests {
     #[test]
     fn idle_comes_only_after_a_slow_reader_has_emptied_its_socket() {
         const PACKETS: usize = 100;
-        let worker = Worker::new().unwrap();
-        let idle = worker.idle();
+        let worker = Worker::start("test".to_owned()).unwrap();
+        let idle = worker.home.idle.clone();
         let work = async move {
             let socket = UdpSocket::bind("127.0.0.1:0").await.unwrap();
             let sender = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -120,8 +126,8 @@ mod tests {
             idle.wait().await;
             read.load(Relaxed)
         };
-        let task = async { tokio::spawn(work).await.unwrap() };
-        let thread = worker.spawn("test", watch::Sender::new(false), task).unwrap();
-        assert_eq!(thread.join().unwrap(), Some(PACKETS));
+        let (tell, read) = mpsc::channel();
+        worker.home.runtime.spawn(async move { tell.send(work.await) });
+        assert_eq!(read.recv(), Ok(PACKETS));
     }
 }

@@ -113,6 +113,11 @@ macro_rules! tables {
             &self.$table
         })*
 
+        /// Each table's name, and the names in it by id.
+        pub fn names(&self) -> Vec<(&'static str, Vec<&str>)> {
+            vec![$((stringify!($table), self.$table.names().collect())),*]
+        }
+
         pub(crate) fn pair_tables(&self, new: &Self, renames: &mut Renames) {
             $(renames.pair(&self.$table, &new.$table);)*
         }

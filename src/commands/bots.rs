@@ -5,14 +5,18 @@ use std::{
     net::{SocketAddr, ToSocketAddrs},
     path::PathBuf,
     process::ExitCode,
+    sync::Arc,
     time::Duration,
+    time::SystemTime,
 };
 
 use gavel_client_sim::{
-    bots::{Behavior, Bots, Plan, Report},
+    ClientConfig,
+    bots::{Behavior, Bots, Plan, Report, TokenSource},
     quic::{Target, Trust},
 };
-use gavel_server::ServerConfig;
+use gavel_protocol::stream::JoinToken;
+use gavel_server::{Claims, Minter, ServerConfig};
 use gavel_sim::MindFile;
 use indicatif::ProgressBar;
 use tokio::time::{Instant, sleep};
@@ -24,11 +28,12 @@ use crate::{
     local_info::{self, is_loopback, parse_hash},
     logging::LogArgs,
     output,
-    settings::one_to,
+    settings::{DEFAULT_AUDIENCE, one_to},
     signals, table,
 };
 
 const MAX_BOTS: u64 = 10_000;
+const TOKEN_LIFE: Duration = Duration::from_secs(3600);
 const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
 
 #[derive(clap::Args)]
@@ -67,6 +72,22 @@ pub(crate) struct Args {
     /// The class that every bot plays [default: the game chooses]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
+    /// The room that every bot joins [default: any that has a place]
+    #[arg(long, value_name = "NAME")]
+    room: Option<String>,
+    /// A join token. It names one player, so --count must be 1
+    #[arg(long, value_name = "JWT", allow_hyphen_values = true)]
+    token: Option<String>,
+    /// The server's --token-secret, with which each bot mints a token of its own
+    #[arg(long, env = "GAVEL_TOKEN_SECRET", value_name = "SECRET", hide_env_values = true)]
+    #[arg(allow_hyphen_values = true)]
+    token_secret: Option<String>,
+    /// The audience of those tokens
+    #[arg(long, env = "GAVEL_TOKEN_AUDIENCE", value_name = "NAME", default_value = DEFAULT_AUDIENCE)]
+    token_audience: String,
+    /// Seconds for which a bot that has lost its connection tries to resume
+    #[arg(long, value_name = "SECS", default_value_t = ClientConfig::DEFAULT_RESUME_FOR.as_secs())]
+    resume_for: u64,
     #[command(flatten)]
     link: LinkArgs,
     /// Seeds the bots' choices and their links
@@ -122,7 +143,7 @@ async fn load_test(args: &Args) -> Result<Report, Failure> {
     };
     tokio::select! {
         () = play => {}
-        () = stop_requested => {}
+        _ = stop_requested => {}
         () = bots.all_lost() => {}
         () = show_progress(&bots, args.count) => {}
     }
@@ -134,6 +155,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
     let mind = args.mind.as_deref().map(MindFile::read).transpose().map_err(Failure::new)?;
     let mut mind = mind.unwrap_or_default();
     (mind.reaction, mind.aim_error) = (args.reaction, args.aim_error.map(f32::to_radians));
+    let tokens = tokens(args)?;
     let address = match resolve(&args.connect) {
         Ok(address) => address,
         Err(cause) => return Ok(Err(format!("cannot resolve {}: {cause}", args.connect))),
@@ -154,6 +176,8 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
         plan.mind = mind;
         plan.impairment = args.link.each_way();
         plan.class.clone_from(&args.class);
+        (plan.room, plan.tokens) = (args.room.clone(), tokens);
+        plan.resume_for = Duration::from_secs(args.resume_for);
         plan.behavior = match args.behavior {
             BehaviorName::Fight => Behavior::Fight,
             BehaviorName::Swarm => Behavior::Swarm,
@@ -161,6 +185,28 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
         };
         plan
     }))
+}
+
+fn tokens(args: &Args) -> Result<Option<TokenSource>, Failure> {
+    if let Some(token) = args.token.as_deref().map(JoinToken::new) {
+        let is_alone = args.count == 1;
+        let why = "--token names one player, so give --count 1, or --token-secret for many";
+        return if is_alone {
+            Ok(Some(Arc::new(move |_| Some(token.clone()))))
+        } else {
+            Err(Failure::usage(why))
+        };
+    }
+    let Some(secret) = &args.token_secret else { return Ok(None) };
+    let minter = Minter::with_secret(secret).map_err(Failure::usage)?;
+    let (room, audience) = (args.room.clone(), args.token_audience.clone());
+    // Bots of two runs must not be taken for the same players.
+    let run = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    Ok(Some(Arc::new(move |name| {
+        let mut claims = Claims::new(&format!("{name}-{run:x}"), &audience, TOKEN_LIFE);
+        claims.room.clone_from(&room);
+        minter.mint(&claims).ok().map(|it| JoinToken::new(&it))
+    })))
 }
 
 /// Plain HTTP proves nothing across a network, so a hash is fetched only within this machine.

@@ -7,13 +7,21 @@ use gavel_client_sim::{
     quic::{Target, Trust},
 };
 use gavel_protocol::TickRate;
-use gavel_server::{CertificateSource, Server, ServerConfig};
+use gavel_server::{Access, CertificateSource, Server, ServerConfig};
 use gavel_sim::{Modes, Source};
 
 use super::serve;
 use crate::{
-    admin, cache_args::CacheArgs, failure::Failure, feed, game, local_info::reachable,
-    logging::LogArgs, output, settings::one_to, signals, spool::Spool,
+    admin,
+    cache_args::CacheArgs,
+    failure::Failure,
+    feed, game,
+    local_info::reachable,
+    logging::LogArgs,
+    output,
+    settings::{first_room, one_to},
+    signals,
+    spool::Spool,
 };
 
 /// Places left for others to join.
@@ -40,6 +48,9 @@ pub(crate) struct Args {
     /// The TCP address for HTTP. Port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value_t = ServerConfig::DEFAULT_HTTP)]
     http: SocketAddr,
+    /// Let anyone join who can reach a --listen beyond loopback
+    #[arg(long)]
+    allow_anonymous: bool,
     /// A folder to serve at / instead of the embedded browser client
     #[arg(long, value_name = "DIR")]
     web_dir: Option<PathBuf>,
@@ -52,9 +63,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
-        let game =
-            game::playable(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
-        let server = serve::start(game.clone(), server_config(args, modes))?;
+        let (source, game) =
+            game::servable(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
+        let server = serve::start(&source, game.clone(), server_config(args), modes)?;
         let screen = Spool::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
         screen.send(output::line(banner(game.rules().name(), &server)));
 
@@ -69,7 +80,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         let bots = Bots::start(plan)?;
         let trouble = tokio::select! {
             biased;
-            () = stop_requested => None,
+            _ = stop_requested => None,
             () = screen.closed() => None,
             () = server.failed() => None,
             () = bots.any_lost() => bots.report().reasons.into_keys().next(),
@@ -83,14 +94,14 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     })
 }
 
-fn server_config(args: &Args, modes: &Modes) -> ServerConfig {
+fn server_config(args: &Args) -> ServerConfig {
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen = args.listen;
     config.http = args.http;
     config.web_dir = args.web_dir.clone();
     config.meshes = crate::nav::for_server(args.cache.cache());
-    config.admin.loader =
-        Some(admin::loader(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes));
+    config.first_room = first_room(&args.game, args.map.clone(), &args.table);
+    config.access = if args.allow_anonymous { Access::Anyone } else { Access::Local };
     config.room.max_players = args.bots + SPARE_PLACES;
     config.limits.connections_per_address = config.room.max_players;
     config

@@ -4,10 +4,11 @@ use std::{
     io::{self, IsTerminal},
     process::ExitCode,
     sync::Arc,
+    time::Duration,
 };
 
-use gavel_server::{Server, ServerConfig, StartError, TokenSource, core::CoreError};
-use gavel_sim::{Game, Modes};
+use gavel_server::{OpenError, Server, ServerConfig, StartError, TokenSource, core::CoreError};
+use gavel_sim::{Game, Modes, Source};
 
 use crate::{
     admin,
@@ -16,7 +17,7 @@ use crate::{
     local_info::is_loopback,
     output,
     settings::{Settings, warn_of_misspelt_variables},
-    signals,
+    signals::{self, Stop},
     watch::Watch,
 };
 
@@ -24,15 +25,14 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
     settings.logs.run(async {
         let stop_requested = signals::stop_requested()?;
         warn_of_misspelt_variables();
-        let mut config = settings.server_config()?;
+        let config = settings.server_config()?;
         let map = settings.map.as_deref();
         // It reads the files before they are loaded, so that no edit falls between the two.
         let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
-        let game = game::playable(&settings.game, map, &settings.table, settings.tick_rate, modes)?;
-        config.admin.loader =
-            Some(admin::loader(&settings.game, map, &settings.table, settings.tick_rate, modes));
+        let (source, game) =
+            game::servable(&settings.game, map, &settings.table, settings.tick_rate, modes)?;
         let token = config.admin.token.clone();
-        let server = start(game.clone(), config)?;
+        let server = start(&source, game.clone(), config, modes)?;
         let _watching =
             watch.map(|it| it.start(&game, modes.clone(), server.reloader())).transpose()?;
         tracing::info!(
@@ -53,7 +53,12 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
             }
         }
         tokio::select! {
-            () = stop_requested => tracing::info!("shutting down"),
+            stop = stop_requested => {
+                tracing::info!("shutting down");
+                if stop == Stop::Terminate {
+                    drain(&server, Duration::from_secs(settings.drain_timeout)).await?;
+                }
+            }
             () = server.failed() => {}
         }
         server.stop()?;
@@ -61,8 +66,35 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
     })
 }
 
-pub(super) fn start(game: Arc<Game>, config: ServerConfig) -> Result<Server, Failure> {
-    let server = Server::start(game, config).map_err(|error| match error {
+/// Lets matches go on for up to `limit`, or until another signal.
+async fn drain(server: &Server, limit: Duration) -> io::Result<()> {
+    let again = signals::stop_requested()?;
+    tokio::select! {
+        biased;
+        () = server.drain() => {}
+        () = tokio::time::sleep(limit) => {}
+        _ = again => {}
+        () = server.failed() => {}
+    }
+    Ok(())
+}
+
+pub(super) fn start(
+    source: &Source,
+    game: Arc<Game>,
+    mut config: ServerConfig,
+    modes: &Modes,
+) -> Result<Server, Failure> {
+    config.loader = Some(admin::loader(&config.first_room, game.rules().tick_rate(), modes));
+    config.modes = modes.clone();
+    let server = Server::start(source, game, config).map_err(|error| match error {
+        StartError::Unguarded { .. } => Failure::usage(format_args!(
+            "{error}; have `gavel serve` ask for tokens with --token-secret or --token-key, or \
+             give --allow-anonymous"
+        )),
+        StartError::DataFolderInUse { .. } => {
+            Failure::new(format_args!("{error} (--data-dir chooses another)"))
+        }
         StartError::PortInUse { protocol: "admin HTTP", .. } => {
             Failure::new(format_args!("{error} (--admin-http needs an address of its own)"))
         }
@@ -72,7 +104,7 @@ pub(super) fn start(game: Arc<Game>, config: ServerConfig) -> Result<Server, Fai
         StartError::PortInUse { .. } => Failure::new(format_args!(
             "{error} (is another server running? --listen and --http choose other addresses)"
         )),
-        StartError::Room(CoreError::SendRate { .. } | CoreError::Fill { .. }) => {
+        StartError::Room(OpenError::Room(CoreError::SendRate { .. } | CoreError::Fill { .. })) => {
             Failure::usage(error)
         }
         _ => error.into(),

@@ -35,7 +35,7 @@ pub(crate) fn flags_from_file(given: &ArgMatches) -> Result<Vec<OsString>, Failu
     Ok(entries.iter().filter(|(key, _)| is_unset(key)).map(|(_, flag)| flag.into()).collect())
 }
 
-fn read(path: &Path) -> io::Result<String> {
+pub(super) fn read(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_BYTES {

@@ -1,24 +1,33 @@
 //! Every setting of `gavel serve`. A field here is a flag, a variable and a key of the file.
 
+mod access;
 mod file;
+mod records;
 mod schema;
 mod variables;
 
-use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf, time::Duration};
+use std::{net::SocketAddr, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf, time::Duration};
 
+use access::AccessArgs;
+pub(crate) use access::{DEFAULT_AUDIENCE, read_key};
 use clap::{ArgAction, builder::RangedU64ValueParser};
 pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
 use gavel_server::{
-    AdminToken, CertificateSource, Https, Limits, ServerConfig, TokenSource, core::CoreConfig,
+    AdminToken, CertificateSource, Https, Limits, RoomSpec, ServerConfig, TokenSource,
+    core::CoreConfig,
 };
 use gavel_sim::Source;
+use records::RecordArgs;
 pub(crate) use schema::schema;
 pub(crate) use variables::warn_of_misspelt_variables;
 
 use crate::{cache_args::CacheArgs, failure::Failure, logging::LogArgs, nav};
 
-const MAX_PLAYERS: u64 = 4096;
+const MAX_PLAYERS: u64 = CoreConfig::MAX_PLAYERS as u64;
+const MAX_ROOMS: u64 = 4096;
+const MAX_THREADS: u64 = 256;
+const DAY_SECS: u64 = 24 * 3600;
 const MAX_CONNECTIONS: u64 = 1 << 20;
 const MAX_TIMEOUT_SECS: u64 = 3600;
 /// The least still pays for a few of the largest snapshots a second, which keeps a client playing.
@@ -68,7 +77,7 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     #[arg(allow_hyphen_values = true)]
     admin_token: Option<String>,
-    /// Where the generated certificate and admin token are kept
+    /// Where journals, results, bans and generated secrets are kept
     #[arg(long, env = "GAVEL_DATA_DIR", value_name = "DIR", default_value = "gavel-data")]
     data_dir: PathBuf,
     /// A PEM certificate chain for QUIC, instead of a generated certificate
@@ -95,14 +104,34 @@ pub(crate) struct Settings {
     #[arg(default_value_t = CoreConfig::DEFAULT_SNAPSHOT_BUDGET)]
     #[arg(value_parser = RangedU64ValueParser::<u32>::new().range(SNAPSHOT_BUDGETS))]
     snapshot_budget: u32,
-    /// Places in the room
+    /// Places in a room
     #[arg(long, env = "GAVEL_MAX_PLAYERS", value_name = "N", default_value_t = 32)]
     #[arg(value_parser = one_to::<usize>(MAX_PLAYERS))]
     max_players: usize,
-    /// Bots that the server plays bring the room up to this many, and give way to people
+    /// Bots that the server plays bring a room up to this many, and give way to people
     #[arg(long, env = "GAVEL_FILL", value_name = "N", default_value_t = 0)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=MAX_PLAYERS))]
     fill: usize,
+    /// Rooms that may be open at once
+    #[arg(long, env = "GAVEL_MAX_ROOMS", value_name = "N", default_value_t = Limits::DEFAULT.rooms)]
+    #[arg(value_parser = one_to::<usize>(MAX_ROOMS))]
+    max_rooms: usize,
+    /// Seconds for which a room other than the first may stay without people
+    #[arg(long, env = "GAVEL_ROOM_EXPIRY", value_name = "SECS", value_parser = one_to::<u64>(30 * DAY_SECS))]
+    #[arg(default_value_t = ServerConfig::DEFAULT_ROOM_EXPIRY.as_secs())]
+    room_expiry: u64,
+    /// Threads that the rooms are spread over [default: one for each core]
+    #[arg(long, env = "GAVEL_THREADS", value_name = "N", value_parser = one_to::<usize>(MAX_THREADS))]
+    threads: Option<usize>,
+    /// Seconds for which a dropped player's body and place are kept
+    #[arg(long, env = "GAVEL_RESUME_GRACE", value_name = "SECS")]
+    #[arg(default_value_t = CoreConfig::DEFAULT_RESUME_GRACE.as_secs())]
+    #[arg(value_parser = RangedU64ValueParser::<u64>::new().range(0..=MAX_TIMEOUT_SECS))]
+    resume_grace: u64,
+    /// Seconds for which matches may go on after SIGTERM, before they are checkpointed
+    #[arg(long, env = "GAVEL_DRAIN_TIMEOUT", value_name = "SECS", default_value_t = 5)]
+    #[arg(value_parser = RangedU64ValueParser::<u64>::new().range(0..=DAY_SECS))]
+    pub drain_timeout: u64,
     /// Rays and sweeps that a tick may cast to find who sees what
     #[arg(long, env = "GAVEL_SIGHT_RAYS", value_name = "N")]
     #[arg(default_value_t = CoreConfig::DEFAULT_SIGHT_RAYS)]
@@ -111,7 +140,7 @@ pub(crate) struct Settings {
     /// Seeds the world [default: random]
     #[arg(long, env = "GAVEL_SEED", value_name = "N", hide_env_values = true)]
     seed: Option<u64>,
-    /// Connections in all, players or not [default: --max-players plus 256]
+    /// Connections in all, players or not [default: --max-rooms times --max-players, plus 256]
     #[arg(long, env = "GAVEL_MAX_CONNECTIONS", value_name = "N")]
     #[arg(value_parser = one_to::<usize>(MAX_CONNECTIONS))]
     max_connections: Option<usize>,
@@ -120,7 +149,12 @@ pub(crate) struct Settings {
     #[arg(default_value_t = Limits::DEFAULT.connections_per_address)]
     #[arg(value_parser = one_to::<usize>(MAX_CONNECTIONS))]
     max_connections_per_address: usize,
-    /// Apply the limit per address to loopback too
+    /// Handshakes in a minute from one such address
+    #[arg(long, env = "GAVEL_MAX_HANDSHAKES_PER_ADDRESS", value_name = "N")]
+    #[arg(default_value_t = Limits::DEFAULT.handshakes_per_address)]
+    #[arg(value_parser = one_to::<u32>(MAX_CONNECTIONS))]
+    max_handshakes_per_address: u32,
+    /// Apply the limits per address to loopback too
     #[arg(long, env = "GAVEL_LIMIT_LOOPBACK", value_name = "BOOL", default_value_t = false)]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
     limit_loopback: bool,
@@ -134,6 +168,14 @@ pub(crate) struct Settings {
     #[arg(default_value_t = Limits::DEFAULT.idle_timeout.as_secs())]
     #[arg(value_parser = one_to::<u64>(MAX_TIMEOUT_SECS))]
     idle_timeout: u64,
+    /// Run under Agones, whose sidecar is on AGONES_SDK_HTTP_PORT
+    #[arg(long, env = "GAVEL_AGONES", value_name = "BOOL", default_value_t = false)]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
+    agones: bool,
+    #[command(flatten)]
+    access: AccessArgs,
+    #[command(flatten)]
+    records: RecordArgs,
     #[command(flatten)]
     cache: CacheArgs,
     #[command(flatten)]
@@ -151,6 +193,16 @@ impl Settings {
         config.web_dir = self.web_dir.clone();
         config.renew_certificate_after = Duration::from_secs(self.renew_cert_after);
         config.seed = self.seed;
+        config.agones_port = self.agones.then(sidecar_port).transpose()?;
+        config.access = self.access.access()?;
+        config.data_dir = Some(self.data_dir.clone());
+        (config.journals, config.webhook) = (self.records.journals(), self.records.webhook()?);
+        config.first_room = first_room(&self.game, self.map.clone(), &self.table);
+        config.room_expiry = Duration::from_secs(self.room_expiry);
+        config.threads = self.threads.and_then(NonZeroUsize::new).unwrap_or(config.threads);
+        config.room.resume_grace = Duration::from_secs(self.resume_grace);
+        config.limits.rooms = self.max_rooms;
+        config.limits.handshakes_per_address = self.max_handshakes_per_address;
         config.meshes = nav::for_server(self.cache.cache());
         config.room.max_players = self.max_players;
         config.room.fill = self.fill;
@@ -190,6 +242,17 @@ impl Settings {
             _ => Err(Failure::usage("--cert and --key go together: give both or neither")),
         }
     }
+}
+
+pub(crate) fn first_room(game: &str, map: Option<PathBuf>, table: &str) -> RoomSpec {
+    let mut room = RoomSpec::new(ServerConfig::FIRST_ROOM, game);
+    (room.map, room.table) = (map, table.to_owned());
+    room
+}
+
+fn sidecar_port() -> Result<u16, Failure> {
+    let port = std::env::var("AGONES_SDK_HTTP_PORT").ok().and_then(|it| it.parse().ok());
+    port.ok_or_else(|| Failure::usage("--agones needs AGONES_SDK_HTTP_PORT, which Agones sets"))
 }
 
 fn tick_rate(text: &str) -> Result<TickRate, Box<dyn std::error::Error + Send + Sync>> {

@@ -89,10 +89,6 @@ impl Files {
         Self { game: game.to_owned(), is_embedded, map: map.map(Path::to_owned) }
     }
 
-    pub fn map(&self) -> Option<&Path> {
-        self.map.as_deref()
-    }
-
     /// Were a folder's `game.toml` missing, an embedded game of its name is no stand-in.
     pub fn source(&self) -> Result<Source, SourceError> {
         let embedded = self.is_embedded.then(|| Source::embedded(&self.game)).flatten();

@@ -1,47 +1,19 @@
 //! The admin API.
 
-use std::{
-    fs,
-    io::{self, Write},
-    net::{SocketAddr, TcpStream},
-    os::unix::fs::PermissionsExt,
-};
+use std::{fs, net::SocketAddr, os::unix::fs::PermissionsExt};
 
-use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, quic::QuicClient};
-use gavel_protocol::{CloseReason, Input};
+use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus};
+use gavel_protocol::CloseReason;
 use gavel_sim::defs::Verb;
 use serde_json::{Value, json};
 
 use crate::support::{
-    ANY_PORTS, PATIENCE, Process, Server, assert_has, block_on, command, eventually, gavel,
+    ANY_PORTS, Answer, Process, Server, TOKEN, assert_has, block_on, command, eventually, exchange,
+    gavel, play_until, send,
 };
 
-const TOKEN: &str = "open-sesame";
 const MANUAL: &str = include_str!("../../docs/admin.md");
 const NAME: &str = "<b>\"Zoë\"</b>";
-
-struct Answer {
-    status: u16,
-    head: String,
-    body: Value,
-}
-
-/// `request` is a method and a path.
-fn send(to: SocketAddr, request: &str, credentials: &str, body: &str) -> TcpStream {
-    let mut stream = TcpStream::connect(to).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    let headers = format!("Authorization: {credentials}\r\nContent-Length: {}", body.len());
-    stream.write_all(format!("{request} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes()).unwrap();
-    stream
-}
-
-fn exchange(to: SocketAddr, request: &str, credentials: &str, body: &str) -> Answer {
-    let text = io::read_to_string(send(to, request, credentials, body)).unwrap();
-    let (head, body) = text.split_once("\r\n\r\n").unwrap();
-    let status = head.split(' ').nth(1).unwrap().parse().unwrap();
-    let body = serde_json::from_str(body).unwrap_or_else(|_| body.into());
-    Answer { status, head: head.to_owned(), body }
-}
 
 fn call(server: &Server, method: &str, path: &str, body: &str) -> Answer {
     let request = format!("{method} /admin/rooms/main{path}");
@@ -67,20 +39,12 @@ fn start(flags: &str) -> Server {
     Server::start(&format!("--admin-token {TOKEN} {flags}"))
 }
 
-async fn play_until(client: &mut QuicClient, mut done: impl FnMut(&ClientCore) -> bool) {
-    while !done(client.core()) {
-        let _ = client.exchange().await;
-        let now = client.now();
-        while client.core_mut().give_input(Input::default(), now).is_some() {}
-    }
-}
-
 #[test]
 fn every_route_in_the_manual_needs_the_token_and_no_log_has_it() {
     let server = start("--game swarm --log-level trace");
     let routes = MANUAL.lines().filter_map(|it| it.strip_prefix("| `")?.split('`').next());
-    let routes: Vec<_> =
-        routes.filter(|it| it.starts_with("GET ") || it.starts_with("POST ")).collect();
+    let is_route = |it: &&str| ["GET ", "POST ", "DELETE "].iter().any(|verb| it.starts_with(verb));
+    let routes: Vec<_> = routes.filter(is_route).collect();
     assert!(routes.len() > 12, "{routes:?}");
     for route in routes {
         let request = route.replace('…', "/admin/rooms/main").replace("ID", "1");
@@ -126,6 +90,7 @@ fn a_token_is_generated_into_a_private_file_or_comes_from_a_variable_or_the_sett
     let mut serve = Server::command(folder.path(), "--config s.toml");
     let server = Server::from_command(&mut serve);
     assert!(opens(&server, "from-file") && !opens(&server, &token));
+    drop(server);
     let server = Server::from_command(serve.env("GAVEL_ADMIN_TOKEN", "from-variable"));
     assert!(opens(&server, "from-variable") && !opens(&server, "from-file"));
 

@@ -69,7 +69,9 @@ fn a_given_certificate_is_verified_by_root_and_by_name() {
             _ => bot.lost("failed", 1, "not valid for name"),
         }
     }
-    assert!(!folder.path().join("gavel-data").exists());
+    for generated in ["self-signed-v1.pem", "admin-token"] {
+        assert!(!folder.path().join("gavel-data").join(generated).exists());
+    }
 }
 
 #[test]

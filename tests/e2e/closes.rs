@@ -39,9 +39,13 @@ fn another_version_is_told_both_versions() {
 
 #[test]
 fn either_signal_closes_every_client_with_the_reason() {
-    for signal in ["TERM", "INT"] {
-        let server = Server::start("--game swarm");
-        let bots = server.staying_bots(4);
+    for (signal, flags, reason) in [
+        ("TERM", "--restore false", CloseReason::Shutdown),
+        ("INT", "--journal false", CloseReason::Shutdown),
+        ("INT", "", CloseReason::Suspended),
+    ] {
+        let server = Server::start(&format!("--game swarm --drain-timeout 1 {flags}"));
+        let bots = server.staying_bots_with(4, "--resume-for 1");
         let not_yet_joined = block_on(async {
             let connection = server.dialer(server.quic).connect_bare().await.unwrap();
             // The server's side of the handshake ends later, and no reason can be sent before.
@@ -51,7 +55,7 @@ fn either_signal_closes_every_client_with_the_reason() {
             server.process.signal(signal);
             close_of(&connection).await
         });
-        assert_eq!(not_yet_joined.reason, CloseReason::Shutdown);
+        assert_eq!(not_yet_joined.reason, reason);
         bots.wait().lost("dropped", 4, "the server is shutting down");
         server.process.wait().exited(0);
     }
@@ -72,11 +76,19 @@ fn connections_past_a_cap_are_refused_until_one_ends() {
 }
 
 #[test]
+fn an_address_that_keeps_shaking_hands_is_refused() {
+    let server = Server::start("--game swarm --max-handshakes-per-address 2 --limit-loopback");
+    server.bots("--count 3 --duration 1").wait().lost("failed", 1, "it has too many");
+    assert!(server.metric(r#"gavel_handshakes_total{result="too_often"}"#) >= 1.0);
+}
+
+#[test]
 fn a_client_that_vanishes_gives_up_its_place() {
-    let server = Server::start("--game swarm --idle-timeout 3");
+    let server = Server::start("--game swarm --idle-timeout 3 --resume-grace 1");
     drop(server.staying_bots(1));
     server.await_metric(r#"gavel_disconnects_total{reason="connection_lost"}"#, |n| n == 1.0);
     server.await_metric("gavel_players", |players| players == 0.0);
+    server.await_metric("gavel_leaves_total", |leaves| leaves == 1.0);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 #![cfg(unix)]
 
 mod admin;
+mod agones;
 mod bad_clients;
+mod bans;
 mod certificates;
 mod check;
 mod choices;
@@ -20,13 +22,20 @@ mod maps;
 mod matches;
 mod offline;
 mod page;
+mod panics;
+mod recovery;
+mod replays;
+mod results;
+mod rooms;
 mod routes;
 mod schemas;
 mod settings;
 mod simulate;
 mod startup;
+mod stored;
 mod support;
 mod tables;
+mod tokens;
 mod tutorial;
 mod watch;
 mod webtransport;

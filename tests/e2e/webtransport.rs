@@ -108,7 +108,7 @@ impl Browser {
 
 #[test]
 fn a_browser_plays_beside_a_native_bot_and_is_told_of_a_shutdown() {
-    let (server, config) = serve("");
+    let (server, config) = serve("--restore false --drain-timeout 1");
     let _bot = server.staying_bots(1);
     block_on(async {
         let mut browser = Browser::ask(&server, &config, "/play").await.unwrap();

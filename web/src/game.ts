@@ -1,15 +1,17 @@
+import type { Entry } from "#wasm";
+
 import type { Keymap } from "./keymap";
-import { type Entry, Session } from "./net/session";
+import { LiveSession } from "./net/live";
 import { Play } from "./play";
-import { Problem, messageOf } from "./problem";
-import { Stage } from "./scene/stage";
+import { Problem } from "./problem";
+import { type Stage, openStage } from "./scene/stage";
 import type { Settings } from "./settings";
 import { el } from "./ui/dom";
 import type { Help } from "./ui/help";
 import type { Notice } from "./ui/notice";
 
-/** The seconds before each attempt to join again. After the last, the player is told. */
-const BACK_OFF = [0.5, 1, 2, 3, 5, 5, 8, 8, 15, 15];
+/** The most seconds before each attempt to resume. After the last, the player is told. */
+const BACK_OFF = [0.2, 0.5, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 5, 5, 5, 8, 8, 8, 12, 12];
 
 /** From the start screen until the player leaves: one stage, and as many connections as it takes. */
 export class Game {
@@ -52,13 +54,14 @@ export class Game {
         const seconds = this.retries === undefined ? undefined : BACK_OFF[this.retries++];
         if (!(error instanceof Problem && error.transient) || seconds === undefined) throw error;
         this.wait("Reconnecting", `${error.title}. ${error.message}`);
-        await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+        // By chance, so that a room's players do not all come at once.
+        await new Promise((resolve) => setTimeout(resolve, seconds * 500 * (1 + Math.random())));
       }
     }
   }
 
   private async connect(stage: Stage): Promise<void> {
-    const session = await Session.open(this.entry);
+    const session = await LiveSession.open(this.entry);
     if (this.leaving.signal.aborted) return session.leave();
     void this.left.then(() => session.leave());
     const { canvas, settings, keymap, help } = this;
@@ -66,6 +69,7 @@ export class Game {
       { session, stage, canvas, settings, keymap, help, leave: () => this.leaving.abort() },
       () => {
         this.retries = 0;
+        this.entry.room = session.use((client) => client.roomToResume()) ?? this.entry.room;
         this.notice.hide();
       },
     );
@@ -79,16 +83,5 @@ export class Game {
 
   private wait(title: string, text = ""): void {
     this.notice.wait(title, text, () => this.leaving.abort());
-  }
-}
-
-function openStage(canvas: HTMLCanvasElement): Stage {
-  try {
-    return new Stage(canvas);
-  } catch (error) {
-    throw new Problem(
-      "This browser cannot draw the game",
-      `It needs WebGL 2. Turning on hardware acceleration may help (${messageOf(error)}).`,
-    );
   }
 }

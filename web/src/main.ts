@@ -5,8 +5,10 @@ import init from "#wasm";
 
 import { Game } from "./game";
 import { Keymap } from "./keymap";
-import { fetchInfo } from "./net/info";
+import { type Info, fetchInfo } from "./net/info";
+import { type Invitation, readInvitation } from "./net/invitation";
 import { Problem, explain } from "./problem";
+import { watch } from "./replay/watch";
 import { loadSettings } from "./settings";
 import { Help } from "./ui/help";
 import { Notice } from "./ui/notice";
@@ -28,8 +30,17 @@ function checkBrowser(): void {
   }
 }
 
+function checkInvitation({ room, token }: Invitation, info: Info): void {
+  if (info.needs_token && token === null) {
+    throw new Problem("This server needs a join token", "Come to it by the link that your game gives you.");
+  }
+  if (room !== null && info.room === null) {
+    throw new Problem("There is no such room", `The server has no room called “${room}”. It may have closed.`);
+  }
+}
+
 async function run(notice: Notice): Promise<void> {
-  checkBrowser();
+  const invitation = readInvitation();
   notice.wait("Loading");
   await init().catch((error: unknown) => {
     throw new Problem("The game could not be loaded", String(error));
@@ -39,10 +50,17 @@ async function run(notice: Notice): Promise<void> {
   const help = new Help(keymap, settings);
   for (;;) {
     try {
-      const start = new StartScreen(await fetchInfo(), settings, help);
+      const info = await fetchInfo(invitation.room);
+      if (info.replay) {
+        await watch(info.replay, settings, keymap, help, notice);
+        continue;
+      }
+      checkBrowser();
+      checkInvitation(invitation, info);
+      const start = new StartScreen(info, settings, help);
       notice.hide();
-      const entry = await start.entry;
-      await new Game(entry, settings, keymap, help, notice).run();
+      const secret = [...crypto.getRandomValues(new Uint8Array(32))];
+      await new Game({ ...(await start.choices), ...invitation, secret }, settings, keymap, help, notice).run();
       notice.wait("Leaving");
     } catch (error) {
       if (!(error instanceof Problem) || error.needsReload) throw error;

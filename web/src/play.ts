@@ -22,7 +22,6 @@ import { Toolbar } from "./ui/toolbar";
 
 /** A longer frame is a hitch, which animations do not make up for. */
 const MAX_FRAME_SECONDS = 0.25;
-const SILENCE_MS = 2000;
 
 /** What the page has while it is connected. */
 export interface Parts {
@@ -119,10 +118,11 @@ export class Play {
         showServerPosition: settings.overlay && settings.showServerPosition,
       },
       dt,
+      session.pace,
     );
     this.hud.topDown = settings.topDown;
     this.hud.draw(step.hud, dt);
-    this.toolbar.draw(pov, this.controls.needsClick(), session.silenceMs() > SILENCE_MS);
+    this.toolbar.draw(pov, this.controls.needsClick(), session.isWaiting());
     this.overlay.draw(now, () => JSON.parse(client.numbers()) as Numbers);
   }
 

@@ -1,4 +1,7 @@
+import { execFileSync } from "node:child_process";
+
 import { expect, health, join, open, position, stat, test } from "./fixture";
+import { GAVEL } from "./server";
 
 test("a lost connection is taken up again, with the new certificate and the kept level", async ({ page, server }) => {
   await server.start({ "idle-timeout": 4 });
@@ -18,21 +21,60 @@ test("a lost connection is taken up again, with the new certificate and the kept
   await expect(page.getByRole("alert")).toContainText("The server does not answer");
 });
 
-test("a page that draws no frames stays in the game", async ({ page, server }) => {
+test("a player has the same body after the server is killed and started again", async ({ page, server }) => {
   await server.start();
   await join(page, server);
   await page.keyboard.press("Backquote");
-  // As in a hidden tab, no frame is drawn until the character has got to the far end.
-  await page.evaluate(() => {
-    const request = requestAnimationFrame;
-    window.requestAnimationFrame = (draw) => {
-      addEventListener("shown", () => (window.requestAnimationFrame = request)(draw), { once: true });
-      return 0;
-    };
-  });
   await page.keyboard.down("KeyW");
-  await expect.poll(async () => (await server.characters())[0]?.position[2]).toBeLessThan(-5);
-  await page.evaluate(() => dispatchEvent(new Event("shown")));
+  await expect.poll(async () => (await position(page)).z).toBeLessThan(-5);
+  await page.keyboard.up("KeyW");
+  const [before] = await server.characters();
+
+  await server.stop("SIGKILL");
+  await expect(page.getByRole("status")).toContainText("Reconnecting");
+  await server.start({ "data-dir": server.firstFolder });
+  await expect(stat(page, "Level")).toHaveText("cached");
+  expect((await server.characters()).map((it) => it.id)).toEqual([before?.id]);
+  await expect.poll(async () => (await position(page)).z).toBeLessThan(0);
+});
+
+test("a link carries the room and the token, which leaves the address bar", async ({ page, server }) => {
+  const secret = "a secret of more than thirty-two bytes";
+  await server.start({ "token-secret": secret });
+  await open(page, server);
+  await expect(page.getByRole("alert")).toContainText("needs a join token");
+
+  const token = execFileSync(GAVEL, ["token", "--player", "p1", "--token-secret", secret]).toString().trim();
+  await page.goto(`${server.url}?quality=low&room=attic#token=${token}`);
+  await expect(page.getByRole("alert")).toContainText("no room called “attic”");
+  expect(page.url()).not.toContain(token);
+  await join(page, server);
+});
+
+test("a hidden tab lets go of its keys, and stays in step with no frames and no timers", async ({ page, server }) => {
+  await server.start();
+  // A headless tab is never hidden, so this does to the page what a browser would.
+  await page.addInitScript(() => {
+    let isHidden = false;
+    const [frame, interval] = [requestAnimationFrame, window.setInterval.bind(window)];
+    const redraw = (draw: FrameRequestCallback) => frame((now) => (isHidden ? redraw(draw) : draw(now)));
+    Object.assign(window, {
+      requestAnimationFrame: redraw,
+      setInterval: (job: () => void, period: number) => interval(() => isHidden || job(), period),
+    });
+    Object.defineProperty(document, "hidden", { get: () => isHidden });
+    document.addEventListener("visibilitychange", () => (isHidden = !isHidden));
+  });
+  const hideOrShow = () => page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  const place = async () => (await server.characters())[0]?.position ?? [];
+  await join(page, server);
+  await page.keyboard.press("Backquote");
+  await page.keyboard.down("KeyS");
+  await hideOrShow();
+  // The two would cancel out, if the first were still held.
+  await page.keyboard.down("KeyW");
+  await expect.poll(async () => (await place())[2]).toBeLessThan(-5);
+  await hideOrShow();
   await expect.poll(async () => (await position(page)).z).toBeLessThan(-5);
 });
 

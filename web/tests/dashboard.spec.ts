@@ -104,3 +104,21 @@ test("the dashboard outlasts a restart, and asks again when the token has change
   await expect(page.getByRole("alert")).toContainText("no longer takes that token");
   expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });
+
+test("the dashboard follows rooms as they open and close", async ({ page, server }) => {
+  await server.start();
+  await page.goto(`${server.url}admin/#token=${ADMIN_TOKEN}`);
+  const [rooms, facts] = [page.getByLabel("Room", { exact: true }), page.locator("#facts")];
+  await expect(facts).toContainText("yard");
+  await server.admin("POST", "rooms", { name: "walk", game: "swarm" });
+  await rooms.selectOption("walk");
+  await server.admin("POST", "rooms", { name: "attic" });
+  await expect(rooms.locator("option")).toHaveText(["attic", "main", "walk"]);
+  await expect(rooms).toHaveValue("walk");
+  await expect(facts).toContainText("swarm");
+
+  await server.admin("DELETE", "rooms/walk");
+  await expect(facts).toContainText("yard");
+  for (const room of ["attic", "main"]) await server.admin("DELETE", `rooms/${room}`);
+  await expect(page.locator("#link")).toContainText("no room is open");
+});

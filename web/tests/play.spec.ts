@@ -106,6 +106,8 @@ test("a browser watches a native client, and then joins its room", async ({ page
   await page.keyboard.press("KeyW");
   await expect(watched).toHaveText("The whole level");
 
+  await page.keyboard.press("Digit2");
+  await expect(page.locator(".spectating [aria-pressed=true] kbd")).toHaveText("2");
   await page.keyboard.press("Enter");
   await expect(health(page)).toBeVisible();
   await page.keyboard.down("Tab");

@@ -17,6 +17,12 @@ interface Listening {
   cert_sha256: string;
 }
 
+interface Character {
+  id: number;
+  kind: string;
+  position: number[];
+}
+
 /** The real binary on loopback, with the page from `web/dist`. */
 export class Server {
   private readonly children: ChildProcess[] = [];
@@ -28,7 +34,7 @@ export class Server {
     return `http://${this.listening?.http}/`;
   }
 
-  /** It plays `tests/yard` unless told otherwise. Started again, it has the same ports and a new certificate. */
+  /** It plays `tests/yard` unless told otherwise. Started again, it has the same ports and a new data folder. */
   async start(flags: Record<string, string | number> = {}): Promise<void> {
     if (!existsSync(GAVEL)) throw new Error(`${GAVEL} is missing: run cargo test --workspace`);
     const all = {
@@ -53,6 +59,20 @@ export class Server {
     });
   }
 
+  /** The data folder of its first start. */
+  get firstFolder(): string {
+    return join(this.folder, "data-0");
+  }
+
+  /** Serves a journal, and gives the page's address. */
+  async replay(file: string): Promise<string> {
+    const flags = ["--http", "127.0.0.1:0", "--web-dir", join(ROOT, "web/dist")];
+    const child = spawn(GAVEL, ["replay", "serve", file, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+    this.children.push(child);
+    for await (const line of createInterface(child.stdout)) return line.replace("Watch at ", "");
+    throw new Error("The replay's server stopped");
+  }
+
   /** Joins one headless client, which speaks plain QUIC. */
   joinNatively(): void {
     const { quic = "", cert_sha256 = "" } = this.listening ?? {};
@@ -60,11 +80,15 @@ export class Server {
     this.run("bots", flags).stderr.resume();
   }
 
-  /** Where the server has the characters, by its admin API. */
-  async characters(): Promise<{ position: number[] }[]> {
+  admin(method: string, path: string, body?: object): Promise<Response> {
     const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
-    const response = await fetch(`${this.url}admin/rooms/main/entities`, { headers });
-    const { entities } = (await response.json()) as { entities: { kind: string; position: number[] }[] };
+    return fetch(`${this.url}admin/${path}`, { method, headers, body: body ? JSON.stringify(body) : null });
+  }
+
+  /** Where the server has the characters, by its admin API. */
+  async characters(): Promise<Character[]> {
+    const response = await this.admin("GET", "rooms/main/entities");
+    const { entities } = (await response.json()) as { entities: Character[] };
     return entities.filter((it) => it.kind === "character");
   }
 

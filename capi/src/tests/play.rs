@@ -247,3 +247,26 @@ fn a_prompt_carries_the_intent_that_uses_its_prop() {
     player.act(GavelIntent { action: prompt.action, subject: prompt.subject, ..sized() });
     player.until(|it| string(it.all(gavel_get_prop)[hatch as usize].state) == "Open");
 }
+
+#[test]
+fn a_client_resumes_its_pawn_when_the_server_is_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = |port| {
+        serve_with(coop("[{ at = [0, 0, 8] }]", ""), |config| {
+            config.listen.set_port(port);
+            config.certificate = gavel_server::CertificateSource::Kept(folder.path().into());
+            config.data_dir = Some(folder.path().into());
+        })
+    };
+    let server = start(0);
+    let (port, mut player) = (server.quic_addr().port(), Player::spawned(&server));
+    let pawn = player.frame.pawn;
+    server.stop().unwrap();
+    player.until(|it| it.frame.status == GAVEL_STATUS_RESUMING);
+    assert_eq!(string(player.frame.close_reason), "suspended");
+    let _server = start(port);
+    player.until(|it| it.frame.status == GAVEL_STATUS_PLAYING);
+    assert_eq!(player.frame.new_game, 1);
+    player.until(|it| it.frame.pawn != 0);
+    assert_eq!(player.frame.pawn, pawn);
+}

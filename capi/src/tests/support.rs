@@ -2,7 +2,6 @@ use std::{
     ffi::{CStr, CString},
     mem::MaybeUninit,
     ptr,
-    sync::Arc,
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -34,7 +33,7 @@ const HATCH: &str = r#"version = 1
     use = { play = "Open" }"#;
 
 /// The shipped `coop` and a hatch, on a bare floor with these spawns, and whatever `more` places.
-pub fn coop(spawns: &str, more: &str) -> Arc<Game> {
+pub fn coop(spawns: &str, more: &str) -> Source {
     let source = Source::embedded("coop").unwrap();
     let level = source.file("level.toml").unwrap();
     let regions = &level[level.find("[region.").unwrap()..];
@@ -46,20 +45,21 @@ pub fn coop(spawns: &str, more: &str) -> Arc<Game> {
         {more}
         {regions}"
     );
-    Game::load(
-        &source.with_file("level.toml", level).with_file("hatch.toml", HATCH),
-        TickRate::DEFAULT,
-    )
-    .into_game()
-    .unwrap()
+    source.with_file("level.toml", level).with_file("hatch.toml", HATCH)
 }
 
-pub fn serve(game: Arc<Game>) -> Server {
+pub fn serve(source: Source) -> Server {
+    serve_with(source, |_| {})
+}
+
+pub fn serve_with(source: Source, change: impl FnOnce(&mut ServerConfig)) -> Server {
+    let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen.set_port(0);
     config.http.set_port(0);
     config.limits.idle_timeout = IDLE_TIMEOUT;
-    Server::start(game, config).unwrap()
+    change(&mut config);
+    Server::start(&source, game, config).unwrap()
 }
 
 pub fn yard() -> Server {

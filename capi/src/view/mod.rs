@@ -32,6 +32,9 @@ pub const GAVEL_STATUS_CONNECTING: u32 = 0;
 pub const GAVEL_STATUS_PLAYING: u32 = 1;
 /// For good. If the client had joined, what it last knew can still be read.
 pub const GAVEL_STATUS_CLOSED: u32 = 2;
+/// The connection was lost, and the client is making another. What it last knew can still be read,
+/// and `close_reason` says what happened. When it plays again, `new_game` is set.
+pub const GAVEL_STATUS_RESUMING: u32 = 3;
 
 /// How the connection stands, where the camera is, and how much there is to read.
 #[repr(C)]
@@ -165,8 +168,11 @@ impl View {
                 ..view.frame
             };
         }
-        if let ClientStatus::Closed(close) = &sample.status {
+        if let ClientStatus::Closed(close) | ClientStatus::Resuming(close) = &sample.status {
             view.close(&close.into());
+        }
+        if matches!(sample.status, ClientStatus::Resuming(_)) {
+            view.frame.status = GAVEL_STATUS_RESUMING;
         }
         (view.rules, view.source) = (sample.rules, sample.frame.hud);
         view

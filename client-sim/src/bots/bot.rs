@@ -20,7 +20,7 @@ use super::{
     report::{Tally, lock},
 };
 use crate::{
-    ClientConfig, ClientCore,
+    ClientConfig, ClientCore, ClientStatus,
     quic::{Dialer, QuicClient},
 };
 
@@ -44,6 +44,10 @@ pub(super) struct Census {
 pub(super) struct Bot {
     pub config: ClientConfig,
     pub brain: Brain,
+    /// A restored room is back at an earlier tick, which the old brain would not expect.
+    pub new_brain: Box<dyn Fn() -> Brain + Send>,
+    /// When it last heard from its room, and whether it has been resuming since.
+    pub last_heard: Option<(Instant, bool)>,
     /// Since the brain last thought.
     pub heard: Vec<Sound>,
     pub observer: Option<Observer>,
@@ -78,11 +82,14 @@ impl Bot {
             while client.core().stats().payload_bytes == heard {
                 self.act(client);
                 client.exchange().await.map_err(|close| close.to_string())?;
+                self.take_note(client.core_mut());
             }
             Ok(())
         };
-        let silence = || Err("the server had stopped answering".to_owned());
-        timeout(LAST_WORD_TIMEOUT, listen).await.unwrap_or_else(|_| silence())
+        timeout(LAST_WORD_TIMEOUT, listen).await.unwrap_or_else(|_| match client.core().status() {
+            ClientStatus::Resuming(cause) => Err(cause.to_string()),
+            _ => Err("the server had stopped answering".to_owned()),
+        })
     }
 
     /// Returns only when it can play no more, with the reason.
@@ -162,6 +169,7 @@ impl Bot {
 
     fn take_note(&mut self, core: &mut ClientCore) {
         let Some(me) = core.player() else { return };
+        self.follow_absence(core);
         let mut tally = lock(&self.tally);
         let has_another = core.stats().levels_downloaded > tally.stats.levels_downloaded;
         if let Some(level) = core.level().filter(|_| has_another || tally.joined_at.is_none()) {
@@ -184,6 +192,28 @@ impl Bot {
             if let Some(observer) = &mut self.observer {
                 observer(core, &event);
             }
+        }
+    }
+
+    fn follow_absence(&mut self, core: &ClientCore) {
+        let bot = &self.config.name;
+        match (core.status(), self.last_heard) {
+            (ClientStatus::Resuming(cause), Some((heard_at, false))) => {
+                let last_tick = core.view().map(|it| it.tick().0);
+                tracing::info!(bot, %cause, last_tick, "resuming");
+                self.last_heard = Some((heard_at, true));
+            }
+            (ClientStatus::Playing, Some((heard_at, true))) => {
+                tracing::info!(bot, away_ms = heard_at.elapsed().as_millis() as u64, "back");
+                (self.brain, self.last_heard) = ((self.new_brain)(), Some((Instant::now(), false)));
+            }
+            (ClientStatus::Playing, since)
+                if since.is_none()
+                    || core.stats().snapshots > lock(&self.tally).stats.snapshots =>
+            {
+                self.last_heard = Some((Instant::now(), false));
+            }
+            _ => {}
         }
     }
 

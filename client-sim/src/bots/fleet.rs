@@ -7,7 +7,7 @@ use std::{
 
 use gavel_ai::{Behavior, Brain, NavMesh};
 use gavel_cache::Cache;
-use gavel_protocol::Event;
+use gavel_protocol::{Event, stream::JoinToken};
 use gavel_sim::MindFile;
 use tokio::{sync::watch, task::JoinSet};
 
@@ -33,6 +33,9 @@ const JOIN_SPACING: Duration = Duration::from_millis(3);
 /// Is shown every event that the first bot receives.
 pub type Observer = Box<dyn FnMut(&ClientCore, &Event) + Send>;
 
+/// Gives the join token of the bot with this name.
+pub type TokenSource = Arc<dyn Fn(&str) -> Option<JoinToken> + Send + Sync>;
+
 /// Which bots to start.
 #[non_exhaustive]
 pub struct Plan {
@@ -43,6 +46,11 @@ pub struct Plan {
     pub mind: MindFile,
     /// The class that every bot asks for. By default the game chooses.
     pub class: Option<String>,
+    /// The room that every bot asks for. By default any that has a place.
+    pub room: Option<String>,
+    pub tokens: Option<TokenSource>,
+    /// How long each tries to resume.
+    pub resume_for: Duration,
     /// Each bot's own seed is derived from this.
     pub seed: u64,
     /// What the link of each socket does to packets, in each direction.
@@ -63,6 +71,9 @@ impl Plan {
             behavior: Behavior::Fight,
             mind: MindFile::default(),
             class: None,
+            room: None,
+            tokens: None,
+            resume_for: ClientConfig::DEFAULT_RESUME_FOR,
             seed: 0,
             impairment: Impairment::default(),
             observer: None,
@@ -110,12 +121,18 @@ impl Bots {
         for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
             let mut config = ClientConfig::new(format!("bot-{}", index + 1));
             config.class.clone_from(&plan.class);
+            (config.room, config.resume_for) = (plan.room.clone(), plan.resume_for);
+            config.token = plan.tokens.as_ref().and_then(|token_of| token_of(&config.name));
+            let (behavior, mind, seed) = (plan.behavior, plan.mind.clone(), plan.seed_of(index));
+            let new_brain = move || match behavior {
+                Behavior::Fight => Brain::of_file(mind.clone(), seed),
+                other => Brain::new(other, seed),
+            };
             let bot = Bot {
                 config,
-                brain: match plan.behavior {
-                    Behavior::Fight => Brain::of_file(plan.mind.clone(), plan.seed_of(index)),
-                    other => Brain::new(other, plan.seed_of(index)),
-                },
+                brain: new_brain(),
+                new_brain: Box::new(new_brain),
+                last_heard: None,
                 heard: Vec::new(),
                 observer: plan.observer.take(),
                 levels: levels.clone(),

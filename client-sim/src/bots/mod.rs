@@ -6,7 +6,7 @@ mod levels;
 mod meshes;
 mod report;
 
-pub use fleet::{Bots, Observer, Plan};
+pub use fleet::{Bots, Observer, Plan, TokenSource};
 pub use gavel_ai::Behavior;
 pub use meshes::MeshSource;
 pub use report::Report;

@@ -54,8 +54,12 @@ pub struct Report {
     pub connected: usize,
     /// Bots that never joined.
     pub failed: usize,
-    /// Bots that joined, and then lost their connection.
+    /// Bots that joined, and then lost their connection for good.
     pub dropped: usize,
+    /// Bots that got their player back on a new connection, at least once.
+    pub resumed: usize,
+    /// Times that a bot connected again, and found its place gone.
+    pub rejoins: u64,
     pub snapshots: u64,
     pub decode_errors: u64,
     pub state_checks: u64,
@@ -106,6 +110,8 @@ impl Report {
                     None => report.failed += 1,
                 }
             }
+            report.resumed += usize::from(tally.stats.resumes > 0);
+            report.rejoins += tally.stats.rejoins;
             entities += tally.stats.entity_sum;
             bytes += tally.stats.payload_bytes;
             report.snapshots += tally.stats.snapshots;

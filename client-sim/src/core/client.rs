@@ -1,6 +1,7 @@
-//! One connection's life, from hello to close.
+//! A client's life, from hello to close.
 
 mod reload;
+mod resume;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -8,7 +9,7 @@ use gavel_protocol::{
     Blocker, BlockerKind, Close, CloseReason, EntityView, Event, Input, Intent, IntentSeq,
     MatchStatus, PlayerId, PlayerInfo, Refusal, Tick,
     snapshot::View,
-    stream::{Hello, LevelHash, Message, ServerMessage, ServerReader},
+    stream::{Hello, JoinToken, LevelHash, Message, ResumeSecret, ServerMessage, ServerReader},
 };
 use gavel_sim::{Belongings, Character, PackedLevel, Rules, Situation};
 
@@ -33,9 +34,18 @@ pub struct ClientConfig {
     /// Levels kept from [`ClientCore::level`], the likeliest first. If the server plays one of the
     /// first eight, it is not downloaded.
     pub levels: Vec<PackedLevel>,
+    /// By default the token's room, or else any that has a place.
+    pub room: Option<String>,
+    pub token: Option<JoinToken>,
+    /// With one, the player outlasts a lost connection. The QUIC driver draws it if there is none.
+    pub secret: Option<ResumeSecret>,
+    /// How long the QUIC driver tries to resume. With zero it does not.
+    pub resume_for: Duration,
 }
 
 impl ClientConfig {
+    pub const DEFAULT_RESUME_FOR: Duration = Duration::from_secs(60);
+
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -43,15 +53,22 @@ impl ClientConfig {
             spectator: false,
             max_events: 4096,
             levels: Vec::new(),
+            room: None,
+            token: None,
+            secret: None,
+            resume_for: Self::DEFAULT_RESUME_FOR,
         }
     }
 }
 
 /// Where a client stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ClientStatus {
     Joining,
     Playing,
+    /// Between two connections, the last of which ended so. See [`ClientCore::resume`].
+    Resuming(Close),
     /// If the core itself found the fault, the driver should close the connection with this.
     Closed(Close),
 }
@@ -72,7 +89,12 @@ pub enum ClientStatus {
 #[derive(Debug)]
 pub struct ClientCore {
     status: ClientStatus,
-    hello: Option<Vec<u8>>,
+    hello: Hello,
+    is_hello_due: bool,
+    can_resume: bool,
+    resume_for: Duration,
+    /// While resuming, until the welcome.
+    next_rules: Option<Arc<Rules>>,
     messages: Messages,
     stream: ServerReader,
     /// Those that the hello named, until a game names one.
@@ -97,7 +119,11 @@ impl ClientCore {
         let hello = Hello::new(&config.name).choosing(config.class.as_deref(), config.spectator);
         Self {
             status: ClientStatus::Joining,
-            hello: Some(hello.having(config.levels.iter().map(PackedLevel::hash)).encode()),
+            hello: hello.for_room(config.room.as_deref()).proving(config.token, config.secret),
+            is_hello_due: true,
+            can_resume: false,
+            resume_for: config.resume_for,
+            next_rules: None,
             offered: config.levels,
             level: None,
             messages: Messages::default(),
@@ -130,7 +156,7 @@ impl ClientCore {
         while !bytes.is_empty() && !matches!(self.status, ClientStatus::Closed(_)) {
             let before = bytes.len();
             let read = self.stream.read(&mut bytes);
-            if self.game.is_some() {
+            if self.status == ClientStatus::Playing {
                 self.stats.payload_bytes += (before - bytes.len()) as u64;
             }
             let handled = read.map_err(Close::from).and_then(|message| {
@@ -152,7 +178,12 @@ impl ClientCore {
 
     /// Bytes to write to the stream, which the driver opens.
     pub fn poll_stream(&mut self) -> Option<Vec<u8>> {
-        self.hello.take().or_else(|| self.messages.poll())
+        if std::mem::take(&mut self.is_hello_due) {
+            return Some(
+                self.hello.clone().having(self.offered.iter().map(PackedLevel::hash)).encode(),
+            );
+        }
+        self.messages.poll()
     }
 
     /// A datagram to send at once. Call it after giving the commands that are due.
@@ -239,6 +270,27 @@ impl ClientCore {
 
     pub fn status(&self) -> &ClientStatus {
         &self.status
+    }
+
+    /// The name of the room, once it is welcomed.
+    pub fn room(&self) -> Option<&str> {
+        self.hello.room.as_deref().filter(|_| self.game.is_some())
+    }
+
+    /// Whether the room would keep the player's place if the connection were lost.
+    pub fn can_resume(&self) -> bool {
+        self.can_resume
+    }
+
+    /// [`ClientConfig::resume_for`], for the driver.
+    pub fn resume_for(&self) -> Duration {
+        self.resume_for
+    }
+
+    #[cfg(feature = "quic")]
+    pub(crate) fn offer_secret(&mut self, secret: ResumeSecret) {
+        self.hello.secret =
+            self.hello.secret.or(Some(secret).filter(|_| !self.resume_for.is_zero()));
     }
 
     pub fn stats(&self) -> &ClientStats {
@@ -340,6 +392,9 @@ impl ClientCore {
             self.stats.levels_downloaded += 1;
             return Ok(());
         }
+        if matches!(self.status, ClientStatus::Resuming(_)) {
+            return self.handle_resuming(message, now);
+        }
         if self.game.is_some()
             && (self.coming.is_some() || matches!(message, ServerMessage::Game(..)))
         {
@@ -350,6 +405,8 @@ impl ClientCore {
                 self.rules = Some(self.read_rules(level, &bytes)?);
             }
             (ServerMessage::Welcome(welcome), Some(rules), None) => {
+                (self.hello.room, self.can_resume) =
+                    (Some(welcome.room.clone()), welcome.can_resume);
                 self.game = Some(Game::new(Arc::clone(rules), welcome, now));
                 self.status = ClientStatus::Playing;
             }

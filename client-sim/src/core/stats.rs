@@ -25,6 +25,10 @@ pub struct ClientStats {
     pub dropped_events: u64,
     /// Times that it took up a reloaded game.
     pub reloads: u64,
+    /// Times that it got its player back on a new connection.
+    pub resumes: u64,
+    /// Times that it connected again and found its place gone, so that it is a new player.
+    pub rejoins: u64,
     /// Times that it was sent a level, for want of having it.
     pub levels_downloaded: u64,
     pub commands: u64,

@@ -1,41 +1,50 @@
-//! Moves bytes between one client core and its connection.
+//! One client core, and as many connections in turn as it takes to keep it playing.
 
 use std::{pin::Pin, time::Duration};
 
-use bytes::Bytes;
 use gavel_protocol::{Close, CloseReason};
-use quinn::{Connection, ConnectionError, RecvStream, SendStream};
-use tokio::time::{Instant, Sleep, sleep_until};
+use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
 
+use super::{ConnectError, Dialer, dialer::random, line::Line};
 use crate::{ClientCore, ClientStatus};
 
 /// How long [`QuicClient::exchange`] waits while the core has no command due.
 const IDLE_WAIT: Duration = Duration::from_millis(250);
+/// The pause before an attempt to resume doubles from the first to the longest, less up to half
+/// by chance, so that a room's players do not all come at once.
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// QUIC repeats an unanswered handshake ever more slowly, so a fresh one finds a server sooner.
+const ATTEMPT_TIMEOUT: Duration = Duration::from_millis(2500);
 
-/// A client core with its connection. Dropping it leaves the game.
+type Attempt = Pin<Box<dyn Future<Output = Option<Result<Line, ConnectError>>> + Send>>;
+
+/// A client core with its connection, which it makes again if that is lost. Dropping it leaves
+/// the game.
 ///
 /// Call [`QuicClient::exchange`] in a loop, and use the core between calls.
 pub struct QuicClient {
     core: ClientCore,
-    connection: Connection,
-    send: SendStream,
-    /// `None` once the server has finished the stream, as it does just before it closes.
-    recv: Option<RecvStream>,
-    unsent: Vec<u8>,
+    dialer: Dialer,
+    wire: Wire,
+    /// Since when it has not been playing, and how many attempts it has made.
+    away: Option<(Instant, u32)>,
     origin: Instant,
     /// Kept between calls, because most waits end early and have the same deadline as the last.
     alarm: Pin<Box<Sleep>>,
 }
 
+enum Wire {
+    Up(Line),
+    Dialing(Attempt),
+    Down,
+}
+
 impl QuicClient {
-    pub(super) fn new(
-        core: ClientCore,
-        (send, recv): (SendStream, RecvStream),
-        connection: Connection,
-    ) -> Self {
+    pub(super) fn new(core: ClientCore, dialer: Dialer, line: Line) -> Self {
         let origin = Instant::now();
         let alarm = Box::pin(sleep_until(origin));
-        Self { core, connection, send, recv: Some(recv), unsent: Vec::new(), origin, alarm }
+        Self { core, dialer, wire: Wire::Up(line), away: None, origin, alarm }
     }
 
     pub fn core(&self) -> &ClientCore {
@@ -52,61 +61,78 @@ impl QuicClient {
     }
 
     /// Sends what the core has to say, then waits until the server sends something or the core's
-    /// next command is due. Fails once the connection has ended. It is safe to cancel.
+    /// next command is due. Fails once the connection has ended for good. It is safe to cancel.
     pub async fn exchange(&mut self) -> Result<(), Close> {
-        self.check_open()?;
+        self.follow_status()?;
         let now = self.now();
-        while let Some(datagram) = self.core.poll_datagram(now) {
-            // A connection that has ended is noticed below, and any other failure is a loss.
-            let _ = self.connection.send_datagram(datagram.into());
-        }
-        while let Some(bytes) = self.core.poll_stream() {
-            self.unsent.extend(bytes);
+        if let Wire::Up(line) = &mut self.wire {
+            line.gather(&mut self.core, now);
+            if self.core.can_resume() && line.is_dead(self.origin + now) {
+                self.core.handle_close(Close::new(
+                    CloseReason::ConnectionLost,
+                    "the server stopped answering",
+                ));
+                return self.follow_status();
+            }
         }
         let wake = self.origin + self.core.next_wake(now).unwrap_or(now + IDLE_WAIT);
         if self.alarm.deadline() != wake {
             self.alarm.as_mut().reset(wake);
         }
         self.wait().await;
-        self.check_open()
+        self.follow_status()
     }
 
     async fn wait(&mut self) {
-        tokio::select! {
-            biased;
-            chunk = read(&mut self.recv) => match chunk {
-                Some(bytes) => self.core.handle_stream(&bytes, self.origin.elapsed()),
-                None => self.recv = None,
+        let dialed = match &mut self.wire {
+            Wire::Up(line) => tokio::select! {
+                biased;
+                () = line.carry(&mut self.core, self.origin) => return,
+                () = &mut self.alarm => return,
             },
-            datagram = self.connection.read_datagram() => match datagram {
-                Ok(bytes) => self.core.handle_datagram(&bytes, self.origin.elapsed()),
-                Err(error) => self.core.handle_close(to_close(&error)),
+            Wire::Dialing(attempt) => tokio::select! {
+                biased;
+                dialed = attempt => dialed,
+                () = &mut self.alarm => return,
             },
-            taken = self.send.write(&self.unsent), if !self.unsent.is_empty() => {
-                self.unsent.drain(..taken.unwrap_or(self.unsent.len()));
+            Wire::Down => return,
+        };
+        self.wire = Wire::Down;
+        let ClientStatus::Resuming(cause) = self.core.status() else { return };
+        match dialed {
+            Some(Ok(line)) => self.wire = Wire::Up(line),
+            Some(Err(error @ (ConnectError::WrongCertificate | ConnectError::Untrusted(_)))) => {
+                self.core.handle_close(Close::new(CloseReason::Unknown, error.to_string()));
             }
-            () = &mut self.alarm => {}
+            _ => self.core.handle_close(cause.clone()),
         }
     }
 
-    fn check_open(&self) -> Result<(), Close> {
-        let ClientStatus::Closed(close) = self.core.status() else { return Ok(()) };
-        self.connection.close(close.reason.code().into(), close.detail.as_bytes());
-        Err(close.clone())
-    }
-}
-
-/// The stream's next bytes, or `None` at its end. Never resolves if it has already ended.
-async fn read(stream: &mut Option<RecvStream>) -> Option<Bytes> {
-    let Some(stream) = stream else { return std::future::pending().await };
-    Some(stream.read_chunk(usize::MAX, true).await.ok()??.bytes)
-}
-
-pub(super) fn to_close(error: &ConnectionError) -> Close {
-    match error {
-        ConnectionError::ApplicationClosed(close) => {
-            Close::from_wire(close.error_code.into_inner(), &close.reason)
+    /// Ends the connection of a core that is closed, and begins the next if there is a point.
+    fn follow_status(&mut self) -> Result<(), Close> {
+        let close = match self.core.status() {
+            ClientStatus::Closed(close) => close.clone(),
+            status => {
+                self.away = self.away.filter(|_| *status != ClientStatus::Playing);
+                return Ok(());
+            }
+        };
+        if let Wire::Up(line) = std::mem::replace(&mut self.wire, Wire::Down) {
+            line.close(&close);
         }
-        error => Close::new(CloseReason::ConnectionLost, error.to_string()),
+        let (since, attempts) = self.away.get_or_insert_with(|| (Instant::now(), 0));
+        if since.elapsed() >= self.core.resume_for() || !self.core.resume() {
+            return Err(close);
+        }
+        let chance = random::<1>().map_or(0.0, |[byte]| f32::from(byte) / 512.0);
+        let pause =
+            (FIRST_PAUSE * (1 << (*attempts).min(8))).min(LONGEST_PAUSE).mul_f32(1.0 - chance);
+        *attempts += 1;
+        let dialer = self.dialer.clone();
+        self.wire = Wire::Dialing(Box::pin(async move {
+            sleep(pause).await;
+            timeout(ATTEMPT_TIMEOUT, dialer.open_line()).await.ok()
+        }));
+        Ok(())
     }
 }

@@ -7,20 +7,27 @@ use std::{
     time::Duration,
 };
 
-use gavel_protocol::{Close, CloseReason, congestion::LossTolerant};
+use gavel_protocol::{Close, CloseReason, congestion::LossTolerant, stream::ResumeSecret};
 use quinn::{
     AckFrequencyConfig, ConnectionError, Endpoint, EndpointConfig, Runtime, TokioRuntime,
     TransportConfig, TransportErrorCode, VarInt, crypto::rustls::QuicClientConfig,
 };
+use ring::rand::{SecureRandom, SystemRandom};
 use rustls::AlertDescription;
 use tokio::time::timeout;
 
-use super::{LinkControl, QuicClient, Trust, client::to_close, impaired::ImpairedSocket};
+use super::{
+    LinkControl, QuicClient, Trust,
+    impaired::ImpairedSocket,
+    line::{Line, to_close},
+};
 use crate::ClientCore;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The shorter of this and the server's setting holds.
 const IDLE_TIMEOUT_MS: u32 = 60_000;
+/// Its answers show that the server lives, even while neither end has anything to say.
+const KEEP_ALIVE: Duration = Duration::from_secs(1);
 const INITIAL_RTT: Duration = Duration::from_millis(100);
 const DATAGRAM_INBOX_BYTES: usize = 64 << 10;
 /// Each input datagram repeats what is unacknowledged, so an old one is worth nothing.
@@ -110,11 +117,16 @@ impl Dialer {
     }
 
     /// Connects, and gives the connection to `core`, which then joins.
-    pub async fn connect(&self, core: ClientCore) -> Result<QuicClient, ConnectError> {
+    pub async fn connect(&self, mut core: ClientCore) -> Result<QuicClient, ConnectError> {
+        core.offer_secret(ResumeSecret::new(random()?));
+        Ok(QuicClient::new(core, self.clone(), self.open_line().await?))
+    }
+
+    pub(super) async fn open_line(&self) -> Result<Line, ConnectError> {
         let connection = self.connect_bare().await?;
         let stream = timeout(CONNECT_TIMEOUT, connection.open_bi()).await;
         let stream = stream.unwrap_or(Err(ConnectionError::TimedOut));
-        Ok(QuicClient::new(core, stream.map_err(|error| self.explain(error))?, connection))
+        Ok(Line::new(connection, stream.map_err(|error| self.explain(error))?))
     }
 
     /// A verified connection on which nothing has been said, for tools that test a server.
@@ -158,6 +170,11 @@ impl Dialer {
     }
 }
 
+pub(super) fn random<const N: usize>() -> Result<[u8; N], ConnectError> {
+    let mut bytes = [0; N];
+    SystemRandom::new().fill(&mut bytes).map_err(ConnectError::setup).map(|()| bytes)
+}
+
 fn bind_towards(server: SocketAddr) -> Result<Endpoint, ConnectError> {
     Endpoint::client(local_towards(server)).map_err(ConnectError::setup)
 }
@@ -184,6 +201,7 @@ fn transport() -> TransportConfig {
         .datagram_receive_buffer_size(Some(DATAGRAM_INBOX_BYTES))
         .datagram_send_buffer_size(DATAGRAM_OUTBOX_BYTES)
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
+        .keep_alive_interval(Some(KEEP_ALIVE))
         .initial_rtt(INITIAL_RTT)
         .congestion_controller_factory(Arc::new(LossTolerant::default()))
         .ack_frequency_config(Some(acks));

@@ -3,6 +3,7 @@
 mod client;
 mod dialer;
 mod impaired;
+mod line;
 mod trust;
 
 pub use client::QuicClient;

@@ -4,13 +4,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    LevelHash, StreamError,
+    JoinToken, LevelHash, MAX_ROOM_BYTES, ResumeSecret, StreamError,
     frame::{FrameReader, write_frame},
 };
 use crate::{PROTOCOL_VERSION, text::clean_text, wire};
 
 /// The longest frame that a server takes from a client.
-pub const MAX_HELLO_BYTES: usize = 256;
+pub const MAX_HELLO_BYTES: usize = 4096;
 /// A longer name is cut.
 pub const MAX_NAME_BYTES: usize = 32;
 /// The most levels that a hello names.
@@ -31,6 +31,11 @@ pub struct Hello {
     pub spectator: bool,
     /// The levels that it has, and so need not be sent.
     pub levels: Vec<LevelHash>,
+    /// By default the token's room, or else any that has a place.
+    pub room: Option<String>,
+    pub token: Option<JoinToken>,
+    /// Without one, the player leaves when its connection ends.
+    pub secret: Option<ResumeSecret>,
 }
 
 impl Hello {
@@ -38,7 +43,19 @@ impl Hello {
     pub fn new(name: &str) -> Self {
         let name = clean_text(name, MAX_NAME_BYTES);
         let name = if name.is_empty() { UNNAMED.to_owned() } else { name };
-        Self { name, class: None, spectator: false, levels: Vec::new() }
+        let (class, levels, room, token, secret) = Default::default();
+        Self { name, class, spectator: false, levels, room, token, secret }
+    }
+
+    /// Names the room to join. The name is cut and cleaned like the player's.
+    #[must_use]
+    pub fn for_room(self, room: Option<&str>) -> Self {
+        Self { room: room.map(|room| clean_text(room, MAX_ROOM_BYTES)), ..self }
+    }
+
+    #[must_use]
+    pub fn proving(self, token: Option<JoinToken>, secret: Option<ResumeSecret>) -> Self {
+        Self { token, secret, ..self }
     }
 
     /// Adds the client's choices. The class's name is cut and cleaned like the player's.
@@ -89,6 +106,7 @@ impl HelloReader {
         self.done = true;
         let sent: Hello = wire::decode(&frame)?;
         let hello = Hello::new(&sent.name).choosing(sent.class.as_deref(), sent.spectator);
+        let hello = hello.for_room(sent.room.as_deref()).proving(sent.token, sent.secret);
         Ok(Some(hello.having(sent.levels)))
     }
 }

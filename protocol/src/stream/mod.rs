@@ -1,12 +1,14 @@
 //! What must arrive: the messages on a connection's one stream.
 
 mod client;
+mod credentials;
 mod frame;
 mod level;
 mod message;
 mod server;
 
 pub use client::{Hello, HelloReader, MAX_HELLO_BYTES, MAX_KNOWN_LEVELS, MAX_NAME_BYTES};
+pub use credentials::{JoinToken, MAX_ROOM_BYTES, MAX_TOKEN_BYTES, ResumeSecret};
 pub use level::LevelHash;
 pub use message::{MAX_BODY_BYTES, MAX_MESSAGES_PER_SECOND, Message, MessageReader};
 pub use server::{

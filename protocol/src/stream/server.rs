@@ -45,6 +45,12 @@ pub struct Welcome {
     pub next_intent: IntentSeq,
     pub roster: Vec<PlayerInfo>,
     pub status: MatchStatus,
+    /// The name to ask for when resuming.
+    pub room: String,
+    /// The player was in the room already, and has all that it had.
+    pub resumed: bool,
+    /// Whether the room would keep the player's place if the connection were lost.
+    pub can_resume: bool,
 }
 
 impl Welcome {

@@ -96,9 +96,9 @@ fn the_server_cleans_and_cuts_a_class_and_any_hello_fits() {
 
 #[test]
 fn a_length_past_the_limit_is_refused_before_its_body() {
-    assert!(matches!(read_hello(&[0x80, 0x02]), Ok(None)));
-    assert!(matches!(read_hello(&[0x81, 0x02]), Err(StreamError::TooLong(256))));
-    assert!(matches!(read_hello(&[0x80; 5]), Err(StreamError::TooLong(256))));
+    assert!(matches!(read_hello(&[0x80, 0x20]), Ok(None)));
+    assert!(matches!(read_hello(&[0x81, 0x20]), Err(StreamError::TooLong(4096))));
+    assert!(matches!(read_hello(&[0x80; 5]), Err(StreamError::TooLong(4096))));
     let result = ServerReader::default().read(&mut &[0x81, 0x80, 0x80, 0x08][..]);
     assert!(matches!(result, Err(StreamError::TooLong(MAX_MESSAGE_BYTES))));
     assert!(game_frame(LevelHash::default(), &vec![0; MAX_MESSAGE_BYTES - 16]).is_err());

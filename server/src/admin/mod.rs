@@ -11,6 +11,6 @@ mod room;
 mod token;
 
 pub(crate) use api::{Admin, AdminRoom};
-pub use config::{AdminConfig, GameLoader};
+pub use config::AdminConfig;
 pub(crate) use room::{Desk, desk};
 pub use token::{AdminToken, BadToken, TokenSource};

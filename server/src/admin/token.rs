@@ -1,17 +1,18 @@
 //! The secret that opens the admin API.
 
 use std::{
-    fmt, fs, io,
+    fmt, io,
     path::{Path, PathBuf},
 };
 
-use ring::{
-    digest::{SHA256, digest},
-    rand::SystemRandom,
-};
+use ring::digest::{SHA256, digest};
 use subtle::ConstantTimeEq;
 
-use crate::{StartError, certificate::write_privately};
+use crate::{
+    StartError,
+    data_folder::{read_if_there, write_privately},
+    random,
+};
 
 const MAX_BYTES: usize = 256;
 
@@ -70,20 +71,14 @@ impl AdminToken {
     }
 
     fn generate() -> Result<Self, StartError> {
-        let random = ring::rand::generate::<[u8; 16]>(&SystemRandom::new());
-        Ok(Self(hex::encode(random.map_err(StartError::system("draw an admin token"))?.expose())))
+        Ok(Self(hex::encode(random::bytes::<16>()?)))
     }
 
     /// The token in the file, or else this one, which is then written there.
     fn unless_kept(self, path: &Path) -> io::Result<Self> {
-        match fs::read(path) {
-            Ok(bytes) => Self::new(&gavel_sim::decode_text(bytes).map_err(io::Error::other)?)
-                .map_err(io::Error::other),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                write_privately(path.parent().unwrap_or(path), path, &format!("{}\n", self.0))?;
-                Ok(self)
-            }
-            Err(error) => Err(error),
+        match read_if_there(path)? {
+            Some(text) => Self::new(&text).map_err(io::Error::other),
+            None => write_privately(path, format!("{}\n", self.0)).map(|()| self),
         }
     }
 }
@@ -96,6 +91,8 @@ impl fmt::Debug for AdminToken {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -7,7 +7,6 @@ mod tests;
 
 use std::{
     fs,
-    io::{self, Write},
     path::Path,
     sync::Arc,
     time::{Duration, SystemTime},
@@ -25,7 +24,7 @@ use rustls::{
     sign::CertifiedKey,
 };
 
-use crate::StartError;
+use crate::{StartError, data_folder::write_privately};
 
 /// One file holds the certificate and its key, so that one rename replaces both.
 const KEPT_FILE: &str = "self-signed-v1.pem";
@@ -161,16 +160,6 @@ fn read_pem<T>(
 }
 
 fn keep(folder: &Path, text: &str) -> Result<(), StartError> {
-    write_privately(folder, &folder.join(KEPT_FILE), text)
+    write_privately(&folder.join(KEPT_FILE), text)
         .map_err(|cause| StartError::DataFolder { path: folder.into(), cause })
-}
-
-/// The temporary file is its owner's alone from the start, and takes its name only when whole.
-pub(crate) fn write_privately(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

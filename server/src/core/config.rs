@@ -8,9 +8,13 @@ use gavel_protocol::{Epoch, TickRate, stream::GameTooLarge};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CoreConfig {
+    /// What clients ask for when they resume.
+    pub name: String,
     pub max_players: usize,
     /// Bots bring those who play up to this many, and give way to people. At most `max_players`.
     pub fill: usize,
+    /// No bot is added until a person is there, so that bots begin no match alone.
+    pub bots_wait_for_people: bool,
     /// Seeds the brains of bots and enemies.
     pub brain_seed: u64,
     /// Snapshots per second, from 1 up to the tick rate. `None` is the tick rate.
@@ -27,14 +31,18 @@ pub struct CoreConfig {
     pub max_backlog: usize,
     /// The rays and sweeps that a tick may cast to find who sees what.
     pub sight_rays: usize,
+    /// How long a player who has lost its connection is kept. Zero has it leave at once.
+    pub resume_grace: Duration,
     pub epoch: Epoch,
 }
 
 impl Default for CoreConfig {
     fn default() -> Self {
         Self {
+            name: "main".to_owned(),
             max_players: 32,
             fill: 0,
+            bots_wait_for_people: false,
             brain_seed: 0,
             send_rate: None,
             snapshot_budget: Self::DEFAULT_SNAPSHOT_BUDGET,
@@ -43,6 +51,7 @@ impl Default for CoreConfig {
             load_timeout: Duration::from_secs(60),
             sight_rays: Self::DEFAULT_SIGHT_RAYS,
             max_backlog: 256 << 10,
+            resume_grace: Self::DEFAULT_RESUME_GRACE,
             epoch: Epoch::default(),
         }
     }
@@ -51,8 +60,16 @@ impl Default for CoreConfig {
 impl CoreConfig {
     pub const DEFAULT_SNAPSHOT_BUDGET: u32 = 64_000;
     pub const DEFAULT_SIGHT_RAYS: usize = 32_768;
+    pub const DEFAULT_RESUME_GRACE: Duration = Duration::from_secs(30);
+    /// The most places that an operator can give a room.
+    pub const MAX_PLAYERS: usize = 4096;
 
-    pub(super) fn checked_send_rate(&self, tick_rate: TickRate) -> Result<u32, CoreError> {
+    /// Gives the send rate, if a room could have these settings.
+    pub(crate) fn check(&self, tick_rate: TickRate) -> Result<u32, CoreError> {
+        let Self { fill, max_players, .. } = *self;
+        if fill > max_players {
+            return Err(CoreError::Fill { fill, max_players });
+        }
         let tick_rate = tick_rate.hz();
         match self.send_rate.unwrap_or(tick_rate) {
             send_rate if (1..=tick_rate).contains(&send_rate) => Ok(send_rate),

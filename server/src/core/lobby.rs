@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use gavel_protocol::stream::{Hello, HelloReader, StreamError};
 
-use super::{ConnectionId, conduct::Conduct};
+use super::{ConnectionId, Pass, conduct::Conduct};
 
 #[derive(Debug)]
 pub(super) struct Guest {
     pub conduct: Conduct,
+    pub pass: Pass,
     pub stream: HelloReader,
     pub hello: Option<Hello>,
     /// Counted in ticks, so that a stall of the server is not held against it.
@@ -31,11 +32,13 @@ pub(super) struct Lobby {
 }
 
 impl Lobby {
-    pub fn enter(&mut self, connection: ConnectionId, conduct: Conduct) {
+    pub fn enter(&mut self, connection: ConnectionId, pass: Pass, conduct: Conduct) {
         self.arrivals += 1;
         let (stream, number) = (HelloReader::default(), self.arrivals);
-        self.guests
-            .insert(connection, Guest { conduct, stream, hello: None, ticks_waited: 0, number });
+        self.guests.insert(
+            connection,
+            Guest { conduct, pass, stream, hello: None, ticks_waited: 0, number },
+        );
     }
 
     /// The one to close to make room. An honest client says hello within a round trip, so it is

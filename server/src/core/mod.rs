@@ -15,8 +15,10 @@ mod interest;
 mod lobby;
 mod outbox;
 mod pacing;
+mod pass;
 mod replication;
 mod room;
+mod seats;
 mod session;
 mod stats;
 mod tick_phase;
@@ -24,7 +26,10 @@ mod transport;
 
 pub use brains::Brains;
 pub use config::{CoreConfig, CoreError};
+pub use pass::Pass;
 pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};
 pub(crate) use tick_phase::TickPhase;
+#[cfg(test)]
+pub(crate) use transport::Nobody;
 pub use transport::{ConnectionId, Transport};

@@ -2,31 +2,29 @@
 
 mod orders;
 mod reload;
+mod seating;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_ai::NavMesh;
 use gavel_protocol::{
-    Close, CloseReason, InputPacket, IntentSeq, PlayerId, TickRate,
+    Close, CloseReason, InputPacket, PlayerId, TickRate,
     snapshot::{CommandReceipt, View},
-    stream::{Hello, Welcome},
 };
-use gavel_sim::{Join, TickInput, World};
+use gavel_sim::{TickInput, World};
 
 pub use self::reload::NextGame;
 use super::{
-    Brains, ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, TickPhase, Transport,
-    choice::chosen_class,
+    Brains, ConnectionId, CoreConfig, CoreError, CoreStats, Pass, SessionInfo, TickPhase,
+    Transport,
     conduct::Conduct,
-    fill::{self, Change},
     game_frames::GameFrames,
     inputs::{Arrival, Timeline, max_view_age},
     inspections,
     interest::Views,
     lobby::Lobby,
-    outbox::Outbox,
-    pacing::Pacing,
     replication::Replication,
+    seats::Seats,
     session::{Fault, Session},
 };
 
@@ -40,10 +38,12 @@ pub struct ServerCore {
     next_game: Option<NextGame>,
     next_phase: Option<String>,
     lobby: Lobby,
+    seats: Seats,
     sessions: BTreeMap<ConnectionId, Session>,
     /// Forgotten already, and waiting for the transport to be at hand.
     closing: Vec<(ConnectionId, Close)>,
-    shut_down: bool,
+    /// What it closes every connection with, once it has ended.
+    ending: Option<Close>,
     last_player: PlayerId,
     ticked_at: Duration,
     brains: Brains,
@@ -58,12 +58,8 @@ impl ServerCore {
     pub fn new(world: World, config: CoreConfig) -> Result<Self, CoreError> {
         let rules = world.game().rules();
         let rate = rules.tick_rate();
-        let send_rate = config.checked_send_rate(rate)?;
+        let send_rate = config.check(rate)?;
         let views = world.game().hides_anything().then(|| Views::new(send_rate, config.sight_rays));
-        let CoreConfig { fill, max_players, .. } = config;
-        if fill > max_players {
-            return Err(CoreError::Fill { fill, max_players });
-        }
         Ok(Self {
             brains: Brains::new(config.brain_seed, None),
             replication: Replication::new(rate, send_rate, views),
@@ -74,9 +70,10 @@ impl ServerCore {
             next_game: None,
             next_phase: None,
             lobby: Lobby::default(),
+            seats: Seats::default(),
             sessions: BTreeMap::new(),
             closing: Vec::new(),
-            shut_down: false,
+            ending: None,
             last_player: PlayerId(0),
             ticked_at: Duration::ZERO,
             next_input: TickInput::default(),
@@ -130,10 +127,15 @@ impl ServerCore {
     }
 
     pub fn handle_connect(&mut self, connection: ConnectionId, now: Duration) {
-        if self.shut_down {
-            return self.close(connection, CloseReason::Shutdown.into());
+        self.handle_vetted(connection, Pass::default(), now);
+    }
+
+    /// As [`Self::handle_connect`], for one whose token the driver has checked.
+    pub fn handle_vetted(&mut self, connection: ConnectionId, pass: Pass, now: Duration) {
+        if let Some(close) = self.ending.clone() {
+            return self.close(connection, close);
         }
-        self.lobby.enter(connection, Conduct::new(self.rate, now));
+        self.lobby.enter(connection, pass, Conduct::new(self.rate, now));
         if self.lobby.guests.len() > self.config.max_greeting
             && let Some(silent) = self.lobby.least_promising()
         {
@@ -163,23 +165,6 @@ impl ServerCore {
         }
     }
 
-    /// The connection ended from the other side.
-    pub fn handle_disconnect(&mut self, connection: ConnectionId) {
-        self.lobby.guests.remove(&connection);
-        // The one place where a session ends, so every join has exactly one leave.
-        if let Some(session) = self.sessions.remove(&connection) {
-            self.next_input.leaves.push(session.player);
-            self.stats.leaves += 1;
-        }
-    }
-
-    /// Ends a connection; the transport hears of it on the next tick.
-    pub fn close(&mut self, connection: ConnectionId, close: Close) {
-        self.handle_disconnect(connection);
-        self.stats.count_close(close.reason);
-        self.closing.push((connection, close));
-    }
-
     /// Steps the world once, and tells every client.
     pub fn tick(&mut self, now: Duration, transport: &mut impl Transport) {
         self.tick_observed(now, transport, &mut |_| {});
@@ -194,6 +179,7 @@ impl ServerCore {
     ) {
         self.ticked_at = now;
         self.stats.ticks += 1;
+        self.seats.changed.clear();
         let next_game = self.begin_reload();
         self.release_commands(transport);
         // A class is chosen by id, so a newcomer waits a tick for the game that it will play.
@@ -232,10 +218,15 @@ impl ServerCore {
 
     /// Closes every connection, and any that comes later.
     pub fn shutdown(&mut self, transport: &mut impl Transport) {
-        self.shut_down = true;
+        self.close_all(&CloseReason::Shutdown.into(), transport);
+    }
+
+    /// As [`Self::shutdown`], for another reason.
+    pub fn close_all(&mut self, close: &Close, transport: &mut impl Transport) {
+        self.ending = Some(close.clone());
         let all: Vec<_> = self.lobby.guests.keys().chain(self.sessions.keys()).copied().collect();
         for connection in all {
-            self.close(connection, CloseReason::Shutdown.into());
+            self.close(connection, close.clone());
         }
         self.send_closes(transport);
     }
@@ -295,78 +286,6 @@ impl ServerCore {
                 self.next_input.commands.push((player, command));
             };
             session.inputs.release(timeline, &mut self.stats, run);
-        }
-    }
-
-    fn attend_lobby(&mut self, now: Duration) {
-        self.lobby.guests.values_mut().for_each(|guest| guest.conduct.tick(now));
-        let timeout = self.config.hello_timeout;
-        for (connection, guest) in self.lobby.tick(self.rate.ticks(timeout.as_secs_f32())) {
-            let places = self.config.max_players;
-            match guest.hello {
-                Some(hello) if self.players() < places => {
-                    self.admit(connection, hello, guest.conduct)
-                }
-                Some(_) => {
-                    let detail = format!("all {places} places are taken");
-                    self.close(connection, Close::new(CloseReason::RoomFull, detail));
-                }
-                None => {
-                    let detail = format!("no hello came within {timeout:?}");
-                    self.close(connection, Close::new(CloseReason::HelloTimeout, detail));
-                }
-            }
-        }
-    }
-
-    /// The welcome tells of the world before this tick's step, and the step's events follow it.
-    fn admit(&mut self, connection: ConnectionId, hello: Hello, conduct: Conduct) {
-        let class = match chosen_class(&hello, self.world.game().rules()) {
-            Ok(class) => class,
-            Err(close) => return self.close(connection, close),
-        };
-        let mut welcome = Welcome::default();
-        welcome.roster = self.world.roster().collect();
-        welcome.player = self.new_player();
-        welcome.epoch = self.config.epoch;
-        welcome.tick = self.world.tick();
-        welcome.send_rate = self.replication.send_rate();
-        // Any number serves. This one has the wrap crossed often, and not once in 65,536 intents.
-        welcome.next_intent = IntentSeq(welcome.tick.0 as u16);
-        welcome.status = self.world.status().clone();
-
-        let outbox = Outbox::new(self.game_frames.for_holder_of(&hello.levels));
-        let pacing = Pacing::new(self.config.snapshot_budget, self.rate, welcome.send_rate);
-        self.sessions.insert(
-            connection,
-            Session::new(&welcome, self.game_frames.level, conduct, pacing, outbox),
-        );
-        // The team is left to the world: a client that could name one could stack it.
-        let mut join = Join::new(welcome.player, hello.name);
-        (join.class, join.spectator) = (class, hello.spectator);
-        self.next_input.joins.push(join);
-        self.stats.joins += 1;
-    }
-
-    fn new_player(&mut self) -> PlayerId {
-        loop {
-            self.last_player = PlayerId(self.last_player.0.wrapping_add(1));
-            if self.world.info(self.last_player).is_none() {
-                return self.last_player;
-            }
-        }
-    }
-
-    /// People have their teams before any bot comes or goes on their account.
-    fn fill_seats(&mut self) {
-        let is_quiet = self.next_input.joins.is_empty() && self.next_input.leaves.is_empty();
-        match fill::change(&self.world, self.config.fill, self.config.max_players) {
-            Some(Change::Add) if is_quiet => {
-                let player = self.new_player();
-                self.next_input.joins.push(Join::bot(player));
-            }
-            Some(Change::Remove(bot)) => self.next_input.leaves.push(bot),
-            _ => {}
         }
     }
 

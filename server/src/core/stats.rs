@@ -11,6 +11,8 @@ pub struct CoreStats {
     pub ticks: u64,
     pub joins: u64,
     pub leaves: u64,
+    /// Times that a player came back to its seat on a new connection.
+    pub resumes: u64,
     pub bytes_in: u64,
     pub bytes_out: u64,
     pub datagrams_in: u64,

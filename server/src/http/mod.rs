@@ -1,11 +1,13 @@
-//! The HTTP side. It has a thread of its own, and reads only what the room publishes.
+//! The HTTP side. It has a thread of its own, and reads only what the rooms publish.
 
 mod listener;
 mod page;
+mod ports;
 mod routes;
+mod theatre;
 mod tls;
 
-pub(crate) use listener::serve;
 pub(crate) use page::Page;
-pub(crate) use routes::{Identity, Site};
-pub(crate) use tls::tls_acceptor;
+pub(crate) use ports::Listeners;
+pub(crate) use routes::Site;
+pub use theatre::Theatre;

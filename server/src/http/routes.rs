@@ -1,77 +1,120 @@
-//! What each route answers.
+//! What each public route answers.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
-    extract::{Request, State},
+    extract::{RawQuery, Request, State},
     http::{StatusCode, header::CACHE_CONTROL},
     response::{IntoResponse, Response},
     routing::get,
 };
+use gavel_protocol::PROTOCOL_VERSION;
 use serde::Serialize;
 
 use super::Page;
-use crate::{
-    certificate::CurrentCertificate,
-    quic::Admission,
-    status::{Listing, Status},
-};
+use crate::{Rooms, certificate::CurrentCertificate, quic::Admission, rooms::Listing};
 
-/// The part of `/info` that never changes. Anyone may read it, so the seed has no place here.
-#[derive(Serialize)]
-pub(crate) struct Identity {
-    pub version: &'static str,
-    pub protocol: u32,
-    pub quic_port: u16,
-    pub table: String,
-    pub tick_rate: u32,
-}
+/// Anyone may ask for `/info`, so its size has a bound.
+const MAX_LISTED: usize = 100;
 
 pub(crate) struct Site {
-    pub identity: Identity,
+    pub quic_port: u16,
+    pub needs_token: bool,
     pub certificate: Arc<CurrentCertificate>,
     pub page: Page,
-    pub status: Arc<Status>,
+    pub rooms: Rooms,
     pub admission: Arc<Admission>,
+}
+
+/// Anyone may read it, so the seed has no place here.
+#[derive(Serialize)]
+struct Info {
+    version: &'static str,
+    protocol: u32,
+    quic_port: u16,
+    cert_sha256: String,
+    pin: bool,
+    needs_token: bool,
+    room: Option<String>,
+    #[serde(flatten)]
+    game: Listing,
+    players: usize,
+    bots: usize,
+    max_players: usize,
+    rooms: Vec<ListedRoom>,
+}
+
+#[derive(Serialize)]
+struct ListedRoom {
+    name: String,
+    game: String,
+    players: usize,
+    max_players: usize,
 }
 
 type Shared = State<Arc<Site>>;
 
 impl Site {
-    pub fn into_router(self) -> Router {
-        Router::new()
-            .route("/info", get(info))
-            .route("/healthz", get(async |site: Shared| probe(site.status.health(Instant::now()))))
-            .route("/readyz", get(async |site: Shared| probe(site.readiness())))
-            .fallback(async |site: Shared, request: Request| site.page.answer(request).await)
-            .with_state(Arc::new(self))
+    /// All its routes, and its probes alone.
+    pub(super) fn into_routers(self) -> (Router, Router) {
+        let probes = Router::new()
+            .route("/healthz", get(async |site: Shared| probe(site.health())))
+            .route("/readyz", get(async |site: Shared| probe(site.readiness())));
+        let all = (probes.clone().route("/info", get(info)))
+            .fallback(async |site: Shared, request: Request| site.page.answer(request).await);
+        let site = Arc::new(self);
+        (all.with_state(site.clone()), probes.with_state(site))
+    }
+
+    fn health(&self) -> Result<(), &'static str> {
+        if self.rooms.are_ticking() { Ok(()) } else { Err("not ticking") }
     }
 
     fn readiness(&self) -> Result<(), &'static str> {
-        self.status.readiness(Instant::now())?;
-        if self.admission.is_full() { Err("too many connections") } else { Ok(()) }
+        let rooms = self.rooms.all();
+        if self.rooms.is_draining() {
+            Err("shutting down")
+        } else if self.rooms.is_held() {
+            Err("not allocated")
+        } else if rooms.is_empty() {
+            Err("no room is open")
+        } else if !rooms.iter().any(|it| it.status.has_a_place()) {
+            Err("full")
+        } else if self.admission.is_full() {
+            Err("too many connections")
+        } else {
+            self.health()
+        }
     }
 }
 
-async fn info(site: Shared) -> Response {
-    #[derive(Serialize)]
-    struct Info<'a> {
-        #[serde(flatten)]
-        identity: &'a Identity,
-        cert_sha256: String,
-        pin: bool,
-        #[serde(flatten)]
-        game: Listing,
-        players: usize,
-        bots: usize,
-        max_players: usize,
-    }
-    let (players, max_players) = (site.status.players(), site.status.max_players());
-    let (game, bots) = (site.status.game(), site.status.bots());
-    let (cert_sha256, pin) = (hex::encode(site.certificate.sha256()), site.certificate.needs_pin());
-    let info =
-        Info { identity: &site.identity, cert_sha256, pin, game, players, bots, max_players };
+/// Its game is that of `?room=NAME`, or else of the room that a newcomer would be put in.
+async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
+    let query = query.unwrap_or_default();
+    let asked = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "room");
+    let room = asked.map_or_else(|| site.rooms.any_seat(), |(_, name)| site.rooms.get(&name));
+    let all = site.rooms.all();
+    let listed = all.iter().filter(|it| it.spec.listed).take(MAX_LISTED).map(|it| ListedRoom {
+        name: it.spec.name.clone(),
+        game: it.status.game().game,
+        players: it.status.players(),
+        max_players: it.status.max_players,
+    });
+    let info = Info {
+        version: env!("CARGO_PKG_VERSION"),
+        protocol: PROTOCOL_VERSION,
+        quic_port: site.quic_port,
+        cert_sha256: hex::encode(site.certificate.sha256()),
+        pin: site.certificate.needs_pin(),
+        needs_token: site.needs_token,
+        room: room.as_ref().map(|it| it.spec.name.clone()),
+        game: room.map(|it| it.status.game()).unwrap_or_default(),
+        players: all.iter().map(|it| it.status.players()).sum(),
+        bots: all.iter().map(|it| it.status.bots()).sum(),
+        max_players: all.iter().map(|it| it.status.max_players).sum(),
+        rooms: listed.collect(),
+    };
     ([(CACHE_CONTROL, "no-store")], Json(info)).into_response()
 }
 

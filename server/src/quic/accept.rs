@@ -1,23 +1,24 @@
-//! Turns connection attempts into links, within the limits.
+//! Turns connection attempts into links, within the limits, and hands each to its room.
 
 use std::{sync::Arc, time::Duration};
 
-use gavel_protocol::{Close, CloseReason};
-use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
-use tokio::{
-    sync::mpsc,
-    time::{Instant, MissedTickBehavior, interval, timeout, timeout_at},
+use gavel_protocol::{
+    Close, CloseReason,
+    stream::{Hello, HelloReader},
 };
+use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
+use tokio::time::{Instant, MissedTickBehavior, interval, timeout, timeout_at};
 
 use super::{
     Admission, Link,
     admission::{Full, Slot},
     link::{LINGER, close_now},
+    roaming::{Mover, Roaming},
     web::{self, Session},
 };
-use crate::meters::AcceptMeters;
+use crate::{door::Door, meters::AcceptMeters, rooms::Arrival};
 
-/// Handshakes are costly and share the tick's thread, so they start no closer together than this.
+/// Handshakes are costly and share a thread with ticks, so they start no closer together than this.
 const HANDSHAKE_SPACING: Duration = Duration::from_millis(1);
 /// Any QUIC path carries more. A client that accepts less could not be sent a view.
 const MIN_DATAGRAM_BYTES: usize = 1024;
@@ -25,9 +26,18 @@ const MIN_DATAGRAM_BYTES: usize = 1024;
 pub(crate) struct Acceptor {
     pub admission: Arc<Admission>,
     pub handshake_timeout: Duration,
-    /// Each link in it holds a slot, so admission bounds it.
-    pub arrivals: mpsc::UnboundedSender<Link>,
+    pub hello_timeout: Duration,
+    pub roaming: Arc<Roaming>,
+    pub door: Door,
     pub meters: AcceptMeters,
+}
+
+/// A connection whose client has opened its stream.
+struct Opened {
+    connection: Connection,
+    stream: (SendStream, RecvStream),
+    session: Option<Session>,
+    mover: Option<Mover>,
 }
 
 impl Acceptor {
@@ -52,7 +62,7 @@ impl Acceptor {
             let _ = attempt.retry();
             return false;
         }
-        match self.admission.admit(attempt.remote_address().ip()) {
+        match self.admission.admit(attempt.remote_address().ip(), Instant::now().into_std()) {
             Ok(slot) => {
                 tokio::spawn(self.clone().welcome(attempt, slot));
                 true
@@ -61,6 +71,7 @@ impl Acceptor {
                 match full {
                     Full::Server => self.meters.server_full.increment(1),
                     Full::Address => self.meters.address_full.increment(1),
+                    Full::Rate => self.meters.too_often.increment(1),
                 }
                 attempt.refuse();
                 false
@@ -70,10 +81,10 @@ impl Acceptor {
 
     async fn welcome(self: Arc<Self>, attempt: Incoming, slot: Slot) {
         let address = attempt.remote_address();
-        match self.handshake(attempt, slot).await {
-            Ok(link) => {
+        match self.handshake(attempt).await {
+            Ok(opened) => {
                 self.meters.accepted.increment(1);
-                let _ = self.arrivals.send(link);
+                self.greet(opened, slot).await;
             }
             Err(Failure::TimedOut) => {
                 self.meters.timed_out.increment(1);
@@ -86,16 +97,15 @@ impl Acceptor {
         }
     }
 
-    async fn handshake(&self, attempt: Incoming, slot: Slot) -> Result<Link, Failure> {
+    async fn handshake(&self, attempt: Incoming) -> Result<Opened, Failure> {
         let deadline = Instant::now() + self.handshake_timeout;
-        let connection = timeout_at(deadline, attempt).await.map_err(|_| Failure::TimedOut)??;
+        let (connecting, mover) = (attempt.accept()?, self.roaming.latest());
+        let connection =
+            timeout_at(deadline, connecting).await.map_err(|_| Failure::TimedOut)??;
         let mut session = None;
         let opening = timeout_at(deadline, open(&connection, &mut session)).await;
         let (close, failure) = match opening {
-            Ok(Ok(stream)) => {
-                let dropped = self.meters.datagrams_dropped.clone();
-                return Ok(Link::new(connection, stream, session, dropped, slot));
-            }
+            Ok(Ok(stream)) => return Ok(Opened { connection, stream, session, mover }),
             Ok(Err(fault)) => {
                 let detail = fault.to_string();
                 (Close::new(CloseReason::Malformed, &detail), Failure::Broken(detail))
@@ -110,6 +120,47 @@ impl Acceptor {
         close_now(&connection, &close);
         Err(failure)
     }
+
+    /// Reads the hello, and hands the connection to its room or turns it away.
+    async fn greet(&self, Opened { connection, mut stream, session, mover }: Opened, slot: Slot) {
+        let (address, limit) = (connection.remote_address(), self.hello_timeout);
+        let late = |_| {
+            Err(Close::new(CloseReason::HelloTimeout, format!("no hello came within {limit:?}")))
+        };
+        let said = timeout(limit, read_hello(&mut stream.1)).await.unwrap_or_else(late);
+        let way = match said {
+            Ok((hello, bytes)) => {
+                self.door.direct(&hello, address.ip()).await.map(|it| (it, bytes))
+            }
+            Err(close) => Err(close),
+        };
+        let link =
+            || Link::new(connection, stream, session, self.meters.datagrams_dropped.clone(), slot);
+        let (link, close) = match way {
+            Ok(((room, pass), hello)) => {
+                let _ = mover.map(|it| it.send(room.home.runtime.clone()));
+                let arrival = Arrival { link: room.home.prepare(link), pass, hello };
+                let Some(link) = room.receive(arrival) else { return };
+                (link, self.door.no_room(Some(&room.spec.name)))
+            }
+            Err(close) => (link(), close),
+        };
+        self.meters.turned_away(close.reason);
+        tracing::info!(%address, reason = close.reason.key(), detail = close.detail, "turned away");
+        link.close(close).await;
+    }
+}
+
+/// Gives the hello, and the bytes that it was read from. The reader bounds those.
+async fn read_hello(stream: &mut RecvStream) -> Result<(Hello, Vec<u8>), Close> {
+    let (mut reader, mut bytes) = (HelloReader::default(), Vec::new());
+    while let Ok(Some(chunk)) = stream.read_chunk(usize::MAX, true).await {
+        bytes.extend_from_slice(&chunk.bytes);
+        if let Some(hello) = reader.read(&chunk.bytes)? {
+            return Ok((hello, bytes));
+        }
+    }
+    Err(Close::new(CloseReason::Left, "the stream ended before its hello"))
 }
 
 /// Waits for the client's stream. A browser's session is left in `session` however that ends.

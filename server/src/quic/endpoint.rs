@@ -9,11 +9,13 @@ use std::{
 
 use gavel_protocol::{ALPN, congestion::LossTolerant};
 use quinn::{
-    AckFrequencyConfig, Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
+    AckFrequencyConfig, Endpoint, EndpointConfig, TransportConfig, VarInt,
     crypto::rustls::QuicServerConfig,
 };
+use quinn_proto::HashedConnectionIdGenerator;
+use ring::hmac;
 
-use super::web;
+use super::{roaming::Roaming, web};
 use crate::{
     Limits, StartError,
     certificate::{CurrentCertificate, crypto_provider},
@@ -35,6 +37,9 @@ const INITIAL_RTT: Duration = Duration::from_millis(100);
 /// Both ends send every tick, so an acknowledgement that waits a little needs no packet of its own.
 const PACKETS_PER_FORCED_ACK: u32 = 8;
 
+/// A reset is smaller than the packet that it answers, so it amplifies nothing.
+const RESET_SPACING: Duration = Duration::from_micros(200);
+
 pub(crate) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     let socket = UdpSocket::bind(address)?;
     if let Err(error) = socket2::SockRef::from(&socket).set_recv_buffer_size(SOCKET_RECEIVE_BYTES) {
@@ -48,7 +53,8 @@ pub(crate) fn open(
     socket: UdpSocket,
     certificate: Arc<CurrentCertificate>,
     limits: &Limits,
-) -> Result<Endpoint, StartError> {
+    reset_key: [u8; 40],
+) -> Result<(Endpoint, Arc<Roaming>), StartError> {
     const TASK: &str = "set up QUIC";
     let mut tls = rustls::ServerConfig::builder_with_provider(crypto_provider().into())
         .with_protocol_versions(&[&rustls::version::TLS13])
@@ -65,8 +71,21 @@ pub(crate) fn open(
         .transport_config(Arc::new(transport(limits)))
         .max_incoming(MAX_WAITING_ATTEMPTS)
         .incoming_buffer_size(WAITING_ATTEMPT_BYTES);
-    Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime))
-        .map_err(StartError::system(TASK))
+    let roaming = Arc::new(Roaming::default());
+    let endpoint = Endpoint::new(resetting(reset_key), Some(config), socket, roaming.clone());
+    Ok((endpoint.map_err(StartError::system(TASK))?, roaming))
+}
+
+/// With the keys of its last run, a server answers that run's clients with a stateless reset, so
+/// they need not wait for a timeout. quinn ignores a connection id that its key did not make.
+fn resetting(key: [u8; 40]) -> EndpointConfig {
+    let (for_resets, for_ids) = key.split_at(32);
+    let for_ids = u64::from_le_bytes(std::array::from_fn(|index| for_ids[index]));
+    let mut config = EndpointConfig::new(Arc::new(hmac::Key::new(hmac::HMAC_SHA256, for_resets)));
+    config
+        .cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(for_ids)))
+        .min_reset_interval(RESET_SPACING);
+    config
 }
 
 fn transport(limits: &Limits) -> TransportConfig {

@@ -41,7 +41,7 @@ pub(crate) struct Link {
 pub(crate) enum Received<'a> {
     Datagram { bytes: &'a [u8], arrived: Instant },
     Stream(&'a [u8]),
-    Gone,
+    Gone(CloseReason),
 }
 
 impl Link {
@@ -142,7 +142,7 @@ impl Link {
 impl Drop for Link {
     /// quinn's own close on drop has code 0, which would tell the player that they left.
     fn drop(&mut self) {
-        close_now(&self.connection, &Close::new(CloseReason::ConnectionLost, "the room is gone"));
+        close_now(&self.connection, &Close::new(CloseReason::RoomClosed, "a fault ended it"));
     }
 }
 

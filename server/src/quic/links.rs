@@ -12,6 +12,7 @@ use crate::{
 };
 
 pub(crate) struct Links {
+    room: String,
     open: BTreeMap<ConnectionId, Link>,
     /// Each still holds its slot, so admission bounds these too.
     closing: JoinSet<()>,
@@ -20,14 +21,21 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    pub fn new(meters: LinkMeters) -> Self {
-        Self { open: BTreeMap::new(), closing: JoinSet::new(), next_id: 0, meters }
+    pub fn new(room: &str, meters: LinkMeters) -> Self {
+        Self {
+            room: room.to_owned(),
+            open: BTreeMap::new(),
+            closing: JoinSet::new(),
+            next_id: 0,
+            meters,
+        }
     }
 
-    pub fn add(&mut self, link: Link) -> ConnectionId {
+    pub fn add(&mut self, link: Link, identity: Option<&str>) -> ConnectionId {
         let id = ConnectionId(self.next_id);
         self.next_id += 1;
-        tracing::info!(connection = id.0, address = %link.address(), "connected");
+        let (room, address) = (&self.room, link.address());
+        tracing::info!(room, connection = id.0, %address, identity, "connected");
         self.open.insert(id, link);
         id
     }
@@ -37,8 +45,8 @@ impl Links {
         while self.closing.try_join_next().is_some() {}
         self.open.retain(|&id, link| {
             let Err(close) = link.begin_tick(|received| deliver(id, received)) else { return true };
-            record_end(&self.meters, id, link, &close);
-            deliver(id, Received::Gone);
+            record_end(&self.room, &self.meters, id, link, &close);
+            deliver(id, Received::Gone(close.reason));
             false
         });
     }
@@ -49,10 +57,10 @@ impl Links {
     }
 }
 
-fn record_end(meters: &LinkMeters, id: ConnectionId, link: &Link, close: &Close) {
+fn record_end(room: &str, meters: &LinkMeters, id: ConnectionId, link: &Link, close: &Close) {
     meters.ended(close.reason);
     let (address, reason, detail) = (link.address(), close.reason.key(), close.detail.as_str());
-    tracing::info!(connection = id.0, %address, reason, detail, "disconnected");
+    tracing::info!(room, connection = id.0, %address, reason, detail, "disconnected");
 }
 
 impl Transport for Links {
@@ -76,7 +84,7 @@ impl Transport for Links {
 
     fn close(&mut self, connection: ConnectionId, close: &Close) {
         if let Some(link) = self.open.remove(&connection) {
-            record_end(&self.meters, connection, &link, close);
+            record_end(&self.room, &self.meters, connection, &link, close);
             self.closing.spawn(link.close(close.clone()));
         }
     }

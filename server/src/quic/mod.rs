@@ -1,4 +1,4 @@
-//! The QUIC transport: one endpoint, who is let in, and moving a room's bytes.
+//! The QUIC transport: one endpoint, who is let in, and moving each room's bytes.
 
 mod accept;
 mod admission;
@@ -6,6 +6,7 @@ mod endpoint;
 mod inbox;
 mod link;
 mod links;
+mod roaming;
 mod share;
 mod web;
 

@@ -35,7 +35,7 @@ pub(super) type Fault = Box<dyn Error + Send + Sync>;
 pub(super) struct Session {
     connection: Connection,
     response: SendStream,
-    /// How the client ended the session.
+    /// How the session ended, by whichever side was first.
     farewell: Arc<OnceLock<Close>>,
     /// To end any of HTTP/3's own streams is to break the connection.
     _critical: (SendStream, Vec<RecvStream>),
@@ -90,8 +90,10 @@ impl Session {
     }
 
     /// A browser shows a page only a reason that came in a capsule, and only if the connection
-    /// outlives it. So this waits for the client to answer, and the caller sets a deadline.
+    /// outlives it, even past the browser's answer. So this leaves the connection for the client to
+    /// end, and the caller sets a deadline.
     pub async fn close(&mut self, close: &Close) {
+        let _ = self.farewell.set(close.clone());
         let (code, reason) = (close.reason.code(), close.detail.clone());
         let (mut capsule, mut frame) = (Vec::new(), Vec::new());
         Capsule::CloseWebTransportSession { code, reason }.encode(&mut capsule);
@@ -138,8 +140,9 @@ async fn await_farewell(
         }
     };
     let is_open = connection.close_reason().is_none();
-    if let Some(close) = said.or_else(|| is_open.then(|| CloseReason::Left.into())) {
-        let _ = farewell.set(close);
+    if let Some(close) = said.or_else(|| is_open.then(|| CloseReason::Left.into()))
+        && farewell.set(close).is_ok()
+    {
         connection.close(H3_NO_ERROR.into(), b"");
     }
 }

@@ -14,6 +14,7 @@ pub(crate) use diagnostic::{Report, suggest};
 pub(crate) use document::Document;
 pub use generated::Generated;
 use generated::Origin;
+pub(crate) use source::Inherited;
 pub(crate) use source::read_text;
 pub use source::{Source, SourceError};
 pub use text::{NotText, decode_text};

@@ -30,7 +30,12 @@ pub struct Source {
     lines: BTreeMap<String, Arc<[Origin]>>,
     table: String,
     recorder: Option<Recorder>,
+    /// What it inherited when it was recorded. If none, it inherits from this release's games.
+    pub(crate) inherited: Option<Inherited>,
 }
+
+/// Paths and texts, in the order of loading, which decides ids.
+pub(crate) type Inherited = Arc<[(String, String)]>;
 
 /// A game's files could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -199,8 +204,8 @@ impl Source {
         Report::new(self.recorder.clone())
     }
 
-    pub(crate) fn of_files(files: BTreeMap<String, String>) -> Self {
-        Self { files, ..Self::empty(Path::new("")) }
+    pub(crate) fn recorded(files: BTreeMap<String, String>, inherited: Inherited) -> Self {
+        Self { files, inherited: Some(inherited), ..Self::empty(Path::new("")) }
     }
 
     fn empty(root: &Path) -> Self {
@@ -211,6 +216,7 @@ impl Source {
             lines: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
             recorder: None,
+            inherited: None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use toml::de::DeTable;
 
 use super::GATING;
-use crate::Source;
+use crate::{Source, data::Inherited};
 
 /// Every game that lacks one of these gets the default game's.
 const ALWAYS_INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
@@ -28,7 +28,8 @@ pub(super) fn files(source: &Source) -> Vec<File<'_>> {
             files.push((path.to_owned(), label(path), text.to_owned().into()));
         }
     };
-    let mut ancestor = base(source);
+    source.inherited.iter().flat_map(|it| &**it).for_each(|(path, text)| inherit(path, text));
+    let mut ancestor = base(source).filter(|_| source.inherited.is_none());
     let mut has_level = source.file(Source::LEVEL).is_some();
     while let Some(game) = ancestor {
         let files = game.files().filter(|(path, _)| !(has_level && *path == Source::PROPS));
@@ -48,6 +49,11 @@ fn base(source: &Source) -> Option<Source> {
 }
 
 impl Source {
+    pub(crate) fn inherited_files(&self) -> Inherited {
+        let inherited = files(self).into_iter().filter(|(path, ..)| self.file(path).is_none());
+        inherited.map(|(path, _, text)| (path, text.into_owned())).collect()
+    }
+
     /// The same game on another level, with the props that it has on its own.
     pub(crate) fn moved_to(self, level: String) -> Self {
         let inherited = files(&self).into_iter().find(|(path, ..)| path == Self::PROPS);

@@ -5,16 +5,19 @@ mod transcribe;
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use gavel_protocol::TickRate;
 pub use renames::Renames;
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Source};
+use crate::{Game, Loaded, Modes, Source, data::Inherited};
 
 /// A game's files, as a [`TickInput`](crate::TickInput) carries them. The loaded game is not
 /// serialised, so a world loads one that was read back as it steps, and ignores it if that fails.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reload {
     files: Arc<BTreeMap<String, String>>,
+    /// A later release may have changed its own.
+    inherited: Inherited,
     /// The gating table to play by.
     table: String,
     #[serde(skip)]
@@ -30,6 +33,7 @@ impl Reload {
         let files = files.map(|(path, text)| (path.to_owned(), text.to_owned()));
         Self {
             files: Arc::new(files.collect()),
+            inherited: source.inherited_files(),
             table: source.table().to_owned(),
             game: Some(game),
         }
@@ -38,15 +42,25 @@ impl Reload {
     /// The game at the tick rate of the one that is `running`, which cannot change.
     pub(crate) fn game_after(&self, running: &Game) -> Option<Arc<Game>> {
         let rate = running.rules.tick_rate;
-        self.game.clone().filter(|game| game.rules.tick_rate == rate).or_else(|| {
-            let source = Source::of_files((*self.files).clone()).with_table(&self.table);
-            Game::load_with(&source, rate, &running.modes).game
-        })
+        let given = self.game.clone().filter(|game| game.rules.tick_rate == rate);
+        given.or_else(|| self.load(rate, &running.modes).game)
+    }
+
+    /// Whether a world that has `game` has taken it up. False for one that was read back.
+    pub fn is_of(&self, game: &Arc<Game>) -> bool {
+        self.game.as_ref().is_some_and(|own| Arc::ptr_eq(own, game))
+    }
+
+    /// Loads its files afresh.
+    pub fn load(&self, rate: TickRate, modes: &Modes) -> Loaded {
+        let source = Source::recorded((*self.files).clone(), Arc::clone(&self.inherited));
+        Game::load_with(&source.with_table(&self.table), rate, modes)
     }
 }
 
 impl PartialEq for Reload {
     fn eq(&self, other: &Self) -> bool {
-        (&self.files, &self.table) == (&other.files, &other.table)
+        (&self.files, &self.inherited, &self.table)
+            == (&other.files, &other.inherited, &other.table)
     }
 }

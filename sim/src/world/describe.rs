@@ -60,8 +60,19 @@ impl World {
 
     /// A notice of the last step, by name. None for one that only keeps a client's books.
     pub fn describe_notice(&self, notice: &Notice) -> Option<Description> {
-        let mut description = self.describe_addressed(notice, &|it| self.name_of(it))?;
-        if let Event::Refused { refusal, .. } = &notice.event {
+        self.describe_told(&notice.event, notice.audience, &|it| self.name_of(it))
+    }
+
+    /// The same for an event of any world of this game, whose characters `name_of` knows.
+    pub fn describe_told(
+        &self,
+        event: &Event,
+        audience: Audience,
+        name_of: &dyn Fn(Actor) -> String,
+    ) -> Option<Description> {
+        let notice = Notice { audience, event: event.clone(), stopped: None };
+        let mut description = self.describe_addressed(&notice, name_of)?;
+        if let Event::Refused { refusal, .. } = event {
             let reasons = refusal.blockers.iter().map(ToString::to_string).collect();
             description.fields.push(("why", Datum::Names(reasons)));
         }
@@ -94,6 +105,8 @@ impl World {
     ) -> Option<Description> {
         let rules = &self.game.rules;
         let actor = |actor: &Actor| Datum::Name(name_of(*actor));
+        let player_name =
+            |player| name_of(Actor { entity: EntityId::NOBODY, player: Some(player) });
         let anyone = |who: &Option<Actor>| who.as_ref().map_or(Datum::Nothing, actor);
         let means = |cause: &Cause| ("cause", Datum::name(rules.cause_name(*cause)));
         let used =
@@ -153,7 +166,7 @@ impl World {
                 ("restored", fields)
             }
             Event::Died { victim, killer, cause, assists } => {
-                let assists = assists.iter().map(|&player| self.player_name(player)).collect();
+                let assists = assists.iter().map(|&player| player_name(player)).collect();
                 let fields = vec![("who", actor(victim)), ("by", anyone(killer)), means(cause)];
                 ("died", with(fields, ("assist", Datum::Names(assists))))
             }
@@ -176,7 +189,7 @@ impl World {
                 ("cue", vec![("cue", Datum::name(rules.cues.name(*cue))), ("who", anyone(on))])
             }
             Event::Message { action, from, body } => {
-                let who = from.map_or(Datum::Nothing, |it| Datum::Name(self.player_name(it)));
+                let who = from.map_or(Datum::Nothing, |it| Datum::Name(player_name(it)));
                 let (action, body) = (rules.actions.name(*action), String::from_utf8_lossy(body));
                 let body = Datum::Name(body.escape_debug().to_string());
                 ("message", vec![("who", who), ("action", Datum::name(action)), ("body", body)])

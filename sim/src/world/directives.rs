@@ -52,6 +52,9 @@ impl World {
                 self.recap(player);
                 self.recap_scenes(player);
             }
+            Directive::SetAbsent { player, absent } => {
+                self.state.records.get_mut(&player.into())?.is_absent = absent;
+            }
             Directive::SetPhase(phase) => self.set_phase(rules.phases.get(phase).map(|()| phase)?),
             Directive::SetStage(stage) => {
                 if stage == MatchStage::Results {

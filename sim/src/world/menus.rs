@@ -89,7 +89,7 @@ impl World {
     fn mark_away(&mut self, player: PlayerId, is_paused: bool) {
         let Some(record) = self.state.records.get_mut(&player.into()) else { return };
         record.paused_for = if is_paused { record.paused_for.saturating_add(1) } else { 0 };
-        let away = record.paused_for > self.game.rules.menus.away_after;
+        let away = record.is_absent || record.paused_for > self.game.rules.menus.away_after;
         if record.info.as_ref().is_some_and(|info| info.away != away) {
             self.update_player(player, |info| info.away = away);
         }

@@ -2,6 +2,7 @@
 
 use gavel_protocol::{Actor, EntityId, Event, PlayerId, TeamId};
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
 use super::World;
 
@@ -24,7 +25,8 @@ pub struct Stop {
 }
 
 /// Who may hear of an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Audience {
     Everyone,

@@ -51,6 +51,9 @@ pub(super) struct Record {
     pub recharges: Recharges,
     /// The ticks that it has been in the pause menu or the settings.
     pub paused_for: u32,
+    /// Its player has lost its connection, and may come back.
+    pub is_absent: bool,
+    pub is_watch_only: bool,
     pub trail: Trail,
     /// While it hides: the ticks until it is next heard to breathe.
     pub breath_in: u32,
@@ -75,6 +78,8 @@ impl Record {
             last_input: Default::default(),
             recharges: Recharges::default(),
             paused_for: 0,
+            is_absent: false,
+            is_watch_only: false,
             trail: Trail::default(),
             breath_in: 0,
             recent_hits: Vec::new(),

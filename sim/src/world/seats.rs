@@ -19,17 +19,17 @@ impl World {
                 join.class.filter(|&class| classes.get(class).is_some_and(|it| it.playable));
             let team = join.team.filter(|&team| self.game.rules.is_for_players(team));
             let mut info = PlayerInfo::default();
-            (info.id, info.name, info.spectator) = (join.player, join.name.clone(), join.spectator);
-            info.bot = join.bot;
+            (info.id, info.name, info.bot) = (join.player, join.name.clone(), join.bot);
+            info.spectator = join.spectator || join.watch_only;
             info.class =
                 class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
             let open = if join.bot { self.smallest_team() } else { self.team_short_of_people() };
-            info.team = team.or(open).filter(|_| !join.spectator);
+            info.team = team.or(open).filter(|_| !info.spectator);
 
             let character = Character::new(info.class, self.state.tick, &self.game.rules);
-            self.state
-                .records
-                .insert(join.player.into(), Record::new(Some(info.clone()), character));
+            let mut record = Record::new(Some(info.clone()), character);
+            record.is_watch_only = join.watch_only;
+            self.state.records.insert(join.player.into(), record);
             self.act(join.player, |character, cx| character.refresh(cx));
             self.tell(Audience::Everyone, Event::PlayerUpdated(info));
             self.recap(join.player);
@@ -103,6 +103,9 @@ impl World {
         if self.info(player).is_none_or(|info| info.spectator == spectator) {
             let who = if spectator { "a spectator" } else { "one who plays" };
             return Err(Blocker::new(BlockerKind::NoEffect, who));
+        }
+        if self.state.records.get(&player.into()).is_some_and(|it| it.is_watch_only) {
+            return Err(Blocker::new(BlockerKind::Footing, "a join token with the role player"));
         }
         let team = self.smallest_team().filter(|_| !spectator);
         self.update_player(player, |info| (info.spectator, info.team) = (spectator, team));

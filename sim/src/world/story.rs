@@ -59,6 +59,11 @@ impl World {
         }
     }
 
+    /// The events that bring flags and props from a match's beginning to how they are now.
+    pub fn situation_recap(&self) -> impl Iterator<Item = Event> {
+        self.state.situation.recap()
+    }
+
     /// Puts everything as it is when a match begins.
     pub(super) fn reset_story(&mut self) {
         self.state.records.values_mut().for_each(|it| it.belongings.learn(&Event::Reset));

@@ -30,6 +30,10 @@ pub struct TickInput {
 }
 
 impl TickInput {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// Empties it, keeping its memory.
     pub fn clear(&mut self) {
         self.reload = None;
@@ -115,6 +119,11 @@ pub enum Directive {
         feet: IVec3,
         yaw: Angle,
     },
+    /// Whether a player is without its connection, which the scoreboard shows as being away.
+    SetAbsent {
+        player: PlayerId,
+        absent: bool,
+    },
 }
 
 /// A player arriving.
@@ -130,11 +139,14 @@ pub struct Join {
     pub spectator: bool,
     /// Marks it on the scoreboard as played by the server.
     pub bot: bool,
+    /// It joins as a spectator, and may not ask to play.
+    pub watch_only: bool,
 }
 
 impl Join {
     pub fn new(player: PlayerId, name: impl Into<String>) -> Self {
-        Self { player, name: name.into(), class: None, team: None, spectator: false, bot: false }
+        let (class, team, spectator, bot, watch_only) = Default::default();
+        Self { player, name: name.into(), class, team, spectator, bot, watch_only }
     }
 
     /// One that the server plays, named after its id.

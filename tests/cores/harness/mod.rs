@@ -2,6 +2,7 @@
 
 mod link;
 mod peer;
+mod recording;
 mod sight;
 mod skirmish;
 mod tap;
@@ -19,6 +20,7 @@ use gavel_sim::{Game, Source, World};
 use link::Links;
 pub use link::{Faults, Link};
 pub use peer::{FRAME, Peer, Pilot};
+pub use recording::Recording;
 use tap::Tap;
 pub use tap::Tapped;
 
@@ -53,6 +55,8 @@ pub struct Match {
     pub link_seed: u64,
     /// If set, gains all that the first client is sent.
     pub tapped: Option<Tapped>,
+    /// If set, gains every tick.
+    pub recording: Option<Recording>,
     /// Every event of the world, whoever heard of it.
     told: Vec<Event>,
     links: Links,
@@ -86,6 +90,7 @@ impl Match {
             catch_up: CATCH_UP,
             link_seed: 0,
             tapped: None,
+            recording: None,
             told: Vec::new(),
             links: Links::default(),
             next_tick: 1,
@@ -105,6 +110,15 @@ impl Match {
         self.links.all.push(Link::new(self.link_seed + index as u64, faults));
         self.server.handle_connect(connection(index), self.now);
         index
+    }
+
+    /// Moves a client whose connection has ended to a new one, and returns its new index.
+    pub fn reconnect(&mut self, index: usize) -> usize {
+        let new = self.connect(Pilot::idle(), Faults::default());
+        self.peers.swap(index, new);
+        self.peers[index].frozen = true;
+        self.peers[new].resume();
+        new
     }
 
     /// Connects a client over a perfect link, and plays until it has a body.
@@ -204,7 +218,7 @@ impl Match {
         self.assert_nothing_plain_is_missing(player, view);
     }
 
-    fn truth_at(&self, tick: Tick) -> &[EntityView] {
+    pub fn truth_at(&self, tick: Tick) -> &[EntityView] {
         &self.truth.iter().rfind(|(at, _)| *at == tick).expect("a recent tick").1
     }
 
@@ -231,6 +245,7 @@ impl Match {
             self.next_tick += 1;
             let mut tap = Tap { links: &mut self.links, copy: self.tapped.as_mut() };
             self.server.tick(self.now, &mut tap);
+            self.recording.iter_mut().for_each(|it| it.follow(&self.server));
             self.told.extend(self.server.world().notices().iter().map(|it| it.event.clone()));
             let mut entities = Vec::new();
             self.server.world().entities(&mut entities);

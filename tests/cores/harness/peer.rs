@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use gavel_ai::{Behavior, Brain, Senses};
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame};
-use gavel_protocol::{Angle, Close, Event, Input, InputPacket, Intent, IntentSeq, Tick};
+use gavel_protocol::{
+    Angle, Close, CloseReason, Event, Input, InputPacket, Intent, IntentSeq, Tick,
+};
 
 use super::Link;
 
@@ -98,6 +100,12 @@ impl Peer {
             frame: Frame::default(),
             next_frame: Duration::ZERO,
         }
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.core.handle_close(CloseReason::ConnectionLost.into());
+        assert!(self.core.resume(), "{:?}", self.core.status());
+        self.wake = Some(Duration::ZERO);
     }
 
     pub fn is_alive(&self) -> bool {

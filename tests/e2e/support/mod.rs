@@ -1,17 +1,25 @@
 //! Starting the binary, and talking to it.
 
+mod guest;
+mod http;
+mod mock;
 mod player;
 mod process;
 mod server;
 
 use std::{
+    fs,
+    path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
 };
 
+pub use guest::{enter, play_until};
+pub use http::{Answer, exchange, send};
+pub use mock::{Mock, Request};
 pub use player::Player;
 pub use process::{Ended, Process, command, gavel};
-pub use server::{ANY_PORTS, Server};
+pub use server::{ANY_PORTS, Server, TOKEN};
 
 /// Far more than anything should take, so that only a hang fails, however loaded the machine.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -26,6 +34,25 @@ pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
         thread::sleep(Duration::from_millis(25));
     }
     None
+}
+
+/// The journals in one place of a data folder, the oldest of a room first.
+pub fn journals(data: &Path, place: &str) -> Vec<PathBuf> {
+    let all = fs::read_dir(data.join("journals").join(place)).into_iter().flatten();
+    let all = all.map(|it| it.unwrap().path());
+    let mut files: Vec<_> =
+        all.filter(|it| it.extension().is_some_and(|it| it == "gavel")).collect();
+    files.sort();
+    files
+}
+
+/// Writes the game `brief` in `folder`. Its `[mode]` has these keys.
+pub fn write_brief(folder: &Path, mode: &str) {
+    let game = folder.join("brief");
+    let manifest = format!("version = 1\nname = 'brief'\nextends = 'arena'\n[mode]\n{mode}");
+    fs::create_dir_all(&game).unwrap();
+    fs::write(game.join("game.toml"), manifest).unwrap();
+    fs::write(game.join("level.toml"), include_str!("../../stored/v1/game/level.toml")).unwrap();
 }
 
 pub fn block_on<T>(test: impl Future<Output = T>) -> T {

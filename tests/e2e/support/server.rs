@@ -11,9 +11,11 @@ use gavel_client_sim::quic::{Dialer, Target, Trust};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{PATIENCE, Process, command, eventually};
+use super::{Answer, PATIENCE, Process, command, eventually, exchange};
 
 pub const ANY_PORTS: &str = "--listen 127.0.0.1:0 --http 127.0.0.1:0";
+/// For `--admin-token`.
+pub const TOKEN: &str = "open-sesame";
 
 pub struct Server {
     pub process: Process,
@@ -37,6 +39,22 @@ impl Server {
 
     pub fn command(folder: &Path, flags: &str) -> Command {
         command(folder, &format!("serve {ANY_PORTS} --log-format json {flags}"))
+    }
+
+    /// Stops it with a signal, and starts another on the same ports.
+    pub fn restart(self, signal: &str, folder: &Path, flags: &str) -> Self {
+        self.process.stop_with(signal);
+        let serve = format!("serve --listen {} --http {} --log-format json", self.quic, self.http);
+        let server = Self::from_command(&mut command(folder, &format!("{serve} {flags}")));
+        Self { scratch: self.scratch, ..server }
+    }
+
+    /// `request` is a method, and a path under `/admin/`. The server must have [`TOKEN`].
+    pub fn admin(&self, request: &str, body: &str) -> Answer {
+        let request = request.replacen(' ', " /admin/", 1);
+        let ask = || exchange(self.http, &request, &format!("Bearer {TOKEN}"), body);
+        let is_late = |it: &Answer| it.status == 503 && request.starts_with("GET");
+        eventually(|| Some(ask()).filter(|it| !is_late(it))).expect("the room never answered")
     }
 
     /// Returns once the server ticks.
@@ -101,7 +119,11 @@ impl Server {
 
     /// Bots that are all in the room, and stay for longer than any test waits.
     pub fn staying_bots(&self, count: u64) -> Process {
-        let mut bots = self.bots(&format!("--count {count} --duration 200"));
+        self.staying_bots_with(count, "")
+    }
+
+    pub fn staying_bots_with(&self, count: u64, flags: &str) -> Process {
+        let mut bots = self.bots(&format!("--count {count} --duration 200 {flags}"));
         bots.await_line(|line| line.contains(&format!(" {count}/{count} playing")));
         bots
     }

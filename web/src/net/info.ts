@@ -9,18 +9,29 @@ export interface Info {
   protocol: number;
   game: string;
   players: number;
+  /** The room that was asked for, or else that a newcomer would be put in. */
+  room: string | null;
+  needs_token: boolean;
   quic_port: number;
   cert_sha256: string;
   pin: boolean;
   classes: { name: string; title: string; description?: string | null }[];
+  /** From `gavel replay serve`, which gives only this, the protocol, the game and the room. */
+  replay?: Reel;
+}
+
+/** A recorded match. Times are ticks from its beginning. */
+export interface Reel {
+  tick_rate: number;
+  scenes: { start: number; end: number; game: number; continues: boolean }[];
 }
 
 /** Asked before each connection, since the certificate may have been renewed. */
-export async function fetchInfo(): Promise<Info> {
+export async function fetchInfo(room: string | null): Promise<Info> {
   let info: Info;
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch("info", { cache: "no-store", signal });
+    const response = await fetch(room === null ? "info" : `info?room=${encodeURIComponent(room)}`, { cache: "no-store", signal });
     if (!response.ok) throw new Error(`HTTP status ${response.status}`);
     info = (await response.json()) as Info;
   } catch (error) {

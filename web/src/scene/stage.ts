@@ -1,5 +1,6 @@
 import { NeutralToneMapping, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { SceneDescription, SceneFrame } from "#wasm";
+import { Problem, messageOf } from "../problem";
 import { Mixer } from "../sound/mixer";
 import { Batch } from "./batch";
 import { Cameraman } from "./cameraman";
@@ -80,7 +81,9 @@ export class Stage {
     this.loaded = { game, level, props };
   }
 
-  draw(frame: SceneFrame, view: View, dt: number): void {
+  /** `pace` is how fast the match runs. The camera keeps to the real time. */
+  draw(frame: SceneFrame, view: View, realDt: number, pace: number): void {
+    const dt = realDt * pace;
     if (!this.loaded) return;
     const { game, level, props } = this.loaded;
     const { batch, effects, lamps, mixer, cast, cameraman, hands } = this;
@@ -92,7 +95,7 @@ export class Stage {
 
     cast.advance(frame, kit);
     const own = cast.get(frame.own);
-    cameraman.update(frame, view, own ?? cast.get(view.follow), level, time, dt);
+    cameraman.update(frame, view, own ?? cast.get(view.follow), level, time, realDt);
     const { inside, cut } = cameraman;
     kit.cut = cut;
     mixer.listenFrom(cameraman.ear, camera.quaternion);
@@ -172,5 +175,16 @@ export class Stage {
     // From inside, only its foot is drawn, or it would tint the whole view.
     const tall = this.cameraman.inside ? 0.15 : height;
     this.batch.shape("curtain", [x, y + tall / 2 + 0.02, z], [width, tall, width], TONES.guard, 0.55);
+  }
+}
+
+export function openStage(canvas: HTMLCanvasElement): Stage {
+  try {
+    return new Stage(canvas);
+  } catch (error) {
+    throw new Problem(
+      "This browser cannot draw the game",
+      `It needs WebGL 2. Turning on hardware acceleration may help (${messageOf(error)}).`,
+    );
   }
 }

@@ -1,5 +1,6 @@
+import type { Entry } from "#wasm";
+
 import type { Info } from "../net/info";
-import type { Entry } from "../net/session";
 import type { Settings } from "../settings";
 import { button, el } from "./dom";
 import type { Help } from "./help";
@@ -10,7 +11,7 @@ const UNNAMED = "Player";
 
 /** Asks for a name and a class, and goes once the player has chosen to play or to watch. */
 export class StartScreen {
-  readonly entry: Promise<Entry>;
+  readonly choices: Promise<Pick<Entry, "name" | "class" | "spectator">>;
 
   constructor(info: Info, settings: Settings, help: Help) {
     const name = Object.assign(el("input", "start-name"), {
@@ -40,12 +41,12 @@ export class StartScreen {
     document.body.prepend(root);
     name.focus();
 
-    this.entry = new Promise((resolve) => {
+    this.choices = new Promise((resolve) => {
       form.addEventListener("submit", (event) => {
         event.preventDefault();
         settings.name = name.value.trim();
         root.remove();
-        resolve({ name: settings.name || UNNAMED, class: picked(), spectator: event.submitter === watch });
+        resolve({ name: settings.name || UNNAMED, class: picked() ?? null, spectator: event.submitter === watch });
       });
     });
   }

@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame};
-use gavel_protocol::{Close, CloseReason, Event, Intent};
+use gavel_protocol::{
+    Close, CloseReason, Event, Intent,
+    stream::{JoinToken, ResumeSecret},
+};
 use gavel_sim::{PackedLevel, defs::Verb};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
@@ -40,6 +43,18 @@ pub struct Closed {
     transient: bool,
 }
 
+/// How a player joins.
+#[derive(Deserialize, Tsify)]
+pub struct Entry {
+    name: String,
+    class: Option<String>,
+    spectator: bool,
+    room: Option<String>,
+    token: Option<String>,
+    /// 32 random bytes. The same ones get the same body back.
+    secret: Vec<u8>,
+}
+
 #[wasm_bindgen]
 pub struct Client {
     core: ClientCore,
@@ -51,21 +66,31 @@ pub struct Client {
 
 #[wasm_bindgen]
 impl Client {
-    /// `levels` holds the kept levels end to end, and `lengths` says where to cut it.
+    /// Takes an `Entry`. `levels` holds the kept levels end to end, and `lengths` says where to cut it.
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        name: &str,
-        class: Option<String>,
-        spectator: bool,
-        mut levels: &[u8],
-        lengths: &[u32],
-    ) -> Self {
+    pub fn new(entry: &str, mut levels: &[u8], lengths: &[u32]) -> Result<Self, JsError> {
+        let Entry { name, class, spectator, room, token, secret } = serde_json::from_str(entry)?;
         let mut config = ClientConfig::new(name);
-        (config.class, config.spectator) = (class, spectator);
+        (config.class, config.spectator, config.room) = (class, spectator, room);
+        config.token = token.as_deref().map(JoinToken::new);
+        config.secret = secret.try_into().ok().map(ResumeSecret::new);
         let kept = lengths.iter().map_while(|&length| levels.split_off(..length as usize));
         config.levels = kept.map(|bytes| PackedLevel::from_bytes(bytes.to_vec())).collect();
         let (controls, frame) = Default::default();
-        Self { core: ClientCore::new(config), controls, frame, bytes_up: 0 }
+        Ok(Self { core: ClientCore::new(config), controls, frame, bytes_up: 0 })
+    }
+
+    /// For a replay's viewer who seeks: forgets the match, and keeps the camera.
+    pub fn restart(&mut self, is_another_game: bool) {
+        let reloaded = self.frame.reloaded || is_another_game;
+        (self.core, self.frame) = (ClientCore::new(ClientConfig::new("")), Frame::default());
+        self.frame.reloaded = reloaded;
+    }
+
+    /// The room to ask for when resuming, if it keeps places.
+    #[wasm_bindgen(js_name = roomToResume)]
+    pub fn room_to_resume(&self) -> Option<String> {
+        self.core.room().filter(|_| self.core.can_resume()).map(str::to_owned)
     }
 
     #[wasm_bindgen(js_name = handleDatagram)]
@@ -103,13 +128,12 @@ impl Client {
 
     /// `Closed`, once the connection has ended.
     pub fn closed(&self) -> Result<Option<String>, JsError> {
-        use CloseReason::{ConnectionLost, HelloTimeout, Shutdown, TooSlow};
         let ClientStatus::Closed(close) = self.core.status() else { return Ok(None) };
         let closed = Closed {
             code: close.reason.code(),
             detail: close.detail.clone(),
             text: close.to_string(),
-            transient: matches!(close.reason, ConnectionLost | HelloTimeout | Shutdown | TooSlow),
+            transient: close.reason.is_passing() || close.reason == CloseReason::Shutdown,
         };
         json(&closed).map(Some)
     }

@@ -1,62 +1,82 @@
 //! The routes under `/admin`.
 
+mod bans;
+mod body;
 mod chore;
 mod fault;
 mod guard;
+mod hall;
 mod level;
 mod reload;
 mod rooms;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Router,
     extract::{DefaultBodyLimit, FromRequestParts, RawPathParams},
     http::{StatusCode, request::Parts},
     middleware::{from_fn_with_state, map_response},
-    routing::{any, get, post},
+    routing::{any, delete, get, post},
 };
+use tokio::sync::Mutex;
 
 use self::fault::Fault;
-use super::{AdminToken, GameLoader, page, room::Bell};
-use crate::Reloader;
+use super::{AdminToken, page, room::Bell};
+use crate::{GameLoader, Reloader, RoomSpec, Rooms, access::Bans};
 
 const MAX_BODY_BYTES: usize = 4096;
 
 pub(crate) struct Admin {
     token: AdminToken,
-    rooms: BTreeMap<String, Arc<AdminRoom>>,
+    rooms: Rooms,
+    bans: Arc<Bans>,
+    /// What a new room plays by default.
+    first_room: RoomSpec,
+    /// Held while a new room's game loads, so that many requests take one core between them.
+    loading: Arc<Mutex<()>>,
 }
 
 /// One room, as routes reach it.
 pub(crate) struct AdminRoom {
-    name: String,
+    spec: RoomSpec,
     bell: Bell,
     reloads: reload::Reloads,
     level: level::Cache,
 }
 
 impl AdminRoom {
-    pub fn new(name: &str, bell: Bell, reloader: Reloader, loader: Option<GameLoader>) -> Self {
+    pub fn new(
+        spec: &RoomSpec,
+        bell: Bell,
+        reloader: Reloader,
+        loader: Option<GameLoader>,
+    ) -> Self {
         let reloads = reload::Reloads::new(reloader, loader);
-        Self { name: name.to_owned(), bell, reloads, level: level::Cache::default() }
+        Self { spec: spec.clone(), bell, reloads, level: level::Cache::default() }
     }
 }
 
 impl Admin {
-    pub fn new(token: AdminToken, rooms: impl IntoIterator<Item = AdminRoom>) -> Self {
-        Self { token, rooms: rooms.into_iter().map(|it| (it.name.clone(), Arc::new(it))).collect() }
+    pub fn new(token: AdminToken, rooms: Rooms, bans: Arc<Bans>, first_room: &RoomSpec) -> Self {
+        Self { token, rooms, bans, first_room: first_room.clone(), loading: Arc::default() }
+    }
+
+    fn room(&self, name: &str) -> Result<Arc<AdminRoom>, Fault> {
+        let room = self.rooms.get(name).map(|it| it.admin.clone());
+        room.ok_or_else(|| Fault::not_found(format_args!("room {name:?}")))
     }
 
     pub fn into_router(self) -> Router {
         let admin = Arc::new(self);
         let unknown = async || Fault::new(StatusCode::NOT_FOUND, "no such route; try /admin/rooms");
         Router::new()
-            .route("/admin/rooms", get(rooms::list))
-            .route("/admin/rooms/{room}", get(rooms::summary))
+            .route("/admin/rooms", get(hall::list).post(hall::open))
+            .route("/admin/rooms/{room}", get(rooms::summary).delete(hall::close))
             .route("/admin/rooms/{room}/players", get(rooms::players))
             .route("/admin/rooms/{room}/players/{id}", get(rooms::inspect_player))
             .route("/admin/rooms/{room}/players/{id}/kick", post(rooms::kick))
+            .route("/admin/rooms/{room}/players/{id}/ban", post(bans::add_of_seat))
             .route("/admin/rooms/{room}/entities", get(rooms::entities))
             .route("/admin/rooms/{room}/entities/{id}", get(rooms::inspect_entity))
             .route("/admin/rooms/{room}/level", get(level::plan))
@@ -64,6 +84,8 @@ impl Admin {
             .route("/admin/rooms/{room}/events", get(rooms::events))
             .route("/admin/rooms/{room}/phase", post(rooms::set_phase))
             .route("/admin/rooms/{room}/reload", get(reload::latest).post(reload::begin))
+            .route("/admin/bans", get(bans::list).post(bans::add))
+            .route("/admin/bans/{id}", delete(bans::lift))
             .route("/admin/{*rest}", any(unknown))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(from_fn_with_state(admin.clone(), guard::require_token))
@@ -84,7 +106,6 @@ impl FromRequestParts<Arc<Admin>> for InRoom {
         let params = RawPathParams::from_request_parts(parts, admin).await;
         let params = params.map_err(|it| Fault::new(it.status(), it.body_text()))?;
         let name = params.iter().next().map_or("", |(_, name)| name);
-        let room = admin.rooms.get(name).cloned().map(Self);
-        room.ok_or_else(|| Fault::not_found(format_args!("room {name:?}")))
+        admin.room(name).map(Self)
     }
 }

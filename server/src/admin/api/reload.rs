@@ -84,7 +84,8 @@ async fn reload(
         room.reloads.reloader.refuse(why);
         why.to_string()
     };
-    let read = chore::run(move || loader.load()).await.map_err(|it| refuse(&it))?;
+    let spec = room.spec.clone();
+    let read = chore::run(move || loader.load(&spec)).await.map_err(|it| refuse(&it))?;
     let (loaded, source) = read.map_err(|it| refuse(&it))?;
     *diagnostics = loaded.diagnostics;
     let (game, source) =

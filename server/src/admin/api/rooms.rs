@@ -1,35 +1,24 @@
 //! The routes that a room answers within a tick.
 
-use std::sync::Arc;
-
 use axum::{
     Json,
     body::Bytes,
-    extract::{Path, RawQuery, State},
+    extract::{Path, RawQuery},
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use gavel_protocol::{Close, EntityId, PlayerId};
+use gavel_protocol::{EntityId, PlayerId};
 use gavel_sim::inspection::Subject;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Admin, AdminRoom, Fault, InRoom};
+use super::{
+    AdminRoom, Fault, InRoom,
+    body::{self, Id},
+};
 use crate::admin::room::Visit;
 
 type Answer = Result<Response, Fault>;
-
-#[derive(Deserialize)]
-pub(super) struct Id {
-    id: u32,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Kick {
-    #[serde(default)]
-    reason: String,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,22 +26,9 @@ struct PhaseChange {
     phase: String,
 }
 
-pub(super) async fn list(admin: State<Arc<Admin>>) -> Answer {
-    #[derive(Serialize)]
-    struct List<T> {
-        rooms: Vec<T>,
-    }
-    let mut rooms = Vec::new();
-    for room in admin.rooms.values() {
-        let name = room.name.clone();
-        rooms.push(room.bell.ask(|it| it.summary(name)).await?);
-    }
-    Ok(Json(List { rooms }).into_response())
-}
-
 pub(super) async fn summary(InRoom(room): InRoom) -> Answer {
-    let name = room.name.clone();
-    report(&room, |it| it.summary(name)).await
+    let spec = room.spec.clone();
+    report(&room, |it| it.summary(spec)).await
 }
 
 pub(super) async fn players(InRoom(room): InRoom) -> Answer {
@@ -87,11 +63,7 @@ pub(super) async fn inspect_entity(InRoom(room): InRoom, Path(Id { id }): Path<I
 }
 
 pub(super) async fn kick(InRoom(room): InRoom, Path(Id { id }): Path<Id>, body: Bytes) -> Answer {
-    let Kick { reason } = parse(&body)?;
-    if reason.len() > Close::MAX_DETAIL_BYTES {
-        let why = format!("the reason is over {} bytes", Close::MAX_DETAIL_BYTES);
-        return Err(Fault::new(StatusCode::UNPROCESSABLE_ENTITY, why));
-    }
+    let reason = body::reason(&body)?;
     if room.bell.ask(move |it| it.kick(PlayerId(id), &reason)).await? {
         Ok(Json(json!({ "kicked": id })).into_response())
     } else {
@@ -100,7 +72,7 @@ pub(super) async fn kick(InRoom(room): InRoom, Path(Id { id }): Path<Id>, body: 
 }
 
 pub(super) async fn set_phase(InRoom(room): InRoom, body: Bytes) -> Answer {
-    let PhaseChange { phase } = parse(&body)?;
+    let PhaseChange { phase } = body::parse(&body)?;
     let answer = json!({ "phase": phase });
     let set = room.bell.ask(move |it| it.set_phase(&phase)).await?;
     set.map_err(|unknown| Fault::new(StatusCode::UNPROCESSABLE_ENTITY, unknown))?;
@@ -117,11 +89,4 @@ async fn report<T: Serialize + Send + 'static>(
 async fn inspect(room: &AdminRoom, subject: Subject) -> Result<Option<Response>, Fault> {
     let found = room.bell.ask(move |it| it.core.brains().inspect(it.core.world(), subject)).await?;
     Ok(found.map(|inspection| Json(inspection).into_response()))
-}
-
-/// A body is JSON whatever its stated type, so `curl -d` works. An empty one is `{}`.
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Fault> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    serde_json::from_slice(if body.is_empty() { b"{}" } else { body })
-        .map_err(|error| Fault::bad_request(format_args!("cannot read the body: {error}")))
 }

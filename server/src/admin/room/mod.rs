@@ -15,7 +15,10 @@ use tokio::{
 };
 
 use self::{event_log::EventLog, history::History};
-use crate::core::{ConnectionId, ServerCore, TickPhase};
+use crate::{
+    access::Ban,
+    core::{ConnectionId, ServerCore, TickPhase},
+};
 
 /// Questions that may wait for one room.
 const MAX_WAITING: usize = 32;
@@ -115,6 +118,22 @@ impl Visit<'_> {
             self.events.note(tick, "kicked", json!({ "who": name, "reason": reason }));
         }
         is_kicked
+    }
+
+    /// Gives how many it removed.
+    pub fn remove_banned(&mut self, ban: &Ban) -> usize {
+        let is_covered = |player: &PlayerId| {
+            self.core.credentials(*player).is_some_and(|(who, from)| ban.covers(who, from))
+        };
+        let banned: Vec<_> = self.core.seats().map(|it| it.player).filter(is_covered).collect();
+        for &player in &banned {
+            let world = self.core.world();
+            let fields =
+                json!({ "who": world.info(player).map(|it| &it.name), "reason": ban.reason });
+            self.events.note(world.tick(), "banned", fields);
+            self.core.remove(player, ban.close());
+        }
+        banned.len()
     }
 
     pub fn set_phase(&mut self, phase: &str) -> Result<(), UnknownName> {

@@ -1,6 +1,6 @@
 //! What a room says of itself. Each field's name is a promise of the API.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, net::IpAddr, path::PathBuf, sync::Arc};
 
 use gavel_protocol::{
     DefId, EntityId, EntityKind, EntityView, MatchStage, PlayerId, Score, Tick, to_metres,
@@ -9,11 +9,14 @@ use gavel_sim::{Game, Rules, defs::Table};
 use serde::{Serialize, Serializer};
 
 use super::{Visit, history::milliseconds};
+use crate::RoomSpec;
 
 #[derive(Serialize)]
 pub(in crate::admin) struct Summary {
     name: String,
+    listed: bool,
     game: String,
+    map: Option<PathBuf>,
     fingerprint: String,
     table: String,
     tick: Tick,
@@ -39,6 +42,8 @@ pub(in crate::admin) struct Roster {
 struct Player {
     id: PlayerId,
     name: String,
+    identity: Option<String>,
+    address: Option<IpAddr>,
     class: String,
     team: Option<String>,
     bot: bool,
@@ -79,11 +84,13 @@ struct Entity<'a> {
 }
 
 impl Visit<'_> {
-    pub fn summary(&self, name: String) -> Summary {
+    pub fn summary(&self, spec: RoomSpec) -> Summary {
         let (world, status) = (self.core.world(), self.core.world().status());
         let rules = world.game().rules();
         Summary {
-            name,
+            name: spec.name,
+            listed: spec.listed,
+            map: spec.map,
             game: rules.name().to_owned(),
             fingerprint: format!("{:016x}", world.game().fingerprint()),
             table: rules.table().to_owned(),
@@ -109,6 +116,8 @@ impl Visit<'_> {
         let players = world.players().map(|info| Player {
             id: info.id,
             name: info.name.clone(),
+            identity: self.core.credentials(info.id).and_then(|(it, _)| it.map(str::to_owned)),
+            address: self.core.credentials(info.id).and_then(|(_, it)| it),
             class: rules.classes().name(info.class).to_owned(),
             team: info.team.map(|team| rules.teams().name(team).to_owned()),
             bot: info.bot,

@@ -5,7 +5,7 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
-use gavel_protocol::{Close, TickRate};
+use gavel_protocol::TickRate;
 use gavel_sim::{Directive, Game, Join, Source, TickInput, World};
 use serde_json::Value;
 
@@ -13,23 +13,7 @@ use super::{
     event_log::{ATTENTION_SECONDS, MAX_KEPT, MAX_PER_TICK},
     *,
 };
-use crate::core::{CoreConfig, NextGame, Transport};
-
-struct Nobody;
-
-impl Transport for Nobody {
-    fn max_datagram(&self, _: ConnectionId) -> usize {
-        0
-    }
-    fn rtt(&self, _: ConnectionId) -> Duration {
-        Duration::ZERO
-    }
-    fn send_datagram(&mut self, _: ConnectionId, _: &[u8]) {}
-    fn write_stream(&mut self, _: ConnectionId, _: &[u8]) -> usize {
-        0
-    }
-    fn close(&mut self, _: ConnectionId, _: &Close) {}
-}
+use crate::core::{CoreConfig, NextGame, Nobody};
 
 struct Rig {
     core: ServerCore,

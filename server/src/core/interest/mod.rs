@@ -93,6 +93,11 @@ impl Views {
         }
     }
 
+    /// For a player who is told nothing for a while, and must then see afresh.
+    pub fn forget(&mut self, player: PlayerId) {
+        self.viewers.remove(&player);
+    }
+
     pub fn of(&self, player: PlayerId) -> Option<&Arc<View>> {
         self.viewers.get(&player).map(|viewer| &viewer.view)
     }

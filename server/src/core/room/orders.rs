@@ -8,14 +8,19 @@ use super::ServerCore;
 impl ServerCore {
     /// Has a player leave on the next tick, and tells it why. False if there is no such player.
     pub fn kick(&mut self, player: PlayerId, reason: &str) -> bool {
-        let session = self.sessions().find(|it| it.player == player);
+        self.remove(player, Close::new(CloseReason::Kicked, reason))
+    }
+
+    /// As [`Self::kick`], with any close that does not pass. One who is not connected loses its seat.
+    pub fn remove(&mut self, player: PlayerId, close: Close) -> bool {
+        let is_person = self.seats.taken.contains_key(&player);
         let is_bot = self.world.info(player).is_some_and(|it| it.bot);
-        if let Some(session) = session {
-            self.close(session.connection, Close::new(CloseReason::Kicked, reason));
-        } else if is_bot {
-            self.next_input.leaves.push(player);
+        match self.connection_of(player) {
+            Some(connection) => self.close(connection, close),
+            None if is_bot => self.next_input.leaves.push(player),
+            None => self.free_seat(player),
         }
-        session.is_some() || is_bot
+        is_person || is_bot
     }
 
     /// Changes the phase on the next tick, until the match's next stage. A reload goes first, and

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use gavel_ai::NavMesh;
-use gavel_protocol::stream::{GameTooLarge, Welcome};
+use gavel_protocol::stream::GameTooLarge;
 use gavel_sim::{Directive, Game, Reload, Source};
 
-use super::{GameFrames, ServerCore, Views};
+use super::{GameFrames, ServerCore, Session, Views};
 
 /// A game that is ready for a room to take up. Making one is slow, so do it away from the tick.
 #[derive(Clone, Debug)]
@@ -73,17 +73,12 @@ impl ServerCore {
             Some(_) => self.stats.reloads_refused += 1,
             None => {}
         }
-        let mut shared = None;
-        for session in self.sessions.values_mut().filter(|it| it.is_behind && it.can_take_a_game())
-        {
-            let welcome = shared.get_or_insert_with(|| {
-                let mut welcome = Welcome::default();
-                (welcome.tick, welcome.send_rate) = (self.world.tick(), send_rate);
-                welcome.roster = self.world.roster().collect();
-                welcome.status = self.world.status().clone();
-                welcome
-            });
-            session.catch_up(&self.game_frames, welcome);
+        let is_due = |it: &Session| it.is_behind && it.can_take_a_game();
+        if self.sessions.values().any(is_due) {
+            let mut welcome = self.common_welcome();
+            for session in self.sessions.values_mut().filter(|it| is_due(it)) {
+                session.catch_up(&self.game_frames, &mut welcome);
+            }
         }
     }
 }

@@ -28,14 +28,15 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    pub fn new(folder: Option<&Path>, quic_port: u16) -> Result<Self, StartError> {
+    pub fn new(folder: Option<&Path>, quic_port: Option<u16>) -> Result<Self, StartError> {
         if let Some(path) = folder {
             path.read_dir().map_err(|cause| StartError::WebFolder { path: path.into(), cause })?;
         }
         // Behind a proxy the server does not know its own name, but only its port.
+        let game = quic_port.map(|port| format!(" https://*:{port}")).unwrap_or_default();
         let policy = format!(
             "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-             img-src 'self' data:; connect-src 'self' https://*:{quic_port}; base-uri 'none'; \
+             img-src 'self' data:; connect-src 'self'{game}; base-uri 'none'; \
              form-action 'none'; frame-ancestors 'none'"
         );
         let policy = policy.try_into().map_err(StartError::system("write the page's policy"))?;

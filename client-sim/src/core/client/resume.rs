@@ -1,0 +1,48 @@
+//! Takes up the same player on a new connection. What was known stays readable until the welcome.
+
+use std::{mem, sync::Arc, time::Duration};
+
+use gavel_protocol::{Close, stream::ServerMessage};
+
+use super::{ClientCore, ClientStatus, Frame, Game, out_of_turn};
+
+impl ClientCore {
+    /// Makes ready for a new connection, if the last one ended in a way that a room outlasts. The
+    /// driver then connects again, and goes on as at the start. False if there is no point.
+    pub fn resume(&mut self) -> bool {
+        let ClientStatus::Closed(close) = &self.status else { return false };
+        if !self.can_resume || !close.reason.is_passing() {
+            return false;
+        }
+        self.status = ClientStatus::Resuming(close.clone());
+        self.offered = self.level.iter().cloned().collect();
+        self.is_hello_due = true;
+        (self.stream, self.messages, self.coming, self.next_rules) = Default::default();
+        true
+    }
+
+    /// For every message up to the new connection's welcome.
+    pub(super) fn handle_resuming(
+        &mut self,
+        message: ServerMessage,
+        now: Duration,
+    ) -> Result<(), Close> {
+        match (message, mem::take(&mut self.next_rules)) {
+            (ServerMessage::Game(level, bytes), None) => {
+                self.next_rules = Some(self.read_rules(level, &bytes)?);
+            }
+            (ServerMessage::Welcome(welcome), Some(rules)) => {
+                self.stats.resumes += u64::from(welcome.resumed);
+                self.stats.rejoins += u64::from(!welcome.resumed);
+                self.can_resume = welcome.can_resume;
+                self.game = Some(Game::new(Arc::clone(&rules), welcome, now));
+                // The game may have changed meanwhile, so nothing by the old ids is kept.
+                (self.rules, self.presenter, self.frame) = (Some(rules), None, Frame::default());
+                self.events.clear();
+                (self.status, self.reloaded) = (ClientStatus::Playing, true);
+            }
+            _ => return Err(out_of_turn()),
+        }
+        Ok(())
+    }
+}

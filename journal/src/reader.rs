@@ -1,0 +1,123 @@
+//! Reads a journal's records in order.
+
+use std::io::Read;
+
+use crate::{
+    FORMAT_VERSION, Header, JournalError, Record,
+    frame::{self, Frame, Unread},
+    stored,
+};
+
+/// As an iterator, it ends at the last whole record, or with the first fault.
+pub struct Reader<R> {
+    frames: Frames<R>,
+    header: Header,
+    has_ended: bool,
+}
+
+struct Frames<R> {
+    source: R,
+    count: u64,
+    whole_bytes: u64,
+    is_cut_short: bool,
+}
+
+/// A record that has passed its checksum, and is not decoded yet.
+pub(crate) struct Sealed {
+    frame: Frame,
+    record: u64,
+    offset: u64,
+}
+
+impl<R: Read> Reader<R> {
+    /// Give it a buffered source.
+    pub fn new(mut source: R) -> Result<Self, JournalError> {
+        let mut start = Vec::new();
+        source.by_ref().take(frame::MAGIC.len() as u64 + 4).read_to_end(&mut start)?;
+        let (magic, version) = start.split_at(start.len().min(frame::MAGIC.len()));
+        if !frame::MAGIC.starts_with(magic) {
+            return Err(JournalError::NotAJournal);
+        }
+        match version.try_into().map(u32::from_le_bytes).or(Err(JournalError::Unopened))? {
+            0 => return Err(JournalError::NotAJournal),
+            version if version > FORMAT_VERSION => return Err(JournalError::LaterFormat(version)),
+            _ => {}
+        }
+        let mut frames =
+            Frames { source, count: 0, whole_bytes: start.len() as u64, is_cut_short: false };
+        let first = frames.next()?.ok_or(JournalError::Unopened)?;
+        let header = first.frame.decode().map_err(|cause| first.damaged(cause))?;
+        Ok(Self { frames, header, has_ended: false })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The length up to the end of the last record read.
+    pub fn whole_bytes(&self) -> u64 {
+        self.frames.whole_bytes
+    }
+
+    /// Whether the last read met the end in the middle of a record.
+    pub fn is_cut_short(&self) -> bool {
+        self.frames.is_cut_short
+    }
+
+    pub(crate) fn next_sealed(&mut self) -> Result<Option<Sealed>, JournalError> {
+        self.frames.next()
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Record, JournalError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended {
+            return None;
+        }
+        let record = self.frames.next().transpose().map(|sealed| sealed?.open());
+        self.has_ended = !matches!(record, Some(Ok(_)));
+        record
+    }
+}
+
+impl<R: Read> Frames<R> {
+    fn next(&mut self) -> Result<Option<Sealed>, JournalError> {
+        let (record, offset) = (self.count, self.whole_bytes);
+        match Frame::read(&mut self.source) {
+            Ok(frame) => Ok(frame.map(|frame| {
+                (self.count, self.whole_bytes) = (record + 1, offset + frame.size());
+                Sealed { frame, record, offset }
+            })),
+            Err(Unread::CutShort) => {
+                self.is_cut_short = true;
+                Ok(None)
+            }
+            Err(Unread::Damaged(cause)) => Err(JournalError::Damaged { record, offset, cause }),
+            Err(Unread::Io(error)) => Err(error.into()),
+        }
+    }
+}
+
+impl Sealed {
+    pub fn kind(&self) -> u8 {
+        self.frame.kind
+    }
+
+    pub fn open(&self) -> Result<Record, JournalError> {
+        let frame = &self.frame;
+        let record = match frame.kind {
+            frame::GAME => frame.decode().map(Record::Game),
+            frame::CHECKPOINT => frame.decode().map(Record::Checkpoint),
+            frame::TICKS => frame.decode().and_then(stored::unfold).map(Record::Ticks),
+            frame::END => frame.decode().map(Record::End),
+            kind => Err(format!("it is of the unknown kind {kind}")),
+        };
+        record.map_err(|cause| self.damaged(cause))
+    }
+
+    fn damaged(&self, cause: String) -> JournalError {
+        JournalError::Damaged { record: self.record, offset: self.offset, cause }
+    }
+}

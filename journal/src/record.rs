@@ -1,0 +1,228 @@
+//! What a journal holds. Every field's name is part of the format.
+
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use gavel_protocol::{EntityView, Event, MatchStatus, PlayerId, PlayerInfo, Tick, TickRate};
+use gavel_sim::{Audience, Game, Modes, Reload, SIM_VERSION, Source, TickInput, World};
+use serde::{Deserialize, Serialize};
+
+use crate::{JournalError, rows};
+
+/// One record after the header.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Record {
+    /// The game of the next checkpoint, or of the next tick that is marked as reloaded.
+    Game(Arc<GameData>),
+    Checkpoint(Checkpoint),
+    Ticks(Vec<TickRecord>),
+    End(End),
+}
+
+/// How a room was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RoomSpec {
+    pub name: String,
+    /// A folder, or the name of an embedded game.
+    pub game: String,
+    pub map: Option<PathBuf>,
+    pub table: String,
+    /// By default these two are the server's.
+    pub max_players: Option<usize>,
+    pub fill: Option<usize>,
+    /// Whether a client that names no room may be put in it.
+    pub listed: bool,
+}
+
+impl RoomSpec {
+    pub fn new(name: impl Into<String>, game: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            game: game.into(),
+            map: None,
+            table: Source::DEFAULT_TABLE.to_owned(),
+            max_players: None,
+            fill: None,
+            listed: true,
+        }
+    }
+}
+
+/// The first record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Header {
+    pub gavel_version: String,
+    pub sim_version: u32,
+    pub room: RoomSpec,
+    /// When the file was begun, in seconds since 1970.
+    pub began_at: u64,
+    pub tick_rate: TickRate,
+    /// What the places in each kind of row mean.
+    columns: BTreeMap<String, Vec<String>>,
+}
+
+impl Header {
+    pub fn new(room: RoomSpec, began_at: u64, tick_rate: TickRate) -> Self {
+        let owned = |names: &[&str]| names.iter().map(|&it| it.to_owned()).collect();
+        let columns = rows::LEGEND.iter().map(|&(row, names)| (row.to_owned(), owned(names)));
+        Self {
+            gavel_version: env!("CARGO_PKG_VERSION").to_owned(),
+            sim_version: SIM_VERSION,
+            room,
+            began_at,
+            tick_rate,
+            columns: columns.collect(),
+        }
+    }
+}
+
+/// A game's files, and the names that its ids stood for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameData {
+    pub name: String,
+    pub fingerprint: u64,
+    pub source: Reload,
+    /// By table, in the order of ids.
+    pub names: BTreeMap<String, Vec<String>>,
+}
+
+impl GameData {
+    /// `game` must be what `source` loads as.
+    pub fn new(source: Reload, game: &Game) -> Self {
+        let names = game.rules().names().into_iter().map(|(table, names)| {
+            (table.to_owned(), names.into_iter().map(str::to_owned).collect())
+        });
+        let name = game.rules().name().to_owned();
+        Self { name, fingerprint: game.fingerprint(), source, names: names.collect() }
+    }
+
+    pub fn load(&self, rate: TickRate, modes: &Modes) -> Result<Arc<Game>, JournalError> {
+        let game = self.source.load(rate, modes).into_game();
+        game.map_err(|error| JournalError::Game(error.to_string()))
+    }
+}
+
+/// A person's place in a room. It holds nothing that would let its reader take that place.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Seat {
+    pub player: PlayerId,
+    /// The `sub` of its join token.
+    pub identity: Option<String>,
+    /// Its token lets it only watch.
+    pub watch_only: bool,
+    /// The SHA-256 of its resume secret.
+    #[serde(with = "serde_bytes")]
+    pub secret_hash: Option<[u8; 32]>,
+}
+
+impl Seat {
+    pub fn new(player: PlayerId, identity: Option<String>, secret_hash: Option<[u8; 32]>) -> Self {
+        Self { player, identity, watch_only: false, secret_hash }
+    }
+}
+
+/// Why a checkpoint was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Occasion {
+    /// The room opened, time passed, or the server is stopping.
+    Routine,
+    Restored,
+    NextMatch,
+    /// The room was empty before it, and those ticks are left out.
+    Woken,
+    /// The ticks before it were lost to a slow or full disk.
+    Gap,
+}
+
+/// What a room carries from one run of the server to the next, besides its world and its seats.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lineage {
+    /// How often it has been restored.
+    pub restores: u32,
+    /// What the result of its latest match goes by.
+    pub match_id: String,
+}
+
+/// A room after some tick.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    pub tick: Tick,
+    pub occasion: Occasion,
+    pub lineage: Lineage,
+    pub seats: Vec<Seat>,
+    /// These three are what a spectator who joined now would be told.
+    pub roster: Vec<PlayerInfo>,
+    pub status: MatchStatus,
+    pub recap: Vec<Event>,
+    /// From [`World::save`]. Only the same simulation version reads it.
+    #[serde(with = "serde_bytes")]
+    pub(crate) world: Vec<u8>,
+}
+
+impl Checkpoint {
+    pub(crate) fn new(
+        world: &World,
+        seats: Vec<Seat>,
+        occasion: Occasion,
+        lineage: &Lineage,
+    ) -> Self {
+        Self {
+            tick: world.tick(),
+            occasion,
+            lineage: lineage.clone(),
+            seats,
+            roster: world.roster().collect(),
+            status: world.status().clone(),
+            recap: world.situation_recap().collect(),
+            world: world.save(),
+        }
+    }
+}
+
+/// An event, and who was to hear of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Told {
+    pub to: Audience,
+    pub event: Event,
+}
+
+/// One step. Ticks between two of these had no player, no input and no event.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TickRecord {
+    pub tick: Tick,
+    /// Without its reload.
+    pub input: TickInput,
+    /// The step took up the last game before it in the journal.
+    pub reloaded: bool,
+    /// Seats that were taken or changed.
+    pub seated: Vec<Seat>,
+    pub events: Vec<Told>,
+    /// Every entity, about twenty times a second.
+    pub snapshot: Option<Vec<EntityView>>,
+    /// Of every entity's public state.
+    pub(crate) digest: u32,
+    /// [`World::hash`], once a second.
+    pub(crate) hash: Option<u64>,
+}
+
+/// Why a file has no more records. One without this was cut short, or is still being written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum End {
+    /// The room goes on in another file.
+    Continued,
+    Closed,
+    /// The server stopped. Its next start may add to the file.
+    Suspended,
+}

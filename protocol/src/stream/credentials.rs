@@ -1,0 +1,56 @@
+//! What a hello proves itself with. Neither shows in a `Debug` form, so neither reaches a log.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// A server takes no longer token.
+pub const MAX_TOKEN_BYTES: usize = 3072;
+/// No room has a longer name.
+pub const MAX_ROOM_BYTES: usize = 64;
+
+/// A JWT from the studio's backend.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct JoinToken(String);
+
+impl JoinToken {
+    /// Space around it is no part of it. One that is too long is cut a byte past the limit, for
+    /// the server to refuse in words.
+    pub fn new(text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        Self(text[..text.ceil_char_boundary(MAX_TOKEN_BYTES + 1)].to_owned())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Whoever shows it again gets the same body back. The client draws it, and a server keeps only
+/// its hash.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ResumeSecret([u8; 32]);
+
+impl ResumeSecret {
+    /// The bytes must come from the system's secure generator.
+    pub fn new(random: [u8; 32]) -> Self {
+        Self(random)
+    }
+
+    pub fn hash(&self) -> [u8; 32] {
+        Sha256::digest(self.0).into()
+    }
+}
+
+impl fmt::Debug for JoinToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JoinToken")
+    }
+}
+
+impl fmt::Debug for ResumeSecret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("ResumeSecret")
+    }
+}

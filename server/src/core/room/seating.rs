@@ -1,0 +1,238 @@
+//! People coming, dropping out, coming back and going.
+
+use std::{net::IpAddr, time::Duration};
+
+use gavel_journal::Seat;
+use gavel_protocol::{
+    Close, CloseReason, IntentSeq, PlayerId,
+    stream::{Hello, Welcome},
+};
+use gavel_sim::{Directive, Join};
+
+use super::ServerCore;
+use crate::core::{
+    ConnectionId, Pass,
+    choice::chosen_class,
+    conduct::Conduct,
+    fill::{self, Change},
+    outbox::Outbox,
+    pacing::Pacing,
+    session::Session,
+};
+
+impl ServerCore {
+    /// For a restored world: keeps each of its people's places for the grace time.
+    #[must_use]
+    pub fn with_seats(mut self, seats: Vec<Seat>) -> Self {
+        self.last_player = self.world.players().map(|it| it.id).max().unwrap_or_default();
+        for seat in seats {
+            let player = seat.player;
+            self.seats.take(seat, None);
+            self.keep_seat(player);
+        }
+        // Their seats were freed just before the checkpoint, and the step had yet to hear of it.
+        let people = self.world.players().filter(|it| !it.bot).map(|it| it.id);
+        let gone = people.filter(|it| !self.seats.taken.contains_key(it));
+        let gone: Vec<_> = gone.filter(|it| !self.next_input.leaves.contains(it)).collect();
+        self.next_input.leaves.extend(gone);
+        self
+    }
+
+    /// Those of the people in the room, connected or not.
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = &Seat> {
+        self.seats.taken.values().map(|it| &it.seat)
+    }
+
+    /// The seats that were taken or resumed in the last tick.
+    pub fn last_seated(&self) -> &[Seat] {
+        &self.seats.changed
+    }
+
+    /// A person's identity, and where it last connected from.
+    pub fn credentials(&self, player: PlayerId) -> Option<(Option<&str>, Option<IpAddr>)> {
+        self.seats.taken.get(&player).map(|it| (it.seat.identity.as_deref(), it.address))
+    }
+
+    /// The other side chose to end the connection, so its player leaves.
+    pub fn handle_disconnect(&mut self, connection: ConnectionId) {
+        if let Some(player) = self.forget(connection) {
+            self.free_seat(player);
+        }
+    }
+
+    /// The connection was lost, so its player is kept for the grace time, if it can resume.
+    pub fn handle_loss(&mut self, connection: ConnectionId) {
+        if let Some(player) = self.forget(connection) {
+            self.keep_seat(player);
+        }
+    }
+
+    /// Ends a connection; the transport hears of it on the next tick.
+    pub fn close(&mut self, connection: ConnectionId, close: Close) {
+        match close.reason {
+            CloseReason::Replaced => drop(self.forget(connection)),
+            reason if reason.is_passing() => self.handle_loss(connection),
+            _ => self.handle_disconnect(connection),
+        }
+        self.stats.count_close(close.reason);
+        self.closing.push((connection, close));
+    }
+
+    pub(super) fn connection_of(&self, player: PlayerId) -> Option<ConnectionId> {
+        self.sessions.iter().find(|(_, it)| it.player == player).map(|(&connection, _)| connection)
+    }
+
+    /// The one place where a person goes, so every join has exactly one leave.
+    pub(super) fn free_seat(&mut self, player: PlayerId) {
+        if self.seats.taken.remove(&player).is_some() {
+            self.next_input.leaves.push(player);
+            self.stats.leaves += 1;
+        }
+    }
+
+    pub(super) fn attend_lobby(&mut self, now: Duration) {
+        self.lobby.guests.values_mut().for_each(|guest| guest.conduct.tick(now));
+        let timeout = self.config.hello_timeout;
+        for (connection, guest) in self.lobby.tick(self.rate.ticks(timeout.as_secs_f32())) {
+            let silent = || {
+                Close::new(CloseReason::HelloTimeout, format!("no hello came within {timeout:?}"))
+            };
+            let hello = guest.hello.ok_or_else(silent);
+            let admitted =
+                hello.and_then(|it| self.admit(connection, it, guest.pass, guest.conduct));
+            admitted.unwrap_or_else(|close| self.close(connection, close));
+        }
+        self.seats.tick().into_iter().for_each(|player| self.free_seat(player));
+    }
+
+    /// People have their teams before any bot comes or goes on their account.
+    pub(super) fn fill_seats(&mut self) {
+        let is_quiet = self.next_input.joins.is_empty() && self.next_input.leaves.is_empty();
+        let is_wanted = !self.config.bots_wait_for_people || !self.seats.taken.is_empty();
+        match fill::change(&self.world, self.config.fill, self.config.max_players) {
+            Some(Change::Add) if is_quiet && is_wanted => {
+                let player = self.new_player();
+                self.next_input.joins.push(Join::bot(player));
+            }
+            Some(Change::Remove(bot)) => self.next_input.leaves.push(bot),
+            _ => {}
+        }
+    }
+
+    /// What every client would be told of the world as it is.
+    pub(super) fn common_welcome(&self) -> Welcome {
+        let mut welcome = Welcome::default();
+        welcome.roster = self.world.roster().collect();
+        welcome.tick = self.world.tick();
+        welcome.send_rate = self.replication.send_rate();
+        welcome.status = self.world.status().clone();
+        welcome.room.clone_from(&self.config.name);
+        welcome
+    }
+
+    /// The welcome tells of the world before this tick's step, and the step's events follow it.
+    fn admit(
+        &mut self,
+        connection: ConnectionId,
+        hello: Hello,
+        pass: Pass,
+        conduct: Conduct,
+    ) -> Result<(), Close> {
+        let secret_hash = hello.secret.map(|it| it.hash());
+        let mut own = self.seats.own(secret_hash, &pass);
+        // A token of another role takes the player's place, and not its body.
+        if let Some(former) =
+            own.take_if(|it| self.seats.taken[it].seat.watch_only != pass.watch_only)
+        {
+            pass.refusal.clone().map_or(Ok(()), Err)?;
+            self.displace(former);
+            self.free_seat(former);
+        }
+        let player = match own {
+            Some(player) => self.resume(player),
+            None => self.join(&hello, &pass)?,
+        };
+        let mut seat = Seat::new(player, pass.identity, secret_hash);
+        seat.watch_only = pass.watch_only;
+        self.seats.take(seat, pass.address);
+
+        let mut welcome = self.common_welcome();
+        (welcome.player, welcome.epoch, welcome.resumed) =
+            (player, self.config.epoch, own.is_some());
+        welcome.can_resume = secret_hash.is_some() && !self.config.resume_grace.is_zero();
+        // Any number serves. This one has the wrap crossed often, and not once in 65,536 intents.
+        welcome.next_intent = IntentSeq(welcome.tick.0 as u16);
+        let outbox = Outbox::new(self.game_frames.for_holder_of(&hello.levels));
+        let pacing = Pacing::new(self.config.snapshot_budget, self.rate, welcome.send_rate);
+        let session = Session::new(&welcome, self.game_frames.level, conduct, pacing, outbox);
+        self.sessions.insert(connection, session);
+        Ok(())
+    }
+
+    fn join(&mut self, hello: &Hello, pass: &Pass) -> Result<PlayerId, Close> {
+        pass.refusal.clone().map_or(Ok(()), Err)?;
+        self.seats.surplus(pass).into_iter().for_each(|kept| self.free_seat(kept));
+        let places = self.config.max_players;
+        if self.seats.taken.len() >= places {
+            return Err(Close::new(
+                CloseReason::RoomFull,
+                format!("all {places} places are taken"),
+            ));
+        }
+        let class = chosen_class(hello, self.world.game().rules())?;
+        let name =
+            pass.name.as_deref().map_or_else(|| hello.name.clone(), |it| Hello::new(it).name);
+        let player = self.new_player();
+        // The team is left to the world: a client that could name one could stack it.
+        let mut join = Join::new(player, name);
+        (join.class, join.spectator, join.watch_only) = (class, hello.spectator, pass.watch_only);
+        self.next_input.joins.push(join);
+        self.stats.joins += 1;
+        Ok(player)
+    }
+
+    fn displace(&mut self, player: PlayerId) {
+        if let Some(former) = self.connection_of(player) {
+            self.close(former, CloseReason::Replaced.into());
+        }
+    }
+
+    fn resume(&mut self, player: PlayerId) -> PlayerId {
+        self.displace(player);
+        // They were answers for the former connection, whose numbering the new one does not share.
+        let commands = self.next_input.commands.iter_mut();
+        commands.filter(|(who, _)| *who == player).for_each(|(_, it)| it.intents.clear());
+        let back = Directive::SetAbsent { player, absent: false };
+        self.next_input.directives.extend([back, Directive::Recap(player)]);
+        self.stats.resumes += 1;
+        player
+    }
+
+    fn keep_seat(&mut self, player: PlayerId) {
+        let grace = self.rate.ticks(self.config.resume_grace.as_secs_f32());
+        match self.seats.taken.get_mut(&player) {
+            Some(taken) if grace > 0 && taken.seat.secret_hash.is_some() => {
+                taken.kept_for = Some(grace);
+                self.next_input.directives.push(Directive::SetAbsent { player, absent: true });
+            }
+            _ => self.free_seat(player),
+        }
+    }
+
+    /// Gives the connection's player, if it had one.
+    fn forget(&mut self, connection: ConnectionId) -> Option<PlayerId> {
+        self.lobby.guests.remove(&connection);
+        let player = self.sessions.remove(&connection)?.player;
+        self.replication.views.iter_mut().for_each(|views| views.forget(player));
+        Some(player)
+    }
+
+    fn new_player(&mut self) -> PlayerId {
+        loop {
+            self.last_player = PlayerId(self.last_player.0.wrapping_add(1));
+            if self.world.info(self.last_player).is_none() {
+                return self.last_player;
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Serves a recorded match to the browser client. The page keeps the clock, so each viewer has a
+//! place and a speed of its own, and nothing is kept here for any.
+
+use std::{net::SocketAddr, path::Path as FilePath, sync::Arc};
+
+use axum::{
+    Json, Router,
+    extract::{Path, Request, State},
+    http::{StatusCode, header::CACHE_CONTROL},
+    middleware::map_response,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use gavel_journal::{Cue, Reel, Scene};
+use gavel_protocol::PROTOCOL_VERSION;
+use serde_json::{Value, json};
+
+use super::{Page, listener::serve, ports::bind};
+use crate::{StartError, worker::Worker};
+
+/// An HTTP server on a thread of its own. Dropping it stops it.
+pub struct Theatre {
+    address: SocketAddr,
+    has_page: bool,
+    _worker: Worker,
+}
+
+struct Show {
+    reel: Reel,
+    page: Page,
+}
+
+type Shared = State<Arc<Show>>;
+
+impl Theatre {
+    /// `web_dir` is a folder to serve instead of the embedded browser client.
+    pub fn start(
+        reel: Reel,
+        http: SocketAddr,
+        web_dir: Option<&FilePath>,
+    ) -> Result<Self, StartError> {
+        let (worker, page) = (Worker::start("gavel-http".to_owned())?, Page::new(web_dir, None)?);
+        let bound = worker.home.prepare(|| bind(http));
+        let (address, listener) = bound.map_err(|it| StartError::listen("HTTP", http, it))?;
+        let has_page = page.is_playable();
+        let unstored = async |it: Response| ([(CACHE_CONTROL, "no-store")], it);
+        let router = Router::new()
+            .route("/info", get(info))
+            .route("/replay/{scene}/opening", get(opening))
+            .route("/replay/{scene}/cues", get(cues))
+            .route_layer(map_response(unstored))
+            .fallback(async |show: Shared, request: Request| show.page.answer(request).await)
+            .with_state(Arc::new(Show { reel, page }));
+        worker.home.runtime.spawn(serve(listener, router, None));
+        Ok(Self { address, has_page, _worker: worker })
+    }
+
+    /// The bound address, with the real port.
+    pub fn http_addr(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Whether `/` is a browser client: the embedded one, or a given folder.
+    pub fn has_page(&self) -> bool {
+        self.has_page
+    }
+}
+
+impl Show {
+    fn scene(&self, index: usize) -> Result<&Scene, StatusCode> {
+        self.reel.scenes().get(index).ok_or(StatusCode::NOT_FOUND)
+    }
+}
+
+async fn info(show: Shared) -> Json<Value> {
+    let (header, scenes) = (show.reel.header(), show.reel.scenes());
+    let listed = scenes.iter().map(|Scene { start, end, game, continues, .. }| {
+        json!({ "start": start, "end": end, "game": game, "continues": continues })
+    });
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "protocol": PROTOCOL_VERSION,
+        "game": scenes.first().map(|it| show.reel.title(it)),
+        "room": header.room.name,
+        "replay": { "tick_rate": header.tick_rate.hz(), "scenes": listed.collect::<Value>() },
+    }))
+}
+
+async fn opening(show: Shared, Path(index): Path<usize>) -> Result<Vec<u8>, StatusCode> {
+    Ok(show.reel.opening(show.scene(index)?))
+}
+
+/// Each cue is its time and the lengths of its two parts, in four little-endian bytes each, and
+/// then those parts.
+async fn cues(show: Shared, Path(index): Path<usize>) -> Result<impl IntoResponse, StatusCode> {
+    let cues = show.reel.cues(show.scene(index)?).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
+    let mut body = Vec::new();
+    for Cue { at, stream, datagram, .. } in cues {
+        let head = [at, stream.len() as u32, datagram.len() as u32];
+        body.extend(head.into_iter().flat_map(u32::to_le_bytes).chain(stream).chain(datagram));
+    }
+    Ok(body)
+}

@@ -1,0 +1,130 @@
+use std::{
+    fs::{self, File},
+    sync::mpsc,
+    time::{Duration, SystemTime},
+};
+
+use gavel_journal::{GameData, RoomSpec, verify};
+use gavel_protocol::TickRate;
+use gavel_sim::{Game, Modes, Reload, Source, World};
+use tempfile::TempDir;
+
+use super::*;
+use crate::{
+    core::{CoreConfig, Nobody},
+    meters::Registry,
+};
+
+/// A room of two bots, and its journal.
+struct Bench {
+    folder: TempDir,
+    clerk: Clerk,
+    core: ServerCore,
+    journal: Journal,
+}
+
+impl Bench {
+    fn new(max_bytes: u64) -> Self {
+        let (folder, source) = (TempDir::new().unwrap(), Source::embedded("swarm").unwrap());
+        let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
+        let data = Arc::new(GameData::new(Reload::new(&source, game.clone()), &game));
+        let config = CoreConfig { fill: 2, ..CoreConfig::default() };
+        let core = ServerCore::new(World::new(game, 1), config).unwrap();
+        let journals = Journals {
+            shelf: Arc::new(Shelf::open(folder.path().into(), max_bytes).unwrap()),
+            clerk: Clerk::start("test").unwrap(),
+            meters: Registry::new().journal_meters(),
+            restores: true,
+        };
+        let header = Header::new(RoomSpec::new("main", "swarm"), 0, TickRate::DEFAULT);
+        let journal = journals.begin(
+            header,
+            Recorder::new(data, core.world(), vec![], Default::default()),
+            None,
+        );
+        Self { folder, clerk: journals.clerk, core, journal }
+    }
+
+    fn play(&mut self, seconds: u32, waits_for_disk: bool) {
+        for _ in 0..seconds * 60 {
+            self.core.tick(Duration::ZERO, &mut Nobody);
+            self.journal.record(&self.core);
+            assert!(!waits_for_disk || self.clerk.catch_up(Duration::from_secs(60)));
+        }
+    }
+
+    /// Gives each file's ticks and gaps.
+    fn finish(self) -> Vec<(u64, u64)> {
+        self.journal.finish(&self.core, End::Closed);
+        assert!(self.clerk.catch_up(Duration::from_secs(60)));
+        let files = fs::read_dir(self.folder.path().join("finished")).unwrap();
+        let files = files.map(|it| File::open(it.unwrap().path()).unwrap());
+        files
+            .map(|it| verify(it, &Modes::default()).unwrap())
+            .map(|it| (it.ticks, it.gaps))
+            .collect()
+    }
+}
+
+#[test]
+fn a_stalled_disk_raises_the_alarm_and_leaves_a_gap_but_never_holds_up_the_room() {
+    let mut bench = Bench::new(1 << 30);
+    let (release, stall) = mpsc::channel::<()>();
+    bench.play(1, true);
+    bench.clerk.give(move || _ = stall.recv());
+    bench.play(14, false);
+    assert!(bench.journal.shared.alarm.is_raised());
+    assert_eq!(bench.journal.shared.backlog.load(Relaxed), MAX_BACKLOG);
+    drop(release);
+    bench.play(7, true);
+    assert!(!bench.journal.shared.alarm.is_raised());
+    // One second, the ten that waited, and the two after the next checkpoint.
+    assert_eq!(bench.finish(), [(13 * 60, 1)]);
+}
+
+#[test]
+fn the_alarm_of_a_room_that_is_empty_ends_too() {
+    let mut bench = Bench::new(1 << 30);
+    bench.core =
+        ServerCore::new(World::new(bench.core.world().game().clone(), 1), CoreConfig::default())
+            .unwrap();
+    bench.play(1, true);
+    bench.journal.shared.alarm.raise(&"the disk was full");
+    bench.play(10, true);
+    assert!(!bench.journal.shared.alarm.is_raised());
+}
+
+#[test]
+fn a_long_match_goes_on_in_new_files_that_each_verify_alone() {
+    let mut bench = Bench::new(1 << 30);
+    bench.play(1, true);
+    let shelf = Shelf::open(bench.folder.path().into(), 0).unwrap();
+    assert_eq!((shelf.prune(), shelf.running().len()), (1, 1), "a running one is never deleted");
+    assert_eq!(bench.finish(), [(60, 0)]);
+
+    let mut bench = Bench::new(2);
+    bench.play(25, true);
+    let files = bench.finish();
+    assert!(files.contains(&(5 * 60, 0)) && files.iter().all(|it| it.0 <= 600), "{files:?}");
+}
+
+#[test]
+fn the_oldest_journals_go_first_and_no_other_file_is_touched() {
+    let folder = TempDir::new().unwrap();
+    let names = [
+        "finished/b.gavel",
+        "finished/notes",
+        "set-aside/a.gavel",
+        "running/c.gavel",
+        "finished/d.gavel",
+    ];
+    for (age, name) in (0..).zip(names) {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let file = File::create(path).unwrap();
+        file.set_len(100).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(age)).unwrap();
+    }
+    Shelf::open(folder.path().into(), 250).unwrap().prune();
+    assert_eq!(names.map(|it| folder.path().join(it).exists()), [false, true, false, true, true]);
+}

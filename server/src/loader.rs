@@ -1,0 +1,30 @@
+//! How a server gets at games' files, which is its embedder's affair.
+
+use std::{error::Error, fmt, sync::Arc};
+
+use gavel_journal::RoomSpec;
+use gavel_sim::{Loaded, Source};
+
+type Reading = Result<(Loaded, Option<Source>), Box<dyn Error + Send + Sync>>;
+type Load = dyn Fn(&RoomSpec) -> Reading + Send + Sync;
+
+/// Reads a room's game, and gives what it loaded as and, if it got that far, what it was loaded
+/// from. It may take seconds, and is never called on a room's thread.
+#[derive(Clone)]
+pub struct GameLoader(Arc<Load>);
+
+impl GameLoader {
+    pub fn new(load: impl Fn(&RoomSpec) -> Reading + Send + Sync + 'static) -> Self {
+        Self(Arc::new(load))
+    }
+
+    pub(crate) fn load(&self, room: &RoomSpec) -> Reading {
+        self.0(room)
+    }
+}
+
+impl fmt::Debug for GameLoader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("GameLoader")
+    }
+}

@@ -1,0 +1,222 @@
+//! A server's rooms: which there are, and how other threads reach each.
+
+mod opening;
+mod recovery;
+mod request;
+mod status;
+mod task;
+
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Instant,
+};
+
+use dashmap::DashMap;
+use gavel_journal::RoomSpec;
+use gavel_protocol::{Close, CloseReason};
+use tokio::sync::{mpsc, watch};
+
+pub use self::opening::OpenError;
+pub(crate) use self::{
+    request::RoomRequest,
+    status::{Listing, Status},
+};
+use crate::{
+    Reloader, ServerConfig, admin::AdminRoom, core::Pass, journal::Journals, meters::Registry,
+    quic::Link, results::Results, storage::Records, worker::Home,
+};
+
+/// The rooms of one [`Server`](crate::Server), from any thread.
+#[derive(Clone)]
+pub struct Rooms(Arc<Hall>);
+
+struct Hall {
+    config: ServerConfig,
+    homes: Vec<Home>,
+    registry: Arc<Registry>,
+    journals: Option<Journals>,
+    results: Option<Results>,
+    open: DashMap<String, Arc<RoomHandle>>,
+    /// Held while a room is added, so that the limit and the names hold.
+    adding: Mutex<()>,
+    /// Tasks that have yet to end, closed or not.
+    running: watch::Sender<usize>,
+    is_serving: watch::Sender<bool>,
+    is_draining: AtomicBool,
+    /// Nobody is let in until the server is allocated, and has the room for that.
+    is_held: watch::Sender<bool>,
+}
+
+/// One room, as other threads reach it.
+pub(crate) struct RoomHandle {
+    pub spec: RoomSpec,
+    pub status: Arc<Status>,
+    pub admin: Arc<AdminRoom>,
+    pub home: Home,
+    pub reloader: Reloader,
+    thread: usize,
+    /// Of the game that it began with.
+    first_fingerprint: u64,
+    /// Each link in it holds a slot, so admission bounds it.
+    arrivals: mpsc::UnboundedSender<Arrival>,
+    orders: watch::Sender<Order>,
+}
+
+/// A connection for a room, and the bytes of the hello that it has said.
+pub(crate) struct Arrival {
+    pub link: Link,
+    pub pass: Pass,
+    pub hello: Vec<u8>,
+}
+
+#[derive(Clone, Debug)]
+enum Order {
+    Run,
+    /// Stop when no match is being played.
+    Drain,
+    Stop,
+    Close(Close),
+}
+
+/// How a room stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoomInfo {
+    pub spec: RoomSpec,
+    /// Those who have a seat, connected or not: each one's identity, or else its player id.
+    pub people: Vec<String>,
+    /// How many of them are connected.
+    pub players: usize,
+}
+
+impl RoomHandle {
+    /// Gives the link back if the room has closed.
+    pub fn receive(&self, arrival: Arrival) -> Option<Link> {
+        self.status.expect_one();
+        self.arrivals.send(arrival).err().map(|unsent| unsent.0.link)
+    }
+}
+
+impl Rooms {
+    pub(crate) fn new(
+        config: ServerConfig,
+        homes: Vec<Home>,
+        registry: Arc<Registry>,
+        (journals, results): Records,
+    ) -> Self {
+        let (open, adding, running, is_serving, is_draining) = Default::default();
+        Self(Arc::new(Hall {
+            is_held: watch::Sender::new(config.agones_port.is_some()),
+            config,
+            homes,
+            registry,
+            journals,
+            results,
+            open,
+            adding,
+            running,
+            is_serving,
+            is_draining,
+        }))
+    }
+
+    /// In order of name.
+    pub fn list(&self) -> Vec<RoomInfo> {
+        let info = |it: Arc<RoomHandle>| RoomInfo {
+            spec: it.spec.clone(),
+            people: it.status.people(),
+            players: it.status.players(),
+        };
+        self.all().into_iter().map(info).collect()
+    }
+
+    /// Ends a room for good, and tells its players `reason`. Its name is free at once. False if
+    /// there is no such room.
+    pub fn close(&self, name: &str, reason: &str) -> bool {
+        let order = Order::Close(Close::new(CloseReason::RoomClosed, reason));
+        self.0.open.remove(name).map(|(_, room)| room.orders.send_replace(order)).is_some()
+    }
+
+    /// Whether every room is ticking.
+    pub fn are_ticking(&self) -> bool {
+        let now = Instant::now();
+        self.0.open.iter().all(|it| it.status.is_closing() || it.status.is_ticking(now))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<Arc<RoomHandle>> {
+        self.0.open.get(name).map(|it| it.clone()).filter(|it| !it.status.is_closing())
+    }
+
+    /// In order of name.
+    pub(crate) fn all(&self) -> Vec<Arc<RoomHandle>> {
+        let open = self.0.open.iter().filter(|it| !it.status.is_closing());
+        let mut all: Vec<_> = open.map(|it| it.clone()).collect();
+        all.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
+        all
+    }
+
+    /// Where a client that names no room goes: the fullest listed one that has a place, so that
+    /// matches can start. Of equals it is the server's first room, and then the first by name.
+    pub(crate) fn any_seat(&self) -> Option<Arc<RoomHandle>> {
+        let listed = self.all().into_iter().rev().filter(|it| it.spec.listed);
+        listed.max_by_key(|it| {
+            (it.status.has_a_place(), it.status.occupancy(), self.is_first(&it.spec))
+        })
+    }
+
+    pub(crate) fn is_draining(&self) -> bool {
+        self.0.is_draining.load(Relaxed)
+    }
+
+    /// Lets the rooms tick.
+    pub(crate) fn serve(&self) {
+        self.0.is_serving.send_replace(true);
+    }
+
+    /// Whether every result so far is saved, and the webhook has taken it.
+    pub(crate) fn are_results_settled(&self) -> bool {
+        self.0.results.as_ref().is_none_or(Results::is_settled)
+    }
+
+    pub(crate) fn is_held(&self) -> bool {
+        *self.0.is_held.borrow()
+    }
+
+    /// Lets in those who wait, and all who come later.
+    pub(crate) fn release(&self) {
+        self.0.is_held.send_replace(false);
+    }
+
+    pub(crate) async fn released(&self) {
+        let _ = self.0.is_held.subscribe().wait_for(|&is_held| !is_held).await;
+    }
+
+    /// What clients are told when the server stops.
+    pub(crate) fn farewell(&self) -> CloseReason {
+        let is_kept = self.0.journals.as_ref().is_some_and(|it| it.restores);
+        if is_kept && !self.0.config.room.resume_grace.is_zero() {
+            CloseReason::Suspended
+        } else {
+            CloseReason::Shutdown
+        }
+    }
+
+    /// Has each room stop when no match is being played in it, or with `at_once` after its next
+    /// tick. Resolves when all have.
+    pub(crate) fn stop(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
+        let _adding = self.0.adding.lock();
+        self.0.is_draining.store(true, Relaxed);
+        let order = if at_once { Order::Stop } else { Order::Drain };
+        self.0.open.iter().for_each(|room| drop(room.orders.send_replace(order.clone())));
+        self.serve();
+        let mut running = self.0.running.subscribe();
+        async move { drop(running.wait_for(|&count| count == 0).await) }
+    }
+
+    fn is_first(&self, spec: &RoomSpec) -> bool {
+        spec.name == self.0.config.first_room.name
+    }
+}

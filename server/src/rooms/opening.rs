@@ -1,0 +1,266 @@
+//! Making a room, giving it a thread, and seeing to its end.
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, PoisonError},
+    time::{Duration, Instant},
+};
+
+use gavel_journal::{GameData, Header, Lineage, Recorder, RoomSpec, Seat};
+use gavel_protocol::{Epoch, stream::MAX_ROOM_BYTES};
+use gavel_sim::{Diagnostic, Game, Reload, Severity, Source, World};
+use tokio::{
+    sync::{mpsc, watch},
+    task::{JoinHandle, spawn_blocking},
+    time::sleep,
+};
+
+use super::{Order, RoomHandle, Rooms, Status, task::Room};
+use crate::{
+    Reloader, StartError,
+    admin::{self, AdminRoom},
+    clock::unix_seconds,
+    core::{CoreConfig, CoreError, ServerCore},
+    navigation::Meshes,
+    quic::Links,
+    random,
+    schedule::Schedule,
+};
+
+/// Before the first room is opened afresh, so that one that always crashes does not spin. It
+/// doubles while the room's files are at fault.
+const REOPEN_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// A room could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    #[error("a room's name is 1 to {MAX_ROOM_BYTES} ASCII letters, digits, - and _")]
+    Name,
+    #[error("a room has 1 to {} places", CoreConfig::MAX_PLAYERS)]
+    Places,
+    #[error("there is a room {0:?} already")]
+    Taken(String),
+    #[error("the server has its limit of {0} rooms")]
+    TooMany(usize),
+    #[error("the server is shutting down")]
+    Draining,
+    #[error("this server has no files to load a game from")]
+    NoLoader,
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("the game's data has errors")]
+    Game(Vec<Diagnostic>),
+    #[error(transparent)]
+    Room(#[from] CoreError),
+    #[error("{0}")]
+    System(String),
+}
+
+impl OpenError {
+    /// With the first fault of a game that has any.
+    pub(crate) fn in_full(&self) -> String {
+        let Self::Game(faults) = self else { return self.to_string() };
+        let first = faults.iter().find(|it| it.severity == Severity::Error);
+        first.map_or_else(|| self.to_string(), |fault| format!("{self}: {fault}"))
+    }
+}
+
+/// All that a room begins with, whether it is new or restored.
+pub(super) struct Opening {
+    pub header: Header,
+    pub game: Arc<GameData>,
+    pub world: World,
+    pub seats: Vec<Seat>,
+    pub lineage: Lineage,
+    /// Its journal, and the length of the whole records in that.
+    pub kept: Option<(PathBuf, u64)>,
+}
+
+impl Rooms {
+    /// Loads a game, and opens a room that plays it. It blocks, perhaps for seconds.
+    pub fn open(&self, spec: RoomSpec) -> Result<(), OpenError> {
+        if spec.max_players.is_some_and(|it| !(1..=CoreConfig::MAX_PLAYERS).contains(&it)) {
+            return Err(OpenError::Places);
+        }
+        self.load_and_open(spec, None)
+    }
+
+    fn load_and_open(&self, spec: RoomSpec, reloader: Option<Reloader>) -> Result<(), OpenError> {
+        self.check_vacancy(&spec.name, !self.is_first(&spec))?;
+        let loader = self.0.config.loader.as_ref().ok_or(OpenError::NoLoader)?;
+        let (loaded, source) =
+            loader.load(&spec).map_err(|it| OpenError::Unreadable(it.to_string()))?;
+        let (game, source) = loaded.game.zip(source).ok_or(OpenError::Game(loaded.diagnostics))?;
+        self.launch(self.afresh(spec, &source, game)?, reloader).map(drop)
+    }
+
+    pub(super) fn afresh(
+        &self,
+        spec: RoomSpec,
+        source: &Source,
+        game: Arc<Game>,
+    ) -> Result<Opening, OpenError> {
+        let seed =
+            self.0.config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
+        Ok(Opening {
+            header: Header::new(spec, unix_seconds(), game.rules().tick_rate()),
+            game: Arc::new(GameData::new(Reload::new(source, game.clone()), &game)),
+            world: World::new(game, seed),
+            seats: Vec::new(),
+            lineage: Lineage::default(),
+            kept: None,
+        })
+    }
+
+    /// `reloader` is that of a room whose place this one takes.
+    pub(super) fn launch(
+        &self,
+        opening: Opening,
+        reloader: Option<Reloader>,
+    ) -> Result<Arc<RoomHandle>, OpenError> {
+        let (hall, config) = (&self.0, &self.0.config);
+        let Opening { header, game, world, seats, lineage, kept } = opening;
+        let (spec, rate) = (header.room.clone(), header.tick_rate);
+        let mut settings = config.room.clone();
+        settings.name.clone_from(&spec.name);
+        settings.max_players = spec.max_players.unwrap_or(settings.max_players);
+        let default_fill = if self.is_first(&spec) {
+            settings.fill
+        } else {
+            settings.fill.min(settings.max_players)
+        };
+        settings.fill = spec.fill.unwrap_or(default_fill);
+        settings.epoch = Epoch::from(lineage.restores as u8);
+        settings.bots_wait_for_people |= config.agones_port.is_some();
+        settings.brain_seed =
+            config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
+        let meshes = Meshes::new(config.meshes.clone(), settings.fill > 0);
+        let (run, match_id) = (hex::encode(random::bytes::<8>()?), lineage.match_id.clone());
+        let recorder =
+            hall.journals.as_ref().map(|_| Recorder::new(game, &world, seats.clone(), lineage));
+        let core = ServerCore::new(world, settings)?;
+        let nav = meshes.of(core.world().game());
+        let core = core.with_nav(nav).with_seats(seats);
+        let reloader =
+            reloader.unwrap_or_else(|| Reloader::new(rate, hall.registry.failed_reloads(), meshes));
+
+        let _adding = hall.adding.lock().unwrap_or_else(PoisonError::into_inner);
+        // A limit that was lowered between two runs does not end matches.
+        self.check_vacancy(&spec.name, kept.is_none() && !self.is_first(&spec))?;
+        let rooms_on = |thread: &usize| hall.open.iter().filter(|it| it.thread == *thread).count();
+        let thread = (0..hall.homes.len()).min_by_key(rooms_on).unwrap_or(0);
+        let ((desk, bell), (door, arrivals)) = (admin::desk(), mpsc::unbounded_channel());
+        let handle = Arc::new(RoomHandle {
+            admin: Arc::new(AdminRoom::new(&spec, bell, reloader.clone(), config.loader.clone())),
+            status: Arc::new(Status::new(Instant::now(), &core)),
+            home: hall.homes[thread].clone(),
+            reloader: reloader.clone(),
+            thread,
+            first_fingerprint: core.world().game().fingerprint(),
+            arrivals: door,
+            orders: watch::Sender::new(Order::Run),
+            spec,
+        });
+        let name = &handle.spec.name;
+        tracing::info!(
+            room = name,
+            game = core.world().game().rules().name(),
+            thread,
+            "opened a room"
+        );
+        let room = Room {
+            name: name.clone(),
+            run,
+            match_id,
+            core,
+            schedule: Schedule::new(rate),
+            idle: handle.home.idle.clone(),
+            links: Links::new(name, hall.registry.link_meters()),
+            arrivals,
+            orders: handle.orders.subscribe(),
+            status: handle.status.clone(),
+            meters: hall.registry.room_meters(),
+            reloader,
+            desk,
+            journal: hall
+                .journals
+                .as_ref()
+                .zip(recorder)
+                .map(|(all, it)| all.begin(header, it, kept)),
+            results: hall.results.clone(),
+            farewell: self.farewell(),
+            expiry: (!self.is_first(&handle.spec)).then_some(config.room_expiry),
+            peopled_at: Duration::ZERO,
+            reported: None,
+            plays_one_match: config.agones_port.is_some() && self.is_first(&handle.spec),
+            last_match: None,
+        };
+        hall.open.insert(name.clone(), handle.clone());
+        hall.running.send_modify(|count| *count += 1);
+        // As a task, the room takes its turn in the same queue as its connections' drivers.
+        let mut is_serving = hall.is_serving.subscribe();
+        let task = handle.home.runtime.spawn(async move {
+            drop(is_serving.wait_for(|&it| it).await);
+            room.run().await;
+        });
+        handle.home.runtime.spawn(self.clone().see_to_end(handle.clone(), task));
+        Ok(handle)
+    }
+
+    async fn see_to_end(self, room: Arc<RoomHandle>, task: JoinHandle<()>) {
+        let has_crashed = task.await.is_err();
+        let was_open =
+            self.0.open.remove_if(&room.spec.name, |_, it| Arc::ptr_eq(it, &room)).is_some();
+        self.0.running.send_modify(|count| *count -= 1);
+        if !has_crashed {
+            return;
+        }
+        self.0.registry.room_crashes().increment(1);
+        tracing::error!(room = room.spec.name, "a room crashed; its journal is set aside");
+        if was_open && self.is_first(&room.spec) {
+            self.reopen(&room).await;
+        }
+    }
+
+    async fn reopen(&self, room: &RoomHandle) {
+        let mut pause = REOPEN_PAUSE;
+        loop {
+            sleep(pause).await;
+            let (rooms, spec, reloader) = (self.clone(), room.spec.clone(), room.reloader.clone());
+            let opened = spawn_blocking(move || rooms.load_and_open(spec, Some(reloader))).await;
+            let Ok(Err(error)) = opened else { return };
+            if matches!(error, OpenError::Draining | OpenError::Taken(_)) {
+                return;
+            }
+            tracing::error!(
+                room = room.spec.name,
+                error = error.in_full(),
+                "cannot open the room afresh"
+            );
+            pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+
+    fn check_vacancy(&self, name: &str, is_limited: bool) -> Result<(), OpenError> {
+        let is_fit = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+        if !(1..=MAX_ROOM_BYTES).contains(&name.len()) || !name.bytes().all(is_fit) {
+            Err(OpenError::Name)
+        } else if self.is_draining() {
+            Err(OpenError::Draining)
+        } else if self.get(name).is_some() {
+            Err(OpenError::Taken(name.to_owned()))
+        } else if is_limited && self.all().len() >= self.0.config.limits.rooms {
+            Err(OpenError::TooMany(self.0.config.limits.rooms))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl From<StartError> for OpenError {
+    fn from(error: StartError) -> Self {
+        Self::System(error.to_string())
+    }
+}

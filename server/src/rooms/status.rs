@@ -1,0 +1,159 @@
+//! What a room tells the other threads, without either waiting for the other.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use gavel_sim::Game;
+use serde::Serialize;
+use tokio::sync::watch;
+
+use crate::core::ServerCore;
+
+/// A room that has not ticked for this long is unhealthy.
+const STALL: Duration = Duration::from_secs(2);
+
+pub(crate) struct Status {
+    origin: Instant,
+    pub max_players: usize,
+    healthy_until_ms: AtomicU64,
+    players: AtomicUsize,
+    seats: AtomicUsize,
+    /// Sent to the room, and not yet met by it.
+    expected: AtomicUsize,
+    bots: AtomicUsize,
+    closing: AtomicBool,
+    game: watch::Sender<Listing>,
+    people: watch::Sender<Vec<String>>,
+}
+
+/// What `/info` says of the game. A reload may change it.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Listing {
+    pub game: String,
+    table: String,
+    tick_rate: u32,
+    classes: Vec<PlayableClass>,
+}
+
+#[derive(Clone, Serialize)]
+struct PlayableClass {
+    name: String,
+    title: String,
+}
+
+impl Status {
+    pub(super) fn new(origin: Instant, core: &ServerCore) -> Self {
+        let status = Self {
+            origin,
+            max_players: core.max_players(),
+            healthy_until_ms: 0.into(),
+            players: 0.into(),
+            seats: 0.into(),
+            expected: 0.into(),
+            bots: 0.into(),
+            closing: false.into(),
+            game: watch::Sender::default(),
+            people: watch::Sender::default(),
+        };
+        status.set_game(core.world().game());
+        status.ticked(origin, core, 0);
+        status
+    }
+
+    /// `arrived` is how many of those expected it has met.
+    pub(super) fn ticked(&self, now: Instant, core: &ServerCore, arrived: usize) {
+        self.healthy_until_ms.store(self.millis(now + STALL), Relaxed);
+        self.players.store(core.players(), Relaxed);
+        self.bots.store(core.world().bots().count(), Relaxed);
+        let seats = core.seats().len();
+        if self.seats.swap(seats, Relaxed) != seats || !core.last_seated().is_empty() {
+            let people =
+                core.seats().map(|it| it.identity.clone().unwrap_or_else(|| it.player.to_string()));
+            self.people.send_replace(people.collect());
+        }
+        self.expected.fetch_sub(arrived, Relaxed);
+    }
+
+    pub(super) fn expect_one(&self) {
+        self.expected.fetch_add(1, Relaxed);
+    }
+
+    pub(super) fn begin_closing(&self) {
+        self.closing.store(true, Relaxed);
+    }
+
+    pub(super) fn set_game(&self, game: &Game) {
+        let (rules, all) = (game.rules(), game.rules().classes());
+        let classes = all.iter().filter(|(_, class)| class.playable).map(|(id, class)| {
+            PlayableClass { name: all.name(id).to_owned(), title: class.name.to_string() }
+        });
+        self.game.send_replace(Listing {
+            game: rules.name().to_owned(),
+            table: rules.table().to_owned(),
+            tick_rate: rules.tick_rate().hz(),
+            classes: classes.collect(),
+        });
+    }
+
+    pub fn game(&self) -> Listing {
+        self.game.borrow().clone()
+    }
+
+    pub fn people(&self) -> Vec<String> {
+        self.people.borrow().clone()
+    }
+
+    pub fn players(&self) -> usize {
+        self.players.load(Relaxed)
+    }
+
+    pub fn bots(&self) -> usize {
+        self.bots.load(Relaxed)
+    }
+
+    /// Seats that are taken or spoken for.
+    pub fn occupancy(&self) -> usize {
+        self.seats.load(Relaxed) + self.expected.load(Relaxed)
+    }
+
+    pub fn has_a_place(&self) -> bool {
+        self.occupancy() < self.max_players
+    }
+
+    pub fn is_closing(&self) -> bool {
+        self.closing.load(Relaxed)
+    }
+
+    pub fn is_ticking(&self, now: Instant) -> bool {
+        self.millis(now) < self.healthy_until_ms.load(Relaxed)
+    }
+
+    fn millis(&self, time: Instant) -> u64 {
+        time.duration_since(self.origin).as_millis() as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gavel_protocol::TickRate;
+    use gavel_sim::{Source, World};
+
+    use super::*;
+    use crate::core::CoreConfig;
+
+    #[test]
+    fn health_needs_a_recent_tick_and_those_on_their_way_take_places() {
+        let game = Game::load(&Source::embedded("swarm").unwrap(), TickRate::DEFAULT);
+        let config = CoreConfig { max_players: 2, ..CoreConfig::default() };
+        let core = ServerCore::new(World::new(game.into_game().unwrap(), 1), config).unwrap();
+        let start = Instant::now();
+        let status = Status::new(start, &core);
+        assert!(status.is_ticking(start + STALL / 2) && !status.is_ticking(start + STALL));
+        (0..2).for_each(|_| status.expect_one());
+        assert!(!status.has_a_place());
+        status.ticked(start + STALL, &core, 1);
+        assert!(status.is_ticking(start + STALL) && status.has_a_place());
+    }
+}

@@ -1,0 +1,82 @@
+//! `gavel replay events`: the recorded events, with names in place of ids.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, BufWriter, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use gavel_journal::{Reader, Record, TickRecord, Told};
+use gavel_protocol::{Actor, Event, PlayerId, Tick};
+use gavel_sim::{Modes, World};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{about, open};
+use crate::failure::Failure;
+
+#[derive(Serialize)]
+struct Line {
+    tick: Tick,
+    kind: &'static str,
+    fields: Value,
+}
+
+pub(super) fn run(file: &Path, modes: &Modes) -> Result<ExitCode, Failure> {
+    let reader = Reader::new(open(file)?).map_err(about(file))?;
+    let rate = reader.header().tick_rate;
+    let mut out = BufWriter::new(io::stdout().lock());
+    // It is never stepped, and only knows the game's names.
+    let mut world = None;
+    let mut names = BTreeMap::new();
+    for record in reader {
+        match (record.map_err(about(file))?, &world) {
+            (Record::Game(game), _) => {
+                world = Some(World::new(game.load(rate, modes).map_err(about(file))?, 0))
+            }
+            (Record::Checkpoint(it), _) => {
+                names.extend(it.roster.into_iter().map(|it| (it.id, it.name)))
+            }
+            (Record::Ticks(ticks), Some(world)) => {
+                let mut lines = ticks.iter().flat_map(|tick| lines(tick, world, &mut names));
+                match lines.try_for_each(|line| writeln!(out, "{}", json!(line))) {
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+                    written => written?,
+                }
+            }
+            _ => {}
+        }
+    }
+    match out.flush() {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+fn lines(record: &TickRecord, world: &World, names: &mut BTreeMap<PlayerId, String>) -> Vec<Line> {
+    let line = |kind, fields| Line { tick: record.tick, kind, fields };
+    let rules = world.game().rules();
+    let mut lines =
+        Vec::from_iter(record.reloaded.then(|| line("reloaded", json!({ "game": rules.name() }))));
+    for join in &record.input.joins {
+        names.insert(join.player, join.name.clone());
+        lines.push(line("joined", json!({ "who": join.name })));
+    }
+    let name_of = |actor: Actor| match actor.player {
+        Some(player) => names.get(&player).cloned().unwrap_or_else(|| format!("player {player}")),
+        None => format!("#{}", actor.entity),
+    };
+    lines.extend(record.events.iter().filter_map(|Told { to, event, .. }| match event {
+        Event::PlayerLeft { player } => Some(line("left", json!({ "who": names.get(player) }))),
+        Event::MatchUpdated(it) => {
+            let phase = rules.phases().names().nth(it.phase.0.into());
+            Some(line(
+                "match",
+                json!({ "stage": it.stage, "phase": phase, "team_points": it.team_points }),
+            ))
+        }
+        _ => world.describe_told(event, *to, &name_of).map(|it| line(it.kind(), json!(it))),
+    }));
+    lines
+}

@@ -1,0 +1,162 @@
+//! A player who has lost its connection gets its body back, and nobody else does.
+
+use gavel_client_sim::{ClientConfig, ClientStatus};
+use gavel_protocol::{CloseReason, Event, stream::ResumeSecret};
+use gavel_server::core::{CoreConfig, Pass, ServerCore};
+use gavel_sim::World;
+
+use crate::harness::{Faults, Match, Pilot, connection, ms, secs};
+
+pub fn holder(secret: u8) -> ClientConfig {
+    let mut config = ClientConfig::new(format!("holder {secret}"));
+    config.secret = Some(ResumeSecret::new([secret; 32]));
+    config
+}
+
+fn enter(room: &mut Match, secret: u8, pass: Pass) -> usize {
+    let index = room.connect_as(holder(secret), Pilot::idle(), Faults::default());
+    room.server.handle_vetted(connection(index), pass, room.now);
+    room.run(ms(200));
+    index
+}
+
+fn vouched(identity: &str, has_expired: bool) -> Pass {
+    let mut pass = Pass::default();
+    pass.identity = Some(identity.to_owned());
+    pass.refusal = has_expired.then(|| CloseReason::BadToken.into());
+    pass
+}
+
+fn refusal(room: &Match, index: usize) -> Option<CloseReason> {
+    room.peers[index].close().map(|it| it.reason)
+}
+
+#[test]
+fn the_same_body_is_taken_up_whether_or_not_the_server_has_noticed_the_loss() {
+    for is_noticed in [true, false] {
+        let mut room = Match::of("arena");
+        let watcher = room.join(Pilot::idle());
+        let old = enter(&mut room, 1, Pass::default());
+        room.run_until(secs(10), |it| it.peers[old].is_alive());
+        let (player, pawn) = (room.peers[old].core.player(), room.pawn(old).id);
+        let is_away = |room: &Match| {
+            room.peers[watcher].core.roster().any(|it| Some(it.id) == player && it.away)
+        };
+        room.link(old).blackout = true;
+        if is_noticed {
+            room.server.handle_loss(connection(old));
+        }
+        room.run(secs(1));
+        assert_eq!(is_away(&room), is_noticed);
+
+        let new = room.reconnect(old);
+        room.run(ms(500));
+        let jump = room.peers[new].give("Action.Move.Jump");
+        room.run(ms(200));
+        assert_eq!((room.peers[new].core.player(), room.pawn(new).id), (player, pawn));
+        assert!(room.peers[new].answered().contains(&jump) && !is_away(&room));
+        assert_eq!((room.stats().joins, room.stats().resumes, room.stats().leaves), (2, 1, 0));
+        assert_eq!(room.stats().closes(CloseReason::Replaced), u64::from(!is_noticed));
+        room.assert_in_step(new);
+    }
+}
+
+#[test]
+fn a_kept_seat_takes_a_place_until_the_grace_time_ends() {
+    let mut room =
+        Match::configured("swarm", |it| (it.max_players, it.resume_grace) = (1, secs(2)));
+    let old = enter(&mut room, 1, Pass::default());
+    room.link(old).blackout = true;
+    room.server.handle_loss(connection(old));
+    let stranger = enter(&mut room, 2, Pass::default());
+    assert_eq!(refusal(&room, stranger), Some(CloseReason::RoomFull));
+
+    room.run(secs(2));
+    assert_eq!(room.count_told(|it| matches!(it, Event::PlayerLeft { .. })), 1);
+    let new = room.reconnect(old);
+    room.run(ms(200));
+    let stats = room.peers[new].core.stats();
+    assert_eq!((stats.resumes, stats.rejoins), (0, 1));
+    room.assert_in_step(new);
+}
+
+#[test]
+fn one_who_leaves_or_has_no_secret_is_not_kept() {
+    let mut room = Match::of("swarm");
+    let (plain, leaver) = (room.join(Pilot::idle()), enter(&mut room, 1, Pass::default()));
+    room.server.handle_loss(connection(plain));
+    room.server.handle_disconnect(connection(leaver));
+    room.run(ms(50));
+    assert_eq!((room.stats().leaves, room.server.seats().len()), (2, 0));
+    assert!(!room.peers[plain].core.can_resume());
+}
+
+#[test]
+fn a_seat_with_an_identity_opens_only_to_a_good_token_or_to_its_secret() {
+    let mut room = Match::of("swarm");
+    let first = enter(&mut room, 1, vouched("ann", false));
+    let player = room.peers[first].core.player();
+
+    let expired = enter(&mut room, 2, vouched("ann", true));
+    let with_her_secret = enter(&mut room, 1, vouched("bob", false));
+    assert_eq!(refusal(&room, expired), Some(CloseReason::BadToken));
+    assert_ne!(room.peers[with_her_secret].core.player(), player);
+    assert_eq!(*room.peers[first].core.status(), ClientStatus::Playing);
+
+    let resumed = enter(&mut room, 1, vouched("ann", true));
+    assert_eq!(room.peers[resumed].core.player(), player);
+    assert_eq!(refusal(&room, first), Some(CloseReason::Replaced));
+    let elsewhere = enter(&mut room, 3, vouched("ann", false));
+    assert_eq!(room.peers[elsewhere].core.player(), player);
+    assert!(!room.peers[resumed].core.resume(), "two devices would fight over the seat");
+}
+
+#[test]
+fn a_spectators_token_cannot_ask_to_play() {
+    let (mut room, mut pass) = (Match::of("arena"), vouched("ann", false));
+    pass.watch_only = true;
+    let index = enter(&mut room, 1, pass);
+    room.peers[index].give("Action.Match.Play");
+    room.run(secs(1));
+    assert_eq!(room.peers[index].count(|it| matches!(it, Event::Refused { .. })), 1);
+    assert!(room.peers[index].core.player_info().unwrap().spectator);
+}
+
+#[test]
+fn a_token_of_another_role_takes_the_place_and_not_the_body() {
+    let mut room = Match::of("swarm");
+    let mut last = enter(&mut room, 1, vouched("ann", false));
+    for watch_only in [true, false] {
+        let mut pass = vouched("ann", false);
+        pass.watch_only = watch_only;
+        let new = enter(&mut room, 1, pass);
+        assert_eq!(refusal(&room, std::mem::replace(&mut last, new)), Some(CloseReason::Replaced));
+        let roster: Vec<_> = room.peers[new].core.roster().map(|it| it.spectator).collect();
+        assert_eq!(roster, [watch_only]);
+    }
+}
+
+#[test]
+fn kept_seats_count_towards_their_addresss_limit() {
+    let (mut room, mut pass) = (Match::of("swarm"), Pass::default());
+    (pass.address, pass.seats_per_address) = (Some([192, 0, 2, 7].into()), Some(2));
+    for secret in 1..=5 {
+        let index = enter(&mut room, secret, pass.clone());
+        room.link(index).blackout = true;
+        room.server.handle_loss(connection(index));
+    }
+    assert_eq!(Vec::from_iter(room.server.seats().map(|it| it.player.0)), [4, 5]);
+}
+
+#[test]
+fn a_body_whose_seat_was_freed_just_before_the_checkpoint_leaves_on_restore() {
+    let mut room = Match::of("swarm");
+    let index = enter(&mut room, 1, Pass::default());
+    room.server.handle_disconnect(connection(index));
+    let (world, seats) = (room.server.world(), room.server.seats().cloned().collect());
+    let restored = World::load(world.game().clone(), &world.save()).unwrap();
+    room.server = ServerCore::new(restored, CoreConfig::default()).unwrap().with_seats(seats);
+    assert_eq!(room.server.world().players().count(), 1);
+    room.run(ms(50));
+    assert_eq!(room.server.world().players().count(), 0);
+}
