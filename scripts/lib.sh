@@ -1,0 +1,67 @@
+# What the scripts that run a server share. Linux only.
+# Sourcing it makes $work, a folder that goes with the script's background jobs when it ends.
+export LC_ALL=C
+work=$(mktemp -d)
+trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+
+fail() {
+    echo "$(basename "$0"): $*" >&2
+    exit 1
+}
+
+# Sets $GAVEL to a release build, unless it is set.
+find_gavel() {
+    [[ -z ${GAVEL:-} ]] || return 0
+    local root
+    root=$(dirname "$0")/..
+    cargo build --release --locked --manifest-path "$root/Cargo.toml"
+    GAVEL=${CARGO_TARGET_DIR:-$root/target}/release/gavel
+}
+
+# await WHAT COMMAND...
+await() {
+    for _ in $(seq 300); do
+        if "${@:2}"; then return; fi
+        sleep 0.1
+    done
+    tail -n 20 "$work"/*.log >&2
+    fail "gave up waiting for $1"
+}
+
+# The value of a key in each line of flat JSON on standard input.
+field() {
+    sed -nE "s/.*\"$1\":\"?([^\",}]*).*/\1/p"
+}
+
+# serve NAME FLAGS...: starts a server whose data folder and log are called NAME, and sets $server,
+# $quic and $http. The ports are free ones, unless $listen names others.
+serve() {
+    local log=$work/$1.log
+    : >"$log"
+    # shellcheck disable=SC2086
+    "$GAVEL" serve ${listen:---listen 127.0.0.1:0 --http 127.0.0.1:0} --data-dir "$work/$1" \
+        --log-format json "${@:2}" 2>"$log" &
+    server=$!
+    await "the server" grep -q '"listening"' "$log"
+    quic=$(field quic <"$log")
+    http=$(field http <"$log")
+}
+
+# metric HTTP NAME
+metric() {
+    curl -sSf --noproxy '*' "http://$1/metrics" | awk -v name="$2" '$1 == name { print $2 }'
+}
+
+# has_players HTTP COUNT
+has_players() {
+    [[ $(metric "$1" gavel_players) == "$2" ]]
+}
+
+# The user plus system time of all a process's threads, in nanoseconds.
+cpu_ns() {
+    awk '{ sum += $1 } END { printf "%.0f\n", sum }' "/proc/$1"/task/*/schedstat
+}
+
+resident_kib() {
+    awk '/^VmHWM/ { print $2 }' "/proc/$1/status"
+}
