@@ -54,7 +54,7 @@ spec:
                 - name: GAVEL_JOURNAL_LIMIT
                   value: "128"
               resources:
-                requests: { cpu: 100m, memory: 64Mi }
+                requests: { cpu: 170m, memory: 64Mi }
                 # A limit on CPU would stall ticks.
                 limits: { memory: 256Mi }
               securityContext:
