@@ -3,6 +3,7 @@
 
 mod convert;
 mod gltf;
+mod pieces;
 mod quake;
 mod scene;
 

@@ -31,7 +31,7 @@ pub(crate) struct Shape {
 }
 
 /// In the level's own frame, not its entity's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Form {
     /// The convex hull of these points.
     Solid(Vec<Vec3>),
@@ -39,6 +39,14 @@ pub(crate) enum Form {
         vertices: Vec<Vec3>,
         triangles: Vec<[u32; 3]>,
     },
+}
+
+impl Form {
+    pub fn points(&self) -> &[Vec3] {
+        match self {
+            Self::Solid(points) | Self::Mesh { vertices: points, .. } => points,
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -97,29 +97,41 @@ impl<'a> Converter<'a> {
     }
 
     fn add_shape(&mut self, shape: &'a Shape, matter: Matter) -> Result<(), Fault> {
+        if !matter.is_liquid() || matches!(shape.form, Form::Solid(_)) {
+            return self.add_form(&shape.place, &shape.form, matter);
+        }
+        volume::convex(&shape.form).into_iter().try_for_each(|solid| match solid {
+            Ok(points) => self.add_form(&shape.place, &Form::Solid(points), matter),
+            Err(cause) => {
+                self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"));
+                Ok(())
+            }
+        })
+    }
+
+    fn add_form(&mut self, place: &'a Place, form: &Form, matter: Matter) -> Result<(), Fault> {
         let (fixed, mut spare) = (&mut self.fixed, Geometry::default());
-        let (pieces, points) = match &shape.form {
+        let (pieces, points) = match form {
             Form::Solid(points) => (1, points),
             Form::Mesh { vertices, triangles } => (triangles.len(), vertices),
         };
         fixed.count(pieces, points.len())?;
         let geometry = if matter.stops_bodies() { &mut fixed.ground } else { &mut spare };
         let listed = |points: &[Vec3]| text::list(points.iter().copied().map(text::point));
-        let entry = match &shape.form {
-            Form::Mesh { vertices, triangles } if !matter.is_liquid() => {
+        let entry = match form {
+            Form::Mesh { vertices, triangles } => {
                 geometry.add_mesh(vertices, triangles).map(|()| {
                     let triangles = triangles.iter().map(|[a, b, c]| format!("[{a},{b},{c}]"));
                     let triangles = text::list(triangles);
                     ("mesh", format!("vertices = {}, triangles = {triangles}", listed(vertices)))
                 })
             }
-            form => volume::convex(form).and_then(|points| {
-                geometry.add_solid(&points)?;
-                let keys = format!("points = {}", listed(&points));
+            Form::Solid(points) => geometry.add_solid(points).map(|()| {
+                let keys = format!("points = {}", listed(points));
                 if self.table.harms.iter().any(|harm| harm.0 == matter) {
-                    fixed.harmful.entry(matter).or_default().push((&shape.place, points));
+                    fixed.harmful.entry(matter).or_default().push((place, points.clone()));
                 }
-                Ok(("solid", keys))
+                ("solid", keys)
             }),
         };
         match entry {
@@ -130,12 +142,10 @@ impl<'a> Converter<'a> {
                 if matter != Matter::Decor {
                     fixed.enclose(Bounds::around(points), Vec3::ZERO);
                 }
-                fixed.entries.entry(list).or_default().push((&shape.place, keys));
+                fixed.entries.entry(list).or_default().push((place, keys));
                 self.note(format!("{} shape", matter.name()));
             }
-            Err(cause) => {
-                self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"))
-            }
+            Err(cause) => self.warn(place, format!("a degenerate shape is left out: {cause}")),
         }
         Ok(())
     }

@@ -123,7 +123,9 @@ impl<'a> Converter<'a> {
         for entity in entities {
             *self.found.classes.entry(entity.class.clone()).or_default() += 1;
             if let Some(name) = entity.text("targetname") {
-                self.wiring.named.entry(name).or_insert(entity);
+                // A map may have one of a name for each kind of game.
+                let first = self.wiring.named.entry(name).or_insert(entity);
+                *first = if !is_kept(first) && is_kept(&entity) { entity } else { first };
             }
             // Those that a prop sets off are struck out later.
             self.wiring.orphaned.extend(entity.text("target"));
@@ -163,7 +165,7 @@ impl<'a> Converter<'a> {
                 }
                 Role::Relay | Role::Counter => sorted.props.push(thing),
                 _ => {
-                    thing.solids = self.solids_of(entity);
+                    thing.solids = self.solids_of(entity, class.role);
                     sorted.props.extend((!thing.solids.is_empty()).then_some(thing));
                 }
             }
@@ -179,16 +181,23 @@ impl<'a> Converter<'a> {
         Ok(sorted)
     }
 
-    /// Shapes that are nothing, such as an origin brush, count only if it has no others.
-    fn solids_of(&mut self, entity: &Entity) -> Vec<Vec<Vec3>> {
-        let (real, marks): (Vec<&Shape>, Vec<&Shape>) =
-            entity.shapes.iter().partition(|shape| self.matter_of(shape).is_some());
+    /// Shapes that are nothing count only if it has no others, or is a volume. Even there, an origin
+    /// brush only marks a pivot.
+    fn solids_of(&mut self, entity: &Entity, role: Role) -> Vec<Vec<Vec3>> {
+        use Role::{Hurt, JumpPad, Teleporter, Trigger, TriggerOnce};
+        let is_volume = matches!(role, Trigger | TriggerOnce | Teleporter | JumpPad | Hurt);
+        let is_origin =
+            |it: &Shape| it.materials.iter().any(|it| it.to_lowercase().ends_with("origin"));
+        let (real, marks): (Vec<&Shape>, Vec<&Shape>) = (entity.shapes.iter())
+            .partition(|it| self.matter_of(it).is_some() || is_volume && !is_origin(it));
         let mut solids = Vec::new();
         for shape in if real.is_empty() { marks } else { real } {
-            match volume::convex(&shape.form) {
-                Ok(points) => solids.push(points),
-                Err(cause) => {
-                    self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"))
+            for solid in volume::convex(&shape.form) {
+                match solid {
+                    Ok(points) => solids.push(points),
+                    Err(cause) => {
+                        self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"))
+                    }
                 }
             }
         }

@@ -68,8 +68,7 @@ impl<'a> Converter<'a> {
         }
         let mut prop = self.mover(train, "Train", 100.0, &stops);
         let keyframe = |index: usize| {
-            let wait = corners.get(index).and_then(|it| it.text("wait")?.parse::<f32>().ok());
-            let wait = text::seconds(wait.filter(|it| it.is_finite()).unwrap_or(0.0));
+            let wait = text::seconds(corners.get(index).and_then(|it| wait_at(it)).unwrap_or(0.0));
             format!("{{ to = 'Corner{index}', wait = {wait} }}")
         };
         // A path may lead into its circuit by corners that it never sees again.
@@ -102,7 +101,9 @@ impl<'a> Converter<'a> {
     fn path(&mut self, train: &'a Entity) -> (Vec<&'a Entity>, Option<usize>) {
         let mut corners: Vec<&Entity> = Vec::new();
         while let Some(next) = self.named_by(corners.last().unwrap_or(&train), "target") {
-            if let Some(again) = corners.iter().position(|&it| std::ptr::eq(it, next)) {
+            // The wait of the corner where it starts counts only when it comes back.
+            let is_last = !corners.is_empty() && wait_at(next).is_some_and(|wait| wait < 0.0);
+            if let Some(again) = corners.iter().position(|&it| std::ptr::eq(it, next) && !is_last) {
                 let circles = again + 1 < corners.len();
                 return (corners, circles.then_some(again));
             }
@@ -111,7 +112,14 @@ impl<'a> Converter<'a> {
                 break;
             }
             corners.push(next);
+            if is_last {
+                break;
+            }
         }
         (corners, None)
     }
+}
+
+fn wait_at(corner: &Entity) -> Option<f32> {
+    corner.text("wait")?.parse().ok().filter(|it: &f32| it.is_finite())
 }

@@ -6,7 +6,7 @@ use gavel_protocol::{to_metres, to_units};
 use gavel_sim::{Geometry, ShapeError};
 use glam::Vec3;
 
-use crate::scene::Form;
+use crate::{pieces::connected, scene::Form};
 
 /// What a flat mesh is thickened to, in metres.
 const LEAST_THICKNESS: f32 = 0.02;
@@ -52,19 +52,35 @@ impl Bounds {
     }
 }
 
-/// The points of a solid. A mesh gives its hull, or its box if it is flat or has too many.
-pub(super) fn convex(form: &Form) -> Result<Vec<Vec3>, ShapeError> {
+/// The points of each solid that a form makes. Each connected piece of a mesh gives its hull, or
+/// its box if it is flat or has too many.
+pub(super) fn convex(form: &Form) -> Vec<Result<Vec<Vec3>, ShapeError>> {
     let checked = |points: Vec<Vec3>| Geometry::default().add_solid(&points).map(|()| points);
-    match form {
-        Form::Solid(points) => checked(points.clone()),
-        Form::Mesh { vertices, .. } => {
-            let distinct: BTreeSet<[i32; 3]> =
-                vertices.iter().map(|&it| to_units(it).to_array()).collect();
-            checked(distinct.into_iter().map(|it| to_metres(it.into())).collect()).or_else(|_| {
-                let bounds = Bounds::around(vertices);
-                let lack = (LEAST_THICKNESS - bounds.size()).max(Vec3::ZERO);
-                checked(bounds.grown(lack / 2.0).corners())
-            })
-        }
+    let Form::Mesh { vertices, triangles } = form else {
+        return vec![checked(form.points().to_vec())];
+    };
+    let hull = |piece: Vec<[u32; 3]>| {
+        let corners = || piece.as_flattened().iter().map(|&it| &vertices[it as usize]);
+        let distinct: BTreeSet<[i32; 3]> = corners().map(|&it| to_units(it).to_array()).collect();
+        checked(distinct.into_iter().map(|it| to_metres(it.into())).collect()).or_else(|_| {
+            let bounds = Bounds::around(corners());
+            let lack = (LEAST_THICKNESS - bounds.size()).max(Vec3::ZERO);
+            checked(bounds.grown(lack / 2.0).corners())
+        })
+    };
+    connected(triangles, vertices.len(), |&corners| corners).into_iter().map(hull).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_ponds_of_one_mesh_do_not_flood_the_land_between() {
+        let pond = |x: f32| [Vec3::X * x, Vec3::X * (x + 1.0), Vec3::new(x, 0.0, 1.0)];
+        let vertices = [pond(0.0), pond(9.0)].concat();
+        let solids = convex(&Form::Mesh { vertices, triangles: vec![[0, 1, 2], [3, 4, 5]] });
+        let spans = solids.iter().flatten().map(Bounds::around).map(|it| (it.min.x, it.max.x));
+        assert_eq!(spans.collect::<Vec<_>>(), [(0.0, 1.0), (9.0, 10.0)]);
     }
 }

@@ -15,7 +15,7 @@ pub(super) const GONE: &str = "Gone";
 
 #[derive(Default)]
 pub(super) struct Wiring<'a> {
-    /// The first entity of each name.
+    /// The first entity of each name, and one that is kept before any that is left out.
     pub named: BTreeMap<&'a str, &'a Entity>,
     /// The names that some entity removes.
     pub killed: BTreeSet<&'a str>,

@@ -1,5 +1,8 @@
 //! Reads numbers out of buffers: packed, strided or sparse, of any component type.
 
+use std::{collections::BTreeMap, rc::Rc};
+
+use glam::{DVec3, Vec3};
 use gltf::json::{
     self, Index,
     accessor::{ComponentType, GenericComponentType, IndexComponentType},
@@ -16,7 +19,8 @@ use super::{
 pub(super) struct Accessors<'a> {
     document: &'a Document,
     buffers: Buffers<'a>,
-    budget: Budget,
+    pub budget: Budget,
+    positions: BTreeMap<usize, Rc<[Vec3]>>,
 }
 
 /// Where a row of elements lies.
@@ -30,7 +34,16 @@ struct Run {
 
 impl<'a> Accessors<'a> {
     pub fn new(document: &'a Document, buffers: Buffers<'a>) -> Self {
-        Self { document, buffers, budget: Budget::ELEMENTS }
+        Self { document, buffers, budget: Budget::ELEMENTS, positions: BTreeMap::new() }
+    }
+
+    /// Read once, as all of a scene's primitives may index one accessor.
+    pub fn positions(&mut self, index: usize) -> Result<Rc<[Vec3]>, String> {
+        if !self.positions.contains_key(&index) {
+            let points = self.read(index)?.into_iter().map(|it| DVec3::from(it).as_vec3());
+            self.positions.insert(index, points.collect());
+        }
+        Ok(Rc::clone(&self.positions[&index]))
     }
 
     /// Elements of `N` numbers each. An `f64` holds every component type exactly.

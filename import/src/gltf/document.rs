@@ -139,11 +139,19 @@ impl Preface {
 }
 
 fn split(bytes: &[u8]) -> Result<Glb<'_>, String> {
-    let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
-    let length = stated.map_or(GLB_HEADER_BYTES, |stated| stated as usize);
+    let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let length = number(8).unwrap_or(GLB_HEADER_BYTES);
     let whole = bytes.get(..length).ok_or_else(|| {
         format!("the file is truncated: it has {} of its {length} bytes", bytes.len())
     })?;
+    // A reader must pass over a chunk of an unknown kind, and the library refuses one here.
+    let second =
+        number(GLB_HEADER_BYTES).map_or(0, |json| json.saturating_add(GLB_HEADER_BYTES + 8));
+    let kind = whole.get(second..).and_then(|chunk| chunk.get(4..8));
+    if kind.is_some_and(|kind| second > 0 && kind != b"BIN\0") {
+        let header = binary::Header { magic: *b"glTF", version: 2, length: length as u32 };
+        return Ok(Glb { header, json: whole[GLB_HEADER_BYTES + 8..second].into(), bin: None });
+    }
     // Cut to its stated length, a file that claims less than a header fails and cannot underflow.
     Glb::from_slice(whole).map_err(|error| match error {
         gltf::Error::Binary(binary::Error::Version(version)) => {

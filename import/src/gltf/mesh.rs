@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use gltf::json::{
     mesh::{Mode, Primitive, Semantic},
     validation::Checked::Valid,
@@ -48,11 +48,10 @@ impl Surface {
         let Some(positions) = of.attributes.get(&Valid(Semantic::Positions)) else {
             return Ok(Some("a primitive with no positions is left out"));
         };
-        let positions = data.read(positions.value())?.into_iter();
-        let positions: Vec<Vec3> = positions.map(|it| DVec3::from(it).as_vec3()).collect();
+        let positions = data.positions(positions.value())?;
         let points = match of.indices {
             Some(indices) => indexed(&positions, data.read(indices.value())?)?,
-            None => positions,
+            None => data.budget.spend(positions.len()).map(|()| positions.to_vec())?,
         };
         let (material, mut reason) = (of.material.map(|it| it.value()), None);
         for triangle in triangles(mode, points.len()) {

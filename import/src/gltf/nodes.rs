@@ -27,6 +27,7 @@ pub(super) fn scene(document: &Document, data: Accessors) -> Result<Scene, Fault
         nodes: Budget::NODES,
         pieces: Budget::PIECES,
         points: Budget::POINTS,
+        owned: Budget::OWNED,
         properties: Budget::PROPERTY_BYTES,
     };
     let top = Parent { frame: Affine3A::IDENTITY, entity: None, depth: 0 };
@@ -57,9 +58,13 @@ fn hollow_the_room(world: &mut [(Place, Part)], scene: &Scene) {
     };
     let sizes = world.iter().map(|(_, part)| size(part)).enumerate();
     let Some((largest, _)) = sizes.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
-    let middle = |part: &Part| part.vertices.iter().sum::<Vec3>() / part.vertices.len() as f32;
-    let chests = scene.entities.iter().map(|entity| entity.at + Vec3::Y);
-    let mut all = chests.chain(world.iter().map(|(_, part)| middle(part)));
+    let middle = |points: &[Vec3]| points.iter().sum::<Vec3>() / points.len() as f32;
+    // An object's origin may be far from its mesh.
+    let chests = scene.entities.iter().map(|entity| match entity.shapes.first() {
+        Some(shape) => middle(shape.form.points()),
+        None => entity.at + Vec3::Y,
+    });
+    let mut all = chests.chain(world.iter().map(|(_, part)| middle(&part.vertices)));
     let room = &world[largest].1;
     if room.is_solid && !scene.entities.is_empty() && all.all(|point| room.holds(point)) {
         world[largest].1.is_solid = false;
@@ -77,6 +82,7 @@ struct Walk<'a> {
     nodes: Budget,
     pieces: Budget,
     points: Budget,
+    owned: Budget,
     properties: Budget,
 }
 
@@ -110,6 +116,7 @@ impl Walk<'_> {
             properties.add(&self.document.meshes[mesh].extras, &mut self.properties)?;
         }
         properties.add(&node.extras, &mut self.properties)?;
+        self.scene.warnings.extend(properties.doubt().map(|it| (place.clone(), it)));
         let frames = match &node.extensions.instancing {
             Some(instancing) => self.instances(instancing)?,
             None => vec![Affine3A::IDENTITY],
@@ -128,17 +135,24 @@ impl Walk<'_> {
                 self.scene.entities.push(entity);
             }
             for part in parts.iter() {
-                self.points.spend(part.vertices.len())?;
+                // An entity's mesh may only mark its place, so the level counts it later, if at all.
+                if own.entity.is_some() {
+                    self.owned.spend(part.vertices.len() + part.triangles.len())?;
+                } else {
+                    self.points.spend(part.vertices.len())?;
+                }
                 let part = part.moved(frame);
                 if !part.vertices.iter().all(|vertex| vertex.is_finite()) {
                     let message = "a shape that reaches infinity is left out";
                     self.scene.warnings.push((place.clone(), message.to_owned()));
                     continue;
                 }
-                self.pieces.spend(if part.is_solid { 1 } else { part.triangles.len() })?;
                 match own.entity {
                     Some(it) => self.scene.entities[it].shapes.push(part.into_shape(place.clone())),
-                    None => self.world.push((place.clone(), part)),
+                    None => {
+                        self.pieces.spend(if part.is_solid { 1 } else { part.triangles.len() })?;
+                        self.world.push((place.clone(), part));
+                    }
                 }
             }
         }

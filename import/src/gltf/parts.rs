@@ -11,7 +11,10 @@ use super::{
     mesh::{Face, Surface},
     shortened,
 };
-use crate::scene::{Form, Place, Shape};
+use crate::{
+    pieces::connected,
+    scene::{Form, Place, Shape},
+};
 
 /// A closed surface with as many points as a solid may have, 64, has this many faces.
 const MAX_SOLID_FACES: usize = 124;
@@ -29,7 +32,7 @@ pub(super) struct Part {
 /// Each convex piece, and then the rest by material.
 pub(super) fn parts(surface: &Surface, materials: &[Material]) -> Vec<Part> {
     let (mut parts, mut rest) = (Vec::new(), BTreeMap::<Option<usize>, Vec<Face>>::new());
-    for piece in connected(surface) {
+    for piece in connected(&surface.faces, surface.vertices.len(), |face| face.corners) {
         if is_convex(&piece, &surface.vertices) {
             parts.push(Part { is_solid: true, ..Part::new(&piece, surface, materials) });
         } else {
@@ -78,27 +81,6 @@ impl Part {
             if is_solid { Form::Solid(vertices) } else { Form::Mesh { vertices, triangles } };
         Shape { place, form, materials }
     }
-}
-
-fn connected(surface: &Surface) -> impl Iterator<Item = Vec<Face>> {
-    fn root(parents: &mut [u32], mut vertex: u32) -> u32 {
-        while parents[vertex as usize] != vertex {
-            parents[vertex as usize] = parents[parents[vertex as usize] as usize];
-            vertex = parents[vertex as usize];
-        }
-        vertex
-    }
-    let mut parents: Vec<u32> = (0..surface.vertices.len() as u32).collect();
-    for face in &surface.faces {
-        let roots = face.corners.map(|corner| root(&mut parents, corner));
-        let least = roots[0].min(roots[1]).min(roots[2]);
-        roots.into_iter().for_each(|root| parents[root as usize] = least);
-    }
-    let mut pieces = BTreeMap::<u32, Vec<Face>>::new();
-    for face in &surface.faces {
-        pieces.entry(root(&mut parents, face.corners[0])).or_default().push(*face);
-    }
-    pieces.into_values()
 }
 
 fn is_convex(faces: &[Face], vertices: &[Vec3]) -> bool {

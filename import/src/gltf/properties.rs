@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::Value;
 
-use super::budget::Budget;
+use super::{budget::Budget, shortened};
 use crate::scene::{Entity, Place};
 
 /// As text, under keys in lower case.
@@ -36,6 +36,22 @@ impl Properties {
         ["class", "classname"].iter().find_map(|&key| self.0.get(key).filter(|it| !it.is_empty()))
     }
 
+    fn angle(&self) -> Option<f32> {
+        self.0.get("angle")?.parse().ok().filter(|it: &f32| it.is_finite())
+    }
+
+    /// A warning, if an entity will not face the way that its author meant.
+    pub fn doubt(&self) -> Option<String> {
+        self.class()?;
+        match self.0.get("angle").filter(|it| !it.is_empty() && self.angle().is_none()) {
+            Some(text) => Some(format!("\"angle\" must be a number, not {:?}", shortened(text))),
+            None => self
+                .0
+                .get("angles")
+                .map(|_| "\"angles\" is not read: turn the object instead".into()),
+        }
+    }
+
     /// The entity that they make of a node, if they name a class.
     pub fn entity(
         &self,
@@ -47,7 +63,7 @@ impl Properties {
         budget.spend(self.0.iter().map(|(key, text)| key.len() + text.len()).sum())?;
         let mut keys = self.0.clone();
         keys.retain(|key, _| key != "class" && key != "classname");
-        let own = match keys.remove("angle").and_then(|angle| angle.parse::<f32>().ok()) {
+        let own = match keys.remove("angle").and_then(|_| self.angle()) {
             Some(-1.0) => Vec3::Y,
             Some(-2.0) => Vec3::NEG_Y,
             Some(degrees) => Quat::from_rotation_y(degrees.to_radians()) * Vec3::X,

@@ -131,7 +131,10 @@ impl Reader<'_> {
 }
 
 fn faces(brush: &RawBrush, place: &Place) -> Result<Vec<Surface>, Fault> {
-    let entity = format!("{{ {} }}", brush.text);
+    // The library knows only comments that begin with `//`.
+    let lines =
+        brush.text.split('\n').map(|it| if it.trim_start().starts_with(';') { "" } else { it });
+    let entity = format!("{{ {} }}", lines.collect::<Vec<_>>().join("\n"));
     let map = quake_map::parse(&mut entity.as_bytes()).map_err(|error| {
         let (below, message) = match error {
             TextParseError::Lexer(fault) | TextParseError::Parser(fault) => {

@@ -183,3 +183,35 @@ fn a_teleporter_turns_its_traveller_and_a_hurt_volume_hurts_each_second() {
         { time = 4.4, event = 'damaged', who = 'bob', cause = 'hurt_4', amount = 10, count = 4 }",
     );
 }
+
+#[test]
+fn a_train_stops_for_good_at_a_corner_that_waits_minus_one() {
+    let corner = |keys| entity("path_corner", keys, "");
+    let things = [
+        entity(
+            "func_train",
+            "target=a; speed=128",
+            &block([500, 500, 500], [564, 564, 508], "steel"),
+        ),
+        corner("targetname=a; target=b; origin=32 -32 0"),
+        corner("targetname=b; target=a; origin=160 -32 -99; spawnflags=2048"),
+        corner("targetname=b; target=a; origin=160 -32 0; wait=-1"),
+    ];
+    plays(
+        &map("", &things),
+        "{ who = 'ann', teleport = [2, 0.25, 0] },
+        { time = 6, event = 'reached', prop = 'train_2', state = 'Corner1', count = 1 },
+        { who = 'ann', expect = { position = [6, 0.25, 0] } }",
+    );
+}
+
+#[test]
+fn a_trigger_keeps_all_its_brushes_whatever_their_textures() {
+    let brushes = block([-64, -64, 0], [64, 64, 64], "trigger").replacen("{\n", "{\n; near\n", 1)
+        + &block([500, 500, 0], [564, 564, 64], "stone");
+    let things = [
+        entity("trigger_teleport", "target=there", &brushes),
+        entity("info_teleport_destination", "targetname=there; origin=320 0 0", ""),
+    ];
+    plays(&map("", &things), "{ time = 2, who = 'ann', expect = { position = [10, 0, 0] } }");
+}

@@ -154,3 +154,50 @@ fn what_has_no_surface_is_a_warning() {
         assert!(scene.world.is_empty() && scene.warnings[0].1.contains(words), "{scene:?}");
     }
 }
+
+#[test]
+fn a_chunk_of_an_unknown_kind_is_passed_over() {
+    let file = File::of(&TRIANGLE);
+    let mut bytes = File { json: serde_json::from_slice(&file.embedded()).unwrap(), ..file }.glb();
+    let kind = bytes.windows(4).rposition(|it| it == b"BIN\0").unwrap();
+    bytes[kind..][..4].copy_from_slice(b"NOTE");
+    assert_eq!(triangles(&read(&bytes).unwrap().world), [FIRST]);
+}
+
+#[test]
+fn many_primitives_may_index_one_large_accessor() {
+    let mut file = File::of(&TRIANGLE.repeat(10_000));
+    let indices = file.accessor(&[0, 1, 2], U8, "SCALAR", 3);
+    let primitive = json!({ "attributes": { "POSITION": 0 }, "indices": indices });
+    let scene = file.with("meshes/0/primitives", vec![primitive; 200]).scene();
+    assert_eq!(triangles(&scene.world), [FIRST; 200]);
+}
+
+#[test]
+fn markers_do_not_use_up_the_levels_triangles() {
+    let mut file =
+        File::of(&TRIANGLE.repeat(1000)).with("nodes/0/extras", json!({ "class": "spawn" }));
+    let moves = file.accessor(&floats(&[0.0; 3 * 140]), F32, "VEC3", 140);
+    let path = "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes";
+    assert_eq!(file.with(path, json!({ "TRANSLATION": moves })).scene().entities.len(), 140);
+}
+
+#[test]
+fn a_room_is_hollow_though_a_doors_origin_is_outside_it() {
+    let mut file = File::cube(OUTWARDS).with("nodes/0/scale", json!([9, 9, 9]));
+    let door =
+        json!({ "translation": [-5, 0, 0], "children": [2], "extras": { "class": "func_door" } });
+    file.push("nodes", door);
+    file.push("nodes", json!({ "mesh": 0, "translation": [8, 1, 1] }));
+    let scene = file.with("scenes/0/nodes", json!([0, 1])).scene();
+    assert!(matches!(scene.world[0].form, Form::Mesh { .. }));
+}
+
+#[test]
+fn a_facing_that_cannot_be_used_is_a_warning() {
+    for (key, words) in [("angle", "must be a number"), ("angles", "turn the object")] {
+        let extras = json!({ "class": "spawn", key: "0 90 0" });
+        let scene = File::of(&TRIANGLE).with("nodes/0/extras", extras).scene();
+        assert!(scene.warnings[0].1.contains(words), "{scene:?}");
+    }
+}
