@@ -57,11 +57,6 @@ has_players() {
     [[ $(metric "$1" gavel_players) == "$2" ]]
 }
 
-# The user plus system time of all a process's threads, in nanoseconds.
-cpu_ns() {
-    awk '{ sum += $1 } END { printf "%.0f\n", sum }' "/proc/$1"/task/*/schedstat
-}
-
 resident_kib() {
-    awk '/^VmHWM/ { print $2 }' "/proc/$1/status"
+    awk '/^VmRSS/ { print $2 }' "/proc/$1/status"
 }

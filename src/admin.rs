@@ -10,6 +10,9 @@ use crate::{
     watch::Files,
 };
 
+/// In the data folder.
+pub(crate) const TOKEN_FILE: &str = "admin-token";
+
 /// Reads a room's game from its files. The first room's is read from where it was first found.
 pub(crate) fn loader(first: &RoomSpec, rate: TickRate, modes: &Modes) -> GameLoader {
     let (files, first, modes) = (Files::new(&first.game, None), first.game.clone(), modes.clone());

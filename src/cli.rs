@@ -10,8 +10,8 @@ use gavel_sim::Modes;
 
 use crate::{
     commands::{
-        bots, check, demo, explain, fgd, health, init, replay, schema, serve, simulate, test,
-        texts, token,
+        bench, bots, chaos, check, demo, explain, fgd, health, init, replay, schema, serve,
+        simulate, test, texts, token,
     },
     failure::Failure,
     output,
@@ -34,6 +34,8 @@ enum Command {
     Serve(Box<Settings>),
     /// Join a server with headless clients, and report what they saw
     Bots(bots::Args),
+    /// Measure a real server under real bots: bytes, CPU, tick times and memory
+    Bench(bench::Args),
     /// Ask a server on this machine whether it is ticking
     Health(health::Args),
     /// Mint a join token
@@ -42,6 +44,8 @@ enum Command {
     Replay(replay::Args),
     /// Let bots play in virtual time, and report how they got about
     Simulate(simulate::Args),
+    /// Play in virtual time under seeded faults, and check every tick
+    Chaos(chaos::Args),
     /// Validate a game without running it
     Check(check::Args),
     /// Run a game's scenarios
@@ -79,10 +83,12 @@ pub(crate) fn run(mut args: Vec<OsString>, modes: &Modes) -> Result<ExitCode, Fa
         Command::Demo(args) => demo::run(&args, modes),
         Command::Serve(settings) => serve::run(&settings, modes),
         Command::Bots(args) => bots::run(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Health(args) => health::run(&args),
         Command::Token(args) => token::run(&args),
         Command::Replay(args) => replay::run(&args, modes),
         Command::Simulate(args) => simulate::run(&args, modes),
+        Command::Chaos(args) => chaos::run(&args, modes),
         Command::Check(args) => check::run(&args, modes),
         Command::Test(args) => test::run(&args, modes),
         Command::Texts(args) => texts::run(&args, modes),

@@ -68,11 +68,15 @@ pub(crate) async fn cert_hash(http: SocketAddr, quic_port: u16) -> Result<[u8; 3
     parse_hash(&info.cert_sha256)
 }
 
-/// The body of a route's answer, if its status is a success.
-pub(crate) fn get(http: SocketAddr, route: &str) -> Result<Vec<u8>, ureq::Error> {
+pub(crate) fn agent() -> Agent {
     let config =
         Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(ANSWER_TIMEOUT));
-    let mut answer = config.build().new_agent().get(format!("http://{http}/{route}")).call()?;
+    config.build().new_agent()
+}
+
+/// The body of a route's answer, if its status is a success.
+pub(crate) fn get(http: SocketAddr, route: &str) -> Result<Vec<u8>, ureq::Error> {
+    let mut answer = agent().get(format!("http://{http}/{route}")).call()?;
     answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()
 }
 

@@ -96,7 +96,7 @@ impl Reel {
         let (mut bytes, mut recap) = (self.games[*game].frames.clone(), EventBatch::default());
         welcome.write_frame(&mut bytes);
         recap.fill(checkpoint.tick, &checkpoint.recap);
-        recap.write_frame(|_| true, &mut bytes);
+        recap.write_all(&mut bytes);
         bytes
     }
 
@@ -172,7 +172,7 @@ fn cue(at: u32, record: TickRecord, sender: &mut SnapshotSender) -> Cue {
     let is_public =
         |to| matches!(to, Audience::Everyone | Audience::Witnesses(_) | Audience::Around(_));
     batch.fill(record.tick, record.events.iter().filter(|it| is_public(it.to)).map(|it| &it.event));
-    batch.write_frame(|_| true, &mut cue.stream);
+    batch.write_all(&mut cue.stream);
     if let Some(entities) = record.snapshot {
         let outgoing = Outgoing {
             view: &Arc::new(View::new(record.tick, entities)),

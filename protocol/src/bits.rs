@@ -49,8 +49,11 @@ impl<'a> BitWriter<'a> {
     pub fn unsigned(&mut self, order: u32, value: u32) {
         let shifted = u64::from(value) + (1 << order);
         let top = shifted.ilog2();
-        self.raw(top - order, 0);
-        self.raw(top + 1, shifted);
+        let (zeros, digits) = (top - order, top + 1);
+        // One write costs half as much as two, and all but the longest code fit in one.
+        let apart = (zeros + digits).saturating_sub(u64::BITS);
+        self.raw(apart, 0);
+        self.raw(zeros + digits - apart, shifted);
     }
 
     pub fn signed(&mut self, order: u32, value: i32) {

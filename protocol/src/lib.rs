@@ -4,8 +4,6 @@
 mod bits;
 mod close;
 mod coding;
-#[cfg(feature = "congestion")]
-pub mod congestion;
 mod epoch;
 mod event;
 mod finding;

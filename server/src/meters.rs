@@ -1,9 +1,10 @@
 //! The server's metrics. Each server has its own registry; none is global.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use axum::{Router, http::header::CONTENT_TYPE, routing::get};
 use gavel_protocol::{BlockerKind, CloseReason};
+use gavel_quic::{Port, Socket};
 use metrics::{Counter, Gauge, Histogram, Key, Label, Level, Metadata, Recorder};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
@@ -13,14 +14,25 @@ use crate::{
 };
 
 const METADATA: Metadata = Metadata::new(module_path!(), Level::INFO, None);
-const TICK_BUCKETS: [f64; 11] =
-    [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 1.0];
+/// Close enough for a quantile to be read off within a fifth.
+const TICK_BUCKETS: [f64; 28] = [
+    0.00005, 0.0001, 0.00015, 0.0002, 0.00025, 0.00035, 0.0005, 0.00065, 0.0008, 0.001, 0.00125,
+    0.0016, 0.002, 0.0025, 0.003, 0.004, 0.005, 0.0065, 0.008, 0.01, 0.012, 0.014, 0.016, 0.02,
+    0.025, 0.033, 0.1, 1.0,
+];
 const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 
 const MALFORMED: (&str, &str) =
     ("gavel_malformed_total", "Datagrams and streams that no honest client sends");
 
-type Reading = fn(&CoreStats) -> u64;
+type Reading<Of = CoreStats> = fn(&Of) -> u64;
+
+const SOCKET_COUNTERS: [(&str, Reading<Socket>, &str); 4] = [
+    ("gavel_udp_sent_packets_total", |s| s.sent().packets, "UDP packets sent"),
+    ("gavel_udp_sent_bytes_total", |s| s.sent().bytes, "Their bytes, without IP and UDP headers"),
+    ("gavel_udp_received_packets_total", |s| s.received().packets, "UDP packets received"),
+    ("gavel_udp_received_bytes_total", |s| s.received().bytes, "Their bytes, without headers"),
+];
 
 const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
     ("gavel_joins_total", |s| s.joins, "Players admitted"),
@@ -139,10 +151,15 @@ impl Registry {
     }
 
     /// Serves `/metrics`.
-    pub fn router(&self) -> Router {
+    pub fn router(&self, port: Arc<Port>) -> Router {
         let handle = self.0.handle();
-        let kind = [(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")];
-        Router::new().route("/metrics", get(async move || (kind, handle.render())))
+        let counters =
+            SOCKET_COUNTERS.map(|(name, read, help)| (self.counter(name, None, help), read));
+        let render = async move || {
+            counters.iter().for_each(|(counter, read)| counter.absolute(read(port.socket())));
+            ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], handle.render())
+        };
+        Router::new().route("/metrics", get(render))
     }
 
     /// A histogram keeps every sample until it is folded, so this must run if nobody scrapes.

@@ -12,22 +12,13 @@ const MAX_CATCH_UP_SECONDS: f32 = 0.25;
 pub(crate) struct Schedule {
     rate: TickRate,
     next_slot: u64,
-    began: Duration,
-    ended: Duration,
     skipped: u64,
     overruns: u64,
 }
 
 impl Schedule {
     pub fn new(rate: TickRate) -> Self {
-        Self {
-            rate,
-            next_slot: 0,
-            began: Duration::ZERO,
-            ended: Duration::ZERO,
-            skipped: 0,
-            overruns: 0,
-        }
+        Self { rate, next_slot: 0, skipped: 0, overruns: 0 }
     }
 
     /// When the next tick should begin. It is in the past while catching up.
@@ -35,16 +26,7 @@ impl Schedule {
         self.rate.duration(self.next_slot)
     }
 
-    /// Until when the next tick gives way to a busy network, even if that makes it late. Without
-    /// this share, ticks in a row would starve the acknowledgements that keep snapshots cheap. It
-    /// grows with the tick's own time, as the network's work does, but not with a flood.
-    pub fn network_until(&self) -> Duration {
-        let longest = self.rate.duration(self.rate.ticks(MAX_CATCH_UP_SECONDS).into());
-        self.ended + ((self.ended - self.began) * 2).clamp(self.rate.duration(1) / 2, longest)
-    }
-
     pub fn begin_tick(&mut self, now: Duration) {
-        self.began = now;
         let current_slot = (now * self.rate.hz()).as_secs();
         let oldest_kept = current_slot.saturating_sub(self.rate.ticks(MAX_CATCH_UP_SECONDS).into());
         let skipped = oldest_kept.saturating_sub(self.next_slot);
@@ -53,7 +35,6 @@ impl Schedule {
     }
 
     pub fn end_tick(&mut self, now: Duration) {
-        self.ended = now;
         self.overruns += u64::from(now > self.next_due());
     }
 
@@ -111,18 +92,6 @@ mod tests {
         assert_eq!(run(&mut schedule, 10_000 * MS, 11_000 * MS, Duration::ZERO), 15 + 60);
         assert_eq!(schedule.skipped(), 600 - 15);
         assert_eq!(schedule.next_due(), 11_000 * MS, "still on the original grid");
-    }
-
-    #[test]
-    fn a_busy_network_delays_only_a_costly_tick() {
-        let network_until = |work: u32| {
-            let mut schedule = Schedule::new(50.try_into().unwrap());
-            schedule.begin_tick(Duration::ZERO);
-            schedule.end_tick(work * MS);
-            assert_eq!(schedule.next_due(), 20 * MS);
-            schedule.network_until().as_millis()
-        };
-        assert_eq!([1, 6, 30, 5000].map(network_until), [11, 18, 90, 5260]);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A running server: threads for its rooms, one for HTTP, and clerks for the disk.
 //!
-//! The first of the rooms' threads also reads the UDP socket. A connection is driven on its room's
-//! thread, so with one room no packet crosses between threads.
+//! The first of the rooms' threads also makes handshakes, and reads the UDP socket between ticks.
+//! Each room decrypts, encrypts and sends its own packets.
 
 use std::{
     net::SocketAddr,
@@ -9,8 +9,8 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use gavel_quic::Port;
 use gavel_sim::{Game, Source};
-use quinn::Endpoint;
 use tokio::{sync::watch, time::timeout};
 
 use crate::{
@@ -46,8 +46,8 @@ pub struct Server {
     rooms: Rooms,
     has_failed: watch::Sender<bool>,
     /// None once it has stopped.
-    endpoint: Option<Endpoint>,
-    /// The first has the socket and the timers of all connections, so it must end last.
+    port: Option<Arc<Port>>,
+    /// The first reads the socket, so it must end last.
     workers: Vec<Worker>,
     storage: Storage,
     _agones: Option<Agones>,
@@ -73,7 +73,7 @@ impl Server {
 
         // Ports come before the folder: a second server must not touch the first one's.
         let (quic_addr, udp) = quic::bind(config.listen)
-            .and_then(|socket| Ok((socket.local_addr()?, socket)))
+            .and_then(|socket| Ok((socket.address()?, socket)))
             .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
         let listeners = web.home.prepare(|| Listeners::bind(&config))?;
         let page = Page::new(config.web_dir.as_deref(), Some(quic_addr.port()))?;
@@ -83,10 +83,9 @@ impl Server {
         let bans = Arc::new(Bans::open(folder.as_ref())?);
         let registry = Arc::new(Registry::new());
         let (storage, records) = Storage::open(folder, &config, &registry)?;
-        let (endpoint, roaming) = play
-            .prepare(|| quic::open(udp, certificate.clone(), &config.limits, storage.reset_key))?;
+        let port = quic::open(udp, certificate.clone(), &config.limits, storage.reset_key)?;
 
-        let rooms = Rooms::new(config.clone(), homes, registry.clone(), records);
+        let rooms = Rooms::new(config.clone(), homes, port.clone(), registry.clone(), records);
         let agones = |port| Agones::start(port, &config, &rooms, certificate.clone());
         let begun = rooms.begin(source, &game).map_err(StartError::from);
         let begun = begun.and_then(|it| Ok((it, config.agones_port.map(agones).transpose()?)));
@@ -99,7 +98,7 @@ impl Server {
             Admission::new(&config.limits, config.room.max_players, registry.connections());
         let private =
             Admin::new(admin_token.clone(), rooms.clone(), bans.clone(), &config.first_room);
-        let private = private.into_router().merge(registry.router());
+        let private = private.into_router().merge(registry.router(port.clone()));
         let (http_addr, admin_addr) = (listeners.public_addr, listeners.admin_addr);
         let (has_page, is_https) = (page.is_playable(), config.https.is_some());
         let site = Site {
@@ -112,7 +111,7 @@ impl Server {
         };
         let acceptor = Acceptor {
             admission,
-            roaming,
+            port: port.clone(),
             handshake_timeout: config.limits.handshake_timeout,
             hello_timeout: config.room.hello_timeout,
             door: Door { rooms: rooms.clone(), access: config.access, bans, limits: config.limits },
@@ -120,7 +119,13 @@ impl Server {
         };
 
         let (has_failed, fresh) = (watch::Sender::new(false), certificate.clone());
-        play.keep_running(&has_failed, acceptor.run(endpoint.clone()));
+        play.keep_running(&has_failed, acceptor.run());
+        let reader = port.clone();
+        play.keep_running(&has_failed, async move {
+            if let Err(error) = reader.keep_reading().await {
+                tracing::error!(%error, "cannot watch the UDP socket");
+            }
+        });
         web.home.keep_running(&has_failed, listeners.serve(site, private));
         web.home.keep_running(&has_failed, async move { fresh.keep_fresh().await });
         web.home.keep_running(&has_failed, async move { registry.keep_up().await });
@@ -137,7 +142,7 @@ impl Server {
             reloader,
             rooms,
             has_failed,
-            endpoint: Some(endpoint),
+            port: Some(port),
             workers,
             storage,
             _agones: agones,
@@ -206,13 +211,12 @@ impl Server {
     }
 
     fn wind_up(&mut self) -> Result<(), Crashed> {
-        let Some(endpoint) = self.endpoint.take() else { return Ok(()) };
+        let Some(port) = self.port.take() else { return Ok(()) };
         let had_failed = *self.has_failed.borrow();
         let (stopped, code) = (self.rooms.stop(true), quic::close_code(self.rooms.farewell()));
         let is_done = wait_on(&self.workers[0], async move {
             stopped.await;
-            endpoint.close(code, b"");
-            let _ = timeout(FAREWELL, endpoint.wait_idle()).await;
+            let _ = timeout(FAREWELL, port.close(code)).await;
         });
         self.storage.catch_up();
         while let Some(worker) = self.workers.pop() {

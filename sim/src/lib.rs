@@ -37,7 +37,10 @@ pub use data::{
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
 pub use landmarks::SpawnPlace;
-pub use level::{Geometry, Hit, Level, LevelError, Matter, PackedLevel, ShapeError, Side, Space};
+pub use level::{
+    Geometry, Hit, Level, LevelError, Matter, PackedLevel, Screen, ShapeError, Side, Space,
+    Vicinity,
+};
 pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};

@@ -1,6 +1,8 @@
 //! One module for each subcommand.
 
+pub(crate) mod bench;
 pub(crate) mod bots;
+pub(crate) mod chaos;
 pub(crate) mod check;
 pub(crate) mod demo;
 pub(crate) mod explain;

@@ -44,7 +44,8 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_GAME", default_value = Source::DEFAULT_GAME)]
     pub game: String,
     /// A level to play instead of the game's own: .map, .gltf, .glb or .toml
-    #[arg(long, env = "GAVEL_MAP", value_name = "FILE")]
+    // A journal keeps it as text, so it must be Unicode.
+    #[arg(long, env = "GAVEL_MAP", value_name = "FILE", value_parser = str::parse::<PathBuf>)]
     pub map: Option<PathBuf>,
     /// The gating table that the room plays by
     #[arg(long, env = "GAVEL_TABLE", value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
@@ -221,7 +222,7 @@ impl Settings {
     fn token(&self) -> Result<TokenSource, Failure> {
         match &self.admin_token {
             Some(text) => AdminToken::new(text).map(TokenSource::Given).map_err(Failure::usage),
-            None => Ok(TokenSource::Kept(self.data_dir.join("admin-token"))),
+            None => Ok(TokenSource::Kept(self.data_dir.join(crate::admin::TOKEN_FILE))),
         }
     }
 

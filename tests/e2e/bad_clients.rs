@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use gavel_protocol::{CloseReason, InputPacket, stream::Hello};
-use quinn::{Connection, RecvStream, SendStream};
+use quinn::{Connection, RecvStream, SendStream, TransportConfig};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 use tokio::{net::UdpSocket, time::sleep};
 
 use crate::{
     closes::close_of,
-    support::{Server, block_on},
+    support::{Server, block_on, connect_bare, connect_bare_with},
 };
 
 #[test]
@@ -32,6 +32,7 @@ fn honest_bots_play_on_beside_broken_clients() {
             a_client_that_never_opens_its_stream(&server),
             a_client_that_never_finishes_its_hello(&server),
             junk_on_the_stream(&server),
+            a_client_that_never_reads(&server),
             sends_until_closed(&server, 2, junk.clone(), CloseReason::Malformed),
             sends_until_closed(
                 &server,
@@ -49,7 +50,7 @@ fn honest_bots_play_on_beside_broken_clients() {
 }
 
 async fn say(server: &Server, bytes: &[u8]) -> (Connection, (SendStream, RecvStream)) {
-    let connection = server.dialer(server.quic).connect_bare().await.unwrap();
+    let connection = connect_bare(server.quic).await.unwrap();
     let mut stream = connection.open_bi().await.unwrap();
     stream.0.write_all(bytes).await.unwrap();
     (connection, stream)
@@ -67,7 +68,6 @@ async fn junk_that_is_not_quic(server: &Server, mut junk: impl FnMut() -> Vec<u8
 async fn a_handshake_that_never_ends(server: &Server) {
     const RETRY_PACKET: u8 = 0b1011_0000;
     let relay = UdpSocket::bind("127.0.0.1:0").await.unwrap();
-    let dialer = server.dialer(relay.local_addr().unwrap());
     let relay_until_answered = async {
         let (mut packet, mut client) = ([0; 2048], None);
         loop {
@@ -85,12 +85,12 @@ async fn a_handshake_that_never_ends(server: &Server) {
     };
     tokio::select! {
         () = relay_until_answered => {}
-        ended = dialer.connect_bare() => panic!("the handshake ended: {ended:?}"),
+        ended = connect_bare(relay.local_addr().unwrap()) => panic!("the handshake ended: {ended:?}"),
     }
 }
 
 async fn a_client_that_never_opens_its_stream(server: &Server) {
-    let connection = server.dialer(server.quic).connect_bare().await.unwrap();
+    let connection = connect_bare(server.quic).await.unwrap();
     assert_eq!(close_of(&connection).await.reason, CloseReason::HelloTimeout);
 }
 
@@ -103,6 +103,20 @@ async fn junk_on_the_stream(server: &Server) {
     let bytes = [&gavel_protocol::PROTOCOL_VERSION.to_le_bytes()[..], &[0xff; 4000]].concat();
     let (connection, _stream) = say(server, &bytes).await;
     assert_eq!(close_of(&connection).await.reason, CloseReason::Malformed);
+}
+
+/// It has room for one byte of the stream, and says that it has the game.
+async fn a_client_that_never_reads(server: &Server) {
+    let mut transport = TransportConfig::default();
+    transport.stream_receive_window(1u32.into());
+    let connection = connect_bare_with(server.quic, transport).await.unwrap();
+    let (mut send, _recv) = connection.open_bi().await.unwrap();
+    send.write_all(&Hello::new("deaf").encode()).await.unwrap();
+    for _ in 0..50 {
+        connection.send_datagram(InputPacket::default().encode().into()).unwrap();
+        sleep(Duration::from_millis(100)).await;
+    }
+    assert_eq!(connection.stats().frame_rx.datagram, 0, "no snapshot is made for it");
 }
 
 /// Joins, then sends `burst` datagrams every 20 ms.

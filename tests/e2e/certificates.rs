@@ -30,6 +30,10 @@ pub fn trusting(identity: &Identity) -> rustls::ClientConfig {
     rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth()
 }
 
+fn newcomer() -> ClientCore {
+    ClientCore::new(ClientConfig::new("a"))
+}
+
 fn sha256(identity: &Identity) -> [u8; 32] {
     ring::digest::digest(&ring::digest::SHA256, identity.cert.der()).as_ref().try_into().unwrap()
 }
@@ -91,9 +95,7 @@ fn a_renewal_drops_nobody_and_a_stale_hash_fails_until_it_is_fetched_again() {
         // A renewal may fall between fetching and connecting, as it may for any client.
         let join = async |server: &mut Server| loop {
             server.hash = fetch(server);
-            if let Ok(client) =
-                server.dialer(server.quic).connect(ClientCore::new(ClientConfig::new("a"))).await
-            {
+            if let Ok(client) = server.dialer(server.quic).connect(newcomer()).await {
                 break client;
             }
         };
@@ -101,7 +103,7 @@ fn a_renewal_drops_nobody_and_a_stale_hash_fails_until_it_is_fetched_again() {
         while fetch(&server) == server.hash || *first.core().status() != ClientStatus::Playing {
             first.exchange().await.unwrap();
         }
-        let stale = server.dialer(server.quic).connect_bare().await.unwrap_err();
+        let stale = server.dialer(server.quic).connect(newcomer()).await.err().unwrap();
         assert_has(&stale.to_string(), "does not have the pinned hash");
         let mut second = join(&mut server).await;
         while server.info()["players"] != 2 {
@@ -121,7 +123,7 @@ fn showing_the_pinned_certificate_without_its_key_is_not_enough() {
         let address = endpoint.local_addr().unwrap();
         tokio::spawn(async move { endpoint.accept().await.unwrap().await });
         let dialer = Dialer::new(Target::new(address, "localhost", Trust::Pinned(sha256(&real))));
-        dialer.unwrap().connect_bare().await
+        dialer.unwrap().connect(newcomer()).await.map(drop)
     };
     block_on(connect(&real)).unwrap();
     let error: ConnectError = block_on(connect(&other)).unwrap_err();

@@ -3,7 +3,7 @@
 use gavel_protocol::{Close, CloseReason, PROTOCOL_VERSION};
 use quinn::{Connection, ConnectionError};
 
-use crate::support::{Server, assert_has, block_on};
+use crate::support::{Server, assert_has, block_on, connect_bare};
 
 /// Waits for the server to close the connection.
 pub async fn close_of(connection: &Connection) -> Close {
@@ -27,7 +27,7 @@ fn a_full_room_says_so() {
 fn another_version_is_told_both_versions() {
     let server = Server::start("--game swarm");
     let close = block_on(async {
-        let connection = server.dialer(server.quic).connect_bare().await.unwrap();
+        let connection = connect_bare(server.quic).await.unwrap();
         let (mut send, _recv) = connection.open_bi().await.unwrap();
         send.write_all(&4242u32.to_le_bytes()).await.unwrap();
         close_of(&connection).await
@@ -47,7 +47,7 @@ fn either_signal_closes_every_client_with_the_reason() {
         let server = Server::start(&format!("--game swarm --drain-timeout 1 {flags}"));
         let bots = server.staying_bots_with(4, "--resume-for 1");
         let not_yet_joined = block_on(async {
-            let connection = server.dialer(server.quic).connect_bare().await.unwrap();
+            let connection = connect_bare(server.quic).await.unwrap();
             // The server's side of the handshake ends later, and no reason can be sent before.
             while connection.stats().frame_rx.handshake_done == 0 {
                 tokio::time::sleep(std::time::Duration::from_millis(5)).await;

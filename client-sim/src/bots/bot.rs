@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gavel_ai::{Brain, Decision, Senses, Sound};
+use gavel_ai::{Brain, Sound};
 use gavel_protocol::{Event, to_metres};
 use gavel_sim::LoadError;
 use tokio::{
@@ -18,9 +18,11 @@ use super::{
     levels::Levels,
     meshes::Meshes,
     report::{Tally, lock},
+    senses,
 };
 use crate::{
     ClientConfig, ClientCore, ClientStatus,
+    core::Shelf,
     quic::{Dialer, QuicClient},
 };
 
@@ -52,6 +54,7 @@ pub(super) struct Bot {
     pub heard: Vec<Sound>,
     pub observer: Option<Observer>,
     pub levels: Levels,
+    pub shelf: Shelf,
     /// None for a bot that needs no mesh.
     pub meshes: Option<Meshes>,
     pub tally: Arc<Mutex<Tally>>,
@@ -109,7 +112,9 @@ impl Bot {
         }
         sleep(delay).await;
         let config = ClientConfig { levels: self.levels.known(), ..self.config.clone() };
-        let client = match dialer.connect(ClientCore::new(config)).await {
+        let mut core = ClientCore::new(config);
+        core.shelf = Some(self.shelf.clone());
+        let client = match dialer.connect(core).await {
             Ok(client) => kept.insert(client),
             Err(error) => return error.to_string(),
         };
@@ -135,29 +140,9 @@ impl Bot {
         let now = client.now();
         let core = client.core_mut();
         while let Some(tick) = core.due_command(now) {
-            let decision = match (
-                core.rules().zip(core.situation()),
-                core.predicted(),
-                core.match_status(),
-                core.player_info(),
-            ) {
-                (Some((rules, situation)), Some(me), Some(status), Some(info)) => {
-                    self.brain.think(&Senses {
-                        nav: self.meshes.as_mut().and_then(|it| it.of(rules)),
-                        rules,
-                        tick,
-                        me,
-                        entities: core.entities(),
-                        lag: core.projectile_lag(tick),
-                        situation,
-                        status,
-                        info: Some(info),
-                        belongings: core.belongings(),
-                        heard: &self.heard,
-                    })
-                }
-                _ => Decision::default(),
-            };
+            let nav = self.meshes.as_mut().zip(core.rules()).and_then(|(it, rules)| it.of(rules));
+            let senses = senses(core, tick, nav, &self.heard);
+            let decision = senses.map(|it| self.brain.think(&it)).unwrap_or_default();
             self.heard.clear();
             for intent in decision.intents {
                 // If too many are unanswered, the brain will see nothing happen and ask again.

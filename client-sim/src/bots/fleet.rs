@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     ClientConfig, ClientCore,
+    core::Shelf,
     link::Impairment,
     quic::{ConnectError, Dialer, Target},
 };
@@ -115,7 +116,7 @@ impl Bots {
         let dialers = sockets.collect::<Result<Vec<_>, _>>()?;
         let tallies: Vec<Arc<Mutex<Tally>>> = (0..plan.count).map(|_| Arc::default()).collect();
         let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
-        let levels = Levels::new(plan.cache.clone());
+        let (levels, shelf) = (Levels::new(plan.cache.clone()), Shelf::default());
         let meshes = (plan.behavior == Behavior::Fight).then(|| Meshes::new(plan.meshes.clone()));
         let mut tasks = JoinSet::new();
         for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
@@ -136,6 +137,7 @@ impl Bots {
                 heard: Vec::new(),
                 observer: plan.observer.take(),
                 levels: levels.clone(),
+                shelf: shelf.clone(),
                 meshes: meshes.clone(),
                 tally: tally.clone(),
                 census: census.clone(),

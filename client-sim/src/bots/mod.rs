@@ -5,8 +5,10 @@ mod fleet;
 mod levels;
 mod meshes;
 mod report;
+mod senses;
 
 pub use fleet::{Bots, Observer, Plan, TokenSource};
 pub use gavel_ai::Behavior;
 pub use meshes::MeshSource;
 pub use report::Report;
+pub use senses::senses;

@@ -1,21 +1,20 @@
 //! A client's life, from hello to close.
 
+mod known;
 mod reload;
 mod resume;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Blocker, BlockerKind, Close, CloseReason, EntityView, Event, Input, Intent, IntentSeq,
-    MatchStatus, PlayerId, PlayerInfo, Refusal, Tick,
-    snapshot::View,
+    Blocker, BlockerKind, Close, CloseReason, Event, Input, Intent, IntentSeq, Refusal, Tick,
     stream::{Hello, JoinToken, LevelHash, Message, ResumeSecret, ServerMessage, ServerReader},
 };
-use gavel_sim::{Belongings, Character, PackedLevel, Rules, Situation};
+use gavel_sim::{PackedLevel, Rules};
 
 use self::reload::Coming;
 use super::{
-    ClientStats, Frame, IntentError, Story, game::Game, messages::Messages, present::Presenter,
+    ClientStats, Frame, IntentError, Shelf, game::Game, messages::Messages, present::Presenter,
 };
 
 /// How a client presents itself.
@@ -101,6 +100,8 @@ pub struct ClientCore {
     offered: Vec<PackedLevel>,
     level: Option<PackedLevel>,
     rules: Option<Arc<Rules>>,
+    /// Only for bots. Others may tell a new game by its address.
+    pub(crate) shelf: Option<Shelf>,
     game: Option<Game>,
     /// A reloaded game, until it takes the place of the two above.
     coming: Option<Coming>,
@@ -129,6 +130,7 @@ impl ClientCore {
             messages: Messages::default(),
             stream: ServerReader::default(),
             rules: None,
+            shelf: None,
             game: None,
             coming: None,
             reloaded: false,
@@ -297,87 +299,6 @@ impl ClientCore {
         &self.stats
     }
 
-    /// The game's public data and its level. A reload replaces them, and every id that the other
-    /// methods give, at one moment.
-    pub fn rules(&self) -> Option<&Arc<Rules>> {
-        self.rules.as_ref()
-    }
-
-    /// The newest level that the server has sent or named. Keep its bytes for a later
-    /// [`ClientConfig::levels`].
-    pub fn level(&self) -> Option<&PackedLevel> {
-        self.level.as_ref()
-    }
-
-    pub fn player(&self) -> Option<PlayerId> {
-        Some(self.game.as_ref()?.player)
-    }
-
-    /// The newest that is known of each entity, and when that was.
-    pub fn view(&self) -> Option<&Arc<View>> {
-        self.game.as_ref()?.snapshots.view()
-    }
-
-    /// The entities of [`Self::view`], in order of id.
-    pub fn entities(&self) -> &[EntityView] {
-        self.view().map_or(&[], |view| view.entities())
-    }
-
-    /// The own character's private state, as of the newest snapshot.
-    pub fn character(&self) -> Option<&Character> {
-        self.game.as_ref()?.prediction.confirmed()
-    }
-
-    /// The own character as it will be after the newest command, if the server agrees.
-    pub fn predicted(&self) -> Option<&Character> {
-        self.game.as_ref()?.prediction.newest()
-    }
-
-    /// The room's flags and props.
-    pub fn situation(&self) -> Option<&Situation> {
-        Some(&self.game.as_ref()?.situation)
-    }
-
-    /// What the own character has gathered.
-    pub fn belongings(&self) -> Option<&Belongings> {
-        Some(&self.game.as_ref()?.belongings)
-    }
-
-    /// The conversation, puzzle, trial and cutscene that the player is in.
-    pub fn story(&self) -> Option<&Story> {
-        Some(&self.game.as_ref()?.story)
-    }
-
-    /// Everyone in the room, in order of id.
-    pub fn roster(&self) -> impl Iterator<Item = &PlayerInfo> {
-        self.game.iter().flat_map(|game| game.roster.values())
-    }
-
-    /// Its own line of the scoreboard.
-    pub fn player_info(&self) -> Option<&PlayerInfo> {
-        self.game.as_ref().and_then(|game| game.roster.get(&game.player))
-    }
-
-    pub fn match_status(&self) -> Option<&MatchStatus> {
-        Some(&self.game.as_ref()?.status)
-    }
-
-    /// The round trip that nine in ten of the latest commands kept within.
-    pub fn round_trip(&self) -> Option<Duration> {
-        self.game.as_ref()?.uplink.round_trip()
-    }
-
-    /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
-    pub fn input_lead(&self) -> Option<Duration> {
-        self.game.as_ref()?.uplink.lead()
-    }
-
-    /// The ticks from [`Self::view`] to `tick` that a projectile's head start does not make up for.
-    pub fn projectile_lag(&self, tick: Tick) -> u32 {
-        let lag = self.view().map_or(0, |view| view.tick().until(tick));
-        lag.saturating_sub(self.rules().map_or(0, |rules| rules.projectile_lead()))
-    }
-
     fn playing(&self) -> Option<&Game> {
         self.game.as_ref().filter(|_| self.status == ClientStatus::Playing)
     }
@@ -434,7 +355,12 @@ impl ClientCore {
         let level = held.find(|held| held.hash() == level).ok_or_else(|| {
             Close::new(CloseReason::Malformed, "the game names a level that was never sent")
         })?;
-        let rules = Rules::from_bytes(bytes, self.level.insert(level)).map(Arc::new);
+        let level = self.level.insert(level);
+        let read = || Rules::from_bytes(bytes, level);
+        let rules = match &self.shelf {
+            Some(shelf) => shelf.rules(level.hash(), bytes, read),
+            None => read().map(Arc::new),
+        };
         rules.map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))
     }
 }

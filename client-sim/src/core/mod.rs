@@ -6,6 +6,7 @@ mod game;
 mod messages;
 mod prediction;
 mod present;
+mod shelf;
 mod stats;
 mod story;
 mod uplink;
@@ -14,6 +15,7 @@ pub use client::{ClientConfig, ClientCore, ClientStatus};
 pub use present::{
     AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud, StackHud, ThingsHud,
 };
+pub(crate) use shelf::Shelf;
 pub use stats::ClientStats;
 pub use story::{Screening, Story};
 pub use uplink::IntentError;

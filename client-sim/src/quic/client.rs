@@ -1,6 +1,6 @@
 //! One client core, and as many connections in turn as it takes to keep it playing.
 
-use std::{pin::Pin, time::Duration};
+use std::{future::poll_fn, pin::Pin, task::Poll, time::Duration};
 
 use gavel_protocol::{Close, CloseReason};
 use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
@@ -22,7 +22,8 @@ type Attempt = Pin<Box<dyn Future<Output = Option<Result<Line, ConnectError>>> +
 /// A client core with its connection, which it makes again if that is lost. Dropping it leaves
 /// the game.
 ///
-/// Call [`QuicClient::exchange`] in a loop, and use the core between calls.
+/// Call [`QuicClient::exchange`] in a loop, and use the core between calls. The connection moves
+/// only within them.
 pub struct QuicClient {
     core: ClientCore,
     dialer: Dialer,
@@ -65,8 +66,9 @@ impl QuicClient {
     pub async fn exchange(&mut self) -> Result<(), Close> {
         self.follow_status()?;
         let now = self.now();
+        let mut wake = self.origin + now + IDLE_WAIT;
         if let Wire::Up(line) = &mut self.wire {
-            line.gather(&mut self.core, now);
+            line.send(&mut self.core, self.origin, now);
             if self.core.can_resume() && line.is_dead(self.origin + now) {
                 self.core.handle_close(Close::new(
                     CloseReason::ConnectionLost,
@@ -74,8 +76,9 @@ impl QuicClient {
                 ));
                 return self.follow_status();
             }
+            wake = line.next_timeout().map_or(wake, |due| wake.min(due));
         }
-        let wake = self.origin + self.core.next_wake(now).unwrap_or(now + IDLE_WAIT);
+        wake = self.core.next_wake(now).map_or(wake, |due| wake.min(self.origin + due));
         if self.alarm.deadline() != wake {
             self.alarm.as_mut().reset(wake);
         }
@@ -85,11 +88,14 @@ impl QuicClient {
 
     async fn wait(&mut self) {
         let dialed = match &mut self.wire {
-            Wire::Up(line) => tokio::select! {
-                biased;
-                () = line.carry(&mut self.core, self.origin) => return,
-                () = &mut self.alarm => return,
-            },
+            Wire::Up(line) => {
+                poll_fn(|cx| match line.poll_mail(cx) {
+                    Poll::Pending => self.alarm.as_mut().poll(cx),
+                    ready => ready,
+                })
+                .await;
+                return line.receive(&mut self.core, self.origin);
+            }
             Wire::Dialing(attempt) => tokio::select! {
                 biased;
                 dialed = attempt => dialed,
@@ -134,5 +140,13 @@ impl QuicClient {
             timeout(ATTEMPT_TIMEOUT, dialer.open_line()).await.ok()
         }));
         Ok(())
+    }
+}
+
+impl Drop for QuicClient {
+    fn drop(&mut self) {
+        if let Wire::Up(line) = std::mem::replace(&mut self.wire, Wire::Down) {
+            line.close(&CloseReason::Left.into());
+        }
     }
 }

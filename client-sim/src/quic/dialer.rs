@@ -1,24 +1,24 @@
 //! Making connections to one server.
 
 use std::{
-    io,
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::Arc,
     time::Duration,
 };
 
-use gavel_protocol::{Close, CloseReason, congestion::LossTolerant, stream::ResumeSecret};
-use quinn::{
-    AckFrequencyConfig, ConnectionError, Endpoint, EndpointConfig, Runtime, TokioRuntime,
-    TransportConfig, TransportErrorCode, VarInt, crypto::rustls::QuicClientConfig,
+use gavel_protocol::{Close, CloseReason, stream::ResumeSecret};
+use gavel_quic::{Detour, Port, PortConfig, Socket, steady_transport};
+use quinn_proto::{
+    ClientConfig, ConnectionError, Dir, EndpointConfig, TransportConfig, TransportErrorCode,
+    VarInt, crypto::rustls::QuicClientConfig,
 };
 use ring::rand::{SecureRandom, SystemRandom};
 use rustls::AlertDescription;
-use tokio::time::timeout;
+use tokio::{task::JoinSet, time::timeout};
 
 use super::{
     LinkControl, QuicClient, Trust,
-    impaired::ImpairedSocket,
+    impaired::BadLink,
     line::{Line, to_close},
 };
 use crate::ClientCore;
@@ -28,13 +28,12 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const IDLE_TIMEOUT_MS: u32 = 60_000;
 /// Its answers show that the server lives, even while neither end has anything to say.
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
-const INITIAL_RTT: Duration = Duration::from_millis(100);
+/// Holds all that a stream's window lets come at once.
+const MAILBOX_PACKETS: usize = 512;
 const DATAGRAM_INBOX_BYTES: usize = 64 << 10;
 /// Each input datagram repeats what is unacknowledged, so an old one is worth nothing.
 const DATAGRAM_OUTBOX_BYTES: usize = 2 << 10;
 const STREAM_RECEIVE_BYTES: u32 = 256 << 10;
-/// Both ends send every tick, so an acknowledgement that waits a little needs no packet of its own.
-const PACKETS_PER_FORCED_ACK: u32 = 8;
 /// How long [`Dialer::finish`] stays to repeat a close that was lost.
 const FAREWELL: Duration = Duration::from_secs(1);
 
@@ -84,36 +83,58 @@ impl ConnectError {
 #[derive(Clone)]
 pub struct Dialer {
     target: Target,
-    config: quinn::ClientConfig,
-    endpoint: Endpoint,
+    config: ClientConfig,
+    port: Arc<Port>,
+    /// Those that read the socket. They end with the last clone.
+    _tasks: Arc<JoinSet<()>>,
 }
 
 impl Dialer {
     /// Must be called within a tokio runtime.
     pub fn new(target: Target) -> Result<Self, ConnectError> {
         let tls = QuicClientConfig::try_from(target.trust.tls_config()?);
-        let mut config = quinn::ClientConfig::new(Arc::new(tls.map_err(ConnectError::setup)?));
+        let mut config = ClientConfig::new(Arc::new(tls.map_err(ConnectError::setup)?));
         config.transport_config(Arc::new(transport()));
-        Ok(Self { endpoint: bind_towards(target.address)?, target, config })
+        Self::open(target, config, None)
     }
 
     /// The same dialer, with a socket of its own.
     pub fn on_new_socket(&self) -> Result<Self, ConnectError> {
-        Ok(Self { endpoint: bind_towards(self.target.address)?, ..self.clone() })
+        Self::open(self.target.clone(), self.config.clone(), None)
     }
 
     /// The same dialer, with a socket of its own behind a seeded link. The link is perfect until
     /// the control says otherwise.
     pub fn on_impaired_socket(&self, seed: u64) -> Result<(Self, LinkControl), ConnectError> {
-        let open = || -> io::Result<_> {
-            let real = UdpSocket::bind(local_towards(self.target.address))?;
-            let socket = Arc::new(ImpairedSocket::new(TokioRuntime.wrap_udp_socket(real)?, seed));
-            let (config, runtime) = (EndpointConfig::default(), Arc::new(TokioRuntime));
-            let endpoint =
-                Endpoint::new_with_abstract_socket(config, None, socket.clone(), runtime)?;
-            Ok((Self { endpoint, ..self.clone() }, LinkControl(socket)))
+        let link = Arc::new(BadLink::new(seed));
+        let dialer = Self::open(self.target.clone(), self.config.clone(), Some(link.clone()))?;
+        Ok((dialer, LinkControl(link)))
+    }
+
+    fn open(
+        target: Target,
+        config: ClientConfig,
+        link: Option<Arc<BadLink>>,
+    ) -> Result<Self, ConnectError> {
+        let socket = Socket::bind(local_towards(target.address)).map_err(ConnectError::setup)?;
+        let settings = PortConfig {
+            endpoint: EndpointConfig::default(),
+            server: None,
+            mailbox: MAILBOX_PACKETS,
+            last_words: (CloseReason::Left.code().into(), ""),
+            detour: link.clone().map(|it| it as Arc<dyn Detour>),
         };
-        open().map_err(ConnectError::setup)
+        let (port, mut tasks) = (Port::new(socket, settings), JoinSet::new());
+        let reader = port.clone();
+        tasks.spawn(async move {
+            if let Err(error) = reader.keep_reading().await {
+                tracing::warn!(%error, "cannot watch a UDP socket");
+            }
+        });
+        if let Some(link) = link {
+            tasks.spawn(link.carry(port.clone()));
+        }
+        Ok(Self { target, config, port, _tasks: Arc::new(tasks) })
     }
 
     /// Connects, and gives the connection to `core`, which then joins.
@@ -123,25 +144,21 @@ impl Dialer {
     }
 
     pub(super) async fn open_line(&self) -> Result<Line, ConnectError> {
-        let connection = self.connect_bare().await?;
-        let stream = timeout(CONNECT_TIMEOUT, connection.open_bi()).await;
-        let stream = stream.unwrap_or(Err(ConnectionError::TimedOut));
-        Ok(Line::new(connection, stream.map_err(|error| self.explain(error))?))
-    }
-
-    /// A verified connection on which nothing has been said, for tools that test a server.
-    #[doc(hidden)]
-    pub async fn connect_bare(&self) -> Result<quinn::Connection, ConnectError> {
         let Target { address, name, .. } = &self.target;
-        let handshake = self.endpoint.connect_with(self.config.clone(), *address, name);
-        let connection = timeout(CONNECT_TIMEOUT, handshake.map_err(ConnectError::setup)?).await;
-        connection.unwrap_or(Err(ConnectionError::TimedOut)).map_err(|error| self.explain(error))
+        let peer = self.port.connect(self.config.clone(), *address, name);
+        let mut peer = peer.map_err(ConnectError::setup)?;
+        let opening = timeout(CONNECT_TIMEOUT, async {
+            peer.connected().await?;
+            peer.open_stream(Dir::Bi).await
+        });
+        let stream = opening.await.unwrap_or(Err(ConnectionError::TimedOut));
+        Ok(Line::new(peer, stream.map_err(|error| self.explain(error))?))
     }
 
-    /// Closes what is still open on this socket, and waits briefly for the closes to arrive.
+    /// Takes no more connections, and waits briefly for the closes of its clients to arrive. Drop
+    /// those first.
     pub async fn finish(&self) {
-        self.endpoint.close(CloseReason::Left.code().into(), b"");
-        let _ = timeout(FAREWELL, self.endpoint.wait_idle()).await;
+        let _ = timeout(FAREWELL, self.port.close(CloseReason::Left.code().into())).await;
     }
 
     fn explain(&self, error: ConnectionError) -> ConnectError {
@@ -175,10 +192,6 @@ pub(super) fn random<const N: usize>() -> Result<[u8; N], ConnectError> {
     SystemRandom::new().fill(&mut bytes).map_err(ConnectError::setup).map(|()| bytes)
 }
 
-fn bind_towards(server: SocketAddr) -> Result<Endpoint, ConnectError> {
-    Endpoint::client(local_towards(server)).map_err(ConnectError::setup)
-}
-
 /// A client of a server on loopback has no reason to be reachable from anywhere else.
 fn local_towards(server: SocketAddr) -> SocketAddr {
     let local: IpAddr = match (server.is_ipv4(), server.ip().is_loopback()) {
@@ -191,9 +204,7 @@ fn local_towards(server: SocketAddr) -> SocketAddr {
 }
 
 fn transport() -> TransportConfig {
-    let mut acks = AckFrequencyConfig::default();
-    acks.ack_eliciting_threshold(PACKETS_PER_FORCED_ACK.into());
-    let mut transport = TransportConfig::default();
+    let mut transport = steady_transport();
     transport
         .max_concurrent_bidi_streams(0u32.into())
         .max_concurrent_uni_streams(0u32.into())
@@ -201,9 +212,6 @@ fn transport() -> TransportConfig {
         .datagram_receive_buffer_size(Some(DATAGRAM_INBOX_BYTES))
         .datagram_send_buffer_size(DATAGRAM_OUTBOX_BYTES)
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
-        .keep_alive_interval(Some(KEEP_ALIVE))
-        .initial_rtt(INITIAL_RTT)
-        .congestion_controller_factory(Arc::new(LossTolerant::default()))
-        .ack_frequency_config(Some(acks));
+        .keep_alive_interval(Some(KEEP_ALIVE));
     transport
 }

@@ -1,10 +1,13 @@
 //! Moves bytes between a client core and one connection.
 
-use std::time::Duration;
+use std::{
+    task::{Context, Poll},
+    time::Duration,
+};
 
-use bytes::Bytes;
 use gavel_protocol::{Close, CloseReason};
-use quinn::{Connection, ConnectionError, RecvStream, SendStream};
+use gavel_quic::Peer;
+use quinn_proto::{ConnectionError, StreamId};
 use tokio::time::Instant;
 
 use crate::ClientCore;
@@ -15,10 +18,8 @@ const LOOK_PERIOD: Duration = Duration::from_millis(500);
 const MAX_SILENT_LOOKS: u32 = 8;
 
 pub(super) struct Line {
-    connection: Connection,
-    send: SendStream,
-    /// `None` once the server has finished the stream, as it does just before it closes.
-    recv: Option<RecvStream>,
+    peer: Peer,
+    stream: StreamId,
     unsent: Vec<u8>,
     looked_at: Instant,
     packets: u64,
@@ -26,52 +27,56 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn new(connection: Connection, (send, recv): (SendStream, RecvStream)) -> Self {
+    pub fn new(peer: Peer, stream: StreamId) -> Self {
         let (unsent, packets, silent_looks) = Default::default();
-        Self {
-            connection,
-            send,
-            recv: Some(recv),
-            unsent,
-            looked_at: Instant::now(),
-            packets,
-            silent_looks,
-        }
+        Self { peer, stream, unsent, looked_at: Instant::now(), packets, silent_looks }
     }
 
-    /// Takes what the core has to say.
-    pub fn gather(&mut self, core: &mut ClientCore, now: Duration) {
+    /// Sends what the core has to say. `now` counts from `origin`.
+    pub fn send(&mut self, core: &mut ClientCore, origin: Instant, now: Duration) {
         while let Some(datagram) = core.poll_datagram(now) {
             // A connection that has ended is noticed on reading, and any other failure is a loss.
-            let _ = self.connection.send_datagram(datagram.into());
+            let _ = self.peer.datagrams().send(datagram.into(), true);
         }
         while let Some(bytes) = core.poll_stream() {
             self.unsent.extend(bytes);
         }
+        if !self.unsent.is_empty() {
+            let taken = self.peer.write(self.stream, &self.unsent);
+            self.unsent.drain(..taken.unwrap_or(self.unsent.len()));
+        }
+        self.peer.send((origin + now).into_std());
     }
 
-    /// Resolves when something has come or gone. It is safe to cancel.
-    pub async fn carry(&mut self, core: &mut ClientCore, origin: Instant) {
-        tokio::select! {
-            biased;
-            chunk = read(&mut self.recv) => match chunk {
-                Some(bytes) => core.handle_stream(&bytes, origin.elapsed()),
-                None => self.recv = None,
-            },
-            datagram = self.connection.read_datagram() => match datagram {
-                Ok(bytes) => core.handle_datagram(&bytes, origin.elapsed()),
-                Err(error) => core.handle_close(to_close(&error)),
-            },
-            taken = self.send.write(&self.unsent), if !self.unsent.is_empty() => {
-                self.unsent.drain(..taken.unwrap_or(self.unsent.len()));
+    /// Gives the core all that has come.
+    pub fn receive(&mut self, core: &mut ClientCore, origin: Instant) {
+        let (moment, mut has_news) = (Instant::now(), false);
+        self.peer.receive(moment.into_std(), |_, _| has_news = true);
+        if has_news {
+            let now = moment - origin;
+            self.peer.read(self.stream, |bytes| core.handle_stream(bytes, now));
+            while let Some(datagram) = self.peer.datagrams().recv() {
+                core.handle_datagram(&datagram, now);
             }
         }
+        if let Some(error) = self.peer.ending() {
+            core.handle_close(to_close(error));
+        }
+    }
+
+    pub fn poll_mail(&self, cx: &mut Context) -> Poll<()> {
+        self.peer.poll_mail(cx)
+    }
+
+    /// When [`Self::receive`] is due even if nothing comes.
+    pub fn next_timeout(&mut self) -> Option<Instant> {
+        self.peer.poll_timeout().map(Instant::from)
     }
 
     /// Whether not even a keep-alive has been answered for four seconds.
     pub fn is_dead(&mut self, now: Instant) -> bool {
         if now >= self.looked_at + LOOK_PERIOD {
-            let packets = self.connection.stats().udp_rx.datagrams;
+            let packets = self.peer.stats().udp_rx.datagrams;
             self.silent_looks = if packets == self.packets { self.silent_looks + 1 } else { 0 };
             (self.looked_at, self.packets) = (now, packets);
         }
@@ -79,14 +84,8 @@ impl Line {
     }
 
     pub fn close(self, close: &Close) {
-        self.connection.close(close.reason.code().into(), close.detail.as_bytes());
+        self.peer.close(close.reason.code().into(), &close.detail);
     }
-}
-
-/// The stream's next bytes, or `None` at its end. Never resolves if it has already ended.
-async fn read(stream: &mut Option<RecvStream>) -> Option<Bytes> {
-    let Some(stream) = stream else { return std::future::pending().await };
-    Some(stream.read_chunk(usize::MAX, true).await.ok()??.bytes)
 }
 
 pub(super) fn to_close(error: &ConnectionError) -> Close {

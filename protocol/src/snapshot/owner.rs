@@ -7,6 +7,7 @@ use crate::{
 
 const LENGTH_ORDER: u32 = 7;
 const GAP_ORDER: u32 = 3;
+const WORD: usize = 8;
 
 /// Bytes past the end of `old` count as zero.
 pub(super) fn write(bits: &mut BitWriter, old: &[u8], new: &[u8]) {
@@ -15,7 +16,7 @@ pub(super) fn write(bits: &mut BitWriter, old: &[u8], new: &[u8]) {
     }
     let differs = |at: usize| at < new.len() && new[at] != old.get(at).copied().unwrap_or(0);
     let mut done = 0;
-    while let Some(start) = (done..new.len()).find(|&at| differs(at)) {
+    while let Some(start) = (equal_until(old, new, done)..new.len()).find(|&at| differs(at)) {
         // One equal byte costs no more than starting another run.
         let mut end = start + 1;
         while differs(end) || differs(end + 1) {
@@ -28,6 +29,12 @@ pub(super) fn write(bits: &mut BitWriter, old: &[u8], new: &[u8]) {
         done = end;
     }
     bits.flag(false);
+}
+
+/// Skips whole words that are the same in both, which most are.
+fn equal_until(old: &[u8], new: &[u8], from: usize) -> usize {
+    let [old, new] = [old, new].map(|it| it.get(from..).unwrap_or_default().as_chunks::<WORD>().0);
+    from + WORD * old.iter().zip(new).take_while(|(old, new)| old == new).count()
 }
 
 pub(super) fn read(bits: &mut BitReader, old: &[u8]) -> Result<Vec<u8>, Malformed> {

@@ -97,16 +97,24 @@ impl EventBatch {
         self.tick = tick;
         self.bytes.clear();
         self.events.clear();
-        for event in events {
-            let start = self.bytes.len();
-            wire::encode_into(event, &mut self.bytes);
-            self.events.push(start..self.bytes.len());
-        }
+        events.into_iter().for_each(|event| _ = self.push(event));
     }
 
-    /// Appends a frame of the events whose index is `wanted`, or nothing if there is none.
-    pub fn write_frame(&mut self, wanted: impl Fn(usize) -> bool, out: &mut Vec<u8>) {
-        let chosen = (0..self.events.len()).filter(|&index| wanted(index));
+    /// Adds one more, and gives its index.
+    pub fn push(&mut self, event: &Event) -> usize {
+        let start = self.bytes.len();
+        wire::encode_into(event, &mut self.bytes);
+        self.events.push(start..self.bytes.len());
+        self.events.len() - 1
+    }
+
+    /// Appends a frame of all the events, or nothing if there is none.
+    pub fn write_all(&mut self, out: &mut Vec<u8>) {
+        self.write_frame(0..self.events.len(), out);
+    }
+
+    /// The same, of the events with these indices.
+    pub fn write_frame(&mut self, chosen: impl Iterator<Item = usize> + Clone, out: &mut Vec<u8>) {
         let count = chosen.clone().count();
         if count == 0 {
             return;

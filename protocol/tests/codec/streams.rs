@@ -27,8 +27,8 @@ proptest! {
         Welcome::default().write_frame(&mut stream);
         let mut batch = EventBatch::default();
         batch.fill(Tick(u32::MAX), &events);
-        batch.write_frame(|_| false, &mut stream);
-        batch.write_frame(|index| index % 2 == 0, &mut stream);
+        batch.write_frame(0..0, &mut stream);
+        batch.write_frame((0..events.len()).step_by(2), &mut stream);
 
         let (mut reader, mut messages) = (ServerReader::default(), Vec::new());
         for mut bytes in stream.chunks(chunk) {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    Event, TickRate,
+    Event, PlayerId, TickRate,
     snapshot::{Outgoing, SharedDeltas, View},
     stream::EventBatch,
 };
@@ -15,41 +15,38 @@ use super::{
     session::Session,
 };
 
-const CHECKSUMS_PER_SECOND: u32 = 2;
+const CHECKSUMS_PER_SECOND: u64 = 2;
 /// The snapshots a second for a client that has acknowledged none for a second. They cost the
 /// most to encode, and it is not reading them.
 const QUIET_SEND_RATE: u32 = 10;
 
-/// Is due `rate` times in `of`, evenly.
+/// When a client is sent snapshots: `rate` times in `of` ticks, evenly.
 #[derive(Debug)]
 struct Cadence {
-    rate: u32,
-    of: u32,
-    credit: u32,
+    rate: u64,
+    of: u64,
+    ticks: u64,
+    /// Clients that share no encoding take turns, so that no tick has all the work.
+    is_staggered: bool,
 }
 
 impl Cadence {
-    fn new(rate: u32, of: u32) -> Self {
-        Self { rate: rate.min(of), of, credit: 0 }
-    }
-
-    fn is_due(&mut self) -> bool {
-        self.credit += self.rate;
-        let due = self.credit >= self.of;
-        self.credit %= self.of;
-        due
+    /// How many snapshots have fallen due, if one does in this tick.
+    fn due(&self, player: PlayerId) -> Option<u64> {
+        let ticks = self.ticks + if self.is_staggered { player.0.into() } else { 0 };
+        (ticks * self.rate % self.of < self.rate).then(|| ticks * self.rate / self.of)
     }
 }
 
-/// One cadence serves the whole room, so that clients come to have the same baselines.
 #[derive(Debug)]
 pub(super) struct Replication {
     /// None in a game that hides nothing, whose clients share one view and one encoding.
     pub views: Option<Views>,
     rate: TickRate,
-    snapshots: Cadence,
-    checksums: Cadence,
+    cadence: Cadence,
     events: EventBatch,
+    /// Those of `events` that one client is told.
+    told: Vec<usize>,
     shared: SharedDeltas,
     owner_state: Vec<u8>,
     datagram: Vec<u8>,
@@ -60,9 +57,14 @@ impl Replication {
         Self {
             views,
             rate,
-            snapshots: Cadence::new(send_rate, rate.hz()),
-            checksums: Cadence::new(CHECKSUMS_PER_SECOND, send_rate),
+            cadence: Cadence {
+                rate: send_rate.into(),
+                of: rate.hz().into(),
+                ticks: 0,
+                is_staggered: false,
+            },
             events: EventBatch::default(),
+            told: Vec::new(),
             shared: SharedDeltas::default(),
             owner_state: Vec::new(),
             datagram: Vec::new(),
@@ -70,10 +72,24 @@ impl Replication {
     }
 
     pub fn send_rate(&self) -> u32 {
-        self.snapshots.rate
+        self.cadence.rate as u32
     }
 
-    pub fn send_events(
+    /// Tells of one tick.
+    pub fn send(
+        &mut self,
+        world: &World,
+        sessions: &mut BTreeMap<ConnectionId, Session>,
+        transport: &mut impl Transport,
+        stats: &mut CoreStats,
+    ) {
+        self.cadence.ticks += 1;
+        self.cadence.is_staggered = self.views.is_some();
+        self.send_events(world, sessions, transport, stats);
+        self.send_snapshots(world, sessions, transport, stats);
+    }
+
+    fn send_events(
         &mut self,
         world: &World,
         sessions: &mut BTreeMap<ConnectionId, Session>,
@@ -82,25 +98,24 @@ impl Replication {
     ) {
         let notices = world.notices();
         notices.iter().for_each(|notice| stats.count_event(&notice.event));
-        if self.views.is_none() {
-            self.events.fill(world.tick(), notices.iter().map(|notice| &notice.event));
-        }
+        self.events.fill(world.tick(), notices.iter().map(|notice| &notice.event));
         for (&connection, session) in sessions {
             let player = session.player;
+            let addressed =
+                (0..notices.len()).filter(|&it| world.is_among(player, notices[it].audience));
+            self.told.clear();
             if session.is_behind {
                 // Answers are in words. What else it misses, its next welcome makes up for.
-                let own = notices.iter().filter(|it| world.is_among(player, it.audience));
-                let answers = own.map(|it| &it.event);
-                let mut batch = EventBatch::default();
-                batch.fill(world.tick(), answers.filter(|event| is_answer(event)));
-                batch.write_frame(|_| true, &mut session.outbox.frames);
+                self.told.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
             } else if let Some(views) = &mut self.views {
-                let told = views.events(world, player, stats);
-                self.events.fill(world.tick(), told.iter().map(|it| &**it));
-                self.events.write_frame(|_| true, &mut session.outbox.frames);
+                views.choose_events((world, player), &mut self.events, &mut self.told, stats);
             } else {
-                let hears = |index: usize| world.is_among(player, notices[index].audience);
-                self.events.write_frame(hears, &mut session.outbox.frames);
+                self.told.extend(addressed);
+            }
+            self.events.write_frame(self.told.iter().copied(), &mut session.outbox.frames);
+            // Events wait for the next snapshot, whose packet they share. A download does not.
+            if self.cadence.due(player).is_none() && session.can_take_a_game() {
+                continue;
             }
             let written = session.outbox.flush(connection, transport) as u64;
             session.bytes_out += written;
@@ -108,28 +123,27 @@ impl Replication {
         }
     }
 
-    pub fn send_snapshots(
+    fn send_snapshots(
         &mut self,
         world: &World,
         sessions: &mut BTreeMap<ConnectionId, Session>,
         transport: &mut impl Transport,
         stats: &mut CoreStats,
     ) {
-        if !self.snapshots.is_due() || sessions.is_empty() {
-            return;
-        }
-        let with_checksum = self.checksums.is_due();
-        let all = self.views.is_none().then(|| view_of_all(world, stats));
-        let hz = self.rate.hz();
+        let (hz, mut all) = (self.rate.hz(), None);
         for (&connection, session) in sessions {
+            let player = session.player;
+            let Some(count) = self.cadence.due(player) else { continue };
             let resting =
                 session.quiet_ticks > hz && session.ticks_since_snapshot < hz / QUIET_SEND_RATE;
             if !session.loaded || session.is_behind || session.outbox.is_sending_game() || resting {
                 continue;
             }
-            let player = session.player;
-            let own = self.views.as_ref().and_then(|views| views.of(player));
-            let Some(view) = own.or(all.as_ref()) else { continue };
+            let view = match &self.views {
+                Some(views) => views.of(player),
+                None => Some(&*all.get_or_insert_with(|| view_of_all(world, stats))),
+            };
+            let Some(view) = view else { continue };
             let me = world.character(player);
             let knows = |id| self.views.as_ref().is_none_or(|views| views.knows(player, id));
             world.owner_state_knowing(player, knows, &mut self.owner_state);
@@ -140,7 +154,8 @@ impl Replication {
                 view,
                 owner_state: &self.owner_state,
                 receipt: session.inputs.receipt(),
-                with_checksum,
+                with_checksum: count * CHECKSUMS_PER_SECOND % self.cadence.rate
+                    < CHECKSUMS_PER_SECOND,
                 max_bytes: transport.max_datagram(connection).min(allowance),
                 weight: &|entity| weight(player, me, entity),
             };

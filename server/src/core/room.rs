@@ -170,7 +170,8 @@ impl ServerCore {
         self.tick_observed(now, transport, &mut |_| {});
     }
 
-    /// As [`Self::tick`], and calls `ended` after each phase, so that the driver can time them.
+    /// As [`Self::tick`], and calls `ended` after each phase but the last, so that the driver can
+    /// time them.
     pub(crate) fn tick_observed(
         &mut self,
         now: Duration,
@@ -204,16 +205,9 @@ impl ServerCore {
             views.update(&self.world, players, &mut self.stats);
         }
         ended(TickPhase::Interest);
-        self.replication.send_events(&self.world, &mut self.sessions, transport, &mut self.stats);
-        self.replication.send_snapshots(
-            &self.world,
-            &mut self.sessions,
-            transport,
-            &mut self.stats,
-        );
+        self.replication.send(&self.world, &mut self.sessions, transport, &mut self.stats);
         self.enforce_limits(now);
         self.send_closes(transport);
-        ended(TickPhase::Sending);
     }
 
     /// Closes every connection, and any that comes later.

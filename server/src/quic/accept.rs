@@ -6,14 +6,14 @@ use gavel_protocol::{
     Close, CloseReason,
     stream::{Hello, HelloReader},
 };
-use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
+use gavel_quic::{Peer, Port};
+use quinn_proto::{ConnectionError, Dir, Incoming, StreamId};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout, timeout_at};
 
 use super::{
     Admission, Link,
     admission::{Full, Slot},
     link::{LINGER, close_now},
-    roaming::{Mover, Roaming},
     web::{self, Session},
 };
 use crate::{door::Door, meters::AcceptMeters, rooms::Arrival};
@@ -27,27 +27,26 @@ pub(crate) struct Acceptor {
     pub admission: Arc<Admission>,
     pub handshake_timeout: Duration,
     pub hello_timeout: Duration,
-    pub roaming: Arc<Roaming>,
+    pub port: Arc<Port>,
     pub door: Door,
     pub meters: AcceptMeters,
 }
 
 /// A connection whose client has opened its stream.
 struct Opened {
-    connection: Connection,
-    stream: (SendStream, RecvStream),
+    peer: Peer,
+    stream: StreamId,
     session: Option<Session>,
-    mover: Option<Mover>,
 }
 
 impl Acceptor {
-    /// Runs until the endpoint is closed, or its socket fails.
-    pub async fn run(self, endpoint: Endpoint) {
+    /// Never ends.
+    pub async fn run(self) {
         let this = Arc::new(self);
         let mut pace = interval(HANDSHAKE_SPACING);
         pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        while let Some(attempt) = endpoint.accept().await {
-            if this.consider(attempt) {
+        loop {
+            if this.consider(this.port.attempt().await) {
                 pace.tick().await;
             }
             tokio::task::consume_budget().await;
@@ -59,7 +58,7 @@ impl Acceptor {
         // A source address is easily forged. Until the client has echoed a token it gets no slot,
         // so nobody can use up the server's places, or another's, without being reachable.
         if !attempt.remote_address_validated() {
-            let _ = attempt.retry();
+            self.port.retry(attempt);
             return false;
         }
         match self.admission.admit(attempt.remote_address().ip(), Instant::now().into_std()) {
@@ -73,7 +72,7 @@ impl Acceptor {
                     Full::Address => self.meters.address_full.increment(1),
                     Full::Rate => self.meters.too_often.increment(1),
                 }
-                attempt.refuse();
+                self.port.refuse(attempt);
                 false
             }
         }
@@ -99,13 +98,16 @@ impl Acceptor {
 
     async fn handshake(&self, attempt: Incoming) -> Result<Opened, Failure> {
         let deadline = Instant::now() + self.handshake_timeout;
-        let (connecting, mover) = (attempt.accept()?, self.roaming.latest());
-        let connection =
-            timeout_at(deadline, connecting).await.map_err(|_| Failure::TimedOut)??;
+        let mut peer = self.port.accept(attempt)?;
+        let Ok(connected) = timeout_at(deadline, peer.connected()).await else {
+            close_now(peer, &CloseReason::HelloTimeout.into());
+            return Err(Failure::TimedOut);
+        };
+        connected?;
         let mut session = None;
-        let opening = timeout_at(deadline, open(&connection, &mut session)).await;
+        let opening = timeout_at(deadline, open(&mut peer, &mut session)).await;
         let (close, failure) = match opening {
-            Ok(Ok(stream)) => return Ok(Opened { connection, stream, session, mover }),
+            Ok(Ok(stream)) => return Ok(Opened { peer, stream, session }),
             Ok(Err(fault)) => {
                 let detail = fault.to_string();
                 (Close::new(CloseReason::Malformed, &detail), Failure::Broken(detail))
@@ -114,36 +116,33 @@ impl Acceptor {
                 (Close::new(CloseReason::HelloTimeout, "no stream was opened"), Failure::TimedOut)
             }
         };
-        if let Some(session) = &mut session {
-            let _ = timeout(LINGER, session.close(&close)).await;
+        if let Some(session) = &session {
+            let _ = timeout(LINGER, session.close(&mut peer, &close)).await;
         }
-        close_now(&connection, &close);
+        close_now(peer, &close);
         Err(failure)
     }
 
     /// Reads the hello, and hands the connection to its room or turns it away.
-    async fn greet(&self, Opened { connection, mut stream, session, mover }: Opened, slot: Slot) {
-        let (address, limit) = (connection.remote_address(), self.hello_timeout);
+    async fn greet(&self, Opened { mut peer, stream, session }: Opened, slot: Slot) {
+        let (address, limit) = (peer.remote_address(), self.hello_timeout);
         let late = |_| {
             Err(Close::new(CloseReason::HelloTimeout, format!("no hello came within {limit:?}")))
         };
-        let said = timeout(limit, read_hello(&mut stream.1)).await.unwrap_or_else(late);
+        let said = timeout(limit, read_hello(&mut peer, stream)).await.unwrap_or_else(late);
         let way = match said {
             Ok((hello, bytes)) => {
-                self.door.direct(&hello, address.ip()).await.map(|it| (it, bytes))
+                peer.during(self.door.direct(&hello, address.ip())).await.map(|it| (it, bytes))
             }
             Err(close) => Err(close),
         };
-        let link =
-            || Link::new(connection, stream, session, self.meters.datagrams_dropped.clone(), slot);
+        let link = Link::new(peer, stream, session, self.meters.datagrams_dropped.clone(), slot);
         let (link, close) = match way {
             Ok(((room, pass), hello)) => {
-                let _ = mover.map(|it| it.send(room.home.runtime.clone()));
-                let arrival = Arrival { link: room.home.prepare(link), pass, hello };
-                let Some(link) = room.receive(arrival) else { return };
+                let Some(link) = room.receive(Arrival { link, pass, hello }) else { return };
                 (link, self.door.no_room(Some(&room.spec.name)))
             }
-            Err(close) => (link(), close),
+            Err(close) => (link, close),
         };
         self.meters.turned_away(close.reason);
         tracing::info!(%address, reason = close.reason.key(), detail = close.detail, "turned away");
@@ -151,32 +150,30 @@ impl Acceptor {
     }
 }
 
-/// Gives the hello, and the bytes that it was read from. The reader bounds those.
-async fn read_hello(stream: &mut RecvStream) -> Result<(Hello, Vec<u8>), Close> {
+/// Gives the hello, and the bytes that it was read from. The reader and the stream's window bound those.
+async fn read_hello(peer: &mut Peer, stream: StreamId) -> Result<(Hello, Vec<u8>), Close> {
     let (mut reader, mut bytes) = (HelloReader::default(), Vec::new());
-    while let Ok(Some(chunk)) = stream.read_chunk(usize::MAX, true).await {
-        bytes.extend_from_slice(&chunk.bytes);
-        if let Some(hello) = reader.read(&chunk.bytes)? {
-            return Ok((hello, bytes));
-        }
-    }
-    Err(Close::new(CloseReason::Left, "the stream ended before its hello"))
+    let ended = || Err(Close::new(CloseReason::Left, "the stream ended before its hello"));
+    let said = peer.until(|peer| {
+        let known = bytes.len();
+        let is_open = peer.read(stream, |more| bytes.extend_from_slice(more));
+        let hello = reader.read(&bytes[known..]).map_err(Close::from).transpose();
+        hello.or_else(|| (!is_open).then(ended))
+    });
+    Ok((said.await.unwrap_or_else(|_| ended())?, bytes))
 }
 
 /// Waits for the client's stream. A browser's session is left in `session` however that ends.
-async fn open(
-    connection: &Connection,
-    session: &mut Option<Session>,
-) -> Result<(SendStream, RecvStream), web::Fault> {
-    let is_web = web::is_spoken_on(connection);
+async fn open(peer: &mut Peer, session: &mut Option<Session>) -> Result<StreamId, web::Fault> {
+    let is_web = web::is_spoken_on(peer);
     let least = MIN_DATAGRAM_BYTES + if is_web { web::DATAGRAM_HEADER.len() } else { 0 };
-    if connection.max_datagram_size() < Some(least) {
+    if peer.datagrams().max_size() < Some(least) {
         return Err(format!("a client must accept datagrams of {least} bytes").into());
     }
     if is_web {
-        session.insert(Session::accept(connection).await?).accept_stream().await
+        session.insert(Session::accept(peer).await?).accept_stream(peer).await
     } else {
-        Ok(connection.accept_bi().await?)
+        Ok(peer.accept_stream(Dir::Bi).await?)
     }
 }
 
@@ -185,8 +182,8 @@ enum Failure {
     Broken(String),
 }
 
-impl From<quinn::ConnectionError> for Failure {
-    fn from(error: quinn::ConnectionError) -> Self {
+impl From<ConnectionError> for Failure {
+    fn from(error: ConnectionError) -> Self {
         Self::Broken(error.to_string())
     }
 }

@@ -1,29 +1,26 @@
 //! The UDP socket and quinn's limits, set for a game rather than for bulk transfer.
 
-use std::{
-    io,
-    net::{SocketAddr, UdpSocket},
-    sync::Arc,
-    time::Duration,
-};
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
-use gavel_protocol::{ALPN, congestion::LossTolerant};
-use quinn::{
-    AckFrequencyConfig, Endpoint, EndpointConfig, TransportConfig, VarInt,
+use gavel_protocol::{ALPN, CloseReason};
+use gavel_quic::{Port, PortConfig, Socket, steady_transport};
+use quinn_proto::{
+    EndpointConfig, HashedConnectionIdGenerator, ServerConfig, TransportConfig, VarInt,
     crypto::rustls::QuicServerConfig,
 };
-use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
 
-use super::{roaming::Roaming, web};
+use super::{close_code, web};
 use crate::{
     Limits, StartError,
     certificate::{CurrentCertificate, crypto_provider},
 };
 
-/// Holds every client's input while a tick runs. The system may grant less.
-const SOCKET_RECEIVE_BYTES: usize = 4 << 20;
-/// What one read of the socket may bring a connection, before its inbox takes it.
+/// Holds every client's input while a tick runs, and every snapshot that it sends.
+const SOCKET_BUFFER_BYTES: usize = 4 << 20;
+/// The packets that may wait for one connection's turn.
+const MAILBOX_PACKETS: usize = 128;
+/// What may wait of a connection's datagrams until it has a room.
 const DATAGRAM_RECEIVE_BYTES: usize = 8 << 10;
 /// A snapshot that has to wait is stale, so few may.
 const DATAGRAM_OUTBOX_BYTES: usize = 4 << 10;
@@ -33,28 +30,23 @@ const STREAM_SEND_BYTES: u64 = 128 << 10;
 /// Connection attempts not yet looked at, and what each may send meanwhile.
 const MAX_WAITING_ATTEMPTS: usize = 512;
 const WAITING_ATTEMPT_BYTES: u64 = 8 << 10;
-const INITIAL_RTT: Duration = Duration::from_millis(100);
-/// Both ends send every tick, so an acknowledgement that waits a little needs no packet of its own.
-const PACKETS_PER_FORCED_ACK: u32 = 8;
-
 /// A reset is smaller than the packet that it answers, so it amplifies nothing.
 const RESET_SPACING: Duration = Duration::from_micros(200);
 
-pub(crate) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = UdpSocket::bind(address)?;
-    if let Err(error) = socket2::SockRef::from(&socket).set_recv_buffer_size(SOCKET_RECEIVE_BYTES) {
-        tracing::warn!(%error, "cannot enlarge the UDP receive buffer");
+pub(crate) fn bind(address: SocketAddr) -> io::Result<Socket> {
+    let socket = Socket::bind(address)?;
+    if let Err(error) = socket.enlarge(SOCKET_BUFFER_BYTES) {
+        tracing::warn!(%error, "cannot enlarge the UDP socket's buffers");
     }
     Ok(socket)
 }
 
-/// Starts the endpoint on the current runtime.
 pub(crate) fn open(
-    socket: UdpSocket,
+    socket: Socket,
     certificate: Arc<CurrentCertificate>,
     limits: &Limits,
     reset_key: [u8; 40],
-) -> Result<(Endpoint, Arc<Roaming>), StartError> {
+) -> Result<Arc<Port>, StartError> {
     const TASK: &str = "set up QUIC";
     let mut tls = rustls::ServerConfig::builder_with_provider(crypto_provider().into())
         .with_protocol_versions(&[&rustls::version::TLS13])
@@ -66,14 +58,19 @@ pub(crate) fn open(
     tls.send_tls13_tickets = 0;
     let tls = QuicServerConfig::try_from(tls).map_err(StartError::system(TASK))?;
 
-    let mut config = quinn::ServerConfig::with_crypto(Arc::new(tls));
+    let mut config = ServerConfig::with_crypto(Arc::new(tls));
     config
         .transport_config(Arc::new(transport(limits)))
         .max_incoming(MAX_WAITING_ATTEMPTS)
         .incoming_buffer_size(WAITING_ATTEMPT_BYTES);
-    let roaming = Arc::new(Roaming::default());
-    let endpoint = Endpoint::new(resetting(reset_key), Some(config), socket, roaming.clone());
-    Ok((endpoint.map_err(StartError::system(TASK))?, roaming))
+    let config = PortConfig {
+        endpoint: resetting(reset_key),
+        server: Some(config),
+        mailbox: MAILBOX_PACKETS,
+        last_words: (close_code(CloseReason::RoomClosed), "a fault ended it"),
+        detour: None,
+    };
+    Ok(Port::new(socket, config))
 }
 
 /// With the keys of its last run, a server answers that run's clients with a stateless reset, so
@@ -89,9 +86,7 @@ fn resetting(key: [u8; 40]) -> EndpointConfig {
 }
 
 fn transport(limits: &Limits) -> TransportConfig {
-    let mut acks = AckFrequencyConfig::default();
-    acks.ack_eliciting_threshold(PACKETS_PER_FORCED_ACK.into());
-    let mut transport = TransportConfig::default();
+    let mut transport = steady_transport();
     transport
         .max_concurrent_bidi_streams(1u32.into())
         // Granted before the protocol is known. A native client's are never read.
@@ -102,9 +97,6 @@ fn transport(limits: &Limits) -> TransportConfig {
         .datagram_receive_buffer_size(Some(DATAGRAM_RECEIVE_BYTES))
         .datagram_send_buffer_size(DATAGRAM_OUTBOX_BYTES)
         .max_idle_timeout(Some(limits.idle_timeout.try_into().unwrap_or(VarInt::MAX.into())))
-        .keep_alive_interval(Some(limits.idle_timeout / 4))
-        .initial_rtt(INITIAL_RTT)
-        .congestion_controller_factory(Arc::new(LossTolerant::default()))
-        .ack_frequency_config(Some(acks));
+        .keep_alive_interval(Some(limits.idle_timeout / 4));
     transport
 }

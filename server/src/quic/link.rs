@@ -1,39 +1,49 @@
-//! One client's connection, used without ever waiting.
+//! One client's connection, which its room moves at each tick and never waits for.
 
 use std::{
+    collections::VecDeque,
     net::SocketAddr,
-    pin::pin,
-    task::{Context, Poll, Waker},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
+use bytes::{Buf, Bytes};
 use gavel_protocol::{Close, CloseReason};
+use gavel_quic::Peer;
 use metrics::Counter;
-use quinn::{Connection, ConnectionError, RecvStream, SendStream, VarInt};
-use tokio::time::{Instant, timeout, timeout_at};
+use quinn_proto::{Connection, ConnectionError, StreamId, VarInt};
+use tokio::time::{timeout, timeout_at};
 
 use super::{
     admission::Slot,
-    inbox::Inbox,
     share::Share,
     web::{self, Session},
 };
 
 /// How long a close waits for the client to acknowledge the stream.
 pub(super) const LINGER: Duration = Duration::from_secs(1);
+/// The datagrams that may wait for a tick. An honest client sends one a tick, and each repeats
+/// what the ones before it said.
+const MAX_INBOX: usize = 64;
+/// A link that sends this much at once is downloading, for at least this long.
+const BULK_BYTES: usize = 4 << 10;
+const BULK_SPAN: Duration = Duration::from_millis(500);
 
 pub(crate) struct Link {
-    connection: Connection,
-    send: SendStream,
-    recv: RecvStream,
+    peer: Peer,
+    stream: StreamId,
     /// A browser has one.
     session: Option<Box<Session>>,
     datagram_header: &'static [u8],
-    inbox: Inbox,
+    /// As of this tick's beginning.
+    max_datagram: usize,
+    /// With the time of arrival: clients set their clocks by how early their commands come.
+    inbox: VecDeque<(Instant, Bytes)>,
+    dropped: Counter,
     /// What quinn reports as free when no datagram is queued.
     empty_outbox: usize,
     share: Share,
     datagrams_allowed: bool,
+    bulk_until: Option<Instant>,
     _slot: Slot,
 }
 
@@ -46,103 +56,143 @@ pub(crate) enum Received<'a> {
 
 impl Link {
     pub(super) fn new(
-        connection: Connection,
-        stream: (SendStream, RecvStream),
+        mut peer: Peer,
+        stream: StreamId,
         session: Option<Session>,
         dropped: Counter,
         slot: Slot,
     ) -> Self {
-        let datagram_header = if session.is_some() { web::DATAGRAM_HEADER } else { &[] };
         Self {
-            inbox: Inbox::open(connection.clone(), datagram_header, dropped),
-            empty_outbox: connection.datagram_send_buffer_space(),
-            connection,
-            send: stream.0,
-            recv: stream.1,
+            empty_outbox: peer.datagrams().send_buffer_space(),
+            peer,
+            stream,
+            datagram_header: if session.is_some() { web::DATAGRAM_HEADER } else { &[] },
             session: session.map(Box::new),
-            datagram_header,
+            max_datagram: 0,
+            inbox: VecDeque::new(),
+            dropped,
             share: Share::default(),
             datagrams_allowed: true,
+            bulk_until: None,
             _slot: slot,
         }
     }
 
     pub(super) fn address(&self) -> SocketAddr {
-        self.connection.remote_address()
+        self.peer.remote_address()
     }
 
     pub(super) fn max_datagram(&self) -> usize {
-        self.connection.max_datagram_size().unwrap_or(0).saturating_sub(self.datagram_header.len())
+        self.max_datagram
     }
 
     pub(super) fn rtt(&self) -> Duration {
-        self.connection.rtt()
+        self.peer.rtt()
+    }
+
+    /// Whether its packets are paced so closely that a turn in each tick would slow them.
+    pub(super) fn is_downloading(&self) -> bool {
+        self.bulk_until.is_some()
     }
 
     /// Hands over all that arrived since the last tick, or says how the connection ended.
-    pub(super) fn begin_tick(&mut self, mut deliver: impl FnMut(Received)) -> Result<(), Close> {
-        for (arrived, bytes) in self.inbox.drain() {
+    pub(super) fn begin_tick(
+        &mut self,
+        now: Instant,
+        mut deliver: impl FnMut(Received),
+    ) -> Result<(), Close> {
+        self.receive(now);
+        for (arrived, bytes) in self.inbox.drain(..) {
             deliver(Received::Datagram { bytes: &bytes, arrived });
         }
-        while let Some(chunk) = at_once(self.recv.read_chunk(usize::MAX, true)) {
-            match chunk {
-                Ok(Some(chunk)) => deliver(Received::Stream(&chunk.bytes)),
-                Ok(None) | Err(_) => return Err(self.ending()),
-            }
+        let is_open = self.peer.read(self.stream, |bytes| deliver(Received::Stream(bytes)));
+        if let Some(close) = self.ending(is_open) {
+            return Err(close);
         }
-        let queued = self.connection.datagram_send_buffer_space() < self.empty_outbox;
+        if self.has_queued_datagrams() {
+            // The acknowledgements just read may let them go.
+            self.send(now);
+        }
+        let max_size = self.peer.datagrams().max_size().unwrap_or(0);
+        self.max_datagram = max_size.saturating_sub(self.datagram_header.len());
+        let queued = self.has_queued_datagrams();
         self.datagrams_allowed = self.share.allows_datagrams(queued);
         Ok(())
     }
 
-    /// Returns whether the datagram was queued.
-    pub(super) fn send_datagram(&mut self, datagram: &[u8]) -> bool {
-        self.datagrams_allowed
-            && self
-                .connection
-                .send_datagram([self.datagram_header, datagram].concat().into())
-                .is_ok()
+    pub(super) fn receive(&mut self, now: Instant) {
+        let keep = |connection: &mut Connection, arrived| {
+            while let Some(mut datagram) = connection.datagrams().recv() {
+                if datagram.starts_with(self.datagram_header) && self.inbox.len() < MAX_INBOX {
+                    datagram.advance(self.datagram_header.len());
+                    self.inbox.push_back((arrived, datagram));
+                } else {
+                    self.dropped.increment(1);
+                }
+            }
+        };
+        self.peer.receive(now, keep);
+    }
+
+    /// Sends what was queued: a tick's acknowledgements, events and snapshot share a packet.
+    pub(super) fn send(&mut self, now: Instant) {
+        self.bulk_until.take_if(|until| *until < now);
+        if self.peer.send(now) >= BULK_BYTES {
+            self.bulk_until = Some(now + BULK_SPAN);
+        }
+    }
+
+    /// Returns whether the datagram was queued. It pushes out the oldest if there is no room.
+    pub(super) fn queue_datagram(&mut self, datagram: &[u8]) -> bool {
+        let whole = || [self.datagram_header, datagram].concat().into();
+        self.datagrams_allowed && self.peer.datagrams().send(whole(), true).is_ok()
     }
 
     pub(super) fn write_stream(&mut self, bytes: &[u8]) -> usize {
-        at_once(self.send.write(bytes)).and_then(Result::ok).unwrap_or(0)
+        self.peer.write(self.stream, bytes).unwrap_or(0)
     }
 
-    /// While data is waiting, quinn subjects the close to congestion control, and once closed it
-    /// reads no acknowledgements: the reason might never leave. So the stream is drained first.
+    /// A close discards what the client has yet to acknowledge, so the stream is drained first.
     pub(super) async fn close(mut self, close: Close) {
-        let deadline = Instant::now() + LINGER;
+        let deadline = tokio::time::Instant::now() + LINGER;
         let patience = if self.session.is_some() { LINGER / 2 } else { LINGER };
-        let is_stuck =
-            self.send.finish().is_ok() && timeout(patience, self.send.stopped()).await.is_err();
-        if let Some(session) = &mut self.session {
+        let is_stuck = timeout(patience, self.peer.finish(self.stream)).await.is_err();
+        if let Some(session) = &self.session {
             if is_stuck {
                 // The reason needs room in the send window that the stream fills.
-                let _ = self.send.reset(VarInt::from_u32(0));
+                let _ = self.peer.send_stream(self.stream).reset(VarInt::from_u32(0));
             }
-            let _ = timeout_at(deadline, session.close(&close)).await;
+            let _ = timeout_at(deadline, session.close(&mut self.peer, &close)).await;
         }
-        close_now(&self.connection, &close);
+        close_now(self.peer, &close);
     }
 
-    fn ending(&self) -> Close {
-        let farewell = self.session.as_deref().and_then(Session::farewell);
-        let close = farewell.unwrap_or_else(|| match self.connection.close_reason() {
-            Some(ConnectionError::ApplicationClosed(by_client)) => {
-                Close::from_wire(by_client.error_code.into_inner(), &by_client.reason)
+    /// For one that the client has ended.
+    pub(super) fn abandon(self, close: &Close) {
+        match self.session {
+            Some(_) => self.peer.close(web::H3_NO_ERROR, ""),
+            None => close_now(self.peer, close),
+        }
+    }
+
+    fn has_queued_datagrams(&mut self) -> bool {
+        self.peer.datagrams().send_buffer_space() < self.empty_outbox
+    }
+
+    fn ending(&mut self, is_stream_open: bool) -> Option<Close> {
+        let farewell = self.session.as_mut().and_then(|it| it.farewell(&mut self.peer));
+        farewell.or_else(|| match self.peer.ending() {
+            // A browser's code is HTTP/3's, and no `CloseReason`.
+            Some(ConnectionError::ApplicationClosed(_)) if self.session.is_some() => {
+                Some(CloseReason::Left.into())
             }
-            Some(error) => Close::new(CloseReason::ConnectionLost, error.to_string()),
-            None => Close::new(CloseReason::Left, "the client ended its stream"),
-        });
-        close_now(&self.connection, &close);
-        close
-    }
-}
-
-impl Drop for Link {
-    /// quinn's own close on drop has code 0, which would tell the player that they left.
-    fn drop(&mut self) {
-        close_now(&self.connection, &Close::new(CloseReason::RoomClosed, "a fault ended it"));
+            Some(ConnectionError::ApplicationClosed(by_client)) => {
+                Some(Close::from_wire(by_client.error_code.into_inner(), &by_client.reason))
+            }
+            Some(error) => Some(Close::new(CloseReason::ConnectionLost, error.to_string())),
+            None if is_stream_open => None,
+            None => Some(Close::new(CloseReason::Left, "the client ended its stream")),
+        })
     }
 }
 
@@ -150,15 +200,6 @@ pub(crate) fn close_code(reason: CloseReason) -> VarInt {
     reason.code().into()
 }
 
-/// Does nothing to a connection that has already ended.
-pub(super) fn close_now(connection: &Connection, close: &Close) {
-    connection.close(close_code(close.reason), close.detail.as_bytes());
-}
-
-/// The future's result, if it has one without waiting.
-fn at_once<T>(future: impl Future<Output = T>) -> Option<T> {
-    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(output) => Some(output),
-        Poll::Pending => None,
-    }
+pub(super) fn close_now(peer: Peer, close: &Close) {
+    peer.close(close_code(close.reason), &close.detail);
 }

@@ -3,10 +3,8 @@
 mod accept;
 mod admission;
 mod endpoint;
-mod inbox;
 mod link;
 mod links;
-mod roaming;
 mod share;
 mod web;
 

@@ -4,12 +4,14 @@
 
 use std::{
     error::Error,
-    sync::{Arc, OnceLock},
+    pin::pin,
+    task::{Context, Poll, Waker},
 };
 
 use gavel_protocol::{Close, CloseReason};
-use quinn::{Connection, ConnectionError, RecvStream, SendStream, crypto::rustls::HandshakeData};
-use tokio::io::AsyncReadExt;
+use gavel_quic::Peer;
+use quinn_proto::{Dir, StreamId, crypto::rustls::HandshakeData};
+use tokio::{io::AsyncReadExt, task::unconstrained};
 use web_transport_proto::{
     Capsule, ConnectRequest, ConnectResponse, Frame, Http3CapsuleReader, Settings, SettingsError,
     VarInt, http::StatusCode,
@@ -26,95 +28,104 @@ const SESSION_ID: VarInt = VarInt::from_u32(0);
 /// A quarter of the session's id.
 pub(super) const DATAGRAM_HEADER: &[u8] = &[0];
 /// What is read of a client's settings, and of its capsules. The library sets no limit on either.
-const MAX_CONTROL_BYTES: u64 = 4 << 10;
+const MAX_CONTROL_BYTES: usize = 4 << 10;
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
-const H3_NO_ERROR: u32 = 0x100;
+pub(super) const H3_NO_ERROR: quinn_proto::VarInt = quinn_proto::VarInt::from_u32(0x100);
 
 pub(super) type Fault = Box<dyn Error + Send + Sync>;
 
 pub(super) struct Session {
-    connection: Connection,
-    response: SendStream,
-    /// How the session ended, by whichever side was first.
-    farewell: Arc<OnceLock<Close>>,
-    /// To end any of HTTP/3's own streams is to break the connection.
-    _critical: (SendStream, Vec<RecvStream>),
+    request: StreamId,
+    /// All that has followed the request.
+    capsules: Vec<u8>,
+    /// The client has ended it.
+    is_over: bool,
 }
 
-pub(super) fn is_spoken_on(connection: &Connection) -> bool {
-    let handshake = connection.handshake_data().and_then(|it| it.downcast::<HandshakeData>().ok());
+pub(super) fn is_spoken_on(peer: &Peer) -> bool {
+    let handshake = peer.crypto_session().handshake_data();
+    let handshake = handshake.and_then(|it| it.downcast::<HandshakeData>().ok());
     handshake.is_some_and(|it| it.protocol.as_deref() == Some(ALPN))
 }
 
 impl Session {
     /// Waits on the client, so the caller sets a deadline.
-    pub async fn accept(connection: &Connection) -> Result<Self, Fault> {
-        connection.set_max_concurrent_bi_streams(BIDI_STREAMS.into());
-        let mut control = connection.open_uni().await?;
-        let mut settings = Settings::default();
+    pub async fn accept(peer: &mut Peer) -> Result<Self, Fault> {
+        peer.set_max_concurrent_streams(Dir::Bi, BIDI_STREAMS.into());
+        let (mut settings, mut bytes) = (Settings::default(), Vec::new());
         settings.enable_webtransport(1);
-        settings.write(&mut control).await?;
-        let theirs = await_settings(connection).await?;
+        settings.encode(&mut bytes);
+        let control = peer.open_stream(Dir::Uni).await?;
+        peer.write_all(control, &bytes).await?;
+        await_settings(peer).await?;
 
-        let (mut response, mut request) = connection.accept_bi().await?;
-        let asked = ConnectRequest::read(&mut (&mut request).take(MAX_REQUEST_BYTES)).await?;
-        if asked.url.path() != PATH {
-            ConnectResponse::new(StatusCode::NOT_FOUND).write(&mut response).await?;
-            response.finish()?;
-            response.stopped().await?;
+        let request = peer.accept_stream(Dir::Bi).await?;
+        let asked = ConnectRequest::read(&mut peer.reader(request).take(MAX_REQUEST_BYTES)).await?;
+        let is_found = asked.url.path() == PATH;
+        bytes.clear();
+        ConnectResponse::new(if is_found { StatusCode::OK } else { StatusCode::NOT_FOUND })
+            .encode(&mut bytes)?;
+        peer.write_all(request, &bytes).await?;
+        if !is_found {
+            peer.finish(request).await?;
             return Err(format!("the only path is {PATH}").into());
         }
-        ConnectResponse::OK.write(&mut response).await?;
-        let farewell = Arc::default();
-        tokio::spawn(await_farewell(connection.clone(), request, Arc::clone(&farewell)));
-        let connection = connection.clone();
-        Ok(Self { connection, response, farewell, _critical: (control, theirs) })
+        Ok(Self { request, capsules: Vec::new(), is_over: false })
     }
 
     /// The game's stream, with its header read off.
-    pub async fn accept_stream(&self) -> Result<(SendStream, RecvStream), Fault> {
-        let (send, mut recv) = self.connection.accept_bi().await?;
-        let header = (Frame(VarInt::read(&mut recv).await?), VarInt::read(&mut recv).await?);
+    pub async fn accept_stream(&mut self, peer: &mut Peer) -> Result<StreamId, Fault> {
+        let opened = peer.until(|peer| match self.farewell(peer) {
+            Some(_) => Some(None),
+            None => peer.streams().accept(Dir::Bi).map(Some),
+        });
+        let stream = opened.await?.ok_or("the session ended before its stream")?;
+        let reader = &mut peer.reader(stream);
+        let header = (Frame(VarInt::read(reader).await?), VarInt::read(reader).await?);
         if header != (Frame::WEBTRANSPORT, SESSION_ID) {
             return Err("the second stream is not the session's".into());
         }
-        Ok((send, recv))
+        Ok(stream)
     }
 
-    /// How the client ended the session or its connection, if it did.
-    pub fn farewell(&self) -> Option<Close> {
-        // The code of a QUIC close is HTTP/3's here, and not a `CloseReason`.
-        let has_left =
-            matches!(self.connection.close_reason(), Some(ConnectionError::ApplicationClosed(_)));
-        self.farewell.get().cloned().or_else(|| has_left.then(|| CloseReason::Left.into()))
+    /// How the client ended the session, if it did.
+    pub fn farewell(&mut self, peer: &mut Peer) -> Option<Close> {
+        let before = self.capsules.len();
+        let is_open = peer.read(self.request, |bytes| self.capsules.extend_from_slice(bytes));
+        let is_over = !is_open || self.capsules.len() > MAX_CONTROL_BYTES;
+        self.capsules.truncate(MAX_CONTROL_BYTES);
+        let said = (self.capsules.len() > before).then(|| find_close(&self.capsules)).flatten();
+        self.is_over |= is_over || said.is_some();
+        said.or_else(|| self.is_over.then(|| CloseReason::Left.into()))
     }
 
     /// A browser shows a page only a reason that came in a capsule, and only if the connection
     /// outlives it, even past the browser's answer. So this leaves the connection for the client to
-    /// end, and the caller sets a deadline.
-    pub async fn close(&mut self, close: &Close) {
-        let _ = self.farewell.set(close.clone());
+    /// end, and the caller sets a deadline. A client that has ended the session needs no reason.
+    pub async fn close(&self, peer: &mut Peer, close: &Close) {
+        if self.is_over {
+            return;
+        }
         let (code, reason) = (close.reason.code(), close.detail.clone());
         let (mut capsule, mut frame) = (Vec::new(), Vec::new());
         Capsule::CloseWebTransportSession { code, reason }.encode(&mut capsule);
         Frame::DATA.encode(&mut frame);
         VarInt::from_u32(capsule.len() as u32).encode(&mut frame);
         frame.extend(capsule);
-        if self.response.write_all(&frame).await.is_ok() && self.response.finish().is_ok() {
-            self.connection.closed().await;
+        if peer.write_all(self.request, &frame).await.is_ok()
+            && peer.send_stream(self.request).finish().is_ok()
+        {
+            peer.ended().await;
         }
     }
 }
 
-/// Returns the streams that it had to look at. There are [`UNI_STREAMS`] at most, as none is let go.
-async fn await_settings(connection: &Connection) -> Result<Vec<RecvStream>, Fault> {
-    let mut streams = Vec::new();
-    while streams.len() < UNI_STREAMS as usize {
-        let mut stream = connection.accept_uni().await?;
-        let settings = Settings::read(&mut (&mut stream).take(MAX_CONTROL_BYTES)).await;
-        streams.push(stream);
-        match settings {
-            Ok(settings) if settings.supports_webtransport() > 0 => return Ok(streams),
+/// To end any of HTTP/3's own streams is to break the connection, so the others are left unread.
+async fn await_settings(peer: &mut Peer) -> Result<(), Fault> {
+    for _ in 0..UNI_STREAMS {
+        let stream = peer.accept_stream(Dir::Uni).await?;
+        match Settings::read(&mut peer.reader(stream).take(MAX_CONTROL_BYTES as u64)).await {
+            Ok(settings) if settings.supports_webtransport() > 0 => return Ok(()),
             Ok(_) => break,
             Err(SettingsError::UnexpectedStreamType(_)) => {}
             Err(error) => return Err(error.into()),
@@ -123,26 +134,20 @@ async fn await_settings(connection: &Connection) -> Result<Vec<RecvStream>, Faul
     Err("this port serves only WebTransport".into())
 }
 
-/// Ends the connection when the client ends the session.
-async fn await_farewell(
-    connection: Connection,
-    mut request: RecvStream,
-    farewell: Arc<OnceLock<Close>>,
-) {
-    let mut capsules = Http3CapsuleReader::new((&mut request).take(MAX_CONTROL_BYTES));
-    let said = loop {
-        match capsules.read().await {
-            Ok(Some(Capsule::CloseWebTransportSession { code, reason })) => {
-                break Some(Close::from_wire(code.into(), reason.as_bytes()));
+/// The library's reader is async, but it never waits for bytes that are in memory.
+fn find_close(bytes: &[u8]) -> Option<Close> {
+    let search = unconstrained(async {
+        let mut capsules = Http3CapsuleReader::new(bytes);
+        loop {
+            if let Capsule::CloseWebTransportSession { code, reason } =
+                capsules.read().await.ok()??
+            {
+                return Some(Close::from_wire(code.into(), reason.as_bytes()));
             }
-            Ok(Some(_)) => {}
-            Ok(None) | Err(_) => break None,
         }
-    };
-    let is_open = connection.close_reason().is_none();
-    if let Some(close) = said.or_else(|| is_open.then(|| CloseReason::Left.into()))
-        && farewell.set(close).is_ok()
-    {
-        connection.close(H3_NO_ERROR.into(), b"");
+    });
+    match pin!(search).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(close) => close,
+        Poll::Pending => None,
     }
 }

@@ -17,6 +17,7 @@ use std::{
 use dashmap::DashMap;
 use gavel_journal::RoomSpec;
 use gavel_protocol::{Close, CloseReason};
+use gavel_quic::Port;
 use tokio::sync::{mpsc, watch};
 
 pub use self::opening::OpenError;
@@ -36,6 +37,7 @@ pub struct Rooms(Arc<Hall>);
 struct Hall {
     config: ServerConfig,
     homes: Vec<Home>,
+    port: Arc<Port>,
     registry: Arc<Registry>,
     journals: Option<Journals>,
     results: Option<Results>,
@@ -55,7 +57,6 @@ pub(crate) struct RoomHandle {
     pub spec: RoomSpec,
     pub status: Arc<Status>,
     pub admin: Arc<AdminRoom>,
-    pub home: Home,
     pub reloader: Reloader,
     thread: usize,
     /// Of the game that it began with.
@@ -104,6 +105,7 @@ impl Rooms {
     pub(crate) fn new(
         config: ServerConfig,
         homes: Vec<Home>,
+        port: Arc<Port>,
         registry: Arc<Registry>,
         (journals, results): Records,
     ) -> Self {
@@ -112,6 +114,7 @@ impl Rooms {
             is_held: watch::Sender::new(config.agones_port.is_some()),
             config,
             homes,
+            port,
             registry,
             journals,
             results,

@@ -155,7 +155,6 @@ impl Rooms {
         let handle = Arc::new(RoomHandle {
             admin: Arc::new(AdminRoom::new(&spec, bell, reloader.clone(), config.loader.clone())),
             status: Arc::new(Status::new(Instant::now(), &core)),
-            home: hall.homes[thread].clone(),
             reloader: reloader.clone(),
             thread,
             first_fingerprint: core.world().game().fingerprint(),
@@ -176,8 +175,7 @@ impl Rooms {
             match_id,
             core,
             schedule: Schedule::new(rate),
-            idle: handle.home.idle.clone(),
-            links: Links::new(name, hall.registry.link_meters()),
+            links: Links::new(name, hall.port.clone(), hall.registry.link_meters()),
             arrivals,
             orders: handle.orders.subscribe(),
             status: handle.status.clone(),
@@ -199,13 +197,12 @@ impl Rooms {
         };
         hall.open.insert(name.clone(), handle.clone());
         hall.running.send_modify(|count| *count += 1);
-        // As a task, the room takes its turn in the same queue as its connections' drivers.
         let mut is_serving = hall.is_serving.subscribe();
-        let task = handle.home.runtime.spawn(async move {
+        let task = hall.homes[thread].runtime.spawn(async move {
             drop(is_serving.wait_for(|&it| it).await);
             room.run().await;
         });
-        handle.home.runtime.spawn(self.clone().see_to_end(handle.clone(), task));
+        hall.homes[thread].runtime.spawn(self.clone().see_to_end(handle.clone(), task));
         Ok(handle)
     }
 

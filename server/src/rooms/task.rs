@@ -1,26 +1,27 @@
 //! The task that owns a room, and ticks it on time.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use gavel_journal::End;
 use gavel_protocol::{Close, CloseReason, MatchStage, MatchStatus};
 use tokio::{
     sync::{mpsc, watch},
     task::yield_now,
-    time::{Instant, sleep_until, timeout_at},
 };
 
 use super::{Arrival, Order, Status};
 use crate::{
     Reloader,
     admin::Desk,
-    core::{ServerCore, Transport},
+    core::{ServerCore, TickPhase, Transport},
     journal::Journal,
     meters::RoomMeters,
     quic::{Links, Received},
     results::{MatchReport, Results},
     schedule::Schedule,
-    worker::Idle,
 };
 
 pub(super) struct Room {
@@ -31,7 +32,6 @@ pub(super) struct Room {
     pub match_id: String,
     pub core: ServerCore,
     pub schedule: Schedule,
-    pub idle: Idle,
     pub links: Links,
     pub arrivals: mpsc::UnboundedReceiver<Arrival>,
     pub orders: watch::Receiver<Order>,
@@ -58,10 +58,9 @@ impl Room {
     pub async fn run(mut self) {
         let origin = Instant::now();
         let close = loop {
-            sleep_until(origin + self.schedule.next_due()).await;
-            // Even a late tick lets quinn send the last one's packets, and read what has come.
+            // Even ticks in a row leave the thread's handshakes and other rooms a turn.
             yield_now().await;
-            let _ = timeout_at(origin + self.schedule.network_until(), self.idle.wait()).await;
+            self.links.tend_until(origin + self.schedule.next_due()).await;
             self.tick(origin);
             if let Some(close) = self.ending(origin.elapsed()) {
                 break close;
@@ -113,9 +112,11 @@ impl Room {
         self.desk.begin_tick();
         let arrived = self.take_arrivals(now);
         self.links.begin_tick(|connection, received| match received {
-            Received::Datagram { bytes, arrived } => {
-                self.core.handle_datagram(connection, bytes, arrived - origin)
-            }
+            Received::Datagram { bytes, arrived } => self.core.handle_datagram(
+                connection,
+                bytes,
+                arrived.saturating_duration_since(origin),
+            ),
             Received::Stream(bytes) => self.core.handle_stream(connection, bytes),
             Received::Gone(why) if why.is_passing() => self.core.handle_loss(connection),
             Received::Gone(_) => self.core.handle_disconnect(connection),
@@ -123,6 +124,8 @@ impl Room {
         let was_given_a_game = self.reloader.take().map(|next| self.core.reload(next)).is_some();
         let reloads = self.core.stats().reloads;
         self.core.tick_observed(now, &mut self.links, &mut |phase| self.desk.end_phase(phase));
+        self.links.end_tick();
+        self.desk.end_phase(TickPhase::Sending);
         if was_given_a_game {
             self.report_reload(self.core.stats().reloads > reloads);
         }
@@ -131,7 +134,7 @@ impl Room {
 
         let end = origin.elapsed();
         self.schedule.end_tick(end);
-        self.status.ticked((origin + end).into_std(), &self.core, arrived);
+        self.status.ticked(origin + end, &self.core, arrived);
         self.meters.ticked(end - now, &self.schedule, &self.core);
     }
 

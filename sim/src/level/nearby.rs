@@ -1,9 +1,9 @@
 //! The solids around one body, looked up once for all the sweeps of its step.
 
 use gavel_protocol::PropId;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
-use super::{Contact, Extent, Level, Path, Solid, Space};
+use super::{Contact, Extent, Hit, Level, Path, Solid, Space, in_units, query::sweep_path};
 
 const CAPACITY: usize = 96;
 /// Props are gathered this much further out, in units, as no query falls back for them.
@@ -38,7 +38,8 @@ impl<'a> Nearby<'a> {
 
     fn listed(&self, query: &Extent) -> Option<impl Iterator<Item = u32>> {
         let covered = self.region.is_some_and(|region| region.contains(query));
-        covered.then(|| self.solids[..self.count].iter().copied())
+        let meets = |index: &u32| self.level.solid(*index).extent.meets(query);
+        covered.then(|| self.solids[..self.count].iter().copied().filter(meets))
     }
 
     pub fn sweep(&self, path: &Path) -> Option<Contact<'_>> {
@@ -62,6 +63,27 @@ impl<'a> Nearby<'a> {
         match self.listed(&extent) {
             Some(mut solids) => !solids.any(overlaps),
             None => !self.level.solids_meeting(extent).any(overlaps),
+        }
+    }
+}
+
+/// The level's solids within a box, looked up once for many sweeps.
+pub struct Vicinity<'a>(Nearby<'a>);
+
+impl Level {
+    /// For [`Space::sweep_in`].
+    pub fn vicinity(&self, min: Vec3, max: Vec3) -> Vicinity<'_> {
+        Vicinity(Nearby::gather(self.into(), Extent { min: in_units(min), max: in_units(max) }))
+    }
+}
+
+impl Vicinity<'_> {
+    /// Answers exactly as [`Level::sweep`] does.
+    pub(super) fn sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
+        let (level, path) = (self.0.level, sweep_path(half_extents, from, to));
+        match self.0.listed(&path.extent()) {
+            Some(solids) => level.sweep_among(solids, half_extents, path),
+            None => level.sweep(half_extents, from, to),
         }
     }
 }

@@ -42,17 +42,23 @@ impl Level {
 
     /// Whether [`ray`](Self::ray) would hit nothing. This is cheaper.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        ray_path(from, to).is_none_or(|(path, _)| {
-            self.opaque_along(path).all(|index| self.solid(index).sweep(&path).is_none())
-        })
+        self.screen(from, to, &[]).is_none()
     }
 
     /// The first thing that stops a box whose centre moves between two points. The box may slide
     /// along a surface that it touches.
     pub fn sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
-        let centre = in_units(from);
-        let path = Path { half: slackened(half_extents), centre, motion: in_units(to) - centre };
+        let path = sweep_path(half_extents, from, to);
         let solids = self.walls_meeting(path.extent()).chain(self.solids_along(path));
+        self.sweep_among(solids, half_extents, path)
+    }
+
+    pub(super) fn sweep_among(
+        &self,
+        solids: impl Iterator<Item = u32>,
+        half_extents: Vec3,
+        path: Path,
+    ) -> Option<Hit> {
         let Contact { fraction, normal, solid } = self.first_contact(solids, &path)?;
         // Stop where the full-sized box touches, so that the next sweep starts free.
         let touch = solid.sweep(&Path { half: in_units(half_extents), ..path });
@@ -93,7 +99,7 @@ impl Level {
     }
 
     /// Those of [`Self::solids_along`] that stop rays.
-    fn opaque_along(&self, path: Path) -> impl Iterator<Item = u32> {
+    pub(super) fn opaque_along(&self, path: Path) -> impl Iterator<Item = u32> {
         self.solids_along(path).filter(|&index| index < self.first_clip)
     }
 
@@ -109,6 +115,11 @@ pub(crate) fn in_units(metres: Vec3) -> DVec3 {
 
 pub(super) fn slackened(half_extents: Vec3) -> DVec3 {
     (in_units(half_extents) - SLACK).max(RAY_HALF)
+}
+
+pub(super) fn sweep_path(half_extents: Vec3, from: Vec3, to: Vec3) -> Path {
+    let centre = in_units(from);
+    Path { half: slackened(half_extents), centre, motion: in_units(to) - centre }
 }
 
 /// The trimmed ray, and the fraction cut from each end. `None` if nothing is left.

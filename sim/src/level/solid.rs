@@ -36,7 +36,7 @@ impl Extent {
     }
 
     pub fn meets(&self, other: &Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 }
 
@@ -106,6 +106,11 @@ impl Solid {
 
     pub fn extent(&self) -> Extent {
         self.extent
+    }
+
+    /// Whether it fills its extent.
+    pub(super) fn is_box(&self) -> bool {
+        self.slanted.is_empty()
     }
 
     pub fn shifted(mut self, by: DVec3) -> Self {

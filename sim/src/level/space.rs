@@ -4,8 +4,8 @@ use gavel_protocol::{PropId, Tick};
 use glam::{DVec3, Vec3};
 
 use super::{
-    Extent, Hit, Level, Path, Solid,
-    query::{in_units, ray_path, slackened},
+    Extent, Hit, Level, Path, Solid, Vicinity,
+    query::{in_units, ray_path, slackened, sweep_path},
 };
 use crate::{Rules, Situation};
 
@@ -74,13 +74,25 @@ impl<'a> Space<'a> {
 
     /// As [`Level::sweep`].
     pub fn sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
-        let centre = in_units(from);
-        let path = Path { half: slackened(half_extents), centre, motion: in_units(to) - centre };
-        let prop = self.first_prop(path).map(|(hit, solid)| {
-            let touch = solid.sweep(&Path { half: in_units(half_extents), ..path });
-            Hit { fraction: touch.map_or(hit.fraction, |(sooner, _)| sooner as f32), ..hit }
-        });
-        nearer(self.level.sweep(half_extents, from, to), prop)
+        nearer(self.level.sweep(half_extents, from, to), self.prop_sweep(half_extents, from, to))
+    }
+
+    /// As [`Self::sweep`], and cheaper if it stays within the vicinity.
+    pub fn sweep_in(
+        &self,
+        near: &Vicinity,
+        half_extents: Vec3,
+        from: Vec3,
+        to: Vec3,
+    ) -> Option<Hit> {
+        nearer(near.sweep(half_extents, from, to), self.prop_sweep(half_extents, from, to))
+    }
+
+    fn prop_sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
+        let path = self.props.map(|_| sweep_path(half_extents, from, to))?;
+        let (hit, solid) = self.first_prop(path)?;
+        let touch = solid.sweep(&Path { half: in_units(half_extents), ..path });
+        Some(Hit { fraction: touch.map_or(hit.fraction, |(sooner, _)| sooner as f32), ..hit })
     }
 
     /// As [`Level::fits`].

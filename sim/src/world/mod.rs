@@ -38,6 +38,7 @@ mod signals;
 mod spawners;
 mod stealth;
 mod step_phase;
+mod stocktaking;
 mod story;
 mod subjects;
 mod targets;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, Tick, Winner};
 
-use super::{State, World, items::Thing, records::Owner};
+use super::{State, World, records::Owner};
 use crate::{Game, Reload, Renames, character::Former, mode::AnyMode};
 
 /// The world as it was before a reload.
@@ -45,7 +45,7 @@ impl World {
             renames,
         };
         self.conform_status(&before);
-        self.state.tally.weapons_returned += weapons_in(&before.state) - weapons_in(&self.state);
+        self.state.tally.weapons_returned += before.state.weapons() - self.state.weapons();
         self.state.situation.conform(&self.game.rules);
         self.conform_props(&before);
         let orphans = self.conform_spawners(&before);
@@ -158,10 +158,4 @@ fn carry_mode(
     let is_alike = was.kind == is.kind && settings.as_ref() == Some(&is.first_state);
     let saved = is_alike.then(|| mode.carried(renames)).flatten();
     (new.restore_mode)(saved.as_ref().unwrap_or(&is.first_state)).ok()
-}
-
-fn weapons_in(state: &State) -> u64 {
-    let carried = state.records.values().map(|record| record.character.weapons().len());
-    let lying = state.items.iter().filter(|item| matches!(item.thing, Thing::Weapon(_)));
-    (carried.sum::<usize>() + lying.count()) as u64
 }

@@ -34,7 +34,7 @@ fn ranks(sight_rays: usize) -> Match {
 
 #[test]
 fn the_ray_budget_holds_with_a_crowd_and_shows_nothing_that_is_hidden() {
-    let [(ample, needed), (short, most)] = [usize::MAX, 400].map(|budget| {
+    let [(ample, needed), (short, most)] = [usize::MAX, 300].map(|budget| {
         let mut room = ranks(budget);
         let (mut before, mut most) = (room.stats().sight_rays, 0);
         room.watch(secs(1), |room| {
@@ -44,9 +44,9 @@ fn the_ray_budget_holds_with_a_crowd_and_shows_nothing_that_is_hidden() {
         (room, most)
     });
     let shortfalls = short.stats().sight_shortfalls;
-    println!("32 players cast up to {needed} a tick; given 400: {most}, {shortfalls} shortfalls");
-    assert!(needed > 2000 && ample.stats().sight_shortfalls == 0);
-    assert!(most <= 400 && shortfalls > 0);
+    println!("32 players cast up to {needed} a tick; given 300: {most}, {shortfalls} shortfalls");
+    assert!(needed > 1500 && ample.stats().sight_shortfalls == 0);
+    assert!(most <= 300 && shortfalls > 0);
     for viewer in 0..32 {
         short.assert_in_step(viewer);
         assert!((0..32).all(|it| !shows(&short, viewer, it) || shows(&ample, viewer, it)));

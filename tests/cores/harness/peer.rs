@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use gavel_ai::{Behavior, Brain, Senses};
-use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame};
+use gavel_ai::{Behavior, Brain};
+use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame, bots::senses};
 use gavel_protocol::{
     Angle, Close, CloseReason, Event, Input, InputPacket, Intent, IntentSeq, Tick,
 };
@@ -37,27 +37,14 @@ impl Pilot {
     }
 
     fn steer(&mut self, client: &mut ClientCore, tick: Tick) -> Input {
-        let standing = client.match_status().zip(client.player_info());
-        match (self, client.rules(), client.predicted(), standing) {
+        match (self, senses(client, tick, None, &[])) {
             (Self::Hold(input), ..) => *input,
             (Self::Circle, ..) => {
                 Input::looking(Angle::from(tick.0.wrapping_mul(200) as u16), Angle::default())
                     .moving(127, 0)
             }
-            (Self::Brain(brain), Some(rules), Some(me), Some((status, info))) => {
-                let decision = brain.think(&Senses {
-                    nav: None,
-                    rules,
-                    tick,
-                    me,
-                    entities: client.entities(),
-                    situation: client.situation().expect("a game"),
-                    lag: client.projectile_lag(tick),
-                    status,
-                    info: Some(info),
-                    belongings: client.belongings(),
-                    heard: &[],
-                });
+            (Self::Brain(brain), Some(senses)) => {
+                let decision = brain.think(&senses);
                 for intent in decision.intents {
                     client.give_intent(intent).expect("room for a bot's intent");
                 }

@@ -1,5 +1,6 @@
 //! Starting the binary, and talking to it.
 
+mod bare;
 mod guest;
 mod http;
 mod mock;
@@ -14,6 +15,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use bare::{connect_bare, connect_bare_with};
 pub use guest::{enter, play_until};
 pub use http::{Answer, exchange, send};
 pub use mock::{Mock, Request};

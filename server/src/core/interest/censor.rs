@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
-use gavel_protocol::{Actor, EntityId, Event, PlayerId, SoundKind, to_metres};
-use gavel_sim::{Audience, Notice, World};
+use gavel_protocol::{Actor, EntityId, Event, PlayerId, to_metres};
+use gavel_sim::{Audience, Noise, Notice, World};
 use glam::Vec3;
 
-use super::{obstacles::Obstacles, viewer::Viewer};
+use super::{
+    obstacles::{Obstacles, Screens},
+    viewer::Viewer,
+};
 
 /// The most cues at a place that are tested for one player in a tick. The rest are not told.
 const MAX_PLACES: usize = 16;
@@ -15,6 +18,8 @@ const BLAST_RADIUS: f32 = 1.0;
 
 pub(super) struct Censor<'a> {
     world: &'a World,
+    /// The tick's noises of that kind.
+    blasts: &'a [Noise],
     player: PlayerId,
     viewer: &'a Viewer,
     obstacles: Obstacles<'a>,
@@ -23,8 +28,13 @@ pub(super) struct Censor<'a> {
 }
 
 impl<'a> Censor<'a> {
-    pub fn new(world: &'a World, player: PlayerId, viewer: &'a Viewer) -> Self {
-        Self { world, player, viewer, obstacles: Obstacles::new(world), fell_short: false }
+    pub fn new(
+        world: &'a World,
+        blasts: &'a [Noise],
+        player: PlayerId,
+        viewer: &'a Viewer,
+    ) -> Self {
+        Self { world, blasts, player, viewer, obstacles: Obstacles::new(world), fell_short: false }
     }
 
     pub fn pass<'n>(&mut self, notice: &'n Notice) -> Option<Cow<'n, Event>> {
@@ -72,15 +82,16 @@ impl<'a> Censor<'a> {
 
     /// Whoever had a projectile in view is shown its blast, wherever that is.
     fn sees(&mut self, place: Vec3) -> bool {
-        let mut blasts = self.world.noises().iter().filter(|it| it.kind == SoundKind::Blast);
-        if blasts.any(|it| it.at.distance(place) <= BLAST_RADIUS && self.viewer.knows(it.source)) {
+        let is_its = |it: &Noise| it.at.distance_squared(place) <= BLAST_RADIUS * BLAST_RADIUS;
+        if self.blasts.iter().any(|it| is_its(it) && self.viewer.knows(it.source)) {
             return true;
         }
         let interest = self.world.game().interest();
         let is_in_range = |eye| interest.range.is_none_or(|range| place.distance(eye) <= range);
-        let eye = self.viewer.eye.filter(|&eye| !self.viewer.is_shut_in && is_in_range(eye));
+        let eye = self.viewer.eye.filter(|&eye| !self.viewer.is_shut_in() && is_in_range(eye));
         let Some(eye) = eye else { return false };
         self.fell_short |= self.obstacles.casts() == MAX_PLACES;
-        !interest.fog || !self.fell_short && self.obstacles.is_clear(eye, place)
+        !interest.fog
+            || !self.fell_short && self.obstacles.is_clear(eye, place, &mut Screens::default())
     }
 }

@@ -1,6 +1,6 @@
 //! The recent past, which is what spectators are shown.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::collections::VecDeque;
 
 use gavel_protocol::{Event, Tick, snapshot::View};
 use gavel_sim::{Audience, World};
@@ -8,12 +8,12 @@ use gavel_sim::{Audience, World};
 #[derive(Debug, Default)]
 pub(super) struct Delay {
     /// One for each tick, the oldest first.
-    ticks: VecDeque<(Arc<View>, Vec<Event>)>,
+    ticks: VecDeque<(View, Vec<Event>)>,
     is_full: bool,
 }
 
 impl Delay {
-    pub fn record(&mut self, world: &World, all: Arc<View>) {
+    pub fn record(&mut self, world: &World, all: View) {
         let witnessed = (world.notices().iter())
             .filter(|it| matches!(it.audience, Audience::Witnesses(_) | Audience::Around(_)));
         if self.is_full {
@@ -32,7 +32,7 @@ impl Delay {
         self.due().map_or(&[], |(_, events)| events)
     }
 
-    fn due(&self) -> Option<&(Arc<View>, Vec<Event>)> {
+    fn due(&self) -> Option<&(View, Vec<Event>)> {
         self.ticks.front().filter(|_| self.is_full)
     }
 }

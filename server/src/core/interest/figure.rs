@@ -52,6 +52,8 @@ pub(super) struct Figure<'a> {
 struct Freedom {
     /// For each heading: the way until the level stops it, and then the way along that surface.
     ways: [[Vec3; 2]; 8],
+    /// How far those ways lead down, and up.
+    slopes: [f32; 2],
     headroom: f32,
     /// The way along its velocity until something stops it.
     onward: Vec3,
@@ -105,10 +107,10 @@ impl<'a> Figure<'a> {
     }
 
     pub fn reach(&self, obstacles: &Obstacles, side: Vec3, seconds: f32, burst: Burst) -> Reach {
-        let freedom = self.freedom.get_or_init(|| self.find_freedom(obstacles));
+        let freedom = self.freedom(obstacles);
         let mut sideways = [Vec3::ZERO; 2];
         for (&heading, [first, second]) in HEADINGS.iter().zip(freedom.ways) {
-            let run = self.run(heading, seconds, burst);
+            let run = self.run(self.velocity.dot(heading), seconds, burst);
             let offset = first.clamp_length_max(run)
                 + second.clamp_length_max((run - first.length()).max(0.0));
             if offset.dot(side) < sideways[0].dot(side) {
@@ -124,6 +126,19 @@ impl<'a> Figure<'a> {
         }
     }
 
+    /// The corners of a box that holds every offset of every [`Reach`] in so many seconds.
+    pub fn bounds_of_reach(&self, obstacles: &Obstacles, seconds: f32) -> [Vec3; 2] {
+        let (speed, fall) = (self.velocity.with_y(0.0).length(), self.velocity.y * seconds);
+        let level = self.run(speed, seconds, self.burst).max(speed * seconds);
+        let [down, up] = if self.is_mover() { self.freedom(obstacles).slopes } else { [0.0; 2] };
+        let (down, up) = (down.min(fall), up.max(fall).max(self.rise(seconds, self.burst)));
+        [Vec3::new(-level, down, -level), Vec3::new(level, up, level)]
+    }
+
+    fn freedom(&self, obstacles: &Obstacles) -> &Freedom {
+        self.freedom.get_or_init(|| self.find_freedom(obstacles))
+    }
+
     fn rise(&self, seconds: f32, burst: Burst) -> f32 {
         self.mover.map_or(0.0, |class| {
             let climb = class.jump_rise(seconds).max(self.velocity.y * seconds);
@@ -131,10 +146,11 @@ impl<'a> Figure<'a> {
         })
     }
 
-    fn run(&self, heading: Vec3, seconds: f32, burst: Burst) -> f32 {
+    /// How far it could go, in a direction in which it has the speed `now`.
+    fn run(&self, now: f32, seconds: f32, burst: Burst) -> f32 {
         self.mover.map_or(self.radius, |class| {
             let speed = class.gait.sprint_speed.max(class.gait.walk_speed);
-            let speed = speed.max(self.velocity.dot(heading));
+            let speed = speed.max(now);
             (speed * seconds + burst.gain(speed, seconds)) * BETWEEN_HEADINGS
         })
     }
@@ -143,17 +159,23 @@ impl<'a> Figure<'a> {
         let half = Vec3::new(self.half_width, self.height * SWEPT_SHARE / 2.0, self.half_width);
         let half = (half - SKIN / 2.0).max(Vec3::splat(SKIN));
         let centre = self.at_height(1.0 - SWEPT_SHARE / 2.0);
-        let travel = |wish| obstacles.travel(half, centre, wish);
+        let run = |speed| self.run(speed, MAX_LOOK_AHEAD_SECONDS, self.burst);
+        let (far, rise) =
+            (run(self.velocity.length()), self.rise(MAX_LOOK_AHEAD_SECONDS, self.burst));
+        let spread = half + SKIN + Vec3::new(far, 0.0, far);
+        let near = obstacles.vicinity(centre - spread, centre + spread + Vec3::Y * rise);
+        let travel = |from, wish| obstacles.travel(&near, half, from, wish);
         let ways = HEADINGS.map(|heading| {
-            let (first, slide) =
-                travel(heading * self.run(heading, MAX_LOOK_AHEAD_SECONDS, self.burst));
+            let (first, slide) = travel(centre, heading * run(self.velocity.dot(heading)));
             let slide = if self.is_mover() { slide } else { Vec3::ZERO };
-            [first, obstacles.travel(half, centre + first, slide).0]
+            [first, travel(centre + first, slide).0]
         });
+        let heights = ways.iter().map(|[_, second]| second.y);
         Freedom {
             ways,
-            headroom: travel(Vec3::Y * self.rise(MAX_LOOK_AHEAD_SECONDS, self.burst)).0.y,
-            onward: travel(self.velocity * MAX_LOOK_AHEAD_SECONDS).0,
+            slopes: [heights.clone().fold(0.0, f32::min), heights.fold(0.0, f32::max)],
+            headroom: travel(centre, Vec3::Y * rise).0.y,
+            onward: travel(centre, self.velocity * MAX_LOOK_AHEAD_SECONDS).0,
         }
     }
 }

@@ -19,16 +19,17 @@ impl Ears {
         eye: Vec3,
         is_unseen: impl Fn(&Noise) -> bool,
     ) -> Option<Event> {
-        let noise = self.pick(world, eye, world.noises().iter().filter(|it| is_unseen(it)))?;
+        let noise = self.pick(world, eye, world.noises().iter(), is_unseen)?;
         Some(Event::Heard { kind: noise.kind, near: to_units(noise.near()) })
     }
 
-    /// The same, of these noises.
+    /// The same, of those of these noises that are wanted.
     pub fn pick<'n>(
         &mut self,
         world: &World,
         eye: Vec3,
         noises: impl Iterator<Item = &'n Noise>,
+        is_wanted: impl Fn(&Noise) -> bool,
     ) -> Option<&'n Noise> {
         let gap = world.game().rules().tick_rate().ticks(GAP_SECONDS);
         self.last_heard.take_if(|at| at.until(world.tick()) >= gap);
@@ -36,7 +37,7 @@ impl Ears {
             return None;
         }
         let (_, noise) = noises
-            .filter(|noise| world.is_audible(noise, eye))
+            .filter(|noise| world.is_audible(noise, eye) && is_wanted(noise))
             .map(|noise| (noise.near().distance(eye), noise))
             .min_by(|a, b| a.0.total_cmp(&b.0))?;
         self.last_heard = Some(world.tick());

@@ -145,7 +145,7 @@ impl Lookout {
         let foreign = (around.noises().iter())
             .filter(|(noise, side)| Some(noise.source) != own && (side.is_none() || *side != team));
         let ear = me.eye(world.game().rules());
-        let noise = self.ears.pick(world, ear, foreign.map(|(it, _)| it))?;
+        let noise = self.ears.pick(world, ear, foreign.map(|(it, _)| it), |_| true)?;
         let near = if self.place_of(noise.source).is_some() { noise.at } else { noise.near() };
         Some(Sound { kind: noise.kind, near })
     }

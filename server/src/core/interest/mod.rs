@@ -7,6 +7,7 @@ mod figure;
 mod grid;
 mod hearing;
 mod lookout;
+mod marks;
 mod obstacles;
 mod priority;
 mod scene;
@@ -17,8 +18,10 @@ mod watch;
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
 
-use gavel_protocol::{Command, EntityId, Event, PlayerId, snapshot::View};
-use gavel_sim::World;
+use gavel_protocol::{
+    Command, EntityId, EntityView, PlayerId, SoundKind, snapshot::View, stream::EventBatch,
+};
+use gavel_sim::{Noise, World};
 pub(super) use lookout::Lookout;
 pub(super) use priority::weight;
 pub(super) use surroundings::Surroundings;
@@ -29,7 +32,7 @@ use self::{
     scene::Scene,
     sight::{LookAhead, MAX_SEARCH_CASTS},
     viewer::Viewer,
-    watch::{Allowance, Onlooker, Watch},
+    watch::{Allowance, Onlooker, Scratch, Watch},
 };
 use super::CoreStats;
 
@@ -43,14 +46,18 @@ pub(super) struct Views {
     send_rate: u32,
     ray_budget: usize,
     viewers: BTreeMap<PlayerId, Viewer>,
-    all: Arc<View>,
+    /// All those of the last tick, in order of id.
+    entities: Vec<EntityView>,
+    /// That tick's noises of this kind.
+    blasts: Vec<Noise>,
     delay: Delay,
+    scratch: Scratch,
 }
 
 impl Views {
     pub fn new(send_rate: u32, ray_budget: usize) -> Self {
-        let (viewers, all, delay) = Default::default();
-        Self { send_rate, ray_budget, viewers, all, delay }
+        let (viewers, entities, blasts, delay, scratch) = Default::default();
+        Self { send_rate, ray_budget, viewers, entities, blasts, delay, scratch }
     }
 
     /// Follows a step of the world. Each player comes with its round trip.
@@ -60,36 +67,46 @@ impl Views {
         players: impl Iterator<Item = (PlayerId, Duration)>,
         stats: &mut CoreStats,
     ) {
-        let scene = Scene::new(world, &self.all);
-        self.all =
-            Arc::new(View::new(scene.tick, scene.subjects.iter().map(|it| it.view).collect()));
-        stats.entities_cut += (scene.subjects.len() - self.all.entities().len()) as u64;
-        self.delay.record(world, Arc::clone(&self.all));
-        self.viewers.retain(|&player, _| world.info(player).is_some());
+        let subjects = world.subjects();
+        let scene = Scene::new(world, &subjects, &self.entities);
+        self.entities.clear();
+        self.entities.extend(subjects.iter().map(|it| it.view));
+        self.blasts.clear();
+        self.blasts.extend(world.noises().iter().filter(|it| it.kind == SoundKind::Blast));
+        let all = View::new(scene.tick, self.entities.clone());
+        stats.entities_cut += (subjects.len() - all.entities().len()) as u64;
+        self.delay.record(world, all);
 
-        let (mut delayed, mut public, mut onlookers) = (None, None, Vec::new());
+        let (mut delayed, mut public) = (None, None);
         for (player, round_trip) in players {
-            let ahead = LookAhead::new(round_trip, self.send_rate);
+            let (ahead, viewer) = (
+                LookAhead::new(round_trip, self.send_rate),
+                self.viewers.entry(player).or_default(),
+            );
             if world.info(player).is_some_and(|info| info.spectator) {
                 let view = delayed.get_or_insert_with(|| Arc::new(self.delay.view(scene.tick)));
-                self.viewers.insert(player, Viewer::given(Arc::clone(view), true));
+                *viewer = Viewer::given(Arc::clone(view), true);
             } else if let Some(me) = onlooker(world, &scene, player, ahead) {
-                let viewer = self.viewers.remove(&player).filter(|it| !it.is_spectator);
-                onlookers.push((me, viewer.unwrap_or_default()));
+                (viewer.updated, viewer.onlooker, viewer.is_spectator) =
+                    (scene.tick, Some(me), false);
             } else {
                 let view = public.get_or_insert_with(|| {
-                    let entities = scene.always.iter().map(|&index| scene.subjects[index].view);
+                    let entities = scene.always.iter().map(|&index| self.entities[index]);
                     Arc::new(View::new(scene.tick, entities.collect()))
                 });
-                self.viewers.insert(player, Viewer::given(Arc::clone(view), false));
+                *viewer = Viewer::given(Arc::clone(view), false);
             }
         }
-        look(&scene, &mut onlookers, self.ray_budget);
+        self.viewers.retain(|_, viewer| viewer.updated == scene.tick);
+
+        let mut onlookers: Vec<_> =
+            self.viewers.values_mut().filter_map(|it| Some((it.onlooker?, it))).collect();
+        look(&scene, &mut onlookers, self.ray_budget, &mut self.scratch);
         stats.sight_rays += scene.obstacles.casts() as u64;
-        for (me, mut viewer) in onlookers {
+        for (me, viewer) in onlookers {
             stats.sight_shortfalls += u64::from(viewer.watch.fell_short);
-            viewer.compose(&scene, me);
-            self.viewers.insert(me.player, viewer);
+            viewer.watch.let_go(&scene);
+            viewer.compose(&scene, me, &mut self.scratch.marks);
         }
     }
 
@@ -99,32 +116,40 @@ impl Views {
     }
 
     pub fn of(&self, player: PlayerId) -> Option<&Arc<View>> {
-        self.viewers.get(&player).map(|viewer| &viewer.view)
+        self.viewers.get(&player).map(|viewer| viewer.view(&self.entities))
     }
 
     pub fn knows(&self, player: PlayerId, entity: EntityId) -> bool {
         self.viewers.get(&player).is_some_and(|viewer| viewer.knows(entity))
     }
 
-    /// What the player is told of this tick.
-    pub fn events<'a>(
-        &'a mut self,
-        world: &'a World,
-        player: PlayerId,
+    /// Lists in `told` what the player is told of this tick. `batch` begins with the world's
+    /// notices, and is given what is for this player alone.
+    pub fn choose_events(
+        &mut self,
+        (world, player): (&World, PlayerId),
+        batch: &mut EventBatch,
+        told: &mut Vec<usize>,
         stats: &mut CoreStats,
-    ) -> Vec<Cow<'a, Event>> {
-        let Some(viewer) = self.viewers.get_mut(&player) else { return Vec::new() };
-        let mut censor = Censor::new(world, player, viewer);
-        let mut events: Vec<_> = world.notices().iter().filter_map(|it| censor.pass(it)).collect();
+    ) {
+        let Some(viewer) = self.viewers.get_mut(&player) else { return };
+        let mut censor = Censor::new(world, &self.blasts, player, viewer);
+        for (index, notice) in world.notices().iter().enumerate() {
+            match censor.pass(notice) {
+                Some(Cow::Borrowed(_)) => told.push(index),
+                Some(Cow::Owned(censored)) => told.push(batch.push(&censored)),
+                None => {}
+            }
+        }
         stats.sight_shortfalls += u64::from(censor.fell_short);
         if viewer.is_spectator {
-            events.extend(self.delay.events().iter().map(Cow::Borrowed));
+            told.extend(self.delay.events().iter().map(|event| batch.push(event)));
         } else if let Some(eye) = viewer.eye {
             let mut ears = viewer.ears;
-            events.extend(ears.listen(world, eye, |it| !viewer.knows(it.source)).map(Cow::Owned));
+            let heard = ears.listen(world, eye, |it| !viewer.knows(it.source));
+            told.extend(heard.map(|event| batch.push(&event)));
             viewer.ears = ears;
         }
-        events
     }
 
     /// Makes a target that the player cannot see one that does not exist, so that no answer tells
@@ -140,22 +165,29 @@ impl Views {
 
 /// Everybody's glances go before anybody's searches, so a crowd loses its look-ahead before it
 /// loses plain sight.
-fn look(scene: &Scene, onlookers: &mut [(Onlooker, Viewer)], budget: usize) {
+fn look(
+    scene: &Scene,
+    onlookers: &mut [(Onlooker, &mut Viewer)],
+    budget: usize,
+    scratch: &mut Scratch,
+) {
     let first = (scene.tick.0 as usize).wrapping_mul(SCATTER) % onlookers.len().max(1);
     onlookers.rotate_left(first);
-    onlookers.iter_mut().for_each(|(me, viewer)| viewer.watch.gather(scene, *me));
-    share_out(scene, onlookers, budget - budget / 4, Watch::glance);
-    share_out(scene, onlookers, budget, Watch::search);
-    onlookers.iter_mut().for_each(|(_, viewer)| viewer.watch.let_go(scene));
+    onlookers.iter_mut().for_each(|(me, viewer)| viewer.watch.gather(scene, *me, scratch));
+    let glance = |it: &mut Watch, me, allowance| it.glance(scene, me, allowance, scratch);
+    share_out(scene, onlookers, budget - budget / 4, glance);
+    share_out(scene, onlookers, budget, |it, me, allowance| {
+        it.search(scene, me, allowance, scratch)
+    });
 }
 
 /// Gives each an even share of the casts up to `budget`, and then what is left to those who want
 /// more. `spend` tells whether the share was enough.
 fn share_out(
     scene: &Scene,
-    onlookers: &mut [(Onlooker, Viewer)],
+    onlookers: &mut [(Onlooker, &mut Viewer)],
     budget: usize,
-    spend: fn(&mut Watch, &Scene, Onlooker, Allowance) -> bool,
+    mut spend: impl FnMut(&mut Watch, Onlooker, Allowance) -> bool,
 ) {
     let mut wanting: Vec<_> = onlookers.iter_mut().collect();
     for _ in 0..SHARING_ROUNDS {
@@ -164,7 +196,7 @@ fn share_out(
             let most = budget - scene.obstacles.casts();
             let allowance = Allowance { share: most.div_ceil(unserved), most };
             unserved -= 1;
-            !spend(&mut viewer.watch, scene, *me, allowance)
+            !spend(&mut viewer.watch, *me, allowance)
         });
         if budget - scene.obstacles.casts() < MAX_SEARCH_CASTS {
             break;

@@ -2,12 +2,15 @@
 
 use std::cell::Cell;
 
-use gavel_sim::{Level, Space, World};
+use gavel_sim::{Level, Screen, Space, Vicinity, World};
 use glam::Vec3;
 
 /// What a prop will have uncovered in this many seconds counts as uncovered, so that nobody appears
 /// late in an opening door.
 const PROP_LOOK_AHEAD: f32 = 0.25;
+
+/// What last came between two entities, the latest first.
+pub(super) type Screens = [Option<Screen>; 2];
 
 pub(super) struct Obstacles<'a> {
     level: &'a Level,
@@ -30,19 +33,40 @@ impl<'a> Obstacles<'a> {
     }
 
     /// Whether nothing blocks sight between two points.
-    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+    pub fn is_clear(&self, from: Vec3, to: Vec3, screens: &mut Screens) -> bool {
         self.casts.update(|casts| casts + 1);
-        self.level.is_clear(from, to)
-            && [self.now, self.soon].iter().any(|space| space.prop_ray(from, to).is_none())
+        let Some(screen) = self.level.screen(from, to, screens) else {
+            return [self.now, self.soon].iter().any(|space| space.prop_ray(from, to).is_none());
+        };
+        if screens[0] != Some(screen) {
+            *screens = [Some(screen), screens[0]];
+        }
+        false
+    }
+
+    /// True only if no point of one box can be seen from any of the other.
+    pub fn are_apart(&self, from: [Vec3; 2], to: [Vec3; 2], screens: &Screens) -> bool {
+        self.casts.update(|casts| casts + 1);
+        screens.iter().flatten().any(|&screen| self.level.hides(screen, from, to))
+    }
+
+    pub fn vicinity(&self, min: Vec3, max: Vec3) -> Vicinity<'a> {
+        self.level.vicinity(min, max)
     }
 
     /// How much of `wish` a box can move, and what is left of it along the surface that it meets.
-    pub fn travel(&self, half_extents: Vec3, from: Vec3, wish: Vec3) -> (Vec3, Vec3) {
+    pub fn travel(
+        &self,
+        near: &Vicinity,
+        half_extents: Vec3,
+        from: Vec3,
+        wish: Vec3,
+    ) -> (Vec3, Vec3) {
         if wish == Vec3::ZERO {
             return (wish, wish);
         }
         self.casts.update(|casts| casts + 1);
-        let sweep = |space: Space| space.sweep(half_extents, from, from + wish);
+        let sweep = |space: Space| space.sweep_in(near, half_extents, from, from + wish);
         let hit = sweep(self.now).and_then(|now| match now.prop {
             Some(_) => {
                 sweep(self.soon).map(|soon| if soon.fraction > now.fraction { soon } else { now })

@@ -2,74 +2,97 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{EntityId, PlayerId, TeamId, Tick, TickRate, snapshot::View};
+use gavel_protocol::{EntityId, EntityView, PlayerId, TeamId, Tick, TickRate};
 use gavel_sim::{Subject, World, defs::Relevance};
+use glam::Vec3;
 
 use super::{figure::Figure, grid::Grid, obstacles::Obstacles};
 
-/// Every list and grid holds indices into `subjects`.
+/// Every list and grid holds indices into `outlines` and `figures`, which are in order of id.
 pub(super) struct Scene<'a> {
     pub tick: Tick,
     pub rate: TickRate,
     pub obstacles: Obstacles<'a>,
     pub range: f32,
     pub team_range: f32,
-    pub subjects: Vec<Subject>,
+    pub outlines: Vec<Outline>,
     pub figures: Vec<Figure<'a>>,
-    /// Whether each has just appeared or teleported.
-    pub is_new: Vec<bool>,
+    /// What there was a tick ago, and is no more.
+    pub gone: Vec<EntityId>,
     pub always: Vec<usize>,
-    pub by_owner: BTreeMap<PlayerId, Vec<usize>>,
+    by_owner: Vec<(PlayerId, usize)>,
     pub by_team: BTreeMap<TeamId, Grid>,
     pub by_distance: Grid,
     pub by_sight: Grid,
 }
 
+/// The little of an entity that every player nearby asks about, kept close together.
+pub(super) struct Outline {
+    pub id: EntityId,
+    pub feet: Vec3,
+    pub owner: Option<PlayerId>,
+    pub team: Option<TeamId>,
+    pub is_mover: bool,
+    /// It has just appeared or teleported.
+    pub is_new: bool,
+}
+
 impl<'a> Scene<'a> {
-    pub fn new(world: &'a World, before: &View) -> Self {
+    /// `before` are the entities of a tick ago.
+    pub fn new(world: &'a World, subjects: &[Subject], before: &[EntityView]) -> Self {
         let (rules, settings) = (world.game().rules(), world.game().interest());
-        let subjects = world.subjects();
         let figures: Vec<_> = subjects.iter().map(|it| Figure::new(&it.view, world)).collect();
         let (mut always, mut distant, mut fogged) = (Vec::new(), Vec::new(), Vec::new());
-        let mut by_owner = BTreeMap::<_, Vec<_>>::new();
-        let mut by_team = BTreeMap::<_, Vec<_>>::new();
-        for (index, subject) in subjects.iter().enumerate() {
-            if let Some(owner) = subject.owner {
-                by_owner.entry(owner).or_default().push(index);
+        let (mut by_owner, mut by_team) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        let (mut outlines, mut gone) = (Vec::with_capacity(subjects.len()), Vec::new());
+        let mut before = before.iter().peekable();
+        for (index, (subject, figure)) in subjects.iter().zip(&figures).enumerate() {
+            let Subject { view, owner, team, relevance, .. } = *subject;
+            gone.extend(
+                std::iter::from_fn(|| before.next_if(|it| it.id < view.id)).map(|it| it.id),
+            );
+            let is_new =
+                before.next_if(|it| it.id == view.id).is_none_or(|it| it.warps != view.warps);
+            let (feet, is_mover) = (figure.feet, figure.is_mover());
+            outlines.push(Outline { id: view.id, feet, owner, team, is_mover, is_new });
+            by_owner.extend(owner.map(|owner| (owner, index)));
+            let item = (index as u32, feet);
+            if let Some(team) = team.filter(|_| relevance != Relevance::Owner) {
+                by_team.entry(team).or_default().push(item);
             }
-            if let Some(team) = subject.team.filter(|_| subject.relevance != Relevance::Owner) {
-                by_team.entry(team).or_default().push(index);
-            }
-            match subject.relevance {
+            match relevance {
                 Relevance::Always => always.push(index),
-                Relevance::Sight if settings.fog => fogged.push(index),
-                Relevance::Sight | Relevance::Distance => distant.push(index),
+                Relevance::Sight if settings.fog => fogged.push(item),
+                Relevance::Sight | Relevance::Distance => distant.push(item),
                 Relevance::Team | Relevance::Owner => {}
             }
         }
-        let grid = |of: &[usize]| {
-            Grid::new(rules.level().bounds(), of.iter().map(|&it| (it, figures[it].feet)).collect())
-        };
-        let is_new =
-            |it: &Subject| before.get(it.view.id).is_none_or(|old| old.warps != it.view.warps);
+        gone.extend(before.map(|it| it.id));
+        by_owner.sort_unstable();
+        let grid = |items: &[(u32, Vec3)]| Grid::new(rules.level().bounds(), items);
         Self {
             tick: world.tick(),
             rate: rules.tick_rate(),
             obstacles: Obstacles::new(world),
             team_range: settings.team_range.unwrap_or(f32::INFINITY),
             range: settings.range.unwrap_or(f32::INFINITY),
-            is_new: subjects.iter().map(is_new).collect(),
             by_distance: grid(&distant),
             by_sight: grid(&fogged),
             by_team: by_team.iter().map(|(&team, members)| (team, grid(members))).collect(),
-            subjects,
+            outlines,
             figures,
+            gone,
             always,
             by_owner,
         }
     }
 
     pub fn find(&self, id: EntityId) -> Option<usize> {
-        self.subjects.binary_search_by_key(&id, |subject| subject.view.id).ok()
+        self.outlines.binary_search_by_key(&id, |it| it.id).ok()
+    }
+
+    pub fn owned_by(&self, player: PlayerId) -> impl Iterator<Item = usize> {
+        let first = self.by_owner.partition_point(|&(owner, _)| owner < player);
+        self.by_owner[first..].iter().take_while(move |it| it.0 == player).map(|it| it.1)
     }
 }

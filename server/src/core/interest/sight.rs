@@ -8,11 +8,11 @@ use glam::Vec3;
 use super::{
     burst::Burst,
     figure::{Figure, MAX_LOOK_AHEAD_SECONDS, MAX_SWEEPS},
-    obstacles::Obstacles,
+    obstacles::{Obstacles, Screens},
 };
 
 /// The most that one [`search`] casts.
-pub(super) const MAX_SEARCH_CASTS: usize = 2 * 18 + 2 * MAX_SWEEPS;
+pub(super) const MAX_SEARCH_CASTS: usize = 1 + 2 * 18 + 2 * MAX_SWEEPS;
 
 /// Shares of a body's height.
 pub(super) const EYE: f32 = 0.9;
@@ -25,7 +25,7 @@ const MARGIN_SECONDS: f32 = 0.1;
 const INSET: f32 = 0.98;
 
 /// The seconds for which each party may move before the client draws what it is sent now.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct LookAhead {
     viewer: f32,
     target: f32,
@@ -42,8 +42,13 @@ impl LookAhead {
 }
 
 /// One ray, which finds most of what is in sight now.
-pub(super) fn glance(obstacles: &Obstacles, viewer: &Figure, target: &Figure) -> bool {
-    obstacles.is_clear(viewer.at_height(EYE), target.at_height(TOP))
+pub(super) fn glance(
+    obstacles: &Obstacles,
+    viewer: &Figure,
+    target: &Figure,
+    screens: &mut Screens,
+) -> bool {
+    obstacles.is_clear(viewer.at_height(EYE), target.at_height(TOP), screens)
 }
 
 /// For what a glance missed: the rest of the body, and where either could soon be.
@@ -52,10 +57,20 @@ pub(super) fn search(
     viewer: &Figure,
     target: &Figure,
     ahead: LookAhead,
+    screens: &mut Screens,
 ) -> bool {
+    // Most hidden pairs have a whole wall between them, which one test shows.
+    let eyes = viewer.bounds_of_reach(obstacles, ahead.viewer).map(|it| viewer.at_height(EYE) + it);
+    let [min, max] =
+        target.bounds_of_reach(obstacles, ahead.target).map(|it| target.at_height(TOP) + it);
+    let width = Vec3::new(target.half_width, 0.0, target.half_width);
+    let body = [(min - width).min(target.at_height(FEET)), max + width];
+    if obstacles.are_apart(eyes, body, screens) {
+        return false;
+    }
     // A dash can end past an opening that a sprint stops in, so both are tried.
     let (plain, bursts) = ([Burst::default(); 2], [viewer.burst, target.burst]);
-    let finds = |bursts| search_with(obstacles, viewer, target, ahead, bursts);
+    let mut finds = |bursts| search_with(obstacles, viewer, target, ahead, bursts, screens);
     finds(plain) || bursts != plain && finds(bursts)
 }
 
@@ -65,11 +80,12 @@ fn search_with(
     target: &Figure,
     ahead: LookAhead,
     [my_burst, their_burst]: [Burst; 2],
+    screens: &mut Screens,
 ) -> bool {
     let (eye, top) = (viewer.at_height(EYE), target.at_height(TOP));
-    let any_clear = |from: &[Vec3], to: &[Vec3]| {
+    let mut any_clear = |from: &[Vec3], to: &[Vec3]| {
         let mut lines = from.iter().flat_map(|&from| to.iter().map(move |&to| (from, to)));
-        lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to))
+        lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to, screens))
     };
     let side = (top - eye).cross(Vec3::Y).normalize_or(Vec3::X);
     let mine = viewer.reach(obstacles, side, ahead.viewer, my_burst);

@@ -1,13 +1,13 @@
 //! What one client may know.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use gavel_protocol::{EntityId, snapshot::View};
+use gavel_protocol::{EntityId, EntityView, Tick, snapshot::View};
 use glam::Vec3;
 
 use super::{
-    grid::Grid,
     hearing::Ears,
+    marks::Marks,
     scene::Scene,
     sight::EYE,
     watch::{Onlooker, RANGE_SLACK, Watch},
@@ -15,55 +15,76 @@ use super::{
 
 #[derive(Debug, Default)]
 pub(super) struct Viewer {
-    pub view: Arc<View>,
+    /// The last tick for which it was there.
+    pub updated: Tick,
+    /// None for one with no eyes in the world.
+    pub onlooker: Option<Onlooker>,
     /// Its view is of the past.
     pub is_spectator: bool,
     /// None without a pawn.
     pub eye: Option<Vec3>,
-    pub is_shut_in: bool,
     pub ears: Ears,
+    pub watch: Watch,
+    /// What it is shown, in order: as places among the tick's entities, and as ids.
+    places: Vec<u32>,
+    ids: Vec<EntityId>,
+    /// Made only for a tick in which it is sent.
+    view: OnceLock<Arc<View>>,
     /// What was in view until it ceased to be, in this tick. Its last events are still told.
     departed: Vec<EntityId>,
-    pub watch: Watch,
 }
 
 impl Viewer {
     /// For one with no eyes in the world.
     pub fn given(view: Arc<View>, is_spectator: bool) -> Self {
-        Self { view, is_spectator, ..Self::default() }
+        let known = if is_spectator { &[] } else { view.entities() };
+        let ids = known.iter().map(|it| it.id).collect();
+        Self { updated: view.tick(), is_spectator, ids, view: view.into(), ..Self::default() }
+    }
+
+    /// `entities` are all those of the tick.
+    pub fn view(&self, entities: &[EntityView]) -> &Arc<View> {
+        self.view.get_or_init(|| {
+            let shown = self.places.iter().map(|&place| entities[place as usize]);
+            Arc::new(View::new(self.updated, shown.collect()))
+        })
     }
 
     /// Whether it may know of the entity as it is now.
     pub fn knows(&self, id: EntityId) -> bool {
-        !self.is_spectator && (self.view.get(id).is_some() || self.departed.contains(&id))
+        self.ids.binary_search(&id).is_ok() || self.departed.contains(&id)
     }
 
-    /// Makes its view of this tick, once its watch is up to date.
-    pub fn compose(&mut self, scene: &Scene, me: Onlooker) {
-        let pawn = &scene.figures[me.pawn];
-        let mut chosen = scene.always.clone();
-        let mut choose_within = |grid: &Grid, range: f32| {
-            let near = grid.around(pawn.feet, range * RANGE_SLACK).filter(|&(index, squared)| {
-                squared <= range * range || self.knows(scene.subjects[index].view.id)
-            });
-            chosen.extend(near.map(|(index, _)| index));
-        };
-        if !me.is_shut_in {
-            choose_within(&scene.by_distance, scene.range);
-        }
-        if let Some(team) = me.team.and_then(|team| scene.by_team.get(&team)) {
-            choose_within(team, scene.team_range);
-        }
-        chosen.extend(scene.by_owner.get(&me.player).into_iter().flatten());
-        chosen.extend(self.watch.in_sight());
-        chosen.sort_unstable();
-        chosen.dedup();
+    pub fn is_shut_in(&self) -> bool {
+        self.onlooker.is_some_and(|me| me.is_shut_in)
+    }
 
-        let view =
-            View::new(scene.tick, chosen.iter().map(|&it| scene.subjects[it].view).collect());
-        let before = self.view.entities().iter().map(|entity| entity.id);
-        self.departed = before.filter(|&id| scene.find(id).is_none()).collect();
-        self.is_shut_in = me.is_shut_in;
-        (self.view, self.eye) = (Arc::new(view), Some(pawn.at_height(EYE)));
+    /// Chooses what it is shown of this tick, once its watch is up to date.
+    pub fn compose(&mut self, scene: &Scene, me: Onlooker, [chosen, nearby]: &mut [Marks; 2]) {
+        let pawn = &scene.figures[me.pawn];
+        let near = (!me.is_shut_in).then_some((&scene.by_distance, scene.range));
+        let team = me.team.and_then(|team| Some((scene.by_team.get(&team)?, scene.team_range)));
+        for (grid, range) in near.into_iter().chain(team) {
+            grid.mark_around(pawn.feet, range * RANGE_SLACK, nearby);
+            nearby.drain(|index| {
+                let it = &scene.outlines[index];
+                if it.feet.distance_squared(pawn.feet) <= range * range || self.knows(it.id) {
+                    chosen.mark(index);
+                }
+            });
+        }
+        let known = scene.always.iter().copied().chain(scene.owned_by(me.player));
+        known.chain(self.watch.in_sight()).for_each(|index| chosen.mark(index));
+
+        self.departed.clear();
+        self.departed.extend(scene.gone.iter().filter(|id| self.ids.binary_search(id).is_ok()));
+        self.places.clear();
+        self.ids.clear();
+        chosen.drain(|index| {
+            self.places.push(index as u32);
+            self.ids.push(scene.outlines[index].id);
+        });
+        self.ids.truncate(gavel_protocol::snapshot::MAX_VIEW_ENTITIES);
+        (self.view, self.eye) = (OnceLock::new(), Some(pawn.at_height(EYE)));
     }
 }

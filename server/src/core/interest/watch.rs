@@ -3,7 +3,9 @@
 use gavel_protocol::{EntityId, PlayerId, TeamId, Tick};
 
 use super::{
-    scene::Scene,
+    marks::Marks,
+    obstacles::Screens,
+    scene::{Outline, Scene},
     sight::{self, LookAhead, MAX_SEARCH_CASTS},
 };
 
@@ -23,7 +25,7 @@ const NEAR_METRES: f32 = 10.0;
 const CHARACTER_WEIGHT: f32 = 4.0;
 
 /// A player who has a pawn.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Onlooker {
     pub player: PlayerId,
     pub team: Option<TeamId>,
@@ -61,47 +63,82 @@ struct Candidate {
     sighted: Option<Tick>,
     glanced: Tick,
     searched: Tick,
+    screens: Screens,
+}
+
+/// Buffers that every watch uses in turn.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub marks: [Marks; 2],
+    candidates: Vec<Candidate>,
+    /// The urgency and the place of each that is due a look.
+    due: Vec<(f32, usize)>,
 }
 
 impl Watch {
     /// Takes the strangers that are now in range.
-    pub fn gather(&mut self, scene: &Scene, me: Onlooker) {
+    pub fn gather(&mut self, scene: &Scene, me: Onlooker, scratch: &mut Scratch) {
         if me.is_shut_in {
             *self = Self::default();
             return;
         }
-        let is_stranger = |&(index, _): &(usize, f32)| {
-            let subject = &scene.subjects[index];
-            subject.owner != Some(me.player) && (me.team.is_none() || subject.team != me.team)
-        };
-        let near = scene.by_sight.around(scene.figures[me.pawn].feet, scene.range * RANGE_SLACK);
+        let (pawn, near) = (&scene.outlines[me.pawn], &mut scratch.candidates);
+        scene.by_sight.mark_around(pawn.feet, scene.range * RANGE_SLACK, &mut scratch.marks[0]);
         let overdue = scene.tick.before(scene.rate.ticks(TRUST_SECONDS).max(1));
-        let mut near = near.filter(is_stranger).filter_map(|(index, squared)| {
-            let (id, distance) = (scene.subjects[index].view.id, squared.sqrt());
+        let mut before = self.candidates.iter().peekable();
+        near.clear();
+        scratch.marks[0].drain(|index| {
+            let Outline { id, feet, owner, team, is_mover, is_new } = scene.outlines[index];
+            if owner == Some(me.player) || me.team.is_some() && team == me.team {
+                return;
+            }
+            while before.next_if(|it| it.id < id).is_some() {}
             // Where a teleport led is not shown on the strength of where it began.
-            let is_steady = !scene.is_new[index] && !scene.is_new[me.pawn];
-            let known = self.find(id).filter(|_| is_steady);
-            let kind = if scene.figures[index].is_mover() { CHARACTER_WEIGHT } else { 1.0 };
-            let weight = kind / (NEAR_METRES + distance);
-            let new =
-                Candidate { id, index, weight, sighted: None, glanced: overdue, searched: overdue };
-            (distance <= scene.range || known.is_some_and(|it| it.sighted.is_some()))
-                .then(|| known.map_or(new, |&known| Candidate { index, weight, ..known }))
+            let known = before.next_if(|it| it.id == id).filter(|_| !is_new && !pawn.is_new);
+            let distance = feet.distance(pawn.feet);
+            let weight = if is_mover { CHARACTER_WEIGHT } else { 1.0 } / (NEAR_METRES + distance);
+            if distance <= scene.range || known.is_some_and(|it| it.sighted.is_some()) {
+                let (sighted, screens) = Default::default();
+                let new = Candidate {
+                    id,
+                    index,
+                    weight,
+                    sighted,
+                    glanced: overdue,
+                    searched: overdue,
+                    screens,
+                };
+                near.push(known.map_or(new, |&known| Candidate { index, weight, ..known }));
+            }
         });
-        let mut candidates: Vec<_> = near.by_ref().take(MAX_CANDIDATES).collect();
-        let fell_short = near.next().is_some();
-        drop(near);
-        candidates.sort_unstable_by_key(|it| it.index);
-        *self = Self { candidates, fell_short };
+        self.fell_short = near.len() > MAX_CANDIDATES;
+        if self.fell_short {
+            let distance =
+                |it: &Candidate| scene.outlines[it.index].feet.distance_squared(pawn.feet);
+            near.select_nth_unstable_by(MAX_CANDIDATES, |a, b| distance(a).total_cmp(&distance(b)));
+            near.truncate(MAX_CANDIDATES);
+            near.sort_unstable_by_key(|it| it.index);
+        }
+        self.candidates.clone_from(near);
     }
 
     /// Spends one ray on each that is due, and tells whether it reached them all.
-    pub fn glance(&mut self, scene: &Scene, me: Onlooker, allowance: Allowance) -> bool {
-        let due = self.queue(scene, |it| it.glanced);
-        for &place in due.iter().take(allowance.share) {
+    pub fn glance(
+        &mut self,
+        scene: &Scene,
+        me: Onlooker,
+        allowance: Allowance,
+        scratch: &mut Scratch,
+    ) -> bool {
+        let due = self.due(scene, |it| it.glanced, scratch);
+        if due.len() > allowance.share {
+            put_urgent_first(due);
+        }
+        for &(_, place) in due.iter().take(allowance.share) {
             let it = &mut self.candidates[place];
+            let (viewer, target) = (&scene.figures[me.pawn], &scene.figures[it.index]);
             it.glanced = scene.tick;
-            if sight::glance(&scene.obstacles, &scene.figures[me.pawn], &scene.figures[it.index]) {
+            if sight::glance(&scene.obstacles, viewer, target, &mut it.screens) {
                 (it.sighted, it.searched) = (Some(scene.tick), scene.tick);
             }
         }
@@ -109,16 +146,25 @@ impl Watch {
     }
 
     /// Looks harder for what the glances missed, and tells whether it reached them all.
-    pub fn search(&mut self, scene: &Scene, me: Onlooker, allowance: Allowance) -> bool {
+    pub fn search(
+        &mut self,
+        scene: &Scene,
+        me: Onlooker,
+        allowance: Allowance,
+        scratch: &mut Scratch,
+    ) -> bool {
         let (start, viewer) = (scene.obstacles.casts(), &scene.figures[me.pawn]);
-        for place in self.queue(scene, |it| it.searched) {
+        let due = self.due(scene, |it| it.searched, scratch);
+        put_urgent_first(due);
+        for &(_, place) in &*due {
             let spent = scene.obstacles.casts() - start;
             if spent >= allowance.share || spent + MAX_SEARCH_CASTS > allowance.most {
                 return false;
             }
             let it = &mut self.candidates[place];
+            let target = &scene.figures[it.index];
             it.searched = scene.tick;
-            if sight::search(&scene.obstacles, viewer, &scene.figures[it.index], me.ahead) {
+            if sight::search(&scene.obstacles, viewer, target, me.ahead, &mut it.screens) {
                 it.sighted = Some(scene.tick);
             }
         }
@@ -138,23 +184,29 @@ impl Watch {
         self.candidates.iter().filter(|it| it.sighted.is_some()).map(|it| it.index)
     }
 
-    fn find(&self, id: EntityId) -> Option<&Candidate> {
-        self.candidates.get(self.candidates.binary_search_by_key(&id, |it| it.id).ok()?)
-    }
-
-    /// The places of those that are due a look, the most urgent first. Urgency grows with the
-    /// wait, so every one has its turn.
-    fn queue(&self, scene: &Scene, last_look: impl Fn(&Candidate) -> Tick) -> Vec<usize> {
+    /// Those that are due a look. Urgency grows with the wait, so every one has its turn.
+    fn due<'a>(
+        &self,
+        scene: &Scene,
+        last_look: impl Fn(&Candidate) -> Tick,
+        Scratch { due, .. }: &'a mut Scratch,
+    ) -> &'a mut [(f32, usize)] {
         let trust = scene.rate.ticks(TRUST_SECONDS);
         let period = scene.rate.ticks(SEARCH_SECONDS).max(1);
-        let mut due = Vec::new();
+        due.clear();
         for (place, it) in self.candidates.iter().enumerate() {
             let waited = last_look(it).until(scene.tick);
             if waited >= period && it.sighted.is_none_or(|at| at.until(scene.tick) >= trust) {
                 due.push((waited as f32 * it.weight, place));
             }
         }
-        due.sort_by(|a, b| b.0.total_cmp(&a.0));
-        due.into_iter().map(|(_, place)| place).collect()
+        due
     }
+}
+
+/// Urgencies are positive, so their bits are in their order.
+fn put_urgent_first(due: &mut [(f32, usize)]) {
+    due.sort_unstable_by_key(|&(urgency, place)| {
+        u64::from(!urgency.to_bits()) << 32 | place as u64
+    });
 }

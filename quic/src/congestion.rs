@@ -28,10 +28,7 @@ const HEAVY_LOSS: f64 = 0.2;
 /// The time constant over which that share is taken.
 const LOSS_MEMORY: Duration = Duration::from_secs(1);
 
-/// Give it to quinn's `TransportConfig::congestion_controller_factory`.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct LossTolerant;
+pub(crate) struct LossTolerant;
 
 impl ControllerFactory for LossTolerant {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {

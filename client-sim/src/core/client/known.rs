@@ -1,0 +1,92 @@
+//! What a client knows of its game, its room and its link.
+
+use std::{sync::Arc, time::Duration};
+
+use gavel_protocol::{EntityView, MatchStatus, PlayerId, PlayerInfo, Tick, snapshot::View};
+use gavel_sim::{Belongings, Character, PackedLevel, Rules, Situation};
+
+use super::ClientCore;
+use crate::Story;
+
+impl ClientCore {
+    /// The game's public data and its level. A reload replaces them, and every id that the other
+    /// methods give, at one moment.
+    pub fn rules(&self) -> Option<&Arc<Rules>> {
+        self.rules.as_ref()
+    }
+
+    /// The newest level that the server has sent or named. Keep its bytes for a later
+    /// [`ClientConfig::levels`].
+    pub fn level(&self) -> Option<&PackedLevel> {
+        self.level.as_ref()
+    }
+
+    pub fn player(&self) -> Option<PlayerId> {
+        Some(self.game.as_ref()?.player)
+    }
+
+    /// The newest that is known of each entity, and when that was.
+    pub fn view(&self) -> Option<&Arc<View>> {
+        self.game.as_ref()?.snapshots.view()
+    }
+
+    /// The entities of [`Self::view`], in order of id.
+    pub fn entities(&self) -> &[EntityView] {
+        self.view().map_or(&[], |view| view.entities())
+    }
+
+    /// The own character's private state, as of the newest snapshot.
+    pub fn character(&self) -> Option<&Character> {
+        self.game.as_ref()?.prediction.confirmed()
+    }
+
+    /// The own character as it will be after the newest command, if the server agrees.
+    pub fn predicted(&self) -> Option<&Character> {
+        self.game.as_ref()?.prediction.newest()
+    }
+
+    /// The room's flags and props.
+    pub fn situation(&self) -> Option<&Situation> {
+        Some(&self.game.as_ref()?.situation)
+    }
+
+    /// What the own character has gathered.
+    pub fn belongings(&self) -> Option<&Belongings> {
+        Some(&self.game.as_ref()?.belongings)
+    }
+
+    /// The conversation, puzzle, trial and cutscene that the player is in.
+    pub fn story(&self) -> Option<&Story> {
+        Some(&self.game.as_ref()?.story)
+    }
+
+    /// Everyone in the room, in order of id.
+    pub fn roster(&self) -> impl Iterator<Item = &PlayerInfo> {
+        self.game.iter().flat_map(|game| game.roster.values())
+    }
+
+    /// Its own line of the scoreboard.
+    pub fn player_info(&self) -> Option<&PlayerInfo> {
+        self.game.as_ref().and_then(|game| game.roster.get(&game.player))
+    }
+
+    pub fn match_status(&self) -> Option<&MatchStatus> {
+        Some(&self.game.as_ref()?.status)
+    }
+
+    /// The round trip that nine in ten of the latest commands kept within.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.game.as_ref()?.uplink.round_trip()
+    }
+
+    /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
+    pub fn input_lead(&self) -> Option<Duration> {
+        self.game.as_ref()?.uplink.lead()
+    }
+
+    /// The ticks from [`Self::view`] to `tick` that a projectile's head start does not make up for.
+    pub fn projectile_lag(&self, tick: Tick) -> u32 {
+        let lag = self.view().map_or(0, |view| view.tick().until(tick));
+        lag.saturating_sub(self.rules().map_or(0, |rules| rules.projectile_lead()))
+    }
+}

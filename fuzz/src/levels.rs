@@ -1,0 +1,66 @@
+//! Editors' files. What is imported must then load, or be refused with a message.
+
+use std::{fs, sync::LazyLock};
+
+use gavel_protocol::TickRate;
+use gavel_sim::{Game, Source};
+use tempfile::TempDir;
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAP: u8 = 0;
+const GLTF: u8 = 1;
+
+static GAME: LazyLock<Source> =
+    LazyLock::new(|| Source::embedded("field").expect("a shipped game"));
+
+pub(crate) fn run(bytes: &[u8]) -> bool {
+    let Some((kind, text)) = bytes.split_first() else { return false };
+    let folder = TempDir::new().expect("a temporary folder");
+    let file = folder.path().join(if kind % 2 == MAP { "level.map" } else { "level.gltf" });
+    fs::write(&file, text).expect("room for a file");
+    match gavel_import::import(&file, GAME.clone()) {
+        // Loading takes many times as long as all the rest.
+        Ok(_) if !xxh3_64(bytes).is_multiple_of(8) => true,
+        Ok(imported) => Game::load(&imported.source, TickRate::DEFAULT).game.is_some(),
+        Err(error) => error.to_string().is_empty(),
+    }
+}
+
+pub(crate) fn seeds() -> Vec<Vec<u8>> {
+    let yard = include_str!("../../tests/e2e/yard.map");
+    let brush = |texture: &str| {
+        let sides = [
+            "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )",
+            "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )",
+            "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )",
+            "( 64 0 0 ) ( 0 0 64 ) ( 0 64 0 )",
+        ];
+        format!(
+            "{{\n{}}}\n",
+            sides.map(|it| format!("{it} {texture} [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1\n")).concat()
+        )
+    };
+    let keys = "\"targetname\" \"a\"\n\"target\" \"b\"\n\"wait\" \"2\"\n\"speed\" \"90\"\n\"spawnflags\" \"1\"\n";
+    let corner = "{\n\"classname\" \"path_corner\"\n\"targetname\" \"b\"\n\"target\" \"a\"\n\"origin\" \"9 9 99\"\n}\n";
+    let classes = [
+        "func_door",
+        "func_door_secret",
+        "func_plat",
+        "func_train",
+        "func_button",
+        "trigger_teleport",
+        "trigger_push",
+        "trigger_hurt",
+        "trigger_multiple",
+        "trigger_counter",
+    ];
+    let maps = classes.map(|class| {
+        format!("{yard}\n{corner}{{\n\"classname\" \"{class}\"\n{keys}{}}}\n", brush("stone"))
+    });
+    let depot = include_bytes!("../../examples/levels/depot.gltf");
+    let maps = maps.into_iter().map(|it| [&[MAP], it.as_bytes()].concat());
+    let json = [&(depot.len() as u32).to_le_bytes()[..], b"JSON", depot].concat();
+    let glb =
+        [&[GLTF], &b"glTF\x02\0\0\0"[..], &(json.len() as u32 + 12).to_le_bytes(), &json].concat();
+    maps.chain([[&[GLTF], &depot[..]].concat(), glb]).collect()
+}

@@ -1,0 +1,225 @@
+//! A socket, and which connection each of its packets is for.
+
+use std::{
+    collections::VecDeque,
+    net::SocketAddr,
+    sync::{Arc, Mutex, OnceLock},
+    time::Instant,
+};
+
+use quinn_proto::{
+    ClientConfig, ConnectError, Connection, ConnectionError, ConnectionEvent, ConnectionHandle,
+    DatagramEvent, EcnCodepoint, Endpoint, EndpointConfig, EndpointEvent, Incoming, ServerConfig,
+    Transmit, VarInt,
+};
+use quinn_udp::RecvMeta;
+use tokio::sync::{Notify, watch};
+
+use crate::{Peer, Socket, lock, mailbox::Mailbox};
+
+pub struct PortConfig {
+    pub endpoint: EndpointConfig,
+    /// None for a port that only connects.
+    pub server: Option<ServerConfig>,
+    /// The packets that may wait for each connection's owner.
+    pub mailbox: usize,
+    /// The code and reason that close a [`Peer`] which is dropped while open.
+    pub last_words: (VarInt, &'static str),
+    pub detour: Option<Arc<dyn Detour>>,
+}
+
+/// Stands between a port and its socket, to model a bad network. It passes on what it does not
+/// lose with [`Port::send_late`] and [`Port::receive_late`], which it must not call from here.
+pub trait Detour: Send + Sync {
+    fn outgoing(&self, to: SocketAddr, packet: &[u8]);
+    fn incoming(&self, from: SocketAddr, packet: &[u8]);
+}
+
+/// Something must run [`Port::keep_reading`].
+pub struct Port {
+    pub(crate) socket: Socket,
+    pub(crate) mailbox_capacity: usize,
+    pub(crate) last_words: (VarInt, &'static str),
+    pub(crate) closed_with: OnceLock<VarInt>,
+    pub(crate) peers: watch::Sender<usize>,
+    detour: Option<Arc<dyn Detour>>,
+    routes: Mutex<Routes>,
+    attempted: Notify,
+}
+
+struct Routes {
+    endpoint: Endpoint,
+    /// By handle. The endpoint reuses those, so they stay small.
+    mailboxes: Vec<Option<Arc<Mailbox>>>,
+    /// The endpoint bounds these.
+    attempts: VecDeque<Incoming>,
+}
+
+impl Port {
+    pub fn new(socket: Socket, config: PortConfig) -> Arc<Self> {
+        let (settings, server) = (Arc::new(config.endpoint), config.server.map(Arc::new));
+        let endpoint = Endpoint::new(settings, server, !socket.may_fragment(), None);
+        Arc::new(Self {
+            socket,
+            mailbox_capacity: config.mailbox,
+            last_words: config.last_words,
+            closed_with: OnceLock::new(),
+            peers: watch::Sender::new(0),
+            detour: config.detour,
+            routes: Mutex::new(Routes {
+                endpoint,
+                mailboxes: Vec::new(),
+                attempts: VecDeque::new(),
+            }),
+            attempted: Notify::new(),
+        })
+    }
+
+    pub fn socket(&self) -> &Socket {
+        &self.socket
+    }
+
+    /// Begins a handshake.
+    pub fn connect(
+        self: &Arc<Self>,
+        config: ClientConfig,
+        server: SocketAddr,
+        name: &str,
+    ) -> Result<Peer, ConnectError> {
+        if self.closed_with.get().is_some() {
+            return Err(ConnectError::EndpointStopping);
+        }
+        let mut routes = lock(&self.routes);
+        let begun = routes.endpoint.connect(Instant::now(), config, server, name)?;
+        Ok(self.enrol(&mut routes, begun))
+    }
+
+    /// The next client that asks to connect. It must be accepted, refused or told to retry.
+    pub async fn attempt(&self) -> Incoming {
+        loop {
+            let attempt = lock(&self.routes).attempts.pop_front();
+            match attempt {
+                Some(attempt) if self.closed_with.get().is_some() => self.refuse(attempt),
+                Some(attempt) => return attempt,
+                None => self.attempted.notified().await,
+            }
+        }
+    }
+
+    pub fn accept(self: &Arc<Self>, attempt: Incoming) -> Result<Peer, ConnectionError> {
+        let (mut routes, mut answer) = (lock(&self.routes), Vec::new());
+        match routes.endpoint.accept(attempt, Instant::now(), &mut answer, None) {
+            Ok(begun) => Ok(self.enrol(&mut routes, begun)),
+            Err(error) => {
+                error.response.inspect(|transmit| self.send(transmit, &answer));
+                Err(error.cause)
+            }
+        }
+    }
+
+    pub fn refuse(&self, attempt: Incoming) {
+        let mut answer = Vec::new();
+        let transmit = lock(&self.routes).endpoint.refuse(attempt, &mut answer);
+        self.send(&transmit, &answer);
+    }
+
+    /// Has the client show that it receives at its address.
+    pub fn retry(&self, attempt: Incoming) {
+        let (mut routes, mut answer) = (lock(&self.routes), Vec::new());
+        match routes.endpoint.retry(attempt, &mut answer) {
+            Ok(transmit) => self.send(&transmit, &answer),
+            Err(error) => routes.endpoint.ignore(error.into_incoming()),
+        }
+    }
+
+    /// Has every connection close at its next turn, and takes no more. Resolves when all have ended.
+    pub async fn close(&self, code: VarInt) {
+        let _ = self.closed_with.set(code);
+        lock(&self.routes).mailboxes.iter().flatten().for_each(|mailbox| mailbox.wake());
+        let _ = self.peers.subscribe().wait_for(|&count| count == 0).await;
+    }
+
+    /// For a [`Detour`].
+    pub fn send_late(&self, destination: SocketAddr, packet: &[u8]) {
+        let size = packet.len();
+        let transmit = Transmit { destination, ecn: None, size, segment_size: None, src_ip: None };
+        self.socket.send(&transmit, packet);
+    }
+
+    /// For a [`Detour`].
+    pub fn receive_late(&self, addr: SocketAddr, packet: &[u8]) {
+        let meta = RecvMeta { addr, ..RecvMeta::default() };
+        self.route(&mut lock(&self.routes), Instant::now(), &meta, packet);
+    }
+
+    /// Sorts one batch of packets, and tells whether more may be waiting.
+    pub(crate) fn read_batch(&self) -> bool {
+        // Held over the read too, so that two threads cannot put packets out of order.
+        let mut routes = lock(&self.routes);
+        let mut now = None;
+        self.socket.receive(|meta, packet| match &self.detour {
+            Some(detour) => detour.incoming(meta.addr, packet),
+            None => self.route(&mut routes, *now.get_or_insert_with(Instant::now), meta, packet),
+        })
+    }
+
+    pub(crate) fn send(&self, transmit: &Transmit, buffer: &[u8]) {
+        let bytes = &buffer[..transmit.size];
+        match &self.detour {
+            Some(detour) => (bytes.chunks(transmit.segment_size.unwrap_or(bytes.len()).max(1)))
+                .for_each(|packet| detour.outgoing(transmit.destination, packet)),
+            None => self.socket.send(transmit, bytes),
+        }
+    }
+
+    /// After a connection has said that it is drained, its handle may be another's.
+    pub(crate) fn tell(
+        &self,
+        handle: ConnectionHandle,
+        event: EndpointEvent,
+    ) -> Option<ConnectionEvent> {
+        let mut routes = lock(&self.routes);
+        if event.is_drained() {
+            routes.mailboxes[handle.0] = None;
+            self.peers.send_modify(|count| *count -= 1);
+        }
+        routes.endpoint.handle_event(handle, event)
+    }
+
+    fn route(&self, routes: &mut Routes, now: Instant, meta: &RecvMeta, packet: &[u8]) {
+        let (ecn, mut answer) =
+            (meta.ecn.and_then(|it| EcnCodepoint::from_bits(it as u8)), Vec::new());
+        match routes.endpoint.handle(now, meta.addr, meta.dst_ip, ecn, packet.into(), &mut answer) {
+            Some(DatagramEvent::ConnectionEvent(handle, packet)) => {
+                if let Some(Some(mailbox)) = routes.mailboxes.get(handle.0) {
+                    mailbox.put(now, packet, self.mailbox_capacity);
+                }
+            }
+            Some(DatagramEvent::NewConnection(attempt)) => {
+                routes.attempts.push_back(attempt);
+                self.attempted.notify_one();
+            }
+            Some(DatagramEvent::Response(transmit)) => self.send(&transmit, &answer),
+            None => {}
+        }
+    }
+
+    fn enrol(
+        self: &Arc<Self>,
+        routes: &mut Routes,
+        (handle, connection): (ConnectionHandle, Connection),
+    ) -> Peer {
+        let mailbox = Arc::<Mailbox>::default();
+        routes.mailboxes.resize(routes.mailboxes.len().max(handle.0 + 1), None);
+        routes.mailboxes[handle.0] = Some(Arc::clone(&mailbox));
+        self.peers.send_modify(|count| *count += 1);
+        Peer::new(Arc::clone(self), handle, connection, mailbox)
+    }
+}
+
+impl Drop for Routes {
+    /// quinn warns of each attempt that is merely dropped.
+    fn drop(&mut self) {
+        self.attempts.drain(..).for_each(|attempt| self.endpoint.ignore(attempt));
+    }
+}

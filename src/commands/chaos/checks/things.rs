@@ -1,0 +1,74 @@
+//! Nothing is made or lost by changing hands.
+
+use std::collections::BTreeSet;
+
+use gavel_protocol::{EntityKind, Event, LooseId};
+use gavel_sim::{Subject, TickInput, World};
+
+use crate::commands::chaos::{Check, report::Counts, require};
+
+#[derive(Default)]
+pub(super) struct Things {
+    /// For each kind of item, a tick ago: how many were held, and how many lay about.
+    items: Vec<(u64, u64)>,
+}
+
+impl Things {
+    pub fn check(
+        &mut self,
+        world: &World,
+        input: &TickInput,
+        subjects: &[Subject],
+        checked: &mut Counts,
+    ) -> Check {
+        let (tally, found) = (world.tally(), world.weapons_at_large());
+        let due = tally.weapons_issued.wrapping_sub(tally.weapons_returned);
+        require!(
+            found == due,
+            "there are {found} weapons, where {due} were issued and not returned"
+        );
+        let events = || world.notices().iter().map(|it| &it.event);
+        let is_handover =
+            |it: &&Event| matches!(it, Event::WeaponTaken { .. } | Event::WeaponDropped { .. });
+        checked.add("weapons_taken_or_dropped", events().filter(is_handover).count() as u64);
+
+        let lying = subjects.iter().filter(|it| it.view.kind == EntityKind::Loose);
+        let mut loose = (lying.map(|it| LooseId(it.view.def)))
+            .chain(subjects.iter().filter_map(|it| it.view.carrying));
+        let mut seen = BTreeSet::new();
+        require!(loose.all(|it| seen.insert(it)), "an object is in two places");
+        let mut seen = BTreeSet::new();
+        require!(
+            world.places_collected().iter().all(|it| seen.insert(it)),
+            "one pickup was collected twice"
+        );
+
+        let items = world.game().rules().items();
+        let now: Vec<_> = items.iter().map(|(item, _)| world.items_at_large(item)).collect();
+        if input.reload.is_none() && !events().any(may_give_items) {
+            for ((name, now), before) in items.names().zip(&now).zip(&self.items) {
+                let has_moved = now.0 != before.0 && now.1 != before.1;
+                require!(
+                    !has_moved || now.0 + now.1 == before.0 + before.1,
+                    "{name}, held and lying, went from {before:?} to {now:?}"
+                );
+                checked.add("items_taken_or_dropped", has_moved.into());
+            }
+        }
+        self.items = now;
+        Ok(())
+    }
+}
+
+fn may_give_items(event: &Event) -> bool {
+    use Event::*;
+    matches!(
+        event,
+        Collected { .. }
+            | PropUsed { .. }
+            | Story { .. }
+            | Spawned { .. }
+            | PlayerLeft { .. }
+            | Reset
+    )
+}

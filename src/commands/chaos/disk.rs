@@ -1,0 +1,98 @@
+//! A room's journal on a disk that fills, and that a crash leaves torn.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use gavel_journal::{Encoder, GameData, Header, Lineage, Recorder, Restored, RoomSpec, Verified};
+use gavel_protocol::Tick;
+use gavel_server::core::ServerCore;
+use gavel_sim::{Modes, Reload, Source};
+use rand::Rng;
+
+use super::{Check, Random, require};
+
+/// A crash can undo this much of what was written.
+const MAX_TORN_BYTES: usize = 8 << 10;
+const HASHES_KEPT: usize = 1024;
+
+pub(super) struct Disk {
+    pub is_full: bool,
+    bytes: Vec<u8>,
+    /// What lies beyond is the remains of a write that failed.
+    whole_bytes: usize,
+    /// No crash undoes these.
+    safe_bytes: usize,
+    recorder: Recorder,
+    encoder: Encoder,
+    /// The state as of each recent write, which a restore must give again.
+    hashes: VecDeque<(Tick, u64)>,
+}
+
+impl Disk {
+    pub fn new(server: &ServerCore, source: &Source) -> Check<Self> {
+        let (world, mut encoder) = (server.world(), Encoder::default());
+        let game = GameData::new(Reload::new(source, world.game().clone()), world.game());
+        let mut recorder = Recorder::new(Arc::new(game), world, Vec::new(), Lineage::default());
+        let header =
+            Header::new(RoomSpec::new("main", "game"), 0, world.game().rules().tick_rate());
+        let mut first = recorder.entries().next().ok_or("a journal began with no checkpoint")?;
+        let bytes = encoder.entry(&mut first).and_then(|_| encoder.opening(&header, &first));
+        let bytes = bytes.map_err(|error| format!("a journal cannot be begun: {error}"))?;
+        let (whole_bytes, safe_bytes, hashes) = (bytes.len(), bytes.len(), VecDeque::new());
+        Ok(Self { is_full: false, bytes, whole_bytes, safe_bytes, recorder, encoder, hashes })
+    }
+
+    /// Call it after every tick.
+    pub fn record(&mut self, server: &ServerCore, random: &mut Random) -> Check {
+        let (world, seats) = (server.world(), || server.seats().cloned().collect());
+        self.recorder.record(world, server.last_input(), server.last_seated(), seats);
+        for mut entry in self.recorder.entries() {
+            let bytes = self.encoder.entry(&mut entry);
+            let bytes = bytes.map_err(|error| format!("an entry cannot be encoded: {error}"))?;
+            self.bytes.truncate(self.whole_bytes);
+            if self.is_full && !bytes.is_empty() {
+                self.bytes.extend(&bytes[..random.random_range(0..bytes.len())]);
+                self.encoder.lose();
+            } else if !bytes.is_empty() {
+                self.bytes.extend(bytes);
+                self.whole_bytes = self.bytes.len();
+            }
+            self.hashes.push_back((world.tick(), world.hash()));
+            self.hashes.drain(..self.hashes.len().saturating_sub(HASHES_KEPT));
+        }
+        Ok(())
+    }
+
+    /// Tears the file, and restores the room from what is left. It goes on with that room.
+    pub fn crash(&mut self, modes: &Modes, random: &mut Random) -> Check<Restored> {
+        let written = self.bytes.len();
+        let least = written.saturating_sub(MAX_TORN_BYTES).max(self.safe_bytes);
+        self.bytes.truncate(random.random_range(least..=written));
+        if random.random_bool(0.3) {
+            // The file's length reached the disk, and its last blocks did not.
+            self.bytes.resize(written, 0);
+        }
+        let restored = gavel_journal::restore(&self.bytes[..], modes);
+        let mut it =
+            restored.map_err(|error| format!("a torn journal cannot be restored: {error}"))?;
+        let tick = it.world.tick();
+        let then = self.hashes.iter().rfind(|(at, _)| *at == tick);
+        require!(
+            then.is_none_or(|then| then.1 == it.world.hash()),
+            "the restored tick {} is not as it was",
+            tick.0
+        );
+        self.hashes.retain(|(at, _)| tick.has_reached(*at));
+
+        it.lineage.restores += 1;
+        (self.whole_bytes, self.safe_bytes) = (it.whole_bytes as usize, it.whole_bytes as usize);
+        self.recorder =
+            Recorder::new(it.game.clone(), &it.world, it.seats.clone(), it.lineage.clone());
+        self.encoder = Encoder::default();
+        Ok(it)
+    }
+
+    pub fn verify(&self, modes: &Modes) -> Check<Verified> {
+        gavel_journal::verify(&self.bytes[..], modes)
+            .map_err(|error| format!("the journal does not verify: {error}"))
+    }
+}

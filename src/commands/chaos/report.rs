@@ -1,0 +1,71 @@
+//! What runs came to. The field names are the keys of `gavel chaos --json`.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
+pub(super) struct Report {
+    pub runs: u64,
+    pub simulated_s: f64,
+    /// How often each fault was injected.
+    pub injected: Counts,
+    /// How often each thing happened that a check had to judge.
+    pub checked: Counts,
+    pub failures: Vec<Broken>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Counts(BTreeMap<&'static str, u64>);
+
+#[derive(Serialize)]
+pub(super) struct Broken {
+    pub game: String,
+    pub seed: u64,
+    pub at_s: f64,
+    pub what: String,
+    /// Runs it again, just as it went.
+    pub command: String,
+}
+
+impl Counts {
+    pub fn add(&mut self, what: &'static str, times: u64) {
+        *self.0.entry(what).or_default() += times;
+    }
+
+    fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(what, times)| self.add(what, times));
+    }
+}
+
+impl Report {
+    pub fn add(&mut self, part: Self) {
+        self.runs += part.runs;
+        self.simulated_s += part.simulated_s;
+        self.injected.merge(part.injected);
+        self.checked.merge(part.checked);
+        self.failures.extend(part.failures);
+        self.failures.sort_by_key(|it| it.seed);
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (heading, counts) in [("injected", &self.injected), ("checked", &self.checked)] {
+            writeln!(f, "{heading}")?;
+            for (what, times) in &counts.0 {
+                writeln!(f, "  {:<28}{times:>12}", what.replace('_', " "))?;
+            }
+        }
+        let (hours, failed) = (self.simulated_s / 3600.0, self.failures.len());
+        write!(f, "{} runs, {hours:.2} hours simulated, {failed} failed", self.runs)?;
+        self.failures.iter().try_for_each(|it| write!(f, "\n  {}", it.command))
+    }
+}
+
+impl fmt::Display for Broken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { seed, at_s, what, command, .. } = self;
+        write!(f, "seed {seed} failed after {at_s:.2} s: {what}\n  to repeat it: {command}")
+    }
+}

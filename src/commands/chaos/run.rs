@@ -1,0 +1,188 @@
+//! One seed: a room, its clients and its disk, through a storm and then a calm.
+
+use std::time::Duration;
+
+use gavel_cache::Cache;
+use gavel_protocol::{CloseReason, EntityId, Epoch, Tick, TickRate};
+use gavel_server::core::{CoreConfig, ServerCore};
+use gavel_sim::{Modes, Source, World};
+use rand::{Rng, SeedableRng};
+
+use super::{
+    Check, Random,
+    checks::{self, Referee},
+    client::Client,
+    disk::Disk,
+    editions::Editions,
+    mischief::{self, up_to},
+    network::Network,
+    report::Report,
+};
+
+const TICK_RATES: [u32; 5] = [60, 60, 60, 30, 128];
+/// Clients act so often between two ticks.
+const STEPS_PER_TICK: u32 = 3;
+/// After a stall, the server makes up this much.
+const CATCH_UP: Duration = Duration::from_millis(250);
+/// Longer than any fault lasts, and than a room takes to notice a lost connection.
+const CALM: Duration = Duration::from_secs(10);
+/// Within this time after the calm, there must be a moment at which each client agrees.
+const LAST_CHANCE: Duration = Duration::from_secs(2);
+
+pub(super) struct Run<'a> {
+    pub random: Random,
+    pub report: &'a mut Report,
+    pub editions: Editions,
+    pub server: ServerCore,
+    pub network: Network,
+    pub clients: Vec<Client>,
+    /// The server neither reads nor ticks before this.
+    pub stalled_until: Duration,
+    /// No write to the disk succeeds before this.
+    pub full_until: Duration,
+    modes: &'a Modes,
+    config: CoreConfig,
+    period: Duration,
+    next_tick: Duration,
+    disk: Disk,
+    referee: Referee,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        source: &Source,
+        seed: u64,
+        modes: &'a Modes,
+        cache: &Cache,
+        report: &'a mut Report,
+    ) -> Check<Self> {
+        let mut random = Random::seed_from_u64(seed);
+        let hz = TICK_RATES[random.random_range(0..TICK_RATES.len())];
+        let rate = TickRate::try_from(hz).map_err(|it| it.to_string())?;
+        let editions = Editions::new(source, rate, modes, cache, &mut random)?;
+        let mut config = CoreConfig::default();
+        (config.max_players, config.fill) = (10, [0, 0, 6][random.random_range(0..3)]);
+        (config.brain_seed, config.resume_grace) = (seed, Duration::from_secs(8));
+        config.send_rate = Some(hz / random.random_range(1..=3));
+        config.snapshot_budget /= [1, 1, 16][random.random_range(0..3)];
+        // Half of the runs cross the ends of the counters.
+        let (tick, entity) = match random.random() {
+            true => (
+                Tick(0).before(random.random_range(0..60 * hz)),
+                EntityId(u32::MAX - random.random_range(0..300)),
+            ),
+            false => (Tick(0), EntityId(1)),
+        };
+        let world = World::starting_at(editions.all[0].1.clone(), seed, tick, entity);
+        let server = open(world, &config, &editions)?;
+        Ok(Self {
+            disk: Disk::new(&server, source)?,
+            referee: Referee::default(),
+            random,
+            report,
+            editions,
+            server,
+            network: Network::default(),
+            clients: Vec::new(),
+            stalled_until: Duration::ZERO,
+            full_until: Duration::ZERO,
+            modes,
+            config,
+            period: rate.duration(1),
+            next_tick: Duration::ZERO,
+        })
+    }
+
+    pub fn play(mut self, storm: Duration) -> Check {
+        let step = self.period / STEPS_PER_TICK;
+        while self.network.now < storm {
+            let period = self.period.as_secs_f64();
+            mischief::strike(&mut self, period)?;
+            (0..STEPS_PER_TICK).try_for_each(|_| self.step(step))?;
+        }
+        mischief::calm(&mut self);
+        while self.network.now < storm + CALM {
+            self.step(step)?;
+        }
+        self.await_agreement(step)?;
+        let verified = self.disk.verify(self.modes)?;
+        self.report.checked.add("journalled_ticks", verified.ticks);
+        self.report.checked.add("journal_gaps", verified.gaps);
+        Ok(())
+    }
+
+    /// The process dies, and is started again.
+    pub fn crash(&mut self) -> Check {
+        let restored = self.disk.crash(self.modes, &mut self.random)?;
+        self.referee.go_back_to(restored.world.tick());
+        self.config.epoch = Epoch::from(restored.lineage.restores as u8);
+        self.server =
+            open(restored.world, &self.config, &self.editions)?.with_seats(restored.seats);
+        let now = self.network.now;
+        for client in self.clients.iter_mut().filter(|it| it.connection.is_some()) {
+            client.hang_up(&mut self.network, CloseReason::ConnectionLost, now);
+            client.away_until = now + up_to(3.0, &mut self.random);
+        }
+        self.network.links.clear();
+        Ok(())
+    }
+
+    fn step(&mut self, elapsed: Duration) -> Check {
+        self.network.now += elapsed;
+        let now = self.network.now;
+        self.report.simulated_s = now.as_secs_f64();
+        if now >= self.stalled_until {
+            for client in &mut self.clients {
+                client.connect(&mut self.network, &mut self.server, &mut self.random);
+            }
+            self.network.deliver_up(&mut self.server);
+            self.next_tick = self.next_tick.max(now.saturating_sub(CATCH_UP));
+            while self.next_tick <= now {
+                self.next_tick += self.period;
+                self.tick()?;
+            }
+        }
+        let (nav, checked) = (&self.editions.nav, &mut self.report.checked);
+        for client in &mut self.clients {
+            client.run(&mut self.network, elapsed, nav, checked, &mut self.random)?;
+        }
+        self.clients.retain(|it| !it.is_gone());
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Check {
+        let now = self.network.now;
+        self.server.tick(now, &mut self.network);
+        self.network.misuse.take().map_or(Ok(()), Err)?;
+        self.disk.is_full = now < self.full_until;
+        self.disk.record(&self.server, &mut self.random)?;
+        self.referee.check(&self.server, &self.config, &self.network, &mut self.report.checked)?;
+        checks::brief_witnesses(&self.server, &mut self.clients);
+        Ok(())
+    }
+
+    fn await_agreement(&mut self, step: Duration) -> Check {
+        let deadline = self.network.now + LAST_CHANCE;
+        let mut waiting: Vec<_> = self.clients.iter().map(|it| it.connection).collect();
+        self.report.checked.add("clients_at_the_end", waiting.len() as u64);
+        loop {
+            self.step(step)?;
+            let mut objection = Ok(());
+            for client in &self.clients {
+                match client.witness.check_agreement(&client.core, &self.server, self.network.now) {
+                    Ok(()) => waiting.retain(|it| *it != client.connection),
+                    Err(why) if waiting.contains(&client.connection) => objection = Err(why),
+                    Err(_) => {}
+                }
+            }
+            if objection.is_ok() || self.network.now >= deadline {
+                return objection.map_err(|why| format!("after the calm, {why}"));
+            }
+        }
+    }
+}
+
+fn open(world: World, config: &CoreConfig, editions: &Editions) -> Check<ServerCore> {
+    let server = ServerCore::new(world, config.clone()).map_err(|it| it.to_string())?;
+    Ok(server.with_nav(Some(editions.nav.clone())))
+}
