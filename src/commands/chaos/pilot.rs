@@ -5,7 +5,11 @@ use std::time::Duration;
 use gavel_ai::{Behavior, Brain, NavMesh};
 use gavel_client_sim::{ClientCore, bots::senses};
 use gavel_protocol::{ActionId, Buttons, Input, Intent, IntentSeq};
-use rand::{Rng, seq::IndexedRandom};
+use gavel_sim::defs::Verb;
+use rand::{
+    Rng,
+    seq::{IndexedRandom, IteratorRandom},
+};
 
 use super::Random;
 
@@ -87,6 +91,11 @@ pub(super) fn wild_input(random: &mut Random) -> Input {
 /// Any action of the game. One that is a message is sent as such.
 fn wild_intent(core: &mut ClientCore, now: Duration, random: &mut Random) -> Option<Intent> {
     let rules = core.rules()?.clone();
+    let held = core.belongings()?.items().choose(random);
+    if let Some((item, _)) = held.filter(|_| random.random_bool(0.3)) {
+        let verbs = [Verb::OpenInventory, Verb::DiscardItem, Verb::CloseInventory, Verb::PickUp];
+        return Some(verbs.choose(random)?.intent().with_subject(item.0).with_detail(1));
+    }
     let action = ActionId(random.random_range(0..rules.actions().len()) as u16);
     if core.send_message(rules.actions().name(action), b"hello", now).is_ok() {
         return None;

@@ -6,6 +6,7 @@ mod gates;
 mod intents;
 mod lives;
 mod queues;
+mod reach;
 mod things;
 mod witness;
 

@@ -1,8 +1,6 @@
 //! Nothing is made or lost by changing hands.
 
-use std::collections::BTreeSet;
-
-use gavel_protocol::{EntityKind, Event, LooseId};
+use gavel_protocol::{EntityKind, Event};
 use gavel_sim::{Subject, TickInput, World};
 
 use crate::commands::chaos::{Check, report::Counts, require};
@@ -11,6 +9,8 @@ use crate::commands::chaos::{Check, report::Counts, require};
 pub(super) struct Things {
     /// For each kind of item, a tick ago: how many were held, and how many lay about.
     items: Vec<(u64, u64)>,
+    /// Those that can be lifted, a tick ago.
+    objects: Option<usize>,
 }
 
 impl Things {
@@ -32,16 +32,18 @@ impl Things {
             |it: &&Event| matches!(it, Event::WeaponTaken { .. } | Event::WeaponDropped { .. });
         checked.add("weapons_taken_or_dropped", events().filter(is_handover).count() as u64);
 
-        let lying = subjects.iter().filter(|it| it.view.kind == EntityKind::Loose);
-        let mut loose = (lying.map(|it| LooseId(it.view.def)))
-            .chain(subjects.iter().filter_map(|it| it.view.carrying));
-        let mut seen = BTreeSet::new();
-        require!(loose.all(|it| seen.insert(it)), "an object is in two places");
-        let mut seen = BTreeSet::new();
-        require!(
-            world.places_collected().iter().all(|it| seen.insert(it)),
-            "one pickup was collected twice"
-        );
+        let is_loose =
+            |it: &&Subject| it.view.kind == EntityKind::Loose || it.view.carrying.is_some();
+        let objects = subjects.iter().filter(is_loose).count();
+        let is_lifted = |it: &Event| matches!(it, Event::Grabbed { .. } | Event::LetGo { .. });
+        if let Some(before) = self.objects.replace(objects).filter(|_| events().any(is_lifted)) {
+            let may_differ = input.reload.is_some() || events().any(|it| *it == Event::Reset);
+            require!(
+                objects == before || may_differ,
+                "{before} objects became {objects} by being lifted or let go"
+            );
+            checked.add("objects_lifted_or_let_go", 1);
+        }
 
         let items = world.game().rules().items();
         let now: Vec<_> = items.iter().map(|(item, _)| world.items_at_large(item)).collect();
