@@ -16,7 +16,7 @@ impl ClientCore {
     }
 
     /// The newest level that the server has sent or named. Keep its bytes for a later
-    /// [`ClientConfig::levels`].
+    /// [`ClientConfig::levels`](crate::ClientConfig::levels).
     pub fn level(&self) -> Option<&PackedLevel> {
         self.level.as_ref()
     }
