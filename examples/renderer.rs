@@ -41,6 +41,7 @@ async fn play() -> Result<(), Box<dyn std::error::Error>> {
         }
         draw(frame, count % 60 == 0);
     }
+    drop(client);
     dialer.finish().await;
     Ok(())
 }

@@ -81,6 +81,7 @@ impl<P: AsRef<[u8]> + Clone> Lane<P> {
         self.impairment = impairment;
     }
 
+    /// The packet may be delayed, lost or doubled.
     pub fn send(&mut self, packet: P, now: Duration) {
         self.serve(now);
         let is_full = |it: Throttle| {

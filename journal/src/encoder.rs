@@ -55,6 +55,7 @@ impl Encoder {
         Ok(out)
     }
 
+    /// The last record of a file.
     pub fn ending(end: End) -> io::Result<Vec<u8>> {
         let mut out = Vec::new();
         frame::write(frame::END, &end, &mut out).map(|()| out)

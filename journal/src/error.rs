@@ -7,6 +7,7 @@ use gavel_sim::SIM_VERSION;
 
 use crate::FORMAT_VERSION;
 
+/// Why a journal cannot be read, or does not simulate as it was recorded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum JournalError {

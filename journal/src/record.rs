@@ -64,6 +64,7 @@ pub struct Header {
 }
 
 impl Header {
+    /// `began_at` is in seconds since 1970.
     pub fn new(room: RoomSpec, began_at: u64, tick_rate: TickRate) -> Self {
         let owned = |names: &[&str]| names.iter().map(|&it| it.to_owned()).collect();
         let columns = rows::LEGEND.iter().map(|&(row, names)| (row.to_owned(), owned(names)));
@@ -83,7 +84,7 @@ impl Header {
 #[non_exhaustive]
 pub struct GameData {
     pub name: String,
-    pub fingerprint: u64,
+    pub(crate) fingerprint: u64,
     pub source: Reload,
     /// By table, in the order of ids.
     pub names: BTreeMap<String, Vec<String>>,
@@ -99,6 +100,7 @@ impl GameData {
         Self { name, fingerprint: game.fingerprint(), source, names: names.collect() }
     }
 
+    /// Builds the game from the files that the journal holds.
     pub fn load(&self, rate: TickRate, modes: &Modes) -> Result<Arc<Game>, JournalError> {
         let game = self.source.load(rate, modes).into_game();
         game.map_err(|error| JournalError::Game(error.to_string()))

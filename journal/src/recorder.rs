@@ -28,6 +28,7 @@ pub struct Entry {
     pub(crate) checkpoint: Option<Checkpoint>,
 }
 
+/// Notes a world's ticks and checkpoints, for an [`Encoder`](crate::Encoder).
 pub struct Recorder {
     game: Arc<GameData>,
     lineage: Lineage,

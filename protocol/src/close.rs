@@ -100,6 +100,7 @@ impl Close {
     /// A longer detail is cut, so that a close always fits in one packet.
     pub const MAX_DETAIL_BYTES: usize = 256;
 
+    /// `detail` is cut to a length that a close can carry, and cleaned of control characters.
     pub fn new(reason: CloseReason, detail: impl AsRef<str>) -> Self {
         Self { reason, detail: clean_text(detail.as_ref(), Self::MAX_DETAIL_BYTES) }
     }

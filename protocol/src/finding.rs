@@ -32,6 +32,7 @@ pub struct Region {
 }
 
 impl Region {
+    /// `min` and `max` are its corners, in position units.
     pub fn new(id: RegionId, name: Text, min: IVec3, max: IVec3) -> Self {
         Self { id, name, min, max }
     }

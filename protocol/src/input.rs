@@ -22,6 +22,7 @@ impl Buttons {
     pub const AIM: Self = Self(1 << 4);
     pub const BLOCK: Self = Self(1 << 5);
 
+    /// Whether all of `buttons` are held.
     pub const fn contains(self, buttons: Self) -> bool {
         self.0 & buttons.0 == buttons.0
     }
@@ -58,11 +59,13 @@ impl Input {
         Self { yaw, pitch, ..Self::default() }
     }
 
+    /// Each is from -127 to 127.
     #[must_use]
     pub fn moving(self, forward: i8, right: i8) -> Self {
         Self { forward, right, ..self }
     }
 
+    /// With these buttons held, and no others.
     #[must_use]
     pub fn holding(self, buttons: Buttons) -> Self {
         Self { buttons, ..self }
@@ -94,6 +97,7 @@ impl Intent {
         *self = Self { seq: self.seq, life: self.life, ..Self::new(Self::OUTDATED) };
     }
 
+    /// See [`Self::outdate`].
     pub fn is_outdated(&self) -> bool {
         self.action == Self::OUTDATED
     }
@@ -102,11 +106,13 @@ impl Intent {
         Self { action, ..Self::default() }
     }
 
+    /// See [`Self::subject`].
     #[must_use]
     pub fn with_subject(self, subject: u16) -> Self {
         Self { subject, ..self }
     }
 
+    /// See [`Self::detail`].
     #[must_use]
     pub fn with_detail(self, detail: u32) -> Self {
         Self { detail, ..self }

@@ -64,6 +64,7 @@ impl InputPacket {
     /// No packet is longer, and every QUIC connection carries a datagram of this size.
     pub const MAX_BYTES: usize = 1100;
 
+    /// As a datagram.
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
         let mut bits = BitWriter::new(&mut out);

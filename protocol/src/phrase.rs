@@ -15,6 +15,7 @@ pub struct Text {
 }
 
 impl Text {
+    /// `key` finds a translation, and `text` is shown where there is none.
     pub fn new(key: impl Into<String>, text: impl Into<String>) -> Self {
         Self { key: key.into(), text: text.into() }
     }

@@ -19,7 +19,9 @@ pub struct PropPose {
 }
 
 impl PropPose {
+    /// In the units of a pose's rotation.
     pub const WHOLE_TURN: i32 = 1 << Angle::BITS;
+    /// The scale that leaves a prop's size as it is.
     pub const WHOLE_SCALE: i32 = 1024;
 
     /// It shows for the whole way, if it does at either end.
@@ -79,6 +81,7 @@ pub struct Waypoint {
 }
 
 impl Waypoint {
+    /// Of a prop that is not moving.
     pub fn resting(pose: PropPose, state: Option<PropStateId>) -> Self {
         Self { pose, leg: Leg { to: pose, state, travel: 0, wait: 0 }, index: 0, into: 0.0 }
     }
@@ -92,6 +95,7 @@ impl Waypoint {
         self.leg.state.filter(|_| !self.is_travelling())
     }
 
+    /// The state that the prop is on its way to, while it travels.
     pub fn heading(&self) -> Option<PropStateId> {
         self.leg.state.filter(|_| self.is_travelling())
     }
@@ -108,6 +112,7 @@ impl Playback {
         f64::from(self.skip) + running.max(0.0)
     }
 
+    /// Where the prop is, so many ticks into its course.
     pub fn waypoint(&self, mut into: f64) -> Waypoint {
         let length = |leg: &Leg| f64::from(leg.travel) + f64::from(leg.wait);
         let (mut from, mut spin) = (self.from, IVec3::ZERO);

@@ -16,6 +16,7 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    /// The first blocker is the one to show a player.
     pub fn new(action: impl Into<String>, blockers: Vec<Blocker>) -> Self {
         Self { action: action.into(), blockers }
     }
@@ -140,6 +141,7 @@ pub struct Term {
 }
 
 impl Term {
+    /// One comparison: what the player has, and what is wanted.
     pub fn new(name: impl Into<String>, have: f32, op: Op, want: f32) -> Self {
         Self { name: name.into(), have, op, want }
     }

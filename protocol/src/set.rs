@@ -16,6 +16,7 @@ pub struct IdSet<I> {
 }
 
 impl<I: DefId> IdSet<I> {
+    /// Every id in a set is below this.
     pub const CAPACITY: usize = u128::BITS as usize;
     pub const EMPTY: Self = Self::from_bits(0);
 
@@ -23,6 +24,7 @@ impl<I: DefId> IdSet<I> {
         Self { bits, id: PhantomData }
     }
 
+    /// Bit `n` stands for the id `n`.
     pub const fn bits(self) -> u128 {
         self.bits
     }

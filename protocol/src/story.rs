@@ -98,6 +98,7 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// Whether nothing locks it.
     pub fn is_takeable(&self) -> bool {
         self.blockers.is_empty()
     }

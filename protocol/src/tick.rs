@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Tick(pub u32);
 
 impl Tick {
+    /// Wraps, as all arithmetic on ticks does.
     #[must_use]
     pub const fn after(self, ticks: u32) -> Self {
         Self(self.0.wrapping_add(ticks))
@@ -85,6 +86,7 @@ impl Moment {
 pub struct TickRate(u32);
 
 impl TickRate {
+    /// The rates that a game may have, in ticks a second.
     pub const RANGE: RangeInclusive<u32> = 10..=240;
     pub const DEFAULT: Self = Self(60);
 
@@ -98,6 +100,7 @@ impl TickRate {
         ticks.max(u32::from(seconds > 0.0))
     }
 
+    /// How long so many ticks last.
     pub fn seconds(self, ticks: u32) -> f32 {
         ticks as f32 / self.0 as f32
     }

@@ -12,10 +12,12 @@ use serde::{Deserialize, Serialize};
 /// converts to and from `f32` without error.
 pub const UNITS_PER_METRE: f32 = 1024.0;
 
+/// From position units.
 pub fn to_metres(units: IVec3) -> Vec3 {
     units.as_vec3() / UNITS_PER_METRE
 }
 
+/// To the nearest position unit.
 pub fn to_units(metres: Vec3) -> IVec3 {
     (metres * UNITS_PER_METRE).round().as_ivec3()
 }
@@ -26,6 +28,7 @@ pub fn to_units(metres: Vec3) -> IVec3 {
 pub struct Angle(u16);
 
 impl Angle {
+    /// A whole turn is 2 to this power.
     pub const BITS: u32 = 14;
     const STEPS_PER_TURN: i32 = 1 << Self::BITS;
 

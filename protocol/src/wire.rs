@@ -31,6 +31,7 @@ pub fn encode_into(value: &impl Serialize, out: &mut Vec<u8>) {
     write(value, out, config::standard());
 }
 
+/// As bincode.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut out = Vec::new();
     encode_into(value, &mut out);

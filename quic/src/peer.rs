@@ -21,6 +21,8 @@ use crate::{Port, mailbox::Mailbox};
 
 /// Larger sends gain little, and each connection's packets would go in longer bursts.
 const MAX_SEGMENTS: usize = 10;
+/// More than the largest congestion window takes. A close that never fits could be tried for ever.
+const MAX_SENDS: usize = 256;
 /// The longest that a closed connection stays to repeat its reason, however slow the other end.
 const MAX_LINGER: Duration = Duration::from_secs(3);
 
@@ -85,19 +87,20 @@ impl Peer {
         }
     }
 
-    /// Sends all that may go now, and gives its size. The congestion window bounds that.
+    /// Sends all that may go now, and gives its size.
     pub fn send(&mut self, now: Instant) -> usize {
         let segments = self.port.socket.max_segments().min(MAX_SEGMENTS);
         SEND_BUFFER.with_borrow_mut(|buffer| {
             let mut bytes = 0;
-            loop {
+            for _ in 0..MAX_SENDS {
                 buffer.clear();
                 let Some(transmit) = self.connection.poll_transmit(now, segments, buffer) else {
-                    return bytes;
+                    break;
                 };
                 self.port.send(&transmit, buffer);
                 bytes += transmit.size;
             }
+            bytes
         })
     }
 

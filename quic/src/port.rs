@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     net::SocketAddr,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock, TryLockError},
     time::Instant,
 };
 
@@ -16,6 +16,11 @@ use quinn_udp::RecvMeta;
 use tokio::sync::{Notify, watch};
 
 use crate::{Peer, Socket, lock, mailbox::Mailbox};
+
+/// In a packet's first byte.
+const LONG_HEADER: u8 = 0x80;
+/// In one batch. Each may cost keys and an answer, and the system can join thousands into a batch.
+const MAX_HANDSHAKE_PACKETS: usize = 32;
 
 pub struct PortConfig {
     pub endpoint: EndpointConfig,
@@ -152,15 +157,28 @@ impl Port {
         self.route(&mut lock(&self.routes), Instant::now(), &meta, packet);
     }
 
-    /// Sorts one batch of packets, and tells whether more may be waiting.
-    pub(crate) fn read_batch(&self) -> bool {
+    /// Sorts one batch of packets, and tells whether more may be waiting. None if another thread
+    /// is at the port.
+    pub(crate) fn read_batch(&self) -> Option<bool> {
         // Held over the read too, so that two threads cannot put packets out of order.
-        let mut routes = lock(&self.routes);
-        let mut now = None;
-        self.socket.receive(|meta, packet| match &self.detour {
-            Some(detour) => detour.incoming(meta.addr, packet),
-            None => self.route(&mut routes, *now.get_or_insert_with(Instant::now), meta, packet),
-        })
+        let mut routes = match self.routes.try_lock() {
+            Err(TryLockError::WouldBlock) => return None,
+            Err(TryLockError::Poisoned(poison)) => poison.into_inner(),
+            Ok(routes) => routes,
+        };
+        let (now, mut handshakes) = (Instant::now(), 0);
+        let largest = routes.endpoint.config().get_max_udp_payload_size();
+        Some(self.socket.receive(|meta, packet| {
+            let is_handshake = packet.first().is_some_and(|first| first & LONG_HEADER != 0);
+            handshakes += usize::from(is_handshake);
+            match &self.detour {
+                // quinn announces a largest size, but does not hold packets to it.
+                _ if packet.len() as u64 > largest => {}
+                _ if is_handshake && handshakes > MAX_HANDSHAKE_PACKETS => {}
+                Some(detour) => detour.incoming(meta.addr, packet),
+                None => self.route(&mut routes, now, meta, packet),
+            }
+        }))
     }
 
     pub(crate) fn send(&self, transmit: &Transmit, buffer: &[u8]) {

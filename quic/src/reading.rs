@@ -1,8 +1,10 @@
 //! When a port's socket is read.
 
-use std::{io, time::Duration};
+use std::{
+    io,
+    time::{Duration, Instant},
+};
 
-use quinn_udp::BATCH_SIZE;
 use tokio::{io::Interest, net::UdpSocket, task::yield_now, time::sleep};
 
 use crate::Port;
@@ -11,36 +13,48 @@ use crate::Port;
 const CROWD: usize = 16;
 /// Between such looks. The runtime's timer adds up to a millisecond.
 const LOOK_PERIOD: Duration = Duration::from_millis(2);
-/// Reading stops after so many packets for each connection and these besides, so that a flood
-/// cannot hold the thread.
-const PACKETS_PER_PEER: usize = 4;
-const SPARE_PACKETS: usize = 128;
+/// One reading stops after so long for each connection and this besides, so that a flood cannot
+/// hold the thread.
+const TIME_PER_PEER: Duration = Duration::from_micros(4);
+const SPARE_TIME: Duration = Duration::from_micros(500);
 
 impl Port {
     /// Sorts what has arrived into the connections' mailboxes, and tells whether more may be left.
+    /// It does not wait for another thread that is at the port.
     pub fn read(&self) -> bool {
-        let most = *self.peers.borrow() * PACKETS_PER_PEER + SPARE_PACKETS;
-        (0..most.div_ceil(BATCH_SIZE)).all(|_| self.read_batch())
-    }
-
-    /// Reads for as long as the system lets it watch the socket.
-    pub async fn keep_reading(&self) -> io::Result<()> {
+        let deadline = Instant::now() + SPARE_TIME + TIME_PER_PEER * *self.peers.borrow() as u32;
         loop {
-            // The system wakes a thread for each packet while a socket is registered, awaited or
-            // not. So it is a copy that is registered, and only while there is no crowd.
-            let bell = UdpSocket::from_std(self.socket.udp.try_clone()?)?;
-            while *self.peers.borrow() < CROWD {
-                bell.readable().await?;
-                let read =
-                    || if self.read() { Ok(()) } else { Err(io::ErrorKind::WouldBlock.into()) };
-                if bell.try_io(Interest::READABLE, read).is_ok() {
-                    yield_now().await;
-                }
-            }
-            drop(bell);
-            while *self.peers.borrow() >= CROWD {
-                if self.read() { yield_now().await } else { sleep(LOOK_PERIOD).await }
+            match self.read_batch() {
+                Some(true) if Instant::now() < deadline => {}
+                Some(has_more) => return has_more,
+                None => return true,
             }
         }
+    }
+
+    /// Never ends.
+    pub async fn keep_reading(&self) {
+        loop {
+            if *self.peers.borrow() < CROWD
+                && let Err(error) = self.read_at_each_packet().await
+            {
+                tracing::trace!(%error, "cannot watch a UDP socket, so it is polled");
+            }
+            if self.read() { yield_now().await } else { sleep(LOOK_PERIOD).await }
+        }
+    }
+
+    /// Until there is a crowd. The system wakes a thread for each packet while a socket is
+    /// registered, awaited or not, so it is a copy that is registered.
+    async fn read_at_each_packet(&self) -> io::Result<()> {
+        let bell = UdpSocket::from_std(self.socket.udp.try_clone()?)?;
+        while *self.peers.borrow() < CROWD {
+            bell.readable().await?;
+            let read = || if self.read() { Ok(()) } else { Err(io::ErrorKind::WouldBlock.into()) };
+            if bell.try_io(Interest::READABLE, read).is_ok() {
+                yield_now().await;
+            }
+        }
+        Ok(())
     }
 }

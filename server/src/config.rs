@@ -67,6 +67,7 @@ pub struct ServerConfig {
 impl ServerConfig {
     pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(LOCALHOST, 7777);
     pub const DEFAULT_HTTP: SocketAddr = SocketAddr::new(LOCALHOST, 7780);
+    /// The name of the room that a server starts with.
     pub const FIRST_ROOM: &str = "main";
     pub const DEFAULT_ROOM_EXPIRY: Duration = Duration::from_secs(300);
     /// Ten days, which leaves a generated certificate three to spare.

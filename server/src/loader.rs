@@ -14,6 +14,7 @@ type Load = dyn Fn(&RoomSpec) -> Reading + Send + Sync;
 pub struct GameLoader(Arc<Load>);
 
 impl GameLoader {
+    /// `load` reads a room's game. It may block.
     pub fn new(load: impl Fn(&RoomSpec) -> Reading + Send + Sync + 'static) -> Self {
         Self(Arc::new(load))
     }

@@ -16,6 +16,7 @@ type Make = dyn Fn(&Rules) -> Arc<NavMesh> + Send + Sync;
 pub struct MeshSource(Arc<Make>);
 
 impl MeshSource {
+    /// `make` gives the navigation mesh for these rules. It may block.
     pub fn new(make: impl Fn(&Rules) -> Arc<NavMesh> + Send + Sync + 'static) -> Self {
         Self(Arc::new(make))
     }

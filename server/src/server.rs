@@ -121,11 +121,7 @@ impl Server {
         let (has_failed, fresh) = (watch::Sender::new(false), certificate.clone());
         play.keep_running(&has_failed, acceptor.run());
         let reader = port.clone();
-        play.keep_running(&has_failed, async move {
-            if let Err(error) = reader.keep_reading().await {
-                tracing::error!(%error, "cannot watch the UDP socket");
-            }
-        });
+        play.keep_running(&has_failed, async move { reader.keep_reading().await });
         web.home.keep_running(&has_failed, listeners.serve(site, private));
         web.home.keep_running(&has_failed, async move { fresh.keep_fresh().await });
         web.home.keep_running(&has_failed, async move { registry.keep_up().await });

@@ -27,6 +27,7 @@ pub struct Bearing {
 }
 
 impl Rules {
+    /// How a renderer is to pose the entity.
     pub fn bearing_of(&self, entity: &EntityView) -> Bearing {
         let is = |fact| entity.states.intersects(self.state_rules.of(fact));
         Bearing {

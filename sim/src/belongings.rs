@@ -81,7 +81,7 @@ impl Belongings {
     }
 
     /// How many more of `item` would fit.
-    pub fn room_for(&self, item: ItemId, rules: &Rules) -> u16 {
+    pub(crate) fn room_for(&self, item: ItemId, rules: &Rules) -> u16 {
         let (def, held) = (&rules.items[item], self.count(item));
         let stacks =
             if def.key_item { 1 } else { held.div_ceil(def.stack) + self.free_slots(rules) };
@@ -99,6 +99,7 @@ impl Belongings {
             .filter_map(|&item| Some((item, rules.items.get(item)?.equipment.as_ref()?)))
     }
 
+    /// A personal flag's value.
     pub fn flag(&self, flag: FlagId) -> i32 {
         self.flags.get(&flag).copied().unwrap_or(0)
     }
@@ -111,6 +112,7 @@ impl Belongings {
         self.journal.all.iter().any(|known| known.id == entry)
     }
 
+    /// The regions that it has found.
     pub fn map(&self) -> &Findings<Region> {
         &self.map
     }

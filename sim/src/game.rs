@@ -60,10 +60,12 @@ impl Game {
         Self { rules: Arc::new(rules), secrets, restore_mode, modes, fingerprint }
     }
 
+    /// The part that clients are sent.
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
 
+    /// Who is told of what.
     pub fn interest(&self) -> &Interest {
         &self.secrets.interest
     }

@@ -21,12 +21,12 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 #[non_exhaustive]
 pub struct Surroundings<'a> {
     pub rules: &'a Rules,
-    pub phase: PhaseId,
+    pub(crate) phase: PhaseId,
     pub player: PlayerId,
     /// Sorted by id.
     pub entities: &'a [EntityView],
-    pub situation: &'a Situation,
-    pub belongings: &'a Belongings,
+    pub(crate) situation: &'a Situation,
+    pub(crate) belongings: &'a Belongings,
 }
 
 impl<'a> Surroundings<'a> {

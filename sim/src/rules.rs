@@ -149,6 +149,7 @@ impl Rules {
         props: Table<PropId, PropDef>,
     }
 
+    /// How loose objects are lifted and thrown.
     pub fn carrying(&self) -> &CarryRules {
         &self.carrying
     }
@@ -211,7 +212,7 @@ impl Rules {
     }
 
     /// The most ticks by which a shot is judged in the past.
-    pub fn max_rewind(&self) -> u32 {
+    pub(crate) fn max_rewind(&self) -> u32 {
         self.compensation.max_rewind
     }
 

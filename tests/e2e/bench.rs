@@ -33,6 +33,6 @@ fn it_measures_rooms_and_a_peer_beside_them() {
 #[test]
 fn a_server_that_does_not_start_is_quoted() {
     let folder = tempfile::tempdir().unwrap();
-    let ended = gavel(folder.path(), &format!("{BRIEF} -- --send-rate 999"));
+    let ended = gavel(folder.path(), &format!("{BRIEF} -- --send-rate 99"));
     assert_has(&ended.exited(1).stderr, "the send rate must be");
 }

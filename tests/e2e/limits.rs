@@ -80,7 +80,7 @@ fn a_level() {
     let tiled = "box = [{ min = [0, 0, 0], max = [1, 1, 1] }]\n\
                  tile = { count = [1000000, 1000000], size = [1, 1] }";
     for (text, words) in [
-        (format!("{SPAWN}stairs = [{}]", stairs.repeat(20_000)), "131072"),
+        (format!("{SPAWN}stairs = [{}]", stairs.repeat(20_000)), "524288"),
         (format!("{SPAWN}{tiled}"), "count"),
         (format!("spawn = [{}]", "{ at = [0, 0, 0] },".repeat(20_000)), "4096"),
     ] {

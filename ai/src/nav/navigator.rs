@@ -69,13 +69,13 @@ impl Navigator {
     }
 
     /// Gives up the goal. A link that it is on is crossed first.
-    pub fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.goal = None;
         self.forget_route();
     }
 
     /// Whether it is in the middle of a jump, a ride or the like, which no other move should upset.
-    pub fn is_on_link(&self) -> bool {
+    pub(crate) fn is_on_link(&self) -> bool {
         self.crossing.is_some()
     }
 
@@ -88,7 +88,7 @@ impl Navigator {
 
     /// Whether it can go some way in this direction without meeting a wall, a brink, a teleporter,
     /// a jump pad or harm. With no mesh, it can.
-    pub fn is_safe_step(&self, direction: Vec3, senses: &Senses) -> bool {
+    pub(crate) fn is_safe_step(&self, direction: Vec3, senses: &Senses) -> bool {
         let legs = Legs::of_character(senses.me, senses.rules);
         self.is_open(direction, STEP + legs.speed * legs.speed / (2.0 * legs.acceleration), senses)
     }

@@ -1,6 +1,6 @@
 //! What a navigator asks of a body.
 
-use gavel_protocol::{Angle, Buttons, Input, Intent};
+use gavel_protocol::{Buttons, Input, Intent};
 use glam::Vec3;
 
 use crate::motion::ahead;
@@ -25,11 +25,11 @@ pub enum Status {
 #[non_exhaustive]
 pub struct Steering {
     /// Level, and of length 1 or 0.
-    pub heading: Vec3,
+    pub(crate) heading: Vec3,
     /// The share of walking speed, from 0 to 1.
-    pub pace: f32,
-    pub jump: bool,
-    pub crouch: bool,
+    pub(crate) pace: f32,
+    pub(crate) jump: bool,
+    pub(crate) crouch: bool,
     /// The use of a door, a lift or a button.
     pub intent: Option<Intent>,
     pub status: Status,
@@ -56,10 +56,5 @@ impl Steering {
         input.buttons.set(Buttons::JUMP, self.jump);
         input.buttons.set(Buttons::CROUCH, self.crouch);
         input
-    }
-
-    /// The yaw that looks along the heading; none while it stands.
-    pub fn yaw(&self) -> Option<Angle> {
-        (self.heading != Vec3::ZERO).then(|| Angle::facing(self.heading).0)
     }
 }

@@ -23,6 +23,7 @@ pub enum NavError {
 }
 
 impl NavMesh {
+    /// For [`Self::from_bytes`].
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = wire::encode(&(self.key, &self.polygons, &self.links));
         [TAG, &VERSION.to_le_bytes()[..], &xxh3_64(&body).to_le_bytes(), &body].concat()

@@ -143,6 +143,7 @@ impl ClientCore {
         }
     }
 
+    /// Takes one datagram from the server.
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         if let (ClientStatus::Playing, Some(game)) = (&self.status, &mut self.game) {
             self.stats.payload_bytes += datagram.len() as u64;

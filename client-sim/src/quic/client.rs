@@ -147,6 +147,7 @@ impl Drop for QuicClient {
     fn drop(&mut self) {
         if let Wire::Up(line) = std::mem::replace(&mut self.wire, Wire::Down) {
             line.close(&CloseReason::Left.into());
+            self.dialer.linger();
         }
     }
 }

@@ -14,7 +14,11 @@ use quinn_proto::{
 };
 use ring::rand::{SecureRandom, SystemRandom};
 use rustls::AlertDescription;
-use tokio::{task::JoinSet, time::timeout};
+use tokio::{
+    runtime::Handle,
+    task::JoinSet,
+    time::{sleep, timeout},
+};
 
 use super::{
     LinkControl, QuicClient, Trust,
@@ -86,7 +90,7 @@ pub struct Dialer {
     config: ClientConfig,
     port: Arc<Port>,
     /// Those that read the socket. They end with the last clone.
-    _tasks: Arc<JoinSet<()>>,
+    tasks: Arc<JoinSet<()>>,
 }
 
 impl Dialer {
@@ -126,15 +130,11 @@ impl Dialer {
         };
         let (port, mut tasks) = (Port::new(socket, settings), JoinSet::new());
         let reader = port.clone();
-        tasks.spawn(async move {
-            if let Err(error) = reader.keep_reading().await {
-                tracing::warn!(%error, "cannot watch a UDP socket");
-            }
-        });
+        tasks.spawn(async move { reader.keep_reading().await });
         if let Some(link) = link {
             tasks.spawn(link.carry(port.clone()));
         }
-        Ok(Self { target, config, port, _tasks: Arc::new(tasks) })
+        Ok(Self { target, config, port, tasks: Arc::new(tasks) })
     }
 
     /// Connects, and gives the connection to `core`, which then joins.
@@ -159,6 +159,17 @@ impl Dialer {
     /// those first.
     pub async fn finish(&self) {
         let _ = timeout(FAREWELL, self.port.close(CloseReason::Left.code().into())).await;
+    }
+
+    /// Keeps the socket's tasks for as long as a close may need them.
+    pub(super) fn linger(&self) {
+        if let Ok(runtime) = Handle::try_current() {
+            let tasks = Arc::clone(&self.tasks);
+            runtime.spawn(async move {
+                sleep(FAREWELL).await;
+                drop(tasks);
+            });
+        }
     }
 
     fn explain(&self, error: ConnectionError) -> ConnectError {

@@ -90,6 +90,7 @@ pub struct CommandReceipt {
 }
 
 impl CommandReceipt {
+    /// The units of slack in one tick.
     pub const SLACK_PER_TICK: i32 = 4;
 }
 

@@ -55,6 +55,7 @@ impl View {
         self.tick
     }
 
+    /// In order of id.
     pub fn entities(&self) -> &[EntityView] {
         &self.entities
     }

@@ -53,6 +53,7 @@ impl Hello {
         Self { room: room.map(|room| clean_text(room, MAX_ROOM_BYTES)), ..self }
     }
 
+    /// With a join token, and a secret to resume by.
     #[must_use]
     pub fn proving(self, token: Option<JoinToken>, secret: Option<ResumeSecret>) -> Self {
         Self { token, secret, ..self }

@@ -22,6 +22,7 @@ impl JoinToken {
         Self(text[..text.ceil_char_boundary(MAX_TOKEN_BYTES + 1)].to_owned())
     }
 
+    /// The token itself, which must stay out of logs.
     pub fn expose(&self) -> &str {
         &self.0
     }
@@ -38,6 +39,7 @@ impl ResumeSecret {
         Self(random)
     }
 
+    /// What a server keeps in its place.
     pub fn hash(&self) -> [u8; 32] {
         Sha256::digest(self.0).into()
     }

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 pub struct LevelHash(pub(super) [u8; 16]);
 
 impl LevelHash {
+    /// Of a packed level's bytes.
     pub fn of(level: &[u8]) -> Self {
         let digest = Sha256::digest(level);
         Self(std::array::from_fn(|index| digest[index]))

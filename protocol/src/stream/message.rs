@@ -25,6 +25,7 @@ pub struct Message {
 }
 
 impl Message {
+    /// `action` is a name from the gating table.
     pub fn new(action: &str, body: impl Into<Vec<u8>>) -> Self {
         Self { action: clean_text(action, MAX_ACTION_BYTES), body: body.into() }
     }
@@ -34,6 +35,7 @@ impl Message {
         Some(clean_text(str::from_utf8(&self.body).ok()?, MAX_BODY_BYTES))
     }
 
+    /// Appends it as a client's stream carries it.
     pub fn write_frame(&self, out: &mut Vec<u8>) {
         write_frame([&wire::encode(self)[..]].into_iter(), out);
     }

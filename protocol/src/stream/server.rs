@@ -54,6 +54,7 @@ pub struct Welcome {
 }
 
 impl Welcome {
+    /// Appends it as a server's stream carries it.
     pub fn write_frame(&self, out: &mut Vec<u8>) {
         write_frame([&[WELCOME][..], &wire::encode(self)].into_iter(), out);
     }
@@ -93,6 +94,7 @@ pub struct EventBatch {
 }
 
 impl EventBatch {
+    /// Replaces its events with those of `tick`.
     pub fn fill<'a>(&mut self, tick: Tick, events: impl IntoIterator<Item = &'a Event>) {
         self.tick = tick;
         self.bytes.clear();

@@ -27,6 +27,7 @@ pub struct Claims {
 }
 
 impl Claims {
+    /// `valid_for` counts from now.
     pub fn new(player: &str, audience: &str, valid_for: Duration) -> Self {
         let (sub, aud) = (player.to_owned(), audience.to_owned());
         let exp = unix_seconds().saturating_add(valid_for.as_secs());
@@ -47,6 +48,7 @@ impl Minter {
         Ok(Self { key, algorithm: Algorithm::HS256 })
     }
 
+    /// `pem` is a PKCS #8 key.
     pub fn with_private_key(pem: &str) -> Result<Self, BadKey> {
         let pem = pem.as_bytes();
         let kinds = [
@@ -60,6 +62,7 @@ impl Minter {
         fitting.next().ok_or(BadKey::NotPrivate)
     }
 
+    /// A signed JWT.
     pub fn mint(&self, claims: &Claims) -> Result<String, BadKey> {
         jsonwebtoken::encode(&Header::new(self.algorithm), claims, &self.key)
             .or(Err(BadKey::NotPrivate))

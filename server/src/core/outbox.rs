@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{ConnectionId, Transport};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Outbox {
     /// Frames from before a reload, which its game must not overtake.
     earlier: Vec<u8>,

@@ -23,6 +23,7 @@ use super::{
     inspections,
     interest::Views,
     lobby::Lobby,
+    outbox::Outbox,
     replication::Replication,
     seats::Seats,
     session::{Fault, Session},
@@ -40,8 +41,8 @@ pub struct ServerCore {
     lobby: Lobby,
     seats: Seats,
     sessions: BTreeMap<ConnectionId, Session>,
-    /// Forgotten already, and waiting for the transport to be at hand.
-    closing: Vec<(ConnectionId, Close)>,
+    /// Forgotten already, and waiting for the transport to be at hand. Each has its last events.
+    closing: Vec<(ConnectionId, Close, Option<Outbox>)>,
     /// What it closes every connection with, once it has ended.
     ending: Option<Close>,
     last_player: PlayerId,
@@ -113,10 +114,11 @@ impl ServerCore {
         self.sessions.len()
     }
 
-    pub fn max_players(&self) -> usize {
+    pub(crate) fn max_players(&self) -> usize {
         self.config.max_players
     }
 
+    /// Those who have joined and are still connected.
     pub fn sessions(&self) -> impl Iterator<Item = SessionInfo> {
         self.sessions.iter().map(|(&connection, session)| session.info(connection))
     }
@@ -126,6 +128,7 @@ impl ServerCore {
         self.replication.views.as_ref()?.of(player)
     }
 
+    /// A client has opened its stream, on which it is to say hello.
     pub fn handle_connect(&mut self, connection: ConnectionId, now: Duration) {
         self.handle_vetted(connection, Pass::default(), now);
     }
@@ -143,6 +146,7 @@ impl ServerCore {
         }
     }
 
+    /// Takes the next bytes of a client's stream, cut anywhere.
     pub fn handle_stream(&mut self, connection: ConnectionId, bytes: &[u8]) {
         self.stats.bytes_in += bytes.len() as u64;
         let read = match self.lobby.guests.get_mut(&connection) {
@@ -157,6 +161,7 @@ impl ServerCore {
         }
     }
 
+    /// `now` is when it arrived, by which its client sets its clock.
     pub fn handle_datagram(&mut self, connection: ConnectionId, bytes: &[u8], now: Duration) {
         self.stats.datagrams_in += 1;
         self.stats.bytes_in += bytes.len() as u64;
@@ -216,7 +221,7 @@ impl ServerCore {
     }
 
     /// As [`Self::shutdown`], for another reason.
-    pub fn close_all(&mut self, close: &Close, transport: &mut impl Transport) {
+    pub(crate) fn close_all(&mut self, close: &Close, transport: &mut impl Transport) {
         self.ending = Some(close.clone());
         let all: Vec<_> = self.lobby.guests.keys().chain(self.sessions.keys()).copied().collect();
         for connection in all {
@@ -294,7 +299,8 @@ impl ServerCore {
     }
 
     fn send_closes(&mut self, transport: &mut impl Transport) {
-        for (connection, close) in self.closing.drain(..) {
+        for (connection, close, outbox) in self.closing.drain(..) {
+            outbox.into_iter().for_each(|mut it| _ = it.flush(connection, transport));
             transport.close(connection, &close);
         }
     }

@@ -29,6 +29,8 @@ const SESSION_ID: VarInt = VarInt::from_u32(0);
 pub(super) const DATAGRAM_HEADER: &[u8] = &[0];
 /// What is read of a client's settings, and of its capsules. The library sets no limit on either.
 const MAX_CONTROL_BYTES: usize = 4 << 10;
+/// The times that capsules may come. All are read again each time.
+const MAX_CAPSULE_READS: u32 = 8;
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 pub(super) const H3_NO_ERROR: quinn_proto::VarInt = quinn_proto::VarInt::from_u32(0x100);
 
@@ -38,6 +40,7 @@ pub(super) struct Session {
     request: StreamId,
     /// All that has followed the request.
     capsules: Vec<u8>,
+    reads: u32,
     /// The client has ended it.
     is_over: bool,
 }
@@ -70,7 +73,7 @@ impl Session {
             peer.finish(request).await?;
             return Err(format!("the only path is {PATH}").into());
         }
-        Ok(Self { request, capsules: Vec::new(), is_over: false })
+        Ok(Self { request, capsules: Vec::new(), reads: 0, is_over: false })
     }
 
     /// The game's stream, with its header read off.
@@ -92,7 +95,9 @@ impl Session {
     pub fn farewell(&mut self, peer: &mut Peer) -> Option<Close> {
         let before = self.capsules.len();
         let is_open = peer.read(self.request, |bytes| self.capsules.extend_from_slice(bytes));
-        let is_over = !is_open || self.capsules.len() > MAX_CONTROL_BYTES;
+        self.reads += u32::from(self.capsules.len() > before);
+        let is_over =
+            !is_open || self.capsules.len() > MAX_CONTROL_BYTES || self.reads > MAX_CAPSULE_READS;
         self.capsules.truncate(MAX_CONTROL_BYTES);
         let said = (self.capsules.len() > before).then(|| find_close(&self.capsules)).flatten();
         self.is_over |= is_over || said.is_some();

@@ -144,7 +144,7 @@ impl Rooms {
     }
 
     /// Whether every room is ticking.
-    pub fn are_ticking(&self) -> bool {
+    pub(crate) fn are_ticking(&self) -> bool {
         let now = Instant::now();
         self.0.open.iter().all(|it| it.status.is_closing() || it.status.is_ticking(now))
     }

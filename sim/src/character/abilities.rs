@@ -58,6 +58,7 @@ impl Activation {
 }
 
 impl Character {
+    /// The abilities that are under way.
     pub fn activations(&self) -> &[Activation] {
         &self.pawn.activations
     }

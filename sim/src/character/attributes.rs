@@ -158,7 +158,7 @@ impl Character {
     }
 
     /// Whether restoring this pool would add anything.
-    pub fn has_room_in(&self, id: AttributeId, rules: &Rules) -> bool {
+    pub(crate) fn has_room_in(&self, id: AttributeId, rules: &Rules) -> bool {
         self.maximum(id, rules) - self.attribute(id, rules) > CRUMB
     }
 

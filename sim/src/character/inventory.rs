@@ -14,6 +14,7 @@ pub(crate) struct Meeting {
 }
 
 impl Character {
+    /// All that it carries.
     pub fn weapons(&self) -> &[Weapon] {
         &self.pawn.weapons
     }

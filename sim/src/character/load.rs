@@ -22,6 +22,7 @@ pub struct Load {
 }
 
 impl Character {
+    /// The loose object in its arms.
     pub fn load(&self) -> Option<Load> {
         self.pawn.load
     }

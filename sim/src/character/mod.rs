@@ -235,6 +235,7 @@ impl Character {
         self.clock
     }
 
+    /// Counts its lives. Commands and intents name the one that they are for.
     pub fn life(&self) -> Life {
         self.life
     }

@@ -32,6 +32,7 @@ impl Weapon {
         self.magazine
     }
 
+    /// The rounds that are not in its magazine.
     pub fn reserve(&self) -> u16 {
         self.reserve
     }

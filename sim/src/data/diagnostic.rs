@@ -87,6 +87,14 @@ impl fmt::Display for LoadError {
 
 impl std::error::Error for LoadError {}
 
+/// Cuts out the middle of a text that quotes something huge, as its cause may come last.
+fn shorten(text: &mut String) {
+    if text.len() > 4 * MAX_MESSAGE_BYTES {
+        let end = text.floor_char_boundary(text.len() - MAX_MESSAGE_BYTES);
+        text.replace_range(text.floor_char_boundary(MAX_MESSAGE_BYTES)..end, "…");
+    }
+}
+
 /// Collects faults while loading goes on, so that one run finds them all.
 pub(crate) struct Report {
     findings: RefCell<Findings>,
@@ -113,7 +121,8 @@ impl Report {
         findings.failed |= severity == Severity::Error;
         // Nobody reads the faults of trial files, and they are many.
         if findings.listed.len() < MAX_LISTED && self.recorder.is_none() {
-            let diagnostic = describe();
+            let mut diagnostic = describe();
+            diagnostic.hint.iter_mut().chain([&mut diagnostic.message]).for_each(shorten);
             if !findings.listed.contains(&diagnostic) {
                 findings.listed.push(diagnostic);
             }

@@ -51,6 +51,8 @@ pub enum SourceError {
     NotText { path: PathBuf, cause: NotText },
     #[error("{} takes the game past its limit of {MAX_FILES} files and {} MiB", .0.display(), MAX_TOTAL_BYTES >> 20)]
     TooLarge(PathBuf),
+    #[error("{} is over the limit of {mib} MiB for a file of minds", path.display())]
+    MindTooLarge { path: PathBuf, mib: u64 },
 }
 
 impl Source {
@@ -81,6 +83,7 @@ impl Source {
         EMBEDDED.dirs().filter_map(|game| game.path().to_str())
     }
 
+    /// One of the games within the binary.
     pub fn embedded(name: &str) -> Option<Self> {
         let game = EMBEDDED.dirs().find(|game| game.path() == Path::new(name))?;
         let mut source = Self::empty(game.path());
@@ -155,10 +158,12 @@ impl Source {
         Self { table: name.to_owned(), ..self }
     }
 
+    /// The name of the gating table that is played by.
     pub fn table(&self) -> &str {
         &self.table
     }
 
+    /// The text of one file, by its path within the game.
     pub fn file(&self, path: &str) -> Option<&str> {
         self.files.get(path).map(String::as_str)
     }

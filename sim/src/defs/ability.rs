@@ -17,7 +17,7 @@ pub struct AbilityDef {
     /// Paid at the commit, all or nothing.
     pub costs: Vec<(AttributeId, f32)>,
     /// Paid at each later pulse of a channel.
-    pub pulse_costs: Vec<(AttributeId, f32)>,
+    pub(crate) pulse_costs: Vec<(AttributeId, f32)>,
     pub cooldown: Option<Cooldown>,
     pub windup: u32,
     pub channel: u32,
@@ -25,7 +25,7 @@ pub struct AbilityDef {
     pub sustained: bool,
     /// The steps run at the commit, and then this often during the channel.
     pub interval: Option<u32>,
-    pub recovery: u32,
+    pub(crate) recovery: u32,
     /// Held from start to end.
     pub states: IdSet<StateId>,
     /// Held from start to end. They also describe the ability, to those that block or cancel it.
@@ -33,7 +33,7 @@ pub struct AbilityDef {
     /// It cannot start, or go on, while the character has one of these.
     pub blocked_by: IdSet<TagId>,
     /// Starting it cancels running abilities with one of these.
-    pub cancels: IdSet<TagId>,
+    pub(crate) cancels: IdSet<TagId>,
     /// Set if the intent must name a character.
     pub aimed: Option<Aimed>,
     /// Set if an event starts it, and not an intent.
@@ -84,7 +84,7 @@ pub struct Cooldown {
 pub struct Aimed {
     pub who: Affects,
     pub range: f32,
-    pub needs_sight: bool,
+    pub(crate) needs_sight: bool,
 }
 
 /// What an ability does with its weapon.

@@ -16,5 +16,5 @@ pub struct AreaDef {
     /// One that the level placed has no owner, and affects everybody.
     pub affects: Affects,
     pub outcomes: Vec<Outcome>,
-    pub relevance: Relevance,
+    pub(crate) relevance: Relevance,
 }

@@ -31,9 +31,9 @@ pub struct PoolDef {
     /// Its place among the game's pools.
     pub(crate) slot: usize,
     /// The stat that is its maximum.
-    pub max: AttributeId,
+    pub(crate) max: AttributeId,
     /// The stat that gives the points regained each second.
-    pub regen: Option<AttributeId>,
+    pub(crate) regen: Option<AttributeId>,
     /// The ticks after a loss before it regains anything.
-    pub regen_delay: u32,
+    pub(crate) regen_delay: u32,
 }

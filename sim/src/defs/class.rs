@@ -12,10 +12,10 @@ use crate::movement::Physique;
 pub struct ClassDef {
     pub name: Text,
     /// By attribute id: a pool's first value, or a stat's base.
-    pub attributes: Vec<f32>,
+    pub(crate) attributes: Vec<f32>,
     pub abilities: Vec<AbilityId>,
     pub weapons: Vec<WeaponId>,
-    pub effects: Vec<EffectId>,
+    pub(crate) effects: Vec<EffectId>,
     pub tags: IdSet<TagId>,
     /// Players may choose it.
     pub playable: bool,
@@ -23,7 +23,7 @@ pub struct ClassDef {
     pub object: bool,
     pub relevance: Relevance,
     pub gait: Gait,
-    pub agility: Agility,
+    pub(crate) agility: Agility,
     pub(crate) physique: Physique,
 }
 
@@ -37,11 +37,12 @@ impl ClassDef {
         self.physique.half_width
     }
 
+    /// In metres.
     pub fn height(&self, crouched: bool) -> f32 {
         if crouched { self.gait.crouch_height } else { self.gait.height }
     }
 
-    pub fn height_in(&self, posture: Posture) -> f32 {
+    pub(crate) fn height_in(&self, posture: Posture) -> f32 {
         match posture {
             Posture::Standing => self.gait.height,
             Posture::Crouching => self.gait.crouch_height,
@@ -58,7 +59,7 @@ impl ClassDef {
     }
 
     /// How far the eyes are above the feet. Shots start there.
-    pub fn eye_height(&self, posture: Posture) -> f32 {
+    pub(crate) fn eye_height(&self, posture: Posture) -> f32 {
         self.height_in(posture) * 0.9
     }
 }
@@ -76,18 +77,18 @@ pub(crate) struct Loot {
 pub struct Gait {
     pub walk_speed: f32,
     pub sprint_speed: f32,
-    pub crouch_speed: f32,
-    pub crawl_speed: f32,
+    pub(crate) crouch_speed: f32,
+    pub(crate) crawl_speed: f32,
     /// The most speed while aiming or blocking.
-    pub braced_speed: f32,
+    pub(crate) braced_speed: f32,
     pub height: f32,
-    pub crouch_height: f32,
-    pub crawl_height: f32,
-    pub sit_height: f32,
+    pub(crate) crouch_height: f32,
+    pub(crate) crawl_height: f32,
+    pub(crate) sit_height: f32,
     /// Stamina each second.
-    pub sprint_cost: f32,
+    pub(crate) sprint_cost: f32,
     /// The stamina needed to start a sprint, so that a tired one does not stutter.
-    pub sprint_needs: f32,
+    pub(crate) sprint_needs: f32,
     /// Steering in the air slows it to its own speed, even the way that it is already flying.
     pub air_braking: bool,
 }
@@ -108,18 +109,18 @@ pub enum Posture {
 #[non_exhaustive]
 pub struct Agility {
     /// How far in front of the body an obstacle may be.
-    pub ledge_reach: f32,
-    pub vault_height: f32,
-    pub vault_depth: f32,
-    pub vault_speed: f32,
-    pub vault_cost: f32,
-    pub climb_height: f32,
-    pub climb_speed: f32,
-    pub climb_cost: f32,
+    pub(crate) ledge_reach: f32,
+    pub(crate) vault_height: f32,
+    pub(crate) vault_depth: f32,
+    pub(crate) vault_speed: f32,
+    pub(crate) vault_cost: f32,
+    pub(crate) climb_height: f32,
+    pub(crate) climb_speed: f32,
+    pub(crate) climb_cost: f32,
     /// The speed that it must have to slide, and the speed at which the slide begins.
-    pub slide_needs: f32,
-    pub slide_speed: f32,
+    pub(crate) slide_needs: f32,
+    pub(crate) slide_speed: f32,
     /// The speed that a slide loses each second.
-    pub slide_friction: f32,
-    pub slide_cost: f32,
+    pub(crate) slide_friction: f32,
+    pub(crate) slide_cost: f32,
 }

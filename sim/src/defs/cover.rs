@@ -11,7 +11,7 @@ use super::Posture;
 #[non_exhaustive]
 pub struct SeatDef {
     /// Where the sitter's feet go, in the level.
-    pub feet: Vec3,
+    pub(crate) feet: Vec3,
 }
 
 /// A prop's `hide`.
@@ -19,12 +19,12 @@ pub struct SeatDef {
 #[non_exhaustive]
 pub struct HideDef {
     /// Where the occupant's feet go, in the level.
-    pub feet: Vec3,
+    pub(crate) feet: Vec3,
     /// Where they go while it peeks.
-    pub peek: Vec3,
+    pub(crate) peek: Vec3,
     pub posture: Posture,
     /// The occupant sees out without peeking, as from a bush.
-    pub sees_out: bool,
+    pub(crate) sees_out: bool,
 }
 
 /// A game's `[heart]`. Rates are beats a minute, and changes are so many of those a second.

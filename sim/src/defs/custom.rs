@@ -10,8 +10,8 @@ use super::Outcome;
 #[non_exhaustive]
 pub struct CustomAction {
     /// The ticks in which one use comes back; 0 if there is no limit.
-    pub cooldown: u32,
-    pub charges: u32,
+    pub(crate) cooldown: u32,
+    pub(crate) charges: u32,
     pub costs: Vec<(AttributeId, f32)>,
     /// Set if it is given as a message, and not as an intent.
     pub message: Option<MessageDef>,
@@ -22,9 +22,9 @@ pub struct CustomAction {
 #[non_exhaustive]
 pub struct MessageDef {
     pub to: Recipients,
-    pub max_bytes: usize,
+    pub(crate) max_bytes: usize,
     /// The body must be UTF-8, and is passed on as one clean line.
-    pub is_text: bool,
+    pub(crate) is_text: bool,
 }
 
 impl MessageDef {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct DamageTypeDef {
     /// The stat that gives the percentage resisted.
-    pub resisted_by: Option<AttributeId>,
+    pub(crate) resisted_by: Option<AttributeId>,
     pub armour: bool,
     pub shield: bool,
-    pub blockable: bool,
+    pub(crate) blockable: bool,
 }
 
 impl DamageTypeDef {

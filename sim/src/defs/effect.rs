@@ -14,19 +14,19 @@ pub struct EffectDef {
     /// The outcomes happen this often; without it, once, when the effect is applied.
     pub period: Option<u32>,
     /// The probability that they happen each time.
-    pub chance: f32,
+    pub(crate) chance: f32,
     pub outcomes: Vec<Outcome>,
     pub modifiers: Vec<Modifier>,
     /// Modifiers and periodic amounts count once for each stack.
     pub max_stacks: u8,
-    pub refresh: Refresh,
+    pub(crate) refresh: Refresh,
     pub states: IdSet<StateId>,
     /// Granted while it lasts. They also describe the effect, to immunity and dispels.
     pub tags: IdSet<TagId>,
     /// Effects with one of these tags are removed, and kept off while this lasts.
-    pub immune_to: IdSet<TagId>,
+    pub(crate) immune_to: IdSet<TagId>,
     pub survives_death: bool,
-    pub ends_on_attack: bool,
+    pub(crate) ends_on_attack: bool,
 }
 
 impl EffectDef {

@@ -10,7 +10,7 @@ pub(crate) const MAX_FLAG: i32 = 1 << 24;
 #[non_exhaustive]
 pub struct FlagDef {
     /// Each character has its own, and does not share the room's.
-    pub personal: bool,
+    pub(crate) personal: bool,
     /// No client is told its value.
     pub secret: bool,
 }

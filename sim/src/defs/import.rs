@@ -18,7 +18,7 @@ pub struct ImportTable {
     pub movement: LevelMovement,
     pub classes: Vec<ImportClass>,
     /// Each pattern, and what a shape with that material is made of; `None` leaves it out.
-    pub materials: Vec<(String, Option<Matter>)>,
+    pub(crate) materials: Vec<(String, Option<Matter>)>,
     /// The damage each second, and its type, in each liquid that does any.
     pub harms: Vec<(Matter, f32, Option<String>)>,
     pub teams: Vec<String>,
@@ -80,7 +80,7 @@ pub enum Role {
 
 impl Role {
     /// Each with its name in game data.
-    pub const NAMED: &[(&str, Self)] = &[
+    pub(crate) const NAMED: &[(&str, Self)] = &[
         ("nothing", Self::Nothing),
         ("geometry", Self::Geometry),
         ("decor", Self::Decor),

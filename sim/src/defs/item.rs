@@ -21,7 +21,7 @@ pub struct ItemDef {
     pub equipment: Option<Equipment>,
     pub usage: Option<Usage>,
     /// How a stack of it behaves on the ground.
-    pub taking: Taking,
+    pub(crate) taking: Taking,
 }
 
 /// What an item does while it is worn.

@@ -17,7 +17,7 @@ pub struct LooseDef {
     /// Asked of whoever would lift it.
     pub(crate) requires: Requirements,
     /// The bodies that stop it when it is thrown, and what it does to the one that does.
-    pub strikes: Affects,
+    pub(crate) strikes: Affects,
     pub outcomes: Vec<Outcome>,
 }
 
@@ -28,17 +28,17 @@ pub struct CarryRules {
     /// From the body to the object.
     pub reach: f32,
     /// The ticks that lifting takes.
-    pub lift: u16,
+    pub(crate) lift: u16,
     pub max_weight: f32,
     /// The shares of walking and throwing speed that are left at no weight, and at the most.
-    pub light_pace: f32,
-    pub heavy_pace: f32,
-    pub throw_speed: f32,
+    pub(crate) light_pace: f32,
+    pub(crate) heavy_pace: f32,
+    pub(crate) throw_speed: f32,
 }
 
 impl CarryRules {
     /// The share of walking and throwing speed that is left with `object`.
-    pub fn pace(&self, object: &LooseDef) -> f32 {
+    pub(crate) fn pace(&self, object: &LooseDef) -> f32 {
         let burden = (object.weight / self.max_weight).min(1.0);
         self.light_pace + (self.heavy_pace - self.light_pace) * burden
     }

@@ -40,7 +40,7 @@ pub struct PropStateDef {
     /// Brought about on arrival. Those that the params stand for come first.
     pub(crate) outcomes: Vec<Outcome>,
     pub cues: Vec<Arc<PropCue>>,
-    pub params: Params,
+    pub(crate) params: Params,
 }
 
 /// What a state carries for a game's own logic.
@@ -49,7 +49,7 @@ pub struct PropStateDef {
 pub struct Params {
     pub action: Option<String>,
     pub number: Option<i32>,
-    pub tag: Option<String>,
+    pub(crate) tag: Option<String>,
     pub text: Option<Text>,
 }
 

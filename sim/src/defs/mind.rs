@@ -10,7 +10,7 @@ use crate::{Belongings, Character, Rules, Situation};
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Mind {
-    pub name: String,
+    pub(crate) name: String,
     pub skill: Skill,
     pub perception: Perception,
     /// How far it strays from where it spawned, in metres.
@@ -30,7 +30,7 @@ impl Mind {
     /// The shipped mind that bots have.
     pub const DEFAULT: &str = "fighter";
     /// The most facts, the most goals and the most actions: a set of any is the bits of a `u64`.
-    pub const CAPACITY: usize = 64;
+    pub(crate) const CAPACITY: usize = 64;
 
     /// Those of its own facts whose conditions hold for `me`.
     pub fn judge(
@@ -86,6 +86,7 @@ impl Claims {
         self.yes & !facts | self.no & facts
     }
 
+    /// Whether they are true of these facts, one to a bit.
     pub fn hold(self, facts: u64) -> bool {
         self.unmet(facts) == 0
     }
@@ -106,7 +107,7 @@ impl Claims {
 #[non_exhaustive]
 pub struct Goal {
     pub name: String,
-    pub priority: f32,
+    pub(crate) priority: f32,
     /// It is relevant only while these hold.
     pub when: Claims,
     pub wants: Claims,
@@ -207,6 +208,7 @@ sensed! {
 }
 
 impl Sensed {
+    /// Its place among a mind's facts, as a mask.
     pub const fn bit(self) -> u64 {
         1 << self as u32
     }

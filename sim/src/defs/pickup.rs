@@ -12,7 +12,7 @@ pub struct PickupDef {
     pub name: Text,
     pub taking: Taking,
     pub outcomes: Vec<Outcome>,
-    pub relevance: Relevance,
+    pub(crate) relevance: Relevance,
 }
 
 /// How a pickup or a weapon behaves while it lies in the world.
@@ -29,7 +29,7 @@ pub struct Taking {
     pub blocked_tags: IdSet<TagId>,
     pub(crate) requires: Requirements,
     /// The ticks for which it lies, wherever it came from. A dropped one always expires.
-    pub expires_after: Option<u32>,
+    pub(crate) expires_after: Option<u32>,
 }
 
 impl Taking {

@@ -13,11 +13,11 @@ pub struct ProjectileDef {
     pub radius: f32,
     pub lifetime: u32,
     /// It bursts when its lifetime ends, and does not just vanish.
-    pub fused: bool,
+    pub(crate) fused: bool,
     /// The share of its speed that it keeps off the level. Without it, the level bursts it.
     pub bounce: Option<f32>,
     /// The bodies that burst it. It passes through the others, and through its owner.
     pub strikes: Affects,
     pub steps: Vec<Step>,
-    pub relevance: Relevance,
+    pub(crate) relevance: Relevance,
 }

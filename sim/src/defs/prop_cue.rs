@@ -11,7 +11,7 @@ pub struct PropCue {
     /// It goes on while the state is active. Otherwise it plays once, on arrival.
     pub lasting: bool,
     /// The part of the client's model that it belongs to.
-    pub part: Option<String>,
+    pub(crate) part: Option<String>,
     /// From there, in the prop's own frame.
     pub offset: Vec3,
     /// How long it takes to blend in and out.

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 pub struct StateDef {
     pub layer: String,
     /// The other states of its layer, if that is exclusive.
-    pub excludes: IdSet<StateId>,
+    pub(crate) excludes: IdSet<StateId>,
     /// Itself, and every state that is held along with it.
-    pub brings: IdSet<StateId>,
+    pub(crate) brings: IdSet<StateId>,
     /// The actions that end it, once entered.
     pub exits: Vec<ActionId>,
     /// The ticks after which it ends, once entered.
-    pub duration: Option<u32>,
+    pub(crate) duration: Option<u32>,
 }
 
 /// Something true of a character, to which data may tie a state.

@@ -184,9 +184,9 @@ impl Outcome {
 #[non_exhaustive]
 pub struct Damage {
     pub amount: Magnitude,
-    pub kind: Option<DamageTypeId>,
+    pub(crate) kind: Option<DamageTypeId>,
     /// Multiplies a hit on the head.
-    pub headshot: f32,
+    pub(crate) headshot: f32,
     pub falloff: Option<Falloff>,
     /// The share of the health taken that the instigator regains.
     pub leech: f32,
@@ -198,7 +198,7 @@ pub struct Damage {
 pub struct Falloff {
     pub start: f32,
     pub end: f32,
-    pub share: f32,
+    pub(crate) share: f32,
 }
 
 impl Falloff {

@@ -36,6 +36,7 @@ impl<I: DefId, D> Table<I, D> {
         &self.noun
     }
 
+    /// Of the definition with this name.
     pub fn id(&self, name: &str) -> Option<I> {
         self.names().position(|known| known == name).map(I::from_index)
     }
@@ -49,6 +50,7 @@ impl<I: DefId, D> Table<I, D> {
         self.entries.get(id.index()).map(|(_, def)| def)
     }
 
+    /// In order of id.
     pub fn iter(&self) -> impl Iterator<Item = (I, &D)> + Clone {
         self.entries.iter().enumerate().map(|(index, (_, def))| (I::from_index(index), def))
     }

@@ -136,6 +136,7 @@ verbs! {
 }
 
 impl Verb {
+    /// The same in every game.
     pub const fn id(self) -> ActionId {
         ActionId(self as u16)
     }

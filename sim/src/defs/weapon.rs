@@ -25,18 +25,18 @@ pub struct WeaponDef {
     pub reload: Option<AbilityId>,
     /// Without it the weapon needs no ammunition.
     pub magazine: Option<u16>,
-    pub reserve: u16,
+    pub(crate) reserve: u16,
     pub max_reserve: u16,
     /// Holding the trigger keeps it attacking.
     pub automatic: bool,
     /// The least ticks from one attack's start to the next.
     pub refire: u32,
     /// The ticks from taking it in hand to its first use.
-    pub equip: u32,
+    pub(crate) equip: u32,
     pub guard: Option<Guard>,
     pub taking: Taking,
     pub on_death: Fate,
-    pub on_leave: Fate,
+    pub(crate) on_leave: Fate,
 }
 
 /// What becomes of a weapon whose carrier is gone.
@@ -55,9 +55,9 @@ pub enum Fate {
 #[non_exhaustive]
 pub struct Guard {
     /// The share of a hit that it stops.
-    pub share: f32,
+    pub(crate) share: f32,
     /// It covers this far to each side of the aim.
-    pub half_angle: f32,
+    pub(crate) half_angle: f32,
     /// Stamina for each point stopped.
-    pub stamina_cost: f32,
+    pub(crate) stamina_cost: f32,
 }

@@ -122,6 +122,16 @@ impl Geometry {
         self.shapes.iter().flat_map(Shape::surface).map(|face| face.map(to_metres))
     }
 
+    pub(crate) fn shape_count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    /// The pieces and the points of its shapes, from that one on.
+    pub(crate) fn cost_from(&self, first: usize) -> (usize, usize) {
+        let shapes = self.shapes[first..].iter();
+        (shapes.clone().map(Shape::pieces).sum(), shapes.map(|it| it.points().len()).sum())
+    }
+
     /// Of the box around it.
     pub(crate) fn size(&self) -> Vec3 {
         let points = || self.shapes.iter().flat_map(Shape::points).copied();
@@ -135,6 +145,7 @@ impl Geometry {
         Ok(())
     }
 
+    /// Between two corners, in metres.
     pub fn add_box(&mut self, min: Vec3, max: Vec3) -> Result<(), ShapeError> {
         check_box(min, max)?;
         self.add_solid(&corners(min, max))

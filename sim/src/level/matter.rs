@@ -45,7 +45,7 @@ impl Matter {
     }
 
     /// Whether it stops shots and sight.
-    pub fn stops_rays(self) -> bool {
+    pub(crate) fn stops_rays(self) -> bool {
         matches!(self, Self::Solid | Self::Sky | Self::Unseen)
     }
 

@@ -45,9 +45,9 @@ pub enum LevelError {
     Bounds(ShapeError),
     #[error("shape {index} of the level is wrong: {fault}")]
     Shape { index: usize, fault: ShapeError },
-    #[error("a level may have at most {MAX_PIECES} solids and triangles, and this has {0}")]
+    #[error("a level may have at most {MAX_PIECES} solids and triangles, and this has {0} or more")]
     TooManyPieces(usize),
-    #[error("a level may have at most {MAX_POINTS} points and vertices, and this has {0}")]
+    #[error("a level may have at most {MAX_POINTS} points and vertices, and this has {0} or more")]
     TooManyPoints(usize),
 }
 
@@ -78,7 +78,7 @@ impl Level {
     }
 
     /// Like [`Level::new`], for shapes that are not all plain solids.
-    pub fn of_layers(
+    pub(crate) fn of_layers(
         layers: BTreeMap<Matter, Geometry>,
         min: Vec3,
         max: Vec3,
@@ -111,6 +111,14 @@ impl Level {
             liquids,
             liquid_tree,
         })
+    }
+
+    pub(crate) fn check_size(pieces: usize, points: usize) -> Result<(), LevelError> {
+        match (pieces > MAX_PIECES, points > MAX_POINTS) {
+            (true, _) => Err(LevelError::TooManyPieces(pieces)),
+            (_, true) => Err(LevelError::TooManyPoints(points)),
+            _ => Ok(()),
+        }
     }
 
     /// Stands in for a level that is yet to be read.
@@ -168,13 +176,7 @@ fn pieces_of(shape: &Shape) -> Vec<Solid> {
 /// Geometry may have been deserialised, so nothing about it is taken on trust.
 fn check_shapes(shapes: &[&Shape]) -> Result<(), LevelError> {
     let pieces = shapes.iter().map(|shape| shape.pieces()).sum();
-    if pieces > MAX_PIECES {
-        return Err(LevelError::TooManyPieces(pieces));
-    }
-    let points = shapes.iter().map(|shape| shape.points().len()).sum();
-    if points > MAX_POINTS {
-        return Err(LevelError::TooManyPoints(points));
-    }
+    Level::check_size(pieces, shapes.iter().map(|shape| shape.points().len()).sum())?;
     let check = |(index, shape): (usize, &&Shape)| {
         shape.check().map_err(|fault| LevelError::Shape { index, fault })
     };

@@ -47,6 +47,7 @@ impl PackedLevel {
 }
 
 impl Level {
+    /// As clients are sent it.
     pub fn pack(&self) -> PackedLevel {
         PackedLevel::from_bytes(pack(self))
     }

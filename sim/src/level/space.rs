@@ -68,6 +68,7 @@ impl<'a> Space<'a> {
         Some(Hit { fraction: fraction as f32, ..hit })
     }
 
+    /// As [`Level::is_clear`], with the props.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.level.is_clear(from, to) && self.prop_ray(from, to).is_none()
     }

@@ -40,18 +40,32 @@ const SHAPES: &[(&str, ShapeReader)] = &[
 
 pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
     let mut layers: BTreeMap<Matter, Geometry> = BTreeMap::new();
+    let (mut pieces, mut points) = (0, 0);
     for (key, read) in SHAPES {
         for shape in file.get(key).list() {
-            let mut copies = tiles.copies(shape).map(|copy| {
+            for copy in tiles.copies(shape) {
                 let fields = copy.fields();
                 let matter = fields.get("matter").choice(Matter::NAMED).unwrap_or_default();
                 if matter.is_liquid() && *key == "mesh" {
                     fields.error("a mesh is hollow, so it cannot be a liquid");
                 }
-                read(&fields, layers.entry(matter).or_default())
-            });
-            if let Some(Some(Err(error))) = copies.find(|added| *added != Some(Ok(()))) {
-                shape.error(format_args!("bad {key}: {error}"));
+                let geometry = layers.entry(matter).or_default();
+                let before = geometry.shape_count();
+                match read(&fields, geometry) {
+                    Some(Ok(())) => {}
+                    Some(Err(error)) => {
+                        shape.error(format_args!("bad {key}: {error}"));
+                        break;
+                    }
+                    None => break,
+                }
+                // Counted as it grows: a few lines of stairs and tiles can ask for gigabytes.
+                let added = geometry.cost_from(before);
+                (pieces, points) = (pieces + added.0, points + added.1);
+                if let Err(error) = Level::check_size(pieces, points) {
+                    shape.error(error);
+                    return None;
+                }
             }
         }
     }

@@ -31,6 +31,7 @@ impl Settings<'_> {
         self.fields.get(key).flag()
     }
 
+    /// None if the key is missing or at fault, as with the others. A fault is reported.
     pub fn integer(&self, key: &'static str, range: RangeInclusive<i32>) -> Option<i32> {
         self.fields.get(key).integer(range)
     }

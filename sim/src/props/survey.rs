@@ -55,6 +55,7 @@ pub enum Operation {
 }
 
 impl Rules {
+    /// What can be known of a prop before it is played.
     pub fn survey(&self, prop: PropId) -> Survey {
         let def = &self.props[prop];
         let (mechanism, reactions) = (&def.mechanism, &def.reactions);

@@ -29,7 +29,7 @@ pub struct Failure {
 #[non_exhaustive]
 pub struct Moment {
     pub time: f32,
-    pub event: String,
+    pub(crate) event: String,
 }
 
 impl fmt::Display for Failure {

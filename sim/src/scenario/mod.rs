@@ -78,6 +78,7 @@ impl Scenario {
         &self.file
     }
 
+    /// Where it begins in its file.
     pub fn line(&self) -> usize {
         self.line
     }

@@ -73,6 +73,7 @@ impl Intention {
     }
 }
 
+/// One of the subject's attributes, and what makes up its value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Attribute {
@@ -85,6 +86,7 @@ pub struct Attribute {
     pub modifiers: Vec<Modifier>,
 }
 
+/// One part of an attribute's value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Modifier {
@@ -96,6 +98,7 @@ pub struct Modifier {
     pub stacks: u8,
 }
 
+/// An effect that lasts on the subject.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Effect {
@@ -105,6 +108,7 @@ pub struct Effect {
     pub seconds_left: Option<f32>,
 }
 
+/// One of the subject's abilities, and whether it is ready.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Ability {
@@ -114,6 +118,7 @@ pub struct Ability {
     pub cooldown_left: f32,
 }
 
+/// An ability that has begun and not ended.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct UnderWay {
@@ -123,6 +128,7 @@ pub struct UnderWay {
     pub seconds_left: f32,
 }
 
+/// A weapon that the subject carries.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Weapon {
@@ -133,6 +139,7 @@ pub struct Weapon {
     pub reserve: u16,
 }
 
+/// Something that a brain remembers.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Memory {

@@ -155,6 +155,7 @@ struct Scratch {
 }
 
 impl World {
+    /// Before its first tick. The seed decides all chance in it.
     pub fn new(game: Arc<Game>, seed: u64) -> Self {
         Self::starting_at(game, seed, Tick(0), EntityId(1))
     }

@@ -83,6 +83,7 @@ impl Match<'_> {
         rules.flags.get(flag).map_or(0, |_| self.0.situation().flag_for(flag, own, rules))
     }
 
+    /// `player` names whose it is, for a personal flag.
     pub fn set_flag(&mut self, flag: FlagId, player: Option<PlayerId>, value: i32) {
         let who = player.and_then(|it| Some(self.0.character(it)?.as_instigator(player).actor));
         if self.rules().flags.get(flag).is_some() {

@@ -9,6 +9,7 @@ use crate::{
 };
 
 impl World {
+    /// The room's flags and props.
     pub fn situation(&self) -> &Situation {
         &self.state.situation
     }

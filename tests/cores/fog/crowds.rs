@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::{facing, room_with, shows};
 use crate::{
-    harness::{Faults, Match, Pilot, ms, secs},
+    harness::{Faults, Match, Pilot, connection, ms, secs},
     range::bad_link,
 };
 
@@ -185,4 +185,26 @@ fn bots_fight_about_as_well_under_fog() {
         kills
     });
     assert!(fogged >= 5 && fogged * 2 >= clear);
+}
+
+#[test]
+fn with_few_snapshots_players_take_turns_and_a_close_loses_no_event() {
+    let mut room = Match::configured("arena", |config| config.send_rate = Some(2));
+    let players = [(); 3].map(|()| room.connect(Pilot::idle(), Faults::default()));
+    room.run(secs(3));
+    let mut sent = room.stats().snapshots;
+    room.watch(secs(1), |room| {
+        let before = std::mem::replace(&mut sent, room.stats().snapshots);
+        assert!(sent - before <= 1, "two were sent in one tick");
+    });
+
+    let sent = room.stats().snapshots;
+    room.run_until(secs(1), |room| room.stats().snapshots == sent + 3);
+    room.server.handle_disconnect(connection(players[0]));
+    room.run(ms(50));
+    let has_heard = |room: &Match| room.peers[players[1]].core.roster().count() == 2;
+    assert!(!has_heard(&room), "the event did not wait for a snapshot");
+    room.shutdown();
+    room.run(ms(1));
+    assert!(has_heard(&room));
 }

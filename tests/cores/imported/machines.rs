@@ -193,7 +193,7 @@ fn a_train_stops_for_good_at_a_corner_that_waits_minus_one() {
             "target=a; speed=128",
             &block([500, 500, 500], [564, 564, 508], "steel"),
         ),
-        corner("targetname=a; target=b; origin=32 -32 0"),
+        corner("targetname=a; target=b; origin=32 -32 0; wait=0.5"),
         corner("targetname=b; target=a; origin=160 -32 -99; spawnflags=2048"),
         corner("targetname=b; target=a; origin=160 -32 0; wait=-1"),
     ];

@@ -21,6 +21,7 @@ impl ClientCore {
         self.level.as_ref()
     }
 
+    /// Its own, once it is welcomed.
     pub fn player(&self) -> Option<PlayerId> {
         Some(self.game.as_ref()?.player)
     }

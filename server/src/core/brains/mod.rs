@@ -44,7 +44,7 @@ impl Brains {
     }
 
     /// For a world that has taken up another game.
-    pub fn set_nav(&mut self, nav: Option<Arc<NavMesh>>) {
+    pub(crate) fn set_nav(&mut self, nav: Option<Arc<NavMesh>>) {
         self.nav = nav;
     }
 
@@ -94,7 +94,7 @@ impl Brains {
     }
 
     /// The rays cast so far to find what brains see.
-    pub fn rays(&self) -> u64 {
+    pub(crate) fn rays(&self) -> u64 {
         self.rays
     }
 

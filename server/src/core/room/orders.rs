@@ -12,7 +12,7 @@ impl ServerCore {
     }
 
     /// As [`Self::kick`], with any close that does not pass. One who is not connected loses its seat.
-    pub fn remove(&mut self, player: PlayerId, close: Close) -> bool {
+    pub(crate) fn remove(&mut self, player: PlayerId, close: Close) -> bool {
         let is_person = self.seats.taken.contains_key(&player);
         let is_bot = self.world.info(player).is_some_and(|it| it.bot);
         match self.connection_of(player) {
@@ -25,7 +25,7 @@ impl ServerCore {
 
     /// Changes the phase on the next tick, until the match's next stage. A reload goes first, and
     /// voids the order if its game has no such phase.
-    pub fn set_phase(&mut self, name: &str) -> Result<(), UnknownName> {
+    pub(crate) fn set_phase(&mut self, name: &str) -> Result<(), UnknownName> {
         self.world.game().rules().find_phase(name)?;
         self.next_phase = Some(name.to_owned());
         Ok(())

@@ -49,7 +49,7 @@ impl ServerCore {
     }
 
     /// A person's identity, and where it last connected from.
-    pub fn credentials(&self, player: PlayerId) -> Option<(Option<&str>, Option<IpAddr>)> {
+    pub(crate) fn credentials(&self, player: PlayerId) -> Option<(Option<&str>, Option<IpAddr>)> {
         self.seats.taken.get(&player).map(|it| (it.seat.identity.as_deref(), it.address))
     }
 
@@ -69,13 +69,14 @@ impl ServerCore {
 
     /// Ends a connection; the transport hears of it on the next tick.
     pub fn close(&mut self, connection: ConnectionId, close: Close) {
+        let outbox = self.sessions.get_mut(&connection).map(|it| std::mem::take(&mut it.outbox));
         match close.reason {
             CloseReason::Replaced => drop(self.forget(connection)),
             reason if reason.is_passing() => self.handle_loss(connection),
             _ => self.handle_disconnect(connection),
         }
         self.stats.count_close(close.reason);
-        self.closing.push((connection, close));
+        self.closing.push((connection, close, outbox));
     }
 
     pub(super) fn connection_of(&self, player: PlayerId) -> Option<ConnectionId> {

@@ -40,7 +40,11 @@ impl MindFile {
 
     pub fn read(path: &Path) -> Result<Self, SourceError> {
         let label = path.display().to_string().replace(char::is_control, "?");
-        Ok(Self::new(label, read_text(path, MAX_BYTES)?))
+        let text = read_text(path, MAX_BYTES).map_err(|error| match error {
+            SourceError::TooLarge(path) => SourceError::MindTooLarge { path, mib: MAX_BYTES >> 20 },
+            other => other,
+        });
+        Ok(Self::new(label, text?))
     }
 
     /// Its mind, with the names in it looked up in `rules`. It may extend the shipped minds.
