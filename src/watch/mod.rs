@@ -62,7 +62,8 @@ impl Watch {
     pub fn start(mut self, game: &Game, modes: Modes, server: Reloader) -> io::Result<Watching> {
         let (stop, stopped) = mpsc::channel();
         let (mut playing, table) = (game.fingerprint(), game.rules().table().to_owned());
-        tracing::info!(folder = self.files.game, "watching");
+        let map = self.files.map.as_deref().map(|it| it.display().to_string());
+        tracing::info!(game = self.files.game, map, "watching");
         thread::Builder::new().name("gavel-watch".to_owned()).spawn(move || {
             let mut pause = PERIOD;
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {

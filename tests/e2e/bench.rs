@@ -34,5 +34,5 @@ fn it_measures_rooms_and_a_peer_beside_them() {
 fn a_server_that_does_not_start_is_quoted() {
     let folder = tempfile::tempdir().unwrap();
     let ended = gavel(folder.path(), &format!("{BRIEF} -- --send-rate 99"));
-    assert_has(&ended.exited(1).stderr, "the send rate must be");
+    assert_has(&ended.exited(2).stderr, "the send rate must be");
 }

@@ -1,4 +1,4 @@
-//! The processes that a benchmark starts, none of which outlives it.
+//! The processes that a benchmark starts. Each is killed when it is done with.
 
 use std::{
     env,
@@ -84,8 +84,10 @@ impl Child {
         while Instant::now() < deadline {
             if let Some(found) = probe(self) {
                 return Ok(found);
-            } else if self.process.try_wait()?.is_some() {
-                return Err(self.failure("ended early"));
+            } else if let Some(status) = self.process.try_wait()? {
+                let was_misused = status.code() == Some(2);
+                let told = self.quoting("ended early");
+                return Err(if was_misused { Failure::usage(told) } else { Failure::new(told) });
             }
             sleep(POLL_PERIOD).await;
         }
@@ -104,10 +106,14 @@ impl Child {
     }
 
     pub fn failure(&self, what: &str) -> Failure {
+        Failure::new(self.quoting(what))
+    }
+
+    fn quoting(&self, what: &str) -> String {
         let log = self.log();
         let lines: Vec<_> = log.lines().collect();
         let last = lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n");
-        Failure::new(format!("{} {what}\n{last}", self.name).trim_end())
+        format!("{} {what}\n{last}", self.name).trim_end().to_owned()
     }
 }
 

@@ -42,7 +42,7 @@ pub(crate) struct Args {
     /// Times that each is measured. The run with the median CPU is reported
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to::<usize>(99))]
     runs: usize,
-    /// A program to run after each run of one room of `swarm`, as `COMMAND PLAYERS SECONDS`
+    /// A program to run before each run of one room of `swarm`, as `COMMAND PLAYERS SECONDS`
     #[arg(long, value_name = "NAME=COMMAND")]
     peer: Vec<Rival>,
     /// Print the report as one JSON object
@@ -118,10 +118,10 @@ async fn measure(trial: &Trial<'_>, rivals: &[Rival], runs: usize) -> Result<Vec
     let mut all = vec![Vec::new(); 1 + rivals.len()];
     for run in 1..=runs {
         output::note(format_args!("{trial}, run {run} of {runs}"));
-        all[0].push(trial.run().await?);
         for (rows, rival) in all[1..].iter_mut().zip(rivals) {
             rows.push(rival.run(trial).await?);
         }
+        all[0].push(trial.run().await?);
     }
     let mut rows: Vec<_> = all.into_iter().map(Row::median).collect();
     let ours = rows[0].cpu_ms_per_tick;

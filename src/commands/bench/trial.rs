@@ -94,7 +94,7 @@ impl Trial<'_> {
             .args(["--game", self.game(), "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"])
             .args(["--max-players", &self.players.to_string()])
             .args(["--max-rooms", &self.rooms.to_string()])
-            .args(["--log-format", "json", "--data-dir"])
+            .args(["--log-format", "json", "--log-level", "info", "--data-dir"])
             .arg(folder)
             .args(self.serve_flags);
         if self.workload == Workload::Field {

@@ -120,16 +120,16 @@ impl Client {
     fn receive(&mut self, link: &mut Link, now: Duration, checked: &mut Counts) -> Check {
         while let Some(bytes) = link.down.read(now) {
             self.core.handle_stream(&bytes, self.clock);
-            while let Some((tick, event)) = self.core.poll_event() {
-                let has_asked = self.vandal.is_none() && !self.pilot.draws();
-                self.witness.check_event(&self.core, tick, &event, has_asked, checked)?;
-            }
         }
         while let Some(datagram) = link.down.next_datagram(now) {
             self.core.handle_datagram(&datagram, self.clock);
             if self.vandal.is_none() {
                 self.witness.check_view(&self.core, checked)?;
             }
+        }
+        while let Some((tick, event)) = self.core.poll_event() {
+            let has_asked = self.vandal.is_none() && !self.pilot.draws();
+            self.witness.check_event(&self.core, tick, &event, has_asked, checked)?;
         }
         if let Some(close) = link.close.as_ref().filter(|_| link.down.is_drained()) {
             self.core.handle_close(close.clone());

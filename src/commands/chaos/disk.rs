@@ -1,6 +1,6 @@
 //! A room's journal on a disk that fills, and that a crash leaves torn.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
 use gavel_journal::{Encoder, GameData, Header, Lineage, Recorder, Restored, RoomSpec, Verified};
 use gavel_protocol::Tick;
@@ -12,7 +12,6 @@ use super::{Check, Random, require};
 
 /// A crash can undo this much of what was written.
 const MAX_TORN_BYTES: usize = 8 << 10;
-const HASHES_KEPT: usize = 1024;
 
 pub(super) struct Disk {
     pub is_full: bool,
@@ -23,8 +22,8 @@ pub(super) struct Disk {
     safe_bytes: usize,
     recorder: Recorder,
     encoder: Encoder,
-    /// The state as of each recent write, which a restore must give again.
-    hashes: VecDeque<(Tick, u64)>,
+    /// The state at each tick, one of which a restore must give again.
+    hashes: Vec<(Tick, u64)>,
 }
 
 impl Disk {
@@ -37,7 +36,8 @@ impl Disk {
         let mut first = recorder.entries().next().ok_or("a journal began with no checkpoint")?;
         let bytes = encoder.entry(&mut first).and_then(|_| encoder.opening(&header, &first));
         let bytes = bytes.map_err(|error| format!("a journal cannot be begun: {error}"))?;
-        let (whole_bytes, safe_bytes, hashes) = (bytes.len(), bytes.len(), VecDeque::new());
+        let (whole_bytes, safe_bytes, hashes) =
+            (bytes.len(), bytes.len(), vec![(world.tick(), world.hash())]);
         Ok(Self { is_full: false, bytes, whole_bytes, safe_bytes, recorder, encoder, hashes })
     }
 
@@ -45,6 +45,7 @@ impl Disk {
     pub fn record(&mut self, server: &ServerCore, random: &mut Random) -> Check {
         let (world, seats) = (server.world(), || server.seats().cloned().collect());
         self.recorder.record(world, server.last_input(), server.last_seated(), seats);
+        self.hashes.push((world.tick(), world.hash()));
         for mut entry in self.recorder.entries() {
             let bytes = self.encoder.entry(&mut entry);
             let bytes = bytes.map_err(|error| format!("an entry cannot be encoded: {error}"))?;
@@ -56,8 +57,6 @@ impl Disk {
                 self.bytes.extend(bytes);
                 self.whole_bytes = self.bytes.len();
             }
-            self.hashes.push_back((world.tick(), world.hash()));
-            self.hashes.drain(..self.hashes.len().saturating_sub(HASHES_KEPT));
         }
         Ok(())
     }
@@ -75,12 +74,8 @@ impl Disk {
         let mut it =
             restored.map_err(|error| format!("a torn journal cannot be restored: {error}"))?;
         let tick = it.world.tick();
-        let then = self.hashes.iter().rfind(|(at, _)| *at == tick);
-        require!(
-            then.is_none_or(|then| then.1 == it.world.hash()),
-            "the restored tick {} is not as it was",
-            tick.0
-        );
+        let was_so = self.hashes.contains(&(tick, it.world.hash()));
+        require!(was_so, "the restored room, at tick {}, is not as it ever was", tick.0);
         self.hashes.retain(|(at, _)| tick.has_reached(*at));
 
         it.lineage.restores += 1;

@@ -38,6 +38,8 @@ use crate::{
     settings::one_to,
 };
 
+const RUNS_PER_NOTE: u64 = 10;
+
 /// All that a run draws, it draws from its seed.
 type Random = rand_pcg::Pcg64Mcg;
 /// The error says which promise was broken, and how.
@@ -75,7 +77,8 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let sources =
         names.iter().map(|name| Ok(load(name)?.0)).collect::<Result<Vec<_>, Failure>>()?;
 
-    let (next, report, cache) = (AtomicU64::new(0), Mutex::default(), args.cache.cache());
+    let (next, report, cache) =
+        (AtomicU64::new(0), Mutex::new(Report::default()), args.cache.cache());
     let work = || {
         for index in
             std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < args.runs)
@@ -84,7 +87,11 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
                 (args.seed.wrapping_add(index), (index % names.len() as u64) as usize);
             let part = run_one(args, (&names[game], &sources[game]), seed, modes, &cache);
             part.failures.iter().for_each(output::note);
-            Report::add(&mut report.lock().unwrap_or_else(PoisonError::into_inner), part);
+            let mut report = report.lock().unwrap_or_else(PoisonError::into_inner);
+            report.add(part);
+            if report.runs.is_multiple_of(RUNS_PER_NOTE) && report.runs < args.runs {
+                output::note(format_args!("{} of {} runs", report.runs, args.runs));
+            }
         }
     };
     let jobs = args.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
@@ -110,12 +117,15 @@ fn run_one(
         let text = panic.downcast_ref::<String>().map(String::as_str);
         Err(format!("a panic: {}", text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("?")))
     });
+    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it));
+    let word =
+        if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', "'\\''")) };
     let broken = |what| Broken {
         game: name.to_owned(),
         seed,
         at_s: report.simulated_s,
         what,
-        command: format!("gavel chaos {name} --seed {seed} --runs 1 --duration {}", args.duration),
+        command: format!("gavel chaos {word} --seed {seed} --runs 1 --duration {}", args.duration),
     };
     let failures = ended.err().map(broken).into_iter().collect();
     Report { failures, ..report }

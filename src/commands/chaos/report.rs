@@ -41,7 +41,8 @@ impl Counts {
 impl Report {
     pub fn add(&mut self, part: Self) {
         self.runs += part.runs;
-        self.simulated_s += part.simulated_s;
+        // Whole seconds add up the same in any order.
+        self.simulated_s += part.simulated_s.floor();
         self.injected.merge(part.injected);
         self.checked.merge(part.checked);
         self.failures.extend(part.failures);
@@ -58,7 +59,7 @@ impl fmt::Display for Report {
             }
         }
         let (hours, failed) = (self.simulated_s / 3600.0, self.failures.len());
-        write!(f, "{} runs, {hours:.2} hours simulated, {failed} failed", self.runs)?;
+        write!(f, "hours simulated: {hours:.2}; runs: {}; failed: {failed}", self.runs)?;
         self.failures.iter().try_for_each(|it| write!(f, "\n  {}", it.command))
     }
 }

@@ -17,6 +17,7 @@ use super::{
     mischief::{self, up_to},
     network::Network,
     report::Report,
+    require,
 };
 
 const TICK_RATES: [u32; 5] = [60, 60, 60, 30, 128];
@@ -163,18 +164,18 @@ impl<'a> Run<'a> {
 
     fn await_agreement(&mut self, step: Duration) -> Check {
         let deadline = self.network.now + LAST_CHANCE;
-        let mut waiting: Vec<_> = self.clients.iter().map(|it| it.connection).collect();
+        let mut waiting: Vec<_> = (0..self.clients.len()).collect();
         self.report.checked.add("clients_at_the_end", waiting.len() as u64);
+        let count = waiting.len();
         loop {
             self.step(step)?;
+            require!(self.clients.len() == count, "a client was closed after the calm");
             let mut objection = Ok(());
-            for client in &self.clients {
-                match client.witness.check_agreement(&client.core, &self.server, self.network.now) {
-                    Ok(()) => waiting.retain(|it| *it != client.connection),
-                    Err(why) if waiting.contains(&client.connection) => objection = Err(why),
-                    Err(_) => {}
-                }
-            }
+            waiting.retain(|&place| {
+                let Client { witness, core, .. } = &self.clients[place];
+                let verdict = witness.check_agreement(core, &self.server, self.network.now);
+                verdict.map_err(|why| objection = Err(why)).is_err()
+            });
             if objection.is_ok() || self.network.now >= deadline {
                 return objection.map_err(|why| format!("after the calm, {why}"));
             }

@@ -141,7 +141,7 @@ impl Views {
                 None => {}
             }
         }
-        stats.sight_shortfalls += u64::from(censor.fell_short);
+        stats.sight_shortfalls += u64::from(censor.fell_short && !viewer.watch.fell_short);
         if viewer.is_spectator {
             told.extend(self.delay.events().iter().map(|event| batch.push(event)));
         } else if let Some(eye) = viewer.eye {

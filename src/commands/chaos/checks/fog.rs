@@ -94,6 +94,7 @@ impl Fog {
 
 /// The cheap searches come first, as they nearly always find the view.
 fn was_ever_in_reach(looks: &[Encounter], rules: &Rules) -> bool {
-    let searches = [[Steps::FEW; 2], [Steps::MANY, Steps::FEW], [Steps::FEW, Steps::MANY]];
-    searches.into_iter().any(|steps| looks.iter().any(|it| it.has_a_view(steps, rules)))
+    let searches =
+        [Steps::FEW, Steps::WIDE, Steps::TALL].map(|it| [[it, Steps::FEW], [Steps::FEW, it]]);
+    searches.into_iter().flatten().any(|steps| looks.iter().any(|it| it.has_a_view(steps, rules)))
 }

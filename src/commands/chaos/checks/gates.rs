@@ -42,7 +42,7 @@ impl Gates {
                 continue;
             }
             let (before, after) =
-                (before.blockers(intent.action, rules), after.blockers(intent.action, rules));
+                (before.blockers(intent.action, rules)?, after.blockers(intent.action, rules)?);
             let lasting = before.iter().find(|it| {
                 after.iter().any(|other| (it.kind, &it.name) == (other.kind, &other.name))
             });
@@ -68,13 +68,14 @@ fn has_turned_over(world: &World, player: PlayerId) -> bool {
 }
 
 impl Standing {
-    fn blockers(&self, action: ActionId, rules: &Rules) -> Vec<Blocker> {
+    fn blockers(&self, action: ActionId, rules: &Rules) -> Check<Vec<Blocker>> {
         let Some(action) = rules.actions().get(action).map(|_| rules.actions().name(action)) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
         let states: Vec<_> = self.states.iter().map(|it| rules.states().name(it)).collect();
         let tags: Vec<_> = self.tags.iter().map(|it| rules.tags().name(it)).collect();
         let answer = rules.explain(action, &states, rules.phases().name(self.phase), &tags);
-        answer.ok().and_then(Result::err).map(|it| it.blockers).unwrap_or_default()
+        let answer = answer.map_err(|error| format!("the gate cannot be asked: {error}"))?;
+        Ok(answer.err().map(|it| it.blockers).unwrap_or_default())
     }
 }

@@ -1,5 +1,4 @@
-//! What must hold whatever goes wrong. Each check works it out for itself, from outside the code
-//! that it judges.
+//! What must hold whatever goes wrong. The checks use only what a room and a client make public.
 
 mod fog;
 mod gates;

@@ -15,15 +15,16 @@ pub(super) struct Encounter {
     pub seconds: f32,
 }
 
-/// Into how many steps the way is cut that a party could go to each side, and to and fro.
+/// Into how many steps the way is cut that a party could go to each side, to and fro, and up.
 #[derive(Clone, Copy)]
-pub(super) struct Steps(i32, i32);
+pub(super) struct Steps(i32, i32, i32);
 
 impl Steps {
-    pub const NONE: Self = Self(0, 0);
-    pub const FEW: Self = Self(3, 1);
-    /// Finds a view through a slit.
-    pub const MANY: Self = Self(150, 2);
+    pub const NONE: Self = Self(0, 0, 0);
+    pub const FEW: Self = Self(3, 1, 2);
+    /// These two find a view through a slit.
+    pub const WIDE: Self = Self(150, 2, 2);
+    pub const TALL: Self = Self(12, 1, 80);
 }
 
 impl Encounter {
@@ -33,7 +34,7 @@ impl Encounter {
         eyes.into_iter().any(|eye| marks.iter().any(|&mark| rules.level().is_clear(eye, mark)))
     }
 
-    fn places(&self, it: &EntityView, Steps(across, along): Steps, rules: &Rules) -> Vec<Vec3> {
+    fn places(&self, it: &EntityView, Steps(across, along, up): Steps, rules: &Rules) -> Vec<Vec3> {
         let (feet, size) =
             (to_metres(it.position), rules.body_size(it).unwrap_or(Vec3::splat(0.4)));
         if across == 0 {
@@ -57,9 +58,12 @@ impl Encounter {
         let top = class.map_or(size.y, |it| it.height(false))
             + speed.min(RISE_SPEED) * self.seconds
             + 0.5;
-        let heights = [0.9 * size.y, 0.99 * size.y, top, 0.5 * size.y, 0.02];
+        let between = (0..=up).rev().map(|n| 0.02 + top * n as f32 / up as f32);
+        let heights = [0.9 * size.y, 0.99 * size.y].into_iter().chain(between);
         let offsets = around.chain([onward, onward / 2.0]);
-        offsets.flat_map(|offset| heights.map(|up| feet + offset + Vec3::Y * up)).collect()
+        offsets
+            .flat_map(|offset| heights.clone().map(move |up| feet + offset + Vec3::Y * up))
+            .collect()
     }
 }
 

@@ -49,11 +49,11 @@ impl Things {
         let now: Vec<_> = items.iter().map(|(item, _)| world.items_at_large(item)).collect();
         if input.reload.is_none() && !events().any(may_give_items) {
             for ((name, now), before) in items.names().zip(&now).zip(&self.items) {
-                let has_moved = now.0 != before.0 && now.1 != before.1;
-                require!(
-                    !has_moved || now.0 + now.1 == before.0 + before.1,
-                    "{name}, held and lying, went from {before:?} to {now:?}"
-                );
+                let (has_moved, total, former) =
+                    (now.0 != before.0 && now.1 != before.1, now.0 + now.1, before.0 + before.1);
+                // What lies about may expire, and what is held may be used or given.
+                let is_kept = if has_moved { total == former } else { now.1 <= before.1 };
+                require!(is_kept, "{name}, held and lying, went from {before:?} to {now:?}");
                 checked.add("items_taken_or_dropped", has_moved.into());
             }
         }
