@@ -10,17 +10,19 @@ use xxhash_rust::xxh3::xxh3_64;
 const MAP: u8 = 0;
 const GLTF: u8 = 1;
 
-static GAME: LazyLock<Source> =
-    LazyLock::new(|| Source::embedded("field").expect("a shipped game"));
+/// The first is quick to read, and the second has all that an import table names.
+static GAMES: LazyLock<[Source; 2]> =
+    LazyLock::new(|| ["swarm", "field"].map(|it| Source::embedded(it).expect("a shipped game")));
 
 pub(crate) fn run(bytes: &[u8]) -> bool {
     let Some((kind, text)) = bytes.split_first() else { return false };
     let folder = TempDir::new().expect("a temporary folder");
     let file = folder.path().join(if kind % 2 == MAP { "level.map" } else { "level.gltf" });
     fs::write(&file, text).expect("room for a file");
-    match gavel_import::import(&file, GAME.clone()) {
-        // Loading takes many times as long as all the rest.
-        Ok(_) if !xxh3_64(bytes).is_multiple_of(8) => true,
+    // Loading takes many times as long as all the rest.
+    let is_loaded = xxh3_64(bytes).is_multiple_of(32);
+    match gavel_import::import(&file, GAMES[usize::from(is_loaded)].clone()) {
+        Ok(_) if !is_loaded => true,
         Ok(imported) => Game::load(&imported.source, TickRate::DEFAULT).game.is_some(),
         Err(error) => error.to_string().is_empty(),
     }

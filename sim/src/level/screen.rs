@@ -74,10 +74,10 @@ mod tests {
     #[test]
     fn what_a_screen_hides_no_ray_reaches() {
         let mut random = Pcg32::seed_from_u64(1);
+        // Often on a face or a corner, where a mistake would show.
         let mut point = |min: Vec3, max: Vec3| {
-            min + (max - min)
-                * Vec3::from_array([(); 3].map(|()| random.random_range(0..=4) as f32 / 4.0))
-                * (1.0 - random.random::<f32>().powi(9))
+            let shares = [(); 3].map(|()| random.random_range(-0.5..1.5_f32).clamp(0.0, 1.0));
+            min + (max - min) * Vec3::from_array(shares)
         };
         let mut hidden = 0;
         for _ in 0..300 {
