@@ -37,14 +37,15 @@ impl Cooldowns {
     pub fn wait(&self, cooldown: Cooldown, now: Tick) -> u32 {
         let empty = self.entry(cooldown).filter(|entry| entry.spent >= cooldown.charges);
         empty.map_or(0, |entry| {
-            now.until(entry.next_at) + u32::from(entry.spent - cooldown.charges) * entry.period
+            let owed = u32::from(entry.spent - cooldown.charges).saturating_mul(entry.period);
+            now.until(entry.next_at).saturating_add(owed)
         })
     }
 
     pub fn spend(&mut self, cooldown: Cooldown, now: Tick) {
         let Cooldown { group, ticks: period, .. } = cooldown;
         match self.0.iter_mut().find(|entry| entry.group == group) {
-            Some(entry) => (entry.spent, entry.period) = (entry.spent + 1, period),
+            Some(entry) => (entry.spent, entry.period) = (entry.spent.saturating_add(1), period),
             None => self.0.push(Recharging { group, spent: 1, next_at: now.after(period), period }),
         }
     }

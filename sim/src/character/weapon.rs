@@ -57,7 +57,7 @@ impl Weapon {
     }
 
     pub(crate) fn rounds(&self) -> u16 {
-        self.magazine.unwrap_or(0) + self.reserve
+        self.magazine.unwrap_or(0).saturating_add(self.reserve)
     }
 
     /// Moves to `other` what fits there, from the reserve first.
