@@ -101,8 +101,9 @@ fn up_to(length: usize, source: &mut impl Read) -> io::Result<Vec<u8>> {
 }
 
 /// After a power cut, a file may have its full length with zeros for what never reached the disk.
+/// They may begin at any byte of a record.
 fn judge(faulty: &[u8], rest: &mut impl Read, cause: &str) -> Unread {
-    let mut is_blank = faulty.ends_with(&[0; 4]);
+    let mut is_blank = faulty.ends_with(&[0]);
     while is_blank {
         match up_to(64 << 10, rest) {
             Ok(more) if more.is_empty() => return Unread::CutShort,

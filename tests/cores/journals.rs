@@ -96,6 +96,21 @@ fn one_that_is_cut_anywhere_restores_the_world_of_its_last_whole_record() {
 }
 
 #[test]
+fn zeros_that_begin_in_the_last_bytes_of_a_record_are_a_cut() {
+    let bytes = &played().bytes;
+    let mut reader = Reader::new(&bytes[..]).unwrap();
+    reader.nth(3).unwrap().unwrap();
+    let end = reader.whole_bytes() as usize;
+    // The end of one record's body, and then the end of the next one's head.
+    for kept in (end - 4..end).chain(end + 13..end + 17) {
+        for length in [end.max(kept + 1), bytes.len()] {
+            let torn = [&bytes[..kept], &vec![0; length - kept]].concat();
+            assert!(Reader::new(&torn[..]).unwrap().all(|it| it.is_ok()), "{kept} of {length}");
+        }
+    }
+}
+
+#[test]
 fn damage_anywhere_else_is_named_with_its_place() {
     let bytes = &played().bytes;
     for at in (12..bytes.len()).step_by(bytes.len() / 40) {

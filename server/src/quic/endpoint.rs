@@ -5,8 +5,8 @@ use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 use gavel_protocol::{ALPN, CloseReason};
 use gavel_quic::{Port, PortConfig, Socket, steady_transport};
 use quinn_proto::{
-    EndpointConfig, HashedConnectionIdGenerator, ServerConfig, TransportConfig, VarInt,
-    crypto::rustls::QuicServerConfig,
+    ConnectionIdGenerator, EndpointConfig, RandomConnectionIdGenerator, ServerConfig,
+    TransportConfig, VarInt, crypto::rustls::QuicServerConfig,
 };
 use ring::hmac;
 
@@ -30,6 +30,7 @@ const STREAM_SEND_BYTES: u64 = 128 << 10;
 /// Connection attempts not yet looked at, and what each may send meanwhile.
 const MAX_WAITING_ATTEMPTS: usize = 512;
 const WAITING_ATTEMPT_BYTES: u64 = 8 << 10;
+const CONNECTION_ID_BYTES: usize = 8;
 /// A reset is smaller than the packet that it answers, so it amplifies nothing.
 const RESET_SPACING: Duration = Duration::from_micros(200);
 
@@ -73,16 +74,18 @@ pub(crate) fn open(
     Ok(Port::new(socket, config))
 }
 
-/// With the keys of its last run, a server answers that run's clients with a stateless reset, so
-/// they need not wait for a timeout. quinn ignores a connection id that its key did not make.
+/// With the key of its last run, a server answers that run's clients with a stateless reset, so
+/// they need not wait for a timeout.
 fn resetting(key: [u8; 40]) -> EndpointConfig {
-    let (for_resets, for_ids) = key.split_at(32);
-    let for_ids = u64::from_le_bytes(std::array::from_fn(|index| for_ids[index]));
-    let mut config = EndpointConfig::new(Arc::new(hmac::Key::new(hmac::HMAC_SHA256, for_resets)));
+    let mut config = EndpointConfig::new(Arc::new(hmac::Key::new(hmac::HMAC_SHA256, &key)));
+    config.cid_generator(connection_ids).min_reset_interval(RESET_SPACING);
     config
-        .cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(for_ids)))
-        .min_reset_interval(RESET_SPACING);
-    config
+}
+
+/// quinn does not check that the id in a retry is unused, and its default ids have only 24 random
+/// bits. On a full server, some newcomers' packets would go to another's connection.
+fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
+    Box::new(RandomConnectionIdGenerator::new(CONNECTION_ID_BYTES))
 }
 
 fn transport(limits: &Limits) -> TransportConfig {
@@ -99,4 +102,15 @@ fn transport(limits: &Limits) -> TransportConfig {
         .max_idle_timeout(Some(limits.idle_timeout.try_into().unwrap_or(VarInt::MAX.into())))
         .keep_alive_interval(Some(limits.idle_timeout / 4));
     transport
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    #[test]
+    fn the_ids_of_ten_thousand_connections_all_differ() {
+        let (mut ids, mut seen) = (super::connection_ids(), HashSet::new());
+        assert!((0..50_000).all(|_| seen.insert(ids.generate_cid())));
+    }
 }

@@ -110,7 +110,7 @@ impl Child {
     }
 
     fn quoting(&self, what: &str) -> String {
-        let log = self.log();
+        let log = self.log() + &self.output();
         let lines: Vec<_> = log.lines().collect();
         let last = lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n");
         format!("{} {what}\n{last}", self.name).trim_end().to_owned()
