@@ -23,6 +23,7 @@ fn it_measures_rooms_and_a_peer_beside_them() {
         assert!(0.0 < number("payload_bytes_per_client_s"), "{row}");
         assert!(number("payload_bytes_per_client_s") < number("udp_bytes_per_client_s"), "{row}");
         assert!(0.0 < number("tick_p50_ms") && number("tick_p50_ms") <= number("tick_p99_ms"));
+        assert_eq!(row["joined"], 3 * rooms);
         assert!(number("resident_mib") > 1.0, "{row}");
     }
     assert_eq!((&peer["program"], &peer["cpu_ms_per_tick"]), (&"mock".into(), &3.1.into()));

@@ -33,6 +33,7 @@ pub(super) struct Row {
 /// What is known of Gavel alone.
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Detail {
+    pub joined: usize,
     pub udp_bytes_per_client_s: f64,
     pub packets_per_client_s: f64,
     pub upstream_udp_bytes_per_client_s: f64,

@@ -15,6 +15,8 @@ use crate::{failure::Failure, local_info};
 
 /// For a start, for all bots to join, and for them to leave.
 const PATIENCE: Duration = Duration::from_secs(90);
+/// After so long with no newcomer, no more are expected.
+const LAST_JOIN: Duration = Duration::from_secs(4);
 const MEMORY_PERIOD: Duration = Duration::from_millis(250);
 /// The bots play on for so long, so that none leaves within the window.
 const MARGIN: Duration = Duration::from_secs(2);
@@ -42,13 +44,19 @@ impl Trial<'_> {
         let folder = tempfile::tempdir()?;
         let (mut server, at) = self.start_server(folder.path()).await?;
         let mut bots = self.start_bots(&at, folder.path())?;
-        let (clients, fetch) =
-            ((self.players * self.rooms) as f64, || Metrics::fetch(at.admin_http));
-        let have_joined = |_: &Child| fetch().ok().filter(|it| it.get("players") >= clients);
+        let fetch = || Metrics::fetch(at.admin_http);
+        let (wanted, mut seen) = ((self.players * self.rooms) as f64, (0.0, Instant::now()));
+        // An overloaded server does not seat them all, and is measured with those that it did.
+        let have_joined = |_: &Child| {
+            let players = fetch().ok()?.get("players");
+            seen = if players > seen.0 { (players, Instant::now()) } else { seen };
+            (players >= wanted || players > 0.0 && seen.1.elapsed() > LAST_JOIN).then_some(())
+        };
         bots.await_that(PATIENCE, have_joined).await?;
         sleep(self.warm_up).await;
 
         let (before, began) = (fetch()?, Instant::now());
+        let clients = before.get("players");
         let (server_before, bots_before) = (server.usage()?, bots.usage()?);
         let mut resident_bytes = 0;
         while began.elapsed() < self.window {
@@ -65,6 +73,7 @@ impl Trial<'_> {
         let per_client_s = |name| change.get(name) / clients / seconds;
         let percent = |name, of: f64| 100.0 * change.get(name) / of;
         let detail = Detail {
+            joined: clients as usize,
             udp_bytes_per_client_s: per_client_s("udp_sent_bytes_total"),
             packets_per_client_s: per_client_s("udp_sent_packets_total"),
             upstream_udp_bytes_per_client_s: per_client_s("udp_received_bytes_total"),
@@ -74,7 +83,10 @@ impl Trial<'_> {
             on_time_percent: 100.0 * (ticks - change.get("tick_overruns_total"))
                 / (ticks + skipped),
             late_commands_percent: percent("commands_late_total", change.get("commands_total")),
-            short_of_rays_percent: percent("sight_shortfalls_total", ticks * self.players as f64),
+            short_of_rays_percent: percent(
+                "sight_shortfalls_total",
+                ticks * clients / self.rooms as f64,
+            ),
             server_cores: cpu / seconds,
             bots_cores: bots_cpu / seconds,
             bots_passed,
