@@ -1,7 +1,8 @@
-//! Bit streams, most significant bit first, with Exp-Golomb codes.
+//! Bit streams, most significant bit first, with Exp-Golomb and Rice codes.
 //!
-//! The code of order `k` takes `k + 1` bits for a value below `2^k`, and two more each time the
-//! range doubles.
+//! Either code of order `k` takes `k + 1` bits for a value below `2^k`. Exp-Golomb takes two more
+//! each time the range doubles. Rice takes one more for each further `2^k`, which is shorter where
+//! the spread is known.
 
 use bitstream_io::{BigEndian, BitRead, BitWrite};
 
@@ -15,6 +16,8 @@ pub(crate) const OUT_OF_RANGE: Malformed = Malformed("a number is out of range")
 
 /// A capped code gives up after this many doublings and holds the value raw.
 const CAPPED_DOUBLINGS: u32 = 3;
+/// A Rice code does so after this many steps.
+const RICE_STEPS: u32 = 10;
 
 pub(crate) fn zigzag(value: i32) -> u32 {
     ((value << 1) ^ (value >> 31)) as u32
@@ -22,6 +25,22 @@ pub(crate) fn zigzag(value: i32) -> u32 {
 
 pub(crate) fn unzigzag(code: u32) -> i32 {
     (code >> 1) as i32 ^ -((code & 1) as i32)
+}
+
+/// The bits that [`BitWriter::capped`] takes.
+pub(crate) fn capped_length(order: u32, width: u32, value: u32) -> u32 {
+    match ((value >> order) + 1).ilog2() {
+        doublings @ ..CAPPED_DOUBLINGS => 2 * doublings + 1 + order,
+        _ => CAPPED_DOUBLINGS + width,
+    }
+}
+
+/// The bits that [`BitWriter::rice`] takes.
+pub(crate) fn rice_length(order: u32, width: u32, value: u32) -> u32 {
+    match value >> order {
+        steps @ ..RICE_STEPS => steps + 1 + order,
+        _ => RICE_STEPS + width,
+    }
 }
 
 pub(crate) struct BitWriter<'a>(bitstream_io::BitWriter<&'a mut Vec<u8>, BigEndian>);
@@ -75,6 +94,15 @@ impl<'a> BitWriter<'a> {
         }
     }
 
+    /// For a value of `width` bits that is seldom many times `2^order`.
+    pub fn rice(&mut self, order: u32, width: u32, value: u32) {
+        let code = match value >> order {
+            ..RICE_STEPS => 1 << order | value & ((1 << order) - 1),
+            _ => value,
+        };
+        self.raw(rice_length(order, width, value), code.into());
+    }
+
     /// Pads with zeros to a whole byte.
     pub fn finish(mut self) {
         self.0.byte_align().expect("writing to a Vec cannot fail");
@@ -116,6 +144,13 @@ impl<'a> BitReader<'a> {
         }
     }
 
+    pub fn rice(&mut self, order: u32, width: u32) -> Result<u32, Malformed> {
+        match self.zeros(RICE_STEPS)? {
+            Some(steps) => Ok(steps << order | self.raw(order)? as u32),
+            None => Ok(self.raw(width)? as u32),
+        }
+    }
+
     /// The bytes after the padding.
     pub fn rest(mut self) -> Result<&'a [u8], Malformed> {
         while !self.0.byte_aligned() {
@@ -143,5 +178,29 @@ impl<'a> BitReader<'a> {
     fn after_prefix(&mut self, order: u32, doublings: u32) -> Result<u32, Malformed> {
         let top = order + doublings;
         u32::try_from((1 << top | self.raw(top)?) - (1 << order)).map_err(|_| OUT_OF_RANGE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_codes_read_back_and_are_as_long_as_reckoned() {
+        const WIDTH: u32 = 14;
+        for (order, value) in (0..WIDTH).flat_map(|k| (0..1 << WIDTH).map(move |it| (k, it))) {
+            // Eight of a code take as many bytes as one takes bits.
+            let mut bytes = Vec::new();
+            let mut bits = BitWriter::new(&mut bytes);
+            for _ in 0..8 {
+                bits.rice(order, WIDTH, value);
+                bits.capped(order, WIDTH, value);
+            }
+            bits.finish();
+            let length = rice_length(order, WIDTH, value) + capped_length(order, WIDTH, value);
+            assert_eq!(bytes.len(), length as usize, "{value} in order {order}");
+            let mut bits = BitReader::new(&bytes);
+            assert_eq!([bits.rice(order, WIDTH), bits.capped(order, WIDTH)], [Ok(value); 2]);
+        }
     }
 }

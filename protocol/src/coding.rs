@@ -154,14 +154,24 @@ impl<T: Default, C: Coding<T>> Coding<Option<T>> for Maybe<C> {
 /// The shorter way round: a small turn in the code of this order, a large one raw.
 pub(crate) struct Turn(pub u32);
 
+impl Turn {
+    /// A number of [`Angle::BITS`] that is small for a small turn either way.
+    pub fn between(old: Angle, new: Angle) -> u32 {
+        zigzag(Angle::from_steps(new.steps() - old.steps()).steps())
+    }
+
+    pub fn apply(old: Angle, turn: u32) -> Angle {
+        Angle::from_steps(old.steps() + unzigzag(turn))
+    }
+}
+
 impl Coding<Angle> for Turn {
     fn write(&self, bits: &mut BitWriter, old: Angle, new: Angle) {
-        let turn = Angle::from_steps(new.steps() - old.steps());
-        bits.capped(self.0, Angle::BITS, zigzag(turn.steps()));
+        bits.capped(self.0, Angle::BITS, Self::between(old, new));
     }
 
     fn read(&self, bits: &mut BitReader, old: Angle) -> Result<Angle, Malformed> {
-        Ok(Angle::from_steps(old.steps() + unzigzag(bits.capped(self.0, Angle::BITS)?)))
+        Ok(Self::apply(old, bits.capped(self.0, Angle::BITS)?))
     }
 }
 

@@ -1,20 +1,23 @@
-//! The entity part of a snapshot: removals, updates and additions, each in order of id.
+//! The entity part of a snapshot: removals, looks, updates and additions, each in order of id.
+
+use std::ops::Range;
 
 use super::{
     MAX_VIEW_ENTITIES,
+    looks::{self, Looks},
     view::{Coverage, Patch, View},
 };
 use crate::{
     EntityId, EntityView, Tick,
     bits::{BitReader, BitWriter, Malformed, OUT_OF_RANGE},
-    coding::{Coding, Maybe, Motion, Step, Toggles, Turn, field_table},
+    coding::{Coding, Maybe, Motion, Step, Toggles, field_table},
 };
 
 field_table! {
     /// A new field of [`EntityView`] needs a row here, and nothing else.
     EntityFields for EntityView except id {
-        yaw => Turn(6);
-        pitch => Turn(5);
+        yaw => looks::YAW;
+        pitch => looks::PITCH;
         position, velocity => Motion;
         health => Step(6);
         states => Toggles;
@@ -86,15 +89,7 @@ impl Delta<'_> {
         let mut ids = RisingIds::default();
         self.removed.iter().for_each(|&id| ids.write(&mut bits, id));
 
-        let updates = self.entries.iter().filter_map(|entry| Some((entry.known_at?, entry.entity)));
-        let count = updates.clone().count();
-        bits.count(1, count);
-        let (order, mut next) = (run_order(self.baseline, count), 0);
-        for (index, entity) in updates {
-            bits.count(order, index - next);
-            EntityFields.write(&mut bits, self.baseline.predict(index, self.tick), *entity);
-            next = index + 1;
-        }
+        self.write_changes(&mut bits);
 
         // Neighbours tend to be alike, so each addition is a difference from the one before.
         let additions = self.entries.iter().filter(|entry| entry.known_at.is_none());
@@ -106,6 +101,29 @@ impl Delta<'_> {
             last = *entry.entity;
         }
         bits.finish();
+    }
+
+    /// Those of the entities that the baseline has.
+    fn write_changes(&self, bits: &mut BitWriter) {
+        // A partial snapshot names each entity that it vouches for, so it needs the updates anyway.
+        let looks = match self.coverage {
+            Coverage::Complete => Looks::if_shorter(self.baseline, self.entries),
+            Coverage::Partial { .. } => None,
+        };
+        bits.flag(looks.is_some());
+        looks.iter().for_each(|it| it.write(bits));
+
+        let expected = |index| expect(self.baseline, index, self.tick, looks.as_ref());
+        let known = self.entries.iter().filter_map(|entry| Some((entry.known_at?, entry.entity)));
+        let updates = known.filter(|&(index, it)| looks.is_none() || expected(index) != *it);
+        let count = updates.clone().count();
+        bits.count(1, count);
+        let (order, mut next) = (run_order(self.baseline, count), 0);
+        for (index, entity) in updates {
+            bits.count(order, index - next);
+            EntityFields.write(bits, expected(index), *entity);
+            next = index + 1;
+        }
     }
 
     /// What [`read`] will make of it.
@@ -134,18 +152,8 @@ pub(super) fn read<'a>(
     let mut ids = RisingIds::default();
     let removed = (0..bits.unsigned(0)?).map(|_| ids.read(&mut bits)).collect::<Result<_, _>>()?;
 
-    let mut fresh = Vec::new();
-    let known = baseline.entities().len();
-    let count = bits.count(1, known)?;
-    let (order, mut next) = (run_order(baseline, count), 0);
-    for _ in 0..count {
-        let index = next + bits.count(order, known)?;
-        if index >= known {
-            return Err(Malformed("it updates an entity that its baseline lacks"));
-        }
-        fresh.push(EntityFields.read(&mut bits, baseline.predict(index, tick))?);
-        next = index + 1;
-    }
+    let mut fresh = read_changes(&mut bits, baseline, tick)?;
+    let changed = fresh.len();
 
     let (mut ids, mut last) = (RisingIds::default(), EntityView::default());
     for _ in 0..bits.count(0, MAX_VIEW_ENTITIES)? {
@@ -153,13 +161,51 @@ pub(super) fn read<'a>(
         last = EntityFields.read(&mut bits, last)?;
         fresh.push(last);
     }
-    if fresh.len() > count {
+    if fresh.len() > changed {
         fresh.sort_by_key(|entity| entity.id);
         if !fresh.is_sorted_by(|a, b| a.id < b.id) {
             return Err(Malformed("it both updates and adds an entity"));
         }
     }
     Ok((Patch { tick, removed, fresh, coverage }, bits.rest()?))
+}
+
+fn read_changes(
+    bits: &mut BitReader,
+    baseline: &View,
+    tick: Tick,
+) -> Result<Vec<EntityView>, Malformed> {
+    let looks = bits.flag()?.then(|| Looks::read(bits, baseline)).transpose()?;
+    let expected = |index| expect(baseline, index, tick, looks.as_ref());
+    let only_turned = |skipped: Range<usize>| {
+        let turned = looks.as_ref().map(|looks| skipped.filter(|&index| looks.has_turned(index)));
+        turned.into_iter().flatten().map(expected)
+    };
+
+    let known = baseline.entities().len();
+    let count = bits.count(1, known)?;
+    let mut changed = Vec::with_capacity(if looks.is_some() { known } else { count });
+    let (order, mut next) = (run_order(baseline, count), 0);
+    for _ in 0..count {
+        let index = next + bits.count(order, known)?;
+        if index >= known {
+            return Err(Malformed("it updates an entity that its baseline lacks"));
+        }
+        changed.extend(only_turned(next..index));
+        changed.push(EntityFields.read(bits, expected(index))?);
+        next = index + 1;
+    }
+    changed.extend(only_turned(next..known));
+    Ok(changed)
+}
+
+/// What a baseline's entity comes to if it has no update.
+fn expect(baseline: &View, index: usize, tick: Tick, looks: Option<&Looks>) -> EntityView {
+    let mut entity = baseline.predict(index, tick);
+    if let Some(looks) = looks {
+        looks.turn(index, &mut entity);
+    }
+    entity
 }
 
 /// The Exp-Golomb order that suits the mean run of entities between two updates.

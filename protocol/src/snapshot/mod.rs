@@ -5,6 +5,7 @@
 
 mod delta;
 mod header;
+mod looks;
 mod owner;
 mod receiver;
 mod schedule;

@@ -54,6 +54,18 @@ impl Scene {
         self.coast();
     }
 
+    /// Each entity looks round with this chance, by up to so many steps.
+    pub fn glance(&mut self, chance: f64, steps: i32) {
+        for entity in self.entities.values_mut() {
+            if self.rng.random_bool(chance) {
+                for angle in [&mut entity.yaw, &mut entity.pitch] {
+                    *angle =
+                        Angle::from_steps(angle.steps() + self.rng.random_range(-steps..=steps));
+                }
+            }
+        }
+    }
+
     /// Entities come and go, an id is taken over, and the private state changes.
     pub fn churn(&mut self) {
         for _ in 0..self.rng.random_range(0..3) {

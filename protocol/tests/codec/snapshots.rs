@@ -44,6 +44,7 @@ proptest! {
         max_bytes in prop_oneof![350..700_usize, Just(ROOMY)],
         (delay, jitter, loss) in (0..6_u32, 0..6_u32, 0.0..0.6),
         blackout in prop_oneof![3 => 0..20_usize, 1 => Just(HISTORY + 10)],
+        (glances, steps) in (prop_oneof![Just(0.0), 0.5..1.0], 1..300),
     ) {
         let faults = Faults { delay, jitter, loss, duplicates: 0.2 };
         let (mut scene, mut link) = (Scene::new(seed, entities), Link::new(seed, faults, max_bytes));
@@ -51,6 +52,7 @@ proptest! {
             let dark = (50..50 + blackout).contains(&step);
             link.faults = if dark { Faults { loss: 1.0, ..Faults::default() } } else { faults };
             scene.churn();
+            scene.glance(glances, steps);
             scene.stir(0.2);
             link.tick(&scene);
             prop_assert!(link.sender.remembered() <= HISTORY);
@@ -73,8 +75,10 @@ proptest! {
     fn damaged_and_random_bytes_never_pass_for_the_true_view(
         damage in vec((any::<usize>(), any::<u8>()), 1..4),
         junk in vec(any::<u8>(), 0..60),
+        glances in prop_oneof![Just(0.0), Just(1.0)],
     ) {
         let (mut scene, mut link) = settled(6);
+        scene.glance(glances, 3);
         scene.churn();
         scene.stir(0.5);
         let mut datagram = next_datagram(&scene, &mut link);
@@ -110,16 +114,40 @@ proptest! {
 
 #[test]
 fn every_truncation_is_refused() {
-    let (mut scene, mut link) = settled(20);
-    scene.churn();
-    scene.stir(0.5);
-    let datagram = next_datagram(&scene, &mut link);
-    for length in 0..datagram.len() {
-        let result = link.receiver.receive(&datagram[..length]);
-        assert!(matches!(result, Err(SnapshotError::Malformed(_))), "{length}: {result:?}");
+    for glances in [0.0, 1.0] {
+        let (mut scene, mut link) = settled(20);
+        scene.churn();
+        scene.glance(glances, 10);
+        scene.stir(0.5);
+        let datagram = next_datagram(&scene, &mut link);
+        for length in 0..datagram.len() {
+            let result = link.receiver.receive(&datagram[..length]);
+            assert!(matches!(result, Err(SnapshotError::Malformed(_))), "{length}: {result:?}");
+        }
+        assert!(link.receiver.receive(&datagram).unwrap().is_some());
+        assert_eq!(link.receiver.receive(&datagram), Ok(None), "a duplicate is merely stale");
     }
-    assert!(link.receiver.receive(&datagram).unwrap().is_some());
-    assert_eq!(link.receiver.receive(&datagram), Ok(None), "a duplicate is merely stale");
+}
+
+#[test]
+fn a_crowd_that_looks_round_costs_under_a_bit_more_than_each_angle_tells() {
+    for steps in [3, 40, 500] {
+        let (mut scene, mut link) = settled(400);
+        scene.glance(1.0, steps);
+        scene.coast();
+        link.tick(&scene);
+        let bits_each = link.datagram.len() as f64 * 8.0 / 800.0;
+        assert!(bits_each < f64::from(2 * steps + 1).log2() + 1.0, "{steps}: {bits_each}");
+    }
+}
+
+#[test]
+fn a_few_who_look_round_cost_nothing_for_the_rest() {
+    let (mut scene, mut link) = settled(400);
+    scene.glance(0.05, 40);
+    scene.coast();
+    link.tick(&scene);
+    assert!(link.datagram.len() < 400 / 4, "{}", link.datagram.len());
 }
 
 #[test]
