@@ -4,6 +4,7 @@
 //! same baseline and view share; and now and then a checksum.
 
 mod delta;
+mod fitting;
 mod header;
 mod looks;
 mod owner;

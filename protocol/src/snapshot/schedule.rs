@@ -10,6 +10,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::{
     MAX_VIEW_ENTITIES, Outgoing,
     delta::{self, Delta, Entry},
+    fitting,
     view::{Coverage, View},
 };
 use crate::{EntityId, Tick};
@@ -21,15 +22,20 @@ const CHANGED_WEIGHT: u64 = 8;
 /// The horizon trails by no more ticks than this, which keeps it comparable as ticks wrap.
 const MAX_HORIZON_AGE: u32 = 1 << 20;
 
+/// How many are tried in the first partial snapshot.
+const FIRST_COUNT: usize = 32;
+
 #[derive(Debug)]
 pub(super) struct Schedule {
     /// Everything sent from this tick on is in `wanted` or `gone`, or its removal has arrived.
     horizon: Tick,
-    /// The priority that each has gained since it was last sent.
-    wanted: BTreeMap<EntityId, u64>,
+    /// The newest view's entities, each with the priority that it has gained since it was last sent.
+    wanted: Vec<(EntityId, u64)>,
     /// The tick since which every snapshot has carried the removal.
     gone: BTreeMap<EntityId, Option<Tick>>,
     pub last_partial: Tick,
+    /// How many removals and entities that one held.
+    last_count: usize,
 }
 
 impl Schedule {
@@ -37,9 +43,17 @@ impl Schedule {
     pub fn new<'a>(tick: Tick, sent: impl Iterator<Item = &'a View>) -> Self {
         let mut sent = sent.peekable();
         let horizon = sent.peek().map_or(tick, |oldest| oldest.tick());
-        let mut wanted = BTreeMap::new();
-        wanted.extend(sent.flat_map(View::entities).map(|entity| (entity.id, 0)));
-        Self { horizon, wanted, gone: BTreeMap::new(), last_partial: tick }
+        let mut wanted = Vec::new();
+        while let Some(view) = sent.next() {
+            // Each is taken from the last view that has it, since most are in them all.
+            match sent.peek() {
+                Some(next) => wanted.extend(absent(ids(view), next).map(|id| (id, 0))),
+                None => wanted.extend(ids(view).map(|id| (id, 0))),
+            }
+        }
+        wanted.sort_unstable();
+        wanted.dedup();
+        Self { horizon, wanted, gone: BTreeMap::new(), last_partial: tick, last_count: FIRST_COUNT }
     }
 
     pub fn acknowledge(&mut self, tick: Tick) {
@@ -49,7 +63,7 @@ impl Schedule {
     /// Notes that a snapshot held all of `view`.
     pub fn sent_whole(&mut self, view: &View) {
         self.follow(view);
-        self.wanted.values_mut().for_each(|priority| *priority = 0);
+        self.wanted.iter_mut().for_each(|(_, priority)| *priority = 0);
         self.mark_carried(view.tick(), |_| true);
     }
 
@@ -78,32 +92,30 @@ impl Schedule {
             chosen.sort_unstable();
             (&removed[..removals], chosen.iter().map(|&index| entries[index]).collect::<Vec<_>>())
         };
-        // What an item costs depends on its neighbours, so the count is found by trying.
-        let mut trial = Vec::new();
-        let items = most_that_fit(removed.len() + entries.len(), |items| {
+        let counts = (self.last_count, removed.len() + entries.len());
+        let items = fitting::fill(counts, room, out, |items, bytes| {
             let (removed, entries) = select(items);
-            trial.clear();
-            Delta { removed, entries: &entries, ..nothing }.write(&mut trial);
-            trial.len() <= room
+            Delta { removed, entries: &entries, ..nothing }.write(bytes);
         })?;
 
         let (carried, chosen) = select(items);
         let delta = Delta { removed: carried, entries: &chosen, ..nothing };
-        delta.write(out);
-        self.last_partial = tick;
-        self.wanted.extend(chosen.iter().map(|entry| (entry.entity.id, 0)));
+        (self.last_partial, self.last_count) = (tick, items);
+        queue[..chosen.len()].iter().for_each(|&index| self.wanted[index].1 = 0);
         self.mark_carried(tick, |id| carried.binary_search(&id).is_ok());
         let waiting = queue[chosen.len()..].iter().filter(|&&index| !entries[index].predicted);
         Some((baseline.patched(&delta.to_patch()), removed.len() - carried.len() + waiting.count()))
     }
 
     fn follow(&mut self, view: &View) {
-        let left = self.wanted.extract_if(.., |&id, _| view.get(id).is_none());
-        self.gone.extend(left.map(|(id, _)| (id, None)));
+        let left = absent(self.wanted.iter().map(|it| it.0), view);
+        self.gone.extend(left.map(|id| (id, None)));
         self.gone.retain(|&id, _| view.get(id).is_none());
-        for entity in view.entities() {
-            self.wanted.entry(entity.id).or_default();
-        }
+        let mut former = std::mem::take(&mut self.wanted).into_iter().peekable();
+        self.wanted.extend(ids(view).map(|id| {
+            while former.next_if(|it| it.0 < id).is_some() {}
+            former.next_if(|it| it.0 == id).unwrap_or((id, 0))
+        }));
         if self.gone.len() > MAX_VIEW_ENTITIES {
             // The client acknowledges nothing. Have it start afresh, and remember no more.
             self.gone.clear();
@@ -116,7 +128,7 @@ impl Schedule {
     /// Raises every priority, and returns the indices of `entries`, the most urgent first.
     fn rank(&mut self, entries: &[Entry], outgoing: &Outgoing) -> Vec<usize> {
         let mut ranked = Vec::with_capacity(entries.len());
-        for (index, (entry, priority)) in entries.iter().zip(self.wanted.values_mut()).enumerate() {
+        for (index, (entry, (_, priority))) in entries.iter().zip(&mut self.wanted).enumerate() {
             let weight = u64::from((outgoing.weight)(entry.entity).max(1));
             let gain = if entry.predicted { weight } else { weight * CHANGED_WEIGHT };
             *priority = priority.saturating_add(gain);
@@ -133,18 +145,15 @@ impl Schedule {
     }
 }
 
-/// A count up to `total` that fits while the next does not. It doubles and then bisects, so no
-/// trial is much larger than the answer.
-fn most_that_fit(total: usize, mut fits: impl FnMut(usize) -> bool) -> Option<usize> {
-    const FIRST_TRIAL: usize = 32;
-    let (mut good, mut bad) = (fits(0).then_some(0)?, total + 1);
-    while bad - good > 1 {
-        let trial = (good * 2).max(FIRST_TRIAL).min(good.midpoint(bad));
-        if fits(trial) {
-            good = trial;
-        } else {
-            bad = trial;
-        }
-    }
-    Some(good)
+fn ids(view: &View) -> impl Iterator<Item = EntityId> {
+    view.entities().iter().map(|entity| entity.id)
+}
+
+/// Those of `rising` that `view` lacks.
+fn absent(rising: impl Iterator<Item = EntityId>, view: &View) -> impl Iterator<Item = EntityId> {
+    let mut present = ids(view).peekable();
+    rising.filter(move |id| {
+        while present.next_if(|it| it < id).is_some() {}
+        present.peek() != Some(id)
+    })
 }
