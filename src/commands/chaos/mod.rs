@@ -9,6 +9,7 @@ mod network;
 mod pilot;
 mod report;
 mod run;
+mod tourist;
 mod vandal;
 
 use std::{

@@ -1,4 +1,4 @@
-//! What a simulated player does: it fights, and now and then presses anything at all.
+//! What a simulated player does: it fights or goes sightseeing, and now and then presses anything at all.
 
 use std::time::Duration;
 
@@ -11,10 +11,12 @@ use rand::{
     seq::{IndexedRandom, IteratorRandom},
 };
 
-use super::Random;
+use super::{Random, tourist::Tourist};
 
 pub(super) struct Pilot {
     brain: Brain,
+    /// In place of the brain.
+    tourist: Option<Tourist>,
     /// The chance in each command or frame of a wild intent.
     whimsy: f64,
     /// For one that draws frames as a renderer does, and holds random controls.
@@ -33,6 +35,7 @@ impl Pilot {
         let frames = Frames { period, next: Duration::ZERO, held: Input::default() };
         Self {
             brain: Brain::new(Behavior::Fight, random.random()),
+            tourist: random.random_bool(0.3).then(Tourist::default),
             whimsy: [0.0, 0.002, 0.02, 0.2][random.random_range(0..4)],
             frames: random.random_bool(0.25).then_some(frames),
         }
@@ -55,9 +58,16 @@ impl Pilot {
         let Some(frames) = &mut self.frames else {
             while let Some(tick) = core.due_command(now) {
                 let senses = senses(core, tick, Some(nav), &[]);
-                let decision = senses.map(|it| self.brain.think(&it)).unwrap_or_default();
-                give(core, decision.intents, random);
-                core.give_input(decision.input, now);
+                let decided = senses.map(|senses| match &mut self.tourist {
+                    Some(tourist) => tourist.think(&senses, random),
+                    None => {
+                        let decision = self.brain.think(&senses);
+                        (decision.input, decision.intents)
+                    }
+                });
+                let (input, intents) = decided.unwrap_or_default();
+                give(core, intents, random);
+                core.give_input(input, now);
             }
             return;
         };
