@@ -43,26 +43,33 @@ pub(crate) fn rice_length(order: u32, width: u32, value: u32) -> u32 {
     }
 }
 
-pub(crate) struct BitWriter<'a>(bitstream_io::BitWriter<&'a mut Vec<u8>, BigEndian>);
+/// Gathers bits into words, since a write costs nearly the same however short it is.
+pub(crate) struct BitWriter<'a> {
+    stream: bitstream_io::BitWriter<&'a mut Vec<u8>, BigEndian>,
+    /// Its low `held` bits are yet to be written.
+    word: u64,
+    held: u32,
+}
 
 impl<'a> BitWriter<'a> {
     /// Appends to `out`. The last bits reach it in [`Self::finish`].
     pub fn new(out: &'a mut Vec<u8>) -> Self {
-        Self(bitstream_io::BitWriter::new(out))
+        Self { stream: bitstream_io::BitWriter::new(out), word: 0, held: 0 }
     }
 
     /// Writes `bit` and returns it, for the `if` that writes what it announces.
     pub fn flag(&mut self, bit: bool) -> bool {
-        self.0.write_bit(bit).expect("writing to a Vec cannot fail");
+        self.raw(1, bit.into());
         bit
     }
 
     /// The low `width` bits of `value`.
     pub fn raw(&mut self, width: u32, value: u64) {
-        if width > 0 {
-            let low = value & (u64::MAX >> (u64::BITS - width));
-            self.0.write_var(width, low).expect("the value was cut to its width");
+        if self.held + width > u64::BITS {
+            self.flush();
         }
+        let low = value & u64::MAX.unbounded_shr(u64::BITS - width);
+        (self.word, self.held) = (self.word.unbounded_shl(width) | low, self.held + width);
     }
 
     pub fn unsigned(&mut self, order: u32, value: u32) {
@@ -105,7 +112,13 @@ impl<'a> BitWriter<'a> {
 
     /// Pads with zeros to a whole byte.
     pub fn finish(mut self) {
-        self.0.byte_align().expect("writing to a Vec cannot fail");
+        self.flush();
+        self.stream.byte_align().expect("writing to a Vec cannot fail");
+    }
+
+    fn flush(&mut self) {
+        self.stream.write_var(self.held, self.word).expect("each value was cut to its width");
+        (self.word, self.held) = (0, 0);
     }
 }
 

@@ -36,6 +36,8 @@ pub(super) struct Schedule {
     pub last_partial: Tick,
     /// How many removals and entities that one held.
     last_count: usize,
+    /// It left out more changes than that, so the next is not worth encoding whole.
+    pub is_far_behind: bool,
 }
 
 impl Schedule {
@@ -53,7 +55,14 @@ impl Schedule {
         }
         wanted.sort_unstable();
         wanted.dedup();
-        Self { horizon, wanted, gone: BTreeMap::new(), last_partial: tick, last_count: FIRST_COUNT }
+        Self {
+            horizon,
+            wanted,
+            gone: BTreeMap::new(),
+            last_partial: tick,
+            last_count: FIRST_COUNT,
+            is_far_behind: false,
+        }
     }
 
     pub fn acknowledge(&mut self, tick: Tick) {
@@ -104,7 +113,9 @@ impl Schedule {
         queue[..chosen.len()].iter().for_each(|&index| self.wanted[index].1 = 0);
         self.mark_carried(tick, |id| carried.binary_search(&id).is_ok());
         let waiting = queue[chosen.len()..].iter().filter(|&&index| !entries[index].predicted);
-        Some((baseline.patched(&delta.to_patch()), removed.len() - carried.len() + waiting.count()))
+        let deferred = removed.len() - carried.len() + waiting.count();
+        self.is_far_behind = deferred > items;
+        Some((baseline.patched(&delta.to_patch()), deferred))
     }
 
     fn follow(&mut self, view: &View) {

@@ -152,8 +152,9 @@ impl SnapshotSender {
         bits.finish();
 
         let room = outgoing.max_bytes.checked_sub(out.len() + tail)?;
-        let whole = shared.get(&baseline.view, outgoing.view);
-        let (view, deferred) = if whole.len() <= room {
+        let may_fit = !self.schedule.as_ref().is_some_and(|it| it.is_far_behind);
+        let whole = may_fit.then(|| shared.get(&baseline.view, outgoing.view));
+        let (view, deferred) = if let Some(whole) = whole.filter(|it| it.len() <= room) {
             out.extend_from_slice(whole);
             if let Some(schedule) = &mut self.schedule {
                 schedule.sent_whole(outgoing.view);

@@ -63,6 +63,20 @@ fn a_large_still_world_arrives_and_then_costs_nothing() {
 }
 
 #[test]
+fn a_view_far_too_large_is_not_encoded_whole_until_it_may_fit() {
+    let (mut scene, mut link) = (Scene::new(2, 200), Link::new(2, Faults::default(), SMALL));
+    let tries = [SMALL, SMALL, SMALL, 1 << 16, 1 << 16].map(|max_bytes| {
+        scene.stir(1.0);
+        let (view, mut shared) = (scene.view(), SharedDeltas::default());
+        let next = outgoing(&view, &[], max_bytes);
+        let sent = link.sender.encode(&next, &mut shared, &mut Vec::new()).unwrap();
+        (shared.clear(), sent.deferred == 0, sent.complete)
+    });
+    let (unfit, untried) = ((1, false, false), (0, false, false));
+    assert_eq!(tries, [unfit, untried, untried, (0, true, false), (1, true, true)]);
+}
+
+#[test]
 fn weightier_entities_are_fresher() {
     let (mut scene, mut link) = (Scene::new(3, 200), Link::new(3, Faults::default(), SMALL));
     link.weight = |entity| if entity.id.0 % 10 == 0 { 20 } else { 1 };
