@@ -14,11 +14,11 @@ use crate::{
 };
 
 const METADATA: Metadata = Metadata::new(module_path!(), Level::INFO, None);
-/// Close together around a tick's usual length, so that a quantile can be read off.
-const TICK_BUCKETS: [f64; 28] = [
+/// Close together, so that a quantile can be read off.
+const TICK_BUCKETS: [f64; 37] = [
     0.00005, 0.0001, 0.00015, 0.0002, 0.00025, 0.00035, 0.0005, 0.00065, 0.0008, 0.001, 0.00125,
     0.0016, 0.002, 0.0025, 0.003, 0.004, 0.005, 0.0065, 0.008, 0.01, 0.012, 0.014, 0.016, 0.02,
-    0.025, 0.033, 0.1, 1.0,
+    0.025, 0.033, 0.04, 0.05, 0.065, 0.08, 0.1, 0.125, 0.16, 0.25, 0.4, 0.65, 1.0,
 ];
 const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 
