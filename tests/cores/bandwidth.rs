@@ -1,7 +1,6 @@
 //! What a crowd costs, in bytes and in encodings.
 
 use gavel_ai::Behavior;
-use gavel_server::core::CoreConfig;
 
 use crate::harness::{Faults, Match, Pilot, ms, secs};
 
@@ -9,15 +8,15 @@ const PLAYERS: usize = 100;
 const SECONDS: u64 = 3;
 
 #[test]
-fn a_swarm_of_a_hundred_shares_its_encodings_and_stays_under_15_kb_a_second_each() {
+fn a_swarm_of_a_hundred_shares_its_encodings_and_stays_under_3_kb_a_second_each() {
     let per_client = bytes_a_second_with_all_fresh(Behavior::Swarm);
-    assert!(per_client < 15_000, "{per_client} B/s");
+    assert!(per_client < 3_000, "{per_client} B/s");
 }
 
 #[test]
-fn a_hundred_that_look_about_fit_in_the_default_budget() {
+fn a_hundred_that_look_about_stay_under_17_kb_a_second_each() {
     let per_client = bytes_a_second_with_all_fresh(Behavior::SwarmAim);
-    assert!(per_client < CoreConfig::DEFAULT_SNAPSHOT_BUDGET.into(), "{per_client} B/s");
+    assert!(per_client < 17_000, "{per_client} B/s");
 }
 
 fn bytes_a_second_with_all_fresh(behavior: Behavior) -> u64 {
