@@ -2,8 +2,8 @@
 
 /// A try that leaves no more than one part in so many of the room is taken.
 const SPARE_PARTS: usize = 16;
-/// So many tries go by the mean size of an item. Uneven items mislead that, and the rest bisect.
-const ESTIMATES: usize = 3;
+/// So many tries after the guess go by the mean size of an item. Uneven items mislead that, and the rest bisect.
+const ESTIMATES: usize = 2;
 
 /// Appends to `out` what `write` makes of nearly the most items that fit in `room` bytes, and gives
 /// their count. `None` if not even none fit. It begins at `guess`, and goes no further than `total`.
@@ -29,7 +29,9 @@ pub(super) fn fill(
             break;
         }
         let next = match tries {
-            ..ESTIMATES => count * (room - room / SPARE_PARTS / 2) / bytes.len().max(1),
+            ..=ESTIMATES => {
+                count.saturating_mul(room - room / SPARE_PARTS / 2) / bytes.len().max(1)
+            }
             // Doubling keeps a try from being much larger than the answer.
             _ => untried.start.midpoint(untried.end).min(2 * untried.start),
         };

@@ -15,8 +15,8 @@ pub(super) const YAW: Turn = Turn(6);
 pub(super) const PITCH: Turn = Turn(5);
 
 const ORDER_BITS: u32 = 4;
-/// About what an update spends on saying that its entity has turned. It is two bits more if
-/// nothing else has changed, and up to three less if something has.
+/// About what an update spends on saying that its entity has turned. It is a little more if
+/// nothing else has changed, and less if something has.
 const MENTION_BITS: u32 = 3;
 
 /// How far each entity of a baseline has turned.

@@ -25,6 +25,10 @@ const MAX_HORIZON_AGE: u32 = 1 << 20;
 /// How many are tried in the first partial snapshot.
 const FIRST_COUNT: usize = 32;
 
+/// However far behind a client is, the whole view is tried once in so many snapshots. Its looks
+/// can be several times shorter than a partial snapshot's.
+const WHOLE_EVERY: u32 = 8;
+
 #[derive(Debug)]
 pub(super) struct Schedule {
     /// Everything sent from this tick on is in `wanted` or `gone`, or its removal has arrived.
@@ -36,8 +40,8 @@ pub(super) struct Schedule {
     pub last_partial: Tick,
     /// How many removals and entities that one held.
     last_count: usize,
-    /// It left out more changes than that, so the next is not worth encoding whole.
-    pub is_far_behind: bool,
+    /// The partial snapshots in a row that have left out more changes than they held.
+    far_behind_for: u32,
 }
 
 impl Schedule {
@@ -61,12 +65,17 @@ impl Schedule {
             gone: BTreeMap::new(),
             last_partial: tick,
             last_count: FIRST_COUNT,
-            is_far_behind: false,
+            far_behind_for: 0,
         }
     }
 
     pub fn acknowledge(&mut self, tick: Tick) {
         self.gone.retain(|_, carried| !carried.is_some_and(|since| tick.has_reached(since)));
+    }
+
+    /// Whether the next view is worth encoding whole, to see if it fits.
+    pub fn may_fit_whole(&self) -> bool {
+        self.far_behind_for == 0
     }
 
     /// Notes that a snapshot held all of `view`.
@@ -114,7 +123,8 @@ impl Schedule {
         self.mark_carried(tick, |id| carried.binary_search(&id).is_ok());
         let waiting = queue[chosen.len()..].iter().filter(|&&index| !entries[index].predicted);
         let deferred = removed.len() - carried.len() + waiting.count();
-        self.is_far_behind = deferred > items;
+        self.far_behind_for =
+            if deferred > items { (self.far_behind_for + 1) % WHOLE_EVERY } else { 0 };
         Some((baseline.patched(&delta.to_patch()), deferred))
     }
 

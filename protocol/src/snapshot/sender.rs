@@ -26,7 +26,7 @@ pub struct Outgoing<'a> {
     pub with_checksum: bool,
     /// The datagram is no longer than this.
     pub max_bytes: usize,
-    /// How fast an entity gains priority while it waits. Asked only when not all fit.
+    /// How fast an entity gains priority while it waits. Asked only for a partial snapshot.
     pub weight: &'a dyn Fn(&EntityView) -> u32,
 }
 
@@ -152,7 +152,7 @@ impl SnapshotSender {
         bits.finish();
 
         let room = outgoing.max_bytes.checked_sub(out.len() + tail)?;
-        let may_fit = !self.schedule.as_ref().is_some_and(|it| it.is_far_behind);
+        let may_fit = self.schedule.as_ref().is_none_or(Schedule::may_fit_whole);
         let whole = may_fit.then(|| shared.get(&baseline.view, outgoing.view));
         let (view, deferred) = if let Some(whole) = whole.filter(|it| it.len() <= room) {
             out.extend_from_slice(whole);

@@ -1,7 +1,7 @@
 //! A view that does not fit in one datagram.
 
 use gavel_protocol::{
-    EntityId,
+    Angle, EntityId,
     snapshot::{SharedDeltas, View},
 };
 
@@ -65,7 +65,7 @@ fn a_large_still_world_arrives_and_then_costs_nothing() {
 #[test]
 fn a_view_far_too_large_is_not_encoded_whole_until_it_may_fit() {
     let (mut scene, mut link) = (Scene::new(2, 200), Link::new(2, Faults::default(), SMALL));
-    let tries = [SMALL, SMALL, SMALL, 1 << 16, 1 << 16].map(|max_bytes| {
+    let tries = [SMALL, SMALL, SMALL, usize::MAX, usize::MAX].map(|max_bytes| {
         scene.stir(1.0);
         let (view, mut shared) = (scene.view(), SharedDeltas::default());
         let next = outgoing(&view, &[], max_bytes);
@@ -74,6 +74,24 @@ fn a_view_far_too_large_is_not_encoded_whole_until_it_may_fit() {
     });
     let (unfit, untried) = ((1, false, false), (0, false, false));
     assert_eq!(tries, [unfit, untried, untried, (0, true, false), (1, true, true)]);
+}
+
+#[test]
+fn a_crowd_that_fits_only_whole_is_whole_again_after_one_small_snapshot() {
+    let (mut scene, mut link) = (Scene::new(2, 750), Link::new(2, Faults::default(), 1 << 20));
+    link.tick(&scene);
+    let whole = (0..14).map(|step| {
+        link.max_bytes = if step == 1 { 70 } else { 840 };
+        scene.entities.values_mut().for_each(|it| it.yaw = Angle::from_steps(it.yaw.steps() + 1));
+        scene
+            .entities
+            .values_mut()
+            .for_each(|it| it.pitch = Angle::from_steps(it.pitch.steps() + 1));
+        scene.coast();
+        link.tick(&scene).complete
+    });
+    let whole: Vec<_> = whole.collect();
+    assert_eq!([whole[0], whole[1], whole[2], whole[13]], [true, false, false, true], "{whole:?}");
 }
 
 #[test]

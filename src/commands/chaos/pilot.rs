@@ -89,6 +89,7 @@ impl Pilot {
     /// For a room that has gone back to an earlier tick.
     pub fn forget(&mut self, random: &mut Random) {
         self.brain = Brain::new(Behavior::Fight, random.random());
+        self.tourist.iter_mut().for_each(|it| *it = Tourist::default());
     }
 }
 

@@ -19,7 +19,7 @@ use super::Random;
 const NEAR: f32 = 1.5;
 const LONGEST_VISIT_SECONDS: f32 = 20.0;
 const STAY_SECONDS: f32 = 3.0;
-const TRIES_PER_SECOND: f64 = 12.0;
+const TRIES_PER_SECOND: f64 = 10.0;
 
 const ON_PROPS: &[Verb] = &[Interact, Hold, StartDialogue, UsePuzzle, Sit, Hide];
 const ON_THINGS: &[Verb] = &[PickUp, Grab, Drop, Discard];
