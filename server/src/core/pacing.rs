@@ -124,7 +124,8 @@ impl Pacing {
         {
             self.in_flight -= forgotten.bytes;
         }
-        let is_least_load = self.in_flight == 0 && self.window == Some(0);
+        let is_least_size = self.window.is_some_and(|window| window / 2 <= LEAST_ENTITY_BYTES);
+        let is_least_load = self.in_flight == 0 && is_least_size;
         self.flights.push_back(Flight { tick, bytes, ahead: self.in_flight, is_least_load });
         self.in_flight += bytes;
         self.credit -= bytes as f32;
