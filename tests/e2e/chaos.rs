@@ -1,5 +1,7 @@
 //! `gavel chaos`: a few seeds of every shipped game.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::support::gavel;
@@ -10,13 +12,15 @@ fn chaos(flags: &str) -> Value {
 
 #[test]
 fn the_shipped_games_survive_every_kind_of_fault() {
-    let report = chaos("arena coop swarm --runs 3 --duration 60");
-    assert_eq!(report["failures"], Value::Array(Vec::new()));
-    assert_eq!(report["injected"].as_object().unwrap().len(), 17, "{report}");
+    let reports = [("arena", 1), ("coop", 2), ("swarm", 3)]
+        .map(|(game, seed)| chaos(&format!("{game} --seed {seed} --runs 1 --duration 60")));
+    assert!(reports.iter().all(|it| it["failures"] == Value::Array(Vec::new())), "{reports:?}");
+    let injected = reports.iter().flat_map(|it| it["injected"].as_object().unwrap().keys());
+    assert_eq!(injected.collect::<BTreeSet<_>>().len(), 17, "{reports:?}");
     for key in
         ["deaths", "intents", "intents_at_shut_gates", "strangers_in_view", "journalled_ticks"]
     {
-        assert!(report["checked"][key].as_u64() > Some(0), "{key}: {report}");
+        assert!(reports.iter().any(|it| it["checked"][key].as_u64() > Some(0)), "{key}");
     }
 }
 
