@@ -29,6 +29,10 @@ impl Failure {
         Self { format, ..self }
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn report(self, as_json: bool) -> ExitCode {
         if as_json {
             let _ = output::print_json(&json!({ "error": self.message }));

@@ -2,9 +2,11 @@
 
 use std::io;
 
+use tokio::sync::mpsc;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stop {
-    /// Ctrl-C.
+    /// Ctrl-C, or another signal that leaves no time for a drain.
     Interrupt,
     /// SIGTERM.
     #[cfg_attr(windows, allow(dead_code))]
@@ -33,4 +35,69 @@ pub(crate) fn stop_requested() -> io::Result<impl Future<Output = Stop>> {
         interrupt.recv().await;
         Stop::Interrupt
     })
+}
+
+/// Catches every signal that would otherwise end a server without a checkpoint.
+pub(crate) struct Signals(mpsc::UnboundedReceiver<Stop>);
+
+impl Signals {
+    #[cfg(unix)]
+    pub fn catch() -> io::Result<Self> {
+        use std::io::IsTerminal;
+
+        use tokio::signal::unix::{SignalKind, signal};
+        // From a terminal, it means that the terminal has closed. Tools such as logrotate send it
+        // to a service, and expect that to go on.
+        let hangup = io::stderr().is_terminal().then_some(Stop::Terminate);
+        let mut all = vec![
+            (libc::SIGINT, "SIGINT", Some(Stop::Interrupt)),
+            (libc::SIGTERM, "SIGTERM", Some(Stop::Terminate)),
+            (libc::SIGQUIT, "SIGQUIT", Some(Stop::Interrupt)),
+            // The hard limit, which cannot be caught, comes next.
+            (libc::SIGXCPU, "SIGXCPU", Some(Stop::Interrupt)),
+            (libc::SIGHUP, "SIGHUP", hangup),
+            (libc::SIGXFSZ, "SIGXFSZ", None),
+            (libc::SIGUSR1, "SIGUSR1", None),
+            (libc::SIGUSR2, "SIGUSR2", None),
+            (libc::SIGALRM, "SIGALRM", None),
+            (libc::SIGVTALRM, "SIGVTALRM", None),
+            (libc::SIGPROF, "SIGPROF", None),
+            (libc::SIGIO, "SIGIO", None),
+        ];
+        #[cfg(target_os = "linux")]
+        all.push((libc::SIGPWR, "SIGPWR", Some(Stop::Interrupt)));
+        #[cfg(target_os = "linux")]
+        all.extend((libc::SIGRTMIN()..libc::SIGRTMAX()).map(|it| (it, "a real-time signal", None)));
+
+        let (stops, received) = mpsc::unbounded_channel();
+        for (number, name, stop) in all {
+            let (mut caught, stops) = (signal(SignalKind::from_raw(number))?, stops.clone());
+            tokio::spawn(async move {
+                while caught.recv().await.is_some() {
+                    let Some(stop) = stop else {
+                        tracing::warn!(signal = name, "ignored a signal");
+                        // It comes with each write past the limit, perhaps also that of this line.
+                        if number == libc::SIGXFSZ { return } else { continue }
+                    };
+                    tracing::info!(signal = name, "asked to stop");
+                    let _ = stops.send(stop);
+                }
+            });
+        }
+        Ok(Self(received))
+    }
+
+    #[cfg(windows)]
+    pub fn catch() -> io::Result<Self> {
+        let (mut caught, (stops, received)) =
+            (tokio::signal::windows::ctrl_c()?, mpsc::unbounded_channel());
+        tokio::spawn(async move {
+            while caught.recv().await.is_some() && stops.send(Stop::Interrupt).is_ok() {}
+        });
+        Ok(Self(received))
+    }
+
+    pub async fn next_stop(&mut self) -> Stop {
+        self.0.recv().await.unwrap_or(Stop::Interrupt)
+    }
 }

@@ -42,13 +42,21 @@ impl Spool {
         thread::Builder::new().name("gavel-output".to_owned()).spawn(
             move || -> io::Result<()> {
                 let _running = running;
+                // A full disk may pass, so only a reader that has gone ends the output.
+                let mut write = |bytes: &[u8], lines: u64| match sink.write_all(bytes) {
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(error),
+                    written => {
+                        unreported.fetch_add(if written.is_ok() { 0 } else { lines }, Relaxed);
+                        Ok(())
+                    }
+                };
                 for job in queue {
                     match job {
-                        Job::Line(line) => sink.write_all(&line)?,
+                        Job::Line(line) => write(&line, 1)?,
                         Job::Confirm(done) => done.send(()).unwrap_or_default(),
                     }
                     if let count @ 1.. = unreported.swap(0, Relaxed) {
-                        writeln!(sink, "{}", gap(count))?;
+                        write(format!("{}\n", gap(count)).as_bytes(), count)?;
                     }
                 }
                 Ok(())
@@ -71,7 +79,7 @@ impl Spool {
         }
     }
 
-    /// Resolves once a write has failed, as when the reader has gone.
+    /// Resolves once the reader has gone.
     pub async fn closed(&self) {
         let _ = self.alive.clone().changed().await;
     }
@@ -106,5 +114,29 @@ mod tests {
         let dropped: usize = text.lines().filter_map(|line| line.parse::<usize>().ok()).sum();
         assert!(dropped > 0);
         assert_eq!(written + dropped, LINES);
+    }
+
+    #[test]
+    fn output_goes_on_once_a_full_disk_is_freed() {
+        struct FullAtFirst(io::PipeWriter, u32);
+        impl Write for FullAtFirst {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                self.1 += 1;
+                if self.1 <= 2 {
+                    Err(io::ErrorKind::StorageFull.into())
+                } else {
+                    self.0.write(bytes)
+                }
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
+        let (reader, writer) = io::pipe().unwrap();
+        let spool = Spool::new(FullAtFirst(writer, 0), |count| format!("{count} dropped")).unwrap();
+        ["lost\n", "kept\n"].into_iter().for_each(|line| spool.send(line));
+        drop(spool);
+        assert_eq!(io::read_to_string(reader).unwrap(), "kept\n1 dropped\n");
     }
 }

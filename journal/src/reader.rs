@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::{
-    FORMAT_VERSION, Header, JournalError, Record,
+    Checkpoint, FORMAT_VERSION, Header, JournalError, Record,
     frame::{self, Frame, Unread},
     stored,
 };
@@ -62,6 +62,17 @@ impl<R: Read> Reader<R> {
     /// Whether the last read met the end in the middle of a record.
     pub fn is_cut_short(&self) -> bool {
         self.frames.is_cut_short
+    }
+
+    /// The next checkpoint. The records before it are passed over without being decoded.
+    pub fn next_checkpoint(&mut self) -> Result<Option<Checkpoint>, JournalError> {
+        while let Some(Sealed { frame, record, offset }) = self.frames.next()? {
+            if frame.kind == frame::CHECKPOINT {
+                let damaged = |cause| JournalError::Damaged { record, offset, cause };
+                return frame.decode().map(Some).map_err(damaged);
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn next_sealed(&mut self) -> Result<Option<Sealed>, JournalError> {

@@ -40,6 +40,8 @@ pub struct ServerConfig {
     pub data_dir: Option<PathBuf>,
     /// With none, no match is recorded or restored.
     pub journals: Option<JournalConfig>,
+    /// Of `results.jsonl` and the files that it is rotated into, together.
+    pub results_max_bytes: u64,
     pub webhook: Option<Webhook>,
     /// The HTTP port of Agones's sidecar. With one, the server plays the one match that it is
     /// allocated, and restores no room.
@@ -69,6 +71,7 @@ impl ServerConfig {
     pub const DEFAULT_HTTP: SocketAddr = SocketAddr::new(LOCALHOST, 7780);
     /// The name of the room that a server starts with.
     pub const FIRST_ROOM: &str = "main";
+    pub const DEFAULT_RESULTS_MAX_BYTES: u64 = 1 << 30;
     pub const DEFAULT_ROOM_EXPIRY: Duration = Duration::from_secs(300);
     /// Ten days, which leaves a generated certificate three to spare.
     pub const MAX_CERTIFICATE_AGE: Duration = Duration::from_secs(10 * 24 * 60 * 60);
@@ -84,6 +87,7 @@ impl ServerConfig {
             access: Access::default(),
             data_dir: None,
             journals: Some(JournalConfig::DEFAULT),
+            results_max_bytes: Self::DEFAULT_RESULTS_MAX_BYTES,
             webhook: None,
             agones_port: None,
             seed: None,

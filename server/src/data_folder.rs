@@ -1,7 +1,7 @@
 //! The folder that a server keeps things in, and that no other may use meanwhile.
 
 use std::{
-    fs::{self, DirBuilder, File, TryLockError},
+    fs::{self, DirBuilder, File, OpenOptions, TryLockError},
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -10,28 +10,54 @@ use hex::FromHex;
 
 use crate::{StartError, random};
 
-/// The system lets go of the lock however the process ends.
+const LOCK: &str = "lock";
+
+/// The system lets go of the locks however the process ends.
 pub(crate) struct DataFolder {
+    /// Canonical, so that it can be made again whatever was deleted with it.
     path: PathBuf,
-    _lock: File,
+    lock: same_file::Handle,
+    #[cfg(target_os = "linux")]
+    _path_lock: Option<std::os::unix::net::UnixDatagram>,
 }
 
 impl DataFolder {
-    pub fn claim(path: &Path) -> Result<Self, StartError> {
-        let unusable = |cause| StartError::DataFolder { path: path.to_owned(), cause };
-        let open = || append_privately(&path.join("lock"));
-        let lock = create_privately(path).and_then(|()| open()).map_err(unusable)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.to_owned(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => {
-                Err(StartError::DataFolderInUse { path: path.to_owned() })
-            }
-            Err(TryLockError::Error(cause)) => Err(unusable(cause)),
-        }
+    pub fn claim(given: &Path) -> Result<Self, StartError> {
+        let unusable = |cause: io::Error| match cause.kind() {
+            io::ErrorKind::WouldBlock => StartError::DataFolderInUse { path: given.to_owned() },
+            _ => StartError::DataFolder { path: given.to_owned(), cause },
+        };
+        let path = create_privately(given).and_then(|()| given.canonicalize()).map_err(unusable)?;
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            _path_lock: lock_path(&path).map_err(unusable)?,
+            lock: lock_file(&path).map_err(unusable)?,
+            path,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn join(&self, name: &str) -> PathBuf {
         self.path.join(name)
+    }
+
+    /// Whether its lock file has been deleted or replaced, as happens when the folder is.
+    pub fn is_lost(&self) -> bool {
+        match same_file::Handle::from_path(self.join(LOCK)) {
+            Ok(found) => found != self.lock,
+            Err(error) => {
+                matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+            }
+        }
+    }
+
+    /// Makes the folder and its lock file again.
+    pub fn reclaim(&mut self) -> io::Result<()> {
+        create_privately(&self.path)?;
+        lock_file(&self.path).map(|lock| self.lock = lock)
     }
 
     /// With it, a server can tell the clients of its last run that their connections are gone.
@@ -46,6 +72,39 @@ impl DataFolder {
     }
 }
 
+fn lock_file(folder: &Path) -> io::Result<same_file::Handle> {
+    let file = private_file().write(true).open(folder.join(LOCK))?;
+    match file.try_lock() {
+        Ok(()) => same_file::Handle::from_file(file),
+        Err(TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// A lock on the folder's path, which outlasts the folder: a name among Linux's abstract sockets.
+/// Nothing is ever read from it. None where a sandbox forbids such sockets.
+#[cfg(target_os = "linux")]
+fn lock_path(path: &Path) -> io::Result<Option<std::os::unix::net::UnixDatagram>> {
+    use std::os::{
+        linux::net::SocketAddrExt,
+        unix::{
+            fs::MetadataExt,
+            net::{SocketAddr, UnixDatagram},
+        },
+    };
+    // In another container or root, the same path is another folder.
+    let root = fs::metadata("/").map(|it| (it.dev(), it.ino())).ok();
+    let place = format!("{:?} {root:?} {path:?}", fs::read_link("/proc/self/ns/mnt").ok());
+    let hash = ring::digest::digest(&ring::digest::SHA256, place.as_bytes());
+    let name = SocketAddr::from_abstract_name(format!("gavel-data-{}", hex::encode(hash)))?;
+    match UnixDatagram::bind_addr(&name) {
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse => {
+            Err(io::ErrorKind::WouldBlock.into())
+        }
+        bound => Ok(bound.ok()),
+    }
+}
+
 /// Folders that it has to make are their owner's alone.
 pub(crate) fn create_privately(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
@@ -54,12 +113,13 @@ pub(crate) fn create_privately(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Opens a file to add to. If it has to be made, it is its owner's alone.
-pub(crate) fn append_privately(path: &Path) -> io::Result<File> {
+/// Options that make a missing file, which is then its owner's alone.
+pub(crate) fn private_file() -> OpenOptions {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(path)
+    options.create(true);
+    options
 }
 
 /// The temporary file is its owner's alone from the start, and takes its name only when whole.
@@ -74,9 +134,19 @@ pub(crate) fn write_privately(path: &Path, contents: impl AsRef<[u8]>) -> io::Re
 }
 
 pub(crate) fn read_if_there(path: &Path) -> io::Result<Option<String>> {
+    let invalid = |error| io::Error::new(io::ErrorKind::InvalidData, error);
     match fs::read(path) {
-        Ok(bytes) => gavel_sim::decode_text(bytes).map(Some).map_err(io::Error::other),
+        Ok(bytes) => gavel_sim::decode_text(bytes).map(Some).map_err(invalid),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// A missing folder is empty. One that cannot be read is not.
+pub(crate) fn list_if_there(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    match fs::read_dir(folder) {
+        Ok(entries) => entries.map(|it| Ok(it?.path())).collect(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Err(error) => Err(error),
     }
 }

@@ -32,6 +32,13 @@ pub enum StartError {
     KeptToken { path: PathBuf, cause: io::Error },
     #[error("cannot serve the web folder {path:?}: {cause}")]
     WebFolder { path: PathBuf, cause: io::Error },
+    /// Nothing was given up, so a later start can still restore the room.
+    #[error(
+        "cannot restore a room from {path:?}: {cause}; move it away to start without that room"
+    )]
+    Journal { path: PathBuf, cause: String },
+    #[error("the game does not load, and no journal has a room to go on with")]
+    NothingToRestore,
     #[error(transparent)]
     Room(#[from] OpenError),
     /// The system would not give a thread, randomness or the like.
@@ -52,8 +59,14 @@ impl StartError {
     }
 }
 
-/// A part of a running server ended without being asked to.
+/// A server did not end well: a part of it ended without being asked to, or results were lost.
 #[derive(Debug, thiserror::Error)]
-#[error("the server stopped because of an internal fault")]
+#[error("{}", match lost_results {
+    0 => "the server stopped because of an internal fault".to_owned(),
+    1 => "a match's result was neither kept nor delivered, and only the log has it".to_owned(),
+    _ => format!("{lost_results} results were neither kept nor delivered, and only the log has them"),
+})]
 #[non_exhaustive]
-pub struct Crashed;
+pub struct Crashed {
+    pub lost_results: usize,
+}

@@ -25,6 +25,7 @@ mod rooms;
 mod schedule;
 mod server;
 mod storage;
+mod upkeep;
 mod worker;
 
 pub use access::{Access, BadKey, Claims, Minter, Role, Tokens};

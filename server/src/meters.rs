@@ -110,7 +110,10 @@ pub(crate) struct ResultMeters {
     pub unsaved: Counter,
     pub delivered: Counter,
     pub failed: Counter,
+    pub refusals: Counter,
+    pub unwritten: Gauge,
     pub waiting: Gauge,
+    pub refused: Gauge,
 }
 
 /// A counter, and how much of it is one room's.
@@ -223,6 +226,14 @@ impl Registry {
         self.counter("gavel_rooms_set_aside_total", None, "Rooms that this start could not restore")
     }
 
+    pub fn data_folder_losses(&self) -> Counter {
+        self.counter(
+            "gavel_data_folder_losses_total",
+            None,
+            "Times that the data folder was deleted",
+        )
+    }
+
     pub fn journal_meters(&self) -> JournalMeters {
         JournalMeters {
             bytes: self.counter("gavel_journal_bytes_total", None, "Written to journals"),
@@ -237,9 +248,17 @@ impl Registry {
             |result| self.counter("gavel_webhook_posts_total", Some(("result", result)), help);
         ResultMeters {
             matches: self.counter("gavel_matches_total", None, "Matches that ended"),
-            unsaved: self.counter("gavel_results_unsaved_total", None, "Results only in the log"),
+            unsaved: self.counter(
+                "gavel_results_unsaved_total",
+                None,
+                "Results logged for want of a disk",
+            ),
             delivered: post("delivered"),
             failed: post("failed"),
+            refusals: post("refused"),
+            unwritten: self.gauge("gavel_results_unwritten", "Results that wait for the disk"),
+            refused: self
+                .gauge("gavel_webhook_refused", "Results that the webhook refused for good"),
             waiting: self
                 .gauge("gavel_webhook_waiting", "Results that the webhook has yet to take"),
         }

@@ -9,9 +9,13 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use gavel_protocol::TickRate;
 use gavel_quic::Port;
 use gavel_sim::{Game, Source};
-use tokio::{sync::watch, time::timeout};
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
 
 use crate::{
     Access, AdminToken, Crashed, Reloader, Rooms, ServerConfig, StartError,
@@ -22,8 +26,10 @@ use crate::{
     data_folder::DataFolder,
     door::Door,
     http::{Listeners, Page, Site},
+    journal::Shelf,
     meters::Registry,
     quic::{self, Acceptor, Admission},
+    rooms::FirstGame,
     storage::Storage,
     worker::Worker,
 };
@@ -32,6 +38,7 @@ use crate::{
 const FAREWELL: Duration = Duration::from_secs(1);
 /// How long it waits for its rooms' last tick. Only one that is stuck takes so long.
 const LAST_TICK: Duration = Duration::from_secs(10);
+const SETTLED_POLL: Duration = Duration::from_millis(20);
 
 /// A server on threads of its own. Dropping it stops it, as [`Server::stop`] does.
 pub struct Server {
@@ -61,6 +68,23 @@ impl Server {
         game: Arc<Game>,
         config: ServerConfig,
     ) -> Result<Self, StartError> {
+        Self::start_with(FirstGame::Loaded(source, &game), config)
+    }
+
+    /// As [`Server::start`], for when the first room's game does not load. Each journal holds its
+    /// room's game, so rooms go on all the same. If none has to, it fails with
+    /// [`StartError::NothingToRestore`].
+    pub fn restore(tick_rate: TickRate, config: ServerConfig) -> Result<Self, StartError> {
+        let restores = config.journals.is_some_and(|it| it.restore) && config.agones_port.is_none();
+        let journals =
+            config.data_dir.as_ref().filter(|_| restores).map(|it| it.join(Shelf::FOLDER));
+        if !journals.is_some_and(|it| Shelf::has_running(&it)) {
+            return Err(StartError::NothingToRestore);
+        }
+        Self::start_with(FirstGame::Broken(tick_rate), config)
+    }
+
+    fn start_with(game: FirstGame, config: ServerConfig) -> Result<Self, StartError> {
         if matches!(config.access, Access::Local)
             && !config.listen.ip().to_canonical().is_loopback()
         {
@@ -82,17 +106,17 @@ impl Server {
         let admin_token = AdminToken::obtain(&config.admin.token)?;
         let bans = Arc::new(Bans::open(folder.as_ref())?);
         let registry = Arc::new(Registry::new());
-        let (storage, records) = Storage::open(folder, &config, &registry)?;
-        let port = quic::open(udp, certificate.clone(), &config.limits, storage.reset_key)?;
+        let (mut storage, records, reset_key) = Storage::open(folder, &config, &bans, &registry)?;
+        let port = quic::open(udp, certificate.clone(), &config.limits, reset_key)?;
 
         let rooms = Rooms::new(config.clone(), homes, port.clone(), registry.clone(), records);
         let agones = |port| Agones::start(port, &config, &rooms, certificate.clone());
-        let begun = rooms.begin(source, &game).map_err(StartError::from);
+        let begun = rooms.begin(game);
         let begun = begun.and_then(|it| Ok((it, config.agones_port.map(agones).transpose()?)));
         let (reloader, agones) = begun.inspect_err(|_| {
             // Rooms that were restored meanwhile must be there for the next start.
             wait_on(&workers[0], rooms.stop(true));
-            storage.catch_up();
+            storage.finish();
         })?;
         let admission =
             Admission::new(&config.limits, config.room.max_players, registry.connections());
@@ -195,13 +219,22 @@ impl Server {
     }
 
     /// From this call on it is not ready, seats nobody new and opens no room. Each room stops when
-    /// no match is being played in it. Resolves when all have.
+    /// no match is being played in it. Resolves when all have, and their results are written and
+    /// posted.
     pub fn drain(&self) -> impl Future<Output = ()> + use<> {
-        self.rooms.stop(false)
+        let (rooms, stopped) = (self.rooms.clone(), self.rooms.stop(false));
+        // On the server's own runtime, as the caller's need have no timers.
+        let settled = self.workers[0].home.runtime.spawn(async move {
+            stopped.await;
+            while !rooms.are_results_settled() {
+                sleep(SETTLED_POLL).await;
+            }
+        });
+        async move { drop(settled.await) }
     }
 
     /// Checkpoints every room, and closes every client with the reason. Blocks for about two
-    /// seconds, or longer for a slow disk or webhook.
+    /// seconds, or longer for a slow disk or webhook. It fails if a result is then only in the log.
     pub fn stop(mut self) -> Result<(), Crashed> {
         self.wind_up()
     }
@@ -214,14 +247,18 @@ impl Server {
             stopped.await;
             let _ = timeout(FAREWELL, port.close(code)).await;
         });
-        self.storage.catch_up();
+        let lost_results = self.storage.finish();
         while let Some(worker) = self.workers.pop() {
             // A thread that is stuck would never be joined.
             if !is_done {
                 std::mem::forget(worker);
             }
         }
-        if had_failed || !is_done { Err(Crashed) } else { Ok(()) }
+        if had_failed || !is_done || lost_results > 0 {
+            Err(Crashed { lost_results })
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use gavel_protocol::TickRate;
 use gavel_server::{OpenError, Server, ServerConfig, StartError, TokenSource, core::CoreError};
 use gavel_sim::{Game, Modes, Source};
 
@@ -17,31 +18,35 @@ use crate::{
     local_info::is_loopback,
     output,
     settings::{Settings, warn_of_misspelt_variables},
-    signals::{self, Stop},
+    signals::{Signals, Stop},
     watch::Watch,
 };
 
 pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failure> {
     settings.logs.run(async {
-        let stop_requested = signals::stop_requested()?;
+        let mut signals = Signals::catch()?;
         warn_of_misspelt_variables();
         let config = settings.server_config()?;
         let map = settings.map.as_deref();
         // It reads the files before they are loaded, so that no edit falls between the two.
         let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
-        let (source, game) =
-            game::servable(&settings.game, map, &settings.table, settings.tick_rate, modes)?;
-        let token = config.admin.token.clone();
-        let server = start(&source, game.clone(), config, modes)?;
-        let _watching =
-            watch.map(|it| it.start(&game, modes.clone(), server.reloader())).transpose()?;
+        let (token, rate) = (config.admin.token.clone(), settings.tick_rate);
+        let (server, game) = match game::servable(&settings.game, map, &settings.table, rate, modes)
+        {
+            Ok((source, game)) => (start(&source, game.clone(), config, modes)?, Some(game)),
+            Err(fault) => (restore(fault, rate, config, modes)?, None),
+        };
+        let (playing, table) = (game.as_ref().map(|it| it.fingerprint()), settings.table.clone());
+        let _watching = watch
+            .map(|it| it.start(playing, table, modes.clone(), server.reloader()))
+            .transpose()?;
         tracing::info!(
             quic = %server.quic_addr(),
             http = %server.http_addr(),
             admin_http = %server.admin_addr(),
             cert_sha256 = %hex::encode(server.cert_sha256()),
-            game = game.rules().name(),
-            table = game.rules().table(),
+            game = game.as_ref().map_or(&*settings.game, |it| it.rules().name()),
+            table = settings.table,
             tick_rate = settings.tick_rate.hz(),
             "listening"
         );
@@ -53,10 +58,10 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
             }
         }
         tokio::select! {
-            stop = stop_requested => {
+            stop = signals.next_stop() => {
                 tracing::info!("shutting down");
                 if stop == Stop::Terminate {
-                    drain(&server, Duration::from_secs(settings.drain_timeout)).await?;
+                    drain(&server, Duration::from_secs(settings.drain_timeout), &mut signals).await;
                 }
             }
             () = server.failed() => {}
@@ -66,28 +71,49 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
     })
 }
 
-/// Lets matches go on for up to `limit`, or until another signal.
-async fn drain(server: &Server, limit: Duration) -> io::Result<()> {
-    let again = signals::stop_requested()?;
+/// Lets matches go on, and their results be delivered, for up to `limit` or until another signal.
+async fn drain(server: &Server, limit: Duration, signals: &mut Signals) {
     tokio::select! {
         biased;
         () = server.drain() => {}
         () = tokio::time::sleep(limit) => {}
-        _ = again => {}
+        _ = signals.next_stop() => {}
         () = server.failed() => {}
     }
-    Ok(())
 }
 
 pub(super) fn start(
     source: &Source,
     game: Arc<Game>,
-    mut config: ServerConfig,
+    config: ServerConfig,
     modes: &Modes,
 ) -> Result<Server, Failure> {
-    config.loader = Some(admin::loader(&config.first_room, game.rules().tick_rate(), modes));
+    let config = with_loader(config, game.rules().tick_rate(), modes);
+    started(Server::start(source, game, config))
+}
+
+/// Starts from the journals alone. `fault` is why the game does not load.
+fn restore(
+    fault: Failure,
+    rate: TickRate,
+    config: ServerConfig,
+    modes: &Modes,
+) -> Result<Server, Failure> {
+    match Server::restore(rate, with_loader(config, rate, modes)) {
+        Err(StartError::NothingToRestore) => Err(fault),
+        server => started(server).inspect(|it| it.reloader().refuse(fault.message())),
+    }
+}
+
+fn with_loader(mut config: ServerConfig, rate: TickRate, modes: &Modes) -> ServerConfig {
+    config.loader = Some(admin::loader(&config.first_room, rate, modes));
     config.modes = modes.clone();
-    let server = Server::start(source, game, config).map_err(|error| match error {
+    config
+}
+
+/// Puts what the library says in the command line's terms.
+fn started(server: Result<Server, StartError>) -> Result<Server, Failure> {
+    let server = server.map_err(|error| match error {
         StartError::Unguarded { .. } => Failure::usage(format_args!(
             "{error}; have `gavel serve` ask for tokens with --token-secret or --token-key, or \
              give --allow-anonymous"

@@ -198,6 +198,7 @@ impl Settings {
         config.access = self.access.access()?;
         config.data_dir = Some(self.data_dir.clone());
         (config.journals, config.webhook) = (self.records.journals(), self.records.webhook()?);
+        config.results_max_bytes = self.records.results_max_bytes();
         config.first_room = first_room(&self.game, self.map.clone(), &self.table);
         config.room_expiry = Duration::from_secs(self.room_expiry);
         config.threads = self.threads.and_then(NonZeroUsize::new).unwrap_or(config.threads);

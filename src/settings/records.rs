@@ -1,7 +1,7 @@
 //! The settings of journals and results.
 
 use clap::ArgAction;
-use gavel_server::{JournalConfig, Webhook};
+use gavel_server::{JournalConfig, ServerConfig, Webhook};
 
 use super::one_to;
 use crate::failure::Failure;
@@ -23,6 +23,10 @@ pub(super) struct RecordArgs {
     #[arg(long, env = "GAVEL_RESTORE", value_name = "BOOL", default_value_t = true)]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
     restore: bool,
+    /// The disk that results.jsonl and its rotated files may take. The oldest are deleted
+    #[arg(long, env = "GAVEL_RESULTS_LIMIT", value_name = "MIB", value_parser = one_to::<u64>(1 << 30))]
+    #[arg(default_value_t = ServerConfig::DEFAULT_RESULTS_MAX_BYTES / MIB)]
+    results_limit: u64,
     /// Post each match's result here
     #[arg(long, env = "GAVEL_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
     webhook_url: Option<String>,
@@ -37,6 +41,10 @@ impl RecordArgs {
         let mut config = JournalConfig::DEFAULT;
         (config.max_bytes, config.restore) = (self.journal_limit * MIB, self.restore);
         self.journal.then_some(config)
+    }
+
+    pub fn results_max_bytes(&self) -> u64 {
+        self.results_limit * MIB
     }
 
     pub fn webhook(&self) -> Result<Option<Webhook>, Failure> {

@@ -15,7 +15,7 @@ use std::{
 };
 
 use gavel_server::Reloader;
-use gavel_sim::{Game, Modes, Severity, Source, SourceError};
+use gavel_sim::{Modes, Severity, Source, SourceError};
 
 use self::settling::{Reading, Settling};
 use crate::{
@@ -59,9 +59,15 @@ impl Watch {
         Ok(Self { files, settling })
     }
 
-    pub fn start(mut self, game: &Game, modes: Modes, server: Reloader) -> io::Result<Watching> {
+    /// `playing` is the fingerprint of what the files loaded as, if they did.
+    pub fn start(
+        mut self,
+        mut playing: Option<u64>,
+        table: String,
+        modes: Modes,
+        server: Reloader,
+    ) -> io::Result<Watching> {
         let (stop, stopped) = mpsc::channel();
-        let (mut playing, table) = (game.fingerprint(), game.rules().table().to_owned());
         let map = self.files.map.as_deref().map(|it| it.display().to_string());
         tracing::info!(game = self.files.game, map, "watching");
         thread::Builder::new().name("gavel-watch".to_owned()).spawn(move || {
@@ -73,7 +79,7 @@ impl Watch {
                 if self.settling.is_ready(self.files.reading(&source)) {
                     let source = source.map(|it| it.with_table(&table));
                     match offer(source, self.files.map.as_deref(), playing, &modes, &server) {
-                        Ok(fingerprint) => playing = fingerprint,
+                        Ok(fingerprint) => playing = Some(fingerprint),
                         Err(reason) => server.refuse(reason),
                     }
                 }
@@ -118,7 +124,7 @@ fn stamps(map: &Path) -> impl Iterator<Item = (String, String)> {
 fn offer(
     source: Result<Source, SourceError>,
     map: Option<&Path>,
-    playing: u64,
+    playing: Option<u64>,
     modes: &Modes,
     server: &Reloader,
 ) -> Result<u64, Box<dyn std::error::Error>> {
@@ -131,7 +137,7 @@ fn offer(
     }
     let (game, source) = loaded.game.zip(source).ok_or("the game's data has errors")?;
     let fingerprint = game.fingerprint();
-    if fingerprint == playing {
+    if Some(fingerprint) == playing {
         tracing::info!("the files describe the game that is running");
     } else {
         server.reload(&source, game)?;

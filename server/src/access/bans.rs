@@ -128,6 +128,12 @@ impl Bans {
         self.change(|list| Ok(list.bans.extract_if(.., |it| it.id == id).count() > 0))
     }
 
+    /// Writes the file again, if it would hold anything. It waits for the disk.
+    pub fn save(&self) -> Result<(), BanError> {
+        let is_unused = self.list.borrow().last_id == 0 && self.all().is_empty();
+        if is_unused { Ok(()) } else { self.change(|_| Ok(())) }
+    }
+
     fn change<T>(
         &self,
         edit: impl FnOnce(&mut List) -> Result<T, BanError>,

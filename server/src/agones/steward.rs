@@ -85,8 +85,8 @@ impl Steward {
             }
         }
         if let Stage::Ending(since) = self.stage
-            && self.rooms.list().is_empty()
-            && (self.rooms.are_results_settled() || since.elapsed() >= WEBHOOK_PATIENCE)
+            && (self.rooms.are_results_settled()
+                || self.rooms.list().is_empty() && since.elapsed() >= WEBHOOK_PATIENCE)
         {
             self.sidecar.signal("shutdown")?;
             tracing::info!("asked Agones to shut the server down");

@@ -1,8 +1,8 @@
 //! The file that a room's journal is in just now, and the change to the next.
 
 use std::{
-    fs::File,
-    io::{self, Write},
+    fs::{self, File},
+    io::{self, Read, Seek, Write},
     path::PathBuf,
     sync::Arc,
 };
@@ -11,7 +11,10 @@ use gavel_journal::{Encoder, End, Entry, Header, Occasion};
 use metrics::Counter;
 
 use super::{Place, Shelf};
-use crate::{clock::unix_seconds, data_folder::append_privately};
+use crate::{
+    clock::unix_seconds,
+    data_folder::{create_privately, private_file},
+};
 
 pub(super) struct JournalFile {
     header: Header,
@@ -29,6 +32,8 @@ struct Current {
     /// The next file would need them again, so they do not count towards ending this one.
     opening_bytes: u64,
     has_ticks: bool,
+    /// Nothing can be added: it has reached the system's limit on size, or has lost records.
+    is_stuck: bool,
 }
 
 impl JournalFile {
@@ -44,6 +49,7 @@ impl JournalFile {
             whole_bytes,
             opening_bytes: 0,
             has_ticks: true,
+            is_stuck: false,
         });
         Self { header, shelf, encoder: Encoder::default(), current, written }
     }
@@ -77,11 +83,14 @@ impl JournalFile {
             is_new_match && (it.has_ticks || has_ticks)
                 || it.whole_bytes - it.opening_bytes > self.shelf.file_limit()
         };
-        let begins_anew = occasion.is_some() && self.current.as_ref().is_none_or(is_spent);
+        let mut begins_anew = occasion.is_some() && self.current.as_ref().is_none_or(is_spent);
         if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !begins_anew) {
-            current.append(&bytes)?;
+            match current.append(&bytes) {
+                Ok(()) => self.written.increment(bytes.len() as u64),
+                Err(_) if current.is_stuck && occasion.is_some() => begins_anew = true,
+                Err(error) => return Err(error),
+            }
             current.has_ticks |= has_ticks;
-            self.written.increment(bytes.len() as u64);
         }
         if begins_anew { self.begin_anew(&entry) } else { Ok(()) }
     }
@@ -97,8 +106,9 @@ impl JournalFile {
             whole_bytes: 0,
             opening_bytes: bytes.len() as u64,
             has_ticks: false,
+            is_stuck: false,
         };
-        next.append(&bytes).inspect_err(|_| _ = std::fs::remove_file(&next.path))?;
+        next.append(&bytes).inspect_err(|_| _ = fs::remove_file(&next.path))?;
         self.written.increment(bytes.len() as u64);
         self.close(Some(End::Continued), Place::Finished);
         self.current = Some(next);
@@ -108,24 +118,53 @@ impl JournalFile {
 
 impl Current {
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = match self.file.take() {
-            Some(file) => file,
-            None => {
-                let file = append_privately(&self.path)?;
-                file.set_len(self.whole_bytes).map(|()| file)?
-            }
-        };
-        file.write_all(bytes)?;
+        if self.is_stuck {
+            return Err(io::Error::other("its file can take no more"));
+        }
+        let mut file = self.open()?;
+        let written = file.write_all(bytes);
+        self.is_stuck = written.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::FileTooLarge);
+        written?;
         (self.file, self.whole_bytes) = (Some(file), self.whole_bytes + bytes.len() as u64);
         Ok(())
     }
 
+    /// The file at its path, holding its whole records and no more.
+    fn open(&mut self) -> io::Result<File> {
+        let length = match self.path.metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => 0,
+            found => found?.len(),
+        };
+        let mut held = self.file.take();
+        if let Some(file) = held.take_if(|_| length == self.whole_bytes) {
+            return Ok(file);
+        }
+        // A file that was deleted can still be read through its descriptor.
+        held.take_if(|it| !it.metadata().is_ok_and(|it| it.len() == self.whole_bytes));
+        if held.is_none() && length < self.whole_bytes {
+            self.is_stuck = true;
+            return Err(io::Error::other("its file was deleted or truncated"));
+        }
+        create_privately(self.path.parent().unwrap_or(&self.path))?;
+        let mut file = private_file().read(true).append(true).open(&self.path)?;
+        file.set_len(if held.is_some() { 0 } else { self.whole_bytes })?;
+        if let Some(mut deleted) = held {
+            deleted.rewind()?;
+            io::copy(&mut deleted.take(self.whole_bytes), &mut file)?;
+            tracing::error!(file = %self.path.display(), "a journal was deleted, and has been written again");
+        }
+        Ok(file)
+    }
+
     fn close(mut self, end: Option<End>, place: Place, shelf: &Shelf) {
+        let end = end.filter(|_| !self.is_stuck);
         let ended = end.map_or(Ok(()), |end| self.append(&Encoder::ending(end)?));
         if let Err(error) = ended {
             tracing::error!(%error, file = %self.path.display(), "cannot end a journal");
         }
         drop(self.file.take());
-        shelf.put(&self.path, place);
+        if !self.is_stuck || self.path.exists() {
+            shelf.put(&self.path, place);
+        }
     }
 }

@@ -1,17 +1,19 @@
 //! Where journals lie, and how much room they may take.
 
 use std::{
-    fs::{self, DirEntry},
-    io,
+    collections::HashSet,
+    fs::{self, File},
+    io::{self, BufReader},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
+use gavel_journal::{JournalError, Reader};
 use time::UtcDateTime;
 
 use crate::{
-    data_folder::{create_privately, read_if_there},
+    data_folder::{create_privately, list_if_there, read_if_there},
     random,
 };
 
@@ -20,6 +22,8 @@ const EXTENSION: &str = "gavel";
 const ATTEMPTS: &str = "attempts";
 /// A restore reads a whole file.
 const MAX_FILE_BYTES: u64 = 32 << 20;
+/// What is set aside has a limit of its own: that of the rest, but at least this.
+const MIN_SET_ASIDE_BYTES: u64 = 256 << 20;
 const PRUNE_PERIOD: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +46,26 @@ struct Pruned {
     running: u64,
 }
 
+impl Place {
+    fn folder(self, root: &Path) -> PathBuf {
+        root.join(match self {
+            Self::Running => "running",
+            Self::Finished => "finished",
+            Self::SetAside => "set-aside",
+        })
+    }
+
+    fn journals(self, root: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut paths = list_if_there(&self.folder(root))?;
+        paths.retain(|it| it.extension().is_some_and(|it| it == EXTENSION) && !it.is_dir());
+        Ok(paths)
+    }
+}
+
 impl Shelf {
+    /// In the data folder.
+    pub const FOLDER: &str = "journals";
+
     pub fn open(root: PathBuf, max_bytes: u64) -> io::Result<Self> {
         let shelf = Self { root, max_bytes, pruned: Mutex::new(Pruned { at: None, running: 0 }) };
         // On a full disk a journal can still be moved, but no folder made.
@@ -50,14 +73,45 @@ impl Shelf {
         places.iter().try_for_each(|&it| create_privately(&shelf.folder(it))).map(|()| shelf)
     }
 
-    /// The newest of a room's comes first.
-    pub fn running(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> = self.entries(Place::Running).map(|it| it.path()).collect();
-        paths.sort_by(|a, b| b.cmp(a));
-        paths
+    /// Whether the shelf at `root` may have a room to restore.
+    pub fn has_running(root: &Path) -> bool {
+        !Place::Running.journals(root).is_ok_and(|it| it.is_empty())
     }
 
-    /// Moves a running journal, and gives where it is now.
+    /// The matches that a journal under `root` could be restored to. An operator may put one that
+    /// was set aside back.
+    pub fn match_ids(root: &Path) -> io::Result<HashSet<String>> {
+        let mut ids = HashSet::new();
+        let mut read = |path: &Path| -> Result<(), JournalError> {
+            let mut reader = Reader::new(BufReader::new(File::open(path)?))?;
+            while let Some(checkpoint) = reader.next_checkpoint()? {
+                ids.insert(checkpoint.lineage.match_id);
+            }
+            Ok(())
+        };
+        for place in [Place::Running, Place::SetAside] {
+            for path in place.journals(root)? {
+                if let Err(JournalError::Io(error)) = read(&path) {
+                    return Err(error);
+                }
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The room whose name a journal's begins with.
+    pub fn room_of(path: &Path) -> Option<&str> {
+        path.file_name()?.to_str()?.rsplitn(6, '-').last()
+    }
+
+    /// The newest of a room's comes first.
+    pub fn running(&self) -> io::Result<Vec<PathBuf>> {
+        let mut paths = Place::Running.journals(&self.root)?;
+        paths.sort_by(|a, b| b.cmp(a));
+        Ok(paths)
+    }
+
+    /// Moves a running journal, and gives where it is now. It keeps its file name.
     pub fn put(&self, path: &Path, place: Place) -> PathBuf {
         let folder = self.folder(place);
         let to = folder.join(path.file_name().unwrap_or_default());
@@ -108,34 +162,43 @@ impl Shelf {
 
     /// Deletes the oldest that are not running until all fit. Gives how many are running.
     pub(super) fn prune(&self) -> u64 {
-        let measure = |it: DirEntry| {
-            let facts = it.metadata().ok()?;
-            Some((facts.modified().ok()?, facts.len(), it.path()))
-        };
-        let running: Vec<_> = self.entries(Place::Running).filter_map(measure).collect();
-        let others = self.entries(Place::Finished).chain(self.entries(Place::SetAside));
-        let mut others: Vec<_> = others.filter_map(measure).collect();
-        others.sort();
-        let mut total: u64 = running.iter().chain(&others).map(|(_, bytes, _)| bytes).sum();
-        for (_, bytes, path) in others {
-            if total > self.max_bytes && fs::remove_file(&path).is_ok() {
-                tracing::debug!(file = %path.display(), "deleted an old journal");
-                total -= bytes;
-            }
+        let running = self.measure(Place::Running);
+        let running_bytes: u64 = running.iter().map(|(_, bytes)| bytes).sum();
+        for path in self.trim(Place::Finished, self.max_bytes.saturating_sub(running_bytes)) {
+            tracing::debug!(file = %path.display(), "deleted an old journal");
+        }
+        for path in self.trim(Place::SetAside, self.max_bytes.max(MIN_SET_ASIDE_BYTES)) {
+            tracing::warn!(file = %path.display(), "deleted the oldest journal that was set aside");
         }
         running.len() as u64
     }
 
-    fn entries(&self, place: Place) -> impl Iterator<Item = DirEntry> + use<> {
-        let all = fs::read_dir(self.folder(place)).into_iter().flatten().flatten();
-        all.filter(|it| it.path().extension().is_some_and(|it| it == EXTENSION))
+    /// Gives those that it deleted.
+    fn trim(&self, place: Place, max_bytes: u64) -> Vec<PathBuf> {
+        let (files, mut deleted) = (self.measure(place), Vec::new());
+        let mut total: u64 = files.iter().map(|(_, bytes)| bytes).sum();
+        for (path, bytes) in files {
+            if total > max_bytes && fs::remove_file(&path).is_ok() {
+                total -= bytes;
+                deleted.push(path);
+            }
+        }
+        deleted
     }
 
-    fn folder(&self, place: Place) -> PathBuf {
-        self.root.join(match place {
-            Place::Running => "running",
-            Place::Finished => "finished",
-            Place::SetAside => "set-aside",
-        })
+    /// Each journal with its size, the oldest first.
+    fn measure(&self, place: Place) -> Vec<(PathBuf, u64)> {
+        let measure = |path: PathBuf| {
+            let facts = path.metadata().ok()?;
+            Some((facts.modified().ok()?, path, facts.len()))
+        };
+        let paths = place.journals(&self.root).unwrap_or_default();
+        let mut files: Vec<_> = paths.into_iter().filter_map(measure).collect();
+        files.sort();
+        files.into_iter().map(|(_, path, bytes)| (path, bytes)).collect()
+    }
+
+    pub fn folder(&self, place: Place) -> PathBuf {
+        place.folder(&self.root)
     }
 }

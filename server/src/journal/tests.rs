@@ -99,7 +99,11 @@ fn a_long_match_goes_on_in_new_files_that_each_verify_alone() {
     let mut bench = Bench::new(1 << 30);
     bench.play(1, true);
     let shelf = Shelf::open(bench.folder.path().into(), 0).unwrap();
-    assert_eq!((shelf.prune(), shelf.running().len()), (1, 1), "a running one is never deleted");
+    assert_eq!(
+        (shelf.prune(), shelf.running().unwrap().len()),
+        (1, 1),
+        "a running one is never deleted"
+    );
     assert_eq!(bench.finish(), [(60, 0)]);
 
     let mut bench = Bench::new(2);
@@ -126,5 +130,48 @@ fn the_oldest_journals_go_first_and_no_other_file_is_touched() {
         file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(age)).unwrap();
     }
     Shelf::open(folder.path().into(), 250).unwrap().prune();
-    assert_eq!(names.map(|it| folder.path().join(it).exists()), [false, true, false, true, true]);
+    let kept = || names.map(|it| folder.path().join(it).exists());
+    assert_eq!(kept(), [false, true, true, true, true]);
+
+    // What is set aside makes way only for more of its kind.
+    File::create(folder.path().join("set-aside/e.gavel")).unwrap().set_len(256 << 20).unwrap();
+    Shelf::open(folder.path().into(), 250).unwrap().prune();
+    assert_eq!(kept(), [false, true, false, true, true]);
+    assert!(folder.path().join("set-aside/e.gavel").exists());
+}
+
+#[test]
+fn a_journal_that_is_deleted_is_written_again_whole_and_one_that_is_truncated_begins_anew() {
+    let running = |bench: &Bench| Shelf::open(bench.folder.path().into(), 0).unwrap().running();
+    let mut bench = Bench::new(1 << 30);
+    bench.play(1, true);
+    let before = running(&bench).unwrap();
+    fs::remove_dir_all(bench.folder.path()).unwrap();
+    bench.play(1, true);
+    assert_eq!(running(&bench).unwrap(), before);
+    assert_eq!(bench.finish(), [(120, 0)]);
+
+    let mut bench = Bench::new(1 << 30);
+    bench.play(1, true);
+    let file = running(&bench).unwrap().remove(0);
+    File::create(&file).unwrap();
+    fs::remove_file(file).unwrap();
+    bench.play(1, true);
+    assert!(bench.journal.shared.alarm.is_raised());
+    bench.play(9, true);
+    assert!(!bench.journal.shared.alarm.is_raised());
+    assert_eq!(bench.finish(), [(60, 1)]);
+}
+
+#[test]
+fn the_matches_that_a_running_journal_can_be_restored_to_are_known() {
+    let mut bench = Bench::new(1 << 30);
+    for id in ["ab-1", "ab-2"] {
+        bench.journal.name_match(id);
+        bench.play(1, true);
+    }
+    let ids = Shelf::match_ids(bench.folder.path()).unwrap();
+    assert!(ids.contains("ab-1") && ids.contains("ab-2"), "{ids:?}");
+    let running = Shelf::open(bench.folder.path().into(), 0).unwrap().running().unwrap();
+    assert_eq!(Shelf::room_of(&running[0]), Some("main"));
 }

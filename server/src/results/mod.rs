@@ -1,142 +1,360 @@
-//! Where match results go: a file, and a webhook if there is one.
+//! The one path from a match's result to the results file, and to the webhook if there is one.
 
+mod disk;
+mod file;
+mod ledger;
 mod outbox;
 mod report;
+mod schedule;
+mod store;
+#[cfg(test)]
+mod tests;
 mod webhook;
 
 use std::{
-    collections::VecDeque,
-    fs::File,
-    io::{self, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    collections::{HashMap, HashSet},
+    fs::{self, File},
+    io,
+    path::Path,
     sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{
+            AtomicBool,
+            Ordering::{Acquire, Relaxed},
+        },
     },
-    time::{Duration, Instant},
+    thread,
+    time::Duration,
 };
 
 use serde::Deserialize;
 
-use self::outbox::Outbox;
 pub(crate) use self::report::MatchReport;
 pub use self::webhook::{BadWebhook, Webhook};
-use crate::{
-    StartError,
-    clerk::Clerk,
-    data_folder::{DataFolder, append_privately},
-    meters::ResultMeters,
+use self::{
+    disk::{Disk, SystemDisk, in_parallel},
+    ledger::{Ledger, Progress},
+    outbox::{Outbox, Post},
+    store::Store,
+    webhook::Answer,
 };
+use crate::{StartError, data_folder::DataFolder, meters::ResultMeters};
 
-/// Results that may wait for the disk.
-const MAX_WAITING: usize = 1024;
-/// A restored room may end a match again. So much of the file's end is searched for it.
-const REMEMBERED_BYTES: u64 = 4 << 20;
-const REMEMBERED_IDS: usize = 4096;
+/// How soon a step that failed is tried again.
+const RETRY_PERIOD: Duration = Duration::from_millis(500);
+/// The ledger keeps at least so many of the latest results, and about twice as many at most.
+const LEDGER_RESULTS: usize = 1024;
+/// At the end: how long a slow disk is waited for before results are logged, and in all.
+const LOG_PATIENCE: Duration = Duration::from_secs(2);
+const DISK_PATIENCE: Duration = Duration::from_secs(120);
+/// At the end: how long posts are waited for, if the next start can make them again.
+const POST_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
-pub(crate) struct Results {
-    clerk: Clerk,
-    shared: Arc<Shared>,
-}
+pub(crate) struct Results(Arc<Shared>);
+
+/// Tells when a result is safe. Dropping it cancels nothing.
+#[derive(Clone)]
+pub(crate) struct Receipt(Arc<AtomicBool>);
 
 struct Shared {
-    file: PathBuf,
-    /// Only the clerk locks it.
-    known: Mutex<VecDeque<String>>,
-    waiting: AtomicUsize,
+    /// Never held while the disk is waited for.
+    state: Mutex<State>,
+    changed: Condvar,
+    /// The ids that the start found in the results file and the outbox. An earlier release kept
+    /// no ledger.
+    found: HashSet<String>,
+    ledger: Ledger,
     outbox: Option<Outbox>,
     meters: ResultMeters,
 }
 
+#[derive(Default)]
+struct State {
+    /// The results in the ledger or on their way there, each with its place in their order.
+    known: HashMap<String, (u64, Receipt)>,
+    count: u64,
+    /// The size of `known` at which the ledger is next pruned.
+    prune_at: usize,
+    /// Not yet handed to the store.
+    new: Vec<Arc<Submitted>>,
+    /// Those that the store has a step left for.
+    unfinished: Vec<Arc<Submitted>>,
+    /// The store makes one last attempt, and ends.
+    is_stopping: bool,
+    has_stopped: bool,
+}
+
+struct Submitted {
+    id: String,
+    json: String,
+    receipt: Receipt,
+    /// It has been put in the outbox.
+    is_queued: AtomicBool,
+    is_logged: AtomicBool,
+}
+
+impl Receipt {
+    /// Whether the result is synced to disk. It is cheap, and never turns false again.
+    pub fn is_durable(&self) -> bool {
+        self.0.load(Acquire)
+    }
+
+    fn new(is_durable: bool) -> Self {
+        Self(Arc::new(is_durable.into()))
+    }
+}
+
+impl Submitted {
+    fn new(id: String, json: String) -> Arc<Self> {
+        let (is_queued, is_logged) = Default::default();
+        Arc::new(Self { id, json, receipt: Receipt::new(false), is_queued, is_logged })
+    }
+}
+
 impl Results {
+    /// `max_bytes` bounds the results file and its rotated ones together.
     pub fn open(
         folder: &DataFolder,
         webhook: Option<Webhook>,
+        max_bytes: u64,
         meters: ResultMeters,
     ) -> Result<Self, StartError> {
-        let file = folder.join("results.jsonl");
-        let known = Mutex::new(latest_ids(&file).unwrap_or_default());
-        let outbox = webhook.map(|it| Outbox::start(folder.join("outbox"), it, meters.clone()));
-        let shared = Shared { file, known, waiting: 0.into(), outbox: outbox.transpose()?, meters };
-        Ok(Self { clerk: Clerk::start("gavel-results")?, shared: Arc::new(shared) })
+        let post = webhook.map(Webhook::into_post);
+        Self::open_on(Arc::new(SystemDisk), folder.path(), post, max_bytes, meters)
     }
 
-    pub fn publish(&self, report: MatchReport) {
-        let shared = self.shared.clone();
-        if shared.waiting.load(Relaxed) >= MAX_WAITING {
-            return shared.lose(&report, &io::Error::other("the disk is too slow"));
+    fn open_on(
+        disk: Arc<dyn Disk>,
+        data: &Path,
+        post: Option<Post>,
+        max_bytes: u64,
+        meters: ResultMeters,
+    ) -> Result<Self, StartError> {
+        let unusable = |cause| StartError::KeptFile { path: data.join(ledger::FOLDER), cause };
+        let (mut store, ids) = Store::open(disk, data, max_bytes).map_err(unusable)?;
+        // A crash may have come before the sync. If this fails, the store's thread tries again.
+        let _ = store.commit();
+        let mut state = State { prune_at: 2 * LEDGER_RESULTS, ..State::default() };
+        ids.into_iter().for_each(|id| state.remember(id, Receipt::new(true)));
+        state.unfinished = store.unfinished().cloned().collect();
+        for result in state.unfinished.clone() {
+            state.remember(result.id.clone(), result.receipt.clone());
         }
-        shared.waiting.fetch_add(1, Relaxed);
-        self.clerk.give(move || {
-            shared.keep(&report).unwrap_or_else(|error| shared.lose(&report, &error));
-            shared.waiting.fetch_sub(1, Relaxed);
-        });
+        let results = Self(Arc::new(Shared {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            found: found_ids(data),
+            ledger: store.ledger().clone(),
+            outbox: post.map(|it| Outbox::start(data, it, meters.clone())).transpose()?,
+            meters,
+        }));
+        let (shared, thread) = (results.0.clone(), thread::Builder::new());
+        let thread = thread.name("gavel-results".to_owned()).spawn(move || shared.run(store));
+        thread.map(|_| results).map_err(StartError::system("start a thread"))
     }
 
-    /// Whether all is written, and the webhook has taken it.
+    /// Never blocks, and never drops a result. If its id has one already, the first stands.
+    pub fn submit(&self, report: MatchReport) -> Receipt {
+        let json = serde_json::to_string(&report).expect("a report's keys are all text");
+        self.submit_json(report.id, json)
+    }
+
+    fn submit_json(&self, id: String, json: String) -> Receipt {
+        let mut state = self.0.state();
+        let first = state.known.get(&id).map(|(_, receipt)| receipt.clone());
+        if let Some(first) = first.or_else(|| self.0.found.get(&id).map(|_| Receipt::new(true))) {
+            tracing::info!(id, "a restored match has ended again; its first result stands");
+            return first;
+        }
+        let result = Submitted::new(id, json);
+        state.remember(result.id.clone(), result.receipt.clone());
+        state.new.push(result.clone());
+        self.0.meters.matches.increment(1);
+        self.0.announce(&state);
+        result.receipt.clone()
+    }
+
+    /// Whether the match has a result: a durable one, or one that this run has submitted. It holds
+    /// for every match that a journal can be restored to, whatever became of the results file.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn contains(&self, id: &str) -> bool {
+        self.0.found.contains(id) || self.0.state().known.contains_key(id)
+    }
+
+    /// Whether all is written, and the webhook has taken or refused it.
     pub fn is_settled(&self) -> bool {
-        let Shared { waiting, outbox, .. } = &*self.shared;
-        waiting.load(Relaxed) == 0 && outbox.as_ref().is_none_or(|it| it.waiting().is_empty())
+        let is_written = self.0.state().all_unfinished().next().is_none();
+        is_written && self.0.outbox.as_ref().is_none_or(Outbox::is_empty)
     }
 
-    /// For a server whose disk ends with it.
-    pub fn log_undelivered(&self) {
-        let files = self.shared.outbox.iter().flat_map(Outbox::waiting);
-        for result in files.filter_map(|it| std::fs::read_to_string(it).ok()) {
-            tracing::error!(result, "the webhook never took this result");
+    /// Shortens the pauses between posts, for a server that is stopping.
+    pub fn hurry(&self) {
+        self.0.outbox.iter().for_each(Outbox::hurry);
+    }
+
+    /// Bounds the ledger. If that is due, `restorable` is asked for the ids that must stay.
+    pub fn prune(&self, restorable: impl FnOnce() -> io::Result<HashSet<String>>) {
+        let mut old = self.0.state().take_prunable();
+        if old.is_empty() {
+            return;
         }
+        match restorable() {
+            Ok(restorable) => old.retain(|id| !restorable.contains(id)),
+            Err(error) => return tracing::warn!(%error, "cannot tell which old results to forget"),
+        }
+        old.retain(|id| {
+            let path = self.0.ledger.path(id, Progress::DONE);
+            fs::remove_file(&path).is_ok() || !path.exists()
+        });
+        let mut state = self.0.state();
+        old.iter().for_each(|id| _ = state.known.remove(id));
+        state.prune_at = state.known.len() + LEDGER_RESULTS;
     }
 
-    /// Blocks until all is written, and the webhook has been tried once more.
-    pub fn catch_up(&self, patience: Duration) {
-        let start = Instant::now();
-        self.clerk.catch_up(patience);
-        let left = patience.saturating_sub(start.elapsed());
-        self.shared.outbox.iter().for_each(|outbox| outbox.try_now(left));
+    /// Blocks for a last attempt at the disk and the webhook. `is_fleeting` says that no later
+    /// start will find the data folder. Gives the number of results that only the log has.
+    pub fn finish(&self, is_fleeting: bool) -> usize {
+        let shared = &*self.0;
+        shared.state().is_stopping = true;
+        shared.changed.notify_all();
+        for patience in [LOG_PATIENCE, DISK_PATIENCE] {
+            let is_working = |it: &mut State| !it.has_stopped;
+            drop(shared.changed.wait_timeout_while(shared.state(), patience, is_working));
+            // A supervisor may kill the process at any moment now.
+            shared.log_unsaved();
+        }
+        let mut stranded: Vec<_> = shared.state().all_unfinished().cloned().collect();
+        let Some(outbox) = &shared.outbox else {
+            return stranded.iter().filter(|it| !it.receipt.is_durable()).count();
+        };
+        stranded
+            .retain(|it| !it.is_queued.load(Acquire) && (is_fleeting || !it.receipt.is_durable()));
+        let answers = in_parallel(&stranded, |it| (outbox.post)(&it.id, &it.json));
+        outbox.finish(is_fleeting, if is_fleeting { webhook::TIMEOUT } else { POST_PATIENCE });
+        let untaken = stranded.iter().zip(answers).filter(|(_, it)| !matches!(it, Answer::Taken));
+        let waiting = is_fleeting.then(|| outbox.bodies()).into_iter().flatten();
+        let lost: Vec<_> = untaken.map(|(it, _)| it.json.clone()).chain(waiting).collect();
+        lost.iter()
+            .for_each(|result| tracing::error!(result, "the webhook never took this result"));
+        lost.len()
     }
 }
 
 impl Shared {
-    /// The outbox comes first: a crash between the two then sends a result twice, and not never.
-    fn keep(&self, report: &MatchReport) -> io::Result<()> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.contains(&report.id) {
-            tracing::info!(
-                id = report.id,
-                "a restored match has ended again; its first result stands"
-            );
-            return Ok(());
-        }
-        if known.len() >= REMEMBERED_IDS {
-            known.pop_front();
-        }
-        known.push_back(report.id.clone());
-        self.meters.matches.increment(1);
-        let json = serde_json::to_string(report)?;
-        let queued = self.outbox.as_ref().map_or(Ok(()), |it| it.add(&report.id, &json));
-        let mut file = append_privately(&self.file)?;
-        let length = file.metadata()?.len();
-        file.write_all((json + "\n").as_bytes()).inspect_err(|_| _ = file.set_len(length))?;
-        file.sync_data().and(queued)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The log is then the only place that has it.
-    fn lose(&self, report: &MatchReport, error: &io::Error) {
-        self.meters.unsaved.increment(1);
-        let result = serde_json::to_string(report).unwrap_or_default();
-        tracing::error!(%error, result, "cannot keep a match's result");
+    fn announce(&self, state: &State) {
+        self.meters.unwritten.set(state.all_unfinished().count() as f64);
+        self.changed.notify_all();
+    }
+
+    /// The store's thread.
+    fn run(&self, mut store: Store) {
+        let mut was_failing = false;
+        loop {
+            let mut state = self.state();
+            std::mem::take(&mut state.new).into_iter().for_each(|result| {
+                state.unfinished.push(result.clone());
+                store.add(result, self.outbox.is_some());
+            });
+            let is_stopping = state.is_stopping;
+            drop(state);
+
+            let mended = self.mend_ledger();
+            let worked = store.work(&mut |id| self.outbox.iter().for_each(|it| it.added(id)));
+            let error = mended.and(worked).err();
+            match &error {
+                Some(error) if !was_failing => {
+                    tracing::error!(%error, "cannot write results; they wait, and will be tried again");
+                }
+                None if was_failing => tracing::info!("results are being written again"),
+                _ => {}
+            }
+            was_failing = error.is_some();
+            if was_failing {
+                self.log_unsaved();
+            }
+
+            let mut state = self.state();
+            state.unfinished = store.unfinished().cloned().collect();
+            let can_go_on = !was_failing && !state.unfinished.is_empty() || !state.new.is_empty();
+            state.has_stopped = is_stopping && !can_go_on;
+            self.announce(&state);
+            if state.has_stopped {
+                return;
+            }
+            let is_idle = |it: &mut State| !can_go_on && it.new.is_empty() && !it.is_stopping;
+            drop(self.changed.wait_timeout_while(state, RETRY_PERIOD, is_idle));
+        }
+    }
+
+    /// Makes the ledger's folder at the first start, and again if it is deleted.
+    fn mend_ledger(&self) -> io::Result<()> {
+        if self.ledger.folder().is_dir() {
+            return Ok(());
+        }
+        let finished = self.state().finished();
+        self.ledger.create(&finished)
+    }
+
+    /// Logs each result that is not durable in full, once.
+    fn log_unsaved(&self) {
+        let state = self.state();
+        for result in state.unfinished.iter().chain(&state.new) {
+            let is_unsaved = !result.receipt.is_durable();
+            if is_unsaved && !result.is_logged.swap(true, Relaxed) {
+                self.meters.unsaved.increment(1);
+                tracing::error!(result = result.json, "a match's result is not on disk yet");
+            }
+        }
     }
 }
 
-fn latest_ids(path: &Path) -> io::Result<VecDeque<String>> {
+impl State {
+    fn remember(&mut self, id: String, receipt: Receipt) {
+        self.known.insert(id, (self.count, receipt));
+        self.count += 1;
+    }
+
+    fn all_unfinished(&self) -> impl Iterator<Item = &Arc<Submitted>> {
+        self.unfinished.iter().chain(&self.new)
+    }
+
+    /// The oldest comes first.
+    fn finished(&self) -> Vec<String> {
+        let unfinished: HashSet<_> = self.all_unfinished().map(|it| &it.id).collect();
+        let mut all: Vec<_> = self.known.iter().filter(|it| !unfinished.contains(it.0)).collect();
+        all.sort_by_key(|(_, (place, _))| place);
+        all.into_iter().map(|(id, _)| id.clone()).collect()
+    }
+
+    /// All but the latest finished results, if a prune is due.
+    fn take_prunable(&mut self) -> Vec<String> {
+        if self.known.len() < self.prune_at {
+            return Vec::new();
+        }
+        self.prune_at = self.known.len() + LEDGER_RESULTS / 8;
+        let mut old = self.finished();
+        old.truncate(old.len().saturating_sub(LEDGER_RESULTS));
+        old
+    }
+}
+
+/// None if `json` is not a result.
+fn id_of(json: &[u8]) -> Option<String> {
     #[derive(Deserialize)]
-    struct Line {
+    struct Identified {
         id: String,
     }
-    let (mut file, mut end) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(REMEMBERED_BYTES)))?;
-    file.read_to_end(&mut end)?;
-    let lines = end.split(|&byte| byte == b'\n').filter_map(|it| serde_json::from_slice(it).ok());
-    Ok(lines.map(|Line { id }| id).collect())
+    serde_json::from_slice(json).ok().map(|Identified { id }| id)
+}
+
+fn found_ids(data: &Path) -> HashSet<String> {
+    let path = Some(data.join(file::NAME)).filter(|it| it.is_file());
+    let end = path.and_then(|it| file::end_of(&File::open(it).ok()?).ok()).unwrap_or_default();
+    let waiting = outbox::ids_in(&data.join(outbox::FOLDER)).unwrap_or_default();
+    file::lines(&end).filter_map(id_of).chain(waiting).collect()
 }

@@ -1,123 +1,315 @@
 //! Results that the webhook has yet to accept. Each is a file, so a restart loses none.
 
 use std::{
+    collections::{HashMap, HashSet},
     fs::{self, File},
     io,
     path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::SeqCst},
+        mpsc::{self, Receiver, Sender},
+    },
     thread,
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
 
-use ureq::Agent;
+use super::{id_of, schedule::Schedule, webhook::Answer};
+use crate::{
+    StartError,
+    data_folder::{create_privately, list_if_there, read_if_there, write_privately},
+    meters::ResultMeters,
+};
 
-use super::Webhook;
-use crate::{StartError, data_folder::write_privately, meters::ResultMeters};
+pub(super) const FOLDER: &str = "outbox";
+pub(super) const REFUSED_FOLDER: &str = "outbox-refused";
+/// How often the folders are read, for what an operator has put there or taken away.
+const SCAN_PERIOD: Duration = Duration::from_secs(2);
+/// So much of what waits is also kept in memory, in case the folder is deleted.
+const MAX_CACHED_BYTES: usize = 16 << 20;
+/// So many doubtful answers count as a refusal.
+const MAX_DOUBTS: u32 = 7;
 
-const MAX_FILES: usize = 10_000;
-/// So many refusals in one round are taken for an outage.
-const MAX_REFUSALS: usize = 8;
-const FIRST_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+/// Posts a body under an id. It blocks.
+pub(super) type Post = Arc<dyn Fn(&str, &str) -> Answer + Send + Sync>;
 
-/// Asks for a round now, and may want to hear that it is over.
-type Nudge = Option<Sender<()>>;
-
-/// Its thread ends when it is dropped.
+#[derive(Clone)]
 pub(super) struct Outbox {
+    pub post: Post,
     folder: PathBuf,
-    nudges: SyncSender<Nudge>,
+    messages: Sender<Message>,
+    /// Results that wait, or are on their way to the dispatcher.
+    count: Arc<AtomicUsize>,
 }
 
-struct Courier {
-    folder: PathBuf,
-    webhook: Webhook,
+enum Message {
+    Added(String),
+    Answered(String, Answer),
+    Hurry,
+    /// Try each once more, answer, and end.
+    Finish {
+        is_last_chance: bool,
+        done: Sender<()>,
+    },
+}
+
+/// Runs on one thread, and gives each post another.
+struct Dispatcher {
+    outbox: Outbox,
+    refused_folder: PathBuf,
     meters: ResultMeters,
+    origin: Instant,
+    schedule: Schedule,
+    bodies: HashMap<String, Arc<str>>,
+    cached_bytes: usize,
+    doubts: HashMap<String, u32>,
+    /// Those whose files have yet to leave the outbox, and whether each was refused.
+    leaving: HashMap<String, bool>,
+    /// Its share of [`Outbox::count`].
+    counted: usize,
+}
+
+pub(super) fn path_in(folder: &Path, id: &str) -> PathBuf {
+    folder.join(format!("{id}.json"))
+}
+
+pub(super) fn ids_in(folder: &Path) -> io::Result<HashSet<String>> {
+    let id = |path: &PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(".json")?.to_owned());
+    Ok(list_if_there(folder)?.iter().filter_map(id).collect())
 }
 
 impl Outbox {
-    pub fn start(
-        folder: PathBuf,
-        webhook: Webhook,
-        meters: ResultMeters,
-    ) -> Result<Self, StartError> {
-        let (nudges, nudged) = mpsc::sync_channel(2);
-        let courier = Courier { folder: folder.clone(), webhook, meters };
+    pub fn start(data: &Path, post: Post, meters: ResultMeters) -> Result<Self, StartError> {
+        let (messages, inbox) = mpsc::channel();
+        // It is not empty until the first scan says so.
+        let outbox = Self { post, folder: data.join(FOLDER), messages, count: Arc::new(1.into()) };
+        let dispatcher = Dispatcher {
+            outbox: outbox.clone(),
+            refused_folder: data.join(REFUSED_FOLDER),
+            meters,
+            origin: Instant::now(),
+            schedule: Schedule::default(),
+            bodies: HashMap::new(),
+            cached_bytes: 0,
+            doubts: HashMap::new(),
+            leaving: HashMap::new(),
+            counted: 1,
+        };
+        // On a full disk a file can still be moved, but no folder made.
+        let _ = create_privately(&outbox.folder).and(create_privately(&dispatcher.refused_folder));
         let thread = thread::Builder::new().name("gavel-webhook".to_owned());
-        thread.spawn(move || courier.run(&nudged)).map_err(StartError::system("start a thread"))?;
-        Ok(Self { folder, nudges })
+        thread
+            .spawn(move || dispatcher.run(&inbox))
+            .map_err(StartError::system("start a thread"))?;
+        Ok(outbox)
     }
 
-    pub fn add(&self, id: &str, json: &str) -> io::Result<()> {
-        if self.waiting().len() >= MAX_FILES {
-            return Err(io::Error::other(format!("{MAX_FILES} are waiting for the webhook")));
+    /// Tells it of a new file in its folder.
+    pub fn added(&self, id: &str) {
+        self.count.fetch_add(1, SeqCst);
+        let _ = self.messages.send(Message::Added(id.to_owned()));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count.load(SeqCst) == 0
+    }
+
+    pub fn hurry(&self) {
+        let _ = self.messages.send(Message::Hurry);
+    }
+
+    /// Blocks until each has been tried once more, and then ends the dispatcher.
+    pub fn finish(&self, is_last_chance: bool, patience: Duration) {
+        let (done, wait) = mpsc::channel();
+        let _ = self.messages.send(Message::Finish { is_last_chance, done });
+        let _ = wait.recv_timeout(patience);
+    }
+
+    /// The results in its folder.
+    pub fn bodies(&self) -> impl Iterator<Item = String> {
+        let ids = ids_in(&self.folder).unwrap_or_default().into_iter();
+        ids.filter_map(|id| fs::read_to_string(path_in(&self.folder, &id)).ok())
+    }
+}
+
+impl Dispatcher {
+    fn run(mut self, inbox: &Receiver<Message>) {
+        let (mut scan_at, mut finisher) = (Duration::ZERO, None::<Sender<()>>);
+        loop {
+            if self.now() >= scan_at {
+                let began = self.now();
+                let _ = self.scan();
+                // A huge backlog is read less often.
+                scan_at = self.now() + SCAN_PERIOD.max((self.now() - began) * 20);
+            }
+            while let Some(id) = self.schedule.begin(self.now()) {
+                self.begin_post(id);
+            }
+            self.publish_count();
+            let now = self.now();
+            if let Some(done) = finisher.take_if(|_| self.schedule.is_idle(now)) {
+                return done.send(()).unwrap_or_default();
+            }
+            let wake_at = self.schedule.next_at(now).map_or(scan_at, |at| at.min(scan_at));
+            match inbox.recv_timeout(wake_at.saturating_sub(now)) {
+                Ok(Message::Added(id)) => {
+                    self.counted += 1;
+                    // A scan may have found it first, and it may have gone since.
+                    if !self.leaving.contains_key(&id) && !matches!(self.body(&id), Ok(None)) {
+                        self.schedule.add_new(&id);
+                    }
+                }
+                Ok(Message::Answered(id, answer)) => self.end_post(id, answer),
+                Ok(Message::Hurry) => self.schedule.hurry(self.now(), false),
+                Ok(Message::Finish { is_last_chance, done }) => {
+                    self.schedule.hurry(self.now(), is_last_chance);
+                    finisher = Some(done);
+                }
+                Err(_) => {}
+            }
         }
-        write_privately(&self.folder.join(format!("{id}.json")), json)?;
-        let _ = self.nudges.try_send(None);
+    }
+
+    fn now(&self) -> Duration {
+        self.origin.elapsed()
+    }
+
+    fn path(&self, id: &str) -> PathBuf {
+        path_in(&self.outbox.folder, id)
+    }
+
+    fn publish_count(&mut self) {
+        let count = self.schedule.count();
+        self.meters.waiting.set(count as f64);
+        // Adding first keeps it from passing through zero.
+        self.outbox.count.fetch_add(count, SeqCst);
+        self.outbox.count.fetch_sub(std::mem::replace(&mut self.counted, count), SeqCst);
+    }
+
+    fn scan(&mut self) -> io::Result<()> {
+        for (id, is_refused) in std::mem::take(&mut self.leaving) {
+            self.take_out(id, is_refused);
+        }
+        let ids = ids_in(&self.outbox.folder)?;
+        for id in &ids {
+            if !self.schedule.contains(id) && !self.leaving.contains_key(id) {
+                let due = self.path(id).metadata().and_then(|it| it.modified()).ok();
+                let deferred = due.and_then(|it| it.duration_since(SystemTime::now()).ok());
+                self.schedule.add_old(id, self.now(), deferred);
+            }
+        }
+        let refused = ids_in(&self.refused_folder).unwrap_or_default();
+        self.meters.refused.set(refused.len() as f64);
+        for (id, body) in self.bodies.iter().filter(|(id, _)| !ids.contains(*id)) {
+            if !refused.contains(id) {
+                write_privately(&self.path(id), body.as_bytes())?;
+                tracing::warn!(id, "a waiting result was deleted, and has been written again");
+            }
+        }
         Ok(())
     }
 
-    pub fn waiting(&self) -> Vec<PathBuf> {
-        waiting(&self.folder)
+    /// None if it no longer waits: an operator has set it aside, or it is gone.
+    fn body(&mut self, id: &str) -> io::Result<Option<Arc<str>>> {
+        let path = self.path(id);
+        if let Some(body) = self.bodies.get(id) {
+            let is_set_aside = !path.exists() && path_in(&self.refused_folder, id).exists();
+            return Ok((!is_set_aside).then(|| body.clone()));
+        }
+        let Some(text) = read_if_there(&path)? else { return Ok(None) };
+        let body: Arc<str> = text.trim().into();
+        id_of(body.as_bytes()).ok_or(io::ErrorKind::InvalidData)?;
+        if self.cached_bytes + body.len() <= MAX_CACHED_BYTES {
+            self.cached_bytes += body.len();
+            self.bodies.insert(id.to_owned(), body.clone());
+        }
+        Ok(Some(body))
     }
 
-    /// Blocks until each has been tried once more.
-    pub fn try_now(&self, patience: Duration) {
-        let (done, wait) = mpsc::channel();
-        let _ = self.nudges.try_send(Some(done));
-        let _ = wait.recv_timeout(patience);
-    }
-}
-
-impl Courier {
-    fn run(self, nudged: &Receiver<Nudge>) {
-        let (agent, mut pause) = (self.webhook.agent(), FIRST_PAUSE / 2);
-        let mut asker: Nudge = None;
-        loop {
-            let is_clear = self.round(&agent);
-            drop(asker);
-            pause = if is_clear { FIRST_PAUSE / 2 } else { (pause * 2).min(LONGEST_PAUSE) };
-            asker = match nudged.recv_timeout(if is_clear { LONGEST_PAUSE } else { pause }) {
-                Ok(asker) => asker,
-                Err(RecvTimeoutError::Timeout) => None,
-                Err(RecvTimeoutError::Disconnected) => return,
+    fn begin_post(&mut self, id: String) {
+        let started = self.body(&id).and_then(|body| {
+            let Some(body) = body else { return Ok(false) };
+            let (outbox, id) = (self.outbox.clone(), id.clone());
+            let post = move || {
+                // An operator may have named the file otherwise.
+                let answer = (outbox.post)(&id_of(body.as_bytes()).unwrap_or_default(), &body);
+                let _ = outbox.messages.send(Message::Answered(id, answer));
             };
+            thread::Builder::new().name("gavel-post".to_owned()).spawn(post).map(|_| true)
+        });
+        match started {
+            Ok(true) => {}
+            Ok(false) => self.forget(&id),
+            // An operator may be in the middle of writing it.
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                self.end_post(id, Answer::Doubtful("its file does not hold a result".to_owned()));
+            }
+            Err(error) => self.end_post(id, Answer::Failed(error.to_string(), None)),
         }
     }
 
-    /// Whether all were accepted. One that is not goes to the back, so it holds up no other.
-    fn round(&self, agent: &Agent) -> bool {
-        let files = waiting(&self.folder);
-        let (mut left, mut refusals) = (files.len(), 0);
-        self.meters.waiting.set(left as f64);
-        for file in files {
-            let id = file.file_stem().unwrap_or_default().to_string_lossy();
-            let body = fs::read_to_string(&file).map_err(|error| error.to_string());
-            let answer = body.and_then(|body| self.webhook.post(agent, &id, &body));
-            if matches!(answer, Ok(200..300)) && fs::remove_file(&file).is_ok() {
-                left -= 1;
+    fn end_post(&mut self, id: String, answer: Answer) {
+        let is_doubtful = matches!(answer, Answer::Doubtful(_));
+        let doubts = self.doubts.entry(id.clone()).or_default();
+        *doubts += u32::from(is_doubtful);
+        match answer {
+            Answer::Taken => {
+                self.take_out(id, false);
                 self.meters.delivered.increment(1);
-                self.meters.waiting.set(left as f64);
-                continue;
             }
-            self.meters.failed.increment(1);
-            let cause = answer.as_ref().map_or_else(String::clone, |it| format!("status {it}"));
-            tracing::warn!(%id, cause, "the webhook did not take a result; it will be sent again");
-            let _ = File::open(&file).and_then(|it| it.set_modified(SystemTime::now()));
-            refusals += 1;
-            if answer.is_err() || refusals == MAX_REFUSALS {
-                break;
+            Answer::Doubtful(cause) if *doubts < MAX_DOUBTS => self.retry(&id, &cause, None),
+            Answer::Failed(cause, retry_after) => self.retry(&id, &cause, retry_after),
+            Answer::Refused(cause) | Answer::Doubtful(cause) => {
+                let result = self.body(&id).ok().flatten().unwrap_or_default();
+                let file = path_in(&self.refused_folder, &id);
+                tracing::error!(id, cause, file = %file.display(), result = &*result, "the webhook refused a result for good; it is set aside");
+                if !self.path(&id).exists() {
+                    let _ = write_privately(&file, result.as_bytes());
+                }
+                self.take_out(id, true);
+                self.meters.refusals.increment(1);
+                self.meters.refused.increment(1);
             }
         }
-        left == 0
     }
-}
 
-/// The oldest comes first.
-fn waiting(folder: &Path) -> Vec<PathBuf> {
-    let all = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
-    let mut files: Vec<_> =
-        all.filter(|it| it.extension().is_some_and(|it| it == "json")).collect();
-    files.sort_by_cached_key(|it| it.metadata().and_then(|it| it.modified()).ok());
-    files
+    fn retry(&mut self, id: &str, cause: &str, retry_after: Option<Duration>) {
+        let pause = self.schedule.retry(id, self.now(), retry_after);
+        // The file's time carries the backend's wish across a restart.
+        if retry_after.is_some() {
+            let file = File::options().write(true).open(self.path(id));
+            let _ = file.and_then(|it| it.set_modified(SystemTime::now() + pause));
+        }
+        self.meters.failed.increment(1);
+        let seconds = pause.as_secs();
+        tracing::warn!(
+            id,
+            cause,
+            seconds,
+            "the webhook did not take a result; it will be sent again"
+        );
+    }
+
+    /// If the file cannot be moved or deleted, the next scan tries again.
+    fn take_out(&mut self, id: String, is_refused: bool) {
+        self.forget(&id);
+        let (path, refused) = (self.path(&id), path_in(&self.refused_folder, &id));
+        if is_refused {
+            let _ = create_privately(&self.refused_folder);
+            // A rename onto another link to the same file would do nothing.
+            let _ = path.exists().then(|| fs::remove_file(&refused));
+            let _ = fs::rename(&path, &refused);
+        } else {
+            let _ = (fs::remove_file(&path), fs::remove_file(&refused));
+        }
+        if !matches!(path.try_exists(), Ok(false)) {
+            self.leaving.insert(id, is_refused);
+        }
+    }
+
+    fn forget(&mut self, id: &str) {
+        self.schedule.remove(id);
+        self.doubts.remove(id);
+        self.cached_bytes -= self.bodies.remove(id).map_or(0, |it| it.len());
+    }
 }

@@ -1,6 +1,11 @@
 //! One signed request to the studio's backend.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use ring::hmac;
 use ureq::{
@@ -9,10 +14,11 @@ use ureq::{
     tls::{Certificate, TlsConfig},
 };
 
+use super::outbox::Post;
 use crate::{certificate::crypto_provider, clock::unix_seconds};
 
 const MIN_SECRET_BYTES: usize = 16;
-const TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Where match results are posted. A URL may hold a secret, so its `Debug` form shows nothing.
 #[derive(Clone)]
@@ -31,6 +37,39 @@ pub enum BadWebhook {
     ShortSecret,
 }
 
+/// What became of a post. Each text is the cause, for the log.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Answer {
+    Taken,
+    /// It may pass, or an operator may mend it. The duration is that of `Retry-After`.
+    Failed(String, Option<Duration>),
+    /// It may pass soon. If it does not, it is a refusal.
+    Doubtful(String),
+    /// The backend will never take this result.
+    Refused(String),
+}
+
+impl Answer {
+    fn of(status: u16, retry_after: Option<&str>, now: SystemTime) -> Self {
+        let cause = format!("status {status}");
+        let retry_after = retry_after.map(str::trim).and_then(|text| {
+            if !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit()) {
+                return Some(Duration::from_secs(text.parse().unwrap_or(u64::MAX)));
+            }
+            Some(httpdate::parse_http_date(text).ok()?.duration_since(now).unwrap_or_default())
+        });
+        match status {
+            200..300 => Self::Taken,
+            // Either an earlier post with this key is still under way, or the backend has it.
+            409 if retry_after.is_none() => Self::Doubtful(cause),
+            // These are about the secret, the URL, a proxy or the load, and not about the result.
+            401..=405 | 407..=409 | 421 | 423..=426 | 429 | 499 => Self::Failed(cause, retry_after),
+            400..500 => Self::Refused(cause),
+            _ => Self::Failed(cause, retry_after),
+        }
+    }
+}
+
 impl Webhook {
     /// Space around either is no part of it.
     pub fn new(url: &str, secret: &str) -> Result<Self, BadWebhook> {
@@ -42,8 +81,17 @@ impl Webhook {
         Ok(Self { url, key })
     }
 
+    pub(super) fn into_post(self) -> Post {
+        let agent = self.agent();
+        Arc::new(move |id, body| {
+            // The client panics if the system has no thread for it to look the host up on.
+            let answer = catch_unwind(AssertUnwindSafe(|| self.post(&agent, id, body)));
+            answer.unwrap_or_else(|_| Answer::Failed("the request could not be made".into(), None))
+        })
+    }
+
     /// It follows no redirect, which could lead a result anywhere.
-    pub(super) fn agent(&self) -> Agent {
+    fn agent(&self) -> Agent {
         let is_https = self.url.scheme_str() == Some("https");
         let roots = is_https.then(|| rustls_native_certs::load_native_certs().certs);
         let roots = roots.iter().flatten().map(|it| Certificate::from_der(it).to_owned());
@@ -59,8 +107,7 @@ impl Webhook {
         config.build().new_agent()
     }
 
-    /// Gives the answer's status.
-    pub(super) fn post(&self, agent: &Agent, id: &str, body: &str) -> Result<u16, String> {
+    fn post(&self, agent: &Agent, id: &str, body: &str) -> Answer {
         let now = unix_seconds();
         let signature = hex::encode(hmac::sign(&self.key, format!("{now}.{body}").as_bytes()));
         let request = agent
@@ -68,15 +115,54 @@ impl Webhook {
             .content_type("application/json")
             .header("Idempotency-Key", id)
             .header("Gavel-Signature", format!("t={now},v1={signature}"));
-        request.send(body).map(|it| it.status().as_u16()).map_err(|error| match error {
-            ureq::Error::BadUri(_) => "its URL cannot be used".to_owned(),
-            other => other.to_string(),
-        })
+        match request.send(body) {
+            Ok(answer) => {
+                let retry_after = answer.headers().get("Retry-After");
+                let retry_after = retry_after.and_then(|it| it.to_str().ok());
+                Answer::of(answer.status().as_u16(), retry_after, SystemTime::now())
+            }
+            Err(ureq::Error::BadUri(_)) => Answer::Failed("its URL cannot be used".into(), None),
+            Err(error) => Answer::Failed(error.to_string(), None),
+        }
     }
 }
 
 impl fmt::Debug for Webhook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Webhook")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_answer_about_the_result_itself_refuses_it() {
+        let of = |status| Answer::of(status, None, SystemTime::UNIX_EPOCH);
+        assert_eq!([of(200), of(204)], [Answer::Taken, Answer::Taken]);
+        assert!(matches!(of(409), Answer::Doubtful(_)));
+        for status in [400, 410, 413, 415, 422] {
+            assert_eq!(of(status), Answer::Refused(format!("status {status}")));
+        }
+        for status in [301, 308, 401, 403, 404, 405, 408, 425, 429, 500, 501, 503] {
+            assert_eq!(of(status), Answer::Failed(format!("status {status}"), None));
+        }
+    }
+
+    #[test]
+    fn retry_after_is_read_as_seconds_or_as_a_date() {
+        let now = SystemTime::UNIX_EPOCH + Duration::from_secs(86_400);
+        for (text, seconds) in [
+            (" 120", Some(120)),
+            ("99999999999999999999999", Some(u64::MAX)),
+            ("Fri, 02 Jan 1970 00:01:30 GMT", Some(90)),
+            ("Thu, 01 Jan 1970 00:00:00 GMT", Some(0)),
+            ("-5", None),
+            ("", None),
+        ] {
+            let expected = Answer::Failed("status 429".into(), seconds.map(Duration::from_secs));
+            assert_eq!(Answer::of(429, Some(text), now), expected, "{text}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod opening;
 mod recovery;
 mod request;
+mod same_game;
 mod status;
 mod task;
 
@@ -22,6 +23,7 @@ use tokio::sync::{mpsc, watch};
 
 pub use self::opening::OpenError;
 pub(crate) use self::{
+    recovery::FirstGame,
     request::RoomRequest,
     status::{Listing, Status},
 };
@@ -179,9 +181,9 @@ impl Rooms {
         self.0.is_serving.send_replace(true);
     }
 
-    /// Whether every result so far is saved, and the webhook has taken it.
+    /// Whether every room has ended, and every result is written and posted.
     pub(crate) fn are_results_settled(&self) -> bool {
-        self.0.results.as_ref().is_none_or(Results::is_settled)
+        *self.0.running.borrow() == 0 && self.0.results.as_ref().is_none_or(Results::is_settled)
     }
 
     pub(crate) fn is_held(&self) -> bool {
@@ -211,7 +213,9 @@ impl Rooms {
     /// tick. Resolves when all have.
     pub(crate) fn stop(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
         let _adding = self.0.adding.lock();
-        self.0.is_draining.store(true, Relaxed);
+        if !self.0.is_draining.swap(true, Relaxed) {
+            self.0.results.iter().for_each(Results::hurry);
+        }
         let order = if at_once { Order::Stop } else { Order::Drain };
         self.0.open.iter().for_each(|room| drop(room.orders.send_replace(order.clone())));
         self.serve();

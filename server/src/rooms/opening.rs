@@ -217,22 +217,22 @@ impl Rooms {
         self.0.registry.room_crashes().increment(1);
         tracing::error!(room = room.spec.name, "a room crashed; its journal is set aside");
         if was_open && self.is_first(&room.spec) {
-            self.reopen(&room).await;
+            self.reopen(&room.spec, &room.reloader).await;
         }
     }
 
-    async fn reopen(&self, room: &RoomHandle) {
+    pub(super) async fn reopen(&self, first: &RoomSpec, reloader: &Reloader) {
         let mut pause = REOPEN_PAUSE;
         loop {
             sleep(pause).await;
-            let (rooms, spec, reloader) = (self.clone(), room.spec.clone(), room.reloader.clone());
+            let (rooms, spec, reloader) = (self.clone(), first.clone(), reloader.clone());
             let opened = spawn_blocking(move || rooms.load_and_open(spec, Some(reloader))).await;
             let Ok(Err(error)) = opened else { return };
             if matches!(error, OpenError::Draining | OpenError::Taken(_)) {
                 return;
             }
             tracing::error!(
-                room = room.spec.name,
+                room = first.name,
                 error = error.in_full(),
                 "cannot open the room afresh"
             );

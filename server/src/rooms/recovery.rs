@@ -2,24 +2,39 @@
 
 use std::{
     fs::File,
+    hint::black_box,
     io::BufReader,
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
     sync::Arc,
 };
 
-use gavel_journal::{End, JournalError, Restored, RoomSpec};
+use gavel_journal::{End, JournalError, Restored};
+use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
+use sysinfo::System;
 
-use super::{OpenError, Rooms, opening::Opening};
+use super::{OpenError, Rooms, opening::Opening, same_game::is_same_game};
 use crate::{
-    Reloader,
-    journal::{Journals, Place},
+    Reloader, StartError,
+    journal::{Journals, Place, Shelf},
+    navigation::Meshes,
 };
 
 /// Starts that a journal may bring down before its room has run for a second. One or two may have
 /// been chance kills.
 const MAX_ATTEMPTS: u32 = 3;
+/// With less memory free than this, a start that dies is not the journal's fault.
+const AMPLE_MEMORY: usize = 128 << 20;
+
+/// The game that the server was started with.
+#[derive(Clone, Copy)]
+pub(crate) enum FirstGame<'a> {
+    /// Its files, and what they load as.
+    Loaded(&'a Source, &'a Arc<Game>),
+    /// Its files do not load, so only a journal can give it.
+    Broken(TickRate),
+}
 
 /// Why a running journal's room does not go on.
 enum Left {
@@ -29,54 +44,108 @@ enum Left {
     Broken(String),
 }
 
-impl Rooms {
-    /// `game` is the first room's, and what `source` loads as. Gives that room's reloader.
-    /// None ticks before [`Self::serve`], or players' time to resume would be running out.
-    pub(crate) fn begin(&self, source: &Source, game: &Arc<Game>) -> Result<Reloader, OpenError> {
-        let spec = self.0.config.first_room.clone();
-        // Settings that no room could have must stop the start before any journal is blamed.
-        self.0.config.room.check(game.rules().tick_rate())?;
-        self.0.journals.iter().for_each(|journals| self.restore_all(journals, game));
-        let Some(restored) = self.get(&spec.name) else {
-            return Ok(self
-                .launch(self.afresh(spec, source, game.clone())?, None)?
-                .reloader
-                .clone());
-        };
-        if restored.first_fingerprint != game.fingerprint() {
-            let offered = restored.reloader.reload(source, game.clone());
-            offered.unwrap_or_else(|error| restored.reloader.refuse(error));
+enum Unrestored {
+    /// The journal is given up.
+    Left(Left),
+    /// The fault is not the journal's. The start fails, and the next finds the journal as it was.
+    Postponed(StartError),
+}
+
+impl FirstGame<'_> {
+    fn loaded(&self) -> Option<&Game> {
+        match self {
+            Self::Loaded(_, game) => Some(game),
+            Self::Broken(_) => None,
         }
-        Ok(restored.reloader.clone())
     }
 
-    fn restore_all(&self, journals: &Journals, first: &Game) {
+    fn tick_rate(&self) -> TickRate {
+        match self {
+            Self::Loaded(_, game) => game.rules().tick_rate(),
+            Self::Broken(rate) => *rate,
+        }
+    }
+}
+
+impl Rooms {
+    /// Gives the first room's reloader. No room ticks before [`Self::serve`], or players' time to
+    /// resume would be running out.
+    pub(crate) fn begin(&self, first: FirstGame) -> Result<Reloader, StartError> {
+        let spec = self.0.config.first_room.clone();
+        // Settings that no room could have must stop the start before any journal is blamed.
+        self.0.config.room.check(first.tick_rate()).map_err(OpenError::from)?;
+        self.0.journals.iter().try_for_each(|journals| self.restore_all(journals, first))?;
+        match (self.get(&spec.name), first) {
+            (Some(restored), FirstGame::Loaded(source, game))
+                if restored.first_fingerprint != game.fingerprint() =>
+            {
+                let offered = restored.reloader.reload(source, game.clone());
+                offered.unwrap_or_else(|error| restored.reloader.refuse(error));
+                Ok(restored.reloader.clone())
+            }
+            (Some(restored), _) => Ok(restored.reloader.clone()),
+            (None, FirstGame::Loaded(source, game)) => {
+                Ok(self.launch(self.afresh(spec, source, game.clone())?, None)?.reloader.clone())
+            }
+            (None, FirstGame::Broken(_)) if self.all().is_empty() => {
+                Err(StartError::NothingToRestore)
+            }
+            (None, FirstGame::Broken(rate)) => Ok(self.open_first_when_mended(rate)),
+        }
+    }
+
+    fn open_first_when_mended(&self, rate: TickRate) -> Reloader {
+        let (hall, rooms) = (&self.0, self.clone());
+        let meshes = Meshes::new(hall.config.meshes.clone(), hall.config.room.fill > 0);
+        let reloader = Reloader::new(rate, hall.registry.failed_reloads(), meshes);
+        let (spec, own) = (hall.config.first_room.clone(), reloader.clone());
+        hall.homes[0].runtime.spawn(async move { rooms.reopen(&spec, &own).await });
+        reloader
+    }
+
+    fn restore_all(&self, journals: &Journals, first: FirstGame) -> Result<(), StartError> {
+        let shelf = &journals.shelf;
+        let unreadable = |cause| StartError::KeptFile { path: shelf.folder(Place::Running), cause };
+        let mut paths = shelf.running().map_err(unreadable)?;
+        // Whether the first room must go on without its files depends on the others.
+        if first.loaded().is_none() {
+            paths.sort_by_key(|it| Shelf::room_of(it) == Some(&self.0.config.first_room.name));
+        }
         let mut restored = Vec::new();
-        for path in journals.shelf.running() {
-            let attempts = journals.shelf.attempts(&path);
+        for path in paths {
+            let attempts = shelf.attempts(&path);
+            let with_this = attempts.saturating_add(has_ample_memory().into());
+            shelf.note_attempts(&path, with_this);
             let attempt = AssertUnwindSafe(|| self.restore(&path, attempts, journals, first));
-            let crashed =
-                |_| Err(Left::Broken("it crashed while it was being restored".to_owned()));
-            match catch_unwind(attempt).unwrap_or_else(crashed) {
-                Ok(()) => {
-                    // It is not to blame if the next one brings the start down.
-                    journals.shelf.note_attempts(&path, attempts);
-                    restored.push((path, attempts + 1));
-                }
-                Err(Left::Over) => drop(journals.shelf.put(&path, Place::Finished)),
-                Err(Left::Unwanted(cause)) => {
-                    let file = journals.shelf.put(&path, Place::Finished);
-                    tracing::warn!(cause, file = %file.display(), "a room is not restored; its journal is kept");
-                }
-                Err(Left::Broken(cause)) => {
-                    let file = journals.shelf.put(&path, Place::SetAside);
-                    self.0.registry.failed_restores().increment(1);
-                    tracing::error!(cause, file = %file.display(), "a room cannot be restored; its journal is set aside");
-                }
+            let crashed = |_| Left::Broken("it crashed while it was being restored".to_owned());
+            let outcome = catch_unwind(attempt).unwrap_or_else(|panic| Err(crashed(panic).into()));
+            // It is not to blame if the next one brings the start down.
+            shelf.note_attempts(&path, attempts);
+            match outcome {
+                Ok(()) => restored.push((path, with_this)),
+                Err(Unrestored::Left(why)) => self.give_up(&path, why, journals),
+                Err(Unrestored::Postponed(error)) => return Err(error),
             }
         }
         self.0.registry.restores().increment(restored.len() as u64);
-        restored.iter().for_each(|(path, attempts)| journals.shelf.note_attempts(path, *attempts));
+        restored.iter().for_each(|(path, attempts)| shelf.note_attempts(path, *attempts));
+        Ok(())
+    }
+
+    /// The one place where a start takes a journal out of `running/`.
+    fn give_up(&self, path: &Path, why: Left, journals: &Journals) {
+        match why {
+            Left::Over => drop(journals.shelf.put(path, Place::Finished)),
+            Left::Unwanted(cause) => {
+                let file = journals.shelf.put(path, Place::Finished);
+                tracing::warn!(cause, file = %file.display(), "a room is not restored; its journal is kept");
+            }
+            Left::Broken(cause) => {
+                let file = journals.shelf.put(path, Place::SetAside);
+                self.0.registry.failed_restores().increment(1);
+                tracing::error!(cause, file = %file.display(), "a room cannot be restored; its journal is set aside");
+            }
+        }
     }
 
     fn restore(
@@ -84,55 +153,79 @@ impl Rooms {
         path: &Path,
         attempts: u32,
         journals: &Journals,
-        first: &Game,
-    ) -> Result<(), Left> {
+        first: FirstGame,
+    ) -> Result<(), Unrestored> {
         if !journals.restores {
-            return Err(Left::Over);
+            return Err(Left::Over.into());
         }
         if attempts >= MAX_ATTEMPTS {
-            return Err(Left::Broken(format!(
-                "{MAX_ATTEMPTS} starts have ended while restoring it"
-            )));
+            let cause = format!("{MAX_ATTEMPTS} starts have ended while restoring it");
+            return Err(Left::Broken(cause).into());
         }
-        journals.shelf.note_attempts(path, attempts + 1);
-        let file = File::open(path).map_err(JournalError::from)?;
+        let postponed =
+            |cause| Unrestored::Postponed(StartError::Journal { path: path.to_owned(), cause });
+        let file = File::open(path).map_err(JournalError::from);
+        let read =
+            file.and_then(|it| gavel_journal::restore(BufReader::new(it), &self.0.config.modes));
         let Restored { mut header, game, world, seats, mut lineage, whole_bytes, end, .. } =
-            gavel_journal::restore(BufReader::new(file), &self.0.config.modes)?;
+            read.map_err(|error| match error {
+                JournalError::Io(error) => postponed(error.to_string()),
+                JournalError::Unopened => Left::Over.into(),
+                JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
+                    Left::Unwanted(error.to_string()).into()
+                }
+                _ => Left::Broken(error.to_string()).into(),
+            })?;
         let has_ended = end.is_some_and(|end| end != End::Suspended);
         if has_ended || self.get(&header.room.name).is_some() {
-            return Err(Left::Over);
+            return Err(Left::Over.into());
         }
         if self.is_first(&header.room) {
             let asked = &self.0.config.first_room;
-            let game_of = |it: &RoomSpec| (it.game.clone(), it.map.clone(), it.table.clone());
-            if seats.is_empty() {
-                return Err(Left::Over);
-            } else if game_of(&header.room) != game_of(asked)
-                || header.tick_rate != first.rules().tick_rate()
-            {
-                let cause = "the server was started with another game, map, table or tick rate";
-                return Err(Left::Unwanted(cause.to_owned()));
+            let is_same = header.tick_rate == first.tick_rate()
+                && is_same_game((&header.room, world.game()), (asked, first.loaded()));
+            let is_needless = seats.is_empty() && end.is_some() && self.all().is_empty();
+            match first {
+                // A mistyped name must not cost a match, and a designer wants the game's errors.
+                FirstGame::Broken(_) if !is_same || is_needless => {
+                    return Err(Unrestored::Postponed(StartError::NothingToRestore));
+                }
+                FirstGame::Loaded(..) if seats.is_empty() => return Err(Left::Over.into()),
+                FirstGame::Loaded(..) if !is_same => {
+                    let cause = "the server was started with another game, map, table or tick rate";
+                    return Err(Left::Unwanted(cause.to_owned()).into());
+                }
+                _ => header.room.clone_from(asked),
             }
-            header.room.clone_from(asked);
         }
         let (name, tick, people) = (header.room.name.clone(), world.tick().0, seats.len());
         lineage.restores = lineage.restores.saturating_add(1);
         let kept = Some((path.to_owned(), whole_bytes));
         let opening = Opening { header, game, world, seats, lineage, kept };
-        self.launch(opening, None).map_err(|error| Left::Broken(error.to_string()))?;
+        self.launch(opening, None).map_err(|error| match error {
+            OpenError::System(cause) => postponed(cause),
+            _ => Left::Broken(error.to_string()).into(),
+        })?;
         tracing::info!(room = name, tick, people, "restored a room");
         Ok(())
     }
 }
 
-impl From<JournalError> for Left {
-    fn from(error: JournalError) -> Self {
-        match error {
-            JournalError::Unopened => Self::Over,
-            JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
-                Self::Unwanted(error.to_string())
-            }
-            _ => Self::Broken(error.to_string()),
-        }
+impl From<Left> for Unrestored {
+    fn from(why: Left) -> Self {
+        Self::Left(why)
     }
+}
+
+/// A process that runs out of memory is ended with no chance to say so, so this is asked first.
+fn has_ample_memory() -> bool {
+    let mut system = System::new();
+    system.refresh_memory();
+    let of_container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    // It reads as 0 where the system does not say.
+    let of_machine = Some(system.available_memory()).filter(|&it| it > 0);
+    let is_free = of_container.into_iter().chain(of_machine).all(|it| it >= AMPLE_MEMORY as u64);
+    // Threads reserve far more address space than they use. These blocks are never touched.
+    let mut blocks: [Vec<u8>; 8] = Default::default();
+    is_free && blocks.iter_mut().all(|it| black_box(it).try_reserve_exact(AMPLE_MEMORY).is_ok())
 }

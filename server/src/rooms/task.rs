@@ -155,7 +155,7 @@ impl Room {
             && self.reported.replace(status.number) != Some(status.number)
         {
             let report = || MatchReport::new(&self.name, &self.match_id, &self.core);
-            self.results.iter().for_each(|results| results.publish(report()));
+            self.results.iter().for_each(|results| drop(results.submit(report())));
         }
     }
 
