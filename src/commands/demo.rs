@@ -83,7 +83,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             _ = stop_requested => None,
             () = screen.closed() => None,
             () = server.failed() => None,
-            () = bots.any_lost() => bots.report().reasons.into_keys().next(),
+            why = could_not_join(&bots) => why,
         };
         bots.finish().await;
         screen.drain();
@@ -92,6 +92,16 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             Err(Failure::new(format_args!("a bot could not play: {why}")))
         })
     })
+}
+
+/// Resolves only if a bot never gets in. One that goes later, as when it is kicked, ends nothing.
+async fn could_not_join(bots: &Bots) -> Option<String> {
+    bots.settled().await;
+    let report = bots.report();
+    if report.failed == 0 {
+        std::future::pending::<()>().await;
+    }
+    report.reasons.into_keys().next()
 }
 
 fn server_config(args: &Args) -> ServerConfig {
@@ -103,7 +113,6 @@ fn server_config(args: &Args) -> ServerConfig {
     config.first_room = first_room(&args.game, args.map.clone(), &args.table);
     config.access = if args.allow_anonymous { Access::Anyone } else { Access::Local };
     config.room.max_players = args.bots + SPARE_PLACES;
-    config.limits.connections_per_address = config.room.max_players;
     config
 }
 
@@ -120,7 +129,7 @@ fn banner(game: &str, server: &Server) -> String {
         format!("  dashboard  {}", admin::link(server)),
         format!("  QUIC       {quic}"),
         format!("  info       http://{http}/info"),
-        format!("  metrics    http://{http}/metrics"),
+        format!("  metrics    http://{}/metrics", server.admin_addr()),
         format!("  more bots  gavel bots --connect {quic} --http {http}\n"),
     ]
     .join("\n")

@@ -9,7 +9,7 @@ use gavel_ai::{Brain, Sound};
 use gavel_protocol::{Event, to_metres};
 use gavel_sim::LoadError;
 use tokio::{
-    sync::watch,
+    sync::{OwnedMutexGuard, watch},
     time::{sleep, timeout},
 };
 
@@ -52,7 +52,9 @@ pub(super) struct Bot {
     pub last_heard: Option<(Instant, bool)>,
     /// Since the brain last thought.
     pub heard: Vec<Sound>,
-    pub observer: Option<Observer>,
+    /// Shared by all bots. The one that holds its lock shows it events.
+    pub observer: Option<Arc<tokio::sync::Mutex<Observer>>>,
+    pub observing: Option<OwnedMutexGuard<Observer>>,
     pub levels: Levels,
     pub shelf: Shelf,
     /// None for a bot that needs no mesh.
@@ -155,6 +157,9 @@ impl Bot {
     fn take_note(&mut self, core: &mut ClientCore) {
         let Some(me) = core.player() else { return };
         self.follow_absence(core);
+        if self.observing.is_none() {
+            self.observing = self.observer.clone().and_then(|it| it.try_lock_owned().ok());
+        }
         let mut tally = lock(&self.tally);
         let has_another = core.stats().levels_downloaded > tally.stats.levels_downloaded;
         if let Some(level) = core.level().filter(|_| has_another || tally.joined_at.is_none()) {
@@ -174,7 +179,7 @@ impl Bot {
                 Event::Refused { ref refusal, .. } => self.brain.refused(refusal),
                 _ => {}
             }
-            if let Some(observer) = &mut self.observer {
+            if let Some(observer) = &mut self.observing {
                 observer(core, &event);
             }
         }

@@ -31,7 +31,7 @@ const MAX_SOCKETS: usize = 200;
 /// Handshakes that all come at once would measure the join, not the game.
 const JOIN_SPACING: Duration = Duration::from_millis(3);
 
-/// Is shown every event that the first bot receives.
+/// Is shown every event that one bot receives: the first to join, and another when that has gone.
 pub type Observer = Box<dyn FnMut(&ClientCore, &Event) + Send>;
 
 /// Gives the join token of the bot with this name.
@@ -118,6 +118,7 @@ impl Bots {
         let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
         let (levels, shelf) = (Levels::new(plan.cache.clone()), Shelf::default());
         let meshes = (plan.behavior == Behavior::Fight).then(|| Meshes::new(plan.meshes.clone()));
+        let observer = plan.observer.take().map(|it| Arc::new(tokio::sync::Mutex::new(it)));
         let mut tasks = JoinSet::new();
         for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
             let mut config = ClientConfig::new(format!("bot-{}", index + 1));
@@ -135,7 +136,8 @@ impl Bots {
                 new_brain: Box::new(new_brain),
                 last_heard: None,
                 heard: Vec::new(),
-                observer: plan.observer.take(),
+                observer: observer.clone(),
+                observing: None,
                 levels: levels.clone(),
                 shelf: shelf.clone(),
                 meshes: meshes.clone(),
