@@ -1,8 +1,8 @@
 # From the repository's root: docker build -f docker/Dockerfile -t gavel .
 # The build image's glibc must be no newer than the runtime image's.
-ARG NODE_IMAGE=docker.io/library/node:22-bookworm-slim
-ARG RUST_IMAGE=docker.io/library/rust:1.95-bookworm
-ARG RUNTIME_IMAGE=gcr.io/distroless/cc-debian12
+ARG NODE_IMAGE=docker.io/library/node:24-trixie-slim
+ARG RUST_IMAGE=docker.io/library/rust:1.95-trixie
+ARG RUNTIME_IMAGE=gcr.io/distroless/cc-debian13
 
 FROM ${NODE_IMAGE} AS node
 
@@ -22,13 +22,14 @@ COPY --from=build /out/gavel /usr/local/bin/gavel
 COPY --from=build --chown=65532:65532 /out/data /data
 USER 65532:65532
 WORKDIR /data
+# The admin address is loopback, or it would be public on the host's network.
 ENV GAVEL_LISTEN=0.0.0.0:7777 \
     GAVEL_HTTP=0.0.0.0:7780 \
-    GAVEL_ADMIN_HTTP=0.0.0.0:7781 \
+    GAVEL_ADMIN_HTTP=127.0.0.1:7781 \
     GAVEL_DATA_DIR=/data \
     GAVEL_CACHE_DIR=/data/cache
 VOLUME /data
-EXPOSE 7777/udp 7780 7781
+EXPOSE 7777/udp 7780
 HEALTHCHECK --interval=10s --timeout=6s --start-period=20s CMD ["/usr/local/bin/gavel", "health"]
 ENTRYPOINT ["/usr/local/bin/gavel"]
 CMD ["serve"]

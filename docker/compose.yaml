@@ -10,9 +10,9 @@ services:
       dockerfile: docker/Dockerfile
     environment:
       GAVEL_ALLOW_ANONYMOUS: "true"
-      # Every client on this machine comes from the address of Docker's bridge.
-      GAVEL_MAX_CONNECTIONS_PER_ADDRESS: "256"
-      # Without it, one is generated and kept in the volume.
+      # For Prometheus, and for the port below.
+      GAVEL_ADMIN_HTTP: 0.0.0.0:7781
+      # Of 16 or more random characters. Without it, one is generated and kept in the volume.
       GAVEL_ADMIN_TOKEN:
     ports:
       - 127.0.0.1:7777:7777/udp

@@ -51,6 +51,9 @@ spec:
                 - name: GAVEL_WEBHOOK_SECRET
                   valueFrom:
                     secretKeyRef: { name: gavel, key: webhook-secret, optional: true }
+                # For Prometheus. The pod's address is the cluster's own.
+                - name: GAVEL_ADMIN_HTTP
+                  value: 0.0.0.0:7781
                 - name: GAVEL_JOURNAL_LIMIT
                   value: "128"
               resources:

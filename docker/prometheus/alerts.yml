@@ -40,6 +40,20 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: "The webhook is not taking results."
+      - alert: GavelCertificateExpiring
+        # A generated one is renewed with three days to spare.
+        expr: >-
+          gavel_certificate_expiry_timestamp_seconds{source="given"} - time() < 7 * 86400
+          or gavel_certificate_expiry_timestamp_seconds - time() < 2 * 86400
+        labels: { severity: ticket }
+        annotations:
+          summary: "The certificate of the {{ $labels.port }} port expires within a week."
+      - alert: GavelCertificateNotRenewed
+        expr: gavel_certificate_files_unusable > 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: "The certificate's files cannot be used, so the old one stays and a restart would fail."
       - alert: GavelRefusingConnections
         expr: rate(gavel_handshakes_total{result="server_full"}[5m]) > 0
         for: 5m

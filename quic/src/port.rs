@@ -128,6 +128,11 @@ impl Port {
         self.send(&transmit, &answer);
     }
 
+    /// Answers nothing, so the client asks again after a while.
+    pub fn ignore(&self, attempt: Incoming) {
+        lock(&self.routes).endpoint.ignore(attempt);
+    }
+
     /// Has the client show that it receives at its address.
     pub fn retry(&self, attempt: Incoming) {
         let (mut routes, mut answer) = (lock(&self.routes), Vec::new());

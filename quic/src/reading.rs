@@ -1,7 +1,9 @@
 //! When a port's socket is read.
 
 use std::{
+    future::poll_fn,
     io,
+    task::Poll,
     time::{Duration, Instant},
 };
 
@@ -47,11 +49,16 @@ impl Port {
     /// Until there is a crowd. The system wakes a thread for each packet while a socket is
     /// registered, awaited or not, so it is a copy that is registered.
     async fn read_at_each_packet(&self) -> io::Result<()> {
-        let bell = UdpSocket::from_std(self.socket.udp.try_clone()?)?;
+        let copies = self.socket.copies().map(|it| UdpSocket::from_std(it?));
+        let copies = copies.collect::<io::Result<Vec<_>>>()?;
         while *self.peers.borrow() < CROWD {
-            bell.readable().await?;
+            let readable = poll_fn(|cx| {
+                let mut polls = copies.iter().map(|it| it.poll_recv_ready(cx).map_ok(|()| it));
+                polls.find(Poll::is_ready).unwrap_or(Poll::Pending)
+            });
+            let readable = readable.await?;
             let read = || if self.read() { Ok(()) } else { Err(io::ErrorKind::WouldBlock.into()) };
-            if bell.try_io(Interest::READABLE, read).is_ok() {
+            if readable.try_io(Interest::READABLE, read).is_ok() {
                 yield_now().await;
             }
         }

@@ -1,14 +1,15 @@
-//! A UDP socket that never waits.
+//! A UDP port that never waits, in one address family or both.
 
 use std::{
     cell::RefCell,
     io::{self, IoSliceMut},
-    net::{SocketAddr, UdpSocket},
+    net::{IpAddr, SocketAddr, UdpSocket},
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use quinn_proto::Transmit;
 use quinn_udp::{BATCH_SIZE, EcnCodepoint, RecvMeta, UdpSocketState};
+use socket2::{Domain, Type};
 
 /// The system may join packets into one read, up to the size of a UDP datagram.
 const READ_BYTES: usize = 1 << 16;
@@ -20,10 +21,18 @@ thread_local! {
 
 #[derive(Debug)]
 pub struct Socket {
-    pub(crate) udp: UdpSocket,
-    state: UdpSocketState,
+    first: Binding,
+    /// The same port in the other address family.
+    second: Option<Binding>,
     sent: Tally,
     received: Tally,
+}
+
+#[derive(Debug)]
+struct Binding {
+    udp: UdpSocket,
+    state: UdpSocketState,
+    address: SocketAddr,
 }
 
 /// What has gone one way through a socket.
@@ -51,21 +60,42 @@ impl Tally {
     }
 }
 
+impl Binding {
+    /// Systems differ in whether `[::]` takes IPv4 too, so that is always said.
+    fn new(address: SocketAddr, takes_ipv4: bool) -> io::Result<Self> {
+        let socket = socket2::Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+        if address.is_ipv6() {
+            socket.set_only_v6(!takes_ipv4)?;
+        }
+        socket.bind(&address.into())?;
+        let udp = UdpSocket::from(socket);
+        Ok(Self { state: UdpSocketState::new((&udp).into())?, address: udp.local_addr()?, udp })
+    }
+}
+
 impl Socket {
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
-        let udp = UdpSocket::bind(address)?;
-        let state = UdpSocketState::new((&udp).into())?;
-        Ok(Self { udp, state, sent: Tally::default(), received: Tally::default() })
+        let first = Binding::new(address, true)?;
+        Ok(Self { first, second: None, sent: Tally::default(), received: Tally::default() })
+    }
+
+    /// Takes the same port at `ip`, which is of the other address family.
+    pub fn bind_also(&mut self, ip: IpAddr) -> io::Result<()> {
+        self.second = Some(Binding::new((ip, self.address().port()).into(), false)?);
+        Ok(())
     }
 
     /// Asks for this much buffer each way. The system may grant less.
     pub fn enlarge(&self, bytes: usize) -> io::Result<()> {
-        self.state.set_recv_buffer_size((&self.udp).into(), bytes)?;
-        self.state.set_send_buffer_size((&self.udp).into(), bytes)
+        self.bindings().try_for_each(|Binding { udp, state, .. }| {
+            state.set_recv_buffer_size(udp.into(), bytes)?;
+            state.set_send_buffer_size(udp.into(), bytes)
+        })
     }
 
-    pub fn address(&self) -> io::Result<SocketAddr> {
-        self.udp.local_addr()
+    /// The one that it was first bound to.
+    pub fn address(&self) -> SocketAddr {
+        self.first.address
     }
 
     pub fn sent(&self) -> Traffic {
@@ -76,13 +106,21 @@ impl Socket {
         self.received.read()
     }
 
+    fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        std::iter::once(&self.first).chain(&self.second)
+    }
+
+    pub(crate) fn copies(&self) -> impl Iterator<Item = io::Result<UdpSocket>> {
+        self.bindings().map(|it| it.udp.try_clone())
+    }
+
     pub(crate) fn may_fragment(&self) -> bool {
-        self.state.may_fragment()
+        self.bindings().any(|it| it.state.may_fragment())
     }
 
     /// The most packets that one send can hold.
     pub(crate) fn max_segments(&self) -> usize {
-        self.state.max_gso_segments()
+        self.bindings().map(|it| it.state.max_gso_segments()).min().unwrap_or(1)
     }
 
     /// What the system will not take is a loss like any other.
@@ -94,19 +132,25 @@ impl Socket {
             segment_size: transmit.segment_size,
             src_ip: transmit.src_ip,
         };
-        if self.state.send((&self.udp).into(), &packets).is_ok() {
+        let fits = |it: &&Binding| it.address.is_ipv6() == transmit.destination.is_ipv6();
+        let Binding { udp, state, .. } = self.second.as_ref().filter(fits).unwrap_or(&self.first);
+        if state.send(udp.into(), &packets).is_ok() {
             self.sent.add(bytes.len(), transmit.segment_size.unwrap_or(bytes.len()));
         }
     }
 
-    /// Hands over one batch of packets, and tells whether more may be waiting.
+    /// Hands over one batch of packets from each family, and tells whether more may be waiting.
     pub(crate) fn receive(&self, mut deliver: impl FnMut(&RecvMeta, &[u8])) -> bool {
+        self.bindings().fold(false, |has_more, it| self.receive_at(it, &mut deliver) | has_more)
+    }
+
+    fn receive_at(&self, at: &Binding, mut deliver: impl FnMut(&RecvMeta, &[u8])) -> bool {
         READ_BUFFER.with_borrow_mut(|buffer| {
             let mut parts = buffer.chunks_mut(READ_BYTES);
             let mut slices: [_; BATCH_SIZE] =
                 std::array::from_fn(|_| IoSliceMut::new(parts.next().unwrap_or_default()));
             let mut metas = [RecvMeta::default(); BATCH_SIZE];
-            let count = match self.state.recv((&self.udp).into(), &mut slices, &mut metas) {
+            let count = match at.state.recv((&at.udp).into(), &mut slices, &mut metas) {
                 Ok(count) => count,
                 // Windows reports so that an earlier packet found nobody at its port.
                 Err(error) if error.kind() == io::ErrorKind::ConnectionReset => return true,

@@ -108,7 +108,7 @@ impl ServerConfig {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum CertificateSource {
-    /// PEM files: the chain, leaf first, and its private key.
+    /// PEM files: the chain, leaf first, and its private key. They are read again when they change.
     Given { chain: PathBuf, key: PathBuf },
     /// Self-signed, and kept in this data folder for the next start.
     Kept(PathBuf),
@@ -124,7 +124,7 @@ pub struct Https {
 }
 
 impl Https {
-    /// PEM files: the chain, leaf first, and its private key.
+    /// PEM files: the chain, leaf first, and its private key. They are read again when they change.
     pub fn new(chain: PathBuf, key: PathBuf) -> Self {
         Self { chain, key }
     }
@@ -138,10 +138,12 @@ pub struct Limits {
     /// Connections in all. If `None`, the default places of that many rooms, plus
     /// [`Limits::SPARE_CONNECTIONS`].
     pub connections: Option<usize>,
-    /// Connections from one IPv4 address or one IPv6 /64.
-    pub connections_per_address: usize,
-    /// Handshakes from one such address in a minute.
-    pub handshakes_per_address: u32,
+    /// Connections from one IPv4 address or one IPv6 /64 that have shown no token. If `None`, twice
+    /// the places of the largest room, and at least 64.
+    pub connections_per_address: Option<usize>,
+    /// Handshakes in a minute from one such address that led to no token. If `None`, eight for each
+    /// place of the largest room, and at least 256.
+    pub handshakes_per_address: Option<u32>,
     /// Whether the limits per address hold for loopback too.
     pub limit_loopback: bool,
     /// The time a client has to finish the handshake and open its stream.
@@ -157,8 +159,8 @@ impl Limits {
     pub const DEFAULT: Self = Self {
         rooms: 64,
         connections: None,
-        connections_per_address: 16,
-        handshakes_per_address: 240,
+        connections_per_address: None,
+        handshakes_per_address: None,
         limit_loopback: false,
         handshake_timeout: Duration::from_secs(5),
         idle_timeout: Duration::from_secs(10),

@@ -1,37 +1,48 @@
 //! Decides from a hello whether its sender may come in, and to which room.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    net::IpAddr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use gavel_protocol::{Close, CloseReason, stream::Hello};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use crate::{
-    Access, Limits, Role, Rooms, access::Bans, clock::unix_seconds, core::Pass, rooms::RoomHandle,
+    Access, Role, Rooms, access::Bans, clock::unix_seconds, core::Pass, quic::Slot,
+    rooms::RoomHandle,
 };
 
 /// A matchmaker may send players before the server has heard of its allocation, or loaded its game.
 const ALLOCATION_PATIENCE: Duration = Duration::from_secs(10);
+/// How long one who names no room waits, if the only room for it has stalled.
+const STALL_PATIENCE: Duration = Duration::from_secs(3);
+const STALL_POLL: Duration = Duration::from_millis(100);
 
 pub(crate) struct Door {
     pub rooms: Rooms,
     pub access: Access,
     pub bans: Arc<Bans>,
-    pub limits: Limits,
 }
 
 impl Door {
+    pub fn asks_for_tokens(&self) -> bool {
+        matches!(self.access, Access::Tokens(_))
+    }
+
     pub async fn direct(
         &self,
         hello: &Hello,
         address: IpAddr,
+        slot: &mut Slot,
     ) -> Result<(Arc<RoomHandle>, Pass), Close> {
         let refused = |why: &str| Close::new(CloseReason::BadToken, why);
         let mut pass = Pass { address: Some(address), ..Pass::default() };
-        let is_limited = self.limits.limit_loopback || !address.to_canonical().is_loopback();
-        pass.seats_per_address = is_limited.then_some(self.limits.connections_per_address);
         let (mut name, mut must_be_listed) = (hello.room.clone(), false);
         if let Access::Tokens(tokens) = &self.access {
             let grant = tokens.check(hello.token.as_ref()).map_err(|why| refused(&why))?;
+            slot.charge_to(&grant.sub);
             if grant.room.is_some() && name.is_some() && grant.room != name {
                 return Err(refused("it is for another room"));
             }
@@ -39,16 +50,18 @@ impl Door {
             (pass.identity, pass.name) = (Some(grant.sub), grant.name);
             pass.watch_only = grant.role == Some(Role::Spectator);
             (must_be_listed, name) = (grant.room.is_none(), grant.room.or(name));
+        } else {
+            pass.seats_per_address = slot.connections_allowed();
         }
         let unallocated = |_| Close::new(CloseReason::UnknownRoom, "the server is not allocated");
         timeout(ALLOCATION_PATIENCE, self.rooms.released()).await.map_err(unallocated)?;
-        self.bans.check(pass.identity.as_deref(), address)?;
         let room = match &name {
-            Some(name) => self.rooms.get(name),
-            None => self.rooms.any_seat(),
+            Some(name) => self.rooms.get(name).ok_or_else(|| self.no_room(Some(name))),
+            None => self.any_seat(pass.identity.as_deref()).await,
         };
-        let room = room
-            .ok_or_else(|| pass.refusal.clone().unwrap_or_else(|| self.no_room(name.as_deref())))?;
+        // After every wait, so that no ban falls between this and the room.
+        self.bans.check(pass.identity.as_deref(), address)?;
+        let room = room.map_err(|close| pass.refusal.clone().unwrap_or(close))?;
         if must_be_listed && !room.spec.listed {
             return Err(refused("it does not name this room, which is not listed"));
         }
@@ -56,6 +69,20 @@ impl Door {
             pass.refusal.get_or_insert(CloseReason::Shutdown.into());
         }
         Ok((room, pass))
+    }
+
+    async fn any_seat(&self, identity: Option<&str>) -> Result<Arc<RoomHandle>, Close> {
+        let give_up = Instant::now() + STALL_PATIENCE;
+        loop {
+            let room = self.rooms.any_seat(identity).ok_or_else(|| self.no_room(None))?;
+            if room.status.is_ticking(Instant::now()) {
+                return Ok(room);
+            } else if Instant::now() >= give_up {
+                let why = "the only one with a place has stalled, so try again later";
+                return Err(Close::new(CloseReason::UnknownRoom, why));
+            }
+            sleep(STALL_POLL).await;
+        }
     }
 
     /// What a client is told whose room is not there.

@@ -28,6 +28,11 @@ pub enum StartError {
     KeptFile { path: PathBuf, cause: io::Error },
     #[error("{address} is beyond loopback, where anyone who reaches it could join")]
     Unguarded { address: SocketAddr },
+    #[error(
+        "the admin token could be guessed, and {address} is beyond loopback: give one of 16 or \
+         more random characters, or none, so that one is generated"
+    )]
+    GuessableToken { address: SocketAddr },
     #[error("cannot keep the admin token in {path:?}: {cause}")]
     KeptToken { path: PathBuf, cause: io::Error },
     #[error("cannot serve the web folder {path:?}: {cause}")]

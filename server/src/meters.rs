@@ -73,9 +73,22 @@ pub(crate) struct AcceptMeters {
     pub server_full: Counter,
     pub address_full: Counter,
     pub too_often: Counter,
+    pub deferred: Counter,
     pub datagrams_dropped: Counter,
     malformed: Counter,
     links: LinkMeters,
+}
+
+#[derive(Clone)]
+pub(crate) struct HttpMeters {
+    pub evicted: Counter,
+    pub over_share: Counter,
+}
+
+#[derive(Debug)]
+pub(crate) struct CertificateMeters {
+    pub expiry: Gauge,
+    pub unusable: Gauge,
 }
 
 pub(crate) struct LinkMeters {
@@ -184,6 +197,7 @@ impl Registry {
             server_full: result("server_full"),
             address_full: result("address_full"),
             too_often: result("too_often"),
+            deferred: result("deferred"),
             malformed: self.counter(MALFORMED.0, None, MALFORMED.1),
             links: self.link_meters(),
             datagrams_dropped: self.counter(
@@ -191,6 +205,25 @@ impl Registry {
                 None,
                 "Datagrams that found their connection's inbox full",
             ),
+        }
+    }
+
+    pub fn http_meters(&self) -> HttpMeters {
+        let help = "HTTP clients turned away to leave room for others";
+        let cause = |cause| self.counter("gavel_http_refusals_total", Some(("cause", cause)), help);
+        HttpMeters { evicted: cause("evicted"), over_share: cause("over_share") }
+    }
+
+    /// `port` is `quic` or `https`.
+    pub fn certificate_meters(&self, port: &'static str, is_given: bool) -> CertificateMeters {
+        let labels = [("port", port), ("source", if is_given { "given" } else { "generated" })];
+        let gauge = |name: &'static str, help: &'static str| {
+            self.0.describe_gauge(name.into(), None, help.into());
+            self.0.register_gauge(&Key::from_parts(name, &labels), &METADATA)
+        };
+        CertificateMeters {
+            expiry: gauge("gavel_certificate_expiry_timestamp_seconds", "When it expires"),
+            unusable: gauge("gavel_certificate_files_unusable", "1 if its files cannot be used"),
         }
     }
 

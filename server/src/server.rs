@@ -97,15 +97,16 @@ impl Server {
 
         // Ports come before the folder: a second server must not touch the first one's.
         let (quic_addr, udp) = quic::bind(config.listen)
-            .and_then(|socket| Ok((socket.address()?, socket)))
+            .map(|socket| (socket.address(), socket))
             .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
-        let listeners = web.home.prepare(|| Listeners::bind(&config))?;
+        let registry = Arc::new(Registry::new());
+        let listeners = web.home.prepare(|| Listeners::bind(&config, &registry))?;
         let page = Page::new(config.web_dir.as_deref(), Some(quic_addr.port()))?;
         let folder = config.data_dir.as_deref().map(DataFolder::claim).transpose()?;
-        let certificate = CurrentCertificate::obtain(&config, SystemTime::now())?;
+        let certificate = CurrentCertificate::obtain(&config, &registry, SystemTime::now())?;
         let admin_token = AdminToken::obtain(&config.admin.token)?;
+        admin_token.check_for(config.admin.http.unwrap_or(config.http))?;
         let bans = Arc::new(Bans::open(folder.as_ref())?);
-        let registry = Arc::new(Registry::new());
         let (mut storage, records, reset_key) = Storage::open(folder, &config, &bans, &registry)?;
         let port = quic::open(udp, certificate.clone(), &config.limits, reset_key)?;
 
@@ -126,7 +127,7 @@ impl Server {
         let (http_addr, admin_addr) = (listeners.public_addr, listeners.admin_addr);
         let (has_page, is_https) = (page.is_playable(), config.https.is_some());
         let site = Site {
-            quic_port: quic_addr.port(),
+            quic: quic_addr,
             needs_token: matches!(config.access, Access::Tokens(_)),
             certificate: certificate.clone(),
             page,
@@ -138,8 +139,9 @@ impl Server {
             port: port.clone(),
             handshake_timeout: config.limits.handshake_timeout,
             hello_timeout: config.room.hello_timeout,
-            door: Door { rooms: rooms.clone(), access: config.access, bans, limits: config.limits },
+            door: Door { rooms: rooms.clone(), access: config.access, bans },
             meters: registry.accept_meters(),
+            refusals: Default::default(),
         };
 
         let (has_failed, fresh) = (watch::Sender::new(false), certificate.clone());
@@ -179,7 +181,8 @@ impl Server {
         self.http_addr
     }
 
-    /// Where `/admin` and `/metrics` are: [`Server::http_addr`], unless they have their own.
+    /// Where `/admin` and `/metrics` are. Unless they were given an address, that is
+    /// [`Server::http_addr`] if it is on loopback, and else a free port of loopback.
     pub fn admin_addr(&self) -> SocketAddr {
         self.admin_addr
     }
@@ -189,7 +192,7 @@ impl Server {
         &self.admin_token
     }
 
-    /// The certificate hash for clients to pin. It changes when a generated certificate is renewed.
+    /// The certificate hash for clients to pin. It changes when the certificate is renewed.
     pub fn cert_sha256(&self) -> [u8; 32] {
         self.certificate.sha256()
     }

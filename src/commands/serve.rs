@@ -118,6 +118,7 @@ fn started(server: Result<Server, StartError>) -> Result<Server, Failure> {
             "{error}; have `gavel serve` ask for tokens with --token-secret or --token-key, or \
              give --allow-anonymous"
         )),
+        StartError::GuessableToken { .. } => Failure::usage(error),
         StartError::DataFolderInUse { .. } => {
             Failure::new(format_args!("{error} (--data-dir chooses another)"))
         }

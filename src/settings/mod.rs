@@ -71,7 +71,8 @@ pub(crate) struct Settings {
     /// A folder to serve at / instead of the embedded browser client
     #[arg(long, env = "GAVEL_WEB_DIR", value_name = "DIR")]
     web_dir: Option<PathBuf>,
-    /// A private TCP address for /admin and /metrics, which --http then does not serve
+    /// A private TCP address for /admin and /metrics [default: --http if that is on loopback, and
+    /// else a free port of loopback]
     #[arg(long, env = "GAVEL_ADMIN_HTTP", value_name = "ADDR")]
     admin_http: Option<SocketAddr>,
     /// The secret that opens /admin [default: generated, and kept in --data-dir]
@@ -145,16 +146,16 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_MAX_CONNECTIONS", value_name = "N")]
     #[arg(value_parser = one_to::<usize>(MAX_CONNECTIONS))]
     max_connections: Option<usize>,
-    /// Connections from one IPv4 address or IPv6 /64
+    /// Connections with no token from one IPv4 address or IPv6 /64 [default: twice the largest
+    /// room's places, and at least 64]
     #[arg(long, env = "GAVEL_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
-    #[arg(default_value_t = Limits::DEFAULT.connections_per_address)]
     #[arg(value_parser = one_to::<usize>(MAX_CONNECTIONS))]
-    max_connections_per_address: usize,
-    /// Handshakes in a minute from one such address
+    max_connections_per_address: Option<usize>,
+    /// Handshakes in a minute from one such address that lead to no token [default: eight times
+    /// the largest room's places, and at least 256]
     #[arg(long, env = "GAVEL_MAX_HANDSHAKES_PER_ADDRESS", value_name = "N")]
-    #[arg(default_value_t = Limits::DEFAULT.handshakes_per_address)]
     #[arg(value_parser = one_to::<u32>(MAX_CONNECTIONS))]
-    max_handshakes_per_address: u32,
+    max_handshakes_per_address: Option<u32>,
     /// Apply the limits per address to loopback too
     #[arg(long, env = "GAVEL_LIMIT_LOOPBACK", value_name = "BOOL", default_value_t = false)]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]

@@ -3,7 +3,7 @@
 use std::{fs, net::SocketAddr, os::unix::fs::PermissionsExt};
 
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus};
-use gavel_protocol::CloseReason;
+use gavel_protocol::{CloseReason, Event};
 use gavel_sim::defs::Verb;
 use serde_json::{Value, json};
 
@@ -56,6 +56,12 @@ fn every_route_in_the_manual_needs_the_token_and_no_log_has_it() {
             assert_has(&answer.head, "www-authenticate: Bearer");
             assert_has(answer.body["error"].as_str().unwrap(), "admin token");
         }
+        for (query, body) in [("?colour=1", ""), ("", r#"{"colour": 1}"#)] {
+            let request = request.replace("?after=1", "") + query;
+            let answer = exchange(server.http, &request, "Bearer open-sesame", body);
+            assert_eq!(answer.status, 400, "{request} with {body}");
+            assert_has(answer.body["error"].as_str().unwrap(), "colour");
+        }
         let answer = exchange(server.http, &request, "bearer  open-sesame", "");
         assert!(![401, 405].contains(&answer.status), "{request}");
         assert!(!answer.body.to_string().contains("no such route"), "{request}");
@@ -101,16 +107,27 @@ fn a_token_is_generated_into_a_private_file_or_comes_from_a_variable_or_the_sett
 }
 
 #[test]
-fn the_demo_prints_a_link_that_signs_in() {
+fn the_demo_prints_a_link_that_signs_in_and_outlasts_a_kick() {
     let folder = tempfile::tempdir().unwrap();
-    let args = format!("demo --game swarm --bots 1 {ANY_PORTS}");
+    let args = format!("demo --game swarm --bots 2 {ANY_PORTS}");
     let mut demo = Process::start(&mut command(folder.path(), &args));
     let line = demo.await_line(|line| line.contains("dashboard"));
     let (address, token) =
         line.split_once("http://").unwrap().1.split_once("/admin/#token=").unwrap();
-    let answer =
-        exchange(address.parse().unwrap(), "GET /admin/rooms", &format!("Bearer {token}"), "");
-    assert_eq!(answer.body["rooms"][0]["game"], "swarm");
+    let ask = |request| exchange(address.parse().unwrap(), request, &format!("Bearer {token}"), "");
+    let await_players = |count: u32| {
+        let room = || ask("GET /admin/rooms/main").body;
+        eventually(|| Some(room()).filter(|it| it["players"] == count)).unwrap()
+    };
+    assert_eq!(await_players(2)["game"], "swarm");
+
+    eventually(|| (ask("POST /admin/rooms/main/players/1/kick").status == 200).then_some(()))
+        .unwrap();
+    await_players(1);
+    let advice = demo.await_line(|line| line.contains("gavel bots"));
+    let (_, advised) = advice.split_once("gavel ").unwrap();
+    gavel(folder.path(), &format!("{advised} --count 1 --duration 0.2 --json")).played(1);
+    demo.stop_with("INT").exited(0);
 }
 
 #[test]
@@ -132,6 +149,41 @@ fn a_private_address_takes_the_admin_routes_and_the_metrics() {
 }
 
 #[test]
+fn a_public_address_has_neither_the_admin_routes_nor_the_metrics() {
+    const STRONG: &str = "c1f05e7a94b3d862";
+    let folder = tempfile::tempdir().unwrap();
+    let serve = |flags: &str| {
+        let flags = format!("--game swarm --log-format json --listen 127.0.0.1:0 {flags}");
+        Process::start(&mut command(folder.path(), &format!("serve {flags}")))
+    };
+    for exposed in ["--http 0.0.0.0:0", "--http 127.0.0.1:0 --admin-http 0.0.0.0:0"] {
+        let ended = serve(&format!("{exposed} --admin-token {TOKEN}")).wait();
+        ended.failed_with(2, &["admin token could be guessed"]);
+    }
+    let mut server = serve(&format!("--http 0.0.0.0:0 --admin-token {STRONG}"));
+    let line: Value =
+        serde_json::from_str(&server.await_line(|it| it.contains("admin_http"))).unwrap();
+    let [mut public, private] =
+        ["http", "admin_http"].map(|it| line[it].as_str().unwrap().parse::<SocketAddr>().unwrap());
+    assert!(private.ip().is_loopback());
+    public.set_ip(private.ip());
+    let status =
+        |to, path| exchange(to, &format!("GET {path}"), &format!("Bearer {STRONG}"), "").status;
+    for path in ["/admin/bans", "/admin/", "/metrics"] {
+        assert_eq!([status(public, path), status(private, path)], [404, 200], "{path}");
+    }
+    assert_eq!(status(public, "/info"), 200);
+}
+
+#[test]
+fn a_proxy_before_the_page_does_not_reach_the_admin_routes_or_the_metrics() {
+    let server = start("--game swarm");
+    let headers = format!("Bearer {TOKEN}\r\nX-Forwarded-For: 192.0.2.1");
+    let status = |path| exchange(server.http, &format!("GET {path}"), &headers, "").status;
+    assert_eq!(["/admin/bans", "/admin/", "/metrics", "/info"].map(status), [404, 404, 404, 200]);
+}
+
+#[test]
 fn a_bad_request_gets_its_status_and_a_reason_in_json() {
     let server = start("--game swarm");
     let long_reason = json!({ "reason": "x".repeat(257) }).to_string();
@@ -143,6 +195,9 @@ fn a_bad_request_gets_its_status_and_a_reason_in_json() {
         ("GET", "/players/me", "", 400, "me"),
         ("GET", "%ff", "", 400, "UTF-8"),
         ("GET", "/events?after=-1", "", 400, "after=ID"),
+        ("GET", "/events?after=1&after=2", "", 400, "after=ID"),
+        ("GET", "/players?after=1", "", 400, "no query parameter \"after\""),
+        ("POST", "/phase", r#"["InGame"]"#, 400, "a JSON object"),
         ("GET", "/phase", "", 405, "another method"),
         ("POST", "/players/7/kick", "", 404, "no player 7"),
         ("POST", "/players/7/kick", r#"{"why": ""}"#, 400, "expected `reason`"),
@@ -182,9 +237,12 @@ fn a_player_is_listed_inspected_refused_in_a_new_phase_and_told_why_it_is_kicked
 
         assert_eq!(call(&server, "POST", "/phase", r#"{"phase": "Loading"}"#).status, 200);
         assert_eq!(get(&server, "")["phase"], "Loading");
-        let sent = client.core().stats().snapshots;
         client.core_mut().give_intent(Verb::Jump.intent()).unwrap();
-        play_until(&mut client, |it| it.stats().snapshots > sent + 20).await;
+        let is_refusal = |(_, event)| matches!(event, Event::Refused { .. });
+        while !std::iter::from_fn(|| client.core_mut().poll_event()).any(is_refusal) {
+            let seen = client.core().stats().snapshots;
+            play_until(&mut client, |it| it.stats().snapshots > seen).await;
+        }
         let refusal = await_item(&server, "events", |it| it["kind"] == "refused");
         assert_eq!(refusal["fields"]["who"], NAME);
         assert_eq!(refusal["fields"]["action"], "Action.Move.Jump");

@@ -67,8 +67,9 @@ fn connections_past_a_cap_are_refused_until_one_ends() {
         ("--max-connections 2", "server_full"),
         ("--max-connections-per-address 2 --limit-loopback", "address_full"),
     ] {
-        let server = Server::start(&format!("--game swarm {flags}"));
+        let mut server = Server::start(&format!("--game swarm {flags}"));
         server.bots("--count 3 --duration 1").wait().lost("failed", 1, "it has too many");
+        server.process.await_line(|it| it.contains("refused a connection"));
         assert!(server.metric(&format!(r#"gavel_handshakes_total{{result="{result}"}}"#)) >= 1.0);
         server.await_metric("gavel_connections", |open| open == 0.0);
         server.bots("--count 2 --duration 1").wait().played(2);

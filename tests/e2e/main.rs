@@ -1,4 +1,4 @@
-//! The real binary, over real QUIC. Every socket is on loopback, at a port that the system picks.
+//! The real binary, over real QUIC. Every socket is reached on loopback, at a port that the system picks.
 #![cfg(unix)]
 
 mod admin;
@@ -34,6 +34,7 @@ mod routes;
 mod schemas;
 mod settings;
 mod simulate;
+mod stalls;
 mod startup;
 mod stored;
 mod support;

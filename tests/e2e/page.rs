@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{Read, Write},
-    net::TcpStream,
+    net::{Ipv6Addr, TcpStream, UdpSocket},
     os::unix::fs::symlink,
     path::Path,
     sync::Arc,
@@ -14,7 +14,9 @@ use serde_json::{Value, json};
 
 use crate::{
     certificates::{trusting, write_identity},
-    support::{ANY_PORTS, PATIENCE, Process, Server, assert_has, gavel},
+    support::{
+        ANY_PORTS, PATIENCE, Process, Server, assert_has, block_on, enter, gavel, play_until,
+    },
 };
 
 /// The head and the body.
@@ -65,7 +67,7 @@ fn a_web_folder_is_served_and_nothing_outside_it() {
 }
 
 #[test]
-fn https_is_spoken_with_the_given_certificate_and_a_silent_client_is_dropped() {
+fn https_is_spoken_with_what_the_files_hold_now_and_a_silent_client_is_dropped() {
     let folder = tempfile::tempdir().unwrap();
     let tls = Arc::new(trusting(&write_identity(folder.path(), "it", "localhost")));
     let flags = "--game swarm --https-cert it.crt --https-key it.key --cert it.crt --key it.key";
@@ -79,8 +81,41 @@ fn https_is_spoken_with_the_given_certificate_and_a_silent_client_is_dropped() {
     let client = ClientConnection::new(tls, "localhost".try_into().unwrap()).unwrap();
     let info = ask(StreamOwned::new(client, connect()), "GET /info");
     assert_has(&info, fields["cert_sha256"].as_str().unwrap());
+
+    let tls = Arc::new(trusting(&write_identity(folder.path(), "it", "localhost")));
+    let [renewed, _] = ["quic", "https"].map(|port| {
+        let port = format!(r#""port":"{port}""#);
+        server.await_line(|line| line.contains("renewed the certificate") && line.contains(&port))
+    });
+    let [info, metrics] = ["GET /info", "GET /metrics"].map(|request| {
+        let client = ClientConnection::new(tls.clone(), "localhost".try_into().unwrap()).unwrap();
+        ask(StreamOwned::new(client, connect()), request)
+    });
+    let renewed: Value = serde_json::from_str(&renewed).unwrap();
+    assert_ne!(renewed["cert_sha256"], fields["cert_sha256"]);
+    assert_has(&info, renewed["cert_sha256"].as_str().unwrap());
+    for port in ["quic", "https"] {
+        // The first day of 4096, which is rcgen's default.
+        let series = format!(r#"_timestamp_seconds{{port="{port}",source="given"}} 67090118400"#);
+        assert_has(&metrics, &series);
+    }
     silent.set_read_timeout(Some(PATIENCE)).unwrap();
     assert_eq!(silent.read(&mut [0]).unwrap(), 0);
+}
+
+/// Chromium takes `localhost` for `::1`, and tries no other address.
+#[test]
+fn the_game_is_played_on_both_loopback_addresses() {
+    if UdpSocket::bind("[::1]:0").is_err() {
+        return eprintln!("this machine has no IPv6");
+    }
+    let server = Server::start("--game swarm");
+    block_on(async {
+        let by_ipv6 = server.dialer((Ipv6Addr::LOCALHOST, server.quic.port()).into());
+        let mut first = enter(&by_ipv6, |_| {}).await.unwrap();
+        let _second = enter(&server.dialer(server.quic), |_| {}).await.unwrap();
+        play_until(&mut first, |it| it.entities().len() >= 2).await;
+    });
 }
 
 #[test]

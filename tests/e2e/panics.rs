@@ -46,7 +46,7 @@ fn start<const LOAD: usize>(folder: &Path) -> Server {
         .unwrap()
 }
 
-fn dialer(server: &Server) -> Dialer {
+pub fn dialer(server: &Server) -> Dialer {
     let trust = Trust::Pinned(server.cert_sha256());
     Dialer::new(Target::new(server.quic_addr(), "localhost", trust)).unwrap()
 }

@@ -40,13 +40,18 @@ fn rooms_have_their_own_games_and_threads_and_close_alone() {
 #[test]
 fn any_seat_fills_one_listed_room_after_another() {
     let server = start("--max-players 2");
-    for room in [r#"{"name": "b"}"#, r#"{"name": "a", "listed": false}"#] {
+    for room in [r#"{"name": "b", "listed": true}"#, r#"{"name": "a"}"#] {
         assert_eq!(server.admin("POST rooms", room).status, 201);
     }
     let _bots = server.staying_bots(3);
     assert_eq!(rooms(&server, "players"), json!([0, 1, 2]));
     server.bots("--count 2 --duration 0.5").wait().lost("failed", 1, "the room is full");
     assert_eq!(server.info()["rooms"].as_array().unwrap().len(), 2);
+
+    assert_eq!(server.admin("DELETE rooms/b", "").status, 200);
+    assert_eq!(server.get("/readyz"), (503, "full\n".to_owned()));
+    assert_eq!(server.admin("DELETE rooms/main", "").status, 200);
+    assert_eq!(server.get("/readyz"), (503, "no listed room is open\n".to_owned()));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{
 
 use gavel_protocol::PROTOCOL_VERSION;
 
-use crate::support::{PATIENCE, Server, assert_has};
+use crate::support::{PATIENCE, Server, TOKEN, assert_has, send};
 
 #[test]
 fn a_room_full_of_bots_says_so_and_is_ready_for_people() {
@@ -83,6 +83,30 @@ fn slow_http_clients_are_shed_and_lock_nobody_out() {
     for mut stream in slow {
         let end = stream.read(&mut [0]).map_err(|error| error.kind());
         assert!(matches!(end, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{end:?}");
+    }
+}
+
+#[test]
+fn idle_connections_and_a_rush_of_fetches_cut_no_request() {
+    const BYTES: usize = 200_000;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("index.html"), "x".repeat(BYTES)).unwrap();
+    let flags = format!("--game swarm --web-dir . --admin-token {TOKEN}");
+    let server = Server::start_in(folder.path(), &flags);
+    let connect = || TcpStream::connect(server.http).unwrap();
+
+    let mut under_way = connect();
+    let head = format!("Authorization: Bearer {TOKEN}\r\nContent-Length: 15\r\n\r\n");
+    write!(under_way, "POST /admin/bans HTTP/1.0\r\n{head}").unwrap();
+    let fetches: Vec<_> = (0..200).map(|_| send(server.http, "GET /", "", "")).collect();
+    let _idle: Vec<_> = (0..128).map(|_| connect()).collect();
+    server.await_status("/healthz", 200);
+
+    under_way.write_all(br#"{"player": "a"}"#).unwrap();
+    assert_has(&std::io::read_to_string(under_way).unwrap(), " 201 ");
+    for fetch in fetches {
+        let answer = std::io::read_to_string(fetch).unwrap();
+        assert_eq!(answer.split_once("\r\n\r\n").unwrap().1.len(), BYTES);
     }
 }
 

@@ -6,7 +6,7 @@ use gavel_protocol::{CloseReason, stream::JoinToken};
 use gavel_server::{Claims, Minter};
 use tempfile::TempDir;
 
-use crate::support::{Server, assert_has, block_on, enter, gavel};
+use crate::support::{Server, assert_has, block_on, connect_bare, enter, gavel};
 
 pub const SECRET: &str = "0123456789abcdef0123456789abcdef";
 
@@ -107,4 +107,22 @@ fn a_server_is_not_left_open_or_weak_by_mistake() {
     let short = serve("--listen 127.0.0.1:0 --token-secret hunter2");
     short.failed_with(2, &["at least 32 bytes"]);
     assert!(!short.stderr.contains("hunter2"));
+}
+
+#[test]
+fn players_with_tokens_do_not_count_against_their_address() {
+    let limits = "--limit-loopback --max-connections-per-address 4 --max-handshakes-per-address 4";
+    let server = Server::start(&format!("--game swarm --token-secret {SECRET} {limits}"));
+    block_on(async {
+        let (dialer, mut players) = (server.dialer(server.quic), Vec::new());
+        for number in 0..6 {
+            let token = JoinToken::new(&token(SECRET, |it| it.sub = number.to_string()));
+            players.push(enter(&dialer, |it| it.token = Some(token)).await.unwrap());
+        }
+    });
+    for _ in 0..4 {
+        assert_has(&present(&server, "forged", None).unwrap_err(), "not a signed JWT");
+    }
+    assert!(block_on(connect_bare(server.quic)).is_err());
+    assert_eq!(server.metric("gavel_joins_total"), 6.0);
 }

@@ -93,6 +93,25 @@ test("a refused join gives the server's reason, and the choices are remembered",
   await expect(page.getByRole("radio", { name: /scout/i })).toBeChecked();
 });
 
+// Chromium takes both names for ::1. The second server is not there, as a container's port is not.
+for (const [name, listen] of [["localhost", "127.0.0.1:0"], ["game.localhost", "127.0.0.2:0"]] as const) {
+  test(`the page plays at ${name} when the server listens on ${listen}`, async ({ page, server }) => {
+    await server.start({ listen });
+    server.host = name;
+    await join(page, server);
+  });
+}
+
+test("a server that refuses the connection is not taken for a firewall", async ({ page, server }) => {
+  await server.start({ "max-connections": 1 });
+  server.joinNatively();
+  await expect.poll(async () => (await page.request.get(`${server.url}readyz`)).ok()).toBe(false);
+  await open(page, server);
+  await page.getByRole("button", { name: "Play" }).click();
+  await expect(page.getByRole("alert")).toContainText("Could not connect");
+  await expect(page.getByRole("alert")).not.toContainText("firewall");
+});
+
 const ALTERED_INFO = {
   "Could not connect": { cert_sha256: "00".repeat(32) },
   "different versions": { protocol: 0 },

@@ -27,11 +27,13 @@ interface Character {
 export class Server {
   private readonly children: ChildProcess[] = [];
   private listening: Listening | undefined;
+  /** What the browser calls it. */
+  host = "127.0.0.1";
 
   constructor(private readonly folder: string) {}
 
   get url(): string {
-    return `http://${this.listening?.http}/`;
+    return `http://${this.listening?.http.replace("127.0.0.1", this.host)}/`;
   }
 
   /** It plays `tests/yard` unless told otherwise. Started again, it has the same ports and a new data folder. */

@@ -95,6 +95,11 @@ impl Bans {
         self.list.borrow().bans.iter().filter(|it| it.holds_at(now)).cloned().collect()
     }
 
+    /// Whether that ban has been neither lifted nor replaced. It may have run out.
+    pub fn holds(&self, id: u64) -> bool {
+        self.list.borrow().bans.iter().any(|it| it.id == id)
+    }
+
     pub fn check(&self, identity: Option<&str>, address: IpAddr) -> Result<(), Close> {
         let (list, now) = (self.list.borrow(), unix_seconds());
         let ban =

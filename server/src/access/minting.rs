@@ -5,7 +5,10 @@ use std::time::Duration;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use serde::Serialize;
 
-use super::{BadKey, Role, tokens::secret_bytes};
+use super::{
+    BadKey, Role,
+    keys::{blocks, secret_bytes},
+};
 use crate::clock::unix_seconds;
 
 /// What a token says.
@@ -50,6 +53,11 @@ impl Minter {
 
     /// `pem` is a PKCS #8 key.
     pub fn with_private_key(pem: &str) -> Result<Self, BadKey> {
+        let mut private = blocks(pem).filter(|(label, _)| label.ends_with("PRIVATE KEY"));
+        let (_, pem) = private.next().ok_or(BadKey::NotPrivate)?;
+        if private.next().is_some() {
+            return Err(BadKey::SeveralPrivate);
+        }
         let pem = pem.as_bytes();
         let kinds = [
             (EncodingKey::from_ed_pem(pem), Algorithm::EdDSA),

@@ -1,14 +1,16 @@
 //! Who may join: tokens and bans.
 
 mod bans;
+mod keys;
 mod minting;
 mod tokens;
 
 use std::net::{IpAddr, Ipv6Addr};
 
 pub(crate) use bans::{Ban, BanError, Bans, Target};
+pub use keys::BadKey;
 pub use minting::{Claims, Minter};
-pub use tokens::{BadKey, Role, Tokens};
+pub use tokens::{Role, Tokens};
 
 /// Who may join a server.
 #[derive(Clone, Debug, Default)]

@@ -1,16 +1,19 @@
 //! Checks join tokens. The key decides the algorithm, and a token has no say in it.
 
+use std::collections::BTreeSet;
+
 use gavel_protocol::stream::{JoinToken, MAX_TOKEN_BYTES};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation, errors::ErrorKind};
 use serde::{Deserialize, Serialize};
 
-/// RFC 7518 asks for a key as long as the hash.
-const MIN_SECRET_BYTES: usize = 32;
+use super::keys::{BadKey, blocks, public_keys, secret_bytes};
+use crate::clock::unix_seconds;
+
 const MAX_IDENTITY_BYTES: usize = 128;
-/// An uncompressed point.
-const P256_KEY_BYTES: usize = 65;
 /// A backend whose clock is a little ahead must not mint tokens that are too new.
 const NOT_BEFORE_LEEWAY_SECONDS: u64 = 30;
+/// The year 10000 in seconds, and 1978 in milliseconds.
+const END_OF_DATES: f64 = 253_402_300_800.0;
 
 /// What a token's holder may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,23 +25,10 @@ pub enum Role {
     Spectator,
 }
 
-/// A key that cannot be used. The message never quotes it.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BadKey {
-    #[error("a token secret must be at least {MIN_SECRET_BYTES} bytes long")]
-    ShortSecret,
-    #[error("it holds no PEM public key of Ed25519, P-256 or RSA")]
-    NotPublic,
-    #[error("it holds no unencrypted PKCS #8 private key of Ed25519, P-256 or RSA")]
-    NotPrivate,
-}
-
-/// The key and the audience of a server's join tokens. Its `Debug` form shows no secret.
+/// The keys and the audience of a server's join tokens. Its `Debug` form shows no secret.
 #[derive(Clone, Debug)]
 pub struct Tokens {
-    key: DecodingKey,
-    validation: Validation,
+    keys: Vec<(DecodingKey, Validation)>,
 }
 
 /// What an authentic token says. It may have expired.
@@ -49,38 +39,34 @@ pub(crate) struct Grant {
     pub room: Option<String>,
     pub role: Option<Role>,
     pub exp: f64,
+    nbf: Option<f64>,
 }
 
 impl Tokens {
     /// For HS256. Space around the secret is no part of it.
     pub fn with_secret(secret: &str, audience: &str) -> Result<Self, BadKey> {
+        if blocks(secret).next().is_some() {
+            return Err(BadKey::PemAsSecret);
+        }
         let key = DecodingKey::from_secret(secret_bytes(secret)?).or(Err(BadKey::ShortSecret))?;
-        Ok(Self::new(key, Algorithm::HS256, audience))
+        Ok(Self::new(vec![(key, Algorithm::HS256)], audience))
     }
 
-    /// For EdDSA, ES256 or RS256, by the kind of the key.
+    /// For EdDSA, ES256 or RS256, by the kind of the key. Of several keys, any one will do.
     pub fn with_public_key(pem: &str, audience: &str) -> Result<Self, BadKey> {
-        let pem = Some(pem.as_bytes()).filter(|_| pem.contains("PUBLIC KEY")).unwrap_or_default();
-        let is_p256 =
-            |key: &DecodingKey| key.try_get_as_bytes().is_ok_and(|it| it.len() == P256_KEY_BYTES);
-        let kinds = [
-            (DecodingKey::from_ed_pem(pem).ok(), Algorithm::EdDSA),
-            (DecodingKey::from_ec_pem(pem).ok().filter(is_p256), Algorithm::ES256),
-            (DecodingKey::from_rsa_pem(pem).ok(), Algorithm::RS256),
-        ];
-        let mut fitting =
-            kinds.into_iter().filter_map(|(key, it)| Some(Self::new(key?, it, audience)));
-        fitting.next().ok_or(BadKey::NotPublic)
+        Ok(Self::new(public_keys(pem)?, audience))
     }
 
-    fn new(key: DecodingKey, algorithm: Algorithm, audience: &str) -> Self {
-        let mut validation = Validation::new(algorithm);
-        validation.set_audience(&[audience]);
-        validation.set_required_spec_claims(&["exp", "aud", "sub"]);
-        // A player whose token has expired may still resume, so the caller looks at that.
-        validation.validate_exp = false;
-        (validation.validate_nbf, validation.leeway) = (true, NOT_BEFORE_LEEWAY_SECONDS);
-        Self { key, validation }
+    fn new(keys: Vec<(DecodingKey, Algorithm)>, audience: &str) -> Self {
+        let validation = |algorithm| {
+            let mut validation = Validation::new(algorithm);
+            validation.set_audience(&[audience]);
+            validation.set_required_spec_claims(&["exp", "aud", "sub"]);
+            // A player whose token has expired may still resume, so the caller looks at that.
+            validation.validate_exp = false;
+            validation
+        };
+        Self { keys: keys.into_iter().map(|(key, it)| (key, validation(it))).collect() }
     }
 
     /// The error is for the player and the log, so it quotes nothing of the token.
@@ -89,30 +75,120 @@ impl Tokens {
         if token.len() > MAX_TOKEN_BYTES {
             return Err(format!("it is over {MAX_TOKEN_BYTES} bytes"));
         }
-        let decoded = jsonwebtoken::decode::<Grant>(token, &self.key, &self.validation);
-        let grant = decoded.map_err(|error| self.explain(error.kind()))?.claims;
+        let grant = self.decode(token).map_err(|fault| self.explain(&fault))?;
         if !(1..=MAX_IDENTITY_BYTES).contains(&grant.sub.len()) {
             return Err(format!("its sub must be 1 to {MAX_IDENTITY_BYTES} bytes"));
         }
+        for (claim, time) in [("exp", Some(grant.exp)), ("nbf", grant.nbf)] {
+            if time >= Some(END_OF_DATES) {
+                return Err(format!(
+                    "its {claim} seems to be in milliseconds, and must be in seconds"
+                ));
+            }
+        }
+        if grant.nbf > Some((unix_seconds() + NOT_BEFORE_LEEWAY_SECONDS) as f64) {
+            return Err("it is not valid yet".to_owned());
+        }
         Ok(grant)
+    }
+
+    /// The fault is that of the key which came nearest.
+    fn decode(&self, token: &str) -> Result<Grant, ErrorKind> {
+        let mut fault = ErrorKind::InvalidAlgorithm;
+        for (key, validation) in &self.keys {
+            match jsonwebtoken::decode(token, key, validation).map_err(|it| it.into_kind()) {
+                Err(ErrorKind::InvalidAlgorithm) => {}
+                Err(ErrorKind::InvalidSignature) => fault = ErrorKind::InvalidSignature,
+                decided => return decided.map(|it| it.claims),
+            }
+        }
+        Err(fault)
     }
 
     fn explain(&self, fault: &ErrorKind) -> String {
         match fault {
             ErrorKind::InvalidSignature => "its signature is wrong".to_owned(),
             ErrorKind::InvalidAlgorithm => {
-                format!("it is not signed with {:?}", self.validation.algorithms[0])
+                let names = self.keys.iter().map(|(_, it)| format!("{:?}", it.algorithms[0]));
+                let names = Vec::from_iter(names.collect::<BTreeSet<_>>());
+                format!("it is not signed with {}", names.join(" or "))
             }
             ErrorKind::InvalidAudience => "it is for another audience".to_owned(),
-            ErrorKind::ImmatureSignature => "it is not valid yet".to_owned(),
             ErrorKind::MissingRequiredClaim(claim) => format!("it has no {claim}"),
-            _ => "it is not a signed JWT with a string sub, an aud, an exp and a known role"
+            _ => "it is not a signed JWT with a string sub, an aud, an exp in seconds and a known role"
                 .to_owned(),
         }
     }
 }
 
-pub(super) fn secret_bytes(secret: &str) -> Result<&[u8], BadKey> {
-    let bytes = secret.trim_start_matches('\u{feff}').trim().as_bytes();
-    Some(bytes).filter(|it| it.len() >= MIN_SECRET_BYTES).ok_or(BadKey::ShortSecret)
+#[cfg(test)]
+mod tests {
+    use jsonwebtoken::{EncodingKey, Header};
+    use rcgen::{KeyPair, PKCS_ECDSA_P256_SHA256, PKCS_ECDSA_P384_SHA384, PKCS_ED25519};
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::{Claims, Minter};
+
+    const SECRET: &str = "a secret of more than thirty-two bytes";
+
+    fn refusal(tokens: &Tokens, token: &str) -> Option<String> {
+        tokens.check(Some(&JoinToken::new(token))).err()
+    }
+
+    #[test]
+    fn times_are_in_seconds_and_one_in_milliseconds_is_told_so() {
+        let (tokens, now) = (Tokens::with_secret(SECRET, "gavel").unwrap(), unix_seconds());
+        let year_past = (now - 365 * 24 * 3600) * 1000;
+        let key = EncodingKey::from_secret(SECRET.as_bytes()).unwrap();
+        for (exp, nbf, words) in [
+            (json!(now as f64 + 60.5), json!(now + 10), None),
+            (json!(253_402_300_799u64), Value::Null, None),
+            (json!(year_past), Value::Null, Some("exp seems to be in milliseconds")),
+            (json!(now * 1_000_000_000), Value::Null, Some("exp seems to be in milliseconds")),
+            (json!(now + 60), json!(year_past), Some("nbf seems to be in milliseconds")),
+            (json!(now + 9000), json!(now + 3600), Some("not valid yet")),
+            (json!("2040-01-01"), Value::Null, Some("an exp in seconds")),
+            (json!(now + 60), json!("2040-01-01"), Some("not a signed JWT")),
+        ] {
+            let claims = json!({ "sub": "ann", "aud": "gavel", "exp": exp, "nbf": nbf });
+            let mut claims = claims.as_object().unwrap().clone();
+            claims.retain(|_, value| !value.is_null());
+            let token = jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key);
+            match (refusal(&tokens, &token.unwrap()), words) {
+                (Some(why), Some(words)) => assert!(why.contains(words), "{why}"),
+                (why, words) => assert_eq!(why.as_deref(), words),
+            }
+        }
+    }
+
+    #[test]
+    fn every_key_of_a_file_is_good_or_the_file_is_refused() {
+        let [a, b, c, stranger, p384] = [
+            &PKCS_ED25519,
+            &PKCS_ECDSA_P256_SHA256,
+            &PKCS_ED25519,
+            &PKCS_ED25519,
+            &PKCS_ECDSA_P384_SHA384,
+        ]
+        .map(|it| KeyPair::generate_for(it).unwrap());
+        let file = [&a, &b, &c].map(|it| format!("# A key\n{}", it.public_key_pem())).concat();
+        let tokens = Tokens::with_public_key(&file, "gavel").unwrap();
+        let signed_by = |key: &KeyPair, audience| {
+            let minter = Minter::with_private_key(&(key.public_key_pem() + &key.serialize_pem()));
+            let claims = Claims::new("ann", audience, std::time::Duration::from_secs(60));
+            refusal(&tokens, &minter.unwrap().mint(&claims).unwrap())
+        };
+        assert_eq!([&a, &b, &c].map(|it| signed_by(it, "gavel")), [None, None, None]);
+        assert_eq!(signed_by(&stranger, "gavel").unwrap(), "its signature is wrong");
+        assert_eq!(signed_by(&c, "shop").unwrap(), "it is for another audience");
+
+        for bad in [p384.public_key_pem(), a.serialize_pem(), a.public_key_pem()[..60].to_owned()] {
+            let error = Tokens::with_public_key(&(file.clone() + &bad), "gavel").unwrap_err();
+            assert!(error.to_string().contains("block 4 of 4"), "{error}");
+        }
+        let two = Minter::with_private_key(&(a.serialize_pem() + &c.serialize_pem()));
+        assert!(matches!(two, Err(BadKey::SeveralPrivate)));
+        assert!(matches!(Tokens::with_secret(&file, "gavel"), Err(BadKey::PemAsSecret)));
+    }
 }

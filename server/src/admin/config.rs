@@ -9,6 +9,7 @@ use super::TokenSource;
 #[non_exhaustive]
 pub struct AdminConfig {
     pub token: TokenSource,
-    /// A TCP address for `/admin` and `/metrics`, which the public one then does not serve.
+    /// A TCP address for `/admin` and `/metrics`. With none they share the public one if that is on
+    /// loopback, and else get a free port of loopback.
     pub http: Option<SocketAddr>,
 }

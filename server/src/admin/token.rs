@@ -1,7 +1,9 @@
 //! The secret that opens the admin API.
 
 use std::{
+    collections::HashSet,
     fmt, io,
+    net::SocketAddr,
     path::{Path, PathBuf},
 };
 
@@ -15,6 +17,10 @@ use crate::{
 };
 
 const MAX_BYTES: usize = 256;
+/// Beyond loopback.
+const MIN_BYTES: usize = 16;
+/// Different stretches of three characters. Sixteen random ones have 14, nearly always.
+const MIN_VARIETY: usize = 10;
 
 /// Where the admin token comes from.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +70,22 @@ impl AdminToken {
         }
     }
 
+    /// Others can make guesses at an address beyond loopback.
+    pub(crate) fn check_for(&self, address: SocketAddr) -> Result<(), StartError> {
+        let is_exposed = !address.ip().to_canonical().is_loopback();
+        if is_exposed && self.is_guessable() {
+            return Err(StartError::GuessableToken { address });
+        }
+        Ok(())
+    }
+
+    /// Repeats, and runs such as `abc` or `321`, make a token longer but no harder to guess.
+    fn is_guessable(&self) -> bool {
+        let is_run = |it: &[u8]| it[0].abs_diff(it[1]) <= 1 && it[1].abs_diff(it[2]) <= 1;
+        let stretches: HashSet<_> = self.0.as_bytes().windows(3).filter(|it| !is_run(it)).collect();
+        self.0.len() < MIN_BYTES || stretches.len() < MIN_VARIETY
+    }
+
     /// Hashes are compared, so that the time taken does not tell the length either.
     pub(super) fn matches(&self, offered: &[u8]) -> bool {
         let [own, offered] = [self.0.as_bytes(), offered].map(|it| digest(&SHA256, it));
@@ -94,6 +116,23 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn a_short_or_patterned_token_will_do_only_on_loopback() {
+        let fits = |token: &str, address: &str| {
+            AdminToken::new(token).unwrap().check_for(address.parse().unwrap()).is_ok()
+        };
+        let repeated = ["a".repeat(64), "password".repeat(4), "1234567890".repeat(3)];
+        let others = ["a", "Tr0ub4dor&3", "abcdefghijklmnopqrstuvwxyz", "changeme-changeme"];
+        for weak in repeated.iter().map(String::as_str).chain(others) {
+            assert!(fits(weak, "127.0.0.1:1") && fits(weak, "[::1]:1"), "{weak}");
+            assert!(!fits(weak, "0.0.0.0:1") && !fits(weak, "10.0.0.1:1"), "{weak}");
+        }
+        let generated = AdminToken::generate().unwrap();
+        for strong in ["9f2c41d07be35a86", "plum-harbour-quilt-seven", generated.expose()] {
+            assert!(fits(strong, "0.0.0.0:1"), "{strong}");
+        }
+    }
 
     #[test]
     fn a_kept_token_is_read_however_it_was_saved_and_never_quoted() {

@@ -9,7 +9,8 @@ const PREFIX: &str = "gavel/";
 
 /// What the metadata does not name is as in `first`. An annotation beats a label.
 pub(super) fn room(metadata: &Metadata, first: &RoomSpec) -> Result<RoomSpec, String> {
-    let mut request = RoomRequest { name: Some(first.name.clone()), ..RoomRequest::default() };
+    let (name, listed) = (Some(first.name.clone()), Some(first.listed));
+    let mut request = RoomRequest { name, listed, ..RoomRequest::default() };
     for (key, value) in metadata.labels.iter().chain(&metadata.annotations) {
         let Some(name) = key.strip_prefix(PREFIX) else { continue };
         let number = || value.parse().map_err(|_| format!("{key} is not a number: {value:?}"));

@@ -1,4 +1,4 @@
-//! The certificate that a new QUIC connection is shown, and its renewal.
+//! The certificate that a new connection is shown, and its renewal.
 
 use std::{
     sync::Arc,
@@ -9,38 +9,68 @@ use rustls::{
     server::{ClientHello, ResolvesServerCert},
     sign::CertifiedKey,
 };
-use tokio::{sync::watch, time::sleep};
+use tokio::{sync::watch, task::spawn_blocking, time::sleep};
 
-use super::{Certificate, keep};
-use crate::{CertificateSource, ServerConfig, StartError};
+use super::{Certificate, given::GivenFiles, keep, since_epoch};
+use crate::{
+    CertificateSource, Https, ServerConfig, StartError,
+    meters::{CertificateMeters, Registry},
+};
 
 /// The calendar is asked often, as a timer stands still while a machine sleeps.
 const CHECK_EVERY: Duration = Duration::from_secs(60);
+const READ_EVERY: Duration = Duration::from_millis(500);
 const MIN_RENEW_AFTER: Duration = Duration::from_secs(1);
+const QUIC: &str = "quic";
+const HTTPS: &str = "https";
 
 /// TLS looks at a certificate only in a handshake, so to replace it disturbs no connection.
 #[derive(Debug)]
 pub(crate) struct CurrentCertificate {
+    port: &'static str,
     shown: watch::Sender<Certificate>,
     source: CertificateSource,
     renew_after: Duration,
+    meters: CertificateMeters,
 }
 
 impl CurrentCertificate {
-    pub fn obtain(config: &ServerConfig, now: SystemTime) -> Result<Arc<Self>, StartError> {
-        let source = config.certificate.clone();
-        let renew_after = config
-            .renew_certificate_after
-            .clamp(MIN_RENEW_AFTER, ServerConfig::MAX_CERTIFICATE_AGE);
-        let certificate = match &source {
+    /// The QUIC port's.
+    pub fn obtain(
+        config: &ServerConfig,
+        registry: &Registry,
+        now: SystemTime,
+    ) -> Result<Arc<Self>, StartError> {
+        Self::new(QUIC, config.certificate.clone(), config.renew_certificate_after, registry, now)
+    }
+
+    pub fn for_https(
+        files: &Https,
+        registry: &Registry,
+        now: SystemTime,
+    ) -> Result<Arc<Self>, StartError> {
+        let Https { chain, key } = files.clone();
+        Self::new(HTTPS, CertificateSource::Given { chain, key }, Duration::MAX, registry, now)
+    }
+
+    fn new(
+        port: &'static str,
+        source: CertificateSource,
+        renew_after: Duration,
+        registry: &Registry,
+        now: SystemTime,
+    ) -> Result<Arc<Self>, StartError> {
+        let renew_after = renew_after.clamp(MIN_RENEW_AFTER, ServerConfig::MAX_CERTIFICATE_AGE);
+        let shown = watch::Sender::new(match &source {
             CertificateSource::Given { chain, key } => Certificate::read(chain, key)?,
             CertificateSource::Kept(folder) => Certificate::kept(folder, now, renew_after)?,
             CertificateSource::Ephemeral => Certificate::generate(now)?.0,
-        };
-        if let Some(cause) = certificate.why_browsers_refuse(now) {
-            tracing::warn!(cause, "browsers will refuse the certificate of the QUIC port");
-        }
-        Ok(Arc::new(Self { shown: watch::Sender::new(certificate), source, renew_after }))
+        });
+        let is_given = matches!(source, CertificateSource::Given { .. });
+        let meters = registry.certificate_meters(port, is_given);
+        let current = Self { port, shown, source, renew_after, meters };
+        current.report(now);
+        Ok(Arc::new(current))
     }
 
     pub fn sha256(&self) -> [u8; 32] {
@@ -53,30 +83,65 @@ impl CurrentCertificate {
     }
 
     /// Never returns.
-    pub async fn keep_fresh(&self) {
-        loop {
-            sleep(CHECK_EVERY.min(self.renew_after / 4)).await;
-            if let Err(error) = self.renew_if_due(SystemTime::now()) {
-                tracing::error!(%error, "cannot renew the certificate");
+    pub async fn keep_fresh(self: Arc<Self>) {
+        let (mut files, period) = match &self.source {
+            CertificateSource::Given { chain, key } => {
+                (Some(GivenFiles::new(chain, key)), READ_EVERY)
             }
+            _ => (None, CHECK_EVERY.min(self.renew_after / 4)),
+        };
+        loop {
+            sleep(period).await;
+            let this = self.clone();
+            // A slow disk must not hold up the thread's requests.
+            let look = spawn_blocking(move || {
+                match &mut files {
+                    Some(files) => this.follow(files, SystemTime::now()),
+                    None => this.renew_if_due(SystemTime::now()),
+                }
+                files
+            });
+            let Ok(same) = look.await else { return };
+            files = same;
         }
     }
 
-    fn renew_if_due(&self, now: SystemTime) -> Result<(), StartError> {
-        let is_given = matches!(self.source, CertificateSource::Given { .. });
-        if is_given || self.shown.borrow().is_fresh_at(now, self.renew_after) {
-            return Ok(());
+    fn follow(&self, files: &mut GivenFiles, now: SystemTime) {
+        let next = files.successor_of(&self.shown.borrow(), now);
+        self.meters.unusable.set(u8::from(files.are_unusable()));
+        next.into_iter().for_each(|next| self.replace(next, now));
+    }
+
+    fn renew_if_due(&self, now: SystemTime) {
+        if self.shown.borrow().is_fresh_at(now, self.renew_after) {
+            return;
         }
-        let (fresh, text) = Certificate::generate(now)?;
-        // A full disk must not lock browsers out.
-        if let CertificateSource::Kept(folder) = &self.source
-            && let Err(error) = keep(folder, &text)
-        {
-            tracing::warn!(%error, "the new certificate will not outlast a restart");
+        match Certificate::generate(now) {
+            Ok((fresh, text)) => {
+                if let CertificateSource::Kept(folder) = &self.source {
+                    keep(folder, &text);
+                }
+                self.replace(fresh, now);
+            }
+            Err(error) => tracing::error!(%error, "cannot renew the certificate"),
         }
-        self.shown.send_replace(fresh);
-        tracing::info!(cert_sha256 = %hex::encode(self.sha256()), "renewed the certificate");
-        Ok(())
+    }
+
+    fn replace(&self, next: Certificate, now: SystemTime) {
+        let (port, cert_sha256) = (self.port, hex::encode(next.sha256()));
+        self.shown.send_replace(next);
+        self.report(now);
+        tracing::info!(port, cert_sha256, "renewed the certificate");
+    }
+
+    fn report(&self, now: SystemTime) {
+        let shown = self.shown.borrow();
+        self.meters.expiry.set(since_epoch(shown.facts.not_after));
+        // A page cannot pin the certificate that it is itself served with.
+        let refusal = shown.why_browsers_refuse(now);
+        if let Some(cause) = refusal.filter(|_| self.port == QUIC || !shown.is_valid_at(now)) {
+            tracing::warn!(port = self.port, cause, "browsers will refuse the certificate");
+        }
     }
 }
 
@@ -90,46 +155,40 @@ impl ResolvesServerCert for CurrentCertificate {
 mod tests {
     use std::fs;
 
-    use super::{
-        super::{KEPT_FILE, tests::day},
-        *,
-    };
+    use super::{super::tests::day, *};
 
     fn start(source: CertificateSource, on: u32) -> Arc<CurrentCertificate> {
-        CurrentCertificate::obtain(&ServerConfig::new(source), day(on)).unwrap()
+        CurrentCertificate::obtain(&ServerConfig::new(source), &Registry::new(), day(on)).unwrap()
     }
 
     /// The days of the next five weeks on which the hash changes.
     fn renewals(current: &CurrentCertificate) -> Vec<u32> {
         let renews = |&n: &u32| {
             let before = current.sha256();
-            current.renew_if_due(day(n)).unwrap();
+            current.renew_if_due(day(n));
             current.sha256() != before
         };
         (1..=35).filter(renews).collect()
     }
 
     #[test]
-    fn a_generated_certificate_is_renewed_every_ten_days_and_a_given_one_never() {
+    fn a_generated_certificate_is_renewed_every_ten_days() {
         let folder = tempfile::tempdir().unwrap();
         let kept = CertificateSource::Kept(folder.path().into());
         let current = start(kept.clone(), 1);
         assert_eq!(renewals(&current), [11, 21, 31]);
         assert_eq!(start(kept, 35).sha256(), current.sha256(), "a restart finds the newest");
         assert_eq!(renewals(&start(CertificateSource::Ephemeral, 1)), [11, 21, 31]);
-
-        let file = folder.path().join(KEPT_FILE);
-        let given = CertificateSource::Given { chain: file.clone(), key: file };
-        assert!(renewals(&start(given, 1)).is_empty());
     }
 
     #[test]
-    fn a_folder_that_cannot_be_written_does_not_stop_a_renewal() {
+    fn a_folder_that_cannot_be_written_stops_neither_a_renewal_nor_a_start() {
         let parent = tempfile::tempdir().unwrap();
         let folder = parent.path().join("data");
         let current = start(CertificateSource::Kept(folder.clone()), 1);
         fs::remove_dir_all(&folder).unwrap();
         fs::write(&folder, "").unwrap();
         assert_eq!(renewals(&current), [11, 21, 31]);
+        assert_eq!(renewals(&start(CertificateSource::Kept(folder), 1)), [11, 21, 31]);
     }
 }

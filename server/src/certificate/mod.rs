@@ -2,6 +2,7 @@
 
 mod current;
 mod facts;
+mod given;
 #[cfg(test)]
 mod tests;
 
@@ -49,10 +50,6 @@ impl Certificate {
         digest.as_ref().try_into().expect("SHA-256 gives 32 bytes")
     }
 
-    pub fn certified_key(&self) -> Arc<CertifiedKey> {
-        self.key.clone()
-    }
-
     pub fn read(chain_path: &Path, key_path: &Path) -> Result<Self, StartError> {
         let chain = read_pem("certificate", chain_path, |text| {
             let chain = CertificateDer::pem_slice_iter(text).collect::<Result<Vec<_>, _>>()?;
@@ -87,7 +84,7 @@ impl Certificate {
             }
         }
         let (fresh, text) = Self::generate(now)?;
-        keep(folder, &text)?;
+        keep(folder, &text);
         Ok(fresh)
     }
 
@@ -159,7 +156,9 @@ fn read_pem<T>(
     })
 }
 
-fn keep(folder: &Path, text: &str) -> Result<(), StartError> {
-    write_privately(&folder.join(KEPT_FILE), text)
-        .map_err(|cause| StartError::DataFolder { path: folder.into(), cause })
+/// A full disk must keep neither the rooms down nor browsers out.
+fn keep(folder: &Path, text: &str) {
+    if let Err(error) = write_privately(&folder.join(KEPT_FILE), text) {
+        tracing::warn!(%error, ?folder, "the new certificate will not outlast a restart");
+    }
 }

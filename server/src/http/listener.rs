@@ -1,70 +1,144 @@
 //! Serves HTTP within fixed bounds of connections, memory and time.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    io,
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use axum::Router;
-use hyper::server::conn::http1;
+use axum::{
+    Router,
+    http::{StatusCode, header::RETRY_AFTER},
+    response::IntoResponse,
+};
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use metrics::Counter;
 use tokio::{
     io::{AsyncRead, AsyncWrite},
-    net::{TcpListener, TcpStream},
-    task::JoinHandle,
+    net::{TcpListener, TcpSocket, TcpStream},
     time::{sleep, timeout},
 };
 use tokio_rustls::TlsAcceptor;
 
-const MAX_CONNECTIONS: usize = 128;
+use super::connections::{Connections, Place};
+use crate::{log_limit::LogLimit, meters::HttpMeters};
+
+/// Connections that the system holds until they are accepted.
+const BACKLOG: u32 = 1024;
 const MAX_HEAD_BYTES: usize = 16 << 10;
-/// For the TLS handshake, and again for the head of a connection's one request.
+/// For a connection's first byte, for the TLS handshake, and for the head of its one request.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// For the request and its answer, which may be the browser client on a slow line.
 const DEADLINE: Duration = Duration::from_secs(60);
 /// An accept error, such as having no file descriptor left, tends to repeat at once.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
-pub(crate) async fn serve(listener: TcpListener, router: Router, tls: Option<TlsAcceptor>) {
-    let mut open: VecDeque<JoinHandle<()>> = VecDeque::new();
-    loop {
-        let stream = match listener.accept().await {
-            Ok((stream, _)) => stream,
+struct Listener {
+    service: TowerToHyperService<Router>,
+    tls: Option<TlsAcceptor>,
+    meters: HttpMeters,
+    log: LogLimit,
+}
+
+/// On the current runtime.
+pub(super) fn bind(address: SocketAddr) -> io::Result<(SocketAddr, TcpListener)> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // A restart must not wait for the last run's connections. On Windows this would share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    Ok((socket.local_addr()?, socket.listen(BACKLOG)?))
+}
+
+/// Never returns.
+pub(super) async fn serve(
+    socket: TcpListener,
+    router: Router,
+    tls: Option<TlsAcceptor>,
+    meters: HttpMeters,
+) {
+    let (service, log) = (TowerToHyperService::new(router), LogLimit::default());
+    let listener = Arc::new(Listener { service, tls, meters, log });
+    let connections = Arc::<Connections>::default();
+    for number in 0.. {
+        let (stream, address) = match socket.accept().await {
+            Ok((stream, address)) => (stream, address.ip()),
             Err(error) => {
-                tracing::warn!(%error, "cannot accept an HTTP connection");
+                if let Some(unlogged) = listener.log.allows(Instant::now()) {
+                    tracing::warn!(%error, unlogged, "cannot accept an HTTP connection");
+                }
                 sleep(ACCEPT_BACKOFF).await;
                 continue;
             }
         };
-        open.retain(|task| !task.is_finished());
-        // The oldest gives way, not the newest, or idle connections could lock out a health probe.
-        if open.len() == MAX_CONNECTIONS
-            && let Some(oldest) = open.pop_front()
-        {
-            oldest.abort();
+        let (place, loser) = connections.enter(number, address);
+        if let Some(loser) = loser {
+            listener.note_refusal(&listener.meters.evicted, loser, "too many connections");
         }
-        open.push_back(tokio::spawn(greet(stream, router.clone(), tls.clone())));
+        let listener = listener.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                biased;
+                () = place.evicted() => {}
+                () = listener.greet(stream, address, &place) => {}
+            }
+        });
         tokio::task::yield_now().await;
     }
 }
 
-async fn greet(stream: TcpStream, router: Router, tls: Option<TlsAcceptor>) {
-    let Some(tls) = tls else { return answer(stream, router).await };
-    match timeout(PATIENCE, tls.accept(stream)).await {
-        Ok(Ok(stream)) => answer(stream, router).await,
-        Ok(Err(error)) => tracing::debug!(%error, "an HTTPS handshake failed"),
-        Err(_) => tracing::debug!("an HTTPS handshake took too long"),
+impl Listener {
+    async fn greet(&self, stream: TcpStream, address: IpAddr, place: &Place) {
+        let Ok(Ok(1)) = timeout(PATIENCE, stream.peek(&mut [0])).await else { return };
+        place.has_spoken();
+        let Some(tls) = &self.tls else { return self.answer(stream, address, place).await };
+        match timeout(PATIENCE, tls.accept(stream)).await {
+            Ok(Ok(stream)) => self.answer(stream, address, place).await,
+            Ok(Err(error)) => tracing::debug!(%error, "an HTTPS handshake failed"),
+            Err(_) => tracing::debug!("an HTTPS handshake took too long"),
+        }
     }
-}
 
-async fn answer(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router) {
-    let exchange = http1::Builder::new()
-        .keep_alive(false)
-        .timer(TokioTimer::new())
-        .header_read_timeout(PATIENCE)
-        .max_buf_size(MAX_HEAD_BYTES)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
-    if !matches!(timeout(DEADLINE, exchange).await, Ok(Ok(()))) {
-        tracing::debug!("an HTTP client was too slow, or broke off");
+    async fn answer(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Unpin,
+        address: IpAddr,
+        place: &Place,
+    ) {
+        let service = service_fn(|request| {
+            let answer = place.begin_request().then(|| self.service.call(request));
+            async move {
+                let Some(answer) = answer else {
+                    let why = "too many requests from this address";
+                    self.note_refusal(&self.meters.over_share, address, why);
+                    let refusal = (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], why);
+                    return Ok(refusal.into_response());
+                };
+                answer.await
+            }
+        });
+        let exchange = http1::Builder::new()
+            .keep_alive(false)
+            .timer(TokioTimer::new())
+            .header_read_timeout(PATIENCE)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(TokioIo::new(stream), service);
+        if !matches!(timeout(DEADLINE, exchange).await, Ok(Ok(()))) {
+            tracing::debug!("an HTTP client was too slow, or broke off");
+        }
+    }
+
+    fn note_refusal(&self, counter: &Counter, address: IpAddr, cause: &str) {
+        counter.increment(1);
+        if let Some(unlogged) = self.log.allows(Instant::now()) {
+            tracing::warn!(%address, cause, unlogged, "turned an HTTP client away");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The HTTP side. It has a thread of its own, and reads only what the rooms publish.
 
+mod connections;
 mod listener;
 mod page;
 mod ports;

@@ -1,13 +1,35 @@
 //! The TCP addresses, and which routes each one has.
 
-use std::{io, net::SocketAddr};
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::SystemTime,
+};
 
-use axum::Router;
+use axum::{
+    Router,
+    extract::Request,
+    http::StatusCode,
+    middleware::{Next, from_fn},
+    response::{IntoResponse, Response},
+};
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 
-use super::{Site, listener::serve, tls::tls_acceptor};
-use crate::{ServerConfig, StartError};
+use super::{
+    Site,
+    listener::{bind, serve},
+    tls::tls_acceptor,
+};
+use crate::{
+    ServerConfig, StartError,
+    certificate::CurrentCertificate,
+    meters::{HttpMeters, Registry},
+};
+
+/// What reverse proxies add to a request.
+const PROXY_HEADERS: [&str; 6] =
+    ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 pub(crate) struct Listeners {
     pub public_addr: SocketAddr,
@@ -15,36 +37,57 @@ pub(crate) struct Listeners {
     pub admin_addr: SocketAddr,
     public: TcpListener,
     admin: Option<TcpListener>,
-    tls: Option<TlsAcceptor>,
+    https: Option<(TlsAcceptor, Arc<CurrentCertificate>)>,
+    meters: HttpMeters,
 }
 
 impl Listeners {
     /// On the current runtime.
-    pub fn bind(config: &ServerConfig) -> Result<Self, StartError> {
+    pub fn bind(config: &ServerConfig, registry: &Registry) -> Result<Self, StartError> {
         let bind =
             |what, address| bind(address).map_err(|it| StartError::listen(what, address, it));
         let (public_addr, public) = bind("HTTP", config.http)?;
-        let (admin_addr, admin) =
-            config.admin.http.map(|it| bind("admin HTTP", it)).transpose()?.unzip();
-        let tls = config.https.as_ref().map(tls_acceptor).transpose()?;
-        Ok(Self { public_addr, admin_addr: admin_addr.unwrap_or(public_addr), public, admin, tls })
+        let is_public = !config.http.ip().to_canonical().is_loopback();
+        let admin = config.admin.http.or(is_public.then_some((Ipv4Addr::LOCALHOST, 0).into()));
+        let (admin_addr, admin) = admin.map(|it| bind("admin HTTP", it)).transpose()?.unzip();
+        let https = config.https.as_ref().map(|files| {
+            let certificate = CurrentCertificate::for_https(files, registry, SystemTime::now())?;
+            Ok::<_, StartError>((tls_acceptor(certificate.clone())?, certificate))
+        });
+        let (admin_addr, meters) = (admin_addr.unwrap_or(public_addr), registry.http_meters());
+        Ok(Self { public_addr, admin_addr, public, admin, https: https.transpose()?, meters })
     }
 
     /// Never returns.
     pub async fn serve(self, site: Site, private: Router) {
-        let (public, probes) = site.into_routers();
-        match self.admin {
-            Some(admin) => {
-                let private = private.merge(probes);
-                _ = tokio::join!(serve(self.public, public, self.tls), serve(admin, private, None))
+        let ((public, probes), (tls, certificate)) = (site.into_routers(), self.https.unzip());
+        let (public, private) = match self.admin {
+            Some(admin) => (public, Some((admin, private.merge(probes)))),
+            None => (public.merge(private.route_layer(from_fn(unless_proxied))), None),
+        };
+        let serve_private = async {
+            if let Some((admin, routes)) = private {
+                serve(admin, routes, None, self.meters.clone()).await;
             }
-            None => serve(self.public, public.merge(private), self.tls).await,
-        }
+        };
+        let keep_fresh = async {
+            if let Some(certificate) = certificate {
+                certificate.keep_fresh().await;
+            }
+        };
+        tokio::join!(
+            serve(self.public, public, tls, self.meters.clone()),
+            serve_private,
+            keep_fresh
+        );
     }
 }
 
-pub(super) fn bind(address: SocketAddr) -> io::Result<(SocketAddr, TcpListener)> {
-    let listener = std::net::TcpListener::bind(address)?;
-    listener.set_nonblocking(true)?;
-    Ok((listener.local_addr()?, TcpListener::from_std(listener)?))
+/// A proxy in front of the page makes a loopback address public.
+async fn unless_proxied(request: Request, next: Next) -> Response {
+    if PROXY_HEADERS.iter().any(|&name| request.headers().contains_key(name)) {
+        let why = "through a proxy, this is served only on an address of its own (--admin-http)\n";
+        return (StatusCode::NOT_FOUND, why).into_response();
+    }
+    next.run(request).await
 }

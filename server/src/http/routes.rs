@@ -1,6 +1,10 @@
 //! What each public route answers.
 
-use std::sync::Arc;
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+    time::Instant,
+};
 
 use axum::{
     Json, Router,
@@ -19,7 +23,7 @@ use crate::{Rooms, certificate::CurrentCertificate, quic::Admission, rooms::List
 const MAX_LISTED: usize = 100;
 
 pub(crate) struct Site {
-    pub quic_port: u16,
+    pub quic: SocketAddr,
     pub needs_token: bool,
     pub certificate: Arc<CurrentCertificate>,
     pub page: Page,
@@ -33,6 +37,8 @@ struct Info {
     version: &'static str,
     protocol: u32,
     quic_port: u16,
+    /// None if it listens on every address.
+    quic_ip: Option<IpAddr>,
     cert_sha256: String,
     pin: bool,
     needs_token: bool,
@@ -68,23 +74,24 @@ impl Site {
     }
 
     fn health(&self) -> Result<(), &'static str> {
-        if self.rooms.are_ticking() { Ok(()) } else { Err("not ticking") }
+        if self.rooms.are_ticking() { self.shakes_hands() } else { Err("not ticking") }
     }
 
+    fn shakes_hands(&self) -> Result<(), &'static str> {
+        let is_alive = self.admission.heartbeat.is_alive(Instant::now());
+        if is_alive { Ok(()) } else { Err("not taking connections") }
+    }
+
+    /// Whether one who names no room would get a seat.
     fn readiness(&self) -> Result<(), &'static str> {
-        let rooms = self.rooms.all();
-        if self.rooms.is_draining() {
-            Err("shutting down")
-        } else if self.rooms.is_held() {
-            Err("not allocated")
-        } else if rooms.is_empty() {
-            Err("no room is open")
-        } else if !rooms.iter().any(|it| it.status.has_a_place()) {
-            Err("full")
-        } else if self.admission.is_full() {
-            Err("too many connections")
-        } else {
-            self.health()
+        match self.rooms.any_seat(None) {
+            _ if self.rooms.is_draining() => Err("shutting down"),
+            _ if self.rooms.is_held() => Err("not allocated"),
+            None => Err("no listed room is open"),
+            Some(room) if !room.status.has_a_place() => Err("full"),
+            Some(room) if !room.status.is_ticking(Instant::now()) => Err("not ticking"),
+            Some(_) if self.admission.is_full() => Err("too many connections"),
+            Some(_) => self.shakes_hands(),
         }
     }
 }
@@ -93,7 +100,7 @@ impl Site {
 async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
     let query = query.unwrap_or_default();
     let asked = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "room");
-    let room = asked.map_or_else(|| site.rooms.any_seat(), |(_, name)| site.rooms.get(&name));
+    let room = asked.map_or_else(|| site.rooms.any_seat(None), |(_, name)| site.rooms.get(&name));
     let all = site.rooms.all();
     let listed = all.iter().filter(|it| it.spec.listed).take(MAX_LISTED).map(|it| ListedRoom {
         name: it.spec.name.clone(),
@@ -104,7 +111,8 @@ async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
     let info = Info {
         version: env!("CARGO_PKG_VERSION"),
         protocol: PROTOCOL_VERSION,
-        quic_port: site.quic_port,
+        quic_port: site.quic.port(),
+        quic_ip: Some(site.quic.ip().to_canonical()).filter(|it| !it.is_unspecified()),
         cert_sha256: hex::encode(site.certificate.sha256()),
         pin: site.certificate.needs_pin(),
         needs_token: site.needs_token,

@@ -15,8 +15,11 @@ use gavel_journal::{Cue, Reel, Scene};
 use gavel_protocol::PROTOCOL_VERSION;
 use serde_json::{Value, json};
 
-use super::{Page, listener::serve, ports::bind};
-use crate::{StartError, worker::Worker};
+use super::{
+    Page,
+    listener::{bind, serve},
+};
+use crate::{StartError, meters::Registry, worker::Worker};
 
 /// An HTTP server on a thread of its own. Dropping it stops it.
 pub struct Theatre {
@@ -51,7 +54,7 @@ impl Theatre {
             .route_layer(map_response(unstored))
             .fallback(async |show: Shared, request: Request| show.page.answer(request).await)
             .with_state(Arc::new(Show { reel, page }));
-        worker.home.runtime.spawn(serve(listener, router, None));
+        worker.home.runtime.spawn(serve(listener, router, None, Registry::new().http_meters()));
         Ok(Self { address, has_page, _worker: worker })
     }
 

@@ -16,7 +16,9 @@ use super::{
     link::{LINGER, close_now},
     web::{self, Session},
 };
-use crate::{door::Door, meters::AcceptMeters, rooms::Arrival};
+use crate::{
+    door::Door, heartbeat::Heartbeat, log_limit::LogLimit, meters::AcceptMeters, rooms::Arrival,
+};
 
 /// Handshakes are costly and share a thread with ticks, so they start no closer together than this.
 const HANDSHAKE_SPACING: Duration = Duration::from_millis(1);
@@ -30,6 +32,7 @@ pub(crate) struct Acceptor {
     pub port: Arc<Port>,
     pub door: Door,
     pub meters: AcceptMeters,
+    pub refusals: LogLimit,
 }
 
 /// A connection whose client has opened its stream.
@@ -46,7 +49,10 @@ impl Acceptor {
         let mut pace = interval(HANDSHAKE_SPACING);
         pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            if this.consider(this.port.attempt().await) {
+            this.admission.heartbeat.beat(Instant::now().into_std());
+            if let Ok(attempt) = timeout(Heartbeat::STALL / 8, this.port.attempt()).await
+                && this.consider(attempt)
+            {
                 pace.tick().await;
             }
             tokio::task::consume_budget().await;
@@ -61,21 +67,34 @@ impl Acceptor {
             self.port.retry(attempt);
             return false;
         }
-        match self.admission.admit(attempt.remote_address().ip(), Instant::now().into_std()) {
+        let (address, now) = (attempt.remote_address(), Instant::now().into_std());
+        let full = match self.admission.admit(address.ip(), self.door.rooms.most_places(), now) {
             Ok(slot) => {
                 tokio::spawn(self.clone().welcome(attempt, slot));
-                true
+                return true;
             }
-            Err(full) => {
-                match full {
-                    Full::Server => self.meters.server_full.increment(1),
-                    Full::Address => self.meters.address_full.increment(1),
-                    Full::Rate => self.meters.too_often.increment(1),
-                }
-                self.port.refuse(attempt);
-                false
-            }
+            Err(full) => full,
+        };
+        // Many who share an address may come at once. The rest get in when they ask again.
+        if full != Full::Server
+            && self.door.asks_for_tokens()
+            && self.admission.may_clear_soon(address.ip(), now)
+        {
+            self.meters.deferred.increment(1);
+            self.port.ignore(attempt);
+            return false;
         }
+        let (counter, limit) = match full {
+            Full::Server => (&self.meters.server_full, "max_connections"),
+            Full::Address => (&self.meters.address_full, "max_connections_per_address"),
+            Full::Rate => (&self.meters.too_often, "max_handshakes_per_address"),
+        };
+        counter.increment(1);
+        if let Some(unlogged) = self.refusals.allows(now) {
+            tracing::warn!(%address, limit, unlogged, "refused a connection");
+        }
+        self.port.refuse(attempt);
+        false
     }
 
     async fn welcome(self: Arc<Self>, attempt: Incoming, slot: Slot) {
@@ -124,7 +143,7 @@ impl Acceptor {
     }
 
     /// Reads the hello, and hands the connection to its room or turns it away.
-    async fn greet(&self, Opened { mut peer, stream, session }: Opened, slot: Slot) {
+    async fn greet(&self, Opened { mut peer, stream, session }: Opened, mut slot: Slot) {
         let (address, limit) = (peer.remote_address(), self.hello_timeout);
         let late = |_| {
             Err(Close::new(CloseReason::HelloTimeout, format!("no hello came within {limit:?}")))
@@ -132,7 +151,8 @@ impl Acceptor {
         let said = timeout(limit, read_hello(&mut peer, stream)).await.unwrap_or_else(late);
         let way = match said {
             Ok((hello, bytes)) => {
-                peer.during(self.door.direct(&hello, address.ip())).await.map(|it| (it, bytes))
+                let direct = self.door.direct(&hello, address.ip(), &mut slot);
+                peer.during(direct).await.map(|it| (it, bytes))
             }
             Err(close) => Err(close),
         };

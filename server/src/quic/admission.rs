@@ -1,33 +1,61 @@
-//! Counts connections, in all and per address, and each address's handshakes.
+//! Counts connections and handshakes: in all, and for each address until a token names the player.
 
 use std::{
     collections::HashMap,
     net::IpAddr,
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use dashmap::{DashMap, Entry};
 use metrics::Gauge;
 
-use crate::{Limits, access::subscriber};
+use crate::{Limits, access::subscriber, heartbeat::Heartbeat};
 
 const HANDSHAKE_WINDOW: Duration = Duration::from_secs(60);
+/// The default limits per address are those of a room of at least so many places.
+const MIN_PLACES: usize = 32;
+/// A player who resumes has two for a while.
+const CONNECTIONS_PER_PLACE: usize = 2;
+const HANDSHAKES_PER_PLACE: usize = 8;
+/// An honest client shows its token within this long.
+const PROOF_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Admission {
     max_total: usize,
-    max_per_address: usize,
-    max_handshakes: u32,
-    limit_loopback: bool,
-    total: AtomicUsize,
-    /// Holds only addresses with a connection, so `max_total` bounds it too.
-    per_address: DashMap<IpAddr, usize>,
-    /// Handshakes since that moment. They begin at a bounded rate, which bounds this.
-    recent: Mutex<(Instant, HashMap<IpAddr, u32>)>,
+    limits: Limits,
+    counts: Mutex<Counts>,
     gauge: Gauge,
+    /// Of the thread that makes handshakes. A room that hangs on it keeps everybody out.
+    pub heartbeat: Heartbeat,
+}
+
+/// Whom a connection counts against.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Party {
+    Address(IpAddr),
+    Identity(String),
+}
+
+struct Counts {
+    total: usize,
+    /// Holds only parties with a connection, so `max_total` bounds it too.
+    open: HashMap<Party, Open>,
+    /// Since `window_began`. They begin at a bounded rate, which bounds this.
+    handshakes: HashMap<Party, usize>,
+    window_began: Instant,
+}
+
+struct Open {
+    connections: usize,
+    /// When the first of them began, or one last showed a token.
+    progressed: Instant,
+}
+
+/// What one party may have.
+#[derive(Clone, Copy)]
+struct Allowance {
+    connections: usize,
+    handshakes: usize,
 }
 
 /// Which limit was reached.
@@ -41,82 +69,127 @@ pub(crate) enum Full {
 /// One connection's place in the counts, given back on drop.
 pub(crate) struct Slot {
     admission: Arc<Admission>,
-    address: Option<IpAddr>,
+    /// None for an address that is not limited.
+    party: Option<Party>,
+    allowance: Allowance,
 }
 
 impl Admission {
     pub fn new(limits: &Limits, max_players: usize, gauge: Gauge) -> Arc<Self> {
+        let (now, (open, handshakes)) = (Instant::now(), Default::default());
         Arc::new(Self {
             max_total: limits
                 .connections
                 .unwrap_or(max_players * limits.rooms + Limits::SPARE_CONNECTIONS),
-            max_per_address: limits.connections_per_address,
-            max_handshakes: limits.handshakes_per_address,
-            limit_loopback: limits.limit_loopback,
-            total: 0.into(),
-            per_address: DashMap::new(),
-            recent: Mutex::new((Instant::now(), HashMap::new())),
+            limits: *limits,
+            counts: Mutex::new(Counts { total: 0, open, handshakes, window_began: now }),
             gauge,
+            heartbeat: Heartbeat::new(now),
         })
-    }
-
-    pub fn connections(&self) -> usize {
-        self.total.load(Relaxed)
     }
 
     /// Whether every further connection would be refused, whatever its address.
     pub fn is_full(&self) -> bool {
-        self.connections() >= self.max_total
+        self.counts().total >= self.max_total
     }
 
-    pub fn admit(self: &Arc<Self>, address: IpAddr, now: Instant) -> Result<Slot, Full> {
-        self.total
-            .fetch_update(Relaxed, Relaxed, |total| (total < self.max_total).then_some(total + 1))
-            .map_err(|_| Full::Server)?;
+    /// `places` are those of the largest room.
+    pub fn admit(
+        self: &Arc<Self>,
+        address: IpAddr,
+        places: usize,
+        now: Instant,
+    ) -> Result<Slot, Full> {
+        let (mut counts, allowance) = (self.counts(), self.allowance(places));
+        if counts.total >= self.max_total {
+            return Err(Full::Server);
+        }
+        let party = self.party_at(address);
+        party.iter().try_for_each(|party| counts.charge(party, allowance, now))?;
+        counts.total += 1;
         self.gauge.increment(1);
-        let slot = Slot { admission: self.clone(), address: self.counted_as(address) };
-        let over = slot.address.is_some_and(|address| {
-            let mut count = self.per_address.entry(address).or_default();
-            *count += 1;
-            *count > self.max_per_address
-        });
-        if over {
-            Err(Full::Address)
-        } else if slot.address.is_some_and(|address| !self.count_handshake(address, now)) {
-            Err(Full::Rate)
-        } else {
-            Ok(slot)
+        Ok(Slot { admission: self.clone(), party, allowance })
+    }
+
+    /// Whether the connections that fill an address's limit may yet show tokens, and so make room.
+    pub fn may_clear_soon(&self, address: IpAddr, now: Instant) -> bool {
+        let progressed =
+            self.party_at(address).and_then(|it| Some(self.counts().open.get(&it)?.progressed));
+        progressed.is_some_and(|at| now < at + PROOF_TIME)
+    }
+
+    fn allowance(&self, places: usize) -> Allowance {
+        let (limits, places) = (&self.limits, places.max(MIN_PLACES));
+        let handshakes = limits.handshakes_per_address.map(|it| it as usize);
+        Allowance {
+            connections: limits.connections_per_address.unwrap_or(places * CONNECTIONS_PER_PLACE),
+            handshakes: handshakes.unwrap_or(places * HANDSHAKES_PER_PLACE),
         }
     }
 
-    /// Counts a handshake, and says whether its address may have it.
-    fn count_handshake(&self, address: IpAddr, now: Instant) -> bool {
-        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let (since, counts) = &mut *recent;
-        if now.duration_since(*since) >= HANDSHAKE_WINDOW {
-            (*since, *counts) = (now, HashMap::new());
-        }
-        let count = counts.entry(address).or_default();
-        *count = count.saturating_add(1);
-        *count <= self.max_handshakes
+    fn party_at(&self, address: IpAddr) -> Option<Party> {
+        let is_limited = |it: &IpAddr| self.limits.limit_loopback || !it.is_loopback();
+        Some(subscriber(address)).filter(is_limited).map(Party::Address)
     }
 
-    fn counted_as(&self, address: IpAddr) -> Option<IpAddr> {
-        Some(subscriber(address)).filter(|it| self.limit_loopback || !it.is_loopback())
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Counts {
+    /// Counts a connection and its handshake, if the party may have both.
+    fn charge(&mut self, party: &Party, allowance: Allowance, now: Instant) -> Result<(), Full> {
+        if now.duration_since(self.window_began) >= HANDSHAKE_WINDOW {
+            (self.window_began, self.handshakes) = (now, HashMap::new());
+        }
+        if self.open.get(party).map_or(0, |it| it.connections) >= allowance.connections {
+            return Err(Full::Address);
+        }
+        if self.handshakes.get(party).map_or(0, |&it| it) >= allowance.handshakes {
+            return Err(Full::Rate);
+        }
+        *self.handshakes.entry(party.clone()).or_default() += 1;
+        let first = Open { connections: 0, progressed: now };
+        self.open.entry(party.clone()).or_insert(first).connections += 1;
+        Ok(())
+    }
+
+    fn release(&mut self, party: &Party) {
+        match self.open.get_mut(party) {
+            Some(open) if open.connections > 1 => open.connections -= 1,
+            _ => _ = self.open.remove(party),
+        }
+    }
+}
+
+impl Slot {
+    /// For one who has shown a token: it counts against that identity instead of its address. An
+    /// identity has an address's limits, and what is past them stays with the address.
+    pub fn charge_to(&mut self, identity: &str) {
+        let Some(address) = &self.party else { return };
+        let (mut counts, now) = (self.admission.counts(), Instant::now());
+        let identity = Party::Identity(identity.to_owned());
+        if counts.charge(&identity, self.allowance, now).is_ok() {
+            counts.release(address);
+            counts.open.entry(address.clone()).and_modify(|it| it.progressed = now);
+            counts.handshakes.entry(address.clone()).and_modify(|it| *it = it.saturating_sub(1));
+            self.party = Some(identity);
+        }
+    }
+
+    /// How many connections its address may have, if that is limited.
+    pub fn connections_allowed(&self) -> Option<usize> {
+        self.party.is_some().then_some(self.allowance.connections)
     }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.admission.total.fetch_sub(1, Relaxed);
+        let mut counts = self.admission.counts();
+        counts.total -= 1;
+        self.party.iter().for_each(|party| counts.release(party));
         self.admission.gauge.decrement(1);
-        let entry = self.address.map(|address| self.admission.per_address.entry(address));
-        if let Some(Entry::Occupied(mut count)) = entry {
-            *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
-            }
-        }
     }
 }
 
@@ -124,16 +197,18 @@ impl Drop for Slot {
 mod tests {
     use super::*;
 
+    const HOME: IpAddr = IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 1));
+
     fn admission(connections: usize, limit_loopback: bool) -> Arc<Admission> {
-        let connections = Some(connections);
+        let (connections, connections_per_address) = (Some(connections), Some(1));
         let limits =
-            Limits { connections, connections_per_address: 1, limit_loopback, ..Limits::DEFAULT };
+            Limits { connections, connections_per_address, limit_loopback, ..Limits::DEFAULT };
         Admission::new(&limits, 0, Gauge::noop())
     }
 
     fn second_is(admission: &Arc<Admission>, first: &str, second: &str) -> Option<Full> {
-        let _held = admission.admit(first.parse().unwrap(), Instant::now()).unwrap();
-        admission.admit(second.parse().unwrap(), Instant::now()).err()
+        let _held = admission.admit(first.parse().unwrap(), 0, Instant::now()).unwrap();
+        admission.admit(second.parse().unwrap(), 0, Instant::now()).err()
     }
 
     #[test]
@@ -149,21 +224,22 @@ mod tests {
         ] {
             assert_eq!(second_is(&admission, first, second), refusal, "{first} then {second}");
         }
-        assert_eq!((admission.connections(), admission.per_address.len()), (0, 0));
+        let counts = admission.counts();
+        assert_eq!((counts.total, counts.open.len()), (0, 0));
     }
 
     #[test]
     fn an_address_has_so_many_handshakes_in_a_minute() {
-        let limits = Limits { handshakes_per_address: 3, ..Limits::DEFAULT };
+        let limits = Limits { handshakes_per_address: Some(3), ..Limits::DEFAULT };
         let (admission, start) = (Admission::new(&limits, 1, Gauge::noop()), Instant::now());
-        let attempt = |from: &str, at| admission.admit(from.parse().unwrap(), at).err();
+        let attempt = |from: &str, at| admission.admit(from.parse().unwrap(), 0, at).err();
         assert_eq!(
             [(); 4].map(|()| attempt("192.0.2.1", start)),
             [None, None, None, Some(Full::Rate)]
         );
         assert_eq!(attempt("192.0.2.2", start), None);
         assert_eq!(attempt("192.0.2.1", start + HANDSHAKE_WINDOW), None);
-        assert_eq!(admission.connections(), 0);
+        assert_eq!(admission.counts().total, 0);
     }
 
     #[test]
@@ -173,5 +249,32 @@ mod tests {
             assert_eq!(second_is(&admission(9, true), address, address), Some(Full::Address));
             assert_eq!(second_is(&admission(1, false), address, address), Some(Full::Server));
         }
+    }
+
+    /// How many from one address get in and stay. `identity` is that of each one's token.
+    fn crowd(places: usize, identity: impl Fn(usize) -> Option<String>) -> usize {
+        let admission = Admission::new(&Limits::DEFAULT, 32, Gauge::noop());
+        let enter = |number| {
+            let mut slot = admission.admit(HOME, places, Instant::now()).ok()?;
+            identity(number).inspect(|it| slot.charge_to(it));
+            Some(slot)
+        };
+        (0..1000).filter_map(enter).collect::<Vec<_>>().len()
+    }
+
+    #[test]
+    fn an_address_has_room_for_the_largest_room_twice_and_for_all_who_have_tokens() {
+        assert_eq!([2, 32, 100].map(|places| crowd(places, |_| None)), [64, 64, 200]);
+        assert_eq!(crowd(32, |number| Some(number.to_string())), 1000);
+        assert_eq!(crowd(32, |_| Some("one for all".to_owned())), 128);
+    }
+
+    #[test]
+    fn a_full_address_is_expected_to_clear_only_while_its_connections_are_young() {
+        let (admission, start) = (admission(9, false), Instant::now());
+        assert!(!admission.may_clear_soon(HOME, start));
+        let _silent = admission.admit(HOME, 0, start).unwrap();
+        assert!(admission.may_clear_soon(HOME, start + PROOF_TIME / 2));
+        assert!(!admission.may_clear_soon(HOME, start + PROOF_TIME));
     }
 }

@@ -1,6 +1,11 @@
 //! The UDP socket and quinn's limits, set for a game rather than for bulk transfer.
 
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
 
 use gavel_protocol::{ALPN, CloseReason};
 use gavel_quic::{Port, PortConfig, Socket, steady_transport};
@@ -34,8 +39,24 @@ const CONNECTION_ID_BYTES: usize = 8;
 /// A reset is smaller than the packet that it answers, so it amplifies nothing.
 const RESET_SPACING: Duration = Duration::from_micros(200);
 
+/// A browser tries only a name's first address, which is its IPv6 one if it has any. So loopback,
+/// and "every address", mean both families.
 pub(crate) fn bind(address: SocketAddr) -> io::Result<Socket> {
-    let socket = Socket::bind(address)?;
+    let mut socket = Socket::bind(address)?;
+    let other: Option<IpAddr> = match address.ip() {
+        IpAddr::V4(Ipv4Addr::LOCALHOST) => Some(Ipv6Addr::LOCALHOST.into()),
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Some(Ipv6Addr::UNSPECIFIED.into()),
+        IpAddr::V6(Ipv6Addr::LOCALHOST) => Some(Ipv4Addr::LOCALHOST.into()),
+        _ => None,
+    };
+    match other.map(|ip| (ip, socket.bind_also(ip))) {
+        Some((ip, Err(error))) if error.kind() == io::ErrorKind::AddrInUse => {
+            tracing::warn!(%ip, "another program has the UDP port at this address");
+        }
+        // Many machines have one family only.
+        Some((ip, Err(error))) => tracing::debug!(%ip, %error, "not listening in this family"),
+        _ => {}
+    }
     if let Err(error) = socket.enlarge(SOCKET_BUFFER_BYTES) {
         tracing::warn!(%error, "cannot enlarge the UDP socket's buffers");
     }

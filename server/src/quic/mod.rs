@@ -9,7 +9,7 @@ mod share;
 mod web;
 
 pub(crate) use accept::Acceptor;
-pub(crate) use admission::Admission;
+pub(crate) use admission::{Admission, Slot};
 pub(crate) use endpoint::{bind, open};
 pub(crate) use link::{Link, Received, close_code};
 pub(crate) use links::Links;

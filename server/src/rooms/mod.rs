@@ -163,13 +163,28 @@ impl Rooms {
         all
     }
 
-    /// Where a client that names no room goes: the fullest listed one that has a place, so that
-    /// matches can start. Of equals it is the server's first room, and then the first by name.
-    pub(crate) fn any_seat(&self) -> Option<Arc<RoomHandle>> {
-        let listed = self.all().into_iter().rev().filter(|it| it.spec.listed);
-        listed.max_by_key(|it| {
-            (it.status.has_a_place(), it.status.occupancy(), self.is_first(&it.spec))
+    /// Where a client that names no room goes: the listed one in which it has a seat, or else the
+    /// fullest that has a place and ticks, so that matches can start. Of equals it is the server's
+    /// first room, and then the first by name. If none will do, this is the nearest to it.
+    pub(crate) fn any_seat(&self, identity: Option<&str>) -> Option<Arc<RoomHandle>> {
+        let (now, listed) =
+            (Instant::now(), self.all().into_iter().rev().filter(|it| it.spec.listed));
+        listed.max_by_key(|room| {
+            let it = &room.status;
+            let is_own = identity.is_some_and(|identity| it.seats(identity));
+            (
+                is_own,
+                it.has_a_place(),
+                it.is_ticking(now),
+                it.occupancy(),
+                self.is_first(&room.spec),
+            )
         })
+    }
+
+    /// The places of the largest room.
+    pub(crate) fn most_places(&self) -> usize {
+        self.0.open.iter().map(|it| it.status.max_players).max().unwrap_or(0)
     }
 
     pub(crate) fn is_draining(&self) -> bool {

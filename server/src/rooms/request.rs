@@ -17,6 +17,7 @@ pub(crate) struct RoomRequest {
     pub table: Option<String>,
     pub max_players: Option<usize>,
     pub fill: Option<usize>,
+    /// Not unless it is asked for: strangers would take the seats of those who were invited.
     pub listed: Option<bool>,
 }
 
@@ -28,7 +29,7 @@ impl RoomRequest {
         (spec.name, spec.map) = (name, self.map.or(spec.map));
         spec.table = self.table.unwrap_or(spec.table);
         (spec.max_players, spec.fill) = (self.max_players, self.fill);
-        spec.listed = self.listed.unwrap_or(true);
+        spec.listed = self.listed.unwrap_or(false);
         Ok(spec)
     }
 }

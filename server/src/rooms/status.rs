@@ -1,23 +1,19 @@
 //! What a room tells the other threads, without either waiting for the other.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed},
-    time::{Duration, Instant},
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    time::Instant,
 };
 
 use gavel_sim::Game;
 use serde::Serialize;
 use tokio::sync::watch;
 
-use crate::core::ServerCore;
-
-/// A room that has not ticked for this long is unhealthy.
-const STALL: Duration = Duration::from_secs(2);
+use crate::{core::ServerCore, heartbeat::Heartbeat};
 
 pub(crate) struct Status {
-    origin: Instant,
     pub max_players: usize,
-    healthy_until_ms: AtomicU64,
+    heartbeat: Heartbeat,
     players: AtomicUsize,
     seats: AtomicUsize,
     /// Sent to the room, and not yet met by it.
@@ -46,9 +42,8 @@ struct PlayableClass {
 impl Status {
     pub(super) fn new(origin: Instant, core: &ServerCore) -> Self {
         let status = Self {
-            origin,
             max_players: core.max_players(),
-            healthy_until_ms: 0.into(),
+            heartbeat: Heartbeat::new(origin),
             players: 0.into(),
             seats: 0.into(),
             expected: 0.into(),
@@ -64,7 +59,7 @@ impl Status {
 
     /// `arrived` is how many of those expected it has met.
     pub(super) fn ticked(&self, now: Instant, core: &ServerCore, arrived: usize) {
-        self.healthy_until_ms.store(self.millis(now + STALL), Relaxed);
+        self.heartbeat.beat(now);
         self.players.store(core.players(), Relaxed);
         self.bots.store(core.world().bots().count(), Relaxed);
         let seats = core.seats().len();
@@ -105,6 +100,10 @@ impl Status {
         self.people.borrow().clone()
     }
 
+    pub fn seats(&self, identity: &str) -> bool {
+        self.people.borrow().iter().any(|it| it == identity)
+    }
+
     pub fn players(&self) -> usize {
         self.players.load(Relaxed)
     }
@@ -127,11 +126,7 @@ impl Status {
     }
 
     pub fn is_ticking(&self, now: Instant) -> bool {
-        self.millis(now) < self.healthy_until_ms.load(Relaxed)
-    }
-
-    fn millis(&self, time: Instant) -> u64 {
-        time.duration_since(self.origin).as_millis() as u64
+        self.heartbeat.is_alive(now)
     }
 }
 
@@ -142,6 +137,8 @@ mod tests {
 
     use super::*;
     use crate::core::CoreConfig;
+
+    const STALL: std::time::Duration = Heartbeat::STALL;
 
     #[test]
     fn health_needs_a_recent_tick_and_those_on_their_way_take_places() {

@@ -120,7 +120,8 @@ impl Trial<'_> {
             let token = std::fs::read_to_string(folder.join(crate::admin::TOKEN_FILE))?;
             let url = format!("http://{}/admin/rooms", at.admin_http);
             let request = local_info::agent().post(url);
-            request.header("Authorization", format!("Bearer {}", token.trim())).send("{}")?;
+            let request = request.header("Authorization", format!("Bearer {}", token.trim()));
+            request.send(r#"{"listed": true}"#)?;
         }
         Ok((server, at))
     }

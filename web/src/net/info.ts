@@ -13,6 +13,8 @@ export interface Info {
   room: string | null;
   needs_token: boolean;
   quic_port: number;
+  /** Null if the game is played at every address of the server. */
+  quic_ip: string | null;
   cert_sha256: string;
   pin: boolean;
   classes: { name: string; title: string; description?: string | null }[];

@@ -1,4 +1,5 @@
 import { Problem, messageOf } from "../problem";
+import { hostsFor, likelyCause } from "./hosts";
 import type { Info } from "./info";
 
 const CONNECT_TIMEOUT_MS = 15_000;
@@ -40,11 +41,24 @@ export class Link {
   }
 
   static async open(info: Info): Promise<Link> {
-    const address = `${location.hostname}:${info.quic_port}`;
+    let [waitedMs, detail] = [Infinity, ""];
+    for (const host of hostsFor(location.hostname, info)) {
+      const began = performance.now();
+      try {
+        return await Link.openAt(host, info);
+      } catch (error) {
+        [waitedMs, detail] = [Math.min(waitedMs, performance.now() - began), messageOf(error)];
+      }
+    }
+    const text = `${likelyCause(location.hostname, info, waitedMs)} (${detail})`;
+    throw new Problem("Could not connect", text, { transient: true });
+  }
+
+  private static async openAt(host: string, info: Info): Promise<Link> {
     const value = Uint8Array.from(info.cert_sha256.match(/../g) ?? [], (it) => parseInt(it, 16));
     let timer: number | undefined;
     try {
-      const transport = new WebTransport(`https://${address}/play`, {
+      const transport = new WebTransport(`https://${host}:${info.quic_port}/play`, {
         congestionControl: "low-latency",
         ...(info.pin && { serverCertificateHashes: [{ algorithm: "sha-256", value }] }),
       });
@@ -53,13 +67,6 @@ export class Link {
       timer = window.setTimeout(() => transport.close(), CONNECT_TIMEOUT_MS);
       await transport.ready;
       return new Link(transport, await transport.createBidirectionalStream());
-    } catch (error) {
-      throw new Problem(
-        "Could not connect",
-        `The game is played over UDP, at ${address}. A firewall may be in the way, or this ` +
-          `browser may not accept the server's certificate (${messageOf(error)}).`,
-        { transient: true },
-      );
     } finally {
       clearTimeout(timer);
     }

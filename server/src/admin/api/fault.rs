@@ -41,6 +41,7 @@ impl From<Unanswered> for Fault {
     fn from(why: Unanswered) -> Self {
         match why {
             Unanswered::Crowded => Self::new(StatusCode::TOO_MANY_REQUESTS, why),
+            Unanswered::Gone => Self::new(StatusCode::NOT_FOUND, why),
             Unanswered::Silent => Self::new(StatusCode::SERVICE_UNAVAILABLE, why),
         }
     }

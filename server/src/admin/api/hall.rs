@@ -15,6 +15,7 @@ use tokio::task::JoinSet;
 use super::{Admin, Fault, InRoom, body, chore};
 use crate::{
     OpenError,
+    admin::room::Unanswered,
     rooms::{RoomHandle, RoomRequest},
 };
 
@@ -47,8 +48,14 @@ pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> Result<Respon
         let answer = json!({ "error": error.to_string(), "diagnostics": diagnostics });
         return Ok((StatusCode::UNPROCESSABLE_ENTITY, Json(answer)).into_response());
     }
-    let room = admin.room(&spec.name)?;
-    Ok((StatusCode::CREATED, Json(room.bell.ask(|it| it.summary(spec)).await?)).into_response())
+    let (room, name) = (admin.room(&spec.name)?, spec.name.clone());
+    // It is open even if its thread is too busy for it to say so.
+    let answer = match room.bell.ask(|it| it.summary(spec)).await {
+        Ok(summary) => Json(summary).into_response(),
+        Err(Unanswered::Gone) => return Err(Unanswered::Gone.into()),
+        Err(_) => Json(json!({ "name": name, "silent": true })).into_response(),
+    };
+    Ok((StatusCode::CREATED, answer).into_response())
 }
 
 pub(super) async fn close(

@@ -16,7 +16,7 @@ use axum::{
     Router,
     extract::{DefaultBodyLimit, FromRequestParts, RawPathParams},
     http::{StatusCode, request::Parts},
-    middleware::{from_fn_with_state, map_response},
+    middleware::{from_fn, from_fn_with_state, map_response},
     routing::{any, delete, get, post},
 };
 use tokio::sync::Mutex;
@@ -86,6 +86,7 @@ impl Admin {
             .route("/admin/rooms/{room}/reload", get(reload::latest).post(reload::begin))
             .route("/admin/bans", get(bans::list).post(bans::add))
             .route("/admin/bans/{id}", delete(bans::lift))
+            .route_layer(from_fn(body::refuse_unknown))
             .route("/admin/{*rest}", any(unknown))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(from_fn_with_state(admin.clone(), guard::require_token))

@@ -2,13 +2,13 @@
 
 use std::{fmt::Display, sync::Arc};
 
-use axum::{Json, http::StatusCode};
+use axum::{Json, body::Bytes, http::StatusCode};
 use gavel_sim::Diagnostic;
 use serde::Serialize;
 use tokio::{sync::watch, time::timeout};
 
-use super::{AdminRoom, Fault, InRoom, chore};
-use crate::{GameLoader, Reloader, admin::room::Unanswered};
+use super::{AdminRoom, Fault, InRoom, body, chore};
+use crate::{GameLoader, Reloader, admin::room::Visit};
 
 pub(super) struct Reloads {
     reloader: Reloader,
@@ -45,11 +45,15 @@ pub(super) async fn latest(InRoom(room): InRoom) -> Json<Outcome> {
     Json(room.reloads.latest.borrow().clone())
 }
 
-pub(super) async fn begin(InRoom(room): InRoom) -> Result<(StatusCode, Json<Outcome>), Fault> {
+pub(super) async fn begin(
+    InRoom(room): InRoom,
+    body: Bytes,
+) -> Result<(StatusCode, Json<Outcome>), Fault> {
+    body::nothing(&body)?;
     let conflict = |why| Fault::new(StatusCode::CONFLICT, why);
     let loader = room.reloads.loader.clone();
     let loader = loader.ok_or_else(|| conflict("this server has no files to reload from"))?;
-    let playing = fingerprint(&room).await?;
+    let playing = room.bell.ask(fingerprint).await?;
     let loading = Outcome { status: Status::Loading, ..Outcome::default() };
     if room.reloads.latest.send_replace(loading).status == Status::Loading {
         return Err(conflict("a reload is already under way"));
@@ -97,15 +101,15 @@ async fn reload(
     let handed = chore::run(move || reloader.reload(&source, game)).await;
     handed.map_err(|it| refuse(&it))?.map_err(|it| refuse(&it))?;
     // The first answer may come from a tick that began before the game was handed over.
-    let unknown = |why| format!("the game was handed to the room, but {why}");
-    fingerprint(room).await.map_err(unknown)?;
-    if fingerprint(room).await.map_err(unknown)? == offered {
+    let playing = async || room.bell.insist(fingerprint).await.map_err(|it| it.to_string());
+    playing().await?;
+    if playing().await? == offered {
         Ok(Status::Reloaded)
     } else {
         Err("the match cannot be carried over to the edited game".to_owned())
     }
 }
 
-async fn fingerprint(room: &AdminRoom) -> Result<u64, Unanswered> {
-    room.bell.ask(|it| it.core.world().game().fingerprint()).await
+fn fingerprint(room: &mut Visit) -> u64 {
+    room.core.world().game().fingerprint()
 }

@@ -45,8 +45,8 @@ pub(super) async fn history(InRoom(room): InRoom) -> Answer {
 
 pub(super) async fn events(InRoom(room): InRoom, RawQuery(query): RawQuery) -> Answer {
     let mut after = None;
-    for (key, value) in form_urlencoded::parse(query.unwrap_or_default().as_bytes()) {
-        after = value.parse().ok().filter(|_| key == "after");
+    for (_, value) in form_urlencoded::parse(query.unwrap_or_default().as_bytes()) {
+        after = value.parse().ok().filter(|_| after.is_none());
         after.ok_or_else(|| Fault::bad_request("the only query is after=ID, a whole number"))?;
     }
     report(&room, move |it| it.events.read(after, it.core.world())).await

@@ -4,7 +4,13 @@ mod event_log;
 mod history;
 mod reports;
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
 
 use gavel_protocol::PlayerId;
 use gavel_sim::UnknownName;
@@ -25,7 +31,7 @@ const MAX_WAITING: usize = 32;
 /// Once a tick has spent this long on answers, the rest wait for the next.
 const TIME_PER_TICK: Duration = Duration::from_micros(500);
 /// A question that has waited for this long is withdrawn.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
 type Question = Box<dyn FnOnce(&mut Visit) + Send>;
 
@@ -52,8 +58,10 @@ pub(crate) struct Bell(mpsc::Sender<Question>);
 pub(super) enum Unanswered {
     #[error("{MAX_WAITING} requests are already waiting for the room")]
     Crowded,
-    #[error("the room did not answer within {PATIENCE:?}")]
+    #[error("the room did not answer within {PATIENCE:?}, so the request is withdrawn")]
     Silent,
+    #[error("the room has closed")]
+    Gone,
 }
 
 pub(crate) fn desk() -> (Desk, Bell) {
@@ -89,22 +97,41 @@ impl Desk {
 }
 
 impl Bell {
+    /// With `Crowded` or `Silent`, the question has not been put and never will be.
     pub(super) async fn ask<T: Send + 'static>(
         &self,
         question: impl FnOnce(&mut Visit) -> T + Send + 'static,
     ) -> Result<T, Unanswered> {
-        let (reply, answer) = oneshot::channel();
+        let (reply, mut answer) = oneshot::channel();
+        // Whoever raises it first decides: the room by beginning, or the asker by giving up.
+        let is_decided = Arc::new(AtomicBool::new(false));
+        let is_withdrawn = is_decided.clone();
         let question: Question = Box::new(move |visit| {
-            // An order must not be carried out after its giver was told that it failed.
-            if !reply.is_closed() {
+            if !reply.is_closed() && !is_withdrawn.swap(true, Relaxed) {
                 let _ = reply.send(question(visit));
             }
         });
         self.0.try_send(question).map_err(|error| match error {
             TrySendError::Full(_) => Unanswered::Crowded,
-            TrySendError::Closed(_) => Unanswered::Silent,
+            TrySendError::Closed(_) => Unanswered::Gone,
         })?;
-        timeout(PATIENCE, answer).await.ok().and_then(Result::ok).ok_or(Unanswered::Silent)
+        let answer = match timeout(PATIENCE, &mut answer).await {
+            Ok(answer) => answer,
+            Err(_) if is_decided.swap(true, Relaxed) => answer.await,
+            Err(_) => return Err(Unanswered::Silent),
+        };
+        answer.or(Err(Unanswered::Gone))
+    }
+
+    /// Waits for as long as the room lasts. It is for what must follow a change that has been made.
+    pub(super) async fn insist<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Visit) -> T + Send + 'static,
+    ) -> Result<T, Unanswered> {
+        let (reply, answer) = oneshot::channel();
+        let question: Question = Box::new(move |visit| drop(reply.send(question(visit))));
+        self.0.send(question).await.or(Err(Unanswered::Gone))?;
+        answer.await.or(Err(Unanswered::Gone))
     }
 }
 

@@ -156,5 +156,5 @@ async fn waiting_questions_are_bounded_and_a_withdrawn_order_is_not_carried_out(
     assert_eq!(answers, [1, 2].map(|ticks| Poll::Ready(Ok(((), now.after(ticks))))));
 
     drop(rig);
-    assert_eq!(bell.ask(|_| ()).await, Err(Unanswered::Silent));
+    assert_eq!(bell.ask(|_| ()).await, Err(Unanswered::Gone));
 }
