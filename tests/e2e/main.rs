@@ -24,6 +24,7 @@ mod manual;
 mod maps;
 mod matches;
 mod offline;
+mod outages;
 mod page;
 mod panics;
 mod recovery;

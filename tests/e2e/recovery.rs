@@ -143,7 +143,7 @@ fn a_full_disk_raises_the_alarm_and_the_match_goes_on() {
     let serve = Server::command(folder.path(), &format!("{FLAGS} --game swarm"));
     // No file can then pass 20 KiB, and a write that would is an error.
     let mut limited = Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 40; exec \"$@\"", "sh"]);
+    limited.args(["-c", "ulimit -f 40; exec \"$@\"", "sh"]);
     limited.arg(serve.get_program()).args(serve.get_args()).current_dir(folder.path());
     let mut server = Server::from_command(limited.stderr(std::process::Stdio::piped()));
     let bots = server.staying_bots_with(4, "--behavior swarm-aim");

@@ -65,6 +65,28 @@ fn a_result_that_is_refused_holds_up_no_other() {
 }
 
 #[test]
+fn a_drain_waits_for_the_webhook_and_what_that_refuses_for_good_is_set_aside() {
+    let (folder, status) = (TempDir::new().unwrap(), Arc::new(AtomicU16::new(503)));
+    let answer = status.clone();
+    let backend = Mock::start(move |_, _| Some((answer.load(Relaxed), String::new())));
+    write_brief(folder.path(), "kind = 'deathmatch'\ntime_limit = 0.5\nresults = 0.2");
+    let hook = format!("--webhook-url http://127.0.0.1:{} --webhook-secret {SECRET}", backend.port);
+    let flags = format!("--game brief --data-dir . --drain-timeout 3600 {hook}");
+    let mut server = Server::start_in(folder.path(), &flags);
+    let _bots = server.staying_bots(1);
+    server.await_metric("gavel_webhook_waiting", |count| count >= 1.0);
+
+    server.process.signal("TERM");
+    server.process.await_line(|it| it.contains("closed a room"));
+    backend.await_requests("POST /", backend.requests().len() + 1);
+    status.store(410, Relaxed);
+    assert!(server.process.wait().exited(0).stderr.contains("refused a result for good"));
+    let count = |name| fs::read_dir(folder.path().join(name)).unwrap().count();
+    let file = fs::read_to_string(folder.path().join("results.jsonl")).unwrap();
+    assert_eq!((count("outbox"), count("outbox-refused")), (0, file.lines().count()));
+}
+
+#[test]
 fn matches_after_a_restore_to_an_older_state_have_results_of_their_own() {
     let (folder, flags) = (TempDir::new().unwrap(), "--game brief --data-dir .");
     write_brief(folder.path(), "kind = 'deathmatch'\ntime_limit = 0.3\nresults = 0.2");

@@ -12,7 +12,7 @@ use gavel_sim::{Modes, SIM_VERSION};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Server, gavel};
+use crate::support::{Mock, Server, gavel};
 
 fn v1() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1"))
@@ -37,6 +37,31 @@ fn a_ban_list_is_read_and_kept_through_a_change() {
     ]);
     let server = server.restart("KILL", folder.path(), flags);
     assert_eq!(server.admin("GET bans", "").body["bans"], expected);
+}
+
+#[test]
+fn results_are_kept_and_those_that_wait_are_delivered() {
+    let (folder, backend) = (TempDir::new().unwrap(), Mock::start(|_, _| Some((200, "".into()))));
+    let (file, outbox) = (folder.path().join("results.jsonl"), folder.path().join("outbox"));
+    fs::copy(v1().join("results.jsonl"), &file).unwrap();
+    fs::create_dir(&outbox).unwrap();
+    for waiting in fs::read_dir(v1().join("outbox")).unwrap().flatten() {
+        fs::copy(waiting.path(), outbox.join(waiting.file_name())).unwrap();
+    }
+    let hook =
+        format!("--webhook-url http://127.0.0.1:{}/ --webhook-secret {:016}", backend.port, 0);
+    let flags = format!("--game swarm --data-dir . --drain-timeout 3600 {hook}");
+    Server::start_in(folder.path(), &flags).process.stop_with("TERM").exited(0);
+
+    let stored = fs::read_to_string(v1().join("results.jsonl")).unwrap();
+    let mut posted =
+        Vec::from_iter(backend.await_requests("POST /", 2).into_iter().map(|it| it.body));
+    posted.sort();
+    assert_eq!(posted, Vec::from_iter(stored.lines().skip(1)));
+    assert_eq!(
+        (fs::read_to_string(file).unwrap(), fs::read_dir(outbox).unwrap().count()),
+        (stored, 0)
+    );
 }
 
 #[test]

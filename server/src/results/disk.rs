@@ -31,6 +31,10 @@ pub(super) trait Disk: Send + Sync {
         fs::hard_link(from, to)
     }
 
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+
     /// `file` may be a folder, and was opened as `path`.
     fn sync(&self, file: &File, _path: &Path) -> io::Result<()> {
         // Pipes, devices and the folders of some file systems have nothing to sync.

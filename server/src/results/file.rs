@@ -7,10 +7,12 @@ use std::{
     time::SystemTime,
 };
 
-use super::disk::Disk;
+use super::{disk::Disk, ledger};
 use crate::data_folder::{list_if_there, private_file};
 
 pub(super) const NAME: &str = "results.jsonl";
+/// In the ledger's folder: a second name of the file, while a line is being appended.
+const LINK: &str = "appending";
 /// A rotated file is named by this, the time in milliseconds, and `.jsonl`.
 const ROTATED: &str = "results-rotated-";
 /// A file is rotated when it has this share of the limit.
@@ -48,8 +50,22 @@ impl ResultsFile {
         length == 0 || length + more as u64 <= self.max_bytes / FILES
     }
 
-    /// The ends of the files that a line may be in: this one, and those that it was last moved
-    /// or copied to within the data folder.
+    /// Until [`Self::unlink`], a search finds this file even if it is moved or deleted.
+    pub fn link(&self, disk: &dyn Disk) {
+        self.unlink(disk);
+        let _ = disk.link(&self.path, &self.link_path());
+    }
+
+    pub fn unlink(&self, disk: &dyn Disk) {
+        let _ = disk.remove(&self.link_path());
+    }
+
+    fn link_path(&self) -> PathBuf {
+        self.data.join(ledger::FOLDER).join(LINK)
+    }
+
+    /// The ends of the files that a line may be in: this one, the linked one, and the latest
+    /// copies within the data folder.
     pub fn latest_ends(&self, disk: &dyn Disk) -> io::Result<Vec<Vec<u8>>> {
         let mut others = list_if_there(&self.data)?;
         others.retain(|it| name_of(it).starts_with("results") && *it != self.path && it.is_file());
@@ -59,7 +75,8 @@ impl ResultsFile {
         // An operator's copy need not be the server's to read.
         let others = others
             .filter(|it| !matches!(it, Err(it) if it.kind() == io::ErrorKind::PermissionDenied));
-        others.chain(self.path.is_file().then(|| read(&self.path))).collect()
+        let own = [self.path.clone(), self.link_path()];
+        others.chain(own.iter().filter(|it| it.is_file()).map(read)).collect()
     }
 
     /// Renames the file, and deletes the oldest rotated ones until a full new one would fit.

@@ -2,7 +2,7 @@
 //! result. Its name says how far the result has got, so that progress takes only a rename.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -97,7 +97,7 @@ impl Ledger {
             }
             // The result is larger than a spare, or the file system never writes in place.
             let others = spares[1..].iter().take(text.len().div_ceil(SPARE_BYTES));
-            others.for_each(|(path, _)| _ = fs::remove_file(path));
+            others.for_each(|(path, _)| _ = self.disk.remove(path));
             self.overwrite(spare, text.as_bytes())
         })?;
         self.disk.rename(spare, to)

@@ -6,6 +6,7 @@ use std::{
     collections::HashSet,
     fs::{self, File},
     io,
+    ops::Range,
     path::{Path, PathBuf},
     sync::{Arc, atomic::Ordering::Release},
 };
@@ -42,6 +43,16 @@ struct Entry {
     /// Its file in the ledger, once it has one.
     path: Option<PathBuf>,
     is_committed: bool,
+}
+
+/// The lines that are appended between two syncs.
+#[derive(Default)]
+struct Batch {
+    /// By their places in [`Store::entries`].
+    entries: Vec<usize>,
+    bytes: Range<u64>,
+    /// The next line did not fit.
+    is_file_full: bool,
 }
 
 impl Store {
@@ -159,71 +170,78 @@ impl Store {
             return Ok(());
         }
         let file = self.file.open(&*self.disk)?;
-        let mut outcome = self.mend_torn_line(&file);
-        let start = file.metadata()?.len();
-        let (mut length, mut batch, mut is_full) = (start, Vec::new(), false);
-        if outcome.is_ok() {
+        let mut batch = Batch::default();
+        let outcome = self.mend_torn_line(&file).and_then(|()| {
             self.is_checked = true;
             self.resolve_doubts()?;
-            for (index, entry) in self.entries.iter_mut().enumerate() {
-                if !entry.is_committed || entry.progress.line != Line::Unwritten {
-                    continue;
-                }
-                let line = format!("{}\n", entry.result.json);
-                is_full = !self.file.has_room(length, line.len());
-                if is_full || length - start >= BATCH_BYTES {
-                    break;
-                }
-                if let Err(error) = self.disk.write(&file, line.as_bytes()) {
-                    entry.progress.line = Line::InDoubt;
-                    let _ = cut(&*self.disk, &file, length);
-                    // A line that is too long for any file must not hold up the others.
-                    let is_too_long = error.kind() == io::ErrorKind::FileTooLarge && length == 0;
-                    outcome = Err(error);
-                    if is_too_long { continue } else { break }
-                }
-                // At once, because an operator may rotate the file between a crash and the start.
-                entry.progress.line = Line::Written;
-                length += line.len() as u64;
-                batch.push(index);
-                if let Err(error) = entry.save(&self.ledger, &*self.disk) {
-                    outcome = Err(error);
-                    break;
-                }
-            }
-        }
-        self.sync_lines(&file, &batch, start..length)?;
+            self.write_lines(&file, &mut batch)
+        });
+        self.sync_lines(&file, &batch)?;
         let is_at_limit = |it: &io::Error| it.kind() == io::ErrorKind::FileTooLarge;
-        if is_full || length > 0 && outcome.as_ref().is_err_and(is_at_limit) {
+        if batch.is_file_full
+            || outcome.as_ref().is_err_and(is_at_limit) && file.metadata()?.len() > 0
+        {
             self.save_all()?;
             return self.file.rotate(&*self.disk);
         }
         outcome
     }
 
-    /// `batch` are the entries whose lines were just written, as the bytes `range` of `file`.
-    fn sync_lines(
-        &mut self,
-        file: &File,
-        batch: &[usize],
-        range: std::ops::Range<u64>,
-    ) -> io::Result<()> {
+    /// A line is noted in the ledger as soon as it is written, because an operator may rotate the
+    /// file between a crash and the next start. The link covers a crash between the two.
+    fn write_lines(&mut self, file: &File, batch: &mut Batch) -> io::Result<()> {
+        self.save_all()?;
+        let (disk, start, mut outcome) = (&*self.disk, file.metadata()?.len(), Ok(()));
+        batch.bytes = start..start;
+        self.file.link(disk);
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            if !entry.is_committed || entry.progress.line != Line::Unwritten {
+                continue;
+            }
+            let (line, length) = (format!("{}\n", entry.result.json), batch.bytes.end);
+            batch.is_file_full = !self.file.has_room(length, line.len());
+            if batch.is_file_full || length - start >= BATCH_BYTES {
+                break;
+            }
+            if let Err(error) = disk.write(file, line.as_bytes()) {
+                entry.progress.line = Line::InDoubt;
+                cut(disk, file, length)?;
+                entry.progress.line = Line::Unwritten;
+                // A line that is too long for any file must not hold up the others.
+                let is_too_long = error.kind() == io::ErrorKind::FileTooLarge && length == 0;
+                outcome = Err(error);
+                if is_too_long { continue } else { break }
+            }
+            entry.progress.line = Line::Written;
+            batch.bytes.end += line.len() as u64;
+            batch.entries.push(index);
+            entry.save(&self.ledger, disk)?;
+        }
+        self.file.unlink(disk);
+        outcome
+    }
+
+    fn sync_lines(&mut self, file: &File, batch: &Batch) -> io::Result<()> {
         if self.entries.iter().all(|it| it.progress.line != Line::Written) {
             return Ok(());
         }
         let (disk, outbox) = (&*self.disk, self.data.join(outbox::FOLDER));
         let folders: Vec<_> = [&*self.data, &outbox].into_iter().filter(|it| it.is_dir()).collect();
-        let mut synced = in_parallel(&[true, false], |&is_file| match is_file {
+        let synced = in_parallel(&[true, false], |&is_file| match is_file {
             true => disk.sync(file, &self.file.path),
             false => sync_paths(disk, &folders).into_iter().collect(),
         });
         // A second sync may succeed though the bytes are lost, so they are written again.
-        if synced[0].is_err() && file.metadata()?.len() == range.end {
-            batch.iter().for_each(|&index| self.entries[index].progress.line = Line::InDoubt);
+        if synced[0].is_err()
+            && !batch.entries.is_empty()
+            && file.metadata()?.len() == batch.bytes.end
+        {
+            batch.entries.iter().for_each(|&it| self.entries[it].progress.line = Line::InDoubt);
+            self.file.link(disk);
             self.save_all()?;
-            cut(&*self.disk, file, range.start)?;
+            cut(&*self.disk, file, batch.bytes.start)?;
         }
-        synced.drain(..).collect::<io::Result<()>>()?;
+        synced.into_iter().collect::<io::Result<()>>()?;
         let written = self.entries.iter_mut().filter(|it| it.progress.line == Line::Written);
         written.for_each(|it| it.progress.line = Line::Synced);
         Ok(())
@@ -239,7 +257,7 @@ impl Store {
             let is_there = lines.contains(entry.result.json.as_bytes());
             entry.progress.line = if is_there { Line::Written } else { Line::Unwritten };
         }
-        self.save_all()
+        Ok(())
     }
 
     /// Cuts off a torn last line. If its result is still to be had, that is written again.
