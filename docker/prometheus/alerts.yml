@@ -17,7 +17,18 @@ groups:
         expr: increase(gavel_results_unsaved_total[10m]) > 0
         labels: { severity: page }
         annotations:
-          summary: "A match's result is only in the log."
+          summary: "The disk did not take a match's result, so a crash would leave it only in the log."
+      - alert: GavelResultsUnwritten
+        expr: gavel_results_unwritten > 0
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: "Results are waiting for the disk."
+      - alert: GavelDataFolderLost
+        expr: increase(gavel_data_folder_losses_total[1h]) > 0
+        labels: { severity: page }
+        annotations:
+          summary: "The data folder was deleted. Old results and finished journals are gone."
       - alert: GavelTicksLate
         expr: rate(gavel_tick_overruns_total[5m]) / rate(gavel_tick_seconds_count[5m]) > 0.01
         for: 5m
@@ -40,6 +51,11 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: "The webhook is not taking results."
+      - alert: GavelWebhookRefused
+        expr: gavel_webhook_refused > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: "The webhook refused results for good. They are in outbox-refused."
       - alert: GavelCertificateExpiring
         # A generated one is renewed with three days to spare.
         expr: >-
