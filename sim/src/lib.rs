@@ -45,7 +45,7 @@ pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, Moved, Physique, Wish};
 pub use predict::Surroundings;
-pub use props::{Operation, PropStop, Survey, Transform};
+pub use props::{Askers, Operation, Presence, PropStop, Survey, Transform};
 pub use reload::{Reload, Renames};
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use situation::Situation;

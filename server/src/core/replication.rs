@@ -108,7 +108,8 @@ impl Replication {
                 // Answers are in words. What else it misses, its next welcome makes up for.
                 self.told.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
             } else if let Some(views) = &mut self.views {
-                views.choose_events((world, player), &mut self.events, &mut self.told, stats);
+                let (props, batch) = (&mut session.props, &mut self.events);
+                views.choose_events((world, player), props, batch, &mut self.told, stats);
             } else {
                 self.told.extend(addressed);
             }

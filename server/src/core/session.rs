@@ -11,6 +11,7 @@ use super::{
     conduct::Conduct,
     game_frames::GameFrames,
     inputs::{Arrival, InputBuffer, InputFault},
+    interest::KnownProps,
     outbox::Outbox,
     pacing::Pacing,
 };
@@ -36,6 +37,8 @@ pub(super) struct Session {
     pub snapshots: SnapshotSender,
     pub pacing: Pacing,
     pub outbox: Outbox,
+    /// Unused in a game that hides nothing.
+    pub props: KnownProps,
     stream: MessageReader,
     /// That of the last game that it was sent.
     epoch: Epoch,
@@ -70,6 +73,7 @@ impl Session {
             snapshots: SnapshotSender::new(welcome.epoch),
             pacing,
             outbox,
+            props: KnownProps::default(),
             stream: MessageReader::default(),
             epoch: welcome.epoch,
             level,
@@ -122,7 +126,7 @@ impl Session {
     pub fn catch_up(&mut self, game: &GameFrames, welcome: &mut Welcome) {
         (self.former_epoch, self.epoch) = (Some(self.epoch), self.epoch.next());
         (self.is_behind, self.quiet_ticks) = (false, 0);
-        self.snapshots = SnapshotSender::new(self.epoch);
+        (self.snapshots, self.props) = (SnapshotSender::new(self.epoch), KnownProps::default());
         (welcome.player, welcome.epoch) = (self.player, self.epoch);
         welcome.next_intent = self.inputs.receipt().next_intent;
         self.outbox.push_game(game.for_holder_of(&[self.level]));

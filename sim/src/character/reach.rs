@@ -25,12 +25,16 @@ impl Character {
         let placed = cx.situation.placed(prop, self.clock, 0.0, cx.rules);
         let (nearest, reach) = (placed.nearest_to(eye), cx.rules.props[prop].reach);
         let distance = nearest.distance(eye);
-        if distance > reach {
-            let far = Blocker::new(BlockerKind::Range, name);
-            return Some(far.with_term("distance", distance, Op::AtMost, reach));
-        }
         let space = self.space(cx).without(prop);
-        (placed.pose.hidden || !space.is_clear(eye, nearest.move_towards(eye, CLEARANCE)))
-            .then(|| Blocker::new(BlockerKind::Sight, name))
+        let is_seen =
+            !placed.pose.hidden && space.is_clear(eye, nearest.move_towards(eye, CLEARANCE));
+        let far = || Blocker::new(BlockerKind::Range, name);
+        match (distance > reach, is_seen) {
+            (true, true) => Some(far().with_term("distance", distance, Op::AtMost, reach)),
+            // The distance would tell that a prop out of sight has moved.
+            (true, false) => Some(far()),
+            (false, true) => None,
+            (false, false) => Some(Blocker::new(BlockerKind::Sight, name)),
+        }
     }
 }

@@ -90,6 +90,15 @@ impl Condition {
         }
     }
 
+    /// The props that it asks after.
+    pub fn props(&self) -> Vec<PropId> {
+        let prop = |it: &Operand| if let Operand::Prop(prop, ..) = *it { Some(prop) } else { None };
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::props).collect(),
+            Self::Compare { have, want, .. } => [have, want].into_iter().filter_map(prop).collect(),
+        }
+    }
+
     /// Adds each comparison that keeps it from holding, but for those of secret flags.
     fn failures(&self, facts: Facts, terms: &mut Vec<Term>) {
         match self {

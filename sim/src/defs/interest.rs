@@ -16,7 +16,7 @@ pub struct Interest {
     /// Whether the level hides what is behind it.
     pub fog: bool,
     /// How far unseen shots and blasts are heard.
-    pub(crate) earshot: f32,
+    pub earshot: f32,
     /// In ticks.
     pub spectator_delay: u32,
 }

@@ -1,6 +1,7 @@
 //! Where props are at any moment. The server and its clients work it out alike, from playbacks.
 
 mod index;
+mod perception;
 mod placed;
 mod plan;
 mod survey;
@@ -12,6 +13,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use index::PropIndex;
+pub use perception::{Askers, Presence};
 pub(crate) use placed::Placed;
 pub use placed::Transform;
 pub use survey::{Operation, PropStop, Survey};

@@ -111,6 +111,11 @@ impl<'a> Placed<'a> {
         Extent::around(own, half).meets(&Extent { min: in_units(min), max: in_units(max) })
     }
 
+    /// The box around such a zone.
+    pub fn zone_extent(&self, (min, max): (Vec3, Vec3)) -> Extent {
+        Extent { min: in_units(min), max: in_units(max) }.transformed(self.form.facing, self.base)
+    }
+
     fn own(&self, point: DVec3) -> DVec3 {
         self.rotation.transpose() * (point - self.origin) / scale(self.pose)
     }

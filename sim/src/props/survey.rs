@@ -135,7 +135,7 @@ impl Rules {
     }
 }
 
-fn corners(extent: Extent) -> (Vec3, Vec3) {
+pub(super) fn corners(extent: Extent) -> (Vec3, Vec3) {
     let in_metres = |units: DVec3| (units / f64::from(UNITS_PER_METRE)).as_vec3();
     (in_metres(extent.min), in_metres(extent.max))
 }

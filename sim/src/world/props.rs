@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, Cause, Event, Leg, Playback, PropId, Refusal, Tick, Waypoint,
+    Actor, Blocker, BlockerKind, Cause, Event, Leg, Playback, PlayerId, PropId, Refusal, Tick,
+    Waypoint,
 };
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +55,12 @@ impl World {
     pub(super) fn space_seen_by(&self, who: Instigator, age: f32) -> Space<'_> {
         let viewer = self.character_of(who.actor);
         viewer.map_or(self.space(), |it| self.space().as_seen(it.position(), age))
+    }
+
+    /// The player who set a prop on its latest course, unless a body has since blocked it.
+    pub fn prop_user(&self, prop: PropId) -> Option<PlayerId> {
+        self.state.situation.playback(prop).filter(|it| !it.blocked)?;
+        self.state.prop_runs.latest.get(&prop)?.by?.player
     }
 
     /// Starts what plays from the beginning of a match.

@@ -4,7 +4,7 @@ use gavel_protocol::{Actor, SoundKind};
 use glam::Vec3;
 
 use super::{Noise, World, records::Owner};
-use crate::{Character, Cover, character::Instigator};
+use crate::{Character, Cover, character::Instigator, defs::Relevance};
 
 /// A sound is placed at the middle of a cube of this side, in metres.
 const CELL: f32 = 8.0;
@@ -87,16 +87,23 @@ impl World {
         }
     }
 
-    /// An enemy who is itself concealed frightens nobody, or the heart would give it away.
+    /// Only an enemy in plain sight of the hiding place frightens, or the heart would give away
+    /// one who is concealed or behind a wall.
     fn is_threatened(&self, character: &Character, owner: Owner) -> bool {
-        let (me, range) =
-            (character.as_instigator(owner.player()), self.game.rules.heart.danger_range);
+        let (me, rules) = (character.as_instigator(owner.player()), &self.game.rules);
+        let range = rules.heart.danger_range.min(self.game.interest().range.unwrap_or(f32::MAX));
+        let space = character.occupies().map_or(self.space(), |place| self.space().without(place));
+        let is_shown = |it: &Character| {
+            !self.is_concealed(it)
+                && !matches!(it.class_def(rules).relevance, Relevance::Team | Relevance::Owner)
+        };
         self.scratch.silhouettes.iter().any(|body| {
             body.feet.distance(character.position()) < range
                 && body.alive
                 && !body.object
                 && are_enemies(me, body.who)
-                && self.character_of(body.who.actor).is_some_and(|it| !self.is_concealed(it))
+                && self.character_of(body.who.actor).is_some_and(is_shown)
+                && body.is_in_sight_of(character.eye(rules), space)
         })
     }
 }

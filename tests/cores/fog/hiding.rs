@@ -4,7 +4,7 @@ use gavel_protocol::{Actor, BlockerKind, Event, SoundKind, to_metres};
 use gavel_sim::defs::Verb;
 use glam::Vec3;
 
-use super::{seated, shows};
+use super::{seated, shows, walking};
 use crate::harness::{Match, ms, secs};
 
 const HIDER: usize = 1;
@@ -71,6 +71,26 @@ fn out_of_earshot_no_byte_tells_where_an_enemy_hid() {
     };
     assert!(sent(0, Verb::HoldBreath) == sent(1, Verb::ReleaseBreath));
     assert!(sent(0, Verb::Peek) != sent(1, Verb::Peek));
+}
+
+#[test]
+fn a_hiders_heart_tells_nothing_of_an_enemy_behind_a_wall() {
+    let run = |wall: &str, comes_near: bool| {
+        let level = format!(
+            "{wall}\nspawn = [{{ at = [1.5, 0, 0], team = 'red' }}, {{ at = [5, 0, -11], team = 'blue' }}]"
+        );
+        let mut room = seated(PLACES, &level, &["soldier"; 2]);
+        ask(&mut room, 0, Verb::Hide, 0);
+        if comes_near {
+            room.peers[1].pilot = walking(Vec3::Z);
+        }
+        room.run(secs(3));
+        let rules = room.server.world().game().rules();
+        (room.peers[0].core.character().unwrap().heart_rate(rules), room.tapped.take().unwrap())
+    };
+    let wall = "box = [{ min = [4, 0, -60], max = [4.2, 9, 60] }]";
+    assert!(run(wall, true) == run(wall, false));
+    assert!(run("", true).0 > run("", false).0, "one who walks right past frightens it");
 }
 
 #[test]

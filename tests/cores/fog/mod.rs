@@ -4,8 +4,11 @@ mod corners;
 mod crowds;
 mod hiding;
 mod leaks;
+mod props;
 mod relevance;
 mod reuse;
+
+use std::sync::Arc;
 
 use gavel_client_sim::ClientConfig;
 use gavel_protocol::{Angle, Input, TickRate};
@@ -26,13 +29,19 @@ const SPAWNS: &str = "spawn = [
     { at = [-5, 0, -2], team = 'red' }, { at = [5, 0, -2], team = 'blue' },
 ]\n";
 
-fn room_with(interest: &str, level: &str, config: CoreConfig) -> Match {
-    let source = Source::embedded("swarm")
+fn source(interest: &str, level: &str) -> Source {
+    Source::embedded("swarm")
         .unwrap()
         .with_file("game.toml", format!("{}\n[interest]\n{interest}", include_str!("game.toml")))
-        .with_file("level.toml", [BOUNDS, level].concat());
-    let game = Game::load(&source, TickRate::DEFAULT).into_game();
-    Match::new(World::new(game.unwrap_or_else(|error| panic!("{error}")), 1), config)
+        .with_file("level.toml", [BOUNDS, level].concat())
+}
+
+fn load(source: &Source) -> Arc<Game> {
+    Game::load(source, TickRate::DEFAULT).into_game().unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn room_with(interest: &str, level: &str, config: CoreConfig) -> Match {
+    Match::new(World::new(load(&source(interest, level)), 1), config)
 }
 
 fn player(class: &str) -> ClientConfig {

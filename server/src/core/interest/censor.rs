@@ -43,7 +43,8 @@ impl<'a> Censor<'a> {
             Audience::Around(place) => self.sees(to_metres(place)),
             other => self.world.is_among(self.player, other),
         };
-        if !is_addressed {
+        // Each client has its own news of props.
+        if !is_addressed || matches!(notice.event, Event::PropPlayed { .. }) {
             return None;
         }
         let knows = |it: Actor| it.player == Some(self.player) || self.viewer.knows(it.entity);
@@ -88,10 +89,12 @@ impl<'a> Censor<'a> {
         }
         let interest = self.world.game().interest();
         let is_in_range = |eye| interest.range.is_none_or(|range| place.distance(eye) <= range);
-        let eye = self.viewer.eye.filter(|&eye| !self.viewer.is_shut_in() && is_in_range(eye));
-        let Some(eye) = eye else { return false };
-        self.fell_short |= self.obstacles.casts() == MAX_PLACES;
-        !interest.fog
-            || !self.fell_short && self.obstacles.is_clear(eye, place, &mut Screens::default())
+        let eyes = &self.viewer.eyes;
+        eyes.iter().filter(|eye| !eye.is_shut_in && is_in_range(eye.at)).any(|eye| {
+            self.fell_short |= self.obstacles.casts() == MAX_PLACES * eyes.len();
+            !interest.fog
+                || !self.fell_short
+                    && self.obstacles.is_clear(eye.at, place, &mut Screens::default())
+        })
     }
 }

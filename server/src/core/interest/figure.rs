@@ -135,6 +135,11 @@ impl<'a> Figure<'a> {
         [Vec3::new(-level, down, -level), Vec3::new(level, up, level)]
     }
 
+    /// The furthest that it could get within the longest look-ahead, if nothing were in the way.
+    pub fn stride(&self) -> f32 {
+        self.run(self.velocity.length(), MAX_LOOK_AHEAD_SECONDS, self.burst)
+    }
+
     fn freedom(&self, obstacles: &Obstacles) -> &Freedom {
         self.freedom.get_or_init(|| self.find_freedom(obstacles))
     }

@@ -10,6 +10,8 @@ mod lookout;
 mod marks;
 mod obstacles;
 mod priority;
+mod prop_sight;
+mod props;
 mod scene;
 mod sight;
 mod surroundings;
@@ -19,16 +21,18 @@ mod watch;
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Command, EntityId, EntityView, PlayerId, SoundKind, snapshot::View, stream::EventBatch,
+    Command, EntityId, EntityView, Event, PlayerId, SoundKind, snapshot::View, stream::EventBatch,
 };
-use gavel_sim::{Noise, World};
+use gavel_sim::{Askers, Audience, Noise, World};
 pub(super) use lookout::Lookout;
 pub(super) use priority::weight;
+pub(super) use props::KnownProps;
 pub(super) use surroundings::Surroundings;
 
 use self::{
     censor::Censor,
     delay::Delay,
+    props::{PropChanges, Setting},
     scene::Scene,
     sight::{LookAhead, MAX_SEARCH_CASTS},
     viewer::Viewer,
@@ -50,6 +54,10 @@ pub(super) struct Views {
     entities: Vec<EntityView>,
     /// That tick's noises of this kind.
     blasts: Vec<Noise>,
+    /// What that tick did to props.
+    prop_changes: PropChanges,
+    /// For each prop of the game.
+    askers: Vec<Askers>,
     delay: Delay,
     scratch: Scratch,
 }
@@ -57,7 +65,18 @@ pub(super) struct Views {
 impl Views {
     pub fn new(send_rate: u32, ray_budget: usize) -> Self {
         let (viewers, entities, blasts, delay, scratch) = Default::default();
-        Self { send_rate, ray_budget, viewers, entities, blasts, delay, scratch }
+        let (prop_changes, askers) = Default::default();
+        Self {
+            send_rate,
+            ray_budget,
+            viewers,
+            entities,
+            blasts,
+            prop_changes,
+            askers,
+            delay,
+            scratch,
+        }
     }
 
     /// Follows a step of the world. Each player comes with its round trip.
@@ -76,6 +95,11 @@ impl Views {
         let all = View::new(scene.tick, self.entities.clone());
         stats.entities_cut += (subjects.len() - all.entities().len()) as u64;
         self.delay.record(world, all);
+        let public = world.notices().iter().filter(|it| it.audience == Audience::Everyone);
+        self.prop_changes = PropChanges::of(public.map(|it| &it.event));
+        if self.askers.is_empty() {
+            self.askers = world.game().rules().prop_askers();
+        }
 
         let (mut delayed, mut public) = (None, None);
         for (player, round_trip) in players {
@@ -87,7 +111,7 @@ impl Views {
                 let view = delayed.get_or_insert_with(|| Arc::new(self.delay.view(scene.tick)));
                 *viewer = Viewer::given(Arc::clone(view), true);
             } else if let Some(me) = onlooker(world, &scene, player, ahead) {
-                (viewer.updated, viewer.onlooker, viewer.is_spectator) =
+                (viewer.updated, viewer.onlooker, viewer.is_delayed) =
                     (scene.tick, Some(me), false);
             } else {
                 let view = public.get_or_insert_with(|| {
@@ -128,6 +152,7 @@ impl Views {
     pub fn choose_events(
         &mut self,
         (world, player): (&World, PlayerId),
+        props: &mut KnownProps,
         batch: &mut EventBatch,
         told: &mut Vec<usize>,
         stats: &mut CoreStats,
@@ -135,6 +160,9 @@ impl Views {
         let Some(viewer) = self.viewers.get_mut(&player) else { return };
         let mut censor = Censor::new(world, &self.blasts, player, viewer);
         for (index, notice) in world.notices().iter().enumerate() {
+            if notice.event == Event::Reset {
+                *props = KnownProps::default();
+            }
             match censor.pass(notice) {
                 Some(Cow::Borrowed(_)) => told.push(index),
                 Some(Cow::Owned(censored)) => told.push(batch.push(&censored)),
@@ -142,14 +170,20 @@ impl Views {
             }
         }
         stats.sight_shortfalls += u64::from(censor.fell_short && !viewer.watch.fell_short);
-        if viewer.is_spectator {
+        let (truth, changes) = if viewer.is_delayed {
             told.extend(self.delay.events().iter().map(|event| batch.push(event)));
-        } else if let Some(eye) = viewer.eye {
-            let mut ears = viewer.ears;
-            let heard = ears.listen(world, eye, |it| !viewer.knows(it.source));
-            told.extend(heard.map(|event| batch.push(&event)));
-            viewer.ears = ears;
-        }
+            (&self.delay.situation, &self.delay.changes)
+        } else {
+            (world.situation(), &self.prop_changes)
+        };
+        let (entities, askers) = (&self.entities, &self.askers);
+        let setting = Setting { world, player, viewer, entities, askers, truth, changes };
+        stats.sight_rays += props.update(&setting, |event| told.push(batch.push(event))) as u64;
+
+        let (mut ears, is_unseen) = (viewer.ears, |it: &Noise| !viewer.knows(it.source));
+        let heard = viewer.eyes.iter().find_map(|eye| ears.listen(world, eye.at, is_unseen));
+        told.extend(heard.map(|event| batch.push(&event)));
+        viewer.ears = ears;
     }
 
     /// Makes a target that the player cannot see one that does not exist, so that no answer tells

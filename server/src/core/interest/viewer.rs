@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use gavel_protocol::{EntityId, EntityView, Tick, snapshot::View};
+use gavel_protocol::{EntityId, EntityView, PlayerId, TeamId, Tick, snapshot::View};
 use glam::Vec3;
 
 use super::{
@@ -13,6 +13,17 @@ use super::{
     watch::{Onlooker, RANGE_SLACK, Watch},
 };
 
+/// A pawn that a client sees and hears by.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Eye {
+    pub at: Vec3,
+    /// Its place among the tick's entities.
+    pub pawn: usize,
+    pub is_shut_in: bool,
+    /// It has just appeared or teleported.
+    pub is_new: bool,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Viewer {
     /// The last tick for which it was there.
@@ -20,9 +31,10 @@ pub(super) struct Viewer {
     /// None for one with no eyes in the world.
     pub onlooker: Option<Onlooker>,
     /// Its view is of the past.
-    pub is_spectator: bool,
-    /// None without a pawn.
-    pub eye: Option<Vec3>,
+    pub is_delayed: bool,
+    /// The one that it sees for.
+    pub team: Option<TeamId>,
+    pub eyes: Vec<Eye>,
     pub ears: Ears,
     pub watch: Watch,
     /// What it is shown, in order: as places among the tick's entities, and as ids.
@@ -36,27 +48,29 @@ pub(super) struct Viewer {
 
 impl Viewer {
     /// For one with no eyes in the world.
-    pub fn given(view: Arc<View>, is_spectator: bool) -> Self {
-        let known = if is_spectator { &[] } else { view.entities() };
+    pub fn given(view: Arc<View>, is_delayed: bool) -> Self {
+        let known = if is_delayed { &[] } else { view.entities() };
         let ids = known.iter().map(|it| it.id).collect();
-        Self { updated: view.tick(), is_spectator, ids, view: view.into(), ..Self::default() }
+        Self { updated: view.tick(), is_delayed, ids, view: view.into(), ..Self::default() }
     }
 
     /// `entities` are all those of the tick.
     pub fn view(&self, entities: &[EntityView]) -> &Arc<View> {
         self.view.get_or_init(|| {
-            let shown = self.places.iter().map(|&place| entities[place as usize]);
-            Arc::new(View::new(self.updated, shown.collect()))
+            Arc::new(View::new(self.updated, self.shown(entities).copied().collect()))
         })
+    }
+
+    pub fn shown<'a>(
+        &'a self,
+        entities: &'a [EntityView],
+    ) -> impl Iterator<Item = &'a EntityView> + Clone {
+        self.places.iter().map(|&place| &entities[place as usize])
     }
 
     /// Whether it may know of the entity as it is now.
     pub fn knows(&self, id: EntityId) -> bool {
         self.ids.binary_search(&id).is_ok() || self.departed.contains(&id)
-    }
-
-    pub fn is_shut_in(&self) -> bool {
-        self.onlooker.is_some_and(|me| me.is_shut_in)
     }
 
     /// Chooses what it is shown of this tick, once its watch is up to date.
@@ -73,9 +87,18 @@ impl Viewer {
                 }
             });
         }
-        let known = scene.always.iter().copied().chain(scene.owned_by(me.player));
-        known.chain(self.watch.in_sight()).for_each(|index| chosen.mark(index));
+        self.watch.in_sight().for_each(|index| chosen.mark(index));
+        self.show(scene, me.player, chosen);
+        let (at, is_new) = (pawn.at_height(EYE), scene.outlines[me.pawn].is_new);
+        self.team = me.team;
+        self.eyes.clear();
+        self.eyes.push(Eye { at, pawn: me.pawn, is_shut_in: me.is_shut_in, is_new });
+    }
 
+    /// Shows what is `chosen`, and what the player always knows.
+    fn show(&mut self, scene: &Scene, player: PlayerId, chosen: &mut Marks) {
+        let known = scene.always.iter().copied().chain(scene.owned_by(player));
+        known.for_each(|index| chosen.mark(index));
         self.departed.clear();
         self.departed.extend(scene.gone.iter().filter(|id| self.ids.binary_search(id).is_ok()));
         self.places.clear();
@@ -85,6 +108,6 @@ impl Viewer {
             self.ids.push(scene.outlines[index].id);
         });
         self.ids.truncate(gavel_protocol::snapshot::MAX_VIEW_ENTITIES);
-        (self.view, self.eye) = (OnceLock::new(), Some(pawn.at_height(EYE)));
+        self.view = OnceLock::new();
     }
 }

@@ -7,8 +7,9 @@ use std::{
 
 use gavel_protocol::{
     BlockerKind, Cause, CutsceneId, CutsceneView, Ending, MatchStage, PlayerId, Shot, StoryEvent,
-    Tick, to_units,
+    Tick, to_metres, to_units,
 };
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, refuse};
@@ -51,6 +52,11 @@ impl World {
     /// The cutscene that the room is watching.
     pub fn cutscene(&self) -> Option<&CutsceneView> {
         self.state.scenes.theatre.playing.as_ref().map(|it| &it.view)
+    }
+
+    /// Where the room watches that from, if its shot has a camera.
+    pub fn camera(&self) -> Option<Vec3> {
+        Some(to_metres(self.state.scenes.theatre.playing.as_ref()?.shot.camera?.0))
     }
 
     pub(super) fn queue_cutscene(&mut self, id: CutsceneId, by: Option<PlayerId>) {

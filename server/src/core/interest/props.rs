@@ -1,0 +1,185 @@
+//! What one client has been told of props. It keeps a prop's old course until it could notice the
+//! difference: by seeing, hearing or touching the prop, either as it is or as the client has it.
+
+use std::collections::BTreeMap;
+
+use gavel_protocol::{DefId, EntityView, Event, PlayerId, PropId, Tick};
+use gavel_sim::{Askers, Presence, Situation, World};
+use glam::Vec3;
+
+use super::{
+    obstacles::{Obstacles, Screens},
+    prop_sight::Observer,
+    viewer::Viewer,
+};
+
+/// How often a prop that a client has wrong is looked for.
+const SEARCH_SECONDS: f32 = 0.1;
+/// What a prop will do within this many seconds counts as done.
+const LOOK_AHEAD_SECONDS: f32 = 0.5;
+/// No search begins after so many casts for one client in a tick. The rest wait.
+const MAX_CASTS: usize = 64;
+/// When casts are short, a prop at this distance waits twice as long as one at hand.
+const NEAR_METRES: f32 = 10.0;
+
+/// What a tick did to the props of one [`Situation`].
+#[derive(Debug, Default)]
+pub(super) struct PropChanges {
+    played: Vec<PropId>,
+    was_reset: bool,
+}
+
+impl PropChanges {
+    pub fn of<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
+        let mut changes = Self::default();
+        for event in events {
+            match *event {
+                Event::PropPlayed { prop, .. } => changes.played.push(prop),
+                Event::Reset => changes.was_reset = true,
+                _ => {}
+            }
+        }
+        changes
+    }
+}
+
+/// One tick, as the props of one client are judged by it.
+pub(super) struct Setting<'a> {
+    pub world: &'a World,
+    pub player: PlayerId,
+    pub viewer: &'a Viewer,
+    /// All those of the tick.
+    pub entities: &'a [EntityView],
+    pub askers: &'a [Askers],
+    /// What the client is to be told: the world's props, or a spectator's delayed ones.
+    pub truth: &'a Situation,
+    pub changes: &'a PropChanges,
+}
+
+/// It must begin afresh with each welcome and each reset, as the client does.
+#[derive(Debug, Default)]
+pub(in crate::core) struct KnownProps {
+    told: Situation,
+    /// Whether `told` follows the delayed props. None until every prop has been compared.
+    is_delayed: Option<bool>,
+    outdated: BTreeMap<PropId, Outdated>,
+    camera: Option<Vec3>,
+}
+
+#[derive(Debug, Default)]
+struct Outdated {
+    /// None if it is due at once.
+    searched: Option<Tick>,
+    /// As it is and as the client has it, once neither changes.
+    presences: Option<[Presence; 2]>,
+    screens: Screens,
+}
+
+impl KnownProps {
+    /// Tells what the client could now notice, and returns the casts that it took.
+    pub(super) fn update(&mut self, at: &Setting, mut tell: impl FnMut(&Event)) -> usize {
+        let (rules, now) = (at.world.game().rules(), at.world.tick());
+        let is_delayed = Some(at.viewer.is_delayed);
+        if std::mem::replace(&mut self.is_delayed, is_delayed) != is_delayed || at.changes.was_reset
+        {
+            let differs = |&prop: &PropId| at.truth.playback(prop) != self.told.playback(prop);
+            let props = rules.props().iter().map(|(prop, _)| prop).filter(differs);
+            self.outdated = props.map(|prop| (prop, Outdated::default())).collect();
+        }
+        self.outdated.extend(at.changes.played.iter().map(|&prop| (prop, Outdated::default())));
+        if self.outdated.is_empty() {
+            return 0;
+        }
+
+        let due = self.due(at);
+        if due.is_empty() {
+            return 0;
+        }
+        let obstacles = Obstacles::new(at.world);
+        let eyes = at.viewer.eyes.iter().map(|eye| Observer::pawn(eye, at.entities, at.world));
+        let observers: Vec<_> = eyes.chain(self.camera.map(Observer::camera)).collect();
+        for prop in due {
+            let Some(it) = self.outdated.get_mut(&prop) else { continue };
+            let presences = it
+                .presences
+                .unwrap_or_else(|| [at.truth, &self.told].map(|it| at.presence(prop, it)));
+            it.presences = Some(presences).filter(|both| both.iter().all(|it| it.is_settled));
+            let is_noticed =
+                at.is_given(prop) || observers.iter().any(|it| at.is_at_hand(prop, &presences, it));
+            if !is_noticed && obstacles.casts() >= MAX_CASTS {
+                continue;
+            }
+            it.searched = Some(now);
+            let news = at.truth.prop_news(&self.told, prop, now, rules);
+            let shown = at.viewer.shown(at.entities);
+            let mut sees = |observer: &Observer| {
+                observer.sees(&presences, shown.clone(), (at.world, &obstacles), &mut it.screens)
+            };
+            if news.is_empty() || is_noticed || observers.iter().any(&mut sees) {
+                self.outdated.remove(&prop);
+                for playback in news {
+                    let event = Event::PropPlayed { prop, playback: Box::new(playback) };
+                    self.told.learn(&event);
+                    tell(&event);
+                }
+            }
+        }
+        obstacles.casts()
+    }
+
+    /// The most urgent first. Each client has its turn on one tick, so that its searches share the
+    /// sweeps that find where it could go.
+    fn due(&mut self, at: &Setting) -> Vec<PropId> {
+        let (rules, now, camera) = (at.world.game().rules(), at.world.tick(), at.world.camera());
+        let has_cut = std::mem::replace(&mut self.camera, camera) != camera
+            || at.viewer.eyes.iter().any(|it| it.is_new);
+        if has_cut {
+            self.outdated.values_mut().for_each(|it| it.searched = None);
+        }
+        let period = rules.tick_rate().ticks(SEARCH_SECONDS).max(1);
+        let since_turn = now.0.wrapping_add(at.player.0.into()) % period;
+        let eye = camera.or(at.viewer.eyes.first().map(|it| it.at)).unwrap_or_default();
+        let mut due: Vec<_> = (self.outdated.iter())
+            .map(|(&prop, it)| (prop, it.searched.map_or(u32::MAX, |then| then.until(now))))
+            .filter(|&(_, waited)| waited > since_turn)
+            .map(|(prop, waited)| {
+                (waited as f32 / (NEAR_METRES + rules.props()[prop].at.distance(eye)), prop)
+            })
+            .collect();
+        due.sort_by(|a, b| b.0.total_cmp(&a.0));
+        due.into_iter().map(|(_, prop)| prop).collect()
+    }
+}
+
+impl Setting<'_> {
+    fn presence(&self, prop: PropId, situation: &Situation) -> Presence {
+        let (rules, earshot) = (self.world.game().rules(), self.world.game().interest().earshot);
+        let span = (self.world.tick(), rules.tick_rate().ticks(LOOK_AHEAD_SECONDS));
+        situation.presence(prop, span, earshot, rules)
+    }
+
+    /// Whether the client is told of it wherever it is.
+    fn is_given(&self, prop: PropId) -> bool {
+        let is_ours = |by: PlayerId| {
+            let team = self.world.info(by).and_then(|it| it.team);
+            by == self.player || team.is_some() && team == self.viewer.team
+        };
+        self.viewer.is_delayed
+            || self.askers[prop.index()].anywhere
+            || self.changes.played.contains(&prop)
+                && self.world.prop_user(prop).is_some_and(is_ours)
+    }
+
+    /// Whether it is heard or could be touched, or one that asks after it could be used.
+    fn is_at_hand(&self, prop: PropId, presences: &[Presence; 2], observer: &Observer) -> bool {
+        let (rules, now) = (self.world.game().rules(), self.world.tick());
+        let can_use = |&asker: &PropId| {
+            let bounds = self.truth.presence(asker, (now, 0), 0.0, rules).bounds;
+            observer.can_reach(bounds, rules.props()[asker].reach)
+        };
+        let mut felt = presences.iter().flat_map(|it| it.zones.into_iter().chain([it.bounds]));
+        presences.iter().any(|it| observer.hears(it))
+            || felt.any(|it| observer.can_reach(it, 0.0))
+            || self.askers[prop.index()].props.iter().any(can_use)
+    }
+}
