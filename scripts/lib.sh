@@ -1,4 +1,5 @@
-# What the scripts that run a server share. Linux only.
+# shellcheck shell=bash
+# What the scripts share. Linux only.
 # Sourcing it makes $work, a folder that goes with the script's background jobs when it ends.
 export LC_ALL=C
 work=$(mktemp -d)
@@ -7,6 +8,15 @@ trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait; rm -rf "$work"' EXIT
 fail() {
     echo "$(basename "$0"): $*" >&2
     exit 1
+}
+
+# Installs Debian's packages of these names.
+install_packages() {
+    local as_root=()
+    command -v apt-get >/dev/null || fail "install these first: $*"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
 # Sets $GAVEL to a release build, unless it is set.
@@ -20,7 +30,7 @@ find_gavel() {
 
 # await WHAT COMMAND...
 await() {
-    for _ in $(seq 300); do
+    for _ in $(seq 900); do
         if "${@:2}"; then return; fi
         sleep 0.1
     done
@@ -35,6 +45,7 @@ field() {
 
 # serve NAME FLAGS...: starts a server whose data folder and log are called NAME, and sets $server,
 # $quic and $http. The ports are free ones, unless $listen names others.
+# shellcheck disable=SC2034 # The caller reads them.
 serve() {
     local log=$work/$1.log
     : >"$log"
