@@ -254,7 +254,7 @@ typedef struct {
     // A host name or an IP address, without brackets or a port. Of a name's addresses the first
     // IPv4 one is used, or else the first.
     const char *host;
-    // The player's name. It is cut to 32 bytes.
+    // The player's name. A room shows up to 32 characters of it.
     const char *name;
     // `cert_sha256` from the server's /info: 64 hex digits. If null, the certificate must be valid
     // for `host` and lead to one of the system's roots.

@@ -55,7 +55,7 @@ pub struct GavelOptions {
     /// A host name or an IP address, without brackets or a port. Of a name's addresses the first
     /// IPv4 one is used, or else the first.
     pub host: *const c_char,
-    /// The player's name. It is cut to 32 bytes.
+    /// The player's name. A room shows up to 32 characters of it.
     pub name: *const c_char,
     /// `cert_sha256` from the server's /info: 64 hex digits. If null, the certificate must be valid
     /// for `host` and lead to one of the system's roots.

@@ -2,7 +2,9 @@
 
 use std::{io, sync::Arc};
 
-use crate::{Checkpoint, End, Entry, FORMAT_VERSION, GameData, Header, Occasion, frame, stored};
+use crate::{
+    Checkpoint, End, Entry, FORMAT_VERSION, GameData, Header, Occasion, Turnout, frame, stored,
+};
 
 /// What it gives is always readable, even if entries were dropped or bytes could not be written:
 /// it then leaves ticks out until the next checkpoint, and marks that as following a gap.
@@ -18,6 +20,15 @@ impl Entry {
     /// Why it ends in a checkpoint, if it does.
     pub fn occasion(&self) -> Option<Occasion> {
         self.checkpoint.as_ref().map(|it| it.occasion)
+    }
+
+    /// The id of the latest match, as of its last tick.
+    pub fn match_id(&self) -> &str {
+        &self.match_id
+    }
+
+    pub fn turnout(&self) -> Turnout {
+        self.turnout
     }
 
     pub fn has_ticks(&self) -> bool {

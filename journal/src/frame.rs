@@ -67,7 +67,7 @@ impl Frame {
         let number = |from: usize, to: usize| {
             head[from..to].iter().rev().fold(0, |sum: u64, &byte| sum << 8 | u64::from(byte))
         };
-        if number(CHECKED_BYTES, HEAD_BYTES) as u32 != xxh3_64(&head[..CHECKED_BYTES]) as u32 {
+        if !is_sound(&head) {
             return Err(judge(&head, source, "its head does not match its checksum"));
         }
         let length = number(1, 5) as usize;
@@ -84,6 +84,20 @@ impl Frame {
         }
     }
 
+    /// Each that passes its checksums, wherever it begins.
+    pub fn all_whole(mut bytes: &[u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            loop {
+                bytes = &bytes[bytes.windows(HEAD_BYTES).position(is_sound)?..];
+                let frame = Self::read(&mut &*bytes).ok().flatten();
+                bytes = &bytes[frame.as_ref().map_or(1, |it| it.size() as usize)..];
+                if frame.is_some() {
+                    return frame;
+                }
+            }
+        })
+    }
+
     pub fn size(&self) -> u64 {
         (HEAD_BYTES + self.body.len()) as u64
     }
@@ -92,6 +106,11 @@ impl Frame {
         let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(&self.body, MAX_BODY_BYTES);
         ciborium::from_reader(&plain.map_err(|it| it.to_string())?[..]).map_err(|it| it.to_string())
     }
+}
+
+fn is_sound(head: &[u8]) -> bool {
+    let (checked, sum) = head.split_at(CHECKED_BYTES);
+    sum == (xxh3_64(checked) as u32).to_le_bytes()
 }
 
 fn up_to(length: usize, source: &mut impl Read) -> io::Result<Vec<u8>> {

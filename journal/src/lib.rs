@@ -12,17 +12,20 @@ mod recorder;
 mod reel;
 mod rerun;
 mod rows;
+mod salvage;
 mod stored;
 
 pub use encoder::Encoder;
 pub use error::JournalError;
 pub use reader::Reader;
 pub use record::{
-    Checkpoint, End, GameData, Header, Lineage, Occasion, Record, RoomSpec, Seat, TickRecord, Told,
+    Checkpoint, End, GameData, Header, Lineage, Occasion, Record, Removal, RoomSpec, Seat,
+    TickRecord, Told,
 };
-pub use recorder::{Entry, Recorder};
+pub use recorder::{Entry, Recorder, Turnout};
 pub use reel::{Cue, Reel, Scene};
 pub use rerun::{Restored, Verified, restore, verify};
+pub use salvage::salvage;
 
 /// Changes whenever an earlier release could not read what a later one writes.
 pub const FORMAT_VERSION: u32 = 1;

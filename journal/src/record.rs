@@ -2,8 +2,12 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use gavel_protocol::{EntityView, Event, MatchStatus, PlayerId, PlayerInfo, Tick, TickRate};
-use gavel_sim::{Audience, Game, Modes, Reload, SIM_VERSION, Source, TickInput, World};
+use gavel_protocol::{
+    Close, CloseReason, EntityView, Event, MatchStatus, PlayerId, PlayerInfo, Tick, TickRate,
+};
+use gavel_sim::{
+    Audience, EndCause, Game, MatchResult, Modes, Reload, SIM_VERSION, Source, TickInput, World,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{JournalError, rows};
@@ -143,13 +147,44 @@ pub enum Occasion {
 }
 
 /// What a room carries from one run of the server to the next, besides its world and its seats.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Lineage {
     /// How often it has been restored.
     pub restores: u32,
     /// What the result of its latest match goes by.
     pub match_id: String,
+    #[serde(default)]
+    pub removals: Vec<Removal>,
+}
+
+impl Lineage {
+    /// The number of the match that `match_id` names. It is 0 before the first.
+    pub fn match_number(&self) -> u32 {
+        self.match_id.rsplit_once('-').and_then(|(_, number)| number.parse().ok()).unwrap_or(0)
+    }
+}
+
+/// Why somebody lost a seat, kept for a client that was not connected to hear it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Removal {
+    #[serde(with = "serde_bytes")]
+    pub secret_hash: [u8; 32],
+    code: u32,
+    detail: String,
+    /// When it is forgotten.
+    pub until: Tick,
+}
+
+impl Removal {
+    pub fn new(secret_hash: [u8; 32], close: &Close, until: Tick) -> Self {
+        Self { secret_hash, code: close.reason.code(), detail: close.detail.clone(), until }
+    }
+
+    pub fn close(&self) -> Close {
+        Close::new(CloseReason::from_code(self.code), &self.detail)
+    }
 }
 
 /// A room after some tick.
@@ -164,6 +199,9 @@ pub struct Checkpoint {
     pub roster: Vec<PlayerInfo>,
     pub status: MatchStatus,
     pub recap: Vec<Event>,
+    /// The match's result, should the room never be restored.
+    #[serde(default)]
+    pub(crate) owed: Option<MatchResult>,
     /// From [`World::save`]. Only the same simulation version reads it.
     #[serde(with = "serde_bytes")]
     pub(crate) world: Vec<u8>,
@@ -184,6 +222,7 @@ impl Checkpoint {
             roster: world.roster().collect(),
             status: world.status().clone(),
             recap: world.situation_recap().collect(),
+            owed: world.result_if_stopped(EndCause::NotRestored),
             world: world.save(),
         }
     }

@@ -18,6 +18,16 @@ pub(crate) fn snapshot_period(rate: TickRate) -> u32 {
     rate.hz().div_ceil(SNAPSHOTS_PER_SECOND)
 }
 
+/// Who played in some ticks. Of two runs of ticks together, it is the greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Turnout {
+    /// No match was in play.
+    #[default]
+    Nobody,
+    BotsAlone,
+    People,
+}
+
 /// What a recorder hands over: ticks, and then the room as they left it.
 #[derive(Debug)]
 pub struct Entry {
@@ -26,6 +36,8 @@ pub struct Entry {
     pub(crate) game: Arc<GameData>,
     pub(crate) ticks: Vec<TickRecord>,
     pub(crate) checkpoint: Option<Checkpoint>,
+    pub(crate) turnout: Turnout,
+    pub(crate) match_id: String,
 }
 
 /// Notes a world's ticks and checkpoints, for an [`Encoder`](crate::Encoder).
@@ -36,6 +48,11 @@ pub struct Recorder {
     ready: Vec<Entry>,
     entries: u64,
     since_checkpoint: u32,
+    /// The last checkpoint lacks a change to the lineage, or to who has played.
+    is_outdated: bool,
+    people: usize,
+    has_result: bool,
+    turnout: Turnout,
     stage: MatchStage,
     /// The latest of an empty room. It is handed over only when something happens.
     dormant: Option<Checkpoint>,
@@ -56,6 +73,10 @@ impl Recorder {
             ready,
             entries,
             since_checkpoint,
+            is_outdated: false,
+            people: world.people_who_played(),
+            has_result: false,
+            turnout: Turnout::Nobody,
             stage,
             dormant,
             entities,
@@ -64,10 +85,14 @@ impl Recorder {
         recorder
     }
 
-    /// The next call of [`Self::record`] makes a checkpoint that holds it.
-    pub fn name_match(&mut self, id: &str) {
-        id.clone_into(&mut self.lineage.match_id);
-        self.since_checkpoint = u32::MAX;
+    /// Call it before [`Self::record`]. A new match gets a checkpoint at once, and any other
+    /// change within a second.
+    pub fn set_lineage(&mut self, lineage: &Lineage) {
+        if *lineage != self.lineage {
+            let is_new_match = lineage.match_id != self.lineage.match_id;
+            self.since_checkpoint = if is_new_match { u32::MAX } else { self.since_checkpoint };
+            (self.lineage, self.is_outdated) = (lineage.clone(), true);
+        }
     }
 
     /// Hands over an empty room's latest checkpoint, which otherwise waits for something to happen.
@@ -94,12 +119,23 @@ impl Recorder {
         }
         self.since_checkpoint = self.since_checkpoint.saturating_add(1);
         let stage = world.status().stage;
-        let is_next_match = mem::replace(&mut self.stage, stage) == MatchStage::Results
-            && stage != MatchStage::Results;
+        let former = mem::replace(&mut self.stage, stage);
+        let is_next_match = is_in_a_match(former) && !is_in_a_match(stage)
+            || (former, stage) == (MatchStage::Results, MatchStage::Play);
+        let people = world.people_who_played();
+        self.is_outdated |= mem::replace(&mut self.people, people) < people;
+        if stage == MatchStage::Play && !is_idle {
+            self.turnout =
+                self.turnout.max(if people > 0 { Turnout::People } else { Turnout::BotsAlone });
+        }
+        // A result names its journal, which should then hold the end of the match.
+        let has_result = world.unsaved_result().is_some();
+        let has_ended = !mem::replace(&mut self.has_result, has_result) && has_result;
+        let period = if self.is_outdated { hz } else { CHECKPOINT_SECONDS * hz };
         // A viewer needs the room in the new game's ids.
         let has_reloaded = self.ticks.last().is_some_and(|it| it.reloaded);
-        if is_next_match || has_reloaded || self.since_checkpoint >= CHECKPOINT_SECONDS * hz {
-            self.since_checkpoint = 0;
+        if is_next_match || has_ended || has_reloaded || self.since_checkpoint >= period {
+            (self.since_checkpoint, self.is_outdated) = (0, false);
             let occasion = match (is_idle, is_next_match) {
                 (true, _) => Occasion::Woken,
                 (_, true) => Occasion::NextMatch,
@@ -157,8 +193,20 @@ impl Recorder {
     fn hand_over(&mut self, checkpoint: Option<Checkpoint>) {
         if checkpoint.is_some() || !self.ticks.is_empty() {
             let (game, ticks) = (Arc::clone(&self.game), mem::take(&mut self.ticks));
-            self.ready.push(Entry { number: self.entries, game, ticks, checkpoint });
+            let (turnout, match_id) = (mem::take(&mut self.turnout), self.lineage.match_id.clone());
+            self.ready.push(Entry {
+                number: self.entries,
+                game,
+                ticks,
+                checkpoint,
+                turnout,
+                match_id,
+            });
             self.entries += 1;
         }
     }
+}
+
+fn is_in_a_match(stage: MatchStage) -> bool {
+    matches!(stage, MatchStage::Play | MatchStage::Results)
 }

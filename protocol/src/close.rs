@@ -78,6 +78,8 @@ close_reasons! {
     Replaced = 16, "replaced", "the player has connected again elsewhere";
     /// The server is stopping, and its next start will restore the room.
     Suspended = 17, "suspended", "the server is shutting down, and keeps the match";
+    /// The player did nothing for the game's `idle_kick`.
+    Idle = 18, "idle", "the player was idle for too long";
 }
 
 impl CloseReason {

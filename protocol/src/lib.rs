@@ -48,7 +48,7 @@ pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
 
 /// Both ends must speak the same version. It changes whenever any encoding does.
-pub const PROTOCOL_VERSION: u32 = 7;
+pub const PROTOCOL_VERSION: u32 = 8;
 
 /// The TLS application protocol. Every version uses the same one, so that a client of another
 /// version gets far enough to be told what is wrong.

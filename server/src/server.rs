@@ -110,7 +110,14 @@ impl Server {
         let (mut storage, records, reset_key) = Storage::open(folder, &config, &bans, &registry)?;
         let port = quic::open(udp, certificate.clone(), &config.limits, reset_key)?;
 
-        let rooms = Rooms::new(config.clone(), homes, port.clone(), registry.clone(), records);
+        let rooms = Rooms::new(
+            config.clone(),
+            homes,
+            port.clone(),
+            registry.clone(),
+            bans.clone(),
+            records,
+        );
         let agones = |port| Agones::start(port, &config, &rooms, certificate.clone());
         let begun = rooms.begin(game);
         let begun = begun.and_then(|it| Ok((it, config.agones_port.map(agones).transpose()?)));

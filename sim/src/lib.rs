@@ -50,9 +50,10 @@ pub use reload::{Reload, Renames};
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use situation::Situation;
 pub use world::{
-    Audience, Description, Directive, Join, Match, Noise, Notice, PickupPlace, StepPhase, Stop,
-    Subject, Tally, Thinker, TickInput, World, inspection,
+    Audience, Description, Directive, EndCause, Identity, Join, Match, MatchOutcome, MatchResult,
+    Noise, Notice, PickupPlace, PlayerResult, StepPhase, Stop, Subject, Tally, TeamResult, Thinker,
+    TickInput, Vision, World, inspection,
 };
 
 /// Changes whenever the same game, seed and inputs would give another world.
-pub const SIM_VERSION: u32 = 1;
+pub const SIM_VERSION: u32 = 2;

@@ -53,6 +53,11 @@ pub(crate) struct ModeRules {
     /// This long after death a player respawns unasked.
     pub respawn_forced: Option<u32>,
     pub protection: Option<EffectId>,
+    /// How long a side may be without players before it forfeits.
+    pub forfeit_after: u32,
+    /// After this long with no input a player is marked away, and after this it loses its seat.
+    pub idle_away: Option<u32>,
+    pub idle_kick: Option<u32>,
 }
 
 impl ModeRules {

@@ -160,3 +160,103 @@ fn a_body_whose_seat_was_freed_just_before_the_checkpoint_leaves_on_restore() {
     room.run(ms(50));
     assert_eq!(room.server.world().players().count(), 0);
 }
+
+#[test]
+fn one_who_was_put_out_while_its_link_was_down_is_told_so_and_does_not_come_back_by_itself() {
+    for is_noticed in [true, false] {
+        for reason in [CloseReason::Kicked, CloseReason::Replaced] {
+            let mut room = Match::of("swarm");
+            let old = enter(&mut room, 1, vouched("ann", false));
+            let player = room.peers[old].core.player().unwrap();
+            room.peers[old].frozen = true;
+            if is_noticed {
+                room.server.handle_loss(connection(old));
+            }
+            match reason {
+                CloseReason::Kicked => assert!(room.server.kick(player, "Cool off.")),
+                _ => _ = enter(&mut room, 2, vouched("ann", false)),
+            }
+            room.run(secs(4));
+            let world =
+                World::load(room.server.world().game().clone(), &room.server.world().save());
+            let (seats, lineage) =
+                (room.server.seats().cloned().collect(), room.server.lineage().clone());
+            let restored = ServerCore::new(world.unwrap(), CoreConfig::default()).unwrap();
+            room.server = restored.with_seats(seats).with_lineage(lineage, false);
+
+            let back = room.reconnect(old);
+            room.peers[back].frozen = false;
+            room.server.handle_vetted(connection(back), vouched("ann", false), room.now);
+            room.run(ms(200));
+            assert_eq!(refusal(&room, back), Some(reason));
+            let by_choice = enter(&mut room, 1, vouched("ann", false));
+            assert_eq!(refusal(&room, by_choice), None);
+        }
+    }
+}
+
+#[test]
+fn one_identity_has_one_record_however_soon_and_from_wherever_it_joins_again() {
+    let watching = || {
+        let mut pass = vouched("ann", false);
+        pass.watch_only = true;
+        pass
+    };
+    let cases = [
+        (Pass::default(), 1, Pass::default()),
+        (vouched("ann", false), 2, vouched("ann", false)),
+        (vouched("ann", false), 2, watching()),
+    ];
+    for (first, secret, second) in cases {
+        let mut room = Match::of("swarm");
+        (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+        let old = enter(&mut room, 1, first);
+        let player = room.peers[old].core.player().unwrap();
+        room.peers[old].give("Action.Match.Spectate");
+        room.run(ms(200));
+        // Its goodbye and its next hello reach the same tick.
+        room.server_stalled = true;
+        let has_quit = !second.watch_only;
+        let new = enter(&mut room, secret, second);
+        if has_quit {
+            room.server.handle_disconnect(connection(old));
+        }
+        room.server_stalled = false;
+        room.run(ms(200));
+        assert_eq!(room.peers[new].core.player(), Some(player));
+        let info = room.server.world().info(player).unwrap();
+        assert_eq!((info.score.deaths, room.server.world().players().count()), (1, 3));
+    }
+}
+
+#[test]
+fn players_of_one_name_are_told_apart_and_a_leaver_keeps_its_name() {
+    let mut room = Match::of("swarm");
+    (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+    let mut join = |secret| {
+        let mut config = holder(secret);
+        config.name = "Ann".into();
+        let index = room.connect_as(config, Pilot::idle(), Faults::default());
+        room.run(ms(200));
+        let player = room.peers[index].core.player().unwrap();
+        let name = room.server.world().info(player).unwrap().name.clone();
+        room.server.handle_disconnect(connection(index));
+        name
+    };
+    assert_eq!([1, 2, 1].map(&mut join), ["Ann", "Ann (2)", "Ann"]);
+}
+
+#[test]
+fn an_idle_player_loses_its_seat_and_is_told_why() {
+    let source = gavel_sim::Source::embedded("swarm").unwrap();
+    let text = source.files().find(|(path, _)| *path == "game.toml").unwrap().1;
+    let source =
+        source.clone().with_file("game.toml", text.replace("[mode]", "[mode]\nidle_kick = 2"));
+    let game =
+        gavel_sim::Game::load(&source, gavel_protocol::TickRate::DEFAULT).into_game().unwrap();
+    let mut room = Match::new(World::new(game, 1), CoreConfig::default());
+    let (idle, busy) = (room.join(Pilot::idle()), room.join(Pilot::Circle));
+    room.run(secs(3));
+    assert_eq!([idle, busy].map(|it| refusal(&room, it)), [Some(CloseReason::Idle), None]);
+    assert_eq!(room.server.seats().len(), 1);
+}

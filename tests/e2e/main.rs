@@ -25,6 +25,7 @@ mod maps;
 mod matches;
 mod offline;
 mod outages;
+mod outcomes;
 mod page;
 mod panics;
 mod recovery;

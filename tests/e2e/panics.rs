@@ -77,6 +77,9 @@ fn a_panic_ends_only_its_room_though_both_share_a_thread() {
     });
     await_only_main(&server, folder.path());
     server.stop().unwrap();
+    let results = crate::outcomes::results(folder.path());
+    let of_glass: Vec<_> = results.iter().filter(|it| it["room"] == "glass").collect();
+    assert!(matches!(of_glass[..], [it] if it["cause"] == "crashed"), "{results:?}");
 }
 
 #[test]

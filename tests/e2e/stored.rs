@@ -94,3 +94,12 @@ fn a_journal_is_summarised_exported_and_played() {
         assert!(game.names.get(table).is_none_or(|recorded| *recorded == names), "{table}");
     }
 }
+
+#[test]
+fn a_match_that_an_earlier_simulation_left_running_is_abandoned_with_its_scores() {
+    let journal = fs::read(v1().join("match.gavel")).unwrap();
+    let (_, result) = gavel_journal::salvage(&journal).unwrap();
+    let deaths: u32 = result.players.iter().map(|it| it.score.deaths).sum();
+    assert_eq!((&*result.game, result.outcome), ("pit", gavel_sim::MatchOutcome::Abandoned));
+    assert!(deaths > 0 && result.players.iter().all(|it| !it.class.is_empty()), "{result:?}");
+}

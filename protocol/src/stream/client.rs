@@ -11,8 +11,8 @@ use crate::{PROTOCOL_VERSION, text::clean_text, wire};
 
 /// The longest frame that a server takes from a client.
 pub const MAX_HELLO_BYTES: usize = 4096;
-/// A longer name is cut.
-pub const MAX_NAME_BYTES: usize = 32;
+/// A longer name is cut. It is more than a room shows, so that the room can mark the cut.
+pub const MAX_NAME_BYTES: usize = 160;
 /// The most levels that a hello names.
 pub const MAX_KNOWN_LEVELS: usize = 8;
 /// No class has a longer name, so a longer one is cut.
@@ -36,6 +36,8 @@ pub struct Hello {
     pub token: Option<JoinToken>,
     /// Without one, the player leaves when its connection ends.
     pub secret: Option<ResumeSecret>,
+    /// The client connects again by itself, and not because its player asked to join.
+    pub resuming: bool,
 }
 
 impl Hello {
@@ -44,7 +46,7 @@ impl Hello {
         let name = clean_text(name, MAX_NAME_BYTES);
         let name = if name.is_empty() { UNNAMED.to_owned() } else { name };
         let (class, levels, room, token, secret) = Default::default();
-        Self { name, class, spectator: false, levels, room, token, secret }
+        Self { name, class, spectator: false, levels, room, token, secret, resuming: false }
     }
 
     /// Names the room to join. The name is cut and cleaned like the player's.
@@ -108,6 +110,6 @@ impl HelloReader {
         let sent: Hello = wire::decode(&frame)?;
         let hello = Hello::new(&sent.name).choosing(sent.class.as_deref(), sent.spectator);
         let hello = hello.for_room(sent.room.as_deref()).proving(sent.token, sent.secret);
-        Ok(Some(hello.having(sent.levels)))
+        Ok(Some(Hello { resuming: sent.resuming, ..hello.having(sent.levels) }))
     }
 }

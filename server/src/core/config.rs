@@ -17,6 +17,12 @@ pub struct CoreConfig {
     pub bots_wait_for_people: bool,
     /// Seeds the brains of bots and enemies.
     pub brain_seed: u64,
+    /// Each match's chance is drawn from this, and no journal holds it. With none, the world's
+    /// own seed runs on from match to match.
+    pub seed_key: Option<[u8; 32]>,
+    /// Begins the id of each new match. Draw it afresh for each opening or restore, as a room that
+    /// is restored to an older state plays other matches under numbers that it has used.
+    pub run: u64,
     /// Snapshots per second, from 1 up to the tick rate. `None` is the tick rate.
     pub send_rate: Option<u32>,
     /// Bytes of snapshots a second for each client. Events are not counted, as none may be left out.
@@ -44,6 +50,8 @@ impl Default for CoreConfig {
             fill: 0,
             bots_wait_for_people: false,
             brain_seed: 0,
+            seed_key: None,
+            run: 0,
             send_rate: None,
             snapshot_budget: Self::DEFAULT_SNAPSHOT_BUDGET,
             max_greeting: 1024,

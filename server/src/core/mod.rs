@@ -13,6 +13,7 @@ mod inputs;
 mod inspections;
 mod interest;
 mod lobby;
+mod names;
 mod outbox;
 mod pacing;
 mod pass;

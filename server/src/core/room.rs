@@ -2,11 +2,14 @@
 
 mod orders;
 mod reload;
+mod removals;
+mod results;
 mod seating;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_ai::NavMesh;
+use gavel_journal::Lineage;
 use gavel_protocol::{
     Close, CloseReason, InputPacket, PlayerId, TickRate,
     snapshot::{CommandReceipt, View},
@@ -23,6 +26,7 @@ use super::{
     inspections,
     interest::Views,
     lobby::Lobby,
+    names::Names,
     outbox::Outbox,
     replication::Replication,
     seats::Seats,
@@ -40,6 +44,12 @@ pub struct ServerCore {
     next_phase: Option<String>,
     lobby: Lobby,
     seats: Seats,
+    names: Names,
+    lineage: Lineage,
+    /// The number of the last match whose result it gave.
+    last_result: Option<u32>,
+    /// It has drawn a seed since it came to the lobby.
+    is_seeded: bool,
     sessions: BTreeMap<ConnectionId, Session>,
     /// Forgotten already, and waiting for the transport to be at hand. Each has its last events.
     closing: Vec<(ConnectionId, Close, Option<Outbox>)>,
@@ -65,6 +75,10 @@ impl ServerCore {
             brains: Brains::new(config.brain_seed, None),
             replication: Replication::new(rate, send_rate, views),
             game_frames: GameFrames::new(rules)?,
+            names: Names::of(&world),
+            lineage: Lineage::default(),
+            last_result: None,
+            is_seeded: false,
             world,
             config,
             rate,
@@ -194,6 +208,7 @@ impl ServerCore {
             self.fill_seats();
             self.release_phase();
         }
+        self.reseed();
         ended(TickPhase::Receiving);
         self.brains.think(&self.world, &mut self.next_input);
         self.stats.brain_rays = self.brains.rays();
@@ -201,6 +216,7 @@ impl ServerCore {
         ended(TickPhase::Brains);
         self.world.step_observed(&self.next_input, &mut |phase| ended(TickPhase::Step(phase)));
         self.finish_reload(next_game);
+        self.name_match();
         inspections::log_deaths(&self.world, &self.brains);
         std::mem::swap(&mut self.next_input, &mut self.last_input);
         self.next_input.clear();
@@ -212,6 +228,7 @@ impl ServerCore {
         ended(TickPhase::Interest);
         self.replication.send(&self.world, &mut self.sessions, transport, &mut self.stats);
         self.enforce_limits(now);
+        self.remove_the_idle();
         self.send_closes(transport);
     }
 

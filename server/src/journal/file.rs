@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use gavel_journal::{Encoder, End, Entry, Header, Occasion};
+use gavel_journal::{Encoder, End, Entry, Header, Occasion, Turnout};
 use metrics::Counter;
 
 use super::{Place, Shelf};
@@ -22,6 +22,8 @@ pub(super) struct JournalFile {
     encoder: Encoder,
     current: Option<Current>,
     written: Counter,
+    /// The id of a match, and the name of the file that its ticks last went to.
+    pub latest: Option<(String, String)>,
 }
 
 struct Current {
@@ -32,6 +34,7 @@ struct Current {
     /// The next file would need them again, so they do not count towards ending this one.
     opening_bytes: u64,
     has_ticks: bool,
+    turnout: Turnout,
     /// Nothing can be added: it has reached the system's limit on size, or has lost records.
     is_stuck: bool,
 }
@@ -49,9 +52,11 @@ impl JournalFile {
             whole_bytes,
             opening_bytes: 0,
             has_ticks: true,
+            // What an earlier run wrote is not known.
+            turnout: Turnout::People,
             is_stuck: false,
         });
-        Self { header, shelf, encoder: Encoder::default(), current, written }
+        Self { header, shelf, encoder: Encoder::default(), current, written, latest: None }
     }
 
     /// False if the entry was left out, because one before it is missing.
@@ -68,10 +73,21 @@ impl JournalFile {
         self.current.iter().for_each(|it| self.shelf.forget_attempts(&it.path));
     }
 
-    /// Does nothing a second time.
-    pub fn close(&mut self, end: Option<End>, place: Place) {
-        if let Some(current) = self.current.take() {
-            current.close(end, place, &self.shelf);
+    pub fn end(&mut self, end: End) {
+        let Some(current) = self.current.as_mut().filter(|it| !it.is_stuck) else { return };
+        if let Err(error) = Encoder::ending(end).and_then(|it| current.append(&it)) {
+            tracing::error!(%error, file = %current.path.display(), "cannot end a journal");
+        }
+    }
+
+    /// That of a match which bots played alone is not kept.
+    pub fn close(&mut self, place: Place) {
+        let Some(Current { path, turnout, is_stuck, .. }) = self.current.take() else { return };
+        if place == Place::Finished && turnout == Turnout::BotsAlone {
+            self.shelf.forget_attempts(&path);
+            _ = fs::remove_file(&path);
+        } else if !is_stuck || path.exists() {
+            self.shelf.put(&path, place);
         }
     }
 
@@ -85,6 +101,9 @@ impl JournalFile {
         };
         let mut begins_anew = occasion.is_some() && self.current.as_ref().is_none_or(is_spent);
         if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !begins_anew) {
+            current.turnout = current.turnout.max(entry.turnout());
+            let name = current.path.file_name().map(|it| it.to_string_lossy().into_owned());
+            self.latest = name.map(|name| (entry.match_id().to_owned(), name));
             match current.append(&bytes) {
                 Ok(()) => self.written.increment(bytes.len() as u64),
                 Err(_) if current.is_stuck && occasion.is_some() => begins_anew = true,
@@ -106,11 +125,13 @@ impl JournalFile {
             whole_bytes: 0,
             opening_bytes: bytes.len() as u64,
             has_ticks: false,
+            turnout: Turnout::Nobody,
             is_stuck: false,
         };
         next.append(&bytes).inspect_err(|_| _ = fs::remove_file(&next.path))?;
         self.written.increment(bytes.len() as u64);
-        self.close(Some(End::Continued), Place::Finished);
+        self.end(End::Continued);
+        self.close(Place::Finished);
         self.current = Some(next);
         Ok(())
     }
@@ -154,17 +175,5 @@ impl Current {
             tracing::error!(file = %self.path.display(), "a journal was deleted, and has been written again");
         }
         Ok(file)
-    }
-
-    fn close(mut self, end: Option<End>, place: Place, shelf: &Shelf) {
-        let end = end.filter(|_| !self.is_stuck);
-        let ended = end.map_or(Ok(()), |end| self.append(&Encoder::ending(end)?));
-        if let Err(error) = ended {
-            tracing::error!(%error, file = %self.path.display(), "cannot end a journal");
-        }
-        drop(self.file.take());
-        if !self.is_stuck || self.path.exists() {
-            shelf.put(&self.path, place);
-        }
     }
 }

@@ -9,21 +9,28 @@ mod tests;
 use std::{
     path::PathBuf,
     sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{
+            AtomicUsize,
+            Ordering::{Acquire, Relaxed, Release},
+        },
     },
+    thread,
+    time::Duration,
 };
 
 use gavel_journal::{End, Header, Recorder};
+use tokio::sync::watch;
 
 pub(crate) use self::shelf::{Place, Shelf};
 use self::{alarm::Alarm, file::JournalFile};
-use crate::{clerk::Clerk, core::ServerCore, meters::JournalMeters};
+use crate::{clerk::Clerk, core::ServerCore, meters::JournalMeters, results::Receipt};
 
 /// A room hands over four entries a second. With this many waiting, the disk counts as slow.
 const SLOW_BACKLOG: usize = 6;
 /// With this many, more are dropped.
 const MAX_BACKLOG: usize = 40;
+const RESULT_POLL: Duration = Duration::from_millis(2);
 
 /// How a server keeps its journals.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +53,7 @@ pub(crate) struct Journals {
     pub restores: bool,
 }
 
-/// One room's. If it is dropped unfinished, the room has crashed, and its file is set aside.
+/// One room's.
 pub(crate) struct Journal {
     recorder: Recorder,
     clerk: Clerk,
@@ -57,6 +64,8 @@ struct Shared {
     /// Only the clerk locks it.
     file: Mutex<JournalFile>,
     backlog: AtomicUsize,
+    /// The id of a match, and the name of the file that its ticks last went to.
+    latest: watch::Sender<Option<(String, String)>>,
     alarm: Alarm,
 }
 
@@ -70,7 +79,8 @@ impl Journals {
     ) -> Journal {
         let alarm = Alarm::new(&header.room.name, self.meters.clone());
         let file = JournalFile::new(header, self.shelf.clone(), kept, self.meters.bytes.clone());
-        let shared = Arc::new(Shared { file: Mutex::new(file), backlog: 0.into(), alarm });
+        let (file, latest) = (Mutex::new(file), watch::Sender::default());
+        let shared = Arc::new(Shared { file, backlog: 0.into(), latest, alarm });
         let mut journal = Journal { recorder, clerk: self.clerk.clone(), shared };
         journal.hand_over();
         journal
@@ -81,6 +91,7 @@ impl Journal {
     /// Call it after every tick.
     pub fn record(&mut self, core: &ServerCore) {
         let seats = || core.seats().cloned().collect();
+        self.recorder.set_lineage(core.lineage());
         self.recorder.record(core.world(), core.last_input(), core.last_seated(), seats);
         // Only a write that succeeds ends an alarm.
         if self.shared.alarm.is_raised() {
@@ -89,20 +100,40 @@ impl Journal {
         self.hand_over();
     }
 
-    pub fn name_match(&mut self, id: &str) {
-        self.recorder.name_match(id);
-    }
-
     /// Notes that a restored room has run for a while without a crash.
     pub fn settle(&self) {
         self.with_file(|file, _| file.settle());
     }
 
-    pub fn finish(mut self, core: &ServerCore, end: End) {
+    /// For a room that steps no more.
+    pub fn checkpoint(&mut self, core: &ServerCore) {
+        self.recorder.set_lineage(core.lineage());
         self.recorder.finish(core.world(), core.seats().cloned().collect());
         self.hand_over();
-        let place = if end == End::Suspended { Place::Running } else { Place::Finished };
-        self.with_file(move |file, _| file.close(Some(end), place));
+    }
+
+    /// Whether the disk has had all that was handed over.
+    pub fn is_written(&self) -> bool {
+        self.shared.backlog.load(Acquire) == 0
+    }
+
+    /// The name of the file that has the latest ticks of that match.
+    pub fn file_of(&self, match_id: &str) -> Option<String> {
+        let latest = self.shared.latest.borrow();
+        latest.as_ref().filter(|(id, _)| id == match_id).map(|(_, name)| name.clone())
+    }
+
+    /// With no `end`, the room has crashed. The file stays where the next start looks until
+    /// `result` is durable.
+    pub fn close(self, end: Option<End>, result: Option<Receipt>) {
+        let place = match end {
+            Some(End::Suspended) => Place::Running,
+            Some(_) => Place::Finished,
+            None => Place::SetAside,
+        };
+        self.with_file(move |file, _| end.into_iter().for_each(|end| file.end(end)));
+        let (clerk, result) = (self.clerk.clone(), result.filter(|_| place != Place::Running));
+        once_saved(clerk, result, move || self.shared.file().close(place));
     }
 
     fn hand_over(&mut self) {
@@ -116,9 +147,10 @@ impl Journal {
                 continue;
             }
             self.shared.backlog.fetch_add(1, Relaxed);
-            self.with_file(|file, Shared { backlog, alarm, .. }| {
+            self.with_file(|file, Shared { backlog, latest, alarm, .. }| {
                 let written = file.write(entry);
-                let is_last = backlog.fetch_sub(1, Relaxed) == 1;
+                latest.send_replace(file.latest.clone());
+                let is_last = backlog.fetch_sub(1, Release) == 1;
                 match written {
                     Ok(true) if is_last => alarm.clear(),
                     Ok(true) => {}
@@ -134,14 +166,27 @@ impl Journal {
 
     fn with_file(&self, job: impl FnOnce(&mut JournalFile, &Shared) + Send + 'static) {
         let shared = self.shared.clone();
-        self.clerk.give(move || {
-            job(&mut shared.file.lock().unwrap_or_else(PoisonError::into_inner), &shared);
-        });
+        self.clerk.give(move || job(&mut shared.file(), &shared));
     }
 }
 
-impl Drop for Journal {
-    fn drop(&mut self) {
-        self.with_file(|file, _| file.close(None, Place::SetAside));
+impl Shared {
+    fn file(&self) -> MutexGuard<'_, JournalFile> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Has the clerk do `job` when `result` is durable, and other jobs meanwhile.
+pub(crate) fn once_saved(
+    clerk: Clerk,
+    result: Option<Receipt>,
+    job: impl FnOnce() + Send + 'static,
+) {
+    clerk.clone().give(move || {
+        if result.as_ref().is_none_or(Receipt::is_durable) {
+            return job();
+        }
+        thread::sleep(RESULT_POLL);
+        once_saved(clerk, result, job);
+    });
 }

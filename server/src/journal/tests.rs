@@ -5,8 +5,9 @@ use std::{
 };
 
 use gavel_journal::{GameData, RoomSpec, verify};
+use gavel_protocol::PlayerId;
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, Modes, Reload, Source, World};
+use gavel_sim::{Game, Join, Modes, Reload, Source, TickInput, World};
 use tempfile::TempDir;
 
 use super::*;
@@ -15,7 +16,7 @@ use crate::{
     meters::Registry,
 };
 
-/// A room of two bots, and its journal.
+/// A room of a person and a bot, and its journal.
 struct Bench {
     folder: TempDir,
     clerk: Clerk,
@@ -29,7 +30,10 @@ impl Bench {
         let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
         let data = Arc::new(GameData::new(Reload::new(&source, game.clone()), &game));
         let config = CoreConfig { fill: 2, ..CoreConfig::default() };
-        let core = ServerCore::new(World::new(game, 1), config).unwrap();
+        let (mut world, mut input) = (World::new(game, 1), TickInput::default());
+        input.joins.push(Join::new(PlayerId(9), "person"));
+        world.step(&input);
+        let core = ServerCore::new(world, config).unwrap().with_lineage(Default::default(), false);
         let journals = Journals {
             shelf: Arc::new(Shelf::open(folder.path().into(), max_bytes).unwrap()),
             clerk: Clerk::start("test").unwrap(),
@@ -39,7 +43,7 @@ impl Bench {
         let header = Header::new(RoomSpec::new("main", "swarm"), 0, TickRate::DEFAULT);
         let journal = journals.begin(
             header,
-            Recorder::new(data, core.world(), vec![], Default::default()),
+            Recorder::new(data, core.world(), vec![], core.lineage().clone()),
             None,
         );
         Self { folder, clerk: journals.clerk, core, journal }
@@ -54,8 +58,9 @@ impl Bench {
     }
 
     /// Gives each file's ticks and gaps.
-    fn finish(self) -> Vec<(u64, u64)> {
-        self.journal.finish(&self.core, End::Closed);
+    fn finish(mut self) -> Vec<(u64, u64)> {
+        self.journal.checkpoint(&self.core);
+        self.journal.close(Some(End::Closed), None);
         assert!(self.clerk.catch_up(Duration::from_secs(60)));
         let files = fs::read_dir(self.folder.path().join("finished")).unwrap();
         let files = files.map(|it| File::open(it.unwrap().path()).unwrap());
@@ -166,12 +171,14 @@ fn a_journal_that_is_deleted_is_written_again_whole_and_one_that_is_truncated_be
 #[test]
 fn the_matches_that_a_running_journal_can_be_restored_to_are_known() {
     let mut bench = Bench::new(1 << 30);
-    for id in ["ab-1", "ab-2"] {
-        bench.journal.name_match(id);
+    for id in ["ab-1", "cd-1"] {
+        let mut lineage = bench.core.lineage().clone();
+        lineage.match_id = id.to_owned();
+        bench.core = bench.core.with_lineage(lineage, false);
         bench.play(1, true);
     }
     let ids = Shelf::match_ids(bench.folder.path()).unwrap();
-    assert!(ids.contains("ab-1") && ids.contains("ab-2"), "{ids:?}");
+    assert!(ids.contains("ab-1") && ids.contains("cd-1"), "{ids:?}");
     let running = Shelf::open(bench.folder.path().into(), 0).unwrap().running().unwrap();
     assert_eq!(Shelf::room_of(&running[0]), Some("main"));
 }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    net::SocketAddr,
+    net::{IpAddr, SocketAddr},
     time::{Duration, Instant},
 };
 
@@ -30,6 +30,8 @@ const BULK_SPAN: Duration = Duration::from_millis(500);
 
 pub(crate) struct Link {
     peer: Peer,
+    /// Where it was when that was last asked.
+    known_address: IpAddr,
     stream: StreamId,
     /// A browser has one.
     session: Option<Box<Session>>,
@@ -64,6 +66,7 @@ impl Link {
     ) -> Self {
         Self {
             empty_outbox: peer.datagrams().send_buffer_space(),
+            known_address: peer.remote_address().ip(),
             peer,
             stream,
             datagram_header: if session.is_some() { web::DATAGRAM_HEADER } else { &[] },
@@ -80,6 +83,12 @@ impl Link {
 
     pub(super) fn address(&self) -> SocketAddr {
         self.peer.remote_address()
+    }
+
+    /// Its address, if that has changed since the last call.
+    pub(super) fn take_migration(&mut self) -> Option<IpAddr> {
+        let address = self.address().ip();
+        (std::mem::replace(&mut self.known_address, address) != address).then_some(address)
     }
 
     pub(super) fn max_datagram(&self) -> usize {

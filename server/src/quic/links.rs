@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    net::IpAddr,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -68,6 +69,11 @@ impl Links {
             deliver(id, Received::Gone(close.reason));
             self.forget(id, &close).into_iter().for_each(|link| link.abandon(&close));
         }
+    }
+
+    /// The connections that have moved to another address since the last call.
+    pub fn take_migrations(&mut self) -> Vec<(ConnectionId, IpAddr)> {
+        self.open.iter_mut().filter_map(|(&id, link)| Some((id, link.take_migration()?))).collect()
     }
 
     /// Sends all that the tick has queued.

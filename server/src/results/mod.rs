@@ -177,7 +177,6 @@ impl Results {
 
     /// Whether the match has a result: a durable one, or one that this run has submitted. It holds
     /// for every match that a journal can be restored to, whatever became of the results file.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn contains(&self, id: &str) -> bool {
         self.0.found.contains(id) || self.0.state().known.contains_key(id)
     }

@@ -1,6 +1,7 @@
 //! A server's rooms: which there are, and how other threads reach each.
 
 mod opening;
+mod recording;
 mod recovery;
 mod request;
 mod same_game;
@@ -28,8 +29,8 @@ pub(crate) use self::{
     status::{Listing, Status},
 };
 use crate::{
-    Reloader, ServerConfig, admin::AdminRoom, core::Pass, journal::Journals, meters::Registry,
-    quic::Link, results::Results, storage::Records, worker::Home,
+    Reloader, ServerConfig, access::Bans, admin::AdminRoom, core::Pass, journal::Journals,
+    meters::Registry, quic::Link, results::Results, storage::Records, worker::Home,
 };
 
 /// The rooms of one [`Server`](crate::Server), from any thread.
@@ -41,6 +42,7 @@ struct Hall {
     homes: Vec<Home>,
     port: Arc<Port>,
     registry: Arc<Registry>,
+    bans: Arc<Bans>,
     journals: Option<Journals>,
     results: Option<Results>,
     open: DashMap<String, Arc<RoomHandle>>,
@@ -109,6 +111,7 @@ impl Rooms {
         homes: Vec<Home>,
         port: Arc<Port>,
         registry: Arc<Registry>,
+        bans: Arc<Bans>,
         (journals, results): Records,
     ) -> Self {
         let (open, adding, running, is_serving, is_draining) = Default::default();
@@ -118,6 +121,7 @@ impl Rooms {
             homes,
             port,
             registry,
+            bans,
             journals,
             results,
             open,

@@ -15,7 +15,7 @@ use tokio::{
     time::sleep,
 };
 
-use super::{Order, RoomHandle, Rooms, Status, task::Room};
+use super::{Order, RoomHandle, Rooms, Status, recording::Recording, task::Room};
 use crate::{
     Reloader, StartError,
     admin::{self, AdminRoom},
@@ -104,10 +104,11 @@ impl Rooms {
     ) -> Result<Opening, OpenError> {
         let seed =
             self.0.config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
+        let world = World::new(game.clone(), seed);
         Ok(Opening {
             header: Header::new(spec, unix_seconds(), game.rules().tick_rate()),
             game: Arc::new(GameData::new(Reload::new(source, game.clone()), &game)),
-            world: World::new(game, seed),
+            world: if self.0.results.is_some() { world.holding_results() } else { world },
             seats: Vec::new(),
             lineage: Lineage::default(),
             kept: None,
@@ -137,12 +138,16 @@ impl Rooms {
         settings.brain_seed =
             config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
         let meshes = Meshes::new(config.meshes.clone(), settings.fill > 0);
-        let (run, match_id) = (hex::encode(random::bytes::<8>()?), lineage.match_id.clone());
-        let recorder =
-            hall.journals.as_ref().map(|_| Recorder::new(game, &world, seats.clone(), lineage));
+        settings.run = u64::from_le_bytes(random::bytes()?);
+        settings.seed_key = config.seed.is_none().then(random::bytes).transpose()?;
+        let has_result = hall.results.iter().any(|it| it.contains(&lineage.match_id));
+        let recorder = hall
+            .journals
+            .as_ref()
+            .map(|_| Recorder::new(game, &world, seats.clone(), lineage.clone()));
         let core = ServerCore::new(world, settings)?;
         let nav = meshes.of(core.world().game());
-        let core = core.with_nav(nav).with_seats(seats);
+        let core = core.with_nav(nav).with_seats(seats).with_lineage(lineage, has_result);
         let reloader =
             reloader.unwrap_or_else(|| Reloader::new(rate, hall.registry.failed_reloads(), meshes));
 
@@ -169,10 +174,10 @@ impl Rooms {
             thread,
             "opened a room"
         );
+        let journal =
+            hall.journals.as_ref().zip(recorder).map(|(all, it)| all.begin(header, it, kept));
         let room = Room {
             name: name.clone(),
-            run,
-            match_id,
             core,
             schedule: Schedule::new(rate),
             links: Links::new(name, hall.port.clone(), hall.registry.link_meters()),
@@ -182,16 +187,11 @@ impl Rooms {
             meters: hall.registry.room_meters(),
             reloader,
             desk,
-            journal: hall
-                .journals
-                .as_ref()
-                .zip(recorder)
-                .map(|(all, it)| all.begin(header, it, kept)),
-            results: hall.results.clone(),
+            recording: Recording::new(name, journal, hall.results.clone()),
+            bans: hall.bans.clone(),
             farewell: self.farewell(),
             expiry: (!self.is_first(&handle.spec)).then_some(config.room_expiry),
             peopled_at: Duration::ZERO,
-            reported: None,
             plays_one_match: config.agones_port.is_some() && self.is_first(&handle.spec),
             last_match: None,
         };

@@ -5,7 +5,7 @@ use std::{
     hint::black_box,
     io::BufReader,
     panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -14,10 +14,10 @@ use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
 use sysinfo::System;
 
-use super::{OpenError, Rooms, opening::Opening, same_game::is_same_game};
+use super::{OpenError, Rooms, opening::Opening, recording::salvage, same_game::is_same_game};
 use crate::{
     Reloader, StartError,
-    journal::{Journals, Place, Shelf},
+    journal::{Journals, Place, Shelf, once_saved},
     navigation::Meshes,
 };
 
@@ -123,7 +123,7 @@ impl Rooms {
             shelf.note_attempts(&path, attempts);
             match outcome {
                 Ok(()) => restored.push((path, with_this)),
-                Err(Unrestored::Left(why)) => self.give_up(&path, why, journals),
+                Err(Unrestored::Left(why)) => self.give_up(path, why, journals)?,
                 Err(Unrestored::Postponed(error)) => return Err(error),
             }
         }
@@ -133,19 +133,30 @@ impl Rooms {
     }
 
     /// The one place where a start takes a journal out of `running/`.
-    fn give_up(&self, path: &Path, why: Left, journals: &Journals) {
-        match why {
-            Left::Over => drop(journals.shelf.put(path, Place::Finished)),
+    fn give_up(&self, path: PathBuf, why: Left, journals: &Journals) -> Result<(), StartError> {
+        // A room that is open has gone on in a later file.
+        let is_continued = Shelf::room_of(&path).is_some_and(|it| self.get(it).is_some());
+        let results = self.0.results.as_ref().filter(|_| !is_continued);
+        let unreadable = |cause| StartError::KeptFile { path: path.clone(), cause };
+        let result = results.map_or(Ok(None), |it| salvage(&path, it)).map_err(unreadable)?;
+        let (shelf, failures) = (journals.shelf.clone(), self.0.registry.failed_restores());
+        let put = move || match why {
+            Left::Over => drop(shelf.put(&path, Place::Finished)),
             Left::Unwanted(cause) => {
-                let file = journals.shelf.put(path, Place::Finished);
+                let file = shelf.put(&path, Place::Finished);
                 tracing::warn!(cause, file = %file.display(), "a room is not restored; its journal is kept");
             }
             Left::Broken(cause) => {
-                let file = journals.shelf.put(path, Place::SetAside);
-                self.0.registry.failed_restores().increment(1);
+                let file = shelf.put(&path, Place::SetAside);
+                failures.increment(1);
                 tracing::error!(cause, file = %file.display(), "a room cannot be restored; its journal is set aside");
             }
+        };
+        match result.filter(|it| !it.is_durable()) {
+            None => put(),
+            unsaved => once_saved(journals.clerk.clone(), unsaved, put),
         }
+        Ok(())
     }
 
     fn restore(

@@ -1,35 +1,31 @@
 //! The task that owns a room, and ticks it on time.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use gavel_journal::End;
 use gavel_protocol::{Close, CloseReason, MatchStage, MatchStatus};
+use gavel_sim::{EndCause, MatchResult};
 use tokio::{
     sync::{mpsc, watch},
     task::yield_now,
 };
 
-use super::{Arrival, Order, Status};
+use super::{Arrival, Order, Status, recording::Recording};
 use crate::{
     Reloader,
+    access::Bans,
     admin::Desk,
     core::{ServerCore, TickPhase, Transport},
-    journal::Journal,
     meters::RoomMeters,
     quic::{Links, Received},
-    results::{MatchReport, Results},
     schedule::Schedule,
 };
 
 pub(super) struct Room {
     pub name: String,
-    /// Drawn at each opening or restore. A room that is restored to an older state plays other
-    /// matches under numbers that it has used.
-    pub run: String,
-    pub match_id: String,
     pub core: ServerCore,
     pub schedule: Schedule,
     pub links: Links,
@@ -39,15 +35,13 @@ pub(super) struct Room {
     pub meters: RoomMeters,
     pub reloader: Reloader,
     pub desk: Desk,
-    pub journal: Option<Journal>,
-    pub results: Option<Results>,
+    pub recording: Recording,
+    pub bans: Arc<Bans>,
     /// What clients are told when the server stops.
     pub farewell: CloseReason,
     /// How long it may stay without people.
     pub expiry: Option<Duration>,
     pub peopled_at: Duration,
-    /// The number of the last match whose result it gave.
-    pub reported: Option<u32>,
     pub plays_one_match: bool,
     /// The number of the match in which it was told to drain.
     pub last_match: Option<u32>,
@@ -57,6 +51,7 @@ impl Room {
     /// Ticks until it is to end, then closes every client with the reason.
     pub async fn run(mut self) {
         let origin = Instant::now();
+        self.remove_the_banned();
         let close = loop {
             // Even ticks in a row leave the thread's handshakes and other rooms a turn.
             yield_now().await;
@@ -73,11 +68,13 @@ impl Room {
             "closed a room"
         );
         self.arrivals.close();
-        if let Some(journal) = self.journal.take() {
-            let is_kept = close.reason == CloseReason::Suspended;
-            journal.finish(&self.core, if is_kept { End::Suspended } else { End::Closed });
-        }
+        let cause = match close.reason {
+            CloseReason::Suspended => None,
+            CloseReason::RoomClosed => Some(EndCause::Closed),
+            _ => Some(EndCause::Shutdown),
+        };
         self.status.begin_closing();
+        self.recording.finish(&mut self.core, cause).await;
         self.take_arrivals(origin.elapsed());
         self.core.close_all(&close, &mut self.links);
         self.links.finish_closing().await;
@@ -88,15 +85,13 @@ impl Room {
             self.peopled_at = now;
         }
         let MatchStatus { stage, number, .. } = *self.core.world().status();
-        let is_played =
-            matches!(stage, MatchStage::Play | MatchStage::Results) && self.core.seats().len() > 0;
+        let is_in_a_match = matches!(stage, MatchStage::Play | MatchStage::Results);
+        let has_result = self.core.world().result().is_some_and(MatchResult::has_a_person);
+        // One whose seat has just been freed is still in the world, and so in the match.
+        let is_played = is_in_a_match && self.core.world().players().any(|it| !it.bot);
         match &*self.orders.borrow() {
             Order::Close(close) => Some(close.clone()),
-            Order::Run
-                if self.plays_one_match
-                    && self.reported.is_some()
-                    && stage != MatchStage::Results =>
-            {
+            Order::Run if self.plays_one_match && has_result && !is_in_a_match => {
                 Some(self.farewell.into())
             }
             Order::Drain if is_played && *self.last_match.get_or_insert(number) == number => None,
@@ -129,7 +124,8 @@ impl Room {
         if was_given_a_game {
             self.report_reload(self.core.stats().reloads > reloads);
         }
-        self.keep_records();
+        self.recording.follow(&mut self.core);
+        self.follow_migrations();
         self.desk.end_tick(&mut self.core, &|connection| self.links.rtt(connection));
 
         let end = origin.elapsed();
@@ -138,24 +134,23 @@ impl Room {
         self.meters.ticked(end - now, &self.schedule, &self.core);
     }
 
-    fn keep_records(&mut self) {
-        let (world, journal) = (self.core.world(), &mut self.journal);
-        let status = world.status();
-        if number_of(&self.match_id) != status.number {
-            self.match_id = format!("{}-{}", self.run, status.number);
-            journal.iter_mut().for_each(|it| it.name_match(&self.match_id));
-        }
-        if let Some(journal) = journal {
-            journal.record(&self.core);
-            if self.core.stats().ticks == u64::from(world.game().rules().tick_rate().hz()) {
-                journal.settle();
+    /// For a restored room, whose journal may be older than a ban.
+    fn remove_the_banned(&mut self) {
+        let (bans, seats) = (self.bans.all(), self.core.seats().cloned().collect::<Vec<_>>());
+        for seat in seats {
+            if let Some(ban) = bans.iter().find(|it| it.covers(seat.identity.as_deref(), None)) {
+                self.core.remove(seat.player, ban.close());
             }
         }
-        if status.stage == MatchStage::Results
-            && self.reported.replace(status.number) != Some(status.number)
-        {
-            let report = || MatchReport::new(&self.name, &self.match_id, &self.core);
-            self.results.iter().for_each(|results| drop(results.submit(report())));
+    }
+
+    /// A connection can move to another address, which bans must then go by.
+    fn follow_migrations(&mut self) {
+        for (connection, address) in self.links.take_migrations() {
+            self.core.handle_migration(connection, address);
+            if let Err(close) = self.bans.check(None, address) {
+                self.core.close(connection, close);
+            }
         }
     }
 
@@ -183,6 +178,10 @@ impl Room {
     }
 }
 
-fn number_of(match_id: &str) -> u32 {
-    match_id.rsplit_once('-').and_then(|(_, number)| number.parse().ok()).unwrap_or(0)
+/// A room that is dropped before it has ended has panicked.
+impl Drop for Room {
+    fn drop(&mut self) {
+        // A second panic, from a world that the first left broken, would end the process.
+        let _ = catch_unwind(AssertUnwindSafe(|| self.recording.crash(&self.core)));
+    }
 }

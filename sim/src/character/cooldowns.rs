@@ -29,6 +29,16 @@ impl Cooldowns {
         });
     }
 
+    /// As if [`Self::recharge`] had been called on every tick up to `now`.
+    pub fn catch_up(&mut self, now: Tick) {
+        self.0.retain_mut(|entry| {
+            while entry.spent > 0 && now.has_reached(entry.next_at) {
+                (entry.spent, entry.next_at) = (entry.spent - 1, entry.next_at.after(entry.period));
+            }
+            entry.spent > 0
+        });
+    }
+
     pub fn charges(&self, cooldown: Cooldown) -> u8 {
         cooldown.charges.saturating_sub(self.entry(cooldown).map_or(0, |entry| entry.spent))
     }

@@ -110,7 +110,13 @@ impl Character {
         self.pawn = Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default());
         self.pawn.reported = u8::MAX;
         self.pools = Pools::empty(cx.rules);
-        self.remove_effects(cx, |_, _| true);
+        self.remove_effects(cx, |_, effect| !effect.survives_death);
+    }
+
+    /// For one whose player comes back: its cooldowns have run on meanwhile.
+    pub(crate) fn catch_up(&mut self, now: Tick) {
+        self.clock = now;
+        self.cooldowns.catch_up(now);
     }
 
     pub(crate) fn forget_cooldowns(&mut self) {

@@ -31,6 +31,9 @@ pub(super) fn load(
     let fields = sections.single("mode", true).fields();
     let teams = teams(&fields);
     let ticks = |key| fields.get(key).ticks(names.rate);
+    let limit = |key, seconds| {
+        Some(ticks(key).unwrap_or(names.rate.ticks(seconds))).filter(|&ticks| ticks > 0)
+    };
     let players = |key| usize::from(fields.get(key).integer(1..=u16::MAX).unwrap_or(1));
     let respawn_delay = ticks("respawn_delay").unwrap_or(0);
     let kind = fields.need("kind");
@@ -49,6 +52,9 @@ pub(super) fn load(
         respawn_delay,
         respawn_forced: ticks("respawn_forced"),
         protection: fields.get("protection").id(&names.effects),
+        forfeit_after: ticks("forfeit_after").unwrap_or(names.rate.ticks(0.5)),
+        idle_away: limit("idle_away", 60.0),
+        idle_kick: limit("idle_kick", 300.0),
     };
 
     if rules.respawn_forced.is_some_and(|forced| forced < respawn_delay) {

@@ -4,7 +4,7 @@ use gavel_protocol::Winner;
 use serde::{Deserialize, Serialize};
 
 use super::{Mode, Settings};
-use crate::Match;
+use crate::{Character, Match};
 
 /// It never names a winner: that takes an `end_match` outcome.
 #[derive(Serialize, Deserialize)]
@@ -24,8 +24,12 @@ impl Mode for Coop {
     }
 
     fn winner(&self, game: &Match) -> Option<Winner> {
-        // One who has yet to spawn has no body, and is not dead.
-        let is_wiped_out = || game.players().all(|(_, it)| it.entity().is_some() && !it.is_alive());
+        // One who has yet to spawn has no body, and is not dead. The away keep no match alive.
+        let is_dead = |it: &Character| it.entity().is_some() && !it.is_alive();
+        let is_wiped_out = || {
+            game.players().all(|(info, it)| info.away || is_dead(it))
+                && game.players().any(|(_, it)| is_dead(it))
+        };
         (game.is_at_a_limit() || (self.lose_when_all_dead && is_wiped_out()))
             .then_some(Winner::Nobody)
     }

@@ -43,11 +43,7 @@ impl<const IN_TEAMS: bool> Mode for Deathmatch<IN_TEAMS> {
         match death.killer {
             Some(killer) => {
                 let points = if death.betrayal { self.betrayal } else { self.kill };
-                let is_playing = game.players().any(|(info, _)| info.id == killer);
-                match death.killer_team {
-                    Some(team) if !is_playing => game.award_team(team, points),
-                    _ => game.award(killer, points),
-                }
+                game.award_as(killer, death.killer_team, points);
             }
             None if death.suicide => game.award(death.victim, self.suicide),
             None => {}

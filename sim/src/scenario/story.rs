@@ -4,7 +4,7 @@ use gavel_protocol::{Actor, Intent, PlayerId, Winner};
 
 use super::{orders::Ask, want::Want};
 use crate::{
-    World,
+    MatchOutcome, World,
     data::Value,
     defs::{Script, Verb, choice_id},
     world::Datum,
@@ -19,7 +19,7 @@ pub(super) fn name(value: Value, script: &Script) -> Option<Want> {
         "node" => script.dialogues.iter().flat_map(|(_, it)| it.nodes.names()).collect(),
         "trial" => script.trials.names().collect(),
         "cutscene" => script.cutscenes.names().collect(),
-        "result" => vec!["won", "lost", "drawn"],
+        "result" => vec!["won", "lost", "drawn", "abandoned"],
         _ => ENDINGS.into(),
     };
     Want::name(value, value.key(), known.into_iter())
@@ -76,9 +76,11 @@ pub(super) fn cutscene(world: &World) -> Datum {
 }
 
 pub(super) fn result(world: &World) -> Datum {
-    named(world.status().winner.map(|winner| match winner {
+    let abandoned = world.result().filter(|it| it.outcome == MatchOutcome::Abandoned);
+    let shown = world.status().winner.map(|winner| match winner {
         Winner::Nobody => "lost",
         Winner::Draw => "drawn",
         _ => "won",
-    }))
+    });
+    named(shown.or(abandoned.map(|_| "abandoned")))
 }

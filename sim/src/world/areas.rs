@@ -81,6 +81,11 @@ impl World {
         }
     }
 
+    pub(super) fn is_in_a_hazard(&self, body: &Silhouette) -> bool {
+        let mut hazards = self.state.areas.iter().filter(|area| area.ends_at.is_none());
+        hazards.any(|it| is_within(body, to_metres(it.foot), &self.game.rules.areas[it.def]))
+    }
+
     pub(super) fn leave_area(
         &mut self,
         def: AreaId,

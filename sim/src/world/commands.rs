@@ -44,6 +44,7 @@ impl World {
         let repeats = self.game.rules.tick_rate.ticks(REPEAT_SECONDS);
         if let Some(record) = self.state.records.get_mut(&owner) {
             let is_current = command.life == record.character.life();
+            record.activity.note(command, self.game.rules.tick_rate.hz());
             record.last_input = (command.input, if is_current { repeats } else { 0 });
         }
         self.scratch.view_age = self.age_of(command.view);

@@ -80,8 +80,9 @@ impl World {
     /// Each is answered to its sender, by its own echo or by a refusal.
     pub(super) fn deliver_messages(&mut self, messages: &[(PlayerId, Message)]) {
         for (player, message) in messages {
-            let Some(sender) = self.character(*player) else { continue };
-            let who = sender.as_instigator(Some(*player)).actor;
+            let Some(sender) = self.state.records.get_mut(&(*player).into()) else { continue };
+            sender.activity.wake();
+            let who = sender.character.as_instigator(Some(*player)).actor;
             if let Err(blockers) = self.deliver(who, *player, message) {
                 let refusal = Refusal::new(&message.action, blockers);
                 self.tell(Audience::owner(who), Event::Refused { intent: None, refusal });

@@ -1,6 +1,6 @@
 //! The one door for death, and who is credited with it.
 
-use gavel_protocol::{Actor, Event, MatchStage, PlayerId};
+use gavel_protocol::{Actor, Cause, Event, PlayerId};
 
 use super::{Audience, World, damage::Blame, records::Owner};
 use crate::{Death, character::Instigator, defs::Trigger};
@@ -31,6 +31,10 @@ impl World {
         let (victim, class) =
             (record.character.as_instigator(owner.player()), record.character.class());
         let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();
+        // A place that kills is no place to leave a key.
+        if matches!(blame.cause, Cause::Fall | Cause::Hazard(_) | Cause::Prop(_)) {
+            record.footing = None;
+        }
         let culprit = blame.by.map(|by| self.breaker_of(by).unwrap_or(by));
         // Whoever drove the victim to a fall, a hazard or its own grenade gets the kill.
         let helpers = attackers.iter().rev().copied();
@@ -86,7 +90,7 @@ impl World {
             assists,
         };
         let respawn_at = Some(self.queue_after_death(player));
-        let step = u32::from(self.state.status.stage != MatchStage::Results);
+        let step = u32::from(!self.is_decided());
         self.update_player(player, |info| {
             (info.score.deaths, info.respawn_at) =
                 (info.score.deaths.saturating_add(step), respawn_at);

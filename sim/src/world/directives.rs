@@ -1,7 +1,9 @@
 //! Carries out what an operator or a test orders, through the same doors as play.
 
-use gavel_protocol::{Angle, Cause, ClassId, MatchStage, PlayerId, TeamId, Winner, to_metres};
+use gavel_protocol::{Angle, Cause, ClassId, MatchStage, PlayerId, TeamId, to_metres};
 use glam::Vec3;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
 
 use super::{Directive, World, hits::Hit, items::Thing, lives::Cradle};
 use crate::{
@@ -55,11 +57,15 @@ impl World {
             Directive::SetAbsent { player, absent } => {
                 self.state.records.get_mut(&player.into())?.is_absent = absent;
             }
+            Directive::ResultSaved => self.release_result(),
+            Directive::Reseed(seed) => {
+                self.state.rng = Pcg32::from_seed(seed);
+                self.state.salt = self.state.rng.random();
+            }
             Directive::SetPhase(phase) => self.set_phase(rules.phases.get(phase).map(|()| phase)?),
             Directive::SetStage(stage) => {
                 if stage == MatchStage::Results {
-                    self.state.status.winner =
-                        self.with_mode(|_, game| game.leader()).or(Some(Winner::Draw));
+                    self.call_match();
                 }
                 self.begin_stage(stage);
             }

@@ -1,6 +1,6 @@
 //! The stages of a match: lobby, warm-up, play, results, and round again.
 
-use gavel_protocol::{EndReason, Event, MatchStage, PhaseId, PlayerId, Score, Winner};
+use gavel_protocol::{EndReason, Event, MatchStage, PhaseId, PlayerId, PlayerInfo, Score};
 
 use super::{Audience, World, records::Owner};
 
@@ -14,29 +14,31 @@ impl World {
                 break;
             }
         }
-        if matches!(self.state.status.stage, MatchStage::WarmUp | MatchStage::Play) {
+        if self.is_under_way() {
             self.respawn_due();
         }
+        self.count_participation();
+    }
+
+    /// Whether it is the warm-up, or play that is not decided yet.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.state.status.stage != MatchStage::Lobby && !self.is_decided()
     }
 
     fn next_stage(&mut self) -> Option<MatchStage> {
-        let (rules, players) = (&self.game.secrets.mode, self.contenders().count());
+        // A match is not begun for those who have lost their connections.
+        let is_connected = |info: &&PlayerInfo| !self.state.records[&info.id.into()].is_absent;
+        let players = || self.contenders().filter(is_connected).count();
+        let rules = &self.game.secrets.mode;
         match self.state.status.stage {
             MatchStage::Lobby => self
-                .count_down(players >= rules.lobby_players, rules.lobby)
+                .count_down(players() >= rules.lobby_players, rules.lobby)
                 .then_some(MatchStage::WarmUp),
-            MatchStage::WarmUp | MatchStage::Play if players == 0 => Some(MatchStage::Lobby),
+            MatchStage::WarmUp if self.contenders().next().is_none() => Some(MatchStage::Lobby),
             MatchStage::WarmUp => self
-                .count_down(players >= rules.min_players, rules.warmup)
+                .count_down(players() >= rules.min_players, rules.warmup)
                 .then_some(MatchStage::Play),
-            // What a cutscene leads to may yet decide the match.
-            MatchStage::Play if self.is_cutscene_due() => None,
-            MatchStage::Play => {
-                let by_mode = self.with_mode(|mode, game| mode.winner(game)).flatten();
-                let winner = self.story_verdict().or(by_mode);
-                self.state.status.winner = winner.or(self.is_time_up().then_some(Winner::Draw));
-                self.state.status.winner.map(|_| MatchStage::Results)
-            }
+            MatchStage::Play => self.stage_after_play(),
             _ => self.is_time_up().then_some(MatchStage::Lobby),
         }
     }
@@ -55,6 +57,8 @@ impl World {
     }
 
     pub(super) fn begin_stage(&mut self, stage: MatchStage) {
+        // Whatever cuts the wait short, a result is not waited for in another stage.
+        self.release_result();
         let rules = &self.game.secrets.mode;
         let (phase, now, status) = (rules.phase(stage), self.state.tick, &mut self.state.status);
         let length = match stage {
@@ -68,12 +72,14 @@ impl World {
         self.scratch.status_changed = true;
         self.set_phase(phase);
         if stage == MatchStage::Results {
+            self.state.status.winner = Some(self.declared_winner());
             self.state.projectiles.clear();
             return;
         }
         self.clear_field();
         // Only now, or it would hear of the last stage's last deaths.
         if stage == MatchStage::Play {
+            self.state.ending = None;
             self.mode = (self.game.restore_mode)(&self.game.secrets.mode.first_state).ok();
         }
         if stage != MatchStage::Lobby {
@@ -88,6 +94,8 @@ impl World {
         // What was set in motion belongs to the stage that is over.
         self.settle();
         self.state.waiting.clear();
+        self.state.leavers.clear();
+        self.state.forfeit_at = None;
         for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
             match owner {
                 Owner::Player(player) => self.start_afresh(player),
@@ -109,9 +117,12 @@ impl World {
 
     fn start_afresh(&mut self, player: PlayerId) {
         self.withdraw(player);
-        self.act(player, |character, _| character.forget_cooldowns());
+        self.act(player, |character, cx| {
+            character.forget_cooldowns();
+            character.remove_effects(cx, |_, _| true);
+        });
         if let Some(record) = self.state.records.get_mut(&player.into()) {
-            record.recharges = Default::default();
+            (record.recharges, record.participation) = Default::default();
         }
         self.update_player(player, |info| info.score = Score::default());
         self.queue_for_spawn(player);

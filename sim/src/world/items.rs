@@ -70,6 +70,10 @@ impl World {
     pub(super) fn place_item(&mut self, thing: Thing, body: Body) {
         let expires_at =
             thing.taking(&self.game.rules).expires_after.map(|it| self.state.tick.after(it));
+        self.place_item_until(thing, body, expires_at);
+    }
+
+    pub(super) fn place_item_until(&mut self, thing: Thing, body: Body, expires_at: Option<Tick>) {
         let entity = self.new_entity();
         self.state.items.push(Item {
             entity,

@@ -1,4 +1,4 @@
-//! What lies behind the menus: the journal, the map, the settings and the away mark.
+//! What lies behind the menus: the journal, the map and the settings.
 
 use std::sync::Arc;
 
@@ -23,6 +23,7 @@ impl World {
                 Some(Menu::Map) => self.read_map(who),
                 _ => {}
             }
+            self.note_footing(player);
             self.mark_away(player, matches!(menu, Some(Menu::Pause | Menu::Settings)));
         }
     }
@@ -83,15 +84,6 @@ impl World {
     fn read_map(&mut self, who: Actor) {
         if self.belongings_of(who).is_some_and(|own| !own.map().unseen().is_empty()) {
             self.change_belongings(who, Event::MapRead { who });
-        }
-    }
-
-    fn mark_away(&mut self, player: PlayerId, is_paused: bool) {
-        let Some(record) = self.state.records.get_mut(&player.into()) else { return };
-        record.paused_for = if is_paused { record.paused_for.saturating_add(1) } else { 0 };
-        let away = record.is_absent || record.paused_for > self.game.rules.menus.away_after;
-        if record.info.as_ref().is_some_and(|info| info.away != away) {
-            self.update_player(player, |info| info.away = away);
         }
     }
 }

@@ -9,18 +9,22 @@ mod death;
 mod describe;
 mod directives;
 mod drops;
+mod ending;
 mod enemies;
 mod flow;
 mod history;
 mod hits;
+mod idle;
 mod inspect;
 pub mod inspection;
 mod inventory;
 mod items;
+mod key_items;
 mod lives;
 mod loose;
 mod menus;
 mod notice;
+mod participation;
 mod pickup_places;
 mod projectiles;
 mod props;
@@ -30,6 +34,7 @@ mod reload;
 mod reload_places;
 mod reload_props;
 mod respawn;
+mod result;
 mod rewind;
 mod save;
 mod scenes;
@@ -42,6 +47,7 @@ mod stocktaking;
 mod story;
 mod subjects;
 mod targets;
+mod teams;
 mod tick_input;
 mod view;
 
@@ -50,7 +56,7 @@ use std::{
     sync::Arc,
 };
 
-use gavel_protocol::{Actor, EntityId, Event, Intent, MatchStage, MatchStatus, Tick};
+use gavel_protocol::{Actor, EntityId, Event, Intent, MatchStage, MatchStatus, PlayerId, Tick};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
@@ -61,8 +67,10 @@ pub use describe::Description;
 pub(crate) use describe::{Datum, Rounded};
 pub use enemies::Thinker;
 pub use notice::{Audience, Notice, Stop};
+pub use participation::{Identity, Vision};
 pub use pickup_places::PickupPlace;
 pub use referee::Match;
+pub use result::{EndCause, MatchOutcome, MatchResult, PlayerResult, TeamResult};
 pub use step_phase::StepPhase;
 pub use subjects::{Noise, Subject};
 pub(crate) use targets::{distance_along, turned};
@@ -70,8 +78,10 @@ pub use tick_input::{Directive, Join, TickInput};
 
 use self::{
     areas::Area,
+    ending::Ending,
     items::Item,
     loose::Loose,
+    participation::Leaver,
     projectiles::Projectile,
     records::{Owner, Record},
     respawn::Waiting,
@@ -80,7 +90,7 @@ use self::{
 };
 use crate::{
     Game, Situation,
-    character::{Signal, Silhouette},
+    character::{Instigator, Signal, Silhouette},
     mode::AnyMode,
 };
 
@@ -104,6 +114,11 @@ struct State {
     ids_have_wrapped: bool,
     status: MatchStatus,
     records: BTreeMap<Owner, Record>,
+    leavers: BTreeMap<PlayerId, Leaver>,
+    /// While only one side has anybody left: when the others forfeit.
+    forfeit_at: Option<Tick>,
+    ending: Option<Ending>,
+    holds_results: bool,
     /// Players with no living pawn, the longest waiting first.
     waiting: Vec<Waiting>,
     scenes: scenes::Scenes,
@@ -142,6 +157,8 @@ struct Scratch {
     pending: VecDeque<Pending>,
     /// How many causes lie behind the signal being resolved.
     depth: u8,
+    /// While the outcomes of a prop or a cutscene are brought about: who set it off.
+    instigator: Option<Instigator>,
     /// While a command runs: how many ticks old its sender's view is.
     view_age: f32,
     /// How many signals of this tick were caused by other signals.
@@ -175,6 +192,10 @@ impl World {
             ids_have_wrapped: false,
             status,
             records: BTreeMap::new(),
+            leavers: BTreeMap::new(),
+            forfeit_at: None,
+            ending: None,
+            holds_results: false,
             waiting: Vec::new(),
             scenes: Default::default(),
             stocks: Vec::new(),

@@ -35,7 +35,7 @@ pub(super) struct Runs {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Run {
     pub play: Play,
-    pub by: Option<Actor>,
+    pub by: Option<Instigator>,
     link: u8,
     /// Where it was or was going before, and how far it had yet to go.
     back: Leg,
@@ -74,6 +74,7 @@ impl World {
     }
 
     pub(super) fn play_prop(&mut self, prop: PropId, play: Play, by: Option<Actor>) {
+        let by = self.instigator_of(by);
         let (state, rules) = (&mut self.state, &self.game.rules);
         let link = state.prop_runs.link + 1;
         if link > MAX_CHAIN {
@@ -114,7 +115,8 @@ impl World {
             let took = began.map_or(0, |began| self.state.tick.since(began));
             let is_hasty = took < game.rules.tick_rate.ticks(CHAIN_SECONDS) as i32;
             self.state.prop_runs.link = run.filter(|_| is_hasty).map_or(0, |it| it.link);
-            self.enact_for(prop, &def.outcomes, run.and_then(|it| it.by));
+            let by = run.and_then(|it| it.by);
+            self.on_behalf_of(by, |it| it.enact_for(prop, &def.outcomes, by.map(|by| by.actor)));
         }
         self.state.prop_runs.link = 0;
         self.state.prop_runs.shots.clear();

@@ -1,11 +1,12 @@
 //! The records that own characters.
 
 use gavel_protocol::{Actor, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
+use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audience, World, custom::Recharges, damage::Blame, hits::RecentHit, rewind::Trail,
-    signals::Pending,
+    Audience, Identity, World, custom::Recharges, damage::Blame, hits::RecentHit, idle::Activity,
+    participation::Participation, rewind::Trail, signals::Pending,
 };
 use crate::{
     Belongings, Character,
@@ -49,8 +50,11 @@ pub(super) struct Record {
     /// The controls to repeat while commands are missing, and for how many more ticks.
     pub last_input: (Input, u32),
     pub recharges: Recharges,
-    /// The ticks that it has been in the pause menu or the settings.
-    pub paused_for: u32,
+    pub identity: Option<Identity>,
+    pub participation: Participation,
+    pub activity: Activity,
+    /// While it holds a key item: where it last stood safely.
+    pub footing: Option<IVec3>,
     /// Its player has lost its connection, and may come back.
     pub is_absent: bool,
     pub is_watch_only: bool,
@@ -77,7 +81,10 @@ impl Record {
             belongings: Belongings::default(),
             last_input: Default::default(),
             recharges: Recharges::default(),
-            paused_for: 0,
+            identity: None,
+            participation: Participation::default(),
+            activity: Activity::default(),
+            footing: None,
             is_absent: false,
             is_watch_only: false,
             trail: Trail::default(),
@@ -145,7 +152,8 @@ impl World {
         Some(result)
     }
 
-    /// Changes a player's line of the scoreboard, and tells everyone.
+    /// Changes a player's line of the scoreboard, and tells everyone. One who has left still
+    /// gains by what it set off, though no scoreboard shows it.
     pub(super) fn update_player(&mut self, player: PlayerId, change: impl FnOnce(&mut PlayerInfo)) {
         let record = self.state.records.get_mut(&player.into());
         if let Some(info) = record.and_then(|record| record.info.as_mut()) {
@@ -155,6 +163,10 @@ impl World {
                 info.clone_from(&changed);
                 self.tell(Audience::Everyone, Event::PlayerUpdated(changed));
             }
+        } else if let Some(info) =
+            self.state.leavers.get_mut(&player).and_then(|it| it.record.info.as_mut())
+        {
+            change(info);
         }
     }
 

@@ -44,17 +44,22 @@ impl Match<'_> {
         self.0.contenders().filter_map(|info| Some((info, self.0.character(info.id)?)))
     }
 
-    /// Adds to a player's points, and to those of the team that its pawn is of.
+    /// Adds to a player's points, and to those of the team that its pawn is of. For one who has
+    /// left, that is its last team.
     pub fn award(&mut self, player: PlayerId, points: i32) {
+        // One who changes sides dies of it, and that must not cost the new side.
+        let pawn = self.0.character(player).filter(|it| it.entity().is_some());
+        let leaver = self.0.state.leavers.get(&player).map(|it| &it.record.participation);
+        let team = self.0.info(player).map_or(leaver.and_then(|it| it.last_team()), |it| it.team);
+        self.award_as(player, pawn.map_or(team, Character::team), points);
+    }
+
+    /// The same, for what it did while it was on `team`.
+    pub(crate) fn award_as(&mut self, player: PlayerId, team: Option<TeamId>, points: i32) {
         self.0.update_player(player, |info| {
             info.score.points = info.score.points.saturating_add(points)
         });
-        // One who changes sides dies of it, and that must not cost the new side.
-        let pawn = self.0.character(player).filter(|it| it.entity().is_some());
-        if let Some(team) = pawn.map_or(self.0.info(player).and_then(|it| it.team), Character::team)
-        {
-            self.award_team(team, points);
-        }
+        team.into_iter().for_each(|team| self.award_team(team, points));
     }
 
     /// Adds to a team's points alone.
@@ -113,11 +118,12 @@ impl Match<'_> {
     }
 
     /// The team with the most points, or with no teams the player; a draw if the lead is shared.
+    /// A team that its players have all left is out of the running.
     pub fn leader(&self) -> Winner {
         let most = self.standings().map(|(_, points)| points).max();
         let mut leaders = self.standings().filter(|(_, points)| Some(*points) == most);
         match (leaders.next(), leaders.next()) {
-            (Some((leader, _)), None) => leader,
+            (Some((leader, _)), None) if self.0.is_fielded(leader) => leader,
             _ => Winner::Draw,
         }
     }
@@ -126,7 +132,9 @@ impl Match<'_> {
         let teams = self.status().team_points.iter().enumerate();
         let alone = self.0.contenders().filter(|info| info.team.is_none());
         teams
-            .map(|(index, &points)| (Winner::Team(TeamId::from_index(index)), points))
+            .map(|(index, &points)| (TeamId::from_index(index), points))
+            .filter(|&(team, _)| !self.0.is_deserted(team))
+            .map(|(team, points)| (Winner::Team(team), points))
             .chain(alone.map(|info| (Winner::Player(info.id), info.score.points)))
     }
 }

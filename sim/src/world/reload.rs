@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, Tick, Winner};
 
-use super::{State, World, records::Owner};
+use super::{Leaver, State, World, records::Owner};
 use crate::{Game, Reload, Renames, character::Former, mode::AnyMode};
 
 /// The world as it was before a reload.
@@ -17,12 +17,14 @@ pub(super) struct Before {
 
 impl Before {
     fn former(&self, owner: Owner) -> Former<'_> {
+        let leaver = owner.player().and_then(|it| self.state.leavers.get(&it));
+        let record = leaver.map_or_else(|| &self.state.records[&owner], |it| &it.record);
         Former {
             rules: &self.game.rules,
             situation: &self.state.situation,
             renames: &self.renames,
-            belongings: &self.state.records[&owner].belongings,
-            character: &self.state.records[&owner].character,
+            belongings: &record.belongings,
+            character: &record.character,
         }
     }
 }
@@ -59,6 +61,7 @@ impl World {
             }
             self.get_clear(owner, &before);
         }
+        self.conform_leavers(&before);
         self.conform_items(&before);
         self.conform_hazards(&before);
         self.conform_scenes(&before);
@@ -81,7 +84,7 @@ impl World {
                 status.team_points[usize::from(team.0)] = points;
             }
         }
-        if was.stage == MatchStage::Play {
+        if was.stage == MatchStage::Play && self.state.ending.is_none() {
             let began = was.ends_at.zip(old.time_limit).map(|(end, limit)| end.before(limit));
             let began: Tick = began.unwrap_or(self.state.tick);
             status.ends_at = new.time_limit.map(|limit| began.after(limit));
@@ -103,6 +106,19 @@ impl World {
             surplus
         });
         surplus.into_iter().flatten().for_each(|weapon| self.return_weapon(weapon));
+    }
+
+    /// Each is put back in the room for as long as that takes, and nobody is told.
+    fn conform_leavers(&mut self, before: &Before) {
+        let (pending, notices) = (self.scratch.pending.len(), self.scratch.notices.len());
+        for (player, Leaver { record, waiting }) in std::mem::take(&mut self.state.leavers) {
+            self.state.records.insert(player.into(), record);
+            self.conform_character(player.into(), before);
+            let record = self.state.records.remove(&player.into());
+            self.state.leavers.extend(record.map(|record| (player, Leaver { record, waiting })));
+        }
+        self.scratch.pending.truncate(pending);
+        self.scratch.notices.truncate(notices);
     }
 
     /// One whose pawn is of a class or a team that it can no longer have spawns afresh.

@@ -104,7 +104,7 @@ impl World {
         };
         self.set_course(prop, Playback::new(now, pose, vec![Waypoint::resting(pose, state).leg]));
         if let Some(play) = play {
-            self.play_prop(prop, play, run.and_then(|run| run.by));
+            self.on_behalf_of(run.and_then(|run| run.by), |it| it.play_prop(prop, play, None));
         }
     }
 }

@@ -62,12 +62,18 @@ impl World {
         allowed_at
     }
 
-    pub(super) fn leave_queue(&mut self, player: PlayerId) {
-        self.state.waiting.retain(|waiting| waiting.player != player);
+    pub(super) fn leave_queue(&mut self, player: PlayerId) -> Option<Waiting> {
+        self.state.waiting.extract_if(.., |waiting| waiting.player == player).last()
+    }
+
+    /// Whether it is dead, and waits for nothing but its own request.
+    pub(super) fn may_ask_to_respawn(&mut self, player: PlayerId) -> bool {
+        self.state.waiting.iter().any(|it| it.is_for(player) && !it.due && it.allowed_at.is_none())
+            && self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true)
     }
 
     pub(super) fn request_respawn(&mut self, player: PlayerId) -> Result<(), Blocker> {
-        let is_playing = self.info(player).is_some_and(|info| !info.spectator);
+        let is_playing = self.is_playing(player);
         let is_allowed =
             self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true);
         let waiting = self.state.waiting.iter_mut().find(|it| it.player == player && is_playing);
@@ -92,7 +98,7 @@ impl World {
             it.due |= it.forced_at.take_if(|at| now.has_reached(*at)).is_some();
             due.extend((it.due && it.allowed_at.is_none()).then_some(it.player));
         }
-        due.retain(|&player| self.info(player).is_some_and(|info| !info.spectator));
+        due.retain(|&player| self.is_playing(player));
         due.retain(|&player| {
             self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true)
         });

@@ -1,55 +1,17 @@
-//! Players coming and going, and their choice of class, team or watching.
+//! Players coming and going.
 
-use gavel_protocol::{
-    Blocker, BlockerKind, Cause, ClassId, EndReason, Event, MatchStage, Op, PlayerId, PlayerInfo,
-    TeamId,
-};
+use gavel_protocol::{Cause, EndReason, Event, PlayerId, PlayerInfo};
 
-use super::{Audience, Join, World, records::Record};
+use super::{Audience, Join, Leaver, World, records::Record};
 use crate::Character;
 
 impl World {
     pub(super) fn admit(&mut self, joins: &[Join]) {
-        for join in joins {
-            if self.info(join.player).is_some() {
-                continue;
-            }
-            let classes = &self.game.rules.classes;
-            let class =
-                join.class.filter(|&class| classes.get(class).is_some_and(|it| it.playable));
-            let team = join.team.filter(|&team| self.game.rules.is_for_players(team));
-            let mut info = PlayerInfo::default();
-            (info.id, info.name, info.bot) = (join.player, join.name.clone(), join.bot);
-            info.spectator = join.spectator || join.watch_only;
-            info.class =
-                class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
-            let open = if join.bot { self.smallest_team() } else { self.team_short_of_people() };
-            info.team = team.or(open).filter(|_| !info.spectator);
-
-            let character = Character::new(info.class, self.state.tick, &self.game.rules);
-            let mut record = Record::new(Some(info.clone()), character);
-            record.is_watch_only = join.watch_only;
-            self.state.records.insert(join.player.into(), record);
-            self.act(join.player, |character, cx| character.refresh(cx));
-            self.tell(Audience::Everyone, Event::PlayerUpdated(info));
-            self.recap(join.player);
-            self.recap_scenes(join.player);
-            self.queue_for_spawn(join.player);
-        }
+        joins.iter().for_each(|join| self.admit_one(join));
     }
 
     pub(super) fn dismiss(&mut self, leaves: &[PlayerId]) {
-        for &player in leaves {
-            self.act(player, |character, cx| {
-                character.end_all(EndReason::Disconnected, cx, |_| true)
-            });
-            self.shed_weapons(player.into(), |def| def.on_leave);
-            self.resolve_signals();
-            if self.state.records.remove(&player.into()).is_some() {
-                self.leave_queue(player);
-                self.tell(Audience::Everyone, Event::PlayerLeft { player });
-            }
-        }
+        leaves.iter().for_each(|&player| self.dismiss_one(player));
     }
 
     /// The players who are not watching.
@@ -57,106 +19,67 @@ impl World {
         self.players().filter(|info| !info.spectator)
     }
 
-    /// It applies from the next life, which in the warm-up begins at once.
-    pub(super) fn choose_class(&mut self, player: PlayerId, class: ClassId) -> Result<(), Blocker> {
-        let classes = &self.game.rules.classes;
-        if !classes.get(class).is_some_and(|def| def.playable) {
-            return Err(Blocker::new(BlockerKind::Unknown, format!("playable class {class}")));
+    fn admit_one(&mut self, join: &Join) {
+        let (player, game, now) = (join.player, self.game.clone(), self.state.tick);
+        if self.info(player).is_some() {
+            return;
         }
-        if self.info(player).is_some_and(|info| info.class == class) {
-            return Err(Blocker::new(BlockerKind::NoEffect, classes.name(class)));
-        }
-        self.update_player(player, |info| info.class = class);
-        let is_alive = self.character(player).is_some_and(|it| it.has_health(&self.game.rules));
-        if is_alive && self.state.status.stage == MatchStage::WarmUp {
-            self.withdraw(player);
-            self.queue_for_spawn(player);
-        }
-        Ok(())
+        let (rules, leaver) = (&game.rules, self.state.leavers.remove(&player));
+        let (record, waiting) = leaver.map(|it| (it.record, it.waiting)).unzip();
+        let former = record.as_ref().and_then(|it| it.info.clone());
+        let class = former.as_ref().map_or(join.class, |it| Some(it.class));
+        let class = class.filter(|&class| rules.classes.get(class).is_some_and(|it| it.playable));
+        let team = record.as_ref().map_or(join.team, |it| it.participation.last_team());
+        let team = team.filter(|&team| rules.is_for_players(team));
+        let mut info = former.unwrap_or_default();
+        (info.id, info.name, info.bot, info.away) = (player, join.name.clone(), join.bot, false);
+        info.spectator = join.spectator || join.watch_only;
+        info.class = class.or(game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
+        let open = if join.bot { self.smallest_team() } else { self.team_short_of_people() };
+        info.team = team.or(open).filter(|_| !info.spectator);
+
+        let mut record =
+            record.unwrap_or_else(|| Record::new(None, Character::new(info.class, now, rules)));
+        record.character.catch_up(now);
+        (record.info, record.identity) = (Some(info.clone()), join.identity.clone());
+        record.is_watch_only = join.watch_only;
+        self.state.records.insert(player.into(), record);
+        self.state.waiting.extend(waiting.flatten());
+        self.act(player, |character, cx| character.refresh(cx));
+        self.tell(Audience::Everyone, Event::PlayerUpdated(info));
+        self.recap(player);
+        self.recap_scenes(player);
+        self.queue_for_spawn(player);
     }
 
-    /// Only to a team that is smaller than the player's own.
-    pub(super) fn choose_team(&mut self, player: PlayerId, team: TeamId) -> Result<(), Blocker> {
-        let teams = &self.game.rules.teams;
-        if !self.game.rules.is_for_players(team) {
-            return Err(Blocker::new(BlockerKind::Unknown, format!("team {team}")));
+    fn dismiss_one(&mut self, player: PlayerId) {
+        self.drop_key_items(player);
+        self.act(player, |character, cx| character.end_all(EndReason::Disconnected, cx, |_| true));
+        self.resolve_signals();
+        self.shed_weapons(player.into(), |def| def.on_leave);
+        let Some(record) = self.state.records.get(&player.into()) else { return };
+        // Leaving under fire denies nobody a kill.
+        if !record.attackers.is_empty() {
+            self.execute(record.character.as_instigator(Some(player)), Cause::Forfeit);
         }
-        let Some(own) = self.info(player).and_then(|info| info.team).filter(|&own| own != team)
-        else {
-            return Err(Blocker::new(BlockerKind::NoEffect, "a spectator, or one on that team"));
-        };
-        let (theirs, ours) = (self.team_size(team) as f32, self.team_size(own) as f32);
-        if theirs >= ours {
-            let crowded = Blocker::new(BlockerKind::Balance, teams.name(team));
-            return Err(crowded.with_term("players", theirs, Op::Less, ours));
+        self.survey();
+        self.settle();
+        let class = self.character(player).filter(|it| it.is_alive()).map(Character::class);
+        self.withdraw(player);
+        self.resolve_signals();
+
+        let waiting = self.leave_queue(player);
+        let Some(former) = self.state.records.remove(&player.into()) else { return };
+        self.tell(Audience::Everyone, Event::PlayerLeft { player });
+        if former.participation.has_played() {
+            let Record {
+                mut info, character, belongings, recharges, identity, participation, ..
+            } = former;
+            // A change of class forgets cooldowns, and must still cost a life.
+            info.iter_mut().for_each(|it| it.class = class.unwrap_or(it.class));
+            let fresh = Record::new(info, character);
+            let record = Record { belongings, recharges, identity, participation, ..fresh };
+            self.keep_leaver(player, Leaver { record, waiting });
         }
-        self.update_player(player, |info| info.team = Some(team));
-        self.forfeit(player);
-        Ok(())
-    }
-
-    pub(super) fn set_spectating(
-        &mut self,
-        player: PlayerId,
-        spectator: bool,
-    ) -> Result<(), Blocker> {
-        if self.info(player).is_none_or(|info| info.spectator == spectator) {
-            let who = if spectator { "a spectator" } else { "one who plays" };
-            return Err(Blocker::new(BlockerKind::NoEffect, who));
-        }
-        if self.state.records.get(&player.into()).is_some_and(|it| it.is_watch_only) {
-            return Err(Blocker::new(BlockerKind::Footing, "a join token with the role player"));
-        }
-        let team = self.smallest_team().filter(|_| !spectator);
-        self.update_player(player, |info| (info.spectator, info.team) = (spectator, team));
-        self.forfeit(player);
-        Ok(())
-    }
-
-    /// Leaving a fight this way is a death, so it denies nobody a kill and skips no wait.
-    fn forfeit(&mut self, player: PlayerId) {
-        match self.character(player).filter(|it| it.is_alive()) {
-            Some(character) => self.execute(character.as_instigator(Some(player)), Cause::Forfeit),
-            None => {
-                self.withdraw(player);
-                self.queue_for_spawn(player);
-            }
-        }
-    }
-
-    pub(super) fn even_teams(&mut self) {
-        let players: Vec<PlayerId> = self.contenders().map(|info| info.id).collect();
-        players.into_iter().rev().for_each(|player| self.rebalance(player));
-    }
-
-    /// Moves a player who has no living pawn off a team that is two larger than another.
-    pub(super) fn rebalance(&mut self, player: PlayerId) {
-        if let (Some(own), Some(smallest)) =
-            (self.info(player).and_then(|it| it.team), self.smallest_team())
-            && self.team_size(own) >= self.team_size(smallest) + 2
-        {
-            self.update_player(player, |info| info.team = Some(smallest));
-        }
-    }
-
-    fn team_size(&self, team: TeamId) -> usize {
-        self.contenders().filter(|info| info.team == Some(team)).count()
-    }
-
-    pub(super) fn smallest_team(&self) -> Option<TeamId> {
-        self.game.rules.player_teams().min_by_key(|&team| self.team_size(team))
-    }
-
-    /// Bots give way, so it is the people who must be spread evenly.
-    fn team_short_of_people(&self) -> Option<TeamId> {
-        let people = |team| self.contenders().filter(|it| !it.bot && it.team == Some(team)).count();
-        self.game.rules.player_teams().min_by_key(|&team| (people(team), self.team_size(team)))
-    }
-
-    pub(super) fn rarest_class(&self) -> ClassId {
-        let playable = self.game.rules.classes.iter().filter(|(_, def)| def.playable);
-        let players =
-            |class: &ClassId| self.contenders().filter(|info| info.class == *class).count();
-        playable.map(|(class, _)| class).min_by_key(players).unwrap_or_default()
     }
 }

@@ -5,6 +5,7 @@ use gavel_protocol::{Actor, Cause, Event, FlagId, PlayerId};
 use super::{Audience, World, hits::Hit};
 use crate::{
     Belongings, Situation,
+    character::Instigator,
     defs::{Facts, MAX_FLAG, Outcome},
 };
 
@@ -80,6 +81,30 @@ impl World {
             Some(target) => self.land(&Hit::direct(target, None, cause, 1), outcomes),
             None => outcomes.iter().for_each(|outcome| self.advance_story(outcome, None)),
         }
+    }
+
+    /// Has what `work` brings about count for `by`, who may have died, left or changed sides.
+    pub(super) fn on_behalf_of<T>(
+        &mut self,
+        by: Option<Instigator>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let former = std::mem::replace(&mut self.scratch.instigator, by);
+        let result = work(self);
+        self.scratch.instigator = former;
+        result
+    }
+
+    /// Whom an outcome that is done to `on` counts for.
+    pub(super) fn instigator_of(&self, on: Option<Actor>) -> Option<Instigator> {
+        self.scratch.instigator.or_else(|| {
+            let record = self.state.records.get(&on?.into())?;
+            let team = record.character.entity().and(record.character.team());
+            Some(Instigator {
+                actor: on?,
+                team: team.or(record.info.as_ref().and_then(|it| it.team)),
+            })
+        })
     }
 
     /// The outcomes that change flags, items and props.

@@ -7,7 +7,7 @@ use gavel_protocol::{
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Reload;
+use crate::{Identity, Reload};
 
 /// The argument of one step. A list of these, a game and a seed are a whole match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,8 @@ use crate::Reload;
 pub struct TickInput {
     /// Applied before all else, so every id below is one of the new game.
     pub reload: Option<Reload>,
-    /// One for a player who is already there is ignored.
+    /// One for a player who is already there is ignored. One who has left this match gets its
+    /// record back, with its class and team.
     pub joins: Vec<Join>,
     pub leaves: Vec<PlayerId>,
     /// Carried out before the commands.
@@ -124,6 +125,10 @@ pub enum Directive {
         player: PlayerId,
         absent: bool,
     },
+    /// Lets the players be told the result that [`World::unsaved_result`](crate::World) gave.
+    ResultSaved,
+    /// Replaces the world's source of chance.
+    Reseed([u8; 16]),
 }
 
 /// A player arriving.
@@ -141,12 +146,14 @@ pub struct Join {
     pub bot: bool,
     /// It joins as a spectator, and may not ask to play.
     pub watch_only: bool,
+    #[serde(default)]
+    pub identity: Option<Identity>,
 }
 
 impl Join {
     pub fn new(player: PlayerId, name: impl Into<String>) -> Self {
-        let (class, team, spectator, bot, watch_only) = Default::default();
-        Self { player, name: name.into(), class, team, spectator, bot, watch_only }
+        let (class, team, spectator, bot, watch_only, identity) = Default::default();
+        Self { player, name: name.into(), class, team, spectator, bot, watch_only, identity }
     }
 
     /// One that the server plays, named after its id.

@@ -102,7 +102,8 @@ fn every_action_without_mechanics_is_refused_as_unavailable_and_changes_nothing(
     for name in without.map(|(id, _)| rules.actions().name(id)) {
         let refusal = rig.ask(A, rig.action(name)).unwrap_err();
         assert!(kinds(&refusal).contains(&BlockerKind::Unavailable), "{name}");
-        twin.run(1);
+        // Any intent shows that its player is not idle.
+        twin.ask(A, Intent::new(ActionId(u16::MAX))).unwrap_err();
         assert_eq!(rig.world.hash(), twin.world.hash(), "{name}");
     }
     let invented = rig.ask(A, Intent::new(ActionId(rules.actions().len() as u16))).unwrap_err();

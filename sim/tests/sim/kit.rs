@@ -8,6 +8,7 @@ use glam::Vec3;
 
 use crate::rig::{A, B, C, GAME, LEVEL, Rig, edited, source};
 
+#[derive(Clone)]
 pub struct Kit {
     game: String,
     level: String,

@@ -29,6 +29,7 @@ mod reload_random;
 mod reload_scenes;
 mod reload_things;
 mod respawn;
+mod results;
 mod rewind;
 mod rig;
 mod spawners;

@@ -115,7 +115,10 @@ fn a_room_that_empties_goes_back_to_the_lobby() {
 #[test]
 fn teams_fill_evenly_and_the_dead_are_moved_to_even_them() {
     let mut rig = kit("").teams().trio();
-    assert_eq!([A, B, C].map(|it| rig.team(it)), [RED, BLUE, RED]);
+    let (fourth, fifth) = (PlayerId(4), PlayerId(5));
+    [fourth, fifth].into_iter().for_each(|it| rig.join(it));
+    rig.run(1);
+    assert_eq!([A, B, C, fourth, fifth].map(|it| rig.team(it)), [RED, BLUE, RED, BLUE, RED]);
     rig.leave(B);
     rig.run(200);
     assert_eq!(rig.team(C), RED);

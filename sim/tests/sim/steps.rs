@@ -118,7 +118,7 @@ fn an_area_lies_on_the_ground_pulses_for_its_duration_and_keeps_the_credit() {
     let cloud =
         "area.cloud = { radius = 1, duration = 2, period = 0.5, outcomes = [{ damage = 10 }] }";
     let kit = kit(r#"target = "point", range = 5, outcomes = [{ area = "cloud" }]"#, cloud);
-    let mut rig = kit.duel();
+    let mut rig = kit.trio();
     rig.must(A, "it");
     assert_near(rig.places(EntityKind::Area)[0].distance(rig.of(B).position()), 0.0, 0.01);
     rig.run(200);

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use gavel_ai::NavMesh;
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, link::Impairment};
-use gavel_protocol::{CloseReason, stream::ResumeSecret};
-use gavel_server::core::{ConnectionId, ServerCore};
+use gavel_protocol::{CloseReason, Intent, stream::ResumeSecret};
+use gavel_server::core::{ConnectionId, Pass, ServerCore};
 use rand::Rng;
 
 use super::{
@@ -18,7 +18,36 @@ use super::{
     vandal::Vandal,
 };
 
+/// Who is at a machine. It may come back on another.
+#[derive(Clone, PartialEq)]
+pub(super) struct Person {
+    /// The `sub` of its token.
+    pub identity: Option<String>,
+    secret: Option<ResumeSecret>,
+    name: String,
+}
+
+impl Person {
+    /// Few names are drawn, so that some clash.
+    pub fn new(has_a_token: bool, random: &mut Random) -> Self {
+        Self {
+            identity: has_a_token.then(|| random.random::<u64>().to_string()),
+            secret: random.random_bool(0.9).then(|| ResumeSecret::new(random.random())),
+            name: format!("player {}", random.random_range(0..20)),
+        }
+    }
+
+    /// With a token, a person needs no secret to be known again.
+    pub fn again(&self, random: &mut Random) -> Self {
+        let fresh = self.identity.as_ref().map(|_| ResumeSecret::new(random.random()));
+        Self { secret: fresh.or(self.secret), ..self.clone() }
+    }
+}
+
 pub(super) struct Client {
+    pub person: Person,
+    /// It must not get a seat again by itself.
+    pub is_kicked: bool,
     pub core: ClientCore,
     /// None between two connections.
     pub connection: Option<ConnectionId>,
@@ -37,12 +66,14 @@ pub(super) struct Client {
 }
 
 impl Client {
-    pub fn new(is_vandal: bool, random: &mut Random) -> Self {
-        let mut config = ClientConfig::new(format!("player {}", random.random::<u16>()));
-        config.secret = random.random_bool(0.9).then(|| ResumeSecret::new(random.random()));
+    pub fn new(person: Person, is_vandal: bool, random: &mut Random) -> Self {
+        let mut config = ClientConfig::new(&person.name);
+        config.secret = person.secret;
         config.spectator = random.random_bool(0.1);
         let pilot = Pilot::new(random);
         Self {
+            person,
+            is_kicked: false,
             core: ClientCore::new(config),
             connection: None,
             weather: Default::default(),
@@ -64,7 +95,9 @@ impl Client {
 
     pub fn connect(&mut self, network: &mut Network, server: &mut ServerCore, random: &mut Random) {
         if self.connection.is_none() && !self.is_gone() && network.now >= self.away_until {
-            self.connection = Some(network.connect(server, random));
+            let mut pass = Pass::default();
+            pass.identity.clone_from(&self.person.identity);
+            self.connection = Some(network.connect(server, pass, random));
             self.witness = Witness::default();
             self.pilot.forget(random);
         }
@@ -77,6 +110,15 @@ impl Client {
         }
         self.core.handle_close(reason.into());
         self.core.resume();
+    }
+
+    /// Whether it could ask.
+    pub fn ask(&mut self, intent: Intent, now: Duration) -> bool {
+        let given = self.core.give_intent(intent).ok();
+        if !self.pilot.draws() && self.vandal.is_none() {
+            self.witness.expect_answers(given.into_iter().collect(), now);
+        }
+        given.is_some()
     }
 
     /// Lets `elapsed` pass.
@@ -102,7 +144,9 @@ impl Client {
         }
         self.receive(link, now, checked)?;
         if let ClientStatus::Closed(close) = self.core.status() {
-            let is_fair = close.reason.is_passing() || close.reason == CloseReason::RoomFull;
+            use CloseReason::{Idle, Kicked, Replaced, RoomFull};
+            let is_fair = close.reason.is_passing()
+                || matches!(close.reason, RoomFull | Kicked | Replaced | Idle);
             require!(is_fair || self.vandal.is_some(), "an honest client was closed: {close}");
             checked.add(if is_fair { "closes_of_the_honest" } else { "closes_of_vandals" }, 1);
             self.hang_up(network, close.reason, now);

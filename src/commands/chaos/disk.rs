@@ -44,6 +44,7 @@ impl Disk {
     /// Call it after every tick.
     pub fn record(&mut self, server: &ServerCore, random: &mut Random) -> Check {
         let (world, seats) = (server.world(), || server.seats().cloned().collect());
+        self.recorder.set_lineage(server.lineage());
         self.recorder.record(world, server.last_input(), server.last_seated(), seats);
         self.hashes.push((world.tick(), world.hash()));
         for mut entry in self.recorder.entries() {

@@ -53,6 +53,19 @@ impl Editions {
     }
 }
 
+/// So that a run meets the ends of many matches, and players who are too long idle.
+pub(super) fn with_short_matches(source: &Source, random: &mut Random) -> Source {
+    let keys =
+        [("time_limit", 4..30), ("results", 1..3), ("idle_away", 2..8), ("idle_kick", 8..30)];
+    let keys = keys.map(|(key, seconds)| (key.to_owned(), random.random_range(seconds).into()));
+    let edited = source.files().filter(|(path, _)| !path.contains('/')).find_map(|(path, text)| {
+        let mut file: toml::Table = text.parse().ok()?;
+        file.get_mut("mode")?.as_table_mut()?.extend(keys.clone());
+        Some(source.clone().with_file(path, file.to_string()))
+    });
+    edited.unwrap_or_else(|| source.clone())
+}
+
 /// Definitions that come before the game's own give those other ids.
 fn with_shifted_ids(source: Source, count: usize) -> Source {
     let unused = (0..count).map(|n| {

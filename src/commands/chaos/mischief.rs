@@ -3,10 +3,15 @@
 use std::time::Duration;
 
 use gavel_client_sim::link::{Impairment, Throttle};
-use gavel_protocol::CloseReason;
-use rand::Rng;
+use gavel_protocol::{CloseReason, Intent};
+use gavel_sim::defs::Verb;
+use rand::{Rng, seq::IteratorRandom};
 
-use super::{Check, Random, client::Client, run::Run};
+use super::{
+    Check, Random,
+    client::{Client, Person},
+    run::Run,
+};
 
 /// More than a room has places, so that some are turned away.
 const MAX_CLIENTS: usize = 12;
@@ -16,7 +21,7 @@ const MIN_CLIENTS: usize = 3;
 type Strike = fn(&mut Run) -> Check<bool>;
 
 /// Each with its key in the report, and its mean seconds apart.
-const FAULTS: [(&str, f64, Strike); 15] = [
+const FAULTS: [(&str, f64, Strike); 20] = [
     ("loss", 8.0, |run| weather(run, |it, random| it.loss = random.random_range(0.0..0.4))),
     ("loss_in_bursts", 12.0, |run| {
         weather(run, |it, random| {
@@ -50,6 +55,29 @@ const FAULTS: [(&str, f64, Strike); 15] = [
     }),
     ("lost_connections", 15.0, |run| hang_up(run, CloseReason::ConnectionLost)),
     ("leaves", 15.0, |run| hang_up(run, CloseReason::Left)),
+    ("walkouts", 60.0, |run| {
+        let (now, spared) = (run.network.now, run.random.random_range(0..3));
+        for client in run.clients.iter_mut().skip(spared) {
+            client.hang_up(&mut run.network, CloseReason::Left, now);
+        }
+        run.empty_until = now + up_to(3.0, &mut run.random);
+        Ok(true)
+    }),
+    ("second_devices", 30.0, |run| {
+        let honest = run.clients.iter().filter(|it| it.vandal.is_none() && !it.is_kicked);
+        let person = honest.choose(&mut run.random).map(|it| it.person.again(&mut run.random));
+        let client = person.map(|it| Client::new(it, false, &mut run.random));
+        Ok(client.map(|it| run.clients.push(it)).is_some())
+    }),
+    ("kicks_in_a_blackout", 30.0, kick),
+    ("team_changes", 5.0, |run| {
+        let team = run.random.random_range(0..3);
+        ask(run, Verb::ChooseTeam.intent().with_subject(team))
+    }),
+    ("changes_of_role", 10.0, |run| {
+        let verb = if run.random.random_bool(0.3) { Verb::Spectate } else { Verb::Play };
+        ask(run, verb.intent())
+    }),
     ("reloads", 20.0, |run| {
         run.server.reload(run.editions.any(&mut run.random)?);
         Ok(true)
@@ -69,10 +97,26 @@ pub(super) fn strike(run: &mut Run, seconds: f64) -> Check {
             run.report.injected.add(key, 1);
         }
     }
+    if run.crash_at.take_if(|at| run.network.now >= *at).is_some() {
+        run.crash()?;
+        run.report.injected.add("crashes_at_a_match_end", 1);
+    }
+    for gone in std::mem::take(&mut run.gone) {
+        if run.clients.len() < MAX_CLIENTS && run.random.random() {
+            let mut client = Client::new(gone.again(&mut run.random), false, &mut run.random);
+            client.away_until = run.empty_until.max(run.network.now) + up_to(5.0, &mut run.random);
+            run.clients.push(client);
+            run.report.injected.add("returns", 1);
+        }
+    }
+    if run.network.now < run.empty_until {
+        return Ok(());
+    }
     let is_due = run.random.random_bool(seconds / SECONDS_BETWEEN_JOINS);
     if run.clients.len() < MIN_CLIENTS || is_due && run.clients.len() < MAX_CLIENTS {
         let is_vandal = is_due && run.random.random_bool(0.3);
-        run.clients.push(Client::new(is_vandal, &mut run.random));
+        let person = Person::new(run.has_tokens, &mut run.random);
+        run.clients.push(Client::new(person, is_vandal, &mut run.random));
         run.report.injected.add(if is_vandal { "vandals" } else { "joins" }, 1);
     }
     Ok(())
@@ -118,5 +162,28 @@ fn hang_up(run: &mut Run, reason: CloseReason) -> Check<bool> {
     // It may be back before the server has noticed, or after its seat has gone.
     client.hang_up(&mut run.network, reason, now + up_to(8.0, &mut run.random));
     client.away_until = now + up_to(15.0, &mut run.random);
+    Ok(true)
+}
+
+fn ask(run: &mut Run, intent: Intent) -> Check<bool> {
+    let client = run.clients.iter_mut().choose(&mut run.random);
+    Ok(client.is_some_and(|it| it.ask(intent, run.network.now)))
+}
+
+/// Its link is down, so it gives the connection up without having heard.
+fn kick(run: &mut Run) -> Check<bool> {
+    let (session, now) = (run.server.sessions().choose(&mut run.random), run.network.now);
+    let Some(session) = session else { return Ok(false) };
+    let own = run.clients.iter().position(|it| it.connection == Some(session.connection));
+    // One that shares its secret with another machine is let in again when that one joins.
+    let is_alone = |&it: &usize| {
+        run.clients.iter().filter(|other| other.person == run.clients[it].person).count() == 1
+    };
+    let Some(client) = own.filter(is_alone).map(|it| &mut run.clients[it]) else {
+        return Ok(false);
+    };
+    client.is_kicked = run.server.kick(session.player, "");
+    client.hang_up(&mut run.network, CloseReason::ConnectionLost, now);
+    client.away_until = now + up_to(5.0, &mut run.random);
     Ok(true)
 }

@@ -8,6 +8,7 @@ mod mischief;
 mod network;
 mod pilot;
 mod report;
+mod result_store;
 mod run;
 mod tourist;
 mod vandal;

@@ -7,7 +7,7 @@ use std::{
 
 use gavel_client_sim::link::{Impairment, Lane};
 use gavel_protocol::Close;
-use gavel_server::core::{ConnectionId, ServerCore, Transport};
+use gavel_server::core::{ConnectionId, Pass, ServerCore, Transport};
 use rand::{Rng, SeedableRng};
 
 use super::Random;
@@ -95,13 +95,18 @@ impl Pipe {
 }
 
 impl Network {
-    pub fn connect(&mut self, server: &mut ServerCore, random: &mut Random) -> ConnectionId {
+    pub fn connect(
+        &mut self,
+        server: &mut ServerCore,
+        pass: Pass,
+        random: &mut Random,
+    ) -> ConnectionId {
         self.opened += 1;
         let (id, [up, down]) =
             (ConnectionId(self.opened), [(); 2].map(|()| Pipe::new(random.random())));
         let max_datagram = DATAGRAM_SIZES[random.random_range(0..DATAGRAM_SIZES.len())];
         self.links.insert(id, Link { up, down, max_datagram, close: None, abandoned: None });
-        server.handle_connect(id, self.now);
+        server.handle_vetted(id, pass, self.now);
         id
     }
 

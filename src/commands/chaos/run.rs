@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gavel_cache::Cache;
+use gavel_client_sim::ClientStatus;
 use gavel_protocol::{CloseReason, EntityId, Epoch, Tick, TickRate};
 use gavel_server::core::{CoreConfig, ServerCore};
 use gavel_sim::{Modes, Source, World};
@@ -11,13 +12,14 @@ use rand::{Rng, SeedableRng};
 use super::{
     Check, Random,
     checks::{self, Referee},
-    client::Client,
+    client::{Client, Person},
     disk::Disk,
-    editions::Editions,
+    editions::{Editions, with_short_matches},
     mischief::{self, up_to},
     network::Network,
     report::Report,
     require,
+    result_store::ResultStore,
 };
 
 const TICK_RATES: [u32; 5] = [60, 60, 60, 30, 128];
@@ -41,11 +43,18 @@ pub(super) struct Run<'a> {
     pub stalled_until: Duration,
     /// No write to the disk succeeds before this.
     pub full_until: Duration,
+    /// Nobody new joins before this.
+    pub empty_until: Duration,
+    pub crash_at: Option<Duration>,
+    pub has_tokens: bool,
+    /// Those whose clients have just ended for good.
+    pub gone: Vec<Person>,
     modes: &'a Modes,
     config: CoreConfig,
     period: Duration,
     next_tick: Duration,
     disk: Disk,
+    results: ResultStore,
     referee: Referee,
 }
 
@@ -60,10 +69,13 @@ impl<'a> Run<'a> {
         let mut random = Random::seed_from_u64(seed);
         let hz = TICK_RATES[random.random_range(0..TICK_RATES.len())];
         let rate = TickRate::try_from(hz).map_err(|it| it.to_string())?;
+        let short = random.random_bool(0.6).then(|| with_short_matches(source, &mut random));
+        let source = short.as_ref().unwrap_or(source);
         let editions = Editions::new(source, rate, modes, cache, &mut random)?;
         let mut config = CoreConfig::default();
         (config.max_players, config.fill) = (10, [0, 0, 6][random.random_range(0..3)]);
         (config.brain_seed, config.resume_grace) = (seed, Duration::from_secs(8));
+        config.seed_key = Some(random.random());
         config.send_rate = Some(hz / random.random_range(1..=3));
         config.snapshot_budget /= [1, 1, 16][random.random_range(0..3)];
         // Half of the runs cross the ends of the counters.
@@ -75,10 +87,15 @@ impl<'a> Run<'a> {
             false => (Tick(0), EntityId(1)),
         };
         let world = World::starting_at(editions.all[0].1.clone(), seed, tick, entity);
-        let server = open(world, &config, &editions)?;
+        let server = open(world.holding_results(), &config, &editions)?;
         Ok(Self {
             disk: Disk::new(&server, source)?,
             referee: Referee::default(),
+            results: ResultStore::default(),
+            empty_until: Duration::ZERO,
+            crash_at: None,
+            has_tokens: random.random(),
+            gone: Vec::new(),
             random,
             report,
             editions,
@@ -100,11 +117,13 @@ impl<'a> Run<'a> {
             let period = self.period.as_secs_f64();
             mischief::strike(&mut self, period)?;
             (0..STEPS_PER_TICK).try_for_each(|_| self.step(step))?;
+            self.clear_out();
         }
         mischief::calm(&mut self);
         while self.network.now < storm + CALM {
             self.step(step)?;
         }
+        self.clear_out();
         self.await_agreement(step)?;
         let verified = self.disk.verify(self.modes)?;
         self.report.checked.add("journalled_ticks", verified.ticks);
@@ -117,9 +136,15 @@ impl<'a> Run<'a> {
         let restored = self.disk.crash(self.modes, &mut self.random)?;
         self.referee.go_back_to(restored.world.tick());
         self.config.epoch = Epoch::from(restored.lineage.restores as u8);
-        self.server =
-            open(restored.world, &self.config, &self.editions)?.with_seats(restored.seats);
+        (self.config.run, self.config.seed_key) = (self.config.run + 1, Some(self.random.random()));
         let now = self.network.now;
+        self.results.crash(now < self.full_until, &mut self.random);
+        let has_result = self.results.saved(&restored.lineage.match_id).is_some();
+        self.server = open(restored.world, &self.config, &self.editions)?
+            .with_seats(restored.seats)
+            .with_lineage(restored.lineage, has_result);
+        // The kick may be among the ticks that were lost.
+        self.clients.iter_mut().for_each(|it| it.is_kicked = false);
         for client in self.clients.iter_mut().filter(|it| it.connection.is_some()) {
             client.hang_up(&mut self.network, CloseReason::ConnectionLost, now);
             client.away_until = now + up_to(3.0, &mut self.random);
@@ -147,8 +172,12 @@ impl<'a> Run<'a> {
         for client in &mut self.clients {
             client.run(&mut self.network, elapsed, nav, checked, &mut self.random)?;
         }
-        self.clients.retain(|it| !it.is_gone());
         Ok(())
+    }
+
+    fn clear_out(&mut self) {
+        let gone = self.clients.extract_if(.., |it| it.is_gone());
+        self.gone.extend(gone.filter(|it| it.vandal.is_none()).map(|it| it.person));
     }
 
     fn tick(&mut self) -> Check {
@@ -157,7 +186,18 @@ impl<'a> Run<'a> {
         self.network.misuse.take().map_or(Ok(()), Err)?;
         self.disk.is_full = now < self.full_until;
         self.disk.record(&self.server, &mut self.random)?;
-        self.referee.check(&self.server, &self.config, &self.network, &mut self.report.checked)?;
+        let around = (&self.network, &self.results);
+        self.referee.check(&self.server, &self.config, around, &mut self.report.checked)?;
+        let has_ended =
+            self.results.serve(&mut self.server, (now, self.disk.is_full), &mut self.random);
+        if has_ended && self.random.random_bool(0.3) {
+            self.crash_at = Some(now + up_to(1.0, &mut self.random));
+        }
+        for client in self.clients.iter().filter(|it| it.is_kicked) {
+            let is_seated =
+                self.server.sessions().any(|it| client.connection == Some(it.connection));
+            require!(!is_seated, "a client that was kicked joined again by itself");
+        }
         checks::brief_witnesses(&self.server, &mut self.clients);
         Ok(())
     }
@@ -166,10 +206,10 @@ impl<'a> Run<'a> {
         let deadline = self.network.now + LAST_CHANCE;
         let mut waiting: Vec<_> = (0..self.clients.len()).collect();
         self.report.checked.add("clients_at_the_end", waiting.len() as u64);
-        let count = waiting.len();
         loop {
             self.step(step)?;
-            require!(self.clients.len() == count, "a client was closed after the calm");
+            let was_idle = |it: &Client| matches!(it.core.status(), ClientStatus::Closed(it) if it.reason == CloseReason::Idle);
+            waiting.retain(|&place| !was_idle(&self.clients[place]));
             let mut objection = Ok(());
             waiting.retain(|&place| {
                 let Client { witness, core, .. } = &self.clients[place];

@@ -16,7 +16,7 @@ impl ClientCore {
         }
         self.status = ClientStatus::Resuming(close.clone());
         self.offered = self.level.iter().cloned().collect();
-        self.is_hello_due = true;
+        (self.is_hello_due, self.hello.resuming) = (true, true);
         (self.stream, self.messages, self.coming, self.next_rules) = Default::default();
         true
     }

@@ -18,7 +18,10 @@ impl ServerCore {
         match self.connection_of(player) {
             Some(connection) => self.close(connection, close),
             None if is_bot => self.next_input.leaves.push(player),
-            None => self.free_seat(player),
+            None => {
+                self.note_removal(player, &close);
+                self.free_seat(player);
+            }
         }
         is_person || is_bot
     }

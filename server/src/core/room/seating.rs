@@ -7,7 +7,7 @@ use gavel_protocol::{
     Close, CloseReason, IntentSeq, PlayerId,
     stream::{Hello, Welcome},
 };
-use gavel_sim::{Directive, Join};
+use gavel_sim::{Directive, Identity, Join};
 
 use super::ServerCore;
 use crate::core::{
@@ -15,6 +15,7 @@ use crate::core::{
     choice::chosen_class,
     conduct::Conduct,
     fill::{self, Change},
+    lobby::Guest,
     outbox::Outbox,
     pacing::Pacing,
     session::Session,
@@ -53,6 +54,13 @@ impl ServerCore {
         self.seats.taken.get(&player).map(|it| (it.seat.identity.as_deref(), it.address))
     }
 
+    /// A connection has moved to another address.
+    pub(crate) fn handle_migration(&mut self, connection: ConnectionId, address: IpAddr) {
+        if let Some(session) = self.sessions.get(&connection) {
+            self.seats.taken.entry(session.player).and_modify(|it| it.address = Some(address));
+        }
+    }
+
     /// The other side chose to end the connection, so its player leaves.
     pub fn handle_disconnect(&mut self, connection: ConnectionId) {
         if let Some(player) = self.forget(connection) {
@@ -70,6 +78,12 @@ impl ServerCore {
     /// Ends a connection; the transport hears of it on the next tick.
     pub fn close(&mut self, connection: ConnectionId, close: Close) {
         let outbox = self.sessions.get_mut(&connection).map(|it| std::mem::take(&mut it.outbox));
+        let player = self.sessions.get(&connection).map(|it| it.player);
+        if let Some(player) =
+            player.filter(|_| close.reason != CloseReason::Replaced && !close.reason.is_passing())
+        {
+            self.note_removal(player, &close);
+        }
         match close.reason {
             CloseReason::Replaced => drop(self.forget(connection)),
             reason if reason.is_passing() => self.handle_loss(connection),
@@ -95,6 +109,11 @@ impl ServerCore {
         self.lobby.guests.values_mut().for_each(|guest| guest.conduct.tick(now));
         let timeout = self.config.hello_timeout;
         for (connection, guest) in self.lobby.tick(self.rate.ticks(timeout.as_secs_f32())) {
+            // A step takes joins before leaves, so one who has just gone waits for the next.
+            if self.is_leaving(&guest) {
+                self.lobby.guests.insert(connection, guest);
+                continue;
+            }
             let silent = || {
                 Close::new(CloseReason::HelloTimeout, format!("no hello came within {timeout:?}"))
             };
@@ -113,7 +132,7 @@ impl ServerCore {
         match fill::change(&self.world, self.config.fill, self.config.max_players) {
             Some(Change::Add) if is_quiet && is_wanted => {
                 let player = self.new_player();
-                self.next_input.joins.push(Join::bot(player));
+                self.enrol(Join::bot(player));
             }
             Some(Change::Remove(bot)) => self.next_input.leaves.push(bot),
             _ => {}
@@ -140,17 +159,11 @@ impl ServerCore {
         conduct: Conduct,
     ) -> Result<(), Close> {
         let secret_hash = hello.secret.map(|it| it.hash());
-        let mut own = self.seats.own(secret_hash, &pass);
-        // A token of another role takes the player's place, and not its body.
-        if let Some(former) =
-            own.take_if(|it| self.seats.taken[it].seat.watch_only != pass.watch_only)
-        {
-            pass.refusal.clone().map_or(Ok(()), Err)?;
-            self.displace(former);
-            self.free_seat(former);
-        }
+        self.check_removal(secret_hash, hello.resuming)?;
+        let own = self.seats.own(secret_hash, &pass);
+        let own = own.filter(|it| self.seats.taken[it].seat.watch_only == pass.watch_only);
         let player = match own {
-            Some(player) => self.resume(player),
+            Some(player) => self.resume(player, secret_hash),
             None => self.join(&hello, &pass)?,
         };
         let mut seat = Seat::new(player, pass.identity, secret_hash);
@@ -183,23 +196,62 @@ impl ServerCore {
         let class = chosen_class(hello, self.world.game().rules())?;
         let name =
             pass.name.as_deref().map_or_else(|| hello.name.clone(), |it| Hello::new(it).name);
-        let player = self.new_player();
+        let identity = identity(hello, pass);
+        let is_own = |(_, it): &(_, Option<&Identity>)| it.is_some() && *it == identity.as_ref();
+        let former = self.world.leavers().find(is_own).map(|(info, _)| info.id);
+        let player = former.unwrap_or_else(|| self.new_player());
         // The team is left to the world: a client that could name one could stack it.
         let mut join = Join::new(player, name);
         (join.class, join.spectator, join.watch_only) = (class, hello.spectator, pass.watch_only);
-        self.next_input.joins.push(join);
+        join.identity = identity;
+        self.enrol(join);
         self.stats.joins += 1;
         Ok(player)
     }
 
-    fn displace(&mut self, player: PlayerId) {
+    fn enrol(&mut self, mut join: Join) {
+        let (world, seats) = (&self.world, &self.seats.taken);
+        self.names.retain(|it| world.knows(it) || seats.contains_key(&it));
+        join.name = self.names.claim(join.player, &join.name);
+        self.next_input.joins.push(join);
+    }
+
+    /// Whether the guest's player leaves in this step. One whose token has another role is made
+    /// to, as it takes that player's place and not its body.
+    fn is_leaving(&mut self, guest: &Guest) -> bool {
+        let (Some(hello), pass) = (&guest.hello, &guest.pass) else { return false };
+        let secret_hash = hello.secret.map(|it| it.hash());
+        let own = self.seats.own(secret_hash, pass);
+        if let Some(former) =
+            own.filter(|it| self.seats.taken[it].seat.watch_only != pass.watch_only)
+            && pass.refusal.is_none()
+            && self.check_removal(secret_hash, hello.resuming).is_ok()
+        {
+            self.displace(former, secret_hash);
+            self.free_seat(former);
+        }
+        let identity = identity(hello, pass);
+        let is_own = |&player: &PlayerId| {
+            let joining = self.next_input.joins.iter().find(|it| it.player == player);
+            joining.map_or(self.world.identity(player), |it| it.identity.as_ref())
+                == identity.as_ref()
+        };
+        identity.is_some() && self.next_input.leaves.iter().any(is_own)
+    }
+
+    /// `secret_hash` is that of the client that takes its place.
+    fn displace(&mut self, player: PlayerId, secret_hash: Option<[u8; 32]>) {
+        let close = CloseReason::Replaced.into();
+        if self.seats.taken.get(&player).is_some_and(|it| it.seat.secret_hash != secret_hash) {
+            self.note_removal(player, &close);
+        }
         if let Some(former) = self.connection_of(player) {
-            self.close(former, CloseReason::Replaced.into());
+            self.close(former, close);
         }
     }
 
-    fn resume(&mut self, player: PlayerId) -> PlayerId {
-        self.displace(player);
+    fn resume(&mut self, player: PlayerId, secret_hash: Option<[u8; 32]>) -> PlayerId {
+        self.displace(player, secret_hash);
         // They were answers for the former connection, whose numbering the new one does not share.
         let commands = self.next_input.commands.iter_mut();
         commands.filter(|(who, _)| *who == player).for_each(|(_, it)| it.intents.clear());
@@ -231,9 +283,15 @@ impl ServerCore {
     fn new_player(&mut self) -> PlayerId {
         loop {
             self.last_player = PlayerId(self.last_player.0.wrapping_add(1));
-            if self.world.info(self.last_player).is_none() {
+            if !self.world.knows(self.last_player) {
                 return self.last_player;
             }
         }
     }
+}
+
+/// With no token, a person is known by its resume secret.
+fn identity(hello: &Hello, pass: &Pass) -> Option<Identity> {
+    let secret = hello.secret.map(|it| Identity::Secret(it.hash()));
+    pass.identity.clone().map(Identity::Token).or(secret)
 }

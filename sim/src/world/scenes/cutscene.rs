@@ -15,14 +15,15 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, refuse};
 use crate::{
     Game, World,
-    defs::{CutsceneDef, Quorum},
+    character::Instigator,
+    defs::{CutsceneDef, Outcome, Quorum},
 };
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Theatre {
     playing: Option<Playing>,
     /// Each at most once, with whoever set it off.
-    queue: VecDeque<(String, Option<PlayerId>)>,
+    queue: VecDeque<(String, Option<Instigator>)>,
     played: BTreeSet<String>,
 }
 
@@ -35,7 +36,7 @@ impl Theatre {
 #[derive(Serialize, Deserialize)]
 struct Playing {
     view: CutsceneView,
-    by: Option<PlayerId>,
+    by: Option<Instigator>,
     /// Its number is how many shots have begun.
     shot: Shot,
     voters: BTreeSet<PlayerId>,
@@ -59,7 +60,7 @@ impl World {
         Some(to_metres(self.state.scenes.theatre.playing.as_ref()?.shot.camera?.0))
     }
 
-    pub(super) fn queue_cutscene(&mut self, id: CutsceneId, by: Option<PlayerId>) {
+    pub(super) fn queue_cutscene(&mut self, id: CutsceneId, by: Option<Instigator>) {
         let cutscenes = &self.game.secrets.script.cutscenes;
         let (Some(def), name) = (cutscenes.get(id), cutscenes.name(id)) else { return };
         let Theatre { playing, queue, played } = &mut self.state.scenes.theatre;
@@ -92,20 +93,20 @@ impl World {
         let game = Arc::clone(&self.game);
         if let Some(mut playing) = self.state.scenes.theatre.playing.take() {
             let def = cutscene_named(&playing.view.cutscene, &game);
-            let def = def.filter(|_| self.is_story_running());
+            let def = def.filter(|_| self.is_under_way());
             match def.map_or(Some(Ending::Interrupted), |def| self.roll(&mut playing, def)) {
                 Some(ending) => self.end_cutscene(playing, def, ending),
                 None => return self.state.scenes.theatre.playing = Some(playing),
             }
         }
         while let Some((name, by)) = self.state.scenes.theatre.queue.pop_front() {
-            if let Some(def) = cutscene_named(&name, &game).filter(|_| self.is_story_running()) {
+            if let Some(def) = cutscene_named(&name, &game).filter(|_| self.is_under_way()) {
                 return self.begin_cutscene(name, def, by);
             }
         }
     }
 
-    fn begin_cutscene(&mut self, name: String, def: &CutsceneDef, by: Option<PlayerId>) {
+    fn begin_cutscene(&mut self, name: String, def: &CutsceneDef, by: Option<Instigator>) {
         let (now, length) = (self.state.tick, def.shots.iter().map(|shot| shot.ticks).sum());
         let (mut view, mut shot) = (CutsceneView::default(), Shot::default());
         (view.cutscene, view.skippable) = (name, def.skip != Quorum::Never);
@@ -137,7 +138,10 @@ impl World {
     /// Counts the votes, and begins the next shot if it is due. Tells if the cutscene is over.
     fn roll(&mut self, playing: &mut Playing, def: &CutsceneDef) -> Option<Ending> {
         // The dead hold no state, so the gate gives them no vote.
-        let is_voter = |player: PlayerId| self.character(player).is_some_and(|it| it.is_alive());
+        let is_voter = |player: PlayerId| {
+            self.character(player).is_some_and(|it| it.is_alive())
+                && self.info(player).is_some_and(|it| !it.away)
+        };
         playing.voters.retain(|&player| is_voter(player));
         let needed = def.skip.of(self.contenders().filter(|it| is_voter(it.id)).count());
         let count = needed.map(|needed| (playing.voters.len() as u32, needed as u32));
@@ -161,7 +165,7 @@ impl World {
         shot.picture.clone_from(&next.picture);
         shot.camera = next.camera.map(|(at, look)| (to_units(at), to_units(look)));
         self.proclaim(StoryEvent::Shot(shot.clone()));
-        self.enact_on(playing.by, &next.outcomes, Cause::Story);
+        self.enact_scene(playing.by, &next.outcomes);
         None
     }
 
@@ -169,15 +173,22 @@ impl World {
     fn end_cutscene(&mut self, playing: Playing, def: Option<&CutsceneDef>, ending: Ending) {
         let Playing { view, by, shot, .. } = playing;
         for unseen in def.iter().flat_map(|def| &def.shots).skip(shot.number.into()) {
-            self.enact_on(by, &unseen.outcomes, Cause::Story);
+            self.enact_scene(by, &unseen.outcomes);
         }
         let unspent = self.state.tick.until(view.ends_at);
         self.move_time_limit(|at| at.before(unspent));
-        self.set_phase(self.game.secrets.mode.phase(self.state.status.stage));
+        if !self.is_decided() {
+            self.set_phase(self.game.secrets.mode.phase(self.state.status.stage));
+        }
         self.proclaim(StoryEvent::CutsceneEnded { cutscene: view.cutscene, ending });
         if let Some(def) = def {
-            self.enact_on(by, &def.outcomes, Cause::Story);
+            self.enact_scene(by, &def.outcomes);
         }
+    }
+
+    fn enact_scene(&mut self, by: Option<Instigator>, outcomes: &[Outcome]) {
+        let player = by.and_then(|it| it.actor.player);
+        self.on_behalf_of(by, |world| world.enact_on(player, outcomes, Cause::Story));
     }
 
     /// Watching costs none of the match's time.

@@ -81,7 +81,7 @@ impl World {
             return refuse(BlockerKind::Busy, game.rules.props.name(step.prop));
         }
         let (guard, facts) = (&talk.node(talk.def.start).guard, self.facts_of(player));
-        if !guard.is_shown(facts) || !self.is_story_running() {
+        if !guard.is_shown(facts) || !self.is_under_way() {
             return refuse(BlockerKind::NoEffect, game.rules.props.name(prop));
         }
         let blockers: Vec<Blocker> = guard.requires.blockers(facts).collect();

@@ -10,14 +10,17 @@ mod trial;
 use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, Cause, DialogueStep, Ending, Event, Intent, MatchStage, PlayerId,
-    PropId, PuzzleView, StoryEvent, TeamId, Winner,
+    Actor, Blocker, BlockerKind, Cause, DialogueStep, Ending, Event, Intent, PlayerId, PropId,
+    PuzzleView, StoryEvent, TeamId, Winner,
 };
 use serde::{Deserialize, Serialize};
 
 use self::{cutscene::Theatre, puzzle::Lock, trial::Attempt};
 use super::{Audience, World, reload::Before};
-use crate::defs::{Facts, Outcome, Verb};
+use crate::{
+    character::Instigator,
+    defs::{Facts, Outcome, Verb},
+};
 
 /// How often locks and progress are told anew, as a term may change on every tick.
 const REFRESH_SECONDS: f32 = 0.25;
@@ -68,21 +71,23 @@ impl World {
     /// The outcomes that begin a scene, or end the match.
     pub(super) fn direct_scene(&mut self, outcome: &Outcome, on: Option<Actor>) {
         let player = on.and_then(|it| it.player);
+        let by = self.instigator_of(on).filter(|it| it.actor.player.is_some());
         match (outcome, player) {
-            _ if !self.is_story_running() => {}
+            _ if !self.is_under_way() => {}
             (&Outcome::Trial(trial), Some(player)) => self.begin_trial(player, trial),
-            (&Outcome::Cutscene(cutscene), _) => self.queue_cutscene(cutscene, player),
+            (&Outcome::Cutscene(cutscene), _) => self.queue_cutscene(cutscene, by),
             (&Outcome::EndMatch { won }, _) => {
-                let winner = if won { self.side_of(player) } else { Winner::Nobody };
+                let winner = if won { self.side_of(by) } else { Winner::Nobody };
                 self.state.scenes.verdict.get_or_insert(winner);
             }
             _ => {}
         }
     }
 
-    fn side_of(&self, player: Option<PlayerId>) -> Winner {
+    fn side_of(&self, by: Option<Instigator>) -> Winner {
         let only_team = (self.game.rules.player_teams == 1).then_some(TeamId(0));
-        let team = player.and_then(|it| self.info(it)?.team).or(only_team);
+        let (team, player) =
+            (by.and_then(|it| it.team).or(only_team), by.and_then(|it| it.actor.player));
         team.map(Winner::Team).or(player.map(Winner::Player)).unwrap_or(Winner::Draw)
     }
 
@@ -95,10 +100,6 @@ impl World {
         self.state.scenes.verdict
     }
 
-    fn is_story_running(&self) -> bool {
-        matches!(self.state.status.stage, MatchStage::WarmUp | MatchStage::Play)
-    }
-
     pub(super) fn run_scenes(&mut self) {
         let period = self.game.rules.tick_rate.ticks(REFRESH_SECONDS).max(1);
         let refresh = self.state.tick.0.is_multiple_of(period);
@@ -108,7 +109,7 @@ impl World {
             self.run_dialogue(player, refresh);
             self.run_puzzle(player);
             self.run_trial(player, refresh);
-            if self.info(player).is_none() {
+            if !self.knows(player) {
                 self.state.scenes.parts.remove(&player);
             }
         }
@@ -165,7 +166,7 @@ impl World {
     /// Why the player cannot go on at `prop` with what the first of `verbs` began.
     fn hindrance(&mut self, player: PlayerId, verbs: (Verb, Verb), prop: PropId) -> Option<Ending> {
         let found = self.act(player, |character, cx| character.hindrance(verbs, prop, cx));
-        let is_over = !self.is_story_running();
+        let is_over = !self.is_under_way();
         found.unwrap_or(Some(Ending::Left)).or(is_over.then_some(Ending::Interrupted))
     }
 

@@ -52,7 +52,7 @@ impl World {
         let Some(def) = puzzle_at(prop, &game) else {
             return refuse(BlockerKind::Target, "a prop with a puzzle");
         };
-        if self.lock(prop).solved || !self.is_story_running() {
+        if self.lock(prop).solved || !self.is_under_way() {
             return refuse(BlockerKind::NoEffect, game.rules.props.name(prop));
         }
         let open = self.puzzle(player).map(|it| it.prop);

@@ -80,7 +80,7 @@ impl World {
         attempt.ends_at = attempt.ends_at.map(|at| at.after(is_paused.into()));
         let (name, ends_at) = (attempt.shown.trial.clone(), attempt.ends_at);
         let game = Arc::clone(&self.game);
-        let Some(def) = trial_named(&name, &game).filter(|_| self.is_story_running()) else {
+        let Some(def) = trial_named(&name, &game).filter(|_| self.is_under_way()) else {
             return self.end_trial(player, Ending::Interrupted);
         };
         match self.judge_trial(player, def, ends_at) {
@@ -112,7 +112,7 @@ impl World {
         let Attempt { shown, began_at, link, .. } = attempt;
         let link = if self.state.tick.since(began_at) <= 1 { link + 1 } else { 0 };
         let game = Arc::clone(&self.game);
-        let def = trial_named(&shown.trial, &game).filter(|_| self.is_story_running());
+        let def = trial_named(&shown.trial, &game).filter(|_| self.is_under_way());
         self.act(player, |character, cx| character.leave_scene(Verb::LeaveTrial, cx));
         self.confide(player, StoryEvent::TrialEnded { trial: shown.trial, ending });
         if link >= MAX_CHAIN {

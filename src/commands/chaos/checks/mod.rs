@@ -6,6 +6,7 @@ mod intents;
 mod lives;
 mod queues;
 mod reach;
+mod results;
 mod things;
 mod witness;
 
@@ -13,8 +14,10 @@ use gavel_protocol::Tick;
 use gavel_server::core::{CoreConfig, ServerCore};
 
 pub(super) use self::witness::{Witness, brief_witnesses};
-use self::{fog::Fog, gates::Gates, intents::Intents, lives::Lives, things::Things};
-use super::{Check, network::Network, report::Counts};
+use self::{
+    fog::Fog, gates::Gates, intents::Intents, lives::Lives, results::Results, things::Things,
+};
+use super::{Check, network::Network, report::Counts, result_store::ResultStore};
 
 /// Watches the server.
 #[derive(Default)]
@@ -24,6 +27,7 @@ pub(super) struct Referee {
     gates: Gates,
     intents: Intents,
     fog: Fog,
+    results: Results,
 }
 
 impl Referee {
@@ -32,7 +36,7 @@ impl Referee {
         &mut self,
         server: &ServerCore,
         config: &CoreConfig,
-        network: &Network,
+        (network, store): (&Network, &ResultStore),
         checked: &mut Counts,
     ) -> Check {
         let (world, input) = (server.world(), server.last_input());
@@ -43,12 +47,15 @@ impl Referee {
         self.gates.check(world, input, checked)?;
         self.intents.check(server, checked)?;
         self.fog.check(server, &subjects, (config, network), checked)?;
+        self.results.check(server, store, checked)?;
         queues::check(server, config)
     }
 
     /// After a crash, all that followed `tick` has never happened.
     pub fn go_back_to(&mut self, tick: Tick) {
         self.lives.go_back_to(tick);
-        *self = Self { lives: std::mem::take(&mut self.lives), ..Self::default() };
+        self.results.go_back_to(tick);
+        let Self { lives, results, .. } = std::mem::take(self);
+        *self = Self { lives, results, ..Self::default() };
     }
 }

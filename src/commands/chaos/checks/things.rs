@@ -47,7 +47,7 @@ impl Things {
 
         let items = world.game().rules().items();
         let now: Vec<_> = items.iter().map(|(item, _)| world.items_at_large(item)).collect();
-        if input.reload.is_none() && !events().any(may_give_items) {
+        if input.reload.is_none() && input.joins.is_empty() && !events().any(may_give_items) {
             for ((name, now), before) in items.names().zip(&now).zip(&self.items) {
                 let (has_moved, total, former) =
                     (now.0 != before.0 && now.1 != before.1, now.0 + now.1, before.0 + before.1);

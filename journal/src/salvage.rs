@@ -1,0 +1,47 @@
+//! What can still be said of a match whose journal cannot be simulated again.
+
+use gavel_protocol::{MatchStage, PlayerInfo};
+use gavel_sim::{MatchResult, PlayerResult, TeamResult};
+
+use crate::{
+    Checkpoint, GameData,
+    frame::{self, Frame},
+};
+
+/// The id and the result that the last readable checkpoint owes, if its match had a person in it.
+/// It reads past damage, and any simulation version.
+pub fn salvage(bytes: &[u8]) -> Option<(String, MatchResult)> {
+    let frames: Vec<_> = Frame::all_whole(bytes).collect();
+    let latest = |kind| frames.iter().rev().filter(move |it| it.kind == kind);
+    let checkpoint: Checkpoint = latest(frame::CHECKPOINT).find_map(|it| it.decode().ok())?;
+    let result = checkpoint.owed.clone().or_else(|| {
+        from_scoreboard(&checkpoint, &latest(frame::GAME).find_map(|it| it.decode().ok())?)
+    })?;
+    result.has_a_person().then_some((checkpoint.lineage.match_id, result))
+}
+
+/// The first simulation version kept no record of a match but its scoreboard.
+fn from_scoreboard(checkpoint: &Checkpoint, game: &GameData) -> Option<MatchResult> {
+    let Checkpoint { status, roster, seats, .. } = checkpoint;
+    let name = |table: &str, id: u16| game.names.get(table)?.get(usize::from(id)).cloned();
+    let team = |(id, &points)| {
+        let mut team = TeamResult::default();
+        (team.name, team.points) = (name("teams", id).unwrap_or_default(), points);
+        team
+    };
+    let player = |info: &PlayerInfo| {
+        let mut it = PlayerResult::default();
+        (it.id, it.name, it.bot) = (info.id, info.name.clone(), info.bot);
+        it.identity =
+            seats.iter().find(|it| it.player == info.id).and_then(|it| it.identity.clone());
+        it.class = name("classes", info.class.0).unwrap_or_default();
+        it.team = info.team.and_then(|team| name("teams", team.0));
+        (it.score, it.away) = (info.score, info.away);
+        it
+    };
+    let mut result = MatchResult::default();
+    (result.game, result.number) = (game.name.clone(), status.number);
+    result.teams = (0..).zip(&status.team_points).map(team).collect();
+    result.players = roster.iter().filter(|it| !it.spectator).map(player).collect();
+    (status.stage == MatchStage::Play).then_some(result)
+}

@@ -1,0 +1,106 @@
+//! Players' names: never blank to the eye, and told apart at a glance.
+
+use std::collections::BTreeMap;
+
+use gavel_protocol::PlayerId;
+use gavel_sim::World;
+use unicode_security::skeleton;
+use unicode_width::UnicodeWidthChar;
+
+/// Of visible characters. A longer name is cut, and ends in an ellipsis.
+const MAX_CHARACTERS: usize = 32;
+const UNNAMED: &str = "player";
+
+/// What each name in a room looks like. Those who have left a match keep theirs until it is over.
+#[derive(Debug, Default)]
+pub(super) struct Names(BTreeMap<PlayerId, String>);
+
+impl Names {
+    pub fn of(world: &World) -> Self {
+        let all = world.players().chain(world.leavers().map(|(info, _)| info));
+        Self(all.map(|it| (it.id, appearance(&it.name))).collect())
+    }
+
+    /// Frees the names of those who are no longer known.
+    pub fn retain(&mut self, is_known: impl Fn(PlayerId) -> bool) {
+        self.0.retain(|&player, _| is_known(player));
+    }
+
+    /// The name that `player` is to go by. One that looks like another's gets a number.
+    pub fn claim(&mut self, player: PlayerId, wanted: &str) -> String {
+        self.0.remove(&player);
+        let plain = tidy(wanted);
+        let (mut name, mut look) = (plain.clone(), appearance(&plain));
+        let numbered = format!("{look}(");
+        let mut number = 2 + self.0.values().filter(|it| it.starts_with(&numbered)).count();
+        while self.0.values().any(|it| *it == look) {
+            name = format!("{plain} ({number})");
+            (look, number) = (appearance(&name), number + 1);
+        }
+        self.0.insert(player, look);
+        name
+    }
+}
+
+/// The two exceptions take up room, and draw nothing.
+fn is_visible(c: char) -> bool {
+    c.width().is_some_and(|it| it > 0)
+        && !c.is_whitespace()
+        && !matches!(c, '\u{115f}' | '\u{2800}')
+}
+
+fn tidy(name: &str) -> String {
+    let words: Vec<_> = name.split_whitespace().filter(|it| it.contains(is_visible)).collect();
+    let name = words.join(" ");
+    let mut starts = name.char_indices().filter(|&(_, c)| is_visible(c)).map(|(at, _)| at);
+    match (starts.nth(MAX_CHARACTERS - 1), starts.next()) {
+        _ if name.is_empty() => UNNAMED.to_owned(),
+        (Some(last), Some(_)) => format!("{}…", &name[..last]),
+        _ => name,
+    }
+}
+
+/// The same for names that differ only in case, spacing, accents, or letters that look alike.
+fn appearance(name: &str) -> String {
+    let folded = skeleton(name).collect::<String>().to_lowercase();
+    // A capital I looks like an l, and case is ignored.
+    skeleton(&folded).filter(|&c| is_visible(c)).map(|c| if c == 'i' { 'l' } else { c }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn claimed(wanted: &[&str]) -> Vec<String> {
+        let mut names = Names::default();
+        (0..).zip(wanted).map(|(id, it)| names.claim(PlayerId(id), it)).collect()
+    }
+
+    #[test]
+    fn a_name_that_shows_nothing_is_replaced() {
+        for blank in
+            ["", " ", "\u{200b}\u{200d}", "\u{3164}", "\u{2800} \u{115f}", "\u{301}", "\u{e0041}"]
+        {
+            assert_eq!(claimed(&[blank]), [UNNAMED], "{blank:?}");
+        }
+    }
+
+    #[test]
+    fn names_that_look_alike_are_numbered() {
+        for twin in ["Bill", "bill", "BiII", "B\u{456}ll", "Bi\u{200b}ll", "B ill", "\u{412}ill"] {
+            assert_eq!(claimed(&["Bill", twin])[1], format!("{twin} (2)"));
+        }
+        assert_eq!(
+            claimed(&["Ann (2)", "Ann", "Ann", "Anne"]),
+            ["Ann (2)", "Ann", "Ann (3)", "Anne"]
+        );
+    }
+
+    #[test]
+    fn a_name_in_any_script_is_kept_whole_and_a_long_one_shows_that_it_was_cut() {
+        let (long, wide) = ("x".repeat(33), "龍".repeat(32));
+        let kept = [&*wide, "👩\u{200d}🚀", "अनुष्का", "می\u{200c}نا"];
+        assert_eq!(claimed(&kept), kept);
+        assert_eq!(claimed(&[&long]), ["x".repeat(31) + "…"]);
+    }
+}

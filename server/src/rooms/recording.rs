@@ -1,0 +1,119 @@
+//! What a room writes down: its journal, and the one result of each of its matches.
+
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use gavel_journal::End;
+use gavel_sim::EndCause;
+use tokio::time::sleep;
+
+use crate::{
+    core::ServerCore,
+    journal::{Journal, Shelf},
+    results::{MatchReport, Receipt, Results},
+};
+
+/// How long a result waits for the journal that it is to name.
+const JOURNAL_PATIENCE: Duration = Duration::from_secs(1);
+/// How long a start waits for the result of a match that it cannot restore.
+const SALVAGE_PATIENCE: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(2);
+
+pub(super) struct Recording {
+    room: String,
+    journal: Option<Journal>,
+    results: Option<Results>,
+    /// A result that waits for the journal, and since when.
+    unsent: Option<(MatchReport, Instant)>,
+    /// That of a result that the players wait for.
+    receipt: Option<Receipt>,
+    is_finished: bool,
+}
+
+impl Recording {
+    pub fn new(room: &str, journal: Option<Journal>, results: Option<Results>) -> Self {
+        let room = room.to_owned();
+        Self { room, journal, results, unsent: None, receipt: None, is_finished: false }
+    }
+
+    /// Call it after every tick.
+    pub fn follow(&mut self, core: &mut ServerCore) {
+        if let Some(journal) = &mut self.journal {
+            journal.record(core);
+            if core.stats().ticks == u64::from(core.world().game().rules().tick_rate().hz()) {
+                journal.settle();
+            }
+        }
+        if let Some(result) = core.take_result() {
+            let report = MatchReport::new(&self.room, &core.lineage().match_id, result);
+            self.unsent = Some((report, Instant::now()));
+        }
+        if !self.waits_for_the_journal() {
+            self.submit(core);
+        }
+        if self.receipt.take_if(|it| it.is_durable()).is_some() {
+            core.result_saved();
+        }
+    }
+
+    /// For a room that ticks no more. `cause` abandons its match; with none, it will be restored.
+    pub async fn finish(&mut self, core: &mut ServerCore, cause: Option<EndCause>) {
+        self.journal.iter_mut().for_each(|it| it.checkpoint(core));
+        cause.into_iter().for_each(|cause| self.abandon(core, cause));
+        while self.waits_for_the_journal() {
+            sleep(POLL).await;
+        }
+        self.close(core, Some(if cause.is_some() { End::Closed } else { End::Suspended }));
+    }
+
+    /// Does nothing once it is finished.
+    pub fn crash(&mut self, core: &ServerCore) {
+        if !self.is_finished {
+            self.abandon(core, EndCause::Crashed);
+            self.close(core, None);
+        }
+    }
+
+    fn abandon(&mut self, core: &ServerCore, cause: EndCause) {
+        let (id, result) = (&core.lineage().match_id, core.world().result_if_stopped(cause));
+        let is_owed = self.unsent.is_none() && self.results.iter().any(|it| !it.contains(id));
+        if let Some(result) = result.filter(|_| is_owed) {
+            self.unsent = Some((MatchReport::new(&self.room, id, result), Instant::now()));
+        }
+    }
+
+    fn waits_for_the_journal(&self) -> bool {
+        self.unsent.as_ref().is_some_and(|(_, since)| since.elapsed() < JOURNAL_PATIENCE)
+            && self.journal.as_ref().is_some_and(|it| !it.is_written())
+    }
+
+    fn submit(&mut self, core: &ServerCore) {
+        if let Some(((mut report, _), results)) = self.unsent.take().zip(self.results.as_ref()) {
+            let id = &core.lineage().match_id;
+            report.journal = self.journal.as_ref().and_then(|it| it.file_of(id));
+            self.receipt = Some(results.submit(report));
+        }
+    }
+
+    fn close(&mut self, core: &ServerCore, end: Option<End>) {
+        self.is_finished = true;
+        self.submit(core);
+        self.journal.take().into_iter().for_each(|it| it.close(end, self.receipt.clone()));
+    }
+}
+
+/// Gives a match that will not be restored its result, if it has none, and waits a while for that.
+pub(super) fn salvage(journal: &Path, results: &Results) -> std::io::Result<Option<Receipt>> {
+    let owed = gavel_journal::salvage(&fs::read(journal)?);
+    let Some((id, result)) = owed.filter(|(id, _)| !results.contains(id)) else { return Ok(None) };
+    let mut report = MatchReport::new(Shelf::room_of(journal).unwrap_or_default(), &id, result);
+    report.journal = journal.file_name().map(|it| it.to_string_lossy().into_owned());
+    let (receipt, since) = (results.submit(report), Instant::now());
+    while !receipt.is_durable() && since.elapsed() < SALVAGE_PATIENCE {
+        std::thread::sleep(POLL);
+    }
+    Ok(Some(receipt))
+}

@@ -1,0 +1,181 @@
+//! The end of a match: when it is decided, and when its players are told.
+
+use gavel_protocol::{MatchStage, PlayerInfo, TeamId, Winner};
+use serde::{Deserialize, Serialize};
+
+use super::{EndCause, Match, MatchOutcome, MatchResult, World, records::Record};
+
+/// A decided match. Nothing scores from then on, though the stage is play until it is released.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ending {
+    /// None if it was abandoned, or a reload has removed the winning team.
+    winner: Option<Winner>,
+    result: MatchResult,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Progress {
+    /// None of its people was connected. It stands if one comes back, and is abandoned if not.
+    Unattended,
+    Unsaved,
+    Released,
+}
+
+fn side(info: &PlayerInfo) -> Winner {
+    info.team.map_or(Winner::Player(info.id), Winner::Team)
+}
+
+impl World {
+    /// Has each result of a match with a person in it wait for
+    /// [`Directive::ResultSaved`](crate::Directive::ResultSaved) before anybody is told.
+    #[must_use]
+    pub fn holding_results(mut self) -> Self {
+        self.state.holds_results = true;
+        self
+    }
+
+    /// That of the latest match, from when it is final until the next match begins.
+    pub fn result(&self) -> Option<&MatchResult> {
+        let ending = self.state.ending.as_ref();
+        ending.filter(|it| it.progress != Progress::Unattended).map(|it| &it.result)
+    }
+
+    /// A final result that waits to be saved.
+    pub fn unsaved_result(&self) -> Option<&MatchResult> {
+        let ending = self.state.ending.as_ref();
+        ending.filter(|it| it.progress == Progress::Unsaved).map(|it| &it.result)
+    }
+
+    /// The result that is owed if the world is never stepped again. `cause` abandons a match that
+    /// has no final result yet.
+    pub fn result_if_stopped(&self, cause: EndCause) -> Option<MatchResult> {
+        let result = match &self.state.ending {
+            _ if self.state.status.stage != MatchStage::Play => return None,
+            None => self.tabulate(None, cause),
+            Some(it) if it.progress == Progress::Unattended => it.result.clone().abandoned(cause),
+            Some(it) => it.result.clone(),
+        };
+        result.has_a_person().then_some(result)
+    }
+
+    /// Whether play is over, and the scores are frozen.
+    pub fn is_decided(&self) -> bool {
+        let stage = self.state.status.stage;
+        stage == MatchStage::Results || stage == MatchStage::Play && self.state.ending.is_some()
+    }
+
+    /// The stage that follows play, once it is time.
+    pub(super) fn stage_after_play(&mut self) -> Option<MatchStage> {
+        if self.state.ending.is_none() {
+            let (winner, cause) = self.judge()?;
+            self.decide(winner, cause);
+        }
+        self.confirm();
+        let ending = self.state.ending.as_ref().filter(|it| it.progress == Progress::Released)?;
+        let is_abandoned = ending.result.outcome == MatchOutcome::Abandoned;
+        Some(if is_abandoned { MatchStage::Lobby } else { MatchStage::Results })
+    }
+
+    /// Ends a match in play as its time limit would, whoever is there.
+    pub(super) fn call_match(&mut self) {
+        if self.state.status.stage != MatchStage::Play {
+            self.state.ending = None;
+        } else if self.state.ending.is_none() {
+            let leader = Match(self).leader();
+            self.decide(Some(leader), EndCause::Time);
+            self.confirm();
+        }
+    }
+
+    pub(super) fn release_result(&mut self) {
+        let unsaved = self.state.ending.iter_mut().filter(|it| it.progress == Progress::Unsaved);
+        unsaved.for_each(|it| it.progress = Progress::Released);
+    }
+
+    /// What the results stage shows.
+    pub(super) fn declared_winner(&self) -> Winner {
+        self.state.ending.as_ref().and_then(|it| it.winner).unwrap_or(Winner::Draw)
+    }
+
+    /// Whether the team's people have all gone, so that nobody is to be moved to it.
+    pub(super) fn is_deserted(&self, team: TeamId) -> bool {
+        self.contenders().all(|it| it.team != Some(team))
+            && self.quitters().any(|it| it.participation.last_team() == Some(team))
+    }
+
+    /// Whether anybody is still playing for that side.
+    pub(super) fn is_fielded(&self, winner: Winner) -> bool {
+        match winner {
+            Winner::Player(player) => self.is_playing(player),
+            Winner::Team(team) => self.contenders().any(|it| it.team == Some(team)),
+            _ => true,
+        }
+    }
+
+    /// The winner, which an abandoned match lacks, and the cause.
+    fn judge(&mut self) -> Option<(Option<Winner>, EndCause)> {
+        if self.has_everybody_left() {
+            return Some((None, EndCause::EverybodyLeft));
+        }
+        // What a cutscene leads to may yet decide the match.
+        if self.is_cutscene_due() {
+            return None;
+        }
+        let by_mode = self.with_mode(|mode, game| mode.winner(game)).flatten();
+        let (by_story, is_time_up) = (self.story_verdict(), self.is_time_up());
+        let winner = by_story.or(by_mode).or(is_time_up.then_some(Winner::Draw));
+
+        let (now, survivor) = (self.state.tick, self.last_side());
+        let due = self.state.forfeit_at.unwrap_or(now.after(self.game.secrets.mode.forfeit_after));
+        self.state.forfeit_at = survivor.map(|_| due);
+        if survivor.is_some() && (winner.is_some() || now.has_reached(due)) {
+            return Some((survivor, EndCause::Forfeit));
+        }
+        let winner = winner.map(|it| if self.is_fielded(it) { it } else { Winner::Draw })?;
+        let is_by_time = is_time_up && by_story.is_none();
+        Some((Some(winner), if is_by_time { EndCause::Time } else { EndCause::Objective }))
+    }
+
+    fn decide(&mut self, winner: Option<Winner>, cause: EndCause) {
+        let result = self.tabulate(winner, cause);
+        self.state.ending = Some(Ending { winner, result, progress: Progress::Unattended });
+        (self.mode, self.state.status.ends_at) = (None, None);
+        self.scratch.status_changed = true;
+        self.set_phase(self.game.secrets.mode.phase(MatchStage::Results));
+        self.state.projectiles.clear();
+    }
+
+    /// Makes the result final, unless all its people are without a connection.
+    fn confirm(&mut self) {
+        let Some(mut ending) = self.state.ending.take_if(|it| it.progress == Progress::Unattended)
+        else {
+            return;
+        };
+        let has_people = ending.result.has_a_person();
+        if has_people && self.has_everybody_left() {
+            (ending.winner, ending.result) = (None, self.tabulate(None, EndCause::EverybodyLeft));
+        }
+        let is_attended = self.seated_people().any(|it| !it.is_absent);
+        if is_attended || !has_people || ending.winner.is_none() {
+            let is_held = has_people && self.state.holds_results;
+            ending.progress = if is_held { Progress::Unsaved } else { Progress::Released };
+        }
+        self.state.ending = Some(ending);
+    }
+
+    /// One who has played and now watches keeps a match of bots going.
+    fn has_everybody_left(&self) -> bool {
+        self.contenders().next().is_none()
+            || self.seated_people().next().is_none() && self.quitters().next().is_some()
+    }
+
+    /// The only side that has anybody left, if a person has left another.
+    fn last_side(&self) -> Option<Winner> {
+        let mut sides = self.contenders().map(side);
+        let first = sides.next().filter(|&first| sides.all(|it| it == first))?;
+        let was_a_rival =
+            |it: &Record| it.participation.last_team().is_none_or(|it| Winner::Team(it) != first);
+        self.quitters().any(was_a_rival).then_some(first)
+    }
+}
