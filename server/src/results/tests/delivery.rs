@@ -141,8 +141,8 @@ fn a_result_that_the_disk_never_takes_is_posted_only_at_the_end_or_else_counts_a
     for (is_taken, lost) in [(Some(true), 0), (Some(false), 1), (None, 1)] {
         let (data, (tell, attempts)) = (TempDir::new().unwrap(), mpsc::channel());
         let disk = FaultyDisk::new(move |it| {
-            let _ = matches!(it, Step::Sync(_)).then(|| tell.send(()))?;
-            Some(ErrorKind::Other)
+            let _ = matches!(it, Step::Rename(_)).then(|| tell.send(()))?;
+            Some(ErrorKind::StorageFull)
         });
         let (post, posts) = backend(move |_| match is_taken {
             Some(true) => Answer::Taken,
@@ -154,5 +154,7 @@ fn a_result_that_the_disk_never_takes_is_posted_only_at_the_end_or_else_counts_a
         assert!(!receipt.is_durable() && !results.is_settled() && posts.try_recv().is_err());
         assert_eq!(results.finish(false), lost);
         assert_eq!(posts.try_iter().count(), usize::from(is_taken.is_some()));
+        let next = open(data.path(), FaultyDisk::sound(), None);
+        assert_eq!((next.contains("ab-1"), next.finish(false)), (lost == 0, 0));
     }
 }
