@@ -60,7 +60,7 @@ impl World {
     /// The player who set a prop on its latest course, unless a body has since blocked it.
     pub fn prop_user(&self, prop: PropId) -> Option<PlayerId> {
         self.state.situation.playback(prop).filter(|it| !it.blocked)?;
-        self.state.prop_runs.latest.get(&prop)?.by?.player
+        self.state.prop_runs.latest.get(&prop)?.by?.actor.player
     }
 
     /// Starts what plays from the beginning of a match.
