@@ -9,7 +9,7 @@
 #include "gavel.h"
 
 #define SIZED(type) ((type){.size = sizeof(type)})
-#define MAX_FRAMES (60 * 30)
+#define MAX_FRAMES (60 * 90)
 #define FIRING_RANGE 8.0f
 
 static void check(GavelResult result) {

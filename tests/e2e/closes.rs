@@ -3,7 +3,7 @@
 use gavel_protocol::{Close, CloseReason, PROTOCOL_VERSION};
 use quinn::{Connection, ConnectionError};
 
-use crate::support::{Server, assert_has, block_on, connect_bare};
+use crate::support::{Server, assert_has, block_on, connect_bare, eventually};
 
 /// Waits for the server to close the connection.
 pub async fn close_of(connection: &Connection) -> Close {
@@ -44,7 +44,8 @@ fn either_signal_closes_every_client_with_the_reason() {
         ("INT", "--journal false", CloseReason::Shutdown),
         ("INT", "", CloseReason::Suspended),
     ] {
-        let server = Server::start(&format!("--game swarm --drain-timeout 1 {flags}"));
+        let flags = format!("--game swarm --drain-timeout 1 --handshake-timeout 600 {flags}");
+        let server = Server::start(&flags);
         let bots = server.staying_bots_with(4, "--resume-for 1");
         let not_yet_joined = block_on(async {
             let connection = connect_bare(server.quic).await.unwrap();
@@ -99,6 +100,13 @@ fn bots_whose_server_vanishes_are_dropped_even_before_their_connections_time_out
     server.process.signal("KILL");
     server.process.wait();
     // What the server sent before it died must not be the last word.
-    std::thread::sleep(std::time::Duration::from_millis(500));
+    let snapshots = || {
+        let progress = bots.stderr();
+        let counts = progress.lines().filter_map(|it| it.split(", ").nth(1).map(str::to_owned));
+        counts.filter(|it| it.ends_with(" snapshots")).collect::<Vec<_>>()
+    };
+    let earlier = snapshots().len();
+    eventually(|| snapshots()[earlier..].windows(2).any(|it| it[0] == it[1]).then_some(()))
+        .unwrap();
     bots.stop_with("INT").lost("dropped", 2, "stopped answering");
 }

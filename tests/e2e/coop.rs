@@ -4,7 +4,7 @@ use gavel_client_sim::{ClientCore, Story};
 use gavel_protocol::{BlockerKind, MatchStage, Refusal, TeamId, Winner};
 use gavel_sim::defs::Verb;
 
-use crate::support::{Player, Server, block_on};
+use crate::support::{Player, Server, block_on_steps};
 
 fn story(core: &ClientCore) -> &Story {
     core.story().unwrap()
@@ -106,7 +106,7 @@ async fn bob(mut bob: Player) {
 #[test]
 fn two_players_play_coop_to_its_end() {
     let server = Server::start("--game coop");
-    block_on(async {
+    block_on_steps(async {
         let players = tokio::join!(Player::join(&server, "ann"), Player::join(&server, "bob"));
         tokio::join!(ann(players.0), bob(players.1));
     });

@@ -2,11 +2,13 @@
 
 use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
 
+use gavel_journal::{Reader, Record};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::{
-    ANY_PORTS, Server, assert_has, block_on, enter, eventually, gavel, journals, write_brief,
+    ANY_PORTS, Server, TOKEN, assert_has, block_on, enter, eventually, gavel, journals, send,
+    write_brief,
 };
 
 const FLAGS: &str = "--admin-token open-sesame --data-dir data";
@@ -28,20 +30,38 @@ fn verify(folder: &Path, file: &Path) -> Value {
     gavel(folder, &format!("replay verify --json {}", file.display())).exited(0).json()
 }
 
+/// The ticks of each record that has reached the running journal.
+fn journalled(folder: &Path) -> Vec<Vec<u64>> {
+    let bytes = fs::read(&journals(&folder.join("data"), "running")[0]).unwrap();
+    let ticks = |record| match record {
+        Record::Ticks(all) => Some(all.iter().map(|it| it.tick.0.into()).collect()),
+        _ => None,
+    };
+    Reader::new(&bytes[..]).unwrap().map_while(Result::ok).filter_map(ticks).collect()
+}
+
 #[test]
 fn eight_fighting_bots_carry_on_after_kill_9_and_the_journal_verifies() {
-    let (folder, flags) = (TempDir::new().unwrap(), format!("{FLAGS} --idle-timeout 60"));
+    let folder = TempDir::new().unwrap();
+    let flags = format!("{FLAGS} --game endless --idle-timeout 60");
+    // The end of a warm-up or a match would clear the scores that are compared.
+    let game = "version = 1\nname = 'endless'\nextends = 'arena'\nmode = { kind = 'deathmatch' }";
+    fs::create_dir(folder.path().join("endless")).unwrap();
+    fs::write(folder.path().join("endless/game.toml"), game).unwrap();
     let server = Server::start_in(folder.path(), &flags);
     let bots = server.staying_bots(8);
     let has_died = |it: &Vec<(Value, Value, u64)>| it.iter().any(|it| it.2 > 0);
     let before = eventually(|| Some(standings(&server, "main")).filter(has_died)).unwrap();
     let (hash, counted_at) = (server.hash.clone(), tick(&server));
-    let killed_at = eventually(|| Some(tick(&server)).filter(|&it| it > counted_at + 60)).unwrap();
+    let is_counted = |it: &Vec<Vec<u64>>| it.iter().flatten().any(|&tick| tick > counted_at);
+    let records = eventually(|| Some(journalled(folder.path())).filter(is_counted)).unwrap();
+    assert!(records.iter().all(|it| it.len() <= 15), "a crash costs a quarter of a second at most");
+    let killed_at = records.into_iter().flatten().max().unwrap();
 
     let mut server = server.restart("KILL", folder.path(), &flags);
     let line = server.process.await_line(|it| it.contains("restored a room"));
     let restored: Value = serde_json::from_str(&line).unwrap();
-    assert!(restored["tick"].as_u64().unwrap() + 60 >= killed_at, "{restored} after {killed_at}");
+    assert!(restored["tick"].as_u64().unwrap() >= killed_at, "{restored} after {killed_at}");
     server.await_metric("gavel_resumes_total", |count| count >= 8.0);
     let after = standings(&server, "main");
     assert_eq!((after.len(), &server.hash), (8, &hash));
@@ -92,17 +112,26 @@ fn sigterm_refuses_newcomers_and_hands_every_room_to_the_next_start() {
 #[test]
 fn sigterm_lets_a_match_finish_and_begins_no_other() {
     let folder = TempDir::new().unwrap();
-    write_brief(folder.path(), "kind = 'deathmatch'\ntime_limit = 8\nresults = 0.5");
+    let write = |limit| {
+        write_brief(folder.path(), &format!("kind = 'deathmatch'\nresults = 0.5\n{limit}"));
+    };
+    write("");
     let flags = format!("{FLAGS} --game brief --drain-timeout 3600 --restore false");
     let server = Server::start_in(folder.path(), &flags);
     let bots = server.staying_bots(2);
-    let status = || server.admin("GET rooms/main", "").body;
-    eventually(|| (status()["seconds_left"].as_f64() > Some(4.0)).then_some(())).unwrap();
-    let ended = server.metric("gavel_matches_total") as usize;
-    server.process.stop_with("TERM").exited(0);
+    server.process.signal("TERM");
+    server.await_status("/readyz", 503);
+    let draining_at = tick(&server);
+    eventually(|| (tick(&server) > draining_at + 30).then_some(())).unwrap();
+    assert_eq!(server.admin("GET rooms/main", "").body["stage"], "play");
+    // Only now can the match end.
+    write("time_limit = 0.5");
+    let _reload =
+        send(server.http, "POST /admin/rooms/main/reload", &format!("Bearer {TOKEN}"), "");
+    server.process.wait().exited(0);
     bots.wait().lost("dropped", 2, "the server is shutting down");
     let results = fs::read_to_string(folder.path().join("data/results.jsonl")).unwrap();
-    assert_eq!(results.lines().count(), ended + 1);
+    assert_eq!(results.lines().count(), 1);
 }
 
 #[test]

@@ -136,7 +136,9 @@ fn an_older_struct_is_read_and_written_only_as_far_as_it_goes() {
 fn a_panic_on_either_thread_is_an_error_and_the_client_can_be_freed() {
     // A client whose thread has died says no goodbye.
     let spawns = "[{ at = [0, 0, 8] }, { at = [4, 0, 8] }]";
-    let server = serve_with(coop(spawns, ""), |it| it.room.resume_grace = IDLE_TIMEOUT);
+    let server = serve_with(coop(spawns, ""), |it| {
+        (it.limits.idle_timeout, it.room.resume_grace) = (IDLE_TIMEOUT, IDLE_TIMEOUT)
+    });
     let mut witness = Player::spawned(&server);
     let bodies: [Body; 2] =
         [|_| panic!("planted"), |session| session.link.ask(|_| panic!("planted"))];

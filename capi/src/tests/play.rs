@@ -87,8 +87,12 @@ fn a_puzzle_gives_the_word_that_opens_the_gate_in_a_cutscene() {
     ok(guess(&[1, 0, 3]));
     player.until(|it| it.panel(GAVEL_PANEL_PUZZLE).is_null());
 
-    player.input.right = 1.0;
-    player.until(|it| it.frame.eye.x > 1.7);
+    // It slows as it nears the guard, and turns back if a late frame has taken it past.
+    while (player.frame.eye.x - 2.0).abs() > 0.3 {
+        let from = player.frame.eye.x;
+        player.input.right = (2.0 - from).clamp(-1.0, 1.0);
+        player.until(|it| it.frame.eye.x != from);
+    }
     player.input.right = 0.0;
     talk(&mut player);
     let gate = player.id(GAVEL_TABLE_PROPS, c"gate") as usize;
@@ -205,7 +209,7 @@ fn every_definition_has_a_name_that_finds_it_and_shapes_fill_only_their_room() {
 
 #[test]
 fn the_connection_outlasts_a_stall_and_then_reports_a_shutdown() {
-    let server = yard();
+    let server = yard_with(|config| config.limits.idle_timeout = IDLE_TIMEOUT);
     let (mut playing, mut loading) = (Player::spawned(&server), connect(&server, |_| {}).1);
     sleep(2 * IDLE_TIMEOUT);
     for player in [&mut playing, &mut loading] {

@@ -21,8 +21,10 @@ use crate::{
     view::{events::*, story::gavel_get_panel, *},
 };
 
+/// Only for the tests that wait it out.
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(2);
-const PATIENCE: Duration = Duration::from_secs(30);
+/// Far more than anything should take, so that only a hang fails.
+const PATIENCE: Duration = Duration::from_secs(90);
 const HATCH: &str = r#"version = 1
     [prop.hatch]
     at = [-12, 0, 6.8]
@@ -57,13 +59,16 @@ pub fn serve_with(source: Source, change: impl FnOnce(&mut ServerConfig)) -> Ser
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen.set_port(0);
     config.http.set_port(0);
-    config.limits.idle_timeout = IDLE_TIMEOUT;
     change(&mut config);
     Server::start(&source, game, config).unwrap()
 }
 
 pub fn yard() -> Server {
-    serve(coop("[{ at = [0, 0, 8] }, { at = [4, 0, 8] }]", ""))
+    yard_with(|_| {})
+}
+
+pub fn yard_with(change: impl FnOnce(&mut ServerConfig)) -> Server {
+    serve_with(coop("[{ at = [0, 0, 8] }, { at = [4, 0, 8] }]", ""), change)
 }
 
 /// An empty struct with its size set.

@@ -81,10 +81,11 @@ impl Bot {
     }
 
     /// A connection outlives a crashed server by the idle timeout, so being open proves nothing.
+    /// One that is stopped just after it joined also waits for its first snapshot.
     async fn hear_once_more(&mut self, client: &mut QuicClient) -> Result<(), String> {
         let heard = client.core().stats().payload_bytes;
         let listen = async {
-            while client.core().stats().payload_bytes == heard {
+            while client.core().stats().payload_bytes == heard || client.core().view().is_none() {
                 self.act(client);
                 client.exchange().await.map_err(|close| close.to_string())?;
                 self.take_note(client.core_mut());

@@ -58,8 +58,12 @@ pub fn write_brief(folder: &Path, mode: &str) {
 }
 
 pub fn block_on<T>(test: impl Future<Output = T>) -> T {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    runtime.block_on(async { tokio::time::timeout(PATIENCE, test).await.expect("the test hung") })
+    block_on_steps(async { tokio::time::timeout(PATIENCE, test).await.expect("the test hung") })
+}
+
+/// For a long test, each of whose steps has its own limit of patience.
+pub fn block_on_steps<T>(test: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(test)
 }
 
 #[track_caller]

@@ -90,6 +90,11 @@ impl Process {
         found.flatten().unwrap_or_else(|| panic!("the line never came:\n{}", output(self)))
     }
 
+    /// So far.
+    pub fn stderr(&self) -> String {
+        self.stderr.so_far()
+    }
+
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
