@@ -7,6 +7,7 @@ mod leaks;
 mod props;
 mod relevance;
 mod reuse;
+mod spectators;
 
 use std::sync::Arc;
 

@@ -94,15 +94,3 @@ fn a_spectator_sees_all_but_late() {
     let shown = room.peers[spectator].core.view().unwrap().get(room.pawn(0).id).unwrap();
     assert_ne!(shown.position, room.pawn(0).position);
 }
-
-#[test]
-fn a_player_who_turns_spectator_is_shown_only_the_past() {
-    let mut room = walled("spectator_delay = 1", 3);
-    room.peers[1].pilot = walking(Vec3::NEG_Z);
-    room.run(secs(1));
-    room.peers[0].core.give_intent(gavel_sim::defs::Verb::Spectate.intent()).unwrap();
-    room.run_until(secs(2), |room| shows(room, 0, 1));
-    room.assert_in_step(0);
-    let shown = room.peers[0].core.view().unwrap().get(room.pawn(1).id).unwrap();
-    assert!(to_metres(shown.position - room.pawn(1).position).length() > 4.0);
-}

@@ -16,7 +16,7 @@ use std::{
 use gavel_client_sim::ClientConfig;
 use gavel_protocol::{EntityView, Event, PlayerId, Tick, TickRate, snapshot::View};
 use gavel_server::core::{ConnectionId, CoreConfig, CoreStats, ServerCore, SessionInfo};
-use gavel_sim::{Game, Source, World};
+use gavel_sim::{Game, Source, Vision, World};
 use link::Links;
 pub use link::{Faults, Link};
 pub use peer::{FRAME, Peer, Pilot};
@@ -210,12 +210,14 @@ impl Match {
         }
         let (_, meant) = self.meant.iter().rfind(|(at, _)| *at == view.tick()).unwrap();
         assert_eq!(view.entities(), meant[&player].entities());
-        if world.info(player).unwrap().spectator {
+        if world.vision(player) == Vision::Room {
             let shown = view.tick().before(world.game().interest().spectator_delay);
             return assert_eq!(view.entities(), self.truth_at(shown));
         }
         self.assert_truthful(index);
-        self.assert_nothing_plain_is_missing(player, view);
+        if !world.info(player).unwrap().spectator {
+            self.assert_nothing_plain_is_missing(player, view);
+        }
     }
 
     pub fn truth_at(&self, tick: Tick) -> &[EntityView] {

@@ -21,9 +21,10 @@ mod watch;
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Command, EntityId, EntityView, Event, PlayerId, SoundKind, snapshot::View, stream::EventBatch,
+    Command, EntityId, EntityView, Event, PlayerId, PlayerInfo, SoundKind, TeamId, snapshot::View,
+    stream::EventBatch,
 };
-use gavel_sim::{Askers, Audience, Noise, World};
+use gavel_sim::{Askers, Audience, Noise, Vision, World};
 pub(super) use lookout::Lookout;
 pub(super) use priority::weight;
 pub(super) use props::KnownProps;
@@ -35,7 +36,7 @@ use self::{
     props::{PropChanges, Setting},
     scene::Scene,
     sight::{LookAhead, MAX_SEARCH_CASTS},
-    viewer::Viewer,
+    viewer::{Side, Viewer},
     watch::{Allowance, Onlooker, Scratch, Watch},
 };
 use super::CoreStats;
@@ -101,24 +102,38 @@ impl Views {
             self.askers = world.game().rules().prop_askers();
         }
 
-        let (mut delayed, mut public) = (None, None);
+        let (mut delayed, mut public, mut sides) = (None, None, BTreeMap::<_, Vec<_>>::new());
         for (player, round_trip) in players {
             let (ahead, viewer) = (
                 LookAhead::new(round_trip, self.send_rate),
                 self.viewers.entry(player).or_default(),
             );
-            if world.info(player).is_some_and(|info| info.spectator) {
+            let Vision::Side(team) = world.vision(player) else {
                 let view = delayed.get_or_insert_with(|| Arc::new(self.delay.view(scene.tick)));
                 *viewer = Viewer::given(Arc::clone(view), true);
-            } else if let Some(me) = onlooker(world, &scene, player, ahead) {
-                (viewer.updated, viewer.onlooker, viewer.is_delayed) =
-                    (scene.tick, Some(me), false);
+                continue;
+            };
+            let is_spectator = world.info(player).is_some_and(|info| info.spectator);
+            if let Some(team) = team.filter(|_| is_spectator) {
+                viewer.begin(scene.tick, None);
+                sides.entry(team).or_default().push(player);
+            } else if let Some(me) = onlooker(world, &scene, (player, team), ahead) {
+                viewer.begin(scene.tick, Some(me));
             } else {
                 let view = public.get_or_insert_with(|| {
                     let entities = scene.always.iter().map(|&index| self.entities[index]);
                     Arc::new(View::new(scene.tick, entities.collect()))
                 });
                 *viewer = Viewer::given(Arc::clone(view), false);
+            }
+        }
+        // A team's bots, and those of it who have lost their connection, see for its spectators too.
+        let is_watched = |it: &&PlayerInfo| it.team.is_some_and(|team| sides.contains_key(&team));
+        for info in world.players().filter(is_watched) {
+            let viewer = self.viewers.entry(info.id).or_default();
+            let ahead = LookAhead::new(Duration::ZERO, self.send_rate);
+            if viewer.updated != scene.tick {
+                viewer.begin(scene.tick, onlooker(world, &scene, (info.id, info.team), ahead));
             }
         }
         self.viewers.retain(|_, viewer| viewer.updated == scene.tick);
@@ -131,6 +146,13 @@ impl Views {
             stats.sight_shortfalls += u64::from(viewer.watch.fell_short);
             viewer.watch.let_go(&scene);
             viewer.compose(&scene, me, &mut self.scratch.marks);
+        }
+        for (team, spectators) in sides {
+            let side = Side::of(team, self.viewers.values(), &subjects, &mut self.scratch.marks[0]);
+            for player in spectators {
+                let Some(viewer) = self.viewers.get_mut(&player) else { continue };
+                viewer.follow(&scene, player, &side, &mut self.scratch.marks[0]);
+            }
         }
     }
 
@@ -240,8 +262,13 @@ fn share_out(
 }
 
 /// A corpse from another team gives no view, or changing sides would be a way to scout.
-fn onlooker(world: &World, scene: &Scene, player: PlayerId, ahead: LookAhead) -> Option<Onlooker> {
-    let (character, team) = (world.character(player)?, world.info(player)?.team);
+fn onlooker(
+    world: &World,
+    scene: &Scene,
+    (player, team): (PlayerId, Option<TeamId>),
+    ahead: LookAhead,
+) -> Option<Onlooker> {
+    let character = world.character(player)?;
     let pawn = scene.find(character.entity()?)?;
     (character.is_alive() || character.team() == team).then_some(Onlooker {
         player,

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use gavel_protocol::{EntityId, EntityView, PlayerId, TeamId, Tick, snapshot::View};
+use gavel_sim::{Subject, defs::Relevance};
 use glam::Vec3;
 
 use super::{
@@ -46,7 +47,42 @@ pub(super) struct Viewer {
     departed: Vec<EntityId>,
 }
 
+/// What a team sees, for those who have played in it and now watch.
+pub(super) struct Side {
+    team: TeamId,
+    places: Vec<usize>,
+    eyes: Vec<Eye>,
+}
+
+impl Side {
+    /// All that its members are shown, but for what is only for its owner.
+    pub fn of<'a>(
+        team: TeamId,
+        viewers: impl Iterator<Item = &'a Viewer>,
+        subjects: &[Subject],
+        seen: &mut Marks,
+    ) -> Self {
+        let mut side = Self { team, places: Vec::new(), eyes: Vec::new() };
+        for member in viewers.filter(|it| it.onlooker.is_some_and(|it| it.team == Some(team))) {
+            member.places.iter().for_each(|&place| seen.mark(place as usize));
+            side.eyes.extend(&member.eyes);
+        }
+        seen.drain(|place| side.places.push(place));
+        side.places.retain(|&place| subjects[place].relevance != Relevance::Owner);
+        side
+    }
+}
+
 impl Viewer {
+    /// Begins a tick in which it sees the present.
+    pub fn begin(&mut self, tick: Tick, onlooker: Option<Onlooker>) {
+        if onlooker.is_none() {
+            // They are places in another tick's entities.
+            (self.watch, self.places, self.eyes) = Default::default();
+        }
+        (self.updated, self.onlooker, self.is_delayed) = (tick, onlooker, false);
+    }
+
     /// For one with no eyes in the world.
     pub fn given(view: Arc<View>, is_delayed: bool) -> Self {
         let known = if is_delayed { &[] } else { view.entities() };
@@ -93,6 +129,14 @@ impl Viewer {
         self.team = me.team;
         self.eyes.clear();
         self.eyes.push(Eye { at, pawn: me.pawn, is_shut_in: me.is_shut_in, is_new });
+    }
+
+    /// The same, for a spectator.
+    pub fn follow(&mut self, scene: &Scene, player: PlayerId, side: &Side, chosen: &mut Marks) {
+        side.places.iter().for_each(|&place| chosen.mark(place));
+        self.show(scene, player, chosen);
+        self.team = Some(side.team);
+        self.eyes.clone_from(&side.eyes);
     }
 
     /// Shows what is `chosen`, and what the player always knows.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{EntityId, PlayerId, to_metres};
+use gavel_protocol::{EntityId, PlayerId, PlayerInfo, to_metres};
 use gavel_server::core::{CoreConfig, ServerCore, Transport};
-use gavel_sim::{Rules, Subject, defs::Relevance};
+use gavel_sim::{Rules, Subject, Vision, defs::Relevance};
 
 use super::reach::{Encounter, Steps};
 use crate::commands::chaos::{Check, network::Network, report::Counts, require};
@@ -35,9 +35,12 @@ impl Fog {
         let is_look_due = world.tick().0.is_multiple_of(hz / LOOKS_PER_SECOND);
         let find = |id| Some(&subjects[subjects.binary_search_by_key(&id, |it| it.view.id).ok()?]);
         for session in server.sessions() {
-            let (player, is_watching) =
-                (session.player, world.info(session.player).is_some_and(|it| it.spectator));
-            let Some(view) = server.view_of(player).filter(|_| !is_watching) else { continue };
+            let player = session.player;
+            let (Some(view), Vision::Side(team)) = (server.view_of(player), world.vision(player))
+            else {
+                continue;
+            };
+            let is_watching = world.info(player).is_some_and(|it| it.spectator);
             let me = world.character(player).and_then(|it| find(it.entity()?));
             let ahead = network.rtt(session.connection).as_secs_f32()
                 + 0.1
@@ -50,6 +53,15 @@ impl Fog {
                     continue;
                 }
                 let leak = |why: &str| format!("{player:?} is shown {shown:?}, though {why}");
+                if is_watching && team.is_some() {
+                    let is_seen_by = |member: &PlayerInfo| {
+                        server.view_of(member.id).is_some_and(|it| it.get(shown.id).is_some())
+                    };
+                    let is_seen = world.players().filter(|it| it.team == team).any(is_seen_by);
+                    require!(is_seen, "{}", leak("nobody on its side sees that"));
+                    require!(it.relevance != Relevance::Owner, "{}", leak("that is another's"));
+                    continue;
+                }
                 let me = me.ok_or_else(|| leak("it has no body"))?;
                 let distance = to_metres(me.view.position).distance(to_metres(shown.position));
                 let is_within =

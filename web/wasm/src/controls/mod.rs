@@ -169,13 +169,15 @@ impl Controls {
         }
         if !is_watching(core) || self.sees_all {
             self.followed = None;
-        } else if !core.roster().any(|it| !it.spectator && Some(it.id) == self.followed) {
-            self.followed = neighbour(self.followed, true, core);
+        } else if !in_view(core).any(|it| Some(it) == self.followed) {
+            // Between two matches nobody is in view, and the same player is followed afterwards.
+            self.followed = neighbour(self.followed, true, core).or(self.followed);
         }
     }
 
     pub fn pov(&self, core: &ClientCore, frame: &Frame) -> Pov {
-        let watched = core.roster().find(|it| Some(it.id) == self.followed).map(|player| {
+        let followed = in_view(core).find(|&it| Some(it) == self.followed);
+        let watched = core.roster().find(|it| Some(it.id) == followed).map(|player| {
             let mut states = frame.entities.iter().map(|it| &it.state);
             let pawn =
                 states.rfind(|it| it.kind == EntityKind::Character && it.player == self.followed);
@@ -205,9 +207,15 @@ fn is_watching(core: &ClientCore) -> bool {
     core.player_info().is_some_and(|it| it.spectator)
 }
 
+/// The players whom a spectator can follow. One who has played is shown only what its side sees.
+fn in_view(core: &ClientCore) -> impl Iterator<Item = PlayerId> {
+    let is_shown = |player: &PlayerId| core.entities().iter().any(|it| it.player == Some(*player));
+    core.roster().filter(|it| !it.spectator).map(|it| it.id).filter(is_shown)
+}
+
 /// The player after `from` or before it, going round.
 fn neighbour(from: Option<PlayerId>, after: bool, core: &ClientCore) -> Option<PlayerId> {
-    let players = || core.roster().filter(|it| !it.spectator).map(|it| it.id);
+    let players = || in_view(core);
     if after {
         players().find(|&it| Some(it) > from).or(players().next())
     } else {
