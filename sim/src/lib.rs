@@ -32,7 +32,7 @@ pub use character::{
     Activation, ActiveEffect, Character, Cover, Load, Prompt, Stage, Traversal, Weapon,
 };
 pub use data::{
-    Diagnostic, Generated, LoadError, NotText, Severity, Source, SourceError, decode_text,
+    Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
 };
 pub use game::{Game, Loaded};
 pub use grid::GridRow;

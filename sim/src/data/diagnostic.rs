@@ -5,10 +5,10 @@ use std::{cell::RefCell, collections::BTreeMap, fmt};
 use gavel_protocol::Text;
 use serde::Serialize;
 
-use super::shapes::Recorder;
+use super::{Listing, shapes::Recorder};
 
-/// Faults past this many are counted, not listed.
-const MAX_LISTED: usize = 200;
+/// Errors past this many are only counted, as finding a hint takes time.
+const MAX_WORDED_ERRORS: usize = 10_000;
 const MAX_MESSAGE_BYTES: usize = 500;
 
 /// Whether a fault stops the game from loading.
@@ -103,9 +103,8 @@ pub(crate) struct Report {
 
 #[derive(Default)]
 struct Findings {
-    listed: Vec<Diagnostic>,
-    unlisted: usize,
-    failed: bool,
+    listing: Listing,
+    errors: usize,
     /// The words of each text, by its key.
     texts: BTreeMap<String, String>,
 }
@@ -115,20 +114,31 @@ impl Report {
         Self { findings: RefCell::default(), recorder }
     }
 
-    /// `describe` is called only if the fault will be listed, as finding a line takes time.
+    /// A fault of a file as a whole.
     pub fn add(&self, severity: Severity, describe: impl FnOnce() -> Diagnostic) {
+        let fault = describe();
+        let words = || (fault.message.clone(), fault.hint.clone());
+        self.add_at(severity, (&fault.file, 0), words, |_, _| fault.clone());
+    }
+
+    /// `words` gives the message and a hint. `locate` is called only if the fault will be listed.
+    pub(super) fn add_at(
+        &self,
+        severity: Severity,
+        (file, offset): (&str, usize),
+        words: impl FnOnce() -> (String, Option<String>),
+        locate: impl FnOnce(String, Option<String>) -> Diagnostic,
+    ) {
         let mut findings = self.findings.borrow_mut();
-        findings.failed |= severity == Severity::Error;
+        findings.errors += usize::from(severity == Severity::Error);
         // Nobody reads the faults of trial files, and they are many.
-        if findings.listed.len() < MAX_LISTED && self.recorder.is_none() {
-            let mut diagnostic = describe();
-            diagnostic.hint.iter_mut().chain([&mut diagnostic.message]).for_each(shorten);
-            if !findings.listed.contains(&diagnostic) {
-                findings.listed.push(diagnostic);
-            }
-        } else {
-            findings.unlisted += 1;
+        if self.recorder.is_some() || findings.errors > MAX_WORDED_ERRORS {
+            return findings.listing.count(severity);
         }
+        let (mut message, mut hint) = words();
+        hint.iter_mut().chain([&mut message]).for_each(shorten);
+        let place = format!("byte {offset} of {file}");
+        findings.listing.add(severity, &place, &message, || locate(message.clone(), hint));
     }
 
     /// Gives the words that its key already has, if they are others.
@@ -143,23 +153,12 @@ impl Report {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.findings.borrow().failed
+        self.findings.borrow().errors > 0
     }
 
     /// The faults, in the order of their files and lines.
     pub fn take(&self) -> Vec<Diagnostic> {
-        let Findings { mut listed, unlisted, failed, .. } = self.findings.take();
-        listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-        if let Some(last) = listed.last().filter(|_| unlisted > 0) {
-            listed.push(Diagnostic {
-                severity: if failed { Severity::Error } else { Severity::Warning },
-                message: format!("{unlisted} more faults are not listed"),
-                hint: None,
-                excerpt: String::new(),
-                ..last.clone()
-            });
-        }
-        listed
+        self.findings.take().listing.into_diagnostics()
     }
 }
 

@@ -88,9 +88,8 @@ impl<'a> Document<'a> {
         if self.muted {
             return;
         }
-        self.report.add(severity, || {
+        self.report.add_at(severity, (&self.path, span.start), describe, |message, hint| {
             let (line, column) = self.locate(span.start);
-            let (message, hint) = describe();
             if let Some(origins) = self.origins {
                 let origin = origins.get(line - 1);
                 let (line, name) = origin.map_or((0, ""), |it| (it.line, it.name.as_str()));

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod document;
 mod generated;
+mod listing;
 pub(crate) mod shapes;
 mod source;
 mod text;
@@ -14,6 +15,7 @@ pub(crate) use diagnostic::{Report, suggest};
 pub(crate) use document::Document;
 pub use generated::Generated;
 use generated::Origin;
+pub use listing::Listing;
 pub(crate) use source::Inherited;
 pub(crate) use source::read_text;
 pub use source::{Source, SourceError};

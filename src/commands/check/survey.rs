@@ -4,14 +4,11 @@ use std::{collections::BTreeMap, fmt};
 
 use gavel_ai::{LinkKind, NavMesh};
 use gavel_import::Found;
-use gavel_sim::{Diagnostic, Game, Severity};
+use gavel_sim::{Diagnostic, Game, Listing, Severity};
 use glam::Vec3;
 use serde::Serialize;
 
 use super::{counted, reach::Reach};
-
-/// Unreachable places past this many are counted, not warned of one by one.
-const MAX_WARNINGS: usize = 200;
 
 /// The field names are the keys of `level` in `gavel check --json`.
 #[derive(Serialize)]
@@ -81,24 +78,18 @@ impl<'a> Survey<'a> {
     }
 
     pub fn warnings(&self, file: &str) -> Vec<Diagnostic> {
-        let warn =
-            |(line, name), message| Diagnostic::about(Severity::Warning, file, line, name, message);
-        let listed =
-            self.unreachable.iter().take(MAX_WARNINGS).map(|&Unreachable { pickup, at }| {
-                let origin = self.imported.and_then(|found| found.origin_of(at)).unwrap_or((0, ""));
-                warn(
-                    origin,
-                    match pickup {
-                        Some(name) => format!("no spawn leads to the {name:?} at {at:.1}"),
-                        None => {
-                            format!("the spawn at {at:.1} has no way out to the rest of the level")
-                        }
-                    },
-                )
+        let mut listing = Listing::default();
+        for &Unreachable { pickup, at } in &self.unreachable {
+            let message = match pickup {
+                Some(name) => format!("no spawn leads to the {name:?} at {at:.1}"),
+                None => format!("the spawn at {at:.1} has no way out to the rest of the level"),
+            };
+            listing.add(Severity::Warning, &format!("{at:.1}"), &message, || {
+                let (line, name) = self.imported.and_then(|it| it.origin_of(at)).unwrap_or((0, ""));
+                Diagnostic::about(Severity::Warning, file, line, name, &message)
             });
-        let unlisted = self.unreachable.len().checked_sub(MAX_WARNINGS).filter(|&it| it > 0);
-        let rest = unlisted.map(|count| warn((0, ""), format!("{count} more cannot be reached")));
-        listed.chain(rest).collect()
+        }
+        listing.into_diagnostics()
     }
 }
 
