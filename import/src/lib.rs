@@ -3,6 +3,7 @@
 
 mod convert;
 mod gltf;
+mod hull;
 mod pieces;
 mod quake;
 mod scene;
@@ -10,13 +11,14 @@ mod scene;
 use std::{collections::BTreeMap, fmt, path::Path};
 
 use gavel_protocol::to_units;
-use gavel_sim::{Diagnostic, Severity, Source};
+use gavel_sim::{
+    Diagnostic, Listing, Severity, Source,
+    defs::{ImportClass, ImportTable},
+};
 use glam::{IVec3, Vec3};
 
 use self::scene::{Fault, Place};
 
-/// Warnings past this many are counted, not listed.
-const MAX_LISTED: usize = 200;
 const OTHER_FORMAT: &str =
     "this format is not read: save or export the level as a .map, .gltf or .glb file";
 
@@ -71,19 +73,29 @@ impl fmt::Display for ImportError {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Quake 2 and 3 share Quake's kind of file, and mean other things by some of its classes and flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Format {
     Quake,
+    Quake2,
+    Quake3,
+    #[default]
     Gltf,
 }
 
 impl Format {
-    fn of(file: &Path) -> Option<Self> {
-        match file.extension()?.to_ascii_lowercase().to_str()? {
-            "map" => Some(Self::Quake),
-            "gltf" | "glb" => Some(Self::Gltf),
-            _ => None,
-        }
+    fn class<'a>(self, name: &str, table: &'a ImportTable) -> Option<&'a ImportClass> {
+        let format = match self {
+            Self::Quake => "quake",
+            Self::Quake2 => "quake2",
+            Self::Quake3 => "quake3",
+            Self::Gltf => "gltf",
+        };
+        table.class(&format!("{format}/{name}"))
+    }
+
+    fn is_quake_2_or_3(self) -> bool {
+        matches!(self, Self::Quake2 | Self::Quake3)
     }
 }
 
@@ -97,24 +109,23 @@ pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let alone = |fault| ImportError { diagnostics: vec![error(fault)] };
 
     let table = game.import_table().map_err(|it| ImportError { diagnostics: it.errors })?;
-    let other = || Fault { place: None, message: OTHER_FORMAT.to_owned() };
-    let format = Format::of(file).ok_or_else(other).map_err(alone)?;
-    let mut scene = match format {
-        Format::Quake => quake::read(file, &table),
-        Format::Gltf => gltf::read(file),
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let mut scene = match extension.to_str() {
+        Some("map") => quake::read(file, &table),
+        Some("gltf" | "glb") => gltf::read(file),
+        _ => Err(Fault { place: None, message: OTHER_FORMAT.to_owned() }),
     }
     .map_err(alone)?;
 
     let mut noted = std::mem::take(&mut scene.warnings);
-    let converted = convert::convert(&scene, &table, format, &mut noted);
+    let converted = convert::convert(&scene, &table, convert::Names::beside(&game), &mut noted);
     noted.sort_by_key(|(place, _)| place.line);
-    let unlisted = noted.len().saturating_sub(MAX_LISTED);
-    noted.truncate(MAX_LISTED);
-    if unlisted > 0 {
-        noted.push((Place::default(), format!("{unlisted} more warnings are not listed")));
+    let mut listing = Listing::default();
+    for (place, message) in &noted {
+        let warning = || describe(Severity::Warning, place, message);
+        listing.add(Severity::Warning, &place.name, message, warning);
     }
-    let mut warnings: Vec<Diagnostic> =
-        noted.iter().map(|(place, message)| describe(Severity::Warning, place, message)).collect();
+    let mut warnings = listing.into_diagnostics();
     match converted {
         Ok(convert::Converted { level, props, found }) => {
             Ok(Imported { source: game.with_imported(file, level, props), warnings, found })

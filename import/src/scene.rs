@@ -4,8 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use crate::Format;
+
 #[derive(Debug, Default)]
 pub(crate) struct Scene {
+    pub format: Format,
+    /// As a share of what the game gives an imported level, if the file sets it.
+    pub gravity: Option<f32>,
     /// The shapes that belong to no entity.
     pub world: Vec<Shape>,
     pub entities: Vec<Entity>,
@@ -26,8 +31,20 @@ pub(crate) struct Place {
 pub(crate) struct Shape {
     pub place: Place,
     pub form: Form,
-    /// The names of its textures or materials, which the import table may give a meaning.
+    /// The names of its textures or materials, which the import table may give a meaning. A brush
+    /// has one for each face.
     pub materials: Vec<String>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It is all that its materials say.
+    Whole,
+    /// A mesh whose collisions are those of a collider.
+    Drawn,
+    Collider,
+    Trigger,
 }
 
 /// In the level's own frame, not its entity's.
@@ -53,6 +70,8 @@ impl Form {
 pub(crate) struct Entity {
     pub place: Place,
     pub class: String,
+    /// What the editor calls it, in a format where all things have names.
+    pub name: Option<String>,
     /// For a spawn or a destination, where the feet go.
     pub at: Vec3,
     /// The way that it faces, moves or pushes; a unit vector.

@@ -20,12 +20,12 @@ fn bots_play_a_gltf_level_over_quic() {
 }
 
 #[test]
-fn a_scene_exported_without_its_properties_says_so() {
+fn a_scene_exported_without_its_properties_plays_and_says_so() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bare.gltf"), DEPOT.replace("extras", "dropped")).unwrap();
     let ended = gavel(folder.path(), "check --map bare.gltf");
-    for words in ["no spawns", "Blender", "Custom Properties"] {
-        assert_has(&ended.exited(1).stdout, words);
+    for words in ["no spawns, so 32 are spread", "Blender", "Custom Properties", "0 spawns"] {
+        assert_has(&ended.exited(0).stdout, words);
     }
 }
 
@@ -45,7 +45,7 @@ fn the_shipped_definitions_are_current() {
 fn definitions_follow_a_games_own_table() {
     let folder = tempfile::tempdir().unwrap();
     gavel(folder.path(), "init game").exited(0);
-    let table = "version = 1\n[import]\nunits_per_metre = 64\n[import.class]\n\
+    let table = "version = 1\n[import]\nunits_per_metre = 64\ninherit = false\n[import.class]\n\
                  first_aid = { is = 'pickup', kind = 'health', offset = [0, 0, -8] }\n\
                  'gate...' = { is = 'door' }\n'a \"gate\"' = { is = 'door' }\ngate = { is = 'door' }";
     fs::write(folder.path().join("game/import.toml"), table).unwrap();

@@ -3,8 +3,8 @@
 use gavel_sim::defs::Role;
 use glam::Vec3;
 
-use super::{Converter, prop::Prop, text, thing::Thing, volume::Bounds};
-use crate::scene::Fault;
+use super::{Converter, geometry::Part, prop::Prop, text, thing::Thing, volume::Bounds};
+use crate::{Format, scene::Fault};
 
 const START_OPEN: u32 = 1;
 const DONT_LINK: u32 = 4;
@@ -23,7 +23,7 @@ pub(super) const FIELD_PERIOD: f32 = 0.5;
 /// A field or a use plays each door of a group, in one list of outcomes.
 const MAX_GROUP: usize = 16;
 
-/// Doors that touch move together.
+/// Doors that touch move together, as do those of one `team`.
 pub(super) fn groups<'t, 'a>(things: &'t [Thing<'a>]) -> Vec<Vec<&'t Thing<'a>>> {
     let doors = things.iter().filter(|it| it.role() == Role::Door);
     let mut left: Vec<(&Thing, Bounds)> = doors.rev().map(|it| (it, it.bounds())).collect();
@@ -31,9 +31,13 @@ pub(super) fn groups<'t, 'a>(things: &'t [Thing<'a>]) -> Vec<Vec<&'t Thing<'a>>>
     let mut groups = Vec::new();
     while let Some(first) = left.pop() {
         let (mut group, mut next) = (vec![first], 0);
-        while let Some(&(_, bounds)) = group.get(next).filter(|(door, _)| is_linked(door)) {
+        while let Some(&(own, bounds)) = group.get(next) {
+            let team = own.entity.text("team");
             let near = bounds.grown(Vec3::splat(0.002));
-            let touching = left.extract_if(.., |(door, it)| is_linked(door) && it.meets(near));
+            let touching = left.extract_if(.., |(door, it)| {
+                let touches = is_linked(own) && is_linked(door) && it.meets(near);
+                touches || (team.is_some() && door.entity.text("team") == team)
+            });
             group.extend(touching.take(MAX_GROUP - group.len()));
             next += 1;
         }
@@ -58,6 +62,7 @@ impl<'a> Converter<'a> {
         let is_remote = group.iter().any(|door| self.wiring.is_remote(door.entity));
         let is_shot = group.iter().any(|door| self.number(door, "health").is_some());
 
+        let (speed, wait) = if self.format == Format::Quake3 { (400.0, 2.0) } else { (100.0, 3.0) };
         for door in group {
             let way = self.slide(door, 8.0);
             let starts_open = door.entity.has_flag(START_OPEN);
@@ -65,10 +70,10 @@ impl<'a> Converter<'a> {
                 true => [("Open", way), ("Closed", Vec3::ZERO)],
                 false => [("Closed", Vec3::ZERO), ("Open", way)],
             };
-            let mut prop = self.mover(door, "Door", 100.0, &[rest.1, far.1]);
+            let mut prop = self.mover(door, "Door", speed, &[rest.1, far.1]);
             prop.state(rest.0, rest.1, "");
             prop.state(far.0, far.1, &self.delayed_firing(door)?);
-            let wait = self.number(door, "wait").unwrap_or(3.0);
+            let wait = self.number(door, "wait").unwrap_or(wait);
             prop.add(format!("action.open = {}", there_and_back(far.0, wait, rest.0)));
             // One that would not come back by itself must not be turned back.
             self.block(door, &mut prop, wait < 0.0 || action != "open", 2.0);
@@ -85,8 +90,8 @@ impl<'a> Converter<'a> {
         }
         let whole = group.iter().fold(Bounds::EMPTY, |all, door| all.with(door.bounds()));
         let field = [whole.grown(FIELD * self.metres(1.0)).corners()];
-        let mut prop =
-            Prop::volume(format!("{}_field", group[0].name), &group[0].entity.place, &field);
+        let name = self.names.claim(&format!("{}_field", group[0].name));
+        let mut prop = Prop::volume(name, &group[0].entity.place, &field);
         prop.unseen_state("On", "");
         let repeat = if action == "open" { FIELD_PERIOD } else { 0.0 };
         prop.add(format!("touch = {{ repeat = {repeat}, {opening} }}"));
@@ -157,7 +162,9 @@ impl<'a> Converter<'a> {
     pub(super) fn mover(&mut self, thing: &Thing, title: &str, speed: f32, stops: &[Vec3]) -> Prop {
         let bounds = thing.bounds();
         stops.iter().for_each(|&stop| self.fixed.enclose(bounds, stop));
-        self.fixed.rest_on(&thing.solids, stops[0]);
+        let is_locked = self.wiring.is_remote(thing.entity) || thing.flagged_kind().is_some();
+        let part = if thing.role() == Role::Door && !is_locked { Part::Door } else { Part::Solid };
+        self.fixed.add_solids(part, &thing.solids, stops[0]);
         let mut prop = Prop::solid(thing.name.clone(), &thing.entity.place, &thing.solids);
         prop.add(format!(
             "name = {{ key = 'prop.{}.name', text = '{title}' }}",

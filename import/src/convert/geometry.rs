@@ -21,12 +21,27 @@ const VOID_THICKNESS: f32 = 2.0;
 /// Seconds between two doses of a liquid's harm, or of the void's.
 const HARM_PERIOD: f32 = 0.25;
 
+/// What a shape is to a body that looks for a place to stand.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Solid,
+    Sky,
+    /// One that opens for anybody.
+    Door,
+    Water,
+    Harm,
+    /// A teleporter or a jump pad.
+    Launcher,
+}
+
+const GROUND: [Part; 3] = [Part::Solid, Part::Sky, Part::Door];
+
 /// The shapes that have been taken so far.
 pub(super) struct Fixed<'a> {
     /// Each is an entry of the level, by its list.
     entries: BTreeMap<&'static str, Vec<(&'a Place, String)>>,
-    /// What a body can stand on as a match begins, props included.
-    ground: Geometry,
+    /// All that a body meets as a match begins, props included.
+    parts: Vec<(Part, Form)>,
     bounds: Bounds,
     harmful: BTreeMap<Matter, Vec<(&'a Place, Vec<Vec3>)>>,
     pieces: usize,
@@ -35,8 +50,8 @@ pub(super) struct Fixed<'a> {
 
 impl Fixed<'_> {
     pub fn new() -> Self {
-        let (entries, ground, harmful) = Default::default();
-        Self { entries, ground, bounds: Bounds::EMPTY, harmful, pieces: 0, points: 0 }
+        let (entries, parts, harmful) = Default::default();
+        Self { entries, parts, bounds: Bounds::EMPTY, harmful, pieces: 0, points: 0 }
     }
 
     /// Makes room for a prop's solids when they are moved by `offset`.
@@ -46,12 +61,22 @@ impl Fixed<'_> {
     }
 
     /// A prop's solids, where they are as a match begins.
-    pub fn rest_on(&mut self, solids: &[Vec<Vec3>], offset: Vec3) {
-        for solid in solids {
-            let points: Vec<Vec3> = solid.iter().map(|&point| point + offset).collect();
-            // One that has moved out of reach holds nothing up.
-            let _ = self.ground.add_solid(&points);
+    pub fn add_solids(&mut self, part: Part, solids: &[Vec<Vec3>], offset: Vec3) {
+        let moved = |solid: &Vec<Vec3>| solid.iter().map(|&point| point + offset).collect();
+        self.parts.extend(solids.iter().map(|solid| (part, Form::Solid(moved(solid)))));
+    }
+
+    /// A level in which these parts are solid and the rest is air, once the bounds are closed.
+    pub fn level(&self, wanted: &[Part]) -> Result<Level, Fault> {
+        let mut geometry = Geometry::default();
+        for (_, form) in self.parts.iter().filter(|(part, _)| wanted.contains(part)) {
+            // A prop that has moved out of reach holds nothing up.
+            let _ = match form {
+                Form::Solid(points) => geometry.add_solid(points),
+                Form::Mesh { vertices, triangles } => geometry.add_mesh(vertices, triangles),
+            };
         }
+        Level::new(geometry, self.bounds.min, self.bounds.max).map_err(fault)
     }
 
     /// Props count too, so that all that a client is sent has one bound.
@@ -69,20 +94,6 @@ impl Fixed<'_> {
 }
 
 impl<'a> Converter<'a> {
-    /// Of several materials, the one that does the most decides. `None` is nothing at all.
-    pub(super) fn matter_of(&self, shape: &Shape) -> Option<Matter> {
-        let matters = shape.materials.iter().map(|name| {
-            let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-            // Blender numbers its copies.
-            let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-            let stem = name.rsplit_once('.').filter(|(_, end)| is_number(end));
-            self.table.matter(stem.map_or(name, |(stem, _)| stem))
-        });
-        // The unseen faces of a hint brush do not make it solid.
-        let rank = |it: &Option<Matter>| (*it == Some(Matter::Unseen), it.is_none(), *it);
-        matters.min_by_key(rank).unwrap_or(Some(Matter::Solid))
-    }
-
     pub(super) fn add_shapes(&mut self, shapes: &'a [Shape], is_decor: bool) -> Result<(), Fault> {
         for shape in shapes {
             match self.matter_of(shape) {
@@ -110,13 +121,13 @@ impl<'a> Converter<'a> {
     }
 
     fn add_form(&mut self, place: &'a Place, form: &Form, matter: Matter) -> Result<(), Fault> {
-        let (fixed, mut spare) = (&mut self.fixed, Geometry::default());
+        let (fixed, mut geometry) = (&mut self.fixed, Geometry::default());
+        let harms = self.table.harms.iter().any(|harm| harm.0 == matter);
         let (pieces, points) = match form {
             Form::Solid(points) => (1, points),
             Form::Mesh { vertices, triangles } => (triangles.len(), vertices),
         };
         fixed.count(pieces, points.len())?;
-        let geometry = if matter.stops_bodies() { &mut fixed.ground } else { &mut spare };
         let listed = |points: &[Vec3]| text::list(points.iter().copied().map(text::point));
         let entry = match form {
             Form::Mesh { vertices, triangles } => {
@@ -128,7 +139,7 @@ impl<'a> Converter<'a> {
             }
             Form::Solid(points) => geometry.add_solid(points).map(|()| {
                 let keys = format!("points = {}", listed(points));
-                if self.table.harms.iter().any(|harm| harm.0 == matter) {
+                if harms {
                     fixed.harmful.entry(matter).or_default().push((place, points.clone()));
                 }
                 ("solid", keys)
@@ -141,6 +152,13 @@ impl<'a> Converter<'a> {
                 }
                 if matter != Matter::Decor {
                     fixed.enclose(Bounds::around(points), Vec3::ZERO);
+                    let part = match matter {
+                        _ if harms => Part::Harm,
+                        _ if matter.is_liquid() => Part::Water,
+                        Matter::Sky => Part::Sky,
+                        _ => Part::Solid,
+                    };
+                    fixed.parts.push((part, form.clone()));
                 }
                 fixed.entries.entry(list).or_default().push((place, keys));
                 self.note(format!("{} shape", matter.name()));
@@ -153,7 +171,7 @@ impl<'a> Converter<'a> {
     /// Writes the shapes and the bounds. Gives a level to try places in.
     pub(super) fn close_level(&mut self) -> Result<Level, Fault> {
         let Bounds { min, max } = self.fixed.bounds;
-        if self.fixed.ground == Geometry::default() {
+        if !self.fixed.parts.iter().any(|(part, _)| GROUND.contains(part)) {
             return Err(fault("the level has nothing solid to stand on"));
         }
         let reach = Vec3::splat(MAX_COORDINATE);
@@ -163,6 +181,7 @@ impl<'a> Converter<'a> {
         let bounds =
             format!("bounds = {{ min = {}, max = {} }}", text::point(min), text::point(max));
         self.level.push(&bounds, 0, "");
+        self.fixed.bounds = Bounds { min, max };
         for (list, entries) in std::mem::take(&mut self.fixed.entries) {
             self.write_list(list, entries);
         }
@@ -172,15 +191,15 @@ impl<'a> Converter<'a> {
             let shapes = self.fixed.harmful.remove(liquid).unwrap_or_default();
             for (index, pool) in shapes.chunks(MAX_SOLIDS).enumerate() {
                 let solids: Vec<Vec<Vec3>> = pool.iter().map(|(_, it)| it.clone()).collect();
-                let name = format!("{}_{}", liquid.name(), index + 1);
+                let name = self.names.claim(&format!("{}_{}", liquid.name(), index + 1));
                 let harm = text::damage(amount * HARM_PERIOD, kind.as_deref());
                 self.add_harm(Prop::volume(name, pool[0].0, &solids), &harm)?;
             }
         }
         let void = Bounds { min, max: max.with_y(min.y + VOID_THICKNESS) };
-        let void = Prop::volume("void".to_owned(), &Place::default(), &[void.corners()]);
+        let void = Prop::volume(self.names.claim("void"), &Place::default(), &[void.corners()]);
         self.add_harm(void, &text::damage(f32::MAX, None))?;
-        Level::new(std::mem::take(&mut self.fixed.ground), min, max).map_err(fault)
+        self.fixed.level(&GROUND)
     }
 
     fn add_harm(&mut self, mut prop: Prop, harm: &str) -> Result<(), Fault> {

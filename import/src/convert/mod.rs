@@ -2,9 +2,13 @@
 
 mod doors;
 mod geometry;
+mod ground;
+mod materials;
+mod names;
 mod places;
 mod platforms;
 mod prop;
+mod spawns;
 mod text;
 mod thing;
 mod triggers;
@@ -15,14 +19,15 @@ use std::{collections::BTreeMap, fmt::Display};
 
 use gavel_sim::{
     Generated,
-    defs::{ImportTable, Role},
+    defs::{ImportClass, ImportTable, Material, Role},
 };
 use glam::Vec3;
 
+pub(crate) use self::names::Names;
 use self::{geometry::Fixed, thing::Thing, volume::Bounds, wiring::Wiring};
 use crate::{
     Format, Found,
-    scene::{Entity, Fault, Place, Scene, Shape},
+    scene::{Entity, Fault, Form, Place, Purpose, Scene, Shape},
 };
 
 pub(crate) struct Converted {
@@ -34,7 +39,11 @@ pub(crate) struct Converted {
 struct Converter<'a> {
     table: &'a ImportTable,
     format: Format,
+    gravity: f32,
     warnings: &'a mut Vec<(Place, String)>,
+    /// What the table says of each name so far.
+    materials: BTreeMap<&'a str, (Material, bool)>,
+    names: Names,
     found: Found,
     fixed: Fixed<'a>,
     wiring: Wiring<'a>,
@@ -58,23 +67,36 @@ fn fault(message: impl Display) -> Fault {
 pub(crate) fn convert<'a>(
     scene: &'a Scene,
     table: &'a ImportTable,
-    format: Format,
+    names: Names,
     warnings: &'a mut Vec<(Place, String)>,
 ) -> Result<Converted, Fault> {
-    let (found, wiring, level, props, prop_count) = Default::default();
-    let fixed = Fixed::new();
-    let mut it =
-        Converter { table, format, warnings, found, fixed, wiring, level, props, prop_count };
-    let movement = toml::Value::try_from(table.movement).map_err(fault)?;
+    let (found, materials, wiring, level, props, prop_count) = Default::default();
+    let (format, fixed, usual) = (scene.format, Fixed::new(), table.physique.gravity);
+    let own_gravity = scene.gravity.map(|share| (share * usual).clamp(0.1, 200.0));
+    let gravity = own_gravity.unwrap_or(usual);
+    let mut it = Converter {
+        table,
+        format,
+        gravity,
+        warnings,
+        materials,
+        names,
+        found,
+        fixed,
+        wiring,
+        level,
+        props,
+        prop_count,
+    };
+    let movement = own_gravity.map_or(table.movement, |it| table.movement.with_gravity(it, usual));
+    let movement = toml::Value::try_from(movement).map_err(fault)?;
     it.level.push(&format!("version = 1\nmovement = {movement}"), 0, "");
     it.props.push("version = 1", 0, "");
 
-    let Sorted { places, props } = it.sort(&scene.entities)?;
-    if !places.iter().any(|thing| thing.role() == Role::Spawn) {
-        return Err(it.no_spawns());
-    }
+    let Sorted { places, mut props } = it.sort(&scene.entities)?;
+    it.name(&mut props);
     it.add_shapes(&scene.world, false)?;
-    it.wiring.connect(&props);
+    it.wiring.connect(&props, format);
     let groups = doors::groups(&props);
     for group in &groups {
         for (named, moved) in group.iter().flat_map(|a| group.iter().map(move |b| (a, b))) {
@@ -118,8 +140,25 @@ impl<'a> Converter<'a> {
     }
 
     fn sort(&mut self, entities: &'a [Entity]) -> Result<Sorted<'a>, Fault> {
-        let table = self.table;
-        let is_kept = |entity: &&Entity| !entity.has_flag(table.omit_flags);
+        let (table, format) = (self.table, self.format);
+        let classes = Vec::from_iter(entities.iter().map(|it| format.class(&it.class, table)));
+        let game_type = match classes.iter().flatten().any(|it| it.team.is_some()) {
+            _ if table.teams.is_empty() => "ffa",
+            true => "ctf",
+            false => "team",
+        };
+        let is_kept = |entity: &&Entity| {
+            !entity.has_flag(table.omit_flags)
+                && (format != Format::Quake3 || entity.is_for(game_type))
+        };
+        let mut triggers: BTreeMap<&str, Vec<&Shape>> = BTreeMap::new();
+        for (entity, class) in entities.iter().zip(&classes).filter(|(it, _)| is_kept(it)) {
+            if let Some(name) =
+                entity.text("target").filter(|_| class.is_some_and(|it| it.role == Role::Trigger))
+            {
+                triggers.entry(name).or_default().extend(&entity.shapes);
+            }
+        }
         for entity in entities {
             *self.found.classes.entry(entity.class.clone()).or_default() += 1;
             if let Some(name) = entity.text("targetname") {
@@ -133,18 +172,14 @@ impl<'a> Converter<'a> {
         }
 
         let mut sorted = Sorted::default();
-        let mut strangers: BTreeMap<&str, (&Place, usize, String)> = BTreeMap::new();
         for (index, entity) in entities.iter().enumerate().filter(|(_, it)| is_kept(it)) {
-            let mut complain = |message: String| {
-                strangers.entry(&entity.class).or_insert((&entity.place, 0, message)).1 += 1;
-            };
-            let Some(class) = table.class(&entity.class) else {
+            let Some(class) = classes[index] else {
                 // Whatever it would do, it is likely to be a floor or a wall.
                 let is_trigger = entity.class.to_lowercase().starts_with("trigger_");
                 let shapes: &[Shape] = if is_trigger { &[] } else { &entity.shapes };
                 let fate =
                     if shapes.is_empty() { "is left out" } else { "is kept as fixed shapes" };
-                complain(format!("the unknown class {:?} {fate}", entity.class));
+                self.warn(&entity.place, format!("the unknown class {:?} {fate}", entity.class));
                 self.add_shapes(shapes, false)?;
                 continue;
             };
@@ -158,14 +193,42 @@ impl<'a> Converter<'a> {
                 }
                 role @ (Role::Pickup | Role::Weapon | Role::Character) if class.kind.is_none() => {
                     let (class, role) = (&entity.class, role.name());
-                    complain(format!("{class:?} is left out, as the game lacks its {role}"));
+                    self.warn(
+                        &entity.place,
+                        format!("{class:?} is left out, as the game lacks its {role}"),
+                    );
                 }
                 Role::Spawn | Role::Pickup | Role::Weapon | Role::Character => {
                     sorted.places.push(thing);
                 }
                 Role::Relay | Role::Counter => sorted.props.push(thing),
                 _ => {
-                    thing.solids = self.solids_of(entity, class.role);
+                    thing.solids = match class.size.filter(|_| entity.shapes.is_empty()) {
+                        None => self.solids_of(entity, entity.shapes.iter(), class),
+                        // With no trigger, it is only a place that others name.
+                        Some(Vec3::ZERO) => {
+                            match entity.text("targetname").and_then(|it| triggers.get(it)) {
+                                Some(shapes) => self.solids_of(
+                                    entity,
+                                    shapes.iter().copied().take(prop::MAX_SOLIDS + 1),
+                                    class,
+                                ),
+                                None => Vec::new(),
+                            }
+                        }
+                        Some(size) => {
+                            let size =
+                                Vec3::new(size.x, size.z, size.y).max(Vec3::ONE) * self.metres(1.0);
+                            let min = entity.at - size.with_y(0.0) / 2.0;
+                            self.solids(
+                                entity,
+                                [(
+                                    &entity.place,
+                                    &Form::Solid(Bounds { min, max: min + size }.corners()),
+                                )],
+                            )
+                        }
+                    };
                     sorted.props.extend((!thing.solids.is_empty()).then_some(thing));
                 }
             }
@@ -173,30 +236,48 @@ impl<'a> Converter<'a> {
                 return Err(prop::too_many());
             }
         }
-        for (place, count, message) in strangers.into_values() {
-            let others =
-                if count > 1 { format!(" ({count} entities in all)") } else { String::new() };
-            self.warn(place, message + &others);
-        }
         Ok(sorted)
     }
 
-    /// Shapes that are nothing count only if it has no others, or is a volume. Even there, an origin
-    /// brush only marks a pivot.
-    fn solids_of(&mut self, entity: &Entity, role: Role) -> Vec<Vec<Vec3>> {
+    /// A volume is made of its triggers, and any other prop of its shapes that stop bodies. With
+    /// none of those, all count. Even then, an origin brush only marks a pivot.
+    fn solids_of(
+        &mut self,
+        entity: &Entity,
+        shapes: impl Iterator<Item = &'a Shape>,
+        class: &ImportClass,
+    ) -> Vec<Vec<Vec3>> {
         use Role::{Hurt, JumpPad, Teleporter, Trigger, TriggerOnce};
-        let is_volume = matches!(role, Trigger | TriggerOnce | Teleporter | JumpPad | Hurt);
-        let is_origin =
-            |it: &Shape| it.materials.iter().any(|it| it.to_lowercase().ends_with("origin"));
-        let (real, marks): (Vec<&Shape>, Vec<&Shape>) = (entity.shapes.iter())
-            .partition(|it| self.matter_of(it).is_some() || is_volume && !is_origin(it));
+        let is_volume = matches!(class.role, Trigger | TriggerOnce | Teleporter | JumpPad | Hurt);
+        let rank = |shape: &'a Shape| {
+            let is_origin = shape.materials.iter().any(|it| it.to_lowercase().ends_with("origin"));
+            let rank = match shape.purpose {
+                Purpose::Trigger if is_volume => 0,
+                _ if is_volume => 1 + u8::from(is_origin),
+                _ => self
+                    .matter_of(shape)
+                    .map_or(2 + u8::from(is_origin), |it| u8::from(!it.stops_bodies())),
+            };
+            (rank, shape)
+        };
+        let ranked: Vec<(u8, &Shape)> = shapes.map(rank).collect();
+        let best = ranked.iter().map(|(rank, _)| *rank).min();
+        let chosen = ranked.into_iter().filter(|(rank, _)| Some(*rank) == best);
+        self.solids(entity, chosen.map(|(_, it)| (&it.place, &it.form)))
+    }
+
+    fn solids<'f>(
+        &mut self,
+        entity: &Entity,
+        forms: impl IntoIterator<Item = (&'f Place, &'f Form)>,
+    ) -> Vec<Vec<Vec3>> {
         let mut solids = Vec::new();
-        for shape in if real.is_empty() { marks } else { real } {
-            for solid in volume::convex(&shape.form) {
+        for (place, form) in forms {
+            for solid in volume::convex(form) {
                 match solid {
                     Ok(points) => solids.push(points),
                     Err(cause) => {
-                        self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"))
+                        self.warn(place, format!("a degenerate shape is left out: {cause}"))
                     }
                 }
             }

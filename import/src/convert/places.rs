@@ -1,17 +1,14 @@
-//! Spawns, pickups and spawners, each tried against the level.
+//! Pickups, spawners and other places, each tried against the level.
 
 use gavel_protocol::to_metres;
 use gavel_sim::{Body, Level, defs::Role};
 use glam::Vec3;
 
-use super::{Converter, fault, text, thing::Thing, volume::Bounds};
-use crate::{
-    Format,
-    scene::{Entity, Fault, Place},
-};
+use super::{Converter, text, thing::Thing};
+use crate::{Format, scene::Entity};
 
 /// What is in a solid is raised in steps of this many metres, up to so many.
-const RAISE: f32 = 0.125;
+pub(super) const RAISE: f32 = 0.125;
 const MAX_RAISES: u8 = 12;
 /// A scene's floor may be a sheet with no inside, so an item there falls from this many steps up.
 const SHEET_RAISES: u8 = 4;
@@ -20,58 +17,6 @@ const ITEM: Vec3 = Vec3::splat(0.06);
 const ITEM_REACH: f32 = 0.45;
 
 impl<'a> Converter<'a> {
-    pub(super) fn spawns(
-        &mut self,
-        things: &[Thing<'a>],
-        props: &[Thing],
-        level: &Level,
-    ) -> Result<(), Fault> {
-        let catches = |it: &&Thing| matches!(it.role(), Role::Teleporter | Role::JumpPad);
-        let catchers: Vec<Bounds> = props.iter().filter(catches).map(Thing::bounds).collect();
-        let all = || things.iter().filter(|it| it.role() == Role::Spawn);
-        let mut spawns: Vec<(&Entity, Vec3, Option<&str>)> = Vec::new();
-        for fallback in [false, true] {
-            let is_wanted = spawns.is_empty();
-            for thing in all().filter(|it| is_wanted && it.class.fallback == fallback) {
-                let team = self.team(thing);
-                let feet = self.standing_room(thing.entity, "spawn", level);
-                let feet = feet.filter(|&feet| self.lands(thing.entity, feet, &catchers, level));
-                spawns.extend(feet.map(|feet| (thing.entity, feet, team)));
-            }
-        }
-        if spawns.is_empty() {
-            return Err(fault(
-                "the level has no spawn with room for a body and a floor, so nobody could play",
-            ));
-        }
-        let has_spawn = |team: &String| spawns.iter().any(|it| it.2.is_none_or(|own| own == team));
-        if let Some(team) = self.table.teams.iter().find(|team| !has_spawn(team)) {
-            let message = format!("the team {team:?} has no spawn, so all teams use every spawn");
-            self.warn(&Place::default(), message);
-            spawns.iter_mut().for_each(|spawn| spawn.2 = None);
-        }
-        self.found.things.insert(Role::Spawn.name().to_owned(), spawns.len());
-        let entries = spawns.iter().map(|&(it, feet, team)| (&it.place, standing(it, feet, team)));
-        self.write_list("spawn", entries.collect());
-        Ok(())
-    }
-
-    pub(super) fn no_spawns(&self) -> Fault {
-        let class = self.table.classes.iter().find(|it| it.role == Role::Spawn);
-        let advice = match class {
-            Some(class) => format!("add an entity of the class {:?}", class.name),
-            None => "the game's [import] table makes no class a spawn".to_owned(),
-        };
-        let export = match self.format {
-            Format::Quake => "",
-            Format::Gltf => {
-                ". That is a node with a custom property `classname`; Blender leaves those out \
-                 unless Include > Custom Properties is ticked when exporting"
-            }
-        };
-        fault(format!("the level has no spawns, so nobody could play: {advice}{export}"))
-    }
-
     pub(super) fn items(&mut self, things: &[Thing<'a>], level: &Level) {
         let (mut pickups, mut spawners) = (Vec::new(), Vec::new());
         for thing in things {
@@ -86,7 +31,7 @@ impl<'a> Converter<'a> {
                     )
                 }),
                 Role::Character => self.standing_room(entity, "character", level).map(|feet| {
-                    let place = standing(entity, feet, self.team(thing));
+                    let place = standing(entity.direction, feet, self.team(thing));
                     format!("characters = [{name}], {place}, interval = {interval}")
                 }),
                 _ => None,
@@ -115,7 +60,7 @@ impl<'a> Converter<'a> {
         let feet = to_metres(body.position);
         // A scene's spawn is a point, so on a slope a body there always overlaps the ground.
         let nudge = (feet - it.at).with_y((feet.y - it.at.y).max(0.0)).length();
-        if raises > 0 || (self.format == Format::Quake && nudge > RAISE) {
+        if raises > 0 || (self.format != Format::Gltf && nudge > RAISE) {
             let moved = feet.distance(it.at);
             self.warn(
                 &it.place,
@@ -126,19 +71,7 @@ impl<'a> Converter<'a> {
         Some(feet)
     }
 
-    /// Whether a body that begins at `feet` meets a floor, or a `catcher`, before the void.
-    fn lands(&mut self, it: &Entity, feet: Vec3, catchers: &[Bounds], level: &Level) -> bool {
-        let half = Vec3::splat(self.table.physique.half_width).with_y(RAISE);
-        let fall = Bounds { min: feet.with_y(f32::MIN), max: feet + Vec3::Y * self.table.height };
-        let lands = floor_below(level, half, feet + Vec3::Y * 2.0 * RAISE).is_some()
-            || catchers.iter().any(|catcher| catcher.meets(fall.grown(half)));
-        if !lands {
-            self.warn(&it.place, "this spawn has no floor under it, and is left out");
-        }
-        lands
-    }
-
-    fn team(&mut self, thing: &Thing<'a>) -> Option<&'a str> {
+    pub(super) fn team(&mut self, thing: &Thing<'a>) -> Option<&'a str> {
         let (own, teams) = (thing.entity.text("team"), &self.table.teams);
         let wanted = own.or(thing.class.team.as_deref())?;
         let team = teams.iter().find(|team| team.eq_ignore_ascii_case(wanted));
@@ -177,13 +110,13 @@ impl<'a> Converter<'a> {
 }
 
 /// Where the bottom of a box comes to rest. The bottom of the level is the void, and no floor.
-fn floor_below(level: &Level, half: Vec3, centre: Vec3) -> Option<Vec3> {
+pub(super) fn floor_below(level: &Level, half: Vec3, centre: Vec3) -> Option<Vec3> {
     let end = centre.with_y(centre.y.min(level.bounds().0.y + 1.0));
     let hit = level.sweep(half, centre, end)?;
     Some(centre - Vec3::Y * (half.y + (centre.y - end.y) * hit.fraction))
 }
 
-fn standing(entity: &Entity, feet: Vec3, team: Option<&str>) -> String {
+pub(super) fn standing(direction: Vec3, feet: Vec3, team: Option<&str>) -> String {
     let team = team.map_or(String::new(), |team| format!(", team = {}", text::quoted(team)));
-    format!("at = {}, facing = {}{team}", text::point(feet), text::facing(entity.direction))
+    format!("at = {}, facing = {}{team}", text::point(feet), text::facing(direction))
 }

@@ -30,7 +30,8 @@ impl<'a> Converter<'a> {
         let bottom = Vec3::NEG_Y * travel;
         let is_held = self.wiring.is_remote(lift.entity);
         let stops = if is_held { [Vec3::ZERO, bottom] } else { [bottom, Vec3::ZERO] };
-        let mut prop = self.mover(lift, "Lift", 150.0, &stops);
+        let speed = if self.format == Format::Quake3 { 200.0 } else { 150.0 };
+        let mut prop = self.mover(lift, "Lift", speed, &stops);
         if is_held {
             prop.state("Held", Vec3::ZERO, "");
         }
@@ -45,8 +46,8 @@ impl<'a> Converter<'a> {
         let (Bounds { min, max }, low) = (bounds.grown(-inset), bounds.max.y - travel);
         let high = if lift.entity.has_flag(LOW_TRIGGER) { low } else { bounds.max.y } + lip;
         let field = Bounds { min: min.with_y(low), max: max.with_y(high) };
-        let mut prop =
-            Prop::volume(format!("{name}_field"), &lift.entity.place, &[field.corners()]);
+        let field_name = self.names.claim(&format!("{name}_field"));
+        let mut prop = Prop::volume(field_name, &lift.entity.place, &[field.corners()]);
         prop.unseen_state("On", "");
         let touches = [("Bottom", "ride"), ("Top", "stay")].map(|(state, action)| {
             let (when, play) = (format!("'?@{name}:={state}'"), text::play(name, action));
@@ -61,7 +62,7 @@ impl<'a> Converter<'a> {
         let Bounds { min, max } = train.bounds();
         // Quake puts the corner with the least coordinates on the path.
         let anchor =
-            if self.format == Format::Quake { min.with_z(max.z) } else { train.bounds().base() };
+            if self.format != Format::Gltf { min.with_z(max.z) } else { train.bounds().base() };
         let mut stops: Vec<Vec3> = corners.iter().map(|corner| corner.at - anchor).collect();
         if stops.is_empty() {
             stops.push(Vec3::ZERO);

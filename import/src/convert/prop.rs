@@ -1,5 +1,6 @@
 //! A prop as it is being written.
 
+use gavel_sim::defs::Role;
 use glam::Vec3;
 
 use super::{Converter, fault, text, volume::Bounds};
@@ -8,6 +9,7 @@ use crate::scene::{Fault, Place};
 /// These two are the limits of a game.
 pub(super) const MAX_PROPS: usize = 1000;
 pub(super) const MAX_SOLIDS: usize = 256;
+const MOVERS: [Role; 5] = [Role::Door, Role::SecretDoor, Role::Lift, Role::Train, Role::Button];
 
 pub(super) struct Prop {
     name: String,
@@ -77,13 +79,19 @@ pub(super) fn too_many() -> Fault {
 }
 
 impl Converter<'_> {
-    pub(super) fn add_prop(&mut self, prop: Prop) -> Result<(), Fault> {
+    pub(super) fn add_prop(&mut self, mut prop: Prop) -> Result<(), Fault> {
         self.prop_count += 1;
         if self.prop_count > MAX_PROPS {
             return Err(too_many());
         }
         self.fixed.count(prop.pieces, prop.points)?;
-        let text = format!("[prop.{}]\n{}", prop.name, prop.lines.join("\n"));
+        // Its title would otherwise have the key that all the movers of that role share.
+        if MOVERS.iter().any(|it| it.name() == prop.name)
+            && !prop.lines.iter().any(|it| it.starts_with("name"))
+        {
+            prop.add(format!("name = {{ key = 'prop.{0}.own_name', text = '{0}' }}", prop.name));
+        }
+        let text = format!("[prop.'{}']\n{}", prop.name, prop.lines.join("\n"));
         self.props.push(&text, prop.place.line.unwrap_or(0), &prop.place.name);
         Ok(())
     }

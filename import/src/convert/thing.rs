@@ -23,6 +23,18 @@ impl Entity {
         self.keys.get(key).map(|text| text.trim()).filter(|text| !text.is_empty())
     }
 
+    /// Whether Quake 3 has it in that type of game, such as `ffa`.
+    pub(super) fn is_for(&self, game_type: &str) -> bool {
+        let lists = |key| {
+            let mut words = self.text(key)?.split([' ', ',']);
+            Some(words.any(|it| it.eq_ignore_ascii_case(game_type)))
+        };
+        let is_barred = self.text(if game_type == "ffa" { "notfree" } else { "notteam" });
+        is_barred.is_none_or(|it| it == "0")
+            && lists("gametype") != Some(false)
+            && lists("!gametype") != Some(true)
+    }
+
     pub(super) fn has_flag(&self, flags: u32) -> bool {
         let given = self.text("spawnflags").and_then(|text| text.parse::<f64>().ok());
         given.unwrap_or(0.0) as u32 & flags != 0

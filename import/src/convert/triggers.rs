@@ -3,10 +3,16 @@
 use gavel_sim::{Level, defs::Role};
 use glam::Vec3;
 
-use super::{Converter, prop::Prop, text, thing::Thing};
-use crate::{Format, scene::Fault};
+use super::{Converter, geometry::Part, prop::Prop, text, thing::Thing};
+use crate::{
+    Format,
+    scene::{Entity, Fault},
+};
 
-const NO_TOUCH: u32 = 1;
+/// The flags of a hurt volume in Quake 2 and 3.
+const STARTS_OFF: u32 = 1;
+const TOGGLES: u32 = 2;
+const SLOW: u32 = 16;
 /// Any time above 0 is at least a tick.
 const EVERY_TICK: f32 = 0.001;
 /// A prop has 64 states.
@@ -18,6 +24,11 @@ const QUAKE_MAX_SPEED: f32 = 2000.0;
 const MAX_SPEED: f32 = 100.0;
 /// Of a pad in a scene that gives none, in metres a second.
 const SCENE_PUSH: f32 = 15.0;
+
+/// Whether a signal turns a hurt volume on and off.
+pub(super) fn switches_harm(entity: &Entity, format: Format) -> bool {
+    format.is_quake_2_or_3() && entity.has_flag(STARTS_OFF | TOGGLES)
+}
 
 fn volume(thing: &Thing) -> Prop {
     Prop::volume(thing.name.clone(), &thing.entity.place, &thing.solids)
@@ -38,7 +49,12 @@ impl<'a> Converter<'a> {
             None => {
                 let mut prop = volume(thing);
                 prop.unseen_state("Ready", "");
-                if !thing.entity.has_flag(NO_TOUCH) {
+                let no_touch = match self.format {
+                    Format::Quake2 => 2,
+                    Format::Quake3 => 0,
+                    _ => 1,
+                };
+                if !thing.entity.has_flag(no_touch) {
                     prop.add(format!(
                         "touch = {{ when = ':=Ready', play = 'fire', repeat = {EVERY_TICK} }}"
                     ));
@@ -59,7 +75,9 @@ impl<'a> Converter<'a> {
     }
 
     pub(super) fn relay(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
-        let (delay, firing) = (self.number(thing, "delay").unwrap_or(0.0), self.firing(thing)?);
+        let wait = (self.format == Format::Quake3).then(|| self.number(thing, "wait")).flatten();
+        let (delay, firing) =
+            (self.number(thing, "delay").or(wait).unwrap_or(0.0), self.firing(thing)?);
         self.finish(thing, Prop::relay(thing.name.clone(), &thing.entity.place, delay, &firing))
     }
 
@@ -86,7 +104,9 @@ impl<'a> Converter<'a> {
             self.warn(&entity.place, "this teleporter has no target, so it does nothing");
         }
         // One that waits for a signal works only for a moment after it.
-        let is_remote = self.wiring.is_remote(entity);
+        let can_wait = !self.format.is_quake_2_or_3() && thing.class.size.is_none();
+        let is_remote = can_wait && self.wiring.is_remote(entity);
+        self.fixed.add_solids(Part::Launcher, &thing.solids, Vec3::ZERO);
         for state in if is_remote { ["Off", "On"] } else { ["On", "Off"] } {
             prop.unseen_state(state, "");
         }
@@ -105,17 +125,22 @@ impl<'a> Converter<'a> {
 
     /// With a target, that is the top of the flight. Otherwise it pushes for as long as it is touched.
     pub(super) fn jump_pad(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
-        let (entity, gravity) = (thing.entity, self.table.physique.gravity);
+        let (entity, gravity) = (thing.entity, self.gravity);
+        self.fixed.add_solids(Part::Launcher, &thing.solids, Vec3::ZERO);
         let to_top = self.named_by(entity, "target").map(|top| top.at - thing.bounds().base());
+        if to_top.is_some_and(|way| way.y <= 0.0) {
+            self.warn(&entity.place, "its target is not above it, so it throws along its angle");
+        }
         let (velocity, repeat) = match to_top.filter(|way| way.y > 0.0) {
             Some(way) => {
                 let seconds = (2.0 * way.y / gravity).sqrt();
                 ((way / seconds).with_y(gravity * seconds), 0.0)
             }
-            None if self.format == Format::Quake => {
+            None if self.format != Format::Gltf => {
                 let most = Vec3::splat(self.metres(QUAKE_MAX_SPEED));
                 let speed = self.length(thing, "speed").unwrap_or(self.metres(1000.0));
-                ((entity.direction * speed * QUAKE_PUSH).clamp(-most, most), EVERY_TICK)
+                let factor = if thing.class.size.is_some() { 1.0 } else { QUAKE_PUSH };
+                ((entity.direction * speed * factor).clamp(-most, most), EVERY_TICK)
             }
             None => {
                 (entity.direction * self.length(thing, "speed").unwrap_or(SCENE_PUSH), EVERY_TICK)
@@ -131,15 +156,28 @@ impl<'a> Converter<'a> {
     pub(super) fn hurt(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
         let amount = self.number(thing, "dmg").unwrap_or(5.0);
         let (harm, mut prop) = (text::damage(amount, thing.class.kind.as_deref()), volume(thing));
-        prop.unseen_state("On", "");
-        prop.add(format!("touch = {{ repeat = 1, outcomes = [{harm}] }}"));
+        let (entity, is_later_quake) = (thing.entity, self.format.is_quake_2_or_3());
+        if is_later_quake && entity.has_flag(STARTS_OFF) {
+            ["Off", "On"].into_iter().for_each(|state| prop.unseen_state(state, ""));
+        } else {
+            prop.unseen_state("On", "");
+            if switches_harm(entity, self.format) {
+                prop.unseen_state("Off", "");
+            }
+            if amount > 0.0 {
+                self.fixed.add_solids(Part::Harm, &thing.solids, Vec3::ZERO);
+            }
+        }
+        let when = if switches_harm(entity, self.format) { "when = ':On', " } else { "" };
+        let repeat = if is_later_quake && !entity.has_flag(SLOW) { 0.1 } else { 1.0 };
+        prop.add(format!("touch = {{ {when}repeat = {repeat}, outcomes = [{harm}] }}"));
         self.finish(thing, prop)
     }
 
     /// A wall that something removes.
     pub(super) fn wall(&mut self, thing: &Thing<'a>) -> Result<(), Fault> {
         self.fixed.enclose(thing.bounds(), Vec3::ZERO);
-        self.fixed.rest_on(&thing.solids, Vec3::ZERO);
+        self.fixed.add_solids(Part::Solid, &thing.solids, Vec3::ZERO);
         let mut prop = Prop::solid(thing.name.clone(), &thing.entity.place, &thing.solids);
         prop.state("There", Vec3::ZERO, "");
         self.finish(thing, prop)

@@ -1,12 +1,9 @@
 //! Boxes, and the convex solids that a prop or a liquid is made of.
 
-use std::collections::BTreeSet;
-
-use gavel_protocol::{to_metres, to_units};
 use gavel_sim::{Geometry, ShapeError};
 use glam::Vec3;
 
-use crate::{pieces::connected, scene::Form};
+use crate::{hull::outermost, pieces::connected, scene::Form};
 
 /// What a flat mesh is thickened to, in metres.
 const LEAST_THICKNESS: f32 = 0.02;
@@ -53,7 +50,7 @@ impl Bounds {
 }
 
 /// The points of each solid that a form makes. Each connected piece of a mesh gives its hull, or
-/// its box if it is flat or has too many.
+/// its box if it is flat.
 pub(super) fn convex(form: &Form) -> Vec<Result<Vec<Vec3>, ShapeError>> {
     let checked = |points: Vec<Vec3>| Geometry::default().add_solid(&points).map(|()| points);
     let Form::Mesh { vertices, triangles } = form else {
@@ -61,8 +58,7 @@ pub(super) fn convex(form: &Form) -> Vec<Result<Vec<Vec3>, ShapeError>> {
     };
     let hull = |piece: Vec<[u32; 3]>| {
         let corners = || piece.as_flattened().iter().map(|&it| &vertices[it as usize]);
-        let distinct: BTreeSet<[i32; 3]> = corners().map(|&it| to_units(it).to_array()).collect();
-        checked(distinct.into_iter().map(|it| to_metres(it.into())).collect()).or_else(|_| {
+        checked(outermost(corners().copied())).or_else(|_| {
             let bounds = Bounds::around(corners());
             let lack = (LEAST_THICKNESS - bounds.size()).max(Vec3::ZERO);
             checked(bounds.grown(lack / 2.0).corners())
@@ -74,6 +70,16 @@ pub(super) fn convex(form: &Form) -> Vec<Result<Vec<Vec3>, ShapeError>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_round_mesh_with_many_vertices_stays_round() {
+        let rim = (0..200).map(|step| glam::Vec2::from_angle(step as f32 * 0.031_416) * 4.0);
+        let vertices = rim.flat_map(|it| [0.0, 0.2].map(|y| Vec3::new(it.x, y, it.y))).collect();
+        let triangles = (0..398).map(|at| [at, at + 1, at + 2]).collect();
+        let solid = convex(&Form::Mesh { vertices, triangles }).remove(0).unwrap();
+        assert!(solid.len() > 32 && solid.iter().all(|it| it.with_y(0.0).length() < 4.01));
+        assert!(Bounds::around(&solid).size().abs_diff_eq(Vec3::new(8.0, 0.2, 8.0), 0.01));
+    }
 
     #[test]
     fn two_ponds_of_one_mesh_do_not_flood_the_land_between() {

@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_sim::defs::Role;
 
-use super::{Converter, prop::Prop, text, thing::Thing};
-use crate::scene::{Entity, Fault, Place};
+use super::{Converter, prop::Prop, text, thing::Thing, triggers::switches_harm};
+use crate::{
+    Format,
+    scene::{Entity, Fault, Place},
+};
 
 /// A list of outcomes holds 16, and one may have to hold those of a target and of a kill target.
 const MAX_DIRECT: usize = 7;
@@ -44,7 +47,7 @@ impl<'a> Wiring<'a> {
     }
 
     /// Notes all that each prop answers to. Doors listen for themselves, as they move in groups.
-    pub fn connect(&mut self, things: &[Thing<'a>]) {
+    pub fn connect(&mut self, things: &[Thing<'a>], format: Format) {
         for Thing { entity, class, name: prop, .. } in things {
             let action = match class.role {
                 Role::Trigger | Role::TriggerOnce | Role::Relay | Role::Teleporter => Some("fire"),
@@ -53,6 +56,7 @@ impl<'a> Wiring<'a> {
                 Role::Train => Some("start"),
                 Role::Button => Some("press"),
                 Role::Counter => Some("@Next"),
+                Role::Hurt if switches_harm(entity, format) => Some("@Next"),
                 _ => None,
             };
             if let Some(action) = action {
@@ -114,7 +118,7 @@ impl<'a> Converter<'a> {
     /// Gives the outcome that sets it off.
     fn spare_relay(&mut self, place: &Place, delay: f32, firing: &str) -> Result<String, Fault> {
         self.wiring.relays += 1;
-        let name = format!("signal_{}", self.wiring.relays);
+        let name = self.names.claim(&format!("signal_{}", self.wiring.relays));
         let outcome = text::play(&name, "fire");
         self.add_prop(Prop::relay(name, place, delay, firing))?;
         Ok(outcome)

@@ -21,7 +21,7 @@ impl Budget {
     pub const PIECES: Self =
         Self::new(Level::MAX_PIECES, "solids and triangles, counting every instance");
     pub const POINTS: Self = Self::new(Level::MAX_POINTS, "vertices, counting every instance");
-    pub const OWNED: Self = Self::new(1 << 22, "vertices and triangles in entities");
+    pub const OWNED: Self = Self::new(1 << 22, "vertices and triangles in entities and colliders");
     pub const PROPERTY_BYTES: Self = Self::new(16 << 20, "bytes of custom properties");
 
     const fn new(limit: usize, what: &'static str) -> Self {

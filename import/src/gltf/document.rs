@@ -1,7 +1,10 @@
-//! The part of a file's JSON that a level needs. Textures, animations and the rest are never
-//! read, so their faults do not matter.
+//! The part of a file's JSON that a level needs. Textures, cameras and the rest are never read,
+//! so their faults do not matter.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use gltf::{Glb, binary, json};
 use serde::Deserialize;
@@ -11,15 +14,30 @@ use super::{budget::Budget, fault, shortened};
 use crate::scene::{Fault, Place};
 
 const GLB_HEADER_BYTES: usize = 12;
-/// Required extensions that are read here, or that change only how things look or are animated.
-const HARMLESS: &[&str] = &[
+/// Extensions that are read here, or that change only looks, sounds or notes. Each is a part of a name.
+const KNOWN: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "KHR_collision_shapes",
+    "OMI_physics_body",
+    "OMI_physics_shape",
+    "OMI_collider",
+    "OMI_spawn_point",
     "KHR_animation_pointer",
+    "GODOT_single_root",
+    "OMI_environment_sky",
+    "MSFT_lod",
     "_materials_",
     "_texture_",
     "_lights_",
+    "_audio",
+    "_xmp",
 ];
+/// A file that does not require one of these also has its data without it.
+const COMPRESSION: &str = "_compression";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -32,6 +50,9 @@ pub(super) struct Document {
     pub accessors: Vec<json::Accessor>,
     pub buffer_views: Vec<json::buffer::View>,
     pub buffers: Vec<json::Buffer>,
+    pub extensions: Value,
+    extensions_used: Value,
+    animations: Value,
 }
 
 /// Read first, as it says whether the rest can be.
@@ -64,6 +85,8 @@ pub(super) struct Node {
     pub translation: Option<[f32; 3]>,
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
+    pub skin: Value,
+    pub weights: Value,
     pub extras: Value,
     pub extensions: NodeExtensions,
 }
@@ -72,6 +95,8 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(flatten)]
+    pub others: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -84,6 +109,7 @@ pub(super) struct Instancing {
 pub(super) struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<json::mesh::Primitive>,
+    pub weights: Value,
     pub extras: Value,
 }
 
@@ -114,6 +140,32 @@ impl Document {
         serde_json::from_slice::<Preface>(text).map_err(unreadable)?.check().map_err(fault)?;
         Ok((serde_json::from_slice(text).map_err(unreadable)?, blob))
     }
+
+    /// A warning for each thing in it that is not read, and could change the level.
+    pub fn doubts(&self) -> Vec<String> {
+        let declared =
+            self.extensions_used.as_array().into_iter().flatten().filter_map(Value::as_str);
+        let of_file = self.extensions.as_object().into_iter().flat_map(|it| it.keys());
+        let of_nodes = self.nodes.iter().flat_map(|it| it.extensions.others.keys());
+        let used: BTreeSet<&str> =
+            declared.chain(of_file.chain(of_nodes).map(String::as_str)).collect();
+        let unread =
+            used.into_iter().filter(|name| !is_known(name) && !name.ends_with(COMPRESSION));
+        let mut doubts = Vec::from_iter(unread.map(|name| {
+            format!(
+                "the extension {:?} is not read, so the level may lack what it adds",
+                shortened(name)
+            )
+        }));
+        if self.animations.get(0).is_some() {
+            doubts.push("animations are not played, so all stands in its rest pose".to_owned());
+        }
+        doubts
+    }
+}
+
+fn is_known(extension: &str) -> bool {
+    KNOWN.iter().any(|part| extension.contains(part))
 }
 
 impl Preface {
@@ -122,8 +174,7 @@ impl Preface {
             let version = shortened(&self.asset.version);
             return Err(format!("the file is glTF {version:?}; export it as glTF 2.0"));
         }
-        let is_harmless = |name: &str| HARMLESS.iter().any(|part| name.contains(part));
-        let Some(name) = self.extensions_required.iter().find(|name| !is_harmless(name)) else {
+        let Some(name) = self.extensions_required.iter().find(|name| !is_known(name)) else {
             return Ok(());
         };
         let remedy = match name.as_str() {

@@ -8,6 +8,8 @@ mod document;
 mod mesh;
 mod nodes;
 mod parts;
+mod physics;
+mod placed;
 mod properties;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,9 @@ pub(crate) fn read(file: &Path) -> Result<Scene, Fault> {
     let bytes = buffers::read_file(file).map_err(fault)?;
     let (document, blob) = Document::parse(&bytes)?;
     let buffers = Buffers::new(&document.buffers, blob, file);
-    nodes::scene(&document, Accessors::new(&document, buffers))
+    let mut scene = nodes::scene(&document, Accessors::new(&document, buffers))?;
+    scene.warnings.extend(document.doubts().into_iter().map(|it| (Place::default(), it)));
+    Ok(scene)
 }
 
 fn fault(message: impl Into<String>) -> Fault {

@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeSet, mem, rc::Rc};
 
+use gavel_sim::Geometry;
 use glam::{Affine3A, DVec3, DVec4, Mat4, Quat, Vec3, Vec4};
+use serde_json::json;
 
 use super::{
     accessor::Accessors,
@@ -11,10 +13,18 @@ use super::{
     fault, fault_at, item,
     mesh::Surface,
     parts::{Part, parts},
+    physics::{Collider, ENDLESS, Physics},
     place,
+    placed::{Placed, settle},
     properties::Properties,
 };
-use crate::scene::{Fault, Place, Scene};
+use crate::{
+    hull::outermost,
+    scene::{Entity, Fault, Place, Purpose, Scene},
+};
+
+/// Also the class of the entity that it makes.
+const SPAWN_POINT: &str = "OMI_spawn_point";
 
 pub(super) fn scene(document: &Document, data: Accessors) -> Result<Scene, Fault> {
     let mut walk = Walk {
@@ -22,7 +32,9 @@ pub(super) fn scene(document: &Document, data: Accessors) -> Result<Scene, Fault
         data,
         meshes: vec![None; document.meshes.len()],
         seen: vec![false; document.nodes.len()],
-        world: Vec::new(),
+        placed: Vec::new(),
+        bodies: Vec::new(),
+        spawn_points: Vec::new(),
         scene: Scene::default(),
         nodes: Budget::NODES,
         pieces: Budget::PIECES,
@@ -30,14 +42,27 @@ pub(super) fn scene(document: &Document, data: Accessors) -> Result<Scene, Fault
         owned: Budget::OWNED,
         properties: Budget::PROPERTY_BYTES,
     };
-    let top = Parent { frame: Affine3A::IDENTITY, entity: None, depth: 0 };
     for root in roots(document).map_err(fault)? {
-        walk.visit(root, top)?;
+        walk.visit(root, Parent::default())?;
     }
-    let Walk { mut world, mut scene, .. } = walk;
-    hollow_the_room(&mut world, &scene);
-    scene.world = world.into_iter().map(|(place, part)| part.into_shape(place)).collect();
+    let Walk { placed, bodies, spawn_points, mut scene, .. } = walk;
+    // They come last, so that they change no other entity's number.
+    scene.entities.extend(spawn_points);
+    settle(placed, &bodies, &mut scene);
+    target_by_name(&mut scene.entities);
     Ok(scene)
+}
+
+/// A node's name serves as its `targetname`, if something targets that and nothing else has it.
+fn target_by_name(entities: &mut [Entity]) {
+    let values = |key| entities.iter().filter_map(move |it| it.keys.get(key).cloned());
+    let named: BTreeSet<String> = values("targetname").collect();
+    let wanted: BTreeSet<String> = values("target").chain(values("killtarget")).collect();
+    for Entity { name, keys, .. } in entities {
+        if let Some(name) = name.as_ref().filter(|&it| wanted.contains(it) && !named.contains(it)) {
+            keys.entry("targetname".to_owned()).or_insert_with(|| name.clone());
+        }
+    }
 }
 
 /// Of the default scene, or the first; with no scenes, every node that is nobody's child.
@@ -49,35 +74,16 @@ fn roots(document: &Document) -> Result<Vec<usize>, String> {
     Ok((0..document.nodes.len()).filter(|index| !children.contains(index)).collect())
 }
 
-/// A shape around everything else is a room whose faces were never turned inwards.
-fn hollow_the_room(world: &mut [(Place, Part)], scene: &Scene) {
-    let size = |part: &Part| {
-        let points = || part.vertices.iter().copied();
-        let corners = points().reduce(Vec3::min).zip(points().reduce(Vec3::max));
-        corners.map_or(0.0, |(min, max)| (max - min).element_product())
-    };
-    let sizes = world.iter().map(|(_, part)| size(part)).enumerate();
-    let Some((largest, _)) = sizes.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
-    let middle = |points: &[Vec3]| points.iter().sum::<Vec3>() / points.len() as f32;
-    // An object's origin may be far from its mesh.
-    let chests = scene.entities.iter().map(|entity| match entity.shapes.first() {
-        Some(shape) => middle(shape.form.points()),
-        None => entity.at + Vec3::Y,
-    });
-    let mut all = chests.chain(world.iter().map(|(_, part)| middle(&part.vertices)));
-    let room = &world[largest].1;
-    if room.is_solid && !scene.entities.is_empty() && all.all(|point| room.holds(point)) {
-        world[largest].1.is_solid = false;
-    }
-}
-
 struct Walk<'a> {
     document: &'a Document,
     data: Accessors<'a>,
     /// Each is read once, however often it is placed.
     meshes: Vec<Option<Rc<[Part]>>>,
     seen: Vec<bool>,
-    world: Vec<(Place, Part)>,
+    placed: Vec<Placed>,
+    /// For each physics body, whether it has shapes of its own, which its meshes then leave collisions to.
+    bodies: Vec<bool>,
+    spawn_points: Vec<Entity>,
     scene: Scene,
     nodes: Budget,
     pieces: Budget,
@@ -86,11 +92,14 @@ struct Walk<'a> {
     properties: Budget,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Parent {
     frame: Affine3A,
     /// The entity that its meshes belong to.
     entity: Option<usize>,
+    body: Option<usize>,
+    is_trigger: bool,
+    is_hidden: bool,
     depth: usize,
 }
 
@@ -110,13 +119,33 @@ impl Walk<'_> {
         let frame = parent.frame * local_frame(node);
         let mut own = Parent { frame, depth: parent.depth + 1, ..parent };
         Budget::DEPTH.allows(own.depth)?;
-        let (mut properties, mut parts) = (Properties::default(), Rc::default());
+        let (mut properties, mut parts) = (Properties::default(), Rc::<[Part]>::default());
         if let Some(mesh) = node.mesh {
             parts = self.mesh(mesh)?;
-            properties.add(&self.document.meshes[mesh].extras, &mut self.properties)?;
+            let mesh = &self.document.meshes[mesh];
+            properties.add(&mesh.extras, &mut self.properties)?;
+            let mut weights =
+                node.weights.as_array().or(mesh.weights.as_array()).into_iter().flatten();
+            if !node.skin.is_null() || weights.any(|it| it.as_f64() != Some(0.0)) {
+                self.warn(place, "its skin and morph targets are not applied to its mesh");
+            }
         }
         properties.add(&node.extras, &mut self.properties)?;
         self.scene.warnings.extend(properties.doubt().map(|it| (place.clone(), it)));
+        let extension = |name: &str| node.extensions.others.get(name);
+        own.is_hidden |= extension("KHR_node_visibility").is_some_and(|it| it["visible"] == false);
+        let mut spawn_point = Properties::default();
+        if let Some(given) = extension(SPAWN_POINT).filter(|_| !properties.has_class()) {
+            let keys = json!({ "class": SPAWN_POINT, "team": given["team"] });
+            spawn_point.add(&keys, &mut self.properties)?;
+        }
+        let mut shapes = self.colliders(node, place, &mut own)?;
+        let purpose = if shapes.is_empty() { Purpose::Whole } else { Purpose::Drawn };
+        if own.is_hidden && own.entity.is_none() && !properties.has_class() && !parts.is_empty() {
+            self.warn(place, "its mesh is hidden, so it is left out");
+        } else if !parts.is_empty() {
+            shapes.push((parts, purpose));
+        }
         let frames = match &node.extensions.instancing {
             Some(instancing) => self.instances(instancing)?,
             None => vec![Affine3A::IDENTITY],
@@ -124,39 +153,164 @@ impl Walk<'_> {
         self.nodes.spend(frames.len().max(1))?;
         for frame in frames.into_iter().map(|instance| frame * instance) {
             if !frame.is_finite() {
-                if !parts.is_empty() || properties.has_class() {
-                    let message = "its transform is not a number, so it is left out";
-                    self.scene.warnings.push((place.clone(), message.to_owned()));
+                if !shapes.is_empty() || properties.has_class() {
+                    self.warn(place, "its transform is not a number, so it is left out");
                 }
                 continue;
             }
-            if let Some(entity) = properties.entity(place, frame, &mut self.properties)? {
+            let name = node.name.as_deref();
+            self.spawn_points.extend(spawn_point.entity(
+                place,
+                name,
+                frame,
+                &mut self.properties,
+            )?);
+            if let Some(entity) = properties.entity(place, name, frame, &mut self.properties)? {
                 own.entity = Some(self.scene.entities.len());
                 self.scene.entities.push(entity);
             }
-            for part in parts.iter() {
-                // An entity's mesh may only mark its place, so the level counts it later, if at all.
-                if own.entity.is_some() {
-                    self.owned.spend(part.vertices.len() + part.triangles.len())?;
-                } else {
-                    self.points.spend(part.vertices.len())?;
-                }
-                let part = part.moved(frame);
-                if !part.vertices.iter().all(|vertex| vertex.is_finite()) {
-                    let message = "a shape that reaches infinity is left out";
-                    self.scene.warnings.push((place.clone(), message.to_owned()));
-                    continue;
-                }
-                match own.entity {
-                    Some(it) => self.scene.entities[it].shapes.push(part.into_shape(place.clone())),
-                    None => {
-                        self.pieces.spend(if part.is_solid { 1 } else { part.triangles.len() })?;
-                        self.world.push((place.clone(), part));
-                    }
-                }
+            for (parts, purpose) in &shapes {
+                self.put(parts, *purpose, place, Parent { frame, ..own })?;
             }
         }
         Ok(own)
+    }
+
+    fn warn(&mut self, place: &Place, message: impl Into<String>) {
+        self.scene.warnings.push((place.clone(), message.into()));
+    }
+
+    fn put(
+        &mut self,
+        parts: &[Part],
+        purpose: Purpose,
+        place: &Place,
+        at: Parent,
+    ) -> Result<(), String> {
+        let Parent { frame, entity, body, .. } = at;
+        if purpose == Purpose::Trigger && entity.is_none() {
+            self.warn(place, "this trigger has no class, so it does nothing");
+            return Ok(());
+        }
+        // An entity's mesh may only mark its place, and a collider may be a mesh's twin, so the
+        // level counts those later, if at all.
+        let is_counted = entity.is_none() && purpose != Purpose::Collider;
+        let mut moved = Vec::new();
+        for part in parts {
+            if is_counted {
+                self.points.spend(part.vertices.len())?;
+            } else {
+                self.owned.spend(part.vertices.len() + part.triangles.len())?;
+            }
+            let part = part.moved(frame);
+            if !part.vertices.iter().all(|vertex| vertex.is_finite()) {
+                self.warn(place, "a shape that reaches infinity is left out");
+                continue;
+            }
+            if is_counted {
+                self.pieces.spend(if part.is_solid { 1 } else { part.triangles.len() })?;
+            }
+            moved.push(part);
+        }
+        self.placed.push(Placed { place: place.clone(), parts: moved, purpose, entity, body });
+        Ok(())
+    }
+
+    /// A node's colliders and triggers, in its own frame. If it is a body, `own` becomes that.
+    fn colliders(
+        &mut self,
+        node: &Node,
+        place: &Place,
+        own: &mut Parent,
+    ) -> Result<Vec<(Rc<[Part]>, Purpose)>, String> {
+        let physics = Physics::of(node, self.document, own.is_trigger);
+        if physics.is_body {
+            (own.body, own.is_trigger) = (Some(self.bodies.len()), physics.is_trigger_body);
+            self.bodies.push(false);
+        }
+        if physics.is_dynamic {
+            self.warn(
+                place,
+                "this rigid body stays where it is, as forces move nothing in a level",
+            );
+        }
+        let mut shapes = Vec::new();
+        for (collider, is_trigger) in physics.shapes {
+            let parts = match collider {
+                Ok(collider) => self.collider(collider, place)?,
+                Err(cause) => {
+                    self.warn(place, format!("its collider is left out: {cause}"));
+                    continue;
+                }
+            };
+            if parts.is_empty() {
+                self.warn(place, "its collider is left out: it has no triangles");
+                continue;
+            }
+            if let Some(body) = own.body.filter(|_| is_trigger == own.is_trigger) {
+                self.bodies[body] = true;
+            }
+            shapes.push((
+                parts.into(),
+                if is_trigger { Purpose::Trigger } else { Purpose::Collider },
+            ));
+        }
+        Ok(shapes)
+    }
+
+    fn collider(&mut self, collider: Collider, place: &Place) -> Result<Vec<Part>, String> {
+        let mut parts = Vec::new();
+        let is_hull = match collider {
+            Collider::Convex(points) => return Ok(vec![Part::hull(points)]),
+            Collider::Plane([x, z]) => {
+                if x.is_none() || z.is_none() {
+                    self.warn(place, format!("its endless plane is cut to {ENDLESS} m"));
+                }
+                return Ok(vec![Part::sheet(x.unwrap_or(ENDLESS), z.unwrap_or(ENDLESS))]);
+            }
+            Collider::Mesh { index, is_hull } => {
+                self.gather_mesh(index, Affine3A::IDENTITY, &mut parts).map(|()| is_hull)?
+            }
+            Collider::Node { index, is_hull } => {
+                self.gather(index, Affine3A::IDENTITY, 0, &mut parts).map(|()| is_hull)?
+            }
+        };
+        let hull =
+            is_hull.then(|| outermost(parts.iter().flat_map(|it| it.vertices.iter().copied())));
+        // A flat one blocks as its triangles.
+        let hull = hull.filter(|points| Geometry::default().add_solid(points).is_ok());
+        Ok(hull.map_or(parts, |points| vec![Part::hull(points)]))
+    }
+
+    /// The meshes of a node and of all below it, which need not be in the scene.
+    fn gather(
+        &mut self,
+        index: usize,
+        frame: Affine3A,
+        depth: usize,
+        parts: &mut Vec<Part>,
+    ) -> Result<(), String> {
+        let nodes = &self.document.nodes;
+        let node = item(nodes, "node", index)?;
+        Budget::DEPTH.allows(depth)?;
+        self.nodes.spend(usize::from(depth > 0))?;
+        node.mesh.map_or(Ok(()), |mesh| self.gather_mesh(mesh, frame, parts))?;
+        node.children.iter().try_for_each(|&child| {
+            self.gather(child, frame * local_frame(item(nodes, "node", child)?), depth + 1, parts)
+        })
+    }
+
+    fn gather_mesh(
+        &mut self,
+        index: usize,
+        frame: Affine3A,
+        parts: &mut Vec<Part>,
+    ) -> Result<(), String> {
+        for part in self.mesh(index)?.iter() {
+            self.owned.spend(part.vertices.len() + part.triangles.len())?;
+            parts.push(part.moved(frame));
+        }
+        Ok(())
     }
 
     fn mesh(&mut self, index: usize) -> Result<Rc<[Part]>, String> {

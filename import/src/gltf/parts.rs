@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     pieces::connected,
-    scene::{Form, Place, Shape},
+    scene::{Form, Place, Purpose, Shape},
 };
 
 /// A closed surface with as many points as a solid may have, 64, has this many faces.
@@ -58,6 +58,19 @@ impl Part {
         Self { vertices, triangles, materials: names.map(shortened).collect(), is_solid: false }
     }
 
+    /// The convex hull of `vertices`.
+    pub fn hull(vertices: Vec<Vec3>) -> Self {
+        Self { vertices, triangles: Vec::new(), materials: Vec::new(), is_solid: true }
+    }
+
+    /// A level rectangle about the origin.
+    pub fn sheet(x: f32, z: f32) -> Self {
+        let vertices =
+            [(-x, -z), (-x, z), (x, z), (x, -z)].map(|(x, z)| Vec3::new(x, 0.0, z) / 2.0);
+        let triangles = vec![[0, 1, 2], [0, 2, 3]];
+        Self { vertices: vertices.into(), triangles, materials: Vec::new(), is_solid: false }
+    }
+
     pub fn moved(&self, by: Affine3A) -> Self {
         let mut part = self.clone();
         part.vertices.iter_mut().for_each(|vertex| *vertex = by.transform_point3(*vertex));
@@ -75,11 +88,11 @@ impl Part {
         self.triangles.iter().all(|it| height_above(face(it), point.as_dvec3()) < 1e-3)
     }
 
-    pub fn into_shape(self, place: Place) -> Shape {
+    pub fn into_shape(self, place: Place, purpose: Purpose) -> Shape {
         let Self { vertices, triangles, materials, is_solid } = self;
         let form =
             if is_solid { Form::Solid(vertices) } else { Form::Mesh { vertices, triangles } };
-        Shape { place, form, materials }
+        Shape { place, form, materials, purpose }
     }
 }
 

@@ -56,6 +56,7 @@ impl Properties {
     pub fn entity(
         &self,
         place: &Place,
+        name: Option<&str>,
         frame: Affine3A,
         budget: &mut Budget,
     ) -> Result<Option<Entity>, String> {
@@ -72,6 +73,7 @@ impl Properties {
         Ok(Some(Entity {
             place: place.clone(),
             class,
+            name: name.filter(|it| !it.is_empty()).map(shortened),
             at: frame.translation.into(),
             direction: frame.transform_vector3(own).normalize_or(Vec3::NEG_Z),
             shapes: Vec::new(),

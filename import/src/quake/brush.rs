@@ -2,41 +2,36 @@
 
 use glam::{DVec3, Vec3};
 
+use super::primitive::Face;
+use crate::hull::MAX_POINTS;
+
 /// Further than any level reaches, at any sensible scale.
 const FAR: f64 = 1e8;
 /// A corner this near to a plane is on it.
 const ON_PLANE: f64 = 1e-4;
 /// Corners this near to each other are one.
 const SAME_CORNER: f64 = 0.01;
-/// The most points of one of a level's solids.
-const MAX_POINTS: usize = 64;
 const MAX_FACES: usize = 256;
 /// A brush is cut into at most two to the power of this many parts.
 const MAX_CUTS: u32 = 8;
 
 /// The brush is behind it.
 #[derive(Clone, Copy)]
-struct Plane {
+pub(super) struct Plane {
     normal: DVec3,
     offset: f64,
 }
 
-/// Each part is a convex solid with few enough points for a level. `faces` are three points each,
-/// clockwise from outside.
-pub(super) fn parts(faces: &[[[f64; 3]; 3]]) -> Result<Vec<Vec<DVec3>>, String> {
+/// Each part is a convex solid with few enough points for a level.
+pub(super) fn parts(faces: &[Face]) -> Result<Vec<Vec<DVec3>>, String> {
     if faces.len() > MAX_FACES {
         return Err(format!("it has {} faces, and the most is {MAX_FACES}", faces.len()));
     }
-    if !faces.as_flattened().as_flattened().iter().all(|it| it.abs() < FAR) {
+    // As in Quake's compilers, a face whose points are in line is passed over.
+    let planes: Vec<Plane> = faces.iter().filter_map(|face| face.plane).collect();
+    if !planes.iter().all(|plane| plane.offset.abs() < FAR) {
         return Err("one of its coordinates is huge, or no number".to_owned());
     }
-    // As in Quake's compilers, a face whose points are in line is passed over.
-    let plane = |points: &[[f64; 3]; 3]| {
-        let [a, b, c] = points.map(DVec3::from);
-        let normal = (a - b).cross(c - b).try_normalize()?;
-        Some(Plane { normal, offset: normal.dot(b) })
-    };
-    let planes: Vec<Plane> = faces.iter().filter_map(plane).collect();
     let points = corners(&planes);
     if planes.len() < 4 || points.iter().any(|point| point.abs().max_element() > FAR / 2.0) {
         return Err("its faces do not close it on every side".to_owned());
@@ -94,6 +89,21 @@ fn corners(planes: &[Plane]) -> Vec<DVec3> {
 }
 
 impl Plane {
+    /// The points run clockwise, seen from outside. One that is too far gives a plane that is.
+    pub fn through(points: [[f64; 3]; 3]) -> Option<Self> {
+        if !points.as_flattened().iter().all(|it| it.abs() < FAR) {
+            return Some(Self { normal: DVec3::Z, offset: FAR });
+        }
+        let [a, b, c] = points.map(DVec3::from);
+        let normal = (a - b).cross(c - b).try_normalize()?;
+        Some(Self { normal, offset: normal.dot(b) })
+    }
+
+    /// Of the points `p` for which `outward · p + constant` is 0.
+    pub fn of_equation(outward: DVec3, constant: f64) -> Option<Self> {
+        Some(Self { normal: outward.try_normalize()?, offset: -constant / outward.length() })
+    }
+
     fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }

@@ -1,46 +1,108 @@
-//! Reads a Quake `.map`, in the Standard or the Valve 220 format.
+//! Reads a `.map` of Quake, Quake 2 or Quake 3.
 
 mod brush;
+mod flags;
 mod layers;
 mod outline;
+mod patch;
+mod primitive;
 
 use std::{fs::File, io::Read, path::Path};
 
 use gavel_sim::{Level, NotText, decode_text, defs::ImportTable};
 use glam::{DVec3, Vec3};
-use quake_map::{Surface, TextParseError};
 
-use self::outline::{RawBrush, RawEntity};
-use crate::scene::{Entity, Fault, Form, Place, Scene, Shape};
+use self::{
+    outline::RawEntity,
+    primitive::{Face, Patch, Primitive},
+};
+use crate::{
+    Format,
+    scene::{Entity, Fault, Form, Place, Purpose, Scene, Shape},
+};
 
 const MAX_BYTES: u64 = 64 << 20;
-/// Quake 2's content flags, each with the material that means the same.
-const CONTENTS: [(i32, &str); 6] = [
-    (0x8, "lava"),
-    (0x10, "slime"),
-    (0x20, "water"),
-    (0x1_0000, "clip"),
-    (0x2_0000, "monsterclip"),
-    (0x100_0000, "origin"),
-];
+/// In a map's units.
+const USUAL_GRAVITY: f32 = 800.0;
+
+type Primitives<'a> = Vec<(Place, Primitive<'a>)>;
 
 struct Reader<'a> {
     table: &'a ImportTable,
     scene: Scene,
     points: usize,
+    /// For patches. None if the level has no room for them.
+    tolerance: Option<f64>,
 }
 
 pub(crate) fn read(file: &Path, table: &ImportTable) -> Result<Scene, Fault> {
     let bytes = bytes_of(file).map_err(|message| Fault { place: None, message })?;
     // Editors write titles and authors in any encoding, and nothing here depends on those.
     let text = String::from_utf8_lossy(&bytes);
-    let entities = outline::entities(text.trim_start_matches('\u{feff}'))?;
-    let omitted = layers::omitted(&entities);
-    let mut reader = Reader { table, scene: Scene::default(), points: 0 };
-    for (entity, _) in entities.into_iter().zip(omitted).filter(|(_, omitted)| !omitted) {
-        reader.entity(entity)?;
+    let text = text.trim_start_matches('\u{feff}');
+    let mut entities = outline::entities(text)?;
+    let mut omitted = layers::omitted(&entities).into_iter();
+    entities.retain(|_| omitted.next() == Some(false));
+    let primitives = entities.iter().map(primitives).collect::<Result<Vec<_>, _>>()?;
+
+    let all = || primitives.iter().flatten().map(|(_, it)| it);
+    let scene = Scene { format: format(text, &entities, all()), ..Scene::default() };
+    let mut reader = Reader { table, scene, points: 0, tolerance: tolerance(all()) };
+    for (entity, primitives) in entities.into_iter().zip(primitives) {
+        reader.entity(entity, primitives)?;
     }
     Ok(reader.scene)
+}
+
+fn primitives<'a>(entity: &RawEntity<'a>) -> Result<Primitives<'a>, Fault> {
+    let parse = |(index, brush): (usize, &outline::RawBrush<'a>)| {
+        let name = format!("{}, brush {index}", entity.place.name);
+        let place = Place { line: Some(brush.line), name };
+        primitive::parse(brush, &place).map(|it| (place, it))
+    };
+    entity.brushes.iter().enumerate().map(parse).collect()
+}
+
+/// TrenchBroom names the game in a comment. Otherwise it shows in what only later games have.
+fn format<'a>(
+    text: &str,
+    entities: &[RawEntity],
+    all: impl Iterator<Item = &'a Primitive<'a>>,
+) -> Format {
+    let comments = text.trim_start().split(['\r', '\n']).take_while(|it| !it.starts_with('{'));
+    match comments.take(8).find_map(|it| it.strip_prefix("// Game: ")).map(str::trim) {
+        Some("Quake 2") => return Format::Quake2,
+        Some("Quake 3") => return Format::Quake3,
+        _ => {}
+    }
+    let faces =
+        all.flat_map(|it| if let Primitive::Brush { faces, .. } = it { &faces[..] } else { &[] });
+    let flagged: Vec<&Face> = faces.filter(|it| it.flags.is_some()).collect();
+    let has_class = |start: &str| {
+        let mut classes = entities.iter().filter_map(|it| it.keys.get("classname"));
+        classes.any(|it| it.to_lowercase().starts_with(start))
+    };
+    if entities.iter().flat_map(|it| &it.brushes).any(|it| it.primitive.is_some())
+        || flagged.iter().any(|it| it.texture.starts_with("common/"))
+        || has_class("team_ctf_")
+    {
+        Format::Quake3
+    } else if !flagged.is_empty() || has_class("ammo_") {
+        Format::Quake2
+    } else {
+        Format::Quake
+    }
+}
+
+/// The finest with which the patches fit in the level, beside its brushes and its props.
+fn tolerance<'a>(all: impl Iterator<Item = &'a Primitive<'a>> + Clone) -> Option<f64> {
+    patch::TOLERANCES.into_iter().find(|&tolerance| {
+        let pieces = |it: &Primitive| match it {
+            Primitive::Patch(patch) => patch.triangle_count(tolerance),
+            _ => 2,
+        };
+        all.clone().map(pieces).sum::<usize>() < Level::MAX_PIECES * 7 / 8
+    })
 }
 
 fn bytes_of(file: &Path) -> Result<Vec<u8>, String> {
@@ -58,18 +120,10 @@ fn bytes_of(file: &Path) -> Result<Vec<u8>, String> {
 }
 
 impl Reader<'_> {
-    fn entity(&mut self, RawEntity { place, mut keys, brushes }: RawEntity) -> Result<(), Fault> {
-        let mut shapes = Vec::new();
-        for (index, brush) in brushes.iter().enumerate() {
-            let name = format!("{}, brush {index}", place.name);
-            shapes.extend(self.brush(brush, Place { line: Some(brush.line), name })?);
-        }
+    fn entity(&mut self, entity: RawEntity, primitives: Primitives) -> Result<(), Fault> {
+        let RawEntity { place, mut keys, .. } = entity;
         let class = keys.remove("classname").unwrap_or_default().trim().to_owned();
-        if class.eq_ignore_ascii_case("worldspawn") {
-            self.scene.world.append(&mut shapes);
-            return Ok(());
-        }
-
+        let is_world = class.eq_ignore_ascii_case("worldspawn");
         let mut numbers = |key: &str, count: usize| {
             let text = keys.remove(key).filter(|text| !text.trim().is_empty())?;
             let number = |word: &str| word.parse::<f32>().ok().filter(|it| it.is_finite());
@@ -82,15 +136,26 @@ impl Reader<'_> {
             }
             all
         };
+        if is_world {
+            let gravity = self.scene.format.is_quake_2_or_3().then(|| numbers("gravity", 1));
+            let gravity = gravity.flatten().map(|it| it[0] / USUAL_GRAVITY).filter(|&it| it > 0.0);
+            self.scene.gravity = gravity.or(self.scene.gravity);
+            let shapes = self.shapes(primitives, DVec3::ZERO)?;
+            self.scene.world.extend(shapes);
+            return Ok(());
+        }
         let origin = numbers("origin", 3).map_or(Vec3::ZERO, |it| Vec3::from_slice(&it));
         let angles = numbers("angles", 3).map(|it| (it[0], it[1])).filter(|&it| it != (0.0, 0.0));
         let angle = numbers("angle", 1).map_or(0.0, |it| it[0]);
         let (pitch, yaw) = angles.unwrap_or((0.0, angle));
-        let (scale, offset) = (self.table.units_per_metre, self.table.class(&class));
+        let (scale, offset) =
+            (self.table.units_per_metre, self.scene.format.class(&class, self.table));
         let feet = origin + offset.map_or(Vec3::ZERO, |it| it.offset);
+        let shapes = self.shapes(primitives, origin.as_dvec3())?;
         self.scene.entities.push(Entity {
             place,
             class,
+            name: None,
             at: brush::to_level(feet.as_dvec3(), scale),
             direction: brush::to_level(direction(pitch, yaw), 1.0),
             shapes,
@@ -100,64 +165,68 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn brush(&mut self, brush: &RawBrush, place: Place) -> Result<Vec<Shape>, Fault> {
-        if let Some(word) = brush.primitive {
-            if !word.starts_with("patchDef") {
-                let message = format!("{word:?} is not read; save the map as Standard or Valve");
-                return Err(Fault { place: Some(place), message });
+    fn shapes(&mut self, primitives: Primitives, origin: DVec3) -> Result<Vec<Shape>, Fault> {
+        let mut shapes = Vec::new();
+        for (place, primitive) in primitives {
+            match primitive {
+                Primitive::Brush { faces, is_relative } => {
+                    let origin = if is_relative { origin } else { DVec3::ZERO };
+                    shapes.extend(self.brush(&faces, origin, place)?);
+                }
+                Primitive::Patch(patch) => shapes.extend(self.patch(&patch, place)),
+                Primitive::Unread(reason) => self.scene.warnings.push((place, reason)),
             }
-            self.scene.warnings.push((place, "a curved patch is left out".to_owned()));
-            return Ok(Vec::new());
         }
-        let faces = faces(brush, &place)?;
-        let planes: Vec<[[f64; 3]; 3]> = faces.iter().map(|face| face.half_space).collect();
-        let parts = brush::parts(&planes).unwrap_or_else(|cause| {
-            let message = format!("a degenerate brush is left out: {cause}");
-            self.scene.warnings.push((place.clone(), message));
-            Vec::new()
-        });
+        Ok(shapes)
+    }
+
+    fn brush(&mut self, faces: &[Face], origin: DVec3, place: Place) -> Result<Vec<Shape>, Fault> {
+        let parts = match brush::parts(faces) {
+            Ok(parts) => parts,
+            Err(cause) => {
+                self.scene
+                    .warnings
+                    .push((place, format!("a degenerate brush is left out: {cause}")));
+                return Ok(Vec::new());
+            }
+        };
         self.points += parts.iter().map(Vec::len).sum::<usize>();
         if self.points > Level::MAX_POINTS {
             let message = format!("a map's brushes may have at most {} corners", Level::MAX_POINTS);
             return Err(Fault { place: Some(place), message });
         }
-        let shape = |part: Vec<DVec3>| {
-            let points = part.into_iter().map(|it| brush::to_level(it, self.table.units_per_metre));
-            let form = Form::Solid(points.collect());
-            Shape { place: place.clone(), form, materials: materials(&faces) }
+        let unsupported = flags::unsupported(faces, self.scene.format);
+        self.scene.warnings.extend(unsupported.map(|it| (place.clone(), it.to_owned())));
+        let materials = flags::materials(faces, self.scene.format, self.table);
+        let shape = |part: Vec<DVec3>| Shape {
+            place: place.clone(),
+            form: Form::Solid(self.in_level(part, origin)),
+            materials: materials.clone(),
+            purpose: Purpose::Whole,
         };
         Ok(parts.into_iter().map(shape).collect())
     }
-}
 
-fn faces(brush: &RawBrush, place: &Place) -> Result<Vec<Surface>, Fault> {
-    // The library knows only comments that begin with `//`.
-    let lines =
-        brush.text.split('\n').map(|it| if it.trim_start().starts_with(';') { "" } else { it });
-    let entity = format!("{{ {} }}", lines.collect::<Vec<_>>().join("\n"));
-    let map = quake_map::parse(&mut entity.as_bytes()).map_err(|error| {
-        let (below, message) = match error {
-            TextParseError::Lexer(fault) | TextParseError::Parser(fault) => {
-                (fault.line_number.map_or(0, |line| line.get() as usize - 1), fault.message)
-            }
-            TextParseError::Io(cause) => (0, cause.to_string()),
+    fn patch(&mut self, patch: &Patch, place: Place) -> Option<Shape> {
+        let Some(tolerance) = self.tolerance else {
+            let message = "a curved patch is left out, as the level has no room for them all";
+            self.scene.warnings.push((place, message.to_owned()));
+            return None;
         };
-        let place = Place { line: Some(brush.line + below), ..place.clone() };
-        Fault { place: Some(place), message: format!("a face is wrong: {message:.120}") }
-    })?;
-    Ok(map.entities.into_iter().flat_map(|it| it.brushes).flatten().collect())
-}
-
-fn materials(faces: &[Surface]) -> Vec<String> {
-    let contents = faces.iter().fold(0, |all, face| all | face.q2ext.content_flags);
-    if let Some((_, material)) = CONTENTS.iter().find(|(flag, _)| contents & flag != 0) {
-        return vec![(*material).to_owned()];
+        let (vertices, triangles) = patch.mesh(tolerance);
+        let form = Form::Mesh { vertices: self.in_level(vertices, DVec3::ZERO), triangles };
+        Some(Shape {
+            place,
+            form,
+            materials: vec![patch.texture.to_owned()],
+            purpose: Purpose::Whole,
+        })
     }
-    let mut names: Vec<String> =
-        faces.iter().map(|it| it.texture.to_string_lossy().into()).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
+
+    fn in_level(&self, points: Vec<DVec3>, origin: DVec3) -> Vec<Vec3> {
+        let scale = self.table.units_per_metre;
+        points.into_iter().map(|it| brush::to_level(it + origin, scale)).collect()
+    }
 }
 
 /// A yaw of -1 is up and -2 down, and a pitch counts downward.

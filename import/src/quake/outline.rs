@@ -1,5 +1,4 @@
-//! Finds a map's entities and brushes, each with its line. `quake-map` reads the faces, but of a
-//! whole file it keeps no places, and it takes neither escaped quotes nor patches.
+//! Finds a map's entities and brushes, each with its line.
 
 use std::collections::BTreeMap;
 
@@ -24,21 +23,27 @@ pub(super) struct RawBrush<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
+pub(super) enum Token<'a> {
     Word(&'a str),
     Quoted(&'a str),
 }
 
-struct Scanner<'a> {
+pub(super) struct Scanner<'a> {
     text: &'a str,
     at: usize,
-    line: usize,
+    /// Of the last token.
+    pub line: usize,
 }
 
 pub(super) fn entities(text: &str) -> Result<Vec<RawEntity<'_>>, Fault> {
-    let mut scanner = Scanner { text, at: 0, line: 1 };
+    let mut scanner = Scanner::new(text, 1);
     let (mut entities, mut brushes) = (Vec::new(), 0);
     while let Some(token) = scanner.next() {
+        // Doom 3 begins with the number of its format.
+        if token == Token::Word("Version") && entities.is_empty() {
+            scanner.next();
+            continue;
+        }
         if token != Token::Word("{") {
             return Err(scanner.unexpected(
                 token,
@@ -58,6 +63,10 @@ pub(super) fn entities(text: &str) -> Result<Vec<RawEntity<'_>>, Fault> {
 }
 
 impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, line: usize) -> Self {
+        Self { text, at: 0, line }
+    }
+
     fn entity(&mut self, name: String) -> Result<RawEntity<'a>, Fault> {
         let place = Place { line: Some(self.line), name };
         let (mut keys, mut brushes) = (BTreeMap::new(), Vec::new());
@@ -113,7 +122,7 @@ impl<'a> Scanner<'a> {
         Fault { place: Some(place), message: format!("expected {wanted}, found {found:?}") }
     }
 
-    fn next(&mut self) -> Option<Token<'a>> {
+    pub fn next(&mut self) -> Option<Token<'a>> {
         loop {
             self.take_while(|byte| byte <= b' ');
             match self.text.as_bytes()[self.at..] {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use super::name_pattern::{Authorship, best_match};
 use crate::{Matter, Physique};
 
 /// A game's `[import]` table, and what else an importer must know of the game.
@@ -17,8 +18,9 @@ pub struct ImportTable {
     pub delay: f32,
     pub movement: LevelMovement,
     pub classes: Vec<ImportClass>,
-    /// Each pattern, and what a shape with that material is made of; `None` leaves it out.
-    pub(crate) materials: Vec<(String, Option<Matter>)>,
+    pub(crate) materials: Materials,
+    /// For a name that no material fits, and with a warning.
+    pub(crate) guesses: Materials,
     /// The damage each second, and its type, in each liquid that does any.
     pub harms: Vec<(Matter, f32, Option<String>)>,
     pub teams: Vec<String>,
@@ -28,11 +30,24 @@ pub struct ImportTable {
     pub height: f32,
 }
 
+/// Patterns in lower case, each with its meaning.
+pub(crate) type Materials = Vec<(String, Authorship, Material)>;
+
+/// What a texture or a material makes of a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Material {
+    Of(Matter),
+    /// The shape is left out.
+    Nothing,
+    /// The shape's other faces decide. With no others, it is left out.
+    Ignored,
+}
+
 /// What the entities of one class become.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ImportClass {
-    /// In lower case. `...` at either end stands for any text.
+    /// In lower case. `...` stands for any text.
     pub name: String,
     pub role: Role,
     /// The pickup, weapon or class that it makes; for a hurt volume, the type of its damage.
@@ -47,6 +62,10 @@ pub struct ImportClass {
     pub returns_after: Option<f32>,
     /// From an entity's origin in a Quake map to its feet, in that map's units and axes.
     pub offset: Vec3,
+    /// The box of a volume that is placed as a point, in the same units. If it is empty, the
+    /// volume is that of the triggers that target it.
+    pub size: Option<Vec3>,
+    pub(crate) authorship: Authorship,
 }
 
 /// The things that an entity can become.
@@ -125,31 +144,27 @@ pub struct LevelMovement {
     pub(crate) fall_damage: Option<f32>,
 }
 
-impl ImportTable {
-    pub fn class(&self, name: &str) -> Option<&ImportClass> {
-        best_match(self.classes.iter().map(|it| (it.name.as_str(), it)), name)
-    }
-
-    /// What a shape with this material is made of; `None` if it is left out.
-    pub fn matter(&self, material: &str) -> Option<Matter> {
-        let patterns = self.materials.iter().map(|(pattern, matter)| (pattern.as_str(), *matter));
-        best_match(patterns, material).unwrap_or(Some(Matter::Solid))
+impl LevelMovement {
+    /// Under another gravity, with jumps as strong as they are under `usual`.
+    #[must_use]
+    pub fn with_gravity(self, gravity: f32, usual: f32) -> Self {
+        let jump_height = self.jump_height.map(|height| (height * usual / gravity).min(20.0));
+        Self { gravity: Some(gravity), jump_height, ..self }
     }
 }
 
-/// The name itself wins, and then the longest pattern.
-fn best_match<'a, T>(patterns: impl Iterator<Item = (&'a str, T)>, name: &str) -> Option<T> {
-    let name = name.to_lowercase();
-    let fit = |pattern: &str| {
-        let tail = pattern.strip_prefix("...");
-        let head = tail.unwrap_or(pattern).strip_suffix("...");
-        match (tail, head) {
-            (None, None) => (name == pattern).then_some(usize::MAX),
-            (None, Some(start)) => name.starts_with(start).then_some(start.len()),
-            (Some(end), None) => name.ends_with(end).then_some(end.len()),
-            (Some(_), Some(part)) => name.contains(part).then_some(part.len()),
-        }
-    };
-    let fitting = patterns.filter_map(|(pattern, value)| Some((fit(pattern)?, value)));
-    fitting.max_by_key(|(fit, _)| *fit).map(|(_, value)| value)
+impl ImportTable {
+    pub fn class(&self, name: &str) -> Option<&ImportClass> {
+        best_match(self.classes.iter().map(|it| (it.name.as_str(), it.authorship, it)), name)
+    }
+
+    /// What a texture or a material means, and whether that is only a guess from its name.
+    pub fn material(&self, name: &str) -> (Material, bool) {
+        let among = |all: &Materials| {
+            best_match(all.iter().map(|(pattern, by, it)| (pattern.as_str(), *by, *it)), name)
+        };
+        let known = among(&self.materials).map(|it| (it, false));
+        let guess = || among(&self.guesses).map(|it| (it, true));
+        known.or_else(guess).unwrap_or((Material::Of(Matter::Solid), false))
+    }
 }

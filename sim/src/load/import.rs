@@ -15,7 +15,7 @@ use super::{
 use crate::{
     LoadError, Matter, Severity, Source,
     data::{Document, Fields, Value},
-    defs::{ImportClass, ImportTable, Role, Table},
+    defs::{Authorship, ImportClass, ImportTable, Material, Role, Table},
 };
 
 const MAX_OFFSET: f32 = 4096.0;
@@ -39,39 +39,31 @@ impl Known<'_, '_> {
 }
 
 impl Source {
-    /// The game's `[import]` table. A game that has none gets the default game's.
+    /// The game's `[import]` table, with what it inherits from the default game's.
     pub fn import_table(&self) -> Result<ImportTable, LoadError> {
-        let read = |files: &[inheritance::File]| {
-            let report = self.report();
-            let rules = files.iter().filter(|(path, ..)| path != Self::LEVEL);
-            let documents: Vec<Document> = rules
-                .map(|(_, label, text)| Document::parse(label.clone(), text, &report))
-                .collect();
-            let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
-            let table = (!sections.all("import").is_empty()).then(|| read_alone(&sections));
-            // Taken before `sections` reports all that nothing here has read.
-            let mut errors = report.take();
-            errors.retain(|fault| fault.severity == Severity::Error);
-            if errors.is_empty() { Ok(table) } else { Err(LoadError { errors }) }
-        };
-        let mut files = inheritance::files(self);
-        loop {
-            if let Some(table) = read(&files)? {
-                return Ok(table);
-            }
-            let (label, text) = (inheritance::label(Self::IMPORT), Self::built_in(Self::IMPORT));
-            files.push((Self::IMPORT.to_owned(), label, text.into()));
-        }
+        let (report, files) = (self.report(), inheritance::files(self));
+        let rules = files.iter().filter(|(path, ..)| path != Self::LEVEL);
+        let documents: Vec<Document> =
+            rules.map(|(_, label, text)| Document::parse(label.clone(), text, &report)).collect();
+        let (label, text) = (inheritance::label(Self::IMPORT), Self::built_in(Self::IMPORT));
+        let default = Document::parse(label, text, &report);
+        let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
+        let table = read_alone(&sections, default.open().get("import"));
+        // Taken before `sections` reports all that nothing here has read.
+        let mut errors = report.take();
+        errors.retain(|fault| fault.severity == Severity::Error);
+        if errors.is_empty() { Ok(table) } else { Err(LoadError { errors }) }
     }
 }
 
 pub(super) fn check(sections: &Sections, names: &Names) {
     let Names { pickups, weapons, classes, damage_types, items, .. } = names;
-    load(sections, &Known { pickups, weapons, classes, damage_types, items, is_strict: true });
+    let known = Known { pickups, weapons, classes, damage_types, items, is_strict: true };
+    load(sections.single("import", false), &known);
 }
 
 /// With the teams and the bodies, which their own loaders read when the whole game loads.
-fn read_alone(sections: &Sections) -> ImportTable {
+fn read_alone(sections: &Sections, default: Value) -> ImportTable {
     let known = Known {
         pickups: &sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
         weapons: &sections.declare("weapon", "weapon", MAX_DEFINITIONS, &[]),
@@ -80,7 +72,12 @@ fn read_alone(sections: &Sections) -> ImportTable {
         items: &sections.declare("item", "item", MAX_DEFINITIONS, &[]),
         is_strict: false,
     };
-    let mut table = load(sections, &known);
+    let (own, (default, _)) = (sections.single("import", false), load(default, &known));
+    let mut table = match own.is_present().then(|| load(own, &known)) {
+        Some((own, true)) => inheriting(own, default),
+        Some((own, false)) => own,
+        None => default,
+    };
     let teams = vec![peek(sections.single("mode", true), "teams")];
     let teams: Table<TeamId> = names_in(teams, "team", MAX_DEFINITIONS);
     table.teams = teams.names().map(str::to_owned).collect();
@@ -103,15 +100,39 @@ fn read_alone(sections: &Sections) -> ImportTable {
     table
 }
 
-fn load(sections: &Sections, known: &Known) -> ImportTable {
-    let fields = sections.single("import", false).fields();
+/// Adds the default table's classes and materials that the game's own does not name.
+fn inheriting(mut table: ImportTable, default: ImportTable) -> ImportTable {
+    for class in default.classes {
+        match table.classes.iter_mut().find(|own| own.name == class.name) {
+            Some(own) if *own == class => own.authorship = Authorship::Copied,
+            Some(_) => {}
+            None => table.classes.push(ImportClass { authorship: Authorship::Inherited, ..class }),
+        }
+    }
+    let lists = [(&mut table.materials, default.materials), (&mut table.guesses, default.guesses)];
+    for (list, default) in lists {
+        for (pattern, _, material) in default {
+            match list.iter_mut().find(|(own, ..)| *own == pattern) {
+                Some((_, authorship, own)) if *own == material => *authorship = Authorship::Copied,
+                Some(_) => {}
+                None => list.push((pattern, Authorship::Inherited, material)),
+            }
+        }
+    }
+    table
+}
+
+/// Also gives whether it inherits.
+fn load(section: Value, known: &Known) -> (ImportTable, bool) {
+    let fields = section.fields();
     let movement = level_movement::load(fields.get("movement"));
-    let meanings: Vec<(&str, Option<Matter>)> = Matter::NAMED
+    let meanings: Vec<(&str, Material)> = Matter::NAMED
         .iter()
-        .map(|&(name, it)| (name, Some(it)))
-        .chain([("nothing", None)])
+        .map(|&(name, it)| (name, Material::Of(it)))
+        .chain([("nothing", Material::Nothing), ("ignored", Material::Ignored)])
         .collect();
-    let materials = fields.get("material").entries();
+    let material =
+        |it: Value| Some((it.key().to_lowercase(), Authorship::Own, it.choice(&meanings)?));
     let harms = fields.get("harm").fields();
     let harm = |liquid: Matter| {
         let harm = harms.get(liquid.name()).present_fields()?;
@@ -119,21 +140,21 @@ fn load(sections: &Sections, known: &Known) -> ImportTable {
         Some((liquid, harm.need("damage").number(0.0..=MAX_AMOUNT)?, kind))
     };
 
-    let (gait, _, physique) = classes::movement(&sections.manifest().absent().fields());
-    ImportTable {
+    let (gait, _, physique) = classes::movement(&section.absent().fields());
+    let table = ImportTable {
         units_per_metre: fields.get("units_per_metre").number(0.01..=10_000.0).unwrap_or(32.0),
         omit_flags: fields.get("omit_flags").integer(0..=u32::MAX).unwrap_or(0),
         delay: fields.get("delay").number(0.0..=10.0).unwrap_or(0.0),
         movement,
         classes: fields.get("class").entries().filter_map(|it| class(it, known)).collect(),
-        materials: materials
-            .filter_map(|it| Some((it.key().to_lowercase(), it.choice(&meanings)?)))
-            .collect(),
+        materials: fields.get("material").entries().filter_map(material).collect(),
+        guesses: fields.get("guess").entries().filter_map(material).collect(),
         harms: [Matter::Lava, Matter::Slime, Matter::Water].into_iter().filter_map(harm).collect(),
         teams: Vec::new(),
         physique,
         height: gait.height,
-    }
+    };
+    (table, fields.get("inherit").flag().unwrap_or(true))
 }
 
 fn class(entry: Value, known: &Known) -> Option<ImportClass> {
@@ -151,7 +172,8 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
     };
     let makes = matches!(role, Role::Pickup | Role::Weapon | Role::Character);
     let key = |key, applies: bool| if applies { fields.get(key) } else { entry.absent() };
-    let offset = key("offset", makes || matches!(role, Role::Spawn | Role::Marker));
+    let acts = matches!(role, Role::Teleporter | Role::JumpPad | Role::Hurt);
+    let offset = key("offset", makes || acts || matches!(role, Role::Spawn | Role::Marker));
     Some(ImportClass {
         name: entry.key().to_lowercase(),
         role,
@@ -161,6 +183,8 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
         fallback: key("fallback", role == Role::Spawn).flag().unwrap_or(false),
         returns_after: key("returns_after", makes && role != Role::Pickup).number(0.0..=86_400.0),
         offset: super::mechanisms::triple(offset, (-MAX_OFFSET, MAX_OFFSET)).unwrap_or_default(),
+        size: super::mechanisms::triple(key("size", acts), (0.0, MAX_OFFSET)),
+        authorship: Authorship::Own,
     })
 }
 

@@ -86,6 +86,10 @@ fn definition(class: &ImportClass, table: &ImportTable) -> String {
         Role::Pickup => point(Vec3::splat(ITEM_SIZE), "80 160 255"),
         Role::Weapon => point(Vec3::splat(ITEM_SIZE), "255 160 0"),
         Role::Marker | Role::Relay | Role::Counter => point(Vec3::splat(0.5), "200 100 255"),
+        _ if class.size.is_some() => {
+            let size = class.size.unwrap_or_default() / table.units_per_metre;
+            point(size.max(Vec3::splat(0.5)), "200 100 255")
+        }
         _ => "@SolidClass".to_owned(),
     };
     let mut about = keys::purpose(class.role).to_owned();

@@ -49,11 +49,9 @@ fn each_warning_names_its_place_and_the_rest_loads() {
         (&inverted, "brush 3: a degenerate brush is left out: its faces enclose nothing"),
         (&endless, "brush 4: a degenerate brush is left out: one of its coordinates"),
         (&far, "brush 5: a degenerate shape is left out: every coordinate must be"),
-        (&patch, "brush 6: a curved patch"),
-        (
-            &entities[0],
-            "entity 2: the unknown class \"misc_teapot\" is left out (2 entities in all)",
-        ),
+        (&patch, "brush 6: a damaged patch is left out"),
+        (&entities[0], "entity 2: the unknown class \"misc_teapot\" is left out"),
+        (&entities[1], "entity 3: the unknown class \"misc_teapot\" is left out"),
         (&entities[2], "entity 4: this spawn is embedded in a solid, or outside the level"),
         (&entities[3], "entity 5: this spawn is embedded in a solid, and is moved 0.25 m"),
         (&entities[4], "entity 6: this item is embedded"),
@@ -74,12 +72,15 @@ fn each_warning_names_its_place_and_the_rest_loads() {
 }
 
 #[test]
-fn a_file_that_is_cut_anywhere_is_refused() {
+fn a_file_that_is_cut_within_an_entity_is_refused() {
     let text = map("", &[]);
     let world_ends = text.find("}\n}\n").unwrap() + 3;
-    for length in (0..text.len() - 1).step_by(7).chain([world_ends, text.len() - 2]) {
-        let is_between = [0, world_ends, world_ends + 1].contains(&length);
-        let words = if is_between { "no spawns" } else { "truncated" };
+    for length in (0..text.len() - 1).step_by(7).chain([world_ends - 1, text.len() - 2]) {
+        // The world alone is a whole level.
+        if [world_ends, world_ends + 1].contains(&length) {
+            continue;
+        }
+        let words = if length == 0 { "nothing solid" } else { "truncated" };
         let fault = refusal(&text[..length]);
         assert!(fault.message.contains(words), "{length}: {fault}");
     }
@@ -94,13 +95,7 @@ fn an_error_says_what_is_wrong_and_where() {
         "brush 0: a face is wrong",
     );
     assert_says(&refusal("version = 1\n"), 1, "expected `{`");
-    assert_says(
-        &refusal(text.replace("info_player_deathmatch", "light")),
-        0,
-        "info_player_deathmatch",
-    );
-    assert_says(&refusal(text.replace("-960 -960 24", "0 0 -4000")), 0, "no spawn with room");
-    assert_says(&refusal(map("{\nbrushDef\n{\n}\n}\n", &[])), 11, "Standard or Valve");
+    assert_says(&refusal(map("{\nbrushDef\n{\n( 1 2 )\n}\n}\n", &[])), 14, "expected a number");
     assert_says(&refusal(b"\xff\xfe{\0"), 0, "UTF-16");
     assert_says(&refusal("{ }\n".repeat(65_537)), 0, "at most 65536 entities");
     assert_says(&refusal(map(&"{ }\n".repeat(65_536), &[])), 0, "65536 brushes");
@@ -117,17 +112,27 @@ fn warnings_are_bounded_in_number_and_in_length() {
     let odd = |number| entity(&format!("odd\x1b{number}{}", "x".repeat(2000)), "", "");
     let warnings = import(map("", &Vec::from_iter((0..230).map(odd)))).warnings;
     assert_eq!(warnings.len(), 201);
-    assert_says(&warnings[200], 0, "30 more warnings");
+    assert_says(&warnings[200], warnings[199].line, "30 more warnings");
     assert!(warnings.iter().all(|it| it.message.len() < 600 && !it.message.contains('\x1b')));
+}
+
+#[test]
+fn repeated_warnings_are_grouped_and_hide_no_other() {
+    let open = brush(&sides([0, 0, 0], [9, 9, 9], "brick")[1..]);
+    let lost = entity("info_player_deathmatch", "origin=0 0 -4000", "");
+    let warnings = import(map(&open.repeat(210), &[lost])).warnings;
+    let [brushes, spawn] = &warnings[..] else { panic!("{warnings:?}") };
+    assert_says(brushes, 11, "every side (210 in all; also line 18, line 25, line 32, …)");
+    assert!(spawn.message.contains("this spawn is embedded"), "{spawn}");
 }
 
 #[test]
 fn a_fault_that_loading_finds_later_points_at_the_map() {
     let door = entity("func_door", "", &block([0, 0, 0], [8, 64, 64], "wood"));
     let text = map("", std::slice::from_ref(&door));
-    let game = arena().with_file("a.toml", "version = 1\nprop.door_2.at = [0, 0, 0]");
-    let faults =
-        Game::load(&import_into(game, &text).unwrap().source, TickRate::DEFAULT).diagnostics;
+    let source =
+        import(&text).source.with_file("a.toml", "version = 1\nprop.door_2.at = [0, 0, 0]");
+    let faults = Game::load(&source, TickRate::DEFAULT).diagnostics;
     assert_says(&faults[0], line_of(&text, &door), "entity 2: prop \"door_2\" is already defined");
 }
 

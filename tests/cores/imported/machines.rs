@@ -33,12 +33,12 @@ fn a_named_door_waits_for_its_button() {
     plays(
         &map("", &[doors.concat(), button("target=d; delay=1")]),
         "{ who = 'bob', teleport = [5.5, 0, 0] },
-        { time = 1, expect = { at = { door_2 = 'Closed' } } },
+        { time = 1, expect = { at = { d = 'Closed' } } },
         { who = 'ann', hold = ['forward'] },
         { time = 1.4, who = 'ann', hold = ['back'] }, { time = 1.6, who = 'ann', hold = [] },
-        { time = 2.4, expect = { at = { door_2 = 'Closed', button_4 = 'In' } } },
-        { time = 4.5, expect = { at = { door_2 = 'Open', door_3 = 'Open', button_4 = 'Out' } } },
-        { time = 9, expect = { at = { door_2 = 'Open', door_3 = 'Closed' } } }",
+        { time = 2.4, expect = { at = { d = 'Closed', button_4 = 'In' } } },
+        { time = 4.5, expect = { at = { d = 'Open', door_3 = 'Open', button_4 = 'Out' } } },
+        { time = 9, expect = { at = { d = 'Open', door_3 = 'Closed' } } }",
     );
 }
 
@@ -49,13 +49,13 @@ fn a_shot_button_toggles_a_door_that_starts_open() {
             "",
             &[door("targetname=d; angle=-1; spawnflags=33", -64, 64), button("target=d; health=1")],
         ),
-        "{ time = 1, expect = { at = { door_2 = 'Open' } } },
+        "{ time = 1, expect = { at = { d = 'Open' } } },
         { who = 'ann', do = 'fire' },
-        { time = 8, expect = { at = { door_2 = 'Closed' } } },
+        { time = 8, expect = { at = { d = 'Closed' } } },
         { who = 'bob', teleport = [8, 0, 0] }, { who = 'bob', facing = 90, hold = ['forward'] },
         { time = 9, who = 'bob', hold = [], expect = { x = 6.9 } },
         { who = 'ann', do = 'fire' },
-        { time = 11, expect = { at = { door_2 = 'Open' } } }",
+        { time = 11, expect = { at = { d = 'Open' } } }",
     );
 }
 
@@ -141,10 +141,10 @@ fn a_relay_that_targets_itself_keeps_time_for_ever_and_a_hasty_one_stops() {
     ];
     plays(
         &map("", &things),
-        "{ time = 1.4, event = 'reached', prop = 'relay_3', state = 'Fired', count = 0 },
-        { time = 22, event = 'reached', prop = 'relay_3', state = 'Fired', count = 40 },
+        "{ time = 1.4, event = 'reached', prop = 'go', state = 'Fired', count = 0 },
+        { time = 22, event = 'reached', prop = 'go', state = 'Fired', count = 40 },
         { event = 'reached', prop = 'trigger_once_2', count = 1 },
-        { event = 'reached', prop = 'relay_5', state = 'Fired', count = 31 }",
+        { event = 'reached', prop = 'spin', state = 'Fired', count = 31 }",
     );
 }
 
@@ -164,7 +164,7 @@ fn a_counter_fires_once_at_its_count_and_removes_many_walls() {
         { time = 1.9, who = 'ann', expect = { x = 5.6 } },
         { time = 3, who = 'ann', hold = [], expect = { x = { min = 9 } } },
         { time = 12, event = 'reached', state = 'Gone', count = 20 },
-        { event = 'reached', prop = 'counter_3', state = 'Fired', count = 1 }",
+        { event = 'reached', prop = 'c', state = 'Fired', count = 1 }",
     );
 }
 

@@ -1,10 +1,14 @@
 //! Quake maps, written here in Quake's units: 32 to the metre, with z up and y along a level's -z.
 
 mod faults;
+mod later_quakes;
 mod machines;
 mod moving;
+mod names;
 mod network;
 mod reading;
+mod scenes;
+mod spawns;
 mod table;
 
 use std::{fs, sync::Arc};
@@ -86,13 +90,18 @@ fn load(imported: &Imported) -> Arc<Game> {
 #[track_caller]
 fn plays_in(game: Source, map: &str, steps: &str) {
     let imported = import_into(game, map).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(imported.warnings, []);
     let scenario = format!(
         "version = 1\n[[scenario]]\nname = 'it'\nlevel = 'game'
         cast.ann = {{ class = 'gunslinger', team = 'red', facing = -90 }}
         cast.bob = {{ class = 'gunslinger', team = 'blue', at = [-28, 0, -28] }}
         steps = [{steps}]"
     );
+    passes(imported, scenario);
+}
+
+#[track_caller]
+fn passes(imported: Imported, scenario: String) {
+    assert_eq!(imported.warnings, []);
     let source = imported.source.with_file("scenarios/it.toml", scenario);
     let suite = Suite::load(&source, &Modes::default());
     assert_eq!(suite.diagnostics, []);

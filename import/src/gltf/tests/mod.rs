@@ -1,6 +1,7 @@
 //! Small files, written to a folder and read back.
 
 mod faults;
+mod physics;
 mod scenes;
 
 use std::fs;

@@ -1,0 +1,34 @@
+//! A glTF scene as Godot exports it.
+
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn colliders_make_a_floor_a_named_door_and_a_teleporter() {
+    let shapes =
+        [[40, 1, 40], [1, 6, 6]].map(|size| json!({ "type": "box", "box": { "size": size } }));
+    let with = |key: &str, shape: u8| json!({ "OMI_physics_body": { key: { "shape": shape } } });
+    let scene = json!({
+        "asset": { "version": "2.0" },
+        "extensions": { "OMI_physics_shape": { "shapes": shapes } },
+        "nodes": [
+            { "translation": [0, -0.5, 0], "extensions": with("collider", 0) },
+            { "name": "VaultDoor", "translation": [4, 3, 0], "extensions": with("collider", 1),
+              "extras": { "class": "func_door", "angle": -1, "speed": 20 } },
+            { "translation": [8, 3, 0], "extensions": with("trigger", 1),
+              "extras": { "class": "trigger_teleport", "target": "Exit" } },
+            { "name": "Exit", "translation": [0, 0, 9], "extras": { "class": "target_position", "angle": 0 } },
+            { "translation": [14, 3, 9], "extensions": with("collider", 1) },
+            { "translation": [-9, 0, 0], "extensions": { "OMI_spawn_point": {} } },
+        ],
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("level.gltf");
+    fs::write(&file, scene.to_string()).unwrap();
+    let scenario = "version = 1\n[[scenario]]\nname = 'it'\nlevel = 'game'
+        cast.ann = { class = 'gunslinger', team = 'red', facing = -90 }
+        steps = [{ who = 'ann', hold = ['forward'] },
+            { time = 3, who = 'ann', expect = { position = [13, 0, 9], at = { VaultDoor = 'Open' } } }]";
+    passes(gavel_import::import(&file, arena()).unwrap(), scenario.to_owned());
+}
