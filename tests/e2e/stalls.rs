@@ -107,6 +107,18 @@ fn a_stalled_room_gets_no_newcomers_and_its_orders_end_as_they_are_reported() {
         let cy = join(&server, "cy", None).await.unwrap();
         assert_eq!(cy.core().room(), Some("main"));
         await_probe(&server, "/readyz", "not ticking");
+        assert_has(&join(&server, "di", None).await.err().unwrap().detail, "has stalled");
+        for name in ["a", "b"] {
+            assert_eq!(
+                ask(&server, "POST /admin/rooms", &json!({ "name": name }).to_string()).status,
+                201
+            );
+            let answers = || ask(&server, &format!("GET /admin/rooms/{name}"), "").status == 200;
+            assert!(
+                eventually(|| answers().then_some(())).is_some(),
+                "{name} is on the stalled thread"
+            );
+        }
 
         HANGS[0][0].store(false, Relaxed);
         await_probe(&server, "/readyz", "ok");

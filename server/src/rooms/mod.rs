@@ -242,6 +242,19 @@ impl Rooms {
         async move { drop(running.wait_for(|&count| count == 0).await) }
     }
 
+    /// The one with the fewest rooms, of those on which none has stalled.
+    fn least_busy_thread(&self) -> usize {
+        // Rooms that are being restored have yet to tick.
+        let (now, is_serving) = (Instant::now(), *self.0.is_serving.borrow());
+        let mut loads = vec![(false, 0); self.0.homes.len()];
+        for room in self.0.open.iter() {
+            let (has_stalled, rooms) = &mut loads[room.thread];
+            *has_stalled |= is_serving && !room.status.is_ticking(now);
+            *rooms += 1;
+        }
+        (0..loads.len()).min_by_key(|&thread| loads[thread]).unwrap_or(0)
+    }
+
     fn is_first(&self, spec: &RoomSpec) -> bool {
         spec.name == self.0.config.first_room.name
     }

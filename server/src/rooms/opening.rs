@@ -154,8 +154,7 @@ impl Rooms {
         let _adding = hall.adding.lock().unwrap_or_else(PoisonError::into_inner);
         // A limit that was lowered between two runs does not end matches.
         self.check_vacancy(&spec.name, kept.is_none() && !self.is_first(&spec))?;
-        let rooms_on = |thread: &usize| hall.open.iter().filter(|it| it.thread == *thread).count();
-        let thread = (0..hall.homes.len()).min_by_key(rooms_on).unwrap_or(0);
+        let thread = self.least_busy_thread();
         let ((desk, bell), (door, arrivals)) = (admin::desk(), mpsc::unbounded_channel());
         let handle = Arc::new(RoomHandle {
             admin: Arc::new(AdminRoom::new(&spec, bell, reloader.clone(), config.loader.clone())),
