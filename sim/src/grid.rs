@@ -23,9 +23,10 @@ pub struct GridRow<'a> {
 }
 
 impl Rules {
-    /// A row for every action, in the order of their names.
+    /// A row for every action that a rule covers, in the order of their names.
     pub fn grid(&self) -> Vec<GridRow<'_>> {
-        let mut rows: Vec<GridRow> = self.actions.iter().map(|(id, _)| self.grid_row(id)).collect();
+        let known = self.actions.iter().filter(|(_, gate)| gate.is_known());
+        let mut rows: Vec<GridRow> = known.map(|(id, _)| self.grid_row(id)).collect();
         rows.sort_by_key(|row| row.action);
         rows
     }

@@ -25,6 +25,8 @@ use crate::{
 };
 
 const MAX_UNPACKED_BYTES: usize = 64 << 20;
+/// What a character that holds no state is called, unless the game has a state of this name.
+const IDLE: &str = "Idle";
 const MAX_INPUT_LAG_SECONDS: f32 = 0.25;
 
 /// A game's definitions, gating table and level. The server sends this to each client as it joins.
@@ -259,8 +261,10 @@ impl Rules {
             phase,
             facts: None,
         };
-        for state in states {
-            standing.states |= self.states[find(&self.states, state.as_ref())?].brings;
+        for state in states.iter().map(AsRef::as_ref) {
+            if state != IDLE || self.states.id(IDLE).is_some() {
+                standing.states |= self.states[find(&self.states, state)?].brings;
+            }
         }
         for tag in tags {
             standing.tags |= self.tags[find(&self.tags, tag.as_ref())?];
@@ -280,7 +284,9 @@ impl Rules {
     /// Whether anything carries the action out. If not, a match refuses it as unavailable, even
     /// where the table permits it.
     pub fn has_mechanics(&self, action: ActionId) -> bool {
-        Verb::of(action).is_some() || self.custom_actions.contains_key(&action)
+        Verb::of(action).is_some()
+            || self.custom_actions.contains_key(&action)
+            || self.states.iter().any(|(_, state)| state.exits.contains(&action))
     }
 
     /// The rules, compressed, without their level.

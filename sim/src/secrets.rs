@@ -102,7 +102,7 @@ pub(crate) struct Spawner {
     pub yaw: Angle,
     pub team: Option<TeamId>,
     /// Without it, nothing follows the first.
-    pub interval: Option<u32>,
+    pub interval: Option<crate::defs::Period>,
     pub first: u16,
     /// The most that are out at once, held ones included.
     pub cap: u16,

@@ -160,7 +160,7 @@ impl Hands {
                         Means::Blow => (&mut self.blow_pause, BLOW_PAUSE),
                         _ => (&mut self.throw_pause, THROW_PAUSE),
                     };
-                    let refire = rate.seconds(senses.rules.weapons()[weapon].refire);
+                    let refire = senses.rules.weapons()[weapon].refire.seconds(rate);
                     *pause = Timer::new(least.max(refire), rate);
                 }
                 it.intents()
@@ -202,9 +202,9 @@ impl Hands {
     fn can_fire(&self, weapon: &Weapon, legs: &Legs, senses: &Senses) -> bool {
         let def = &senses.rules.weapons()[weapon.def()];
         let attack = &senses.rules.abilities()[def.attack];
-        let burst = 1 + attack.interval.map_or(0, |every| attack.channel / every);
+        let burst = 1 + attack.interval.map_or(0, |it| attack.channel / it.period.ticks());
         let age = senses.me.clock().until(senses.tick);
-        let unseen = if self.pulled.is_some() { (1 + age / def.refire) * burst } else { 0 };
+        let unseen = if self.pulled.is_some() { (1 + age / def.refire.ticks()) * burst } else { 0 };
         // A trigger that is not automatic must be let go between shots.
         (def.automatic || senses.tick.0.is_multiple_of(2))
             && weapon.magazine().is_none_or(|rounds| u32::from(rounds) > unseen)

@@ -64,8 +64,10 @@ fn harm(outcomes: &[Outcome], distance: f32, senses: &Senses) -> f32 {
 }
 
 fn pulses(effect: &EffectDef) -> u32 {
-    match (effect.lifetime, effect.period) {
-        (Lifetime::Timed(ticks), Some(period)) => (ticks / period.max(1)).clamp(1, MAX_PULSES),
+    match (effect.lifetime, effect.pulses) {
+        (Lifetime::Timed(ticks), Some(pulses)) => {
+            (ticks / pulses.period.ticks()).clamp(1, MAX_PULSES)
+        }
         (_, Some(_)) => MAX_PULSES,
         _ => 1,
     }
@@ -82,7 +84,7 @@ fn damage(outcome: &Outcome, distance: f32, &Senses { rules, me, .. }: &Senses) 
 pub(super) fn firepower(weapon: WeaponId, distance: f32, senses: &Senses) -> f32 {
     let (rules, def) = (senses.rules, &senses.rules.weapons()[weapon]);
     threat(&rules.abilities()[def.attack], distance, senses).damage
-        / rules.tick_rate().seconds(def.refire)
+        / def.refire.seconds(rules.tick_rate())
 }
 
 /// The distance at which its weapons serve it best; none if it has no weapon to fight with.

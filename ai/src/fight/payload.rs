@@ -51,7 +51,8 @@ pub(super) fn each<'r>(
     rules: &'r Rules,
     visit: &mut dyn FnMut(Payload<'r>),
 ) {
-    let pulses = ability.interval.map_or(1.0, |every| repeats(ability.channel, every, rules));
+    let pulses =
+        ability.interval.map_or(1.0, |it| repeats(ability.channel, it.period.ticks(), rules));
     let rush = if ability.interval.is_some() { dash_length(ability, rules) } else { 0.0 };
     for step in &ability.steps {
         let mut carrier =
@@ -110,7 +111,7 @@ fn unpack<'r>(
                 outcomes: &def.outcomes,
                 affects: def.affects,
                 reach: it.reach.max(def.radius),
-                times: repeats(def.duration, def.period, rules),
+                times: repeats(def.duration, def.pulses.period.ticks(), rules),
                 splash: def.radius,
                 ..it
             });

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Rules,
-    defs::{AbilityDef, Outcome, Target, Trigger, Verb},
+    defs::{AbilityDef, Outcome, PulseTimer, Trigger, Verb},
 };
 
 /// How far an ability has come.
@@ -34,7 +34,7 @@ pub struct Activation {
     serial: u16,
     stage: Stage,
     until: Tick,
-    next_pulse: Tick,
+    next_pulse: PulseTimer,
     pulses: u16,
     target: Option<EntityId>,
     /// How its channel ended, if not by running its course.
@@ -136,7 +136,7 @@ impl Character {
             blockers.push(Blocker::new(BlockerKind::NoEffect, cx.rules.abilities.name(ability)));
         }
         verdict(blockers)?;
-        let recovery = cx.rules.abilities[ability].recovery;
+        let recovery = self.recovery_of(&cx.rules.abilities[ability]);
         let is_committed =
             |it: &&mut Activation| it.ability == ability && it.stage == Stage::Channel;
         match self.pawn.activations.iter_mut().find(is_committed).filter(|_| recovery > 0) {
@@ -168,7 +168,7 @@ impl Character {
             serial: self.activations_started,
             stage: Stage::WindUp,
             until: self.clock.after(def.windup),
-            next_pulse: self.clock,
+            next_pulse: PulseTimer::due_at(self.clock),
             pulses: 0,
             cancelled: false,
             timed_out: false,
@@ -228,21 +228,22 @@ impl Character {
                 return Some(EndReason::CommitFailed);
             }
             (it.stage, it.until) = (Stage::Channel, now.after(def.channel));
+            it.next_pulse = PulseTimer::after(now, def.interval);
             self.release(it, def, cx);
-        } else if it.stage == Stage::Channel
-            && def.interval.is_some()
-            && now.has_reached(it.next_pulse)
+        }
+        while it.stage == Stage::Channel
+            && def.interval.is_some_and(|pulses| it.next_pulse.take(pulses, now, Some(it.until)))
         {
             if self.has_round_for(def) && self.spend(&def.pulse_costs, cx.rules).is_ok() {
                 self.spend_round_for(def);
                 self.release(it, def, cx);
             } else {
-                (it.stage, it.until) = (Stage::Recovery, now.after(def.recovery));
+                (it.stage, it.until) = (Stage::Recovery, now.after(self.recovery_of(def)));
             }
         }
         if it.stage == Stage::Channel && now.has_reached(it.until) {
             it.timed_out = def.sustained;
-            (it.stage, it.until) = (Stage::Recovery, now.after(def.recovery));
+            (it.stage, it.until) = (Stage::Recovery, now.after(self.recovery_of(def)));
         }
         let reason = match (it.cancelled, it.timed_out) {
             (true, _) => EndReason::Cancelled,
@@ -283,7 +284,7 @@ impl Character {
             aiming: self.pawn.stance.aiming,
             target: it.target,
         }));
-        let own_steps = def.steps.iter().filter(|step| step.target == Target::Own);
+        let own_steps = def.steps.iter().filter(|step| step.is_predicted());
         let due = own_steps.filter(|step| !step.once || it.pulses == 0);
         for outcome in due.flat_map(|step| &step.outcomes) {
             match *outcome {
@@ -299,7 +300,6 @@ impl Character {
             }
         }
         it.pulses = it.pulses.wrapping_add(1);
-        it.next_pulse = self.clock.after(def.interval.unwrap_or(0));
     }
 
     /// The one clean-up, whatever the reason. All that the ability held goes with it.

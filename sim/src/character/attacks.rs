@@ -1,6 +1,8 @@
 //! Using weapons: the trigger, reloading and throwing, and the rounds that they move.
 
-use gavel_protocol::{Blocker, BlockerKind, Buttons, EndReason, Input, Op, Refusal, WeaponId};
+use gavel_protocol::{
+    AbilityId, Blocker, BlockerKind, Buttons, EndReason, Input, Op, Refusal, WeaponId,
+};
 
 use super::{
     Character, Context, Signal, Weapon, intents::verdict, inventory::is_thrown, wait_blocker,
@@ -34,20 +36,42 @@ impl Character {
             self.is_news(Verb::Fire, false);
             return;
         }
-        let held = self.held_weapon().map(|weapon| (weapon, &cx.rules.weapons[weapon.def()]));
-        let automatic = held.is_some_and(|(_, def)| def.automatic);
-        let cycling = held.is_some_and(|(weapon, def)| {
-            self.weapon_wait(weapon) > 0
-                || self.activations().iter().any(|it| it.ability() == def.attack)
-        });
-        if cycling {
+        let rules = cx.rules;
+        let Some(def) = self.pawn.held.map(|held| &rules.weapons[held]) else {
+            self.pull_trigger(cx);
             return;
+        };
+        // A weapon that is faster than the ticks fires more than once in some.
+        for _ in 0..def.refire.most_in_a_tick() {
+            if self.is_cycling(def.attack) || !self.pull_trigger(cx) {
+                break;
+            }
+            if !def.automatic {
+                self.pawn.spent.set(Buttons::FIRE, true);
+                break;
+            }
         }
+    }
+
+    fn is_cycling(&self, attack: AbilityId) -> bool {
+        self.held_weapon().is_some_and(|weapon| self.weapon_wait(weapon) > 0)
+            || self.activations().iter().any(|it| it.ability() == attack)
+    }
+
+    /// Tells whether an attack began.
+    fn pull_trigger(&mut self, cx: &mut Context) -> bool {
         let result = self.attack(cx);
-        self.pawn.spent.set(Buttons::FIRE, result.is_ok() && !automatic);
-        if let (true, Err(blockers)) = (self.is_news(Verb::Fire, result.is_err()), result) {
+        let began = result.is_ok();
+        if let (true, Err(blockers)) = (self.is_news(Verb::Fire, !began), result) {
             cx.signals.push(Signal::Refused(None, Refusal::new(Verb::Fire.name(), blockers)));
         }
+        began
+    }
+
+    /// The ticks that an ability's recovery takes, if it begins now.
+    pub(super) fn recovery_of(&self, def: &AbilityDef) -> u32 {
+        let weapon = def.weapon.filter(|_| def.recovers_by_refire).and_then(|it| self.weapon(it.0));
+        weapon.map_or(def.recovery, |weapon| def.recovery.min(self.weapon_wait(weapon)))
     }
 
     pub(super) fn attack(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
@@ -168,7 +192,9 @@ impl Character {
         let Some((id, purpose)) = ability.weapon else { return };
         let (Some(weapon), def) = (self.weapon_mut(id), &rules.weapons[id]) else { return };
         match (purpose, &mut weapon.magazine) {
-            (WeaponUse::Attack, _) => weapon.ready_at = Some(started.after(def.refire)),
+            (WeaponUse::Attack, _) => {
+                weapon.ready_at = Some(started.after(def.refire.next_wait(&mut weapon.carry)));
+            }
             (WeaponUse::Reload, Some(rounds)) => {
                 let moved = def.magazine.unwrap_or(0).saturating_sub(*rounds).min(weapon.reserve);
                 *rounds += moved;

@@ -179,7 +179,14 @@ impl Character {
             let regen_from = &mut self.pools.0[def.slot].regen_from;
             regen_from.take_if(|from| now.has_reached(*from));
             if let Some(regen) = def.regen.filter(|_| regen_from.is_none()) {
-                self.restore(id, self.stat(regen, rules) / rules.tick_rate.hz() as f32, rules);
+                let gain = self.stat(regen, rules) / rules.tick_rate.hz() as f32;
+                if gain >= 0.0 {
+                    self.restore(id, gain, rules);
+                } else if id != HEALTH && self.is_alive() {
+                    // Decay is no loss that the delay waits after.
+                    let value = &mut self.pools.0[def.slot].value;
+                    *value = (*value + gain).max(0.0);
+                }
             }
         }
     }

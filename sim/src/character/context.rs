@@ -13,6 +13,9 @@ use crate::{
     defs::{Affects, Facts},
 };
 
+/// How far within a body its outermost points are taken to be, so that none is in a wall.
+const SKIN: f32 = 0.03;
+
 pub(crate) struct Context<'a> {
     pub rules: &'a Rules,
     pub phase: PhaseId,
@@ -164,6 +167,25 @@ impl Silhouette {
         let space = self.occupies.map_or(space, |prop| space.without(prop));
         let head = self.feet + Vec3::Y * (self.height * 0.9);
         space.is_clear(point, self.centre()) || space.is_clear(point, head)
+    }
+
+    /// Whether any of several points on it is open to `point`, as a blast or a blow needs.
+    pub fn is_exposed_to(&self, point: Vec3, space: Space) -> bool {
+        let space = self.occupies.map_or(space, |prop| space.without(prop));
+        // Nothing keeps a sitter's sides out of the wall behind its seat.
+        let side = if self.occupies.is_some() { 0.0 } else { (self.half_width - SKIN).max(0.0) };
+        let skin = SKIN.min(self.height / 2.0);
+        let low = self.feet + Vec3::new(-side, skin, -side);
+        let high = self.feet + Vec3::new(side, self.height - skin, side);
+        let corners = [high.y, self.centre().y, low.y].into_iter().flat_map(|y| {
+            [(low.x, low.z), (low.x, high.z), (high.x, low.z), (high.x, high.z)]
+                .map(|(x, z)| Vec3::new(x, y, z))
+        });
+        self.is_in_sight_of(point, space)
+            || [point.max(low).min(high)]
+                .into_iter()
+                .chain(corners)
+                .any(|it| space.is_clear(point, it))
     }
 
     /// Like [`Self::is_affected`], for what is aimed: that never finds an enemy who is hidden.

@@ -1,14 +1,12 @@
 //! Effects on a character: applying, stacking, pulsing and ending.
 
-use std::borrow::Cow;
-
 use gavel_protocol::{AttributeId, EffectId, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Instigator, MAX_EFFECTS, Signal};
+use super::{Character, Context, Instigator, Signal};
 use crate::{
     Rules,
-    defs::{EffectDef, Lifetime, ModifierKind, Refresh},
+    defs::{EffectDef, Lifetime, ModifierKind, PulseTimer, Refresh},
 };
 
 /// An effect that is on a character.
@@ -19,10 +17,10 @@ pub struct ActiveEffect {
     pub stacks: u8,
     /// None for an endless effect.
     pub until: Option<Tick>,
-    next_pulse: Tick,
+    next_pulse: PulseTimer,
     /// The instigator's attribute that the modifiers scale with, as it was when applied.
     scale: f32,
-    from: Option<Instigator>,
+    pub(super) from: Option<Instigator>,
 }
 
 impl ActiveEffect {
@@ -60,39 +58,15 @@ impl Character {
         &self.effects
     }
 
-    /// The character as its owner is told of it: without who applied each effect, or which spawner
-    /// issued each weapon. No prediction reads either.
-    pub fn as_told(&self) -> Cow<'_, Self> {
-        let mut told = Cow::Borrowed(self);
-        if self.effects.iter().any(|active| active.from.is_some()) {
-            told.to_mut().effects.iter_mut().for_each(|active| active.from = None);
-        }
-        if self.pawn.weapons.iter().any(|weapon| weapon.home.is_some()) {
-            told.to_mut().pawn.weapons.iter_mut().for_each(|weapon| weapon.home = None);
-        }
-        told
-    }
-
-    /// Whether the effect would take hold: not on the dead, the immune, or one who carries as
-    /// many effects as anyone may.
+    /// Whether the effect would take hold: not on the immune, nor on the dead unless it survives
+    /// death.
     pub(crate) fn accepts(&self, effect: EffectId, rules: &Rules) -> bool {
         let def = &rules.effects[effect];
         let immune =
             |active: &ActiveEffect| rules.effects[active.effect].immune_to.intersects(def.tags);
-        self.has_health(rules)
-            && self.has_room_for(effect, rules)
+        let outlasts = def.survives_death && def.lifetime != Lifetime::Instant;
+        (self.has_health(rules) || (outlasts && self.entity().is_some()))
             && !self.effects.iter().any(immune)
-    }
-
-    pub(crate) fn has_room_for(&self, effect: EffectId, rules: &Rules) -> bool {
-        rules.effects[effect].lifetime == Lifetime::Instant
-            || self.effects.len() < MAX_EFFECTS
-            || self.effects.iter().any(|active| active.effect == effect)
-    }
-
-    pub(crate) fn has_room_for_all(&self, effects: &[EffectId]) -> bool {
-        let is_new = |effect: &&EffectId| self.effects.iter().all(|it| it.effect != **effect);
-        self.effects.len() + effects.iter().filter(is_new).count() <= MAX_EFFECTS
     }
 
     pub(crate) fn apply_effect(
@@ -114,10 +88,10 @@ impl Character {
                 Lifetime::Timed(ticks) => Some(now.after(ticks)),
                 _ => None,
             };
-            let next_pulse = now.after(def.period.unwrap_or(0));
+            let next_pulse = PulseTimer::after(now, def.pulses);
             self.effects.push(ActiveEffect { effect, stacks: 1, until, next_pulse, scale, from });
         }
-        if def.period.is_none() && !def.outcomes.is_empty() {
+        if def.pulses.is_none() && !def.outcomes.is_empty() {
             cx.signals.push(Signal::Pulsed { effect, stacks: 1, from });
         }
         self.remove_effects(cx, |id, other| id != effect && other.tags.intersects(def.immune_to));
@@ -154,8 +128,8 @@ impl Character {
                 }
                 _ => None,
             };
-            if let Some(period) = def.period {
-                active.next_pulse = now.at_most(Some(active.next_pulse), period);
+            if let Some(pulses) = def.pulses {
+                active.next_pulse.conform(pulses.period, now);
             }
             def.lifetime != Lifetime::Instant && (alive || def.survives_death)
         });
@@ -165,9 +139,8 @@ impl Character {
     pub(super) fn run_effects(&mut self, cx: &mut Context) {
         let (now, alive, before) = (self.clock, self.is_alive(), self.effects.len());
         self.effects.retain_mut(|active| {
-            let period = cx.rules.effects[active.effect].period;
-            if let Some(period) = period.filter(|_| now.has_reached(active.next_pulse)) {
-                active.next_pulse = now.after(period);
+            let pulses = cx.rules.effects[active.effect].pulses;
+            while pulses.is_some_and(|it| active.next_pulse.take(it, now, active.until)) {
                 let ActiveEffect { effect, stacks, from, .. } = *active;
                 cx.signals.extend(alive.then_some(Signal::Pulsed { effect, stacks, from }));
             }

@@ -43,7 +43,7 @@ impl Character {
         if self.is_in(menu, cx.rules) {
             blockers.push(Blocker::new(BlockerKind::NoEffect, "a menu that is open"));
         }
-        blockers.extend(self.entry_obstacle(state, cx.rules));
+
         blockers.extend(self.transition_wait(cx.rules));
         verdict(blockers)?;
         self.note_transition(cx.rules);

@@ -15,6 +15,7 @@ mod items;
 mod life;
 mod load;
 mod menus;
+mod owner_state;
 mod perch;
 mod posture;
 mod props;
@@ -65,8 +66,6 @@ pub(crate) const MAX_ABILITIES: usize = 8;
 pub(crate) const MAX_POOLS: usize = 8;
 /// The most weapons that a game's slots hold.
 pub(crate) const MAX_WEAPONS: usize = 8;
-/// The most effects on one character.
-pub(crate) const MAX_EFFECTS: usize = 12;
 
 /// All of a character that its owner may know. It lasts across lives; its pawn does not.
 ///

@@ -67,12 +67,12 @@ impl Character {
             let Some((index, touch)) = Reaction::choose(&def.reactions.touch, facts) else {
                 continue;
             };
-            let repeats = touch.ticks.is_some_and(|period| ride.now.0.is_multiple_of(period));
+            let repeats = touch.repeat.map_or(0, |period| period.repeats_on(ride.now));
             let is_due = self.pawn.warps == warps
                 && touches(prop, feet, 0.0)
-                && (repeats || came_from.is_none_or(|before| !touches(prop, before, 1.0)));
+                && (repeats > 0 || came_from.is_none_or(|before| !touches(prop, before, 1.0)));
             if is_due && def.requires.are_met(facts) && touch.requires.are_met(facts) {
-                cx.signals.push(Signal::Touched { prop, index });
+                cx.signals.extend((0..repeats.max(1)).map(|_| Signal::Touched { prop, index }));
                 touch.outcomes.iter().for_each(|outcome| self.be_moved(outcome, cx));
             }
         }

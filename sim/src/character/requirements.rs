@@ -8,9 +8,6 @@ use crate::{
     defs::{AbilityDef, Affects, Aimed},
 };
 
-/// The most abilities under way at once.
-pub(super) const MAX_ACTIVATIONS: usize = 3;
-
 impl Character {
     /// The ticks until the ability has a charge; 0 if it has one.
     pub fn cooldown_left(&self, ability: AbilityId, rules: &Rules) -> u32 {
@@ -40,7 +37,9 @@ impl Character {
             blockers.push(Blocker::new(BlockerKind::Tag, rules.tags.name(tag)));
         }
         blockers.extend(def.requires.blockers(self.facts(cx)));
-        blockers.extend(self.rival(ability, rules));
+        if self.pawn.activations.iter().any(|it| it.ability() == ability) {
+            blockers.push(Blocker::new(BlockerKind::Busy, rules.abilities.name(ability)));
+        }
         blockers.extend(self.transition_wait(rules).filter(|_| !def.states.is_empty()));
         blockers.extend(self.shortfalls(&def.costs, rules));
         let wait = self.cooldown_left(ability, rules);
@@ -51,16 +50,6 @@ impl Character {
         }
         blockers.extend(self.aim_obstacle(def, target, cx));
         blockers
-    }
-
-    /// The ability itself if it is already under way, or any if no more may be.
-    fn rival(&self, ability: AbilityId, rules: &Rules) -> Option<Blocker> {
-        let (running, def) = (&self.pawn.activations, &rules.abilities[ability]);
-        let staying =
-            running.iter().filter(|it| !displaces(def, &rules.abilities[it.ability()], rules));
-        let rival = running.iter().find(|it| it.ability() == ability);
-        let rival = rival.or(running.first().filter(|_| staying.count() >= MAX_ACTIVATIONS))?;
-        Some(Blocker::new(BlockerKind::Busy, rules.abilities.name(rival.ability())))
     }
 
     pub(super) fn aim_obstacle(

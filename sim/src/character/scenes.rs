@@ -25,10 +25,6 @@ impl Character {
             Verb::StartDialogue | Verb::UsePuzzle => {
                 let mut blockers = self.bodily_gate(intent.action, cx);
                 blockers.extend(self.prop_obstacles(PropId(intent.subject), cx));
-                let leave =
-                    if verb == Verb::UsePuzzle { Verb::LeavePuzzle } else { Verb::LeaveDialogue };
-                let state = scene_state(leave, cx.rules);
-                blockers.extend(state.and_then(|it| self.entry_obstacle(it, cx.rules)));
                 blockers.extend(self.transition_wait(cx.rules));
                 verdict(blockers)
             }

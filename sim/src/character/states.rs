@@ -12,9 +12,6 @@ use crate::{
     defs::{Fact, Facts, HEALTH, Posture, STAMINA, Standing, Verb},
 };
 
-/// The most entered states at once; one more ends the oldest.
-const MAX_ENTERED: usize = 4;
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entered {
     pub state: StateId,
@@ -105,21 +102,12 @@ impl Character {
         }
     }
 
-    /// Set if entering `state` would end the oldest entered state, which no choice may do.
-    pub(super) fn entry_obstacle(&self, state: StateId, rules: &Rules) -> Option<Blocker> {
-        let stays = |old: &&Entered| !rules.states[state].excludes.contains(old.state);
-        let is_full = self.pawn.entered.iter().filter(stays).count() == MAX_ENTERED;
-        is_full.then(|| Blocker::new(BlockerKind::Busy, "too many states"))
-    }
-
     /// Like [`Self::enter`], with or without a living body.
     pub(super) fn hold_entered(&mut self, state: StateId, cx: &Context) {
         let def = &cx.rules.states[state];
         let entered = &mut self.pawn.entered;
         entered.retain(|old| old.state != state && !def.excludes.contains(old.state));
-        if entered.len() == MAX_ENTERED {
-            entered.remove(0);
-        }
+
         entered.push(Entered { state, until: def.duration.map(|ticks| self.clock.after(ticks)) });
         self.refresh(cx);
     }

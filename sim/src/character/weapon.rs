@@ -3,7 +3,7 @@
 use gavel_protocol::{Tick, WeaponId};
 use serde::{Deserialize, Serialize};
 
-use crate::Rules;
+use crate::{Rules, defs::Carry};
 
 /// One weapon. Its rounds and its refire timer go wherever it goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,13 +14,15 @@ pub struct Weapon {
     /// None for a weapon that needs no ammunition.
     pub(super) magazine: Option<u16>,
     pub(super) reserve: u16,
+    pub(super) carry: Carry,
     pub(super) ready_at: Option<Tick>,
 }
 
 impl Weapon {
     pub(crate) fn new(def: WeaponId, home: Option<u16>, rules: &Rules) -> Self {
         let kind = &rules.weapons[def];
-        Self { def, home, magazine: kind.magazine, reserve: kind.reserve, ready_at: None }
+        let (magazine, reserve) = (kind.magazine, kind.reserve);
+        Self { def, home, magazine, reserve, carry: Carry::default(), ready_at: None }
     }
 
     pub fn def(&self) -> WeaponId {

@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Diagnostic, Fields, Origin, Report, Severity, Value, trace::Trace};
+use super::{Diagnostic, Fields, Origin, Report, Severity, Value, syntax, trace::Trace};
 
 /// The version of the data format that this release reads and writes.
 const FORMAT_VERSION: u32 = 1;
@@ -26,6 +26,9 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
+    /// The key of the table that is the whole file.
+    pub(super) const TOP: &'static str = "the file";
+
     pub fn parse(path: String, text: &'a str, report: &'a Report) -> Self {
         Self::parse_from(path, text, None, report)
     }
@@ -41,14 +44,26 @@ impl<'a> Document<'a> {
         errors.sort_by_key(|error| error.span().map(|span| span.start));
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let mut document = Self { path, text, root, report, muted: false, origins };
-        let mut reported_to = None;
-        for error in &errors {
+        let (mut reported_to, mut clash_ends) = (None, None);
+        for (nth, error) in errors.iter().enumerate() {
             let span = error.span().unwrap_or(0..0);
             let same_line = reported_to
                 .and_then(|from| text.get(from..span.start))
                 .is_some_and(|between: &str| !between.contains('\n'));
-            if !same_line {
-                let describe = || (error.message().to_owned(), odd_character(text, span.start));
+            // The keys under a repeated header repeat too.
+            let is_clash = syntax::is_clash(error.message());
+            let is_echo = is_clash && clash_ends.is_some_and(|end| span.start < end);
+            if is_clash
+                && text[..text.floor_char_boundary(span.start)]
+                    .rsplit('\n')
+                    .next()
+                    .is_some_and(|it| it.starts_with('['))
+            {
+                let rest = text.get(span.start..).unwrap_or_default();
+                clash_ends = Some(span.start + rest.find("\n[").unwrap_or(rest.len()));
+            }
+            if !same_line && !is_echo {
+                let describe = || syntax::explain(error.message(), &span, text, nth);
                 document.fault(Severity::Error, &span, describe);
             }
             reported_to = Some(span.start);
@@ -64,11 +79,14 @@ impl<'a> Document<'a> {
     /// The top-level keys, with the file's `version` already checked.
     pub fn open(&self) -> Fields<'_> {
         let trace = Trace::top_of(&self.path, self.report.recorder.as_ref());
-        let fields = Value::new(self, "the file", &self.root, trace).fields();
+        let fields = Value::new(self, Self::TOP, &self.root, trace).fields();
         let version = fields.get("version");
         match version.integer(1..=u32::MAX) {
             Some(newer) if newer > FORMAT_VERSION => version.error(format!(
                 "the file has format version {newer}, but this Gavel reads up to {FORMAT_VERSION}"
+            )),
+            None if self.text.trim().is_empty() => fields.error(format!(
+                "the file is empty; it must start with `version = {FORMAT_VERSION}`"
             )),
             None if !version.is_present() => {
                 fields.error(format!("the file must start with `version = {FORMAT_VERSION}`"));
@@ -129,18 +147,4 @@ impl<'a> Document<'a> {
         let this_line = before.rsplit('\n').next().unwrap_or_default();
         (before.matches('\n').count() + 1, this_line.chars().count() + 1)
     }
-}
-
-/// Text copied from a web page can hold spaces, quotes and fences that TOML does not take.
-fn odd_character(text: &str, offset: usize) -> Option<String> {
-    let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
-    let line = text[start..].lines().next()?;
-    if line.starts_with("```") {
-        return Some("this is a Markdown code fence, and no TOML; delete the line".to_owned());
-    }
-    if text.get(offset..)?.starts_with(['“', '”', '‘', '’', '„']) {
-        return Some("these are curly quotes; retype them as \"".to_owned());
-    }
-    let odd = line.chars().find(|c| c.is_whitespace() && !c.is_ascii())?;
-    Some(format!("this line has the unusual space U+{:04X}; retype it", u32::from(odd)))
 }

@@ -6,6 +6,7 @@ mod generated;
 mod listing;
 pub(crate) mod shapes;
 mod source;
+mod syntax;
 mod text;
 mod trace;
 mod value;

@@ -11,7 +11,7 @@ use toml::{
 };
 
 use super::{Document, Severity, shapes::Read, suggest, trace::Trace};
-use crate::defs::Table;
+use crate::defs::{Period, Table};
 
 const MAX_SECONDS: f32 = 86_400.0;
 const MAX_COORDINATE: f32 = 4096.0;
@@ -105,6 +105,26 @@ impl<'a> Value<'a> {
         self.document.fault(Severity::Warning, &self.span(), || (message.to_string(), None));
     }
 
+    /// Warns that this key, if it is given, does nothing.
+    pub fn warn_unused(self, why: impl Display) {
+        if self.is_present() {
+            self.warn(format_args!("`{}` does nothing here: {why}", self.key));
+        }
+    }
+
+    /// Reports this key, if it is given, as one that needs `what` beside it.
+    pub fn needs(self, what: &str) {
+        if self.is_present() {
+            self.error(format_args!("`{}` needs {what}", self.key));
+        }
+    }
+
+    /// A key of a table that is read and checked elsewhere.
+    pub fn peek(self, key: &'static str) -> Self {
+        let raw = self.raw.and_then(DeValue::as_table).and_then(|table| table.get(key));
+        raw.map_or(self.untraced().absent(), |raw| self.child(key, raw, Trace::default()))
+    }
+
     /// Reports that `name` is no `what`, and suggests one that is.
     pub fn unknown<'k>(self, what: &str, name: &str, known: impl Iterator<Item = &'k str>) {
         let known: Vec<&str> = known.collect();
@@ -152,7 +172,18 @@ impl<'a> Value<'a> {
                 "true" | "false" => what.contains(text),
                 _ => what.ends_with("number") && text.parse::<f32>().is_ok(),
             });
-            let hint = is_quoted.then(|| "write it without the quotes".to_owned());
+            let key = self.key;
+            let hint = match (what, raw) {
+                _ if is_quoted => Some("write it without the quotes".to_owned()),
+                ("a list", DeValue::Table(_)) => {
+                    Some(format!("write its header as [[{key}]], or the table within [ and ]"))
+                }
+                ("a list", _) => Some(format!("write `{key} = [...]`, even for one")),
+                ("a table", DeValue::Array(_)) => {
+                    Some("write its header with single brackets, or `{ ... }` with none".to_owned())
+                }
+                _ => None,
+            };
             self.document.fault(Severity::Error, &self.span(), || (message, hint));
         }
         value
@@ -190,7 +221,21 @@ impl<'a> Value<'a> {
 
     /// A duration written in seconds.
     pub fn ticks(self, rate: TickRate) -> Option<u32> {
-        self.read_as(Read::Seconds).number(0.0..=MAX_SECONDS).map(|seconds| rate.ticks(seconds))
+        self.seconds().map(|seconds| rate.ticks(seconds))
+    }
+
+    /// The time between repeats, written in seconds.
+    pub fn period(self, rate: TickRate) -> Option<Period> {
+        self.seconds().map(|seconds| Period::new(seconds, rate))
+    }
+
+    /// The same, for what happens at most once a tick. With 0 it does not repeat.
+    pub fn slow_period(self, rate: TickRate) -> Option<Period> {
+        self.seconds().filter(|&it| it > 0.0).map(|it| Period::new(it, rate).max(Period::TICK))
+    }
+
+    pub fn seconds(self) -> Option<f32> {
+        self.read_as(Read::Seconds).number(0.0..=MAX_SECONDS)
     }
 
     /// An angle written in degrees.
@@ -415,7 +460,10 @@ impl<'a> Fields<'a> {
     pub fn need(&self, key: &'static str) -> Value<'a> {
         let value = self.get(key);
         if !value.is_present() && self.table.is_some() {
-            self.error(format_args!("{:?} lacks the key {key:?}", self.value.key));
+            match self.value.key {
+                Document::TOP => self.error(format_args!("the file lacks the key {key:?}")),
+                table => self.error(format_args!("{table:?} lacks the key {key:?}")),
+            }
         }
         value
     }
@@ -447,7 +495,12 @@ impl Drop for Fields<'_> {
         for key in self.table.into_iter().flat_map(|table| table.keys()) {
             if !asked.contains(&key.get_ref().as_ref()) {
                 let at_key = Value { span: ends(key), key_span: None, ..self.value };
-                at_key.unknown("key", key.get_ref(), asked.iter().copied());
+                match super::syntax::proper_place(key.get_ref(), self.value.key == Document::TOP) {
+                    Some(hint) => at_key.document.fault(Severity::Error, &at_key.span(), || {
+                        (format!("unknown key {:?}", key.get_ref()), Some(hint.to_owned()))
+                    }),
+                    None => at_key.unknown("key", key.get_ref(), asked.iter().copied()),
+                }
             }
         }
     }

@@ -24,8 +24,10 @@ pub struct AbilityDef {
     /// The channel goes on until cancelled, and its length is a timeout.
     pub sustained: bool,
     /// The steps run at the commit, and then this often during the channel.
-    pub interval: Option<u32>,
+    pub interval: Option<super::Pulses>,
     pub(crate) recovery: u32,
+    /// The recovery ends early if its weapon is ready, so that rounding it slows no fire.
+    pub(crate) recovers_by_refire: bool,
     /// Held from start to end.
     pub states: IdSet<StateId>,
     /// Held from start to end. They also describe the ability, to those that block or cancel it.
@@ -75,6 +77,8 @@ pub struct Cooldown {
     pub(crate) group: u16,
     /// The ticks to regain one charge.
     pub ticks: u32,
+    /// The same time, unrounded.
+    pub(crate) period: super::Period,
     pub charges: u8,
 }
 

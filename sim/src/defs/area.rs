@@ -12,7 +12,7 @@ pub struct AreaDef {
     pub height: f32,
     /// The ticks that it lasts, unless the level placed it.
     pub duration: u32,
-    pub period: u32,
+    pub pulses: super::Pulses,
     /// One that the level placed has no owner, and affects everybody.
     pub affects: Affects,
     pub outcomes: Vec<Outcome>,

@@ -12,7 +12,7 @@ pub struct EffectDef {
     pub name: Text,
     pub lifetime: Lifetime,
     /// The outcomes happen this often; without it, once, when the effect is applied.
-    pub period: Option<u32>,
+    pub pulses: Option<super::Pulses>,
     /// The probability that they happen each time.
     pub(crate) chance: f32,
     pub outcomes: Vec<Outcome>,

@@ -113,6 +113,8 @@ pub struct Gate {
     rules: Vec<usize>,
     /// Those of them that have conditions.
     conditional: Vec<usize>,
+    /// The action's name, if no rule covers it.
+    unknown: Option<String>,
 }
 
 impl Gate {
@@ -124,7 +126,16 @@ impl Gate {
             merged.add(&table[rule].demands);
         }
         let conditional = rules.iter().filter(|&&rule| !table[rule].requires.0.is_empty());
-        Self { merged, conditional: conditional.copied().collect(), rules }
+        Self { merged, conditional: conditional.copied().collect(), rules, unknown: None }
+    }
+
+    /// The gate of a built-in action that no rule covers, which the game therefore lacks.
+    pub(crate) fn unknown(action: &str) -> Self {
+        Self { unknown: Some(action.to_owned()), ..Self::new(Vec::new(), &[]) }
+    }
+
+    pub(crate) fn is_known(&self) -> bool {
+        self.unknown.is_none()
     }
 
     pub(crate) fn demands(&self) -> &Demands {
@@ -141,13 +152,15 @@ impl Gate {
         let is_met = |&rule: &usize| {
             standing.facts.is_none_or(|facts| facts.rules.gate_rules[rule].requires.are_met(facts))
         };
-        self.merged.are_met(standing) && self.conditional.iter().all(is_met)
+        self.is_known() && self.merged.are_met(standing) && self.conditional.iter().all(is_met)
     }
 
     /// Every blocker, by priority. Empty, and not allocated, if the gate is open.
     pub(crate) fn blockers(&self, standing: Standing, rules: &Rules) -> Vec<Blocker> {
         let mut blockers = Vec::new();
         if !self.permits(standing) {
+            blockers
+                .extend(self.unknown.iter().map(|name| Blocker::new(BlockerKind::Unknown, name)));
             for &rule in &self.rules {
                 rules.gate_rules[rule].explain(standing, rules, &mut blockers);
             }

@@ -137,8 +137,10 @@ pub(crate) struct Reaction {
     pub when: Option<Condition>,
     pub requires: Requirements,
     pub prompt: Option<Text>,
-    /// How long a held use takes, or how often a touch repeats.
+    /// How long a held use takes.
     pub ticks: Option<u32>,
+    /// How often a touch acts again.
+    pub repeat: Option<super::Period>,
     pub outcomes: Vec<Outcome>,
 }
 

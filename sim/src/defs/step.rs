@@ -21,6 +21,18 @@ pub struct Step {
 }
 
 impl Step {
+    /// Whether an ability's user does this step's predicted outcomes itself. What follows a
+    /// revival is for the next life.
+    pub(crate) fn is_predicted(&self) -> bool {
+        self.target == Target::Own
+            && !self.outcomes.iter().any(|it| matches!(it, Outcome::Revive { .. }))
+    }
+
+    /// Whether a hit on the head counts for more, or less, than another.
+    pub(crate) fn has_headshot(&self) -> bool {
+        self.outcomes.iter().any(|it| matches!(it, Outcome::Damage(it) if it.headshot != 1.0))
+    }
+
     pub(crate) fn reaches_enemies(&self, aimed: Option<Aimed>) -> bool {
         match self.target {
             Target::Own => false,

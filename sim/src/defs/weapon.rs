@@ -29,8 +29,8 @@ pub struct WeaponDef {
     pub max_reserve: u16,
     /// Holding the trigger keeps it attacking.
     pub automatic: bool,
-    /// The least ticks from one attack's start to the next.
-    pub refire: u32,
+    /// The time from one attack's start to the next.
+    pub refire: super::Period,
     /// The ticks from taking it in hand to its first use.
     pub(crate) equip: u32,
     pub guard: Option<Guard>,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     data::{Fields, Value},
-    defs::{AbilityDef, Aimed, Cooldown, Table, Trigger, Verb},
+    defs::{AbilityDef, Aimed, Cooldown, Pulses, Table, Trigger, Verb},
 };
 
 const MAX_CHARGES: u8 = 20;
@@ -38,10 +38,14 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
         if channel.is_present() && timeout.is_present() {
             timeout.error("give `channel` for a fixed length, or `timeout` to go on until cancelled; not both");
         }
-        let channel = channel.ticks(names.rate).or(timeout.ticks(names.rate)).unwrap_or(0);
+        let length = channel.seconds().or(timeout.seconds()).unwrap_or(0.0);
+let channel = names.rate.ticks(length);
         let interval = fields.get("interval");
         if interval.is_present() && channel == 0 {
             interval.error("`interval` needs a `channel` or a `timeout` to repeat in");
+        }
+        if channel > 0 && interval.seconds().is_some_and(|it| it > length) {
+            interval.warn_unused("it is longer than the channel, so the steps run only once");
         }
         let trigger = fields.get("trigger").choice(TRIGGERS);
         for lasting in ["windup", "channel", "timeout"].map(|key| fields.get(key)) {
@@ -65,7 +69,8 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
             windup: fields.get("windup").ticks(names.rate).unwrap_or(0),
             channel,
             sustained: timeout.is_present(),
-            interval: interval.ticks(names.rate).map(|ticks| ticks.max(1)),
+            interval: interval.period(names.rate).map(|it| Pulses::through(it, length, names.rate)),
+recovers_by_refire: false,
             recovery: fields.get("recovery").ticks(names.rate).unwrap_or(0),
             states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
@@ -73,7 +78,7 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
             cancels: fields.get("cancels").set(&names.tags),
             aimed,
             trigger,
-            steps: steps::load(fields.get("step"), aimed.is_some() || trigger.is_some(), names),
+            steps: steps::load(fields.get("step"), steps::Runner::Ability(aimed, trigger), names),
             weapon: None,
             item: None,
         }
@@ -99,7 +104,12 @@ impl Groups {
         let is_needed = group.is_present() || charges.is_present();
         let length = if is_needed { fields.need("cooldown") } else { fields.get("cooldown") };
         let (name, charges) = (group.text().map(str::to_owned), charges.integer(1..=MAX_CHARGES));
-        let ticks = length.ticks(names.rate).filter(|&ticks| ticks > 0)?;
+        if length.seconds() == Some(0.0) {
+            [group, fields.get("charges")]
+                .into_iter()
+                .for_each(|it| it.warn_unused("the `cooldown` is 0"));
+        }
+        let period = length.slow_period(names.rate)?;
         let group =
             self.0.iter().position(|known| known.is_some() && *known == name).unwrap_or_else(
                 || {
@@ -107,6 +117,11 @@ impl Groups {
                     self.0.len() - 1
                 },
             );
-        Some(Cooldown { group: group as u16, ticks, charges: charges.unwrap_or(1) })
+        Some(Cooldown {
+            group: group as u16,
+            ticks: period.ticks(),
+            period,
+            charges: charges.unwrap_or(1),
+        })
     }
 }

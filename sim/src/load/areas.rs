@@ -2,22 +2,32 @@
 
 use gavel_protocol::AreaId;
 
-use super::{Names, interest, outcomes, steps};
-use crate::defs::{AreaDef, Table};
+use super::{
+    Names,
+    delivery::{Bearer, Delivery},
+    interest, outcomes, steps,
+};
+use crate::defs::{AreaDef, Period, Pulses, Table};
 
 pub(super) fn load(names: &Names) -> Table<AreaId, AreaDef> {
     names.areas.map(|_, area| {
         let fields = area.fields();
-        let ticks =
-            |key, default| fields.get(key).ticks(names.rate).unwrap_or(names.rate.ticks(default));
+        let (rate, duration) = (names.rate, fields.get("duration").seconds().unwrap_or(5.0));
+        let period = fields.get("period").period(rate).unwrap_or(Period::new(0.5, rate));
+        let radius = steps::reach(&fields, "radius");
+        let affects = steps::affects_or_foes(fields.get("affects"), names);
+        // As a hazard it reaches the living of every side, whatever it `affects`.
+        let bearer = if affects.dead { Bearer::Anybody } else { Bearer::Living };
+        let delivery =
+            Delivery { reach: Some(f32::MAX), has_attacker: true, ..Delivery::to(bearer) };
         AreaDef {
             relevance: interest::relevance(&fields),
-            radius: steps::reach(&fields, "radius"),
+            radius,
             height: fields.get("height").number(0.01..=steps::MAX_REACH).unwrap_or(2.0),
-            duration: ticks("duration", 5.0).max(1),
-            period: ticks("period", 0.5).max(1),
-            affects: steps::affects_or_foes(fields.get("affects"), names),
-            outcomes: outcomes::load(fields.need("outcomes"), names),
+            duration: rate.ticks(duration).max(1),
+            pulses: Pulses::before(period, duration, rate),
+            affects,
+            outcomes: outcomes::delivered(fields.need("outcomes"), delivery, names),
         }
     })
 }

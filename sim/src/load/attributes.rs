@@ -33,6 +33,9 @@ pub(super) fn load(sections: &Sections, rate: TickRate) -> Table<AttributeId, At
         let pool = max.is_present().then(|| {
             let regen = fields.get("regen");
             must_be_stats.extend([max, regen]);
+            if !regen.is_present() {
+                fields.get("regen_delay").warn_unused("the pool has no `regen`");
+            }
             pools += 1;
             if pools > MAX_POOLS {
                 fields.error(format_args!("a game may have at most {MAX_POOLS} pools"));
@@ -44,6 +47,11 @@ pub(super) fn load(sections: &Sections, rate: TickRate) -> Table<AttributeId, At
                 regen_delay: fields.get("regen_delay").ticks(rate).unwrap_or(0),
             }
         });
+        if pool.is_none() && ![HEALTH, MANA, STAMINA].contains(&id) {
+            ["regen", "regen_delay"]
+                .into_iter()
+                .for_each(|key| fields.get(key).needs("a `max`, which makes this a pool"));
+        }
         let top = if id == SPEED { MAX_SPEED_FACTOR } else { MAX_AMOUNT };
         let bound = |key, range| pool.is_none().then(|| fields.get(key).number(range)).flatten();
         let lowest = bound("lowest", -top..=top).unwrap_or(0.0);
@@ -58,6 +66,11 @@ pub(super) fn load(sections: &Sections, rate: TickRate) -> Table<AttributeId, At
     });
     for name in must_be_stats {
         stat(name, &attributes);
+    }
+    let health_regen = attributes[HEALTH].pool.as_ref().and_then(|pool| pool.regen);
+    if let Some(regen) = health_regen.filter(|&it| attributes[it].lowest < 0.0) {
+        let why = "health is lost only to damage; use an effect with a `period`";
+        declared[regen].peek("lowest").warn(format_args!("below 0 this does nothing: {why}"));
     }
     if attributes[SPEED].pool.is_some() {
         declared[SPEED].error("speed is a stat, so it has no `max`");

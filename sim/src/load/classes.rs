@@ -4,7 +4,7 @@ use gavel_protocol::{AbilityId, AttributeId, ClassId, DefId, SlotId, WeaponId};
 
 use super::{Names, attributes::MAX_AMOUNT, interest, minds, outcomes::MAX_SPEED};
 use crate::{
-    character::{MAX_ABILITIES, MAX_EFFECTS},
+    character::MAX_ABILITIES,
     data::{Fields, Value},
     defs::{
         AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, SlotDef, Table, WeaponDef,
@@ -40,13 +40,16 @@ pub(super) fn load(
                 .distinct()
                 .ids(&names.abilities),
             weapons: loadout(fields.get("weapons").distinct(), weapons, slots),
-            effects: fields.get("effects").at_most(MAX_EFFECTS / 2).distinct().ids(&names.effects),
+            effects: fields.get("effects").distinct().ids(&names.effects),
             tags: names.granted_tags(fields.get("tags")),
             gait,
             agility,
             physique,
         };
         warn_of_costs_too_high(fields.get("abilities"), &def, abilities, names);
+        if object {
+            fields.get("mind").warn_unused("an `object` never thinks");
+        }
         class_minds.push(minds::named(fields.get("mind"), names));
         let drops = fields.get("drops").at_most(MAX_DROPS).list();
         (def, drops.filter_map(|entry| loot(&entry.fields(), names)).collect::<Vec<Loot>>())

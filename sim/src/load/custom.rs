@@ -71,6 +71,9 @@ fn action(fields: &Fields, names: &Names) -> CustomAction {
             ..CustomAction::default()
         },
     };
+    if rate.cooldown == 0 {
+        fields.get("charges").warn_unused("the action has no `cooldown`");
+    }
     CustomAction { message, costs: costs(fields.get("cost"), names), ..rate }
 }
 

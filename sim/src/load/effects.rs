@@ -5,11 +5,12 @@ use gavel_protocol::EffectId;
 use super::{
     Names,
     attributes::{MAX_AMOUNT, stat},
+    delivery::{Bearer, Delivery},
     outcomes,
 };
 use crate::{
     data::{Fields, Value},
-    defs::{EffectDef, Lifetime, Modifier, ModifierKind, Refresh, Table},
+    defs::{EffectDef, Lifetime, Modifier, ModifierKind, Pulses, Refresh, Table},
 };
 
 const MAX_MODIFIERS: usize = 16;
@@ -29,19 +30,23 @@ pub(super) fn load(names: &Names) -> Table<EffectId, EffectDef> {
     names.effects.map(|_, effect| {
         let fields = effect.fields();
         let modifiers = fields.get("modifiers").at_most(MAX_MODIFIERS);
+        let (rate, duration) = (names.rate, fields.get("duration").seconds().unwrap_or(0.0));
+        let survives_death = fields.get("survives_death").flag().unwrap_or(false);
+        let bearer = if survives_death { Bearer::Anybody } else { Bearer::Living };
+        let delivery = Delivery { has_attacker: true, ..Delivery::to(bearer) };
         let def = EffectDef {
             name: fields.title("effect"),
             lifetime: lifetime(&fields, names),
-            period: fields.get("period").ticks(names.rate).map(|ticks| ticks.max(1)),
+            pulses: fields.get("period").period(rate).map(|it| Pulses::through(it, duration, rate)),
             chance: fields.get("chance").number(0.0..=1.0).unwrap_or(1.0),
-            outcomes: outcomes::load(fields.get("outcomes"), names),
+            outcomes: outcomes::delivered(fields.get("outcomes"), delivery, names),
             modifiers: modifiers.list().filter_map(|entry| modifier(entry, names)).collect(),
             max_stacks: fields.get("max_stacks").integer(1..=MAX_STACKS).unwrap_or(1),
             refresh: fields.get("refresh").choice(REFRESH).unwrap_or(Refresh::Restart),
             states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
             immune_to: fields.get("immune_to").set(&names.tags),
-            survives_death: fields.get("survives_death").flag().unwrap_or(false),
+            survives_death,
             ends_on_attack: fields.get("ends_on_attack").flag().unwrap_or(false),
         };
         if def
@@ -51,8 +56,46 @@ pub(super) fn load(names: &Names) -> Table<EffectId, EffectDef> {
         {
             modifiers.error("the modifiers of one effect must all scale with the same attribute");
         }
+        warn_of_unused_keys(&def, &fields);
         def
     })
+}
+
+fn warn_of_unused_keys(def: &EffectDef, fields: &Fields) {
+    let unused = |keys: &[&'static str], why| {
+        let given = keys.iter().map(|key| fields.get(key));
+        given.for_each(|it| it.warn_unused(why));
+    };
+    if fields.value().game_has_errors() {
+        return;
+    }
+    if def.outcomes.is_empty() {
+        unused(&["period"], "the effect has no `outcomes`");
+        unused(
+            &["chance"],
+            "it is the chance of the `outcomes`; to make an effect chancy, apply it from another",
+        );
+    }
+    let seconds = |key| fields.get(key).seconds();
+    match def.lifetime {
+        Lifetime::Instant => {
+            let why = "the effect has no `duration`, and is not `endless`";
+            let keys = [
+                ("refresh", true),
+                ("survives_death", def.survives_death),
+                ("ends_on_attack", def.ends_on_attack),
+            ];
+            keys.into_iter().filter(|it| it.1).for_each(|(key, _)| unused(&[key], why));
+        }
+        Lifetime::Endless => unused(&["refresh"], "an endless effect has no timer"),
+        Lifetime::Timed(_) if seconds("period") > seconds("duration") => fields.get("period").warn(
+            "the `period` is longer than the `duration`, so the effect ends before its first pulse",
+        ),
+        Lifetime::Timed(_) => {}
+    }
+    if def.lifetime == Lifetime::Instant && def.outcomes.is_empty() {
+        unused(&["tags"], "an effect holds them only with a `duration`, or `endless = true`");
+    }
 }
 
 fn lifetime(fields: &Fields, names: &Names) -> Lifetime {

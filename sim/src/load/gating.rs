@@ -69,7 +69,13 @@ impl Gating<'_> {
                 }
             }
             if table.name == wanted {
-                let gates = eased.map(|_, positions| Gate::new(positions.clone(), &rules));
+                // A table that drops an action's rules frees the action, and does not remove it.
+                let gates = eased.map(|action, positions| {
+                    match positions.is_empty() && self.tables[0].1[action].is_empty() {
+                        true => Gate::unknown(self.actions.name(action)),
+                        false => Gate::new(positions.clone(), &rules),
+                    }
+                });
                 chosen = Some(Chosen { name: wanted.to_owned(), gates, rules });
             }
         }
@@ -113,6 +119,7 @@ pub(super) fn load<'a>(
         entries.truncate(MAX_DEFINITIONS);
     }
 
+    let in_use = actions_in_use(sections, states);
     let state_sets = state_sets(sections, states);
     let any_states = |list: Value| {
         let sets = list.list().filter_map(|name| name.id(&state_sets));
@@ -132,7 +139,7 @@ pub(super) fn load<'a>(
             continue;
         };
         action.check_name(name);
-        if table == 0 {
+        if table == 0 && !in_use.iter().any(|used| covers(name, used)) {
             warn_of_a_slip(action, name);
         }
         let required = any_states(fields.get("required_states"));
@@ -169,8 +176,14 @@ pub(super) fn load<'a>(
     let also: Vec<Vec<ActionId>> = rows.iter().map(|row| row.also.ids(&actions)).collect();
     rows[ruled.len()..].iter().for_each(|row| tables::check_action(row.at, &actions));
     let is_ruled = |name: &&str| ruled.iter().any(|parent| covers(parent, name));
-    for name in Verb::ALL.iter().map(|verb| verb.name()).filter(|name| !is_ruled(name)) {
-        sections.top_of(file).warn(format_args!("no rule covers {name}, so nothing blocks it"));
+    let unruled: Vec<&str> =
+        Verb::ALL.iter().map(|verb| verb.name()).filter(|name| !is_ruled(name)).collect();
+    if !unruled.is_empty() {
+        sections.top_of(file).warn(format_args!(
+            "no rule covers these actions, so they are refused as unknown; a [[rule]] with \
+             `action = \"Action\"` allows them all: {}",
+            unruled.join(", ")
+        ));
     }
     let tables = tables.into_iter().enumerate().map(|(place, table)| {
         table.check(&actions, &ruled);
@@ -184,6 +197,16 @@ pub(super) fn load<'a>(
     });
     let tables = tables.collect();
     Gating { actions, rules, rows, tables }
+}
+
+/// The actions that the game gives a meaning: as its own, as a gate, or as a way out of a state.
+fn actions_in_use<'a>(sections: &Sections<'a>, states: &Declared<'a, StateId>) -> Vec<&'a str> {
+    let own = sections.all("action").into_iter().flat_map(Value::list).map(|it| it.peek("name"));
+    let abilities = sections.all("ability").into_iter().flat_map(Value::entries);
+    let exits = states.iter().flat_map(|(_, state)| state.peek("exits").list());
+    let named = own.chain(abilities.map(|it| it.peek("gate"))).chain(exits);
+    let is_new = |name: &&str| Verb::ALL.iter().all(|verb| verb.name() != *name);
+    named.filter_map(Value::text).filter(is_new).collect()
 }
 
 /// Any name makes a new action, so a slip in a built-in one's would silently gate nothing.

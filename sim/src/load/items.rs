@@ -5,6 +5,7 @@ use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, ItemId, Text};
 use super::{
     Names,
     conditions::{self, Place},
+    delivery::{Bearer, Delivery},
     outcomes, pickups,
     sections::Sections,
     states,
@@ -17,7 +18,6 @@ use crate::{
 
 const MAX_SLOTS: u16 = 64;
 const MAX_EQUIPMENT_SLOTS: usize = 8;
-const MAX_WORN_EFFECTS: usize = 4;
 
 pub(super) fn inventory_slots(sections: &Sections) -> u16 {
     sections.single("inventory", false).fields().get("slots").integer(1..=MAX_SLOTS).unwrap_or(12)
@@ -63,14 +63,14 @@ fn worn_effects(list: Value, effects: &Table<EffectId, EffectDef>) -> Vec<Effect
         let (def, effect) = (&effects[id], effects.name(id));
         if def.lifetime != Lifetime::Endless {
             name.error(format_args!("{effect:?} lasts while worn, so it needs `endless = true`"));
-        } else if def.period.is_none() && !def.outcomes.is_empty() {
+        } else if def.pulses.is_none() && !def.outcomes.is_empty() {
             name.error(format_args!(
                 "the outcomes of {effect:?} need a `period`, or each equipping would repeat them"
             ));
         }
         Some(id)
     };
-    list.at_most(MAX_WORN_EFFECTS).list().filter_map(read).collect()
+    list.list().filter_map(read).collect()
 }
 
 fn usage(
@@ -94,6 +94,6 @@ fn usage(
     Usage {
         ability: abilities.push(&format!("{name}:use"), ability),
         consumed,
-        outcomes: outcomes::load(fields.need("outcomes"), names),
+        outcomes: outcomes::delivered(fields.need("outcomes"), Delivery::to(Bearer::Living), names),
     }
 }

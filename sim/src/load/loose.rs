@@ -5,6 +5,7 @@ use gavel_protocol::{LooseId, TickRate};
 use super::{
     Names,
     conditions::{self, Place},
+    delivery::Delivery,
     outcomes::{self, MAX_SPEED},
     sections::Sections,
     steps,
@@ -18,13 +19,15 @@ pub(super) fn load(names: &Names) -> Table<LooseId, LooseDef> {
     names.loose.map(|_, object| {
         let (fields, name) = (object.fields(), object.key());
         let key = format_args!("loose.{name}");
+        let strikes = steps::affects_or_foes(fields.get("strikes"), names);
+        let delivery = Delivery { finds_heads: true, ..Delivery::attack(strikes) };
         LooseDef {
             name: fields.title("loose"),
             weight: fields.need("weight").number(0.0..=MAX_WEIGHT).unwrap_or(0.0),
             size: fields.get("size").number(0.05..=2.0).unwrap_or(0.3),
             requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
-            strikes: steps::affects_or_foes(fields.get("strikes"), names),
-            outcomes: outcomes::load(fields.get("outcomes"), names),
+            strikes,
+            outcomes: outcomes::delivered(fields.get("outcomes"), delivery, names),
         }
     })
 }

@@ -11,6 +11,7 @@ mod cover;
 mod custom;
 mod cycles;
 mod damage;
+mod delivery;
 mod dialogues;
 mod effects;
 mod flags;
@@ -241,7 +242,10 @@ fn build(
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     import::check(sections, &names);
     let Some(level) = level else {
-        sections.manifest().error(format_args!("the game has no {}", Source::LEVEL));
+        sections.manifest().error(format_args!(
+            "the game has no {}: add one, or `extends = \"arena\"` to inherit one",
+            Source::LEVEL
+        ));
         return None;
     };
     let file = level.open();

@@ -7,6 +7,7 @@ use gavel_protocol::{IdSet, StateId};
 use super::{
     Names,
     attributes::{MAX_AMOUNT, pool},
+    delivery::Delivery,
     mechanisms::triple,
     places::facing,
     prop_kinds,
@@ -44,7 +45,7 @@ const KINDS: &[(&str, Reader)] = &[
     ("ammo", |count, _, _| Some(Outcome::Ammo { magazines: count.number(0.01..=1000.0)? })),
     ("apply", |name, _, names| name.id(&names.effects).map(Outcome::Apply)),
     ("remove", |name, _, names| name.id(&names.effects).map(Outcome::Remove)),
-    ("dispel", |tags, _, names| Some(Outcome::Dispel(tags.set(&names.tags)))),
+    ("dispel", |tags, _, names| Some(Outcome::Dispel(tags.filled().set(&names.tags)))),
     ("revive", |share, _, _| Some(Outcome::Revive { health: share.number(0.01..=1.0)? })),
     ("area", |name, _, names| name.id(&names.areas).map(Outcome::Area)),
     ("cue", |name, _, names| name.id(&names.cues).map(Outcome::Cue)),
@@ -84,11 +85,17 @@ const KINDS: &[(&str, Reader)] = &[
     }),
 ];
 
+/// For outcomes that the level or the story does to a character.
 pub(super) fn load(list: Value, names: &Names) -> Vec<Outcome> {
-    list.at_most(MAX_OUTCOMES).filled().list().filter_map(|entry| outcome(entry, names)).collect()
+    delivered(list, Delivery::default(), names)
 }
 
-fn outcome(entry: Value, names: &Names) -> Option<Outcome> {
+pub(super) fn delivered(list: Value, mut delivery: Delivery, names: &Names) -> Vec<Outcome> {
+    let entries = list.at_most(MAX_OUTCOMES).filled().list();
+    entries.filter_map(|entry| outcome(entry, &mut delivery, names)).collect()
+}
+
+fn outcome(entry: Value, delivery: &mut Delivery, names: &Names) -> Option<Outcome> {
     let kind = entry.entries().find_map(|key| KINDS.iter().find(|(kind, _)| *kind == key.key()));
     let Some((key, read)) = kind else {
         match entry.entries().next() {
@@ -101,7 +108,12 @@ fn outcome(entry: Value, names: &Names) -> Option<Outcome> {
         return None;
     };
     let fields = entry.fields();
-    read(fields.get(key), &fields, names)
+    let outcome = read(fields.get(key), &fields, names)?;
+    // After an error, what was read may be a stand-in.
+    if !entry.game_has_errors() {
+        delivery.check(&outcome, &fields, names);
+    }
+    Some(outcome)
 }
 
 fn damage(amount: Value, fields: &Fields, names: &Names) -> Option<Outcome> {

@@ -7,12 +7,13 @@ use gavel_protocol::{PickupId, TickRate};
 use super::{
     Names,
     conditions::{self, Place},
+    delivery::{Bearer, Delivery},
     interest, outcomes,
     sections::Sections,
 };
 use crate::{
     data::Fields,
-    defs::{PickupDef, Relevance, Table, Taking},
+    defs::{Outcome, Period, PickupDef, Relevance, Table, Taking},
     secrets::DropRules,
 };
 
@@ -26,18 +27,26 @@ pub(super) fn load(names: &Names) -> Table<PickupId, PickupDef> {
         if relevance == Relevance::Owner {
             fields.get("relevance").error("a pickup has no owner, so nobody would see it");
         }
+        let outcomes =
+            outcomes::delivered(fields.need("outcomes"), Delivery::to(Bearer::Living), names);
+        if !outcomes.is_empty() && outcomes.iter().all(|it| matches!(it, Outcome::Cue(_))) {
+            fields
+                .get("outcomes")
+                .warn_unused("a pickup is never taken for a `cue` alone; add a `flag`");
+        }
         PickupDef {
             name: fields.title("pickup"),
             relevance,
             taking: taking(&fields, format_args!("pickup.{}", pickup.key()), names),
-            outcomes: outcomes::load(fields.need("outcomes"), names),
+            outcomes,
         }
     })
 }
 
-/// The ticks until one that the level placed is back; none if it never is.
-pub(super) fn returns_after(pickup: PickupId, names: &Names) -> Option<u32> {
-    names.pickups[pickup].entries().find(|entry| entry.key() == "returns_after")?.ticks(names.rate)
+/// The time until one that the level placed is back; none if it never is.
+pub(super) fn returns_after(pickup: PickupId, names: &Names) -> Option<Period> {
+    let time = names.pickups[pickup].peek("returns_after").period(names.rate);
+    time.map(|it| it.max(Period::TICK))
 }
 
 pub(super) fn taking(fields: &Fields, key: impl Display, names: &Names) -> Taking {

@@ -113,7 +113,7 @@ impl Setting<'_> {
         let loose = lists[3].list().filter_map(|name| name.id(&names.loose)).map(Product::Loose);
         let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
         let first = fields.get("first").integer(0..=cap).unwrap_or(cap);
-        let interval = fields.get("interval").ticks(names.rate).filter(|&ticks| ticks > 0);
+        let interval = fields.get("interval").slow_period(names.rate);
         if fields.get("mind").is_present() && !lists[2].is_present() {
             fields.get("mind").error("only `characters` can have a mind");
         }

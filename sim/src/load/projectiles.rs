@@ -19,6 +19,20 @@ pub(super) fn load(names: &Names) -> Table<ProjectileId, ProjectileDef> {
         let seconds =
             [fuse, lifetime].into_iter().find_map(|it| it.number(0.01..=MAX_LIFETIME_SECONDS));
         let strikes_nobody = strikes.is_present() && strikes.list().next().is_none();
+        let strikes = if strikes_nobody {
+            Affects::default()
+        } else {
+            steps::affects_or_foes(strikes, names)
+        };
+        if !strikes.allies
+            && !strikes.enemies
+            && !fuse.is_present()
+            && fields.get("bounce").is_present()
+        {
+            fields.get("step").warn_unused(
+                "the projectile bounces and strikes nobody, so it needs a `fuse` to burst",
+            );
+        }
         ProjectileDef {
             relevance: interest::relevance(&fields),
             speed: fields.need("speed").number(0.0..=MAX_SPEED).unwrap_or(0.0),
@@ -27,12 +41,8 @@ pub(super) fn load(names: &Names) -> Table<ProjectileId, ProjectileDef> {
             lifetime: names.rate.ticks(seconds.unwrap_or(5.0)),
             fused: fuse.is_present(),
             bounce: fields.get("bounce").number(0.0..=1.0),
-            strikes: if strikes_nobody {
-                Affects::default()
-            } else {
-                steps::affects_or_foes(strikes, names)
-            },
-            steps: steps::load(fields.need("step"), true, names),
+            strikes,
+            steps: steps::load(fields.need("step"), steps::Runner::Projectile(strikes), names),
         }
     })
 }

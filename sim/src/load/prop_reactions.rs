@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Geometry,
     data::{Fields, Value},
-    defs::{Outcome, Reaction, Reactions},
+    defs::{Outcome, Period, Reaction, Reactions},
 };
 
 const MAX_REACTIONS: usize = 16;
@@ -71,12 +71,16 @@ fn reaction(
         fields.error("give `play` or `outcomes`, or this does nothing");
     }
     let played = prop_kinds::play(play, prop, names).map(|play| Outcome::Play { prop, play });
+    let time = |key| {
+        timer.filter(|&it| it == key).and_then(|it| fields.get(it).seconds()).filter(|&it| it > 0.0)
+    };
     let prompt = (timer == Some("hold")).then(|| fields.get("prompt"));
     Reaction {
         when: conditions::condition(fields.get("when"), place),
         requires: conditions::requirements(fields.get("requires"), key, place),
         prompt: prompt.and_then(|it| it.phrase(format_args!("{key}.prompt"))),
-        ticks: timer.and_then(|it| fields.get(it).ticks(names.rate)).filter(|&ticks| ticks > 0),
+        ticks: time("hold").map(|seconds| names.rate.ticks(seconds)),
+        repeat: time("repeat").map(|seconds| Period::new(seconds, names.rate)),
         outcomes: played.into_iter().chain(outcomes::load(listed, names)).collect(),
     }
 }

@@ -37,6 +37,12 @@ fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
         Frame { at: at.point().unwrap_or_default(), facing: facing(&fields), size: shape.size() };
     let (seat, hide) =
         (cover::seat(fields.get("seat"), frame), cover::hide(fields.get("hide"), frame));
+    // An occupant is within the box, and would be shielded and blinded by it.
+    let solid = fields.get("solid").flag().unwrap_or(seat.is_none() && hide.is_none());
+    if !solid {
+        fields.get("shot").warn_unused("shots pass through a prop that is not `solid`");
+        fields.get("on_blocked").warn_unused("nothing blocks a prop that is not `solid`");
+    }
     PropDef {
         name: fields.title("prop"),
         dialogue: fields.get("dialogue").id(&names.script.dialogues),
@@ -45,8 +51,7 @@ fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
         facing: frame.facing,
         size: frame.size,
         shape,
-        // An occupant is within the box, and would be shielded and blinded by it.
-        solid: fields.get("solid").flag().unwrap_or(seat.is_none() && hide.is_none()),
+        solid,
         mechanism: mechanisms::load(id, &fields, names),
         reactions: prop_reactions::load(id, &fields, names),
         seat,

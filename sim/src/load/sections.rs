@@ -53,9 +53,15 @@ impl<'a> Sections<'a> {
         for repeat in all.iter().skip(1) {
             repeat.error(format_args!("{key:?} is already given at {}", all[0].place()));
         }
+        if required && all.is_empty() {
+            let example = match key {
+                "mode" => "a `[mode]` with `kind = \"deathmatch\"`".to_owned(),
+                _ => format!("`{key} = \"...\"` above the first [header]"),
+            };
+            self.manifest().error(format_args!("the game has no {key:?}: add {example}"));
+        }
         match all.first() {
             Some(&first) => first,
-            None if required => self.files[0].need(key),
             None => self.files[0].get(key),
         }
     }
@@ -86,10 +92,15 @@ impl<'a> Sections<'a> {
             entry.check_name(name);
             match table.id(name) {
                 Some(first) => {
-                    entry.error(format_args!(
-                        "{noun} {name:?} is already defined at {}",
-                        table[first].place()
-                    ));
+                    let place = table[first].place();
+                    let fix = match [&place, &entry.place()]
+                        .iter()
+                        .any(|it| it.starts_with(&super::inheritance::label("")))
+                    {
+                        true => "; to change what is inherited, copy its whole file into the game",
+                        false => "",
+                    };
+                    entry.error(format_args!("{noun} {name:?} is already defined at {place}{fix}"));
                 }
                 None => drop(table.push(name, entry)),
             }

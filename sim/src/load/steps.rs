@@ -2,10 +2,14 @@
 
 use gavel_protocol::ProjectileId;
 
-use super::{Names, outcomes};
+use super::{
+    Names,
+    delivery::{Bearer, Delivery},
+    outcomes,
+};
 use crate::{
     data::{Fields, Value},
-    defs::{Affects, Outcome, Step, Target},
+    defs::{Affects, Aimed, Outcome, Step, Target, Trigger},
 };
 
 const MAX_STEPS: usize = 16;
@@ -41,15 +45,47 @@ const TARGETS: &[(&str, TargetReader)] = &[
 /// Stands in for a name that is already reported, and leads nowhere in the check for cycles.
 const UNKNOWN_PROJECTILE: ProjectileId = ProjectileId(u16::MAX);
 
-/// `has_character` tells whether there is a character for a step to target.
-pub(super) fn load(list: Value, has_character: bool, names: &Names) -> Vec<Step> {
-    list.at_most(MAX_STEPS)
-        .list()
-        .filter_map(|entry| step(entry.fields(), has_character, names))
-        .collect()
+/// What runs a list of steps.
+#[derive(Clone, Copy)]
+pub(super) enum Runner {
+    Ability(Option<Aimed>, Option<Trigger>),
+    /// One that bursts on these.
+    Projectile(Affects),
 }
 
-fn step(fields: Fields, has_character: bool, names: &Names) -> Option<Step> {
+impl Runner {
+    pub const WEAPON: Self = Self::Ability(None, None);
+
+    fn delivery(self, target: Target, affects: Affects) -> Delivery {
+        let hit = |to: Delivery, reach| Delivery { reach: Some(reach), finds_heads: true, ..to };
+        match (target, self) {
+            (Target::Own, Self::Projectile(_)) => {
+                Delivery { reach: Some(f32::MAX), ..Delivery::default() }
+            }
+            (Target::Own, Self::Ability(_, Some(Trigger::Died))) => Delivery::to(Bearer::Dead),
+            (Target::Own, _) => Delivery::to(Bearer::Living),
+            (Target::Character, Self::Projectile(strikes)) if strikes != Affects::default() => {
+                hit(Delivery::attack(strikes), f32::MAX)
+            }
+            (Target::Character, Self::Ability(Some(aim), _)) => {
+                hit(Delivery::attack(aim.who), aim.range)
+            }
+            (
+                Target::Ray { range, .. }
+                | Target::Cone { range, .. }
+                | Target::Area { radius: range },
+                _,
+            ) => hit(Delivery::attack(affects), range),
+            _ => hit(Delivery { has_attacker: true, ..Delivery::default() }, f32::MAX),
+        }
+    }
+}
+
+pub(super) fn load(list: Value, runner: Runner, names: &Names) -> Vec<Step> {
+    list.at_most(MAX_STEPS).list().filter_map(|entry| step(entry.fields(), runner, names)).collect()
+}
+
+fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
     let kind = fields.need("target");
     let Some(read) = kind.choice(TARGETS) else {
         outcomes::load(fields.get("outcomes"), names);
@@ -57,31 +93,36 @@ fn step(fields: Fields, has_character: bool, names: &Names) -> Option<Step> {
         return None;
     };
     let target = read(&fields, names);
+    let searches = matches!(target, Target::Ray { .. } | Target::Cone { .. } | Target::Area { .. });
+    let affects =
+        if searches { affects_or_foes(fields.get("affects"), names) } else { Affects::default() };
     let outcomes = match target {
         Target::Projectile { .. } => Vec::new(),
-        _ => outcomes::load(fields.need("outcomes"), names),
+        _ => outcomes::delivered(fields.need("outcomes"), runner.delivery(target, affects), names),
     };
     let needs_a_body = |outcome: &Outcome| !matches!(outcome, Outcome::Area(_) | Outcome::Cue(_));
-    match target {
-        Target::Character if !has_character => kind.error(
+    match (target, runner) {
+        (Target::Character, Runner::Ability(None, None)) => kind.error(
             "there is no character to target: give the ability `aim = { at = [...], range = ... }`",
         ),
-        Target::Point { .. } if outcomes.iter().any(needs_a_body) => {
+        (Target::Point { .. }, _) if outcomes.iter().any(needs_a_body) => {
             kind.error("a point takes only `area` and `cue` outcomes; use target = \"area\" to reach characters");
+        }
+        (
+            Target::Character,
+            Runner::Ability(None, Some(Trigger::Passive | Trigger::Landed | Trigger::Collected)),
+        ) => {
+            kind.warn_unused("this trigger has no other party; use \"self\" or \"area\"");
+        }
+        (Target::Character, Runner::Projectile(strikes)) if !strikes.allies && !strikes.enemies => {
+            kind.warn_unused("the projectile `strikes` nobody; use \"area\"");
+        }
+        (Target::Ray { .. }, _) if affects.own && !affects.allies && !affects.enemies => {
+            fields.get("affects").warn_unused("a ray never strikes its owner");
         }
         _ => {}
     }
-    let searches = matches!(target, Target::Ray { .. } | Target::Cone { .. } | Target::Area { .. });
-    Some(Step {
-        target,
-        affects: if searches {
-            affects_or_foes(fields.get("affects"), names)
-        } else {
-            Affects::default()
-        },
-        once: fields.get("once").flag().unwrap_or(false),
-        outcomes,
-    })
+    Some(Step { target, affects, once: fields.get("once").flag().unwrap_or(false), outcomes })
 }
 
 /// How many, how far they stray, and how far while aiming.

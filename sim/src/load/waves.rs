@@ -3,6 +3,7 @@
 use super::{
     Names,
     conditions::{Place, condition},
+    delivery::{Bearer, Delivery},
     outcomes,
 };
 use crate::{data::Fields, secrets::Wave};
@@ -13,10 +14,13 @@ pub(super) fn load(fields: &Fields, first: u16, repeats: bool, names: &Names) ->
     let wave = Wave {
         when: condition(fields.get("when"), Place::on_server(names)),
         total: total.integer(first.max(1)..=u16::MAX),
-        cleared: outcomes::load(cleared, names),
+        cleared: outcomes::delivered(cleared, Delivery::to(Bearer::Nobody), names),
     };
     if !repeats && wave.total.is_some_and(|total| total > first) {
         total.error(format_args!("with no `interval` it makes only its first {first}"));
+    }
+    if !repeats && first == 0 && !cleared.is_present() {
+        fields.get("first").warn("with `first = 0` and no `interval`, this spawner makes nothing");
     }
     if repeats && !total.is_present() && cleared.is_present() {
         cleared.error("a spawner with an `interval` and no `total` is never cleared");

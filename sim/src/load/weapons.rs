@@ -6,7 +6,7 @@ use super::{Names, abilities::costs, pickups, steps};
 use crate::{
     character::MAX_WEAPONS,
     data::Fields,
-    defs::{AbilityDef, Fate, Guard, SlotDef, Table, Verb, WeaponDef, WeaponUse},
+    defs::{AbilityDef, Fate, Guard, Period, Pulses, SlotDef, Table, Verb, WeaponDef, WeaponUse},
 };
 
 const MAX_ROUNDS: u16 = 10_000;
@@ -51,7 +51,7 @@ pub(super) fn load(
         let fields = weapon.fields();
         let slot = fields.need("slot").id(&names.slots);
         let trigger = fields.get("trigger").choice(TRIGGERS).unwrap_or(Trigger::Semi);
-        let refire = fields.need("refire").ticks(names.rate).unwrap_or(1).max(1);
+        let refire = fields.need("refire").period(names.rate).unwrap_or(Period::TICK);
         let thrown = slot.is_some_and(|slot| slots[slot].thrown);
         let attack = attack(id, &fields, (trigger, refire, thrown), names);
         let reload = reload(id, &fields, names);
@@ -59,6 +59,18 @@ pub(super) fn load(
             if reload.is_some() { fields.need("magazine") } else { fields.get("magazine") };
         let rounds =
             |key, least| reload.as_ref().and_then(|_| fields.get(key).integer(least..=MAX_ROUNDS));
+        if reload.is_none() {
+            ["reserve", "max_reserve"].into_iter().for_each(|key| {
+                fields.get(key).needs("a `reload` to move its rounds to the magazine")
+            });
+        }
+        if thrown {
+            let held_keys = ["guard", "equip", "reload"].map(|key| fields.get(key));
+            let automatic = (trigger == Trigger::Automatic).then(|| fields.get("trigger"));
+            for key in held_keys.into_iter().chain(automatic) {
+                key.warn_unused("a weapon of a `thrown` slot is never in hand");
+            }
+        }
         let reserve = rounds("reserve", 0).unwrap_or(0);
         let on_death = fields.get("on_death").choice(FATES).unwrap_or(Fate::Pool);
         let on_leave = if on_death == Fate::Drop { Fate::Drop } else { Fate::Pool };
@@ -93,7 +105,7 @@ pub(super) fn load(
 fn attack(
     id: WeaponId,
     fields: &Fields,
-    (trigger, refire, thrown): (Trigger, u32, bool),
+    (trigger, refire, thrown): (Trigger, Period, bool),
     names: &Names,
 ) -> AbilityDef {
     let (verb, state) = match (thrown, fields.get("melee").flag().unwrap_or(false)) {
@@ -101,26 +113,36 @@ fn attack(
         (false, true) => (Verb::Melee, "SwingMelee"),
         (false, false) => (Verb::Fire, "FiringFirearm"),
     };
+    let rate = names.rate;
     let burst = (trigger == Trigger::Burst).then(|| {
-        let interval = fields.need("burst_interval").ticks(names.rate).unwrap_or(1).max(1);
-        (fields.need("burst").integer(2..=MAX_BURST).unwrap_or(2), interval)
+        let interval = fields.need("burst_interval").period(rate).unwrap_or(Period::TICK);
+        let rounds = fields.need("burst").integer(2..=MAX_BURST).unwrap_or(2);
+        (interval, (rounds - 1) as f32 * interval.seconds(rate))
     });
-    let windup = fields.get("windup").ticks(names.rate).unwrap_or(0);
-    let channel = burst.map_or(0, |(rounds, interval)| (rounds - 1) * interval);
-    let spare = refire.saturating_sub(windup + channel);
-    let recovery = fields.get("recovery").ticks(names.rate);
+    if burst.is_none() {
+        ["burst", "burst_interval"]
+            .into_iter()
+            .for_each(|key| fields.get(key).needs("`trigger = \"burst\"`"));
+    }
+    let channel = burst.map_or(0.0, |(_, seconds)| seconds);
+    let (windup, recovery) =
+        (fields.get("windup").seconds().unwrap_or(0.0), fields.get("recovery").seconds());
+    // What fits within the refire time as written must still fit once it is rounded to ticks.
+    let fits = |seconds: f32| seconds <= refire.seconds(rate) + 1e-4;
+    let longest_windup = if fits(windup) { refire.shortest() } else { u32::MAX };
     AbilityDef {
         name: fields.title("weapon"),
         gate: verb.id(),
         costs: costs(fields.get("cost"), names),
-        windup,
-        channel,
-        interval: burst.map(|(_, interval)| interval),
-        recovery: recovery.unwrap_or(spare.min(names.rate.ticks(LONGEST_DEFAULT_RECOVERY))),
+        windup: rate.ticks(windup).min(longest_windup),
+        channel: rate.ticks(channel),
+        interval: burst.map(|(interval, _)| Pulses::through(interval, channel, rate)),
+        recovery: rate.ticks(recovery.unwrap_or(LONGEST_DEFAULT_RECOVERY)),
+        recovers_by_refire: recovery.is_none_or(|recovery| fits(windup + channel + recovery)),
         states: conventional(state, names),
         tags: names.granted_tags(fields.get("tags")),
         blocked_by: fields.get("blocked_by").set(&names.tags),
-        steps: steps::load(fields.need("step"), false, names),
+        steps: steps::load(fields.need("step"), steps::Runner::WEAPON, names),
         weapon: Some((id, WeaponUse::Attack)),
         ..AbilityDef::default()
     }

@@ -27,7 +27,8 @@ impl Mode for Coop {
         // One who has yet to spawn has no body, and is not dead. The away keep no match alive.
         let is_dead = |it: &Character| it.entity().is_some() && !it.is_alive();
         let is_wiped_out = || {
-            game.players().all(|(info, it)| info.away || is_dead(it))
+            game.players()
+                .all(|(info, it)| info.away || (is_dead(it) && !game.is_reviving(info.id)))
                 && game.players().any(|(_, it)| is_dead(it))
         };
         (game.is_at_a_limit() || (self.lose_when_all_dead && is_wiped_out()))

@@ -83,7 +83,7 @@ impl Rules {
             triangles: def.shape.triangles().map(|it| it.map(set_down)).collect(),
             autoplays: mechanism.autoplay.is_some(),
             touch: reactions.touch.iter().flat_map(|it| it.outcomes.clone()).collect(),
-            touch_repeat: reactions.touch.first().and_then(|it| it.ticks),
+            touch_repeat: reactions.touch.first().and_then(|it| Some(it.repeat?.ticks())),
             sends: sends.collect(),
         }
     }

@@ -4,14 +4,14 @@ use gavel_protocol::{AreaId, Cause, EntityId, EntityKind, EntityView, Tick, to_m
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Subject, World, hits::Hit, reload::Before};
+use super::{Subject, World, crowding::evictee, hits::Hit, reload::Before};
 use crate::{
     Rules,
     character::{Instigator, Silhouette},
-    defs::{AreaDef, Relevance},
+    defs::{AreaDef, PulseTimer, Relevance},
 };
 
-/// Not counting hazards. One more removes the oldest.
+/// Not counting hazards. One more removes another.
 const MAX_AREAS: usize = 256;
 /// How far an area falls to find the ground.
 const MAX_DROP: f32 = 50.0;
@@ -25,7 +25,7 @@ pub(super) struct Area {
     foot: IVec3,
     by: Option<Instigator>,
     cause: Cause,
-    next_pulse: Tick,
+    next_pulse: PulseTimer,
     /// None for a hazard.
     ends_at: Option<Tick>,
 }
@@ -67,7 +67,7 @@ impl World {
 
     fn add_hazards(&mut self, hazards: Vec<(AreaId, Vec3)>) {
         for (def, at) in hazards {
-            let (entity, next_pulse) = (self.new_entity(), self.state.tick);
+            let (entity, next_pulse) = (self.new_entity(), PulseTimer::due_at(self.state.tick));
             let (foot, cause) = (to_units(at), Cause::Hazard(def));
             self.state.areas.push(Area {
                 entity,
@@ -93,11 +93,12 @@ impl World {
         by: Option<Instigator>,
         cause: Cause,
     ) {
-        let is_left = |area: &Area| area.ends_at.is_some();
-        if self.state.areas.iter().filter(|area| is_left(area)).count() >= MAX_AREAS
-            && let Some(oldest) = self.state.areas.iter().position(is_left)
+        let owner = |by: Option<Instigator>| by.map(|by| by.actor.into());
+        let left = self.state.areas.iter().enumerate().filter(|(_, it)| it.ends_at.is_some());
+        if left.clone().count() >= MAX_AREAS
+            && let Some(index) = evictee(left.map(|(index, it)| (index, owner(it.by))), owner(by))
         {
-            self.state.areas.remove(oldest);
+            self.state.areas.remove(index);
             self.state.tally.limits_reached += 1;
         }
         let (entity, now, rules) = (self.new_entity(), self.state.tick, &self.game.rules);
@@ -107,19 +108,19 @@ impl World {
             .map_or(0.0, |floor| floor.fraction * MAX_DROP);
         let (foot, ends_at) =
             (to_units(at - Vec3::Y * drop), Some(now.after(rules.areas[def].duration)));
-        self.state.areas.push(Area { entity, def, foot, by, cause, next_pulse: now, ends_at });
+        let next_pulse = PulseTimer::due_at(now);
+        self.state.areas.push(Area { entity, def, foot, by, cause, next_pulse, ends_at });
     }
 
     /// An area pulses as it appears, and then each period until its end.
     pub(super) fn run_areas(&mut self) {
         let (game, now, mut due) = (self.game.clone(), self.state.tick, Vec::new());
-        // One that was left late in the last tick is still owed its first pulse.
-        let is_over = |area: &Area, end| now.has_reached(end) && area.next_pulse.has_reached(end);
-        self.state.areas.retain(|area| !area.ends_at.is_some_and(|end| is_over(area, end)));
-        for area in self.state.areas.iter_mut().filter(|area| now.has_reached(area.next_pulse)) {
-            area.next_pulse = now.after(game.rules.areas[area.def].period);
-            due.push(*area);
-        }
+        self.state.areas.retain_mut(|area| {
+            while area.next_pulse.take(game.rules.areas[area.def].pulses, now, area.ends_at) {
+                due.push(*area);
+            }
+            !area.ends_at.is_some_and(|end| now.has_reached(end))
+        });
         for area in due {
             let (def, foot) = (&game.rules.areas[area.def], to_metres(area.foot));
             for index in 0..self.scratch.silhouettes.len() {
@@ -129,7 +130,7 @@ impl World {
                     .map_or(body.alive && !body.object, |by| body.is_affected(def.affects, by));
                 if is_affected
                     && is_within(&body, foot, def)
-                    && body.is_in_sight_of(foot + Vec3::Y * SLACK, self.space())
+                    && body.is_exposed_to(foot + Vec3::Y * SLACK, self.space())
                 {
                     let distance = (body.feet - foot).with_y(0.0).length();
                     let mut hit = Hit { distance, ..Hit::direct(body.who, area.by, area.cause, 1) };

@@ -271,5 +271,5 @@ fn effect_would_matter(effect: EffectId, character: &Character, rules: &Rules) -
         _ => would_matter(outcome, character, rules),
     };
     character.accepts(effect, rules)
-        && (lingers || (def.period.is_none() && def.outcomes.iter().any(matters)))
+        && (lingers || (def.pulses.is_none() && def.outcomes.iter().any(matters)))
 }

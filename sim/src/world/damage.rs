@@ -75,9 +75,7 @@ impl World {
         let (rules, by, cause) = (&game.rules, hit.origin.by, hit.origin.cause);
         let Some(record) = self.record_in_life(hit.target.actor) else { return 0.0 };
         let victim = &mut record.character;
-        let is_safe = rules.damage.safe_phases.contains(phase)
-            || rules.damage.invincible_tags.intersects(victim.tags());
-        if is_safe || dealt <= 0.0 || !victim.has_health(rules) {
+        if victim.is_invincible(phase, rules) || dealt <= 0.0 || !victim.has_health(rules) {
             return 0.0;
         }
 

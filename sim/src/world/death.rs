@@ -48,6 +48,7 @@ impl World {
             character.trigger(Trigger::Died, killer.map(|it| it.actor.entity), cx);
             character.die(cx);
         });
+        self.scratch.died.push(victim.actor);
         let by = killer.map(|killer| killer.actor);
         if self.game.rules.classes[class].object {
             let broken = Event::Broken { object: victim.actor, class, by };

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{Actor, AttributeId, Cause, EffectId, EntityId, Event, Tick, to_units};
+use gavel_protocol::{
+    Actor, Angle, AttributeId, Cause, EffectId, EntityId, Event, Tick, look_direction, to_units,
+};
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -18,7 +20,7 @@ use crate::{
 pub(super) struct Origin {
     pub by: Option<Instigator>,
     pub cause: Cause,
-    /// Where it comes from; an effect or a pickup comes from nowhere.
+    /// Where it comes from. An effect, a pickup or what one does to oneself comes from nowhere.
     pub from: Option<Vec3>,
     /// It is all around the target, so no guard faces it.
     pub surrounds: bool,
@@ -104,8 +106,15 @@ impl World {
             }
             record.recent_hits.push(RecentHit { key, forget_at: now.after(memory) });
         }
-        for outcome in outcomes {
-            self.bring_about(outcome, hit);
+        let mut outcomes = outcomes.into_iter();
+        while let Some(outcome) = outcomes.next() {
+            match *outcome {
+                Outcome::Revive { health } if !self.has_health(hit.target.actor) => {
+                    self.ask_revival(hit, health, outcomes.by_ref().cloned().collect());
+                }
+                _ if self.is_spared(outcome, hit) => {}
+                _ => self.bring_about(outcome, hit),
+            }
         }
         self.act(hit.target.actor, |character, cx| character.refresh(cx));
     }
@@ -143,22 +152,16 @@ impl World {
                     character.remove_effects(cx, |_, it| it.tags.intersects(tags))
                 });
             }
-            Outcome::Revive { health } => {
-                self.revive(target, hit.origin.by.map(|by| by.actor), health)
-            }
+
             Outcome::Area(area) => {
                 if let Some(at) = self.middle_of(target) {
                     self.leave_area(area, at, hit.origin.by, hit.origin.cause);
                 }
             }
             Outcome::Cue(cue) => {
-                // After a revival among the same outcomes, the cue belongs on the new pawn.
-                let on = self.character_of(target).map(|it| it.as_instigator(target.player).actor);
-                if let (Some(who), Some(at)) = (on, self.middle_of(target)) {
-                    self.tell(
-                        Audience::Witnesses(who.entity),
-                        Event::Cue { cue, at: to_units(at), on },
-                    );
+                if let Some(at) = self.middle_of(target) {
+                    let cue = Event::Cue { cue, at: to_units(at), on: Some(target) };
+                    self.tell(Audience::Witnesses(target.entity), cue);
                 }
             }
             Outcome::Set { pool, value } => {
@@ -172,10 +175,6 @@ impl World {
                 let (by, scales_with) =
                     (hit.origin.by, self.game.rules.effects[effect].scales_with());
                 let scale = scales_with.map_or(0.0, |id| self.instigator_attribute(by, id));
-                let is_full = self
-                    .character_of(target)
-                    .is_some_and(|it| !it.has_room_for(effect, &self.game.rules));
-                self.state.tally.limits_reached += u64::from(is_full);
                 self.act(target, |character, cx| character.apply_effect(effect, by, scale, cx));
             }
             Outcome::Enter(state) => {
@@ -183,11 +182,13 @@ impl World {
             }
             Outcome::Impulse { away, up } => {
                 self.note_attacker(hit);
+                // What has no place of its own, as an effect, pushes away from whoever is behind it.
+                let other = hit.origin.by.filter(|by| !by.is(hit.target));
+                let from = hit.origin.from.or_else(|| self.middle_of(other?.actor));
                 self.act(target, |character, _| {
-                    let offset =
-                        hit.origin.from.map(|from| (character.position() - from).with_y(0.0));
-                    character
-                        .push(offset.unwrap_or_default().normalize_or_zero() * away + Vec3::Y * up);
+                    let ahead = look_direction(character.yaw(), Angle::default());
+                    let way = from.map_or(ahead, |from| (character.position() - from).with_y(0.0));
+                    character.push(way.normalize_or_zero() * away + Vec3::Y * up);
                 });
             }
             Outcome::Teleport { .. } | Outcome::Launch(_) => {
@@ -199,6 +200,10 @@ impl World {
             }
             _ => self.advance_story(outcome, Some(target)),
         }
+    }
+
+    fn has_health(&self, who: Actor) -> bool {
+        self.character_of(who).is_some_and(|it| it.has_health(&self.game.rules))
     }
 
     fn middle_of(&self, who: Actor) -> Option<Vec3> {

@@ -65,16 +65,14 @@ impl World {
     pub(super) fn wear(&mut self, who: Actor, item: ItemId) -> Result<(), Blocker> {
         let (rules, name) = (&self.game.rules, self.game.rules.items.name(item));
         let held = self.facts(Some(who)).who.filter(|(_, own)| own.count(item) > 0);
-        let (character, own) = held.ok_or_else(|| Blocker::new(BlockerKind::NotOwned, name))?;
-        let Some(equipment) = &rules.items[item].equipment else {
+        let (_, own) = held.ok_or_else(|| Blocker::new(BlockerKind::NotOwned, name))?;
+        if rules.items[item].equipment.is_none() {
             return Err(Blocker::new(BlockerKind::Target, "equipment"));
-        };
+        }
         if own.wears(item) {
             return Err(Blocker::new(BlockerKind::NoEffect, name));
         }
-        if !character.has_room_for_all(&equipment.effects) {
-            return Err(Blocker::new(BlockerKind::Busy, "too many effects"));
-        }
+
         if let Some(rival) = self.rival_of(item, own) {
             self.take_off(who, rival)?;
         }

@@ -34,7 +34,7 @@ impl World {
         self.begin_life(Owner::Itself(entity), entity, cradle);
     }
 
-    fn begin_life(
+    pub(super) fn begin_life(
         &mut self,
         owner: Owner,
         entity: EntityId,

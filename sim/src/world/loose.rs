@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Audience, World, distance_along, hits::Hit};
+use super::{Audience, World, distance_along, hits::Hit, targets::is_on_head};
 use crate::{
     character::{Instigator, Silhouette},
     defs::Verb,
@@ -127,8 +127,8 @@ impl World {
             swollen.half_width += radius;
             swollen.height += def.size;
             let distance = distance_along(&swollen, from, direction, stride.length())?;
-            let is_open = body.is_in_sight_of(from + direction * distance, self.space());
-            is_open.then_some((distance, body.who))
+            let is_open = body.is_exposed_to(from + direction * distance, self.space());
+            is_open.then_some((distance, *body))
         };
         let bodies = self.scratch.silhouettes.iter();
         let bodies = bodies.filter(|it| !it.who.is(by) && it.is_target(def.strikes, by));
@@ -137,9 +137,10 @@ impl World {
         if struck.is_some() || object.body.grounded {
             object.place = Place::Free;
         }
-        if let Some((_, target)) = struck {
+        if let Some((distance, target)) = struck {
             object.body.velocity = Default::default();
-            let mut hit = Hit::direct(target, Some(by), Cause::Loose(object.def), 1);
+            let mut hit = Hit::direct(target.who, Some(by), Cause::Loose(object.def), 1);
+            hit.head = is_on_head(from + direction * distance, &target);
             hit.origin.from = Some(from);
             self.land(&hit, &def.outcomes);
         }

@@ -3,6 +3,7 @@
 mod areas;
 mod collecting;
 mod commands;
+mod crowding;
 mod custom;
 mod damage;
 mod death;
@@ -18,6 +19,7 @@ mod idle;
 mod inspect;
 pub mod inspection;
 mod inventory;
+mod invincibility;
 mod items;
 mod key_items;
 mod lives;
@@ -35,6 +37,7 @@ mod reload_places;
 mod reload_props;
 mod respawn;
 mod result;
+mod revival;
 mod rewind;
 mod save;
 mod scenes;
@@ -129,6 +132,7 @@ struct State {
     projectiles: VecDeque<Projectile>,
     areas: Vec<Area>,
     loose: Vec<Loose>,
+    revivals: Vec<revival::Revival>,
     situation: Situation,
     prop_runs: props::Runs,
     tally: Tally,
@@ -142,8 +146,7 @@ pub struct Tally {
     pub weapons_issued: u64,
     /// Weapons that went back. All the others are carried, or lie in the world.
     pub weapons_returned: u64,
-    /// Times that a chain of triggers was cut, an entity removed to make room for another, or a
-    /// hit's effect found no room on its target.
+    /// Times that a chain of triggers was cut, or an entity removed to make room for another.
     pub limits_reached: u64,
 }
 
@@ -163,6 +166,9 @@ struct Scratch {
     view_age: f32,
     /// How many signals of this tick were caused by other signals.
     echoes: u32,
+    /// Those who have died in this step.
+    died: Vec<Actor>,
+    renewed: Vec<(EntityId, EntityId)>,
     silhouettes: Vec<Silhouette>,
     /// This tick's intents to pick something up.
     reaches: Vec<(Actor, Intent)>,
@@ -203,6 +209,7 @@ impl World {
             projectiles: VecDeque::new(),
             areas: Vec::new(),
             loose: Vec::new(),
+            revivals: Vec::new(),
             situation: Situation::default(),
             prop_runs: props::Runs::default(),
             tally: Tally::default(),
@@ -228,11 +235,14 @@ impl World {
         self.scratch.noises.clear();
         self.scratch.collected.clear();
         self.scratch.echoes = 0;
+        self.scratch.died.clear();
+        self.scratch.renewed.clear();
         input.reload.iter().for_each(|reload| self.reload(reload));
         self.admit(&input.joins);
         self.dismiss(&input.leaves);
         self.obey(&input.directives);
         self.state.tick = self.state.tick.next();
+        self.run_revivals();
         ended(StepPhase::Input);
         self.run_commands(input);
         self.deliver_messages(&input.messages);

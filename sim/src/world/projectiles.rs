@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Subject, World,
+    crowding::evictee,
     hits::HitKey,
     targets::{Cast, distance_along},
 };
@@ -18,7 +19,7 @@ use crate::{
     defs::ProjectileDef,
 };
 
-/// One more removes the oldest, which does not burst.
+/// One more removes another, which does not burst.
 const MAX_PROJECTILES: usize = 2048;
 /// How far from a surface a projectile stops, so that it and its burst are on the near side.
 const STANDOFF: f32 = 0.01;
@@ -37,6 +38,8 @@ pub(super) struct Projectile {
     /// The last tick's movement.
     displacement: IVec3,
     velocity: Vec3,
+    /// The metres that it has covered.
+    flown: f32,
     resting: bool,
     /// The prop that it has met in this tick.
     #[serde(skip)]
@@ -68,8 +71,11 @@ impl Projectile {
 
 impl World {
     pub(super) fn launch(&mut self, id: ProjectileId, cast: &Cast) {
-        if self.state.projectiles.len() >= MAX_PROJECTILES {
-            self.state.projectiles.pop_front();
+        let owners = self.state.projectiles.iter().map(|it| Some(it.by.actor.into()));
+        if self.state.projectiles.len() >= MAX_PROJECTILES
+            && let Some(index) = evictee(owners.enumerate(), Some(cast.by.actor.into()))
+        {
+            self.state.projectiles.remove(index);
             self.state.tally.limits_reached += 1;
         }
         self.make_noise(SoundKind::Shot, cast.by.actor.entity, cast.from);
@@ -83,6 +89,7 @@ impl World {
             position: to_units(cast.from),
             displacement: IVec3::ZERO,
             velocity: cast.direction * def.speed,
+            flown: 0.0,
             resting: false,
             met: None,
             head_start: (cast.view_age as u32).min(self.game.rules.compensation.projectile_lead),
@@ -120,7 +127,7 @@ impl World {
                 key: HitKey::new(projectile.entity, 0, 0),
                 span: 0,
                 view_age: 0.0,
-                is_own_release: false,
+                flown: Some(projectile.flown),
             };
             self.make_noise(SoundKind::Blast, projectile.entity, cast.from);
             self.run_steps(&game.rules.projectiles[projectile.def].steps, &cast);
@@ -163,6 +170,7 @@ impl World {
         };
         projectile.displacement = to_units(to) - projectile.position;
         projectile.position = to_units(to);
+        projectile.flown += from.distance(to);
         if let Some((_, struck)) = body {
             return Flight::Bursts { struck: Some(struck) };
         }
@@ -225,7 +233,7 @@ impl World {
                 Some((distance_along(&swollen(body), from, direction, reach)?, body))
             })
             .filter(|(distance, body)| {
-                body.is_in_sight_of(from + direction * *distance, self.space())
+                body.is_exposed_to(from + direction * *distance, self.space())
             })
             .map(|(distance, body)| (distance, body.who.actor.entity))
             .min_by(|a, b| a.0.total_cmp(&b.0))

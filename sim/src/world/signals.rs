@@ -11,9 +11,8 @@ use crate::{
     defs::{Trigger, Verb},
 };
 
-/// The longest chain of causes within a tick, such as an effect that applies an effect.
-const MAX_DEPTH: u8 = 8;
-/// The most links of such chains in one tick, however they branch.
+/// The most links in one tick of chains of causes, such as an effect that applies an effect. A
+/// hit's own effects and triggers are not counted, so that no other chain can shield its target.
 const MAX_ECHOES: u32 = 4096;
 
 pub(super) struct Pending {
@@ -29,8 +28,7 @@ impl World {
         {
             self.scratch.depth = depth.saturating_add(1);
             match signal {
-                Signal::Released(_) | Signal::Pulsed { .. }
-                    if depth > 0 && !self.allow_echo(depth) => {}
+                Signal::Released(_) | Signal::Pulsed { .. } if depth > 1 && !self.allow_echo() => {}
                 Signal::Landed { speed } => {
                     self.announce(who.actor, signal);
                     self.fall(who, speed);
@@ -53,9 +51,9 @@ impl World {
         self.scratch.depth = 0;
     }
 
-    fn allow_echo(&mut self, depth: u8) -> bool {
+    fn allow_echo(&mut self) -> bool {
         self.scratch.echoes += 1;
-        let allowed = depth <= MAX_DEPTH && self.scratch.echoes <= MAX_ECHOES;
+        let allowed = self.scratch.echoes <= MAX_ECHOES;
         self.state.tally.limits_reached += u64::from(!allowed);
         allowed
     }

@@ -5,8 +5,14 @@ use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{World, items::Thing, lives::Cradle, records::Owner};
+use super::{
+    World,
+    items::Thing,
+    lives::Cradle,
+    records::{Owner, Record},
+};
 use crate::{
+    defs::Carry,
     movement::Body,
     secrets::{Product, Spawner},
 };
@@ -18,6 +24,7 @@ pub(super) struct Stock {
     /// How many are due, and wait only for a free place.
     owed: u16,
     next_at: Option<Tick>,
+    carry: Carry,
     /// How many it has made.
     made: u32,
     stage: Stage,
@@ -32,7 +39,14 @@ enum Stage {
 
 impl Stock {
     pub fn new(spawner: &Spawner) -> Self {
-        Self { out: 0, owed: spawner.first, next_at: None, made: 0, stage: Stage::Waiting }
+        Self {
+            out: 0,
+            owed: spawner.first,
+            next_at: None,
+            carry: Carry::default(),
+            made: 0,
+            stage: Stage::Waiting,
+        }
     }
 
     /// How many more a wave has to give.
@@ -44,7 +58,12 @@ impl Stock {
     pub fn recounted(self, out: u16, spawner: &Spawner, now: Tick) -> Self {
         let owed = self.owed.min(spawner.cap.saturating_sub(out)).min(self.left(spawner));
         let next = self.next_at.zip(spawner.interval).filter(|_| out + owed < spawner.cap);
-        Self { out, owed, next_at: next.map(|(at, ticks)| now.at_most(Some(at), ticks)), ..self }
+        Self {
+            out,
+            owed,
+            next_at: next.map(|(at, it)| now.at_most(Some(at), it.longest())),
+            ..self
+        }
     }
 }
 
@@ -70,11 +89,9 @@ impl World {
 
     pub(super) fn run_spawners(&mut self) {
         let (game, now) = (self.game.clone(), self.state.tick);
-        let gone = self
-            .state
-            .records
-            .iter()
-            .filter(|(_, it)| it.remove_at.is_some_and(|at| now.has_reached(at)));
+        let gone = self.state.records.iter().filter(|(_, it)| {
+            it.remove_at.is_some_and(|at| now.has_reached(at)) && self.stays_dead(it)
+        });
         for owner in gone.map(|(owner, _)| *owner).collect::<Vec<Owner>>() {
             self.remove_character(owner);
         }
@@ -94,7 +111,8 @@ impl World {
                 stock.owed += 1;
             }
             if stock.next_at.is_none() && stock.out + stock.owed < spawner.cap && has_more(stock) {
-                stock.next_at = spawner.interval.map(|ticks| now.after(ticks));
+                stock.next_at =
+                    spawner.interval.map(|it| now.after(it.next_wait(&mut stock.carry)));
             }
             while self.state.stocks[index].owed > 0 && self.produce(index, spawner).is_some() {
                 let stock = &mut self.state.stocks[index];
@@ -108,6 +126,10 @@ impl World {
         }
     }
 
+    fn stays_dead(&self, Record { character, .. }: &Record) -> bool {
+        !character.is_alive() && !self.awaits_revival(character.as_instigator(None).actor)
+    }
+
     /// The dead are still out, until their bodies go.
     fn is_newly_cleared(&self, index: usize, spawner: &Spawner) -> bool {
         let stock = &self.state.stocks[index];
@@ -115,7 +137,7 @@ impl World {
         stock.stage == Stage::Running
             && stock.owed == 0
             && (spawner.interval.is_none() || stock.left(spawner) == 0)
-            && own.filter(|it| !it.character.is_alive()).count() == usize::from(stock.out)
+            && own.filter(|it| self.stays_dead(it)).count() == usize::from(stock.out)
     }
 
     /// Tries one place. If that is not free, the next tick tries another.

@@ -23,6 +23,9 @@ const MEMORY_MARGIN: u32 = 2;
 /// How far before a surface a point is, so that it is on the near side.
 const SHORT_OF_A_WALL: f32 = 0.1;
 
+/// A burst also spreads from this far above itself, so that a step or a kerb is no cover.
+const BURST_HEIGHT: f32 = 0.5;
+
 /// One run of a list of steps.
 #[derive(Clone, Copy)]
 pub(super) struct Cast {
@@ -38,8 +41,9 @@ pub(super) struct Cast {
     pub span: u32,
     /// How many ticks old the user's view of others was.
     pub view_age: f32,
-    /// The character step has already done the outcomes that it predicts.
-    pub is_own_release: bool,
+    /// For a projectile's burst, how far it came. None for an ability, whose user has already done
+    /// the outcomes that it predicts.
+    pub flown: Option<f32>,
 }
 
 impl World {
@@ -59,7 +63,7 @@ impl World {
             key: HitKey::new(by.actor.entity, release.activation, release.pulse),
             span: def.channel + game.rules.max_input_lag(),
             view_age,
-            is_own_release: true,
+            flown: None,
         };
         self.run_steps(&def.steps, &cast);
     }
@@ -73,20 +77,24 @@ impl World {
             let cast = Cast { key: cast.key.in_step(index, step.once), ..*cast };
             match step.target {
                 Target::Own => {
-                    let unpredicted = step
-                        .outcomes
-                        .iter()
-                        .filter(|it| !(cast.is_own_release && it.is_predicted()));
-                    self.land(&cast.hit(step, cast.by, cast.from), unpredicted);
+                    let is_predicted = cast.flown.is_none() && step.is_predicted();
+                    let rest =
+                        step.outcomes.iter().filter(|it| !(is_predicted && it.is_predicted()));
+                    let body = Silhouette::find(&self.scratch.silhouettes, cast.by.actor.entity);
+                    let at =
+                        body.filter(|_| cast.flown.is_some()).map(|it| it.nearest_to(cast.from));
+                    let mut hit = cast.hit(step, cast.by, at.unwrap_or(cast.from));
+                    hit.origin.from = None;
+                    self.land(&hit, rest);
                 }
                 Target::Character => {
                     let found =
                         cast.target.and_then(|it| Silhouette::find(&self.scratch.silhouettes, it));
                     if let Some(&found) = found {
-                        // Only a projectile comes near enough to strike the head in particular.
-                        let head = !cast.is_own_release && is_on_head(cast.from, &found);
                         let hit = cast.hit(step, found.who, found.nearest_to(cast.from));
-                        self.land(&Hit { head, ..hit }, &step.outcomes);
+                        let distance = cast.flown.unwrap_or(hit.distance);
+                        let head = cast.finds_head(step, &found);
+                        self.land(&Hit { distance, head, ..hit }, &step.outcomes);
                     }
                 }
                 Target::Ray { range, count, spread, aimed_spread } => {
@@ -182,21 +190,46 @@ impl World {
         reach: f32,
         covers: impl Fn(&Silhouette) -> bool,
     ) {
+        let raised = cast.flown.map(|_| self.above(cast.from, BURST_HEIGHT));
         for index in 0..self.scratch.silhouettes.len() {
             let body = self.rewound(&self.scratch.silhouettes[index], cast.view_age);
             let nearest = body.nearest_to(cast.from);
+            let is_open =
+                |from| body.is_exposed_to(from, self.space_seen_by(cast.by, cast.view_age));
             if nearest.distance_squared(cast.from) <= reach * reach
                 && body.is_affected(step.affects, cast.by)
                 && covers(&body)
-                && body.is_in_sight_of(cast.from, self.space_seen_by(cast.by, cast.view_age))
+                && (is_open(cast.from) || raised.is_some_and(is_open))
             {
-                self.land(&cast.hit(step, body.who, nearest), &step.outcomes);
+                let head = cast.finds_head(step, &body);
+                self.land(&Hit { head, ..cast.hit(step, body.who, nearest) }, &step.outcomes);
             }
         }
+    }
+
+    /// The point `height` over `point`, or as far as a ceiling allows.
+    pub(crate) fn above(&self, point: Vec3, height: f32) -> Vec3 {
+        let ceiling = self.space().ray(point, point + Vec3::Y * height);
+        let free = ceiling.map_or(height, |it| (height * it.fraction - SHORT_OF_A_WALL).max(0.0));
+        point + Vec3::Y * free
     }
 }
 
 impl Cast {
+    /// For a step that has no ray: a projectile must have struck the head, and a user's aim must
+    /// be on it. A blow that takes no note of heads reports none.
+    fn finds_head(&self, step: &Step, body: &Silhouette) -> bool {
+        if self.flown.is_some() {
+            return self.target == Some(body.who.actor.entity)
+                && (step.target == Target::Character || step.has_headshot())
+                && is_on_head(self.from, body);
+        }
+        step.has_headshot()
+            && !body.who.is(self.by)
+            && distance_along(body, self.from, self.direction, f32::MAX)
+                .is_some_and(|along| is_on_head(self.from + self.direction * along, body))
+    }
+
     fn hit(&self, step: &Step, target: Instigator, at: Vec3) -> Hit {
         Hit {
             origin: Origin {
@@ -214,7 +247,7 @@ impl Cast {
     }
 }
 
-fn is_on_head(point: Vec3, body: &Silhouette) -> bool {
+pub(super) fn is_on_head(point: Vec3, body: &Silhouette) -> bool {
     !body.object && point.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE)
 }
 

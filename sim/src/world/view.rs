@@ -1,6 +1,6 @@
 //! What the world shows of itself.
 
-use gavel_protocol::{EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo, wire};
+use gavel_protocol::{EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo};
 
 use super::{Area, Item, Loose, Projectile, World};
 use crate::{Character, Rules, Weapon};
@@ -37,7 +37,7 @@ impl World {
         if let Some(character) = self.character(player) {
             let mut told = character.as_told();
             Character::forget_targets(&mut told, &knows);
-            wire::encode_fixed_into(&*told, out);
+            Character::write_owner_state(told, &self.game.rules, out);
         }
     }
 

@@ -140,7 +140,7 @@ fn a_puzzle_pushes_no_other_state_out() {
         state.D = { layer = 'conditions', duration = 9 }",
         DUEL,
         r#"{ who = "ann", enter = ["A", "B", "C", "D"] },
-        { who = "ann", puzzle = "safe", refused = "busy", expect = { states = ["A"] } }"#,
+        { who = "ann", puzzle = "safe", expect = { states = ["A", "InPuzzle"] } }"#,
     );
 }
 

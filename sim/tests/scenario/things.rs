@@ -119,7 +119,7 @@ fn a_menu_pushes_no_other_state_out() {
         "",
         DUEL,
         r#"{ who = "ann", enter = ["KnockedDown", "Panicked", "InPuzzle", "InTrialScenario"] },
-        { who = "ann", do = "Action.Settings.Open", refused = "busy", expect = { states = ["KnockedDown"] } }"#,
+        { who = "ann", do = "Action.Settings.Open", expect = { states = ["KnockedDown", "InSettings"] } }"#,
     );
 }
 

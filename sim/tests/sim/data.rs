@@ -50,7 +50,7 @@ fn all_faults_are_reported_at_once_with_file_line_and_hint() {
             r#"x.toml:4:10: error: "windup" must be from 0 to 86400, not -1"#,
             r#"x.toml:5:12: error: "recovery" must be from 0 to 86400, not NaN"#,
             r#"x.toml:6:10: error: unknown attribute "manna" (did you mean "mana"?)"#,
-            r#"x.toml:7:10: error: "states" must be a list, found integer"#,
+            r#"x.toml:7:10: error: "states" must be a list, found integer (write `states = [...]`, even for one)"#,
         ]
     );
 }

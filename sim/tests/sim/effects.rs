@@ -33,7 +33,7 @@ hale = { duration = 1, modifiers = [{ stat = "max_health", add = 50 }] }
 mark = { duration = 60, period = 0.5, survives_death = true, outcomes = [{ damage = 1 }] }
 slow = { endless = true, modifiers = [{ stat = "speed", multiply = 0.5 }] }
 mend = { endless = true, modifiers = [{ stat = "health_regen", add = 60 }] }
-fickle = { endless = true, period = 0.01, chance = 0.25, outcomes = [{ drain = "mana", amount = 0.25 }] }
+fickle = { endless = true, period = 0, chance = 0.25, outcomes = [{ drain = "mana", amount = 0.25 }] }
 "#;
 
 fn duel() -> Rig {

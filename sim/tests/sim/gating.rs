@@ -1,9 +1,9 @@
 //! The default gating table, cell by cell, and how tables are put together.
 
 use gavel_protocol::{BlockerKind, TickRate};
-use gavel_sim::{Game, Rules, Severity, Source};
+use gavel_sim::{Game, Rules, Severity, Source, defs::Verb};
 
-use crate::rig::{load, source};
+use crate::rig::{A, Rig, kinds, load, source};
 
 const NONE: &[&str] = &[];
 
@@ -111,4 +111,28 @@ fn an_empty_table_falls_back_and_an_empty_action_is_skipped_each_with_a_warning(
         let game = loaded.game.unwrap();
         assert_eq!(blockers(game.rules(), "Action.Move.Walk", &["Dead"], "InGame", NONE), ["Dead"]);
     }
+}
+
+#[test]
+fn an_action_that_no_rule_covers_is_refused_as_unknown() {
+    let table =
+        "version = 1\nrule = [{ action = 'Action.Move' }]\ntable.free.drop = ['Action.Move']";
+    let source = source().with_file("gating.toml", table);
+    let loaded = Game::load(&source, TickRate::DEFAULT);
+    assert!(loaded.diagnostics[0].message.contains("Action.Weapon.Fire"));
+    for table in ["default", "free"] {
+        let mut rig = Rig::duel_in(&source.clone().with_table(table));
+        assert_eq!(rig.ask(A, Verb::Jump.intent()), Ok(()));
+        assert_eq!(kinds(&rig.ask(A, Verb::Fire.intent()).unwrap_err()), [BlockerKind::Unknown]);
+    }
+}
+
+#[test]
+fn idle_is_to_hold_no_state() {
+    let game = load(&source());
+    assert_eq!(blockers(game.rules(), "Action.Move.Walk", &["Idle"], "InGame", NONE), NONE);
+    assert_eq!(
+        blockers(game.rules(), "Action.Move.StandUp", &["Idle"], "InGame", NONE),
+        ["Sitting"]
+    );
 }

@@ -1,12 +1,15 @@
 //! Bounds on what data can set off, at loading and in play.
 
-use gavel_protocol::{BlockerKind, EntityKind, MAX_OWNER_STATE_BYTES};
-use gavel_sim::defs::Verb;
+use gavel_protocol::{EntityKind, MAX_OWNER_STATE_BYTES};
+use gavel_sim::{
+    Character,
+    defs::{SPEED, Verb},
+};
 
 use crate::{
     data::{assert_one_fault, faults_of},
     kit::Kit,
-    rig::{A, B, kinds},
+    rig::{A, B},
 };
 
 /// One line for each number below `count`, which stands for `#`; the next stands for `@`.
@@ -47,11 +50,11 @@ fn keys_that_could_never_act_are_load_errors() {
 }
 
 #[test]
-fn a_long_chain_is_cut_and_counted() {
+fn a_long_chain_runs_to_its_end() {
     let chain = numbered(20, r#"effect.e# = { outcomes = [{ damage = 1 }, { apply = "e@" }] }"#);
     let mut rig = Kit::new(&format!("{chain}effect.e20 = {{ duration = 1 }}")).duel();
     rig.affect(A, &["e0"]);
-    assert_eq!((rig.health(A), rig.world.tally().limits_reached), (91.0, 1));
+    assert_eq!((rig.health(A), rig.world.tally().limits_reached), (80.0, 0));
 }
 
 #[test]
@@ -91,22 +94,50 @@ fn projectiles_and_areas_past_their_limits_remove_the_oldest_and_are_counted() {
 }
 
 #[test]
-fn an_effect_past_the_limit_is_lost_and_counted_but_one_held_still_renews() {
-    let mut rig = Kit::new(&numbered(13, "effect.e# = { duration = 9, max_stacks = 2 }")).duel();
-    (0..13).chain([0]).for_each(|n| rig.apply(A, &format!("e{n}")));
-    rig.run(1);
-    assert_eq!((rig.effects(A).last(), rig.of(A).effects()[0].stacks), (Some(&"e11"), 2));
-    assert_eq!(rig.world.tally().limits_reached, 1);
+fn one_character_s_flood_removes_none_of_another_s_projectiles() {
+    let mote = "projectile.mote = { speed = 0, step = [] }";
+    let step = r#"{ target = "projectile", projectile = "mote", count = 32 },"#;
+    let mut rig = Kit::ability(&format!("step = [{}]", step.repeat(8)), mote).duel();
+    rig.must(B, "it");
+    let theirs = rig.all(EntityKind::Projectile);
+    (0..8).for_each(|_| rig.must(A, "it"));
+    let all = rig.all(EntityKind::Projectile);
+    assert_eq!((all.len(), all[0].id, all[255].id), (2048, theirs[0].id, theirs[255].id));
 }
 
 #[test]
-fn a_character_at_every_limit_fits_in_its_owner_s_state() {
+fn any_number_of_effects_and_states_take_hold_and_the_owner_s_state_still_fits() {
+    let definitions = numbered(100, "effect.e# = { endless = true }")
+        + &numbered(6, r#"state.S# = { layer = "conditions", duration = 9 }"#)
+        + &numbered(6, r#"effect.s# = { outcomes = [{ enter = "S#" }] }"#)
+        + r#"effect.slow = { duration = 9, modifiers = [{ stat = "speed", multiply = 0.5 }] }"#;
+    let mut rig = Kit::new(&definitions).duel();
+    rig.apply(A, "slow");
+    (0..100).for_each(|n| rig.apply(A, &format!("e{n}")));
+    (0..6).for_each(|n| rig.apply(A, &format!("s{n}")));
+    rig.affect(A, &["poison"]);
+    rig.run(30);
+    assert_eq!((rig.effects(A).len(), rig.health(A)), (102, 90.0));
+    assert_eq!(rig.states(A).iter().filter(|it| it.len() == 2).count(), 6);
+
+    let mut bytes = Vec::new();
+    rig.world.owner_state(A, &mut bytes);
+    assert!(bytes.len() <= MAX_OWNER_STATE_BYTES);
+    let told = Character::from_bytes(&bytes, &rig.rules).unwrap();
+    assert_eq!(told.attribute(SPEED, &rig.rules), 0.5);
+}
+
+#[test]
+fn a_character_with_every_slot_and_timer_in_use_fits_in_its_owner_s_state() {
     let costs = "health = 1, mana = 1, stamina = 1, p0 = 1, p1 = 1, p2 = 1, p3 = 1";
     let outcomes = numbered(13, r#"{ apply = "e#" },"#);
     let entries = numbered(5, r#"{ enter = "S#" },"#);
     let definitions = [
         "slot.many = { count = 5 }\nslot.belt = { thrown = true }\n".into(),
-        numbered(4, r#"attribute.p# = { max = "might", default = 9, regen_delay = 99 }"#),
+        numbered(
+            4,
+            r#"attribute.p# = { max = "might", default = 9, regen = "armour", regen_delay = 99 }"#,
+        ),
         numbered(13, "effect.e# = { duration = 99 }"),
         numbered(5, r#"state.S# = { layer = "conditions", duration = 99 }"#),
         numbered(5, r#"weapon.w# = { slot = "many", refire = 99, magazine = 9, step = [] }"#),
@@ -116,9 +147,9 @@ fn a_character_at_every_limit_fits_in_its_owner_s_state() {
         ),
         r#"weapon.dart = { slot = "belt", refire = 99, magazine = 9, step = [] }"#.to_owned()
             + "\n",
-        numbered(4, &format!("ability.quick# = {{ cooldown = 99, cost = {{ {costs} }} }}")),
+        numbered(3, &format!("ability.quick# = {{ cooldown = 99, cost = {{ {costs} }} }}")),
         numbered(
-            3,
+            4,
             r#"ability.slow# = { cooldown = 99, channel = 99, aim = { at = ["enemies"], range = 99 } }"#,
         ),
         format!(
@@ -127,7 +158,7 @@ fn a_character_at_every_limit_fits_in_its_owner_s_state() {
         ),
     ];
     let held = ["w0", "w1", "w2", "w3", "w4", "g0", "g1"];
-    let abilities = ["all", "quick0", "quick1", "quick2", "quick3", "slow0", "slow1", "slow2"];
+    let abilities = ["all", "quick0", "quick1", "quick2", "slow0", "slow1", "slow2", "slow3"];
     let spawner = format!(
         r#"spawner = [{{ at = [0, 0, 0], cap = 8, weapons = {:?} }}]"#,
         [&held[..], &["dart"]].concat()
@@ -145,16 +176,13 @@ fn a_character_at_every_limit_fits_in_its_owner_s_state() {
     for ability in abilities {
         rig.must(A, rig.cast(ability).with_target(rig.entity(B)));
     }
-    assert!(kinds(&rig.ask(A, rig.cast("quick0")).unwrap_err()).contains(&BlockerKind::Busy));
-    let me = rig.of(A);
-    assert_eq!((me.effects().len(), me.weapons().len(), me.activations().len()), (12, 8, 3));
-    assert_eq!(rig.states(A).iter().filter(|it| it.len() == 2).count(), 4);
 
-    // The dart's refire timer, the shield's delay and the transition delay are not running.
-    let idle_timers = 3 * size_of::<u32>();
-    // Nor has it a load, or a camera out.
-    let idle_timers = idle_timers + 5 + 6;
+    let me = rig.of(A);
+    assert_eq!((me.effects().len(), me.weapons().len(), me.activations().len()), (13, 8, 4));
+    assert_eq!(rig.states(A).iter().filter(|it| it.len() == 2).count(), 5);
+
     let mut bytes = Vec::new();
     rig.world.owner_state(A, &mut bytes);
-    assert!(bytes.len() + idle_timers <= MAX_OWNER_STATE_BYTES, "{} bytes", bytes.len());
+    assert!(bytes.len() <= MAX_OWNER_STATE_BYTES, "{} bytes", bytes.len());
+    assert_eq!(Character::from_bytes(&bytes, &rig.rules).unwrap(), *me.as_told());
 }

@@ -1,6 +1,7 @@
 //! The simulation's behaviour, through its public interface and in virtual time.
 
 mod abilities;
+mod advice;
 mod attacks;
 mod conditions;
 mod contradictions;
@@ -20,6 +21,7 @@ mod meddlers;
 mod minds;
 mod mitigation;
 mod monkey;
+mod periods;
 mod pickups;
 mod predict;
 mod props;

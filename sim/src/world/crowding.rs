@@ -1,0 +1,22 @@
+//! Which projectile or area makes room when there are too many.
+
+use std::collections::BTreeMap;
+
+use super::records::Owner;
+
+/// The place of the oldest of an owner who has more than its share, so that nobody's things are
+/// removed by another's flood. `things` are places and owners, the oldest first.
+pub(super) fn evictee(
+    things: impl Iterator<Item = (usize, Option<Owner>)> + Clone,
+    newcomer: Option<Owner>,
+) -> Option<usize> {
+    let owned_by = |owner| things.clone().filter(move |it| it.1 == owner).map(|it| it.0);
+    // One owner's flood, which is the usual cause, needs no table.
+    if owned_by(newcomer).count() * 2 >= things.clone().count() {
+        return owned_by(newcomer).next();
+    }
+    let mut counts = BTreeMap::new();
+    things.clone().for_each(|(_, owner)| *counts.entry(owner).or_insert(0usize) += 1);
+    let most = counts.values().max()?;
+    things.clone().find(|(_, owner)| counts[owner] == *most).map(|it| it.0)
+}

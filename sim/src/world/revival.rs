@@ -1,0 +1,93 @@
+//! Revivals. One that meets a character on the tick of its death waits for the next, or dying and
+//! reviving could set each other off without end.
+
+use gavel_protocol::{Actor, Cause, EntityId, Event, PlayerId};
+use serde::{Deserialize, Serialize};
+
+use super::{Audience, World, hits::Hit, lives::Cradle, records::Owner};
+use crate::{character::Instigator, defs::Outcome, movement::Body};
+
+/// A revival that waits, and the outcomes that follow it in its list.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Revival {
+    corpse: Instigator,
+    by: Option<Instigator>,
+    cause: Cause,
+    health: f32,
+    then: Vec<Outcome>,
+}
+
+impl super::Match<'_> {
+    /// Whether a dead player is to be revived on the next tick.
+    pub fn is_reviving(&self, player: PlayerId) -> bool {
+        self.0.state.revivals.iter().any(|it| it.corpse.actor.player == Some(player))
+    }
+}
+
+impl World {
+    /// Does the revival and `then` the outcomes after it, or has them all wait.
+    pub(super) fn ask_revival(&mut self, hit: &Hit, health: f32, then: Vec<Outcome>) {
+        let (corpse, by, cause) = (hit.target, hit.origin.by, hit.origin.cause);
+        let revival = Revival { corpse, by, cause, health, then };
+        let is_fresh = self.scratch.died.contains(&corpse.actor)
+            || self.record_in_life(corpse.actor).is_some_and(|it| it.fatal.is_some());
+        if !is_fresh {
+            self.carry_out_revival(revival);
+        } else if !self.awaits_revival(corpse.actor) {
+            self.state.revivals.push(revival);
+        }
+    }
+
+    pub(super) fn awaits_revival(&self, corpse: Actor) -> bool {
+        self.state.revivals.iter().any(|it| it.corpse.actor == corpse)
+    }
+
+    pub(super) fn run_revivals(&mut self) {
+        for revival in std::mem::take(&mut self.state.revivals) {
+            self.carry_out_revival(revival);
+        }
+    }
+
+    fn carry_out_revival(&mut self, Revival { corpse, by, cause, health, then }: Revival) {
+        if self.record_in_life(corpse.actor).is_none() {
+            return;
+        }
+        let reviver = by.map(|by| by.actor);
+        let owner = match corpse.actor.player {
+            Some(player) => {
+                self.revive(corpse.actor, reviver, health);
+                player.into()
+            }
+            None => {
+                self.revive_unowned(corpse.actor, reviver, health).unwrap_or(corpse.actor.into())
+            }
+        };
+        if let Some(target) = self.character_of(owner).map(|it| it.as_instigator(owner.player())) {
+            let by = by.map(|by| if by == corpse { target } else { by });
+            self.land(&Hit::direct(target, by, cause, 1), &then);
+        }
+    }
+
+    /// The old and the new pawn of each that no player owns, and that the last step revived.
+    pub(crate) fn renewed_pawns(&self) -> &[(EntityId, EntityId)] {
+        &self.scratch.renewed
+    }
+
+    /// Its record, with its cooldowns and its spawner, passes to the new pawn.
+    fn revive_unowned(&mut self, corpse: Actor, by: Option<Actor>, health: f32) -> Option<Owner> {
+        let dead = self.character_of(corpse).filter(|it| !it.is_alive())?;
+        let (def, posture) = (dead.class_def(&self.game.rules), dead.posture());
+        let body =
+            Body::place(self.space(), &def.physique, def.height_in(posture), dead.position())?;
+        let cradle = Cradle { class: dead.class(), team: dead.team(), body, yaw: dead.yaw() };
+        let (entity, mut record) = (self.new_entity(), self.state.records.remove(&corpse.into())?);
+        (record.remove_at, record.broken_by) = (None, None);
+        self.scratch.renewed.push((corpse.entity, entity));
+        let owner = Owner::Itself(entity);
+        self.state.records.insert(owner, record);
+        let (who, life) = self.begin_life(owner, entity, cradle)?;
+        self.act(owner, |character, cx| character.rise(health, posture, cx));
+        self.tell(Audience::Witnesses(entity), Event::Revived { who, life, by });
+        Some(owner)
+    }
+}
