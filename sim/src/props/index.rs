@@ -7,6 +7,7 @@ use glam::{DMat3, DVec3, IVec3};
 
 use super::placed::scale;
 use crate::{
+    Rules,
     defs::{Base, PropDef, Table},
     level::{Extent, Movable, Solid, Tree, in_units},
 };
@@ -56,6 +57,15 @@ impl PropIndex {
 
     pub(super) fn form(&self, prop: PropId) -> &Form {
         &self.forms[prop.index()]
+    }
+}
+
+impl Rules {
+    /// Has no query find any prop, though their names stay valid. Call it before the first query.
+    pub(crate) fn clear_props_away(&self) {
+        let nowhere = PropIndex { tree: Tree::new(Vec::new()), ..PropIndex::new(&self.props) };
+        let is_first = self.prop_index.set(nowhere).is_ok();
+        debug_assert!(is_first);
     }
 }
 

@@ -22,8 +22,8 @@ min = [-100, -1, -100]
 max = [100, 0, 100]
 ";
 
-/// A gating table, and whether the level is the game's own.
-type Variant = (String, bool);
+/// A gating table, whether the level is the game's own, and whether the props stand in it.
+type Variant = (String, bool, bool);
 
 /// Loads one game on the levels that its scenarios ask for.
 pub(super) struct Floors<'a> {
@@ -36,7 +36,7 @@ pub(super) struct Floors<'a> {
 
 impl<'a> Floors<'a> {
     pub fn new(source: &'a Source, modes: &'a Modes, own: Arc<Game>) -> Self {
-        let known = ((source.table().to_owned(), true), Some(Arc::clone(&own)));
+        let known = ((source.table().to_owned(), true, true), Some(Arc::clone(&own)));
         Self { source, modes, own, loaded: RefCell::new([known].into()) }
     }
 
@@ -45,16 +45,24 @@ impl<'a> Floors<'a> {
         let walls = scenario.get("walls");
         let is_own = scenario.get("level").choice(&[("flat", false), ("game", true)]) == Some(true);
         let table = self.table(scenario.get("table"));
+        let has_props = scenario.get("props").flag().unwrap_or(true);
+        let load = |walls| {
+            self.load(table, walls).inspect(|game| {
+                if !has_props {
+                    game.rules.clear_props_away()
+                }
+            })
+        };
         let game = match (is_own, walls.is_present()) {
             (true, true) => {
                 walls.error("walls can be added only to the flat level");
                 None
             }
-            (false, true) => self.load(table, Some(walls)),
+            (false, true) => load(Some(walls)),
             (_, false) => {
-                let load = || self.load(table, (!is_own).then_some(walls));
+                let load = || load((!is_own).then_some(walls));
                 let mut loaded = self.loaded.borrow_mut();
-                loaded.entry((table.to_owned(), is_own)).or_insert_with(load).clone()
+                loaded.entry((table.to_owned(), is_own, has_props)).or_insert_with(load).clone()
             }
         };
         game.unwrap_or_else(|| Arc::clone(&self.own))

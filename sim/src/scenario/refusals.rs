@@ -28,6 +28,10 @@ impl Refused {
         value.is_present().then(|| Self(value.one_or_many().filter_map(wanted).collect()))
     }
 
+    pub fn has_kind(&self, kind: BlockerKind) -> bool {
+        self.0.iter().any(|wanted| wanted.kind == kind)
+    }
+
     pub fn is_met_by(&self, refusal: &Refusal) -> bool {
         self.0.iter().all(|wanted| refusal.blockers.iter().any(|it| wanted.is_met_by(it)))
     }

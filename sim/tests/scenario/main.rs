@@ -8,6 +8,7 @@ mod dialogues;
 mod expectations;
 mod faults;
 mod flags;
+mod hits;
 mod inspection;
 mod orders;
 mod props;

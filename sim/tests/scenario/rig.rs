@@ -50,3 +50,16 @@ pub fn passes(head: &str, steps: &str) {
 pub fn fails(head: &str, steps: &str) -> Box<Failure> {
     run_all(&[(head, steps.to_owned())]).remove(0).expect_err("it passed")
 }
+
+/// Like [`passes`], with `definitions` added to the game.
+#[track_caller]
+pub fn passes_in(definitions: &str, head: &str, steps: &str) {
+    let source = source()
+        .with_file("more.toml", format!("version = 1\n{definitions}"))
+        .with_file("scenarios/test.toml", format!("version = 1\n{}", text(0, head, steps)));
+    let suite = Suite::load(&source, &Modes::default());
+    assert_eq!(suite.diagnostics, []);
+    if let Err(failure) = suite.scenarios[0].run() {
+        panic!("{failure}");
+    }
+}

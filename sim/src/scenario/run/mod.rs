@@ -3,6 +3,7 @@
 mod answers;
 mod log;
 mod set_up;
+mod vetting;
 
 use gavel_protocol::{
     Command, EntityId, EntityView, IntentSeq, MAX_INTENTS_PER_COMMAND, PlayerId, stream::Message,
@@ -141,7 +142,7 @@ impl<'s> Run<'s> {
                     let miss =
                         || self.miss(who, "has its target", "the target is not in the world");
                     let entity = self.find(target, who).ok_or_else(|| self.fail(line, miss()))?;
-                    intent.target = Some(entity);
+                    intent.target = Some(self.vetted(entity, who, ask));
                 }
                 command.intents.push(intent);
                 asked.push((who, line, ask));
@@ -150,6 +151,7 @@ impl<'s> Run<'s> {
         }
         self.world.step(&self.next);
         self.next.clear();
+        self.follow_revivals();
         self.write_log();
         self.now += 1;
         self.has_orders = false;
@@ -167,6 +169,14 @@ impl<'s> Run<'s> {
         }
         self.judge_messages()?;
         self.judge_answers(&asked)
+    }
+
+    /// One that no player owns is known by its pawn, and a revival gives it another.
+    fn follow_revivals(&mut self) {
+        for &(corpse, risen) in self.world.renewed_pawns() {
+            let known = self.subjects.iter_mut().find(|it| **it == Subject::Entity(corpse));
+            known.into_iter().for_each(|it| *it = Subject::Entity(risen));
+        }
     }
 
     fn command(&self, who: usize) -> Option<Command> {
