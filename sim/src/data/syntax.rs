@@ -102,7 +102,9 @@ fn latest<'t, 'i>(table: &'t DeTable<'i>, key: &str) -> Option<Found<'t, 'i>> {
 fn slip(line: &str, before: &str, after: &str) -> Option<String> {
     let is_digit = |c: char| c.is_ascii_digit();
     let starts = |marks: &[&str]| marks.iter().any(|mark| line.trim_start().starts_with(mark));
-    let hint = if starts(&["```"]) {
+    let hint = if line.contains('\r') {
+        "its lines end with CR alone; save the file with LF or CRLF line endings"
+    } else if starts(&["```"]) {
         "this is a Markdown code fence, and no TOML; delete the line"
     } else if starts(&["<<<<<<<", "=======", ">>>>>>>"]) {
         "this marks a merge conflict; keep one side, and delete the marks"

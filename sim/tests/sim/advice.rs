@@ -78,6 +78,7 @@ fn a_slip_in_the_format_is_named_with_its_fix() {
         ("[[spawner]]", 2, "belongs in level.toml"),
         ("[effect.a]\nextends = 'arena'", 3, "move this above"),
         ("[effect.a]\nduration = 1,5", 3, "decimal point"),
+        ("[effect.a]\rduration = 1", 2, "LF or CRLF"),
         ("[effect.a]\n// why", 3, "begins with #"),
         ("weapon.a = { slot = 'gun', refire = 1, step = [], reserve = 1 }", 2, "needs a `reload`"),
     ];
