@@ -11,13 +11,18 @@ use super::{
     text,
     volume::{self, Bounds},
 };
-use crate::scene::{Fault, Form, Place, Shape};
+use crate::{
+    Format,
+    scene::{Fault, Form, Place, Shape},
+};
 
 const MAX_COORDINATE: f32 = 4096.0;
 /// The room above the highest shape and below the lowest, in metres.
 const HEADROOM: f32 = 32.0;
 const DEPTH: f32 = 8.0;
 const VOID_THICKNESS: f32 = 2.0;
+/// Water that is shallower is only a surface.
+const LEAST_DEPTH: f32 = 0.05;
 /// Seconds between two doses of a liquid's harm, or of the void's.
 const HARM_PERIOD: f32 = 0.25;
 
@@ -110,6 +115,11 @@ impl<'a> Converter<'a> {
     fn add_shape(&mut self, shape: &'a Shape, matter: Matter) -> Result<(), Fault> {
         if !matter.is_liquid() || matches!(shape.form, Form::Solid(_)) {
             return self.add_form(&shape.place, &shape.form, matter);
+        }
+        let depth = Bounds::around(shape.form.points()).size().y;
+        if matter == Matter::Water && self.format == Format::Gltf && depth < LEAST_DEPTH {
+            let message = "this water is a flat sheet, so nobody swims in it: make it a volume";
+            self.warn(&shape.place, message);
         }
         volume::convex(&shape.form).into_iter().try_for_each(|solid| match solid {
             Ok(points) => self.add_form(&shape.place, &Form::Solid(points), matter),

@@ -183,6 +183,7 @@ impl<'a> Converter<'a> {
                 self.add_shapes(shapes, false)?;
                 continue;
             };
+            self.check_keys(entity, class.role);
             let name = format!("{}_{}", class.role.name(), index + 1);
             let mut thing = Thing { entity, class, name, solids: Vec::new() };
             match class.role {

@@ -58,6 +58,18 @@ impl Thing<'_> {
 }
 
 impl Converter<'_> {
+    /// Warns of keys that would change any entity, and cannot be used.
+    pub(super) fn check_keys(&mut self, entity: &Entity, role: Role) {
+        let flags = entity.text("spawnflags").filter(|_| role != Role::Nothing);
+        if let Some(text) = flags.filter(|text| text.parse::<f64>().is_err()) {
+            let message = format!("\"spawnflags\" must be a number, not {text:?}; 0 is used");
+            self.warn(&entity.place, message);
+        }
+        if role == Role::Geometry && entity.shapes.is_empty() && entity.text("model").is_some() {
+            self.warn(&entity.place, "its model is not read, so it is left out");
+        }
+    }
+
     /// As in Quake, 0 is the same as no value.
     pub(super) fn number(&mut self, thing: &Thing, key: &str) -> Option<f32> {
         let text = thing.entity.text(key)?;

@@ -41,6 +41,9 @@ pub(crate) fn read(file: &Path, table: &ImportTable) -> Result<Scene, Fault> {
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
     let mut entities = outline::entities(text)?;
+    if entities.is_empty() {
+        return Err(Fault { place: None, message: "the map is empty".to_owned() });
+    }
     let mut omitted = layers::omitted(&entities).into_iter();
     entities.retain(|_| omitted.next() == Some(false));
     let primitives = entities.iter().map(primitives).collect::<Result<Vec<_>, _>>()?;
@@ -151,6 +154,11 @@ impl Reader<'_> {
         let (scale, offset) =
             (self.table.units_per_metre, self.scene.format.class(&class, self.table));
         let feet = origin + offset.map_or(Vec3::ZERO, |it| it.offset);
+        let is_turned = keys.get("rotation").is_some_and(|it| it != "1 0 0 0 1 0 0 0 1");
+        if is_turned && !primitives.is_empty() {
+            let message = "\"rotation\" is not read, so its brushes stand as they were drawn";
+            self.scene.warnings.push((place.clone(), message.to_owned()));
+        }
         let shapes = self.shapes(primitives, origin.as_dvec3())?;
         self.scene.entities.push(Entity {
             place,

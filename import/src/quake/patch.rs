@@ -21,7 +21,8 @@ impl Patch<'_> {
         let column = |at: usize| curve(&Vec::from_iter(rows.iter().map(|row| row[at])), &down);
         let vertices: Vec<DVec3> = (0..rows[0].len()).flat_map(column).collect();
         let height = (vertices.len() / rows[0].len()) as u32;
-        let corners = (0..vertices.len() as u32 - height).filter(|at| (at + 1) % height != 0);
+        let corners =
+            (0..vertices.len() as u32 - height).filter(|at| !(at + 1).is_multiple_of(height));
         let halves = |at| [[at, at + 1, at + height], [at + 1, at + height + 1, at + height]];
         let triangles = corners.flat_map(halves).collect();
         (vertices, triangles)

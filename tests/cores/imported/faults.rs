@@ -80,7 +80,7 @@ fn a_file_that_is_cut_within_an_entity_is_refused() {
         if [world_ends, world_ends + 1].contains(&length) {
             continue;
         }
-        let words = if length == 0 { "nothing solid" } else { "truncated" };
+        let words = if length == 0 { "is empty" } else { "truncated" };
         let fault = refusal(&text[..length]);
         assert!(fault.message.contains(words), "{length}: {fault}");
     }
@@ -114,6 +114,22 @@ fn warnings_are_bounded_in_number_and_in_length() {
     assert_eq!(warnings.len(), 201);
     assert_says(&warnings[200], warnings[199].line, "30 more warnings");
     assert!(warnings.iter().all(|it| it.message.len() < 600 && !it.message.contains('\x1b')));
+}
+
+#[test]
+fn keys_that_are_not_understood_are_warned_of() {
+    let wall = block([0, 0, 0], [8, 8, 8], "brick");
+    let things = [
+        (entity("item_health", "origin=99 0 0; spawnflags=big", ""), "\"spawnflags\" must be"),
+        (entity("func_static", "model=models/bridge.ase", ""), "its model is not read"),
+        (entity("func_static", "rotation=0 1 0 -1 0 0 0 0 1", &wall), "\"rotation\" is not read"),
+    ];
+    let text = map("", &things.clone().map(|it| it.0));
+    let warnings = import(&text).warnings;
+    assert_eq!(warnings.len(), things.len(), "{warnings:?}");
+    for (warning, (part, words)) in warnings.iter().zip(things) {
+        assert_says(warning, line_of(&text, &part), words);
+    }
 }
 
 #[test]
@@ -158,7 +174,7 @@ fn what_hangs_over_the_void_is_left_out_and_what_hangs_over_a_floor_is_kept() {
 }
 
 #[test]
-fn an_item_that_is_sunk_in_a_sheet_lies_on_it() {
+fn an_item_that_is_sunk_in_a_sheet_lies_on_it_and_a_sheet_of_water_is_warned_of() {
     let folder = tempfile::tempdir().unwrap();
     let corners = [-9.0_f32, 0.0, -9.0, 0.0, 0.0, 9.0, 9.0, 0.0, -9.0];
     fs::write(folder.path().join("a.bin"), corners.map(f32::to_le_bytes).concat()).unwrap();
@@ -166,13 +182,17 @@ fn an_item_that_is_sunk_in_a_sheet_lies_on_it() {
         "buffers": [{ "uri": "a.bin", "byteLength": 36 }],
         "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
         "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
-        "nodes": [{ "mesh": 0 }, { "mesh": 0, "translation": [0, -3, 0] },
+        "materials": [{ "name": "Water" }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] },
+            { "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "nodes": [{ "mesh": 0 }, { "mesh": 1, "translation": [0, -1, 0] }, { "mesh": 0, "translation": [0, -3, 0] },
             { "extras": { "class": "info_player_deathmatch" } },
             { "extras": { "class": "item_health" }, "translation": [1, -0.3, 0] }] }"#;
     let file = folder.path().join("a.gltf");
     fs::write(&file, scene).unwrap();
-    let game = load(&gavel_import::import(&file, arena()).unwrap());
+    let imported = gavel_import::import(&file, arena()).unwrap();
+    assert!(matches!(&imported.warnings[..], [it] if it.message.contains("water is a flat sheet")));
+    let game = load(&imported);
     let heights: Vec<f32> = game.pickup_places().map(|it| it.at.y).collect();
     assert!(matches!(heights[..], [height] if height.abs() < 0.01), "{heights:?}");
 }
