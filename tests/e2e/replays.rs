@@ -13,9 +13,14 @@ const STORED: &[u8] = include_bytes!("../stored/v1/match.gavel");
 
 /// The same records under a header that names simulation version 0.
 pub fn of_another_simulation(journal: &[u8]) -> Vec<u8> {
+    of_simulation(journal, 0)
+}
+
+/// Only its header changes.
+pub fn of_simulation(journal: &[u8], version: u32) -> Vec<u8> {
     let header_bytes = |bytes: &[u8]| Reader::new(bytes).unwrap().whole_bytes() as usize;
     let mut header = Reader::new(journal).unwrap().header().clone();
-    header.sim_version = 0;
+    header.sim_version = version;
     let source = Source::embedded("swarm").unwrap();
     let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
     let data = GameData::new(Reload::new(&source, game.clone()), &game);

@@ -3,7 +3,7 @@
 use std::{
     fs,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU16, Ordering::Relaxed},
     },
 };
@@ -54,14 +54,18 @@ fn a_signed_result_is_posted_with_one_id_until_it_is_taken_even_across_a_crash()
 #[test]
 fn a_result_that_is_refused_holds_up_no_other() {
     let folder = TempDir::new().unwrap();
-    let is_first = |body: &str| body.contains(r#""number":1,"#);
-    let backend =
-        Mock::start(move |it, _| Some((if is_first(&it.body) { 500 } else { 200 }, "".into())));
+    let first = OnceLock::new();
+    let backend = Mock::start(move |it, _| {
+        Some((if *first.get_or_init(|| it.body.clone()) == it.body { 500 } else { 200 }, "".into()))
+    });
     write_brief(folder.path(), "kind = 'deathmatch'\ntime_limit = 0.2\nresults = 0.2");
     let hook = format!("--webhook-url http://127.0.0.1:{} --webhook-secret {SECRET}", backend.port);
-    let server = Server::start_in(folder.path(), &format!("--game brief --fill 1 {hook}"));
+    let server = Server::start_in(folder.path(), &format!("--game brief {hook}"));
+    let _bots = server.staying_bots(1);
     server.await_metric(r#"gavel_webhook_posts_total{result="delivered"}"#, |count| count >= 3.0);
-    assert!(backend.requests().iter().filter(|it| is_first(&it.body)).count() > 1);
+    let refused = backend.requests().remove(0).body;
+    let is_retried = || backend.requests().iter().filter(|it| it.body == refused).count() > 1;
+    assert!(eventually(|| is_retried().then_some(())).is_some());
 }
 
 #[test]
