@@ -52,5 +52,5 @@ fn another_format_and_a_game_that_needs_its_own_level_are_refused_in_plain_words
     let game = "version = 1\nname = 'broken'\nextends = 'arena'";
     fs::write(folder.path().join("broken/game.toml"), game).unwrap();
     let report = says("check broken --map yard.map");
-    assert!(report.contains("lacks the key") && !report.contains("its own level"), "{report}");
+    assert!(report.contains("has no \"mode\"") && !report.contains("its own level"), "{report}");
 }
