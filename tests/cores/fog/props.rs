@@ -6,7 +6,7 @@ use gavel_server::core::{CoreConfig, NextGame};
 use gavel_sim::defs::Verb;
 use glam::Vec3;
 
-use super::{SPAWNS, WALL, load, player, room_with, source, walking, walled};
+use super::{SPAWNS, WALL, load, player, room_with, seated, source, walking, walled};
 use crate::{
     harness::{Match, Pilot, Tapped, ms, secs},
     range::bad_link,
@@ -244,4 +244,63 @@ fn a_spectator_sees_the_door_as_late_as_the_one_who_opens_it() {
         assert_eq!(told, then.map(|(_, pose)| *pose).unwrap_or_default());
     });
     assert_ne!(poses(&room, spectator)[1], PropPose::default());
+}
+
+#[test]
+fn one_who_stops_watching_keeps_the_past_until_it_sees_the_present() {
+    for is_seen in [false, true] {
+        let mut room = walled(&format!("spectator_delay = 1\n{}", door("use.play = '@Next'")), 2);
+        let watcher = room.choose(None, true);
+        use_door(&mut room, BLUE);
+        room.run(secs(3));
+        room.peers[watcher].core.give_intent(Verb::Play.intent()).unwrap();
+        use_door(&mut room, BLUE);
+        room.run(secs(2));
+        if is_seen {
+            room.peers[watcher].pilot = walking(Vec3::Z);
+        }
+        room.run(secs(4));
+        assert_eq!(poses(&room, watcher)[0], PropPose::default());
+        assert_eq!(is_right(&room, watcher), is_seen);
+    }
+}
+
+#[test]
+fn a_door_that_slides_into_its_wall_is_seen_from_afar() {
+    let level = "box = [{ min = [-60, 0, -3.2], max = [11, 9, -2.8] },
+        { min = [13, 0, -3.2], max = [60, 9, -2.8] }, { min = [11, 3, -3.2], max = [13, 9, -2.8] }]
+        spawn = [{ at = [-30, 0, 20], team = 'red' }, { at = [12, 0, -6], team = 'blue' }]";
+    let mut room = seated(&door("use.play = '@Next'").replace("2.7", "3"), level, &["soldier"; 2]);
+    for _ in 0..2 {
+        let before = poses(&room, 0)[0];
+        use_door(&mut room, BLUE);
+        room.run_until(secs(1), |room| poses(room, 0)[0] != before);
+        room.run(ms(300));
+        room.watch(secs(2), |room| assert!(is_right(room, 0)));
+    }
+}
+
+#[test]
+fn a_hundred_props_that_moved_cost_few_rays_and_are_all_told_in_sight() {
+    let casts = |count: usize| {
+        let prop = |it| {
+            let at = format!("[{}, 0, -{}]", 10 + it % 10 * 4, 10 + it / 10 * 4);
+            format!("p{it} = {{ extends = 'tile', at = {at} }}\n")
+        };
+        let kind = "[prop_kind.tile]\nsize = [1, 0.1, 1]\nautoplay = 'Up'
+            state = { Down = {}, Up = { location = [0, 0.1, 0] } }";
+        let props: String = (0..count).map(prop).collect();
+        let mut room = walled(&format!("[prop]\n{props}{kind}"), 2);
+        let before = room.stats().sight_rays;
+        room.run(secs(1));
+        let told = [0, BLUE].map(|client| {
+            let situation = room.peers[client].core.situation().unwrap();
+            (0..100).filter(|&it| situation.playback(PropId(it)).is_some()).count()
+        });
+        assert_eq!(told, [0, count]);
+        (room.stats().sight_rays - before) / 60
+    };
+    let [none, one, hundred] = [0, 1, 100].map(casts);
+    println!("casts a tick: {none} with no prop, {one} with one unseen, {hundred} with 100");
+    assert!(one <= none + 8 && hundred <= none + 100, "{none} {one} {hundred}");
 }

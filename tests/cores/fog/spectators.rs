@@ -1,14 +1,14 @@
 //! One who has played in a match is told, until it ends, only of what its side sees.
 
-use gavel_protocol::{Buttons, EntityKind, Event};
-use gavel_server::core::CoreConfig;
+use gavel_protocol::{Buttons, EntityKind, Event, Input};
+use gavel_server::core::{CoreConfig, Pass};
 use gavel_sim::defs::Verb;
 use glam::Vec3;
 
 use super::{SPAWNS, WALL, facing, player, room_with, seated, shows, walking, walled};
 use crate::{
-    harness::{Faults, Match, Pilot, ms, secs},
-    range::give_cast,
+    harness::{Faults, Match, Pilot, connection, ms, secs},
+    range::{give_cast, range, seat},
 };
 
 const DOOR: &str = "[prop.door]
@@ -117,4 +117,30 @@ fn a_stranger_loses_the_whole_room_on_the_tick_that_it_joins_in() {
     ask(&mut room, stranger, Verb::Spectate);
     room.watch(secs(1), sees_no_enemy);
     assert!(room.server.world().info(me).unwrap().spectator);
+}
+
+#[test]
+fn with_a_players_token_and_no_side_it_is_shown_nobody() {
+    for watch_only in [false, true] {
+        let mut room = walled("spectator_delay = 0", 2);
+        let (mut config, mut pass) = (player("soldier"), Pass::default());
+        (config.spectator, pass.identity, pass.watch_only) = (true, Some("ann".into()), watch_only);
+        let watcher =
+            room.connect_as(config, Pilot::render(|_, _| Input::default()), Faults::default());
+        room.server.handle_vetted(connection(watcher), pass, room.now);
+        room.run(secs(1));
+        room.assert_in_step(watcher);
+        assert_eq!(room.peers[watcher].core.entities().len(), if watch_only { 2 } else { 0 });
+    }
+}
+
+#[test]
+fn with_no_teams_it_is_shown_only_what_its_corpse_sees() {
+    let mut room =
+        range("interest.spectator_delay = 0\nprop.wall = { at = [0, 0, -7], size = [400, 20, 1] }");
+    // With only one left, the match would be decided.
+    seat(&mut room, [Faults::default(); 3]);
+    spectate(&mut room);
+    room.watch(secs(2), |room| assert!(!shows(room, 0, 1)));
+    room.assert_in_step(0);
 }
