@@ -27,9 +27,13 @@ pub use server::{ANY_PORTS, Server, TOKEN};
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
 /// Polls until `probe` gives something, or patience runs out.
-pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
+pub fn eventually<T>(probe: impl FnMut() -> Option<T>) -> Option<T> {
+    within(PATIENCE, probe)
+}
+
+fn within<T>(patience: Duration, mut probe: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
-    while start.elapsed() < PATIENCE {
+    while start.elapsed() < patience {
         if let Some(found) = probe() {
             return Some(found);
         }

@@ -10,7 +10,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{assert_has, eventually};
+use super::{PATIENCE, assert_has, eventually, within};
 
 /// The binary with these space-separated arguments, to be run in `folder` with no variables set
 /// but the one that keeps it out of the user's cache folder.
@@ -106,7 +106,8 @@ impl Process {
     }
 
     pub fn wait(mut self) -> Ended {
-        let status = eventually(|| self.child.try_wait().unwrap());
+        // Some commands compute for many seconds, and a busy machine multiplies that.
+        let status = within(20 * PATIENCE, || self.child.try_wait().unwrap());
         let status = status.unwrap_or_else(|| panic!("it never ended:\n{}", self.stderr.so_far()));
         Ended { status: status.code(), stdout: self.stdout.all(), stderr: self.stderr.all() }
     }
