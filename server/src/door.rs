@@ -65,9 +65,7 @@ impl Door {
         if must_be_listed && !room.spec.listed {
             return Err(refused("it does not name this room, which is not listed"));
         }
-        if self.rooms.is_draining() {
-            pass.refusal.get_or_insert(CloseReason::Shutdown.into());
-        }
+        pass.is_draining = self.rooms.is_draining();
         Ok((room, pass))
     }
 

@@ -215,7 +215,8 @@ fn a_client_that_is_played_the_reel_sees_the_match_from_any_scene_on() {
     let Played { bytes, truth, deaths } = played();
     let reel = Reel::read(&bytes[..], &Modes::default()).unwrap();
     let continues: Vec<_> = reel.scenes().iter().map(|it| it.continues).collect();
-    assert_eq!(continues, [false, true, false]);
+    // The start, a second after the players joined, ten seconds on, and the reload.
+    assert_eq!(continues, [false, true, true, false]);
     for first in 0..continues.len() {
         let (mut client, mut seen, mut last) = (ClientCore::new(ClientConfig::new("")), 0, Tick(0));
         for (index, scene) in reel.scenes().iter().enumerate().skip(first) {

@@ -260,3 +260,33 @@ fn an_idle_player_loses_its_seat_and_is_told_why() {
     assert_eq!([idle, busy].map(|it| refusal(&room, it)), [Some(CloseReason::Idle), None]);
     assert_eq!(room.server.seats().len(), 1);
 }
+
+#[test]
+fn a_draining_room_takes_back_its_own_and_nobody_else() {
+    let mut room = Match::of("swarm");
+    (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+    let [ann, bob] =
+        [(1, "ann"), (2, "bob")].map(|(it, name)| enter(&mut room, it, vouched(name, false)));
+    room.server.handle_loss(connection(ann));
+    room.server.handle_disconnect(connection(bob));
+    let refusals = [(3, "ann"), (4, "bob"), (5, "cy")].map(|(secret, name)| {
+        let mut pass = vouched(name, false);
+        pass.is_draining = true;
+        let index = enter(&mut room, secret, pass);
+        refusal(&room, index)
+    });
+    assert_eq!(refusals, [None, None, Some(CloseReason::Shutdown)]);
+}
+
+#[test]
+fn coming_and_going_among_bots_adds_no_records() {
+    let mut room = Match::configured("swarm", |it| it.fill = 3);
+    room.join(Pilot::idle());
+    for _ in 0..5 {
+        let index = enter(&mut room, 1, vouched("ann", false));
+        room.server.handle_disconnect(connection(index));
+        room.run(ms(100));
+    }
+    let result = room.server.world().result_if_stopped(gavel_sim::EndCause::Closed).unwrap();
+    assert_eq!(result.players.len(), 4);
+}

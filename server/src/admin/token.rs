@@ -21,6 +21,17 @@ const MAX_BYTES: usize = 256;
 const MIN_BYTES: usize = 16;
 /// Different stretches of three characters. Sixteen random ones have 14, nearly always.
 const MIN_VARIETY: usize = 10;
+const USUAL_WORDS: [&str; 9] = [
+    "administrator",
+    "admin",
+    "password",
+    "secret",
+    "token",
+    "change",
+    "gavel",
+    "production",
+    "example",
+];
 
 /// Where the admin token comes from.
 #[derive(Clone, Debug, Default)]
@@ -79,10 +90,12 @@ impl AdminToken {
         Ok(())
     }
 
-    /// Repeats, and runs such as `abc` or `321`, make a token longer but no harder to guess.
+    /// Repeats, runs such as `abc` or `321`, and the usual words make a token longer but no harder
+    /// to guess.
     fn is_guessable(&self) -> bool {
+        let rest = USUAL_WORDS.iter().fold(self.0.to_lowercase(), |it, word| it.replace(word, ""));
         let is_run = |it: &[u8]| it[0].abs_diff(it[1]) <= 1 && it[1].abs_diff(it[2]) <= 1;
-        let stretches: HashSet<_> = self.0.as_bytes().windows(3).filter(|it| !is_run(it)).collect();
+        let stretches: HashSet<_> = rest.as_bytes().windows(3).filter(|it| !is_run(it)).collect();
         self.0.len() < MIN_BYTES || stretches.len() < MIN_VARIETY
     }
 

@@ -42,16 +42,23 @@ impl Names {
     }
 }
 
-/// The two exceptions take up room, and draw nothing.
+/// These take up room, and draw nothing.
+const BLANKS: [char; 6] =
+    ['\u{115f}', '\u{2800}', '\u{fffc}', '\u{13441}', '\u{13442}', '\u{1d159}'];
+/// On one character. More would be drawn over other lines.
+const MAX_MARKS: usize = 8;
+
 fn is_visible(c: char) -> bool {
-    c.width().is_some_and(|it| it > 0)
-        && !c.is_whitespace()
-        && !matches!(c, '\u{115f}' | '\u{2800}')
+    c.width().is_some_and(|it| it > 0) && !c.is_whitespace() && !BLANKS.contains(&c)
 }
 
 fn tidy(name: &str) -> String {
     let words: Vec<_> = name.split_whitespace().filter(|it| it.contains(is_visible)).collect();
-    let name = words.join(" ");
+    let (mut name, mut marks) = (words.join(" "), 0);
+    name.retain(|c| {
+        marks = if c.width() == Some(0) { marks + 1 } else { 0 };
+        marks <= MAX_MARKS
+    });
     let mut starts = name.char_indices().filter(|&(_, c)| is_visible(c)).map(|(at, _)| at);
     match (starts.nth(MAX_CHARACTERS - 1), starts.next()) {
         _ if name.is_empty() => UNNAMED.to_owned(),
@@ -78,9 +85,15 @@ mod tests {
 
     #[test]
     fn a_name_that_shows_nothing_is_replaced() {
-        for blank in
-            ["", " ", "\u{200b}\u{200d}", "\u{3164}", "\u{2800} \u{115f}", "\u{301}", "\u{e0041}"]
-        {
+        for blank in [
+            "",
+            " ",
+            "\u{200b}\u{200d}",
+            "\u{3164}",
+            "\u{2800} \u{115f}",
+            "\u{301}",
+            "\u{e0041}\u{1d159}",
+        ] {
             assert_eq!(claimed(&[blank]), [UNNAMED], "{blank:?}");
         }
     }
@@ -101,6 +114,8 @@ mod tests {
         let (long, wide) = ("x".repeat(33), "龍".repeat(32));
         let kept = [&*wide, "👩\u{200d}🚀", "अनुष्का", "می\u{200c}نا"];
         assert_eq!(claimed(&kept), kept);
+        let marked = |count| format!("x{}", "\u{301}".repeat(count));
+        assert_eq!(claimed(&[&marked(70)]), [marked(MAX_MARKS)]);
         assert_eq!(claimed(&[&long]), ["x".repeat(31) + "…"]);
     }
 }

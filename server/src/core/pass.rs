@@ -18,4 +18,6 @@ pub struct Pass {
     pub seats_per_address: Option<usize>,
     /// Why it may not join. It may still resume a seat, by that seat's secret.
     pub refusal: Option<Close>,
+    /// The server is stopping, so only one who has a seat or has played in this match may come in.
+    pub is_draining: bool,
 }

@@ -106,9 +106,16 @@ impl Recording {
 }
 
 /// Gives a match that will not be restored its result, if it has none, and waits a while for that.
-pub(super) fn salvage(journal: &Path, results: &Results) -> std::io::Result<Option<Receipt>> {
+pub(super) fn salvage(
+    journal: &Path,
+    results: &Results,
+    restored: &[String],
+) -> std::io::Result<Option<Receipt>> {
     let owed = gavel_journal::salvage(&fs::read(journal)?);
-    let Some((id, result)) = owed.filter(|(id, _)| !results.contains(id)) else { return Ok(None) };
+    let Some((id, result)) = owed.filter(|(id, _)| !results.contains(id) && !restored.contains(id))
+    else {
+        return Ok(None);
+    };
     let mut report = MatchReport::new(Shelf::room_of(journal).unwrap_or_default(), &id, result);
     report.journal = journal.file_name().map(|it| it.to_string_lossy().into_owned());
     let (receipt, since) = (results.submit(report), Instant::now());

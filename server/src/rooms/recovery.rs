@@ -111,7 +111,7 @@ impl Rooms {
         if first.loaded().is_none() {
             paths.sort_by_key(|it| Shelf::room_of(it) == Some(&self.0.config.first_room.name));
         }
-        let mut restored = Vec::new();
+        let (mut restored, mut matches) = (Vec::new(), Vec::new());
         for path in paths {
             let attempts = shelf.attempts(&path);
             let with_this = attempts.saturating_add(has_ample_memory().into());
@@ -122,8 +122,11 @@ impl Rooms {
             // It is not to blame if the next one brings the start down.
             shelf.note_attempts(&path, attempts);
             match outcome {
-                Ok(()) => restored.push((path, with_this)),
-                Err(Unrestored::Left(why)) => self.give_up(path, why, journals)?,
+                Ok(match_id) => {
+                    restored.push((path, with_this));
+                    matches.push(match_id);
+                }
+                Err(Unrestored::Left(why)) => self.give_up(path, why, journals, &matches)?,
                 Err(Unrestored::Postponed(error)) => return Err(error),
             }
         }
@@ -133,12 +136,17 @@ impl Rooms {
     }
 
     /// The one place where a start takes a journal out of `running/`.
-    fn give_up(&self, path: PathBuf, why: Left, journals: &Journals) -> Result<(), StartError> {
-        // A room that is open has gone on in a later file.
-        let is_continued = Shelf::room_of(&path).is_some_and(|it| self.get(it).is_some());
-        let results = self.0.results.as_ref().filter(|_| !is_continued);
+    /// `restored` are the matches that go on in other files.
+    fn give_up(
+        &self,
+        path: PathBuf,
+        why: Left,
+        journals: &Journals,
+        restored: &[String],
+    ) -> Result<(), StartError> {
         let unreadable = |cause| StartError::KeptFile { path: path.clone(), cause };
-        let result = results.map_or(Ok(None), |it| salvage(&path, it)).map_err(unreadable)?;
+        let result = self.0.results.as_ref().map_or(Ok(None), |it| salvage(&path, it, restored));
+        let result = result.map_err(unreadable)?;
         let (shelf, failures) = (journals.shelf.clone(), self.0.registry.failed_restores());
         let put = move || match why {
             Left::Over => drop(shelf.put(&path, Place::Finished)),
@@ -159,13 +167,14 @@ impl Rooms {
         Ok(())
     }
 
+    /// Gives the id of the room's latest match.
     fn restore(
         &self,
         path: &Path,
         attempts: u32,
         journals: &Journals,
         first: FirstGame,
-    ) -> Result<(), Unrestored> {
+    ) -> Result<String, Unrestored> {
         if !journals.restores {
             return Err(Left::Over.into());
         }
@@ -211,6 +220,7 @@ impl Rooms {
         }
         let (name, tick, people) = (header.room.name.clone(), world.tick().0, seats.len());
         lineage.restores = lineage.restores.saturating_add(1);
+        let match_id = lineage.match_id.clone();
         let kept = Some((path.to_owned(), whole_bytes));
         let opening = Opening { header, game, world, seats, lineage, kept };
         self.launch(opening, None).map_err(|error| match error {
@@ -218,7 +228,7 @@ impl Rooms {
             _ => Left::Broken(error.to_string()).into(),
         })?;
         tracing::info!(room = name, tick, people, "restored a room");
-        Ok(())
+        Ok(match_id)
     }
 }
 

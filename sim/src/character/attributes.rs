@@ -144,6 +144,21 @@ impl Character {
         }
     }
 
+    pub(crate) fn pool_values(&self, rules: &Rules) -> Vec<(AttributeId, f32)> {
+        let pools = rules.attributes.iter().filter(|(_, def)| def.pool.is_some());
+        pools.map(|(id, _)| (id, self.attribute(id, rules))).collect()
+    }
+
+    /// A life that was only interrupted goes on with what it had.
+    pub(crate) fn resume_with(&mut self, values: &[(AttributeId, f32)], rules: &Rules) {
+        for &(id, value) in values {
+            if let Some(pool) = &rules.attributes[id].pool {
+                self.pools.0[pool.slot].value = value;
+            }
+        }
+        self.clamp_pools(rules);
+    }
+
     /// Adds what fits under the maximum, and returns it. The dead gain nothing.
     pub(crate) fn restore(&mut self, id: AttributeId, amount: f32, rules: &Rules) -> f32 {
         let Some(pool) = &rules.attributes[id].pool else { return 0.0 };

@@ -1,6 +1,6 @@
 //! The end of a match: when it is decided, and when its players are told.
 
-use gavel_protocol::{MatchStage, PlayerInfo, TeamId, Winner};
+use gavel_protocol::{MatchStage, PlayerId, PlayerInfo, TeamId, Winner};
 use serde::{Deserialize, Serialize};
 
 use super::{EndCause, Match, MatchOutcome, MatchResult, World, records::Record};
@@ -67,6 +67,7 @@ impl World {
 
     /// The stage that follows play, once it is time.
     pub(super) fn stage_after_play(&mut self) -> Option<MatchStage> {
+        self.note_outage();
         if self.state.ending.is_none() {
             let (winner, cause) = self.judge()?;
             self.decide(winner, cause);
@@ -156,7 +157,8 @@ impl World {
         if has_people && self.has_everybody_left() {
             (ending.winner, ending.result) = (None, self.tabulate(None, EndCause::EverybodyLeft));
         }
-        let is_attended = self.seated_people().any(|it| !it.is_absent);
+        let is_attended =
+            self.state.cut_off.is_empty() && self.seated_people().any(|it| !it.is_absent);
         if is_attended || !has_people || ending.winner.is_none() {
             let is_held = has_people && self.state.holds_results;
             ending.progress = if is_held { Progress::Unsaved } else { Progress::Released };
@@ -164,9 +166,24 @@ impl World {
         self.state.ending = Some(ending);
     }
 
+    /// When all lose their connections at once, the server is the likely cause. So a newcomer
+    /// must not then win the match from them.
+    fn note_outage(&mut self) {
+        let is_back =
+            |it: &PlayerId| self.state.records.get(&(*it).into()).is_some_and(|it| !it.is_absent);
+        if self.state.cut_off.iter().any(is_back) {
+            self.state.cut_off.clear();
+        } else if self.state.cut_off.is_empty() && self.seated_people().all(|it| it.is_absent) {
+            let people = self.seated_people().filter_map(|it| Some(it.info.as_ref()?.id));
+            self.state.cut_off = people.collect();
+        }
+    }
+
     /// One who has played and now watches keeps a match of bots going.
     fn has_everybody_left(&self) -> bool {
+        let cut_off = &self.state.cut_off;
         self.contenders().next().is_none()
+            || !cut_off.is_empty() && cut_off.iter().all(|&it| self.info(it).is_none())
             || self.seated_people().next().is_none() && self.quitters().next().is_some()
     }
 

@@ -96,6 +96,7 @@ impl World {
         self.state.waiting.clear();
         self.state.leavers.clear();
         self.state.forfeit_at = None;
+        self.state.cut_off.clear();
         for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
             match owner {
                 Owner::Player(player) => self.start_afresh(player),
@@ -122,7 +123,7 @@ impl World {
             character.remove_effects(cx, |_, _| true);
         });
         if let Some(record) = self.state.records.get_mut(&player.into()) {
-            (record.recharges, record.participation) = Default::default();
+            (record.recharges, record.participation, record.left_with) = Default::default();
         }
         self.update_player(player, |info| info.score = Score::default());
         self.queue_for_spawn(player);

@@ -55,7 +55,8 @@ impl World {
         let Some(record) = self.state.records.get_mut(&player.into()) else { return };
         let (activity, idle_away) = (&mut record.activity, self.game.secrets.mode.idle_away);
         activity.paused_for = if is_paused { activity.paused_for.saturating_add(1) } else { 0 };
-        activity.idle_for = activity.idle_for.saturating_add(could_act.into());
+        activity.idle_for =
+            activity.idle_for.saturating_add((could_act && !record.is_absent).into());
         activity.turning_for = activity.turning_for.saturating_sub(1);
         let away = record.is_absent
             || activity.paused_for > self.game.rules.menus.away_after

@@ -44,6 +44,7 @@ impl World {
         let weapons = self.outfit(owner, class);
         let record = self.state.records.get_mut(&owner)?;
         record.last_input = Default::default();
+        record.left_with = None;
         record.recent_hits.clear();
         record.attackers.clear();
         self.act(owner, |character, cx| {

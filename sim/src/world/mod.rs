@@ -120,6 +120,8 @@ struct State {
     leavers: BTreeMap<PlayerId, Leaver>,
     /// While only one side has anybody left: when the others forfeit.
     forfeit_at: Option<Tick>,
+    /// The match's people, from when they were all without a connection until one is back.
+    cut_off: Vec<PlayerId>,
     ending: Option<Ending>,
     holds_results: bool,
     /// Players with no living pawn, the longest waiting first.
@@ -200,6 +202,7 @@ impl World {
             records: BTreeMap::new(),
             leavers: BTreeMap::new(),
             forfeit_at: None,
+            cut_off: Vec::new(),
             ending: None,
             holds_results: false,
             waiting: Vec::new(),

@@ -50,7 +50,9 @@ impl Participation {
     }
 
     pub fn main_team(&self) -> Option<TeamId> {
-        self.0.iter().rev().max_by_key(|(_, ticks)| ticks).and_then(|(team, _)| *team)
+        // A reload can give it a team where it had none, or take its team away.
+        let teams = self.0.iter().rev().filter_map(|&(team, ticks)| Some((team?, ticks)));
+        teams.max_by_key(|&(_, ticks)| ticks).map(|(team, _)| team)
     }
 
     pub fn last_team(&self) -> Option<TeamId> {

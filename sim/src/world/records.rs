@@ -1,6 +1,6 @@
 //! The records that own characters.
 
-use gavel_protocol::{Actor, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
+use gavel_protocol::{Actor, AttributeId, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,8 @@ pub(super) struct Record {
     pub identity: Option<Identity>,
     pub participation: Participation,
     pub activity: Activity,
+    /// The pools of a life that its player left alive. Its next life goes on with them.
+    pub left_with: Option<Vec<(AttributeId, f32)>>,
     /// While it holds a key item: where it last stood safely.
     pub footing: Option<IVec3>,
     /// Its player has lost its connection, and may come back.
@@ -84,6 +86,7 @@ impl Record {
             identity: None,
             participation: Participation::default(),
             activity: Activity::default(),
+            left_with: None,
             footing: None,
             is_absent: false,
             is_watch_only: false,

@@ -130,10 +130,17 @@ impl Match<'_> {
 
     fn standings(&self) -> impl Iterator<Item = (Winner, i32)> {
         let teams = self.status().team_points.iter().enumerate();
+        let is_fielded = |team| self.0.is_fielded(Winner::Team(team));
+        // A team that plays alone must beat an empty one's score.
+        let has_rivals = self.rules().player_teams().filter(|&it| is_fielded(it)).count() > 1;
         let alone = self.0.contenders().filter(|info| info.team.is_none());
         teams
             .map(|(index, &points)| (TeamId::from_index(index), points))
-            .filter(|&(team, _)| !self.0.is_deserted(team))
+            .filter(
+                move |&(team, _)| {
+                    if has_rivals { is_fielded(team) } else { !self.0.is_deserted(team) }
+                },
+            )
             .map(|(team, points)| (Winner::Team(team), points))
             .chain(alone.map(|info| (Winner::Player(info.id), info.score.points)))
     }

@@ -119,16 +119,25 @@ impl World {
 
     /// Gives the player a new pawn, unless no spawn is free.
     fn spawn(&mut self, player: PlayerId) -> bool {
-        let Some((class, team)) = self.info(player).map(|info| (info.class, info.team)) else {
+        let (game, record) = (self.game.clone(), self.state.records.get(&player.into()));
+        let Some((record, info)) = record.and_then(|it| Some((it, it.info.as_ref()?))) else {
             return false;
         };
-        let game = self.game.clone();
+        // Leaving and coming back neither heals nor changes class, as a death would.
+        let (former, team) = (record.character.class(), info.team);
+        let pools = record.left_with.clone().filter(|_| game.rules.classes[former].playable);
+        let class = if pools.is_some() { former } else { info.class };
         self.survey();
         let Some((body, yaw)) = self.choose_spawn(team, &game.rules.classes[class]) else {
             return false;
         };
         self.spawn_in(player, Cradle { class, team, body, yaw });
-        if let Some(protection) = game.secrets.mode.protection {
+        if let Some(pools) = pools {
+            self.act(player, |character, cx| {
+                character.resume_with(&pools, cx.rules);
+                character.refresh(cx);
+            });
+        } else if let Some(protection) = game.secrets.mode.protection {
             self.act(player, |character, cx| character.apply_effect(protection, None, 0.0, cx));
         }
         true

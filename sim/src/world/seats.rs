@@ -29,7 +29,9 @@ impl World {
         let former = record.as_ref().and_then(|it| it.info.clone());
         let class = former.as_ref().map_or(join.class, |it| Some(it.class));
         let class = class.filter(|&class| rules.classes.get(class).is_some_and(|it| it.playable));
-        let team = record.as_ref().map_or(join.team, |it| it.participation.last_team());
+        // A bot goes wherever one is needed.
+        let person = record.as_ref().filter(|_| !join.bot);
+        let team = person.map_or(join.team, |it| it.participation.last_team());
         let team = team.filter(|&team| rules.is_for_players(team));
         let mut info = former.unwrap_or_default();
         (info.id, info.name, info.bot, info.away) = (player, join.name.clone(), join.bot, false);
@@ -64,7 +66,8 @@ impl World {
         }
         self.survey();
         self.settle();
-        let class = self.character(player).filter(|it| it.is_alive()).map(Character::class);
+        let living = self.character(player).filter(|it| it.is_alive());
+        let pools = living.map(|it| it.pool_values(&self.game.rules));
         self.withdraw(player);
         self.resolve_signals();
 
@@ -72,13 +75,11 @@ impl World {
         let Some(former) = self.state.records.remove(&player.into()) else { return };
         self.tell(Audience::Everyone, Event::PlayerLeft { player });
         if former.participation.has_played() {
-            let Record {
-                mut info, character, belongings, recharges, identity, participation, ..
-            } = former;
-            // A change of class forgets cooldowns, and must still cost a life.
-            info.iter_mut().for_each(|it| it.class = class.unwrap_or(it.class));
-            let fresh = Record::new(info, character);
-            let record = Record { belongings, recharges, identity, participation, ..fresh };
+            let Record { info, character, belongings, recharges, identity, participation, .. } =
+                former;
+            let (fresh, left_with) = (Record::new(info, character), pools.or(former.left_with));
+            let record =
+                Record { belongings, recharges, identity, participation, left_with, ..fresh };
             self.keep_leaver(player, Leaver { record, waiting });
         }
     }

@@ -390,3 +390,42 @@ fn a_world_that_is_reseeded_tells_nothing_of_its_earlier_seed() {
 fn go(rig: &mut Rig, player: PlayerId, by_watching: bool) {
     if by_watching { rig.must(player, Verb::Spectate) } else { quit(rig, player) }
 }
+
+#[test]
+fn leaving_alive_and_coming_back_neither_heals_nor_changes_class() {
+    let scout = "class.scout.attributes = { health = 5, max_health = 5, mana = 0, max_mana = 0, stamina = 0, max_stamina = 0 }";
+    let mut rig = Kit::new(scout).trio();
+    rig.set(C, HEALTH, 7.0);
+    rig.must(
+        C,
+        Verb::ChooseClass.intent().with_subject(rig.rules.classes().id("scout").unwrap().0),
+    );
+    quit(&mut rig, C);
+    rig.join(C);
+    rig.run(2);
+    assert_eq!((rig.health(C), rig.score(C).deaths), (7.0, 0));
+    rig.kill(C);
+    rig.run(180);
+    assert_eq!(rig.health(C), 5.0);
+}
+
+#[test]
+fn a_newcomer_does_not_win_a_match_from_people_who_were_all_cut_off() {
+    for time_limit in [1, 100] {
+        let mut rig = kit(&format!("time_limit = {time_limit}")).duel();
+        [A, B].into_iter().for_each(|it| set_absent(&mut rig, it, true));
+        rig.join(C);
+        rig.run(120);
+        rig.next.leaves.extend([A, B]);
+        rig.run(1);
+        assert_eq!(result(&rig).outcome, MatchOutcome::Abandoned);
+    }
+}
+
+#[test]
+fn a_team_that_never_had_anybody_takes_no_win_from_two_that_played() {
+    let mut rig = kit("").teams().edit("\"blue\"]", "\"blue\", \"green\"]").duel();
+    rig.kill(B);
+    finish(&mut rig);
+    assert_eq!(rig.world.status().winner, Some(Winner::Team(RED)));
+}

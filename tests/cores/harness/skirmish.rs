@@ -10,7 +10,7 @@ use super::{Faults, Match, Pilot, ms};
 const GAME: &str = r#"
 version = 1
 name = "skirmish"
-mode = { kind = "team_deathmatch", teams = ["red", "blue"], class = "scout", time_limit = 6, results = 1 }
+mode = { kind = "team_deathmatch", teams = ["red", "blue"], class = "scout", time_limit = 6, results = 1, forfeit_after = 6 }
 interest = { spectator_delay = 0 }
 drops = { cap = 1 }
 slot.hand = { count = 2 }

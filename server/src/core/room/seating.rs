@@ -131,7 +131,9 @@ impl ServerCore {
         let is_wanted = !self.config.bots_wait_for_people || !self.seats.taken.is_empty();
         match fill::change(&self.world, self.config.fill, self.config.max_players) {
             Some(Change::Add) if is_quiet && is_wanted => {
-                let player = self.new_player();
+                // One that gave way comes back, so that people coming and going add no records.
+                let former = self.world.leavers().find(|(it, _)| it.bot).map(|(it, _)| it.id);
+                let player = former.unwrap_or_else(|| self.new_player());
                 self.enrol(Join::bot(player));
             }
             Some(Change::Remove(bot)) => self.next_input.leaves.push(bot),
@@ -185,6 +187,12 @@ impl ServerCore {
 
     fn join(&mut self, hello: &Hello, pass: &Pass) -> Result<PlayerId, Close> {
         pass.refusal.clone().map_or(Ok(()), Err)?;
+        let identity = identity(hello, pass);
+        let is_own = |(_, it): &(_, Option<&Identity>)| it.is_some() && *it == identity.as_ref();
+        let former = self.world.leavers().find(is_own).map(|(info, _)| info.id);
+        if pass.is_draining && former.is_none() {
+            return Err(CloseReason::Shutdown.into());
+        }
         self.seats.surplus(pass).into_iter().for_each(|kept| self.free_seat(kept));
         let places = self.config.max_players;
         if self.seats.taken.len() >= places {
@@ -196,9 +204,6 @@ impl ServerCore {
         let class = chosen_class(hello, self.world.game().rules())?;
         let name =
             pass.name.as_deref().map_or_else(|| hello.name.clone(), |it| Hello::new(it).name);
-        let identity = identity(hello, pass);
-        let is_own = |(_, it): &(_, Option<&Identity>)| it.is_some() && *it == identity.as_ref();
-        let former = self.world.leavers().find(is_own).map(|(info, _)| info.id);
         let player = former.unwrap_or_else(|| self.new_player());
         // The team is left to the world: a client that could name one could stack it.
         let mut join = Join::new(player, name);

@@ -99,7 +99,9 @@ impl Account {
             let former = self.played.keys().find(is_own).filter(|_| join.identity.is_some());
             require!(former.is_none_or(|it| *it == join.player), "{former:?} has a second record");
             checked.add("rejoins", former.is_some().into());
-            if former.is_none() {
+            let is_a_bot_again =
+                join.bot && self.played.get(&join.player).is_some_and(|it| it.is_bot);
+            if former.is_none() && !is_a_bot_again {
                 require!(!self.played.contains_key(&join.player), "a stranger took a record");
                 self.identities.remove(&join.player);
                 self.deaths.remove(&join.player);
