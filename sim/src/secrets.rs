@@ -1,10 +1,13 @@
 //! The part of a game that never leaves the server.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use gavel_protocol::{
-    ActionId, Angle, AreaId, ClassId, EffectId, JournalId, LooseId, MatchStage, PhaseId, PickupId,
-    RegionId, TeamId, Text, WeaponId,
+    ActionId, Angle, AreaId, ClassId, EffectId, ItemId, JournalId, LooseId, MatchStage, PhaseId,
+    PickupId, RegionId, TeamId, Text, WeaponId,
 };
 use glam::Vec3;
 use serde::Serialize;
@@ -16,6 +19,9 @@ use crate::defs::{
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
     pub script: Script,
+    /// Those that the conditions of props, trials and dialogues name.
+    #[serde(skip)]
+    pub required_items: BTreeSet<ItemId>,
     /// Every text that the game's files give.
     pub texts: Vec<Text>,
     pub custom_actions: BTreeMap<ActionId, Consequences>,

@@ -30,6 +30,8 @@ const HARM_PERIOD: f32 = 0.25;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Part {
     Solid,
+    /// Solid and invisible, as a hull around a level or a lid on it may be.
+    Unseen,
     Sky,
     /// One that opens for anybody.
     Door,
@@ -39,7 +41,7 @@ pub(super) enum Part {
     Launcher,
 }
 
-const GROUND: [Part; 3] = [Part::Solid, Part::Sky, Part::Door];
+const GROUND: [Part; 4] = [Part::Solid, Part::Unseen, Part::Sky, Part::Door];
 
 /// The shapes that have been taken so far.
 pub(super) struct Fixed<'a> {
@@ -166,6 +168,9 @@ impl<'a> Converter<'a> {
                         _ if harms => Part::Harm,
                         _ if matter.is_liquid() => Part::Water,
                         Matter::Sky => Part::Sky,
+                        // A collider stands for something that is drawn.
+                        Matter::Unseen if self.format == Format::Gltf => Part::Solid,
+                        Matter::Clip | Matter::Unseen => Part::Unseen,
                         _ => Part::Solid,
                     };
                     fixed.parts.push((part, form.clone()));

@@ -49,6 +49,10 @@ struct Grid<'a> {
     table: &'a ImportTable,
     /// The level without its sky, and with the doors open that anybody can open.
     level: Level,
+    /// The same without what is invisible.
+    seen: Level,
+    /// The height of the highest point that is seen.
+    summit: f32,
     origin: Vec2,
     spacing: f32,
     spots: Vec<Spot>,
@@ -63,10 +67,11 @@ pub(super) fn largest(
     table: &ImportTable,
     entities: &[Vec3],
 ) -> Result<Vec<Vec3>, Fault> {
-    let level = fixed.level(&[Part::Solid])?;
+    let (level, seen) = (fixed.level(&[Part::Solid, Part::Unseen])?, fixed.level(&[Part::Solid])?);
+    let summit = seen.triangles().flatten().map(|it| it.y).fold(f32::MIN, f32::max);
     let origin = level.bounds().0.midpoint(level.bounds().1).xz();
     let (spacing, (spots, columns)) = (spacing(&level), Default::default());
-    let mut grid = Grid { table, level, origin, spacing, spots, columns };
+    let mut grid = Grid { table, level, seen, summit, origin, spacing, spots, columns };
     grid.find_spots(fixed)?;
     let grounds = grid.join();
 
@@ -82,6 +87,13 @@ pub(super) fn largest(
     });
     let mut floors = grounds.iter().filter(|it| holds_entity(it) || !grid.is_roof(it));
     let Some(mut best) = floors.next().or(grounds.first()) else { return Ok(Vec::new()) };
+    if !holds_entity(best) && grid.share(best, |it| grid.is_seen(it)) < 0.1 {
+        let is_better = |it: &&&[usize]| {
+            grid.area(it) >= ISLAND_AREA
+                && grid.share(it, |it| grid.is_seen(it) && grid.spots[it].is_clear) > 0.5
+        };
+        best = floors.clone().find(is_better).unwrap_or(best);
+    }
     if !holds_entity(best) && grid.is_in_tall_room(best) {
         best = floors.find(|it| grid.floats_over(it, best)).unwrap_or(best);
     }
@@ -243,14 +255,31 @@ impl Grid<'_> {
         let eye = self.spots[index].feet + Vec3::Y * self.table.height * 0.9;
         let ends =
             [min - 1.0, max + 1.0].into_iter().flat_map(|it| [eye.with_x(it.x), eye.with_z(it.z)]);
-        ends.filter(|&end| !self.level.is_clear(eye, end)).count() >= 3
+        ends.filter(|&end| !self.seen.is_clear(eye, end)).count() >= 3
+    }
+
+    /// Whether what it stands on can be seen.
+    fn is_seen(&self, index: usize) -> bool {
+        let half = self.half();
+        !self.seen.fits(half, self.spots[index].feet + Vec3::Y * (half.y - 2.0 * CLEARANCE))
+    }
+
+    fn area(&self, ground: &[usize]) -> f32 {
+        ground.len() as f32 * self.spacing * self.spacing
     }
 
     /// Whether it is mostly out of doors, and much of it lies over rooms that it does not lead to.
+    /// For the flat top of a level any part is enough, as the rest may lie over thick walls.
     fn is_roof(&self, ground: &[usize]) -> bool {
-        let is_outdoors = |it: usize| !self.ceiling(self.spots[it].feet).1 && !self.is_walled(it);
+        let is_outdoors = |it: usize| {
+            let head = self.spots[it].feet + Vec3::Y * (self.table.height - CLEARANCE);
+            self.seen.is_clear(head, head.with_y(self.level.bounds().1.y)) && !self.is_walled(it)
+        };
         let is_room = |it: usize| ground.binary_search(&it).is_err() && self.is_walled(it);
-        self.share(ground, |it| self.below(it).next().is_some_and(is_room)) >= 0.2
+        let is_over_room = |it: usize| self.below(it).next().is_some_and(is_room);
+        let is_top = ground.iter().all(|&it| self.spots[it].feet.y > self.summit - 0.1);
+        (self.share(ground, is_over_room) >= 0.2
+            || (is_top && ground.iter().any(|&it| is_over_room(it))))
             && self.share(ground, is_outdoors) > 0.5
     }
 
@@ -265,7 +294,7 @@ impl Grid<'_> {
     fn floats_over(&self, ground: &[usize], floor: &[usize]) -> bool {
         let is_over = |index| self.below(index).any(|it| floor.binary_search(&it).is_ok());
         let is_covered = |index: usize| self.ceiling(self.spots[index].feet).1;
-        ground.len() as f32 * self.spacing * self.spacing >= ISLAND_AREA
+        self.area(ground) >= ISLAND_AREA
             && self.share(ground, |it| is_over(it) && is_covered(it)) > 0.8
     }
 

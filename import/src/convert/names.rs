@@ -107,8 +107,17 @@ impl Converter<'_> {
         let mut claim =
             |(is_given, name): &(bool, String)| *is_given && self.names.taken.insert(name.clone());
         let has_claimed: Vec<bool> = wishes.iter().map(&mut claim).collect();
+        let mut nodes = BTreeSet::new();
         for ((thing, (_, name)), has_claimed) in things.iter_mut().zip(wishes).zip(has_claimed) {
-            thing.name = if has_claimed { name } else { self.names.claim(&name) };
+            thing.name = if has_claimed { name.clone() } else { self.names.claim(&name) };
+            // Entities share a `targetname` on purpose, to be set off together.
+            if thing.entity.name.is_some() && !nodes.insert(name.clone()) {
+                let message = format!(
+                    "an earlier node is called {name:?} too, so this one's prop is {:?}: rename one",
+                    thing.name
+                );
+                self.warn(&thing.entity.place, message);
+            }
         }
     }
 }

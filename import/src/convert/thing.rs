@@ -4,7 +4,7 @@ use gavel_sim::defs::{ImportClass, Role};
 use glam::Vec3;
 
 use super::{Converter, volume::Bounds};
-use crate::scene::Entity;
+use crate::{Format, scene::Entity};
 
 const MAX_SPEED: f32 = 100.0;
 
@@ -67,6 +67,21 @@ impl Converter<'_> {
         }
         if role == Role::Geometry && entity.shapes.is_empty() && entity.text("model").is_some() {
             self.warn(&entity.place, "its model is not read, so it is left out");
+        }
+        // In Quake 1 and 3, a wall that is set off changes at most its look.
+        let is_target =
+            entity.text("targetname").is_some_and(|it| self.wiring.orphaned.contains(it));
+        if role == Role::Geometry && self.format == Format::Quake2 && is_target {
+            self.warn(&entity.place, "being set off does not make it move, appear or vanish");
+        }
+        if matches!(role, Role::Pickup | Role::Weapon)
+            && matches!(self.format, Format::Quake2 | Format::Quake3)
+            && entity.text("team").is_some()
+        {
+            self.warn(
+                &entity.place,
+                "the items of a \"team\" are all placed, and do not take turns",
+            );
         }
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Context, Instigator, Signal};
 use crate::{
     Rules,
-    defs::{EffectDef, Lifetime, ModifierKind, PulseTimer, Refresh},
+    defs::{EffectDef, Lifetime, ModifierKind, Outcome, PulseTimer, Refresh},
 };
 
 /// An effect that is on a character.
@@ -135,14 +135,16 @@ impl Character {
         });
     }
 
-    /// A pulse that falls on an effect's last tick still happens.
+    /// A pulse that falls on an effect's last tick still happens. On the dead, only an effect that
+    /// revives has pulses.
     pub(super) fn run_effects(&mut self, cx: &mut Context) {
         let (now, alive, before) = (self.clock, self.is_alive(), self.effects.len());
         self.effects.retain_mut(|active| {
-            let pulses = cx.rules.effects[active.effect].pulses;
-            while pulses.is_some_and(|it| active.next_pulse.take(it, now, active.until)) {
+            let def = &cx.rules.effects[active.effect];
+            let acts = alive || def.outcomes.iter().any(|it| matches!(it, Outcome::Revive { .. }));
+            while def.pulses.is_some_and(|it| active.next_pulse.take(it, now, active.until)) {
                 let ActiveEffect { effect, stacks, from, .. } = *active;
-                cx.signals.extend(alive.then_some(Signal::Pulsed { effect, stacks, from }));
+                cx.signals.extend(acts.then_some(Signal::Pulsed { effect, stacks, from }));
             }
             !active.until.is_some_and(|until| now.has_reached(until))
         });

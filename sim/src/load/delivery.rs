@@ -1,6 +1,6 @@
 //! Warns of outcomes that can do nothing, given how they reach their target.
 
-use super::Names;
+use super::{Names, unmatched};
 use crate::{
     data::{Fields, Value},
     defs::{Affects, Damage, Outcome},
@@ -82,16 +82,18 @@ impl Delivery {
             (&Outcome::Apply(effect), Bearer::Dead)
                 if !is_set(names.effects[effect], "survives_death") =>
             {
-                "it reaches only the dead; put a `revive` before it, or give the effect \
-                 `survives_death = true`"
+                "it reaches only the dead; put a `revive` before it in the same step, or \
+                 give the effect `survives_death = true`"
             }
             (
                 Outcome::Damage(_)
                 | Outcome::Restore { .. }
+                | Outcome::Drain { .. }
+                | Outcome::Set { .. }
                 | Outcome::Enter(_)
                 | Outcome::Dash { .. },
                 Bearer::Dead,
-            ) => "it reaches only the dead; put a `revive` before it",
+            ) => "it reaches only the dead; put a `revive` before it in the same step",
             (Outcome::Damage(_), _) if self.sides.is_some_and(is_harmless_to) => {
                 "it reaches no enemy, and `[damage]` has `friendly_fire` or `self_damage` at 0"
             }
@@ -100,6 +102,12 @@ impl Delivery {
                     && !is_set(names.effects[effect], "endless") =>
             {
                 "that effect has no `duration` and is not `endless`, so nobody ever has it"
+            }
+            (&Outcome::Dispel(tags), _)
+                if !tags.is_empty()
+                    && !unmatched::tags_of(&names.effects, names).intersects(tags) =>
+            {
+                "no effect has one of those `tags`"
             }
             (Outcome::Impulse { away: 0.0, up: 0.0 }, _) => "give the impulse `away` or `up`",
             (Outcome::Dash { ticks: 0, .. }, _) => "give the dash a `duration` above 0",

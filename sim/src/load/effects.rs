@@ -76,6 +76,16 @@ fn warn_of_unused_keys(def: &EffectDef, fields: &Fields) {
             "it is the chance of the `outcomes`; to make an effect chancy, apply it from another",
         );
     }
+    let stacks =
+        |it: &Modifier| !matches!(it.kind, ModifierKind::Strongest | ModifierKind::Override);
+    if def.max_stacks > 1
+        && !def.modifiers.is_empty()
+        && !def.modifiers.iter().any(stacks)
+        && def.pulses.is_none()
+        && def.refresh != Refresh::Extend
+    {
+        unused(&["max_stacks"], "`strongest` and `override` count once, however many the stacks");
+    }
     let seconds = |key| fields.get(key).seconds();
     match def.lifetime {
         Lifetime::Instant => {

@@ -42,11 +42,16 @@ mod states;
 mod steps;
 mod tables;
 mod tiles;
+mod unmatched;
 mod waves;
 mod ways_in;
 mod weapons;
 
-use std::{cell::Cell, sync::Arc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+    sync::Arc,
+};
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, FlagId,
@@ -77,6 +82,8 @@ struct Names<'a> {
     bodily_states: IdSet<StateId>,
     /// Those that something loaded so far grants or enters.
     given_states: Cell<IdSet<StateId>>,
+    /// Those that a prop's condition, or one that only the server checks, has named so far.
+    required_items: RefCell<BTreeSet<ItemId>>,
     phases: Table<PhaseId>,
     tags: Table<TagId, IdSet<TagId>>,
     attributes: Table<AttributeId, AttributeDef>,
@@ -181,6 +188,7 @@ fn build(
         actions,
         bodily_states: state_rules.by_fact.iter().fold(IdSet::EMPTY, |all, &states| all | states),
         given_states: Cell::default(),
+        required_items: RefCell::default(),
         damage: damage::rules(sections, (&attributes, &damage_types), &tags, &phases, rate),
         damage_types,
         effects: sections.declare("effect", "effect", MAX_IN_SET, &[]),
@@ -234,6 +242,7 @@ fn build(
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
     let script = script::load(&names, &props);
+    let required_items = names.required_items.take();
     let minds = minds::load(&names);
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
@@ -241,6 +250,7 @@ fn build(
     let drops = pickups::drop_rules(sections, rate);
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     import::check(sections, &names);
+    unmatched::check(&names, &abilities, &teams);
     let Some(level) = level else {
         sections.manifest().error(format_args!(
             "the game has no {}: add one, or `extends = \"arena\"` to inherit one",
@@ -269,6 +279,7 @@ fn build(
     let gating = gating?;
     let secrets = Secrets {
         script,
+        required_items,
         texts,
         custom_actions: consequences,
         mode,

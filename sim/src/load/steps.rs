@@ -67,6 +67,9 @@ impl Runner {
             (Target::Character, Self::Projectile(strikes)) if strikes != Affects::default() => {
                 hit(Delivery::attack(strikes), f32::MAX)
             }
+            (Target::Character, Self::Ability(None, Some(Trigger::Killed))) => {
+                hit(Delivery { has_attacker: true, ..Delivery::to(Bearer::Dead) }, f32::MAX)
+            }
             (Target::Character, Self::Ability(Some(aim), _)) => {
                 hit(Delivery::attack(aim.who), aim.range)
             }

@@ -129,6 +129,11 @@ fn attack(
         (fields.get("windup").seconds().unwrap_or(0.0), fields.get("recovery").seconds());
     // What fits within the refire time as written must still fit once it is rounded to ticks.
     let fits = |seconds: f32| seconds <= refire.seconds(rate) + 1e-4;
+    if !fits(windup) && !fields.value().game_has_errors() {
+        fields
+            .get("refire")
+            .warn_unused("it counts from the start of the `windup`, which is longer");
+    }
     let longest_windup = if fits(windup) { refire.shortest() } else { u32::MAX };
     AbilityDef {
         name: fields.title("weapon"),

@@ -113,7 +113,12 @@ impl World {
                     self.ask_revival(hit, health, outcomes.by_ref().cloned().collect());
                 }
                 _ if self.is_spared(outcome, hit) => {}
-                _ => self.bring_about(outcome, hit),
+                _ => {
+                    if self.is_an_attack(outcome, hit) {
+                        self.note_attacker(hit);
+                    }
+                    self.bring_about(outcome, hit);
+                }
             }
         }
         self.act(hit.target.actor, |character, cx| character.refresh(cx));
@@ -181,7 +186,6 @@ impl World {
                 self.act(target, |character, cx| character.enter(state, cx));
             }
             Outcome::Impulse { away, up } => {
-                self.note_attacker(hit);
                 // What has no place of its own, as an effect, pushes away from whoever is behind it.
                 let other = hit.origin.by.filter(|by| !by.is(hit.target));
                 let from = hit.origin.from.or_else(|| self.middle_of(other?.actor));
@@ -192,7 +196,6 @@ impl World {
                 });
             }
             Outcome::Teleport { .. } | Outcome::Launch(_) => {
-                self.note_attacker(hit);
                 self.act(target, |character, cx| character.be_moved(outcome, cx));
             }
             Outcome::Dash { speed, ticks } => {

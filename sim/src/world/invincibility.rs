@@ -1,11 +1,11 @@
-//! What an invincible character is spared, besides damage.
+//! Which outcomes are harm, besides damage, and what an invincible character is spared.
 
-use gavel_protocol::{Cause, EffectId, PhaseId};
+use gavel_protocol::{AttributeId, Cause, EffectId, PhaseId};
 
 use super::{World, hits::Hit};
 use crate::{
     Character, Rules,
-    defs::{Modifier, ModifierKind, Outcome},
+    defs::{HEALTH, Lifetime, MANA, Outcome, STAMINA},
 };
 
 impl Character {
@@ -20,10 +20,9 @@ impl World {
     /// like harm, such as a push or a tag, so of theirs only an effect that hurts is kept off.
     pub(super) fn is_spared(&self, outcome: &Outcome, hit: &Hit) -> bool {
         let (rules, phase) = (&self.game.rules, self.state.status.phase);
-        if !self.character_of(hit.target.actor).is_some_and(|it| it.is_invincible(phase, rules)) {
-            return false;
-        }
-        let hurts = || matches!(*outcome, Outcome::Apply(effect) if hurts(effect, rules));
+        let target = self.character_of(hit.target.actor);
+        let Some(target) = target.filter(|it| it.is_invincible(phase, rules)) else { return false };
+        let hurts = || matches!(*outcome, Outcome::Apply(effect) if hurts(effect, target, rules));
         match hit.origin.by {
             Some(by) if by.is(hit.target) => false,
             Some(by) if by.is_ally_of(hit.target) => hurts(),
@@ -31,33 +30,53 @@ impl World {
             None => matches!(hit.origin.cause, Cause::Hazard(_) | Cause::Prop(_)) && hurts(),
         }
     }
+
+    /// Whether an enemy who does this has a share in a kill. Damage counts only once it is dealt.
+    pub(super) fn is_an_attack(&self, outcome: &Outcome, hit: &Hit) -> bool {
+        let rules = &self.game.rules;
+        let target = self.character_of(hit.target.actor).filter(|it| it.has_health(rules));
+        target.is_some_and(|target| match *outcome {
+            Outcome::Damage(_) => false,
+            Outcome::Apply(effect) if !target.accepts(effect, rules) => false,
+            _ => may_harm(outcome, rules),
+        })
+    }
 }
 
-/// An effect that it applies in turn is judged when that happens.
-fn hurts(effect: EffectId, rules: &Rules) -> bool {
-    let def = &rules.effects[effect];
-    let damages = |id: EffectId| {
-        rules.effects[id].outcomes.iter().any(|outcome| matches!(outcome, Outcome::Damage(_)))
-    };
-    damages(effect)
-        || def.outcomes.iter().any(|it| matches!(*it, Outcome::Apply(id) if damages(id)))
+/// Whether it, or any effect that it leads to, takes from a pool that is good to have.
+fn hurts(effect: EffectId, target: &Character, rules: &Rules) -> bool {
+    let (mut effects, mut next) = (vec![effect], 0);
+    while let Some(&effect) = effects.get(next) {
+        for outcome in &rules.effects[effect].outcomes {
+            match *outcome {
+                Outcome::Damage(_) => return true,
+                Outcome::Drain { pool, .. } if is_good(pool, rules) => return true,
+                Outcome::Set { pool, value }
+                    if is_good(pool, rules) && value.base < target.maximum(pool, rules) =>
+                {
+                    return true;
+                }
+                Outcome::Apply(other) if !effects.contains(&other) => effects.push(other),
+                _ => {}
+            }
+        }
+        next += 1;
+    }
+    false
+}
+
+/// A game's own pool may be one that builds up to harm, such as heat.
+fn is_good(pool: AttributeId, rules: &Rules) -> bool {
+    [HEALTH, MANA, STAMINA].contains(&pool) || Some(pool) == rules.damage.shield
 }
 
 fn may_harm(outcome: &Outcome, rules: &Rules) -> bool {
     let protective = rules.damage.invincible_tags;
     match *outcome {
-        Outcome::Apply(effect) => {
-            let def = &rules.effects[effect];
-            // Any tag or state may be one that blocks an action.
-            !def.tags.is_empty()
-                || !def.states.is_empty()
-                || !def.immune_to.is_empty()
-                || !def.modifiers.iter().all(is_a_gain)
-                || def
-                    .outcomes
-                    .iter()
-                    .any(|it| matches!(it, Outcome::Apply(_)) || may_harm(it, rules))
-        }
+        // Any tag, state or raised stat may be a harm. An instant effect's outcomes are judged
+        // as they land.
+        Outcome::Apply(effect) => rules.effects[effect].lifetime != Lifetime::Instant,
+        Outcome::Restore { pool, .. } => !is_good(pool, rules),
         // What names the invincibility itself is meant to break it.
         Outcome::Remove(effect) => !rules.effects[effect].tags.intersects(protective),
         Outcome::Dispel(tags) => !tags.intersects(protective),
@@ -72,13 +91,4 @@ fn may_harm(outcome: &Outcome, rules: &Rules) -> bool {
         | Outcome::Take { .. } => true,
         _ => false,
     }
-}
-
-fn is_a_gain(modifier: &Modifier) -> bool {
-    let neutral = match modifier.kind {
-        ModifierKind::Add | ModifierKind::Percent => 0.0,
-        ModifierKind::Multiply | ModifierKind::Strongest => 1.0,
-        ModifierKind::Override => return false,
-    };
-    modifier.amount.base >= neutral && modifier.amount.per_point >= 0.0
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Subject, World,
-    crowding::evictee,
+    crowding::evictions,
     hits::HitKey,
     targets::{Cast, distance_along},
 };
@@ -19,7 +19,7 @@ use crate::{
     defs::ProjectileDef,
 };
 
-/// One more removes another, which does not burst.
+/// Those that make room for more do not burst.
 const MAX_PROJECTILES: usize = 2048;
 /// How far from a surface a projectile stops, so that it and its burst are on the near side.
 const STANDOFF: f32 = 0.01;
@@ -71,12 +71,8 @@ impl Projectile {
 
 impl World {
     pub(super) fn launch(&mut self, id: ProjectileId, cast: &Cast) {
-        let owners = self.state.projectiles.iter().map(|it| Some(it.by.actor.into()));
-        if self.state.projectiles.len() >= MAX_PROJECTILES
-            && let Some(index) = evictee(owners.enumerate(), Some(cast.by.actor.into()))
-        {
-            self.state.projectiles.remove(index);
-            self.state.tally.limits_reached += 1;
+        if self.state.projectiles.len() >= 2 * MAX_PROJECTILES {
+            self.trim_projectiles();
         }
         self.make_noise(SoundKind::Shot, cast.by.actor.entity, cast.from);
         let entity = self.new_entity();
@@ -97,6 +93,18 @@ impl World {
         });
     }
 
+    /// Call it after a batch of launches. It walks every projectile, which is too slow for each one.
+    pub(super) fn trim_projectiles(&mut self) {
+        let all = &mut self.state.projectiles;
+        let excess = all.len().saturating_sub(MAX_PROJECTILES);
+        if excess > 0 {
+            let mut goes =
+                evictions(all.iter().map(|it| it.by.actor.into()).collect(), excess).into_iter();
+            all.retain(|_| goes.next() != Some(true));
+            self.state.tally.limits_reached += excess as u64;
+        }
+    }
+
     /// All fly before any bursts, as a burst may launch others.
     pub(super) fn fly_projectiles(&mut self) {
         let (game, mut bursts) = (self.game.clone(), Vec::new());
@@ -104,7 +112,7 @@ impl World {
         let mut flying = std::mem::take(&mut self.state.projectiles);
         flying.retain_mut(|projectile| {
             let flight = self.fly_on(projectile, &game.rules.projectiles[projectile.def]);
-            shots.extend(projectile.met.take().map(|prop| (projectile.by.actor, prop)));
+            shots.extend(projectile.met.take().map(|prop| (projectile.by, prop)));
             match flight {
                 Flight::Flying => true,
                 Flight::Vanishes => false,
@@ -115,7 +123,9 @@ impl World {
             }
         });
         self.state.projectiles = flying;
-        shots.into_iter().for_each(|(by, prop)| self.shoot_prop(by, prop));
+        for (by, prop) in shots {
+            self.on_behalf_of(Some(by), |world| world.shoot_prop(by.actor, prop));
+        }
         for (projectile, struck) in bursts {
             let cast = Cast {
                 by: projectile.by,
@@ -132,6 +142,7 @@ impl World {
             self.make_noise(SoundKind::Blast, projectile.entity, cast.from);
             self.run_steps(&game.rules.projectiles[projectile.def].steps, &cast);
         }
+        self.trim_projectiles();
     }
 
     /// A head start adds nothing to its range: its time runs out that much sooner.

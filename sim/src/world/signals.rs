@@ -49,6 +49,7 @@ impl World {
             }
         }
         self.scratch.depth = 0;
+        self.trim_projectiles();
     }
 
     fn allow_echo(&mut self) -> bool {

@@ -79,7 +79,17 @@ impl World {
         let target = on.and_then(|it| Some(self.character_of(it)?.as_instigator(it.player)));
         match target {
             Some(target) => self.land(&Hit::direct(target, None, cause, 1), outcomes),
-            None => outcomes.iter().for_each(|outcome| self.advance_story(outcome, None)),
+            None => self.enact_without_target(outcomes, cause),
+        }
+    }
+
+    pub(super) fn enact_without_target(&mut self, outcomes: &[Outcome], cause: Cause) {
+        let prop = if let Cause::Prop(prop) = cause { Some(prop) } else { None };
+        for outcome in outcomes {
+            match *outcome {
+                Outcome::Give { item, count } => self.leave_gift(item, count, prop),
+                _ => self.advance_story(outcome, None),
+            }
         }
     }
 
@@ -117,6 +127,13 @@ impl World {
             (&Outcome::SetFlag { flag, value }, _) => self.set_flag(flag, on, |_| value),
             (&Outcome::AddToFlag { flag, amount }, _) => {
                 self.set_flag(flag, on, |old| old.saturating_add(amount));
+            }
+            // One who goes to watch keeps its body until the tick's deaths are declared.
+            (&Outcome::Give { item, count }, Some(who))
+                if who.player.and_then(|it| self.info(it)).is_some_and(|it| it.spectator) =>
+            {
+                let by = self.instigator_of(on);
+                self.on_behalf_of(by, |world| world.leave_gift(item, count, None));
             }
             (&Outcome::Give { item, count }, Some(who)) => {
                 self.give_items(who, item, count);

@@ -23,8 +23,10 @@ const MEMORY_MARGIN: u32 = 2;
 /// How far before a surface a point is, so that it is on the near side.
 const SHORT_OF_A_WALL: f32 = 0.1;
 
-/// A burst also spreads from this far above itself, so that a step or a kerb is no cover.
+/// A burst also spreads from at least this far above itself, so that a step or a kerb is no cover.
 const BURST_HEIGHT: f32 = 0.5;
+/// And from this far above the highest step that its target can walk up.
+const STEP_CLEARANCE: f32 = 0.1;
 
 /// One run of a list of steps.
 #[derive(Clone, Copy)]
@@ -76,6 +78,14 @@ impl World {
             }
             let cast = Cast { key: cast.key.in_step(index, step.once), ..*cast };
             match step.target {
+                // A projectile outlives its owner, and still changes the room.
+                Target::Own
+                    if cast.flown.is_some() && self.record_in_life(cast.by.actor).is_none() =>
+                {
+                    self.on_behalf_of(Some(cast.by), |world| {
+                        world.enact_without_target(&step.outcomes, cast.cause);
+                    });
+                }
                 Target::Own => {
                     let is_predicted = cast.flown.is_none() && step.is_predicted();
                     let rest =
@@ -190,7 +200,6 @@ impl World {
         reach: f32,
         covers: impl Fn(&Silhouette) -> bool,
     ) {
-        let raised = cast.flown.map(|_| self.above(cast.from, BURST_HEIGHT));
         for index in 0..self.scratch.silhouettes.len() {
             let body = self.rewound(&self.scratch.silhouettes[index], cast.view_age);
             let nearest = body.nearest_to(cast.from);
@@ -199,12 +208,19 @@ impl World {
             if nearest.distance_squared(cast.from) <= reach * reach
                 && body.is_affected(step.affects, cast.by)
                 && covers(&body)
-                && (is_open(cast.from) || raised.is_some_and(is_open))
+                && (is_open(cast.from)
+                    || (cast.flown.is_some() && is_open(self.over_a_step(cast.from, &body))))
             {
                 let head = cast.finds_head(step, &body);
                 self.land(&Hit { head, ..cast.hit(step, body.who, nearest) }, &step.outcomes);
             }
         }
+    }
+
+    fn over_a_step(&self, burst: Vec3, body: &Silhouette) -> Vec3 {
+        let class = self.character_of(body.who.actor).map(|it| it.class_def(&self.game.rules));
+        let step = class.map_or(0.0, |it| it.physique.step_height);
+        self.above(burst, BURST_HEIGHT.max(step + STEP_CLEARANCE))
     }
 
     /// The point `height` over `point`, or as far as a ceiling allows.

@@ -55,7 +55,7 @@ fn an_area_and_a_cone_reach_a_shoulder_too() {
 }
 
 #[test]
-fn the_invincible_are_spared_all_of_an_enemy_s_harm_and_take_its_help() {
+fn the_invincible_are_spared_all_of_an_enemy_s_harm_and_take_its_healing() {
     let game = r#"tags = ["Mute"]
         effect.mute = { duration = 9, tags = ["Mute"] }
         effect.slow = { duration = 9, modifiers = [{ stat = "speed", multiply = 0.5 }] }
@@ -63,9 +63,11 @@ fn the_invincible_are_spared_all_of_an_enemy_s_harm_and_take_its_help() {
             { apply = "poison" }, { apply = "mute" }, { apply = "slow" }, { enter = "KnockedDown" },
             { drain = "mana", amount = 9 }, { set = "stamina", to = 0 }, { remove = "giant" },
             { impulse = { away = 9, up = 9 } }, { teleport = [9, 0, 9] }, { apply = "plate" },
-        ] }]"#;
+            { restore = "heat", amount = 9 }, { restore = "mana", amount = 1 },
+        ] }]
+        attribute.heat = { max = "max_mana", default = 0 }"#;
     let steps = r#"{ who = "ann", use = "it" },
-        { time = 0.5, who = "bob", expect = { position = [0, 0, -5], mana = 50, stamina = 100, states = { KnockedDown = false }, effects = { poison = false, mute = false, slow = false, giant = true, plate = true } } }"#;
+        { time = 0.5, who = "bob", expect = { position = [0, 0, -5], mana = 51, heat = 0, stamina = 100, states = { KnockedDown = false }, effects = { poison = false, mute = false, slow = false, giant = true, plate = false } } }"#;
     duel(game, r#"at = [0, 0, -5], effects = ["protection", "giant"]"#, "", steps);
 }
 
@@ -168,4 +170,49 @@ fn a_scenario_can_leave_the_props_out() {
         );
         duel(game, "at = [0, 0, -5]", keys, &steps);
     }
+}
+
+#[test]
+fn no_chain_of_effects_from_a_hazard_takes_hold_of_the_invincible() {
+    for harm in [r#"{ set = "health", to = 1 }"#, r#"{ drain = "mana", amount = 9 }"#] {
+        let game = format!(
+            r#"ability.it = {{}}
+            area.swamp = {{ radius = 2, period = 0.1, outcomes = [{{ apply = "a" }}] }}
+            effect.a = {{ duration = 9, outcomes = [{{ apply = "b" }}] }}
+            effect.b = {{ duration = 9, outcomes = [{{ apply = "c" }}] }}
+            effect.c = {{ duration = 9, period = 3, outcomes = [{harm}] }}"#
+        );
+        let steps = r#"{ place = { area = "swamp", at = [0, 0, -1] } },
+            { time = 0.3, who = "bob", expect = { effects = { a = false, c = false } } },
+            { who = "ann", expect = { effects = { c = true } } }"#;
+        duel(&game, r#"at = [0, 0, -2], effects = ["protection"]"#, "", steps);
+    }
+}
+
+#[test]
+fn a_step_that_its_target_can_walk_up_is_no_cover() {
+    let game = shell(r#"{ target = "area", radius = 5, outcomes = [{ damage = 10 }] }"#);
+    for (step, health) in [(0.45, 100), (0.8, 90)] {
+        let game = format!(
+            "{game}\n[class.user]\nabilities = [\"it\"]\nmovement.step_height = {step}\n{MAGE}"
+        );
+        let cast = r#"cast.ann = { class = "user", team = "red" }
+            cast.bob = { class = "user", team = "blue", at = [0, 0.8, -10] }
+            walls = [{ min = [-5, 0, -20], max = [5, 0.8, -8] }]"#;
+        let steps = format!(
+            r#"{{ who = "ann", look = [0, 0.03, -8], use = "it" }},
+            {{ time = 0.5, who = "bob", expect = {{ health = {health} }} }}"#
+        );
+        passes_in(&game, cast, &steps);
+    }
+}
+
+#[test]
+fn an_effect_that_survives_death_can_revive_its_bearer_later() {
+    let game = r#"ability.it = { trigger = "died", step = [{ target = "self", outcomes = [{ apply = "rise" }] }] }
+        effect.rise = { duration = 0.5, period = 0.5, survives_death = true, outcomes = [{ revive = 0.5 }] }"#;
+    let steps = r#"{ who = "ann", set = { health = 0 } },
+        { time = 0.4, who = "ann", expect = { alive = false } },
+        { time = 0.7, who = "ann", expect = { alive = true, health = 50 } }"#;
+    duel(game, "at = [0, 0, -5]", "", steps);
 }

@@ -10,6 +10,7 @@ mod faults;
 mod flags;
 mod hits;
 mod inspection;
+mod leavers;
 mod orders;
 mod props;
 mod puzzles;

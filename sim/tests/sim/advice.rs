@@ -20,11 +20,15 @@ pickup.a = { outcomes = [{ impulse = {} }] } => `away` or `up`
 pickup.a = { outcomes = [{ dispel = [] }] } => is empty
 ability.a.step = [{ target = "ray", range = 5, outcomes = [{ damage = 1, falloff = { start = 5, end = 9 } }] }] => the 5 m reached
 ability.a.step = [{ target = "area", radius = 5, outcomes = [{ revive = 1 }] }] => only the living
-ability.a.step = [{ target = "area", radius = 5, affects = ["allies"], outcomes = [{ damage = 1 }] }] => `friendly_fire`
 ability.a.step = [{ target = "ray", range = 5, affects = ["self"], outcomes = [{ ammo = 1 }] }] => never strikes its owner
 ability.a = { trigger = "died", step = [{ target = "self", outcomes = [{ restore = "health", amount = 9 }] }] } => only the dead
 ability.a = { trigger = "died", step = [{ target = "self", outcomes = [{ apply = "plate" }] }] } => `survives_death = true`
 ability.a = { trigger = "landed", step = [{ target = "character", outcomes = [{ ammo = 1 }] }] } => no other party
+ability.a = { trigger = "died", step = [{ target = "self", outcomes = [{ set = "health", to = 9 }] }] } => in the same step
+ability.a = { trigger = "killed", step = [{ target = "character", outcomes = [{ damage = 1 }] }] } => only the dead
+ability.a.cancels = ["Invincible"] => no ability or weapon has
+effect.a = { duration = 1, max_stacks = 5, modifiers = [{ stat = "speed", strongest = 0.5 }] } => count once
+weapon.a = { slot = "gun", refire = 0.1, windup = 0.5, step = [{ target = "self", outcomes = [{ ammo = 1 }] }] } => which is longer
 ability.a = { channel = 1, interval = 2 } => longer than the channel
 ability.a = { cooldown = 0, charges = 2 } => `charges` does nothing
 projectile.a = { speed = 1, strikes = [], step = [{ target = "character", outcomes = [{ ammo = 1 }] }] } => `strikes` nobody
@@ -45,6 +49,25 @@ fn each_key_that_can_do_nothing_gets_a_warning() {
         let [fault] = &faults[..] else { panic!("{text}: {faults:#?}") };
         assert!(fault.contains("warning") && fault.contains(part), "{text}: {fault}");
     }
+}
+
+#[test]
+fn a_tag_or_a_side_that_nothing_has_gets_a_warning() {
+    let warnings = |kit: Kit| Game::load(&kit.source(), TickRate::DEFAULT).diagnostics;
+    let cure = "tags = ['Rare']\npickup.a.outcomes = [{ dispel = ['Rare'] }]";
+    let help = "area.a = { radius = 1, affects = ['allies'], outcomes = [{ ammo = 1 }] }";
+    for (text, part) in [(cure, "no effect has"), (help, "no teams")] {
+        assert!(warnings(Kit::new(text)).iter().any(|it| it.message.contains(part)), "{text}");
+    }
+    let rare = format!("{cure}\neffect.a = {{ duration = 1, tags = ['Rare'] }}");
+    assert_eq!((warnings(Kit::new(&rare)), warnings(Kit::new(help).teams())), (vec![], vec![]));
+}
+
+#[test]
+fn damage_to_allies_alone_gets_a_warning_without_friendly_fire() {
+    let blast = r#"ability.a.step = [{ target = "area", radius = 5, affects = ["allies"], outcomes = [{ damage = 1 }] }]"#;
+    let faults = Game::load(&Kit::new(blast).teams().source(), TickRate::DEFAULT).diagnostics;
+    assert!(matches!(&faults[..], [it] if it.message.contains("`friendly_fire`")), "{faults:#?}");
 }
 
 #[test]

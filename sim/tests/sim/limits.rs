@@ -106,6 +106,27 @@ fn one_character_s_flood_removes_none_of_another_s_projectiles() {
 }
 
 #[test]
+fn a_cluster_that_bursts_into_many_times_the_limit_leaves_the_limit_and_spares_others() {
+    let scatter = |name: &str, steps| {
+        format!(r#"{{ target = "projectile", projectile = "{name}", count = 32 }},"#).repeat(steps)
+    };
+    let things = format!(
+        "projectile.mote = {{ speed = 0, step = [] }}
+        projectile.pod = {{ speed = 0, fuse = 0.1, strikes = [], step = [{}] }}",
+        scatter("mote", 8)
+    );
+    let mut rig = Kit::ability(&format!("step = [{}]", scatter("pod", 1)), &things).duel();
+    rig.must(B, "it");
+    rig.run(8);
+    let theirs = rig.all(EntityKind::Projectile);
+    assert_eq!((theirs.len(), rig.world.tally().limits_reached), (2048, 8192 - 2048));
+    rig.must(A, "it");
+    rig.run(8);
+    let all = rig.all(EntityKind::Projectile);
+    assert_eq!((all.len(), all[0].id, all[1023].id), (2048, theirs[1024].id, theirs[2047].id));
+}
+
+#[test]
 fn any_number_of_effects_and_states_take_hold_and_the_owner_s_state_still_fits() {
     let definitions = numbered(100, "effect.e# = { endless = true }")
         + &numbered(6, r#"state.S# = { layer = "conditions", duration = 9 }"#)

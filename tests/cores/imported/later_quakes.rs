@@ -225,3 +225,29 @@ fn a_hurt_volume_hurts_ten_times_a_second_once_it_is_switched_on() {
         { time = 2, who = 'ann', expect = { health = { min = 88, max = 92 } } }",
     );
 }
+
+#[test]
+fn a_wall_that_is_set_off_and_items_that_take_turns_get_a_warning() {
+    let things = [
+        entity("func_wall", "targetname=bridge", &cube(64, &[("e1u1/metal", "0 0 0")])),
+        trigger("trigger_once", "target=bridge", [0, 0, 0], [32, 32, 32]),
+        entity("item_health", "origin=0 64 24; team=a", ""),
+    ];
+    let warnings = import(format!("// Game: Quake 2\n{}", map("", &things))).warnings;
+    for part in ["move, appear or vanish", "do not take turns"] {
+        assert!(warnings.iter().any(|it| it.message.contains(part)), "{part}: {warnings:?}");
+    }
+}
+
+#[test]
+fn a_name_that_suggests_an_effect_is_never_a_wall_or_a_harm_in_silence() {
+    let cases: &[Case] = &[
+        (&[("my_teleporter/slime2", "")], Some(Decor)),
+        (&[("castle/flame2", "")], Some(Decor)),
+        (&[("castle/smoke", "")], Some(Decor)),
+        (&[("castle/glow_sprite", "")], Some(Decor)),
+        (&[("castle/banner_trans", "")], Some(Solid)),
+    ];
+    let warnings = assert_matters(arena(), "", cases);
+    assert_eq!(warnings.iter().filter(|it| it.contains("a guess")).count(), 4, "{warnings:?}");
+}

@@ -70,6 +70,24 @@ fn the_floor_of_a_sky_box_is_no_ground_whatever_its_texture() {
 }
 
 #[test]
+fn an_invisible_hull_or_lid_is_ground_only_if_there_is_no_other() {
+    let lid = |top: i32, texture| block([-100, -200, top - 16], [400, 200, top], texture);
+    let walls = [-216, 200].map(|y| block([-100, y, -144], [400, y + 16, 400], "common/caulk"));
+    let hull = lid(-128, "common/caulk") + &lid(400, "common/caulk") + &walls.concat();
+    for world in [room("brick") + &hull, room("clip") + &lid(300, "clip")] {
+        assert_within(&spread(&world, &[]), 0.0..8.0, 0.0);
+    }
+    assert_within(&spread(&slab(0, 256, 0, "clip"), &[]), 0.0..8.0, 0.0);
+}
+
+#[test]
+fn the_top_of_thick_walls_is_a_roof() {
+    let mass =
+        [[-700, -16], [272, 900]].map(|[from, to]| block([from, -112, 0], [to, 112, 144], "brick"));
+    assert_within(&spread(&(room("brick") + &mass.concat()), &[]), 0.0..8.0, 0.0);
+}
+
+#[test]
 fn liquids_hazards_and_teleporters_are_avoided() {
     let (floor, min, max) = (slab(0, 900, 0, "brick"), [256, -96, 0], [900, 96, 24]);
     for liquid in ["*lava", "*water"] {

@@ -12,7 +12,13 @@ const UNKNOWN: Operand = Operand::Number(0.0);
 type Finder = fn(&str, Value, Place) -> Option<Operand>;
 
 const KINDS: &[(&str, Finder)] = &[
-    ("item", |name, at, place| at.look_up(name, &place.names.items).map(Operand::Item)),
+    ("item", |name, at, place| {
+        let item = at.look_up(name, &place.names.items)?;
+        if place.prop.is_some() || !place.is_public {
+            place.names.required_items.borrow_mut().insert(item);
+        }
+        Some(Operand::Item(item))
+    }),
     ("tag", |name, at, place| at.look_up(name, &place.names.tags).map(Operand::Tag)),
     ("state", |name, at, place| at.look_up(name, &place.names.states).map(Operand::State)),
     ("class", |name, at, place| at.look_up(name, &place.names.classes).map(Operand::Class)),

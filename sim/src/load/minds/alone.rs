@@ -83,6 +83,7 @@ fn names_of<'a>(rules: &Rules, sections: &Sections<'a>, shipped: &'a Document<'a
         states: rules.states.clone(),
         bodily_states: IdSet::EMPTY,
         given_states: Cell::default(),
+        required_items: Default::default(),
         phases: rules.phases.clone(),
         tags: rules.tags.clone(),
         attributes: rules.attributes.clone(),
