@@ -6,7 +6,7 @@
 use std::{
     net::SocketAddr,
     sync::{Arc, mpsc},
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
 
 use gavel_protocol::TickRate;
@@ -232,11 +232,25 @@ impl Server {
     /// no match is being played in it. Resolves when all have, and their results are written and
     /// posted.
     pub fn drain(&self) -> impl Future<Output = ()> + use<> {
-        let (rooms, stopped) = (self.rooms.clone(), self.rooms.stop(false));
+        self.settle(false)
+    }
+
+    /// As [`Server::drain`], but stops each room after its next tick. It is for a server whose disk
+    /// ends with it, and which may be killed meanwhile, so results that have to wait are logged.
+    pub fn halt(&self) -> impl Future<Output = ()> + use<> {
+        self.settle(true)
+    }
+
+    fn settle(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
+        let (rooms, stopped) = (self.rooms.clone(), self.rooms.stop(at_once));
         // On the server's own runtime, as the caller's need have no timers.
         let settled = self.workers[0].home.runtime.spawn(async move {
             stopped.await;
+            let mut log_at = at_once.then(|| Instant::now() + FAREWELL);
             while !rooms.are_results_settled() {
+                if log_at.take_if(|at| Instant::now() >= *at).is_some() {
+                    rooms.log_waiting_results();
+                }
                 sleep(SETTLED_POLL).await;
             }
         });

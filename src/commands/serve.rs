@@ -22,11 +22,15 @@ use crate::{
     watch::Watch,
 };
 
+/// Under Agones: how long results wait for the webhook once the matches have been ended.
+const WEBHOOK_PATIENCE: Duration = Duration::from_secs(600);
+
 pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failure> {
     settings.logs.run(async {
         let mut signals = Signals::catch()?;
         warn_of_misspelt_variables();
         let config = settings.server_config()?;
+        let is_fleeting = config.agones_port.is_some();
         let map = settings.map.as_deref();
         // It reads the files before they are loaded, so that no edit falls between the two.
         let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
@@ -61,7 +65,12 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
             stop = signals.next_stop() => {
                 tracing::info!("shutting down");
                 if stop == Stop::Terminate {
-                    drain(&server, Duration::from_secs(settings.drain_timeout), &mut signals).await;
+                    let limit = Duration::from_secs(settings.drain_timeout);
+                    let is_late = outlasts(server.drain(), limit, &server, &mut signals).await;
+                    // A pod's files go with it, so all of its grace period is used.
+                    if is_late && is_fleeting {
+                        outlasts(server.halt(), WEBHOOK_PATIENCE, &server, &mut signals).await;
+                    }
                 }
             }
             () = server.failed() => {}
@@ -71,14 +80,19 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
     })
 }
 
-/// Lets matches go on, and their results be delivered, for up to `limit` or until another signal.
-async fn drain(server: &Server, limit: Duration, signals: &mut Signals) {
+/// Waits for `work`, unless another signal comes. Tells whether `limit` came first.
+async fn outlasts(
+    work: impl Future,
+    limit: Duration,
+    server: &Server,
+    signals: &mut Signals,
+) -> bool {
     tokio::select! {
         biased;
-        () = server.drain() => {}
-        () = tokio::time::sleep(limit) => {}
-        _ = signals.next_stop() => {}
-        () = server.failed() => {}
+        _ = work => false,
+        () = tokio::time::sleep(limit) => true,
+        _ = signals.next_stop() => false,
+        () = server.failed() => false,
     }
 }
 

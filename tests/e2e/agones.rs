@@ -206,3 +206,20 @@ fn bots_wait_for_people_and_shutdown_waits_for_the_webhook() {
     let posts = backend.requests();
     assert!(posts.len() == 3 && posts[2].body.contains(r#""bot":true"#), "{posts:?}");
 }
+
+#[test]
+fn after_sigterm_the_result_of_a_match_that_is_cut_short_is_posted_until_it_is_taken() {
+    let (folder, sidecar) = (TempDir::new().unwrap(), Sidecar::new());
+    let status = Arc::new(AtomicUsize::new(503));
+    let answer = status.clone();
+    let backend = Mock::start(move |_, _| Some((answer.load(Relaxed) as u16, String::new())));
+    let hook = format!("--webhook-url http://127.0.0.1:{} --webhook-secret {SECRET}", backend.port);
+    sidecar.held.lock().unwrap().enter("Allocated");
+    let mut server = sidecar.serve(folder.path(), &format!("--drain-timeout 0 {hook}"));
+    let _bots = server.staying_bots(1);
+    server.process.signal("TERM");
+    let line = server.process.await_line(|it| it.contains("has yet to take this result"));
+    assert_has(&line, "abandoned");
+    status.store(204, Relaxed);
+    server.process.wait().exited(0);
+}

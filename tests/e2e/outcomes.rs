@@ -153,7 +153,7 @@ fn a_match_is_abandoned_when_nobody_resumes_or_its_journal_is_damaged() {
             fs::write(file, bytes).unwrap();
         }
         let _server = Server::start_in(folder.path(), &flags("--resume-grace 1"));
-        let cause = if is_damaged { "not_restored" } else { "everybody_left" };
+        let cause = if is_damaged { "not_restored" } else { "disconnected" };
         assert_eq!(only_result(folder.path()), abandoned(cause, !is_damaged));
     }
 }
@@ -166,4 +166,18 @@ fn bots_alone_leave_no_result_and_no_journal() {
     eventually(|| (tick() > Some(90)).then_some(())).expect("the room does not tick");
     server.process.stop_with("INT").exited(0);
     assert_eq!((results(folder.path()), journals(folder.path(), "finished")), (vec![], vec![]));
+}
+
+#[test]
+fn a_match_that_no_journal_could_take_is_abandoned_when_the_server_stops() {
+    let (folder, server) = start(DUEL, "");
+    // Nothing can be written under a file.
+    let all = folder.path().join("journals");
+    let block = || fs::remove_dir_all(&all).and_then(|()| fs::write(&all, "")).ok();
+    eventually(block).unwrap();
+    block_on(async {
+        let _both = duel(&server).await;
+        server.process.stop_with("INT").exited(0);
+    });
+    assert_eq!(only_result(folder.path()), abandoned("shutdown", false));
 }

@@ -102,10 +102,13 @@ impl JournalFile {
         let mut begins_anew = occasion.is_some() && self.current.as_ref().is_none_or(is_spent);
         if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !begins_anew) {
             current.turnout = current.turnout.max(entry.turnout());
-            let name = current.path.file_name().map(|it| it.to_string_lossy().into_owned());
-            self.latest = name.map(|name| (entry.match_id().to_owned(), name));
             match current.append(&bytes) {
-                Ok(()) => self.written.increment(bytes.len() as u64),
+                Ok(()) if bytes.is_empty() => {}
+                Ok(()) => {
+                    self.written.increment(bytes.len() as u64);
+                    let name = current.path.file_name().map(|it| it.to_string_lossy().into_owned());
+                    self.latest = name.map(|name| (entry.match_id().to_owned(), name));
+                }
                 Err(_) if current.is_stuck && occasion.is_some() => begins_anew = true,
                 Err(error) => return Err(error),
             }

@@ -154,6 +154,12 @@ impl Results {
         is_written && self.0.outbox.as_ref().is_none_or(Outbox::is_empty)
     }
 
+    pub fn log_waiting(&self) {
+        for result in self.0.outbox.iter().flat_map(Outbox::bodies) {
+            tracing::error!(result, "the webhook has yet to take this result");
+        }
+    }
+
     /// Shortens the pauses between posts, for a server that is stopping.
     pub fn hurry(&self) {
         self.0.outbox.iter().for_each(Outbox::hurry);

@@ -205,6 +205,10 @@ impl Rooms {
         *self.0.running.borrow() == 0 && self.0.results.as_ref().is_none_or(Results::is_settled)
     }
 
+    pub(crate) fn log_waiting_results(&self) {
+        self.0.results.iter().for_each(Results::log_waiting);
+    }
+
     pub(crate) fn is_held(&self) -> bool {
         *self.0.is_held.borrow()
     }

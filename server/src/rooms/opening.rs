@@ -177,6 +177,7 @@ impl Rooms {
             hall.journals.as_ref().zip(recorder).map(|(all, it)| all.begin(header, it, kept));
         let room = Room {
             name: name.clone(),
+            recording: Recording::new(name, &core, journal, hall.results.clone()),
             core,
             schedule: Schedule::new(rate),
             links: Links::new(name, hall.port.clone(), hall.registry.link_meters()),
@@ -186,7 +187,6 @@ impl Rooms {
             meters: hall.registry.room_meters(),
             reloader,
             desk,
-            recording: Recording::new(name, journal, hall.results.clone()),
             bans: hall.bans.clone(),
             farewell: self.farewell(),
             expiry: (!self.is_first(&handle.spec)).then_some(config.room_expiry),

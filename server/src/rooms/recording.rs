@@ -26,6 +26,8 @@ pub(super) struct Recording {
     room: String,
     journal: Option<Journal>,
     results: Option<Results>,
+    /// The match that its journal held when the room opened.
+    first_match: String,
     /// A result that waits for the journal, and since when.
     unsent: Option<(MatchReport, Instant)>,
     /// That of a result that the players wait for.
@@ -34,9 +36,22 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    pub fn new(room: &str, journal: Option<Journal>, results: Option<Results>) -> Self {
-        let room = room.to_owned();
-        Self { room, journal, results, unsent: None, receipt: None, is_finished: false }
+    pub fn new(
+        room: &str,
+        core: &ServerCore,
+        journal: Option<Journal>,
+        results: Option<Results>,
+    ) -> Self {
+        let (room, first_match) = (room.to_owned(), core.lineage().match_id.clone());
+        Self {
+            room,
+            journal,
+            results,
+            first_match,
+            unsent: None,
+            receipt: None,
+            is_finished: false,
+        }
     }
 
     /// Call it after every tick.
@@ -51,7 +66,8 @@ impl Recording {
             let report = MatchReport::new(&self.room, &core.lineage().match_id, result);
             self.unsent = Some((report, Instant::now()));
         }
-        if !self.waits_for_the_journal() {
+        let is_overdue = self.unsent.iter().any(|(_, since)| since.elapsed() >= JOURNAL_PATIENCE);
+        if is_overdue || !self.is_journal_busy() {
             self.submit(core);
         }
         if self.receipt.take_if(|it| it.is_durable()).is_some() {
@@ -62,9 +78,16 @@ impl Recording {
     /// For a room that ticks no more. `cause` abandons its match; with none, it will be restored.
     pub async fn finish(&mut self, core: &mut ServerCore, cause: Option<EndCause>) {
         self.journal.iter_mut().for_each(|it| it.checkpoint(core));
-        cause.into_iter().for_each(|cause| self.abandon(core, cause));
-        while self.waits_for_the_journal() {
+        let since = Instant::now();
+        while self.is_journal_busy() && since.elapsed() < JOURNAL_PATIENCE {
             sleep(POLL).await;
+        }
+        // A match that a full disk took none of cannot be restored.
+        let id = &core.lineage().match_id;
+        let is_journalled =
+            *id == self.first_match || self.journal.iter().any(|it| it.file_of(id).is_some());
+        if cause.is_some() || !is_journalled {
+            self.abandon(core, cause.unwrap_or(EndCause::Shutdown));
         }
         self.close(core, Some(if cause.is_some() { End::Closed } else { End::Suspended }));
     }
@@ -85,9 +108,8 @@ impl Recording {
         }
     }
 
-    fn waits_for_the_journal(&self) -> bool {
-        self.unsent.as_ref().is_some_and(|(_, since)| since.elapsed() < JOURNAL_PATIENCE)
-            && self.journal.as_ref().is_some_and(|it| !it.is_written())
+    fn is_journal_busy(&self) -> bool {
+        self.journal.as_ref().is_some_and(|it| !it.is_written())
     }
 
     fn submit(&mut self, core: &ServerCore) {

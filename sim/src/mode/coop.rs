@@ -1,10 +1,10 @@
 //! Everybody on one side, against the level.
 
-use gavel_protocol::Winner;
+use gavel_protocol::{PlayerInfo, Winner};
 use serde::{Deserialize, Serialize};
 
 use super::{Mode, Settings};
-use crate::{Character, Match};
+use crate::Match;
 
 /// It never names a winner: that takes an `end_match` outcome.
 #[derive(Serialize, Deserialize)]
@@ -24,12 +24,11 @@ impl Mode for Coop {
     }
 
     fn winner(&self, game: &Match) -> Option<Winner> {
-        // One who has yet to spawn has no body, and is not dead. The away keep no match alive.
-        let is_dead = |it: &Character| it.entity().is_some() && !it.is_alive();
+        // The dead have a wait to respawn, even if they have no body. The away keep no match alive.
+        let is_dead = |it: &PlayerInfo| it.respawn_at.is_some() && !game.is_reviving(it.id);
         let is_wiped_out = || {
-            game.players()
-                .all(|(info, it)| info.away || (is_dead(it) && !game.is_reviving(info.id)))
-                && game.players().any(|(_, it)| is_dead(it))
+            game.players().all(|(it, _)| it.away || is_dead(it))
+                && game.players().any(|(it, _)| is_dead(it))
         };
         (game.is_at_a_limit() || (self.lose_when_all_dead && is_wiped_out()))
             .then_some(Winner::Nobody)

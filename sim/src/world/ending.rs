@@ -116,8 +116,8 @@ impl World {
 
     /// The winner, which an abandoned match lacks, and the cause.
     fn judge(&mut self) -> Option<(Option<Winner>, EndCause)> {
-        if self.has_everybody_left() {
-            return Some((None, EndCause::EverybodyLeft));
+        if let Some(cause) = self.desertion() {
+            return Some((None, cause));
         }
         // What a cutscene leads to may yet decide the match.
         if self.is_cutscene_due() {
@@ -154,8 +154,8 @@ impl World {
             return;
         };
         let has_people = ending.result.has_a_person();
-        if has_people && self.has_everybody_left() {
-            (ending.winner, ending.result) = (None, self.tabulate(None, EndCause::EverybodyLeft));
+        if let Some(cause) = self.desertion().filter(|_| has_people) {
+            (ending.winner, ending.result) = (None, self.tabulate(None, cause));
         }
         let is_attended =
             self.state.cut_off.is_empty() && self.seated_people().any(|it| !it.is_absent);
@@ -179,12 +179,15 @@ impl World {
         }
     }
 
-    /// One who has played and now watches keeps a match of bots going.
-    fn has_everybody_left(&self) -> bool {
+    /// Why nobody is left to play for. One who has played and now watches keeps a match of bots going.
+    fn desertion(&self) -> Option<EndCause> {
         let cut_off = &self.state.cut_off;
-        self.contenders().next().is_none()
-            || !cut_off.is_empty() && cut_off.iter().all(|&it| self.info(it).is_none())
-            || self.seated_people().next().is_none() && self.quitters().next().is_some()
+        if !cut_off.is_empty() && cut_off.iter().all(|&it| self.info(it).is_none()) {
+            return Some(EndCause::Disconnected);
+        }
+        let has_everybody_left = self.contenders().next().is_none()
+            || self.seated_people().next().is_none() && self.quitters().next().is_some();
+        has_everybody_left.then_some(EndCause::EverybodyLeft)
     }
 
     /// The only side that has anybody left, if a person has left another.

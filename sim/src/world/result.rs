@@ -43,6 +43,8 @@ pub enum EndCause {
     /// Only one side had anybody left.
     Forfeit,
     EverybodyLeft,
+    /// Its people were all without a connection, and none came back.
+    Disconnected,
     /// An operator closed the room.
     Closed,
     /// The server stopped, and keeps nothing for its next start.

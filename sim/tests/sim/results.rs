@@ -429,3 +429,14 @@ fn a_team_that_never_had_anybody_takes_no_win_from_two_that_played() {
     finish(&mut rig);
     assert_eq!(rig.world.status().winner, Some(Winner::Team(RED)));
 }
+
+#[test]
+fn the_dead_cannot_save_their_party_by_going_to_watch() {
+    let coop = "\"coop\"\nteams = [\"party\"]\nlose_when_all_dead = true";
+    let mut rig = kit("").edit("\"deathmatch\"", coop).duel();
+    rig.kill(A);
+    rig.must(A, Verb::Spectate);
+    rig.must(A, Verb::Play);
+    rig.kill(B);
+    assert_eq!(rig.world.status().winner, Some(Winner::Nobody));
+}
