@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use gavel_journal::{Reader, Reel, restore, verify};
+use gavel_journal::{Reader, Reel, restore, salvage, verify};
 use gavel_sim::Modes;
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{STORED_MATCH, joined, pieces};
+use crate::{joined, pieces, sample::JOURNAL};
 
 /// The magic and the version.
 const START_BYTES: usize = 12;
@@ -19,7 +19,7 @@ const STORED_GAME: u8 = 1;
 
 /// Each as its kind and its CBOR.
 static RECORDS: LazyLock<Vec<(u8, Vec<u8>)>> = LazyLock::new(|| {
-    let mut rest = &STORED_MATCH[START_BYTES..];
+    let mut rest = &JOURNAL[START_BYTES..];
     let next = || {
         let length = u32::from_le_bytes(*rest.get(1..)?.first_chunk()?) as usize;
         let record = (rest[0], decompress_to_vec(&rest[HEAD_BYTES..][..length]).ok()?);
@@ -31,7 +31,7 @@ static RECORDS: LazyLock<Vec<(u8, Vec<u8>)>> = LazyLock::new(|| {
 static GAME: LazyLock<Vec<u8>> = LazyLock::new(|| sealed(b'G', &RECORDS[1].1));
 
 pub(crate) fn run(bytes: &[u8]) -> bool {
-    let mut file = STORED_MATCH[..START_BYTES].to_vec();
+    let mut file = JOURNAL[..START_BYTES].to_vec();
     for (kind, bytes) in pieces(bytes).take(8) {
         match kind {
             RAW => file.extend(bytes),
@@ -39,6 +39,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
             kind => file.extend(sealed(kind, bytes)),
         }
     }
+    salvage(&file);
     if !Reader::new(&file[..]).is_ok_and(|mut records| records.all(|it| it.is_ok())) {
         return false;
     }

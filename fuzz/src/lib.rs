@@ -4,6 +4,7 @@ mod conditions;
 mod journals;
 mod levels;
 mod messages;
+mod sample;
 mod snapshots;
 
 pub struct Target {
@@ -22,7 +23,6 @@ pub static TARGETS: [Target; 5] = [
     Target { name: "levels", run: levels::run, seeds: levels::seeds },
 ];
 
-const STORED_MATCH: &[u8] = include_bytes!("../../tests/stored/v1/match.gavel");
 /// Parts the pieces of an input. Unlike a length, it outlasts a fuzzer's insertions.
 const SEAM: &[u8] = b"\xf0SEAM";
 

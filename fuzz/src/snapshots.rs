@@ -14,7 +14,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{Modes, World};
 
-use crate::{STORED_MATCH, joined, pieces};
+use crate::{joined, pieces, sample::JOURNAL};
 
 const DATAGRAM: u8 = 0;
 const STREAM: u8 = 1;
@@ -25,7 +25,7 @@ const FRAME: Duration = Duration::from_millis(30);
 
 thread_local! {
     static WORLD: World =
-        gavel_journal::restore(STORED_MATCH, &Modes::default()).expect("a journal").world;
+        gavel_journal::restore(&JOURNAL[..], &Modes::default()).expect("a journal").world;
 }
 
 /// The stream's bytes up to the welcome.
@@ -59,7 +59,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
-    let reel = Reel::read(STORED_MATCH, &Modes::default()).expect("a journal");
+    let reel = Reel::read(&JOURNAL[..], &Modes::default()).expect("a journal");
     let cues = reel.scenes().iter().map(|scene| reel.cues(scene).expect("a scene"));
     let played = cues.filter(|it| it.len() >= MAX_PIECES).take(4).map(|cues| {
         let sent = cues.into_iter().flat_map(|it| [(STREAM, it.stream), (DATAGRAM, it.datagram)]);

@@ -16,10 +16,16 @@ fn the_shipped_games_survive_every_kind_of_fault() {
         .map(|(game, seed)| chaos(&format!("{game} --seed {seed} --runs 1 --duration 60")));
     assert!(reports.iter().all(|it| it["failures"] == Value::Array(Vec::new())), "{reports:?}");
     let injected = reports.iter().flat_map(|it| it["injected"].as_object().unwrap().keys());
-    assert_eq!(injected.collect::<BTreeSet<_>>().len(), 17, "{reports:?}");
-    for key in
-        ["deaths", "intents", "intents_at_shut_gates", "strangers_in_view", "journalled_ticks"]
-    {
+    assert_eq!(injected.collect::<BTreeSet<_>>().len(), 24, "{reports:?}");
+    for key in [
+        "deaths",
+        "intents",
+        "intents_at_shut_gates",
+        "strangers_in_view",
+        "journalled_ticks",
+        "results",
+        "rejoins",
+    ] {
         assert!(reports.iter().any(|it| it["checked"][key].as_u64() > Some(0)), "{key}");
     }
 }

@@ -72,7 +72,7 @@ fn a_hello_arrives_byte_by_byte_and_nothing_may_follow() {
 
 #[test]
 fn the_server_cleans_and_cuts_a_name() {
-    let long = "€".repeat(40);
+    let long = "€".repeat(MAX_NAME_BYTES);
     let cut = "€".repeat(MAX_NAME_BYTES / 3);
     for (sent, kept) in [(" a\x1b[2J\r\n\u{202e}b ", "a[2Jb"), ("\0", "player"), (&long, &cut)] {
         let mut hello = Hello::new("");
