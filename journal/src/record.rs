@@ -201,7 +201,7 @@ pub struct Checkpoint {
     pub recap: Vec<Event>,
     /// The match's result, should the room never be restored.
     #[serde(default)]
-    pub(crate) owed: Option<MatchResult>,
+    pub(crate) owed: Option<Box<MatchResult>>,
     /// From [`World::save`]. Only the same simulation version reads it.
     #[serde(with = "serde_bytes")]
     pub(crate) world: Vec<u8>,
@@ -222,7 +222,7 @@ impl Checkpoint {
             roster: world.roster().collect(),
             status: world.status().clone(),
             recap: world.situation_recap().collect(),
-            owed: world.result_if_stopped(EndCause::NotRestored),
+            owed: world.result_if_stopped(EndCause::NotRestored).map(Box::new),
             world: world.save(),
         }
     }

@@ -14,7 +14,7 @@ pub fn salvage(bytes: &[u8]) -> Option<(String, MatchResult)> {
     let frames: Vec<_> = Frame::all_whole(bytes).collect();
     let latest = |kind| frames.iter().rev().filter(move |it| it.kind == kind);
     let checkpoint: Checkpoint = latest(frame::CHECKPOINT).find_map(|it| it.decode().ok())?;
-    let result = checkpoint.owed.clone().or_else(|| {
+    let result = checkpoint.owed.as_deref().cloned().or_else(|| {
         from_scoreboard(&checkpoint, &latest(frame::GAME).find_map(|it| it.decode().ok())?)
     })?;
     result.has_a_person().then_some((checkpoint.lineage.match_id, result))

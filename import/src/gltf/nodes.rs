@@ -23,6 +23,8 @@ use crate::{
     scene::{Entity, Fault, Place, Purpose, Scene},
 };
 
+type Shape = (Rc<[Part]>, Purpose);
+
 /// Also the class of the entity that it makes.
 const SPAWN_POINT: &str = "OMI_spawn_point";
 
@@ -222,7 +224,7 @@ impl Walk<'_> {
         node: &Node,
         place: &Place,
         own: &mut Parent,
-    ) -> Result<Vec<(Rc<[Part]>, Purpose)>, String> {
+    ) -> Result<Vec<Shape>, String> {
         let physics = Physics::of(node, self.document, own.is_trigger);
         if physics.is_body {
             (own.body, own.is_trigger) = (Some(self.bodies.len()), physics.is_trigger_body);

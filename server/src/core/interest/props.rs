@@ -137,7 +137,7 @@ impl KnownProps {
             self.outdated.values_mut().for_each(|it| it.searched = None);
         }
         let period = rules.tick_rate().ticks(SEARCH_SECONDS).max(1);
-        let since_turn = now.0.wrapping_add(at.player.0.into()) % period;
+        let since_turn = now.0.wrapping_add(at.player.0) % period;
         let eye = camera.or(at.viewer.eyes.first().map(|it| it.at)).unwrap_or_default();
         let mut due: Vec<_> = (self.outdated.iter())
             .map(|(&prop, it)| (prop, it.searched.map_or(u32::MAX, |then| then.until(now))))
