@@ -29,7 +29,8 @@ impl ServerCore {
         for seat in seats {
             let player = seat.player;
             self.seats.take(seat, None);
-            self.keep_seat(player);
+            // Even one who cannot resume is absent for a step, as it did not choose to leave.
+            self.keep_seat_for(player, self.grace_of(player).max(2));
         }
         // Their seats were freed just before the checkpoint, and the step had yet to hear of it.
         let people = self.world.players().filter(|it| !it.bot).map(|it| it.id);
@@ -267,14 +268,21 @@ impl ServerCore {
     }
 
     fn keep_seat(&mut self, player: PlayerId) {
-        let grace = self.rate.ticks(self.config.resume_grace.as_secs_f32());
-        match self.seats.taken.get_mut(&player) {
-            Some(taken) if grace > 0 && taken.seat.secret_hash.is_some() => {
-                taken.kept_for = Some(grace);
-                self.next_input.directives.push(Directive::SetAbsent { player, absent: true });
-            }
-            _ => self.free_seat(player),
+        match self.grace_of(player) {
+            0 => self.free_seat(player),
+            ticks => self.keep_seat_for(player, ticks),
         }
+    }
+
+    /// In ticks. It is 0 for one who has no secret to resume by.
+    fn grace_of(&self, player: PlayerId) -> u32 {
+        let seat = self.seats.taken.get(&player).filter(|it| it.seat.secret_hash.is_some());
+        seat.map_or(0, |_| self.rate.ticks(self.config.resume_grace.as_secs_f32()))
+    }
+
+    fn keep_seat_for(&mut self, player: PlayerId, ticks: u32) {
+        self.seats.taken.entry(player).and_modify(|it| it.kept_for = Some(ticks));
+        self.next_input.directives.push(Directive::SetAbsent { player, absent: true });
     }
 
     /// Gives the connection's player, if it had one.
