@@ -21,6 +21,7 @@ struct Account {
     /// The id of the match in play, until its result is released.
     playing: Option<String>,
     is_decided: bool,
+    is_final: bool,
     absent: BTreeSet<PlayerId>,
     identities: BTreeMap<PlayerId, Identity>,
     deaths: BTreeMap<PlayerId, u32>,
@@ -59,6 +60,11 @@ impl Results {
 
         let saved = store.saved(id);
         if let Some(result) = world.unsaved_result() {
+            // One that waited for its people and is then abandoned tells who is there by then.
+            let is_new = !std::mem::replace(&mut account.is_final, true);
+            if is_new && result.outcome == MatchOutcome::Abandoned {
+                account.note_leavers(world);
+            }
             account.check_result(result, world)?;
             require!(saved.is_none_or(|it| it == result), "the result of {id} has changed");
         } else if status.stage == MatchStage::Play {
@@ -75,7 +81,7 @@ impl Results {
             saved.iter().try_for_each(|it| check_told(it, status.winner, world, checked))?;
         }
         if status.stage != MatchStage::Play {
-            account.is_decided = false;
+            (account.is_decided, account.is_final) = (false, false);
         }
         if matches!(status.stage, MatchStage::Lobby | MatchStage::WarmUp) {
             account.played.clear();
@@ -162,6 +168,12 @@ impl Account {
                 *it.ticks.entry(team).or_default() += since.until(now);
             }
             it.spell = it.spell.take().or(team.map(|team| (team, now)));
+        }
+        self.note_leavers(world);
+    }
+
+    fn note_leavers(&mut self, world: &World) {
+        for (player, it) in &mut self.played {
             it.has_left = world.info(*player).is_none_or(|it| it.spectator);
         }
     }
@@ -181,7 +193,7 @@ impl Account {
                 ("deaths", line.score.deaths == deaths),
                 ("time", (line.seconds_played - seconds).abs() < 0.01),
                 ("team", played.ticks.get(&line.team) == played.ticks.values().max()),
-                ("leaving", line.left == played.has_left || is_abandoned && line.left),
+                ("leaving", line.left == played.has_left),
                 ("win", !(line.won && (line.left || is_abandoned))),
                 ("team's win", line.team.is_none() || line.won == (has_its_team_won && !line.left)),
             ];
