@@ -193,7 +193,8 @@ impl<'a> Run<'a> {
         if has_ended && self.random.random_bool(0.3) {
             self.crash_at = Some(now + up_to(1.0, &mut self.random));
         }
-        for client in self.clients.iter().filter(|it| it.is_kicked) {
+        // A vandal may say that its player chose to join, which a kick allows.
+        for client in self.clients.iter().filter(|it| it.is_kicked && it.vandal.is_none()) {
             let is_seated =
                 self.server.sessions().any(|it| client.connection == Some(it.connection));
             require!(!is_seated, "a client that was kicked joined again by itself");
@@ -206,17 +207,25 @@ impl<'a> Run<'a> {
         let deadline = self.network.now + LAST_CHANCE;
         let mut waiting: Vec<_> = (0..self.clients.len()).collect();
         self.report.checked.add("clients_at_the_end", waiting.len() as u64);
+        let mut objection = Ok(());
         loop {
             self.step(step)?;
             let was_idle = |it: &Client| matches!(it.core.status(), ClientStatus::Closed(it) if it.reason == CloseReason::Idle);
             waiting.retain(|&place| !was_idle(&self.clients[place]));
-            let mut objection = Ok(());
             waiting.retain(|&place| {
                 let Client { witness, core, .. } = &self.clients[place];
                 let verdict = witness.check_agreement(core, &self.server, self.network.now);
-                verdict.map_err(|why| objection = Err(why)).is_err()
+                // Between two snapshots every view is old, which would hide the real objection.
+                let is_fresh =
+                    core.view().is_some_and(|it| it.tick() == self.server.world().tick());
+                if is_fresh || objection.is_ok() {
+                    objection = verdict.clone().and(objection.clone());
+                }
+                verdict.is_err()
             });
-            if objection.is_ok() || self.network.now >= deadline {
+            if waiting.is_empty() {
+                return Ok(());
+            } else if self.network.now >= deadline {
                 return objection.map_err(|why| format!("after the calm, {why}"));
             }
         }

@@ -127,7 +127,9 @@ impl Witness {
         );
         require!(
             core.belongings() == world.belongings(player),
-            "a client's belongings are not the server's"
+            "a client's belongings are {:?}, and the server's {:?}",
+            core.belongings(),
+            world.belongings(player)
         );
         let overdue = self.unanswered.iter().find(|(_, given)| now - **given > ANSWER_TIME);
         require!(overdue.is_none(), "an intent was never answered: {overdue:?}");
