@@ -290,3 +290,19 @@ fn coming_and_going_among_bots_adds_no_records() {
     let result = room.server.world().result_if_stopped(gavel_sim::EndCause::Closed).unwrap();
     assert_eq!(result.players.len(), 4);
 }
+
+#[test]
+fn one_who_comes_back_twice_in_a_tick_is_told_its_findings_once() {
+    let mut room = Match::of("coop");
+    room.join(Pilot::idle());
+    let first = enter(&mut room, 1, vouched("ann", false));
+    let has_found = |it: &Match| it.peers[first].core.belongings().unwrap().map().all().len() == 1;
+    room.run_until(secs(5), has_found);
+    room.server.handle_disconnect(connection(first));
+    room.run(ms(100));
+    room.server_stalled = true;
+    let [_, last] = [2, 3].map(|secret| enter(&mut room, secret, vouched("ann", false)));
+    room.server_stalled = false;
+    room.run(ms(300));
+    assert_eq!(room.peers[last].core.belongings().unwrap().map().all().len(), 1);
+}

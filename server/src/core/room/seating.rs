@@ -261,8 +261,12 @@ impl ServerCore {
         // They were answers for the former connection, whose numbering the new one does not share.
         let commands = self.next_input.commands.iter_mut();
         commands.filter(|(who, _)| *who == player).for_each(|(_, it)| it.intents.clear());
-        let back = Directive::SetAbsent { player, absent: false };
-        self.next_input.directives.extend([back, Directive::Recap(player)]);
+        let (input, recap) = (&mut self.next_input, Directive::Recap(player));
+        input.directives.push(Directive::SetAbsent { player, absent: false });
+        // A join brings a recap too, and a client that got two would list its findings twice.
+        if !input.directives.contains(&recap) && input.joins.iter().all(|it| it.player != player) {
+            input.directives.push(recap);
+        }
         self.stats.resumes += 1;
         player
     }
