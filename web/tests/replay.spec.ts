@@ -19,7 +19,9 @@ test("a stored match plays, pauses, seeks and runs faster", async ({ page, serve
     await loaded;
   };
   await scoresAt(100);
-  await expect(scores).toContainText("bot-1");
+  // On a slow machine it has played past that tick, and shows later scores until the seek is drawn.
+  const firstKill = /bot-2\s+Gunslinger\s+1\s+1\s+0\s+0\s+bot-1\s+Gunslinger\s+0\s+0\s+0\s+1\s/;
+  await expect(scores).toHaveText(firstKill, { useInnerText: true });
   await expect(page.locator(".replay-clock")).toContainText("0:01 /");
   const early = await scores.innerText();
   await scoresAt(length - 100);
