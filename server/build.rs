@@ -1,4 +1,4 @@
-//! Embeds the browser client from `web/dist/`, if it has been built.
+//! Embeds the browser client from `clients/web/dist/`, if it has been built.
 
 use std::{
     env,
@@ -14,7 +14,7 @@ use flate2::{Compression, write::GzEncoder};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-const BUNDLE: &str = "../web/dist";
+const BUNDLE: &str = "../clients/web/dist";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (bundle, out) = (Path::new(BUNDLE), PathBuf::from(env::var("OUT_DIR")?));
@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("bundle.rs"), table + "]")?)
 }
 
-/// Cargo rebuilds every time while a watched path is missing, and `web/` is too large and too busy
+/// Cargo rebuilds every time while a watched path is missing, and `clients/web/` is too large and too busy
 /// to watch instead. So a checkout gets an empty folder, dated before this build.
 fn watch(bundle: &Path) {
     if !bundle.exists() && Path::new("../Cargo.toml").exists() {

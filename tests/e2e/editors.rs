@@ -33,11 +33,11 @@ fn a_scene_exported_without_its_properties_plays_and_says_so() {
 fn the_shipped_definitions_are_current() {
     let folder = tempfile::tempdir().unwrap();
     gavel(folder.path(), "fgd --out new").exited(0);
-    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("editors/trenchbroom");
+    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/editors/trenchbroom");
     for name in ["Gavel.fgd", "GameConfig.cfg"] {
         let read = |folder: &Path| fs::read_to_string(folder.join(name)).unwrap().replace('\r', "");
         let is_current = read(&folder.path().join("new")) == read(&shipped);
-        assert!(is_current, "run `gavel fgd --out editors/trenchbroom`");
+        assert!(is_current, "run `gavel fgd --out examples/editors/trenchbroom`");
     }
 }
 

@@ -30,7 +30,9 @@ fn the_root_is_the_built_client_or_else_says_how_to_build_it() {
     let server = Server::start("");
     let (status, body) = server.get("/");
     assert_eq!(status, 200);
-    match fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("web/dist/index.html")) {
+    match fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("clients/web/dist/index.html"),
+    ) {
         Ok(built) => assert_eq!(body, built),
         Err(_) => assert_has(&body, "scripts/web-demo"),
     }

@@ -1,6 +1,6 @@
 //! `gavel simulate`, on levels written here.
 
-#[path = "../../benches/support/rooms.rs"]
+#[path = "../benches/support/rooms.rs"]
 mod rooms;
 
 use std::fs;

@@ -4,7 +4,7 @@ use axum::{Router, http::header::CONTENT_TYPE, response::Redirect, routing::get}
 
 macro_rules! files {
     ($($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../../../web/dashboard/", $name)))),*]
+        &[$(($name, include_str!(concat!("../../../clients/web/dashboard/", $name)))),*]
     };
 }
 

@@ -31,7 +31,7 @@ pub(super) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         if !theatre.has_page() {
             return Err(Failure::new(
                 "this build has no browser client: run scripts/build-web, and build again or give \
-                 --web-dir web/dist",
+                 --web-dir clients/web/dist",
             ));
         }
         output::print(format_args!("Watch at http://{}/", reachable(theatre.http_addr())))?;

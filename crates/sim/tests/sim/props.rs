@@ -183,7 +183,7 @@ fn props_are_left_behind_with_their_level() {
     let arena = Source::embedded("arena").unwrap();
     let has_door = |source: &Source| load(source).rules().props().id("door").is_some();
     assert!(has_door(&arena));
-    let map = concat!(env!("CARGO_MANIFEST_DIR"), "/../config/field/level.toml");
+    let map = concat!(env!("CARGO_MANIFEST_DIR"), "/../../config/field/level.toml");
     assert!(!has_door(&arena.with_level(map.as_ref()).unwrap()));
     assert!(!has_door(&Source::embedded("field").unwrap()));
 }
@@ -203,7 +203,7 @@ fn pellets_shoot_a_prop_once() {
 
 #[test]
 fn the_examples_of_the_manual_load() {
-    let blocks = include_str!("../../../docs/props.md").split("```toml").skip(1);
+    let blocks = include_str!("../../../../docs/props.md").split("```toml").skip(1);
     let examples: String = blocks.filter_map(|block| block.split("```").next()).collect();
     assert_eq!(load(&with(&format!("item.key = {{}}{examples}"))).rules().props().len(), 3);
 }

@@ -7,7 +7,7 @@ use gavel_journal::{Encoder, GameData, Header, Lineage, Reader, Record, Recorder
 use gavel_protocol::EntityId;
 use gavel_sim::{Modes, World};
 
-const STORED: &[u8] = include_bytes!("../../tests/stored/v1/match.gavel");
+const STORED: &[u8] = include_bytes!("../../stored/v1/match.gavel");
 
 pub(crate) static JOURNAL: LazyLock<Vec<u8>> = LazyLock::new(|| record().expect("a journal"));
 

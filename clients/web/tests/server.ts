@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-export const ROOT = resolve(import.meta.dirname, "../..");
+export const ROOT = resolve(import.meta.dirname, "../../..");
 /** What `cargo test --workspace` has built. */
 export const BUILT = join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug");
 export const GAVEL = process.env.GAVEL ?? join(BUILT, "gavel");
@@ -23,7 +23,7 @@ interface Character {
   position: number[];
 }
 
-/** The real binary on loopback, with the page from `web/dist`. */
+/** The real binary on loopback, with the page from `clients/web/dist`. */
 export class Server {
   private readonly children: ChildProcess[] = [];
   private listening: Listening | undefined;
@@ -44,7 +44,7 @@ export class Server {
       listen: this.listening?.quic ?? "127.0.0.1:0",
       http: this.listening?.http ?? "127.0.0.1:0",
       "data-dir": join(this.folder, `data-${this.children.length}`),
-      "web-dir": join(ROOT, "web/dist"),
+      "web-dir": join(ROOT, "clients/web/dist"),
       "admin-token": ADMIN_TOKEN,
       "tick-rate": 30,
       "log-format": "json",
@@ -68,7 +68,7 @@ export class Server {
 
   /** Serves a journal, and gives the page's address. */
   async replay(file: string): Promise<string> {
-    const flags = ["--http", "127.0.0.1:0", "--web-dir", join(ROOT, "web/dist")];
+    const flags = ["--http", "127.0.0.1:0", "--web-dir", join(ROOT, "clients/web/dist")];
     const child = spawn(GAVEL, ["replay", "serve", file, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
     this.children.push(child);
     for await (const line of createInterface(child.stdout)) return line.replace("Watch at ", "");

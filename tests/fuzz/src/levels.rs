@@ -42,7 +42,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
-    let yard = include_str!("../../tests/e2e/yard.map");
+    let yard = include_str!("../../e2e/yard.map");
     let brush = |texture: &str| {
         let sides = [
             "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )",
@@ -72,7 +72,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let maps = classes.map(|class| {
         format!("{yard}\n{corner}{{\n\"classname\" \"{class}\"\n{keys}{}}}\n", brush("stone"))
     });
-    let depot = include_bytes!("../../examples/levels/depot.gltf");
+    let depot = include_bytes!("../../../examples/levels/depot.gltf");
     let row = |x: u8| format!("( ( {x} 0 0 0 0 ) ( {x} 32 {x} 0 0 ) ( {x} 64 0 0 0 ) )\n");
     let patch = format!(
         "{{ patchDef2 {{ stone ( 3 3 0 0 0 ) (\n{}) }} }}\n",

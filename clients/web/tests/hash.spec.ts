@@ -24,7 +24,7 @@ for (const [name, game] of Object.entries(MATCHES)) {
     const { hashes, happened } = JSON.parse(output.toString()) as Recorded;
     expect(Math.min(...Object.values(happened)), JSON.stringify(happened)).toBeGreaterThan(0);
 
-    initSync({ module: readFileSync(join(ROOT, "web/generated/replay_bg.wasm")) });
+    initSync({ module: readFileSync(join(ROOT, "clients/web/generated/replay_bg.wasm")) });
     expect(replay(readFileSync(file))).toEqual(hashes);
   });
 }

@@ -1,5 +1,5 @@
 // Gavel's client. docs/c-library.md is the manual.
-// Generated from capi/src. To rewrite it: GAVEL_WRITE_HEADER=1 cargo test -p gavel-capi header
+// Generated from clients/c/src. To rewrite it: GAVEL_WRITE_HEADER=1 cargo test -p gavel-capi header
 //
 // Structs    Zero each one and set its `size` to its sizeof, whether you fill it or the library
 //            does. Later versions add fields at the end; the library touches `size` bytes at most.

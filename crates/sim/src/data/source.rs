@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::{Generated, NotText, Origin, Report, decode_text, shapes::Recorder};
 
-static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../config");
+static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../config");
 
 const MAX_FILES: usize = 2000;
 const MAX_TOTAL_BYTES: u64 = 16 << 20;
