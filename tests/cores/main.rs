@@ -16,6 +16,7 @@ mod cues;
 mod enemies;
 mod fill;
 mod fog;
+mod guard;
 mod harness;
 mod imported;
 mod intents;
