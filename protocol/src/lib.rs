@@ -35,7 +35,7 @@ pub use id::*;
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
 pub use packet::{InputPacket, MAX_LEAD_SECONDS, max_view_delay};
 pub use phrase::Text;
-pub use playback::{Leg, Playback, PropPose, Waypoint};
+pub use playback::{Playback, PropPose, Segment, Waypoint};
 pub use preference::Preference;
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};

@@ -42,7 +42,7 @@ impl PropPose {
 
 /// The way to one keyframe, and the stay there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Leg {
+pub struct Segment {
     pub to: PropPose,
     pub state: Option<PropStateId>,
     /// Ticks. With 0 the prop is there already, and does not arrive again.
@@ -63,7 +63,8 @@ pub struct Playback {
     /// It sets the prop back from a body that was in the way.
     pub blocked: bool,
     pub from: PropPose,
-    pub legs: Vec<Leg>,
+    #[serde(rename = "legs")]
+    pub segments: Vec<Segment>,
     /// The legs from this one on repeat for ever.
     pub repeat: Option<u8>,
 }
@@ -74,7 +75,7 @@ pub struct Playback {
 pub struct Waypoint {
     pub pose: PropPose,
     /// The leg that it is on, and its place in the course.
-    pub leg: Leg,
+    pub segment: Segment,
     pub index: usize,
     /// Ticks since that leg began.
     pub into: f64,
@@ -83,27 +84,27 @@ pub struct Waypoint {
 impl Waypoint {
     /// Of a prop that is not moving.
     pub fn resting(pose: PropPose, state: Option<PropStateId>) -> Self {
-        Self { pose, leg: Leg { to: pose, state, travel: 0, wait: 0 }, index: 0, into: 0.0 }
+        Self { pose, segment: Segment { to: pose, state, travel: 0, wait: 0 }, index: 0, into: 0.0 }
     }
 
     pub fn is_travelling(&self) -> bool {
-        self.into < f64::from(self.leg.travel)
+        self.into < f64::from(self.segment.travel)
     }
 
     /// The state that it has reached, and not left.
     pub fn at(&self) -> Option<PropStateId> {
-        self.leg.state.filter(|_| !self.is_travelling())
+        self.segment.state.filter(|_| !self.is_travelling())
     }
 
     /// The state that the prop is on its way to, while it travels.
     pub fn heading(&self) -> Option<PropStateId> {
-        self.leg.state.filter(|_| self.is_travelling())
+        self.segment.state.filter(|_| self.is_travelling())
     }
 }
 
 impl Playback {
-    pub fn new(since: Tick, from: PropPose, legs: Vec<Leg>) -> Self {
-        Self { since, from, legs, ..Self::default() }
+    pub fn new(since: Tick, from: PropPose, segments: Vec<Segment>) -> Self {
+        Self { since, from, segments, ..Self::default() }
     }
 
     /// The ticks of the course that have been played, `ago` ticks before `now`.
@@ -114,10 +115,10 @@ impl Playback {
 
     /// Where the prop is, so many ticks into its course.
     pub fn waypoint(&self, mut into: f64) -> Waypoint {
-        let length = |leg: &Leg| f64::from(leg.travel) + f64::from(leg.wait);
+        let length = |segment: &Segment| f64::from(segment.travel) + f64::from(segment.wait);
         let (mut from, mut spin) = (self.from, IVec3::ZERO);
-        for (index, leg) in self.legs.iter().enumerate() {
-            let rest = &self.legs[index..];
+        for (index, segment) in self.segments.iter().enumerate() {
+            let rest = &self.segments[index..];
             if self.repeat.map(usize::from) == Some(index) {
                 let period = rest.iter().map(length).sum::<f64>().max(1.0);
                 let rounds = (libm::ceil(into / period) - 1.0).max(0.0);
@@ -127,12 +128,17 @@ impl Playback {
                 spin = each.wrapping_mul(IVec3::splat(rounds as i32)) & (PropPose::WHOLE_TURN - 1);
                 from = from.spun(spin);
             }
-            let (leg, travel) = (Leg { to: leg.to.spun(spin), ..*leg }, f64::from(leg.travel));
-            if into <= length(&leg) || rest.len() == 1 {
-                let pose = if into < travel { from.towards(leg.to, into / travel) } else { leg.to };
-                return Waypoint { pose, leg, index, into };
+            let (segment, travel) =
+                (Segment { to: segment.to.spun(spin), ..*segment }, f64::from(segment.travel));
+            if into <= length(&segment) || rest.len() == 1 {
+                let pose = if into < travel {
+                    from.towards(segment.to, into / travel)
+                } else {
+                    segment.to
+                };
+                return Waypoint { pose, segment, index, into };
             }
-            (into, from) = (into - length(&leg), leg.to);
+            (into, from) = (into - length(&segment), segment.to);
         }
         Waypoint::resting(from, None)
     }
@@ -140,8 +146,8 @@ impl Playback {
     /// The state that it reaches on the tick `now`.
     pub fn arrival(&self, now: Tick) -> Option<PropStateId> {
         let elapsed = self.elapsed(now, 0.0);
-        let Waypoint { leg, into, .. } = self.waypoint(elapsed);
-        let arrives = leg.travel > 0 && into == f64::from(leg.travel);
-        leg.state.filter(|_| arrives && elapsed > f64::from(self.skip))
+        let Waypoint { segment, into, .. } = self.waypoint(elapsed);
+        let arrives = segment.travel > 0 && into == f64::from(segment.travel);
+        segment.state.filter(|_| arrives && elapsed > f64::from(self.skip))
     }
 }

@@ -127,7 +127,7 @@ impl Den {
     }
 
     fn flag(&self, name: &str) -> i32 {
-        self.world.situation().flag(self.world.game().rules().flags().id(name).unwrap())
+        self.world.room_state().flag(self.world.game().rules().flags().id(name).unwrap())
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 
 use gavel_ai::Behavior;
 use gavel_client_sim::{ClientConfig, ClientCore};
-use gavel_journal::{JournalError, Reader, Record, Reel, restore, verify};
+use gavel_journal::{JournalError, Reader, Record, Replay, restore, verify};
 use gavel_protocol::{EntityView, Epoch, Event, Tick, TickRate};
 use gavel_server::core::{CoreConfig, NextGame, ServerCore};
 use gavel_sim::{Game, Mode, Modes, Settings, Source, World};
@@ -181,7 +181,7 @@ fn an_empty_room_writes_nothing_and_still_verifies_once_it_is_played_in() {
     room.run(secs(2));
     let bytes = room.recording.unwrap().bytes;
     assert!(verify(&bytes[..], &Modes::default()).unwrap().ticks > 100);
-    let reel = Reel::read(&bytes[..], &Modes::default()).unwrap();
+    let reel = Replay::read(&bytes[..], &Modes::default()).unwrap();
     assert!((100..150).contains(&reel.scenes().last().unwrap().end));
 }
 
@@ -195,7 +195,7 @@ fn after_a_crash_everybody_resumes_with_what_they_had() {
         let core = &room.peers[index].core;
         let weapon = core.character().and_then(|it| it.held_weapon()).map(|it| it.magazine());
         let (score, pawn) = (core.player_info().unwrap().score, room.pawn(index));
-        (core.player(), score, pawn.id, pawn.health, weapon, core.belongings().cloned())
+        (core.player(), score, pawn.id, pawn.health, weapon, core.player_state().cloned())
     };
     let (before, crashed_at) = ([0, 1, 2].map(|it| had(&room, it)), room.server.world().tick());
 
@@ -213,7 +213,7 @@ fn after_a_crash_everybody_resumes_with_what_they_had() {
 #[test]
 fn a_client_that_is_played_the_reel_sees_the_match_from_any_scene_on() {
     let Played { bytes, truth, deaths } = played();
-    let reel = Reel::read(&bytes[..], &Modes::default()).unwrap();
+    let reel = Replay::read(&bytes[..], &Modes::default()).unwrap();
     let continues: Vec<_> = reel.scenes().iter().map(|it| it.continues).collect();
     // The start, a second after the players joined, ten seconds on, and the reload.
     assert_eq!(continues, [false, true, true, false]);

@@ -166,7 +166,7 @@ fn the_prompt_counts_a_hold_and_a_late_joiner_gets_the_pose_and_the_lasting_cues
     let late = room.connect(Pilot::idle(), slow_link());
     let seen = record(&mut room, late, |_, _| Input::default());
     room.run(secs(3));
-    assert_eq!(room.peers[late].core.situation(), Some(room.server.world().situation()));
+    assert_eq!(room.peers[late].core.room_state(), Some(room.server.world().room_state()));
     let [mine, theirs] = [&frames, &seen].map(|it| it.borrow().last().unwrap().props[0].clone());
     assert!(mine.transform.rotation.angle_between(theirs.transform.rotation) < 0.1);
     assert_eq!((theirs.id, theirs.lasting.len()), (PropId(0), 1));

@@ -53,7 +53,7 @@ fn use_good(core: &mut ClientCore) -> IntentSeq {
 /// How often `good` and `bad` were used, as the client has it.
 fn uses(core: &ClientCore) -> [i32; 2] {
     let flags = core.rules().unwrap().flags();
-    ["good", "bad"].map(|name| core.situation().unwrap().flag(flags.id(name).unwrap()))
+    ["good", "bad"].map(|name| core.room_state().unwrap().flag(flags.id(name).unwrap()))
 }
 
 #[track_caller]
@@ -265,7 +265,7 @@ fn a_client_knows_its_conversation_and_the_props_as_before() {
     let (core, world) = (&room.peers[0].core, room.server.world());
     let step = world.dialogue(core.player().unwrap()).unwrap();
     assert_eq!(core.story().unwrap().dialogue.as_ref(), Some(step));
-    assert!(step.prop.0 == 1 && world.situation().playback(step.prop).is_some());
-    assert_eq!(core.situation(), Some(world.situation()));
+    assert!(step.prop.0 == 1 && world.room_state().playback(step.prop).is_some());
+    assert_eq!(core.room_state(), Some(world.room_state()));
     assert_up_to_date(&room, 0);
 }

@@ -296,7 +296,8 @@ fn one_who_comes_back_twice_in_a_tick_is_told_its_findings_once() {
     let mut room = Match::of("coop");
     room.join(Pilot::idle());
     let first = enter(&mut room, 1, vouched("ann", false));
-    let has_found = |it: &Match| it.peers[first].core.belongings().unwrap().map().all().len() == 1;
+    let has_found =
+        |it: &Match| it.peers[first].core.player_state().unwrap().map().all().len() == 1;
     room.run_until(secs(5), has_found);
     room.server.handle_disconnect(connection(first));
     room.run(ms(100));
@@ -304,5 +305,5 @@ fn one_who_comes_back_twice_in_a_tick_is_told_its_findings_once() {
     let [_, last] = [2, 3].map(|secret| enter(&mut room, secret, vouched("ann", false)));
     room.server_stalled = false;
     room.run(ms(300));
-    assert_eq!(room.peers[last].core.belongings().unwrap().map().all().len(), 1);
+    assert_eq!(room.peers[last].core.player_state().unwrap().map().all().len(), 1);
 }

@@ -71,7 +71,7 @@ fn the_hud_shows_stacks_equipment_findings_and_settings() {
     assert_eq!((&*things.regions[0].name.text, things.regions.len()), ("The yard", 1));
     assert_eq!(things.settings[0], (Preference::AutoPickUp, true));
     let core = &room.peers[0].core;
-    assert_eq!(core.belongings(), room.server.world().belongings(core.player().unwrap()));
+    assert_eq!(core.player_state(), room.server.world().player_state(core.player().unwrap()));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn words_are_sent_only_to_one_who_has_earned_them() {
     let orders = room.peers[1].core.rules().unwrap().items().id("orders").unwrap();
     room.peers[1].core.give_intent(Verb::UseItem.intent().with_subject(orders.0)).unwrap();
     room.run(ms(500));
-    assert_eq!(room.peers[1].core.belongings().unwrap().journal().all().len(), 1);
+    assert_eq!(room.peers[1].core.player_state().unwrap().journal().all().len(), 1);
     assert!(!was_sent(&room, "Hold the keep"));
 
     ask(&mut room, Verb::UseItem, Some("orders"));

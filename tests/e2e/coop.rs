@@ -43,7 +43,7 @@ async fn skip_cutscene(player: &mut Player) {
 
 async fn beat_the_watch(player: &mut Player) {
     let flag = player.core().rules().unwrap().flags().id("watch_beaten").unwrap();
-    player.until("the wave's end", |it| it.situation().unwrap().flag(flag) == 1).await;
+    player.until("the wave's end", |it| it.room_state().unwrap().flag(flag) == 1).await;
 }
 
 async fn see_the_win(player: &mut Player) {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use gavel_client_sim::{ClientConfig, ClientCore};
-use gavel_journal::{Reader, Record, Reel};
+use gavel_journal::{Reader, Record, Replay};
 use gavel_sim::{Modes, SIM_VERSION};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -80,7 +80,7 @@ fn a_journal_is_summarised_exported_and_played() {
     assert_eq!((deaths.len(), &deaths[0]["fields"]), (26, &fields));
 
     let open = || File::open(v1().join("match.gavel")).unwrap();
-    let reel = Reel::read(open(), &Modes::default()).unwrap();
+    let reel = Replay::read(open(), &Modes::default()).unwrap();
     let mut client = ClientCore::new(ClientConfig::new(""));
     client.handle_stream(&reel.opening(&reel.scenes()[0]), Duration::ZERO);
     for cue in reel.scenes().iter().flat_map(|it| reel.cues(it).unwrap()) {

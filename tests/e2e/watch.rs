@@ -158,8 +158,8 @@ fn an_enemy_crosses_a_bridge_that_is_built_mid_match() {
     write(&folder, "level.toml", &level(""));
     let server = Server::start_in(folder.path(), "--game mine --watch --fill 2");
     let has_rung = |core: &ClientCore| {
-        let (rules, situation) = core.rules().zip(core.situation())?;
-        Some(situation.flag(rules.flags().id("rung")?) == 1)
+        let (rules, room_state) = core.rules().zip(core.room_state())?;
+        Some(room_state.flag(rules.flags().id("rung")?) == 1)
     };
     block_on(async {
         let mut client = join(&server).await;

@@ -19,10 +19,10 @@ pub fn senses<'a>(
         me: core.predicted()?,
         entities: core.entities(),
         lag: core.projectile_lag(tick),
-        situation: core.situation()?,
+        room_state: core.room_state()?,
         status: core.match_status()?,
         info: Some(core.player_info()?),
-        belongings: core.belongings(),
+        player_state: core.player_state(),
         heard,
     })
 }

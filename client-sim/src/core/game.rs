@@ -7,7 +7,7 @@ use gavel_protocol::{
     snapshot::{SnapshotError, SnapshotReceiver},
     stream::Welcome,
 };
-use gavel_sim::{Belongings, Character, Rules, Situation, Surroundings};
+use gavel_sim::{Character, PlayerState, RoomState, Rules, Surroundings};
 
 use super::{ClientStats, Story, prediction::Prediction, present::Presenter, uplink::Uplink};
 
@@ -17,8 +17,8 @@ pub(super) struct Game {
     pub player: PlayerId,
     pub roster: BTreeMap<PlayerId, PlayerInfo>,
     pub status: MatchStatus,
-    pub situation: Situation,
-    pub belongings: Belongings,
+    pub room_state: RoomState,
+    pub player_state: PlayerState,
     pub story: Story,
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
@@ -34,8 +34,8 @@ impl Game {
             player: welcome.player,
             roster: welcome.roster.into_iter().map(|player| (player.id, player)).collect(),
             status: welcome.status,
-            situation: Situation::default(),
-            belongings: Belongings::default(),
+            room_state: RoomState::default(),
+            player_state: PlayerState::default(),
             story: Story::default(),
             snapshots: SnapshotReceiver::new(welcome.epoch),
             send_rate: welcome.send_rate,
@@ -49,14 +49,14 @@ impl Game {
 
     pub fn surroundings(&self) -> Surroundings<'_> {
         let entities = self.snapshots.view().map_or(&[][..], |view| view.entities());
-        let known = (&self.situation, &self.belongings);
+        let known = (&self.room_state, &self.player_state);
         Surroundings::new(&self.rules, self.status.phase, self.player, entities, known)
     }
 
     pub fn handle_event(&mut self, event: &Event) {
-        self.situation.learn(event);
-        self.belongings.learn(event);
-        self.story.learn(event);
+        self.room_state.apply_event(event);
+        self.player_state.apply_event(event);
+        self.story.apply_event(event);
         match event {
             Event::PlayerUpdated(player) => drop(self.roster.insert(player.id, player.clone())),
             Event::PlayerLeft { player } => drop(self.roster.remove(player)),
@@ -80,7 +80,7 @@ impl Game {
             presenter.as_ref().and_then(|it| it.drawn()).or(view.map(|it| Moment::at(it.tick())));
         self.uplink.push_command(&mut command);
         let entities = view.map_or(&[][..], |view| view.entities());
-        let known = (&self.situation, &self.belongings);
+        let known = (&self.room_state, &self.player_state);
         let around =
             Surroundings::new(&self.rules, self.status.phase, self.player, entities, known);
         stats.commands += 1;
@@ -91,7 +91,7 @@ impl Game {
     /// Predicts again, with a reloaded game, what was predicted with the one before.
     pub fn resume(&mut self, former: Prediction) {
         let entities = self.snapshots.view().map_or(&[][..], |view| view.entities());
-        let known = (&self.situation, &self.belongings);
+        let known = (&self.room_state, &self.player_state);
         let around =
             Surroundings::new(&self.rules, self.status.phase, self.player, entities, known);
         for mut command in former.into_commands() {
@@ -145,7 +145,7 @@ impl Game {
             stats.decode_errors += u64::from(!state.is_empty());
             return;
         };
-        let known = (&self.situation, &self.belongings);
+        let known = (&self.room_state, &self.player_state);
         let around =
             Surroundings::new(&self.rules, self.status.phase, self.player, view.entities(), known);
         let reconciled = self.prediction.reconcile(

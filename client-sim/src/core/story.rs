@@ -44,7 +44,7 @@ impl Story {
         Some(Verb::Guess.intent().with_detail(self.puzzle.as_ref()?.guess(places)?))
     }
 
-    pub(super) fn learn(&mut self, event: &Event) {
+    pub(super) fn apply_event(&mut self, event: &Event) {
         let news = match event {
             Event::Story { news, .. } => &**news,
             Event::Reset => return *self = Self::default(),

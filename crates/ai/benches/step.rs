@@ -37,10 +37,10 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
                 me,
                 entities: &entities,
                 lag: 1,
-                situation: world.situation(),
+                room_state: world.room_state(),
                 status,
                 info,
-                belongings: world.belongings(player),
+                player_state: world.player_state(player),
                 heard: &[],
             });
             let mut command = Command::new(tick, me.life(), decision.input);

@@ -11,7 +11,7 @@ mod swarm;
 use gavel_protocol::{
     ActionId, EntityView, Input, Intent, MatchStatus, PlayerInfo, SoundKind, Tick,
 };
-use gavel_sim::{Belongings, Character, Rules, Situation, Space};
+use gavel_sim::{Character, PlayerState, RoomState, Rules, Space};
 use glam::Vec3;
 
 pub use brain::{Brain, Intention};
@@ -50,11 +50,11 @@ pub struct Senses<'a> {
     /// The ticks by which `entities` are older than `tick`, less the head start that the server
     /// gives a projectile. A moving target is led by this much more.
     pub lag: u32,
-    pub situation: &'a Situation,
+    pub room_state: &'a RoomState,
     pub status: &'a MatchStatus,
     /// Its own line of the scoreboard, if it is a player.
     pub info: Option<&'a PlayerInfo>,
-    pub belongings: Option<&'a Belongings>,
+    pub player_state: Option<&'a PlayerState>,
     /// The sounds that have reached it since the last tick, but for its own team's.
     pub heard: &'a [Sound],
     /// The mesh of these rules. None while it is being baked, and for a walker, which needs none.
@@ -64,7 +64,7 @@ pub struct Senses<'a> {
 impl<'a> Senses<'a> {
     /// The level, and the props as they stand around its own body.
     fn space(&self) -> Space<'a> {
-        self.situation.space(self.rules, self.me.clock())
+        self.room_state.space(self.rules, self.me.clock())
     }
 
     /// Asks the gating table, so that the server seldom has to refuse.

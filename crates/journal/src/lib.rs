@@ -1,6 +1,6 @@
 //! The record of a match. A [`Recorder`] follows a world, and an [`Encoder`] turns what it notes
 //! into bytes, away from the tick. A [`Reader`] reads them back, and [`verify`] and [`restore`]
-//! simulate them again. A [`Reel`] plays them to a client. Nothing here opens a file or reads a
+//! simulate them again. A [`Replay`] plays them to a client. Nothing here opens a file or reads a
 //! clock.
 
 mod encoder;
@@ -23,7 +23,7 @@ pub use record::{
     TickRecord, Told,
 };
 pub use recorder::{Entry, Recorder, Turnout};
-pub use reel::{Cue, Reel, Scene};
+pub use reel::{Cue, Replay, Scene};
 pub use rerun::{Restored, Verified, restore, verify};
 pub use salvage::salvage;
 

@@ -221,7 +221,7 @@ impl Checkpoint {
             seats,
             roster: world.roster().collect(),
             status: world.status().clone(),
-            recap: world.situation_recap().collect(),
+            recap: world.room_state_recap().collect(),
             owed: world.result_if_stopped(EndCause::NotRestored).map(Box::new),
             world: world.save(),
         }

@@ -17,7 +17,7 @@ use crate::{
 
 /// A match, cut into scenes at its checkpoints. Times are ticks from its beginning, and leave out
 /// those that the journal does.
-pub struct Reel {
+pub struct Replay {
     header: Header,
     games: Vec<FramedGame>,
     scenes: Vec<Scene>,
@@ -30,7 +30,7 @@ pub struct Scene {
     pub end: u32,
     /// Scenes with the same number have the same game.
     pub game: usize,
-    /// A client that has played the scene before needs no [`Reel::opening`].
+    /// A client that has played the scene before needs no [`Replay::opening`].
     pub continues: bool,
     /// The tick that `start` stands for, once that is known.
     origin: Option<Tick>,
@@ -52,7 +52,7 @@ struct FramedGame {
     frames: Vec<u8>,
 }
 
-impl Reel {
+impl Replay {
     /// Reads a whole journal, and keeps it compressed. `modes` are for loading its game.
     pub fn read(source: impl Read, modes: &Modes) -> Result<Self, JournalError> {
         let mut reader = Reader::new(source)?;

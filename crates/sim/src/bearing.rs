@@ -10,7 +10,7 @@ use crate::{
 /// What a character is seen to be doing. A game that ties no state to one of these never shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Bearing {
+pub struct AnimationState {
     pub airborne: bool,
     /// Vaulting or climbing.
     pub scrambling: bool,
@@ -28,9 +28,9 @@ pub struct Bearing {
 
 impl Rules {
     /// How a renderer is to pose the entity.
-    pub fn bearing_of(&self, entity: &EntityView) -> Bearing {
+    pub fn animation_state(&self, entity: &EntityView) -> AnimationState {
         let is = |fact| entity.states.intersects(self.state_rules.of(fact));
-        Bearing {
+        AnimationState {
             airborne: is(Fact::Airborne),
             scrambling: is(Fact::Vaulting) || is(Fact::Climbing),
             sliding: is(Fact::Sliding),

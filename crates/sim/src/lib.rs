@@ -4,7 +4,6 @@
 //! A step has no clock, no I/O and no randomness but the seed's.
 
 mod bearing;
-mod belongings;
 mod character;
 mod data;
 pub mod defs;
@@ -15,21 +14,21 @@ mod level;
 mod load;
 mod mode;
 mod movement;
+mod player_state;
 mod predict;
 mod props;
 mod reload;
+mod room_state;
 mod rules;
 pub mod scenario;
 pub mod schema;
 mod secrets;
-mod situation;
 mod texts;
 mod world;
 
-pub use bearing::Bearing;
-pub use belongings::{Belongings, Findings};
+pub use bearing::AnimationState;
 pub use character::{
-    Activation, ActiveEffect, Character, Cover, Load, Prompt, Stage, Traversal, Weapon,
+    Activation, ActiveEffect, CarriedObject, Character, Cover, Prompt, Stage, Traversal, Weapon,
 };
 pub use data::{
     Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
@@ -38,20 +37,21 @@ pub use game::{Game, Loaded};
 pub use grid::GridRow;
 pub use landmarks::SpawnPlace;
 pub use level::{
-    Geometry, Hit, Level, LevelError, Matter, PackedLevel, Screen, ShapeError, Side, Space,
+    Geometry, Hit, Level, LevelError, Matter, Occluder, PackedLevel, ShapeError, Side, Space,
     Vicinity,
 };
 pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
-pub use movement::{Body, Moved, Physique, Wish};
+pub use movement::{Body, MoveParams, Moved, Wish};
+pub use player_state::{Discoveries, PlayerState};
 pub use predict::Surroundings;
 pub use props::{Askers, Operation, Presence, PropStop, Survey, Transform};
 pub use reload::{Reload, Renames};
+pub use room_state::RoomState;
 pub use rules::{DecodeError, Rules, UnknownName};
-pub use situation::Situation;
 pub use world::{
     Audience, Description, Directive, EndCause, Identity, Join, Match, MatchOutcome, MatchResult,
-    Noise, Notice, PickupPlace, PlayerResult, StepPhase, Stop, Subject, Tally, TeamResult, Thinker,
+    Noise, Notice, Npc, PickupPlace, PlayerResult, StepPhase, Stop, Subject, Tally, TeamResult,
     TickInput, Vision, World, inspection,
 };
 

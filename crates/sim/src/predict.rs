@@ -7,8 +7,8 @@ use gavel_protocol::{
 use glam::Vec3;
 
 use crate::{
-    Belongings, Character, Rules, Situation, Space,
-    character::{Context, Instigator, Release, Signal, Silhouette},
+    Character, PlayerState, RoomState, Rules, Space,
+    character::{Context, Hitbox, Instigator, Release, Signal},
     defs::{Fact, Outcome, Posture, Target, Verb},
     world::{distance_along, turned},
 };
@@ -25,8 +25,8 @@ pub struct Surroundings<'a> {
     pub player: PlayerId,
     /// Sorted by id.
     pub entities: &'a [EntityView],
-    pub(crate) situation: &'a Situation,
-    pub(crate) belongings: &'a Belongings,
+    pub(crate) room_state: &'a RoomState,
+    pub(crate) player_state: &'a PlayerState,
 }
 
 impl<'a> Surroundings<'a> {
@@ -35,24 +35,28 @@ impl<'a> Surroundings<'a> {
         phase: PhaseId,
         player: PlayerId,
         entities: &'a [EntityView],
-        (situation, belongings): (&'a Situation, &'a Belongings),
+        (room_state, player_state): (&'a RoomState, &'a PlayerState),
     ) -> Self {
-        Self { rules, phase, player, entities, situation, belongings }
+        Self { rules, phase, player, entities, room_state, player_state }
     }
 
-    pub(crate) fn context(
-        self,
-        others: &'a [Silhouette],
-        signals: &'a mut Vec<Signal>,
-    ) -> Context<'a> {
-        let Self { rules, phase, situation, belongings, .. } = self;
-        Context { rules, phase, player: Some(self.player), others, situation, belongings, signals }
+    pub(crate) fn context(self, others: &'a [Hitbox], signals: &'a mut Vec<Signal>) -> Context<'a> {
+        let Self { rules, phase, room_state, player_state, .. } = self;
+        Context {
+            rules,
+            phase,
+            player: Some(self.player),
+            others,
+            room_state,
+            player_state,
+            signals,
+        }
     }
 
-    fn bodies(self) -> impl Iterator<Item = Silhouette> {
+    fn bodies(self) -> impl Iterator<Item = Hitbox> {
         self.entities.iter().filter_map(move |entity| {
             let size = self.rules.body_size(entity)?;
-            Some(Silhouette {
+            Some(Hitbox {
                 who: Instigator {
                     actor: Actor { entity: entity.id, player: entity.player },
                     team: entity.team,
@@ -93,8 +97,8 @@ impl Rules {
 
     /// The seat or hiding place that an entity is seen to be in.
     fn occupied_by(&self, entity: &EntityView) -> Option<PropId> {
-        let perched = self.state_rules.of(Fact::Sitting) | self.state_rules.of(Fact::Hiding);
-        let mut props = entity.states.intersects(perched).then(|| self.props.iter())?;
+        let attached = self.state_rules.of(Fact::Sitting) | self.state_rules.of(Fact::Hiding);
+        let mut props = entity.states.intersects(attached).then(|| self.props.iter())?;
         let found = props.find(|(_, def)| {
             let hiding = def.hide.into_iter().flat_map(|it| [it.feet, it.peek]);
             hiding.chain(def.seat.map(|it| it.feet)).any(|it| to_units(it) == entity.position)
@@ -119,7 +123,7 @@ impl Character {
                 .any(|it| around.rules.abilities[it.ability()].aimed.is_some());
         let wants_a_place =
             command.intents.iter().any(|it| [Verb::Sit.id(), Verb::Hide.id()].contains(&it.action));
-        let others: Vec<Silhouette> = if is_aiming_at_someone || wants_a_place {
+        let others: Vec<Hitbox> = if is_aiming_at_someone || wants_a_place {
             around.bodies().collect()
         } else {
             Vec::new()
@@ -128,9 +132,9 @@ impl Character {
         self.step(command, &mut around.context(&others, &mut signals));
 
         let Some(foresee) = foresee else { return };
-        let me = self.silhouette(player, around.rules);
+        let me = self.hitbox(player, around.rules);
         let age = command.view.map_or(0.0, |view| Moment::at(self.clock()).ticks_since(view));
-        let space = around.situation.space(around.rules, self.clock()).as_seen(me.feet, age);
+        let space = around.room_state.space(around.rules, self.clock()).as_seen(me.feet, age);
         for signal in signals {
             match signal {
                 Signal::Released(release) => {
@@ -147,7 +151,7 @@ impl Character {
 /// along the aim, and pellets in an even pattern.
 fn foresee_release(
     release: Release,
-    me: &Silhouette,
+    me: &Hitbox,
     (around, space): (Surroundings, Space),
     foresee: &mut dyn FnMut(Event),
 ) {

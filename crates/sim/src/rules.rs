@@ -18,8 +18,8 @@ use crate::{
     data::suggest,
     defs::{
         AbilityDef, AreaDef, AttributeDef, CarryRules, ClassDef, CustomAction, DamageRules,
-        DamageTypeDef, EffectDef, FlagDef, Gate, GateRule, ItemDef, LooseDef, MenuRules, PickupDef,
-        ProjectileDef, PropDef, SlotDef, Standing, StateDef, StateRules, Table, Verb, WeaponDef,
+        DamageTypeDef, EffectDef, FlagDef, Gate, GateInput, GateRule, ItemDef, LooseDef, MenuRules,
+        PickupDef, ProjectileDef, PropDef, SlotDef, StateDef, StateRules, Table, Verb, WeaponDef,
     },
     props::PropIndex,
 };
@@ -255,7 +255,7 @@ impl Rules {
         tags: &[impl AsRef<str>],
     ) -> Result<Result<(), Refusal>, UnknownName> {
         let phase = find(&self.phases, phase)?;
-        let mut standing = Standing {
+        let mut gate_input = GateInput {
             states: self.state_rules.by_phase[phase.index()],
             tags: IdSet::EMPTY,
             phase,
@@ -263,14 +263,14 @@ impl Rules {
         };
         for state in states.iter().map(AsRef::as_ref) {
             if state != IDLE || self.states.id(IDLE).is_some() {
-                standing.states |= self.states[find(&self.states, state)?].brings;
+                gate_input.states |= self.states[find(&self.states, state)?].brings;
             }
         }
         for tag in tags {
-            standing.tags |= self.tags[find(&self.tags, tag.as_ref())?];
+            gate_input.tags |= self.tags[find(&self.tags, tag.as_ref())?];
         }
         let blockers = match self.actions.id(action) {
-            Some(id) => self.actions[id].blockers(standing, self),
+            Some(id) => self.actions[id].blockers(gate_input, self),
             None => {
                 let mut unknown = Blocker::new(BlockerKind::Unknown, action);
                 let hint = suggest(action, self.actions.names());

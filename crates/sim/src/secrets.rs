@@ -13,12 +13,12 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::defs::{
-    Condition, Consequences, Interest, JournalDef, Loot, Mind, Outcome, RegionDef, Script, Table,
+    Condition, Consequences, Interest, JournalDef, Loot, Mind, Outcome, RegionDef, Story, Table,
 };
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Secrets {
-    pub script: Script,
+    pub story: Story,
     /// Those that the conditions of props, trials and dialogues name.
     #[serde(skip)]
     pub required_items: BTreeSet<ItemId>,

@@ -11,7 +11,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use gavel_journal::{Cue, Reel, Scene};
+use gavel_journal::{Cue, Replay, Scene};
 use gavel_protocol::PROTOCOL_VERSION;
 use serde_json::{Value, json};
 
@@ -29,7 +29,7 @@ pub struct Theatre {
 }
 
 struct Show {
-    reel: Reel,
+    reel: Replay,
     page: Page,
 }
 
@@ -38,7 +38,7 @@ type Shared = State<Arc<Show>>;
 impl Theatre {
     /// `web_dir` is a folder to serve instead of the embedded browser client.
     pub fn start(
-        reel: Reel,
+        reel: Replay,
         http: SocketAddr,
         web_dir: Option<&FilePath>,
     ) -> Result<Self, StartError> {

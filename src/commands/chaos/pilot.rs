@@ -102,7 +102,7 @@ pub(super) fn wild_input(random: &mut Random) -> Input {
 /// Any action of the game. One that is a message is sent as such.
 fn wild_intent(core: &mut ClientCore, now: Duration, random: &mut Random) -> Option<Intent> {
     let rules = core.rules()?.clone();
-    let held = core.belongings()?.items().choose(random);
+    let held = core.player_state()?.items().choose(random);
     if let Some((item, _)) = held.filter(|_| random.random_bool(0.3)) {
         let verbs = [Verb::OpenInventory, Verb::DiscardItem, Verb::CloseInventory, Verb::PickUp];
         return Some(verbs.choose(random)?.intent().with_subject(item.0).with_detail(1));

@@ -89,7 +89,7 @@ impl Visit {
     }
 
     fn attempt(&self, senses: &Senses, random: &mut Random) -> Option<Intent> {
-        let item = senses.belongings.and_then(|it| it.items().choose(random));
+        let item = senses.player_state.and_then(|it| it.items().choose(random));
         let (verbs, subject) = match (random.random_range(0..8), self.prop, item) {
             (0, ..) => (DISTRACTIONS, 0),
             (1..=2, ..) => (WAYS_OUT, 0),

@@ -73,7 +73,7 @@ fn definitions(table: &ImportTable) -> String {
 }
 
 fn definition(class: &ImportClass, table: &ImportTable) -> String {
-    let body = Vec3::splat(2.0 * table.physique.half_width).with_z(table.height);
+    let body = Vec3::splat(2.0 * table.move_params.half_width).with_z(table.height);
     let point = |size: Vec3, colour: &str| {
         let size = (size * table.units_per_metre).round();
         let min = class.offset - (size / 2.0).with_z(0.0);

@@ -2,7 +2,7 @@
 
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
-use gavel_journal::Reel;
+use gavel_journal::Replay;
 use gavel_server::Theatre;
 use gavel_sim::Modes;
 
@@ -24,7 +24,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let reel = Reel::read(open(&args.file)?, modes).map_err(about(&args.file))?;
+    let reel = Replay::read(open(&args.file)?, modes).map_err(about(&args.file))?;
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
         let theatre = Theatre::start(reel, args.http, args.web_dir.as_deref())?;

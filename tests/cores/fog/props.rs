@@ -40,7 +40,7 @@ fn use_door(room: &mut Match, who: usize) {
 /// The door's pose on the server's tick: as the server has it, and as the client does.
 fn poses(room: &Match, client: usize) -> [PropPose; 2] {
     let world = room.server.world();
-    [world.situation(), room.peers[client].core.situation().unwrap()]
+    [world.room_state(), room.peers[client].core.room_state().unwrap()]
         .map(|it| it.waypoint(DOOR, world.tick(), 0.0, world.game().rules()).pose)
 }
 
@@ -57,7 +57,7 @@ fn shows(data: &str, then: impl Fn(&mut Match)) -> bool {
             use_door(&mut room, BLUE);
         }
         room.run(secs(3));
-        assert_eq!(room.server.world().situation().playback(DOOR).is_some(), is_used);
+        assert_eq!(room.server.world().room_state().playback(DOOR).is_some(), is_used);
         then(&mut room);
         room.assert_in_step(0);
         room.tapped.take().unwrap()
@@ -218,7 +218,7 @@ fn joining_resuming_and_reloading_tell_of_the_door_only_those_who_see_it() {
     room.run(secs(2));
     let check = |room: &mut Match, [red, blue]: [usize; 2], what: &str| {
         room.run(secs(2));
-        assert!(room.peers[red].core.situation().unwrap().playback(DOOR).is_none(), "{what}");
+        assert!(room.peers[red].core.room_state().unwrap().playback(DOOR).is_none(), "{what}");
         assert!(is_right(room, blue) && !is_right(room, red), "{what}");
     };
     let late = [2, 3].map(|it| join(&mut room, it));
@@ -294,8 +294,8 @@ fn a_hundred_props_that_moved_cost_few_rays_and_are_all_told_in_sight() {
         let before = room.stats().sight_rays;
         room.run(secs(1));
         let told = [0, BLUE].map(|client| {
-            let situation = room.peers[client].core.situation().unwrap();
-            (0..100).filter(|&it| situation.playback(PropId(it)).is_some()).count()
+            let room_state = room.peers[client].core.room_state().unwrap();
+            (0..100).filter(|&it| room_state.playback(PropId(it)).is_some()).count()
         });
         assert_eq!(told, [0, count]);
         (room.stats().sight_rays - before) / 60

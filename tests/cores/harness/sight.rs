@@ -27,7 +27,7 @@ impl Match {
             let conceals =
                 |it| rules.effects()[it].tags.intersects(game.interest().concealing_tags);
             let is_open = is_open && !other.effects.iter().any(conceals);
-            let space = self.server.world().situation().space(rules, tick);
+            let space = self.server.world().room_state().space(rules, tick);
             Some(is_open && from.distance(to) < range - 1.0 && space.is_clear(from, to))
         };
         for entity in self.truth_at(view.tick()) {

@@ -56,7 +56,7 @@ impl Player {
     fn shot(&self) -> Option<Input> {
         let core = self.core();
         let (rules, me) = (core.rules()?, core.predicted()?);
-        let (eye, space) = (me.eye(rules), core.situation()?.space(rules, me.clock()));
+        let (eye, space) = (me.eye(rules), core.room_state()?.space(rules, me.clock()));
         let is_enemy = |it: &&EntityView| {
             it.kind == EntityKind::Character && it.player.is_none() && it.health > 0
         };

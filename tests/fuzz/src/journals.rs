@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use gavel_journal::{Reader, Reel, restore, salvage, verify};
+use gavel_journal::{Reader, Replay, restore, salvage, verify};
 use gavel_sim::Modes;
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
 use xxhash_rust::xxh3::xxh3_64;
@@ -48,7 +48,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
     match xxh3_64(bytes) % 3 {
         0 => verify(&file[..], &modes).is_ok(),
         1 => restore(&file[..], &modes).is_ok(),
-        _ => Reel::read(&file[..], &modes).is_ok_and(|reel| {
+        _ => Replay::read(&file[..], &modes).is_ok_and(|reel| {
             reel.scenes().iter().all(|it| !reel.opening(it).is_empty() && reel.cues(it).is_ok())
         }),
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use gavel_client_sim::{ClientConfig, ClientCore};
-use gavel_journal::Reel;
+use gavel_journal::Replay;
 use gavel_protocol::{
     Buttons, Input, MAX_OWNER_STATE_BYTES, PlayerInfo,
     snapshot::{Outgoing, Receipt, SharedDeltas, SnapshotSender, View},
@@ -59,7 +59,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
-    let reel = Reel::read(&JOURNAL[..], &Modes::default()).expect("a journal");
+    let reel = Replay::read(&JOURNAL[..], &Modes::default()).expect("a journal");
     let cues = reel.scenes().iter().map(|scene| reel.cues(scene).expect("a scene"));
     let played = cues.filter(|it| it.len() >= MAX_PIECES).take(4).map(|cues| {
         let sent = cues.into_iter().flat_map(|it| [(STREAM, it.stream), (DATAGRAM, it.datagram)]);

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use gavel_protocol::{EntityView, MatchStatus, PlayerId, PlayerInfo, Tick, snapshot::View};
-use gavel_sim::{Belongings, Character, PackedLevel, Rules, Situation};
+use gavel_sim::{Character, PackedLevel, PlayerState, RoomState, Rules};
 
 use super::ClientCore;
 use crate::Story;
@@ -47,13 +47,13 @@ impl ClientCore {
     }
 
     /// The room's flags and props.
-    pub fn situation(&self) -> Option<&Situation> {
-        Some(&self.game.as_ref()?.situation)
+    pub fn room_state(&self) -> Option<&RoomState> {
+        Some(&self.game.as_ref()?.room_state)
     }
 
     /// What the own character has gathered.
-    pub fn belongings(&self) -> Option<&Belongings> {
-        Some(&self.game.as_ref()?.belongings)
+    pub fn player_state(&self) -> Option<&PlayerState> {
+        Some(&self.game.as_ref()?.player_state)
     }
 
     /// The conversation, puzzle, trial and cutscene that the player is in.

@@ -58,17 +58,17 @@ impl Props {
         out: &mut Vec<DrawnProp>,
         events: &mut Vec<Event>,
     ) {
-        let (rules, situation, now) = (&*game.rules, &game.situation, times.now);
+        let (rules, room_state, now) = (&*game.rules, &game.room_state, times.now);
         let latest = rules.tick_rate().ticks(MAX_LATE_SECONDS);
         self.watches.resize(rules.props().len(), Watch { course: None, searched: now, fired: now });
         out.clear();
         for (id, def) in rules.props().iter() {
-            let share = times.feet.map_or(1.0, |feet| situation.lag_share(id, feet, now, rules));
+            let share = times.feet.map_or(1.0, |feet| room_state.lag_share(id, feet, now, rules));
             let ago = times.own + (times.others - times.own) * share;
-            let waypoint = situation.waypoint(id, now, ago, rules);
+            let waypoint = room_state.waypoint(id, now, ago, rules);
             let (watch, shown) = (&mut self.watches[id.index()], now.before(ago.ceil() as u32));
             // News of a course may come after the ticks that it covers were drawn.
-            let course = situation.playback(id).map(|it| it.since);
+            let course = room_state.playback(id).map(|it| it.since);
             if std::mem::replace(&mut watch.course, course) != course {
                 watch.searched = watch.fired;
             }
@@ -77,7 +77,7 @@ impl Props {
                 (0..watch.searched.until(shown).min(latest)).rev().map(|ago| shown.before(ago))
             {
                 watch.searched = tick;
-                if let Some(state) = situation.arrival(id, tick) {
+                if let Some(state) = room_state.arrival(id, tick) {
                     watch.fired = tick;
                     let cues = def.state(state).into_iter().flat_map(|state| &state.cues);
                     fired.extend(cues.filter(|cue| !cue.lasting).cloned());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gavel_protocol::{ItemId, JournalEntry, Preference, Region};
-use gavel_sim::{Character, Load, Stage, defs::Menu};
+use gavel_sim::{CarriedObject, Character, Stage, defs::Menu};
 
 use crate::core::game::Game;
 
@@ -20,7 +20,7 @@ pub struct ThingsHud {
     pub key_items: Vec<StackHud>,
     /// The item being used, its stage, and the seconds that that has left.
     pub using: Option<(ItemId, Stage, f32)>,
-    pub load: Option<Load>,
+    pub load: Option<CarriedObject>,
     /// The oldest first. The last `unread_entries` are new.
     pub journal: Vec<Arc<JournalEntry>>,
     pub unread_entries: usize,
@@ -43,9 +43,9 @@ pub struct StackHud {
 
 impl ThingsHud {
     pub(super) fn fill(&mut self, me: Option<&Character>, game: &Game) {
-        let (rules, own) = (&*game.rules, &game.belongings);
+        let (rules, own) = (&*game.rules, &game.player_state);
         self.menu = me.and_then(|me| me.menu(rules));
-        self.load = me.and_then(Character::load);
+        self.load = me.and_then(Character::carried);
         self.using = me.and_then(|me| {
             me.activations().iter().find_map(|it| {
                 let left = rules.tick_rate().seconds(me.clock().until(it.until()));

@@ -95,7 +95,7 @@ impl<'a> Room<'a> {
     fn space(&self) -> Option<Space<'a>> {
         let own = self.client.predicted().filter(|me| me.entity().is_some()).map(|me| me.clock());
         let now = own.or(self.client.view().map(|view| view.tick()))?;
-        Some(self.client.situation()?.space(self.rules, now))
+        Some(self.client.room_state()?.space(self.rules, now))
     }
 }
 

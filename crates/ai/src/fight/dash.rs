@@ -19,7 +19,7 @@ pub(super) fn is_safe(ability: &AbilityDef, legs: &Legs, senses: &Senses) -> boo
         return true;
     }
     let class = &senses.rules.classes()[me.class()];
-    let (heading, knee) = (legs.heading(senses), class.physique().step_height + 0.01);
+    let (heading, knee) = (legs.heading(senses), class.move_params().step_height + 0.01);
     let half =
         Vec3::splat(class.half_width()).with_y((me.height(senses.rules) - knee).max(0.1) / 2.0);
     let (from, length) = (me.position() + Vec3::Y * (knee + half.y), length + SKID);

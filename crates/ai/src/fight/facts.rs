@@ -83,7 +83,7 @@ pub(super) fn patient<'a>(senses: &Senses<'a>) -> Option<Patient<'a>> {
 }
 
 pub(super) fn sense(scene: &Scene, mind: &Mind, memory: &Memory, senses: &Senses) -> u64 {
-    let Senses { rules, me, situation, status, belongings, .. } = *senses;
+    let Senses { rules, me, room_state, status, player_state, .. } = *senses;
     let has_weapon = harm::usable_weapons(senses).next().is_some();
     let is_brawler = !has_weapon && harm::natural_attacks(senses).next().is_some();
     let is_loaded = me.held_weapon().is_some_and(|it| it.magazine() != Some(0));
@@ -105,6 +105,6 @@ pub(super) fn sense(scene: &Scene, mind: &Mind, memory: &Memory, senses: &Senses
         (Sensed::AtPost, memory.territory.is_at_post(me.position())),
         (Sensed::Strayed, memory.territory.has_strayed),
     ];
-    let own = mind.judge((me, belongings), status.phase, situation, rules);
+    let own = mind.judge((me, player_state), status.phase, room_state, rules);
     facts.into_iter().filter(|(_, holds)| *holds).fold(own, |all, (fact, _)| all | fact.bit())
 }

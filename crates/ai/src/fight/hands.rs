@@ -10,7 +10,7 @@ use rand::Rng;
 use super::aim::Aim;
 use super::eyes::Sighting;
 use super::legs::Legs;
-use super::tactics::{self, Means, Move, Situation};
+use super::tactics::{self, Engagement, Means, Move};
 use super::{arms, dash, harm, worth};
 use crate::Senses;
 use crate::motion::Timer;
@@ -107,7 +107,7 @@ impl Hands {
         if threw && senses.may(Verb::Throw.id()) {
             self.chore = Some(Verb::LowerThrowable.intent());
         } else if self.current.is_none() {
-            let situation = Situation {
+            let engagement = Engagement {
                 mind,
                 enemy,
                 patient,
@@ -116,7 +116,7 @@ impl Hands {
                 may_throw: self.throw_pause.is_out(),
                 may_strike: self.blow_pause.is_out(),
             };
-            self.current = ability.or_else(|| tactics::choose(situation, senses, rng));
+            self.current = ability.or_else(|| tactics::choose(engagement, senses, rng));
             (self.has_begun, self.patience) = (false, Timer::new(MOVE_PATIENCE, rules.tick_rate()));
             if self.current.is_none() {
                 self.chore = chore.or_else(|| arms::tend(quarry.map(|it| it.distance), senses));

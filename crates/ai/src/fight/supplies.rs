@@ -1,7 +1,7 @@
 //! Where it has seen things to pick up, and which are worth the trip.
 
 use gavel_protocol::{EntityKind, EntityView, Intent, WeaponId, to_metres};
-use gavel_sim::defs::{Taking, Verb};
+use gavel_sim::defs::{PickupRules, Verb};
 use glam::Vec3;
 use rand::Rng;
 
@@ -101,7 +101,7 @@ impl Supplies {
             (senses, &self.places[place]);
         // Only players take things by touch.
         let is_due = !(worth::taking(item, rules)?.by_touch && info.is_some())
-            && at.distance(me.position()) < Taking::REACH * 0.75
+            && at.distance(me.position()) < PickupRules::REACH * 0.75
             && senses.space().is_clear(me.eye(rules), *at + LIFT);
         is_due.then(|| Verb::PickUp.intent().with_target(item.id))
     }

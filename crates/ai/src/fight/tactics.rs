@@ -79,7 +79,7 @@ pub(super) fn is_ready(ability: AbilityId, &Senses { rules, me, .. }: &Senses) -
 
 /// What the choice depends on, besides the senses.
 #[derive(Clone, Copy)]
-pub(super) struct Situation<'a> {
+pub(super) struct Engagement<'a> {
     pub mind: &'a Mind,
     pub enemy: Option<Sighting<'a>>,
     /// The ally whom it means to help.
@@ -93,18 +93,22 @@ pub(super) struct Situation<'a> {
 }
 
 /// The best thing to do, with enough whim that the second best is sometimes done.
-pub(super) fn choose(situation: Situation, senses: &Senses, rng: &mut impl Rng) -> Option<Move> {
+pub(super) fn choose(engagement: Engagement, senses: &Senses, rng: &mut impl Rng) -> Option<Move> {
     let rules = senses.rules;
     let mut best = None;
     let mut best_merit = 0.0;
     let sidearms = sidearms(senses).filter(|&(_, means)| {
-        situation.enemy.is_some()
-            && if means == Means::Blow { situation.may_strike } else { situation.may_throw }
+        engagement.enemy.is_some()
+            && if means == Means::Blow { engagement.may_strike } else { engagement.may_throw }
     });
     let abilities = senses.me.abilities(rules).iter().map(|&id| (id, Means::Ability));
     // The mind says when to use those that it names.
     let is_named = |ability| {
-        situation.mind.actions.iter().any(|it| matches!(it.deed, Deed::Use(id, _) if id == ability))
+        engagement
+            .mind
+            .actions
+            .iter()
+            .any(|it| matches!(it.deed, Deed::Use(id, _) if id == ability))
     };
     for (ability, means) in abilities.chain(sidearms) {
         let def = &rules.abilities()[ability];
@@ -120,15 +124,15 @@ pub(super) fn choose(situation: Situation, senses: &Senses, rng: &mut impl Rng) 
                 }
             }
         };
-        if let Some(enemy) = situation.enemy {
+        if let Some(enemy) = engagement.enemy {
             let chance = harm::threat(def, enemy.distance * SLACK, senses).chance;
             offer(ATTACK * chance, &|| Some(Some(enemy.mark)));
         }
         if !harm::is_for_friends(def, senses) {
             continue;
         }
-        offer(own_gain(def, situation, senses), &|| Some(None));
-        if let Some(ally) = situation.patient {
+        offer(own_gain(def, engagement, senses), &|| Some(None));
+        if let Some(ally) = engagement.patient {
             let distance = to_metres(ally.position).distance(senses.me.position());
             let gain = Friend::ally(ally).gain_from(def, distance * SLACK, senses);
             offer(gain, &|| Mark::sight(ally, senses).map(Some));
@@ -137,15 +141,16 @@ pub(super) fn choose(situation: Situation, senses: &Senses, rng: &mut impl Rng) 
     best
 }
 
-fn own_gain(ability: &AbilityDef, situation: Situation, senses: &Senses) -> f32 {
+fn own_gain(ability: &AbilityDef, engagement: Engagement, senses: &Senses) -> f32 {
     if ability.aimed.is_some_and(|aimed| !aimed.who.own || aimed.who.dead) {
         return 0.0;
     }
-    let gap = situation.enemy.zip(situation.liked_distance).map(|(it, liked)| it.distance - liked);
+    let gap =
+        engagement.enemy.zip(engagement.liked_distance).map(|(it, liked)| it.distance - liked);
     let wants_to_move =
         gap.is_some_and(|gap| gap.abs() > OUT_OF_PLACE) || worth::lack(HEALTH, senses) > HURT;
-    let wants_to_move = wants_to_move && situation.may_dash;
-    Friend::me(senses, situation.enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
+    let wants_to_move = wants_to_move && engagement.may_dash;
+    Friend::me(senses, engagement.enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
 }
 
 /// The attacks of the weapons that are used without being taken in hand.

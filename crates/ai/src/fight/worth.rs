@@ -3,7 +3,7 @@
 use gavel_protocol::{
     AttributeId, ClassId, EffectId, EntityKind, EntityView, IdSet, PickupId, WeaponId,
 };
-use gavel_sim::defs::{AbilityDef, HEALTH, Outcome, Taking};
+use gavel_sim::defs::{AbilityDef, HEALTH, Outcome, PickupRules};
 use gavel_sim::{Rules, Weapon};
 
 use super::{harm, payload};
@@ -137,7 +137,7 @@ pub(super) fn class_revives(class: ClassId, rules: &Rules) -> bool {
 }
 
 /// How an item is taken; none for what is not an item.
-pub(super) fn taking<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'r Taking> {
+pub(super) fn taking<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'r PickupRules> {
     match item.kind {
         EntityKind::Pickup => rules.pickups().get(PickupId(item.def)).map(|it| &it.taking),
         EntityKind::Weapon => rules.weapons().get(WeaponId(item.def)).map(|it| &it.taking),

@@ -45,7 +45,7 @@ pub(super) struct Crossing {
 impl Link {
     /// The switch that must be gone to before this can be crossed, as things stand.
     pub fn errand(&self, senses: &Senses) -> Option<Switch> {
-        let bound_for = |prop| waypoint(prop, senses).leg.to;
+        let bound_for = |prop| waypoint(prop, senses).segment.to;
         match self.way {
             Way::Door(door @ Door { switch: Some(switch), .. }) if switch.stand.is_some() => {
                 (bound_for(door.prop) == door.shut && !door.is_due(senses)).then_some(switch)
@@ -116,7 +116,7 @@ impl Crossing {
         if span(at, link.to.at) < 0.4 {
             return Progress::Done;
         }
-        let knee = class.physique().step_height;
+        let knee = class.move_params().step_height;
         let half = Vec3::splat(class.half_width()).with_y((class.height(false) - knee) / 2.0);
         let lift = Vec3::Y * (knee + half.y);
         let hit = senses.space().sweep(half, at + lift, link.to.at.with_y(at.y) + lift);
@@ -128,7 +128,7 @@ impl Crossing {
         if is_due {
             self.idle = 0.0;
         }
-        Progress::Going(match door.switch.filter(|_| course.leg.to == door.shut) {
+        Progress::Going(match door.switch.filter(|_| course.segment.to == door.shut) {
             Some(Switch { stand: Some(_), .. }) if is_due => Steering::still(Status::Waiting),
             Some(Switch { stand: Some(_), .. }) => return Progress::Lapsed,
             Some(switch) => self.work(switch, legs, senses),
@@ -200,13 +200,13 @@ impl Crossing {
 }
 
 fn waypoint(prop: PropId, senses: &Senses) -> Waypoint {
-    senses.situation.waypoint(prop, senses.me.clock(), 0.0, senses.rules)
+    senses.room_state.waypoint(prop, senses.me.clock(), 0.0, senses.rules)
 }
 
 /// A prop that pauses in the middle of its course is still playing, as is one that ended within
 /// `grace` ticks.
 fn is_playing(course: Waypoint, grace: u32) -> bool {
-    let length = f64::from(course.leg.travel) + f64::from(course.leg.wait);
+    let length = f64::from(course.segment.travel) + f64::from(course.segment.wait);
     length > 0.0 && course.into < length + f64::from(grace)
 }
 

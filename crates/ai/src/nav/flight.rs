@@ -30,7 +30,7 @@ pub(super) struct Legs {
 
 impl Legs {
     pub fn of(class: &ClassDef) -> Self {
-        let (speed, body) = (class.gait.walk_speed, class.physique());
+        let (speed, body) = (class.gait.walk_speed, class.move_params());
         Self {
             speed,
             acceleration: body.acceleration,

@@ -31,7 +31,7 @@ const SIGNAL: &str = "
     outcomes = [{ flag = 'alarm' }]";
 
 fn is_alarmed(stage: &Stage) -> bool {
-    stage.world.situation().flag(stage.world.game().rules().flags().id("alarm").unwrap()) == 1
+    stage.world.room_state().flag(stage.world.game().rules().flags().id("alarm").unwrap()) == 1
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn facts_of_health_and_items_lead_it_to_use_a_bandage() {
     let item = stage.world.game().rules().items().id("bandage").unwrap();
     stage.input.directives.push(Directive::GiveItem { player: BOT, item, count: 3 });
     stage.until(3, |it| it.health(BOT) >= 60.0);
-    assert_eq!(stage.run(4.0).world.belongings(BOT).unwrap().count(item), 2);
+    assert_eq!(stage.run(4.0).world.player_state(BOT).unwrap().count(item), 2);
 }
 
 const COMBO: &str = "

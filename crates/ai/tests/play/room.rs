@@ -95,10 +95,10 @@ impl Room {
                 me,
                 entities: &known.entities,
                 lag: me.clock().until(tick),
-                situation: self.world.situation(),
+                room_state: self.world.room_state(),
                 status,
                 info: Some(info),
-                belongings: self.world.belongings(PlayerId(player)),
+                player_state: self.world.player_state(PlayerId(player)),
                 heard: &known.sounds[player as usize],
             };
             let decision = brain.think(&senses);

@@ -169,10 +169,10 @@ impl Stage {
             me,
             entities: &entities,
             lag: 1,
-            situation: world.situation(),
+            room_state: world.room_state(),
             status: world.status(),
             info: world.info(BOT),
-            belongings: world.belongings(BOT),
+            player_state: world.player_state(BOT),
             heard: &heard,
             nav: Some(&self.mesh),
         });

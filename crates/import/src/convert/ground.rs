@@ -141,7 +141,7 @@ impl Grid<'_> {
     fn find_spots(&mut self, fixed: &Fixed) -> Result<(), Fault> {
         let barred = fixed.level(&[Part::Sky, Part::Harm, Part::Launcher])?;
         let shunned = fixed.level(&[Part::Harm, Part::Water, Part::Door])?;
-        let (half, steepest) = (self.half(), self.table.physique.min_ground_normal_y);
+        let (half, steepest) = (self.half(), self.table.move_params.min_ground_normal_y);
         for (cell, mut crossings) in self.crossings() {
             crossings.sort_by(|a, b| a.height.total_cmp(&b.height));
             let (mut column, point) =
@@ -184,12 +184,12 @@ impl Grid<'_> {
     }
 
     fn half(&self) -> Vec3 {
-        Vec3::splat(self.table.physique.half_width).with_y(self.table.height / 2.0)
+        Vec3::splat(self.table.move_params.half_width).with_y(self.table.height / 2.0)
     }
 
     /// On a slope or on stairs, a body rests higher than the point under its middle.
     fn stand(&self, floor: Vec3) -> Option<Vec3> {
-        let (half, step) = (self.half(), self.table.physique.step_height);
+        let (half, step) = (self.half(), self.table.move_params.step_height);
         let end = floor + Vec3::Y * (half.y - CLEARANCE);
         let starts = [2.0 * CLEARANCE, step, step + half.x].map(|lift| end + Vec3::Y * lift);
         let start = starts.into_iter().find(|&start| self.level.fits(half, start))?;
@@ -205,7 +205,7 @@ impl Grid<'_> {
 
     /// Links the spots that a body can walk between. Gives the spots of each ground, in order.
     fn join(&mut self) -> Vec<Vec<usize>> {
-        let (step, half) = (self.table.physique.step_height, self.half().with_y(CLEARANCE));
+        let (step, half) = (self.table.move_params.step_height, self.half().with_y(CLEARANCE));
         let usable = || self.spots.iter().enumerate().filter(|(_, it)| !it.is_barred);
         let mut links: Vec<[u32; 3]> = usable().map(|(index, _)| [index as u32; 3]).collect();
         for (index, Spot { feet, cell: [x, z], .. }) in usable() {

@@ -71,7 +71,7 @@ pub(crate) fn convert<'a>(
     warnings: &'a mut Vec<(Place, String)>,
 ) -> Result<Converted, Fault> {
     let (found, materials, wiring, level, props, prop_count) = Default::default();
-    let (format, fixed, usual) = (scene.format, Fixed::new(), table.physique.gravity);
+    let (format, fixed, usual) = (scene.format, Fixed::new(), table.move_params.gravity);
     let own_gravity = scene.gravity.map(|share| (share * usual).clamp(0.1, 200.0));
     let gravity = own_gravity.unwrap_or(usual);
     let mut it = Converter {

@@ -50,7 +50,7 @@ impl<'a> Converter<'a> {
     pub(super) fn standing_room(&mut self, it: &Entity, noun: &str, level: &Level) -> Option<Vec3> {
         let place = |raises: u8| {
             let near = it.at + Vec3::Y * RAISE * f32::from(raises);
-            Some((raises, Body::place(level, &self.table.physique, self.table.height, near)?))
+            Some((raises, Body::place(level, &self.table.move_params, self.table.height, near)?))
         };
         let Some((raises, body)) = (0..=MAX_RAISES).find_map(place) else {
             let message = format!("this {noun} is embedded in a solid, or outside the level");
@@ -94,8 +94,9 @@ impl<'a> Converter<'a> {
         let floors: Vec<Vec3> =
             starts.iter().filter_map(|&start| floor_below(level, ITEM, start)).collect();
         let highest = floors.iter().map(|floor| floor.y).fold(f32::MIN, f32::max);
-        let floor =
-            floors.into_iter().find(|it| it.y > highest - self.table.physique.step_height - RAISE);
+        let floor = floors
+            .into_iter()
+            .find(|it| it.y > highest - self.table.move_params.step_height - RAISE);
         if floor.is_none() {
             let cause = match starts.is_empty() {
                 true => "is embedded in a solid, or outside the level",

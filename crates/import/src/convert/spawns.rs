@@ -110,7 +110,7 @@ impl<'a> Converter<'a> {
         level: &Level,
         harm: &Level,
     ) -> Option<&'static str> {
-        let half = Vec3::splat(self.table.physique.half_width).with_y(RAISE);
+        let half = Vec3::splat(self.table.move_params.half_width).with_y(RAISE);
         let floor = floor_below(level, half, feet + Vec3::Y * 2.0 * RAISE);
         let fall = Bounds {
             min: floor.unwrap_or(feet.with_y(f32::MIN)),
@@ -131,14 +131,14 @@ impl<'a> Converter<'a> {
         'a: 'p,
     {
         let (table, bounds) = (self.table, Bounds::around(&ground));
-        let (middle, gap) = (bounds.base(), LEAST_GAP * 2.0 * table.physique.half_width);
+        let (middle, gap) = (bounds.base(), LEAST_GAP * 2.0 * table.move_params.half_width);
         let mut left: Vec<(Vec3, f32)> = ground.into_iter().map(|it| (it, f32::MAX)).collect();
         let mut taken = Vec::new();
         while taken.len() < MAX_SPREAD
             && let Some(index) = (0..left.len()).max_by(|&a, &b| left[a].1.total_cmp(&left[b].1))
         {
             let (near, _) = left.swap_remove(index);
-            if let Some(body) = Body::place(level, &table.physique, table.height, near) {
+            if let Some(body) = Body::place(level, &table.move_params, table.height, near) {
                 taken.push(to_metres(body.position));
                 left.iter_mut()
                     .for_each(|(at, distance)| *distance = distance.min(at.distance(near)));

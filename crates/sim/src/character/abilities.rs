@@ -82,7 +82,7 @@ impl Character {
         if is_owned && cx.rules.abilities[ability].trigger.is_none() {
             return self.start(ability, target, cx);
         }
-        let mut blockers = self.bodily_gate(Verb::UseAbility.id(), cx);
+        let mut blockers = self.gate_living(Verb::UseAbility.id(), cx);
         blockers.push(match cx.rules.abilities.get(ability) {
             Some(_) if is_owned => {
                 let name = cx.rules.abilities.name(ability);
@@ -200,11 +200,11 @@ impl Character {
     fn interruption(&self, activation: &Activation, cx: &Context) -> Option<EndReason> {
         let def = &cx.rules.abilities[activation.ability];
         let gate = &cx.rules.actions[def.gate];
-        let mut standing = self.standing(self.facts(cx));
+        let mut gate_input = self.gate_input(self.facts(cx));
         let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
-        standing.states = own_states.fold(standing.states, |states, own| states - own);
-        standing.tags = self.tags_without(Some(activation.ability), cx);
-        if !gate.permits(standing) || def.blocked_by.intersects(standing.tags) {
+        gate_input.states = own_states.fold(gate_input.states, |states, own| states - own);
+        gate_input.tags = self.tags_without(Some(activation.ability), cx);
+        if !gate.permits(gate_input) || def.blocked_by.intersects(gate_input.tags) {
             return Some(EndReason::Interrupted);
         }
         let needs_target = activation.stage != Stage::Recovery;

@@ -29,11 +29,11 @@ impl Character {
     }
 
     /// A held trigger waits for the weapon without complaint.
-    pub(super) fn work_trigger(&mut self, input: Input, cx: &mut Context) {
+    pub(super) fn hold_fire(&mut self, input: Input, cx: &mut Context) {
         let pulled =
             input.buttons.contains(Buttons::FIRE) && !self.pawn.spent.contains(Buttons::FIRE);
         if !pulled {
-            self.is_news(Verb::Fire, false);
+            self.note_refusal(Verb::Fire, false);
             return;
         }
         let rules = cx.rules;
@@ -62,7 +62,7 @@ impl Character {
     fn pull_trigger(&mut self, cx: &mut Context) -> bool {
         let result = self.attack(cx);
         let began = result.is_ok();
-        if let (true, Err(blockers)) = (self.is_news(Verb::Fire, !began), result) {
+        if let (true, Err(blockers)) = (self.note_refusal(Verb::Fire, !began), result) {
             cx.signals.push(Signal::Refused(None, Refusal::new(Verb::Fire.name(), blockers)));
         }
         began
@@ -101,7 +101,7 @@ impl Character {
         let weapon = throwables.nth(nth).map(Weapon::def);
         let weapon =
             weapon.ok_or_else(|| self.lacking(Verb::AimThrowable, "that throwable", cx))?;
-        let mut blockers = self.bodily_gate(Verb::AimThrowable.id(), cx);
+        let mut blockers = self.gate_living(Verb::AimThrowable.id(), cx);
         self.weapon_obstacles(weapon, WeaponUse::Attack, rules, &mut blockers);
         verdict(blockers)?;
         self.pawn.throwable = Some(weapon);
@@ -128,7 +128,7 @@ impl Character {
     }
 
     pub(super) fn lacking(&self, verb: Verb, what: &str, cx: &Context) -> Vec<Blocker> {
-        let mut blockers = self.bodily_gate(verb.id(), cx);
+        let mut blockers = self.gate_living(verb.id(), cx);
         blockers.push(Blocker::new(BlockerKind::NotOwned, what));
         blockers
     }

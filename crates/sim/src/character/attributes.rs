@@ -207,7 +207,7 @@ impl Character {
     }
 
     /// Puts each pool in its place in a reloaded game. A new one starts as it would in a new life.
-    pub(super) fn conform_pools(&mut self, former: &Rules, rules: &Rules) {
+    pub(super) fn migrate_pools(&mut self, former: &Rules, rules: &Rules) {
         let mut fresh = match self.entity() {
             Some(_) => Pools::of_class(self.class_def(rules), rules),
             None => Pools::empty(rules),

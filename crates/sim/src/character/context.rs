@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Character;
 use crate::{
-    Belongings, Rules, Situation, Space,
+    PlayerState, RoomState, Rules, Space,
     defs::{Affects, Facts},
 };
 
@@ -21,9 +21,9 @@ pub(crate) struct Context<'a> {
     pub phase: PhaseId,
     pub player: Option<PlayerId>,
     /// The characters that an ability may be aimed at, sorted by entity.
-    pub others: &'a [Silhouette],
-    pub situation: &'a Situation,
-    pub belongings: &'a Belongings,
+    pub others: &'a [Hitbox],
+    pub room_state: &'a RoomState,
+    pub player_state: &'a PlayerState,
     pub signals: &'a mut Vec<Signal>,
 }
 
@@ -128,7 +128,7 @@ impl Instigator {
 
 /// A character as others can find and hit it: an upright box.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Silhouette {
+pub(crate) struct Hitbox {
     pub who: Instigator,
     pub alive: bool,
     pub object: bool,
@@ -140,7 +140,7 @@ pub(crate) struct Silhouette {
     pub height: f32,
 }
 
-impl Silhouette {
+impl Hitbox {
     pub fn find(sorted: &[Self], entity: EntityId) -> Option<&Self> {
         let index = sorted.binary_search_by_key(&entity, |it| it.who.actor.entity).ok()?;
         sorted.get(index)
@@ -208,17 +208,17 @@ impl Silhouette {
 impl Character {
     /// What a condition sees, asked of this character at its own time.
     pub(crate) fn facts<'a>(&'a self, cx: &Context<'a>) -> Facts<'a> {
-        let &Context { rules, phase, situation, belongings, .. } = cx;
-        Facts { rules, phase, now: self.clock, situation, who: Some((self, belongings)) }
+        let &Context { rules, phase, room_state, player_state, .. } = cx;
+        Facts { rules, phase, now: self.clock, room_state, who: Some((self, player_state)) }
     }
 
     pub(crate) fn as_instigator(&self, player: Option<PlayerId>) -> Instigator {
         Instigator { actor: Actor { entity: self.pawn.entity, player }, team: self.team }
     }
 
-    pub(crate) fn silhouette(&self, player: Option<PlayerId>, rules: &Rules) -> Silhouette {
+    pub(crate) fn hitbox(&self, player: Option<PlayerId>, rules: &Rules) -> Hitbox {
         let class = self.class_def(rules);
-        Silhouette {
+        Hitbox {
             who: self.as_instigator(player),
             alive: self.is_alive(),
             object: class.object,

@@ -61,7 +61,10 @@ impl Character {
         self.pawn.stance.walking = walking;
         self.sprint(walking && input.buttons.contains(Buttons::SPRINT), cx);
         let jump = self.take_jump(input, cx);
-        if self.pawn.presence == Presence::Absent || self.ride_perch(cx) || self.scramble(cx) {
+        if self.pawn.presence == Presence::Absent
+            || self.follow_attachment(cx)
+            || self.step_traversal(cx)
+        {
             return;
         }
 
@@ -69,15 +72,15 @@ impl Character {
         let stick = if walking { stick.clamp_length_max(1.0) } else { Vec2::ZERO };
         let heading = ahead * stick.y + ahead.cross(Vec3::Y) * stick.x;
         let class = self.class_def(cx.rules);
-        let mut physique = class.physique;
+        let mut move_params = class.move_params;
         let velocity = match self.dash_velocity(if walking { heading } else { ahead }, cx) {
             Some(velocity) => {
-                physique.acceleration = DASH_ACCELERATION;
-                physique.air_acceleration = DASH_ACCELERATION;
+                move_params.acceleration = DASH_ACCELERATION;
+                move_params.air_acceleration = DASH_ACCELERATION;
                 velocity
             }
             None if self.traversal() == Some(Traversal::Slide) => {
-                physique.acceleration = class.agility.slide_friction;
+                move_params.acceleration = class.agility.slide_friction;
                 Vec3::ZERO
             }
             None if !class.gait.air_braking && !self.is_grounded() => {
@@ -89,8 +92,8 @@ impl Character {
         let rising = |me: &Self, cx: &Context| {
             input.buttons.contains(Buttons::JUMP) && me.may(Verb::Jump.id(), cx)
         };
-        self.swim(rising, (&mut wish, &mut physique), cx);
-        let moved = self.move_body(&wish, &physique, cx);
+        self.swim(rising, (&mut wish, &mut move_params), cx);
+        let moved = self.move_body(&wish, &move_params, cx);
         if self.is_alive() {
             cx.signals.extend(moved.jumped.then_some(Signal::Jumped));
             cx.signals.extend(moved.landed.map(|speed| Signal::Landed { speed }));
@@ -137,7 +140,7 @@ impl Character {
     }
 
     pub(super) fn ask_jump(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
-        let mut blockers = self.bodily_gate(Verb::Jump.id(), cx);
+        let mut blockers = self.gate_living(Verb::Jump.id(), cx);
         if self.is_alive() && (!self.is_grounded() || self.pawn.stance.jumping) {
             blockers.push(Blocker::new(BlockerKind::Footing, "the ground"));
         }
@@ -193,8 +196,8 @@ impl Character {
         cx: &mut Context,
     ) -> bool {
         let admitted = wanted && obstacle.is_none() && self.may(verb.id(), cx);
-        if self.is_news(verb, wanted && !admitted) {
-            let mut blockers = self.bodily_gate(verb.id(), cx);
+        if self.note_refusal(verb, wanted && !admitted) {
+            let mut blockers = self.gate_living(verb.id(), cx);
             blockers.extend(obstacle);
             cx.signals.push(Signal::Refused(None, Refusal::new(verb.name(), blockers)));
         }
@@ -202,7 +205,7 @@ impl Character {
     }
 
     /// Notes whether a held control is being refused, and tells if that has just begun.
-    pub(super) fn is_news(&mut self, verb: Verb, refused: bool) -> bool {
+    pub(super) fn note_refusal(&mut self, verb: Verb, refused: bool) -> bool {
         let bit = 1 << verb as u8;
         let known = self.pawn.reported & bit != 0;
         self.pawn.reported =

@@ -3,7 +3,7 @@
 use gavel_protocol::Tick;
 use serde::{Deserialize, Serialize};
 
-use super::Former;
+use super::BeforeReload;
 use crate::{
     Rules,
     defs::{Carry, Cooldown, Period},
@@ -74,7 +74,7 @@ impl Cooldowns {
 
     /// A group has no name, so it follows the first of its abilities that still has a cooldown. No
     /// wait is left longer than the reloaded game would make it.
-    pub fn regroup(&mut self, former: &Former, rules: &Rules, now: Tick) {
+    pub fn regroup(&mut self, former: &BeforeReload, rules: &Rules, now: Tick) {
         for entry in std::mem::take(&mut self.0) {
             let members = former.rules.abilities.iter();
             let heir = members

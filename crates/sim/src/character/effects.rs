@@ -115,7 +115,7 @@ impl Character {
     }
 
     /// Keeps each effect within what a reloaded game allows.
-    pub(super) fn conform_effects(&mut self, rules: &Rules) {
+    pub(super) fn migrate_effects(&mut self, rules: &Rules) {
         let (now, alive) = (self.clock, self.is_alive());
         self.effects.retain_mut(|active| {
             let def = &rules.effects[active.effect];
@@ -129,7 +129,7 @@ impl Character {
                 _ => None,
             };
             if let Some(pulses) = def.pulses {
-                active.next_pulse.conform(pulses.period, now);
+                active.next_pulse.migrate(pulses.period, now);
             }
             def.lifetime != Lifetime::Instant && (alive || def.survives_death)
         });

@@ -78,11 +78,11 @@ impl Character {
             Verb::Equip => self.equip(WeaponId(intent.subject), cx),
             Verb::Unequip => self.unequip(cx),
             Verb::Cycle => self.cycle(intent.subject == 0, cx),
-            Verb::AimThrowable if self.pawn.load.is_some() => self.aim_load(true, cx),
-            Verb::LowerThrowable if self.pawn.load.is_some() => self.aim_load(false, cx),
-            Verb::Throw if self.pawn.load.is_some() => self.throw_load(cx),
+            Verb::AimThrowable if self.pawn.carried.is_some() => self.aim_carried(true, cx),
+            Verb::LowerThrowable if self.pawn.carried.is_some() => self.aim_carried(false, cx),
+            Verb::Throw if self.pawn.carried.is_some() => self.throw_carried(cx),
             Verb::Grab => return self.may_grab(cx).map(|()| ask),
-            Verb::Drop => self.drop_load(cx),
+            Verb::Drop => self.drop_carried(cx),
             Verb::UseItem | Verb::Consume => self.use_item(verb, ItemId(intent.subject), cx),
             Verb::EquipItem | Verb::UnequipItem | Verb::DiscardItem => {
                 return self.may_rearrange(intent, cx).map(|()| ask);
@@ -110,7 +110,7 @@ impl Character {
             Verb::Hold => self.take_hold(intent, cx),
             Verb::Release => self.let_go(cx),
             Verb::PickUp => {
-                return verdict(self.bodily_gate(intent.action, cx)).map(|()| ask);
+                return verdict(self.gate_living(intent.action, cx)).map(|()| ask);
             }
             Verb::StartDialogue
             | Verb::Reply
@@ -159,7 +159,7 @@ impl Character {
     fn ask_discard(&self, intent: Intent, cx: &Context) -> Result<Answer, Vec<Blocker>> {
         let lacking = || self.lacking(Verb::Discard, "a weapon in hand", cx);
         let held = self.pawn.held.ok_or_else(lacking)?;
-        verdict(self.bodily_gate(intent.action, cx))?;
+        verdict(self.gate_living(intent.action, cx))?;
         Ok(Answer::AskTheWorld(intent.with_subject(held.0)))
     }
 

@@ -16,7 +16,7 @@ const PROMPT_CONE: f32 = 0.5;
 
 /// A held use that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Handling {
+pub(super) struct HeldUse {
     pub prop: PropId,
     /// Which of the prop's held uses.
     index: u8,
@@ -63,7 +63,7 @@ impl PropDef {
 impl Character {
     /// The world chooses the use, as another request of the same tick may change which applies.
     pub(super) fn ask_to_use(&self, intent: Intent, cx: &Context) -> Result<(), Vec<Blocker>> {
-        let mut blockers = self.bodily_gate(intent.action, cx);
+        let mut blockers = self.gate_living(intent.action, cx);
         blockers.extend(self.prop_obstacles(PropId(intent.subject), cx));
         verdict(blockers)
     }
@@ -72,53 +72,53 @@ impl Character {
         self.ask_to_use(intent, cx)?;
         let (prop, props) = (PropId(intent.subject), &cx.rules.props);
         let busy =
-            self.pawn.handling.map(|it| Blocker::new(BlockerKind::Busy, props.name(it.prop)));
+            self.pawn.held_use.map(|it| Blocker::new(BlockerKind::Busy, props.name(it.prop)));
         verdict(busy.into_iter().chain(self.transition_wait(cx.rules)).collect())?;
         let (index, _) = props[prop].choose_use(props.name(prop), true, self.facts(cx))?;
-        self.pawn.handling = Some(Handling { prop, index: index as u8, since: self.clock });
+        self.pawn.held_use = Some(HeldUse { prop, index: index as u8, since: self.clock });
         self.note_transition(cx.rules);
         Ok(())
     }
 
     pub(super) fn let_go(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
         verdict(self.gate(Verb::Release.id(), cx))?;
-        self.pawn.handling = None;
+        self.pawn.held_use = None;
         self.exit_by(Verb::Release.id(), cx.rules);
         Ok(())
     }
 
     /// Rechecks the held use, and ends it when it is done or something is in its way.
     pub(super) fn keep_hold(&mut self, cx: &mut Context) {
-        let Some(handling @ Handling { prop, index, since }) = self.pawn.handling else { return };
-        match self.hold_ticks(handling, cx) {
+        let Some(held_use @ HeldUse { prop, index, since }) = self.pawn.held_use else { return };
+        match self.hold_ticks(held_use, cx) {
             Ok(ticks) if !self.clock.has_reached(since.after(ticks)) => return,
             Ok(_) => cx.signals.push(Signal::Held { prop, index: index.into() }),
             Err(blockers) => {
                 cx.signals.push(Signal::Refused(None, Refusal::new(Verb::Hold.name(), blockers)));
             }
         }
-        self.pawn.handling = None;
+        self.pawn.held_use = None;
         self.refresh(cx);
     }
 
     /// How long the use takes, if it may go on. Its own state does not count against it.
-    fn hold_ticks(&self, handling: Handling, cx: &Context) -> Result<u32, Vec<Blocker>> {
-        let (rules, facts, prop) = (cx.rules, self.facts(cx), handling.prop);
-        let mut standing = self.standing(facts);
+    fn hold_ticks(&self, held_use: HeldUse, cx: &Context) -> Result<u32, Vec<Blocker>> {
+        let (rules, facts, prop) = (cx.rules, self.facts(cx), held_use.prop);
+        let mut gate_input = self.gate_input(facts);
         let own = rules.state_rules.of(Fact::UsingProp).iter().map(|it| rules.states[it].brings);
-        standing.states = standing.states - own.fold(IdSet::EMPTY, |all, it| all | it);
-        let mut blockers = rules.actions[Verb::Hold.id()].blockers(standing, rules);
+        gate_input.states = gate_input.states - own.fold(IdSet::EMPTY, |all, it| all | it);
+        let mut blockers = rules.actions[Verb::Hold.id()].blockers(gate_input, rules);
         blockers.extend(self.prop_obstacles(prop, cx));
         verdict(blockers)?;
         match rules.props[prop].choose_use(rules.props.name(prop), true, facts)? {
-            (index, held) if index == usize::from(handling.index) => Ok(held.ticks.unwrap_or(0)),
+            (index, held) if index == usize::from(held_use.index) => Ok(held.ticks.unwrap_or(0)),
             _ => Err(vec![Blocker::new(BlockerKind::NoEffect, rules.props.name(prop))]),
         }
     }
 
     /// The prop that it is holding on to.
     pub fn held_prop(&self) -> Option<PropId> {
-        self.pawn.handling.map(|it| it.prop)
+        self.pawn.held_use.map(|it| it.prop)
     }
 
     /// The use under way; or else that of the prop in reach which is nearest to straight ahead,
@@ -131,14 +131,14 @@ impl Character {
         let candidates = rules.props.iter().filter_map(|(prop, def)| {
             let choose = |uses| Reaction::choose(uses, facts).map(|(_, it)| it);
             let chosen = choose(&def.reactions.instant).or_else(|| choose(&def.reactions.held))?;
-            let nearest = |point| cx.situation.nearest_on(prop, point, self.clock, rules);
+            let nearest = |point| cx.room_state.nearest_on(prop, point, self.clock, rules);
             let distance = Some(nearest(eye).distance(eye)).filter(|&it| it <= def.reach)?;
             let way = nearest(eye + ahead * distance) - eye;
             let alignment = way.normalize_or(ahead).dot(ahead);
             let is_offered = alignment >= PROMPT_CONE && self.reach_obstacle(prop, cx).is_none();
             is_offered.then_some((alignment, prop, chosen))
         });
-        let (prop, chosen) = match self.pawn.handling {
+        let (prop, chosen) = match self.pawn.held_use {
             Some(it) => (it.prop, rules.props[it.prop].reactions.held.get(usize::from(it.index))?),
             None if !self.is_alive() => return None,
             None => {
@@ -148,19 +148,19 @@ impl Character {
         let (def, held) = (&rules.props[prop], chosen.ticks.is_some());
         let verb = if held { Verb::Hold } else { Verb::Interact };
         let mut blockers = Vec::new();
-        if self.pawn.handling.is_none() {
+        if self.pawn.held_use.is_none() {
             blockers = self.gate(verb.id(), cx);
             blockers.extend(
                 def.choose_use(rules.props.name(prop), held, facts).err().into_iter().flatten(),
             );
         }
-        let share = |(it, ticks): (Handling, u32)| it.since.until(self.clock) as f32 / ticks as f32;
+        let share = |(it, ticks): (HeldUse, u32)| it.since.until(self.clock) as f32 / ticks as f32;
         Some(Prompt {
             prop,
             text: chosen.prompt.as_ref().unwrap_or(&def.name).clone(),
             intent: verb.intent().with_subject(prop.0),
             hold: chosen.ticks.map(|ticks| rules.tick_rate.seconds(ticks)),
-            progress: self.pawn.handling.zip(chosen.ticks).map(share),
+            progress: self.pawn.held_use.zip(chosen.ticks).map(share),
             blockers,
         })
     }

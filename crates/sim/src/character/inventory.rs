@@ -7,7 +7,7 @@ use crate::{Rules, defs::Verb};
 
 /// What taking a weapon would do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Meeting {
+pub(crate) struct WeaponPickup {
     pub result: WeaponResult,
     /// The weapon that must be given up for it.
     pub displaced: Option<WeaponId>,
@@ -45,19 +45,19 @@ impl Character {
         weapon: &Weapon,
         on_purpose: bool,
         rules: &Rules,
-    ) -> Result<Meeting, Blocker> {
+    ) -> Result<WeaponPickup, Blocker> {
         let (id, slot) = (weapon.def(), rules.weapons[weapon.def()].slot);
         if let Some(own) = self.weapon(id) {
             return match own.room(rules).min(weapon.rounds()) {
                 0 => Err(Blocker::new(BlockerKind::NoEffect, rules.weapons.name(id))),
-                _ => Ok(Meeting { result: WeaponResult::Refilled, displaced: None }),
+                _ => Ok(WeaponPickup { result: WeaponResult::Refilled, displaced: None }),
             };
         }
         let in_hand = !is_thrown(id, rules) && (on_purpose || self.pawn.held.is_none());
         let result = if in_hand { WeaponResult::Accepted } else { WeaponResult::Stored };
         let peers = || self.pawn.weapons.iter().filter(|it| rules.weapons[it.def()].slot == slot);
         if peers().count() < usize::from(rules.slots[slot].count) {
-            return Ok(Meeting { result, displaced: None });
+            return Ok(WeaponPickup { result, displaced: None });
         }
         let is_spare = |it: &&Weapon| {
             self.pawn.held == Some(it.def()) || (is_thrown(id, rules) && it.magazine() == Some(0))
@@ -69,7 +69,7 @@ impl Character {
             );
             full.with_term("free slots", 0.0, Op::AtLeast, 1.0)
         })?;
-        Ok(Meeting { result, displaced: Some(displaced.def()) })
+        Ok(WeaponPickup { result, displaced: Some(displaced.def()) })
     }
 
     /// Takes what fits of `source`'s rounds into the carried weapon of its kind.
@@ -146,7 +146,7 @@ impl Character {
         to: Option<WeaponId>,
         cx: &mut Context,
     ) -> Result<(), Vec<Blocker>> {
-        let mut blockers = self.bodily_gate(verb.id(), cx);
+        let mut blockers = self.gate_living(verb.id(), cx);
         if to == self.pawn.held {
             blockers.push(Blocker::new(BlockerKind::NoEffect, "what is in hand"));
         }

@@ -17,7 +17,7 @@ impl Character {
         item: ItemId,
         cx: &mut Context,
     ) -> Result<(), Vec<Blocker>> {
-        let (rules, mut blockers) = (cx.rules, self.bodily_gate(verb.id(), cx));
+        let (rules, mut blockers) = (cx.rules, self.gate_living(verb.id(), cx));
         let usage = held(item, cx).and_then(|def| {
             let usage = def.usage.as_ref().filter(|it| it.consumed || verb == Verb::UseItem);
             let kind = if verb == Verb::UseItem { "an item with a use" } else { "a consumable" };
@@ -31,7 +31,7 @@ impl Character {
         if let Some(other) = running.find(|&it| rules.abilities[it].item.is_some()) {
             blockers.push(Blocker::new(BlockerKind::Busy, rules.abilities.name(other)));
         }
-        if self.is_alive() && !would_help(&usage.outcomes, self, cx.belongings, rules) {
+        if self.is_alive() && !would_help(&usage.outcomes, self, cx.player_state, rules) {
             blockers.push(Blocker::new(BlockerKind::NoEffect, rules.items.name(item)));
         }
 
@@ -52,14 +52,14 @@ impl Character {
 
     /// For the actions that change the inventory, which the world then answers.
     pub(super) fn may_rearrange(&self, intent: Intent, cx: &Context) -> Result<(), Vec<Blocker>> {
-        let mut blockers = self.bodily_gate(intent.action, cx);
+        let mut blockers = self.gate_living(intent.action, cx);
         blockers.extend(held(ItemId(intent.subject), cx).err());
         verdict(blockers)
     }
 
     /// Gives it the effects of its equipment that it lacks.
     pub(crate) fn dress(&mut self, cx: &mut Context) {
-        for &effect in cx.belongings.equipment(cx.rules).flat_map(|(_, worn)| &worn.effects) {
+        for &effect in cx.player_state.equipment(cx.rules).flat_map(|(_, worn)| &worn.effects) {
             if self.effects.iter().all(|active| active.effect != effect) {
                 self.apply_own_effect(effect, cx);
             }
@@ -69,7 +69,7 @@ impl Character {
 
     /// Ends the effects of an item that it no longer wears, unless they have another source.
     pub(crate) fn undress(&mut self, item: ItemId, cx: &mut Context) {
-        let (rules, own, class) = (cx.rules, cx.belongings, self.class_def(cx.rules));
+        let (rules, own, class) = (cx.rules, cx.player_state, self.class_def(cx.rules));
         let Some(shed) = &rules.items[item].equipment else { return };
         self.remove_effects(cx, |id, _| {
             shed.effects.contains(&id)
@@ -81,14 +81,14 @@ impl Character {
 
 /// Whether the item that an ability uses, if any, is still there.
 pub(super) fn has_item_for(ability: &AbilityDef, cx: &Context) -> bool {
-    ability.item.is_none_or(|item| cx.belongings.count(item) > 0)
+    ability.item.is_none_or(|item| cx.player_state.count(item) > 0)
 }
 
 /// `item` may have come from a client.
 fn held<'r>(item: ItemId, cx: &Context<'r>) -> Result<&'r ItemDef, Blocker> {
     let unknown = || Blocker::new(BlockerKind::Unknown, format!("item {item}"));
     let (def, name) = (cx.rules.items.get(item).ok_or_else(unknown)?, cx.rules.items.name(item));
-    if cx.belongings.count(item) == 0 {
+    if cx.player_state.count(item) == 0 {
         return Err(Blocker::new(BlockerKind::NotOwned, name).with_term(
             name,
             0.0,

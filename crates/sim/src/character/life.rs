@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Where and as what a life begins.
-pub(crate) struct Birth {
+pub(crate) struct NewLife {
     pub entity: EntityId,
     pub class: ClassId,
     pub team: Option<TeamId>,
@@ -45,12 +45,12 @@ impl Pawn {
             next_entry: None,
             dash: None,
             maneuver: None,
-            perch: None,
-            handling: None,
+            attachment: None,
+            held_use: None,
             entered: Vec::new(),
             activations: Vec::new(),
-            load: None,
-            lens: None,
+            carried: None,
+            photo_camera: None,
         }
     }
 }
@@ -72,17 +72,17 @@ impl Character {
     }
 
     /// A new pawn, and the class's attributes afresh. Cooldowns run on unless the class changes.
-    pub(crate) fn begin_life(&mut self, birth: Birth, cx: &mut Context) {
-        let (rules, class) = (cx.rules, &cx.rules.classes[birth.class]);
+    pub(crate) fn begin_life(&mut self, new_life: NewLife, cx: &mut Context) {
+        let (rules, class) = (cx.rules, &cx.rules.classes[new_life.class]);
         let former = self.class_def(rules);
-        if birth.class != self.class {
+        if new_life.class != self.class {
             self.forget_cooldowns();
         }
-        (self.class, self.team) = (birth.class, birth.team);
+        (self.class, self.team) = (new_life.class, new_life.team);
         self.life = Life(self.life.0.checked_add(1).unwrap_or(1));
-        self.pawn = Pawn::new(Presence::Alive, birth.entity, birth.body, birth.yaw);
+        self.pawn = Pawn::new(Presence::Alive, new_life.entity, new_life.body, new_life.yaw);
         self.pools = Pools::of_class(class, rules);
-        for weapon in birth.weapons {
+        for weapon in new_life.weapons {
             self.stow(weapon, cx);
         }
         self.pawn.equipped_at = None;
@@ -104,7 +104,7 @@ impl Character {
     }
 
     /// Takes the pawn out of the world without a death. Its weapons must be taken first.
-    pub(crate) fn vanish(&mut self, cx: &mut Context) {
+    pub(crate) fn despawn(&mut self, cx: &mut Context) {
         debug_assert!(self.pawn.weapons.is_empty());
         self.end_all(EndReason::PhaseChanged, cx, |_| true);
         self.pawn = Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default());
@@ -126,10 +126,12 @@ impl Character {
     /// Sets the pawn at rest at `feet`, if it fits there.
     pub(crate) fn teleport(&mut self, feet: Vec3, yaw: Angle, cx: &Context) {
         let class = self.class_def(cx.rules);
-        let posture = if self.pawn.perch.is_some() { Posture::Standing } else { self.posture() };
+        let posture =
+            if self.pawn.attachment.is_some() { Posture::Standing } else { self.posture() };
         let height = class.height_in(posture);
-        if let Some(body) = Body::place(self.space(cx), &class.physique, height, feet) {
-            (self.pawn.perch, self.pawn.maneuver, self.pawn.stance.posture) = (None, None, posture);
+        if let Some(body) = Body::place(self.space(cx), &class.move_params, height, feet) {
+            (self.pawn.attachment, self.pawn.maneuver, self.pawn.stance.posture) =
+                (None, None, posture);
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
             self.pawn.has_moved = false;
             self.pawn.warps = self.pawn.warps.wrapping_add(1);
@@ -146,9 +148,9 @@ impl Character {
         // The body keeps its height, as it may lie under a low ceiling.
         pawn.stance = Stance { posture: pawn.stance.posture, ..Stance::default() };
         (pawn.throwable, pawn.dash) = (None, None);
-        pawn.handling = None;
+        pawn.held_use = None;
         pawn.entered.clear();
-        (pawn.load, pawn.lens) = (None, None);
+        (pawn.carried, pawn.photo_camera) = (None, None);
         // The death itself explains why the controls that were held have stopped.
         pawn.reported = u8::MAX;
         self.remove_effects(cx, |_, effect| !effect.survives_death);

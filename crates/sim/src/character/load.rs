@@ -13,7 +13,7 @@ use crate::{
 /// What a character carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Load {
+pub struct CarriedObject {
     pub object: LooseId,
     /// The ticks until it is lifted.
     pub lifting: u16,
@@ -23,13 +23,13 @@ pub struct Load {
 
 impl Character {
     /// The loose object in its arms.
-    pub fn load(&self) -> Option<Load> {
-        self.pawn.load
+    pub fn carried(&self) -> Option<CarriedObject> {
+        self.pawn.carried
     }
 
     /// The share of its speed that its load leaves it.
     pub(super) fn pace(&self, rules: &Rules) -> f32 {
-        self.pawn.load.map_or(1.0, |load| rules.carrying.pace(&rules.loose[load.object]))
+        self.pawn.carried.map_or(1.0, |load| rules.carrying.pace(&rules.loose[load.object]))
     }
 
     /// Whatever else had its hands ends.
@@ -39,55 +39,56 @@ impl Character {
         let rivals = rivals.fold(IdSet::EMPTY, |all, states| all | states);
         self.end_all(EndReason::Cancelled, cx, |def| def.states.intersects(rivals));
         self.pawn.throwable = None;
-        self.pawn.load = Some(Load { object, lifting: rules.carrying.lift, raised: false });
+        self.pawn.carried =
+            Some(CarriedObject { object, lifting: rules.carrying.lift, raised: false });
         self.note_transition(rules);
         self.refresh(cx);
     }
 
     pub(super) fn may_grab(&self, cx: &Context) -> Result<(), Vec<Blocker>> {
-        let mut blockers = self.bodily_gate(Verb::Grab.id(), cx);
+        let mut blockers = self.gate_living(Verb::Grab.id(), cx);
         blockers.extend(self.transition_wait(cx.rules));
         verdict(blockers)
     }
 
     /// The gate of grabbing must stay open, the load's own states aside.
-    pub(super) fn bear_load(&mut self, cx: &Context) {
-        let Some(mut load) = self.pawn.load else { return };
-        let mut standing = self.standing(self.facts(cx));
+    pub(super) fn recheck_carried(&mut self, cx: &Context) {
+        let Some(mut load) = self.pawn.carried else { return };
+        let mut gate_input = self.gate_input(self.facts(cx));
         let own_states = carrying_states(cx.rules);
         // Something else has taken the place of those states in their layer.
-        let is_displaced = !own_states.is_empty() && !own_states.intersects(standing.states);
-        standing.states = standing.states - own_states;
-        let is_kept = !is_displaced && cx.rules.actions[Verb::Grab.id()].permits(standing);
+        let is_displaced = !own_states.is_empty() && !own_states.intersects(gate_input.states);
+        gate_input.states = gate_input.states - own_states;
+        let is_kept = !is_displaced && cx.rules.actions[Verb::Grab.id()].permits(gate_input);
         load.lifting = load.lifting.saturating_sub(1);
         load.raised &= self.may(Verb::AimThrowable.id(), cx);
-        self.pawn.load = is_kept.then_some(load);
+        self.pawn.carried = is_kept.then_some(load);
         self.refresh(cx);
     }
 
-    pub(super) fn drop_load(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
-        if self.pawn.load.is_none() {
+    pub(super) fn drop_carried(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+        if self.pawn.carried.is_none() {
             return Err(self.lacking(Verb::Drop, "an object in its arms", cx));
         }
         verdict(self.gate(Verb::Drop.id(), cx))?;
-        self.pawn.load = None;
+        self.pawn.carried = None;
         Ok(())
     }
 
-    pub(super) fn aim_load(&mut self, raised: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(super) fn aim_carried(&mut self, raised: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
         let verb = if raised { Verb::AimThrowable } else { Verb::LowerThrowable };
         verdict(self.gate(verb.id(), cx))?;
-        self.pawn.load = self.pawn.load.map(|load| Load { raised, ..load });
+        self.pawn.carried = self.pawn.carried.map(|load| CarriedObject { raised, ..load });
         Ok(())
     }
 
-    pub(super) fn throw_load(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(super) fn throw_carried(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
         verdict(self.gate(Verb::Throw.id(), cx))?;
         let rules = cx.rules;
         let speed = rules.carrying.throw_speed * self.pace(rules);
         let velocity = look_direction(self.pawn.yaw, self.pawn.pitch) * speed;
-        let is_attack = |load: Load| !rules.loose[load.object].outcomes.is_empty();
-        if self.pawn.load.take().is_some_and(is_attack) {
+        let is_attack = |load: CarriedObject| !rules.loose[load.object].outcomes.is_empty();
+        if self.pawn.carried.take().is_some_and(is_attack) {
             self.remove_effects(cx, |_, effect| effect.ends_on_attack);
         }
         cx.signals.push(Signal::Threw { from: self.eye(rules), velocity });

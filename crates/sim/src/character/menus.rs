@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Half the camera's edge, which keeps its near plane out of walls.
-const LENS: Vec3 = Vec3::splat(0.1);
+const CAMERA_HALF_SIZE: Vec3 = Vec3::splat(0.1);
 
 impl Character {
     /// The menu that it has open.
@@ -26,7 +26,7 @@ impl Character {
 
     /// In photo mode, the way from its eyes to the camera.
     pub fn photo_offset(&self) -> Option<Vec3> {
-        self.pawn.lens.map(|offset| to_metres(offset.as_ivec3()))
+        self.pawn.photo_camera.map(|offset| to_metres(offset.as_ivec3()))
     }
 
     /// The settings need no body, so that they can be opened in the lobby and while dead.
@@ -34,7 +34,7 @@ impl Character {
         let (verb, _) = menu.verbs();
         let mut blockers = match menu {
             Menu::Settings => self.gate(verb.id(), cx),
-            _ => self.bodily_gate(verb.id(), cx),
+            _ => self.gate_living(verb.id(), cx),
         };
         let Some(state) = cx.rules.menus.state(menu) else {
             blockers.push(Blocker::new(BlockerKind::Unavailable, verb.name()));
@@ -64,9 +64,9 @@ impl Character {
         for menu in Menu::ALL {
             let held = cx.rules.menus.state(menu).filter(|&it| self.pawn.states.contains(it));
             let Some(state) = held else { continue };
-            let ((open, close), mut standing) = (menu.verbs(), self.standing(self.facts(cx)));
-            standing.states = standing.states - cx.rules.states[state].brings;
-            if !cx.rules.actions[open.id()].permits(standing) {
+            let ((open, close), mut gate_input) = (menu.verbs(), self.gate_input(self.facts(cx)));
+            gate_input.states = gate_input.states - cx.rules.states[state].brings;
+            if !cx.rules.actions[open.id()].permits(gate_input) {
                 self.exit_by(close.id(), cx.rules);
                 self.refresh(cx);
             }
@@ -78,7 +78,7 @@ impl Character {
     pub(super) fn fly_camera(&mut self, input: Input, cx: &Context) -> Input {
         let rules = cx.rules;
         if !self.is_in(Menu::Photo, rules) {
-            self.pawn.lens = None;
+            self.pawn.photo_camera = None;
             return input;
         }
         let ahead = look_direction(input.yaw, input.pitch.clamped_to_vertical());
@@ -87,10 +87,10 @@ impl Character {
         let stride = rules.menus.photo_speed / rules.tick_rate.hz() as f32;
         let wanted = self.photo_offset().unwrap_or_default() + stick.clamp_length_max(1.0) * stride;
         let (eye, wanted) = (self.eye(rules), wanted.clamp_length_max(rules.menus.photo_leash));
-        let space = cx.situation.space(rules, self.clock);
-        let free = space.sweep(LENS, eye, eye + wanted).map_or(1.0, |hit| hit.fraction);
+        let space = cx.room_state.space(rules, self.clock);
+        let free = space.sweep(CAMERA_HALF_SIZE, eye, eye + wanted).map_or(1.0, |hit| hit.fraction);
         let offset: I16Vec3 = to_units(wanted * free).as_i16vec3();
-        self.pawn.lens = Some(offset);
+        self.pawn.photo_camera = Some(offset);
         self.idle_input().holding(if self.is_crouched() { Buttons::CROUCH } else { Buttons::NONE })
     }
 
@@ -99,7 +99,7 @@ impl Character {
         let is_empty =
             self.held_weapon().is_some_and(|it| it.magazine == Some(0) && it.reserve > 0);
         if is_empty
-            && cx.belongings.prefers(Preference::AutoReload)
+            && cx.player_state.prefers(Preference::AutoReload)
             && self.activations().is_empty()
             && self.may(Verb::Reload.id(), cx)
         {

@@ -2,6 +2,7 @@
 //! a character, its command and the rules go in, and signals come out.
 
 mod abilities;
+mod attachment;
 mod attacks;
 mod attributes;
 mod context;
@@ -16,7 +17,6 @@ mod life;
 mod load;
 mod menus;
 mod owner_state;
-mod perch;
 mod posture;
 mod props;
 mod reach;
@@ -37,22 +37,22 @@ use glam::{I16Vec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use abilities::{Activation, Stage};
-pub(crate) use context::{Context, Instigator, Release, Signal, Silhouette};
+pub use attachment::Cover;
+pub(crate) use context::{Context, Hitbox, Instigator, Release, Signal};
 pub use effects::ActiveEffect;
 pub use interaction::Prompt;
-pub(crate) use inventory::Meeting;
-pub(crate) use life::Birth;
-pub use load::Load;
-pub use perch::Cover;
+pub(crate) use inventory::WeaponPickup;
+pub(crate) use life::NewLife;
+pub use load::CarriedObject;
 pub(crate) use props::TOUCH_MARGIN;
-pub(crate) use reload::Former;
+pub(crate) use reload::BeforeReload;
 pub(crate) use states::wait_blocker;
 pub use traversal::Traversal;
 pub use weapon::Weapon;
 
 use self::{
-    attributes::Pools, controls::Dash, cooldowns::Cooldowns, interaction::Handling, perch::Perch,
-    states::Entered, traversal::Maneuver, vitals::Vitals,
+    attachment::PropAttachment, attributes::Pools, controls::Dash, cooldowns::Cooldowns,
+    interaction::HeldUse, states::Entered, traversal::Maneuver, vitals::Vitals,
 };
 use crate::{
     DecodeError, Rules,
@@ -122,13 +122,13 @@ struct Pawn {
     dash: Option<Dash>,
     /// It never has both of these.
     maneuver: Option<Maneuver>,
-    perch: Option<Perch>,
-    handling: Option<Handling>,
+    attachment: Option<PropAttachment>,
+    held_use: Option<HeldUse>,
     entered: Vec<Entered>,
     activations: Vec<Activation>,
-    load: Option<Load>,
+    carried: Option<CarriedObject>,
     /// From the eyes to photo mode's camera, in position units.
-    lens: Option<I16Vec3>,
+    photo_camera: Option<I16Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,14 +152,14 @@ impl Character {
         let input = self.fly_camera(input, cx);
         self.look(input);
         self.recheck_traversal(cx);
-        self.recheck_perch(cx);
-        self.bear_load(cx);
+        self.recheck_attachment(cx);
+        self.recheck_carried(cx);
         self.continue_abilities(cx);
         self.keep_hold(cx);
         self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
         self.take_stance(input, cx);
-        self.work_trigger(input, cx);
+        self.hold_fire(input, cx);
         self.reload_unasked(cx);
         self.travel(input, cx);
         self.run_vitals(cx);
@@ -201,9 +201,9 @@ impl Character {
             == (b.presence, b.body, b.stance, b.dash, b.held, b.throwable)
             && (&a.weapons, &a.activations, &self.cooldowns)
                 == (&b.weapons, &b.activations, &other.cooldowns)
-            && (a.maneuver, a.perch) == (b.maneuver, b.perch)
-            && a.handling == b.handling
-            && (a.load, a.lens) == (b.load, b.lens)
+            && (a.maneuver, a.attachment) == (b.maneuver, b.attachment)
+            && a.held_use == b.held_use
+            && (a.carried, a.photo_camera) == (b.carried, b.photo_camera)
             && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
     }
 
@@ -221,9 +221,9 @@ impl Character {
                 .into_iter()
                 .chain(pawn.throwable)
                 .all(|it| rules.weapons.get(it).is_some())
-            && pawn.perch.is_none_or(|it| rules.props.get(it.prop).is_some())
-            && pawn.handling.is_none_or(|it| rules.props.get(it.prop).is_some())
-            && pawn.load.is_none_or(|it| rules.loose.get(it.object).is_some())
+            && pawn.attachment.is_none_or(|it| rules.props.get(it.prop).is_some())
+            && pawn.held_use.is_none_or(|it| rules.props.get(it.prop).is_some())
+            && pawn.carried.is_none_or(|it| rules.loose.get(it.object).is_some())
             && pawn.entered.iter().all(|it| rules.states.get(it.state).is_some())
             && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
         fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))

@@ -8,7 +8,7 @@ use crate::{
     Space,
     defs::{Outcome, Reaction},
     level::Extent,
-    movement::{Moved, Physique, Ride, Wish},
+    movement::{MoveParams, Moved, Ride, Wish},
 };
 
 /// A body touches what is this near, in position units.
@@ -17,26 +17,26 @@ pub(crate) const TOUCH_MARGIN: f64 = 16.0;
 impl Character {
     /// The level and the props, at its own time.
     pub(crate) fn space<'a>(&self, cx: &Context<'a>) -> Space<'a> {
-        cx.situation.space(cx.rules, self.clock)
+        cx.room_state.space(cx.rules, self.clock)
     }
 
     /// The same, as the last tick left them and the body among them.
     pub(super) fn space_before_moving<'a>(&self, cx: &Context<'a>) -> Space<'a> {
-        cx.situation.space(cx.rules, self.clock.before(1))
+        cx.room_state.space(cx.rules, self.clock.before(1))
     }
 
     /// Moves the body through one tick: first as props would have it, and then as it wishes.
     pub(super) fn move_body(
         &mut self,
         wish: &Wish,
-        physique: &Physique,
+        move_params: &MoveParams,
         cx: &mut Context,
     ) -> Moved {
-        let (rules, situation, now) = (cx.rules, cx.situation, self.clock);
-        let ride = Ride { physique, height: wish.height, rules, situation, now };
+        let (rules, room_state, now) = (cx.rules, cx.room_state, self.clock);
+        let ride = Ride { move_params, height: wish.height, rules, room_state, now };
         let body = &mut self.pawn.body;
         if rules.props.is_empty() {
-            return body.step(wish, physique, ride.space(), rules.tick_rate);
+            return body.step(wish, move_params, ride.space(), rules.tick_rate);
         }
         let start = body.position;
         let moved = match body.ride(ride) {
@@ -44,7 +44,7 @@ impl Character {
                 cx.signals.push(Signal::Pinned { prop, at: now });
                 Moved::default()
             }
-            None => body.step(wish, physique, ride.space(), rules.tick_rate),
+            None => body.step(wish, move_params, ride.space(), rules.tick_rate),
         };
         body.displacement = body.position.saturating_sub(start);
         let was_placed = !std::mem::replace(&mut self.pawn.has_moved, true);
@@ -59,7 +59,7 @@ impl Character {
         let (rules, feet, warps) = (cx.rules, self.pawn.body.position, self.pawn.warps);
         let touches = |prop: PropId, feet: IVec3, ago: f32| {
             let (half, centre) = ride.box_at(feet);
-            ride.situation.placed(prop, ride.now, ago, rules).overlaps(half + TOUCH_MARGIN, centre)
+            ride.room_state.placed(prop, ride.now, ago, rules).overlaps(half + TOUCH_MARGIN, centre)
         };
         let (half, centre) = ride.box_at(feet);
         for prop in rules.prop_index().near(Extent::around(centre, half + TOUCH_MARGIN)) {

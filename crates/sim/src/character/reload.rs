@@ -5,33 +5,33 @@ use gavel_protocol::{AbilityId, EffectId, EndReason, IdSet, SlotId};
 use glam::Vec3;
 
 use super::{Character, Context, Weapon, inventory::is_thrown};
-use crate::{Belongings, Renames, Rules, Situation, movement::Body};
+use crate::{PlayerState, Renames, RoomState, Rules, movement::Body};
 
 /// A body in a wall looks for room in steps of this many metres, and so many of them.
 const NUDGE: f32 = 0.5;
 const NUDGES: u8 = 4;
 
 /// The game that a character was of until now.
-pub(crate) struct Former<'a> {
+pub(crate) struct BeforeReload<'a> {
     pub rules: &'a Rules,
-    pub situation: &'a Situation,
+    pub room_state: &'a RoomState,
     pub renames: &'a Renames,
-    pub belongings: &'a Belongings,
+    pub player_state: &'a PlayerState,
     pub character: &'a Character,
 }
 
 impl Character {
     /// Gives up, and returns, the weapons that its slots no longer hold.
-    pub(crate) fn conform(&mut self, former: &Former, cx: &mut Context) -> Vec<Weapon> {
+    pub(crate) fn migrate(&mut self, former: &BeforeReload, cx: &mut Context) -> Vec<Weapon> {
         let rules = cx.rules;
         // First, as nearly everything else reads a pool.
-        self.conform_pools(former.rules, rules);
+        self.migrate_pools(former.rules, rules);
         self.cooldowns.regroup(former, rules, self.clock);
-        self.conform_effects(rules);
-        self.conform_entered(rules);
-        self.conform_vitals(rules);
-        self.conform_perch(former, cx);
-        let surplus = self.conform_weapons(cx);
+        self.migrate_effects(rules);
+        self.migrate_entered(rules);
+        self.migrate_vitals(rules);
+        self.migrate_attachment(former, cx);
+        let surplus = self.migrate_weapons(cx);
 
         let granted = former.character.abilities(former.rules);
         let was_granted = |id| granted.iter().any(|&old| former.renames.id(old) == Some(id));
@@ -44,29 +44,29 @@ impl Character {
             let lost = &rules.abilities[lost];
             self.end_all(EndReason::Interrupted, cx, |def| std::ptr::eq(def, lost));
         }
-        self.conform_granted_effects(former, cx);
+        self.migrate_granted_effects(former, cx);
         surplus
     }
 
     /// Nothing else would ever end an effect that its class or its equipment no longer grants.
-    fn conform_granted_effects(&mut self, former: &Former, cx: &mut Context) {
-        let had = former.character.granted_effects(former.belongings, former.rules);
+    fn migrate_granted_effects(&mut self, former: &BeforeReload, cx: &mut Context) {
+        let had = former.character.granted_effects(former.player_state, former.rules);
         let had = former.renames.carry(&had).unwrap_or_default();
-        let has = self.granted_effects(cx.belongings, cx.rules);
+        let has = self.granted_effects(cx.player_state, cx.rules);
         self.remove_effects(cx, |effect, _| (had - has).contains(effect));
         (has - had).iter().for_each(|effect| self.apply_own_effect(effect, cx));
     }
 
-    fn granted_effects(&self, own: &Belongings, rules: &Rules) -> IdSet<EffectId> {
+    fn granted_effects(&self, own: &PlayerState, rules: &Rules) -> IdSet<EffectId> {
         let worn = own.equipment(rules).flat_map(|(_, worn)| &worn.effects);
         worn.chain(&self.class_def(rules).effects).copied().collect()
     }
 
-    fn conform_weapons(&mut self, cx: &mut Context) -> Vec<Weapon> {
+    fn migrate_weapons(&mut self, cx: &mut Context) -> Vec<Weapon> {
         let rules = cx.rules;
         let slot_of = |weapon: &Weapon| -> SlotId { rules.weapons[weapon.def()].slot };
         let pawn = &mut self.pawn;
-        pawn.weapons.iter_mut().for_each(|weapon| weapon.conform(rules));
+        pawn.weapons.iter_mut().for_each(|weapon| weapon.migrate(rules));
         pawn.weapons.sort_by_key(slot_of);
         pawn.held.take_if(|held| is_thrown(*held, rules));
         pawn.throwable.take_if(|raised| !is_thrown(*raised, rules));
@@ -92,32 +92,32 @@ impl Character {
     }
 
     /// Moves a pawn that is now in something solid to room nearby, and tells whether it is clear.
-    pub(crate) fn get_clear(&mut self, former: &Former, cx: &Context) -> bool {
+    pub(crate) fn get_clear(&mut self, former: &BeforeReload, cx: &Context) -> bool {
         if self.entity().is_none() || self.occupies().is_some() {
             return true;
         }
-        let (physique, height) = (&self.class_def(cx.rules).physique, self.height(cx.rules));
+        let (move_params, height) = (&self.class_def(cx.rules).move_params, self.height(cx.rules));
         let space = self.space(cx);
         // A prop that had moved into it before is no doing of the reload's.
         let solids = if former.was_pinned() { space.level.into() } else { space };
-        if self.pawn.body.has_room(height, physique, solids) {
-            self.pawn.body.check_footing(height, physique, space);
+        if self.pawn.body.has_room(height, move_params, solids) {
+            self.pawn.body.check_footing(height, move_params, space);
             self.refresh(cx);
             return true;
         }
         let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y];
         let offsets = (0..=NUDGES).flat_map(|far| sides.map(|it| it * f32::from(far) * NUDGE));
         let mut spots = offsets.map(|offset| self.position() + offset);
-        let spot = spots.find(|&it| Body::place(space, physique, height, it).is_some());
+        let spot = spots.find(|&it| Body::place(space, move_params, height, it).is_some());
         spot.inspect(|&feet| self.teleport(feet, self.yaw(), cx)).is_some()
     }
 }
 
-impl Former<'_> {
+impl BeforeReload<'_> {
     fn was_pinned(&self) -> bool {
         let (was, rules) = (self.character, self.rules);
-        let (physique, space) =
-            (&was.class_def(rules).physique, self.situation.space(rules, was.clock));
-        was.occupies().is_none() && !was.pawn.body.has_room(was.height(rules), physique, space)
+        let (move_params, space) =
+            (&was.class_def(rules).move_params, self.room_state.space(rules, was.clock));
+        was.occupies().is_none() && !was.pawn.body.has_room(was.height(rules), move_params, space)
     }
 }

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{AbilityId, Blocker, BlockerKind, EntityId, Op};
 
-use super::{Character, Context, Silhouette, wait_blocker};
+use super::{Character, Context, Hitbox, wait_blocker};
 use crate::{
     Rules,
     defs::{AbilityDef, Affects, Aimed},
@@ -32,7 +32,7 @@ impl Character {
         cx: &Context,
     ) -> Vec<Blocker> {
         let (rules, def) = (cx.rules, &cx.rules.abilities[ability]);
-        let mut blockers = self.bodily_gate(def.gate, cx);
+        let mut blockers = self.gate_living(def.gate, cx);
         for tag in (def.blocked_by & self.pawn.tags).iter() {
             blockers.push(Blocker::new(BlockerKind::Tag, rules.tags.name(tag)));
         }
@@ -59,9 +59,9 @@ impl Character {
         cx: &Context,
     ) -> Option<Blocker> {
         let Aimed { who, range, needs_sight } = def.aimed?;
-        let me = self.silhouette(cx.player, cx.rules);
+        let me = self.hitbox(cx.player, cx.rules);
         let found = match target {
-            Some(entity) if entity != self.pawn.entity => Silhouette::find(cx.others, entity),
+            Some(entity) if entity != self.pawn.entity => Hitbox::find(cx.others, entity),
             _ => Some(&me),
         };
         let Some(found) = found.filter(|it| it.is_target(who, me.who)) else {

@@ -23,7 +23,7 @@ impl Character {
     ) -> Result<(), Vec<Blocker>> {
         match verb {
             Verb::StartDialogue | Verb::UsePuzzle => {
-                let mut blockers = self.bodily_gate(intent.action, cx);
+                let mut blockers = self.gate_living(intent.action, cx);
                 blockers.extend(self.prop_obstacles(PropId(intent.subject), cx));
                 blockers.extend(self.transition_wait(cx.rules));
                 verdict(blockers)
@@ -31,7 +31,7 @@ impl Character {
             Verb::LeaveDialogue | Verb::LeavePuzzle | Verb::LeaveTrial => {
                 verdict(self.gate(intent.action, cx)).map(|()| self.leave_scene(verb, cx))
             }
-            _ => verdict(self.bodily_gate(intent.action, cx)),
+            _ => verdict(self.gate_living(intent.action, cx)),
         }
     }
 
@@ -69,11 +69,11 @@ impl Character {
         if let Some(ending) = self.absence(leave, cx.rules) {
             return Some(ending);
         }
-        let mut standing = self.standing(self.facts(cx));
+        let mut gate_input = self.gate_input(self.facts(cx));
         for (_, own) in cx.rules.states.iter().filter(|(_, it)| it.exits.contains(&leave.id())) {
-            standing.states = standing.states - own.brings;
+            gate_input.states = gate_input.states - own.brings;
         }
-        if !cx.rules.actions[start.id()].permits(standing) {
+        if !cx.rules.actions[start.id()].permits(gate_input) {
             return Some(Ending::Interrupted);
         }
         let parts_them = |blocker: &Blocker| match blocker.kind {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Context, Cover, Traversal};
 use crate::{
     Rules,
-    defs::{Fact, Facts, HEALTH, Posture, STAMINA, Standing, Verb},
+    defs::{Fact, Facts, GateInput, HEALTH, Posture, STAMINA, Verb},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ impl Character {
     /// The tags that its class, equipment, effects and all its abilities but `ignored` hold.
     pub(super) fn tags_without(&self, ignored: Option<AbilityId>, cx: &Context) -> IdSet<TagId> {
         let rules = cx.rules;
-        let worn = cx.belongings.equipment(rules).map(|(_, worn)| worn.tags);
+        let worn = cx.player_state.equipment(rules).map(|(_, worn)| worn.tags);
         let abilities = self.pawn.activations.iter().map(|it| it.ability());
         let abilities =
             abilities.filter(|&it| Some(it) != ignored).map(|it| rules.abilities[it].tags);
@@ -82,12 +82,12 @@ impl Character {
             (Fact::Aiming, pawn.stance.aiming),
             (
                 Fact::AimingThrowable,
-                pawn.throwable.is_some() || pawn.load.is_some_and(|it| it.raised),
+                pawn.throwable.is_some() || pawn.carried.is_some_and(|it| it.raised),
             ),
-            (Fact::Lifting, pawn.load.is_some_and(|it| it.lifting > 0)),
-            (Fact::Carrying, pawn.load.is_some_and(|it| it.lifting == 0)),
+            (Fact::Lifting, pawn.carried.is_some_and(|it| it.lifting > 0)),
+            (Fact::Carrying, pawn.carried.is_some_and(|it| it.lifting == 0)),
             (Fact::Blocking, pawn.stance.blocking),
-            (Fact::UsingProp, pawn.handling.is_some()),
+            (Fact::UsingProp, pawn.held_use.is_some()),
             (Fact::Injured, is_below(HEALTH, book.injured_below)),
             (Fact::Exhausted, exhausted),
         ];
@@ -121,7 +121,7 @@ impl Character {
     }
 
     /// Gives each entered state no longer than a reloaded game allows.
-    pub(super) fn conform_entered(&mut self, rules: &Rules) {
+    pub(super) fn migrate_entered(&mut self, rules: &Rules) {
         for it in &mut self.pawn.entered {
             let duration = rules.states[it.state].duration;
             it.until = duration.map(|ticks| self.clock.at_most(it.until, ticks));
@@ -133,14 +133,14 @@ impl Character {
         self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));
     }
 
-    pub(super) fn standing<'a>(&self, facts: Facts<'a>) -> Standing<'a> {
+    pub(super) fn gate_input<'a>(&self, facts: Facts<'a>) -> GateInput<'a> {
         let (states, tags) = (self.pawn.states, self.pawn.tags);
-        Standing { states, tags, phase: facts.phase, facts: Some(facts) }
+        GateInput { states, tags, phase: facts.phase, facts: Some(facts) }
     }
 
     /// Whether a living body may do `action` now.
     pub(crate) fn may(&self, action: ActionId, cx: &Context) -> bool {
-        self.is_alive() && cx.rules.actions[action].permits(self.standing(self.facts(cx)))
+        self.is_alive() && cx.rules.actions[action].permits(self.gate_input(self.facts(cx)))
     }
 
     /// Like [`Self::may`], for a move under way: the states that it brings do not count against it.
@@ -154,31 +154,32 @@ impl Character {
             Verb::HoldBreath => &[Fact::HoldingBreath],
             _ => &[],
         };
-        let mut standing = self.standing(self.facts(cx));
-        standing.states =
-            own.iter().fold(standing.states, |all, &fact| all - cx.rules.state_rules.of(fact));
-        self.is_alive() && cx.rules.actions[verb.id()].permits(standing)
+        let mut gate_input = self.gate_input(self.facts(cx));
+        gate_input.states =
+            own.iter().fold(gate_input.states, |all, &fact| all - cx.rules.state_rules.of(fact));
+        self.is_alive() && cx.rules.actions[verb.id()].permits(gate_input)
     }
 
     /// Whether the gating table lets this character do `action` in `phase`, its rules'
     /// conditions aside.
     pub fn is_permitted(&self, action: ActionId, phase: PhaseId, rules: &Rules) -> bool {
-        let standing = Standing { states: self.states(), tags: self.tags(), phase, facts: None };
-        rules.actions.get(action).is_some_and(|gate| gate.permits(standing))
+        let gate_input = GateInput { states: self.states(), tags: self.tags(), phase, facts: None };
+        rules.actions.get(action).is_some_and(|gate| gate.permits(gate_input))
     }
 
     /// What the gate holds against `action`.
     pub(crate) fn gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
-        cx.rules.actions[action].blockers(self.standing(self.facts(cx)), cx.rules)
+        cx.rules.actions[action].blockers(self.gate_input(self.facts(cx)), cx.rules)
     }
 
     /// Like [`Self::gate`], for an action that takes a living body whatever the table says.
-    pub(super) fn bodily_gate(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
-        self.bodily_gate_in(action, self.facts(cx))
+    pub(super) fn gate_living(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
+        self.gate_living_in(action, self.facts(cx))
     }
 
-    pub(crate) fn bodily_gate_in(&self, action: ActionId, facts: Facts) -> Vec<Blocker> {
-        let mut blockers = facts.rules.actions[action].blockers(self.standing(facts), facts.rules);
+    pub(crate) fn gate_living_in(&self, action: ActionId, facts: Facts) -> Vec<Blocker> {
+        let mut blockers =
+            facts.rules.actions[action].blockers(self.gate_input(facts), facts.rules);
         if blockers.is_empty() && !self.is_alive() {
             blockers.push(Blocker::new(BlockerKind::Footing, "a living body"));
         }

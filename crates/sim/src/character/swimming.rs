@@ -1,7 +1,7 @@
 //! A character in a liquid: it sinks slowly, rises while it holds jump, and drowns.
 
 use super::{Character, Context, Signal};
-use crate::movement::{Physique, Wish};
+use crate::movement::{MoveParams, Wish};
 
 impl Character {
     /// Changes how this tick's move is made, if it is in a liquid. `rising` is whether it holds
@@ -9,7 +9,7 @@ impl Character {
     pub(super) fn swim(
         &mut self,
         rising: impl FnOnce(&Self, &Context) -> bool,
-        motion: (&mut Wish, &mut Physique),
+        motion: (&mut Wish, &mut MoveParams),
         cx: &mut Context,
     ) {
         let (eye, rising) = (self.eye(cx.rules), rising(self, cx));

@@ -61,8 +61,8 @@ impl Character {
             blockers.push(Blocker::new(BlockerKind::Footing, "to be on its feet"));
         }
         let (cost, plan) = match kind {
-            Traversal::Vault => (agility.vault_cost, self.plan_scramble(true, cx)),
-            Traversal::Climb => (agility.climb_cost, self.plan_scramble(false, cx)),
+            Traversal::Vault => (agility.vault_cost, self.plan_traversal(true, cx)),
+            Traversal::Climb => (agility.climb_cost, self.plan_traversal(false, cx)),
             Traversal::Slide => (agility.slide_cost, self.plan_slide(rules)),
         };
         if cost > 0.0 {
@@ -92,7 +92,7 @@ impl Character {
         Ok(Maneuver::Slide)
     }
 
-    fn plan_scramble(&self, vaults: bool, cx: &Context) -> Result<Maneuver, Blocker> {
+    fn plan_traversal(&self, vaults: bool, cx: &Context) -> Result<Maneuver, Blocker> {
         let class = self.class_def(cx.rules);
         let agility = &class.agility;
         let limits = Limits {
@@ -103,8 +103,12 @@ impl Character {
             tucked: class.gait.crouch_height,
         };
         let heading = look_direction(self.pawn.yaw, Angle::default());
-        let way =
-            self.pawn.body.find_way(heading, limits, &class.physique, self.space_before_moving(cx));
+        let way = self.pawn.body.find_way(
+            heading,
+            limits,
+            &class.move_params,
+            self.space_before_moving(cx),
+        );
         let what = if vaults { "something to vault" } else { "something to climb" };
         let too = |kind, term: &str, have, want| {
             Blocker::new(kind, what).with_term(term, have, Op::AtMost, want)
@@ -134,7 +138,7 @@ impl Character {
     }
 
     /// Moves the body along its vault or climb. False if it is free to move as usual.
-    pub(super) fn scramble(&mut self, cx: &mut Context) -> bool {
+    pub(super) fn step_traversal(&mut self, cx: &mut Context) -> bool {
         let Some(Maneuver::Scramble { vaults, next, end }) = self.pawn.maneuver else {
             return false;
         };
@@ -143,12 +147,18 @@ impl Character {
         let stride = speed * self.attribute(SPEED, rules) / rules.tick_rate.hz() as f32;
         let (height, body) = (self.height(rules), &mut self.pawn.body);
         let start = body.position;
-        if body.haul(next, stride, height, &class.physique, cx.situation.space(rules, self.clock)) {
+        if body.haul(
+            next,
+            stride,
+            height,
+            &class.move_params,
+            cx.room_state.space(rules, self.clock),
+        ) {
             let next = if body.position == next { end } else { next };
             self.pawn.maneuver = Some(Maneuver::Scramble { vaults, next, end });
             self.pawn.dash = None;
-            let (physique, situation, now) = (&class.physique, cx.situation, self.clock);
-            self.touch_props(Some(start), Ride { physique, height, rules, situation, now }, cx);
+            let (move_params, room_state, now) = (&class.move_params, cx.room_state, self.clock);
+            self.touch_props(Some(start), Ride { move_params, height, rules, room_state, now }, cx);
             return true;
         }
         // A vault runs on, and drops off the far side.

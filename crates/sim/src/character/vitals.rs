@@ -47,7 +47,7 @@ impl Character {
         self.vacate(cx);
     }
 
-    pub(super) fn conform_vitals(&mut self, rules: &Rules) {
+    pub(super) fn migrate_vitals(&mut self, rules: &Rules) {
         let arousal = &mut self.pawn.vitals.arousal;
         *arousal = arousal.min(rules.heart.max - rules.heart.rest);
     }

@@ -71,7 +71,7 @@ impl Weapon {
     }
 
     /// Loses the rounds that a reloaded game has no room for.
-    pub(crate) fn conform(&mut self, rules: &Rules) {
+    pub(crate) fn migrate(&mut self, rules: &Rules) {
         let def = &rules.weapons[self.def];
         self.magazine = def.magazine.map(|size| self.magazine.unwrap_or(size).min(size));
         self.reserve = self.reserve.min(def.max_reserve);

@@ -97,12 +97,12 @@ fn shorten(text: &mut String) {
 
 /// Collects faults while loading goes on, so that one run finds them all.
 pub(crate) struct Report {
-    findings: RefCell<Findings>,
+    findings: RefCell<Discoveries>,
     pub(super) recorder: Option<Recorder>,
 }
 
 #[derive(Default)]
-struct Findings {
+struct Discoveries {
     listing: Listing,
     errors: usize,
     /// The words of each text, by its key.

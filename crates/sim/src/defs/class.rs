@@ -4,7 +4,7 @@ use gavel_protocol::{AbilityId, EffectId, IdSet, PickupId, TagId, Text, WeaponId
 use serde::{Deserialize, Serialize};
 
 use super::Relevance;
-use crate::movement::Physique;
+use crate::movement::MoveParams;
 
 /// What a character starts each life with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,17 +24,17 @@ pub struct ClassDef {
     pub relevance: Relevance,
     pub gait: Gait,
     pub(crate) agility: Agility,
-    pub(crate) physique: Physique,
+    pub(crate) move_params: MoveParams,
 }
 
 impl ClassDef {
-    pub fn physique(&self) -> &Physique {
-        &self.physique
+    pub fn move_params(&self) -> &MoveParams {
+        &self.move_params
     }
 
     /// Half the side of the body's square footprint.
     pub fn half_width(&self) -> f32 {
-        self.physique.half_width
+        self.move_params.half_width
     }
 
     /// In metres.
@@ -53,7 +53,7 @@ impl ClassDef {
 
     /// The highest that a jump gets within `seconds`.
     pub fn jump_rise(&self, seconds: f32) -> f32 {
-        let Physique { jump_speed, gravity, .. } = self.physique;
+        let MoveParams { jump_speed, gravity, .. } = self.move_params;
         let time = seconds.min(jump_speed / gravity);
         (jump_speed - gravity * time / 2.0) * time
     }

@@ -7,7 +7,7 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Belongings, Character, Rules, Situation};
+use crate::{Character, PlayerState, RoomState, Rules};
 
 /// All that a condition looks at.
 #[derive(Clone, Copy)]
@@ -15,9 +15,9 @@ pub(crate) struct Facts<'a> {
     pub rules: &'a Rules,
     pub phase: PhaseId,
     pub now: Tick,
-    pub situation: &'a Situation,
+    pub room_state: &'a RoomState,
     /// Whom it is asked of. With nobody, all that a character would have reads as 0.
-    pub who: Option<(&'a Character, &'a Belongings)>,
+    pub who: Option<(&'a Character, &'a PlayerState)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,20 +58,20 @@ pub(crate) enum Progress {
 impl Operand {
     fn value(self, facts: Facts) -> f32 {
         let own = |read: &dyn Fn(&Character) -> f32| facts.who.map_or(0.0, |(it, _)| read(it));
-        let belongings = facts.who.map(|(_, belongings)| belongings);
+        let player_state = facts.who.map(|(_, player_state)| player_state);
         match self {
             Self::Number(number) => number,
             Self::Attribute(id) => own(&|it| it.attribute(id, facts.rules)),
             Self::Maximum(id) => own(&|it| it.maximum(id, facts.rules)),
             Self::Percent(id, percent) => own(&|it| it.maximum(id, facts.rules) * percent / 100.0),
-            Self::Item(id) => belongings.map_or(0, |it| it.count(id)).into(),
-            Self::Flag(id) => facts.situation.flag_for(id, belongings, facts.rules) as f32,
+            Self::Item(id) => player_state.map_or(0, |it| it.count(id)).into(),
+            Self::Flag(id) => facts.room_state.flag_for(id, player_state, facts.rules) as f32,
             Self::Tag(id) => own(&|it| it.tags().contains(id).into()),
             Self::State(id) => own(&|it| it.states().contains(id).into()),
             Self::Class(id) => own(&|it| (it.class() == id).into()),
             Self::Phase(id) => (facts.phase == id).into(),
             Self::Prop(prop, state, progress) => {
-                facts.situation.has_come(prop, state, progress, facts.now, facts.rules).into()
+                facts.room_state.has_come(prop, state, progress, facts.now, facts.rules).into()
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::Rules;
 
 /// All that a gate looks at.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing<'a> {
+pub(crate) struct GateInput<'a> {
     pub states: IdSet<StateId>,
     pub tags: IdSet<TagId>,
     pub phase: PhaseId,
@@ -28,12 +28,12 @@ pub(crate) struct Demands {
 }
 
 impl Demands {
-    fn are_met(&self, standing: Standing) -> bool {
-        !self.blocked_states.intersects(standing.states)
-            && !self.blocked_phases.contains(standing.phase)
-            && !self.blocked_tags.intersects(standing.tags)
-            && (self.required_tags - standing.tags).is_empty()
-            && self.required_states.iter().all(|any| any.intersects(standing.states))
+    fn are_met(&self, gate_input: GateInput) -> bool {
+        !self.blocked_states.intersects(gate_input.states)
+            && !self.blocked_phases.contains(gate_input.phase)
+            && !self.blocked_tags.intersects(gate_input.tags)
+            && (self.required_tags - gate_input.tags).is_empty()
+            && self.required_states.iter().all(|any| any.intersects(gate_input.states))
     }
 
     /// Stops blocking what `other` blocks, and tells whether that was anything.
@@ -65,7 +65,7 @@ pub(crate) struct GateRule {
 }
 
 impl GateRule {
-    fn explain(&self, standing: Standing, rules: &Rules, blockers: &mut Vec<Blocker>) {
+    fn explain(&self, gate_input: GateInput, rules: &Rules, blockers: &mut Vec<Blocker>) {
         let mut add = |kind: BlockerKind, name: &str| {
             // Two rules that object to one thing make one blocker, in the first one's words.
             if !blockers.iter().any(|known| known.kind == kind && known.name == name) {
@@ -76,23 +76,24 @@ impl GateRule {
             }
         };
         let demands = &self.demands;
-        for state in names(demands.blocked_states & standing.states, rules.states()) {
+        for state in names(demands.blocked_states & gate_input.states, rules.states()) {
             add(BlockerKind::State, state);
         }
-        if demands.blocked_phases.contains(standing.phase) {
-            add(BlockerKind::Phase, rules.phases().name(standing.phase));
+        if demands.blocked_phases.contains(gate_input.phase) {
+            add(BlockerKind::Phase, rules.phases().name(gate_input.phase));
         }
-        for tag in names(demands.blocked_tags & standing.tags, rules.tags()) {
+        for tag in names(demands.blocked_tags & gate_input.tags, rules.tags()) {
             add(BlockerKind::Tag, tag);
         }
-        for tag in names(demands.required_tags - standing.tags, rules.tags()) {
+        for tag in names(demands.required_tags - gate_input.tags, rules.tags()) {
             add(BlockerKind::MissingTag, tag);
         }
-        for &any in demands.required_states.iter().filter(|any| !any.intersects(standing.states)) {
+        for &any in demands.required_states.iter().filter(|any| !any.intersects(gate_input.states))
+        {
             let choices: Vec<&str> = names(any, rules.states()).collect();
             add(BlockerKind::MissingState, &choices.join(" or "));
         }
-        for mut blocker in standing.facts.into_iter().flat_map(|it| self.requires.blockers(it)) {
+        for mut blocker in gate_input.facts.into_iter().flat_map(|it| self.requires.blockers(it)) {
             blocker.reason = blocker.reason.or_else(|| self.reason.clone());
             blocker.badge = blocker.badge.or_else(|| self.badge.clone().map(Box::new));
             blockers.push(blocker);
@@ -148,21 +149,23 @@ impl Gate {
         all.map(|requirement| requirement.source.as_str())
     }
 
-    pub(crate) fn permits(&self, standing: Standing) -> bool {
+    pub(crate) fn permits(&self, gate_input: GateInput) -> bool {
         let is_met = |&rule: &usize| {
-            standing.facts.is_none_or(|facts| facts.rules.gate_rules[rule].requires.are_met(facts))
+            gate_input
+                .facts
+                .is_none_or(|facts| facts.rules.gate_rules[rule].requires.are_met(facts))
         };
-        self.is_known() && self.merged.are_met(standing) && self.conditional.iter().all(is_met)
+        self.is_known() && self.merged.are_met(gate_input) && self.conditional.iter().all(is_met)
     }
 
     /// Every blocker, by priority. Empty, and not allocated, if the gate is open.
-    pub(crate) fn blockers(&self, standing: Standing, rules: &Rules) -> Vec<Blocker> {
+    pub(crate) fn blockers(&self, gate_input: GateInput, rules: &Rules) -> Vec<Blocker> {
         let mut blockers = Vec::new();
-        if !self.permits(standing) {
+        if !self.permits(gate_input) {
             blockers
                 .extend(self.unknown.iter().map(|name| Blocker::new(BlockerKind::Unknown, name)));
             for &rule in &self.rules {
-                rules.gate_rules[rule].explain(standing, rules, &mut blockers);
+                rules.gate_rules[rule].explain(gate_input, rules, &mut blockers);
             }
         }
         blockers

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::name_pattern::{Authorship, best_match};
-use crate::{Matter, Physique};
+use crate::{Matter, MoveParams};
 
 /// A game's `[import]` table, and what else an importer must know of the game.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub struct ImportTable {
     pub harms: Vec<(Matter, f32, Option<String>)>,
     pub teams: Vec<String>,
     /// As wide as the widest playable class on an imported level.
-    pub physique: Physique,
+    pub move_params: MoveParams,
     /// Of the tallest.
     pub height: f32,
 }

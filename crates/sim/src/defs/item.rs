@@ -3,7 +3,7 @@
 use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, TagId, Text};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Taking};
+use super::{Outcome, PickupRules};
 
 /// The most of one kind that a character holds.
 pub(crate) const MAX_COUNT: u16 = 9999;
@@ -21,7 +21,7 @@ pub struct ItemDef {
     pub equipment: Option<Equipment>,
     pub usage: Option<Usage>,
     /// How a stack of it behaves on the ground.
-    pub(crate) taking: Taking,
+    pub(crate) taking: PickupRules,
 }
 
 /// What an item does while it is worn.

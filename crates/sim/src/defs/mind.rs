@@ -4,7 +4,7 @@ use gavel_protocol::{AbilityId, ActionId, PhaseId, PropId};
 use serde::Serialize;
 
 use super::{Condition, Facts};
-use crate::{Belongings, Character, Rules, Situation};
+use crate::{Character, PlayerState, RoomState, Rules};
 
 /// A `[mind.NAME]`, with all that it inherits. Its ids are those of the game it was loaded with.
 #[derive(Clone, Debug, Serialize)]
@@ -35,14 +35,14 @@ impl Mind {
     /// Those of its own facts whose conditions hold for `me`.
     pub fn judge(
         &self,
-        (me, belongings): (&Character, Option<&Belongings>),
+        (me, player_state): (&Character, Option<&PlayerState>),
         phase: PhaseId,
-        situation: &Situation,
+        room_state: &RoomState,
         rules: &Rules,
     ) -> u64 {
-        let nothing = Belongings::default();
-        let who = Some((me, belongings.unwrap_or(&nothing)));
-        let facts = Facts { rules, phase, now: me.clock(), situation, who };
+        let nothing = PlayerState::default();
+        let who = Some((me, player_state.unwrap_or(&nothing)));
+        let facts = Facts { rules, phase, now: me.clock(), room_state, who };
         self.conditions.iter().filter(|(_, it)| it.holds(facts)).fold(0, |all, (bit, _)| all | bit)
     }
 }

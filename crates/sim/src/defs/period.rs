@@ -145,7 +145,7 @@ impl PulseTimer {
     }
 
     /// Leaves no wait longer than a reloaded game would make it.
-    pub fn conform(&mut self, period: Period, now: Tick) {
+    pub fn migrate(&mut self, period: Period, now: Tick) {
         self.at = now.at_most(Some(self.at), period.longest());
     }
 

@@ -10,7 +10,7 @@ use super::{Outcome, Relevance, Requirements};
 #[non_exhaustive]
 pub struct PickupDef {
     pub name: Text,
-    pub taking: Taking,
+    pub taking: PickupRules,
     pub outcomes: Vec<Outcome>,
     pub(crate) relevance: Relevance,
 }
@@ -18,7 +18,7 @@ pub struct PickupDef {
 /// How a pickup or a weapon behaves while it lies in the world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Taking {
+pub struct PickupRules {
     /// Touching takes it. An intent always can.
     pub by_touch: bool,
     /// How near a body must come to touch it.
@@ -32,7 +32,7 @@ pub struct Taking {
     pub(crate) expires_after: Option<u32>,
 }
 
-impl Taking {
+impl PickupRules {
     /// How far from its body a character can reach with an intent, in metres.
     pub const REACH: f32 = 2.0;
 }

@@ -3,7 +3,7 @@
 use gavel_protocol::{AbilityId, SlotId, Text};
 use serde::{Deserialize, Serialize};
 
-use super::Taking;
+use super::PickupRules;
 
 /// A class of slot, such as big guns.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,15 +34,15 @@ pub struct WeaponDef {
     /// The ticks from taking it in hand to its first use.
     pub(crate) equip: u32,
     pub guard: Option<Guard>,
-    pub taking: Taking,
-    pub on_death: Fate,
-    pub(crate) on_leave: Fate,
+    pub taking: PickupRules,
+    pub on_death: DropPolicy,
+    pub(crate) on_leave: DropPolicy,
 }
 
 /// What becomes of a weapon whose carrier is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Fate {
+pub enum DropPolicy {
     Drop,
     /// It comes into the next life as it is.
     Keep,

@@ -42,7 +42,7 @@ impl Level {
 
     /// Whether [`ray`](Self::ray) would hit nothing. This is cheaper.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.screen(from, to, &[]).is_none()
+        self.occluder(from, to, &[]).is_none()
     }
 
     /// The first thing that stops a box whose centre moves between two points. The box may slide

@@ -7,7 +7,7 @@ use super::{
     Extent, Hit, Level, Path, Solid, Vicinity,
     query::{in_units, ray_path, slackened, sweep_path},
 };
-use crate::{Rules, Situation};
+use crate::{RoomState, Rules};
 
 /// All that stops a body, a shot or a look. A `&Level` converts into one that has no props.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Space<'a> {
 #[derive(Clone, Copy)]
 struct Props<'a> {
     rules: &'a Rules,
-    situation: &'a Situation,
+    room_state: &'a RoomState,
     now: Tick,
     /// Where a viewer stands, and how many ticks old its view is.
     viewer: Option<(Vec3, f32)>,
@@ -32,10 +32,10 @@ impl<'a> From<&'a Level> for Space<'a> {
     }
 }
 
-impl Situation {
+impl RoomState {
     /// The level, with every solid prop where it is at the end of the tick `now`.
     pub fn space<'a>(&'a self, rules: &'a Rules, now: Tick) -> Space<'a> {
-        let props = Props { rules, situation: self, now, viewer: None, except: None };
+        let props = Props { rules, room_state: self, now, viewer: None, except: None };
         Space { level: &rules.level, props: (!rules.props.is_empty()).then_some(props) }
     }
 }
@@ -121,14 +121,14 @@ impl<'a> Space<'a> {
 
     fn solids(&self, wanted: impl Fn(&Extent) -> bool) -> Vec<(PropId, Solid)> {
         let mut solids = Vec::new();
-        let Some(Props { rules, situation, now, viewer, except }) = self.props else {
+        let Some(Props { rules, room_state, now, viewer, except }) = self.props else {
             return solids;
         };
         for prop in rules.prop_index().search(&wanted) {
             if rules.props[prop].solid && Some(prop) != except {
-                let ago =
-                    viewer.map_or(0.0, |(at, age)| age * situation.lag_share(prop, at, now, rules));
-                let placed = situation.placed(prop, now, ago, rules);
+                let ago = viewer
+                    .map_or(0.0, |(at, age)| age * room_state.lag_share(prop, at, now, rules));
+                let placed = room_state.placed(prop, now, ago, rules);
                 if !placed.pose.hidden {
                     solids.extend(placed.solids(&wanted).map(|solid| (prop, solid)));
                 }

@@ -9,7 +9,7 @@ use crate::{
     defs::{
         AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, SlotDef, Table, WeaponDef,
     },
-    movement::Physique,
+    movement::MoveParams,
 };
 
 const MAX_DROPS: usize = 8;
@@ -26,7 +26,7 @@ pub(super) fn load(
     let mut class_minds = Vec::new();
     let both = names.classes.map(|_, class| {
         let fields = class.fields();
-        let (gait, agility, physique) = movement(&fields.get("movement").fields());
+        let (gait, agility, move_params) = movement(&fields.get("movement").fields());
         let object = fields.get("object").flag().unwrap_or(false);
         let def = ClassDef {
             name: fields.title("class"),
@@ -44,7 +44,7 @@ pub(super) fn load(
             tags: names.granted_tags(fields.get("tags")),
             gait,
             agility,
-            physique,
+            move_params,
         };
         warn_of_costs_too_high(fields.get("abilities"), &def, abilities, names);
         if object {
@@ -137,7 +137,7 @@ fn loadout(
     carried
 }
 
-pub(super) fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
+pub(super) fn movement(fields: &Fields) -> (Gait, Agility, MoveParams) {
     let number = |key, range, default| fields.get(key).number(range).unwrap_or(default);
     let walk_speed = number("walk_speed", 0.0..=MAX_SPEED, 5.0);
     let height = number("height", 0.2..=10.0, 1.8);
@@ -172,7 +172,7 @@ pub(super) fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
         slide_friction: number("slide_friction", 1.0..=MAX_AMOUNT, 8.0),
         slide_cost: number("slide_cost", 0.0..=MAX_AMOUNT, 10.0),
     };
-    let physique = Physique {
+    let move_params = MoveParams {
         half_width: number("width", 0.1..=10.0, 0.8) / 2.0,
         step_height: number("step_height", 0.0..=height, height / 4.0),
         min_ground_normal_y: libm::cosf(number("slope_limit", 1.0..=80.0, 46.0).to_radians()),
@@ -182,5 +182,5 @@ pub(super) fn movement(fields: &Fields) -> (Gait, Agility, Physique) {
         jump_speed: (2.0 * gravity * number("jump_height", 0.0..=20.0, 1.1)).sqrt(),
         max_fall_speed: number("max_fall_speed", 1.0..=MAX_SPEED, 50.0),
     };
-    (gait, agility, physique)
+    (gait, agility, move_params)
 }

@@ -9,7 +9,7 @@ use crate::defs::{Condition, Demands, Fact, GateRule, Operand, StateRules, Table
 const MAX_CASES: usize = 2000;
 
 /// The first rule of a gate with which it can never pass, by its number, and why.
-pub(super) fn blame(
+pub(super) fn source(
     gate: &[(usize, &GateRule)],
     names: &Names,
     book: &StateRules,

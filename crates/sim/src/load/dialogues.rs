@@ -8,8 +8,8 @@ use super::{
     MAX_DEFINITIONS, Names,
     conditions::{self, Place},
     outcomes,
-    script::{need_state, picture},
     sections::Declared,
+    story::{need_state, picture},
 };
 use crate::{
     data::{Fields, Value},
@@ -34,7 +34,7 @@ pub(super) fn load(
     names: &Names,
     props: &Table<PropId, PropDef>,
 ) -> Table<DialogueId, DialogueDef> {
-    names.script.dialogues.map(|id, &dialogue| {
+    names.story.dialogues.map(|id, &dialogue| {
         need_state(dialogue, Verb::LeaveDialogue, names);
         if props.iter().all(|(_, prop)| prop.dialogue != Some(id)) {
             let name = dialogue.key();

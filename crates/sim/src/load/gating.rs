@@ -61,7 +61,7 @@ impl Gating<'_> {
                     .collect();
                 // Its own rules come last, so that they take the blame before those that it borrows.
                 gate.sort_by_key(|&(row, _)| self.rows[row].action == name);
-                if let Some((row, why)) = contradictions::blame(&gate, names, book)
+                if let Some((row, why)) = contradictions::source(&gate, names, book)
                     && !blamed.contains(&row)
                 {
                     blamed.push(row);

@@ -92,8 +92,8 @@ fn read_alone(sections: &Sections, default: Value) -> ImportTable {
             classes::movement(&peek(class, "movement").fields());
         table.movement.fit_playable(&mut gait, &mut agility, &mut body);
         table.movement.fit_any(&mut gait, &mut body);
-        if index == 0 || body.half_width > table.physique.half_width {
-            table.physique = body;
+        if index == 0 || body.half_width > table.move_params.half_width {
+            table.move_params = body;
         }
         table.height = if index == 0 { gait.height } else { table.height.max(gait.height) };
     }
@@ -140,7 +140,7 @@ fn load(section: Value, known: &Known) -> (ImportTable, bool) {
         Some((liquid, harm.need("damage").number(0.0..=MAX_AMOUNT)?, kind))
     };
 
-    let (gait, _, physique) = classes::movement(&section.absent().fields());
+    let (gait, _, move_params) = classes::movement(&section.absent().fields());
     let table = ImportTable {
         units_per_metre: fields.get("units_per_metre").number(0.01..=10_000.0).unwrap_or(32.0),
         omit_flags: fields.get("omit_flags").integer(0..=u32::MAX).unwrap_or(0),
@@ -151,7 +151,7 @@ fn load(section: Value, known: &Known) -> (ImportTable, bool) {
         guesses: fields.get("guess").entries().filter_map(material).collect(),
         harms: [Matter::Lava, Matter::Slime, Matter::Water].into_iter().filter_map(harm).collect(),
         teams: Vec::new(),
-        physique,
+        move_params,
         height: gait.height,
     };
     (table, fields.get("inherit").flag().unwrap_or(true))

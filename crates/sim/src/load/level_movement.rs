@@ -2,7 +2,7 @@
 
 use super::{attributes::MAX_AMOUNT, outcomes::MAX_SPEED};
 use crate::{
-    Physique,
+    MoveParams,
     data::Value,
     defs::{Agility, ClassDef, FallRules, Gait, LevelMovement},
 };
@@ -28,26 +28,26 @@ impl LevelMovement {
     pub(super) fn fitted(&self, class: &ClassDef) -> ClassDef {
         let mut class = class.clone();
         if class.playable {
-            self.fit_playable(&mut class.gait, &mut class.agility, &mut class.physique);
+            self.fit_playable(&mut class.gait, &mut class.agility, &mut class.move_params);
         }
         if !class.object {
-            self.fit_any(&mut class.gait, &mut class.physique);
+            self.fit_any(&mut class.gait, &mut class.move_params);
         }
         class
     }
 
     /// What holds for every class that moves.
-    pub(super) fn fit_any(&self, gait: &mut Gait, physique: &mut Physique) {
+    pub(super) fn fit_any(&self, gait: &mut Gait, move_params: &mut MoveParams) {
         if self.gravity.or(self.jump_height).is_some() {
-            let own = physique.jump_speed * physique.jump_speed / (2.0 * physique.gravity);
+            let own = move_params.jump_speed * move_params.jump_speed / (2.0 * move_params.gravity);
             let height = own.max(self.jump_height.unwrap_or(0.0));
-            physique.gravity = self.gravity.unwrap_or(physique.gravity);
-            physique.jump_speed = (2.0 * physique.gravity * height).sqrt();
+            move_params.gravity = self.gravity.unwrap_or(move_params.gravity);
+            move_params.jump_speed = (2.0 * move_params.gravity * height).sqrt();
         }
-        physique.step_height =
-            physique.step_height.max(self.step_height.unwrap_or(0.0)).min(gait.height);
+        move_params.step_height =
+            move_params.step_height.max(self.step_height.unwrap_or(0.0)).min(gait.height);
         let steepest = self.slope_limit.map_or(1.0, |degrees| libm::cosf(degrees.to_radians()));
-        physique.min_ground_normal_y = physique.min_ground_normal_y.min(steepest);
+        move_params.min_ground_normal_y = move_params.min_ground_normal_y.min(steepest);
         gait.air_braking = self.air_braking.unwrap_or(gait.air_braking);
     }
 
@@ -56,13 +56,13 @@ impl LevelMovement {
         &self,
         gait: &mut Gait,
         agility: &mut Agility,
-        physique: &mut Physique,
+        move_params: &mut MoveParams,
     ) {
         let Gait { height, crouch_height, crawl_height, sit_height, .. } = gait;
         for posture in [height, crouch_height, crawl_height, sit_height] {
             *posture = posture.min(self.height.unwrap_or(f32::MAX));
         }
-        physique.half_width = physique.half_width.min(self.width.unwrap_or(f32::MAX) / 2.0);
+        move_params.half_width = move_params.half_width.min(self.width.unwrap_or(f32::MAX) / 2.0);
         let own = gait.walk_speed;
         if let Some(least) = self.walk_speed.filter(|&least| own > 0.0 && own < least) {
             for slower in [&mut gait.crouch_speed, &mut gait.crawl_speed, &mut gait.braced_speed] {

@@ -36,10 +36,10 @@ mod prop_cues;
 mod prop_kinds;
 mod prop_reactions;
 mod props;
-mod script;
 mod sections;
 mod states;
 mod steps;
+mod story;
 mod tables;
 mod tiles;
 mod unmatched;
@@ -98,7 +98,7 @@ struct Names<'a> {
     projectiles: Declared<'a, ProjectileId>,
     areas: Declared<'a, AreaId>,
     cues: Table<CueId>,
-    script: script::ScriptNames<'a>,
+    story: story::StoryNames<'a>,
     flags: Table<FlagId, FlagDef>,
     items: Declared<'a, ItemId>,
     loose: Declared<'a, LooseId>,
@@ -199,7 +199,7 @@ fn build(
         pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
         projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS, &[]),
         areas: sections.declare("area", "area", MAX_DEFINITIONS, &[]),
-        script: script::declare(sections),
+        story: story::declare(sections),
         cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
         flags: flags::load(sections),
         items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
@@ -241,7 +241,7 @@ fn build(
     let props = props::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
-    let script = script::load(&names, &props);
+    let story = story::load(&names, &props);
     let required_items = names.required_items.take();
     let minds = minds::load(&names);
     let compensation = latency::load(sections, rate);
@@ -278,7 +278,7 @@ fn build(
 
     let gating = gating?;
     let secrets = Secrets {
-        script,
+        story,
         required_items,
         texts,
         custom_actions: consequences,

@@ -50,8 +50,8 @@ const KINDS: &[(&str, Reader)] = &[
     ("area", |name, _, names| name.id(&names.areas).map(Outcome::Area)),
     ("cue", |name, _, names| name.id(&names.cues).map(Outcome::Cue)),
     ("enter", enter),
-    ("trial", |name, _, names| name.id(&names.script.trials).map(Outcome::Trial)),
-    ("cutscene", |name, _, names| name.id(&names.script.cutscenes).map(Outcome::Cutscene)),
+    ("trial", |name, _, names| name.id(&names.story.trials).map(Outcome::Trial)),
+    ("cutscene", |name, _, names| name.id(&names.story.cutscenes).map(Outcome::Cutscene)),
     ("end_match", |result, _, _| {
         Some(Outcome::EndMatch { won: result.choice(&[("win", true), ("lose", false)])? })
     }),

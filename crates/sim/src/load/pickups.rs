@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     data::Fields,
-    defs::{Outcome, Period, PickupDef, Relevance, Table, Taking},
+    defs::{Outcome, Period, PickupDef, PickupRules, Relevance, Table},
     secrets::DropRules,
 };
 
@@ -49,8 +49,8 @@ pub(super) fn returns_after(pickup: PickupId, names: &Names) -> Option<Period> {
     time.map(|it| it.max(Period::TICK))
 }
 
-pub(super) fn taking(fields: &Fields, key: impl Display, names: &Names) -> Taking {
-    Taking {
+pub(super) fn taking(fields: &Fields, key: impl Display, names: &Names) -> PickupRules {
+    PickupRules {
         by_touch: fields
             .get("by")
             .choice(&[("touch", true), ("interaction", false)])

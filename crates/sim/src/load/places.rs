@@ -153,7 +153,7 @@ impl Setting<'_> {
     fn fits(&self, class: ClassId, feet: Vec3) -> bool {
         let class = &self.classes[class];
         self.level.is_none_or(|level| {
-            Body::place(level, &class.physique, class.height(false), feet).is_some()
+            Body::place(level, &class.move_params, class.height(false), feet).is_some()
         })
     }
 }

@@ -45,8 +45,8 @@ fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
     }
     PropDef {
         name: fields.title("prop"),
-        dialogue: fields.get("dialogue").id(&names.script.dialogues),
-        puzzle: fields.get("puzzle").id(&names.script.puzzles),
+        dialogue: fields.get("dialogue").id(&names.story.dialogues),
+        puzzle: fields.get("puzzle").id(&names.story.puzzles),
         at: frame.at,
         facing: frame.facing,
         size: frame.size,

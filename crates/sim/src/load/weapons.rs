@@ -6,7 +6,9 @@ use super::{Names, abilities::costs, pickups, steps};
 use crate::{
     character::MAX_WEAPONS,
     data::Fields,
-    defs::{AbilityDef, Fate, Guard, Period, Pulses, SlotDef, Table, Verb, WeaponDef, WeaponUse},
+    defs::{
+        AbilityDef, DropPolicy, Guard, Period, Pulses, SlotDef, Table, Verb, WeaponDef, WeaponUse,
+    },
 };
 
 const MAX_ROUNDS: u16 = 10_000;
@@ -25,7 +27,8 @@ const TRIGGERS: &[(&str, Trigger)] =
     &[("semi", Trigger::Semi), ("burst", Trigger::Burst), ("automatic", Trigger::Automatic)];
 
 /// One who leaves cannot keep anything, so `keep` is the last.
-const FATES: &[(&str, Fate)] = &[("drop", Fate::Drop), ("pool", Fate::Pool), ("keep", Fate::Keep)];
+const FATES: &[(&str, DropPolicy)] =
+    &[("drop", DropPolicy::Drop), ("pool", DropPolicy::Pool), ("keep", DropPolicy::Keep)];
 
 pub(super) fn slots(names: &Names) -> Table<SlotId, SlotDef> {
     let mut total = 0;
@@ -72,8 +75,9 @@ pub(super) fn load(
             }
         }
         let reserve = rounds("reserve", 0).unwrap_or(0);
-        let on_death = fields.get("on_death").choice(FATES).unwrap_or(Fate::Pool);
-        let on_leave = if on_death == Fate::Drop { Fate::Drop } else { Fate::Pool };
+        let on_death = fields.get("on_death").choice(FATES).unwrap_or(DropPolicy::Pool);
+        let on_leave =
+            if on_death == DropPolicy::Drop { DropPolicy::Drop } else { DropPolicy::Pool };
         WeaponDef {
             name: fields.title("weapon"),
             taking: pickups::taking(

@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::planes::{MAX_BUMPS, Planes};
-use super::{Physique, units};
+use super::{MoveParams, units};
 use crate::level::{Contact, Extent, Nearby, Path, Space, TOUCH};
 
 /// Corners are rounded to the grid, so one of two solids that were drawn flush may stand proud of
@@ -33,22 +33,22 @@ impl<'a> Collider<'a> {
     /// Ready for a body at `feet` that is about to move by `motion`.
     pub fn new(
         space: impl Into<Space<'a>>,
-        physique: &Physique,
+        move_params: &MoveParams,
         height: f32,
         feet: DVec3,
         motion: DVec3,
     ) -> Self {
-        let half = Self::half_of(physique, height);
-        let step_height = units(physique.step_height).round().max(0.0);
+        let half = Self::half_of(move_params, height);
+        let step_height = units(move_params.step_height).round().max(0.0);
         let reach = DVec3::splat(motion.length() + 4.0 * LIP) + DVec3::Y * step_height.max(STRIDE);
         let nearby =
             Nearby::gather(space.into(), Extent::around(feet + DVec3::Y * half.y, half + reach));
-        let min_ground_y = f64::from(physique.min_ground_normal_y).clamp(0.05, 1.0) - TOUCH;
+        let min_ground_y = f64::from(move_params.min_ground_normal_y).clamp(0.05, 1.0) - TOUCH;
         Self { nearby, half, step_height, min_ground_y }
     }
 
-    pub fn half_of(physique: &Physique, height: f32) -> DVec3 {
-        let half_width = units(physique.half_width).round().max(MIN_SIZE / 2.0);
+    pub fn half_of(move_params: &MoveParams, height: f32) -> DVec3 {
+        let half_width = units(move_params.half_width).round().max(MIN_SIZE / 2.0);
         DVec3::new(half_width, units(height).round().max(MIN_SIZE) / 2.0, half_width)
     }
 

@@ -4,7 +4,7 @@ use gavel_protocol::UNITS_PER_METRE;
 use glam::{DVec3, IVec3, Vec3};
 
 use super::collider::{Collider, LIP};
-use super::{Body, Physique, units};
+use super::{Body, MoveParams, units};
 use crate::level::Space;
 
 /// An obstacle is measured to this many times each limit, so that a refusal can say by how much.
@@ -40,16 +40,16 @@ impl Body {
         &self,
         heading: Vec3,
         limits: Limits,
-        physique: &Physique,
+        move_params: &MoveParams,
         space: Space,
     ) -> Result<[IVec3; 2], NoWay> {
         let (feet, heading) = (self.position.as_dvec3(), heading.as_dvec3());
         let extent = limits.reach + limits.height + limits.depth.unwrap_or(0.0);
-        let span = heading * (units(extent) * BEYOND + units(physique.half_width) * 2.0);
-        let collider = |height| Collider::new(space, physique, height, feet, span);
+        let span = heading * (units(extent) * BEYOND + units(move_params.half_width) * 2.0);
+        let collider = |height| Collider::new(space, move_params, height, feet, span);
         let foot = collider(limits.upright).approach(feet, heading, units(limits.reach))?;
 
-        let (tucked, half_width) = (collider(limits.tucked), units(physique.half_width));
+        let (tucked, half_width) = (collider(limits.tucked), units(move_params.half_width));
         let foothold = heading * half_width;
         let (crest, top) = tucked.surmount(feet.y, foot, foothold, units(limits.height))?;
         let end = match limits.depth {
@@ -70,12 +70,12 @@ impl Body {
         goal: IVec3,
         distance: f32,
         height: f32,
-        physique: &Physique,
+        move_params: &MoveParams,
         space: Space,
     ) -> bool {
         let (start, goal) = (self.position.as_dvec3(), goal.as_dvec3());
         let motion = (goal - start).clamp_length_max(units(distance));
-        let collider = Collider::new(space, physique, height, start, motion);
+        let collider = Collider::new(space, move_params, height, start, motion);
         // Rising first takes it over a step at the obstacle's foot.
         let raised = collider.reach(start, DVec3::Y * motion.y);
         let end = collider.on_grid(collider.reach(raised, motion.with_y(0.0)), start, false);
@@ -92,11 +92,11 @@ impl Body {
         &self,
         height: f32,
         most: f32,
-        physique: &Physique,
+        move_params: &MoveParams,
         space: Space,
     ) -> f32 {
         let (feet, rise) = (self.position.as_dvec3(), DVec3::Y * units(most - height));
-        let top = Collider::new(space, physique, height, feet, rise).reach(feet, rise);
+        let top = Collider::new(space, move_params, height, feet, rise).reach(feet, rise);
         height + metres(top.y - feet.y)
     }
 }

@@ -3,7 +3,7 @@
 use gavel_protocol::to_metres;
 use glam::Vec3;
 
-use super::{Body, Physique, Wish};
+use super::{Body, MoveParams, Wish};
 use crate::Level;
 
 /// It swims once the liquid covers this share of its height.
@@ -27,7 +27,7 @@ impl Body {
     /// under. `rising` is whether it holds a jump.
     pub fn swim(
         &mut self,
-        (wish, physique): (&mut Wish, &mut Physique),
+        (wish, move_params): (&mut Wish, &mut MoveParams),
         eye: Vec3,
         rising: bool,
         level: &Level,
@@ -37,8 +37,8 @@ impl Body {
         }
         let is_under = level.liquid_at(eye).is_some();
         wish.velocity *= PACE;
-        physique.max_fall_speed = physique.max_fall_speed.min(SINK_SPEED);
-        physique.air_acceleration = physique.acceleration;
+        move_params.max_fall_speed = move_params.max_fall_speed.min(SINK_SPEED);
+        move_params.air_acceleration = move_params.acceleration;
         if !self.grounded && wish.velocity == Vec3::ZERO {
             // With no wish at all it would keep its momentum, as in the air.
             wish.velocity = Vec3::X * 0.001;
@@ -48,7 +48,7 @@ impl Body {
             self.rise_at_least(if is_under {
                 RISE_SPEED
             } else {
-                physique.jump_speed.max(RISE_SPEED)
+                move_params.jump_speed.max(RISE_SPEED)
             });
         }
         is_under

@@ -26,7 +26,7 @@ const MAX_SPEED: i32 = 256 * UNITS_PER_METRE as i32;
 
 /// How a kind of character is built and how it moves, in metres and seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Physique {
+pub struct MoveParams {
     pub half_width: f32,
     /// The tallest ledge that it walks up, and down without falling.
     pub step_height: f32,
@@ -77,12 +77,12 @@ impl Body {
     /// down on ground within a step below. `None` if there is no room.
     pub fn place<'a>(
         space: impl Into<Space<'a>>,
-        physique: &Physique,
+        move_params: &MoveParams,
         height: f32,
         near: Vec3,
     ) -> Option<Self> {
         let wanted = near.is_finite().then(|| to_units(near).as_dvec3())?;
-        let collider = Collider::new(space, physique, height, wanted, DVec3::ZERO);
+        let collider = Collider::new(space, move_params, height, wanted, DVec3::ZERO);
         let free = collider.free_spot(wanted)?;
         let ground = collider.ground_below(free, free.y - wanted.y + collider.snap_depth());
         let position = ground.and_then(|feet| collider.on_grid(feet, free, true));
@@ -97,29 +97,29 @@ impl Body {
     pub fn step<'a>(
         &mut self,
         wish: &Wish,
-        physique: &Physique,
+        move_params: &MoveParams,
         space: impl Into<Space<'a>>,
         rate: TickRate,
     ) -> Moved {
-        step::run(self, wish, physique, space.into(), rate)
+        step::run(self, wish, move_params, space.into(), rate)
     }
 
     /// Whether it could be `height` tall where it is.
     pub fn has_room<'a>(
         &self,
         height: f32,
-        physique: &Physique,
+        move_params: &MoveParams,
         space: impl Into<Space<'a>>,
     ) -> bool {
         let feet = self.position.as_dvec3();
-        Collider::new(space, physique, height, feet, DVec3::ZERO).fits(feet)
+        Collider::new(space, move_params, height, feet, DVec3::ZERO).fits(feet)
     }
 
     /// A body at rest never looks down, so it must be made to when the level changes.
-    pub(crate) fn check_footing(&mut self, height: f32, physique: &Physique, space: Space) {
+    pub(crate) fn check_footing(&mut self, height: f32, move_params: &MoveParams, space: Space) {
         const SLACK: f32 = 0.03;
         let feet = self.position.as_dvec3();
-        let collider = Collider::new(space, physique, height, feet, DVec3::ZERO);
+        let collider = Collider::new(space, move_params, height, feet, DVec3::ZERO);
         if self.velocity == IVec3::ZERO && collider.ground_below(feet, units(SLACK)).is_none() {
             self.grounded = false;
         }

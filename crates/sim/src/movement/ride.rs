@@ -5,9 +5,9 @@ use gavel_protocol::{PropId, Tick, to_units};
 use glam::{DVec3, IVec3, Vec3};
 
 use super::collider::{Collider, LIP, STRIDE};
-use super::{Body, Physique};
+use super::{Body, MoveParams};
 use crate::{
-    Rules, Situation, Space,
+    RoomState, Rules, Space,
     defs::Push,
     level::{Extent, Path},
     props::Placed,
@@ -21,27 +21,27 @@ const MAX_SHIFT: f64 = 32.0 * STRIDE;
 /// A body's size, among the props of one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Ride<'a> {
-    pub physique: &'a Physique,
+    pub move_params: &'a MoveParams,
     pub height: f32,
     pub rules: &'a Rules,
-    pub situation: &'a Situation,
+    pub room_state: &'a RoomState,
     pub now: Tick,
 }
 
 impl Body {
     /// Gives the prop that has moved into it, if it could not get out of the way.
     pub(crate) fn ride(&mut self, ride: Ride) -> Option<PropId> {
-        let Ride { rules, situation, now, .. } = ride;
+        let Ride { rules, room_state, now, .. } = ride;
         let (half, centre) = ride.box_at(self.position);
         let around = Extent::around(centre, half + 2.0 * LIP);
         let index = rules.prop_index();
         let (mut moved, mut pushes) = (Vec::new(), Vec::new());
         for prop in index.near(around) {
-            let may_shove = rules.props[prop].solid && situation.playback(prop).is_some();
+            let may_shove = rules.props[prop].solid && room_state.playback(prop).is_some();
             if !may_shove && !index.pushes(prop) {
                 continue;
             }
-            let [before, after] = [1.0, 0.0].map(|ago| situation.waypoint(prop, now, ago, rules));
+            let [before, after] = [1.0, 0.0].map(|ago| room_state.waypoint(prop, now, ago, rules));
             let def = &rules.props[prop];
             let place = |pose| Placed::new(prop, pose, rules);
             let is_at_hand = |pose| place(pose).extent().meets(&around);
@@ -54,7 +54,7 @@ impl Body {
             if !index.pushes(prop) {
                 continue;
             }
-            let reached = situation.arrival(prop, now).and_then(|it| def.mechanism.state(it));
+            let reached = room_state.arrival(prop, now).and_then(|it| def.mechanism.state(it));
             let force = rules.active_state(prop, &after).and_then(|it| it.force);
             let seconds = rules.tick_rate.seconds(1);
             pushes.extend(reached.and_then(|it| it.impulse).map(|it| (prop, it, None)));
@@ -66,7 +66,7 @@ impl Body {
 
         let (start, support) = (self.position, self.support(ride));
         if let Some(prop) = support.filter(|it| moved.contains(it)) {
-            let [before, after] = [1.0, 0.0].map(|ago| situation.placed(prop, now, ago, rules));
+            let [before, after] = [1.0, 0.0].map(|ago| room_state.placed(prop, now, ago, rules));
             let feet = self.position.as_dvec3();
             self.shift(
                 (before.carry(feet, &after) - feet).round(),
@@ -93,10 +93,10 @@ impl Body {
     fn support(&self, ride: Ride) -> Option<PropId> {
         let (half, centre) = ride.box_at(self.position);
         let path = Path { half, centre, motion: DVec3::NEG_Y * 2.0 * LIP };
-        let before = ride.situation.space(ride.rules, ride.now.before(1));
+        let before = ride.room_state.space(ride.rules, ride.now.before(1));
         let solids = before.props_meeting(path.extent()).into_iter().filter(|_| self.grounded);
         let below = solids.filter_map(|(prop, solid)| Some((prop, solid.sweep(&path)?)));
-        let level = f64::from(ride.physique.min_ground_normal_y);
+        let level = f64::from(ride.move_params.min_ground_normal_y);
         let floors = below.filter(|(_, (_, normal))| normal.y >= level);
         floors.min_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b)).map(|(prop, _)| prop)
     }
@@ -123,7 +123,7 @@ impl Body {
         let Some(seconds) = seconds else { return self.push(push.change) };
         let mut change = push.change * seconds;
         // Too weak a lift would have it leave the ground and land again on every tick.
-        if self.grounded && push.change.y <= ride.physique.gravity {
+        if self.grounded && push.change.y <= ride.move_params.gravity {
             change.y = 0.0;
         }
         self.push(change);
@@ -136,7 +136,7 @@ impl Body {
     /// Moves as far as is free, along walls and over steps.
     fn shift(&mut self, motion: DVec3, space: Space, ride: Ride) {
         let (start, motion) = (self.position.as_dvec3(), motion.clamp_length_max(MAX_SHIFT));
-        let collider = Collider::new(space, ride.physique, ride.height, start, motion);
+        let collider = Collider::new(space, ride.move_params, ride.height, start, motion);
         let (mut feet, strides) = (start, (motion.length() / STRIDE).ceil());
         for _ in 0..strides as u32 {
             if motion.y != 0.0 {
@@ -150,7 +150,8 @@ impl Body {
     /// A body at rest does not look for the ground, which a prop may have taken from under it.
     fn find_ground(&mut self, ride: Ride) {
         let feet = self.position.as_dvec3();
-        let collider = Collider::new(ride.space(), ride.physique, ride.height, feet, DVec3::ZERO);
+        let collider =
+            Collider::new(ride.space(), ride.move_params, ride.height, feet, DVec3::ZERO);
         if collider.fits(feet) {
             let ground = collider.ground_below(feet, collider.snap_depth());
             let ground = ground.and_then(|it| collider.on_grid(it, feet, true));
@@ -161,18 +162,18 @@ impl Body {
 
 impl<'a> Ride<'a> {
     pub fn space(&self) -> Space<'a> {
-        self.situation.space(self.rules, self.now)
+        self.room_state.space(self.rules, self.now)
     }
 
     /// The half extents and the centre of the body.
     pub fn box_at(&self, feet: IVec3) -> (DVec3, DVec3) {
-        let half = Collider::half_of(self.physique, self.height);
+        let half = Collider::half_of(self.move_params, self.height);
         (half, feet.as_dvec3() + DVec3::Y * half.y)
     }
 
     fn reaches(&self, prop: PropId, push: Push, feet: IVec3, support: Option<PropId>) -> bool {
         let (half, centre) = self.box_at(feet);
-        let placed = self.situation.placed(prop, self.now, 0.0, self.rules);
+        let placed = self.room_state.placed(prop, self.now, 0.0, self.rules);
         match push.zone {
             Some(zone) => placed.zone_meets(zone, half, centre),
             None if self.rules.props[prop].solid => support == Some(prop),

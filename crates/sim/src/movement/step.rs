@@ -4,13 +4,13 @@ use gavel_protocol::{TickRate, UNITS_PER_METRE, to_units};
 use glam::{DVec3, IVec3};
 
 use super::collider::{Collider, STRIDE};
-use super::{Body, Moved, Physique, Wish, limited, units};
+use super::{Body, MoveParams, Moved, Wish, limited, units};
 use crate::level::Space;
 
 pub(super) fn run(
     body: &mut Body,
     wish: &Wish,
-    physique: &Physique,
+    move_params: &MoveParams,
     space: Space,
     rate: TickRate,
 ) -> Moved {
@@ -20,11 +20,11 @@ pub(super) fn run(
         return Moved::default();
     }
 
-    let mut step = Step::begin(body, physique, rate);
+    let mut step = Step::begin(body, move_params, rate);
     step.accelerate(wanted.as_dvec3());
     step.jump(wish.jump);
     step.fall();
-    let collider = Collider::new(space, physique, wish.height, step.feet, step.motion);
+    let collider = Collider::new(space, move_params, wish.height, step.feet, step.motion);
     if step.get_free(&collider) {
         step.travel(&collider);
     }
@@ -32,7 +32,7 @@ pub(super) fn run(
 }
 
 struct Step<'a> {
-    physique: &'a Physique,
+    move_params: &'a MoveParams,
     hz: f64,
     feet: DVec3,
     velocity: DVec3,
@@ -45,9 +45,9 @@ struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    fn begin(body: &Body, physique: &'a Physique, rate: TickRate) -> Self {
+    fn begin(body: &Body, move_params: &'a MoveParams, rate: TickRate) -> Self {
         Self {
-            physique,
+            move_params,
             hz: f64::from(rate.hz()),
             feet: body.position.as_dvec3(),
             velocity: limited(body.velocity).as_dvec3(),
@@ -61,9 +61,9 @@ impl<'a> Step<'a> {
     /// Letting go of the controls brakes on the ground, but keeps momentum in the air.
     fn accelerate(&mut self, wanted: DVec3) {
         let acceleration = match self.grounded {
-            true => self.physique.acceleration,
+            true => self.move_params.acceleration,
             false if wanted == DVec3::ZERO => 0.0,
-            false => self.physique.air_acceleration,
+            false => self.move_params.air_acceleration,
         };
         let change = (units(acceleration) / self.hz).max(0.0);
         let level = self.velocity.with_y(0.0).move_towards(wanted, change).round();
@@ -74,7 +74,7 @@ impl<'a> Step<'a> {
 
     fn jump(&mut self, wished: bool) {
         if wished && self.grounded {
-            self.velocity.y = on_speed_grid(units(self.physique.jump_speed));
+            self.velocity.y = on_speed_grid(units(self.move_params.jump_speed));
             self.grounded = false;
             self.moved.jumped = true;
         }
@@ -87,8 +87,8 @@ impl<'a> Step<'a> {
             return;
         }
         self.climb = self.velocity.y;
-        let pulled = self.climb - units(self.physique.gravity) / self.hz;
-        self.velocity.y = on_speed_grid(pulled.max(-units(self.physique.max_fall_speed)));
+        let pulled = self.climb - units(self.move_params.gravity) / self.hz;
+        self.velocity.y = on_speed_grid(pulled.max(-units(self.move_params.max_fall_speed)));
         self.motion.y = (self.climb + self.velocity.y) / 2.0 / self.hz;
     }
 
@@ -145,13 +145,13 @@ impl<'a> Step<'a> {
             self.feet = ground.unwrap_or(self.feet);
             self.grounded = ground.is_some();
         } else if self.motion.y < 0.0 && collider.glide(&mut self.feet, self.motion.y) {
-            self.land(start_height - self.feet.y);
+            self.apply_hit(start_height - self.feet.y);
         }
     }
 
     /// The impact speed is that at the moment of contact, not at the end of the tick.
-    fn land(&mut self, dropped: f64) {
-        let squared = self.climb * self.climb + 2.0 * units(self.physique.gravity) * dropped;
+    fn apply_hit(&mut self, dropped: f64) {
+        let squared = self.climb * self.climb + 2.0 * units(self.move_params.gravity) * dropped;
         let speed = squared.max(0.0).sqrt().min(self.velocity.y.abs());
         self.moved.landed = Some(speed as f32 / UNITS_PER_METRE);
         self.grounded = true;

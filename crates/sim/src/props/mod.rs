@@ -19,7 +19,7 @@ pub use placed::Transform;
 pub use survey::{Operation, PropStop, Survey};
 
 use crate::{
-    Rules, Situation,
+    RoomState, Rules,
     defs::{Progress, PropCue, PropStateDef},
 };
 
@@ -36,7 +36,7 @@ const PAST_BEYOND: f32 = 3.0;
 pub(crate) struct Playbacks(BTreeMap<PropId, Vec<Playback>>);
 
 impl Playbacks {
-    pub fn learn(&mut self, prop: PropId, playback: &Playback) {
+    pub fn apply_event(&mut self, prop: PropId, playback: &Playback) {
         let all = self.0.entry(prop).or_default();
         all.retain(|old| !old.since.has_reached(playback.since));
         all.push(playback.clone());
@@ -63,7 +63,7 @@ impl Playbacks {
     }
 }
 
-impl Situation {
+impl RoomState {
     /// The last that was heard of a prop's course. None if it has not played since the match began.
     pub fn playback(&self, prop: PropId) -> Option<&Playback> {
         self.props.of(prop).last()
@@ -130,7 +130,7 @@ impl Progress {
         match self {
             Self::Heading => waypoint.heading(),
             Self::Arrived => waypoint.at(),
-            Self::Either => waypoint.leg.state,
+            Self::Either => waypoint.segment.state,
         }
     }
 }
@@ -152,7 +152,7 @@ impl Rules {
     }
 
     pub(crate) fn active_state(&self, prop: PropId, waypoint: &Waypoint) -> Option<&PropStateDef> {
-        let state = self.props[prop].mechanism.state(waypoint.leg.state?)?;
+        let state = self.props[prop].mechanism.state(waypoint.segment.state?)?;
         state.active.state_of(waypoint).map(|_| state)
     }
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::{Placed, survey::corners};
 use crate::{
-    Rules, Situation,
+    RoomState, Rules,
     defs::{PropCue, PropCueKind, Requirements},
     level::Extent,
 };
@@ -38,7 +38,7 @@ pub struct Askers {
     pub props: Vec<PropId>,
 }
 
-impl Situation {
+impl RoomState {
     /// From `now` for so many ticks. A sound with no range of its own carries for `earshot`.
     pub fn presence(
         &self,
@@ -94,7 +94,7 @@ impl Situation {
         let first = match self.rest_until_next(prop, then, rules) {
             _ if older.last() == last_known => None,
             Some(rest) if known.rest(prop, then, rules) == Some(rest) => None,
-            Some(rest) => Some(Playback::new(then, rest.pose, vec![rest.leg])),
+            Some(rest) => Some(Playback::new(then, rest.pose, vec![rest.segment])),
             None => older.last().map(|it| match last_known {
                 Some(known) if known.since.has_reached(it.since) => resumed(it, then),
                 _ => it.clone(),
@@ -112,7 +112,7 @@ impl Situation {
     /// The same, but for any course that begins later.
     fn rest_until_next(&self, prop: PropId, now: Tick, rules: &Rules) -> Option<Waypoint> {
         let here = self.waypoint(prop, now, 0.0, rules);
-        let is_over = |it: &Playback| it.repeat.is_none() && here.index + 1 >= it.legs.len();
+        let is_over = |it: &Playback| it.repeat.is_none() && here.index + 1 >= it.segments.len();
         (!here.is_travelling() && self.props.at(prop, now, 0.0).is_none_or(is_over))
             .then(|| Waypoint::resting(here.pose, here.at()))
     }

@@ -1,13 +1,13 @@
 //! Turns what a prop is told to play into a timed playback. Only the server does this.
 
 use gavel_protocol::{
-    Leg, Playback, PropId, PropPose, PropStateId, Tick, Waypoint, to_metres, to_units,
+    Playback, PropId, PropPose, PropStateId, Segment, Tick, Waypoint, to_metres, to_units,
 };
 use glam::IVec3;
 
 use super::placed::scale;
 use crate::{
-    Rules, Situation,
+    RoomState, Rules,
     defs::{Base, Course, Keyframe, Mark, Pace, Play, PropDef, PropStateDef},
 };
 
@@ -22,14 +22,14 @@ const MAX_TRAVEL: u32 = 1 << 24;
 type Stand = (PropPose, Option<PropStateId>);
 
 struct Planner<'a> {
-    situation: &'a Situation,
+    room_state: &'a RoomState,
     rules: &'a Rules,
     def: &'a PropDef,
     now: Tick,
     heading: Option<PropStateId>,
 }
 
-impl Situation {
+impl RoomState {
     /// None if playing it would change nothing.
     pub(crate) fn plan(
         &self,
@@ -51,23 +51,23 @@ impl Situation {
         let is_looping = old.is_some_and(|it| it.repeat.is_some());
         let is_idle = !here.is_travelling()
             && !is_looping
-            && old.is_none_or(|it| here.index + 1 >= it.legs.len());
+            && old.is_none_or(|it| here.index + 1 >= it.segments.len());
         let mut playback = match keys.first()?.to {
             Mark::Stop if here.is_travelling() => {
-                let travel = here.leg.travel - here.into as u32;
-                Playback::new(now, here.pose, vec![Leg { travel, wait: 0, ..here.leg }])
+                let travel = here.segment.travel - here.into as u32;
+                Playback::new(now, here.pose, vec![Segment { travel, wait: 0, ..here.segment }])
             }
             Mark::Stop | Mark::StopNow => {
-                Playback::new(now, here.pose, vec![Waypoint::resting(here.pose, here.at()).leg])
+                Playback::new(now, here.pose, vec![Waypoint::resting(here.pose, here.at()).segment])
             }
             _ => {
                 let start = (unwound(here.pose, is_looping), here.at());
-                Planner { situation: self, rules, def, now, heading: here.heading() }
+                Planner { room_state: self, rules, def, now, heading: here.heading() }
                     .course(keys, start)
             }
         };
-        let stays = playback.legs.iter().all(|leg| leg.travel == 0);
-        if is_idle && !stays && playback.legs[0].travel > 0 {
+        let stays = playback.segments.iter().all(|segment| segment.travel == 0);
+        if is_idle && !stays && playback.segments[0].travel > 0 {
             playback.delay = def.mechanism.delay;
         }
         (!(is_idle && stays)).then_some(playback)
@@ -95,20 +95,20 @@ impl Situation {
         prop: PropId,
         free: Tick,
         now: Tick,
-        back: Leg,
+        back: Segment,
     ) -> Option<Playback> {
         let old = self.playback(prop).filter(|it| it.repeat.is_none())?;
         let pose = old.waypoint(old.elapsed(free, 0.0)).pose;
         let here = old.waypoint(old.elapsed(free.next(), 0.0));
-        let mut legs = match here.index.checked_sub(1) {
-            Some(left) => old.legs[left..].to_vec(),
-            None => vec![Leg { travel: 0, wait: 0, ..back }],
+        let mut segments = match here.index.checked_sub(1) {
+            Some(left) => old.segments[left..].to_vec(),
+            None => vec![Segment { travel: 0, wait: 0, ..back }],
         };
         let gone = here.into as u32;
         // After a turn in mid-course, there is further to go back than it has come.
         let further = if here.index == 0 { back.travel } else { 0 };
-        legs[0].travel = (gone + further).max(1);
-        let mut playback = Playback::new(now.next(), pose, legs);
+        segments[0].travel = (gone + further).max(1);
+        let mut playback = Playback::new(now.next(), pose, segments);
         playback.blocked = true;
         Some(playback)
     }
@@ -129,22 +129,23 @@ impl Planner<'_> {
     /// where a round ends.
     fn course(&self, keys: &[Keyframe], start: Stand) -> Playback {
         let mut playback = Playback::new(self.now, start.0, self.round(keys, start));
-        if let (Some(Mark::Loop), Some(&last)) = (keys.last().map(|it| it.to), playback.legs.last())
+        if let (Some(Mark::Loop), Some(&last)) =
+            (keys.last().map(|it| it.to), playback.segments.last())
         {
-            playback.repeat = Some(playback.legs.len() as u8);
-            playback.legs.extend(self.round(keys, (last.to, last.state)));
+            playback.repeat = Some(playback.segments.len() as u8);
+            playback.segments.extend(self.round(keys, (last.to, last.state)));
         }
         playback
     }
 
-    fn round(&self, keys: &[Keyframe], start: Stand) -> Vec<Leg> {
+    fn round(&self, keys: &[Keyframe], start: Stand) -> Vec<Segment> {
         let (mechanism, mut here) = (&self.def.mechanism, start);
         let authored = || {
             let is_authored =
                 |it: &PropStateDef| it.base == Base::Zero && it.pose == PropPose::default();
             mechanism.states.iter().position(is_authored).map(|index| PropStateId(index as u16))
         };
-        let legs = keys.iter().map_while(|key| {
+        let segments = keys.iter().map_while(|key| {
             let (to, state) = match key.to {
                 Mark::State(id) => (self.pose_of(mechanism.state(id)?, start.0), Some(id)),
                 Mark::Zero => (PropPose::default(), authored()),
@@ -162,13 +163,13 @@ impl Planner<'_> {
             let from = std::mem::replace(&mut here, (to, state));
             Some(if from == here {
                 let held = key.ticks.filter(|_| key.to == Mark::Current).unwrap_or(0);
-                Leg { to, state, travel: 0, wait: key.wait + held }
+                Segment { to, state, travel: 0, wait: key.wait + held }
             } else {
                 let pace = Pace { ticks: key.ticks.unwrap_or(pace.ticks), ..pace };
-                Leg { to, state, travel: self.travel(from.0, to, pace), wait: key.wait }
+                Segment { to, state, travel: self.travel(from.0, to, pace), wait: key.wait }
             })
         });
-        legs.collect()
+        segments.collect()
     }
 
     fn pose_of(&self, state: &PropStateDef, start: PropPose) -> PropPose {
@@ -177,7 +178,7 @@ impl Planner<'_> {
             Base::Start => start,
             Base::Prop(id) => {
                 let other = &self.rules.props[id];
-                let pose = self.situation.waypoint(id, self.now, 0.0, self.rules).pose;
+                let pose = self.room_state.waypoint(id, self.now, 0.0, self.rules).pose;
                 let offset = to_units(other.at) - to_units(self.def.at) + pose.offset;
                 let turn = pose.turn + IVec3::Y * (other.facing.steps() - self.def.facing.steps());
                 unwound(PropPose { offset, turn, ..pose }, true)

@@ -38,7 +38,7 @@ impl Renames {
         let mut renames = Self::between(&old.rules, &new.rules);
         renames.pair(&old.secrets.journal, &new.secrets.journal);
         renames.pair(&old.secrets.regions, &new.secrets.regions);
-        let (old, new) = (&old.secrets.script, &new.secrets.script);
+        let (old, new) = (&old.secrets.story, &new.secrets.story);
         renames.pair(&old.dialogues, &new.dialogues);
         renames.pair_within(&old.dialogues, &new.dialogues, |dialogue| &dialogue.nodes);
         renames.pair(&old.puzzles, &new.puzzles);
@@ -60,10 +60,10 @@ impl Renames {
         self.index(I::KIND, old.index(), &BTreeMap::new()).map(|new| I::from_index(new.into()))
     }
 
-    /// Has every definition of this kind that is gone become `stand_in`.
-    pub(crate) fn or<I: DefId>(mut self, stand_in: I) -> Self {
+    /// Has every definition of this kind that is gone become `replacement`.
+    pub(crate) fn or<I: DefId>(mut self, replacement: I) -> Self {
         if let Some(Scope::Game(indices)) = self.0.get_mut(I::KIND) {
-            indices.iter_mut().for_each(|it| *it = it.or(Some(stand_in.index() as u16)));
+            indices.iter_mut().for_each(|it| *it = it.or(Some(replacement.index() as u16)));
         }
         self
     }

@@ -9,9 +9,10 @@ use serde::{Serialize, Serializer, ser};
 use super::Renames;
 
 pub(super) fn transcribe(value: &impl Serialize, renames: &Renames) -> Option<Vec<u8>> {
-    let mut scribe = Scribe { renames, out: Vec::new(), kind: None, latest: BTreeMap::new() };
-    value.serialize(&mut scribe).ok()?;
-    Some(scribe.out)
+    let mut transcriber =
+        Transcriber { renames, out: Vec::new(), kind: None, latest: BTreeMap::new() };
+    value.serialize(&mut transcriber).ok()?;
+    Some(transcriber.out)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +27,7 @@ impl ser::Error for Gone {
 
 type Written = Result<(), Gone>;
 
-struct Scribe<'r> {
+struct Transcriber<'r> {
     renames: &'r Renames,
     out: Vec<u8>,
     /// Set while the number within an id, or a set of ids, is being written.
@@ -34,7 +35,7 @@ struct Scribe<'r> {
     latest: BTreeMap<&'static str, usize>,
 }
 
-impl Scribe<'_> {
+impl Transcriber<'_> {
     fn put(&mut self, plain: impl Serialize) -> Written {
         wire::encode_into(&plain, &mut self.out);
         Ok(())
@@ -55,7 +56,7 @@ macro_rules! plain {
     )*};
 }
 
-impl<'s, 'r> Serializer for &'s mut Scribe<'r> {
+impl<'s, 'r> Serializer for &'s mut Transcriber<'r> {
     type Ok = ();
     type Error = Gone;
     type SerializeSeq = List<'s, 'r>;
@@ -134,7 +135,7 @@ impl<'s, 'r> Serializer for &'s mut Scribe<'r> {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<List<'s, 'r>, Gone> {
-        Ok(List { start: self.out.len(), scribe: self, kept: 0, key_at: None })
+        Ok(List { start: self.out.len(), transcriber: self, kept: 0, key_at: None })
     }
 
     fn serialize_map(self, length: Option<usize>) -> Result<List<'s, 'r>, Gone> {
@@ -165,7 +166,7 @@ impl<'s, 'r> Serializer for &'s mut Scribe<'r> {
 /// Values with a fixed number of parts, none of which can be left out.
 macro_rules! fixed {
     ($($shape:ident::$method:ident($($name:ty)?),)*) => {$(
-        impl ser::$shape for &mut Scribe<'_> {
+        impl ser::$shape for &mut Transcriber<'_> {
             type Ok = ();
             type Error = Gone;
 
@@ -190,7 +191,7 @@ fixed! {
 
 /// A sequence or a map. Its length goes first, but is known only at its end.
 struct List<'s, 'r> {
-    scribe: &'s mut Scribe<'r>,
+    transcriber: &'s mut Transcriber<'r>,
     start: usize,
     kept: usize,
     /// Where the entry under way begins, unless its key is gone.
@@ -202,12 +203,12 @@ impl ser::SerializeSeq for List<'_, '_> {
     type Error = Gone;
 
     fn serialize_element<T: Serialize + ?Sized>(&mut self, element: &T) -> Written {
-        self.kept += usize::from(self.scribe.attempt(|it| element.serialize(it)));
+        self.kept += usize::from(self.transcriber.attempt(|it| element.serialize(it)));
         Ok(())
     }
 
     fn end(self) -> Written {
-        self.scribe.out.splice(self.start..self.start, wire::encode(&self.kept));
+        self.transcriber.out.splice(self.start..self.start, wire::encode(&self.kept));
         Ok(())
     }
 }
@@ -217,15 +218,15 @@ impl ser::SerializeMap for List<'_, '_> {
     type Error = Gone;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Written {
-        let at = self.scribe.out.len();
-        self.key_at = self.scribe.attempt(|it| key.serialize(it)).then_some(at);
+        let at = self.transcriber.out.len();
+        self.key_at = self.transcriber.attempt(|it| key.serialize(it)).then_some(at);
         Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
         match self.key_at {
-            Some(_) if self.scribe.attempt(|it| value.serialize(it)) => self.kept += 1,
-            Some(at) => self.scribe.out.truncate(at),
+            Some(_) if self.transcriber.attempt(|it| value.serialize(it)) => self.kept += 1,
+            Some(at) => self.transcriber.out.truncate(at),
             None => {}
         }
         Ok(())

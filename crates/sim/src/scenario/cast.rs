@@ -71,7 +71,7 @@ pub(super) fn facing(degrees: Value) -> Option<Angle> {
 /// The world would ignore an order to put a body where it does not fit.
 pub(super) fn check_fit(at: Value, class: ClassId, feet: Vec3, rules: &Rules) {
     let def = &rules.classes[class];
-    if Body::place(rules.level(), &def.physique, def.height(false), feet).is_none() {
+    if Body::place(rules.level(), &def.move_params, def.height(false), feet).is_none() {
         let class = rules.classes.name(class);
         at.error(format_args!("a {class} does not fit here: it is in a solid, or out of bounds"));
     }

@@ -127,9 +127,7 @@ fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
         "headshot" | "respawn" => Want::flag(value),
         "number" => Want::number(value),
         "right" => Want::flag(value),
-        "node" | "ending" | "trial" | "cutscene" => {
-            super::story::name(value, &scope.secrets.script)
-        }
+        "node" | "ending" | "trial" | "cutscene" => super::story::name(value, &scope.secrets.story),
         "ability" => Want::name(value, key, rules.abilities.names()),
         "action" => Want::name(value, key, rules.actions.names()),
         "class" => Want::name(value, key, rules.classes.names()),

@@ -103,8 +103,8 @@ const KEYS: &[(&str, KeyReader)] = &[
     ("flags", |r, v| {
         for (entry, flag) in entries(v, &r.rules.flags) {
             let value = move |world: &World, who| {
-                let Facts { rules, situation, who, .. } = world.facts(who);
-                Datum::Number(situation.flag_for(flag, who.map(|(_, own)| own), rules) as f32)
+                let Facts { rules, room_state, who, .. } = world.facts(who);
+                Datum::Number(room_state.flag_for(flag, who.map(|(_, own)| own), rules) as f32)
             };
             let (label, want) = (label(v, entry.key()), Want::number(entry));
             if r.rules.flags[flag].personal {
@@ -116,16 +116,12 @@ const KEYS: &[(&str, KeyReader)] = &[
     }),
     ("at", |r, v| r.props(v, Waypoint::at)),
     ("heading", |r, v| r.props(v, Waypoint::heading)),
-    ("node", |r, v| r.recorded(v, v.key().into(), story::name(v, &r.secrets.script), story::node)),
-    ("trial", |r, v| {
-        r.recorded(v, v.key().into(), story::name(v, &r.secrets.script), story::trial)
-    }),
+    ("node", |r, v| r.recorded(v, v.key().into(), story::name(v, &r.secrets.story), story::node)),
+    ("trial", |r, v| r.recorded(v, v.key().into(), story::name(v, &r.secrets.story), story::trial)),
     ("cutscene", |r, v| {
-        r.shared(v, v.key().into(), story::name(v, &r.secrets.script), story::cutscene)
+        r.shared(v, v.key().into(), story::name(v, &r.secrets.story), story::cutscene)
     }),
-    ("result", |r, v| {
-        r.shared(v, v.key().into(), story::name(v, &r.secrets.script), story::result)
-    }),
+    ("result", |r, v| r.shared(v, v.key().into(), story::name(v, &r.secrets.story), story::result)),
     ("choices", |r, v| {
         for entry in filled(v).entries() {
             let want = Want::name(entry, "status", ["open", "locked", "hidden"].into_iter());
@@ -282,7 +278,7 @@ impl Reader<'_> {
             let want = Want::name(entry, "state", self.rules.props[prop].states.names());
             self.shared(entry, label(value, entry.key()), want, move |world| {
                 let rules = world.game().rules();
-                let here = world.situation().waypoint(prop, world.tick(), 0.0, rules);
+                let here = world.room_state().waypoint(prop, world.tick(), 0.0, rules);
                 named(&rules.props[prop].states, state(&here))
             });
         }

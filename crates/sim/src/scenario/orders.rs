@@ -319,7 +319,7 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
         return Some((Verb::Grab.intent(), Some(object)));
     }
     if matches!(value.key(), "reply" | "guess") {
-        return Some((story::intent(value, &scope.secrets.script)?, None));
+        return Some((story::intent(value, &scope.secrets.story)?, None));
     }
     let name = value.text()?;
     if value.key() == "pick_up" {

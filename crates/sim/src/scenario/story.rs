@@ -6,7 +6,7 @@ use super::{orders::Ask, want::Want};
 use crate::{
     MatchOutcome, World,
     data::Value,
-    defs::{Script, Verb, choice_id},
+    defs::{Story, Verb, choice_id},
     world::Datum,
 };
 
@@ -14,11 +14,11 @@ const ENDINGS: [&str; 8] =
     ["completed", "left", "died", "out_of_reach", "interrupted", "timed_out", "failed", "skipped"];
 
 /// A name of the kind that its key says.
-pub(super) fn name(value: Value, script: &Script) -> Option<Want> {
+pub(super) fn name(value: Value, story: &Story) -> Option<Want> {
     let known: Vec<&str> = match value.key() {
-        "node" => script.dialogues.iter().flat_map(|(_, it)| it.nodes.names()).collect(),
-        "trial" => script.trials.names().collect(),
-        "cutscene" => script.cutscenes.names().collect(),
+        "node" => story.dialogues.iter().flat_map(|(_, it)| it.nodes.names()).collect(),
+        "trial" => story.trials.names().collect(),
+        "cutscene" => story.cutscenes.names().collect(),
         "result" => vec!["won", "lost", "drawn", "abandoned"],
         _ => ENDINGS.into(),
     };
@@ -26,11 +26,11 @@ pub(super) fn name(value: Value, script: &Script) -> Option<Want> {
 }
 
 /// The intent of `reply` or `guess`, for [`complete`] to finish.
-pub(super) fn intent(value: Value, script: &Script) -> Option<Intent> {
+pub(super) fn intent(value: Value, story: &Story) -> Option<Intent> {
     if value.key() == "guess" {
         return Some(Verb::Guess.intent());
     }
-    let nodes = script.dialogues.iter().flat_map(|(_, it)| it.nodes.iter());
+    let nodes = story.dialogues.iter().flat_map(|(_, it)| it.nodes.iter());
     let known = nodes.flat_map(|(_, node)| &node.choices).map(|choice| choice.name.as_str());
     Want::name(value, "choice", known)?;
     Some(Verb::Reply.intent().with_detail(choice_id(value.text()?)))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Subject, World, crowding::evictee, hits::Hit, reload::Before};
 use crate::{
     Rules,
-    character::{Instigator, Silhouette},
+    character::{Hitbox, Instigator},
     defs::{AreaDef, PulseTimer, Relevance},
 };
 
@@ -53,14 +53,14 @@ impl World {
     }
 
     /// Keeps those that a reloaded level has in the same place, and sets out its others.
-    pub(super) fn conform_hazards(&mut self, before: &Before) {
+    pub(super) fn migrate_hazards(&mut self, before: &Before) {
         let mut missing = self.game.secrets.places.hazards.clone();
         self.state.areas.retain(|area| {
             let is_it = |&(def, at): &(AreaId, Vec3)| (def, to_units(at)) == (area.def, area.foot);
             area.ends_at.is_some()
                 || missing.iter().position(is_it).map(|index| missing.remove(index)).is_some()
         });
-        if before.is_furnished() {
+        if before.is_populated() {
             self.add_hazards(missing);
         }
     }
@@ -81,7 +81,7 @@ impl World {
         }
     }
 
-    pub(super) fn is_in_a_hazard(&self, body: &Silhouette) -> bool {
+    pub(super) fn is_in_a_hazard(&self, body: &Hitbox) -> bool {
         let mut hazards = self.state.areas.iter().filter(|area| area.ends_at.is_none());
         hazards.any(|it| is_within(body, to_metres(it.foot), &self.game.rules.areas[it.def]))
     }
@@ -123,8 +123,8 @@ impl World {
         });
         for area in due {
             let (def, foot) = (&game.rules.areas[area.def], to_metres(area.foot));
-            for index in 0..self.scratch.silhouettes.len() {
-                let body = self.scratch.silhouettes[index];
+            for index in 0..self.scratch.hitboxes.len() {
+                let body = self.scratch.hitboxes[index];
                 let is_affected = area
                     .by
                     .map_or(body.alive && !body.object, |by| body.is_affected(def.affects, by));
@@ -136,14 +136,14 @@ impl World {
                     let mut hit = Hit { distance, ..Hit::direct(body.who, area.by, area.cause, 1) };
                     hit.origin.from = Some(foot);
                     hit.origin.surrounds = true;
-                    self.land(&hit, &def.outcomes);
+                    self.apply_hit(&hit, &def.outcomes);
                 }
             }
         }
     }
 }
 
-fn is_within(body: &Silhouette, foot: Vec3, def: &AreaDef) -> bool {
+fn is_within(body: &Hitbox, foot: Vec3, def: &AreaDef) -> bool {
     let offset = body.nearest_to(foot) - foot;
     offset.with_y(0.0).length() <= def.radius && (-SLACK..=def.height).contains(&offset.y)
 }

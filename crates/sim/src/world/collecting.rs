@@ -10,12 +10,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{
     Audience, World,
     hits::Hit,
-    items::{Item, Thing},
+    items::{Collectible, Item},
 };
 use crate::{
-    Belongings, Character, Rules,
-    character::{Instigator, Meeting, Silhouette},
-    defs::{Lifetime, Outcome, Refresh, Taking, Trigger, Verb},
+    Character, PlayerState, Rules,
+    character::{Hitbox, Instigator, WeaponPickup},
+    defs::{Lifetime, Outcome, PickupRules, Refresh, Trigger, Verb},
 };
 
 /// Sight is judged from this far above the floor, which would otherwise hide all that lies on it.
@@ -68,14 +68,14 @@ impl World {
         let mut claims = Vec::new();
         for item in &self.state.items {
             let (taking, at) = (item.thing.taking(&self.game.rules), spot(item));
-            let touching = self.scratch.silhouettes.iter().filter(|body| {
+            let touching = self.scratch.hitboxes.iter().filter(|body| {
                 body.nearest_to(at).distance_squared(at) <= taking.radius * taking.radius
                     && taking.by_touch
                     && body.alive
-                    && self.has_a_will(body.who.actor)
-                    && item.shy_of.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
+                    && self.is_controlled(body.who.actor)
+                    && item.ignores.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
                     && self
-                        .belongings_of(body.who.actor)
+                        .player_state_of(body.who.actor)
                         .is_some_and(|it| it.prefers(Preference::AutoPickUp))
                     && body.is_in_sight_of(at, self.space())
             });
@@ -91,23 +91,23 @@ impl World {
 
     fn reach(&self, who: Actor, intent: Intent) -> Result<Claim, Blocker> {
         let missing = || Blocker::new(BlockerKind::Target, "an item within reach");
-        let body = Silhouette::find(&self.scratch.silhouettes, who.entity).ok_or_else(missing)?;
+        let body = Hitbox::find(&self.scratch.hitboxes, who.entity).ok_or_else(missing)?;
         let gap = |item: &Item| body.nearest_to(spot(item)).distance(spot(item));
         let is_seen = |item: &Item| body.is_in_sight_of(spot(item), self.space());
         let mut items = self.state.items.iter();
         let item = match intent.target {
             Some(target) => items.find(|item| item.entity == target),
             None => items
-                .filter(|it| gap(it) <= Taking::REACH && is_seen(it))
+                .filter(|it| gap(it) <= PickupRules::REACH && is_seen(it))
                 .min_by(|a, b| gap(a).total_cmp(&gap(b))),
         };
         let item = item.ok_or_else(missing)?;
         if !is_seen(item) {
             return Err(Blocker::new(BlockerKind::Sight, "the item"));
         }
-        if gap(item) > Taking::REACH {
+        if gap(item) > PickupRules::REACH {
             let far = Blocker::new(BlockerKind::Range, "the item");
-            return Err(far.with_term("distance", gap(item), Op::AtMost, Taking::REACH));
+            return Err(far.with_term("distance", gap(item), Op::AtMost, PickupRules::REACH));
         }
         Ok(Claim {
             item: item.entity,
@@ -127,20 +127,20 @@ impl World {
             (&self.state.items[index].thing, self.character_of(who).ok_or_else(gone)?);
 
         let facts = self.facts(Some(who));
-        let own = self.belongings_of(who).ok_or_else(gone)?;
-        let mut blockers = character.bodily_gate_in(Verb::PickUp.id(), facts);
+        let own = self.player_state_of(who).ok_or_else(gone)?;
+        let mut blockers = character.gate_living_in(Verb::PickUp.id(), facts);
         blockers.extend(thing.taking(rules).requires.blockers(facts));
         filter(thing.taking(rules), character, rules, &mut blockers);
         let plan = match thing {
-            Thing::Weapon(weapon) => {
+            Collectible::Weapon(weapon) => {
                 character.meet(weapon, claim.intent.is_some(), rules).map(Plan::Weapon)
             }
-            Thing::Stack { item, .. } if own.room_for(*item, rules) > 0 => Ok(Plan::Stack),
-            Thing::Stack { .. } => {
+            Collectible::Stack { item, .. } if own.room_for(*item, rules) > 0 => Ok(Plan::Stack),
+            Collectible::Stack { .. } => {
                 let full = Blocker::new(BlockerKind::NotOwned, "a free inventory slot");
                 Err(full.with_term("free slots", 0.0, Op::AtLeast, 1.0))
             }
-            Thing::Pickup { pickup, .. } => {
+            Collectible::Pickup { pickup, .. } => {
                 would_help(&rules.pickups[*pickup].outcomes, character, own, rules)
                     .then_some(Plan::Pickup(*pickup))
                     .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, thing.name(rules)))
@@ -158,58 +158,63 @@ impl World {
             refused => return Err(blockers.into_iter().chain(refused.err()).collect()),
         }
         self.scratch.collected.extend(place);
-        self.set_off(Trigger::Collected, who, None);
+        self.fire_trigger(Trigger::Collected, who, None);
         Ok(())
     }
 
     fn consume(&mut self, index: usize, pickup: PickupId, by: Instigator) {
         let game = self.game.clone();
         self.discard_item(index);
-        self.tell(Audience::Witnesses(by.actor.entity), Event::Collected { who: by.actor, pickup });
-        self.land(
+        self.emit(Audience::Witnesses(by.actor.entity), Event::Collected { who: by.actor, pickup });
+        self.apply_hit(
             &Hit::direct(by, Some(by), Cause::Pickup(pickup), 1),
             &game.rules.pickups[pickup].outcomes,
         );
     }
 
-    fn take_weapon(&mut self, index: usize, Meeting { result, displaced }: Meeting, who: Actor) {
+    fn take_weapon(
+        &mut self,
+        index: usize,
+        WeaponPickup { result, displaced }: WeaponPickup,
+        who: Actor,
+    ) {
         let mut item = self.state.items.remove(index);
-        let Thing::Weapon(weapon) = &mut item.thing else { return };
+        let Collectible::Weapon(weapon) = &mut item.thing else { return };
         let id = weapon.def();
         if result == WeaponResult::Refilled {
-            self.act(who, |character, cx| character.refill_from(weapon, cx.rules));
+            self.with_character(who, |character, cx| character.refill_from(weapon, cx.rules));
             match weapon.rounds() {
                 0 => self.dispose(item.thing),
                 _ => self.state.items.insert(index, item),
             }
-        } else if let Thing::Weapon(mut weapon) = item.thing {
+        } else if let Collectible::Weapon(mut weapon) = item.thing {
             let spawners = &self.game.secrets.places.spawners;
             let lets_go = |home: &mut u16| {
                 spawners.get(usize::from(*home)).is_some_and(|it| !it.counts_carried)
             };
             let left = weapon.home.take_if(lets_go);
-            self.restore_stock(left);
+            self.release_to_spawner(left);
             if let Some(displaced) = displaced {
                 self.throw_away(who, displaced, TOSS_SPEED);
             }
-            self.act(who, |character, cx| {
+            self.with_character(who, |character, cx| {
                 character.stow(weapon, cx);
                 if result == WeaponResult::Accepted {
                     character.take_in_hand(Some(id), cx);
                 }
             });
         }
-        self.tell(Audience::Witnesses(who.entity), Event::WeaponTaken { who, weapon: id, result });
+        self.emit(Audience::Witnesses(who.entity), Event::WeaponTaken { who, weapon: id, result });
     }
 }
 
 enum Plan {
     Pickup(PickupId),
-    Weapon(Meeting),
+    Weapon(WeaponPickup),
     Stack,
 }
 
-fn filter(taking: &Taking, character: &Character, rules: &Rules, blockers: &mut Vec<Blocker>) {
+fn filter(taking: &PickupRules, character: &Character, rules: &Rules, blockers: &mut Vec<Blocker>) {
     if !taking.classes.is_empty() && !taking.classes.contains(&character.class()) {
         let classes: Vec<&str> =
             taking.classes.iter().map(|&class| rules.classes.name(class)).collect();
@@ -228,7 +233,7 @@ fn filter(taking: &Taking, character: &Character, rules: &Rules, blockers: &mut 
 pub(crate) fn would_help(
     outcomes: &[Outcome],
     character: &Character,
-    own: &Belongings,
+    own: &PlayerState,
     rules: &Rules,
 ) -> bool {
     character.has_health(rules)

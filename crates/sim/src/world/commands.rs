@@ -10,12 +10,12 @@ const REPEAT_SECONDS: f32 = 0.1;
 
 impl World {
     pub(super) fn run_commands(&mut self, input: &TickInput) {
-        self.survey();
+        self.refresh_hitboxes();
         let now = self.state.tick;
         for (player, command) in &input.commands {
             let is_new = |clock: Tick| !clock.has_reached(command.tick);
             if now.has_reached(command.tick) && self.input_clock(*player).is_some_and(is_new) {
-                self.stand_in((*player).into(), command.tick.before(1));
+                self.step_without_input((*player).into(), command.tick.before(1));
                 self.run_command((*player).into(), command);
             }
         }
@@ -35,9 +35,9 @@ impl World {
             .iter()
             .filter(|(owner, it)| !it.character.clock().has_reached(due(**owner)));
         for owner in behind.map(|(owner, _)| *owner).collect::<Vec<_>>() {
-            self.stand_in(owner, due(owner));
+            self.step_without_input(owner, due(owner));
         }
-        self.survey();
+        self.refresh_hitboxes();
     }
 
     fn run_command(&mut self, owner: Owner, command: &Command) {
@@ -48,13 +48,13 @@ impl World {
             record.last_input = (command.input, if is_current { repeats } else { 0 });
         }
         self.scratch.view_age = self.age_of(command.view);
-        self.act(owner, |character, cx| character.step(command, cx));
+        self.with_character(owner, |character, cx| character.step(command, cx));
         self.note_occupancy(owner);
         self.scratch.view_age = 0.0;
     }
 
     /// Steps a character up to and including `tick` without its commands.
-    fn stand_in(&mut self, owner: Owner, tick: Tick) {
+    fn step_without_input(&mut self, owner: Owner, tick: Tick) {
         while let Some(record) = self.state.records.get_mut(&owner)
             && !record.character.clock().has_reached(tick)
         {
@@ -69,7 +69,7 @@ impl World {
                 None => character.idle_input(),
             };
             let command = Command::new(character.clock().next(), character.life(), input);
-            self.act(owner, |character, cx| character.step(&command, cx));
+            self.with_character(owner, |character, cx| character.step(&command, cx));
         }
     }
 

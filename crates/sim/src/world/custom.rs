@@ -38,7 +38,7 @@ impl Recharges {
     }
 
     /// Leaves no wait longer than a reloaded game would make it.
-    pub fn conform(&mut self, rules: &Rules, now: Tick) {
+    pub fn migrate(&mut self, rules: &Rules, now: Tick) {
         for (action, full_at) in &mut self.0 {
             let (charges, cooldown) = pace(*action, rules);
             *full_at = now.at_most(Some(*full_at), cooldown.saturating_mul(charges));
@@ -85,7 +85,7 @@ impl World {
             let who = sender.character.as_instigator(Some(*player)).actor;
             if let Err(blockers) = self.deliver(who, *player, message) {
                 let refusal = Refusal::new(&message.action, blockers);
-                self.tell(Audience::owner(who), Event::Refused { intent: None, refusal });
+                self.emit(Audience::owner(who), Event::Refused { intent: None, refusal });
             }
         }
     }
@@ -97,8 +97,9 @@ impl World {
         sent: &Message,
     ) -> Result<(), Vec<Blocker>> {
         let (action, def) = self.game.rules.message(&sent.action).map_err(|it| vec![it])?;
-        let mut blockers =
-            self.act(who, |character, cx| character.gate(action, cx)).unwrap_or_default();
+        let mut blockers = self
+            .with_character(who, |character, cx| character.gate(action, cx))
+            .unwrap_or_default();
         let body = checked_body(def, sent).map_err(|it| blockers.push(it));
         let audience = match (def.to, self.info(player).and_then(|info| info.team)) {
             (Recipients::All, _) => Audience::Everyone,
@@ -112,7 +113,7 @@ impl World {
         let Some(body) = body.ok().filter(|_| blockers.is_empty()) else { return Err(blockers) };
         let request = Request { player, subject: 0, detail: 0, target: None, body: &body };
         self.perform(who, action, &request)?;
-        self.tell(audience, Event::Message { action, from: Some(player), body });
+        self.emit(audience, Event::Message { action, from: Some(player), body });
         Ok(())
     }
 
@@ -135,8 +136,8 @@ impl World {
         if let Some(record) = self.state.records.get_mut(&who.into()) {
             record.recharges.spend(id, now, rules);
         }
-        self.act(who, |character, cx| character.complete_custom(id, &def.costs, cx));
-        self.enact(does.map_or(&[], |it| &it.outcomes), Some(who), Cause::Action(id));
+        self.with_character(who, |character, cx| character.complete_custom(id, &def.costs, cx));
+        self.apply_outcomes(does.map_or(&[], |it| &it.outcomes), Some(who), Cause::Action(id));
         Ok(())
     }
 }

@@ -24,7 +24,7 @@ impl Wound {
 
 /// Who hurt a character, and by what means.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Blame {
+pub(super) struct DamageSource {
     pub by: Option<Instigator>,
     pub cause: Cause,
 }
@@ -59,13 +59,13 @@ impl World {
     }
 
     /// Takes all health, whatever protects it.
-    pub(super) fn execute(&mut self, who: Instigator, cause: Cause) {
+    pub(super) fn kill(&mut self, who: Instigator, cause: Cause) {
         let game = self.game.clone();
         if let Some(record) =
             self.record_in_life(who.actor).filter(|it| it.character.has_health(&game.rules))
         {
             record.character.suffer(Wound(f32::MAX), &game.rules);
-            record.fatal = Some(Blame { by: None, cause });
+            record.fatal = Some(DamageSource { by: None, cause });
         }
     }
 
@@ -84,27 +84,27 @@ impl World {
         let left = kind.map_or(dealt, |kind| mitigate(victim, dealt - blocked, kind, rules));
         let lost = victim.suffer(Wound(left), rules);
         if !victim.has_health(rules) {
-            record.fatal = Some(Blame { by, cause });
+            record.fatal = Some(DamageSource { by, cause });
         }
         self.note_attacker(hit);
-        self.act(hit.target.actor, |character, cx| character.startle(lost, cx));
+        self.with_character(hit.target.actor, |character, cx| character.startle(lost, cx));
 
         let (victim, instigator) = (hit.target.actor, by.map(|by| by.actor));
         let concerned = Audience::Only([victim.player, instigator.and_then(|it| it.player)]);
         let (absorbed, headshot) = (dealt - left, hit.head);
-        self.tell(
+        self.emit(
             concerned,
             Event::Damaged { victim, instigator, cause, amount: lost, absorbed, headshot },
         );
         let other = by.filter(|by| !by.is(hit.target)).map(|by| by.actor);
         if blocked > 0.0 {
-            self.set_off(Trigger::Blocked, victim, other);
+            self.fire_trigger(Trigger::Blocked, victim, other);
         }
-        self.set_off(Trigger::Damaged, victim, other);
+        self.fire_trigger(Trigger::Damaged, victim, other);
         if let Some(attacker) = other {
-            self.set_off(Trigger::DealtDamage, attacker, Some(victim));
+            self.fire_trigger(Trigger::DealtDamage, attacker, Some(victim));
         }
-        self.act(victim, |character, cx| character.refresh(cx));
+        self.with_character(victim, |character, cx| character.refresh(cx));
         lost
     }
 

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{Actor, Cause, Event, PlayerId};
 
-use super::{Audience, World, damage::Blame, records::Owner};
+use super::{Audience, World, damage::DamageSource, records::Owner};
 use crate::{Death, character::Instigator, defs::Trigger};
 
 impl World {
@@ -17,25 +17,25 @@ impl World {
             .records
             .iter_mut()
             .filter_map(|(owner, it)| Some((*owner, it.fatal.take()?)));
-        let dying: Vec<(Owner, Blame)> = dying.collect();
-        for &(owner, blame) in &dying {
-            self.declare_death(owner, blame);
+        let dying: Vec<(Owner, DamageSource)> = dying.collect();
+        for &(owner, source) in &dying {
+            self.declare_death(owner, source);
         }
         if !dying.is_empty() {
-            self.survey();
+            self.refresh_hitboxes();
         }
     }
 
-    fn declare_death(&mut self, owner: Owner, blame: Blame) {
+    fn declare_death(&mut self, owner: Owner, source: DamageSource) {
         let Some(record) = self.state.records.get_mut(&owner) else { return };
         let (victim, class) =
             (record.character.as_instigator(owner.player()), record.character.class());
         let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();
         // A place that kills is no place to leave a key.
-        if matches!(blame.cause, Cause::Fall | Cause::Hazard(_) | Cause::Prop(_)) {
+        if matches!(source.cause, Cause::Fall | Cause::Hazard(_) | Cause::Prop(_)) {
             record.footing = None;
         }
-        let culprit = blame.by.map(|by| self.breaker_of(by).unwrap_or(by));
+        let culprit = source.by.map(|by| self.breaker_of(by).unwrap_or(by));
         // Whoever drove the victim to a fall, a hazard or its own grenade gets the kill.
         let helpers = attackers.iter().rev().copied();
         let pusher = helpers.map(|it| self.breaker_of(it).unwrap_or(it)).find(|it| !it.is(victim));
@@ -44,7 +44,7 @@ impl World {
         let assists: Vec<PlayerId> =
             attackers.iter().filter_map(|helper| helper.actor.player).collect();
 
-        self.act(owner, |character, cx| {
+        self.with_character(owner, |character, cx| {
             character.trigger(Trigger::Died, killer.map(|it| it.actor.entity), cx);
             character.die(cx);
         });
@@ -52,24 +52,24 @@ impl World {
         let by = killer.map(|killer| killer.actor);
         if self.game.rules.classes[class].object {
             let broken = Event::Broken { object: victim.actor, class, by };
-            self.tell(Audience::Witnesses(victim.actor.entity), broken);
+            self.emit(Audience::Witnesses(victim.actor.entity), broken);
         } else {
             let died = Event::Died {
                 victim: victim.actor,
                 killer: by,
-                cause: blame.cause,
+                cause: source.cause,
                 assists: assists.clone(),
             };
-            self.tell(Audience::Everyone, died);
+            self.emit(Audience::Everyone, died);
             if let Some(killer) = killer.filter(|killer| !killer.is(victim)) {
-                self.set_off(Trigger::Killed, killer.actor, Some(victim.actor));
+                self.fire_trigger(Trigger::Killed, killer.actor, Some(victim.actor));
             }
         }
-        self.shed_weapons(owner, |def| def.on_death);
+        self.release_weapons(owner, |def| def.on_death);
         self.drop_loot(owner);
         match owner {
             Owner::Player(player) => self.score(player, victim, killer, assists),
-            Owner::Itself(_) => self.lay_out(victim.actor, killer),
+            Owner::Itself(_) => self.schedule_removal(victim.actor, killer),
         }
     }
 
@@ -108,7 +108,7 @@ impl World {
         }
         self.with_mode(|mode, game| mode.on_death(game, &death));
         if self.info(player).is_some_and(|info| info.spectator) {
-            self.withdraw(player);
+            self.despawn_pawn(player);
         }
     }
 
@@ -118,7 +118,7 @@ impl World {
     }
 
     /// A broken object is gone at once; a body lies for a while.
-    fn lay_out(&mut self, dead: Actor, killer: Option<Instigator>) {
+    fn schedule_removal(&mut self, dead: Actor, killer: Option<Instigator>) {
         let (game, now) = (self.game.clone(), self.state.tick);
         if let Some(record) = self.record_in_life(dead) {
             let is_object = record.character.class_def(&game.rules).object;

@@ -5,16 +5,16 @@ use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{Directive, World, hits::Hit, items::Thing, lives::Cradle};
+use super::{Directive, World, hits::Hit, items::Collectible, lives::SpawnSpec};
 use crate::{
     defs::{Magnitude, Outcome},
     movement::Body,
 };
 
 impl World {
-    pub(super) fn obey(&mut self, directives: &[Directive]) {
+    pub(super) fn apply_directives(&mut self, directives: &[Directive]) {
         for directive in directives {
-            self.survey();
+            self.refresh_hitboxes();
             self.carry_out(directive);
         }
     }
@@ -25,7 +25,9 @@ impl World {
         let rules = &game.rules;
         match *directive {
             Directive::Teleport { player, feet, yaw } => {
-                self.act(player, |character, cx| character.teleport(to_metres(feet), yaw, cx))?;
+                self.with_character(player, |character, cx| {
+                    character.teleport(to_metres(feet), yaw, cx)
+                })?;
             }
             Directive::SetPool { player, pool, value } => {
                 rules.attributes.get(pool).filter(|_| value.is_finite())?;
@@ -44,7 +46,7 @@ impl World {
                 rules.flags.get(flag)?;
                 let who =
                     player.and_then(|it| Some(self.character(it)?.as_instigator(player).actor));
-                self.enact(&[Outcome::SetFlag { flag, value }], who, Cause::Directive);
+                self.apply_outcomes(&[Outcome::SetFlag { flag, value }], who, Cause::Directive);
             }
             Directive::GiveItem { player, item, count } => {
                 rules.items.get(item)?;
@@ -72,7 +74,7 @@ impl World {
             Directive::PlacePickup { pickup, at } => {
                 rules.pickups.get(pickup)?;
                 self.place_item(
-                    Thing::Pickup { pickup, home: None },
+                    Collectible::Pickup { pickup, home: None },
                     Body::item_at(self.space(), to_metres(at))?,
                 );
             }
@@ -80,7 +82,7 @@ impl World {
                 let body =
                     rules.weapons.get(weapon).and(Body::item_at(self.space(), to_metres(at)))?;
                 let weapon = self.issue_weapon(weapon, None);
-                self.place_item(Thing::Weapon(weapon), body);
+                self.place_item(Collectible::Weapon(weapon), body);
             }
             Directive::PlaceLoose { object, at } => {
                 rules.loose.get(object)?;
@@ -91,30 +93,30 @@ impl World {
                 self.leave_area(area, to_metres(at) + Vec3::Y * 0.1, None, Cause::Hazard(area));
             }
             Directive::PlaceCharacter { class, team, feet, yaw } => {
-                let cradle = self.cradle(class, team, to_metres(feet), yaw)?;
-                self.create_character(cradle, None);
+                let spec = self.spec(class, team, to_metres(feet), yaw)?;
+                self.create_character(spec, None);
             }
             Directive::Spawn { player, feet, yaw } => {
                 let info = self.info(player).filter(|info| !info.spectator)?;
-                let cradle = self.cradle(info.class, info.team, to_metres(feet), yaw)?;
+                let spec = self.spec(info.class, info.team, to_metres(feet), yaw)?;
                 self.settle();
-                self.withdraw(player);
-                self.spawn_in(player, cradle);
+                self.despawn_pawn(player);
+                self.spawn_in(player, spec);
             }
         }
         Some(())
     }
 
-    fn cradle(
+    fn spec(
         &self,
         class: ClassId,
         team: Option<TeamId>,
         feet: Vec3,
         yaw: Angle,
-    ) -> Option<Cradle> {
+    ) -> Option<SpawnSpec> {
         let (rules, def) = (&self.game.rules, self.game.rules.classes.get(class)?);
-        let body = Body::place(self.space(), &def.physique, def.height(false), feet)?;
-        Some(Cradle {
+        let body = Body::place(self.space(), &def.move_params, def.height(false), feet)?;
+        Some(SpawnSpec {
             class,
             team: team.filter(|&team| rules.teams.get(team).is_some()),
             body,
@@ -124,7 +126,7 @@ impl World {
 
     pub(super) fn impose(&mut self, player: PlayerId, outcome: &Outcome, cause: Cause) {
         if let Some(target) = self.character(player).map(|it| it.as_instigator(Some(player))) {
-            self.land(&Hit::direct(target, None, cause, 1), [outcome]);
+            self.apply_hit(&Hit::direct(target, None, cause, 1), [outcome]);
         }
     }
 }

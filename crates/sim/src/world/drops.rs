@@ -5,10 +5,10 @@ use gavel_protocol::{Actor, Angle, Blocker, BlockerKind, Event, WeaponId, look_d
 use glam::Vec3;
 use rand::Rng;
 
-use super::{Audience, World, items::Thing, records::Owner};
+use super::{Audience, World, items::Collectible, records::Owner};
 use crate::{
     Weapon,
-    defs::{Fate, WeaponDef},
+    defs::{DropPolicy, WeaponDef},
 };
 
 /// How fast things spill from the dead, in metres a second.
@@ -23,18 +23,23 @@ impl World {
 
     pub(super) fn return_weapon(&mut self, weapon: Weapon) {
         self.state.tally.weapons_returned += 1;
-        self.restore_stock(weapon.home);
+        self.release_to_spawner(weapon.home);
     }
 
     /// Sends each of a character's weapons to its fate.
-    pub(super) fn shed_weapons(&mut self, owner: Owner, fate: impl Fn(&WeaponDef) -> Fate) {
+    pub(super) fn release_weapons(
+        &mut self,
+        owner: Owner,
+        fate: impl Fn(&WeaponDef) -> DropPolicy,
+    ) {
         let game = self.game.clone();
         let fate = |weapon: &Weapon| fate(&game.rules.weapons[weapon.def()]);
-        let shed =
-            self.act(owner, |character, cx| character.give_up_all(cx, |it| fate(it) != Fate::Keep));
+        let shed = self.with_character(owner, |character, cx| {
+            character.give_up_all(cx, |it| fate(it) != DropPolicy::Keep)
+        });
         for weapon in shed.unwrap_or_default() {
             match fate(&weapon) {
-                Fate::Drop => self.spill(owner, Thing::Weapon(weapon)),
+                DropPolicy::Drop => self.spill(owner, Collectible::Weapon(weapon)),
                 _ => self.return_weapon(weapon),
             }
         }
@@ -45,7 +50,7 @@ impl World {
         let Some(class) = self.character_of(owner).map(|it| it.class()) else { return };
         for loot in &game.secrets.loot[class] {
             if self.state.rng.random::<f32>() < loot.chance {
-                self.spill(owner, Thing::Pickup { pickup: loot.pickup, home: None });
+                self.spill(owner, Collectible::Pickup { pickup: loot.pickup, home: None });
             }
         }
     }
@@ -60,26 +65,27 @@ impl World {
     }
 
     pub(super) fn throw_away(&mut self, who: Actor, id: WeaponId, speed: f32) {
-        let thrown =
-            self.act(who, |character, cx| Some((character.give_up(id, cx)?, character.yaw())));
+        let thrown = self.with_character(who, |character, cx| {
+            Some((character.give_up(id, cx)?, character.yaw()))
+        });
         if let Some((weapon, yaw)) = thrown.flatten() {
-            self.let_fall(who.into(), Thing::Weapon(weapon), yaw, speed);
+            self.let_fall(who.into(), Collectible::Weapon(weapon), yaw, speed);
         }
     }
 
-    fn spill(&mut self, owner: Owner, thing: Thing) {
+    fn spill(&mut self, owner: Owner, thing: Collectible) {
         let yaw = Angle::from(self.state.rng.random::<u16>());
         self.let_fall(owner, thing, yaw, SPILL_SPEED);
     }
 
-    pub(super) fn let_fall(&mut self, owner: Owner, thing: Thing, yaw: Angle, speed: f32) {
+    pub(super) fn let_fall(&mut self, owner: Owner, thing: Collectible, yaw: Angle, speed: f32) {
         let Some(character) = self.character_of(owner).filter(|it| it.entity().is_some()) else {
             return self.dispose(thing);
         };
-        let body = character.silhouette(owner.player(), &self.game.rules);
-        if let Thing::Weapon(weapon) = &thing {
+        let body = character.hitbox(owner.player(), &self.game.rules);
+        if let Collectible::Weapon(weapon) = &thing {
             let (who, weapon) = (body.who.actor, weapon.def());
-            self.tell(Audience::Witnesses(who.entity), Event::WeaponDropped { who, weapon });
+            self.emit(Audience::Witnesses(who.entity), Event::WeaponDropped { who, weapon });
         }
         let velocity = (look_direction(yaw, Angle::default()) + Vec3::Y * 0.5) * speed;
         self.drop_item(thing, body.centre(), velocity, body.who.actor.entity);

@@ -17,7 +17,7 @@ pub(super) struct Ending {
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Progress {
     /// None of its people was connected. It stands if one comes back, and is abandoned if not.
-    Unattended,
+    AwaitingReturn,
     Unsaved,
     Released,
 }
@@ -38,7 +38,7 @@ impl World {
     /// That of the latest match, from when it is final until the next match begins.
     pub fn result(&self) -> Option<&MatchResult> {
         let ending = self.state.ending.as_ref();
-        ending.filter(|it| it.progress != Progress::Unattended).map(|it| &it.result)
+        ending.filter(|it| it.progress != Progress::AwaitingReturn).map(|it| &it.result)
     }
 
     /// A final result that waits to be saved.
@@ -53,7 +53,9 @@ impl World {
         let result = match &self.state.ending {
             _ if self.state.status.stage != MatchStage::Play => return None,
             None => self.tabulate(None, cause),
-            Some(it) if it.progress == Progress::Unattended => it.result.clone().abandoned(cause),
+            Some(it) if it.progress == Progress::AwaitingReturn => {
+                it.result.clone().abandoned(cause)
+            }
             Some(it) => it.result.clone(),
         };
         result.has_a_person().then_some(result)
@@ -101,15 +103,15 @@ impl World {
 
     /// Whether the team's people have all gone, so that nobody is to be moved to it.
     pub(super) fn is_deserted(&self, team: TeamId) -> bool {
-        self.contenders().all(|it| it.team != Some(team))
+        self.active_players().all(|it| it.team != Some(team))
             && self.quitters().any(|it| it.participation.last_team() == Some(team))
     }
 
     /// Whether anybody is still playing for that side.
-    pub(super) fn is_fielded(&self, winner: Winner) -> bool {
+    pub(super) fn has_players(&self, winner: Winner) -> bool {
         match winner {
             Winner::Player(player) => self.is_playing(player),
-            Winner::Team(team) => self.contenders().any(|it| it.team == Some(team)),
+            Winner::Team(team) => self.active_players().any(|it| it.team == Some(team)),
             _ => true,
         }
     }
@@ -133,14 +135,14 @@ impl World {
         if survivor.is_some() && (winner.is_some() || now.has_reached(due)) {
             return Some((survivor, EndCause::Forfeit));
         }
-        let winner = winner.map(|it| if self.is_fielded(it) { it } else { Winner::Draw })?;
+        let winner = winner.map(|it| if self.has_players(it) { it } else { Winner::Draw })?;
         let is_by_time = is_time_up && by_story.is_none();
         Some((Some(winner), if is_by_time { EndCause::Time } else { EndCause::Objective }))
     }
 
     fn decide(&mut self, winner: Option<Winner>, cause: EndCause) {
         let result = self.tabulate(winner, cause);
-        self.state.ending = Some(Ending { winner, result, progress: Progress::Unattended });
+        self.state.ending = Some(Ending { winner, result, progress: Progress::AwaitingReturn });
         (self.mode, self.state.status.ends_at) = (None, None);
         self.scratch.status_changed = true;
         self.set_phase(self.game.secrets.mode.phase(MatchStage::Results));
@@ -149,7 +151,8 @@ impl World {
 
     /// Makes the result final, unless all its people are without a connection.
     fn confirm(&mut self) {
-        let Some(mut ending) = self.state.ending.take_if(|it| it.progress == Progress::Unattended)
+        let Some(mut ending) =
+            self.state.ending.take_if(|it| it.progress == Progress::AwaitingReturn)
         else {
             return;
         };
@@ -158,7 +161,7 @@ impl World {
             (ending.winner, ending.result) = (None, self.tabulate(None, cause));
         }
         let is_attended =
-            self.state.cut_off.is_empty() && self.seated_people().any(|it| !it.is_absent);
+            self.state.disconnected.is_empty() && self.seated_people().any(|it| !it.is_absent);
         if is_attended || !has_people || ending.winner.is_none() {
             let is_held = has_people && self.state.holds_results;
             ending.progress = if is_held { Progress::Unsaved } else { Progress::Released };
@@ -171,28 +174,29 @@ impl World {
     fn note_outage(&mut self) {
         let is_back =
             |it: &PlayerId| self.state.records.get(&(*it).into()).is_some_and(|it| !it.is_absent);
-        if self.state.cut_off.iter().any(is_back) {
-            self.state.cut_off.clear();
-        } else if self.state.cut_off.is_empty() && self.seated_people().all(|it| it.is_absent) {
+        if self.state.disconnected.iter().any(is_back) {
+            self.state.disconnected.clear();
+        } else if self.state.disconnected.is_empty() && self.seated_people().all(|it| it.is_absent)
+        {
             let people = self.seated_people().filter_map(|it| Some(it.info.as_ref()?.id));
-            self.state.cut_off = people.collect();
+            self.state.disconnected = people.collect();
         }
     }
 
     /// Why nobody is left to play for. One who has played and now watches keeps a match of bots going.
     fn desertion(&self) -> Option<EndCause> {
-        let cut_off = &self.state.cut_off;
-        if !cut_off.is_empty() && cut_off.iter().all(|&it| self.info(it).is_none()) {
+        let disconnected = &self.state.disconnected;
+        if !disconnected.is_empty() && disconnected.iter().all(|&it| self.info(it).is_none()) {
             return Some(EndCause::Disconnected);
         }
-        let has_everybody_left = self.contenders().next().is_none()
+        let has_everybody_left = self.active_players().next().is_none()
             || self.seated_people().next().is_none() && self.quitters().next().is_some();
         has_everybody_left.then_some(EndCause::EverybodyLeft)
     }
 
     /// The only side that has anybody left, if a person has left another.
     fn last_side(&self) -> Option<Winner> {
-        let mut sides = self.contenders().map(side);
+        let mut sides = self.active_players().map(side);
         let first = sides.next().filter(|&first| sides.all(|it| it == first))?;
         let was_a_rival =
             |it: &Record| it.participation.last_team().is_none_or(|it| Winner::Team(it) != first);

@@ -8,20 +8,20 @@ use super::{
     World,
     records::{Owner, Record},
 };
-use crate::{Belongings, Character, defs::Mind};
+use crate::{Character, PlayerState, defs::Mind};
 
 /// A living character, and how it should think.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
-pub struct Thinker<'a> {
+pub struct Npc<'a> {
     pub character: &'a Character,
-    pub belongings: &'a Belongings,
+    pub player_state: &'a PlayerState,
     pub mind: &'a Arc<Mind>,
 }
 
 impl World {
     /// The living characters that own themselves and have a mind, in order of id.
-    pub fn enemies(&self) -> impl Iterator<Item = (EntityId, Thinker<'_>)> {
+    pub fn enemies(&self) -> impl Iterator<Item = (EntityId, Npc<'_>)> {
         self.state.records.iter().filter_map(|(owner, record)| match *owner {
             Owner::Itself(entity) => Some((entity, self.as_enemy(record)?)),
             Owner::Player(_) => None,
@@ -29,15 +29,15 @@ impl World {
     }
 
     /// Whether anybody could be steering it.
-    pub(super) fn has_a_will(&self, who: Actor) -> bool {
+    pub(super) fn is_controlled(&self, who: Actor) -> bool {
         let record = self.state.records.get(&who.into());
         who.player.is_some() || record.is_some_and(|it| self.as_enemy(it).is_some())
     }
 
-    fn as_enemy<'a>(&'a self, record: &'a Record) -> Option<Thinker<'a>> {
-        let Record { character, belongings, home, .. } = record;
+    fn as_enemy<'a>(&'a self, record: &'a Record) -> Option<Npc<'a>> {
+        let Record { character, player_state, home, .. } = record;
         let spawner = home.and_then(|it| self.game.secrets.places.spawners.get(usize::from(it)));
         let mind = self.game.mind_of_made(character.class(), spawner)?;
-        character.is_alive().then_some(Thinker { character, belongings, mind })
+        character.is_alive().then_some(Npc { character, player_state, mind })
     }
 }

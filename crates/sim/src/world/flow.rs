@@ -28,13 +28,13 @@ impl World {
     fn next_stage(&mut self) -> Option<MatchStage> {
         // A match is not begun for those who have lost their connections.
         let is_connected = |info: &&PlayerInfo| !self.state.records[&info.id.into()].is_absent;
-        let players = || self.contenders().filter(is_connected).count();
+        let players = || self.active_players().filter(is_connected).count();
         let rules = &self.game.secrets.mode;
         match self.state.status.stage {
             MatchStage::Lobby => self
                 .count_down(players() >= rules.lobby_players, rules.lobby)
                 .then_some(MatchStage::WarmUp),
-            MatchStage::WarmUp if self.contenders().next().is_none() => Some(MatchStage::Lobby),
+            MatchStage::WarmUp if self.active_players().next().is_none() => Some(MatchStage::Lobby),
             MatchStage::WarmUp => self
                 .count_down(players() >= rules.min_players, rules.warmup)
                 .then_some(MatchStage::Play),
@@ -76,7 +76,7 @@ impl World {
             self.state.projectiles.clear();
             return;
         }
-        self.clear_field();
+        self.clear_world();
         // Only now, or it would hear of the last stage's last deaths.
         if stage == MatchStage::Play {
             self.state.ending = None;
@@ -84,19 +84,19 @@ impl World {
         }
         if stage != MatchStage::Lobby {
             self.even_teams();
-            self.restock();
+            self.reset_spawners();
             self.place_hazards();
         }
     }
 
     /// Removes every pawn and thing, and forgets the score.
-    fn clear_field(&mut self) {
+    fn clear_world(&mut self) {
         // What was set in motion belongs to the stage that is over.
         self.settle();
         self.state.waiting.clear();
         self.state.leavers.clear();
         self.state.forfeit_at = None;
-        self.state.cut_off.clear();
+        self.state.disconnected.clear();
         for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
             match owner {
                 Owner::Player(player) => self.start_afresh(player),
@@ -108,7 +108,7 @@ impl World {
         }
         self.state.scenes = Default::default();
         self.reset_story();
-        self.state.stocks.clear();
+        self.state.spawners.clear();
         self.state.projectiles.clear();
         self.state.areas.clear();
         self.state.loose.clear();
@@ -117,8 +117,8 @@ impl World {
     }
 
     fn start_afresh(&mut self, player: PlayerId) {
-        self.withdraw(player);
-        self.act(player, |character, cx| {
+        self.despawn_pawn(player);
+        self.with_character(player, |character, cx| {
             character.forget_cooldowns();
             character.remove_effects(cx, |_, _| true);
         });
@@ -136,7 +136,7 @@ impl World {
         self.state.status.phase = phase;
         self.scratch.status_changed = true;
         for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
-            self.act(owner, |character, cx| {
+            self.with_character(owner, |character, cx| {
                 character.end_all(EndReason::PhaseChanged, cx, |_| true);
                 character.vacate(cx);
                 character.refresh(cx);
@@ -146,7 +146,7 @@ impl World {
 
     pub(super) fn publish_status(&mut self) {
         if std::mem::take(&mut self.scratch.status_changed) {
-            self.tell(Audience::Everyone, Event::MatchUpdated(self.state.status.clone()));
+            self.emit(Audience::Everyone, Event::MatchUpdated(self.state.status.clone()));
         }
     }
 }

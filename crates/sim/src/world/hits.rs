@@ -1,4 +1,4 @@
-//! A hit, and its outcomes. Whatever touches a character comes through [`World::land`].
+//! A hit, and its outcomes. Whatever touches a character comes through [`World::apply_hit`].
 
 use std::sync::Arc;
 
@@ -92,12 +92,16 @@ impl World {
         let game = Arc::clone(&self.game);
         let def = &game.rules.effects[effect];
         if def.chance >= 1.0 || self.state.rng.random::<f32>() < def.chance {
-            self.land(&Hit::direct(on, by, Cause::Effect(effect), stacks), &def.outcomes);
+            self.apply_hit(&Hit::direct(on, by, Cause::Effect(effect), stacks), &def.outcomes);
         }
     }
 
     /// Does `outcomes` to the target, unless this hit has landed on it before.
-    pub(super) fn land<'a>(&mut self, hit: &Hit, outcomes: impl IntoIterator<Item = &'a Outcome>) {
+    pub(super) fn apply_hit<'a>(
+        &mut self,
+        hit: &Hit,
+        outcomes: impl IntoIterator<Item = &'a Outcome>,
+    ) {
         let now = self.state.tick;
         let Some(record) = self.record_in_life(hit.target.actor) else { return };
         if let Some((key, memory)) = hit.key {
@@ -117,11 +121,11 @@ impl World {
                     if self.is_an_attack(outcome, hit) {
                         self.note_attacker(hit);
                     }
-                    self.bring_about(outcome, hit);
+                    self.apply_outcome(outcome, hit);
                 }
             }
         }
-        self.act(hit.target.actor, |character, cx| character.refresh(cx));
+        self.with_character(hit.target.actor, |character, cx| character.refresh(cx));
     }
 
     pub(super) fn forget_old_hits(&mut self) {
@@ -132,7 +136,7 @@ impl World {
         }
     }
 
-    fn bring_about(&mut self, outcome: &Outcome, hit: &Hit) {
+    fn apply_outcome(&mut self, outcome: &Outcome, hit: &Hit) {
         let target = hit.target.actor;
         match *outcome {
             Outcome::Damage(ref damage) => {
@@ -145,15 +149,17 @@ impl World {
             }
             Outcome::Drain { pool, amount } => {
                 let amount = self.measure(amount, hit.origin);
-                self.act(target, |character, cx| character.drain(pool, amount, cx.rules));
+                self.with_character(target, |character, cx| {
+                    character.drain(pool, amount, cx.rules)
+                });
             }
             Outcome::Remove(effect) => {
-                self.act(target, |character, cx| {
+                self.with_character(target, |character, cx| {
                     character.remove_effects(cx, |id, _| id == effect)
                 });
             }
             Outcome::Dispel(tags) => {
-                self.act(target, |character, cx| {
+                self.with_character(target, |character, cx| {
                     character.remove_effects(cx, |_, it| it.tags.intersects(tags))
                 });
             }
@@ -166,7 +172,7 @@ impl World {
             Outcome::Cue(cue) => {
                 if let Some(at) = self.middle_of(target) {
                     let cue = Event::Cue { cue, at: to_units(at), on: Some(target) };
-                    self.tell(Audience::Witnesses(target.entity), cue);
+                    self.emit(Audience::Witnesses(target.entity), cue);
                 }
             }
             Outcome::Set { pool, value } => {
@@ -174,32 +180,36 @@ impl World {
                 self.set_pool(hit, pool, value);
             }
             Outcome::Ammo { magazines } => {
-                self.act(target, |character, cx| character.give_ammo(magazines, cx.rules));
+                self.with_character(target, |character, cx| {
+                    character.give_ammo(magazines, cx.rules)
+                });
             }
             Outcome::Apply(effect) => {
                 let (by, scales_with) =
                     (hit.origin.by, self.game.rules.effects[effect].scales_with());
                 let scale = scales_with.map_or(0.0, |id| self.instigator_attribute(by, id));
-                self.act(target, |character, cx| character.apply_effect(effect, by, scale, cx));
+                self.with_character(target, |character, cx| {
+                    character.apply_effect(effect, by, scale, cx)
+                });
             }
             Outcome::Enter(state) => {
-                self.act(target, |character, cx| character.enter(state, cx));
+                self.with_character(target, |character, cx| character.enter(state, cx));
             }
             Outcome::Impulse { away, up } => {
                 // What has no place of its own, as an effect, pushes away from whoever is behind it.
                 let other = hit.origin.by.filter(|by| !by.is(hit.target));
                 let from = hit.origin.from.or_else(|| self.middle_of(other?.actor));
-                self.act(target, |character, _| {
+                self.with_character(target, |character, _| {
                     let ahead = look_direction(character.yaw(), Angle::default());
                     let way = from.map_or(ahead, |from| (character.position() - from).with_y(0.0));
                     character.push(way.normalize_or_zero() * away + Vec3::Y * up);
                 });
             }
             Outcome::Teleport { .. } | Outcome::Launch(_) => {
-                self.act(target, |character, cx| character.be_moved(outcome, cx));
+                self.with_character(target, |character, cx| character.be_moved(outcome, cx));
             }
             Outcome::Dash { speed, ticks } => {
-                self.act(target, |character, _| character.dash(speed, ticks + 1));
+                self.with_character(target, |character, _| character.dash(speed, ticks + 1));
             }
             _ => self.advance_story(outcome, Some(target)),
         }
@@ -210,7 +220,7 @@ impl World {
     }
 
     fn middle_of(&self, who: Actor) -> Option<Vec3> {
-        Some(self.character_of(who)?.silhouette(who.player, &self.game.rules).centre())
+        Some(self.character_of(who)?.hitbox(who.player, &self.game.rules).centre())
     }
 
     pub(super) fn restore(
@@ -221,19 +231,19 @@ impl World {
         amount: f32,
     ) {
         let (who, instigator, cause) = (to.actor, origin.by.map(|by| by.actor), origin.cause);
-        let gained = self.act(who, |character, cx| {
+        let gained = self.with_character(who, |character, cx| {
             let gained = character.restore(pool, amount, cx.rules);
             character.refresh(cx);
             gained
         });
         if let Some(amount) = gained.filter(|&gained| gained > 0.0) {
             let concerned = Audience::Only([who.player, instigator.and_then(|it| it.player)]);
-            self.tell(concerned, Event::Restored { who, instigator, cause, pool, amount });
+            self.emit(concerned, Event::Restored { who, instigator, cause, pool, amount });
         }
     }
 
     fn set_pool(&mut self, hit: &Hit, pool: AttributeId, value: f32) {
-        let excess = self.act(hit.target.actor, |character, cx| {
+        let excess = self.with_character(hit.target.actor, |character, cx| {
             let excess = character.attribute(pool, cx.rules) - value;
             character.restore(pool, -excess, cx.rules);
             character.drain(pool, excess, cx.rules);

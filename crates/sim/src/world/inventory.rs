@@ -2,26 +2,26 @@
 
 use gavel_protocol::{Actor, Blocker, BlockerKind, Cause, Event, Intent, ItemId, Preference};
 
-use super::{World, hits::Hit, items::Thing};
-use crate::{Belongings, character::Instigator, defs::Verb};
+use super::{World, hits::Hit, items::Collectible};
+use crate::{PlayerState, character::Instigator, defs::Verb};
 
 /// How fast what does not fit falls from a character, in metres a second.
 const FUMBLE_SPEED: f32 = 1.0;
 
 impl World {
-    pub(super) fn belongings_of(&self, who: Actor) -> Option<&Belongings> {
-        self.state.records.get(&who.into()).map(|record| &record.belongings)
+    pub(super) fn player_state_of(&self, who: Actor) -> Option<&PlayerState> {
+        self.state.records.get(&who.into()).map(|record| &record.player_state)
     }
 
     /// Gives what fits, and returns how many did.
     pub(super) fn stock(&mut self, who: Actor, item: ItemId, count: u16) -> u16 {
-        let Some(own) = self.belongings_of(who) else { return 0 };
+        let Some(own) = self.player_state_of(who) else { return 0 };
         let (held, added) = (own.count(item), own.room_for(item, &self.game.rules).min(count));
         if added == 0 {
             return 0;
         }
         let wears = own.prefers(Preference::AutoEquip) && self.rival_of(item, own).is_none();
-        self.change_belongings(who, Event::ItemsChanged { who, item, count: held + added });
+        self.change_player_state(who, Event::ItemsChanged { who, item, count: held + added });
         if wears && self.may_equip(who) {
             self.wear(who, item).ok();
         }
@@ -32,19 +32,19 @@ impl World {
     pub(super) fn give_items(&mut self, who: Actor, item: ItemId, count: u16) {
         let count = count - self.stock(who, item, count);
         if count > 0 && !self.game.rules.items[item].key_item {
-            self.toss(who, Thing::Stack { item, count }, FUMBLE_SPEED);
+            self.toss(who, Collectible::Stack { item, count }, FUMBLE_SPEED);
         }
     }
 
     /// Takes up to `count`, and returns how many it took.
     pub(super) fn take_items(&mut self, who: Actor, item: ItemId, count: u16) -> u16 {
-        let held = self.belongings_of(who).map_or(0, |own| own.count(item));
+        let held = self.player_state_of(who).map_or(0, |own| own.count(item));
         let taken = held.min(count);
         if taken == held {
             self.take_off(who, item).ok();
         }
         if taken > 0 {
-            self.change_belongings(who, Event::ItemsChanged { who, item, count: held - taken });
+            self.change_player_state(who, Event::ItemsChanged { who, item, count: held - taken });
         }
         taken
     }
@@ -53,11 +53,11 @@ impl World {
     pub(super) fn finish_use(&mut self, by: Instigator, item: ItemId) {
         let game = self.game.clone();
         let Some(usage) = &game.rules.items[item].usage else { return };
-        if self.belongings_of(by.actor).is_some_and(|own| own.count(item) > 0) {
+        if self.player_state_of(by.actor).is_some_and(|own| own.count(item) > 0) {
             if usage.consumed {
                 self.take_items(by.actor, item, 1);
             }
-            self.land(&Hit::direct(by, Some(by), Cause::Item(item), 1), &usage.outcomes);
+            self.apply_hit(&Hit::direct(by, Some(by), Cause::Item(item), 1), &usage.outcomes);
         }
     }
 
@@ -76,17 +76,17 @@ impl World {
         if let Some(rival) = self.rival_of(item, own) {
             self.take_off(who, rival)?;
         }
-        self.change_belongings(who, Event::Equipped { who, item, worn: true });
-        self.act(who, |character, cx| character.dress(cx));
+        self.change_player_state(who, Event::Equipped { who, item, worn: true });
+        self.with_character(who, |character, cx| character.dress(cx));
         Ok(())
     }
 
     pub(super) fn take_off(&mut self, who: Actor, item: ItemId) -> Result<(), Blocker> {
-        if !self.belongings_of(who).is_some_and(|own| own.wears(item)) {
+        if !self.player_state_of(who).is_some_and(|own| own.wears(item)) {
             return Err(Blocker::new(BlockerKind::NoEffect, self.game.rules.items.name(item)));
         }
-        self.change_belongings(who, Event::Equipped { who, item, worn: false });
-        self.act(who, |character, cx| character.undress(item, cx));
+        self.change_player_state(who, Event::Equipped { who, item, worn: false });
+        self.with_character(who, |character, cx| character.undress(item, cx));
         Ok(())
     }
 
@@ -104,7 +104,11 @@ impl World {
         match self.take_items(who, item, wanted) {
             0 => Err(Blocker::new(BlockerKind::NotOwned, self.game.rules.items.name(item))),
             count => {
-                self.toss(who, Thing::Stack { item, count }, self.game.secrets.drops.throw_speed);
+                self.toss(
+                    who,
+                    Collectible::Stack { item, count },
+                    self.game.secrets.drops.throw_speed,
+                );
                 Ok(())
             }
         }
@@ -112,25 +116,25 @@ impl World {
 
     /// Moves what fits from a stack on the ground. The rest stays.
     pub(super) fn take_stack(&mut self, index: usize, who: Actor) {
-        let Thing::Stack { item, count } = self.state.items[index].thing else { return };
+        let Collectible::Stack { item, count } = self.state.items[index].thing else { return };
         match count - self.stock(who, item, count) {
             0 => self.discard_item(index),
-            count => self.state.items[index].thing = Thing::Stack { item, count },
+            count => self.state.items[index].thing = Collectible::Stack { item, count },
         }
     }
 
     /// What is worn in the slot that `item` would take.
-    fn rival_of(&self, item: ItemId, own: &Belongings) -> Option<ItemId> {
+    fn rival_of(&self, item: ItemId, own: &PlayerState) -> Option<ItemId> {
         let slot = self.game.rules.items[item].equipment.as_ref()?.slot;
         own.equipment(&self.game.rules).find(|(_, worn)| worn.slot == slot).map(|(item, _)| item)
     }
 
     fn may_equip(&self, who: Actor) -> bool {
         let (gate, facts) = (Verb::EquipItem.id(), self.facts(Some(who)));
-        facts.who.is_some_and(|(character, _)| character.bodily_gate_in(gate, facts).is_empty())
+        facts.who.is_some_and(|(character, _)| character.gate_living_in(gate, facts).is_empty())
     }
 
-    fn toss(&mut self, who: Actor, thing: Thing, speed: f32) {
+    fn toss(&mut self, who: Actor, thing: Collectible, speed: f32) {
         if let Some(yaw) = self.character_of(who).map(|it| it.yaw()) {
             self.let_fall(who.into(), thing, yaw, speed);
         }

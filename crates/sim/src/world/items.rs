@@ -5,13 +5,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::{Rules, Weapon, defs::Taking, movement::Body};
+use crate::{Rules, Weapon, defs::PickupRules, movement::Body};
 
 /// How long whoever dropped a thing does not take it back by touch.
-const SHY_SECONDS: f32 = 1.0;
+const IGNORE_DROPPER_SECONDS: f32 = 1.0;
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Thing {
+pub(super) enum Collectible {
     /// `home` is the spawner that counts it.
     Pickup {
         pickup: PickupId,
@@ -24,8 +24,8 @@ pub(super) enum Thing {
     },
 }
 
-impl Thing {
-    pub fn taking<'r>(&self, rules: &'r Rules) -> &'r Taking {
+impl Collectible {
+    pub fn taking<'r>(&self, rules: &'r Rules) -> &'r PickupRules {
         match self {
             Self::Pickup { pickup, .. } => &rules.pickups[*pickup].taking,
             Self::Weapon(weapon) => &rules.weapons[weapon.def()].taking,
@@ -45,10 +45,10 @@ impl Thing {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Item {
     pub entity: EntityId,
-    pub thing: Thing,
+    pub thing: Collectible,
     pub body: Body,
     /// Who dropped it, and until when.
-    pub shy_of: Option<(EntityId, Tick)>,
+    pub ignores: Option<(EntityId, Tick)>,
     pub is_drop: bool,
     expires_at: Option<Tick>,
 }
@@ -56,9 +56,9 @@ pub(super) struct Item {
 impl Item {
     pub fn view(&self) -> EntityView {
         let (kind, def) = match &self.thing {
-            Thing::Pickup { pickup, .. } => (EntityKind::Pickup, pickup.0),
-            Thing::Weapon(weapon) => (EntityKind::Weapon, weapon.def().0),
-            Thing::Stack { item, .. } => (EntityKind::Stack, item.0),
+            Collectible::Pickup { pickup, .. } => (EntityKind::Pickup, pickup.0),
+            Collectible::Weapon(weapon) => (EntityKind::Weapon, weapon.def().0),
+            Collectible::Stack { item, .. } => (EntityKind::Stack, item.0),
         };
         let mut view = EntityView::new(self.entity, kind, def, self.body.position);
         view.velocity = self.body.displacement;
@@ -67,25 +67,36 @@ impl Item {
 }
 
 impl World {
-    pub(super) fn place_item(&mut self, thing: Thing, body: Body) {
+    pub(super) fn place_item(&mut self, thing: Collectible, body: Body) {
         let expires_at =
             thing.taking(&self.game.rules).expires_after.map(|it| self.state.tick.after(it));
         self.place_item_until(thing, body, expires_at);
     }
 
-    pub(super) fn place_item_until(&mut self, thing: Thing, body: Body, expires_at: Option<Tick>) {
+    pub(super) fn place_item_until(
+        &mut self,
+        thing: Collectible,
+        body: Body,
+        expires_at: Option<Tick>,
+    ) {
         let entity = self.new_entity();
         self.state.items.push(Item {
             entity,
             thing,
             body,
-            shy_of: None,
+            ignores: None,
             is_drop: false,
             expires_at,
         });
     }
 
-    pub(super) fn drop_item(&mut self, thing: Thing, at: Vec3, velocity: Vec3, from: EntityId) {
+    pub(super) fn drop_item(
+        &mut self,
+        thing: Collectible,
+        at: Vec3,
+        velocity: Vec3,
+        from: EntityId,
+    ) {
         let (game, now) = (self.game.clone(), self.state.tick);
         let Some(mut body) = Body::item_at(self.space(), at) else {
             return self.dispose(thing);
@@ -99,13 +110,13 @@ impl World {
         }
         let lasts =
             thing.taking(&game.rules).expires_after.unwrap_or(game.secrets.drops.expires_after);
-        let shy_of = Some((from, now.after(game.rules.tick_rate.ticks(SHY_SECONDS))));
+        let ignores = Some((from, now.after(game.rules.tick_rate.ticks(IGNORE_DROPPER_SECONDS))));
         let entity = self.new_entity();
         self.state.items.push(Item {
             entity,
             thing,
             body,
-            shy_of,
+            ignores,
             is_drop: true,
             expires_at: Some(now.after(lasts)),
         });
@@ -115,9 +126,9 @@ impl World {
         let now = self.state.tick;
         for index in (0..self.state.items.len()).rev() {
             let item = &mut self.state.items[index];
-            item.body.step_as_item(&self.game.rules, &self.state.situation, now);
-            item.shy_of.take_if(|(_, until)| now.has_reached(*until));
-            if let Thing::Weapon(weapon) = &mut item.thing {
+            item.body.step_as_item(&self.game.rules, &self.state.room_state, now);
+            item.ignores.take_if(|(_, until)| now.has_reached(*until));
+            if let Collectible::Weapon(weapon) = &mut item.thing {
                 // By then the clock of anybody who might take it has passed that time too.
                 weapon.cool(now.before(self.game.rules.max_input_lag()));
             }
@@ -133,11 +144,11 @@ impl World {
     }
 
     /// Gives a thing back to where it came from.
-    pub(super) fn dispose(&mut self, thing: Thing) {
+    pub(super) fn dispose(&mut self, thing: Collectible) {
         match thing {
-            Thing::Pickup { home, .. } => self.restore_stock(home),
-            Thing::Weapon(weapon) => self.return_weapon(weapon),
-            Thing::Stack { .. } => {}
+            Collectible::Pickup { home, .. } => self.release_to_spawner(home),
+            Collectible::Weapon(weapon) => self.return_weapon(weapon),
+            Collectible::Stack { .. } => {}
         }
     }
 }

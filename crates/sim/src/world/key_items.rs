@@ -3,7 +3,7 @@
 use gavel_protocol::{ItemId, PlayerId, PropId, TeamId, to_metres, to_units};
 use glam::Vec3;
 
-use super::{World, items::Thing};
+use super::{World, items::Collectible};
 use crate::{defs::Outcome, level::Extent, movement::Body};
 
 /// Of one item. More are added to the last stack.
@@ -28,7 +28,7 @@ impl World {
             && !level.is_clear(feet + Vec3::Y * 0.1, feet - Vec3::Y * GROUND_REACH)
             && level.liquid_at(feet).is_none()
             && !self.is_by_a_trap(feet)
-            && !self.is_in_a_hazard(&character.silhouette(Some(player), rules))
+            && !self.is_in_a_hazard(&character.hitbox(Some(player), rules))
         {
             Some(character.motion().0)
         } else {
@@ -92,7 +92,7 @@ impl World {
         };
         rules.prop_index().near(Extent::around(centre, half)).into_iter().any(|prop| {
             rules.props[prop].reactions.touch.iter().flat_map(|it| &it.outcomes).any(harms)
-                && state.situation.placed(prop, state.tick, 0.0, rules).overlaps(half, centre)
+                && state.room_state.placed(prop, state.tick, 0.0, rules).overlaps(half, centre)
         })
     }
 
@@ -106,12 +106,12 @@ impl World {
 
     fn leave_stack(&mut self, item: ItemId, count: u16, body: Body) {
         let stacks = self.state.items.iter_mut().filter_map(|it| match &mut it.thing {
-            Thing::Stack { item: of, count } if *of == item && !it.is_drop => Some(count),
+            Collectible::Stack { item: of, count } if *of == item && !it.is_drop => Some(count),
             _ => None,
         });
         match stacks.skip(MAX_STACKS - 1).last() {
             Some(last) => *last = last.saturating_add(count),
-            None => self.place_item_until(Thing::Stack { item, count }, body, None),
+            None => self.place_item_until(Collectible::Stack { item, count }, body, None),
         }
     }
 
@@ -120,7 +120,7 @@ impl World {
     }
 
     fn key_items(&self, player: PlayerId) -> impl Iterator<Item = (ItemId, u16)> {
-        let held = self.belongings(player).into_iter().flat_map(|it| it.items());
+        let held = self.player_state(player).into_iter().flat_map(|it| it.items());
         held.filter(|&(item, _)| self.is_needed(item))
     }
 }

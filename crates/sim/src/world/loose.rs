@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Audience, World, distance_along, hits::Hit, targets::is_on_head};
 use crate::{
-    character::{Instigator, Silhouette},
+    character::{Hitbox, Instigator},
     defs::Verb,
     movement::Body,
 };
@@ -57,7 +57,7 @@ impl Loose {
         to_metres(self.body.position) + LIFT
     }
 
-    fn gap_to(&self, body: &Silhouette) -> f32 {
+    fn gap_to(&self, body: &Hitbox) -> f32 {
         body.nearest_to(self.spot()).distance(self.spot())
     }
 }
@@ -75,7 +75,7 @@ impl World {
             let object = &mut self.state.loose[index];
             let (place, from) = (object.place, to_metres(object.body.position));
             if object.is_at_large() {
-                object.body.step_as_item(&game.rules, &self.state.situation, self.state.tick);
+                object.body.step_as_item(&game.rules, &self.state.room_state, self.state.tick);
             }
             match place {
                 Place::Carried(carrier) => self.follow(index, carrier),
@@ -94,15 +94,15 @@ impl World {
         object.body.push(velocity);
         object.place = Place::Thrown(by);
         let event = Event::LetGo { who: by.actor, object: object.def, thrown: true };
-        self.tell(Audience::Witnesses(by.actor.entity), event);
+        self.emit(Audience::Witnesses(by.actor.entity), event);
     }
 
     /// One that its carrier no longer has falls where it was, be that carrier dead or gone.
     fn follow(&mut self, index: usize, who: Actor) {
         let rules = &self.game.rules;
         let carrier = self.character_of(who).filter(|it| it.entity() == Some(who.entity));
-        let is_held = carrier.is_some_and(|it| it.load().is_some());
-        let middle = carrier.map(|it| it.silhouette(who.player, rules).centre());
+        let is_held = carrier.is_some_and(|it| it.carried().is_some());
+        let middle = carrier.map(|it| it.hitbox(who.player, rules).centre());
         let ahead = carrier.map(|it| look_direction(it.yaw(), Angle::default()));
         let body = middle.and_then(|at| Body::item_at(self.space(), at));
         let object = &mut self.state.loose[index];
@@ -111,7 +111,7 @@ impl World {
             object.body.push(ahead.unwrap_or_default() * DROP_SPEED);
             object.place = Place::Free;
             let event = Event::LetGo { who, object: object.def, thrown: false };
-            self.tell(Audience::Witnesses(who.entity), event);
+            self.emit(Audience::Witnesses(who.entity), event);
         }
     }
 
@@ -121,7 +121,7 @@ impl World {
         let object = &self.state.loose[index];
         let (def, stride) = (&game.rules.loose[object.def], to_metres(object.body.position) - from);
         let (direction, radius) = (stride.normalize_or_zero(), def.size / 2.0);
-        let meets = |body: &Silhouette| {
+        let meets = |body: &Hitbox| {
             let mut swollen = *body;
             swollen.feet.y -= radius;
             swollen.half_width += radius;
@@ -130,7 +130,7 @@ impl World {
             let is_open = body.is_exposed_to(from + direction * distance, self.space());
             is_open.then_some((distance, *body))
         };
-        let bodies = self.scratch.silhouettes.iter();
+        let bodies = self.scratch.hitboxes.iter();
         let bodies = bodies.filter(|it| !it.who.is(by) && it.is_target(def.strikes, by));
         let struck = bodies.filter_map(meets).min_by(|a, b| a.0.total_cmp(&b.0));
         let object = &mut self.state.loose[index];
@@ -142,7 +142,7 @@ impl World {
             let mut hit = Hit::direct(target.who, Some(by), Cause::Loose(object.def), 1);
             hit.head = is_on_head(from + direction * distance, &target);
             hit.origin.from = Some(from);
-            self.land(&hit, &def.outcomes);
+            self.apply_hit(&hit, &def.outcomes);
         }
     }
 
@@ -170,7 +170,7 @@ impl World {
     fn within_reach(&self, who: Actor, intent: Intent) -> Result<(usize, f32), Blocker> {
         let reach = self.game.rules.carrying.reach;
         let missing = || Blocker::new(BlockerKind::Target, "a loose object within reach");
-        let body = Silhouette::find(&self.scratch.silhouettes, who.entity).ok_or_else(missing)?;
+        let body = Hitbox::find(&self.scratch.hitboxes, who.entity).ok_or_else(missing)?;
         let is_seen = |it: &Loose| body.is_in_sight_of(it.spot(), self.space());
         let mut objects = self.state.loose.iter().enumerate().filter(|(_, it)| it.is_at_large());
         let found = match intent.target {
@@ -204,8 +204,8 @@ impl World {
             )]);
         };
         let (def, most) = (&rules.loose[object], rules.carrying.max_weight);
-        let mut blockers = character.bodily_gate_in(Verb::Grab.id(), facts);
-        if let Some(load) = character.load().filter(|_| blockers.is_empty()) {
+        let mut blockers = character.gate_living_in(Verb::Grab.id(), facts);
+        if let Some(load) = character.carried().filter(|_| blockers.is_empty()) {
             blockers.push(Blocker::new(BlockerKind::Busy, rules.loose.name(load.object)));
         }
         if def.weight > most {
@@ -216,9 +216,9 @@ impl World {
         if !blockers.is_empty() {
             return Err(blockers);
         }
-        self.act(who, |character, cx| character.lift(object, cx));
+        self.with_character(who, |character, cx| character.lift(object, cx));
         self.state.loose[index].place = Place::Carried(who);
-        self.tell(Audience::Witnesses(who.entity), Event::Grabbed { who, object });
+        self.emit(Audience::Witnesses(who.entity), Event::Grabbed { who, object });
         Ok(())
     }
 }

@@ -30,9 +30,9 @@ impl World {
 
     /// This event is the first that a client hears of the entry's words.
     pub(super) fn write_journal(&mut self, who: Actor, entry: JournalId) {
-        if self.belongings_of(who).is_some_and(|own| !own.has_entry(entry)) {
+        if self.player_state_of(who).is_some_and(|own| !own.has_entry(entry)) {
             let entry = Arc::clone(&self.game.secrets.journal[entry].entry);
-            self.change_belongings(who, Event::JournalWritten { who, entry });
+            self.change_player_state(who, Event::JournalWritten { who, entry });
         }
     }
 
@@ -45,8 +45,8 @@ impl World {
             return Err(bad.with_term("value", intent.detail as f32, Op::AtMost, 1.0));
         }
         let on = intent.detail == 1;
-        if self.belongings_of(who).is_some_and(|own| own.prefers(setting) != on) {
-            self.change_belongings(who, Event::SettingChanged { who, setting, on });
+        if self.player_state_of(who).is_some_and(|own| own.prefers(setting) != on) {
+            self.change_player_state(who, Event::SettingChanged { who, setting, on });
         }
         Ok(())
     }
@@ -64,26 +64,26 @@ impl World {
         let Some(id) = new.map(|(id, _)| id) else { return };
         let game = Arc::clone(&self.game);
         let def = &game.secrets.regions[id];
-        self.change_belongings(who, Event::RegionFound { who, region: Arc::clone(&def.region) });
-        self.enact(&def.outcomes, Some(who), Cause::Finding);
+        self.change_player_state(who, Event::RegionFound { who, region: Arc::clone(&def.region) });
+        self.apply_outcomes(&def.outcomes, Some(who), Cause::Finding);
     }
 
     fn read_journal(&mut self, who: Actor) {
         let unread =
-            self.belongings_of(who).map_or(Vec::new(), |it| it.journal().unseen().to_vec());
+            self.player_state_of(who).map_or(Vec::new(), |it| it.journal().unseen().to_vec());
         if unread.is_empty() {
             return;
         }
-        self.change_belongings(who, Event::JournalRead { who });
+        self.change_player_state(who, Event::JournalRead { who });
         let game = Arc::clone(&self.game);
         for def in unread.iter().filter_map(|entry| game.secrets.journal.get(entry.id)) {
-            self.enact(&def.outcomes, Some(who), Cause::Finding);
+            self.apply_outcomes(&def.outcomes, Some(who), Cause::Finding);
         }
     }
 
     fn read_map(&mut self, who: Actor) {
-        if self.belongings_of(who).is_some_and(|own| !own.map().unseen().is_empty()) {
-            self.change_belongings(who, Event::MapRead { who });
+        if self.player_state_of(who).is_some_and(|own| !own.map().unseen().is_empty()) {
+            self.change_player_state(who, Event::MapRead { who });
         }
     }
 }

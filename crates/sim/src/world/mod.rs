@@ -68,7 +68,7 @@ pub(crate) use collecting::would_help;
 pub(crate) use damage::Wound;
 pub use describe::Description;
 pub(crate) use describe::{Datum, Rounded};
-pub use enemies::Thinker;
+pub use enemies::Npc;
 pub use notice::{Audience, Notice, Stop};
 pub use participation::{Identity, Vision};
 pub use pickup_places::PickupPlace;
@@ -89,11 +89,11 @@ use self::{
     records::{Owner, Record},
     respawn::Waiting,
     signals::Pending,
-    spawners::Stock,
+    spawners::SpawnerState,
 };
 use crate::{
-    Game, Situation,
-    character::{Instigator, Signal, Silhouette},
+    Game, RoomState,
+    character::{Hitbox, Instigator, Signal},
     mode::AnyMode,
 };
 
@@ -121,21 +121,21 @@ struct State {
     /// While only one side has anybody left: when the others forfeit.
     forfeit_at: Option<Tick>,
     /// The match's people, from when they were all without a connection until one is back.
-    cut_off: Vec<PlayerId>,
+    disconnected: Vec<PlayerId>,
     ending: Option<Ending>,
     holds_results: bool,
     /// Players with no living pawn, the longest waiting first.
     waiting: Vec<Waiting>,
     scenes: scenes::Scenes,
     /// One for each of the level's spawners.
-    stocks: Vec<Stock>,
+    spawners: Vec<SpawnerState>,
     /// These three are in the order that they appeared.
     items: Vec<Item>,
     projectiles: VecDeque<Projectile>,
     areas: Vec<Area>,
     loose: Vec<Loose>,
     revivals: Vec<revival::Revival>,
-    situation: Situation,
+    room_state: RoomState,
     prop_runs: props::Runs,
     tally: Tally,
 }
@@ -167,11 +167,11 @@ struct Scratch {
     /// While a command runs: how many ticks old its sender's view is.
     view_age: f32,
     /// How many signals of this tick were caused by other signals.
-    echoes: u32,
+    chained_signals: u32,
     /// Those who have died in this step.
     died: Vec<Actor>,
     renewed: Vec<(EntityId, EntityId)>,
-    silhouettes: Vec<Silhouette>,
+    hitboxes: Vec<Hitbox>,
     /// This tick's intents to pick something up.
     reaches: Vec<(Actor, Intent)>,
     /// And those to lift something.
@@ -202,18 +202,18 @@ impl World {
             records: BTreeMap::new(),
             leavers: BTreeMap::new(),
             forfeit_at: None,
-            cut_off: Vec::new(),
+            disconnected: Vec::new(),
             ending: None,
             holds_results: false,
             waiting: Vec::new(),
             scenes: Default::default(),
-            stocks: Vec::new(),
+            spawners: Vec::new(),
             items: Vec::new(),
             projectiles: VecDeque::new(),
             areas: Vec::new(),
             loose: Vec::new(),
             revivals: Vec::new(),
-            situation: Situation::default(),
+            room_state: RoomState::default(),
             prop_runs: props::Runs::default(),
             tally: Tally::default(),
         };
@@ -237,13 +237,13 @@ impl World {
         self.scratch.notices.clear();
         self.scratch.noises.clear();
         self.scratch.collected.clear();
-        self.scratch.echoes = 0;
+        self.scratch.chained_signals = 0;
         self.scratch.died.clear();
         self.scratch.renewed.clear();
         input.reload.iter().for_each(|reload| self.reload(reload));
-        self.admit(&input.joins);
-        self.dismiss(&input.leaves);
-        self.obey(&input.directives);
+        self.add_players(&input.joins);
+        self.remove_players(&input.leaves);
+        self.apply_directives(&input.directives);
         self.state.tick = self.state.tick.next();
         self.run_revivals();
         ended(StepPhase::Input);
@@ -272,7 +272,7 @@ impl World {
         self.settle();
         self.run_hiding();
         self.forget_old_hits();
-        self.mark_trails();
+        self.record_positions();
         self.publish_status();
         ended(StepPhase::Settling);
         &self.scratch.notices
@@ -308,7 +308,7 @@ impl World {
         self.state.tally
     }
 
-    fn tell(&mut self, audience: Audience, event: Event) {
+    fn emit(&mut self, audience: Audience, event: Event) {
         self.remember(&event);
         self.scratch.notices.push(Notice { audience, event, stopped: None });
     }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{
     World,
-    items::{Item, Thing},
+    items::{Collectible, Item},
 };
 use crate::{Game, secrets::Product};
 
@@ -45,9 +45,9 @@ impl Item {
     pub fn place(&self) -> Option<u16> {
         match &self.thing {
             _ if self.is_drop => None,
-            Thing::Pickup { home, .. } => *home,
-            Thing::Weapon(weapon) => weapon.home,
-            Thing::Stack { .. } => None,
+            Collectible::Pickup { home, .. } => *home,
+            Collectible::Weapon(weapon) => weapon.home,
+            Collectible::Stack { .. } => None,
         }
     }
 }

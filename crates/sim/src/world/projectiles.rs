@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Rules,
-    character::{Instigator, Silhouette},
+    character::{Hitbox, Instigator},
     defs::ProjectileDef,
 };
 
@@ -228,7 +228,7 @@ impl World {
         reach: f32,
     ) -> Option<(f32, EntityId)> {
         let (from, by) = (to_metres(projectile.position), projectile.by);
-        let swollen = |body: &Silhouette| Silhouette {
+        let swollen = |body: &Hitbox| Hitbox {
             feet: body.feet - Vec3::Y * def.radius,
             half_width: body.half_width + def.radius,
             height: body.height + 2.0 * def.radius,
@@ -236,7 +236,7 @@ impl World {
         };
         let bodies = self
             .scratch
-            .silhouettes
+            .hitboxes
             .iter()
             .filter(|it| !it.who.is(by) && it.is_target(def.strikes, by));
         bodies

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, Cause, Event, Leg, Playback, PlayerId, PropId, Refusal, Tick,
+    Actor, Blocker, BlockerKind, Cause, Event, Playback, PlayerId, PropId, Refusal, Segment, Tick,
     Waypoint,
 };
 use serde::{Deserialize, Serialize};
@@ -38,17 +38,17 @@ pub(super) struct Run {
     pub by: Option<Instigator>,
     link: u8,
     /// Where it was or was going before, and how far it had yet to go.
-    back: Leg,
+    back: Segment,
 }
 
-fn way_back(here: Waypoint) -> Leg {
-    Leg { travel: here.leg.travel.saturating_sub(here.into as u32), ..here.leg }
+fn way_back(here: Waypoint) -> Segment {
+    Segment { travel: here.segment.travel.saturating_sub(here.into as u32), ..here.segment }
 }
 
 impl World {
     /// The level and the props, as of the tick last stepped.
     pub fn space(&self) -> Space<'_> {
-        self.state.situation.space(&self.game.rules, self.state.tick)
+        self.state.room_state.space(&self.game.rules, self.state.tick)
     }
 
     /// The same, as `who` saw it with a view that was `age` ticks old.
@@ -59,7 +59,7 @@ impl World {
 
     /// The player who set a prop on its latest course, unless a body has since blocked it.
     pub fn prop_user(&self, prop: PropId) -> Option<PlayerId> {
-        self.state.situation.playback(prop).filter(|it| !it.blocked)?;
+        self.state.room_state.playback(prop).filter(|it| !it.blocked)?;
         self.state.prop_runs.latest.get(&prop)?.by?.actor.player
     }
 
@@ -81,12 +81,13 @@ impl World {
             state.tally.limits_reached += 1;
             return;
         }
-        let here = state.situation.waypoint(prop, state.tick, 0.0, rules);
+        let here = state.room_state.waypoint(prop, state.tick, 0.0, rules);
         let is_under_way = state.prop_runs.latest.get(&prop).is_some_and(|it| it.play == play)
-            && state.situation.playback(prop).is_some_and(|it| {
+            && state.room_state.playback(prop).is_some_and(|it| {
                 it.repeat.is_some() || (here.index == 0 && here.is_travelling() && !it.blocked)
             });
-        if !is_under_way && let Some(playback) = state.situation.plan(prop, play, state.tick, rules)
+        if !is_under_way
+            && let Some(playback) = state.room_state.plan(prop, play, state.tick, rules)
         {
             state.prop_runs.latest.insert(prop, Run { play, by, link, back: way_back(here) });
             self.set_course(prop, playback);
@@ -94,7 +95,7 @@ impl World {
     }
 
     pub(super) fn set_course(&mut self, prop: PropId, playback: Playback) {
-        self.change_situation(Event::PropPlayed { prop, playback: Box::new(playback) });
+        self.change_room_state(Event::PropPlayed { prop, playback: Box::new(playback) });
     }
 
     /// Brings about the outcomes of the states that props reach on this tick.
@@ -103,29 +104,31 @@ impl World {
         let with_run =
             |(prop, state)| (prop, state, self.state.prop_runs.latest.get(&prop).copied());
         let arrivals: Vec<_> =
-            self.state.situation.arrivals(self.state.tick).map(with_run).collect();
+            self.state.room_state.arrivals(self.state.tick).map(with_run).collect();
         for (prop, state, run) in arrivals {
             let Some(def) = game.rules.props.get(prop).and_then(|it| it.state(state)) else {
                 continue;
             };
             // Clients work it out for themselves.
-            self.tell(Audience::NOBODY, Event::PropReached { prop, state });
+            self.emit(Audience::NOBODY, Event::PropReached { prop, state });
             // Actions that take their time may set each other off for ever, as a timer does.
-            let began = self.state.situation.playback(prop).map(|it| it.since);
+            let began = self.state.room_state.playback(prop).map(|it| it.since);
             let took = began.map_or(0, |began| self.state.tick.since(began));
             let is_hasty = took < game.rules.tick_rate.ticks(CHAIN_SECONDS) as i32;
             self.state.prop_runs.link = run.filter(|_| is_hasty).map_or(0, |it| it.link);
             let by = run.and_then(|it| it.by);
-            self.on_behalf_of(by, |it| it.enact_for(prop, &def.outcomes, by.map(|by| by.actor)));
+            self.on_behalf_of(by, |it| {
+                it.apply_prop_outcomes(prop, &def.outcomes, by.map(|by| by.actor))
+            });
         }
         self.state.prop_runs.link = 0;
         self.state.prop_runs.shots.clear();
     }
 
     /// What is owed to a life that is over still changes the room.
-    fn enact_for(&mut self, prop: PropId, outcomes: &[Outcome], who: Option<Actor>) {
+    fn apply_prop_outcomes(&mut self, prop: PropId, outcomes: &[Outcome], who: Option<Actor>) {
         let who = who.filter(|&who| self.record_in_life(who).is_some());
-        self.enact(outcomes, who, Cause::Prop(prop));
+        self.apply_outcomes(outcomes, who, Cause::Prop(prop));
     }
 
     /// `held` is the place of the held use that has been completed; none for an instant use.
@@ -148,15 +151,15 @@ impl World {
             }
             record.recharges.spend(action, now, &game.rules);
         }
-        self.tell(Audience::owner(who), Event::PropUsed { who, prop });
-        self.enact_for(prop, &chosen.outcomes, Some(who));
+        self.emit(Audience::owner(who), Event::PropUsed { who, prop });
+        self.apply_prop_outcomes(prop, &chosen.outcomes, Some(who));
         Ok(())
     }
 
     pub(super) fn finish_hold(&mut self, who: Actor, prop: PropId, index: usize) {
         if let Err(blockers) = self.use_prop(who, prop, Some(index)) {
             let refusal = Refusal::new(Verb::Hold.name(), blockers);
-            self.tell(Audience::owner(who), Event::Refused { intent: None, refusal });
+            self.emit(Audience::owner(who), Event::Refused { intent: None, refusal });
         }
     }
 
@@ -167,7 +170,7 @@ impl World {
         if let Some((_, touch)) = chosen.filter(|(chosen, _)| *chosen == index) {
             let rest: Vec<_> =
                 touch.outcomes.iter().filter(|it| !it.moves_at_once()).cloned().collect();
-            self.enact_for(prop, &rest, Some(who));
+            self.apply_prop_outcomes(prop, &rest, Some(who));
         }
     }
 
@@ -177,7 +180,7 @@ impl World {
             && !self.state.prop_runs.shots.contains(&(prop, who))
         {
             self.state.prop_runs.shots.push((prop, who));
-            self.enact_for(prop, &shot.outcomes, Some(who));
+            self.apply_prop_outcomes(prop, &shot.outcomes, Some(who));
         }
     }
 
@@ -199,23 +202,23 @@ impl World {
         if !self.record_in_life(who.actor).is_some_and(|it| it.character.has_health(rules)) {
             return;
         }
-        let situation = &self.state.situation;
+        let room_state = &self.state.room_state;
         // A late command may tell of a course that the prop has already left.
-        let is_news = situation.playback(prop).is_some_and(|it| free.has_reached(it.since));
-        let pause = || situation.plan_pause(prop, free, now, rules.tick_rate.ticks(RETRY_SECONDS));
+        let is_current = room_state.playback(prop).is_some_and(|it| free.has_reached(it.since));
+        let pause = || room_state.plan_pause(prop, free, now, rules.tick_rate.ticks(RETRY_SECONDS));
         // Nobody can step aside in a cutscene.
         let is_safe = rules.damage.safe_phases.contains(self.state.status.phase);
         let playback = match mechanism.blocked {
             Blocked::Crush if !is_safe => {
-                self.enact_for(prop, &mechanism.on_blocked, Some(who.actor));
-                return self.execute(who, Cause::Prop(prop));
+                self.apply_prop_outcomes(prop, &mechanism.on_blocked, Some(who.actor));
+                return self.kill(who, Cause::Prop(prop));
             }
-            _ if !is_news => return,
+            _ if !is_current => return,
             Blocked::Wait | Blocked::Crush => pause(),
             Blocked::Reverse => {
                 let reversal = self.state.prop_runs.latest.get_mut(&prop).and_then(|run| {
-                    let reversal = situation.plan_reversal(prop, free, now, run.back)?;
-                    run.back = way_back(situation.waypoint(prop, at, 0.0, rules));
+                    let reversal = room_state.plan_reversal(prop, free, now, run.back)?;
+                    run.back = way_back(room_state.waypoint(prop, at, 0.0, rules));
                     Some(reversal)
                 });
                 reversal.or_else(pause)
@@ -224,6 +227,6 @@ impl World {
         if let Some(playback) = playback {
             self.set_course(prop, playback);
         }
-        self.enact_for(prop, &mechanism.on_blocked, Some(who.actor));
+        self.apply_prop_outcomes(prop, &mechanism.on_blocked, Some(who.actor));
     }
 }

@@ -5,11 +5,11 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audience, Identity, World, custom::Recharges, damage::Blame, hits::RecentHit, idle::Activity,
-    participation::Participation, rewind::Trail, signals::Pending,
+    Audience, Identity, World, custom::Recharges, damage::DamageSource, hits::RecentHit,
+    idle::Activity, participation::Participation, rewind::PositionHistory, signals::Pending,
 };
 use crate::{
-    Belongings, Character,
+    Character, PlayerState,
     character::{Context, Instigator},
 };
 
@@ -46,7 +46,7 @@ impl From<PlayerId> for Owner {
 pub(super) struct Record {
     pub info: Option<PlayerInfo>,
     pub character: Character,
-    pub belongings: Belongings,
+    pub player_state: PlayerState,
     /// The controls to repeat while commands are missing, and for how many more ticks.
     pub last_input: (Input, u32),
     pub recharges: Recharges,
@@ -60,12 +60,12 @@ pub(super) struct Record {
     /// Its player has lost its connection, and may come back.
     pub is_absent: bool,
     pub is_watch_only: bool,
-    pub trail: Trail,
+    pub trail: PositionHistory,
     /// While it hides: the ticks until it is next heard to breathe.
     pub breath_in: u32,
     pub recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
-    pub fatal: Option<Blame>,
+    pub fatal: Option<DamageSource>,
     /// The enemies who hurt it lately, the latest last, and when each one's credit lapses.
     pub attackers: Vec<(Instigator, Tick)>,
     pub history: Vec<(Tick, Event)>,
@@ -80,7 +80,7 @@ impl Record {
         Self {
             info,
             character,
-            belongings: Belongings::default(),
+            player_state: PlayerState::default(),
             last_input: Default::default(),
             recharges: Recharges::default(),
             identity: None,
@@ -90,7 +90,7 @@ impl Record {
             footing: None,
             is_absent: false,
             is_watch_only: false,
-            trail: Trail::default(),
+            trail: PositionHistory::default(),
             breath_in: 0,
             recent_hits: Vec::new(),
             fatal: None,
@@ -126,21 +126,21 @@ impl World {
     }
 
     /// Works on a character, and queues the signals that it gives.
-    pub(super) fn act<T>(
+    pub(super) fn with_character<T>(
         &mut self,
         owner: impl Into<Owner>,
         work: impl FnOnce(&mut Character, &mut Context) -> T,
     ) -> Option<T> {
         let owner = owner.into();
-        let Record { character, belongings, .. } = self.state.records.get_mut(&owner)?;
+        let Record { character, player_state, .. } = self.state.records.get_mut(&owner)?;
         let scratch = &mut self.scratch;
         let mut cx = Context {
             rules: &self.game.rules,
             phase: self.state.status.phase,
             player: owner.player(),
-            others: &scratch.silhouettes,
-            situation: &self.state.situation,
-            belongings,
+            others: &scratch.hitboxes,
+            room_state: &self.state.room_state,
+            player_state,
             signals: &mut scratch.signals,
         };
         let result = work(character, &mut cx);
@@ -164,7 +164,7 @@ impl World {
             change(&mut changed);
             if changed != *info {
                 info.clone_from(&changed);
-                self.tell(Audience::Everyone, Event::PlayerUpdated(changed));
+                self.emit(Audience::Everyone, Event::PlayerUpdated(changed));
             }
         } else if let Some(info) =
             self.state.leavers.get_mut(&player).and_then(|it| it.record.info.as_mut())
@@ -174,13 +174,13 @@ impl World {
     }
 
     /// Notes where every body is now.
-    pub(super) fn survey(&mut self) {
+    pub(super) fn refresh_hitboxes(&mut self) {
         let present = self.state.records.iter().filter(|(_, it)| it.character.entity().is_some());
-        let silhouettes = &mut self.scratch.silhouettes;
-        silhouettes.clear();
-        silhouettes.extend(
-            present.map(|(owner, it)| it.character.silhouette(owner.player(), &self.game.rules)),
+        let hitboxes = &mut self.scratch.hitboxes;
+        hitboxes.clear();
+        hitboxes.extend(
+            present.map(|(owner, it)| it.character.hitbox(owner.player(), &self.game.rules)),
         );
-        silhouettes.sort_unstable_by_key(|it| it.who.actor.entity);
+        hitboxes.sort_unstable_by_key(|it| it.who.actor.entity);
     }
 }

@@ -41,7 +41,7 @@ impl Match<'_> {
 
     /// Everybody but the spectators, in the order of their ids.
     pub fn players(&self) -> impl Iterator<Item = (&PlayerInfo, &Character)> {
-        self.0.contenders().filter_map(|info| Some((info, self.0.character(info.id)?)))
+        self.0.active_players().filter_map(|info| Some((info, self.0.character(info.id)?)))
     }
 
     /// Adds to a player's points, and to those of the team that its pawn is of. For one who has
@@ -79,20 +79,20 @@ impl Match<'_> {
 
     /// Has every client show or play a cue.
     pub fn cue(&mut self, cue: CueId, at: Vec3) {
-        self.0.tell(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
+        self.0.emit(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
     }
 
     /// A flag of the room, or a personal one of `player`.
     pub fn flag(&self, flag: FlagId, player: Option<PlayerId>) -> i32 {
-        let (rules, own) = (self.rules(), player.and_then(|it| self.0.belongings(it)));
-        rules.flags.get(flag).map_or(0, |_| self.0.situation().flag_for(flag, own, rules))
+        let (rules, own) = (self.rules(), player.and_then(|it| self.0.player_state(it)));
+        rules.flags.get(flag).map_or(0, |_| self.0.room_state().flag_for(flag, own, rules))
     }
 
     /// `player` names whose it is, for a personal flag.
     pub fn set_flag(&mut self, flag: FlagId, player: Option<PlayerId>, value: i32) {
         let who = player.and_then(|it| Some(self.0.character(it)?.as_instigator(player).actor));
         if self.rules().flags.get(flag).is_some() {
-            self.0.enact(&[Outcome::SetFlag { flag, value }], who, Cause::Mode);
+            self.0.apply_outcomes(&[Outcome::SetFlag { flag, value }], who, Cause::Mode);
         }
     }
 
@@ -102,7 +102,7 @@ impl Match<'_> {
         let (action, def) = self.rules().message(action)?;
         def.check_length(body)?;
         let audience = to.map_or(Audience::Everyone, |_| Audience::Only([to, None]));
-        self.0.tell(audience, Event::Message { action, from: None, body: body.to_vec() });
+        self.0.emit(audience, Event::Message { action, from: None, body: body.to_vec() });
         Ok(())
     }
 
@@ -123,22 +123,22 @@ impl Match<'_> {
         let most = self.standings().map(|(_, points)| points).max();
         let mut leaders = self.standings().filter(|(_, points)| Some(*points) == most);
         match (leaders.next(), leaders.next()) {
-            (Some((leader, _)), None) if self.0.is_fielded(leader) => leader,
+            (Some((leader, _)), None) if self.0.has_players(leader) => leader,
             _ => Winner::Draw,
         }
     }
 
     fn standings(&self) -> impl Iterator<Item = (Winner, i32)> {
         let teams = self.status().team_points.iter().enumerate();
-        let is_fielded = |team| self.0.is_fielded(Winner::Team(team));
+        let has_players = |team| self.0.has_players(Winner::Team(team));
         // A team that plays alone must beat an empty one's score.
-        let has_rivals = self.rules().player_teams().filter(|&it| is_fielded(it)).count() > 1;
-        let alone = self.0.contenders().filter(|info| info.team.is_none());
+        let has_rivals = self.rules().player_teams().filter(|&it| has_players(it)).count() > 1;
+        let alone = self.0.active_players().filter(|info| info.team.is_none());
         teams
             .map(|(index, &points)| (TeamId::from_index(index), points))
             .filter(
                 move |&(team, _)| {
-                    if has_rivals { is_fielded(team) } else { !self.0.is_deserted(team) }
+                    if has_rivals { has_players(team) } else { !self.0.is_deserted(team) }
                 },
             )
             .map(|(team, points)| (Winner::Team(team), points))

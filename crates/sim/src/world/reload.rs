@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, Tick, Winner};
 
 use super::{Leaver, State, World, records::Owner};
-use crate::{Game, Reload, Renames, character::Former, mode::AnyMode};
+use crate::{Game, Reload, Renames, character::BeforeReload, mode::AnyMode};
 
 /// The world as it was before a reload.
 pub(super) struct Before {
@@ -16,14 +16,14 @@ pub(super) struct Before {
 }
 
 impl Before {
-    fn former(&self, owner: Owner) -> Former<'_> {
+    fn former(&self, owner: Owner) -> BeforeReload<'_> {
         let leaver = owner.player().and_then(|it| self.state.leavers.get(&it));
         let record = leaver.map_or_else(|| &self.state.records[&owner], |it| &it.record);
-        Former {
+        BeforeReload {
             rules: &self.game.rules,
-            situation: &self.state.situation,
+            room_state: &self.state.room_state,
             renames: &self.renames,
-            belongings: &record.belongings,
+            player_state: &record.player_state,
             character: &record.character,
         }
     }
@@ -46,29 +46,29 @@ impl World {
             state: std::mem::replace(&mut self.state, state),
             renames,
         };
-        self.conform_status(&before);
+        self.migrate_status(&before);
         self.state.tally.weapons_returned += before.state.weapons() - self.state.weapons();
-        self.state.situation.conform(&self.game.rules);
-        self.conform_props(&before);
-        let orphans = self.conform_spawners(&before);
-        before.state.records.keys().for_each(|&owner| self.conform_character(owner, &before));
+        self.state.room_state.migrate(&self.game.rules);
+        self.migrate_props(&before);
+        let orphans = self.migrate_spawners(&before);
+        before.state.records.keys().for_each(|&owner| self.migrate_character(owner, &before));
         for (&owner, record) in &before.state.records {
             let has_class = before.renames.id(record.character.class()).is_some();
             match owner {
-                Owner::Player(player) => self.conform_player(player, has_class, &before),
+                Owner::Player(player) => self.migrate_player(player, has_class, &before),
                 Owner::Itself(_) if has_class && !orphans.contains(&owner) => {}
                 Owner::Itself(_) => self.remove_character(owner),
             }
             self.get_clear(owner, &before);
         }
-        self.conform_leavers(&before);
-        self.conform_items(&before);
-        self.conform_hazards(&before);
-        self.conform_scenes(&before);
-        self.survey();
+        self.migrate_leavers(&before);
+        self.migrate_items(&before);
+        self.migrate_hazards(&before);
+        self.migrate_scenes(&before);
+        self.refresh_hitboxes();
     }
 
-    fn conform_status(&mut self, before: &Before) {
+    fn migrate_status(&mut self, before: &Before) {
         let (old, new) = (&before.game.secrets.mode, &self.game.secrets.mode);
         let (was, status): (&MatchStatus, _) = (&before.state.status, &mut self.state.status);
         if was.phase == old.phase(was.stage) {
@@ -92,14 +92,14 @@ impl World {
         self.scratch.status_changed = true;
     }
 
-    fn conform_character(&mut self, owner: Owner, before: &Before) {
+    fn migrate_character(&mut self, owner: Owner, before: &Before) {
         let former = before.former(owner);
         if let Some(record) = self.state.records.get_mut(&owner) {
-            record.recharges.conform(&self.game.rules, self.state.tick);
-            record.belongings.conform(former.belongings, former.renames, &self.game);
+            record.recharges.migrate(&self.game.rules, self.state.tick);
+            record.player_state.migrate(former.player_state, former.renames, &self.game);
         }
-        let surplus = self.act(owner, |character, cx| {
-            let surplus = character.conform(&former, cx);
+        let surplus = self.with_character(owner, |character, cx| {
+            let surplus = character.migrate(&former, cx);
             if former.character.held_weapon().is_some() {
                 character.rearm(cx);
             }
@@ -109,11 +109,11 @@ impl World {
     }
 
     /// Each is put back in the room for as long as that takes, and nobody is told.
-    fn conform_leavers(&mut self, before: &Before) {
+    fn migrate_leavers(&mut self, before: &Before) {
         let (pending, notices) = (self.scratch.pending.len(), self.scratch.notices.len());
         for (player, Leaver { record, waiting }) in std::mem::take(&mut self.state.leavers) {
             self.state.records.insert(player.into(), record);
-            self.conform_character(player.into(), before);
+            self.migrate_character(player.into(), before);
             let record = self.state.records.remove(&player.into());
             self.state.leavers.extend(record.map(|record| (player, Leaver { record, waiting })));
         }
@@ -122,7 +122,7 @@ impl World {
     }
 
     /// One whose pawn is of a class or a team that it can no longer have spawns afresh.
-    fn conform_player(&mut self, player: PlayerId, has_class: bool, before: &Before) {
+    fn migrate_player(&mut self, player: PlayerId, has_class: bool, before: &Before) {
         let was = &before.state.records[&player.into()];
         let (Some(old), Some(character)) = (&was.info, self.character(player)) else { return };
         let rules = &self.game.rules;
@@ -147,7 +147,9 @@ impl World {
 
     fn get_clear(&mut self, owner: Owner, before: &Before) {
         let former = before.former(owner);
-        if self.act(owner, |character, cx| character.get_clear(&former, cx)) == Some(false) {
+        if self.with_character(owner, |character, cx| character.get_clear(&former, cx))
+            == Some(false)
+        {
             match owner {
                 Owner::Player(player) => self.start_over(player),
                 Owner::Itself(_) => self.remove_character(owner),
@@ -157,7 +159,7 @@ impl World {
 
     /// A new life with no death before it. The dead still wait their time.
     fn start_over(&mut self, player: PlayerId) {
-        self.withdraw(player);
+        self.despawn_pawn(player);
         self.queue_for_spawn(player);
     }
 }

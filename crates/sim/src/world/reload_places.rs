@@ -5,14 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{MatchStage, wire};
 
-use super::{World, items::Thing, records::Owner, reload::Before, spawners::Stock};
+use super::{World, items::Collectible, records::Owner, reload::Before, spawners::SpawnerState};
 use crate::secrets::{Product, Spawner};
 
 impl Before {
     /// Whether the level's spawners and hazards have been set out.
-    pub fn is_furnished(&self) -> bool {
+    pub fn is_populated(&self) -> bool {
         self.state.status.stage != MatchStage::Lobby
-            && self.state.stocks.len() == self.game.secrets.places.spawners.len()
+            && self.state.spawners.len() == self.game.secrets.places.spawners.len()
     }
 
     /// By old index, the spawner among `new` that is the same one.
@@ -30,7 +30,7 @@ impl Before {
 impl World {
     /// Gives each thing its spawner's new index, and counts what is out. What a spawner that is
     /// gone had set down goes with it, but for its characters, which are returned.
-    pub(super) fn conform_spawners(&mut self, before: &Before) -> Vec<Owner> {
+    pub(super) fn migrate_spawners(&mut self, before: &Before) -> Vec<Owner> {
         let (spawners, state) = (&self.game.secrets.places.spawners, &mut self.state);
         let successors = before.successors(spawners);
         let mut out = vec![0; spawners.len()];
@@ -49,9 +49,9 @@ impl World {
         }
         state.items.retain_mut(|item| {
             let (home, weapons) = match &mut item.thing {
-                Thing::Pickup { home, .. } => (home, 0),
-                Thing::Weapon(weapon) => (&mut weapon.home, 1),
-                Thing::Stack { .. } => return true,
+                Collectible::Pickup { home, .. } => (home, 0),
+                Collectible::Weapon(weapon) => (&mut weapon.home, 1),
+                Collectible::Stack { .. } => return true,
             };
             let stays = !is_orphaned(home) || item.is_drop;
             state.tally.weapons_returned += if stays { 0 } else { weapons };
@@ -59,38 +59,38 @@ impl World {
         });
         state.loose.retain_mut(|object| !is_orphaned(&mut object.home) || !object.is_at_large());
 
-        let stocks = std::mem::take(&mut state.stocks).into_iter().zip(&successors);
-        let mut kept: BTreeMap<u16, Stock> =
-            stocks.filter_map(|(stock, &new)| Some((new?, stock))).collect();
-        if before.is_furnished() {
-            let stocks = spawners.iter().zip(out).zip(0..).map(|((spawner, out), index)| {
-                let stock = kept.remove(&index).unwrap_or_else(|| Stock::new(spawner));
+        let states = std::mem::take(&mut state.spawners).into_iter().zip(&successors);
+        let mut kept: BTreeMap<u16, SpawnerState> =
+            states.filter_map(|(stock, &new)| Some((new?, stock))).collect();
+        if before.is_populated() {
+            let states = spawners.iter().zip(out).zip(0..).map(|((spawner, out), index)| {
+                let stock = kept.remove(&index).unwrap_or_else(|| SpawnerState::new(spawner));
                 stock.recounted(out, spawner, state.tick)
             });
-            state.stocks = stocks.collect();
+            state.spawners = states.collect();
         }
         orphans
     }
 
     /// One that is now inside the level, with no room beside it, goes back where it came from.
-    pub(super) fn conform_items(&mut self, before: &Before) {
+    pub(super) fn migrate_items(&mut self, before: &Before) {
         let (game, now) = (Arc::clone(&self.game), self.state.tick);
-        let former = before.state.situation.space(&before.game.rules, now);
+        let former = before.state.room_state.space(&before.game.rules, now);
         for index in (0..self.state.items.len()).rev() {
             let (item, rules) = (&mut self.state.items[index], &game.rules);
-            if let Thing::Weapon(weapon) = &mut item.thing {
-                weapon.conform(rules);
+            if let Collectible::Weapon(weapon) = &mut item.thing {
+                weapon.migrate(rules);
             }
-            if !item.body.resettle_as_item(former, self.state.situation.space(rules, now)) {
+            if !item.body.resettle_as_item(former, self.state.room_state.space(rules, now)) {
                 self.discard_item(index);
             }
         }
         for index in (0..self.state.loose.len()).rev() {
             let (object, space) =
-                (&mut self.state.loose[index], self.state.situation.space(&game.rules, now));
+                (&mut self.state.loose[index], self.state.room_state.space(&game.rules, now));
             if object.is_at_large() && !object.body.resettle_as_item(former, space) {
                 let lost = self.state.loose.remove(index);
-                self.replace_stock(lost.home);
+                self.replace_from_spawner(lost.home);
             }
         }
     }

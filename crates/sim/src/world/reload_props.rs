@@ -56,14 +56,14 @@ impl Versions<'_> {
 }
 
 impl World {
-    pub(super) fn conform_props(&mut self, before: &Before) {
+    pub(super) fn migrate_props(&mut self, before: &Before) {
         let (game, olds) = (Arc::clone(&self.game), &before.game.rules.props);
         for (prop, new) in game.rules.props.iter() {
             let old_id = olds.id(game.rules.props.name(prop));
             if let Some(old_id) = old_id {
                 let versions =
                     Versions { old_id, old: &olds[old_id], new, renames: &before.renames };
-                self.conform_prop(prop, &versions, before);
+                self.migrate_prop(prop, &versions, before);
             }
             if let Some(play) = new.mechanism.autoplay
                 && old_id.is_none_or(|id| olds[id].mechanism.autoplay.is_none())
@@ -73,9 +73,9 @@ impl World {
         }
     }
 
-    fn conform_prop(&mut self, prop: PropId, it: &Versions, before: &Before) {
-        let (now, situation) = (self.state.tick, &before.state.situation);
-        let Some(course) = situation.playback(it.old_id) else { return };
+    fn migrate_prop(&mut self, prop: PropId, it: &Versions, before: &Before) {
+        let (now, room_state) = (self.state.tick, &before.state.room_state);
+        let Some(course) = room_state.playback(it.old_id) else { return };
         let run = before.state.prop_runs.latest.get(&it.old_id);
         let successor = run.and_then(|run| it.successor(run.play));
         let runs = &mut self.state.prop_runs.latest;
@@ -87,22 +87,26 @@ impl World {
         }
         runs.remove(&prop);
 
-        let here = situation.waypoint(it.old_id, now, 0.0, &before.game.rules);
+        let here = room_state.waypoint(it.old_id, now, 0.0, &before.game.rules);
         let (mechanism, is_looping) = (&it.new.mechanism, course.repeat.is_some());
-        let state = here.leg.state.and_then(|state| it.carry(state));
-        let is_under_way = is_looping || here.is_travelling() || here.index + 1 < course.legs.len();
+        let state = here.segment.state.and_then(|state| it.carry(state));
+        let is_under_way =
+            is_looping || here.is_travelling() || here.index + 1 < course.segments.len();
         let play = (successor.map(|(play, _)| play))
             .or(mechanism.autoplay.filter(|_| is_looping))
             .or(state.map(|state| Play(Course::To(Mark::State(state)))))
             .filter(|_| is_under_way);
         let (pose, state) = match state.and_then(|state| mechanism.state(state)) {
             Some(def) if def.base == Base::Zero && !here.is_travelling() => (def.pose, state),
-            None if play.is_none() && here.leg.state.is_some() => {
+            None if play.is_none() && here.segment.state.is_some() => {
                 (mechanism.rest(), (!mechanism.states.is_empty()).then_some(PropStateId(0)))
             }
             _ => (here.pose, state.filter(|_| !here.is_travelling())),
         };
-        self.set_course(prop, Playback::new(now, pose, vec![Waypoint::resting(pose, state).leg]));
+        self.set_course(
+            prop,
+            Playback::new(now, pose, vec![Waypoint::resting(pose, state).segment]),
+        );
         if let Some(play) = play {
             self.on_behalf_of(run.and_then(|run| run.by), |it| it.play_prop(prop, play, None));
         }

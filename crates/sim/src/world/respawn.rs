@@ -5,7 +5,7 @@ use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, lives::Cradle};
+use super::{Audience, World, lives::SpawnSpec};
 use crate::{character::wait_blocker, defs::ClassDef, movement::Body};
 
 /// The least gap between a new body and a living one.
@@ -113,7 +113,7 @@ impl World {
         }
         // The passives of the last to spawn are about to look for targets, itself among them.
         if spawned > 0 {
-            self.survey();
+            self.refresh_hitboxes();
         }
     }
 
@@ -127,26 +127,28 @@ impl World {
         let (former, team) = (record.character.class(), info.team);
         let pools = record.left_with.clone().filter(|_| game.rules.classes[former].playable);
         let class = if pools.is_some() { former } else { info.class };
-        self.survey();
+        self.refresh_hitboxes();
         let Some((body, yaw)) = self.choose_spawn(team, &game.rules.classes[class]) else {
             return false;
         };
-        self.spawn_in(player, Cradle { class, team, body, yaw });
+        self.spawn_in(player, SpawnSpec { class, team, body, yaw });
         if let Some(pools) = pools {
-            self.act(player, |character, cx| {
+            self.with_character(player, |character, cx| {
                 character.resume_with(&pools, cx.rules);
                 character.refresh(cx);
             });
         } else if let Some(protection) = game.secrets.mode.protection {
-            self.act(player, |character, cx| character.apply_effect(protection, None, 0.0, cx));
+            self.with_character(player, |character, cx| {
+                character.apply_effect(protection, None, 0.0, cx)
+            });
         }
         true
     }
 
-    pub(super) fn spawn_in(&mut self, player: PlayerId, cradle: Cradle) {
+    pub(super) fn spawn_in(&mut self, player: PlayerId, spec: SpawnSpec) {
         let respawn = self.character(player).is_some_and(|it| it.entity().is_some());
-        if let Some((who, life)) = self.give_life(player, cradle) {
-            self.tell(Audience::Witnesses(who.entity), Event::Spawned { who, life, respawn });
+        if let Some((who, life)) = self.spawn_pawn(player, spec) {
+            self.emit(Audience::Witnesses(who.entity), Event::Spawned { who, life, respawn });
         }
     }
 
@@ -166,18 +168,18 @@ impl World {
         let (class, team, yaw, posture) = (dead.class(), dead.team(), dead.yaw(), dead.posture());
         let def = &game.rules.classes[class];
         let body =
-            Body::place(self.space(), &def.physique, def.height_in(posture), dead.position());
+            Body::place(self.space(), &def.move_params, def.height_in(posture), dead.position());
         if let Some(body) = body.filter(|_| self.info(player).is_some_and(|info| info.team == team))
-            && let Some((who, life)) = self.give_life(player, Cradle { class, team, body, yaw })
+            && let Some((who, life)) = self.spawn_pawn(player, SpawnSpec { class, team, body, yaw })
         {
-            self.act(player, |character, cx| character.rise(health, posture, cx));
-            self.tell(Audience::Witnesses(who.entity), Event::Revived { who, life, by });
+            self.with_character(player, |character, cx| character.rise(health, posture, cx));
+            self.emit(Audience::Witnesses(who.entity), Event::Revived { who, life, by });
         }
     }
 
     /// Whether a living body is where one of `class` would stand.
     pub(super) fn is_occupied(&self, feet: Vec3, class: &ClassDef) -> bool {
-        self.scratch.silhouettes.iter().filter(|body| body.alive).any(|body| {
+        self.scratch.hitboxes.iter().filter(|body| body.alive).any(|body| {
             let (offset, reach) = (body.feet - feet, body.half_width + class.half_width());
             offset.x.abs().max(offset.z.abs()) < reach + ELBOW_ROOM
                 && (-body.height - ELBOW_ROOM..class.height(false) + ELBOW_ROOM).contains(&offset.y)
@@ -195,8 +197,7 @@ impl World {
         let free: Vec<_> =
             own.filter(|it| !self.is_occupied(it.feet, class)).take(MAX_SPAWNS_COMPARED).collect();
         let enemies = || {
-            let fighters =
-                self.scratch.silhouettes.iter().filter(|body| body.alive && !body.object);
+            let fighters = self.scratch.hitboxes.iter().filter(|body| body.alive && !body.object);
             fighters.filter(|body| team.is_none() || body.who.team != team)
         };
         let merits = free.into_iter().map(|spawn| {
@@ -207,7 +208,8 @@ impl World {
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         // A prop may be standing on the best.
         ranked.into_iter().rev().find_map(|(_, spawn)| {
-            let body = Body::place(self.space(), &class.physique, class.height(false), spawn.feet)?;
+            let body =
+                Body::place(self.space(), &class.move_params, class.height(false), spawn.feet)?;
             Some((body, spawn.yaw))
         })
     }

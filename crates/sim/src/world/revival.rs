@@ -4,7 +4,7 @@
 use gavel_protocol::{Actor, Cause, EntityId, Event, PlayerId};
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, hits::Hit, lives::Cradle, records::Owner};
+use super::{Audience, World, hits::Hit, lives::SpawnSpec, records::Owner};
 use crate::{character::Instigator, defs::Outcome, movement::Body};
 
 /// A revival that waits, and the outcomes that follow it in its list.
@@ -64,7 +64,7 @@ impl World {
         };
         if let Some(target) = self.character_of(owner).map(|it| it.as_instigator(owner.player())) {
             let by = by.map(|by| if by == corpse { target } else { by });
-            self.land(&Hit::direct(target, by, cause, 1), &then);
+            self.apply_hit(&Hit::direct(target, by, cause, 1), &then);
         }
     }
 
@@ -78,16 +78,16 @@ impl World {
         let dead = self.character_of(corpse).filter(|it| !it.is_alive())?;
         let (def, posture) = (dead.class_def(&self.game.rules), dead.posture());
         let body =
-            Body::place(self.space(), &def.physique, def.height_in(posture), dead.position())?;
-        let cradle = Cradle { class: dead.class(), team: dead.team(), body, yaw: dead.yaw() };
+            Body::place(self.space(), &def.move_params, def.height_in(posture), dead.position())?;
+        let spec = SpawnSpec { class: dead.class(), team: dead.team(), body, yaw: dead.yaw() };
         let (entity, mut record) = (self.new_entity(), self.state.records.remove(&corpse.into())?);
         (record.remove_at, record.broken_by) = (None, None);
         self.scratch.renewed.push((corpse.entity, entity));
         let owner = Owner::Itself(entity);
         self.state.records.insert(owner, record);
-        let (who, life) = self.begin_life(owner, entity, cradle)?;
-        self.act(owner, |character, cx| character.rise(health, posture, cx));
-        self.tell(Audience::Witnesses(entity), Event::Revived { who, life, by });
+        let (who, life) = self.begin_life(owner, entity, spec)?;
+        self.with_character(owner, |character, cx| character.rise(health, posture, cx));
+        self.emit(Audience::Witnesses(entity), Event::Revived { who, life, by });
         Some(owner)
     }
 }

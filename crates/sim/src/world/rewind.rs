@@ -7,12 +7,12 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::{Character, Rules, character::Silhouette, defs::Posture};
+use crate::{Character, Rules, character::Hitbox, defs::Posture};
 
 /// A pawn's place at the end of each recent tick, which is what snapshots showed. It starts
 /// afresh with each life and each teleport, so no rewind crosses either.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Trail {
+pub(super) struct PositionHistory {
     of: Option<(EntityId, u8)>,
     /// The newest first.
     marks: VecDeque<Mark>,
@@ -34,15 +34,9 @@ fn identity(character: &Character) -> Option<(EntityId, u8)> {
     Some((character.entity()?, character.warps()))
 }
 
-impl Trail {
+impl PositionHistory {
     /// `body` as it was `age` ticks before the tick being stepped, or as early as is known.
-    fn rewound(
-        &self,
-        body: Silhouette,
-        character: &Character,
-        age: f32,
-        rules: &Rules,
-    ) -> Silhouette {
+    fn rewound(&self, body: Hitbox, character: &Character, age: f32, rules: &Rules) -> Hitbox {
         let known = if self.of == identity(character) { self.marks.len() } else { 0 };
         let mark = |age: usize| match age.min(known).checked_sub(1) {
             Some(index) => self.marks[index],
@@ -53,12 +47,12 @@ impl Trail {
         let class = character.class_def(rules);
         let height = class.height_in(later.posture).max(class.height_in(earlier.posture));
         let feet = to_metres(later.feet).lerp(to_metres(earlier.feet), age.fract());
-        Silhouette { feet, height, ..body }
+        Hitbox { feet, height, ..body }
     }
 }
 
 impl World {
-    pub(super) fn mark_trails(&mut self) {
+    pub(super) fn record_positions(&mut self) {
         let length = self.game.rules.max_rewind() as usize;
         for record in self.state.records.values_mut() {
             let (trail, of) = (&mut record.trail, identity(&record.character));
@@ -77,7 +71,7 @@ impl World {
     }
 
     /// `body` as it was `age` ticks ago. Whether it lives, and its team, are as they are now.
-    pub(super) fn rewound(&self, body: &Silhouette, age: f32) -> Silhouette {
+    pub(super) fn rewound(&self, body: &Hitbox, age: f32) -> Hitbox {
         let record = (age > 0.0).then(|| self.state.records.get(&body.who.actor.into())).flatten();
         record.map_or(*body, |it| it.trail.rewound(*body, &it.character, age, &self.game.rules))
     }

@@ -6,20 +6,20 @@ use super::{Audience, Join, Leaver, World, records::Record};
 use crate::Character;
 
 impl World {
-    pub(super) fn admit(&mut self, joins: &[Join]) {
-        joins.iter().for_each(|join| self.admit_one(join));
+    pub(super) fn add_players(&mut self, joins: &[Join]) {
+        joins.iter().for_each(|join| self.add_player(join));
     }
 
-    pub(super) fn dismiss(&mut self, leaves: &[PlayerId]) {
-        leaves.iter().for_each(|&player| self.dismiss_one(player));
+    pub(super) fn remove_players(&mut self, leaves: &[PlayerId]) {
+        leaves.iter().for_each(|&player| self.remove_player(player));
     }
 
     /// The players who are not watching.
-    pub(super) fn contenders(&self) -> impl Iterator<Item = &PlayerInfo> {
+    pub(super) fn active_players(&self) -> impl Iterator<Item = &PlayerInfo> {
         self.players().filter(|info| !info.spectator)
     }
 
-    fn admit_one(&mut self, join: &Join) {
+    fn add_player(&mut self, join: &Join) {
         let (player, game, now) = (join.player, self.game.clone(), self.state.tick);
         if self.info(player).is_some() {
             return;
@@ -47,39 +47,42 @@ impl World {
         record.is_watch_only = join.watch_only;
         self.state.records.insert(player.into(), record);
         self.state.waiting.extend(waiting.flatten());
-        self.act(player, |character, cx| character.refresh(cx));
-        self.tell(Audience::Everyone, Event::PlayerUpdated(info));
+        self.with_character(player, |character, cx| character.refresh(cx));
+        self.emit(Audience::Everyone, Event::PlayerUpdated(info));
         self.recap(player);
         self.recap_scenes(player);
         self.queue_for_spawn(player);
     }
 
-    fn dismiss_one(&mut self, player: PlayerId) {
+    fn remove_player(&mut self, player: PlayerId) {
         self.drop_key_items(player);
-        self.act(player, |character, cx| character.end_all(EndReason::Disconnected, cx, |_| true));
+        self.with_character(player, |character, cx| {
+            character.end_all(EndReason::Disconnected, cx, |_| true)
+        });
         self.resolve_signals();
-        self.shed_weapons(player.into(), |def| def.on_leave);
+        self.release_weapons(player.into(), |def| def.on_leave);
         let Some(record) = self.state.records.get(&player.into()) else { return };
         // Leaving under fire denies nobody a kill.
         if !record.attackers.is_empty() {
-            self.execute(record.character.as_instigator(Some(player)), Cause::Forfeit);
+            self.kill(record.character.as_instigator(Some(player)), Cause::Forfeit);
         }
-        self.survey();
+        self.refresh_hitboxes();
         self.settle();
         let living = self.character(player).filter(|it| it.is_alive());
         let pools = living.map(|it| it.pool_values(&self.game.rules));
-        self.withdraw(player);
+        self.despawn_pawn(player);
         self.resolve_signals();
 
         let waiting = self.leave_queue(player);
         let Some(former) = self.state.records.remove(&player.into()) else { return };
-        self.tell(Audience::Everyone, Event::PlayerLeft { player });
+        self.emit(Audience::Everyone, Event::PlayerLeft { player });
         if former.participation.has_played() {
-            let Record { info, character, belongings, recharges, identity, participation, .. } =
-                former;
+            let Record {
+                info, character, player_state, recharges, identity, participation, ..
+            } = former;
             let (fresh, left_with) = (Record::new(info, character), pools.or(former.left_with));
             let record =
-                Record { belongings, recharges, identity, participation, left_with, ..fresh };
+                Record { player_state, recharges, identity, participation, left_with, ..fresh };
             self.keep_leaver(player, Leaver { record, waiting });
         }
     }

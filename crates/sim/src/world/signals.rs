@@ -13,7 +13,7 @@ use crate::{
 
 /// The most links in one tick of chains of causes, such as an effect that applies an effect. A
 /// hit's own effects and triggers are not counted, so that no other chain can shield its target.
-const MAX_ECHOES: u32 = 4096;
+const MAX_CHAINED_SIGNALS: u32 = 4096;
 
 pub(super) struct Pending {
     pub who: Instigator,
@@ -28,11 +28,12 @@ impl World {
         {
             self.scratch.depth = depth.saturating_add(1);
             match signal {
-                Signal::Released(_) | Signal::Pulsed { .. } if depth > 1 && !self.allow_echo() => {}
+                Signal::Released(_) | Signal::Pulsed { .. }
+                    if depth > 1 && !self.allow_chained_signal() => {}
                 Signal::Landed { speed } => {
                     self.announce(who.actor, signal);
                     self.fall(who, speed);
-                    self.set_off(Trigger::Landed, who.actor, None);
+                    self.fire_trigger(Trigger::Landed, who.actor, None);
                 }
                 Signal::Drowning => self.drown(who),
                 Signal::Gasped => self.sound_breath(SoundKind::Gasp, who.actor),
@@ -52,19 +53,19 @@ impl World {
         self.trim_projectiles();
     }
 
-    fn allow_echo(&mut self) -> bool {
-        self.scratch.echoes += 1;
-        let allowed = self.scratch.echoes <= MAX_ECHOES;
+    fn allow_chained_signal(&mut self) -> bool {
+        self.scratch.chained_signals += 1;
+        let allowed = self.scratch.chained_signals <= MAX_CHAINED_SIGNALS;
         self.state.tally.limits_reached += u64::from(!allowed);
         allowed
     }
 
     /// Starts the abilities that wait for `trigger`, if `who` is still in that life.
-    pub(super) fn set_off(&mut self, trigger: Trigger, who: Actor, other: Option<Actor>) {
+    pub(super) fn fire_trigger(&mut self, trigger: Trigger, who: Actor, other: Option<Actor>) {
         let rules = &self.game.rules;
         let character = self.character_of(who).filter(|it| it.entity() == Some(who.entity));
         if character.is_some_and(|it| it.awaits(trigger, rules) && it.has_health(rules)) {
-            self.act(who, |character, cx| {
+            self.with_character(who, |character, cx| {
                 character.trigger(trigger, other.map(|it| it.entity), cx)
             });
         }
@@ -81,7 +82,7 @@ impl World {
             _ => Audience::owner(who),
         };
         if let Some(event) = signal.into_event(who) {
-            self.tell(audience, event);
+            self.emit(audience, event);
         }
     }
 

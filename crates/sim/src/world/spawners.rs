@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     World,
-    items::Thing,
-    lives::Cradle,
+    items::Collectible,
+    lives::SpawnSpec,
     records::{Owner, Record},
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 
 /// A spawner's state. Its pool is whatever of its cap is not out.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Stock {
+pub(super) struct SpawnerState {
     out: u16,
     /// How many are due, and wait only for a free place.
     owed: u16,
@@ -37,7 +37,7 @@ enum Stage {
     Cleared,
 }
 
-impl Stock {
+impl SpawnerState {
     pub fn new(spawner: &Spawner) -> Self {
         Self {
             out: 0,
@@ -68,21 +68,22 @@ impl Stock {
 }
 
 impl World {
-    pub(super) fn restock(&mut self) {
-        self.state.stocks = self.game.secrets.places.spawners.iter().map(Stock::new).collect();
+    pub(super) fn reset_spawners(&mut self) {
+        self.state.spawners =
+            self.game.secrets.places.spawners.iter().map(SpawnerState::new).collect();
     }
 
     /// One of a spawner's things has left the match, so it may make another.
-    pub(super) fn restore_stock(&mut self, home: Option<u16>) {
-        if let Some(stock) = home.and_then(|home| self.state.stocks.get_mut(usize::from(home))) {
+    pub(super) fn release_to_spawner(&mut self, home: Option<u16>) {
+        if let Some(stock) = home.and_then(|home| self.state.spawners.get_mut(usize::from(home))) {
             stock.out = stock.out.saturating_sub(1);
         }
     }
 
     /// The same, and it makes one at once.
-    pub(super) fn replace_stock(&mut self, home: Option<u16>) {
-        self.restore_stock(home);
-        if let Some(stock) = home.and_then(|home| self.state.stocks.get_mut(usize::from(home))) {
+    pub(super) fn replace_from_spawner(&mut self, home: Option<u16>) {
+        self.release_to_spawner(home);
+        if let Some(stock) = home.and_then(|home| self.state.spawners.get_mut(usize::from(home))) {
             (stock.owed, stock.made) = (stock.owed + 1, stock.made.saturating_sub(1));
         }
     }
@@ -97,16 +98,16 @@ impl World {
         }
 
         for (index, spawner) in
-            game.secrets.places.spawners.iter().enumerate().take(self.state.stocks.len())
+            game.secrets.places.spawners.iter().enumerate().take(self.state.spawners.len())
         {
-            if self.state.stocks[index].stage == Stage::Waiting {
+            if self.state.spawners[index].stage == Stage::Waiting {
                 if spawner.wave.when.as_ref().is_some_and(|it| !it.holds(self.facts(None))) {
                     continue;
                 }
-                self.state.stocks[index].stage = Stage::Running;
+                self.state.spawners[index].stage = Stage::Running;
             }
-            let stock = &mut self.state.stocks[index];
-            let has_more = |stock: &Stock| stock.owed < stock.left(spawner);
+            let stock = &mut self.state.spawners[index];
+            let has_more = |stock: &SpawnerState| stock.owed < stock.left(spawner);
             if stock.next_at.take_if(|at| now.has_reached(*at)).is_some() && has_more(stock) {
                 stock.owed += 1;
             }
@@ -114,14 +115,14 @@ impl World {
                 stock.next_at =
                     spawner.interval.map(|it| now.after(it.next_wait(&mut stock.carry)));
             }
-            while self.state.stocks[index].owed > 0 && self.produce(index, spawner).is_some() {
-                let stock = &mut self.state.stocks[index];
+            while self.state.spawners[index].owed > 0 && self.produce(index, spawner).is_some() {
+                let stock = &mut self.state.spawners[index];
                 (stock.out, stock.owed, stock.made) =
                     (stock.out + 1, stock.owed - 1, stock.made.wrapping_add(1));
             }
             if !spawner.wave.cleared.is_empty() && self.is_newly_cleared(index, spawner) {
-                self.state.stocks[index].stage = Stage::Cleared;
-                self.enact(&spawner.wave.cleared, None, Cause::Story);
+                self.state.spawners[index].stage = Stage::Cleared;
+                self.apply_outcomes(&spawner.wave.cleared, None, Cause::Story);
             }
         }
     }
@@ -132,7 +133,7 @@ impl World {
 
     /// The dead are still out, until their bodies go.
     fn is_newly_cleared(&self, index: usize, spawner: &Spawner) -> bool {
-        let stock = &self.state.stocks[index];
+        let stock = &self.state.spawners[index];
         let own = self.state.records.values().filter(|it| it.home == Some(index as u16));
         stock.stage == Stage::Running
             && stock.owed == 0
@@ -147,26 +148,29 @@ impl World {
         if spawner.area != Vec3::ZERO {
             at += (Vec3::from(self.state.rng.random::<[f32; 3]>()) - 0.5) * spawner.area;
         }
-        match spawner.makes[self.state.stocks[index].made as usize % spawner.makes.len()] {
+        match spawner.makes[self.state.spawners[index].made as usize % spawner.makes.len()] {
             Product::Pickup(pickup) => {
-                self.place_item(Thing::Pickup { pickup, home }, Body::item_at(self.space(), at)?);
+                self.place_item(
+                    Collectible::Pickup { pickup, home },
+                    Body::item_at(self.space(), at)?,
+                );
             }
             Product::Weapon(id) => {
                 let body = Body::item_at(self.space(), at)?;
                 let weapon = self.issue_weapon(id, home);
-                self.place_item(Thing::Weapon(weapon), body);
+                self.place_item(Collectible::Weapon(weapon), body);
             }
             Product::Loose(id) => self.place_loose(id, Body::item_at(self.space(), at)?, home),
             Product::Character(class) => {
                 let def = &game.rules.classes[class];
-                self.survey();
-                let body = Body::place(self.space(), &def.physique, def.height(false), at);
+                self.refresh_hitboxes();
+                let body = Body::place(self.space(), &def.move_params, def.height(false), at);
                 let body = body.filter(|_| !self.is_occupied(at, def))?;
                 self.create_character(
-                    Cradle { class, team: spawner.team, body, yaw: spawner.yaw },
+                    SpawnSpec { class, team: spawner.team, body, yaw: spawner.yaw },
                     home,
                 );
-                self.survey();
+                self.refresh_hitboxes();
             }
         }
         Some(())

@@ -50,7 +50,7 @@ impl World {
         let Some(character) = self.state.records.get(&owner).map(|it| &it.character) else {
             return;
         };
-        let bodies = &mut self.scratch.silhouettes;
+        let bodies = &mut self.scratch.hitboxes;
         let found =
             bodies.binary_search_by_key(&character.entity(), |it| Some(it.who.actor.entity));
         if let Ok(index) = found {
@@ -97,7 +97,7 @@ impl World {
             !self.is_concealed(it)
                 && !matches!(it.class_def(rules).relevance, Relevance::Team | Relevance::Owner)
         };
-        self.scratch.silhouettes.iter().any(|body| {
+        self.scratch.hitboxes.iter().any(|body| {
             body.feet.distance(character.position()) < range
                 && body.alive
                 && !body.object

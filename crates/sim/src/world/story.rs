@@ -4,19 +4,19 @@ use gavel_protocol::{Actor, Cause, Event, FlagId, PlayerId};
 
 use super::{Audience, World, hits::Hit};
 use crate::{
-    Belongings, Situation,
+    PlayerState, RoomState,
     character::Instigator,
     defs::{Facts, MAX_FLAG, Outcome},
 };
 
 impl World {
     /// The room's flags and props.
-    pub fn situation(&self) -> &Situation {
-        &self.state.situation
+    pub fn room_state(&self) -> &RoomState {
+        &self.state.room_state
     }
 
-    pub fn belongings(&self, player: PlayerId) -> Option<&Belongings> {
-        self.state.records.get(&player.into()).map(|record| &record.belongings)
+    pub fn player_state(&self, player: PlayerId) -> Option<&PlayerState> {
+        self.state.records.get(&player.into()).map(|record| &record.player_state)
     }
 
     /// What a condition sees, asked of `who` or of nobody.
@@ -26,19 +26,19 @@ impl World {
             rules: &self.game.rules,
             phase: self.state.status.phase,
             now: self.state.tick,
-            situation: &self.state.situation,
-            who: record.map(|it| (&it.character, &it.belongings)),
+            room_state: &self.state.room_state,
+            who: record.map(|it| (&it.character, &it.player_state)),
         }
     }
 
-    pub(super) fn change_situation(&mut self, event: Event) {
-        self.state.situation.learn(&event);
+    pub(super) fn change_room_state(&mut self, event: Event) {
+        self.state.room_state.apply_event(&event);
         self.disclose(Audience::Everyone, event);
     }
 
-    pub(super) fn change_belongings(&mut self, who: Actor, event: Event) {
+    pub(super) fn change_player_state(&mut self, who: Actor, event: Event) {
         if let Some(record) = self.state.records.get_mut(&who.into()) {
-            record.belongings.learn(&event);
+            record.player_state.apply_event(&event);
             self.disclose(Audience::owner(who), event);
         }
     }
@@ -47,7 +47,7 @@ impl World {
     fn disclose(&mut self, audience: Audience, event: Event) {
         let is_secret =
             matches!(event, Event::FlagChanged { flag, .. } if self.game.rules.flags[flag].secret);
-        self.tell(if is_secret { Audience::NOBODY } else { audience }, event);
+        self.emit(if is_secret { Audience::NOBODY } else { audience }, event);
     }
 
     /// Tells a player all that it would have learnt by being there from the start.
@@ -55,35 +55,35 @@ impl World {
         let Some(record) = self.state.records.get(&player.into()) else { return };
         let who = record.character.as_instigator(Some(player)).actor;
         let events: Vec<Event> =
-            self.state.situation.recap().chain(record.belongings.recap(who)).collect();
+            self.state.room_state.recap().chain(record.player_state.recap(who)).collect();
         for event in events {
             self.disclose(Audience::owner(who), event);
         }
     }
 
     /// The events that bring flags and props from a match's beginning to how they are now.
-    pub fn situation_recap(&self) -> impl Iterator<Item = Event> {
-        self.state.situation.recap()
+    pub fn room_state_recap(&self) -> impl Iterator<Item = Event> {
+        self.state.room_state.recap()
     }
 
     /// Puts everything as it is when a match begins.
     pub(super) fn reset_story(&mut self) {
-        self.state.records.values_mut().for_each(|it| it.belongings.learn(&Event::Reset));
-        self.change_situation(Event::Reset);
+        self.state.records.values_mut().for_each(|it| it.player_state.apply_event(&Event::Reset));
+        self.change_room_state(Event::Reset);
         self.start_props();
     }
 
     /// Brings about outcomes that no hit carries. With nobody to do them to, only those that
     /// change the room have an effect.
-    pub(super) fn enact(&mut self, outcomes: &[Outcome], on: Option<Actor>, cause: Cause) {
+    pub(super) fn apply_outcomes(&mut self, outcomes: &[Outcome], on: Option<Actor>, cause: Cause) {
         let target = on.and_then(|it| Some(self.character_of(it)?.as_instigator(it.player)));
         match target {
-            Some(target) => self.land(&Hit::direct(target, None, cause, 1), outcomes),
-            None => self.enact_without_target(outcomes, cause),
+            Some(target) => self.apply_hit(&Hit::direct(target, None, cause, 1), outcomes),
+            None => self.apply_without_target(outcomes, cause),
         }
     }
 
-    pub(super) fn enact_without_target(&mut self, outcomes: &[Outcome], cause: Cause) {
+    pub(super) fn apply_without_target(&mut self, outcomes: &[Outcome], cause: Cause) {
         let prop = if let Cause::Prop(prop) = cause { Some(prop) } else { None };
         for outcome in outcomes {
             match *outcome {
@@ -147,14 +147,14 @@ impl World {
     }
 
     fn set_flag(&mut self, flag: FlagId, on: Option<Actor>, change: impl FnOnce(i32) -> i32) {
-        let Facts { rules, situation, who, .. } = self.facts(on);
-        let old = situation.flag_for(flag, who.map(|(_, own)| own), rules);
+        let Facts { rules, room_state, who, .. } = self.facts(on);
+        let old = room_state.flag_for(flag, who.map(|(_, own)| own), rules);
         let value = change(old).clamp(-MAX_FLAG, MAX_FLAG);
         match (rules.flags[flag].personal, on) {
             _ if value == old => {}
-            (false, _) => self.change_situation(Event::FlagChanged { flag, value, of: None }),
+            (false, _) => self.change_room_state(Event::FlagChanged { flag, value, of: None }),
             (true, Some(who)) => {
-                self.change_belongings(who, Event::FlagChanged { flag, value, of: on });
+                self.change_player_state(who, Event::FlagChanged { flag, value, of: on });
             }
             (true, None) => {}
         }

@@ -3,7 +3,7 @@
 use gavel_protocol::{EntityId, EntityView, PlayerId, SoundKind, TeamId};
 use glam::Vec3;
 
-use super::{World, items::Thing};
+use super::{World, items::Collectible};
 use crate::{Character, defs::Relevance};
 
 /// An entity, and whose it is.
@@ -45,11 +45,11 @@ impl World {
             Some(Subject::new(view, view.player, relevance))
         });
         let items = self.state.items.iter().map(|item| match item.thing {
-            Thing::Pickup { pickup, home } => Subject {
+            Collectible::Pickup { pickup, home } => Subject {
                 team: home.and_then(|home| spawners.get(usize::from(home))?.team),
                 ..Subject::new(item.view(), None, rules.pickups[pickup].relevance)
             },
-            Thing::Weapon(_) | Thing::Stack { .. } => {
+            Collectible::Weapon(_) | Collectible::Stack { .. } => {
                 Subject::new(item.view(), None, Relevance::Sight)
             }
         });

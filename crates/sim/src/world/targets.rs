@@ -11,7 +11,7 @@ use super::{
     hits::{Hit, HitKey, Origin},
 };
 use crate::{
-    character::{Instigator, Release, Silhouette},
+    character::{Hitbox, Instigator, Release},
     defs::{Outcome, Step, Target},
 };
 
@@ -83,28 +83,27 @@ impl World {
                     if cast.flown.is_some() && self.record_in_life(cast.by.actor).is_none() =>
                 {
                     self.on_behalf_of(Some(cast.by), |world| {
-                        world.enact_without_target(&step.outcomes, cast.cause);
+                        world.apply_without_target(&step.outcomes, cast.cause);
                     });
                 }
                 Target::Own => {
                     let is_predicted = cast.flown.is_none() && step.is_predicted();
                     let rest =
                         step.outcomes.iter().filter(|it| !(is_predicted && it.is_predicted()));
-                    let body = Silhouette::find(&self.scratch.silhouettes, cast.by.actor.entity);
+                    let body = Hitbox::find(&self.scratch.hitboxes, cast.by.actor.entity);
                     let at =
                         body.filter(|_| cast.flown.is_some()).map(|it| it.nearest_to(cast.from));
                     let mut hit = cast.hit(step, cast.by, at.unwrap_or(cast.from));
                     hit.origin.from = None;
-                    self.land(&hit, rest);
+                    self.apply_hit(&hit, rest);
                 }
                 Target::Character => {
-                    let found =
-                        cast.target.and_then(|it| Silhouette::find(&self.scratch.silhouettes, it));
+                    let found = cast.target.and_then(|it| Hitbox::find(&self.scratch.hitboxes, it));
                     if let Some(&found) = found {
                         let hit = cast.hit(step, found.who, found.nearest_to(cast.from));
                         let distance = cast.flown.unwrap_or(hit.distance);
                         let head = cast.finds_head(step, &found);
-                        self.land(&Hit { distance, head, ..hit }, &step.outcomes);
+                        self.apply_hit(&Hit { distance, head, ..hit }, &step.outcomes);
                     }
                 }
                 Target::Ray { range, count, spread, aimed_spread } => {
@@ -154,7 +153,7 @@ impl World {
             match *outcome {
                 Outcome::Area(area) => self.leave_area(area, at, Some(cast.by), cast.cause),
                 Outcome::Cue(cue) => {
-                    self.tell(
+                    self.emit(
                         Audience::Around(to_units(at)),
                         Event::Cue { cue, at: to_units(at), on: None },
                     );
@@ -168,7 +167,7 @@ impl World {
         let space = self.space_seen_by(cast.by, cast.view_age);
         let wall = space.ray(cast.from, cast.from + cast.direction * range);
         let reach = range * wall.map_or(1.0, |wall| wall.fraction);
-        let bodies = self.scratch.silhouettes.iter();
+        let bodies = self.scratch.hitboxes.iter();
         let first = bodies
             .filter(|body| !body.who.is(cast.by) && body.is_target(step.affects, cast.by))
             .map(|body| self.rewound(body, cast.view_age))
@@ -179,7 +178,7 @@ impl World {
         let end = cast.from + cast.direction * first.map_or(reach, |(distance, _)| distance);
         let (who, cause) = (cast.by.actor, cast.cause);
         let trace = Event::Traced { who, cause, from: to_units(cast.from), to: to_units(end) };
-        self.tell(Audience::Witnesses(who.entity), trace);
+        self.emit(Audience::Witnesses(who.entity), trace);
         self.make_noise(SoundKind::Shot, who.entity, cast.from);
         if let Some((_, body)) = first {
             if let Some(notice) = self.scratch.notices.last_mut() {
@@ -187,7 +186,7 @@ impl World {
                 notice.stopped = Some(Stop { by: body.who.actor.entity, else_at });
             }
             let head = is_on_head(end, &body);
-            self.land(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
+            self.apply_hit(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
         } else if let Some(prop) = wall.and_then(|wall| wall.prop) {
             self.shoot_prop(who, prop);
         }
@@ -198,10 +197,10 @@ impl World {
         step: &Step,
         cast: &Cast,
         reach: f32,
-        covers: impl Fn(&Silhouette) -> bool,
+        covers: impl Fn(&Hitbox) -> bool,
     ) {
-        for index in 0..self.scratch.silhouettes.len() {
-            let body = self.rewound(&self.scratch.silhouettes[index], cast.view_age);
+        for index in 0..self.scratch.hitboxes.len() {
+            let body = self.rewound(&self.scratch.hitboxes[index], cast.view_age);
             let nearest = body.nearest_to(cast.from);
             let is_open =
                 |from| body.is_exposed_to(from, self.space_seen_by(cast.by, cast.view_age));
@@ -212,14 +211,14 @@ impl World {
                     || (cast.flown.is_some() && is_open(self.over_a_step(cast.from, &body))))
             {
                 let head = cast.finds_head(step, &body);
-                self.land(&Hit { head, ..cast.hit(step, body.who, nearest) }, &step.outcomes);
+                self.apply_hit(&Hit { head, ..cast.hit(step, body.who, nearest) }, &step.outcomes);
             }
         }
     }
 
-    fn over_a_step(&self, burst: Vec3, body: &Silhouette) -> Vec3 {
+    fn over_a_step(&self, burst: Vec3, body: &Hitbox) -> Vec3 {
         let class = self.character_of(body.who.actor).map(|it| it.class_def(&self.game.rules));
-        let step = class.map_or(0.0, |it| it.physique.step_height);
+        let step = class.map_or(0.0, |it| it.move_params.step_height);
         self.above(burst, BURST_HEIGHT.max(step + STEP_CLEARANCE))
     }
 
@@ -234,7 +233,7 @@ impl World {
 impl Cast {
     /// For a step that has no ray: a projectile must have struck the head, and a user's aim must
     /// be on it. A blow that takes no note of heads reports none.
-    fn finds_head(&self, step: &Step, body: &Silhouette) -> bool {
+    fn finds_head(&self, step: &Step, body: &Hitbox) -> bool {
         if self.flown.is_some() {
             return self.target == Some(body.who.actor.entity)
                 && (step.target == Target::Character || step.has_headshot())
@@ -263,7 +262,7 @@ impl Cast {
     }
 }
 
-pub(super) fn is_on_head(point: Vec3, body: &Silhouette) -> bool {
+pub(super) fn is_on_head(point: Vec3, body: &Hitbox) -> bool {
     !body.object && point.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE)
 }
 
@@ -276,7 +275,7 @@ pub(crate) fn turned(aim: Vec3, off: f32, around: f32) -> Vec3 {
 
 /// How far along the ray it enters the body, if it does within `reach`.
 pub(crate) fn distance_along(
-    body: &Silhouette,
+    body: &Hitbox,
     from: Vec3,
     direction: Vec3,
     reach: f32,
@@ -296,7 +295,7 @@ pub(crate) fn distance_along(
 }
 
 /// Judged at the body's point nearest the cone's axis, so that its edge counts as well as its middle.
-fn is_in_cone(body: &Silhouette, cast: &Cast, half_angle: f32) -> bool {
+fn is_in_cone(body: &Hitbox, cast: &Cast, half_angle: f32) -> bool {
     let along = (body.centre() - cast.from).dot(cast.direction).max(0.0);
     let offset = body.nearest_to(cast.from + cast.direction * along) - cast.from;
     offset.dot(cast.direction) >= offset.length() * libm::cosf(half_angle)

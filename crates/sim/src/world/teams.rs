@@ -17,7 +17,7 @@ impl World {
         self.update_player(player, |info| info.class = class);
         let is_alive = self.character(player).is_some_and(|it| it.has_health(&self.game.rules));
         if is_alive && self.state.status.stage == MatchStage::WarmUp {
-            self.withdraw(player);
+            self.despawn_pawn(player);
             self.queue_for_spawn(player);
         }
         Ok(())
@@ -71,16 +71,16 @@ impl World {
     /// Leaving a fight this way is a death, so it denies nobody a kill and skips no wait.
     fn forfeit(&mut self, player: PlayerId) {
         match self.character(player).filter(|it| it.is_alive()) {
-            Some(character) => self.execute(character.as_instigator(Some(player)), Cause::Forfeit),
+            Some(character) => self.kill(character.as_instigator(Some(player)), Cause::Forfeit),
             None => {
-                self.withdraw(player);
+                self.despawn_pawn(player);
                 self.queue_for_spawn(player);
             }
         }
     }
 
     pub(super) fn even_teams(&mut self) {
-        let players: Vec<PlayerId> = self.contenders().map(|info| info.id).collect();
+        let players: Vec<PlayerId> = self.active_players().map(|info| info.id).collect();
         players.into_iter().rev().for_each(|player| self.rebalance(player));
     }
 
@@ -102,7 +102,7 @@ impl World {
     }
 
     fn team_size(&self, team: TeamId) -> usize {
-        self.contenders().filter(|info| info.team == Some(team)).count()
+        self.active_players().filter(|info| info.team == Some(team)).count()
     }
 
     pub(super) fn smallest_team(&self) -> Option<TeamId> {
@@ -111,14 +111,15 @@ impl World {
 
     /// Bots give way, so it is the people who must be spread evenly.
     pub(super) fn team_short_of_people(&self) -> Option<TeamId> {
-        let people = |team| self.contenders().filter(|it| !it.bot && it.team == Some(team)).count();
+        let people =
+            |team| self.active_players().filter(|it| !it.bot && it.team == Some(team)).count();
         self.game.rules.player_teams().min_by_key(|&team| (people(team), self.team_size(team)))
     }
 
     pub(super) fn rarest_class(&self) -> ClassId {
         let playable = self.game.rules.classes.iter().filter(|(_, def)| def.playable);
         let players =
-            |class: &ClassId| self.contenders().filter(|info| info.class == *class).count();
+            |class: &ClassId| self.active_players().filter(|info| info.class == *class).count();
         playable.map(|(class, _)| class).min_by_key(players).unwrap_or_default()
     }
 }

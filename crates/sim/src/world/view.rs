@@ -76,7 +76,7 @@ impl Character {
         view.states = self.states();
         view.effects = self.effects().iter().map(|active| active.effect).collect();
         view.weapon = self.held_weapon().map(Weapon::def);
-        view.carrying = self.load().map(|load| load.object);
+        view.carrying = self.carried().map(|load| load.object);
         Some(view)
     }
 }

@@ -50,7 +50,7 @@ fn a_ceiling_ends_the_climb_but_not_the_run() {
 fn a_long_fall_reaches_the_top_speed_and_ends_on_a_thin_floor() {
     let level = yard(|geometry| add_sheet(geometry, 2, |i, j| vec3(i - 1.0, 5.0, j - 1.0)));
     for mut rig in Rig::at_each_rate(&level, vec3(0.0, 150.0, 0.0)) {
-        rig.physique.max_fall_speed = 50.0;
+        rig.move_params.max_fall_speed = 50.0;
         let impact = (0..2000).find_map(|_| rig.step(Vec3::ZERO, false).landed);
         assert_eq!((impact, rig.feet().y), (Some(50.0), 5.0));
     }

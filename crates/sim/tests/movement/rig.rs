@@ -1,14 +1,14 @@
 //! A body on a small level, and the shorthand that the tests share.
 
 use gavel_protocol::{TickRate, to_metres};
-use gavel_sim::{Body, Geometry, Level, Moved, Physique, ShapeError, Wish};
+use gavel_sim::{Body, Geometry, Level, MoveParams, Moved, ShapeError, Wish};
 use glam::{Vec3, vec3};
 
 pub const RATES: [u32; 4] = [10, 30, 60, 240];
 pub const HEIGHT: f32 = 1.8;
 pub const EAST: Vec3 = vec3(5.0, 0.0, 0.0);
 
-pub const PERSON: Physique = Physique {
+pub const PERSON: MoveParams = MoveParams {
     half_width: 0.4,
     step_height: 0.45,
     min_ground_normal_y: 0.6947,
@@ -55,7 +55,7 @@ pub fn assert_near(actual: f32, expected: f32, tolerance: f32) {
 
 pub struct Rig<'a> {
     pub level: &'a Level,
-    pub physique: Physique,
+    pub move_params: MoveParams,
     pub height: f32,
     pub rate: TickRate,
     pub body: Body,
@@ -64,7 +64,7 @@ pub struct Rig<'a> {
 impl<'a> Rig<'a> {
     pub fn new(level: &'a Level, hz: u32, feet: Vec3) -> Self {
         let body = Body::place(level, &PERSON, HEIGHT, feet).expect("room to stand");
-        Self { level, physique: PERSON, height: HEIGHT, rate: hz.try_into().unwrap(), body }
+        Self { level, move_params: PERSON, height: HEIGHT, rate: hz.try_into().unwrap(), body }
     }
 
     pub fn at_each_rate(level: &'a Level, feet: Vec3) -> [Self; 4] {
@@ -77,7 +77,7 @@ impl<'a> Rig<'a> {
 
     pub fn step(&mut self, velocity: Vec3, jump: bool) -> Moved {
         let wish = Wish { velocity, jump, height: self.height };
-        self.body.step(&wish, &self.physique, self.level, self.rate)
+        self.body.step(&wish, &self.move_params, self.level, self.rate)
     }
 
     /// Returns the greatest height reached.

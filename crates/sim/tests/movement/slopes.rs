@@ -36,7 +36,7 @@ fn a_steeper_slope_is_not_climbed_by_walking_or_jumping() {
     for degrees in [47.0, 60.0, 85.0] {
         for level in slopes(degrees) {
             for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-                rig.physique.air_acceleration = 10_000.0;
+                rig.move_params.air_acceleration = 10_000.0;
                 assert!(rig.run(vec3(8.0, 0.0, 1.0), false, 1.0) < 0.005);
                 assert!(rig.run(vec3(8.0, 0.0, 1.0), true, 3.0) < 1.12);
             }
@@ -48,7 +48,7 @@ fn a_steeper_slope_is_not_climbed_by_walking_or_jumping() {
 fn a_body_slides_off_a_steep_slope_however_it_struggles() {
     for level in slopes(50.0) {
         for mut rig in Rig::at_each_rate(&level, vec3(5.0, 6.0, 0.0)) {
-            rig.physique.air_acceleration = 10_000.0;
+            rig.move_params.air_acceleration = 10_000.0;
             let ticks = rig.rate.ticks(1.5);
             assert!((0..ticks).any(|_| rig.step(EAST, true).landed.is_some()));
             assert!(rig.feet().y < 0.005, "stood at {}", rig.feet());

@@ -30,7 +30,7 @@ fn steady_walking_is_exactly_steady_even_over_seams() {
 fn acceleration_and_distance_hardly_depend_on_the_tick_rate() {
     let level = yard(|_| Ok(()));
     for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-        rig.physique.acceleration = 10.0;
+        rig.move_params.acceleration = 10.0;
         rig.walk(EAST, 0.3);
         assert_near(rig.body.velocity.x as f32 / 1024.0, 3.0, 0.05);
         rig.walk(EAST, 3.7);

@@ -1,7 +1,7 @@
 //! What a failed condition tells the player, and what a client learns of flags and items.
 
 use gavel_protocol::{Blocker, Event, FlagId, ItemId, Text};
-use gavel_sim::{Belongings, Directive, Join, Situation};
+use gavel_sim::{Directive, Join, PlayerState, RoomState};
 
 use crate::{
     kit::Kit,
@@ -77,26 +77,26 @@ fn a_late_joiner_learns_the_rooms_flags_but_no_secret_and_nobody_elses() {
     let [alarm, met, traitor] = [0, 1, 2].map(FlagId);
     let set = |flag| Directive::SetFlag { player: Some(A), flag, value: 7 };
     let give = Directive::GiveItem { player: A, item: ItemId(0), count: 2 };
-    let mut known = [A, B, C].map(|_| (Situation::default(), Belongings::default()));
+    let mut known = [A, B, C].map(|_| (RoomState::default(), PlayerState::default()));
     let mut input = gavel_sim::TickInput::default();
     input.directives = vec![set(alarm), set(met), set(traitor), give];
     for present in [2, 3] {
         for notice in rig.world.step(&input) {
-            for (player, (situation, own)) in [A, B, C].into_iter().zip(&mut known).take(present) {
+            for (player, (room_state, own)) in [A, B, C].into_iter().zip(&mut known).take(present) {
                 let event: &Event = &notice.event;
                 if notice.audience.includes(player) {
-                    situation.learn(event);
-                    own.learn(event);
+                    room_state.apply_event(event);
+                    own.apply_event(event);
                 }
             }
         }
         input.clear();
         input.joins.push(Join::new(C, "late"));
     }
-    assert_eq!(rig.world.situation().flag(traitor), 7);
-    for (player, (situation, own)) in [A, B, C].into_iter().zip(&known) {
-        assert_eq!((situation.flag(alarm), situation.flag(traitor)), (7, 0));
-        assert_eq!(Some(own), rig.world.belongings(player));
+    assert_eq!(rig.world.room_state().flag(traitor), 7);
+    for (player, (room_state, own)) in [A, B, C].into_iter().zip(&known) {
+        assert_eq!((room_state.flag(alarm), room_state.flag(traitor)), (7, 0));
+        assert_eq!(Some(own), rig.world.player_state(player));
         assert_eq!(
             (own.flag(met), own.count(ItemId(0))),
             if player == A { (7, 2) } else { (0, 0) }

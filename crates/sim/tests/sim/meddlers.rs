@@ -7,7 +7,7 @@ use gavel_protocol::{
     EntityKind, Event, MAX_OWNER_STATE_BYTES, MatchStage, PlayerId, PropId, to_units,
 };
 use gavel_sim::{
-    Body, Character, Cover, Directive, Physique, Source, TickInput, Traversal, World,
+    Body, Character, Cover, Directive, MoveParams, Source, TickInput, Traversal, World,
     defs::{HEALTH, Posture, Verb},
 };
 use glam::Vec3;
@@ -116,8 +116,8 @@ fn check_states(world: &World, player: PlayerId, seen: &mut BTreeSet<&'static st
         ("Crawling", it.is_alive() && it.posture() == Posture::Crawling),
         ("Vaulting", it.traversal() == Some(Traversal::Vault)),
         ("Climbing", it.traversal() == Some(Traversal::Climb)),
-        ("GrabbingObject", it.load().is_some_and(|load| load.lifting > 0)),
-        ("Carrying", it.load().is_some_and(|load| load.lifting == 0)),
+        ("GrabbingObject", it.carried().is_some_and(|load| load.lifting > 0)),
+        ("Carrying", it.carried().is_some_and(|load| load.lifting == 0)),
         ("InDialogue", world.dialogue(player).is_some()),
         ("InPuzzle", world.puzzle(player).is_some()),
     ];
@@ -154,7 +154,7 @@ fn check_places(world: &World) -> usize {
     entities.iter().filter(|it| it.kind == EntityKind::Loose || it.carrying.is_some()).count()
 }
 
-const SLIM: Physique = Physique {
+const SLIM: MoveParams = MoveParams {
     half_width: 0.25,
     step_height: 0.0,
     min_ground_normal_y: 1.0,

@@ -51,7 +51,7 @@ fn the_hands_stay_busy_between_shots_and_a_client_predicts_each() {
     let mut predicted = Character::from_bytes(&bytes, &rig.rules).unwrap();
     for _ in 0..60 {
         let command = Command::new(predicted.clock().next(), predicted.life(), rig.controls[&A]);
-        let known = (rig.world.situation(), rig.world.belongings(A).unwrap());
+        let known = (rig.world.room_state(), rig.world.player_state(A).unwrap());
         let around = Surroundings::new(&rig.rules, rig.world.status().phase, A, &[], known);
         predicted.predict(&command, around, None);
         rig.run(1);

@@ -23,7 +23,7 @@ fn a_damaged_character_is_refused_or_can_be_stepped() {
             refused += 1;
             continue;
         };
-        let known = (rig.world.situation(), rig.world.belongings(A).unwrap());
+        let known = (rig.world.room_state(), rig.world.player_state(A).unwrap());
         let around = Surroundings::new(rules, rig.world.status().phase, A, &[], known);
         for verb in [Verb::Throw, Verb::Reload, Verb::Fire, Verb::Cycle] {
             let input = Input::default().moving(127, 0).holding(Buttons::FIRE | Buttons::BLOCK);

@@ -86,7 +86,7 @@ fn a_door_turns_back_for_a_player_whose_commands_are_late() {
     rig.run(90);
     let (world, rules) = (&rig.world, rig.world.game().rules());
     assert!(rig.of(A).clock().until(world.tick()) > 10);
-    let here = world.situation().waypoint(PropId(0), world.tick(), 0.0, rules);
+    let here = world.room_state().waypoint(PropId(0), world.tick(), 0.0, rules);
     assert_eq!(here.at(), rules.props()[PropId(0)].states.id("Open"));
     assert_eq!(rig.of(A).position(), Vec3::ZERO);
 }
@@ -115,7 +115,7 @@ fn machinery(rng: &mut Pcg32) -> String {
 fn frozen(world: &World, now: Tick) -> Level {
     let (rules, mut geometry) = (world.game().rules(), Geometry::default());
     for (id, def) in rules.props().iter() {
-        let to = rules.prop_transform(id, &world.situation().waypoint(id, now, 0.0, rules));
+        let to = rules.prop_transform(id, &world.room_state().waypoint(id, now, 0.0, rules));
         let corners = def.shape.triangles().flatten();
         let points: Vec<Vec3> =
             corners.map(|it| to.position + to.rotation * (it * to.scale)).collect();
@@ -132,7 +132,7 @@ fn rays_meet_two_hundred_props_where_they_are_drawn() {
     for later in [17, 1000] {
         let now = rig.world.tick().after(later);
         let (space, drawn) =
-            (rig.world.situation().space(rig.world.game().rules(), now), frozen(&rig.world, now));
+            (rig.world.room_state().space(rig.world.game().rules(), now), frozen(&rig.world, now));
         for _ in 0..500 {
             let mut point =
                 |y| Vec3::new(rng.random_range(-40.0..40.0), y, rng.random_range(-20.0..20.0));
@@ -198,7 +198,7 @@ fn pellets_shoot_a_prop_once() {
     rig.run(60);
     rig.ask(A, Verb::Fire.intent()).unwrap();
     assert_eq!(rig.count(|event| matches!(event, Event::Traced { .. })), 8);
-    assert_eq!(rig.world.situation().flag(rig.rules.flags().id("hits").unwrap()), 1);
+    assert_eq!(rig.world.room_state().flag(rig.rules.flags().id("hits").unwrap()), 1);
 }
 
 #[test]

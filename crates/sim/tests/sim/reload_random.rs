@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gavel_protocol::{DefId, EntityKind, EntityView, MAX_OWNER_STATE_BYTES, to_units, wire};
 use gavel_sim::{
-    Body, Character, Directive, Physique, Rules, Source, TickInput, World, defs::Verb,
+    Body, Character, Directive, MoveParams, Rules, Source, TickInput, World, defs::Verb,
 };
 use glam::{IVec3, Vec3};
 use rand::{
@@ -86,8 +86,8 @@ fn check(world: &World) {
     world.entities(&mut entities);
     let mut weapons = 0;
     for entity in &entities {
-        let perch = entity.player.and_then(|player| world.character(player)?.occupies());
-        check_entity(entity, perch.is_some(), rules);
+        let attachment = entity.player.and_then(|player| world.character(player)?.occupies());
+        check_entity(entity, attachment.is_some(), rules);
         weapons += usize::from(entity.kind == EntityKind::Weapon);
         weapons += world.inspect(entity.id).map_or(0, |it| it.weapons.len());
     }
@@ -99,7 +99,7 @@ fn check(world: &World) {
         world.owner_state(info.id, &mut bytes);
         assert!(bytes.len() <= MAX_OWNER_STATE_BYTES);
         check_character(&Character::from_bytes(&bytes, rules).unwrap(), rules);
-        let own = world.belongings(info.id).unwrap();
+        let own = world.player_state(info.id).unwrap();
         assert!(own.journal().unseen().len() <= own.journal().all().len());
         assert!(own.map().unseen().len() <= own.map().all().len());
         for (item, count) in own.items() {
@@ -122,7 +122,7 @@ fn check_entity(entity: &EntityView, is_perched: bool, rules: &Rules) {
     assert!(usize::from(entity.def) < defined, "{entity:?}");
     assert!(entity.team.is_none_or(|team| team.index() < rules.teams().len()));
     if let Some(size) = rules.body_size(entity).filter(|_| entity.health > 0 && !is_perched) {
-        let slim = Physique {
+        let slim = MoveParams {
             half_width: size.x / 2.0,
             step_height: 0.0,
             min_ground_normal_y: 1.0,

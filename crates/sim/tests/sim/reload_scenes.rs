@@ -42,7 +42,7 @@ fn after(effect: &str) -> Rig {
 }
 
 fn flag(rig: &Rig, name: &str) -> i32 {
-    rig.world.situation().flag(rig.rules.flags().id(name).unwrap())
+    rig.world.room_state().flag(rig.rules.flags().id(name).unwrap())
 }
 
 fn approach(rig: &mut Rig, verb: Verb, prop: &str) {
@@ -171,9 +171,9 @@ fn a_carried_object_stays_in_the_arms_until_it_is_gone() {
     rig.ask(A, Verb::Grab.intent()).unwrap();
     rig.run(30);
     reload(&mut rig, &story(&[("loose.stone", "loose.brick.weight = 1\nloose.stone")]));
-    assert_eq!(rig.rules.loose().name(rig.of(A).load().unwrap().object), "stone");
+    assert_eq!(rig.rules.loose().name(rig.of(A).carried().unwrap().object), "stone");
     reload(&mut rig, &story(&[("loose.stone", "loose.brick")]));
-    assert!(rig.of(A).load().is_none() && !rig.states(A).contains(&"Carrying"));
+    assert!(rig.of(A).carried().is_none() && !rig.states(A).contains(&"Carrying"));
     let mut entities = Vec::new();
     rig.world.entities(&mut entities);
     assert!(entities.iter().all(|it| it.kind != EntityKind::Loose));

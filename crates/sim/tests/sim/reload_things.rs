@@ -31,7 +31,7 @@ fn opening() -> Rig {
 /// The state that the door is at, and how high it is.
 fn door(rig: &Rig) -> (Option<&str>, f32) {
     let prop = rig.rules.props().id("door").unwrap();
-    let here = rig.world.situation().waypoint(prop, rig.world.tick(), 0.0, &rig.rules);
+    let here = rig.world.room_state().waypoint(prop, rig.world.tick(), 0.0, &rig.rules);
     let state = here.at().map(|state| rig.rules.props()[prop].states.name(state));
     (state, rig.rules.prop_transform(prop, &here).position.y)
 }
@@ -88,7 +88,7 @@ fn equipment_that_is_gone_takes_its_effect_along() {
     let item = rig.rules.items().id("helmet").unwrap();
     rig.next.directives.push(Directive::GiveItem { player: A, item, count: 1 });
     rig.run(1);
-    if !rig.world.belongings(A).unwrap().wears(item) {
+    if !rig.world.player_state(A).unwrap().wears(item) {
         rig.ask(A, Verb::OpenInventory.intent()).unwrap();
         rig.ask(A, Verb::EquipItem.intent()).unwrap();
     }
@@ -107,7 +107,7 @@ fn a_journal_loses_what_is_gone_and_takes_the_new_words() {
     rig.ask(A, Verb::OpenJournal.intent()).unwrap();
     rig.run(1);
     reload(&mut rig, &with("journal.second.text = 'Deux.'"));
-    let journal = rig.world.belongings(A).unwrap().journal();
+    let journal = rig.world.player_state(A).unwrap().journal();
     let words: Vec<_> = journal.all().iter().map(|it| it.paragraphs[0].to_string()).collect();
     assert_eq!((words, journal.unseen().len()), (vec!["Deux.".to_owned()], 0));
 }

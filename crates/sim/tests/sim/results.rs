@@ -72,7 +72,7 @@ fn give(rig: &mut Rig, player: PlayerId, item: &str) {
 }
 
 fn holds(rig: &Rig, player: PlayerId, item: &str) -> u16 {
-    rig.world.belongings(player).unwrap().count(rig.rules.items().id(item).unwrap())
+    rig.world.player_state(player).unwrap().count(rig.rules.items().id(item).unwrap())
 }
 
 fn quit(rig: &mut Rig, player: PlayerId) {

@@ -69,7 +69,7 @@ fn an_object_is_always_in_exactly_one_place() {
         let places =
             entities.iter().filter(|it| it.kind == EntityKind::Loose || it.carrying.is_some());
         assert_eq!(places.count(), 3, "at {:?}", world.tick());
-        for own in (1..=4).filter_map(|player| world.belongings(PlayerId(player))) {
+        for own in (1..=4).filter_map(|player| world.player_state(PlayerId(player))) {
             assert!(own.equipment(game.rules()).all(|(item, _)| own.count(item) > 0));
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gavel_ai::{Brain, NavMesh, Senses, Sound};
 use gavel_protocol::{Actor, Command, EntityId, PlayerId, Tick};
-use gavel_sim::{Belongings, Character, defs::Mind};
+use gavel_sim::{Character, PlayerState, defs::Mind};
 
 use crate::core::interest::{Lookout, Surroundings};
 
@@ -13,7 +13,7 @@ use crate::core::interest::{Lookout, Surroundings};
 pub(super) struct Charge<'a> {
     pub player: Option<PlayerId>,
     pub me: &'a Character,
-    pub belongings: &'a Belongings,
+    pub player_state: &'a PlayerState,
     pub mind: &'a Arc<Mind>,
 }
 
@@ -41,7 +41,7 @@ impl Agent {
         around: &Surroundings,
         nav: Option<&NavMesh>,
     ) -> Command {
-        let (Charge { player, me, belongings, mind }, world) = (charge, around.world);
+        let (Charge { player, me, player_state, mind }, world) = (charge, around.world);
         // A reload makes every mind anew, so this also drops a view that has the old ids.
         if !Arc::ptr_eq(&self.mind, mind) {
             self.brain.change_mind(Arc::clone(mind));
@@ -55,10 +55,10 @@ impl Agent {
             me,
             entities: self.lookout.entities(),
             lag: 1,
-            situation: world.situation(),
+            room_state: world.room_state(),
             status: world.status(),
             info: player.and_then(|it| world.info(it)),
-            belongings: Some(belongings),
+            player_state: Some(player_state),
             heard: heard.as_slice(),
             nav,
         });

@@ -114,12 +114,12 @@ impl Brains {
 fn charges(world: &World) -> impl Iterator<Item = (Seat, Charge<'_>)> {
     let game = world.game();
     let bots = world.bots().filter_map(|player| {
-        let (me, belongings) = (world.character(player)?, world.belongings(player)?);
+        let (me, player_state) = (world.character(player)?, world.player_state(player)?);
         let mind = game.mind_of(me.class()).or(game.mind(Mind::DEFAULT))?;
-        Some((Seat::Bot(player), Charge { player: Some(player), me, belongings, mind }))
+        Some((Seat::Bot(player), Charge { player: Some(player), me, player_state, mind }))
     });
     bots.chain(world.enemies().map(|(entity, it)| {
-        let (me, belongings, mind) = (it.character, it.belongings, it.mind);
-        (Seat::Enemy(entity), Charge { player: None, me, belongings, mind })
+        let (me, player_state, mind) = (it.character, it.player_state, it.mind);
+        (Seat::Enemy(entity), Charge { player: None, me, player_state, mind })
     }))
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use gavel_protocol::{Event, Tick, snapshot::View};
-use gavel_sim::{Audience, Situation, World};
+use gavel_sim::{Audience, RoomState, World};
 
 use super::props::PropChanges;
 
@@ -13,7 +13,7 @@ pub(super) struct Delay {
     ticks: VecDeque<Past>,
     is_full: bool,
     /// The props of the tick that is due, with every course put off by the delay.
-    pub situation: Situation,
+    pub room_state: RoomState,
     pub changes: PropChanges,
 }
 
@@ -39,7 +39,7 @@ impl Delay {
             _ => None,
         };
         let of_props = if self.ticks.is_empty() {
-            world.situation_recap().filter_map(|it| put_off(&it)).collect()
+            world.room_state_recap().filter_map(|it| put_off(&it)).collect()
         } else {
             let public = notices.filter(|it| it.audience == Audience::Everyone);
             public.filter_map(|it| put_off(&it.event)).collect()
@@ -51,7 +51,7 @@ impl Delay {
         self.ticks.push_back(Past { view, witnessed, of_props });
         self.is_full = self.ticks.len() > delay as usize;
         if let Some(due) = self.ticks.front().filter(|_| self.is_full) {
-            due.of_props.iter().for_each(|event| self.situation.learn(event));
+            due.of_props.iter().for_each(|event| self.room_state.apply_event(event));
             self.changes = PropChanges::of(due.of_props.iter());
         }
     }

@@ -1,8 +1,8 @@
 //! Decides what each client may know.
 
 mod burst;
-mod censor;
 mod delay;
+mod event_filter;
 mod figure;
 mod grid;
 mod hearing;
@@ -31,8 +31,8 @@ pub(super) use props::KnownProps;
 pub(super) use surroundings::Surroundings;
 
 use self::{
-    censor::Censor,
     delay::Delay,
+    event_filter::EventFilter,
     props::{PropChanges, Setting},
     scene::Scene,
     sight::{LookAhead, MAX_SEARCH_CASTS},
@@ -180,23 +180,23 @@ impl Views {
         stats: &mut CoreStats,
     ) {
         let Some(viewer) = self.viewers.get_mut(&player) else { return };
-        let mut censor = Censor::new(world, &self.blasts, player, viewer);
+        let mut event_filter = EventFilter::new(world, &self.blasts, player, viewer);
         for (index, notice) in world.notices().iter().enumerate() {
             if notice.event == Event::Reset {
                 *props = KnownProps::default();
             }
-            match censor.pass(notice) {
+            match event_filter.pass(notice) {
                 Some(Cow::Borrowed(_)) => told.push(index),
-                Some(Cow::Owned(censored)) => told.push(batch.push(&censored)),
+                Some(Cow::Owned(filtered)) => told.push(batch.push(&filtered)),
                 None => {}
             }
         }
-        stats.sight_shortfalls += u64::from(censor.fell_short && !viewer.watch.fell_short);
+        stats.sight_shortfalls += u64::from(event_filter.fell_short && !viewer.watch.fell_short);
         let (truth, changes) = if viewer.is_delayed {
             told.extend(self.delay.events().iter().map(|event| batch.push(event)));
-            (&self.delay.situation, &self.delay.changes)
+            (&self.delay.room_state, &self.delay.changes)
         } else {
-            (world.situation(), &self.prop_changes)
+            (world.room_state(), &self.prop_changes)
         };
         let (entities, askers) = (&self.entities, &self.askers);
         let setting = Setting { world, player, viewer, entities, askers, truth, changes };

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use gavel_sim::{Level, Screen, Space, Vicinity, World};
+use gavel_sim::{Level, Occluder, Space, Vicinity, World};
 use glam::Vec3;
 
 /// What a prop will have uncovered in this many seconds counts as uncovered, so that nobody appears
@@ -10,7 +10,7 @@ use glam::Vec3;
 const PROP_LOOK_AHEAD: f32 = 0.25;
 
 /// What last came between two entities, the latest first.
-pub(super) type Screens = [Option<Screen>; 2];
+pub(super) type Occluders = [Option<Occluder>; 2];
 
 pub(super) struct Obstacles<'a> {
     level: &'a Level,
@@ -23,7 +23,7 @@ impl<'a> Obstacles<'a> {
     pub fn new(world: &'a World) -> Self {
         let rules = world.game().rules();
         let soon = world.tick().after(rules.tick_rate().ticks(PROP_LOOK_AHEAD));
-        let soon = world.situation().space(rules, soon);
+        let soon = world.room_state().space(rules, soon);
         Self { level: rules.level(), now: world.space(), soon, casts: Cell::new(0) }
     }
 
@@ -33,21 +33,21 @@ impl<'a> Obstacles<'a> {
     }
 
     /// Whether nothing blocks sight between two points.
-    pub fn is_clear(&self, from: Vec3, to: Vec3, screens: &mut Screens) -> bool {
+    pub fn is_clear(&self, from: Vec3, to: Vec3, occluders: &mut Occluders) -> bool {
         self.casts.update(|casts| casts + 1);
-        let Some(screen) = self.level.screen(from, to, screens) else {
+        let Some(occluder) = self.level.occluder(from, to, occluders) else {
             return [self.now, self.soon].iter().any(|space| space.prop_ray(from, to).is_none());
         };
-        if screens[0] != Some(screen) {
-            *screens = [Some(screen), screens[0]];
+        if occluders[0] != Some(occluder) {
+            *occluders = [Some(occluder), occluders[0]];
         }
         false
     }
 
     /// True only if no point of one box can be seen from any of the other.
-    pub fn are_apart(&self, from: [Vec3; 2], to: [Vec3; 2], screens: &Screens) -> bool {
+    pub fn are_apart(&self, from: [Vec3; 2], to: [Vec3; 2], occluders: &Occluders) -> bool {
         self.casts.update(|casts| casts + 1);
-        screens.iter().flatten().any(|&screen| self.level.hides(screen, from, to))
+        occluders.iter().flatten().any(|&occluder| self.level.hides(occluder, from, to))
     }
 
     pub fn vicinity(&self, min: Vec3, max: Vec3) -> Vicinity<'a> {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{
     figure::{Figure, MAX_LOOK_AHEAD_SECONDS},
-    obstacles::{Obstacles, Screens},
+    obstacles::{Obstacles, Occluders},
     viewer::Eye,
 };
 
@@ -55,7 +55,7 @@ impl<'a> Observer<'a> {
         [one, other]: &[Presence; 2],
         shown: impl Iterator<Item = &'e EntityView> + Clone,
         (world, obstacles): (&World, &Obstacles),
-        screens: &mut Screens,
+        occluders: &mut Occluders,
     ) -> bool {
         let interest = world.game().interest();
         let boxes = one.seen.into_iter().chain(other.seen.filter(|_| other.seen != one.seen));
@@ -66,7 +66,7 @@ impl<'a> Observer<'a> {
         !self.is_shut_in
             && boxes.any(|[min, max]| {
                 let bounds = [min - CLEARANCE, max + CLEARANCE];
-                !interest.fog || self.search(bounds, scatter, shown.clone(), obstacles, screens)
+                !interest.fog || self.search(bounds, scatter, shown.clone(), obstacles, occluders)
             })
     }
 
@@ -76,18 +76,18 @@ impl<'a> Observer<'a> {
         scatter: Vec3,
         shown: impl Iterator<Item = &'e EntityView>,
         obstacles: &Obstacles,
-        screens: &mut Screens,
+        occluders: &mut Occluders,
     ) -> bool {
-        let finds = |from: Vec3, to: Vec3, screens: &mut Screens| {
-            obstacles.is_clear(from, entry(from, to, bounds).unwrap_or(to), screens)
+        let finds = |from: Vec3, to: Vec3, occluders: &mut Occluders| {
+            obstacles.is_clear(from, entry(from, to, bounds).unwrap_or(to), occluders)
         };
         let (eye, middle, half) = (self.eye, min.midpoint(max), (max - min) * (INSET / 2.0));
-        if finds(eye, eye.clamp(min, max), screens) {
+        if finds(eye, eye.clamp(min, max), occluders) {
             return true;
         }
         let body = self.body.as_ref().map(|(body, _)| body);
         let room = body.map(|it| it.bounds_of_reach(obstacles, MAX_LOOK_AHEAD_SECONDS));
-        if obstacles.are_apart(room.unwrap_or_default().map(|it| eye + it), bounds, screens) {
+        if obstacles.are_apart(room.unwrap_or_default().map(|it| eye + it), bounds, occluders) {
             return false;
         }
 
@@ -99,7 +99,7 @@ impl<'a> Observer<'a> {
         let aim = self.body.as_ref().map(|&(_, aim)| eye + aim * (eye.distance(middle) * 2.0));
         let lines = aim.into_iter().chain(shown.map(|it| to_metres(it.position) + Vec3::Y));
         let lines = lines.filter(|&to| entry(eye, to, bounds).is_some()).take(MAX_LINES);
-        if points.chain(anywhere).chain(lines).any(|to| finds(eye, to, screens)) {
+        if points.chain(anywhere).chain(lines).any(|to| finds(eye, to, occluders)) {
             return true;
         }
         body.is_some_and(|body| {
@@ -108,7 +108,7 @@ impl<'a> Observer<'a> {
             let offsets = [left, right, reach.upward, reach.onward].into_iter();
             let points = [middle - corner, middle + corner, anywhere[0].with_y(middle.y + half.y)];
             (offsets.filter(|&it| it != Vec3::ZERO))
-                .any(|offset| points.iter().any(|&to| finds(eye + offset, to, screens)))
+                .any(|offset| points.iter().any(|&to| finds(eye + offset, to, occluders)))
         })
     }
 

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use gavel_protocol::{DefId, EntityView, Event, PlayerId, PropId, Tick};
-use gavel_sim::{Askers, Presence, Situation, World};
+use gavel_sim::{Askers, Presence, RoomState, World};
 use glam::Vec3;
 
 use super::{
-    obstacles::{Obstacles, Screens},
+    obstacles::{Obstacles, Occluders},
     prop_sight::Observer,
     viewer::Viewer,
 };
@@ -22,7 +22,7 @@ const MAX_CASTS: usize = 64;
 /// When casts are short, a prop at this distance waits twice as long as one at hand.
 const NEAR_METRES: f32 = 10.0;
 
-/// What a tick did to the props of one [`Situation`].
+/// What a tick did to the props of one [`RoomState`].
 #[derive(Debug, Default)]
 pub(super) struct PropChanges {
     played: Vec<PropId>,
@@ -52,14 +52,14 @@ pub(super) struct Setting<'a> {
     pub entities: &'a [EntityView],
     pub askers: &'a [Askers],
     /// What the client is to be told: the world's props, or a spectator's delayed ones.
-    pub truth: &'a Situation,
+    pub truth: &'a RoomState,
     pub changes: &'a PropChanges,
 }
 
 /// It must begin afresh with each welcome and each reset, as the client does.
 #[derive(Debug, Default)]
 pub(in crate::core) struct KnownProps {
-    told: Situation,
+    told: RoomState,
     /// Whether `told` follows the delayed props. None until every prop has been compared.
     is_delayed: Option<bool>,
     outdated: BTreeMap<PropId, Outdated>,
@@ -72,7 +72,7 @@ struct Outdated {
     searched: Option<Tick>,
     /// As it is and as the client has it, once neither changes.
     presences: Option<[Presence; 2]>,
-    screens: Screens,
+    occluders: Occluders,
 }
 
 impl KnownProps {
@@ -113,13 +113,13 @@ impl KnownProps {
             let news = at.truth.prop_news(&self.told, prop, now, rules);
             let shown = at.viewer.shown(at.entities);
             let mut sees = |observer: &Observer| {
-                observer.sees(&presences, shown.clone(), (at.world, &obstacles), &mut it.screens)
+                observer.sees(&presences, shown.clone(), (at.world, &obstacles), &mut it.occluders)
             };
             if news.is_empty() || is_noticed || observers.iter().any(&mut sees) {
                 self.outdated.remove(&prop);
                 for playback in news {
                     let event = Event::PropPlayed { prop, playback: Box::new(playback) };
-                    self.told.learn(&event);
+                    self.told.apply_event(&event);
                     tell(&event);
                 }
             }
@@ -152,10 +152,10 @@ impl KnownProps {
 }
 
 impl Setting<'_> {
-    fn presence(&self, prop: PropId, situation: &Situation) -> Presence {
+    fn presence(&self, prop: PropId, room_state: &RoomState) -> Presence {
         let (rules, earshot) = (self.world.game().rules(), self.world.game().interest().earshot);
         let span = (self.world.tick(), rules.tick_rate().ticks(LOOK_AHEAD_SECONDS));
-        situation.presence(prop, span, earshot, rules)
+        room_state.presence(prop, span, earshot, rules)
     }
 
     /// Whether the client is told of it wherever it is.

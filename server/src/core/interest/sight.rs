@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::{
     burst::Burst,
     figure::{Figure, MAX_LOOK_AHEAD_SECONDS, MAX_SWEEPS},
-    obstacles::{Obstacles, Screens},
+    obstacles::{Obstacles, Occluders},
 };
 
 /// The most that one [`search`] casts.
@@ -46,9 +46,9 @@ pub(super) fn glance(
     obstacles: &Obstacles,
     viewer: &Figure,
     target: &Figure,
-    screens: &mut Screens,
+    occluders: &mut Occluders,
 ) -> bool {
-    obstacles.is_clear(viewer.at_height(EYE), target.at_height(TOP), screens)
+    obstacles.is_clear(viewer.at_height(EYE), target.at_height(TOP), occluders)
 }
 
 /// For what a glance missed: the rest of the body, and where either could soon be.
@@ -57,7 +57,7 @@ pub(super) fn search(
     viewer: &Figure,
     target: &Figure,
     ahead: LookAhead,
-    screens: &mut Screens,
+    occluders: &mut Occluders,
 ) -> bool {
     // Most hidden pairs have a whole wall between them, which one test shows.
     let eyes = viewer.bounds_of_reach(obstacles, ahead.viewer).map(|it| viewer.at_height(EYE) + it);
@@ -65,12 +65,12 @@ pub(super) fn search(
         target.bounds_of_reach(obstacles, ahead.target).map(|it| target.at_height(TOP) + it);
     let width = Vec3::new(target.half_width, 0.0, target.half_width);
     let body = [(min - width).min(target.at_height(FEET)), max + width];
-    if obstacles.are_apart(eyes, body, screens) {
+    if obstacles.are_apart(eyes, body, occluders) {
         return false;
     }
     // A dash can end past an opening that a sprint stops in, so both are tried.
     let (plain, bursts) = ([Burst::default(); 2], [viewer.burst, target.burst]);
-    let mut finds = |bursts| search_with(obstacles, viewer, target, ahead, bursts, screens);
+    let mut finds = |bursts| search_with(obstacles, viewer, target, ahead, bursts, occluders);
     finds(plain) || bursts != plain && finds(bursts)
 }
 
@@ -80,12 +80,12 @@ fn search_with(
     target: &Figure,
     ahead: LookAhead,
     [my_burst, their_burst]: [Burst; 2],
-    screens: &mut Screens,
+    occluders: &mut Occluders,
 ) -> bool {
     let (eye, top) = (viewer.at_height(EYE), target.at_height(TOP));
     let mut any_clear = |from: &[Vec3], to: &[Vec3]| {
         let mut lines = from.iter().flat_map(|&from| to.iter().map(move |&to| (from, to)));
-        lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to, screens))
+        lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to, occluders))
     };
     let side = (top - eye).cross(Vec3::Y).normalize_or(Vec3::X);
     let mine = viewer.reach(obstacles, side, ahead.viewer, my_burst);

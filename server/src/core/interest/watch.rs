@@ -4,7 +4,7 @@ use gavel_protocol::{EntityId, PlayerId, TeamId, Tick};
 
 use super::{
     marks::Marks,
-    obstacles::Screens,
+    obstacles::Occluders,
     scene::{Outline, Scene},
     sight::{self, LookAhead, MAX_SEARCH_CASTS},
 };
@@ -63,7 +63,7 @@ struct Candidate {
     sighted: Option<Tick>,
     glanced: Tick,
     searched: Tick,
-    screens: Screens,
+    occluders: Occluders,
 }
 
 /// Buffers that every watch uses in turn.
@@ -98,7 +98,7 @@ impl Watch {
             let distance = feet.distance(pawn.feet);
             let weight = if is_mover { CHARACTER_WEIGHT } else { 1.0 } / (NEAR_METRES + distance);
             if distance <= scene.range || known.is_some_and(|it| it.sighted.is_some()) {
-                let (sighted, screens) = Default::default();
+                let (sighted, occluders) = Default::default();
                 let new = Candidate {
                     id,
                     index,
@@ -106,7 +106,7 @@ impl Watch {
                     sighted,
                     glanced: overdue,
                     searched: overdue,
-                    screens,
+                    occluders,
                 };
                 near.push(known.map_or(new, |&known| Candidate { index, weight, ..known }));
             }
@@ -138,7 +138,7 @@ impl Watch {
             let it = &mut self.candidates[place];
             let (viewer, target) = (&scene.figures[me.pawn], &scene.figures[it.index]);
             it.glanced = scene.tick;
-            if sight::glance(&scene.obstacles, viewer, target, &mut it.screens) {
+            if sight::glance(&scene.obstacles, viewer, target, &mut it.occluders) {
                 (it.sighted, it.searched) = (Some(scene.tick), scene.tick);
             }
         }
@@ -164,7 +164,7 @@ impl Watch {
             let it = &mut self.candidates[place];
             let target = &scene.figures[it.index];
             it.searched = scene.tick;
-            if sight::search(&scene.obstacles, viewer, target, me.ahead, &mut it.screens) {
+            if sight::search(&scene.obstacles, viewer, target, me.ahead, &mut it.occluders) {
                 it.sighted = Some(scene.tick);
             }
         }

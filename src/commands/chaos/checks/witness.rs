@@ -126,10 +126,10 @@ impl Witness {
             "a client's match is not the server's"
         );
         require!(
-            core.belongings() == world.belongings(player),
-            "a client's belongings are {:?}, and the server's {:?}",
-            core.belongings(),
-            world.belongings(player)
+            core.player_state() == world.player_state(player),
+            "a client's player state is {:?}, and the server's {:?}",
+            core.player_state(),
+            world.player_state(player)
         );
         let overdue = self.unanswered.iter().find(|(_, given)| now - **given > ANSWER_TIME);
         require!(overdue.is_none(), "an intent was never answered: {overdue:?}");

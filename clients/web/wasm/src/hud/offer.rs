@@ -6,7 +6,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{
     Rules, Space,
-    defs::{PropDef, Taking, Verb},
+    defs::{PickupRules, PropDef, Verb},
 };
 use glam::{Affine3A, Vec3};
 use serde::Serialize;
@@ -120,7 +120,7 @@ fn on_the_ground(room: &Room, gaze: &Gaze, thing: &Drawn) -> Option<(f32, Offer)
         EntityKind::Pickup => {
             let def = &rules.pickups()[PickupId(def)];
             // Walking over it does as much, and a prompt for each would never leave the screen.
-            if def.taking.by_touch && room.client.belongings()?.prefers(Preference::AutoPickUp) {
+            if def.taking.by_touch && room.client.player_state()?.prefers(Preference::AutoPickUp) {
                 return None;
             }
             &def.name
@@ -129,7 +129,7 @@ fn on_the_ground(room: &Room, gaze: &Gaze, thing: &Drawn) -> Option<(f32, Offer)
         EntityKind::Stack => &rules.items()[ItemId(def)].name,
         _ => return None,
     };
-    let alignment = gaze.on_thing(thing.position, Taking::REACH)?;
+    let alignment = gaze.on_thing(thing.position, PickupRules::REACH)?;
     Some((alignment, Offer::new("Take", name, Verb::PickUp.intent().with_target(id))))
 }
 

@@ -169,7 +169,7 @@ impl Thing {
                 height: size.y,
                 stance: Stance::of(state, rules),
                 hands: Hands::of(state, rules),
-                hidden: rules.bearing_of(state).hidden,
+                hidden: rules.animation_state(state).hidden,
                 weapon: state.weapon.map(|it| it.0),
                 carrying: state.carrying.map(|it| it.0),
                 auras: auras(state, rules),
@@ -191,7 +191,7 @@ fn auras(state: &EntityView, rules: &Rules) -> Vec<SceneTone> {
 
 impl Stance {
     pub fn of(state: &EntityView, rules: &Rules) -> Self {
-        let bearing = rules.bearing_of(state);
+        let bearing = rules.animation_state(state);
         match rules.posture_of(state) {
             _ if state.health == 0 => Self::Dead,
             _ if bearing.scrambling => Self::Climbing,
@@ -208,7 +208,7 @@ impl Stance {
 
 impl Hands {
     pub fn of(state: &EntityView, rules: &Rules) -> Self {
-        let bearing = rules.bearing_of(state);
+        let bearing = rules.animation_state(state);
         let is_doing = |it: AbilityId| rules.abilities()[it].states.intersects(state.states);
         let reload = state.weapon.and_then(|it| rules.weapons().get(it)?.reload);
         let class = rules.classes().get(ClassId(state.def));

@@ -1,7 +1,7 @@
 //! Tries a link with the movement code that characters use.
 
 use gavel_protocol::{PropId, Tick, to_metres};
-use gavel_sim::{Body, Situation, Space, Wish};
+use gavel_sim::{Body, RoomState, Space, Wish};
 use glam::{IVec3, Vec3};
 
 use super::site::{Site, Touch};
@@ -31,8 +31,8 @@ pub(super) struct Dummy<'a> {
 
 impl<'a> Dummy<'a> {
     /// Standing on the floor that a point of the mesh stands for.
-    pub fn new(site: &'a Site, situation: &'a Situation, point: Vec3) -> Option<Self> {
-        let (space, walker) = (situation.space(site.rules, Tick::default()), &site.walker);
+    pub fn new(site: &'a Site, room_state: &'a RoomState, point: Vec3) -> Option<Self> {
+        let (space, walker) = (room_state.space(site.rules, Tick::default()), &site.walker);
         let place =
             |lift: f32| Body::place(space, &walker.body, walker.height, point + Vec3::Y * lift);
         let body = [0.0, 0.5, -0.4].into_iter().filter_map(place).find(|it| it.grounded)?;
@@ -134,11 +134,11 @@ impl<'a> Dummy<'a> {
         // One press is one jump.
         let jumps = jump && self.body.grounded && !self.is_holding_jump;
         self.is_holding_jump = jump && (jumps || self.is_holding_jump);
-        let (mut wish, mut physique) =
+        let (mut wish, mut move_params) =
             (Wish { velocity, jump: jumps, height: walker.height }, walker.body);
         let eye = self.feet() + Vec3::Y * walker.eye_height();
-        self.body.swim((&mut wish, &mut physique), eye, jump, rules.level());
-        let moved = self.body.step(&wish, &physique, self.space, rules.tick_rate());
+        self.body.swim((&mut wish, &mut move_params), eye, jump, rules.level());
+        let moved = self.body.step(&wish, &move_params, self.space, rules.tick_rate());
         self.damage += moved.landed.map_or(0.0, |speed| rules.fall_damage(speed));
         let (feet, before) = (self.feet(), std::mem::take(&mut self.touching));
         for zone in zone_tree.meeting(Bounds::of([feet])).map(|it| &zones[it as usize]) {

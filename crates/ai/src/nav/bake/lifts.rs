@@ -1,7 +1,7 @@
 //! Finds the links on lifts.
 
 use gavel_protocol::{PropId, to_metres};
-use gavel_sim::{Operation, PropStop, Situation};
+use gavel_sim::{Operation, PropStop, RoomState};
 use glam::Vec3;
 
 use super::dummy::Dummy;
@@ -24,7 +24,7 @@ const LEAP_RANGE: f32 = 12.0;
 /// A lift in one of its poses.
 struct Stop {
     at: PropStop,
-    situation: Situation,
+    room_state: RoomState,
     /// The middle of its floor.
     deck: Vec3,
     /// Where it can be left for. Those with no leap are ways on, too.
@@ -46,14 +46,14 @@ impl Works<'_> {
         for board in &stops {
             let others = || stops.iter().filter(|it| it.at.pose != board.at.pose);
             let send_to =
-                |it: &Stop| to(it).at_hand(board.deck, half.x.min(half.z), &board.situation);
+                |it: &Stop| to(it).at_hand(board.deck, half.x.min(half.z), &board.room_state);
             // One that sets off at a touch cannot be walked across.
             let bolts = others().filter_map(send_to).any(|it| it.how == Operation::Touch);
             let rides = others()
                 .map(|it| (it, send_to(it)))
                 .filter(|it| it.1.is_some() || survey.autoplays);
             let rides: Vec<_> = rides.chain((!bolts).then_some((board, None))).collect();
-            let elsewhere = &others().next().unwrap_or(board).situation;
+            let elsewhere = &others().next().unwrap_or(board).room_state;
             for &(from, _) in board.exits.iter().filter(|it| it.1.is_none()) {
                 let call = to(board).nearest(from, elsewhere, mesh, &mut self.search);
                 if call.is_none() && board.at.pose != rest.pose && !survey.autoplays {
@@ -77,9 +77,9 @@ impl Works<'_> {
         let mut stops: Vec<Stop> = Vec::new();
         for &at in self.site.survey(prop).stops.iter().filter(|it| !it.pose.hidden) {
             if stops.len() < MAX_STOPS && stops.iter().all(|it| it.at.pose != at.pose) {
-                let (deck, situation) = (deck + to_metres(at.pose.offset), Situation::default());
-                let mut stop = Stop { at, situation, deck, exits: Vec::new() };
-                set(&mut stop.situation, prop, &at);
+                let (deck, room_state) = (deck + to_metres(at.pose.offset), RoomState::default());
+                let mut stop = Stop { at, room_state, deck, exits: Vec::new() };
+                set(&mut stop.room_state, prop, &at);
                 self.find_landings(&mut stop, half, mesh);
                 if stop.exits.is_empty() {
                     self.find_leaps(&mut stop, half, mesh);
@@ -99,7 +99,7 @@ impl Works<'_> {
         for brink in facing.take(MAX_TRIES) {
             let spot = brink.back(brink.outward, 0.25, mesh);
             let walks = |from, to| {
-                Dummy::new(site, &stop.situation, from).is_some_and(|it| it.walks_to(to))
+                Dummy::new(site, &stop.room_state, from).is_some_and(|it| it.walks_to(to))
             };
             if self.is_new(spot, stop, mesh) && walks(spot.at, deck) && walks(deck, spot.at) {
                 stop.exits.push((spot, None));
@@ -121,7 +121,7 @@ impl Works<'_> {
             let leaps =
                 [Start::Walk, Start::Jump(edge(to.at))].map(|start| Leap { start, trigger: None });
             let lands = |&leap: &Leap| {
-                Dummy::new(site, &stop.situation, deck)
+                Dummy::new(site, &stop.room_state, deck)
                     .and_then(|it| it.leap(to.at, leap))
                     .is_some()
             };

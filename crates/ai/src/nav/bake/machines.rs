@@ -1,7 +1,7 @@
 //! Finds the links through doors, and sees to those on lifts.
 
 use gavel_protocol::{Event, Playback, PropId, Tick, Waypoint};
-use gavel_sim::{PropStop, Situation};
+use gavel_sim::{PropStop, RoomState};
 use glam::Vec3;
 
 use super::dummy::Dummy;
@@ -24,7 +24,7 @@ pub(super) const MAX_TRIES: usize = 24;
 const ROUNDS: usize = 3;
 
 pub(super) fn link(mesh: &mut NavMesh, rim: &Rim, site: &Site) {
-    let (mut open, mut doors) = (Situation::default(), Vec::new());
+    let (mut open, mut doors) = (RoomState::default(), Vec::new());
     for (prop, def) in site.rules.props().iter().filter(|(_, def)| def.solid) {
         let stops = &site.survey(prop).stops;
         let shift = |it: &PropStop| match it.pose.hidden {
@@ -57,10 +57,10 @@ pub(super) fn link(mesh: &mut NavMesh, rim: &Rim, site: &Site) {
     }
 }
 
-pub(super) fn set(situation: &mut Situation, prop: PropId, stop: &PropStop) {
-    let legs = vec![Waypoint::resting(stop.pose, stop.state).leg];
+pub(super) fn set(room_state: &mut RoomState, prop: PropId, stop: &PropStop) {
+    let legs = vec![Waypoint::resting(stop.pose, stop.state).segment];
     let playback = Box::new(Playback::new(Tick::default(), stop.pose, legs));
-    situation.learn(&Event::PropPlayed { prop, playback });
+    room_state.apply_event(&Event::PropPlayed { prop, playback });
 }
 
 pub(super) struct Works<'a> {
@@ -71,7 +71,7 @@ pub(super) struct Works<'a> {
 
 impl Works<'_> {
     /// The walks that only this prop is in the way of.
-    fn doorways(&mut self, prop: PropId, open: &Situation, mesh: &NavMesh) -> Vec<(Spot, Spot)> {
+    fn doorways(&mut self, prop: PropId, open: &RoomState, mesh: &NavMesh) -> Vec<(Spot, Spot)> {
         let (shut, walker) = (self.site.survey(prop).stops[0], &self.site.walker);
         let leaf = Bounds { min: shut.min, max: shut.max };
         let region = walker.feet_meeting((shut.min, shut.max), 0.8);
@@ -98,8 +98,8 @@ impl Works<'_> {
             self.search.flood(mesh, from, 2.0 * APART);
             let is_wanted = self.search.cost_to(to) > span(from.at, to.at) + APART
                 && mesh.polygon(to.polygon).ground != Ground::Harmful;
-            let walks = |situation| {
-                Dummy::new(self.site, situation, from.at).is_some_and(|it| it.walks_to(to.at))
+            let walks = |room_state| {
+                Dummy::new(self.site, room_state, from.at).is_some_and(|it| it.walks_to(to.at))
             };
             if is_wanted && walks(open) && !walks(&self.site.closed) {
                 found.push((from, to, way));

@@ -2,7 +2,7 @@
 
 use gavel_protocol::PropId;
 use gavel_sim::defs::{ClassDef, Outcome};
-use gavel_sim::{Physique, Rules, Situation, Survey};
+use gavel_sim::{MoveParams, RoomState, Rules, Survey};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ const BERTH: f32 = 0.3;
 /// The largest and least able of the classes that players walk as.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Walker {
-    pub body: Physique,
+    pub body: MoveParams,
     pub legs: Legs,
     pub height: f32,
     pub crouch_height: f32,
@@ -30,7 +30,7 @@ impl Walker {
         let rank = |it: &ClassDef| (!it.object && it.gait.walk_speed > 0.0, it.playable);
         let best = classes().map(rank).max();
         let walkers = classes().filter(|it| Some(rank(it)) == best).map(|class| Self {
-            body: *class.physique(),
+            body: *class.move_params(),
             legs: Legs::of(class),
             height: class.height(false),
             crouch_height: class.height(true),
@@ -42,7 +42,7 @@ impl Walker {
     fn and(self, other: Self) -> Self {
         let jumper = if self.legs.jump_height() <= other.legs.jump_height() { self } else { other };
         let (a, b) = (self.body, other.body);
-        let body = Physique {
+        let body = MoveParams {
             half_width: a.half_width.max(b.half_width),
             step_height: a.step_height.min(b.step_height),
             min_ground_normal_y: a.min_ground_normal_y.max(b.min_ground_normal_y),
@@ -114,7 +114,7 @@ pub(super) struct Site<'a> {
     /// By prop.
     pub surveys: Vec<Survey>,
     /// The props as they begin.
-    pub closed: Situation,
+    pub closed: RoomState,
     pub faces: Vec<Face>,
     pub zones: Vec<Zone>,
     pub zone_tree: Tree,
@@ -132,7 +132,7 @@ impl<'a> Site<'a> {
             rules,
             walker,
             surveys: rules.props().iter().map(|(id, _)| rules.survey(id)).collect(),
-            closed: Situation::default(),
+            closed: RoomState::default(),
             faces: Vec::new(),
             zones: Vec::new(),
             zone_tree: Tree::default(),

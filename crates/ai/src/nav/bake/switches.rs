@@ -1,7 +1,7 @@
 //! Finds what sets a door or a lift going, and where to stand for it.
 
 use gavel_protocol::{PropId, PropStateId, Tick};
-use gavel_sim::{Operation, Situation};
+use gavel_sim::{Operation, RoomState};
 use glam::Vec3;
 
 use super::site::Site;
@@ -33,20 +33,20 @@ impl<'a> Switches<'a> {
         Self { site, all }
     }
 
-    /// One that can be worked from `feet`, with the props as in `situation`.
-    pub fn at_hand(&self, feet: Vec3, lean: f32, situation: &Situation) -> Option<Switch> {
-        self.all.iter().find_map(|&(prop, how)| self.worked_from(prop, how, feet, lean, situation))
+    /// One that can be worked from `feet`, with the props as in `room_state`.
+    pub fn at_hand(&self, feet: Vec3, lean: f32, room_state: &RoomState) -> Option<Switch> {
+        self.all.iter().find_map(|&(prop, how)| self.worked_from(prop, how, feet, lean, room_state))
     }
 
     /// One at hand, or else the one that is the shortest walk away.
     pub fn nearest(
         &self,
         from: Spot,
-        situation: &Situation,
+        room_state: &RoomState,
         mesh: &NavMesh,
         search: &mut Search,
     ) -> Option<Switch> {
-        if let Some(switch) = self.at_hand(from.at, LEAN, situation) {
+        if let Some(switch) = self.at_hand(from.at, LEAN, room_state) {
             return Some(switch);
         }
         self.all.first()?;
@@ -54,7 +54,7 @@ impl<'a> Switches<'a> {
         let mut stands: Vec<(f32, PropId, Operation, Vec3)> = Vec::new();
         for &(prop, how) in &self.all {
             let (bounds, reach) =
-                (self.bounds(prop, situation), self.site.rules.props()[prop].reach);
+                (self.bounds(prop, room_state), self.site.rules.props()[prop].reach);
             let region = self
                 .site
                 .walker
@@ -72,12 +72,12 @@ impl<'a> Switches<'a> {
         }
         stands.sort_by(|a, b| a.0.total_cmp(&b.0));
         stands.into_iter().find_map(|(_, prop, how, at)| {
-            Some(Switch { stand: Some(at), ..self.worked_from(prop, how, at, LEAN, situation)? })
+            Some(Switch { stand: Some(at), ..self.worked_from(prop, how, at, LEAN, room_state)? })
         })
     }
 
-    fn bounds(&self, prop: PropId, situation: &Situation) -> Bounds {
-        let pose = situation.waypoint(prop, Tick::default(), 0.0, self.site.rules).pose;
+    fn bounds(&self, prop: PropId, room_state: &RoomState) -> Bounds {
+        let pose = room_state.waypoint(prop, Tick::default(), 0.0, self.site.rules).pose;
         let stops = &self.site.survey(prop).stops;
         let stop = stops.iter().find(|it| it.pose == pose).unwrap_or(&stops[0]);
         Bounds { min: stop.min, max: stop.max }
@@ -89,9 +89,9 @@ impl<'a> Switches<'a> {
         how: Operation,
         feet: Vec3,
         lean: f32,
-        situation: &Situation,
+        room_state: &RoomState,
     ) -> Option<Switch> {
-        let (Site { rules, walker, .. }, bounds) = (self.site, self.bounds(prop, situation));
+        let (Site { rules, walker, .. }, bounds) = (self.site, self.bounds(prop, room_state));
         let eye = feet + Vec3::Y * walker.eye_height();
         let nearest = bounds.nearest_to(eye);
         let is_near = match how {
@@ -100,7 +100,7 @@ impl<'a> Switches<'a> {
         };
         let is_inside = how == Operation::Touch
             && walker.feet_meeting((bounds.min, bounds.max), -0.2).holds(feet);
-        let space = situation.space(rules, Tick::default()).without(prop);
+        let space = room_state.space(rules, Tick::default()).without(prop);
         let aim = if is_inside { feet } else { nearest.move_towards(bounds.centre(), 0.1) };
         (is_near && (is_inside || space.is_clear(eye, nearest.move_towards(eye, 0.05))))
             .then_some(Switch { prop, how, aim, stand: None })

@@ -98,7 +98,7 @@ pub(super) fn slip_past(
     senses: &Senses,
 ) -> Option<Vec3> {
     let (me, class) = (senses.me, &senses.rules.classes()[senses.me.class()]);
-    let knee = class.physique().step_height + 0.01;
+    let knee = class.move_params().step_height + 0.01;
     let half =
         Vec3::splat(class.half_width()).with_y((me.height(senses.rules) - knee).max(0.1) / 2.0);
     let centre = me.position() + Vec3::Y * (knee + half.y);

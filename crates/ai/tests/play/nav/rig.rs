@@ -138,10 +138,10 @@ impl Course {
                 me: &me,
                 entities: &entities,
                 lag: 0,
-                situation: self.world.situation(),
+                room_state: self.world.room_state(),
                 status: self.world.status(),
                 info: None,
-                belongings: None,
+                player_state: None,
                 heard: &[],
                 nav: Some(&self.mesh),
             };

@@ -9,7 +9,7 @@ use crate::{
     LoadError, Rules, Severity, Source, SourceError,
     data::{Document, read_text},
     defs::{Mind, Table},
-    load::{Names, inheritance, script, sections::Sections},
+    load::{Names, inheritance, sections::Sections, story},
 };
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -98,7 +98,7 @@ fn names_of<'a>(rules: &Rules, sections: &Sections<'a>, shipped: &'a Document<'a
         projectiles: each(&rules.projectiles, nowhere),
         areas: each(&rules.areas, nowhere),
         cues: rules.cues.clone(),
-        script: script::declare(sections),
+        story: story::declare(sections),
         flags: rules.flags.clone(),
         items: each(&rules.items, nowhere),
         loose: each(&rules.loose, nowhere),

@@ -3,7 +3,7 @@
 use gavel_protocol::{Actor, EntityKind, Preference};
 
 use super::{KeyReader, Reader, Want, entries, filled, label, named};
-use crate::{Belongings, World, data::Value, world::Datum};
+use crate::{PlayerState, World, data::Value, world::Datum};
 
 pub(super) const KEYS: &[(&str, KeyReader)] = &[
     ("free_slots", |r, v| {
@@ -20,7 +20,7 @@ pub(super) const KEYS: &[(&str, KeyReader)] = &[
     ("loose", |r, v| r.entities(v, &r.rules.loose, &[EntityKind::Loose])),
     ("load", |r, v| {
         let want = Want::name(v, "loose object", r.rules.loose.names());
-        r.own(v, want, |it, _, rules| named(&rules.loose, it.load().map(|load| load.object)));
+        r.own(v, want, |it, _, rules| named(&rules.loose, it.carried().map(|load| load.object)));
     }),
     ("journal", |r, v| {
         for (entry, id) in entries(v, &r.secrets.journal) {
@@ -56,7 +56,7 @@ pub(super) const KEYS: &[(&str, KeyReader)] = &[
     }),
 ];
 
-fn of(world: &World, who: Actor, measure: impl Fn(&Belongings) -> Datum) -> Datum {
+fn of(world: &World, who: Actor, measure: impl Fn(&PlayerState) -> Datum) -> Datum {
     world.facts(Some(who)).who.map_or(Datum::Nothing, |(_, own)| measure(own))
 }
 
@@ -64,14 +64,14 @@ fn whether(
     reader: &mut Reader,
     table: Value,
     entry: Value,
-    holds: impl Fn(&Belongings) -> bool + Send + Sync + 'static,
+    holds: impl Fn(&PlayerState) -> bool + Send + Sync + 'static,
 ) {
     reader.recorded(entry, label(table, entry.key()), Want::flag(entry), move |world, who| {
         of(world, who, |own| Datum::Flag(holds(own)))
     });
 }
 
-fn how_many(reader: &mut Reader, value: Value, count: fn(&Belongings) -> usize) {
+fn how_many(reader: &mut Reader, value: Value, count: fn(&PlayerState) -> usize) {
     reader.recorded(value, value.key().to_owned(), Want::number(value), move |world, who| {
         of(world, who, |own| Datum::Number(count(own) as f32))
     });

@@ -70,7 +70,7 @@ fn visibility(world: &World, player: PlayerId, target: EntityId) -> Visibility {
             let other = world.find_character(Subject::Entity(target));
             let is_seen = |eye| match other {
                 Some(other) => {
-                    let body = other.silhouette(it.owner, rules);
+                    let body = other.hitbox(it.owner, rules);
                     let top = world.above(other.eye(rules), jump(other));
                     body.is_exposed_to(eye, space) || space.is_clear(eye, top)
                 }

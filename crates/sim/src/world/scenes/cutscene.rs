@@ -20,15 +20,15 @@ use crate::{
 };
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Theatre {
+pub(super) struct Cutscenes {
     playing: Option<Playing>,
     /// Each at most once, with whoever set it off.
     queue: VecDeque<(String, Option<Instigator>)>,
     played: BTreeSet<String>,
 }
 
-impl Theatre {
-    pub fn is_dark(&self) -> bool {
+impl Cutscenes {
+    pub fn is_idle(&self) -> bool {
         self.playing.is_none() && self.queue.is_empty()
     }
 }
@@ -45,25 +45,25 @@ struct Playing {
 }
 
 fn cutscene_named<'g>(name: &str, game: &'g Game) -> Option<&'g CutsceneDef> {
-    let cutscenes = &game.secrets.script.cutscenes;
+    let cutscenes = &game.secrets.story.cutscenes;
     cutscenes.get(cutscenes.id(name)?)
 }
 
 impl World {
     /// The cutscene that the room is watching.
     pub fn cutscene(&self) -> Option<&CutsceneView> {
-        self.state.scenes.theatre.playing.as_ref().map(|it| &it.view)
+        self.state.scenes.cutscenes.playing.as_ref().map(|it| &it.view)
     }
 
     /// Where the room watches that from, if its shot has a camera.
     pub fn camera(&self) -> Option<Vec3> {
-        Some(to_metres(self.state.scenes.theatre.playing.as_ref()?.shot.camera?.0))
+        Some(to_metres(self.state.scenes.cutscenes.playing.as_ref()?.shot.camera?.0))
     }
 
     pub(super) fn queue_cutscene(&mut self, id: CutsceneId, by: Option<Instigator>) {
-        let cutscenes = &self.game.secrets.script.cutscenes;
+        let cutscenes = &self.game.secrets.story.cutscenes;
         let (Some(def), name) = (cutscenes.get(id), cutscenes.name(id)) else { return };
-        let Theatre { playing, queue, played } = &mut self.state.scenes.theatre;
+        let Cutscenes { playing, queue, played } = &mut self.state.scenes.cutscenes;
         let is_due = playing.as_ref().is_some_and(|it| it.view.cutscene == name)
             || queue.iter().any(|(queued, _)| queued == name);
         if !is_due && (played.insert(name.to_owned()) || !def.once) {
@@ -72,7 +72,7 @@ impl World {
     }
 
     pub(super) fn vote_to_skip(&mut self, player: PlayerId) -> Answer {
-        let Some(playing) = &mut self.state.scenes.theatre.playing else {
+        let Some(playing) = &mut self.state.scenes.cutscenes.playing else {
             return refuse(BlockerKind::NoEffect, "a room that is watching no cutscene");
         };
         if !playing.view.skippable {
@@ -81,25 +81,25 @@ impl World {
         if !playing.voters.insert(player) {
             return refuse(BlockerKind::NoEffect, "one who has voted");
         }
-        self.confide(player, StoryEvent::Voted);
+        self.emit_to(player, StoryEvent::Voted);
         Ok(())
     }
 
     pub(super) fn has_voted(&self, player: PlayerId) -> bool {
-        self.state.scenes.theatre.playing.as_ref().is_some_and(|it| it.voters.contains(&player))
+        self.state.scenes.cutscenes.playing.as_ref().is_some_and(|it| it.voters.contains(&player))
     }
 
     pub(super) fn run_cutscene(&mut self) {
         let game = Arc::clone(&self.game);
-        if let Some(mut playing) = self.state.scenes.theatre.playing.take() {
+        if let Some(mut playing) = self.state.scenes.cutscenes.playing.take() {
             let def = cutscene_named(&playing.view.cutscene, &game);
             let def = def.filter(|_| self.is_under_way());
             match def.map_or(Some(Ending::Interrupted), |def| self.roll(&mut playing, def)) {
                 Some(ending) => self.end_cutscene(playing, def, ending),
-                None => return self.state.scenes.theatre.playing = Some(playing),
+                None => return self.state.scenes.cutscenes.playing = Some(playing),
             }
         }
-        while let Some((name, by)) = self.state.scenes.theatre.queue.pop_front() {
+        while let Some((name, by)) = self.state.scenes.cutscenes.queue.pop_front() {
             if let Some(def) = cutscene_named(&name, &game).filter(|_| self.is_under_way()) {
                 return self.begin_cutscene(name, def, by);
             }
@@ -113,15 +113,16 @@ impl World {
         (view.began_at, view.ends_at, shot.ends_at) = (now, now.after(length), now);
         self.set_phase(def.phase);
         self.move_time_limit(|at| at.after(length));
-        self.proclaim(StoryEvent::Cutscene(view.clone()));
+        self.broadcast(StoryEvent::Cutscene(view.clone()));
         let mut playing = Playing { view, by, shot, voters: BTreeSet::new(), count: None };
         self.roll(&mut playing, def);
-        self.state.scenes.theatre.playing = Some(playing);
+        self.state.scenes.cutscenes.playing = Some(playing);
     }
 
     /// After a reload: the shot is cut to its new length, and the rest is timed anew.
-    pub(super) fn conform_cutscene(&mut self) {
-        let Some(Playing { view, shot, count, .. }) = &mut self.state.scenes.theatre.playing else {
+    pub(super) fn migrate_cutscene(&mut self) {
+        let Some(Playing { view, shot, count, .. }) = &mut self.state.scenes.cutscenes.playing
+        else {
             return;
         };
         let Some(def) = cutscene_named(&view.cutscene, &self.game) else { return };
@@ -143,11 +144,11 @@ impl World {
                 && self.info(player).is_some_and(|it| !it.away)
         };
         playing.voters.retain(|&player| is_voter(player));
-        let needed = def.skip.of(self.contenders().filter(|it| is_voter(it.id)).count());
+        let needed = def.skip.of(self.active_players().filter(|it| is_voter(it.id)).count());
         let count = needed.map(|needed| (playing.voters.len() as u32, needed as u32));
         if let Some((votes, needed)) = count {
             if std::mem::replace(&mut playing.count, count) != count {
-                self.proclaim(StoryEvent::Votes { votes, needed });
+                self.broadcast(StoryEvent::Votes { votes, needed });
             }
             if votes >= needed {
                 return Some(Ending::Skipped);
@@ -164,8 +165,8 @@ impl World {
         (shot.speaker, shot.text) = (next.speaker.clone(), next.text.clone());
         shot.picture.clone_from(&next.picture);
         shot.camera = next.camera.map(|(at, look)| (to_units(at), to_units(look)));
-        self.proclaim(StoryEvent::Shot(shot.clone()));
-        self.enact_scene(playing.by, &next.outcomes);
+        self.broadcast(StoryEvent::Shot(shot.clone()));
+        self.apply_scene_outcomes(playing.by, &next.outcomes);
         None
     }
 
@@ -173,22 +174,22 @@ impl World {
     fn end_cutscene(&mut self, playing: Playing, def: Option<&CutsceneDef>, ending: Ending) {
         let Playing { view, by, shot, .. } = playing;
         for unseen in def.iter().flat_map(|def| &def.shots).skip(shot.number.into()) {
-            self.enact_scene(by, &unseen.outcomes);
+            self.apply_scene_outcomes(by, &unseen.outcomes);
         }
         let unspent = self.state.tick.until(view.ends_at);
         self.move_time_limit(|at| at.before(unspent));
         if !self.is_decided() {
             self.set_phase(self.game.secrets.mode.phase(self.state.status.stage));
         }
-        self.proclaim(StoryEvent::CutsceneEnded { cutscene: view.cutscene, ending });
+        self.broadcast(StoryEvent::CutsceneEnded { cutscene: view.cutscene, ending });
         if let Some(def) = def {
-            self.enact_scene(by, &def.outcomes);
+            self.apply_scene_outcomes(by, &def.outcomes);
         }
     }
 
-    fn enact_scene(&mut self, by: Option<Instigator>, outcomes: &[Outcome]) {
+    fn apply_scene_outcomes(&mut self, by: Option<Instigator>, outcomes: &[Outcome]) {
         let player = by.and_then(|it| it.actor.player);
-        self.on_behalf_of(by, |world| world.enact_on(player, outcomes, Cause::Story));
+        self.on_behalf_of(by, |world| world.apply_to_pawn(player, outcomes, Cause::Story));
     }
 
     /// Watching costs none of the match's time.
@@ -201,7 +202,7 @@ impl World {
     }
 
     pub(super) fn recap_cutscene(&self) -> impl Iterator<Item = StoryEvent> {
-        self.state.scenes.theatre.playing.iter().flat_map(|it| {
+        self.state.scenes.cutscenes.playing.iter().flat_map(|it| {
             let votes = it.count.map(|(votes, needed)| StoryEvent::Votes { votes, needed });
             let scene = [StoryEvent::Cutscene(it.view.clone()), StoryEvent::Shot(it.shot.clone())];
             scene.into_iter().chain(votes)

@@ -26,7 +26,7 @@ struct Talk<'g> {
 
 impl<'g> Talk<'g> {
     fn at(prop: PropId, game: &'g Game) -> Option<Self> {
-        let (id, all) = (game.rules.props.get(prop)?.dialogue?, &game.secrets.script.dialogues);
+        let (id, all) = (game.rules.props.get(prop)?.dialogue?, &game.secrets.story.dialogues);
         Some(Self { prop, name: all.name(id), def: all.get(id)? })
     }
 
@@ -89,7 +89,7 @@ impl World {
             return Err(blockers);
         }
         self.close_puzzle(player, Ending::Interrupted);
-        self.act(player, |character, cx| character.join_scene(Verb::LeaveDialogue, cx));
+        self.with_character(player, |character, cx| character.join_scene(Verb::LeaveDialogue, cx));
         self.arrive(player, talk, talk.def.start);
         Ok(())
     }
@@ -118,7 +118,7 @@ impl World {
             return Err(blockers);
         }
         self.part_mut(player).visited.insert(talk.mark(node, &choice.name));
-        self.enact_on(Some(player), &choice.outcomes, Cause::Prop(talk.prop));
+        self.apply_to_pawn(Some(player), &choice.outcomes, Cause::Prop(talk.prop));
         match choice.to {
             Some(next) => self.arrive(player, talk, next),
             None => self.end_dialogue(player, Ending::Completed),
@@ -130,7 +130,7 @@ impl World {
         for _ in 0..=MAX_HOPS {
             let node = talk.node(at);
             self.part_mut(player).visited.insert(talk.mark(at, ""));
-            self.enact_on(Some(player), &node.outcomes, Cause::Prop(talk.prop));
+            self.apply_to_pawn(Some(player), &node.outcomes, Cause::Prop(talk.prop));
             let facts = self.facts_of(player);
             match node.jumps.iter().find(|it| it.when.as_ref().is_none_or(|it| it.holds(facts))) {
                 Some(jump) => at = jump.to,
@@ -167,7 +167,7 @@ impl World {
         step.choices = node.choices.iter().filter_map(offer).collect();
         if self.dialogue(player) != Some(&step) {
             self.part_mut(player).dialogue = Some(step.clone());
-            self.confide(player, StoryEvent::Dialogue(step));
+            self.emit_to(player, StoryEvent::Dialogue(step));
         }
     }
 
@@ -191,7 +191,7 @@ impl World {
     /// The one clean-up, however a conversation ends.
     fn part_from(&mut self, player: PlayerId, prop: PropId, ending: Ending) {
         self.part_mut(player).dialogue = None;
-        self.act(player, |character, cx| character.leave_scene(Verb::LeaveDialogue, cx));
-        self.confide(player, StoryEvent::DialogueEnded { prop, ending });
+        self.with_character(player, |character, cx| character.leave_scene(Verb::LeaveDialogue, cx));
+        self.emit_to(player, StoryEvent::DialogueEnded { prop, ending });
     }
 }

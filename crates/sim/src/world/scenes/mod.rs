@@ -15,7 +15,7 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use self::{cutscene::Theatre, puzzle::Lock, trial::Attempt};
+use self::{cutscene::Cutscenes, puzzle::Lock, trial::Attempt};
 use super::{Audience, World, reload::Before};
 use crate::{
     character::Instigator,
@@ -31,7 +31,7 @@ type Answer = Result<(), Vec<Blocker>>;
 pub(super) struct Scenes {
     parts: BTreeMap<PlayerId, Part>,
     locks: BTreeMap<PropId, Lock>,
-    theatre: Theatre,
+    cutscenes: Cutscenes,
     /// What an `end_match` outcome has decided.
     verdict: Option<Winner>,
 }
@@ -93,7 +93,7 @@ impl World {
 
     /// Whether one is playing, or waits its turn.
     pub(super) fn is_cutscene_due(&self) -> bool {
-        !self.state.scenes.theatre.is_dark()
+        !self.state.scenes.cutscenes.is_idle()
     }
 
     pub(super) fn story_verdict(&self) -> Option<Winner> {
@@ -121,24 +121,28 @@ impl World {
         news.extend(self.dialogue(player).cloned().map(StoryEvent::Dialogue));
         news.extend(self.puzzle(player).cloned().map(StoryEvent::Puzzle));
         news.extend(self.trial(player).cloned().map(StoryEvent::Trial));
-        news.into_iter().for_each(|news| self.confide(player, news));
+        news.into_iter().for_each(|news| self.emit_to(player, news));
     }
 
     /// After a reload: frees those whose prop is gone, and fits the rest to their new definitions.
-    pub(super) fn conform_scenes(&mut self, before: &Before) {
-        self.conform_locks(&before.game);
-        self.conform_cutscene();
+    pub(super) fn migrate_scenes(&mut self, before: &Before) {
+        self.migrate_locks(&before.game);
+        self.migrate_cutscene();
         let (was, scenes) = (&before.state.scenes, &mut self.state.scenes);
         scenes.verdict = scenes.verdict.or(was.verdict.and(Some(Winner::Draw)));
         for (&player, part) in &was.parts {
             if part.dialogue.is_some() && self.dialogue(player).is_none() {
-                self.act(player, |character, cx| character.leave_scene(Verb::LeaveDialogue, cx));
+                self.with_character(player, |character, cx| {
+                    character.leave_scene(Verb::LeaveDialogue, cx)
+                });
             }
             if part.puzzle.is_some() && self.puzzle(player).is_none() {
-                self.act(player, |character, cx| character.leave_scene(Verb::LeavePuzzle, cx));
+                self.with_character(player, |character, cx| {
+                    character.leave_scene(Verb::LeavePuzzle, cx)
+                });
             }
             self.show_puzzle_again(player);
-            self.conform_trial(player);
+            self.migrate_trial(player);
         }
     }
 
@@ -159,23 +163,24 @@ impl World {
         self.facts(self.pawn_of(player))
     }
 
-    fn enact_on(&mut self, player: Option<PlayerId>, outcomes: &[Outcome], cause: Cause) {
-        self.enact(outcomes, player.and_then(|it| self.pawn_of(it)), cause);
+    fn apply_to_pawn(&mut self, player: Option<PlayerId>, outcomes: &[Outcome], cause: Cause) {
+        self.apply_outcomes(outcomes, player.and_then(|it| self.pawn_of(it)), cause);
     }
 
     /// Why the player cannot go on at `prop` with what the first of `verbs` began.
     fn hindrance(&mut self, player: PlayerId, verbs: (Verb, Verb), prop: PropId) -> Option<Ending> {
-        let found = self.act(player, |character, cx| character.hindrance(verbs, prop, cx));
+        let found =
+            self.with_character(player, |character, cx| character.hindrance(verbs, prop, cx));
         let is_over = !self.is_under_way();
         found.unwrap_or(Some(Ending::Left)).or(is_over.then_some(Ending::Interrupted))
     }
 
-    fn confide(&mut self, player: PlayerId, news: StoryEvent) {
+    fn emit_to(&mut self, player: PlayerId, news: StoryEvent) {
         let of = Some(player);
-        self.tell(Audience::Only([of, None]), Event::Story { of, news: Box::new(news) });
+        self.emit(Audience::Only([of, None]), Event::Story { of, news: Box::new(news) });
     }
 
-    fn proclaim(&mut self, news: StoryEvent) {
-        self.tell(Audience::Everyone, Event::Story { of: None, news: Box::new(news) });
+    fn broadcast(&mut self, news: StoryEvent) {
+        self.emit(Audience::Everyone, Event::Story { of: None, news: Box::new(news) });
     }
 }

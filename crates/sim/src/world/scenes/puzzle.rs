@@ -21,12 +21,12 @@ pub(super) struct Lock {
 }
 
 fn puzzle_at(prop: PropId, game: &Game) -> Option<&PuzzleDef> {
-    game.secrets.script.puzzles.get(game.rules.props.get(prop)?.puzzle?)
+    game.secrets.story.puzzles.get(game.rules.props.get(prop)?.puzzle?)
 }
 
 fn puzzle_name<'g>(prop: &str, game: &'g Game) -> Option<&'g str> {
     let props = &game.rules.props;
-    Some(game.secrets.script.puzzles.name(props[props.id(prop)?].puzzle?))
+    Some(game.secrets.story.puzzles.name(props[props.id(prop)?].puzzle?))
 }
 
 impl World {
@@ -59,7 +59,7 @@ impl World {
         if let Some(other) = open.or(self.dialogue(player).map(|it| it.prop)) {
             return refuse(BlockerKind::Busy, game.rules.props.name(other));
         }
-        self.act(player, |character, cx| character.join_scene(Verb::LeavePuzzle, cx));
+        self.with_character(player, |character, cx| character.join_scene(Verb::LeavePuzzle, cx));
         self.show_puzzle(player, prop, def);
         Ok(())
     }
@@ -83,13 +83,13 @@ impl World {
         (lock.solved, lock.misses) = (right, lock.misses.saturating_add(u8::from(!right)));
         lock.locked_until = (lock.misses >= def.tries).then(|| now.after(def.lockout));
         self.state.scenes.locks.insert(prop, lock);
-        self.confide(player, StoryEvent::Guessed { prop, right });
+        self.emit_to(player, StoryEvent::Guessed { prop, right });
         if right {
-            self.proclaim(StoryEvent::Solved { prop });
+            self.broadcast(StoryEvent::Solved { prop });
             self.close_puzzle(player, Ending::Completed);
         }
         let outcomes = if right { &def.success } else { &def.failure };
-        self.enact_on(Some(player), outcomes, Cause::Prop(prop));
+        self.apply_to_pawn(Some(player), outcomes, Cause::Prop(prop));
         Ok(())
     }
 
@@ -104,7 +104,7 @@ impl World {
 
     /// A prop that a reload has given another puzzle starts afresh. A lockout is cut to its new
     /// length, and lower `tries` leave at least one.
-    pub(super) fn conform_locks(&mut self, former: &Game) {
+    pub(super) fn migrate_locks(&mut self, former: &Game) {
         let (game, now) = (&*self.game, self.state.tick);
         self.state.scenes.locks.retain(|&prop, lock| {
             let name = game.rules.props.name(prop);
@@ -153,13 +153,15 @@ impl World {
         view.length = def.length;
         (view.tries_left, view.locked_until) = tries;
         self.part_mut(player).puzzle = Some(view.clone());
-        self.confide(player, StoryEvent::Puzzle(view));
+        self.emit_to(player, StoryEvent::Puzzle(view));
     }
 
     pub(super) fn close_puzzle(&mut self, player: PlayerId, ending: Ending) {
         if let Some(view) = self.part_mut(player).puzzle.take() {
-            self.act(player, |character, cx| character.leave_scene(Verb::LeavePuzzle, cx));
-            self.confide(player, StoryEvent::PuzzleEnded { prop: view.prop, ending });
+            self.with_character(player, |character, cx| {
+                character.leave_scene(Verb::LeavePuzzle, cx)
+            });
+            self.emit_to(player, StoryEvent::PuzzleEnded { prop: view.prop, ending });
         }
     }
 

@@ -24,7 +24,7 @@ pub(super) struct Attempt {
 }
 
 fn trial_named<'g>(name: &str, game: &'g Game) -> Option<&'g TrialDef> {
-    let trials = &game.secrets.script.trials;
+    let trials = &game.secrets.story.trials;
     trials.get(trials.id(name)?)
 }
 
@@ -37,11 +37,11 @@ impl World {
     /// Does nothing to the dead, or to one who is in a trial already.
     pub(super) fn begin_trial(&mut self, player: PlayerId, trial: TrialId) {
         let game = Arc::clone(&self.game);
-        let trials = &game.secrets.script.trials;
+        let trials = &game.secrets.story.trials;
         let is_free =
             self.trial(player).is_none() && self.character(player).is_some_and(|it| it.is_alive());
         let Some(def) = trials.get(trial).filter(|_| is_free) else { return };
-        self.act(player, |character, cx| character.join_scene(Verb::LeaveTrial, cx));
+        self.with_character(player, |character, cx| character.join_scene(Verb::LeaveTrial, cx));
         let ends_at = def.time_limit.map(|ticks| self.state.tick.after(ticks));
         self.show_trial(player, trials.name(trial), def, ends_at);
     }
@@ -54,7 +54,7 @@ impl World {
         shown.place = def.place.map(|(at, radius)| (to_units(at), to_units(Vec3::X * radius).x));
         shown.unmet = def.goal.blockers(self.facts_of(player)).collect();
         if self.trial(player) != Some(&shown) {
-            self.confide(player, StoryEvent::Trial(shown.clone()));
+            self.emit_to(player, StoryEvent::Trial(shown.clone()));
             let (began_at, slot) = (self.state.tick, &mut self.part_mut(player).trial);
             match slot {
                 Some(attempt) => attempt.shown = shown,
@@ -64,7 +64,7 @@ impl World {
     }
 
     /// After a reload: leaves it no longer than its new time limit, and shows it as it now is.
-    pub(super) fn conform_trial(&mut self, player: PlayerId) {
+    pub(super) fn migrate_trial(&mut self, player: PlayerId) {
         let (game, now) = (Arc::clone(&self.game), self.state.tick);
         let Some(attempt) = &mut self.part_mut(player).trial else { return };
         let name = attempt.shown.trial.clone();
@@ -113,13 +113,13 @@ impl World {
         let link = if self.state.tick.since(began_at) <= 1 { link + 1 } else { 0 };
         let game = Arc::clone(&self.game);
         let def = trial_named(&shown.trial, &game).filter(|_| self.is_under_way());
-        self.act(player, |character, cx| character.leave_scene(Verb::LeaveTrial, cx));
-        self.confide(player, StoryEvent::TrialEnded { trial: shown.trial, ending });
+        self.with_character(player, |character, cx| character.leave_scene(Verb::LeaveTrial, cx));
+        self.emit_to(player, StoryEvent::TrialEnded { trial: shown.trial, ending });
         if link >= MAX_CHAIN {
             self.state.tally.limits_reached += 1;
         } else if let Some(def) = def {
             let outcomes = if ending == Ending::Completed { &def.success } else { &def.failure };
-            self.enact_on(Some(player), outcomes, Cause::Story);
+            self.apply_to_pawn(Some(player), outcomes, Cause::Story);
             self.part_mut(player).trial.iter_mut().for_each(|next| next.link = link);
         }
     }

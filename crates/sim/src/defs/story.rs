@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Condition, DialogueDef, Outcome, Requirements, Table};
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Script {
+pub(crate) struct Story {
     pub dialogues: Table<DialogueId, DialogueDef>,
     pub puzzles: Table<PuzzleId, PuzzleDef>,
     pub trials: Table<TrialId, TrialDef>,

@@ -15,31 +15,31 @@ use crate::{
 
 /// A character's items, personal flags, journal, map and settings. They outlast its lives, and
 /// change seldom, so they travel as events: the server and the owner's client both change them
-/// only by [`Self::learn`].
+/// only by [`Self::apply_event`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Belongings {
+pub struct PlayerState {
     items: BTreeMap<ItemId, u16>,
     worn: BTreeSet<ItemId>,
     flags: BTreeMap<FlagId, i32>,
-    journal: Findings<JournalEntry>,
-    map: Findings<Region>,
+    journal: Discoveries<JournalEntry>,
+    map: Discoveries<Region>,
     preferences: BTreeMap<Preference, bool>,
 }
 
 /// Journal entries or map regions, in the order that they were earned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Findings<T> {
+pub struct Discoveries<T> {
     all: Vec<Arc<T>>,
     seen: usize,
 }
 
-impl<T> Default for Findings<T> {
+impl<T> Default for Discoveries<T> {
     fn default() -> Self {
         Self { all: Vec::new(), seen: 0 }
     }
 }
 
-impl<T> Findings<T> {
+impl<T> Discoveries<T> {
     pub fn all(&self) -> &[Arc<T>] {
         &self.all
     }
@@ -50,7 +50,7 @@ impl<T> Findings<T> {
     }
 
     /// Takes each one's words from a reloaded game. `is_kept` is asked of those that it had before.
-    fn conform(&mut self, was: &Self, is_kept: impl Fn(&T) -> bool, new: impl Fn(&T) -> Arc<T>) {
+    fn migrate(&mut self, was: &Self, is_kept: impl Fn(&T) -> bool, new: impl Fn(&T) -> Arc<T>) {
         self.seen = was.all[..was.seen].iter().filter(|it| is_kept(it)).count();
         self.all.iter_mut().for_each(|it| *it = new(it));
     }
@@ -64,7 +64,7 @@ impl<T> Findings<T> {
     }
 }
 
-impl Belongings {
+impl PlayerState {
     pub fn count(&self, item: ItemId) -> u16 {
         self.items.get(&item).copied().unwrap_or(0)
     }
@@ -104,7 +104,7 @@ impl Belongings {
         self.flags.get(&flag).copied().unwrap_or(0)
     }
 
-    pub fn journal(&self) -> &Findings<JournalEntry> {
+    pub fn journal(&self) -> &Discoveries<JournalEntry> {
         &self.journal
     }
 
@@ -113,7 +113,7 @@ impl Belongings {
     }
 
     /// The regions that it has found.
-    pub fn map(&self) -> &Findings<Region> {
+    pub fn map(&self) -> &Discoveries<Region> {
         &self.map
     }
 
@@ -122,7 +122,7 @@ impl Belongings {
     }
 
     /// Follows an event that was sent to its owner.
-    pub fn learn(&mut self, event: &Event) {
+    pub fn apply_event(&mut self, event: &Event) {
         match *event {
             // Settings are the player's, not the match's.
             Event::Reset => {
@@ -145,7 +145,7 @@ impl Belongings {
 
     /// Fits them to a reloaded game, whose ids they have already. No event tells of it, as their
     /// owner is told them all again.
-    pub(crate) fn conform(&mut self, was: &Self, renames: &Renames, game: &Game) {
+    pub(crate) fn migrate(&mut self, was: &Self, renames: &Renames, game: &Game) {
         let (items, secrets) = (&game.rules.items, &game.secrets);
         for (&item, count) in self.items.iter_mut().filter(|(item, _)| items[**item].key_item) {
             *count = items[item].stack.min(*count);
@@ -155,12 +155,12 @@ impl Belongings {
             .retain(|&it| items[it].equipment.as_ref().is_some_and(|it| taken.insert(it.slot)));
         self.flags.retain(|&flag, _| game.rules.flags[flag].personal);
         let entry = |it: &JournalEntry| Arc::clone(&secrets.journal[it.id].entry);
-        self.journal.conform(&was.journal, |it| renames.id(it.id).is_some(), entry);
+        self.journal.migrate(&was.journal, |it| renames.id(it.id).is_some(), entry);
         let region = |it: &Region| Arc::clone(&secrets.regions[it.id].region);
-        self.map.conform(&was.map, |it| renames.id(it.id).is_some(), region);
+        self.map.migrate(&was.map, |it| renames.id(it.id).is_some(), region);
     }
 
-    /// The events from which [`Self::learn`] builds it anew.
+    /// The events from which [`Self::apply_event`] builds it anew.
     pub(crate) fn recap(&self, who: Actor) -> impl Iterator<Item = Event> {
         let items = self.items().map(move |(item, count)| Event::ItemsChanged { who, item, count });
         let worn = self.worn.iter().map(move |&item| Event::Equipped { who, item, worn: true });

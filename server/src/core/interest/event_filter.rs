@@ -7,7 +7,7 @@ use gavel_sim::{Audience, Noise, Notice, World};
 use glam::Vec3;
 
 use super::{
-    obstacles::{Obstacles, Screens},
+    obstacles::{Obstacles, Occluders},
     viewer::Viewer,
 };
 
@@ -16,7 +16,7 @@ const MAX_PLACES: usize = 16;
 /// A cue this near to a blast is the blast's, in metres.
 const BLAST_RADIUS: f32 = 1.0;
 
-pub(super) struct Censor<'a> {
+pub(super) struct EventFilter<'a> {
     world: &'a World,
     /// The tick's noises of that kind.
     blasts: &'a [Noise],
@@ -27,7 +27,7 @@ pub(super) struct Censor<'a> {
     pub fell_short: bool,
 }
 
-impl<'a> Censor<'a> {
+impl<'a> EventFilter<'a> {
     pub fn new(
         world: &'a World,
         blasts: &'a [Noise],
@@ -94,7 +94,7 @@ impl<'a> Censor<'a> {
             self.fell_short |= self.obstacles.casts() == MAX_PLACES * eyes.len();
             !interest.fog
                 || !self.fell_short
-                    && self.obstacles.is_clear(eye.at, place, &mut Screens::default())
+                    && self.obstacles.is_clear(eye.at, place, &mut Occluders::default())
         })
     }
 }

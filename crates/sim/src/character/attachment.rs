@@ -5,7 +5,7 @@ use gavel_protocol::{Blocker, BlockerKind, PropId, PropPose, Tick, to_metres, to
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Former, intents::verdict};
+use super::{BeforeReload, Character, Context, intents::verdict};
 use crate::{
     Rules,
     defs::{HideDef, Posture, PropDef, Verb},
@@ -15,7 +15,7 @@ use crate::{
 
 /// The prop that a character sits on or hides in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Perch {
+pub(super) struct PropAttachment {
     pub prop: PropId,
     /// Where it stood before, beside the prop as authored. It leaves to there, so no prop is a
     /// way through a wall.
@@ -36,12 +36,12 @@ pub enum Cover {
 impl Character {
     /// The seat or hiding place that it occupies.
     pub fn occupies(&self) -> Option<PropId> {
-        self.pawn.perch.map(|perch| perch.prop)
+        self.pawn.attachment.map(|attachment| attachment.prop)
     }
 
     /// None unless it is in a hiding place.
     pub fn cover(&self) -> Option<Cover> {
-        self.pawn.perch?.cover
+        self.pawn.attachment?.cover
     }
 
     /// It hides, and does not peek: enemies can neither see it nor aim at it.
@@ -88,7 +88,7 @@ impl Character {
         let ([authored, placed], pawn) = (poses(prop, self.clock.before(1), cx), &mut self.pawn);
         let from = placed.carry(pawn.body.position.as_dvec3(), &authored).round().as_ivec3();
         let cover = hides.then_some(Cover::Breathing);
-        pawn.perch = Some(Perch { prop, from, cover });
+        pawn.attachment = Some(PropAttachment { prop, from, cover });
         (pawn.stance.posture, pawn.yaw) = (posture, facing);
         pawn.warps = pawn.warps.wrapping_add(1);
         self.stay_put(cx);
@@ -99,10 +99,10 @@ impl Character {
     /// Stands up from a seat, or with `hides` comes out of hiding.
     pub(super) fn ask_to_vacate(&mut self, hides: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
         let action = if hides { Verb::Unhide } else { Verb::StandUp }.id();
-        verdict(self.bodily_gate(action, cx))?;
-        if let Some(perch) = self.pawn.perch.filter(|it| it.cover.is_some() == hides) {
+        verdict(self.gate_living(action, cx))?;
+        if let Some(attachment) = self.pawn.attachment.filter(|it| it.cover.is_some() == hides) {
             let now = self.clock.before(1);
-            if self.way_out(perch, now, cx).is_none() {
+            if self.way_out(attachment, now, cx).is_none() {
                 return Err(vec![Blocker::new(BlockerKind::Footing, "room to get out")]);
             }
             self.vacate_at(now, cx);
@@ -118,19 +118,27 @@ impl Character {
 
     /// The one way out, among the props as they are at the end of the tick `now`.
     fn vacate_at(&mut self, now: Tick, cx: &Context) {
-        let Some(perch) = self.pawn.perch else { return };
-        let wedged = Body { position: carried(perch.prop, perch.from, now, cx), ..Body::default() };
-        let way = self.way_out(perch, now, cx).unwrap_or((wedged, Posture::Standing));
+        let Some(attachment) = self.pawn.attachment else { return };
+        let wedged = Body {
+            position: carried(attachment.prop, attachment.from, now, cx),
+            ..Body::default()
+        };
+        let way = self.way_out(attachment, now, cx).unwrap_or((wedged, Posture::Standing));
         let pawn = &mut self.pawn;
         (pawn.body, pawn.stance.posture) = way;
-        (pawn.perch, pawn.warps) = (None, pawn.warps.wrapping_add(1));
+        (pawn.attachment, pawn.warps) = (None, pawn.warps.wrapping_add(1));
         self.refresh(cx);
     }
 
     /// Where it came from; or, if there is no longer room there, where it is.
-    fn way_out(&self, perch: Perch, now: Tick, cx: &Context) -> Option<(Body, Posture)> {
-        let Perch { prop, from, .. } = perch;
-        let (class, space) = (self.class_def(cx.rules), cx.situation.space(cx.rules, now));
+    fn way_out(
+        &self,
+        attachment: PropAttachment,
+        now: Tick,
+        cx: &Context,
+    ) -> Option<(Body, Posture)> {
+        let PropAttachment { prop, from, .. } = attachment;
+        let (class, space) = (self.class_def(cx.rules), cx.room_state.space(cx.rules, now));
         let (here, exit) = (self.pawn.body.position, carried(prop, from, now, cx));
         // A prop that has moved may have taken that spot behind a wall.
         let head = to_metres(exit) + Vec3::Y * class.gait.crouch_height;
@@ -140,13 +148,13 @@ impl Character {
         let mut ways = spots.flat_map(|spot| postures.map(|posture| (spot, posture)));
         ways.find_map(|(spot, posture)| {
             let (height, feet) = (class.height_in(posture), to_metres(spot));
-            Some((Body::place(space, &class.physique, height, feet)?, posture))
+            Some((Body::place(space, &class.move_params, height, feet)?, posture))
         })
     }
 
     /// Leaves a place that a reload has removed or moved, or whose way out it has closed.
-    pub(super) fn conform_perch(&mut self, former: &Former, cx: &Context) {
-        let Some(was) = former.character.pawn.perch else { return };
+    pub(super) fn migrate_attachment(&mut self, former: &BeforeReload, cx: &Context) {
+        let Some(was) = former.character.pawn.attachment else { return };
         let place = |def: &PropDef| match was.cover {
             Some(_) => def.hide.map(|it| (it.feet, it.peek, it.posture)),
             None => def.seat.map(|it| (it.feet, it.feet, Posture::Sitting)),
@@ -154,18 +162,18 @@ impl Character {
         let kept = self.occupies().and_then(|prop| place(&cx.rules.props[prop]));
         // The prop may be gone, so the way out is worked out in the old game.
         let authored = Placed::new(was.prop, PropPose::default(), former.rules);
-        let placed = former.situation.placed(was.prop, self.clock, 0.0, former.rules);
+        let placed = former.room_state.placed(was.prop, self.clock, 0.0, former.rules);
         let position = authored.carry(was.from.as_dvec3(), &placed).round().as_ivec3();
         let exit = Body { position, grounded: true, ..Body::default() };
         let is_open = |it: &Self, rules: &Rules| {
             let class = it.class_def(rules);
-            exit.has_room(class.gait.crawl_height, &class.physique, rules.level())
+            exit.has_room(class.gait.crawl_height, &class.move_params, rules.level())
         };
         if kept != place(&former.rules.props[was.prop])
             || (is_open(former.character, former.rules) && !is_open(self, cx.rules))
         {
             let pawn = &mut self.pawn;
-            (pawn.perch, pawn.body, pawn.stance.posture) = (None, exit, Posture::Standing);
+            (pawn.attachment, pawn.body, pawn.stance.posture) = (None, exit, Posture::Standing);
             pawn.warps = pawn.warps.wrapping_add(1);
         }
     }
@@ -173,7 +181,7 @@ impl Character {
     /// Starts peeking or holding its breath.
     pub(super) fn take_cover(&mut self, cover: Cover, cx: &Context) -> Result<(), Vec<Blocker>> {
         let verb = if cover == Cover::Peeking { Verb::Peek } else { Verb::HoldBreath };
-        let mut blockers = self.bodily_gate(verb.id(), cx);
+        let mut blockers = self.gate_living(verb.id(), cx);
         if self.cover().is_none() && blockers.is_empty() {
             blockers.push(Blocker::new(BlockerKind::Footing, "a hiding place"));
         }
@@ -191,7 +199,7 @@ impl Character {
     /// Stops peeking or holding its breath, if it is.
     pub(super) fn ease_cover(&mut self, cover: Cover, cx: &Context) -> Result<(), Vec<Blocker>> {
         let verb = if cover == Cover::Peeking { Verb::StopPeeking } else { Verb::ReleaseBreath };
-        verdict(self.bodily_gate(verb.id(), cx))?;
+        verdict(self.gate_living(verb.id(), cx))?;
         if self.cover() == Some(cover) {
             self.set_cover(Cover::Breathing, cx);
         }
@@ -200,16 +208,16 @@ impl Character {
     }
 
     pub(super) fn set_cover(&mut self, cover: Cover, cx: &Context) {
-        if let Some(perch) = &mut self.pawn.perch {
-            perch.cover = Some(cover);
+        if let Some(attachment) = &mut self.pawn.attachment {
+            attachment.cover = Some(cover);
             self.refresh(cx);
         }
     }
 
     /// The gates of sitting and hiding are only for getting in: a sitter may shoot.
-    pub(super) fn recheck_perch(&mut self, cx: &Context) {
+    pub(super) fn recheck_attachment(&mut self, cx: &Context) {
         let Some(prop) = self.occupies() else { return };
-        let has_vanished = cx.situation.waypoint(prop, self.clock, 0.0, cx.rules).pose.hidden;
+        let has_vanished = cx.room_state.waypoint(prop, self.clock, 0.0, cx.rules).pose.hidden;
         if has_vanished || self.pawn.states.intersects(cx.rules.state_rules.ousting) {
             self.vacate_at(self.clock.before(1), cx);
         }
@@ -224,14 +232,14 @@ impl Character {
     }
 
     /// A tick in its seat or hiding place, where other props still touch it. False if it has none.
-    pub(super) fn ride_perch(&mut self, cx: &mut Context) -> bool {
+    pub(super) fn follow_attachment(&mut self, cx: &mut Context) -> bool {
         let start = self.pawn.body.position;
         if !self.stay_put(cx) {
             return false;
         }
-        let (rules, situation, now) = (cx.rules, cx.situation, self.clock);
-        let (physique, height) = (&self.class_def(rules).physique, self.height(rules));
-        self.touch_props(Some(start), Ride { physique, height, rules, situation, now }, cx);
+        let (rules, room_state, now) = (cx.rules, cx.room_state, self.clock);
+        let (move_params, height) = (&self.class_def(rules).move_params, self.height(rules));
+        self.touch_props(Some(start), Ride { move_params, height, rules, room_state, now }, cx);
         // A touch may have tried to launch it.
         self.stay_put(cx);
         true
@@ -239,7 +247,7 @@ impl Character {
 
     /// Keeps the body in its place on the prop, whatever pushes it. False if it has none.
     fn stay_put(&mut self, cx: &Context) -> bool {
-        let Some(Perch { prop, cover, .. }) = self.pawn.perch else { return false };
+        let Some(PropAttachment { prop, cover, .. }) = self.pawn.attachment else { return false };
         let def = &cx.rules.props[prop];
         let feet = match cover {
             None => def.seat.map(|it| it.feet),
@@ -260,7 +268,7 @@ impl Character {
 fn poses<'r>(prop: PropId, now: Tick, cx: &Context<'r>) -> [Placed<'r>; 2] {
     [
         Placed::new(prop, PropPose::default(), cx.rules),
-        cx.situation.placed(prop, now, 0.0, cx.rules),
+        cx.room_state.placed(prop, now, 0.0, cx.rules),
     ]
 }
 

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     data::{Fields, Value},
     defs::{
-        CutsceneDef, Outcome, PropDef, PuzzleDef, Quorum, Script, ShotDef, Table, TrialDef, Verb,
+        CutsceneDef, Outcome, PropDef, PuzzleDef, Quorum, ShotDef, Story, Table, TrialDef, Verb,
     },
 };
 
@@ -28,15 +28,15 @@ const QUORUMS: &[(&str, Quorum)] = &[
     ("never", Quorum::Never),
 ];
 
-pub(super) struct ScriptNames<'a> {
+pub(super) struct StoryNames<'a> {
     pub dialogues: Declared<'a, DialogueId>,
     pub puzzles: Declared<'a, PuzzleId>,
     pub trials: Declared<'a, TrialId>,
     pub cutscenes: Declared<'a, CutsceneId>,
 }
 
-pub(super) fn declare<'a>(sections: &Sections<'a>) -> ScriptNames<'a> {
-    ScriptNames {
+pub(super) fn declare<'a>(sections: &Sections<'a>) -> StoryNames<'a> {
+    StoryNames {
         dialogues: sections.declare("dialogue", "dialogue", MAX_DEFINITIONS, &[]),
         puzzles: sections.declare("puzzle", "puzzle", MAX_DEFINITIONS, &[]),
         trials: sections.declare("trial", "trial", MAX_DEFINITIONS, &[]),
@@ -44,20 +44,20 @@ pub(super) fn declare<'a>(sections: &Sections<'a>) -> ScriptNames<'a> {
     }
 }
 
-pub(super) fn load(names: &Names, props: &Table<PropId, PropDef>) -> Script {
-    let puzzles = names.script.puzzles.map(|id, &it| {
+pub(super) fn load(names: &Names, props: &Table<PropId, PropDef>) -> Story {
+    let puzzles = names.story.puzzles.map(|id, &it| {
         need_state(it, Verb::LeavePuzzle, names);
         if props.iter().all(|(_, prop)| prop.puzzle != Some(id)) {
             it.warn(format_args!("no prop has the puzzle {:?}, so it is unreachable", it.key()));
         }
         puzzle(&it.fields(), names)
     });
-    let cutscenes = names.script.cutscenes.map(|_, it| cutscene(&it.fields(), names));
+    let cutscenes = names.story.cutscenes.map(|_, it| cutscene(&it.fields(), names));
     check_for_reruns(&cutscenes, names);
-    Script {
+    Story {
         dialogues: dialogues::load(names, props),
         puzzles,
-        trials: names.script.trials.map(|_, it| trial(&it.fields(), names)),
+        trials: names.story.trials.map(|_, it| trial(&it.fields(), names)),
         cutscenes,
     }
 }
@@ -195,7 +195,7 @@ fn check_for_reruns(cutscenes: &Table<CutsceneId, CutsceneDef>, names: &Names) {
             }
         }
         if reached.contains(&id) {
-            names.script.cutscenes[id].error("this cutscene sets itself off again without end");
+            names.story.cutscenes[id].error("this cutscene sets itself off again without end");
         }
     }
 }

@@ -10,22 +10,22 @@ const DEPTH: f64 = 8.0;
 
 /// A solid that has stopped a ray. One from another level is no worse than a bad guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Screen(u32);
+pub struct Occluder(u32);
 
 impl Level {
     /// Some solid between two points, unless the way [is clear](Self::is_clear). Those of `likely`
     /// are tried first, which is much cheaper than a search.
-    pub fn screen(&self, from: Vec3, to: Vec3, likely: &[Option<Screen>]) -> Option<Screen> {
+    pub fn occluder(&self, from: Vec3, to: Vec3, likely: &[Option<Occluder>]) -> Option<Occluder> {
         let (path, _) = ray_path(from, to)?;
         let blocks = |index: &u32| self.solid(*index).sweep(&path).is_some();
         let mut likely = likely.iter().flatten().filter_map(|&it| self.opaque(it));
-        likely.find(blocks).or_else(|| self.opaque_along(path).find(blocks)).map(Screen)
+        likely.find(blocks).or_else(|| self.opaque_along(path).find(blocks)).map(Occluder)
     }
 
-    /// True only if `screen` blocks every ray from one box to another, each given by its corners.
+    /// True only if `occluder` blocks every ray from one box to another, each given by its corners.
     /// It can tell so only of a solid that is itself a box.
-    pub fn hides(&self, screen: Screen, from: [Vec3; 2], to: [Vec3; 2]) -> bool {
-        let Some(solid) = self.opaque(screen).map(|it| self.solid(it)).filter(|it| it.is_box())
+    pub fn hides(&self, occluder: Occluder, from: [Vec3; 2], to: [Vec3; 2]) -> bool {
+        let Some(solid) = self.opaque(occluder).map(|it| self.solid(it)).filter(|it| it.is_box())
         else {
             return false;
         };
@@ -45,7 +45,7 @@ impl Level {
             })
     }
 
-    fn opaque(&self, Screen(index): Screen) -> Option<u32> {
+    fn opaque(&self, Occluder(index): Occluder) -> Option<u32> {
         (super::WALLS..self.first_clip).contains(&index).then_some(index)
     }
 }
@@ -90,7 +90,7 @@ mod tests {
                     let min = point(Vec3::splat(-12.0), Vec3::splat(10.0));
                     [min, min + point(Vec3::ZERO, Vec3::splat(4.0))]
                 });
-                if level.hides(Screen(super::super::WALLS), from, to) {
+                if level.hides(Occluder(super::super::WALLS), from, to) {
                     hidden += 1;
                     let mut rays = (0..40).map(|_| (point(from[0], from[1]), point(to[0], to[1])));
                     assert!(rays.all(|(a, b)| !level.is_clear(a, b)), "{half} {from:?} {to:?}");
