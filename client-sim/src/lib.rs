@@ -8,6 +8,6 @@ pub mod link;
 pub mod quic;
 
 pub use crate::core::{
-    AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, Drawn, DrawnProp,
-    EffectHud, Frame, Hud, IntentError, Screening, StackHud, Story, ThingsHud,
+    AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, CutsceneState,
+    Drawn, DrawnProp, EffectHud, Frame, Hud, IntentError, StackHud, Story, ThingsHud,
 };

@@ -1,5 +1,6 @@
-//! A bad network, seeded and with no socket or clock. Tests run it in virtual time, and bots run
-//! it below QUIC. Every `now` is the time since any one fixed moment.
+//! Simulates a bad network: latency, jitter, loss and a bandwidth limit. It is seeded, and has no
+//! socket or clock. Tests run it in virtual time, and bots run it below QUIC. Every `now` is the
+//! time since any one fixed moment.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -134,7 +135,8 @@ impl<P: AsRef<[u8]> + Clone> Lane<P> {
         }
     }
 
-    /// A chain of two states, whose odds give both the mean run and the share lost.
+    /// The Gilbert model: a chain of two states, whose odds give both the mean run and the share
+    /// lost.
     fn loses(&mut self) -> bool {
         let Impairment { loss, burst, .. } = self.impairment;
         let chance = match (burst > 1.0 && loss > 0.0 && loss < 1.0, self.lost_the_last) {

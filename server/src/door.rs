@@ -10,7 +10,7 @@ use gavel_protocol::{Close, CloseReason, stream::Hello};
 use tokio::time::{sleep, timeout};
 
 use crate::{
-    Access, Role, Rooms, access::Bans, clock::unix_seconds, core::Pass, quic::Slot,
+    Access, Role, Rooms, access::Bans, clock::unix_seconds, core::AuthResult, quic::Slot,
     rooms::RoomHandle,
 };
 
@@ -36,9 +36,9 @@ impl Door {
         hello: &Hello,
         address: IpAddr,
         slot: &mut Slot,
-    ) -> Result<(Arc<RoomHandle>, Pass), Close> {
+    ) -> Result<(Arc<RoomHandle>, AuthResult), Close> {
         let refused = |why: &str| Close::new(CloseReason::BadToken, why);
-        let mut pass = Pass { address: Some(address), ..Pass::default() };
+        let mut auth = AuthResult { address: Some(address), ..AuthResult::default() };
         let (mut name, mut must_be_listed) = (hello.room.clone(), false);
         if let Access::Tokens(tokens) = &self.access {
             let grant = tokens.check(hello.token.as_ref()).map_err(|why| refused(&why))?;
@@ -46,27 +46,27 @@ impl Door {
             if grant.room.is_some() && name.is_some() && grant.room != name {
                 return Err(refused("it is for another room"));
             }
-            pass.refusal = (grant.exp <= unix_seconds() as f64).then(|| refused("it has expired"));
-            (pass.identity, pass.name) = (Some(grant.sub), grant.name);
-            pass.watch_only = grant.role == Some(Role::Spectator);
+            auth.refusal = (grant.exp <= unix_seconds() as f64).then(|| refused("it has expired"));
+            (auth.identity, auth.name) = (Some(grant.sub), grant.name);
+            auth.watch_only = grant.role == Some(Role::Spectator);
             (must_be_listed, name) = (grant.room.is_none(), grant.room.or(name));
         } else {
-            pass.seats_per_address = slot.connections_allowed();
+            auth.seats_per_address = slot.connections_allowed();
         }
         let unallocated = |_| Close::new(CloseReason::UnknownRoom, "the server is not allocated");
         timeout(ALLOCATION_PATIENCE, self.rooms.released()).await.map_err(unallocated)?;
         let room = match &name {
             Some(name) => self.rooms.get(name).ok_or_else(|| self.no_room(Some(name))),
-            None => self.any_seat(pass.identity.as_deref()).await,
+            None => self.any_seat(auth.identity.as_deref()).await,
         };
         // After every wait, so that no ban falls between this and the room.
-        self.bans.check(pass.identity.as_deref(), address)?;
-        let room = room.map_err(|close| pass.refusal.clone().unwrap_or(close))?;
+        self.bans.check(auth.identity.as_deref(), address)?;
+        let room = room.map_err(|close| auth.refusal.clone().unwrap_or(close))?;
         if must_be_listed && !room.spec.listed {
             return Err(refused("it does not name this room, which is not listed"));
         }
-        pass.is_draining = self.rooms.is_draining();
-        Ok((room, pass))
+        auth.is_draining = self.rooms.is_draining();
+        Ok((room, auth))
     }
 
     async fn any_seat(&self, identity: Option<&str>) -> Result<Arc<RoomHandle>, Close> {

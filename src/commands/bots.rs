@@ -12,7 +12,7 @@ use std::{
 
 use gavel_client_sim::{
     ClientConfig,
-    bots::{Behavior, Bots, Plan, Report, TokenSource},
+    bots::{Behavior, Bots, BotsConfig, Report, TokenSource},
     quic::{Target, Trust},
 };
 use gavel_protocol::stream::JoinToken;
@@ -151,7 +151,7 @@ async fn load_test(args: &Args) -> Result<Report, Failure> {
 }
 
 /// The inner error is a reason why no bot can join, which still makes a report.
-async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
+async fn plan(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
     let mind = args.mind.as_deref().map(MindFile::read).transpose().map_err(Failure::new)?;
     let mut mind = mind.unwrap_or_default();
     (mind.reaction, mind.aim_error) = (args.reaction, args.aim_error.map(f32::to_radians));
@@ -169,7 +169,7 @@ async fn plan(args: &Args) -> Result<Result<Plan, String>, Failure> {
     Ok(trust.map(|trust| {
         let host = args.connect.rsplit_once(':').map_or("", |(host, _)| host);
         let mut plan =
-            Plan::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
+            BotsConfig::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
         plan.cache = args.cache.cache();
         plan.meshes = crate::nav::source(plan.cache.clone());
         plan.seed = args.seed;

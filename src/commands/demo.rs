@@ -3,7 +3,7 @@
 use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 
 use gavel_client_sim::{
-    bots::{Bots, Plan},
+    bots::{Bots, BotsConfig},
     quic::{Target, Trust},
 };
 use gavel_protocol::TickRate;
@@ -74,7 +74,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             "localhost",
             Trust::Pinned(server.cert_sha256()),
         );
-        let mut plan = Plan::new(target, args.bots);
+        let mut plan = BotsConfig::new(target, args.bots);
         plan.meshes = crate::nav::source(args.cache.cache());
         plan.observer = Some(feed::observer(screen.clone()));
         let bots = Bots::start(plan)?;

@@ -78,10 +78,10 @@ fn record_the_guard() {
         let mesh = (seconds > 10).then(|| Arc::new(NavMesh::bake(game.rules(), |_, _| {})));
         let (mut brains, mut world) = (Brains::new(SEED, mesh), World::new(game, SEED));
         let mut recorder = Recorder::new(data, &world, Vec::new(), Default::default());
-        let (mut encoder, mut first) = (Encoder::default(), recorder.entries().next().unwrap());
-        encoder.entry(&mut first).unwrap();
+        let (mut encoder, mut first) = (Encoder::default(), recorder.batches().next().unwrap());
+        encoder.encode(&mut first).unwrap();
         let header = Header::new(RoomSpec::new("main", name), 0, rate);
-        let mut bytes = encoder.opening(&header, &first).unwrap();
+        let mut bytes = encoder.file_start(&header, &first).unwrap();
 
         let (mut input, mut rng) = (TickInput::default(), Pcg32::seed_from_u64(SEED));
         let mut counts = BTreeMap::<_, u32>::new();
@@ -96,7 +96,7 @@ fn record_the_guard() {
                 *counts.entry(told.kind()).or_default() += 1;
             }
             recorder.record(&world, &input, &[], Vec::new);
-            recorder.entries().for_each(|mut it| bytes.extend(encoder.entry(&mut it).unwrap()));
+            recorder.batches().for_each(|mut it| bytes.extend(encoder.encode(&mut it).unwrap()));
             input.clear();
         }
         println!("{name}: {counts:?}");

@@ -181,8 +181,8 @@ fn an_empty_room_writes_nothing_and_still_verifies_once_it_is_played_in() {
     room.run(secs(2));
     let bytes = room.recording.unwrap().bytes;
     assert!(verify(&bytes[..], &Modes::default()).unwrap().ticks > 100);
-    let reel = Replay::read(&bytes[..], &Modes::default()).unwrap();
-    assert!((100..150).contains(&reel.scenes().last().unwrap().end));
+    let replay = Replay::read(&bytes[..], &Modes::default()).unwrap();
+    assert!((100..150).contains(&replay.chapters().last().unwrap().end));
 }
 
 #[test]
@@ -213,19 +213,19 @@ fn after_a_crash_everybody_resumes_with_what_they_had() {
 #[test]
 fn a_client_that_is_played_the_reel_sees_the_match_from_any_scene_on() {
     let Played { bytes, truth, deaths } = played();
-    let reel = Replay::read(&bytes[..], &Modes::default()).unwrap();
-    let continues: Vec<_> = reel.scenes().iter().map(|it| it.continues).collect();
+    let replay = Replay::read(&bytes[..], &Modes::default()).unwrap();
+    let continues: Vec<_> = replay.chapters().iter().map(|it| it.continues).collect();
     // The start, a second after the players joined, ten seconds on, and the reload.
     assert_eq!(continues, [false, true, true, false]);
     for first in 0..continues.len() {
         let (mut client, mut seen, mut last) = (ClientCore::new(ClientConfig::new("")), 0, Tick(0));
-        for (index, scene) in reel.scenes().iter().enumerate().skip(first) {
-            if index == first || !scene.continues {
+        for (index, chapter) in replay.chapters().iter().enumerate().skip(first) {
+            if index == first || !chapter.continues {
                 client = ClientCore::new(ClientConfig::new(""));
-                client.handle_stream(&reel.opening(scene), Duration::ZERO);
+                client.handle_stream(&replay.opening(chapter), Duration::ZERO);
             }
-            for cue in reel.cues(scene).unwrap() {
-                assert!((scene.start..=scene.end).contains(&cue.at));
+            for cue in replay.packets(chapter).unwrap() {
+                assert!((chapter.start..=chapter.end).contains(&cue.at));
                 let now = secs(cue.at.into()) / 60;
                 client.handle_stream(&cue.stream, now);
                 let events = std::iter::from_fn(|| client.poll_event());

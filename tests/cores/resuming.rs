@@ -2,7 +2,7 @@
 
 use gavel_client_sim::{ClientConfig, ClientStatus};
 use gavel_protocol::{CloseReason, Event, stream::ResumeSecret};
-use gavel_server::core::{CoreConfig, Pass, ServerCore};
+use gavel_server::core::{AuthResult, CoreConfig, ServerCore};
 use gavel_sim::World;
 
 use crate::harness::{Faults, Match, Pilot, connection, ms, secs};
@@ -13,18 +13,18 @@ pub fn holder(secret: u8) -> ClientConfig {
     config
 }
 
-fn enter(room: &mut Match, secret: u8, pass: Pass) -> usize {
+fn enter(room: &mut Match, secret: u8, auth: AuthResult) -> usize {
     let index = room.connect_as(holder(secret), Pilot::idle(), Faults::default());
-    room.server.handle_vetted(connection(index), pass, room.now);
+    room.server.handle_authenticated(connection(index), auth, room.now);
     room.run(ms(200));
     index
 }
 
-fn vouched(identity: &str, has_expired: bool) -> Pass {
-    let mut pass = Pass::default();
-    pass.identity = Some(identity.to_owned());
-    pass.refusal = has_expired.then(|| CloseReason::BadToken.into());
-    pass
+fn vouched(identity: &str, has_expired: bool) -> AuthResult {
+    let mut auth = AuthResult::default();
+    auth.identity = Some(identity.to_owned());
+    auth.refusal = has_expired.then(|| CloseReason::BadToken.into());
+    auth
 }
 
 fn refusal(room: &Match, index: usize) -> Option<CloseReason> {
@@ -36,7 +36,7 @@ fn the_same_body_is_taken_up_whether_or_not_the_server_has_noticed_the_loss() {
     for is_noticed in [true, false] {
         let mut room = Match::of("arena");
         let watcher = room.join(Pilot::idle());
-        let old = enter(&mut room, 1, Pass::default());
+        let old = enter(&mut room, 1, AuthResult::default());
         room.run_until(secs(10), |it| it.peers[old].is_alive());
         let (player, pawn) = (room.peers[old].core.player(), room.pawn(old).id);
         let is_away = |room: &Match| {
@@ -65,10 +65,10 @@ fn the_same_body_is_taken_up_whether_or_not_the_server_has_noticed_the_loss() {
 fn a_kept_seat_takes_a_place_until_the_grace_time_ends() {
     let mut room =
         Match::configured("swarm", |it| (it.max_players, it.resume_grace) = (1, secs(2)));
-    let old = enter(&mut room, 1, Pass::default());
+    let old = enter(&mut room, 1, AuthResult::default());
     room.link(old).blackout = true;
     room.server.handle_loss(connection(old));
-    let stranger = enter(&mut room, 2, Pass::default());
+    let stranger = enter(&mut room, 2, AuthResult::default());
     assert_eq!(refusal(&room, stranger), Some(CloseReason::RoomFull));
 
     room.run(secs(2));
@@ -83,7 +83,7 @@ fn a_kept_seat_takes_a_place_until_the_grace_time_ends() {
 #[test]
 fn one_who_leaves_or_has_no_secret_is_not_kept() {
     let mut room = Match::of("swarm");
-    let (plain, leaver) = (room.join(Pilot::idle()), enter(&mut room, 1, Pass::default()));
+    let (plain, leaver) = (room.join(Pilot::idle()), enter(&mut room, 1, AuthResult::default()));
     room.server.handle_loss(connection(plain));
     room.server.handle_disconnect(connection(leaver));
     room.run(ms(50));
@@ -113,9 +113,9 @@ fn a_seat_with_an_identity_opens_only_to_a_good_token_or_to_its_secret() {
 
 #[test]
 fn a_spectators_token_cannot_ask_to_play() {
-    let (mut room, mut pass) = (Match::of("arena"), vouched("ann", false));
-    pass.watch_only = true;
-    let index = enter(&mut room, 1, pass);
+    let (mut room, mut auth) = (Match::of("arena"), vouched("ann", false));
+    auth.watch_only = true;
+    let index = enter(&mut room, 1, auth);
     room.peers[index].give("Action.Match.Play");
     room.run(secs(1));
     assert_eq!(room.peers[index].count(|it| matches!(it, Event::Refused { .. })), 1);
@@ -127,9 +127,9 @@ fn a_token_of_another_role_takes_the_place_and_not_the_body() {
     let mut room = Match::of("swarm");
     let mut last = enter(&mut room, 1, vouched("ann", false));
     for watch_only in [true, false] {
-        let mut pass = vouched("ann", false);
-        pass.watch_only = watch_only;
-        let new = enter(&mut room, 1, pass);
+        let mut auth = vouched("ann", false);
+        auth.watch_only = watch_only;
+        let new = enter(&mut room, 1, auth);
         assert_eq!(refusal(&room, std::mem::replace(&mut last, new)), Some(CloseReason::Replaced));
         let roster: Vec<_> = room.peers[new].core.roster().map(|it| it.spectator).collect();
         assert_eq!(roster, [watch_only]);
@@ -138,10 +138,10 @@ fn a_token_of_another_role_takes_the_place_and_not_the_body() {
 
 #[test]
 fn kept_seats_count_towards_their_addresss_limit() {
-    let (mut room, mut pass) = (Match::of("swarm"), Pass::default());
-    (pass.address, pass.seats_per_address) = (Some([192, 0, 2, 7].into()), Some(2));
+    let (mut room, mut auth) = (Match::of("swarm"), AuthResult::default());
+    (auth.address, auth.seats_per_address) = (Some([192, 0, 2, 7].into()), Some(2));
     for secret in 1..=5 {
-        let index = enter(&mut room, secret, pass.clone());
+        let index = enter(&mut room, secret, auth.clone());
         room.link(index).blackout = true;
         room.server.handle_loss(connection(index));
     }
@@ -151,7 +151,7 @@ fn kept_seats_count_towards_their_addresss_limit() {
 #[test]
 fn a_body_whose_seat_was_freed_just_before_the_checkpoint_leaves_on_restore() {
     let mut room = Match::of("swarm");
-    let index = enter(&mut room, 1, Pass::default());
+    let index = enter(&mut room, 1, AuthResult::default());
     room.server.handle_disconnect(connection(index));
     let (world, seats) = (room.server.world(), room.server.seats().cloned().collect());
     let restored = World::load(world.game().clone(), &world.save()).unwrap();
@@ -179,14 +179,14 @@ fn one_who_was_put_out_while_its_link_was_down_is_told_so_and_does_not_come_back
             room.run(secs(4));
             let world =
                 World::load(room.server.world().game().clone(), &room.server.world().save());
-            let (seats, lineage) =
-                (room.server.seats().cloned().collect(), room.server.lineage().clone());
+            let (seats, recovery_state) =
+                (room.server.seats().cloned().collect(), room.server.recovery_state().clone());
             let restored = ServerCore::new(world.unwrap(), CoreConfig::default()).unwrap();
-            room.server = restored.with_seats(seats).with_lineage(lineage, false);
+            room.server = restored.with_seats(seats).with_recovery_state(recovery_state, false);
 
             let back = room.reconnect(old);
             room.peers[back].frozen = false;
-            room.server.handle_vetted(connection(back), vouched("ann", false), room.now);
+            room.server.handle_authenticated(connection(back), vouched("ann", false), room.now);
             room.run(ms(200));
             assert_eq!(refusal(&room, back), Some(reason));
             let by_choice = enter(&mut room, 1, vouched("ann", false));
@@ -198,12 +198,12 @@ fn one_who_was_put_out_while_its_link_was_down_is_told_so_and_does_not_come_back
 #[test]
 fn one_identity_has_one_record_however_soon_and_from_wherever_it_joins_again() {
     let watching = || {
-        let mut pass = vouched("ann", false);
-        pass.watch_only = true;
-        pass
+        let mut auth = vouched("ann", false);
+        auth.watch_only = true;
+        auth
     };
     let cases = [
-        (Pass::default(), 1, Pass::default()),
+        (AuthResult::default(), 1, AuthResult::default()),
         (vouched("ann", false), 2, vouched("ann", false)),
         (vouched("ann", false), 2, watching()),
     ];
@@ -270,9 +270,9 @@ fn a_draining_room_takes_back_its_own_and_nobody_else() {
     room.server.handle_loss(connection(ann));
     room.server.handle_disconnect(connection(bob));
     let refusals = [(3, "ann"), (4, "bob"), (5, "cy")].map(|(secret, name)| {
-        let mut pass = vouched(name, false);
-        pass.is_draining = true;
-        let index = enter(&mut room, secret, pass);
+        let mut auth = vouched(name, false);
+        auth.is_draining = true;
+        let index = enter(&mut room, secret, auth);
         refusal(&room, index)
     });
     assert_eq!(refusals, [None, None, Some(CloseReason::Shutdown)]);

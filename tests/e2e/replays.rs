@@ -25,9 +25,9 @@ pub fn of_simulation(journal: &[u8], version: u32) -> Vec<u8> {
     let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
     let data = GameData::new(Reload::new(&source, game.clone()), &game);
     let entry = Recorder::new(data.into(), &World::new(game, 0), vec![], Default::default())
-        .entries()
+        .batches()
         .next();
-    let other = Encoder::default().opening(&header, &entry.unwrap()).unwrap();
+    let other = Encoder::default().file_start(&header, &entry.unwrap()).unwrap();
     [&other[..header_bytes(&other)], &journal[header_bytes(journal)..]].concat()
 }
 

@@ -80,10 +80,10 @@ fn a_journal_is_summarised_exported_and_played() {
     assert_eq!((deaths.len(), &deaths[0]["fields"]), (26, &fields));
 
     let open = || File::open(v1().join("match.gavel")).unwrap();
-    let reel = Replay::read(open(), &Modes::default()).unwrap();
+    let replay = Replay::read(open(), &Modes::default()).unwrap();
     let mut client = ClientCore::new(ClientConfig::new(""));
-    client.handle_stream(&reel.opening(&reel.scenes()[0]), Duration::ZERO);
-    for cue in reel.scenes().iter().flat_map(|it| reel.cues(it).unwrap()) {
+    client.handle_stream(&replay.opening(&replay.chapters()[0]), Duration::ZERO);
+    for cue in replay.chapters().iter().flat_map(|it| replay.packets(it).unwrap()) {
         client.handle_stream(&cue.stream, Duration::ZERO);
     }
     assert_eq!(client.roster().map(|it| it.score.deaths).sum::<u32>(), 26);

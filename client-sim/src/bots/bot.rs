@@ -15,28 +15,28 @@ use tokio::{
 
 use super::{
     Observer,
-    levels::Levels,
-    meshes::Meshes,
-    report::{Tally, lock},
+    levels::SharedLevels,
+    meshes::SharedMeshes,
+    report::{BotStats, lock},
     senses,
 };
 use crate::{
     ClientConfig, ClientCore, ClientStatus,
-    core::Shelf,
+    core::SharedRules,
     quic::{Dialer, QuicClient},
 };
 
 /// From the handshake to the welcome, with the game's data in between.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long a bot that is told to stop waits for a sign that the server is still there.
-const LAST_WORD_TIMEOUT: Duration = Duration::from_secs(5);
+const LIVENESS_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Sounds past this many between two thoughts go unheard.
+/// Sounds past this many between two updates of the brain are dropped.
 const MAX_SOUNDS: usize = 8;
 
 /// How many bots have got how far.
 #[derive(Debug, Default)]
-pub(super) struct Census {
+pub(super) struct Progress {
     /// Joined, or failed to.
     pub settled: usize,
     /// Failed or dropped.
@@ -48,19 +48,19 @@ pub(super) struct Bot {
     pub brain: Brain,
     /// A restored room is back at an earlier tick, which the old brain would not expect.
     pub new_brain: Box<dyn Fn() -> Brain + Send>,
-    /// When it last heard from its room, and whether it has been resuming since.
+    /// When it last got a snapshot, and whether it has been resuming since.
     pub last_heard: Option<(Instant, bool)>,
-    /// Since the brain last thought.
+    /// Sounds heard since the brain last thought.
     pub heard: Vec<Sound>,
     /// Shared by all bots. The one that holds its lock shows it events.
     pub observer: Option<Arc<tokio::sync::Mutex<Observer>>>,
     pub observing: Option<OwnedMutexGuard<Observer>>,
-    pub levels: Levels,
-    pub shelf: Shelf,
+    pub levels: SharedLevels,
+    pub shared_rules: SharedRules,
     /// None for a bot that needs no mesh.
-    pub meshes: Option<Meshes>,
-    pub tally: Arc<Mutex<Tally>>,
-    pub census: watch::Sender<Census>,
+    pub meshes: Option<SharedMeshes>,
+    pub counters: Arc<Mutex<BotStats>>,
+    pub progress: watch::Sender<Progress>,
 }
 
 impl Bot {
@@ -75,24 +75,24 @@ impl Bot {
         if let (None, Some(client)) = (&lost, &mut client)
             && client.core().player().is_some()
         {
-            lost = self.hear_once_more(client).await.err();
+            lost = self.confirm_server_alive(client).await.err();
         }
         self.end(lost, ended_at);
     }
 
     /// A connection outlives a crashed server by the idle timeout, so being open proves nothing.
     /// One that is stopped just after it joined also waits for its first snapshot.
-    async fn hear_once_more(&mut self, client: &mut QuicClient) -> Result<(), String> {
+    async fn confirm_server_alive(&mut self, client: &mut QuicClient) -> Result<(), String> {
         let heard = client.core().stats().payload_bytes;
         let listen = async {
             while client.core().stats().payload_bytes == heard || client.core().view().is_none() {
                 self.act(client);
                 client.exchange().await.map_err(|close| close.to_string())?;
-                self.take_note(client.core_mut());
+                self.process_events(client.core_mut());
             }
             Ok(())
         };
-        timeout(LAST_WORD_TIMEOUT, listen).await.unwrap_or_else(|_| match client.core().status() {
+        timeout(LIVENESS_TIMEOUT, listen).await.unwrap_or_else(|_| match client.core().status() {
             ClientStatus::Resuming(cause) => Err(cause.to_string()),
             _ => Err("the server had stopped answering".to_owned()),
         })
@@ -107,23 +107,23 @@ impl Bot {
     ) -> String {
         // The first fetches the level for them all.
         if !delay.is_zero() {
-            let mut census = self.census.subscribe();
+            let mut progress = self.progress.subscribe();
             tokio::select! {
                 () = self.levels.fetched() => {}
-                _ = census.wait_for(|census| census.lost > 0) => {}
+                _ = progress.wait_for(|progress| progress.lost > 0) => {}
             }
         }
         sleep(delay).await;
         let config = ClientConfig { levels: self.levels.known(), ..self.config.clone() };
         let mut core = ClientCore::new(config);
-        core.shelf = Some(self.shelf.clone());
+        core.shared_rules = Some(self.shared_rules.clone());
         let client = match dialer.connect(core).await {
             Ok(client) => kept.insert(client),
             Err(error) => return error.to_string(),
         };
         loop {
             let exchanged = client.exchange().await;
-            self.take_note(client.core_mut());
+            self.process_events(client.core_mut());
             if let Err(close) = exchanged {
                 return close.to_string();
             }
@@ -132,7 +132,7 @@ impl Bot {
             }
             self.act(client);
             if let Some(fault) = self.brain.fault() {
-                return format!("its mind does not fit the game: {}", list(fault));
+                return format!("its mind does not fit the game: {}", list_errors(fault));
             }
         }
     }
@@ -155,24 +155,24 @@ impl Bot {
         }
     }
 
-    fn take_note(&mut self, core: &mut ClientCore) {
+    fn process_events(&mut self, core: &mut ClientCore) {
         let Some(me) = core.player() else { return };
-        self.follow_absence(core);
+        self.track_resume(core);
         if self.observing.is_none() {
             self.observing = self.observer.clone().and_then(|it| it.try_lock_owned().ok());
         }
-        let mut tally = lock(&self.tally);
-        let has_another = core.stats().levels_downloaded > tally.stats.levels_downloaded;
-        if let Some(level) = core.level().filter(|_| has_another || tally.joined_at.is_none()) {
+        let mut counters = lock(&self.counters);
+        let has_another = core.stats().levels_downloaded > counters.stats.levels_downloaded;
+        if let Some(level) = core.level().filter(|_| has_another || counters.joined_at.is_none()) {
             self.levels.keep(level);
         }
-        if tally.joined_at.is_none() {
-            tally.joined_at = Some(Instant::now());
-            self.census.send_modify(|census| census.settled += 1);
+        if counters.joined_at.is_none() {
+            counters.joined_at = Some(Instant::now());
+            self.progress.send_modify(|progress| progress.settled += 1);
         }
-        tally.stats = *core.stats();
+        counters.stats = *core.stats();
         while let Some((_, event)) = core.poll_event() {
-            tally.count(&event, me);
+            counters.count(&event, me);
             match event {
                 Event::Heard { kind, near } if self.heard.len() < MAX_SOUNDS => {
                     self.heard.push(Sound { kind, near: to_metres(near) });
@@ -186,7 +186,7 @@ impl Bot {
         }
     }
 
-    fn follow_absence(&mut self, core: &ClientCore) {
+    fn track_resume(&mut self, core: &ClientCore) {
         let bot = &self.config.name;
         match (core.status(), self.last_heard) {
             (ClientStatus::Resuming(cause), Some((heard_at, false))) => {
@@ -200,7 +200,7 @@ impl Bot {
             }
             (ClientStatus::Playing, since)
                 if since.is_none()
-                    || core.stats().snapshots > lock(&self.tally).stats.snapshots =>
+                    || core.stats().snapshots > lock(&self.counters).stats.snapshots =>
             {
                 self.last_heard = Some((Instant::now(), false));
             }
@@ -209,28 +209,29 @@ impl Bot {
     }
 
     fn end(&self, lost: Option<String>, at: Instant) {
-        let mut tally = lock(&self.tally);
-        let joined = tally.joined_at.is_some();
-        tally.ended_at = Some(at);
-        tally.lost = lost.or_else(|| (!joined).then(|| "stopped before it had joined".to_owned()));
-        if let Some(reason) = &tally.lost {
+        let mut counters = lock(&self.counters);
+        let joined = counters.joined_at.is_some();
+        counters.ended_at = Some(at);
+        counters.lost =
+            lost.or_else(|| (!joined).then(|| "stopped before it had joined".to_owned()));
+        if let Some(reason) = &counters.lost {
             tracing::debug!(bot = self.config.name, reason, "a bot was lost");
-            self.census.send_modify(|census| {
-                census.settled += usize::from(!joined);
-                census.lost += 1;
+            self.progress.send_modify(|progress| {
+                progress.settled += usize::from(!joined);
+                progress.lost += 1;
             });
         }
     }
 }
 
-fn list(fault: &LoadError) -> String {
+fn list_errors(fault: &LoadError) -> String {
     fault.errors.iter().map(|error| format!("\n{error}")).collect()
 }
 
 impl Drop for Bot {
     /// A bot whose task panicked must not pass for one that played to the end.
     fn drop(&mut self) {
-        if lock(&self.tally).ended_at.is_none() {
+        if lock(&self.counters).ended_at.is_none() {
             self.end(Some("the bot crashed".to_owned()), Instant::now());
         }
     }

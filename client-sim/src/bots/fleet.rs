@@ -1,4 +1,4 @@
-//! Many bots on one runtime.
+//! Runs many bots on one runtime.
 
 use std::{
     sync::{Arc, Mutex},
@@ -13,14 +13,14 @@ use tokio::{sync::watch, task::JoinSet};
 
 use super::{
     Report,
-    bot::{Bot, Census},
-    levels::Levels,
-    meshes::{MeshSource, Meshes},
-    report::{Tally, lock},
+    bot::{Bot, Progress},
+    levels::SharedLevels,
+    meshes::{MeshSource, SharedMeshes},
+    report::{BotStats, lock},
 };
 use crate::{
     ClientConfig, ClientCore,
-    core::Shelf,
+    core::SharedRules,
     link::Impairment,
     quic::{ConnectError, Dialer, Target},
 };
@@ -39,7 +39,7 @@ pub type TokenSource = Arc<dyn Fn(&str) -> Option<JoinToken> + Send + Sync>;
 
 /// Which bots to start.
 #[non_exhaustive]
-pub struct Plan {
+pub struct BotsConfig {
     pub target: Target,
     pub count: usize,
     pub behavior: Behavior,
@@ -63,7 +63,7 @@ pub struct Plan {
     pub meshes: MeshSource,
 }
 
-impl Plan {
+impl BotsConfig {
     /// Bots that fight.
     pub fn new(target: Target, count: usize) -> Self {
         Self {
@@ -100,8 +100,8 @@ impl Plan {
 
 /// Running bots. Each plays until its connection ends, or until [`Bots::finish`].
 pub struct Bots {
-    tallies: Vec<Arc<Mutex<Tally>>>,
-    census: watch::Receiver<Census>,
+    all_counters: Vec<Arc<Mutex<BotStats>>>,
+    progress: watch::Receiver<Progress>,
     stop: watch::Sender<bool>,
     tasks: JoinSet<()>,
     dialers: Vec<Dialer>,
@@ -109,18 +109,23 @@ pub struct Bots {
 
 impl Bots {
     /// Must be called within a tokio runtime.
-    pub fn start(mut plan: Plan) -> Result<Self, ConnectError> {
+    pub fn start(mut plan: BotsConfig) -> Result<Self, ConnectError> {
         let first = Dialer::new(plan.target.clone())?;
         let sockets =
             (0..).take(plan.count.min(MAX_SOCKETS)).map(|index| plan.socket(&first, index));
         let dialers = sockets.collect::<Result<Vec<_>, _>>()?;
-        let tallies: Vec<Arc<Mutex<Tally>>> = (0..plan.count).map(|_| Arc::default()).collect();
-        let (census, stop) = (watch::Sender::default(), watch::Sender::new(false));
-        let (levels, shelf) = (Levels::new(plan.cache.clone()), Shelf::default());
-        let meshes = (plan.behavior == Behavior::Fight).then(|| Meshes::new(plan.meshes.clone()));
+        let all_counters: Vec<Arc<Mutex<BotStats>>> =
+            (0..plan.count).map(|_| Arc::default()).collect();
+        let (progress, stop) = (watch::Sender::default(), watch::Sender::new(false));
+        let (levels, shared_rules) =
+            (SharedLevels::new(plan.cache.clone()), SharedRules::default());
+        let meshes =
+            (plan.behavior == Behavior::Fight).then(|| SharedMeshes::new(plan.meshes.clone()));
         let observer = plan.observer.take().map(|it| Arc::new(tokio::sync::Mutex::new(it)));
         let mut tasks = JoinSet::new();
-        for (index, (tally, dialer)) in (0u32..).zip(tallies.iter().zip(dialers.iter().cycle())) {
+        for (index, (counters, dialer)) in
+            (0u32..).zip(all_counters.iter().zip(dialers.iter().cycle()))
+        {
             let mut config = ClientConfig::new(format!("bot-{}", index + 1));
             config.class.clone_from(&plan.class);
             (config.room, config.resume_for) = (plan.room.clone(), plan.resume_for);
@@ -139,34 +144,34 @@ impl Bots {
                 observer: observer.clone(),
                 observing: None,
                 levels: levels.clone(),
-                shelf: shelf.clone(),
+                shared_rules: shared_rules.clone(),
                 meshes: meshes.clone(),
-                tally: tally.clone(),
-                census: census.clone(),
+                counters: counters.clone(),
+                progress: progress.clone(),
             };
             tasks.spawn(bot.run(dialer.clone(), JOIN_SPACING * index, stop.subscribe()));
         }
-        Ok(Self { tallies, census: census.subscribe(), stop, tasks, dialers })
+        Ok(Self { all_counters, progress: progress.subscribe(), stop, tasks, dialers })
     }
 
     /// Resolves once every bot has joined or failed to.
     pub async fn settled(&self) {
-        self.until(|census| census.settled == self.tallies.len()).await;
+        self.until(|progress| progress.settled == self.all_counters.len()).await;
     }
 
     /// Resolves once some bot has failed to join or been dropped.
     pub async fn any_lost(&self) {
-        self.until(|census| census.lost > 0).await;
+        self.until(|progress| progress.lost > 0).await;
     }
 
     /// Resolves once no bot is left.
     pub async fn all_lost(&self) {
-        self.until(|census| census.lost == self.tallies.len()).await;
+        self.until(|progress| progress.lost == self.all_counters.len()).await;
     }
 
     /// The figures so far.
     pub fn report(&self) -> Report {
-        Report::sum(self.tallies.iter().map(|tally| lock(tally).clone()), Instant::now())
+        Report::sum(self.all_counters.iter().map(|counters| lock(counters).clone()), Instant::now())
     }
 
     /// Makes every bot leave, and returns the final figures. Each first waits, for five seconds at
@@ -180,8 +185,8 @@ impl Bots {
         report
     }
 
-    async fn until(&self, reached: impl FnMut(&Census) -> bool) {
+    async fn until(&self, reached: impl FnMut(&Progress) -> bool) {
         // An error means that every bot has ended, so there is nothing more to wait for.
-        let _ = self.census.clone().wait_for(reached).await;
+        let _ = self.progress.clone().wait_for(reached).await;
     }
 }

@@ -1,4 +1,4 @@
-//! The navigation mesh that a fleet's bots share.
+//! Shares one navigation mesh among all bots.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -10,43 +10,44 @@ use gavel_sim::Rules;
 pub type MeshSource = Arc<dyn Fn(&Rules) -> Arc<NavMesh> + Send + Sync>;
 
 /// The mesh of the rules with this fingerprint, once it is ready.
-type Order = (u64, Arc<OnceLock<Arc<NavMesh>>>);
+type PendingMesh = (u64, Arc<OnceLock<Arc<NavMesh>>>);
 
 #[derive(Clone)]
-pub(super) struct Meshes {
+pub(super) struct SharedMeshes {
     source: MeshSource,
-    /// The fleet's latest, and this bot's.
-    shared: Arc<Mutex<Option<Order>>>,
-    own: Option<Order>,
+    /// The latest mesh of any bot, and this bot's.
+    shared: Arc<Mutex<Option<PendingMesh>>>,
+    own: Option<PendingMesh>,
 }
 
-impl Meshes {
+impl SharedMeshes {
     pub fn new(source: MeshSource) -> Self {
         Self { source, shared: Arc::default(), own: None }
     }
 
     /// Never waits: it is none until the mesh is ready.
     pub fn of(&mut self, rules: &Arc<Rules>) -> Option<&NavMesh> {
-        let is_for_these =
-            |order: &Option<Order>| order.as_ref().is_some_and(|it| it.0 == rules.fingerprint());
+        let is_for_these = |pending: &Option<PendingMesh>| {
+            pending.as_ref().is_some_and(|it| it.0 == rules.fingerprint())
+        };
         if !is_for_these(&self.own) {
             let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
             if !is_for_these(&shared) {
-                *shared = Some(self.order(rules.clone()));
+                *shared = Some(self.start_baking(rules.clone()));
             }
             self.own.clone_from(&shared);
         }
         self.own.as_ref()?.1.get().map(Arc::as_ref)
     }
 
-    fn order(&self, rules: Arc<Rules>) -> Order {
-        let order: Order = (rules.fingerprint(), Arc::default());
-        let (source, ready) = (self.source.clone(), order.1.clone());
+    fn start_baking(&self, rules: Arc<Rules>) -> PendingMesh {
+        let pending: PendingMesh = (rules.fingerprint(), Arc::default());
+        let (source, ready) = (self.source.clone(), pending.1.clone());
         let thread = std::thread::Builder::new().name("bake".to_owned());
         if let Err(error) = thread.spawn(move || drop(ready.set(source(&rules)))) {
             tracing::warn!(%error, "cannot start to bake the navigation mesh");
         }
-        order
+        pending
     }
 }
 
@@ -71,7 +72,7 @@ mod tests {
     fn bots_share_one_bake_of_each_game_and_never_wait_for_it() {
         let (permit, permits) = mpsc::channel();
         let permits = Mutex::new(permits);
-        let first = Meshes::new(Arc::new(move |rules| {
+        let first = SharedMeshes::new(Arc::new(move |rules| {
             permits.lock().unwrap().recv().unwrap();
             Arc::new(NavMesh::bake(rules, |_, _| {}))
         }));

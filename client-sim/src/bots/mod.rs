@@ -7,7 +7,7 @@ mod meshes;
 mod report;
 mod senses;
 
-pub use fleet::{Bots, Observer, Plan, TokenSource};
+pub use fleet::{Bots, BotsConfig, Observer, TokenSource};
 pub use gavel_ai::Behavior;
 pub use meshes::MeshSource;
 pub use report::Report;

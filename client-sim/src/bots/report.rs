@@ -13,7 +13,7 @@ use crate::ClientStats;
 
 /// One bot's figures.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct BotStats {
     pub joined_at: Option<Instant>,
     pub ended_at: Option<Instant>,
     /// Why it never joined, or did not last.
@@ -27,11 +27,11 @@ pub(super) struct Tally {
 }
 
 /// A bot that panicked still has figures worth reporting.
-pub(super) fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
-    tally.lock().unwrap_or_else(PoisonError::into_inner)
+pub(super) fn lock(counters: &Mutex<BotStats>) -> MutexGuard<'_, BotStats> {
+    counters.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Tally {
+impl BotStats {
     /// Everyone may hear of an event, but only the bot that it happened to counts it.
     pub fn count(&mut self, event: &Event, me: PlayerId) {
         let is_me = |actor: Actor| actor.player == Some(me);
@@ -48,7 +48,6 @@ impl Tally {
 
 /// Totals over all bots. The field names are the keys of `gavel bots --json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// Bots that joined.
     pub connected: usize,
@@ -75,7 +74,7 @@ pub struct Report {
     pub predicted_ticks: u64,
     /// Times that the server's answer differed from the prediction.
     pub corrections: u64,
-    /// Times that a bot was sent a level, for want of having it.
+    /// Times that a bot was sent a level, because it did not have it.
     pub levels_downloaded: u64,
     /// How many bots failed or dropped for each reason.
     pub reasons: BTreeMap<String, usize>,
@@ -95,37 +94,37 @@ impl Report {
             && self.state_mismatches == 0
     }
 
-    pub(super) fn sum(tallies: impl Iterator<Item = Tally>, now: Instant) -> Self {
+    pub(super) fn sum(all_counters: impl Iterator<Item = BotStats>, now: Instant) -> Self {
         let mut report = Self::default();
         let (mut entities, mut bytes, mut seconds) = (0, 0, 0.0);
-        for tally in tallies {
-            if let Some(joined_at) = tally.joined_at {
+        for counters in all_counters {
+            if let Some(joined_at) = counters.joined_at {
                 report.connected += 1;
-                seconds += (tally.ended_at.unwrap_or(now) - joined_at).as_secs_f64();
+                seconds += (counters.ended_at.unwrap_or(now) - joined_at).as_secs_f64();
             }
-            if let Some(reason) = tally.lost {
+            if let Some(reason) = counters.lost {
                 *report.reasons.entry(reason).or_default() += 1;
-                match tally.joined_at {
+                match counters.joined_at {
                     Some(_) => report.dropped += 1,
                     None => report.failed += 1,
                 }
             }
-            report.resumed += usize::from(tally.stats.resumes > 0);
-            report.rejoins += tally.stats.rejoins;
-            entities += tally.stats.entity_sum;
-            bytes += tally.stats.payload_bytes;
-            report.snapshots += tally.stats.snapshots;
-            report.decode_errors += tally.stats.decode_errors;
-            report.state_checks += tally.stats.state_checks;
-            report.state_mismatches += tally.stats.state_mismatches;
-            report.predicted_ticks += tally.stats.predicted_ticks;
-            report.corrections += tally.stats.corrections;
-            report.levels_downloaded += tally.stats.levels_downloaded;
-            report.kills += tally.kills;
-            report.deaths += tally.deaths;
-            report.respawns += tally.respawns;
-            report.pickups += tally.pickups;
-            report.refusals += tally.refusals;
+            report.resumed += usize::from(counters.stats.resumes > 0);
+            report.rejoins += counters.stats.rejoins;
+            entities += counters.stats.entity_sum;
+            bytes += counters.stats.payload_bytes;
+            report.snapshots += counters.stats.snapshots;
+            report.decode_errors += counters.stats.decode_errors;
+            report.state_checks += counters.stats.state_checks;
+            report.state_mismatches += counters.stats.state_mismatches;
+            report.predicted_ticks += counters.stats.predicted_ticks;
+            report.corrections += counters.stats.corrections;
+            report.levels_downloaded += counters.stats.levels_downloaded;
+            report.kills += counters.kills;
+            report.deaths += counters.deaths;
+            report.respawns += counters.respawns;
+            report.pickups += counters.pickups;
+            report.refusals += counters.refusals;
         }
         report.entities_per_snapshot = mean(entities, report.snapshots as f64);
         report.payload_bytes_per_client_s = mean(bytes, seconds);
@@ -156,12 +155,13 @@ mod tests {
             Event::Spawned { who: b, life: Life(2), respawn: true },
             Event::Collected { who: b, pickup: PickupId(0) },
         ];
-        let tallies = (0..3).map(|n| {
-            let mut tally = Tally::default();
-            events.iter().for_each(|event| tally.count(event, PlayerId(n)));
-            tally
+        let all_counters = (0..3).map(|n| {
+            let mut counters = BotStats::default();
+            events.iter().for_each(|event| counters.count(event, PlayerId(n)));
+            counters
         });
-        let Report { kills, deaths, respawns, pickups, .. } = Report::sum(tallies, Instant::now());
+        let Report { kills, deaths, respawns, pickups, .. } =
+            Report::sum(all_counters, Instant::now());
         assert_eq!([kills, deaths, respawns, pickups], [1, 2, 1, 1]);
     }
 
@@ -169,10 +169,10 @@ mod tests {
     fn the_payload_rate_covers_only_time_spent_in_the_room() {
         let start = Instant::now();
         let at = |seconds| Some(start + Duration::from_secs(seconds));
-        let mut stayed = Tally { joined_at: at(2), ..Tally::default() };
+        let mut stayed = BotStats { joined_at: at(2), ..BotStats::default() };
         stayed.stats.payload_bytes = 1000;
-        let failed = Tally { lost: Some("gone".to_owned()), ..Tally::default() };
-        let dropped = Tally { joined_at: at(0), ended_at: at(2), ..failed.clone() };
+        let failed = BotStats { lost: Some("gone".to_owned()), ..BotStats::default() };
+        let dropped = BotStats { joined_at: at(0), ended_at: at(2), ..failed.clone() };
 
         let report = Report::sum([stayed, failed, dropped].into_iter(), at(10).unwrap());
         assert_eq!((report.connected, report.failed, report.dropped), (2, 1, 1));

@@ -1,6 +1,6 @@
-//! A client's life, from hello to close.
+//! The client's connection state, from hello to close.
 
-mod known;
+mod accessors;
 mod reload;
 mod resume;
 
@@ -12,9 +12,10 @@ use gavel_protocol::{
 };
 use gavel_sim::{PackedLevel, Rules};
 
-use self::reload::Coming;
+use self::reload::PendingReload;
 use super::{
-    ClientStats, Frame, IntentError, Shelf, game::Game, messages::Messages, present::Presenter,
+    ClientStats, Frame, IntentError, SharedRules, match_state::MatchState, messages::Messages,
+    present::Presenter,
 };
 
 /// How a client presents itself.
@@ -60,13 +61,12 @@ impl ClientConfig {
     }
 }
 
-/// Where a client stands.
+/// The state of a client's connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ClientStatus {
     Joining,
     Playing,
-    /// Between two connections, the last of which ended so. See [`ClientCore::resume`].
+    /// Reconnecting, after the last connection ended with this close. See [`ClientCore::resume`].
     Resuming(Close),
     /// If the core itself found the fault, the driver should close the connection with this.
     Closed(Close),
@@ -96,15 +96,15 @@ pub struct ClientCore {
     next_rules: Option<Arc<Rules>>,
     messages: Messages,
     stream: ServerReader,
-    /// Those that the hello named, until a game names one.
+    /// The cached levels that the hello listed, until the server picks one.
     offered: Vec<PackedLevel>,
     level: Option<PackedLevel>,
     rules: Option<Arc<Rules>>,
-    /// Only for bots. Others may tell a new game by its address.
-    pub(crate) shelf: Option<Shelf>,
-    game: Option<Game>,
-    /// A reloaded game, until it takes the place of the two above.
-    coming: Option<Coming>,
+    /// Only for bots, because other callers may detect a new game by its address.
+    pub(crate) shared_rules: Option<SharedRules>,
+    game: Option<MatchState>,
+    /// A hot-reloaded game, until it replaces `rules` and `game`.
+    pending_reload: Option<PendingReload>,
     presenter: Option<Presenter>,
     frame: Frame,
     /// No frame has been drawn since a reload.
@@ -130,9 +130,9 @@ impl ClientCore {
             messages: Messages::default(),
             stream: ServerReader::default(),
             rules: None,
-            shelf: None,
+            shared_rules: None,
             game: None,
-            coming: None,
+            pending_reload: None,
             reloaded: false,
             presenter: None,
             frame: Frame::default(),
@@ -147,7 +147,7 @@ impl ClientCore {
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         if let (ClientStatus::Playing, Some(game)) = (&self.status, &mut self.game) {
             self.stats.payload_bytes += datagram.len() as u64;
-            if self.coming.is_some() {
+            if self.pending_reload.is_some() {
                 return self.await_first_snapshot(datagram, now);
             }
             game.handle_snapshot(datagram, now, self.presenter.as_mut(), &mut self.stats);
@@ -191,9 +191,9 @@ impl ClientCore {
 
     /// A datagram to send at once. Call it after giving the commands that are due.
     pub fn poll_datagram(&mut self, now: Duration) -> Option<Vec<u8>> {
-        let is_current = self.coming.is_none();
+        let is_current = self.pending_reload.is_none();
         let game = self.playing_mut()?;
-        game.uplink.poll_datagram(game.snapshots.ack().filter(|_| is_current), now)
+        game.input_sender.poll_datagram(game.snapshots.ack().filter(|_| is_current), now)
     }
 
     /// The oldest event not yet polled, with the tick on which it happened.
@@ -203,15 +203,18 @@ impl ClientCore {
 
     /// When a datagram, or without a renderer a command, is next due. Whatever arrives may change it.
     pub fn next_wake(&self, now: Duration) -> Option<Duration> {
-        let uplink = &self.playing()?.uplink;
-        let wake =
-            if self.last_frame.is_some() { uplink.next_datagram() } else { uplink.next_wake(now) };
+        let input_sender = &self.playing()?.input_sender;
+        let wake = if self.last_frame.is_some() {
+            input_sender.next_datagram()
+        } else {
+            input_sender.next_wake(now)
+        };
         Some(wake.max(now))
     }
 
     /// The tick of the command that [`Self::give_input`] would make, if one is due.
     pub fn due_command(&self, now: Duration) -> Option<Tick> {
-        self.playing()?.uplink.due_command(now)
+        self.playing()?.input_sender.due_command(now)
     }
 
     /// Makes the command that is due, with the intents given since the last, and returns its
@@ -237,9 +240,10 @@ impl ClientCore {
         for (tick, event) in self.events.drain(..) {
             presenter.cues.confirm(tick, event, game.player);
         }
-        game.uplink.note_frame(last_frame.map_or(Duration::ZERO, |last| now.saturating_sub(last)));
+        game.input_sender
+            .observe_frame_time(last_frame.map_or(Duration::ZERO, |last| now.saturating_sub(last)));
         let steered = presenter.steer(input, game);
-        while let Some(tick) = game.uplink.due_command(now).filter(|_| is_playing) {
+        while let Some(tick) = game.input_sender.due_command(now).filter(|_| is_playing) {
             game.command(tick, steered, Some(presenter), &mut self.stats);
             presenter.note_command();
         }
@@ -250,11 +254,11 @@ impl ClientCore {
 
     /// Queues an intent for the next command. The server's answer names the number returned.
     pub fn give_intent(&mut self, mut intent: Intent) -> Result<IntentSeq, IntentError> {
-        if self.coming.is_some() {
+        if self.pending_reload.is_some() {
             intent.outdate();
         }
         let game = self.playing_mut().ok_or(IntentError::NotPlaying)?;
-        game.uplink.push_intent(intent, game.life())
+        game.input_sender.push_intent(intent, game.life())
     }
 
     /// Sends chat, or one of the game's own messages. What is refused here is not sent. The server
@@ -300,11 +304,11 @@ impl ClientCore {
         &self.stats
     }
 
-    fn playing(&self) -> Option<&Game> {
+    fn playing(&self) -> Option<&MatchState> {
         self.game.as_ref().filter(|_| self.status == ClientStatus::Playing)
     }
 
-    fn playing_mut(&mut self) -> Option<&mut Game> {
+    fn playing_mut(&mut self) -> Option<&mut MatchState> {
         self.game.as_mut().filter(|_| self.status == ClientStatus::Playing)
     }
 
@@ -318,7 +322,7 @@ impl ClientCore {
             return self.handle_resuming(message, now);
         }
         if self.game.is_some()
-            && (self.coming.is_some() || matches!(message, ServerMessage::Game(..)))
+            && (self.pending_reload.is_some() || matches!(message, ServerMessage::Game(..)))
         {
             return self.handle_reload(message, now);
         }
@@ -329,7 +333,7 @@ impl ClientCore {
             (ServerMessage::Welcome(welcome), Some(rules), None) => {
                 (self.hello.room, self.can_resume) =
                     (Some(welcome.room.clone()), welcome.can_resume);
-                self.game = Some(Game::new(Arc::clone(rules), welcome, now));
+                self.game = Some(MatchState::new(Arc::clone(rules), welcome, now));
                 self.status = ClientStatus::Playing;
             }
             (ServerMessage::Events(tick, events), _, Some(game)) => {
@@ -346,7 +350,7 @@ impl ClientCore {
                     self.presenter.as_mut().map_or(0, |it| it.cues.trim(self.max_events));
                 self.stats.dropped_events += (excess + unplayed) as u64;
             }
-            _ => return Err(out_of_turn()),
+            _ => return Err(unexpected_message()),
         }
         Ok(())
     }
@@ -358,14 +362,14 @@ impl ClientCore {
         })?;
         let level = self.level.insert(level);
         let read = || Rules::from_bytes(bytes, level);
-        let rules = match &self.shelf {
-            Some(shelf) => shelf.rules(level.hash(), bytes, read),
+        let rules = match &self.shared_rules {
+            Some(shared_rules) => shared_rules.rules(level.hash(), bytes, read),
             None => read().map(Arc::new),
         };
         rules.map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))
     }
 }
 
-fn out_of_turn() -> Close {
+fn unexpected_message() -> Close {
     Close::new(CloseReason::Malformed, "a message came out of turn")
 }

@@ -27,7 +27,7 @@ const OUTLIER_ONE_IN: usize = 10;
 /// The share of an error that one snapshot corrects, when that sets a clock back.
 const EASING: f64 = 1.0 / 8.0;
 
-/// The server's word that a command, sent at `sent`, came `slack` before its `tick`.
+/// The server's report that a command, sent at `sent`, came `slack` before its `tick`.
 #[derive(Clone, Copy)]
 pub(super) struct Measurement {
     pub tick: f64,
@@ -42,7 +42,7 @@ pub(super) struct CommandClock {
     /// When a stall last set `server` back. A round trip that spans it measures the stall.
     set_at: f64,
     round_trips: VecDeque<f64>,
-    /// Where `round_trips` stands, but for its outliers.
+    /// The 90th percentile of `round_trips`.
     round_trip: f64,
     /// How long a due command may wait for the frame that makes it.
     frame_time: f64,
@@ -81,7 +81,7 @@ impl CommandClock {
         self.round_trip.clamp(0.0, MAX_ROUND_TRIP_SECONDS * hz) + margin
     }
 
-    /// That which nine in ten of the latest commands kept within.
+    /// The 90th percentile of recent round trips.
     pub fn round_trip(&self) -> f64 {
         self.round_trip
     }

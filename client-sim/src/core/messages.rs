@@ -1,4 +1,4 @@
-//! Messages on their way to the stream, held to limits at which the server would close it.
+//! Queues chat and game messages for the stream, within the limits that the server enforces.
 
 use std::time::Duration;
 

@@ -2,20 +2,20 @@
 
 mod client;
 mod clock;
-mod game;
+mod input_sender;
+mod match_state;
 mod messages;
 mod prediction;
 mod present;
-mod shelf;
+mod shared_rules;
 mod stats;
 mod story;
-mod uplink;
 
 pub use client::{ClientConfig, ClientCore, ClientStatus};
+pub use input_sender::IntentError;
 pub use present::{
     AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud, StackHud, ThingsHud,
 };
-pub(crate) use shelf::Shelf;
+pub(crate) use shared_rules::SharedRules;
 pub use stats::ClientStats;
-pub use story::{Screening, Story};
-pub use uplink::IntentError;
+pub use story::{CutsceneState, Story};

@@ -1,4 +1,4 @@
-//! The own character, run ahead of the server and put right when the server answers.
+//! Client-side prediction of the own character, and reconciliation with the server.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,7 @@ use super::present::Cues;
 
 #[derive(Debug, Default)]
 pub(super) struct Prediction {
-    /// The server's last word.
+    /// The latest authoritative state.
     confirmed: Option<Character>,
     /// Each command that the server has yet to run, with the character after it.
     ahead: VecDeque<(Command, Character)>,
@@ -48,7 +48,8 @@ impl Prediction {
         cues: Option<&mut Cues>,
     ) -> bool {
         let Some(mut character) = self.newest().cloned() else { return false };
-        // No command is made further ahead than this, so past it the server's word is too old.
+        // No command is made further ahead than this, so past it the authoritative state is too
+        // old.
         let horizon = (MAX_LEAD_SECONDS + 1) * around.rules.tick_rate().hz();
         let age = self.confirmed().map_or(0, |it| it.clock().until(command.tick));
         let is_predictable = !character.clock().has_reached(command.tick) && age <= horizon;
@@ -62,30 +63,36 @@ impl Prediction {
     /// Takes the server's state, and if it is not as predicted, replays the commands since.
     pub fn reconcile(
         &mut self,
-        truth: Character,
+        authoritative: Character,
         around: Surroundings,
         mut cues: Option<&mut Cues>,
     ) -> Reconciled {
         let before = self.newest().map(Character::position);
         let mut expected = self.confirmed.take();
-        let doubted_from = expected.as_ref().map_or(truth.clock(), Character::clock);
+        let doubted_from = expected.as_ref().map_or(authoritative.clock(), Character::clock);
         while let Some((_, passed)) =
-            self.ahead.pop_front_if(|(it, _)| truth.clock().has_reached(it.tick))
+            self.ahead.pop_front_if(|(it, _)| authoritative.clock().has_reached(it.tick))
         {
             expected = Some(passed);
         }
         // The server may have filled in ticks for which no command was made.
-        let expected = expected.filter(|it| it.clock() == truth.clock());
+        let expected = expected.filter(|it| it.clock() == authoritative.clock());
         let mut result = Reconciled::default();
-        if expected.as_ref() != Some(&truth) {
-            let is_same_pawn =
-                |it: &Character| (it.life(), it.warps()) == (truth.life(), truth.warps());
-            result.corrected = expected
-                .is_some_and(|it| is_same_pawn(&it) && !it.agrees_with(&truth, around.rules));
+        if expected.as_ref() != Some(&authoritative) {
+            let is_same_pawn = |it: &Character| {
+                (it.life(), it.warps()) == (authoritative.life(), authoritative.warps())
+            };
+            result.corrected = expected.is_some_and(|it| {
+                is_same_pawn(&it) && !it.agrees_with(&authoritative, around.rules)
+            });
             if let Some(cues) = cues.as_deref_mut() {
-                cues.doubt_after(if result.corrected { doubted_from } else { truth.clock() });
+                cues.doubt_after(if result.corrected {
+                    doubted_from
+                } else {
+                    authoritative.clock()
+                });
             }
-            let mut character = truth.clone();
+            let mut character = authoritative.clone();
             for (command, after) in &mut self.ahead {
                 run(&mut character, command, around, cues.as_deref_mut());
                 after.clone_from(&character);
@@ -95,7 +102,7 @@ impl Prediction {
                 cues.end_undone(&character, around.player);
             }
         }
-        self.confirmed = Some(truth);
+        self.confirmed = Some(authoritative);
         result
     }
 }

@@ -1,4 +1,4 @@
-//! What a client has seen.
+//! A client's counters.
 
 /// Counters that only grow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,13 +23,13 @@ pub struct ClientStats {
     pub payload_bytes: u64,
     /// Events pushed out of a full queue before they were polled.
     pub dropped_events: u64,
-    /// Times that it took up a reloaded game.
+    /// Hot reloads applied.
     pub reloads: u64,
     /// Times that it got its player back on a new connection.
     pub resumes: u64,
     /// Times that it connected again and found its place gone, so that it is a new player.
     pub rejoins: u64,
-    /// Times that it was sent a level, for want of having it.
+    /// Times that it was sent a level, because it did not have it.
     pub levels_downloaded: u64,
     pub commands: u64,
     /// Commands that were run ahead of the server, not counting replays.

@@ -9,20 +9,18 @@ use gavel_sim::defs::Verb;
 
 /// The conversation, puzzle, trial and cutscene that the player is in.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Story {
     pub dialogue: Option<DialogueStep>,
     pub puzzle: Option<PuzzleView>,
     pub trial: Option<TrialView>,
-    pub cutscene: Option<Screening>,
+    pub cutscene: Option<CutsceneState>,
     /// The props whose puzzles anybody has solved.
     pub solved: BTreeSet<PropId>,
 }
 
 /// A cutscene, how far it has come, and the vote to skip it.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Screening {
+pub struct CutsceneState {
     pub view: CutsceneView,
     pub shot: Shot,
     pub votes: u32,
@@ -59,7 +57,7 @@ impl Story {
             (StoryEvent::Trial(view), _) => self.trial = Some(view.clone()),
             (StoryEvent::TrialEnded { .. }, _) => self.trial = None,
             (StoryEvent::Cutscene(view), slot) => {
-                *slot = Some(Screening { view: view.clone(), ..Screening::default() });
+                *slot = Some(CutsceneState { view: view.clone(), ..CutsceneState::default() });
             }
             (StoryEvent::Shot(shot), Some(it)) => it.shot = shot.clone(),
             (StoryEvent::Voted, Some(it)) => it.has_voted = true,

@@ -1,23 +1,23 @@
-//! One client core, and as many connections in turn as it takes to keep it playing.
+//! Drives a client core over QUIC, and reconnects when the connection is lost.
 
 use std::{future::poll_fn, pin::Pin, task::Poll, time::Duration};
 
 use gavel_protocol::{Close, CloseReason};
 use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
 
-use super::{ConnectError, Dialer, dialer::random, line::Line};
+use super::{ConnectError, Dialer, connection::Connection, dialer::random};
 use crate::{ClientCore, ClientStatus};
 
 /// How long [`QuicClient::exchange`] waits while the core has no command due.
 const IDLE_WAIT: Duration = Duration::from_millis(250);
-/// The pause before an attempt to resume doubles from the first to the longest, less up to half
-/// by chance, so that a room's players do not all come at once.
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// The backoff before an attempt to resume doubles from the first value to the longest. Up to half
+/// is taken off at random, so that a room's players do not all come at once.
+const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const MAX_BACKOFF: Duration = Duration::from_secs(1);
 /// QUIC repeats an unanswered handshake ever more slowly, so a fresh one finds a server sooner.
 const ATTEMPT_TIMEOUT: Duration = Duration::from_millis(2500);
 
-type Attempt = Pin<Box<dyn Future<Output = Option<Result<Line, ConnectError>>> + Send>>;
+type Attempt = Pin<Box<dyn Future<Output = Option<Result<Connection, ConnectError>>> + Send>>;
 
 /// A client core with its connection, which it makes again if that is lost. Dropping it leaves
 /// the game.
@@ -27,25 +27,32 @@ type Attempt = Pin<Box<dyn Future<Output = Option<Result<Line, ConnectError>>> +
 pub struct QuicClient {
     core: ClientCore,
     dialer: Dialer,
-    wire: Wire,
+    state: ConnectionState,
     /// Since when it has not been playing, and how many attempts it has made.
-    away: Option<(Instant, u32)>,
+    reconnecting: Option<(Instant, u32)>,
     origin: Instant,
     /// Kept between calls, because most waits end early and have the same deadline as the last.
-    alarm: Pin<Box<Sleep>>,
+    timer: Pin<Box<Sleep>>,
 }
 
-enum Wire {
-    Up(Line),
+enum ConnectionState {
+    Connected(Connection),
     Dialing(Attempt),
-    Down,
+    Disconnected,
 }
 
 impl QuicClient {
-    pub(super) fn new(core: ClientCore, dialer: Dialer, line: Line) -> Self {
+    pub(super) fn new(core: ClientCore, dialer: Dialer, connection: Connection) -> Self {
         let origin = Instant::now();
-        let alarm = Box::pin(sleep_until(origin));
-        Self { core, dialer, wire: Wire::Up(line), away: None, origin, alarm }
+        let timer = Box::pin(sleep_until(origin));
+        Self {
+            core,
+            dialer,
+            state: ConnectionState::Connected(connection),
+            reconnecting: None,
+            origin,
+            timer,
+        }
     }
 
     pub fn core(&self) -> &ClientCore {
@@ -61,52 +68,52 @@ impl QuicClient {
         self.origin.elapsed()
     }
 
-    /// Sends what the core has to say, then waits until the server sends something or the core's
-    /// next command is due. Fails once the connection has ended for good. It is safe to cancel.
+    /// Sends the core's output, then waits until the server sends something or the core's next
+    /// command is due. Fails once the connection has ended for good. It is safe to cancel.
     pub async fn exchange(&mut self) -> Result<(), Close> {
-        self.follow_status()?;
+        self.sync_status()?;
         let now = self.now();
         let mut wake = self.origin + now + IDLE_WAIT;
-        if let Wire::Up(line) = &mut self.wire {
-            line.send(&mut self.core, self.origin, now);
-            if self.core.can_resume() && line.is_dead(self.origin + now) {
+        if let ConnectionState::Connected(connection) = &mut self.state {
+            connection.send(&mut self.core, self.origin, now);
+            if self.core.can_resume() && connection.is_dead(self.origin + now) {
                 self.core.handle_close(Close::new(
                     CloseReason::ConnectionLost,
                     "the server stopped answering",
                 ));
-                return self.follow_status();
+                return self.sync_status();
             }
-            wake = line.next_timeout().map_or(wake, |due| wake.min(due));
+            wake = connection.next_timeout().map_or(wake, |due| wake.min(due));
         }
         wake = self.core.next_wake(now).map_or(wake, |due| wake.min(self.origin + due));
-        if self.alarm.deadline() != wake {
-            self.alarm.as_mut().reset(wake);
+        if self.timer.deadline() != wake {
+            self.timer.as_mut().reset(wake);
         }
         self.wait().await;
-        self.follow_status()
+        self.sync_status()
     }
 
     async fn wait(&mut self) {
-        let dialed = match &mut self.wire {
-            Wire::Up(line) => {
-                poll_fn(|cx| match line.poll_mail(cx) {
-                    Poll::Pending => self.alarm.as_mut().poll(cx),
+        let dialed = match &mut self.state {
+            ConnectionState::Connected(connection) => {
+                poll_fn(|cx| match connection.poll_mail(cx) {
+                    Poll::Pending => self.timer.as_mut().poll(cx),
                     ready => ready,
                 })
                 .await;
-                return line.receive(&mut self.core, self.origin);
+                return connection.receive(&mut self.core, self.origin);
             }
-            Wire::Dialing(attempt) => tokio::select! {
+            ConnectionState::Dialing(attempt) => tokio::select! {
                 biased;
                 dialed = attempt => dialed,
-                () = &mut self.alarm => return,
+                () = &mut self.timer => return,
             },
-            Wire::Down => return,
+            ConnectionState::Disconnected => return,
         };
-        self.wire = Wire::Down;
+        self.state = ConnectionState::Disconnected;
         let ClientStatus::Resuming(cause) = self.core.status() else { return };
         match dialed {
-            Some(Ok(line)) => self.wire = Wire::Up(line),
+            Some(Ok(connection)) => self.state = ConnectionState::Connected(connection),
             Some(Err(error @ (ConnectError::WrongCertificate | ConnectError::Untrusted(_)))) => {
                 self.core.handle_close(Close::new(CloseReason::Unknown, error.to_string()));
             }
@@ -114,30 +121,32 @@ impl QuicClient {
         }
     }
 
-    /// Ends the connection of a core that is closed, and begins the next if there is a point.
-    fn follow_status(&mut self) -> Result<(), Close> {
+    /// Ends the connection of a closed core, and reconnects if it can resume.
+    fn sync_status(&mut self) -> Result<(), Close> {
         let close = match self.core.status() {
             ClientStatus::Closed(close) => close.clone(),
             status => {
-                self.away = self.away.filter(|_| *status != ClientStatus::Playing);
+                self.reconnecting = self.reconnecting.filter(|_| *status != ClientStatus::Playing);
                 return Ok(());
             }
         };
-        if let Wire::Up(line) = std::mem::replace(&mut self.wire, Wire::Down) {
-            line.close(&close);
+        if let ConnectionState::Connected(connection) =
+            std::mem::replace(&mut self.state, ConnectionState::Disconnected)
+        {
+            connection.close(&close);
         }
-        let (since, attempts) = self.away.get_or_insert_with(|| (Instant::now(), 0));
+        let (since, attempts) = self.reconnecting.get_or_insert_with(|| (Instant::now(), 0));
         if since.elapsed() >= self.core.resume_for() || !self.core.resume() {
             return Err(close);
         }
         let chance = random::<1>().map_or(0.0, |[byte]| f32::from(byte) / 512.0);
-        let pause =
-            (FIRST_PAUSE * (1 << (*attempts).min(8))).min(LONGEST_PAUSE).mul_f32(1.0 - chance);
+        let backoff =
+            (FIRST_BACKOFF * (1 << (*attempts).min(8))).min(MAX_BACKOFF).mul_f32(1.0 - chance);
         *attempts += 1;
         let dialer = self.dialer.clone();
-        self.wire = Wire::Dialing(Box::pin(async move {
-            sleep(pause).await;
-            timeout(ATTEMPT_TIMEOUT, dialer.open_line()).await.ok()
+        self.state = ConnectionState::Dialing(Box::pin(async move {
+            sleep(backoff).await;
+            timeout(ATTEMPT_TIMEOUT, dialer.open_connection()).await.ok()
         }));
         Ok(())
     }
@@ -145,8 +154,10 @@ impl QuicClient {
 
 impl Drop for QuicClient {
     fn drop(&mut self) {
-        if let Wire::Up(line) = std::mem::replace(&mut self.wire, Wire::Down) {
-            line.close(&CloseReason::Left.into());
+        if let ConnectionState::Connected(connection) =
+            std::mem::replace(&mut self.state, ConnectionState::Disconnected)
+        {
+            connection.close(&CloseReason::Left.into());
             self.dialer.linger();
         }
     }

@@ -1,4 +1,4 @@
-//! Making connections to one server.
+//! Opens connections to one server.
 
 use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
@@ -22,8 +22,8 @@ use tokio::{
 
 use super::{
     LinkControl, QuicClient, Trust,
-    impaired::BadLink,
-    line::{Line, to_close},
+    connection::{Connection, to_close},
+    impaired::ImpairedLink,
 };
 use crate::ClientCore;
 
@@ -39,11 +39,10 @@ const DATAGRAM_INBOX_BYTES: usize = 64 << 10;
 const DATAGRAM_OUTBOX_BYTES: usize = 2 << 10;
 const STREAM_RECEIVE_BYTES: u32 = 256 << 10;
 /// How long [`Dialer::finish`] stays to repeat a close that was lost.
-const FAREWELL: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A server, and how to recognise it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Target {
     pub address: SocketAddr,
     /// The host name or IP address that its certificate must be valid for, unless it is pinned.
@@ -59,7 +58,6 @@ impl Target {
 
 /// Why no connection was made.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ConnectError {
     #[error("cannot set up a connection: {0}")]
     Setup(String),
@@ -89,7 +87,7 @@ pub struct Dialer {
     target: Target,
     config: ClientConfig,
     port: Arc<Port>,
-    /// Those that read the socket. They end with the last clone.
+    /// The tasks that read the socket. They end with the last clone.
     tasks: Arc<JoinSet<()>>,
 }
 
@@ -110,7 +108,7 @@ impl Dialer {
     /// The same dialer, with a socket of its own behind a seeded link. The link is perfect until
     /// the control says otherwise.
     pub fn on_impaired_socket(&self, seed: u64) -> Result<(Self, LinkControl), ConnectError> {
-        let link = Arc::new(BadLink::new(seed));
+        let link = Arc::new(ImpairedLink::new(seed));
         let dialer = Self::open(self.target.clone(), self.config.clone(), Some(link.clone()))?;
         Ok((dialer, LinkControl(link)))
     }
@@ -118,7 +116,7 @@ impl Dialer {
     fn open(
         target: Target,
         config: ClientConfig,
-        link: Option<Arc<BadLink>>,
+        link: Option<Arc<ImpairedLink>>,
     ) -> Result<Self, ConnectError> {
         let socket = Socket::bind(local_towards(target.address)).map_err(ConnectError::setup)?;
         let settings = PortConfig {
@@ -140,10 +138,10 @@ impl Dialer {
     /// Connects, and gives the connection to `core`, which then joins.
     pub async fn connect(&self, mut core: ClientCore) -> Result<QuicClient, ConnectError> {
         core.offer_secret(ResumeSecret::new(random()?));
-        Ok(QuicClient::new(core, self.clone(), self.open_line().await?))
+        Ok(QuicClient::new(core, self.clone(), self.open_connection().await?))
     }
 
-    pub(super) async fn open_line(&self) -> Result<Line, ConnectError> {
+    pub(super) async fn open_connection(&self) -> Result<Connection, ConnectError> {
         let Target { address, name, .. } = &self.target;
         let peer = self.port.connect(self.config.clone(), *address, name);
         let mut peer = peer.map_err(ConnectError::setup)?;
@@ -152,13 +150,13 @@ impl Dialer {
             peer.open_stream(Dir::Bi).await
         });
         let stream = opening.await.unwrap_or(Err(ConnectionError::TimedOut));
-        Ok(Line::new(peer, stream.map_err(|error| self.explain(error))?))
+        Ok(Connection::new(peer, stream.map_err(|error| self.explain(error))?))
     }
 
     /// Takes no more connections, and waits briefly for the closes of its clients to arrive. Drop
     /// those first.
     pub async fn finish(&self) {
-        let _ = timeout(FAREWELL, self.port.close(CloseReason::Left.code().into())).await;
+        let _ = timeout(CLOSE_TIMEOUT, self.port.close(CloseReason::Left.code().into())).await;
     }
 
     /// Keeps the socket's tasks for as long as a close may need them.
@@ -166,7 +164,7 @@ impl Dialer {
         if let Ok(runtime) = Handle::try_current() {
             let tasks = Arc::clone(&self.tasks);
             runtime.spawn(async move {
-                sleep(FAREWELL).await;
+                sleep(CLOSE_TIMEOUT).await;
                 drop(tasks);
             });
         }

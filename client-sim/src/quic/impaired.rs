@@ -17,7 +17,7 @@ use crate::link::{Impairment, Lane};
 
 /// Sets what a [`Dialer`](super::Dialer)'s impaired socket does to packets.
 #[derive(Clone, Debug)]
-pub struct LinkControl(pub(super) Arc<BadLink>);
+pub struct LinkControl(pub(super) Arc<ImpairedLink>);
 
 impl LinkControl {
     /// `up` is towards the server. Sizes are those of UDP payloads.
@@ -43,7 +43,7 @@ impl AsRef<[u8]> for Packet {
 }
 
 #[derive(Debug)]
-pub(super) struct BadLink {
+pub(super) struct ImpairedLink {
     origin: Instant,
     lanes: Mutex<Lanes>,
     changed: Notify,
@@ -55,7 +55,7 @@ struct Lanes {
     down: Lane<Packet>,
 }
 
-impl BadLink {
+impl ImpairedLink {
     pub fn new(seed: u64) -> Self {
         let lanes = Mutex::new(Lanes { up: Lane::new(seed), down: Lane::new(!seed) });
         Self { origin: Instant::now(), lanes, changed: Notify::new() }
@@ -83,7 +83,7 @@ impl BadLink {
     }
 }
 
-impl Detour for BadLink {
+impl Detour for ImpairedLink {
     fn outgoing(&self, peer: SocketAddr, packet: &[u8]) {
         self.with_lanes(|lanes, now| lanes.up.send(Packet { peer, bytes: packet.to_vec() }, now));
         self.changed.notify_one();

@@ -1,9 +1,9 @@
 //! Runs a [`ClientCore`](crate::ClientCore) over QUIC, on a tokio runtime.
 
 mod client;
+mod connection;
 mod dialer;
 mod impaired;
-mod line;
 mod trust;
 
 pub use client::QuicClient;

@@ -14,7 +14,6 @@ use super::ConnectError;
 
 /// How a server proves who it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Trust {
     /// It holds the key of the certificate whose DER has this SHA-256 hash. The certificate's
     /// names, issuer and dates do not matter.

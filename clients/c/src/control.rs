@@ -165,7 +165,7 @@ fn queue(
     })?;
     let seq = given.map_err(|error| match error {
         IntentError::QueueFull => Error::new(GAVEL_ERROR_BUSY, error),
-        _ => Error::not_playing(),
+        IntentError::NotPlaying => Error::not_playing(),
     })?;
     if let Some(number) = number {
         number.write(seq.0.into());

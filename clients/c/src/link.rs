@@ -63,7 +63,7 @@ impl From<ConnectError> for Ending {
             ConnectError::NoRoots | ConnectError::Untrusted(_) => "untrusted",
             ConnectError::Refused => "refused",
             ConnectError::NoAnswer(_) => "no_answer",
-            _ => "setup",
+            ConnectError::Setup(_) => "setup",
         };
         Self::new(reason, error)
     }

@@ -1,25 +1,26 @@
-//! Turns a recorder's entries into a file's bytes.
+//! Turns a recorder's batches into a file's bytes.
 
 use std::{io, sync::Arc};
 
 use crate::{
-    Checkpoint, End, Entry, FORMAT_VERSION, GameData, Header, Occasion, Turnout, frame, stored,
+    Batch, Checkpoint, CheckpointReason, End, FORMAT_VERSION, GameData, Header, Participants,
+    frame, stored,
 };
 
-/// What it gives is always readable, even if entries were dropped or bytes could not be written:
-/// it then leaves ticks out until the next checkpoint, and marks that as following a gap.
+/// Its output is always readable, even if batches were dropped or bytes could not be written: it
+/// then leaves ticks out until the next checkpoint, and marks that as following a gap.
 #[derive(Debug, Default)]
 pub struct Encoder {
-    next_entry: u64,
+    next_batch: u64,
     has_gap: bool,
-    /// The last in the file.
+    /// The last game written to the file.
     game: Option<Arc<GameData>>,
 }
 
-impl Entry {
+impl Batch {
     /// Why it ends in a checkpoint, if it does.
-    pub fn occasion(&self) -> Option<Occasion> {
-        self.checkpoint.as_ref().map(|it| it.occasion)
+    pub fn reason(&self) -> Option<CheckpointReason> {
+        self.checkpoint.as_ref().map(|it| it.reason)
     }
 
     /// The id of the latest match, as of its last tick.
@@ -27,8 +28,8 @@ impl Entry {
         &self.match_id
     }
 
-    pub fn turnout(&self) -> Turnout {
-        self.turnout
+    pub fn participants(&self) -> Participants {
+        self.participants
     }
 
     pub fn has_ticks(&self) -> bool {
@@ -37,43 +38,43 @@ impl Entry {
 }
 
 impl Encoder {
-    /// The bytes that follow those of the entry before. It takes the ticks out of `entry`.
-    pub fn entry(&mut self, entry: &mut Entry) -> io::Result<Vec<u8>> {
-        self.has_gap |= entry.number != self.next_entry;
-        self.next_entry = entry.number + 1;
-        let (ticks, mut out) = (std::mem::take(&mut entry.ticks), Vec::new());
+    /// The bytes that follow those of the previous batch. It takes the ticks out of `batch`.
+    pub fn encode(&mut self, batch: &mut Batch) -> io::Result<Vec<u8>> {
+        self.has_gap |= batch.number != self.next_batch;
+        self.next_batch = batch.number + 1;
+        let (ticks, mut out) = (std::mem::take(&mut batch.ticks), Vec::new());
         if !self.has_gap && !ticks.is_empty() {
-            self.write_game(&entry.game, &mut out)?;
+            self.write_game(&batch.game, &mut out)?;
             frame::write(frame::TICKS, &stored::fold(ticks), &mut out)?;
         }
-        if let Some(checkpoint) = &mut entry.checkpoint {
+        if let Some(checkpoint) = &mut batch.checkpoint {
             if std::mem::take(&mut self.has_gap) {
-                checkpoint.occasion = Occasion::Gap;
+                checkpoint.reason = CheckpointReason::Gap;
             }
-            self.write_checkpoint(&entry.game, checkpoint, &mut out)?;
+            self.write_checkpoint(&batch.game, checkpoint, &mut out)?;
         }
         Ok(out)
     }
 
-    /// The first bytes of a file that begins with the checkpoint of `entry`, which must have been
-    /// given to [`Self::entry`].
-    pub fn opening(&mut self, header: &Header, entry: &Entry) -> io::Result<Vec<u8>> {
-        let checkpoint = entry.checkpoint.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
+    /// The first bytes of a file that begins with the checkpoint of `batch`, which must have been
+    /// given to [`Self::encode`].
+    pub fn file_start(&mut self, header: &Header, batch: &Batch) -> io::Result<Vec<u8>> {
+        let checkpoint = batch.checkpoint.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
         let mut out = [&frame::MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
         frame::write(frame::HEADER, header, &mut out)?;
         self.game = None;
-        self.write_checkpoint(&entry.game, checkpoint, &mut out)?;
+        self.write_checkpoint(&batch.game, checkpoint, &mut out)?;
         Ok(out)
     }
 
     /// The last record of a file.
-    pub fn ending(end: End) -> io::Result<Vec<u8>> {
+    pub fn file_end(end: End) -> io::Result<Vec<u8>> {
         let mut out = Vec::new();
         frame::write(frame::END, &end, &mut out).map(|()| out)
     }
 
-    /// Tells it that its last bytes are not in the file.
-    pub fn lose(&mut self) {
+    /// Call it when the bytes that it last returned could not be written.
+    pub fn mark_gap(&mut self) {
         (self.has_gap, self.game) = (true, None);
     }
 

@@ -9,7 +9,6 @@ use crate::FORMAT_VERSION;
 
 /// Why a journal cannot be read, or does not simulate as it was recorded.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum JournalError {
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -18,9 +17,9 @@ pub enum JournalError {
     #[error("it is of journal format {0}, and this Gavel reads up to {FORMAT_VERSION}")]
     LaterFormat(u32),
     #[error("it is cut short before its first checkpoint")]
-    Unopened,
+    NoCheckpoint,
     #[error("nobody played in it")]
-    Unplayed,
+    NeverPlayed,
     #[error("record {record}, at byte {offset}, is damaged: {cause}")]
     Damaged { record: u64, offset: u64, cause: String },
     #[error(

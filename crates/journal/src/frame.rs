@@ -19,7 +19,7 @@ pub(crate) const END: u8 = b'E';
 
 const CHECKED_BYTES: usize = 13;
 const HEAD_BYTES: usize = CHECKED_BYTES + 4;
-/// Of a body, deflated or not.
+/// The limit on a body, deflated or not.
 const MAX_BODY_BYTES: usize = 128 << 20;
 const FASTEST: u8 = 1;
 
@@ -28,14 +28,14 @@ pub(crate) struct Frame {
     body: Vec<u8>,
 }
 
-pub(crate) enum Unread {
+pub(crate) enum FrameError {
     /// The bytes end within a frame.
     CutShort,
     Damaged(String),
     Io(io::Error),
 }
 
-impl From<io::Error> for Unread {
+impl From<io::Error> for FrameError {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
     }
@@ -59,36 +59,36 @@ pub(crate) fn write(kind: u8, value: &impl Serialize, out: &mut Vec<u8>) -> io::
 
 impl Frame {
     /// None where the bytes end between two frames.
-    pub fn read(source: &mut impl Read) -> Result<Option<Self>, Unread> {
-        let head = up_to(HEAD_BYTES, source)?;
+    pub fn read(source: &mut impl Read) -> Result<Option<Self>, FrameError> {
+        let head = read_up_to(HEAD_BYTES, source)?;
         if head.len() < HEAD_BYTES {
-            return if head.is_empty() { Ok(None) } else { Err(Unread::CutShort) };
+            return if head.is_empty() { Ok(None) } else { Err(FrameError::CutShort) };
         }
         let number = |from: usize, to: usize| {
             head[from..to].iter().rev().fold(0, |sum: u64, &byte| sum << 8 | u64::from(byte))
         };
-        if !is_sound(&head) {
-            return Err(judge(&head, source, "its head does not match its checksum"));
+        if !has_valid_head(&head) {
+            return Err(classify_damage(&head, source, "its head does not match its checksum"));
         }
         let length = number(1, 5) as usize;
         if length > MAX_BODY_BYTES {
-            return Err(Unread::Damaged(format!("it is over {} MiB", MAX_BODY_BYTES >> 20)));
+            return Err(FrameError::Damaged(format!("it is over {} MiB", MAX_BODY_BYTES >> 20)));
         }
-        let body = up_to(length, source)?;
+        let body = read_up_to(length, source)?;
         if body.len() < length {
-            Err(Unread::CutShort)
+            Err(FrameError::CutShort)
         } else if number(5, CHECKED_BYTES) != xxh3_64(&body) {
-            Err(judge(&body, source, "its body does not match its checksum"))
+            Err(classify_damage(&body, source, "its body does not match its checksum"))
         } else {
             Ok(Some(Self { kind: head[0], body }))
         }
     }
 
-    /// Each that passes its checksums, wherever it begins.
-    pub fn all_whole(mut bytes: &[u8]) -> impl Iterator<Item = Self> {
+    /// Every frame that passes its checksums, wherever it begins.
+    pub fn scan_intact(mut bytes: &[u8]) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             loop {
-                bytes = &bytes[bytes.windows(HEAD_BYTES).position(is_sound)?..];
+                bytes = &bytes[bytes.windows(HEAD_BYTES).position(has_valid_head)?..];
                 let frame = Self::read(&mut &*bytes).ok().flatten();
                 bytes = &bytes[frame.as_ref().map_or(1, |it| it.size() as usize)..];
                 if frame.is_some() {
@@ -108,12 +108,12 @@ impl Frame {
     }
 }
 
-fn is_sound(head: &[u8]) -> bool {
+fn has_valid_head(head: &[u8]) -> bool {
     let (checked, sum) = head.split_at(CHECKED_BYTES);
     sum == (xxh3_64(checked) as u32).to_le_bytes()
 }
 
-fn up_to(length: usize, source: &mut impl Read) -> io::Result<Vec<u8>> {
+fn read_up_to(length: usize, source: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(length as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -121,14 +121,14 @@ fn up_to(length: usize, source: &mut impl Read) -> io::Result<Vec<u8>> {
 
 /// After a power cut, a file may have its full length with zeros for what never reached the disk.
 /// They may begin at any byte of a record.
-fn judge(faulty: &[u8], rest: &mut impl Read, cause: &str) -> Unread {
+fn classify_damage(faulty: &[u8], rest: &mut impl Read, cause: &str) -> FrameError {
     let mut is_blank = faulty.ends_with(&[0]);
     while is_blank {
-        match up_to(64 << 10, rest) {
-            Ok(more) if more.is_empty() => return Unread::CutShort,
+        match read_up_to(64 << 10, rest) {
+            Ok(more) if more.is_empty() => return FrameError::CutShort,
             Ok(more) => is_blank = more.iter().all(|&byte| byte == 0),
             Err(error) => return error.into(),
         }
     }
-    Unread::Damaged(cause.to_owned())
+    FrameError::Damaged(cause.to_owned())
 }

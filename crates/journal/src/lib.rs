@@ -1,5 +1,5 @@
-//! The record of a match. A [`Recorder`] follows a world, and an [`Encoder`] turns what it notes
-//! into bytes, away from the tick. A [`Reader`] reads them back, and [`verify`] and [`restore`]
+//! The record of a match. A [`Recorder`] copies each tick of a world, and an [`Encoder`] turns that
+//! into bytes, off the tick thread. A [`Reader`] reads them back, and [`verify`] and [`restore`]
 //! simulate them again. A [`Replay`] plays them to a client. Nothing here opens a file or reads a
 //! clock.
 
@@ -9,8 +9,8 @@ mod frame;
 mod reader;
 mod record;
 mod recorder;
-mod reel;
-mod rerun;
+mod replay;
+mod resimulate;
 mod rows;
 mod salvage;
 mod stored;
@@ -19,12 +19,12 @@ pub use encoder::Encoder;
 pub use error::JournalError;
 pub use reader::Reader;
 pub use record::{
-    Checkpoint, End, GameData, Header, Lineage, Occasion, Record, Removal, RoomSpec, Seat,
-    TickRecord, Told,
+    Checkpoint, CheckpointReason, End, GameData, Header, Record, RecordedEvent, RecoveryState,
+    Removal, RoomSpec, Seat, TickRecord,
 };
-pub use recorder::{Entry, Recorder, Turnout};
-pub use reel::{Cue, Replay, Scene};
-pub use rerun::{Restored, Verified, restore, verify};
+pub use recorder::{Batch, Participants, Recorder};
+pub use replay::{Chapter, Replay, ReplayPacket};
+pub use resimulate::{Restored, Verified, restore, verify};
 pub use salvage::salvage;
 
 /// Changes whenever an earlier release could not read what a later one writes.

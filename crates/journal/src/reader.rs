@@ -4,7 +4,7 @@ use std::io::Read;
 
 use crate::{
     Checkpoint, FORMAT_VERSION, Header, JournalError, Record,
-    frame::{self, Frame, Unread},
+    frame::{self, Frame, FrameError},
     stored,
 };
 
@@ -23,7 +23,7 @@ struct Frames<R> {
 }
 
 /// A record that has passed its checksum, and is not decoded yet.
-pub(crate) struct Sealed {
+pub(crate) struct RawRecord {
     frame: Frame,
     record: u64,
     offset: u64,
@@ -38,14 +38,14 @@ impl<R: Read> Reader<R> {
         if !frame::MAGIC.starts_with(magic) {
             return Err(JournalError::NotAJournal);
         }
-        match version.try_into().map(u32::from_le_bytes).or(Err(JournalError::Unopened))? {
+        match version.try_into().map(u32::from_le_bytes).or(Err(JournalError::NoCheckpoint))? {
             0 => return Err(JournalError::NotAJournal),
             version if version > FORMAT_VERSION => return Err(JournalError::LaterFormat(version)),
             _ => {}
         }
         let mut frames =
             Frames { source, count: 0, whole_bytes: start.len() as u64, is_cut_short: false };
-        let first = frames.next()?.ok_or(JournalError::Unopened)?;
+        let first = frames.next()?.ok_or(JournalError::NoCheckpoint)?;
         let header = first.frame.decode().map_err(|cause| first.damaged(cause))?;
         Ok(Self { frames, header, has_ended: false })
     }
@@ -66,7 +66,7 @@ impl<R: Read> Reader<R> {
 
     /// The next checkpoint. The records before it are passed over without being decoded.
     pub fn next_checkpoint(&mut self) -> Result<Option<Checkpoint>, JournalError> {
-        while let Some(Sealed { frame, record, offset }) = self.frames.next()? {
+        while let Some(RawRecord { frame, record, offset }) = self.frames.next()? {
             if frame.kind == frame::CHECKPOINT {
                 let damaged = |cause| JournalError::Damaged { record, offset, cause };
                 return frame.decode().map(Some).map_err(damaged);
@@ -75,7 +75,7 @@ impl<R: Read> Reader<R> {
         Ok(None)
     }
 
-    pub(crate) fn next_sealed(&mut self) -> Result<Option<Sealed>, JournalError> {
+    pub(crate) fn next_raw(&mut self) -> Result<Option<RawRecord>, JournalError> {
         self.frames.next()
     }
 }
@@ -87,36 +87,36 @@ impl<R: Read> Iterator for Reader<R> {
         if self.has_ended {
             return None;
         }
-        let record = self.frames.next().transpose().map(|sealed| sealed?.open());
+        let record = self.frames.next().transpose().map(|raw| raw?.decode());
         self.has_ended = !matches!(record, Some(Ok(_)));
         record
     }
 }
 
 impl<R: Read> Frames<R> {
-    fn next(&mut self) -> Result<Option<Sealed>, JournalError> {
+    fn next(&mut self) -> Result<Option<RawRecord>, JournalError> {
         let (record, offset) = (self.count, self.whole_bytes);
         match Frame::read(&mut self.source) {
             Ok(frame) => Ok(frame.map(|frame| {
                 (self.count, self.whole_bytes) = (record + 1, offset + frame.size());
-                Sealed { frame, record, offset }
+                RawRecord { frame, record, offset }
             })),
-            Err(Unread::CutShort) => {
+            Err(FrameError::CutShort) => {
                 self.is_cut_short = true;
                 Ok(None)
             }
-            Err(Unread::Damaged(cause)) => Err(JournalError::Damaged { record, offset, cause }),
-            Err(Unread::Io(error)) => Err(error.into()),
+            Err(FrameError::Damaged(cause)) => Err(JournalError::Damaged { record, offset, cause }),
+            Err(FrameError::Io(error)) => Err(error.into()),
         }
     }
 }
 
-impl Sealed {
+impl RawRecord {
     pub fn kind(&self) -> u8 {
         self.frame.kind
     }
 
-    pub fn open(&self) -> Result<Record, JournalError> {
+    pub fn decode(&self) -> Result<Record, JournalError> {
         let frame = &self.frame;
         let record = match frame.kind {
             frame::GAME => frame.decode().map(Record::Game),

@@ -14,7 +14,6 @@ use crate::{JournalError, rows};
 
 /// One record after the header.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Record {
     /// The game of the next checkpoint, or of the next tick that is marked as reloaded.
     Game(Arc<GameData>),
@@ -55,7 +54,6 @@ impl RoomSpec {
 
 /// The first record.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Header {
     pub gavel_version: String,
     pub sim_version: u32,
@@ -85,7 +83,6 @@ impl Header {
 
 /// A game's files, and the names that its ids stood for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GameData {
     pub name: String,
     pub(crate) fingerprint: u64,
@@ -111,9 +108,8 @@ impl GameData {
     }
 }
 
-/// A person's place in a room. It holds nothing that would let its reader take that place.
+/// A person's seat in a room. It holds no secret that would let its reader take that seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Seat {
     pub player: PlayerId,
     /// The `sub` of its join token.
@@ -125,17 +121,10 @@ pub struct Seat {
     pub secret_hash: Option<[u8; 32]>,
 }
 
-impl Seat {
-    pub fn new(player: PlayerId, identity: Option<String>, secret_hash: Option<[u8; 32]>) -> Self {
-        Self { player, identity, watch_only: false, secret_hash }
-    }
-}
-
 /// Why a checkpoint was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Occasion {
+pub enum CheckpointReason {
     /// The room opened, time passed, or the server is stopping.
     Routine,
     Restored,
@@ -146,19 +135,18 @@ pub enum Occasion {
     Gap,
 }
 
-/// What a room carries from one run of the server to the next, besides its world and its seats.
+/// What a room needs after a restart, besides its world and its seats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Lineage {
+pub struct RecoveryState {
     /// How often it has been restored.
     pub restores: u32,
-    /// What the result of its latest match goes by.
+    /// The id of its latest match, which that match's result is saved under.
     pub match_id: String,
     #[serde(default)]
     pub removals: Vec<Removal>,
 }
 
-impl Lineage {
+impl RecoveryState {
     /// The number of the match that `match_id` names. It is 0 before the first.
     pub fn match_number(&self) -> u32 {
         self.match_id.rsplit_once('-').and_then(|(_, number)| number.parse().ok()).unwrap_or(0)
@@ -167,7 +155,6 @@ impl Lineage {
 
 /// Why somebody lost a seat, kept for a client that was not connected to hear it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Removal {
     #[serde(with = "serde_bytes")]
     pub secret_hash: [u8; 32],
@@ -189,19 +176,20 @@ impl Removal {
 
 /// A room after some tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Checkpoint {
     pub tick: Tick,
-    pub occasion: Occasion,
-    pub lineage: Lineage,
+    #[serde(rename = "occasion")]
+    pub reason: CheckpointReason,
+    #[serde(rename = "lineage")]
+    pub recovery_state: RecoveryState,
     pub seats: Vec<Seat>,
     /// These three are what a spectator who joined now would be told.
     pub roster: Vec<PlayerInfo>,
     pub status: MatchStatus,
     pub recap: Vec<Event>,
     /// The match's result, should the room never be restored.
-    #[serde(default)]
-    pub(crate) owed: Option<Box<MatchResult>>,
+    #[serde(default, rename = "owed")]
+    pub(crate) fallback_result: Option<Box<MatchResult>>,
     /// From [`World::save`]. Only the same simulation version reads it.
     #[serde(with = "serde_bytes")]
     pub(crate) world: Vec<u8>,
@@ -211,18 +199,18 @@ impl Checkpoint {
     pub(crate) fn new(
         world: &World,
         seats: Vec<Seat>,
-        occasion: Occasion,
-        lineage: &Lineage,
+        reason: CheckpointReason,
+        recovery_state: &RecoveryState,
     ) -> Self {
         Self {
             tick: world.tick(),
-            occasion,
-            lineage: lineage.clone(),
+            reason,
+            recovery_state: recovery_state.clone(),
             seats,
             roster: world.roster().collect(),
             status: world.status().clone(),
             recap: world.room_state_recap().collect(),
-            owed: world.result_if_stopped(EndCause::NotRestored).map(Box::new),
+            fallback_result: world.result_if_stopped(EndCause::NotRestored).map(Box::new),
             world: world.save(),
         }
     }
@@ -230,27 +218,25 @@ impl Checkpoint {
 
 /// An event, and who was to hear of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Told {
+pub struct RecordedEvent {
     pub to: Audience,
     pub event: Event,
 }
 
 /// One step. Ticks between two of these had no player, no input and no event.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct TickRecord {
     pub tick: Tick,
     /// Without its reload.
     pub input: TickInput,
-    /// The step took up the last game before it in the journal.
+    /// The step hot reloaded the last game before it in the journal.
     pub reloaded: bool,
     /// Seats that were taken or changed.
     pub seated: Vec<Seat>,
-    pub events: Vec<Told>,
+    pub events: Vec<RecordedEvent>,
     /// Every entity, about twenty times a second.
     pub snapshot: Option<Vec<EntityView>>,
-    /// Of every entity's public state.
+    /// A hash of every entity's public state.
     pub(crate) digest: u32,
     /// [`World::hash`], once a second.
     pub(crate) hash: Option<u64>,
@@ -259,7 +245,6 @@ pub struct TickRecord {
 /// Why a file has no more records. One without this was cut short, or is still being written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum End {
     /// The room goes on in another file.
     Continued,

@@ -1,14 +1,17 @@
-//! Follows a world on its own thread. It only copies: an [`Encoder`](crate::Encoder) does the rest.
+//! Records a world on the tick thread. It only copies: an [`Encoder`](crate::Encoder) does the
+//! rest.
 
 use std::{mem, sync::Arc};
 
-use gavel_protocol::{EntityView, MatchStage, TickRate};
+use gavel_protocol::{EntityView, Event, MatchStage, TickRate};
 use gavel_sim::{TickInput, World};
 
-use crate::{Checkpoint, GameData, Lineage, Occasion, Seat, TickRecord, Told, rows};
+use crate::{
+    Checkpoint, CheckpointReason, GameData, RecordedEvent, RecoveryState, Seat, TickRecord, rows,
+};
 
-/// A crash loses the ticks that have not been handed over.
-const HANDOVERS_PER_SECOND: u32 = 4;
+/// A crash loses the ticks that have not been flushed.
+const FLUSHES_PER_SECOND: u32 = 4;
 const SNAPSHOTS_PER_SECOND: u32 = 20;
 /// A restore simulates the ticks since the last checkpoint again.
 pub(crate) const CHECKPOINT_SECONDS: u32 = 10;
@@ -18,87 +21,101 @@ pub(crate) fn snapshot_period(rate: TickRate) -> u32 {
     rate.hz().div_ceil(SNAPSHOTS_PER_SECOND)
 }
 
-/// Who played in some ticks. Of two runs of ticks together, it is the greater.
+/// Who played in some ticks. For two runs of ticks together, take the greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Turnout {
+pub enum Participants {
     /// No match was in play.
     #[default]
     Nobody,
-    BotsAlone,
+    BotsOnly,
     People,
 }
 
-/// What a recorder hands over: ticks, and then the room as they left it.
+/// A run of ticks, and perhaps a checkpoint of the room after them.
 #[derive(Debug)]
-pub struct Entry {
+pub struct Batch {
     /// Counts up, so that an encoder knows when one was dropped.
     pub(crate) number: u64,
     pub(crate) game: Arc<GameData>,
     pub(crate) ticks: Vec<TickRecord>,
     pub(crate) checkpoint: Option<Checkpoint>,
-    pub(crate) turnout: Turnout,
+    pub(crate) participants: Participants,
     pub(crate) match_id: String,
 }
 
-/// Notes a world's ticks and checkpoints, for an [`Encoder`](crate::Encoder).
+/// Collects a world's ticks and checkpoints in batches, for an [`Encoder`](crate::Encoder).
 pub struct Recorder {
     game: Arc<GameData>,
-    lineage: Lineage,
+    recovery_state: RecoveryState,
     ticks: Vec<TickRecord>,
-    ready: Vec<Entry>,
-    entries: u64,
+    ready: Vec<Batch>,
+    next_number: u64,
     since_checkpoint: u32,
-    /// The last checkpoint lacks a change to the lineage, or to who has played.
+    /// The last checkpoint lacks a change to the recovery state, or to who has played.
     is_outdated: bool,
+    /// How many people have played in this match.
     people: usize,
+    /// The last tick may have changed the roster or the match status.
+    roster_changed: bool,
     has_result: bool,
-    turnout: Turnout,
+    participants: Participants,
     stage: MatchStage,
-    /// The latest of an empty room. It is handed over only when something happens.
-    dormant: Option<Checkpoint>,
+    /// An empty room's latest checkpoint. It is flushed only when something happens.
+    idle_checkpoint: Option<Checkpoint>,
     entities: Vec<EntityView>,
 }
 
 impl Recorder {
     /// Begins with a checkpoint.
-    pub fn new(game: Arc<GameData>, world: &World, seats: Vec<Seat>, lineage: Lineage) -> Self {
-        let (ticks, ready, entries, since_checkpoint, dormant, entities) = Default::default();
+    pub fn new(
+        game: Arc<GameData>,
+        world: &World,
+        seats: Vec<Seat>,
+        recovery_state: RecoveryState,
+    ) -> Self {
+        let (ticks, ready, next_number, since_checkpoint, idle_checkpoint, entities) =
+            Default::default();
         let stage = world.status().stage;
-        let occasion = if lineage.restores == 0 { Occasion::Routine } else { Occasion::Restored };
-        let checkpoint = Checkpoint::new(world, seats, occasion, &lineage);
+        let reason = if recovery_state.restores == 0 {
+            CheckpointReason::Routine
+        } else {
+            CheckpointReason::Restored
+        };
+        let checkpoint = Checkpoint::new(world, seats, reason, &recovery_state);
         let mut recorder = Self {
             game,
-            lineage,
+            recovery_state,
             ticks,
             ready,
-            entries,
+            next_number,
             since_checkpoint,
             is_outdated: false,
             people: world.people_who_played(),
+            roster_changed: true,
             has_result: false,
-            turnout: Turnout::Nobody,
+            participants: Participants::Nobody,
             stage,
-            dormant,
+            idle_checkpoint,
             entities,
         };
-        recorder.hand_over(Some(checkpoint));
+        recorder.flush(Some(checkpoint));
         recorder
     }
 
     /// Call it before [`Self::record`]. A new match gets a checkpoint at once, and any other
     /// change within a second.
-    pub fn set_lineage(&mut self, lineage: &Lineage) {
-        if *lineage != self.lineage {
-            let is_new_match = lineage.match_id != self.lineage.match_id;
+    pub fn set_recovery_state(&mut self, recovery_state: &RecoveryState) {
+        if *recovery_state != self.recovery_state {
+            let is_new_match = recovery_state.match_id != self.recovery_state.match_id;
             self.since_checkpoint = if is_new_match { u32::MAX } else { self.since_checkpoint };
-            (self.lineage, self.is_outdated) = (lineage.clone(), true);
+            (self.recovery_state, self.is_outdated) = (recovery_state.clone(), true);
         }
     }
 
-    /// Hands over an empty room's latest checkpoint, which otherwise waits for something to happen.
+    /// Flushes an empty room's latest checkpoint, which otherwise waits for something to happen.
     pub fn wake(&mut self) {
-        if let Some(checkpoint) = self.dormant.take() {
-            self.hand_over(Some(checkpoint));
+        if let Some(checkpoint) = self.idle_checkpoint.take() {
+            self.flush(Some(checkpoint));
         }
     }
 
@@ -115,18 +132,20 @@ impl Recorder {
             world.players().next().is_none() && input.is_empty() && world.notices().is_empty();
         if !is_idle {
             self.wake();
-            self.note(world, input, seated);
+            self.record_tick(world, input, seated);
         }
         self.since_checkpoint = self.since_checkpoint.saturating_add(1);
         let stage = world.status().stage;
         let former = mem::replace(&mut self.stage, stage);
         let is_next_match = is_in_a_match(former) && !is_in_a_match(stage)
             || (former, stage) == (MatchStage::Results, MatchStage::Play);
-        let people = world.people_who_played();
-        self.is_outdated |= mem::replace(&mut self.people, people) < people;
+        self.count_people(world, input);
         if stage == MatchStage::Play && !is_idle {
-            self.turnout =
-                self.turnout.max(if people > 0 { Turnout::People } else { Turnout::BotsAlone });
+            self.participants = self.participants.max(if self.people > 0 {
+                Participants::People
+            } else {
+                Participants::BotsOnly
+            });
         }
         // A result names its journal, which should then hold the end of the match.
         let has_result = world.unsaved_result().is_some();
@@ -136,47 +155,69 @@ impl Recorder {
         let has_reloaded = self.ticks.last().is_some_and(|it| it.reloaded);
         if is_next_match || has_ended || has_reloaded || self.since_checkpoint >= period {
             (self.since_checkpoint, self.is_outdated) = (0, false);
-            let occasion = match (is_idle, is_next_match) {
-                (true, _) => Occasion::Woken,
-                (_, true) => Occasion::NextMatch,
-                _ => Occasion::Routine,
+            let reason = match (is_idle, is_next_match) {
+                (true, _) => CheckpointReason::Woken,
+                (_, true) => CheckpointReason::NextMatch,
+                _ => CheckpointReason::Routine,
             };
-            let checkpoint = Checkpoint::new(world, seats(), occasion, &self.lineage);
+            let checkpoint = Checkpoint::new(world, seats(), reason, &self.recovery_state);
             if is_idle {
-                self.dormant = Some(checkpoint);
+                self.idle_checkpoint = Some(checkpoint);
             } else {
-                self.hand_over(Some(checkpoint));
+                self.flush(Some(checkpoint));
             }
         }
-        if is_idle || self.ticks.len() as u32 >= hz / HANDOVERS_PER_SECOND {
-            self.hand_over(None);
+        if is_idle || self.ticks.len() as u32 >= hz / FLUSHES_PER_SECOND {
+            self.flush(None);
         }
     }
 
-    /// Hands over all that is left, for a room that steps no more.
+    /// Flushes all that is left, for a room that steps no more.
     pub fn finish(&mut self, world: &World, seats: Vec<Seat>) {
-        let checkpoint = || Checkpoint::new(world, seats, Occasion::Routine, &self.lineage);
-        self.hand_over(self.dormant.is_none().then(checkpoint));
+        let checkpoint =
+            || Checkpoint::new(world, seats, CheckpointReason::Routine, &self.recovery_state);
+        self.flush(self.idle_checkpoint.is_none().then(checkpoint));
     }
 
     /// What is ready to be encoded, in order.
-    pub fn entries(&mut self) -> impl Iterator<Item = Entry> {
+    pub fn batches(&mut self) -> impl Iterator<Item = Batch> {
         self.ready.drain(..)
     }
 
-    fn note(&mut self, world: &World, input: &TickInput, seated: &[Seat]) {
+    /// Counting visits every record, so it is done only in a tick that may have changed the roster
+    /// or the match status, and in the next. Nobody begins to play in any other.
+    /// the match status, and in the next. Nobody begins to play in any other.
+    fn count_people(&mut self, world: &World, input: &TickInput) {
+        let has_changed = !input.directives.is_empty()
+            || input.reload.is_some()
+            || world.notices().iter().any(|it| {
+                matches!(
+                    it.event,
+                    Event::PlayerUpdated(_) | Event::PlayerLeft { .. } | Event::MatchUpdated(_)
+                )
+            });
+        if mem::replace(&mut self.roster_changed, has_changed) || has_changed {
+            let people = world.people_who_played();
+            self.is_outdated |= mem::replace(&mut self.people, people) < people;
+        }
+        debug_assert_eq!(self.people, world.people_who_played());
+    }
+
+    fn record_tick(&mut self, world: &World, input: &TickInput, seated: &[Seat]) {
         let rate = world.game().rules().tick_rate();
         let (tick, mut input) = (world.tick(), input.clone());
         // A reload that failed changed nothing.
         let reload = input.reload.take().filter(|it| it.is_of(world.game()));
         let reloaded = reload.is_some();
         if let Some(source) = reload {
-            self.hand_over(None);
+            self.flush(None);
             self.game = Arc::new(GameData::new(source, world.game()));
         }
         world.entities(&mut self.entities);
-        let events =
-            world.notices().iter().map(|it| Told { to: it.audience, event: it.event.clone() });
+        let events = world
+            .notices()
+            .iter()
+            .map(|it| RecordedEvent { to: it.audience, event: it.event.clone() });
         let has_snapshot = tick.0.is_multiple_of(snapshot_period(rate));
         self.ticks.push(TickRecord {
             tick,
@@ -190,19 +231,20 @@ impl Recorder {
         });
     }
 
-    fn hand_over(&mut self, checkpoint: Option<Checkpoint>) {
+    fn flush(&mut self, checkpoint: Option<Checkpoint>) {
         if checkpoint.is_some() || !self.ticks.is_empty() {
             let (game, ticks) = (Arc::clone(&self.game), mem::take(&mut self.ticks));
-            let (turnout, match_id) = (mem::take(&mut self.turnout), self.lineage.match_id.clone());
-            self.ready.push(Entry {
-                number: self.entries,
+            let (participants, match_id) =
+                (mem::take(&mut self.participants), self.recovery_state.match_id.clone());
+            self.ready.push(Batch {
+                number: self.next_number,
                 game,
                 ticks,
                 checkpoint,
-                turnout,
+                participants,
                 match_id,
             });
-            self.entries += 1;
+            self.next_number += 1;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What can still be said of a match whose journal cannot be simulated again.
+//! Recovers the result of a match whose journal cannot be simulated again.
 
 use gavel_protocol::{MatchStage, PlayerInfo};
 use gavel_sim::{MatchResult, PlayerResult, TeamResult};
@@ -8,16 +8,16 @@ use crate::{
     frame::{self, Frame},
 };
 
-/// The id and the result that the last readable checkpoint owes, if its match had a person in it.
+/// The match id and the result in the last readable checkpoint, if a person played in that match.
 /// It reads past damage, and any simulation version.
 pub fn salvage(bytes: &[u8]) -> Option<(String, MatchResult)> {
-    let frames: Vec<_> = Frame::all_whole(bytes).collect();
+    let frames: Vec<_> = Frame::scan_intact(bytes).collect();
     let latest = |kind| frames.iter().rev().filter(move |it| it.kind == kind);
     let checkpoint: Checkpoint = latest(frame::CHECKPOINT).find_map(|it| it.decode().ok())?;
-    let result = checkpoint.owed.as_deref().cloned().or_else(|| {
+    let result = checkpoint.fallback_result.as_deref().cloned().or_else(|| {
         from_scoreboard(&checkpoint, &latest(frame::GAME).find_map(|it| it.decode().ok())?)
     })?;
-    result.has_a_person().then_some((checkpoint.lineage.match_id, result))
+    result.has_a_person().then_some((checkpoint.recovery_state.match_id, result))
 }
 
 /// The first simulation version kept no record of a match but its scoreboard.

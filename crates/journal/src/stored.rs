@@ -5,7 +5,7 @@ use gavel_sim::{Directive, Join};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Seat, TickRecord, Told,
+    RecordedEvent, Seat, TickRecord,
     rows::{Changes, CommandRow},
 };
 
@@ -36,7 +36,7 @@ pub(crate) struct StoredTick {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     messages: Vec<(PlayerId, Message)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    events: Vec<Told>,
+    events: Vec<RecordedEvent>,
     #[serde(skip_serializing_if = "Option::is_none")]
     snapshot: Option<Changes>,
 }

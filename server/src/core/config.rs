@@ -11,17 +11,17 @@ pub struct CoreConfig {
     /// What clients ask for when they resume.
     pub name: String,
     pub max_players: usize,
-    /// Bots bring those who play up to this many, and give way to people. At most `max_players`.
+    /// Bots fill the room up to this many players, and give way to people. At most `max_players`.
     pub fill: usize,
     /// No bot is added until a person is there, so that bots begin no match alone.
     pub bots_wait_for_people: bool,
     /// Seeds the brains of bots and enemies.
     pub brain_seed: u64,
-    /// Each match's chance is drawn from this, and no journal holds it. With none, the world's
-    /// own seed runs on from match to match.
+    /// Each match's random seed is derived from this key, which no journal holds. With none, the
+    /// world's generator carries on from match to match.
     pub seed_key: Option<[u8; 32]>,
-    /// Begins the id of each new match. Draw it afresh for each opening or restore, as a room that
-    /// is restored to an older state plays other matches under numbers that it has used.
+    /// The prefix of each new match's id. Pick a new one for each opening or restore, because a
+    /// room that is restored to an older state reuses match numbers.
     pub run: u64,
     /// Snapshots per second, from 1 up to the tick rate. `None` is the tick rate.
     pub send_rate: Option<u32>,
@@ -69,10 +69,10 @@ impl CoreConfig {
     pub const DEFAULT_SNAPSHOT_BUDGET: u32 = 64_000;
     pub const DEFAULT_SIGHT_RAYS: usize = 32_768;
     pub const DEFAULT_RESUME_GRACE: Duration = Duration::from_secs(30);
-    /// The most places that an operator can give a room.
+    /// The largest `max_players` that an operator can set.
     pub const MAX_PLAYERS: usize = 4096;
 
-    /// Gives the send rate, if a room could have these settings.
+    /// Validates the settings, and returns the send rate.
     pub(crate) fn check(&self, tick_rate: TickRate) -> Result<u32, CoreError> {
         let Self { fill, max_players, .. } = *self;
         if fill > max_players {

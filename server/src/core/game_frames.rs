@@ -23,7 +23,7 @@ impl GameFrames {
         })
     }
 
-    pub fn for_holder_of(&self, levels: &[LevelHash]) -> Arc<[u8]> {
+    pub fn for_client_with(&self, levels: &[LevelHash]) -> Arc<[u8]> {
         let has_it = levels.contains(&self.level);
         Arc::clone(if has_it { &self.without_level } else { &self.with_level })
     }

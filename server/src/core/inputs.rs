@@ -17,7 +17,7 @@ use super::CoreStats;
 const MAX_CATCH_UP: usize = 4;
 /// Further intents go unacknowledged, so the client repeats them until there is room.
 const MAX_BUFFERED_INTENTS: usize = 2 * InputPacket::MAX_INTENTS;
-/// A command from longer ago says nothing of use, even about the link.
+/// An older command is ignored, even for measuring latency.
 const MAX_AGE_SECONDS: u32 = 60;
 
 /// The moment at which a packet arrives.
@@ -30,7 +30,7 @@ pub(super) struct Arrival {
     pub rate: TickRate,
 }
 
-/// Where a character stands on its input timeline as a tick begins.
+/// A character's position on its input timeline at the start of a tick.
 #[derive(Clone, Copy)]
 pub(super) struct Timeline {
     /// The tick about to be stepped.
@@ -51,7 +51,7 @@ pub(super) fn max_view_age(round_trip: Duration, rate: TickRate, send_rate: u32)
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum InputFault {
+pub(super) enum InputError {
     #[error("it names a tick far in the future")]
     FarFuture,
     #[error("it skips intents")]
@@ -90,22 +90,22 @@ impl InputBuffer {
         self.intents.iter_mut().for_each(|(_, intent)| intent.outdate());
     }
 
-    /// Keeps what is new in `packet`, or nothing if it is at fault.
+    /// Buffers what is new in `packet`. An invalid packet changes nothing.
     pub fn receive(
         &mut self,
         packet: &InputPacket,
         arrival: Arrival,
         stats: &mut CoreStats,
-    ) -> Result<(), InputFault> {
+    ) -> Result<(), InputError> {
         let ticks = |seconds: u32| (seconds * arrival.rate.hz()) as i32;
         let command_ticks = packet.commands.iter().map(|command| command.tick);
         let mut named = command_ticks.chain(packet.intents.iter().map(|&(tick, _)| tick));
         if named.any(|tick| tick.since(arrival.tick) > ticks(MAX_LEAD_SECONDS)) {
-            return Err(InputFault::FarFuture);
+            return Err(InputError::FarFuture);
         }
         if packet.intents.first().is_some_and(|(_, it)| it.seq.since(self.receipt.next_intent) > 0)
         {
-            return Err(InputFault::SkippedIntents);
+            return Err(InputError::SkippedIntents);
         }
 
         for command in &packet.commands {

@@ -6,14 +6,14 @@ use tracing::{Level, debug, enabled};
 
 use super::Brains;
 
-/// Before the step that removes them.
+/// Call it before the step that removes them.
 pub(super) fn log_leavers(world: &World, brains: &Brains, leaves: &[PlayerId]) {
     if enabled!(Level::DEBUG) {
         leaves.iter().for_each(|&player| log(world, brains, player, "left"));
     }
 }
 
-/// Before the brains learn of them.
+/// Call it before the brains next think.
 pub(super) fn log_deaths(world: &World, brains: &Brains) {
     if !enabled!(Level::DEBUG) {
         return;

@@ -3,34 +3,34 @@
 //! A driver passes in what arrives, calls [`ServerCore::tick`] at the tick rate, and carries what
 //! the core writes to its [`Transport`]. Every `now` is the time since any one fixed moment.
 
+mod auth_result;
+mod bot_fill;
 mod brains;
-mod choice;
-mod conduct;
+mod class_choice;
 mod config;
-mod fill;
 mod game_frames;
 mod inputs;
 mod inspections;
 mod interest;
-mod lobby;
 mod names;
-mod outbox;
 mod pacing;
-mod pass;
+mod pending;
+mod rate_limit;
 mod replication;
 mod room;
 mod seats;
+mod send_queue;
 mod session;
 mod stats;
 mod tick_phase;
 mod transport;
 
+pub use auth_result::AuthResult;
 pub use brains::Brains;
 pub use config::{CoreConfig, CoreError};
-pub use pass::Pass;
 pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};
 pub(crate) use tick_phase::TickPhase;
 #[cfg(test)]
-pub(crate) use transport::Nobody;
+pub(crate) use transport::NullTransport;
 pub use transport::{ConnectionId, Transport};

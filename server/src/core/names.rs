@@ -1,4 +1,4 @@
-//! Players' names: never blank to the eye, and told apart at a glance.
+//! Cleans up players' names, so that none is blank and no two look alike.
 
 use std::collections::BTreeMap;
 
@@ -11,14 +11,15 @@ use unicode_width::UnicodeWidthChar;
 const MAX_CHARACTERS: usize = 32;
 const UNNAMED: &str = "player";
 
-/// What each name in a room looks like. Those who have left a match keep theirs until it is over.
+/// The confusable skeleton of each name in a room. Players who have left a match keep their names
+/// until it is over.
 #[derive(Debug, Default)]
 pub(super) struct Names(BTreeMap<PlayerId, String>);
 
 impl Names {
     pub fn of(world: &World) -> Self {
         let all = world.players().chain(world.leavers().map(|(info, _)| info));
-        Self(all.map(|it| (it.id, appearance(&it.name))).collect())
+        Self(all.map(|it| (it.id, lookalike_key(&it.name))).collect())
     }
 
     /// Frees the names of those who are no longer known.
@@ -29,15 +30,15 @@ impl Names {
     /// The name that `player` is to go by. One that looks like another's gets a number.
     pub fn claim(&mut self, player: PlayerId, wanted: &str) -> String {
         self.0.remove(&player);
-        let plain = tidy(wanted);
-        let (mut name, mut look) = (plain.clone(), appearance(&plain));
-        let numbered = format!("{look}(");
+        let plain = sanitize(wanted);
+        let (mut name, mut key) = (plain.clone(), lookalike_key(&plain));
+        let numbered = format!("{key}(");
         let mut number = 2 + self.0.values().filter(|it| it.starts_with(&numbered)).count();
-        while self.0.values().any(|it| *it == look) {
+        while self.0.values().any(|it| *it == key) {
             name = format!("{plain} ({number})");
-            (look, number) = (appearance(&name), number + 1);
+            (key, number) = (lookalike_key(&name), number + 1);
         }
-        self.0.insert(player, look);
+        self.0.insert(player, key);
         name
     }
 }
@@ -52,7 +53,7 @@ fn is_visible(c: char) -> bool {
     c.width().is_some_and(|it| it > 0) && !c.is_whitespace() && !BLANKS.contains(&c)
 }
 
-fn tidy(name: &str) -> String {
+fn sanitize(name: &str) -> String {
     let words: Vec<_> = name.split_whitespace().filter(|it| it.contains(is_visible)).collect();
     let (mut name, mut marks) = (words.join(" "), 0);
     name.retain(|c| {
@@ -68,7 +69,7 @@ fn tidy(name: &str) -> String {
 }
 
 /// The same for names that differ only in case, spacing, accents, or letters that look alike.
-fn appearance(name: &str) -> String {
+fn lookalike_key(name: &str) -> String {
     let folded = skeleton(name).collect::<String>().to_lowercase();
     // A capital I looks like an l, and case is ignored.
     skeleton(&folded).filter(|&c| is_visible(c)).map(|c| if c == 'i' { 'l' } else { c }).collect()

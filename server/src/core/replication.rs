@@ -1,4 +1,4 @@
-//! Tells each client what a tick did: events on its stream, and a snapshot.
+//! Sends each client the results of a tick: events on its stream, and a snapshot.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -11,7 +11,7 @@ use gavel_sim::World;
 
 use super::{
     ConnectionId, CoreStats, Transport,
-    interest::{Views, weight},
+    interest::{InterestManager, weight},
     session::Session,
 };
 
@@ -20,17 +20,17 @@ const CHECKSUMS_PER_SECOND: u64 = 2;
 /// most to encode, and it is not reading them.
 const QUIET_SEND_RATE: u32 = 10;
 
-/// When a client is sent snapshots: `rate` times in `of` ticks, evenly.
+/// Spreads `rate` snapshots evenly over every `of` ticks.
 #[derive(Debug)]
-struct Cadence {
+struct SendSchedule {
     rate: u64,
     of: u64,
     ticks: u64,
-    /// Clients that share no encoding take turns, so that no tick has all the work.
+    /// With fog of war on, snapshots are staggered across ticks to spread the work.
     is_staggered: bool,
 }
 
-impl Cadence {
+impl SendSchedule {
     /// How many snapshots have fallen due, if one does in this tick.
     fn due(&self, player: PlayerId) -> Option<u64> {
         let ticks = self.ticks + if self.is_staggered { player.0.into() } else { 0 };
@@ -41,30 +41,30 @@ impl Cadence {
 #[derive(Debug)]
 pub(super) struct Replication {
     /// None in a game that hides nothing, whose clients share one view and one encoding.
-    pub views: Option<Views>,
+    pub interest_manager: Option<InterestManager>,
     rate: TickRate,
-    cadence: Cadence,
+    schedule: SendSchedule,
     events: EventBatch,
-    /// Those of `events` that one client is told.
-    told: Vec<usize>,
+    /// Indices of the `events` that one client is sent.
+    selected: Vec<usize>,
     shared: SharedDeltas,
     owner_state: Vec<u8>,
     datagram: Vec<u8>,
 }
 
 impl Replication {
-    pub fn new(rate: TickRate, send_rate: u32, views: Option<Views>) -> Self {
+    pub fn new(rate: TickRate, send_rate: u32, interest_manager: Option<InterestManager>) -> Self {
         Self {
-            views,
+            interest_manager,
             rate,
-            cadence: Cadence {
+            schedule: SendSchedule {
                 rate: send_rate.into(),
                 of: rate.hz().into(),
                 ticks: 0,
                 is_staggered: false,
             },
             events: EventBatch::default(),
-            told: Vec::new(),
+            selected: Vec::new(),
             shared: SharedDeltas::default(),
             owner_state: Vec::new(),
             datagram: Vec::new(),
@@ -72,10 +72,10 @@ impl Replication {
     }
 
     pub fn send_rate(&self) -> u32 {
-        self.cadence.rate as u32
+        self.schedule.rate as u32
     }
 
-    /// Tells of one tick.
+    /// Replicates one tick.
     pub fn send(
         &mut self,
         world: &World,
@@ -83,8 +83,8 @@ impl Replication {
         transport: &mut impl Transport,
         stats: &mut CoreStats,
     ) {
-        self.cadence.ticks += 1;
-        self.cadence.is_staggered = self.views.is_some();
+        self.schedule.ticks += 1;
+        self.schedule.is_staggered = self.interest_manager.is_some();
         self.send_events(world, sessions, transport, stats);
         self.send_snapshots(world, sessions, transport, stats);
     }
@@ -103,22 +103,29 @@ impl Replication {
             let player = session.player;
             let addressed =
                 (0..notices.len()).filter(|&it| world.is_among(player, notices[it].audience));
-            self.told.clear();
-            if session.is_behind {
-                // Answers are in words. What else it misses, its next welcome makes up for.
-                self.told.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
-            } else if let Some(views) = &mut self.views {
+            self.selected.clear();
+            if session.needs_reload {
+                // Answers to intents hold no ids, so it can read them. Its next welcome makes up
+                // for the other events.
+                self.selected.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
+            } else if let Some(interest_manager) = &mut self.interest_manager {
                 let (props, batch) = (&mut session.props, &mut self.events);
-                views.choose_events((world, player), props, batch, &mut self.told, stats);
+                interest_manager.filter_events(
+                    (world, player),
+                    props,
+                    batch,
+                    &mut self.selected,
+                    stats,
+                );
             } else {
-                self.told.extend(addressed);
+                self.selected.extend(addressed);
             }
-            self.events.write_frame(self.told.iter().copied(), &mut session.outbox.frames);
+            self.events.write_frame(self.selected.iter().copied(), &mut session.send_queue.frames);
             // Events wait for the next snapshot, whose packet they share. A download does not.
-            if self.cadence.due(player).is_none() && session.can_take_a_game() {
+            if self.schedule.due(player).is_none() && session.is_ready_for_game() {
                 continue;
             }
-            let written = session.outbox.flush(connection, transport) as u64;
+            let written = session.send_queue.flush(connection, transport) as u64;
             session.bytes_out += written;
             stats.bytes_out += written;
         }
@@ -134,19 +141,27 @@ impl Replication {
         let (hz, mut all) = (self.rate.hz(), None);
         for (&connection, session) in sessions {
             let player = session.player;
-            let Some(count) = self.cadence.due(player) else { continue };
-            let resting =
+            let Some(count) = self.schedule.due(player) else { continue };
+            let is_throttled =
                 session.quiet_ticks > hz && session.ticks_since_snapshot < hz / QUIET_SEND_RATE;
-            if !session.loaded || session.is_behind || session.outbox.is_sending_game() || resting {
+            if !session.loaded
+                || session.needs_reload
+                || session.send_queue.is_sending_game()
+                || is_throttled
+            {
                 continue;
             }
-            let view = match &self.views {
-                Some(views) => views.of(player),
+            let view = match &self.interest_manager {
+                Some(interest_manager) => interest_manager.of(player),
                 None => Some(&*all.get_or_insert_with(|| view_of_all(world, stats))),
             };
             let Some(view) = view else { continue };
             let me = world.character(player);
-            let knows = |id| self.views.as_ref().is_none_or(|views| views.knows(player, id));
+            let knows = |id| {
+                self.interest_manager
+                    .as_ref()
+                    .is_none_or(|interest_manager| interest_manager.knows(player, id))
+            };
             world.owner_state_knowing(player, knows, &mut self.owner_state);
             let Some(allowance) = session.pacing.allowance(self.owner_state.len(), stats) else {
                 continue;
@@ -155,7 +170,7 @@ impl Replication {
                 view,
                 owner_state: &self.owner_state,
                 receipt: session.inputs.receipt(),
-                with_checksum: count * CHECKSUMS_PER_SECOND % self.cadence.rate
+                with_checksum: count * CHECKSUMS_PER_SECOND % self.schedule.rate
                     < CHECKSUMS_PER_SECOND,
                 max_bytes: transport.max_datagram(connection).min(allowance),
                 weight: &|entity| weight(player, me, entity),

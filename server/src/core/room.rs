@@ -1,6 +1,6 @@
 //! A world, and the connections that play in it.
 
-mod orders;
+mod admin;
 mod reload;
 mod removals;
 mod results;
@@ -9,7 +9,7 @@ mod seating;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_ai::NavMesh;
-use gavel_journal::Lineage;
+use gavel_journal::RecoveryState;
 use gavel_protocol::{
     Close, CloseReason, InputPacket, PlayerId, TickRate,
     snapshot::{CommandReceipt, View},
@@ -18,23 +18,23 @@ use gavel_sim::{TickInput, World};
 
 pub use self::reload::NextGame;
 use super::{
-    Brains, ConnectionId, CoreConfig, CoreError, CoreStats, Pass, SessionInfo, TickPhase,
+    AuthResult, Brains, ConnectionId, CoreConfig, CoreError, CoreStats, SessionInfo, TickPhase,
     Transport,
-    conduct::Conduct,
     game_frames::GameFrames,
     inputs::{Arrival, Timeline, max_view_age},
     inspections,
-    interest::Views,
-    lobby::Lobby,
+    interest::InterestManager,
     names::Names,
-    outbox::Outbox,
+    pending::PendingConnections,
+    rate_limit::RateLimiter,
     replication::Replication,
     seats::Seats,
-    session::{Fault, Session},
+    send_queue::SendQueue,
+    session::{DatagramError, Session},
 };
 
-/// One room. Its `handle_*` methods only take note; all that it does, it does in [`Self::tick`].
-/// What arrives on a connection that it does not know, or has closed, is ignored.
+/// One room. Its `handle_*` methods only buffer what arrives; the work happens in [`Self::tick`].
+/// Data on an unknown or closed connection is ignored.
 pub struct ServerCore {
     world: World,
     config: CoreConfig,
@@ -42,18 +42,20 @@ pub struct ServerCore {
     game_frames: GameFrames,
     next_game: Option<NextGame>,
     next_phase: Option<String>,
-    lobby: Lobby,
+    pending: PendingConnections,
     seats: Seats,
     names: Names,
-    lineage: Lineage,
-    /// The number of the last match whose result it gave.
+    recovery_state: RecoveryState,
+    /// The number of the match that `recovery_state` names.
+    match_number: u32,
+    /// The number of the last match that [`Self::take_result`] returned.
     last_result: Option<u32>,
-    /// It has drawn a seed since it came to the lobby.
+    /// The world has been reseeded since it entered the lobby.
     is_seeded: bool,
     sessions: BTreeMap<ConnectionId, Session>,
-    /// Forgotten already, and waiting for the transport to be at hand. Each has its last events.
-    closing: Vec<(ConnectionId, Close, Option<Outbox>)>,
-    /// What it closes every connection with, once it has ended.
+    /// Removed connections that the transport has yet to close, each with its unsent events.
+    closing: Vec<(ConnectionId, Close, Option<SendQueue>)>,
+    /// Once the room has shut down, the close that every new connection gets.
     ending: Option<Close>,
     last_player: PlayerId,
     ticked_at: Duration,
@@ -70,13 +72,17 @@ impl ServerCore {
         let rules = world.game().rules();
         let rate = rules.tick_rate();
         let send_rate = config.check(rate)?;
-        let views = world.game().hides_anything().then(|| Views::new(send_rate, config.sight_rays));
+        let interest_manager = world
+            .game()
+            .hides_anything()
+            .then(|| InterestManager::new(send_rate, config.sight_rays));
         Ok(Self {
             brains: Brains::new(config.brain_seed, None),
-            replication: Replication::new(rate, send_rate, views),
+            replication: Replication::new(rate, send_rate, interest_manager),
             game_frames: GameFrames::new(rules)?,
             names: Names::of(&world),
-            lineage: Lineage::default(),
+            recovery_state: RecoveryState::default(),
+            match_number: 0,
             last_result: None,
             is_seeded: false,
             world,
@@ -84,7 +90,7 @@ impl ServerCore {
             rate,
             next_game: None,
             next_phase: None,
-            lobby: Lobby::default(),
+            pending: PendingConnections::default(),
             seats: Seats::default(),
             sessions: BTreeMap::new(),
             closing: Vec::new(),
@@ -114,7 +120,7 @@ impl ServerCore {
         &self.last_input
     }
 
-    /// Those of its bots and enemies.
+    /// The brains of its bots and enemies.
     pub fn brains(&self) -> &Brains {
         &self.brains
     }
@@ -139,22 +145,27 @@ impl ServerCore {
 
     /// What the player may know of the last tick. None in a game that hides nothing.
     pub fn view_of(&self, player: PlayerId) -> Option<&Arc<View>> {
-        self.replication.views.as_ref()?.of(player)
+        self.replication.interest_manager.as_ref()?.of(player)
     }
 
     /// A client has opened its stream, on which it is to say hello.
     pub fn handle_connect(&mut self, connection: ConnectionId, now: Duration) {
-        self.handle_vetted(connection, Pass::default(), now);
+        self.handle_authenticated(connection, AuthResult::default(), now);
     }
 
     /// As [`Self::handle_connect`], for one whose token the driver has checked.
-    pub fn handle_vetted(&mut self, connection: ConnectionId, pass: Pass, now: Duration) {
+    pub fn handle_authenticated(
+        &mut self,
+        connection: ConnectionId,
+        auth: AuthResult,
+        now: Duration,
+    ) {
         if let Some(close) = self.ending.clone() {
             return self.close(connection, close);
         }
-        self.lobby.enter(connection, pass, Conduct::new(self.rate, now));
-        if self.lobby.guests.len() > self.config.max_greeting
-            && let Some(silent) = self.lobby.least_promising()
+        self.pending.insert(connection, auth, RateLimiter::new(self.rate, now));
+        if self.pending.connections.len() > self.config.max_greeting
+            && let Some(silent) = self.pending.eviction_candidate()
         {
             self.close(silent, Close::new(CloseReason::HelloTimeout, "too many were joining"));
         }
@@ -163,8 +174,8 @@ impl ServerCore {
     /// Takes the next bytes of a client's stream, cut anywhere.
     pub fn handle_stream(&mut self, connection: ConnectionId, bytes: &[u8]) {
         self.stats.bytes_in += bytes.len() as u64;
-        let read = match self.lobby.guests.get_mut(&connection) {
-            Some(guest) => guest.read(bytes).map_err(Close::from),
+        let read = match self.pending.connections.get_mut(&connection) {
+            Some(client) => client.read(bytes).map_err(Close::from),
             None => self.sessions.get_mut(&connection).map_or(Ok(()), |session| {
                 session.read_messages(bytes, &mut self.next_input.messages)
             }),
@@ -179,12 +190,12 @@ impl ServerCore {
     pub fn handle_datagram(&mut self, connection: ConnectionId, bytes: &[u8], now: Duration) {
         self.stats.datagrams_in += 1;
         self.stats.bytes_in += bytes.len() as u64;
-        if let Err(close) = self.police(connection, bytes, now) {
+        if let Err(close) = self.receive_datagram(connection, bytes, now) {
             self.close(connection, close);
         }
     }
 
-    /// Steps the world once, and tells every client.
+    /// Steps the world once, and replicates the result.
     pub fn tick(&mut self, now: Duration, transport: &mut impl Transport) {
         self.tick_observed(now, transport, &mut |_| {});
     }
@@ -204,9 +215,9 @@ impl ServerCore {
         self.release_commands(transport);
         // A class is chosen by id, so a newcomer waits a tick for the game that it will play.
         if next_game.is_none() {
-            self.attend_lobby(now);
+            self.admit_pending(now);
             self.fill_seats();
-            self.release_phase();
+            self.apply_phase_change();
         }
         self.reseed();
         ended(TickPhase::Receiving);
@@ -216,19 +227,20 @@ impl ServerCore {
         ended(TickPhase::Brains);
         self.world.step_observed(&self.next_input, &mut |phase| ended(TickPhase::Step(phase)));
         self.finish_reload(next_game);
-        self.name_match();
+        self.update_match_id();
         inspections::log_deaths(&self.world, &self.brains);
         std::mem::swap(&mut self.next_input, &mut self.last_input);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
-        if let Some(views) = &mut self.replication.views {
+        if let Some(interest_manager) = &mut self.replication.interest_manager {
             let players = self.sessions.iter().map(|(&id, it)| (it.player, transport.rtt(id)));
-            views.update(&self.world, players, &mut self.stats);
+            interest_manager.update(&self.world, players, &mut self.stats);
         }
         ended(TickPhase::Interest);
         self.replication.send(&self.world, &mut self.sessions, transport, &mut self.stats);
         self.enforce_limits(now);
-        self.remove_the_idle();
+        self.expire_removals();
+        self.kick_idle_players();
         self.send_closes(transport);
     }
 
@@ -240,34 +252,35 @@ impl ServerCore {
     /// As [`Self::shutdown`], for another reason.
     pub(crate) fn close_all(&mut self, close: &Close, transport: &mut impl Transport) {
         self.ending = Some(close.clone());
-        let all: Vec<_> = self.lobby.guests.keys().chain(self.sessions.keys()).copied().collect();
+        let all: Vec<_> =
+            self.pending.connections.keys().chain(self.sessions.keys()).copied().collect();
         for connection in all {
             self.close(connection, close.clone());
         }
         self.send_closes(transport);
     }
 
-    /// Reads a datagram if its sender's conduct allows, and holds any fault against it.
-    fn police(
+    /// Applies the rate limit, reads the datagram, and counts a strike if it is malformed.
+    fn receive_datagram(
         &mut self,
         connection: ConnectionId,
         bytes: &[u8],
         now: Duration,
     ) -> Result<(), Close> {
-        let Some(conduct) = self.conduct(connection) else { return Ok(()) };
-        if !conduct.admit(now)? {
+        let Some(limiter) = self.limiter(connection) else { return Ok(()) };
+        if !limiter.allow_datagram(now)? {
             self.stats.rate_limited += 1;
         } else if let Err(fault) = self.read_datagram(connection, bytes, now) {
             self.stats.malformed += 1;
-            return self.conduct(connection).map_or(Ok(()), |conduct| conduct.strike(fault));
+            return self.limiter(connection).map_or(Ok(()), |limiter| limiter.strike(fault));
         }
         Ok(())
     }
 
-    fn conduct(&mut self, connection: ConnectionId) -> Option<&mut Conduct> {
+    fn limiter(&mut self, connection: ConnectionId) -> Option<&mut RateLimiter> {
         match self.sessions.get_mut(&connection) {
-            Some(session) => Some(&mut session.conduct),
-            None => self.lobby.guests.get_mut(&connection).map(|guest| &mut guest.conduct),
+            Some(session) => Some(&mut session.limiter),
+            None => self.pending.connections.get_mut(&connection).map(|client| &mut client.limiter),
         }
     }
 
@@ -276,8 +289,8 @@ impl ServerCore {
         connection: ConnectionId,
         bytes: &[u8],
         now: Duration,
-    ) -> Result<(), Fault> {
-        let session = self.sessions.get_mut(&connection).ok_or(Fault::Early)?;
+    ) -> Result<(), DatagramError> {
+        let session = self.sessions.get_mut(&connection).ok_or(DatagramError::Early)?;
         session.bytes_in += bytes.len() as u64;
         self.packet.decode(bytes)?;
         let elapsed = now.saturating_sub(self.ticked_at).as_secs_f64() * f64::from(self.rate.hz());
@@ -296,8 +309,8 @@ impl ServerCore {
             let max_view_age = max_view_age(transport.rtt(connection), self.rate, send_rate);
             let timeline = Timeline { tick, clock, max_lag, life, max_view_age };
             let run = |mut command| {
-                if let Some(views) = &self.replication.views {
-                    views.vet_targets(player, &mut command);
+                if let Some(interest_manager) = &self.replication.interest_manager {
+                    interest_manager.hide_unknown_targets(player, &mut command);
                 }
                 self.next_input.commands.push((player, command));
             };
@@ -309,15 +322,15 @@ impl ServerCore {
         let load_ticks = self.rate.ticks(self.config.load_timeout.as_secs_f32());
         let mut over = Vec::new();
         for (&connection, session) in &mut self.sessions {
-            session.conduct.tick(now);
+            session.limiter.tick(now);
             over.extend(session.tick(&self.config, load_ticks).err().map(|it| (connection, it)));
         }
         over.into_iter().for_each(|(connection, close)| self.close(connection, close));
     }
 
     fn send_closes(&mut self, transport: &mut impl Transport) {
-        for (connection, close, outbox) in self.closing.drain(..) {
-            outbox.into_iter().for_each(|mut it| _ = it.flush(connection, transport));
+        for (connection, close, send_queue) in self.closing.drain(..) {
+            send_queue.into_iter().for_each(|mut it| _ = it.flush(connection, transport));
             transport.close(connection, &close);
         }
     }

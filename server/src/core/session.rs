@@ -8,21 +8,21 @@ use gavel_protocol::{
 
 use super::{
     ConnectionId, CoreConfig, CoreStats, SessionInfo,
-    conduct::Conduct,
     game_frames::GameFrames,
-    inputs::{Arrival, InputBuffer, InputFault},
+    inputs::{Arrival, InputBuffer, InputError},
     interest::KnownProps,
-    outbox::Outbox,
     pacing::Pacing,
+    rate_limit::RateLimiter,
+    send_queue::SendQueue,
 };
 
 /// What is wrong with a datagram.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum DatagramError {
     #[error(transparent)]
     Malformed(#[from] Malformed),
     #[error(transparent)]
-    Input(#[from] InputFault),
+    Input(#[from] InputError),
     #[error(transparent)]
     Ack(#[from] NeverSent),
     #[error("it came before the welcome")]
@@ -32,22 +32,22 @@ pub(super) enum Fault {
 #[derive(Debug)]
 pub(super) struct Session {
     pub player: PlayerId,
-    pub conduct: Conduct,
+    pub limiter: RateLimiter,
     pub inputs: InputBuffer,
     pub snapshots: SnapshotSender,
     pub pacing: Pacing,
-    pub outbox: Outbox,
+    pub send_queue: SendQueue,
     /// Unused in a game that hides nothing.
     pub props: KnownProps,
     stream: MessageReader,
-    /// That of the last game that it was sent.
+    /// The epoch of the last game that it was sent.
     epoch: Epoch,
-    /// That game's.
+    /// The level of that game.
     level: LevelHash,
-    /// The epoch before, until a datagram shows that it has that game.
+    /// The previous epoch, until a datagram shows that the client has the new game.
     former_epoch: Option<Epoch>,
     /// The room has a newer game than it was sent, so it can read no id and no snapshot.
-    pub is_behind: bool,
+    pub needs_reload: bool,
     /// Set by its first datagram. Snapshots sent sooner would only hold up the game's download.
     pub loaded: bool,
     /// Since it joined, loaded or last acknowledged a new snapshot.
@@ -61,24 +61,24 @@ impl Session {
     pub fn new(
         welcome: &Welcome,
         level: LevelHash,
-        conduct: Conduct,
+        limiter: RateLimiter,
         pacing: Pacing,
-        mut outbox: Outbox,
+        mut send_queue: SendQueue,
     ) -> Self {
-        welcome.write_frame(&mut outbox.frames);
+        welcome.write_frame(&mut send_queue.frames);
         Self {
             player: welcome.player,
-            conduct,
+            limiter,
             inputs: InputBuffer::new(welcome.next_intent),
             snapshots: SnapshotSender::new(welcome.epoch),
             pacing,
-            outbox,
+            send_queue,
             props: KnownProps::default(),
             stream: MessageReader::default(),
             epoch: welcome.epoch,
             level,
             former_epoch: None,
-            is_behind: false,
+            needs_reload: false,
             loaded: false,
             quiet_ticks: 0,
             ticks_since_snapshot: 0,
@@ -92,8 +92,8 @@ impl Session {
         packet: &mut InputPacket,
         arrival: Arrival,
         stats: &mut CoreStats,
-    ) -> Result<(), Fault> {
-        if self.is_behind || packet.epoch != self.epoch {
+    ) -> Result<(), DatagramError> {
+        if self.needs_reload || packet.epoch != self.epoch {
             packet.intents.iter_mut().for_each(|(_, intent)| intent.outdate());
         }
         if packet.epoch != self.epoch {
@@ -118,20 +118,20 @@ impl Session {
     }
 
     /// One game at a time is on its way to a client, however often the room reloads.
-    pub fn can_take_a_game(&self) -> bool {
-        self.loaded && self.former_epoch.is_none() && !self.outbox.is_sending_game()
+    pub fn is_ready_for_game(&self) -> bool {
+        self.loaded && self.former_epoch.is_none() && !self.send_queue.is_sending_game()
     }
 
     /// Sends the room's game, and welcomes the client to it in a new epoch.
-    pub fn catch_up(&mut self, game: &GameFrames, welcome: &mut Welcome) {
+    pub fn send_game(&mut self, game: &GameFrames, welcome: &mut Welcome) {
         (self.former_epoch, self.epoch) = (Some(self.epoch), self.epoch.next());
-        (self.is_behind, self.quiet_ticks) = (false, 0);
+        (self.needs_reload, self.quiet_ticks) = (false, 0);
         (self.snapshots, self.props) = (SnapshotSender::new(self.epoch), KnownProps::default());
         (welcome.player, welcome.epoch) = (self.player, self.epoch);
         welcome.next_intent = self.inputs.receipt().next_intent;
-        self.outbox.push_game(game.for_holder_of(&[self.level]));
+        self.send_queue.push_game(game.for_client_with(&[self.level]));
         self.level = game.level;
-        welcome.write_frame(&mut self.outbox.frames);
+        welcome.write_frame(&mut self.send_queue.frames);
     }
 
     pub fn read_messages(
@@ -141,21 +141,21 @@ impl Session {
     ) -> Result<(), Close> {
         self.bytes_in += bytes.len() as u64;
         while let Some(message) = self.stream.read(&mut bytes)? {
-            self.conduct.count_message()?;
+            self.limiter.count_message()?;
             out.push((self.player, message));
         }
         Ok(())
     }
 
-    /// Lets a tick pass, and says whether the client has outstayed a limit.
+    /// Advances a tick, and fails if the client has passed a limit.
     pub fn tick(&mut self, config: &CoreConfig, load_ticks: u32) -> Result<(), Close> {
         self.pacing.tick();
         self.quiet_ticks = self.quiet_ticks.saturating_add(1);
         self.ticks_since_snapshot = self.ticks_since_snapshot.saturating_add(1);
-        if self.outbox.backlog() > config.max_backlog {
+        if self.send_queue.backlog() > config.max_backlog {
             let detail = format!("over {} bytes of events were waiting", config.max_backlog);
             Err(Close::new(CloseReason::TooSlow, detail))
-        } else if !self.can_take_a_game() && self.quiet_ticks > load_ticks {
+        } else if !self.is_ready_for_game() && self.quiet_ticks > load_ticks {
             let detail = format!("the game was not loaded within {:?}", config.load_timeout);
             Err(Close::new(CloseReason::HelloTimeout, detail))
         } else {
@@ -171,7 +171,7 @@ impl Session {
             buffered_commands,
             buffered_intents,
             remembered_snapshots: self.snapshots.remembered(),
-            backlog_bytes: self.outbox.backlog(),
+            backlog_bytes: self.send_queue.backlog(),
             bytes_in: self.bytes_in,
             bytes_out: self.bytes_out,
         }

@@ -1,4 +1,4 @@
-//! What a room has done.
+//! A room's counters.
 
 use gavel_protocol::{BlockerKind, CloseReason, Event, PlayerId};
 
@@ -46,14 +46,15 @@ pub struct CoreStats {
     pub entities_cut: u64,
     /// Rays cast to find who sees what.
     pub sight_rays: u64,
-    /// Times that a player's share of a tick's rays ran out, so that some verdicts stood unchecked.
+    /// Times that a player's share of a tick's rays ran out, so that some lines of sight were not
+    /// checked.
     pub sight_shortfalls: u64,
     /// Rays cast to find what bots and enemies see.
     pub brain_rays: u64,
     pub events: u64,
-    /// Times that the world took up another version of its game.
+    /// Hot reloads applied.
     pub reloads: u64,
-    /// Times that it could not.
+    /// Hot reloads refused.
     pub reloads_refused: u64,
     /// The world's [`Tally::limits_reached`](gavel_sim::Tally::limits_reached).
     pub limits_reached: u64,

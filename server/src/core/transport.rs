@@ -36,10 +36,10 @@ pub trait Transport {
 
 /// For a room with no clients.
 #[cfg(test)]
-pub(crate) struct Nobody;
+pub(crate) struct NullTransport;
 
 #[cfg(test)]
-impl Transport for Nobody {
+impl Transport for NullTransport {
     fn max_datagram(&self, _: ConnectionId) -> usize {
         0
     }

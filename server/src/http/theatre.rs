@@ -11,7 +11,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use gavel_journal::{Cue, Replay, Scene};
+use gavel_journal::{Chapter, Replay, ReplayPacket};
 use gavel_protocol::PROTOCOL_VERSION;
 use serde_json::{Value, json};
 
@@ -29,7 +29,7 @@ pub struct Theatre {
 }
 
 struct Show {
-    reel: Replay,
+    replay: Replay,
     page: Page,
 }
 
@@ -38,7 +38,7 @@ type Shared = State<Arc<Show>>;
 impl Theatre {
     /// `web_dir` is a folder to serve instead of the embedded browser client.
     pub fn start(
-        reel: Replay,
+        replay: Replay,
         http: SocketAddr,
         web_dir: Option<&FilePath>,
     ) -> Result<Self, StartError> {
@@ -49,11 +49,11 @@ impl Theatre {
         let unstored = async |it: Response| ([(CACHE_CONTROL, "no-store")], it);
         let router = Router::new()
             .route("/info", get(info))
-            .route("/replay/{scene}/opening", get(opening))
-            .route("/replay/{scene}/cues", get(cues))
+            .route("/replay/{chapter}/opening", get(opening))
+            .route("/replay/{chapter}/cues", get(packets))
             .route_layer(map_response(unstored))
             .fallback(async |show: Shared, request: Request| show.page.answer(request).await)
-            .with_state(Arc::new(Show { reel, page }));
+            .with_state(Arc::new(Show { replay, page }));
         worker.home.runtime.spawn(serve(listener, router, None, Registry::new().http_meters()));
         Ok(Self { address, has_page, _worker: worker })
     }
@@ -70,35 +70,36 @@ impl Theatre {
 }
 
 impl Show {
-    fn scene(&self, index: usize) -> Result<&Scene, StatusCode> {
-        self.reel.scenes().get(index).ok_or(StatusCode::NOT_FOUND)
+    fn chapter(&self, index: usize) -> Result<&Chapter, StatusCode> {
+        self.replay.chapters().get(index).ok_or(StatusCode::NOT_FOUND)
     }
 }
 
 async fn info(show: Shared) -> Json<Value> {
-    let (header, scenes) = (show.reel.header(), show.reel.scenes());
-    let listed = scenes.iter().map(|Scene { start, end, game, continues, .. }| {
+    let (header, chapters) = (show.replay.header(), show.replay.chapters());
+    let listed = chapters.iter().map(|Chapter { start, end, game, continues, .. }| {
         json!({ "start": start, "end": end, "game": game, "continues": continues })
     });
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "protocol": PROTOCOL_VERSION,
-        "game": scenes.first().map(|it| show.reel.title(it)),
+        "game": chapters.first().map(|it| show.replay.title(it)),
         "room": header.room.name,
         "replay": { "tick_rate": header.tick_rate.hz(), "scenes": listed.collect::<Value>() },
     }))
 }
 
 async fn opening(show: Shared, Path(index): Path<usize>) -> Result<Vec<u8>, StatusCode> {
-    Ok(show.reel.opening(show.scene(index)?))
+    Ok(show.replay.opening(show.chapter(index)?))
 }
 
 /// Each cue is its time and the lengths of its two parts, in four little-endian bytes each, and
 /// then those parts.
-async fn cues(show: Shared, Path(index): Path<usize>) -> Result<impl IntoResponse, StatusCode> {
-    let cues = show.reel.cues(show.scene(index)?).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
+async fn packets(show: Shared, Path(index): Path<usize>) -> Result<impl IntoResponse, StatusCode> {
+    let packets =
+        show.replay.packets(show.chapter(index)?).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
     let mut body = Vec::new();
-    for Cue { at, stream, datagram, .. } in cues {
+    for ReplayPacket { at, stream, datagram, .. } in packets {
         let head = [at, stream.len() as u32, datagram.len() as u32];
         body.extend(head.into_iter().flat_map(u32::to_le_bytes).chain(stream).chain(datagram));
     }

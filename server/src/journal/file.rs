@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use gavel_journal::{Encoder, End, Entry, Header, Occasion, Turnout};
+use gavel_journal::{Batch, CheckpointReason, Encoder, End, Header, Participants};
 use metrics::Counter;
 
 use super::{Place, Shelf};
@@ -34,7 +34,7 @@ struct Current {
     /// The next file would need them again, so they do not count towards ending this one.
     opening_bytes: u64,
     has_ticks: bool,
-    turnout: Turnout,
+    participants: Participants,
     /// Nothing can be added: it has reached the system's limit on size, or has lost records.
     is_stuck: bool,
 }
@@ -53,16 +53,16 @@ impl JournalFile {
             opening_bytes: 0,
             has_ticks: true,
             // What an earlier run wrote is not known.
-            turnout: Turnout::People,
+            participants: Participants::People,
             is_stuck: false,
         });
         Self { header, shelf, encoder: Encoder::default(), current, written, latest: None }
     }
 
     /// False if the entry was left out, because one before it is missing.
-    pub fn write(&mut self, entry: Entry) -> io::Result<bool> {
-        let has_checkpoint = entry.occasion().is_some();
-        let written = self.try_write(entry).inspect_err(|_| self.encoder.lose());
+    pub fn write(&mut self, batch: Batch) -> io::Result<bool> {
+        let has_checkpoint = batch.reason().is_some();
+        let written = self.try_write(batch).inspect_err(|_| self.encoder.mark_gap());
         if has_checkpoint {
             self.shelf.prune_now_and_then();
         }
@@ -75,15 +75,17 @@ impl JournalFile {
 
     pub fn end(&mut self, end: End) {
         let Some(current) = self.current.as_mut().filter(|it| !it.is_stuck) else { return };
-        if let Err(error) = Encoder::ending(end).and_then(|it| current.append(&it)) {
+        if let Err(error) = Encoder::file_end(end).and_then(|it| current.append(&it)) {
             tracing::error!(%error, file = %current.path.display(), "cannot end a journal");
         }
     }
 
     /// That of a match which bots played alone is not kept.
     pub fn close(&mut self, place: Place) {
-        let Some(Current { path, turnout, is_stuck, .. }) = self.current.take() else { return };
-        if place == Place::Finished && turnout == Turnout::BotsAlone {
+        let Some(Current { path, participants, is_stuck, .. }) = self.current.take() else {
+            return;
+        };
+        if place == Place::Finished && participants == Participants::BotsOnly {
             self.shelf.forget_attempts(&path);
             _ = fs::remove_file(&path);
         } else if !is_stuck || path.exists() {
@@ -91,36 +93,37 @@ impl JournalFile {
         }
     }
 
-    fn try_write(&mut self, mut entry: Entry) -> io::Result<()> {
-        let has_ticks = entry.has_ticks();
-        let (bytes, occasion) = (self.encoder.entry(&mut entry)?, entry.occasion());
-        let is_new_match = matches!(occasion, Some(Occasion::NextMatch | Occasion::Woken));
+    fn try_write(&mut self, mut batch: Batch) -> io::Result<()> {
+        let has_ticks = batch.has_ticks();
+        let (bytes, reason) = (self.encoder.encode(&mut batch)?, batch.reason());
+        let is_new_match =
+            matches!(reason, Some(CheckpointReason::NextMatch | CheckpointReason::Woken));
         let is_spent = |it: &Current| {
             is_new_match && (it.has_ticks || has_ticks)
                 || it.whole_bytes - it.opening_bytes > self.shelf.file_limit()
         };
-        let mut begins_anew = occasion.is_some() && self.current.as_ref().is_none_or(is_spent);
+        let mut begins_anew = reason.is_some() && self.current.as_ref().is_none_or(is_spent);
         if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !begins_anew) {
-            current.turnout = current.turnout.max(entry.turnout());
+            current.participants = current.participants.max(batch.participants());
             match current.append(&bytes) {
                 Ok(()) if bytes.is_empty() => {}
                 Ok(()) => {
                     self.written.increment(bytes.len() as u64);
                     let name = current.path.file_name().map(|it| it.to_string_lossy().into_owned());
-                    self.latest = name.map(|name| (entry.match_id().to_owned(), name));
+                    self.latest = name.map(|name| (batch.match_id().to_owned(), name));
                 }
-                Err(_) if current.is_stuck && occasion.is_some() => begins_anew = true,
+                Err(_) if current.is_stuck && reason.is_some() => begins_anew = true,
                 Err(error) => return Err(error),
             }
             current.has_ticks |= has_ticks;
         }
-        if begins_anew { self.begin_anew(&entry) } else { Ok(()) }
+        if begins_anew { self.begin_anew(&batch) } else { Ok(()) }
     }
 
     /// The new file is whole before the old one is put away, so a crash finds one of them.
-    fn begin_anew(&mut self, entry: &Entry) -> io::Result<()> {
+    fn begin_anew(&mut self, batch: &Batch) -> io::Result<()> {
         self.header.began_at = unix_seconds();
-        let bytes = self.encoder.opening(&self.header, entry)?;
+        let bytes = self.encoder.file_start(&self.header, batch)?;
         let path = self.shelf.new_path(&self.header.room.name)?;
         let mut next = Current {
             path,
@@ -128,7 +131,7 @@ impl JournalFile {
             whole_bytes: 0,
             opening_bytes: bytes.len() as u64,
             has_ticks: false,
-            turnout: Turnout::Nobody,
+            participants: Participants::Nobody,
             is_stuck: false,
         };
         next.append(&bytes).inspect_err(|_| _ = fs::remove_file(&next.path))?;

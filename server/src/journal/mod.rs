@@ -91,7 +91,7 @@ impl Journal {
     /// Call it after every tick.
     pub fn record(&mut self, core: &ServerCore) {
         let seats = || core.seats().cloned().collect();
-        self.recorder.set_lineage(core.lineage());
+        self.recorder.set_recovery_state(core.recovery_state());
         self.recorder.record(core.world(), core.last_input(), core.last_seated(), seats);
         // Only a write that succeeds ends an alarm.
         if self.shared.alarm.is_raised() {
@@ -107,7 +107,7 @@ impl Journal {
 
     /// For a room that steps no more.
     pub fn checkpoint(&mut self, core: &ServerCore) {
-        self.recorder.set_lineage(core.lineage());
+        self.recorder.set_recovery_state(core.recovery_state());
         self.recorder.finish(core.world(), core.seats().cloned().collect());
         self.hand_over();
     }
@@ -137,7 +137,7 @@ impl Journal {
     }
 
     fn hand_over(&mut self) {
-        for entry in self.recorder.entries().collect::<Vec<_>>() {
+        for batch in self.recorder.batches().collect::<Vec<_>>() {
             let (backlog, alarm) = (self.shared.backlog.load(Relaxed), &self.shared.alarm);
             if backlog >= SLOW_BACKLOG {
                 alarm.raise(&"the disk is too slow");
@@ -148,7 +148,7 @@ impl Journal {
             }
             self.shared.backlog.fetch_add(1, Relaxed);
             self.with_file(|file, Shared { backlog, latest, alarm, .. }| {
-                let written = file.write(entry);
+                let written = file.write(batch);
                 latest.send_replace(file.latest.clone());
                 let is_last = backlog.fetch_sub(1, Release) == 1;
                 match written {

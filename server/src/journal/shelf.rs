@@ -85,7 +85,7 @@ impl Shelf {
         let mut read = |path: &Path| -> Result<(), JournalError> {
             let mut reader = Reader::new(BufReader::new(File::open(path)?))?;
             while let Some(checkpoint) = reader.next_checkpoint()? {
-                ids.insert(checkpoint.lineage.match_id);
+                ids.insert(checkpoint.recovery_state.match_id);
             }
             Ok(())
         };

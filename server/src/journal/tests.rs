@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    core::{CoreConfig, Nobody},
+    core::{CoreConfig, NullTransport},
     meters::Registry,
 };
 
@@ -33,7 +33,8 @@ impl Bench {
         let (mut world, mut input) = (World::new(game, 1), TickInput::default());
         input.joins.push(Join::new(PlayerId(9), "person"));
         world.step(&input);
-        let core = ServerCore::new(world, config).unwrap().with_lineage(Default::default(), false);
+        let core =
+            ServerCore::new(world, config).unwrap().with_recovery_state(Default::default(), false);
         let journals = Journals {
             shelf: Arc::new(Shelf::open(folder.path().into(), max_bytes).unwrap()),
             clerk: Clerk::start("test").unwrap(),
@@ -43,7 +44,7 @@ impl Bench {
         let header = Header::new(RoomSpec::new("main", "swarm"), 0, TickRate::DEFAULT);
         let journal = journals.begin(
             header,
-            Recorder::new(data, core.world(), vec![], core.lineage().clone()),
+            Recorder::new(data, core.world(), vec![], core.recovery_state().clone()),
             None,
         );
         Self { folder, clerk: journals.clerk, core, journal }
@@ -51,7 +52,7 @@ impl Bench {
 
     fn play(&mut self, seconds: u32, waits_for_disk: bool) {
         for _ in 0..seconds * 60 {
-            self.core.tick(Duration::ZERO, &mut Nobody);
+            self.core.tick(Duration::ZERO, &mut NullTransport);
             self.journal.record(&self.core);
             assert!(!waits_for_disk || self.clerk.catch_up(Duration::from_secs(60)));
         }
@@ -172,9 +173,9 @@ fn a_journal_that_is_deleted_is_written_again_whole_and_one_that_is_truncated_be
 fn the_matches_that_a_running_journal_can_be_restored_to_are_known() {
     let mut bench = Bench::new(1 << 30);
     for id in ["ab-1", "cd-1"] {
-        let mut lineage = bench.core.lineage().clone();
-        lineage.match_id = id.to_owned();
-        bench.core = bench.core.with_lineage(lineage, false);
+        let mut recovery_state = bench.core.recovery_state().clone();
+        recovery_state.match_id = id.to_owned();
+        bench.core = bench.core.with_recovery_state(recovery_state, false);
         bench.play(1, true);
     }
     let ids = Shelf::match_ids(bench.folder.path()).unwrap();

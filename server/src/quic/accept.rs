@@ -158,8 +158,8 @@ impl Acceptor {
         };
         let link = Link::new(peer, stream, session, self.meters.datagrams_dropped.clone(), slot);
         let (link, close) = match way {
-            Ok(((room, pass), hello)) => {
-                let Some(link) = room.receive(Arrival { link, pass, hello }) else { return };
+            Ok(((room, auth), hello)) => {
+                let Some(link) = room.receive(Arrival { link, auth, hello }) else { return };
                 (link, self.door.no_room(Some(&room.spec.name)))
             }
             Err(close) => (link, close),

@@ -29,7 +29,7 @@ pub(crate) use self::{
     status::{Listing, Status},
 };
 use crate::{
-    Reloader, ServerConfig, access::Bans, admin::AdminRoom, core::Pass, journal::Journals,
+    Reloader, ServerConfig, access::Bans, admin::AdminRoom, core::AuthResult, journal::Journals,
     meters::Registry, quic::Link, results::Results, storage::Records, worker::Home,
 };
 
@@ -73,7 +73,7 @@ pub(crate) struct RoomHandle {
 /// A connection for a room, and the bytes of the hello that it has said.
 pub(crate) struct Arrival {
     pub link: Link,
-    pub pass: Pass,
+    pub auth: AuthResult,
     pub hello: Vec<u8>,
 }
 

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gavel_journal::{GameData, Header, Lineage, Recorder, RoomSpec, Seat};
+use gavel_journal::{GameData, Header, Recorder, RecoveryState, RoomSpec, Seat};
 use gavel_protocol::{Epoch, stream::MAX_ROOM_BYTES};
 use gavel_sim::{Diagnostic, Game, Reload, Severity, Source, World};
 use tokio::{
@@ -73,7 +73,7 @@ pub(super) struct Opening {
     pub game: Arc<GameData>,
     pub world: World,
     pub seats: Vec<Seat>,
-    pub lineage: Lineage,
+    pub recovery_state: RecoveryState,
     /// Its journal, and the length of the whole records in that.
     pub kept: Option<(PathBuf, u64)>,
 }
@@ -110,7 +110,7 @@ impl Rooms {
             game: Arc::new(GameData::new(Reload::new(source, game.clone()), &game)),
             world: if self.0.results.is_some() { world.holding_results() } else { world },
             seats: Vec::new(),
-            lineage: Lineage::default(),
+            recovery_state: RecoveryState::default(),
             kept: None,
         })
     }
@@ -122,7 +122,7 @@ impl Rooms {
         reloader: Option<Reloader>,
     ) -> Result<Arc<RoomHandle>, OpenError> {
         let (hall, config) = (&self.0, &self.0.config);
-        let Opening { header, game, world, seats, lineage, kept } = opening;
+        let Opening { header, game, world, seats, recovery_state, kept } = opening;
         let (spec, rate) = (header.room.clone(), header.tick_rate);
         let mut settings = config.room.clone();
         settings.name.clone_from(&spec.name);
@@ -133,21 +133,22 @@ impl Rooms {
             settings.fill.min(settings.max_players)
         };
         settings.fill = spec.fill.unwrap_or(default_fill);
-        settings.epoch = Epoch::from(lineage.restores as u8);
+        settings.epoch = Epoch::from(recovery_state.restores as u8);
         settings.bots_wait_for_people |= config.agones_port.is_some();
         settings.brain_seed =
             config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
         let meshes = Meshes::new(config.meshes.clone(), settings.fill > 0);
         settings.run = u64::from_le_bytes(random::bytes()?);
         settings.seed_key = config.seed.is_none().then(random::bytes).transpose()?;
-        let has_result = hall.results.iter().any(|it| it.contains(&lineage.match_id));
+        let has_result = hall.results.iter().any(|it| it.contains(&recovery_state.match_id));
         let recorder = hall
             .journals
             .as_ref()
-            .map(|_| Recorder::new(game, &world, seats.clone(), lineage.clone()));
+            .map(|_| Recorder::new(game, &world, seats.clone(), recovery_state.clone()));
         let core = ServerCore::new(world, settings)?;
         let nav = meshes.of(core.world().game());
-        let core = core.with_nav(nav).with_seats(seats).with_lineage(lineage, has_result);
+        let core =
+            core.with_nav(nav).with_seats(seats).with_recovery_state(recovery_state, has_result);
         let reloader =
             reloader.unwrap_or_else(|| Reloader::new(rate, hall.registry.failed_reloads(), meshes));
 

@@ -42,7 +42,7 @@ impl Recording {
         journal: Option<Journal>,
         results: Option<Results>,
     ) -> Self {
-        let (room, first_match) = (room.to_owned(), core.lineage().match_id.clone());
+        let (room, first_match) = (room.to_owned(), core.recovery_state().match_id.clone());
         Self {
             room,
             journal,
@@ -63,7 +63,7 @@ impl Recording {
             }
         }
         if let Some(result) = core.take_result() {
-            let report = MatchReport::new(&self.room, &core.lineage().match_id, result);
+            let report = MatchReport::new(&self.room, &core.recovery_state().match_id, result);
             self.unsent = Some((report, Instant::now()));
         }
         let is_overdue = self.unsent.iter().any(|(_, since)| since.elapsed() >= JOURNAL_PATIENCE);
@@ -83,7 +83,7 @@ impl Recording {
             sleep(POLL).await;
         }
         // A match that a full disk took none of cannot be restored.
-        let id = &core.lineage().match_id;
+        let id = &core.recovery_state().match_id;
         let is_journalled =
             *id == self.first_match || self.journal.iter().any(|it| it.file_of(id).is_some());
         if cause.is_some() || !is_journalled {
@@ -101,7 +101,7 @@ impl Recording {
     }
 
     fn abandon(&mut self, core: &ServerCore, cause: EndCause) {
-        let (id, result) = (&core.lineage().match_id, core.world().result_if_stopped(cause));
+        let (id, result) = (&core.recovery_state().match_id, core.world().result_if_stopped(cause));
         let is_owed = self.unsent.is_none() && self.results.iter().any(|it| !it.contains(id));
         if let Some(result) = result.filter(|_| is_owed) {
             self.unsent = Some((MatchReport::new(&self.room, id, result), Instant::now()));
@@ -114,7 +114,7 @@ impl Recording {
 
     fn submit(&mut self, core: &ServerCore) {
         if let Some(((mut report, _), results)) = self.unsent.take().zip(self.results.as_ref()) {
-            let id = &core.lineage().match_id;
+            let id = &core.recovery_state().match_id;
             report.journal = self.journal.as_ref().and_then(|it| it.file_of(id));
             self.receipt = Some(results.submit(report));
         }

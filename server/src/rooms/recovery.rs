@@ -187,15 +187,16 @@ impl Rooms {
         let file = File::open(path).map_err(JournalError::from);
         let read =
             file.and_then(|it| gavel_journal::restore(BufReader::new(it), &self.0.config.modes));
-        let Restored { mut header, game, world, seats, mut lineage, whole_bytes, end, .. } =
-            read.map_err(|error| match error {
-                JournalError::Io(error) => postponed(error.to_string()),
-                JournalError::Unopened => Left::Over.into(),
-                JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
-                    Left::Unwanted(error.to_string()).into()
-                }
-                _ => Left::Broken(error.to_string()).into(),
-            })?;
+        let Restored {
+            mut header, game, world, seats, mut recovery_state, whole_bytes, end, ..
+        } = read.map_err(|error| match error {
+            JournalError::Io(error) => postponed(error.to_string()),
+            JournalError::NoCheckpoint => Left::Over.into(),
+            JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
+                Left::Unwanted(error.to_string()).into()
+            }
+            _ => Left::Broken(error.to_string()).into(),
+        })?;
         let has_ended = end.is_some_and(|end| end != End::Suspended);
         if has_ended || self.get(&header.room.name).is_some() {
             return Err(Left::Over.into());
@@ -219,10 +220,10 @@ impl Rooms {
             }
         }
         let (name, tick, people) = (header.room.name.clone(), world.tick().0, seats.len());
-        lineage.restores = lineage.restores.saturating_add(1);
-        let match_id = lineage.match_id.clone();
+        recovery_state.restores = recovery_state.restores.saturating_add(1);
+        let match_id = recovery_state.match_id.clone();
         let kept = Some((path.to_owned(), whole_bytes));
-        let opening = Opening { header, game, world, seats, lineage, kept };
+        let opening = Opening { header, game, world, seats, recovery_state, kept };
         self.launch(opening, None).map_err(|error| match error {
             OpenError::System(cause) => postponed(cause),
             _ => Left::Broken(error.to_string()).into(),

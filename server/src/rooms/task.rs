@@ -168,9 +168,9 @@ impl Room {
     /// Gives how many there were.
     fn take_arrivals(&mut self, now: Duration) -> usize {
         let mut count = 0;
-        while let Ok(Arrival { link, pass, hello }) = self.arrivals.try_recv() {
-            let connection = self.links.add(link, pass.identity.as_deref());
-            self.core.handle_vetted(connection, pass, now);
+        while let Ok(Arrival { link, auth, hello }) = self.arrivals.try_recv() {
+            let connection = self.links.add(link, auth.identity.as_deref());
+            self.core.handle_authenticated(connection, auth, now);
             self.core.handle_stream(connection, &hello);
             count += 1;
         }

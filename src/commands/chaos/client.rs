@@ -5,7 +5,7 @@ use std::time::Duration;
 use gavel_ai::NavMesh;
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, link::Impairment};
 use gavel_protocol::{CloseReason, Intent, stream::ResumeSecret};
-use gavel_server::core::{ConnectionId, Pass, ServerCore};
+use gavel_server::core::{AuthResult, ConnectionId, ServerCore};
 use rand::Rng;
 
 use super::{
@@ -95,9 +95,9 @@ impl Client {
 
     pub fn connect(&mut self, network: &mut Network, server: &mut ServerCore, random: &mut Random) {
         if self.connection.is_none() && !self.is_gone() && network.now >= self.away_until {
-            let mut pass = Pass::default();
-            pass.identity.clone_from(&self.person.identity);
-            self.connection = Some(network.connect(server, pass, random));
+            let mut auth = AuthResult::default();
+            auth.identity.clone_from(&self.person.identity);
+            self.connection = Some(network.connect(server, auth, random));
             self.witness = Witness::default();
             self.pilot.forget(random);
         }

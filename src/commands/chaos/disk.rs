@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use gavel_journal::{Encoder, GameData, Header, Lineage, Recorder, Restored, RoomSpec, Verified};
+use gavel_journal::{
+    Encoder, GameData, Header, Recorder, RecoveryState, Restored, RoomSpec, Verified,
+};
 use gavel_protocol::Tick;
 use gavel_server::core::ServerCore;
 use gavel_sim::{Modes, Reload, Source};
@@ -30,11 +32,12 @@ impl Disk {
     pub fn new(server: &ServerCore, source: &Source) -> Check<Self> {
         let (world, mut encoder) = (server.world(), Encoder::default());
         let game = GameData::new(Reload::new(source, world.game().clone()), world.game());
-        let mut recorder = Recorder::new(Arc::new(game), world, Vec::new(), Lineage::default());
+        let mut recorder =
+            Recorder::new(Arc::new(game), world, Vec::new(), RecoveryState::default());
         let header =
             Header::new(RoomSpec::new("main", "game"), 0, world.game().rules().tick_rate());
-        let mut first = recorder.entries().next().ok_or("a journal began with no checkpoint")?;
-        let bytes = encoder.entry(&mut first).and_then(|_| encoder.opening(&header, &first));
+        let mut first = recorder.batches().next().ok_or("a journal began with no checkpoint")?;
+        let bytes = encoder.encode(&mut first).and_then(|_| encoder.file_start(&header, &first));
         let bytes = bytes.map_err(|error| format!("a journal cannot be begun: {error}"))?;
         let (whole_bytes, safe_bytes, hashes) =
             (bytes.len(), bytes.len(), vec![(world.tick(), world.hash())]);
@@ -44,16 +47,16 @@ impl Disk {
     /// Call it after every tick.
     pub fn record(&mut self, server: &ServerCore, random: &mut Random) -> Check {
         let (world, seats) = (server.world(), || server.seats().cloned().collect());
-        self.recorder.set_lineage(server.lineage());
+        self.recorder.set_recovery_state(server.recovery_state());
         self.recorder.record(world, server.last_input(), server.last_seated(), seats);
         self.hashes.push((world.tick(), world.hash()));
-        for mut entry in self.recorder.entries() {
-            let bytes = self.encoder.entry(&mut entry);
+        for mut batch in self.recorder.batches() {
+            let bytes = self.encoder.encode(&mut batch);
             let bytes = bytes.map_err(|error| format!("an entry cannot be encoded: {error}"))?;
             self.bytes.truncate(self.whole_bytes);
             if self.is_full && !bytes.is_empty() {
                 self.bytes.extend(&bytes[..random.random_range(0..bytes.len())]);
-                self.encoder.lose();
+                self.encoder.mark_gap();
             } else if !bytes.is_empty() {
                 self.bytes.extend(bytes);
                 self.whole_bytes = self.bytes.len();
@@ -79,10 +82,10 @@ impl Disk {
         require!(was_so, "the restored room, at tick {}, is not as it ever was", tick.0);
         self.hashes.retain(|(at, _)| tick.has_reached(*at));
 
-        it.lineage.restores += 1;
+        it.recovery_state.restores += 1;
         (self.whole_bytes, self.safe_bytes) = (it.whole_bytes as usize, it.whole_bytes as usize);
         self.recorder =
-            Recorder::new(it.game.clone(), &it.world, it.seats.clone(), it.lineage.clone());
+            Recorder::new(it.game.clone(), &it.world, it.seats.clone(), it.recovery_state.clone());
         self.encoder = Encoder::default();
         Ok(it)
     }

@@ -7,7 +7,7 @@ use std::{
 
 use gavel_client_sim::link::{Impairment, Lane};
 use gavel_protocol::Close;
-use gavel_server::core::{ConnectionId, Pass, ServerCore, Transport};
+use gavel_server::core::{AuthResult, ConnectionId, ServerCore, Transport};
 use rand::{Rng, SeedableRng};
 
 use super::Random;
@@ -98,7 +98,7 @@ impl Network {
     pub fn connect(
         &mut self,
         server: &mut ServerCore,
-        pass: Pass,
+        auth: AuthResult,
         random: &mut Random,
     ) -> ConnectionId {
         self.opened += 1;
@@ -106,7 +106,7 @@ impl Network {
             (ConnectionId(self.opened), [(); 2].map(|()| Pipe::new(random.random())));
         let max_datagram = DATAGRAM_SIZES[random.random_range(0..DATAGRAM_SIZES.len())];
         self.links.insert(id, Link { up, down, max_datagram, close: None, abandoned: None });
-        server.handle_vetted(id, pass, self.now);
+        server.handle_authenticated(id, auth, self.now);
         id
     }
 

@@ -135,14 +135,14 @@ impl<'a> Run<'a> {
     pub fn crash(&mut self) -> Check {
         let restored = self.disk.crash(self.modes, &mut self.random)?;
         self.referee.go_back_to(restored.world.tick());
-        self.config.epoch = Epoch::from(restored.lineage.restores as u8);
+        self.config.epoch = Epoch::from(restored.recovery_state.restores as u8);
         (self.config.run, self.config.seed_key) = (self.config.run + 1, Some(self.random.random()));
         let now = self.network.now;
         self.results.crash(now < self.full_until, &mut self.random);
-        let has_result = self.results.saved(&restored.lineage.match_id).is_some();
+        let has_result = self.results.saved(&restored.recovery_state.match_id).is_some();
         self.server = open(restored.world, &self.config, &self.editions)?
             .with_seats(restored.seats)
-            .with_lineage(restored.lineage, has_result);
+            .with_recovery_state(restored.recovery_state, has_result);
         // The kick may be among the ticks that were lost.
         self.clients.iter_mut().for_each(|it| it.is_kicked = false);
         for client in self.clients.iter_mut().filter(|it| it.connection.is_some()) {

@@ -24,10 +24,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let reel = Replay::read(open(&args.file)?, modes).map_err(about(&args.file))?;
+    let replay = Replay::read(open(&args.file)?, modes).map_err(about(&args.file))?;
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
-        let theatre = Theatre::start(reel, args.http, args.web_dir.as_deref())?;
+        let theatre = Theatre::start(replay, args.http, args.web_dir.as_deref())?;
         if !theatre.has_page() {
             return Err(Failure::new(
                 "this build has no browser client: run scripts/build-web, and build again or give \

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, process::ExitCode, sync::Arc};
 
-use gavel_journal::{End, GameData, Occasion, Reader, Record, TickRecord};
+use gavel_journal::{CheckpointReason, End, GameData, Reader, Record, TickRecord};
 use gavel_protocol::{Event, MatchStage, MatchStatus, PlayerId, PlayerInfo, Score, Tick, Winner};
 use serde::Serialize;
 
@@ -75,8 +75,8 @@ impl Reading {
                 self.game = Some(game);
             }
             Record::Checkpoint(it) => {
-                self.summary.restores += u64::from(it.occasion == Occasion::Restored);
-                self.summary.gaps += u64::from(it.occasion == Occasion::Gap);
+                self.summary.restores += u64::from(it.reason == CheckpointReason::Restored);
+                self.summary.gaps += u64::from(it.reason == CheckpointReason::Gap);
                 if self.note_status(&it.status) {
                     it.roster.iter().for_each(|player| self.note_player(player));
                 }
@@ -84,7 +84,7 @@ impl Reading {
             Record::Ticks(ticks) => ticks.iter().for_each(|tick| self.note_tick(tick)),
             Record::End(End::Continued) => self.summary.ending = "continued",
             Record::End(End::Suspended) => self.summary.ending = "suspended",
-            _ => self.summary.ending = "closed",
+            Record::End(End::Closed) => self.summary.ending = "closed",
         }
     }
 

@@ -1,7 +1,7 @@
 //! One who has played in a match is told, until it ends, only of what its side sees.
 
 use gavel_protocol::{Buttons, EntityKind, Event, Input};
-use gavel_server::core::{CoreConfig, Pass};
+use gavel_server::core::{AuthResult, CoreConfig};
 use gavel_sim::defs::Verb;
 use glam::Vec3;
 
@@ -123,11 +123,11 @@ fn a_stranger_loses_the_whole_room_on_the_tick_that_it_joins_in() {
 fn with_a_players_token_and_no_side_it_is_shown_nobody() {
     for watch_only in [false, true] {
         let mut room = walled("spectator_delay = 0", 2);
-        let (mut config, mut pass) = (player("soldier"), Pass::default());
-        (config.spectator, pass.identity, pass.watch_only) = (true, Some("ann".into()), watch_only);
+        let (mut config, mut auth) = (player("soldier"), AuthResult::default());
+        (config.spectator, auth.identity, auth.watch_only) = (true, Some("ann".into()), watch_only);
         let watcher =
             room.connect_as(config, Pilot::render(|_, _| Input::default()), Faults::default());
-        room.server.handle_vetted(connection(watcher), pass, room.now);
+        room.server.handle_authenticated(connection(watcher), auth, room.now);
         room.run(secs(1));
         room.assert_in_step(watcher);
         assert_eq!(room.peers[watcher].core.entities().len(), if watch_only { 2 } else { 0 });

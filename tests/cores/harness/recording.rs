@@ -20,16 +20,16 @@ impl Recording {
         let mut recorder = Recorder::new(Arc::new(game), world, Vec::new(), Default::default());
         let rate = world.game().rules().tick_rate();
         let header = Header::new(RoomSpec::new("main", "game"), 0, rate);
-        let mut first = recorder.entries().next().unwrap();
-        encoder.entry(&mut first).unwrap();
-        Self { bytes: encoder.opening(&header, &first).unwrap(), recorder, encoder }
+        let mut first = recorder.batches().next().unwrap();
+        encoder.encode(&mut first).unwrap();
+        Self { bytes: encoder.file_start(&header, &first).unwrap(), recorder, encoder }
     }
 
     pub(super) fn follow(&mut self, room: &ServerCore) {
         let seats = || room.seats().cloned().collect();
         self.recorder.record(room.world(), room.last_input(), room.last_seated(), seats);
-        for mut entry in self.recorder.entries() {
-            self.bytes.extend(self.encoder.entry(&mut entry).unwrap());
+        for mut entry in self.recorder.batches() {
+            self.bytes.extend(self.encoder.encode(&mut entry).unwrap());
         }
     }
 }

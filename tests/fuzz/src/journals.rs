@@ -48,8 +48,11 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
     match xxh3_64(bytes) % 3 {
         0 => verify(&file[..], &modes).is_ok(),
         1 => restore(&file[..], &modes).is_ok(),
-        _ => Replay::read(&file[..], &modes).is_ok_and(|reel| {
-            reel.scenes().iter().all(|it| !reel.opening(it).is_empty() && reel.cues(it).is_ok())
+        _ => Replay::read(&file[..], &modes).is_ok_and(|replay| {
+            replay
+                .chapters()
+                .iter()
+                .all(|it| !replay.opening(it).is_empty() && replay.packets(it).is_ok())
         }),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use gavel_journal::{Encoder, GameData, Header, Lineage, Reader, Record, Recorder};
+use gavel_journal::{Encoder, GameData, Header, Reader, Record, Recorder, RecoveryState};
 use gavel_protocol::EntityId;
 use gavel_sim::{Modes, World};
 
@@ -22,17 +22,17 @@ fn record() -> Option<Vec<u8>> {
     let ticks: Vec<_> = ticks.collect();
 
     let mut world = World::starting_at(game, 1, ticks.first()?.tick.before(1), EntityId(1));
-    let mut recorder = Recorder::new(data, &world, Vec::new(), Lineage::default());
+    let mut recorder = Recorder::new(data, &world, Vec::new(), RecoveryState::default());
     for tick in ticks {
         world.step(&tick.input);
         recorder.record(&world, &tick.input, &[], Vec::new);
     }
-    let (mut encoder, mut entries) = (Encoder::default(), recorder.entries());
+    let (mut encoder, mut entries) = (Encoder::default(), recorder.batches());
     let mut first = entries.next()?;
     let mut bytes =
-        encoder.entry(&mut first).and_then(|_| encoder.opening(&header, &first)).ok()?;
+        encoder.encode(&mut first).and_then(|_| encoder.file_start(&header, &first)).ok()?;
     for mut entry in entries {
-        bytes.extend(encoder.entry(&mut entry).ok()?);
+        bytes.extend(encoder.encode(&mut entry).ok()?);
     }
     Some(bytes)
 }

@@ -59,10 +59,11 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
-    let reel = Replay::read(&JOURNAL[..], &Modes::default()).expect("a journal");
-    let cues = reel.scenes().iter().map(|scene| reel.cues(scene).expect("a scene"));
-    let played = cues.filter(|it| it.len() >= MAX_PIECES).take(4).map(|cues| {
-        let sent = cues.into_iter().flat_map(|it| [(STREAM, it.stream), (DATAGRAM, it.datagram)]);
+    let replay = Replay::read(&JOURNAL[..], &Modes::default()).expect("a journal");
+    let packets = replay.chapters().iter().map(|chapter| replay.packets(chapter).expect("a scene"));
+    let played = packets.filter(|it| it.len() >= MAX_PIECES).take(4).map(|packets| {
+        let sent =
+            packets.into_iter().flat_map(|it| [(STREAM, it.stream), (DATAGRAM, it.datagram)]);
         joined(sent.filter(|(_, bytes)| !bytes.is_empty()).take(MAX_PIECES))
     });
     let private = |world: &World| {

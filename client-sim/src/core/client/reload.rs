@@ -1,19 +1,19 @@
-//! Takes up a reloaded game. The old one is shown and predicted until the first snapshot of the
-//! new, so that the rules and all that a caller reads by them change together.
+//! Applies a hot reload. The old game is shown and predicted until the first snapshot of the new
+//! one, so that the rules and everything that uses their ids change together.
 
 use std::{collections::VecDeque, mem, sync::Arc, time::Duration};
 
 use gavel_protocol::{Close, Event, Tick, stream::ServerMessage};
 use gavel_sim::{Renames, Rules};
 
-use super::{ClientCore, Game, Presenter, out_of_turn};
+use super::{ClientCore, MatchState, Presenter, unexpected_message};
 
 #[derive(Debug)]
-pub(super) struct Coming {
+pub(super) struct PendingReload {
     rules: Arc<Rules>,
-    /// From its welcome on.
-    game: Option<Game>,
-    /// They have its ids, so they wait with it.
+    /// Set by its welcome.
+    game: Option<MatchState>,
+    /// Its events use its ids, so they are held back with it.
     events: VecDeque<(Tick, Event)>,
 }
 
@@ -24,50 +24,58 @@ impl ClientCore {
         message: ServerMessage,
         now: Duration,
     ) -> Result<(), Close> {
-        match (message, &mut self.coming, &mut self.game) {
+        match (message, &mut self.pending_reload, &mut self.game) {
             (ServerMessage::Game(level, bytes), ..) => {
-                let (rules, coming) = (self.read_rules(level, &bytes)?, &mut self.coming);
-                let events = coming.take().map(|it| carried(it.events, &it.rules, &rules));
-                *coming = Some(Coming { rules, game: None, events: events.unwrap_or_default() });
+                let (rules, pending_reload) =
+                    (self.read_rules(level, &bytes)?, &mut self.pending_reload);
+                let events =
+                    pending_reload.take().map(|it| remap_events(it.events, &it.rules, &rules));
+                *pending_reload =
+                    Some(PendingReload { rules, game: None, events: events.unwrap_or_default() });
             }
-            (ServerMessage::Welcome(welcome), Some(coming), Some(old)) if coming.game.is_none() => {
-                old.uplink.enter(welcome.epoch);
-                coming.game = Some(Game::new(Arc::clone(&coming.rules), welcome, now));
+            (ServerMessage::Welcome(welcome), Some(pending_reload), Some(old))
+                if pending_reload.game.is_none() =>
+            {
+                old.input_sender.enter(welcome.epoch);
+                pending_reload.game =
+                    Some(MatchState::new(Arc::clone(&pending_reload.rules), welcome, now));
             }
             (
-                ServerMessage::Events(tick, told),
-                Some(Coming { game: Some(new), events, .. }),
+                ServerMessage::Events(tick, received),
+                Some(PendingReload { game: Some(new), events, .. }),
                 _,
             ) => {
-                told.iter().for_each(|event| new.handle_event(event));
-                events.extend(told.into_iter().map(|event| (tick, event)));
+                received.iter().for_each(|event| new.handle_event(event));
+                events.extend(received.into_iter().map(|event| (tick, event)));
                 let excess = events.len().saturating_sub(self.max_events);
                 self.stats.dropped_events += events.drain(..excess).count() as u64;
             }
-            _ => return Err(out_of_turn()),
+            _ => return Err(unexpected_message()),
         }
         Ok(())
     }
 
     pub(super) fn await_first_snapshot(&mut self, datagram: &[u8], now: Duration) {
-        let (Some(Coming { game: Some(new), .. }), Some(old)) = (&mut self.coming, &mut self.game)
+        let (Some(PendingReload { game: Some(new), .. }), Some(old)) =
+            (&mut self.pending_reload, &mut self.game)
         else {
             self.stats.stale_snapshots += 1;
             return;
         };
-        // The one uplink numbers commands and intents across both games.
-        mem::swap(&mut old.uplink, &mut new.uplink);
+        // One input sender numbers commands and intents across both games.
+        mem::swap(&mut old.input_sender, &mut new.input_sender);
         new.handle_snapshot(datagram, now, None, &mut self.stats);
         if new.snapshots.view().is_none() {
-            return mem::swap(&mut old.uplink, &mut new.uplink);
+            return mem::swap(&mut old.input_sender, &mut new.input_sender);
         }
-        let Some(Coming { rules, game: Some(mut new), events }) = self.coming.take() else {
+        let Some(PendingReload { rules, game: Some(mut new), events }) = self.pending_reload.take()
+        else {
             return;
         };
-        new.resume(mem::take(&mut old.prediction));
+        new.repredict(mem::take(&mut old.prediction));
         let is_drawing = self.presenter.is_some();
         let undrawn = self.presenter.take().into_iter().flat_map(|it| it.cues.into_waiting());
-        self.events = carried(undrawn.chain(self.events.drain(..)), &old.rules, &rules);
+        self.events = remap_events(undrawn.chain(self.events.drain(..)), &old.rules, &rules);
         self.events.extend(events);
         let excess = self.events.len().saturating_sub(self.max_events);
         self.stats.dropped_events += self.events.drain(..excess).count() as u64;
@@ -80,8 +88,8 @@ impl ClientCore {
     }
 }
 
-/// With the ids of `new`, and without those about something that it lacks.
-fn carried(
+/// Translates events to the ids of `new`, and drops those about something that it lacks.
+fn remap_events(
     events: impl IntoIterator<Item = (Tick, Event)>,
     old: &Rules,
     new: &Rules,

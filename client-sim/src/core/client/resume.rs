@@ -1,14 +1,14 @@
-//! Takes up the same player on a new connection. What was known stays readable until the welcome.
+//! Reconnects as the same player. The last known state stays readable until the welcome.
 
 use std::{mem, sync::Arc, time::Duration};
 
 use gavel_protocol::{Close, stream::ServerMessage};
 
-use super::{ClientCore, ClientStatus, Frame, Game, out_of_turn};
+use super::{ClientCore, ClientStatus, Frame, MatchState, unexpected_message};
 
 impl ClientCore {
-    /// Makes ready for a new connection, if the last one ended in a way that a room outlasts. The
-    /// driver then connects again, and goes on as at the start. False if there is no point.
+    /// Prepares for a new connection, if the last one ended for a temporary reason. The driver then
+    /// connects again, and goes on as at the start. False if the client cannot resume.
     pub fn resume(&mut self) -> bool {
         let ClientStatus::Closed(close) = &self.status else { return false };
         if !self.can_resume || !close.reason.is_passing() {
@@ -17,7 +17,7 @@ impl ClientCore {
         self.status = ClientStatus::Resuming(close.clone());
         self.offered = self.level.iter().cloned().collect();
         (self.is_hello_due, self.hello.resuming) = (true, true);
-        (self.stream, self.messages, self.coming, self.next_rules) = Default::default();
+        (self.stream, self.messages, self.pending_reload, self.next_rules) = Default::default();
         true
     }
 
@@ -35,13 +35,13 @@ impl ClientCore {
                 self.stats.resumes += u64::from(welcome.resumed);
                 self.stats.rejoins += u64::from(!welcome.resumed);
                 self.can_resume = welcome.can_resume;
-                self.game = Some(Game::new(Arc::clone(&rules), welcome, now));
+                self.game = Some(MatchState::new(Arc::clone(&rules), welcome, now));
                 // The game may have changed meanwhile, so nothing by the old ids is kept.
                 (self.rules, self.presenter, self.frame) = (Some(rules), None, Frame::default());
                 self.events.clear();
                 (self.status, self.reloaded) = (ClientStatus::Playing, true);
             }
-            _ => return Err(out_of_turn()),
+            _ => return Err(unexpected_message()),
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick};
 use gavel_sim::{Character, Cover, Prompt, Stage, Traversal, Weapon, defs::Posture};
 
 use super::ThingsHud;
-use crate::core::{Story, game::Game};
+use crate::core::{Story, match_state::MatchState};
 
 /// The own character as predicted. Times are seconds. Names are in the game's `Rules`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,7 +78,7 @@ pub struct EffectHud {
 }
 
 impl Hud {
-    pub(super) fn fill(&mut self, me: Option<&Character>, game: &Game, server_time: Moment) {
+    pub(super) fn fill(&mut self, me: Option<&Character>, game: &MatchState, server_time: Moment) {
         let (rules, rate) = (&*game.rules, game.rules.tick_rate());
         let on_server =
             |at: Tick| Moment::at(at).ticks_since(server_time).max(0.0) / rate.hz() as f32;

@@ -26,7 +26,7 @@ use self::{
     tracks::Tracks,
     view_clock::ViewClock,
 };
-use super::{game::Game, prediction::Reconciled};
+use super::{match_state::MatchState, prediction::Reconciled};
 
 #[derive(Debug)]
 pub(super) struct Presenter {
@@ -45,7 +45,7 @@ pub(super) struct Presenter {
 }
 
 impl Presenter {
-    pub fn new(game: &Game, view: &View, now: Duration) -> Self {
+    pub fn new(game: &MatchState, view: &View, now: Duration) -> Self {
         let rate = game.rules.tick_rate();
         let mut presenter = Self {
             rate,
@@ -79,7 +79,7 @@ impl Presenter {
     }
 
     /// The controls for the commands of this frame.
-    pub fn steer(&mut self, input: Input, game: &Game) -> Input {
+    pub fn steer(&mut self, input: Input, game: &MatchState) -> Input {
         self.tapped = self.tapped | input.buttons;
         self.own.steer(input.holding(self.tapped), game.prediction.newest())
     }
@@ -88,7 +88,7 @@ impl Presenter {
         self.tapped = Buttons::NONE;
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, input: Input, game: &Game, now: Duration) {
+    pub fn draw(&mut self, frame: &mut Frame, input: Input, game: &MatchState, now: Duration) {
         let time = self.clock.advance(self.ticks(now));
         let behind = self.newest.1 - time;
         let shown = Moment::at(self.newest.0).offset(-behind as f32);
@@ -116,7 +116,7 @@ impl Presenter {
         let latest = me.map_or(self.newest.0, |me| me.clock());
         let times = Times {
             now: latest,
-            own: 1.0 - game.uplink.tick_progress(now),
+            own: 1.0 - game.input_sender.tick_progress(now),
             others: Moment::at(latest).ticks_since(shown).max(0.0),
             feet: me.filter(|me| me.entity().is_some()).map(|me| me.position()),
         };

@@ -7,7 +7,7 @@ use gavel_sim::Character;
 use glam::Vec3;
 
 use super::{Camera, Drawn};
-use crate::core::game::Game;
+use crate::core::match_state::MatchState;
 
 /// The time in which half of an error is worked off.
 const HALF_LIFE_SECONDS: f32 = 0.05;
@@ -46,7 +46,7 @@ impl OwnPawn {
         &mut self,
         me: &Character,
         input: Input,
-        game: &Game,
+        game: &MatchState,
         now: Duration,
     ) -> Option<(Drawn, Camera)> {
         let Input { yaw, pitch, .. } = self.steer(input, Some(me));
@@ -56,7 +56,7 @@ impl OwnPawn {
 
         let state = me.view(Some(game.player), &game.rules)?;
         // At the moment that the next command is made, it is drawn where that command starts.
-        let yet_to_go = to_metres(state.velocity) * (1.0 - game.uplink.tick_progress(now));
+        let yet_to_go = to_metres(state.velocity) * (1.0 - game.input_sender.tick_progress(now));
         let offset = self.error - yet_to_go;
         let pitch = pitch.clamped_to_vertical();
         let lens = me.photo_offset();

@@ -6,7 +6,7 @@ use gavel_protocol::{DefId, Event, PropId, PropStateId, Tick};
 use gavel_sim::{Transform, defs::PropCue};
 use glam::Vec3;
 
-use crate::core::game::Game;
+use crate::core::match_state::MatchState;
 
 /// An arrival that is learnt of later than this is not played.
 const MAX_LATE_SECONDS: f32 = 1.0;
@@ -54,7 +54,7 @@ impl Props {
     pub fn draw(
         &mut self,
         times: Times,
-        game: &Game,
+        game: &MatchState,
         out: &mut Vec<DrawnProp>,
         events: &mut Vec<Event>,
     ) {

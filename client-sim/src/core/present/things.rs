@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gavel_protocol::{ItemId, JournalEntry, Preference, Region};
 use gavel_sim::{CarriedObject, Character, Stage, defs::Menu};
 
-use crate::core::game::Game;
+use crate::core::match_state::MatchState;
 
 /// The own items, findings and settings, as the server last told of them. The menu, the use under
 /// way and the load are predicted.
@@ -42,7 +42,7 @@ pub struct StackHud {
 }
 
 impl ThingsHud {
-    pub(super) fn fill(&mut self, me: Option<&Character>, game: &Game) {
+    pub(super) fn fill(&mut self, me: Option<&Character>, game: &MatchState) {
         let (rules, own) = (&*game.rules, &game.player_state);
         self.menu = me.and_then(|me| me.menu(rules));
         self.load = me.and_then(Character::carried);

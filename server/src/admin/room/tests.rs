@@ -13,7 +13,7 @@ use super::{
     event_log::{ATTENTION_SECONDS, MAX_KEPT, MAX_PER_TICK},
     *,
 };
-use crate::core::{CoreConfig, NextGame, Nobody};
+use crate::core::{CoreConfig, NextGame, NullTransport};
 
 struct Rig {
     core: ServerCore,
@@ -37,7 +37,7 @@ impl Rig {
     fn run(&mut self, ticks: usize) {
         for _ in 0..ticks {
             self.desk.begin_tick();
-            self.core.tick(Duration::ZERO, &mut Nobody);
+            self.core.tick(Duration::ZERO, &mut NullTransport);
             self.desk.end_tick(&mut self.core, &|_| Duration::ZERO);
         }
     }

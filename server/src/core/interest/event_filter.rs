@@ -1,4 +1,4 @@
-//! A tick's events, as one player may hear of them.
+//! Filters a tick's events for one player, and removes from them what it may not know.
 
 use std::borrow::Cow;
 
@@ -11,20 +11,20 @@ use super::{
     viewer::Viewer,
 };
 
-/// The most cues at a place that are tested for one player in a tick. The rest are not told.
+/// The most positional cues that are tested for one player in a tick. The rest are dropped.
 const MAX_PLACES: usize = 16;
 /// A cue this near to a blast is the blast's, in metres.
 const BLAST_RADIUS: f32 = 1.0;
 
 pub(super) struct EventFilter<'a> {
     world: &'a World,
-    /// The tick's noises of that kind.
+    /// The tick's blast noises.
     blasts: &'a [Noise],
     player: PlayerId,
     viewer: &'a Viewer,
     obstacles: Obstacles<'a>,
-    /// A cue went untold for want of rays.
-    pub fell_short: bool,
+    /// A cue was dropped because the rays ran out.
+    pub ran_out_of_rays: bool,
 }
 
 impl<'a> EventFilter<'a> {
@@ -34,16 +34,23 @@ impl<'a> EventFilter<'a> {
         player: PlayerId,
         viewer: &'a Viewer,
     ) -> Self {
-        Self { world, blasts, player, viewer, obstacles: Obstacles::new(world), fell_short: false }
+        Self {
+            world,
+            blasts,
+            player,
+            viewer,
+            obstacles: Obstacles::new(world),
+            ran_out_of_rays: false,
+        }
     }
 
-    pub fn pass<'n>(&mut self, notice: &'n Notice) -> Option<Cow<'n, Event>> {
+    pub fn apply<'n>(&mut self, notice: &'n Notice) -> Option<Cow<'n, Event>> {
         let is_addressed = match notice.audience {
             Audience::Witnesses(entity) => self.viewer.knows(entity),
             Audience::Around(place) => self.sees(to_metres(place)),
             other => self.world.is_among(self.player, other),
         };
-        // Each client has its own news of props.
+        // `KnownProps` sends each client its own prop events.
         if !is_addressed || matches!(notice.event, Event::PropPlayed { .. }) {
             return None;
         }
@@ -91,9 +98,9 @@ impl<'a> EventFilter<'a> {
         let is_in_range = |eye| interest.range.is_none_or(|range| place.distance(eye) <= range);
         let eyes = &self.viewer.eyes;
         eyes.iter().filter(|eye| !eye.is_shut_in && is_in_range(eye.at)).any(|eye| {
-            self.fell_short |= self.obstacles.casts() == MAX_PLACES * eyes.len();
+            self.ran_out_of_rays |= self.obstacles.casts() == MAX_PLACES * eyes.len();
             !interest.fog
-                || !self.fell_short
+                || !self.ran_out_of_rays
                     && self.obstacles.is_clear(eye.at, place, &mut Occluders::default())
         })
     }

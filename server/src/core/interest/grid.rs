@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::marks::Marks;
+use super::bit_set::BitSet;
 
 /// The grid is sized to hold about this many in a cell.
 const PER_CELL: usize = 2;
@@ -36,13 +36,13 @@ impl Grid {
         Self { starts, items: sorted, ..grid }
     }
 
-    /// Marks the items within `range` of `centre`.
-    pub fn mark_around(&self, centre: Vec3, range: f32, marks: &mut Marks) {
+    /// Adds to `sets` the items within `range` of `centre`.
+    pub fn collect_in_range(&self, centre: Vec3, range: f32, sets: &mut BitSet) {
         let (first, last) = (self.cell_of(centre - range), self.cell_of(centre + range));
         for row in first.y..=last.y {
             let (start, end) = (self.index(first.with_y(row)), self.index(last.with_y(row)) + 1);
             for &(item, at) in &self.items[self.starts[start]..self.starts[end]] {
-                marks.mark_if(item as usize, at.distance_squared(centre) <= range * range);
+                sets.insert_if(item as usize, at.distance_squared(centre) <= range * range);
             }
         }
     }
@@ -67,9 +67,9 @@ mod tests {
         let items: Vec<_> = (0..400).map(|n| (n, point(n))).collect();
         let grid = Grid::new((Vec3::ZERO, Vec3::splat(100.0)), &items);
         for (centre, range) in (0..60).map(point).zip([3.0, 20.0, f32::INFINITY].repeat(20)) {
-            let (mut marks, mut found) = (Marks::default(), Vec::new());
-            grid.mark_around(centre, range, &mut marks);
-            marks.drain(|item| found.push(item as u32));
+            let (mut sets, mut found) = (BitSet::default(), Vec::new());
+            grid.collect_in_range(centre, range, &mut sets);
+            sets.drain(|item| found.push(item as u32));
             let near = items.iter().filter(|(_, at)| at.distance_squared(centre) <= range * range);
             assert_eq!(found, near.map(|&(item, _)| item).collect::<Vec<_>>());
         }

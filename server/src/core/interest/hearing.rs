@@ -7,11 +7,11 @@ use glam::Vec3;
 const GAP_SECONDS: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ears {
+pub(super) struct Hearing {
     last_heard: Option<Tick>,
 }
 
-impl Ears {
+impl Hearing {
     /// The nearest of this tick's unseen noises, unless one was heard just now.
     pub fn listen(
         &mut self,
@@ -23,7 +23,7 @@ impl Ears {
         Some(Event::Heard { kind: noise.kind, near: to_units(noise.near()) })
     }
 
-    /// The same, of those of these noises that are wanted.
+    /// The same, among the wanted ones of `noises`.
     pub fn pick<'n>(
         &mut self,
         world: &World,

@@ -1,22 +1,23 @@
-//! Decides what each client may know.
+//! Interest management: decides which entities and events each client may know of. This is the fog
+//! of war.
 
-mod burst;
-mod delay;
+mod bit_set;
 mod event_filter;
-mod figure;
 mod grid;
 mod hearing;
-mod lookout;
-mod marks;
+mod line_of_sight;
 mod obstacles;
+mod perception;
+mod perception_context;
 mod priority;
 mod prop_sight;
 mod props;
 mod scene;
-mod sight;
-mod surroundings;
+mod sight_tracker;
+mod spectator_delay;
+mod speed_boost;
 mod viewer;
-mod watch;
+mod visibility_bounds;
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -25,45 +26,45 @@ use gavel_protocol::{
     stream::EventBatch,
 };
 use gavel_sim::{Askers, Audience, Noise, Vision, World};
-pub(super) use lookout::Lookout;
+pub(super) use perception::Perception;
+pub(super) use perception_context::PerceptionContext;
 pub(super) use priority::weight;
 pub(super) use props::KnownProps;
-pub(super) use surroundings::Surroundings;
 
 use self::{
-    delay::Delay,
     event_filter::EventFilter,
-    props::{PropChanges, Setting},
+    line_of_sight::{LookAhead, MAX_FULL_CHECK_CASTS},
+    props::{PropChanges, PropContext},
     scene::Scene,
-    sight::{LookAhead, MAX_SEARCH_CASTS},
-    viewer::{Side, Viewer},
-    watch::{Allowance, Onlooker, Scratch, Watch},
+    sight_tracker::{RayAllowance, Scratch, SightTracker, ViewerPawn},
+    spectator_delay::SpectatorDelay,
+    viewer::{TeamView, Viewer},
 };
 use super::CoreStats;
 
-/// A prime that scatters which player is served first in each tick.
+/// A prime that varies which player is served first in each tick.
 const SCATTER: usize = 7919;
 const SHARING_ROUNDS: usize = 3;
 
-/// Each player's view, in a game that hides something.
+/// Keeps each player's view. Only a game that hides something has one.
 #[derive(Debug)]
-pub(super) struct Views {
+pub(super) struct InterestManager {
     send_rate: u32,
     ray_budget: usize,
     viewers: BTreeMap<PlayerId, Viewer>,
-    /// All those of the last tick, in order of id.
+    /// Every entity of the last tick, in order of id.
     entities: Vec<EntityView>,
-    /// That tick's noises of this kind.
+    /// That tick's blast noises.
     blasts: Vec<Noise>,
     /// What that tick did to props.
     prop_changes: PropChanges,
     /// For each prop of the game.
     askers: Vec<Askers>,
-    delay: Delay,
+    delay: SpectatorDelay,
     scratch: Scratch,
 }
 
-impl Views {
+impl InterestManager {
     pub fn new(send_rate: u32, ray_budget: usize) -> Self {
         let (viewers, entities, blasts, delay, scratch) = Default::default();
         let (prop_changes, askers) = Default::default();
@@ -80,7 +81,7 @@ impl Views {
         }
     }
 
-    /// Follows a step of the world. Each player comes with its round trip.
+    /// Call it after each step. Each player comes with its round trip.
     pub fn update(
         &mut self,
         world: &World,
@@ -110,21 +111,21 @@ impl Views {
             );
             let Vision::Side(team) = world.vision(player) else {
                 let view = delayed.get_or_insert_with(|| Arc::new(self.delay.view(scene.tick)));
-                *viewer = Viewer::given(Arc::clone(view), true);
+                *viewer = Viewer::fixed(Arc::clone(view), true);
                 continue;
             };
             let is_spectator = world.info(player).is_some_and(|info| info.spectator);
             if let Some(team) = team.filter(|_| is_spectator) {
                 viewer.begin(scene.tick, None);
                 sides.entry(team).or_default().push(player);
-            } else if let Some(me) = onlooker(world, &scene, (player, team), ahead) {
+            } else if let Some(me) = viewer_pawn(world, &scene, (player, team), ahead) {
                 viewer.begin(scene.tick, Some(me));
             } else {
                 let view = public.get_or_insert_with(|| {
                     let entities = scene.always.iter().map(|&index| self.entities[index]);
                     Arc::new(View::new(scene.tick, entities.collect()))
                 });
-                *viewer = Viewer::given(Arc::clone(view), false);
+                *viewer = Viewer::fixed(Arc::clone(view), false);
             }
         }
         // A team's bots, and those of it who have lost their connection, see for its spectators too.
@@ -133,31 +134,32 @@ impl Views {
             let viewer = self.viewers.entry(info.id).or_default();
             let ahead = LookAhead::new(Duration::ZERO, self.send_rate);
             if viewer.updated != scene.tick {
-                viewer.begin(scene.tick, onlooker(world, &scene, (info.id, info.team), ahead));
+                viewer.begin(scene.tick, viewer_pawn(world, &scene, (info.id, info.team), ahead));
             }
         }
         self.viewers.retain(|_, viewer| viewer.updated == scene.tick);
 
-        let mut onlookers: Vec<_> =
-            self.viewers.values_mut().filter_map(|it| Some((it.onlooker?, it))).collect();
-        look(&scene, &mut onlookers, self.ray_budget, &mut self.scratch);
+        let mut pawns: Vec<_> =
+            self.viewers.values_mut().filter_map(|it| Some((it.pawn?, it))).collect();
+        check_sight(&scene, &mut pawns, self.ray_budget, &mut self.scratch);
         stats.sight_rays += scene.obstacles.casts() as u64;
-        for (me, viewer) in onlookers {
-            stats.sight_shortfalls += u64::from(viewer.watch.fell_short);
-            viewer.watch.let_go(&scene);
-            viewer.compose(&scene, me, &mut self.scratch.marks);
+        for (me, viewer) in pawns {
+            stats.sight_shortfalls += u64::from(viewer.tracker.ran_out_of_rays);
+            viewer.tracker.expire(&scene);
+            viewer.compose(&scene, me, &mut self.scratch.sets);
         }
         for (team, spectators) in sides {
-            let side = Side::of(team, self.viewers.values(), &subjects, &mut self.scratch.marks[0]);
+            let team_view =
+                TeamView::of(team, self.viewers.values(), &subjects, &mut self.scratch.sets[0]);
             for player in spectators {
                 let Some(viewer) = self.viewers.get_mut(&player) else { continue };
-                viewer.follow(&scene, player, &side, &mut self.scratch.marks[0]);
+                viewer.follow(&scene, player, &team_view, &mut self.scratch.sets[0]);
             }
         }
     }
 
-    /// For a player who is told nothing for a while, and must then see afresh.
-    pub fn forget(&mut self, player: PlayerId) {
+    /// Drops what a disconnected player had in sight.
+    pub fn remove_viewer(&mut self, player: PlayerId) {
         self.viewers.remove(&player);
     }
 
@@ -169,14 +171,14 @@ impl Views {
         self.viewers.get(&player).is_some_and(|viewer| viewer.knows(entity))
     }
 
-    /// Lists in `told` what the player is told of this tick. `batch` begins with the world's
-    /// notices, and is given what is for this player alone.
-    pub fn choose_events(
+    /// Lists in `selected` the events of this tick that the player is sent. `batch` begins with the
+    /// world's notices, and gains the events that are for this player alone.
+    pub fn filter_events(
         &mut self,
         (world, player): (&World, PlayerId),
         props: &mut KnownProps,
         batch: &mut EventBatch,
-        told: &mut Vec<usize>,
+        selected: &mut Vec<usize>,
         stats: &mut CoreStats,
     ) {
         let Some(viewer) = self.viewers.get_mut(&player) else { return };
@@ -185,32 +187,33 @@ impl Views {
             if notice.event == Event::Reset {
                 *props = KnownProps::default();
             }
-            match event_filter.pass(notice) {
-                Some(Cow::Borrowed(_)) => told.push(index),
-                Some(Cow::Owned(filtered)) => told.push(batch.push(&filtered)),
+            match event_filter.apply(notice) {
+                Some(Cow::Borrowed(_)) => selected.push(index),
+                Some(Cow::Owned(filtered)) => selected.push(batch.push(&filtered)),
                 None => {}
             }
         }
-        stats.sight_shortfalls += u64::from(event_filter.fell_short && !viewer.watch.fell_short);
+        stats.sight_shortfalls +=
+            u64::from(event_filter.ran_out_of_rays && !viewer.tracker.ran_out_of_rays);
         let (truth, changes) = if viewer.is_delayed {
-            told.extend(self.delay.events().iter().map(|event| batch.push(event)));
+            selected.extend(self.delay.events().iter().map(|event| batch.push(event)));
             (&self.delay.room_state, &self.delay.changes)
         } else {
             (world.room_state(), &self.prop_changes)
         };
         let (entities, askers) = (&self.entities, &self.askers);
-        let setting = Setting { world, player, viewer, entities, askers, truth, changes };
-        stats.sight_rays += props.update(&setting, |event| told.push(batch.push(event))) as u64;
+        let setting = PropContext { world, player, viewer, entities, askers, truth, changes };
+        stats.sight_rays += props.update(&setting, |event| selected.push(batch.push(event))) as u64;
 
-        let (mut ears, is_unseen) = (viewer.ears, |it: &Noise| !viewer.knows(it.source));
-        let heard = viewer.eyes.iter().find_map(|eye| ears.listen(world, eye.at, is_unseen));
-        told.extend(heard.map(|event| batch.push(&event)));
-        viewer.ears = ears;
+        let (mut hearing, is_unseen) = (viewer.hearing, |it: &Noise| !viewer.knows(it.source));
+        let heard = viewer.eyes.iter().find_map(|eye| hearing.listen(world, eye.at, is_unseen));
+        selected.extend(heard.map(|event| batch.push(&event)));
+        viewer.hearing = hearing;
     }
 
-    /// Makes a target that the player cannot see one that does not exist, so that no answer tells
-    /// the two apart.
-    pub fn vet_targets(&self, player: PlayerId, command: &mut Command) {
+    /// Replaces a target that the player cannot see with one that does not exist, so that no answer
+    /// reveals a hidden entity.
+    pub fn hide_unknown_targets(&self, player: PlayerId, command: &mut Command) {
         for target in command.intents.iter_mut().filter_map(|intent| intent.target.as_mut()) {
             if !self.knows(player, *target) {
                 *target = EntityId::NOBODY;
@@ -219,58 +222,59 @@ impl Views {
     }
 }
 
-/// Everybody's glances go before anybody's searches, so a crowd loses its look-ahead before it
-/// loses plain sight.
-fn look(
+/// Every quick check runs before any full check, so with too few rays a crowd loses its look-ahead
+/// before it loses plain line of sight.
+fn check_sight(
     scene: &Scene,
-    onlookers: &mut [(Onlooker, &mut Viewer)],
+    pawns: &mut [(ViewerPawn, &mut Viewer)],
     budget: usize,
     scratch: &mut Scratch,
 ) {
-    let first = (scene.tick.0 as usize).wrapping_mul(SCATTER) % onlookers.len().max(1);
-    onlookers.rotate_left(first);
-    onlookers.iter_mut().for_each(|(me, viewer)| viewer.watch.gather(scene, *me, scratch));
-    let glance = |it: &mut Watch, me, allowance| it.glance(scene, me, allowance, scratch);
-    share_out(scene, onlookers, budget - budget / 4, glance);
-    share_out(scene, onlookers, budget, |it, me, allowance| {
-        it.search(scene, me, allowance, scratch)
+    let first = (scene.tick.0 as usize).wrapping_mul(SCATTER) % pawns.len().max(1);
+    pawns.rotate_left(first);
+    pawns.iter_mut().for_each(|(me, viewer)| viewer.tracker.gather(scene, *me, scratch));
+    let quick_check =
+        |it: &mut SightTracker, me, allowance| it.quick_check(scene, me, allowance, scratch);
+    share_rays(scene, pawns, budget - budget / 4, quick_check);
+    share_rays(scene, pawns, budget, |it, me, allowance| {
+        it.full_check(scene, me, allowance, scratch)
     });
 }
 
-/// Gives each an even share of the casts up to `budget`, and then what is left to those who want
-/// more. `spend` tells whether the share was enough.
-fn share_out(
+/// Gives each viewer an even share of the casts up to `budget`, and then what is left to those that
+/// need more. `spend` returns whether the share was enough.
+fn share_rays(
     scene: &Scene,
-    onlookers: &mut [(Onlooker, &mut Viewer)],
+    pawns: &mut [(ViewerPawn, &mut Viewer)],
     budget: usize,
-    mut spend: impl FnMut(&mut Watch, Onlooker, Allowance) -> bool,
+    mut spend: impl FnMut(&mut SightTracker, ViewerPawn, RayAllowance) -> bool,
 ) {
-    let mut wanting: Vec<_> = onlookers.iter_mut().collect();
+    let mut wanting: Vec<_> = pawns.iter_mut().collect();
     for _ in 0..SHARING_ROUNDS {
         let mut unserved = wanting.len();
         wanting.retain_mut(|(me, viewer)| {
             let most = budget - scene.obstacles.casts();
-            let allowance = Allowance { share: most.div_ceil(unserved), most };
+            let allowance = RayAllowance { share: most.div_ceil(unserved), most };
             unserved -= 1;
-            !spend(&mut viewer.watch, *me, allowance)
+            !spend(&mut viewer.tracker, *me, allowance)
         });
-        if budget - scene.obstacles.casts() < MAX_SEARCH_CASTS {
+        if budget - scene.obstacles.casts() < MAX_FULL_CHECK_CASTS {
             break;
         }
     }
-    wanting.into_iter().for_each(|(_, viewer)| viewer.watch.fell_short = true);
+    wanting.into_iter().for_each(|(_, viewer)| viewer.tracker.ran_out_of_rays = true);
 }
 
 /// A corpse from another team gives no view, or changing sides would be a way to scout.
-fn onlooker(
+fn viewer_pawn(
     world: &World,
     scene: &Scene,
     (player, team): (PlayerId, Option<TeamId>),
     ahead: LookAhead,
-) -> Option<Onlooker> {
+) -> Option<ViewerPawn> {
     let character = world.character(player)?;
     let pawn = scene.find(character.entity()?)?;
-    (character.is_alive() || character.team() == team).then_some(Onlooker {
+    (character.is_alive() || character.team() == team).then_some(ViewerPawn {
         player,
         team: character.team(),
         pawn,

@@ -1,4 +1,4 @@
-//! What stands in the way. Interest asks the world's shapes nothing except through here.
+//! Counted ray casts and sweeps. Interest management makes all its collision queries through here.
 
 use std::cell::Cell;
 
@@ -9,7 +9,7 @@ use glam::Vec3;
 /// late in an opening door.
 const PROP_LOOK_AHEAD: f32 = 0.25;
 
-/// What last came between two entities, the latest first.
+/// The occluders that last blocked the line between two entities, the latest first.
 pub(super) type Occluders = [Option<Occluder>; 2];
 
 pub(super) struct Obstacles<'a> {
@@ -45,7 +45,7 @@ impl<'a> Obstacles<'a> {
     }
 
     /// True only if no point of one box can be seen from any of the other.
-    pub fn are_apart(&self, from: [Vec3; 2], to: [Vec3; 2], occluders: &Occluders) -> bool {
+    pub fn is_fully_occluded(&self, from: [Vec3; 2], to: [Vec3; 2], occluders: &Occluders) -> bool {
         self.casts.update(|casts| casts + 1);
         occluders.iter().flatten().any(|&occluder| self.level.hides(occluder, from, to))
     }

@@ -1,4 +1,4 @@
-//! What goes first when a view does not fit in a snapshot.
+//! Replication priority: what goes first when a view does not fit in a snapshot.
 
 use gavel_protocol::{EntityKind, EntityView, PlayerId, look_direction, to_metres};
 use gavel_sim::Character;

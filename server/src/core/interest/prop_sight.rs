@@ -5,9 +5,9 @@ use gavel_sim::{Presence, World};
 use glam::Vec3;
 
 use super::{
-    figure::{Figure, MAX_LOOK_AHEAD_SECONDS},
     obstacles::{Obstacles, Occluders},
     viewer::Eye,
+    visibility_bounds::{MAX_LOOK_AHEAD_SECONDS, VisibilityBounds},
 };
 
 /// Keeps a ray's end off a wall or a floor that the prop is flush with, in metres.
@@ -16,21 +16,21 @@ const CLEARANCE: f32 = 0.02;
 const INSET: f32 = 0.9;
 /// The most lines to other things, through the prop, that one search tries.
 const MAX_LINES: usize = 4;
-/// Steps that never repeat, and so fill a box evenly.
+/// A low-discrepancy sequence, which fills a box evenly.
 const SCATTER: Vec3 = Vec3::new(0.819_172_5, 0.671_043_6, 0.549_700_5);
 
 /// A pawn, or a cutscene's camera.
-pub(super) struct Observer<'a> {
+pub(super) struct PropObserver<'a> {
     eye: Vec3,
     /// With the way that it aims.
-    body: Option<(Figure<'a>, Vec3)>,
+    body: Option<(VisibilityBounds<'a>, Vec3)>,
     is_shut_in: bool,
 }
 
-impl<'a> Observer<'a> {
+impl<'a> PropObserver<'a> {
     pub fn pawn(eye: &Eye, entities: &[EntityView], world: &'a World) -> Self {
         let pawn = &entities[eye.pawn];
-        let body = (Figure::new(pawn, world), look_direction(pawn.yaw, pawn.pitch));
+        let body = (VisibilityBounds::new(pawn, world), look_direction(pawn.yaw, pawn.pitch));
         Self { eye: eye.at, body: Some(body), is_shut_in: eye.is_shut_in }
     }
 
@@ -44,8 +44,9 @@ impl<'a> Observer<'a> {
 
     /// Whether it could come within `reach` of a box during the look-ahead.
     pub fn can_reach(&self, bounds: [Vec3; 2], reach: f32) -> bool {
-        let can_reach =
-            |body: &Figure| self.distance(bounds) <= reach + body.height + body.stride();
+        let can_reach = |body: &VisibilityBounds| {
+            self.distance(bounds) <= reach + body.height + body.max_travel()
+        };
         self.body.as_ref().is_some_and(|(body, _)| can_reach(body))
     }
 
@@ -86,8 +87,12 @@ impl<'a> Observer<'a> {
             return true;
         }
         let body = self.body.as_ref().map(|(body, _)| body);
-        let room = body.map(|it| it.bounds_of_reach(obstacles, MAX_LOOK_AHEAD_SECONDS));
-        if obstacles.are_apart(room.unwrap_or_default().map(|it| eye + it), bounds, occluders) {
+        let room = body.map(|it| it.reach_bounds(obstacles, MAX_LOOK_AHEAD_SECONDS));
+        if obstacles.is_fully_occluded(
+            room.unwrap_or_default().map(|it| eye + it),
+            bounds,
+            occluders,
+        ) {
             return false;
         }
 
@@ -95,7 +100,7 @@ impl<'a> Observer<'a> {
         let (corner, top) = ((half * side.signum()).with_y(0.0), Vec3::Y * half.y);
         let anywhere = [scatter, 1.0 - scatter].map(|it| min + (max - min) * it);
         let points = [middle, middle + top - corner, middle + top + corner].into_iter();
-        // What the client has wrong must not come between it and what it aims at or is shown.
+        // A stale prop must not block the line from the client to what it aims at or is shown.
         let aim = self.body.as_ref().map(|&(_, aim)| eye + aim * (eye.distance(middle) * 2.0));
         let lines = aim.into_iter().chain(shown.map(|it| to_metres(it.position) + Vec3::Y));
         let lines = lines.filter(|&to| entry(eye, to, bounds).is_some()).take(MAX_LINES);
@@ -103,7 +108,7 @@ impl<'a> Observer<'a> {
             return true;
         }
         body.is_some_and(|body| {
-            let reach = body.reach(obstacles, side, MAX_LOOK_AHEAD_SECONDS, body.burst);
+            let reach = body.reach(obstacles, side, MAX_LOOK_AHEAD_SECONDS, body.boost);
             let [left, right] = reach.sideways;
             let offsets = [left, right, reach.upward, reach.onward].into_iter();
             let points = [middle - corner, middle + corner, anywhere[0].with_y(middle.y + half.y)];

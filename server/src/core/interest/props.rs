@@ -1,5 +1,6 @@
-//! What one client has been told of props. It keeps a prop's old course until it could notice the
-//! difference: by seeing, hearing or touching the prop, either as it is or as the client has it.
+//! The state of props as one client knows it. The client keeps a prop's old course until it could
+//! notice the difference by seeing, hearing or touching the prop, in either its true or its stale
+//! position.
 
 use std::collections::BTreeMap;
 
@@ -9,11 +10,11 @@ use glam::Vec3;
 
 use super::{
     obstacles::{Obstacles, Occluders},
-    prop_sight::Observer,
+    prop_sight::PropObserver,
     viewer::Viewer,
 };
 
-/// How often a prop that a client has wrong is looked for.
+/// How often a prop that is stale on a client is tested.
 const SEARCH_SECONDS: f32 = 0.1;
 /// What a prop will do within this many seconds counts as done.
 const LOOK_AHEAD_SECONDS: f32 = 0.5;
@@ -43,12 +44,12 @@ impl PropChanges {
     }
 }
 
-/// One tick, as the props of one client are judged by it.
-pub(super) struct Setting<'a> {
+/// What one tick's update of one client's props needs.
+pub(super) struct PropContext<'a> {
     pub world: &'a World,
     pub player: PlayerId,
     pub viewer: &'a Viewer,
-    /// All those of the tick.
+    /// Every entity of the tick.
     pub entities: &'a [EntityView],
     pub askers: &'a [Askers],
     /// What the client is to be told: the world's props, or a spectator's delayed ones.
@@ -56,11 +57,11 @@ pub(super) struct Setting<'a> {
     pub changes: &'a PropChanges,
 }
 
-/// It must begin afresh with each welcome and each reset, as the client does.
+/// Reset it with each welcome and each world reset, as the client does.
 #[derive(Debug, Default)]
 pub(in crate::core) struct KnownProps {
-    told: RoomState,
-    /// Whether `told` follows the delayed props. None until every prop has been compared.
+    on_client: RoomState,
+    /// Whether `on_client` follows the delayed props. None until every prop has been compared.
     is_delayed: Option<bool>,
     outdated: BTreeMap<PropId, Outdated>,
     camera: Option<Vec3>,
@@ -70,19 +71,19 @@ pub(in crate::core) struct KnownProps {
 struct Outdated {
     /// None if it is due at once.
     searched: Option<Tick>,
-    /// As it is and as the client has it, once neither changes.
+    /// Its true presence and the client's stale one, cached once neither changes.
     presences: Option<[Presence; 2]>,
     occluders: Occluders,
 }
 
 impl KnownProps {
-    /// Tells what the client could now notice, and returns the casts that it took.
-    pub(super) fn update(&mut self, at: &Setting, mut tell: impl FnMut(&Event)) -> usize {
+    /// Emits the changes that the client could now notice, and returns the casts used.
+    pub(super) fn update(&mut self, at: &PropContext, mut emit: impl FnMut(&Event)) -> usize {
         let (rules, now) = (at.world.game().rules(), at.world.tick());
         let is_delayed = Some(at.viewer.is_delayed);
         if std::mem::replace(&mut self.is_delayed, is_delayed) != is_delayed || at.changes.was_reset
         {
-            let differs = |&prop: &PropId| at.truth.playback(prop) != self.told.playback(prop);
+            let differs = |&prop: &PropId| at.truth.playback(prop) != self.on_client.playback(prop);
             let props = rules.props().iter().map(|(prop, _)| prop).filter(differs);
             self.outdated = props.map(|prop| (prop, Outdated::default())).collect();
         }
@@ -96,31 +97,31 @@ impl KnownProps {
             return 0;
         }
         let obstacles = Obstacles::new(at.world);
-        let eyes = at.viewer.eyes.iter().map(|eye| Observer::pawn(eye, at.entities, at.world));
-        let observers: Vec<_> = eyes.chain(self.camera.map(Observer::camera)).collect();
+        let eyes = at.viewer.eyes.iter().map(|eye| PropObserver::pawn(eye, at.entities, at.world));
+        let observers: Vec<_> = eyes.chain(self.camera.map(PropObserver::camera)).collect();
         for prop in due {
             let Some(it) = self.outdated.get_mut(&prop) else { continue };
             let presences = it
                 .presences
-                .unwrap_or_else(|| [at.truth, &self.told].map(|it| at.presence(prop, it)));
+                .unwrap_or_else(|| [at.truth, &self.on_client].map(|it| at.presence(prop, it)));
             it.presences = Some(presences).filter(|both| both.iter().all(|it| it.is_settled));
-            let is_noticed =
-                at.is_given(prop) || observers.iter().any(|it| at.is_at_hand(prop, &presences, it));
+            let is_noticed = at.is_always_relevant(prop)
+                || observers.iter().any(|it| at.is_within_reach(prop, &presences, it));
             if !is_noticed && obstacles.casts() >= MAX_CASTS {
                 continue;
             }
             it.searched = Some(now);
-            let news = at.truth.prop_news(&self.told, prop, now, rules);
+            let news = at.truth.prop_news(&self.on_client, prop, now, rules);
             let shown = at.viewer.shown(at.entities);
-            let mut sees = |observer: &Observer| {
+            let mut sees = |observer: &PropObserver| {
                 observer.sees(&presences, shown.clone(), (at.world, &obstacles), &mut it.occluders)
             };
             if news.is_empty() || is_noticed || observers.iter().any(&mut sees) {
                 self.outdated.remove(&prop);
                 for playback in news {
                     let event = Event::PropPlayed { prop, playback: Box::new(playback) };
-                    self.told.apply_event(&event);
-                    tell(&event);
+                    self.on_client.apply_event(&event);
+                    emit(&event);
                 }
             }
         }
@@ -129,7 +130,7 @@ impl KnownProps {
 
     /// The most urgent first. Each client has its turn on one tick, so that its searches share the
     /// sweeps that find where it could go.
-    fn due(&mut self, at: &Setting) -> Vec<PropId> {
+    fn due(&mut self, at: &PropContext) -> Vec<PropId> {
         let (rules, now, camera) = (at.world.game().rules(), at.world.tick(), at.world.camera());
         let has_cut = std::mem::replace(&mut self.camera, camera) != camera
             || at.viewer.eyes.iter().any(|it| it.is_new);
@@ -151,15 +152,15 @@ impl KnownProps {
     }
 }
 
-impl Setting<'_> {
+impl PropContext<'_> {
     fn presence(&self, prop: PropId, room_state: &RoomState) -> Presence {
         let (rules, earshot) = (self.world.game().rules(), self.world.game().interest().earshot);
         let span = (self.world.tick(), rules.tick_rate().ticks(LOOK_AHEAD_SECONDS));
         room_state.presence(prop, span, earshot, rules)
     }
 
-    /// Whether the client is told of it wherever it is.
-    fn is_given(&self, prop: PropId) -> bool {
+    /// Whether the client is sent its changes wherever it is.
+    fn is_always_relevant(&self, prop: PropId) -> bool {
         let is_ours = |by: PlayerId| {
             let team = self.world.info(by).and_then(|it| it.team);
             by == self.player || team.is_some() && team == self.viewer.team
@@ -170,8 +171,13 @@ impl Setting<'_> {
                 && self.world.prop_user(prop).is_some_and(is_ours)
     }
 
-    /// Whether it is heard or could be touched, or one that asks after it could be used.
-    fn is_at_hand(&self, prop: PropId, presences: &[Presence; 2], observer: &Observer) -> bool {
+    /// Whether it is heard or could be touched, or a prop that depends on it could be used.
+    fn is_within_reach(
+        &self,
+        prop: PropId,
+        presences: &[Presence; 2],
+        observer: &PropObserver,
+    ) -> bool {
         let (rules, now) = (self.world.game().rules(), self.world.tick());
         let can_use = |&asker: &PropId| {
             let bounds = self.truth.presence(asker, (now, 0), 0.0, rules).bounds;

@@ -1,4 +1,4 @@
-//! One tick's entities, indexed by who may be told of them.
+//! One tick's entities, indexed for relevancy queries.
 
 use std::collections::BTreeMap;
 
@@ -6,18 +6,18 @@ use gavel_protocol::{EntityId, EntityView, PlayerId, TeamId, Tick, TickRate};
 use gavel_sim::{Subject, World, defs::Relevance};
 use glam::Vec3;
 
-use super::{figure::Figure, grid::Grid, obstacles::Obstacles};
+use super::{grid::Grid, obstacles::Obstacles, visibility_bounds::VisibilityBounds};
 
-/// Every list and grid holds indices into `outlines` and `figures`, which are in order of id.
+/// Every list and grid holds indices into `entities` and `bounds`, which are in order of id.
 pub(super) struct Scene<'a> {
     pub tick: Tick,
     pub rate: TickRate,
     pub obstacles: Obstacles<'a>,
     pub range: f32,
     pub team_range: f32,
-    pub outlines: Vec<Outline>,
-    pub figures: Vec<Figure<'a>>,
-    /// What there was a tick ago, and is no more.
+    pub entities: Vec<SceneEntity>,
+    pub bounds: Vec<VisibilityBounds<'a>>,
+    /// Entities that existed a tick ago and no longer do.
     pub gone: Vec<EntityId>,
     pub always: Vec<usize>,
     by_owner: Vec<(PlayerId, usize)>,
@@ -26,8 +26,8 @@ pub(super) struct Scene<'a> {
     pub by_sight: Grid,
 }
 
-/// The little of an entity that every player nearby asks about, kept close together.
-pub(super) struct Outline {
+/// The few fields that every nearby viewer reads, packed for the cache.
+pub(super) struct SceneEntity {
     pub id: EntityId,
     pub feet: Vec3,
     pub owner: Option<PlayerId>,
@@ -41,20 +41,21 @@ impl<'a> Scene<'a> {
     /// `before` are the entities of a tick ago.
     pub fn new(world: &'a World, subjects: &[Subject], before: &[EntityView]) -> Self {
         let (rules, settings) = (world.game().rules(), world.game().interest());
-        let figures: Vec<_> = subjects.iter().map(|it| Figure::new(&it.view, world)).collect();
+        let bounds: Vec<_> =
+            subjects.iter().map(|it| VisibilityBounds::new(&it.view, world)).collect();
         let (mut always, mut distant, mut fogged) = (Vec::new(), Vec::new(), Vec::new());
         let (mut by_owner, mut by_team) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        let (mut outlines, mut gone) = (Vec::with_capacity(subjects.len()), Vec::new());
+        let (mut entities, mut gone) = (Vec::with_capacity(subjects.len()), Vec::new());
         let mut before = before.iter().peekable();
-        for (index, (subject, figure)) in subjects.iter().zip(&figures).enumerate() {
+        for (index, (subject, body)) in subjects.iter().zip(&bounds).enumerate() {
             let Subject { view, owner, team, relevance, .. } = *subject;
             gone.extend(
                 std::iter::from_fn(|| before.next_if(|it| it.id < view.id)).map(|it| it.id),
             );
             let is_new =
                 before.next_if(|it| it.id == view.id).is_none_or(|it| it.warps != view.warps);
-            let (feet, is_mover) = (figure.feet, figure.is_mover());
-            outlines.push(Outline { id: view.id, feet, owner, team, is_mover, is_new });
+            let (feet, is_mover) = (body.feet, body.is_mover());
+            entities.push(SceneEntity { id: view.id, feet, owner, team, is_mover, is_new });
             by_owner.extend(owner.map(|owner| (owner, index)));
             let item = (index as u32, feet);
             if let Some(team) = team.filter(|_| relevance != Relevance::Owner) {
@@ -79,8 +80,8 @@ impl<'a> Scene<'a> {
             by_distance: grid(&distant),
             by_sight: grid(&fogged),
             by_team: by_team.iter().map(|(&team, members)| (team, grid(members))).collect(),
-            outlines,
-            figures,
+            entities,
+            bounds,
             gone,
             always,
             by_owner,
@@ -88,7 +89,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn find(&self, id: EntityId) -> Option<usize> {
-        self.outlines.binary_search_by_key(&id, |it| it.id).ok()
+        self.entities.binary_search_by_key(&id, |it| it.id).ok()
     }
 
     pub fn owned_by(&self, player: PlayerId) -> impl Iterator<Item = usize> {

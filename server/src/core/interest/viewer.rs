@@ -7,18 +7,18 @@ use gavel_sim::{Subject, defs::Relevance};
 use glam::Vec3;
 
 use super::{
-    hearing::Ears,
-    marks::Marks,
+    bit_set::BitSet,
+    hearing::Hearing,
+    line_of_sight::EYE,
     scene::Scene,
-    sight::EYE,
-    watch::{Onlooker, RANGE_SLACK, Watch},
+    sight_tracker::{RANGE_SLACK, SightTracker, ViewerPawn},
 };
 
-/// A pawn that a client sees and hears by.
+/// A pawn through which a client sees and hears.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Eye {
     pub at: Vec3,
-    /// Its place among the tick's entities.
+    /// Its index among the tick's entities.
     pub pawn: usize,
     pub is_shut_in: bool,
     /// It has just appeared or teleported.
@@ -27,64 +27,64 @@ pub(super) struct Eye {
 
 #[derive(Debug, Default)]
 pub(super) struct Viewer {
-    /// The last tick for which it was there.
+    /// The last tick in which it was updated.
     pub updated: Tick,
-    /// None for one with no eyes in the world.
-    pub onlooker: Option<Onlooker>,
-    /// Its view is of the past.
+    /// None for a viewer with no pawn.
+    pub pawn: Option<ViewerPawn>,
+    /// It is shown the spectator delay's view.
     pub is_delayed: bool,
-    /// The one that it sees for.
+    /// The team whose vision it shares.
     pub team: Option<TeamId>,
     pub eyes: Vec<Eye>,
-    pub ears: Ears,
-    pub watch: Watch,
-    /// What it is shown, in order: as places among the tick's entities, and as ids.
-    places: Vec<u32>,
+    pub hearing: Hearing,
+    pub tracker: SightTracker,
+    /// What it is shown, in order: as indices among the tick's entities, and as ids.
+    indices: Vec<u32>,
     ids: Vec<EntityId>,
     /// Made only for a tick in which it is sent.
     view: OnceLock<Arc<View>>,
-    /// What was in view until it ceased to be, in this tick. Its last events are still told.
+    /// Visible entities that were destroyed in this tick. Their last events are still sent.
     departed: Vec<EntityId>,
 }
 
 /// What a team sees, for those who have played in it and now watch.
-pub(super) struct Side {
+pub(super) struct TeamView {
     team: TeamId,
-    places: Vec<usize>,
+    indices: Vec<usize>,
     eyes: Vec<Eye>,
 }
 
-impl Side {
+impl TeamView {
     /// All that its members are shown, but for what is only for its owner.
     pub fn of<'a>(
         team: TeamId,
         viewers: impl Iterator<Item = &'a Viewer>,
         subjects: &[Subject],
-        seen: &mut Marks,
+        seen: &mut BitSet,
     ) -> Self {
-        let mut side = Self { team, places: Vec::new(), eyes: Vec::new() };
-        for member in viewers.filter(|it| it.onlooker.is_some_and(|it| it.team == Some(team))) {
-            member.places.iter().for_each(|&place| seen.mark(place as usize));
-            side.eyes.extend(&member.eyes);
+        let mut team_view = Self { team, indices: Vec::new(), eyes: Vec::new() };
+        for member in viewers.filter(|it| it.pawn.is_some_and(|it| it.team == Some(team))) {
+            member.indices.iter().for_each(|&index| seen.insert(index as usize));
+            team_view.eyes.extend(&member.eyes);
         }
-        seen.drain(|place| side.places.push(place));
-        side.places.retain(|&place| subjects[place].relevance != Relevance::Owner);
-        side
+        seen.drain(|index| team_view.indices.push(index));
+        team_view.indices.retain(|&index| subjects[index].relevance != Relevance::Owner);
+        team_view
     }
 }
 
 impl Viewer {
     /// Begins a tick in which it sees the present.
-    pub fn begin(&mut self, tick: Tick, onlooker: Option<Onlooker>) {
-        if onlooker.is_none() {
-            // They are places in another tick's entities.
-            (self.watch, self.places, self.eyes) = Default::default();
+    pub fn begin(&mut self, tick: Tick, pawn: Option<ViewerPawn>) {
+        if pawn.is_none() {
+            // They are indices into another tick's entities.
+            (self.tracker, self.indices, self.eyes) = Default::default();
         }
-        (self.updated, self.onlooker, self.is_delayed) = (tick, onlooker, false);
+        (self.updated, self.pawn, self.is_delayed) = (tick, pawn, false);
     }
 
-    /// For one with no eyes in the world.
-    pub fn given(view: Arc<View>, is_delayed: bool) -> Self {
+    /// For a viewer with no pawn, which is shown a ready-made view.
+    pub fn fixed(view: Arc<View>, is_delayed: bool) -> Self {
         let known = if is_delayed { &[] } else { view.entities() };
         let ids = known.iter().map(|it| it.id).collect();
         Self { updated: view.tick(), is_delayed, ids, view: view.into(), ..Self::default() }
@@ -101,7 +101,7 @@ impl Viewer {
         &'a self,
         entities: &'a [EntityView],
     ) -> impl Iterator<Item = &'a EntityView> + Clone {
-        self.places.iter().map(|&place| &entities[place as usize])
+        self.indices.iter().map(|&index| &entities[index as usize])
     }
 
     /// Whether it may know of the entity as it is now.
@@ -109,47 +109,53 @@ impl Viewer {
         self.ids.binary_search(&id).is_ok() || self.departed.contains(&id)
     }
 
-    /// Chooses what it is shown of this tick, once its watch is up to date.
-    pub fn compose(&mut self, scene: &Scene, me: Onlooker, [chosen, nearby]: &mut [Marks; 2]) {
-        let pawn = &scene.figures[me.pawn];
+    /// Chooses what it is shown of this tick, once its line of sight is up to date.
+    pub fn compose(&mut self, scene: &Scene, me: ViewerPawn, [chosen, nearby]: &mut [BitSet; 2]) {
+        let pawn = &scene.bounds[me.pawn];
         let near = (!me.is_shut_in).then_some((&scene.by_distance, scene.range));
         let team = me.team.and_then(|team| Some((scene.by_team.get(&team)?, scene.team_range)));
         for (grid, range) in near.into_iter().chain(team) {
-            grid.mark_around(pawn.feet, range * RANGE_SLACK, nearby);
+            grid.collect_in_range(pawn.feet, range * RANGE_SLACK, nearby);
             nearby.drain(|index| {
-                let it = &scene.outlines[index];
+                let it = &scene.entities[index];
                 if it.feet.distance_squared(pawn.feet) <= range * range || self.knows(it.id) {
-                    chosen.mark(index);
+                    chosen.insert(index);
                 }
             });
         }
-        self.watch.in_sight().for_each(|index| chosen.mark(index));
+        self.tracker.in_sight().for_each(|index| chosen.insert(index));
         self.show(scene, me.player, chosen);
-        let (at, is_new) = (pawn.at_height(EYE), scene.outlines[me.pawn].is_new);
+        let (at, is_new) = (pawn.at_height(EYE), scene.entities[me.pawn].is_new);
         self.team = me.team;
         self.eyes.clear();
         self.eyes.push(Eye { at, pawn: me.pawn, is_shut_in: me.is_shut_in, is_new });
     }
 
     /// The same, for a spectator.
-    pub fn follow(&mut self, scene: &Scene, player: PlayerId, side: &Side, chosen: &mut Marks) {
-        side.places.iter().for_each(|&place| chosen.mark(place));
+    pub fn follow(
+        &mut self,
+        scene: &Scene,
+        player: PlayerId,
+        team_view: &TeamView,
+        chosen: &mut BitSet,
+    ) {
+        team_view.indices.iter().for_each(|&index| chosen.insert(index));
         self.show(scene, player, chosen);
-        self.team = Some(side.team);
-        self.eyes.clone_from(&side.eyes);
+        self.team = Some(team_view.team);
+        self.eyes.clone_from(&team_view.eyes);
     }
 
     /// Shows what is `chosen`, and what the player always knows.
-    fn show(&mut self, scene: &Scene, player: PlayerId, chosen: &mut Marks) {
+    fn show(&mut self, scene: &Scene, player: PlayerId, chosen: &mut BitSet) {
         let known = scene.always.iter().copied().chain(scene.owned_by(player));
-        known.for_each(|index| chosen.mark(index));
+        known.for_each(|index| chosen.insert(index));
         self.departed.clear();
         self.departed.extend(scene.gone.iter().filter(|id| self.ids.binary_search(id).is_ok()));
-        self.places.clear();
+        self.indices.clear();
         self.ids.clear();
         chosen.drain(|index| {
-            self.places.push(index as u32);
-            self.ids.push(scene.outlines[index].id);
+            self.indices.push(index as u32);
+            self.ids.push(scene.entities[index].id);
         });
         self.ids.truncate(gavel_protocol::snapshot::MAX_VIEW_ENTITIES);
         self.view = OnceLock::new();

@@ -1,4 +1,4 @@
-//! Gives the world another version of its game, and then each client, as soon as it can take one.
+//! Hot reload: gives the world a new version of its game, and then each client once it is ready.
 
 use std::sync::Arc;
 
@@ -6,9 +6,9 @@ use gavel_ai::NavMesh;
 use gavel_protocol::stream::GameTooLarge;
 use gavel_sim::{Directive, Game, Reload, Source};
 
-use super::{GameFrames, ServerCore, Session, Views};
+use super::{GameFrames, InterestManager, ServerCore, Session};
 
-/// A game that is ready for a room to take up. Making one is slow, so do it away from the tick.
+/// A game that is ready to be hot reloaded. Making one is slow, so do it off the tick thread.
 #[derive(Clone, Debug)]
 pub struct NextGame {
     game: Arc<Game>,
@@ -32,8 +32,8 @@ impl NextGame {
 }
 
 impl ServerCore {
-    /// Takes up `next` on the next tick, unless another comes first. One that was loaded for
-    /// another tick rate is refused.
+    /// Switches to `next` on the next tick, unless a later call replaces it. A game that was loaded
+    /// for another tick rate is refused.
     pub fn reload(&mut self, next: NextGame) {
         if next.game.rules().tick_rate() == self.rate {
             self.next_game = Some(next);
@@ -48,10 +48,10 @@ impl ServerCore {
         self.next_input.reload = next.as_ref().map(|next| next.reload.clone());
         for session in self.sessions.values_mut() {
             if next.is_some() {
-                session.is_behind = true;
+                session.needs_reload = true;
                 session.inputs.outdate_intents();
             }
-            if session.is_behind && session.can_take_a_game() {
+            if session.needs_reload && session.is_ready_for_game() {
                 self.next_input.directives.push(Directive::Recap(session.player));
             }
         }
@@ -65,19 +65,20 @@ impl ServerCore {
             Some(next) if Arc::ptr_eq(&next.game, self.world.game()) => {
                 self.game_frames = next.frames;
                 self.brains.set_nav(next.nav);
-                // What spectators were yet to be shown has the old ids.
-                let views = || Views::new(send_rate, self.config.sight_rays);
-                self.replication.views = next.game.hides_anything().then(views);
+                // The spectators' delayed views have the old ids.
+                let interest_manager = || InterestManager::new(send_rate, self.config.sight_rays);
+                self.replication.interest_manager =
+                    next.game.hides_anything().then(interest_manager);
                 self.stats.reloads += 1;
             }
             Some(_) => self.stats.reloads_refused += 1,
             None => {}
         }
-        let is_due = |it: &Session| it.is_behind && it.can_take_a_game();
+        let is_due = |it: &Session| it.needs_reload && it.is_ready_for_game();
         if self.sessions.values().any(is_due) {
             let mut welcome = self.common_welcome();
             for session in self.sessions.values_mut().filter(|it| is_due(it)) {
-                session.catch_up(&self.game_frames, &mut welcome);
+                session.send_game(&self.game_frames, &mut welcome);
             }
         }
     }

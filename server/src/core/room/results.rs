@@ -1,6 +1,6 @@
-//! What a room does at either end of a match: names it, seeds it, and hands its result over.
+//! The start and end of a match: its id, its random seed and its result.
 
-use gavel_journal::Lineage;
+use gavel_journal::RecoveryState;
 use gavel_protocol::MatchStage;
 use gavel_sim::{Directive, MatchResult};
 use ring::hmac;
@@ -8,26 +8,26 @@ use ring::hmac;
 use super::ServerCore;
 
 impl ServerCore {
-    /// For a restored world. `has_result` is whether the match of `lineage` has one saved.
+    /// For a restored world. `has_result` is whether the match of `recovery_state` has one saved.
     #[must_use]
-    pub fn with_lineage(mut self, lineage: Lineage, has_result: bool) -> Self {
-        self.lineage = lineage;
+    pub fn with_recovery_state(mut self, recovery_state: RecoveryState, has_result: bool) -> Self {
+        (self.match_number, self.recovery_state) = (recovery_state.match_number(), recovery_state);
         let is_replayed = self.world.status().stage == MatchStage::Play
             && self.world.unsaved_result().is_none()
-            && self.lineage.match_number() == self.world.status().number;
+            && self.match_number == self.world.status().number;
         if has_result && is_replayed {
             self.next_input.directives.push(Directive::SetStage(MatchStage::Lobby));
         }
-        self.name_match();
+        self.update_match_id();
         self
     }
 
     /// What its journal must hold, besides the world and the seats.
-    pub fn lineage(&self) -> &Lineage {
-        &self.lineage
+    pub fn recovery_state(&self) -> &RecoveryState {
+        &self.recovery_state
     }
 
-    /// A result to save, given once. Nobody is told of it before [`Self::result_saved`].
+    /// A result to save, returned once. Players are not told of it before [`Self::result_saved`].
     pub fn take_result(&mut self) -> Option<MatchResult> {
         let result = self.world.unsaved_result()?;
         let is_new = self.last_result.replace(result.number) != Some(result.number);
@@ -38,15 +38,15 @@ impl ServerCore {
         self.next_input.directives.push(Directive::ResultSaved);
     }
 
-    pub(super) fn name_match(&mut self) {
+    pub(super) fn update_match_id(&mut self) {
         let number = self.world.status().number;
-        if self.lineage.match_number() != number {
-            self.lineage.match_id = format!("{:016x}-{number}", self.config.run);
+        if std::mem::replace(&mut self.match_number, number) != number {
+            self.recovery_state.match_id = format!("{:016x}-{number}", self.config.run);
         }
     }
 
-    /// A journal holds the world's source of chance, and a new one is begun in the lobby. So the
-    /// seed is changed there, as soon as anybody could begin a match.
+    /// A journal holds the world's random state, and a new journal begins in the lobby. So the seed
+    /// is changed there, as soon as anybody could begin a match.
     pub(super) fn reseed(&mut self) {
         let Some(key) = &self.config.seed_key else { return };
         let is_empty = self.world.players().next().is_none();

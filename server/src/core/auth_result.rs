@@ -1,20 +1,21 @@
-//! What a driver has found out about a connection before the room meets it.
+//! What the driver learned by authenticating a connection, before it hands it to a room.
 
 use std::net::IpAddr;
 
 use gavel_protocol::Close;
 
-/// The default is a stranger who may play.
+/// The default is an anonymous client that may play.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Pass {
-    /// Who a join token says it is. One identity has one seat in a room.
+pub struct AuthResult {
+    /// The subject of its join token. One identity has one seat in a room.
     pub identity: Option<String>,
-    /// Takes the place of the name in its hello.
+    /// Overrides the name in its hello.
     pub name: Option<String>,
     pub watch_only: bool,
     pub address: Option<IpAddr>,
-    /// The most seats that its address may have. To join past that frees one that is being kept.
+    /// The most seats that its address may have. Joining past that frees a seat that is reserved
+    /// for a disconnected player.
     pub seats_per_address: Option<usize>,
     /// Why it may not join. It may still resume a seat, by that seat's secret.
     pub refusal: Option<Close>,

@@ -1,4 +1,4 @@
-//! What a client knows of its game, its room and its link.
+//! Read-only access to the client's game, room and connection.
 
 use std::{sync::Arc, time::Duration};
 
@@ -21,7 +21,7 @@ impl ClientCore {
         self.level.as_ref()
     }
 
-    /// Its own, once it is welcomed.
+    /// The client's own player, once it is welcomed.
     pub fn player(&self) -> Option<PlayerId> {
         Some(self.game.as_ref()?.player)
     }
@@ -75,14 +75,14 @@ impl ClientCore {
         Some(&self.game.as_ref()?.status)
     }
 
-    /// The round trip that nine in ten of the latest commands kept within.
+    /// The 90th percentile of recent round trips.
     pub fn round_trip(&self) -> Option<Duration> {
-        self.game.as_ref()?.uplink.round_trip()
+        self.game.as_ref()?.input_sender.round_trip()
     }
 
     /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
     pub fn input_lead(&self) -> Option<Duration> {
-        self.game.as_ref()?.uplink.lead()
+        self.game.as_ref()?.input_sender.lead()
     }
 
     /// The ticks from [`Self::view`] to `tick` that a projectile's head start does not make up for.

@@ -1,22 +1,22 @@
-//! A set of indices that comes out in order, with no sorting.
+//! A bit set of indices, which come out in order with no sorting.
 
 #[derive(Debug, Default)]
-pub(super) struct Marks(Vec<u64>);
+pub(super) struct BitSet(Vec<u64>);
 
-impl Marks {
-    pub fn mark(&mut self, index: usize) {
-        self.mark_if(index, true);
+impl BitSet {
+    pub fn insert(&mut self, index: usize) {
+        self.insert_if(index, true);
     }
 
-    /// With no branch, which a processor could not foresee.
-    pub fn mark_if(&mut self, index: usize, is_wanted: bool) {
+    /// Branchless, because the condition is unpredictable.
+    pub fn insert_if(&mut self, index: usize, is_wanted: bool) {
         if index / 64 >= self.0.len() {
             self.0.resize(index / 64 + 1, 0);
         }
         self.0[index / 64] |= u64::from(is_wanted) << (index % 64);
     }
 
-    /// Visits them from the least, and leaves none.
+    /// Visits the indices in rising order, and empties the set.
     pub fn drain(&mut self, mut visit: impl FnMut(usize)) {
         for (place, word) in self.0.iter_mut().enumerate() {
             while *word != 0 {

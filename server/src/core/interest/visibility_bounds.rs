@@ -1,4 +1,5 @@
-//! The space that an entity fills, and where it could soon be.
+//! The bounds used to test an entity's visibility: the space that it fills, and where it could soon
+//! be.
 
 use std::{cell::OnceCell, f32::consts::FRAC_1_SQRT_2};
 
@@ -6,11 +7,11 @@ use gavel_protocol::{AreaId, ClassId, EntityKind, EntityView, to_metres};
 use gavel_sim::{World, defs::ClassDef};
 use glam::Vec3;
 
-use super::{burst::Burst, obstacles::Obstacles};
+use super::{obstacles::Obstacles, speed_boost::SpeedBoost};
 
 /// The furthest ahead that anything is looked for, whatever round trip a client feigns.
 pub(super) const MAX_LOOK_AHEAD_SECONDS: f32 = 0.4;
-/// The most sweeps that finding one figure's freedom takes.
+/// The most sweeps that it takes to find one entity's free space.
 pub(super) const MAX_SWEEPS: usize = 2 * HEADINGS.len() + 2;
 /// Makes up for a heading that lies between two of those tried.
 const BETWEEN_HEADINGS: f32 = 1.08;
@@ -19,7 +20,7 @@ const SWEPT_SHARE: f32 = 0.6;
 /// Keeps points off the surfaces that they stop at.
 const SKIN: f32 = 0.01;
 /// How much of a thing that lies on the ground stands above it.
-const THING_HEIGHT: f32 = 0.4;
+const ITEM_HEIGHT: f32 = 0.4;
 
 const HEADINGS: [Vec3; 8] = {
     let d = FRAC_1_SQRT_2;
@@ -35,31 +36,31 @@ const HEADINGS: [Vec3; 8] = {
     ]
 };
 
-pub(super) struct Figure<'a> {
+pub(super) struct VisibilityBounds<'a> {
     pub feet: Vec3,
     pub height: f32,
     pub half_width: f32,
     /// How far an area spreads.
     radius: f32,
     velocity: Vec3,
-    /// Of a living character, which may set off in any direction.
+    /// The class of a living character, which could move in any direction.
     mover: Option<&'a ClassDef>,
-    pub burst: Burst,
-    /// Found only if a plain look fails, and then once for all viewers.
-    freedom: OnceCell<Freedom>,
+    pub boost: SpeedBoost,
+    /// Computed only if a quick check fails, and then once for all viewers.
+    free_space: OnceCell<FreeSpace>,
 }
 
-struct Freedom {
-    /// For each heading: the way until the level stops it, and then the way along that surface.
-    ways: [[Vec3; 2]; 8],
-    /// How far those ways lead down, and up.
+struct FreeSpace {
+    /// For each heading: the move until the level stops it, and then the slide along that surface.
+    moves: [[Vec3; 2]; 8],
+    /// How far those moves lead down, and up.
     slopes: [f32; 2],
     headroom: f32,
-    /// The way along its velocity until something stops it.
+    /// The move along its velocity until something stops it.
     onward: Vec3,
 }
 
-/// How far a figure could get, as offsets. No wall is crossed.
+/// How far an entity could move, as offsets. No wall is crossed.
 pub(super) struct Reach {
     /// Furthest against a direction, and furthest along it.
     pub sideways: [Vec3; 2],
@@ -69,7 +70,7 @@ pub(super) struct Reach {
     pub onward: Vec3,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> VisibilityBounds<'a> {
     pub fn new(entity: &EntityView, world: &'a World) -> Self {
         let rules = world.game().rules();
         let area =
@@ -77,7 +78,7 @@ impl<'a> Figure<'a> {
         let (height, half_width) = match rules.body_size(entity) {
             Some(size) => (size.y, size.x / 2.0),
             None if entity.kind == EntityKind::Projectile => (0.0, 0.0),
-            None => (THING_HEIGHT, 0.0),
+            None => (ITEM_HEIGHT, 0.0),
         };
         let is_mover = entity.kind == EntityKind::Character && entity.health > 0;
         let character = entity.player.filter(|_| is_mover).and_then(|it| world.character(it));
@@ -88,8 +89,8 @@ impl<'a> Figure<'a> {
             radius: area.map_or(0.0, |area| area.radius),
             velocity: to_metres(entity.velocity) * rules.tick_rate().hz() as f32,
             mover: rules.classes().get(ClassId(entity.def)).filter(|_| is_mover),
-            burst: character.map(|it| Burst::of(it, rules)).unwrap_or_default(),
-            freedom: OnceCell::new(),
+            boost: character.map(|it| SpeedBoost::of(it, rules)).unwrap_or_default(),
+            free_space: OnceCell::new(),
         }
     }
 
@@ -106,11 +107,17 @@ impl<'a> Figure<'a> {
         self.is_mover() || self.radius > 0.0
     }
 
-    pub fn reach(&self, obstacles: &Obstacles, side: Vec3, seconds: f32, burst: Burst) -> Reach {
-        let freedom = self.freedom(obstacles);
+    pub fn reach(
+        &self,
+        obstacles: &Obstacles,
+        side: Vec3,
+        seconds: f32,
+        boost: SpeedBoost,
+    ) -> Reach {
+        let free_space = self.free_space(obstacles);
         let mut sideways = [Vec3::ZERO; 2];
-        for (&heading, [first, second]) in HEADINGS.iter().zip(freedom.ways) {
-            let run = self.run(self.velocity.dot(heading), seconds, burst);
+        for (&heading, [first, second]) in HEADINGS.iter().zip(free_space.moves) {
+            let run = self.run(self.velocity.dot(heading), seconds, boost);
             let offset = first.clamp_length_max(run)
                 + second.clamp_length_max((run - first.length()).max(0.0));
             if offset.dot(side) < sideways[0].dot(side) {
@@ -121,63 +128,63 @@ impl<'a> Figure<'a> {
         }
         Reach {
             sideways,
-            upward: Vec3::Y * self.rise(seconds, burst).min(freedom.headroom),
-            onward: freedom.onward.clamp_length_max(self.velocity.length() * seconds),
+            upward: Vec3::Y * self.rise(seconds, boost).min(free_space.headroom),
+            onward: free_space.onward.clamp_length_max(self.velocity.length() * seconds),
         }
     }
 
     /// The corners of a box that holds every offset of every [`Reach`] in so many seconds.
-    pub fn bounds_of_reach(&self, obstacles: &Obstacles, seconds: f32) -> [Vec3; 2] {
+    pub fn reach_bounds(&self, obstacles: &Obstacles, seconds: f32) -> [Vec3; 2] {
         let (speed, fall) = (self.velocity.with_y(0.0).length(), self.velocity.y * seconds);
-        let level = self.run(speed, seconds, self.burst).max(speed * seconds);
-        let [down, up] = if self.is_mover() { self.freedom(obstacles).slopes } else { [0.0; 2] };
-        let (down, up) = (down.min(fall), up.max(fall).max(self.rise(seconds, self.burst)));
+        let level = self.run(speed, seconds, self.boost).max(speed * seconds);
+        let [down, up] = if self.is_mover() { self.free_space(obstacles).slopes } else { [0.0; 2] };
+        let (down, up) = (down.min(fall), up.max(fall).max(self.rise(seconds, self.boost)));
         [Vec3::new(-level, down, -level), Vec3::new(level, up, level)]
     }
 
     /// The furthest that it could get within the longest look-ahead, if nothing were in the way.
-    pub fn stride(&self) -> f32 {
-        self.run(self.velocity.length(), MAX_LOOK_AHEAD_SECONDS, self.burst)
+    pub fn max_travel(&self) -> f32 {
+        self.run(self.velocity.length(), MAX_LOOK_AHEAD_SECONDS, self.boost)
     }
 
-    fn freedom(&self, obstacles: &Obstacles) -> &Freedom {
-        self.freedom.get_or_init(|| self.find_freedom(obstacles))
+    fn free_space(&self, obstacles: &Obstacles) -> &FreeSpace {
+        self.free_space.get_or_init(|| self.find_free_space(obstacles))
     }
 
-    fn rise(&self, seconds: f32, burst: Burst) -> f32 {
+    fn rise(&self, seconds: f32, boost: SpeedBoost) -> f32 {
         self.mover.map_or(0.0, |class| {
             let climb = class.jump_rise(seconds).max(self.velocity.y * seconds);
-            class.height(false) - self.height + climb + burst.up * seconds
+            class.height(false) - self.height + climb + boost.up * seconds
         })
     }
 
     /// How far it could go, in a direction in which it has the speed `now`.
-    fn run(&self, now: f32, seconds: f32, burst: Burst) -> f32 {
+    fn run(&self, now: f32, seconds: f32, boost: SpeedBoost) -> f32 {
         self.mover.map_or(self.radius, |class| {
             let speed = class.gait.sprint_speed.max(class.gait.walk_speed);
             let speed = speed.max(now);
-            (speed * seconds + burst.gain(speed, seconds)) * BETWEEN_HEADINGS
+            (speed * seconds + boost.gain(speed, seconds)) * BETWEEN_HEADINGS
         })
     }
 
-    fn find_freedom(&self, obstacles: &Obstacles) -> Freedom {
+    fn find_free_space(&self, obstacles: &Obstacles) -> FreeSpace {
         let half = Vec3::new(self.half_width, self.height * SWEPT_SHARE / 2.0, self.half_width);
         let half = (half - SKIN / 2.0).max(Vec3::splat(SKIN));
         let centre = self.at_height(1.0 - SWEPT_SHARE / 2.0);
-        let run = |speed| self.run(speed, MAX_LOOK_AHEAD_SECONDS, self.burst);
+        let run = |speed| self.run(speed, MAX_LOOK_AHEAD_SECONDS, self.boost);
         let (far, rise) =
-            (run(self.velocity.length()), self.rise(MAX_LOOK_AHEAD_SECONDS, self.burst));
+            (run(self.velocity.length()), self.rise(MAX_LOOK_AHEAD_SECONDS, self.boost));
         let spread = half + SKIN + Vec3::new(far, 0.0, far);
         let near = obstacles.vicinity(centre - spread, centre + spread + Vec3::Y * rise);
         let travel = |from, wish| obstacles.travel(&near, half, from, wish);
-        let ways = HEADINGS.map(|heading| {
+        let moves = HEADINGS.map(|heading| {
             let (first, slide) = travel(centre, heading * run(self.velocity.dot(heading)));
             let slide = if self.is_mover() { slide } else { Vec3::ZERO };
             [first, travel(centre + first, slide).0]
         });
-        let heights = ways.iter().map(|[_, second]| second.y);
-        Freedom {
-            ways,
+        let heights = moves.iter().map(|[_, second]| second.y);
+        FreeSpace {
+            moves,
             slopes: [heights.clone().fold(0.0, f32::min), heights.fold(0.0, f32::max)],
             headroom: travel(centre, Vec3::Y * rise).0.y,
             onward: travel(centre, self.velocity * MAX_LOOK_AHEAD_SECONDS).0,

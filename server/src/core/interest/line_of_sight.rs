@@ -1,18 +1,18 @@
-//! Whether one entity could see another by the time that a snapshot is drawn. The way that the
-//! viewer faces does not count, as it can turn at once.
+//! Line of sight: whether one entity could see another by the time that a snapshot is drawn. The
+//! way that the viewer faces does not count, as it can turn at once.
 
 use std::time::Duration;
 
 use glam::Vec3;
 
 use super::{
-    burst::Burst,
-    figure::{Figure, MAX_LOOK_AHEAD_SECONDS, MAX_SWEEPS},
     obstacles::{Obstacles, Occluders},
+    speed_boost::SpeedBoost,
+    visibility_bounds::{MAX_LOOK_AHEAD_SECONDS, MAX_SWEEPS, VisibilityBounds},
 };
 
-/// The most that one [`search`] casts.
-pub(super) const MAX_SEARCH_CASTS: usize = 1 + 2 * 18 + 2 * MAX_SWEEPS;
+/// The most that one [`full_check`] casts.
+pub(super) const MAX_FULL_CHECK_CASTS: usize = 1 + 2 * 18 + 2 * MAX_SWEEPS;
 
 /// Shares of a body's height.
 pub(super) const EYE: f32 = 0.9;
@@ -42,44 +42,45 @@ impl LookAhead {
 }
 
 /// One ray, which finds most of what is in sight now.
-pub(super) fn glance(
+pub(super) fn quick_check(
     obstacles: &Obstacles,
-    viewer: &Figure,
-    target: &Figure,
+    viewer: &VisibilityBounds,
+    target: &VisibilityBounds,
     occluders: &mut Occluders,
 ) -> bool {
     obstacles.is_clear(viewer.at_height(EYE), target.at_height(TOP), occluders)
 }
 
-/// For what a glance missed: the rest of the body, and where either could soon be.
-pub(super) fn search(
+/// For what the quick check missed: tests the rest of the body, and where either party could soon
+/// be.
+pub(super) fn full_check(
     obstacles: &Obstacles,
-    viewer: &Figure,
-    target: &Figure,
+    viewer: &VisibilityBounds,
+    target: &VisibilityBounds,
     ahead: LookAhead,
     occluders: &mut Occluders,
 ) -> bool {
     // Most hidden pairs have a whole wall between them, which one test shows.
-    let eyes = viewer.bounds_of_reach(obstacles, ahead.viewer).map(|it| viewer.at_height(EYE) + it);
+    let eyes = viewer.reach_bounds(obstacles, ahead.viewer).map(|it| viewer.at_height(EYE) + it);
     let [min, max] =
-        target.bounds_of_reach(obstacles, ahead.target).map(|it| target.at_height(TOP) + it);
+        target.reach_bounds(obstacles, ahead.target).map(|it| target.at_height(TOP) + it);
     let width = Vec3::new(target.half_width, 0.0, target.half_width);
     let body = [(min - width).min(target.at_height(FEET)), max + width];
-    if obstacles.are_apart(eyes, body, occluders) {
+    if obstacles.is_fully_occluded(eyes, body, occluders) {
         return false;
     }
     // A dash can end past an opening that a sprint stops in, so both are tried.
-    let (plain, bursts) = ([Burst::default(); 2], [viewer.burst, target.burst]);
-    let mut finds = |bursts| search_with(obstacles, viewer, target, ahead, bursts, occluders);
-    finds(plain) || bursts != plain && finds(bursts)
+    let (plain, boosts) = ([SpeedBoost::default(); 2], [viewer.boost, target.boost]);
+    let mut finds = |boosts| check_with_boosts(obstacles, viewer, target, ahead, boosts, occluders);
+    finds(plain) || boosts != plain && finds(boosts)
 }
 
-fn search_with(
+fn check_with_boosts(
     obstacles: &Obstacles,
-    viewer: &Figure,
-    target: &Figure,
+    viewer: &VisibilityBounds,
+    target: &VisibilityBounds,
     ahead: LookAhead,
-    [my_burst, their_burst]: [Burst; 2],
+    [my_boost, their_boost]: [SpeedBoost; 2],
     occluders: &mut Occluders,
 ) -> bool {
     let (eye, top) = (viewer.at_height(EYE), target.at_height(TOP));
@@ -88,8 +89,8 @@ fn search_with(
         lines.any(|(from, to)| (from, to) != (eye, top) && obstacles.is_clear(from, to, occluders))
     };
     let side = (top - eye).cross(Vec3::Y).normalize_or(Vec3::X);
-    let mine = viewer.reach(obstacles, side, ahead.viewer, my_burst);
-    let theirs = target.reach(obstacles, side, ahead.target, their_burst);
+    let mine = viewer.reach(obstacles, side, ahead.viewer, my_boost);
+    let theirs = target.reach(obstacles, side, ahead.target, their_boost);
     let [left, right] = mine.sideways.map(|offset| eye + offset);
     let (raised, onward) = (eye + mine.upward, eye + mine.onward);
     if any_clear(&[left, right, raised], &[top]) || any_clear(&[onward], &[top + theirs.onward]) {

@@ -23,7 +23,6 @@ const WAKE_GUARD: Duration = Duration::from_micros(1);
 
 /// An intent that was not taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum IntentError {
     #[error("the client is not in a match")]
     NotPlaying,
@@ -33,7 +32,7 @@ pub enum IntentError {
 
 /// The newest snapshot.
 #[derive(Clone, Copy, Debug)]
-struct Heard {
+struct LastSnapshot {
     tick: Tick,
     /// The same tick, counted from the welcome.
     elapsed: i64,
@@ -41,11 +40,11 @@ struct Heard {
 }
 
 #[derive(Debug)]
-pub(super) struct Uplink {
+pub(super) struct InputSender {
     rate: TickRate,
     max_input_lag: u32,
     snapshot_interval: Duration,
-    heard: Heard,
+    last_snapshot: LastSnapshot,
     clock: Option<CommandClock>,
     last_made: Option<Tick>,
     /// Its commands and intents are the unacknowledged ones.
@@ -55,12 +54,12 @@ pub(super) struct Uplink {
     /// Given, but not yet in the packet.
     queued: VecDeque<Intent>,
     next_intent: IntentSeq,
-    has_news: bool,
+    has_new_command: bool,
     first_datagram: Option<Duration>,
     last_datagram: Option<Duration>,
 }
 
-impl Uplink {
+impl InputSender {
     pub fn new(welcome: &Welcome, rules: &Rules, now: Duration) -> Self {
         let mut packet = InputPacket::default();
         packet.epoch = welcome.epoch;
@@ -68,14 +67,14 @@ impl Uplink {
             rate: rules.tick_rate(),
             max_input_lag: rules.max_input_lag(),
             snapshot_interval: Duration::from_secs(1) / welcome.send_rate.max(1),
-            heard: Heard { tick: welcome.tick, elapsed: 0, at: now },
+            last_snapshot: LastSnapshot { tick: welcome.tick, elapsed: 0, at: now },
             clock: None,
             last_made: None,
             packet,
             sent: VecDeque::new(),
             queued: VecDeque::new(),
             next_intent: welcome.next_intent,
-            has_news: false,
+            has_new_command: false,
             first_datagram: None,
             last_datagram: None,
         }
@@ -98,8 +97,9 @@ impl Uplink {
     }
 
     pub fn handle_snapshot(&mut self, snapshot: &Applied, now: Duration) {
-        let elapsed = self.heard.elapsed + i64::from(snapshot.tick.since(self.heard.tick));
-        self.heard = Heard { tick: snapshot.tick, elapsed, at: now };
+        let elapsed =
+            self.last_snapshot.elapsed + i64::from(snapshot.tick.since(self.last_snapshot.tick));
+        self.last_snapshot = LastSnapshot { tick: snapshot.tick, elapsed, at: now };
         let next_intent = snapshot.receipt.next_intent;
         self.packet.intents.retain(|(_, intent)| intent.seq.since(next_intent) >= 0);
         let measurement = snapshot.receipt.command.and_then(|receipt| self.acknowledge(receipt));
@@ -117,15 +117,15 @@ impl Uplink {
     /// server has stopped waiting for.
     pub fn due_command(&self, now: Duration) -> Option<Tick> {
         let clock = self.clock.as_ref().filter(|_| now <= self.silent_at())?;
-        let ahead = clock.tick_at(self.ticks(now)).floor() as i64 - self.heard.elapsed;
-        let due = self.heard.tick.after(ahead.clamp(0, self.max_ahead().into()) as u32);
+        let ahead = clock.tick_at(self.ticks(now)).floor() as i64 - self.last_snapshot.elapsed;
+        let due = self.last_snapshot.tick.after(ahead.clamp(0, self.max_ahead().into()) as u32);
         let Some(last) = self.last_made else { return Some(due) };
         let owed = last.until(due).min(self.max_input_lag).min(InputPacket::MAX_COMMANDS as u32);
         (owed > 0).then(|| due.before(owed - 1))
     }
 
     /// Commands that are made as frames come must run that much further ahead.
-    pub fn note_frame(&mut self, length: Duration) {
+    pub fn observe_frame_time(&mut self, length: Duration) {
         let length = self.ticks(length);
         if let Some(clock) = &mut self.clock {
             clock.observe_frame(length);
@@ -135,7 +135,7 @@ impl Uplink {
     /// How far `now` is from the newest command's time to the next one's, from 0 to 1.
     pub fn tick_progress(&self, now: Duration) -> f32 {
         let (Some(clock), Some(last)) = (&self.clock, self.last_made) else { return 1.0 };
-        let made = self.heard.elapsed + i64::from(last.since(self.heard.tick));
+        let made = self.last_snapshot.elapsed + i64::from(last.since(self.last_snapshot.tick));
         (clock.tick_at(self.ticks(now)) - made as f64).clamp(0.0, 1.0) as f32
     }
 
@@ -150,7 +150,7 @@ impl Uplink {
         command.intents.extend(self.queued.drain(..room.min(self.queued.len())));
         self.packet.intents.extend(command.intents.iter().map(|&intent| (command.tick, intent)));
         self.last_made = Some(command.tick);
-        self.has_news = true;
+        self.has_new_command = true;
     }
 
     pub fn push_intent(
@@ -171,7 +171,7 @@ impl Uplink {
         if now < self.next_datagram() {
             return None;
         }
-        if self.has_news
+        if self.has_new_command
             && let Some(tick) = self.last_made
         {
             if self.sent.len() > self.max_ahead() as usize {
@@ -179,7 +179,7 @@ impl Uplink {
             }
             self.sent.push_back((tick, now));
         }
-        self.has_news = false;
+        self.has_new_command = false;
         self.first_datagram.get_or_insert(now);
         self.last_datagram = Some(now);
         self.packet.snapshot_ack = snapshot_ack;
@@ -187,16 +187,16 @@ impl Uplink {
     }
 
     pub fn next_wake(&self, now: Duration) -> Duration {
-        let ahead = self.last_made.map_or(0, |last| last.next().since(self.heard.tick));
+        let ahead = self.last_made.map_or(0, |last| last.next().since(self.last_snapshot.tick));
         let may_command = now <= self.silent_at() && ahead <= self.max_ahead() as i32;
         let Some(clock) = self.clock.as_ref().filter(|_| may_command) else {
             return self.next_datagram();
         };
-        let due = clock.time_of((self.heard.elapsed + i64::from(ahead)) as f64);
+        let due = clock.time_of((self.last_snapshot.elapsed + i64::from(ahead)) as f64);
         self.next_datagram().min(self.duration(due) + WAKE_GUARD)
     }
 
-    /// Drops what the server has, and tells what its receipt measures.
+    /// Drops the acknowledged commands, and returns what the receipt measures.
     fn acknowledge(&mut self, receipt: CommandReceipt) -> Option<Measurement> {
         self.packet.commands.retain(|command| command.tick.since(receipt.tick) > 0);
         let mut newest = None;
@@ -205,19 +205,20 @@ impl Uplink {
         }
         let (tick, sent) = newest.filter(|&(tick, _)| tick == receipt.tick)?;
         Some(Measurement {
-            tick: (self.heard.elapsed + i64::from(tick.since(self.heard.tick))) as f64,
+            tick: (self.last_snapshot.elapsed + i64::from(tick.since(self.last_snapshot.tick)))
+                as f64,
             sent: self.ticks(sent),
             slack: f64::from(receipt.slack) / f64::from(CommandReceipt::SLACK_PER_TICK),
         })
     }
 
     pub fn next_datagram(&self) -> Duration {
-        let last = self.last_datagram.filter(|_| !self.has_news);
+        let last = self.last_datagram.filter(|_| !self.has_new_command);
         last.map_or(Duration::ZERO, |last| last + KEEP_ALIVE + self.rate.duration(1))
     }
 
     fn silent_at(&self) -> Duration {
-        self.heard.at + self.snapshot_interval + MAX_SILENCE
+        self.last_snapshot.at + self.snapshot_interval + MAX_SILENCE
     }
 
     /// The server is at least at the newest snapshot's tick, so it never refuses this.

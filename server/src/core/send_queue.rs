@@ -1,11 +1,11 @@
-//! Stream bytes that the transport has yet to take.
+//! Queues a client's reliable stream bytes until the transport accepts them.
 
 use std::sync::Arc;
 
 use super::{ConnectionId, Transport};
 
 #[derive(Debug, Default)]
-pub(super) struct Outbox {
+pub(super) struct SendQueue {
     /// Frames from before a reload, which its game must not overtake.
     earlier: Vec<u8>,
     /// All clients share it, so it costs a slow reader no memory. Dropped once it is sent.
@@ -14,7 +14,7 @@ pub(super) struct Outbox {
     pub frames: Vec<u8>,
 }
 
-impl Outbox {
+impl SendQueue {
     pub fn new(game: Arc<[u8]>) -> Self {
         Self { earlier: Vec::new(), game, game_sent: 0, frames: Vec::new() }
     }

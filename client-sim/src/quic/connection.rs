@@ -12,27 +12,27 @@ use tokio::time::Instant;
 
 use crate::ClientCore;
 
-/// A server that has died says nothing, and the idle timeout is long. Silence is counted in looks,
+/// A server that has died says nothing, and the idle timeout is long. Silence is counted in checks,
 /// so that a stall of this process is not held against the server.
-const LOOK_PERIOD: Duration = Duration::from_millis(500);
-const MAX_SILENT_LOOKS: u32 = 8;
+const CHECK_PERIOD: Duration = Duration::from_millis(500);
+const MAX_SILENT_CHECKS: u32 = 8;
 
-pub(super) struct Line {
+pub(super) struct Connection {
     peer: Peer,
     stream: StreamId,
     unsent: Vec<u8>,
-    looked_at: Instant,
+    checked_at: Instant,
     packets: u64,
-    silent_looks: u32,
+    silent_checks: u32,
 }
 
-impl Line {
+impl Connection {
     pub fn new(peer: Peer, stream: StreamId) -> Self {
-        let (unsent, packets, silent_looks) = Default::default();
-        Self { peer, stream, unsent, looked_at: Instant::now(), packets, silent_looks }
+        let (unsent, packets, silent_checks) = Default::default();
+        Self { peer, stream, unsent, checked_at: Instant::now(), packets, silent_checks }
     }
 
-    /// Sends what the core has to say. `now` counts from `origin`.
+    /// Sends the core's output. `now` counts from `origin`.
     pub fn send(&mut self, core: &mut ClientCore, origin: Instant, now: Duration) {
         while let Some(datagram) = core.poll_datagram(now) {
             // A connection that has ended is noticed on reading, and any other failure is a loss.
@@ -50,9 +50,9 @@ impl Line {
 
     /// Gives the core all that has come.
     pub fn receive(&mut self, core: &mut ClientCore, origin: Instant) {
-        let (moment, mut has_news) = (Instant::now(), false);
-        self.peer.receive(moment.into_std(), |_, _| has_news = true);
-        if has_news {
+        let (moment, mut has_data) = (Instant::now(), false);
+        self.peer.receive(moment.into_std(), |_, _| has_data = true);
+        if has_data {
             let now = moment - origin;
             self.peer.read(self.stream, |bytes| core.handle_stream(bytes, now));
             while let Some(datagram) = self.peer.datagrams().recv() {
@@ -75,12 +75,12 @@ impl Line {
 
     /// Whether not even a keep-alive has been answered for four seconds.
     pub fn is_dead(&mut self, now: Instant) -> bool {
-        if now >= self.looked_at + LOOK_PERIOD {
+        if now >= self.checked_at + CHECK_PERIOD {
             let packets = self.peer.stats().udp_rx.datagrams;
-            self.silent_looks = if packets == self.packets { self.silent_looks + 1 } else { 0 };
-            (self.looked_at, self.packets) = (now, packets);
+            self.silent_checks = if packets == self.packets { self.silent_checks + 1 } else { 0 };
+            (self.checked_at, self.packets) = (now, packets);
         }
-        self.silent_looks >= MAX_SILENT_LOOKS
+        self.silent_checks >= MAX_SILENT_CHECKS
     }
 
     pub fn close(self, close: &Close) {

@@ -3,7 +3,7 @@
 use gavel_protocol::{ClassId, Close, CloseReason, stream::Hello};
 use gavel_sim::Rules;
 
-/// What the list of choices leaves free in a close's detail, to say how many it omits.
+/// Room kept in a close's detail to say how many classes the list omits.
 const TAIL_BYTES: usize = " and 1000 more".len();
 
 /// None if the client leaves the choice to the game.

@@ -1,4 +1,4 @@
-//! How much a connection may send, and how much junk, before it is closed.
+//! Rate limits for a connection's datagrams, messages and malformed packets. Passing one closes it.
 
 use std::time::Duration;
 
@@ -16,16 +16,16 @@ const MESSAGE_BURST_SECONDS: f64 = 16.0;
 /// The share of a bucket's overflow that is left after a tick.
 const OVERFLOW_KEPT: f64 = 63.0 / 64.0;
 
-/// A token bucket that overflows by the tick and not at once. While the server stalls, tokens
-/// pile up as the datagrams do, and they are still there when it reads them.
+/// Tokens over `size` decay tick by tick instead of being dropped at once. While the server stalls,
+/// tokens pile up as the datagrams do, and they are still there when it reads them.
 #[derive(Debug)]
-struct Bucket {
+struct TokenBucket {
     tokens: f64,
     per_second: f64,
     size: f64,
 }
 
-impl Bucket {
+impl TokenBucket {
     fn full(per_second: f64, size: f64) -> Self {
         Self { tokens: size, per_second, size }
     }
@@ -38,30 +38,30 @@ impl Bucket {
 }
 
 #[derive(Debug)]
-pub(super) struct Conduct {
-    datagrams: Bucket,
-    drops: Bucket,
-    strikes: Bucket,
-    messages: Bucket,
-    filled_at: Duration,
+pub(super) struct RateLimiter {
+    datagrams: TokenBucket,
+    drops: TokenBucket,
+    strikes: TokenBucket,
+    messages: TokenBucket,
+    refilled_at: Duration,
 }
 
-impl Conduct {
+impl RateLimiter {
     pub fn new(rate: TickRate, now: Duration) -> Self {
         let per_second = DATAGRAMS_PER_TICK * f64::from(rate.hz());
         let messages = f64::from(MAX_MESSAGES_PER_SECOND);
         Self {
-            messages: Bucket::full(messages, messages * MESSAGE_BURST_SECONDS),
-            datagrams: Bucket::full(per_second, per_second * BURST_SECONDS),
-            drops: Bucket::full(DROPS_PER_SECOND, MAX_DROPS),
-            strikes: Bucket::full(STRIKES_PER_SECOND, MAX_STRIKES),
-            filled_at: now,
+            messages: TokenBucket::full(messages, messages * MESSAGE_BURST_SECONDS),
+            datagrams: TokenBucket::full(per_second, per_second * BURST_SECONDS),
+            drops: TokenBucket::full(DROPS_PER_SECOND, MAX_DROPS),
+            strikes: TokenBucket::full(STRIKES_PER_SECOND, MAX_STRIKES),
+            refilled_at: now,
         }
     }
 
     /// Whether to read a datagram. Dropping one is harmless, for the next repeats it.
-    pub fn admit(&mut self, now: Duration) -> Result<bool, Close> {
-        self.fill(now);
+    pub fn allow_datagram(&mut self, now: Duration) -> Result<bool, Close> {
+        self.refill(now);
         if self.datagrams.take() {
             Ok(true)
         } else if self.drops.take() {
@@ -89,22 +89,22 @@ impl Conduct {
     }
 
     pub fn tick(&mut self, now: Duration) {
-        self.fill(now);
+        self.refill(now);
         for bucket in self.buckets() {
             let overflow = (bucket.tokens - bucket.size).max(0.0);
             bucket.tokens -= overflow * (1.0 - OVERFLOW_KEPT);
         }
     }
 
-    fn fill(&mut self, now: Duration) {
-        let seconds = now.saturating_sub(self.filled_at).as_secs_f64();
-        self.filled_at = self.filled_at.max(now);
+    fn refill(&mut self, now: Duration) {
+        let seconds = now.saturating_sub(self.refilled_at).as_secs_f64();
+        self.refilled_at = self.refilled_at.max(now);
         for bucket in self.buckets() {
             bucket.tokens += bucket.per_second * seconds;
         }
     }
 
-    fn buckets(&mut self) -> [&mut Bucket; 4] {
+    fn buckets(&mut self) -> [&mut TokenBucket; 4] {
         [&mut self.datagrams, &mut self.drops, &mut self.strikes, &mut self.messages]
     }
 }

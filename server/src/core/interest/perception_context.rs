@@ -1,4 +1,4 @@
-//! What all the brains of one tick look at and listen to, gathered once and only if they do.
+//! What the perception of all brains shares in one tick. Each part is gathered on first use.
 
 use std::cell::{Cell, OnceCell};
 
@@ -6,14 +6,14 @@ use gavel_protocol::{EntityId, TeamId};
 use gavel_sim::{Noise, Subject, World};
 use glam::Vec3;
 
-pub(in crate::core) struct Surroundings<'a> {
+pub(in crate::core) struct PerceptionContext<'a> {
     pub world: &'a World,
     subjects: OnceCell<Vec<Subject>>,
     noises: OnceCell<Vec<(Noise, Option<TeamId>)>>,
     rays: Cell<u64>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> PerceptionContext<'a> {
     pub fn new(world: &'a World) -> Self {
         Self { world, subjects: OnceCell::new(), noises: OnceCell::new(), rays: Cell::new(0) }
     }

@@ -1,4 +1,4 @@
-//! The recent past, which is what those who may see the whole room are shown.
+//! The spectator delay: those who see the whole room are shown the recent past.
 
 use std::collections::VecDeque;
 
@@ -8,28 +8,28 @@ use gavel_sim::{Audience, RoomState, World};
 use super::props::PropChanges;
 
 #[derive(Debug, Default)]
-pub(super) struct Delay {
+pub(super) struct SpectatorDelay {
     /// One for each tick, the oldest first.
-    ticks: VecDeque<Past>,
+    ticks: VecDeque<DelayedTick>,
     is_full: bool,
-    /// The props of the tick that is due, with every course put off by the delay.
+    /// The props of the tick that is due, with every course shifted by the delay.
     pub room_state: RoomState,
     pub changes: PropChanges,
 }
 
 #[derive(Debug)]
-struct Past {
+struct DelayedTick {
     view: View,
     witnessed: Vec<Event>,
-    of_props: Vec<Event>,
+    prop_events: Vec<Event>,
 }
 
-impl Delay {
+impl SpectatorDelay {
     pub fn record(&mut self, world: &World, view: View) {
         let (notices, delay) = (world.notices().iter(), world.game().interest().spectator_delay);
         let witnessed = (notices.clone())
             .filter(|it| matches!(it.audience, Audience::Witnesses(_) | Audience::Around(_)));
-        let put_off = |event: &Event| match event {
+        let delayed = |event: &Event| match event {
             Event::PropPlayed { prop, playback } => {
                 let mut playback = playback.clone();
                 playback.since = playback.since.after(delay);
@@ -38,21 +38,21 @@ impl Delay {
             Event::Reset => Some(Event::Reset),
             _ => None,
         };
-        let of_props = if self.ticks.is_empty() {
-            world.room_state_recap().filter_map(|it| put_off(&it)).collect()
+        let prop_events = if self.ticks.is_empty() {
+            world.room_state_recap().filter_map(|it| delayed(&it)).collect()
         } else {
             let public = notices.filter(|it| it.audience == Audience::Everyone);
-            public.filter_map(|it| put_off(&it.event)).collect()
+            public.filter_map(|it| delayed(&it.event)).collect()
         };
         if self.is_full {
             self.ticks.pop_front();
         }
         let witnessed = witnessed.map(|notice| notice.event.clone()).collect();
-        self.ticks.push_back(Past { view, witnessed, of_props });
+        self.ticks.push_back(DelayedTick { view, witnessed, prop_events });
         self.is_full = self.ticks.len() > delay as usize;
         if let Some(due) = self.ticks.front().filter(|_| self.is_full) {
-            due.of_props.iter().for_each(|event| self.room_state.apply_event(event));
-            self.changes = PropChanges::of(due.of_props.iter());
+            due.prop_events.iter().for_each(|event| self.room_state.apply_event(event));
+            self.changes = PropChanges::of(due.prop_events.iter());
         }
     }
 
@@ -65,7 +65,7 @@ impl Delay {
         self.due().map_or(&[], |it| &it.witnessed)
     }
 
-    fn due(&self) -> Option<&Past> {
+    fn due(&self) -> Option<&DelayedTick> {
         self.ticks.front().filter(|_| self.is_full)
     }
 }

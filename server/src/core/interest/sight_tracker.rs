@@ -1,19 +1,19 @@
-//! What one player has in sight, kept up with as many rays as it is given.
+//! Tracks which entities one player has a line of sight to, within a budget of rays.
 
 use gavel_protocol::{EntityId, PlayerId, TeamId, Tick};
 
 use super::{
-    marks::Marks,
+    bit_set::BitSet,
+    line_of_sight::{self, LookAhead, MAX_FULL_CHECK_CASTS},
     obstacles::Occluders,
-    scene::{Outline, Scene},
-    sight::{self, LookAhead, MAX_SEARCH_CASTS},
+    scene::{Scene, SceneEntity},
 };
 
 /// What is in range stays so until it is this much further than the range.
 pub(super) const RANGE_SLACK: f32 = 1.05;
-/// The most strangers in range that one player is tested against. The furthest stay hidden.
+/// The most entities in range that one player is tested against. The furthest stay hidden.
 const MAX_CANDIDATES: usize = 512;
-/// How long a sighting is trusted without another look.
+/// How long a sighting is trusted without another check.
 const TRUST_SECONDS: f32 = 0.15;
 /// How long after its last sighting an entity stays in view.
 const HOLD_SECONDS: f32 = 0.4;
@@ -26,7 +26,7 @@ const CHARACTER_WEIGHT: f32 = 4.0;
 
 /// A player who has a pawn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Onlooker {
+pub(super) struct ViewerPawn {
     pub player: PlayerId,
     pub team: Option<TeamId>,
     /// Its index in the scene.
@@ -38,83 +38,83 @@ pub(super) struct Onlooker {
 
 /// The casts that one player may make.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
-    /// No look begins after this many.
+pub(super) struct RayAllowance {
+    /// No check begins after this many.
     pub share: usize,
     /// Nor one that could pass this many.
     pub most: usize,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Watch {
+pub(super) struct SightTracker {
     /// In order of id.
     candidates: Vec<Candidate>,
-    /// Something that was due in this tick kept its last verdict.
-    pub fell_short: bool,
+    /// A check that was due in this tick was skipped, and its last result stands.
+    pub ran_out_of_rays: bool,
 }
 
-/// A stranger in range.
+/// An entity in range that is neither the player's nor its team's.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     id: EntityId,
-    /// In this tick's scene.
+    /// Its index in this tick's scene.
     index: usize,
     weight: f32,
-    sighted: Option<Tick>,
-    glanced: Tick,
-    searched: Tick,
+    seen_at: Option<Tick>,
+    quick_checked_at: Tick,
+    full_checked_at: Tick,
     occluders: Occluders,
 }
 
-/// Buffers that every watch uses in turn.
+/// Buffers that every tracker uses in turn.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    pub marks: [Marks; 2],
+    pub sets: [BitSet; 2],
     candidates: Vec<Candidate>,
-    /// The urgency and the place of each that is due a look.
+    /// The urgency and the index of each candidate that is due a check.
     due: Vec<(f32, usize)>,
 }
 
-impl Watch {
-    /// Takes the strangers that are now in range.
-    pub fn gather(&mut self, scene: &Scene, me: Onlooker, scratch: &mut Scratch) {
+impl SightTracker {
+    /// Collects the candidates that are now in range.
+    pub fn gather(&mut self, scene: &Scene, me: ViewerPawn, scratch: &mut Scratch) {
         if me.is_shut_in {
             *self = Self::default();
             return;
         }
-        let (pawn, near) = (&scene.outlines[me.pawn], &mut scratch.candidates);
-        scene.by_sight.mark_around(pawn.feet, scene.range * RANGE_SLACK, &mut scratch.marks[0]);
+        let (pawn, near) = (&scene.entities[me.pawn], &mut scratch.candidates);
+        scene.by_sight.collect_in_range(pawn.feet, scene.range * RANGE_SLACK, &mut scratch.sets[0]);
         let overdue = scene.tick.before(scene.rate.ticks(TRUST_SECONDS).max(1));
         let mut before = self.candidates.iter().peekable();
         near.clear();
-        scratch.marks[0].drain(|index| {
-            let Outline { id, feet, owner, team, is_mover, is_new } = scene.outlines[index];
+        scratch.sets[0].drain(|index| {
+            let SceneEntity { id, feet, owner, team, is_mover, is_new } = scene.entities[index];
             if owner == Some(me.player) || me.team.is_some() && team == me.team {
                 return;
             }
             while before.next_if(|it| it.id < id).is_some() {}
-            // Where a teleport led is not shown on the strength of where it began.
+            // Seeing an entity before a teleport does not reveal where it went.
             let known = before.next_if(|it| it.id == id).filter(|_| !is_new && !pawn.is_new);
             let distance = feet.distance(pawn.feet);
             let weight = if is_mover { CHARACTER_WEIGHT } else { 1.0 } / (NEAR_METRES + distance);
-            if distance <= scene.range || known.is_some_and(|it| it.sighted.is_some()) {
-                let (sighted, occluders) = Default::default();
+            if distance <= scene.range || known.is_some_and(|it| it.seen_at.is_some()) {
+                let (seen_at, occluders) = Default::default();
                 let new = Candidate {
                     id,
                     index,
                     weight,
-                    sighted,
-                    glanced: overdue,
-                    searched: overdue,
+                    seen_at,
+                    quick_checked_at: overdue,
+                    full_checked_at: overdue,
                     occluders,
                 };
                 near.push(known.map_or(new, |&known| Candidate { index, weight, ..known }));
             }
         });
-        self.fell_short = near.len() > MAX_CANDIDATES;
-        if self.fell_short {
+        self.ran_out_of_rays = near.len() > MAX_CANDIDATES;
+        if self.ran_out_of_rays {
             let distance =
-                |it: &Candidate| scene.outlines[it.index].feet.distance_squared(pawn.feet);
+                |it: &Candidate| scene.entities[it.index].feet.distance_squared(pawn.feet);
             near.select_nth_unstable_by(MAX_CANDIDATES, |a, b| distance(a).total_cmp(&distance(b)));
             near.truncate(MAX_CANDIDATES);
             near.sort_unstable_by_key(|it| it.index);
@@ -122,81 +122,87 @@ impl Watch {
         self.candidates.clone_from(near);
     }
 
-    /// Spends one ray on each that is due, and tells whether it reached them all.
-    pub fn glance(
+    /// Spends one ray on each candidate that is due, and returns whether it reached them all.
+    pub fn quick_check(
         &mut self,
         scene: &Scene,
-        me: Onlooker,
-        allowance: Allowance,
+        me: ViewerPawn,
+        allowance: RayAllowance,
         scratch: &mut Scratch,
     ) -> bool {
-        let due = self.due(scene, |it| it.glanced, scratch);
+        let due = self.due(scene, |it| it.quick_checked_at, scratch);
         if due.len() > allowance.share {
             put_urgent_first(due);
         }
         for &(_, place) in due.iter().take(allowance.share) {
             let it = &mut self.candidates[place];
-            let (viewer, target) = (&scene.figures[me.pawn], &scene.figures[it.index]);
-            it.glanced = scene.tick;
-            if sight::glance(&scene.obstacles, viewer, target, &mut it.occluders) {
-                (it.sighted, it.searched) = (Some(scene.tick), scene.tick);
+            let (viewer, target) = (&scene.bounds[me.pawn], &scene.bounds[it.index]);
+            it.quick_checked_at = scene.tick;
+            if line_of_sight::quick_check(&scene.obstacles, viewer, target, &mut it.occluders) {
+                (it.seen_at, it.full_checked_at) = (Some(scene.tick), scene.tick);
             }
         }
         due.len() <= allowance.share
     }
 
-    /// Looks harder for what the glances missed, and tells whether it reached them all.
-    pub fn search(
+    /// Tests thoroughly what the quick checks missed, and returns whether it reached them all.
+    pub fn full_check(
         &mut self,
         scene: &Scene,
-        me: Onlooker,
-        allowance: Allowance,
+        me: ViewerPawn,
+        allowance: RayAllowance,
         scratch: &mut Scratch,
     ) -> bool {
-        let (start, viewer) = (scene.obstacles.casts(), &scene.figures[me.pawn]);
-        let due = self.due(scene, |it| it.searched, scratch);
+        let (start, viewer) = (scene.obstacles.casts(), &scene.bounds[me.pawn]);
+        let due = self.due(scene, |it| it.full_checked_at, scratch);
         put_urgent_first(due);
         for &(_, place) in &*due {
             let spent = scene.obstacles.casts() - start;
-            if spent >= allowance.share || spent + MAX_SEARCH_CASTS > allowance.most {
+            if spent >= allowance.share || spent + MAX_FULL_CHECK_CASTS > allowance.most {
                 return false;
             }
             let it = &mut self.candidates[place];
-            let target = &scene.figures[it.index];
-            it.searched = scene.tick;
-            if sight::search(&scene.obstacles, viewer, target, me.ahead, &mut it.occluders) {
-                it.sighted = Some(scene.tick);
+            let target = &scene.bounds[it.index];
+            it.full_checked_at = scene.tick;
+            if line_of_sight::full_check(
+                &scene.obstacles,
+                viewer,
+                target,
+                me.ahead,
+                &mut it.occluders,
+            ) {
+                it.seen_at = Some(scene.tick);
             }
         }
         true
     }
 
-    /// Forgets what has long been missed, and was just missed again.
-    pub fn let_go(&mut self, scene: &Scene) {
+    /// Drops from sight what has been hidden for the hold time, and was just missed again.
+    pub fn expire(&mut self, scene: &Scene) {
         let hold = scene.rate.ticks(HOLD_SECONDS);
-        for it in self.candidates.iter_mut().filter(|it| it.glanced == scene.tick) {
-            it.sighted.take_if(|at| at.until(scene.tick) >= hold);
+        for it in self.candidates.iter_mut().filter(|it| it.quick_checked_at == scene.tick) {
+            it.seen_at.take_if(|at| at.until(scene.tick) >= hold);
         }
     }
 
     /// Indices in the scene.
     pub fn in_sight(&self) -> impl Iterator<Item = usize> {
-        self.candidates.iter().filter(|it| it.sighted.is_some()).map(|it| it.index)
+        self.candidates.iter().filter(|it| it.seen_at.is_some()).map(|it| it.index)
     }
 
-    /// Those that are due a look. Urgency grows with the wait, so every one has its turn.
+    /// The candidates that are due a check. Urgency grows with the wait, so none starves.
     fn due<'a>(
         &self,
         scene: &Scene,
-        last_look: impl Fn(&Candidate) -> Tick,
+        last_check: impl Fn(&Candidate) -> Tick,
         Scratch { due, .. }: &'a mut Scratch,
     ) -> &'a mut [(f32, usize)] {
         let trust = scene.rate.ticks(TRUST_SECONDS);
         let period = scene.rate.ticks(SEARCH_SECONDS).max(1);
         due.clear();
         for (place, it) in self.candidates.iter().enumerate() {
-            let waited = last_look(it).until(scene.tick);
-            if waited >= period && it.sighted.is_none_or(|at| at.until(scene.tick) >= trust) {
+            let waited = last_check(it).until(scene.tick);
+            if waited >= period && it.seen_at.is_none_or(|at| at.until(scene.tick) >= trust) {
                 due.push((waited as f32 * it.weight, place));
             }
         }

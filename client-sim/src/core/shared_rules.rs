@@ -7,16 +7,16 @@ use gavel_sim::Rules;
 
 /// Holds the game that was read last. A clone shares it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Shelf(Arc<Mutex<Option<Kept>>>);
+pub(crate) struct SharedRules(Arc<Mutex<Option<Cached>>>);
 
 #[derive(Debug)]
-struct Kept {
+struct Cached {
     level: LevelHash,
     bytes: Vec<u8>,
     rules: Arc<Rules>,
 }
 
-impl Shelf {
+impl SharedRules {
     /// The rules that these bytes are. `read` is called only if they are not the last ones.
     pub(super) fn rules<E>(
         &self,
@@ -24,12 +24,12 @@ impl Shelf {
         bytes: &[u8],
         read: impl FnOnce() -> Result<Rules, E>,
     ) -> Result<Arc<Rules>, E> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kept) = kept.as_ref().filter(|it| it.level == level && it.bytes == bytes) {
-            return Ok(Arc::clone(&kept.rules));
+        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(cached) = cached.as_ref().filter(|it| it.level == level && it.bytes == bytes) {
+            return Ok(Arc::clone(&cached.rules));
         }
         let rules = Arc::new(read()?);
-        *kept = Some(Kept { level, bytes: bytes.to_vec(), rules: Arc::clone(&rules) });
+        *cached = Some(Cached { level, bytes: bytes.to_vec(), rules: Arc::clone(&rules) });
         Ok(rules)
     }
 }

@@ -5,12 +5,12 @@ use gavel_sim::{
     defs::{Outcome, Target},
 };
 
-use super::figure::MAX_LOOK_AHEAD_SECONDS;
+use super::visibility_bounds::MAX_LOOK_AHEAD_SECONDS;
 
-/// The most of each, over its abilities. Its client predicts these, so it is round the corner
-/// before the server knows that it has set off.
+/// The greatest of each value over its abilities. The client predicts these moves, so it can be
+/// round a corner before the server knows that it has started.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Burst {
+pub(super) struct SpeedBoost {
     dash_speed: f32,
     dash_seconds: f32,
     /// The speeds that a leap adds, level and upward.
@@ -18,8 +18,8 @@ pub(super) struct Burst {
     pub up: f32,
 }
 
-impl Burst {
-    /// Of the abilities that are off cooldown within the look-ahead.
+impl SpeedBoost {
+    /// Counts the abilities that come off cooldown within the look-ahead.
     pub fn of(character: &Character, rules: &Rules) -> Self {
         let rate = rules.tick_rate();
         let soon = rate.ticks(MAX_LOOK_AHEAD_SECONDS);
@@ -28,23 +28,23 @@ impl Burst {
             .flat_map(|&ability| &rules.abilities()[ability].steps)
             .filter(|step| step.target == Target::Own)
             .flat_map(|step| &step.outcomes);
-        let mut burst = Self::default();
+        let mut boost = Self::default();
         for outcome in outcomes {
             match *outcome {
                 Outcome::Dash { speed, ticks, .. } => {
-                    burst.dash_speed = burst.dash_speed.max(speed);
-                    burst.dash_seconds = burst.dash_seconds.max(ticks as f32 / rate.hz() as f32);
+                    boost.dash_speed = boost.dash_speed.max(speed);
+                    boost.dash_seconds = boost.dash_seconds.max(ticks as f32 / rate.hz() as f32);
                 }
                 Outcome::Impulse { away, up, .. } => {
-                    (burst.away, burst.up) = (burst.away.max(away.abs()), burst.up.max(up));
+                    (boost.away, boost.up) = (boost.away.max(away.abs()), boost.up.max(up));
                 }
                 _ => {}
             }
         }
-        burst
+        boost
     }
 
-    /// The metres that a dash or a leap gains within `seconds` on going at `speed`.
+    /// The extra metres that a dash or a leap covers in `seconds`, compared with moving at `speed`.
     pub fn gain(self, speed: f32, seconds: f32) -> f32 {
         let dashed = (self.dash_speed - speed) * seconds.min(self.dash_seconds);
         dashed.max(self.away * seconds)

@@ -11,37 +11,35 @@ use gavel_protocol::{
 use gavel_sim::{Audience, Modes};
 
 use crate::{
-    Checkpoint, GameData, Header, JournalError, Reader, Record, TickRecord, reader::Sealed,
+    Checkpoint, GameData, Header, JournalError, Reader, Record, TickRecord, reader::RawRecord,
     recorder::snapshot_period,
 };
 
-/// A match, cut into scenes at its checkpoints. Times are ticks from its beginning, and leave out
-/// those that the journal does.
+/// A match, cut into chapters at its checkpoints. Times are ticks from its beginning, not counting
+/// those that the journal leaves out.
 pub struct Replay {
     header: Header,
     games: Vec<FramedGame>,
-    scenes: Vec<Scene>,
+    chapters: Vec<Chapter>,
 }
 
 /// What lies between two checkpoints.
-#[non_exhaustive]
-pub struct Scene {
+pub struct Chapter {
     pub start: u32,
     pub end: u32,
-    /// Scenes with the same number have the same game.
+    /// Chapters with the same number have the same game.
     pub game: usize,
-    /// A client that has played the scene before needs no [`Replay::opening`].
+    /// A client that has played the previous chapter needs no [`Replay::opening`].
     pub continues: bool,
     /// The tick that `start` stands for, once that is known.
     origin: Option<Tick>,
     checkpoint: Checkpoint,
-    records: Vec<Sealed>,
+    records: Vec<RawRecord>,
 }
 
-/// What a client is handed at one moment. Either part may be empty.
+/// The bytes that a client receives at one moment. Either part may be empty.
 #[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Cue {
+pub struct ReplayPacket {
     pub at: u32,
     pub stream: Vec<u8>,
     pub datagram: Vec<u8>,
@@ -57,17 +55,17 @@ impl Replay {
     pub fn read(source: impl Read, modes: &Modes) -> Result<Self, JournalError> {
         let mut reader = Reader::new(source)?;
         let header = reader.header().clone();
-        let mut reel = Self { header, games: Vec::new(), scenes: Vec::new() };
-        while let Some(sealed) = reader.next_sealed()? {
-            match (sealed.open()?, reel.scenes.last_mut()) {
-                (Record::Game(data), _) => reel.add_game(data, modes)?,
-                (Record::Checkpoint(checkpoint), _) => reel.begin_scene(checkpoint)?,
-                (Record::Ticks(ticks), Some(scene)) => scene.extend(&ticks, sealed),
+        let mut replay = Self { header, games: Vec::new(), chapters: Vec::new() };
+        while let Some(raw) = reader.next_raw()? {
+            match (raw.decode()?, replay.chapters.last_mut()) {
+                (Record::Game(data), _) => replay.add_game(data, modes)?,
+                (Record::Checkpoint(checkpoint), _) => replay.begin_chapter(checkpoint)?,
+                (Record::Ticks(ticks), Some(chapter)) => chapter.extend(&ticks, raw),
                 _ => {}
             }
         }
-        reel.scenes.pop_if(|it| it.is_empty());
-        if reel.scenes.is_empty() { Err(JournalError::Unplayed) } else { Ok(reel) }
+        replay.chapters.pop_if(|it| it.is_empty());
+        if replay.chapters.is_empty() { Err(JournalError::NeverPlayed) } else { Ok(replay) }
     }
 
     pub fn header(&self) -> &Header {
@@ -75,17 +73,17 @@ impl Replay {
     }
 
     /// There is at least one, and each begins where the one before ends.
-    pub fn scenes(&self) -> &[Scene] {
-        &self.scenes
+    pub fn chapters(&self) -> &[Chapter] {
+        &self.chapters
     }
 
-    /// The name of a scene's game.
-    pub fn title(&self, scene: &Scene) -> &str {
-        &self.games[scene.game].data.name
+    /// The name of a chapter's game.
+    pub fn title(&self, chapter: &Chapter) -> &str {
+        &self.games[chapter.game].data.name
     }
 
-    /// The stream's bytes that take a new client to the beginning of a scene.
-    pub fn opening(&self, Scene { game, checkpoint, .. }: &Scene) -> Vec<u8> {
+    /// The stream's bytes that take a new client to the beginning of a chapter.
+    pub fn opening(&self, Chapter { game, checkpoint, .. }: &Chapter) -> Vec<u8> {
         // No player has the default id.
         let mut viewer = PlayerInfo::default();
         (viewer.name, viewer.spectator) = ("Viewer".to_owned(), true);
@@ -100,19 +98,19 @@ impl Replay {
         bytes
     }
 
-    /// In order. What was for one player or one team is left out.
-    pub fn cues(&self, scene: &Scene) -> Result<Vec<Cue>, JournalError> {
-        let (mut sender, mut cues) = (SnapshotSender::new(Epoch::default()), Vec::new());
-        for sealed in &scene.records {
-            let Record::Ticks(ticks) = sealed.open()? else { continue };
+    /// A chapter's packets, in order. Events for one player or one team are left out.
+    pub fn packets(&self, chapter: &Chapter) -> Result<Vec<ReplayPacket>, JournalError> {
+        let (mut sender, mut packets) = (SnapshotSender::new(Epoch::default()), Vec::new());
+        for raw in &chapter.records {
+            let Record::Ticks(ticks) = raw.decode()? else { continue };
             for record in ticks.into_iter().filter(|it| !it.reloaded) {
-                let cue = cue(scene.time_of(record.tick), record, &mut sender);
-                if !cue.stream.is_empty() || !cue.datagram.is_empty() {
-                    cues.push(cue);
+                let packet = to_packet(chapter.time_of(record.tick), record, &mut sender);
+                if !packet.stream.is_empty() || !packet.datagram.is_empty() {
+                    packets.push(packet);
                 }
             }
         }
-        Ok(cues)
+        Ok(packets)
     }
 
     fn add_game(&mut self, data: Arc<GameData>, modes: &Modes) -> Result<(), JournalError> {
@@ -123,27 +121,35 @@ impl Replay {
         Ok(())
     }
 
-    fn begin_scene(&mut self, checkpoint: Checkpoint) -> Result<(), JournalError> {
-        let game = self.games.len().checked_sub(1).ok_or(JournalError::Unopened)?;
-        self.scenes.pop_if(|it| it.is_empty());
-        let last = self.scenes.last();
+    fn begin_chapter(&mut self, checkpoint: Checkpoint) -> Result<(), JournalError> {
+        let game = self.games.len().checked_sub(1).ok_or(JournalError::NoCheckpoint)?;
+        self.chapters.pop_if(|it| it.is_empty());
+        let last = self.chapters.last();
         let continues =
             last.is_some_and(|it| it.game == game && it.last_tick() == Some(checkpoint.tick));
         let (start, origin) = (last.map_or(0, |it| it.end), continues.then_some(checkpoint.tick));
         let records = Vec::new();
-        self.scenes.push(Scene { start, end: start, game, continues, origin, checkpoint, records });
+        self.chapters.push(Chapter {
+            start,
+            end: start,
+            game,
+            continues,
+            origin,
+            checkpoint,
+            records,
+        });
         Ok(())
     }
 }
 
-impl Scene {
+impl Chapter {
     /// The tick of a reload has another game's ids. A checkpoint follows it.
-    fn extend(&mut self, ticks: &[TickRecord], sealed: Sealed) {
+    fn extend(&mut self, ticks: &[TickRecord], raw: RawRecord) {
         for record in ticks.iter().filter(|it| !it.reloaded) {
             self.origin = self.origin.or(record.snapshot.as_ref().map(|_| record.tick));
             self.end = self.end.max(self.time_of(record.tick));
         }
-        self.records.push(sealed);
+        self.records.push(raw);
     }
 
     fn time_of(&self, tick: Tick) -> u32 {
@@ -167,12 +173,13 @@ fn frames(data: &GameData, rate: TickRate, modes: &Modes) -> Result<Vec<u8>, Jou
     frames.map(|it| it.concat()).map_err(|error| JournalError::Game(error.to_string()))
 }
 
-fn cue(at: u32, record: TickRecord, sender: &mut SnapshotSender) -> Cue {
-    let (mut cue, mut batch) = (Cue { at, ..Cue::default() }, EventBatch::default());
+fn to_packet(at: u32, record: TickRecord, sender: &mut SnapshotSender) -> ReplayPacket {
+    let (mut packet, mut batch) =
+        (ReplayPacket { at, ..ReplayPacket::default() }, EventBatch::default());
     let is_public =
         |to| matches!(to, Audience::Everyone | Audience::Witnesses(_) | Audience::Around(_));
     batch.fill(record.tick, record.events.iter().filter(|it| is_public(it.to)).map(|it| &it.event));
-    batch.write_all(&mut cue.stream);
+    batch.write_all(&mut packet.stream);
     if let Some(entities) = record.snapshot {
         let outgoing = Outgoing {
             view: &Arc::new(View::new(record.tick, entities)),
@@ -182,9 +189,9 @@ fn cue(at: u32, record: TickRecord, sender: &mut SnapshotSender) -> Cue {
             max_bytes: usize::MAX,
             weight: &|_| 1,
         };
-        sender.encode(&outgoing, &mut SharedDeltas::default(), &mut cue.datagram);
+        sender.encode(&outgoing, &mut SharedDeltas::default(), &mut packet.datagram);
         // Nothing is lost on the way, so each builds on the one before.
         let _ = sender.acknowledge(Some(record.tick));
     }
-    cue
+    packet
 }

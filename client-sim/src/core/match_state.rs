@@ -9,10 +9,12 @@ use gavel_protocol::{
 };
 use gavel_sim::{Character, PlayerState, RoomState, Rules, Surroundings};
 
-use super::{ClientStats, Story, prediction::Prediction, present::Presenter, uplink::Uplink};
+use super::{
+    ClientStats, Story, input_sender::InputSender, prediction::Prediction, present::Presenter,
+};
 
 #[derive(Debug)]
-pub(super) struct Game {
+pub(super) struct MatchState {
     pub rules: Arc<Rules>,
     pub player: PlayerId,
     pub roster: BTreeMap<PlayerId, PlayerInfo>,
@@ -23,13 +25,13 @@ pub(super) struct Game {
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
     pub prediction: Prediction,
-    pub uplink: Uplink,
+    pub input_sender: InputSender,
 }
 
-impl Game {
+impl MatchState {
     pub fn new(rules: Arc<Rules>, welcome: Welcome, now: Duration) -> Self {
         Self {
-            uplink: Uplink::new(&welcome, &rules, now),
+            input_sender: InputSender::new(&welcome, &rules, now),
             rules,
             player: welcome.player,
             roster: welcome.roster.into_iter().map(|player| (player.id, player)).collect(),
@@ -75,10 +77,10 @@ impl Game {
     ) {
         let view = self.snapshots.view();
         let mut command = Command::new(tick, self.life(), input);
-        // One who draws nothing aims by the newest snapshot.
+        // A client with no renderer aims by the newest snapshot.
         command.view =
             presenter.as_ref().and_then(|it| it.drawn()).or(view.map(|it| Moment::at(it.tick())));
-        self.uplink.push_command(&mut command);
+        self.input_sender.push_command(&mut command);
         let entities = view.map_or(&[][..], |view| view.entities());
         let known = (&self.room_state, &self.player_state);
         let around =
@@ -89,7 +91,7 @@ impl Game {
     }
 
     /// Predicts again, with a reloaded game, what was predicted with the one before.
-    pub fn resume(&mut self, former: Prediction) {
+    pub fn repredict(&mut self, former: Prediction) {
         let entities = self.snapshots.view().map_or(&[][..], |view| view.entities());
         let known = (&self.room_state, &self.player_state);
         let around =
@@ -117,8 +119,8 @@ impl Game {
                 stats.state_checks += u64::from(applied.checked);
                 stats.entity_sum +=
                     self.snapshots.view().map_or(0, |it| it.entities().len() as u64);
-                self.uplink.handle_snapshot(&applied, now);
-                self.take_in(now, presenter, stats);
+                self.input_sender.handle_snapshot(&applied, now);
+                self.reconcile_newest(now, presenter, stats);
             }
             Ok(None) => stats.stale_snapshots += 1,
             Err(SnapshotError::Mismatch) => {
@@ -129,8 +131,8 @@ impl Game {
         }
     }
 
-    /// Passes the newest snapshot to the prediction and the presenter.
-    fn take_in(
+    /// Reconciles with the server: passes the newest snapshot to the prediction and the presenter.
+    fn reconcile_newest(
         &mut self,
         now: Duration,
         mut presenter: Option<&mut Presenter>,
@@ -141,7 +143,7 @@ impl Game {
             presenter.handle_view(view, now);
         }
         let state = self.snapshots.owner_state();
-        let Ok(truth) = Character::from_bytes(state, &self.rules) else {
+        let Ok(authoritative) = Character::from_bytes(state, &self.rules) else {
             stats.decode_errors += u64::from(!state.is_empty());
             return;
         };
@@ -149,7 +151,7 @@ impl Game {
         let around =
             Surroundings::new(&self.rules, self.status.phase, self.player, view.entities(), known);
         let reconciled = self.prediction.reconcile(
-            truth,
+            authoritative,
             around,
             presenter.as_deref_mut().map(|it| &mut it.cues),
         );

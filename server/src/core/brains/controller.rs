@@ -1,4 +1,4 @@
-//! One brain, and its senses.
+//! Runs one brain, and gathers what it senses from the world.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use gavel_ai::{Brain, NavMesh, Senses, Sound};
 use gavel_protocol::{Actor, Command, EntityId, PlayerId, Tick};
 use gavel_sim::{Character, PlayerState, defs::Mind};
 
-use crate::core::interest::{Lookout, Surroundings};
+use crate::core::interest::{Perception, PerceptionContext};
 
 /// A character that is due a command.
 #[derive(Clone, Copy)]
-pub(super) struct Charge<'a> {
+pub(super) struct Controlled<'a> {
     pub player: Option<PlayerId>,
     pub me: &'a Character,
     pub player_state: &'a PlayerState,
@@ -18,42 +18,42 @@ pub(super) struct Charge<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct Agent {
+pub(super) struct AiController {
     pub brain: Brain,
-    /// The last tick on which it had a character.
-    pub busy_at: Tick,
+    /// The last tick on which it controlled a character.
+    pub active_at: Tick,
     mind: Arc<Mind>,
-    /// Whose eyes `lookout` has been.
+    /// The pawn that `perception` belongs to.
     pawn: Option<EntityId>,
-    lookout: Lookout,
+    perception: Perception,
 }
 
-impl Agent {
+impl AiController {
     pub fn new(mind: &Arc<Mind>, seed: u64) -> Self {
         let (brain, mind) = (Brain::of_mind(Arc::clone(mind), seed), Arc::clone(mind));
-        let (busy_at, pawn, lookout) = Default::default();
-        Self { brain, busy_at, mind, pawn, lookout }
+        let (active_at, pawn, perception) = Default::default();
+        Self { brain, active_at, mind, pawn, perception }
     }
 
     pub fn think(
         &mut self,
-        charge: Charge,
-        around: &Surroundings,
+        controlled: Controlled,
+        context: &PerceptionContext,
         nav: Option<&NavMesh>,
     ) -> Command {
-        let (Charge { player, me, player_state, mind }, world) = (charge, around.world);
-        // A reload makes every mind anew, so this also drops a view that has the old ids.
+        let (Controlled { player, me, player_state, mind }, world) = (controlled, context.world);
+        // A reload replaces every mind, so this also drops a view that has the old ids.
         if !Arc::ptr_eq(&self.mind, mind) {
             self.brain.change_mind(Arc::clone(mind));
             (self.mind, self.pawn) = (Arc::clone(mind), None);
         }
-        let heard = self.sense(charge, around);
+        let heard = self.sense(controlled, context);
         let tick = world.tick().next();
         let decision = self.brain.think(&Senses {
             rules: world.game().rules(),
             tick,
             me,
-            entities: self.lookout.entities(),
+            entities: self.perception.entities(),
             lag: 1,
             room_state: world.room_state(),
             status: world.status(),
@@ -62,26 +62,30 @@ impl Agent {
             heard: heard.as_slice(),
             nav,
         });
-        self.busy_at = tick;
+        self.active_at = tick;
         let mut command = Command::new(tick, me.life(), decision.input);
         command.intents = decision.intents;
         command.intents.iter_mut().for_each(|intent| intent.life = me.life());
         command
     }
 
-    /// Brings its view up to date, and gives what it hears.
-    fn sense(&mut self, Charge { player, me, .. }: Charge, around: &Surroundings) -> Option<Sound> {
+    /// Updates its perception, and returns the sound that it hears, if any.
+    fn sense(
+        &mut self,
+        Controlled { player, me, .. }: Controlled,
+        context: &PerceptionContext,
+    ) -> Option<Sound> {
         let is_new = std::mem::replace(&mut self.pawn, me.entity()) != me.entity();
         if is_new {
-            self.lookout.forget();
+            self.perception.clear();
         }
         let who = Actor { entity: me.entity()?, player };
         if is_new || self.brain.wants_view() {
             let mut watched = self.brain.watched();
-            self.lookout.look(around, (who, me), [watched.next(), watched.next()]);
+            self.perception.update(context, (who, me), [watched.next(), watched.next()]);
         } else {
-            self.brain.watched().for_each(|id| self.lookout.follow(id, around, me.team()));
+            self.brain.watched().for_each(|id| self.perception.track(id, context, me.team()));
         }
-        self.lookout.listen(around, me)
+        self.perception.listen(context, me)
     }
 }
