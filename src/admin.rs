@@ -1,4 +1,4 @@
-//! What `serve` and `demo` share of the admin API: its setting up, and the way to its dashboard.
+//! What `serve` and `demo` share of the admin API: its game loader, and the dashboard's URL.
 
 use gavel_protocol::TickRate;
 use gavel_server::{GameLoader, RoomSpec, Server};
@@ -24,7 +24,7 @@ pub(crate) fn loader(first: &RoomSpec, rate: TickRate, modes: &Modes) -> GameLoa
     })
 }
 
-/// Signs its reader in, so it is no line for a log. A browser sends a fragment to nobody.
+/// The URL holds the admin token, so it must not be logged. A browser never sends a fragment.
 pub(crate) fn link(server: &Server) -> String {
     let address = reachable(server.admin_addr());
     let token: String =

@@ -1,6 +1,6 @@
-//! How a command ends badly: one message and an exit status.
+//! A command's failure: one message and an exit status.
 
-use std::{fmt::Display, process::ExitCode};
+use std::{fmt::Display, io, path::Path, process::ExitCode};
 
 use serde_json::json;
 
@@ -22,6 +22,10 @@ impl Failure {
     /// The command line or a setting is wrong.
     pub fn usage(message: impl Display) -> Self {
         Self { status: 2, ..Self::new(message) }
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::new(format_args!("cannot write {}: {error}", path.display()))
     }
 
     /// Makes the message one more line of a log in this format.

@@ -51,7 +51,7 @@ pub(crate) fn on_map(
     };
     let mut loaded = Game::load_with(&source, rate, modes);
     if let Some((map, own)) = own.filter(|_| loaded.game.is_none()) {
-        blame_the_swap(&mut loaded.diagnostics, map, || Game::load_with(&own, rate, modes));
+        explain_level_mismatch(&mut loaded.diagnostics, map, || Game::load_with(&own, rate, modes));
     }
     loaded.diagnostics.splice(..0, warnings);
     Ok(OnMap { loaded, source: Some(source), found })
@@ -63,7 +63,11 @@ fn is_native(map: &Path) -> bool {
 }
 
 /// Explains errors that lie in a game's files, if the game has none on its own level.
-fn blame_the_swap(faults: &mut Vec<Diagnostic>, map: &Path, on_own: impl FnOnce() -> Loaded) {
+fn explain_level_mismatch(
+    faults: &mut Vec<Diagnostic>,
+    map: &Path,
+    on_own: impl FnOnce() -> Loaded,
+) {
     let map = map.display().to_string();
     let mut errors = faults.iter().filter(|it| it.severity == Severity::Error);
     if errors.all(|it| it.file != map) && on_own().game.is_some() {

@@ -9,11 +9,13 @@
 //! A binary that has game modes of its own writes each as a [`Mode`], and calls [`run_with`].
 
 mod admin;
+mod async_writer;
+mod bot_report;
 mod cache_args;
 mod cli;
 mod commands;
+mod diagnostics;
 mod failure;
-mod faults;
 mod feed;
 mod game;
 mod link_args;
@@ -23,8 +25,6 @@ mod nav;
 mod output;
 mod settings;
 mod signals;
-mod spool;
-mod table;
 mod watch;
 
 use std::{ffi::OsString, process::ExitCode};

@@ -34,7 +34,7 @@ impl LinkArgs {
     }
 }
 
-fn up_to(most: f64, what: &'static str) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub(crate) fn up_to(most: f64, what: &'static str) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
         number.ok_or_else(|| format!("expected {what} from 0 to {most}, as a plain number"))

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use serde_json::json;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{failure::Failure, spool::Spool};
+use crate::{async_writer::AsyncWriter, failure::Failure};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(crate) enum LogFormat {
@@ -44,7 +44,7 @@ impl LogArgs {
         result.map_err(|failure| failure.logged_as(self.log_format))
     }
 
-    fn install(&self) -> io::Result<Spool> {
+    fn install(&self) -> io::Result<AsyncWriter> {
         let gap = match self.log_format {
             LogFormat::Text => |count| format!("{count} log lines were dropped"),
             LogFormat::Json => |count| {
@@ -52,7 +52,7 @@ impl LogArgs {
                     .to_string()
             },
         };
-        let spool = Spool::new(io::stderr(), gap)?;
+        let spool = AsyncWriter::new(io::stderr(), gap)?;
         let writer = spool.clone();
         let logs = tracing_subscriber::fmt()
             .with_env_filter(self.filter())

@@ -6,9 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gavel_ai::NavMesh;
+use gavel_ai::{MeshSource, NavMesh};
 use gavel_cache::Cache;
-use gavel_client_sim::bots::MeshSource;
 use gavel_sim::Rules;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -24,20 +23,16 @@ pub(crate) fn mesh(rules: &Rules, cache: &Cache) -> Arc<NavMesh> {
     let key = NavMesh::key(rules);
     let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
     let known = latest.take().filter(|it| it.baked_key() == key);
-    latest.insert(known.unwrap_or_else(|| Arc::new(kept_or_baked(rules, key, cache)))).clone()
+    latest.insert(known.unwrap_or_else(|| Arc::new(cached_or_baked(rules, key, cache)))).clone()
 }
 
 pub(crate) fn source(cache: Cache) -> MeshSource {
-    Arc::new(move |rules| mesh(rules, &cache))
+    MeshSource::new(move |rules| mesh(rules, &cache))
 }
 
-pub(crate) fn for_server(cache: Cache) -> gavel_server::MeshSource {
-    gavel_server::MeshSource::new(move |rules| mesh(rules, &cache))
-}
-
-fn kept_or_baked(rules: &Rules, key: u64, cache: &Cache) -> NavMesh {
-    let kept = cache.get(KIND, key.into()).and_then(|bytes| NavMesh::from_bytes(&bytes).ok());
-    if let Some(mesh) = kept.filter(|it| it.baked_key() == key) {
+fn cached_or_baked(rules: &Rules, key: u64, cache: &Cache) -> NavMesh {
+    let cached = cache.get(KIND, key.into()).and_then(|bytes| NavMesh::from_bytes(&bytes).ok());
+    if let Some(mesh) = cached.filter(|it| it.baked_key() == key) {
         tracing::debug!("read the navigation mesh from the cache folder");
         return mesh;
     }
@@ -90,16 +85,16 @@ mod tests {
         let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
         let folder = tempfile::tempdir().unwrap();
         let (cache, key) = (Cache::in_folder(folder.path()), NavMesh::key(game.rules()));
-        let sound = kept_or_baked(game.rules(), key, &cache).to_bytes();
+        let sound = cached_or_baked(game.rules(), key, &cache).to_bytes();
         assert_eq!(cache.get(KIND, key.into()).unwrap(), sound);
 
         let other =
             Source::embedded("field").unwrap().with_file("level.toml", level.replace('5', "9"));
         let other = Game::load(&other, TickRate::DEFAULT).into_game().unwrap();
-        assert_eq!(kept_or_baked(other.rules(), key, &cache).to_bytes(), sound, "not baked");
+        assert_eq!(cached_or_baked(other.rules(), key, &cache).to_bytes(), sound, "not baked");
 
         cache.put(KIND, key.into(), &sound[..sound.len() - 1]).unwrap();
-        assert_eq!(kept_or_baked(game.rules(), key, &cache).to_bytes(), sound);
+        assert_eq!(cached_or_baked(game.rules(), key, &cache).to_bytes(), sound);
         assert_eq!(cache.get(KIND, key.into()).unwrap(), sound);
     }
 }

@@ -1,4 +1,4 @@
-//! Being asked to stop.
+//! Catches the signals that ask the program to stop.
 
 use std::io;
 

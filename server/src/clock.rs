@@ -1,4 +1,4 @@
-//! The calendar.
+//! Wall-clock time.
 
 use std::time::SystemTime;
 

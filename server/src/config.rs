@@ -61,7 +61,7 @@ pub struct ServerConfig {
     /// What the games in journals are loaded with.
     pub modes: Modes,
     pub limits: Limits,
-    /// Asked only in a game with enemies, or a room that is filled with bots.
+    /// Used only in a game with enemies, or a room that is filled with bots.
     pub meshes: MeshSource,
     pub admin: AdminConfig,
 }
@@ -106,7 +106,6 @@ impl ServerConfig {
 
 /// Where the TLS certificate comes from.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum CertificateSource {
     /// PEM files: the chain, leaf first, and its private key. They are read again when they change.
     Given { chain: PathBuf, key: PathBuf },

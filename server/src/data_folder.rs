@@ -1,4 +1,4 @@
-//! The folder that a server keeps things in, and that no other may use meanwhile.
+//! The server's data folder, locked so that no other server uses it meanwhile.
 
 use std::{
     fs::{self, DirBuilder, File, OpenOptions, TryLockError},
@@ -22,7 +22,7 @@ pub(crate) struct DataFolder {
 }
 
 impl DataFolder {
-    pub fn claim(given: &Path) -> Result<Self, StartError> {
+    pub fn lock(given: &Path) -> Result<Self, StartError> {
         let unusable = |cause: io::Error| match cause.kind() {
             io::ErrorKind::WouldBlock => StartError::DataFolderInUse { path: given.to_owned() },
             _ => StartError::DataFolder { path: given.to_owned(), cause },
@@ -55,7 +55,7 @@ impl DataFolder {
     }
 
     /// Makes the folder and its lock file again.
-    pub fn reclaim(&mut self) -> io::Result<()> {
+    pub fn relock(&mut self) -> io::Result<()> {
         create_privately(&self.path)?;
         lock_file(&self.path).map(|lock| self.lock = lock)
     }

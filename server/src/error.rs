@@ -1,4 +1,4 @@
-//! Why a server did not start, or did not last.
+//! Why a server failed to start, or ended badly.
 
 use std::{io, net::SocketAddr, path::PathBuf};
 
@@ -6,7 +6,6 @@ use crate::OpenError;
 
 /// A server could not start. Each message is complete in itself.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StartError {
     #[error("cannot listen for {protocol} on {address}: the port is already in use")]
     PortInUse { protocol: &'static str, address: SocketAddr },
@@ -71,7 +70,6 @@ impl StartError {
     1 => "a match's result was neither kept nor delivered, and only the log has it".to_owned(),
     _ => format!("{lost_results} results were neither kept nor delivered, and only the log has them"),
 })]
-#[non_exhaustive]
 pub struct Crashed {
     pub lost_results: usize,
 }

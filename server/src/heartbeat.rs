@@ -1,4 +1,4 @@
-//! Shows other threads that a loop is still turning.
+//! Lets other threads check that a loop has not stalled.
 
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -11,7 +11,7 @@ pub(crate) struct Heartbeat {
 }
 
 impl Heartbeat {
-    /// A loop that has not turned for this long has stalled.
+    /// A loop with no beat for this long has stalled.
     pub const STALL: Duration = Duration::from_secs(2);
 
     /// Its first beat is `now`.

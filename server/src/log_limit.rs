@@ -1,4 +1,4 @@
-//! Keeps what a stranger can cause at will from filling the log.
+//! Rate-limits log lines that a client can cause at will.
 
 use std::{
     sync::{Mutex, PoisonError},

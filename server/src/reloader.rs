@@ -1,4 +1,4 @@
-//! Hands a running room another version of its game.
+//! Hot reload: hands a running room a new version of its game.
 
 use std::{
     fmt::Display,
@@ -9,7 +9,7 @@ use gavel_protocol::{TickRate, stream::GameTooLarge};
 use gavel_sim::{Game, Source};
 use metrics::Counter;
 
-use crate::{core::NextGame, navigation::Meshes};
+use crate::{core::NextGame, navigation::MeshCache};
 
 /// From [`Server::reloader`](crate::Server::reloader). At most one game waits for the room: a
 /// newer one replaces it.
@@ -18,11 +18,11 @@ pub struct Reloader {
     rate: TickRate,
     waiting: Arc<Mutex<Option<NextGame>>>,
     failed: Counter,
-    meshes: Arc<Meshes>,
+    meshes: Arc<MeshCache>,
 }
 
 impl Reloader {
-    pub(crate) fn new(rate: TickRate, failed: Counter, meshes: Meshes) -> Self {
+    pub(crate) fn new(rate: TickRate, failed: Counter, meshes: MeshCache) -> Self {
         Self { rate, waiting: Arc::default(), failed, meshes: Arc::new(meshes) }
     }
 
@@ -31,8 +31,9 @@ impl Reloader {
         self.rate
     }
 
-    /// Has the room take up `game`, which `source` loaded as, on its next tick. It compresses the
-    /// game for clients first, and gets a navigation mesh if one is due, on the caller's thread.
+    /// Has the room switch to `game`, which `source` loaded as, on its next tick. It first
+    /// compresses the game for clients, and gets a navigation mesh if one is needed, on the
+    /// caller's thread.
     pub fn reload(&self, source: &Source, game: Arc<Game>) -> Result<(), GameTooLarge> {
         let next = NextGame::new(source, Arc::clone(&game))?.with_nav(self.meshes.of(&game));
         *self.waiting.lock().unwrap_or_else(PoisonError::into_inner) = Some(next);

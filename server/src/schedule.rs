@@ -1,4 +1,4 @@
-//! When ticks run. Times are measured from the moment the first tick is due.
+//! The fixed tick schedule. Times are measured from the moment the first tick is due.
 
 use std::time::Duration;
 
@@ -9,14 +9,14 @@ const MAX_CATCH_UP_SECONDS: f32 = 0.25;
 
 /// Tick `n` is due at `n` periods from the origin, so lateness never adds up.
 #[derive(Debug)]
-pub(crate) struct Schedule {
+pub(crate) struct TickSchedule {
     rate: TickRate,
     next_slot: u64,
     skipped: u64,
     overruns: u64,
 }
 
-impl Schedule {
+impl TickSchedule {
     pub fn new(rate: TickRate) -> Self {
         Self { rate, next_slot: 0, skipped: 0, overruns: 0 }
     }
@@ -56,7 +56,7 @@ mod tests {
     const MS: Duration = Duration::from_millis(1);
 
     /// Runs the ticks due from `now` until before `end`, each waking 1 ms late and taking `work`.
-    fn run(schedule: &mut Schedule, mut now: Duration, end: Duration, work: Duration) -> u64 {
+    fn run(schedule: &mut TickSchedule, mut now: Duration, end: Duration, work: Duration) -> u64 {
         let mut ticks = 0;
         while schedule.next_due().max(now) < end {
             now = now.max(schedule.next_due() + MS);
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn an_hour_of_late_wakeups_does_not_drift() {
         for hz in [15, 60, 128, 240] {
-            let mut schedule = Schedule::new(hz.try_into().unwrap());
+            let mut schedule = TickSchedule::new(hz.try_into().unwrap());
             let hour = Duration::from_secs(3600);
             assert_eq!(run(&mut schedule, Duration::ZERO, hour, MS), u64::from(hz) * 3600);
             assert_eq!(schedule.next_due(), hour);
@@ -81,14 +81,14 @@ mod tests {
 
     #[test]
     fn a_short_stall_is_made_up_in_full() {
-        let mut schedule = Schedule::new(TickRate::DEFAULT);
+        let mut schedule = TickSchedule::new(TickRate::DEFAULT);
         assert_eq!(run(&mut schedule, 205 * MS, 1000 * MS, Duration::ZERO), 60);
         assert_eq!((schedule.skipped(), schedule.overruns()), (0, 12));
     }
 
     #[test]
     fn a_long_stall_is_made_up_only_within_the_bound() {
-        let mut schedule = Schedule::new(TickRate::DEFAULT);
+        let mut schedule = TickSchedule::new(TickRate::DEFAULT);
         assert_eq!(run(&mut schedule, 10_000 * MS, 11_000 * MS, Duration::ZERO), 15 + 60);
         assert_eq!(schedule.skipped(), 600 - 15);
         assert_eq!(schedule.next_due(), 11_000 * MS, "still on the original grid");
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn lasting_overload_builds_no_debt() {
-        let mut schedule = Schedule::new(TickRate::DEFAULT);
+        let mut schedule = TickSchedule::new(TickRate::DEFAULT);
         let end = Duration::from_secs(60);
         let ticks = run(&mut schedule, Duration::ZERO, end, 50 * MS);
         assert_eq!(schedule.overruns(), ticks);

@@ -1,4 +1,4 @@
-//! A running server: threads for its rooms, one for HTTP, and clerks for the disk.
+//! A running server: threads for its rooms, one for HTTP, and I/O workers for the disk.
 //!
 //! The first of the rooms' threads also makes handshakes, and reads the UDP socket between ticks.
 //! Each room decrypts, encrypts and sends its own packets.
@@ -24,10 +24,10 @@ use crate::{
     agones::Agones,
     certificate::CurrentCertificate,
     data_folder::DataFolder,
-    door::Door,
-    http::{Listeners, Page, Site},
-    journal::Shelf,
-    meters::Registry,
+    http::{Listeners, Page, PublicRoutes},
+    join_auth::JoinAuth,
+    journal::JournalStore,
+    metrics::Registry,
     quic::{self, Acceptor, Admission},
     rooms::FirstGame,
     storage::Storage,
@@ -35,9 +35,9 @@ use crate::{
 };
 
 /// How long a stopping server stays to repeat a close that was lost.
-const FAREWELL: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long it waits for its rooms' last tick. Only one that is stuck takes so long.
-const LAST_TICK: Duration = Duration::from_secs(10);
+const LAST_TICK_TIMEOUT: Duration = Duration::from_secs(10);
 const SETTLED_POLL: Duration = Duration::from_millis(20);
 
 /// A server on threads of its own. Dropping it stops it, as [`Server::stop`] does.
@@ -61,6 +61,9 @@ pub struct Server {
 }
 
 impl Server {
+    /// Under Agones, how long a server whose match is over waits for a webhook that is down.
+    pub const WEBHOOK_GRACE: Duration = Duration::from_secs(600);
+
     /// Binds its ports, restores the rooms that were running, and starts ticking. `game` is the
     /// first room's, and must be what `source` loads as. Several servers can share a process.
     pub fn start(
@@ -77,8 +80,8 @@ impl Server {
     pub fn restore(tick_rate: TickRate, config: ServerConfig) -> Result<Self, StartError> {
         let restores = config.journals.is_some_and(|it| it.restore) && config.agones_port.is_none();
         let journals =
-            config.data_dir.as_ref().filter(|_| restores).map(|it| it.join(Shelf::FOLDER));
-        if !journals.is_some_and(|it| Shelf::has_running(&it)) {
+            config.data_dir.as_ref().filter(|_| restores).map(|it| it.join(JournalStore::FOLDER));
+        if !journals.is_some_and(|it| JournalStore::has_running(&it)) {
             return Err(StartError::NothingToRestore);
         }
         Self::start_with(FirstGame::Broken(tick_rate), config)
@@ -92,17 +95,17 @@ impl Server {
         }
         let names = (0..config.threads.get()).map(|index| format!("gavel-rooms-{index}"));
         let mut workers = names.map(Worker::start).collect::<Result<Vec<_>, _>>()?;
-        let homes: Vec<_> = workers.iter().map(|it| it.home.clone()).collect();
-        let (play, web) = (homes[0].clone(), Worker::start("gavel-http".to_owned())?);
+        let threads: Vec<_> = workers.iter().map(|it| it.handle.clone()).collect();
+        let (play, web) = (threads[0].clone(), Worker::start("gavel-http".to_owned())?);
 
         // Ports come before the folder: a second server must not touch the first one's.
         let (quic_addr, udp) = quic::bind(config.listen)
             .map(|socket| (socket.address(), socket))
             .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
         let registry = Arc::new(Registry::new());
-        let listeners = web.home.prepare(|| Listeners::bind(&config, &registry))?;
+        let listeners = web.handle.prepare(|| Listeners::bind(&config, &registry))?;
         let page = Page::new(config.web_dir.as_deref(), Some(quic_addr.port()))?;
-        let folder = config.data_dir.as_deref().map(DataFolder::claim).transpose()?;
+        let folder = config.data_dir.as_deref().map(DataFolder::lock).transpose()?;
         let certificate = CurrentCertificate::obtain(&config, &registry, SystemTime::now())?;
         let admin_token = AdminToken::obtain(&config.admin.token)?;
         admin_token.check_for(config.admin.http.unwrap_or(config.http))?;
@@ -112,7 +115,7 @@ impl Server {
 
         let rooms = Rooms::new(
             config.clone(),
-            homes,
+            threads,
             port.clone(),
             registry.clone(),
             bans.clone(),
@@ -133,7 +136,7 @@ impl Server {
         let private = private.into_router().merge(registry.router(port.clone()));
         let (http_addr, admin_addr) = (listeners.public_addr, listeners.admin_addr);
         let (has_page, is_https) = (page.is_playable(), config.https.is_some());
-        let site = Site {
+        let site = PublicRoutes {
             quic: quic_addr,
             needs_token: matches!(config.access, Access::Tokens(_)),
             certificate: certificate.clone(),
@@ -146,8 +149,8 @@ impl Server {
             port: port.clone(),
             handshake_timeout: config.limits.handshake_timeout,
             hello_timeout: config.room.hello_timeout,
-            door: Door { rooms: rooms.clone(), access: config.access, bans },
-            meters: registry.accept_meters(),
+            join_auth: JoinAuth { rooms: rooms.clone(), access: config.access, bans },
+            metrics: registry.accept_metrics(),
             refusals: Default::default(),
         };
 
@@ -155,9 +158,9 @@ impl Server {
         play.keep_running(&has_failed, acceptor.run());
         let reader = port.clone();
         play.keep_running(&has_failed, async move { reader.keep_reading().await });
-        web.home.keep_running(&has_failed, listeners.serve(site, private));
-        web.home.keep_running(&has_failed, async move { fresh.keep_fresh().await });
-        web.home.keep_running(&has_failed, async move { registry.keep_up().await });
+        web.handle.keep_running(&has_failed, listeners.serve(site, private));
+        web.handle.keep_running(&has_failed, async move { fresh.keep_fresh().await });
+        web.handle.keep_running(&has_failed, async move { registry.run_upkeep_loop().await });
         rooms.serve();
         workers.push(web);
         Ok(Self {
@@ -232,21 +235,21 @@ impl Server {
     /// no match is being played in it. Resolves when all have, and their results are written and
     /// posted.
     pub fn drain(&self) -> impl Future<Output = ()> + use<> {
-        self.settle(false)
+        self.stop_rooms(false)
     }
 
     /// As [`Server::drain`], but stops each room after its next tick. It is for a server whose disk
     /// ends with it, and which may be killed meanwhile, so results that have to wait are logged.
     pub fn halt(&self) -> impl Future<Output = ()> + use<> {
-        self.settle(true)
+        self.stop_rooms(true)
     }
 
-    fn settle(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
+    fn stop_rooms(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
         let (rooms, stopped) = (self.rooms.clone(), self.rooms.stop(at_once));
         // On the server's own runtime, as the caller's need have no timers.
-        let settled = self.workers[0].home.runtime.spawn(async move {
+        let settled = self.workers[0].handle.runtime.spawn(async move {
             stopped.await;
-            let mut log_at = at_once.then(|| Instant::now() + FAREWELL);
+            let mut log_at = at_once.then(|| Instant::now() + CLOSE_TIMEOUT);
             while !rooms.are_results_settled() {
                 if log_at.take_if(|at| Instant::now() >= *at).is_some() {
                     rooms.log_waiting_results();
@@ -260,16 +263,17 @@ impl Server {
     /// Checkpoints every room, and closes every client with the reason. Blocks for about two
     /// seconds, or longer for a slow disk or webhook. It fails if a result is then only in the log.
     pub fn stop(mut self) -> Result<(), Crashed> {
-        self.wind_up()
+        self.shut_down()
     }
 
-    fn wind_up(&mut self) -> Result<(), Crashed> {
+    fn shut_down(&mut self) -> Result<(), Crashed> {
         let Some(port) = self.port.take() else { return Ok(()) };
         let had_failed = *self.has_failed.borrow();
-        let (stopped, code) = (self.rooms.stop(true), quic::close_code(self.rooms.farewell()));
+        let (stopped, code) =
+            (self.rooms.stop(true), quic::close_code(self.rooms.shutdown_reason()));
         let is_done = wait_on(&self.workers[0], async move {
             stopped.await;
-            let _ = timeout(FAREWELL, port.close(code)).await;
+            let _ = timeout(CLOSE_TIMEOUT, port.close(code)).await;
         });
         let lost_results = self.storage.finish();
         while let Some(worker) = self.workers.pop() {
@@ -288,16 +292,16 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.wind_up();
+        let _ = self.shut_down();
     }
 }
 
 /// Blocks until `work` is done, and says whether that was in time.
 fn wait_on(worker: &Worker, work: impl Future<Output = ()> + Send + 'static) -> bool {
     let (done, wait) = mpsc::channel();
-    worker.home.runtime.spawn(async move {
+    worker.handle.runtime.spawn(async move {
         work.await;
         done.send(())
     });
-    wait.recv_timeout(LAST_TICK).is_ok()
+    wait.recv_timeout(LAST_TICK_TIMEOUT).is_ok()
 }

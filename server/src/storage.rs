@@ -1,32 +1,32 @@
-//! Sets up what a server writes while it runs, and waits for it at the end.
+//! Opens the journals and results, and flushes them at shutdown.
 
 use std::{sync::Arc, time::Duration};
 
 use crate::{
     ServerConfig, StartError,
     access::Bans,
-    clerk::Clerk,
     data_folder::DataFolder,
-    journal::{JournalConfig, Journals, Shelf},
-    meters::Registry,
+    folder_monitor::FolderMonitor,
+    io_worker::IoWorker,
+    journal::{JournalConfig, JournalStore, Journals},
+    metrics::Registry,
     random,
     results::Results,
-    upkeep::Upkeep,
 };
 
-const JOURNAL_PATIENCE: Duration = Duration::from_secs(10);
+const JOURNAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What rooms write to.
 pub(crate) type Records = (Option<Journals>, Option<Results>);
 
 #[derive(Default)]
 pub(crate) struct Storage {
-    journal_clerk: Option<Clerk>,
+    journal_worker: Option<IoWorker>,
     results: Option<Results>,
     /// No later start will find what is left in the folder.
-    is_fleeting: bool,
+    is_ephemeral: bool,
     /// It holds the folder.
-    _upkeep: Option<Upkeep>,
+    _monitor: Option<FolderMonitor>,
 }
 
 impl Storage {
@@ -37,31 +37,37 @@ impl Storage {
         bans: &Arc<Bans>,
         registry: &Registry,
     ) -> Result<(Self, Records, [u8; 40]), StartError> {
-        let (meters, result_meters) = (registry.journal_meters(), registry.result_meters());
+        let (metrics, result_metrics) = (registry.journal_metrics(), registry.result_metrics());
         let losses = registry.data_folder_losses();
         let mut storage = Self::default();
         let Some(folder) = folder else { return Ok((storage, (None, None), random::bytes()?)) };
         let open_journals = |it: JournalConfig| {
-            let path = folder.join(Shelf::FOLDER);
-            let shelf = Shelf::open(path.clone(), it.max_bytes);
-            let shelf = Arc::new(shelf.map_err(|cause| StartError::DataFolder { path, cause })?);
+            let path = folder.join(JournalStore::FOLDER);
+            let store = JournalStore::open(path.clone(), it.max_bytes);
+            let store = Arc::new(store.map_err(|cause| StartError::DataFolder { path, cause })?);
             let restores = it.restore && config.agones_port.is_none();
-            Clerk::start("gavel-journal").map(|clerk| Journals { shelf, clerk, meters, restores })
+            IoWorker::start("gavel-journal").map(|io_worker| Journals {
+                store,
+                io_worker,
+                metrics,
+                restores,
+            })
         };
         let journals = config.journals.map(open_journals).transpose()?;
         let (reset_key, webhook) = (folder.reset_key()?, config.webhook.clone());
-        let results = Results::open(&folder, webhook, config.results_max_bytes, result_meters)?;
+        let results = Results::open(&folder, webhook, config.results_max_bytes, result_metrics)?;
         storage.results = Some(results.clone());
-        storage.journal_clerk = journals.as_ref().map(|it| it.clerk.clone());
-        storage.is_fleeting = config.agones_port.is_some();
-        storage._upkeep = Some(Upkeep::start(folder, bans.clone(), results.clone(), losses)?);
+        storage.journal_worker = journals.as_ref().map(|it| it.io_worker.clone());
+        storage.is_ephemeral = config.agones_port.is_some();
+        storage._monitor =
+            Some(FolderMonitor::start(folder, bans.clone(), results.clone(), losses)?);
         Ok((storage, (journals, Some(results)), reset_key))
     }
 
     /// Blocks until what the rooms have handed over is written. Gives how many results are lost.
     pub fn finish(&mut self) -> usize {
-        let lost = self.results.take().map_or(0, |it| it.finish(self.is_fleeting));
-        if self.journal_clerk.take().is_some_and(|it| !it.catch_up(JOURNAL_PATIENCE)) {
+        let lost = self.results.take().map_or(0, |it| it.finish(self.is_ephemeral));
+        if self.journal_worker.take().is_some_and(|it| !it.flush(JOURNAL_TIMEOUT)) {
             tracing::error!("the disk is too slow, so the journals' ends are lost");
         }
         lost

@@ -14,13 +14,13 @@ use crate::StartError;
 
 /// Dropping it drops its tasks, and waits for its thread.
 pub(crate) struct Worker {
-    pub home: Home,
+    pub handle: WorkerHandle,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
 /// How other threads give a worker tasks.
 #[derive(Clone)]
-pub(crate) struct Home {
+pub(crate) struct WorkerHandle {
     pub runtime: Handle,
 }
 
@@ -35,12 +35,21 @@ impl Worker {
             }
             Err(error) => _ = tell.send(Err(error)),
         };
-        let thread = thread::Builder::new().name(name).spawn(run);
-        let thread = thread.map_err(StartError::system("start a thread"))?;
+        let thread = spawn_thread(&name, run)?;
         let runtime = built.recv().map_err(StartError::system("start a thread"))?;
         let runtime = runtime.map_err(StartError::system("start a runtime"))?;
-        Ok(Self { home: Home { runtime }, running: Some((stop, thread)) })
+        Ok(Self { handle: WorkerHandle { runtime }, running: Some((stop, thread)) })
     }
+}
+
+pub(crate) fn spawn_thread(
+    name: &str,
+    run: impl FnOnce() + Send + 'static,
+) -> Result<JoinHandle<()>, StartError> {
+    thread::Builder::new()
+        .name(name.to_owned())
+        .spawn(run)
+        .map_err(StartError::system("start a thread"))
 }
 
 impl Drop for Worker {
@@ -52,7 +61,7 @@ impl Drop for Worker {
     }
 }
 
-impl Home {
+impl WorkerHandle {
     /// Runs `make`, with the sockets and tasks that it creates belonging to this worker.
     pub fn prepare<T>(&self, make: impl FnOnce() -> T) -> T {
         let _context = self.runtime.enter();

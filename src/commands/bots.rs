@@ -22,14 +22,15 @@ use indicatif::ProgressBar;
 use tokio::time::{Instant, sleep};
 
 use crate::{
+    bot_report,
     cache_args::CacheArgs,
     failure::{Failure, verdict},
-    link_args::LinkArgs,
+    link_args::{LinkArgs, up_to},
     local_info::{self, is_loopback, parse_hash},
     logging::LogArgs,
     output,
     settings::{DEFAULT_AUDIENCE, one_to},
-    signals, table,
+    signals,
 };
 
 const MAX_BOTS: u64 = 10_000;
@@ -64,11 +65,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     mind: Option<PathBuf>,
     /// Seconds from seeing an enemy to attacking it [default: the mind's]
-    #[arg(long, value_name = "SECS", value_parser = up_to::<10>)]
-    reaction: Option<f32>,
+    #[arg(long, value_name = "SECS", value_parser = up_to(10.0, "a number"))]
+    reaction: Option<f64>,
     /// How far the bots' aim strays [default: the mind's]
-    #[arg(long, value_name = "DEGREES", value_parser = up_to::<45>)]
-    aim_error: Option<f32>,
+    #[arg(long, value_name = "DEGREES", value_parser = up_to(45.0, "a number"))]
+    aim_error: Option<f64>,
     /// The class that every bot plays [default: the game chooses]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
@@ -122,21 +123,22 @@ enum Verification {
 pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let report = args.logs.run(load_test(args))?;
     if args.json {
-        output::note(table::summary(&report));
+        output::note(bot_report::summary(&report));
         output::print_json(&report)?;
     } else {
-        output::print(table::summary(&report))?;
+        output::print(bot_report::summary(&report))?;
     }
     Ok(verdict(report.passed()))
 }
 
 async fn load_test(args: &Args) -> Result<Report, Failure> {
     let stop_requested = signals::stop_requested()?;
-    let bots = match plan(args).await?.and_then(|plan| Bots::start(plan).map_err(|e| e.to_string()))
-    {
-        Ok(bots) => bots,
-        Err(reason) => return Ok(Report::nobody_joined(args.count, reason)),
-    };
+    let bots =
+        match config(args).await?.and_then(|config| Bots::start(config).map_err(|e| e.to_string()))
+        {
+            Ok(bots) => bots,
+            Err(reason) => return Ok(Report::nobody_joined(args.count, reason)),
+        };
     let play = async {
         bots.settled().await;
         sleep(args.duration).await;
@@ -151,10 +153,11 @@ async fn load_test(args: &Args) -> Result<Report, Failure> {
 }
 
 /// The inner error is a reason why no bot can join, which still makes a report.
-async fn plan(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
+async fn config(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
     let mind = args.mind.as_deref().map(MindFile::read).transpose().map_err(Failure::new)?;
     let mut mind = mind.unwrap_or_default();
-    (mind.reaction, mind.aim_error) = (args.reaction, args.aim_error.map(f32::to_radians));
+    mind.reaction = args.reaction.map(|it| it as f32);
+    mind.aim_error = args.aim_error.map(|it| (it as f32).to_radians());
     let tokens = tokens(args)?;
     let address = match resolve(&args.connect) {
         Ok(address) => address,
@@ -168,22 +171,24 @@ async fn plan(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
     };
     Ok(trust.map(|trust| {
         let host = args.connect.rsplit_once(':').map_or("", |(host, _)| host);
-        let mut plan =
-            BotsConfig::new(Target::new(address, host.trim_matches(['[', ']']), trust), args.count);
-        plan.cache = args.cache.cache();
-        plan.meshes = crate::nav::source(plan.cache.clone());
-        plan.seed = args.seed;
-        plan.mind = mind;
-        plan.impairment = args.link.each_way();
-        plan.class.clone_from(&args.class);
-        (plan.room, plan.tokens) = (args.room.clone(), tokens);
-        plan.resume_for = Duration::from_secs(args.resume_for);
-        plan.behavior = match args.behavior {
-            BehaviorName::Fight => Behavior::Fight,
-            BehaviorName::Swarm => Behavior::Swarm,
-            BehaviorName::SwarmAim => Behavior::SwarmAim,
-        };
-        plan
+        let target = Target::new(address, host.trim_matches(['[', ']']), trust);
+        BotsConfig {
+            behavior: match args.behavior {
+                BehaviorName::Fight => Behavior::Fight,
+                BehaviorName::Swarm => Behavior::Swarm,
+                BehaviorName::SwarmAim => Behavior::SwarmAim,
+            },
+            mind,
+            class: args.class.clone(),
+            room: args.room.clone(),
+            tokens,
+            resume_for: Duration::from_secs(args.resume_for),
+            seed: args.seed,
+            impairment: args.link.each_way(),
+            cache: args.cache.cache(),
+            meshes: crate::nav::source(args.cache.cache()),
+            ..BotsConfig::new(target, args.count)
+        }
     }))
 }
 
@@ -238,7 +243,7 @@ async fn show_progress(bots: &Bots, count: usize) {
     loop {
         sleep(Duration::from_millis(if spinner.is_some() { 200 } else { 2000 })).await;
         let seconds = start.elapsed().as_secs();
-        let line = format!("{seconds:>4} s  {}", table::progress(&bots.report(), count));
+        let line = format!("{seconds:>4} s  {}", bot_report::progress(&bots.report(), count));
         match &spinner {
             Some(spinner) => {
                 spinner.set_message(line);
@@ -259,11 +264,6 @@ fn host_and_port(text: &str) -> Result<String, &'static str> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
     seconds.map(Duration::from_secs_f64).ok_or("expected seconds above 0, up to a year")
-}
-
-fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
-    let number = text.parse().ok().filter(|number| (0.0..=f32::from(MOST)).contains(number));
-    number.ok_or_else(|| format!("expected a number from 0 to {MOST}"))
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ use gavel_sim::{Modes, Source};
 use super::serve;
 use crate::{
     admin,
+    async_writer::AsyncWriter,
     cache_args::CacheArgs,
     failure::Failure,
     feed, game,
@@ -21,7 +22,6 @@ use crate::{
     output,
     settings::{first_room, one_to},
     signals,
-    spool::Spool,
 };
 
 /// Places left for others to join.
@@ -66,7 +66,8 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         let (source, game) =
             game::servable(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
         let server = serve::start(&source, game.clone(), server_config(args), modes)?;
-        let screen = Spool::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
+        let screen =
+            AsyncWriter::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
         screen.send(output::line(banner(game.rules().name(), &server)));
 
         let target = Target::new(
@@ -74,10 +75,11 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
             "localhost",
             Trust::Pinned(server.cert_sha256()),
         );
-        let mut plan = BotsConfig::new(target, args.bots);
-        plan.meshes = crate::nav::source(args.cache.cache());
-        plan.observer = Some(feed::observer(screen.clone()));
-        let bots = Bots::start(plan)?;
+        let bots = Bots::start(BotsConfig {
+            meshes: crate::nav::source(args.cache.cache()),
+            observer: Some(feed::observer(screen.clone())),
+            ..BotsConfig::new(target, args.bots)
+        })?;
         let trouble = tokio::select! {
             biased;
             _ = stop_requested => None,
@@ -109,7 +111,7 @@ fn server_config(args: &Args) -> ServerConfig {
     config.listen = args.listen;
     config.http = args.http;
     config.web_dir = args.web_dir.clone();
-    config.meshes = crate::nav::for_server(args.cache.cache());
+    config.meshes = crate::nav::source(args.cache.cache());
     config.first_room = first_room(&args.game, args.map.clone(), &args.table);
     config.access = if args.allow_anonymous { Access::Anyone } else { Access::Local };
     config.room.max_players = args.bots + SPARE_PLACES;

@@ -22,7 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let source = Source::embedded(Source::DEFAULT_GAME)
         .ok_or_else(|| Failure::new("this build has no default game"))?;
-    let files = schema::wired_up(&source, modes).into_iter();
+    let files = schema::files_with_schemas(&source, modes).into_iter();
     let files: Vec<(PathBuf, String)> =
         files.map(|(path, text)| (args.folder.join(path), text)).collect();
     if let Some(taken) = files.iter().find_map(|(path, _)| obstacle(path)) {
@@ -30,9 +30,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         return Err(Failure::new(format_args!("{taken} already exists, so nothing was written")));
     }
     for (path, text) in &files {
-        create(path, text).map_err(|error| {
-            Failure::new(format_args!("cannot write {}: {error}", path.display()))
-        })?;
+        create(path, text).map_err(Failure::writing(path))?;
     }
     let game = as_argument(&args.folder);
     output::print(format_args!(

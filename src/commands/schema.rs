@@ -55,15 +55,14 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     for (name, schema) in schemas {
         let path = folder.join(format!("{name}.json"));
         let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text(&schema)));
-        let path = path.display();
-        written.map_err(|error| Failure::new(format_args!("cannot write {path}: {error}")))?;
-        output::print(format_args!("Wrote {path}"))?;
+        written.map_err(Failure::writing(&path))?;
+        output::print(format_args!("Wrote {}", path.display()))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// A game's files, each with a first line that names its schema; the schemas; and Taplo's settings.
-pub(super) fn wired_up(source: &Source, modes: &Modes) -> Vec<(String, String)> {
+pub(super) fn files_with_schemas(source: &Source, modes: &Modes) -> Vec<(String, String)> {
     let files = source.files().map(|(path, text)| {
         let up =
             if path.contains('/') { "../".repeat(path.matches('/').count()) } else { "./".into() };

@@ -22,15 +22,12 @@ use crate::{
     watch::Watch,
 };
 
-/// Under Agones: how long results wait for the webhook once the matches have been ended.
-const WEBHOOK_PATIENCE: Duration = Duration::from_secs(600);
-
 pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failure> {
     settings.logs.run(async {
         let mut signals = Signals::catch()?;
         warn_of_misspelt_variables();
         let config = settings.server_config()?;
-        let is_fleeting = config.agones_port.is_some();
+        let is_ephemeral = config.agones_port.is_some();
         let map = settings.map.as_deref();
         // It reads the files before they are loaded, so that no edit falls between the two.
         let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
@@ -66,10 +63,10 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
                 tracing::info!("shutting down");
                 if stop == Stop::Terminate {
                     let limit = Duration::from_secs(settings.drain_timeout);
-                    let is_late = outlasts(server.drain(), limit, &server, &mut signals).await;
+                    let is_late = times_out(server.drain(), limit, &server, &mut signals).await;
                     // A pod's files go with it, so all of its grace period is used.
-                    if is_late && is_fleeting {
-                        outlasts(server.halt(), WEBHOOK_PATIENCE, &server, &mut signals).await;
+                    if is_late && is_ephemeral {
+                        times_out(server.halt(), Server::WEBHOOK_GRACE, &server, &mut signals).await;
                     }
                 }
             }
@@ -81,7 +78,7 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
 }
 
 /// Waits for `work`, unless another signal comes. Tells whether `limit` came first.
-async fn outlasts(
+async fn times_out(
     work: impl Future,
     limit: Duration,
     server: &Server,
@@ -125,7 +122,7 @@ fn with_loader(mut config: ServerConfig, rate: TickRate, modes: &Modes) -> Serve
     config
 }
 
-/// Puts what the library says in the command line's terms.
+/// Adds advice about flags to a start error.
 fn started(server: Result<Server, StartError>) -> Result<Server, Failure> {
     let server = server.map_err(|error| match error {
         StartError::Unguarded { .. } => Failure::usage(format_args!(

@@ -10,8 +10,9 @@ use serde_json::json;
 
 use super::check::counted;
 use crate::{
+    diagnostics,
     failure::{Failure, verdict},
-    faults, game, output,
+    game, output,
 };
 
 #[derive(clap::Args)]
@@ -63,7 +64,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         return Ok(verdict(ok));
     }
 
-    faults::print(&suite.diagnostics)?;
+    diagnostics::print(&suite.diagnostics)?;
     if let Some((scenario, _)) = results.first().filter(|_| args.coverage) {
         print_coverage(scenario.rules(), &coverage)?;
     }

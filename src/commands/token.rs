@@ -62,11 +62,14 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
             ));
         }
     };
-    let mut claims = Claims::new(&args.player, &args.token_audience, Duration::from_secs(args.ttl));
-    (claims.name, claims.room) = (args.name.clone(), args.room.clone());
-    claims.role = match args.role {
-        RoleName::Player => Role::Player,
-        RoleName::Spectator => Role::Spectator,
+    let claims = Claims {
+        name: args.name.clone(),
+        room: args.room.clone(),
+        role: match args.role {
+            RoleName::Player => Role::Player,
+            RoleName::Spectator => Role::Spectator,
+        },
+        ..Claims::new(&args.player, &args.token_audience, Duration::from_secs(args.ttl))
     };
     let token = minter.mint(&claims)?;
     if args.json {

@@ -1,6 +1,6 @@
-//! The demo's feed: what one client is told, in words.
+//! The demo's kill feed: one client's events, as text.
 
-mod news;
+mod events;
 mod standings;
 
 use std::time::{Duration, Instant};
@@ -12,18 +12,18 @@ use gavel_protocol::{
 };
 use gavel_sim::Rules;
 
-use self::news::Topic;
-use crate::{output, spool::Spool};
+use self::events::Topic;
+use crate::{async_writer::AsyncWriter, output};
 
 /// The least time between two lines of the running score.
 const SCORE_INTERVAL: Duration = Duration::from_secs(15);
 
-pub(crate) fn observer(screen: Spool) -> Observer {
+pub(crate) fn observer(screen: AsyncWriter) -> Observer {
     let start = Instant::now();
     let mut feed = Feed::default();
     Box::new(move |client, event| {
         let now = start.elapsed();
-        if let Some(text) = Room::of(client).and_then(|room| feed.tell(&room, event, now)) {
+        if let Some(text) = Room::of(client).and_then(|room| feed.line_for(&room, event, now)) {
             let (minutes, seconds) = (now.as_secs() / 60, now.as_secs() % 60);
             let text = text.replace('\n', "\n       ");
             screen.send(output::line(format_args!("{minutes:02}:{seconds:02}  {text}")));
@@ -38,18 +38,18 @@ struct Feed {
     stage: Option<(MatchStage, u32, bool)>,
     score_due: Duration,
     /// What has had its one line in this stage.
-    told: Vec<Topic>,
+    mentioned: Vec<Topic>,
 }
 
 impl Feed {
-    fn tell(&mut self, room: &Room, event: &Event, now: Duration) -> Option<String> {
+    fn line_for(&mut self, room: &Room, event: &Event, now: Duration) -> Option<String> {
         if let Event::MatchUpdated(status) = event {
             // The line for a restart says nothing of the clock, so it would come twice.
             let is_restart = status.stage == MatchStage::Lobby && status.number > 0;
             let stage = Some((status.stage, status.number, is_restart || status.ends_at.is_some()));
             if std::mem::replace(&mut self.stage, stage) != stage {
                 self.score_due = now + SCORE_INTERVAL;
-                self.told.clear();
+                self.mentioned.clear();
                 return standings::stage(room, status);
             }
         }
@@ -59,12 +59,12 @@ impl Feed {
             return Some(format!("-- Score: {}", standings::score(room, room.status)));
         }
         if let Some(topic) = Topic::of(event) {
-            if self.told.contains(&topic) {
+            if self.mentioned.contains(&topic) {
                 return None;
             }
-            self.told.push(topic);
+            self.mentioned.push(topic);
         }
-        news::describe(room, event)
+        events::describe(room, event)
     }
 }
 
@@ -96,8 +96,8 @@ impl<'a> Room<'a> {
 
     /// `red cleric`, or `cleric` in a game with no teams.
     fn role(&self, player: &PlayerInfo) -> String {
-        let (class, team) =
-            embodied(self.client.entities(), player.id).unwrap_or((player.class, player.team));
+        let (class, team) = pawn_class_and_team(self.client.entities(), player.id)
+            .unwrap_or((player.class, player.team));
         let class = self.rules.classes().name(class);
         match team {
             Some(team) => format!("{} {class}", self.rules.teams().name(team)),
@@ -115,7 +115,10 @@ impl<'a> Room<'a> {
 }
 
 /// The class and team of a player's pawn, alive or dead. The roster has those of its next life.
-fn embodied(entities: &[EntityView], player: PlayerId) -> Option<(ClassId, Option<TeamId>)> {
+fn pawn_class_and_team(
+    entities: &[EntityView],
+    player: PlayerId,
+) -> Option<(ClassId, Option<TeamId>)> {
     let is_pawn = |it: &&EntityView| it.kind == EntityKind::Character && it.player == Some(player);
     entities.iter().find(is_pawn).map(|pawn| (ClassId(pawn.def), pawn.team))
 }
@@ -138,7 +141,10 @@ mod tests {
             entity(EntityKind::Character, 6, 2),
             entity(EntityKind::Character, 7, 1),
         ];
-        assert_eq!(embodied(&entities, PlayerId(1)), Some((ClassId(7), Some(TeamId(1)))));
-        assert_eq!(embodied(&entities, PlayerId(3)), None);
+        assert_eq!(
+            pawn_class_and_team(&entities, PlayerId(1)),
+            Some((ClassId(7), Some(TeamId(1))))
+        );
+        assert_eq!(pawn_class_and_team(&entities, PlayerId(3)), None);
     }
 }

@@ -206,7 +206,7 @@ impl Settings {
         config.room.resume_grace = Duration::from_secs(self.resume_grace);
         config.limits.rooms = self.max_rooms;
         config.limits.handshakes_per_address = self.max_handshakes_per_address;
-        config.meshes = nav::for_server(self.cache.cache());
+        config.meshes = nav::source(self.cache.cache());
         config.room.max_players = self.max_players;
         config.room.fill = self.fill;
         config.room.sight_rays = self.sight_rays;

@@ -1,9 +1,9 @@
-//! `--watch`: reads the game's files again and again, and hands the server each new version.
+//! `--watch`: polls the game's files, and hot reloads each new version.
 //!
 //! Comparing what the loader would read needs no guess at how an editor saves, and works where
 //! the system tells of no changes: in a container's mounts, on a network drive, through links.
 
-mod settling;
+mod debounce;
 
 use std::{
     collections::BTreeMap,
@@ -17,10 +17,10 @@ use std::{
 use gavel_server::Reloader;
 use gavel_sim::{Modes, Severity, Source, SourceError};
 
-use self::settling::{Reading, Settling};
+use self::debounce::{Debouncer, Reading};
 use crate::{
+    diagnostics,
     failure::Failure,
-    faults,
     game::{self, OnMap},
 };
 
@@ -30,7 +30,7 @@ const DUTY: u32 = 20;
 
 pub(crate) struct Watch {
     files: Files,
-    settling: Settling,
+    debounce: Debouncer,
 }
 
 /// Where a running game was read from.
@@ -42,7 +42,7 @@ pub(crate) struct Files {
 }
 
 /// Watching stops when this is dropped.
-pub(crate) struct Watching {
+pub(crate) struct WatchGuard {
     _stop: Sender<()>,
 }
 
@@ -55,8 +55,8 @@ impl Watch {
                  copy with `gavel init DIR`, then run `gavel serve --game DIR --watch`)"
             )));
         }
-        let settling = Settling::new(files.reading(&files.source()));
-        Ok(Self { files, settling })
+        let debounce = Debouncer::new(files.reading(&files.source()));
+        Ok(Self { files, debounce })
     }
 
     /// `playing` is the fingerprint of what the files loaded as, if they did.
@@ -66,7 +66,7 @@ impl Watch {
         table: String,
         modes: Modes,
         server: Reloader,
-    ) -> io::Result<Watching> {
+    ) -> io::Result<WatchGuard> {
         let (stop, stopped) = mpsc::channel();
         let map = self.files.map.as_deref().map(|it| it.display().to_string());
         tracing::info!(game = self.files.game, map, "watching");
@@ -76,7 +76,7 @@ impl Watch {
                 let began = Instant::now();
                 let source = self.files.source();
                 pause = PERIOD.max(began.elapsed() * DUTY);
-                if self.settling.is_ready(self.files.reading(&source)) {
+                if self.debounce.is_ready(self.files.reading(&source)) {
                     let source = source.map(|it| it.with_table(&table));
                     match offer(source, self.files.map.as_deref(), playing, &modes, &server) {
                         Ok(fingerprint) => playing = Some(fingerprint),
@@ -85,7 +85,7 @@ impl Watch {
                 }
             }
         })?;
-        Ok(Watching { _stop: stop })
+        Ok(WatchGuard { _stop: stop })
     }
 }
 
@@ -131,8 +131,8 @@ fn offer(
     let OnMap { loaded, source, .. } = game::on_map(source?, map, server.tick_rate(), modes)?;
     for fault in &loaded.diagnostics {
         match fault.severity {
-            Severity::Error => tracing::error!("{}", faults::render(fault)),
-            _ => tracing::warn!("{}", faults::render(fault)),
+            Severity::Error => tracing::error!("{}", diagnostics::render(fault)),
+            _ => tracing::warn!("{}", diagnostics::render(fault)),
         }
     }
     let (game, source) = loaded.game.zip(source).ok_or("the game's data has errors")?;

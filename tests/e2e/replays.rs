@@ -64,12 +64,12 @@ fn another_simulations_match_is_not_verified_but_is_read_and_served() {
     assert_has(&gavel(folder.path(), "replay events a.gavel").exited(0).stdout, "\"died\"");
 
     let serve = "replay serve a.gavel --http 127.0.0.1:0 --web-dir .";
-    let mut theatre = Process::start(&mut command(folder.path(), serve));
-    let line = theatre.await_line(|it| it.starts_with("Watch at http://"));
+    let mut server = Process::start(&mut command(folder.path(), serve));
+    let line = server.await_line(|it| it.starts_with("Watch at http://"));
     let address = line.split('/').nth(2).unwrap().parse().unwrap();
     let info = exchange(address, "GET /info", "", "").body;
     assert_eq!(info["replay"]["scenes"][1]["continues"], true, "{info}");
     assert_eq!(exchange(address, "HEAD /replay/1/cues", "", "").status, 200);
     assert_eq!(exchange(address, "GET /replay/99/opening", "", "").status, 404);
-    theatre.stop_with("INT").exited(0);
+    server.stop_with("INT").exited(0);
 }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gavel_ai::{Behavior, Brain, NavMesh};
+use gavel_ai::{Behavior, Brain, MeshSource};
 use gavel_cache::Cache;
 use gavel_protocol::{Event, stream::JoinToken};
 use gavel_sim::MindFile;
@@ -15,7 +15,7 @@ use super::{
     Report,
     bot::{Bot, Progress},
     levels::SharedLevels,
-    meshes::{MeshSource, SharedMeshes},
+    meshes::SharedMeshes,
     report::{BotStats, lock},
 };
 use crate::{
@@ -38,7 +38,6 @@ pub type Observer = Box<dyn FnMut(&ClientCore, &Event) + Send>;
 pub type TokenSource = Arc<dyn Fn(&str) -> Option<JoinToken> + Send + Sync>;
 
 /// Which bots to start.
-#[non_exhaustive]
 pub struct BotsConfig {
     pub target: Target,
     pub count: usize,
@@ -79,7 +78,7 @@ impl BotsConfig {
             impairment: Impairment::default(),
             observer: None,
             cache: Cache::default(),
-            meshes: Arc::new(|rules| Arc::new(NavMesh::bake(rules, |_, _| {}))),
+            meshes: MeshSource::default(),
         }
     }
 

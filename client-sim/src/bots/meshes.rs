@@ -2,12 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use gavel_ai::NavMesh;
+use gavel_ai::{MeshSource, NavMesh};
 use gavel_sim::Rules;
-
-/// Gives the mesh of some rules. It is called on a thread of its own, once for each game that the
-/// server sends, and may take its time.
-pub type MeshSource = Arc<dyn Fn(&Rules) -> Arc<NavMesh> + Send + Sync>;
 
 /// The mesh of the rules with this fingerprint, once it is ready.
 type PendingMesh = (u64, Arc<OnceLock<Arc<NavMesh>>>);
@@ -44,7 +40,7 @@ impl SharedMeshes {
         let pending: PendingMesh = (rules.fingerprint(), Arc::default());
         let (source, ready) = (self.source.clone(), pending.1.clone());
         let thread = std::thread::Builder::new().name("bake".to_owned());
-        if let Err(error) = thread.spawn(move || drop(ready.set(source(&rules)))) {
+        if let Err(error) = thread.spawn(move || drop(ready.set(source.get(&rules)))) {
             tracing::warn!(%error, "cannot start to bake the navigation mesh");
         }
         pending
@@ -72,7 +68,7 @@ mod tests {
     fn bots_share_one_bake_of_each_game_and_never_wait_for_it() {
         let (permit, permits) = mpsc::channel();
         let permits = Mutex::new(permits);
-        let first = SharedMeshes::new(Arc::new(move |rules| {
+        let first = SharedMeshes::new(MeshSource::new(move |rules| {
             permits.lock().unwrap().recv().unwrap();
             Arc::new(NavMesh::bake(rules, |_, _| {}))
         }));

@@ -9,6 +9,5 @@ mod senses;
 
 pub use fleet::{Bots, BotsConfig, Observer, TokenSource};
 pub use gavel_ai::Behavior;
-pub use meshes::MeshSource;
 pub use report::Report;
 pub use senses::senses;

@@ -96,7 +96,7 @@ impl QuicClient {
     async fn wait(&mut self) {
         let dialed = match &mut self.state {
             ConnectionState::Connected(connection) => {
-                poll_fn(|cx| match connection.poll_mail(cx) {
+                poll_fn(|cx| match connection.poll_incoming(cx) {
                     Poll::Pending => self.timer.as_mut().poll(cx),
                     ready => ready,
                 })

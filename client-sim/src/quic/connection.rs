@@ -59,13 +59,13 @@ impl Connection {
                 core.handle_datagram(&datagram, now);
             }
         }
-        if let Some(error) = self.peer.ending() {
+        if let Some(error) = self.peer.close_reason() {
             core.handle_close(to_close(error));
         }
     }
 
-    pub fn poll_mail(&self, cx: &mut Context) -> Poll<()> {
-        self.peer.poll_mail(cx)
+    pub fn poll_incoming(&self, cx: &mut Context) -> Poll<()> {
+        self.peer.poll_incoming(cx)
     }
 
     /// When [`Self::receive`] is due even if nothing comes.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use gavel_protocol::{Close, CloseReason, stream::ResumeSecret};
-use gavel_quic::{Detour, Port, PortConfig, Socket, steady_transport};
+use gavel_quic::{PacketInterceptor, Port, PortConfig, Socket, game_transport_config};
 use quinn_proto::{
     ClientConfig, ConnectionError, Dir, EndpointConfig, TransportConfig, TransportErrorCode,
     VarInt, crypto::rustls::QuicClientConfig,
@@ -123,8 +123,8 @@ impl Dialer {
             endpoint: EndpointConfig::default(),
             server: None,
             mailbox: MAILBOX_PACKETS,
-            last_words: (CloseReason::Left.code().into(), ""),
-            detour: link.clone().map(|it| it as Arc<dyn Detour>),
+            close_on_drop: (CloseReason::Left.code().into(), ""),
+            interceptor: link.clone().map(|it| it as Arc<dyn PacketInterceptor>),
         };
         let (port, mut tasks) = (Port::new(socket, settings), JoinSet::new());
         let reader = port.clone();
@@ -213,7 +213,7 @@ fn local_towards(server: SocketAddr) -> SocketAddr {
 }
 
 fn transport() -> TransportConfig {
-    let mut transport = steady_transport();
+    let mut transport = game_transport_config();
     transport
         .max_concurrent_bidi_streams(0u32.into())
         .max_concurrent_uni_streams(0u32.into())

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use gavel_quic::{Detour, Port};
+use gavel_quic::{PacketInterceptor, Port};
 use tokio::{
     sync::Notify,
     time::{Instant, timeout_at},
@@ -65,10 +65,10 @@ impl ImpairedLink {
     pub async fn carry(self: Arc<Self>, port: Arc<Port>) {
         loop {
             while let Some(packet) = self.with_lanes(|lanes, now| lanes.up.receive(now)) {
-                port.send_late(packet.peer, &packet.bytes);
+                port.send_intercepted(packet.peer, &packet.bytes);
             }
             while let Some(packet) = self.with_lanes(|lanes, now| lanes.down.receive(now)) {
-                port.receive_late(packet.peer, &packet.bytes);
+                port.receive_intercepted(packet.peer, &packet.bytes);
             }
             let wakes = self.with_lanes(|lanes, _| [lanes.up.next_wake(), lanes.down.next_wake()]);
             match wakes.into_iter().flatten().min() {
@@ -83,7 +83,7 @@ impl ImpairedLink {
     }
 }
 
-impl Detour for ImpairedLink {
+impl PacketInterceptor for ImpairedLink {
     fn outgoing(&self, peer: SocketAddr, packet: &[u8]) {
         self.with_lanes(|lanes, now| lanes.up.send(Packet { peer, bytes: packet.to_vec() }, now));
         self.changed.notify_one();

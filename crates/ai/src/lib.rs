@@ -15,7 +15,7 @@ use gavel_sim::{Character, PlayerState, RoomState, Rules, Space};
 use glam::Vec3;
 
 pub use brain::{Brain, Intention};
-pub use nav::{LinkKind, NavMesh};
+pub use nav::{LinkKind, MeshSource, NavMesh};
 
 /// How a bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

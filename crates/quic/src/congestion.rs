@@ -19,9 +19,10 @@ use quinn_proto::{
 const INITIAL_WINDOW: u64 = 12_000;
 const MAX_WINDOW: u64 = 256 << 10;
 const MIN_WINDOW_PACKETS: u64 = 2;
-/// A round trip this much over the least, and a quarter of the least, has waited in a queue.
+/// A round trip that exceeds the minimum by this, plus a quarter of the minimum, has waited in a
+/// queue.
 const QUEUE_DELAY: Duration = Duration::from_millis(50);
-/// A least round trip that is not met again for this long is forgotten, as routes change.
+/// A minimum round trip that is not seen again for this long is forgotten, as routes change.
 const ROUTE_MEMORY: Duration = Duration::from_secs(10);
 /// Losing more than this share is congestion even with no queue, as behind a policer.
 const HEAVY_LOSS: f64 = 0.2;
@@ -40,8 +41,8 @@ impl ControllerFactory for LossTolerant {
 struct Window {
     bytes: u64,
     mtu: u64,
-    least_rtt: Duration,
-    least_at: Instant,
+    min_rtt: Duration,
+    min_rtt_at: Instant,
     rtt: Duration,
     cut_at: Option<Instant>,
     /// Bytes, fading with time since `counted_at`.
@@ -55,8 +56,8 @@ impl Window {
         Self {
             bytes: INITIAL_WINDOW,
             mtu: mtu.into(),
-            least_rtt: Duration::MAX,
-            least_at: now,
+            min_rtt: Duration::MAX,
+            min_rtt_at: now,
             rtt: Duration::ZERO,
             cut_at: None,
             // Or one loss in the handshake would be a heavy share.
@@ -66,17 +67,17 @@ impl Window {
         }
     }
 
-    fn least(&self) -> u64 {
+    fn min_window(&self) -> u64 {
         MIN_WINDOW_PACKETS * self.mtu
     }
 
     fn is_congested(&self) -> bool {
-        self.rtt.saturating_sub(self.least_rtt) > QUEUE_DELAY + self.least_rtt / 4
+        self.rtt.saturating_sub(self.min_rtt) > QUEUE_DELAY + self.min_rtt / 4
             || self.lost > HEAVY_LOSS * (self.lost + self.delivered)
     }
 
     /// A packet sent before the last cut says nothing of the window since.
-    fn is_news(&self, sent: Instant) -> bool {
+    fn is_after_cut(&self, sent: Instant) -> bool {
         self.cut_at.is_none_or(|cut_at| sent > cut_at)
     }
 
@@ -92,10 +93,10 @@ impl Window {
         // The smoothed `rtt` hides jitter, and the packet's own shows at once that a queue is gone.
         let own = now.saturating_duration_since(sent);
         self.rtt = rtt.min(own);
-        if own <= self.least_rtt || now.saturating_duration_since(self.least_at) > ROUTE_MEMORY {
-            (self.least_rtt, self.least_at) = (own, now);
+        if own <= self.min_rtt || now.saturating_duration_since(self.min_rtt_at) > ROUTE_MEMORY {
+            (self.min_rtt, self.min_rtt_at) = (own, now);
         }
-        if self.is_news(sent) && !(idle && self.bytes >= INITIAL_WINDOW) {
+        if self.is_after_cut(sent) && !(idle && self.bytes >= INITIAL_WINDOW) {
             // A packet more each round trip, as in Reno, or else twice as much.
             let gain = if self.is_congested() { bytes * self.mtu / self.bytes } else { bytes };
             self.bytes = (self.bytes + gain).min(MAX_WINDOW);
@@ -112,17 +113,17 @@ impl Controller for Window {
         self.count(now, 0, lost);
         let is_marked_by_a_router = lost == 0;
         if persistent {
-            (self.bytes, self.cut_at) = (self.least(), Some(now));
+            (self.bytes, self.cut_at) = (self.min_window(), Some(now));
             // An outage is answered in full by this, and must not also slow the way back.
             self.lost = 0.0;
-        } else if self.is_news(sent) && (is_marked_by_a_router || self.is_congested()) {
-            (self.bytes, self.cut_at) = ((self.bytes / 2).max(self.least()), Some(now));
+        } else if self.is_after_cut(sent) && (is_marked_by_a_router || self.is_congested()) {
+            (self.bytes, self.cut_at) = ((self.bytes / 2).max(self.min_window()), Some(now));
         }
     }
 
     fn on_mtu_update(&mut self, mtu: u16) {
         self.mtu = mtu.into();
-        self.bytes = self.bytes.max(self.least());
+        self.bytes = self.bytes.max(self.min_window());
     }
 
     fn window(&self) -> u64 {

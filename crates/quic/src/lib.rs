@@ -1,9 +1,9 @@
 //! QUIC connections that their owner drives. It serves Gavel's own crates, and is no part of what
 //! a release promises.
 //!
-//! A [`Port`] is a socket. It sorts what arrives into a mailbox for each [`Peer`], which does
-//! nothing until it is told to. So a room reads all its clients when a tick begins and writes to
-//! them when it ends, with no task, lock or timer for any one of them.
+//! A [`Port`] is a socket. It sorts incoming packets into a mailbox for each [`Peer`], which does
+//! nothing until its owner drives it. So a room reads all its clients when a tick begins and writes
+//! to them when it ends, with no task, lock or timer for any one of them.
 
 #![doc(hidden)]
 
@@ -18,7 +18,7 @@ mod streams;
 use std::{sync::Arc, time::Duration};
 
 pub use peer::Peer;
-pub use port::{Detour, Port, PortConfig};
+pub use port::{PacketInterceptor, Port, PortConfig};
 use quinn_proto::{AckFrequencyConfig, TransportConfig};
 pub use socket::{Socket, Traffic};
 pub use streams::StreamReader;
@@ -28,7 +28,7 @@ const INITIAL_RTT: Duration = Duration::from_millis(100);
 const PACKETS_PER_FORCED_ACK: u32 = 8;
 
 /// The settings for a game's small, steady flow that both ends share.
-pub fn steady_transport() -> TransportConfig {
+pub fn game_transport_config() -> TransportConfig {
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(PACKETS_PER_FORCED_ACK.into());
     let mut transport = TransportConfig::default();

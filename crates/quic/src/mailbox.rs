@@ -1,4 +1,4 @@
-//! One connection's packets, from the socket until its owner looks.
+//! Queues one connection's packets until its owner reads them.
 
 use std::{collections::VecDeque, sync::Mutex, task::Waker, time::Instant};
 
@@ -32,7 +32,7 @@ impl Mailbox {
     }
 
     /// Whether a packet is there. If not, the next wakes `waiter`.
-    pub fn has_mail(&self, waiter: &Waker) -> bool {
+    pub fn has_packets(&self, waiter: &Waker) -> bool {
         let mut contents = lock(&self.0);
         if contents.packets.is_empty() {
             contents.waiter.get_or_insert_with(|| waiter.clone()).clone_from(waiter);

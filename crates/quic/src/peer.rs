@@ -1,4 +1,4 @@
-//! One connection, which moves only when its owner moves it.
+//! One QUIC connection. It makes progress only when its owner drives it.
 
 use std::{
     cell::RefCell,
@@ -40,8 +40,8 @@ pub struct Peer {
     handle: Option<ConnectionHandle>,
     mailbox: Arc<Mailbox>,
     is_connected: bool,
-    ending: Option<ConnectionError>,
-    alarm: Option<Pin<Box<Sleep>>>,
+    close_reason: Option<ConnectionError>,
+    timer: Option<Pin<Box<Sleep>>>,
 }
 
 impl Peer {
@@ -52,27 +52,36 @@ impl Peer {
         mailbox: Arc<Mailbox>,
     ) -> Self {
         let (connection, handle) = (Box::new(connection), Some(handle));
-        Self { connection, port, handle, mailbox, is_connected: false, ending: None, alarm: None }
+        Self {
+            connection,
+            port,
+            handle,
+            mailbox,
+            is_connected: false,
+            close_reason: None,
+            timer: None,
+        }
     }
 
     /// Why it has ended, if it has. What came before the end can still be read.
-    pub fn ending(&self) -> Option<&ConnectionError> {
-        self.ending.as_ref()
+    pub fn close_reason(&self) -> Option<&ConnectionError> {
+        self.close_reason.as_ref()
     }
 
-    /// Takes in what the port has read for it. `taken` follows each packet, with its time.
-    pub fn receive(&mut self, now: Instant, mut taken: impl FnMut(&mut Connection, Instant)) {
+    /// Processes the packets that the port has read for it. `on_packet` is called after each, with its
+    /// time of arrival.
+    pub fn receive(&mut self, now: Instant, mut on_packet: impl FnMut(&mut Connection, Instant)) {
         for (at, packet) in
             std::iter::from_fn(|| self.mailbox.take()).take(self.port.mailbox_capacity)
         {
             self.connection.handle_event(packet);
-            taken(&mut self.connection, at);
+            on_packet(&mut self.connection, at);
         }
         self.connection.handle_timeout(now);
         while let Some(event) = self.connection.poll() {
             match event {
                 Event::Connected => self.is_connected = true,
-                Event::ConnectionLost { reason } => _ = self.ending.get_or_insert(reason),
+                Event::ConnectionLost { reason } => _ = self.close_reason.get_or_insert(reason),
                 _ => {}
             }
         }
@@ -81,13 +90,13 @@ impl Peer {
         }
         while let Some((event, handle)) = self.connection.poll_endpoint_events().zip(self.handle) {
             self.handle.take_if(|_| event.is_drained());
-            if let Some(answer) = self.port.tell(handle, event) {
+            if let Some(answer) = self.port.handle_event(handle, event) {
                 self.connection.handle_event(answer);
             }
         }
     }
 
-    /// Sends all that may go now, and gives its size.
+    /// Sends all that may go now, and returns its size.
     pub fn send(&mut self, now: Instant) -> usize {
         let segments = self.port.socket.max_segments().min(MAX_SEGMENTS);
         SEND_BUFFER.with_borrow_mut(|buffer| {
@@ -105,13 +114,13 @@ impl Peer {
     }
 
     /// Ready when [`Peer::receive`] has something to take in. It sets no timer.
-    pub fn poll_mail(&self, cx: &mut Context) -> Poll<()> {
-        let has_mail = self.mailbox.has_mail(cx.waker());
-        let must_close = self.ending.is_none() && self.port.closed_with.get().is_some();
-        if has_mail || must_close { Poll::Ready(()) } else { Poll::Pending }
+    pub fn poll_incoming(&self, cx: &mut Context) -> Poll<()> {
+        let has_packets = self.mailbox.has_packets(cx.waker());
+        let must_close = self.close_reason.is_none() && self.port.closed_with.get().is_some();
+        if has_packets || must_close { Poll::Ready(()) } else { Poll::Pending }
     }
 
-    /// Keeps it moving until `check` gives something, or it ends.
+    /// Drives it until `check` returns something, or it ends.
     pub async fn until<T>(
         &mut self,
         mut check: impl FnMut(&mut Self) -> Option<T>,
@@ -121,11 +130,11 @@ impl Peer {
 
     /// Resolves when the handshake is over.
     pub async fn connected(&mut self) -> Result<(), ConnectionError> {
-        let check = |it: &mut Self| match &it.ending {
+        let check = |it: &mut Self| match &it.close_reason {
             _ if it.is_connected => Some(Ok(())),
-            ending => ending.clone().map(Err),
+            close_reason => close_reason.clone().map(Err),
         };
-        poll_fn(|cx| self.poll_turns(cx, check)).await
+        poll_fn(|cx| self.poll_drive(cx, check)).await
     }
 
     /// Resolves when either end has closed it, or it is lost.
@@ -133,11 +142,11 @@ impl Peer {
         let _ = self.until(|_| None::<()>).await;
     }
 
-    /// Keeps it moving while its owner waits for something else.
+    /// Drives it while its owner waits for something else.
     pub async fn during<T>(&mut self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
         poll_fn(|cx| match work.as_mut().poll(cx) {
-            Poll::Pending => self.poll_turns(cx, |_| None),
+            Poll::Pending => self.poll_drive(cx, |_| None),
             ready => ready,
         })
         .await
@@ -150,7 +159,7 @@ impl Peer {
         if let Ok(runtime) = Handle::try_current() {
             runtime.spawn(async move {
                 let is_drained = |it: &mut Self| it.handle.is_none().then_some(());
-                let _ = timeout(MAX_LINGER, poll_fn(|cx| self.poll_turns(cx, is_drained))).await;
+                let _ = timeout(MAX_LINGER, poll_fn(|cx| self.poll_drive(cx, is_drained))).await;
             });
         }
     }
@@ -160,11 +169,11 @@ impl Peer {
         cx: &mut Context,
         mut check: impl FnMut(&mut Self) -> Option<T>,
     ) -> Poll<Result<T, ConnectionError>> {
-        self.poll_turns(cx, |it| check(it).map(Ok).or_else(|| it.ending.clone().map(Err)))
+        self.poll_drive(cx, |it| check(it).map(Ok).or_else(|| it.close_reason.clone().map(Err)))
     }
 
-    /// Takes one turn, and has the task woken for the next.
-    fn poll_turns<T>(
+    /// Receives and sends once, and has the task woken when there is more to do.
+    fn poll_drive<T>(
         &mut self,
         cx: &mut Context,
         mut check: impl FnMut(&mut Self) -> Option<T>,
@@ -176,24 +185,24 @@ impl Peer {
         if let Some(found) = found {
             return Poll::Ready(found);
         }
-        if self.poll_mail(cx).is_pending() {
-            ready!(self.poll_alarm(cx));
+        if self.poll_incoming(cx).is_pending() {
+            ready!(self.poll_timer(cx));
         }
         cx.waker().wake_by_ref();
         Poll::Pending
     }
 
-    fn poll_alarm(&mut self, cx: &mut Context) -> Poll<()> {
+    fn poll_timer(&mut self, cx: &mut Context) -> Poll<()> {
         let Some(due) = self.connection.poll_timeout() else { return Poll::Pending };
-        let alarm = self.alarm.get_or_insert_with(|| Box::pin(sleep_until(due.into())));
-        alarm.as_mut().reset(due.into());
-        alarm.as_mut().poll(cx)
+        let timer = self.timer.get_or_insert_with(|| Box::pin(sleep_until(due.into())));
+        timer.as_mut().reset(due.into());
+        timer.as_mut().poll(cx)
     }
 
     fn begin_closing(&mut self, code: VarInt, reason: &str) {
-        if self.ending.is_none() {
+        if self.close_reason.is_none() {
             self.connection.close(Instant::now(), code, Bytes::copy_from_slice(reason.as_bytes()));
-            self.ending = Some(ConnectionError::LocallyClosed);
+            self.close_reason = Some(ConnectionError::LocallyClosed);
         }
     }
 }
@@ -214,13 +223,13 @@ impl DerefMut for Peer {
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        if self.ending.is_none() {
-            let (code, reason) = self.port.last_words;
+        if self.close_reason.is_none() {
+            let (code, reason) = self.port.close_on_drop;
             self.begin_closing(code, reason);
             self.send(Instant::now());
         }
         if let Some(handle) = self.handle {
-            self.port.tell(handle, EndpointEvent::drained());
+            self.port.handle_event(handle, EndpointEvent::drained());
         }
     }
 }

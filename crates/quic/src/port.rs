@@ -1,4 +1,4 @@
-//! A socket, and which connection each of its packets is for.
+//! A UDP socket, and the routing of its packets to connections.
 
 use std::{
     collections::VecDeque,
@@ -29,13 +29,13 @@ pub struct PortConfig {
     /// The packets that may wait for each connection's owner.
     pub mailbox: usize,
     /// The code and reason that close a [`Peer`] which is dropped while open.
-    pub last_words: (VarInt, &'static str),
-    pub detour: Option<Arc<dyn Detour>>,
+    pub close_on_drop: (VarInt, &'static str),
+    pub interceptor: Option<Arc<dyn PacketInterceptor>>,
 }
 
-/// Stands between a port and its socket, to model a bad network. It passes on what it does not
-/// lose with [`Port::send_late`] and [`Port::receive_late`], which it must not call from here.
-pub trait Detour: Send + Sync {
+/// Sits between a port and its socket, to simulate a bad network. It forwards what it does not drop
+/// with [`Port::send_intercepted`] and [`Port::receive_intercepted`], which it must not call from these methods.
+pub trait PacketInterceptor: Send + Sync {
     fn outgoing(&self, to: SocketAddr, packet: &[u8]);
     fn incoming(&self, from: SocketAddr, packet: &[u8]);
 }
@@ -44,10 +44,10 @@ pub trait Detour: Send + Sync {
 pub struct Port {
     pub(crate) socket: Socket,
     pub(crate) mailbox_capacity: usize,
-    pub(crate) last_words: (VarInt, &'static str),
+    pub(crate) close_on_drop: (VarInt, &'static str),
     pub(crate) closed_with: OnceLock<VarInt>,
     pub(crate) peers: watch::Sender<usize>,
-    detour: Option<Arc<dyn Detour>>,
+    interceptor: Option<Arc<dyn PacketInterceptor>>,
     routes: Mutex<Routes>,
     attempted: Notify,
 }
@@ -67,10 +67,10 @@ impl Port {
         Arc::new(Self {
             socket,
             mailbox_capacity: config.mailbox,
-            last_words: config.last_words,
+            close_on_drop: config.close_on_drop,
             closed_with: OnceLock::new(),
             peers: watch::Sender::new(0),
-            detour: config.detour,
+            interceptor: config.interceptor,
             routes: Mutex::new(Routes {
                 endpoint,
                 mailboxes: Vec::new(),
@@ -96,11 +96,11 @@ impl Port {
         }
         let mut routes = lock(&self.routes);
         let begun = routes.endpoint.connect(Instant::now(), config, server, name)?;
-        Ok(self.enrol(&mut routes, begun))
+        Ok(self.register(&mut routes, begun))
     }
 
     /// The next client that asks to connect. It must be accepted, refused or told to retry.
-    pub async fn attempt(&self) -> Incoming {
+    pub async fn next_incoming(&self) -> Incoming {
         loop {
             let attempt = lock(&self.routes).attempts.pop_front();
             match attempt {
@@ -114,7 +114,7 @@ impl Port {
     pub fn accept(self: &Arc<Self>, attempt: Incoming) -> Result<Peer, ConnectionError> {
         let (mut routes, mut answer) = (lock(&self.routes), Vec::new());
         match routes.endpoint.accept(attempt, Instant::now(), &mut answer, None) {
-            Ok(begun) => Ok(self.enrol(&mut routes, begun)),
+            Ok(begun) => Ok(self.register(&mut routes, begun)),
             Err(error) => {
                 error.response.inspect(|transmit| self.send(transmit, &answer));
                 Err(error.cause)
@@ -142,28 +142,29 @@ impl Port {
         }
     }
 
-    /// Has every connection close at its next turn, and takes no more. Resolves when all have ended.
+    /// Closes every connection when it is next driven, and accepts no more. Resolves when all have
+    /// ended.
     pub async fn close(&self, code: VarInt) {
         let _ = self.closed_with.set(code);
         lock(&self.routes).mailboxes.iter().flatten().for_each(|mailbox| mailbox.wake());
         let _ = self.peers.subscribe().wait_for(|&count| count == 0).await;
     }
 
-    /// For a [`Detour`].
-    pub fn send_late(&self, destination: SocketAddr, packet: &[u8]) {
+    /// For a [`PacketInterceptor`].
+    pub fn send_intercepted(&self, destination: SocketAddr, packet: &[u8]) {
         let size = packet.len();
         let transmit = Transmit { destination, ecn: None, size, segment_size: None, src_ip: None };
         self.socket.send(&transmit, packet);
     }
 
-    /// For a [`Detour`].
-    pub fn receive_late(&self, addr: SocketAddr, packet: &[u8]) {
+    /// For a [`PacketInterceptor`].
+    pub fn receive_intercepted(&self, addr: SocketAddr, packet: &[u8]) {
         let meta = RecvMeta { addr, ..RecvMeta::default() };
         self.route(&mut lock(&self.routes), Instant::now(), &meta, packet);
     }
 
-    /// Sorts one batch of packets, and tells whether more may be waiting. None if another thread
-    /// is at the port.
+    /// Routes one batch of packets, and returns whether more may be waiting. None if another thread
+    /// is reading.
     pub(crate) fn read_batch(&self) -> Option<bool> {
         // Held over the read too, so that two threads cannot put packets out of order.
         let mut routes = match self.routes.try_lock() {
@@ -176,11 +177,11 @@ impl Port {
         Some(self.socket.receive(|meta, packet| {
             let is_handshake = packet.first().is_some_and(|first| first & LONG_HEADER != 0);
             handshakes += usize::from(is_handshake);
-            match &self.detour {
+            match &self.interceptor {
                 // quinn announces a largest size, but does not hold packets to it.
                 _ if packet.len() as u64 > largest => {}
                 _ if is_handshake && handshakes > MAX_HANDSHAKE_PACKETS => {}
-                Some(detour) => detour.incoming(meta.addr, packet),
+                Some(interceptor) => interceptor.incoming(meta.addr, packet),
                 None => self.route(&mut routes, now, meta, packet),
             }
         }))
@@ -188,15 +189,16 @@ impl Port {
 
     pub(crate) fn send(&self, transmit: &Transmit, buffer: &[u8]) {
         let bytes = &buffer[..transmit.size];
-        match &self.detour {
-            Some(detour) => (bytes.chunks(transmit.segment_size.unwrap_or(bytes.len()).max(1)))
-                .for_each(|packet| detour.outgoing(transmit.destination, packet)),
+        match &self.interceptor {
+            Some(interceptor) => (bytes
+                .chunks(transmit.segment_size.unwrap_or(bytes.len()).max(1)))
+            .for_each(|packet| interceptor.outgoing(transmit.destination, packet)),
             None => self.socket.send(transmit, bytes),
         }
     }
 
     /// After a connection has said that it is drained, its handle may be another's.
-    pub(crate) fn tell(
+    pub(crate) fn handle_event(
         &self,
         handle: ConnectionHandle,
         event: EndpointEvent,
@@ -227,7 +229,7 @@ impl Port {
         }
     }
 
-    fn enrol(
+    fn register(
         self: &Arc<Self>,
         routes: &mut Routes,
         (handle, connection): (ConnectionHandle, Connection),

@@ -1,4 +1,4 @@
-//! When a port's socket is read.
+//! Decides when a port's socket is read: at each packet, or by polling when there are many peers.
 
 use std::{
     future::poll_fn,
@@ -11,11 +11,11 @@ use tokio::{io::Interest, net::UdpSocket, task::yield_now, time::sleep};
 
 use crate::Port;
 
-/// With so many connections, waking for each packet costs more than looking now and then.
-const CROWD: usize = 16;
-/// Between such looks. The runtime's timer adds up to a millisecond.
-const LOOK_PERIOD: Duration = Duration::from_millis(2);
-/// One reading stops after so long for each connection and this besides, so that a flood cannot
+/// With this many connections, waking for each packet costs more than polling.
+const POLLING_PEERS: usize = 16;
+/// The time between polls. The runtime's timer adds up to a millisecond.
+const POLL_PERIOD: Duration = Duration::from_millis(2);
+/// One read stops after this long for each connection, plus `SPARE_TIME`, so that a flood cannot
 /// hold the thread.
 const TIME_PER_PEER: Duration = Duration::from_micros(4);
 const SPARE_TIME: Duration = Duration::from_micros(500);
@@ -37,21 +37,21 @@ impl Port {
     /// Never ends.
     pub async fn keep_reading(&self) {
         loop {
-            if *self.peers.borrow() < CROWD
+            if *self.peers.borrow() < POLLING_PEERS
                 && let Err(error) = self.read_at_each_packet().await
             {
                 tracing::trace!(%error, "cannot watch a UDP socket, so it is polled");
             }
-            if self.read() { yield_now().await } else { sleep(LOOK_PERIOD).await }
+            if self.read() { yield_now().await } else { sleep(POLL_PERIOD).await }
         }
     }
 
-    /// Until there is a crowd. The system wakes a thread for each packet while a socket is
-    /// registered, awaited or not, so it is a copy that is registered.
+    /// Runs until there are enough peers to poll. The system wakes a thread for each packet while a
+    /// socket is registered, awaited or not, so it is a copy that is registered.
     async fn read_at_each_packet(&self) -> io::Result<()> {
         let copies = self.socket.copies().map(|it| UdpSocket::from_std(it?));
         let copies = copies.collect::<io::Result<Vec<_>>>()?;
-        while *self.peers.borrow() < CROWD {
+        while *self.peers.borrow() < POLLING_PEERS {
             let readable = poll_fn(|cx| {
                 let mut polls = copies.iter().map(|it| it.poll_recv_ready(cx).map_ok(|()| it));
                 polls.find(Poll::is_ready).unwrap_or(Poll::Pending)

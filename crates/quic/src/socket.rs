@@ -1,4 +1,4 @@
-//! A UDP port that never waits, in one address family or both.
+//! A non-blocking UDP socket, in one address family or both.
 
 use std::{
     cell::RefCell,
@@ -24,8 +24,8 @@ pub struct Socket {
     first: Binding,
     /// The same port in the other address family.
     second: Option<Binding>,
-    sent: Tally,
-    received: Tally,
+    sent: TrafficCounter,
+    received: TrafficCounter,
 }
 
 #[derive(Debug)]
@@ -44,12 +44,12 @@ pub struct Traffic {
 }
 
 #[derive(Debug, Default)]
-struct Tally {
+struct TrafficCounter {
     packets: AtomicU64,
     bytes: AtomicU64,
 }
 
-impl Tally {
+impl TrafficCounter {
     fn add(&self, bytes: usize, per_packet: usize) {
         self.packets.fetch_add(bytes.div_ceil(per_packet.max(1)) as u64, Relaxed);
         self.bytes.fetch_add(bytes as u64, Relaxed);
@@ -76,7 +76,12 @@ impl Binding {
 impl Socket {
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
         let first = Binding::new(address, true)?;
-        Ok(Self { first, second: None, sent: Tally::default(), received: Tally::default() })
+        Ok(Self {
+            first,
+            second: None,
+            sent: TrafficCounter::default(),
+            received: TrafficCounter::default(),
+        })
     }
 
     /// Takes the same port at `ip`, which is of the other address family.

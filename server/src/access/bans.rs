@@ -73,7 +73,7 @@ impl Ban {
         Close::new(CloseReason::Banned, &self.reason)
     }
 
-    fn holds_at(&self, now: u64) -> bool {
+    fn is_active_at(&self, now: u64) -> bool {
         self.until.is_none_or(|until| now < until)
     }
 }
@@ -92,18 +92,18 @@ impl Bans {
 
     pub fn all(&self) -> Vec<Ban> {
         let now = unix_seconds();
-        self.list.borrow().bans.iter().filter(|it| it.holds_at(now)).cloned().collect()
+        self.list.borrow().bans.iter().filter(|it| it.is_active_at(now)).cloned().collect()
     }
 
-    /// Whether that ban has been neither lifted nor replaced. It may have run out.
-    pub fn holds(&self, id: u64) -> bool {
+    /// Whether that ban has been neither lifted nor replaced. It may have expired.
+    pub fn contains(&self, id: u64) -> bool {
         self.list.borrow().bans.iter().any(|it| it.id == id)
     }
 
     pub fn check(&self, identity: Option<&str>, address: IpAddr) -> Result<(), Close> {
         let (list, now) = (self.list.borrow(), unix_seconds());
         let ban =
-            list.bans.iter().find(|it| it.holds_at(now) && it.covers(identity, Some(address)));
+            list.bans.iter().find(|it| it.is_active_at(now) && it.covers(identity, Some(address)));
         ban.map_or(Ok(()), |ban| Err(ban.close()))
     }
 

@@ -12,7 +12,6 @@ const BEGIN: &str = "-----BEGIN ";
 
 /// A key that cannot be used. The message never quotes it.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadKey {
     #[error("a token secret must be at least {MIN_SECRET_BYTES} bytes long")]
     ShortSecret,
@@ -44,7 +43,7 @@ pub(super) fn blocks(pem: &str) -> impl Iterator<Item = (&str, String)> {
     rests.map(|rest| (rest.split('-').next().unwrap_or(rest), format!("{BEGIN}{rest}")))
 }
 
-/// All of them, or none.
+/// Fails unless every block is a usable public key.
 pub(super) fn public_keys(pem: &str) -> Result<Vec<(DecodingKey, Algorithm)>, BadKey> {
     let count = blocks(pem).count();
     let read = |((label, block), number): ((&str, String), usize)| {

@@ -1,4 +1,4 @@
-//! Makes join tokens, as a studio's backend would.
+//! Signs join tokens, as a studio's backend would.
 
 use std::time::Duration;
 
@@ -13,7 +13,6 @@ use crate::clock::unix_seconds;
 
 /// What a token says.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Claims {
     /// The player's id at the studio.
     pub sub: String,

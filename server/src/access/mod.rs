@@ -14,7 +14,6 @@ pub use tokens::{Role, Tokens};
 
 /// Who may join a server.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub enum Access {
     /// Anyone, and the server may listen only on loopback.
     #[default]

@@ -18,7 +18,6 @@ const END_OF_DATES: f64 = 253_402_300_800.0;
 /// What a token's holder may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Role {
     #[default]
     Player,
@@ -92,7 +91,7 @@ impl Tokens {
         Ok(grant)
     }
 
-    /// The fault is that of the key which came nearest.
+    /// On failure, returns the error of the key that came closest.
     fn decode(&self, token: &str) -> Result<Grant, ErrorKind> {
         let mut fault = ErrorKind::InvalidAlgorithm;
         for (key, validation) in &self.keys {

@@ -1,7 +1,7 @@
 //! The admin API and its dashboard.
 //!
-//! Routes run on the HTTP thread. What they need of a room they ask through a bounded queue, which
-//! the room serves between ticks. So the room never holds a socket, and never waits for a reader.
+//! Routes run on the HTTP thread. They send requests to a room through a bounded queue, which the
+//! room serves between ticks. So the room never holds a socket, and never waits for a reader.
 
 mod api;
 mod config;
@@ -12,5 +12,5 @@ mod token;
 
 pub(crate) use api::{Admin, AdminRoom};
 pub use config::AdminConfig;
-pub(crate) use room::{Desk, desk};
+pub(crate) use room::{AdminEndpoint, channel};
 pub use token::{AdminToken, BadToken, TokenSource};

@@ -17,9 +17,9 @@ use crate::{
 };
 
 const MAX_BYTES: usize = 256;
-/// Beyond loopback.
+/// The shortest token that is allowed beyond loopback.
 const MIN_BYTES: usize = 16;
-/// Different stretches of three characters. Sixteen random ones have 14, nearly always.
+/// The fewest distinct runs of three characters. Sixteen random characters nearly always have 14.
 const MIN_VARIETY: usize = 10;
 const USUAL_WORDS: [&str; 9] = [
     "administrator",
@@ -35,7 +35,6 @@ const USUAL_WORDS: [&str; 9] = [
 
 /// Where the admin token comes from.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub enum TokenSource {
     Given(AdminToken),
     /// Generated, and kept for the next start in this file, which only its owner can read.
@@ -52,7 +51,6 @@ pub struct AdminToken(String);
 /// A token that cannot be sent in a header. The message never quotes it.
 #[derive(Debug, thiserror::Error)]
 #[error("an admin token is 1 to {MAX_BYTES} ASCII letters, digits and marks, with no spaces")]
-#[non_exhaustive]
 pub struct BadToken;
 
 impl AdminToken {

@@ -1,8 +1,9 @@
-//! Running under Agones. Its sidecar may start late or fail for a while, so all is tried again.
+//! Runs the server under Agones. Its sidecar may start late or fail for a while, so every call is
+//! retried.
 
 mod allocation;
+mod lifecycle;
 mod sidecar;
-mod steward;
 
 use std::{
     fmt::Display,
@@ -11,11 +12,13 @@ use std::{
     time::Duration,
 };
 
-use self::{sidecar::Sidecar, steward::Steward};
-use crate::{Rooms, ServerConfig, StartError, certificate::CurrentCertificate};
+use self::{lifecycle::Lifecycle, sidecar::Sidecar};
+use crate::{
+    Rooms, ServerConfig, StartError, certificate::CurrentCertificate, worker::spawn_thread,
+};
 
 const HEALTH_PERIOD: Duration = Duration::from_secs(2);
-const ROUND: Duration = Duration::from_millis(500);
+const POLL_PERIOD: Duration = Duration::from_millis(500);
 
 /// Its threads end soon after it is dropped.
 pub(crate) struct Agones {
@@ -31,26 +34,26 @@ impl Agones {
     ) -> Result<Self, StartError> {
         let (is_running, sidecar) = (Arc::new(()), Sidecar::new(port));
         let (changes, changed) = mpsc::sync_channel(1);
-        let (first, patience) = (config.first_room.clone(), config.room_expiry);
-        let mut steward =
-            Steward::new(sidecar.clone(), rooms.clone(), certificate, first, patience);
+        let (first, empty_timeout) = (config.first_room.clone(), config.room_expiry);
+        let mut lifecycle =
+            Lifecycle::new(sidecar.clone(), rooms.clone(), certificate, first, empty_timeout);
         let (watcher, rooms) = (sidecar.clone(), rooms.clone());
 
         // Loading a level may take longer than Agones waits for a sign of life.
         repeat("health", &is_running, move || {
             let sent = if rooms.are_ticking() { sidecar.signal("health") } else { Ok(()) };
-            thread::sleep(if sent.is_ok() { HEALTH_PERIOD } else { ROUND });
+            thread::sleep(if sent.is_ok() { HEALTH_PERIOD } else { POLL_PERIOD });
             sent
         })?;
         repeat("watch", &is_running, move || {
             let watched = watcher.watch(|it| changes.send(it).is_ok());
-            thread::sleep(ROUND);
+            thread::sleep(POLL_PERIOD);
             // A stream that is opened again need not tell of what happened meanwhile.
             watched.and(watcher.game_server().map(|it| drop(changes.send(it))))
         })?;
         repeat("status", &is_running, move || {
-            changed.recv_timeout(ROUND).iter().for_each(|it| steward.hear(it));
-            steward.attend()
+            changed.recv_timeout(POLL_PERIOD).iter().for_each(|it| lifecycle.handle_update(it));
+            lifecycle.poll()
         })?;
         Ok(Self { _is_running: is_running })
     }
@@ -73,6 +76,5 @@ fn repeat<E: Display>(
             was_failing = error.is_some();
         }
     };
-    let thread = thread::Builder::new().name(format!("agones-{job}"));
-    thread.spawn(run).map(drop).map_err(StartError::system("start a thread"))
+    spawn_thread(&format!("agones-{job}"), run).map(drop)
 }

@@ -80,8 +80,8 @@ impl Sidecar {
         self.post(&format!("{PLAYERS}:{verb}"), &json!({ "value": player }).to_string())
     }
 
-    /// Tells of each change until `tell` gives false, or the stream ends.
-    pub fn watch(&self, mut tell: impl FnMut(GameServer) -> bool) -> Result<(), Error> {
+    /// Tells of each change until `on_change` gives false, or the stream ends.
+    pub fn watch(&self, mut on_change: impl FnMut(GameServer) -> bool) -> Result<(), Error> {
         #[derive(Deserialize)]
         struct Line {
             result: GameServer,
@@ -95,7 +95,7 @@ impl Sidecar {
                 return Ok(());
             }
             let Line { result } = serde_json::from_str(&line).map_err(io::Error::from)?;
-            if !tell(result) {
+            if !on_change(result) {
                 return Ok(());
             }
         }

@@ -1,4 +1,4 @@
-//! The certificate that a new connection is shown, and its renewal.
+//! The certificate that new connections are served, and its renewal.
 
 use std::{
     sync::Arc,
@@ -14,10 +14,10 @@ use tokio::{sync::watch, task::spawn_blocking, time::sleep};
 use super::{Certificate, given::GivenFiles, keep, since_epoch};
 use crate::{
     CertificateSource, Https, ServerConfig, StartError,
-    meters::{CertificateMeters, Registry},
+    metrics::{CertificateMetrics, Registry},
 };
 
-/// The calendar is asked often, as a timer stands still while a machine sleeps.
+/// The wall clock is checked often, as a timer stands still while a machine sleeps.
 const CHECK_EVERY: Duration = Duration::from_secs(60);
 const READ_EVERY: Duration = Duration::from_millis(500);
 const MIN_RENEW_AFTER: Duration = Duration::from_secs(1);
@@ -28,10 +28,10 @@ const HTTPS: &str = "https";
 #[derive(Debug)]
 pub(crate) struct CurrentCertificate {
     port: &'static str,
-    shown: watch::Sender<Certificate>,
+    current: watch::Sender<Certificate>,
     source: CertificateSource,
     renew_after: Duration,
-    meters: CertificateMeters,
+    metrics: CertificateMetrics,
 }
 
 impl CurrentCertificate {
@@ -61,25 +61,25 @@ impl CurrentCertificate {
         now: SystemTime,
     ) -> Result<Arc<Self>, StartError> {
         let renew_after = renew_after.clamp(MIN_RENEW_AFTER, ServerConfig::MAX_CERTIFICATE_AGE);
-        let shown = watch::Sender::new(match &source {
+        let current = watch::Sender::new(match &source {
             CertificateSource::Given { chain, key } => Certificate::read(chain, key)?,
             CertificateSource::Kept(folder) => Certificate::kept(folder, now, renew_after)?,
             CertificateSource::Ephemeral => Certificate::generate(now)?.0,
         });
         let is_given = matches!(source, CertificateSource::Given { .. });
-        let meters = registry.certificate_meters(port, is_given);
-        let current = Self { port, shown, source, renew_after, meters };
-        current.report(now);
-        Ok(Arc::new(current))
+        let metrics = registry.certificate_metrics(port, is_given);
+        let this = Self { port, current, source, renew_after, metrics };
+        this.report(now);
+        Ok(Arc::new(this))
     }
 
     pub fn sha256(&self) -> [u8; 32] {
-        self.shown.borrow().sha256()
+        self.current.borrow().sha256()
     }
 
     /// Whether a browser can know it only by its hash.
     pub fn needs_pin(&self) -> bool {
-        self.shown.borrow().facts.is_self_signed
+        self.current.borrow().info.is_self_signed
     }
 
     /// Never returns.
@@ -94,26 +94,26 @@ impl CurrentCertificate {
             sleep(period).await;
             let this = self.clone();
             // A slow disk must not hold up the thread's requests.
-            let look = spawn_blocking(move || {
+            let check = spawn_blocking(move || {
                 match &mut files {
                     Some(files) => this.follow(files, SystemTime::now()),
                     None => this.renew_if_due(SystemTime::now()),
                 }
                 files
             });
-            let Ok(same) = look.await else { return };
+            let Ok(same) = check.await else { return };
             files = same;
         }
     }
 
     fn follow(&self, files: &mut GivenFiles, now: SystemTime) {
-        let next = files.successor_of(&self.shown.borrow(), now);
-        self.meters.unusable.set(u8::from(files.are_unusable()));
+        let next = files.successor_of(&self.current.borrow(), now);
+        self.metrics.unusable.set(u8::from(files.are_unusable()));
         next.into_iter().for_each(|next| self.replace(next, now));
     }
 
     fn renew_if_due(&self, now: SystemTime) {
-        if self.shown.borrow().is_fresh_at(now, self.renew_after) {
+        if self.current.borrow().is_fresh_at(now, self.renew_after) {
             return;
         }
         match Certificate::generate(now) {
@@ -129,17 +129,17 @@ impl CurrentCertificate {
 
     fn replace(&self, next: Certificate, now: SystemTime) {
         let (port, cert_sha256) = (self.port, hex::encode(next.sha256()));
-        self.shown.send_replace(next);
+        self.current.send_replace(next);
         self.report(now);
         tracing::info!(port, cert_sha256, "renewed the certificate");
     }
 
     fn report(&self, now: SystemTime) {
-        let shown = self.shown.borrow();
-        self.meters.expiry.set(since_epoch(shown.facts.not_after));
+        let current = self.current.borrow();
+        self.metrics.expiry.set(since_epoch(current.info.not_after));
         // A page cannot pin the certificate that it is itself served with.
-        let refusal = shown.why_browsers_refuse(now);
-        if let Some(cause) = refusal.filter(|_| self.port == QUIC || !shown.is_valid_at(now)) {
+        let refusal = current.why_browsers_refuse(now);
+        if let Some(cause) = refusal.filter(|_| self.port == QUIC || !current.is_valid_at(now)) {
             tracing::warn!(port = self.port, cause, "browsers will refuse the certificate");
         }
     }
@@ -147,7 +147,7 @@ impl CurrentCertificate {
 
 impl ResolvesServerCert for CurrentCertificate {
     fn resolve(&self, _: ClientHello) -> Option<Arc<CertifiedKey>> {
-        Some(self.shown.borrow().key.clone())
+        Some(self.current.borrow().key.clone())
     }
 }
 

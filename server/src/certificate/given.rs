@@ -1,6 +1,6 @@
-//! Notices when the files of a given certificate hold another.
+//! Watches the files of a given certificate, and notices when they change.
 //!
-//! It goes by what they hold. Times and file events miss a link that is swapped, or a copy that
+//! It compares their contents. Times and file events miss a link that is swapped, or a copy that
 //! keeps its date.
 
 use std::{
@@ -14,7 +14,7 @@ use super::Certificate;
 pub(super) struct GivenFiles {
     chain: PathBuf,
     key: PathBuf,
-    /// What the two held at the last look.
+    /// What the two held at the last check.
     seen: [Option<Vec<u8>>; 2],
     /// Whether that is the certificate in use.
     is_in_use: bool,
@@ -33,7 +33,7 @@ impl GivenFiles {
     }
 
     /// Gives the files' certificate, if it should take the place of `shown`. They are written one
-    /// after the other, so it waits until two looks in a row find the same.
+    /// after the other, so it waits until two checks in a row find the same.
     pub fn successor_of(&mut self, shown: &Certificate, now: SystemTime) -> Option<Certificate> {
         let held = [&self.chain, &self.key].map(|path| fs::read(path).ok());
         if held != self.seen {

@@ -1,8 +1,8 @@
 //! The server's TLS identity: given, or self-signed and kept.
 
 mod current;
-mod facts;
 mod given;
+mod info;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ use std::{
 };
 
 pub(crate) use current::CurrentCertificate;
-use facts::Facts;
+use info::CertificateInfo;
 use rustls::{
     CertificateError, SignatureScheme,
     crypto::CryptoProvider,
@@ -40,7 +40,7 @@ const BACKDATE: Duration = Duration::from_secs(60 * 60);
 #[derive(Debug)]
 pub(crate) struct Certificate {
     key: Arc<CertifiedKey>,
-    facts: Facts,
+    info: CertificateInfo,
 }
 
 impl Certificate {
@@ -70,8 +70,8 @@ impl Certificate {
         key: PrivateKeyDer<'static>,
     ) -> Result<Self, rustls::Error> {
         let key = Arc::new(CertifiedKey::from_der(chain, key, &crypto_provider())?);
-        let facts = Facts::of(&key.cert[0]).map_err(|_| CertificateError::BadEncoding)?;
-        Ok(Self { key, facts })
+        let info = CertificateInfo::of(&key.cert[0]).map_err(|_| CertificateError::BadEncoding)?;
+        Ok(Self { key, info })
     }
 
     fn kept(folder: &Path, now: SystemTime, renew_after: Duration) -> Result<Self, StartError> {
@@ -107,16 +107,16 @@ impl Certificate {
     }
 
     pub fn is_valid_at(&self, time: SystemTime) -> bool {
-        (self.facts.not_before..=self.facts.not_after).contains(&time)
+        (self.info.not_before..=self.info.not_after).contains(&time)
     }
 
     /// Whether a generated certificate is valid, and younger than `renew_after`.
     fn is_fresh_at(&self, time: SystemTime, renew_after: Duration) -> bool {
-        self.is_valid_at(time) && time < self.facts.not_before + BACKDATE + renew_after
+        self.is_valid_at(time) && time < self.info.not_before + BACKDATE + renew_after
     }
 
     fn why_browsers_refuse(&self, now: SystemTime) -> Option<&'static str> {
-        let Facts { is_self_signed, not_before, not_after } = self.facts;
+        let CertificateInfo { is_self_signed, not_before, not_after } = self.info;
         let is_p256 =
             self.key.key.choose_scheme(&[SignatureScheme::ECDSA_NISTP256_SHA256]).is_some();
         if !self.is_valid_at(now) {

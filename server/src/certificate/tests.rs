@@ -76,7 +76,7 @@ fn browsers_take_a_short_self_signed_p256_certificate_or_any_from_an_authority()
         };
         let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
         let certificate = Certificate::pair(vec![signed.unwrap().der().clone()], key).unwrap();
-        assert_eq!(certificate.facts.is_self_signed, is_self_signed);
+        assert_eq!(certificate.info.is_self_signed, is_self_signed);
         match (certificate.why_browsers_refuse(day(today)), refusal) {
             (Some(cause), Some(words)) => assert!(cause.contains(words), "{cause}"),
             (cause, expected) => assert_eq!(cause, expected),

@@ -88,7 +88,6 @@ impl CoreConfig {
 
 /// A room that cannot be opened.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum CoreError {
     #[error("the send rate must be from 1 to the tick rate of {tick_rate} Hz, not {send_rate}")]
     SendRate { send_rate: u32, tick_rate: u32 },

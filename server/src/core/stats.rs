@@ -89,7 +89,6 @@ impl CoreStats {
 
 /// One player's connection, and all that the core is holding for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SessionInfo {
     pub connection: ConnectionId,
     pub player: PlayerId,

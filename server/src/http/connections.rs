@@ -1,4 +1,4 @@
-//! Shares a listener's connections out among addresses.
+//! Shares a listener's connections fairly among client addresses.
 
 use std::{
     cmp::Reverse,
@@ -13,18 +13,18 @@ use crate::access::subscriber;
 
 /// Each holds a descriptor, and a process often has only 1,024.
 const MAX_CONNECTIONS: usize = 512;
-/// With so many requests under way, the rest of the room is kept for addresses that have few.
+/// With this many requests under way, the remaining slots are kept for addresses that have few.
 const BUSY: usize = 384;
 /// A browser makes six requests at once.
-const SHARE: usize = 8;
+const PER_ADDRESS: usize = 8;
 
-/// In the order in which they give way.
+/// In the order in which they are evicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     Silent,
     /// It has sent a part of a handshake, or of a request's head.
-    Asking,
-    /// Its request is under way, so it never gives way.
+    Started,
+    /// Its request is under way, so it is never evicted.
     Served,
 }
 
@@ -38,8 +38,8 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Connections(Mutex<BTreeMap<u64, Entry>>);
 
-/// One connection's place, given back on drop.
-pub(super) struct Place {
+/// One connection's slot, freed on drop.
+pub(super) struct ConnectionSlot {
     all: Arc<Connections>,
     number: u64,
     evicted: Arc<Notify>,
@@ -48,13 +48,19 @@ pub(super) struct Place {
 impl Connections {
     /// `number` must be greater than any before. Also gives the address that lost a connection to
     /// make room, which may be this very one.
-    pub fn enter(self: &Arc<Self>, number: u64, address: IpAddr) -> (Place, Option<IpAddr>) {
+    pub fn enter(
+        self: &Arc<Self>,
+        number: u64,
+        address: IpAddr,
+    ) -> (ConnectionSlot, Option<IpAddr>) {
         let (mut entries, evicted) = (self.entries(), Arc::<Notify>::default());
         let (address, stage) = (subscriber(address), Stage::Silent);
         entries.insert(number, Entry { address, stage, evicted: evicted.clone() });
-        let loser = (entries.len() > MAX_CONNECTIONS).then(|| least_deserving(&entries)).flatten();
-        let loser = loser.and_then(|it| entries.remove(&it)).inspect(|it| it.evicted.notify_one());
-        (Place { all: self.clone(), number, evicted }, loser.map(|it| it.address))
+        let victim =
+            (entries.len() > MAX_CONNECTIONS).then(|| eviction_candidate(&entries)).flatten();
+        let victim =
+            victim.and_then(|it| entries.remove(&it)).inspect(|it| it.evicted.notify_one());
+        (ConnectionSlot { all: self.clone(), number, evicted }, victim.map(|it| it.address))
     }
 
     fn entries(&self) -> MutexGuard<'_, BTreeMap<u64, Entry>> {
@@ -62,21 +68,22 @@ impl Connections {
     }
 }
 
-/// Of the address with most connections, the oldest of those that have said least.
-fn least_deserving(entries: &BTreeMap<u64, Entry>) -> Option<u64> {
+/// The connection to evict: at the address with the most connections, the oldest of those that have
+/// sent least.
+fn eviction_candidate(entries: &BTreeMap<u64, Entry>) -> Option<u64> {
     let mut held = HashMap::<IpAddr, usize>::new();
     entries.values().for_each(|it| *held.entry(it.address).or_default() += 1);
     let waiting = entries.iter().filter(|(_, it)| it.stage != Stage::Served);
     waiting.min_by_key(|(_, it)| (Reverse(held[&it.address]), it.stage)).map(|(&number, _)| number)
 }
 
-impl Place {
+impl ConnectionSlot {
     pub async fn evicted(&self) {
         self.evicted.notified().await;
     }
 
-    pub fn has_spoken(&self) {
-        self.all.entries().entry(self.number).and_modify(|it| it.stage = Stage::Asking);
+    pub fn mark_started(&self) {
+        self.all.entries().entry(self.number).and_modify(|it| it.stage = Stage::Started);
     }
 
     /// False if its address has had its share of a busy server.
@@ -85,7 +92,7 @@ impl Place {
         let Some(address) = entries.get(&self.number).map(|it| it.address) else { return false };
         let served = entries.values().filter(|it| it.stage == Stage::Served);
         let own = served.clone().filter(|it| it.address == address);
-        let may_begin = served.count() < BUSY || own.count() < SHARE;
+        let may_begin = served.count() < BUSY || own.count() < PER_ADDRESS;
         if may_begin {
             entries.entry(self.number).and_modify(|it| it.stage = Stage::Served);
         }
@@ -93,7 +100,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         self.all.entries().remove(&self.number);
     }
@@ -110,7 +117,7 @@ mod tests {
     }
 
     impl Rig {
-        fn connect(&mut self, host: u8, count: usize) -> Vec<Place> {
+        fn connect(&mut self, host: u8, count: usize) -> Vec<ConnectionSlot> {
             let enter = |_| {
                 self.arrivals += 1;
                 self.all.enter(self.arrivals, [192, 0, 2, host].into()).0
@@ -118,7 +125,7 @@ mod tests {
             (0..count).map(enter).collect()
         }
 
-        fn kept(&self, places: &[Place]) -> usize {
+        fn kept(&self, places: &[ConnectionSlot]) -> usize {
             places.iter().filter(|it| self.all.entries().contains_key(&it.number)).count()
         }
     }
@@ -128,8 +135,8 @@ mod tests {
         let mut rig = Rig::default();
         let (neighbour, asking, served) =
             (rig.connect(2, 6), rig.connect(1, 6), rig.connect(1, 200));
-        asking.iter().for_each(Place::has_spoken);
-        assert!(served.iter().all(Place::begin_request));
+        asking.iter().for_each(ConnectionSlot::mark_started);
+        assert!(served.iter().all(ConnectionSlot::begin_request));
         let idle = rig.connect(1, 600);
         assert_eq!([&neighbour, &asking, &served].map(|it| rig.kept(it)), [6, 6, 200]);
         assert_eq!([&idle[..300], &idle[300..]].map(|it| rig.kept(it)), [0, 300]);
@@ -140,10 +147,10 @@ mod tests {
         let mut rig = Rig::default();
         let greedy = rig.connect(1, MAX_CONNECTIONS);
         assert_eq!(greedy.iter().filter(|it| it.begin_request()).count(), BUSY);
-        let other = rig.connect(2, SHARE + 1);
-        assert_eq!(other.iter().filter(|it| it.begin_request()).count(), SHARE);
+        let other = rig.connect(2, PER_ADDRESS + 1);
+        assert_eq!(other.iter().filter(|it| it.begin_request()).count(), PER_ADDRESS);
         assert_eq!(rig.kept(&greedy[..BUSY]), BUSY);
         drop(greedy);
-        assert!(other[SHARE].begin_request());
+        assert!(other[PER_ADDRESS].begin_request());
     }
 }

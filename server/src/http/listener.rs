@@ -28,14 +28,14 @@ use tokio::{
 };
 use tokio_rustls::TlsAcceptor;
 
-use super::connections::{Connections, Place};
-use crate::{log_limit::LogLimit, meters::HttpMeters};
+use super::connections::{ConnectionSlot, Connections};
+use crate::{log_limit::LogLimit, metrics::HttpMetrics};
 
 /// Connections that the system holds until they are accepted.
 const BACKLOG: u32 = 1024;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// For a connection's first byte, for the TLS handshake, and for the head of its one request.
-const PATIENCE: Duration = Duration::from_secs(5);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(5);
 /// For the request and its answer, which may be the browser client on a slow line.
 const DEADLINE: Duration = Duration::from_secs(60);
 /// An accept error, such as having no file descriptor left, tends to repeat at once.
@@ -44,7 +44,7 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 struct Listener {
     service: TowerToHyperService<Router>,
     tls: Option<TlsAcceptor>,
-    meters: HttpMeters,
+    metrics: HttpMetrics,
     log: LogLimit,
 }
 
@@ -62,10 +62,10 @@ pub(super) async fn serve(
     socket: TcpListener,
     router: Router,
     tls: Option<TlsAcceptor>,
-    meters: HttpMeters,
+    metrics: HttpMetrics,
 ) {
     let (service, log) = (TowerToHyperService::new(router), LogLimit::default());
-    let listener = Arc::new(Listener { service, tls, meters, log });
+    let listener = Arc::new(Listener { service, tls, metrics, log });
     let connections = Arc::<Connections>::default();
     for number in 0.. {
         let (stream, address) = match socket.accept().await {
@@ -78,16 +78,16 @@ pub(super) async fn serve(
                 continue;
             }
         };
-        let (place, loser) = connections.enter(number, address);
-        if let Some(loser) = loser {
-            listener.note_refusal(&listener.meters.evicted, loser, "too many connections");
+        let (slot, victim) = connections.enter(number, address);
+        if let Some(victim) = victim {
+            listener.record_refusal(&listener.metrics.evicted, victim, "too many connections");
         }
         let listener = listener.clone();
         tokio::spawn(async move {
             tokio::select! {
                 biased;
-                () = place.evicted() => {}
-                () = listener.greet(stream, address, &place) => {}
+                () = slot.evicted() => {}
+                () = listener.handle_connection(stream, address, &slot) => {}
             }
         });
         tokio::task::yield_now().await;
@@ -95,12 +95,12 @@ pub(super) async fn serve(
 }
 
 impl Listener {
-    async fn greet(&self, stream: TcpStream, address: IpAddr, place: &Place) {
-        let Ok(Ok(1)) = timeout(PATIENCE, stream.peek(&mut [0])).await else { return };
-        place.has_spoken();
-        let Some(tls) = &self.tls else { return self.answer(stream, address, place).await };
-        match timeout(PATIENCE, tls.accept(stream)).await {
-            Ok(Ok(stream)) => self.answer(stream, address, place).await,
+    async fn handle_connection(&self, stream: TcpStream, address: IpAddr, slot: &ConnectionSlot) {
+        let Ok(Ok(1)) = timeout(HEAD_TIMEOUT, stream.peek(&mut [0])).await else { return };
+        slot.mark_started();
+        let Some(tls) = &self.tls else { return self.answer(stream, address, slot).await };
+        match timeout(HEAD_TIMEOUT, tls.accept(stream)).await {
+            Ok(Ok(stream)) => self.answer(stream, address, slot).await,
             Ok(Err(error)) => tracing::debug!(%error, "an HTTPS handshake failed"),
             Err(_) => tracing::debug!("an HTTPS handshake took too long"),
         }
@@ -110,14 +110,14 @@ impl Listener {
         &self,
         stream: impl AsyncRead + AsyncWrite + Unpin,
         address: IpAddr,
-        place: &Place,
+        slot: &ConnectionSlot,
     ) {
         let service = service_fn(|request| {
-            let answer = place.begin_request().then(|| self.service.call(request));
+            let answer = slot.begin_request().then(|| self.service.call(request));
             async move {
                 let Some(answer) = answer else {
                     let why = "too many requests from this address";
-                    self.note_refusal(&self.meters.over_share, address, why);
+                    self.record_refusal(&self.metrics.over_share, address, why);
                     let refusal = (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], why);
                     return Ok(refusal.into_response());
                 };
@@ -127,7 +127,7 @@ impl Listener {
         let exchange = http1::Builder::new()
             .keep_alive(false)
             .timer(TokioTimer::new())
-            .header_read_timeout(PATIENCE)
+            .header_read_timeout(HEAD_TIMEOUT)
             .max_buf_size(MAX_HEAD_BYTES)
             .serve_connection(TokioIo::new(stream), service);
         if !matches!(timeout(DEADLINE, exchange).await, Ok(Ok(()))) {
@@ -135,7 +135,7 @@ impl Listener {
         }
     }
 
-    fn note_refusal(&self, counter: &Counter, address: IpAddr, cause: &str) {
+    fn record_refusal(&self, counter: &Counter, address: IpAddr, cause: &str) {
         counter.increment(1);
         if let Some(unlogged) = self.log.allows(Instant::now()) {
             tracing::warn!(%address, cause, unlogged, "turned an HTTP client away");

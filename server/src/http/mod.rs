@@ -4,11 +4,11 @@ mod connections;
 mod listener;
 mod page;
 mod ports;
+mod replay_server;
 mod routes;
-mod theatre;
 mod tls;
 
 pub(crate) use page::Page;
 pub(crate) use ports::Listeners;
-pub(crate) use routes::Site;
-pub use theatre::Theatre;
+pub use replay_server::ReplayServer;
+pub(crate) use routes::PublicRoutes;

@@ -17,14 +17,14 @@ use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 
 use super::{
-    Site,
+    PublicRoutes,
     listener::{bind, serve},
     tls::tls_acceptor,
 };
 use crate::{
     ServerConfig, StartError,
     certificate::CurrentCertificate,
-    meters::{HttpMeters, Registry},
+    metrics::{HttpMetrics, Registry},
 };
 
 /// What reverse proxies add to a request.
@@ -38,7 +38,7 @@ pub(crate) struct Listeners {
     public: TcpListener,
     admin: Option<TcpListener>,
     https: Option<(TlsAcceptor, Arc<CurrentCertificate>)>,
-    meters: HttpMeters,
+    metrics: HttpMetrics,
 }
 
 impl Listeners {
@@ -54,12 +54,12 @@ impl Listeners {
             let certificate = CurrentCertificate::for_https(files, registry, SystemTime::now())?;
             Ok::<_, StartError>((tls_acceptor(certificate.clone())?, certificate))
         });
-        let (admin_addr, meters) = (admin_addr.unwrap_or(public_addr), registry.http_meters());
-        Ok(Self { public_addr, admin_addr, public, admin, https: https.transpose()?, meters })
+        let (admin_addr, metrics) = (admin_addr.unwrap_or(public_addr), registry.http_metrics());
+        Ok(Self { public_addr, admin_addr, public, admin, https: https.transpose()?, metrics })
     }
 
     /// Never returns.
-    pub async fn serve(self, site: Site, private: Router) {
+    pub async fn serve(self, site: PublicRoutes, private: Router) {
         let ((public, probes), (tls, certificate)) = (site.into_routers(), self.https.unzip());
         let (public, private) = match self.admin {
             Some(admin) => (public, Some((admin, private.merge(probes)))),
@@ -67,7 +67,7 @@ impl Listeners {
         };
         let serve_private = async {
             if let Some((admin, routes)) = private {
-                serve(admin, routes, None, self.meters.clone()).await;
+                serve(admin, routes, None, self.metrics.clone()).await;
             }
         };
         let keep_fresh = async {
@@ -76,7 +76,7 @@ impl Listeners {
             }
         };
         tokio::join!(
-            serve(self.public, public, tls, self.meters.clone()),
+            serve(self.public, public, tls, self.metrics.clone()),
             serve_private,
             keep_fresh
         );

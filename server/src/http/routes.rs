@@ -1,4 +1,4 @@
-//! What each public route answers.
+//! The public HTTP routes.
 
 use std::{
     net::{IpAddr, SocketAddr},
@@ -22,7 +22,7 @@ use crate::{Rooms, certificate::CurrentCertificate, quic::Admission, rooms::List
 /// Anyone may ask for `/info`, so its size has a bound.
 const MAX_LISTED: usize = 100;
 
-pub(crate) struct Site {
+pub(crate) struct PublicRoutes {
     pub quic: SocketAddr,
     pub needs_token: bool,
     pub certificate: Arc<CurrentCertificate>,
@@ -59,9 +59,9 @@ struct ListedRoom {
     max_players: usize,
 }
 
-type Shared = State<Arc<Site>>;
+type Shared = State<Arc<PublicRoutes>>;
 
-impl Site {
+impl PublicRoutes {
     /// All its routes, and its probes alone.
     pub(super) fn into_routers(self) -> (Router, Router) {
         let probes = Router::new()
@@ -74,24 +74,24 @@ impl Site {
     }
 
     fn health(&self) -> Result<(), &'static str> {
-        if self.rooms.are_ticking() { self.shakes_hands() } else { Err("not ticking") }
+        if self.rooms.are_ticking() { self.accepts_connections() } else { Err("not ticking") }
     }
 
-    fn shakes_hands(&self) -> Result<(), &'static str> {
+    fn accepts_connections(&self) -> Result<(), &'static str> {
         let is_alive = self.admission.heartbeat.is_alive(Instant::now());
         if is_alive { Ok(()) } else { Err("not taking connections") }
     }
 
-    /// Whether one who names no room would get a seat.
+    /// Whether a client that names no room would get a seat.
     fn readiness(&self) -> Result<(), &'static str> {
-        match self.rooms.any_seat(None) {
+        match self.rooms.find_room(None) {
             _ if self.rooms.is_draining() => Err("shutting down"),
             _ if self.rooms.is_held() => Err("not allocated"),
             None => Err("no listed room is open"),
-            Some(room) if !room.status.has_a_place() => Err("full"),
+            Some(room) if !room.status.has_free_seat() => Err("full"),
             Some(room) if !room.status.is_ticking(Instant::now()) => Err("not ticking"),
             Some(_) if self.admission.is_full() => Err("too many connections"),
-            Some(_) => self.shakes_hands(),
+            Some(_) => self.accepts_connections(),
         }
     }
 }
@@ -100,7 +100,7 @@ impl Site {
 async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
     let query = query.unwrap_or_default();
     let asked = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "room");
-    let room = asked.map_or_else(|| site.rooms.any_seat(None), |(_, name)| site.rooms.get(&name));
+    let room = asked.map_or_else(|| site.rooms.find_room(None), |(_, name)| site.rooms.get(&name));
     let all = site.rooms.all();
     let listed = all.iter().filter(|it| it.spec.listed).take(MAX_LISTED).map(|it| ListedRoom {
         name: it.spec.name.clone(),

@@ -1,26 +1,26 @@
-//! Tells the operator that a journal is not keeping up with its room, once, and again when it is.
+//! Logs once when a journal stops keeping up with its room, and once when it recovers.
 
 use std::{
     fmt::Display,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use crate::meters::JournalMeters;
+use crate::metrics::JournalMetrics;
 
 pub(super) struct Alarm {
     room: String,
     is_raised: AtomicBool,
-    meters: JournalMeters,
+    metrics: JournalMetrics,
 }
 
 impl Alarm {
-    pub fn new(room: &str, meters: JournalMeters) -> Self {
-        Self { room: room.to_owned(), is_raised: false.into(), meters }
+    pub fn new(room: &str, metrics: JournalMetrics) -> Self {
+        Self { room: room.to_owned(), is_raised: false.into(), metrics }
     }
 
     pub fn raise(&self, cause: &dyn Display) {
         if !self.is_raised.swap(true, Relaxed) {
-            self.meters.alarms.increment(1);
+            self.metrics.alarms.increment(1);
             let room = &self.room;
             tracing::error!(room, %cause, "the journal is failing; the match goes on, unprotected");
         }
@@ -28,7 +28,7 @@ impl Alarm {
 
     pub fn clear(&self) {
         if self.is_raised.swap(false, Relaxed) {
-            self.meters.alarms.decrement(1);
+            self.metrics.alarms.decrement(1);
             tracing::info!(room = self.room, "the journal is being written again");
         }
     }
@@ -38,12 +38,12 @@ impl Alarm {
     }
 
     pub fn count_loss(&self) {
-        self.meters.lost.increment(1);
+        self.metrics.lost.increment(1);
     }
 }
 
 impl Drop for Alarm {
     fn drop(&mut self) {
-        self.meters.alarms.decrement(u8::from(*self.is_raised.get_mut()));
+        self.metrics.alarms.decrement(u8::from(*self.is_raised.get_mut()));
     }
 }

@@ -1,4 +1,4 @@
-//! The file that a room's journal is in just now, and the change to the next.
+//! A room's current journal file, and its rotation.
 
 use std::{
     fs::{self, File},
@@ -10,7 +10,7 @@ use std::{
 use gavel_journal::{Batch, CheckpointReason, Encoder, End, Header, Participants};
 use metrics::Counter;
 
-use super::{Place, Shelf};
+use super::{JournalFolder, JournalStore};
 use crate::{
     clock::unix_seconds,
     data_folder::{create_privately, private_file},
@@ -18,15 +18,15 @@ use crate::{
 
 pub(super) struct JournalFile {
     header: Header,
-    shelf: Arc<Shelf>,
+    store: Arc<JournalStore>,
     encoder: Encoder,
-    current: Option<Current>,
+    current: Option<OpenFile>,
     written: Counter,
     /// The id of a match, and the name of the file that its ticks last went to.
     pub latest: Option<(String, String)>,
 }
 
-struct Current {
+struct OpenFile {
     path: PathBuf,
     /// None after a fault, so that what it left of a record is cut off before more is added.
     file: Option<File>,
@@ -42,11 +42,11 @@ struct Current {
 impl JournalFile {
     pub fn new(
         header: Header,
-        shelf: Arc<Shelf>,
+        store: Arc<JournalStore>,
         kept: Option<(PathBuf, u64)>,
         written: Counter,
     ) -> Self {
-        let current = kept.map(|(path, whole_bytes)| Current {
+        let current = kept.map(|(path, whole_bytes)| OpenFile {
             path,
             file: None,
             whole_bytes,
@@ -56,21 +56,21 @@ impl JournalFile {
             participants: Participants::People,
             is_stuck: false,
         });
-        Self { header, shelf, encoder: Encoder::default(), current, written, latest: None }
+        Self { header, store, encoder: Encoder::default(), current, written, latest: None }
     }
 
-    /// False if the entry was left out, because one before it is missing.
+    /// False if the batch was left out, because one before it is missing.
     pub fn write(&mut self, batch: Batch) -> io::Result<bool> {
         let has_checkpoint = batch.reason().is_some();
         let written = self.try_write(batch).inspect_err(|_| self.encoder.mark_gap());
         if has_checkpoint {
-            self.shelf.prune_now_and_then();
+            self.store.prune_if_due();
         }
         written.map(|()| !self.encoder.has_gap())
     }
 
-    pub fn settle(&self) {
-        self.current.iter().for_each(|it| self.shelf.forget_attempts(&it.path));
+    pub fn mark_stable(&self) {
+        self.current.iter().for_each(|it| self.store.clear_attempts(&it.path));
     }
 
     pub fn end(&mut self, end: End) {
@@ -80,16 +80,16 @@ impl JournalFile {
         }
     }
 
-    /// That of a match which bots played alone is not kept.
-    pub fn close(&mut self, place: Place) {
-        let Some(Current { path, participants, is_stuck, .. }) = self.current.take() else {
+    /// The journal of a match that only bots played is deleted.
+    pub fn close(&mut self, place: JournalFolder) {
+        let Some(OpenFile { path, participants, is_stuck, .. }) = self.current.take() else {
             return;
         };
-        if place == Place::Finished && participants == Participants::BotsOnly {
-            self.shelf.forget_attempts(&path);
+        if place == JournalFolder::Finished && participants == Participants::BotsOnly {
+            self.store.clear_attempts(&path);
             _ = fs::remove_file(&path);
         } else if !is_stuck || path.exists() {
-            self.shelf.put(&path, place);
+            self.store.move_to(&path, place);
         }
     }
 
@@ -98,12 +98,12 @@ impl JournalFile {
         let (bytes, reason) = (self.encoder.encode(&mut batch)?, batch.reason());
         let is_new_match =
             matches!(reason, Some(CheckpointReason::NextMatch | CheckpointReason::Woken));
-        let is_spent = |it: &Current| {
+        let is_full = |it: &OpenFile| {
             is_new_match && (it.has_ticks || has_ticks)
-                || it.whole_bytes - it.opening_bytes > self.shelf.file_limit()
+                || it.whole_bytes - it.opening_bytes > self.store.file_limit()
         };
-        let mut begins_anew = reason.is_some() && self.current.as_ref().is_none_or(is_spent);
-        if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !begins_anew) {
+        let mut should_rotate = reason.is_some() && self.current.as_ref().is_none_or(is_full);
+        if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !should_rotate) {
             current.participants = current.participants.max(batch.participants());
             match current.append(&bytes) {
                 Ok(()) if bytes.is_empty() => {}
@@ -112,20 +112,20 @@ impl JournalFile {
                     let name = current.path.file_name().map(|it| it.to_string_lossy().into_owned());
                     self.latest = name.map(|name| (batch.match_id().to_owned(), name));
                 }
-                Err(_) if current.is_stuck && reason.is_some() => begins_anew = true,
+                Err(_) if current.is_stuck && reason.is_some() => should_rotate = true,
                 Err(error) => return Err(error),
             }
             current.has_ticks |= has_ticks;
         }
-        if begins_anew { self.begin_anew(&batch) } else { Ok(()) }
+        if should_rotate { self.rotate(&batch) } else { Ok(()) }
     }
 
-    /// The new file is whole before the old one is put away, so a crash finds one of them.
-    fn begin_anew(&mut self, batch: &Batch) -> io::Result<()> {
+    /// The new file is whole before the old one is moved, so a crash finds one of them.
+    fn rotate(&mut self, batch: &Batch) -> io::Result<()> {
         self.header.began_at = unix_seconds();
         let bytes = self.encoder.file_start(&self.header, batch)?;
-        let path = self.shelf.new_path(&self.header.room.name)?;
-        let mut next = Current {
+        let path = self.store.new_path(&self.header.room.name)?;
+        let mut next = OpenFile {
             path,
             file: None,
             whole_bytes: 0,
@@ -137,13 +137,13 @@ impl JournalFile {
         next.append(&bytes).inspect_err(|_| _ = fs::remove_file(&next.path))?;
         self.written.increment(bytes.len() as u64);
         self.end(End::Continued);
-        self.close(Place::Finished);
+        self.close(JournalFolder::Finished);
         self.current = Some(next);
         Ok(())
     }
 }
 
-impl Current {
+impl OpenFile {
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.is_stuck {
             return Err(io::Error::other("its file can take no more"));

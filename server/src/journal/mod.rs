@@ -1,8 +1,8 @@
-//! Each room's journal on disk. The room only hands entries to a clerk.
+//! Writes each room's journal to disk. The room only hands batches to an I/O worker.
 
 mod alarm;
 mod file;
-mod shelf;
+mod store;
 #[cfg(test)]
 mod tests;
 
@@ -22,11 +22,11 @@ use std::{
 use gavel_journal::{End, Header, Recorder};
 use tokio::sync::watch;
 
-pub(crate) use self::shelf::{Place, Shelf};
+pub(crate) use self::store::{JournalFolder, JournalStore};
 use self::{alarm::Alarm, file::JournalFile};
-use crate::{clerk::Clerk, core::ServerCore, meters::JournalMeters, results::Receipt};
+use crate::{core::ServerCore, io_worker::IoWorker, metrics::JournalMetrics, results::Receipt};
 
-/// A room hands over four entries a second. With this many waiting, the disk counts as slow.
+/// A room hands over four batches a second. With this many waiting, the disk counts as slow.
 const SLOW_BACKLOG: usize = 6;
 /// With this many, more are dropped.
 const MAX_BACKLOG: usize = 40;
@@ -47,21 +47,21 @@ impl JournalConfig {
 }
 
 pub(crate) struct Journals {
-    pub shelf: Arc<Shelf>,
-    pub clerk: Clerk,
-    pub meters: JournalMeters,
+    pub store: Arc<JournalStore>,
+    pub io_worker: IoWorker,
+    pub metrics: JournalMetrics,
     pub restores: bool,
 }
 
-/// One room's.
+/// One room's journal.
 pub(crate) struct Journal {
     recorder: Recorder,
-    clerk: Clerk,
+    io_worker: IoWorker,
     shared: Arc<Shared>,
 }
 
 struct Shared {
-    /// Only the clerk locks it.
+    /// Only the I/O worker locks it.
     file: Mutex<JournalFile>,
     backlog: AtomicUsize,
     /// The id of a match, and the name of the file that its ticks last went to.
@@ -77,12 +77,12 @@ impl Journals {
         recorder: Recorder,
         kept: Option<(PathBuf, u64)>,
     ) -> Journal {
-        let alarm = Alarm::new(&header.room.name, self.meters.clone());
-        let file = JournalFile::new(header, self.shelf.clone(), kept, self.meters.bytes.clone());
+        let alarm = Alarm::new(&header.room.name, self.metrics.clone());
+        let file = JournalFile::new(header, self.store.clone(), kept, self.metrics.bytes.clone());
         let (file, latest) = (Mutex::new(file), watch::Sender::default());
         let shared = Arc::new(Shared { file, backlog: 0.into(), latest, alarm });
-        let mut journal = Journal { recorder, clerk: self.clerk.clone(), shared };
-        journal.hand_over();
+        let mut journal = Journal { recorder, io_worker: self.io_worker.clone(), shared };
+        journal.submit_batches();
         journal
     }
 }
@@ -97,19 +97,19 @@ impl Journal {
         if self.shared.alarm.is_raised() {
             self.recorder.wake();
         }
-        self.hand_over();
+        self.submit_batches();
     }
 
     /// Notes that a restored room has run for a while without a crash.
-    pub fn settle(&self) {
-        self.with_file(|file, _| file.settle());
+    pub fn mark_stable(&self) {
+        self.with_file(|file, _| file.mark_stable());
     }
 
     /// For a room that steps no more.
     pub fn checkpoint(&mut self, core: &ServerCore) {
         self.recorder.set_recovery_state(core.recovery_state());
         self.recorder.finish(core.world(), core.seats().cloned().collect());
-        self.hand_over();
+        self.submit_batches();
     }
 
     /// Whether the disk has had all that was handed over.
@@ -127,16 +127,17 @@ impl Journal {
     /// `result` is durable.
     pub fn close(self, end: Option<End>, result: Option<Receipt>) {
         let place = match end {
-            Some(End::Suspended) => Place::Running,
-            Some(_) => Place::Finished,
-            None => Place::SetAside,
+            Some(End::Suspended) => JournalFolder::Running,
+            Some(_) => JournalFolder::Finished,
+            None => JournalFolder::SetAside,
         };
         self.with_file(move |file, _| end.into_iter().for_each(|end| file.end(end)));
-        let (clerk, result) = (self.clerk.clone(), result.filter(|_| place != Place::Running));
-        once_saved(clerk, result, move || self.shared.file().close(place));
+        let (io_worker, result) =
+            (self.io_worker.clone(), result.filter(|_| place != JournalFolder::Running));
+        after_result_saved(io_worker, result, move || self.shared.file().close(place));
     }
 
-    fn hand_over(&mut self) {
+    fn submit_batches(&mut self) {
         for batch in self.recorder.batches().collect::<Vec<_>>() {
             let (backlog, alarm) = (self.shared.backlog.load(Relaxed), &self.shared.alarm);
             if backlog >= SLOW_BACKLOG {
@@ -166,7 +167,7 @@ impl Journal {
 
     fn with_file(&self, job: impl FnOnce(&mut JournalFile, &Shared) + Send + 'static) {
         let shared = self.shared.clone();
-        self.clerk.give(move || job(&mut shared.file(), &shared));
+        self.io_worker.submit(move || job(&mut shared.file(), &shared));
     }
 }
 
@@ -176,17 +177,17 @@ impl Shared {
     }
 }
 
-/// Has the clerk do `job` when `result` is durable, and other jobs meanwhile.
-pub(crate) fn once_saved(
-    clerk: Clerk,
+/// Has the I/O worker run `job` once `result` is durable, and other jobs meanwhile.
+pub(crate) fn after_result_saved(
+    io_worker: IoWorker,
     result: Option<Receipt>,
     job: impl FnOnce() + Send + 'static,
 ) {
-    clerk.clone().give(move || {
+    io_worker.clone().submit(move || {
         if result.as_ref().is_none_or(Receipt::is_durable) {
             return job();
         }
         thread::sleep(RESULT_POLL);
-        once_saved(clerk, result, job);
+        after_result_saved(io_worker, result, job);
     });
 }

@@ -13,13 +13,13 @@ use tempfile::TempDir;
 use super::*;
 use crate::{
     core::{CoreConfig, NullTransport},
-    meters::Registry,
+    metrics::Registry,
 };
 
 /// A room of a person and a bot, and its journal.
 struct Bench {
     folder: TempDir,
-    clerk: Clerk,
+    io_worker: IoWorker,
     core: ServerCore,
     journal: Journal,
 }
@@ -36,9 +36,9 @@ impl Bench {
         let core =
             ServerCore::new(world, config).unwrap().with_recovery_state(Default::default(), false);
         let journals = Journals {
-            shelf: Arc::new(Shelf::open(folder.path().into(), max_bytes).unwrap()),
-            clerk: Clerk::start("test").unwrap(),
-            meters: Registry::new().journal_meters(),
+            store: Arc::new(JournalStore::open(folder.path().into(), max_bytes).unwrap()),
+            io_worker: IoWorker::start("test").unwrap(),
+            metrics: Registry::new().journal_metrics(),
             restores: true,
         };
         let header = Header::new(RoomSpec::new("main", "swarm"), 0, TickRate::DEFAULT);
@@ -47,14 +47,14 @@ impl Bench {
             Recorder::new(data, core.world(), vec![], core.recovery_state().clone()),
             None,
         );
-        Self { folder, clerk: journals.clerk, core, journal }
+        Self { folder, io_worker: journals.io_worker, core, journal }
     }
 
     fn play(&mut self, seconds: u32, waits_for_disk: bool) {
         for _ in 0..seconds * 60 {
             self.core.tick(Duration::ZERO, &mut NullTransport);
             self.journal.record(&self.core);
-            assert!(!waits_for_disk || self.clerk.catch_up(Duration::from_secs(60)));
+            assert!(!waits_for_disk || self.io_worker.flush(Duration::from_secs(60)));
         }
     }
 
@@ -62,7 +62,7 @@ impl Bench {
     fn finish(mut self) -> Vec<(u64, u64)> {
         self.journal.checkpoint(&self.core);
         self.journal.close(Some(End::Closed), None);
-        assert!(self.clerk.catch_up(Duration::from_secs(60)));
+        assert!(self.io_worker.flush(Duration::from_secs(60)));
         let files = fs::read_dir(self.folder.path().join("finished")).unwrap();
         let files = files.map(|it| File::open(it.unwrap().path()).unwrap());
         files
@@ -77,7 +77,7 @@ fn a_stalled_disk_raises_the_alarm_and_leaves_a_gap_but_never_holds_up_the_room(
     let mut bench = Bench::new(1 << 30);
     let (release, stall) = mpsc::channel::<()>();
     bench.play(1, true);
-    bench.clerk.give(move || _ = stall.recv());
+    bench.io_worker.submit(move || _ = stall.recv());
     bench.play(14, false);
     assert!(bench.journal.shared.alarm.is_raised());
     assert_eq!(bench.journal.shared.backlog.load(Relaxed), MAX_BACKLOG);
@@ -104,9 +104,9 @@ fn the_alarm_of_a_room_that_is_empty_ends_too() {
 fn a_long_match_goes_on_in_new_files_that_each_verify_alone() {
     let mut bench = Bench::new(1 << 30);
     bench.play(1, true);
-    let shelf = Shelf::open(bench.folder.path().into(), 0).unwrap();
+    let store = JournalStore::open(bench.folder.path().into(), 0).unwrap();
     assert_eq!(
-        (shelf.prune(), shelf.running().unwrap().len()),
+        (store.prune(), store.running().unwrap().len()),
         (1, 1),
         "a running one is never deleted"
     );
@@ -135,20 +135,21 @@ fn the_oldest_journals_go_first_and_no_other_file_is_touched() {
         file.set_len(100).unwrap();
         file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(age)).unwrap();
     }
-    Shelf::open(folder.path().into(), 250).unwrap().prune();
+    JournalStore::open(folder.path().into(), 250).unwrap().prune();
     let kept = || names.map(|it| folder.path().join(it).exists());
     assert_eq!(kept(), [false, true, true, true, true]);
 
     // What is set aside makes way only for more of its kind.
     File::create(folder.path().join("set-aside/e.gavel")).unwrap().set_len(256 << 20).unwrap();
-    Shelf::open(folder.path().into(), 250).unwrap().prune();
+    JournalStore::open(folder.path().into(), 250).unwrap().prune();
     assert_eq!(kept(), [false, true, false, true, true]);
     assert!(folder.path().join("set-aside/e.gavel").exists());
 }
 
 #[test]
 fn a_journal_that_is_deleted_is_written_again_whole_and_one_that_is_truncated_begins_anew() {
-    let running = |bench: &Bench| Shelf::open(bench.folder.path().into(), 0).unwrap().running();
+    let running =
+        |bench: &Bench| JournalStore::open(bench.folder.path().into(), 0).unwrap().running();
     let mut bench = Bench::new(1 << 30);
     bench.play(1, true);
     let before = running(&bench).unwrap();
@@ -178,8 +179,8 @@ fn the_matches_that_a_running_journal_can_be_restored_to_are_known() {
         bench.core = bench.core.with_recovery_state(recovery_state, false);
         bench.play(1, true);
     }
-    let ids = Shelf::match_ids(bench.folder.path()).unwrap();
+    let ids = JournalStore::match_ids(bench.folder.path()).unwrap();
     assert!(ids.contains("ab-1") && ids.contains("cd-1"), "{ids:?}");
-    let running = Shelf::open(bench.folder.path().into(), 0).unwrap().running().unwrap();
-    assert_eq!(Shelf::room_of(&running[0]), Some("main"));
+    let running = JournalStore::open(bench.folder.path().into(), 0).unwrap().running().unwrap();
+    assert_eq!(JournalStore::room_of(&running[0]), Some("main"));
 }

@@ -1,4 +1,4 @@
-//! Turns connection attempts into links, within the limits, and hands each to its room.
+//! Accepts connections within the limits, reads each one's hello, and hands it to its room.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,13 +11,14 @@ use quinn_proto::{ConnectionError, Dir, Incoming, StreamId};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout, timeout_at};
 
 use super::{
-    Admission, Link,
-    admission::{Full, Slot},
-    link::{LINGER, close_now},
+    Admission, ClientConnection,
+    admission::{LimitReached, Slot},
+    connection::{LINGER, close_now},
     web::{self, Session},
 };
 use crate::{
-    door::Door, heartbeat::Heartbeat, log_limit::LogLimit, meters::AcceptMeters, rooms::Arrival,
+    heartbeat::Heartbeat, join_auth::JoinAuth, log_limit::LogLimit, metrics::AcceptMetrics,
+    rooms::Arrival,
 };
 
 /// Handshakes are costly and share a thread with ticks, so they start no closer together than this.
@@ -30,8 +31,8 @@ pub(crate) struct Acceptor {
     pub handshake_timeout: Duration,
     pub hello_timeout: Duration,
     pub port: Arc<Port>,
-    pub door: Door,
-    pub meters: AcceptMeters,
+    pub join_auth: JoinAuth,
+    pub metrics: AcceptMetrics,
     pub refusals: LogLimit,
 }
 
@@ -50,8 +51,8 @@ impl Acceptor {
         pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             this.admission.heartbeat.beat(Instant::now().into_std());
-            if let Ok(attempt) = timeout(Heartbeat::STALL / 8, this.port.attempt()).await
-                && this.consider(attempt)
+            if let Ok(attempt) = timeout(Heartbeat::STALL / 8, this.port.next_incoming()).await
+                && this.try_admit(attempt)
             {
                 pace.tick().await;
             }
@@ -60,7 +61,7 @@ impl Acceptor {
     }
 
     /// Returns whether a handshake began.
-    fn consider(self: &Arc<Self>, attempt: Incoming) -> bool {
+    fn try_admit(self: &Arc<Self>, attempt: Incoming) -> bool {
         // A source address is easily forged. Until the client has echoed a token it gets no slot,
         // so nobody can use up the server's places, or another's, without being reachable.
         if !attempt.remote_address_validated() {
@@ -68,26 +69,30 @@ impl Acceptor {
             return false;
         }
         let (address, now) = (attempt.remote_address(), Instant::now().into_std());
-        let full = match self.admission.admit(address.ip(), self.door.rooms.most_places(), now) {
+        let full = match self.admission.admit(
+            address.ip(),
+            self.join_auth.rooms.largest_max_players(),
+            now,
+        ) {
             Ok(slot) => {
-                tokio::spawn(self.clone().welcome(attempt, slot));
+                tokio::spawn(self.clone().accept(attempt, slot));
                 return true;
             }
             Err(full) => full,
         };
         // Many who share an address may come at once. The rest get in when they ask again.
-        if full != Full::Server
-            && self.door.asks_for_tokens()
+        if full != LimitReached::Server
+            && self.join_auth.requires_tokens()
             && self.admission.may_clear_soon(address.ip(), now)
         {
-            self.meters.deferred.increment(1);
+            self.metrics.deferred.increment(1);
             self.port.ignore(attempt);
             return false;
         }
         let (counter, limit) = match full {
-            Full::Server => (&self.meters.server_full, "max_connections"),
-            Full::Address => (&self.meters.address_full, "max_connections_per_address"),
-            Full::Rate => (&self.meters.too_often, "max_handshakes_per_address"),
+            LimitReached::Server => (&self.metrics.server_full, "max_connections"),
+            LimitReached::Address => (&self.metrics.address_full, "max_connections_per_address"),
+            LimitReached::Rate => (&self.metrics.too_often, "max_handshakes_per_address"),
         };
         counter.increment(1);
         if let Some(unlogged) = self.refusals.allows(now) {
@@ -97,19 +102,19 @@ impl Acceptor {
         false
     }
 
-    async fn welcome(self: Arc<Self>, attempt: Incoming, slot: Slot) {
+    async fn accept(self: Arc<Self>, attempt: Incoming, slot: Slot) {
         let address = attempt.remote_address();
         match self.handshake(attempt).await {
             Ok(opened) => {
-                self.meters.accepted.increment(1);
-                self.greet(opened, slot).await;
+                self.metrics.accepted.increment(1);
+                self.route_to_room(opened, slot).await;
             }
             Err(Failure::TimedOut) => {
-                self.meters.timed_out.increment(1);
+                self.metrics.timed_out.increment(1);
                 tracing::debug!(%address, "a handshake took too long");
             }
             Err(Failure::Broken(cause)) => {
-                self.meters.failed.increment(1);
+                self.metrics.failed.increment(1);
                 tracing::debug!(%address, ?cause, "a handshake failed");
             }
         }
@@ -143,30 +148,36 @@ impl Acceptor {
     }
 
     /// Reads the hello, and hands the connection to its room or turns it away.
-    async fn greet(&self, Opened { mut peer, stream, session }: Opened, mut slot: Slot) {
+    async fn route_to_room(&self, Opened { mut peer, stream, session }: Opened, mut slot: Slot) {
         let (address, limit) = (peer.remote_address(), self.hello_timeout);
         let late = |_| {
             Err(Close::new(CloseReason::HelloTimeout, format!("no hello came within {limit:?}")))
         };
-        let said = timeout(limit, read_hello(&mut peer, stream)).await.unwrap_or_else(late);
-        let way = match said {
+        let result = timeout(limit, read_hello(&mut peer, stream)).await.unwrap_or_else(late);
+        let authorized = match result {
             Ok((hello, bytes)) => {
-                let direct = self.door.direct(&hello, address.ip(), &mut slot);
-                peer.during(direct).await.map(|it| (it, bytes))
+                let authorize = self.join_auth.authorize(&hello, address.ip(), &mut slot);
+                peer.during(authorize).await.map(|it| (it, bytes))
             }
             Err(close) => Err(close),
         };
-        let link = Link::new(peer, stream, session, self.meters.datagrams_dropped.clone(), slot);
-        let (link, close) = match way {
+        let client = ClientConnection::new(
+            peer,
+            stream,
+            session,
+            self.metrics.datagrams_dropped.clone(),
+            slot,
+        );
+        let (client, close) = match authorized {
             Ok(((room, auth), hello)) => {
-                let Some(link) = room.receive(Arrival { link, auth, hello }) else { return };
-                (link, self.door.no_room(Some(&room.spec.name)))
+                let Some(client) = room.receive(Arrival { client, auth, hello }) else { return };
+                (client, self.join_auth.no_room(Some(&room.spec.name)))
             }
-            Err(close) => (link, close),
+            Err(close) => (client, close),
         };
-        self.meters.turned_away(close.reason);
+        self.metrics.turned_away(close.reason);
         tracing::info!(%address, reason = close.reason.key(), detail = close.detail, "turned away");
-        link.close(close).await;
+        client.close(close).await;
     }
 }
 
@@ -174,18 +185,18 @@ impl Acceptor {
 async fn read_hello(peer: &mut Peer, stream: StreamId) -> Result<(Hello, Vec<u8>), Close> {
     let (mut reader, mut bytes) = (HelloReader::default(), Vec::new());
     let ended = || Err(Close::new(CloseReason::Left, "the stream ended before its hello"));
-    let said = peer.until(|peer| {
+    let result = peer.until(|peer| {
         let known = bytes.len();
         let is_open = peer.read(stream, |more| bytes.extend_from_slice(more));
         let hello = reader.read(&bytes[known..]).map_err(Close::from).transpose();
         hello.or_else(|| (!is_open).then(ended))
     });
-    Ok((said.await.unwrap_or_else(|_| ended())?, bytes))
+    Ok((result.await.unwrap_or_else(|_| ended())?, bytes))
 }
 
 /// Waits for the client's stream. A browser's session is left in `session` however that ends.
-async fn open(peer: &mut Peer, session: &mut Option<Session>) -> Result<StreamId, web::Fault> {
-    let is_web = web::is_spoken_on(peer);
+async fn open(peer: &mut Peer, session: &mut Option<Session>) -> Result<StreamId, web::WebError> {
+    let is_web = web::is_negotiated(peer);
     let least = MIN_DATAGRAM_BYTES + if is_web { web::DATAGRAM_HEADER.len() } else { 0 };
     if peer.datagrams().max_size() < Some(least) {
         return Err(format!("a client must accept datagrams of {least} bytes").into());

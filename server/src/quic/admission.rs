@@ -1,4 +1,4 @@
-//! Counts connections and handshakes: in all, and for each address until a token names the player.
+//! Connection and handshake limits: in all, and for each address until a token names the player.
 
 use std::{
     collections::HashMap,
@@ -25,13 +25,14 @@ pub(crate) struct Admission {
     limits: Limits,
     counts: Mutex<Counts>,
     gauge: Gauge,
-    /// Of the thread that makes handshakes. A room that hangs on it keeps everybody out.
+    /// The heartbeat of the thread that makes handshakes. A room that hangs on it keeps everybody
+    /// out.
     pub heartbeat: Heartbeat,
 }
 
 /// Whom a connection counts against.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Party {
+enum ClientKey {
     Address(IpAddr),
     Identity(String),
 }
@@ -39,9 +40,9 @@ enum Party {
 struct Counts {
     total: usize,
     /// Holds only parties with a connection, so `max_total` bounds it too.
-    open: HashMap<Party, Open>,
+    open: HashMap<ClientKey, Open>,
     /// Since `window_began`. They begin at a bounded rate, which bounds this.
-    handshakes: HashMap<Party, usize>,
+    handshakes: HashMap<ClientKey, usize>,
     window_began: Instant,
 }
 
@@ -53,25 +54,25 @@ struct Open {
 
 /// What one party may have.
 #[derive(Clone, Copy)]
-struct Allowance {
+struct Quota {
     connections: usize,
     handshakes: usize,
 }
 
 /// Which limit was reached.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Full {
+pub(crate) enum LimitReached {
     Server,
     Address,
     Rate,
 }
 
-/// One connection's place in the counts, given back on drop.
+/// One connection's share of the limits, freed on drop.
 pub(crate) struct Slot {
     admission: Arc<Admission>,
     /// None for an address that is not limited.
-    party: Option<Party>,
-    allowance: Allowance,
+    key: Option<ClientKey>,
+    quota: Quota,
 }
 
 impl Admission {
@@ -99,37 +100,37 @@ impl Admission {
         address: IpAddr,
         places: usize,
         now: Instant,
-    ) -> Result<Slot, Full> {
-        let (mut counts, allowance) = (self.counts(), self.allowance(places));
+    ) -> Result<Slot, LimitReached> {
+        let (mut counts, quota) = (self.counts(), self.quota(places));
         if counts.total >= self.max_total {
-            return Err(Full::Server);
+            return Err(LimitReached::Server);
         }
-        let party = self.party_at(address);
-        party.iter().try_for_each(|party| counts.charge(party, allowance, now))?;
+        let key = self.key_of(address);
+        key.iter().try_for_each(|key| counts.charge(key, quota, now))?;
         counts.total += 1;
         self.gauge.increment(1);
-        Ok(Slot { admission: self.clone(), party, allowance })
+        Ok(Slot { admission: self.clone(), key, quota })
     }
 
     /// Whether the connections that fill an address's limit may yet show tokens, and so make room.
     pub fn may_clear_soon(&self, address: IpAddr, now: Instant) -> bool {
         let progressed =
-            self.party_at(address).and_then(|it| Some(self.counts().open.get(&it)?.progressed));
+            self.key_of(address).and_then(|it| Some(self.counts().open.get(&it)?.progressed));
         progressed.is_some_and(|at| now < at + PROOF_TIME)
     }
 
-    fn allowance(&self, places: usize) -> Allowance {
+    fn quota(&self, places: usize) -> Quota {
         let (limits, places) = (&self.limits, places.max(MIN_PLACES));
         let handshakes = limits.handshakes_per_address.map(|it| it as usize);
-        Allowance {
+        Quota {
             connections: limits.connections_per_address.unwrap_or(places * CONNECTIONS_PER_PLACE),
             handshakes: handshakes.unwrap_or(places * HANDSHAKES_PER_PLACE),
         }
     }
 
-    fn party_at(&self, address: IpAddr) -> Option<Party> {
+    fn key_of(&self, address: IpAddr) -> Option<ClientKey> {
         let is_limited = |it: &IpAddr| self.limits.limit_loopback || !it.is_loopback();
-        Some(subscriber(address)).filter(is_limited).map(Party::Address)
+        Some(subscriber(address)).filter(is_limited).map(ClientKey::Address)
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
@@ -139,48 +140,49 @@ impl Admission {
 
 impl Counts {
     /// Counts a connection and its handshake, if the party may have both.
-    fn charge(&mut self, party: &Party, allowance: Allowance, now: Instant) -> Result<(), Full> {
+    fn charge(&mut self, key: &ClientKey, quota: Quota, now: Instant) -> Result<(), LimitReached> {
         if now.duration_since(self.window_began) >= HANDSHAKE_WINDOW {
             (self.window_began, self.handshakes) = (now, HashMap::new());
         }
-        if self.open.get(party).map_or(0, |it| it.connections) >= allowance.connections {
-            return Err(Full::Address);
+        if self.open.get(key).map_or(0, |it| it.connections) >= quota.connections {
+            return Err(LimitReached::Address);
         }
-        if self.handshakes.get(party).map_or(0, |&it| it) >= allowance.handshakes {
-            return Err(Full::Rate);
+        if self.handshakes.get(key).map_or(0, |&it| it) >= quota.handshakes {
+            return Err(LimitReached::Rate);
         }
-        *self.handshakes.entry(party.clone()).or_default() += 1;
+        *self.handshakes.entry(key.clone()).or_default() += 1;
         let first = Open { connections: 0, progressed: now };
-        self.open.entry(party.clone()).or_insert(first).connections += 1;
+        self.open.entry(key.clone()).or_insert(first).connections += 1;
         Ok(())
     }
 
-    fn release(&mut self, party: &Party) {
-        match self.open.get_mut(party) {
+    fn release(&mut self, key: &ClientKey) {
+        match self.open.get_mut(key) {
             Some(open) if open.connections > 1 => open.connections -= 1,
-            _ => _ = self.open.remove(party),
+            _ => _ = self.open.remove(key),
         }
     }
 }
 
 impl Slot {
-    /// For one who has shown a token: it counts against that identity instead of its address. An
-    /// identity has an address's limits, and what is past them stays with the address.
+    /// For a client that has shown a token: it now counts against that identity instead of its
+    /// address. An identity has the same limits as an address, and what is past them stays with the
+    /// address.
     pub fn charge_to(&mut self, identity: &str) {
-        let Some(address) = &self.party else { return };
+        let Some(address) = &self.key else { return };
         let (mut counts, now) = (self.admission.counts(), Instant::now());
-        let identity = Party::Identity(identity.to_owned());
-        if counts.charge(&identity, self.allowance, now).is_ok() {
+        let identity = ClientKey::Identity(identity.to_owned());
+        if counts.charge(&identity, self.quota, now).is_ok() {
             counts.release(address);
             counts.open.entry(address.clone()).and_modify(|it| it.progressed = now);
             counts.handshakes.entry(address.clone()).and_modify(|it| *it = it.saturating_sub(1));
-            self.party = Some(identity);
+            self.key = Some(identity);
         }
     }
 
     /// How many connections its address may have, if that is limited.
     pub fn connections_allowed(&self) -> Option<usize> {
-        self.party.is_some().then_some(self.allowance.connections)
+        self.key.is_some().then_some(self.quota.connections)
     }
 }
 
@@ -188,7 +190,7 @@ impl Drop for Slot {
     fn drop(&mut self) {
         let mut counts = self.admission.counts();
         counts.total -= 1;
-        self.party.iter().for_each(|party| counts.release(party));
+        self.key.iter().for_each(|key| counts.release(key));
         self.admission.gauge.decrement(1);
     }
 }
@@ -206,7 +208,7 @@ mod tests {
         Admission::new(&limits, 0, Gauge::noop())
     }
 
-    fn second_is(admission: &Arc<Admission>, first: &str, second: &str) -> Option<Full> {
+    fn second_is(admission: &Arc<Admission>, first: &str, second: &str) -> Option<LimitReached> {
         let _held = admission.admit(first.parse().unwrap(), 0, Instant::now()).unwrap();
         admission.admit(second.parse().unwrap(), 0, Instant::now()).err()
     }
@@ -215,11 +217,11 @@ mod tests {
     fn addresses_of_one_subscriber_share_a_count() {
         let admission = admission(9, false);
         for (first, second, refusal) in [
-            ("192.0.2.1", "192.0.2.1", Some(Full::Address)),
-            ("192.0.2.1", "::ffff:192.0.2.1", Some(Full::Address)),
+            ("192.0.2.1", "192.0.2.1", Some(LimitReached::Address)),
+            ("192.0.2.1", "::ffff:192.0.2.1", Some(LimitReached::Address)),
             ("192.0.2.1", "192.0.2.2", None),
             ("::ffff:192.0.2.1", "::ffff:192.0.2.2", None),
-            ("2001:db8::1", "2001:db8::ffff:2", Some(Full::Address)),
+            ("2001:db8::1", "2001:db8::ffff:2", Some(LimitReached::Address)),
             ("2001:db8::1", "2001:db8:0:1::1", None),
         ] {
             assert_eq!(second_is(&admission, first, second), refusal, "{first} then {second}");
@@ -235,7 +237,7 @@ mod tests {
         let attempt = |from: &str, at| admission.admit(from.parse().unwrap(), 0, at).err();
         assert_eq!(
             [(); 4].map(|()| attempt("192.0.2.1", start)),
-            [None, None, None, Some(Full::Rate)]
+            [None, None, None, Some(LimitReached::Rate)]
         );
         assert_eq!(attempt("192.0.2.2", start), None);
         assert_eq!(attempt("192.0.2.1", start + HANDSHAKE_WINDOW), None);
@@ -246,8 +248,14 @@ mod tests {
     fn loopback_is_limited_per_address_only_on_request_but_always_in_all() {
         for address in ["127.0.0.1", "::1", "::ffff:127.0.0.1"] {
             assert_eq!(second_is(&admission(9, false), address, address), None);
-            assert_eq!(second_is(&admission(9, true), address, address), Some(Full::Address));
-            assert_eq!(second_is(&admission(1, false), address, address), Some(Full::Server));
+            assert_eq!(
+                second_is(&admission(9, true), address, address),
+                Some(LimitReached::Address)
+            );
+            assert_eq!(
+                second_is(&admission(1, false), address, address),
+                Some(LimitReached::Server)
+            );
         }
     }
 

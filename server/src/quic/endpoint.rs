@@ -8,7 +8,7 @@ use std::{
 };
 
 use gavel_protocol::{ALPN, CloseReason};
-use gavel_quic::{Port, PortConfig, Socket, steady_transport};
+use gavel_quic::{Port, PortConfig, Socket, game_transport_config};
 use quinn_proto::{
     ConnectionIdGenerator, EndpointConfig, RandomConnectionIdGenerator, ServerConfig,
     TransportConfig, VarInt, crypto::rustls::QuicServerConfig,
@@ -89,8 +89,8 @@ pub(crate) fn open(
         endpoint: resetting(reset_key),
         server: Some(config),
         mailbox: MAILBOX_PACKETS,
-        last_words: (close_code(CloseReason::RoomClosed), "a fault ended it"),
-        detour: None,
+        close_on_drop: (close_code(CloseReason::RoomClosed), "a fault ended it"),
+        interceptor: None,
     };
     Ok(Port::new(socket, config))
 }
@@ -110,7 +110,7 @@ fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
 }
 
 fn transport(limits: &Limits) -> TransportConfig {
-    let mut transport = steady_transport();
+    let mut transport = game_transport_config();
     transport
         .max_concurrent_bidi_streams(1u32.into())
         // Granted before the protocol is known. A native client's are never read.

@@ -1,15 +1,15 @@
-//! The QUIC transport: one endpoint, who is let in, and moving each room's bytes.
+//! The QUIC transport: one endpoint, admission, and each room's connections.
 
 mod accept;
 mod admission;
+mod connection;
 mod endpoint;
-mod link;
-mod links;
-mod share;
+mod fairness;
+mod transport;
 mod web;
 
 pub(crate) use accept::Acceptor;
 pub(crate) use admission::{Admission, Slot};
+pub(crate) use connection::{ClientConnection, Received, close_code};
 pub(crate) use endpoint::{bind, open};
-pub(crate) use link::{Link, Received, close_code};
-pub(crate) use links::Links;
+pub(crate) use transport::RoomTransport;

@@ -34,7 +34,7 @@ const MAX_CAPSULE_READS: u32 = 8;
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 pub(super) const H3_NO_ERROR: quinn_proto::VarInt = quinn_proto::VarInt::from_u32(0x100);
 
-pub(super) type Fault = Box<dyn Error + Send + Sync>;
+pub(super) type WebError = Box<dyn Error + Send + Sync>;
 
 pub(super) struct Session {
     request: StreamId,
@@ -45,7 +45,7 @@ pub(super) struct Session {
     is_over: bool,
 }
 
-pub(super) fn is_spoken_on(peer: &Peer) -> bool {
+pub(super) fn is_negotiated(peer: &Peer) -> bool {
     let handshake = peer.crypto_session().handshake_data();
     let handshake = handshake.and_then(|it| it.downcast::<HandshakeData>().ok());
     handshake.is_some_and(|it| it.protocol.as_deref() == Some(ALPN))
@@ -53,7 +53,7 @@ pub(super) fn is_spoken_on(peer: &Peer) -> bool {
 
 impl Session {
     /// Waits on the client, so the caller sets a deadline.
-    pub async fn accept(peer: &mut Peer) -> Result<Self, Fault> {
+    pub async fn accept(peer: &mut Peer) -> Result<Self, WebError> {
         peer.set_max_concurrent_streams(Dir::Bi, BIDI_STREAMS.into());
         let (mut settings, mut bytes) = (Settings::default(), Vec::new());
         settings.enable_webtransport(1);
@@ -77,8 +77,8 @@ impl Session {
     }
 
     /// The game's stream, with its header read off.
-    pub async fn accept_stream(&mut self, peer: &mut Peer) -> Result<StreamId, Fault> {
-        let opened = peer.until(|peer| match self.farewell(peer) {
+    pub async fn accept_stream(&mut self, peer: &mut Peer) -> Result<StreamId, WebError> {
+        let opened = peer.until(|peer| match self.poll_close(peer) {
             Some(_) => Some(None),
             None => peer.streams().accept(Dir::Bi).map(Some),
         });
@@ -92,7 +92,7 @@ impl Session {
     }
 
     /// How the client ended the session, if it did.
-    pub fn farewell(&mut self, peer: &mut Peer) -> Option<Close> {
+    pub fn poll_close(&mut self, peer: &mut Peer) -> Option<Close> {
         let before = self.capsules.len();
         let is_open = peer.read(self.request, |bytes| self.capsules.extend_from_slice(bytes));
         self.reads += u32::from(self.capsules.len() > before);
@@ -126,7 +126,7 @@ impl Session {
 }
 
 /// To end any of HTTP/3's own streams is to break the connection, so the others are left unread.
-async fn await_settings(peer: &mut Peer) -> Result<(), Fault> {
+async fn await_settings(peer: &mut Peer) -> Result<(), WebError> {
     for _ in 0..UNI_STREAMS {
         let stream = peer.accept_stream(Dir::Uni).await?;
         match Settings::read(&mut peer.reader(stream).take(MAX_CONTROL_BYTES as u64)).await {

@@ -7,19 +7,19 @@ use std::{
     time::SystemTime,
 };
 
-use super::{disk::Disk, ledger};
+use super::{commit_log, disk::Disk};
 use crate::data_folder::{list_if_there, private_file};
 
 pub(super) const NAME: &str = "results.jsonl";
-/// In the ledger's folder: a second name of the file, while a line is being appended.
+/// In the commit log's folder: a second name of the file, while a line is being appended.
 const LINK: &str = "appending";
 /// A rotated file is named by this, the time in milliseconds, and `.jsonl`.
 const ROTATED: &str = "results-rotated-";
 /// A file is rotated when it has this share of the limit.
 const FILES: u64 = 8;
-/// So much of a file's end is searched for a line.
+/// This much of a file's end is searched for a line.
 pub(super) const SEARCHED_BYTES: u64 = 4 << 20;
-/// So many of the newest files named `results*` are searched.
+/// This many of the newest files named `results*` are searched.
 const SEARCHED_FILES: usize = 4;
 
 pub(super) struct ResultsFile {
@@ -61,7 +61,7 @@ impl ResultsFile {
     }
 
     fn link_path(&self) -> PathBuf {
-        self.data.join(ledger::FOLDER).join(LINK)
+        self.data.join(commit_log::FOLDER).join(LINK)
     }
 
     /// The ends of the files that a line may be in: this one, the linked one, and the latest

@@ -1,8 +1,8 @@
-//! The one path from a match's result to the results file, and to the webhook if there is one.
+//! Delivers each match's result to the results file, and to the webhook if there is one.
 
+mod commit_log;
 mod disk;
 mod file;
-mod ledger;
 mod outbox;
 mod report;
 mod schedule;
@@ -21,7 +21,6 @@ use std::{
         Arc, Condvar, Mutex,
         atomic::{AtomicBool, Ordering::Acquire},
     },
-    thread,
     time::Duration,
 };
 
@@ -30,20 +29,20 @@ use serde::Deserialize;
 pub(crate) use self::report::MatchReport;
 pub use self::webhook::{BadWebhook, Webhook};
 use self::{
+    commit_log::Progress,
     disk::{Disk, SystemDisk, in_parallel},
-    ledger::Progress,
     outbox::{Outbox, Post},
-    shared::{LEDGER_RESULTS, Shared, State},
+    shared::{KEPT_RESULTS, Shared, State},
     store::Store,
-    webhook::Answer,
+    webhook::PostResult,
 };
-use crate::{StartError, data_folder::DataFolder, meters::ResultMeters};
+use crate::{StartError, data_folder::DataFolder, metrics::ResultMetrics, worker::spawn_thread};
 
 /// At the end: how long a slow disk is waited for before results are logged, and in all.
-const LOG_PATIENCE: Duration = Duration::from_secs(2);
-const DISK_PATIENCE: Duration = Duration::from_secs(120);
+const LOG_TIMEOUT: Duration = Duration::from_secs(2);
+const DISK_TIMEOUT: Duration = Duration::from_secs(120);
 /// At the end: how long posts are waited for, if the next start can make them again.
-const POST_PATIENCE: Duration = Duration::from_secs(2);
+const POST_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub(crate) struct Results(Arc<Shared>);
@@ -85,10 +84,10 @@ impl Results {
         folder: &DataFolder,
         webhook: Option<Webhook>,
         max_bytes: u64,
-        meters: ResultMeters,
+        metrics: ResultMetrics,
     ) -> Result<Self, StartError> {
         let post = webhook.map(Webhook::into_post);
-        Self::open_on(Arc::new(SystemDisk), folder.path(), post, max_bytes, meters)
+        Self::open_on(Arc::new(SystemDisk), folder.path(), post, max_bytes, metrics)
     }
 
     fn open_on(
@@ -96,13 +95,13 @@ impl Results {
         data: &Path,
         post: Option<Post>,
         max_bytes: u64,
-        meters: ResultMeters,
+        metrics: ResultMetrics,
     ) -> Result<Self, StartError> {
-        let unusable = |cause| StartError::KeptFile { path: data.join(ledger::FOLDER), cause };
+        let unusable = |cause| StartError::KeptFile { path: data.join(commit_log::FOLDER), cause };
         let (mut store, ids) = Store::open(disk, data, max_bytes).map_err(unusable)?;
         // A crash may have come before the sync. If this fails, the store's thread tries again.
         let _ = store.commit();
-        let mut state = State { prune_at: 2 * LEDGER_RESULTS, ..State::default() };
+        let mut state = State { prune_at: 2 * KEPT_RESULTS, ..State::default() };
         ids.into_iter().for_each(|id| state.remember(id, Receipt::new(true)));
         state.unfinished = store.unfinished().cloned().collect();
         for result in state.unfinished.clone() {
@@ -112,13 +111,12 @@ impl Results {
             state: Mutex::new(state),
             changed: Condvar::new(),
             found: found_ids(data),
-            ledger: store.ledger().clone(),
-            outbox: post.map(|it| Outbox::start(data, it, meters.clone())).transpose()?,
-            meters,
+            commit_log: store.commit_log().clone(),
+            outbox: post.map(|it| Outbox::start(data, it, metrics.clone())).transpose()?,
+            metrics,
         }));
-        let (shared, thread) = (results.0.clone(), thread::Builder::new());
-        let thread = thread.name("gavel-results".to_owned()).spawn(move || shared.run(store));
-        thread.map(|_| results).map_err(StartError::system("start a thread"))
+        let shared = results.0.clone();
+        spawn_thread("gavel-results", move || shared.run(store)).map(|_| results)
     }
 
     /// Never blocks, and never drops a result. If its id has one already, the first stands.
@@ -137,7 +135,7 @@ impl Results {
         let result = Submitted::new(id, json);
         state.remember(result.id.clone(), result.receipt.clone());
         state.new.push(result.clone());
-        self.0.meters.matches.increment(1);
+        self.0.metrics.matches.increment(1);
         self.0.announce(&state);
         result.receipt.clone()
     }
@@ -161,11 +159,11 @@ impl Results {
     }
 
     /// Shortens the pauses between posts, for a server that is stopping.
-    pub fn hurry(&self) {
-        self.0.outbox.iter().for_each(Outbox::hurry);
+    pub fn expedite(&self) {
+        self.0.outbox.iter().for_each(Outbox::expedite);
     }
 
-    /// Bounds the ledger. If that is due, `restorable` is asked for the ids that must stay.
+    /// Bounds the commit log. If that is due, `restorable` is asked for the ids that must stay.
     pub fn prune(&self, restorable: impl FnOnce() -> io::Result<HashSet<String>>) {
         let mut old = self.0.state().take_prunable();
         if old.is_empty() {
@@ -176,23 +174,23 @@ impl Results {
             Err(error) => return tracing::warn!(%error, "cannot tell which old results to forget"),
         }
         old.retain(|id| {
-            let path = self.0.ledger.path(id, Progress::DONE);
+            let path = self.0.commit_log.path(id, Progress::DONE);
             fs::remove_file(&path).is_ok() || !path.exists()
         });
         let mut state = self.0.state();
         old.iter().for_each(|id| _ = state.known.remove(id));
-        state.prune_at = state.known.len() + LEDGER_RESULTS;
+        state.prune_at = state.known.len() + KEPT_RESULTS;
     }
 
-    /// Blocks for a last attempt at the disk and the webhook. `is_fleeting` says that no later
+    /// Blocks for a last attempt at the disk and the webhook. `is_ephemeral` says that no later
     /// start will find the data folder. Gives the number of results that only the log has.
-    pub fn finish(&self, is_fleeting: bool) -> usize {
+    pub fn finish(&self, is_ephemeral: bool) -> usize {
         let shared = &*self.0;
         shared.state().is_stopping = true;
         shared.changed.notify_all();
-        for patience in [LOG_PATIENCE, DISK_PATIENCE] {
+        for limit in [LOG_TIMEOUT, DISK_TIMEOUT] {
             let is_working = |it: &mut State| !it.has_stopped;
-            drop(shared.changed.wait_timeout_while(shared.state(), patience, is_working));
+            drop(shared.changed.wait_timeout_while(shared.state(), limit, is_working));
             // A supervisor may kill the process at any moment now.
             shared.log_unsaved();
         }
@@ -201,15 +199,18 @@ impl Results {
             return stranded.iter().filter(|it| !it.receipt.is_durable()).count();
         };
         stranded
-            .retain(|it| !it.is_queued.load(Acquire) && (is_fleeting || !it.receipt.is_durable()));
+            .retain(|it| !it.is_queued.load(Acquire) && (is_ephemeral || !it.receipt.is_durable()));
         let answers = in_parallel(&stranded, |it| (outbox.post)(&it.id, &it.json));
-        for (result, _) in stranded.iter().zip(&answers).filter(|(_, it)| **it == Answer::Taken) {
+        for (result, _) in
+            stranded.iter().zip(&answers).filter(|(_, it)| **it == PostResult::Delivered)
+        {
             // An empty file needs no space, and keeps a restored room from giving another result.
-            let _ = shared.ledger.create(std::slice::from_ref(&result.id));
+            let _ = shared.commit_log.create(std::slice::from_ref(&result.id));
         }
-        outbox.finish(is_fleeting, if is_fleeting { webhook::TIMEOUT } else { POST_PATIENCE });
-        let untaken = stranded.iter().zip(answers).filter(|(_, it)| !matches!(it, Answer::Taken));
-        let waiting = is_fleeting.then(|| outbox.bodies()).into_iter().flatten();
+        outbox.finish(is_ephemeral, if is_ephemeral { webhook::TIMEOUT } else { POST_TIMEOUT });
+        let untaken =
+            stranded.iter().zip(answers).filter(|(_, it)| !matches!(it, PostResult::Delivered));
+        let waiting = is_ephemeral.then(|| outbox.bodies()).into_iter().flatten();
         let lost: Vec<_> = untaken.map(|(it, _)| it.json.clone()).chain(waiting).collect();
         lost.iter()
             .for_each(|result| tracing::error!(result, "the webhook never took this result"));

@@ -14,24 +14,25 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use super::{id_of, schedule::Schedule, webhook::Answer};
+use super::{id_of, schedule::RetrySchedule, webhook::PostResult};
 use crate::{
     StartError,
     data_folder::{create_privately, list_if_there, read_if_there, write_privately},
-    meters::ResultMeters,
+    metrics::ResultMetrics,
+    worker::spawn_thread,
 };
 
 pub(super) const FOLDER: &str = "outbox";
 pub(super) const REFUSED_FOLDER: &str = "outbox-refused";
 /// How often the folders are read, for what an operator has put there or taken away.
 const SCAN_PERIOD: Duration = Duration::from_secs(2);
-/// So much of what waits is also kept in memory, in case the folder is deleted.
+/// This much of what waits is also kept in memory, in case the folder is deleted.
 const MAX_CACHED_BYTES: usize = 16 << 20;
-/// So many doubtful answers count as a refusal.
+/// This many doubtful answers count as a refusal.
 const MAX_DOUBTS: u32 = 7;
 
 /// Posts a body under an id. It blocks.
-pub(super) type Post = Arc<dyn Fn(&str, &str) -> Answer + Send + Sync>;
+pub(super) type Post = Arc<dyn Fn(&str, &str) -> PostResult + Send + Sync>;
 
 #[derive(Clone)]
 pub(super) struct Outbox {
@@ -44,8 +45,8 @@ pub(super) struct Outbox {
 
 enum Message {
     Added(String),
-    Answered(String, Answer),
-    Hurry,
+    Answered(String, PostResult),
+    Expedite,
     /// Try each once more, answer, and end.
     Finish {
         is_last_chance: bool,
@@ -57,14 +58,14 @@ enum Message {
 struct Dispatcher {
     outbox: Outbox,
     refused_folder: PathBuf,
-    meters: ResultMeters,
+    metrics: ResultMetrics,
     origin: Instant,
-    schedule: Schedule,
+    schedule: RetrySchedule,
     bodies: HashMap<String, Arc<str>>,
     cached_bytes: usize,
     doubts: HashMap<String, u32>,
     /// Those whose files have yet to leave the outbox, and whether each was refused.
-    leaving: HashMap<String, bool>,
+    pending_removal: HashMap<String, bool>,
     /// Its share of [`Outbox::count`].
     counted: usize,
 }
@@ -79,28 +80,25 @@ pub(super) fn ids_in(folder: &Path) -> io::Result<HashSet<String>> {
 }
 
 impl Outbox {
-    pub fn start(data: &Path, post: Post, meters: ResultMeters) -> Result<Self, StartError> {
+    pub fn start(data: &Path, post: Post, metrics: ResultMetrics) -> Result<Self, StartError> {
         let (messages, inbox) = mpsc::channel();
         // It is not empty until the first scan says so.
         let outbox = Self { post, folder: data.join(FOLDER), messages, count: Arc::new(1.into()) };
         let dispatcher = Dispatcher {
             outbox: outbox.clone(),
             refused_folder: data.join(REFUSED_FOLDER),
-            meters,
+            metrics,
             origin: Instant::now(),
-            schedule: Schedule::default(),
+            schedule: RetrySchedule::default(),
             bodies: HashMap::new(),
             cached_bytes: 0,
             doubts: HashMap::new(),
-            leaving: HashMap::new(),
+            pending_removal: HashMap::new(),
             counted: 1,
         };
         // On a full disk a file can still be moved, but no folder made.
         let _ = create_privately(&outbox.folder).and(create_privately(&dispatcher.refused_folder));
-        let thread = thread::Builder::new().name("gavel-webhook".to_owned());
-        thread
-            .spawn(move || dispatcher.run(&inbox))
-            .map_err(StartError::system("start a thread"))?;
+        spawn_thread("gavel-webhook", move || dispatcher.run(&inbox))?;
         Ok(outbox)
     }
 
@@ -114,15 +112,15 @@ impl Outbox {
         self.count.load(SeqCst) == 0
     }
 
-    pub fn hurry(&self) {
-        let _ = self.messages.send(Message::Hurry);
+    pub fn expedite(&self) {
+        let _ = self.messages.send(Message::Expedite);
     }
 
     /// Blocks until each has been tried once more, and then ends the dispatcher.
-    pub fn finish(&self, is_last_chance: bool, patience: Duration) {
+    pub fn finish(&self, is_last_chance: bool, limit: Duration) {
         let (done, wait) = mpsc::channel();
         let _ = self.messages.send(Message::Finish { is_last_chance, done });
-        let _ = wait.recv_timeout(patience);
+        let _ = wait.recv_timeout(limit);
     }
 
     /// The results in its folder.
@@ -155,14 +153,16 @@ impl Dispatcher {
                 Ok(Message::Added(id)) => {
                     self.counted += 1;
                     // A scan may have found it first, and it may have gone since.
-                    if !self.leaving.contains_key(&id) && !matches!(self.body(&id), Ok(None)) {
+                    if !self.pending_removal.contains_key(&id)
+                        && !matches!(self.body(&id), Ok(None))
+                    {
                         self.schedule.add_new(&id);
                     }
                 }
                 Ok(Message::Answered(id, answer)) => self.end_post(id, answer),
-                Ok(Message::Hurry) => self.schedule.hurry(self.now(), false),
+                Ok(Message::Expedite) => self.schedule.expedite(self.now(), false),
                 Ok(Message::Finish { is_last_chance, done }) => {
-                    self.schedule.hurry(self.now(), is_last_chance);
+                    self.schedule.expedite(self.now(), is_last_chance);
                     finisher = Some(done);
                 }
                 Err(_) => {}
@@ -180,26 +180,26 @@ impl Dispatcher {
 
     fn publish_count(&mut self) {
         let count = self.schedule.count();
-        self.meters.waiting.set(count as f64);
+        self.metrics.waiting.set(count as f64);
         // Adding first keeps it from passing through zero.
         self.outbox.count.fetch_add(count, SeqCst);
         self.outbox.count.fetch_sub(std::mem::replace(&mut self.counted, count), SeqCst);
     }
 
     fn scan(&mut self) -> io::Result<()> {
-        for (id, is_refused) in std::mem::take(&mut self.leaving) {
-            self.take_out(id, is_refused);
+        for (id, is_refused) in std::mem::take(&mut self.pending_removal) {
+            self.remove_file(id, is_refused);
         }
         let ids = ids_in(&self.outbox.folder)?;
         for id in &ids {
-            if !self.schedule.contains(id) && !self.leaving.contains_key(id) {
+            if !self.schedule.contains(id) && !self.pending_removal.contains_key(id) {
                 let due = self.path(id).metadata().and_then(|it| it.modified()).ok();
                 let deferred = due.and_then(|it| it.duration_since(SystemTime::now()).ok());
                 self.schedule.add_old(id, self.now(), deferred);
             }
         }
         let refused = ids_in(&self.refused_folder).unwrap_or_default();
-        self.meters.refused.set(refused.len() as f64);
+        self.metrics.refused.set(refused.len() as f64);
         for (id, body) in self.bodies.iter().filter(|(id, _)| !ids.contains(*id)) {
             if !refused.contains(id) {
                 write_privately(&self.path(id), body.as_bytes())?;
@@ -242,33 +242,36 @@ impl Dispatcher {
             Ok(false) => self.forget(&id),
             // An operator may be in the middle of writing it.
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                self.end_post(id, Answer::Doubtful("its file does not hold a result".to_owned()));
+                self.end_post(
+                    id,
+                    PostResult::Doubtful("its file does not hold a result".to_owned()),
+                );
             }
-            Err(error) => self.end_post(id, Answer::Failed(error.to_string(), None)),
+            Err(error) => self.end_post(id, PostResult::Failed(error.to_string(), None)),
         }
     }
 
-    fn end_post(&mut self, id: String, answer: Answer) {
-        let is_doubtful = matches!(answer, Answer::Doubtful(_));
+    fn end_post(&mut self, id: String, answer: PostResult) {
+        let is_doubtful = matches!(answer, PostResult::Doubtful(_));
         let doubts = self.doubts.entry(id.clone()).or_default();
         *doubts += u32::from(is_doubtful);
         match answer {
-            Answer::Taken => {
-                self.take_out(id, false);
-                self.meters.delivered.increment(1);
+            PostResult::Delivered => {
+                self.remove_file(id, false);
+                self.metrics.delivered.increment(1);
             }
-            Answer::Doubtful(cause) if *doubts < MAX_DOUBTS => self.retry(&id, &cause, None),
-            Answer::Failed(cause, retry_after) => self.retry(&id, &cause, retry_after),
-            Answer::Refused(cause) | Answer::Doubtful(cause) => {
+            PostResult::Doubtful(cause) if *doubts < MAX_DOUBTS => self.retry(&id, &cause, None),
+            PostResult::Failed(cause, retry_after) => self.retry(&id, &cause, retry_after),
+            PostResult::Refused(cause) | PostResult::Doubtful(cause) => {
                 let result = self.body(&id).ok().flatten().unwrap_or_default();
                 let file = path_in(&self.refused_folder, &id);
                 tracing::error!(id, cause, file = %file.display(), result = &*result, "the webhook refused a result for good; it is set aside");
                 if !self.path(&id).exists() {
                     let _ = write_privately(&file, result.as_bytes());
                 }
-                self.take_out(id, true);
-                self.meters.refusals.increment(1);
-                self.meters.refused.increment(1);
+                self.remove_file(id, true);
+                self.metrics.refusals.increment(1);
+                self.metrics.refused.increment(1);
             }
         }
     }
@@ -280,7 +283,7 @@ impl Dispatcher {
             let file = File::options().write(true).open(self.path(id));
             let _ = file.and_then(|it| it.set_modified(SystemTime::now() + pause));
         }
-        self.meters.failed.increment(1);
+        self.metrics.failed.increment(1);
         let seconds = pause.as_secs();
         tracing::warn!(
             id,
@@ -291,7 +294,7 @@ impl Dispatcher {
     }
 
     /// If the file cannot be moved or deleted, the next scan tries again.
-    fn take_out(&mut self, id: String, is_refused: bool) {
+    fn remove_file(&mut self, id: String, is_refused: bool) {
         self.forget(&id);
         let (path, refused) = (self.path(&id), path_in(&self.refused_folder, &id));
         if is_refused {
@@ -303,7 +306,7 @@ impl Dispatcher {
             let _ = (fs::remove_file(&path), fs::remove_file(&refused));
         }
         if !matches!(path.try_exists(), Ok(false)) {
-            self.leaving.insert(id, is_refused);
+            self.pending_removal.insert(id, is_refused);
         }
     }
 

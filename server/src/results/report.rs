@@ -1,4 +1,4 @@
-//! A result as it is written and posted. Each field's name is a promise to those who read it.
+//! A result as it is written and posted. Each field's name is part of the API.
 
 use gavel_sim::{EndCause, MatchOutcome, MatchResult, PlayerResult, TeamResult};
 use serde::Serialize;

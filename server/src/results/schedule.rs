@@ -1,4 +1,4 @@
-//! When each waiting result is posted. It has no clock or I/O: times are since any fixed moment.
+//! The retry schedule of webhook posts. It has no clock or I/O: times are since any fixed moment.
 
 use std::{
     collections::{BTreeSet, HashMap, VecDeque},
@@ -13,21 +13,21 @@ pub(super) const MAX_RETRIES: usize = 128;
 /// quickly thus never meets a crowd, and one that hangs holds up the next post only briefly.
 const RAMP: usize = 16;
 const RAMP_PERIOD: Duration = Duration::from_millis(100);
-const FIRST_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+const MAX_BACKOFF: Duration = Duration::from_secs(300);
 /// The same, once the server is stopping.
-const LONGEST_HURRIED_PAUSE: Duration = Duration::from_secs(4);
+const MAX_EXPEDITED_BACKOFF: Duration = Duration::from_secs(4);
 pub(super) const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);
 
 #[derive(Default)]
-pub(super) struct Schedule {
+pub(super) struct RetrySchedule {
     waiting: HashMap<String, Waiting>,
     /// Those that have not been tried yet.
     new: VecDeque<String>,
     due: BTreeSet<(Duration, String)>,
     /// When each post under way began.
     posting: HashMap<String, Duration>,
-    is_hurried: bool,
+    is_expedited: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ struct Waiting {
     is_deferred: bool,
 }
 
-impl Schedule {
+impl RetrySchedule {
     /// Adds a result that has just ended, unless it is waiting already.
     pub fn add_new(&mut self, id: &str) {
         if !self.contains(id) {
@@ -86,9 +86,9 @@ impl Schedule {
     pub fn retry(&mut self, id: &str, now: Duration, retry_after: Option<Duration>) -> Duration {
         self.posting.remove(id);
         let waiting = self.waiting.entry(id.to_owned()).or_default();
-        let longest = if self.is_hurried { LONGEST_HURRIED_PAUSE } else { LONGEST_PAUSE };
-        let backoff = (FIRST_PAUSE * (1 << waiting.failures.min(16))).min(longest);
-        let pause = retry_after.map_or(backoff, |it| it.clamp(FIRST_PAUSE, LONGEST_RETRY_AFTER));
+        let longest = if self.is_expedited { MAX_EXPEDITED_BACKOFF } else { MAX_BACKOFF };
+        let backoff = (FIRST_BACKOFF * (1 << waiting.failures.min(16))).min(longest);
+        let pause = retry_after.map_or(backoff, |it| it.clamp(FIRST_BACKOFF, LONGEST_RETRY_AFTER));
         waiting.failures = waiting.failures.saturating_add(1);
         waiting.is_deferred = retry_after.is_some();
         self.due.insert((now + pause, id.to_owned()));
@@ -101,8 +101,8 @@ impl Schedule {
     }
 
     /// Makes all due now, and later pauses short. `Retry-After` holds, unless `is_last_chance`.
-    pub fn hurry(&mut self, now: Duration, is_last_chance: bool) {
-        self.is_hurried = true;
+    pub fn expedite(&mut self, now: Duration, is_last_chance: bool) {
+        self.is_expedited = true;
         let sooner = |(at, id): (Duration, String)| {
             let holds = !is_last_chance && self.waiting.get(&id).is_some_and(|it| it.is_deferred);
             (if holds { at } else { at.min(now) }, id)
@@ -125,7 +125,7 @@ mod tests {
     }
 
     /// Fails the one waiting result whenever it is due, and gives the pauses in seconds.
-    fn pauses(schedule: &mut Schedule, now: &mut Duration, asked: &[Option<u64>]) -> Vec<u64> {
+    fn pauses(schedule: &mut RetrySchedule, now: &mut Duration, asked: &[Option<u64>]) -> Vec<u64> {
         let fail = |asked: &Option<u64>| {
             let due = schedule.next_at(*now).unwrap();
             assert!(due <= *now || schedule.begin(due - Duration::from_millis(1)).is_none());
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn pauses_double_unless_the_backend_names_one() {
-        let (mut schedule, mut now) = (Schedule::default(), secs(0));
+        let (mut schedule, mut now) = (RetrySchedule::default(), secs(0));
         schedule.add_new("a");
         let doubled = pauses(&mut schedule, &mut now, &[None; 40]);
         assert_eq!((&doubled[..4], &doubled[8..10]), (&[1, 2, 4, 8][..], &[256, 300][..]));
@@ -148,21 +148,21 @@ mod tests {
 
     #[test]
     fn a_stopping_server_retries_soon_but_honours_retry_after_until_its_last_chance() {
-        let (mut schedule, mut now) = (Schedule::default(), secs(0));
+        let (mut schedule, mut now) = (RetrySchedule::default(), secs(0));
         schedule.add_new("a");
         pauses(&mut schedule, &mut now, &[None; 10]);
-        schedule.hurry(now, false);
+        schedule.expedite(now, false);
         assert!(!schedule.is_idle(now));
         assert_eq!(pauses(&mut schedule, &mut now, &[None, Some(60)]), [4, 60]);
-        schedule.hurry(now, false);
+        schedule.expedite(now, false);
         assert!(schedule.is_idle(now));
-        schedule.hurry(now, true);
+        schedule.expedite(now, true);
         assert_eq!(schedule.begin(now).as_deref(), Some("a"));
     }
 
     #[test]
     fn thousands_that_hang_do_not_delay_a_new_result() {
-        let (mut schedule, mut now) = (Schedule::default(), secs(0));
+        let (mut schedule, mut now) = (RetrySchedule::default(), secs(0));
         (0..20_000).for_each(|index| schedule.add_old(&index.to_string(), now, None));
         assert_eq!(std::iter::from_fn(|| schedule.begin(now)).count(), RAMP);
         while let Some(at) = schedule.next_at(now) {

@@ -7,32 +7,32 @@ use std::{
     time::Duration,
 };
 
-use super::{Receipt, Submitted, ledger::Ledger, outbox::Outbox, store::Store};
-use crate::meters::ResultMeters;
+use super::{Receipt, Submitted, commit_log::CommitLog, outbox::Outbox, store::Store};
+use crate::metrics::ResultMetrics;
 
 /// How soon a step that failed is tried again.
 const RETRY_PERIOD: Duration = Duration::from_millis(500);
-/// The ledger keeps at least so many of the latest results, and about twice as many at most.
-pub(super) const LEDGER_RESULTS: usize = 1024;
+/// The commit log keeps at least this many of the latest results, and about twice as many at most.
+pub(super) const KEPT_RESULTS: usize = 1024;
 
 pub(super) struct Shared {
     /// Never held while the disk is waited for.
     pub state: Mutex<State>,
     pub changed: Condvar,
-    /// The ids that the start found in the results file and the outbox. An earlier release kept
-    /// no ledger.
+    /// The ids that the start found in the results file and the outbox. An earlier release kept no
+    /// commit log.
     pub found: HashSet<String>,
-    pub ledger: Ledger,
+    pub commit_log: CommitLog,
     pub outbox: Option<Outbox>,
-    pub meters: ResultMeters,
+    pub metrics: ResultMetrics,
 }
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The results in the ledger or on their way there, each with its place in their order.
+    /// The results in the commit log or on their way there, each with its place in their order.
     pub known: HashMap<String, (u64, Receipt)>,
     pub count: u64,
-    /// The size of `known` at which the ledger is next pruned.
+    /// The size of `known` at which the commit log is next pruned.
     pub prune_at: usize,
     /// Not yet handed to the store.
     pub new: Vec<Arc<Submitted>>,
@@ -49,7 +49,7 @@ impl Shared {
     }
 
     pub fn announce(&self, state: &State) {
-        self.meters.unwritten.set(state.all_unfinished().count() as f64);
+        self.metrics.unwritten.set(state.all_unfinished().count() as f64);
         self.changed.notify_all();
     }
 
@@ -65,7 +65,7 @@ impl Shared {
             let is_stopping = state.is_stopping;
             drop(state);
 
-            let mended = self.mend_ledger();
+            let mended = self.ensure_commit_log();
             let worked = store.work(&mut |id| self.outbox.iter().for_each(|it| it.added(id)));
             let error = mended.and(worked).err();
             match &error {
@@ -93,13 +93,13 @@ impl Shared {
         }
     }
 
-    /// Makes the ledger's folder at the first start, and again if it is deleted.
-    fn mend_ledger(&self) -> io::Result<()> {
-        if self.ledger.folder().is_dir() {
+    /// Makes the commit log's folder at the first start, and again if it is deleted.
+    fn ensure_commit_log(&self) -> io::Result<()> {
+        if self.commit_log.folder().is_dir() {
             return Ok(());
         }
         let finished = self.state().finished();
-        self.ledger.create(&finished)
+        self.commit_log.create(&finished)
     }
 
     /// Logs each result that is not durable in full, once.
@@ -108,7 +108,7 @@ impl Shared {
         for result in state.unfinished.iter().chain(&state.new) {
             let is_unsaved = !result.receipt.is_durable();
             if is_unsaved && !result.is_logged.swap(true, Relaxed) {
-                self.meters.unsaved.increment(1);
+                self.metrics.unsaved.increment(1);
                 tracing::error!(result = result.json, "a match's result is not on disk yet");
             }
         }
@@ -138,9 +138,9 @@ impl State {
         if self.known.len() < self.prune_at {
             return Vec::new();
         }
-        self.prune_at = self.known.len() + LEDGER_RESULTS / 8;
+        self.prune_at = self.known.len() + KEPT_RESULTS / 8;
         let mut old = self.finished();
-        old.truncate(old.len().saturating_sub(LEDGER_RESULTS));
+        old.truncate(old.len().saturating_sub(KEPT_RESULTS));
         old
     }
 }

@@ -1,6 +1,6 @@
-//! Takes each result through three steps: commit it to the ledger, put it in the outbox, and append
-//! it to the results file. The last two wait for the first, but not for each other. A step that
-//! fails or is cut off by a crash is taken up again, and never done twice.
+//! Takes each result through three steps: commit it to the commit log, put it in the outbox, and
+//! append it to the results file. The last two wait for the first, but not for each other. A step
+//! that fails or is cut off by a crash is taken up again, and never done twice.
 
 use std::{
     collections::HashSet,
@@ -15,11 +15,10 @@ use serde::de::IgnoredAny;
 
 use super::{
     Submitted,
+    commit_log::{CommitLog, Line, Progress},
     disk::{Disk, in_parallel, sync_paths},
     file::{self, ResultsFile, SEARCHED_BYTES},
-    id_of,
-    ledger::{Ledger, Line, Progress},
-    outbox,
+    id_of, outbox,
 };
 use crate::data_folder::create_privately;
 
@@ -29,7 +28,7 @@ const BATCH_BYTES: u64 = SEARCHED_BYTES / 4;
 pub(super) struct Store {
     disk: Arc<dyn Disk>,
     data: PathBuf,
-    ledger: Ledger,
+    commit_log: CommitLog,
     file: ResultsFile,
     /// The results that have a step left, oldest first.
     entries: Vec<Entry>,
@@ -40,7 +39,7 @@ pub(super) struct Store {
 struct Entry {
     result: Arc<Submitted>,
     progress: Progress,
-    /// Its file in the ledger, once it has one.
+    /// Its file in the commit log, once it has one.
     path: Option<PathBuf>,
     is_committed: bool,
 }
@@ -56,15 +55,15 @@ struct Batch {
 }
 
 impl Store {
-    /// Also gives the id of each result in the ledger, oldest first.
+    /// Also gives the id of each result in the commit log, oldest first.
     pub fn open(
         disk: Arc<dyn Disk>,
         data: &Path,
         max_bytes: u64,
     ) -> io::Result<(Self, Vec<String>)> {
-        let ledger = Ledger::new(disk.clone(), data);
+        let commit_log = CommitLog::new(disk.clone(), data);
         let (mut ids, mut entries) = (Vec::new(), Vec::new());
-        for (path, id, progress) in ledger.list()? {
+        for (path, id, progress) in commit_log.list()? {
             if progress != Progress::DONE {
                 let json = String::from_utf8(fs::read(&path)?).ok();
                 let Some(json) = json.filter(|it| id_of(it.as_bytes()).as_ref() == Some(&id))
@@ -80,11 +79,11 @@ impl Store {
             ids.push(id);
         }
         let (file, data) = (ResultsFile::new(data, max_bytes), data.to_owned());
-        Ok((Self { disk, data, ledger, file, entries, is_checked: false }, ids))
+        Ok((Self { disk, data, commit_log, file, entries, is_checked: false }, ids))
     }
 
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
+    pub fn commit_log(&self) -> &CommitLog {
+        &self.commit_log
     }
 
     pub fn unfinished(&self) -> impl Iterator<Item = &Arc<Submitted>> {
@@ -104,12 +103,12 @@ impl Store {
         let saved = self.save_all();
         let is_finished = |it: &Entry| {
             it.progress == Progress::DONE
-                && it.path == Some(self.ledger.path(&it.result.id, Progress::DONE))
+                && it.path == Some(self.commit_log.path(&it.result.id, Progress::DONE))
         };
         self.entries.retain(|it| !is_finished(it));
         // What little space a full disk has goes to the results file first.
         if self.entries.is_empty() {
-            self.ledger.refill();
+            self.commit_log.refill();
         }
         committed.and(queued).and(appended).and(saved)
     }
@@ -119,9 +118,9 @@ impl Store {
         for entry in self.entries.iter_mut().filter(|it| !it.is_committed) {
             // After a failed sync, the system may have dropped the bytes yet count them as written.
             if let Some(path) = entry.path.as_ref().filter(|it| it.exists()) {
-                let _ = self.ledger.overwrite(path, entry.result.json.as_bytes());
+                let _ = self.commit_log.overwrite(path, entry.result.json.as_bytes());
             }
-            match entry.save(&self.ledger, &*self.disk) {
+            match entry.save(&self.commit_log, &*self.disk) {
                 Ok(()) => batch.push(entry),
                 Err(error) => outcome = Err(error),
             }
@@ -130,7 +129,8 @@ impl Store {
             return outcome;
         }
         let files = batch.iter().filter_map(|it| it.path.as_deref());
-        let paths: Vec<_> = [self.ledger.folder(), &self.data].into_iter().chain(files).collect();
+        let paths: Vec<_> =
+            [self.commit_log.folder(), &self.data].into_iter().chain(files).collect();
         let mut synced = sync_paths(&*self.disk, &paths).into_iter();
         synced.by_ref().take(2).collect::<io::Result<()>>()?;
         for (entry, synced) in batch.into_iter().zip(synced) {
@@ -150,7 +150,7 @@ impl Store {
             // A link needs no space, but not every file system has links.
             let is_linked = entry.path.as_ref().is_some_and(|from| disk.link(from, &to).is_ok());
             if !is_linked && !to.exists() {
-                self.ledger.put(&to, &result.json)?;
+                self.commit_log.put(&to, &result.json)?;
             }
             if !is_linked {
                 let synced = sync_paths(disk, &[&to]).remove(0);
@@ -159,7 +159,7 @@ impl Store {
             on_queued(&result.id);
             result.is_queued.store(true, Release);
             entry.progress.is_unqueued = false;
-            entry.save(&self.ledger, disk)?;
+            entry.save(&self.commit_log, disk)?;
         }
         Ok(())
     }
@@ -171,7 +171,7 @@ impl Store {
         }
         let file = self.file.open(&*self.disk)?;
         let mut batch = Batch::default();
-        let outcome = self.mend_torn_line(&file).and_then(|()| {
+        let outcome = self.repair_torn_line(&file).and_then(|()| {
             self.is_checked = true;
             self.resolve_doubts()?;
             self.write_lines(&file, &mut batch)
@@ -187,8 +187,8 @@ impl Store {
         outcome
     }
 
-    /// A line is noted in the ledger as soon as it is written, because an operator may rotate the
-    /// file between a crash and the next start. The link covers a crash between the two.
+    /// A line is noted in the commit log as soon as it is written, because an operator may rotate
+    /// the file between a crash and the next start. The link covers a crash between the two.
     fn write_lines(&mut self, file: &File, batch: &mut Batch) -> io::Result<()> {
         self.save_all()?;
         let (disk, start, mut outcome) = (&*self.disk, file.metadata()?.len(), Ok(()));
@@ -215,7 +215,7 @@ impl Store {
             entry.progress.line = Line::Written;
             batch.bytes.end += line.len() as u64;
             batch.entries.push(index);
-            entry.save(&self.ledger, disk)?;
+            entry.save(&self.commit_log, disk)?;
         }
         self.file.unlink(disk);
         outcome
@@ -261,7 +261,7 @@ impl Store {
     }
 
     /// Cuts off a torn last line. If its result is still to be had, that is written again.
-    fn mend_torn_line(&mut self, file: &File) -> io::Result<()> {
+    fn repair_torn_line(&mut self, file: &File) -> io::Result<()> {
         let Some(torn) = file::torn_end(file)? else { return Ok(()) };
         let is_whole = serde_json::from_slice::<IgnoredAny>(&torn.bytes).is_ok();
         if is_whole || torn.bytes.len() as u64 >= SEARCHED_BYTES {
@@ -288,7 +288,7 @@ impl Store {
 
     /// The finished result `id`, if it is still on disk and begins with `part`.
     fn finished_entry(&self, id: &str, part: &[u8]) -> Option<Entry> {
-        let own = self.ledger.path(id, Progress::DONE);
+        let own = self.commit_log.path(id, Progress::DONE);
         let paths = [own.clone(), outbox::path_in(&self.data.join(outbox::FOLDER), id)];
         let mut texts = paths.into_iter().filter_map(|it| fs::read_to_string(it).ok());
         let json = texts.find(|it| it.as_bytes().starts_with(part))?.trim().to_owned();
@@ -302,20 +302,20 @@ impl Store {
     /// Leaves out new results, which [`Self::commit`] gives their files.
     fn save_all(&mut self) -> io::Result<()> {
         let mut entries = self.entries.iter_mut().filter(|it| it.result.receipt.is_durable());
-        entries.try_for_each(|it| it.save(&self.ledger, &*self.disk))
+        entries.try_for_each(|it| it.save(&self.commit_log, &*self.disk))
     }
 }
 
 impl Entry {
     /// Gives its file the name of its progress, and makes the file if it is missing.
-    fn save(&mut self, ledger: &Ledger, disk: &dyn Disk) -> io::Result<()> {
-        let to = ledger.path(&self.result.id, self.progress);
+    fn save(&mut self, commit_log: &CommitLog, disk: &dyn Disk) -> io::Result<()> {
+        let to = commit_log.path(&self.result.id, self.progress);
         match self.path.as_ref().filter(|it| !matches!(it.try_exists(), Ok(false))) {
             Some(from) if *from == to => {}
             Some(from) => disk.rename(from, &to)?,
             None => {
                 self.is_committed = false;
-                ledger.put(&to, &self.result.json)?;
+                commit_log.put(&to, &self.result.json)?;
             }
         }
         self.path = Some(to);

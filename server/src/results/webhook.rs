@@ -29,7 +29,6 @@ pub struct Webhook {
 
 /// The message quotes neither the URL nor the secret.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadWebhook {
     #[error("a webhook's URL begins with http:// or https://, and names a host")]
     Url,
@@ -39,17 +38,17 @@ pub enum BadWebhook {
 
 /// What became of a post. Each text is the cause, for the log.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Answer {
-    Taken,
-    /// It may pass, or an operator may mend it. The duration is that of `Retry-After`.
+pub(super) enum PostResult {
+    Delivered,
+    /// A temporary failure, or one that an operator can fix. The duration is that of `Retry-After`.
     Failed(String, Option<Duration>),
-    /// It may pass soon. If it does not, it is a refusal.
+    /// A conflict that may clear soon. If it does not, it counts as a refusal.
     Doubtful(String),
     /// The backend will never take this result.
     Refused(String),
 }
 
-impl Answer {
+impl PostResult {
     fn of(status: u16, retry_after: Option<&str>, now: SystemTime) -> Self {
         let cause = format!("status {status}");
         let retry_after = retry_after.map(str::trim).and_then(|text| {
@@ -59,7 +58,7 @@ impl Answer {
             Some(httpdate::parse_http_date(text).ok()?.duration_since(now).unwrap_or_default())
         });
         match status {
-            200..300 => Self::Taken,
+            200..300 => Self::Delivered,
             // Either an earlier post with this key is still under way, or the backend has it.
             409 if retry_after.is_none() => Self::Doubtful(cause),
             // These are about the secret, the URL, a proxy or the load, and not about the result.
@@ -86,7 +85,9 @@ impl Webhook {
         Arc::new(move |id, body| {
             // The client panics if the system has no thread for it to look the host up on.
             let answer = catch_unwind(AssertUnwindSafe(|| self.post(&agent, id, body)));
-            answer.unwrap_or_else(|_| Answer::Failed("the request could not be made".into(), None))
+            answer.unwrap_or_else(|_| {
+                PostResult::Failed("the request could not be made".into(), None)
+            })
         })
     }
 
@@ -107,7 +108,7 @@ impl Webhook {
         config.build().new_agent()
     }
 
-    fn post(&self, agent: &Agent, id: &str, body: &str) -> Answer {
+    fn post(&self, agent: &Agent, id: &str, body: &str) -> PostResult {
         let now = unix_seconds();
         let signature = hex::encode(hmac::sign(&self.key, format!("{now}.{body}").as_bytes()));
         let request = agent
@@ -119,10 +120,12 @@ impl Webhook {
             Ok(answer) => {
                 let retry_after = answer.headers().get("Retry-After");
                 let retry_after = retry_after.and_then(|it| it.to_str().ok());
-                Answer::of(answer.status().as_u16(), retry_after, SystemTime::now())
+                PostResult::of(answer.status().as_u16(), retry_after, SystemTime::now())
             }
-            Err(ureq::Error::BadUri(_)) => Answer::Failed("its URL cannot be used".into(), None),
-            Err(error) => Answer::Failed(error.to_string(), None),
+            Err(ureq::Error::BadUri(_)) => {
+                PostResult::Failed("its URL cannot be used".into(), None)
+            }
+            Err(error) => PostResult::Failed(error.to_string(), None),
         }
     }
 }
@@ -139,14 +142,14 @@ mod tests {
 
     #[test]
     fn only_an_answer_about_the_result_itself_refuses_it() {
-        let of = |status| Answer::of(status, None, SystemTime::UNIX_EPOCH);
-        assert_eq!([of(200), of(204)], [Answer::Taken, Answer::Taken]);
-        assert!(matches!(of(409), Answer::Doubtful(_)));
+        let of = |status| PostResult::of(status, None, SystemTime::UNIX_EPOCH);
+        assert_eq!([of(200), of(204)], [PostResult::Delivered, PostResult::Delivered]);
+        assert!(matches!(of(409), PostResult::Doubtful(_)));
         for status in [400, 410, 413, 415, 422] {
-            assert_eq!(of(status), Answer::Refused(format!("status {status}")));
+            assert_eq!(of(status), PostResult::Refused(format!("status {status}")));
         }
         for status in [301, 308, 401, 403, 404, 405, 408, 425, 429, 500, 501, 503] {
-            assert_eq!(of(status), Answer::Failed(format!("status {status}"), None));
+            assert_eq!(of(status), PostResult::Failed(format!("status {status}"), None));
         }
     }
 
@@ -161,8 +164,9 @@ mod tests {
             ("-5", None),
             ("", None),
         ] {
-            let expected = Answer::Failed("status 429".into(), seconds.map(Duration::from_secs));
-            assert_eq!(Answer::of(429, Some(text), now), expected, "{text}");
+            let expected =
+                PostResult::Failed("status 429".into(), seconds.map(Duration::from_secs));
+            assert_eq!(PostResult::of(429, Some(text), now), expected, "{text}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A server's rooms: which there are, and how other threads reach each.
+//! The room manager: which rooms exist, and how other threads reach each.
 
 mod opening;
 mod recording;
@@ -30,16 +30,17 @@ pub(crate) use self::{
 };
 use crate::{
     Reloader, ServerConfig, access::Bans, admin::AdminRoom, core::AuthResult, journal::Journals,
-    meters::Registry, quic::Link, results::Results, storage::Records, worker::Home,
+    metrics::Registry, quic::ClientConnection, results::Results, storage::Records,
+    worker::WorkerHandle,
 };
 
 /// The rooms of one [`Server`](crate::Server), from any thread.
 #[derive(Clone)]
-pub struct Rooms(Arc<Hall>);
+pub struct Rooms(Arc<RoomManager>);
 
-struct Hall {
+struct RoomManager {
     config: ServerConfig,
-    homes: Vec<Home>,
+    threads: Vec<WorkerHandle>,
     port: Arc<Port>,
     registry: Arc<Registry>,
     bans: Arc<Bans>,
@@ -52,7 +53,7 @@ struct Hall {
     running: watch::Sender<usize>,
     is_serving: watch::Sender<bool>,
     is_draining: AtomicBool,
-    /// Nobody is let in until the server is allocated, and has the room for that.
+    /// Under Agones, nobody may join until the server is allocated and has opened that room.
     is_held: watch::Sender<bool>,
 }
 
@@ -63,22 +64,22 @@ pub(crate) struct RoomHandle {
     pub admin: Arc<AdminRoom>,
     pub reloader: Reloader,
     thread: usize,
-    /// Of the game that it began with.
+    /// The fingerprint of the game that it began with.
     first_fingerprint: u64,
-    /// Each link in it holds a slot, so admission bounds it.
+    /// Each connection in it holds a slot, so admission bounds it.
     arrivals: mpsc::UnboundedSender<Arrival>,
-    orders: watch::Sender<Order>,
+    control: watch::Sender<RoomControl>,
 }
 
-/// A connection for a room, and the bytes of the hello that it has said.
+/// A connection for a room, and the bytes of its hello.
 pub(crate) struct Arrival {
-    pub link: Link,
+    pub client: ClientConnection,
     pub auth: AuthResult,
     pub hello: Vec<u8>,
 }
 
 #[derive(Clone, Debug)]
-enum Order {
+enum RoomControl {
     Run,
     /// Stop when no match is being played.
     Drain,
@@ -86,9 +87,8 @@ enum Order {
     Close(Close),
 }
 
-/// How a room stands.
+/// A room's settings and players.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RoomInfo {
     pub spec: RoomSpec,
     /// Those who have a seat, connected or not: each one's identity, or else its player id.
@@ -98,27 +98,27 @@ pub struct RoomInfo {
 }
 
 impl RoomHandle {
-    /// Gives the link back if the room has closed.
-    pub fn receive(&self, arrival: Arrival) -> Option<Link> {
+    /// Returns the connection if the room has closed.
+    pub fn receive(&self, arrival: Arrival) -> Option<ClientConnection> {
         self.status.expect_one();
-        self.arrivals.send(arrival).err().map(|unsent| unsent.0.link)
+        self.arrivals.send(arrival).err().map(|unsent| unsent.0.client)
     }
 }
 
 impl Rooms {
     pub(crate) fn new(
         config: ServerConfig,
-        homes: Vec<Home>,
+        threads: Vec<WorkerHandle>,
         port: Arc<Port>,
         registry: Arc<Registry>,
         bans: Arc<Bans>,
         (journals, results): Records,
     ) -> Self {
         let (open, adding, running, is_serving, is_draining) = Default::default();
-        Self(Arc::new(Hall {
+        Self(Arc::new(RoomManager {
             is_held: watch::Sender::new(config.agones_port.is_some()),
             config,
-            homes,
+            threads,
             port,
             registry,
             bans,
@@ -145,8 +145,8 @@ impl Rooms {
     /// Ends a room for good, and tells its players `reason`. Its name is free at once. False if
     /// there is no such room.
     pub fn close(&self, name: &str, reason: &str) -> bool {
-        let order = Order::Close(Close::new(CloseReason::RoomClosed, reason));
-        self.0.open.remove(name).map(|(_, room)| room.orders.send_replace(order)).is_some()
+        let order = RoomControl::Close(Close::new(CloseReason::RoomClosed, reason));
+        self.0.open.remove(name).map(|(_, room)| room.control.send_replace(order)).is_some()
     }
 
     /// Whether every room is ticking.
@@ -167,10 +167,10 @@ impl Rooms {
         all
     }
 
-    /// Where a client that names no room goes: the listed one in which it has a seat, or else the
-    /// fullest that has a place and ticks, so that matches can start. Of equals it is the server's
-    /// first room, and then the first by name. If none will do, this is the nearest to it.
-    pub(crate) fn any_seat(&self, identity: Option<&str>) -> Option<Arc<RoomHandle>> {
+    /// The room for a client that names none: the listed room in which it has a seat, or else the
+    /// fullest that has a free seat and is ticking, so that matches can start. Ties go to the
+    /// server's first room, and then by name. If no room qualifies, this is the closest.
+    pub(crate) fn find_room(&self, identity: Option<&str>) -> Option<Arc<RoomHandle>> {
         let (now, listed) =
             (Instant::now(), self.all().into_iter().rev().filter(|it| it.spec.listed));
         listed.max_by_key(|room| {
@@ -178,7 +178,7 @@ impl Rooms {
             let is_own = identity.is_some_and(|identity| it.seats(identity));
             (
                 is_own,
-                it.has_a_place(),
+                it.has_free_seat(),
                 it.is_ticking(now),
                 it.occupancy(),
                 self.is_first(&room.spec),
@@ -186,8 +186,7 @@ impl Rooms {
         })
     }
 
-    /// The places of the largest room.
-    pub(crate) fn most_places(&self) -> usize {
+    pub(crate) fn largest_max_players(&self) -> usize {
         self.0.open.iter().map(|it| it.status.max_players).max().unwrap_or(0)
     }
 
@@ -223,7 +222,7 @@ impl Rooms {
     }
 
     /// What clients are told when the server stops.
-    pub(crate) fn farewell(&self) -> CloseReason {
+    pub(crate) fn shutdown_reason(&self) -> CloseReason {
         let is_kept = self.0.journals.as_ref().is_some_and(|it| it.restores);
         if is_kept && !self.0.config.room.resume_grace.is_zero() {
             CloseReason::Suspended
@@ -237,20 +236,20 @@ impl Rooms {
     pub(crate) fn stop(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
         let _adding = self.0.adding.lock();
         if !self.0.is_draining.swap(true, Relaxed) {
-            self.0.results.iter().for_each(Results::hurry);
+            self.0.results.iter().for_each(Results::expedite);
         }
-        let order = if at_once { Order::Stop } else { Order::Drain };
-        self.0.open.iter().for_each(|room| drop(room.orders.send_replace(order.clone())));
+        let order = if at_once { RoomControl::Stop } else { RoomControl::Drain };
+        self.0.open.iter().for_each(|room| drop(room.control.send_replace(order.clone())));
         self.serve();
         let mut running = self.0.running.subscribe();
         async move { drop(running.wait_for(|&count| count == 0).await) }
     }
 
-    /// The one with the fewest rooms, of those on which none has stalled.
+    /// The thread with the fewest rooms, of those on which none has stalled.
     fn least_busy_thread(&self) -> usize {
         // Rooms that are being restored have yet to tick.
         let (now, is_serving) = (Instant::now(), *self.0.is_serving.borrow());
-        let mut loads = vec![(false, 0); self.0.homes.len()];
+        let mut loads = vec![(false, 0); self.0.threads.len()];
         for room in self.0.open.iter() {
             let (has_stalled, rooms) = &mut loads[room.thread];
             *has_stalled |= is_serving && !room.status.is_ticking(now);

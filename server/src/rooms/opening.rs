@@ -1,4 +1,4 @@
-//! Making a room, giving it a thread, and seeing to its end.
+//! Opens a room, gives it a thread, and supervises it.
 
 use std::{
     path::PathBuf,
@@ -15,26 +15,25 @@ use tokio::{
     time::sleep,
 };
 
-use super::{Order, RoomHandle, Rooms, Status, recording::Recording, task::Room};
+use super::{RoomControl, RoomHandle, Rooms, Status, recording::Recording, task::Room};
 use crate::{
     Reloader, StartError,
     admin::{self, AdminRoom},
     clock::unix_seconds,
     core::{CoreConfig, CoreError, ServerCore},
-    navigation::Meshes,
-    quic::Links,
+    navigation::MeshCache,
+    quic::RoomTransport,
     random,
-    schedule::Schedule,
+    schedule::TickSchedule,
 };
 
-/// Before the first room is opened afresh, so that one that always crashes does not spin. It
-/// doubles while the room's files are at fault.
-const REOPEN_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// Before the first room is opened again, so that one that always crashes does not spin. It doubles
+/// while the room's files are at fault.
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+const MAX_BACKOFF: Duration = Duration::from_secs(60);
 
 /// A room could not be opened.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum OpenError {
     #[error("a room's name is 1 to {MAX_ROOM_BYTES} ASCII letters, digits, - and _")]
     Name,
@@ -68,7 +67,7 @@ impl OpenError {
 }
 
 /// All that a room begins with, whether it is new or restored.
-pub(super) struct Opening {
+pub(super) struct RoomSetup {
     pub header: Header,
     pub game: Arc<GameData>,
     pub world: World,
@@ -93,19 +92,19 @@ impl Rooms {
         let (loaded, source) =
             loader.load(&spec).map_err(|it| OpenError::Unreadable(it.to_string()))?;
         let (game, source) = loaded.game.zip(source).ok_or(OpenError::Game(loaded.diagnostics))?;
-        self.launch(self.afresh(spec, &source, game)?, reloader).map(drop)
+        self.launch(self.new_setup(spec, &source, game)?, reloader).map(drop)
     }
 
-    pub(super) fn afresh(
+    pub(super) fn new_setup(
         &self,
         spec: RoomSpec,
         source: &Source,
         game: Arc<Game>,
-    ) -> Result<Opening, OpenError> {
+    ) -> Result<RoomSetup, OpenError> {
         let seed =
             self.0.config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
         let world = World::new(game.clone(), seed);
-        Ok(Opening {
+        Ok(RoomSetup {
             header: Header::new(spec, unix_seconds(), game.rules().tick_rate()),
             game: Arc::new(GameData::new(Reload::new(source, game.clone()), &game)),
             world: if self.0.results.is_some() { world.holding_results() } else { world },
@@ -115,14 +114,14 @@ impl Rooms {
         })
     }
 
-    /// `reloader` is that of a room whose place this one takes.
+    /// `reloader` is that of the room that this one replaces.
     pub(super) fn launch(
         &self,
-        opening: Opening,
+        opening: RoomSetup,
         reloader: Option<Reloader>,
     ) -> Result<Arc<RoomHandle>, OpenError> {
-        let (hall, config) = (&self.0, &self.0.config);
-        let Opening { header, game, world, seats, recovery_state, kept } = opening;
+        let (manager, config) = (&self.0, &self.0.config);
+        let RoomSetup { header, game, world, seats, recovery_state, kept } = opening;
         let (spec, rate) = (header.room.clone(), header.tick_rate);
         let mut settings = config.room.clone();
         settings.name.clone_from(&spec.name);
@@ -137,11 +136,11 @@ impl Rooms {
         settings.bots_wait_for_people |= config.agones_port.is_some();
         settings.brain_seed =
             config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
-        let meshes = Meshes::new(config.meshes.clone(), settings.fill > 0);
+        let meshes = MeshCache::new(config.meshes.clone(), settings.fill > 0);
         settings.run = u64::from_le_bytes(random::bytes()?);
         settings.seed_key = config.seed.is_none().then(random::bytes).transpose()?;
-        let has_result = hall.results.iter().any(|it| it.contains(&recovery_state.match_id));
-        let recorder = hall
+        let has_result = manager.results.iter().any(|it| it.contains(&recovery_state.match_id));
+        let recorder = manager
             .journals
             .as_ref()
             .map(|_| Recorder::new(game, &world, seats.clone(), recovery_state.clone()));
@@ -149,22 +148,28 @@ impl Rooms {
         let nav = meshes.of(core.world().game());
         let core =
             core.with_nav(nav).with_seats(seats).with_recovery_state(recovery_state, has_result);
-        let reloader =
-            reloader.unwrap_or_else(|| Reloader::new(rate, hall.registry.failed_reloads(), meshes));
+        let reloader = reloader
+            .unwrap_or_else(|| Reloader::new(rate, manager.registry.failed_reloads(), meshes));
 
-        let _adding = hall.adding.lock().unwrap_or_else(PoisonError::into_inner);
+        let _adding = manager.adding.lock().unwrap_or_else(PoisonError::into_inner);
         // A limit that was lowered between two runs does not end matches.
         self.check_vacancy(&spec.name, kept.is_none() && !self.is_first(&spec))?;
         let thread = self.least_busy_thread();
-        let ((desk, bell), (door, arrivals)) = (admin::desk(), mpsc::unbounded_channel());
+        let ((admin_endpoint, admin_handle), (arrival_sender, arrivals)) =
+            (admin::channel(), mpsc::unbounded_channel());
         let handle = Arc::new(RoomHandle {
-            admin: Arc::new(AdminRoom::new(&spec, bell, reloader.clone(), config.loader.clone())),
+            admin: Arc::new(AdminRoom::new(
+                &spec,
+                admin_handle,
+                reloader.clone(),
+                config.loader.clone(),
+            )),
             status: Arc::new(Status::new(Instant::now(), &core)),
             reloader: reloader.clone(),
             thread,
             first_fingerprint: core.world().game().fingerprint(),
-            arrivals: door,
-            orders: watch::Sender::new(Order::Run),
+            arrivals: arrival_sender,
+            control: watch::Sender::new(RoomControl::Run),
             spec,
         });
         let name = &handle.spec.name;
@@ -175,38 +180,42 @@ impl Rooms {
             "opened a room"
         );
         let journal =
-            hall.journals.as_ref().zip(recorder).map(|(all, it)| all.begin(header, it, kept));
+            manager.journals.as_ref().zip(recorder).map(|(all, it)| all.begin(header, it, kept));
         let room = Room {
             name: name.clone(),
-            recording: Recording::new(name, &core, journal, hall.results.clone()),
+            recording: Recording::new(name, &core, journal, manager.results.clone()),
             core,
-            schedule: Schedule::new(rate),
-            links: Links::new(name, hall.port.clone(), hall.registry.link_meters()),
+            schedule: TickSchedule::new(rate),
+            transport: RoomTransport::new(
+                name,
+                manager.port.clone(),
+                manager.registry.connection_metrics(),
+            ),
             arrivals,
-            orders: handle.orders.subscribe(),
+            control: handle.control.subscribe(),
             status: handle.status.clone(),
-            meters: hall.registry.room_meters(),
+            metrics: manager.registry.room_metrics(),
             reloader,
-            desk,
-            bans: hall.bans.clone(),
-            farewell: self.farewell(),
+            admin_endpoint,
+            bans: manager.bans.clone(),
+            shutdown_reason: self.shutdown_reason(),
             expiry: (!self.is_first(&handle.spec)).then_some(config.room_expiry),
-            peopled_at: Duration::ZERO,
+            occupied_at: Duration::ZERO,
             plays_one_match: config.agones_port.is_some() && self.is_first(&handle.spec),
             last_match: None,
         };
-        hall.open.insert(name.clone(), handle.clone());
-        hall.running.send_modify(|count| *count += 1);
-        let mut is_serving = hall.is_serving.subscribe();
-        let task = hall.homes[thread].runtime.spawn(async move {
+        manager.open.insert(name.clone(), handle.clone());
+        manager.running.send_modify(|count| *count += 1);
+        let mut is_serving = manager.is_serving.subscribe();
+        let task = manager.threads[thread].runtime.spawn(async move {
             drop(is_serving.wait_for(|&it| it).await);
             room.run().await;
         });
-        hall.homes[thread].runtime.spawn(self.clone().see_to_end(handle.clone(), task));
+        manager.threads[thread].runtime.spawn(self.clone().supervise(handle.clone(), task));
         Ok(handle)
     }
 
-    async fn see_to_end(self, room: Arc<RoomHandle>, task: JoinHandle<()>) {
+    async fn supervise(self, room: Arc<RoomHandle>, task: JoinHandle<()>) {
         let has_crashed = task.await.is_err();
         let was_open =
             self.0.open.remove_if(&room.spec.name, |_, it| Arc::ptr_eq(it, &room)).is_some();
@@ -222,9 +231,9 @@ impl Rooms {
     }
 
     pub(super) async fn reopen(&self, first: &RoomSpec, reloader: &Reloader) {
-        let mut pause = REOPEN_PAUSE;
+        let mut backoff = FIRST_BACKOFF;
         loop {
-            sleep(pause).await;
+            sleep(backoff).await;
             let (rooms, spec, reloader) = (self.clone(), first.clone(), reloader.clone());
             let opened = spawn_blocking(move || rooms.load_and_open(spec, Some(reloader))).await;
             let Ok(Err(error)) = opened else { return };
@@ -236,7 +245,7 @@ impl Rooms {
                 error = error.in_full(),
                 "cannot open the room afresh"
             );
-            pause = (pause * 2).min(LONGEST_PAUSE);
+            backoff = (backoff * 2).min(MAX_BACKOFF);
         }
     }
 

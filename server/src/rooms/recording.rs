@@ -1,7 +1,6 @@
-//! What a room writes down: its journal, and the one result of each of its matches.
+//! Records a room: its journal, and the one result of each of its matches.
 
 use std::{
-    fs,
     path::Path,
     time::{Duration, Instant},
 };
@@ -12,14 +11,14 @@ use tokio::time::sleep;
 
 use crate::{
     core::ServerCore,
-    journal::{Journal, Shelf},
+    journal::{Journal, JournalStore},
     results::{MatchReport, Receipt, Results},
 };
 
 /// How long a result waits for the journal that it is to name.
-const JOURNAL_PATIENCE: Duration = Duration::from_secs(1);
+const JOURNAL_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long a start waits for the result of a match that it cannot restore.
-const SALVAGE_PATIENCE: Duration = Duration::from_secs(2);
+const SALVAGE_TIMEOUT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(2);
 
 pub(super) struct Recording {
@@ -30,7 +29,7 @@ pub(super) struct Recording {
     first_match: String,
     /// A result that waits for the journal, and since when.
     unsent: Option<(MatchReport, Instant)>,
-    /// That of a result that the players wait for.
+    /// The receipt of a result that the players are waiting for.
     receipt: Option<Receipt>,
     is_finished: bool,
 }
@@ -55,18 +54,18 @@ impl Recording {
     }
 
     /// Call it after every tick.
-    pub fn follow(&mut self, core: &mut ServerCore) {
+    pub fn after_tick(&mut self, core: &mut ServerCore) {
         if let Some(journal) = &mut self.journal {
             journal.record(core);
             if core.stats().ticks == u64::from(core.world().game().rules().tick_rate().hz()) {
-                journal.settle();
+                journal.mark_stable();
             }
         }
         if let Some(result) = core.take_result() {
             let report = MatchReport::new(&self.room, &core.recovery_state().match_id, result);
             self.unsent = Some((report, Instant::now()));
         }
-        let is_overdue = self.unsent.iter().any(|(_, since)| since.elapsed() >= JOURNAL_PATIENCE);
+        let is_overdue = self.unsent.iter().any(|(_, since)| since.elapsed() >= JOURNAL_TIMEOUT);
         if is_overdue || !self.is_journal_busy() {
             self.submit(core);
         }
@@ -79,7 +78,7 @@ impl Recording {
     pub async fn finish(&mut self, core: &mut ServerCore, cause: Option<EndCause>) {
         self.journal.iter_mut().for_each(|it| it.checkpoint(core));
         let since = Instant::now();
-        while self.is_journal_busy() && since.elapsed() < JOURNAL_PATIENCE {
+        while self.is_journal_busy() && since.elapsed() < JOURNAL_TIMEOUT {
             sleep(POLL).await;
         }
         // A match that a full disk took none of cannot be restored.
@@ -102,8 +101,8 @@ impl Recording {
 
     fn abandon(&mut self, core: &ServerCore, cause: EndCause) {
         let (id, result) = (&core.recovery_state().match_id, core.world().result_if_stopped(cause));
-        let is_owed = self.unsent.is_none() && self.results.iter().any(|it| !it.contains(id));
-        if let Some(result) = result.filter(|_| is_owed) {
+        let needs_result = self.unsent.is_none() && self.results.iter().any(|it| !it.contains(id));
+        if let Some(result) = result.filter(|_| needs_result) {
             self.unsent = Some((MatchReport::new(&self.room, id, result), Instant::now()));
         }
     }
@@ -130,19 +129,18 @@ impl Recording {
 /// Gives a match that will not be restored its result, if it has none, and waits a while for that.
 pub(super) fn salvage(
     journal: &Path,
+    bytes: &[u8],
     results: &Results,
     restored: &[String],
-) -> std::io::Result<Option<Receipt>> {
-    let owed = gavel_journal::salvage(&fs::read(journal)?);
-    let Some((id, result)) = owed.filter(|(id, _)| !results.contains(id) && !restored.contains(id))
-    else {
-        return Ok(None);
-    };
-    let mut report = MatchReport::new(Shelf::room_of(journal).unwrap_or_default(), &id, result);
+) -> Option<Receipt> {
+    let is_new = |id: &String| !results.contains(id) && !restored.contains(id);
+    let (id, result) = gavel_journal::salvage(bytes).filter(|(id, _)| is_new(id))?;
+    let mut report =
+        MatchReport::new(JournalStore::room_of(journal).unwrap_or_default(), &id, result);
     report.journal = journal.file_name().map(|it| it.to_string_lossy().into_owned());
     let (receipt, since) = (results.submit(report), Instant::now());
-    while !receipt.is_durable() && since.elapsed() < SALVAGE_PATIENCE {
+    while !receipt.is_durable() && since.elapsed() < SALVAGE_TIMEOUT {
         std::thread::sleep(POLL);
     }
-    Ok(Some(receipt))
+    Some(receipt)
 }

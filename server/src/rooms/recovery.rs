@@ -1,9 +1,8 @@
-//! A start: restores the rooms that were running, and opens the first room.
+//! Crash recovery at startup: restores the rooms that were running, and opens the first room.
 
 use std::{
-    fs::File,
+    fs,
     hint::black_box,
-    io::BufReader,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::Arc,
@@ -14,15 +13,15 @@ use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
 use sysinfo::System;
 
-use super::{OpenError, Rooms, opening::Opening, recording::salvage, same_game::is_same_game};
+use super::{OpenError, Rooms, opening::RoomSetup, recording::salvage, same_game::is_same_game};
 use crate::{
     Reloader, StartError,
-    journal::{Journals, Place, Shelf, once_saved},
-    navigation::Meshes,
+    journal::{JournalFolder, JournalStore, Journals, after_result_saved},
+    navigation::MeshCache,
 };
 
-/// Starts that a journal may bring down before its room has run for a second. One or two may have
-/// been chance kills.
+/// How many starts in a row may die on one journal before its room has run for a second. One or two
+/// may have been unrelated kills.
 const MAX_ATTEMPTS: u32 = 3;
 /// With less memory free than this, a start that dies is not the journal's fault.
 const AMPLE_MEMORY: usize = 128 << 20;
@@ -36,17 +35,17 @@ pub(crate) enum FirstGame<'a> {
     Broken(TickRate),
 }
 
-/// Why a running journal's room does not go on.
-enum Left {
+/// Why a running journal's room is not restored.
+enum SkipReason {
     /// It had ended, or held nothing to go on with.
     Over,
     Unwanted(String),
     Broken(String),
 }
 
-enum Unrestored {
+enum RestoreError {
     /// The journal is given up.
-    Left(Left),
+    Skipped(SkipReason),
     /// The fault is not the journal's. The start fails, and the next finds the journal as it was.
     Postponed(StartError),
 }
@@ -85,53 +84,64 @@ impl Rooms {
             }
             (Some(restored), _) => Ok(restored.reloader.clone()),
             (None, FirstGame::Loaded(source, game)) => {
-                Ok(self.launch(self.afresh(spec, source, game.clone())?, None)?.reloader.clone())
+                Ok(self.launch(self.new_setup(spec, source, game.clone())?, None)?.reloader.clone())
             }
             (None, FirstGame::Broken(_)) if self.all().is_empty() => {
                 Err(StartError::NothingToRestore)
             }
-            (None, FirstGame::Broken(rate)) => Ok(self.open_first_when_mended(rate)),
+            (None, FirstGame::Broken(rate)) => Ok(self.open_first_when_fixed(rate)),
         }
     }
 
-    fn open_first_when_mended(&self, rate: TickRate) -> Reloader {
-        let (hall, rooms) = (&self.0, self.clone());
-        let meshes = Meshes::new(hall.config.meshes.clone(), hall.config.room.fill > 0);
-        let reloader = Reloader::new(rate, hall.registry.failed_reloads(), meshes);
-        let (spec, own) = (hall.config.first_room.clone(), reloader.clone());
-        hall.homes[0].runtime.spawn(async move { rooms.reopen(&spec, &own).await });
+    fn open_first_when_fixed(&self, rate: TickRate) -> Reloader {
+        let (manager, rooms) = (&self.0, self.clone());
+        let meshes = MeshCache::new(manager.config.meshes.clone(), manager.config.room.fill > 0);
+        let reloader = Reloader::new(rate, manager.registry.failed_reloads(), meshes);
+        let (spec, own) = (manager.config.first_room.clone(), reloader.clone());
+        manager.threads[0].runtime.spawn(async move { rooms.reopen(&spec, &own).await });
         reloader
     }
 
     fn restore_all(&self, journals: &Journals, first: FirstGame) -> Result<(), StartError> {
-        let shelf = &journals.shelf;
-        let unreadable = |cause| StartError::KeptFile { path: shelf.folder(Place::Running), cause };
-        let mut paths = shelf.running().map_err(unreadable)?;
+        let store = &journals.store;
+        let unreadable =
+            |cause| StartError::KeptFile { path: store.folder(JournalFolder::Running), cause };
+        let mut paths = store.running().map_err(unreadable)?;
         // Whether the first room must go on without its files depends on the others.
         if first.loaded().is_none() {
-            paths.sort_by_key(|it| Shelf::room_of(it) == Some(&self.0.config.first_room.name));
+            paths.sort_by_key(|it| {
+                JournalStore::room_of(it) == Some(&self.0.config.first_room.name)
+            });
         }
         let (mut restored, mut matches) = (Vec::new(), Vec::new());
         for path in paths {
-            let attempts = shelf.attempts(&path);
+            let attempts = store.attempts(&path);
             let with_this = attempts.saturating_add(has_ample_memory().into());
-            shelf.note_attempts(&path, with_this);
-            let attempt = AssertUnwindSafe(|| self.restore(&path, attempts, journals, first));
-            let crashed = |_| Left::Broken("it crashed while it was being restored".to_owned());
+            store.set_attempts(&path, with_this);
+            let bytes = fs::read(&path).map_err(|error| {
+                store.set_attempts(&path, attempts);
+                StartError::Journal { path: path.clone(), cause: error.to_string() }
+            })?;
+            let attempt =
+                AssertUnwindSafe(|| self.restore(&path, &bytes, attempts, journals, first));
+            let crashed =
+                |_| SkipReason::Broken("it crashed while it was being restored".to_owned());
             let outcome = catch_unwind(attempt).unwrap_or_else(|panic| Err(crashed(panic).into()));
             // It is not to blame if the next one brings the start down.
-            shelf.note_attempts(&path, attempts);
+            store.set_attempts(&path, attempts);
             match outcome {
                 Ok(match_id) => {
                     restored.push((path, with_this));
                     matches.push(match_id);
                 }
-                Err(Unrestored::Left(why)) => self.give_up(path, why, journals, &matches)?,
-                Err(Unrestored::Postponed(error)) => return Err(error),
+                Err(RestoreError::Skipped(why)) => {
+                    self.give_up(path, &bytes, why, journals, &matches)
+                }
+                Err(RestoreError::Postponed(error)) => return Err(error),
             }
         }
         self.0.registry.restores().increment(restored.len() as u64);
-        restored.iter().for_each(|(path, attempts)| shelf.note_attempts(path, *attempts));
+        restored.iter().for_each(|(path, attempts)| store.set_attempts(path, *attempts));
         Ok(())
     }
 
@@ -140,66 +150,59 @@ impl Rooms {
     fn give_up(
         &self,
         path: PathBuf,
-        why: Left,
+        bytes: &[u8],
+        why: SkipReason,
         journals: &Journals,
         restored: &[String],
-    ) -> Result<(), StartError> {
-        let unreadable = |cause| StartError::KeptFile { path: path.clone(), cause };
-        let result = self.0.results.as_ref().map_or(Ok(None), |it| salvage(&path, it, restored));
-        let result = result.map_err(unreadable)?;
-        let (shelf, failures) = (journals.shelf.clone(), self.0.registry.failed_restores());
-        let put = move || match why {
-            Left::Over => drop(shelf.put(&path, Place::Finished)),
-            Left::Unwanted(cause) => {
-                let file = shelf.put(&path, Place::Finished);
+    ) {
+        let result = self.0.results.as_ref().and_then(|it| salvage(&path, bytes, it, restored));
+        let (store, failures) = (journals.store.clone(), self.0.registry.failed_restores());
+        let archive = move || match why {
+            SkipReason::Over => drop(store.move_to(&path, JournalFolder::Finished)),
+            SkipReason::Unwanted(cause) => {
+                let file = store.move_to(&path, JournalFolder::Finished);
                 tracing::warn!(cause, file = %file.display(), "a room is not restored; its journal is kept");
             }
-            Left::Broken(cause) => {
-                let file = shelf.put(&path, Place::SetAside);
+            SkipReason::Broken(cause) => {
+                let file = store.move_to(&path, JournalFolder::SetAside);
                 failures.increment(1);
                 tracing::error!(cause, file = %file.display(), "a room cannot be restored; its journal is set aside");
             }
         };
         match result.filter(|it| !it.is_durable()) {
-            None => put(),
-            unsaved => once_saved(journals.clerk.clone(), unsaved, put),
+            None => archive(),
+            unsaved => after_result_saved(journals.io_worker.clone(), unsaved, archive),
         }
-        Ok(())
     }
 
     /// Gives the id of the room's latest match.
     fn restore(
         &self,
         path: &Path,
+        bytes: &[u8],
         attempts: u32,
         journals: &Journals,
         first: FirstGame,
-    ) -> Result<String, Unrestored> {
+    ) -> Result<String, RestoreError> {
         if !journals.restores {
-            return Err(Left::Over.into());
+            return Err(SkipReason::Over.into());
         }
         if attempts >= MAX_ATTEMPTS {
             let cause = format!("{MAX_ATTEMPTS} starts have ended while restoring it");
-            return Err(Left::Broken(cause).into());
+            return Err(SkipReason::Broken(cause).into());
         }
-        let postponed =
-            |cause| Unrestored::Postponed(StartError::Journal { path: path.to_owned(), cause });
-        let file = File::open(path).map_err(JournalError::from);
-        let read =
-            file.and_then(|it| gavel_journal::restore(BufReader::new(it), &self.0.config.modes));
-        let Restored {
-            mut header, game, world, seats, mut recovery_state, whole_bytes, end, ..
-        } = read.map_err(|error| match error {
-            JournalError::Io(error) => postponed(error.to_string()),
-            JournalError::NoCheckpoint => Left::Over.into(),
-            JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
-                Left::Unwanted(error.to_string()).into()
-            }
-            _ => Left::Broken(error.to_string()).into(),
-        })?;
+        let read = gavel_journal::restore(bytes, &self.0.config.modes);
+        let Restored { mut header, game, world, seats, mut recovery_state, whole_bytes, end } =
+            read.map_err(|error| match error {
+                JournalError::NoCheckpoint => SkipReason::Over,
+                JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
+                    SkipReason::Unwanted(error.to_string())
+                }
+                _ => SkipReason::Broken(error.to_string()),
+            })?;
         let has_ended = end.is_some_and(|end| end != End::Suspended);
         if has_ended || self.get(&header.room.name).is_some() {
-            return Err(Left::Over.into());
+            return Err(SkipReason::Over.into());
         }
         if self.is_first(&header.room) {
             let asked = &self.0.config.first_room;
@@ -209,12 +212,12 @@ impl Rooms {
             match first {
                 // A mistyped name must not cost a match, and a designer wants the game's errors.
                 FirstGame::Broken(_) if !is_same || is_needless => {
-                    return Err(Unrestored::Postponed(StartError::NothingToRestore));
+                    return Err(RestoreError::Postponed(StartError::NothingToRestore));
                 }
-                FirstGame::Loaded(..) if seats.is_empty() => return Err(Left::Over.into()),
+                FirstGame::Loaded(..) if seats.is_empty() => return Err(SkipReason::Over.into()),
                 FirstGame::Loaded(..) if !is_same => {
                     let cause = "the server was started with another game, map, table or tick rate";
-                    return Err(Left::Unwanted(cause.to_owned()).into());
+                    return Err(SkipReason::Unwanted(cause.to_owned()).into());
                 }
                 _ => header.room.clone_from(asked),
             }
@@ -223,19 +226,21 @@ impl Rooms {
         recovery_state.restores = recovery_state.restores.saturating_add(1);
         let match_id = recovery_state.match_id.clone();
         let kept = Some((path.to_owned(), whole_bytes));
-        let opening = Opening { header, game, world, seats, recovery_state, kept };
+        let opening = RoomSetup { header, game, world, seats, recovery_state, kept };
         self.launch(opening, None).map_err(|error| match error {
-            OpenError::System(cause) => postponed(cause),
-            _ => Left::Broken(error.to_string()).into(),
+            OpenError::System(cause) => {
+                RestoreError::Postponed(StartError::Journal { path: path.to_owned(), cause })
+            }
+            _ => SkipReason::Broken(error.to_string()).into(),
         })?;
         tracing::info!(room = name, tick, people, "restored a room");
         Ok(match_id)
     }
 }
 
-impl From<Left> for Unrestored {
-    fn from(why: Left) -> Self {
-        Self::Left(why)
+impl From<SkipReason> for RestoreError {
+    fn from(why: SkipReason) -> Self {
+        Self::Skipped(why)
     }
 }
 

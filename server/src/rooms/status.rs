@@ -1,4 +1,4 @@
-//! What a room tells the other threads, without either waiting for the other.
+//! A room's status, which other threads read without waiting for it.
 
 use std::{
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
@@ -16,7 +16,7 @@ pub(crate) struct Status {
     heartbeat: Heartbeat,
     players: AtomicUsize,
     seats: AtomicUsize,
-    /// Sent to the room, and not yet met by it.
+    /// Connections that were sent to the room, and that it has yet to receive.
     expected: AtomicUsize,
     bots: AtomicUsize,
     closing: AtomicBool,
@@ -57,7 +57,7 @@ impl Status {
         status
     }
 
-    /// `arrived` is how many of those expected it has met.
+    /// `arrived` is how many of the expected connections it has received.
     pub(super) fn ticked(&self, now: Instant, core: &ServerCore, arrived: usize) {
         self.heartbeat.beat(now);
         self.players.store(core.players(), Relaxed);
@@ -117,7 +117,7 @@ impl Status {
         self.seats.load(Relaxed) + self.expected.load(Relaxed)
     }
 
-    pub fn has_a_place(&self) -> bool {
+    pub fn has_free_seat(&self) -> bool {
         self.occupancy() < self.max_players
     }
 
@@ -149,8 +149,8 @@ mod tests {
         let status = Status::new(start, &core);
         assert!(status.is_ticking(start + STALL / 2) && !status.is_ticking(start + STALL));
         (0..2).for_each(|_| status.expect_one());
-        assert!(!status.has_a_place());
+        assert!(!status.has_free_seat());
         status.ticked(start + STALL, &core, 1);
-        assert!(status.is_ticking(start + STALL) && status.has_a_place());
+        assert!(status.is_ticking(start + STALL) && status.has_free_seat());
     }
 }

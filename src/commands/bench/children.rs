@@ -26,7 +26,7 @@ pub(super) struct Child {
     log: PathBuf,
 }
 
-/// What a process has used.
+/// A process's CPU time and memory.
 #[derive(Clone, Copy)]
 pub(super) struct Usage {
     /// User and system time, of all its threads.
@@ -74,28 +74,32 @@ impl Child {
         Ok(Usage { cpu, resident_bytes: process.memory() })
     }
 
-    /// Polls until `probe` gives something. Fails if the process ends first, or after `patience`.
-    pub async fn await_that<T>(
+    /// Polls until `probe` gives something. Fails if the process ends first, or after `limit`.
+    pub async fn wait_until<T>(
         &mut self,
-        patience: Duration,
+        limit: Duration,
         mut probe: impl FnMut(&Self) -> Option<T>,
     ) -> Result<T, Failure> {
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + limit;
         while Instant::now() < deadline {
             if let Some(found) = probe(self) {
                 return Ok(found);
             } else if let Some(status) = self.process.try_wait()? {
                 let was_misused = status.code() == Some(2);
-                let told = self.quoting("ended early");
-                return Err(if was_misused { Failure::usage(told) } else { Failure::new(told) });
+                let message = self.with_log_tail("ended early");
+                return Err(if was_misused {
+                    Failure::usage(message)
+                } else {
+                    Failure::new(message)
+                });
             }
             sleep(POLL_PERIOD).await;
         }
         Err(self.failure("took too long"))
     }
 
-    pub async fn await_end(&mut self, patience: Duration) -> Result<ExitStatus, Failure> {
-        let deadline = Instant::now() + patience;
+    pub async fn wait_for_exit(&mut self, limit: Duration) -> Result<ExitStatus, Failure> {
+        let deadline = Instant::now() + limit;
         while Instant::now() < deadline {
             if let Some(status) = self.process.try_wait()? {
                 return Ok(status);
@@ -106,10 +110,10 @@ impl Child {
     }
 
     pub fn failure(&self, what: &str) -> Failure {
-        Failure::new(self.quoting(what))
+        Failure::new(self.with_log_tail(what))
     }
 
-    fn quoting(&self, what: &str) -> String {
+    fn with_log_tail(&self, what: &str) -> String {
         let log = self.log() + &self.output();
         let lines: Vec<_> = log.lines().collect();
         let last = lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n");

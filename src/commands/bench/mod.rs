@@ -2,15 +2,15 @@
 
 mod children;
 mod metrics;
+mod peer;
 mod report;
-mod rival;
 mod trial;
 
 use std::{process::ExitCode, time::Duration};
 
 use self::{
+    peer::PeerProgram,
     report::{Report, Row},
-    rival::Rival,
     trial::Trial,
 };
 use crate::{
@@ -44,7 +44,7 @@ pub(crate) struct Args {
     runs: usize,
     /// A program to run before each run of one room of `swarm`, as `COMMAND PLAYERS SECONDS`
     #[arg(long, value_name = "NAME=COMMAND")]
-    peer: Vec<Rival>,
+    peer: Vec<PeerProgram>,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -104,9 +104,9 @@ async fn measure_all(args: &Args) -> Result<Report, Failure> {
                     window: Duration::from_secs(args.duration),
                     serve_flags: &args.serve,
                 };
-                let has_rivals = workload == Workload::Swarm && rooms == 1;
-                let rivals = if has_rivals { &args.peer[..] } else { &[] };
-                rows.extend(measure(&trial, rivals, args.runs).await?);
+                let has_peers = workload == Workload::Swarm && rooms == 1;
+                let peers = if has_peers { &args.peer[..] } else { &[] };
+                rows.extend(measure(&trial, peers, args.runs).await?);
             }
         }
     }
@@ -114,12 +114,16 @@ async fn measure_all(args: &Args) -> Result<Report, Failure> {
 }
 
 /// The programs take turns, so that a machine whose speed drifts treats them alike.
-async fn measure(trial: &Trial<'_>, rivals: &[Rival], runs: usize) -> Result<Vec<Row>, Failure> {
-    let mut all = vec![Vec::new(); 1 + rivals.len()];
+async fn measure(
+    trial: &Trial<'_>,
+    peers: &[PeerProgram],
+    runs: usize,
+) -> Result<Vec<Row>, Failure> {
+    let mut all = vec![Vec::new(); 1 + peers.len()];
     for run in 1..=runs {
         output::note(format_args!("{trial}, run {run} of {runs}"));
-        for (rows, rival) in all[1..].iter_mut().zip(rivals) {
-            rows.push(rival.run(trial).await?);
+        for (rows, peer) in all[1..].iter_mut().zip(peers) {
+            rows.push(peer.run(trial).await?);
         }
         all[0].push(trial.run().await?);
     }

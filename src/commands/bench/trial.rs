@@ -14,7 +14,7 @@ use super::{
 use crate::{failure::Failure, local_info};
 
 /// For a start, for all bots to join, and for them to leave.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 /// After so long with no newcomer, no more are expected.
 const LAST_JOIN: Duration = Duration::from_secs(4);
 const MEMORY_PERIOD: Duration = Duration::from_millis(250);
@@ -52,7 +52,7 @@ impl Trial<'_> {
             seen = if players > seen.0 { (players, Instant::now()) } else { seen };
             (players >= wanted || players > 0.0 && seen.1.elapsed() > LAST_JOIN).then_some(())
         };
-        bots.await_that(PATIENCE, have_joined).await?;
+        bots.wait_until(TIMEOUT, have_joined).await?;
         sleep(self.warm_up).await;
 
         let (before, began) = (fetch()?, Instant::now());
@@ -66,7 +66,7 @@ impl Trial<'_> {
         let (change, seconds) = (fetch()?.since(&before), began.elapsed().as_secs_f64());
         let cpu = (server.usage()?.cpu - server_before.cpu).as_secs_f64();
         let bots_cpu = (bots.usage()?.cpu - bots_before.cpu).as_secs_f64();
-        let bots_passed = bots.await_end(PATIENCE).await?.success();
+        let bots_passed = bots.wait_for_exit(TIMEOUT).await?.success();
 
         let (ticks, skipped) =
             (change.get("tick_seconds_count"), change.get("ticks_skipped_total"));
@@ -115,7 +115,7 @@ impl Trial<'_> {
         }
         let mut server = Child::start("the server", &mut serve, folder)?;
         let listening = |it: &Child| it.log().lines().find_map(|it| serde_json::from_str(it).ok());
-        let at: Listening = server.await_that(PATIENCE, listening).await?;
+        let at: Listening = server.wait_until(TIMEOUT, listening).await?;
         for _ in 1..self.rooms {
             let token = std::fs::read_to_string(folder.join(crate::admin::TOKEN_FILE))?;
             let url = format!("http://{}/admin/rooms", at.admin_http);

@@ -1,9 +1,9 @@
 //! `gavel check`: every fault in a game's data, and what a level holds.
 
 mod drawing;
-mod giants;
+mod level_report;
+mod oversized;
 mod reach;
-mod survey;
 
 use std::{
     fs,
@@ -15,11 +15,11 @@ use gavel_protocol::TickRate;
 use gavel_sim::{Game, Modes, Severity, Source};
 use serde_json::json;
 
-use self::{reach::Reach, survey::Survey};
+use self::{level_report::LevelReport, reach::Reachability};
 use crate::{
     cache_args::CacheArgs,
+    diagnostics,
     failure::{Failure, verdict},
-    faults,
     game::{self, OnMap},
     nav, output,
 };
@@ -69,8 +69,8 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         Some(on_map) => on_map.loaded.game.clone(),
         None => Game::load_with(&Source::find(&args.game)?, TickRate::DEFAULT, modes).game,
     };
-    faults.extend(game.iter().flat_map(|game| giants::warnings(game, &args.game)));
-    let level = on_map.as_ref().map(|it| survey(args, it)).transpose()?.flatten();
+    faults.extend(game.iter().flat_map(|game| oversized::warnings(game, &args.game)));
+    let level = on_map.as_ref().map(|it| report_level(args, it)).transpose()?.flatten();
     faults.extend(level.iter().flat_map(|level| level.warnings(&args.level_file())));
     if args.strict {
         faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);
@@ -86,7 +86,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
         }
         output::print_json(&report)?;
     } else {
-        faults::print(&faults)?;
+        diagnostics::print(&faults)?;
         level.map(output::print).transpose()?;
         let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
         output::print(format_args!("{}: {errors}, {warnings}", args.game))?;
@@ -95,16 +95,15 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
 }
 
 /// Also draws the level, if that is asked for. A game with errors has no level.
-fn survey<'a>(args: &Args, on_map: &'a OnMap) -> Result<Option<Survey<'a>>, Failure> {
+fn report_level<'a>(args: &Args, on_map: &'a OnMap) -> Result<Option<LevelReport<'a>>, Failure> {
     let Some(game) = &on_map.loaded.game else { return Ok(None) };
     let mesh = nav::mesh(game.rules(), &args.cache.cache());
-    let reach = Reach::of(game, &mesh);
+    let reach = Reachability::of(game, &mesh);
     if let Some(file) = &args.draw {
-        fs::write(file, drawing::svg(&args.level_file(), game, &mesh, &reach)).map_err(
-            |error| Failure::new(format_args!("cannot write {}: {error}", file.display())),
-        )?;
+        fs::write(file, drawing::svg(&args.level_file(), game, &mesh, &reach))
+            .map_err(Failure::writing(file))?;
     }
-    Ok(Some(Survey::new(game, on_map.found.as_ref(), &mesh, &reach)))
+    Ok(Some(LevelReport::new(game, on_map.found.as_ref(), &mesh, &reach)))
 }
 
 /// So that a slip of the hand cannot overwrite the level.

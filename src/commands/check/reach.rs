@@ -1,4 +1,4 @@
-//! Which of a level's places the navigation mesh joins.
+//! Which of a level's spawns and pickups can be reached on the navigation mesh.
 
 use gavel_ai::NavMesh;
 use gavel_sim::{Game, PickupPlace, SpawnPlace};
@@ -11,7 +11,7 @@ const WAIST: Vec3 = Vec3::new(0.0, 0.9, 0.0);
 /// A spawn that leads to less than this share of what the best one does is shut in.
 const LEAST_SHARE: f32 = 0.5;
 
-pub(super) struct Reach<'a> {
+pub(super) struct Reachability<'a> {
     /// Each with whether it leads out to the rest of the level.
     pub spawns: Vec<(SpawnPlace, bool)>,
     /// Each with whether some spawn leads to it.
@@ -26,7 +26,7 @@ pub(super) struct Reach<'a> {
     pub area: f32,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachability<'a> {
     pub fn of(game: &'a Game, mesh: &NavMesh) -> Self {
         let footing = |place: Vec3| {
             let is_beside = |&near: &Vec3| {

@@ -32,9 +32,8 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let Some(folder) = &args.out else { return output::print(text).map(|()| ExitCode::SUCCESS) };
     for (name, text) in [(DEFINITIONS, text), ("GameConfig.cfg", game_config())] {
         let path = folder.join(name);
-        (fs::create_dir_all(folder).and_then(|()| fs::write(&path, text + "\n"))).map_err(
-            |error| Failure::new(format_args!("cannot write {}: {error}", path.display())),
-        )?;
+        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, text + "\n"));
+        written.map_err(Failure::writing(&path))?;
         output::note(format_args!("wrote {}", path.display()));
     }
     Ok(ExitCode::SUCCESS)

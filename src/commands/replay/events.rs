@@ -67,7 +67,7 @@ fn lines(record: &TickRecord, world: &World, names: &mut BTreeMap<PlayerId, Stri
         Some(player) => names.get(&player).cloned().unwrap_or_else(|| format!("player {player}")),
         None => format!("#{}", actor.entity),
     };
-    lines.extend(record.events.iter().filter_map(|RecordedEvent { to, event, .. }| match event {
+    lines.extend(record.events.iter().filter_map(|RecordedEvent { to, event }| match event {
         Event::PlayerLeft { player } => Some(line("left", json!({ "who": names.get(player) }))),
         Event::MatchUpdated(it) => {
             let phase = rules.phases().names().nth(it.phase.0.into());

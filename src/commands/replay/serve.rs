@@ -3,7 +3,7 @@
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
 use gavel_journal::Replay;
-use gavel_server::Theatre;
+use gavel_server::ReplayServer;
 use gavel_sim::Modes;
 
 use super::{about, open};
@@ -27,14 +27,14 @@ pub(super) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let replay = Replay::read(open(&args.file)?, modes).map_err(about(&args.file))?;
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
-        let theatre = Theatre::start(replay, args.http, args.web_dir.as_deref())?;
-        if !theatre.has_page() {
+        let replay_server = ReplayServer::start(replay, args.http, args.web_dir.as_deref())?;
+        if !replay_server.has_page() {
             return Err(Failure::new(
                 "this build has no browser client: run scripts/build-web, and build again or give \
                  --web-dir clients/web/dist",
             ));
         }
-        output::print(format_args!("Watch at http://{}/", reachable(theatre.http_addr())))?;
+        output::print(format_args!("Watch at http://{}/", reachable(replay_server.http_addr())))?;
         stop_requested.await;
         Ok(ExitCode::SUCCESS)
     })

@@ -42,7 +42,7 @@ struct Player {
 }
 
 #[derive(Default)]
-struct Reading {
+struct SummaryBuilder {
     summary: Summary,
     game: Option<Arc<GameData>>,
     players: BTreeMap<PlayerId, Player>,
@@ -50,23 +50,23 @@ struct Reading {
 
 pub(super) fn run(Reported { file, json }: &Reported) -> Result<ExitCode, Failure> {
     let mut reader = Reader::new(open(file)?).map_err(about(file))?;
-    let mut reading = Reading::default();
+    let mut builder = SummaryBuilder::default();
     for record in reader.by_ref() {
-        reading.take(record.map_err(about(file))?);
+        builder.take(record.map_err(about(file))?);
     }
-    let (header, mut summary) = (reader.header().clone(), reading.summary);
+    let (header, mut summary) = (reader.header().clone(), builder.summary);
     (summary.room, summary.gavel_version) = (header.room.name, header.gavel_version);
     (summary.sim_version, summary.began_at) = (header.sim_version, header.began_at);
     summary.tick_rate = header.tick_rate.hz();
     summary.seconds = summary.ticks as f64 / f64::from(summary.tick_rate);
     summary.ending = if reader.is_cut_short() { "cut_short" } else { summary.ending };
-    summary.players = reading.players.into_values().collect();
+    summary.players = builder.players.into_values().collect();
     summary.players.sort_by_key(|it| std::cmp::Reverse(it.score.points));
-    if *json { output::print_json(&summary) } else { output::print(summary.in_words()) }?;
+    if *json { output::print_json(&summary) } else { output::print(summary.describe()) }?;
     Ok(ExitCode::SUCCESS)
 }
 
-impl Reading {
+impl SummaryBuilder {
     fn take(&mut self, record: Record) {
         self.summary.ending = "open";
         match record {
@@ -77,18 +77,18 @@ impl Reading {
             Record::Checkpoint(it) => {
                 self.summary.restores += u64::from(it.reason == CheckpointReason::Restored);
                 self.summary.gaps += u64::from(it.reason == CheckpointReason::Gap);
-                if self.note_status(&it.status) {
-                    it.roster.iter().for_each(|player| self.note_player(player));
+                if self.record_status(&it.status) {
+                    it.roster.iter().for_each(|player| self.record_player(player));
                 }
             }
-            Record::Ticks(ticks) => ticks.iter().for_each(|tick| self.note_tick(tick)),
+            Record::Ticks(ticks) => ticks.iter().for_each(|tick| self.record_tick(tick)),
             Record::End(End::Continued) => self.summary.ending = "continued",
             Record::End(End::Suspended) => self.summary.ending = "suspended",
             Record::End(End::Closed) => self.summary.ending = "closed",
         }
     }
 
-    fn note_tick(&mut self, record: &TickRecord) {
+    fn record_tick(&mut self, record: &TickRecord) {
         let summary = &mut self.summary;
         summary.first_tick.get_or_insert(record.tick);
         (summary.last_tick, summary.ticks) = (Some(record.tick), summary.ticks + 1);
@@ -97,17 +97,17 @@ impl Reading {
         let events = || record.events.iter().map(|it| &it.event);
         let mut status = events()
             .filter_map(|it| if let Event::MatchUpdated(it) = it { Some(it) } else { None });
-        if status.next_back().is_none_or(|it| self.note_status(it)) {
+        if status.next_back().is_none_or(|it| self.record_status(it)) {
             for event in events() {
                 if let Event::PlayerUpdated(player) = event {
-                    self.note_player(player);
+                    self.record_player(player);
                 }
             }
         }
     }
 
     /// False for the return to the lobby, which wipes the scores that are worth showing.
-    fn note_status(&mut self, status: &MatchStatus) -> bool {
+    fn record_status(&mut self, status: &MatchStatus) -> bool {
         if status.stage == MatchStage::Lobby && self.summary.stage != MatchStage::Lobby {
             return false;
         }
@@ -120,7 +120,7 @@ impl Reading {
         true
     }
 
-    fn note_player(&mut self, info: &PlayerInfo) {
+    fn record_player(&mut self, info: &PlayerInfo) {
         let (id, name, team) =
             (info.id, info.name.clone(), info.team.and_then(|it| self.team_name(it.0)));
         self.players.insert(id, Player { id, name, team, bot: info.bot, score: info.score });
@@ -132,7 +132,7 @@ impl Reading {
 }
 
 impl Summary {
-    fn in_words(&self) -> String {
+    fn describe(&self) -> String {
         let Self { room, game, seconds, ticks, events, reloads, restores, gaps, ending, .. } = self;
         let stage = serde_json::json!(self.stage);
         let mut lines = vec![

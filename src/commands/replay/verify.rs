@@ -12,11 +12,11 @@ use crate::{failure::Failure, output};
 pub(super) fn run(Reported { file, json }: &Reported, modes: &Modes) -> Result<ExitCode, Failure> {
     let outcome = gavel_journal::verify(open(file)?, modes);
     if !json {
-        output::print(in_words(&outcome.map_err(about(file))?))?;
+        output::print(describe(&outcome.map_err(about(file))?))?;
         return Ok(ExitCode::SUCCESS);
     }
     let error = match outcome {
-        Ok(Verified { ticks, hashes, gaps, last_tick, is_cut_short, .. }) => {
+        Ok(Verified { ticks, hashes, gaps, last_tick, is_cut_short }) => {
             let report = json!({
                 "ok": true, "ticks": ticks, "hashes": hashes, "gaps": gaps,
                 "last_tick": last_tick, "cut_short": is_cut_short,
@@ -34,7 +34,7 @@ pub(super) fn run(Reported { file, json }: &Reported, modes: &Modes) -> Result<E
     output::print_json(&report).map(|()| ExitCode::FAILURE)
 }
 
-fn in_words(it: &Verified) -> String {
+fn describe(it: &Verified) -> String {
     let Verified { ticks, hashes, gaps, last_tick, .. } = it;
     let mut text = format!(
         "ok: {ticks} ticks and {hashes} hashes of the whole state are as recorded, up to tick {}",

@@ -20,4 +20,4 @@ pub use link::LinkKind;
 pub use mesh::NavMesh;
 pub use navigator::Navigator;
 pub use steering::{Status, Steering};
-pub use store::NavError;
+pub use store::{MeshSource, NavError};

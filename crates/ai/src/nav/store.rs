@@ -1,6 +1,9 @@
-//! A mesh as bytes: a tag, a version, a checksum and the rest.
+//! Where a mesh comes from, and a mesh as bytes: a tag, a version, a checksum and the rest.
+
+use std::{fmt, sync::Arc};
 
 use gavel_protocol::wire;
+use gavel_sim::Rules;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::link::Link;
@@ -20,6 +23,36 @@ pub enum NavError {
     Version(u32),
     #[error("the navigation mesh is damaged")]
     Damaged,
+}
+
+type MakeMesh = dyn Fn(&Rules) -> Arc<NavMesh> + Send + Sync;
+
+/// Gives the mesh for a game's rules. It may take seconds, so it is never called on a thread that
+/// ticks. The default bakes, and caches nothing.
+#[derive(Clone)]
+pub struct MeshSource(Arc<MakeMesh>);
+
+impl MeshSource {
+    /// `make` may block.
+    pub fn new(make: impl Fn(&Rules) -> Arc<NavMesh> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(make))
+    }
+
+    pub fn get(&self, rules: &Rules) -> Arc<NavMesh> {
+        self.0(rules)
+    }
+}
+
+impl Default for MeshSource {
+    fn default() -> Self {
+        Self::new(|rules| Arc::new(NavMesh::bake(rules, |_, _| {})))
+    }
+}
+
+impl fmt::Debug for MeshSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("MeshSource")
+    }
 }
 
 impl NavMesh {

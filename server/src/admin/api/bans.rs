@@ -15,16 +15,15 @@ use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    Admin, Fault, InRoom,
+    Admin, ApiError, InRoom, background,
     body::{self, Id},
-    chore,
 };
 use crate::{
     access::{Ban, BanError, Bans, Target},
-    admin::room::{Bell, PATIENCE},
+    admin::room::{AdminHandle, TIMEOUT},
 };
 
-type Answer = Result<Response, Fault>;
+type ApiResult = Result<Response, ApiError>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,63 +39,70 @@ pub(super) async fn list(admin: State<Arc<Admin>>) -> Response {
     Json(json!({ "bans": admin.bans.all() })).into_response()
 }
 
-pub(super) async fn add(admin: State<Arc<Admin>>, body: Bytes) -> Answer {
+pub(super) async fn add(admin: State<Arc<Admin>>, body: Bytes) -> ApiResult {
     let NewBan { player, address, reason, seconds } = body::parse(&body)?;
     let target = match (player, address) {
         (Some(player), None) => Target::Player(player),
         (None, Some(address)) => Target::Address(address),
-        _ => return Err(Fault::bad_request("give either a player or an address")),
+        _ => return Err(ApiError::bad_request("give either a player or an address")),
     };
-    enact(admin.0, target, reason, seconds).await
+    apply_ban(admin.0, target, reason, seconds).await
 }
 
 /// Bans one who is in a room: by its identity, or with none by its address.
-pub(super) async fn add_of_seat(
+pub(super) async fn ban_player(
     admin: State<Arc<Admin>>,
     InRoom(room): InRoom,
     Path(Id { id }): Path<Id>,
     body: Bytes,
-) -> Answer {
+) -> ApiResult {
     let NewBan { player: None, address: None, reason, seconds } = body::parse(&body)? else {
-        return Err(Fault::bad_request(
+        return Err(ApiError::bad_request(
             "the path names the player, so give only reason and seconds",
         ));
     };
-    let target = room.bell.ask(move |it| {
+    let target = room.handle.call(move |it| {
         let (identity, address) = it.core.credentials(PlayerId(id))?;
         identity.map(|it| Target::Player(it.to_owned())).or(address.map(Target::Address))
     });
-    let unknown = || Fault::not_found(format_args!("player {id} with an identity or an address"));
-    enact(admin.0, target.await?.ok_or_else(unknown)?, reason, seconds).await
+    let unknown =
+        || ApiError::not_found(format_args!("player {id} with an identity or an address"));
+    apply_ban(admin.0, target.await?.ok_or_else(unknown)?, reason, seconds).await
 }
 
 pub(super) async fn lift(
     admin: State<Arc<Admin>>,
     Path(Id { id }): Path<Id<u64>>,
     body: Bytes,
-) -> Answer {
+) -> ApiResult {
     body::nothing(&body)?;
     let bans = admin.bans.clone();
-    if !chore::run(move || bans.lift(id)).await?? {
-        return Err(Fault::not_found(format_args!("ban {id}")));
+    if !background::run(move || bans.lift(id)).await?? {
+        return Err(ApiError::not_found(format_args!("ban {id}")));
     }
     tracing::info!(ban = id, "a ban was lifted by an admin");
     Ok(Json(json!({ "lifted": id })).into_response())
 }
 
-/// It has a task of its own, so that it is finished even if its asker hangs up.
-async fn enact(admin: Arc<Admin>, target: Target, reason: String, seconds: Option<u64>) -> Answer {
-    let (bans, reason) = (admin.bans.clone(), body::fitting(reason)?);
+/// Runs in a task of its own, so that it finishes even if the HTTP client hangs up.
+async fn apply_ban(
+    admin: Arc<Admin>,
+    target: Target,
+    reason: String,
+    seconds: Option<u64>,
+) -> ApiResult {
+    let (bans, reason) = (admin.bans.clone(), body::check_reason_length(reason)?);
     let work = tokio::spawn(async move {
-        let ban = chore::run(move || bans.add(target, reason, seconds)).await??;
+        let ban = background::run(move || bans.add(target, reason, seconds)).await??;
         tracing::info!(ban = ban.id, target = ?ban.target, reason = ban.reason, "banned by an admin");
-        let sweeps = admin.rooms.all().into_iter().map(|room| {
-            let sweep = sweep(room.admin.bell.clone(), admin.bans.clone(), ban.clone());
-            (room.spec.name.clone(), tokio::spawn(sweep))
+        let removals = admin.rooms.all().into_iter().map(|room| {
+            let remove_from_room =
+                remove_from_room(room.admin.handle.clone(), admin.bans.clone(), ban.clone());
+            (room.spec.name.clone(), tokio::spawn(remove_from_room))
         });
-        let (mut removed, mut pending, deadline) = (0, Vec::new(), Instant::now() + PATIENCE);
-        for (name, sweep) in sweeps.collect::<Vec<_>>() {
-            match timeout_at(deadline, sweep).await {
+        let (mut removed, mut pending, deadline) = (0, Vec::new(), Instant::now() + TIMEOUT);
+        for (name, remove_from_room) in removals.collect::<Vec<_>>() {
+            match timeout_at(deadline, remove_from_room).await {
                 Ok(count) => removed += count.unwrap_or(0),
                 Err(_) => pending.push(name),
             }
@@ -104,23 +110,25 @@ async fn enact(admin: Arc<Admin>, target: Target, reason: String, seconds: Optio
         let answer = json!({ "ban": ban, "removed": removed, "pending": pending });
         Ok((StatusCode::CREATED, Json(answer)).into_response())
     });
-    work.await.map_err(|it| Fault::new(StatusCode::INTERNAL_SERVER_ERROR, it))?
+    work.await.map_err(|it| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, it))?
 }
 
-/// Removes a ban's target from a room, however long that has stalled, and gives how many went.
-async fn sweep(room: Bell, bans: Arc<Bans>, ban: Ban) -> usize {
+/// Removes a ban's target from a room, however long the room has stalled, and returns how many
+/// players that removed.
+async fn remove_from_room(room: AdminHandle, bans: Arc<Bans>, ban: Ban) -> usize {
     let mut removed = 0;
-    // One who had just passed the door is seated by the second.
+    // A client that had just been authorized is seated by the second pass.
     for _ in 0..2 {
         let (bans, ban) = (bans.clone(), ban.clone());
-        let once =
-            room.insist(move |it| if bans.holds(ban.id) { it.remove_banned(&ban) } else { 0 });
+        let once = room.call_without_timeout(move |it| {
+            if bans.contains(ban.id) { it.remove_banned(&ban) } else { 0 }
+        });
         removed += once.await.unwrap_or(0);
     }
     removed
 }
 
-impl From<BanError> for Fault {
+impl From<BanError> for ApiError {
     fn from(error: BanError) -> Self {
         match error {
             BanError::Full => Self::new(StatusCode::CONFLICT, error),

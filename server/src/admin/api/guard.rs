@@ -1,4 +1,4 @@
-//! Keeps out those without the token, and keeps browsers from misusing what is sent.
+//! Requires the admin token, and adds security headers for browsers.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::{Admin, Fault};
+use super::{Admin, ApiError};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
@@ -36,7 +36,7 @@ pub(super) async fn require_token(
         Some(_) => "the admin token is wrong",
         None => "send the admin token in the header `Authorization: Bearer TOKEN`",
     };
-    ([(header::WWW_AUTHENTICATE, "Bearer")], Fault::new(StatusCode::UNAUTHORIZED, why))
+    ([(header::WWW_AUTHENTICATE, "Bearer")], ApiError::new(StatusCode::UNAUTHORIZED, why))
         .into_response()
 }
 

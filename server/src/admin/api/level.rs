@@ -12,17 +12,17 @@ use tokio::{
     time::timeout,
 };
 
-use super::{Fault, InRoom, chore};
+use super::{ApiError, InRoom, background};
 use crate::admin::floor_plan::FloorPlan;
 
-type Drawing = watch::Receiver<Option<Result<Arc<FloorPlan>, Fault>>>;
+type Drawing = watch::Receiver<Option<Result<Arc<FloorPlan>, ApiError>>>;
 
 /// The latest drawing, finished or not, with its game's fingerprint.
 #[derive(Default)]
 pub(super) struct Cache(Mutex<Option<(u64, Drawing)>>);
 
-pub(super) async fn plan(InRoom(room): InRoom) -> Result<Response, Fault> {
-    let game = room.bell.ask(|it| Arc::clone(it.core.world().game())).await?;
+pub(super) async fn plan(InRoom(room): InRoom) -> Result<Response, ApiError> {
+    let game = room.handle.call(|it| Arc::clone(it.core.world().game())).await?;
     let fingerprint = game.fingerprint();
     let mut drawing = {
         let mut latest = room.level.0.lock().await;
@@ -31,14 +31,15 @@ pub(super) async fn plan(InRoom(room): InRoom) -> Result<Response, Fault> {
         });
         let (_, drawing) = latest.get_or_insert_with(|| {
             let (done, drawing) = watch::channel(None);
-            let draw = chore::run(move || Arc::new(FloorPlan::of(&game)));
+            let draw = background::run(move || Arc::new(FloorPlan::of(&game)));
             tokio::spawn(async move { done.send_replace(Some(draw.await)) });
             (fingerprint, drawing)
         });
         drawing.clone()
     };
-    let _ = timeout(chore::PATIENCE, drawing.wait_for(Option::is_some)).await;
+    let _ = timeout(background::TIMEOUT, drawing.wait_for(Option::is_some)).await;
     let drawn = drawing.borrow().clone();
-    let not_yet = || Fault::new(StatusCode::SERVICE_UNAVAILABLE, "the level is still being drawn");
+    let not_yet =
+        || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the level is still being drawn");
     Ok(Json(drawn.ok_or_else(not_yet)??).into_response())
 }

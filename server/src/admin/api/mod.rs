@@ -1,13 +1,13 @@
 //! The routes under `/admin`.
 
+mod background;
 mod bans;
 mod body;
-mod chore;
-mod fault;
+mod error;
 mod guard;
-mod hall;
 mod level;
 mod reload;
+mod room_list;
 mod rooms;
 
 use std::sync::Arc;
@@ -21,8 +21,8 @@ use axum::{
 };
 use tokio::sync::Mutex;
 
-use self::fault::Fault;
-use super::{AdminToken, page, room::Bell};
+use self::error::ApiError;
+use super::{AdminToken, page, room::AdminHandle};
 use crate::{GameLoader, Reloader, RoomSpec, Rooms, access::Bans};
 
 const MAX_BODY_BYTES: usize = 4096;
@@ -40,7 +40,7 @@ pub(crate) struct Admin {
 /// One room, as routes reach it.
 pub(crate) struct AdminRoom {
     spec: RoomSpec,
-    bell: Bell,
+    handle: AdminHandle,
     reloads: reload::Reloads,
     level: level::Cache,
 }
@@ -48,12 +48,12 @@ pub(crate) struct AdminRoom {
 impl AdminRoom {
     pub fn new(
         spec: &RoomSpec,
-        bell: Bell,
+        handle: AdminHandle,
         reloader: Reloader,
         loader: Option<GameLoader>,
     ) -> Self {
         let reloads = reload::Reloads::new(reloader, loader);
-        Self { spec: spec.clone(), bell, reloads, level: level::Cache::default() }
+        Self { spec: spec.clone(), handle, reloads, level: level::Cache::default() }
     }
 }
 
@@ -62,21 +62,22 @@ impl Admin {
         Self { token, rooms, bans, first_room: first_room.clone(), loading: Arc::default() }
     }
 
-    fn room(&self, name: &str) -> Result<Arc<AdminRoom>, Fault> {
+    fn room(&self, name: &str) -> Result<Arc<AdminRoom>, ApiError> {
         let room = self.rooms.get(name).map(|it| it.admin.clone());
-        room.ok_or_else(|| Fault::not_found(format_args!("room {name:?}")))
+        room.ok_or_else(|| ApiError::not_found(format_args!("room {name:?}")))
     }
 
     pub fn into_router(self) -> Router {
         let admin = Arc::new(self);
-        let unknown = async || Fault::new(StatusCode::NOT_FOUND, "no such route; try /admin/rooms");
+        let unknown =
+            async || ApiError::new(StatusCode::NOT_FOUND, "no such route; try /admin/rooms");
         Router::new()
-            .route("/admin/rooms", get(hall::list).post(hall::open))
-            .route("/admin/rooms/{room}", get(rooms::summary).delete(hall::close))
+            .route("/admin/rooms", get(room_list::list).post(room_list::open))
+            .route("/admin/rooms/{room}", get(rooms::summary).delete(room_list::close))
             .route("/admin/rooms/{room}/players", get(rooms::players))
             .route("/admin/rooms/{room}/players/{id}", get(rooms::inspect_player))
             .route("/admin/rooms/{room}/players/{id}/kick", post(rooms::kick))
-            .route("/admin/rooms/{room}/players/{id}/ban", post(bans::add_of_seat))
+            .route("/admin/rooms/{room}/players/{id}/ban", post(bans::ban_player))
             .route("/admin/rooms/{room}/entities", get(rooms::entities))
             .route("/admin/rooms/{room}/entities/{id}", get(rooms::inspect_entity))
             .route("/admin/rooms/{room}/level", get(level::plan))
@@ -92,7 +93,7 @@ impl Admin {
             .layer(from_fn_with_state(admin.clone(), guard::require_token))
             .with_state(admin)
             .merge(page::router())
-            .route_layer(map_response(fault::as_json))
+            .route_layer(map_response(error::as_json))
             .route_layer(map_response(guard::add_headers))
     }
 }
@@ -101,11 +102,11 @@ impl Admin {
 struct InRoom(Arc<AdminRoom>);
 
 impl FromRequestParts<Arc<Admin>> for InRoom {
-    type Rejection = Fault;
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, admin: &Arc<Admin>) -> Result<Self, Fault> {
+    async fn from_request_parts(parts: &mut Parts, admin: &Arc<Admin>) -> Result<Self, ApiError> {
         let params = RawPathParams::from_request_parts(parts, admin).await;
-        let params = params.map_err(|it| Fault::new(it.status(), it.body_text()))?;
+        let params = params.map_err(|it| ApiError::new(it.status(), it.body_text()))?;
         let name = params.iter().next().map_or("", |(_, name)| name);
         admin.room(name).map(Self)
     }

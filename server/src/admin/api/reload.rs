@@ -1,4 +1,4 @@
-//! Reloading on request. One runs at a time, and goes on whether or not its asker waits.
+//! Hot reload on request. One runs at a time, and goes on whether or not the HTTP client waits.
 
 use std::{fmt::Display, sync::Arc};
 
@@ -7,8 +7,8 @@ use gavel_sim::Diagnostic;
 use serde::Serialize;
 use tokio::{sync::watch, time::timeout};
 
-use super::{AdminRoom, Fault, InRoom, body, chore};
-use crate::{GameLoader, Reloader, admin::room::Visit};
+use super::{AdminRoom, ApiError, InRoom, background, body};
+use crate::{GameLoader, Reloader, admin::room::AdminContext};
 
 pub(super) struct Reloads {
     reloader: Reloader,
@@ -48,12 +48,12 @@ pub(super) async fn latest(InRoom(room): InRoom) -> Json<Outcome> {
 pub(super) async fn begin(
     InRoom(room): InRoom,
     body: Bytes,
-) -> Result<(StatusCode, Json<Outcome>), Fault> {
+) -> Result<(StatusCode, Json<Outcome>), ApiError> {
     body::nothing(&body)?;
-    let conflict = |why| Fault::new(StatusCode::CONFLICT, why);
+    let conflict = |why| ApiError::new(StatusCode::CONFLICT, why);
     let loader = room.reloads.loader.clone();
     let loader = loader.ok_or_else(|| conflict("this server has no files to reload from"))?;
-    let playing = room.bell.ask(fingerprint).await?;
+    let playing = room.handle.call(fingerprint).await?;
     let loading = Outcome { status: Status::Loading, ..Outcome::default() };
     if room.reloads.latest.send_replace(loading).status == Status::Loading {
         return Err(conflict("a reload is already under way"));
@@ -67,7 +67,7 @@ pub(super) async fn begin(
         };
         room.reloads.latest.send_replace(Outcome { status, error, diagnostics });
     });
-    let _ = timeout(chore::PATIENCE, latest.wait_for(|it| it.status != Status::Loading)).await;
+    let _ = timeout(background::TIMEOUT, latest.wait_for(|it| it.status != Status::Loading)).await;
     let outcome = latest.borrow().clone();
     let status = match outcome.status {
         Status::Loading => StatusCode::ACCEPTED,
@@ -89,7 +89,7 @@ async fn reload(
         why.to_string()
     };
     let spec = room.spec.clone();
-    let read = chore::run(move || loader.load(&spec)).await.map_err(|it| refuse(&it))?;
+    let read = background::run(move || loader.load(&spec)).await.map_err(|it| refuse(&it))?;
     let (loaded, source) = read.map_err(|it| refuse(&it))?;
     *diagnostics = loaded.diagnostics;
     let (game, source) =
@@ -98,10 +98,11 @@ async fn reload(
     if offered == playing {
         return Ok(Status::Unchanged);
     }
-    let handed = chore::run(move || reloader.reload(&source, game)).await;
+    let handed = background::run(move || reloader.reload(&source, game)).await;
     handed.map_err(|it| refuse(&it))?.map_err(|it| refuse(&it))?;
     // The first answer may come from a tick that began before the game was handed over.
-    let playing = async || room.bell.insist(fingerprint).await.map_err(|it| it.to_string());
+    let playing =
+        async || room.handle.call_without_timeout(fingerprint).await.map_err(|it| it.to_string());
     playing().await?;
     if playing().await? == offered {
         Ok(Status::Reloaded)
@@ -110,6 +111,6 @@ async fn reload(
     }
 }
 
-fn fingerprint(room: &mut Visit) -> u64 {
+fn fingerprint(room: &mut AdminContext) -> u64 {
     room.core.world().game().fingerprint()
 }

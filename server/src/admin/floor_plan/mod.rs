@@ -121,8 +121,8 @@ mod tests {
     fn the_floor_that_only_a_lift_leads_to_is_shown() {
         let coop = Game::load(&Source::embedded("coop").unwrap(), TickRate::DEFAULT);
         let plan = FloorPlan::of(&coop.into_game().unwrap());
-        let bell = plan.props.iter().find(|it| it.name == "bell").unwrap();
-        let [x, z] = [bell.min.x - plan.origin[0], bell.min.z - plan.origin[1]];
+        let handle = plan.props.iter().find(|it| it.name == "bell").unwrap();
+        let [x, z] = [handle.min.x - plan.origin[0], handle.min.z - plan.origin[1]];
         let floor = plan.heights[(z / plan.cell) as usize][(x / plan.cell) as usize];
         assert!(floor > Some(CLIMB as f32 / 1000.0), "{floor:?}");
     }

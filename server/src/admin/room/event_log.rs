@@ -1,4 +1,5 @@
-//! A ring of a room's latest events, in words. It is only written while somebody reads it.
+//! A ring buffer of a room's latest events, for the dashboard. It is only written while somebody
+//! reads it.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -16,7 +17,7 @@ pub(super) const MAX_KEPT: usize = 4096;
 pub(super) const MAX_PER_TICK: usize = 128;
 const MAX_PER_PAGE: usize = 1000;
 /// Recording goes on for this long after a read.
-pub(super) const ATTENTION_SECONDS: f32 = 60.0;
+pub(super) const RECORD_SECONDS: f32 = 60.0;
 
 #[derive(Default)]
 pub(in crate::admin) struct EventLog {
@@ -26,7 +27,7 @@ pub(in crate::admin) struct EventLog {
     ticks_to_record: u32,
     /// While recording: the names of the players, for when they have left.
     names: BTreeMap<PlayerId, String>,
-    standing: (MatchStage, PhaseId),
+    stage_and_phase: (MatchStage, PhaseId),
     reloads: u64,
 }
 
@@ -60,7 +61,7 @@ impl EventLog {
         if self.ticks_to_record == 0 {
             self.names = world.players().map(|it| (it.id, it.name.clone())).collect();
         }
-        self.ticks_to_record = world.game().rules().tick_rate().ticks(ATTENTION_SECONDS);
+        self.ticks_to_record = world.game().rules().tick_rate().ticks(RECORD_SECONDS);
         let after = after.filter(|&id| id <= self.last_id);
         let first = self.entries.partition_point(|it| Some(it.id) <= after);
         let events: Vec<_> = self.entries.range(first..).take(MAX_PER_PAGE).cloned().collect();
@@ -78,13 +79,14 @@ impl EventLog {
     pub(super) fn record(&mut self, core: &ServerCore) {
         let (world, input) = (core.world(), core.last_input());
         let (tick, rules, status) = (world.tick(), world.game().rules(), world.status());
-        let standing = (status.stage, status.phase);
-        let has_moved_on = std::mem::replace(&mut self.standing, standing) != standing;
+        let stage_and_phase = (status.stage, status.phase);
+        let has_changed =
+            std::mem::replace(&mut self.stage_and_phase, stage_and_phase) != stage_and_phase;
         let was_reloaded = self.reloads < core.stats().reloads;
         self.reloads = core.stats().reloads;
-        let mut notices = world.notices().iter().filter(|it| is_news(&it.event));
+        let mut notices = world.notices().iter().filter(|it| is_logged(&it.event));
         if self.ticks_to_record == 0 {
-            let own = input.joins.len() + usize::from(has_moved_on) + usize::from(was_reloaded);
+            let own = input.joins.len() + usize::from(has_changed) + usize::from(was_reloaded);
             self.last_id += (own + notices.count()) as u64;
             return;
         }
@@ -97,7 +99,7 @@ impl EventLog {
             self.names.insert(join.player, name.clone());
             self.note(tick, "joined", json!({ "who": name }));
         }
-        if has_moved_on {
+        if has_changed {
             let phase = rules.phases().name(status.phase);
             self.note(tick, "match", json!({ "stage": status.stage, "phase": phase }));
         }
@@ -125,8 +127,8 @@ impl EventLog {
     }
 }
 
-/// False for what only keeps a client's books.
-fn is_news(event: &Event) -> bool {
+/// False for events that only keep a client's state in sync.
+fn is_logged(event: &Event) -> bool {
     !matches!(
         event,
         Event::PlayerUpdated(_)

@@ -1,4 +1,4 @@
-//! Where a room's time and bytes went, second by second.
+//! A room's tick times and traffic, second by second.
 
 use std::{
     collections::VecDeque,
@@ -17,12 +17,12 @@ pub(in crate::admin) struct History {
     samples: VecDeque<Sample>,
     tick_began: Instant,
     phase_began: Instant,
-    open: Tally,
+    open: PartialSample,
 }
 
 /// The sample that is being gathered.
 #[derive(Default)]
-struct Tally {
+struct PartialSample {
     began: Duration,
     /// The room's totals of received and sent bytes when it began.
     bytes_before: [u64; 2],
@@ -83,7 +83,11 @@ impl History {
             received_bytes_per_second: rate(received - open.bytes_before[0]),
             sent_bytes_per_second: rate(sent - open.bytes_before[1]),
         });
-        *open = Tally { began: now, bytes_before: [received, sent], ..Tally::default() };
+        *open = PartialSample {
+            began: now,
+            bytes_before: [received, sent],
+            ..PartialSample::default()
+        };
     }
 
     pub fn report(&self) -> Report {

@@ -1,4 +1,4 @@
-//! The room's side of the admin API: it keeps records, and answers questions between ticks.
+//! The room's side of the admin API: it keeps records, and serves requests between ticks.
 
 mod event_log;
 mod history;
@@ -26,51 +26,52 @@ use crate::{
     core::{ConnectionId, ServerCore, TickPhase},
 };
 
-/// Questions that may wait for one room.
+/// Requests that may wait for one room.
 const MAX_WAITING: usize = 32;
 /// Once a tick has spent this long on answers, the rest wait for the next.
 const TIME_PER_TICK: Duration = Duration::from_micros(500);
-/// A question that has waited for this long is withdrawn.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+/// A request that has waited for this long is withdrawn.
+pub(super) const TIMEOUT: Duration = Duration::from_secs(2);
 
-type Question = Box<dyn FnOnce(&mut Visit) + Send>;
+type AdminRequest = Box<dyn FnOnce(&mut AdminContext) + Send>;
 
-/// What a question may look at and do. It must be quick, so it copies and leaves the JSON to others.
-pub(super) struct Visit<'a> {
+/// What a request may read and do. It runs on the room's thread, so it copies data and leaves the
+/// JSON to the HTTP thread.
+pub(super) struct AdminContext<'a> {
     pub core: &'a mut ServerCore,
     pub history: &'a History,
     pub events: &'a mut EventLog,
     rtt: &'a dyn Fn(ConnectionId) -> Duration,
 }
 
-/// The end that the room holds.
-pub(crate) struct Desk {
-    questions: mpsc::Receiver<Question>,
+/// The room's end of the admin channel.
+pub(crate) struct AdminEndpoint {
+    requests: mpsc::Receiver<AdminRequest>,
     history: History,
     events: EventLog,
 }
 
-/// The end that routes hold.
+/// The HTTP routes' end of the admin channel.
 #[derive(Clone)]
-pub(crate) struct Bell(mpsc::Sender<Question>);
+pub(crate) struct AdminHandle(mpsc::Sender<AdminRequest>);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Unanswered {
+pub(super) enum RequestError {
     #[error("{MAX_WAITING} requests are already waiting for the room")]
-    Crowded,
-    #[error("the room did not answer within {PATIENCE:?}, so the request is withdrawn")]
-    Silent,
+    QueueFull,
+    #[error("the room did not answer within {TIMEOUT:?}, so the request is withdrawn")]
+    TimedOut,
     #[error("the room has closed")]
-    Gone,
+    RoomClosed,
 }
 
-pub(crate) fn desk() -> (Desk, Bell) {
-    let (bell, questions) = mpsc::channel(MAX_WAITING);
+pub(crate) fn channel() -> (AdminEndpoint, AdminHandle) {
+    let (handle, requests) = mpsc::channel(MAX_WAITING);
     let history = History::new(Instant::now());
-    (Desk { questions, history, events: EventLog::default() }, Bell(bell))
+    (AdminEndpoint { requests, history, events: EventLog::default() }, AdminHandle(handle))
 }
 
-impl Desk {
+impl AdminEndpoint {
     pub fn begin_tick(&mut self) {
         self.history.begin_tick(Instant::now());
     }
@@ -79,14 +80,15 @@ impl Desk {
         self.history.end_phase(phase, Instant::now());
     }
 
-    /// Records the tick, and answers. What is asked meanwhile waits for the next tick, so whoever
-    /// gives an order and then asks again sees it carried out.
+    /// Records the tick, and serves the waiting requests. Any that arrive meanwhile wait for the
+    /// next tick, so a caller that makes a change and then reads sees the change.
     pub fn end_tick(&mut self, core: &mut ServerCore, rtt: &dyn Fn(ConnectionId) -> Duration) {
         self.events.record(core);
         let until = Instant::now() + TIME_PER_TICK;
-        let mut visit = Visit { core, history: &self.history, events: &mut self.events, rtt };
-        for _ in 0..self.questions.len() {
-            self.questions.try_recv().into_iter().for_each(|question| question(&mut visit));
+        let mut context =
+            AdminContext { core, history: &self.history, events: &mut self.events, rtt };
+        for _ in 0..self.requests.len() {
+            self.requests.try_recv().into_iter().for_each(|request| request(&mut context));
             if Instant::now() >= until {
                 break;
             }
@@ -96,46 +98,47 @@ impl Desk {
     }
 }
 
-impl Bell {
-    /// With `Crowded` or `Silent`, the question has not been put and never will be.
-    pub(super) async fn ask<T: Send + 'static>(
+impl AdminHandle {
+    /// With `QueueFull` or `TimedOut`, the request has not run and never will.
+    pub(super) async fn call<T: Send + 'static>(
         &self,
-        question: impl FnOnce(&mut Visit) -> T + Send + 'static,
-    ) -> Result<T, Unanswered> {
+        request: impl FnOnce(&mut AdminContext) -> T + Send + 'static,
+    ) -> Result<T, RequestError> {
         let (reply, mut answer) = oneshot::channel();
-        // Whoever raises it first decides: the room by beginning, or the asker by giving up.
+        // Whoever sets it first decides: the room by starting the request, or the caller by giving
+        // up.
         let is_decided = Arc::new(AtomicBool::new(false));
         let is_withdrawn = is_decided.clone();
-        let question: Question = Box::new(move |visit| {
+        let request: AdminRequest = Box::new(move |context| {
             if !reply.is_closed() && !is_withdrawn.swap(true, Relaxed) {
-                let _ = reply.send(question(visit));
+                let _ = reply.send(request(context));
             }
         });
-        self.0.try_send(question).map_err(|error| match error {
-            TrySendError::Full(_) => Unanswered::Crowded,
-            TrySendError::Closed(_) => Unanswered::Gone,
+        self.0.try_send(request).map_err(|error| match error {
+            TrySendError::Full(_) => RequestError::QueueFull,
+            TrySendError::Closed(_) => RequestError::RoomClosed,
         })?;
-        let answer = match timeout(PATIENCE, &mut answer).await {
+        let answer = match timeout(TIMEOUT, &mut answer).await {
             Ok(answer) => answer,
             Err(_) if is_decided.swap(true, Relaxed) => answer.await,
-            Err(_) => return Err(Unanswered::Silent),
+            Err(_) => return Err(RequestError::TimedOut),
         };
-        answer.or(Err(Unanswered::Gone))
+        answer.or(Err(RequestError::RoomClosed))
     }
 
-    /// Waits for as long as the room lasts. It is for what must follow a change that has been made.
-    pub(super) async fn insist<T: Send + 'static>(
+    /// Waits with no timeout. It is for work that must follow a change that has been made.
+    pub(super) async fn call_without_timeout<T: Send + 'static>(
         &self,
-        question: impl FnOnce(&mut Visit) -> T + Send + 'static,
-    ) -> Result<T, Unanswered> {
+        request: impl FnOnce(&mut AdminContext) -> T + Send + 'static,
+    ) -> Result<T, RequestError> {
         let (reply, answer) = oneshot::channel();
-        let question: Question = Box::new(move |visit| drop(reply.send(question(visit))));
-        self.0.send(question).await.or(Err(Unanswered::Gone))?;
-        answer.await.or(Err(Unanswered::Gone))
+        let request: AdminRequest = Box::new(move |context| drop(reply.send(request(context))));
+        self.0.send(request).await.or(Err(RequestError::RoomClosed))?;
+        answer.await.or(Err(RequestError::RoomClosed))
     }
 }
 
-impl Visit<'_> {
+impl AdminContext<'_> {
     pub fn kick(&mut self, player: PlayerId, reason: &str) -> bool {
         let name = self.core.world().info(player).map(|it| it.name.clone());
         let is_kicked = self.core.kick(player, reason);
@@ -147,7 +150,7 @@ impl Visit<'_> {
         is_kicked
     }
 
-    /// Gives how many it removed.
+    /// Returns how many it removed.
     pub fn remove_banned(&mut self, ban: &Ban) -> usize {
         let is_covered = |player: &PlayerId| {
             self.core.credentials(*player).is_some_and(|(who, from)| ban.covers(who, from))

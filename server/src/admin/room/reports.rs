@@ -1,4 +1,4 @@
-//! What a room says of itself. Each field's name is a promise of the API.
+//! The JSON reports about a room. Each field's name is part of the API.
 
 use std::{collections::BTreeMap, net::IpAddr, path::PathBuf, sync::Arc};
 
@@ -8,7 +8,7 @@ use gavel_protocol::{
 use gavel_sim::{Game, Rules, defs::Table};
 use serde::{Serialize, Serializer};
 
-use super::{Visit, history::milliseconds};
+use super::{AdminContext, history::milliseconds};
 use crate::RoomSpec;
 
 #[derive(Serialize)]
@@ -63,7 +63,7 @@ struct Connection {
 }
 
 /// Names are looked up as it is written, away from the room's thread.
-pub(in crate::admin) struct Census {
+pub(in crate::admin) struct EntityList {
     tick: Tick,
     game: Arc<Game>,
     views: Vec<EntityView>,
@@ -83,7 +83,7 @@ struct Entity<'a> {
     radius: Option<f32>,
 }
 
-impl Visit<'_> {
+impl AdminContext<'_> {
     pub fn summary(&self, spec: RoomSpec) -> Summary {
         let (world, status) = (self.core.world(), self.core.world().status());
         let rules = world.game().rules();
@@ -135,14 +135,14 @@ impl Visit<'_> {
         Roster { tick: world.tick(), players: players.collect() }
     }
 
-    pub fn census(&self) -> Census {
+    pub fn entity_list(&self) -> EntityList {
         let (world, mut views) = (self.core.world(), Vec::new());
         world.entities(&mut views);
-        Census { tick: world.tick(), game: Arc::clone(world.game()), views }
+        EntityList { tick: world.tick(), game: Arc::clone(world.game()), views }
     }
 }
 
-impl Serialize for Census {
+impl Serialize for EntityList {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Named<'a> {

@@ -10,15 +10,15 @@ use gavel_sim::{Directive, Game, Join, Source, TickInput, World};
 use serde_json::Value;
 
 use super::{
-    event_log::{ATTENTION_SECONDS, MAX_KEPT, MAX_PER_TICK},
+    event_log::{MAX_KEPT, MAX_PER_TICK, RECORD_SECONDS},
     *,
 };
 use crate::core::{CoreConfig, NextGame, NullTransport};
 
 struct Rig {
     core: ServerCore,
-    desk: Desk,
-    bell: Bell,
+    endpoint: AdminEndpoint,
+    handle: AdminHandle,
 }
 
 fn swarm() -> (Source, std::sync::Arc<Game>) {
@@ -30,20 +30,20 @@ fn swarm() -> (Source, std::sync::Arc<Game>) {
 impl Rig {
     fn with_bots(fill: usize) -> Self {
         let config = CoreConfig { fill, ..CoreConfig::default() };
-        let (desk, bell) = desk();
-        Self { core: ServerCore::new(World::new(swarm().1, 1), config).unwrap(), desk, bell }
+        let (endpoint, handle) = channel();
+        Self { core: ServerCore::new(World::new(swarm().1, 1), config).unwrap(), endpoint, handle }
     }
 
     fn run(&mut self, ticks: usize) {
         for _ in 0..ticks {
-            self.desk.begin_tick();
+            self.endpoint.begin_tick();
             self.core.tick(Duration::ZERO, &mut NullTransport);
-            self.desk.end_tick(&mut self.core, &|_| Duration::ZERO);
+            self.endpoint.end_tick(&mut self.core, &|_| Duration::ZERO);
         }
     }
 
     fn read(&mut self, after: Option<u64>) -> Value {
-        json!(self.desk.events.read(after, self.core.world()))
+        json!(self.endpoint.events.read(after, self.core.world()))
     }
 
     /// A kicked bot's seat is filled again, so each turn makes a few events.
@@ -74,7 +74,7 @@ fn nothing_is_recorded_while_nobody_reads_and_the_gap_is_counted() {
     assert_eq!([told("left"), told("joined")], [json!({"who": "bot 1"}), json!({"who": "bot 2"})]);
     assert_eq!(second["lost"], 0);
 
-    rig.run(ATTENTION_SECONDS as usize * 10);
+    rig.run(RECORD_SECONDS as usize * 10);
     let (kept, before) = (events(&second).len(), rig.core.world().tick());
     rig.churn(3);
     let third = rig.read(second["next"].as_u64());
@@ -87,7 +87,7 @@ fn a_slow_reader_loses_the_oldest_events_and_is_told_how_many() {
     let mut rig = Rig::with_bots(0);
     let (mut cursor, mut ids, mut lost) = (rig.read(None)["next"].as_u64(), Vec::new(), 0);
     for _ in 0..MAX_KEPT + 500 {
-        rig.desk.events.note(rig.core.world().tick(), "kicked", json!({}));
+        rig.endpoint.events.note(rig.core.world().tick(), "kicked", json!({}));
     }
     loop {
         let page = rig.read(cursor);
@@ -138,16 +138,16 @@ fn orders_are_part_of_the_steps_input_and_a_phase_waits_for_a_reload() {
 async fn waiting_questions_are_bounded_and_a_withdrawn_order_is_not_carried_out() {
     let mut rig = Rig::with_bots(1);
     rig.run(2);
-    let (bell, mut cx) = (rig.bell.clone(), Context::from_waker(Waker::noop()));
+    let (handle, mut cx) = (rig.handle.clone(), Context::from_waker(Waker::noop()));
     for _ in 0..MAX_WAITING {
-        assert!(pin!(bell.ask(|it| it.kick(PlayerId(1), ""))).poll(&mut cx).is_pending());
+        assert!(pin!(handle.call(|it| it.kick(PlayerId(1), ""))).poll(&mut cx).is_pending());
     }
-    assert_eq!(bell.ask(|_| ()).await, Err(Unanswered::Crowded));
+    assert_eq!(handle.call(|_| ()).await, Err(RequestError::QueueFull));
     rig.run(MAX_WAITING + 1);
     assert!(rig.core.world().info(PlayerId(1)).is_some());
 
     let slow =
-        || Box::pin(bell.ask(|it| (std::thread::sleep(TIME_PER_TICK), it.core.world().tick())));
+        || Box::pin(handle.call(|it| (std::thread::sleep(TIME_PER_TICK), it.core.world().tick())));
     let mut asked = [slow(), slow()];
     asked.iter_mut().for_each(|it| assert!(it.as_mut().poll(&mut cx).is_pending()));
     let now = rig.core.world().tick();
@@ -156,5 +156,5 @@ async fn waiting_questions_are_bounded_and_a_withdrawn_order_is_not_carried_out(
     assert_eq!(answers, [1, 2].map(|ticks| Poll::Ready(Ok(((), now.after(ticks))))));
 
     drop(rig);
-    assert_eq!(bell.ask(|_| ()).await, Err(Unanswered::Gone));
+    assert_eq!(handle.call(|_| ()).await, Err(RequestError::RoomClosed));
 }

@@ -11,20 +11,20 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    meters::Registry,
-    results::{LEDGER_RESULTS, Results, outbox::Post, webhook::Answer},
+    metrics::Registry,
+    results::{KEPT_RESULTS, Results, outbox::Post, webhook::PostResult},
 };
 
 /// Only a hang takes so long.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 fn open(data: &Path, disk: Arc<FaultyDisk>, post: Option<Post>) -> Results {
-    Results::open_on(disk, data, post, 1 << 30, Registry::new().result_meters()).unwrap()
+    Results::open_on(disk, data, post, 1 << 30, Registry::new().result_metrics()).unwrap()
 }
 
 /// Also gives the id of each post as it begins.
 fn backend(
-    answer: impl Fn(&str) -> Answer + Send + Sync + 'static,
+    answer: impl Fn(&str) -> PostResult + Send + Sync + 'static,
 ) -> (Option<Post>, Receiver<String>) {
     let (tell, posts) = mpsc::channel();
     let post: Post = Arc::new(move |id, body| {
@@ -49,7 +49,7 @@ fn wait_until(is_so: impl Fn() -> bool) {
 
 #[test]
 fn the_first_result_stands_whatever_becomes_of_the_file() {
-    let (data, (post, posts)) = (TempDir::new().unwrap(), backend(|_| Answer::Taken));
+    let (data, (post, posts)) = (TempDir::new().unwrap(), backend(|_| PostResult::Delivered));
     let again =
         |results: &Results| results.submit_json("ab-1".into(), json("ab-1").replace("won", "draw"));
     let results = open(data.path(), FaultyDisk::sound(), post.clone());
@@ -67,20 +67,20 @@ fn the_first_result_stands_whatever_becomes_of_the_file() {
 #[test]
 fn the_ledger_is_bounded_but_keeps_what_a_journal_can_be_restored_to() {
     let data = TempDir::new().unwrap();
-    let ledger = data.path().join("ended");
-    fs::create_dir(&ledger).unwrap();
-    for number in 0..2 * LEDGER_RESULTS {
-        let file = File::create(ledger.join(format!("ab-{number}.json"))).unwrap();
+    let commit_log = data.path().join("ended");
+    fs::create_dir(&commit_log).unwrap();
+    for number in 0..2 * KEPT_RESULTS {
+        let file = File::create(commit_log.join(format!("ab-{number}.json"))).unwrap();
         file.set_modified(std::time::UNIX_EPOCH + Duration::from_secs(number as u64)).unwrap();
     }
     let prune_with = |restorable| {
         let results = open(data.path(), FaultyDisk::sound(), None);
         results.prune(|| restorable);
         results.finish(false);
-        files(&ledger, "ab-").len()
+        files(&commit_log, "ab-").len()
     };
-    assert_eq!(prune_with(Err(ErrorKind::Other.into())), 2 * LEDGER_RESULTS);
-    assert_eq!(prune_with(Ok(HashSet::from(["ab-7".to_owned()]))), LEDGER_RESULTS + 1);
+    assert_eq!(prune_with(Err(ErrorKind::Other.into())), 2 * KEPT_RESULTS);
+    assert_eq!(prune_with(Ok(HashSet::from(["ab-7".to_owned()]))), KEPT_RESULTS + 1);
     let results = open(data.path(), FaultyDisk::sound(), None);
     assert_eq!(["ab-7", "ab-8", "ab-1024"].map(|it| results.contains(it)), [true, false, true]);
     results.finish(false);
@@ -91,9 +91,9 @@ fn dozens_that_hang_or_are_refused_delay_no_other() {
     let (data, gate) = (TempDir::new().unwrap(), Arc::new(Mutex::new(())));
     let (shut, same_gate) = (gate.lock().unwrap(), gate.clone());
     let (post, posts) = backend(move |id| match &id[..2] {
-        "aa" => same_gate.lock().map(|_| Answer::Taken).unwrap(),
-        "bb" => Answer::Refused("status 410".into()),
-        _ => Answer::Taken,
+        "aa" => same_gate.lock().map(|_| PostResult::Delivered).unwrap(),
+        "bb" => PostResult::Refused("status 410".into()),
+        _ => PostResult::Delivered,
     });
     let results = open(data.path(), FaultyDisk::sound(), post);
     for id in ["aa", "bb"].iter().flat_map(|run| (0..24).map(move |it| format!("{run}-{it}"))) {
@@ -112,7 +112,7 @@ fn dozens_that_hang_or_are_refused_delay_no_other() {
     // An operator sends one again.
     let (from, to) = ("outbox-refused/bb-3.json", "outbox/bb-3.json");
     fs::rename(data.path().join(from), data.path().join(to)).unwrap();
-    let (post, posts) = backend(|_| Answer::Taken);
+    let (post, posts) = backend(|_| PostResult::Delivered);
     let results = open(data.path(), FaultyDisk::sound(), post);
     wait_until(|| results.is_settled());
     assert_eq!((results.finish(false), Vec::from_iter(posts.try_iter())), (0, vec!["bb-3".into()]));
@@ -123,7 +123,7 @@ fn dozens_that_hang_or_are_refused_delay_no_other() {
 fn retry_after_outlasts_a_restart_but_not_the_data_folder() {
     let data = TempDir::new().unwrap();
     let (post, posts) =
-        backend(|_| Answer::Failed("status 503".into(), Some(Duration::from_secs(3000))));
+        backend(|_| PostResult::Failed("status 503".into(), Some(Duration::from_secs(3000))));
     let results = open(data.path(), FaultyDisk::sound(), post.clone());
     submit(&results, "ab-1");
     posts.recv_timeout(PATIENCE).unwrap();
@@ -145,8 +145,8 @@ fn a_result_that_the_disk_never_takes_is_posted_only_at_the_end_or_else_counts_a
             Some(ErrorKind::StorageFull)
         });
         let (post, posts) = backend(move |_| match is_taken {
-            Some(true) => Answer::Taken,
-            _ => Answer::Failed("status 500".into(), None),
+            Some(true) => PostResult::Delivered,
+            _ => PostResult::Failed("status 500".into(), None),
         });
         let results = open(data.path(), disk, post.filter(|_| is_taken.is_some()));
         let receipt = submit(&results, "ab-1");

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use tempfile::TempDir;
 
 use super::*;
-use crate::results::{Receipt, Submitted, ledger::SPARE_BYTES, store::Store};
+use crate::results::{Receipt, Submitted, commit_log::SPARE_BYTES, store::Store};
 
 const IDS: [&str; 2] = ["ab-1", "ab-2"];
 
@@ -19,7 +19,7 @@ struct Run {
 impl Run {
     fn start(data: &Path, disk: Arc<FaultyDisk>, max_bytes: u64) -> Self {
         let (store, known) = Store::open(disk, data, max_bytes).unwrap();
-        store.ledger().create(&[]).unwrap();
+        store.commit_log().create(&[]).unwrap();
         Self { store, known, queued: Vec::new() }
     }
 

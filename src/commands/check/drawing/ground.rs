@@ -6,7 +6,7 @@ use gavel_ai::NavMesh;
 use gavel_sim::{Game, Matter};
 use glam::{Vec2, Vec3};
 
-use super::{Reach, canvas::Canvas, chosen};
+use super::{Reachability, canvas::Canvas, chosen};
 
 /// What lies this far below all reachable ground, in metres, is the depth beneath the level.
 const DEPTH: f32 = 1.5;
@@ -29,7 +29,12 @@ pub(super) fn shade(share: f32) -> String {
 }
 
 /// Gives the heights of the lowest and the highest ground that is reached.
-pub(super) fn draw(canvas: &mut Canvas, game: &Game, mesh: &NavMesh, reach: &Reach) -> (f32, f32) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    game: &Game,
+    mesh: &NavMesh,
+    reach: &Reachability,
+) -> (f32, f32) {
     let heights = || chosen(mesh, &reach.reached).map(height);
     let [low, high] = [f32::min, f32::max].map(|pick| heights().reduce(pick).unwrap_or(0.0));
     let (rules, is_near) = (game.rules(), |points: &[Vec3]| top(points) > low - DEPTH);

@@ -9,7 +9,7 @@ use gavel_sim::Game;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::canvas::{Canvas, MARGIN};
-use super::{reach::Reach, survey::link_name};
+use super::{level_report::link_name, reach::Reachability};
 
 const STYLE: &str = include_str!("style.css");
 const DEFINITIONS: &str = r##"<defs>
@@ -32,7 +32,7 @@ const LINKS: [LinkKind; 6] = [
 const MARK: Vec2 = Vec2::splat(12.0);
 const LETTER: Vec2 = Vec2::new(7.0, 11.0);
 
-pub(super) fn svg(title: &str, game: &Game, mesh: &NavMesh, reach: &Reach) -> String {
+pub(super) fn svg(title: &str, game: &Game, mesh: &NavMesh, reach: &Reachability) -> String {
     let (min, max) = extent(game, mesh, reach);
     let mut canvas = Canvas::showing(min, max);
     canvas.text("heading", Vec2::new(MARGIN, 40.0), title);
@@ -56,7 +56,7 @@ pub(super) fn svg(title: &str, game: &Game, mesh: &NavMesh, reach: &Reach) -> St
 }
 
 /// Around where play happens, as scenery may reach far beyond that.
-fn extent(game: &Game, mesh: &NavMesh, reach: &Reach) -> (Vec2, Vec2) {
+fn extent(game: &Game, mesh: &NavMesh, reach: &Reachability) -> (Vec2, Vec2) {
     let ground = chosen(mesh, &reach.reached).flatten().copied();
     let spawns = reach.spawns.iter().map(|it| it.0.feet);
     let points = ground.chain(spawns).chain(reach.pickups.iter().map(|it| it.0.at));
@@ -76,7 +76,7 @@ fn props(canvas: &mut Canvas, game: &Game) {
     }
 }
 
-fn links(canvas: &mut Canvas, mesh: &NavMesh, reach: &Reach) {
+fn links(canvas: &mut Canvas, mesh: &NavMesh, reach: &Reachability) {
     for kind in LINKS {
         for (from, to, _) in mesh.links().filter(|link| link.2 == kind) {
             if reach.starts.iter().any(|&start| mesh.can_reach(start, from)) {
@@ -87,7 +87,7 @@ fn links(canvas: &mut Canvas, mesh: &NavMesh, reach: &Reach) {
     }
 }
 
-fn places(canvas: &mut Canvas, game: &Game, reach: &Reach) {
+fn places(canvas: &mut Canvas, game: &Game, reach: &Reachability) {
     let mut mark = |class, path, at: Vec3, degrees, name: &str, is_sound: bool| {
         let (pixel, title) = (canvas.pixel(at), format!("{name} at {at:.1}"));
         canvas.mark(class, path, pixel, degrees, &title);
@@ -106,7 +106,7 @@ fn places(canvas: &mut Canvas, game: &Game, reach: &Reach) {
 }
 
 /// Each goes on the first side of its pickup that is free. With none, it is left out.
-fn labels(canvas: &mut Canvas, reach: &Reach) {
+fn labels(canvas: &mut Canvas, reach: &Reachability) {
     let spawns = reach.spawns.iter().map(|it| (it.0.feet, 1.5 * MARK));
     let marks = spawns.chain(reach.pickups.iter().map(|it| (it.0.at, MARK)));
     let mut taken: Vec<(Vec2, Vec2)> = marks.map(|(at, size)| (canvas.pixel(at), size)).collect();

@@ -1,4 +1,4 @@
-//! A fault in a game's data, shown in its line.
+//! Renders a diagnostic about a game's data, with its source line.
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use gavel_sim::{Diagnostic, Severity};

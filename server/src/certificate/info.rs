@@ -1,22 +1,22 @@
-//! What a certificate says of itself.
+//! The issuer and validity of an X.509 certificate.
 
 use std::time::SystemTime;
 
 use yasna::{ASN1Result, BERReader, Tag, tags::TAG_UTCTIME};
 
 #[derive(Debug)]
-pub(super) struct Facts {
+pub(super) struct CertificateInfo {
     pub is_self_signed: bool,
     pub not_before: SystemTime,
     pub not_after: SystemTime,
 }
 
-impl Facts {
+impl CertificateInfo {
     /// Reads an X.509 certificate as far as its subject.
     pub fn of(der: &[u8]) -> ASN1Result<Self> {
         yasna::parse_der(der, |certificate| {
             certificate.read_sequence(|parts| {
-                let facts = parts.next().read_sequence(|fields| {
+                let info = parts.next().read_sequence(|fields| {
                     fields
                         .read_optional(|it| it.read_tagged(Tag::context(0), |it| it.read_u8()))?;
                     let _serial_and_algorithm =
@@ -30,7 +30,7 @@ impl Facts {
                     Ok(Self { is_self_signed, not_before, not_after })
                 })?;
                 while parts.read_optional(|it| it.read_der())?.is_some() {}
-                Ok(facts)
+                Ok(info)
             })
         })
     }

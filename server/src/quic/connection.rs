@@ -1,4 +1,4 @@
-//! One client's connection, which its room moves at each tick and never waits for.
+//! One client's QUIC connection. Its room drives it at each tick, and never waits for it.
 
 use std::{
     collections::VecDeque,
@@ -15,7 +15,7 @@ use tokio::time::{timeout, timeout_at};
 
 use super::{
     admission::Slot,
-    share::Share,
+    fairness::StreamFairness,
     web::{self, Session},
 };
 
@@ -24,16 +24,16 @@ pub(super) const LINGER: Duration = Duration::from_secs(1);
 /// The datagrams that may wait for a tick. An honest client sends one a tick, and each repeats
 /// what the ones before it said.
 const MAX_INBOX: usize = 64;
-/// A link that sends this much at once is downloading, for at least this long.
+/// A connection that sends this much at once is downloading, for at least this long.
 const BULK_BYTES: usize = 4 << 10;
 const BULK_SPAN: Duration = Duration::from_millis(500);
 
-pub(crate) struct Link {
+pub(crate) struct ClientConnection {
     peer: Peer,
-    /// Where it was when that was last asked.
+    /// Its address at the last check.
     known_address: IpAddr,
     stream: StreamId,
-    /// A browser has one.
+    /// The WebTransport session of a browser.
     session: Option<Box<Session>>,
     datagram_header: &'static [u8],
     /// As of this tick's beginning.
@@ -43,7 +43,7 @@ pub(crate) struct Link {
     dropped: Counter,
     /// What quinn reports as free when no datagram is queued.
     empty_outbox: usize,
-    share: Share,
+    fairness: StreamFairness,
     datagrams_allowed: bool,
     bulk_until: Option<Instant>,
     _slot: Slot,
@@ -56,7 +56,7 @@ pub(crate) enum Received<'a> {
     Gone(CloseReason),
 }
 
-impl Link {
+impl ClientConnection {
     pub(super) fn new(
         mut peer: Peer,
         stream: StreamId,
@@ -74,7 +74,7 @@ impl Link {
             max_datagram: 0,
             inbox: VecDeque::new(),
             dropped,
-            share: Share::default(),
+            fairness: StreamFairness::default(),
             datagrams_allowed: true,
             bulk_until: None,
             _slot: slot,
@@ -115,7 +115,7 @@ impl Link {
             deliver(Received::Datagram { bytes: &bytes, arrived });
         }
         let is_open = self.peer.read(self.stream, |bytes| deliver(Received::Stream(bytes)));
-        if let Some(close) = self.ending(is_open) {
+        if let Some(close) = self.close_reason(is_open) {
             return Err(close);
         }
         if self.has_queued_datagrams() {
@@ -125,7 +125,7 @@ impl Link {
         let max_size = self.peer.datagrams().max_size().unwrap_or(0);
         self.max_datagram = max_size.saturating_sub(self.datagram_header.len());
         let queued = self.has_queued_datagrams();
-        self.datagrams_allowed = self.share.allows_datagrams(queued);
+        self.datagrams_allowed = self.fairness.allows_datagrams(queued);
         Ok(())
     }
 
@@ -164,8 +164,8 @@ impl Link {
     /// A close discards what the client has yet to acknowledge, so the stream is drained first.
     pub(super) async fn close(mut self, close: Close) {
         let deadline = tokio::time::Instant::now() + LINGER;
-        let patience = if self.session.is_some() { LINGER / 2 } else { LINGER };
-        let is_stuck = timeout(patience, self.peer.finish(self.stream)).await.is_err();
+        let drain_timeout = if self.session.is_some() { LINGER / 2 } else { LINGER };
+        let is_stuck = timeout(drain_timeout, self.peer.finish(self.stream)).await.is_err();
         if let Some(session) = &self.session {
             if is_stuck {
                 // The reason needs room in the send window that the stream fills.
@@ -176,7 +176,7 @@ impl Link {
         close_now(self.peer, &close);
     }
 
-    /// For one that the client has ended.
+    /// For a connection that the client has ended.
     pub(super) fn abandon(self, close: &Close) {
         match self.session {
             Some(_) => self.peer.close(web::H3_NO_ERROR, ""),
@@ -188,9 +188,9 @@ impl Link {
         self.peer.datagrams().send_buffer_space() < self.empty_outbox
     }
 
-    fn ending(&mut self, is_stream_open: bool) -> Option<Close> {
-        let farewell = self.session.as_mut().and_then(|it| it.farewell(&mut self.peer));
-        farewell.or_else(|| match self.peer.ending() {
+    fn close_reason(&mut self, is_stream_open: bool) -> Option<Close> {
+        let poll_close = self.session.as_mut().and_then(|it| it.poll_close(&mut self.peer));
+        poll_close.or_else(|| match self.peer.close_reason() {
             // A browser's code is HTTP/3's, and no `CloseReason`.
             Some(ConnectionError::ApplicationClosed(_)) if self.session.is_some() => {
                 Some(CloseReason::Left.into())

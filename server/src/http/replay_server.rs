@@ -1,5 +1,5 @@
-//! Serves a recorded match to the browser client. The page keeps the clock, so each viewer has a
-//! place and a speed of its own, and nothing is kept here for any.
+//! Serves a replay to the browser client. The page keeps the clock, so each viewer has its own
+//! position and speed, and the server holds no state for any.
 
 use std::{net::SocketAddr, path::Path as FilePath, sync::Arc};
 
@@ -19,23 +19,23 @@ use super::{
     Page,
     listener::{bind, serve},
 };
-use crate::{StartError, meters::Registry, worker::Worker};
+use crate::{StartError, metrics::Registry, worker::Worker};
 
 /// An HTTP server on a thread of its own. Dropping it stops it.
-pub struct Theatre {
+pub struct ReplayServer {
     address: SocketAddr,
     has_page: bool,
     _worker: Worker,
 }
 
-struct Show {
+struct ReplayState {
     replay: Replay,
     page: Page,
 }
 
-type Shared = State<Arc<Show>>;
+type Shared = State<Arc<ReplayState>>;
 
-impl Theatre {
+impl ReplayServer {
     /// `web_dir` is a folder to serve instead of the embedded browser client.
     pub fn start(
         replay: Replay,
@@ -43,7 +43,7 @@ impl Theatre {
         web_dir: Option<&FilePath>,
     ) -> Result<Self, StartError> {
         let (worker, page) = (Worker::start("gavel-http".to_owned())?, Page::new(web_dir, None)?);
-        let bound = worker.home.prepare(|| bind(http));
+        let bound = worker.handle.prepare(|| bind(http));
         let (address, listener) = bound.map_err(|it| StartError::listen("HTTP", http, it))?;
         let has_page = page.is_playable();
         let unstored = async |it: Response| ([(CACHE_CONTROL, "no-store")], it);
@@ -52,9 +52,9 @@ impl Theatre {
             .route("/replay/{chapter}/opening", get(opening))
             .route("/replay/{chapter}/cues", get(packets))
             .route_layer(map_response(unstored))
-            .fallback(async |show: Shared, request: Request| show.page.answer(request).await)
-            .with_state(Arc::new(Show { replay, page }));
-        worker.home.runtime.spawn(serve(listener, router, None, Registry::new().http_meters()));
+            .fallback(async |state: Shared, request: Request| state.page.answer(request).await)
+            .with_state(Arc::new(ReplayState { replay, page }));
+        worker.handle.runtime.spawn(serve(listener, router, None, Registry::new().http_metrics()));
         Ok(Self { address, has_page, _worker: worker })
     }
 
@@ -69,37 +69,37 @@ impl Theatre {
     }
 }
 
-impl Show {
+impl ReplayState {
     fn chapter(&self, index: usize) -> Result<&Chapter, StatusCode> {
         self.replay.chapters().get(index).ok_or(StatusCode::NOT_FOUND)
     }
 }
 
-async fn info(show: Shared) -> Json<Value> {
-    let (header, chapters) = (show.replay.header(), show.replay.chapters());
+async fn info(state: Shared) -> Json<Value> {
+    let (header, chapters) = (state.replay.header(), state.replay.chapters());
     let listed = chapters.iter().map(|Chapter { start, end, game, continues, .. }| {
         json!({ "start": start, "end": end, "game": game, "continues": continues })
     });
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "protocol": PROTOCOL_VERSION,
-        "game": chapters.first().map(|it| show.replay.title(it)),
+        "game": chapters.first().map(|it| state.replay.title(it)),
         "room": header.room.name,
         "replay": { "tick_rate": header.tick_rate.hz(), "scenes": listed.collect::<Value>() },
     }))
 }
 
-async fn opening(show: Shared, Path(index): Path<usize>) -> Result<Vec<u8>, StatusCode> {
-    Ok(show.replay.opening(show.chapter(index)?))
+async fn opening(state: Shared, Path(index): Path<usize>) -> Result<Vec<u8>, StatusCode> {
+    Ok(state.replay.opening(state.chapter(index)?))
 }
 
-/// Each cue is its time and the lengths of its two parts, in four little-endian bytes each, and
+/// Each packet is its time and the lengths of its two parts, in four little-endian bytes each, and
 /// then those parts.
-async fn packets(show: Shared, Path(index): Path<usize>) -> Result<impl IntoResponse, StatusCode> {
+async fn packets(state: Shared, Path(index): Path<usize>) -> Result<impl IntoResponse, StatusCode> {
     let packets =
-        show.replay.packets(show.chapter(index)?).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
+        state.replay.packets(state.chapter(index)?).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
     let mut body = Vec::new();
-    for ReplayPacket { at, stream, datagram, .. } in packets {
+    for ReplayPacket { at, stream, datagram } in packets {
         let head = [at, stream.len() as u32, datagram.len() as u32];
         body.extend(head.into_iter().flat_map(u32::to_le_bytes).chain(stream).chain(datagram));
     }

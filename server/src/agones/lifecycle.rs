@@ -1,4 +1,4 @@
-//! Takes a server through its life under Agones: ready, allocated, one match, shut down.
+//! The Agones lifecycle: ready, allocated, one match, shut down.
 
 use std::{
     collections::BTreeSet,
@@ -12,47 +12,45 @@ use super::{
     allocation,
     sidecar::{GameServer, Metadata, Sidecar},
 };
-use crate::{RoomSpec, Rooms, certificate::CurrentCertificate};
-
-/// How long a server whose match is over stays for a webhook that is down.
-const WEBHOOK_PATIENCE: Duration = Duration::from_secs(600);
+use crate::{RoomSpec, Rooms, Server, certificate::CurrentCertificate};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Starting,
     Ready,
-    /// Since when it has had no people, or was last seen to have some.
+    /// When it was allocated, or last had people.
     Allocated(Instant),
     Ending(Instant),
     Ended,
 }
 
-pub(super) struct Steward {
+pub(super) struct Lifecycle {
     sidecar: Sidecar,
     rooms: Rooms,
     certificate: Arc<CurrentCertificate>,
     first_room: RoomSpec,
     /// How long an allocated server may be without people.
-    patience: Duration,
+    empty_timeout: Duration,
     stage: Stage,
     published: Option<[u8; 32]>,
-    /// Those whom it has put on the list, or found there. Others are the matchmaker's to remove.
+    /// The players that it has put on Agones's list, or found there. Others are the matchmaker's to
+    /// remove.
     listed: BTreeSet<String>,
 }
 
-impl Steward {
+impl Lifecycle {
     pub fn new(
         sidecar: Sidecar,
         rooms: Rooms,
         certificate: Arc<CurrentCertificate>,
         first_room: RoomSpec,
-        patience: Duration,
+        empty_timeout: Duration,
     ) -> Self {
         let (stage, published, listed) = (Stage::Starting, None, BTreeSet::new());
-        Self { sidecar, rooms, certificate, first_room, patience, stage, published, listed }
+        Self { sidecar, rooms, certificate, first_room, empty_timeout, stage, published, listed }
     }
 
-    pub fn hear(&mut self, GameServer { object_meta, status }: &GameServer) {
+    pub fn handle_update(&mut self, GameServer { object_meta, status }: &GameServer) {
         if status.state != "Allocated" || !matches!(self.stage, Stage::Starting | Stage::Ready) {
             return;
         }
@@ -71,12 +69,12 @@ impl Steward {
     }
 
     /// Does what is due. What fails is tried again on the next call.
-    pub fn attend(&mut self) -> Result<(), Error> {
-        if let Stage::Allocated(peopled_at) = self.stage {
+    pub fn poll(&mut self) -> Result<(), Error> {
+        if let Stage::Allocated(occupied_at) = self.stage {
             let rooms = self.rooms.list();
             if rooms.iter().any(|it| !it.people.is_empty()) {
                 self.stage = Stage::Allocated(Instant::now());
-            } else if peopled_at.elapsed() >= self.patience {
+            } else if occupied_at.elapsed() >= self.empty_timeout {
                 self.end();
             }
             // It closes by itself after its match.
@@ -86,7 +84,7 @@ impl Steward {
         }
         if let Stage::Ending(since) = self.stage
             && (self.rooms.are_results_settled()
-                || self.rooms.list().is_empty() && since.elapsed() >= WEBHOOK_PATIENCE)
+                || self.rooms.list().is_empty() && since.elapsed() >= Server::WEBHOOK_GRACE)
         {
             self.sidecar.signal("shutdown")?;
             tracing::info!("asked Agones to shut the server down");
@@ -101,7 +99,7 @@ impl Steward {
 
     /// To say that it is ready would put a server that is allocated back among the free ones.
     fn get_ready(&mut self) -> Result<(), Error> {
-        self.hear(&self.sidecar.game_server()?);
+        self.handle_update(&self.sidecar.game_server()?);
         if self.stage == Stage::Starting {
             self.sidecar.signal("ready")?;
             tracing::info!("ready for Agones to allocate");

@@ -8,10 +8,10 @@ use super::{children::Child, report::Row, trial::Trial};
 use crate::failure::Failure;
 
 /// Beyond the seconds that it is told to measure.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
-pub(super) struct Rival {
+pub(super) struct PeerProgram {
     name: String,
     /// The program, and its first arguments.
     words: Vec<String>,
@@ -19,14 +19,14 @@ pub(super) struct Rival {
 
 /// A line that it prints.
 #[derive(Deserialize)]
-struct Figures {
+struct PeerReport {
     cpu_ms_per_tick: f64,
     payload_bytes_per_client_s: Option<f64>,
     tick_hz: Option<f64>,
     rss_mib: Option<f64>,
 }
 
-impl FromStr for Rival {
+impl FromStr for PeerProgram {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -41,15 +41,15 @@ impl FromStr for Rival {
     }
 }
 
-impl Rival {
+impl PeerProgram {
     pub async fn run(&self, trial: &Trial<'_>) -> Result<Row, Failure> {
         let (folder, mut command) = (tempfile::tempdir()?, Command::new(&self.words[0]));
         command.args(&self.words[1..]);
         command.args([trial.players.to_string(), trial.window.as_secs().to_string()]);
         let mut child = Child::start(&self.name, &mut command, folder.path())?;
-        let has_passed = child.await_end(trial.window + PATIENCE).await?.success();
+        let has_passed = child.wait_for_exit(trial.window + TIMEOUT).await?.success();
         let figures = child.output().lines().rev().find_map(|it| serde_json::from_str(it).ok());
-        let figures: Figures = (figures.filter(|_| has_passed))
+        let figures: PeerReport = (figures.filter(|_| has_passed))
             .ok_or_else(|| child.failure("failed, or printed no JSON with `cpu_ms_per_tick`"))?;
         Ok(Row {
             payload_bytes_per_client_s: figures.payload_bytes_per_client_s,

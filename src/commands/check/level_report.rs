@@ -1,4 +1,4 @@
-//! What a level holds, and what of it cannot be reached.
+//! The report on a level: what it holds, and what of it cannot be reached.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -8,11 +8,11 @@ use gavel_sim::{Diagnostic, Game, Listing, Severity};
 use glam::Vec3;
 use serde::Serialize;
 
-use super::{counted, reach::Reach};
+use super::{counted, reach::Reachability};
 
 /// The field names are the keys of `level` in `gavel check --json`.
 #[derive(Serialize)]
-pub(super) struct Survey<'a> {
+pub(super) struct LevelReport<'a> {
     size: [f32; 3],
     triangles: usize,
     spawns: usize,
@@ -51,8 +51,13 @@ pub(super) fn link_name(kind: LinkKind) -> &'static str {
     }
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(game: &Game, found: Option<&'a Found>, mesh: &NavMesh, reach: &Reach<'a>) -> Self {
+impl<'a> LevelReport<'a> {
+    pub fn new(
+        game: &Game,
+        found: Option<&'a Found>,
+        mesh: &NavMesh,
+        reach: &Reachability<'a>,
+    ) -> Self {
         let (rules, (min, max)) = (game.rules(), game.rules().level().bounds());
         let spawns = reach.spawns.iter().filter(|it| !it.1);
         let pickups = reach.pickups.iter().filter(|it| !it.1);
@@ -93,7 +98,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-impl fmt::Display for Survey<'_> {
+impl fmt::Display for LevelReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([x, y, z], nav) = (self.size, &self.navigation);
         let mut row = |name: &str, text: String| writeln!(f, "{name:<13}{text}");

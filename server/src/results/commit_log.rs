@@ -1,5 +1,5 @@
-//! The folder `ended/`, which has a file for each recent result. Making that file commits the
-//! result. Its name says how far the result has got, so that progress takes only a rename.
+//! The commit log: the folder `ended/`, with a file for each recent result. Creating that file
+//! commits the result. Its name says how far the result has got, so progress takes only a rename.
 
 use std::{
     io,
@@ -36,7 +36,7 @@ pub(super) struct Progress {
 }
 
 #[derive(Clone)]
-pub(super) struct Ledger {
+pub(super) struct CommitLog {
     disk: Arc<dyn Disk>,
     folder: PathBuf,
     boot_id: Option<String>,
@@ -46,7 +46,7 @@ impl Progress {
     pub const DONE: Self = Self { line: Line::Synced, is_unqueued: false };
 }
 
-impl Ledger {
+impl CommitLog {
     pub fn new(disk: Arc<dyn Disk>, data: &Path) -> Self {
         Self { boot_id: disk.boot_id(), disk, folder: data.join(FOLDER) }
     }

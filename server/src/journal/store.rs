@@ -1,4 +1,4 @@
-//! Where journals lie, and how much room they may take.
+//! The journal folders, and their limits on size.
 
 use std::{
     collections::HashSet,
@@ -27,7 +27,7 @@ const MIN_SET_ASIDE_BYTES: u64 = 256 << 20;
 const PRUNE_PERIOD: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum JournalFolder {
     /// What the next start restores.
     Running,
     Finished,
@@ -35,7 +35,7 @@ pub(crate) enum Place {
     SetAside,
 }
 
-pub(crate) struct Shelf {
+pub(crate) struct JournalStore {
     root: PathBuf,
     max_bytes: u64,
     pruned: Mutex<Pruned>,
@@ -46,7 +46,7 @@ struct Pruned {
     running: u64,
 }
 
-impl Place {
+impl JournalFolder {
     fn folder(self, root: &Path) -> PathBuf {
         root.join(match self {
             Self::Running => "running",
@@ -62,20 +62,20 @@ impl Place {
     }
 }
 
-impl Shelf {
+impl JournalStore {
     /// In the data folder.
     pub const FOLDER: &str = "journals";
 
     pub fn open(root: PathBuf, max_bytes: u64) -> io::Result<Self> {
-        let shelf = Self { root, max_bytes, pruned: Mutex::new(Pruned { at: None, running: 0 }) };
+        let store = Self { root, max_bytes, pruned: Mutex::new(Pruned { at: None, running: 0 }) };
         // On a full disk a journal can still be moved, but no folder made.
-        let places = [Place::Running, Place::Finished, Place::SetAside];
-        places.iter().try_for_each(|&it| create_privately(&shelf.folder(it))).map(|()| shelf)
+        let places = [JournalFolder::Running, JournalFolder::Finished, JournalFolder::SetAside];
+        places.iter().try_for_each(|&it| create_privately(&store.folder(it))).map(|()| store)
     }
 
-    /// Whether the shelf at `root` may have a room to restore.
+    /// Whether the store at `root` may have a room to restore.
     pub fn has_running(root: &Path) -> bool {
-        !Place::Running.journals(root).is_ok_and(|it| it.is_empty())
+        !JournalFolder::Running.journals(root).is_ok_and(|it| it.is_empty())
     }
 
     /// The matches that a journal under `root` could be restored to. An operator may put one that
@@ -89,7 +89,7 @@ impl Shelf {
             }
             Ok(())
         };
-        for place in [Place::Running, Place::SetAside] {
+        for place in [JournalFolder::Running, JournalFolder::SetAside] {
             for path in place.journals(root)? {
                 if let Err(JournalError::Io(error)) = read(&path) {
                     return Err(error);
@@ -106,16 +106,16 @@ impl Shelf {
 
     /// The newest of a room's comes first.
     pub fn running(&self) -> io::Result<Vec<PathBuf>> {
-        let mut paths = Place::Running.journals(&self.root)?;
+        let mut paths = JournalFolder::Running.journals(&self.root)?;
         paths.sort_by(|a, b| b.cmp(a));
         Ok(paths)
     }
 
     /// Moves a running journal, and gives where it is now. It keeps its file name.
-    pub fn put(&self, path: &Path, place: Place) -> PathBuf {
+    pub fn move_to(&self, path: &Path, place: JournalFolder) -> PathBuf {
         let folder = self.folder(place);
         let to = folder.join(path.file_name().unwrap_or_default());
-        self.forget_attempts(path);
+        self.clear_attempts(path);
         match create_privately(&folder).and_then(|()| fs::rename(path, &to)) {
             Ok(()) => to,
             Err(error) => {
@@ -131,16 +131,16 @@ impl Shelf {
     }
 
     /// A full disk must not keep a room from being restored, so this may do nothing.
-    pub fn note_attempts(&self, path: &Path, count: u32) {
+    pub fn set_attempts(&self, path: &Path, count: u32) {
         let _ = fs::write(path.with_extension(ATTEMPTS), count.to_string());
     }
 
-    pub(super) fn forget_attempts(&self, path: &Path) {
+    pub(super) fn clear_attempts(&self, path: &Path) {
         let _ = fs::remove_file(path.with_extension(ATTEMPTS));
     }
 
     pub(super) fn new_path(&self, room: &str) -> io::Result<PathBuf> {
-        let (now, folder) = (UtcDateTime::now(), self.folder(Place::Running));
+        let (now, folder) = (UtcDateTime::now(), self.folder(JournalFolder::Running));
         let (date, (hour, minute, second, milli)) = (now.date(), now.as_hms_milli());
         let chance = hex::encode(random::bytes::<2>().map_err(io::Error::other)?);
         let name = format!("{room}-{date}-{hour:02}{minute:02}{second:02}-{milli:03}{chance}");
@@ -153,7 +153,7 @@ impl Shelf {
         (self.max_bytes / 2 / running.max(1)).min(MAX_FILE_BYTES)
     }
 
-    pub(super) fn prune_now_and_then(&self) {
+    pub(super) fn prune_if_due(&self) {
         let mut pruned = self.pruned.lock().unwrap_or_else(PoisonError::into_inner);
         if pruned.at.is_none_or(|at| at.elapsed() >= PRUNE_PERIOD) {
             *pruned = Pruned { at: Some(Instant::now()), running: self.prune() };
@@ -162,19 +162,20 @@ impl Shelf {
 
     /// Deletes the oldest that are not running until all fit. Gives how many are running.
     pub(super) fn prune(&self) -> u64 {
-        let running = self.measure(Place::Running);
+        let running = self.measure(JournalFolder::Running);
         let running_bytes: u64 = running.iter().map(|(_, bytes)| bytes).sum();
-        for path in self.trim(Place::Finished, self.max_bytes.saturating_sub(running_bytes)) {
+        for path in self.trim(JournalFolder::Finished, self.max_bytes.saturating_sub(running_bytes))
+        {
             tracing::debug!(file = %path.display(), "deleted an old journal");
         }
-        for path in self.trim(Place::SetAside, self.max_bytes.max(MIN_SET_ASIDE_BYTES)) {
+        for path in self.trim(JournalFolder::SetAside, self.max_bytes.max(MIN_SET_ASIDE_BYTES)) {
             tracing::warn!(file = %path.display(), "deleted the oldest journal that was set aside");
         }
         running.len() as u64
     }
 
     /// Gives those that it deleted.
-    fn trim(&self, place: Place, max_bytes: u64) -> Vec<PathBuf> {
+    fn trim(&self, place: JournalFolder, max_bytes: u64) -> Vec<PathBuf> {
         let (files, mut deleted) = (self.measure(place), Vec::new());
         let mut total: u64 = files.iter().map(|(_, bytes)| bytes).sum();
         for (path, bytes) in files {
@@ -187,7 +188,7 @@ impl Shelf {
     }
 
     /// Each journal with its size, the oldest first.
-    fn measure(&self, place: Place) -> Vec<(PathBuf, u64)> {
+    fn measure(&self, place: JournalFolder) -> Vec<(PathBuf, u64)> {
         let measure = |path: PathBuf| {
             let facts = path.metadata().ok()?;
             Some((facts.modified().ok()?, path, facts.len()))
@@ -198,7 +199,7 @@ impl Shelf {
         files.into_iter().map(|(_, path, bytes)| (path, bytes)).collect()
     }
 
-    pub fn folder(&self, place: Place) -> PathBuf {
+    pub fn folder(&self, place: JournalFolder) -> PathBuf {
         place.folder(&self.root)
     }
 }

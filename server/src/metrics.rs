@@ -10,7 +10,7 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
 use crate::{
     core::{CoreStats, ServerCore},
-    schedule::Schedule,
+    schedule::TickSchedule,
 };
 
 const METADATA: Metadata = Metadata::new(module_path!(), Level::INFO, None);
@@ -25,16 +25,16 @@ const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 const MALFORMED: (&str, &str) =
     ("gavel_malformed_total", "Datagrams and streams that no honest client sends");
 
-type Reading<Of = CoreStats> = fn(&Of) -> u64;
+type Getter<Of = CoreStats> = fn(&Of) -> u64;
 
-const SOCKET_COUNTERS: [(&str, Reading<Socket>, &str); 4] = [
+const SOCKET_COUNTERS: [(&str, Getter<Socket>, &str); 4] = [
     ("gavel_udp_sent_packets_total", |s| s.sent().packets, "UDP packets sent"),
     ("gavel_udp_sent_bytes_total", |s| s.sent().bytes, "Their bytes, without IP and UDP headers"),
     ("gavel_udp_received_packets_total", |s| s.received().packets, "UDP packets received"),
     ("gavel_udp_received_bytes_total", |s| s.received().bytes, "Their bytes, without headers"),
 ];
 
-const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
+const CORE_COUNTERS: &[(&str, Getter, &str)] = &[
     ("gavel_joins_total", |s| s.joins, "Players admitted"),
     ("gavel_leaves_total", |s| s.leaves, "Players gone"),
     ("gavel_resumes_total", |s| s.resumes, "Players who came back to their seats"),
@@ -66,7 +66,7 @@ const CORE_COUNTERS: &[(&str, Reading, &str)] = &[
 
 pub(crate) struct Registry(PrometheusRecorder);
 
-pub(crate) struct AcceptMeters {
+pub(crate) struct AcceptMetrics {
     pub accepted: Counter,
     pub failed: Counter,
     pub timed_out: Counter,
@@ -76,49 +76,49 @@ pub(crate) struct AcceptMeters {
     pub deferred: Counter,
     pub datagrams_dropped: Counter,
     malformed: Counter,
-    links: LinkMeters,
+    links: ConnectionMetrics,
 }
 
 #[derive(Clone)]
-pub(crate) struct HttpMeters {
+pub(crate) struct HttpMetrics {
     pub evicted: Counter,
     pub over_share: Counter,
 }
 
 #[derive(Debug)]
-pub(crate) struct CertificateMeters {
+pub(crate) struct CertificateMetrics {
     pub expiry: Gauge,
     pub unusable: Gauge,
 }
 
-pub(crate) struct LinkMeters {
+pub(crate) struct ConnectionMetrics {
     pub datagrams_withheld: Counter,
     disconnects: Vec<(CloseReason, Counter)>,
 }
 
 /// One room's share of the server's totals.
-pub(crate) struct RoomMeters {
+pub(crate) struct RoomMetrics {
     tick_seconds: Histogram,
-    overruns: Total,
-    skipped: Total,
-    rooms: Share,
-    players: Share,
-    absent: Share,
-    bots: Share,
-    enemies: Share,
-    core: Vec<(Total, Reading)>,
-    refusals: Vec<(Total, BlockerKind)>,
+    overruns: RoomCounter,
+    skipped: RoomCounter,
+    rooms: RoomGauge,
+    players: RoomGauge,
+    absent: RoomGauge,
+    bots: RoomGauge,
+    enemies: RoomGauge,
+    core: Vec<(RoomCounter, Getter)>,
+    refusals: Vec<(RoomCounter, BlockerKind)>,
 }
 
 #[derive(Clone)]
-pub(crate) struct JournalMeters {
+pub(crate) struct JournalMetrics {
     pub bytes: Counter,
     pub lost: Counter,
     pub alarms: Gauge,
 }
 
 #[derive(Clone)]
-pub(crate) struct ResultMeters {
+pub(crate) struct ResultMetrics {
     pub matches: Counter,
     pub unsaved: Counter,
     pub delivered: Counter,
@@ -130,20 +130,20 @@ pub(crate) struct ResultMeters {
 }
 
 /// A counter, and how much of it is one room's.
-struct Total(Counter, u64);
+struct RoomCounter(Counter, u64);
 
 /// A gauge, and how much of it is one room's. That is taken off when the room ends.
-struct Share(Gauge, usize);
+struct RoomGauge(Gauge, usize);
 
-impl Total {
-    fn reach(&mut self, value: u64) {
+impl RoomCounter {
+    fn raise_to(&mut self, value: u64) {
         if value > self.1 {
             self.0.increment(value - std::mem::replace(&mut self.1, value));
         }
     }
 }
 
-impl Share {
+impl RoomGauge {
     fn set(&mut self, value: usize) {
         if value != self.1 {
             self.0.increment(value as f64 - std::mem::replace(&mut self.1, value) as f64);
@@ -151,7 +151,7 @@ impl Share {
     }
 }
 
-impl Drop for Share {
+impl Drop for RoomGauge {
     fn drop(&mut self) {
         self.set(0);
     }
@@ -179,18 +179,18 @@ impl Registry {
     }
 
     /// A histogram keeps every sample until it is folded, so this must run if nobody scrapes.
-    pub async fn keep_up(&self) {
+    pub async fn run_upkeep_loop(&self) {
         loop {
             tokio::time::sleep(UPKEEP_PERIOD).await;
             self.0.handle().run_upkeep();
         }
     }
 
-    pub fn accept_meters(&self) -> AcceptMeters {
+    pub fn accept_metrics(&self) -> AcceptMetrics {
         let help = "Connection attempts from a proven address, by how they ended";
         let result =
             |result| self.counter("gavel_handshakes_total", Some(("result", result)), help);
-        AcceptMeters {
+        AcceptMetrics {
             accepted: result("accepted"),
             failed: result("failed"),
             timed_out: result("timed_out"),
@@ -199,7 +199,7 @@ impl Registry {
             too_often: result("too_often"),
             deferred: result("deferred"),
             malformed: self.counter(MALFORMED.0, None, MALFORMED.1),
-            links: self.link_meters(),
+            links: self.connection_metrics(),
             datagrams_dropped: self.counter(
                 "gavel_datagrams_dropped_total",
                 None,
@@ -208,20 +208,20 @@ impl Registry {
         }
     }
 
-    pub fn http_meters(&self) -> HttpMeters {
+    pub fn http_metrics(&self) -> HttpMetrics {
         let help = "HTTP clients turned away to leave room for others";
         let cause = |cause| self.counter("gavel_http_refusals_total", Some(("cause", cause)), help);
-        HttpMeters { evicted: cause("evicted"), over_share: cause("over_share") }
+        HttpMetrics { evicted: cause("evicted"), over_share: cause("over_share") }
     }
 
     /// `port` is `quic` or `https`.
-    pub fn certificate_meters(&self, port: &'static str, is_given: bool) -> CertificateMeters {
+    pub fn certificate_metrics(&self, port: &'static str, is_given: bool) -> CertificateMetrics {
         let labels = [("port", port), ("source", if is_given { "given" } else { "generated" })];
         let gauge = |name: &'static str, help: &'static str| {
             self.0.describe_gauge(name.into(), None, help.into());
             self.0.register_gauge(&Key::from_parts(name, &labels), &METADATA)
         };
-        CertificateMeters {
+        CertificateMetrics {
             expiry: gauge("gavel_certificate_expiry_timestamp_seconds", "When it expires"),
             unusable: gauge("gavel_certificate_files_unusable", "1 if its files cannot be used"),
         }
@@ -231,13 +231,13 @@ impl Registry {
         self.counter("gavel_reloads_failed_total", None, "Edits that left the old game running")
     }
 
-    pub fn link_meters(&self) -> LinkMeters {
+    pub fn connection_metrics(&self) -> ConnectionMetrics {
         let disconnects = CloseReason::ALL.iter().map(|&reason| {
             let label = Some(("reason", reason.key()));
             (reason, self.counter("gavel_disconnects_total", label, "Connections that ended"))
         });
         let help = "Datagrams not sent because the link was congested or gone";
-        LinkMeters {
+        ConnectionMetrics {
             disconnects: disconnects.collect(),
             datagrams_withheld: self.counter("gavel_datagrams_withheld_total", None, help),
         }
@@ -267,19 +267,19 @@ impl Registry {
         )
     }
 
-    pub fn journal_meters(&self) -> JournalMeters {
-        JournalMeters {
+    pub fn journal_metrics(&self) -> JournalMetrics {
+        JournalMetrics {
             bytes: self.counter("gavel_journal_bytes_total", None, "Written to journals"),
             lost: self.counter("gavel_journal_records_lost_total", None, "Left out of journals"),
             alarms: self.gauge("gavel_journal_alarms", "Rooms whose journal is failing"),
         }
     }
 
-    pub fn result_meters(&self) -> ResultMeters {
+    pub fn result_metrics(&self) -> ResultMetrics {
         let help = "Attempts to post a result, by how they ended";
         let post =
             |result| self.counter("gavel_webhook_posts_total", Some(("result", result)), help);
-        ResultMeters {
+        ResultMetrics {
             matches: self.counter("gavel_matches_total", None, "Matches that ended"),
             unsaved: self.counter(
                 "gavel_results_unsaved_total",
@@ -297,14 +297,14 @@ impl Registry {
         }
     }
 
-    pub fn room_meters(&self) -> RoomMeters {
-        let total = |name, help| Total(self.counter(name, None, help), 0);
-        let share = |name, help| Share(self.gauge(name, help), 0);
+    pub fn room_metrics(&self) -> RoomMetrics {
+        let total = |name, help| RoomCounter(self.counter(name, None, help), 0);
+        let share = |name, help| RoomGauge(self.gauge(name, help), 0);
         let refusals = BlockerKind::ALL.iter().map(|&kind| {
             let (label, help) = (Some(("kind", kind.key())), "Refusals, by their first blocker");
-            (Total(self.counter("gavel_refusals_total", label, help), 0), kind)
+            (RoomCounter(self.counter("gavel_refusals_total", label, help), 0), kind)
         });
-        RoomMeters {
+        RoomMetrics {
             tick_seconds: self.histogram("gavel_tick_seconds", "The time that a room's tick took"),
             overruns: total("gavel_tick_overruns_total", "Ticks that ended after the next was due"),
             skipped: total("gavel_ticks_skipped_total", "Ticks given up after a stall"),
@@ -343,7 +343,7 @@ impl Registry {
     }
 }
 
-impl LinkMeters {
+impl ConnectionMetrics {
     pub fn ended(&self, reason: CloseReason) {
         if let Some((_, counter)) = self.disconnects.iter().find(|(known, _)| *known == reason) {
             counter.increment(1);
@@ -351,25 +351,25 @@ impl LinkMeters {
     }
 }
 
-impl AcceptMeters {
+impl AcceptMetrics {
     pub fn turned_away(&self, reason: CloseReason) {
         self.malformed.increment(u64::from(reason == CloseReason::Malformed));
         self.links.ended(reason);
     }
 }
 
-impl RoomMeters {
-    pub fn ticked(&mut self, took: Duration, schedule: &Schedule, core: &ServerCore) {
+impl RoomMetrics {
+    pub fn ticked(&mut self, took: Duration, schedule: &TickSchedule, core: &ServerCore) {
         self.tick_seconds.record(took);
-        self.overruns.reach(schedule.overruns());
-        self.skipped.reach(schedule.skipped());
+        self.overruns.raise_to(schedule.overruns());
+        self.skipped.raise_to(schedule.skipped());
         self.rooms.set(1);
         self.players.set(core.players());
         self.absent.set(core.seats().len() - core.players());
         self.bots.set(core.world().bots().count());
         self.enemies.set(core.brains().enemies());
         let stats = core.stats();
-        self.core.iter_mut().for_each(|(total, read)| total.reach(read(stats)));
-        self.refusals.iter_mut().for_each(|(total, kind)| total.reach(stats.refusals(*kind)));
+        self.core.iter_mut().for_each(|(total, read)| total.raise_to(read(stats)));
+        self.refusals.iter_mut().for_each(|(total, kind)| total.raise_to(stats.refusals(*kind)));
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps datagrams from starving the stream on a congested link.
 
-/// Ticks in a row with datagrams still queued that are put down to chance.
-const PATIENCE: u32 = 2;
+/// This many ticks in a row with datagrams still queued do not count as congestion.
+const TOLERATED_TICKS: u32 = 2;
 /// Bounds the pause, so that views are fresh again soon after the link recovers.
 const MAX_OWED_TICKS: u32 = 15;
 
@@ -9,17 +9,17 @@ const MAX_OWED_TICKS: u32 = 15;
 /// On a link that cannot keep up, this stops adding datagrams until the queue has emptied, and
 /// then leaves the link to the stream for as many ticks as it had to wait.
 #[derive(Debug, Default)]
-pub(super) struct Share {
+pub(super) struct StreamFairness {
     queued_ticks: u32,
     owed_ticks: u32,
 }
 
-impl Share {
+impl StreamFairness {
     /// Call once a tick. `queued` is whether earlier ticks' datagrams are still unsent.
     pub fn allows_datagrams(&mut self, queued: bool) -> bool {
         if queued {
             self.queued_ticks = self.queued_ticks.saturating_add(1);
-            if self.queued_ticks > PATIENCE {
+            if self.queued_ticks > TOLERATED_TICKS {
                 self.owed_ticks = self.queued_ticks.min(MAX_OWED_TICKS);
             }
             return self.owed_ticks == 0;
@@ -37,7 +37,8 @@ mod tests {
 
     /// Packets that went to datagrams and to the stream, on a link of one packet per `period` ticks.
     fn packets(period: u32) -> (u32, u32) {
-        let (mut share, mut queue, mut datagrams, mut stream) = (Share::default(), 0, 0, 0);
+        let (mut share, mut queue, mut datagrams, mut stream) =
+            (StreamFairness::default(), 0, 0, 0);
         for tick in 0..600 * period {
             queue += u32::from(share.allows_datagrams(queue > 0));
             match (tick % period, queue) {
@@ -64,7 +65,7 @@ mod tests {
 
     #[test]
     fn datagrams_resume_soon_after_a_long_outage() {
-        let mut share = Share::default();
+        let mut share = StreamFairness::default();
         assert_eq!((0..10_000).filter(|_| share.allows_datagrams(true)).count(), 2);
         assert_eq!((0..100).position(|_| share.allows_datagrams(false)), Some(15));
     }

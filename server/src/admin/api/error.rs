@@ -1,4 +1,4 @@
-//! How a route says no: a status, and `{"error": "why"}`.
+//! The admin API's errors: a status, and `{"error": "why"}`.
 
 use std::fmt::Display;
 
@@ -14,16 +14,16 @@ use axum::{
 use serde_json::json;
 
 use super::MAX_BODY_BYTES;
-use crate::admin::room::Unanswered;
+use crate::admin::room::RequestError;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
-pub(super) struct Fault {
+pub(super) struct ApiError {
     status: StatusCode,
     message: String,
 }
 
-impl Fault {
+impl ApiError {
     pub fn new(status: StatusCode, message: impl Display) -> Self {
         Self { status, message: message.to_string() }
     }
@@ -37,17 +37,17 @@ impl Fault {
     }
 }
 
-impl From<Unanswered> for Fault {
-    fn from(why: Unanswered) -> Self {
+impl From<RequestError> for ApiError {
+    fn from(why: RequestError) -> Self {
         match why {
-            Unanswered::Crowded => Self::new(StatusCode::TOO_MANY_REQUESTS, why),
-            Unanswered::Gone => Self::new(StatusCode::NOT_FOUND, why),
-            Unanswered::Silent => Self::new(StatusCode::SERVICE_UNAVAILABLE, why),
+            RequestError::QueueFull => Self::new(StatusCode::TOO_MANY_REQUESTS, why),
+            RequestError::RoomClosed => Self::new(StatusCode::NOT_FOUND, why),
+            RequestError::TimedOut => Self::new(StatusCode::SERVICE_UNAVAILABLE, why),
         }
     }
 }
 
-impl IntoResponse for Fault {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let passes = [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE];
         let retry = passes.contains(&self.status).then_some([(RETRY_AFTER, "1")]);
@@ -68,5 +68,5 @@ pub(super) async fn as_json(response: Response) -> Response {
         StatusCode::PAYLOAD_TOO_LARGE => format!("the body is over {MAX_BODY_BYTES} bytes"),
         _ => String::from_utf8_lossy(&text).into_owned(),
     };
-    Fault::new(status, message).into_response()
+    ApiError::new(status, message).into_response()
 }

@@ -1,5 +1,5 @@
-//! A thread that looks after the data folder: it makes the folder again if that is deleted, and
-//! prunes the ledger of results. Journals and results make their own files again.
+//! A thread that monitors the data folder: it restores the folder if that is deleted, and prunes
+//! the commit log of results. Journals and results recreate their own files.
 
 use std::{
     collections::BTreeMap,
@@ -8,7 +8,7 @@ use std::{
         Arc,
         mpsc::{self, RecvTimeoutError, Sender},
     },
-    thread::{self, JoinHandle},
+    thread::JoinHandle,
     time::Duration,
 };
 
@@ -18,20 +18,22 @@ use crate::{
     StartError,
     access::Bans,
     data_folder::{DataFolder, write_privately},
-    journal::Shelf,
+    journal::JournalStore,
     results::Results,
+    worker::spawn_thread,
 };
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// The generated secrets, which it keeps copies of.
 const SECRETS: [&str; 3] = ["admin-token", "reset-key-v1", "self-signed-v1.pem"];
-/// A deletion may still be under way when it is noticed, so files are put back for so many rounds.
-const MENDING_ROUNDS: u32 = 4;
+/// A deletion may still be under way when it is noticed, so files are put back for this many
+/// rounds.
+const REPAIR_ROUNDS: u32 = 4;
 
 /// Dropping it ends the thread, and lets go of the folder.
-pub(crate) struct Upkeep(Option<(Sender<()>, JoinHandle<()>)>);
+pub(crate) struct FolderMonitor(Option<(Sender<()>, JoinHandle<()>)>);
 
-struct Mender {
+struct FolderRepair {
     folder: DataFolder,
     bans: Arc<Bans>,
     losses: Counter,
@@ -40,7 +42,7 @@ struct Mender {
     is_failing: bool,
 }
 
-impl Upkeep {
+impl FolderMonitor {
     pub fn start(
         folder: DataFolder,
         bans: Arc<Bans>,
@@ -48,24 +50,23 @@ impl Upkeep {
         losses: Counter,
     ) -> Result<Self, StartError> {
         let (stop, stopped) = mpsc::channel();
-        let journals = folder.join(Shelf::FOLDER);
+        let journals = folder.join(JournalStore::FOLDER);
         let secrets = BTreeMap::new();
-        let mut mender =
-            Mender { folder, bans, losses, secrets, rounds_left: 0, is_failing: false };
-        mender.check();
+        let mut repair =
+            FolderRepair { folder, bans, losses, secrets, rounds_left: 0, is_failing: false };
+        repair.check();
         let run = move || {
             while stopped.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
-                mender.check();
-                results.prune(|| Shelf::match_ids(&journals));
+                repair.check();
+                results.prune(|| JournalStore::match_ids(&journals));
             }
-            mender.check();
+            repair.check();
         };
-        let thread = thread::Builder::new().name("gavel-upkeep".to_owned()).spawn(run);
-        thread.map(|it| Self(Some((stop, it)))).map_err(StartError::system("start a thread"))
+        spawn_thread("gavel-upkeep", run).map(|it| Self(Some((stop, it))))
     }
 }
 
-impl Drop for Upkeep {
+impl Drop for FolderMonitor {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.0.take() {
             drop(stop);
@@ -74,7 +75,7 @@ impl Drop for Upkeep {
     }
 }
 
-impl Mender {
+impl FolderRepair {
     fn check(&mut self) {
         let (is_lost, path) = (self.folder.is_lost(), self.folder.path().display().to_string());
         if is_lost && self.rounds_left == 0 {
@@ -85,13 +86,13 @@ impl Mender {
             );
         }
         if is_lost {
-            self.rounds_left = MENDING_ROUNDS;
+            self.rounds_left = REPAIR_ROUNDS;
         }
         if self.rounds_left == 0 {
             let read = |name| Some((name, fs::read(self.folder.join(name)).ok()?));
             return self.secrets.extend(SECRETS.into_iter().filter_map(read));
         }
-        let error = self.mend(is_lost).err();
+        let error = self.restore(is_lost).err();
         if let Some(error) = error.as_ref().filter(|_| !self.is_failing) {
             tracing::error!(path, %error, "cannot make the data folder again; it will be tried again");
         }
@@ -99,9 +100,9 @@ impl Mender {
         self.rounds_left -= u32::from(!self.is_failing);
     }
 
-    fn mend(&mut self, is_lost: bool) -> Result<(), Box<dyn std::error::Error>> {
+    fn restore(&mut self, is_lost: bool) -> Result<(), Box<dyn std::error::Error>> {
         if is_lost {
-            self.folder.reclaim()?;
+            self.folder.relock()?;
         }
         for (name, bytes) in self.secrets.iter().filter(|it| !self.folder.join(it.0).exists()) {
             write_privately(&self.folder.join(name), bytes)?;

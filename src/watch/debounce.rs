@@ -1,4 +1,4 @@
-//! Tells a finished edit from one that an editor is in the middle of saving.
+//! Debounces edits: tells a finished one from one that an editor is in the middle of saving.
 
 use std::collections::BTreeMap;
 
@@ -11,13 +11,13 @@ const STEADY: u32 = 2;
 /// may well load without it, by inheriting the file.
 const STEADY_AFTER_A_LOSS: u32 = 8;
 
-pub(super) struct Settling {
+pub(super) struct Debouncer {
     taken: Reading,
     latest: Reading,
     agreeing: u32,
 }
 
-impl Settling {
+impl Debouncer {
     pub fn new(first: Reading) -> Self {
         Self { taken: first.clone(), latest: first, agreeing: 0 }
     }
@@ -53,8 +53,8 @@ mod tests {
             "-" => Ok(BTreeMap::from([("a".to_owned(), "a".to_owned())])),
             _ => Ok([("a", "a"), ("b", text)].map(|(k, v)| (k.to_owned(), v.to_owned())).into()),
         };
-        let mut settling = Settling::new(read("old"));
-        (0..readings.len()).filter(|&at| settling.is_ready(read(readings[at]))).collect()
+        let mut debounce = Debouncer::new(read("old"));
+        (0..readings.len()).filter(|&at| debounce.is_ready(read(readings[at]))).collect()
     }
 
     #[test]

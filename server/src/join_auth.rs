@@ -1,4 +1,4 @@
-//! Decides from a hello whether its sender may come in, and to which room.
+//! Join authorization: checks a hello's token and the ban list, and picks its room.
 
 use std::{
     net::IpAddr,
@@ -15,23 +15,23 @@ use crate::{
 };
 
 /// A matchmaker may send players before the server has heard of its allocation, or loaded its game.
-const ALLOCATION_PATIENCE: Duration = Duration::from_secs(10);
-/// How long one who names no room waits, if the only room for it has stalled.
-const STALL_PATIENCE: Duration = Duration::from_secs(3);
+const ALLOCATION_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client that names no room waits, if the only room for it has stalled.
+const STALL_TIMEOUT: Duration = Duration::from_secs(3);
 const STALL_POLL: Duration = Duration::from_millis(100);
 
-pub(crate) struct Door {
+pub(crate) struct JoinAuth {
     pub rooms: Rooms,
     pub access: Access,
     pub bans: Arc<Bans>,
 }
 
-impl Door {
-    pub fn asks_for_tokens(&self) -> bool {
+impl JoinAuth {
+    pub fn requires_tokens(&self) -> bool {
         matches!(self.access, Access::Tokens(_))
     }
 
-    pub async fn direct(
+    pub async fn authorize(
         &self,
         hello: &Hello,
         address: IpAddr,
@@ -54,10 +54,10 @@ impl Door {
             auth.seats_per_address = slot.connections_allowed();
         }
         let unallocated = |_| Close::new(CloseReason::UnknownRoom, "the server is not allocated");
-        timeout(ALLOCATION_PATIENCE, self.rooms.released()).await.map_err(unallocated)?;
+        timeout(ALLOCATION_TIMEOUT, self.rooms.released()).await.map_err(unallocated)?;
         let room = match &name {
             Some(name) => self.rooms.get(name).ok_or_else(|| self.no_room(Some(name))),
-            None => self.any_seat(auth.identity.as_deref()).await,
+            None => self.find_room(auth.identity.as_deref()).await,
         };
         // After every wait, so that no ban falls between this and the room.
         self.bans.check(auth.identity.as_deref(), address)?;
@@ -69,10 +69,10 @@ impl Door {
         Ok((room, auth))
     }
 
-    async fn any_seat(&self, identity: Option<&str>) -> Result<Arc<RoomHandle>, Close> {
-        let give_up = Instant::now() + STALL_PATIENCE;
+    async fn find_room(&self, identity: Option<&str>) -> Result<Arc<RoomHandle>, Close> {
+        let give_up = Instant::now() + STALL_TIMEOUT;
         loop {
-            let room = self.rooms.any_seat(identity).ok_or_else(|| self.no_room(None))?;
+            let room = self.rooms.find_room(identity).ok_or_else(|| self.no_room(None))?;
             if room.status.is_ticking(Instant::now()) {
                 return Ok(room);
             } else if Instant::now() >= give_up {
@@ -83,10 +83,10 @@ impl Door {
         }
     }
 
-    /// What a client is told whose room is not there.
+    /// The close for a client whose room does not exist.
     pub fn no_room(&self, name: Option<&str>) -> Close {
         match name {
-            _ if self.rooms.is_draining() => self.rooms.farewell().into(),
+            _ if self.rooms.is_draining() => self.rooms.shutdown_reason().into(),
             Some(name) => Close::new(CloseReason::UnknownRoom, name),
             None => Close::new(CloseReason::UnknownRoom, "none is listed, so name one"),
         }

@@ -12,21 +12,28 @@ use axum::{
 use serde_json::json;
 use tokio::task::JoinSet;
 
-use super::{Admin, Fault, InRoom, body, chore};
+use super::{Admin, ApiError, InRoom, background, body};
 use crate::{
     OpenError,
-    admin::room::Unanswered,
+    admin::room::RequestError,
     rooms::{RoomHandle, RoomRequest},
 };
 
 /// A room that does not answer is left out, so that it does not hide the others.
-pub(super) async fn list(admin: State<Arc<Admin>>) -> Result<Response, Fault> {
-    let ask = |(place, room): (usize, Arc<RoomHandle>)| async move {
+pub(super) async fn list(admin: State<Arc<Admin>>) -> Result<Response, ApiError> {
+    let call = |(place, room): (usize, Arc<RoomHandle>)| async move {
         let spec = room.spec.clone();
-        (place, room.spec.name.clone(), room.admin.bell.ask(|it| it.summary(spec)).await)
+        (place, room.spec.name.clone(), room.admin.handle.call(|it| it.summary(spec)).await)
     };
-    let mut answers =
-        admin.rooms.all().into_iter().enumerate().map(ask).collect::<JoinSet<_>>().join_all().await;
+    let mut answers = admin
+        .rooms
+        .all()
+        .into_iter()
+        .enumerate()
+        .map(call)
+        .collect::<JoinSet<_>>()
+        .join_all()
+        .await;
     answers.sort_by_key(|&(place, ..)| place);
     let (mut rooms, mut silent) = (Vec::new(), Vec::new());
     for (_, name, answer) in answers {
@@ -35,11 +42,11 @@ pub(super) async fn list(admin: State<Arc<Admin>>) -> Result<Response, Fault> {
     Ok(Json(json!({ "rooms": rooms, "silent": silent })).into_response())
 }
 
-pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> Result<Response, Fault> {
+pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> Result<Response, ApiError> {
     let spec = body::parse::<RoomRequest>(&body)?.into_spec(&admin.first_room)?;
     let (rooms, asked, turn) =
         (admin.rooms.clone(), spec.clone(), admin.loading.clone().lock_owned().await);
-    let opened = chore::run(move || {
+    let opened = background::run(move || {
         let _turn = turn;
         rooms.open(asked)
     });
@@ -50,9 +57,9 @@ pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> Result<Respon
     }
     let (room, name) = (admin.room(&spec.name)?, spec.name.clone());
     // It is open even if its thread is too busy for it to say so.
-    let answer = match room.bell.ask(|it| it.summary(spec)).await {
+    let answer = match room.handle.call(|it| it.summary(spec)).await {
         Ok(summary) => Json(summary).into_response(),
-        Err(Unanswered::Gone) => return Err(Unanswered::Gone.into()),
+        Err(RequestError::RoomClosed) => return Err(RequestError::RoomClosed.into()),
         Err(_) => Json(json!({ "name": name, "silent": true })).into_response(),
     };
     Ok((StatusCode::CREATED, answer).into_response())
@@ -62,12 +69,12 @@ pub(super) async fn close(
     admin: State<Arc<Admin>>,
     InRoom(room): InRoom,
     body: Bytes,
-) -> Result<Response, Fault> {
+) -> Result<Response, ApiError> {
     admin.rooms.close(&room.spec.name, &body::reason(&body)?);
     Ok(Json(json!({ "closed": room.spec.name })).into_response())
 }
 
-impl From<OpenError> for Fault {
+impl From<OpenError> for ApiError {
     fn from(error: OpenError) -> Self {
         let status = match error {
             OpenError::Taken(_) | OpenError::TooMany(_) | OpenError::NoLoader => {

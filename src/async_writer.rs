@@ -1,4 +1,4 @@
-//! Output that never makes its writer wait, so that a stalled pipe cannot stall a tick.
+//! Non-blocking output, so that a stalled pipe cannot stall a tick.
 
 use std::{
     io::{self, Write},
@@ -16,7 +16,7 @@ use tokio::sync::watch;
 /// Lines past this many unwritten ones are dropped and counted.
 const MAX_WAITING_LINES: usize = 4096;
 /// How long the program's end waits for a slow reader.
-const DRAIN_PATIENCE: Duration = Duration::from_secs(1);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(1);
 
 enum Job {
     Line(Vec<u8>),
@@ -25,14 +25,14 @@ enum Job {
 
 /// Hands lines to a thread that writes them.
 #[derive(Clone)]
-pub(crate) struct Spool {
+pub(crate) struct AsyncWriter {
     jobs: SyncSender<Job>,
     dropped: Arc<AtomicU64>,
     /// Its sender goes with the thread.
     alive: watch::Receiver<()>,
 }
 
-impl Spool {
+impl AsyncWriter {
     /// `gap` words the line that stands for a number of dropped ones.
     pub fn new(mut sink: impl Write + Send + 'static, gap: fn(u64) -> String) -> io::Result<Self> {
         let (jobs, queue) = mpsc::sync_channel(MAX_WAITING_LINES);
@@ -75,7 +75,7 @@ impl Spool {
     pub fn drain(&self) {
         let (done, confirmation) = mpsc::channel();
         if self.jobs.try_send(Job::Confirm(done)).is_ok() {
-            let _ = confirmation.recv_timeout(DRAIN_PATIENCE);
+            let _ = confirmation.recv_timeout(DRAIN_TIMEOUT);
         }
     }
 
@@ -86,7 +86,7 @@ impl Spool {
 }
 
 /// Each write is one whole line, which is how the log formatter writes.
-impl Write for Spool {
+impl Write for AsyncWriter {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         self.send(line);
         Ok(line.len())
@@ -105,7 +105,7 @@ mod tests {
     fn a_stalled_reader_costs_counted_lines_and_no_waiting() {
         const LINES: usize = 20_000;
         let (reader, writer) = io::pipe().unwrap();
-        let spool = Spool::new(writer, |count| count.to_string()).unwrap();
+        let spool = AsyncWriter::new(writer, |count| count.to_string()).unwrap();
         (0..LINES).for_each(|_| spool.send(format!("{:x<99}\n", "")));
         drop(spool);
 
@@ -134,7 +134,8 @@ mod tests {
             }
         }
         let (reader, writer) = io::pipe().unwrap();
-        let spool = Spool::new(FullAtFirst(writer, 0), |count| format!("{count} dropped")).unwrap();
+        let spool =
+            AsyncWriter::new(FullAtFirst(writer, 0), |count| format!("{count} dropped")).unwrap();
         ["lost\n", "kept\n"].into_iter().for_each(|line| spool.send(line));
         drop(spool);
         assert_eq!(io::read_to_string(reader).unwrap(), "kept\n1 dropped\n");
