@@ -12,7 +12,6 @@ const MAX_IN_FLIGHT: usize = 16_384;
 
 /// What one direction of a link does to packets. The default does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Impairment {
     pub delay: Duration,
     /// Each packet waits up to this much longer, uniformly, so packets reorder.

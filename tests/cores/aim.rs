@@ -4,20 +4,18 @@ use std::{collections::VecDeque, time::Duration};
 
 use gavel_protocol::{Angle, Buttons, Event, Input, Moment, UNITS_PER_METRE};
 use gavel_sim::defs::Verb;
+use gavel_testkit::{Controller, FRAME, Harness, Impairment, ms, secs};
 use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::{
-    harness::{FRAME, Faults, Match, Pilot, ms, secs},
-    range::{bad_link, other, range, seat, strafer},
-};
+use crate::range::{bad_link, other, range, seat, strafer};
 
 /// Holds the trigger, aiming `aside(lot)` metres to the side of the drawn body's middle, for a
 /// lot from -1 to 1.
-fn shooter(seed: u64, aside: fn(f32) -> f32, strafes: bool) -> Pilot {
+fn shooter(seed: u64, aside: fn(f32) -> f32, strafes: bool) -> Controller {
     let (mut rng, mut frames) = (Pcg32::seed_from_u64(seed), 0);
-    Pilot::render(move |frame, client| {
+    Controller::render(move |frame, client| {
         let (Some(camera), Some(target)) = (frame.camera, other(frame, client)) else {
             return Input::default();
         };
@@ -36,7 +34,7 @@ fn shooter(seed: u64, aside: fn(f32) -> f32, strafes: bool) -> Pilot {
 }
 
 /// The shots that the server fired for the shooter, and those of them that hit.
-fn score(room: &Match, shooter: usize) -> (usize, usize) {
+fn score(room: &Harness, shooter: usize) -> (usize, usize) {
     let me = room.peers[shooter].core.player();
     let shots =
         room.count_told(|event| matches!(event, Event::Traced { who, .. } if who.player == me));
@@ -49,8 +47,8 @@ fn duel(extra: &str, aside: fn(f32) -> f32, strafes: bool, frame_time: Duration)
         room.link_seed = seed * 2;
         let [gun, target] = seat(&mut room, [bad_link(); 2]);
         room.peers[gun].frame_time = frame_time;
-        room.peers[target].pilot = strafer(seed);
-        room.peers[gun].pilot = shooter(seed, aside, strafes);
+        room.peers[target].controller = strafer(seed);
+        room.peers[gun].controller = shooter(seed, aside, strafes);
         room.run(secs(60));
         assert_eq!(room.stats().clamped_views, 0, "an honest view was cut short");
         score(&room, gun)
@@ -90,12 +88,13 @@ fn shots_clearly_off_the_drawn_target_never_hit() {
 
 /// Over two seconds of firing, the most ticks by which the server rewound a walking target for a
 /// shooter who claims a view two seconds old, and holds each packet back for `hoard` ticks.
-fn longest_rewind(faults: Faults, hoard: usize) -> f32 {
+fn longest_rewind(faults: Impairment, hoard: usize) -> f32 {
     let mut room = range("");
-    let [liar, target] = seat(&mut room, [faults, Faults::default()]);
+    let [liar, target] = seat(&mut room, [faults, Impairment::default()]);
     // Straight away from the shooter, so that every shot hits, and its length tells when.
     let away = Angle::facing((room.pawn(target).position - room.pawn(liar).position).as_vec3()).0;
-    room.peers[target].pilot = Pilot::Hold(Input::looking(away, Angle::default()).moving(127, 0));
+    room.peers[target].controller =
+        Controller::Hold(Input::looking(away, Angle::default()).moving(127, 0));
     room.run(secs(1));
     let mut hoarded = VecDeque::new();
     room.peers[liar].tamper = Some(Box::new(move |mut packet| {
@@ -105,8 +104,8 @@ fn longest_rewind(faults: Faults, hoard: usize) -> f32 {
         hoarded.push_back(packet);
         hoarded.drain(..hoarded.len().saturating_sub(hoard)).collect()
     }));
-    room.peers[liar].pilot =
-        Pilot::Hold(Input::looking(away, Angle::default()).holding(Buttons::FIRE));
+    room.peers[liar].controller =
+        Controller::Hold(Input::looking(away, Angle::default()).holding(Buttons::FIRE));
     let mut longest = 0f32;
     room.watch(secs(2), |room| {
         let body = room.pawn(target);
@@ -123,9 +122,9 @@ fn longest_rewind(faults: Faults, hoard: usize) -> f32 {
 
 #[test]
 fn neither_a_lie_nor_hoarding_rewinds_past_the_round_trip_or_the_cap() {
-    let slow = Faults { delay: ms(200), ..Faults::default() };
+    let slow = Impairment { delay: ms(200), ..Impairment::default() };
     for hoard in [0, 12] {
-        assert_eq!(longest_rewind(Faults::default(), hoard), 10.0, "with no round trip");
+        assert_eq!(longest_rewind(Impairment::default(), hoard), 10.0, "with no round trip");
         assert_eq!(longest_rewind(slow, hoard), 24.0, "at the cap of 0.4 s");
     }
 }

@@ -1,8 +1,7 @@
 //! What a crowd costs, in bytes and in encodings.
 
 use gavel_ai::Behavior;
-
-use crate::harness::{Faults, Match, Pilot, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 
 const PLAYERS: usize = 100;
 const SECONDS: u64 = 3;
@@ -20,14 +19,14 @@ fn a_hundred_that_look_about_stay_under_17_kb_a_second_each() {
 }
 
 fn bytes_a_second_with_all_fresh(behavior: Behavior) -> u64 {
-    let mut room = Match::configured("swarm", |config| config.max_players = PLAYERS);
+    let mut room = Harness::configured("swarm", |config| config.max_players = PLAYERS);
     for seed in 0..PLAYERS {
-        let faults = Faults { delay: ms(1), jitter: ms(2), ..Faults::default() };
-        room.connect(Pilot::bot(behavior, seed), faults);
+        let faults = Impairment { delay: ms(1), jitter: ms(2), ..Impairment::default() };
+        room.connect(Controller::bot(behavior, seed), faults);
     }
     room.run(secs(1));
     let received =
-        |room: &Match| room.peers.iter().map(|it| it.core.stats().payload_bytes).sum::<u64>();
+        |room: &Harness| room.peers.iter().map(|it| it.core.stats().payload_bytes).sum::<u64>();
     let (bytes, before) = (received(&room), room.stats().clone());
     room.run(secs(SECONDS));
 

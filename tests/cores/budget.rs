@@ -1,21 +1,20 @@
 //! A client is sent no more than its byte budget, and nothing starves within it.
 
 use gavel_ai::Behavior;
-
-use crate::harness::{Faults, Match, Pilot, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 
 const PLAYERS: usize = 40;
 
 #[test]
 fn a_small_budget_is_kept_and_every_entity_has_its_turn() {
     for (budget, send_rate) in [(4000, 60), (6000, 60), (4000, 40)] {
-        let mut room = Match::configured("swarm", |config| {
+        let mut room = Harness::configured("swarm", |config| {
             (config.max_players, config.send_rate) = (PLAYERS, Some(send_rate));
             config.snapshot_budget = budget;
         });
         for seed in 0..PLAYERS {
-            let faults = Faults { delay: ms(20), ..Faults::default() };
-            room.connect(Pilot::bot(Behavior::SwarmAim, seed), faults);
+            let faults = Impairment { delay: ms(20), ..Impairment::default() };
+            room.connect(Controller::bot(Behavior::SwarmAim, seed), faults);
         }
         room.run(secs(2));
         let before = room.peers[0].core.stats().payload_bytes;

@@ -1,18 +1,18 @@
 //! An honest client's inputs arrive all at once.
 
-use crate::harness::{Match, Pilot, ms, secs};
+use gavel_testkit::{Controller, Harness, ms, secs};
 
-fn circling() -> Match {
-    let mut room = Match::of("swarm");
-    room.join(Pilot::Circle);
+fn circling() -> Harness {
+    let mut room = Harness::of("swarm");
+    room.join(Controller::Circle);
     room.run(secs(1));
     room
 }
 
-fn hold_uplink(room: &mut Match, millis: u64) {
-    room.link(0).uplink_held = true;
+fn hold_uplink(room: &mut Harness, millis: u64) {
+    room.link(0).up.is_held = true;
     room.run(ms(millis));
-    room.link(0).uplink_held = false;
+    room.link(0).up.is_held = false;
 }
 
 #[test]

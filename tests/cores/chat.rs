@@ -4,30 +4,32 @@ use gavel_protocol::{
     BlockerKind, CloseReason, Event,
     stream::{MAX_BODY_BYTES, MAX_MESSAGES_PER_SECOND, Message},
 };
+use gavel_testkit::{Harness, ms};
 
-use crate::harness::{Match, ms};
+use crate::skirmish::{choose, long_skirmish, skirmish};
 
 const ALL: &str = "Action.Chat.All";
 const TEAM: &str = "Action.Chat.Team";
 
-fn room(more: &str) -> Match {
-    seated(Match::skirmish(more))
+fn room(more: &str) -> Harness {
+    seated(skirmish(more))
 }
 
 /// Red, blue, red, and a spectator.
-fn seated(mut room: Match) -> Match {
+fn seated(mut room: Harness) -> Harness {
     for spectator in [false, false, false, true] {
-        room.choose(None, spectator);
+        choose(&mut room, None, spectator);
     }
     room
 }
 
-fn send(room: &mut Match, from: usize, action: &str, body: &[u8]) -> Result<(), BlockerKind> {
-    let sent = room.peers[from].core.send_message(action, body, room.now);
+fn send(room: &mut Harness, from: usize, action: &str, body: &[u8]) -> Result<(), BlockerKind> {
+    let now = room.now();
+    let sent = room.peers[from].core.send_message(action, body, now);
     sent.map_err(|refusal| refusal.blockers[0].kind)
 }
 
-fn heard(room: &Match, index: usize) -> Vec<&[u8]> {
+fn heard(room: &Harness, index: usize) -> Vec<&[u8]> {
     let bodies = room.peers[index].events.iter().filter_map(|event| match event {
         Event::Message { body, .. } => Some(&body[..]),
         _ => None,
@@ -35,7 +37,7 @@ fn heard(room: &Match, index: usize) -> Vec<&[u8]> {
     bodies.collect()
 }
 
-fn refusals(room: &Match, index: usize) -> Vec<BlockerKind> {
+fn refusals(room: &Harness, index: usize) -> Vec<BlockerKind> {
     let kinds = room.peers[index].events.iter().filter_map(|event| match event {
         Event::Refused { refusal, .. } => Some(refusal.blockers[0].kind),
         _ => None,
@@ -81,7 +83,7 @@ fn a_games_message_keeps_its_bytes_and_chat_must_be_text() {
 #[test]
 fn a_client_that_talks_as_fast_as_its_core_lets_it_is_refused_but_never_closed() {
     // A new match would give the charges back.
-    let mut room = seated(Match::long_skirmish());
+    let mut room = seated(long_skirmish());
     let mut sent = 0;
     for _ in 0..300 {
         sent += (0..20).filter(|_| send(&mut room, 0, ALL, b"spam").is_ok()).count();
@@ -98,11 +100,11 @@ fn a_client_that_talks_as_fast_as_its_core_lets_it_is_refused_but_never_closed()
 #[test]
 fn a_flood_or_an_oversize_message_closes_its_sender_alone() {
     let mut room = room("");
-    let (mut flood, mut oversize, now) = (Vec::new(), Vec::new(), room.now);
+    let (mut flood, mut oversize, now) = (Vec::new(), Vec::new(), room.now());
     (0..1000).for_each(|_| Message::new(ALL, "spam").write_frame(&mut flood));
     Message::new(ALL, [b'x'; 2 * MAX_BODY_BYTES]).write_frame(&mut oversize);
-    room.link(0).send_stream_up(&flood, now);
-    room.link(1).send_stream_up(&oversize, now);
+    room.link(0).up.write(&flood, now);
+    room.link(1).up.write(&oversize, now);
     room.run(ms(300));
     let reason = |index: usize| room.peers[index].close().map(|close| close.reason);
     assert_eq!([0, 1].map(reason), [Some(CloseReason::Flooding), Some(CloseReason::Malformed)]);

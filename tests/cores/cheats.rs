@@ -5,8 +5,7 @@ use std::sync::Arc;
 use gavel_protocol::{Buttons, CloseReason, Event, Input, InputPacket, Tick, TickRate, to_metres};
 use gavel_server::core::CoreConfig;
 use gavel_sim::{Game, Source, World};
-
-use crate::harness::{Faults, Match, Peer, Pilot, secs};
+use gavel_testkit::{Controller, Harness, Impairment, Peer, secs};
 
 /// The arena with an automatic weapon in every hand, and no lobby.
 fn shooting_range() -> Arc<Game> {
@@ -17,9 +16,9 @@ fn shooting_range() -> Arc<Game> {
 }
 
 /// The shots fired and the distance walked in the second after spawning.
-fn outcome(pilot: Pilot, cheat: fn(&mut Peer)) -> (usize, f32) {
-    let mut room = Match::new(World::new(shooting_range(), 1), CoreConfig::default());
-    room.connect(pilot, Faults::default());
+fn outcome(controller: Controller, cheat: fn(&mut Peer)) -> (usize, f32) {
+    let mut room = Harness::new(World::new(shooting_range(), 1), CoreConfig::default());
+    room.connect(controller, Impairment::default());
     cheat(&mut room.peers[0]);
     room.run_until(secs(10), |room| room.peers[0].is_alive());
     let (mut last, mut walked) = (room.pawn(0).position, 0.0);
@@ -58,8 +57,8 @@ fn hoard(peer: &mut Peer) {
 
 #[test]
 fn repeating_or_hoarding_inputs_or_speeding_the_clock_moves_and_fires_no_faster() {
-    let shots = |cheat| outcome(Pilot::Hold(Input::default().holding(Buttons::FIRE)), cheat).0;
-    let metres = |cheat| outcome(Pilot::Circle, cheat).1;
+    let shots = |cheat| outcome(Controller::Hold(Input::default().holding(Buttons::FIRE)), cheat).0;
+    let metres = |cheat| outcome(Controller::Circle, cheat).1;
     let cheats: [fn(&mut Peer); 5] = [
         |_| {},
         |peer| peer.tamper = Some(Box::new(|packet| vec![packet; 20])),
@@ -82,8 +81,8 @@ fn a_far_future_tick_or_an_unsent_snapshot_is_refused_and_holds_no_memory() {
         |packet| packet.snapshot_ack = packet.snapshot_ack.map(|tick| tick.after(1000)),
     ];
     for lie in lies {
-        let mut room = Match::of("swarm");
-        let [honest, liar] = [(); 2].map(|()| room.join(Pilot::Circle));
+        let mut room = Harness::of("swarm");
+        let [honest, liar] = [(); 2].map(|()| room.join(Controller::Circle));
         room.peers[liar].tamper = Some(Box::new(move |mut packet| {
             lie(&mut packet);
             vec![packet]

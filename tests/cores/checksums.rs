@@ -6,19 +6,18 @@ use gavel_protocol::{
     Epoch,
     snapshot::{Outgoing, Receipt, SharedDeltas, SnapshotSender, View},
 };
-
-use crate::harness::{Match, Pilot, ms, secs};
+use gavel_testkit::{Controller, Harness, ms, secs};
 
 #[test]
 fn a_planted_wrong_view_is_caught_and_replaced() {
-    let mut room = Match::of("swarm");
-    (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+    let mut room = Harness::of("swarm");
+    (0..2).for_each(|_| _ = room.join(Controller::idle()));
 
     // The next tick's snapshot is lost, and the client gets a forgery of it with one wrong field.
-    room.link(0).blackout = true;
+    room.link(0).set_blackout(true);
     let tick = room.server.world().tick().next();
     room.run_until(ms(50), |room| room.server.world().tick() == tick);
-    room.link(0).blackout = false;
+    room.link(0).set_blackout(false);
     let (mut entities, mut owner_state, mut forgery) = (Vec::new(), Vec::new(), Vec::new());
     room.server.world().entities(&mut entities);
     room.server.world().owner_state(room.peers[0].core.player().unwrap(), &mut owner_state);
@@ -36,7 +35,8 @@ fn a_planted_wrong_view_is_caught_and_replaced() {
         &mut SharedDeltas::default(),
         &mut forgery,
     );
-    room.peers[0].core.handle_datagram(&forgery, secs(1000) + room.now);
+    let now = secs(1000) + room.now();
+    room.peers[0].core.handle_datagram(&forgery, now);
     // Nothing true overtakes it before it is acknowledged.
     room.link(0).max_datagram = 0;
     room.run(ms(50));

@@ -3,18 +3,17 @@
 use gavel_protocol::{EntityId, Tick};
 use gavel_server::core::CoreConfig;
 use gavel_sim::World;
-
-use crate::harness::{Faults, Match, Pilot, game, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, game, ms, secs};
 
 #[test]
 fn play_crosses_every_wrap() {
     for limit in [u32::MAX, i32::MAX as u32] {
         let world = World::starting_at(game("swarm", 60), 1, Tick(limit - 40), EntityId(limit - 1));
-        let mut room = Match::new(world, CoreConfig::default());
+        let mut room = Harness::new(world, CoreConfig::default());
         for _ in 0..4 {
             room.connect(
-                Pilot::Circle,
-                Faults { delay: ms(30), duplicates: 0.2, ..Faults::default() },
+                Controller::Circle,
+                Impairment { delay: ms(30), duplicates: 0.2, ..Impairment::default() },
             );
         }
         room.run(ms(300));

@@ -4,20 +4,18 @@ use gavel_ai::Behavior;
 use gavel_client_sim::{ClientConfig, Frame};
 use gavel_protocol::{Buttons, EndReason, Event, Input};
 use gavel_sim::defs::Verb;
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::{
-    harness::{Faults, Match, Pilot, ms, secs},
-    range::{bad_link, give_cast, played, range, record, seat},
-};
+use crate::range::{bad_link, give_cast, played, range, record, seat};
 
 #[test]
 fn after_a_correction_each_shot_still_plays_as_its_round_is_spent() {
     for shoved_after in (0..100).step_by(10) {
         let mut room = range("");
-        let near = Faults { delay: ms(15), ..Faults::default() };
-        let [me, bully] = seat(&mut room, [near, Faults::default()]);
+        let near = Impairment { delay: ms(15), ..Impairment::default() };
+        let [me, bully] = seat(&mut room, [near, Impairment::default()]);
         let frames = record(&mut room, me, |_, _| Input::default().holding(Buttons::FIRE));
         room.run(ms(300 + shoved_after));
         give_cast(&mut room, bully, "shove");
@@ -33,11 +31,11 @@ fn after_a_correction_each_shot_still_plays_as_its_round_is_spent() {
 
 #[test]
 fn an_ability_that_the_server_sets_off_plays_each_stage_once_and_in_order() {
-    let rough = Faults { jitter: ms(60), ..bad_link() };
+    let rough = Impairment { jitter: ms(60), ..bad_link() };
     // A lost packet of the stream holds its events back, while snapshots go on.
     for (faults, stream_held) in [(bad_link(), 0), (bad_link(), 200), (rough, 0)] {
         let mut room = range("");
-        let [me, bully] = seat(&mut room, [faults, Faults::default()]);
+        let [me, bully] = seat(&mut room, [faults, Impairment::default()]);
         let frames = record(&mut room, me, |_, _| Input::default());
         for _ in 0..30 {
             // Being shoved has the prediction replayed.
@@ -69,13 +67,14 @@ fn a_renderer_that_pauses_keeps_the_newest_events_and_counts_the_rest() {
     let mut room = range("");
     let mut config = ClientConfig::new("paused");
     config.max_events = 8;
-    let me = room.connect_as(config, Pilot::idle(), Faults::default());
-    let [gun] = seat(&mut room, [Faults::default()]);
+    let me = room.connect_as(config, Controller::idle(), Impairment::default());
+    let [gun] = seat(&mut room, [Impairment::default()]);
     let frames = record(&mut room, me, |_, _| Input::default());
     room.peers[me].frame_time = secs(4);
     room.run(ms(100));
     let before = room.peers[me].core.stats().dropped_events;
-    room.peers[gun].pilot = Pilot::Hold(Input::default().moving(127, 0).holding(Buttons::FIRE));
+    room.peers[gun].controller =
+        Controller::Hold(Input::default().moving(127, 0).holding(Buttons::FIRE));
     room.run(secs(9));
     let dropped = room.peers[me].core.stats().dropped_events - before;
     let traces = played(&frames, |event| matches!(event, Event::Traced { .. }));
@@ -84,10 +83,10 @@ fn a_renderer_that_pauses_keeps_the_newest_events_and_counts_the_rest() {
 
 #[test]
 fn in_a_fight_every_start_that_is_played_gets_one_end() {
-    let mut room = Match::of("arena");
-    let me = room.connect(Pilot::idle(), bad_link());
+    let mut room = Harness::of("arena");
+    let me = room.connect(Controller::idle(), bad_link());
     for seed in 0..5 {
-        room.connect(Pilot::bot(Behavior::Fight, seed), Faults::default());
+        room.connect(Controller::bot(Behavior::Fight, seed), Impairment::default());
     }
     room.run(secs(2));
     let mut rng = Pcg32::seed_from_u64(1);
@@ -98,10 +97,10 @@ fn in_a_fight_every_start_that_is_played_gets_one_end() {
         Input::default().moving(40, 0).holding(Buttons(rng.random::<u8>() & Buttons::FIRE.0))
     });
     for round in 0..40 {
-        room.link(me).blackout = round % 2 == 0;
+        room.link(me).set_blackout(round % 2 == 0);
         let window = std::mem::take(&mut room.link(me).window);
         room.run(ms(100 + round * 10));
-        room.link(me).blackout = false;
+        room.link(me).set_blackout(false);
         room.link(me).window = window;
         room.run(ms(750));
     }

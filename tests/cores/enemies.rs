@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use gavel_ai::NavMesh;
-use gavel_protocol::{Command, EntityId, Event, Input, Intent, PlayerId, TickRate, to_units};
+use gavel_protocol::{Command, EntityId, Event, Input, Intent, PlayerId, TickRate};
 use gavel_server::core::Brains;
 use gavel_sim::{Audience, Directive, Game, Join, Reload, Source, TickInput, World, defs::Verb};
+use gavel_testkit::{Rig, load};
 use glam::Vec3;
 
 const ANN: PlayerId = PlayerId(1);
@@ -50,16 +51,10 @@ fn wolf(keys: &str) -> String {
     format!("{{ characters = ['wolf'], team = 'pack', at = [0, 0, 2], {keys} }}")
 }
 
-fn load(source: &Source) -> Arc<Game> {
-    Game::load(source, TickRate::DEFAULT).into_game().unwrap()
-}
-
 struct Den {
-    world: World,
+    rig: Rig,
     brains: Brains,
-    next: TickInput,
     inputs: Vec<TickInput>,
-    events: Vec<Event>,
 }
 
 impl Den {
@@ -70,64 +65,51 @@ impl Den {
     fn of(source: &Source) -> Self {
         let game = load(source);
         let nav = Arc::new(NavMesh::bake(game.rules(), |_, _| {}));
-        let (next, inputs, events) = Default::default();
-        let brains = Brains::new(1, Some(nav));
-        let mut den = Self { world: World::new(game, 1), brains, next, inputs, events };
-        den.next.joins.push(Join::new(ANN, "ann"));
+        let (rig, brains) = (Rig::empty(game, 1), Brains::new(1, Some(nav)));
+        let mut den = Self { rig, brains, inputs: Vec::new() };
+        den.rig.join(ANN);
         den.run(5);
         den
     }
 
     fn run(&mut self, ticks: usize) {
         for _ in 0..ticks {
-            self.brains.think(&self.world, &mut self.next);
-            if let Some(life) = self.world.life(ANN).filter(|_| self.next.commands.is_empty()) {
-                let idle = Command::new(self.world.tick().next(), life, Input::default());
-                self.next.commands.push((ANN, idle));
-            }
-            self.events.extend(self.world.step(&self.next).iter().map(|it| it.event.clone()));
-            self.inputs.push(std::mem::take(&mut self.next));
+            self.brains.think(&self.rig.world, &mut self.rig.next);
+            self.rig.run(1);
+            self.inputs.push(self.rig.last.clone());
         }
     }
 
     fn put(&mut self, x: f32, z: f32) {
-        let (feet, yaw) = (to_units(Vec3::new(x, 0.0, z)), Default::default());
-        self.next.directives.push(Directive::Teleport { player: ANN, feet, yaw });
+        self.rig.put(ANN, x, z, 0.0);
         self.run(1);
     }
 
-    fn ask(&mut self, mut intent: Intent) {
-        intent.life = self.world.life(ANN).unwrap();
-        let mut command = Command::new(self.world.tick().next(), intent.life, Input::default());
-        command.intents.push(intent);
-        self.next.commands.push((ANN, command));
+    fn ask(&mut self, intent: Intent) {
+        self.rig.give(ANN, intent);
         self.run(1);
     }
 
     fn raise_the_alarm(&mut self) {
-        let flag = self.world.game().rules().flags().id("alarm").unwrap();
-        self.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
+        let flag = self.rig.world.game().rules().flags().id("alarm").unwrap();
+        self.rig.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
         self.run(2);
     }
 
-    fn count(&self, is_wanted: impl Fn(&Event) -> bool) -> usize {
-        self.events.iter().filter(|it| is_wanted(it)).count()
-    }
-
     fn shots(&self) -> usize {
-        self.count(|it| matches!(it, Event::Traced { who, .. } if who.player.is_none()))
+        self.rig.count(|it| matches!(it, Event::Traced { who, .. } if who.player.is_none()))
     }
 
     fn enemies(&self) -> Vec<EntityId> {
-        self.world.enemies().map(|(entity, _)| entity).collect()
+        self.rig.world.enemies().map(|(entity, _)| entity).collect()
     }
 
     fn goal(&self) -> Option<String> {
-        Some(self.brains.inspect(&self.world, self.enemies()[0])?.intention?.goal)
+        Some(self.brains.inspect(&self.rig.world, self.enemies()[0])?.intention?.goal)
     }
 
     fn flag(&self, name: &str) -> i32 {
-        self.world.room_state().flag(self.world.game().rules().flags().id(name).unwrap())
+        self.rig.world.room_state().flag(self.rig.world.game().rules().flags().id(name).unwrap())
     }
 }
 
@@ -139,9 +121,10 @@ fn an_enemy_fights_only_what_it_can_see_and_says_so_when_inspected() {
     den.put(5.0, -5.0);
     den.run(5 * HZ / 4);
     assert!(
-        den.count(|it| matches!(it, Event::Damaged { victim, .. } if victim.player.is_some())) > 0
+        den.rig.count(|it| matches!(it, Event::Damaged { victim, .. } if victim.player.is_some()))
+            > 0
     );
-    let inspection = den.brains.inspect(&den.world, den.enemies()[0]).unwrap().to_string();
+    let inspection = den.brains.inspect(&den.rig.world, den.enemies()[0]).unwrap().to_string();
     assert!(inspection.contains("\n  goal: kill\n  plan: attack"), "{inspection}");
 }
 
@@ -152,10 +135,10 @@ fn one_who_hides_is_not_seen_but_may_be_heard_to_breathe() {
         let game = source(&wolf("mind = 'turret', when = 'flag.alarm'"), "");
         let mut den = Den::of(&game.with_file("stealth.toml", stealth));
         den.put(0.0, -5.0);
-        let rules = Arc::clone(den.world.game().rules());
+        let rules = Arc::clone(den.rig.world.game().rules());
         den.ask(Verb::Hide.intent().with_subject(rules.props().id("locker").unwrap().0));
         den.run(HZ);
-        assert!(den.world.character(ANN).unwrap().is_hidden());
+        assert!(den.rig.world.character(ANN).unwrap().is_hidden());
         den.raise_the_alarm();
         let mut goals = Vec::new();
         for _ in 0..20 {
@@ -170,22 +153,22 @@ fn one_who_hides_is_not_seen_but_may_be_heard_to_breathe() {
 #[test]
 fn an_enemy_passes_the_gates_that_a_player_does() {
     let mut den = Den::new("mind = 'hunter'", "");
-    let phase = den.world.game().rules().phases().id("Cutscene").unwrap();
+    let phase = den.rig.world.game().rules().phases().id("Cutscene").unwrap();
     den.put(0.0, -3.0);
-    den.next.directives.push(Directive::SetPhase(phase));
+    den.rig.next.directives.push(Directive::SetPhase(phase));
     den.run(HZ / 2);
-    let place = |den: &Den| den.world.enemies().next().unwrap().1.character.position();
+    let place = |den: &Den| den.rig.world.enemies().next().unwrap().1.character.position();
     let before = place(&den);
     for _ in 0..HZ {
-        let (entity, tick) = (den.enemies()[0], den.world.tick().next());
-        let life = den.world.enemies().next().unwrap().1.character.life();
+        let (entity, tick) = (den.enemies()[0], den.rig.world.tick().next());
+        let life = den.rig.world.enemies().next().unwrap().1.character.life();
         let mut forced = Command::new(tick, life, Input::default().moving(127, 0));
         forced.intents.push(Verb::Fire.intent());
         forced.intents[0].life = life;
-        den.next.enemy_commands.push((entity, forced));
+        den.rig.next.enemy_commands.push((entity, forced));
         den.run(1);
         let mut told =
-            den.world.notices().iter().filter(|it| it.audience == Audience::Itself(entity));
+            den.rig.world.notices().iter().filter(|it| it.audience == Audience::Itself(entity));
         assert!(told.any(|it| matches!(it.event, Event::Refused { .. })));
     }
     assert_eq!((place(&den), den.shots()), (before, 0));
@@ -194,19 +177,19 @@ fn an_enemy_passes_the_gates_that_a_player_does() {
 #[test]
 fn a_match_replays_from_its_inputs_with_no_brain() {
     let mut den = Den::new("cap = 3, area = [8, 0, 4]", "");
-    den.next.joins.push(Join::bot(PlayerId(2)));
+    den.rig.next.joins.push(Join::bot(PlayerId(2)));
     den.put(5.0, -5.0);
     den.run(5 * HZ);
     assert!(den.shots() > 0);
     let replay = |inputs: &[TickInput]| {
-        let mut world = World::new(Arc::clone(den.world.game()), 1);
+        let mut world = World::new(Arc::clone(den.rig.world.game()), 1);
         inputs.iter().for_each(|input| _ = world.step(input));
         world.hash()
     };
-    assert_eq!(replay(&den.inputs), den.world.hash());
+    assert_eq!(replay(&den.inputs), den.rig.world.hash());
     let mut without = den.inputs.clone();
     without.iter_mut().for_each(|input| input.enemy_commands.clear());
-    assert_ne!(replay(&without), den.world.hash());
+    assert_ne!(replay(&without), den.rig.world.hash());
 }
 
 #[test]
@@ -219,7 +202,7 @@ fn a_wave_waits_for_its_flag_reuses_brains_and_is_cleared_by_its_last_death() {
     den.run(HZ);
     assert_eq!((den.enemies().len(), den.brains.pooled()), (0, 0));
     den.raise_the_alarm();
-    let deaths = |den: &Den| den.count(|it| matches!(it, Event::Died { .. }));
+    let deaths = |den: &Den| den.rig.count(|it| matches!(it, Event::Died { .. }));
     for _ in 0..12 * HZ {
         assert_eq!(den.flag("beaten"), i32::from(deaths(&den) == 5));
         den.run(1);
@@ -249,7 +232,7 @@ fn a_reload_gives_an_enemy_its_edited_mind() {
     den.run(HZ);
     let before = (den.enemies(), den.goal());
     let edited = source(&wolf("mind = 'hunter'"), "");
-    den.next.reload = Some(Reload::new(&edited, load(&edited)));
+    den.rig.next.reload = Some(Reload::new(&edited, load(&edited)));
     den.run(HZ / 2);
     assert_eq!((before.1, den.goal(), den.enemies()), (None, Some("patrol".into()), before.0));
 }
@@ -279,7 +262,7 @@ fn coops_sentries_patrol_past_one_who_keeps_her_distance_and_the_wave_finds_her(
     let mut den = Den::of(&Source::embedded("coop").unwrap());
     den.run(HZ);
     let places = |den: &Den| -> Vec<Vec3> {
-        den.world.enemies().map(|(_, it)| it.character.position()).collect()
+        den.rig.world.enemies().map(|(_, it)| it.character.position()).collect()
     };
     let (posts, mut furthest) = (places(&den), [0.0_f32; 2]);
     den.put(14.0, -12.0);
@@ -292,11 +275,11 @@ fn coops_sentries_patrol_past_one_who_keeps_her_distance_and_the_wave_finds_her(
     assert!(furthest.iter().all(|metres| (1.0..10.0).contains(metres)), "{furthest:?}");
     assert_eq!(den.shots(), 0);
 
-    let flag = den.world.game().rules().flags().id("lift_unlocked").unwrap();
-    den.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
+    let flag = den.rig.world.game().rules().flags().id("lift_unlocked").unwrap();
+    den.rig.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
     den.run(8 * HZ);
     let is_a_blow = |it: &Event| matches!(it, Event::Damaged { instigator: Some(by), .. } if by.player.is_none());
-    assert!(den.count(is_a_blow) > 0);
+    assert!(den.rig.count(is_a_blow) > 0);
 }
 
 #[test]
@@ -310,8 +293,9 @@ fn an_enemy_that_is_refused_plans_another_way_at_once() {
         [[rule]]\naction = 'Action.Shout'
         [[action]]\nname = 'Action.Shout'\ncost = { mana = 10 }\noutcomes = [{ flag = 'alarm' }]";
     let mut den = Den::new("mind = 'herald'", herald);
-    let refusals = |den: &Den| den.count(|it| matches!(it, Event::Refused { .. }));
-    let plan = |den: &Den| den.brains.inspect(&den.world, den.enemies()[0]).unwrap().to_string();
+    let refusals = |den: &Den| den.rig.count(|it| matches!(it, Event::Refused { .. }));
+    let plan =
+        |den: &Den| den.brains.inspect(&den.rig.world, den.enemies()[0]).unwrap().to_string();
     let refused = (0..HZ).find(|_| {
         den.run(1);
         refusals(&den) > 0

@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
 
 use gavel_ai::NavMesh;
-use gavel_journal::{Encoder, GameData, Header, Recorder, RoomSpec};
 use gavel_protocol::{
     ActionId, Angle, Buttons, Command, Input, Intent, ItemId, PlayerId, TickRate, to_metres,
     to_units,
 };
 use gavel_server::core::Brains;
-use gavel_sim::{Directive, Game, Join, Reload, Source, TickInput, World, defs::Verb};
+use gavel_sim::{Directive, Game, Join, Source, TickInput, World, defs::Verb};
+use gavel_testkit::Recording;
 use glam::Vec3;
 use rand::{Rng, SeedableRng, seq::IteratorRandom};
 use rand_pcg::Pcg32;
@@ -74,14 +74,9 @@ fn record_the_guard() {
     for (name, seconds) in [("arena", 45), ("coop", 45), ("field", 6), ("swarm", 6)] {
         let (source, rate) = (Source::embedded(name).unwrap(), TickRate::DEFAULT);
         let game = Game::load(&source, rate).into_game().unwrap();
-        let data = Arc::new(GameData::new(Reload::new(&source, Arc::clone(&game)), &game));
         let mesh = (seconds > 10).then(|| Arc::new(NavMesh::bake(game.rules(), |_, _| {})));
         let (mut brains, mut world) = (Brains::new(SEED, mesh), World::new(game, SEED));
-        let mut recorder = Recorder::new(data, &world, Vec::new(), Default::default());
-        let (mut encoder, mut first) = (Encoder::default(), recorder.batches().next().unwrap());
-        encoder.encode(&mut first).unwrap();
-        let header = Header::new(RoomSpec::new("main", name), 0, rate);
-        let mut bytes = encoder.file_start(&header, &first).unwrap();
+        let mut recording = Recording::of(&world, &source);
 
         let (mut input, mut rng) = (TickInput::default(), Pcg32::seed_from_u64(SEED));
         let mut counts = BTreeMap::<_, u32>::new();
@@ -95,11 +90,10 @@ fn record_the_guard() {
             for told in world.notices().iter().filter_map(|it| world.describe_notice(it)) {
                 *counts.entry(told.kind()).or_default() += 1;
             }
-            recorder.record(&world, &input, &[], Vec::new);
-            recorder.batches().for_each(|mut it| bytes.extend(encoder.encode(&mut it).unwrap()));
+            recording.follow_world(&world, &input);
             input.clear();
         }
         println!("{name}: {counts:?}");
-        fs::write(folder.join(format!("{name}.gavel")), bytes).unwrap();
+        fs::write(folder.join(format!("{name}.gavel")), recording.bytes).unwrap();
     }
 }

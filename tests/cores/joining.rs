@@ -5,27 +5,28 @@ use gavel_client_sim::ClientStatus;
 use gavel_protocol::{CloseReason, PROTOCOL_VERSION};
 use gavel_server::core::{CoreConfig, ServerCore};
 use gavel_sim::World;
+use gavel_testkit::{Controller, Harness, Impairment, connection, game, ms, secs};
 
 use crate::{
-    harness::{Faults, Match, Pilot, game, ms, secs},
     range::give_cast,
+    skirmish::{choose, skirmish},
 };
 
 /// A client that never says hello by itself.
-fn silent(room: &mut Match) -> usize {
-    let index = room.connect(Pilot::idle(), Faults::default());
+fn silent(room: &mut Harness) -> usize {
+    let index = room.connect(Controller::idle(), Impairment::default());
     room.peers[index].core.poll_stream();
     index
 }
 
 #[test]
 fn a_late_joiner_has_the_servers_view_roster_and_status() {
-    let mut room = Match::of("arena");
+    let mut room = Harness::of("arena");
     for seed in 0..6 {
-        room.connect(Pilot::bot(Behavior::Fight, seed), Faults::default());
+        room.connect(Controller::bot(Behavior::Fight, seed), Impairment::default());
     }
     room.run_until(secs(60), |room| room.server.world().roster().any(|it| it.score.kills > 0));
-    let late = [(); 3].map(|()| room.connect(Pilot::idle(), Faults::default()));
+    let late = [(); 3].map(|()| room.connect(Controller::idle(), Impairment::default()));
     room.run(secs(1));
     for index in late {
         room.assert_in_step(index);
@@ -37,7 +38,7 @@ fn a_late_joiner_has_the_servers_view_roster_and_status() {
 
 #[test]
 fn a_late_joiner_sees_an_effect_that_began_before_it_came_and_sees_it_end() {
-    let mut room = Match::skirmish(
+    let mut room = skirmish(
         r#"
         [effect.glow]
         duration = 2
@@ -48,11 +49,11 @@ fn a_late_joiner_sees_an_effect_that_began_before_it_came_and_sees_it_end() {
         attributes = { health = 9, max_health = 9, mana = 0, max_mana = 0, stamina = 9, max_stamina = 9 }
         "#,
     );
-    let monk = room.choose(Some("monk"), false);
+    let monk = choose(&mut room, Some("monk"), false);
     give_cast(&mut room, monk, "shine");
     room.run(ms(500));
-    let late = room.choose(None, false);
-    let glows = |room: &Match| {
+    let late = choose(&mut room, None, false);
+    let glows = |room: &Harness| {
         let (client, pawn) = (&room.peers[late].core, room.pawn(monk).id);
         let glow = client.rules().unwrap().effects().id("glow").unwrap();
         client.view().unwrap().get(pawn).unwrap().effects.contains(glow)
@@ -65,8 +66,8 @@ fn a_late_joiner_sees_an_effect_that_began_before_it_came_and_sees_it_end() {
 
 #[test]
 fn the_game_arrives_through_a_narrow_window() {
-    let mut room = Match::of("arena");
-    let index = room.connect(Pilot::idle(), Faults::default());
+    let mut room = Harness::of("arena");
+    let index = room.connect(Controller::idle(), Impairment::default());
     room.link(index).window = 200;
     room.run(ms(100));
     assert_eq!(room.peers[index].core.status(), &ClientStatus::Joining);
@@ -81,9 +82,9 @@ fn the_game_arrives_through_a_narrow_window() {
 
 #[test]
 fn another_version_is_told_both_numbers() {
-    let mut room = Match::of("swarm");
+    let mut room = Harness::of("swarm");
     let index = silent(&mut room);
-    room.link(index).send_stream_up(&[&77_u32.to_le_bytes()[..], &[0xff; 900]].concat(), ms(0));
+    room.link(index).up.write(&[&77_u32.to_le_bytes()[..], &[0xff; 900]].concat(), ms(0));
     room.run(ms(50));
     assert_eq!(
         room.peers[index].close().unwrap().to_string(),
@@ -96,24 +97,25 @@ fn another_version_is_told_both_numbers() {
 
 #[test]
 fn a_full_room_says_so_until_a_place_is_free() {
-    let mut room = Match::configured("swarm", |config| config.max_players = 2);
-    let [first, _, third] = [(); 3].map(|()| room.connect(Pilot::idle(), Faults::default()));
+    let mut room = Harness::configured("swarm", |config| config.max_players = 2);
+    let [first, _, third] =
+        [(); 3].map(|()| room.connect(Controller::idle(), Impairment::default()));
     room.run(ms(100));
     let close = room.peers[third].close().unwrap();
     assert_eq!(close.to_string(), "the room is full: all 2 places are taken");
-    room.server.handle_disconnect(crate::harness::connection(first));
-    room.join(Pilot::idle());
+    room.server.handle_disconnect(connection(first));
+    room.join(Controller::idle());
     assert_eq!((room.server.players(), room.stats().closes(CloseReason::RoomFull)), (2, 1));
 }
 
 #[test]
 fn a_join_that_never_ends_is_closed() {
-    let mut room = Match::configured("swarm", |config| config.load_timeout = secs(7));
+    let mut room = Harness::configured("swarm", |config| config.load_timeout = secs(7));
     let [mute, halting] = [(); 2].map(|()| silent(&mut room));
-    room.link(halting).send_stream_up(&PROTOCOL_VERSION.to_le_bytes(), ms(0));
-    let deaf = room.connect(Pilot::idle(), Faults::default());
+    room.link(halting).up.write(&PROTOCOL_VERSION.to_le_bytes(), ms(0));
+    let deaf = room.connect(Controller::idle(), Impairment::default());
     room.link(deaf).window = 0;
-    let reasons = |room: &Match| {
+    let reasons = |room: &Harness| {
         [mute, halting, deaf].map(|index| room.peers[index].close().map(|close| close.reason))
     };
     let timeout = Some(CloseReason::HelloTimeout);
@@ -128,9 +130,9 @@ fn a_join_that_never_ends_is_closed() {
 
 #[test]
 fn silent_connections_keep_nobody_out() {
-    let mut room = Match::configured("swarm", |config| config.max_greeting = 8);
+    let mut room = Harness::configured("swarm", |config| config.max_greeting = 8);
     (0..20).for_each(|_| _ = silent(&mut room));
-    let honest = room.join(Pilot::idle());
+    let honest = room.join(Controller::idle());
     room.assert_in_step(honest);
     assert_eq!(room.stats().closes(CloseReason::HelloTimeout), 13);
 }

@@ -8,23 +8,25 @@ use gavel_journal::{JournalError, Reader, Record, Replay, restore, verify};
 use gavel_protocol::{EntityView, Epoch, Event, Tick, TickRate};
 use gavel_server::core::{CoreConfig, NextGame, ServerCore};
 use gavel_sim::{Game, Mode, Modes, Settings, Source, World};
+use gavel_testkit::{Controller, Harness, Impairment, Recording, ms, secs};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    harness::{Faults, Match, Pilot, Recording, ms, secs},
-    resuming::holder,
-};
+use crate::resuming::holder;
 
 fn pit() -> Source {
     Source::find(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1/game")).unwrap()
 }
 
-fn recorded(source: &Source, modes: &Modes, players: u8) -> Match {
+fn recorded(source: &Source, modes: &Modes, players: u8) -> Harness {
     let game = Game::load_with(source, TickRate::DEFAULT, modes).into_game().unwrap();
-    let mut room = Match::new(World::new(game, 1), CoreConfig::default());
-    room.recording = Some(Recording::of(&room.server, source));
+    let mut room = Harness::new(World::new(game, 1), CoreConfig::default());
+    room.recording = Some(Recording::of(room.server.world(), source));
     for it in 0..players {
-        room.connect_as(holder(it), Pilot::bot(Behavior::Fight, it.into()), Faults::default());
+        room.connect_as(
+            holder(it),
+            Controller::bot(Behavior::Fight, it.into()),
+            Impairment::default(),
+        );
     }
     room
 }
@@ -41,7 +43,7 @@ fn played() -> &'static Played {
     static PLAYED: OnceLock<Played> = OnceLock::new();
     PLAYED.get_or_init(|| {
         let (mut room, mut truth) = (recorded(&pit(), &Modes::default(), 3), BTreeMap::new());
-        let mut note = |room: &mut Match| {
+        let mut note = |room: &mut Harness| {
             let (world, tick) = (room.server.world(), room.server.world().tick());
             if room.stats().ticks > 0 {
                 truth.entry(tick.0).or_insert_with(|| (world.hash(), room.truth_at(tick).to_vec()));
@@ -177,7 +179,7 @@ fn an_empty_room_writes_nothing_and_still_verifies_once_it_is_played_in() {
     let length = room.recording.as_ref().unwrap().bytes.len();
     room.run(secs(24));
     assert_eq!(room.recording.as_ref().unwrap().bytes.len(), length);
-    room.join(Pilot::Circle);
+    room.join(Controller::Circle);
     room.run(secs(2));
     let bytes = room.recording.unwrap().bytes;
     assert!(verify(&bytes[..], &Modes::default()).unwrap().ticks > 100);
@@ -189,9 +191,9 @@ fn an_empty_room_writes_nothing_and_still_verifies_once_it_is_played_in() {
 fn after_a_crash_everybody_resumes_with_what_they_had() {
     let mut room = recorded(&pit(), &Modes::default(), 3);
     room.run_until(secs(30), |it| it.server.world().players().any(|it| it.score.kills > 0));
-    room.peers.iter_mut().for_each(|it| it.pilot = Pilot::idle());
+    room.peers.iter_mut().for_each(|it| it.controller = Controller::idle());
     room.run(ms(1600));
-    let had = |room: &Match, index: usize| {
+    let had = |room: &Harness, index: usize| {
         let core = &room.peers[index].core;
         let weapon = core.character().and_then(|it| it.held_weapon()).map(|it| it.magazine());
         let (score, pawn) = (core.player_info().unwrap().score, room.pawn(index));

@@ -2,27 +2,26 @@
 
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus};
 use gavel_protocol::{CloseReason, InputPacket, PROTOCOL_VERSION};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-
-use crate::harness::{Faults, Match, Pilot, ms, secs};
 
 const HONEST: usize = 0;
 const HOSTILE: usize = 1;
 
-fn two_players() -> Match {
-    let mut room = Match::of("swarm");
-    (0..2).for_each(|_| _ = room.join(Pilot::Circle));
+fn two_players() -> Harness {
+    let mut room = Harness::of("swarm");
+    (0..2).for_each(|_| _ = room.join(Controller::Circle));
     room
 }
 
-fn send(room: &mut Match, index: usize, datagram: &[u8]) {
-    let now = room.now;
-    room.link(index).send_datagram_up(datagram, now);
+fn send(room: &mut Harness, index: usize, datagram: &[u8]) {
+    let now = room.now();
+    room.link(index).up.send_datagram(datagram.to_vec(), now);
 }
 
 #[track_caller]
-fn assert_only_it_is_closed(room: &Match, index: usize, reason: CloseReason) {
+fn assert_only_it_is_closed(room: &Harness, index: usize, reason: CloseReason) {
     assert_eq!(room.peers[index].close().map(|close| close.reason), Some(reason));
     assert_eq!((room.stats().closes(reason), room.input_lag(HONEST)), (1, 0));
     room.assert_in_step(HONEST);
@@ -69,9 +68,9 @@ fn junk_in_place_of_a_hello_is_closed() {
     let empty = [&version[..], &[0]].concat();
     for (stream, datagrams) in [(oversize, 0), (huge_name, 0), (empty, 0), (Vec::new(), 30)] {
         let mut room = two_players();
-        let guest = room.connect(Pilot::idle(), Faults::default());
+        let guest = room.connect(Controller::idle(), Impairment::default());
         room.peers[guest].core.poll_stream();
-        room.link(guest).send_stream_up(&stream, ms(0));
+        room.link(guest).up.write(&stream, ms(0));
         (0..datagrams).for_each(|_| send(&mut room, guest, &InputPacket::default().encode()));
         room.run(ms(50));
         assert_only_it_is_closed(&room, guest, CloseReason::Malformed);

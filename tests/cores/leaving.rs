@@ -1,15 +1,14 @@
 //! However a player goes, it leaves exactly once.
 
 use gavel_protocol::{Buttons, CloseReason, Event, Input};
-
-use crate::harness::{Faults, Match, Pilot, connection, ms};
+use gavel_testkit::{Controller, Harness, Impairment, connection, ms};
 
 #[test]
 fn a_busy_player_that_is_closed_and_disconnects_leaves_once() {
     for closed_first in [true, false] {
-        let mut room = Match::of("arena");
-        let watcher = room.join(Pilot::idle());
-        let busy = room.join(Pilot::Hold(Input::default().holding(Buttons::FIRE)));
+        let mut room = Harness::of("arena");
+        let watcher = room.join(Controller::idle());
+        let busy = room.join(Controller::Hold(Input::default().holding(Buttons::FIRE)));
         let player = room.peers[busy].core.player().unwrap();
         room.link(busy).window = 0;
         (0..40).for_each(|_| _ = room.peers[busy].give("Action.Move.Jump"));
@@ -18,11 +17,11 @@ fn a_busy_player_that_is_closed_and_disconnects_leaves_once() {
         assert!(session.buffered_intents > 0 && session.backlog_bytes > 0, "{session:?}");
 
         if closed_first {
-            room.link(busy).send_stream_up(&[0xff; 8], ms(0));
+            room.link(busy).up.write(&[0xff; 8], ms(0));
             room.run(ms(20));
         }
         (0..2).for_each(|_| room.server.handle_disconnect(connection(busy)));
-        room.link(busy).send_stream_up(&[0xff; 8], ms(0));
+        room.link(busy).up.write(&[0xff; 8], ms(0));
         room.run(ms(200));
 
         assert_eq!(room.link(busy).closes.len(), usize::from(closed_first));
@@ -35,9 +34,9 @@ fn a_busy_player_that_is_closed_and_disconnects_leaves_once() {
 
 #[test]
 fn a_client_that_goes_between_its_hello_and_the_tick_never_joins() {
-    let mut room = Match::of("swarm");
+    let mut room = Harness::of("swarm");
     room.reads_at_tick = false;
-    let index = room.connect(Pilot::idle(), Faults::default());
+    let index = room.connect(Controller::idle(), Impairment::default());
     room.run(ms(5));
     assert!(room.stats().bytes_in > 0);
     room.server.handle_disconnect(connection(index));
@@ -47,11 +46,11 @@ fn a_client_that_goes_between_its_hello_and_the_tick_never_joins() {
 
 #[test]
 fn a_shutdown_tells_players_guests_and_latecomers() {
-    let mut room = Match::of("swarm");
-    room.join(Pilot::idle());
-    room.connect(Pilot::idle(), Faults::default());
+    let mut room = Harness::of("swarm");
+    room.join(Controller::idle());
+    room.connect(Controller::idle(), Impairment::default());
     room.shutdown();
-    room.connect(Pilot::idle(), Faults::default());
+    room.connect(Controller::idle(), Impairment::default());
     room.run(ms(50));
     for peer in &room.peers {
         assert_eq!(peer.close().unwrap().to_string(), "the server is shutting down");

@@ -4,28 +4,28 @@ use gavel_client_sim::ClientConfig;
 use gavel_protocol::TickRate;
 use gavel_server::core::NextGame;
 use gavel_sim::{Game, PackedLevel, Source};
-
-use crate::harness::{Faults, Match, Pilot, Tapped, game, secs};
+use gavel_testkit::{Controller, Harness, Impairment, Tapped, game, secs};
 
 /// Joins a fresh room, and gives the stream bytes that it took.
-fn join_with(levels: Vec<PackedLevel>) -> (Match, usize) {
-    let (mut room, mut config) = (Match::of("arena"), ClientConfig::new("keeper"));
-    (room.tapped, config.levels) = (Some(Tapped::default()), levels);
-    room.connect_as(config, Pilot::Circle, Faults::default());
+fn join_with(levels: Vec<PackedLevel>) -> (Harness, usize) {
+    let (mut room, mut config) = (Harness::of("arena"), ClientConfig::new("keeper"));
+    (room.network.tapped, config.levels) = (Some(Tapped::default()), levels);
+    room.connect_as(config, Controller::Circle, Impairment::default());
     room.run(secs(1));
     room.assert_in_step(0);
     assert_has_the_rooms_game(&room);
-    let sent = room.tapped.take().unwrap().stream.iter().map(|(_, bytes)| bytes.len()).sum();
+    let sent =
+        room.network.tapped.take().unwrap().stream.iter().map(|(_, bytes)| bytes.len()).sum();
     (room, sent)
 }
 
 #[track_caller]
-fn assert_has_the_rooms_game(room: &Match) {
+fn assert_has_the_rooms_game(room: &Harness) {
     let ours = room.server.world().game().rules();
     assert_eq!(room.peers[0].core.rules().unwrap().fingerprint(), ours.fingerprint());
 }
 
-fn downloads(room: &Match) -> u64 {
+fn downloads(room: &Harness) -> u64 {
     room.peers[0].core.stats().levels_downloaded
 }
 

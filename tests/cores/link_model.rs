@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use gavel_client_sim::link::{Impairment, Lane, Throttle};
-
-use crate::harness::{ms, secs};
+use gavel_testkit::{ms, secs};
 
 const PACKETS: u32 = 20_000;
 

@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use gavel_client_sim::{ClientCore, Frame};
 use gavel_protocol::{Angle, Buttons, Input, TickRate};
 use gavel_server::core::CoreConfig;
-use gavel_sim::{Cover, Game, Source, Traversal, World, defs::Posture, defs::Verb};
+use gavel_sim::{
+    Cover, Game, Source, Traversal, World,
+    defs::{Posture, Verb},
+};
+use gavel_testkit::{Harness, Impairment, ms, secs};
 use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::{
-    harness::{Faults, Match, ms, secs},
-    range::{bad_link, record, seat},
-};
+use crate::range::{bad_link, record, seat};
 
 const GAME: &str = "version = 1
     name = 'course'
@@ -81,12 +82,12 @@ fn acrobat(seed: u64) -> impl FnMut(&Frame, &mut ClientCore) -> Input {
 }
 
 /// The corrections and the predicted ticks of two minutes on the course.
-fn run_the_course(faults: Faults) -> (u64, u64) {
+fn run_the_course(faults: Impairment) -> (u64, u64) {
     let source = Source::embedded("swarm").unwrap();
     let source = source.with_file("game.toml", GAME).with_file("level.toml", COURSE);
     let game = Game::load(&source, TickRate::DEFAULT).into_game();
     let game = game.unwrap_or_else(|error| panic!("{error}"));
-    let mut room = Match::new(World::new(game.clone(), 1), CoreConfig::default());
+    let mut room = Harness::new(World::new(game.clone(), 1), CoreConfig::default());
     let [me] = seat(&mut room, [faults]);
     let before = room.peers[me].core.stats().corrections;
     let frames = record(&mut room, me, acrobat(1));
@@ -120,7 +121,7 @@ fn run_the_course(faults: Faults) -> (u64, u64) {
 
 #[test]
 fn no_move_is_corrected_at_150_ms_and_few_are_when_packets_are_lost() {
-    let (steady, ticks) = run_the_course(Faults { delay: ms(75), ..Faults::default() });
+    let (steady, ticks) = run_the_course(Impairment { delay: ms(75), ..Impairment::default() });
     let (lossy, _) = run_the_course(bad_link());
     println!("course corrections in {ticks} ticks: {steady} when steady, {lossy} when lossy");
     assert!(ticks > 7000 && steady == 0, "{steady} in {ticks}");

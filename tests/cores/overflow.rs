@@ -1,16 +1,15 @@
 //! The visible world is larger than a datagram.
 
 use gavel_ai::Behavior;
-
-use crate::harness::{Faults, Match, Pilot, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 
 #[test]
 fn nothing_starves_when_datagrams_shrink_and_all_is_fresh_when_they_grow() {
-    let mut room = Match::configured("swarm", |config| config.max_players = 40);
+    let mut room = Harness::configured("swarm", |config| config.max_players = 40);
     for seed in 0..40 {
         room.connect(
-            Pilot::bot(Behavior::SwarmAim, seed),
-            Faults { delay: ms(30), ..Faults::default() },
+            Controller::bot(Behavior::SwarmAim, seed),
+            Impairment { delay: ms(30), ..Impairment::default() },
         );
     }
     room.run(secs(1));

@@ -4,19 +4,17 @@ use gavel_ai::Behavior;
 use gavel_client_sim::{ClientCore, Frame};
 use gavel_protocol::{Angle, Buttons, EndReason, Event, Input};
 use gavel_sim::defs::{MANA, Verb};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::{
-    harness::{Faults, Match, Pilot, ms, secs},
-    range::{bad_link, cast, give_cast, played, range, record, seat},
-};
+use crate::range::{bad_link, cast, give_cast, played, range, record, seat};
 
 /// The corrections and the predicted ticks of all bots, from their join on.
-fn corrections(game: &str, behavior: Behavior, bots: usize, faults: Faults) -> (u64, u64) {
-    let mut room = Match::of(game);
+fn corrections(game: &str, behavior: Behavior, bots: usize, faults: Impairment) -> (u64, u64) {
+    let mut room = Harness::of(game);
     for seed in 0..bots {
-        room.connect(Pilot::bot(behavior, seed), faults);
+        room.connect(Controller::bot(behavior, seed), faults);
     }
     room.run(secs(30));
     let stats = room.peers.iter().map(|peer| peer.core.stats());
@@ -25,7 +23,7 @@ fn corrections(game: &str, behavior: Behavior, bots: usize, faults: Faults) -> (
 
 #[test]
 fn swarm_is_never_corrected_on_a_clean_link_and_hardly_on_a_bad_one() {
-    let (clean, ticks) = corrections("swarm", Behavior::Swarm, 8, Faults::default());
+    let (clean, ticks) = corrections("swarm", Behavior::Swarm, 8, Impairment::default());
     let (bad, bad_ticks) = corrections("swarm", Behavior::Swarm, 8, bad_link());
     println!(
         "swarm corrections: {clean} in {ticks} ticks when clean; {bad} in {bad_ticks} when bad"
@@ -64,7 +62,7 @@ fn fidget(seed: u64) -> impl FnMut(&Frame, &mut ClientCore) -> Input {
     }
 }
 
-fn rest(room: &mut Match, player: usize) -> std::rc::Rc<std::cell::RefCell<Vec<Frame>>> {
+fn rest(room: &mut Harness, player: usize) -> std::rc::Rc<std::cell::RefCell<Vec<Frame>>> {
     let frames = record(room, player, |_, _| Input::default());
     room.run(secs(2));
     frames
@@ -96,7 +94,7 @@ fn all_that_a_lone_player_does_is_predicted_exactly() {
 #[test]
 fn each_cue_plays_once_however_often_its_tick_is_replayed() {
     let mut room = range("");
-    let [me, bully] = seat(&mut room, [bad_link(), Faults::default()]);
+    let [me, bully] = seat(&mut room, [bad_link(), Impairment::default()]);
     let frames = record(&mut room, me, fidget(2));
     for _ in 0..200 {
         give_cast(&mut room, bully, "shove");
@@ -126,7 +124,7 @@ fn input_shows_long_before_the_server_has_it() {
 #[test]
 fn a_refused_prediction_is_undone() {
     let mut room = range("");
-    let [me, bully] = seat(&mut room, [bad_link(), Faults::default()]);
+    let [me, bully] = seat(&mut room, [bad_link(), Impairment::default()]);
     let frames = record(&mut room, me, |_, _| Input::default());
     give_cast(&mut room, bully, "collapse");
     give_cast(&mut room, me, "slow_cast");
@@ -162,7 +160,7 @@ fn jolts(frames: &[Frame]) -> (f32, usize) {
 #[test]
 fn a_small_error_is_eased_in() {
     let mut room = range("");
-    let [me, bully] = seat(&mut room, [bad_link(), Faults::default()]);
+    let [me, bully] = seat(&mut room, [bad_link(), Impairment::default()]);
     let frames = record(&mut room, me, |_, _| Input::default());
     give_cast(&mut room, bully, "shove");
     room.run(secs(2));
@@ -228,7 +226,7 @@ fn latency_costs_no_shots_and_no_casts() {
         );
         [room.count_told(|event| matches!(event, Event::Traced { .. })), casts]
     };
-    let (clean, bad) = (per_minute(Faults::default()), per_minute(bad_link()));
+    let (clean, bad) = (per_minute(Impairment::default()), per_minute(bad_link()));
     println!("shots and casts in a minute: {clean:?} when clean; {bad:?} when bad");
     for (clean, bad) in clean.into_iter().zip(bad) {
         assert!(clean > 100 && clean.abs_diff(bad) * 100 <= clean, "{clean} against {bad}");
@@ -239,7 +237,7 @@ fn latency_costs_no_shots_and_no_casts() {
 fn no_command_is_late_at_any_frame_rate() {
     for frame_time in [4, 17, 33, 50] {
         let mut room = range("");
-        let [me] = seat(&mut room, [Faults::default()]);
+        let [me] = seat(&mut room, [Impairment::default()]);
         room.peers[me].frame_time = ms(frame_time);
         room.run(secs(8));
         let before = room.stats().late_commands;

@@ -1,14 +1,13 @@
 //! Private state and answers go to their owner alone.
 
 use gavel_protocol::{Buttons, Event, Input};
-
-use crate::harness::{Match, Pilot, ms};
+use gavel_testkit::{Controller, Harness, ms};
 
 #[test]
 fn each_client_has_its_own_character_and_its_own_answers() {
-    let mut room = Match::of("arena");
-    let watcher = room.join(Pilot::idle());
-    let actor = room.join(Pilot::Hold(Input::default().holding(Buttons::FIRE)));
+    let mut room = Harness::of("arena");
+    let watcher = room.join(Controller::idle());
+    let actor = room.join(Controller::Hold(Input::default().holding(Buttons::FIRE)));
     let given = [(); 3].map(|()| room.peers[actor].give("Action.Move.Jump"));
     room.run(ms(500));
 
@@ -27,8 +26,8 @@ fn each_client_has_its_own_character_and_its_own_answers() {
 #[test]
 fn what_changes_only_in_private_costs_another_no_bytes() {
     let bytes_for_watcher = [0, 30].map(|refused_intents| {
-        let mut room = Match::of("arena");
-        let [watcher, actor] = [(); 2].map(|()| room.join(Pilot::idle()));
+        let mut room = Harness::of("arena");
+        let [watcher, actor] = [(); 2].map(|()| room.join(Controller::idle()));
         // The magazine is full.
         (0..refused_intents).for_each(|_| _ = room.peers[actor].give("Action.Weapon.Reload"));
         room.run(ms(500));

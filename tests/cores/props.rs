@@ -4,22 +4,20 @@ use gavel_ai::Behavior;
 use gavel_client_sim::Frame;
 use gavel_protocol::{Angle, Buttons, Event, Input, PropId};
 use gavel_sim::defs::{PropCueKind, Verb};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 
-use crate::{
-    harness::{Faults, Match, Pilot, ms, secs},
-    range::{bad_link, other, played, range, record, seat},
-};
+use crate::range::{bad_link, other, played, range, record, seat};
 
-fn slow_link() -> Faults {
-    Faults { delay: ms(75), ..Faults::default() }
+fn slow_link() -> Impairment {
+    Impairment { delay: ms(75), ..Impairment::default() }
 }
 
-fn use_prop(room: &mut Match, player: usize, verb: Verb) {
+fn use_prop(room: &mut Harness, player: usize, verb: Verb) {
     room.peers[player].core.give_intent(verb.intent().with_subject(0)).unwrap();
 }
 
 /// A floor under both spawns, which goes up, waits, and comes down as it is used.
-fn lift(delay: f32) -> Match {
+fn lift(delay: f32) -> Harness {
     range(&format!(
         "[prop.lift]
         at = [0, 0, -7]
@@ -35,7 +33,7 @@ fn lift(delay: f32) -> Match {
 }
 
 /// The corrections of three rides, for a rider who steers by `steer`, and the frames that it saw.
-fn ride(delay: f32, faults: Faults, steer: fn(u32) -> Input) -> (u64, Vec<Frame>) {
+fn ride(delay: f32, faults: Impairment, steer: fn(u32) -> Input) -> (u64, Vec<Frame>) {
     let mut room = lift(delay);
     let [me] = seat(&mut room, [faults]);
     let (before, mut count) = (room.peers[me].core.stats().corrections, 0);
@@ -163,7 +161,7 @@ fn the_prompt_counts_a_hold_and_a_late_joiner_gets_the_pose_and_the_lasting_cues
     assert_eq!(frames.borrow().iter().map(|it| it.props[0].fired.len()).sum::<usize>(), 3);
     assert_eq!(played(&frames, |event| matches!(event, Event::PropReached { .. })), 3);
 
-    let late = room.connect(Pilot::idle(), slow_link());
+    let late = room.connect(Controller::idle(), slow_link());
     let seen = record(&mut room, late, |_, _| Input::default());
     room.run(secs(3));
     assert_eq!(room.peers[late].core.room_state(), Some(room.server.world().room_state()));
@@ -201,9 +199,9 @@ fn bots_do_not_shoot_at_what_a_prop_hides() {
         state = { Down = {}, Up = {}, Gone = { visible = false } } }",
     );
     for seed in 0..2 {
-        room.connect(Pilot::bot(Behavior::Fight, seed), slow_link());
+        room.connect(Controller::bot(Behavior::Fight, seed), slow_link());
     }
-    let shots = |room: &Match| room.count_told(|event| matches!(event, Event::Traced { .. }));
+    let shots = |room: &Harness| room.count_told(|event| matches!(event, Event::Traced { .. }));
     room.run(secs(4));
     assert!(room.peers.iter().all(|peer| peer.core.entities().len() == 2));
     assert_eq!(shots(&room), 0);

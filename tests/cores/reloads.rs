@@ -7,14 +7,16 @@ use gavel_client_sim::{ClientConfig, ClientCore};
 use gavel_protocol::{BlockerKind, CloseReason, Event, Input, IntentSeq, TickRate};
 use gavel_server::core::{CoreConfig, NextGame};
 use gavel_sim::{Game, Source, World, defs::Verb};
+use gavel_testkit::{Controller, Harness, Impairment, game, ms, secs};
 
-use crate::harness::{Faults, Match, Pilot, game, ms, secs};
-
-const BAD: Faults = Faults {
-    delay: std::time::Duration::from_millis(60),
-    jitter: std::time::Duration::from_millis(60),
+const BAD: Impairment = Impairment {
+    delay: ms(60),
+    jitter: ms(60),
     loss: 0.2,
+    burst: 1.0,
     duplicates: 0.2,
+    throttle: None,
+    blackout: false,
 };
 
 fn next(source: &Source) -> NextGame {
@@ -40,9 +42,9 @@ fn version(number: usize) -> Source {
     Source::embedded("swarm").unwrap().with_file("game.toml", text)
 }
 
-fn room() -> Match {
+fn room() -> Harness {
     let game = Game::load(&version(0), TickRate::DEFAULT).into_game().unwrap();
-    Match::new(World::new(game, 1), CoreConfig::default())
+    Harness::new(World::new(game, 1), CoreConfig::default())
 }
 
 fn use_good(core: &mut ClientCore) -> IntentSeq {
@@ -57,7 +59,7 @@ fn uses(core: &ClientCore) -> [i32; 2] {
 }
 
 #[track_caller]
-fn assert_up_to_date(room: &Match, index: usize) {
+fn assert_up_to_date(room: &Harness, index: usize) {
     let (core, world) = (&room.peers[index].core, room.server.world());
     assert_eq!(core.rules().unwrap().fingerprint(), world.game().rules().fingerprint());
     room.assert_in_step(index);
@@ -71,16 +73,16 @@ fn bots_fight_on_through_reloads_that_move_their_ids_on_bad_links() {
         pickup.aa = { outcomes = [{ apply = 'aa' }] }\n[class.aa]\nplayable = false\n\
         attributes = { health = 1, max_health = 1, mana = 0, max_mana = 0, stamina = 0, max_stamina = 0 }";
     let versions = [next(&arena.clone().with_file("aa.toml", first)), next(&arena)];
-    let mut room = Match::of("arena");
+    let mut room = Harness::of("arena");
     for seed in 0..4 {
-        room.connect(Pilot::bot(Behavior::Fight, seed), BAD);
+        room.connect(Controller::bot(Behavior::Fight, seed), BAD);
     }
     let mut watcher = ClientConfig::new("watcher");
     watcher.spectator = true;
-    room.connect_as(watcher, Pilot::render(|_, _| Input::default()), BAD);
+    room.connect_as(watcher, Controller::render(|_, _| Input::default()), BAD);
     room.run(secs(6));
     let committed =
-        |room: &Match| room.count_told(|it| matches!(it, Event::AbilityCommitted { .. }));
+        |room: &Harness| room.count_told(|it| matches!(it, Event::AbilityCommitted { .. }));
     let (before, commands) = (committed(&room), room.peers[0].core.stats().predicted_ticks);
     for round in 0..9 {
         room.server.reload(versions[round % 2].clone());
@@ -102,8 +104,8 @@ fn bots_fight_on_through_reloads_that_move_their_ids_on_bad_links() {
 #[test]
 fn no_intent_or_event_in_flight_is_misread_however_fast_reloads_come() {
     let mut room = room();
-    room.join(Pilot::Circle);
-    room.link(0).faults = BAD;
+    room.join(Controller::Circle);
+    room.link(0).impair(BAD);
     let (mut given, mut reloads) = (Vec::new(), 0);
     for round in 0..240 {
         // Now far apart, and now several in a round trip.
@@ -128,11 +130,11 @@ fn no_intent_or_event_in_flight_is_misread_however_fast_reloads_come() {
 #[test]
 fn a_renderer_never_lacks_a_frame_and_reads_every_event_by_the_rules_at_hand() {
     let mut room = room();
-    room.join(Pilot::idle());
+    room.join(Controller::idle());
     let seen = Rc::new(RefCell::new((0, 0)));
     let tally = Rc::clone(&seen);
     let mut drawn_by = None;
-    room.join(Pilot::render(move |frame, core| {
+    room.join(Controller::render(move |frame, core| {
         // `frame` is the last one, which the rules of its own time explain.
         if let Some(rules) = drawn_by.replace(core.rules().cloned()).flatten() {
             let mut tally = tally.borrow_mut();
@@ -147,7 +149,7 @@ fn a_renderer_never_lacks_a_frame_and_reads_every_event_by_the_rules_at_hand() {
         }
         Input::default()
     }));
-    room.link(1).faults = BAD;
+    room.link(1).impair(BAD);
     for round in 0..100 {
         if round % 20 == 10 {
             room.server.reload(next(&version(1 + round / 20)));
@@ -163,7 +165,7 @@ fn a_renderer_never_lacks_a_frame_and_reads_every_event_by_the_rules_at_hand() {
 #[test]
 fn a_reload_that_changes_no_movement_costs_no_correction() {
     let mut room = room();
-    room.connect(Pilot::Circle, Faults { delay: ms(50), ..Faults::default() });
+    room.connect(Controller::Circle, Impairment { delay: ms(50), ..Impairment::default() });
     room.run(secs(2));
     let (before, expired) = (room.peers[0].core.stats().corrections, room.stats().expired_commands);
     room.server.reload(next(&version(1)));
@@ -179,8 +181,8 @@ fn a_reload_that_changes_no_movement_costs_no_correction() {
 #[test]
 fn a_client_that_reads_nothing_is_owed_one_game_and_then_gets_the_newest() {
     let mut room = room();
-    room.join(Pilot::idle());
-    room.join(Pilot::idle());
+    room.join(Controller::idle());
+    room.join(Controller::idle());
     (room.link(0).window, room.peers[0].frozen) = (64, true);
     let mut backlogs = Vec::new();
     for number in 1..=33 {
@@ -199,8 +201,8 @@ fn a_client_that_reads_nothing_is_owed_one_game_and_then_gets_the_newest() {
 
 #[test]
 fn a_client_that_never_takes_the_game_up_is_closed() {
-    let mut room = Match::configured("swarm", |config| config.load_timeout = secs(2));
-    room.join(Pilot::Circle);
+    let mut room = Harness::configured("swarm", |config| config.load_timeout = secs(2));
+    room.join(Controller::Circle);
     room.link(0).window = 0;
     room.server.reload(next(&version(1)));
     room.run(secs(3));
@@ -211,7 +213,7 @@ fn a_client_that_never_takes_the_game_up_is_closed() {
 fn one_who_is_joining_at_any_moment_of_a_reload_gets_the_new_game() {
     let mut room = room();
     for _ in 0..12 {
-        room.connect(Pilot::idle(), Faults { delay: ms(40), ..Faults::default() });
+        room.connect(Controller::idle(), Impairment { delay: ms(40), ..Impairment::default() });
         room.run(ms(15));
     }
     room.server.reload(next(&version(1)));
@@ -224,8 +226,8 @@ fn one_who_is_joining_at_any_moment_of_a_reload_gets_the_new_game() {
 
 #[test]
 fn fog_comes_and_goes_with_the_game() {
-    let mut room = Match::of("swarm");
-    room.join(Pilot::idle());
+    let mut room = Harness::of("swarm");
+    room.join(Controller::idle());
     for (name, hides) in [("arena", true), ("swarm", false)] {
         room.server.reload(next(&Source::embedded(name).unwrap()));
         room.run(secs(1));
@@ -256,10 +258,10 @@ fn a_client_knows_its_conversation_and_the_props_as_before() {
     };
     let mut room = room();
     room.server.reload(with(""));
-    room.join(Pilot::idle());
+    room.join(Controller::idle());
     room.peers[0].core.give_intent(Verb::StartDialogue.intent()).unwrap();
     room.run(ms(200));
-    room.link(0).faults = BAD;
+    room.link(0).impair(BAD);
     room.server.reload(with("[prop.crate]\nat = [7, 0, 7]"));
     room.run(secs(1));
     let (core, world) = (&room.peers[0].core, room.server.world());

@@ -4,8 +4,7 @@ use gavel_client_sim::{ClientConfig, ClientStatus};
 use gavel_protocol::{CloseReason, Event, stream::ResumeSecret};
 use gavel_server::core::{AuthResult, CoreConfig, ServerCore};
 use gavel_sim::World;
-
-use crate::harness::{Faults, Match, Pilot, connection, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, connection, ms, secs};
 
 pub fn holder(secret: u8) -> ClientConfig {
     let mut config = ClientConfig::new(format!("holder {secret}"));
@@ -13,9 +12,9 @@ pub fn holder(secret: u8) -> ClientConfig {
     config
 }
 
-fn enter(room: &mut Match, secret: u8, auth: AuthResult) -> usize {
-    let index = room.connect_as(holder(secret), Pilot::idle(), Faults::default());
-    room.server.handle_authenticated(connection(index), auth, room.now);
+fn enter(room: &mut Harness, secret: u8, auth: AuthResult) -> usize {
+    let index = room.connect_as(holder(secret), Controller::idle(), Impairment::default());
+    room.server.handle_authenticated(connection(index), auth, room.now());
     room.run(ms(200));
     index
 }
@@ -27,22 +26,22 @@ fn vouched(identity: &str, has_expired: bool) -> AuthResult {
     auth
 }
 
-fn refusal(room: &Match, index: usize) -> Option<CloseReason> {
+fn refusal(room: &Harness, index: usize) -> Option<CloseReason> {
     room.peers[index].close().map(|it| it.reason)
 }
 
 #[test]
 fn the_same_body_is_taken_up_whether_or_not_the_server_has_noticed_the_loss() {
     for is_noticed in [true, false] {
-        let mut room = Match::of("arena");
-        let watcher = room.join(Pilot::idle());
+        let mut room = Harness::of("arena");
+        let watcher = room.join(Controller::idle());
         let old = enter(&mut room, 1, AuthResult::default());
         room.run_until(secs(10), |it| it.peers[old].is_alive());
         let (player, pawn) = (room.peers[old].core.player(), room.pawn(old).id);
-        let is_away = |room: &Match| {
+        let is_away = |room: &Harness| {
             room.peers[watcher].core.roster().any(|it| Some(it.id) == player && it.away)
         };
-        room.link(old).blackout = true;
+        room.link(old).set_blackout(true);
         if is_noticed {
             room.server.handle_loss(connection(old));
         }
@@ -64,9 +63,9 @@ fn the_same_body_is_taken_up_whether_or_not_the_server_has_noticed_the_loss() {
 #[test]
 fn a_kept_seat_takes_a_place_until_the_grace_time_ends() {
     let mut room =
-        Match::configured("swarm", |it| (it.max_players, it.resume_grace) = (1, secs(2)));
+        Harness::configured("swarm", |it| (it.max_players, it.resume_grace) = (1, secs(2)));
     let old = enter(&mut room, 1, AuthResult::default());
-    room.link(old).blackout = true;
+    room.link(old).set_blackout(true);
     room.server.handle_loss(connection(old));
     let stranger = enter(&mut room, 2, AuthResult::default());
     assert_eq!(refusal(&room, stranger), Some(CloseReason::RoomFull));
@@ -82,8 +81,9 @@ fn a_kept_seat_takes_a_place_until_the_grace_time_ends() {
 
 #[test]
 fn one_who_leaves_or_has_no_secret_is_not_kept() {
-    let mut room = Match::of("swarm");
-    let (plain, leaver) = (room.join(Pilot::idle()), enter(&mut room, 1, AuthResult::default()));
+    let mut room = Harness::of("swarm");
+    let (plain, leaver) =
+        (room.join(Controller::idle()), enter(&mut room, 1, AuthResult::default()));
     room.server.handle_loss(connection(plain));
     room.server.handle_disconnect(connection(leaver));
     room.run(ms(50));
@@ -93,7 +93,7 @@ fn one_who_leaves_or_has_no_secret_is_not_kept() {
 
 #[test]
 fn a_seat_with_an_identity_opens_only_to_a_good_token_or_to_its_secret() {
-    let mut room = Match::of("swarm");
+    let mut room = Harness::of("swarm");
     let first = enter(&mut room, 1, vouched("ann", false));
     let player = room.peers[first].core.player();
 
@@ -113,7 +113,7 @@ fn a_seat_with_an_identity_opens_only_to_a_good_token_or_to_its_secret() {
 
 #[test]
 fn a_spectators_token_cannot_ask_to_play() {
-    let (mut room, mut auth) = (Match::of("arena"), vouched("ann", false));
+    let (mut room, mut auth) = (Harness::of("arena"), vouched("ann", false));
     auth.watch_only = true;
     let index = enter(&mut room, 1, auth);
     room.peers[index].give("Action.Match.Play");
@@ -124,7 +124,7 @@ fn a_spectators_token_cannot_ask_to_play() {
 
 #[test]
 fn a_token_of_another_role_takes_the_place_and_not_the_body() {
-    let mut room = Match::of("swarm");
+    let mut room = Harness::of("swarm");
     let mut last = enter(&mut room, 1, vouched("ann", false));
     for watch_only in [true, false] {
         let mut auth = vouched("ann", false);
@@ -138,11 +138,11 @@ fn a_token_of_another_role_takes_the_place_and_not_the_body() {
 
 #[test]
 fn kept_seats_count_towards_their_addresss_limit() {
-    let (mut room, mut auth) = (Match::of("swarm"), AuthResult::default());
+    let (mut room, mut auth) = (Harness::of("swarm"), AuthResult::default());
     (auth.address, auth.seats_per_address) = (Some([192, 0, 2, 7].into()), Some(2));
     for secret in 1..=5 {
         let index = enter(&mut room, secret, auth.clone());
-        room.link(index).blackout = true;
+        room.link(index).set_blackout(true);
         room.server.handle_loss(connection(index));
     }
     assert_eq!(Vec::from_iter(room.server.seats().map(|it| it.player.0)), [4, 5]);
@@ -150,7 +150,7 @@ fn kept_seats_count_towards_their_addresss_limit() {
 
 #[test]
 fn a_body_whose_seat_was_freed_just_before_the_checkpoint_leaves_on_restore() {
-    let mut room = Match::of("swarm");
+    let mut room = Harness::of("swarm");
     let index = enter(&mut room, 1, AuthResult::default());
     room.server.handle_disconnect(connection(index));
     let (world, seats) = (room.server.world(), room.server.seats().cloned().collect());
@@ -165,7 +165,7 @@ fn a_body_whose_seat_was_freed_just_before_the_checkpoint_leaves_on_restore() {
 fn one_who_was_put_out_while_its_link_was_down_is_told_so_and_does_not_come_back_by_itself() {
     for is_noticed in [true, false] {
         for reason in [CloseReason::Kicked, CloseReason::Replaced] {
-            let mut room = Match::of("swarm");
+            let mut room = Harness::of("swarm");
             let old = enter(&mut room, 1, vouched("ann", false));
             let player = room.peers[old].core.player().unwrap();
             room.peers[old].frozen = true;
@@ -186,7 +186,7 @@ fn one_who_was_put_out_while_its_link_was_down_is_told_so_and_does_not_come_back
 
             let back = room.reconnect(old);
             room.peers[back].frozen = false;
-            room.server.handle_authenticated(connection(back), vouched("ann", false), room.now);
+            room.server.handle_authenticated(connection(back), vouched("ann", false), room.now());
             room.run(ms(200));
             assert_eq!(refusal(&room, back), Some(reason));
             let by_choice = enter(&mut room, 1, vouched("ann", false));
@@ -208,8 +208,8 @@ fn one_identity_has_one_record_however_soon_and_from_wherever_it_joins_again() {
         (vouched("ann", false), 2, watching()),
     ];
     for (first, secret, second) in cases {
-        let mut room = Match::of("swarm");
-        (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+        let mut room = Harness::of("swarm");
+        (0..2).for_each(|_| _ = room.join(Controller::idle()));
         let old = enter(&mut room, 1, first);
         let player = room.peers[old].core.player().unwrap();
         room.peers[old].give("Action.Match.Spectate");
@@ -231,12 +231,12 @@ fn one_identity_has_one_record_however_soon_and_from_wherever_it_joins_again() {
 
 #[test]
 fn players_of_one_name_are_told_apart_and_a_leaver_keeps_its_name() {
-    let mut room = Match::of("swarm");
-    (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+    let mut room = Harness::of("swarm");
+    (0..2).for_each(|_| _ = room.join(Controller::idle()));
     let mut join = |secret| {
         let mut config = holder(secret);
         config.name = "Ann".into();
-        let index = room.connect_as(config, Pilot::idle(), Faults::default());
+        let index = room.connect_as(config, Controller::idle(), Impairment::default());
         room.run(ms(200));
         let player = room.peers[index].core.player().unwrap();
         let name = room.server.world().info(player).unwrap().name.clone();
@@ -254,8 +254,8 @@ fn an_idle_player_loses_its_seat_and_is_told_why() {
         source.clone().with_file("game.toml", text.replace("[mode]", "[mode]\nidle_kick = 2"));
     let game =
         gavel_sim::Game::load(&source, gavel_protocol::TickRate::DEFAULT).into_game().unwrap();
-    let mut room = Match::new(World::new(game, 1), CoreConfig::default());
-    let (idle, busy) = (room.join(Pilot::idle()), room.join(Pilot::Circle));
+    let mut room = Harness::new(World::new(game, 1), CoreConfig::default());
+    let (idle, busy) = (room.join(Controller::idle()), room.join(Controller::Circle));
     room.run(secs(3));
     assert_eq!([idle, busy].map(|it| refusal(&room, it)), [Some(CloseReason::Idle), None]);
     assert_eq!(room.server.seats().len(), 1);
@@ -263,8 +263,8 @@ fn an_idle_player_loses_its_seat_and_is_told_why() {
 
 #[test]
 fn a_draining_room_takes_back_its_own_and_nobody_else() {
-    let mut room = Match::of("swarm");
-    (0..2).for_each(|_| _ = room.join(Pilot::idle()));
+    let mut room = Harness::of("swarm");
+    (0..2).for_each(|_| _ = room.join(Controller::idle()));
     let [ann, bob] =
         [(1, "ann"), (2, "bob")].map(|(it, name)| enter(&mut room, it, vouched(name, false)));
     room.server.handle_loss(connection(ann));
@@ -280,8 +280,8 @@ fn a_draining_room_takes_back_its_own_and_nobody_else() {
 
 #[test]
 fn coming_and_going_among_bots_adds_no_records() {
-    let mut room = Match::configured("swarm", |it| it.fill = 3);
-    room.join(Pilot::idle());
+    let mut room = Harness::configured("swarm", |it| it.fill = 3);
+    room.join(Controller::idle());
     for _ in 0..5 {
         let index = enter(&mut room, 1, vouched("ann", false));
         room.server.handle_disconnect(connection(index));
@@ -293,11 +293,11 @@ fn coming_and_going_among_bots_adds_no_records() {
 
 #[test]
 fn one_who_comes_back_twice_in_a_tick_is_told_its_findings_once() {
-    let mut room = Match::of("coop");
-    room.join(Pilot::idle());
+    let mut room = Harness::of("coop");
+    room.join(Controller::idle());
     let first = enter(&mut room, 1, vouched("ann", false));
     let has_found =
-        |it: &Match| it.peers[first].core.player_state().unwrap().map().all().len() == 1;
+        |it: &Harness| it.peers[first].core.player_state().unwrap().map().all().len() == 1;
     room.run_until(secs(5), has_found);
     room.server.handle_disconnect(connection(first));
     room.run(ms(100));

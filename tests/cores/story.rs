@@ -9,8 +9,7 @@ use gavel_sim::{
     Game, Source, World,
     defs::{Verb, choice_id},
 };
-
-use crate::harness::{Match, Pilot, Tapped, ms, secs};
+use gavel_testkit::{Controller, Harness, Tapped, ms, secs};
 
 const GAME: &str = r#"version = 1
 name = "story"
@@ -46,31 +45,31 @@ choice = [
 ]
 "#;
 
-fn room(story: &str) -> Match {
+fn room(story: &str) -> Harness {
     let source = Source::embedded("swarm").unwrap().with_file("game.toml", GAME);
     let source = source.with_file("level.toml", LEVEL).with_file("story.toml", story);
     let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
-    Match::new(World::new(game, 1), CoreConfig::default())
+    Harness::new(World::new(game, 1), CoreConfig::default())
 }
 
-fn story(room: &Match, peer: usize) -> &Story {
+fn story(room: &Harness, peer: usize) -> &Story {
     room.peers[peer].core.story().unwrap()
 }
 
-fn give(room: &mut Match, peer: usize, intent: Intent) {
+fn give(room: &mut Harness, peer: usize, intent: Intent) {
     room.peers[peer].core.give_intent(intent).unwrap();
     room.run(ms(200));
 }
 
-fn reply(room: &mut Match, peer: usize, choice: &str) {
+fn reply(room: &mut Harness, peer: usize, choice: &str) {
     give(room, peer, story(room, peer).reply(choice).unwrap());
 }
 
 /// Joins a renderer, whose newest HUD is kept.
-fn watch(room: &mut Match) -> (usize, Rc<RefCell<Hud>>) {
+fn watch(room: &mut Harness) -> (usize, Rc<RefCell<Hud>>) {
     let hud = Rc::new(RefCell::new(Hud::default()));
     let kept = Rc::clone(&hud);
-    let peer = room.join(Pilot::render(move |frame, _| {
+    let peer = room.join(Controller::render(move |frame, _| {
         kept.replace(frame.hud.clone());
         Input::default()
     }));
@@ -83,8 +82,8 @@ fn no_byte_depends_on_a_hidden_choice_or_on_a_puzzles_answer() {
         r#"{ id = "word", text = "Swordfish", to = "weather", shown_if = "flag.friend" },"#;
     let play = |story_file: &str| {
         let mut room = room(story_file);
-        room.tapped = Some(Tapped::default());
-        let me = room.join(Pilot::idle());
+        room.network.tapped = Some(Tapped::default());
+        let me = room.join(Controller::idle());
         give(&mut room, me, Verb::UsePuzzle.intent());
         give(&mut room, me, Verb::Guess.intent().with_detail(416));
         give(&mut room, me, Verb::StartDialogue.intent());
@@ -95,7 +94,7 @@ fn no_byte_depends_on_a_hidden_choice_or_on_a_puzzles_answer() {
             Verb::Reply.intent().with_subject(number).with_detail(choice_id("word")),
         );
         room.run(secs(1));
-        room.tapped.unwrap()
+        room.network.tapped.unwrap()
     };
     let plain = play(STORY);
     assert!(plain == play(&STORY.replace("# more", hidden).replace("417", "902")));
@@ -106,7 +105,7 @@ fn no_byte_depends_on_a_hidden_choice_or_on_a_puzzles_answer() {
 fn the_hud_has_each_choice_with_its_lock_picture_and_mark_and_others_hear_nothing() {
     let mut room = room(STORY);
     let (me, hud) = watch(&mut room);
-    let other = room.join(Pilot::idle());
+    let other = room.join(Controller::idle());
     give(&mut room, me, Verb::StartDialogue.intent());
     let step = || hud.borrow().story.dialogue.clone().unwrap();
     let marks = || step().choices.iter().map(|it| it.visited).collect::<Vec<_>>();
@@ -135,7 +134,7 @@ fn the_hud_follows_a_trial_and_a_puzzle_and_a_joiner_learns_what_is_solved() {
     give(&mut room, me, Verb::StartDialogue.intent());
     reply(&mut room, me, "play");
     give(&mut room, me, Verb::UsePuzzle.intent());
-    let guess = |room: &mut Match, places| give(room, me, story(room, me).guess(places).unwrap());
+    let guess = |room: &mut Harness, places| give(room, me, story(room, me).guess(places).unwrap());
     guess(&mut room, &[4, 1, 6]);
     assert_eq!(hud.borrow().story.puzzle.as_ref().unwrap().tries_left, 1);
     guess(&mut room, &[4, 1, 5]);
@@ -151,14 +150,14 @@ fn the_hud_follows_a_trial_and_a_puzzle_and_a_joiner_learns_what_is_solved() {
         [Term::new("flag.rings", 1.0, Op::AtLeast, 3.0)]
     );
     assert!((18.0..20.0).contains(&now.trial_ends_in.unwrap()));
-    let late = room.join(Pilot::idle());
+    let late = room.join(Controller::idle());
     assert_eq!(story(&room, late).solved.len(), 1);
 }
 
 #[test]
 fn a_late_joiner_catches_up_with_a_cutscene_and_its_vote() {
     let mut room = room(STORY);
-    let [first, second] = [(); 2].map(|()| room.join(Pilot::idle()));
+    let [first, second] = [(); 2].map(|()| room.join(Controller::idle()));
     give(&mut room, first, Verb::StartDialogue.intent());
     reply(&mut room, first, "watch");
     give(&mut room, first, Verb::SkipCutscene.intent());

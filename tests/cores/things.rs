@@ -7,11 +7,9 @@ use gavel_sim::{
     Game, Source, World,
     defs::{Menu, Verb},
 };
+use gavel_testkit::{Controller, Harness, Impairment, Tapped, ms, secs};
 
-use crate::{
-    harness::{Faults, Match, Pilot, Tapped, ms, secs},
-    range::{record, seat},
-};
+use crate::range::{record, seat};
 
 /// A wall stands between the spawns, and ends 6 m ahead of them.
 const LEVEL: &str = r#"version = 1
@@ -32,21 +30,21 @@ menus = { photo_leash = 20, photo_speed = 10 }
 pickup.bundle.outcomes = [{ give = "bandage", count = 4 }, { give = "helmet" }, { give = "orders" }]
 "#;
 
-fn yard() -> Match {
+fn yard() -> Harness {
     let source = Source::embedded("swarm").unwrap();
     let source = source.with_file("game.toml", GAME).with_file("level.toml", LEVEL);
     let game = Game::load(&source, TickRate::DEFAULT).into_game();
-    Match::new(World::new(game.unwrap_or_else(|it| panic!("{it}")), 1), CoreConfig::default())
+    Harness::new(World::new(game.unwrap_or_else(|it| panic!("{it}")), 1), CoreConfig::default())
 }
 
-fn ask(room: &mut Match, verb: Verb, item: Option<&str>) {
+fn ask(room: &mut Harness, verb: Verb, item: Option<&str>) {
     let core = &mut room.peers[0].core;
     let subject = item.map_or(0, |name| core.rules().unwrap().items().id(name).unwrap().0);
     core.give_intent(verb.intent().with_subject(subject)).unwrap();
     room.run(ms(700));
 }
 
-fn watch(room: &mut Match, player: usize, input: Input) -> impl Fn() -> Frame + use<> {
+fn watch(room: &mut Harness, player: usize, input: Input) -> impl Fn() -> Frame + use<> {
     let frames = record(room, player, move |_, _| input);
     move || frames.borrow().last().unwrap().clone()
 }
@@ -54,7 +52,7 @@ fn watch(room: &mut Match, player: usize, input: Input) -> impl Fn() -> Frame + 
 #[test]
 fn the_hud_shows_stacks_equipment_findings_and_settings() {
     let mut room = yard();
-    seat(&mut room, [Faults::default()]);
+    seat(&mut room, [Impairment::default()]);
     let frame = watch(&mut room, 0, Input::default());
     ask(&mut room, Verb::OpenInventory, None);
     ask(&mut room, Verb::EquipItem, Some("helmet"));
@@ -77,11 +75,11 @@ fn the_hud_shows_stacks_equipment_findings_and_settings() {
 #[test]
 fn words_are_sent_only_to_one_who_has_earned_them() {
     let mut room = yard();
-    room.tapped = Some(Tapped::default());
-    seat(&mut room, [Faults::default(); 2]);
-    let was_sent = |room: &Match, words: &str| {
+    room.network.tapped = Some(Tapped::default());
+    seat(&mut room, [Impairment::default(); 2]);
+    let was_sent = |room: &Harness, words: &str| {
         let mut bytes = wire::encode(&**room.peers[0].core.rules().unwrap());
-        bytes.extend(room.tapped.as_ref().unwrap().stream.iter().flat_map(|(_, it)| it));
+        bytes.extend(room.network.tapped.as_ref().unwrap().stream.iter().flat_map(|(_, it)| it));
         bytes.windows(words.len()).any(|it| it == words.as_bytes())
     };
     let orders = room.peers[1].core.rules().unwrap().items().id("orders").unwrap();
@@ -98,8 +96,8 @@ fn words_are_sent_only_to_one_who_has_earned_them() {
 #[test]
 fn carrying_and_throwing_are_predicted_once_the_grab_is_granted() {
     let mut room = yard();
-    seat(&mut room, [Faults { delay: ms(50), ..Faults::default() }]);
-    let kegs = |room: &Match| {
+    seat(&mut room, [Impairment { delay: ms(50), ..Impairment::default() }]);
+    let kegs = |room: &Harness| {
         room.peers[0].core.entities().iter().filter(|it| it.kind == EntityKind::Loose).count()
     };
     assert_eq!(kegs(&room), 1);
@@ -119,7 +117,7 @@ fn carrying_and_throwing_are_predicted_once_the_grab_is_granted() {
 #[test]
 fn photo_mode_moves_the_camera_and_reveals_nothing() {
     let mut room = yard();
-    seat(&mut room, [Faults::default(); 2]);
+    seat(&mut room, [Impairment::default(); 2]);
     let (body, seen) = (room.pawn(0), room.peers[0].core.entities().len());
     ask(&mut room, Verb::EnterPhotoMode, None);
     let frame = watch(&mut room, 0, Input::default().moving(127, 0));
@@ -136,8 +134,8 @@ fn photo_mode_moves_the_camera_and_reveals_nothing() {
 #[test]
 fn others_see_the_away_mark_but_no_flicker_of_it() {
     let mut room = yard();
-    let [_, other] = [(); 2].map(|()| room.join(Pilot::idle()));
-    let is_marked = |room: &Match| room.peers[other].core.roster().any(|info| info.away);
+    let [_, other] = [(); 2].map(|()| room.join(Controller::idle()));
+    let is_marked = |room: &Harness| room.peers[other].core.roster().any(|info| info.away);
     for verb in [Verb::OpenPause, Verb::ClosePause, Verb::OpenPause] {
         ask(&mut room, verb, None);
         assert!(!is_marked(&room));

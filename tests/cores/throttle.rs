@@ -2,26 +2,25 @@
 //! figures.
 
 use gavel_ai::Behavior;
-
-use crate::harness::{Faults, Match, Pilot, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, Throttle, ms, secs};
 
 /// The first client's link has `faults`, and the others' none.
-fn crowd(players: usize, faults: Faults) -> Match {
-    let mut room = Match::configured("swarm", |config| config.max_players = players);
+fn crowd(players: usize, faults: Impairment) -> Harness {
+    let mut room = Harness::configured("swarm", |config| config.max_players = players);
     for seed in 0..players {
-        let faults = if seed == 0 { faults } else { Faults::default() };
-        room.connect(Pilot::bot(Behavior::SwarmAim, seed), faults);
+        let faults = if seed == 0 { faults } else { Impairment::default() };
+        room.connect(Controller::bot(Behavior::SwarmAim, seed), faults);
     }
     room.run(secs(2));
     room
 }
 
-fn one_way(millis: u64) -> Faults {
-    Faults { delay: ms(millis), ..Faults::default() }
+fn one_way(millis: u64) -> Impairment {
+    Impairment { delay: ms(millis), ..Impairment::default() }
 }
 
 /// The snapshots that the first client applies in the next second.
-fn snapshots_in_a_second(room: &mut Match) -> u64 {
+fn snapshots_in_a_second(room: &mut Harness) -> u64 {
     let before = room.peers[0].core.stats().snapshots;
     room.run(secs(1));
     room.peers[0].core.stats().snapshots - before
@@ -39,7 +38,7 @@ fn a_throttled_link_gets_no_backlog_and_is_fresh_within_a_second_of_being_freed(
     ] {
         let mut room = crowd(players, one_way(delay));
         let fresh = (delay as u32 * 60).div_ceil(1000);
-        room.link(0).throttle = Some(throttle);
+        room.link(0).down.impairment.throttle = Some(Throttle::new(throttle));
         room.run(secs(4));
         let (mut oldest, before) = (0, room.peers[0].core.stats().payload_bytes);
         room.watch(secs(6), |room| oldest = oldest.max(room.view_age(0)));
@@ -55,7 +54,7 @@ fn a_throttled_link_gets_no_backlog_and_is_fresh_within_a_second_of_being_freed(
         room.assert_truthful(0);
         room.assert_in_step(1);
 
-        room.link(0).throttle = None;
+        room.link(0).down.impairment.throttle = None;
         room.run(secs(1));
         let skipped = room.stats().snapshots_backed_off;
         room.watch(secs(2), |room| assert!(room.view_age(0) <= fresh && room.input_lag(0) == 0));
@@ -68,18 +67,18 @@ fn a_throttled_link_gets_no_backlog_and_is_fresh_within_a_second_of_being_freed(
 #[test]
 fn a_long_throttle_does_not_come_to_pass_for_normal() {
     let mut room = crowd(6, one_way(30));
-    room.link(0).throttle = Some(1500);
+    room.link(0).down.impairment.throttle = Some(Throttle::new(1500));
     room.run(secs(4));
-    room.watch(secs(60), |room| assert!(room.view_age(0) < 30, "at {:?}", room.now));
+    room.watch(secs(60), |room| assert!(room.view_age(0) < 30, "at {:?}", room.now()));
 }
 
 #[test]
 fn loss_jitter_and_duplicates_are_not_congestion() {
     for (jitter, loss, burst) in [(20, 0.05, 1.0), (60, 0.1, 1.0), (20, 0.3, 1.0), (20, 0.05, 4.0)]
     {
-        let faults = Faults { jitter: ms(jitter), loss, duplicates: 0.05, ..one_way(75) };
+        let faults =
+            Impairment { jitter: ms(jitter), loss, burst, duplicates: 0.05, ..one_way(75) };
         let mut room = crowd(2, faults);
-        room.link(0).burst = burst;
         room.run(secs(30));
         assert_eq!(room.stats().back_offs, 0, "{faults:?}");
     }
@@ -89,7 +88,7 @@ fn loss_jitter_and_duplicates_are_not_congestion() {
 fn a_route_that_grows_longer_regains_the_full_rate() {
     for (from, to) in [(5, 75), (40, 200), (150, 215)] {
         let mut room = crowd(4, one_way(from));
-        room.link(0).faults = one_way(to);
+        room.link(0).impair(one_way(to));
         room.run(secs(7));
         assert_eq!(snapshots_in_a_second(&mut room), 60, "from {from} to {to} ms");
     }
@@ -98,11 +97,12 @@ fn a_route_that_grows_longer_regains_the_full_rate() {
 #[test]
 fn a_blackout_while_backed_off_is_no_deadlock() {
     let mut room = crowd(6, one_way(30));
-    room.link(0).throttle = Some(1000);
+    room.link(0).down.impairment.throttle = Some(Throttle::new(1000));
     room.run(secs(3));
-    (room.link(0).throttle, room.link(0).blackout) = (None, true);
+    room.link(0).down.impairment.throttle = None;
+    room.link(0).set_blackout(true);
     room.run(secs(5));
-    room.link(0).blackout = false;
+    room.link(0).set_blackout(false);
     room.run(ms(1500));
     assert_eq!(snapshots_in_a_second(&mut room), 60);
 }
@@ -110,14 +110,14 @@ fn a_blackout_while_backed_off_is_no_deadlock() {
 #[test]
 fn a_link_with_jitter_and_loss_regains_the_full_rate_too() {
     let waits = [0, 1, 2, 3].map(|round| {
-        let mut room = crowd(10, Faults { jitter: ms(20), loss: 0.05, ..one_way(75) });
-        room.link(0).throttle = Some(2000);
+        let mut room = crowd(10, Impairment { jitter: ms(20), loss: 0.05, ..one_way(75) });
+        room.link(0).down.impairment.throttle = Some(Throttle::new(2000));
         room.run(ms(4000 + 300 * round));
-        room.link(0).throttle = None;
-        let (freed, mut skipped, mut last_skip) = (room.now, 0, room.now);
+        room.link(0).down.impairment.throttle = None;
+        let (freed, mut skipped, mut last_skip) = (room.now(), 0, room.now());
         room.watch(secs(8), |room| {
             if std::mem::replace(&mut skipped, room.stats().snapshots_backed_off) < skipped {
-                last_skip = room.now;
+                last_skip = room.now();
             }
         });
         last_skip - freed

@@ -1,40 +1,35 @@
 //! A sender and a receiver on a faulty link, checked after every snapshot.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use gavel_client_sim::link::{Impairment, Lane};
 use gavel_protocol::{
     EntityView, Epoch, IntentSeq, Tick,
     snapshot::{
         CommandReceipt, Outgoing, Receipt, Sent, SharedDeltas, SnapshotReceiver, SnapshotSender,
         View,
     },
+    wire,
 };
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64Mcg;
 
 use crate::scene::Scene;
 
-/// Each way, in ticks and chances.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Faults {
-    pub delay: u32,
-    pub jitter: u32,
-    pub loss: f64,
-    pub duplicates: f64,
-}
+/// How long a tick takes, in the time of the link.
+pub const TICK: Duration = Duration::from_millis(1);
 
 pub struct Link {
     pub sender: SnapshotSender,
     pub receiver: SnapshotReceiver,
-    pub faults: Faults,
+    /// Each way.
+    pub impairment: Impairment,
     pub max_bytes: usize,
     pub weight: fn(&EntityView) -> u32,
     /// The last datagram sent.
     pub datagram: Vec<u8>,
-    down: Vec<(Tick, Vec<u8>)>,
-    up: Vec<(Tick, Option<Tick>)>,
+    down: Lane,
+    up: Lane,
     truth: BTreeMap<u32, (Arc<View>, Vec<u8>)>,
-    rng: Pcg64Mcg,
+    now: Duration,
 }
 
 pub fn outgoing<'a>(view: &'a Arc<View>, owner_state: &'a [u8], max_bytes: usize) -> Outgoing<'a> {
@@ -49,18 +44,18 @@ fn receipt(tick: Tick) -> Receipt {
 }
 
 impl Link {
-    pub fn new(seed: u64, faults: Faults, max_bytes: usize) -> Self {
+    pub fn new(seed: u64, impairment: Impairment, max_bytes: usize) -> Self {
         Self {
             sender: SnapshotSender::new(Epoch::from(3)),
             receiver: SnapshotReceiver::new(Epoch::from(3)),
-            faults,
+            impairment,
             max_bytes,
             weight: |_| 1,
             datagram: Vec::new(),
-            down: Vec::new(),
-            up: Vec::new(),
+            down: Lane::new(seed),
+            up: Lane::new(!seed),
             truth: BTreeMap::new(),
-            rng: Pcg64Mcg::seed_from_u64(seed),
+            now: Duration::ZERO,
         }
     }
 
@@ -78,26 +73,21 @@ impl Link {
         assert!(self.datagram.len() <= self.max_bytes);
         self.truth.insert(now.0, (view, scene.owner_state.clone()));
 
-        for at in self.arrivals(now) {
-            self.down.push((at, self.datagram.clone()));
+        self.now += TICK;
+        self.down.impair(self.impairment, self.now);
+        self.down.send(self.datagram.clone(), self.now);
+        while let Some(datagram) = self.down.receive(self.now) {
+            self.deliver(&datagram);
         }
-        let due: Vec<_> = self.down.extract_if(.., |(at, _)| now.has_reached(*at)).collect();
-        due.iter().for_each(|(_, datagram)| self.deliver(datagram));
 
-        for at in self.arrivals(now) {
-            self.up.push((at, self.receiver.ack()));
-        }
-        for (_, ack) in self.up.extract_if(.., |(at, _)| now.has_reached(*at)) {
-            self.sender.acknowledge(ack).expect("an honest acknowledgement");
+        self.up.impair(self.impairment, self.now);
+        self.up.send(wire::encode(&self.receiver.ack()), self.now);
+        while let Some(ack) = self.up.receive(self.now) {
+            self.sender
+                .acknowledge(wire::decode(&ack).unwrap())
+                .expect("an honest acknowledgement");
         }
         sent.expect("room for the client's own part")
-    }
-
-    fn arrivals(&mut self, now: Tick) -> Vec<Tick> {
-        let Faults { delay, jitter, loss, duplicates } = self.faults;
-        let copies =
-            u8::from(!self.rng.random_bool(loss)) + u8::from(self.rng.random_bool(duplicates));
-        (0..copies).map(|_| now.after(delay + self.rng.random_range(0..=jitter))).collect()
     }
 
     fn deliver(&mut self, datagram: &[u8]) {

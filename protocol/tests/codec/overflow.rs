@@ -1,17 +1,27 @@
 //! A view that does not fit in one datagram.
 
+use gavel_client_sim::link::Impairment;
 use gavel_protocol::{
     Angle, EntityId,
     snapshot::{SharedDeltas, View},
 };
 
 use crate::{
-    link::{Faults, Link, outgoing},
+    link::{Link, TICK, outgoing},
     scene::Scene,
 };
 
 const SMALL: usize = 500;
-const DISTANT: Faults = Faults { delay: 4, jitter: 2, loss: 0.1, duplicates: 0.1 };
+
+fn distant() -> Impairment {
+    Impairment {
+        delay: 4 * TICK,
+        jitter: 2 * TICK,
+        loss: 0.1,
+        duplicates: 0.1,
+        ..Impairment::default()
+    }
+}
 
 fn ages(view: &View) -> impl Iterator<Item = (EntityId, u32)> {
     view.dated().map(|(as_of, entity)| (entity.id, as_of.until(view.tick())))
@@ -20,7 +30,7 @@ fn ages(view: &View) -> impl Iterator<Item = (EntityId, u32)> {
 /// Over a link that loses nothing, the order of sending alone decides how old an entity gets.
 #[test]
 fn every_entity_has_its_turn_while_it_never_fits() {
-    let faults = Faults { delay: 4, ..Faults::default() };
+    let faults = Impairment { delay: 4 * TICK, ..Impairment::default() };
     let (mut scene, mut link) = (Scene::new(1, 200), Link::new(1, faults, SMALL));
     for step in 0..160 {
         scene.stir(1.0);
@@ -36,7 +46,7 @@ fn every_entity_has_its_turn_while_it_never_fits() {
 
 #[test]
 fn nothing_lingers_while_it_never_fits() {
-    let (mut scene, mut link) = (Scene::new(1, 200), Link::new(1, DISTANT, SMALL));
+    let (mut scene, mut link) = (Scene::new(1, 200), Link::new(1, distant(), SMALL));
     let mut last_seen = std::collections::BTreeMap::new();
     for _ in 0..160 {
         scene.churn();
@@ -53,7 +63,7 @@ fn nothing_lingers_while_it_never_fits() {
 
 #[test]
 fn a_large_still_world_arrives_and_then_costs_nothing() {
-    let (mut scene, mut link) = (Scene::new(2, 200), Link::new(2, DISTANT, 1100));
+    let (mut scene, mut link) = (Scene::new(2, 200), Link::new(2, distant(), 1100));
     for _ in 0..200 {
         scene.coast();
         link.tick(&scene);
@@ -64,7 +74,7 @@ fn a_large_still_world_arrives_and_then_costs_nothing() {
 
 #[test]
 fn a_view_far_too_large_is_not_encoded_whole_until_it_may_fit() {
-    let (mut scene, mut link) = (Scene::new(2, 200), Link::new(2, Faults::default(), SMALL));
+    let (mut scene, mut link) = (Scene::new(2, 200), Link::new(2, Impairment::default(), SMALL));
     let tries = [SMALL, SMALL, SMALL, usize::MAX, usize::MAX].map(|max_bytes| {
         scene.stir(1.0);
         let (view, mut shared) = (scene.view(), SharedDeltas::default());
@@ -78,7 +88,7 @@ fn a_view_far_too_large_is_not_encoded_whole_until_it_may_fit() {
 
 #[test]
 fn a_crowd_that_fits_only_whole_is_whole_again_after_one_small_snapshot() {
-    let (mut scene, mut link) = (Scene::new(2, 750), Link::new(2, Faults::default(), 1 << 20));
+    let (mut scene, mut link) = (Scene::new(2, 750), Link::new(2, Impairment::default(), 1 << 20));
     link.tick(&scene);
     let whole = (0..14).map(|step| {
         link.max_bytes = if step == 1 { 70 } else { 840 };
@@ -96,7 +106,7 @@ fn a_crowd_that_fits_only_whole_is_whole_again_after_one_small_snapshot() {
 
 #[test]
 fn weightier_entities_are_fresher() {
-    let (mut scene, mut link) = (Scene::new(3, 200), Link::new(3, Faults::default(), SMALL));
+    let (mut scene, mut link) = (Scene::new(3, 200), Link::new(3, Impairment::default(), SMALL));
     link.weight = |entity| if entity.id.0 % 10 == 0 { 20 } else { 1 };
     for _ in 0..80 {
         scene.stir(1.0);
@@ -111,7 +121,7 @@ fn weightier_entities_are_fresher() {
 
 #[test]
 fn removals_go_first_even_when_they_alone_overflow() {
-    let (mut scene, mut link) = (Scene::new(4, 600), Link::new(4, Faults::default(), 1 << 20));
+    let (mut scene, mut link) = (Scene::new(4, 600), Link::new(4, Impairment::default(), 1 << 20));
     link.tick(&scene);
     scene.entities.retain(|id, _| id.0 % 6 == 0);
     link.max_bytes = 70;
@@ -126,7 +136,7 @@ fn removals_go_first_even_when_they_alone_overflow() {
 
 #[test]
 fn a_datagram_too_small_for_anything_is_not_sent() {
-    let (scene, mut link) = (Scene::new(5, 3), Link::new(5, Faults::default(), SMALL));
+    let (scene, mut link) = (Scene::new(5, 3), Link::new(5, Impairment::default(), SMALL));
     let view = scene.view();
     let next = outgoing(&view, &scene.owner_state, 20);
     assert_eq!(link.sender.encode(&next, &mut SharedDeltas::default(), &mut Vec::new()), None);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gavel_client_sim::link::Impairment;
 use gavel_protocol::{
     Epoch, MAX_OWNER_STATE_BYTES, Tick,
     snapshot::{
@@ -12,7 +13,7 @@ use glam::IVec3;
 use proptest::{collection::vec, prelude::*};
 
 use crate::{
-    link::{Faults, Link, outgoing},
+    link::{Link, TICK, outgoing},
     scene::Scene,
     seeded,
 };
@@ -21,7 +22,7 @@ const ROOMY: usize = 1 << 16;
 
 /// A scene, and a perfect link over which the client has it all.
 fn settled(entities: u32) -> (Scene, Link) {
-    let (scene, mut link) = (Scene::new(1, entities), Link::new(1, Faults::default(), ROOMY));
+    let (scene, mut link) = (Scene::new(1, entities), Link::new(1, Impairment::default(), ROOMY));
     link.tick(&scene);
     (scene, link)
 }
@@ -46,18 +47,18 @@ proptest! {
         blackout in prop_oneof![3 => 0..20_usize, 1 => Just(HISTORY + 10)],
         (glances, steps) in (prop_oneof![Just(0.0), 0.5..1.0], 1..300),
     ) {
-        let faults = Faults { delay, jitter, loss, duplicates: 0.2 };
+        let faults = Impairment { delay: delay * TICK, jitter: jitter * TICK, loss, duplicates: 0.2, ..Impairment::default() };
         let (mut scene, mut link) = (Scene::new(seed, entities), Link::new(seed, faults, max_bytes));
         for step in 0..100 + blackout {
             let dark = (50..50 + blackout).contains(&step);
-            link.faults = if dark { Faults { loss: 1.0, ..Faults::default() } } else { faults };
+            link.impairment = if dark { Impairment { loss: 1.0, ..Impairment::default() } } else { faults };
             scene.churn();
             scene.glance(glances, steps);
             scene.stir(0.2);
             link.tick(&scene);
             prop_assert!(link.sender.remembered() <= HISTORY);
         }
-        link.faults = Faults::default();
+        link.impairment = Impairment::default();
         for _ in 0..40 {
             scene.coast();
             link.tick(&scene);
@@ -103,7 +104,7 @@ proptest! {
         old in vec(0..2_u8, 0..=MAX_OWNER_STATE_BYTES),
         new in vec(0..3_u8, MAX_OWNER_STATE_BYTES),
     ) {
-        let (mut scene, mut link) = (Scene::new(1, 0), Link::new(1, Faults::default(), MAX_OWNER_STATE_BYTES + 50));
+        let (mut scene, mut link) = (Scene::new(1, 0), Link::new(1, Impairment::default(), MAX_OWNER_STATE_BYTES + 50));
         for state in [old, new] {
             scene.owner_state = state;
             scene.coast();
@@ -200,10 +201,10 @@ fn clients_with_one_baseline_and_view_share_an_encoding() {
 
 #[test]
 fn a_wrong_baseline_is_caught_and_replaced() {
-    let (mut scene, mut link) = (Scene::new(1, 10), Link::new(1, Faults::default(), ROOMY));
+    let (mut scene, mut link) = (Scene::new(1, 10), Link::new(1, Impairment::default(), ROOMY));
     let mut wrong = Scene::new(1, 10);
     wrong.entities.values_mut().for_each(|entity| entity.health ^= 1);
-    let planted = next_datagram(&wrong, &mut Link::new(1, Faults::default(), ROOMY));
+    let planted = next_datagram(&wrong, &mut Link::new(1, Impairment::default(), ROOMY));
     link.receiver.receive(&planted).unwrap();
     next_datagram(&scene, &mut link);
     link.sender.acknowledge(link.receiver.ack()).unwrap();

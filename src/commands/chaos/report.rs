@@ -1,7 +1,8 @@
 //! What runs came to. The field names are the keys of `gavel chaos --json`.
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
+use gavel_testkit::{chaos::RunReport, invariants::Counts};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -15,9 +16,6 @@ pub(super) struct Report {
     pub failures: Vec<Broken>,
 }
 
-#[derive(Default, Serialize)]
-pub(super) struct Counts(BTreeMap<&'static str, u64>);
-
 #[derive(Serialize)]
 pub(super) struct Broken {
     pub game: String,
@@ -28,24 +26,14 @@ pub(super) struct Broken {
     pub command: String,
 }
 
-impl Counts {
-    pub fn add(&mut self, what: &'static str, times: u64) {
-        *self.0.entry(what).or_default() += times;
-    }
-
-    fn merge(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(what, times)| self.add(what, times));
-    }
-}
-
 impl Report {
-    pub fn add(&mut self, part: Self) {
-        self.runs += part.runs;
+    pub fn add(&mut self, run: &RunReport, failure: Option<Broken>) {
+        self.runs += 1;
         // Whole seconds add up the same in any order.
-        self.simulated_s += part.simulated_s.floor();
-        self.injected.merge(part.injected);
-        self.checked.merge(part.checked);
-        self.failures.extend(part.failures);
+        self.simulated_s += run.simulated.as_secs() as f64;
+        self.injected.merge(&run.injected);
+        self.checked.merge(&run.checked);
+        self.failures.extend(failure);
         self.failures.sort_by_key(|it| it.seed);
     }
 }
@@ -54,7 +42,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (heading, counts) in [("injected", &self.injected), ("checked", &self.checked)] {
             writeln!(f, "{heading}")?;
-            for (what, times) in &counts.0 {
+            for (what, times) in counts.iter() {
                 writeln!(f, "  {:<28}{times:>12}", what.replace('_', " "))?;
             }
         }

@@ -1,16 +1,14 @@
 //! `gavel simulate`: bots play a match in virtual time, and are judged from outside.
 
-mod progress;
 mod report;
-mod umpire;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use gavel_protocol::{PlayerId, TickRate};
-use gavel_server::core::Brains;
-use gavel_sim::{Join, Modes, Source, TickInput, World, inspection::Subject};
+use gavel_protocol::TickRate;
+use gavel_sim::{Modes, Source};
+use gavel_testkit::simulate::Simulation;
 
-use self::umpire::Umpire;
+use self::report::Text;
 use crate::{cache_args::CacheArgs, failure::Failure, game, nav, output, settings::one_to};
 
 const MAX_BOTS: u64 = 1024;
@@ -47,22 +45,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let rate = TickRate::DEFAULT;
     let game = game::playable(&args.game, args.map.as_deref(), Source::DEFAULT_TABLE, rate, modes)?;
-    let mut brains = Brains::new(args.seed, Some(nav::mesh(game.rules(), &args.cache.cache())));
-    let (mut world, mut input) = (World::new(game, args.seed), TickInput::default());
-    input.joins.extend((1..=args.bots).map(|number| Join::bot(PlayerId(number))));
-    let mut umpire = Umpire::new(&world);
-    for _ in 0..args.duration * rate.hz() {
-        brains.think(&world, &mut input);
-        world.step(&input);
-        umpire.watch(&world, &input);
-        input.clear();
-    }
-    let mut report = umpire.report(&world, args.seed);
-    if args.inspect {
-        let enemies = world.enemies().map(|(entity, _)| Subject::from(entity));
-        let all = world.bots().map(Subject::from).chain(enemies);
-        report.inspections = all.filter_map(|it| brains.inspect(&world, it)).collect();
-    }
-    if args.json { output::print_json(&report) } else { output::print(report) }?;
+    let nav = nav::mesh(game.rules(), &args.cache.cache());
+    let Args { bots, duration: seconds, seed, inspect, .. } = *args;
+    let report = Simulation { game, nav, bots, seconds, seed, inspect }.run();
+    if args.json { output::print_json(&report) } else { output::print(Text(&report)) }?;
     Ok(ExitCode::SUCCESS)
 }

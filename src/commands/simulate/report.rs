@@ -1,83 +1,34 @@
-//! What a simulated match came to. Places are in metres.
+//! A simulated match's report, as text.
 
 use std::fmt;
 
-use gavel_sim::inspection::Inspection;
-use serde::Serialize;
+use gavel_testkit::simulate::{Report, Way};
 
-/// The most escapes and stuck places that are listed.
-pub(super) const MAX_LISTED: usize = 20;
+pub(super) struct Text<'a>(pub &'a Report);
 
-#[derive(Default, Serialize)]
-pub(super) struct Report {
-    pub bots: usize,
-    pub seconds: f32,
-    pub seed: u64,
-    pub first_kill_s: Option<f32>,
-    pub first_pickup_s: Option<f32>,
-    pub kills: u32,
-    pub deaths: u32,
-    pub pickups: u32,
-    pub left_the_level: u32,
-    /// These two are shares of the time in which bots were alive and free to move.
-    pub stuck_percent: f32,
-    pub still_percent: f32,
-    pub places: usize,
-    pub places_collected: usize,
-    pub missed: Vec<Missed>,
-    /// The worst first.
-    pub stuck_at: Vec<Spot>,
-    pub escapes: Vec<Escape>,
-    pub inspections: Vec<Inspection>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Missed {
-    pub name: String,
-    pub at: [f32; 3],
-}
-
-#[derive(Serialize)]
-pub(super) struct Spot {
-    pub at: [f32; 3],
-    pub seconds: f32,
-}
-
-#[derive(Serialize)]
-pub(super) struct Escape {
-    pub how: Way,
-    pub at: [f32; 3],
-    /// Since the start.
-    pub seconds: f32,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Way {
-    InASolid,
-    OutOfBounds,
-    Fell,
-}
-
-impl fmt::Display for Report {
+impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let report = self.0;
         let moment = |at: Option<f32>| at.map_or("never".to_owned(), |at| format!("{at:.1} s"));
         let rows = [
-            ("first kill", moment(self.first_kill_s)),
-            ("first pickup", moment(self.first_pickup_s)),
-            ("kills", self.kills.to_string()),
-            ("deaths", self.deaths.to_string()),
-            ("pickups", self.pickups.to_string()),
-            ("left the level", self.left_the_level.to_string()),
-            ("stuck", format!("{:.2}%", self.stuck_percent)),
-            ("still, for any reason", format!("{:.2}%", self.still_percent)),
-            ("pickup places collected", format!("{} of {}", self.places_collected, self.places)),
+            ("first kill", moment(report.first_kill_s)),
+            ("first pickup", moment(report.first_pickup_s)),
+            ("kills", report.kills.to_string()),
+            ("deaths", report.deaths.to_string()),
+            ("pickups", report.pickups.to_string()),
+            ("left the level", report.left_the_level.to_string()),
+            ("stuck", format!("{:.2}%", report.stuck_percent)),
+            ("still, for any reason", format!("{:.2}%", report.still_percent)),
+            (
+                "pickup places collected",
+                format!("{} of {}", report.places_collected, report.places),
+            ),
         ];
-        write!(f, "{} bots for {:.0} s, seed {}", self.bots, self.seconds, self.seed)?;
+        write!(f, "{} bots for {:.0} s, seed {}", report.bots, report.seconds, report.seed)?;
         rows.iter().try_for_each(|(name, value)| write!(f, "\n{name:<26}{value:>12}"))?;
-        list(f, "never collected", &self.missed, |it| (it.at, it.name.clone()))?;
-        list(f, "stuck", &self.stuck_at, |it| (it.at, format!("{:.1} s", it.seconds)))?;
-        list(f, "left the level", &self.escapes, |it| {
+        list(f, "never collected", &report.missed, |it| (it.at, it.name.clone()))?;
+        list(f, "stuck", &report.stuck_at, |it| (it.at, format!("{:.1} s", it.seconds)))?;
+        list(f, "left the level", &report.escapes, |it| {
             let how = match it.how {
                 Way::InASolid => "in a solid",
                 Way::OutOfBounds => "out of bounds",
@@ -85,7 +36,7 @@ impl fmt::Display for Report {
             };
             (it.at, format!("after {:.1} s, {how}", it.seconds))
         })?;
-        self.inspections.iter().try_for_each(|it| write!(f, "\n\n{it}"))
+        report.inspections.iter().try_for_each(|it| write!(f, "\n\n{it}"))
     }
 }
 

@@ -7,15 +7,13 @@ use std::{
 
 use gavel_protocol::{Buttons, PlayerId, TeamId, to_metres};
 use gavel_server::core::CoreConfig;
+use gavel_testkit::{Controller, Harness, ms, secs};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::{SPAWNS, facing, room_with, seated, shows};
-use crate::{
-    harness::{Match, Pilot, ms, secs},
-    range::{bad_link, give_cast},
-};
+use crate::range::{bad_link, give_cast};
 
 const PLAYERS: usize = 20;
 const ROUNDS: usize = 8;
@@ -30,9 +28,9 @@ struct Seat {
     drawn: RefCell<Vec<PlayerId>>,
 }
 
-fn pilot(seat: Rc<Seat>) -> Pilot {
+fn controller(seat: Rc<Seat>) -> Controller {
     let mut frames = 0u32;
-    Pilot::render(move |frame, _| {
+    Controller::render(move |frame, _| {
         seat.eye.set(frame.camera.map_or(Vec2::ZERO, |it| it.eye.xz()));
         seat.drawn.replace(frame.entities.iter().filter_map(|it| it.state.player).collect());
         let Some((goal, mut gait)) = seat.goal.get() else { return facing(Vec3::X) };
@@ -78,7 +76,7 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
     let mut room = room_with("", &level, CoreConfig::default());
     let seats: [Rc<Seat>; PLAYERS] = std::array::from_fn(|_| Rc::default());
     for seat in &seats {
-        let index = room.connect(pilot(Rc::clone(seat)), bad_link());
+        let index = room.connect(controller(Rc::clone(seat)), bad_link());
         room.peers[index].frame_time = ms(16);
     }
     room.run_until(secs(10), |room| room.peers.iter().all(|peer| peer.is_alive()));
@@ -105,9 +103,9 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
                     let is_drawn = seat.drawn.borrow().contains(&pawn.player.unwrap());
                     let body = to_metres(pawn.position).xz();
                     if !is_visible(seat.eye.get(), body, half_width) {
-                        *absent = if is_drawn { *absent } else { Some(room.now) };
+                        *absent = if is_drawn { *absent } else { Some(room.now()) };
                     } else if let Some(at) = absent.take() {
-                        leads.push(is_drawn.then(|| room.now - at - ms(16)));
+                        leads.push(is_drawn.then(|| room.now() - at - ms(16)));
                         counts[usize::from(moves(viewer)) + 2 * usize::from(moves(enemy)) - 1] += 1;
                     }
                 }
@@ -128,7 +126,7 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
 }
 
 /// One of `class` this far behind the corner, who faces it, and a soldier well behind its other face.
-fn at_the_corner(class: &str, behind: f32) -> Match {
+fn at_the_corner(class: &str, behind: f32) -> Harness {
     let level = format!(
         "box = [{{ min = [-60, 0, -60], max = [0, 9, 0] }}]
         spawn = [{{ at = [-{behind}, 0, 1], team = 'red' }}, {{ at = [1, 0, -20], team = 'blue' }}]"
@@ -146,14 +144,14 @@ fn a_dash_from_rest_round_a_corner_is_drawn_in_time_by_both() {
         let mut room = at_the_corner(class, behind);
         let seats: [Rc<Seat>; 2] = Default::default();
         for (peer, seat) in room.peers.iter_mut().zip(&seats) {
-            (peer.pilot, peer.frame_time) = (pilot(Rc::clone(seat)), ms(16));
+            (peer.controller, peer.frame_time) = (controller(Rc::clone(seat)), ms(16));
         }
         room.run(ms(500));
         let half_width =
             room.server.world().game().rules().body_size(&room.pawn(0)).unwrap().x / 2.0;
         give_cast(&mut room, 0, ability);
         for (viewer, seat) in seats.iter().enumerate() {
-            let body = |room: &Match| to_metres(room.pawn(1 - viewer).position).xz();
+            let body = |room: &Harness| to_metres(room.pawn(1 - viewer).position).xz();
             room.run_until(secs(1), |room| is_visible(seat.eye.get(), body(room), half_width));
             if !seat.drawn.borrow().contains(&room.pawn(1 - viewer).player.unwrap()) {
                 late.push((ability, behind, viewer));
@@ -167,7 +165,7 @@ fn a_dash_from_rest_round_a_corner_is_drawn_in_time_by_both() {
 fn a_dash_widens_the_look_ahead_only_while_it_is_ready() {
     let mut room = at_the_corner("dasher", 3.5);
     assert!(shows(&room, 0, 1));
-    room.peers[0].pilot = Pilot::Hold(facing(Vec3::NEG_Z));
+    room.peers[0].controller = Controller::Hold(facing(Vec3::NEG_Z));
     room.run(ms(200));
     give_cast(&mut room, 0, "dash");
     room.run(secs(2));
@@ -184,7 +182,7 @@ fn a_leap_from_rest_over_a_wall_finds_the_enemy_drawn() {
     let seen = Rc::new(Cell::new(None));
     let first_sight = Rc::clone(&seen);
     room.peers[0].frame_time = ms(16);
-    room.peers[0].pilot = Pilot::render(move |frame, _| {
+    room.peers[0].controller = Controller::render(move |frame, _| {
         if first_sight.get().is_none() && frame.camera.is_some_and(|it| it.eye.y > 3.8) {
             let mut teams = frame.entities.iter().map(|it| it.state.team);
             first_sight.set(Some(teams.any(|team| team == Some(TeamId(1)))));

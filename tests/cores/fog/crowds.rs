@@ -6,16 +6,14 @@ use gavel_ai::Behavior;
 use gavel_protocol::{Event, TickRate, to_metres};
 use gavel_server::core::CoreConfig;
 use gavel_sim::{Game, Source, World};
+use gavel_testkit::{Controller, Harness, Impairment, connection, ms, secs};
 use glam::Vec3;
 
 use super::{facing, room_with, shows};
-use crate::{
-    harness::{Faults, Match, Pilot, connection, ms, secs},
-    range::bad_link,
-};
+use crate::range::bad_link;
 
 /// Two ranks of 16 with a wall between them, which ends half way along.
-fn ranks(sight_rays: usize) -> Match {
+fn ranks(sight_rays: usize) -> Harness {
     let spawns = (0..32).map(|n| {
         let (x, team) = [(-5, "red"), (5, "blue")][n % 2];
         format!("{{ at = [{x}, 0, {}], team = '{team}' }},", n as i32 / 2 * 4 - 31)
@@ -27,7 +25,7 @@ fn ranks(sight_rays: usize) -> Match {
     let mut config = CoreConfig::default();
     (config.sight_rays, config.max_players) = (sight_rays, 32);
     let mut room = room_with("", &level, config);
-    (0..32).for_each(|_| _ = room.connect(Pilot::idle(), Faults::default()));
+    (0..32).for_each(|_| _ = room.connect(Controller::idle(), Impairment::default()));
     room.run_until(secs(10), |room| room.peers.iter().all(|peer| peer.is_alive()));
     room
 }
@@ -56,8 +54,8 @@ fn the_ray_budget_holds_with_a_crowd_and_shows_nothing_that_is_hidden() {
 
 #[test]
 fn in_the_field_each_of_300_is_told_of_its_surroundings_within_the_budget() {
-    let mut room = Match::configured("field", |config| config.max_players = 300);
-    (0..300).for_each(|_| _ = room.connect(Pilot::idle(), Faults::default()));
+    let mut room = Harness::configured("field", |config| config.max_players = 300);
+    (0..300).for_each(|_| _ = room.connect(Controller::idle(), Impairment::default()));
     // They have said hello. Views are made whether or not they are read.
     room.run(ms(1));
     room.peers.iter_mut().for_each(|peer| peer.frozen = true);
@@ -77,8 +75,8 @@ fn in_the_field_each_of_300_is_told_of_its_surroundings_within_the_budget() {
 
 #[test]
 fn a_game_that_hides_nothing_shares_one_encoding_and_casts_no_ray() {
-    let mut room = Match::of("swarm");
-    (0..8).for_each(|_| _ = room.connect(Pilot::Circle, Faults::default()));
+    let mut room = Harness::of("swarm");
+    (0..8).for_each(|_| _ = room.connect(Controller::Circle, Impairment::default()));
     room.run(secs(1));
     let (encodings, ticks) = (room.stats().encodings, room.stats().ticks);
     room.run(secs(1));
@@ -97,7 +95,7 @@ fn when_a_view_does_not_fit_the_near_and_dangerous_are_freshest_and_none_starves
     let level =
         format!("spawn = [{{ at = [0, 0, 0], team = 'red' }}, {}]", spawns.collect::<String>());
     let mut room = room_with("fog = false", &level, CoreConfig::default());
-    (0..24).for_each(|_| _ = room.connect(Pilot::idle(), Faults::default()));
+    (0..24).for_each(|_| _ = room.connect(Controller::idle(), Impairment::default()));
     room.run_until(secs(10), |room| room.peers.iter().all(|peer| peer.is_alive()));
     let places: Vec<_> = (0..24).map(|it| to_metres(room.pawn(it).position)).collect();
     let me = places.iter().position(|at| at.length() < 1.0).unwrap();
@@ -111,7 +109,7 @@ fn when_a_view_does_not_fit_the_near_and_dangerous_are_freshest_and_none_starves
         for (index, peer) in room.peers.iter_mut().enumerate().filter(|&(index, _)| index != me) {
             let tremble = Vec3::new(tick as f32, 0.0, tick as f32 * 1.7) % 0.1;
             let way = places[index].normalize() * if aims(index) { -1.0 } else { 1.0 };
-            peer.pilot = Pilot::Hold(facing(way + tremble));
+            peer.controller = Controller::Hold(facing(way + tremble));
         }
         room.run(ms(17));
         let view = room.peers[me].core.view().unwrap();
@@ -132,15 +130,15 @@ fn when_a_view_does_not_fit_the_near_and_dangerous_are_freshest_and_none_starves
 
 /// Plays on, and counts the times that an enemy's head came into the line of a predicted eye: those
 /// when the client lacked it, and all. A new life on either side is no sighting.
-fn count_sightings(room: &mut Match, time: Duration) -> (usize, usize) {
-    let (end, rules) = (room.now + time, room.server.world().game().rules().clone());
+fn count_sightings(room: &mut Harness, time: Duration) -> (usize, usize) {
+    let (end, rules) = (room.now() + time, room.server.world().game().rules().clone());
     let (mut was_hidden, mut born, mut truth) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     let (mut late, mut sightings) = (0, 0);
-    while room.now < end {
+    while room.now() < end {
         room.run(ms(16));
         room.server.world().entities(&mut truth);
         truth.retain(|it| {
-            it.player.is_some() && *born.entry(it.id).or_insert(room.now) + ms(300) < room.now
+            it.player.is_some() && *born.entry(it.id).or_insert(room.now()) + ms(300) < room.now()
         });
         for client in room.peers.iter().map(|peer| &peer.core) {
             let Some(me) = client.predicted() else { continue };
@@ -168,8 +166,9 @@ fn bots_fight_about_as_well_under_fog() {
         );
         let source = Source::embedded("arena").unwrap().with_file("game.toml", manifest);
         let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
-        let mut room = Match::new(World::new(game, 1), CoreConfig::default());
-        (0..8).for_each(|seed| _ = room.connect(Pilot::bot(Behavior::Fight, seed), bad_link()));
+        let mut room = Harness::new(World::new(game, 1), CoreConfig::default());
+        (0..8)
+            .for_each(|seed| _ = room.connect(Controller::bot(Behavior::Fight, seed), bad_link()));
         let (late, sightings) = count_sightings(&mut room, secs(40));
         (0..8).for_each(|index| room.assert_in_step(index));
         let kills = room.count_told(|it| matches!(it, Event::Died { killer: Some(_), .. }));
@@ -189,8 +188,8 @@ fn bots_fight_about_as_well_under_fog() {
 
 #[test]
 fn with_few_snapshots_players_take_turns_and_a_close_loses_no_event() {
-    let mut room = Match::configured("arena", |config| config.send_rate = Some(2));
-    let players = [(); 3].map(|()| room.connect(Pilot::idle(), Faults::default()));
+    let mut room = Harness::configured("arena", |config| config.send_rate = Some(2));
+    let players = [(); 3].map(|()| room.connect(Controller::idle(), Impairment::default()));
     room.run(secs(3));
     let mut sent = room.stats().snapshots;
     room.watch(secs(1), |room| {
@@ -202,7 +201,7 @@ fn with_few_snapshots_players_take_turns_and_a_close_loses_no_event() {
     room.run_until(secs(1), |room| room.stats().snapshots == sent + 3);
     room.server.handle_disconnect(connection(players[0]));
     room.run(ms(50));
-    let has_heard = |room: &Match| room.peers[players[1]].core.roster().count() == 2;
+    let has_heard = |room: &Harness| room.peers[players[1]].core.roster().count() == 2;
     assert!(!has_heard(&room), "the event did not wait for a snapshot");
     room.shutdown();
     room.run(ms(1));

@@ -2,10 +2,10 @@
 
 use gavel_protocol::{Actor, BlockerKind, Event, SoundKind, to_metres};
 use gavel_sim::defs::Verb;
+use gavel_testkit::{Harness, ms, secs};
 use glam::Vec3;
 
 use super::{seated, shows, walking};
-use crate::harness::{Match, ms, secs};
 
 const HIDER: usize = 1;
 const PLACES: &str = "
@@ -23,19 +23,19 @@ const PLACES: &str = "
     hide = { sees_out = true }";
 
 /// A red seeker at `x`, and a blue hider between the two places.
-fn room(interest: &str, x: f32) -> Match {
+fn room(interest: &str, x: f32) -> Harness {
     let level = format!(
         "spawn = [{{ at = [{x}, 0, 0], team = 'red' }}, {{ at = [1.5, 0, 0], team = 'blue' }}]"
     );
     seated(&format!("{interest}\n{PLACES}"), &level, &["soldier"; 2])
 }
 
-fn ask(room: &mut Match, who: usize, verb: Verb, prop: u16) {
+fn ask(room: &mut Harness, who: usize, verb: Verb, prop: u16) {
     room.peers[who].core.give_intent(verb.intent().with_subject(prop)).unwrap();
     room.run(ms(600));
 }
 
-fn is_concealed(room: &Match, who: usize, from: usize) -> bool {
+fn is_concealed(room: &Harness, who: usize, from: usize) -> bool {
     let actor = |it| Actor { entity: room.pawn(it).id, player: room.pawn(it).player };
     room.server.world().is_concealed_from(actor(who), actor(from))
 }
@@ -67,7 +67,7 @@ fn out_of_earshot_no_byte_tells_where_an_enemy_hid() {
         ask(&mut room, HIDER, Verb::Hide, prop);
         ask(&mut room, HIDER, then, 0);
         room.run(secs(3));
-        room.tapped.take().unwrap()
+        room.network.tapped.take().unwrap()
     };
     assert!(sent(0, Verb::HoldBreath) == sent(1, Verb::ReleaseBreath));
     assert!(sent(0, Verb::Peek) != sent(1, Verb::Peek));
@@ -82,11 +82,14 @@ fn a_hiders_heart_tells_nothing_of_an_enemy_behind_a_wall() {
         let mut room = seated(PLACES, &level, &["soldier"; 2]);
         ask(&mut room, 0, Verb::Hide, 0);
         if comes_near {
-            room.peers[1].pilot = walking(Vec3::Z);
+            room.peers[1].controller = walking(Vec3::Z);
         }
         room.run(secs(3));
         let rules = room.server.world().game().rules();
-        (room.peers[0].core.character().unwrap().heart_rate(rules), room.tapped.take().unwrap())
+        (
+            room.peers[0].core.character().unwrap().heart_rate(rules),
+            room.network.tapped.take().unwrap(),
+        )
     };
     let wall = "box = [{ min = [4, 0, -60], max = [4.2, 9, 60] }]";
     assert!(run(wall, true) == run(wall, false));
@@ -95,7 +98,7 @@ fn a_hiders_heart_tells_nothing_of_an_enemy_behind_a_wall() {
 
 #[test]
 fn breathing_is_heard_nearby_but_not_while_it_is_held_and_a_gasp_is_heard_further() {
-    let heard = |room: &mut Match, time, wanted| {
+    let heard = |room: &mut Harness, time, wanted| {
         room.peers[0].events.clear();
         room.run(time);
         room.peers[0].count(|event| {

@@ -1,22 +1,20 @@
 //! What an unseen enemy does changes no byte that a client is sent, but for the permitted leaks.
 
 use gavel_protocol::{Buttons, EntityId, Event, SoundKind, to_metres};
+use gavel_testkit::{Controller, Harness, Tapped, ms, secs};
 use glam::Vec3;
 
 use super::{SPAWNS, facing, seated, shows, walking, walled};
-use crate::{
-    harness::{Match, Pilot, Tapped, ms, secs},
-    range::{cast, give_cast},
-};
+use crate::range::{cast, give_cast};
 
 const VEIL: &str = "concealing_tags = ['Veiled']";
 
 /// All that the first client is sent, from its join until 2 s after `act`.
-fn sent(mut room: Match, act: impl FnOnce(&mut Match)) -> (Tapped, Match) {
+fn sent(mut room: Harness, act: impl FnOnce(&mut Harness)) -> (Tapped, Harness) {
     act(&mut room);
     room.run(secs(2));
     room.assert_in_step(0);
-    (room.tapped.take().unwrap(), room)
+    (room.network.tapped.take().unwrap(), room)
 }
 
 #[test]
@@ -25,15 +23,16 @@ fn moving_a_hidden_silent_enemy_changes_no_byte() {
     let runs = |interest| {
         let along_the_wall = facing(Vec3::new(-1.0, 0.0, -1.0)).moving(127, 0);
         let pilots = [
-            Pilot::idle(),
-            Pilot::Circle,
-            Pilot::Hold(away.holding(Buttons::SPRINT)),
-            Pilot::Hold(away.holding(Buttons::CROUCH)),
-            Pilot::Hold(along_the_wall.holding(Buttons::JUMP)),
+            Controller::idle(),
+            Controller::Circle,
+            Controller::Hold(away.holding(Buttons::SPRINT)),
+            Controller::Hold(away.holding(Buttons::CROUCH)),
+            Controller::Hold(along_the_wall.holding(Buttons::JUMP)),
         ];
-        pilots.map(|pilot| {
+        pilots.map(|controller| {
             let (bytes, room) = sent(walled(interest, 2), |room| {
-                (room.peers[0].pilot, room.peers[1].pilot) = (walking(Vec3::NEG_Z), pilot);
+                (room.peers[0].controller, room.peers[1].controller) =
+                    (walking(Vec3::NEG_Z), controller);
             });
             (bytes, room.pawn(1).position)
         })
@@ -53,7 +52,8 @@ fn unseen_things_spawn_act_and_despawn_and_nothing_reaches_the_client() {
     let run = |interest, is_busy| {
         sent(walled(interest, 2), |room| {
             if is_busy {
-                room.peers[1].pilot = Pilot::Hold(facing(Vec3::NEG_X).holding(Buttons::FIRE));
+                room.peers[1].controller =
+                    Controller::Hold(facing(Vec3::NEG_X).holding(Buttons::FIRE));
                 give_cast(room, 1, "conjure");
             }
         })
@@ -70,12 +70,12 @@ fn unseen_things_spawn_act_and_despawn_and_nothing_reaches_the_client() {
 fn shots_are_heard_coarsely_and_only_within_earshot() {
     let heard = |interest, steps| {
         let mut room = walled(interest, 2);
-        room.peers[1].pilot = walking(Vec3::X);
+        room.peers[1].controller = walking(Vec3::X);
         room.run(ms(steps));
-        room.peers[1].pilot = Pilot::idle();
+        room.peers[1].controller = Controller::idle();
         room.run(ms(800 - steps));
         let (bytes, room) = sent(room, |room| {
-            room.peers[1].pilot = Pilot::Hold(facing(Vec3::X).holding(Buttons::FIRE));
+            room.peers[1].controller = Controller::Hold(facing(Vec3::X).holding(Buttons::FIRE));
         });
         let sounds = room.peers[0].events.iter().filter_map(|event| match *event {
             Event::Heard { kind: SoundKind::Shot, near } => Some(to_metres(near)),
@@ -110,10 +110,12 @@ fn hitting_an_unseen_enemy_is_like_missing_it() {
     let run = |interest, dodges| {
         let mut room = seated(interest, level, &["soldier", "ghost"]);
         if dodges {
-            room.peers[1].pilot = walking(Vec3::Z);
+            room.peers[1].controller = walking(Vec3::Z);
         }
         room.run(ms(600));
-        sent(room, |room| room.peers[0].pilot = Pilot::Hold(facing(Vec3::X).holding(Buttons::FIRE)))
+        sent(room, |room| {
+            room.peers[0].controller = Controller::Hold(facing(Vec3::X).holding(Buttons::FIRE))
+        })
     };
     let is_hit = |event: &Event| matches!(event, Event::Damaged { .. });
     let ((hit, room), (missed, dodged)) = (run(VEIL, false), run(VEIL, true));

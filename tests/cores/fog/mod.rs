@@ -9,18 +9,14 @@ mod relevance;
 mod reuse;
 mod spectators;
 
-use std::sync::Arc;
-
 use gavel_client_sim::ClientConfig;
-use gavel_protocol::{Angle, Input, TickRate};
+use gavel_protocol::{Angle, Input};
 use gavel_server::core::CoreConfig;
-use gavel_sim::{Game, Source, World};
+use gavel_sim::{Source, World};
+use gavel_testkit::{Controller, Harness, load, ms, secs};
 use glam::Vec3;
 
-use crate::{
-    harness::{Match, Pilot, ms, secs},
-    range::bad_link,
-};
+use crate::range::bad_link;
 
 const BOUNDS: &str = "version = 1\nbounds = { min = [-60, 0, -60], max = [60, 9, 60] }\n";
 /// Between the teams, from far north to 6 m south of them.
@@ -37,12 +33,8 @@ fn source(interest: &str, level: &str) -> Source {
         .with_file("level.toml", [BOUNDS, level].concat())
 }
 
-fn load(source: &Source) -> Arc<Game> {
-    Game::load(source, TickRate::DEFAULT).into_game().unwrap_or_else(|error| panic!("{error}"))
-}
-
-fn room_with(interest: &str, level: &str, config: CoreConfig) -> Match {
-    Match::new(World::new(load(&source(interest, level)), 1), config)
+fn room_with(interest: &str, level: &str, config: CoreConfig) -> Harness {
+    Harness::new(World::new(load(&source(interest, level)), 1), config)
 }
 
 fn player(class: &str) -> ClientConfig {
@@ -52,18 +44,18 @@ fn player(class: &str) -> ClientConfig {
 }
 
 /// Idle players of these classes on bad links, red and blue in turn.
-fn seated(interest: &str, level: &str, classes: &[&str]) -> Match {
+fn seated(interest: &str, level: &str, classes: &[&str]) -> Harness {
     let mut room = room_with(interest, level, CoreConfig::default());
-    room.tapped = Some(Default::default());
+    room.network.tapped = Some(Default::default());
     for class in classes {
-        room.connect_as(player(class), Pilot::idle(), bad_link());
+        room.connect_as(player(class), Controller::idle(), bad_link());
     }
     room.run_until(secs(10), |room| room.peers.iter().all(|peer| peer.is_alive()));
     room.run(ms(500));
     room
 }
 
-fn walled(interest: &str, players: usize) -> Match {
+fn walled(interest: &str, players: usize) -> Harness {
     seated(interest, &[WALL, SPAWNS].concat(), &vec!["soldier"; players])
 }
 
@@ -71,12 +63,12 @@ fn facing(way: Vec3) -> Input {
     Input::looking(Angle::facing(way).0, Angle::default())
 }
 
-fn walking(way: Vec3) -> Pilot {
-    Pilot::Hold(facing(way).moving(127, 0))
+fn walking(way: Vec3) -> Controller {
+    Controller::Hold(facing(way).moving(127, 0))
 }
 
 /// Whether the client's view holds the other's pawn.
-fn shows(room: &Match, viewer: usize, other: usize) -> bool {
+fn shows(room: &Harness, viewer: usize, other: usize) -> bool {
     let player = room.peers[other].core.player();
     room.peers[viewer].core.entities().iter().any(|it| it.player == player)
 }

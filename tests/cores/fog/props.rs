@@ -4,13 +4,11 @@ use gavel_client_sim::ClientConfig;
 use gavel_protocol::{Event, PropId, PropPose, stream::ResumeSecret};
 use gavel_server::core::{CoreConfig, NextGame};
 use gavel_sim::defs::Verb;
+use gavel_testkit::{Controller, Harness, Tapped, load, ms, secs};
 use glam::Vec3;
 
-use super::{SPAWNS, WALL, load, player, room_with, seated, source, walking, walled};
-use crate::{
-    harness::{Match, Pilot, Tapped, ms, secs},
-    range::bad_link,
-};
+use super::{SPAWNS, WALL, player, room_with, seated, source, walking, walled};
+use crate::{range::bad_link, skirmish::choose};
 
 const DOOR: PropId = PropId(0);
 const BLUE: usize = 1;
@@ -33,24 +31,24 @@ fn door(more: &str) -> String {
 
 const OPENS: &str = "use.play = 'Open'\n";
 
-fn use_door(room: &mut Match, who: usize) {
+fn use_door(room: &mut Harness, who: usize) {
     room.peers[who].core.give_intent(Verb::Interact.intent().with_subject(DOOR.0)).unwrap();
 }
 
 /// The door's pose on the server's tick: as the server has it, and as the client does.
-fn poses(room: &Match, client: usize) -> [PropPose; 2] {
+fn poses(room: &Harness, client: usize) -> [PropPose; 2] {
     let world = room.server.world();
     [world.room_state(), room.peers[client].core.room_state().unwrap()]
         .map(|it| it.waypoint(DOOR, world.tick(), 0.0, world.game().rules()).pose)
 }
 
-fn is_right(room: &Match, client: usize) -> bool {
+fn is_right(room: &Harness, client: usize) -> bool {
     let [truth, told] = poses(room, client);
     truth == told
 }
 
 /// Whether red's bytes differ with blue's use of the door. `then` plays on from 3 s after it.
-fn shows(data: &str, then: impl Fn(&mut Match)) -> bool {
+fn shows(data: &str, then: impl Fn(&mut Harness)) -> bool {
     let run = |is_used: bool| -> Tapped {
         let mut room = walled(data, 2);
         if is_used {
@@ -60,14 +58,14 @@ fn shows(data: &str, then: impl Fn(&mut Match)) -> bool {
         assert_eq!(room.server.world().room_state().playback(DOOR).is_some(), is_used);
         then(&mut room);
         room.assert_in_step(0);
-        room.tapped.take().unwrap()
+        room.network.tapped.take().unwrap()
     };
     run(true) != run(false)
 }
 
 /// Red walks to where it can see past the wall's end, and so the door.
-fn round_the_wall(room: &mut Match, mut check: impl FnMut(&mut Match)) {
-    room.peers[0].pilot = walking(Vec3::Z);
+fn round_the_wall(room: &mut Harness, mut check: impl FnMut(&mut Harness)) {
+    room.peers[0].controller = walking(Vec3::Z);
     room.watch(secs(4), &mut check);
 }
 
@@ -93,7 +91,7 @@ fn a_door_left_open_does_not_tell_when_it_was_opened() {
         room.run(ms(4000 - after));
         round_the_wall(&mut room, |_| {});
         assert!(is_right(&room, 0));
-        room.tapped.take().unwrap()
+        room.network.tapped.take().unwrap()
     };
     assert!(run(100) == run(1500));
 }
@@ -157,7 +155,7 @@ fn an_unseen_wind_is_predicted() {
     room.run(secs(3));
     assert!(!is_right(&room, 0));
     let before = room.peers[0].core.stats().corrections;
-    room.peers[0].pilot = walking(Vec3::NEG_Z);
+    room.peers[0].controller = walking(Vec3::NEG_Z);
     room.run(secs(4));
     assert!(room.peers[0].core.predicted().unwrap().position().x > -4.0, "it was blown aside");
     assert_eq!(room.peers[0].core.stats().corrections, before);
@@ -205,10 +203,10 @@ fn a_cutscene_shows_what_its_camera_sees() {
 fn joining_resuming_and_reloading_tell_of_the_door_only_those_who_see_it() {
     let (data, level) = (door(OPENS), [WALL, SPAWNS].concat());
     let mut room = room_with(&data, &level, CoreConfig::default());
-    let join = |room: &mut Match, secret: u8| {
+    let join = |room: &mut Harness, secret: u8| {
         let mut config: ClientConfig = player("soldier");
         config.secret = Some(ResumeSecret::new([secret; 32]));
-        let index = room.connect_as(config, Pilot::idle(), bad_link());
+        let index = room.connect_as(config, Controller::idle(), bad_link());
         room.run_until(secs(10), |room| room.peers[index].core.player().is_some());
         index
     };
@@ -216,7 +214,7 @@ fn joining_resuming_and_reloading_tell_of_the_door_only_those_who_see_it() {
     room.run_until(secs(10), |room| room.peers.iter().all(|peer| peer.is_alive()));
     use_door(&mut room, blue);
     room.run(secs(2));
-    let check = |room: &mut Match, [red, blue]: [usize; 2], what: &str| {
+    let check = |room: &mut Harness, [red, blue]: [usize; 2], what: &str| {
         room.run(secs(2));
         assert!(room.peers[red].core.room_state().unwrap().playback(DOOR).is_none(), "{what}");
         assert!(is_right(room, blue) && !is_right(room, red), "{what}");
@@ -234,7 +232,7 @@ fn joining_resuming_and_reloading_tell_of_the_door_only_those_who_see_it() {
 #[test]
 fn a_spectator_sees_the_door_as_late_as_the_one_who_opens_it() {
     let mut room = walled(&format!("spectator_delay = 2\n{}", door(OPENS)), 2);
-    let spectator = room.choose(None, true);
+    let spectator = choose(&mut room, None, true);
     use_door(&mut room, BLUE);
     let mut truths = Vec::new();
     room.watch(secs(4), |room| {
@@ -250,14 +248,14 @@ fn a_spectator_sees_the_door_as_late_as_the_one_who_opens_it() {
 fn one_who_stops_watching_keeps_the_past_until_it_sees_the_present() {
     for is_seen in [false, true] {
         let mut room = walled(&format!("spectator_delay = 1\n{}", door("use.play = '@Next'")), 2);
-        let watcher = room.choose(None, true);
+        let watcher = choose(&mut room, None, true);
         use_door(&mut room, BLUE);
         room.run(secs(3));
         room.peers[watcher].core.give_intent(Verb::Play.intent()).unwrap();
         use_door(&mut room, BLUE);
         room.run(secs(2));
         if is_seen {
-            room.peers[watcher].pilot = walking(Vec3::Z);
+            room.peers[watcher].controller = walking(Vec3::Z);
         }
         room.run(secs(4));
         assert_eq!(poses(&room, watcher)[0], PropPose::default());

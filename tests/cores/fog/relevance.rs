@@ -1,15 +1,16 @@
 //! Who is told of what, and how a view follows that through loss.
 
 use gavel_protocol::{AreaId, Buttons, EntityKind, Event, to_metres};
+use gavel_testkit::{Controller, Harness, Impairment, ms, secs};
 use glam::Vec3;
 
 use super::{SPAWNS, facing, seated, shows, walking, walled};
 use crate::{
-    harness::{Match, Pilot, ms, secs},
-    range::give_cast,
+    range::{bad_link, give_cast},
+    skirmish::choose,
 };
 
-fn areas(room: &Match, index: usize) -> Vec<&str> {
+fn areas(room: &Harness, index: usize) -> Vec<&str> {
     let core = &room.peers[index].core;
     let areas = core.entities().iter().filter(|it| it.kind == EntityKind::Area);
     areas.map(|it| core.rules().unwrap().areas().name(AreaId(it.def))).collect()
@@ -18,8 +19,8 @@ fn areas(room: &Match, index: usize) -> Vec<&str> {
 #[test]
 fn each_relevance_reaches_its_own_audience() {
     let mut room = walled("range = 15", 4);
-    room.peers[3].pilot = walking(Vec3::X);
-    room.peers[2].pilot = walking(Vec3::NEG_X);
+    room.peers[3].controller = walking(Vec3::X);
+    room.peers[2].controller = walking(Vec3::NEG_X);
     give_cast(&mut room, 0, "plant");
     room.run(secs(5));
     assert_eq!(areas(&room, 0), ["mark", "rally", "smoke", "beacon"], "its owner");
@@ -37,9 +38,9 @@ fn things_come_into_range_nearer_than_they_leave_it() {
     {
         let mut room = seated(interest, SPAWNS, &["soldier"; 3]);
         let mut walk_until = |way, is_meant: bool| {
-            room.peers[other].pilot = walking(way);
+            room.peers[other].controller = walking(way);
             let (viewer, id) = (room.peers[0].core.player().unwrap(), room.pawn(other).id);
-            let meant = |room: &Match| room.server.view_of(viewer).unwrap().get(id).is_some();
+            let meant = |room: &Harness| room.server.view_of(viewer).unwrap().get(id).is_some();
             room.run_until(secs(9), |room| meant(room) == is_meant);
             to_metres(room.pawn(0).position - room.pawn(other).position).length()
         };
@@ -56,18 +57,18 @@ fn a_view_converges_when_an_enemy_leaves_and_returns_during_a_loss_burst() {
         let mut room = seated("", level, &["soldier"; 2]);
         let (viewer, before) = (room.peers[0].core.player().unwrap(), room.pawn(1).id);
         assert!(shows(&room, 0, 1));
-        room.link(0).blackout = true;
-        room.peers[1].pilot = walking(Vec3::NEG_Z);
+        room.link(0).set_blackout(true);
+        room.peers[1].controller = walking(Vec3::NEG_Z);
         room.run_until(secs(3), |room| room.server.view_of(viewer).unwrap().get(before).is_none());
-        room.peers[1].pilot = if is_reborn { Pilot::idle() } else { walking(Vec3::Z) };
+        room.peers[1].controller = if is_reborn { Controller::idle() } else { walking(Vec3::Z) };
         if is_reborn {
             give_cast(&mut room, 1, "perish");
         }
         room.run_until(secs(3), |room| room.server.view_of(viewer).unwrap().entities().len() == 2);
 
-        (room.link(0).blackout, room.link(0).faults.loss) = (false, 0.5);
+        room.link(0).impair(Impairment { loss: 0.5, ..bad_link() });
         room.watch(ms(700), |room| room.assert_truthful(0));
-        room.link(0).faults.loss = 0.05;
+        room.link(0).impair(bad_link());
         room.run(ms(500));
         room.assert_in_step(0);
         assert!(shows(&room, 0, 1));
@@ -78,18 +79,18 @@ fn a_view_converges_when_an_enemy_leaves_and_returns_during_a_loss_burst() {
 #[test]
 fn a_spectator_sees_all_but_late() {
     let mut room = walled("spectator_delay = 2", 2);
-    let spectator = room.choose(None, true);
-    room.peers[0].pilot = Pilot::Circle;
+    let spectator = choose(&mut room, None, true);
+    room.peers[0].controller = Controller::Circle;
     room.run(secs(2));
     assert!(shows(&room, spectator, 0) && shows(&room, spectator, 1) && !shows(&room, 0, 1));
 
     let is_shot = |event: &Event| matches!(event, Event::Traced { .. });
-    room.peers[1].pilot = Pilot::Hold(facing(Vec3::X).holding(Buttons::FIRE));
+    room.peers[1].controller = Controller::Hold(facing(Vec3::X).holding(Buttons::FIRE));
     room.run_until(secs(1), |room| room.count_told(is_shot) > 0);
-    let fired = room.now;
+    let fired = room.now();
     room.run_until(secs(3), |room| room.peers[spectator].count(is_shot) > 0);
-    println!("a spectator heard of a shot after {:?}", room.now - fired);
-    assert!((ms(1990)..ms(2050)).contains(&(room.now - fired)));
+    println!("a spectator heard of a shot after {:?}", room.now() - fired);
+    assert!((ms(1990)..ms(2050)).contains(&(room.now() - fired)));
     room.assert_in_step(spectator);
     let shown = room.peers[spectator].core.view().unwrap().get(room.pawn(0).id).unwrap();
     assert_ne!(shown.position, room.pawn(0).position);

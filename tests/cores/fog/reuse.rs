@@ -8,10 +8,10 @@ use gavel_protocol::{
     snapshot::{Outgoing, Receipt, SharedDeltas, SnapshotSender, View},
     to_metres, to_units,
 };
+use gavel_testkit::secs;
 use glam::Vec3;
 
 use super::walled;
-use crate::harness::secs;
 
 const ID: EntityId = EntityId(900);
 
@@ -21,7 +21,7 @@ fn an_id_that_is_reused_during_a_loss_burst_does_not_morph() {
     let (pawn, first) = (room.pawn(0), room.server.world().tick());
     let mut owner_state = Vec::new();
     room.server.world().owner_state(pawn.player.unwrap(), &mut owner_state);
-    let start = secs(1000) + room.now;
+    let start = secs(1000) + room.now();
     let next_intent = IntentSeq(0);
     let client = &mut room.peers[0].core;
 

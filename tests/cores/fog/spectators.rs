@@ -3,12 +3,13 @@
 use gavel_protocol::{Buttons, EntityKind, Event, Input};
 use gavel_server::core::{AuthResult, CoreConfig};
 use gavel_sim::defs::Verb;
+use gavel_testkit::{Controller, Harness, Impairment, connection, ms, secs};
 use glam::Vec3;
 
 use super::{SPAWNS, WALL, facing, player, room_with, seated, shows, walking, walled};
 use crate::{
-    harness::{Faults, Match, Pilot, connection, ms, secs},
     range::{give_cast, range, seat},
+    skirmish::choose,
 };
 
 const DOOR: &str = "[prop.door]
@@ -17,11 +18,11 @@ const DOOR: &str = "[prop.door]
     state = { Shut = {}, Open = { location = [0, 2, 0] } }
     use.play = 'Open'";
 
-fn ask(room: &mut Match, who: usize, verb: Verb) {
+fn ask(room: &mut Harness, who: usize, verb: Verb) {
     room.peers[who].core.give_intent(verb.intent()).unwrap();
 }
 
-fn spectate(room: &mut Match) {
+fn spectate(room: &mut Harness) {
     ask(room, 0, Verb::Spectate);
     room.run_until(secs(1), |room| room.peers[0].core.player_info().unwrap().spectator);
 }
@@ -31,7 +32,8 @@ fn dying_spectating_and_playing_again_tells_nothing_of_an_unseen_enemy() {
     let run = |is_busy| {
         let mut room = walled(&format!("earshot = 0\nspectator_delay = 0\n{DOOR}"), 3);
         if is_busy {
-            room.peers[1].pilot = Pilot::Hold(facing(Vec3::NEG_Z).holding(Buttons::CROUCH));
+            room.peers[1].controller =
+                Controller::Hold(facing(Vec3::NEG_Z).holding(Buttons::CROUCH));
             ask(&mut room, 1, Verb::Interact);
         }
         give_cast(&mut room, 0, "perish");
@@ -43,7 +45,7 @@ fn dying_spectating_and_playing_again_tells_nothing_of_an_unseen_enemy() {
         ask(&mut room, 0, Verb::Play);
         room.run_until(secs(3), |room| room.peers[0].is_alive());
         assert_eq!(room.pawn(0).team, room.pawn(2).team);
-        room.tapped.take().unwrap()
+        room.network.tapped.take().unwrap()
     };
     assert!(run(true) == run(false));
 }
@@ -53,9 +55,9 @@ fn it_sees_and_hears_what_a_team_mate_does_as_it_happens() {
     let mut room = walled(DOOR, 3);
     spectate(&mut room);
     ask(&mut room, 1, Verb::Interact);
-    room.peers[1].pilot = Pilot::Hold(facing(Vec3::X).holding(Buttons::FIRE));
+    room.peers[1].controller = Controller::Hold(facing(Vec3::X).holding(Buttons::FIRE));
     room.run(secs(1));
-    let told = |room: &Match| {
+    let told = |room: &Harness| {
         let count = |is_it: fn(&Event) -> bool| room.peers[0].count(is_it) > 0;
         [
             count(|it| matches!(it, Event::Heard { .. })),
@@ -65,7 +67,7 @@ fn it_sees_and_hears_what_a_team_mate_does_as_it_happens() {
         ]
     };
     assert_eq!(told(&room), [true, false, false, false]);
-    room.peers[2].pilot = walking(Vec3::Z);
+    room.peers[2].controller = walking(Vec3::Z);
     room.run(secs(4));
     assert_eq!(told(&room), [true; 4]);
     room.assert_in_step(0);
@@ -90,7 +92,7 @@ fn the_bots_of_its_team_see_for_it() {
     let mut config = CoreConfig::default();
     config.fill = 4;
     let mut room = room_with("", SPAWNS, config);
-    room.connect_as(player("soldier"), Pilot::idle(), Faults::default());
+    room.connect_as(player("soldier"), Controller::idle(), Impairment::default());
     room.run(secs(3));
     let team = room.pawn(0).team;
     spectate(&mut room);
@@ -103,13 +105,13 @@ fn the_bots_of_its_team_see_for_it() {
 #[test]
 fn a_stranger_loses_the_whole_room_on_the_tick_that_it_joins_in() {
     let mut room = seated("spectator_delay = 0", &[WALL, SPAWNS].concat(), &["soldier"; 2]);
-    let stranger = room.choose(None, true);
+    let stranger = choose(&mut room, None, true);
     assert!(shows(&room, stranger, 0) && shows(&room, stranger, 1));
     let me = room.peers[stranger].core.player().unwrap();
     ask(&mut room, stranger, Verb::Play);
     room.run_until(secs(1), |room| !room.server.world().info(me).unwrap().spectator);
     let team = room.server.world().info(me).unwrap().team;
-    let sees_no_enemy = |room: &mut Match| {
+    let sees_no_enemy = |room: &mut Harness| {
         assert!(room.server.view_of(me).unwrap().entities().iter().all(|it| it.team == team));
     };
     sees_no_enemy(&mut room);
@@ -125,9 +127,12 @@ fn with_a_players_token_and_no_side_it_is_shown_nobody() {
         let mut room = walled("spectator_delay = 0", 2);
         let (mut config, mut auth) = (player("soldier"), AuthResult::default());
         (config.spectator, auth.identity, auth.watch_only) = (true, Some("ann".into()), watch_only);
-        let watcher =
-            room.connect_as(config, Pilot::render(|_, _| Input::default()), Faults::default());
-        room.server.handle_authenticated(connection(watcher), auth, room.now);
+        let watcher = room.connect_as(
+            config,
+            Controller::render(|_, _| Input::default()),
+            Impairment::default(),
+        );
+        room.server.handle_authenticated(connection(watcher), auth, room.now());
         room.run(secs(1));
         room.assert_in_step(watcher);
         assert_eq!(room.peers[watcher].core.entities().len(), if watch_only { 2 } else { 0 });
@@ -139,7 +144,7 @@ fn with_no_teams_it_is_shown_only_what_its_corpse_sees() {
     let mut room =
         range("interest.spectator_delay = 0\nprop.wall = { at = [0, 0, -7], size = [400, 20, 1] }");
     // With only one left, the match would be decided.
-    seat(&mut room, [Faults::default(); 3]);
+    seat(&mut room, [Impairment::default(); 3]);
     spectate(&mut room);
     room.watch(secs(2), |room| assert!(!shows(room, 0, 1)));
     room.assert_in_step(0);

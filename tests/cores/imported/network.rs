@@ -3,22 +3,20 @@
 use gavel_protocol::{Angle, Buttons, Event, Input, stream::MAX_MESSAGE_BYTES};
 use gavel_server::core::CoreConfig;
 use gavel_sim::{Geometry, Level, World};
+use gavel_testkit::{Harness, Impairment, ms, secs};
 use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::{
-    harness::{Faults, Match, ms, secs},
-    range::{played, record, seat},
-};
+use crate::range::{played, record, seat};
 
-fn room<const N: usize>(text: &str) -> (Match, [usize; N]) {
+fn room<const N: usize>(text: &str) -> (Harness, [usize; N]) {
     let game =
         Source::embedded("swarm").unwrap().with_file("game.toml", include_str!("../range.toml"));
     let game = load(&import_into(game, text).unwrap());
-    let mut room = Match::new(World::new(game, 1), CoreConfig::default());
-    let seats = seat(&mut room, [Faults { delay: ms(75), ..Faults::default() }; N]);
+    let mut room = Harness::new(World::new(game, 1), CoreConfig::default());
+    let seats = seat(&mut room, [Impairment { delay: ms(75), ..Impairment::default() }; N]);
     (room, seats)
 }
 

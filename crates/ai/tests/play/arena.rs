@@ -23,7 +23,11 @@ struct Played {
 static ROOMS: LazyLock<[Played; 2]> = LazyLock::new(|| {
     [1, 2].map(|seed| {
         let room = Room::new(&arena(), Behavior::Fight, 12, 0, seed).after(100);
-        Played { roster: room.world.roster().collect(), rules: room.rules, events: room.events }
+        Played {
+            roster: room.rig.world.roster().collect(),
+            rules: room.rig.rules,
+            events: room.rig.events,
+        }
     })
 });
 
@@ -115,6 +119,7 @@ fn fighters_are_seldom_refused() {
 fn eight_bots_finish_a_match_and_begin_another_within_ninety_seconds() {
     let room = Room::new(&arena(), Behavior::Fight, 8, 3, 3).after(90);
     let mut stages: Vec<_> = room
+        .rig
         .events
         .iter()
         .filter_map(|event| match event {
@@ -143,7 +148,7 @@ fn the_switch_to_deathmatch_that_the_game_describes_plays() {
     let lines: Vec<_> = manifest.lines().filter(|line| !line.starts_with("teams =")).collect();
     let source = arena().with_file("game.toml", lines.join("\n"));
     let room = Room::new(&source, Behavior::Fight, 8, 0, 4).after(25);
-    assert!(room.world.roster().all(|player| player.team.is_none()));
+    assert!(room.rig.world.roster().all(|player| player.team.is_none()));
     assert!(room.kills() >= 5, "{}", room.kills());
 }
 
@@ -153,16 +158,17 @@ fn a_class_that_the_bots_have_never_met_is_played_in_full() {
     // Fights come within a bite's reach about once in a match, so one match may have none.
     let mut rooms = (5..15).map(|seed| Room::new(&source, Behavior::Fight, 16, 0, seed).after(45));
     let first = rooms.next().unwrap();
-    let rules = Arc::clone(&first.rules);
+    let rules = Arc::clone(&first.rig.rules);
     let mut unseen = rules.classes()[rules.classes().id("stranger").unwrap()].abilities.clone();
-    let all_landed = [first].into_iter().chain(rooms).flat_map(|room| room.events).any(|event| {
-        if let Event::Damaged { cause: Cause::Ability(id), .. }
-        | Event::Restored { cause: Cause::Ability(id), .. } = event
-        {
-            unseen.retain(|&other| other != id);
-        }
-        unseen.is_empty()
-    });
+    let all_landed =
+        [first].into_iter().chain(rooms).flat_map(|room| room.rig.events).any(|event| {
+            if let Event::Damaged { cause: Cause::Ability(id), .. }
+            | Event::Restored { cause: Cause::Ability(id), .. } = event
+            {
+                unseen.retain(|&other| other != id);
+            }
+            unseen.is_empty()
+        });
     let names: Vec<&str> = unseen.iter().map(|&id| rules.abilities().name(id)).collect();
     assert!(all_landed, "never seen: {names:?}");
 }

@@ -35,7 +35,7 @@ fn it_attacks_reloads_and_goes_back_to_its_patrol_after_the_kill() {
     stage.put(FOE, [0.0, -10.0]).until(8, |it| plan(it) == "kill: reload attack");
     assert_eq!(stage.shots(), 6);
     stage.until(4, |it| it.shots() == 7);
-    stage.wound(FOE, 1.0).until(9, |it| !it.of(FOE).is_alive());
+    stage.wound(FOE, 1.0).until(9, |it| !it.rig.of(FOE).is_alive());
     stage.steps.clear();
     stage.until(3, |it| plan(it) == "patrol: patrol");
     assert!(!stage.has_begun("chase"), "{:?}", stage.steps);
@@ -46,7 +46,7 @@ fn in_a_lull_it_fills_a_half_empty_magazine() {
     let mut stage = cast("", "shooter", "hunter");
     stage.put(FOE, [0.0, -10.0]).until(8, |it| it.shots() == 4);
     stage.wound(FOE, 0.0).until(1, |it| plan(it) == "be_ready: reload");
-    stage.until(3, |it| it.of(BOT).held_weapon().unwrap().magazine() == Some(6));
+    stage.until(3, |it| it.rig.of(BOT).held_weapon().unwrap().magazine() == Some(6));
 }
 
 #[test]
@@ -64,13 +64,15 @@ fn the_hurt_go_back_for_health_that_they_saw_earlier() {
     stage.run(0.5).put(BOT, [5.0, 12.0]).run(0.3);
     assert_eq!(stage.steps, ["patrol"]);
     stage.wound(BOT, 30.0).until(1, |it| plan(it) == "recover: fetch_health");
-    stage.until(8, |it| it.health(BOT) >= 70.0);
+    stage.until(8, |it| it.rig.health(BOT) >= 70.0);
 }
 
 #[test]
 fn it_tops_up_whatever_is_of_use() {
     let mut stage = cast("pickup = [{ kind = 'health', at = [-6, 0, -14] }]", "shooter", "fighter");
-    stage.wound(BOT, 92.0).until(6, |it| it.count(|it| matches!(it, Event::Collected { .. })) > 0);
+    stage
+        .wound(BOT, 92.0)
+        .until(6, |it| it.rig.count(|it| matches!(it, Event::Collected { .. })) > 0);
     assert!(stage.has_begun("fetch_item"));
 }
 
@@ -78,9 +80,9 @@ fn it_tops_up_whatever_is_of_use() {
 fn the_dying_take_cover() {
     let mut stage = cast(WALL, "shooter", "fighter");
     stage.put(FOE, [-2.0, -15.0]).wound(BOT, 10.0).until(1, |it| plan(it) == "escape: take_cover");
-    stage.until(4, |it| it.of(BOT).is_crouched());
-    let rules = stage.world.game().rules();
-    assert!(!rules.level().is_clear(stage.of(FOE).eye(rules), stage.of(BOT).eye(rules)));
+    stage.until(4, |it| it.rig.of(BOT).is_crouched());
+    let rules = stage.rig.world.game().rules();
+    assert!(!rules.level().is_clear(stage.rig.of(FOE).eye(rules), stage.rig.of(BOT).eye(rules)));
 }
 
 #[test]
@@ -95,7 +97,7 @@ fn a_healer_walks_round_a_wall_to_a_hurt_ally() {
     let mut stage = cast(WALL, "cleric", "fighter");
     stage.put(BOT, [5.0, 5.0]).put(ALLY, [5.0, -2.0]).wound(ALLY, 20.0);
     stage.until(1, |it| plan(it) == "help: heal_ally");
-    stage.until(8, |it| it.health(ALLY) >= 50.0);
+    stage.until(8, |it| it.rig.health(ALLY) >= 50.0);
 }
 
 #[test]
@@ -155,5 +157,5 @@ fn an_attack_that_dashes_is_made_at_a_wall_but_not_at_a_brink() {
     }
     let walled =
         fight(&format!("{tower}, {{ min = [-2.5, 0, -4], max = [2.5, 9, -3] }}"), "charger");
-    assert!(walled.health(FOE) < 9000.0);
+    assert!(walled.rig.health(FOE) < 9000.0);
 }

@@ -31,7 +31,8 @@ const SIGNAL: &str = "
     outcomes = [{ flag = 'alarm' }]";
 
 fn is_alarmed(stage: &Stage) -> bool {
-    stage.world.room_state().flag(stage.world.game().rules().flags().id("alarm").unwrap()) == 1
+    stage.rig.world.room_state().flag(stage.rig.world.game().rules().flags().id("alarm").unwrap())
+        == 1
 }
 
 #[test]
@@ -43,10 +44,10 @@ fn a_refused_step_is_set_aside_for_a_dearer_one() {
     let mut unable = design("bare", SIGNAL);
     unable
         .put(FOE, [0.0, -10.0])
-        .until(1, |it| it.count(|it| matches!(it, Event::Refused { .. })) > 0);
+        .until(1, |it| it.rig.count(|it| matches!(it, Event::Refused { .. })) > 0);
     assert!(unable.until(1, |it| it.has_begun("ring")) < 0.1);
     unable.until(6, is_alarmed);
-    assert_eq!(unable.count(|it| matches!(it, Event::Refused { .. })), 1);
+    assert_eq!(unable.rig.count(|it| matches!(it, Event::Refused { .. })), 1);
 }
 
 #[test]
@@ -58,10 +59,10 @@ fn facts_of_health_and_items_lead_it_to_use_a_bandage() {
         action.bind = { ask = 'Action.Consumable.Use', item = 'bandage', needs = 'has_bandage', gives = '!hurt' }",
     );
     assert!(stage.wound(BOT, 30.0).run(1.0).steps.is_empty());
-    let item = stage.world.game().rules().items().id("bandage").unwrap();
-    stage.input.directives.push(Directive::GiveItem { player: BOT, item, count: 3 });
-    stage.until(3, |it| it.health(BOT) >= 60.0);
-    assert_eq!(stage.run(4.0).world.player_state(BOT).unwrap().count(item), 2);
+    let item = stage.rig.world.game().rules().items().id("bandage").unwrap();
+    stage.rig.next.directives.push(Directive::GiveItem { player: BOT, item, count: 3 });
+    stage.until(3, |it| it.rig.health(BOT) >= 60.0);
+    assert_eq!(stage.run(4.0).rig.world.player_state(BOT).unwrap().count(item), 2);
 }
 
 const COMBO: &str = "
@@ -74,14 +75,14 @@ const COMBO: &str = "
 fn abilities_are_used_by_name_in_the_order_of_the_plan() {
     let mut stage = design("cleric", &format!("budget = 1\n{COMBO}"));
     stage.put(FOE, [0.0, -18.0]).run(10.0);
-    let abilities = stage.world.game().rules().abilities();
-    let used = stage.events.iter().filter_map(|event| match event {
+    let abilities = stage.rig.world.game().rules().abilities();
+    let used = stage.rig.events.iter().filter_map(|event| match event {
         Event::AbilityCommitted { ability, .. } => Some(abilities.name(*ability)),
         _ => None,
     });
     let used: Vec<&str> = used.filter(|name| ["ward", "smite"].contains(name)).collect();
     assert_eq!(used, ["ward", "smite"]);
-    assert!(stage.health(FOE) < 9000.0);
+    assert!(stage.rig.health(FOE) < 9000.0);
 }
 
 #[test]
@@ -95,16 +96,16 @@ fn a_mind_goes_on_through_a_reload_that_renumbers_its_abilities() {
             stage.brain = Brain::of_file(MindFile::new("own", format!("version = 1\n{own}")), 1);
         }
         let game = Game::load(&renumbered, TickRate::DEFAULT).into_game().unwrap();
-        stage.run(1.0).input.reload = Some(Reload::new(&renumbered, game.clone()));
+        stage.run(1.0).rig.next.reload = Some(Reload::new(&renumbered, game.clone()));
         assert_ne!(
             game.rules().abilities().id("smite"),
-            stage.world.game().rules().abilities().id("smite")
+            stage.rig.world.game().rules().abilities().id("smite")
         );
-        stage.world.step(&std::mem::take(&mut stage.input));
+        stage.rig.run(1);
         if !from_file {
-            stage.brain.change_mind(Arc::clone(stage.world.game().mind("own").unwrap()));
+            stage.brain.change_mind(Arc::clone(stage.rig.world.game().mind("own").unwrap()));
         }
-        stage.put(FOE, [0.0, -10.0]).until(5, |it| it.health(FOE) < 9000.0);
+        stage.put(FOE, [0.0, -10.0]).until(5, |it| it.rig.health(FOE) < 9000.0);
     }
 }
 

@@ -42,7 +42,7 @@ fn on_old_news_fighters_still_kill_and_the_living_are_seldom_refused() {
         matches!(event, Event::Refused { refusal, .. }
             if refusal.blockers.iter().all(|blocker| blocker.name != "Dead"))
     };
-    let refused: Vec<_> = room.events.iter().filter(while_alive).collect();
+    let refused: Vec<_> = room.rig.events.iter().filter(while_alive).collect();
     assert!(refused.len() <= 8, "{refused:#?}");
 }
 
@@ -69,13 +69,13 @@ fn fighters_hold_fire_behind_a_wall_and_go_around_it() {
         spawn = [{ at = [-4, 0, 0], facing = -90 }, { at = [4, 0, 0], facing = 90 }]";
     let room =
         Room::new(&gunslingers().with_file("level.toml", level), Behavior::Fight, 2, 0, 4).after(1);
-    assert_eq!(room.count(|event| matches!(event, Event::Traced { .. })), 0);
+    assert_eq!(room.rig.count(|event| matches!(event, Event::Traced { .. })), 0);
     assert!(room.after(30).kills() >= 1);
 }
 
 #[test]
 fn the_seed_decides_the_match() {
-    let hash = |seed| Room::new(&arena(), Behavior::Fight, 4, 0, seed).after(4).world.hash();
+    let hash = |seed| Room::new(&arena(), Behavior::Fight, 4, 0, seed).after(4).rig.world.hash();
     assert_eq!(hash(5), hash(5));
     assert_ne!(hash(5), hash(6));
 }
@@ -107,7 +107,7 @@ fn a_lone_fighter_holds_its_fire_and_keeps_out_of_hazards() {
     let room = room.after(90);
     assert!(room.traces[0].iter().any(|(_, me)| me.position().x > 8.0));
     assert!(room.traces[0].iter().all(|(input, _)| !input.buttons.contains(Buttons::FIRE)));
-    assert_eq!(room.count(|event| matches!(event, Event::Damaged { .. })), 0);
+    assert_eq!(room.rig.count(|event| matches!(event, Event::Damaged { .. })), 0);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn an_empty_weapon_is_thrown_away_and_the_next_is_fired() {
         .with_file("level.toml", yard("spawn = [{ at = [-5, 0, 0] }, { at = [5, 0, 0] }]"));
     let room = Room::new(&source, Behavior::Fight, 2, 0, 10).after(4);
     // It may well tread on the empty one later, and so have it again.
-    let revolver = room.rules.weapons().id("revolver").unwrap();
+    let revolver = room.rig.rules.weapons().id("revolver").unwrap();
     let has_only_fired_the_revolver_twice = |(_, me): &(_, Character)| matches!(me.weapons(), [left] if (left.def(), left.magazine()) == (revolver, Some(4)));
     assert!(room.traces.iter().all(|trace| trace.iter().any(has_only_fired_the_revolver_twice)));
 }

@@ -6,7 +6,8 @@ use gavel_ai::{Behavior, Brain, Senses, Sound};
 use gavel_protocol::{
     Command, EntityView, Event, Input, MatchStatus, PlayerId, PlayerInfo, TickRate,
 };
-use gavel_sim::{Character, Game, Join, Rules, Source, TickInput, World};
+use gavel_sim::{Character, Source};
+use gavel_testkit::Rig;
 
 pub const HZ: usize = TickRate::DEFAULT.hz() as usize;
 
@@ -22,9 +23,7 @@ struct Sight {
 }
 
 pub struct Room {
-    pub world: World,
-    pub rules: std::sync::Arc<Rules>,
-    pub events: Vec<Event>,
+    pub rig: Rig,
     /// By bot, then by tick: what it pressed, and what became of it.
     pub traces: Vec<Vec<(Input, Character)>>,
     brains: Vec<Brain>,
@@ -35,15 +34,12 @@ pub struct Room {
 impl Room {
     /// The bots act on what happened `lag` ticks before the last.
     pub fn new(source: &Source, behavior: Behavior, bots: u32, lag: usize, seed: u64) -> Self {
-        let game = Game::load(source, TickRate::DEFAULT).into_game().unwrap();
-        let (rules, mut world) = (game.rules().clone(), World::new(game, seed));
-        let mut input = TickInput::default();
-        input.joins.extend((0..bots).map(|bot| Join::new(PlayerId(bot), format!("bot{bot}"))));
-        world.step(&input);
+        let players: Vec<PlayerId> = (0..bots).map(PlayerId).collect();
+        let mut rig = Rig::new(source, seed, &players);
+        rig.controls.clear();
+        rig.events.clear();
         Self {
-            world,
-            rules,
-            events: Vec::new(),
+            rig,
             traces: vec![Vec::new(); bots as usize],
             brains: (0..bots)
                 .map(|bot| Brain::new(behavior, seed * 100 + u64::from(bot)))
@@ -58,17 +54,13 @@ impl Room {
         self
     }
 
-    pub fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {
-        self.events.iter().filter(|event| wanted(event)).count()
-    }
-
     pub fn kills(&self) -> usize {
-        self.count(|event| matches!(event, Event::Died { killer: Some(_), .. }))
+        self.rig.count(|event| matches!(event, Event::Died { killer: Some(_), .. }))
     }
 
     /// The results hold everybody still, so they do not count.
     pub fn assert_nobody_is_stuck(&self) {
-        let held = self.rules.states().id("InCutscene").unwrap();
+        let held = self.rig.rules.states().id("InCutscene").unwrap();
         for trace in &self.traces {
             for start in (0..trace.len() - 5 * HZ).step_by(HZ) {
                 let (spell, from) = (&trace[start..start + 5 * HZ], trace[start].1.position());
@@ -83,34 +75,28 @@ impl Room {
     }
 
     fn step(&mut self) {
-        let (tick, known) = (self.world.tick().next(), self.sights.pop_front().unwrap());
-        let mut input = TickInput::default();
+        let (tick, known) = (self.rig.world.tick().next(), self.sights.pop_front().unwrap());
         for ((player, brain), me) in (0..).zip(&mut self.brains).zip(&known.characters) {
             let Some(me) = me else { continue };
-            let (status, info) = (&known.status, &known.roster[player as usize]);
             let senses = Senses {
-                nav: None,
-                rules: &self.rules,
-                tick,
                 me,
-                entities: &known.entities,
                 lag: me.clock().until(tick),
-                room_state: self.world.room_state(),
-                status,
-                info: Some(info),
-                player_state: self.world.player_state(PlayerId(player)),
+                status: &known.status,
+                info: Some(&known.roster[player as usize]),
                 heard: &known.sounds[player as usize],
+                ..self.rig.senses(PlayerId(player), &known.entities)
             };
             let decision = brain.think(&senses);
+            // Unlike the rig's own commands, these are for the life that the bot knows of.
             let mut command = Command::new(tick, me.life(), decision.input);
             command.intents = decision.intents;
             command.intents.iter_mut().for_each(|intent| intent.life = me.life());
-            input.commands.push((PlayerId(player), command));
+            self.rig.next.commands.push((PlayerId(player), command));
         }
-        self.events.extend(self.world.step(&input).iter().map(|notice| notice.event.clone()));
+        self.rig.run(1);
 
         let sight = self.look();
-        for (player, command) in input.commands {
+        for (player, command) in &self.rig.last.commands {
             let character = sight.characters[player.0 as usize].clone();
             self.traces[player.0 as usize].extend(character.map(|it| (command.input, it)));
         }
@@ -119,18 +105,19 @@ impl Room {
 
     fn look(&self) -> Sight {
         let (mut sight, mut bytes) = (Sight::default(), Vec::new());
-        self.world.entities(&mut sight.entities);
-        (sight.status, sight.roster) = (self.world.status().clone(), self.world.roster().collect());
+        self.rig.world.entities(&mut sight.entities);
+        (sight.status, sight.roster) =
+            (self.rig.world.status().clone(), self.rig.world.roster().collect());
         for player in 0..self.brains.len() as u32 {
-            self.world.owner_state(PlayerId(player), &mut bytes);
-            let read = || Character::from_bytes(&bytes, &self.rules).unwrap();
+            self.rig.world.owner_state(PlayerId(player), &mut bytes);
+            let read = || Character::from_bytes(&bytes, &self.rig.rules).unwrap();
             let me: Option<Character> = (!bytes.is_empty()).then(read);
-            let heard = self.world.noises().iter().filter(|noise| {
+            let heard = self.rig.world.noises().iter().filter(|noise| {
                 me.as_ref().is_some_and(|me| {
                     let source = sight.entities.iter().find(|it| it.id == noise.source);
                     me.entity() != Some(noise.source)
                         && source.is_none_or(|it| it.team.is_none() || it.team != me.team())
-                        && self.world.is_audible(noise, me.eye(&self.rules))
+                        && self.rig.world.is_audible(noise, me.eye(&self.rig.rules))
                 })
             });
             sight.sounds.push(heard.map(|it| Sound { kind: it.kind, near: it.near() }).collect());

@@ -64,10 +64,10 @@ fn a_lost_enemy_is_chased_to_where_it_was_for_as_long_as_it_is_remembered() {
 /// The foe slips into a locker just in front of the bot, from the far side.
 fn with_a_hider(keys: &str, holds_breath: bool) -> Stage {
     let mut stage = sentry("", &format!("{keys}\n{LOCKER}"));
-    let locker = stage.world.game().rules().props().id("locker").unwrap();
+    let locker = stage.rig.world.game().rules().props().id("locker").unwrap();
     stage.put(BOT, [15.0, -18.0]).put(FOE, [0.0, -4.8]).run(0.2);
     stage.ask(FOE, Verb::Hide.intent().with_subject(locker.0)).run(1.5);
-    assert!(stage.of(FOE).is_hidden() && stage.steps.is_empty());
+    assert!(stage.rig.of(FOE).is_hidden() && stage.steps.is_empty());
     if holds_breath {
         stage.ask(FOE, Verb::HoldBreath.intent()).run(0.1);
     }
@@ -103,7 +103,7 @@ fn aim_error_makes_it_miss() {
         let mut stage = sentry("", keys);
         stage.put(FOE, [0.0, -10.0]).run(20.0);
         assert!(stage.shots() >= 20, "{}", stage.shots());
-        stage.count(|it| matches!(it, Event::Damaged { .. })) as f32 / stage.shots() as f32
+        stage.rig.count(|it| matches!(it, Event::Damaged { .. })) as f32 / stage.shots() as f32
     };
     let (sharp, poor) =
         (share_that_hit("skill.aim_error = 0"), share_that_hit("skill.aim_error = 12"));

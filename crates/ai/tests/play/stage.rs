@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use gavel_ai::{Brain, NavMesh, Senses, Sound};
-use gavel_protocol::{
-    Angle, Command, EntityKind, EntityView, Event, Input, Intent, PlayerId, TeamId, TickRate,
-    to_units,
-};
-use gavel_sim::defs::HEALTH;
-use gavel_sim::{Character, Directive, Game, Join, Source, TickInput, World};
+use gavel_protocol::{Angle, EntityKind, Event, Input, Intent, PlayerId, TeamId};
+use gavel_sim::{Join, Source, defs::HEALTH};
+use gavel_testkit::{Rig, load};
 use glam::Vec3;
 
 use crate::room::HZ;
@@ -53,63 +50,45 @@ pub fn at([x, z]: [f32; 2]) -> Vec3 {
 }
 
 pub struct Stage {
-    pub world: World,
+    pub rig: Rig,
     pub brain: Brain,
-    pub events: Vec<Event>,
     /// Each step that it has begun, in order.
     pub steps: Vec<String>,
     pub path: Vec<Vec3>,
     pub looks: usize,
-    pub input: TickInput,
     mesh: NavMesh,
-    asked: Vec<(PlayerId, Intent)>,
 }
 
 impl Stage {
     /// The bot stands in the middle and looks along -z. Its foe and its ally wait in the wings.
     pub fn new(source: &Source, class: &str, mind: &str, seed: u64) -> Self {
-        let game = Game::load(source, TickRate::DEFAULT).into_game().unwrap();
-        let (mut world, mut input) = (World::new(game.clone(), seed), TickInput::default());
+        let game = load(source);
+        let mut rig = Rig::empty(Arc::clone(&game), seed);
         for (player, class, team) in [(BOT, class, 0), (FOE, "dummy", 1), (ALLY, "bare", 0)] {
             let mut join = Join::new(player, format!("player{player}"));
             (join.class, join.team) = (game.rules().classes().id(class), Some(TeamId(team)));
-            input.joins.push(join);
+            rig.next.joins.push(join);
         }
-        for _ in 0..5 {
-            world.step(&input);
-            input.clear();
-        }
+        rig.run(5);
         let brain = Brain::of_mind(Arc::clone(game.mind(mind).unwrap()), seed);
         let mesh = NavMesh::bake(game.rules(), |_, _| {});
-        let (events, steps, path, asked) = Default::default();
-        let mut stage = Self { world, brain, events, steps, path, looks: 0, input, mesh, asked };
-        stage.put(BOT, [0.0, 0.0]).put(FOE, WINGS);
-        stage.world.step(&std::mem::take(&mut stage.input));
+        let mut stage = Self { rig, brain, steps: Vec::new(), path: Vec::new(), looks: 0, mesh };
+        stage.put(BOT, [0.0, 0.0]).put(FOE, WINGS).rig.run(1);
+        stage.rig.events.clear();
+        stage.rig.controls.insert(FOE, Input::default());
         stage
     }
 
-    pub fn of(&self, player: PlayerId) -> &Character {
-        self.world.character(player).unwrap()
-    }
-
-    pub fn health(&self, player: PlayerId) -> f32 {
-        self.of(player).attribute(HEALTH, self.world.game().rules())
-    }
-
     pub fn gap_to(&self, point: [f32; 2]) -> f32 {
-        self.of(BOT).position().distance(at(point))
+        self.rig.of(BOT).position().distance(at(point))
     }
 
     pub fn has_begun(&self, step: &str) -> bool {
         self.steps.iter().any(|it| it == step)
     }
 
-    pub fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {
-        self.events.iter().filter(|event| wanted(event)).count()
-    }
-
     pub fn shots(&self) -> usize {
-        self.count(|it| matches!(it, Event::Traced { who, .. } if who.player == Some(BOT)))
+        self.rig.count(|it| matches!(it, Event::Traced { who, .. } if who.player == Some(BOT)))
     }
 
     pub fn put(&mut self, player: PlayerId, point: [f32; 2]) -> &mut Self {
@@ -117,18 +96,17 @@ impl Stage {
     }
 
     pub fn lift(&mut self, player: PlayerId, feet: Vec3) -> &mut Self {
-        let (feet, yaw) = (to_units(feet), Angle::default());
-        self.input.directives.push(Directive::Teleport { player, feet, yaw });
+        self.rig.teleport(player, feet, Angle::default());
         self
     }
 
     pub fn wound(&mut self, player: PlayerId, value: f32) -> &mut Self {
-        self.input.directives.push(Directive::SetPool { player, pool: HEALTH, value });
+        self.rig.set(player, HEALTH, value);
         self
     }
 
     pub fn ask(&mut self, player: PlayerId, intent: Intent) -> &mut Self {
-        self.asked.push((player, intent));
+        self.rig.give(player, intent);
         self
     }
 
@@ -144,16 +122,14 @@ impl Stage {
             self.step();
             is_so(self)
         });
-        let at = self.of(BOT).position();
+        let at = self.rig.of(BOT).position();
         assert!(ticks.is_some(), "it is at {at} after {:?}", self.steps);
         ticks.unwrap_or_default() as f32 / HZ as f32
     }
 
     fn step(&mut self) {
-        let (world, tick) = (&self.world, self.world.tick().next());
-        let (me, rules) = (world.character(BOT).unwrap(), world.game().rules());
-        let mut entities: Vec<EntityView> = Vec::new();
-        world.entities(&mut entities);
+        let (world, rules, me) = (&self.rig.world, &self.rig.rules, self.rig.of(BOT));
+        let mut entities = self.rig.entities();
         entities.retain(|it| {
             let is_hidden = it.kind == EntityKind::Character
                 && it.player.is_some_and(|player| world.character(player).unwrap().is_hidden());
@@ -163,37 +139,19 @@ impl Stage {
         let noises = world.noises().iter().filter(|it| Some(it.source) != me.entity());
         let noises = noises.filter(|it| world.is_audible(it, me.eye(rules)));
         let heard: Vec<Sound> = noises.map(|it| Sound { kind: it.kind, near: it.near() }).collect();
-        let decision = self.brain.think(&Senses {
-            rules,
-            tick,
-            me,
-            entities: &entities,
-            lag: 1,
-            room_state: world.room_state(),
-            status: world.status(),
-            info: world.info(BOT),
-            player_state: world.player_state(BOT),
-            heard: &heard,
-            nav: Some(&self.mesh),
-        });
-        self.asked.extend(decision.intents.into_iter().map(|intent| (BOT, intent)));
-        for (player, input) in [(BOT, decision.input), (FOE, Input::default())] {
-            let life = world.life(player).unwrap();
-            let mut command = Command::new(tick, life, input);
-            command.intents.extend(self.asked.iter().filter(|it| it.0 == player).map(|it| it.1));
-            command.intents.iter_mut().for_each(|intent| intent.life = life);
-            self.input.commands.push((player, command));
-        }
-        self.asked.clear();
-        for notice in self.world.step(&std::mem::take(&mut self.input)) {
+        let senses =
+            Senses { heard: &heard, nav: Some(&self.mesh), ..self.rig.senses(BOT, &entities) };
+        let decision = self.brain.think(&senses);
+        self.rig.steer(BOT, decision.input, decision.intents);
+        self.rig.run(1);
+        for notice in self.rig.world.notices() {
             if let Event::Refused { refusal, .. } = &notice.event
                 && notice.audience.includes(BOT)
             {
                 self.brain.refused(refusal);
             }
-            self.events.push(notice.event.clone());
         }
-        self.path.push(self.of(BOT).position());
+        self.path.push(self.rig.of(BOT).position());
         let step = self.brain.intention().and_then(|it| it.plan.into_iter().next());
         if step.as_ref() != self.steps.last() {
             self.steps.extend(step);

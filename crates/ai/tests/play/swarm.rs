@@ -45,7 +45,7 @@ fn assert_walks_as_the_workload_says(room: &Room, tolerance: f32) {
     assert!(durations.iter().filter(|&&seconds| seconds > 2.0).count() <= 2);
     assert!((mean(&durations) - 1.25).abs() < 0.1, "mean {}", mean(&durations));
     assert!(quadrants.iter().all(|&count| count > durations.len() / 6), "{quadrants:?}");
-    assert_eq!(room.count(|event| matches!(event, Event::Refused { .. })), 0);
+    assert_eq!(room.rig.count(|event| matches!(event, Event::Refused { .. })), 0);
 }
 
 #[test]

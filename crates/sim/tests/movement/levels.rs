@@ -1,8 +1,9 @@
 use gavel_protocol::{TickRate, wire};
 use gavel_sim::{Game, Geometry, Level, LevelError, ShapeError, Side, Source};
+use gavel_testkit::assert_near;
 use glam::{IVec3, Vec3, vec3};
 
-use crate::rig::*;
+use crate::mover::*;
 
 fn two_blocks() -> Level {
     yard(|geometry| {
@@ -101,10 +102,10 @@ fn a_thin_slab_as_wide_as_the_limits_is_walked_on_at_its_far_corner() {
         .add_ramp(vec3(-4096.0, 0.0, -4096.0), vec3(4096.0, 0.01, 4096.0), Side::PlusX)
         .unwrap();
     let level = Level::new(geometry, Vec3::splat(-4096.0), Vec3::splat(4096.0)).unwrap();
-    let mut rig = Rig::new(&level, 60, vec3(4090.0, 0.01, -4090.0));
-    rig.walk(EAST, 2.0);
-    assert_near(rig.feet().x, 4095.6, 0.001);
-    assert_near(rig.feet().y, 0.01, 0.001);
+    let mut mover = Mover::new(&level, 60, vec3(4090.0, 0.01, -4090.0));
+    mover.walk(EAST, 2.0);
+    assert_near(mover.feet().x, 4095.6, 0.001);
+    assert_near(mover.feet().y, 0.01, 0.001);
 }
 
 #[test]
@@ -112,9 +113,9 @@ fn hundreds_of_solids_in_one_spot_act_as_few_do() {
     let level = yard(|geometry| {
         (0..300).try_for_each(|_| geometry.add_box(vec3(1.0, 0.0, -1.0), vec3(2.0, 2.0, 1.0)))
     });
-    let mut rig = Rig::new(&level, 60, Vec3::ZERO);
-    rig.walk(EAST, 0.5);
-    assert_near(rig.feet().x, 0.6, 0.001);
+    let mut mover = Mover::new(&level, 60, Vec3::ZERO);
+    mover.walk(EAST, 0.5);
+    assert_near(mover.feet().x, 0.6, 0.001);
 }
 
 #[test]
@@ -137,15 +138,15 @@ fn the_arenas_upper_floors_are_walked_to_and_its_tunnel_is_crouched_through() {
         ((vec3(26.0, 0.0, 12.0), Vec3::Z), (vec3(9.0, 0.0, 26.0), Vec3::X));
     for half_turn in [Vec3::ONE, vec3(-1.0, 1.0, -1.0)] {
         for (foot, way) in [keep_ramp, keep_stairs, gallery_ramp, gallery_stairs] {
-            let mut rig = Rig::new(game.rules().level(), 60, foot * half_turn);
-            rig.walk(way * half_turn * 5.0, 2.0);
-            assert_eq!(rig.feet().y, 2.5, "from {foot}");
+            let mut mover = Mover::new(game.rules().level(), 60, foot * half_turn);
+            mover.walk(way * half_turn * 5.0, 2.0);
+            assert_eq!(mover.feet().y, 2.5, "from {foot}");
         }
     }
     for (height, end) in [(HEIGHT, 6.4), (1.1, -8.0)] {
-        let mut rig = Rig::new(game.rules().level(), 60, Vec3::Z * 7.0);
-        rig.height = height;
-        rig.walk(Vec3::NEG_Z * 5.0, 3.0);
-        assert_near(rig.feet().z, end, 0.1);
+        let mut mover = Mover::new(game.rules().level(), 60, Vec3::Z * 7.0);
+        mover.height = height;
+        mover.walk(Vec3::NEG_Z * 5.0, 3.0);
+        assert_near(mover.feet().z, end, 0.1);
     }
 }

@@ -2,9 +2,9 @@
 
 mod air;
 mod levels;
+mod mover;
 mod placing;
 mod random;
-mod rig;
 mod slopes;
 mod walking;
 mod walls;

@@ -1,7 +1,7 @@
 use gavel_sim::{Body, Level, Side};
 use glam::{IVec3, Vec3, vec3};
 
-use crate::rig::*;
+use crate::mover::*;
 
 fn furnished() -> Level {
     yard(|geometry| {
@@ -21,10 +21,10 @@ fn a_body_is_placed_on_the_ground_nearby() {
         (vec3(1.75, 0.0, 0.0), vec3(1.55, 0.0, 0.0)),
         (vec3(-6.0, 2.0, 0.0), vec3(-6.0, 2.4, 0.0)),
     ] {
-        let rig = Rig::new(&level, 60, near);
-        assert!(rig.body.grounded && rig.feet().distance(expected) < 0.002, "{:?}", rig.body);
+        let mover = Mover::new(&level, 60, near);
+        assert!(mover.body.grounded && mover.feet().distance(expected) < 0.002, "{:?}", mover.body);
     }
-    assert!(!Rig::new(&level, 60, Vec3::Y * 5.0).body.grounded);
+    assert!(!Mover::new(&level, 60, Vec3::Y * 5.0).body.grounded);
 }
 
 #[test]
@@ -38,14 +38,14 @@ fn there_is_no_place_inside_a_solid_or_outside_the_bounds() {
 #[test]
 fn a_body_put_into_a_solid_is_nudged_out_or_stays_put() {
     let level = furnished();
-    let mut rig = Rig::new(&level, 60, Vec3::ZERO);
-    rig.body.position.y = -50;
-    rig.walk(-EAST, 0.1);
-    assert_eq!(rig.feet().y, 0.0);
+    let mut mover = Mover::new(&level, 60, Vec3::ZERO);
+    mover.body.position.y = -50;
+    mover.walk(-EAST, 0.1);
+    assert_eq!(mover.feet().y, 0.0);
 
     for buried in [IVec3::new(4096, 0, 0), IVec3::MIN, IVec3::MAX] {
-        rig.body = Body { position: buried, velocity: IVec3::MIN, ..Body::default() };
-        rig.run(EAST, true, 0.1);
-        assert_eq!(rig.body.position, buried);
+        mover.body = Body { position: buried, velocity: IVec3::MIN, ..Body::default() };
+        mover.run(EAST, true, 0.1);
+        assert_eq!(mover.body.position, buried);
     }
 }

@@ -2,15 +2,17 @@
 
 use gavel_protocol::{to_metres, to_units};
 use gavel_sim::{Geometry, Level};
+use gavel_testkit::assert_near;
 use glam::{Vec3, vec3};
-use parry3d::bounding_volume::Aabb;
-use parry3d::query::details::intersection_test_aabb_triangle;
-use parry3d::query::{Ray, RayCast};
-use parry3d::shape::Triangle;
+use parry3d::{
+    bounding_volume::Aabb,
+    query::{Ray, RayCast, details::intersection_test_aabb_triangle},
+    shape::Triangle,
+};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::rig::*;
+use crate::mover::*;
 
 const SEEDS: std::ops::Range<u64> = 0..40;
 const CORNER: Vec3 = vec3(6.0, 9.0, 6.0);
@@ -72,11 +74,11 @@ impl Junkyard {
         self.partition.scaled_normal().dot(point - self.partition.a) > 0.0
     }
 
-    fn drop_in(&self, rng: &mut Pcg32) -> Rig<'_> {
+    fn drop_in(&self, rng: &mut Pcg32) -> Mover<'_> {
         let spots =
             std::iter::repeat_with(|| within(rng, vec3(3.0, 0.0, 5.0)) + vec3(-2.0, 6.0, 0.0));
         let feet = spots.take(99).find(|&feet| !self.cuts(HALF, feet + Vec3::Y * HALF.y)).unwrap();
-        Rig::new(&self.level, RATES[rng.random_range(0..RATES.len())], feet)
+        Mover::new(&self.level, RATES[rng.random_range(0..RATES.len())], feet)
     }
 }
 
@@ -93,21 +95,23 @@ const HALF: Vec3 = vec3(410.0 / 1024.0, 921.5 / 1024.0, 410.0 / 1024.0);
 #[test]
 fn a_body_never_enters_a_solid_crosses_a_sheet_or_leaves_the_level() {
     for_each_junkyard(|yard, rng, seed| {
-        let mut rig = yard.drop_in(rng);
-        let side = yard.side_of(rig.feet() + Vec3::Y);
+        let mut mover = yard.drop_in(rng);
+        let side = yard.side_of(mover.feet() + Vec3::Y);
         for _ in 0..30 {
             let (wish, jump) = (within(rng, Vec3::splat(8.0)), rng.random_bool(0.2));
             if rng.random_bool(0.1) {
-                rig.body.push(within(rng, Vec3::splat(100.0)));
+                mover.body.push(within(rng, Vec3::splat(100.0)));
             }
             for _ in 0..12 {
-                rig.step(wish, jump);
-                let centre = rig.feet() + Vec3::Y * HALF.y;
+                mover.step(wish, jump);
+                let centre = mover.feet() + Vec3::Y * HALF.y;
                 // A tenth of a millimetre: far less than the rounding of a position.
                 assert!(!yard.cuts(HALF - 1e-4, centre), "seed {seed}: inside at {centre}");
-                assert!(!rig.body.grounded || centre.y == HALF.y || yard.cuts(HALF + 0.01, centre));
+                assert!(
+                    !mover.body.grounded || centre.y == HALF.y || yard.cuts(HALF + 0.01, centre)
+                );
                 assert_eq!(yard.side_of(centre), side, "seed {seed}");
-                assert!((centre.abs() + HALF).cmple(CORNER).all() && rig.feet().y >= 0.0);
+                assert!((centre.abs() + HALF).cmple(CORNER).all() && mover.feet().y >= 0.0);
             }
         }
     });
@@ -116,24 +120,24 @@ fn a_body_never_enters_a_solid_crosses_a_sheet_or_leaves_the_level() {
 #[test]
 fn a_body_left_alone_comes_to_rest_and_can_always_leave() {
     for_each_junkyard(|yard, rng, seed| {
-        let mut rig = yard.drop_in(rng);
+        let mut mover = yard.drop_in(rng);
         for _ in 0..4 {
-            rig.run(within(rng, Vec3::splat(8.0)), rng.random(), 0.7);
-            let rested = (0..rig.rate.ticks(4.0)).any(|_| {
-                rig.step(Vec3::ZERO, false);
-                rig.body.grounded
+            mover.run(within(rng, Vec3::splat(8.0)), rng.random(), 0.7);
+            let rested = (0..mover.rate.ticks(4.0)).any(|_| {
+                mover.step(Vec3::ZERO, false);
+                mover.body.grounded
             });
-            assert!(rested, "seed {seed}: never landed, {:?}", rig.body);
+            assert!(rested, "seed {seed}: never landed, {:?}", mover.body);
 
             // Wherever parry sees a clear way along an axis, the body must get somewhere.
-            let (rest, centre) = (rig.body, rig.feet() + Vec3::Y * HALF.y);
+            let (rest, centre) = (mover.body, mover.feet() + Vec3::Y * HALF.y);
             for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
                 let (half, ahead) = (HALF + way.abs() * 0.25, centre + way * 0.25);
                 if !yard.cuts(half - 1e-4, ahead) && (ahead.abs() + half).cmple(CORNER).all() {
-                    rig.run(way * 2.0, false, 0.1);
-                    let progress = (rig.feet() - centre).dot(way);
+                    mover.run(way * 2.0, false, 0.1);
+                    let progress = (mover.feet() - centre).dot(way);
                     assert!(progress > 0.1, "seed {seed}: stuck going {way} from {rest:?}");
-                    rig.body = rest;
+                    mover.body = rest;
                 }
             }
         }

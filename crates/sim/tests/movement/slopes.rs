@@ -1,7 +1,8 @@
 use gavel_sim::{Level, Side};
+use gavel_testkit::assert_near;
 use glam::{Vec3, vec3};
 
-use crate::rig::*;
+use crate::mover::*;
 
 /// A slope that starts at x = 1 and rises to the east: as one solid, and as a mesh.
 fn slopes(degrees: f32) -> [Level; 2] {
@@ -16,16 +17,16 @@ fn slopes(degrees: f32) -> [Level; 2] {
 fn a_slope_within_the_limit_is_ground_to_walk_and_stand_on() {
     for degrees in [5.0_f32, 30.0, 45.0] {
         for level in slopes(degrees) {
-            for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
+            for mut mover in Mover::at_each_rate(&level, Vec3::ZERO) {
                 let wish = vec3(7.5, 0.0, 3.75);
-                rig.walk(wish, 1.0);
-                let top = rig.feet();
+                mover.walk(wish, 1.0);
+                let top = mover.feet();
                 assert_near(top.x, 7.5, 0.05);
                 assert_near(top.y, (top.x - 0.6) * libm::tanf(degrees.to_radians()), 0.005);
-                rig.walk(Vec3::ZERO, 1.0);
-                assert_eq!(rig.feet(), top);
-                rig.walk(-wish, 1.0);
-                assert_near(rig.feet().length(), 0.0, 0.05);
+                mover.walk(Vec3::ZERO, 1.0);
+                assert_eq!(mover.feet(), top);
+                mover.walk(-wish, 1.0);
+                assert_near(mover.feet().length(), 0.0, 0.05);
             }
         }
     }
@@ -35,10 +36,10 @@ fn a_slope_within_the_limit_is_ground_to_walk_and_stand_on() {
 fn a_steeper_slope_is_not_climbed_by_walking_or_jumping() {
     for degrees in [47.0, 60.0, 85.0] {
         for level in slopes(degrees) {
-            for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-                rig.move_params.air_acceleration = 10_000.0;
-                assert!(rig.run(vec3(8.0, 0.0, 1.0), false, 1.0) < 0.005);
-                assert!(rig.run(vec3(8.0, 0.0, 1.0), true, 3.0) < 1.12);
+            for mut mover in Mover::at_each_rate(&level, Vec3::ZERO) {
+                mover.move_params.air_acceleration = 10_000.0;
+                assert!(mover.run(vec3(8.0, 0.0, 1.0), false, 1.0) < 0.005);
+                assert!(mover.run(vec3(8.0, 0.0, 1.0), true, 3.0) < 1.12);
             }
         }
     }
@@ -47,11 +48,11 @@ fn a_steeper_slope_is_not_climbed_by_walking_or_jumping() {
 #[test]
 fn a_body_slides_off_a_steep_slope_however_it_struggles() {
     for level in slopes(50.0) {
-        for mut rig in Rig::at_each_rate(&level, vec3(5.0, 6.0, 0.0)) {
-            rig.move_params.air_acceleration = 10_000.0;
-            let ticks = rig.rate.ticks(1.5);
-            assert!((0..ticks).any(|_| rig.step(EAST, true).landed.is_some()));
-            assert!(rig.feet().y < 0.005, "stood at {}", rig.feet());
+        for mut mover in Mover::at_each_rate(&level, vec3(5.0, 6.0, 0.0)) {
+            mover.move_params.air_acceleration = 10_000.0;
+            let ticks = mover.rate.ticks(1.5);
+            assert!((0..ticks).any(|_| mover.step(EAST, true).landed.is_some()));
+            assert!(mover.feet().y < 0.005, "stood at {}", mover.feet());
         }
     }
 }
@@ -62,12 +63,12 @@ fn a_body_wedged_between_steep_slopes_stands_and_can_leave() {
         geometry.add_ramp(vec3(0.0, 0.0, -3.0), vec3(2.0, 5.0, 3.0), Side::PlusX)?;
         geometry.add_ramp(vec3(-3.0, 0.0, -3.0), vec3(0.0, 5.0, 3.0), Side::MinusX)
     });
-    for mut rig in Rig::at_each_rate(&level, vec3(1.0, 6.0, 0.0)) {
-        rig.run(Vec3::ZERO, false, 2.0);
-        assert!(rig.body.grounded && rig.feet().y > 0.5);
-        assert!(rig.step(Vec3::ZERO, true).jumped);
-        rig.run(vec3(0.0, 0.0, 5.0), false, 2.0);
-        assert!(rig.feet().z > 5.0, "stuck at {}", rig.feet());
+    for mut mover in Mover::at_each_rate(&level, vec3(1.0, 6.0, 0.0)) {
+        mover.run(Vec3::ZERO, false, 2.0);
+        assert!(mover.body.grounded && mover.feet().y > 0.5);
+        assert!(mover.step(Vec3::ZERO, true).jumped);
+        mover.run(vec3(0.0, 0.0, 5.0), false, 2.0);
+        assert!(mover.feet().z > 5.0, "stuck at {}", mover.feet());
     }
 }
 
@@ -75,11 +76,11 @@ fn a_body_wedged_between_steep_slopes_stands_and_can_leave() {
 fn rolling_ground_is_crossed_at_full_speed() {
     let height = |i: f32, j: f32| 1.0 + 0.4 * libm::sinf(i * 0.9) + 0.3 * libm::cosf(j * 1.3 + i);
     let level = yard(|g| add_sheet(g, 20, |i, j| vec3(i * 1.3, height(i, j), j * 1.3)));
-    for mut rig in Rig::at_each_rate(&level, vec3(2.0, 3.0, 2.0)) {
-        rig.run(Vec3::ZERO, false, 1.0);
-        rig.walk(vec3(3.75, 0.0, 3.75), 5.0);
-        assert_near(rig.feet().x, 20.75, 0.15);
-        assert_near(rig.feet().z, 20.75, 0.15);
+    for mut mover in Mover::at_each_rate(&level, vec3(2.0, 3.0, 2.0)) {
+        mover.run(Vec3::ZERO, false, 1.0);
+        mover.walk(vec3(3.75, 0.0, 3.75), 5.0);
+        assert_near(mover.feet().x, 20.75, 0.15);
+        assert_near(mover.feet().z, 20.75, 0.15);
     }
 }
 
@@ -89,9 +90,9 @@ fn a_ramp_that_meets_a_ceiling_is_slid_along() {
         geometry.add_ramp(vec3(1.0, 0.0, -20.0), vec3(9.0, 4.0, 20.0), Side::PlusX)?;
         geometry.add_box(vec3(-5.0, 2.8, -20.0), vec3(9.0, 5.0, 20.0))
     });
-    for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-        rig.walk(vec3(3.75, 0.0, 3.75), 3.0);
-        assert_near(rig.feet().y, 1.0, 0.005);
-        assert_near(rig.feet().z, 11.25, 0.05);
+    for mut mover in Mover::at_each_rate(&level, Vec3::ZERO) {
+        mover.walk(vec3(3.75, 0.0, 3.75), 3.0);
+        assert_near(mover.feet().y, 1.0, 0.005);
+        assert_near(mover.feet().z, 11.25, 0.05);
     }
 }

@@ -1,6 +1,7 @@
+use gavel_testkit::assert_near;
 use glam::{IVec3, Vec3, vec3};
 
-use crate::rig::*;
+use crate::mover::*;
 
 #[test]
 fn a_wall_takes_only_the_speed_that_goes_into_it() {
@@ -9,11 +10,11 @@ fn a_wall_takes_only_the_speed_that_goes_into_it() {
             .map(|n| n as f32 - 2.0)
             .try_for_each(|z| geometry.add_box(vec3(1.0, 0.0, z), vec3(2.0, 3.0, z + 1.0)))
     });
-    for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-        rig.walk(vec3(3.0, 0.0, 3.75), 3.0);
-        assert_near(rig.feet().x, 0.6, 0.001);
-        assert_near(rig.feet().z, 11.25, 0.001);
-        assert_eq!(rig.body.velocity, IVec3::new(0, 0, 3840));
+    for mut mover in Mover::at_each_rate(&level, Vec3::ZERO) {
+        mover.walk(vec3(3.0, 0.0, 3.75), 3.0);
+        assert_near(mover.feet().x, 0.6, 0.001);
+        assert_near(mover.feet().z, 11.25, 0.001);
+        assert_eq!(mover.body.velocity, IVec3::new(0, 0, 3840));
     }
 }
 
@@ -35,10 +36,10 @@ fn seams_in_a_diagonal_wall_catch_nobody() {
     });
     for level in [blocks, sheet] {
         for (press, jump) in [(0.5, false), (4.0, false), (4.0, true)] {
-            for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-                let highest = rig.run(along * 4.0 + into * press, jump, 3.0);
-                assert_near(rig.feet().dot(along), 12.0, 0.5);
-                assert_near(rig.feet().dot(into), 0.44, 0.01);
+            for mut mover in Mover::at_each_rate(&level, Vec3::ZERO) {
+                let highest = mover.run(along * 4.0 + into * press, jump, 3.0);
+                assert_near(mover.feet().dot(along), 12.0, 0.5);
+                assert_near(mover.feet().dot(into), 0.44, 0.01);
                 assert!(highest < 1.12);
             }
         }
@@ -52,14 +53,14 @@ fn a_corner_holds_a_body_still_and_lets_it_go() {
             geometry.add_solid(&prism(&[(10.0, 0.3), (-10.0, spread), (12.0, 45.0)]))?;
             geometry.add_solid(&prism(&[(10.0, 0.3), (-10.0, -spread), (12.0, -45.0)]))
         });
-        for mut rig in Rig::at_each_rate(&level, vec3(-8.0, 0.0, 0.0)) {
-            rig.walk(EAST, 5.0);
-            let corner = rig.feet();
+        for mut mover in Mover::at_each_rate(&level, vec3(-8.0, 0.0, 0.0)) {
+            mover.walk(EAST, 5.0);
+            let corner = mover.feet();
             assert_near(corner.x, 9.6 - 8.0 / spread, 0.05);
-            rig.walk(EAST, 0.5);
-            assert_eq!(rig.feet(), corner);
-            rig.walk(-EAST, 1.0);
-            assert_near(corner.x - rig.feet().x, 5.0, 0.1);
+            mover.walk(EAST, 0.5);
+            assert_eq!(mover.feet(), corner);
+            mover.walk(-EAST, 1.0);
+            assert_near(corner.x - mover.feet().x, 5.0, 0.1);
         }
     }
 }
@@ -69,11 +70,11 @@ fn one_triangle_stops_a_body_at_100_metres_a_second() {
     let corners = [vec3(7.0, -1.0, -60.0), vec3(7.0, -1.0, 60.0), vec3(7.0, 60.0, 0.0)];
     let level = yard(|geometry| geometry.add_mesh(&corners, &[[0, 1, 2]]));
     for (start, stop) in [(vec3(0.0, 0.0, 0.0), 6.6), (vec3(20.0, 30.0, 0.0), 7.4)] {
-        for mut rig in Rig::at_each_rate(&level, start) {
+        for mut mover in Mover::at_each_rate(&level, start) {
             let rush = Vec3::X * 100.0 * (stop - start.x).signum();
-            rig.body.push(rush);
-            rig.run(rush, false, 0.5);
-            assert_near(rig.feet().x, stop, 0.001);
+            mover.body.push(rush);
+            mover.run(rush, false, 0.5);
+            assert_near(mover.feet().x, stop, 0.001);
         }
     }
 }
@@ -81,11 +82,11 @@ fn one_triangle_stops_a_body_at_100_metres_a_second() {
 #[test]
 fn the_bounds_are_walls_and_a_ceiling_whatever_the_push() {
     let level = yard(|_| Ok(()));
-    for mut rig in Rig::at_each_rate(&level, Vec3::ZERO) {
-        rig.body.push(vec3(f32::INFINITY, 1e30, -1e9));
-        rig.body.push(Vec3::NAN);
-        assert_near(rig.run(Vec3::NAN, false, 1.0), 200.0 - HEIGHT, 0.001);
-        assert_near(rig.feet().x, 49.6, 0.001);
-        assert_near(rig.feet().z, -49.6, 0.001);
+    for mut mover in Mover::at_each_rate(&level, Vec3::ZERO) {
+        mover.body.push(vec3(f32::INFINITY, 1e30, -1e9));
+        mover.body.push(Vec3::NAN);
+        assert_near(mover.run(Vec3::NAN, false, 1.0), 200.0 - HEIGHT, 0.001);
+        assert_near(mover.feet().x, 49.6, 0.001);
+        assert_near(mover.feet().z, -49.6, 0.001);
     }
 }

@@ -1,7 +1,7 @@
 //! Seats, hiding places and traversal, in games that are tuned otherwise than the arena.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{is_fault, plays},
 };
 

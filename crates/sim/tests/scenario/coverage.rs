@@ -1,6 +1,6 @@
 //! What a scenario is counted as having tested.
 
-use crate::rig::{DUEL, run_all};
+use crate::runner::{DUEL, run_all};
 
 #[test]
 fn an_action_counts_when_it_is_let_through_or_a_rule_refuses_it_as_expected() {

@@ -1,7 +1,7 @@
 //! Actions and messages that a game adds.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{is_fault, plays},
 };
 

@@ -1,7 +1,7 @@
 //! Cutscenes, the vote to skip them, and ending a match.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{faults, is_fault, plays},
 };
 

@@ -1,7 +1,7 @@
 //! Dialogue graphs: what they do, how they end, and what loading says of them.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{faults, is_fault, plays},
 };
 

@@ -1,6 +1,6 @@
 //! Every kind of expectation passes when it is right, and fails when it is wrong.
 
-use crate::rig::{DUEL, fails, run_all};
+use crate::runner::{DUEL, fails, run_all};
 
 /// Each case is a last step with a `$`, a value for that which is right, and one which is wrong.
 fn check(head: &str, before: &str, cases: &[(&str, &str, &str)]) {

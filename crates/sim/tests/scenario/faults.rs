@@ -1,6 +1,6 @@
 //! Mistakes in a scenario file are errors with a line, before anything runs.
 
-use crate::rig::{DUEL, load, text};
+use crate::runner::{DUEL, load, text};
 
 const EXPECT: &str = "{ expect = { stage = 'play' } }";
 

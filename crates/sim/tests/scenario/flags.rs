@@ -1,7 +1,7 @@
 //! Flags and items, and the conditions that ask about them.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{is_fault, plays},
 };
 

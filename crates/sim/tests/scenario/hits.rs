@@ -1,6 +1,6 @@
 //! Whom a hit reaches, and what it does there.
 
-use crate::rig::passes_in;
+use crate::runner::passes_in;
 
 const MAGE: &str = "attributes = { health = 100, max_health = 100, mana = 50, max_mana = 100, \
     mana_regen = 0, stamina = 100, max_stamina = 100 }";

@@ -4,7 +4,7 @@ use gavel_protocol::{ClassId, EntityId, Life, MatchStage, PlayerId, TickRate};
 use gavel_sim::{Directive, Game, Join, Stage, TickInput, World};
 use glam::IVec3;
 
-use crate::rig::{DUEL, fails, source};
+use crate::runner::{DUEL, fails, source};
 
 #[test]
 fn it_has_everything_about_a_character_by_name() {

@@ -1,6 +1,6 @@
 //! What a player holds, is owed or has set off when it leaves.
 
-use crate::rig::passes_in;
+use crate::runner::passes_in;
 
 const GAME: &str = r#"item = { key = { key_item = true }, card = {}, coin = {} }
 prop.chest = { at = [0, 0, -1.5], use = { when = ":Shut", play = "Open" }, state = { Shut = {}, Open = { duration = 0.5, outcomes = [{ give = "key" }, { give = "coin" }] } } }

@@ -14,7 +14,7 @@ mod leavers;
 mod orders;
 mod props;
 mod puzzles;
-mod rig;
+mod runner;
 mod seams;
 mod shipped;
 mod story;

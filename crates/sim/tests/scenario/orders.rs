@@ -1,6 +1,6 @@
 //! A scenario's start, and what its orders do.
 
-use crate::rig::{DUEL, fails, passes};
+use crate::runner::{DUEL, fails, passes};
 
 #[test]
 fn it_starts_in_play_with_uneven_teams_kept_and_nobody_protected() {

@@ -1,7 +1,7 @@
 //! What props play, and what they do to those who meet them.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{is_fault, plays},
 };
 

@@ -1,6 +1,6 @@
 //! Where two features meet.
 
-use crate::{rig::DUEL, story::plays};
+use crate::{runner::DUEL, story::plays};
 
 const SIT: &str = r#"{ who = "ann", do = "Action.Move.Sit", prop = "chair" },"#;
 

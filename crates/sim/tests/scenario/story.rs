@@ -2,7 +2,7 @@
 
 use gavel_sim::{Modes, Source, scenario::Suite};
 
-use crate::rig::{source, text};
+use crate::runner::{source, text};
 
 fn with(definitions: &str) -> Source {
     source().with_file("more.toml", format!("version = 1\n{definitions}"))

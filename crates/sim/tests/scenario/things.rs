@@ -1,7 +1,7 @@
 //! The edges of the inventory, of carrying and of the menus. The shipped scenarios have the rest.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{is_fault, plays},
 };
 

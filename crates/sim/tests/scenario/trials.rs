@@ -1,7 +1,7 @@
 //! Trials.
 
 use crate::{
-    rig::DUEL,
+    runner::DUEL,
     story::{is_fault, plays},
 };
 

@@ -1,14 +1,15 @@
 use gavel_protocol::{BlockerKind, Buttons, EndReason, Event};
 use gavel_sim::defs::{HEALTH, MANA, STAMINA, Verb};
+use gavel_testkit::{A, B, Rig};
 
-use crate::rig::{A, B, Rig, kinds};
+use crate::game::{duel, kinds};
 
 const WINDUP: u32 = 15;
 const RECOVERY: u32 = 15;
 
 #[test]
 fn costs_are_paid_at_the_commit_and_not_before() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("bolt")).unwrap();
     rig.run(WINDUP - 1);
     assert_eq!((rig.get(A, MANA), rig.get(B, HEALTH)), (100.0, 100.0));
@@ -22,7 +23,7 @@ fn costs_are_paid_at_the_commit_and_not_before() {
 
 #[test]
 fn a_refusal_lists_every_blocker_with_its_terms() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("bolt")).unwrap();
     rig.run(WINDUP + RECOVERY);
     rig.set(A, MANA, 12.0);
@@ -35,7 +36,7 @@ fn a_refusal_lists_every_blocker_with_its_terms() {
 
 #[test]
 fn the_cooldown_runs_from_the_commit() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("bolt")).unwrap();
     rig.run(WINDUP + 118);
     assert_eq!(kinds(&rig.ask(A, rig.cast("bolt")).unwrap_err()), [BlockerKind::Cooldown]);
@@ -44,7 +45,7 @@ fn the_cooldown_runs_from_the_commit() {
 
 #[test]
 fn a_failed_commit_pays_nothing() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("bolt")).unwrap();
     rig.set(A, STAMINA, 5.0);
     rig.run(WINDUP);
@@ -56,7 +57,7 @@ fn a_failed_commit_pays_nothing() {
 #[test]
 fn overlapping_stuns_at_each_tick_leave_no_lock_and_cost_nothing_in_the_windup() {
     for at in 0..WINDUP + RECOVERY {
-        let mut rig = Rig::duel();
+        let mut rig = duel();
         rig.ask(A, rig.cast("bolt")).unwrap();
         rig.run(at);
         rig.apply(A, "long_stun");
@@ -86,7 +87,7 @@ fn every_way_to_end_passes_the_one_clean_up() {
         (EndReason::TimedOut, |_| {}),
     ];
     for (reason, cause) in cases {
-        let mut rig = Rig::duel();
+        let mut rig = duel();
         rig.ask(A, rig.cast("ward")).unwrap();
         cause(&mut rig);
         rig.run(60);
@@ -99,7 +100,7 @@ fn every_way_to_end_passes_the_one_clean_up() {
 
 #[test]
 fn an_aimed_ability_checks_target_sight_and_range_and_can_lose_its_target() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let hex = rig.cast("hex").with_target(rig.entity(B));
     assert_eq!(kinds(&rig.ask(A, rig.cast("hex")).unwrap_err()), [BlockerKind::Target]);
 
@@ -122,7 +123,7 @@ fn an_aimed_ability_checks_target_sight_and_range_and_can_lose_its_target() {
 
 #[test]
 fn a_cast_takes_the_hands_from_a_reload_and_keeps_them_from_the_trigger() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, Verb::Fire.intent()).unwrap();
     rig.ask(A, Verb::Reload.intent()).unwrap();
     rig.ask(A, rig.cast("ward")).unwrap();
@@ -135,7 +136,7 @@ fn a_cast_takes_the_hands_from_a_reload_and_keeps_them_from_the_trigger() {
 
 #[test]
 fn an_ability_that_the_class_lacks_is_refused() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let not_granted = rig.ask(A, rig.cast("shotgun:attack")).unwrap_err();
     assert_eq!(kinds(&not_granted), [BlockerKind::NotOwned]);
     let invented = rig.ask(A, Verb::UseAbility.intent().with_subject(u16::MAX)).unwrap_err();

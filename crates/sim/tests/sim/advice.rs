@@ -5,8 +5,8 @@ use gavel_sim::Game;
 
 use crate::{
     data::{assert_one_fault, faults_of},
+    game::source,
     kit::Kit,
-    rig::source,
 };
 
 /// Each line is a definition, and after `=>` a part of its one warning.

@@ -2,12 +2,10 @@
 
 use gavel_protocol::{BlockerKind, Buttons, EntityKind, Event, to_metres};
 use gavel_sim::defs::{HEALTH, Verb};
+use gavel_testkit::{A, B, C, Rig, assert_near};
 use glam::Vec3;
 
-use crate::{
-    kit::{Kit, assert_near},
-    rig::{A, B, C, Rig, kinds},
-};
+use crate::{game::kinds, kit::Kit};
 
 const WEAPONS: &str = r#"
 slot.belt = { thrown = true }

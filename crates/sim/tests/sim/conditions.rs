@@ -2,11 +2,9 @@
 
 use gavel_protocol::{Blocker, Event, FlagId, ItemId, Text};
 use gavel_sim::{Directive, Join, PlayerState, RoomState};
+use gavel_testkit::{A, B, C};
 
-use crate::{
-    kit::Kit,
-    rig::{A, B, C},
-};
+use crate::kit::Kit;
 
 const WORDS: &str = "flag.alarm = {}\nflag.met.personal = true\nflag.traitor.secret = true
 item.coin.stack = 5";

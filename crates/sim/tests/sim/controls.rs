@@ -1,7 +1,8 @@
 use gavel_protocol::{ActionId, BlockerKind, Buttons, Event, Intent};
 use gavel_sim::defs::{HEALTH, STAMINA, Verb};
+use gavel_testkit::{A, B, Rig};
 
-use crate::rig::{A, B, Rig, edited, kinds, source};
+use crate::game::{duel, edited, kinds, source};
 
 fn settled_speed(rig: &mut Rig, right: i8, buttons: Buttons) -> f32 {
     rig.controls.insert(A, rig.controls[&A].moving(127, right).holding(buttons));
@@ -11,7 +12,7 @@ fn settled_speed(rig: &mut Rig, right: i8, buttons: Buttons) -> f32 {
 
 #[test]
 fn each_gait_has_its_speed_and_its_state_and_a_diagonal_is_no_faster() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     for (right, buttons, speed, states) in [
         (0, Buttons::NONE, 5.0, &["Walking"][..]),
         (-128, Buttons::NONE, 5.0, &["Walking"]),
@@ -26,7 +27,7 @@ fn each_gait_has_its_speed_and_its_state_and_a_diagonal_is_no_faster() {
 
 #[test]
 fn a_held_control_is_refused_once_and_acts_when_the_blocker_goes() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let start = rig.of(A).position();
     rig.apply(A, "stun");
     rig.hold(A, 127, Buttons::NONE);
@@ -40,7 +41,7 @@ fn a_held_control_is_refused_once_and_acts_when_the_blocker_goes() {
 
 #[test]
 fn a_sprint_ends_when_a_blocker_arrives() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     assert_eq!(settled_speed(&mut rig, 0, Buttons::SPRINT), 7.5);
     rig.set(A, HEALTH, 29.0);
     assert_eq!(settled_speed(&mut rig, 0, Buttons::SPRINT), 5.0);
@@ -49,7 +50,7 @@ fn a_sprint_ends_when_a_blocker_arrives() {
 
 #[test]
 fn sprinting_stops_above_zero_and_only_a_hard_drain_exhausts() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.hold(A, 127, Buttons::SPRINT);
     for _ in 0..900 {
         rig.run(1);
@@ -68,7 +69,7 @@ fn sprinting_stops_above_zero_and_only_a_hard_drain_exhausts() {
 
 #[test]
 fn one_press_is_one_jump_and_its_landing_is_known() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.hold(A, 0, Buttons::JUMP);
     rig.run(5);
     assert_eq!(rig.states(A), ["Airborne"]);
@@ -83,7 +84,7 @@ fn one_press_is_one_jump_and_its_landing_is_known() {
 
 #[test]
 fn nobody_stands_up_under_a_low_ceiling() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.put(A, -20.0, 7.0, 0.0);
     rig.hold(A, 127, Buttons::CROUCH);
     rig.run(120);
@@ -96,7 +97,7 @@ fn nobody_stands_up_under_a_low_ceiling() {
 
 #[test]
 fn every_action_without_mechanics_is_refused_as_unavailable_and_changes_nothing() {
-    let (mut rig, mut twin) = (Rig::duel(), Rig::duel());
+    let (mut rig, mut twin) = (duel(), duel());
     let rules = rig.rules.clone();
     let without = rules.actions().iter().filter(|(id, _)| !rules.has_mechanics(*id));
     for name in without.map(|(id, _)| rules.actions().name(id)) {
@@ -112,7 +113,7 @@ fn every_action_without_mechanics_is_refused_as_unavailable_and_changes_nothing(
 
 #[test]
 fn an_exit_removes_only_its_own_state_and_death_clears_every_layer() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     for player in [A, B] {
         rig.apply(player, "kneeling");
         rig.apply(player, "long_stun");

@@ -1,7 +1,8 @@
 use gavel_protocol::{Buttons, Cause, Event};
 use gavel_sim::defs::{HEALTH, Verb};
+use gavel_testkit::{A, B, C, Rig};
 
-use crate::rig::{A, B, C, Rig, source};
+use crate::game::{duel, source};
 
 fn deaths(rig: &Rig) -> usize {
     rig.count(|event| matches!(event, Event::Died { .. }))
@@ -9,7 +10,7 @@ fn deaths(rig: &Rig) -> usize {
 
 #[test]
 fn damage_keeps_its_instigator_and_causer_and_is_mitigated() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.apply(B, "plate");
     rig.ask(A, Verb::Fire.intent()).unwrap();
     let damaged = rig.events.iter().find(|event| matches!(event, Event::Damaged { .. }));
@@ -50,7 +51,7 @@ fn several_lethal_pellets_and_attackers_make_one_death_and_one_credit() {
 
 #[test]
 fn shots_of_the_same_tick_both_land() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     for player in [A, B] {
         rig.set(player, HEALTH, 10.0);
         rig.hold(player, 0, Buttons::FIRE);
@@ -61,7 +62,7 @@ fn shots_of_the_same_tick_both_land() {
 
 #[test]
 fn a_hit_that_several_pulses_find_lands_once() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     for expected in [85.0, 70.0] {
         rig.ask(A, rig.cast("beam")).unwrap();
         rig.run(60);
@@ -71,7 +72,7 @@ fn a_hit_that_several_pulses_find_lands_once() {
 
 #[test]
 fn a_heal_after_death_does_nothing_even_in_the_same_tick() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.set(B, HEALTH, 0.0);
     rig.set(B, HEALTH, 50.0);
     rig.run(1);
@@ -84,7 +85,7 @@ fn a_heal_after_death_does_nothing_even_in_the_same_tick() {
 
 #[test]
 fn dying_poisoned_credits_the_poisoner_and_leaves_the_next_life_clean() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("hex").with_target(rig.entity(B))).unwrap();
     rig.run(900);
     assert_eq!((deaths(&rig), rig.score(A).kills), (1, 1));
@@ -94,7 +95,7 @@ fn dying_poisoned_credits_the_poisoner_and_leaves_the_next_life_clean() {
 
 #[test]
 fn a_cutscene_holds_everybody_and_keeps_them_safe() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.apply(B, "poison");
     rig.set_phase("Cutscene");
     rig.run(120);

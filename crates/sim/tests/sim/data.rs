@@ -4,8 +4,9 @@ use std::fs;
 
 use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
+use gavel_testkit::load;
 
-use crate::rig::{GAME, edited, load, source};
+use crate::game::{GAME, edited, source};
 
 fn faults(source: &Source) -> Vec<String> {
     Game::load(source, TickRate::DEFAULT).diagnostics.iter().map(ToString::to_string).collect()
@@ -228,7 +229,7 @@ fn a_tile_repeats_shapes_and_places_and_counts_towards_the_limits() {
 #[test]
 fn the_field_seats_a_thousand() {
     let players: Vec<_> = (1..=1000).map(gavel_protocol::PlayerId).collect();
-    let mut rig = crate::rig::Rig::new(&Source::embedded("field").unwrap(), 1, &players);
+    let mut rig = gavel_testkit::Rig::new(&Source::embedded("field").unwrap(), 1, &players);
     rig.run(40);
     assert!(players.iter().all(|&player| rig.of(player).is_alive()));
 }

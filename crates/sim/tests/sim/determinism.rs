@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use gavel_protocol::{EntityId, Event, Tick, TickRate};
 use gavel_sim::{Character, Game, Rules, TickInput, World};
+use gavel_testkit::load;
 
 use crate::{
+    game::source,
     monkey::{Monkeys, brawl_game},
-    rig::{load, source},
 };
 
 /// Plays a brawl, and returns its inputs with the hash after each.

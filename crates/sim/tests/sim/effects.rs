@@ -2,11 +2,9 @@
 
 use gavel_protocol::Buttons;
 use gavel_sim::defs::{HEALTH, MANA, Verb};
+use gavel_testkit::{A, B, Rig, assert_near};
 
-use crate::{
-    kit::{Kit, assert_near},
-    rig::{A, B, Rig},
-};
+use crate::kit::Kit;
 
 const EFFECTS: &str = r#"
 tags = ["Curse", "Curse.Rot"]

@@ -2,8 +2,9 @@
 
 use gavel_protocol::{BlockerKind, TickRate};
 use gavel_sim::{Game, Rules, Severity, Source, defs::Verb};
+use gavel_testkit::{A, Rig, load};
 
-use crate::rig::{A, Rig, kinds, load, source};
+use crate::game::{kinds, source};
 
 const NONE: &[&str] = &[];
 

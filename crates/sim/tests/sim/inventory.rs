@@ -2,11 +2,9 @@
 
 use gavel_protocol::{BlockerKind, EntityKind, Event, WeaponResult};
 use gavel_sim::defs::{HEALTH, Verb};
+use gavel_testkit::{A, B, C, Rig};
 
-use crate::{
-    kit::Kit,
-    rig::{A, B, C, Rig, kinds},
-};
+use crate::{game::kinds, kit::Kit};
 
 const WEAPONS: &str = r#"
 slot.side = {}

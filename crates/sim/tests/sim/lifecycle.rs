@@ -2,11 +2,9 @@
 
 use gavel_protocol::{BlockerKind, Buttons, EndReason, EntityKind};
 use gavel_sim::defs::{HEALTH, MANA, Verb};
+use gavel_testkit::{A, B, Rig};
 
-use crate::{
-    kit::Kit,
-    rig::{A, B, Rig, kinds},
-};
+use crate::{game::kinds, kit::Kit};
 
 fn refusal(rig: &mut Rig, ability: &str) -> Vec<BlockerKind> {
     kinds(&rig.ask(A, rig.cast(ability)).unwrap_err())

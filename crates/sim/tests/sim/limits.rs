@@ -5,11 +5,11 @@ use gavel_sim::{
     Character,
     defs::{SPEED, Verb},
 };
+use gavel_testkit::{A, B};
 
 use crate::{
     data::{assert_one_fault, faults_of},
     kit::Kit,
-    rig::{A, B},
 };
 
 /// One line for each number below `count`, which stands for `#`; the next stands for `@`.

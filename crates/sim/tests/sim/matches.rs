@@ -9,11 +9,12 @@ use gavel_sim::{
     Death, Directive, Game, Join, Match, Mode, Modes, Settings, World,
     defs::{HEALTH, Verb},
 };
+use gavel_testkit::{A, B, C, Rig};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    game::{duel, kinds},
     kit::Kit,
-    rig::{A, B, C, Rig, kinds},
 };
 
 const RED: Option<TeamId> = Some(TeamId(0));
@@ -106,7 +107,7 @@ fn reaching_the_score_limit_together_is_a_draw() {
 
 #[test]
 fn a_room_that_empties_goes_back_to_the_lobby() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.leave(A);
     rig.must(B, Verb::Spectate);
     assert_eq!((rig.stage(), rig.weapons_out()), (MatchStage::Lobby, 0));
@@ -142,7 +143,7 @@ fn changing_sides_is_only_to_a_smaller_team_and_is_a_death_that_costs_the_old_on
 fn a_team_spawns_only_at_its_own_places() {
     let spawns =
         r#"spawn = [{ at = [-9, 0, 0], team = "red" }, { at = [9, 0, 0], team = "blue" }]"#;
-    let level = crate::rig::edited(crate::rig::LEVEL, "spawn = [", &format!("{spawns}\n#"));
+    let level = crate::game::edited(crate::game::LEVEL, "spawn = [", &format!("{spawns}\n#"));
     for seed in 0..4 {
         let rig =
             Rig::new(&kit("").teams().source().with_file("level.toml", &level), seed, &[A, B]);
@@ -182,7 +183,7 @@ fn a_spectator_has_no_pawn_and_does_not_count_until_it_plays() {
 
 #[test]
 fn going_to_watch_denies_no_kill_and_skips_no_wait() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.must(A, Verb::Fire);
     rig.must(B, Verb::Spectate);
     assert_eq!((rig.deaths(), rig.of(B).entity()), (vec![(Some(B), Some(A))], None));

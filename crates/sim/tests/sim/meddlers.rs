@@ -3,13 +3,12 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use gavel_protocol::{
-    EntityKind, Event, MAX_OWNER_STATE_BYTES, MatchStage, PlayerId, PropId, to_units,
-};
+use gavel_protocol::{EntityKind, Event, IdSet, MatchStage, PropId, to_units};
 use gavel_sim::{
-    Body, Character, Cover, Directive, MoveParams, Source, TickInput, Traversal, World,
-    defs::{HEALTH, Posture, Verb},
+    Directive, Source, TickInput, World,
+    defs::{HEALTH, Verb},
 };
+use gavel_testkit::{invariants::WorldInvariants, load};
 use glam::Vec3;
 use rand::{
     Rng, SeedableRng,
@@ -17,11 +16,7 @@ use rand::{
 };
 use rand_pcg::Pcg32;
 
-use crate::{
-    invariants::{check_answers, check_attributes, due_answers, seeds},
-    monkey::Monkeys,
-    rig::load,
-};
+use crate::{invariants::seeds, monkey::Monkeys};
 
 const TICKS: u32 = 4000;
 /// Those that begin something, and the ways out of the menus that would prevent it.
@@ -105,82 +100,25 @@ fn meddle(input: &mut TickInput, world: &World, rng: &mut Pcg32) {
     });
 }
 
-/// Each state is held exactly while what holds it lasts. Notes those that are held.
-fn check_states(world: &World, player: PlayerId, seen: &mut BTreeSet<&'static str>) {
-    let (rules, it) = (world.game().rules(), world.character(player).unwrap());
-    let holders = [
-        ("Sitting", it.occupies().is_some() && it.cover().is_none()),
-        ("Hiding", it.cover().is_some()),
-        ("Peeking", it.cover() == Some(Cover::Peeking)),
-        ("HoldingBreath", it.cover() == Some(Cover::HoldingBreath)),
-        ("Crawling", it.is_alive() && it.posture() == Posture::Crawling),
-        ("Vaulting", it.traversal() == Some(Traversal::Vault)),
-        ("Climbing", it.traversal() == Some(Traversal::Climb)),
-        ("GrabbingObject", it.carried().is_some_and(|load| load.lifting > 0)),
-        ("Carrying", it.carried().is_some_and(|load| load.lifting == 0)),
-        ("InDialogue", world.dialogue(player).is_some()),
-        ("InPuzzle", world.puzzle(player).is_some()),
-    ];
-    for (state, is_held) in holders {
-        let holds = it.states().contains(rules.states().id(state).unwrap());
-        assert_eq!(holds, is_held, "{state} of {}", world.inspect(player).unwrap());
-        seen.extend(holds.then_some(state));
-    }
-    let is_using = it.states().contains(rules.states().id("UsingObject").unwrap());
-    assert!(!is_using || it.held_prop().is_some());
-    assert!(it.is_alive() || it.held_prop().is_none());
-    assert!(it.occupies().is_none() || it.traversal().is_none());
-    assert!(it.posture() != Posture::Sitting || it.occupies().is_some());
-}
-
-/// Gives how many loose objects there are.
-fn check_places(world: &World) -> usize {
-    let (rules, mut entities, mut bytes) = (world.game().rules(), Vec::new(), Vec::new());
-    let mut taken = BTreeSet::new();
-    world.entities(&mut entities);
-    for info in world.roster() {
-        let it = world.character(info.id).unwrap();
-        check_attributes(it, rules);
-        assert!(it.occupies().is_none_or(|prop| taken.insert(prop)), "two in one place");
-        world.owner_state(info.id, &mut bytes);
-        assert!(bytes.len() <= MAX_OWNER_STATE_BYTES);
-        Character::from_bytes(&bytes, rules).unwrap();
-        if it.is_alive() && it.occupies().is_none() {
-            let body = Body { position: to_units(it.position()), ..Body::default() };
-            let is_free = body.has_room(it.height(rules), &SLIM, rules.level());
-            assert!(is_free, "in a wall: {}", world.inspect(info.id).unwrap());
-        }
-    }
-    entities.iter().filter(|it| it.kind == EntityKind::Loose || it.carrying.is_some()).count()
-}
-
-const SLIM: MoveParams = MoveParams {
-    half_width: 0.25,
-    step_height: 0.0,
-    min_ground_normal_y: 1.0,
-    gravity: 1.0,
-    acceleration: 1.0,
-    air_acceleration: 1.0,
-    jump_speed: 1.0,
-    max_fall_speed: 1.0,
-};
-
 /// Gives the states that were seen.
-fn run(name: &str) -> BTreeSet<&'static str> {
-    let (game, mut seen) = (load(&Source::embedded(name).unwrap()), BTreeSet::new());
+fn run(name: &str) -> Vec<String> {
+    let (game, mut seen) = (load(&Source::embedded(name).unwrap()), IdSet::EMPTY);
     for seed in seeds() {
         println!("{name} with seed {seed}");
         let start = || World::new(Arc::clone(&game), seed);
         let (mut world, mut twin) = (start(), start());
         let (mut rng, mut monkeys) = (Pcg32::seed_from_u64(seed), Monkeys::new(seed, 6));
         let (mut objects, mut known) = (0, BTreeSet::new());
+        let mut invariants = WorldInvariants::of(&world);
+        invariants.has_shipped_states = true;
         for tick in 0..TICKS {
             let mut input = monkeys.next_input(&world);
             meddle(&mut input, &world, &mut rng);
-            let due = due_answers(&world, &input);
             world.step(&input);
-            check_answers(&world, due);
-            world.roster().for_each(|info| check_states(&world, info.id, &mut seen));
+            invariants.check(&world, &input).unwrap();
+            seen = world
+                .players()
+                .fold(seen, |all, it| all | world.character(it.id).unwrap().states());
 
             // Only a new match removes an object.
             if world.notices().iter().any(|it| matches!(it.event, Event::Reset)) {
@@ -188,10 +126,11 @@ fn run(name: &str) -> BTreeSet<&'static str> {
             }
             let subjects = world.subjects();
             let lying = subjects.iter().filter(|it| it.view.kind == EntityKind::Loose);
-            known.extend(lying.map(|it| it.view.id));
+            known.extend(lying.clone().map(|it| it.view.id));
             let placed = |it: &&Directive| matches!(it, Directive::PlaceLoose { .. });
             let (before, placed) = (objects, input.directives.iter().filter(placed).count());
-            objects = check_places(&world);
+            let carried = subjects.iter().filter(|it| it.view.carrying.is_some());
+            objects = lying.chain(carried).count();
             assert!(objects >= before.max(known.len()), "an object was lost");
             let is_new = before == 0 || objects <= known.len() + placed;
             assert!(is_new || objects <= before, "an object was copied");
@@ -203,17 +142,23 @@ fn run(name: &str) -> BTreeSet<&'static str> {
             }
         }
     }
-    seen
+    seen.iter().map(|it| game.rules().states().name(it).to_owned()).collect()
 }
 
 #[test]
 fn meddlers_break_nothing_in_the_arena() {
     let seen = run("arena");
-    assert!(["Sitting", "Peeking", "Carrying"].iter().all(|it| seen.contains(it)), "{seen:?}");
+    assert!(
+        ["Sitting", "Peeking", "Carrying"].map(String::from).iter().all(|it| seen.contains(it)),
+        "{seen:?}"
+    );
 }
 
 #[test]
 fn meddlers_break_nothing_in_coop() {
     let seen = run("coop");
-    assert!(["Hiding", "InDialogue", "InPuzzle"].iter().all(|it| seen.contains(it)), "{seen:?}");
+    assert!(
+        ["Hiding", "InDialogue", "InPuzzle"].map(String::from).iter().all(|it| seen.contains(it)),
+        "{seen:?}"
+    );
 }

@@ -5,12 +5,10 @@ use gavel_sim::{
     Directive,
     defs::{HEALTH, STAMINA, Verb},
 };
+use gavel_testkit::{A, B, C, Rig, assert_near};
 use glam::Vec3;
 
-use crate::{
-    kit::{Kit, assert_near},
-    rig::{A, B, C, Rig},
-};
+use crate::kit::Kit;
 
 const DEFENCES: &str = r#"
 [damage_type]

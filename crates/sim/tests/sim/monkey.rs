@@ -7,10 +7,11 @@ use gavel_protocol::{
     MAX_INTENTS_PER_COMMAND, PlayerId, to_metres,
 };
 use gavel_sim::{Game, Join, Source, TickInput, World, defs::Verb};
+use gavel_testkit::load;
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
-use crate::rig::{load, source};
+use crate::game::source;
 
 pub const BRAWL: &str = include_str!("brawl.toml");
 

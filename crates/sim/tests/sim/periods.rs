@@ -2,11 +2,9 @@
 
 use gavel_protocol::{Buttons, Command, Event, TickRate};
 use gavel_sim::{Character, Game, Surroundings, defs::Verb};
+use gavel_testkit::{A, Rig, assert_near};
 
-use crate::{
-    kit::{Kit, assert_near},
-    rig::{A, Rig},
-};
+use crate::kit::Kit;
 
 const RATES: [u32; 4] = [10, 25, 60, 128];
 const RAY: &str = r#"step = [{ target = "ray", range = 1, outcomes = [{ damage = 1 }] }]"#;

@@ -1,7 +1,8 @@
 use gavel_protocol::{EntityKind, Event};
 use gavel_sim::defs::{HEALTH, MANA};
+use gavel_testkit::{A, B, Rig};
 
-use crate::rig::{A, B, Rig, source};
+use crate::game::{duel, source};
 
 fn pickups_there(rig: &Rig) -> usize {
     let mut entities = Vec::new();
@@ -36,7 +37,7 @@ fn a_dead_heat_is_settled_by_the_seed() {
 
 #[test]
 fn a_pickup_stays_until_it_would_do_something_and_returns_on_its_timer() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.put(A, 10.0, -30.0, 0.0);
     rig.run(5);
     assert_eq!(pickups_there(&rig), 3);
@@ -51,7 +52,7 @@ fn a_pickup_stays_until_it_would_do_something_and_returns_on_its_timer() {
 
 #[test]
 fn an_ammo_pickup_fills_no_further_than_the_limit() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.put(A, 20.0, -30.0, 0.0);
     rig.run(300);
     assert_eq!((rig.ammo(A), pickups_there(&rig)), ((5, 10), 3));
@@ -60,7 +61,7 @@ fn an_ammo_pickup_fills_no_further_than_the_limit() {
 
 #[test]
 fn the_dead_and_the_gated_collect_nothing() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.kill(B);
     rig.set(A, HEALTH, 50.0);
     rig.apply(A, "stun");

@@ -2,12 +2,13 @@
 
 use gavel_protocol::{Buttons, Command, Input};
 use gavel_sim::{Character, Surroundings, defs::Verb};
+use gavel_testkit::A;
 
-use crate::rig::{A, Rig};
+use crate::game::duel;
 
 #[test]
 fn a_damaged_character_is_refused_or_can_be_stepped() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.apply(A, "poison");
     rig.give(A, rig.cast("bolt"));
     rig.run(2);

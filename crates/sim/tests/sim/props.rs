@@ -5,11 +5,12 @@ use gavel_sim::{
     Geometry, Level, Source, World,
     defs::{HEALTH, Verb},
 };
+use gavel_testkit::{A, B, Rig, load};
 use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::rig::{A, B, GAME, Rig, edited, load, source};
+use crate::game::{GAME, edited, source};
 
 fn with(props: &str) -> Source {
     source().with_file("props.toml", format!("version = 1\n{props}"))

@@ -7,8 +7,9 @@ use gavel_sim::{
     Game, Reload, Source,
     defs::{HEALTH, Verb},
 };
+use gavel_testkit::{A, B, Rig, load};
 
-use crate::rig::{A, B, GAME, LEVEL, Rig, edited, kinds, load, source};
+use crate::game::{GAME, LEVEL, duel, edited, kinds, source};
 
 fn game_with(edits: &[(&str, &str)]) -> Source {
     let text = edits.iter().fold(GAME.to_owned(), |text, (old, new)| edited(&text, old, new));
@@ -21,10 +22,9 @@ fn level_with(old: &str, new: &str) -> Source {
 
 pub fn reload(rig: &mut Rig, source: &Source) {
     let game = load(source);
-    rig.rules = Arc::clone(game.rules());
-    rig.next.reload = Some(Reload::new(source, game));
+    rig.next.reload = Some(Reload::new(source, Arc::clone(&game)));
     rig.run(1);
-    assert!(Arc::ptr_eq(rig.world.game().rules(), &rig.rules));
+    assert!(Arc::ptr_eq(rig.world.game(), &game));
 }
 
 fn pickups(rig: &Rig) -> Vec<EntityView> {
@@ -35,7 +35,7 @@ fn pickups(rig: &Rig) -> Vec<EntityView> {
 
 #[test]
 fn an_effect_that_is_gone_ends_with_its_states_and_the_others_stay() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.apply(A, "long_stun");
     rig.apply(A, "plate");
     rig.run(1);
@@ -48,7 +48,7 @@ fn an_effect_that_is_gone_ends_with_its_states_and_the_others_stay() {
 
 #[test]
 fn a_weapon_that_is_gone_leaves_the_next_in_hand() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     reload(&mut rig, &game_with(&[("weapon.rifle", "weapon.musket"), ("\"rifle\"", "\"musket\"")]));
     assert_eq!(rig.rules.weapons().name(rig.of(A).held_weapon().unwrap().def()), "shotgun");
     assert_eq!(rig.of(A).weapons().len(), 1);
@@ -56,7 +56,7 @@ fn a_weapon_that_is_gone_leaves_the_next_in_hand() {
 
 #[test]
 fn what_is_over_a_new_bound_is_cut_to_it() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let bolt = rig.cast("bolt");
     rig.ask(A, bolt).unwrap();
     rig.run(31);
@@ -76,7 +76,7 @@ fn what_is_over_a_new_bound_is_cut_to_it() {
 
 #[test]
 fn a_cooldown_follows_its_ability_when_another_comes_before_it() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("bolt")).unwrap();
     rig.run(31);
     let new = "[ability.blink]\ncooldown = 9\n\n[ability.bolt]";
@@ -90,7 +90,7 @@ fn a_cooldown_follows_its_ability_when_another_comes_before_it() {
 
 #[test]
 fn an_ability_that_the_class_has_lost_is_interrupted() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.cast("ward")).unwrap();
     reload(&mut rig, &game_with(&[(", \"ward\"]", "]")]));
     assert!(rig.of(A).activations().is_empty() && !rig.states(A).contains(&"Casting"));
@@ -99,7 +99,7 @@ fn an_ability_that_the_class_has_lost_is_interrupted() {
 
 #[test]
 fn a_player_whose_class_is_gone_spawns_as_another_with_no_death() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let life = rig.of(A).life();
     reload(&mut rig, &source().with_file("game.toml", GAME.replace("tester", "prover")));
     assert!(rig.of(A).is_alive() && rig.of(A).life() != life);
@@ -108,7 +108,7 @@ fn a_player_whose_class_is_gone_spawns_as_another_with_no_death() {
 
 #[test]
 fn a_new_mode_keeps_the_score_and_gives_everybody_a_team() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.kill(A);
     let teams = "kind = \"team_deathmatch\"\nteams = [\"red\", \"blue\"]\ntime_limit = 10";
     reload(&mut rig, &game_with(&[("kind = \"deathmatch\"", teams)]));
@@ -121,7 +121,7 @@ fn a_new_mode_keeps_the_score_and_gives_everybody_a_team() {
 
 #[test]
 fn a_new_wall_moves_a_player_aside_or_if_it_is_thick_to_a_spawn() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let lives = (rig.of(A).life(), rig.of(B).life());
     let walls = "box = [\n{ min = [-0.2, 0, -0.5], max = [0.2, 9, 0.5] },\n\
         { min = [-9, 0, -12], max = [9, 9, -2] },";
@@ -133,7 +133,7 @@ fn a_new_wall_moves_a_player_aside_or_if_it_is_thick_to_a_spawn() {
 
 #[test]
 fn a_moved_pickup_moves_and_the_others_are_untouched() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let before = pickups(&rig);
     reload(&mut rig, &level_with("at = [0, 0, -30]", "at = [0, 0, -20]"));
     let after = pickups(&rig);
@@ -143,7 +143,7 @@ fn a_moved_pickup_moves_and_the_others_are_untouched() {
 
 #[test]
 fn what_lay_on_a_floor_that_has_sunk_falls() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let deeper =
         LEVEL.replace("-50, -1, -50", "-50, -3, -50").replace("[50, 0, 50]", "[50, -2, 50]");
     reload(&mut rig, &source().with_file("level.toml", deeper));
@@ -154,7 +154,7 @@ fn what_lay_on_a_floor_that_has_sunk_falls() {
 
 #[test]
 fn a_recorded_reload_that_does_not_load_changes_nothing() {
-    let (mut rig, mut twin) = (Rig::duel(), Rig::duel());
+    let (mut rig, mut twin) = (duel(), duel());
     let broken = Reload::new(&game_with(&[("cooldown = 2", "cooldown = ?")]), load(&source()));
     rig.next.reload = Some(wire::decode(&wire::encode(&broken)).unwrap());
     rig.run(1);
@@ -165,7 +165,7 @@ fn a_recorded_reload_that_does_not_load_changes_nothing() {
 
 #[test]
 fn a_game_loaded_for_another_tick_rate_is_played_at_the_worlds() {
-    let (mut rig, renamed) = (Rig::duel(), game_with(&[("\"test\"", "\"next\"")]));
+    let (mut rig, renamed) = (duel(), game_with(&[("\"test\"", "\"next\"")]));
     let slow = Game::load(&renamed, TickRate::try_from(30).unwrap()).into_game().unwrap();
     rig.next.reload = Some(Reload::new(&renamed, slow));
     rig.run(1);
@@ -175,7 +175,7 @@ fn a_game_loaded_for_another_tick_rate_is_played_at_the_worlds() {
 
 #[test]
 fn an_outdated_intent_is_refused_as_such() {
-    let (mut rig, mut jump) = (Rig::duel(), Verb::Jump.intent());
+    let (mut rig, mut jump) = (duel(), Verb::Jump.intent());
     jump.outdate();
     assert_eq!(kinds(&rig.ask(A, jump).unwrap_err()), [BlockerKind::Reloaded]);
 }

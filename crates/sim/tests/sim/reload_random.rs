@@ -3,10 +3,9 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{DefId, EntityKind, EntityView, MAX_OWNER_STATE_BYTES, to_units, wire};
-use gavel_sim::{
-    Body, Character, Directive, MoveParams, Rules, Source, TickInput, World, defs::Verb,
-};
+use gavel_protocol::{EntityKind, to_units, wire};
+use gavel_sim::{Directive, Source, TickInput, World, defs::Verb};
+use gavel_testkit::invariants::WorldInvariants;
 use glam::{IVec3, Vec3};
 use rand::{
     Rng, SeedableRng,
@@ -15,7 +14,7 @@ use rand::{
 use rand_pcg::Pcg32;
 
 use crate::{
-    invariants::{check_answers, check_attributes, due_answers, seeds},
+    invariants::seeds,
     monkey::{BRAWL, Monkeys, brawl_source},
     reload_edits::{Draft, Edit},
 };
@@ -81,82 +80,6 @@ fn next_input(monkeys: &mut Monkeys, world: &World, rng: &mut Pcg32) -> TickInpu
     input
 }
 
-fn check(world: &World) {
-    let (rules, mut entities, mut bytes) = (world.game().rules(), Vec::new(), Vec::new());
-    world.entities(&mut entities);
-    let mut weapons = 0;
-    for entity in &entities {
-        let attachment = entity.player.and_then(|player| world.character(player)?.occupies());
-        check_entity(entity, attachment.is_some(), rules);
-        weapons += usize::from(entity.kind == EntityKind::Weapon);
-        weapons += world.inspect(entity.id).map_or(0, |it| it.weapons.len());
-    }
-    assert_eq!(weapons as u64, world.tally().weapons_issued - world.tally().weapons_returned);
-    assert_eq!(world.status().team_points.len(), rules.player_teams().count());
-    for info in world.roster() {
-        assert!(rules.classes()[info.class].playable);
-        assert_eq!(info.team.is_some(), !info.spectator && rules.player_teams().count() > 0);
-        world.owner_state(info.id, &mut bytes);
-        assert!(bytes.len() <= MAX_OWNER_STATE_BYTES);
-        check_character(&Character::from_bytes(&bytes, rules).unwrap(), rules);
-        let own = world.player_state(info.id).unwrap();
-        assert!(own.journal().unseen().len() <= own.journal().all().len());
-        assert!(own.map().unseen().len() <= own.map().all().len());
-        for (item, count) in own.items() {
-            assert!(count > 0 && rules.items().get(item).is_some());
-        }
-    }
-}
-
-fn check_entity(entity: &EntityView, is_perched: bool, rules: &Rules) {
-    let defined = match entity.kind {
-        EntityKind::Character | EntityKind::Object => rules.classes().len(),
-        EntityKind::Pickup => rules.pickups().len(),
-        EntityKind::Weapon => rules.weapons().len(),
-        EntityKind::Projectile => rules.projectiles().len(),
-        EntityKind::Area => rules.areas().len(),
-        EntityKind::Stack => rules.items().len(),
-        EntityKind::Loose => rules.loose().len(),
-        _ => usize::MAX,
-    };
-    assert!(usize::from(entity.def) < defined, "{entity:?}");
-    assert!(entity.team.is_none_or(|team| team.index() < rules.teams().len()));
-    if let Some(size) = rules.body_size(entity).filter(|_| entity.health > 0 && !is_perched) {
-        let slim = MoveParams {
-            half_width: size.x / 2.0,
-            step_height: 0.0,
-            min_ground_normal_y: 1.0,
-            gravity: 1.0,
-            acceleration: 1.0,
-            air_acceleration: 1.0,
-            jump_speed: 1.0,
-            max_fall_speed: 1.0,
-        };
-        let body = Body { position: entity.position, ..Body::default() };
-        assert!(body.has_room(size.y / 3.0, &slim, rules.level()), "{entity:?} is in a wall");
-    }
-}
-
-fn check_character(character: &Character, rules: &Rules) {
-    check_attributes(character, rules);
-    for weapon in character.weapons() {
-        let def = &rules.weapons()[weapon.def()];
-        assert_eq!(weapon.magazine().is_some(), def.magazine.is_some());
-        assert!(weapon.magazine() <= def.magazine && weapon.reserve() <= def.max_reserve);
-        let peers =
-            character.weapons().iter().filter(|it| rules.weapons()[it.def()].slot == def.slot);
-        assert!(peers.count() <= rules.slots()[def.slot].count.into());
-    }
-    for active in character.effects() {
-        let def = &rules.effects()[active.effect];
-        assert!(active.stacks <= def.max_stacks && (character.is_alive() || def.survives_death));
-    }
-    for running in character.activations() {
-        let weapon = rules.abilities()[running.ability()].weapon;
-        assert!(weapon.is_none_or(|(weapon, _)| character.weapon(weapon).is_some()));
-    }
-}
-
 #[test]
 fn random_edits_break_nothing_and_replay_from_their_bytes() {
     for (first, seed) in drafts().iter().cycle().zip(seeds()) {
@@ -164,7 +87,7 @@ fn random_edits_break_nothing_and_replay_from_their_bytes() {
         let (mut draft, (_, game)) = (first.clone(), first.load().unwrap());
         println!("{} with seed {seed}", game.rules().name());
         let (mut world, mut twin) = (World::new(Arc::clone(&game), seed), World::new(game, seed));
-        let mut reloads = 0;
+        let (mut invariants, mut reloads) = (WorldInvariants::of(&world), 0);
         for tick in 1..=600 {
             let (mut input, mut loaded) = (next_input(&mut monkeys, &world, &mut rng), None);
             if tick > 100 && tick % 20 == 0 {
@@ -178,9 +101,8 @@ fn random_edits_break_nothing_and_replay_from_their_bytes() {
                 }
                 draft = next;
             }
-            let due = due_answers(&world, &input);
             world.step(&input);
-            check_answers(&world, due);
+            invariants.check(&world, &input).unwrap();
             let replayed: TickInput = wire::decode(&wire::encode(&input)).unwrap();
             assert_eq!(twin.step(&replayed), world.notices());
             if let Some(game) = &loaded {
@@ -188,9 +110,6 @@ fn random_edits_break_nothing_and_replay_from_their_bytes() {
                 assert_eq!(twin.hash(), world.hash());
                 twin = World::load(Arc::clone(game), &twin.save()).unwrap();
                 reloads += 1;
-            }
-            if loaded.is_some() || tick % 5 == 0 {
-                check(&world);
             }
         }
         assert!(reloads >= 15, "only {reloads} edits loaded");

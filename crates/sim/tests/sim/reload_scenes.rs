@@ -2,11 +2,12 @@
 
 use gavel_protocol::{BlockerKind, EntityKind, Event, MatchStage, StoryEvent, to_units};
 use gavel_sim::{Directive, Source, defs::Verb};
+use gavel_testkit::{A, Rig};
 use glam::Vec3;
 
 use crate::{
+    game::{edited, kinds, source},
     reload::reload,
-    rig::{A, Rig, edited, kinds, source},
 };
 
 const STORY: &str = "version = 1

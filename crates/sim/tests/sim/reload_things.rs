@@ -2,10 +2,11 @@
 
 use gavel_protocol::{Event, PropId};
 use gavel_sim::{Directive, Source, defs::Verb};
+use gavel_testkit::{A, Rig};
 
 use crate::{
+    game::{duel, edited, source},
     reload::reload,
-    rig::{A, Rig, edited, source},
 };
 
 const DOOR: &str = "
@@ -72,7 +73,7 @@ fn a_prop_at_rest_takes_its_new_pose_or_with_its_state_gone_the_first() {
 
 #[test]
 fn a_new_prop_starts_its_autoplay_and_nobody_is_left_inside_one() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let block = "[prop.block]\nat = [0, 0, 0]\nsize = [1, 3, 1]\n";
     reload(&mut rig, &with(&format!("{block}{DOOR}autoplay = 'open'").replace("1.5,", "9,")));
     assert!(rig.of(A).position().length() > 0.5);

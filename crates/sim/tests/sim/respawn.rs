@@ -1,11 +1,12 @@
 use gavel_protocol::{BlockerKind, Buttons, Event, Life, PlayerId};
 use gavel_sim::defs::{HEALTH, MANA, Verb};
+use gavel_testkit::{A, B, Rig};
 
-use crate::rig::{A, B, GAME, Rig, edited, kinds, source};
+use crate::game::{GAME, duel, edited, kinds, source};
 
 #[test]
 fn a_respawn_is_refused_until_the_delay_then_granted_once() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     assert_eq!(
         kinds(&rig.ask(B, Verb::Respawn.intent()).unwrap_err()),
         [BlockerKind::MissingState]
@@ -22,7 +23,7 @@ fn a_respawn_is_refused_until_the_delay_then_granted_once() {
 
 #[test]
 fn the_record_outlives_the_pawn_and_the_class_fills_each_life() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(B, rig.cast("bolt")).unwrap();
     rig.run(15);
     let (first, bolt) = (rig.entity(B), rig.rules.abilities().id("bolt").unwrap());
@@ -79,7 +80,7 @@ fn protection_ends_on_attack() {
 
 #[test]
 fn an_intent_in_flight_at_death_is_refused_and_never_reaches_the_next_life() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let mut stale = Verb::Fire.intent();
     stale.life = rig.of(B).life();
     rig.kill(B);

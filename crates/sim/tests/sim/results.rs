@@ -11,12 +11,10 @@ use gavel_sim::{
     World,
     defs::{HEALTH, Verb},
 };
+use gavel_testkit::{A, B, C, Rig, load};
 use glam::Vec3;
 
-use crate::{
-    kit::Kit,
-    rig::{A, B, C, Rig, kinds, load},
-};
+use crate::{game::kinds, kit::Kit};
 
 const D: PlayerId = PlayerId(4);
 const RED: TeamId = TeamId(0);
@@ -116,7 +114,6 @@ fn joining_again_wipes_no_death_wait_cooldown_item_or_lasting_effect() {
         }
         rig.run(60);
         rig.world = World::load(Arc::clone(rig.world.game()), &rig.world.save()).unwrap();
-        rig.rules = Arc::clone(rig.world.game().rules());
         rig.join(B);
         rig.run(237);
         assert!(!rig.of(B).is_alive());

@@ -2,9 +2,10 @@
 
 use gavel_protocol::{Angle, Buttons, Command, EntityKind, Input, Moment, to_metres};
 use gavel_sim::defs::{HEALTH, Verb};
+use gavel_testkit::{A, B, Rig};
 use glam::Vec3;
 
-use crate::rig::{A, B, GAME, Rig, edited, source};
+use crate::game::{GAME, edited, source};
 
 /// B runs to A's left, 5 m away, at this many metres a tick.
 const PACE: f32 = 85.0 / 1024.0;

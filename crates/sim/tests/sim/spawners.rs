@@ -2,11 +2,9 @@
 
 use gavel_protocol::{BlockerKind, EntityKind, Event};
 use gavel_sim::defs::{HEALTH, Verb};
+use gavel_testkit::{A, B, Rig};
 
-use crate::{
-    kit::Kit,
-    rig::{A, B, Rig, kinds},
-};
+use crate::{game::kinds, kit::Kit};
 
 fn spawning(kit: Kit, keys: &str) -> Rig {
     kit.level(&format!("spawner = [{{ at = [0, 0, 10], {keys} }}]")).duel()

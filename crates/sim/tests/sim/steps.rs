@@ -2,11 +2,9 @@
 
 use gavel_protocol::{BlockerKind, Buttons, EntityKind, Event, Life, to_metres};
 use gavel_sim::defs::{HEALTH, MANA};
+use gavel_testkit::{A, B, C, Rig, assert_near};
 
-use crate::{
-    kit::{Kit, assert_near},
-    rig::{A, B, C, Rig, kinds},
-};
+use crate::{game::kinds, kit::Kit};
 
 fn kit(step: &str, definitions: &str) -> Kit {
     Kit::ability(&format!("step = [{{ {step} }}]"), definitions)

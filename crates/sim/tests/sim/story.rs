@@ -2,8 +2,9 @@
 
 use gavel_protocol::{BlockerKind, MatchStage, TeamId, TickRate, Winner};
 use gavel_sim::{Game, Source, World, defs::Verb};
+use gavel_testkit::{A, B, Rig, load};
 
-use crate::rig::{A, B, Rig, edited, load, source};
+use crate::game::{edited, source};
 
 const LEVEL: &str = "version = 1
 bounds = { min = [-20, -1, -20], max = [20, 20, 20] }

@@ -2,11 +2,9 @@
 
 use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
+use gavel_testkit::load;
 
-use crate::{
-    data::assert_one_fault,
-    rig::{load, source},
-};
+use crate::{data::assert_one_fault, game::source};
 
 const TABLES: &str = r#"version = 1
 [table.soft]

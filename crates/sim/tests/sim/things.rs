@@ -5,10 +5,9 @@ use gavel_sim::{
     Directive, Join, Source, TickInput, World,
     defs::{HEALTH, Verb},
 };
+use gavel_testkit::load;
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
-
-use crate::rig::load;
 
 const LEVEL: &str = r#"version = 1
 bounds = { min = [-3, -1, -3], max = [3, 9, 3] }

@@ -1,14 +1,15 @@
 //! Commands that come twice, early, late or never.
 
 use gavel_protocol::{Buttons, Command, Input, Life, Tick};
+use gavel_testkit::{A, Rig};
 
-use crate::rig::{A, Rig};
+use crate::game::duel;
 
 const TICKS: u32 = 120;
 
 /// A after running and firing, when `send` picks the ticks whose commands arrive on each tick.
 fn played(send: impl Fn(Tick) -> Vec<Tick>) -> Rig {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.controls.remove(&A);
     let input = Input::default().moving(127, 0).holding(Buttons::FIRE);
     for _ in 0..TICKS {
@@ -38,7 +39,7 @@ fn commands_that_come_in_bursts_lose_nothing() {
 
 #[test]
 fn a_silent_player_cannot_hang_in_the_air_and_soon_stands_still() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.hold(A, 127, Buttons::JUMP);
     rig.run(10);
     rig.controls.remove(&A);
@@ -50,7 +51,7 @@ fn a_silent_player_cannot_hang_in_the_air_and_soon_stands_still() {
 
 #[test]
 fn controls_meant_for_another_life_do_not_steer_this_one() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.controls.remove(&A);
     let start = rig.of(A).position();
     for _ in 0..10 {

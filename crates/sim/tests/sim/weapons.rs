@@ -1,11 +1,12 @@
 use gavel_protocol::{BlockerKind, Buttons, EndReason, Event};
 use gavel_sim::defs::Verb;
+use gavel_testkit::{A, Rig};
 
-use crate::rig::{A, Rig, kinds};
+use crate::game::{duel, kinds};
 
 #[test]
 fn a_held_trigger_fires_at_the_refire_rate_until_the_magazine_is_empty() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.hold(A, 0, Buttons::FIRE);
     rig.run(60);
     assert_eq!(rig.ammo(A), (3, 7));
@@ -19,7 +20,7 @@ fn a_held_trigger_fires_at_the_refire_rate_until_the_magazine_is_empty() {
 
 #[test]
 fn a_semi_automatic_fires_once_a_pull() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     rig.ask(A, rig.equip("shotgun")).unwrap();
     rig.hold(A, 0, Buttons::FIRE);
     rig.run(200);
@@ -28,7 +29,7 @@ fn a_semi_automatic_fires_once_a_pull() {
 
 #[test]
 fn a_reload_moves_only_what_the_reserve_holds_and_blocks_firing() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     assert_eq!(kinds(&rig.ask(A, Verb::Reload.intent()).unwrap_err()), [BlockerKind::NoEffect]);
     for after in [(5, 2), (2, 0)] {
         rig.hold(A, 0, Buttons::FIRE);
@@ -44,7 +45,7 @@ fn a_reload_moves_only_what_the_reserve_holds_and_blocks_firing() {
 
 #[test]
 fn swapping_away_and_back_gains_no_ammo_and_no_earlier_shot() {
-    let mut rig = Rig::duel();
+    let mut rig = duel();
     let swap_and_back = |rig: &mut Rig| {
         rig.ask(A, rig.equip("shotgun")).unwrap();
         rig.ask(A, rig.equip("rifle")).unwrap();

@@ -2,9 +2,10 @@
 
 use gavel::{
     Vec3,
-    protocol::{Angle, Event, MatchStage, PlayerId, TeamId, TickRate, Winner, to_metres, to_units},
-    sim::{Directive, Game, Join, Loaded, Source, TickInput, World},
+    protocol::{Event, MatchStage, PlayerId, TeamId, TickRate, Winner, to_metres},
+    sim::{Game, Loaded, Source, World},
 };
+use gavel_testkit::Rig;
 
 use crate::source;
 
@@ -17,24 +18,16 @@ fn load(source: &Source) -> Loaded {
 }
 
 /// A match in play, with both players at their spawns.
-fn world() -> World {
-    let mut world = World::new(load(&source(&[])).into_game().unwrap(), 7);
-    let mut input = TickInput::default();
-    input.joins = vec![Join::new(RED, "red"), Join::new(BLUE, "blue")];
-    world.step(&input);
-    assert_eq!(world.status().stage, MatchStage::Play);
-    world
+fn rig() -> Rig {
+    let rig = Rig::playing(load(&source(&[])).into_game().unwrap(), 7, &[RED, BLUE]);
+    assert_eq!(rig.stage(), MatchStage::Play);
+    rig
 }
 
 /// Takes one tick.
-fn put(world: &mut World, player: PlayerId, x: f32) {
-    let (mut input, feet) = (TickInput::default(), to_units(Vec3::X * x));
-    input.directives.push(Directive::Teleport { player, feet, yaw: Angle::default() });
-    world.step(&input);
-}
-
-fn wait(world: &mut World, ticks: u32) {
-    (0..ticks).for_each(|_| _ = world.step(&TickInput::default()));
+fn put(rig: &mut Rig, player: PlayerId, x: f32) {
+    rig.put(player, x, 0.0, 0.0);
+    rig.run(1);
 }
 
 /// The names and places of the last tick's cues.
@@ -49,64 +42,64 @@ fn cues(world: &World) -> Vec<(&str, Vec3)> {
 
 #[test]
 fn holding_the_hill_scores_and_standing_beside_it_does_not() {
-    let mut world = world();
-    put(&mut world, BLUE, 5.1);
-    put(&mut world, RED, -4.9);
-    wait(&mut world, 3 * TICKS_PER_POINT - 2);
-    assert_eq!(world.status().team_points, [2, 0]);
-    wait(&mut world, 1);
-    assert_eq!(world.status().team_points, [3, 0]);
+    let mut rig = rig();
+    put(&mut rig, BLUE, 5.1);
+    put(&mut rig, RED, -4.9);
+    rig.run(3 * TICKS_PER_POINT - 2);
+    assert_eq!(rig.world.status().team_points, [2, 0]);
+    rig.run(1);
+    assert_eq!(rig.world.status().team_points, [3, 0]);
 }
 
 #[test]
 fn a_contested_hill_scores_for_nobody_until_one_side_goes() {
-    let mut world = world();
-    put(&mut world, RED, -1.0);
-    put(&mut world, BLUE, 1.0);
-    wait(&mut world, 5 * TICKS_PER_POINT);
-    assert_eq!(world.status().team_points, [0, 0]);
-    put(&mut world, RED, -9.0);
-    wait(&mut world, TICKS_PER_POINT);
-    assert_eq!(world.status().team_points, [0, 1]);
+    let mut rig = rig();
+    put(&mut rig, RED, -1.0);
+    put(&mut rig, BLUE, 1.0);
+    rig.run(5 * TICKS_PER_POINT);
+    assert_eq!(rig.world.status().team_points, [0, 0]);
+    put(&mut rig, RED, -9.0);
+    rig.run(TICKS_PER_POINT);
+    assert_eq!(rig.world.status().team_points, [0, 1]);
 }
 
 #[test]
 fn clients_are_shown_the_hill_on_each_change_and_each_second() {
-    let mut world = world();
+    let mut rig = rig();
     let shown = |state| [(state, Vec3::ZERO), ("hill.rim", Vec3::X * 5.0)];
-    put(&mut world, RED, -1.0);
-    assert_eq!(cues(&world), shown("hill.held"));
-    put(&mut world, BLUE, 1.0);
-    assert_eq!(cues(&world), shown("hill.contested"));
-    wait(&mut world, 59);
-    assert_eq!(cues(&world), []);
-    wait(&mut world, 1);
-    assert_eq!(cues(&world), shown("hill.contested"));
+    put(&mut rig, RED, -1.0);
+    assert_eq!(cues(&rig.world), shown("hill.held"));
+    put(&mut rig, BLUE, 1.0);
+    assert_eq!(cues(&rig.world), shown("hill.contested"));
+    rig.run(59);
+    assert_eq!(cues(&rig.world), []);
+    rig.run(1);
+    assert_eq!(cues(&rig.world), shown("hill.contested"));
 }
 
 #[test]
 fn the_match_ends_at_the_score_limit_and_the_next_starts_from_nothing() {
-    let mut world = world();
-    put(&mut world, BLUE, 0.0);
-    wait(&mut world, 40 * TICKS_PER_POINT);
-    let status = world.status();
+    let mut rig = rig();
+    put(&mut rig, BLUE, 0.0);
+    rig.run(40 * TICKS_PER_POINT);
+    let status = rig.world.status();
     assert_eq!((status.stage, status.winner), (MatchStage::Results, Some(Winner::Team(TeamId(1)))));
-    wait(&mut world, 6 * 60);
-    let status = world.status();
+    rig.run(6 * 60);
+    let status = rig.world.status();
     assert_eq!((status.stage, status.number), (MatchStage::Play, 2));
     assert_eq!(status.team_points, [0, 0]);
 }
 
 #[test]
 fn a_point_half_earned_survives_saving_and_loading() {
-    let mut world = world();
-    put(&mut world, RED, 0.0);
-    wait(&mut world, TICKS_PER_POINT / 2);
-    let mut copy = World::load(world.game().clone(), &world.save()).unwrap();
+    let mut rig = rig();
+    put(&mut rig, RED, 0.0);
+    rig.run(TICKS_PER_POINT / 2);
+    let mut copy = World::load(rig.world.game().clone(), &rig.world.save()).unwrap();
     for _ in 0..TICKS_PER_POINT / 2 {
-        wait(&mut world, 1);
-        wait(&mut copy, 1);
-        assert_eq!(copy.hash(), world.hash());
+        rig.run(1);
+        copy.step(&rig.last);
+        assert_eq!(copy.hash(), rig.world.hash());
     }
     assert_eq!(copy.status().team_points, [1, 0]);
 }

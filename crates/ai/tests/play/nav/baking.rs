@@ -6,7 +6,7 @@ use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::rig::{Course, bake, game, yard};
+use super::course::{Course, bake, game, yard};
 
 const BLOCK: &str = "box = [{ min = [-4, 0, -4], max = [4, 6, 4] }]";
 

@@ -4,7 +4,7 @@ use gavel_ai::LinkKind;
 use gavel_ai::nav::Status;
 use glam::Vec3;
 
-use super::rig::{Course, yard};
+use super::course::{Course, yard};
 
 /// Across the yard at z = 0, with a doorway in the middle.
 const WALL: &str = "box = [{ min = [-12, 0, -0.3], max = [-1, 12, 0.3] }, { min = [1, 0, -0.3], max = [12, 12, 0.3] }]";

@@ -1,6 +1,6 @@
 //! Navigation on small levels, with real characters.
 
 mod baking;
+mod course;
 mod links;
-mod rig;
 mod walking;

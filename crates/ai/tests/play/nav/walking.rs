@@ -3,7 +3,7 @@
 use gavel_ai::nav::Status;
 use glam::Vec3;
 
-use super::rig::{Course, game, yard};
+use super::course::{Course, game, yard};
 
 #[test]
 fn it_finds_a_short_way_through_a_maze() {

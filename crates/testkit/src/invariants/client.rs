@@ -1,0 +1,167 @@
+//! What one client is told is what the server meant it to know, and nothing else.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use gavel_client_sim::{ClientCore, ClientStatus};
+use gavel_protocol::{Actor, EntityId, Event, IntentSeq, Tick};
+use gavel_server::core::{ConnectionId, ServerCore};
+
+use super::Counts;
+use crate::{
+    Check,
+    harness::{History, Meant},
+    require,
+};
+
+/// On a clear link, an intent is answered well within this.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
+
+/// For one connection.
+#[derive(Default)]
+pub(crate) struct ClientInvariants {
+    connection: Option<ConnectionId>,
+    last_checked: Option<Tick>,
+    /// By number, with when each was given.
+    unanswered: BTreeMap<u16, Duration>,
+}
+
+impl ClientInvariants {
+    pub fn of(connection: ConnectionId) -> Self {
+        Self { connection: Some(connection), ..Self::default() }
+    }
+
+    pub fn expect_answers(&mut self, intents: Vec<IntentSeq>, now: Duration) {
+        self.unanswered.extend(intents.into_iter().map(|seq| (seq.0, now)));
+    }
+
+    pub fn check_view(
+        &mut self,
+        core: &ClientCore,
+        history: &History,
+        checked: &mut Counts,
+    ) -> Check {
+        let stats = core.stats();
+        require!(stats.decode_errors == 0, "a client could not read what it was sent");
+        require!(stats.state_mismatches == 0, "a client's view failed its checksum");
+        let Some(view) = core.view().filter(|_| *core.status() == ClientStatus::Playing) else {
+            return Ok(());
+        };
+        if self.last_checked.replace(view.tick()) == Some(view.tick()) {
+            return Ok(());
+        }
+        for (as_of, entity) in view.dated() {
+            let was_meant = self
+                .meant_at(history, as_of)
+                .is_none_or(|it| it.view.get(entity.id) == Some(entity));
+            require!(was_meant, "a client shows what it was never meant to: {entity:?}");
+        }
+        let meant = self.meant_at(history, view.tick()).filter(|_| view.is_complete());
+        require!(
+            meant.is_none_or(|it| it.view.entities().len() == view.entities().len()),
+            "a whole view lacks something"
+        );
+        checked.add(if view.is_complete() { "whole_views" } else { "partial_views" }, 1);
+        Ok(())
+    }
+
+    /// `has_asked` is whether all its intents were passed to [`Self::expect_answers`].
+    pub fn check_answer(&mut self, event: &Event, has_asked: bool) -> Check {
+        if let Event::Accepted { intent } | Event::Refused { intent: Some(intent), .. } = *event {
+            let was_due = self.unanswered.remove(&intent.0).is_some();
+            require!(was_due || !has_asked, "{intent:?} was answered twice, or never given");
+        }
+        Ok(())
+    }
+
+    /// No event names what the fog hides from this client.
+    pub fn check_event(
+        &self,
+        core: &ClientCore,
+        history: &History,
+        tick: Tick,
+        event: &Event,
+    ) -> Check {
+        let (Some(Meant { view: now, is_spectator: false }), Some(Meant { view: before, .. })) =
+            (self.meant_at(history, tick), self.meant_at(history, tick.before(1)))
+        else {
+            return Ok(());
+        };
+        let is_known = |it: &Actor| {
+            let is_in_view = [now, before].iter().any(|view| view.get(it.entity).is_some());
+            is_in_view || it.player == core.player() || it.entity == EntityId::NOBODY
+        };
+        require!(
+            parties(event).iter().flatten().all(is_known),
+            "a client was told of what it cannot see: {event:?}"
+        );
+        Ok(())
+    }
+
+    /// Holds at a moment when nothing is on its way.
+    pub fn check_agreement(
+        &self,
+        core: &ClientCore,
+        server: &ServerCore,
+        history: &History,
+        now: Duration,
+    ) -> Check {
+        let world = server.world();
+        require!(*core.status() == ClientStatus::Playing, "a client is still {:?}", core.status());
+        let player = core.player().ok_or("a client has no player")?;
+        let (view, meant) =
+            core.view().zip(self.meant_at(history, world.tick())).ok_or("a client has no view")?;
+        require!(
+            view.tick() == world.tick(),
+            "a client's view is {} ticks old",
+            view.tick().until(world.tick())
+        );
+        require!(view.entities() == meant.view.entities(), "a client's view is not the server's");
+        let has_rules =
+            core.rules().is_some_and(|it| it.fingerprint() == world.game().rules().fingerprint());
+        require!(has_rules, "a client has another version of the game");
+        require!(core.roster().eq(world.players()), "a client's scoreboard is not the server's");
+        require!(
+            core.match_status() == Some(world.status()),
+            "a client's match is not the server's"
+        );
+        require!(
+            core.player_state() == world.player_state(player),
+            "a client's player state is {:?}, and the server's {:?}",
+            core.player_state(),
+            world.player_state(player)
+        );
+        let overdue = self.unanswered.iter().find(|(_, given)| now - **given > ANSWER_TIME);
+        require!(overdue.is_none(), "an intent was never answered: {overdue:?}");
+        Ok(())
+    }
+
+    fn meant_at<'a>(&self, history: &'a History, tick: Tick) -> Option<&'a Meant> {
+        history.meant_at(self.connection?, tick)
+    }
+}
+
+/// Those whom an event names, and of whom only those who see them may hear.
+fn parties(event: &Event) -> [Option<Actor>; 2] {
+    use Event::*;
+    match *event {
+        Spawned { who, .. }
+        | Jumped { who }
+        | Landed { who }
+        | Traced { who, .. }
+        | Collected { who, .. }
+        | AbilityStarted { who, .. }
+        | AbilityCommitted { who, .. }
+        | AbilityEnded { who, .. }
+        | WeaponTaken { who, .. }
+        | WeaponDropped { who, .. }
+        | Grabbed { who, .. }
+        | LetGo { who, .. } => [Some(who), None],
+        Damaged { victim: who, instigator: by, .. }
+        | Restored { who, instigator: by, .. }
+        | Died { victim: who, killer: by, .. }
+        | Revived { who, by, .. }
+        | Broken { object: who, by, .. } => [Some(who), by],
+        Cue { on, .. } => [on, None],
+        _ => [None; 2],
+    }
+}

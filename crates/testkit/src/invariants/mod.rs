@@ -1,0 +1,137 @@
+//! What must hold whatever players do and whatever goes wrong. The checks use only what a world,
+//! a server and a client make public.
+//!
+//! The simulation's property tests run [`WorldInvariants`]. The fault simulator runs those, and
+//! adds what takes a server or a client to judge.
+
+mod answers;
+mod characters;
+mod client;
+mod entities;
+mod fog;
+mod gates;
+mod intents;
+mod lives;
+mod queues;
+mod reach;
+mod results;
+mod states;
+mod things;
+
+use std::collections::BTreeMap;
+
+use gavel_server::core::{CoreConfig, ServerCore};
+use gavel_sim::{MatchResult, Subject, TickInput, World};
+use serde::Serialize;
+
+pub(crate) use self::client::ClientInvariants;
+use self::{
+    answers::Answers, characters::Characters, entities::Entities, fog::Fog, gates::Gates,
+    intents::Intents, lives::Lives, results::Results, things::Things,
+};
+use crate::{Check, Network};
+
+/// How often each thing has happened.
+#[derive(Debug, Default, Serialize)]
+pub struct Counts(BTreeMap<&'static str, u64>);
+
+impl Counts {
+    pub fn merge(&mut self, other: &Self) {
+        other.iter().for_each(|(what, times)| self.add(what, times));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.0.iter().map(|(&what, &times)| (what, times))
+    }
+
+    pub(crate) fn add(&mut self, what: &'static str, times: u64) {
+        *self.0.entry(what).or_default() += times;
+    }
+}
+
+/// Follows one world, and must be shown every step of it.
+#[derive(Default)]
+pub struct WorldInvariants {
+    /// Adds the checks that name states. They rely on the shipped states and gating tables.
+    pub has_shipped_states: bool,
+    answers: Answers,
+    characters: Characters,
+    entities: Entities,
+    gates: Gates,
+    lives: Lives,
+    things: Things,
+}
+
+impl WorldInvariants {
+    /// Nobody in the world may have died yet.
+    pub fn of(world: &World) -> Self {
+        Self { answers: Answers::of(world), characters: Characters::of(world), ..Self::default() }
+    }
+
+    /// Call it after every step, with that step's input.
+    pub fn check(&mut self, world: &World, input: &TickInput) -> Check {
+        self.check_counting(world, input, &world.subjects(), &mut Counts::default())
+    }
+
+    fn check_counting(
+        &mut self,
+        world: &World,
+        input: &TickInput,
+        subjects: &[Subject],
+        checked: &mut Counts,
+    ) -> Check {
+        self.entities.check(world, input, subjects)?;
+        self.lives.check(world, subjects, checked)?;
+        self.characters.check(world, input)?;
+        self.things.check(world, input, subjects, checked)?;
+        self.answers.check(world, input)?;
+        self.gates.check(world, input, checked)?;
+        if self.has_shipped_states { states::check(world) } else { Ok(()) }
+    }
+
+    fn go_back_to(&mut self, world: &World) {
+        let Self { mut lives, has_shipped_states, .. } = std::mem::take(self);
+        lives.go_back_to(world.tick());
+        *self = Self { lives, has_shipped_states, ..Self::of(world) };
+    }
+}
+
+/// Follows one server, across its crashes.
+pub(crate) struct ServerInvariants {
+    world: WorldInvariants,
+    intents: Intents,
+    fog: Fog,
+    results: Results,
+}
+
+impl ServerInvariants {
+    pub fn new(world: WorldInvariants) -> Self {
+        let (intents, fog, results) = Default::default();
+        Self { world, intents, fog, results }
+    }
+
+    /// Call it after every tick. `saved` is what the disk holds of the current match.
+    pub fn check(
+        &mut self,
+        server: &ServerCore,
+        config: &CoreConfig,
+        network: &Network,
+        saved: Option<&MatchResult>,
+        checked: &mut Counts,
+    ) -> Check {
+        let subjects = server.world().subjects();
+        checked.add("ticks", 1);
+        self.world.check_counting(server.world(), server.last_input(), &subjects, checked)?;
+        self.intents.check(server, checked)?;
+        self.fog.check(server, &subjects, (config, network), checked)?;
+        self.results.check(server, saved, checked)?;
+        queues::check(server, config)
+    }
+
+    /// After a crash, all that followed this world has never happened.
+    pub fn go_back_to(&mut self, world: &World) {
+        self.world.go_back_to(world);
+        self.results.go_back_to(world.tick());
+        (self.intents, self.fog) = Default::default();
+    }
+}

@@ -1,0 +1,138 @@
+//! Measures a match from the world and the commands alone. It asks no brain anything.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gavel_protocol::{Event, Life, PlayerId, Tick};
+use gavel_sim::{Character, Rules, TickInput, World, defs::Verb};
+use glam::{IVec3, Vec3};
+
+use super::{
+    progress::{Progress, SPELL_SECONDS},
+    report::{Escape, MAX_LISTED, Missed, Report, Spot, Way},
+};
+
+/// Spells this many metres apart or less may be listed as one place.
+const SPOT_SIZE: f32 = 2.0;
+/// A body may be this many metres into a surface, or above the bottom of the bounds.
+const TOLERANCE: f32 = 0.05;
+
+pub(super) struct MatchStatistics {
+    start: Tick,
+    report: Report,
+    bots: BTreeMap<PlayerId, Bot>,
+    collected: BTreeSet<u16>,
+    /// In ticks of one bot.
+    free: usize,
+    still: usize,
+    /// By cell: the first place in it, and the ticks.
+    stuck: BTreeMap<[i32; 3], (Vec3, usize)>,
+}
+
+#[derive(Default)]
+struct Bot {
+    life: Life,
+    progress: Progress,
+    has_left: bool,
+}
+
+impl MatchStatistics {
+    pub fn new(world: &World) -> Self {
+        let (report, bots, collected, stuck) = Default::default();
+        Self { start: world.tick(), report, bots, collected, free: 0, still: 0, stuck }
+    }
+
+    /// Follows the step that was given `input`.
+    pub fn follow(&mut self, world: &World, input: &TickInput) {
+        let rules = world.game().rules();
+        let now = rules.tick_rate().seconds(self.start.until(world.tick()));
+        self.collected.extend(world.places_collected());
+        world.notices().iter().for_each(|notice| self.count(&notice.event, now));
+
+        for player in world.bots() {
+            let Some(me) = world.character(player) else { continue };
+            let bot = self.bots.entry(player).or_default();
+            if bot.life != me.life() || !me.is_alive() {
+                *bot = Bot { life: me.life(), ..Bot::default() };
+            }
+            if !me.is_alive() {
+                continue;
+            }
+            let (feet, way_out) = (me.position(), way_out(me, rules));
+            if let Some(how) = way_out.filter(|_| !bot.has_left) {
+                bot.has_left = true;
+                self.report.left_the_level += 1;
+                self.report.escapes.push(Escape { how, at: feet.into(), seconds: now });
+                self.report.escapes.truncate(MAX_LISTED);
+            }
+            if !me.is_permitted(Verb::Walk.id(), world.status().phase, rules) {
+                bot.progress = Progress::default();
+                continue;
+            }
+            let mut own = input.commands.iter().filter(|(by, _)| *by == player);
+            let tried = own.any(|(_, it)| (it.input.forward, it.input.right) != (0, 0));
+            let spell = rules.tick_rate().ticks(SPELL_SECONDS) as usize;
+            let spent = bot.progress.mark(feet, tried, spell);
+            (self.free, self.still) = (self.free + 1, self.still + spent.still);
+            if spent.stuck > 0 {
+                let cell: IVec3 = (feet / SPOT_SIZE).round().as_ivec3();
+                self.stuck.entry(cell.into()).or_insert((feet, 0)).1 += spent.stuck;
+            }
+        }
+    }
+
+    fn count(&mut self, event: &Event, now: f32) {
+        let report = &mut self.report;
+        match event {
+            Event::Died { victim, killer, .. } => {
+                report.deaths += u32::from(victim.player.is_some());
+                if killer.is_some_and(|it| it.player.is_some() && it.player != victim.player) {
+                    report.kills += 1;
+                    report.first_kill_s.get_or_insert(now);
+                }
+            }
+            Event::Collected { who, .. } | Event::WeaponTaken { who, .. }
+                if who.player.is_some() =>
+            {
+                report.pickups += 1;
+                report.first_pickup_s.get_or_insert(now);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn report(self, world: &World, seed: u64) -> Report {
+        let (game, rate) = (world.game(), world.game().rules().tick_rate());
+        let percent = |part: usize, whole: usize| 100.0 * part as f32 / whole.max(1) as f32;
+        let missed = game.pickup_places().filter(|it| !self.collected.contains(&it.number));
+        let spots = (self.stuck.values())
+            .map(|&(at, ticks)| Spot { at: at.into(), seconds: ticks as f32 / rate.hz() as f32 });
+        let mut stuck_at: Vec<Spot> = spots.collect();
+        stuck_at.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+        stuck_at.truncate(MAX_LISTED);
+        Report {
+            bots: self.bots.len(),
+            seconds: rate.seconds(self.start.until(world.tick())),
+            seed,
+            stuck_percent: percent(self.stuck.values().map(|it| it.1).sum(), self.free),
+            still_percent: percent(self.still, self.free),
+            places: game.pickup_places().count(),
+            places_collected: self.collected.len(),
+            missed: missed.map(|it| Missed { name: it.name.into(), at: it.at.into() }).collect(),
+            stuck_at,
+            ..self.report
+        }
+    }
+}
+
+fn way_out(me: &Character, rules: &Rules) -> Option<Way> {
+    let (feet, (min, max)) = (me.position(), rules.level().bounds());
+    let size = rules.body_size(&me.view(None, rules)?)?;
+    if feet.clamp(min, max).distance(feet) > TOLERANCE {
+        Some(Way::OutOfBounds)
+    } else if feet.y < min.y + TOLERANCE {
+        Some(Way::Fell)
+    } else {
+        let fits = rules.level().fits(size / 2.0 - TOLERANCE, feet + Vec3::Y * size.y / 2.0);
+        (!fits).then_some(Way::InASolid)
+    }
+}
