@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use gavel_import::Found;
+use gavel_import::ImportSummary;
 use gavel_protocol::TickRate;
 use gavel_sim::{Diagnostic, Game, Loaded, Modes, Severity, Source, SourceError, scenario::Suite};
 
@@ -25,7 +25,7 @@ pub(crate) struct OnMap {
     /// What that was loaded from. None if the import failed.
     pub source: Option<Source>,
     /// What the level's file held, if it was imported.
-    pub found: Option<Found>,
+    pub found: Option<ImportSummary>,
 }
 
 pub(crate) fn on_map(

@@ -117,10 +117,13 @@ pub struct ClientCore {
 
 impl ClientCore {
     pub fn new(config: ClientConfig) -> Self {
-        let hello = Hello::new(&config.name).choosing(config.class.as_deref(), config.spectator);
+        let hello =
+            Hello::new(&config.name).with_choices(config.class.as_deref(), config.spectator);
         Self {
             status: ClientStatus::Joining,
-            hello: hello.for_room(config.room.as_deref()).proving(config.token, config.secret),
+            hello: hello
+                .for_room(config.room.as_deref())
+                .with_credentials(config.token, config.secret),
             is_hello_due: true,
             can_resume: false,
             resume_for: config.resume_for,
@@ -183,7 +186,7 @@ impl ClientCore {
     pub fn poll_stream(&mut self) -> Option<Vec<u8>> {
         if std::mem::take(&mut self.is_hello_due) {
             return Some(
-                self.hello.clone().having(self.offered.iter().map(PackedLevel::hash)).encode(),
+                self.hello.clone().with_levels(self.offered.iter().map(PackedLevel::hash)).encode(),
             );
         }
         self.messages.poll()

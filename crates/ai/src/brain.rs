@@ -1,4 +1,4 @@
-//! One character's brain, whoever runs it.
+//! The AI of one character, whether a server or a client runs it.
 
 use std::sync::Arc;
 
@@ -12,9 +12,8 @@ use crate::fight::Fighter;
 use crate::swarm::Walker;
 use crate::{Behavior, Decision, Senses};
 
-/// What a brain is after.
+/// A brain's current goal and plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Intention {
     pub goal: String,
     /// The action under way, and then those to come.
@@ -26,16 +25,16 @@ pub struct Intention {
 pub struct Brain {
     rng: Pcg32,
     kind: Kind,
-    /// Where its mind comes from, anew for each version of the rules.
+    /// The file that its mind is loaded from, again for each version of the rules.
     file: Option<MindFile>,
-    /// The fingerprint of the rules whose ids it has in mind.
+    /// The fingerprint of the rules whose ids it remembers.
     rules: Option<u64>,
 }
 
 #[derive(Debug)]
 enum Kind {
     /// Its file is yet to be loaded, or does not fit the game.
-    Blank(Option<LoadError>),
+    Unloaded(Option<LoadError>),
     Fighter(Box<Fighter>),
     Walker(Walker),
 }
@@ -57,7 +56,7 @@ impl Brain {
 
     /// Loads `file` when it first meets a game, and after each reload. See [`Self::fault`].
     pub fn of_file(file: MindFile, seed: u64) -> Self {
-        Self { file: Some(file), ..Self::of(Kind::Blank(None), seed) }
+        Self { file: Some(file), ..Self::of(Kind::Unloaded(None), seed) }
     }
 
     fn of(kind: Kind, seed: u64) -> Self {
@@ -75,7 +74,7 @@ impl Brain {
     /// Why its file does not fit the game. It does nothing meanwhile.
     pub fn fault(&self) -> Option<&LoadError> {
         match &self.kind {
-            Kind::Blank(fault) => fault.as_ref(),
+            Kind::Unloaded(fault) => fault.as_ref(),
             _ => None,
         }
     }
@@ -89,13 +88,13 @@ impl Brain {
     /// needs only those that are [`Self::watched`].
     pub fn wants_view(&self) -> bool {
         match &self.kind {
-            Kind::Blank(_) => true,
+            Kind::Unloaded(_) => true,
             Kind::Fighter(fighter) => fighter.wants_view(),
             Kind::Walker(_) => false,
         }
     }
 
-    /// What it follows with its eyes from tick to tick: at most two, in no order.
+    /// The entities that it tracks from tick to tick: at most two, in no order.
     pub fn watched(&self) -> impl Iterator<Item = EntityId> + use<> {
         self.fighter().map_or([None; 2], Fighter::watched).into_iter().flatten()
     }
@@ -116,7 +115,7 @@ impl Brain {
         if std::mem::replace(&mut self.rules, rules) != rules {
             match self.file.as_ref().map(|file| file.load(senses.rules)) {
                 Some(Ok(mind)) => self.change_mind(Arc::new(mind)),
-                Some(Err(fault)) => self.kind = Kind::Blank(Some(fault)),
+                Some(Err(fault)) => self.kind = Kind::Unloaded(Some(fault)),
                 None => {}
             }
             if let Kind::Fighter(fighter) = &mut self.kind {

@@ -1,5 +1,5 @@
-//! Gavel's bots: a view goes in, inputs and intents come out. A brain knows only what a client
-//! knows, and the same seed and senses give the same decisions.
+//! Gavel's AI for bots and NPCs: a view goes in, inputs and intents come out. A brain knows only
+//! what a client knows, and the same seed and senses give the same decisions.
 
 mod brain;
 mod fight;
@@ -9,9 +9,12 @@ mod plan;
 mod swarm;
 
 use gavel_protocol::{
-    ActionId, EntityView, Input, Intent, MatchStatus, PlayerInfo, SoundKind, Tick,
+    ActionId, AreaId, EntityView, Input, Intent, MatchStatus, PlayerInfo, SoundKind, Tick,
 };
-use gavel_sim::{Character, PlayerState, RoomState, Rules, Space};
+use gavel_sim::{
+    Character, PlayerState, RoomState, Rules, Space,
+    defs::{AreaDef, ClassDef},
+};
 use glam::Vec3;
 
 pub use brain::{Brain, Intention};
@@ -19,7 +22,6 @@ pub use nav::{LinkKind, MeshSource, NavMesh};
 
 /// How a bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Behavior {
     /// Plays to win: fights, helps its allies and collects.
     Fight,
@@ -67,6 +69,29 @@ impl<'a> Senses<'a> {
         self.room_state.space(self.rules, self.me.clock())
     }
 
+    fn class(&self) -> &'a ClassDef {
+        &self.rules.classes()[self.me.class()]
+    }
+
+    /// The centre and the half extents of the part of its body that is above a step.
+    fn body_above_step(&self) -> (Vec3, Vec3) {
+        let (class, height) = (self.class(), self.me.height(self.rules));
+        let knee = class.move_params().step_height + 0.01;
+        let half = Vec3::splat(class.half_width()).with_y((height - knee).max(0.1) / 2.0);
+        (self.me.position() + Vec3::Y * (knee + half.y), half)
+    }
+
+    /// An area's definition, if it affects this bot. A view tells only which team's an area is.
+    fn area_affecting(&self, area: &EntityView) -> Option<&'a AreaDef> {
+        let def = self.rules.areas().get(AreaId(area.def))?;
+        let affects = match area.team {
+            None => true,
+            team if team == self.me.team() => def.affects.own || def.affects.allies,
+            Some(_) => def.affects.enemies,
+        };
+        affects.then_some(def)
+    }
+
     /// Asks the gating table, so that the server seldom has to refuse.
     fn may(&self, action: ActionId) -> bool {
         self.me.is_permitted(action, self.status.phase, self.rules)
@@ -75,7 +100,6 @@ impl<'a> Senses<'a> {
 
 /// What a bot does on one tick.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Decision {
     pub input: Input,
     /// Their `seq` and `life` are left for the sender to set.

@@ -1,4 +1,4 @@
-//! Directions, chance and timers, as every brain uses them.
+//! Directions, random numbers and timers that every brain uses.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -57,8 +57,8 @@ pub(crate) fn normal(rng: &mut impl Rng, deviation: f32) -> f32 {
     deviation * radius * libm::cosf(TAU * rng.random::<f32>())
 }
 
-/// Counts a brain's own thoughts, so that a jump of the server's tick cannot upset it. It starts
-/// run out.
+/// Counts the ticks on which a brain thinks, so that a jump in the server's tick cannot upset it.
+/// It starts expired.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Timer(u32);
 

@@ -17,7 +17,7 @@ use gavel_sim::{
 };
 use glam::{IVec3, Vec3};
 
-use self::scene::{Fault, Place};
+use self::scene::{Fault, Location};
 
 const OTHER_FORMAT: &str =
     "this format is not read: save or export the level as a .map, .gltf or .glb file";
@@ -30,13 +30,13 @@ pub struct Imported {
     pub source: Source,
     /// What was left out or changed, in the order of the file.
     pub warnings: Vec<Diagnostic>,
-    pub found: Found,
+    pub found: ImportSummary,
 }
 
 /// What a file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
-pub struct Found {
+pub struct ImportSummary {
     /// How many entities it has of each class, whatever became of them.
     pub classes: BTreeMap<String, usize>,
     /// How many it gave of each thing, such as `spawn`, `door`, `pickup health` or `clip shape`.
@@ -46,14 +46,14 @@ pub struct Found {
     origins: Vec<(IVec3, usize, String)>,
 }
 
-impl Found {
+impl ImportSummary {
     /// The line, or 0, and the name of the entity that gave the spawn or item at `point`.
     pub fn origin_of(&self, point: Vec3) -> Option<(usize, &str)> {
         let found = self.origins.iter().find(|it| it.0 == to_units(point));
         found.map(|(_, line, name)| (*line, name.as_str()))
     }
 
-    fn trace(&mut self, point: Vec3, place: &Place) {
+    fn trace(&mut self, point: Vec3, place: &Location) {
         self.origins.push((to_units(point), place.line.unwrap_or(0), place.name.clone()));
     }
 }
@@ -102,7 +102,7 @@ impl Format {
 /// Puts `game` on the level in `file`.
 pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let label = file.display().to_string();
-    let describe = |severity, place: &Place, message: &str| {
+    let describe = |severity, place: &Location, message: &str| {
         Diagnostic::about(severity, &label, place.line.unwrap_or(0), &place.name, message)
     };
     let error = |it: Fault| describe(Severity::Error, &it.place.unwrap_or_default(), &it.message);

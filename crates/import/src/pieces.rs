@@ -1,4 +1,4 @@
-//! Which triangles hang together.
+//! Finds the connected components of a mesh.
 
 use std::collections::BTreeMap;
 

@@ -15,12 +15,12 @@ pub(crate) struct Scene {
     pub world: Vec<Shape>,
     pub entities: Vec<Entity>,
     /// What was left out, and why.
-    pub warnings: Vec<(Place, String)>,
+    pub warnings: Vec<(Location, String)>,
 }
 
 /// Where something is in its file, for a message.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     /// Counted from 1, in a format that has lines.
     pub line: Option<usize>,
     /// Such as `entity 4, brush 2` or `node "Door"`.
@@ -29,7 +29,7 @@ pub(crate) struct Place {
 
 #[derive(Debug)]
 pub(crate) struct Shape {
-    pub place: Place,
+    pub place: Location,
     pub form: Form,
     /// The names of its textures or materials, which the import table may give a meaning. A brush
     /// has one for each face.
@@ -68,7 +68,7 @@ impl Form {
 
 #[derive(Debug)]
 pub(crate) struct Entity {
-    pub place: Place,
+    pub place: Location,
     pub class: String,
     /// What the editor calls it, in a format where all things have names.
     pub name: Option<String>,
@@ -86,6 +86,6 @@ pub(crate) struct Entity {
 /// Why a file gives no level.
 #[derive(Debug)]
 pub(crate) struct Fault {
-    pub place: Option<Place>,
+    pub place: Option<Location>,
     pub message: String,
 }

@@ -37,8 +37,8 @@ pub use game::{Game, Loaded};
 pub use grid::GridRow;
 pub use landmarks::SpawnPlace;
 pub use level::{
-    Geometry, Hit, Level, LevelError, Matter, Occluder, PackedLevel, ShapeError, Side, Space,
-    Vicinity,
+    Aabb, Bvh, Geometry, Hit, Level, LevelError, LocalSolids, Matter, Occluder, PackedLevel,
+    ShapeError, Side, Space,
 };
 pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};

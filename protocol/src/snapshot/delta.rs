@@ -1,10 +1,10 @@
-//! The entity part of a snapshot: removals, looks, updates and additions, each in order of id.
+//! The entity part of a snapshot: removals, aim, updates and additions, each in order of id.
 
 use std::ops::Range;
 
 use super::{
     MAX_VIEW_ENTITIES,
-    looks::{self, Looks},
+    aim::{self, AimColumns},
     view::{Coverage, Patch, View},
 };
 use crate::{
@@ -16,8 +16,8 @@ use crate::{
 field_table! {
     /// A new field of [`EntityView`] needs a row here, and nothing else.
     EntityFields for EntityView except id {
-        yaw => looks::YAW;
-        pitch => looks::PITCH;
+        yaw => aim::YAW;
+        pitch => aim::PITCH;
         position, velocity => Motion;
         health => Step(6);
         states => Toggles;
@@ -106,16 +106,16 @@ impl Delta<'_> {
     /// Those of the entities that the baseline has.
     fn write_changes(&self, bits: &mut BitWriter) {
         // A partial snapshot names each entity that it vouches for, so it needs the updates anyway.
-        let looks = match self.coverage {
-            Coverage::Complete => Looks::if_shorter(self.baseline, self.entries),
+        let aim = match self.coverage {
+            Coverage::Complete => AimColumns::if_shorter(self.baseline, self.entries),
             Coverage::Partial { .. } => None,
         };
-        bits.flag(looks.is_some());
-        looks.iter().for_each(|it| it.write(bits));
+        bits.flag(aim.is_some());
+        aim.iter().for_each(|it| it.write(bits));
 
-        let expected = |index| expect(self.baseline, index, self.tick, looks.as_ref());
+        let expected = |index| expect(self.baseline, index, self.tick, aim.as_ref());
         let known = self.entries.iter().filter_map(|entry| Some((entry.known_at?, entry.entity)));
-        let updates = known.filter(|&(index, it)| looks.is_none() || expected(index) != *it);
+        let updates = known.filter(|&(index, it)| aim.is_none() || expected(index) != *it);
         let count = updates.clone().count();
         bits.count(1, count);
         let (order, mut next) = (run_order(self.baseline, count), 0);
@@ -175,16 +175,16 @@ fn read_changes(
     baseline: &View,
     tick: Tick,
 ) -> Result<Vec<EntityView>, Malformed> {
-    let looks = bits.flag()?.then(|| Looks::read(bits, baseline)).transpose()?;
-    let expected = |index| expect(baseline, index, tick, looks.as_ref());
+    let aim = bits.flag()?.then(|| AimColumns::read(bits, baseline)).transpose()?;
+    let expected = |index| expect(baseline, index, tick, aim.as_ref());
     let only_turned = |skipped: Range<usize>| {
-        let turned = looks.as_ref().map(|looks| skipped.filter(|&index| looks.has_turned(index)));
+        let turned = aim.as_ref().map(|aim| skipped.filter(|&index| aim.has_turned(index)));
         turned.into_iter().flatten().map(expected)
     };
 
     let known = baseline.entities().len();
     let count = bits.count(1, known)?;
-    let mut changed = Vec::with_capacity(if looks.is_some() { known } else { count });
+    let mut changed = Vec::with_capacity(if aim.is_some() { known } else { count });
     let (order, mut next) = (run_order(baseline, count), 0);
     for _ in 0..count {
         let index = next + bits.count(order, known)?;
@@ -200,10 +200,10 @@ fn read_changes(
 }
 
 /// What a baseline's entity comes to if it has no update.
-fn expect(baseline: &View, index: usize, tick: Tick, looks: Option<&Looks>) -> EntityView {
+fn expect(baseline: &View, index: usize, tick: Tick, aim: Option<&AimColumns>) -> EntityView {
     let mut entity = baseline.predict(index, tick);
-    if let Some(looks) = looks {
-        looks.turn(index, &mut entity);
+    if let Some(aim) = aim {
+        aim.turn(index, &mut entity);
     }
     entity
 }

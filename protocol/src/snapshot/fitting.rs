@@ -1,4 +1,5 @@
-//! Finds how many items fill a datagram. What one costs depends on its neighbours, so it tries.
+//! Finds how many items fill a datagram. What one costs depends on its neighbours, so it encodes
+//! trial counts.
 
 /// A try that leaves no more than one part in so many of the room is taken.
 const SPARE_PARTS: usize = 16;

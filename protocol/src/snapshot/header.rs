@@ -1,4 +1,4 @@
-//! The part of a snapshot that is for one client alone, and what both ends remember of a snapshot.
+//! A snapshot's header, which is for one client alone, and what both ends remember of a snapshot.
 
 use std::sync::Arc;
 
@@ -15,13 +15,13 @@ pub(super) const CHECKSUM_BYTES: usize = size_of::<u32>();
 
 /// A snapshot as it serves for a baseline.
 #[derive(Debug, Default)]
-pub(super) struct Record {
+pub(super) struct Baseline {
     pub view: Arc<View>,
     pub owner_state: Vec<u8>,
     pub next_intent: IntentSeq,
 }
 
-impl Record {
+impl Baseline {
     pub fn tick(&self) -> Tick {
         self.view.tick()
     }
@@ -33,7 +33,7 @@ impl Record {
 
 /// Which snapshot this is, and what it builds on.
 #[derive(Clone, Copy)]
-pub(super) enum Stamp {
+pub(super) enum SnapshotId {
     Alone(Tick),
     /// The client has the baseline, so the low bits of its tick are enough to find it.
     After {
@@ -42,7 +42,7 @@ pub(super) enum Stamp {
     },
 }
 
-impl Stamp {
+impl SnapshotId {
     pub fn new(tick: Tick, baseline: Option<Tick>) -> Self {
         baseline.map_or(Self::Alone(tick), |baseline| Self::After {
             baseline: baseline.0 as u16,
@@ -95,7 +95,7 @@ impl CommandReceipt {
 }
 
 impl Receipt {
-    pub(super) fn write(self, bits: &mut BitWriter, tick: Tick, baseline: &Record) {
+    pub(super) fn write(self, bits: &mut BitWriter, tick: Tick, baseline: &Baseline) {
         bits.flag(self.command.is_some());
         if let Some(command) = self.command {
             Step(1).write(bits, tick.next(), command.tick);
@@ -107,7 +107,7 @@ impl Receipt {
     pub(super) fn read(
         bits: &mut BitReader,
         tick: Tick,
-        baseline: &Record,
+        baseline: &Baseline,
     ) -> Result<Self, Malformed> {
         let command = match bits.flag()? {
             true => Some(CommandReceipt {

@@ -1,15 +1,16 @@
-//! Snapshots: each tells a client its view as a difference from one that it has acknowledged.
+//! Delta-compressed snapshots: each gives a client its view as a difference from one that it has
+//! acknowledged.
 //!
 //! A datagram is the client's own part, padded to a byte; the entity part, which clients with the
 //! same baseline and view share; and now and then a checksum.
 
+mod accumulator;
+mod aim;
 mod delta;
 mod fitting;
 mod header;
-mod looks;
 mod owner;
 mod receiver;
-mod schedule;
 mod sender;
 mod view;
 

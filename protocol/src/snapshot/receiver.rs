@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::{
     HISTORY, MAX_VIEW_ENTITIES, Receipt, View, delta,
-    header::{CHECKSUM_BYTES, Record, Stamp},
+    header::{Baseline, CHECKSUM_BYTES, SnapshotId},
     owner,
 };
 use crate::{
@@ -40,14 +40,14 @@ pub enum SnapshotError {
 pub struct SnapshotReceiver {
     epoch: Epoch,
     /// Oldest first. Nothing from before the last baseline that the server used is kept.
-    history: VecDeque<Record>,
-    no_baseline: Record,
+    history: VecDeque<Baseline>,
+    no_baseline: Baseline,
     shown: Option<Arc<View>>,
 }
 
 impl SnapshotReceiver {
     pub fn new(epoch: Epoch) -> Self {
-        Self { epoch, history: VecDeque::new(), no_baseline: Record::default(), shown: None }
+        Self { epoch, history: VecDeque::new(), no_baseline: Baseline::default(), shown: None }
     }
 
     /// The newest that is known of each entity.
@@ -62,7 +62,7 @@ impl SnapshotReceiver {
 
     /// What to acknowledge.
     pub fn ack(&self) -> Option<Tick> {
-        self.history.back().map(Record::tick)
+        self.history.back().map(Baseline::tick)
     }
 
     /// `Ok(None)` is a snapshot that time has overtaken: a duplicate, one older than the view or
@@ -72,7 +72,7 @@ impl SnapshotReceiver {
         if Epoch::read(&mut bits)? != self.epoch {
             return Ok(None);
         }
-        let Some((tick, baseline_at)) = self.locate(Stamp::read(&mut bits)?)? else {
+        let Some((tick, baseline_at)) = self.locate(SnapshotId::read(&mut bits)?)? else {
             return Ok(None);
         };
         let baseline = baseline_at.map_or(&self.no_baseline, |index| &self.history[index]);
@@ -93,7 +93,7 @@ impl SnapshotReceiver {
         if view.entities().len().max(shown.entities().len()) > 2 * MAX_VIEW_ENTITIES {
             return Err(Malformed("it holds too many entities").into());
         }
-        let record = Record { view, owner_state, next_intent: receipt.next_intent };
+        let record = Baseline { view, owner_state, next_intent: receipt.next_intent };
         if checked && record.checksum() != checksum {
             self.history.clear();
             return Err(SnapshotError::Mismatch);
@@ -110,11 +110,14 @@ impl SnapshotReceiver {
     }
 
     /// A snapshot's tick and the index of its baseline, unless it has been overtaken.
-    fn locate(&self, stamp: Stamp) -> Result<Option<(Tick, Option<usize>)>, SnapshotError> {
+    fn locate(
+        &self,
+        snapshot_id: SnapshotId,
+    ) -> Result<Option<(Tick, Option<usize>)>, SnapshotError> {
         let is_new = |tick: Tick| self.shown.as_ref().is_none_or(|it| tick.since(it.tick()) > 0);
-        let (low_bits, ticks) = match stamp {
-            Stamp::Alone(tick) => return Ok(is_new(tick).then_some((tick, None))),
-            Stamp::After { baseline, ticks } => (baseline, ticks),
+        let (low_bits, ticks) = match snapshot_id {
+            SnapshotId::Alone(tick) => return Ok(is_new(tick).then_some((tick, None))),
+            SnapshotId::After { baseline, ticks } => (baseline, ticks),
         };
         let (Some(oldest), Some(newest)) = (self.history.front(), self.ack()) else {
             return Ok(None);

@@ -7,10 +7,10 @@ use std::{
 
 use super::{
     HISTORY, Receipt,
+    accumulator::PriorityAccumulator,
     delta::{self, Delta},
-    header::{CHECKSUM_BYTES, Record, Stamp},
+    header::{Baseline, CHECKSUM_BYTES, SnapshotId},
     owner,
-    schedule::Schedule,
     view::{Coverage, View},
 };
 use crate::{EntityView, Epoch, Tick, bits::BitWriter};
@@ -85,11 +85,11 @@ impl SharedDeltas {
 pub struct SnapshotSender {
     epoch: Epoch,
     /// Oldest first. Nothing from before the newest acknowledged one is kept.
-    history: VecDeque<Record>,
+    history: VecDeque<Baseline>,
     oldest_is_baseline: bool,
-    no_baseline: Record,
+    no_baseline: Baseline,
     /// Kept from an overflow until the client is known to have a complete view again.
-    schedule: Option<Schedule>,
+    accumulator: Option<PriorityAccumulator>,
 }
 
 impl SnapshotSender {
@@ -98,14 +98,14 @@ impl SnapshotSender {
             epoch,
             history: VecDeque::new(),
             oldest_is_baseline: false,
-            no_baseline: Record::default(),
-            schedule: None,
+            no_baseline: Baseline::default(),
+            accumulator: None,
         }
     }
 
     /// The snapshot that the next one will build on.
     pub fn baseline(&self) -> Option<Tick> {
-        self.history.front().filter(|_| self.oldest_is_baseline).map(Record::tick)
+        self.history.front().filter(|_| self.oldest_is_baseline).map(Baseline::tick)
     }
 
     /// Snapshots remembered: at most [`HISTORY`].
@@ -125,9 +125,9 @@ impl SnapshotSender {
         let index = self.history.iter().position(|sent| sent.tick() == tick).ok_or(NeverSent)?;
         self.history.drain(..index);
         self.oldest_is_baseline = true;
-        self.schedule.take_if(|schedule| tick.since(schedule.last_partial) > 0);
-        if let Some(schedule) = &mut self.schedule {
-            schedule.acknowledge(tick);
+        self.accumulator.take_if(|accumulator| tick.since(accumulator.last_partial) > 0);
+        if let Some(accumulator) = &mut self.accumulator {
+            accumulator.acknowledge(tick);
         }
         Ok(())
     }
@@ -145,31 +145,32 @@ impl SnapshotSender {
         out.clear();
         let mut bits = BitWriter::new(out);
         self.epoch.write(&mut bits);
-        Stamp::new(tick, self.baseline()).write(&mut bits);
+        SnapshotId::new(tick, self.baseline()).write(&mut bits);
         outgoing.receipt.write(&mut bits, tick, baseline);
         owner::write(&mut bits, &baseline.owner_state, outgoing.owner_state);
         let tail = if bits.flag(outgoing.with_checksum) { CHECKSUM_BYTES } else { 0 };
         bits.finish();
 
         let room = outgoing.max_bytes.checked_sub(out.len() + tail)?;
-        let may_fit = self.schedule.as_ref().is_none_or(Schedule::may_fit_whole);
+        let may_fit = self.accumulator.as_ref().is_none_or(PriorityAccumulator::may_fit_whole);
         let whole = may_fit.then(|| shared.get(&baseline.view, outgoing.view));
         let (view, deferred) = if let Some(whole) = whole.filter(|it| it.len() <= room) {
             out.extend_from_slice(whole);
-            if let Some(schedule) = &mut self.schedule {
-                schedule.sent_whole(outgoing.view);
+            if let Some(accumulator) = &mut self.accumulator {
+                accumulator.sent_whole(outgoing.view);
             }
             (Arc::clone(outgoing.view), 0)
         } else {
             let sent = self.history.iter().map(|record| &*record.view);
-            let schedule = self.schedule.get_or_insert_with(|| Schedule::new(tick, sent));
-            let (view, deferred) = schedule.write_part(&baseline.view, outgoing, room, out)?;
+            let accumulator =
+                self.accumulator.get_or_insert_with(|| PriorityAccumulator::new(tick, sent));
+            let (view, deferred) = accumulator.write_part(&baseline.view, outgoing, room, out)?;
             (Arc::new(view), deferred)
         };
 
         let sent = Sent { complete: view.is_complete(), deferred };
         let owner_state = outgoing.owner_state.to_vec();
-        let record = Record { view, owner_state, next_intent: outgoing.receipt.next_intent };
+        let record = Baseline { view, owner_state, next_intent: outgoing.receipt.next_intent };
         if outgoing.with_checksum {
             out.extend(record.checksum());
         }

@@ -57,19 +57,19 @@ impl Hello {
 
     /// With a join token, and a secret to resume by.
     #[must_use]
-    pub fn proving(self, token: Option<JoinToken>, secret: Option<ResumeSecret>) -> Self {
+    pub fn with_credentials(self, token: Option<JoinToken>, secret: Option<ResumeSecret>) -> Self {
         Self { token, secret, ..self }
     }
 
     /// Adds the client's choices. The class's name is cut and cleaned like the player's.
     #[must_use]
-    pub fn choosing(self, class: Option<&str>, spectator: bool) -> Self {
+    pub fn with_choices(self, class: Option<&str>, spectator: bool) -> Self {
         Self { class: class.map(|class| clean_text(class, MAX_CLASS_BYTES)), spectator, ..self }
     }
 
     /// Names the first [`MAX_KNOWN_LEVELS`] of the levels that the client has.
     #[must_use]
-    pub fn having(self, levels: impl IntoIterator<Item = LevelHash>) -> Self {
+    pub fn with_levels(self, levels: impl IntoIterator<Item = LevelHash>) -> Self {
         Self { levels: levels.into_iter().take(MAX_KNOWN_LEVELS).collect(), ..self }
     }
 
@@ -108,8 +108,8 @@ impl HelloReader {
         let Some(frame) = frame else { return Ok(None) };
         self.done = true;
         let sent: Hello = wire::decode(&frame)?;
-        let hello = Hello::new(&sent.name).choosing(sent.class.as_deref(), sent.spectator);
-        let hello = hello.for_room(sent.room.as_deref()).proving(sent.token, sent.secret);
-        Ok(Some(Hello { resuming: sent.resuming, ..hello.having(sent.levels) }))
+        let hello = Hello::new(&sent.name).with_choices(sent.class.as_deref(), sent.spectator);
+        let hello = hello.for_room(sent.room.as_deref()).with_credentials(sent.token, sent.secret);
+        Ok(Some(Hello { resuming: sent.resuming, ..hello.with_levels(sent.levels) }))
     }
 }

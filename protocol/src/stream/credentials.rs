@@ -1,4 +1,4 @@
-//! What a hello proves itself with. Neither shows in a `Debug` form, so neither reaches a log.
+//! The credentials in a hello. Neither shows in a `Debug` form, so neither reaches a log.
 
 use std::fmt;
 
@@ -28,8 +28,8 @@ impl JoinToken {
     }
 }
 
-/// Whoever shows it again gets the same body back. The client draws it, and a server keeps only
-/// its hash.
+/// A client that shows it again gets the same player back. The client generates it, and a server
+/// keeps only its hash.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResumeSecret([u8; 32]);
 

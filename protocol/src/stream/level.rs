@@ -1,4 +1,4 @@
-//! The name by which both ends know a level.
+//! The hash that identifies a level.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};

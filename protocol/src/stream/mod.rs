@@ -1,4 +1,4 @@
-//! What must arrive: the messages on a connection's one stream.
+//! Reliable messages, on a connection's one stream.
 
 mod client;
 mod credentials;

@@ -94,7 +94,7 @@ mod tests {
             fs::rename(link, live).unwrap();
         }
 
-        /// Whether a few looks replace the certificate, and whether they leave an alarm.
+        /// Whether a few checks replace the certificate, and whether they leave an alarm.
         fn look(&mut self, today: u32) -> (bool, bool) {
             let next = (0..3).find_map(|_| self.files.successor_of(&self.shown, day(today)));
             (next.map(|next| self.shown = next).is_some(), self.files.are_unusable())

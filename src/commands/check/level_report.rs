@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use gavel_ai::{LinkKind, NavMesh};
-use gavel_import::Found;
+use gavel_import::ImportSummary;
 use gavel_sim::{Diagnostic, Game, Listing, Severity};
 use glam::Vec3;
 use serde::Serialize;
@@ -19,7 +19,7 @@ pub(super) struct LevelReport<'a> {
     pickups: BTreeMap<&'a str, usize>,
     props: usize,
     hazards: usize,
-    imported: Option<&'a Found>,
+    imported: Option<&'a ImportSummary>,
     navigation: Navigation,
     unreachable: Vec<Unreachable<'a>>,
 }
@@ -47,14 +47,14 @@ pub(super) fn link_name(kind: LinkKind) -> &'static str {
         LinkKind::Lift => "lift",
         LinkKind::JumpPad => "jump_pad",
         LinkKind::Teleporter => "teleporter",
-        _ => "other",
+        LinkKind::Swim => "swim",
     }
 }
 
 impl<'a> LevelReport<'a> {
     pub fn new(
         game: &Game,
-        found: Option<&'a Found>,
+        found: Option<&'a ImportSummary>,
         mesh: &NavMesh,
         reach: &Reachability<'a>,
     ) -> Self {

@@ -1,4 +1,4 @@
-//! Where to look so that an ability lands: ahead of a moving target, and above a far one.
+//! Aim prediction: leads a moving target, and lobs at a far one.
 
 use gavel_protocol::{EntityView, to_metres};
 use gavel_sim::Rules;

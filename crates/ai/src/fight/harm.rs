@@ -1,11 +1,11 @@
-//! How much things hurt, read from their definitions.
+//! Estimates damage and threats from definitions.
 
-use gavel_protocol::{AreaId, EntityKind, WeaponId, to_metres};
+use gavel_protocol::{EntityKind, WeaponId, to_metres};
 use gavel_sim::defs::{AbilityDef, EffectDef, Lifetime, ModifierKind, Outcome, WeaponDef};
 use gavel_sim::{Rules, Weapon};
 use glam::Vec3;
 
-use super::{is_ally, payload};
+use super::payload;
 use crate::Senses;
 
 /// The damage that a slow, a shove or any other hindrance is taken to be worth.
@@ -88,7 +88,7 @@ pub(super) fn firepower(weapon: WeaponId, distance: f32, senses: &Senses) -> f32
 }
 
 /// The distance at which its weapons serve it best; none if it has no weapon to fight with.
-pub(super) fn liked_distance(senses: &Senses) -> Option<f32> {
+pub(super) fn preferred_range(senses: &Senses) -> Option<f32> {
     let merits = usable_weapons(senses).flat_map(|weapon| {
         DISTANCES.map(|at| (firepower(weapon.def(), at, senses) * (1.0 + at / CAUTION), at))
     });
@@ -101,7 +101,7 @@ pub(super) fn liked_distance(senses: &Senses) -> Option<f32> {
 
 /// The abilities that a class with no weapons fights with.
 pub(super) fn natural_attacks<'a>(senses: &Senses<'a>) -> impl Iterator<Item = &'a AbilityDef> {
-    let class = &senses.rules.classes()[senses.me.class()];
+    let class = senses.class();
     let own = if class.weapons.is_empty() { &class.abilities[..] } else { &[] };
     let own = own.iter().map(|&id| &senses.rules.abilities()[id]);
     own.filter(|def| def.trigger.is_none() && threat(def, 0.0, senses).is_hostile)
@@ -146,16 +146,10 @@ impl Danger {
 pub(super) fn dangers(senses: &Senses) -> impl Iterator<Item = Danger> {
     let areas = senses.entities.iter().filter(|entity| entity.kind == EntityKind::Area);
     areas.filter_map(|area| {
-        let (def, at) = (senses.rules.areas().get(AreaId(area.def))?, senses.me.position());
+        let (def, at) = (senses.area_affecting(area)?, senses.me.position());
         let danger = Danger { centre: to_metres(area.position), radius: def.radius + MARGIN };
-        let touches = match area.team {
-            None => true,
-            Some(_) if is_ally(area, senses) => def.affects.own || def.affects.allies,
-            Some(_) => def.affects.enemies,
-        };
         let is_near = danger.depth(at) > -NEARBY && (at.y - danger.centre.y).abs() <= def.height;
-        (touches && is_near && def.outcomes.iter().any(|it| is_bad(it, senses.rules)))
-            .then_some(danger)
+        (is_near && def.outcomes.iter().any(|it| is_bad(it, senses.rules))).then_some(danger)
     })
 }
 

@@ -1,23 +1,23 @@
-//! What it remembers: its last enemy, the last sound, and the lie of the land.
+//! A bot's memory: its last enemy, the last sound, known items and visited places.
 
 use gavel_protocol::{EntityId, SoundKind, to_metres};
 use gavel_sim::defs::{HEALTH, Perception};
 use glam::Vec3;
 
-use super::eyes::Sighting;
 use super::find;
-use super::supplies::Supplies;
-use super::territory::Territory;
+use super::items::ItemMemory;
+use super::patrol::Patrol;
+use super::targeting::Sighting;
 use crate::Senses;
 
 /// The seconds for which a wound counts as being under fire.
-const SMART: f64 = 1.5;
+const UNDER_FIRE_SECONDS: f64 = 1.5;
 /// A sound is given up for a farther one only after this many seconds.
-const ATTENTION: f64 = 3.0;
+const SOUND_HOLD_SECONDS: f64 = 3.0;
 
 /// Where an enemy was last seen.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Trace {
+pub(super) struct LastSeen {
     pub id: EntityId,
     pub at: Vec3,
     seen: f64,
@@ -27,7 +27,7 @@ pub(super) struct Trace {
 pub(super) struct Noise {
     pub near: Vec3,
     /// How far from there its source may be, in metres.
-    pub doubt: f32,
+    pub uncertainty: f32,
     heard: f64,
 }
 
@@ -35,44 +35,44 @@ pub(super) struct Noise {
 pub(super) struct Memory {
     /// The seconds for which it has thought. A jump of the server's tick cannot upset this.
     pub now: f64,
-    pub enemy: Option<Trace>,
+    pub enemy: Option<LastSeen>,
     pub noise: Option<Noise>,
-    pub supplies: Supplies,
-    pub territory: Territory,
+    pub items: ItemMemory,
+    pub patrol: Patrol,
     health: f32,
-    smarts_until: f64,
+    under_fire_until: f64,
 }
 
 impl Memory {
     pub fn begin_life(&mut self, senses: &Senses) {
-        (self.enemy, self.noise, self.health, self.smarts_until) = Default::default();
-        self.territory.take_post(senses.me.position());
+        (self.enemy, self.noise, self.health, self.under_fire_until) = Default::default();
+        self.patrol.take_post(senses.me.position());
     }
 
     pub fn listen(&mut self, perception: &Perception, senses: &Senses) {
         for sound in senses.heard {
             let ear = senses.me.eye(senses.rules);
             let distance = sound.near.distance(ear);
-            let is_busy =
-                |it: Noise| self.now < it.heard + ATTENTION && it.near.distance(ear) < distance;
+            let is_busy = |it: Noise| {
+                self.now < it.heard + SOUND_HOLD_SECONDS && it.near.distance(ear) < distance
+            };
             if distance < perception.hearing && !self.noise.is_some_and(is_busy) {
                 let is_breath = matches!(sound.kind, SoundKind::Breath | SoundKind::Gasp);
-                let doubt = if is_breath { 1.5 } else { 4.0 };
-                self.noise = Some(Noise { near: sound.near, doubt, heard: self.now });
+                let uncertainty = if is_breath { 1.5 } else { 4.0 };
+                self.noise = Some(Noise { near: sound.near, uncertainty, heard: self.now });
             }
         }
     }
 
-    /// Notices a wound.
-    pub fn feel(&mut self, senses: &Senses) {
+    pub fn notice_damage(&mut self, senses: &Senses) {
         let health = senses.me.attribute(HEALTH, senses.rules);
         if health < std::mem::replace(&mut self.health, health) {
-            self.smarts_until = self.now + SMART;
+            self.under_fire_until = self.now + UNDER_FIRE_SECONDS;
         }
     }
 
     pub fn is_under_fire(&self) -> bool {
-        self.now < self.smarts_until
+        self.now < self.under_fire_until
     }
 
     /// Notes the enemy in sight, and lets the rest fade. A sound that it is following does not.
@@ -89,7 +89,8 @@ impl Memory {
         });
         self.noise.take_if(|it| it.heard < oldest && !is_investigating);
         if let Some(Sighting { body, .. }) = enemy {
-            self.enemy = Some(Trace { id: body.id, at: to_metres(body.position), seen: self.now });
+            self.enemy =
+                Some(LastSeen { id: body.id, at: to_metres(body.position), seen: self.now });
             self.noise = None;
         }
     }

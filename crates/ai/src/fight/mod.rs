@@ -1,24 +1,24 @@
-//! A character with a mind. Its planner says what to do, and its skills do it: they judge
-//! weapons, abilities and pickups by their definitions, so it plays any game.
+//! The combat AI. Its planner says what to do, and the other modules do it. They judge weapons,
+//! abilities and pickups by their definitions, so it plays any game.
 
 mod aim;
-mod arms;
+mod avoidance;
+mod combat;
+mod cover;
 mod dash;
-mod deeds;
-mod eyes;
 mod facts;
-mod feel;
-mod hands;
 mod harm;
-mod legs;
-mod living;
+mod items;
+mod life;
+mod locomotion;
 mod memory;
+mod patrol;
 mod payload;
-mod refuge;
-mod supplies;
 mod tactics;
-mod territory;
-mod worth;
+mod targeting;
+mod tasks;
+mod utility;
+mod weapons;
 
 use std::sync::Arc;
 
@@ -28,14 +28,14 @@ use rand::Rng;
 
 use crate::motion::Timer;
 use crate::{Decision, Intention, Senses};
-use living::Living;
+use life::LifeController;
 use memory::Memory;
 
-/// Seconds between requests to respawn, and between thoughts of making one.
+/// Seconds between requests to respawn, and between checks of whether to make one.
 const RESPAWN_RETRY: f32 = 3.0;
-const RESPAWN_THOUGHT: f32 = 0.15;
+const RESPAWN_CHECK: f32 = 0.15;
 /// How many seconds longer it stays dead near an ally who can revive.
-const HOPE: f32 = 2.5;
+const REVIVE_WAIT: f32 = 2.5;
 /// How far it goes to help an ally, in metres.
 const RESCUE_RANGE: f32 = 20.0;
 
@@ -45,43 +45,43 @@ pub(crate) struct Fighter {
     memory: Memory,
     /// The last body that it had.
     body: Option<(Life, Option<EntityId>)>,
-    living: Option<Living>,
-    next_respawn_thought: Timer,
+    life: Option<LifeController>,
+    next_respawn_check: Timer,
 }
 
 impl Fighter {
     pub fn new(mind: Arc<Mind>) -> Self {
-        let (memory, next_respawn_thought) = Default::default();
-        Self { mind, memory, body: None, living: None, next_respawn_thought }
+        let (memory, next_respawn_check) = Default::default();
+        Self { mind, memory, body: None, life: None, next_respawn_check }
     }
 
     pub fn change_mind(&mut self, mind: Arc<Mind>) {
-        (self.mind, self.living) = (mind, None);
+        (self.mind, self.life) = (mind, None);
     }
 
-    /// The game's definitions may have been numbered anew.
+    /// The game's definitions may have been renumbered by a reload.
     pub fn forget_ids(&mut self) {
-        (self.memory.supplies, self.living) = Default::default();
+        (self.memory.items, self.life) = Default::default();
     }
 
     pub fn intention(&self) -> Option<Intention> {
-        let agenda = self.living.as_ref()?.agenda();
-        let goal = self.mind.goals[agenda.goal()?].name.clone();
-        let plan = agenda.plan().map(|id| self.mind.actions[id].name.clone()).collect();
+        let planner = self.life.as_ref()?.planner();
+        let goal = self.mind.goals[planner.goal()?].name.clone();
+        let plan = planner.plan().map(|id| self.mind.actions[id].name.clone()).collect();
         Some(Intention { goal, plan })
     }
 
     pub fn wants_view(&self) -> bool {
-        self.living.as_ref().map_or(self.next_respawn_thought.is_due(), Living::wants_view)
+        self.life.as_ref().map_or(self.next_respawn_check.is_due(), LifeController::wants_view)
     }
 
     pub fn watched(&self) -> [Option<EntityId>; 2] {
-        self.living.as_ref().map_or([None; 2], Living::watched)
+        self.life.as_ref().map_or([None; 2], LifeController::watched)
     }
 
     pub fn refused(&mut self, refusal: &Refusal) {
-        if let Some(living) = &mut self.living {
-            living.refused(refusal);
+        if let Some(life) = &mut self.life {
+            life.refused(refusal);
         }
     }
 
@@ -92,17 +92,18 @@ impl Fighter {
             let body = Some((me.life(), me.entity()));
             if std::mem::replace(&mut self.body, body) != body {
                 self.memory.begin_life(senses);
-                self.living = None;
+                self.life = None;
             }
-            self.next_respawn_thought = Timer::default();
-            let living = self.living.get_or_insert_with(|| Living::new(&self.mind, senses, rng));
-            return living.think(&self.mind, &mut self.memory, senses, rng);
+            self.next_respawn_check = Timer::default();
+            let life =
+                self.life.get_or_insert_with(|| LifeController::new(&self.mind, senses, rng));
+            return life.think(&self.mind, &mut self.memory, senses, rng);
         }
         let mut decision = Decision::default();
-        if self.living.take().is_none() && self.next_respawn_thought.tick() {
+        if self.life.take().is_none() && self.next_respawn_check.tick() {
             let is_time = is_time_to_respawn(senses);
-            let pause = if is_time { RESPAWN_RETRY } else { RESPAWN_THOUGHT };
-            self.next_respawn_thought = Timer::new(pause, rate);
+            let pause = if is_time { RESPAWN_RETRY } else { RESPAWN_CHECK };
+            self.next_respawn_check = Timer::new(pause, rate);
             decision.intents.extend(is_time.then(|| Verb::Respawn.intent()));
         }
         decision
@@ -111,7 +112,9 @@ impl Fighter {
 
 fn is_time_to_respawn(senses: &Senses) -> bool {
     let is_rescuer = |it: &EntityView| {
-        it.health > 0 && is_ally(it, senses) && worth::class_revives(ClassId(it.def), senses.rules)
+        it.health > 0
+            && is_ally(it, senses)
+            && utility::class_revives(ClassId(it.def), senses.rules)
     };
     let has_waited = |seconds| {
         let ticks = senses.rules.tick_rate().ticks(seconds);
@@ -122,7 +125,7 @@ fn is_time_to_respawn(senses: &Senses) -> bool {
     };
     has_waited(0.0)
         && senses.may(Verb::Respawn.id())
-        && (has_waited(HOPE) || nearest(senses, RESCUE_RANGE, is_rescuer) == [None])
+        && (has_waited(REVIVE_WAIT) || nearest(senses, RESCUE_RANGE, is_rescuer) == [None])
 }
 
 fn find<'a>(senses: &Senses<'a>, id: EntityId) -> Option<&'a EntityView> {

@@ -1,4 +1,4 @@
-//! Takes an ability apart: what it delivers, to whom, and how far away.
+//! Breaks an ability down into what it delivers, to whom, and how far away.
 
 use gavel_sim::Rules;
 use gavel_sim::defs::{AbilityDef, Affects, Outcome, ProjectileDef, Step, Target};

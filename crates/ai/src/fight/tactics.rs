@@ -5,9 +5,9 @@ use gavel_sim::defs::{AbilityDef, Deed, HEALTH, Mind, Verb};
 use rand::Rng;
 
 use super::aim::Aim;
-use super::eyes::{Mark, Sighting};
 use super::harm;
-use super::worth::{self, Friend};
+use super::targeting::{Contact, Sighting};
+use super::utility::{self, Friend};
 use crate::Senses;
 
 /// Nothing that is worth less is done.
@@ -20,18 +20,18 @@ pub(super) const SLACK: f32 = 1.1;
 const OUT_OF_PLACE: f32 = 4.0;
 const HURT: f32 = 0.3;
 
-/// Something to do besides pulling the trigger.
+/// A use of an ability, a throwable or a melee weapon.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Move {
+pub(super) struct AbilityUse {
     pub ability: AbilityId,
-    pub means: Means,
+    pub kind: UseKind,
     /// None for itself.
-    pub target: Option<Mark>,
+    pub target: Option<Contact>,
     pub aim: Aim,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Means {
+pub(super) enum UseKind {
     Ability,
     /// The throwable with this place among those carried.
     Throw(u16),
@@ -39,17 +39,17 @@ pub(super) enum Means {
     Blow,
 }
 
-impl Move {
+impl AbilityUse {
     pub fn intents(self) -> Vec<Intent> {
-        match self.means {
-            Means::Ability => {
+        match self.kind {
+            UseKind::Ability => {
                 let intent = Verb::UseAbility.intent().with_subject(self.ability.0);
                 vec![self.target.map_or(intent, |it| intent.with_target(it.id))]
             }
-            Means::Throw(nth) => {
+            UseKind::Throw(nth) => {
                 vec![Verb::AimThrowable.intent().with_subject(nth), Verb::Throw.intent()]
             }
-            Means::Blow => vec![Verb::Melee.intent()],
+            UseKind::Blow => vec![Verb::Melee.intent()],
         }
     }
 
@@ -62,12 +62,12 @@ impl Move {
             })
         };
         is_ready(self.ability, senses)
-            && self.target.is_none_or(|mark| mark.locate(senses).is_some_and(suits))
+            && self.target.is_none_or(|contact| contact.locate(senses).is_some_and(suits))
     }
 
     pub fn is_permitted(self, senses: &Senses) -> bool {
-        match self.means {
-            Means::Throw(_) => senses.may(Verb::AimThrowable.id()),
+        match self.kind {
+            UseKind::Throw(_) => senses.may(Verb::AimThrowable.id()),
             _ => senses.may(senses.rules.abilities()[self.ability].gate),
         }
     }
@@ -83,8 +83,8 @@ pub(super) struct Engagement<'a> {
     pub mind: &'a Mind,
     pub enemy: Option<Sighting<'a>>,
     /// The ally whom it means to help.
-    pub patient: Option<&'a EntityView>,
-    pub liked_distance: Option<f32>,
+    pub heal_target: Option<&'a EntityView>,
+    pub preferred_range: Option<f32>,
     /// There is safe ground ahead.
     pub may_dash: bool,
     /// It has not just done so.
@@ -92,16 +92,20 @@ pub(super) struct Engagement<'a> {
     pub may_strike: bool,
 }
 
-/// The best thing to do, with enough whim that the second best is sometimes done.
-pub(super) fn choose(engagement: Engagement, senses: &Senses, rng: &mut impl Rng) -> Option<Move> {
+/// The best thing to do, with enough randomness that the second best is sometimes chosen.
+pub(super) fn choose(
+    engagement: Engagement,
+    senses: &Senses,
+    rng: &mut impl Rng,
+) -> Option<AbilityUse> {
     let rules = senses.rules;
     let mut best = None;
     let mut best_merit = 0.0;
-    let sidearms = sidearms(senses).filter(|&(_, means)| {
+    let sidearms = sidearms(senses).filter(|&(_, kind)| {
         engagement.enemy.is_some()
-            && if means == Means::Blow { engagement.may_strike } else { engagement.may_throw }
+            && if kind == UseKind::Blow { engagement.may_strike } else { engagement.may_throw }
     });
-    let abilities = senses.me.abilities(rules).iter().map(|&id| (id, Means::Ability));
+    let abilities = senses.me.abilities(rules).iter().map(|&id| (id, UseKind::Ability));
     // The mind says when to use those that it names.
     let is_named = |ability| {
         engagement
@@ -110,32 +114,32 @@ pub(super) fn choose(engagement: Engagement, senses: &Senses, rng: &mut impl Rng
             .iter()
             .any(|it| matches!(it.deed, Deed::Use(id, _) if id == ability))
     };
-    for (ability, means) in abilities.chain(sidearms) {
+    for (ability, kind) in abilities.chain(sidearms) {
         let def = &rules.abilities()[ability];
         if def.trigger.is_some() || !is_ready(ability, senses) || is_named(ability) {
             continue;
         }
-        let mut offer = |worth: f32, target: &dyn Fn() -> Option<Option<Mark>>| {
-            if worth >= WORTHWHILE {
-                let merit = worth * rng.random_range(0.6..1.4);
+        let mut offer = |utility: f32, target: &dyn Fn() -> Option<Option<Contact>>| {
+            if utility >= WORTHWHILE {
+                let merit = utility * rng.random_range(0.6..1.4);
                 if let Some(target) = (merit > best_merit).then(target).flatten() {
-                    best = Some(Move { ability, means, target, aim: Aim::of(def, rules) });
+                    best = Some(AbilityUse { ability, kind, target, aim: Aim::of(def, rules) });
                     best_merit = merit;
                 }
             }
         };
         if let Some(enemy) = engagement.enemy {
             let chance = harm::threat(def, enemy.distance * SLACK, senses).chance;
-            offer(ATTACK * chance, &|| Some(Some(enemy.mark)));
+            offer(ATTACK * chance, &|| Some(Some(enemy.contact)));
         }
         if !harm::is_for_friends(def, senses) {
             continue;
         }
         offer(own_gain(def, engagement, senses), &|| Some(None));
-        if let Some(ally) = engagement.patient {
+        if let Some(ally) = engagement.heal_target {
             let distance = to_metres(ally.position).distance(senses.me.position());
             let gain = Friend::ally(ally).gain_from(def, distance * SLACK, senses);
-            offer(gain, &|| Mark::sight(ally, senses).map(Some));
+            offer(gain, &|| Contact::sight(ally, senses).map(Some));
         }
     }
     best
@@ -146,24 +150,24 @@ fn own_gain(ability: &AbilityDef, engagement: Engagement, senses: &Senses) -> f3
         return 0.0;
     }
     let gap =
-        engagement.enemy.zip(engagement.liked_distance).map(|(it, liked)| it.distance - liked);
+        engagement.enemy.zip(engagement.preferred_range).map(|(it, liked)| it.distance - liked);
     let wants_to_move =
-        gap.is_some_and(|gap| gap.abs() > OUT_OF_PLACE) || worth::lack(HEALTH, senses) > HURT;
+        gap.is_some_and(|gap| gap.abs() > OUT_OF_PLACE) || utility::lack(HEALTH, senses) > HURT;
     let wants_to_move = wants_to_move && engagement.may_dash;
     Friend::me(senses, engagement.enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
 }
 
 /// The attacks of the weapons that are used without being taken in hand.
-fn sidearms(senses: &Senses) -> impl Iterator<Item = (AbilityId, Means)> {
+fn sidearms(senses: &Senses) -> impl Iterator<Item = (AbilityId, UseKind)> {
     let Senses { rules, me, .. } = *senses;
     let carried = || me.weapons().iter().map(|it| (it, &rules.weapons()[it.def()]));
     let throwables = carried().filter(|(_, def)| harm::is_thrown(def, rules)).zip(0..);
     let throws = throwables
         .filter(|((weapon, _), _)| weapon.magazine() != Some(0))
-        .map(|((_, def), nth)| (def.attack, Means::Throw(nth)));
+        .map(|((_, def), nth)| (def.attack, UseKind::Throw(nth)));
     let is_melee = |attack| rules.abilities()[attack].gate == Verb::Melee.id();
     let holds_melee = me.held_weapon().is_some_and(|it| is_melee(rules.weapons()[it.def()].attack));
     let blow = carried().find(|(_, def)| is_melee(def.attack));
     let blow = blow.filter(|(weapon, _)| !holds_melee && weapon.magazine() != Some(0));
-    throws.chain(blow.map(|(_, def)| (def.attack, Means::Blow)))
+    throws.chain(blow.map(|(_, def)| (def.attack, UseKind::Blow)))
 }

@@ -1,20 +1,20 @@
-//! Takes a walker over one link, or has it work the switch that a link needs.
+//! Takes an agent across one off-mesh link, or has it use the switch that a link needs.
 
 use gavel_protocol::{PropId, PropPose, Waypoint, to_metres};
 use gavel_sim::Operation;
 use gavel_sim::defs::Verb;
 use glam::Vec3;
 
-use super::flight::{Control, Flight, Legs, Motion};
-use super::link::{Door, Leap, Lift, Link, Switch, Way};
+use super::leap::{Control, LeapController, Motion, MoveLimits};
+use super::link::{Door, Leap, Lift, Link, Switch, Traversal};
 use super::mesh::UNEVENNESS;
-use super::plane::{across, span};
+use super::plane::{flat_distance, flat_offset};
 use super::steering::{Status, Steering};
 use crate::Senses;
 
 /// It gives up after this many seconds in which nothing has played, or this many in all.
-const PATIENCE: f32 = 3.0;
-const LIFT_PATIENCE: f32 = 6.0;
+const IDLE_TIMEOUT: f32 = 3.0;
+const LIFT_IDLE_TIMEOUT: f32 = 6.0;
 const MAX_TIME: f32 = 40.0;
 /// The seconds between two uses of a switch. A second use may undo the first.
 const USE_INTERVAL: f32 = 1.2;
@@ -33,9 +33,9 @@ pub(super) enum Progress {
 pub(super) struct Crossing {
     pub link: u32,
     /// It is at the link's remote switch, and not at the link.
-    pub is_errand: bool,
+    pub is_switch_trip: bool,
     warps: u8,
-    flight: Flight,
+    controller: LeapController,
     time: f32,
     idle: f32,
     next_use: f32,
@@ -44,13 +44,15 @@ pub(super) struct Crossing {
 
 impl Link {
     /// The switch that must be gone to before this can be crossed, as things stand.
-    pub fn errand(&self, senses: &Senses) -> Option<Switch> {
+    pub fn switch_trip(&self, senses: &Senses) -> Option<Switch> {
         let bound_for = |prop| waypoint(prop, senses).segment.to;
         match self.way {
-            Way::Door(door @ Door { switch: Some(switch), .. }) if switch.stand.is_some() => {
+            Traversal::Door(door @ Door { switch: Some(switch), .. }) if switch.stand.is_some() => {
                 (bound_for(door.prop) == door.shut && !door.is_due(senses)).then_some(switch)
             }
-            Way::Lift(Lift { prop, board, call: Some(switch), .. }) if switch.stand.is_some() => {
+            Traversal::Lift(Lift { prop, board, call: Some(switch), .. })
+                if switch.stand.is_some() =>
+            {
                 (bound_for(prop) != board).then_some(switch)
             }
             _ => None,
@@ -67,13 +69,13 @@ impl Door {
 }
 
 impl Crossing {
-    pub fn new(link: u32, is_errand: bool, senses: &Senses) -> Self {
-        let (warps, flight) = (senses.me.warps(), Flight::default());
+    pub fn new(link: u32, is_switch_trip: bool, senses: &Senses) -> Self {
+        let (warps, controller) = (senses.me.warps(), LeapController::default());
         Self {
             link,
-            is_errand,
+            is_switch_trip,
             warps,
-            flight,
+            controller,
             time: 0.0,
             idle: 0.0,
             next_use: 0.0,
@@ -81,39 +83,41 @@ impl Crossing {
         }
     }
 
-    pub fn step(&mut self, link: &Link, legs: Legs, senses: &Senses) -> Progress {
+    pub fn step(&mut self, link: &Link, limits: MoveLimits, senses: &Senses) -> Progress {
         let (me, seconds) = (senses.me, senses.rules.tick_rate().seconds(1));
         self.time += seconds;
         self.idle = if me.held_prop().is_some() { 0.0 } else { self.idle + seconds };
-        let patience = if matches!(link.way, Way::Lift(_)) { LIFT_PATIENCE } else { PATIENCE };
+        let timeout =
+            if matches!(link.way, Traversal::Lift(_)) { LIFT_IDLE_TIMEOUT } else { IDLE_TIMEOUT };
         match link.way {
-            Way::Leap(leap) => self.fly(link, leap, legs, senses),
-            _ if self.idle > patience || self.time > MAX_TIME => Progress::Failed,
-            _ if self.is_errand => match link.errand(senses) {
-                Some(switch) => Progress::Going(self.work(switch, legs, senses)),
+            Traversal::Leap(leap) => self.fly(link, leap, limits, senses),
+            _ if self.idle > timeout || self.time > MAX_TIME => Progress::Failed,
+            _ if self.is_switch_trip => match link.switch_trip(senses) {
+                Some(switch) => Progress::Going(self.work(switch, limits, senses)),
                 None => Progress::Done,
             },
-            Way::Door(door) => self.pass(link, door, legs, senses),
-            Way::Lift(lift) => self.ride(link, lift, legs, senses),
+            Traversal::Door(door) => self.pass(link, door, limits, senses),
+            Traversal::Lift(lift) => self.ride(link, lift, limits, senses),
         }
     }
 
-    fn fly(&mut self, link: &Link, leap: Leap, legs: Legs, senses: &Senses) -> Progress {
+    fn fly(&mut self, link: &Link, leap: Leap, limits: MoveLimits, senses: &Senses) -> Progress {
         let (me, seconds) = (senses.me, senses.rules.tick_rate().seconds(1));
-        let (at, velocity, has_warped) = (present(senses), me.velocity(), me.warps() != self.warps);
+        let (at, velocity, has_warped) =
+            (predicted_position(senses), me.velocity(), me.warps() != self.warps);
         let body = Motion { at, velocity, is_grounded: me.is_grounded(), has_warped };
-        match self.flight.control(link.to.at, leap, body, legs, seconds) {
+        match self.controller.control(link.to.at, leap, body, limits, seconds) {
             Control::Go { velocity, jump } => {
-                Progress::Going(Steering { jump, ..Steering::at(velocity, legs.speed) })
+                Progress::Going(Steering { jump, ..Steering::at(velocity, limits.speed) })
             }
             Control::Landed => Progress::Done,
             Control::Missed => Progress::Failed,
         }
     }
 
-    fn pass(&mut self, link: &Link, door: Door, legs: Legs, senses: &Senses) -> Progress {
-        let (at, class) = (present(senses), &senses.rules.classes()[senses.me.class()]);
-        if span(at, link.to.at) < 0.4 {
+    fn pass(&mut self, link: &Link, door: Door, limits: MoveLimits, senses: &Senses) -> Progress {
+        let (at, class) = (predicted_position(senses), senses.class());
+        if flat_distance(at, link.to.at) < 0.4 {
             return Progress::Done;
         }
         let knee = class.move_params().step_height;
@@ -121,7 +125,7 @@ impl Crossing {
         let lift = Vec3::Y * (knee + half.y);
         let hit = senses.space().sweep(half, at + lift, link.to.at.with_y(at.y) + lift);
         if hit.is_none_or(|it| it.prop.is_none()) {
-            return Progress::Going(walk_to(link.to.at, legs, senses));
+            return Progress::Going(walk_to(link.to.at, limits, senses));
         }
         let course = self.watch(door.prop, senses);
         let is_due = door.is_due(senses);
@@ -131,45 +135,49 @@ impl Crossing {
         Progress::Going(match door.switch.filter(|_| course.segment.to == door.shut) {
             Some(Switch { stand: Some(_), .. }) if is_due => Steering::still(Status::Waiting),
             Some(Switch { stand: Some(_), .. }) => return Progress::Lapsed,
-            Some(switch) => self.work(switch, legs, senses),
+            Some(switch) => self.work(switch, limits, senses),
             None => Steering::still(Status::Waiting),
         })
     }
 
-    fn ride(&mut self, link: &Link, lift: Lift, legs: Legs, senses: &Senses) -> Progress {
-        let (at, course) = (present(senses), self.watch(lift.prop, senses));
+    fn ride(&mut self, link: &Link, lift: Lift, limits: MoveLimits, senses: &Senses) -> Progress {
+        let (at, course) = (predicted_position(senses), self.watch(lift.prop, senses));
         let deck = lift.deck + to_metres(course.pose.offset);
         let is_at = |pose: PropPose| to_metres(course.pose.offset - pose.offset).length() < 0.1;
-        let is_over = across(deck, at).abs().cmple(lift.half + 0.2).all();
+        let is_over = flat_offset(deck, at).abs().cmple(lift.half + 0.2).all();
         let is_aboard = is_over && (at.y - deck.y).abs() < 0.4;
-        self.is_leaving |=
-            is_aboard && is_at(lift.leave) && (lift.board != lift.leave || span(at, deck) < 0.5);
+        self.is_leaving |= is_aboard
+            && is_at(lift.leave)
+            && (lift.board != lift.leave || flat_distance(at, deck) < 0.5);
         if let Some(leap) = lift.leap.filter(|_| self.is_leaving) {
-            return self.fly(link, leap, legs, senses);
+            return self.fly(link, leap, limits, senses);
         }
-        let waiting = |to| Steering { status: Status::Waiting, ..walk_to(to, legs, senses) };
+        let waiting = |to| Steering { status: Status::Waiting, ..walk_to(to, limits, senses) };
         let is_resting = !course.is_travelling();
         Progress::Going(if self.is_leaving {
-            match (span(at, link.to.at) < 0.4, (at.y - link.to.at.y).abs() < 2.0 * UNEVENNESS) {
+            match (
+                flat_distance(at, link.to.at) < 0.4,
+                (at.y - link.to.at.y).abs() < 2.0 * UNEVENNESS,
+            ) {
                 (_, false) => return Progress::Failed,
                 (true, true) => return Progress::Done,
-                (false, true) => walk_to(link.to.at, legs, senses),
+                (false, true) => walk_to(link.to.at, limits, senses),
             }
         } else if is_aboard {
-            let is_settled = span(at, deck) < 0.5 || self.next_use > 0.0;
+            let is_settled = flat_distance(at, deck) < 0.5 || self.next_use > 0.0;
             match lift.send.filter(|_| is_resting && is_settled) {
-                Some(switch) => self.work(switch, legs, senses),
+                Some(switch) => self.work(switch, limits, senses),
                 None => waiting(deck),
             }
         } else if (at.y - link.from.at.y).abs() > 2.0 * UNEVENNESS {
             return Progress::Failed;
         } else if is_at(lift.board) {
             self.next_use = 0.0;
-            walk_to(deck, legs, senses)
+            walk_to(deck, limits, senses)
         } else {
             match lift.call.filter(|_| is_resting) {
                 Some(Switch { stand: Some(_), .. }) => return Progress::Lapsed,
-                Some(switch) => self.work(switch, legs, senses),
+                Some(switch) => self.work(switch, limits, senses),
                 None => waiting(link.from.at),
             }
         })
@@ -183,7 +191,7 @@ impl Crossing {
         course
     }
 
-    fn work(&mut self, switch: Switch, legs: Legs, senses: &Senses) -> Steering {
+    fn work(&mut self, switch: Switch, limits: MoveLimits, senses: &Senses) -> Steering {
         let is_due = self.time >= self.next_use;
         if is_due {
             self.next_use = self.time + USE_INTERVAL;
@@ -191,7 +199,9 @@ impl Crossing {
         let verb = match switch.how {
             Operation::Use => Verb::Interact,
             Operation::Hold => Verb::Hold,
-            _ => return Steering { status: Status::Waiting, ..walk_to(switch.aim, legs, senses) },
+            _ => {
+                return Steering { status: Status::Waiting, ..walk_to(switch.aim, limits, senses) };
+            }
         };
         let may = is_due && senses.me.held_prop().is_none() && senses.may(verb.id());
         let intent = may.then(|| verb.intent().with_subject(switch.prop.0));
@@ -211,14 +221,14 @@ fn is_playing(course: Waypoint, grace: u32) -> bool {
 }
 
 /// Where its feet will be when this tick's input takes effect.
-pub(super) fn present(&Senses { me, tick, rules, .. }: &Senses) -> Vec3 {
+pub(super) fn predicted_position(&Senses { me, tick, rules, .. }: &Senses) -> Vec3 {
     let age = rules.tick_rate().seconds(me.clock().until(tick).saturating_sub(1));
     me.position() + me.velocity().with_y(0.0) * age.min(0.25)
 }
 
 /// Slows so as to stop there.
-fn walk_to(point: Vec3, legs: Legs, senses: &Senses) -> Steering {
-    let (heading, distance) = across(present(senses), point).normalize_and_length();
-    let speed = if distance < 0.1 { 0.0 } else { (legs.acceleration * distance).sqrt() };
-    Steering::at(heading * speed, legs.speed)
+fn walk_to(point: Vec3, limits: MoveLimits, senses: &Senses) -> Steering {
+    let (heading, distance) = flat_offset(predicted_position(senses), point).normalize_and_length();
+    let speed = if distance < 0.1 { 0.0 } else { (limits.acceleration * distance).sqrt() };
+    Steering::at(heading * speed, limits.speed)
 }

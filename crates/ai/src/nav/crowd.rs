@@ -1,11 +1,11 @@
-//! What the mesh cannot know: other bodies, and the harmful areas that are in view.
+//! Local avoidance of what the mesh cannot know: other bodies, and the harmful areas in view.
 
-use gavel_protocol::{AreaId, EntityKind, EntityView, to_metres};
+use gavel_protocol::{EntityKind, EntityView, to_metres};
 use gavel_sim::Rules;
 use gavel_sim::defs::Outcome;
 use glam::Vec3;
 
-use super::plane::{across, nearest_between, span, turn};
+use super::plane::{flat_distance, flat_offset, nearest_between, turn};
 use crate::Senses;
 
 const MAX_DANGERS: usize = 8;
@@ -26,12 +26,12 @@ pub(super) struct Danger {
 impl Danger {
     pub fn holds(&self, point: Vec3) -> bool {
         (-2.0..=self.height).contains(&(point.y - self.foot.y))
-            && span(self.foot, point) < self.radius
+            && flat_distance(self.foot, point) < self.radius
     }
 
     /// The headings that pass it on the nearer and the farther side, if it is in the way.
     pub fn ways_round(&self, at: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
-        let (towards, distance) = across(at, self.foot).normalize_and_length();
+        let (towards, distance) = flat_offset(at, self.foot).normalize_and_length();
         if distance > self.radius + 3.0
             || !self.holds(nearest_between(at, to, self.foot))
             || self.holds(to)
@@ -56,7 +56,7 @@ impl Crowd {
     /// Tells whether there is a danger that it had not seen.
     pub fn look(&mut self, senses: &Senses) -> bool {
         let (at, own) = (senses.me.position(), senses.me.entity());
-        let half_width = senses.rules.classes()[senses.me.class()].half_width();
+        let half_width = senses.class().half_width();
         let known = self.dangers.len();
         self.dangers.clear();
         self.others = [None; 3];
@@ -99,7 +99,7 @@ impl Crowd {
         let aside = Vec3::new(-heading.z, 0.0, heading.x);
         let pushes =
             self.others.iter().flatten().filter(|it| (it.y - at.y).abs() < 1.5).map(|&other| {
-                let way = across(at, other);
+                let way = flat_offset(at, other);
                 let (ahead, off) = (way.dot(heading), way.dot(aside));
                 let is_in_the_way = (-width..2.0 * PERSONAL_SPACE * width).contains(&ahead);
                 let side = if off > 0.02 { -1.0 } else { 1.0 };
@@ -109,16 +109,10 @@ impl Crowd {
     }
 }
 
-/// The radius and height of an area that could hurt it. A view tells only which team's it is.
+/// The radius and height of an area that could hurt it.
 fn threat(area: &EntityView, senses: &Senses) -> Option<(f32, f32)> {
-    let def = senses.rules.areas().get(AreaId(area.def))?;
-    let touches = match area.team {
-        None => true,
-        team if team == senses.me.team() => def.affects.own || def.affects.allies,
-        Some(_) => def.affects.enemies,
-    };
-    (touches && def.outcomes.iter().any(|it| hurts(it, senses.rules)))
-        .then_some((def.radius, def.height))
+    let def = senses.area_affecting(area)?;
+    def.outcomes.iter().any(|it| hurts(it, senses.rules)).then_some((def.radius, def.height))
 }
 
 pub(super) fn hurts(outcome: &Outcome, rules: &Rules) -> bool {

@@ -8,7 +8,7 @@ use super::plane::area;
 /// An island of less than this many square metres is nowhere to stay.
 const LEDGE: f32 = 40.0;
 /// One of less than this, with no way off, is as good as off the mesh.
-const PERCH: f32 = 4.0;
+const TINY_ISLAND: f32 = 4.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Islands {
@@ -113,9 +113,9 @@ impl Islands {
         self.main
     }
 
-    pub fn is_perch(&self, polygon: u32) -> bool {
+    pub fn is_tiny_island(&self, polygon: u32) -> bool {
         let island = &self.all[self.by_polygon[polygon as usize] as usize];
-        island.size < PERCH && island.onward.is_empty()
+        island.size < TINY_ISLAND && island.onward.is_empty()
     }
 
     /// The island to wander on, for one who is on this polygon.

@@ -1,15 +1,14 @@
-//! The ways from one part of the mesh to another that are more than a walk.
+//! Off-mesh links: the ways between parts of the mesh that take more than a walk.
 
 use gavel_protocol::{PropId, PropPose};
 use gavel_sim::Operation;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::mesh::Spot;
+use super::mesh::NavPoint;
 
 /// How a link is crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum LinkKind {
     Jump,
     Drop,
@@ -24,15 +23,15 @@ pub enum LinkKind {
 /// It goes one way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Link {
-    pub from: Spot,
-    pub to: Spot,
-    /// The metres of walking that it is as bad as.
+    pub from: NavPoint,
+    pub to: NavPoint,
+    /// Its cost, in metres of walking.
     pub cost: f32,
-    pub way: Way,
+    pub way: Traversal,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Way {
+pub(super) enum Traversal {
     Leap(Leap),
     Door(Door),
     Lift(Lift),
@@ -100,15 +99,15 @@ pub(super) struct Switch {
 impl Link {
     pub fn kind(&self) -> LinkKind {
         match self.way {
-            Way::Door(_) => LinkKind::Door,
-            Way::Lift(_) => LinkKind::Lift,
-            Way::Leap(Leap { trigger: Some(Trigger { launch: None, .. }), .. }) => {
+            Traversal::Door(_) => LinkKind::Door,
+            Traversal::Lift(_) => LinkKind::Lift,
+            Traversal::Leap(Leap { trigger: Some(Trigger { launch: None, .. }), .. }) => {
                 LinkKind::Teleporter
             }
-            Way::Leap(Leap { trigger: Some(_), .. }) => LinkKind::JumpPad,
-            Way::Leap(Leap { start: Start::Jump(_), .. }) => LinkKind::Jump,
-            Way::Leap(Leap { start: Start::Swim, .. }) => LinkKind::Swim,
-            Way::Leap(_) => LinkKind::Drop,
+            Traversal::Leap(Leap { trigger: Some(_), .. }) => LinkKind::JumpPad,
+            Traversal::Leap(Leap { start: Start::Jump(_), .. }) => LinkKind::Jump,
+            Traversal::Leap(Leap { start: Start::Swim, .. }) => LinkKind::Swim,
+            Traversal::Leap(_) => LinkKind::Drop,
         }
     }
 }

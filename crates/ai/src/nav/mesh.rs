@@ -1,14 +1,16 @@
-//! The navigation mesh, and the questions that it answers without a search.
+//! The navigation mesh, and the queries that need no search.
 
+use gavel_sim::{Aabb, Bvh};
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::boxes::{Bounds, Tree};
 use super::islands::Islands;
 use super::link::{Link, LinkKind};
-use super::plane::{across, area, edges, middle, nearest_between, nearest_within, span, turn};
-use super::search::{self, Tolls};
+use super::plane::{
+    area, edges, flat_distance, flat_offset, middle, nearest_between, nearest_within, turn,
+};
+use super::search::{self, ExtraCosts};
 
 /// How far to the side a point may be from the mesh, and how far above and below it.
 const NEAR: f32 = 2.0;
@@ -29,7 +31,7 @@ pub struct NavMesh {
     pub(super) departures: Vec<Vec<u32>>,
     /// The links that are much cheaper than they are long.
     pub(super) shortcuts: Vec<u32>,
-    pub(super) tree: Tree,
+    pub(super) tree: Bvh,
     pub(super) islands: Islands,
 }
 
@@ -55,7 +57,7 @@ pub(super) enum Ground {
 
 impl Ground {
     /// What a metre of it costs.
-    pub fn toll(self) -> f32 {
+    pub fn cost_factor(self) -> f32 {
         match self {
             Self::Plain => 1.0,
             Self::Low => 3.0,
@@ -76,7 +78,7 @@ pub(super) struct Portal {
 
 /// A point on a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Spot {
+pub(super) struct NavPoint {
     pub polygon: u32,
     pub at: Vec3,
 }
@@ -85,7 +87,9 @@ impl NavMesh {
     pub(super) fn new(key: u64, polygons: Vec<Polygon>, links: Vec<Link>) -> Self {
         let mut mesh = Self {
             key,
-            tree: Tree::new(polygons.iter().map(|it| Bounds::of(it.corners.iter().copied()))),
+            tree: Bvh::new(
+                (0..).zip(polygons.iter().map(|it| Aabb::of(it.corners.iter().copied()))),
+            ),
             departures: vec![Vec::new(); polygons.len()],
             polygons,
             links: Vec::new(),
@@ -123,7 +127,7 @@ impl NavMesh {
     }
 
     /// The same, if it is harmless and there is a way to it from `from`, and back.
-    pub(crate) fn haven(&self, point: Vec3, from: Vec3) -> Option<Vec3> {
+    pub(crate) fn safe_point_near(&self, point: Vec3, from: Vec3) -> Option<Vec3> {
         let to =
             self.locate(point).filter(|it| self.polygon(it.polygon).ground != Ground::Harmful)?;
         let (from, there) = (self.locate(from)?.polygon, to.polygon);
@@ -142,7 +146,7 @@ impl NavMesh {
     pub fn distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let (from, to) = self.locate(from).zip(self.locate(to))?;
         let is_joined = self.islands.leads(from.polygon, to.polygon);
-        is_joined.then(|| search::cost(self, from, to, &Tolls::default()))?
+        is_joined.then(|| search::cost(self, from, to, &ExtraCosts::default()))?
     }
 
     /// By polygon: whether it can be reached from any of these points.
@@ -172,8 +176,8 @@ impl NavMesh {
             left -= area(&[centre, a, b]);
             left <= 0.0
         });
-        let rim = slice.map_or(centre, |(a, b)| a.lerp(b, rng.random()));
-        self.spot_on(polygon, centre.lerp(rim, 0.9 * rng.random::<f32>().sqrt())).at
+        let border = slice.map_or(centre, |(a, b)| a.lerp(b, rng.random()));
+        self.spot_on(polygon, centre.lerp(border, 0.9 * rng.random::<f32>().sqrt())).at
     }
 
     pub(super) fn polygon(&self, index: u32) -> &Polygon {
@@ -184,41 +188,41 @@ impl NavMesh {
         &self.links[index as usize]
     }
 
-    pub(super) fn spot_on(&self, polygon: u32, point: Vec3) -> Spot {
-        Spot { polygon, at: nearest_within(&self.polygon(polygon).corners, point) }
+    pub(super) fn spot_on(&self, polygon: u32, point: Vec3) -> NavPoint {
+        NavPoint { polygon, at: nearest_within(&self.polygon(polygon).corners, point) }
     }
 
     /// The spot that one who stands at `point` is on, or within `reach` of.
-    pub(super) fn footing(&self, point: Vec3, reach: f32) -> Option<Spot> {
-        self.best_in(Bounds::around(point, Vec3::new(reach, UNEVENNESS, reach)), point)
+    pub(super) fn footing(&self, point: Vec3, reach: f32) -> Option<NavPoint> {
+        self.best_in(Aabb::around(point, Vec3::new(reach, UNEVENNESS, reach)), point)
     }
 
-    pub(super) fn locate(&self, point: Vec3) -> Option<Spot> {
+    pub(super) fn locate(&self, point: Vec3) -> Option<NavPoint> {
         self.footing(point, 0.01).or_else(|| {
             let (low, high) = (Vec3::new(NEAR, ABOVE, NEAR), Vec3::new(NEAR, BELOW, NEAR));
-            self.best_in(Bounds { min: point - low, max: point + high }, point)
+            self.best_in(Aabb { min: point - low, max: point + high }, point)
         })
     }
 
-    pub(super) fn best_in(&self, region: Bounds, point: Vec3) -> Option<Spot> {
+    pub(super) fn best_in(&self, region: Aabb, point: Vec3) -> Option<NavPoint> {
         let spots = self.tree.meeting(region).map(|it| self.spot_on(it, point));
-        let remoteness = |it: &Spot| it.at.distance_squared(point);
+        let remoteness = |it: &NavPoint| it.at.distance_squared(point);
         spots
-            .filter(|it| region.holds(it.at))
+            .filter(|it| region.contains_point(it.at))
             .min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
     }
 
     /// Where a straight walk ends, unless it leaves the mesh or comes onto worse ground.
-    pub(super) fn trace(&self, from: Spot, to: Vec3) -> Option<Spot> {
+    pub(super) fn trace(&self, from: NavPoint, to: Vec3) -> Option<NavPoint> {
         /// The overstep that is put down to rounding, in metres.
         const SLACK: f32 = 0.01;
-        let (way, mut here) = (across(from.at, to), from.polygon);
+        let (way, mut here) = (flat_offset(from.at, to), from.polygon);
         for _ in 0..MAX_TRACE {
             let polygon = self.polygon(here);
             let mut exit = 1.0_f32;
             for (a, b) in edges(&polygon.corners) {
                 let (room, closing) = (turn(b - a, from.at - a), -turn(b - a, way));
-                if closing - room > SLACK * span(a, b) && closing > 0.0 {
+                if closing - room > SLACK * flat_distance(a, b) && closing > 0.0 {
                     exit = exit.min(room / closing);
                 }
             }
@@ -228,7 +232,7 @@ impl NavMesh {
             let point = from.at + way * exit.max(0.0);
             let portal = polygon.portals.iter().find(|it| {
                 turn(it.b - it.a, way) < 0.0
-                    && span(nearest_between(it.a, it.b, point), point) < 2.0 * SLACK
+                    && flat_distance(nearest_between(it.a, it.b, point), point) < 2.0 * SLACK
             })?;
             here = portal.to;
             if self.polygon(here).ground > polygon.ground {
@@ -239,7 +243,7 @@ impl NavMesh {
     }
 
     /// Whether a straight walk gets to `to`, and not above or below it.
-    pub(super) fn is_straight(&self, from: Spot, to: Vec3) -> bool {
+    pub(super) fn is_straight(&self, from: NavPoint, to: Vec3) -> bool {
         self.trace(from, to).is_some_and(|end| (end.at.y - to.y).abs() < UNEVENNESS)
     }
 }

@@ -1,17 +1,16 @@
-//! Finding the way: a mesh that is baked from a game's public rules, and a navigator that follows
-//! it with ordinary inputs. Points are the positions of feet, in metres.
+//! Pathfinding: a navigation mesh that is baked from a game's public rules, and a navigator that
+//! follows it with ordinary inputs. Points are the positions of feet, in metres.
 
 mod bake;
-mod boxes;
 mod crossing;
 mod crowd;
-mod flight;
 mod islands;
+mod leap;
 mod link;
 mod mesh;
 mod navigator;
+mod path;
 mod plane;
-mod route;
 mod search;
 mod steering;
 mod store;

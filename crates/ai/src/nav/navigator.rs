@@ -1,25 +1,25 @@
-//! Follows routes. An ordinary tick only aims at the next corner; the mesh is asked on a glance,
-//! ten times a second, and searched when the route no longer serves.
+//! Path following. An ordinary tick only steers at the next corner. The mesh is queried ten times a
+//! second, and searched when the path is no longer valid.
 
 use glam::Vec3;
 
-use super::crossing::{Crossing, Progress, present};
+use super::crossing::{Crossing, Progress, predicted_position};
 use super::crowd::Crowd;
-use super::flight::Legs;
-use super::mesh::{Ground, NavMesh, Spot, UNEVENNESS};
-use super::plane::{across, span};
-use super::route::{Corner, Route};
+use super::leap::MoveLimits;
+use super::mesh::{Ground, NavMesh, NavPoint, UNEVENNESS};
+use super::path::{Corner, Path};
+use super::plane::{flat_distance, flat_offset};
 use super::steering::{Status, Steering};
 use crate::Senses;
 
 mod planning;
 mod recovery;
 
-use planning::Grudges;
-use recovery::{Watchdog, slip_past};
+use planning::LinkPenalties;
+use recovery::{StuckDetector, slip_past};
 
-/// Seconds between two glances.
-const GLANCE: f32 = 0.1;
+/// Seconds between two queries of the mesh.
+const QUERY_PERIOD: f32 = 0.1;
 /// It has reached a corner, and its goal, within this many metres.
 const AT_CORNER: f32 = 0.2;
 const AT_GOAL: f32 = 0.35;
@@ -32,25 +32,25 @@ const STEP: f32 = 0.8;
 #[derive(Debug, Default)]
 pub struct Navigator {
     goal: Option<Vec3>,
-    /// The goal as it was when the route was made. None if the route no longer serves.
+    /// The goal as it was when the path was made. None if the path is no longer valid.
     planned_for: Option<Vec3>,
-    route: Route,
-    /// As near to that goal as the route goes.
+    path: Path,
+    /// As near to that goal as the path goes.
     end: Vec3,
-    /// The link whose switch the route leads to, in place of the goal.
-    errand: Option<u32>,
+    /// The link whose switch the path leads to, in place of the goal.
+    switch_trip: Option<u32>,
     crossing: Option<Crossing>,
     has_no_way: bool,
-    /// Where it was at the last glance, if that was on the mesh.
-    spot: Option<Spot>,
-    /// The heading that it takes until the next glance, to get round something.
+    /// Where it was at the last query, if that was on the mesh.
+    spot: Option<NavPoint>,
+    /// The heading that it takes until the next query, to get round something.
     swerve: Option<Vec3>,
     crouch: bool,
     crowd: Crowd,
-    grudges: Grudges,
-    watchdog: Watchdog,
+    penalties: LinkPenalties,
+    stuck_detector: StuckDetector,
     /// Seconds.
-    until_glance: f32,
+    until_query: f32,
     until_plan: f32,
     /// The mesh, life and teleport that all this was worked out for.
     context: Option<(u64, gavel_protocol::Life, Option<gavel_protocol::EntityId>)>,
@@ -62,8 +62,8 @@ impl Navigator {
     pub fn go_to(&mut self, point: Vec3, senses: &Senses) {
         let leeway = (0.2 * point.distance(senses.me.position())).max(2.0);
         if self.goal.is_none_or(|old| old.distance(point) > leeway) {
-            self.forget_route();
-            self.watchdog.forgive();
+            self.invalidate_path();
+            self.stuck_detector.reset();
         }
         self.goal = point.is_finite().then_some(point);
     }
@@ -71,7 +71,7 @@ impl Navigator {
     /// Gives up the goal. A link that it is on is crossed first.
     pub(crate) fn stop(&mut self) {
         self.goal = None;
-        self.forget_route();
+        self.invalidate_path();
     }
 
     /// Whether it is in the middle of a jump, a ride or the like, which no other move should upset.
@@ -86,33 +86,38 @@ impl Navigator {
         }
     }
 
-    /// Whether it can go some way in this direction without meeting a wall, a brink, a teleporter,
-    /// a jump pad or harm. With no mesh, it can.
+    /// Whether it can go some way in this direction without meeting a wall, a drop, a teleporter, a
+    /// jump pad or harm. With no mesh, it can.
     pub(crate) fn is_safe_step(&self, direction: Vec3, senses: &Senses) -> bool {
-        let legs = Legs::of_character(senses.me, senses.rules);
-        self.is_open(direction, STEP + legs.speed * legs.speed / (2.0 * legs.acceleration), senses)
+        let limits = MoveLimits::of_character(senses.me, senses.rules);
+        self.is_open(
+            direction,
+            STEP + limits.speed * limits.speed / (2.0 * limits.acceleration),
+            senses,
+        )
     }
 
     /// The same, for `reach` metres.
     pub(crate) fn is_open(&self, direction: Vec3, reach: f32, senses: &Senses) -> bool {
         let Some(mesh) = senses.nav else { return true };
-        let at = present(senses);
+        let at = predicted_position(senses);
         let to = at + direction.with_y(0.0).normalize_or_zero() * reach;
         self.find(mesh, at).is_some_and(|spot| mesh.trace(spot, to).is_some())
             && !self
                 .crowd
                 .dangers
                 .iter()
-                .any(|it| it.holds(to) && span(it.foot, to) < span(it.foot, at))
+                .any(|it| it.holds(to) && flat_distance(it.foot, to) < flat_distance(it.foot, at))
     }
 
     /// Call it once for each tick. With no mesh, it heads straight for the goal.
     pub fn steer(&mut self, senses: &Senses) -> Steering {
         let (me, seconds) = (senses.me, senses.rules.tick_rate().seconds(1));
-        let (at, legs) = (present(senses), Legs::of_character(me, senses.rules));
+        let (at, limits) = (predicted_position(senses), MoveLimits::of_character(me, senses.rules));
         let Some(mesh) = senses.nav.filter(|_| me.is_alive()) else {
-            let way = self.goal.filter(|&it| me.is_alive() && span(at, it) > AT_GOAL);
-            let go = |goal| Steering::at(across(at, goal).normalize() * legs.speed, legs.speed);
+            let way = self.goal.filter(|&it| me.is_alive() && flat_distance(at, it) > AT_GOAL);
+            let go =
+                |goal| Steering::at(flat_offset(at, goal).normalize() * limits.speed, limits.speed);
             return way.map(go).unwrap_or_default();
         };
         let context = Some((mesh.key, me.life(), me.entity()));
@@ -120,59 +125,60 @@ impl Navigator {
             *self = Self { goal: self.goal, context, warps: me.warps(), ..Self::default() };
         }
         self.until_plan -= seconds;
-        self.until_glance -= seconds;
+        self.until_query -= seconds;
         if std::mem::replace(&mut self.warps, me.warps()) != me.warps() && self.crossing.is_none() {
             self.spot = None;
-            self.forget_route();
+            self.invalidate_path();
         }
-        if let Some(steering) = self.cross(mesh, legs, senses) {
+        if let Some(steering) = self.cross(mesh, limits, senses) {
             return steering;
         }
         let Some(goal) = self.goal else { return Steering::default() };
-        if self.until_glance <= 0.0 {
-            self.until_glance = GLANCE;
-            self.glance(mesh, goal, legs, senses);
+        if self.until_query <= 0.0 {
+            self.until_query = QUERY_PERIOD;
+            self.query_mesh(mesh, goal, limits, senses);
         }
-        let steering = self.follow(mesh, goal, legs, senses);
-        self.watchdog.oversee(Steering { crouch: self.crouch, ..steering }, seconds)
+        let steering = self.follow(mesh, goal, limits, senses);
+        self.stuck_detector.override_steering(Steering { crouch: self.crouch, ..steering }, seconds)
     }
 
-    fn forget_route(&mut self) {
-        (self.planned_for, self.until_plan, self.until_glance) = (None, 0.0, 0.0);
+    fn invalidate_path(&mut self) {
+        (self.planned_for, self.until_plan, self.until_query) = (None, 0.0, 0.0);
     }
 
-    fn cross(&mut self, mesh: &NavMesh, legs: Legs, senses: &Senses) -> Option<Steering> {
+    fn cross(&mut self, mesh: &NavMesh, limits: MoveLimits, senses: &Senses) -> Option<Steering> {
         let crossing = self.crossing.as_mut()?;
-        let (index, is_errand) = (crossing.link, crossing.is_errand);
-        match crossing.step(mesh.link(index), legs, senses) {
+        let (index, is_switch_trip) = (crossing.link, crossing.is_switch_trip);
+        match crossing.step(mesh.link(index), limits, senses) {
             Progress::Going(steering) => return Some(steering),
-            Progress::Done if !is_errand => self.watchdog.forgive(),
-            Progress::Done => self.forget_route(),
+            Progress::Done if !is_switch_trip => self.stuck_detector.reset(),
+            Progress::Done => self.invalidate_path(),
             setback => {
                 let has_failed = matches!(setback, Progress::Failed);
-                self.grudges.note(index, mesh.link(index), has_failed, senses);
-                self.forget_route();
+                self.penalties.record(index, mesh.link(index), has_failed, senses);
+                self.invalidate_path();
             }
         }
-        (self.crossing, self.spot, self.until_glance) = (None, None, 0.0);
+        (self.crossing, self.spot, self.until_query) = (None, None, 0.0);
         None
     }
 
     /// The spot that it is on, or just beside.
-    fn find(&self, mesh: &NavMesh, at: Vec3) -> Option<Spot> {
+    fn find(&self, mesh: &NavMesh, at: Vec3) -> Option<NavPoint> {
         let walked = self.spot.and_then(|it| mesh.trace(it, at));
         let walked = walked.filter(|it| (it.at.y - at.y).abs() < UNEVENNESS);
-        walked.or_else(|| mesh.footing(at, 0.6).filter(|it| !mesh.islands.is_perch(it.polygon)))
+        walked
+            .or_else(|| mesh.footing(at, 0.6).filter(|it| !mesh.islands.is_tiny_island(it.polygon)))
     }
 
-    fn glance(&mut self, mesh: &NavMesh, goal: Vec3, legs: Legs, senses: &Senses) {
-        let at = present(senses);
+    fn query_mesh(&mut self, mesh: &NavMesh, goal: Vec3, limits: MoveLimits, senses: &Senses) {
+        let at = predicted_position(senses);
         let before = self.spot;
         (self.spot, self.swerve) = (self.find(mesh, at), None);
-        let is_trying = !self.has_no_way && self.route.ahead(0).is_some();
-        if self.watchdog.check(at, is_trying || self.spot.is_none(), legs, senses) {
+        let is_trying = !self.has_no_way && self.path.ahead(0).is_some();
+        if self.stuck_detector.check(at, is_trying || self.spot.is_none(), limits, senses) {
             self.planned_for = None;
-            self.watchdog.break_free(self.spot, mesh, senses);
+            self.stuck_detector.break_free(self.spot, mesh, senses);
         }
         let Some(spot) = self.spot else {
             if senses.me.is_grounded() {
@@ -180,56 +186,64 @@ impl Navigator {
             }
             return;
         };
-        self.keep_route(mesh, spot, goal, legs, senses);
-        let Some(next) = self.route.ahead(0) else { return };
-        let (heading, distance) = across(at, next.at).normalize_and_length();
-        let is_low = |it: Spot| mesh.polygon(it.polygon).ground == Ground::Low;
+        self.maintain_path(mesh, spot, goal, limits, senses);
+        let Some(next) = self.path.ahead(0) else { return };
+        let (heading, distance) = flat_offset(at, next.at).normalize_and_length();
+        let is_low = |it: NavPoint| mesh.polygon(it.polygon).ground == Ground::Low;
         let polygon = mesh.polygon(spot.polygon);
         self.crouch = is_low(spot)
             || polygon.portals.iter().any(|it| mesh.polygon(it.to).ground == Ground::Low)
                 && mesh.footing(at + heading * distance.min(0.8), 0.01).is_some_and(is_low);
 
-        let is_open =
-            |way: &Vec3| mesh.trace(spot, spot.at + *way * (0.6 + legs.speed * GLANCE)).is_some();
-        let is_snagged = before.is_some_and(|it| span(it.at, spot.at) < 0.2 * legs.speed * GLANCE);
+        let is_open = |way: &Vec3| {
+            mesh.trace(spot, spot.at + *way * (0.6 + limits.speed * QUERY_PERIOD)).is_some()
+        };
+        let is_snagged = before
+            .is_some_and(|it| flat_distance(it.at, spot.at) < 0.2 * limits.speed * QUERY_PERIOD);
         if is_snagged && let Some(way) = slip_past(spot, heading, mesh, senses) {
             self.swerve = Some(way);
         } else if let Some(ways) =
             self.crowd.dangers.iter().find_map(|it| it.ways_round(at, next.at))
         {
             self.swerve = ways.into_iter().find(is_open);
-        } else if distance > 1.0 + legs.speed * GLANCE {
-            let width = 2.0 * senses.rules.classes()[senses.me.class()].half_width();
+        } else if distance > 1.0 + limits.speed * QUERY_PERIOD {
+            let width = 2.0 * senses.class().half_width();
             let aside = self.crowd.sidestep(at, heading, width);
             self.swerve =
                 (aside != Vec3::ZERO).then(|| (heading + aside).normalize()).filter(is_open);
         }
     }
 
-    fn follow(&mut self, mesh: &NavMesh, goal: Vec3, legs: Legs, senses: &Senses) -> Steering {
-        let at = present(senses);
+    fn follow(
+        &mut self,
+        mesh: &NavMesh,
+        goal: Vec3,
+        limits: MoveLimits,
+        senses: &Senses,
+    ) -> Steering {
+        let at = predicted_position(senses);
         let stride = senses.me.velocity().length() * senses.rules.tick_rate().seconds(1);
-        while let Some(corner) = self.route.ahead(0) {
+        while let Some(corner) = self.path.ahead(0) {
             let (after, (heading, distance)) =
-                (self.route.ahead(1), across(at, corner.at).normalize_and_length());
+                (self.path.ahead(1), flat_offset(at, corner.at).normalize_and_length());
             let is_last = after.is_none();
             let near =
-                if is_last && self.errand.is_none() { AT_GOAL } else { AT_CORNER }.max(stride);
+                if is_last && self.switch_trip.is_none() { AT_GOAL } else { AT_CORNER }.max(stride);
             let is_level = (corner.at.y - at.y).abs() < 2.0 * UNEVENNESS;
             let may_start = corner.link.is_none() || senses.me.is_grounded();
             if distance > near || !is_level || !may_start {
-                let spare = speed_squared_at(corner, after, heading, legs);
-                let speed = (spare + 1.4 * legs.acceleration * distance).sqrt();
-                return Steering::at(self.swerve.unwrap_or(heading) * speed, legs.speed);
+                let spare = speed_squared_at(corner, after, heading, limits);
+                let speed = (spare + 1.4 * limits.acceleration * distance).sqrt();
+                return Steering::at(self.swerve.unwrap_or(heading) * speed, limits.speed);
             }
-            self.route.advance();
+            self.path.advance();
             self.swerve = None;
-            if let Some(link) = corner.link.or(self.errand.filter(|_| is_last)) {
+            if let Some(link) = corner.link.or(self.switch_trip.filter(|_| is_last)) {
                 self.crossing = Some(Crossing::new(link, corner.link.is_none(), senses));
-                return self.cross(mesh, legs, senses).unwrap_or(Steering::still(Status::Moving));
+                return self.cross(mesh, limits, senses).unwrap_or(Steering::still(Status::Moving));
             }
-            if is_last && self.route.is_partial {
-                self.forget_route();
+            if is_last && self.path.is_partial {
+                self.invalidate_path();
             }
         }
         Steering::still(match self.planned_for {
@@ -241,8 +255,13 @@ impl Navigator {
 }
 
 /// How fast it may pass a corner that it comes to along `heading`.
-fn speed_squared_at(corner: Corner, after: Option<Corner>, heading: Vec3, legs: Legs) -> f32 {
+fn speed_squared_at(
+    corner: Corner,
+    after: Option<Corner>,
+    heading: Vec3,
+    limits: MoveLimits,
+) -> f32 {
     let Some(after) = after.filter(|_| corner.link.is_none()) else { return 0.0 };
-    let bend = 1.0 - heading.dot(across(corner.at, after.at).normalize_or_zero());
-    2.0 * legs.acceleration * SWING / bend.max(0.01)
+    let bend = 1.0 - heading.dot(flat_offset(corner.at, after.at).normalize_or_zero());
+    2.0 * limits.acceleration * SWING / bend.max(0.01)
 }

@@ -1,4 +1,4 @@
-//! Geometry as seen from above.
+//! 2D geometry, as seen from above.
 
 use glam::Vec3;
 
@@ -8,18 +8,18 @@ pub(super) fn turn(a: Vec3, b: Vec3) -> f32 {
 }
 
 /// The level way from one point to another.
-pub(super) fn across(from: Vec3, to: Vec3) -> Vec3 {
+pub(super) fn flat_offset(from: Vec3, to: Vec3) -> Vec3 {
     Vec3::new(to.x - from.x, 0.0, to.z - from.z)
 }
 
-pub(super) fn span(from: Vec3, to: Vec3) -> f32 {
-    across(from, to).length()
+pub(super) fn flat_distance(from: Vec3, to: Vec3) -> f32 {
+    flat_offset(from, to).length()
 }
 
 /// The point from `a` to `b` that is nearest to `point`, whatever their heights.
 pub(super) fn nearest_between(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
-    let way = across(a, b);
-    let share = across(a, point).dot(way) / way.length_squared().max(f32::MIN_POSITIVE);
+    let way = flat_offset(a, b);
+    let share = flat_offset(a, point).dot(way) / way.length_squared().max(f32::MIN_POSITIVE);
     a + (b - a) * share.clamp(0.0, 1.0)
 }
 
@@ -32,7 +32,7 @@ pub(super) fn nearest_within(corners: &[Vec3], point: Vec3) -> Vec3 {
     let mut outside: Option<(f32, Vec3)> = None;
     for (a, b) in edges(corners).filter(|&(a, b)| turn(b - a, point - a) < 0.0) {
         let near = nearest_between(a, b, point);
-        let distance = span(near, point);
+        let distance = flat_distance(near, point);
         if outside.is_none_or(|(least, _)| distance < least) {
             outside = Some((distance, near));
         }

@@ -7,34 +7,34 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 
 use super::crowd::Danger;
-use super::flight::Legs;
+use super::leap::MoveLimits;
 use super::link::Link;
-use super::mesh::{NavMesh, Spot};
-use super::plane::{across, nearest_between, turn};
+use super::mesh::{NavMesh, NavPoint};
+use super::plane::{flat_offset, nearest_between, turn};
 
 /// A navigator's search settles this many polygons, and then makes for the most promising.
 const MAX_SETTLED: usize = 8192;
 /// What passing through a harmful area costs, in metres.
-const DANGER_TOLL: f32 = 30.0;
+const DANGER_COST: f32 = 30.0;
 
-/// What one walker has to pay beyond the mesh's own costs.
+/// One agent's costs, on top of the mesh's own.
 #[derive(Default)]
-pub(super) struct Tolls<'a> {
+pub(super) struct ExtraCosts<'a> {
     /// Links, each with a further cost. One that is infinite is shut.
     pub links: &'a [(u32, f32)],
     pub dangers: &'a [Danger],
-    /// It takes only the links that these can manage.
-    pub legs: Option<Legs>,
+    /// It takes only the links that a body with these limits can cross.
+    pub limits: Option<MoveLimits>,
 }
 
-impl Tolls<'_> {
+impl ExtraCosts<'_> {
     fn of_walk(&self, from: Vec3, to: Vec3) -> f32 {
         let is_met = |it: &Danger| it.holds(nearest_between(from, to, it.foot));
-        if self.dangers.iter().any(is_met) { DANGER_TOLL } else { 0.0 }
+        if self.dangers.iter().any(is_met) { DANGER_COST } else { 0.0 }
     }
 
     fn of_link(&self, index: u32, link: &Link) -> f32 {
-        if self.legs.is_some_and(|legs| !legs.can_cross(link)) {
+        if self.limits.is_some_and(|limits| !limits.can_cross(link)) {
             return f32::INFINITY;
         }
         self.links.iter().filter(|it| it.0 == index).map(|it| it.1).sum()
@@ -61,7 +61,7 @@ struct Node {
     came: Option<(u32, Hop)>,
 }
 
-/// Shared by the searches of a thread, so that a walker's memory does not grow with the mesh.
+/// Shared by the searches of a thread, so that an agent's memory does not grow with the mesh.
 #[derive(Default)]
 pub(super) struct Search {
     stamp: u32,
@@ -79,12 +79,12 @@ thread_local! {
 /// met its bound. None if there is no way.
 pub(super) fn way<T>(
     mesh: &NavMesh,
-    (from, to): (Spot, Spot),
-    tolls: &Tolls,
-    read: impl FnOnce(&[Hop], Spot) -> T,
+    (from, to): (NavPoint, NavPoint),
+    costs: &ExtraCosts,
+    read: impl FnOnce(&[Hop], NavPoint) -> T,
 ) -> Option<T> {
     SEARCH.with_borrow_mut(|search| {
-        let end = search.seek(mesh, from, to, tolls, MAX_SETTLED)?;
+        let end = search.seek(mesh, from, to, costs, MAX_SETTLED)?;
         search.hops.clear();
         let mut here = end.polygon;
         while let Some((before, hop)) = search.nodes[here as usize].came {
@@ -96,23 +96,28 @@ pub(super) fn way<T>(
     })
 }
 
-pub(super) fn cost(mesh: &NavMesh, from: Spot, to: Spot, tolls: &Tolls) -> Option<f32> {
+pub(super) fn cost(
+    mesh: &NavMesh,
+    from: NavPoint,
+    to: NavPoint,
+    costs: &ExtraCosts,
+) -> Option<f32> {
     SEARCH.with_borrow_mut(|search| {
-        search.seek(mesh, from, to, tolls, usize::MAX).map(|end| search.cost_to(end))
+        search.seek(mesh, from, to, costs, usize::MAX).map(|end| search.cost_to(end))
     })
 }
 
 impl Search {
     /// Finds the cost of all that is within `limit`, for [`Self::cost_to`].
-    pub fn flood(&mut self, mesh: &NavMesh, from: Spot, limit: f32) {
+    pub fn flood(&mut self, mesh: &NavMesh, from: NavPoint, limit: f32) {
         self.begin(mesh, from);
         while let Some(here) = self.settle().filter(|&it| self.nodes[it as usize].cost <= limit) {
-            self.expand(mesh, here, None, &Tolls::default(), |_| 0.0);
+            self.expand(mesh, here, None, &ExtraCosts::default(), |_| 0.0);
         }
     }
 
     /// Infinite if the last search did not get there.
-    pub fn cost_to(&self, spot: Spot) -> f32 {
+    pub fn cost_to(&self, spot: NavPoint) -> f32 {
         let node = &self.nodes[spot.polygon as usize];
         if node.stamp == self.stamp {
             node.cost + node.entry.distance(spot.at)
@@ -124,11 +129,11 @@ impl Search {
     fn seek(
         &mut self,
         mesh: &NavMesh,
-        from: Spot,
-        to: Spot,
-        tolls: &Tolls,
+        from: NavPoint,
+        to: NavPoint,
+        costs: &ExtraCosts,
         most: usize,
-    ) -> Option<Spot> {
+    ) -> Option<NavPoint> {
         // A straight line overrates the way through a teleporter, so the likeliest one is heeded.
         let by = |link: &Link, at: Vec3| {
             at.distance(link.from.at) + link.cost + link.to.at.distance(to.at)
@@ -145,14 +150,14 @@ impl Search {
             }
             let at = self.nodes[here as usize].entry;
             if rest(at) < best.0 {
-                best = (rest(at), Spot { polygon: here, at });
+                best = (rest(at), NavPoint { polygon: here, at });
             }
-            self.expand(mesh, here, Some(to.at), tolls, rest);
+            self.expand(mesh, here, Some(to.at), costs, rest);
         }
         Some(best.1).filter(|it| it.polygon != from.polygon)
     }
 
-    fn begin(&mut self, mesh: &NavMesh, from: Spot) {
+    fn begin(&mut self, mesh: &NavMesh, from: NavPoint) {
         self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
             self.nodes.clear();
             1
@@ -176,30 +181,31 @@ impl Search {
         mesh: &NavMesh,
         here: u32,
         goal: Option<Vec3>,
-        tolls: &Tolls,
+        costs: &ExtraCosts,
         rest: impl Fn(Vec3) -> f32,
     ) {
         let (Node { cost, entry, .. }, polygon) = (self.nodes[here as usize], mesh.polygon(here));
-        let walk =
-            |to: Vec3| cost + entry.distance(to) * polygon.ground.toll() + tolls.of_walk(entry, to);
+        let walk = |to: Vec3| {
+            cost + entry.distance(to) * polygon.ground.cost_factor() + costs.of_walk(entry, to)
+        };
         for portal in &polygon.portals {
             let node = &self.nodes[portal.to as usize];
             if node.stamp != self.stamp || !node.is_settled {
                 let at = crossing(portal.a, portal.b, entry, goal);
                 let came = Some((here, Hop::Portal(portal.a, portal.b)));
-                self.offer(Spot { polygon: portal.to, at }, walk(at), rest(at), came);
+                self.offer(NavPoint { polygon: portal.to, at }, walk(at), rest(at), came);
             }
         }
         for &index in &mesh.departures[here as usize] {
             let link = mesh.link(index);
-            let cost = walk(link.from.at) + link.cost + tolls.of_link(index, link);
+            let cost = walk(link.from.at) + link.cost + costs.of_link(index, link);
             if cost.is_finite() {
                 self.offer(link.to, cost, rest(link.to.at), Some((here, Hop::Link(index))));
             }
         }
     }
 
-    fn offer(&mut self, spot: Spot, cost: f32, rest: f32, came: Option<(u32, Hop)>) {
+    fn offer(&mut self, spot: NavPoint, cost: f32, rest: f32, came: Option<(u32, Hop)>) {
         let node = &mut self.nodes[spot.polygon as usize];
         if node.stamp != self.stamp || (!node.is_settled && cost + rest < node.estimate) {
             let (stamp, estimate) = (self.stamp, cost + rest);
@@ -211,7 +217,7 @@ impl Search {
 
 /// Where one who comes from `from` is likely to pass between `a` and `b`.
 fn crossing(a: Vec3, b: Vec3, from: Vec3, goal: Option<Vec3>) -> Vec3 {
-    let way = goal.map_or(Vec3::ZERO, |goal| across(from, goal));
+    let way = goal.map_or(Vec3::ZERO, |goal| flat_offset(from, goal));
     let closing = turn(b - a, way);
     if closing < -1e-4 {
         a.lerp(b, (turn(from - a, way) / closing).clamp(0.0, 1.0))

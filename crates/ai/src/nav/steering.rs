@@ -7,7 +7,6 @@ use crate::motion::ahead;
 
 /// How a journey is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Status {
     Moving,
     /// For a door or a lift.
@@ -22,7 +21,6 @@ pub enum Status {
 
 /// How to move on one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Steering {
     /// Level, and of length 1 or 0.
     pub(crate) heading: Vec3,

@@ -15,7 +15,6 @@ pub(super) const VERSION: u32 = 3;
 
 /// Why bytes are not a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NavError {
     #[error("this is not a navigation mesh")]
     NotAMesh,

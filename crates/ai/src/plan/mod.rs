@@ -1,4 +1,5 @@
-//! Chooses a goal, and keeps a plan for it. It knows only bits, and nothing of what they mean.
+//! The GOAP planner: chooses a goal, and keeps a plan for it. Facts are bits, whose meaning it does
+//! not know.
 
 mod search;
 #[cfg(test)]
@@ -8,7 +9,7 @@ use gavel_sim::defs::Mind;
 
 use search::{Progress, Search};
 
-/// The places of the bits that are set.
+/// The indices of the bits that are set.
 fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
@@ -19,13 +20,13 @@ fn members(mut set: u64) -> impl Iterator<Item = usize> {
 
 /// Goals or actions that are out of use for a while.
 #[derive(Debug, Default)]
-struct Shelf {
+struct Cooldowns {
     set: u64,
     /// Each with the second at which it comes back.
     returns: Vec<(usize, f64)>,
 }
 
-impl Shelf {
+impl Cooldowns {
     fn put(&mut self, index: usize, until: f64) {
         self.returns.retain(|&(other, _)| other != index);
         self.returns.push((index, until));
@@ -40,9 +41,9 @@ impl Shelf {
     }
 }
 
-/// A goal and its plan. Goals and actions go by their places in a [`Mind`], and times are seconds.
+/// A goal and its plan. Goals and actions are indices into a [`Mind`], and times are seconds.
 #[derive(Debug, Default)]
-pub(crate) struct Agenda {
+pub(crate) struct Planner {
     goal: Option<usize>,
     /// The step under way is the last.
     steps: Vec<u8>,
@@ -54,13 +55,13 @@ pub(crate) struct Agenda {
     /// The goals that this round has yet to try.
     candidates: u64,
     /// The goal of the search under way.
-    sought: Option<usize>,
+    searching_for: Option<usize>,
     search: Search,
-    set_aside: Shelf,
-    resting: Shelf,
+    set_aside: Cooldowns,
+    resting: Cooldowns,
 }
 
-impl Agenda {
+impl Planner {
     pub fn goal(&self) -> Option<usize> {
         self.goal
     }
@@ -76,11 +77,11 @@ impl Agenda {
 
     /// Whether a search is waiting for more budget.
     pub fn is_searching(&self) -> bool {
-        self.sought.is_some()
+        self.searching_for.is_some()
     }
 
-    /// Takes in the facts. A plan that they have made pointless or impossible ends at once.
-    pub fn learn(&mut self, sensed: u64, mind: &Mind, now: f64) {
+    /// Updates the facts. A plan that they have made pointless or impossible ends at once.
+    pub fn set_facts(&mut self, sensed: u64, mind: &Mind, now: f64) {
         let has_changed = std::mem::replace(&mut self.sensed, sensed) != sensed;
         if has_changed | self.set_aside.release(now) | self.resting.release(now) {
             self.is_fresh = false;
@@ -98,11 +99,11 @@ impl Agenda {
         }
     }
 
-    /// The step under way is done. Call [`Self::learn`] next.
+    /// The step under way is done. Call [`Self::set_facts`] next.
     pub fn advance(&mut self, mind: &Mind) {
         if let Some(step) = self.steps.pop() {
             self.notes = mind.actions[usize::from(step)].gives.imposed_on(self.notes) & mind.notes;
-            (self.is_fresh, self.sought) = (false, None);
+            (self.is_fresh, self.searching_for) = (false, None);
         }
     }
 
@@ -112,40 +113,40 @@ impl Agenda {
         if self.plan().any(|step| step == action) {
             self.steps.clear();
         }
-        (self.is_fresh, self.sought) = (false, None);
+        (self.is_fresh, self.searching_for) = (false, None);
     }
 
     /// Looks for a plan for each relevant goal, most urgent first, until one has one or `budget`
     /// is spent. The old plan goes on meanwhile. Facts that change do not restart a search, or a
     /// small budget would never finish one: they begin another round after it.
-    pub fn deliberate(&mut self, mind: &Mind, budget: &mut u32) {
+    pub fn replan(&mut self, mind: &Mind, budget: &mut u32) {
         loop {
-            let Some(goal) = self.sought else {
+            let Some(goal) = self.searching_for else {
                 if std::mem::replace(&mut self.is_fresh, true) {
                     return;
                 }
                 self.candidates = !self.resting.set;
-                self.seek_next(mind);
+                self.search_next_goal(mind);
                 continue;
             };
             match self.search.run(&mind.actions, budget, &mut self.steps) {
                 Progress::Searching => return,
-                Progress::NoPlan => self.seek_next(mind),
+                Progress::NoPlan => self.search_next_goal(mind),
                 Progress::Found => {
                     self.notes = self.notes_for(goal);
-                    (self.goal, self.sought) = (Some(goal), None);
+                    (self.goal, self.searching_for) = (Some(goal), None);
                 }
             }
         }
     }
 
-    fn seek_next(&mut self, mind: &Mind) {
-        self.sought =
+    fn search_next_goal(&mut self, mind: &Mind) {
+        self.searching_for =
             members(self.candidates).take_while(|&id| id < mind.goals.len()).find(|&id| {
                 let (goal, facts) = (&mind.goals[id], self.sensed | self.notes_for(id));
                 goal.when.hold(facts) && !goal.wants.hold(facts)
             });
-        let Some(id) = self.sought else { return self.drop_goal() };
+        let Some(id) = self.searching_for else { return self.drop_goal() };
         self.candidates &= !(1 << id);
         let (goal, facts) = (&mind.goals[id], self.sensed | self.notes_for(id));
         self.search.begin(facts, goal.wants, goal.means & !self.set_aside.set);

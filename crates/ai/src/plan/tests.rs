@@ -7,7 +7,7 @@ use gavel_sim::{Game, MindFile, Rules, Source};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::Agenda;
+use super::Planner;
 
 static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
     let game = Game::load(&Source::embedded("swarm").unwrap(), TickRate::DEFAULT);
@@ -31,50 +31,50 @@ fn cook() -> Mind {
     )
 }
 
-fn plan<'m>(agenda: &mut Agenda, mind: &'m Mind, facts: u64, now: f64) -> Vec<&'m str> {
-    agenda.learn(facts, mind, now);
-    agenda.deliberate(mind, &mut 1000);
-    agenda.plan().map(|id| mind.actions[id].name.as_str()).collect()
+fn plan<'m>(planner: &mut Planner, mind: &'m Mind, facts: u64, now: f64) -> Vec<&'m str> {
+    planner.set_facts(facts, mind, now);
+    planner.replan(mind, &mut 1000);
+    planner.plan().map(|id| mind.actions[id].name.as_str()).collect()
 }
 
 #[test]
 fn three_cheap_steps_beat_one_dear_one_and_a_reached_goal_rests() {
-    let (mind, mut agenda) = (cook(), Agenda::default());
+    let (mind, mut planner) = (cook(), Planner::default());
     for left in [&["chop", "light", "cook"][..], &["light", "cook"], &["cook"]] {
-        assert_eq!(plan(&mut agenda, &mind, 0, 0.0), left);
-        agenda.advance(&mind);
+        assert_eq!(plan(&mut planner, &mind, 0, 0.0), left);
+        planner.advance(&mind);
     }
-    assert!(plan(&mut agenda, &mind, 0, 0.0).is_empty());
-    assert!(plan(&mut agenda, &mind, 0, 9.9).is_empty());
-    assert_eq!(plan(&mut agenda, &mind, 0, 10.0).len(), 3);
+    assert!(plan(&mut planner, &mind, 0, 0.0).is_empty());
+    assert!(plan(&mut planner, &mind, 0, 9.9).is_empty());
+    assert_eq!(plan(&mut planner, &mind, 0, 10.0).len(), 3);
 }
 
 #[test]
 fn an_action_that_is_set_aside_is_planned_around_until_its_retry() {
-    let (mind, mut agenda) = (cook(), Agenda::default());
-    plan(&mut agenda, &mind, 0, 0.0);
-    let light = agenda.plan().nth(1).unwrap();
-    agenda.set_aside(light, &mind, 0.0);
-    assert_eq!(plan(&mut agenda, &mind, 0, 4.9), ["buy"]);
-    assert_eq!(plan(&mut agenda, &mind, 0, 5.0), ["chop", "light", "cook"]);
+    let (mind, mut planner) = (cook(), Planner::default());
+    plan(&mut planner, &mind, 0, 0.0);
+    let light = planner.plan().nth(1).unwrap();
+    planner.set_aside(light, &mind, 0.0);
+    assert_eq!(plan(&mut planner, &mind, 0, 4.9), ["buy"]);
+    assert_eq!(plan(&mut planner, &mind, 0, 5.0), ["chop", "light", "cook"]);
 }
 
 #[test]
 fn a_more_urgent_goal_takes_over_only_if_it_has_a_plan() {
-    let (mind, mut agenda) = (cook(), Agenda::default());
+    let (mind, mut planner) = (cook(), Planner::default());
     let (seen, near) = (Sensed::SeesEnemy.bit(), Sensed::EnemyNear.bit());
-    assert_eq!(plan(&mut agenda, &mind, 0, 0.0)[0], "chop");
-    assert_eq!(plan(&mut agenda, &mind, seen, 0.0), ["duck"]);
-    assert_eq!(plan(&mut agenda, &mind, seen | near, 0.0)[0], "chop");
+    assert_eq!(plan(&mut planner, &mind, 0, 0.0)[0], "chop");
+    assert_eq!(plan(&mut planner, &mind, seen, 0.0), ["duck"]);
+    assert_eq!(plan(&mut planner, &mind, seen | near, 0.0)[0], "chop");
 }
 
 #[test]
 fn a_search_carries_over_from_tick_to_tick_even_while_facts_flicker() {
-    let (mind, mut agenda) = (cook(), Agenda::default());
+    let (mind, mut planner) = (cook(), Planner::default());
     let steps = [0, 1, 0].map(|flicker| {
-        agenda.learn(flicker * Sensed::UnderFire.bit(), &mind, 0.0);
-        agenda.deliberate(&mind, &mut 1);
-        agenda.plan().count()
+        planner.set_facts(flicker * Sensed::UnderFire.bit(), &mind, 0.0);
+        planner.replan(&mind, &mut 1);
+        planner.plan().count()
     });
     assert_eq!(steps, [0, 0, 3]);
 }
@@ -95,7 +95,7 @@ fn plans_are_as_cheap_as_those_of_an_exhaustive_search() {
             let keys = format!("do = 'wait', needs = {needs:?}, gives = {gives:?}, cost = {cost}");
             writeln!(text, "action.a{action} = {{ {keys} }}").unwrap();
         }
-        let (mind, mut agenda) = (mind(&text), Agenda::default());
+        let (mind, mut planner) = (mind(&text), Planner::default());
         let (wants, shift) = (mind.goals[0].wants, mind.notes.trailing_zeros());
         let mut costs = [f32::INFINITY; 64];
         costs[0] = 0.0;
@@ -108,14 +108,14 @@ fn plans_are_as_cheap_as_those_of_an_exhaustive_search() {
         let ends = (0..64).filter(|&facts| wants.hold(facts << shift));
         let least = ends.map(|facts| costs[facts as usize]).fold(f32::INFINITY, f32::min);
 
-        plan(&mut agenda, &mind, 0, 0.0);
+        plan(&mut planner, &mind, 0, 0.0);
         let (mut facts, mut cost) = (0, 0.0);
-        for action in agenda.plan().map(|id| &mind.actions[id]) {
+        for action in planner.plan().map(|id| &mind.actions[id]) {
             assert!(action.needs.hold(facts));
             (facts, cost) = (action.gives.imposed_on(facts), cost + action.cost);
         }
         assert_eq!(if wants.hold(facts) { cost } else { f32::INFINITY }, least, "{text}");
-        solved += usize::from(agenda.goal().is_some());
+        solved += usize::from(planner.goal().is_some());
     }
     assert!((20..60).contains(&solved), "{solved}");
 }

@@ -1,9 +1,9 @@
 //! Doors, secret doors and buttons: what slides open, and comes back.
 
-use gavel_sim::defs::Role;
+use gavel_sim::{Aabb, defs::Role};
 use glam::Vec3;
 
-use super::{Converter, geometry::Part, prop::Prop, text, thing::Thing, volume::Bounds};
+use super::{Converter, geometry::Part, map_entity::MapEntity, prop::Prop, text};
 use crate::{Format, scene::Fault};
 
 const START_OPEN: u32 = 1;
@@ -24,10 +24,10 @@ pub(super) const FIELD_PERIOD: f32 = 0.5;
 const MAX_GROUP: usize = 16;
 
 /// Doors that touch move together, as do those of one `team`.
-pub(super) fn groups<'t, 'a>(things: &'t [Thing<'a>]) -> Vec<Vec<&'t Thing<'a>>> {
+pub(super) fn groups<'t, 'a>(things: &'t [MapEntity<'a>]) -> Vec<Vec<&'t MapEntity<'a>>> {
     let doors = things.iter().filter(|it| it.role() == Role::Door);
-    let mut left: Vec<(&Thing, Bounds)> = doors.rev().map(|it| (it, it.bounds())).collect();
-    let is_linked = |door: &Thing| !door.entity.has_flag(DONT_LINK);
+    let mut left: Vec<(&MapEntity, Aabb)> = doors.rev().map(|it| (it, it.bounds())).collect();
+    let is_linked = |door: &MapEntity| !door.entity.has_flag(DONT_LINK);
     let mut groups = Vec::new();
     while let Some(first) = left.pop() {
         let (mut group, mut next) = (vec![first], 0);
@@ -35,7 +35,7 @@ pub(super) fn groups<'t, 'a>(things: &'t [Thing<'a>]) -> Vec<Vec<&'t Thing<'a>>>
             let team = own.entity.text("team");
             let near = bounds.grown(Vec3::splat(0.002));
             let touching = left.extract_if(.., |(door, it)| {
-                let touches = is_linked(own) && is_linked(door) && it.meets(near);
+                let touches = is_linked(own) && is_linked(door) && it.meets(&near);
                 touches || (team.is_some() && door.entity.text("team") == team)
             });
             group.extend(touching.take(MAX_GROUP - group.len()));
@@ -47,19 +47,19 @@ pub(super) fn groups<'t, 'a>(things: &'t [Thing<'a>]) -> Vec<Vec<&'t Thing<'a>>>
 }
 
 /// The first door of a group says whether all of it toggles.
-pub(super) fn action(group: &[&Thing]) -> &'static str {
+pub(super) fn action(group: &[&MapEntity]) -> &'static str {
     if group[0].entity.has_flag(TOGGLE) { "@Next" } else { "open" }
 }
 
 impl<'a> Converter<'a> {
-    pub(super) fn doors(&mut self, group: &[&Thing<'a>]) -> Result<(), Fault> {
+    pub(super) fn doors(&mut self, group: &[&MapEntity<'a>]) -> Result<(), Fault> {
         let action = action(group);
         let plays = text::list(group.iter().map(|door| text::play(&door.name, action)));
         let key = group.iter().find_map(|door| door.flagged_kind());
         let lock =
             key.map(|item| format!(", requires = {}", text::quoted(&format!("item.{item}"))));
         let opening = format!("outcomes = {plays}{}", lock.unwrap_or_default());
-        let is_remote = group.iter().any(|door| self.wiring.is_remote(door.entity));
+        let is_remote = group.iter().any(|door| self.targeting.is_remote(door.entity));
         let is_shot = group.iter().any(|door| self.number(door, "health").is_some());
 
         let (speed, wait) = if self.format == Format::Quake3 { (400.0, 2.0) } else { (100.0, 3.0) };
@@ -88,8 +88,8 @@ impl<'a> Converter<'a> {
         if is_remote || is_shot {
             return Ok(());
         }
-        let whole = group.iter().fold(Bounds::EMPTY, |all, door| all.with(door.bounds()));
-        let field = [whole.grown(FIELD * self.metres(1.0)).corners()];
+        let whole = group.iter().fold(Aabb::EMPTY, |all, door| all.union(door.bounds()));
+        let field = [whole.grown(FIELD * self.metres(1.0)).corners().into()];
         let name = self.names.claim(&format!("{}_field", group[0].name));
         let mut prop = Prop::volume(name, &group[0].entity.place, &field);
         prop.unseen_state("On", "");
@@ -99,7 +99,7 @@ impl<'a> Converter<'a> {
     }
 
     /// It steps aside, and then slides the way that it faces.
-    pub(super) fn secret_door(&mut self, door: &Thing<'a>) -> Result<(), Fault> {
+    pub(super) fn secret_door(&mut self, door: &MapEntity<'a>) -> Result<(), Fault> {
         let (entity, size) = (door.entity, door.bounds().size());
         let right = entity.direction.cross(Vec3::Y).normalize_or(Vec3::X);
         let aside = match entity.has_flag(SECRET_DOWN) {
@@ -124,7 +124,7 @@ impl<'a> Converter<'a> {
             }
         });
         self.block(door, &mut prop, true, 2.0);
-        if !self.wiring.is_remote(entity) || entity.has_flag(SECRET_ALWAYS_SHOOT) {
+        if !self.targeting.is_remote(entity) || entity.has_flag(SECRET_ALWAYS_SHOOT) {
             prop.add("use = { when = ':=Closed', play = 'open', prompt = 'Push' }");
             if !entity.has_flag(SECRET_NO_SHOOT) {
                 prop.add("shot = { when = ':=Closed', play = 'open' }");
@@ -133,7 +133,7 @@ impl<'a> Converter<'a> {
         self.finish(door, prop)
     }
 
-    pub(super) fn button(&mut self, button: &Thing<'a>) -> Result<(), Fault> {
+    pub(super) fn button(&mut self, button: &MapEntity<'a>) -> Result<(), Fault> {
         let way = self.slide(button, 4.0);
         let mut prop = self.mover(button, "Button", 40.0, &[Vec3::ZERO, way]);
         prop.state("Out", Vec3::ZERO, "");
@@ -151,34 +151,37 @@ impl<'a> Converter<'a> {
     }
 
     /// Its own length along its direction, but for the `lip`, whose default is in Quake's units.
-    fn slide(&mut self, thing: &Thing, lip: f32) -> Vec3 {
+    fn slide(&mut self, ent: &MapEntity, lip: f32) -> Vec3 {
         let (way, lip) =
-            (thing.entity.direction, self.length(thing, "lip").unwrap_or(self.metres(lip)));
-        way * (way.abs().dot(thing.bounds().size()) - lip)
+            (ent.entity.direction, self.length(ent, "lip").unwrap_or(self.metres(lip)));
+        way * (way.abs().dot(ent.bounds().size()) - lip)
     }
 
     /// A solid prop that goes to each of the `stops`, and begins at the first. The default
     /// `speed` is in Quake's units.
-    pub(super) fn mover(&mut self, thing: &Thing, title: &str, speed: f32, stops: &[Vec3]) -> Prop {
-        let bounds = thing.bounds();
+    pub(super) fn mover(
+        &mut self,
+        ent: &MapEntity,
+        title: &str,
+        speed: f32,
+        stops: &[Vec3],
+    ) -> Prop {
+        let bounds = ent.bounds();
         stops.iter().for_each(|&stop| self.fixed.enclose(bounds, stop));
-        let is_locked = self.wiring.is_remote(thing.entity) || thing.flagged_kind().is_some();
-        let part = if thing.role() == Role::Door && !is_locked { Part::Door } else { Part::Solid };
-        self.fixed.add_solids(part, &thing.solids, stops[0]);
-        let mut prop = Prop::solid(thing.name.clone(), &thing.entity.place, &thing.solids);
-        prop.add(format!(
-            "name = {{ key = 'prop.{}.name', text = '{title}' }}",
-            thing.role().name()
-        ));
-        prop.add(format!("speed = {}", self.speed(thing, speed)));
+        let is_locked = self.targeting.is_remote(ent.entity) || ent.flagged_kind().is_some();
+        let part = if ent.role() == Role::Door && !is_locked { Part::Door } else { Part::Solid };
+        self.fixed.add_solids(part, &ent.solids, stops[0]);
+        let mut prop = Prop::solid(ent.name.clone(), &ent.entity.place, &ent.solids);
+        prop.add(format!("name = {{ key = 'prop.{}.name', text = '{title}' }}", ent.role().name()));
+        prop.add(format!("speed = {}", self.speed(ent, speed)));
         prop.add(format!("delay = {}", self.table.delay));
         prop
     }
 
     /// What it does to a body in its way. It `persists`, or else turns back.
-    pub(super) fn block(&mut self, thing: &Thing, prop: &mut Prop, persists: bool, damage: f32) {
+    pub(super) fn block(&mut self, ent: &MapEntity, prop: &mut Prop, persists: bool, damage: f32) {
         prop.add(if persists { "blocked = 'wait'" } else { "blocked = 'reverse'" });
-        let damage = self.number(thing, "dmg").unwrap_or(damage);
+        let damage = self.number(ent, "dmg").unwrap_or(damage);
         prop.add(format!("on_blocked = [{}]", text::damage(damage, None)));
     }
 }

@@ -1,19 +1,18 @@
-//! The level's fixed shapes, its bounds, and the harm that lies in it.
+//! The level's static geometry, its bounds, and its hazards.
 
 use std::collections::BTreeMap;
 
-use gavel_sim::{Geometry, Level, Matter};
+use gavel_sim::{Aabb, Geometry, Level, Matter};
 use glam::Vec3;
 
 use super::{
     Converter, fault,
     prop::{MAX_SOLIDS, Prop},
-    text,
-    volume::{self, Bounds},
+    text, volume,
 };
 use crate::{
     Format,
-    scene::{Fault, Form, Place, Shape},
+    scene::{Fault, Form, Location, Shape},
 };
 
 const MAX_COORDINATE: f32 = 4096.0;
@@ -44,27 +43,27 @@ pub(super) enum Part {
 const GROUND: [Part; 4] = [Part::Solid, Part::Unseen, Part::Sky, Part::Door];
 
 /// The shapes that have been taken so far.
-pub(super) struct Fixed<'a> {
+pub(super) struct StaticGeometry<'a> {
     /// Each is an entry of the level, by its list.
-    entries: BTreeMap<&'static str, Vec<(&'a Place, String)>>,
+    entries: BTreeMap<&'static str, Vec<(&'a Location, String)>>,
     /// All that a body meets as a match begins, props included.
     parts: Vec<(Part, Form)>,
-    bounds: Bounds,
-    harmful: BTreeMap<Matter, Vec<(&'a Place, Vec<Vec3>)>>,
+    bounds: Aabb,
+    harmful: BTreeMap<Matter, Vec<(&'a Location, Vec<Vec3>)>>,
     pieces: usize,
     points: usize,
 }
 
-impl Fixed<'_> {
+impl StaticGeometry<'_> {
     pub fn new() -> Self {
         let (entries, parts, harmful) = Default::default();
-        Self { entries, parts, bounds: Bounds::EMPTY, harmful, pieces: 0, points: 0 }
+        Self { entries, parts, bounds: Aabb::EMPTY, harmful, pieces: 0, points: 0 }
     }
 
     /// Makes room for a prop's solids when they are moved by `offset`.
-    pub fn enclose(&mut self, bounds: Bounds, offset: Vec3) {
+    pub fn enclose(&mut self, bounds: Aabb, offset: Vec3) {
         self.bounds =
-            self.bounds.with(Bounds { min: bounds.min + offset, max: bounds.max + offset });
+            self.bounds.union(Aabb { min: bounds.min + offset, max: bounds.max + offset });
     }
 
     /// A prop's solids, where they are as a match begins.
@@ -118,7 +117,7 @@ impl<'a> Converter<'a> {
         if !matter.is_liquid() || matches!(shape.form, Form::Solid(_)) {
             return self.add_form(&shape.place, &shape.form, matter);
         }
-        let depth = Bounds::around(shape.form.points()).size().y;
+        let depth = Aabb::of(shape.form.points().iter().copied()).size().y;
         if matter == Matter::Water && self.format == Format::Gltf && depth < LEAST_DEPTH {
             let message = "this water is a flat sheet, so nobody swims in it: make it a volume";
             self.warn(&shape.place, message);
@@ -132,7 +131,7 @@ impl<'a> Converter<'a> {
         })
     }
 
-    fn add_form(&mut self, place: &'a Place, form: &Form, matter: Matter) -> Result<(), Fault> {
+    fn add_form(&mut self, place: &'a Location, form: &Form, matter: Matter) -> Result<(), Fault> {
         let (fixed, mut geometry) = (&mut self.fixed, Geometry::default());
         let harms = self.table.harms.iter().any(|harm| harm.0 == matter);
         let (pieces, points) = match form {
@@ -163,7 +162,7 @@ impl<'a> Converter<'a> {
                     keys += &format!(", matter = '{}'", matter.name());
                 }
                 if matter != Matter::Decor {
-                    fixed.enclose(Bounds::around(points), Vec3::ZERO);
+                    fixed.enclose(Aabb::of(points.iter().copied()), Vec3::ZERO);
                     let part = match matter {
                         _ if harms => Part::Harm,
                         _ if matter.is_liquid() => Part::Water,
@@ -185,7 +184,7 @@ impl<'a> Converter<'a> {
 
     /// Writes the shapes and the bounds. Gives a level to try places in.
     pub(super) fn close_level(&mut self) -> Result<Level, Fault> {
-        let Bounds { min, max } = self.fixed.bounds;
+        let Aabb { min, max } = self.fixed.bounds;
         if !self.fixed.parts.iter().any(|(part, _)| GROUND.contains(part)) {
             return Err(fault("the level has nothing solid to stand on"));
         }
@@ -196,7 +195,7 @@ impl<'a> Converter<'a> {
         let bounds =
             format!("bounds = {{ min = {}, max = {} }}", text::point(min), text::point(max));
         self.level.push(&bounds, 0, "");
-        self.fixed.bounds = Bounds { min, max };
+        self.fixed.bounds = Aabb { min, max };
         for (list, entries) in std::mem::take(&mut self.fixed.entries) {
             self.write_list(list, entries);
         }
@@ -211,8 +210,9 @@ impl<'a> Converter<'a> {
                 self.add_harm(Prop::volume(name, pool[0].0, &solids), &harm)?;
             }
         }
-        let void = Bounds { min, max: max.with_y(min.y + VOID_THICKNESS) };
-        let void = Prop::volume(self.names.claim("void"), &Place::default(), &[void.corners()]);
+        let void = Aabb { min, max: max.with_y(min.y + VOID_THICKNESS) };
+        let void =
+            Prop::volume(self.names.claim("void"), &Location::default(), &[void.corners().into()]);
         self.add_harm(void, &text::damage(f32::MAX, None))?;
         self.fixed.level(&GROUND)
     }
@@ -224,7 +224,7 @@ impl<'a> Converter<'a> {
     }
 
     /// Each entry is the keys of one table.
-    pub(super) fn write_list(&mut self, list: &str, entries: Vec<(&Place, String)>) {
+    pub(super) fn write_list(&mut self, list: &str, entries: Vec<(&Location, String)>) {
         self.level.push(&format!("{list} = ["), 0, "");
         for (place, keys) in entries {
             self.level.push(&format!("{{ {keys} }},"), place.line.unwrap_or(0), &place.name);

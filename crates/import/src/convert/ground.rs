@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gavel_sim::{Level, defs::ImportTable};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::geometry::{Fixed, Part};
+use super::geometry::{Part, StaticGeometry};
 use crate::{pieces::connected, scene::Fault};
 
 /// The grid's least spacing, in metres. It widens until the work is within these two bounds.
@@ -24,7 +24,7 @@ const ISLAND_AREA: f32 = 25.0;
 type Cell = [i32; 2];
 
 /// Where a body can stand.
-struct Spot {
+struct StandPoint {
     feet: Vec3,
     cell: Cell,
     /// It is on the sky, or touches what would harm or move a body.
@@ -55,7 +55,7 @@ struct Grid<'a> {
     summit: f32,
     origin: Vec2,
     spacing: f32,
-    spots: Vec<Spot>,
+    spots: Vec<StandPoint>,
     /// The spots of each cell, from the bottom up.
     columns: BTreeMap<Cell, Vec<usize>>,
 }
@@ -63,7 +63,7 @@ struct Grid<'a> {
 /// Places to stand, all joined to each other, and away from edges where there is room for that.
 /// `entities` are the points at which the level's author put something.
 pub(super) fn largest(
-    fixed: &Fixed,
+    fixed: &StaticGeometry,
     table: &ImportTable,
     entities: &[Vec3],
 ) -> Result<Vec<Vec3>, Fault> {
@@ -138,7 +138,7 @@ impl Grid<'_> {
         all
     }
 
-    fn find_spots(&mut self, fixed: &Fixed) -> Result<(), Fault> {
+    fn find_spots(&mut self, fixed: &StaticGeometry) -> Result<(), Fault> {
         let barred = fixed.level(&[Part::Sky, Part::Harm, Part::Launcher])?;
         let shunned = fixed.level(&[Part::Harm, Part::Water, Part::Door])?;
         let (half, steepest) = (self.half(), self.table.move_params.min_ground_normal_y);
@@ -169,7 +169,7 @@ impl Grid<'_> {
                 let shaft = half.with_y((self.ceiling(feet).0 - feet.y) / 2.0);
                 let is_clear = shunned.fits(shaft, feet + Vec3::Y * (shaft.y - CLEARANCE));
                 column.push(self.spots.len());
-                self.spots.push(Spot {
+                self.spots.push(StandPoint {
                     feet,
                     cell,
                     is_barred,
@@ -208,10 +208,10 @@ impl Grid<'_> {
         let (step, half) = (self.table.move_params.step_height, self.half().with_y(CLEARANCE));
         let usable = || self.spots.iter().enumerate().filter(|(_, it)| !it.is_barred);
         let mut links: Vec<[u32; 3]> = usable().map(|(index, _)| [index as u32; 3]).collect();
-        for (index, Spot { feet, cell: [x, z], .. }) in usable() {
+        for (index, StandPoint { feet, cell: [x, z], .. }) in usable() {
             let beside = [[x + 1, *z], [*x, z + 1]].map(|cell| self.columns.get(&cell));
             for &other in beside.into_iter().flatten().flatten() {
-                let Spot { feet: next, is_barred, .. } = self.spots[other];
+                let StandPoint { feet: next, is_barred, .. } = self.spots[other];
                 let knee = feet.y.max(next.y) + step + CLEARANCE;
                 if !is_barred
                     && (feet.y - next.y).abs() <= step + self.spacing

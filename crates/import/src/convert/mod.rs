@@ -3,50 +3,50 @@
 mod doors;
 mod geometry;
 mod ground;
+mod map_entity;
 mod materials;
 mod names;
 mod places;
 mod platforms;
 mod prop;
 mod spawns;
+mod targeting;
 mod text;
-mod thing;
 mod triggers;
 mod volume;
-mod wiring;
 
 use std::{collections::BTreeMap, fmt::Display};
 
 use gavel_sim::{
-    Generated,
+    Aabb, Generated,
     defs::{ImportClass, ImportTable, Material, Role},
 };
 use glam::Vec3;
 
 pub(crate) use self::names::Names;
-use self::{geometry::Fixed, thing::Thing, volume::Bounds, wiring::Wiring};
+use self::{geometry::StaticGeometry, map_entity::MapEntity, targeting::Targeting};
 use crate::{
-    Format, Found,
-    scene::{Entity, Fault, Form, Place, Purpose, Scene, Shape},
+    Format, ImportSummary,
+    scene::{Entity, Fault, Form, Location, Purpose, Scene, Shape},
 };
 
 pub(crate) struct Converted {
     pub level: Generated,
     pub props: Generated,
-    pub found: Found,
+    pub found: ImportSummary,
 }
 
 struct Converter<'a> {
     table: &'a ImportTable,
     format: Format,
     gravity: f32,
-    warnings: &'a mut Vec<(Place, String)>,
+    warnings: &'a mut Vec<(Location, String)>,
     /// What the table says of each name so far.
     materials: BTreeMap<&'a str, (Material, bool)>,
     names: Names,
-    found: Found,
-    fixed: Fixed<'a>,
-    wiring: Wiring<'a>,
+    found: ImportSummary,
+    fixed: StaticGeometry<'a>,
+    targeting: Targeting<'a>,
     level: Generated,
     props: Generated,
     prop_count: usize,
@@ -54,9 +54,9 @@ struct Converter<'a> {
 
 /// The entities of a scene that become more than shapes.
 #[derive(Default)]
-struct Sorted<'a> {
-    places: Vec<Thing<'a>>,
-    props: Vec<Thing<'a>>,
+struct Classified<'a> {
+    places: Vec<MapEntity<'a>>,
+    props: Vec<MapEntity<'a>>,
 }
 
 /// A fault of the level as a whole.
@@ -68,10 +68,10 @@ pub(crate) fn convert<'a>(
     scene: &'a Scene,
     table: &'a ImportTable,
     names: Names,
-    warnings: &'a mut Vec<(Place, String)>,
+    warnings: &'a mut Vec<(Location, String)>,
 ) -> Result<Converted, Fault> {
-    let (found, materials, wiring, level, props, prop_count) = Default::default();
-    let (format, fixed, usual) = (scene.format, Fixed::new(), table.move_params.gravity);
+    let (found, materials, targeting, level, props, prop_count) = Default::default();
+    let (format, fixed, usual) = (scene.format, StaticGeometry::new(), table.move_params.gravity);
     let own_gravity = scene.gravity.map(|share| (share * usual).clamp(0.1, 200.0));
     let gravity = own_gravity.unwrap_or(usual);
     let mut it = Converter {
@@ -83,7 +83,7 @@ pub(crate) fn convert<'a>(
         names,
         found,
         fixed,
-        wiring,
+        targeting,
         level,
         props,
         prop_count,
@@ -93,37 +93,37 @@ pub(crate) fn convert<'a>(
     it.level.push(&format!("version = 1\nmovement = {movement}"), 0, "");
     it.props.push("version = 1", 0, "");
 
-    let Sorted { places, mut props } = it.sort(&scene.entities)?;
+    let Classified { places, mut props } = it.sort(&scene.entities)?;
     it.name(&mut props);
     it.add_shapes(&scene.world, false)?;
-    it.wiring.connect(&props, format);
+    it.targeting.connect(&props, format);
     let groups = doors::groups(&props);
     for group in &groups {
         for (named, moved) in group.iter().flat_map(|a| group.iter().map(move |b| (a, b))) {
-            it.wiring.listen(named.entity, &moved.name, doors::action(group));
+            it.targeting.listen(named.entity, &moved.name, doors::action(group));
         }
     }
     groups.iter().try_for_each(|group| it.doors(group))?;
-    for thing in &props {
-        match thing.role() {
-            Role::SecretDoor => it.secret_door(thing),
-            Role::Button => it.button(thing),
-            Role::Lift => it.lift(thing),
-            Role::Train => it.train(thing),
-            Role::Trigger | Role::TriggerOnce => it.trigger(thing),
-            Role::Relay => it.relay(thing),
-            Role::Counter => it.counter(thing),
-            Role::JumpPad => it.jump_pad(thing),
-            Role::Hurt => it.hurt(thing),
-            Role::Geometry => it.wall(thing),
+    for ent in &props {
+        match ent.role() {
+            Role::SecretDoor => it.secret_door(ent),
+            Role::Button => it.button(ent),
+            Role::Lift => it.lift(ent),
+            Role::Train => it.train(ent),
+            Role::Trigger | Role::TriggerOnce => it.trigger(ent),
+            Role::Relay => it.relay(ent),
+            Role::Counter => it.counter(ent),
+            Role::JumpPad => it.jump_pad(ent),
+            Role::Hurt => it.hurt(ent),
+            Role::Geometry => it.wall(ent),
             _ => Ok(()),
         }?;
     }
 
     // What follows needs all that there is to stand on.
     let level = it.close_level()?;
-    for thing in props.iter().filter(|thing| thing.role() == Role::Teleporter) {
-        it.teleporter(thing, &level)?;
+    for ent in props.iter().filter(|ent| ent.role() == Role::Teleporter) {
+        it.teleporter(ent, &level)?;
     }
     it.spawns(&places, &props, &level)?;
     it.items(&places, &level);
@@ -131,15 +131,15 @@ pub(crate) fn convert<'a>(
 }
 
 impl<'a> Converter<'a> {
-    fn warn(&mut self, place: &Place, message: impl Into<String>) {
+    fn warn(&mut self, place: &Location, message: impl Into<String>) {
         self.warnings.push((place.clone(), message.into()));
     }
 
-    fn note(&mut self, thing: impl Into<String>) {
-        *self.found.things.entry(thing.into()).or_default() += 1;
+    fn note(&mut self, ent: impl Into<String>) {
+        *self.found.things.entry(ent.into()).or_default() += 1;
     }
 
-    fn sort(&mut self, entities: &'a [Entity]) -> Result<Sorted<'a>, Fault> {
+    fn sort(&mut self, entities: &'a [Entity]) -> Result<Classified<'a>, Fault> {
         let (table, format) = (self.table, self.format);
         let classes = Vec::from_iter(entities.iter().map(|it| format.class(&it.class, table)));
         let game_type = match classes.iter().flatten().any(|it| it.team.is_some()) {
@@ -163,15 +163,15 @@ impl<'a> Converter<'a> {
             *self.found.classes.entry(entity.class.clone()).or_default() += 1;
             if let Some(name) = entity.text("targetname") {
                 // A map may have one of a name for each kind of game.
-                let first = self.wiring.named.entry(name).or_insert(entity);
+                let first = self.targeting.named.entry(name).or_insert(entity);
                 *first = if !is_kept(first) && is_kept(&entity) { entity } else { first };
             }
             // Those that a prop sets off are struck out later.
-            self.wiring.orphaned.extend(entity.text("target"));
-            self.wiring.killed.extend(entity.text("killtarget").filter(|_| is_kept(&entity)));
+            self.targeting.orphaned.extend(entity.text("target"));
+            self.targeting.killed.extend(entity.text("killtarget").filter(|_| is_kept(&entity)));
         }
 
-        let mut sorted = Sorted::default();
+        let mut sorted = Classified::default();
         for (index, entity) in entities.iter().enumerate().filter(|(_, it)| is_kept(it)) {
             let Some(class) = classes[index] else {
                 // Whatever it would do, it is likely to be a floor or a wall.
@@ -185,11 +185,11 @@ impl<'a> Converter<'a> {
             };
             self.check_keys(entity, class.role);
             let name = format!("{}_{}", class.role.name(), index + 1);
-            let mut thing = Thing { entity, class, name, solids: Vec::new() };
+            let mut ent = MapEntity { entity, class, name, solids: Vec::new() };
             match class.role {
                 Role::Nothing | Role::Marker => {}
                 Role::Decor => self.add_shapes(&entity.shapes, true)?,
-                Role::Geometry if !self.wiring.can_be_removed(entity) => {
+                Role::Geometry if !self.targeting.can_be_removed(entity) => {
                     self.add_shapes(&entity.shapes, false)?;
                 }
                 role @ (Role::Pickup | Role::Weapon | Role::Character) if class.kind.is_none() => {
@@ -200,11 +200,11 @@ impl<'a> Converter<'a> {
                     );
                 }
                 Role::Spawn | Role::Pickup | Role::Weapon | Role::Character => {
-                    sorted.places.push(thing);
+                    sorted.places.push(ent);
                 }
-                Role::Relay | Role::Counter => sorted.props.push(thing),
+                Role::Relay | Role::Counter => sorted.props.push(ent),
                 _ => {
-                    thing.solids = match class.size.filter(|_| entity.shapes.is_empty()) {
+                    ent.solids = match class.size.filter(|_| entity.shapes.is_empty()) {
                         None => self.solids_of(entity, entity.shapes.iter(), class),
                         // With no trigger, it is only a place that others name.
                         Some(Vec3::ZERO) => {
@@ -225,12 +225,12 @@ impl<'a> Converter<'a> {
                                 entity,
                                 [(
                                     &entity.place,
-                                    &Form::Solid(Bounds { min, max: min + size }.corners()),
+                                    &Form::Solid(Aabb { min, max: min + size }.corners().into()),
                                 )],
                             )
                         }
                     };
-                    sorted.props.extend((!thing.solids.is_empty()).then_some(thing));
+                    sorted.props.extend((!ent.solids.is_empty()).then_some(ent));
                 }
             }
             if sorted.props.len() > prop::MAX_PROPS {
@@ -270,7 +270,7 @@ impl<'a> Converter<'a> {
     fn solids<'f>(
         &mut self,
         entity: &Entity,
-        forms: impl IntoIterator<Item = (&'f Place, &'f Form)>,
+        forms: impl IntoIterator<Item = (&'f Location, &'f Form)>,
     ) -> Vec<Vec<Vec3>> {
         let mut solids = Vec::new();
         for (place, form) in forms {
@@ -291,7 +291,7 @@ impl<'a> Converter<'a> {
         } else if solids.len() > prop::MAX_SOLIDS {
             let message = format!("it has over {} shapes, so it is made one box", prop::MAX_SOLIDS);
             self.warn(&entity.place, message);
-            solids = vec![Bounds::around(solids.iter().flatten()).corners()];
+            solids = vec![Aabb::of(solids.iter().flatten().copied()).corners().into()];
         }
         solids
     }

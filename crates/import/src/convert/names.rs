@@ -1,11 +1,11 @@
-//! What each prop is called.
+//! Names the imported props.
 
 use std::collections::BTreeSet;
 
 use gavel_sim::Source;
 use toml::Value;
 
-use super::{Converter, thing::Thing};
+use super::{Converter, map_entity::MapEntity};
 
 /// A name has 64 bytes, and may gain a number and `_field`.
 const MAX_BYTES: usize = 48;
@@ -65,14 +65,14 @@ impl Names {
 }
 
 impl Converter<'_> {
-    /// Each thing comes with a name from its role and number. It takes its author's name instead,
+    /// Each entity comes with a name from its role and number. It takes its author's name instead,
     /// unless the game's files use the numbered one.
-    pub(super) fn name(&mut self, things: &mut [Thing]) {
+    pub(super) fn name(&mut self, things: &mut [MapEntity]) {
         let given: Vec<Option<String>> = things.iter().map(given_name).collect();
         let all_given: BTreeSet<&String> = given.iter().flatten().collect();
         let mut wishes = Vec::new();
-        for (thing, given) in things.iter().zip(&given) {
-            let (numbered, place) = (&thing.name, &thing.entity.place);
+        for (ent, given) in things.iter().zip(&given) {
+            let (numbered, place) = (&ent.name, &ent.entity.place);
             let is_used =
                 self.names.mentioned.contains(numbered) && given.as_ref() != Some(numbered);
             let is_anothers = all_given.contains(numbered);
@@ -108,23 +108,23 @@ impl Converter<'_> {
             |(is_given, name): &(bool, String)| *is_given && self.names.taken.insert(name.clone());
         let has_claimed: Vec<bool> = wishes.iter().map(&mut claim).collect();
         let mut nodes = BTreeSet::new();
-        for ((thing, (_, name)), has_claimed) in things.iter_mut().zip(wishes).zip(has_claimed) {
-            thing.name = if has_claimed { name.clone() } else { self.names.claim(&name) };
+        for ((ent, (_, name)), has_claimed) in things.iter_mut().zip(wishes).zip(has_claimed) {
+            ent.name = if has_claimed { name.clone() } else { self.names.claim(&name) };
             // Entities share a `targetname` on purpose, to be set off together.
-            if thing.entity.name.is_some() && !nodes.insert(name.clone()) {
+            if ent.entity.name.is_some() && !nodes.insert(name.clone()) {
                 let message = format!(
                     "an earlier node is called {name:?} too, so this one's prop is {:?}: rename one",
-                    thing.name
+                    ent.name
                 );
-                self.warn(&thing.entity.place, message);
+                self.warn(&ent.entity.place, message);
             }
         }
     }
 }
 
 /// The name of its node, or else its `targetname`, with `_` for what a name may not hold.
-fn given_name(thing: &Thing) -> Option<String> {
-    let given = thing.entity.name.as_deref().or(thing.entity.text("targetname"))?.trim();
+fn given_name(ent: &MapEntity) -> Option<String> {
+    let given = ent.entity.name.as_deref().or(ent.entity.text("targetname"))?.trim();
     let word = |word: &str| word.replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
     let words =
         given[..given.floor_char_boundary(MAX_BYTES)].split('.').filter(|it| !it.is_empty());

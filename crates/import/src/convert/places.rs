@@ -1,10 +1,10 @@
-//! Pickups, spawners and other places, each tried against the level.
+//! Places pickups, spawners and other entities, and tests each against the level.
 
 use gavel_protocol::to_metres;
 use gavel_sim::{Body, Level, defs::Role};
 use glam::Vec3;
 
-use super::{Converter, text, thing::Thing};
+use super::{Converter, map_entity::MapEntity, text};
 use crate::{Format, scene::Entity};
 
 /// What is in a solid is raised in steps of this many metres, up to so many.
@@ -17,12 +17,12 @@ const ITEM: Vec3 = Vec3::splat(0.06);
 const ITEM_REACH: f32 = 0.45;
 
 impl<'a> Converter<'a> {
-    pub(super) fn items(&mut self, things: &[Thing<'a>], level: &Level) {
+    pub(super) fn items(&mut self, things: &[MapEntity<'a>], level: &Level) {
         let (mut pickups, mut spawners) = (Vec::new(), Vec::new());
-        for thing in things {
-            let (entity, role) = (thing.entity, thing.role());
-            let Some(kind) = thing.flagged_kind().or(thing.class.kind.as_deref()) else { continue };
-            let (name, interval) = (text::quoted(kind), thing.class.returns_after.unwrap_or(0.0));
+        for ent in things {
+            let (entity, role) = (ent.entity, ent.role());
+            let Some(kind) = ent.flagged_kind().or(ent.class.kind.as_deref()) else { continue };
+            let (name, interval) = (text::quoted(kind), ent.class.returns_after.unwrap_or(0.0));
             let entry = match role {
                 Role::Pickup => self.lying(entity, level).map(|at| format!("kind = {name}, {at}")),
                 Role::Weapon => self.lying(entity, level).map(|at| {
@@ -31,7 +31,7 @@ impl<'a> Converter<'a> {
                     )
                 }),
                 Role::Character => self.standing_room(entity, "character", level).map(|feet| {
-                    let place = standing(entity.direction, feet, self.team(thing));
+                    let place = standing(entity.direction, feet, self.team(ent));
                     format!("characters = [{name}], {place}, interval = {interval}")
                 }),
                 _ => None,
@@ -71,12 +71,12 @@ impl<'a> Converter<'a> {
         Some(feet)
     }
 
-    pub(super) fn team(&mut self, thing: &Thing<'a>) -> Option<&'a str> {
-        let (own, teams) = (thing.entity.text("team"), &self.table.teams);
-        let wanted = own.or(thing.class.team.as_deref())?;
+    pub(super) fn team(&mut self, ent: &MapEntity<'a>) -> Option<&'a str> {
+        let (own, teams) = (ent.entity.text("team"), &self.table.teams);
+        let wanted = own.or(ent.class.team.as_deref())?;
         let team = teams.iter().find(|team| team.eq_ignore_ascii_case(wanted));
         if team.is_none() && own.is_some() && !teams.is_empty() {
-            self.warn(&thing.entity.place, format!("the game has no team {wanted:?}"));
+            self.warn(&ent.entity.place, format!("the game has no team {wanted:?}"));
         }
         team.map(String::as_str)
     }

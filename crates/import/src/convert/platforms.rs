@@ -1,14 +1,14 @@
 //! Lifts and trains.
 
+use gavel_sim::Aabb;
 use glam::Vec3;
 
 use super::{
     Converter,
     doors::{FIELD_PERIOD, there_and_back},
+    map_entity::MapEntity,
     prop::Prop,
     text,
-    thing::Thing,
-    volume::Bounds,
 };
 use crate::{
     Format,
@@ -24,11 +24,11 @@ const MAX_CORNERS: usize = 62;
 
 impl<'a> Converter<'a> {
     /// It is drawn at the top. It waits at the bottom, rises under a rider, and stays up for it.
-    pub(super) fn lift(&mut self, lift: &Thing<'a>) -> Result<(), Fault> {
+    pub(super) fn lift(&mut self, lift: &MapEntity<'a>) -> Result<(), Fault> {
         let (bounds, lip, name) = (lift.bounds(), self.metres(LIP), &lift.name);
         let travel = self.length(lift, "height").unwrap_or(bounds.size().y - lip).abs();
         let bottom = Vec3::NEG_Y * travel;
-        let is_held = self.wiring.is_remote(lift.entity);
+        let is_held = self.targeting.is_remote(lift.entity);
         let stops = if is_held { [Vec3::ZERO, bottom] } else { [bottom, Vec3::ZERO] };
         let speed = if self.format == Format::Quake3 { 200.0 } else { 150.0 };
         let mut prop = self.mover(lift, "Lift", speed, &stops);
@@ -43,11 +43,11 @@ impl<'a> Converter<'a> {
         self.finish(lift, prop)?;
 
         let inset = (bounds.size() * 0.45).min(Vec3::splat(self.metres(INSET)));
-        let (Bounds { min, max }, low) = (bounds.grown(-inset), bounds.max.y - travel);
+        let (Aabb { min, max }, low) = (bounds.grown(-inset), bounds.max.y - travel);
         let high = if lift.entity.has_flag(LOW_TRIGGER) { low } else { bounds.max.y } + lip;
-        let field = Bounds { min: min.with_y(low), max: max.with_y(high) };
+        let field = Aabb { min: min.with_y(low), max: max.with_y(high) };
         let field_name = self.names.claim(&format!("{name}_field"));
-        let mut prop = Prop::volume(field_name, &lift.entity.place, &[field.corners()]);
+        let mut prop = Prop::volume(field_name, &lift.entity.place, &[field.corners().into()]);
         prop.unseen_state("On", "");
         let touches = [("Bottom", "ride"), ("Top", "stay")].map(|(state, action)| {
             let (when, play) = (format!("'?@{name}:={state}'"), text::play(name, action));
@@ -57,12 +57,15 @@ impl<'a> Converter<'a> {
         self.add_prop(prop)
     }
 
-    pub(super) fn train(&mut self, train: &Thing<'a>) -> Result<(), Fault> {
+    pub(super) fn train(&mut self, train: &MapEntity<'a>) -> Result<(), Fault> {
         let (corners, rejoins) = self.path(train.entity);
-        let Bounds { min, max } = train.bounds();
+        let Aabb { min, max } = train.bounds();
         // Quake puts the corner with the least coordinates on the path.
-        let anchor =
-            if self.format != Format::Gltf { min.with_z(max.z) } else { train.bounds().base() };
+        let anchor = if self.format != Format::Gltf {
+            min.with_z(max.z)
+        } else {
+            train.bounds().bottom_centre()
+        };
         let mut stops: Vec<Vec3> = corners.iter().map(|corner| corner.at - anchor).collect();
         if stops.is_empty() {
             stops.push(Vec3::ZERO);
@@ -91,7 +94,7 @@ impl<'a> Converter<'a> {
         if let Some(entry) = entry {
             prop.add(format!("action.circle = {}", circuit(entry)));
         }
-        if !self.wiring.is_remote(train.entity) {
+        if !self.targeting.is_remote(train.entity) {
             prop.add("autoplay = 'start'");
         }
         self.block(train, &mut prop, true, 2.0);

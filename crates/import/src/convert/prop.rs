@@ -1,10 +1,10 @@
 //! A prop as it is being written.
 
-use gavel_sim::defs::Role;
+use gavel_sim::{Aabb, defs::Role};
 use glam::Vec3;
 
-use super::{Converter, fault, text, volume::Bounds};
-use crate::scene::{Fault, Place};
+use super::{Converter, fault, text};
+use crate::scene::{Fault, Location};
 
 /// These two are the limits of a game.
 pub(super) const MAX_PROPS: usize = 1000;
@@ -13,15 +13,15 @@ const MOVERS: [Role; 5] = [Role::Door, Role::SecretDoor, Role::Lift, Role::Train
 
 pub(super) struct Prop {
     name: String,
-    place: Place,
+    place: Location,
     lines: Vec<String>,
     pieces: usize,
     points: usize,
 }
 
 impl Prop {
-    pub fn solid(name: String, place: &Place, solids: &[Vec<Vec3>]) -> Self {
-        let at = text::snapped(Bounds::around(solids.iter().flatten()).base());
+    pub fn solid(name: String, place: &Location, solids: &[Vec<Vec3>]) -> Self {
+        let at = text::snapped(Aabb::of(solids.iter().flatten().copied()).bottom_centre());
         let solid = |points: &Vec<Vec3>| {
             let points = points.iter().map(|&point| text::point(text::snapped(point) - at));
             format!("{{ points = {} }}", text::list(points))
@@ -35,14 +35,14 @@ impl Prop {
     }
 
     /// One that bodies pass through.
-    pub fn volume(name: String, place: &Place, solids: &[Vec<Vec3>]) -> Self {
+    pub fn volume(name: String, place: &Location, solids: &[Vec<Vec3>]) -> Self {
         let mut prop = Self::solid(name, place, solids);
         prop.add("solid = false");
         prop
     }
 
     /// One that only passes signals on.
-    pub fn logic(name: String, place: &Place) -> Self {
+    pub fn logic(name: String, place: &Location) -> Self {
         let lines = ["at = [0, 0, 0]", "size = [0.01, 0.01, 0.01]", "solid = false"];
         Self {
             name,

@@ -1,20 +1,19 @@
-//! A level's spawns: its own, or for want of any, some that are spread over its ground.
+//! A level's spawns: its own, or if it has none, some that are spread over its ground.
 
 use gavel_protocol::to_metres;
-use gavel_sim::{Body, Level, defs::Role};
+use gavel_sim::{Aabb, Body, Level, defs::Role};
 use glam::Vec3;
 
 use super::{
     Converter, fault,
     geometry::Part,
     ground,
+    map_entity::MapEntity,
     places::{RAISE, floor_below, standing},
-    thing::Thing,
-    volume::Bounds,
 };
 use crate::{
     Format,
-    scene::{Fault, Place},
+    scene::{Fault, Location},
 };
 
 /// As many as a room holds by default.
@@ -23,7 +22,7 @@ const MAX_SPREAD: usize = 32;
 const LEAST_GAP: f32 = 1.5;
 
 struct Spawn<'a> {
-    place: &'a Place,
+    place: &'a Location,
     feet: Vec3,
     direction: Vec3,
     team: Option<&'a str>,
@@ -32,11 +31,11 @@ struct Spawn<'a> {
 impl<'a> Converter<'a> {
     pub(super) fn spawns(
         &mut self,
-        things: &[Thing<'a>],
-        props: &[Thing],
+        things: &[MapEntity<'a>],
+        props: &[MapEntity],
         level: &Level,
     ) -> Result<(), Fault> {
-        let nowhere = Place::default();
+        let nowhere = Location::default();
         let mut spawns = self.given_spawns(things, props, level)?;
         if spawns.is_empty() {
             let entities: Vec<Vec3> = things.iter().map(|it| it.entity.at).collect();
@@ -73,18 +72,18 @@ impl<'a> Converter<'a> {
 
     fn given_spawns(
         &mut self,
-        things: &[Thing<'a>],
-        props: &[Thing],
+        things: &[MapEntity<'a>],
+        props: &[MapEntity],
         level: &Level,
     ) -> Result<Vec<Spawn<'a>>, Fault> {
-        let catches = |it: &&Thing| matches!(it.role(), Role::Teleporter | Role::JumpPad);
-        let catchers: Vec<Bounds> = props.iter().filter(catches).map(Thing::bounds).collect();
+        let catches = |it: &&MapEntity| matches!(it.role(), Role::Teleporter | Role::JumpPad);
+        let catchers: Vec<Aabb> = props.iter().filter(catches).map(MapEntity::bounds).collect();
         let (harm, mut spawns) = (self.fixed.level(&[Part::Harm])?, Vec::new());
         for fallback in [false, true] {
             let is_wanted = spawns.is_empty();
             let all = things.iter().filter(|it| it.role() == Role::Spawn);
-            for thing in all.filter(|it| is_wanted && it.class.fallback == fallback) {
-                let (entity, team) = (thing.entity, self.team(thing));
+            for ent in all.filter(|it| is_wanted && it.class.fallback == fallback) {
+                let (entity, team) = (ent.entity, self.team(ent));
                 let Some(feet) = self.standing_room(entity, "spawn", level) else { continue };
                 match self.danger(feet, &catchers, level, &harm) {
                     Some(danger) => {
@@ -106,17 +105,17 @@ impl<'a> Converter<'a> {
     fn danger(
         &self,
         feet: Vec3,
-        catchers: &[Bounds],
+        catchers: &[Aabb],
         level: &Level,
         harm: &Level,
     ) -> Option<&'static str> {
         let half = Vec3::splat(self.table.move_params.half_width).with_y(RAISE);
         let floor = floor_below(level, half, feet + Vec3::Y * 2.0 * RAISE);
-        let fall = Bounds {
+        let fall = Aabb {
             min: floor.unwrap_or(feet.with_y(f32::MIN)),
             max: feet + Vec3::Y * self.table.height,
         };
-        let is_caught = catchers.iter().any(|catcher| catcher.meets(fall.grown(half)));
+        let is_caught = catchers.iter().any(|catcher| catcher.meets(&fall.grown(half)));
         let is_harmed = |feet: Vec3| !harm.fits(Vec3::splat(RAISE), feet + Vec3::Y * 2.0 * RAISE);
         match floor {
             _ if is_caught => None,
@@ -126,12 +125,13 @@ impl<'a> Converter<'a> {
     }
 
     /// Takes each time the place that is furthest from those taken. Each team gets one end.
-    fn spread<'p>(&self, ground: Vec<Vec3>, level: &Level, place: &'p Place) -> Vec<Spawn<'p>>
+    fn spread<'p>(&self, ground: Vec<Vec3>, level: &Level, place: &'p Location) -> Vec<Spawn<'p>>
     where
         'a: 'p,
     {
-        let (table, bounds) = (self.table, Bounds::around(&ground));
-        let (middle, gap) = (bounds.base(), LEAST_GAP * 2.0 * table.move_params.half_width);
+        let (table, bounds) = (self.table, Aabb::of(ground.iter().copied()));
+        let (middle, gap) =
+            (bounds.bottom_centre(), LEAST_GAP * 2.0 * table.move_params.half_width);
         let mut left: Vec<(Vec3, f32)> = ground.into_iter().map(|it| (it, f32::MAX)).collect();
         let mut taken = Vec::new();
         while taken.len() < MAX_SPREAD

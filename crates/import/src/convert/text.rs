@@ -1,4 +1,4 @@
-//! Values as game data writes them.
+//! Formats values as TOML for the game's data.
 
 use gavel_protocol::{to_metres, to_units};
 use glam::Vec3;

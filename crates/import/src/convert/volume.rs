@@ -1,53 +1,12 @@
-//! Boxes, and the convex solids that a prop or a liquid is made of.
+//! The convex solids that a prop or a liquid is made of.
 
-use gavel_sim::{Geometry, ShapeError};
+use gavel_sim::{Aabb, Geometry, ShapeError};
 use glam::Vec3;
 
 use crate::{hull::outermost, pieces::connected, scene::Form};
 
 /// What a flat mesh is thickened to, in metres.
 const LEAST_THICKNESS: f32 = 0.02;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-impl Bounds {
-    /// It holds nothing.
-    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-
-    pub fn around<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, &it| all.with(Self { min: it, max: it }))
-    }
-
-    pub fn with(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    pub fn grown(self, by: Vec3) -> Self {
-        Self { min: self.min - by, max: self.max + by }
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-
-    pub fn size(self) -> Vec3 {
-        self.max - self.min
-    }
-
-    /// The middle of its bottom.
-    pub fn base(self) -> Vec3 {
-        self.min.midpoint(self.max).with_y(self.min.y)
-    }
-
-    pub fn corners(self) -> Vec<Vec3> {
-        let high = |index: u8| glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0);
-        (0..8).map(|index| Vec3::select(high(index), self.max, self.min)).collect()
-    }
-}
 
 /// The points of each solid that a form makes. Each connected piece of a mesh gives its hull, or
 /// its box if it is flat.
@@ -59,9 +18,9 @@ pub(super) fn convex(form: &Form) -> Vec<Result<Vec<Vec3>, ShapeError>> {
     let hull = |piece: Vec<[u32; 3]>| {
         let corners = || piece.as_flattened().iter().map(|&it| &vertices[it as usize]);
         checked(outermost(corners().copied())).or_else(|_| {
-            let bounds = Bounds::around(corners());
+            let bounds = Aabb::of(corners().copied());
             let lack = (LEAST_THICKNESS - bounds.size()).max(Vec3::ZERO);
-            checked(bounds.grown(lack / 2.0).corners())
+            checked(bounds.grown(lack / 2.0).corners().into())
         })
     };
     connected(triangles, vertices.len(), |&corners| corners).into_iter().map(hull).collect()
@@ -78,7 +37,7 @@ mod tests {
         let triangles = (0..398).map(|at| [at, at + 1, at + 2]).collect();
         let solid = convex(&Form::Mesh { vertices, triangles }).remove(0).unwrap();
         assert!(solid.len() > 32 && solid.iter().all(|it| it.with_y(0.0).length() < 4.01));
-        assert!(Bounds::around(&solid).size().abs_diff_eq(Vec3::new(8.0, 0.2, 8.0), 0.01));
+        assert!(Aabb::of(solid).size().abs_diff_eq(Vec3::new(8.0, 0.2, 8.0), 0.01));
     }
 
     #[test]
@@ -86,7 +45,8 @@ mod tests {
         let pond = |x: f32| [Vec3::X * x, Vec3::X * (x + 1.0), Vec3::new(x, 0.0, 1.0)];
         let vertices = [pond(0.0), pond(9.0)].concat();
         let solids = convex(&Form::Mesh { vertices, triangles: vec![[0, 1, 2], [3, 4, 5]] });
-        let spans = solids.iter().flatten().map(Bounds::around).map(|it| (it.min.x, it.max.x));
+        let spans =
+            solids.iter().flatten().map(|it| Aabb::of(it.clone())).map(|it| (it.min.x, it.max.x));
         assert_eq!(spans.collect::<Vec<_>>(), [(0.0, 1.0), (9.0, 10.0)]);
     }
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{budget::Budget, fault, shortened};
-use crate::scene::{Fault, Place};
+use crate::scene::{Fault, Location};
 
 const GLB_HEADER_BYTES: usize = 12;
 /// Extensions that are read here, or that change only looks, sounds or notes. Each is a part of a name.
@@ -58,7 +58,7 @@ pub(super) struct Document {
 /// Read first, as it says whether the rest can be.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Preface {
+struct VersionInfo {
     asset: Asset,
     #[serde(default)]
     extensions_required: Vec<String>,
@@ -137,12 +137,12 @@ impl Document {
         let count = |mark: u8| text.iter().filter(|&&byte| byte == mark).count();
         Budget::OBJECTS.allows(count(b'{')).map_err(fault)?;
         Budget::VALUES.allows(count(b',') + count(b'[')).map_err(fault)?;
-        serde_json::from_slice::<Preface>(text).map_err(unreadable)?.check().map_err(fault)?;
+        serde_json::from_slice::<VersionInfo>(text).map_err(unreadable)?.check().map_err(fault)?;
         Ok((serde_json::from_slice(text).map_err(unreadable)?, blob))
     }
 
     /// A warning for each thing in it that is not read, and could change the level.
-    pub fn doubts(&self) -> Vec<String> {
+    pub fn unsupported_warnings(&self) -> Vec<String> {
         let declared =
             self.extensions_used.as_array().into_iter().flatten().filter_map(Value::as_str);
         let of_file = self.extensions.as_object().into_iter().flat_map(|it| it.keys());
@@ -151,16 +151,17 @@ impl Document {
             declared.chain(of_file.chain(of_nodes).map(String::as_str)).collect();
         let unread =
             used.into_iter().filter(|name| !is_known(name) && !name.ends_with(COMPRESSION));
-        let mut doubts = Vec::from_iter(unread.map(|name| {
+        let mut unsupported_warnings = Vec::from_iter(unread.map(|name| {
             format!(
                 "the extension {:?} is not read, so the level may lack what it adds",
                 shortened(name)
             )
         }));
         if self.animations.get(0).is_some() {
-            doubts.push("animations are not played, so all stands in its rest pose".to_owned());
+            unsupported_warnings
+                .push("animations are not played, so all stands in its rest pose".to_owned());
         }
-        doubts
+        unsupported_warnings
     }
 }
 
@@ -168,7 +169,7 @@ fn is_known(extension: &str) -> bool {
     KNOWN.iter().any(|part| extension.contains(part))
 }
 
-impl Preface {
+impl VersionInfo {
     fn check(&self) -> Result<(), String> {
         if !self.asset.version.starts_with("2.") {
             let version = shortened(&self.asset.version);
@@ -214,7 +215,7 @@ fn split(bytes: &[u8]) -> Result<Glb<'_>, String> {
 
 fn unreadable(error: serde_json::Error) -> Fault {
     let what = if error.is_eof() { "is truncated" } else { "is not glTF" };
-    let place = Place { line: Some(error.line().max(1)), name: "JSON".to_owned() };
+    let place = Location { line: Some(error.line().max(1)), name: "JSON".to_owned() };
     // The message may quote a value of any length.
     let cause: String = error.to_string().chars().take(200).collect();
     Fault { place: Some(place), message: format!("the file {what}: {cause}") }

@@ -17,7 +17,7 @@ mod tests;
 use std::path::Path;
 
 use self::{accessor::Accessors, buffers::Buffers, document::Document};
-use crate::scene::{Fault, Place, Scene};
+use crate::scene::{Fault, Location, Scene};
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -26,7 +26,9 @@ pub(crate) fn read(file: &Path) -> Result<Scene, Fault> {
     let (document, blob) = Document::parse(&bytes)?;
     let buffers = Buffers::new(&document.buffers, blob, file);
     let mut scene = nodes::scene(&document, Accessors::new(&document, buffers))?;
-    scene.warnings.extend(document.doubts().into_iter().map(|it| (Place::default(), it)));
+    scene
+        .warnings
+        .extend(document.unsupported_warnings().into_iter().map(|it| (Location::default(), it)));
     Ok(scene)
 }
 
@@ -34,16 +36,16 @@ fn fault(message: impl Into<String>) -> Fault {
     Fault { place: None, message: message.into() }
 }
 
-fn fault_at(place: &Place) -> impl Fn(String) -> Fault {
+fn fault_at(place: &Location) -> impl Fn(String) -> Fault {
     move |message| Fault { place: Some(place.clone()), message }
 }
 
-fn place(noun: &str, index: usize, name: Option<&str>) -> Place {
+fn place(noun: &str, index: usize, name: Option<&str>) -> Location {
     let name = match name.filter(|name| !name.is_empty()) {
         Some(name) => format!("{noun} {:?}", shortened(name)),
         None => format!("{noun} {index}"),
     };
-    Place { line: None, name }
+    Location { line: None, name }
 }
 
 fn shortened(name: &str) -> String {

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     hull::outermost,
-    scene::{Entity, Fault, Place, Purpose, Scene},
+    scene::{Entity, Fault, Location, Purpose, Scene},
 };
 
 type Shape = (Rc<[Part]>, Purpose);
@@ -117,7 +117,7 @@ impl Walk<'_> {
         node.children.iter().try_for_each(|&child| self.visit(child, own))
     }
 
-    fn place(&mut self, node: &Node, place: &Place, parent: Parent) -> Result<Parent, String> {
+    fn place(&mut self, node: &Node, place: &Location, parent: Parent) -> Result<Parent, String> {
         let frame = parent.frame * local_frame(node);
         let mut own = Parent { frame, depth: parent.depth + 1, ..parent };
         Budget::DEPTH.allows(own.depth)?;
@@ -133,7 +133,7 @@ impl Walk<'_> {
             }
         }
         properties.add(&node.extras, &mut self.properties)?;
-        self.scene.warnings.extend(properties.doubt().map(|it| (place.clone(), it)));
+        self.scene.warnings.extend(properties.facing_warning().map(|it| (place.clone(), it)));
         let extension = |name: &str| node.extensions.others.get(name);
         own.is_hidden |= extension("KHR_node_visibility").is_some_and(|it| it["visible"] == false);
         let mut spawn_point = Properties::default();
@@ -178,7 +178,7 @@ impl Walk<'_> {
         Ok(own)
     }
 
-    fn warn(&mut self, place: &Place, message: impl Into<String>) {
+    fn warn(&mut self, place: &Location, message: impl Into<String>) {
         self.scene.warnings.push((place.clone(), message.into()));
     }
 
@@ -186,7 +186,7 @@ impl Walk<'_> {
         &mut self,
         parts: &[Part],
         purpose: Purpose,
-        place: &Place,
+        place: &Location,
         at: Parent,
     ) -> Result<(), String> {
         let Parent { frame, entity, body, .. } = at;
@@ -222,7 +222,7 @@ impl Walk<'_> {
     fn colliders(
         &mut self,
         node: &Node,
-        place: &Place,
+        place: &Location,
         own: &mut Parent,
     ) -> Result<Vec<Shape>, String> {
         let physics = Physics::of(node, self.document, own.is_trigger);
@@ -260,7 +260,7 @@ impl Walk<'_> {
         Ok(shapes)
     }
 
-    fn collider(&mut self, collider: Collider, place: &Place) -> Result<Vec<Part>, String> {
+    fn collider(&mut self, collider: Collider, place: &Location) -> Result<Vec<Part>, String> {
         let mut parts = Vec::new();
         let is_hull = match collider {
             Collider::Convex(points) => return Ok(vec![Part::hull(points)]),

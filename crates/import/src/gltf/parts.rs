@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     pieces::connected,
-    scene::{Form, Place, Purpose, Shape},
+    scene::{Form, Location, Purpose, Shape},
 };
 
 /// A closed surface with as many points as a solid may have, 64, has this many faces.
@@ -88,7 +88,7 @@ impl Part {
         self.triangles.iter().all(|it| height_above(face(it), point.as_dvec3()) < 1e-3)
     }
 
-    pub fn into_shape(self, place: Place, purpose: Purpose) -> Shape {
+    pub fn into_shape(self, place: Location, purpose: Purpose) -> Shape {
         let Self { vertices, triangles, materials, is_solid } = self;
         let form =
             if is_solid { Form::Solid(vertices) } else { Form::Mesh { vertices, triangles } };

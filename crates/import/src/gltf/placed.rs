@@ -8,11 +8,11 @@ use std::{
 use glam::Vec3;
 
 use super::parts::Part;
-use crate::scene::{Place, Purpose, Scene};
+use crate::scene::{Location, Purpose, Scene};
 
 /// One mesh or collider of one node, in the level's frame.
 pub(super) struct Placed {
-    pub place: Place,
+    pub place: Location,
     pub parts: Vec<Part>,
     pub purpose: Purpose,
     pub entity: Option<usize>,
@@ -27,7 +27,7 @@ pub(super) fn settle(mut all: Vec<Placed>, has_shapes: &[bool], scene: &mut Scen
             mesh.purpose = Purpose::Drawn;
         }
     }
-    merge_twins(&mut all);
+    merge_duplicate_colliders(&mut all);
     let is_mesh = |it: &Placed| matches!(it.purpose, Purpose::Whole | Purpose::Drawn);
     // A level of colliders alone could not be seen.
     let has_meshes = all.iter().any(|it| is_mesh(it) && it.entity.is_none());
@@ -43,13 +43,13 @@ pub(super) fn settle(mut all: Vec<Placed>, has_shapes: &[bool], scene: &mut Scen
             }
         }
     }
-    hollow_the_room(&mut world, scene);
+    hollow_enclosing_shape(&mut world, scene);
     let shapes = world.into_iter().map(|(place, part, purpose)| part.into_shape(place, purpose));
     scene.world = shapes.collect();
 }
 
 /// A collider that was made from a mesh would double the level's size, so the mesh serves as both.
-fn merge_twins(all: &mut Vec<Placed>) {
+fn merge_duplicate_colliders(all: &mut Vec<Placed>) {
     if all.iter().all(|it| it.purpose != Purpose::Collider) {
         return;
     }
@@ -78,7 +78,7 @@ fn merge_twins(all: &mut Vec<Placed>) {
 }
 
 /// A shape around everything else is a room whose faces were never turned inwards.
-fn hollow_the_room(world: &mut [(Place, Part, Purpose)], scene: &Scene) {
+fn hollow_enclosing_shape(world: &mut [(Location, Part, Purpose)], scene: &Scene) {
     let size = |part: &Part| {
         let points = || part.vertices.iter().copied();
         let corners = points().reduce(Vec3::min).zip(points().reduce(Vec3::max));

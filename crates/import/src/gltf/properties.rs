@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde_json::Value;
 
 use super::{budget::Budget, shortened};
-use crate::scene::{Entity, Place};
+use crate::scene::{Entity, Location};
 
 /// As text, under keys in lower case.
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Properties {
     }
 
     /// A warning, if an entity will not face the way that its author meant.
-    pub fn doubt(&self) -> Option<String> {
+    pub fn facing_warning(&self) -> Option<String> {
         self.class()?;
         match self.0.get("angle").filter(|it| !it.is_empty() && self.angle().is_none()) {
             Some(text) => Some(format!("\"angle\" must be a number, not {:?}", shortened(text))),
@@ -55,7 +55,7 @@ impl Properties {
     /// The entity that they make of a node, if they name a class.
     pub fn entity(
         &self,
-        place: &Place,
+        place: &Location,
         name: Option<&str>,
         frame: Affine3A,
         budget: &mut Budget,

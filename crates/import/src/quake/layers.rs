@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::outline::RawEntity;
+use super::scanner::RawEntity;
 
 const OMITTED: &str = "_tb_layer_omit_from_export";
 const MAX_NESTING: usize = 64;

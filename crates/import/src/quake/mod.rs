@@ -3,9 +3,9 @@
 mod brush;
 mod flags;
 mod layers;
-mod outline;
 mod patch;
 mod primitive;
+mod scanner;
 
 use std::{fs::File, io::Read, path::Path};
 
@@ -13,19 +13,19 @@ use gavel_sim::{Level, NotText, decode_text, defs::ImportTable};
 use glam::{DVec3, Vec3};
 
 use self::{
-    outline::RawEntity,
     primitive::{Face, Patch, Primitive},
+    scanner::RawEntity,
 };
 use crate::{
     Format,
-    scene::{Entity, Fault, Form, Place, Purpose, Scene, Shape},
+    scene::{Entity, Fault, Form, Location, Purpose, Scene, Shape},
 };
 
 const MAX_BYTES: u64 = 64 << 20;
 /// In a map's units.
 const USUAL_GRAVITY: f32 = 800.0;
 
-type Primitives<'a> = Vec<(Place, Primitive<'a>)>;
+type Primitives<'a> = Vec<(Location, Primitive<'a>)>;
 
 struct Reader<'a> {
     table: &'a ImportTable,
@@ -40,7 +40,7 @@ pub(crate) fn read(file: &Path, table: &ImportTable) -> Result<Scene, Fault> {
     // Editors write titles and authors in any encoding, and nothing here depends on those.
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
-    let mut entities = outline::entities(text)?;
+    let mut entities = scanner::entities(text)?;
     if entities.is_empty() {
         return Err(Fault { place: None, message: "the map is empty".to_owned() });
     }
@@ -58,9 +58,9 @@ pub(crate) fn read(file: &Path, table: &ImportTable) -> Result<Scene, Fault> {
 }
 
 fn primitives<'a>(entity: &RawEntity<'a>) -> Result<Primitives<'a>, Fault> {
-    let parse = |(index, brush): (usize, &outline::RawBrush<'a>)| {
+    let parse = |(index, brush): (usize, &scanner::RawBrush<'a>)| {
         let name = format!("{}, brush {index}", entity.place.name);
-        let place = Place { line: Some(brush.line), name };
+        let place = Location { line: Some(brush.line), name };
         primitive::parse(brush, &place).map(|it| (place, it))
     };
     entity.brushes.iter().enumerate().map(parse).collect()
@@ -188,7 +188,12 @@ impl Reader<'_> {
         Ok(shapes)
     }
 
-    fn brush(&mut self, faces: &[Face], origin: DVec3, place: Place) -> Result<Vec<Shape>, Fault> {
+    fn brush(
+        &mut self,
+        faces: &[Face],
+        origin: DVec3,
+        place: Location,
+    ) -> Result<Vec<Shape>, Fault> {
         let parts = match brush::parts(faces) {
             Ok(parts) => parts,
             Err(cause) => {
@@ -215,7 +220,7 @@ impl Reader<'_> {
         Ok(parts.into_iter().map(shape).collect())
     }
 
-    fn patch(&mut self, patch: &Patch, place: Place) -> Option<Shape> {
+    fn patch(&mut self, patch: &Patch, place: Location) -> Option<Shape> {
         let Some(tolerance) = self.tolerance else {
             let message = "a curved patch is left out, as the level has no room for them all";
             self.scene.warnings.push((place, message.to_owned()));

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 
 use super::{
     brush::Plane,
-    outline::{RawBrush, Scanner, Token},
+    scanner::{RawBrush, Scanner, Token},
 };
-use crate::scene::{Fault, Place};
+use crate::scene::{Fault, Location};
 
 /// The numbers that align a texture in the Standard format, and in Valve's.
 const ALIGNMENT: usize = 5;
@@ -45,7 +45,7 @@ struct Parser<'a> {
     next: Option<Token<'a>>,
 }
 
-pub(super) fn parse<'a>(brush: &RawBrush<'a>, place: &Place) -> Result<Primitive<'a>, Fault> {
+pub(super) fn parse<'a>(brush: &RawBrush<'a>, place: &Location) -> Result<Primitive<'a>, Fault> {
     let mut scanner = Scanner::new(&brush.text[1..], brush.line);
     let mut parser = Parser { next: scanner.next(), scanner };
     let read = match brush.primitive {
@@ -60,7 +60,7 @@ pub(super) fn parse<'a>(brush: &RawBrush<'a>, place: &Place) -> Result<Primitive
         Some(word) => Ok(Primitive::Unread(format!("{word:.40?} is not read, and is left out"))),
     };
     read.map_err(|cause| Fault {
-        place: Some(Place { line: Some(parser.scanner.line), ..place.clone() }),
+        place: Some(Location { line: Some(parser.scanner.line), ..place.clone() }),
         message: format!("a face is wrong: {cause}"),
     })
 }

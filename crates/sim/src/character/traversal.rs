@@ -8,7 +8,7 @@ use super::{Character, Context, controls::STAMINA_RESERVE, intents::verdict};
 use crate::{
     Rules,
     defs::{Posture, SPEED, STAMINA, Verb},
-    movement::{Limits, NoWay, Ride},
+    movement::{LedgeError, LedgeLimits, Ride},
 };
 
 /// A move that carries the body by itself.
@@ -95,7 +95,7 @@ impl Character {
     fn plan_traversal(&self, vaults: bool, cx: &Context) -> Result<Maneuver, Blocker> {
         let class = self.class_def(cx.rules);
         let agility = &class.agility;
-        let limits = Limits {
+        let limits = LedgeLimits {
             reach: agility.ledge_reach,
             height: if vaults { agility.vault_height } else { agility.climb_height },
             depth: vaults.then_some(agility.vault_depth),
@@ -103,7 +103,7 @@ impl Character {
             tucked: class.gait.crouch_height,
         };
         let heading = look_direction(self.pawn.yaw, Angle::default());
-        let way = self.pawn.body.find_way(
+        let way = self.pawn.body.find_ledge_path(
             heading,
             limits,
             &class.move_params,
@@ -114,10 +114,10 @@ impl Character {
             Blocker::new(kind, what).with_term(term, have, Op::AtMost, want)
         };
         way.map(|[next, end]| Maneuver::Scramble { vaults, next, end }).map_err(|no| match no {
-            NoWay::Far(have) => too(BlockerKind::Range, "distance", have, limits.reach),
-            NoWay::High(have) => too(BlockerKind::Footing, "height", have, limits.height),
-            NoWay::Deep(have) => too(BlockerKind::Footing, "depth", have, agility.vault_depth),
-            NoWay::Cramped => Blocker::new(BlockerKind::Footing, "room to get across"),
+            LedgeError::Far(have) => too(BlockerKind::Range, "distance", have, limits.reach),
+            LedgeError::High(have) => too(BlockerKind::Footing, "height", have, limits.height),
+            LedgeError::Deep(have) => too(BlockerKind::Footing, "depth", have, agility.vault_depth),
+            LedgeError::Cramped => Blocker::new(BlockerKind::Footing, "room to get across"),
         })
     }
 
@@ -147,7 +147,7 @@ impl Character {
         let stride = speed * self.attribute(SPEED, rules) / rules.tick_rate.hz() as f32;
         let (height, body) = (self.height(rules), &mut self.pawn.body);
         let start = body.position;
-        if body.haul(
+        if body.move_towards(
             next,
             stride,
             height,

@@ -205,10 +205,8 @@ fn solid(points: &[Vec3]) -> Result<Shape, ShapeError> {
     Ok(solid)
 }
 
-fn corners(a: Vec3, b: Vec3) -> [Vec3; 8] {
-    std::array::from_fn(|i| {
-        Vec3::new([a.x, b.x][i & 1], [a.y, b.y][i >> 1 & 1], [a.z, b.z][i >> 2])
-    })
+fn corners(min: Vec3, max: Vec3) -> [Vec3; 8] {
+    super::Aabb { min, max }.corners()
 }
 
 fn snap(points: &[Vec3]) -> Result<Vec<IVec3>, ShapeError> {

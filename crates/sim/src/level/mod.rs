@@ -1,16 +1,17 @@
 //! The static world: convex solids and triangle meshes behind one ray and sweep interface.
 
+mod aabb;
+mod bvh;
+mod convex;
 mod geometry;
 mod hull;
 mod matter;
-mod movable;
-mod nearby;
 mod occluder;
 mod packed;
 mod query;
 mod solid;
+mod solid_cache;
 mod space;
-mod tree;
 
 use std::{collections::BTreeMap, fmt};
 
@@ -18,19 +19,21 @@ use gavel_protocol::{to_metres, to_units};
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub use aabb::Aabb;
+pub(crate) use aabb::Extent;
+pub use bvh::Bvh;
+pub(crate) use convex::ConvexShape;
 use geometry::Shape;
 pub use geometry::{Geometry, ShapeError, Side};
 pub use matter::Matter;
-pub(crate) use movable::Movable;
-pub(crate) use nearby::Nearby;
-pub use nearby::Vicinity;
 pub use occluder::Occluder;
 pub use packed::PackedLevel;
 pub use query::Hit;
 pub(crate) use query::{Contact, in_units};
-pub(crate) use solid::{Extent, Path, Solid, TOUCH};
+pub(crate) use solid::{Path, Solid, TOUCH};
+pub use solid_cache::LocalSolids;
+pub(crate) use solid_cache::SolidCache;
 pub use space::Space;
-pub(crate) use tree::Tree;
 
 const MAX_PIECES: usize = Level::MAX_PIECES;
 const MAX_POINTS: usize = Level::MAX_POINTS;
@@ -61,9 +64,9 @@ pub struct Level {
     /// The solids from this one on stop no rays.
     first_clip: u32,
     /// Holds every solid but the walls.
-    tree: Tree,
+    tree: Bvh<DVec3>,
     liquids: Vec<(Matter, Solid)>,
-    liquid_tree: Tree,
+    liquid_tree: Bvh<DVec3>,
 }
 
 impl Level {
@@ -98,9 +101,9 @@ impl Level {
         let first_clip = solids.len() as u32;
         solids.extend(pieces(|it| it.stops_bodies() && !it.stops_rays()).map(|(_, solid)| solid));
         let liquids: Vec<(Matter, Solid)> = pieces(Matter::is_liquid).collect();
-        let liquid_tree = Tree::new((0..).zip(liquids.iter().map(|it| it.1.extent)).collect());
+        let liquid_tree = Bvh::new((0..).zip(liquids.iter().map(|it| it.1.extent)));
         let extents = (0..).zip(solids.iter().map(|solid| solid.extent));
-        let tree = Tree::new(extents.skip(WALLS as usize).collect());
+        let tree = Bvh::new(extents.skip(WALLS as usize));
         Ok(Self {
             layers,
             bounds: (min, max),
@@ -155,7 +158,7 @@ impl Level {
     pub fn liquid_at(&self, point: Vec3) -> Option<Matter> {
         // With some size, it cannot fall into the seam between two shapes.
         let (half, centre) = (DVec3::ONE, in_units(point));
-        let near = self.liquid_tree.search(|extent| extent.meets(&Extent::around(centre, half)));
+        let near = self.liquid_tree.meeting(Extent::around(centre, half));
         let near = near.map(|index| &self.liquids[index as usize]);
         near.filter(|(_, solid)| solid.overlaps(half, centre)).map(|(matter, _)| *matter).min()
     }

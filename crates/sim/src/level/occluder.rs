@@ -1,4 +1,5 @@
-//! Asking again of the solid that blocked a view, which mostly still does.
+//! Occluder caching: the solid that last blocked a line of sight is tested first, as it mostly
+//! still does.
 
 use glam::{DVec3, Vec3};
 

@@ -1,4 +1,4 @@
-//! A level as it travels, and as a client keeps it.
+//! A compressed level, as it is sent to clients and cached by them.
 
 use std::{
     fmt,

@@ -90,7 +90,7 @@ impl Level {
 
     /// The solids and walls whose extent meets `region`.
     pub(super) fn solids_meeting(&self, region: Extent) -> impl Iterator<Item = u32> {
-        self.walls_meeting(region).chain(self.tree.search(move |extent| extent.meets(&region)))
+        self.walls_meeting(region).chain(self.tree.meeting(region))
     }
 
     fn walls_meeting(&self, region: Extent) -> impl Iterator<Item = u32> {

@@ -6,41 +6,15 @@
 
 use glam::{DVec3, IVec3};
 
-use super::hull::{self, Triangle};
+use super::{
+    Extent,
+    hull::{self, Triangle},
+};
 
 /// An overlap no deeper than this is only a touch.
 pub(crate) const TOUCH: f64 = 1e-6;
 
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
-    pub min: DVec3,
-    pub max: DVec3,
-}
-
-impl Extent {
-    pub fn around(centre: DVec3, half: DVec3) -> Self {
-        Self { min: centre - half, max: centre + half }
-    }
-
-    pub fn of(points: impl Iterator<Item = DVec3>) -> Self {
-        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-        points.fold(nothing, |so_far, point| Self {
-            min: so_far.min.min(point),
-            max: so_far.max.max(point),
-        })
-    }
-
-    pub fn contains(&self, other: &Self) -> bool {
-        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
-    }
-
-    pub fn meets(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
-    }
-}
-
-/// A box that moves in a straight line.
+/// A box that is swept in a straight line.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Path {
     pub half: DVec3,

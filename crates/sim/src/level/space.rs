@@ -1,15 +1,16 @@
-//! The level and the props in it at one moment, behind the level's own queries.
+//! The collision world: the level and its props at one moment, behind the same queries as the
+//! level.
 
 use gavel_protocol::{PropId, Tick};
 use glam::{DVec3, Vec3};
 
 use super::{
-    Extent, Hit, Level, Path, Solid, Vicinity,
+    Extent, Hit, Level, LocalSolids, Path, Solid,
     query::{in_units, ray_path, slackened, sweep_path},
 };
 use crate::{RoomState, Rules};
 
-/// All that stops a body, a shot or a look. A `&Level` converts into one that has no props.
+/// Everything that blocks bodies, shots or sight. A `&Level` converts into one that has no props.
 #[derive(Clone, Copy)]
 pub struct Space<'a> {
     pub(crate) level: &'a Level,
@@ -60,7 +61,7 @@ impl<'a> Space<'a> {
         nearer(self.level.ray(from, to), self.prop_ray(from, to))
     }
 
-    /// As [`Self::ray`], through the level.
+    /// As [`Self::ray`], against the props alone.
     pub fn prop_ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
         let (path, trim) = self.props.and_then(|_| ray_path(from, to))?;
         let (hit, _) = self.first_prop(path)?;
@@ -78,10 +79,10 @@ impl<'a> Space<'a> {
         nearer(self.level.sweep(half_extents, from, to), self.prop_sweep(half_extents, from, to))
     }
 
-    /// As [`Self::sweep`], and cheaper if it stays within the vicinity.
+    /// As [`Self::sweep`], and cheaper if it stays within the box that `near` was made for.
     pub fn sweep_in(
         &self,
-        near: &Vicinity,
+        near: &LocalSolids,
         half_extents: Vec3,
         from: Vec3,
         to: Vec3,

@@ -1,23 +1,23 @@
-//! One body's box among the solids near it: the straight and vertical moves that a step is made
-//! of. Positions are the body's feet.
+//! Collision for one body's box: the straight and vertical sweeps that a movement step is made of.
+//! Positions are the body's feet.
 
 use glam::DVec3;
 
 use super::planes::{MAX_BUMPS, Planes};
 use super::{MoveParams, units};
-use crate::level::{Contact, Extent, Nearby, Path, Space, TOUCH};
+use crate::level::{Contact, Extent, Path, SolidCache, Space, TOUCH};
 
 /// Corners are rounded to the grid, so one of two solids that were drawn flush may stand proud of
 /// the other. A body that catches an edge by no more than this slips past it.
 pub(super) const LIP: f64 = 2.0;
-/// The longest move between two looks at the ground. It keeps stairs, ledges and gaps the same at
-/// any speed and tick rate.
-pub(super) const STRIDE: f64 = 160.0;
+/// The longest move between two ground checks. It keeps stairs, ledges and gaps the same at any
+/// speed and tick rate.
+pub(super) const SUBSTEP: f64 = 160.0;
 /// No body is narrower or lower, so that no lip or rounding can carry one through a triangle.
 const MIN_SIZE: f64 = 32.0;
 
 pub(super) struct Collider<'a> {
-    nearby: Nearby<'a>,
+    nearby: SolidCache<'a>,
     half: DVec3,
     pub step_height: f64,
     min_ground_y: f64,
@@ -40,9 +40,11 @@ impl<'a> Collider<'a> {
     ) -> Self {
         let half = Self::half_of(move_params, height);
         let step_height = units(move_params.step_height).round().max(0.0);
-        let reach = DVec3::splat(motion.length() + 4.0 * LIP) + DVec3::Y * step_height.max(STRIDE);
-        let nearby =
-            Nearby::gather(space.into(), Extent::around(feet + DVec3::Y * half.y, half + reach));
+        let reach = DVec3::splat(motion.length() + 4.0 * LIP) + DVec3::Y * step_height.max(SUBSTEP);
+        let nearby = SolidCache::gather(
+            space.into(),
+            Extent::around(feet + DVec3::Y * half.y, half + reach),
+        );
         let min_ground_y = f64::from(move_params.min_ground_normal_y).clamp(0.05, 1.0) - TOUCH;
         Self { nearby, half, step_height, min_ground_y }
     }
@@ -61,9 +63,9 @@ impl<'a> Collider<'a> {
         (1.0 - self.min_ground_y * self.min_ground_y).sqrt() / self.min_ground_y
     }
 
-    /// How far the ground may drop away during one stride without the body leaving it.
+    /// How far the ground may drop away during one substep without the body leaving it.
     pub fn snap_depth(&self) -> f64 {
-        self.step_height.max(STRIDE * self.max_gradient()) + LIP
+        self.step_height.max(SUBSTEP * self.max_gradient()) + LIP
     }
 
     fn centre(&self, feet: DVec3) -> DVec3 {
@@ -116,7 +118,7 @@ impl<'a> Collider<'a> {
 
     /// Moves `feet` up or down, sliding along whatever is steep. True if something holds the
     /// body: ground, a ceiling, or a crease of steep faces that is itself no steeper than ground.
-    pub fn glide(&self, feet: &mut DVec3, mut rise: f64) -> bool {
+    pub fn slide_vertically(&self, feet: &mut DVec3, mut rise: f64) -> bool {
         let vertical = DVec3::Y * rise.signum();
         // Of a vertical move, this much stays vertical along the steepest ground.
         let held_below = 1.0 - self.min_ground_y * self.min_ground_y;
@@ -138,7 +140,7 @@ impl<'a> Collider<'a> {
 
     /// Where the body would come to stand, if that is within `depth` below.
     pub fn ground_below(&self, mut feet: DVec3, depth: f64) -> Option<DVec3> {
-        self.glide(&mut feet, -depth).then_some(feet)
+        self.slide_vertically(&mut feet, -depth).then_some(feet)
     }
 
     /// A free point of the grid close to `feet`. The tip of a narrow wedge holds none, so the
@@ -154,7 +156,7 @@ impl<'a> Collider<'a> {
         let distances = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0].into_iter();
         let above = distances.clone().map(|rise| {
             let mut spot = feet;
-            self.glide(&mut spot, rise);
+            self.slide_vertically(&mut spot, rise);
             spot
         });
         let behind = distances.map(|distance| self.reach(feet, back * distance));

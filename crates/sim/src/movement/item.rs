@@ -1,4 +1,4 @@
-//! Things that lie on the ground move as small bodies with no will.
+//! Items on the ground move as small bodies with no input.
 
 use gavel_protocol::{Tick, to_metres};
 use glam::{IVec3, Vec3};

@@ -1,4 +1,5 @@
-//! Finds the way onto or over what is in front of a body, and hauls the body along it.
+//! Mantling and vaulting: finds the path onto or over what is in front of a body, and moves the
+//! body along it.
 
 use gavel_protocol::UNITS_PER_METRE;
 use glam::{DVec3, IVec3, Vec3};
@@ -14,7 +15,7 @@ const SAMPLES: u32 = 128;
 
 /// What a body can get onto or over, in metres.
 #[derive(Clone, Copy)]
-pub(crate) struct Limits {
+pub(crate) struct LedgeLimits {
     pub reach: f32,
     pub height: f32,
     /// With this the body crosses the obstacle; without, it stays on top.
@@ -24,9 +25,9 @@ pub(crate) struct Limits {
     pub tucked: f32,
 }
 
-/// Why there is no way, with what was measured in metres.
+/// Why a ledge cannot be crossed, with what was measured in metres.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum NoWay {
+pub(crate) enum LedgeError {
     Far(f32),
     High(f32),
     Deep(f32),
@@ -36,13 +37,13 @@ pub(crate) enum NoWay {
 
 impl Body {
     /// The crest before the obstacle that is along the level `heading`, and the end of the way.
-    pub(crate) fn find_way(
+    pub(crate) fn find_ledge_path(
         &self,
         heading: Vec3,
-        limits: Limits,
+        limits: LedgeLimits,
         move_params: &MoveParams,
         space: Space,
-    ) -> Result<[IVec3; 2], NoWay> {
+    ) -> Result<[IVec3; 2], LedgeError> {
         let (feet, heading) = (self.position.as_dvec3(), heading.as_dvec3());
         let extent = limits.reach + limits.height + limits.depth.unwrap_or(0.0);
         let span = heading * (units(extent) * BEYOND + units(move_params.half_width) * 2.0);
@@ -51,7 +52,7 @@ impl Body {
 
         let (tucked, half_width) = (collider(limits.tucked), units(move_params.half_width));
         let foothold = heading * half_width;
-        let (crest, top) = tucked.surmount(feet.y, foot, foothold, units(limits.height))?;
+        let (crest, top) = tucked.find_top(feet.y, foot, foothold, units(limits.height))?;
         let end = match limits.depth {
             Some(depth) => {
                 let drop = crest.y - (top + feet.y) / 2.0;
@@ -59,13 +60,13 @@ impl Body {
             }
             None => crest + foothold,
         };
-        let on_grid = |point| tucked.on_grid(point, foot, false).ok_or(NoWay::Cramped);
+        let on_grid = |point| tucked.on_grid(point, foot, false).ok_or(LedgeError::Cramped);
         Ok([on_grid(crest)?.as_ivec3(), on_grid(end)?.as_ivec3()])
     }
 
     /// Moves up to `distance` metres towards `goal`, held against gravity. False if it got no
     /// nearer, as when it is there.
-    pub(crate) fn haul(
+    pub(crate) fn move_towards(
         &mut self,
         goal: IVec3,
         distance: f32,
@@ -103,36 +104,41 @@ impl Body {
 
 impl Collider<'_> {
     /// The place just short of the first face ahead that is more than a step or a slope.
-    fn approach(&self, feet: DVec3, heading: DVec3, reach: f64) -> Result<DVec3, NoWay> {
+    fn approach(&self, feet: DVec3, heading: DVec3, reach: f64) -> Result<DVec3, LedgeError> {
         let (lifted, probe) =
             (self.reach(feet, DVec3::Y * (self.step_height + LIP)), reach * BEYOND);
         let face = self.sweep(lifted, heading * probe).filter(|it| !self.is_ground(it.normal));
         let distance = probe * face.map_or(1.0, |face| face.fraction);
         if distance > reach {
-            return Err(NoWay::Far(metres(distance)));
+            return Err(LedgeError::Far(metres(distance)));
         }
         Ok(lifted + heading * (distance - LIP).max(0.0))
     }
 
     /// The lowest place above `foot` from which the body can move on by `foothold`, and the level
     /// of the ground that is then below it.
-    fn surmount(
+    fn find_top(
         &self,
         floor: f64,
         foot: DVec3,
         foothold: DVec3,
         limit: f64,
-    ) -> Result<(DVec3, f64), NoWay> {
+    ) -> Result<(DVec3, f64), LedgeError> {
         let rise = DVec3::Y * (floor + limit * BEYOND - foot.y).max(0.0);
         let highest = self.reach(foot, rise);
         let mut heights = shares().map(|share| foot.lerp(highest, share));
         let Some(crest) = heights.find(|&at| self.sweep(at, foothold).is_none()) else {
             let height = highest.y - floor;
-            return Err(if height > limit { NoWay::High(metres(height)) } else { NoWay::Cramped });
+            return Err(if height > limit {
+                LedgeError::High(metres(height))
+            } else {
+                LedgeError::Cramped
+            });
         };
-        let top = self.ground_below(crest + foothold, crest.y - foot.y).ok_or(NoWay::Cramped)?.y;
+        let top =
+            self.ground_below(crest + foothold, crest.y - foot.y).ok_or(LedgeError::Cramped)?.y;
         if top - floor > limit + LIP {
-            return Err(NoWay::High(metres(top - floor)));
+            return Err(LedgeError::High(metres(top - floor)));
         }
         Ok((crest, top))
     }
@@ -144,7 +150,7 @@ impl Collider<'_> {
         heading: DVec3,
         drop: f64,
         (width, limit): (f64, f64),
-    ) -> Result<DVec3, NoWay> {
+    ) -> Result<DVec3, LedgeError> {
         let (near, far) = (crest + heading * width, crest + heading * (width + limit * BEYOND));
         let free = self.reach(crest, far - crest).distance(crest);
         let mut places = shares().map(|share| near.lerp(far, share));
@@ -154,9 +160,9 @@ impl Collider<'_> {
         // The last place tried was still on top, so that much is surely obstacle.
         let depth = end.distance(near) - limit * BEYOND / f64::from(SAMPLES) - LIP;
         if depth > limit {
-            return Err(NoWay::Deep(metres(end.distance(near))));
+            return Err(LedgeError::Deep(metres(end.distance(near))));
         }
-        if end.distance(crest) > free { Err(NoWay::Cramped) } else { Ok(end) }
+        if end.distance(crest) > free { Err(LedgeError::Cramped) } else { Ok(end) }
     }
 }
 

@@ -3,14 +3,14 @@
 //! State is whole position units. Within a step it is `f64` units, and the step ends by choosing
 //! a free point of the grid, so rounding never puts a body inside anything.
 
+mod air_and_water;
 mod collider;
 mod item;
 mod ledge;
-mod medium;
 mod planes;
 mod ride;
+mod slide_move;
 mod step;
-mod stride;
 
 use gavel_protocol::{TickRate, UNITS_PER_METRE, to_units};
 use glam::{DVec3, IVec3, Vec3};
@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::Space;
 use collider::Collider;
-pub(crate) use ledge::{Limits, NoWay};
+pub(crate) use ledge::{LedgeError, LedgeLimits};
 pub(crate) use ride::Ride;
 
 /// The most speed along each axis, in units per second. It bounds the work of a step.

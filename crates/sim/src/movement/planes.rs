@@ -1,4 +1,4 @@
-//! The surfaces that a body is touching, and the motion that they leave it.
+//! Clips a motion against the planes that a body is touching.
 
 use glam::DVec3;
 

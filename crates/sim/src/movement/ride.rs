@@ -1,10 +1,10 @@
-//! What props do to a body in a tick, before it moves itself: they carry it, push it aside, and
+//! Moving platforms and force zones: before a body moves itself, props carry it, push it aside, and
 //! blow or drag it along.
 
 use gavel_protocol::{PropId, Tick, to_units};
 use glam::{DVec3, IVec3, Vec3};
 
-use super::collider::{Collider, LIP, STRIDE};
+use super::collider::{Collider, LIP, SUBSTEP};
 use super::{Body, MoveParams};
 use crate::{
     RoomState, Rules, Space,
@@ -13,10 +13,10 @@ use crate::{
     props::Placed,
 };
 
-/// How many solids may shove a body in turn before it counts as pinned.
-const MAX_SHOVES: usize = 4;
+/// How many solids may push a body in turn before it counts as pinned.
+const MAX_PUSHES: usize = 4;
 /// The furthest that a body is moved at once, in units. It bounds the work.
-const MAX_SHIFT: f64 = 32.0 * STRIDE;
+const MAX_SHIFT: f64 = 32.0 * SUBSTEP;
 
 /// A body's size, among the props of one tick.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(crate) struct Ride<'a> {
 }
 
 impl Body {
-    /// Gives the prop that has moved into it, if it could not get out of the way.
+    /// Returns the prop that has moved into it, if it could not get out of the way.
     pub(crate) fn ride(&mut self, ride: Ride) -> Option<PropId> {
         let Ride { rules, room_state, now, .. } = ride;
         let (half, centre) = ride.box_at(self.position);
@@ -74,13 +74,13 @@ impl Body {
                 ride,
             );
         }
-        if let Some(prop) = self.make_way(&moved, ride) {
+        if let Some(prop) = self.resolve_pushes(&moved, ride) {
             (self.position, self.velocity) = (start, IVec3::ZERO);
             return Some(prop);
         }
         for (prop, push, seconds) in pushes {
             if ride.reaches(prop, push, self.position, support) {
-                self.suffer(push, seconds, ride);
+                self.apply_push(push, seconds, ride);
             }
         }
         if self.grounded && (self.position != start || !moved.is_empty()) {
@@ -102,9 +102,9 @@ impl Body {
     }
 
     /// Leaves each of the props that have `moved` into it by the shortest way.
-    fn make_way(&mut self, moved: &[PropId], ride: Ride) -> Option<PropId> {
+    fn resolve_pushes(&mut self, moved: &[PropId], ride: Ride) -> Option<PropId> {
         let mut pinning = None;
-        for _ in 0..=MAX_SHOVES {
+        for _ in 0..=MAX_PUSHES {
             let (half, centre) = ride.box_at(self.position);
             let solids = ride.space().props_meeting(Extent::around(centre, half));
             let (prop, solid) = solids.iter().find(|(prop, solid)| {
@@ -119,7 +119,7 @@ impl Body {
     }
 
     /// `seconds` is the length of the tick for a force, and none for an impulse.
-    fn suffer(&mut self, push: Push, seconds: Option<f32>, ride: Ride) {
+    fn apply_push(&mut self, push: Push, seconds: Option<f32>, ride: Ride) {
         let Some(seconds) = seconds else { return self.push(push.change) };
         let mut change = push.change * seconds;
         // Too weak a lift would have it leave the ground and land again on every tick.
@@ -137,12 +137,12 @@ impl Body {
     fn shift(&mut self, motion: DVec3, space: Space, ride: Ride) {
         let (start, motion) = (self.position.as_dvec3(), motion.clamp_length_max(MAX_SHIFT));
         let collider = Collider::new(space, ride.move_params, ride.height, start, motion);
-        let (mut feet, strides) = (start, (motion.length() / STRIDE).ceil());
-        for _ in 0..strides as u32 {
+        let (mut feet, substeps) = (start, (motion.length() / SUBSTEP).ceil());
+        for _ in 0..substeps as u32 {
             if motion.y != 0.0 {
-                collider.glide(&mut feet, motion.y / strides);
+                collider.slide_vertically(&mut feet, motion.y / substeps);
             }
-            collider.stride(&mut feet, motion.with_y(0.0) / strides, self.grounded);
+            collider.slide_move(&mut feet, motion.with_y(0.0) / substeps, self.grounded);
         }
         self.position = collider.on_grid(feet, start, self.grounded).unwrap_or(start).as_ivec3();
     }

@@ -3,7 +3,7 @@
 use gavel_protocol::{TickRate, UNITS_PER_METRE, to_units};
 use glam::{DVec3, IVec3};
 
-use super::collider::{Collider, STRIDE};
+use super::collider::{Collider, SUBSTEP};
 use super::{Body, MoveParams, Moved, Wish, limited, units};
 use crate::level::Space;
 
@@ -25,7 +25,7 @@ pub(super) fn run(
     step.jump(wish.jump);
     step.fall();
     let collider = Collider::new(space, move_params, wish.height, step.feet, step.motion);
-    if step.get_free(&collider) {
+    if step.depenetrate(&collider) {
         step.travel(&collider);
     }
     step.finish(body)
@@ -94,7 +94,7 @@ impl<'a> Step<'a> {
 
     /// Steps leave a body free, but it may have been put somewhere or made larger. One that
     /// cannot be nudged free stays where it is.
-    fn get_free(&mut self, collider: &Collider) -> bool {
+    fn depenetrate(&mut self, collider: &Collider) -> bool {
         if collider.fits(self.feet) {
             return true;
         }
@@ -111,10 +111,10 @@ impl<'a> Step<'a> {
         if !self.grounded && collider.sweep(start, self.motion).is_none() {
             self.feet += self.motion;
         } else {
-            let strides = (self.motion.length() / STRIDE).ceil().max(1.0);
+            let substeps = (self.motion.length() / SUBSTEP).ceil().max(1.0);
             let unhindered = self.velocity.with_y(0.0);
-            self.motion /= strides;
-            for _ in 0..strides as u32 {
+            self.motion /= substeps;
+            for _ in 0..substeps as u32 {
                 self.rise(collider);
                 self.slide(collider, unhindered);
                 self.descend(collider, start.y);
@@ -125,14 +125,14 @@ impl<'a> Step<'a> {
 
     /// A ceiling ends the climb.
     fn rise(&mut self, collider: &Collider) {
-        if self.motion.y > 0.0 && collider.glide(&mut self.feet, self.motion.y) {
+        if self.motion.y > 0.0 && collider.slide_vertically(&mut self.feet, self.motion.y) {
             self.motion.y = 0.0;
             self.velocity.y = self.velocity.y.min(0.0);
         }
     }
 
     fn slide(&mut self, collider: &Collider, unhindered: DVec3) {
-        let walls = collider.stride(&mut self.feet, self.motion.with_y(0.0), self.grounded);
+        let walls = collider.slide_move(&mut self.feet, self.motion.with_y(0.0), self.grounded);
         if !walls.is_empty() {
             self.velocity = walls.clip(unhindered).with_y(self.velocity.y);
         }
@@ -144,13 +144,13 @@ impl<'a> Step<'a> {
             let ground = collider.ground_below(self.feet, collider.snap_depth());
             self.feet = ground.unwrap_or(self.feet);
             self.grounded = ground.is_some();
-        } else if self.motion.y < 0.0 && collider.glide(&mut self.feet, self.motion.y) {
-            self.apply_hit(start_height - self.feet.y);
+        } else if self.motion.y < 0.0 && collider.slide_vertically(&mut self.feet, self.motion.y) {
+            self.land(start_height - self.feet.y);
         }
     }
 
     /// The impact speed is that at the moment of contact, not at the end of the tick.
-    fn apply_hit(&mut self, dropped: f64) {
+    fn land(&mut self, dropped: f64) {
         let squared = self.climb * self.climb + 2.0 * units(self.move_params.gravity) * dropped;
         let speed = squared.max(0.0).sqrt().min(self.velocity.y.abs());
         self.moved.landed = Some(speed as f32 / UNITS_PER_METRE);

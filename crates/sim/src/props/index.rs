@@ -9,7 +9,7 @@ use super::placed::scale;
 use crate::{
     Rules,
     defs::{Base, PropDef, Table},
-    level::{Extent, Movable, Solid, Tree, in_units},
+    level::{Bvh, ConvexShape, Extent, Solid, in_units},
 };
 
 /// Further than any level reaches, in position units.
@@ -17,12 +17,12 @@ const ANYWHERE: f64 = 1e9;
 
 pub(crate) struct PropIndex {
     forms: Vec<Form>,
-    tree: Tree,
+    tree: Bvh<DVec3>,
 }
 
 /// A prop's shape, ready for queries.
 pub(super) struct Form {
-    pub parts: Vec<Movable>,
+    pub parts: Vec<ConvexShape>,
     /// Around the parts, in the prop's own frame.
     pub bounds: Extent,
     pub facing: DMat3,
@@ -35,7 +35,7 @@ impl PropIndex {
     pub fn new(props: &Table<PropId, PropDef>) -> Self {
         let forms: Vec<Form> = props.iter().map(|(_, def)| Form::new(def)).collect();
         let ranges = props.iter().map(|(id, def)| (id.0.into(), forms[id.index()].range(def)));
-        Self { tree: Tree::new(ranges.collect()), forms }
+        Self { tree: Bvh::new(ranges), forms }
     }
 
     /// The props for which all that they can ever cover, or push, is `wanted`; in no order.
@@ -63,7 +63,7 @@ impl PropIndex {
 impl Rules {
     /// Has no query find any prop, though their names stay valid. Call it before the first query.
     pub(crate) fn clear_props_away(&self) {
-        let nowhere = PropIndex { tree: Tree::new(Vec::new()), ..PropIndex::new(&self.props) };
+        let nowhere = PropIndex { tree: Bvh::default(), ..PropIndex::new(&self.props) };
         let is_first = self.prop_index.set(nowhere).is_ok();
         debug_assert!(is_first);
     }
@@ -71,9 +71,9 @@ impl Rules {
 
 impl Form {
     fn new(def: &PropDef) -> Self {
-        let (parts, facing) = (Movable::all_of(&def.shape), def.frame());
+        let (parts, facing) = (ConvexShape::all_of(&def.shape), def.frame());
         Self {
-            bounds: Extent::of(parts.iter().flat_map(Movable::points)),
+            bounds: Extent::of(parts.iter().flat_map(ConvexShape::points)),
             upright: parts.iter().map(|part| part.transformed(facing)).collect(),
             pushes: def.mechanism.states.iter().any(|it| it.impulse.or(it.force).is_some()),
             parts,

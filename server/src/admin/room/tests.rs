@@ -1,4 +1,4 @@
-//! A desk beside a real core, in virtual time.
+//! An admin endpoint beside a real core, in virtual time.
 
 use std::{
     pin::pin,

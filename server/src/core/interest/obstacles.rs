@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use gavel_sim::{Level, Occluder, Space, Vicinity, World};
+use gavel_sim::{Level, LocalSolids, Occluder, Space, World};
 use glam::Vec3;
 
 /// What a prop will have uncovered in this many seconds counts as uncovered, so that nobody appears
@@ -50,14 +50,14 @@ impl<'a> Obstacles<'a> {
         occluders.iter().flatten().any(|&occluder| self.level.hides(occluder, from, to))
     }
 
-    pub fn vicinity(&self, min: Vec3, max: Vec3) -> Vicinity<'a> {
-        self.level.vicinity(min, max)
+    pub fn solids_near(&self, min: Vec3, max: Vec3) -> LocalSolids<'a> {
+        self.level.solids_near(min, max)
     }
 
     /// How much of `wish` a box can move, and what is left of it along the surface that it meets.
     pub fn travel(
         &self,
-        near: &Vicinity,
+        near: &LocalSolids,
         half_extents: Vec3,
         from: Vec3,
         wish: Vec3,

@@ -175,7 +175,7 @@ impl<'a> VisibilityBounds<'a> {
         let (far, rise) =
             (run(self.velocity.length()), self.rise(MAX_LOOK_AHEAD_SECONDS, self.boost));
         let spread = half + SKIN + Vec3::new(far, 0.0, far);
-        let near = obstacles.vicinity(centre - spread, centre + spread + Vec3::Y * rise);
+        let near = obstacles.solids_near(centre - spread, centre + spread + Vec3::Y * rise);
         let travel = |from, wish| obstacles.travel(&near, half, from, wish);
         let moves = HEADINGS.map(|heading| {
             let (first, slide) = travel(centre, heading * run(self.velocity.dot(heading)));

@@ -9,7 +9,7 @@ use super::{
     link_name,
 };
 
-pub(super) const SIZE: Vec2 = Vec2::new(250.0, 640.0);
+pub(super) const SIZE: Vec2 = Vec2::new(250.0, 666.0);
 const ROW: f32 = 26.0;
 const SWATCH: &str = "M-13 -8h26v16h-26z";
 const SHADES: u8 = 20;

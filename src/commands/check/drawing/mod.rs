@@ -20,9 +20,10 @@ const SPAWN: &str = "M0 -12L8 9L0 4L-8 9z";
 const PICKUP: &str = "M0 -6L6 0L0 6L-6 0z";
 const RING: &str = "M-11 0a11 11 0 1 0 22 0a11 11 0 1 0 -22 0z";
 /// The commonest first, so that the others are drawn over them.
-const LINKS: [LinkKind; 6] = [
+const LINKS: [LinkKind; 7] = [
     LinkKind::Drop,
     LinkKind::Jump,
+    LinkKind::Swim,
     LinkKind::Door,
     LinkKind::Lift,
     LinkKind::JumpPad,

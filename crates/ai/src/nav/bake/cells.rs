@@ -1,12 +1,12 @@
-//! One tile as rerecast's cells: where there is floor, and room for a box on it.
+//! Voxelises one tile with rerecast, to find where there is floor with room for a body.
 
 use std::collections::VecDeque;
 
 use glam::{IVec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 
+use super::input::{BakeInput, Touch};
 use super::regions;
-use super::site::{Site, Touch};
 use super::tiles::{BORDER, CLEARANCE, Grid, Patch, TILE, Tile, clip};
 use crate::nav::mesh::Ground;
 
@@ -19,24 +19,24 @@ const BAND: f32 = 0.5;
 /// storeys of this many crouched bodies.
 const STOREY: f32 = 48.0;
 
-pub(super) fn patches(tile: &Tile, faces: &[u32], site: &Site, grid: Grid) -> Vec<Patch> {
+pub(super) fn patches(tile: &Tile, faces: &[u32], input: &BakeInput, grid: Grid) -> Vec<Patch> {
     let extent = grid.extent(tile.origin, TILE, BORDER);
-    let faces = faces.iter().map(|&it| &site.faces[it as usize]);
+    let faces = faces.iter().map(|&it| &input.faces[it as usize]);
     let parts: Vec<(Vec<Vec3>, bool)> =
         faces.map(|it| (clip(&it.corners, &extent), it.is_floor)).collect();
     let heights = |part: &[Vec3]| {
         let (low, high) = part
             .iter()
             .fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it.y), high.max(it.y)));
-        (low.max(site.room.min.y), high.min(site.room.max.y))
+        (low.max(input.room.min.y), high.min(input.room.max.y))
     };
     let mut floors: Vec<(f32, f32)> =
         parts.iter().filter(|it| it.1).map(|it| heights(&it.0)).collect();
     floors.retain(|(low, high)| low <= high);
     floors.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let storeys = storeys(&floors, STOREY * site.walker.crouch_height).into_iter();
+    let storeys = storeys(&floors, STOREY * input.agent.crouch_height).into_iter();
     storeys
-        .filter_map(|range| Field::new(tile, &parts, range, site, grid))
+        .filter_map(|range| TileField::new(tile, &parts, range, input, grid))
         .flat_map(|it| regions::patches(it.cells, it.base, tile.origin))
         .collect()
 }
@@ -65,38 +65,34 @@ fn storeys(floors: &[(f32, f32)], most: f32) -> Vec<(f32, f32)> {
 }
 
 /// A cell, and one of the spans in it.
-type Place = (IVec2, usize);
+type SpanRef = (IVec2, usize);
 
-struct Field {
+struct TileField {
     cells: CompactHeightfield,
     /// The height of its lowest cells.
     base: f32,
 }
 
-impl Field {
+impl TileField {
     /// None if it has no floor.
     fn new(
         tile: &Tile,
         parts: &[(Vec<Vec3>, bool)],
         (low, high): (f32, f32),
-        site: &Site,
+        input: &BakeInput,
         grid: Grid,
     ) -> Option<Self> {
-        let (walker, first) = (&site.walker, tile.origin - BORDER);
-        let steepest = (1.0 / (walker.body.min_ground_normal_y * walker.body.min_ground_normal_y)
-            - 1.0)
-            .sqrt();
-        let step = walker
-            .body
-            .step_height
-            .max(grid.cell * steepest * 1.05)
-            .min(0.9 * walker.crouch_height);
+        let (agent, first) = (&input.agent, tile.origin - BORDER);
+        let steepest =
+            (1.0 / (agent.body.min_ground_normal_y * agent.body.min_ground_normal_y) - 1.0).sqrt();
+        let step =
+            agent.body.step_height.max(grid.cell * steepest * 1.05).min(0.9 * agent.crouch_height);
         // A span's headroom is counted in 8 bits.
-        let layer = (step / 20.0).max(walker.height / 200.0);
+        let layer = (step / 20.0).max(agent.height / 200.0);
         let base = ((low / layer).floor() - 2.3) * layer;
         let corner = first.as_vec2() * grid.cell;
         let origin = Vec3::new(corner.x, base, corner.y);
-        let size = Vec3::splat(SIDE as f32 * grid.cell).with_y(high - base + 1.5 * walker.height);
+        let size = Vec3::splat(SIDE as f32 * grid.cell).with_y(high - base + 1.5 * agent.height);
         let builder = HeightfieldBuilder {
             aabb: Aabb3d { min: Vec3::ZERO, max: size },
             cell_size: grid.cell,
@@ -104,7 +100,7 @@ impl Field {
         };
         let mut solid = builder.build().ok()?;
         let [climb, crouched, upright] =
-            [step + layer / 2.0, walker.crouch_height, walker.height].map(|it| (it / layer) as u16);
+            [step + layer / 2.0, agent.crouch_height, agent.height].map(|it| (it / layer) as u16);
         for (part, is_floor) in parts {
             let area = if *is_floor { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
             for pair in part.get(1..).unwrap_or_default().windows(2) {
@@ -123,7 +119,7 @@ impl Field {
             field.sort(&solid, room, (low - layer, high + 2.0 * layer), upright);
         field.spread(ceilings, CLEARANCE + 1, |area| regions::worsened(area, Ground::Low));
         field.spread(walls, CLEARANCE, |_| AreaType::NOT_WALKABLE);
-        for zone in tile.zones.iter().map(|&it| &site.zones[it as usize]) {
+        for zone in tile.zones.iter().map(|&it| &input.zones[it as usize]) {
             let [min, max] = [zone.feet.min, zone.feet.max]
                 .map(|it| ((it - origin).xz() / grid.cell).round().as_ivec2());
             field.mark(
@@ -140,14 +136,14 @@ impl Field {
     }
 
     /// Gives each span its band. Lists those beside a wall, each with how many cells lie between,
-    /// and those under a low ceiling. A brink is no wall: a box stands with its middle at the edge.
+    /// and those under a low ceiling. A drop is no wall: a box stands with its middle at the edge.
     fn sort(
         &mut self,
         solid: &Heightfield,
         room: (IVec2, IVec2),
         (low, high): (f32, f32),
         upright: u16,
-    ) -> [Vec<(Place, i32)>; 2] {
+    ) -> [Vec<(SpanRef, i32)>; 2] {
         let (mut walls, mut ceilings) = (Vec::new(), Vec::new());
         for column in 0..SIDE * SIDE {
             let (x, z) = (column % SIDE, column / SIDE);
@@ -180,7 +176,7 @@ impl Field {
     /// Changes the area of all spans in a square around each seed, by way of their neighbours.
     fn spread(
         &mut self,
-        mut seeds: Vec<(Place, i32)>,
+        mut seeds: Vec<(SpanRef, i32)>,
         reach: i32,
         change: impl Fn(AreaType) -> AreaType,
     ) {
@@ -201,7 +197,7 @@ impl Field {
         }
     }
 
-    fn neighbour(&self, (cell, span): Place, way: u8) -> Option<Place> {
+    fn neighbour(&self, (cell, span): SpanRef, way: u8) -> Option<SpanRef> {
         let (x, z, span) =
             self.cells.con_indices(cell.x, cell.y, way, self.cells.spans[span].con(way)?);
         Some((IVec2::new(x, z), span))

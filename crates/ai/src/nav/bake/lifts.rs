@@ -1,22 +1,21 @@
 //! Finds the links on lifts.
 
 use gavel_protocol::{PropId, to_metres};
-use gavel_sim::{Operation, PropStop, RoomState};
+use gavel_sim::{Aabb, Operation, PropStop, RoomState};
 use glam::Vec3;
 
-use super::dummy::Dummy;
-use super::leaps::marks;
-use super::machines::{APART, MAX_TRIES, Works, set};
+use super::doors::{APART, MAX_TRIES, PropLinker, set};
+use super::leaps::landing_points;
 use super::switches::Switches;
-use crate::nav::boxes::Bounds;
-use crate::nav::link::{Leap, Lift, Link, Start, Way};
-use crate::nav::mesh::{NavMesh, Spot, UNEVENNESS};
-use crate::nav::plane::{across, span};
+use super::test_body::TestBody;
+use crate::nav::link::{Leap, Lift, Link, Start, Traversal};
+use crate::nav::mesh::{NavMesh, NavPoint, UNEVENNESS};
+use crate::nav::plane::{flat_distance, flat_offset};
 
-/// The seconds that a lift is expected to keep a walker waiting.
+/// The seconds that a lift is expected to keep an agent waiting.
 const WAIT: f32 = 1.5;
 /// What a metre on a lift is worth in metres of walking.
-const TOLL: f32 = 2.0;
+const COST_FACTOR: f32 = 2.0;
 const MAX_STOPS: usize = 8;
 /// How far it looks for somewhere to leap to, from a stop with no landing.
 const LEAP_RANGE: f32 = 12.0;
@@ -28,18 +27,18 @@ struct Stop {
     /// The middle of its floor.
     deck: Vec3,
     /// Where it can be left for. Those with no leap are ways on, too.
-    exits: Vec<(Spot, Option<Leap>)>,
+    exits: Vec<(NavPoint, Option<Leap>)>,
 }
 
-impl Works<'_> {
+impl PropLinker<'_> {
     pub fn lift(&mut self, prop: PropId, rest_deck: Vec3, mesh: &mut NavMesh) {
-        let (site, survey) = (self.site, self.site.survey(prop));
+        let (input, survey) = (self.input, self.input.survey(prop));
         let rest = survey.stops[0];
         let deck = rest_deck - to_metres(rest.pose.offset);
         let half = (rest.max - rest.min).with_y(0.0) / 2.0;
         let stops = self.stops(prop, deck, half, mesh);
         let to = |stop: &Stop| {
-            Switches::of(site, prop, |state| {
+            Switches::of(input, prop, |state| {
                 survey.stops.iter().any(|it| it.state == Some(state) && it.pose == stop.at.pose)
             })
         };
@@ -60,12 +59,22 @@ impl Works<'_> {
                     continue;
                 }
                 for &(end, send) in &rides {
-                    let ride = WAIT * site.walker.legs.speed + TOLL * board.deck.distance(end.deck);
+                    let ride = WAIT * input.agent.limits.speed
+                        + COST_FACTOR * board.deck.distance(end.deck);
                     for &(to, leap) in end.exits.iter().filter(|it| it.0 != from) {
-                        let cost = span(from.at, board.deck) + ride + end.deck.distance(to.at);
+                        let cost =
+                            flat_distance(from.at, board.deck) + ride + end.deck.distance(to.at);
                         let (board, leave) = (board.at.pose, end.at.pose);
-                        let way =
-                            Way::Lift(Lift { prop, deck, half, board, leave, call, send, leap });
+                        let way = Traversal::Lift(Lift {
+                            prop,
+                            deck,
+                            half,
+                            board,
+                            leave,
+                            call,
+                            send,
+                            leap,
+                        });
                         mesh.add(Link { from, to, cost, way });
                     }
                 }
@@ -75,7 +84,7 @@ impl Works<'_> {
 
     fn stops(&mut self, prop: PropId, deck: Vec3, half: Vec3, mesh: &NavMesh) -> Vec<Stop> {
         let mut stops: Vec<Stop> = Vec::new();
-        for &at in self.site.survey(prop).stops.iter().filter(|it| !it.pose.hidden) {
+        for &at in self.input.survey(prop).stops.iter().filter(|it| !it.pose.hidden) {
             if stops.len() < MAX_STOPS && stops.iter().all(|it| it.at.pose != at.pose) {
                 let (deck, room_state) = (deck + to_metres(at.pose.offset), RoomState::default());
                 let mut stop = Stop { at, room_state, deck, exits: Vec::new() };
@@ -92,14 +101,14 @@ impl Works<'_> {
 
     /// The spots from which one can walk onto its floor and back.
     fn find_landings(&mut self, stop: &mut Stop, half: Vec3, mesh: &NavMesh) {
-        let (site, deck) = (self.site, stop.deck);
-        let reach = Vec3::splat(site.walker.body.half_width + 1.0).with_y(UNEVENNESS);
-        let brinks = self.rim.within(Bounds::around(deck, half + reach), deck).into_iter();
-        let facing = brinks.filter(|it| across(it.spot.at, deck).dot(it.outward) > 0.0);
-        for brink in facing.take(MAX_TRIES) {
-            let spot = brink.back(brink.outward, 0.25, mesh);
+        let (input, deck) = (self.input, stop.deck);
+        let reach = Vec3::splat(input.agent.body.half_width + 1.0).with_y(UNEVENNESS);
+        let edge_points = self.border.within(Aabb::around(deck, half + reach), deck).into_iter();
+        let facing = edge_points.filter(|it| flat_offset(it.spot.at, deck).dot(it.outward) > 0.0);
+        for edge_point in facing.take(MAX_TRIES) {
+            let spot = edge_point.back(edge_point.outward, 0.25, mesh);
             let walks = |from, to| {
-                Dummy::new(site, &stop.room_state, from).is_some_and(|it| it.walks_to(to))
+                TestBody::new(input, &stop.room_state, from).is_some_and(|it| it.walks_to(to))
             };
             if self.is_new(spot, stop, mesh) && walks(spot.at, deck) && walks(deck, spot.at) {
                 stop.exits.push((spot, None));
@@ -108,20 +117,22 @@ impl Works<'_> {
     }
 
     fn find_leaps(&mut self, stop: &mut Stop, half: Vec3, mesh: &NavMesh) {
-        let (site, deck, legs) = (self.site, stop.deck, self.site.walker.legs);
-        let mut region = Bounds::around(deck, half + LEAP_RANGE);
-        region.max.y = deck.y + legs.jump_height();
-        let floor = Bounds::around(deck, half);
+        let (input, deck, limits) = (self.input, stop.deck, self.input.agent.limits);
+        let mut region = Aabb::around(deck, half + LEAP_RANGE);
+        region.max.y = deck.y + limits.jump_height();
+        let floor = Aabb::around(deck, half);
         let edge = |to: Vec3| {
-            let way = across(deck, to);
+            let way = flat_offset(deck, to);
             floor.nearest_to(deck + way * (half.x / way.x.abs()).min(half.z / way.z.abs()).min(1.0))
         };
-        let marks = marks(mesh, region, deck).into_iter();
-        for to in marks.filter(|it| legs.can_leap(edge(it.at), it.at, true)).take(MAX_TRIES) {
+        let landing_points = landing_points(mesh, region, deck).into_iter();
+        for to in
+            landing_points.filter(|it| limits.can_leap(edge(it.at), it.at, true)).take(MAX_TRIES)
+        {
             let leaps =
                 [Start::Walk, Start::Jump(edge(to.at))].map(|start| Leap { start, trigger: None });
             let lands = |&leap: &Leap| {
-                Dummy::new(site, &stop.room_state, deck)
+                TestBody::new(input, &stop.room_state, deck)
                     .and_then(|it| it.leap(to.at, leap))
                     .is_some()
             };
@@ -133,7 +144,7 @@ impl Works<'_> {
         }
     }
 
-    fn is_new(&mut self, spot: Spot, stop: &Stop, mesh: &NavMesh) -> bool {
+    fn is_new(&mut self, spot: NavPoint, stop: &Stop, mesh: &NavMesh) -> bool {
         stop.exits.iter().all(|&(exit, _)| {
             self.search.flood(mesh, exit, 2.0 * APART);
             self.search.cost_to(spot) > 2.0 * APART

@@ -2,7 +2,7 @@
 
 use glam::{I64Vec2, Vec3};
 
-use super::site::Site;
+use super::input::BakeInput;
 use super::tiles::{Grid, Patch};
 use crate::nav::mesh::{Ground, Polygon, Portal, UNEVENNESS};
 use crate::nav::plane::{area, middle};
@@ -30,7 +30,7 @@ impl Edge {
     }
 }
 
-pub(super) fn join(patches: Vec<Patch>, site: &Site, grid: Grid) -> Vec<Polygon> {
+pub(super) fn join(patches: Vec<Patch>, input: &BakeInput, grid: Grid) -> Vec<Polygon> {
     let (mut polygons, mut edges) = (Vec::new(), Vec::new());
     for mut patch in patches {
         let in_metres = |patch: &Patch| -> Vec<Vec3> {
@@ -44,7 +44,7 @@ pub(super) fn join(patches: Vec<Patch>, site: &Site, grid: Grid) -> Vec<Polygon>
         }
         let corners = in_metres(&patch);
         let Some(appeal) =
-            appeal(&corners, site).filter(|_| area(&corners) > grid.cell * grid.cell / 8.0)
+            appeal(&corners, input).filter(|_| area(&corners) > grid.cell * grid.cell / 8.0)
         else {
             continue;
         };
@@ -60,14 +60,14 @@ pub(super) fn join(patches: Vec<Patch>, site: &Site, grid: Grid) -> Vec<Polygon>
             let (line, polygon) = ((way.x, way.y, way.perp_dot(a)), polygons.len() as u32);
             edges.push(Edge { line, range, ends, is_forward, polygon, place: place as u8 });
         }
-        let eye = middle(&corners) + Vec3::Y * site.walker.eye_height();
-        let is_submerged = site.rules.level().liquid_at(eye).is_some();
+        let eye = middle(&corners) + Vec3::Y * input.agent.eye_height();
+        let is_submerged = input.rules.level().liquid_at(eye).is_some();
         let ground = if is_submerged { patch.ground.max(Ground::Submerged) } else { patch.ground };
         polygons.push(Polygon { corners, ground, portals: Vec::new(), appeal });
     }
     edges.sort_by_key(|it| (it.line, it.range, it.polygon));
     let tolerance =
-        UNEVENNESS.max(site.walker.body.step_height).min(0.9 * site.walker.crouch_height);
+        UNEVENNESS.max(input.agent.body.step_height).min(0.9 * input.agent.crouch_height);
     for (place, one) in edges.iter().enumerate() {
         let along = edges[place + 1..]
             .iter()
@@ -94,10 +94,10 @@ pub(super) fn join(patches: Vec<Patch>, site: &Site, grid: Grid) -> Vec<Polygon>
 }
 
 /// None for a floor that is inside a solid, which only its surface was there to show.
-fn appeal(corners: &[Vec3], site: &Site) -> Option<f32> {
-    let (level, floor) = (site.rules.level(), middle(corners));
-    let (head, bounds) = (floor + Vec3::Y * 0.9 * site.walker.crouch_height, level.bounds());
-    if !site.closed.space(site.rules, Default::default()).fits(Vec3::splat(0.01), head) {
+fn appeal(corners: &[Vec3], input: &BakeInput) -> Option<f32> {
+    let (level, floor) = (input.rules.level(), middle(corners));
+    let (head, bounds) = (floor + Vec3::Y * 0.9 * input.agent.crouch_height, level.bounds());
+    if !input.closed.space(input.rules, Default::default()).fits(Vec3::splat(0.01), head) {
         return None;
     }
     Some(match floor.y < bounds.0.y + 0.1 {

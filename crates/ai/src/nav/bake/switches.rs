@@ -1,36 +1,35 @@
 //! Finds what sets a door or a lift going, and where to stand for it.
 
 use gavel_protocol::{PropId, PropStateId, Tick};
-use gavel_sim::{Operation, RoomState};
+use gavel_sim::{Aabb, Operation, RoomState};
 use glam::Vec3;
 
-use super::site::Site;
-use crate::nav::boxes::Bounds;
+use super::input::BakeInput;
 use crate::nav::link::Switch;
-use crate::nav::mesh::{Ground, NavMesh, Spot};
-use crate::nav::plane::{middle, span};
+use crate::nav::mesh::{Ground, NavMesh, NavPoint};
+use crate::nav::plane::{flat_distance, middle};
 use crate::nav::search::Search;
 
 /// It walks up to this far off the mesh to touch a switch.
 const LEAN: f32 = 0.7;
 /// A switch is no use if it is more than this many metres of walking from what it works.
-const MAX_ERRAND: f32 = 150.0;
+const MAX_SWITCH_DISTANCE: f32 = 150.0;
 
 /// The props that send one prop to some of its states.
 pub(super) struct Switches<'a> {
-    site: &'a Site<'a>,
+    input: &'a BakeInput<'a>,
     all: Vec<(PropId, Operation)>,
 }
 
 impl<'a> Switches<'a> {
-    pub fn of(site: &'a Site, prop: PropId, is_wanted: impl Fn(PropStateId) -> bool) -> Self {
+    pub fn of(input: &'a BakeInput, prop: PropId, is_wanted: impl Fn(PropStateId) -> bool) -> Self {
         let mut all = Vec::new();
-        for (switch, survey) in (0..).map(PropId).zip(&site.surveys) {
+        for (switch, survey) in (0..).map(PropId).zip(&input.surveys) {
             let sends = survey.sends.iter().filter(|it| it.1 == prop && is_wanted(it.2));
             all.extend(sends.map(|it| (switch, it.0)));
         }
         all.dedup();
-        Self { site, all }
+        Self { input, all }
     }
 
     /// One that can be worked from `feet`, with the props as in `room_state`.
@@ -41,7 +40,7 @@ impl<'a> Switches<'a> {
     /// One at hand, or else the one that is the shortest walk away.
     pub fn nearest(
         &self,
-        from: Spot,
+        from: NavPoint,
         room_state: &RoomState,
         mesh: &NavMesh,
         search: &mut Search,
@@ -50,14 +49,14 @@ impl<'a> Switches<'a> {
             return Some(switch);
         }
         self.all.first()?;
-        search.flood(mesh, from, MAX_ERRAND);
+        search.flood(mesh, from, MAX_SWITCH_DISTANCE);
         let mut stands: Vec<(f32, PropId, Operation, Vec3)> = Vec::new();
         for &(prop, how) in &self.all {
             let (bounds, reach) =
-                (self.bounds(prop, room_state), self.site.rules.props()[prop].reach);
+                (self.bounds(prop, room_state), self.input.rules.props()[prop].reach);
             let region = self
-                .site
-                .walker
+                .input
+                .agent
                 .feet_meeting((bounds.min, bounds.max), reach)
                 .grown(Vec3::Y * reach);
             for polygon in
@@ -65,8 +64,8 @@ impl<'a> Switches<'a> {
             {
                 let near = mesh.spot_on(polygon, bounds.centre()).at;
                 let at = near.move_towards(middle(&mesh.polygon(polygon).corners), 0.2);
-                let cost =
-                    search.cost_to(Spot { polygon, at }) + 3.0 * span(at, bounds.nearest_to(at));
+                let cost = search.cost_to(NavPoint { polygon, at })
+                    + 3.0 * flat_distance(at, bounds.nearest_to(at));
                 stands.extend(cost.is_finite().then_some((cost, prop, how, at)));
             }
         }
@@ -76,11 +75,11 @@ impl<'a> Switches<'a> {
         })
     }
 
-    fn bounds(&self, prop: PropId, room_state: &RoomState) -> Bounds {
-        let pose = room_state.waypoint(prop, Tick::default(), 0.0, self.site.rules).pose;
-        let stops = &self.site.survey(prop).stops;
+    fn bounds(&self, prop: PropId, room_state: &RoomState) -> Aabb {
+        let pose = room_state.waypoint(prop, Tick::default(), 0.0, self.input.rules).pose;
+        let stops = &self.input.survey(prop).stops;
         let stop = stops.iter().find(|it| it.pose == pose).unwrap_or(&stops[0]);
-        Bounds { min: stop.min, max: stop.max }
+        Aabb { min: stop.min, max: stop.max }
     }
 
     fn worked_from(
@@ -91,15 +90,17 @@ impl<'a> Switches<'a> {
         lean: f32,
         room_state: &RoomState,
     ) -> Option<Switch> {
-        let (Site { rules, walker, .. }, bounds) = (self.site, self.bounds(prop, room_state));
-        let eye = feet + Vec3::Y * walker.eye_height();
+        let (BakeInput { rules, agent, .. }, bounds) = (self.input, self.bounds(prop, room_state));
+        let eye = feet + Vec3::Y * agent.eye_height();
         let nearest = bounds.nearest_to(eye);
         let is_near = match how {
-            Operation::Touch => walker.feet_meeting((bounds.min, bounds.max), lean).holds(feet),
+            Operation::Touch => {
+                agent.feet_meeting((bounds.min, bounds.max), lean).contains_point(feet)
+            }
             _ => nearest.distance(eye) <= rules.props()[prop].reach - 0.3,
         };
         let is_inside = how == Operation::Touch
-            && walker.feet_meeting((bounds.min, bounds.max), -0.2).holds(feet);
+            && agent.feet_meeting((bounds.min, bounds.max), -0.2).contains_point(feet);
         let space = room_state.space(rules, Tick::default()).without(prop);
         let aim = if is_inside { feet } else { nearest.move_towards(bounds.centre(), 0.1) };
         (is_near && (is_inside || space.is_clear(eye, nearest.move_towards(eye, 0.05))))

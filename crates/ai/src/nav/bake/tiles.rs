@@ -1,11 +1,11 @@
 //! Divides a level into tiles. A square with nothing in it but level floors and ceilings is one
 //! polygon for each floor, however large; only the rest is turned into cells.
 
+use gavel_sim::Aabb;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::cells;
-use super::site::{Site, Touch};
-use crate::nav::boxes::Bounds;
+use super::input::{BakeInput, Touch};
 use crate::nav::mesh::Ground;
 use crate::nav::plane::{area, edges};
 
@@ -51,15 +51,15 @@ pub(super) struct Tiles {
     pub all: Vec<Tile>,
 }
 
-pub(super) fn lay_out(site: &Site) -> Tiles {
-    let mut cell = (0.4 * site.walker.body.half_width).max(LEAST_CELL);
-    let faces: Vec<u32> = (0..site.faces.len() as u32).collect();
+pub(super) fn lay_out(input: &BakeInput) -> Tiles {
+    let mut cell = (0.4 * input.agent.body.half_width).max(LEAST_CELL);
+    let faces: Vec<u32> = (0..input.faces.len() as u32).collect();
     loop {
-        let (min, max) = (site.room.min.xz() / cell, site.room.max.xz() / cell);
+        let (min, max) = (input.room.min.xz() / cell, input.room.max.xz() / cell);
         let room = (min.ceil().as_ivec2(), max.floor().as_ivec2());
-        let across = ((room.1 - room.0).max_element().max(1) as u32).div_ceil(TILE as u32);
+        let flat_offset = ((room.1 - room.0).max_element().max(1) as u32).div_ceil(TILE as u32);
         let mut tiles = Tiles { grid: Grid { cell, room }, all: Vec::new() };
-        tiles.divide(site, room.0, across.next_power_of_two() as i32 * TILE, &faces);
+        tiles.divide(input, room.0, flat_offset.next_power_of_two() as i32 * TILE, &faces);
         if tiles.all.len() <= MAX_TILES {
             return tiles;
         }
@@ -69,22 +69,22 @@ pub(super) fn lay_out(site: &Site) -> Tiles {
 
 impl Grid {
     /// A square and `border` cells around it, as far as they are in the room.
-    pub fn extent(&self, origin: IVec2, size: i32, border: i32) -> Bounds {
+    pub fn extent(&self, origin: IVec2, size: i32, border: i32) -> Aabb {
         let min = (origin - border).max(self.room.0 - CLEARANCE).as_vec2() * self.cell;
         let max = (origin + size + border).min(self.room.1 + CLEARANCE).as_vec2() * self.cell;
-        Bounds { min: Vec3::new(min.x, f32::MIN, min.y), max: Vec3::new(max.x, f32::MAX, max.y) }
+        Aabb { min: Vec3::new(min.x, f32::MIN, min.y), max: Vec3::new(max.x, f32::MAX, max.y) }
     }
 }
 
 impl Tiles {
-    fn divide(&mut self, site: &Site, origin: IVec2, size: i32, faces: &[u32]) {
+    fn divide(&mut self, input: &BakeInput, origin: IVec2, size: i32, faces: &[u32]) {
         if origin.cmpge(self.grid.room.1).any() || self.all.len() > MAX_TILES {
             return;
         }
         let extent = self.grid.extent(origin, size, BORDER);
         let (mut within, mut sheets) = (Vec::new(), Some(Vec::new()));
         for &index in faces {
-            let face = &site.faces[index as usize];
+            let face = &input.faces[index as usize];
             let part = clip(&face.corners, &extent);
             let Some(height) = part.first().map(|it| it.y) else { continue };
             within.push(index);
@@ -94,10 +94,10 @@ impl Tiles {
                 sheets.push((height, face.is_floor, area(&part).abs()));
             }
         }
-        let zones: Vec<u32> = site.zone_tree.meeting(extent).collect();
+        let zones: Vec<u32> = input.zone_tree.meeting(extent).collect();
         let covers = |&zone: &u32| {
             let (feet, inner) =
-                (site.zones[zone as usize].feet, self.grid.extent(origin, size, -CLEARANCE));
+                (input.zones[zone as usize].feet, self.grid.extent(origin, size, -CLEARANCE));
             feet.min.xz().cmple(inner.min.xz()).all() && feet.max.xz().cmpge(inner.max.xz()).all()
         };
         let floors = sheets.filter(|_| zones.iter().all(covers)).and_then(|it| floors(it, &extent));
@@ -106,7 +106,7 @@ impl Tiles {
             None if size == TILE => Content::Faces(within),
             None => {
                 for quarter in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-                    self.divide(site, origin + quarter * size / 2, size / 2, &within);
+                    self.divide(input, origin + quarter * size / 2, size / 2, &within);
                 }
                 return;
             }
@@ -116,7 +116,7 @@ impl Tiles {
 }
 
 /// None unless the level faces at each height cover the whole extent.
-fn floors(mut sheets: Vec<(f32, bool, f32)>, extent: &Bounds) -> Option<Vec<(f32, f32)>> {
+fn floors(mut sheets: Vec<(f32, bool, f32)>, extent: &Aabb) -> Option<Vec<(f32, f32)>> {
     let whole = (extent.max - extent.min).xz().element_product();
     sheets.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
     let mut layers = Vec::new();
@@ -132,20 +132,20 @@ fn floors(mut sheets: Vec<(f32, bool, f32)>, extent: &Bounds) -> Option<Vec<(f32
 }
 
 impl Tile {
-    pub fn patches(&self, site: &Site, grid: Grid) -> Vec<Patch> {
+    pub fn patches(&self, input: &BakeInput, grid: Grid) -> Vec<Patch> {
         let floors = match &self.content {
-            Content::Faces(faces) => return cells::patches(self, faces, site, grid),
+            Content::Faces(faces) => return cells::patches(self, faces, input, grid),
             Content::Open(floors) => floors,
         };
         let (min, max) = (self.origin, (self.origin + self.size).min(grid.room.1));
         let patch = |&(height, room): &(f32, f32)| {
-            if room < site.walker.crouch_height
-                || !(site.room.min.y..=site.room.max.y).contains(&height)
+            if room < input.agent.crouch_height
+                || !(input.room.min.y..=input.room.max.y).contains(&height)
             {
                 return None;
             }
-            let mut ground = if room < site.walker.height { Ground::Low } else { Ground::Plain };
-            for zone in self.zones.iter().map(|&it| &site.zones[it as usize]) {
+            let mut ground = if room < input.agent.height { Ground::Low } else { Ground::Plain };
+            for zone in self.zones.iter().map(|&it| &input.zones[it as usize]) {
                 if (zone.feet.min.y..=zone.feet.max.y).contains(&height) {
                     ground = (zone.touch == Some(Touch::Harm)).then_some(Ground::Harmful)?;
                 }
@@ -158,8 +158,8 @@ impl Tile {
 }
 
 /// The part of a triangle that is over or under an extent.
-pub(super) fn clip(corners: &[Vec3; 3], extent: &Bounds) -> Vec<Vec3> {
-    if !Bounds::of(*corners).meets(extent) {
+pub(super) fn clip(corners: &[Vec3; 3], extent: &Aabb) -> Vec<Vec3> {
+    if !Aabb::of(*corners).meets(extent) {
         return Vec::new();
     }
     let mut part = corners.to_vec();

@@ -1,15 +1,15 @@
-//! When a navigator searches, and what it holds against links that have let it down.
+//! Decides when to search for a path, and penalises links that have failed.
 
 use gavel_protocol::Tick;
 use glam::Vec3;
 
 use super::Navigator;
 use crate::Senses;
-use crate::nav::flight::Legs;
-use crate::nav::link::{Link, Way};
-use crate::nav::mesh::{Ground, NavMesh, Spot, UNEVENNESS};
-use crate::nav::plane::{nearest_between, span};
-use crate::nav::search::Tolls;
+use crate::nav::leap::MoveLimits;
+use crate::nav::link::{Link, Traversal};
+use crate::nav::mesh::{Ground, NavMesh, NavPoint, UNEVENNESS};
+use crate::nav::plane::{flat_distance, nearest_between};
+use crate::nav::search::ExtraCosts;
 
 /// The least seconds between two searches for one goal, and after one that found no way.
 const PLAN_INTERVAL: f32 = 0.4;
@@ -17,54 +17,54 @@ const NO_WAY_INTERVAL: f32 = 1.5;
 /// It goes up to this far off the mesh for a goal that lies against a wall.
 const LAST_STEP: f32 = 0.7;
 /// A switch may be behind a door whose switch is behind another, this deep.
-const MAX_ERRANDS: usize = 3;
-const MAX_GRUDGES: usize = 16;
-/// The seconds for which a failure is held against a link, and the metres that each is worth.
-const GRUDGE_TIME: f32 = 20.0;
-const GRUDGE_TOLL: f32 = 25.0;
+const MAX_SWITCH_TRIPS: usize = 3;
+const MAX_PENALTIES: usize = 16;
+/// The seconds for which a failure counts against a link, and its cost in metres.
+const PENALTY_SECONDS: f32 = 20.0;
+const PENALTY: f32 = 25.0;
 /// After this many, the link is not tried at all.
 const MAX_FAILURES: f32 = 3.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Grudges {
-    tolls: Vec<(u32, f32)>,
+pub(super) struct LinkPenalties {
+    costs: Vec<(u32, f32)>,
     since: Vec<Tick>,
 }
 
-impl Grudges {
+impl LinkPenalties {
     /// A door or a lift that does not answer is shut at once.
-    pub fn note(&mut self, index: u32, link: &Link, has_failed: bool, senses: &Senses) {
-        let before: f32 = self.tolls.iter().filter(|it| it.0 == index).map(|it| it.1).sum();
-        let is_locked = has_failed && !matches!(link.way, Way::Leap(_));
-        let is_hopeless = is_locked || before >= (MAX_FAILURES - 1.0) * GRUDGE_TOLL;
-        if self.tolls.len() == MAX_GRUDGES {
+    pub fn record(&mut self, index: u32, link: &Link, has_failed: bool, senses: &Senses) {
+        let before: f32 = self.costs.iter().filter(|it| it.0 == index).map(|it| it.1).sum();
+        let is_locked = has_failed && !matches!(link.way, Traversal::Leap(_));
+        let is_hopeless = is_locked || before >= (MAX_FAILURES - 1.0) * PENALTY;
+        if self.costs.len() == MAX_PENALTIES {
             self.drop_oldest();
         }
-        self.tolls.push((index, if is_hopeless { f32::INFINITY } else { GRUDGE_TOLL }));
+        self.costs.push((index, if is_hopeless { f32::INFINITY } else { PENALTY }));
         self.since.push(senses.tick);
     }
 
     fn expire(&mut self, senses: &Senses) {
-        let memory = senses.rules.tick_rate().ticks(GRUDGE_TIME) as i32;
+        let memory = senses.rules.tick_rate().ticks(PENALTY_SECONDS) as i32;
         while self.since.first().is_some_and(|&it| !(0..memory).contains(&senses.tick.since(it))) {
             self.drop_oldest();
         }
     }
 
     fn drop_oldest(&mut self) {
-        self.tolls.remove(0);
+        self.costs.remove(0);
         self.since.remove(0);
     }
 }
 
 impl Navigator {
-    /// Cuts a corner that it need not go to, and searches again if the route no longer serves.
-    pub(super) fn keep_route(
+    /// Cuts a corner that it need not go to, and searches again if the path is no longer valid.
+    pub(super) fn maintain_path(
         &mut self,
         mesh: &NavMesh,
-        spot: Spot,
+        spot: NavPoint,
         goal: Vec3,
-        legs: Legs,
+        limits: MoveLimits,
         senses: &Senses,
     ) {
         let is_safe = |to: Vec3| {
@@ -73,30 +73,32 @@ impl Navigator {
         let mut serves = self
             .planned_for
             .is_some_and(|old| old.distance(goal) <= (0.15 * goal.distance(spot.at)).max(0.3));
-        match (self.route.ahead(0), self.route.ahead(1)) {
+        match (self.path.ahead(0), self.path.ahead(1)) {
             // Near a corner, the straight way past it would scrape the wall.
             (Some(next), Some(after))
                 if next.link.is_none()
-                    && span(spot.at, next.at) > 2.0
+                    && flat_distance(spot.at, next.at) > 2.0
                     && is_safe(after.at)
                     && mesh.is_straight(spot, after.at) =>
             {
-                self.route.advance();
+                self.path.advance();
             }
             (Some(next), _) => {
                 // A corner may lie a little off the mesh.
                 let short = next.at.move_towards(spot.at, LAST_STEP);
-                let is_astray = span(spot.at, next.at) > LAST_STEP
+                let is_astray = flat_distance(spot.at, next.at) > LAST_STEP
                     && self.until_plan < -1.0
                     && !mesh.is_straight(spot, short);
-                let is_below = span(spot.at, next.at) < 1.0
+                let is_below = flat_distance(spot.at, next.at) < 1.0
                     && (next.at.y - spot.at.y).abs() > 2.0 * UNEVENNESS;
                 serves &= !is_astray && !is_below;
             }
-            (None, _) => serves &= !self.has_no_way && span(senses.me.position(), self.end) < 1.0,
+            (None, _) => {
+                serves &= !self.has_no_way && flat_distance(senses.me.position(), self.end) < 1.0
+            }
         }
         if !serves && self.until_plan <= 0.0 {
-            self.has_no_way = !self.plan(mesh, spot, goal, legs, senses);
+            self.has_no_way = !self.plan(mesh, spot, goal, limits, senses);
             self.until_plan = if self.has_no_way { NO_WAY_INTERVAL } else { PLAN_INTERVAL };
             self.planned_for = Some(goal);
         }
@@ -105,50 +107,53 @@ impl Navigator {
     fn plan(
         &mut self,
         mesh: &NavMesh,
-        from: Spot,
+        from: NavPoint,
         goal: Vec3,
-        legs: Legs,
+        limits: MoveLimits,
         senses: &Senses,
     ) -> bool {
-        self.grudges.expire(senses);
-        self.route.clear();
-        self.errand = None;
-        let tolls =
-            Tolls { links: &self.grudges.tolls, dangers: &self.crowd.dangers, legs: Some(legs) };
+        self.penalties.expire(senses);
+        self.path.clear();
+        self.switch_trip = None;
+        let costs = ExtraCosts {
+            links: &self.penalties.costs,
+            dangers: &self.crowd.dangers,
+            limits: Some(limits),
+        };
         let mut point = goal;
-        for _ in 0..=MAX_ERRANDS {
+        for _ in 0..=MAX_SWITCH_TRIPS {
             let Some(to) = mesh.locate(point) else { break };
-            if !self.route.plan(mesh, from, to, &tolls) {
+            if !self.path.plan(mesh, from, to, &costs) {
                 return false;
             }
-            let errand = |link: u32| Some((link, mesh.link(link).errand(senses)?.stand?));
-            if let Some((link, stand)) = self.route.links().find_map(errand) {
-                (self.errand, point) = (Some(link), stand);
+            let switch_trip = |link: u32| Some((link, mesh.link(link).switch_trip(senses)?.stand?));
+            if let Some((link, stand)) = self.path.links().find_map(switch_trip) {
+                (self.switch_trip, point) = (Some(link), stand);
                 continue;
             }
             let is_at_hand =
-                span(to.at, point) < LAST_STEP && (to.at.y - point.y).abs() < UNEVENNESS;
+                flat_distance(to.at, point) < LAST_STEP && (to.at.y - point.y).abs() < UNEVENNESS;
             self.end = to.at;
             if is_at_hand
-                && !self.route.is_partial
+                && !self.path.is_partial
                 && mesh.polygon(to.polygon).ground != Ground::Harmful
             {
                 self.end = within_reach(to.at, point, senses);
-                self.route.move_end(self.end);
+                self.path.move_end(self.end);
             }
             return true;
         }
-        self.route.clear();
+        self.path.clear();
         false
     }
 }
 
 /// As far from `from` towards `to` as the body can go, if there is ground there.
 fn within_reach(from: Vec3, to: Vec3, senses: &Senses) -> Vec3 {
-    if span(from, to) < 0.05 {
+    if flat_distance(from, to) < 0.05 {
         return from;
     }
-    let class = &senses.rules.classes()[senses.me.class()];
+    let class = senses.class();
     let half = Vec3::splat(class.half_width()).with_y(0.1);
     let (waist, to) = (Vec3::Y * class.height(true) * 0.8, to.with_y(from.y));
     let free = senses.space().sweep(half, from + waist, to + waist).map_or(1.0, |it| it.fraction);

@@ -1,16 +1,15 @@
-//! Noticing that a walker gets nowhere, and getting it going again.
+//! Detects that an agent is stuck, and gets it moving again.
 
 use gavel_protocol::Angle;
-use gavel_sim::defs::Verb;
+use gavel_sim::{Aabb, defs::Verb};
 use glam::Vec3;
 
-use super::{GLANCE, Navigator};
+use super::{Navigator, QUERY_PERIOD};
 use crate::Senses;
 use crate::motion::ahead;
-use crate::nav::boxes::Bounds;
-use crate::nav::flight::Legs;
-use crate::nav::mesh::{Ground, NavMesh, Spot};
-use crate::nav::plane::{middle, span};
+use crate::nav::leap::MoveLimits;
+use crate::nav::mesh::{Ground, NavMesh, NavPoint};
+use crate::nav::plane::{flat_distance, middle};
 use crate::nav::steering::{Status, Steering};
 
 /// It is held up if it stays this many seconds within what it could walk in this many.
@@ -25,7 +24,7 @@ const SIDESTEP: f32 = 0.3;
 const SEARCHES: [f32; 3] = [2.0, 6.0, 18.0];
 
 #[derive(Debug, Default)]
-pub(super) struct Watchdog {
+pub(super) struct StuckDetector {
     anchor: Vec3,
     held: f32,
     tries: u16,
@@ -36,15 +35,21 @@ pub(super) struct Watchdog {
     jump: bool,
 }
 
-impl Watchdog {
-    /// Called at each glance. True when it is time to try something else.
-    pub fn check(&mut self, at: Vec3, is_trying: bool, legs: Legs, senses: &Senses) -> bool {
+impl StuckDetector {
+    /// Called at each query of the mesh. True when it is time to try something else.
+    pub fn check(
+        &mut self,
+        at: Vec3,
+        is_trying: bool,
+        limits: MoveLimits,
+        senses: &Senses,
+    ) -> bool {
         if at.distance(self.trouble) > CLEAR {
             self.tries = 0;
         }
-        self.held += GLANCE;
-        let has_moved =
-            span(at, self.anchor) > legs.speed * HEADWAY || (at.y - self.anchor.y).abs() > 2.0;
+        self.held += QUERY_PERIOD;
+        let has_moved = flat_distance(at, self.anchor) > limits.speed * HEADWAY
+            || (at.y - self.anchor.y).abs() > 2.0;
         if has_moved || !is_trying || (self.held > HELD_UP && !senses.may(Verb::Walk.id())) {
             (self.anchor, self.held) = (at, 0.0);
         }
@@ -55,13 +60,13 @@ impl Watchdog {
         true
     }
 
-    pub fn forgive(&mut self) {
+    pub fn reset(&mut self) {
         self.tries = 0;
     }
 
     /// Jumps, and from the second try steps aside first: each time another way, and never off a
-    /// brink unless all else has failed.
-    pub fn break_free(&mut self, spot: Option<Spot>, mesh: &NavMesh, senses: &Senses) {
+    /// ledge unless all else has failed.
+    pub fn break_free(&mut self, spot: Option<NavPoint>, mesh: &NavMesh, senses: &Senses) {
         /// About 137°, which never comes back to a heading that it has tried.
         const TURN: u16 = 25_033;
         let headings = (0..8).map(|it| {
@@ -77,7 +82,7 @@ impl Watchdog {
     }
 
     /// Overrules a steering while it is breaking free.
-    pub fn oversee(&mut self, mut steering: Steering, seconds: f32) -> Steering {
+    pub fn override_steering(&mut self, mut steering: Steering, seconds: f32) -> Steering {
         steering.jump |= std::mem::take(&mut self.jump);
         if self.sidestepping > 0.0 {
             self.sidestepping -= seconds;
@@ -92,16 +97,12 @@ impl Watchdog {
 
 /// The way round an edge that catches the body by a little, as the mesh may lie that near to one.
 pub(super) fn slip_past(
-    spot: Spot,
+    spot: NavPoint,
     heading: Vec3,
     mesh: &NavMesh,
     senses: &Senses,
 ) -> Option<Vec3> {
-    let (me, class) = (senses.me, &senses.rules.classes()[senses.me.class()]);
-    let knee = class.move_params().step_height + 0.01;
-    let half =
-        Vec3::splat(class.half_width()).with_y((me.height(senses.rules) - knee).max(0.1) / 2.0);
-    let centre = me.position() + Vec3::Y * (knee + half.y);
+    let (centre, half) = senses.body_above_step();
     let is_free = |from: Vec3, way: Vec3| senses.space().sweep(half, from, from + way).is_none();
     if is_free(centre, heading * 0.1) {
         return None;
@@ -119,29 +120,29 @@ pub(super) fn slip_past(
 impl Navigator {
     /// Heads for the nearest harmless part of the mesh that it can see, and failing that the goal.
     pub(super) fn return_to_mesh(&mut self, mesh: &NavMesh, goal: Vec3, senses: &Senses) {
-        if self.planned_for.is_none() && self.route.ahead(0).is_some() && self.until_plan > 0.0 {
+        if self.planned_for.is_none() && self.path.ahead(0).is_some() && self.until_plan > 0.0 {
             return;
         }
         let (at, eye) = (senses.me.position(), senses.me.eye(senses.rules));
-        let rise = Legs::of_character(senses.me, senses.rules).jump_height();
+        let rise = MoveLimits::of_character(senses.me, senses.rules).jump_height();
         let found = SEARCHES.into_iter().find_map(|reach| {
-            let region = Bounds {
+            let region = Aabb {
                 min: at - reach,
                 max: at + Vec3::new(reach, rise + reach / 2.0 - 1.0, reach),
             };
             let polygons = mesh.tree.meeting(region).filter(|&it| {
-                mesh.polygon(it).ground != Ground::Harmful && !mesh.islands.is_perch(it)
+                mesh.polygon(it).ground != Ground::Harmful && !mesh.islands.is_tiny_island(it)
             });
             let inside = |it: u32| {
                 mesh.spot_on(it, at).at.move_towards(middle(&mesh.polygon(it).corners), 0.4)
             };
             let mut points: Vec<Vec3> =
-                polygons.map(inside).filter(|&it| span(at, it) > 0.4).collect();
+                polygons.map(inside).filter(|&it| flat_distance(at, it) > 0.4).collect();
             points.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
             points.into_iter().take(8).find(|&it| senses.space().is_clear(eye, it + Vec3::Y))
         });
-        self.route.redirect(found.unwrap_or(goal));
-        (self.planned_for, self.errand, self.has_no_way) = (None, None, false);
+        self.path.redirect(found.unwrap_or(goal));
+        (self.planned_for, self.switch_trip, self.has_no_way) = (None, None, false);
         self.until_plan = 0.3;
     }
 }

@@ -1,4 +1,4 @@
-//! What the air and liquids make of a body's wish.
+//! Air control and swimming.
 
 use gavel_protocol::to_metres;
 use glam::Vec3;

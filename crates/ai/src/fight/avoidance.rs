@@ -1,4 +1,4 @@
-//! Gets around what is in the way by feel: it probes a short way ahead, and follows walls.
+//! Obstacle avoidance with no navigation mesh: probes a short way ahead, and follows walls.
 
 use std::f32::consts::FRAC_PI_6;
 
@@ -21,7 +21,7 @@ const STUCK_TIME: f32 = 1.2;
 const STUCK_RADIUS: f32 = 1.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Feel {
+pub(super) struct Avoidance {
     heading: Angle,
     crouch: bool,
     jump: bool,
@@ -35,7 +35,7 @@ pub(super) struct Feel {
     dangers: Vec<Danger>,
 }
 
-impl Feel {
+impl Avoidance {
     pub fn heading(&self) -> Angle {
         self.heading
     }
@@ -53,38 +53,38 @@ impl Feel {
         self.anchor = None;
     }
 
-    /// Heads as near to `course` as is open and safe.
-    pub fn steer(&mut self, course: Angle, senses: &Senses) {
-        let course = if self.escaping.is_out() { course } else { self.escape };
+    /// Heads as near to `move_goal` as is open and safe.
+    pub fn steer(&mut self, move_goal: Angle, senses: &Senses) {
+        let move_goal = if self.escaping.is_out() { move_goal } else { self.escape };
         self.dangers.clear();
         self.dangers.extend(harm::dangers(senses));
         let at = senses.me.position();
         let within = self.dangers.iter().find(|danger| danger.depth(at) > 0.0);
-        let course = within.map_or(course, |danger| Angle::facing(at - danger.centre).0);
+        let move_goal = within.map_or(move_goal, |danger| Angle::facing(at - danger.centre).0);
         let is_open = |heading, crouched, senses| {
             let next = at + ahead(heading) * PROBE;
             self.dangers.iter().all(|it| it.depth(next) <= it.depth(at).max(0.0))
                 && is_open(heading, crouched, senses)
         };
-        let standing = is_open(course, false, senses);
-        self.crouch = !standing && is_open(course, true, senses);
+        let standing = is_open(move_goal, false, senses);
+        self.crouch = !standing && is_open(move_goal, true, senses);
         if standing || self.crouch {
-            (self.heading, self.veering_left) = (course, None);
+            (self.heading, self.veering_left) = (move_goal, None);
             return;
         }
         let first_open = |left: bool| {
             let turn = if left { FRAC_PI_6 } else { -FRAC_PI_6 };
-            let mut headings = (1..=6).map(|count| turned(course, turn * count as f32));
+            let mut headings = (1..=6).map(|count| turned(move_goal, turn * count as f32));
             let open = headings.find(|&heading| is_open(heading, senses.me.is_crouched(), senses));
             open.map(|heading| (heading, left))
         };
         let way = match self.veering_left {
             Some(left) => first_open(left).or_else(|| first_open(!left)),
             None => [true, false].into_iter().filter_map(first_open).min_by(|a, b| {
-                turn_between(course, a.0).abs().total_cmp(&turn_between(course, b.0).abs())
+                turn_between(move_goal, a.0).abs().total_cmp(&turn_between(move_goal, b.0).abs())
             }),
         };
-        self.heading = way.map_or(course, |(heading, _)| heading);
+        self.heading = way.map_or(move_goal, |(heading, _)| heading);
         self.veering_left = way.map(|(_, left)| left);
     }
 

@@ -1,4 +1,5 @@
-//! Picks an enemy in sight, and turns no better than a person would.
+//! Picks a target in line of sight, and turns towards it with a person's reaction time and aim
+//! error.
 
 use gavel_protocol::{Angle, ClassId, EntityId, EntityKind, EntityView, Input, to_metres};
 use gavel_sim::defs::{Perception, Skill};
@@ -16,20 +17,20 @@ const NEAR_MISS: f32 = 0.6;
 /// Each reaction takes this many times its usual one.
 const REACTION: std::ops::Range<f32> = 0.67..1.33;
 /// It notices what is within this many metres, whichever way it faces.
-const TOUCH: f32 = 1.5;
+const AWARENESS_RADIUS: f32 = 1.5;
 /// Each search tests its sight of only this many of the nearest enemies.
 const CANDIDATES: usize = 4;
 /// The chest and the head, as shares of a body's height.
-const MARKS: [f32; 2] = [0.55, 0.9];
+const TEST_HEIGHTS: [f32; 2] = [0.55, 0.9];
 /// With no enemy in sight, it breaks objects within this many metres.
-const VANDALISM: f32 = 8.0;
+const OBJECT_RANGE: f32 = 8.0;
 
-/// Headings whose dot product is this much are one, to its eyes.
+/// Headings with at least this dot product count as the same.
 const SAME_WAY: f32 = 0.999;
 
-/// Where it would see something, if nothing were in the way.
+/// Its field of view, ignoring what is in the way.
 #[derive(Clone, Copy)]
-pub(super) struct Field {
+pub(super) struct ViewCone {
     eye: Vec3,
     ahead: Vec3,
     /// Of the widest angle from straight ahead.
@@ -37,29 +38,29 @@ pub(super) struct Field {
     range: f32,
 }
 
-impl Field {
+impl ViewCone {
     pub fn covers(self, point: Vec3) -> bool {
         let way = point - self.eye;
         let level = way.with_y(0.0).length();
         way.length_squared() <= self.range * self.range
-            && (level < TOUCH || way.dot(self.ahead) >= self.cosine * level)
+            && (level < AWARENESS_RADIUS || way.dot(self.ahead) >= self.cosine * level)
     }
 }
 
-/// A body in sight.
+/// A character or an object in sight.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(super) struct Contact {
     pub id: EntityId,
     /// How far above its feet it can be seen.
     pub height: f32,
     pub is_object: bool,
 }
 
-impl Mark {
+impl Contact {
     pub fn sight(body: &EntityView, senses @ &Senses { rules, me, .. }: &Senses) -> Option<Self> {
         let tall = rules.classes().get(ClassId(body.def))?.height(false);
         let (eye, feet) = (me.eye(rules), to_metres(body.position));
-        let mut heights = MARKS.into_iter().map(|share| share * tall);
+        let mut heights = TEST_HEIGHTS.into_iter().map(|share| share * tall);
         let height =
             heights.find(|&height| senses.space().is_clear(eye, feet + Vec3::Y * height))?;
         Some(Self { id: body.id, height, is_object: body.kind == EntityKind::Object })
@@ -69,79 +70,88 @@ impl Mark {
     pub fn locate<'a>(self, senses: &Senses<'a>) -> Option<Sighting<'a>> {
         let body = find(senses, self.id)?;
         let point = to_metres(body.position) + Vec3::Y * self.height;
-        Some(Sighting { mark: self, body, distance: point.distance(senses.me.eye(senses.rules)) })
+        Some(Sighting {
+            contact: self,
+            body,
+            distance: point.distance(senses.me.eye(senses.rules)),
+        })
     }
 }
 
-/// A mark, as it is on this tick.
+/// A contact, as it is on this tick.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting<'a> {
-    pub mark: Mark,
+    pub contact: Contact,
     pub body: &'a EntityView,
     pub distance: f32,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Eyes {
+pub(super) struct Targeting {
     yaw: Angle,
     pitch: Angle,
-    mark: Option<Mark>,
+    contact: Option<Contact>,
     error: (f32, f32),
     reaction: Timer,
-    /// A recent heading and its yaw, which is dear to work out.
+    /// A recent heading and its yaw, which is costly to compute.
     travel: (Vec3, Angle),
 }
 
-impl Eyes {
+impl Targeting {
     pub fn new(yaw: Angle) -> Self {
         Self { yaw, ..Self::default() }
     }
 
-    /// One who is under fire looks all round.
-    pub fn field(&self, perception: &Perception, is_under_fire: bool, senses: &Senses) -> Field {
+    /// Under fire, it sees in every direction.
+    pub fn view_cone(
+        &self,
+        perception: &Perception,
+        is_under_fire: bool,
+        senses: &Senses,
+    ) -> ViewCone {
         let cosine = if is_under_fire { -2.0 } else { libm::cosf(perception.field_of_view / 2.0) };
         let eye = senses.me.eye(senses.rules);
-        Field { eye, ahead: ahead(self.yaw), cosine, range: perception.sight }
+        ViewCone { eye, ahead: ahead(self.yaw), cosine, range: perception.sight }
     }
 
     /// Keeps its enemy while that is in sight and none is much nearer, or else takes the nearest.
     pub fn search(
         &mut self,
-        field: Field,
-        (skill, minds_objects): (&Skill, bool),
+        view_cone: ViewCone,
+        (skill, targets_objects): (&Skill, bool),
         senses: &Senses,
         rng: &mut impl Rng,
     ) {
-        let is_ahead = |it: &EntityView| field.covers(to_metres(it.position));
-        let old = self.quarry(senses).filter(|it| !it.mark.is_object && is_ahead(it.body));
-        let kept = old.and_then(|it| Mark::sight(it.body, senses));
-        let within = old.filter(|_| kept.is_some()).map_or(field.range, |it| it.distance / 2.0);
+        let is_ahead = |it: &EntityView| view_cone.covers(to_metres(it.position));
+        let old = self.opponent(senses).filter(|it| !it.contact.is_object && is_ahead(it.body));
+        let kept = old.and_then(|it| Contact::sight(it.body, senses));
+        let within = old.filter(|_| kept.is_some()).map_or(view_cone.range, |it| it.distance / 2.0);
         let enemies =
             nearest::<CANDIDATES>(senses, within, |it| is_enemy(it, senses) && is_ahead(it));
-        let mark = enemies.into_iter().flatten().find_map(|it| Mark::sight(it, senses));
-        let mark = mark.or(kept).or_else(|| {
+        let contact = enemies.into_iter().flatten().find_map(|it| Contact::sight(it, senses));
+        let contact = contact.or(kept).or_else(|| {
             let is_object = |it: &EntityView| it.kind == EntityKind::Object && it.health > 0;
-            let within = minds_objects.then_some(VANDALISM)?;
+            let within = targets_objects.then_some(OBJECT_RANGE)?;
             let [object] = nearest(senses, within, |it| is_object(it) && is_ahead(it));
-            Mark::sight(object?, senses)
+            Contact::sight(object?, senses)
         });
-        if let Some(mark) = mark {
+        if let Some(contact) = contact {
             self.error = (normal(rng, skill.aim_error), normal(rng, skill.aim_error));
-            if Some(mark.id) != self.watched() {
+            if Some(contact.id) != self.watched() {
                 let seconds = skill.reaction * rng.random_range(REACTION);
                 self.reaction = Timer::new(seconds, senses.rules.tick_rate());
             }
         }
-        self.mark = mark;
+        self.contact = contact;
     }
 
     pub fn watched(&self) -> Option<EntityId> {
-        self.mark.map(|it| it.id)
+        self.contact.map(|it| it.id)
     }
 
     /// What it is fighting.
-    pub fn quarry<'a>(&self, senses: &Senses<'a>) -> Option<Sighting<'a>> {
-        self.mark?.locate(senses).filter(|it| it.body.health > 0)
+    pub fn opponent<'a>(&self, senses: &Senses<'a>) -> Option<Sighting<'a>> {
+        self.contact?.locate(senses).filter(|it| it.body.health > 0)
     }
 
     /// Turns for one tick to look along `aim`, or else `gaze`, or else `heading`, and tells if it

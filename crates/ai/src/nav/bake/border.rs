@@ -1,10 +1,10 @@
-//! Points along the mesh's outer edges, from which links may start.
+//! Points along the mesh's border, from which links may start.
 
+use gavel_sim::{Aabb, Bvh};
 use glam::Vec3;
 
-use crate::nav::boxes::{Bounds, Tree};
-use crate::nav::mesh::{Ground, NavMesh, Spot};
-use crate::nav::plane::{across, edges, span};
+use crate::nav::mesh::{Ground, NavMesh, NavPoint};
+use crate::nav::plane::{edges, flat_distance, flat_offset};
 
 /// The metres between two points of one edge, and the most points on it.
 const SPACING: f32 = 1.2;
@@ -12,37 +12,37 @@ const MAX_POINTS: usize = 16;
 
 /// A point at which harmless ground ends.
 #[derive(Clone, Copy)]
-pub(super) struct Brink {
-    pub spot: Spot,
+pub(super) struct BorderPoint {
+    pub spot: NavPoint,
     pub outward: Vec3,
 }
 
-pub(super) struct Rim {
-    pub brinks: Vec<Brink>,
-    tree: Tree,
+pub(super) struct Border {
+    pub edge_points: Vec<BorderPoint>,
+    tree: Bvh,
 }
 
-impl Rim {
+impl Border {
     pub fn of(mesh: &NavMesh) -> Self {
-        let mut brinks = Vec::new();
+        let mut edge_points = Vec::new();
         for (polygon, own) in (0..).zip(&mesh.polygons) {
             for (edge, (a, b)) in (0..).zip(edges(&own.corners)) {
-                let (along, length) = across(a, b).normalize_and_length();
+                let (along, length) = flat_offset(a, b).normalize_and_length();
                 let is_onward = |to: u32| {
                     own.ground == Ground::Harmful || mesh.polygon(to).ground != Ground::Harmful
                 };
                 let portals = own.portals.iter().filter(|it| it.edge == edge && is_onward(it.to));
                 let mut open: Vec<(f32, f32)> =
-                    portals.map(|it| (span(a, it.a), span(a, it.b))).collect();
+                    portals.map(|it| (flat_distance(a, it.a), flat_distance(a, it.b))).collect();
                 open.sort_by(|a, b| a.0.total_cmp(&b.0));
                 let mut start = 0.0_f32;
                 for (end, next) in open.into_iter().chain([(length, length)]) {
                     let count = (((end - start - 0.05) / SPACING).ceil() as usize).min(MAX_POINTS);
-                    brinks.extend((0..count).map(|it| {
+                    edge_points.extend((0..count).map(|it| {
                         let share =
                             (start + (end - start) * (it as f32 + 0.5) / count as f32) / length;
-                        Brink {
-                            spot: Spot { polygon, at: a.lerp(b, share) },
+                        BorderPoint {
+                            spot: NavPoint { polygon, at: a.lerp(b, share) },
                             outward: Vec3::new(along.z, 0.0, -along.x),
                         }
                     }));
@@ -50,21 +50,24 @@ impl Rim {
                 }
             }
         }
-        Self { tree: Tree::new(brinks.iter().map(|it| Bounds::of([it.spot.at]))), brinks }
+        Self {
+            tree: Bvh::new((0..).zip(edge_points.iter().map(|it| Aabb::of([it.spot.at])))),
+            edge_points,
+        }
     }
 
     /// Those in a region, the nearest to `point` first.
-    pub fn within(&self, region: Bounds, point: Vec3) -> Vec<Brink> {
-        let mut found: Vec<Brink> =
-            self.tree.meeting(region).map(|it| self.brinks[it as usize]).collect();
+    pub fn within(&self, region: Aabb, point: Vec3) -> Vec<BorderPoint> {
+        let mut found: Vec<BorderPoint> =
+            self.tree.meeting(region).map(|it| self.edge_points[it as usize]).collect();
         found.sort_by(|a, b| a.spot.at.distance(point).total_cmp(&b.spot.at.distance(point)));
         found
     }
 }
 
-impl Brink {
+impl BorderPoint {
     /// A spot up to `distance` back from the edge, against `heading`.
-    pub fn back(&self, heading: Vec3, distance: f32, mesh: &NavMesh) -> Spot {
+    pub fn back(&self, heading: Vec3, distance: f32, mesh: &NavMesh) -> NavPoint {
         let inside = mesh.trace(self.spot, self.spot.at - self.outward * 0.12).unwrap_or(self.spot);
         let mut tries = [1.0, 0.6, 0.3].into_iter();
         tries

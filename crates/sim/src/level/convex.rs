@@ -1,4 +1,4 @@
-//! The shapes of props, which can be set down in any pose.
+//! The convex shapes of props, which can be placed in any pose.
 
 use glam::{DMat3, DVec3, IVec3};
 
@@ -12,14 +12,14 @@ use super::{
 const NOISE: f64 = 1e-12;
 
 /// A convex solid in a prop's own frame, in position units.
-pub(crate) struct Movable {
+pub(crate) struct ConvexShape {
     points: Vec<DVec3>,
     /// One triangle of each flat side.
     sides: Vec<[DVec3; 3]>,
     edges: Vec<(DVec3, DVec3)>,
 }
 
-impl Movable {
+impl ConvexShape {
     pub fn all_of(geometry: &Geometry) -> Vec<Self> {
         geometry.shapes.iter().map(Self::new).collect()
     }
@@ -72,9 +72,5 @@ impl Extent {
     pub fn transformed(&self, linear: DMat3, shift: DVec3) -> Self {
         let half = (self.max - self.min) / 2.0;
         Self::around(linear * (self.min + half) + shift, linear.abs() * half)
-    }
-
-    pub fn grown(&self, by: DVec3) -> Self {
-        Self { min: self.min - by, max: self.max + by }
     }
 }

@@ -1,10 +1,10 @@
-//! A way as a list of corners: the string that is pulled tight through a search's portals.
+//! A path as a list of corners, made by pulling a string tight through a search's portals.
 
 use glam::Vec3;
 
-use super::mesh::{Ground, NavMesh, Spot};
-use super::plane::{across, span, turn};
-use super::search::{self, Hop, Tolls};
+use super::mesh::{Ground, NavMesh, NavPoint};
+use super::plane::{flat_distance, flat_offset, turn};
+use super::search::{self, ExtraCosts, Hop};
 
 /// A corner is rounded at the first of these distances for which there is room.
 const CLEARANCES: [f32; 3] = [0.35, 0.18, 0.07];
@@ -17,25 +17,31 @@ pub(super) struct Corner {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Route {
+pub(super) struct Path {
     /// The next is the last.
     corners: Vec<Corner>,
     /// It ends short of where it was asked to.
     pub is_partial: bool,
 }
 
-impl Route {
-    /// False if there is no way, and the route is then empty.
-    pub fn plan(&mut self, mesh: &NavMesh, from: Spot, to: Spot, tolls: &Tolls) -> bool {
+impl Path {
+    /// False if there is no way, and the path is then empty.
+    pub fn plan(
+        &mut self,
+        mesh: &NavMesh,
+        from: NavPoint,
+        to: NavPoint,
+        costs: &ExtraCosts,
+    ) -> bool {
         self.clear();
         if !mesh.islands.leads(from.polygon, to.polygon) {
             return false;
         }
-        if tolls.dangers.is_empty() && mesh.is_straight(from, to.at) {
+        if costs.dangers.is_empty() && mesh.is_straight(from, to.at) {
             self.corners.push(Corner { at: to.at, link: None });
             return true;
         }
-        let found = search::way(mesh, (from, to), tolls, |hops, end| {
+        let found = search::way(mesh, (from, to), costs, |hops, end| {
             let (mut start, mut walked) = (from.at, 0);
             for (place, hop) in hops.iter().enumerate() {
                 if let Hop::Link(index) = *hop {
@@ -96,7 +102,8 @@ impl Route {
                 if sign * turn(sides[side].0 - apex, new - apex) < 0.0 {
                     continue;
                 }
-                if sign * turn(other - apex, new - apex) <= 0.0 || span(apex, other) < 1e-3 {
+                if sign * turn(other - apex, new - apex) <= 0.0 || flat_distance(apex, other) < 1e-3
+                {
                     sides[side] = (new, place);
                 } else {
                     self.corners.push(Corner { at: other, link: None });
@@ -116,9 +123,9 @@ impl Route {
     }
 }
 
-/// A corner, moved away from the wall or the brink that the string is tight around.
+/// A corner, moved away from the wall or the ledge that the string is tight around.
 fn rounded(mesh: &NavMesh, before: Vec3, at: Vec3, after: Vec3) -> Vec3 {
-    let [back, on] = [before, after].map(|it| across(at, it).normalize_or_zero());
+    let [back, on] = [before, after].map(|it| flat_offset(at, it).normalize_or_zero());
     let outward = (-back - on).normalize_or_zero();
     let is_open = |point| {
         mesh.footing(point, 0.01)

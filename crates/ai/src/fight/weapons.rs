@@ -1,4 +1,4 @@
-//! Keeps the right weapon in hand, and loaded.
+//! Weapon selection: keeps the best weapon in hand, and loaded.
 
 use gavel_protocol::Intent;
 use gavel_sim::Weapon;
@@ -15,7 +15,7 @@ const WORTH_A_SWAP: f32 = 1.25;
 const UNLOADED: f32 = 0.3;
 
 /// `distance` is that of what it is fighting.
-pub(super) fn tend(distance: Option<f32>, senses: &Senses) -> Option<Intent> {
+pub(super) fn manage(distance: Option<f32>, senses: &Senses) -> Option<Intent> {
     discard(senses).or_else(|| swap(distance, senses)).filter(|it| senses.may(it.action))
 }
 

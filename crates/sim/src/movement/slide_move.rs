@@ -1,4 +1,4 @@
-//! A short horizontal move: along walls, up slopes and over steps.
+//! The slide move: a short horizontal move along walls, up slopes and over steps.
 
 use glam::DVec3;
 
@@ -11,7 +11,7 @@ const FOOTHOLD: f64 = 2.5 * LIP;
 impl Collider<'_> {
     /// Moves `feet` by the horizontal `motion`, and returns the last walls that were in the way.
     /// Ground lifts the body without slowing it. A steeper slope is a wall, and never lifts it.
-    pub fn stride(&self, feet: &mut DVec3, motion: DVec3, may_step: bool) -> Planes {
+    pub fn slide_move(&self, feet: &mut DVec3, motion: DVec3, may_step: bool) -> Planes {
         let mut touching = Planes::default();
         let mut walls = Planes::default();
         let mut gradient = DVec3::ZERO;
@@ -45,12 +45,12 @@ impl Collider<'_> {
         // A kerb's face may lean back. There is no standing on it, so it is crossed in one go.
         let lean = face.y.max(0.0) / face.dot(outward);
         let raised = self.reach(feet, DVec3::Y * (self.step_height + 1.0));
-        let apply_hit = |rise: f64| {
+        let land = |rise: f64| {
             let mut top = self.reach(raised, outward * -(rise * lean + FOOTHOLD));
             let bump = self.advance(&mut top, DVec3::Y * (feet.y - raised.y - LIP))?;
             (self.is_ground(bump.normal) && (feet - top).dot(outward) > LIP).then_some(top)
         };
-        let top = apply_hit(self.step_height)?;
-        if lean > 0.0 { apply_hit(top.y - feet.y).or(Some(top)) } else { Some(top) }
+        let top = land(self.step_height)?;
+        if lean > 0.0 { land(top.y - feet.y).or(Some(top)) } else { Some(top) }
     }
 }

@@ -1,4 +1,5 @@
-//! Turns a course into a stride for each tick: by the mesh if it has one, and otherwise by feel.
+//! Turns a movement goal into movement for each tick: by the navigation mesh if there is one, and
+//! otherwise by obstacle avoidance.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -6,21 +7,21 @@ use gavel_protocol::{Angle, Intent};
 use glam::Vec3;
 use rand::Rng;
 
-use super::feel::Feel;
+use super::avoidance::Avoidance;
 use crate::Senses;
 use crate::motion::{Timer, ahead, turned};
 use crate::nav::{Navigator, Status};
 
 /// Seconds between two checks that a sidestep is still safe.
-const FOOTWORK: f32 = 0.06;
+const STRAFE_CHECK: f32 = 0.06;
 /// The metres of open ground that it wants ahead for a sprint or a dash.
-const RUNWAY: f32 = 6.0;
+const SPRINT_ROOM: f32 = 6.0;
 /// With no straight way, it finds one to an enemy this many times as far off as it likes.
 const OUT_OF_REACH: f32 = 1.5;
 
-/// Where it means to go.
+/// Where it wants to go.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Course {
+pub(super) enum MoveGoal {
     #[default]
     Stay,
     Crouch,
@@ -34,21 +35,21 @@ pub(super) enum Course {
     AsBefore,
 }
 
-/// How a course to a place is going.
+/// The progress towards a movement goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum MoveStatus {
     Open,
     /// It has no mesh, so it cannot tell.
     #[default]
-    Groping,
+    Blind,
     /// It is as near as it can get.
-    Ended,
-    Barred,
+    Arrived,
+    Blocked,
 }
 
 /// One tick's movement.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stride {
+pub(super) struct Movement {
     /// Level, and of length 1; or zero, to stand still.
     pub heading: Vec3,
     /// The share of a full walk.
@@ -60,36 +61,36 @@ pub(super) struct Stride {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Legs {
-    course: Course,
-    way: Way,
+pub(super) struct Locomotion {
+    move_goal: MoveGoal,
+    way: MoveStatus,
     navigator: Navigator,
-    feel: Feel,
-    /// That of the last stride.
+    avoidance: Avoidance,
+    /// The heading of the last tick.
     heading: Vec3,
-    has_runway: bool,
+    has_room_to_sprint: bool,
     /// It has left its sidesteps to the navigator, to get near its enemy.
     is_closing: bool,
     circling_left: bool,
     next_sidestep: Timer,
-    next_footwork: Timer,
+    next_strafe_check: Timer,
 }
 
-impl Legs {
-    pub fn way(&self) -> Way {
+impl Locomotion {
+    pub fn way(&self) -> MoveStatus {
         self.way
     }
 
     /// Whether it is in a jump, a ride or the like, which no other move should upset.
-    pub fn are_committed(&self) -> bool {
+    pub fn is_on_link(&self) -> bool {
         self.navigator.is_on_link()
     }
 
-    pub fn have_runway(&self) -> bool {
-        self.has_runway
+    pub fn has_room_to_sprint(&self) -> bool {
+        self.has_room_to_sprint
     }
 
-    /// The way that a dash would take it: that of the last stride, or else straight ahead.
+    /// The way that a dash would take it: that of the last tick, or else straight ahead.
     pub fn heading(&self, senses: &Senses) -> Vec3 {
         if self.heading == Vec3::ZERO { ahead(senses.me.yaw()) } else { self.heading }
     }
@@ -99,98 +100,98 @@ impl Legs {
         self.navigator.is_open(heading, reach, senses)
     }
 
-    /// Call it at each look.
-    pub fn follow(&mut self, course: Course, senses: &Senses) {
+    /// Call it at each perception update.
+    pub fn follow(&mut self, move_goal: MoveGoal, senses: &Senses) {
         let at = senses.me.position();
-        self.course = match (course, self.course) {
-            (Course::AsBefore, Course::To(to)) if to.distance(at) > 1.5 => self.course,
-            (Course::AsBefore, _) => Course::Stay,
-            _ => course,
+        self.move_goal = match (move_goal, self.move_goal) {
+            (MoveGoal::AsBefore, MoveGoal::To(to)) if to.distance(at) > 1.5 => self.move_goal,
+            (MoveGoal::AsBefore, _) => MoveGoal::Stay,
+            _ => move_goal,
         };
         if senses.nav.is_none() {
-            self.has_runway = true;
-            return match self.course {
-                Course::To(to) => self.feel.steer(Angle::facing(to - at).0, senses),
-                Course::Around { centre, radius } => {
-                    self.feel.steer(circling(centre - at, radius, self.circling_left), senses);
+            self.has_room_to_sprint = true;
+            return match self.move_goal {
+                MoveGoal::To(to) => self.avoidance.steer(Angle::facing(to - at).0, senses),
+                MoveGoal::Around { centre, radius } => {
+                    self.avoidance.steer(circling(centre - at, radius, self.circling_left), senses);
                 }
-                _ => self.feel.rest(),
+                _ => self.avoidance.rest(),
             };
         }
-        let goal = match self.course {
-            Course::To(to) => Some(to),
-            Course::Around { centre, radius } if self.is_closing => {
+        let goal = match self.move_goal {
+            MoveGoal::To(to) => Some(to),
+            MoveGoal::Around { centre, radius } if self.is_closing => {
                 Some(centre).filter(|it| it.distance(at) > radius)
             }
             _ => None,
         };
-        self.is_closing &= goal.is_some() && matches!(self.course, Course::Around { .. });
+        self.is_closing &= goal.is_some() && matches!(self.move_goal, MoveGoal::Around { .. });
         match goal {
             Some(goal) => self.navigator.go_to(goal, senses),
             None => self.navigator.stop(),
         }
-        self.has_runway = self.heading != Vec3::ZERO && !self.are_committed();
-        if !matches!(self.course, Course::Stay | Course::Crouch) {
+        self.has_room_to_sprint = self.heading != Vec3::ZERO && !self.is_on_link();
+        if !matches!(self.move_goal, MoveGoal::Stay | MoveGoal::Crouch) {
             self.navigator.look_around(senses);
-            self.has_runway =
-                self.has_runway && self.navigator.is_open(self.heading, RUNWAY, senses);
+            self.has_room_to_sprint = self.has_room_to_sprint
+                && self.navigator.is_open(self.heading, SPRINT_ROOM, senses);
         }
     }
 
-    pub fn stride(&mut self, senses: &Senses, rng: &mut impl Rng) -> Stride {
+    pub fn movement(&mut self, senses: &Senses, rng: &mut impl Rng) -> Movement {
         if self.next_sidestep.tick() {
             self.circling_left = rng.random();
             self.next_sidestep = Timer::random(0.4..1.4, senses.rules.tick_rate(), rng);
         }
-        let stride = match self.course {
-            Course::Stay | Course::Crouch if !self.are_committed() => {
-                Stride { crouch: self.course == Course::Crouch, ..Stride::default() }
+        let movement = match self.move_goal {
+            MoveGoal::Stay | MoveGoal::Crouch if !self.is_on_link() => {
+                Movement { crouch: self.move_goal == MoveGoal::Crouch, ..Movement::default() }
             }
-            _ if senses.nav.is_none() => self.grope(senses, rng),
+            _ if senses.nav.is_none() => self.move_blind(senses, rng),
             _ => self.navigate(senses),
         };
-        self.heading = stride.heading;
-        stride
+        self.heading = movement.heading;
+        movement
     }
 
-    fn grope(&mut self, senses: &Senses, rng: &mut impl Rng) -> Stride {
-        self.feel.watch_progress(senses, rng);
-        self.way = Way::Groping;
-        Stride {
-            heading: ahead(self.feel.heading()),
+    fn move_blind(&mut self, senses: &Senses, rng: &mut impl Rng) -> Movement {
+        self.avoidance.watch_progress(senses, rng);
+        self.way = MoveStatus::Blind;
+        Movement {
+            heading: ahead(self.avoidance.heading()),
             pace: 1.0,
-            jump: self.feel.take_jump(),
-            crouch: self.feel.wants_to_crouch(),
+            jump: self.avoidance.take_jump(),
+            crouch: self.avoidance.wants_to_crouch(),
             may_sprint: true,
             intent: None,
         }
     }
 
-    fn navigate(&mut self, senses: &Senses) -> Stride {
+    fn navigate(&mut self, senses: &Senses) -> Movement {
         let steering = self.navigator.steer(senses);
         self.way = match steering.status {
-            Status::Arrived => Way::Ended,
-            Status::NoWay | Status::Stuck => Way::Barred,
-            Status::Moving | Status::Waiting => Way::Open,
+            Status::Arrived => MoveStatus::Arrived,
+            Status::NoWay | Status::Stuck => MoveStatus::Blocked,
+            Status::Moving | Status::Waiting => MoveStatus::Open,
         };
-        if let Course::Around { centre, radius } = self.course
-            && self.way != Way::Open
+        if let MoveGoal::Around { centre, radius } = self.move_goal
+            && self.way != MoveStatus::Open
         {
-            if self.next_footwork.tick() {
-                self.next_footwork = Timer::new(FOOTWORK, senses.rules.tick_rate());
+            if self.next_strafe_check.tick() {
+                self.next_strafe_check = Timer::new(STRAFE_CHECK, senses.rules.tick_rate());
                 self.heading = self.sidestep(centre - senses.me.position(), radius, senses);
             }
-            return Stride { heading: self.heading, pace: 1.0, ..Stride::default() };
+            return Movement { heading: self.heading, pace: 1.0, ..Movement::default() };
         }
-        self.next_footwork = Timer::default();
-        let is_running = steering.pace >= 1.0 && !self.are_committed();
-        self.has_runway &= is_running && steering.heading.dot(self.heading) > 0.9;
-        Stride {
+        self.next_strafe_check = Timer::default();
+        let is_running = steering.pace >= 1.0 && !self.is_on_link();
+        self.has_room_to_sprint &= is_running && steering.heading.dot(self.heading) > 0.9;
+        Movement {
             heading: steering.heading,
             pace: steering.pace,
             jump: steering.jump,
             crouch: steering.crouch,
-            may_sprint: self.has_runway,
+            may_sprint: self.has_room_to_sprint,
             intent: steering.intent,
         }
     }
@@ -218,12 +219,12 @@ fn circling(way: Vec3, radius: f32, to_the_left: bool) -> Angle {
 }
 
 /// A place to stand, at or near `point`.
-pub(super) fn footing(point: Vec3, senses: &Senses) -> Option<Vec3> {
+pub(super) fn standing_point(point: Vec3, senses: &Senses) -> Option<Vec3> {
     if let Some(mesh) = senses.nav {
-        return mesh.haven(point + Vec3::Y, senses.me.position());
+        return mesh.safe_point_near(point + Vec3::Y, senses.me.position());
     }
     let (min, max) = senses.rules.level().bounds();
-    let class = &senses.rules.classes()[senses.me.class()];
+    let class = senses.class();
     let half = Vec3::splat(class.half_width()).with_y(class.height(false) / 4.0);
     let feet = point.max(min + half * 2.0).min(max - half * 2.0).with_y(point.y);
     senses.space().fits(half, feet + Vec3::Y * half.y * 2.0).then_some(feet)

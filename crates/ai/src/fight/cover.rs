@@ -1,11 +1,11 @@
-//! Where to go to get away from a threat.
+//! Finds cover from a threat, or somewhere to flee to.
 
 use std::f32::consts::TAU;
 
 use glam::Vec3;
 use rand::Rng;
 
-use super::legs::footing;
+use super::locomotion::standing_point;
 use crate::Senses;
 use crate::motion::{ahead, any_heading, turned};
 
@@ -13,11 +13,11 @@ use crate::motion::{ahead, any_heading, turned};
 const RINGS: [f32; 4] = [2.5, 5.0, 7.5, 10.0];
 const SPOKES: u8 = 12;
 /// How far it runs, in metres.
-const FLIGHT: f32 = 16.0;
+const FLEE_DISTANCE: f32 = 16.0;
 
 /// The nearest place where all of its crouching body is hidden from an enemy at `threat`.
 pub(super) fn cover(threat: Vec3, senses: &Senses, rng: &mut impl Rng) -> Option<Vec3> {
-    let (at, class) = (senses.me.position(), &senses.rules.classes()[senses.me.class()]);
+    let (at, class) = (senses.me.position(), senses.class());
     let eye = threat + Vec3::Y * class.height(false);
     let is_hidden = |feet: &Vec3| {
         let side = (*feet - threat).cross(Vec3::Y).normalize_or_zero() * class.half_width() * 2.0;
@@ -31,7 +31,8 @@ pub(super) fn cover(threat: Vec3, senses: &Senses, rng: &mut impl Rng) -> Option
 /// The place within a short run that is farthest from `threat`.
 pub(super) fn escape(threat: Vec3, senses: &Senses, rng: &mut impl Rng) -> Option<Vec3> {
     let gap = |feet: &Vec3| feet.distance(threat);
-    let farther = ring(FLIGHT, senses, rng).filter(|it| gap(it) > gap(&senses.me.position()));
+    let farther =
+        ring(FLEE_DISTANCE, senses, rng).filter(|it| gap(it) > gap(&senses.me.position()));
     farther.max_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
 
@@ -44,6 +45,6 @@ fn ring<'a, R: Rng>(
     let first = any_heading(rng);
     (0..SPOKES).filter_map(move |spoke| {
         let heading = turned(first, TAU * f32::from(spoke) / f32::from(SPOKES));
-        footing(senses.me.position() + ahead(heading) * radius, senses)
+        standing_point(senses.me.position() + ahead(heading) * radius, senses)
     })
 }

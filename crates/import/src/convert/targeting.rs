@@ -1,13 +1,13 @@
-//! Who sets off whom: `target`, `killtarget` and `targetname`.
+//! Entity targeting: `target`, `killtarget` and `targetname`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_sim::defs::Role;
 
-use super::{Converter, prop::Prop, text, thing::Thing, triggers::switches_harm};
+use super::{Converter, map_entity::MapEntity, prop::Prop, text, triggers::switches_harm};
 use crate::{
     Format,
-    scene::{Entity, Fault, Place},
+    scene::{Entity, Fault, Location},
 };
 
 /// A list of outcomes holds 16, and one may have to hold those of a target and of a kill target.
@@ -17,7 +17,7 @@ const MAX_OUTCOMES: usize = 16;
 pub(super) const GONE: &str = "Gone";
 
 #[derive(Default)]
-pub(super) struct Wiring<'a> {
+pub(super) struct Targeting<'a> {
     /// The first entity of each name, and one that is kept before any that is left out.
     pub named: BTreeMap<&'a str, &'a Entity>,
     /// The names that some entity removes.
@@ -29,7 +29,7 @@ pub(super) struct Wiring<'a> {
     relays: usize,
 }
 
-impl<'a> Wiring<'a> {
+impl<'a> Targeting<'a> {
     /// Has `prop` play `action` whenever the name of `entity` is set off.
     pub fn listen(&mut self, entity: &'a Entity, prop: &str, action: &str) {
         if let Some(name) = entity.text("targetname") {
@@ -47,8 +47,8 @@ impl<'a> Wiring<'a> {
     }
 
     /// Notes all that each prop answers to. Doors listen for themselves, as they move in groups.
-    pub fn connect(&mut self, things: &[Thing<'a>], format: Format) {
-        for Thing { entity, class, name: prop, .. } in things {
+    pub fn connect(&mut self, things: &[MapEntity<'a>], format: Format) {
+        for MapEntity { entity, class, name: prop, .. } in things {
             let action = match class.role {
                 Role::Trigger | Role::TriggerOnce | Role::Relay | Role::Teleporter => Some("fire"),
                 Role::SecretDoor => Some("open"),
@@ -77,7 +77,7 @@ impl<'a> Converter<'a> {
     /// The entity that its `key` names. Warns if nothing has that name.
     pub(super) fn named_by(&mut self, entity: &'a Entity, key: &str) -> Option<&'a Entity> {
         let name = entity.text(key)?;
-        let found = self.wiring.named.get(name).copied();
+        let found = self.targeting.named.get(name).copied();
         if found.is_none() {
             self.warn(&entity.place, format!("its {key} is {name:?}, which nothing is called"));
         }
@@ -85,59 +85,59 @@ impl<'a> Converter<'a> {
     }
 
     /// The `outcomes` key of a state that sets off the thing's targets at once, or no key.
-    pub(super) fn firing(&mut self, thing: &Thing<'a>) -> Result<String, Fault> {
+    pub(super) fn firing(&mut self, ent: &MapEntity<'a>) -> Result<String, Fault> {
         let mut all = Vec::new();
         for (key, removes) in [("target", false), ("killtarget", true)] {
-            self.named_by(thing.entity, key);
-            let Some(name) = thing.entity.text(key) else { continue };
-            let mut outcomes = self.wiring.outcomes.remove(&(name, removes)).unwrap_or_default();
+            self.named_by(ent.entity, key);
+            let Some(name) = ent.entity.text(key) else { continue };
+            let mut outcomes = self.targeting.outcomes.remove(&(name, removes)).unwrap_or_default();
             // Kept, so that all who set off this name share the relays.
             while outcomes.len() > MAX_DIRECT {
                 let long = Vec::from_iter(std::mem::take(&mut outcomes));
                 for some in long.chunks(MAX_OUTCOMES) {
                     let keys = format!("outcomes = {}", text::list(some.iter().cloned()));
-                    outcomes.insert(self.spare_relay(&thing.entity.place, 0.0, &keys)?);
+                    outcomes.insert(self.spare_relay(&ent.entity.place, 0.0, &keys)?);
                 }
             }
             all.extend(outcomes.iter().cloned());
-            self.wiring.outcomes.insert((name, removes), outcomes);
+            self.targeting.outcomes.insert((name, removes), outcomes);
         }
         Ok(if all.is_empty() { String::new() } else { format!("outcomes = {}", text::list(all)) })
     }
 
     /// The same, after the thing's `delay`.
-    pub(super) fn delayed_firing(&mut self, thing: &Thing<'a>) -> Result<String, Fault> {
-        match (self.firing(thing)?, self.number(thing, "delay")) {
+    pub(super) fn delayed_firing(&mut self, ent: &MapEntity<'a>) -> Result<String, Fault> {
+        match (self.firing(ent)?, self.number(ent, "delay")) {
             (keys, Some(delay)) if !keys.is_empty() => {
-                Ok(format!("outcomes = [{}]", self.spare_relay(&thing.entity.place, delay, &keys)?))
+                Ok(format!("outcomes = [{}]", self.spare_relay(&ent.entity.place, delay, &keys)?))
             }
             (keys, _) => Ok(keys),
         }
     }
 
     /// Gives the outcome that sets it off.
-    fn spare_relay(&mut self, place: &Place, delay: f32, firing: &str) -> Result<String, Fault> {
-        self.wiring.relays += 1;
-        let name = self.names.claim(&format!("signal_{}", self.wiring.relays));
+    fn spare_relay(&mut self, place: &Location, delay: f32, firing: &str) -> Result<String, Fault> {
+        self.targeting.relays += 1;
+        let name = self.names.claim(&format!("signal_{}", self.targeting.relays));
         let outcome = text::play(&name, "fire");
         self.add_prop(Prop::relay(name, place, delay, firing))?;
         Ok(outcome)
     }
 
     /// Adds the thing's own prop.
-    pub(super) fn finish(&mut self, thing: &Thing, mut prop: Prop) -> Result<(), Fault> {
-        if self.wiring.can_be_removed(thing.entity) {
+    pub(super) fn finish(&mut self, ent: &MapEntity, mut prop: Prop) -> Result<(), Fault> {
+        if self.targeting.can_be_removed(ent.entity) {
             prop.unseen_state(GONE, "");
             prop.add(format!("requires = ':!{GONE}'"));
         }
-        self.note(thing.role().name());
+        self.note(ent.role().name());
         self.add_prop(prop)
     }
 }
 
 impl Prop {
     /// It leaves `Fired` before it can reach it again, so it may set itself off.
-    pub(super) fn relay(name: String, place: &Place, delay: f32, firing: &str) -> Self {
+    pub(super) fn relay(name: String, place: &Location, delay: f32, firing: &str) -> Self {
         let mut prop = Self::logic(name, place);
         prop.unseen_state("Ready", "");
         prop.unseen_state("Waiting", &format!("duration = {}", text::seconds(delay)));

@@ -1,5 +1,5 @@
-//! Carries out moves, and works the trigger and the guard. What a bot knows of itself is some
-//! ticks old, so after asking for something it waits to see the result.
+//! Uses abilities, fires and blocks. What a bot knows of itself is some ticks old, so after asking
+//! for something it waits to see the result.
 
 use gavel_protocol::{Buttons, EntityId, EntityView, Intent, Tick};
 use gavel_sim::defs::{Mind, STAMINA, Verb};
@@ -8,17 +8,17 @@ use glam::Vec3;
 use rand::Rng;
 
 use super::aim::Aim;
-use super::eyes::Sighting;
-use super::legs::Legs;
-use super::tactics::{self, Engagement, Means, Move};
-use super::{arms, dash, harm, worth};
+use super::locomotion::Locomotion;
+use super::tactics::{self, AbilityUse, Engagement, UseKind};
+use super::targeting::Sighting;
+use super::{dash, harm, utility, weapons};
 use crate::Senses;
 use crate::motion::Timer;
 
 /// The least seconds between intents.
 const PAUSE: f32 = 0.25;
-/// A move that could not be made within this many seconds is thought over.
-const MOVE_PATIENCE: f32 = 0.7;
+/// An ability that could not be used within this many seconds is reconsidered.
+const USE_TIMEOUT: f32 = 0.7;
 /// Seconds between throws, and between blows with a weapon that is not in hand.
 const THROW_PAUSE: f32 = 4.0;
 const BLOW_PAUSE: f32 = 1.0;
@@ -27,27 +27,27 @@ const LONG_SHOT: f32 = 0.2;
 /// It lowers its guard when this share of its stamina is gone.
 const TIRED: f32 = 0.6;
 
-/// What the step under way asks of the hands.
+/// What the current plan step asks of combat.
 #[derive(Clone, Copy)]
-pub(super) struct Brief<'a> {
+pub(super) struct CombatOrders<'a> {
     pub mind: &'a Mind,
-    pub quarry: Option<Sighting<'a>>,
-    pub liked_distance: Option<f32>,
-    pub patient: Option<&'a EntityView>,
+    pub opponent: Option<Sighting<'a>>,
+    pub preferred_range: Option<f32>,
+    pub heal_target: Option<&'a EntityView>,
     pub may_dash: bool,
-    pub chore: Option<Intent>,
-    pub ability: Option<Move>,
+    pub side_intent: Option<Intent>,
+    pub ability: Option<AbilityUse>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Hands {
-    /// The move that it is lining up, or has begun.
-    current: Option<Move>,
+pub(super) struct Combat {
+    /// The ability that it is lining up, or has begun.
+    current: Option<AbilityUse>,
     has_begun: bool,
-    patience: Timer,
+    use_timeout: Timer,
     /// Equipping, reloading or taking something, decided at the last plan.
-    chore: Option<Intent>,
-    /// How the weapon in hand is aimed, and whether it could hit the quarry.
+    side_intent: Option<Intent>,
+    /// How the weapon in hand is aimed, and whether it could hit the opponent.
     weapon_aim: Aim,
     is_in_range: bool,
     pause: Timer,
@@ -59,33 +59,41 @@ pub(super) struct Hands {
     pulled: Option<Tick>,
 }
 
-impl Hands {
+impl Combat {
     /// Whether it has just done something that may have closed a gate.
-    pub fn are_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.awaited.is_some() || self.pulled.is_some()
     }
 
-    /// Whom its move is for.
+    /// The target of its current ability.
     pub fn watched(&self) -> Option<EntityId> {
         Some(self.current?.target?.id)
     }
 
-    /// Decides what to do next. A chore waits while there is a move worth making.
-    pub fn plan(&mut self, brief: Brief, senses: &Senses, rng: &mut impl Rng) {
-        let Brief { mind, quarry, liked_distance, patient, may_dash, chore, ability } = brief;
+    /// Decides what to do next. Other intents wait while an ability is worth using.
+    pub fn plan(&mut self, orders: CombatOrders, senses: &Senses, rng: &mut impl Rng) {
+        let CombatOrders {
+            mind,
+            opponent,
+            preferred_range,
+            heal_target,
+            may_dash,
+            side_intent,
+            ability,
+        } = orders;
         let rules = senses.rules;
         let attack = senses.me.held_weapon().map(|it| rules.weapons()[it.def()].attack);
         let def = attack.map(|id| &rules.abilities()[id]);
         self.weapon_aim = def.map_or_else(Aim::default, |def| Aim::of(def, rules));
         self.is_in_range = def
-            .zip(quarry)
+            .zip(opponent)
             .is_some_and(|(def, it)| harm::threat(def, it.distance, senses).chance >= LONG_SHOT);
 
-        let enemy = quarry.filter(|it| !it.mark.is_object);
+        let enemy = opponent.filter(|it| !it.contact.is_object);
         let other = senses.me.activations().iter().find(|it| {
             Some(it.ability()) != attack && rules.abilities()[it.ability()].trigger.is_none()
         });
-        self.chore = None;
+        self.side_intent = None;
         if self.awaited.is_some() {
             return;
         }
@@ -98,66 +106,74 @@ impl Hands {
                     .and_then(|it| it.target?.locate(senses))
                     .is_none_or(|it| it.body.health == 0);
             let cancel = Verb::CancelAbility.intent().with_subject(running.ability().0);
-            self.chore = is_idling.then_some(cancel);
+            self.side_intent = is_idling.then_some(cancel);
             return;
         }
-        let over = self.current.take_if(|_| self.has_begun || self.patience.is_out());
-        let threw = over.is_some_and(|it| self.has_begun && matches!(it.means, Means::Throw(_)));
+        let over = self.current.take_if(|_| self.has_begun || self.use_timeout.is_out());
+        let threw = over.is_some_and(|it| self.has_begun && matches!(it.kind, UseKind::Throw(_)));
         // A throw that was refused leaves the throwable raised.
         if threw && senses.may(Verb::Throw.id()) {
-            self.chore = Some(Verb::LowerThrowable.intent());
+            self.side_intent = Some(Verb::LowerThrowable.intent());
         } else if self.current.is_none() {
             let engagement = Engagement {
                 mind,
                 enemy,
-                patient,
+                heal_target,
                 may_dash,
-                liked_distance,
+                preferred_range,
                 may_throw: self.throw_pause.is_out(),
                 may_strike: self.blow_pause.is_out(),
             };
             self.current = ability.or_else(|| tactics::choose(engagement, senses, rng));
-            (self.has_begun, self.patience) = (false, Timer::new(MOVE_PATIENCE, rules.tick_rate()));
+            (self.has_begun, self.use_timeout) =
+                (false, Timer::new(USE_TIMEOUT, rules.tick_rate()));
             if self.current.is_none() {
-                self.chore = chore.or_else(|| arms::tend(quarry.map(|it| it.distance), senses));
+                self.side_intent =
+                    side_intent.or_else(|| weapons::manage(opponent.map(|it| it.distance), senses));
             }
         }
     }
 
     /// The way that it needs to look.
-    pub fn aim(&self, quarry: Option<Sighting>, senses: &Senses) -> Option<Vec3> {
+    pub fn aim(&self, opponent: Option<Sighting>, senses: &Senses) -> Option<Vec3> {
         let pointed = self.current.filter(|it| it.aim.is_pointed).map(|it| match it.target {
-            Some(mark) => {
-                mark.locate(senses).map(|to| it.aim.direction(to.body, mark.height, senses))
+            Some(contact) => {
+                contact.locate(senses).map(|to| it.aim.direction(to.body, contact.height, senses))
             }
             None => Some(Vec3::NEG_Y),
         });
-        let at_quarry = |it: Sighting| self.weapon_aim.direction(it.body, it.mark.height, senses);
-        pointed.flatten().or(quarry.map(at_quarry))
+        let at_quarry =
+            |it: Sighting| self.weapon_aim.direction(it.body, it.contact.height, senses);
+        pointed.flatten().or(opponent.map(at_quarry))
     }
 
-    /// What to ask for on this tick: nothing, while its legs are committed.
-    pub fn ask(&mut self, is_on_aim: bool, legs: &Legs, senses: &Senses) -> Vec<Intent> {
+    /// What to ask for on this tick: nothing, while it is crossing a link.
+    pub fn ask(
+        &mut self,
+        is_on_aim: bool,
+        locomotion: &Locomotion,
+        senses: &Senses,
+    ) -> Vec<Intent> {
         let rate = senses.rules.tick_rate();
-        self.patience.tick();
+        self.use_timeout.tick();
         self.throw_pause.tick();
         self.blow_pause.tick();
         self.awaited.take_if(|tick| senses.me.clock().has_reached(*tick));
         self.pulled.take_if(|tick| senses.me.clock().has_reached(*tick));
-        if !self.pause.tick() || legs.are_committed() || self.are_busy() {
+        if !self.pause.tick() || locomotion.is_on_link() || self.is_busy() {
             return Vec::new();
         }
         self.current.take_if(|it| !self.has_begun && !it.is_possible(senses));
         let intents = match self.current.filter(|_| !self.has_begun) {
             Some(it) if (is_on_aim || !it.aim.is_pointed) && it.is_permitted(senses) => {
-                if !dash::is_safe(&senses.rules.abilities()[it.ability], legs, senses) {
+                if !dash::is_safe(&senses.rules.abilities()[it.ability], locomotion, senses) {
                     self.current = None;
                     return Vec::new();
                 }
                 self.has_begun = true;
                 if let Some((weapon, _)) = senses.rules.abilities()[it.ability].weapon {
-                    let (pause, least) = match it.means {
-                        Means::Blow => (&mut self.blow_pause, BLOW_PAUSE),
+                    let (pause, least) = match it.kind {
+                        UseKind::Blow => (&mut self.blow_pause, BLOW_PAUSE),
                         _ => (&mut self.throw_pause, THROW_PAUSE),
                     };
                     let refire = senses.rules.weapons()[weapon].refire.seconds(rate);
@@ -165,7 +181,7 @@ impl Hands {
                 }
                 it.intents()
             }
-            _ => self.chore.take().into_iter().filter(|it| senses.may(it.action)).collect(),
+            _ => self.side_intent.take().into_iter().filter(|it| senses.may(it.action)).collect(),
         };
         if !intents.is_empty() {
             (self.pause, self.awaited) = (Timer::new(PAUSE, rate), Some(senses.tick));
@@ -178,28 +194,28 @@ impl Hands {
         &mut self,
         is_on_aim: bool,
         is_threatened: bool,
-        legs: &Legs,
+        locomotion: &Locomotion,
         senses: &Senses,
     ) -> Buttons {
         let is_taken_up = self.current.is_some_and(|it| !self.has_begun || it.aim.is_pointed);
-        let is_free = !is_taken_up && self.awaited.is_none() && self.chore.is_none();
+        let is_free = !is_taken_up && self.awaited.is_none() && self.side_intent.is_none();
         let Some(weapon) = senses.me.held_weapon().filter(|_| is_free) else {
             return Buttons::NONE;
         };
         if self.is_in_range {
-            let fires = is_on_aim && self.can_fire(weapon, legs, senses);
+            let fires = is_on_aim && self.can_fire(weapon, locomotion, senses);
             self.pulled = fires.then_some(senses.tick).or(self.pulled);
             return if fires { Buttons::FIRE } else { Buttons::NONE };
         }
         let blocks = is_threatened
             && senses.rules.weapons()[weapon.def()].guard.is_some()
             && self.pulled.is_none()
-            && worth::lack(STAMINA, senses) < TIRED
+            && utility::lack(STAMINA, senses) < TIRED
             && senses.may(Verb::Block.id());
         if blocks { Buttons::BLOCK } else { Buttons::NONE }
     }
 
-    fn can_fire(&self, weapon: &Weapon, legs: &Legs, senses: &Senses) -> bool {
+    fn can_fire(&self, weapon: &Weapon, locomotion: &Locomotion, senses: &Senses) -> bool {
         let def = &senses.rules.weapons()[weapon.def()];
         let attack = &senses.rules.abilities()[def.attack];
         let burst = 1 + attack.interval.map_or(0, |it| attack.channel / it.period.ticks());
@@ -210,6 +226,6 @@ impl Hands {
             && weapon.magazine().is_none_or(|rounds| u32::from(rounds) > unseen)
             && tactics::is_ready(def.attack, senses)
             && senses.may(attack.gate)
-            && dash::is_safe(attack, legs, senses)
+            && dash::is_safe(attack, locomotion, senses)
     }
 }

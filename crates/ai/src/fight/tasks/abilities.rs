@@ -1,18 +1,18 @@
-//! The steps that ask for an ability or an action by name.
+//! The plan steps that use an ability, or ask for an action by name.
 
 use gavel_protocol::{AbilityId, EntityKind, EntityView, Intent, PropId, to_metres};
 use gavel_sim::defs::Whom;
 use glam::Vec3;
 
-use super::{Context, Ending, Orders, Progress, Task};
+use super::{Context, Orders, Progress, Task, TaskResult};
 use crate::fight::aim::Aim;
-use crate::fight::eyes::{Mark, Sighting};
-use crate::fight::legs::Course;
-use crate::fight::tactics::{self, Means, Move, SLACK};
+use crate::fight::locomotion::MoveGoal;
+use crate::fight::tactics::{self, AbilityUse, SLACK, UseKind};
+use crate::fight::targeting::{Contact, Sighting};
 use crate::fight::{RESCUE_RANGE, is_ally, nearest, payload};
 
 /// The seconds for which it waits for a refusal.
-const ANSWER: f64 = 0.4;
+const REFUSAL_WAIT: f64 = 0.4;
 /// It comes within this share of a prop's reach.
 const SURE_REACH: f32 = 0.8;
 
@@ -20,20 +20,21 @@ impl Task {
     pub(super) fn use_ability(&mut self, ability: AbilityId, whom: Whom, cx: &Context) -> Progress {
         let (rules, me) = (cx.senses.rules, cx.senses.me);
         if self.acted.is_some() {
-            return self.see_through(me.activations().iter().any(|it| it.ability() == ability), cx);
+            return self
+                .wait_for_end(me.activations().iter().any(|it| it.ability() == ability), cx);
         }
         if !me.abilities(rules).contains(&ability) || !tactics::is_ready(ability, cx.senses) {
-            return Err(Ending::Failed);
+            return Err(TaskResult::Failed);
         }
         let (def, target, mut reach) = (&rules.abilities()[ability], sight(whom, cx)?, 0.0_f32);
         payload::each(def, rules, &mut |it| reach = reach.max(it.reach));
         if let Some(far) = target.filter(|it| reach > 0.0 && it.distance * SLACK > reach)
-            && let Some(course) = self.head_for(to_metres(far.body.position), 1.0, cx)?
+            && let Some(move_goal) = self.head_for(to_metres(far.body.position), 1.0, cx)?
         {
-            return Ok(Orders::go(course));
+            return Ok(Orders::go(move_goal));
         }
-        let (target, aim) = (target.map(|it| it.mark), Aim::of(def, rules));
-        let ability = Some(Move { ability, means: Means::Ability, target, aim });
+        let (target, aim) = (target.map(|it| it.contact), Aim::of(def, rules));
+        let ability = Some(AbilityUse { ability, kind: UseKind::Ability, target, aim });
         Ok(Orders { ability, ..Orders::default() })
     }
 
@@ -48,7 +49,7 @@ impl Task {
         let prop = prop.map(|id| &rules.props()[id]);
         let gaze = prop.map(|it| it.at + Vec3::Y * it.size.y / 2.0 - me.eye(rules));
         if self.acted.is_some() {
-            return Ok(Orders { gaze, ..self.see_through(me.held_prop().is_some(), cx)? });
+            return Ok(Orders { gaze, ..self.wait_for_end(me.held_prop().is_some(), cx)? });
         }
         if let Some((prop, way)) = prop.zip(gaze) {
             let reach = prop.reach * SURE_REACH + prop.size.min_element() / 2.0;
@@ -58,35 +59,40 @@ impl Task {
                     .space()
                     .without(PropId(intent.subject))
                     .is_clear(me.eye(rules), me.eye(rules) + way);
-            if !is_near && let Some(course) = self.head_for(prop.at, 0.5, cx)? {
-                return Ok(Orders::go(course));
+            if !is_near && let Some(move_goal) = self.head_for(prop.at, 0.5, cx)? {
+                return Ok(Orders::go(move_goal));
             }
         }
         if !cx.senses.may(intent.action) {
-            return Err(Ending::Failed);
+            return Err(TaskResult::Failed);
         }
-        let chore = Some(sight(whom, cx)?.map_or(intent, |it| intent.with_target(it.body.id)));
-        Ok(Orders { chore, gaze, ..Orders::default() })
+        let side_intent =
+            Some(sight(whom, cx)?.map_or(intent, |it| intent.with_target(it.body.id)));
+        Ok(Orders { side_intent, gaze, ..Orders::default() })
     }
 
-    /// It stands by until what it asked for is over.
-    fn see_through(&self, is_running: bool, cx: &Context) -> Progress {
-        let is_answered = self.acted.is_some_and(|at| cx.memory.now >= at + ANSWER);
-        if is_answered && !is_running { Err(Ending::Done) } else { Ok(Orders::go(Course::Stay)) }
+    /// It waits until what it asked for is over.
+    fn wait_for_end(&self, is_running: bool, cx: &Context) -> Progress {
+        let is_answered = self.acted.is_some_and(|at| cx.memory.now >= at + REFUSAL_WAIT);
+        if is_answered && !is_running {
+            Err(TaskResult::Done)
+        } else {
+            Ok(Orders::go(MoveGoal::Stay))
+        }
     }
 }
 
 /// None for itself. An ally is the one in need, or else the nearest.
-fn sight<'a>(whom: Whom, cx: &Context<'a, '_>) -> Result<Option<Sighting<'a>>, Ending> {
+fn sight<'a>(whom: Whom, cx: &Context<'a, '_>) -> Result<Option<Sighting<'a>>, TaskResult> {
     let is_friend = |it: &EntityView| {
         it.kind == EntityKind::Character && it.health > 0 && is_ally(it, cx.senses)
     };
     let found = match whom {
-        Whom::Enemy => cx.scene.enemy,
-        Whom::Ally => (cx.scene.patient.map(|it| it.body))
+        Whom::Enemy => cx.observed.enemy,
+        Whom::Ally => (cx.observed.heal_target.map(|it| it.body))
             .or_else(|| nearest::<1>(cx.senses, RESCUE_RANGE, is_friend)[0])
-            .and_then(|body| Mark::sight(body, cx.senses)?.locate(cx.senses)),
+            .and_then(|body| Contact::sight(body, cx.senses)?.locate(cx.senses)),
         _ => return Ok(None),
     };
-    found.map(Some).ok_or(Ending::Failed)
+    found.map(Some).ok_or(TaskResult::Failed)
 }

@@ -1,7 +1,7 @@
-//! Carries out one step of a plan, by giving orders to the eyes, the legs and the hands.
+//! Runs one step of a plan, by giving orders to targeting, locomotion and combat.
 
-mod requests;
-mod trips;
+mod abilities;
+mod travel;
 
 use gavel_protocol::{ActionId, EntityId, Intent, to_metres};
 use gavel_sim::Rules;
@@ -9,54 +9,54 @@ use gavel_sim::defs::{Deed, Mind, Verb};
 use glam::Vec3;
 use rand::Rng;
 
-use super::eyes::Sighting;
-use super::facts::Scene;
-use super::legs::{Course, Way};
+use super::facts::Observation;
+use super::items::Want;
+use super::locomotion::{MoveGoal, MoveStatus};
 use super::memory::Memory;
-use super::supplies::Want;
-use super::tactics::Move;
-use super::{arms, find};
+use super::tactics::AbilityUse;
+use super::targeting::Sighting;
+use super::{find, weapons};
 use crate::Senses;
 
 /// It stays this near an object, so as not to lose sight of it and to be there for the loot.
 const OBJECT_DISTANCE: f32 = 5.0;
 
-/// What to do until the next look.
+/// What to do until the next update.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Orders {
-    pub course: Course,
+    pub move_goal: MoveGoal,
     /// The way to look, if it has nothing to aim at.
     pub gaze: Option<Vec3>,
     /// It attacks what it has in its sights.
     pub fights: bool,
     pub helps: bool,
-    pub chore: Option<Intent>,
-    pub ability: Option<Move>,
+    pub side_intent: Option<Intent>,
+    pub ability: Option<AbilityUse>,
 }
 
 impl Orders {
-    fn go(course: Course) -> Self {
-        Self { course, ..Self::default() }
+    fn go(move_goal: MoveGoal) -> Self {
+        Self { move_goal, ..Self::default() }
     }
 }
 
 /// How a step ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum TaskResult {
     Done,
     Failed,
 }
 
-type Progress = Result<Orders, Ending>;
+type Progress = Result<Orders, TaskResult>;
 
 /// All that a step works with.
 pub(super) struct Context<'a, 'b> {
     pub mind: &'b Mind,
-    pub scene: &'b Scene<'a>,
+    pub observed: &'b Observation<'a>,
     pub memory: &'b mut Memory,
     pub senses: &'b Senses<'a>,
-    /// How the last course is going.
-    pub way: Way,
+    /// The progress towards the last movement goal.
+    pub way: MoveStatus,
 }
 
 /// A step under way.
@@ -64,7 +64,7 @@ pub(super) struct Context<'a, 'b> {
 pub(super) struct Task {
     pub action: usize,
     pub deed: Deed,
-    /// The place of the item that it is going for.
+    /// The index of the known item that it is going for.
     pub place: Option<usize>,
     /// When it asked for what the step is about, or got to where that is.
     pub acted: Option<f64>,
@@ -108,14 +108,18 @@ impl Task {
 
     pub fn pursue(&mut self, cx: &mut Context, rng: &mut impl Rng) -> Progress {
         if cx.memory.now >= self.deadline {
-            return Err(if self.deed == Deed::Wait { Ending::Done } else { Ending::Failed });
+            return Err(if self.deed == Deed::Wait {
+                TaskResult::Done
+            } else {
+                TaskResult::Failed
+            });
         }
         let mut orders = match self.deed {
             Deed::Patrol => self.patrol(cx, rng)?,
             Deed::Investigate => self.investigate(cx)?,
             Deed::Chase => self.chase(cx)?,
-            Deed::Attack => self.attack(cx.scene.enemy, cx)?,
-            Deed::Break => self.attack(cx.scene.object, cx)?,
+            Deed::Attack => self.attack(cx.observed.enemy, cx)?,
+            Deed::Break => self.attack(cx.observed.object, cx)?,
             Deed::Reload => reload(cx)?,
             Deed::FetchWeapon => self.fetch(Want::Weapon, cx)?,
             Deed::FetchHealth => self.fetch(Want::Health, cx)?,
@@ -131,61 +135,61 @@ impl Task {
             _ => Orders::default(),
         };
         orders.fights = self.deed == Deed::Break
-            || cx.mind.actions[self.action].fights && cx.scene.enemy.is_some();
+            || cx.mind.actions[self.action].fights && cx.observed.enemy.is_some();
         Ok(orders)
     }
 
-    /// Lets go of what a step that failed was about, so that the next try is at something else.
+    /// Forgets the target of a step that failed, so that the next try picks another.
     pub fn abandon(&self, memory: &mut Memory) {
         match (self.deed, self.place, self.trip) {
-            (_, Some(place), _) => memory.supplies.shun(place, memory.now),
-            (Deed::Patrol, _, Some((to, _))) => memory.territory.strike_off(to, memory.now),
+            (_, Some(place), _) => memory.items.ignore(place, memory.now),
+            (Deed::Patrol, _, Some((to, _))) => memory.patrol.mark_visited(to, memory.now),
             (Deed::Investigate, ..) => memory.noise = None,
             (Deed::Chase, ..) => memory.enemy = None,
             _ => {}
         }
     }
 
-    fn attack(&mut self, quarry: Option<Sighting>, cx: &Context) -> Progress {
+    fn attack(&mut self, opponent: Option<Sighting>, cx: &Context) -> Progress {
         let is_dead =
             |id| find(cx.senses, id).map_or(self.deed == Deed::Break, |it| it.health == 0);
         if self.target.is_some_and(is_dead) {
-            return Err(Ending::Done);
+            return Err(TaskResult::Done);
         }
-        let quarry = quarry.ok_or(Ending::Failed)?;
-        if self.target.replace(quarry.body.id) != Some(quarry.body.id) {
+        let opponent = opponent.ok_or(TaskResult::Failed)?;
+        if self.target.replace(opponent.body.id) != Some(opponent.body.id) {
             self.deadline = cx.memory.now + f64::from(cx.mind.actions[self.action].timeout);
         }
-        Ok(Orders::go(duel(quarry, cx)))
+        Ok(Orders::go(duel(opponent, cx)))
     }
 
     fn heal_ally(&mut self, cx: &Context) -> Progress {
-        let Some(patient) = cx.scene.patient else {
-            return Err(if self.target.is_some() { Ending::Done } else { Ending::Failed });
+        let Some(heal_target) = cx.observed.heal_target else {
+            return Err(if self.target.is_some() { TaskResult::Done } else { TaskResult::Failed });
         };
-        self.target = Some(patient.body.id);
-        let course = match cx.scene.enemy {
-            Some(enemy) if patient.is_in_reach => duel(enemy, cx),
-            _ => self.head_for(to_metres(patient.body.position), 1.0, cx)?.unwrap_or_default(),
+        self.target = Some(heal_target.body.id);
+        let move_goal = match cx.observed.enemy {
+            Some(enemy) if heal_target.is_in_reach => duel(enemy, cx),
+            _ => self.head_for(to_metres(heal_target.body.position), 1.0, cx)?.unwrap_or_default(),
         };
-        Ok(Orders { helps: true, ..Orders::go(course) })
+        Ok(Orders { helps: true, ..Orders::go(move_goal) })
     }
 }
 
-/// It goes on with whatever it was doing with its legs.
+/// It keeps moving as it was.
 fn reload(cx: &Context) -> Progress {
     let is_loaded = cx.senses.me.held_weapon().is_some_and(|it| it.magazine() != Some(0));
-    if is_loaded && !arms::is_low(cx.senses) {
-        return Err(Ending::Done);
+    if is_loaded && !weapons::is_low(cx.senses) {
+        return Err(TaskResult::Done);
     }
-    let course = cx.scene.enemy.map_or(Course::AsBefore, |enemy| duel(enemy, cx));
-    let distance = cx.scene.enemy.map(|it| it.distance);
-    let chore = arms::tend(distance, cx.senses).or_else(|| arms::reload(cx.senses));
-    Ok(Orders { chore, ..Orders::go(course) })
+    let move_goal = cx.observed.enemy.map_or(MoveGoal::AsBefore, |enemy| duel(enemy, cx));
+    let distance = cx.observed.enemy.map(|it| it.distance);
+    let side_intent = weapons::manage(distance, cx.senses).or_else(|| weapons::reload(cx.senses));
+    Ok(Orders { side_intent, ..Orders::go(move_goal) })
 }
 
-fn duel(quarry: Sighting, cx: &Context) -> Course {
-    let liked = cx.scene.liked_distance.unwrap_or(quarry.distance);
-    let liked = if quarry.mark.is_object { liked.min(OBJECT_DISTANCE) } else { liked };
-    Course::Around { centre: to_metres(quarry.body.position), radius: liked }
+fn duel(opponent: Sighting, cx: &Context) -> MoveGoal {
+    let liked = cx.observed.preferred_range.unwrap_or(opponent.distance);
+    let liked = if opponent.contact.is_object { liked.min(OBJECT_DISTANCE) } else { liked };
+    MoveGoal::Around { centre: to_metres(opponent.body.position), radius: liked }
 }

@@ -1,4 +1,4 @@
-//! The solids around one body, looked up once for all the sweeps of its step.
+//! Caches the solids around one body, so that all the sweeps of its step need one tree search.
 
 use gavel_protocol::PropId;
 use glam::{DVec3, Vec3};
@@ -11,7 +11,7 @@ const PROP_MARGIN: f64 = 1536.0;
 
 /// Answers exactly as the whole level would: a query that leaves the region, or a region too
 /// crowded to list, falls back on the level's tree.
-pub(crate) struct Nearby<'a> {
+pub(crate) struct SolidCache<'a> {
     level: &'a Level,
     region: Option<Extent>,
     solids: [u32; CAPACITY],
@@ -19,7 +19,7 @@ pub(crate) struct Nearby<'a> {
     props: Vec<(PropId, Solid)>,
 }
 
-impl<'a> Nearby<'a> {
+impl<'a> SolidCache<'a> {
     pub fn gather(space: Space<'a>, region: Extent) -> Self {
         let (level, props) =
             (space.level, space.props_meeting(region.grown(DVec3::splat(PROP_MARGIN))));
@@ -68,16 +68,19 @@ impl<'a> Nearby<'a> {
 }
 
 /// The level's solids within a box, looked up once for many sweeps.
-pub struct Vicinity<'a>(Nearby<'a>);
+pub struct LocalSolids<'a>(SolidCache<'a>);
 
 impl Level {
     /// For [`Space::sweep_in`].
-    pub fn vicinity(&self, min: Vec3, max: Vec3) -> Vicinity<'_> {
-        Vicinity(Nearby::gather(self.into(), Extent { min: in_units(min), max: in_units(max) }))
+    pub fn solids_near(&self, min: Vec3, max: Vec3) -> LocalSolids<'_> {
+        LocalSolids(SolidCache::gather(
+            self.into(),
+            Extent { min: in_units(min), max: in_units(max) },
+        ))
     }
 }
 
-impl Vicinity<'_> {
+impl LocalSolids<'_> {
     /// Answers exactly as [`Level::sweep`] does.
     pub(super) fn sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
         let (level, path) = (self.0.level, sweep_path(half_extents, from, to));

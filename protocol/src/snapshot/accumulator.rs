@@ -1,8 +1,8 @@
-//! Chooses what to tell a client when not everything fits.
+//! The priority accumulator: chooses which entities to send when not all fit in a snapshot.
 //!
 //! Snapshots in flight together build on one baseline, yet each holds other entities, and the
 //! client shows the newest that it has heard of each. So it may be showing an entity that the
-//! baseline lacks. The schedule follows all that it may be showing, and repeats a removal until a
+//! baseline lacks. The accumulator tracks all that it may be showing, and repeats a removal until a
 //! snapshot that carried it is acknowledged.
 
 use std::{cmp::Reverse, collections::BTreeMap};
@@ -25,12 +25,12 @@ const MAX_HORIZON_AGE: u32 = 1 << 20;
 /// How many are tried in the first partial snapshot.
 const FIRST_COUNT: usize = 32;
 
-/// However far behind a client is, the whole view is tried once in so many snapshots. Its looks
-/// can be several times shorter than a partial snapshot's.
+/// However far behind a client is, the whole view is tried once in this many snapshots. Its aim
+/// columns can be several times shorter than a partial snapshot's.
 const WHOLE_EVERY: u32 = 8;
 
 #[derive(Debug)]
-pub(super) struct Schedule {
+pub(super) struct PriorityAccumulator {
     /// Everything sent from this tick on is in `wanted` or `gone`, or its removal has arrived.
     horizon: Tick,
     /// The newest view's entities, each with the priority that it has gained since it was last sent.
@@ -44,7 +44,7 @@ pub(super) struct Schedule {
     far_behind_for: u32,
 }
 
-impl Schedule {
+impl PriorityAccumulator {
     /// Starts at `tick`, from the views that the client may be showing, oldest first.
     pub fn new<'a>(tick: Tick, sent: impl Iterator<Item = &'a View>) -> Self {
         let mut sent = sent.peekable();

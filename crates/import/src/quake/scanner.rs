@@ -1,14 +1,14 @@
-//! Finds a map's entities and brushes, each with its line.
+//! Scans a map for its entities and brushes, each with its line.
 
 use std::collections::BTreeMap;
 
-use crate::scene::{Fault, Place};
+use crate::scene::{Fault, Location};
 
 /// Of entities, and of brushes.
 const MOST: usize = 65_536;
 
 pub(super) struct RawEntity<'a> {
-    pub place: Place,
+    pub place: Location,
     /// In lower case. Of two with one name, the later counts.
     pub keys: BTreeMap<String, String>,
     pub brushes: Vec<RawBrush<'a>>,
@@ -68,7 +68,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn entity(&mut self, name: String) -> Result<RawEntity<'a>, Fault> {
-        let place = Place { line: Some(self.line), name };
+        let place = Location { line: Some(self.line), name };
         let (mut keys, mut brushes) = (BTreeMap::new(), Vec::new());
         loop {
             match self.within(&place)? {
@@ -85,7 +85,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn brush(&mut self, entity: &Place) -> Result<RawBrush<'a>, Fault> {
+    fn brush(&mut self, entity: &Location) -> Result<RawBrush<'a>, Fault> {
         let (line, start) = (self.line, self.at - 1);
         let mut token = self.within(entity)?;
         let primitive = match token {
@@ -108,7 +108,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next token, of an entity that has yet to end.
-    fn within(&mut self, entity: &Place) -> Result<Token<'a>, Fault> {
+    fn within(&mut self, entity: &Location) -> Result<Token<'a>, Fault> {
         self.next().ok_or_else(|| Fault {
             place: Some(entity.clone()),
             message: format!("the file is truncated, or a brace or a quote is missing: it ends inside this entity, on line {}", self.line),
@@ -118,7 +118,7 @@ impl<'a> Scanner<'a> {
     fn unexpected(&self, token: Token, name: &str, wanted: &str) -> Fault {
         let (Token::Word(found) | Token::Quoted(found)) = token;
         let found: String = found.chars().take(40).collect();
-        let place = Place { line: Some(self.line), name: name.to_owned() };
+        let place = Location { line: Some(self.line), name: name.to_owned() };
         Fault { place: Some(place), message: format!("expected {wanted}, found {found:?}") }
     }
 

@@ -1,37 +1,40 @@
-//! All that a bake is made from: the walker, the surfaces, and the places to keep out of.
+//! The input of a bake: the agent's size and abilities, the surfaces, and the places to keep out
+//! of.
 
 use gavel_protocol::PropId;
-use gavel_sim::defs::{ClassDef, Outcome};
+use gavel_sim::{
+    Aabb, Bvh,
+    defs::{ClassDef, Outcome},
+};
 use gavel_sim::{MoveParams, RoomState, Rules, Survey};
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::nav::boxes::{Bounds, Tree};
 use crate::nav::crowd::hurts;
-use crate::nav::flight::Legs;
+use crate::nav::leap::MoveLimits;
 use crate::nav::plane::area;
 
 /// The gap that the mesh keeps to a teleporter, a jump pad or harm, beyond touching it.
-const BERTH: f32 = 0.3;
+const MARGIN: f32 = 0.3;
 
 /// The largest and least able of the classes that players walk as.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Walker {
+pub(super) struct NavAgent {
     pub body: MoveParams,
-    pub legs: Legs,
+    pub limits: MoveLimits,
     pub height: f32,
     pub crouch_height: f32,
     pub air_braking: bool,
 }
 
-impl Walker {
+impl NavAgent {
     pub fn of(rules: &Rules) -> Self {
         let classes = || rules.classes().iter().map(|(_, class)| class);
         let rank = |it: &ClassDef| (!it.object && it.gait.walk_speed > 0.0, it.playable);
         let best = classes().map(rank).max();
         let walkers = classes().filter(|it| Some(rank(it)) == best).map(|class| Self {
             body: *class.move_params(),
-            legs: Legs::of(class),
+            limits: MoveLimits::of(class),
             height: class.height(false),
             crouch_height: class.height(true),
             air_braking: class.gait.air_braking,
@@ -40,7 +43,8 @@ impl Walker {
     }
 
     fn and(self, other: Self) -> Self {
-        let jumper = if self.legs.jump_height() <= other.legs.jump_height() { self } else { other };
+        let jumper =
+            if self.limits.jump_height() <= other.limits.jump_height() { self } else { other };
         let (a, b) = (self.body, other.body);
         let body = MoveParams {
             half_width: a.half_width.max(b.half_width),
@@ -50,10 +54,10 @@ impl Walker {
             air_acceleration: a.air_acceleration.min(b.air_acceleration),
             ..jumper.body
         };
-        let speed = self.legs.speed.min(other.legs.speed);
+        let speed = self.limits.speed.min(other.limits.speed);
         Self {
             body,
-            legs: Legs { speed, acceleration: body.acceleration, ..jumper.legs },
+            limits: MoveLimits { speed, acceleration: body.acceleration, ..jumper.limits },
             height: self.height.max(other.height),
             crouch_height: self.crouch_height.max(other.crouch_height),
             air_braking: self.air_braking && other.air_braking,
@@ -69,14 +73,14 @@ impl Walker {
     }
 
     /// Where its feet are when its body meets a box.
-    pub fn feet_meeting(&self, (min, max): (Vec3, Vec3), berth: f32) -> Bounds {
+    pub fn feet_meeting(&self, (min, max): (Vec3, Vec3), margin: f32) -> Aabb {
         let wide =
-            Bounds { min, max }.grown(Vec3::new(1.0, 0.0, 1.0) * (self.body.half_width + berth));
-        Bounds { min: wide.min - Vec3::Y * self.height, max: wide.max + Vec3::Y * 0.1 }
+            Aabb { min, max }.grown(Vec3::new(1.0, 0.0, 1.0) * (self.body.half_width + margin));
+        Aabb { min: wide.min - Vec3::Y * self.height, max: wide.max + Vec3::Y * 0.1 }
     }
 }
 
-/// What touching a prop does to a walker.
+/// What touching a prop does to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(super) enum Touch {
     Teleport(Vec3),
@@ -102,53 +106,53 @@ pub(super) struct Face {
 
 /// Where feet should not go.
 pub(super) struct Zone {
-    pub feet: Bounds,
+    pub feet: Aabb,
     pub prop: PropId,
     /// None for the shaft of a lift.
     pub touch: Option<Touch>,
 }
 
-pub(super) struct Site<'a> {
+pub(super) struct BakeInput<'a> {
     pub rules: &'a Rules,
-    pub walker: Walker,
+    pub agent: NavAgent,
     /// By prop.
     pub surveys: Vec<Survey>,
     /// The props as they begin.
     pub closed: RoomState,
     pub faces: Vec<Face>,
     pub zones: Vec<Zone>,
-    pub zone_tree: Tree,
+    pub zone_tree: Bvh,
     /// Each with the middle of its floor, as it begins.
     pub lifts: Vec<(PropId, Vec3)>,
     /// Where feet can be within the play volume.
-    pub room: Bounds,
+    pub room: Aabb,
 }
 
-impl<'a> Site<'a> {
+impl<'a> BakeInput<'a> {
     pub fn new(rules: &'a Rules) -> Self {
-        let (walker, (min, max)) = (Walker::of(rules), rules.level().bounds());
-        let side = walker.half().with_y(0.0);
-        let mut site = Self {
+        let (agent, (min, max)) = (NavAgent::of(rules), rules.level().bounds());
+        let side = agent.half().with_y(0.0);
+        let mut input = Self {
             rules,
-            walker,
+            agent,
             surveys: rules.props().iter().map(|(id, _)| rules.survey(id)).collect(),
             closed: RoomState::default(),
             faces: Vec::new(),
             zones: Vec::new(),
-            zone_tree: Tree::default(),
+            zone_tree: Bvh::default(),
             lifts: Vec::new(),
-            room: Bounds { min: min + side, max: max - side - Vec3::Y * walker.crouch_height },
+            room: Aabb { min: min + side, max: max - side - Vec3::Y * agent.crouch_height },
         };
         let (a, b, c, d) = (min, min.with_z(max.z), max.with_y(min.y), min.with_x(max.x));
         let bottom = [([a, b, c], false), ([a, c, d], false)];
         let faces =
-            rules.level().obstacles().chain(bottom).map(|(it, both)| face(it, both, &walker));
-        site.faces.extend(faces);
-        rules.props().iter().for_each(|(prop, def)| site.add(prop, def.solid));
-        site.zone_tree = Tree::new(site.zones.iter().map(|it| it.feet));
+            rules.level().obstacles().chain(bottom).map(|(it, both)| face(it, both, &agent));
+        input.faces.extend(faces);
+        rules.props().iter().for_each(|(prop, def)| input.add(prop, def.solid));
+        input.zone_tree = Bvh::new((0..).zip(input.zones.iter().map(|it| it.feet)));
         // Where a floor and a wall end at one height, the floor must be there first.
-        site.faces.sort_by_key(|it| !it.is_floor);
-        site
+        input.faces.sort_by_key(|it| !it.is_floor);
+        input
     }
 
     pub fn survey(&self, prop: PropId) -> &Survey {
@@ -156,22 +160,22 @@ impl<'a> Site<'a> {
     }
 
     fn add(&mut self, prop: PropId, is_solid: bool) {
-        let (survey, walker) = (&self.surveys[usize::from(prop.0)], self.walker);
+        let (survey, agent) = (&self.surveys[usize::from(prop.0)], self.agent);
         let rest = survey.stops[0];
         let roams =
             survey.autoplays && survey.stops.iter().any(|it| it.pose.offset != rest.pose.offset);
         if let Some(touch) = Touch::of(&survey.touch, self.rules).filter(|_| !roams) {
             let zone =
-                |&part| Zone { feet: walker.feet_meeting(part, BERTH), prop, touch: Some(touch) };
+                |&part| Zone { feet: agent.feet_meeting(part, MARGIN), prop, touch: Some(touch) };
             self.zones.extend(survey.parts.iter().map(zone));
         }
         if !is_solid || rest.pose.hidden {
             return;
         }
-        self.faces.extend(survey.triangles.iter().map(|&it| face(it, false, &walker)));
+        self.faces.extend(survey.triangles.iter().map(|&it| face(it, false, &agent)));
         if let Some(deck) = self.deck(survey) {
-            let swept = Bounds::of(survey.stops.iter().flat_map(|it| [it.min, it.max]));
-            let feet = walker.feet_meeting((swept.min, swept.max), 0.1);
+            let swept = Aabb::of(survey.stops.iter().flat_map(|it| [it.min, it.max]));
+            let feet = agent.feet_meeting((swept.min, swept.max), 0.1);
             self.zones.push(Zone { feet, prop, touch: None });
             self.lifts.push((prop, deck));
         }
@@ -179,7 +183,7 @@ impl<'a> Site<'a> {
 
     /// A lift is a solid prop that slides between two places in which one can stand on it.
     fn deck(&self, survey: &Survey) -> Option<Vec3> {
-        let (rest, half) = (survey.stops[0], self.walker.half());
+        let (rest, half) = (survey.stops[0], self.agent.half());
         let floors = survey
             .triangles
             .iter()
@@ -190,19 +194,17 @@ impl<'a> Site<'a> {
             .filter(|it| it.pose.turn == rest.pose.turn && !it.pose.hidden)
             .map(|it| deck + it.min - rest.min)
             .filter(|&it| {
-                self.rules
-                    .level()
-                    .fits(half, it + Vec3::Y * (half.y + self.walker.body.step_height))
+                self.rules.level().fits(half, it + Vec3::Y * (half.y + self.agent.body.step_height))
             })
             .collect();
         let travels =
-            rides.iter().any(|it| it.distance(rides[0]) > self.walker.body.step_height + 0.1);
+            rides.iter().any(|it| it.distance(rides[0]) > self.agent.body.step_height + 0.1);
         (travels && size.x.min(size.z) >= 2.0 * half.x).then_some(deck)
     }
 }
 
-fn face(corners @ [a, b, c]: [Vec3; 3], is_two_sided: bool, walker: &Walker) -> Face {
+fn face(corners @ [a, b, c]: [Vec3; 3], is_two_sided: bool, agent: &NavAgent) -> Face {
     let up = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().y as f32;
     let up = if is_two_sided { up.abs() } else { up };
-    Face { corners, is_floor: up >= walker.body.min_ground_normal_y - 1e-4 }
+    Face { corners, is_floor: up >= agent.body.min_ground_normal_y - 1e-4 }
 }

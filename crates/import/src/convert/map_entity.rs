@@ -1,14 +1,17 @@
-//! An entity that the import table knows, and reading its keys.
+//! A map entity whose class the import table knows, and its keys.
 
-use gavel_sim::defs::{ImportClass, Role};
+use gavel_sim::{
+    Aabb,
+    defs::{ImportClass, Role},
+};
 use glam::Vec3;
 
-use super::{Converter, volume::Bounds};
+use super::Converter;
 use crate::{Format, scene::Entity};
 
 const MAX_SPEED: f32 = 100.0;
 
-pub(super) struct Thing<'a> {
+pub(super) struct MapEntity<'a> {
     pub entity: &'a Entity,
     pub class: &'a ImportClass,
     /// What its prop is called, if it has one.
@@ -41,13 +44,13 @@ impl Entity {
     }
 }
 
-impl Thing<'_> {
+impl MapEntity<'_> {
     pub fn role(&self) -> Role {
         self.class.role
     }
 
-    pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.solids.iter().flatten())
+    pub fn bounds(&self) -> Aabb {
+        Aabb::of(self.solids.iter().flatten().copied())
     }
 
     /// The first of its class's `flags` that it has.
@@ -70,7 +73,7 @@ impl Converter<'_> {
         }
         // In Quake 1 and 3, a wall that is set off changes at most its look.
         let is_target =
-            entity.text("targetname").is_some_and(|it| self.wiring.orphaned.contains(it));
+            entity.text("targetname").is_some_and(|it| self.targeting.orphaned.contains(it));
         if role == Role::Geometry && self.format == Format::Quake2 && is_target {
             self.warn(&entity.place, "being set off does not make it move, appear or vanish");
         }
@@ -86,12 +89,12 @@ impl Converter<'_> {
     }
 
     /// As in Quake, 0 is the same as no value.
-    pub(super) fn number(&mut self, thing: &Thing, key: &str) -> Option<f32> {
-        let text = thing.entity.text(key)?;
+    pub(super) fn number(&mut self, ent: &MapEntity, key: &str) -> Option<f32> {
+        let text = ent.entity.text(key)?;
         let number = text.parse::<f32>().ok().filter(|it| it.is_finite());
         if number.is_none() {
             let message = format!("{key:?} must be a number, not {text:?}; its default is used");
-            self.warn(&thing.entity.place, message);
+            self.warn(&ent.entity.place, message);
         }
         number.filter(|&number| number != 0.0)
     }
@@ -102,12 +105,12 @@ impl Converter<'_> {
     }
 
     /// In metres.
-    pub(super) fn length(&mut self, thing: &Thing, key: &str) -> Option<f32> {
-        self.number(thing, key).map(|it| it * thing.entity.unit)
+    pub(super) fn length(&mut self, ent: &MapEntity, key: &str) -> Option<f32> {
+        self.number(ent, key).map(|it| it * ent.entity.unit)
     }
 
     /// In metres a second. `default` is in Quake's units.
-    pub(super) fn speed(&mut self, thing: &Thing, default: f32) -> f32 {
-        self.length(thing, "speed").unwrap_or(self.metres(default)).abs().clamp(0.01, MAX_SPEED)
+    pub(super) fn speed(&mut self, ent: &MapEntity, default: f32) -> f32 {
+        self.length(ent, "speed").unwrap_or(self.metres(default)).abs().clamp(0.01, MAX_SPEED)
     }
 }

@@ -1,4 +1,4 @@
-//! Where everyone looks, for a snapshot in which most of the baseline has turned.
+//! Every entity's aim, as two columns, for a snapshot in which most of the baseline has turned.
 //!
 //! An update for each would mostly repeat that its yaw and pitch have changed. Two columns need
 //! not say so, and can have the codes that suit how far this crowd turns over this round trip.
@@ -20,7 +20,7 @@ const ORDER_BITS: u32 = 4;
 const MENTION_BITS: u32 = 3;
 
 /// How far each entity of a baseline has turned.
-pub(super) struct Looks {
+pub(super) struct AimColumns {
     yaws: Column,
     pitches: Column,
 }
@@ -31,7 +31,7 @@ struct Column {
     turns: Vec<u32>,
 }
 
-impl Looks {
+impl AimColumns {
     /// `None` if updates would be shorter.
     pub fn if_shorter(baseline: &View, entries: &[Entry]) -> Option<Self> {
         let known = baseline.entities();

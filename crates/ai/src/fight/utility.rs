@@ -1,4 +1,4 @@
-//! How much good things do, read from their definitions. Worth runs from 0 to 1.
+//! Estimates the utility of healing, boosts and items from their definitions. It runs from 0 to 1.
 
 use gavel_protocol::{
     AttributeId, ClassId, EffectId, EntityKind, EntityView, IdSet, PickupId, WeaponId,
@@ -69,7 +69,7 @@ impl Friend {
 
     fn gain(&self, outcomes: &[Outcome], senses: &Senses) -> f32 {
         let boost = if self.wants_boost { BOOST + self.wounds / 4.0 } else { 0.0 };
-        let worth = |outcome: &Outcome| match *outcome {
+        let utility = |outcome: &Outcome| match *outcome {
             Outcome::Dash { .. } | Outcome::Impulse { .. }
                 if self.wants_to_move && self.wants_boost =>
             {
@@ -79,16 +79,16 @@ impl Friend {
             Outcome::Apply(id) if self.effects.contains(id) => 0.0,
             Outcome::Apply(id) => {
                 let def = &senses.rules.effects()[id];
-                let mends = def.outcomes.iter().map(|it| self.mending(it, senses));
+                let heals_by = def.outcomes.iter().map(|it| self.healing(it, senses));
                 let is_boost = def.outcomes.is_empty() || !def.modifiers.is_empty();
-                mends.fold(if is_boost { boost } else { 0.0 }, f32::max)
+                heals_by.fold(if is_boost { boost } else { 0.0 }, f32::max)
             }
-            _ => self.mending(outcome, senses),
+            _ => self.healing(outcome, senses),
         };
-        outcomes.iter().map(worth).fold(0.0, f32::max)
+        outcomes.iter().map(utility).fold(0.0, f32::max)
     }
 
-    fn mending(&self, outcome: &Outcome, senses: &Senses) -> f32 {
+    fn healing(&self, outcome: &Outcome, senses: &Senses) -> f32 {
         let Senses { rules, me, .. } = *senses;
         let has = |tags| {
             let mut defs = self.effects.iter().filter_map(|id| rules.effects().get(id));

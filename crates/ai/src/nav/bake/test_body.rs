@@ -1,24 +1,23 @@
-//! Tries a link with the movement code that characters use.
+//! Tests a link by simulating a body with the movement code that characters use.
 
 use gavel_protocol::{PropId, Tick, to_metres};
-use gavel_sim::{Body, RoomState, Space, Wish};
+use gavel_sim::{Aabb, Body, RoomState, Space, Wish};
 use glam::{IVec3, Vec3};
 
-use super::site::{Site, Touch};
-use crate::nav::boxes::Bounds;
-use crate::nav::flight::{Control, Flight, Legs, Motion};
+use super::input::{BakeInput, Touch};
+use crate::nav::leap::{Control, LeapController, Motion, MoveLimits};
 use crate::nav::link::Leap;
 use crate::nav::mesh::UNEVENNESS;
-use crate::nav::plane::across;
+use crate::nav::plane::flat_offset;
 
-/// It goes at this share of the walker's speed, so that a real walker has some to spare.
+/// It moves at this share of the agent's speed, so that a real agent has some to spare.
 const EFFORT: f32 = 0.95;
 /// A landing may hurt this much, and each point counts as this many metres.
 const MAX_FALL_DAMAGE: f32 = 25.0;
-const DAMAGE_TOLL: f32 = 2.0;
+const DAMAGE_COST: f32 = 2.0;
 
-pub(super) struct Dummy<'a> {
-    site: &'a Site<'a>,
+pub(super) struct TestBody<'a> {
+    input: &'a BakeInput<'a>,
     space: Space<'a>,
     body: Body,
     /// The props that it touched on the last tick.
@@ -29,15 +28,15 @@ pub(super) struct Dummy<'a> {
     began_in_harm: bool,
 }
 
-impl<'a> Dummy<'a> {
+impl<'a> TestBody<'a> {
     /// Standing on the floor that a point of the mesh stands for.
-    pub fn new(site: &'a Site, room_state: &'a RoomState, point: Vec3) -> Option<Self> {
-        let (space, walker) = (room_state.space(site.rules, Tick::default()), &site.walker);
+    pub fn new(input: &'a BakeInput, room_state: &'a RoomState, point: Vec3) -> Option<Self> {
+        let (space, agent) = (room_state.space(input.rules, Tick::default()), &input.agent);
         let place =
-            |lift: f32| Body::place(space, &walker.body, walker.height, point + Vec3::Y * lift);
+            |lift: f32| Body::place(space, &agent.body, agent.height, point + Vec3::Y * lift);
         let body = [0.0, 0.5, -0.4].into_iter().filter_map(place).find(|it| it.grounded)?;
         Some(Self {
-            site,
+            input,
             space,
             body,
             touching: Vec::new(),
@@ -63,13 +62,15 @@ impl<'a> Dummy<'a> {
 
     /// The cost of a leap, if it gets there unharmed. Only a leap with a trigger may touch any.
     pub fn leap(mut self, to: Vec3, leap: Leap) -> Option<f32> {
-        let legs = Legs { speed: self.site.walker.legs.speed * EFFORT, ..self.site.walker.legs };
-        let (mut flight, seconds) = (Flight::default(), self.site.rules.tick_rate().seconds(1));
+        let limits =
+            MoveLimits { speed: self.input.agent.limits.speed * EFFORT, ..self.input.agent.limits };
+        let (mut controller, seconds) =
+            (LeapController::default(), self.input.rules.tick_rate().seconds(1));
         let lowest = self.feet().y.min(to.y) - 2.0;
         let (mut time, mut held) = (0.0, 0);
         loop {
             let body = self.motion();
-            match flight.control(to, leap, body, legs, seconds) {
+            match controller.control(to, leap, body, limits, seconds) {
                 Control::Go { velocity, jump } => {
                     self.step(velocity, jump, leap.trigger.is_some())?
                 }
@@ -82,18 +83,19 @@ impl<'a> Dummy<'a> {
                 return None;
             }
         }
-        (self.damage <= MAX_FALL_DAMAGE).then_some(time * legs.speed + self.damage * DAMAGE_TOLL)
+        (self.damage <= MAX_FALL_DAMAGE).then_some(time * limits.speed + self.damage * DAMAGE_COST)
     }
 
-    /// Makes for a trigger, and then lets go of the controls. Gives where it lands, if it does so
+    /// Moves to a trigger, and then releases the controls. Returns where it lands, if it does so
     /// unharmed, and the top of its arc. None if it misses the trigger.
     pub fn coast(mut self, leap: Leap) -> Option<(Option<Vec3>, Vec3)> {
         let (start, mut peak) = (self.feet(), None::<Vec3>);
-        let (mut flight, seconds) = (Flight::default(), self.site.rules.tick_rate().seconds(1));
+        let (mut controller, seconds) =
+            (LeapController::default(), self.input.rules.tick_rate().seconds(1));
         loop {
             let body = self.motion();
-            let control = flight.control(start, leap, body, self.site.walker.legs, seconds);
-            if flight.has_fired() && peak.is_none_or(|it| body.at.y > it.y) {
+            let control = controller.control(start, leap, body, self.input.agent.limits, seconds);
+            if controller.has_fired() && peak.is_none_or(|it| body.at.y > it.y) {
                 peak = Some(body.at);
             }
             let stepped = match control {
@@ -111,9 +113,9 @@ impl<'a> Dummy<'a> {
     /// Whether it gets there by walking straight.
     pub fn walks_to(mut self, point: Vec3) -> bool {
         let (speed, rate) =
-            (self.site.walker.legs.speed.clamp(1.0, 5.0), self.site.rules.tick_rate());
-        for _ in 0..rate.ticks(1.3 * across(self.feet(), point).length() / speed + 0.3) {
-            let (heading, distance) = across(self.feet(), point).normalize_and_length();
+            (self.input.agent.limits.speed.clamp(1.0, 5.0), self.input.rules.tick_rate());
+        for _ in 0..rate.ticks(1.3 * flat_offset(self.feet(), point).length() / speed + 0.3) {
+            let (heading, distance) = flat_offset(self.feet(), point).normalize_and_length();
             if distance < 0.2_f32.max(speed * rate.seconds(1)) {
                 return (self.feet().y - point.y).abs() < UNEVENNESS;
             }
@@ -126,29 +128,28 @@ impl<'a> Dummy<'a> {
 
     /// None if it touches what it should not.
     fn step(&mut self, velocity: Vec3, jump: bool, may_trigger: bool) -> Option<()> {
-        let Site { rules, walker, zones, zone_tree, .. } = self.site;
-        let velocity = match walker.air_braking || self.body.grounded {
+        let BakeInput { rules, agent, zones, zone_tree, .. } = self.input;
+        let velocity = match agent.air_braking || self.body.grounded {
             true => velocity,
-            false => self.body.unbraked(velocity / walker.legs.speed, walker.legs.speed),
+            false => self.body.unbraked(velocity / agent.limits.speed, agent.limits.speed),
         };
         // One press is one jump.
         let jumps = jump && self.body.grounded && !self.is_holding_jump;
         self.is_holding_jump = jump && (jumps || self.is_holding_jump);
         let (mut wish, mut move_params) =
-            (Wish { velocity, jump: jumps, height: walker.height }, walker.body);
-        let eye = self.feet() + Vec3::Y * walker.eye_height();
+            (Wish { velocity, jump: jumps, height: agent.height }, agent.body);
+        let eye = self.feet() + Vec3::Y * agent.eye_height();
         self.body.swim((&mut wish, &mut move_params), eye, jump, rules.level());
         let moved = self.body.step(&wish, &move_params, self.space, rules.tick_rate());
         self.damage += moved.landed.map_or(0.0, |speed| rules.fall_damage(speed));
         let (feet, before) = (self.feet(), std::mem::take(&mut self.touching));
-        for zone in zone_tree.meeting(Bounds::of([feet])).map(|it| &zones[it as usize]) {
-            let is_touched = || {
-                rules.touches_at_rest(zone.prop, walker.half(), feet + Vec3::Y * walker.half().y)
-            };
+        for zone in zone_tree.meeting(Aabb::of([feet])).map(|it| &zones[it as usize]) {
+            let is_touched =
+                || rules.touches_at_rest(zone.prop, agent.half(), feet + Vec3::Y * agent.half().y);
             let Some(touch) = zone.touch.filter(|_| is_touched()) else { continue };
             self.touching.push(zone.prop);
-            let acts =
-                !before.contains(&zone.prop) || self.site.survey(zone.prop).touch_repeat == Some(1);
+            let acts = !before.contains(&zone.prop)
+                || self.input.survey(zone.prop).touch_repeat == Some(1);
             match touch {
                 // It may be climbing out of what harms it.
                 Touch::Harm if self.began_in_harm => {}
@@ -159,7 +160,7 @@ impl<'a> Dummy<'a> {
                     }
                 }
                 Touch::Teleport(feet) if may_trigger => {
-                    self.body = Body::place(self.space, &walker.body, walker.height, feet)?;
+                    self.body = Body::place(self.space, &agent.body, agent.height, feet)?;
                     self.has_warped = true;
                     break;
                 }

@@ -1,9 +1,9 @@
-//! Its post, and when it was last in each part of the level.
+//! Patrolling: its guard post, and when it last visited each part of the level.
 
 use glam::Vec3;
 use rand::Rng;
 
-use super::legs::footing;
+use super::locomotion::standing_point;
 use crate::Senses;
 use crate::motion::{ahead, any_heading};
 
@@ -20,10 +20,10 @@ const NEARBY: f32 = 40.0;
 /// It is at its post within this many metres.
 const POST: f32 = 2.0;
 /// It patrols within this share of its leash.
-const BEAT: f32 = 0.7;
+const PATROL_SHARE: f32 = 0.7;
 
 #[derive(Debug, Default)]
-pub(super) struct Territory {
+pub(super) struct Patrol {
     pub post: Vec3,
     /// It has passed the end of its leash, and has not been back to its post since.
     pub has_strayed: bool,
@@ -31,7 +31,7 @@ pub(super) struct Territory {
     visits: Vec<f32>,
 }
 
-impl Territory {
+impl Patrol {
     pub fn take_post(&mut self, at: Vec3) {
         (self.post, self.has_strayed) = (at, false);
         self.visits.resize(RECORDS, -FORGOTTEN);
@@ -42,14 +42,14 @@ impl Territory {
     }
 
     pub fn visit(&mut self, at: Vec3, leash: Option<f32>, now: f64) {
-        self.strike_off(at, now);
+        self.mark_visited(at, now);
         self.has_strayed = leash.is_some_and(|leash| {
             at.distance(self.post) > leash || self.has_strayed && !self.is_at_post(at)
         });
     }
 
     /// Counts a place as visited.
-    pub fn strike_off(&mut self, at: Vec3, now: f64) {
+    pub fn mark_visited(&mut self, at: Vec3, now: f64) {
         self.visits[record(at)] = now as f32;
     }
 
@@ -64,8 +64,8 @@ impl Territory {
         let (at, (min, max)) = (senses.me.position(), senses.rules.level().bounds());
         let mut any = || match (leash, senses.nav) {
             (Some(leash), _) => {
-                let reach = leash * BEAT * rng.random::<f32>().sqrt();
-                let point = footing(self.post + ahead(any_heading(rng)) * reach, senses)?;
+                let reach = leash * PATROL_SHARE * rng.random::<f32>().sqrt();
+                let point = standing_point(self.post + ahead(any_heading(rng)) * reach, senses)?;
                 (point.distance(self.post) < leash).then_some(point)
             }
             (None, Some(mesh)) => {
