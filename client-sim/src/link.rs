@@ -29,7 +29,6 @@ pub struct Impairment {
 
 /// A bottleneck, with a router's queue before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Throttle {
     pub bytes_per_second: u32,
     /// A packet that finds this much waiting is lost.

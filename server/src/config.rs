@@ -135,7 +135,7 @@ impl Https {
 pub struct Limits {
     pub rooms: usize,
     /// Connections in all. If `None`, the default places of that many rooms, plus
-    /// [`Limits::SPARE_CONNECTIONS`].
+    /// 256.
     pub connections: Option<usize>,
     /// Connections from one IPv4 address or one IPv6 /64 that have shown no token. If `None`, twice
     /// the places of the largest room, and at least 64.
@@ -153,7 +153,7 @@ pub struct Limits {
 
 impl Limits {
     /// Room for handshakes under way, and for telling latecomers that the room is full.
-    pub const SPARE_CONNECTIONS: usize = 256;
+    pub(crate) const SPARE_CONNECTIONS: usize = 256;
 
     pub const DEFAULT: Self = Self {
         rooms: 64,

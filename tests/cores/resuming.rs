@@ -20,10 +20,11 @@ fn enter(room: &mut Harness, secret: u8, auth: AuthResult) -> usize {
 }
 
 fn vouched(identity: &str, has_expired: bool) -> AuthResult {
-    let mut auth = AuthResult::default();
-    auth.identity = Some(identity.to_owned());
-    auth.refusal = has_expired.then(|| CloseReason::BadToken.into());
-    auth
+    AuthResult {
+        identity: Some(identity.to_owned()),
+        refusal: has_expired.then(|| CloseReason::BadToken.into()),
+        ..AuthResult::default()
+    }
 }
 
 fn refusal(room: &Harness, index: usize) -> Option<CloseReason> {

@@ -158,11 +158,6 @@ impl Bots {
         self.until(|progress| progress.settled == self.all_counters.len()).await;
     }
 
-    /// Resolves once some bot has failed to join or been dropped.
-    pub async fn any_lost(&self) {
-        self.until(|progress| progress.lost > 0).await;
-    }
-
     /// Resolves once no bot is left.
     pub async fn all_lost(&self) {
         self.until(|progress| progress.lost == self.all_counters.len()).await;

@@ -101,7 +101,8 @@ impl Dialer {
     }
 
     /// The same dialer, with a socket of its own.
-    pub fn on_new_socket(&self) -> Result<Self, ConnectError> {
+    #[cfg(feature = "bots")]
+    pub(crate) fn on_new_socket(&self) -> Result<Self, ConnectError> {
         Self::open(self.target.clone(), self.config.clone(), None)
     }
 

@@ -24,7 +24,6 @@ const OTHER_FORMAT: &str =
 
 /// A game on an imported level.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Imported {
     /// The game, with the level and its props in Gavel's own format.
     pub source: Source,
@@ -35,7 +34,6 @@ pub struct Imported {
 
 /// What a file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct ImportSummary {
     /// How many entities it has of each class, whatever became of them.
     pub classes: BTreeMap<String, usize>,
@@ -60,7 +58,6 @@ impl ImportSummary {
 
 /// Why a file gives no level.
 #[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
 pub struct ImportError {
     /// At least one is an error. The warnings among them may explain it.
     pub diagnostics: Vec<Diagnostic>,

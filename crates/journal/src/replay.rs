@@ -87,10 +87,14 @@ impl Replay {
         // No player has the default id.
         let mut viewer = PlayerInfo::default();
         (viewer.name, viewer.spectator) = ("Viewer".to_owned(), true);
-        let (rate, mut welcome) = (self.header.tick_rate, Welcome::default());
-        welcome.roster = checkpoint.roster.iter().cloned().chain([viewer]).collect();
-        (welcome.tick, welcome.status) = (checkpoint.tick, checkpoint.status.clone());
-        welcome.send_rate = rate.hz() / snapshot_period(rate);
+        let rate = self.header.tick_rate;
+        let welcome = Welcome {
+            roster: checkpoint.roster.iter().cloned().chain([viewer]).collect(),
+            tick: checkpoint.tick,
+            status: checkpoint.status.clone(),
+            send_rate: rate.hz() / snapshot_period(rate),
+            ..Welcome::default()
+        };
         let (mut bytes, mut recap) = (self.games[*game].frames.clone(), EventBatch::default());
         welcome.write_frame(&mut bytes);
         recap.fill(checkpoint.tick, &checkpoint.recap);

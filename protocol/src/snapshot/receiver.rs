@@ -14,7 +14,6 @@ use crate::{
 
 /// A snapshot that became the client's view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Applied {
     pub tick: Tick,
     pub receipt: Receipt,
@@ -24,7 +23,6 @@ pub struct Applied {
 
 /// Why a snapshot was refused. The view stays as it was, and later snapshots repair it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SnapshotError {
     #[error("the snapshot is malformed: {0}")]
     Malformed(#[from] Malformed),

@@ -32,7 +32,6 @@ pub struct Outgoing<'a> {
 
 /// How a snapshot came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Sent {
     /// Whether it holds the whole view.
     pub complete: bool,

@@ -10,7 +10,7 @@ use super::{
 use crate::{PROTOCOL_VERSION, text::clean_text, wire};
 
 /// The longest frame that a server takes from a client.
-pub const MAX_HELLO_BYTES: usize = 4096;
+const MAX_HELLO_BYTES: usize = 4096;
 /// A longer name is cut. It is more than a room shows, so that the room can mark the cut.
 pub const MAX_NAME_BYTES: usize = 160;
 /// The most levels that a hello names.
@@ -22,7 +22,6 @@ const UNNAMED: &str = "player";
 
 /// A client's request to join.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Hello {
     pub name: String,
     /// The name of the class to play. By default the game chooses.

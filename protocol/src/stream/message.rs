@@ -17,7 +17,6 @@ const MAX_FRAME_BYTES: usize = MAX_BODY_BYTES + MAX_ACTION_BYTES + 8;
 
 /// An action that carries bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Message {
     /// By name, so that one in flight means the same after the game is reloaded.
     pub action: String,

@@ -7,7 +7,7 @@ mod level;
 mod message;
 mod server;
 
-pub use client::{Hello, HelloReader, MAX_HELLO_BYTES, MAX_KNOWN_LEVELS, MAX_NAME_BYTES};
+pub use client::{Hello, HelloReader, MAX_KNOWN_LEVELS, MAX_NAME_BYTES};
 pub use credentials::{JoinToken, MAX_ROOM_BYTES, MAX_TOKEN_BYTES, ResumeSecret};
 pub use level::LevelHash;
 pub use message::{MAX_BODY_BYTES, MAX_MESSAGES_PER_SECOND, Message, MessageReader};
@@ -20,7 +20,6 @@ use crate::{Close, CloseReason, PROTOCOL_VERSION, wire::WireError};
 
 /// A stream that cannot be read any further.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StreamError {
     #[error("the client speaks version {0} and the server version {PROTOCOL_VERSION}")]
     Version(u32),

@@ -21,7 +21,6 @@ const LEVEL: u8 = 3;
 
 /// One frame from the server.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum ServerMessage {
     /// The level of the game that follows, for a client that lacks it.
     Level(Vec<u8>),
@@ -34,7 +33,6 @@ pub enum ServerMessage {
 
 /// Admits a client. `roster` and `status` are those of `tick`; events tell of all changes since.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Welcome {
     pub player: PlayerId,
     pub epoch: Epoch,

@@ -6,7 +6,6 @@ use gavel_protocol::Close;
 
 /// The default is an anonymous client that may play.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct AuthResult {
     /// The subject of its join token. One identity has one seat in a room.
     pub identity: Option<String>,

@@ -38,7 +38,6 @@ impl Side {
 
 /// Why a shape cannot be part of a level.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ShapeError {
     #[error("a solid needs at least 4 points, and this has {0}")]
     TooFewPoints(usize),

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 /// Decides what a shape stops, and how it is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Matter {
     /// Stops bodies, shots and sight.
     #[default]

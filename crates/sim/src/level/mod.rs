@@ -42,7 +42,6 @@ const WALLS: u32 = 6;
 
 /// Why a level cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum LevelError {
     #[error("the level's bounds are wrong: {0}")]
     Bounds(ShapeError),

@@ -14,7 +14,6 @@ const SLACK: f64 = 0.5;
 
 /// Where a ray or a sweep first meets the level.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Hit {
     /// How much of the way was free, from 0 to 1.
     pub fraction: f32,

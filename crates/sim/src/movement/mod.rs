@@ -53,7 +53,6 @@ pub struct Wish {
 
 /// What happened during one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Moved {
     pub jumped: bool,
     /// The downward speed at which it met the ground, in metres per second.

@@ -145,13 +145,14 @@ impl ServerCore {
 
     /// What every client would be told of the world as it is.
     pub(super) fn common_welcome(&self) -> Welcome {
-        let mut welcome = Welcome::default();
-        welcome.roster = self.world.roster().collect();
-        welcome.tick = self.world.tick();
-        welcome.send_rate = self.replication.send_rate();
-        welcome.status = self.world.status().clone();
-        welcome.room.clone_from(&self.config.name);
-        welcome
+        Welcome {
+            roster: self.world.roster().collect(),
+            tick: self.world.tick(),
+            send_rate: self.replication.send_rate(),
+            status: self.world.status().clone(),
+            room: self.config.name.clone(),
+            ..Welcome::default()
+        }
     }
 
     /// The welcome tells of the world before this tick's step, and the step's events follow it.
