@@ -65,7 +65,7 @@ fn the_first_result_stands_whatever_becomes_of_the_file() {
 }
 
 #[test]
-fn the_ledger_is_bounded_but_keeps_what_a_journal_can_be_restored_to() {
+fn the_commit_log_is_bounded_but_keeps_what_a_journal_can_be_restored_to() {
     let data = TempDir::new().unwrap();
     let commit_log = data.path().join("ended");
     fs::create_dir(&commit_log).unwrap();
