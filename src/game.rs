@@ -8,16 +8,6 @@ use gavel_sim::{Diagnostic, Game, Loaded, Modes, Severity, Source, SourceError, 
 
 use crate::failure::Failure;
 
-pub(crate) fn load(
-    game: &str,
-    map: Option<&Path>,
-    table: &str,
-    rate: TickRate,
-    modes: &Modes,
-) -> Result<Loaded, SourceError> {
-    Ok(on_map(Source::find(game)?.with_table(table), map, rate, modes)?.loaded)
-}
-
 /// A game that was put on a level.
 pub(crate) struct OnMap {
     /// Its diagnostics begin with those of the import.
@@ -106,7 +96,7 @@ pub(crate) fn servable(
     // If the game is sound by its default table, the fault is the command line's.
     if loaded.game.is_none()
         && table != Source::DEFAULT_TABLE
-        && let Some(sound) = load(game, map, Source::DEFAULT_TABLE, rate, modes)?.game
+        && let Some(sound) = on_map(Source::find(game)?, map, rate, modes)?.loaded.game
     {
         sound.rules().check_table(table).map_err(Failure::usage)?;
     }

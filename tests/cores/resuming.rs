@@ -180,10 +180,10 @@ fn one_who_was_put_out_while_its_link_was_down_is_told_so_and_does_not_come_back
             room.run(secs(4));
             let world =
                 World::load(room.server.world().game().clone(), &room.server.world().save());
-            let (seats, recovery_state) =
-                (room.server.seats().cloned().collect(), room.server.recovery_state().clone());
+            let (seats, recovery) =
+                (room.server.seats().cloned().collect(), room.server.recovery().clone());
             let restored = ServerCore::new(world.unwrap(), CoreConfig::default()).unwrap();
-            room.server = restored.with_seats(seats).with_recovery_state(recovery_state, false);
+            room.server = restored.with_seats(seats).with_recovery_state(recovery, false);
 
             let back = room.reconnect(old);
             room.peers[back].frozen = false;

@@ -104,7 +104,7 @@ pub struct ClientCore {
     pub(crate) shared_rules: Option<SharedRules>,
     game: Option<MatchState>,
     /// A hot-reloaded game, until it replaces `rules` and `game`.
-    pending_reload: Option<PendingReload>,
+    pending: Option<PendingReload>,
     presenter: Option<Presenter>,
     frame: Frame,
     /// No frame has been drawn since a reload.
@@ -135,7 +135,7 @@ impl ClientCore {
             rules: None,
             shared_rules: None,
             game: None,
-            pending_reload: None,
+            pending: None,
             reloaded: false,
             presenter: None,
             frame: Frame::default(),
@@ -150,7 +150,7 @@ impl ClientCore {
     pub fn handle_datagram(&mut self, datagram: &[u8], now: Duration) {
         if let (ClientStatus::Playing, Some(game)) = (&self.status, &mut self.game) {
             self.stats.payload_bytes += datagram.len() as u64;
-            if self.pending_reload.is_some() {
+            if self.pending.is_some() {
                 return self.await_first_snapshot(datagram, now);
             }
             game.handle_snapshot(datagram, now, self.presenter.as_mut(), &mut self.stats);
@@ -194,9 +194,9 @@ impl ClientCore {
 
     /// A datagram to send at once. Call it after giving the commands that are due.
     pub fn poll_datagram(&mut self, now: Duration) -> Option<Vec<u8>> {
-        let is_current = self.pending_reload.is_none();
+        let is_current = self.pending.is_none();
         let game = self.playing_mut()?;
-        game.input_sender.poll_datagram(game.snapshots.ack().filter(|_| is_current), now)
+        game.inputs.poll_datagram(game.snapshots.ack().filter(|_| is_current), now)
     }
 
     /// The oldest event not yet polled, with the tick on which it happened.
@@ -206,18 +206,15 @@ impl ClientCore {
 
     /// When a datagram, or without a renderer a command, is next due. Whatever arrives may change it.
     pub fn next_wake(&self, now: Duration) -> Option<Duration> {
-        let input_sender = &self.playing()?.input_sender;
-        let wake = if self.last_frame.is_some() {
-            input_sender.next_datagram()
-        } else {
-            input_sender.next_wake(now)
-        };
+        let inputs = &self.playing()?.inputs;
+        let wake =
+            if self.last_frame.is_some() { inputs.next_datagram() } else { inputs.next_wake(now) };
         Some(wake.max(now))
     }
 
     /// The tick of the command that [`Self::give_input`] would make, if one is due.
     pub fn due_command(&self, now: Duration) -> Option<Tick> {
-        self.playing()?.input_sender.due_command(now)
+        self.playing()?.inputs.due_command(now)
     }
 
     /// Makes the command that is due, with the intents given since the last, and returns its
@@ -243,10 +240,10 @@ impl ClientCore {
         for (tick, event) in self.events.drain(..) {
             presenter.cues.confirm(tick, event, game.player);
         }
-        game.input_sender
+        game.inputs
             .observe_frame_time(last_frame.map_or(Duration::ZERO, |last| now.saturating_sub(last)));
         let steered = presenter.steer(input, game);
-        while let Some(tick) = game.input_sender.due_command(now).filter(|_| is_playing) {
+        while let Some(tick) = game.inputs.due_command(now).filter(|_| is_playing) {
             game.command(tick, steered, Some(presenter), &mut self.stats);
             presenter.note_command();
         }
@@ -257,11 +254,11 @@ impl ClientCore {
 
     /// Queues an intent for the next command. The server's answer names the number returned.
     pub fn give_intent(&mut self, mut intent: Intent) -> Result<IntentSeq, IntentError> {
-        if self.pending_reload.is_some() {
+        if self.pending.is_some() {
             intent.outdate();
         }
         let game = self.playing_mut().ok_or(IntentError::NotPlaying)?;
-        game.input_sender.push_intent(intent, game.life())
+        game.inputs.push_intent(intent, game.life())
     }
 
     /// Sends chat, or one of the game's own messages. What is refused here is not sent. The server
@@ -325,7 +322,7 @@ impl ClientCore {
             return self.handle_resuming(message, now);
         }
         if self.game.is_some()
-            && (self.pending_reload.is_some() || matches!(message, ServerMessage::Game(..)))
+            && (self.pending.is_some() || matches!(message, ServerMessage::Game(..)))
         {
             return self.handle_reload(message, now);
         }

@@ -25,13 +25,13 @@ pub(super) struct MatchState {
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
     pub prediction: Prediction,
-    pub input_sender: InputSender,
+    pub inputs: InputSender,
 }
 
 impl MatchState {
     pub fn new(rules: Arc<Rules>, welcome: Welcome, now: Duration) -> Self {
         Self {
-            input_sender: InputSender::new(&welcome, &rules, now),
+            inputs: InputSender::new(&welcome, &rules, now),
             rules,
             player: welcome.player,
             roster: welcome.roster.into_iter().map(|player| (player.id, player)).collect(),
@@ -80,7 +80,7 @@ impl MatchState {
         // A client with no renderer aims by the newest snapshot.
         command.view =
             presenter.as_ref().and_then(|it| it.drawn()).or(view.map(|it| Moment::at(it.tick())));
-        self.input_sender.push_command(&mut command);
+        self.inputs.push_command(&mut command);
         let entities = view.map_or(&[][..], |view| view.entities());
         let known = (&self.room_state, &self.player_state);
         let around =
@@ -119,7 +119,7 @@ impl MatchState {
                 stats.state_checks += u64::from(applied.checked);
                 stats.entity_sum +=
                     self.snapshots.view().map_or(0, |it| it.entities().len() as u64);
-                self.input_sender.handle_snapshot(&applied, now);
+                self.inputs.handle_snapshot(&applied, now);
                 self.reconcile_newest(now, presenter, stats);
             }
             Ok(None) => stats.stale_snapshots += 1,

@@ -181,7 +181,7 @@ pub struct Checkpoint {
     #[serde(rename = "occasion")]
     pub reason: CheckpointReason,
     #[serde(rename = "lineage")]
-    pub recovery_state: RecoveryState,
+    pub recovery: RecoveryState,
     pub seats: Vec<Seat>,
     /// These three are what a spectator who joined now would be told.
     pub roster: Vec<PlayerInfo>,
@@ -200,12 +200,12 @@ impl Checkpoint {
         world: &World,
         seats: Vec<Seat>,
         reason: CheckpointReason,
-        recovery_state: &RecoveryState,
+        recovery: &RecoveryState,
     ) -> Self {
         Self {
             tick: world.tick(),
             reason,
-            recovery_state: recovery_state.clone(),
+            recovery: recovery.clone(),
             seats,
             roster: world.roster().collect(),
             status: world.status().clone(),

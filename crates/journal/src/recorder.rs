@@ -46,7 +46,7 @@ pub struct Batch {
 /// Collects a world's ticks and checkpoints in batches, for an [`Encoder`](crate::Encoder).
 pub struct Recorder {
     game: Arc<GameData>,
-    recovery_state: RecoveryState,
+    recovery: RecoveryState,
     ticks: Vec<TickRecord>,
     ready: Vec<Batch>,
     next_number: u64,
@@ -71,20 +71,20 @@ impl Recorder {
         game: Arc<GameData>,
         world: &World,
         seats: Vec<Seat>,
-        recovery_state: RecoveryState,
+        recovery: RecoveryState,
     ) -> Self {
         let (ticks, ready, next_number, since_checkpoint, idle_checkpoint, entities) =
             Default::default();
         let stage = world.status().stage;
-        let reason = if recovery_state.restores == 0 {
+        let reason = if recovery.restores == 0 {
             CheckpointReason::Routine
         } else {
             CheckpointReason::Restored
         };
-        let checkpoint = Checkpoint::new(world, seats, reason, &recovery_state);
+        let checkpoint = Checkpoint::new(world, seats, reason, &recovery);
         let mut recorder = Self {
             game,
-            recovery_state,
+            recovery,
             ticks,
             ready,
             next_number,
@@ -104,11 +104,11 @@ impl Recorder {
 
     /// Call it before [`Self::record`]. A new match gets a checkpoint at once, and any other
     /// change within a second.
-    pub fn set_recovery_state(&mut self, recovery_state: &RecoveryState) {
-        if *recovery_state != self.recovery_state {
-            let is_new_match = recovery_state.match_id != self.recovery_state.match_id;
+    pub fn set_recovery_state(&mut self, recovery: &RecoveryState) {
+        if *recovery != self.recovery {
+            let is_new_match = recovery.match_id != self.recovery.match_id;
             self.since_checkpoint = if is_new_match { u32::MAX } else { self.since_checkpoint };
-            (self.recovery_state, self.is_outdated) = (recovery_state.clone(), true);
+            (self.recovery, self.is_outdated) = (recovery.clone(), true);
         }
     }
 
@@ -160,7 +160,7 @@ impl Recorder {
                 (_, true) => CheckpointReason::NextMatch,
                 _ => CheckpointReason::Routine,
             };
-            let checkpoint = Checkpoint::new(world, seats(), reason, &self.recovery_state);
+            let checkpoint = Checkpoint::new(world, seats(), reason, &self.recovery);
             if is_idle {
                 self.idle_checkpoint = Some(checkpoint);
             } else {
@@ -175,7 +175,7 @@ impl Recorder {
     /// Flushes all that is left, for a room that steps no more.
     pub fn finish(&mut self, world: &World, seats: Vec<Seat>) {
         let checkpoint =
-            || Checkpoint::new(world, seats, CheckpointReason::Routine, &self.recovery_state);
+            || Checkpoint::new(world, seats, CheckpointReason::Routine, &self.recovery);
         self.flush(self.idle_checkpoint.is_none().then(checkpoint));
     }
 
@@ -235,7 +235,7 @@ impl Recorder {
         if checkpoint.is_some() || !self.ticks.is_empty() {
             let (game, ticks) = (Arc::clone(&self.game), mem::take(&mut self.ticks));
             let (participants, match_id) =
-                (mem::take(&mut self.participants), self.recovery_state.match_id.clone());
+                (mem::take(&mut self.participants), self.recovery.match_id.clone());
             self.ready.push(Batch {
                 number: self.next_number,
                 game,

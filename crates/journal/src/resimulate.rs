@@ -29,7 +29,7 @@ pub struct Restored {
     pub game: Arc<GameData>,
     pub world: World,
     pub seats: Vec<Seat>,
-    pub recovery_state: RecoveryState,
+    pub recovery: RecoveryState,
     /// Where to cut the file before adding to it.
     pub whole_bytes: u64,
     pub end: Option<End>,
@@ -63,7 +63,7 @@ pub fn restore(source: impl Read, modes: &Modes) -> Result<Restored, JournalErro
         game,
         world,
         seats: resimulator.seats.into_values().collect(),
-        recovery_state: resimulator.recovery_state,
+        recovery: resimulator.recovery,
         whole_bytes: reader.whole_bytes(),
         end: resimulator.end,
     })
@@ -76,7 +76,7 @@ struct Resimulator<'a> {
     latest: Option<Arc<GameData>>,
     running: Option<(World, Arc<GameData>)>,
     seats: BTreeMap<PlayerId, Seat>,
-    recovery_state: RecoveryState,
+    recovery: RecoveryState,
     end: Option<End>,
     verified: Verified,
     entities: Vec<EntityView>,
@@ -87,9 +87,9 @@ impl<'a> Resimulator<'a> {
         if header.sim_version != SIM_VERSION {
             return Err(JournalError::OtherSimulation(header.sim_version));
         }
-        let (latest, running, seats, recovery_state, end, verified, entities) = Default::default();
+        let (latest, running, seats, recovery, end, verified, entities) = Default::default();
         let rate = header.tick_rate;
-        Ok(Self { rate, modes, latest, running, seats, recovery_state, end, verified, entities })
+        Ok(Self { rate, modes, latest, running, seats, recovery, end, verified, entities })
     }
 
     fn apply(&mut self, record: Record) -> Result<(), JournalError> {
@@ -104,9 +104,9 @@ impl<'a> Resimulator<'a> {
     }
 
     fn apply_checkpoint(&mut self, checkpoint: Checkpoint) -> Result<(), JournalError> {
-        let Checkpoint { tick, reason, recovery_state, seats, world: saved, .. } = checkpoint;
+        let Checkpoint { tick, reason, recovery, seats, world: saved, .. } = checkpoint;
         self.seats = seats.into_iter().map(|seat| (seat.player, seat)).collect();
-        self.recovery_state = recovery_state;
+        self.recovery = recovery;
         self.verified.gaps += u64::from(reason == CheckpointReason::Gap);
         if let Some((world, _)) = &mut self.running
             && !matches!(reason, CheckpointReason::Gap | CheckpointReason::Woken)

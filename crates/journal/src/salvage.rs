@@ -17,7 +17,7 @@ pub fn salvage(bytes: &[u8]) -> Option<(String, MatchResult)> {
     let result = checkpoint.fallback_result.as_deref().cloned().or_else(|| {
         from_scoreboard(&checkpoint, &latest(frame::GAME).find_map(|it| it.decode().ok())?)
     })?;
-    result.has_a_person().then_some((checkpoint.recovery_state.match_id, result))
+    result.has_a_person().then_some((checkpoint.recovery.match_id, result))
 }
 
 /// The first simulation version kept no record of a match but its scoreboard.

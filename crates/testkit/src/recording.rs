@@ -47,7 +47,7 @@ impl Recording {
     pub(crate) fn resume(&mut self, it: &Restored) {
         self.whole_bytes = it.whole_bytes as usize;
         self.recorder =
-            Recorder::new(it.game.clone(), &it.world, it.seats.clone(), it.recovery_state.clone());
+            Recorder::new(it.game.clone(), &it.world, it.seats.clone(), it.recovery.clone());
         self.encoder = Encoder::default();
     }
 

@@ -21,7 +21,7 @@ const CHECKSUMS_PER_SECOND: u64 = 2;
 const QUIET_SEND_RATE: u32 = 10;
 
 /// Spreads `rate` snapshots evenly over every `of` ticks.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct SendSchedule {
     rate: u64,
     of: u64,
@@ -41,7 +41,7 @@ impl SendSchedule {
 #[derive(Debug)]
 pub(super) struct Replication {
     /// None in a game that hides nothing, whose clients share one view and one encoding.
-    pub interest_manager: Option<InterestManager>,
+    pub interest: Option<InterestManager>,
     rate: TickRate,
     schedule: SendSchedule,
     events: EventBatch,
@@ -53,15 +53,14 @@ pub(super) struct Replication {
 }
 
 impl Replication {
-    pub fn new(rate: TickRate, send_rate: u32, interest_manager: Option<InterestManager>) -> Self {
+    pub fn new(rate: TickRate, send_rate: u32, interest: Option<InterestManager>) -> Self {
         Self {
-            interest_manager,
+            interest,
             rate,
             schedule: SendSchedule {
                 rate: send_rate.into(),
                 of: rate.hz().into(),
-                ticks: 0,
-                is_staggered: false,
+                ..Default::default()
             },
             events: EventBatch::default(),
             selected: Vec::new(),
@@ -84,7 +83,7 @@ impl Replication {
         stats: &mut CoreStats,
     ) {
         self.schedule.ticks += 1;
-        self.schedule.is_staggered = self.interest_manager.is_some();
+        self.schedule.is_staggered = self.interest.is_some();
         self.send_events(world, sessions, transport, stats);
         self.send_snapshots(world, sessions, transport, stats);
     }
@@ -108,15 +107,9 @@ impl Replication {
                 // Answers to intents hold no ids, so it can read them. Its next welcome makes up
                 // for the other events.
                 self.selected.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
-            } else if let Some(interest_manager) = &mut self.interest_manager {
+            } else if let Some(interest) = &mut self.interest {
                 let (props, batch) = (&mut session.props, &mut self.events);
-                interest_manager.filter_events(
-                    (world, player),
-                    props,
-                    batch,
-                    &mut self.selected,
-                    stats,
-                );
+                interest.filter_events((world, player), props, batch, &mut self.selected, stats);
             } else {
                 self.selected.extend(addressed);
             }
@@ -151,17 +144,14 @@ impl Replication {
             {
                 continue;
             }
-            let view = match &self.interest_manager {
-                Some(interest_manager) => interest_manager.of(player),
+            let view = match &self.interest {
+                Some(interest) => interest.of(player),
                 None => Some(&*all.get_or_insert_with(|| view_of_all(world, stats))),
             };
             let Some(view) = view else { continue };
             let me = world.character(player);
-            let knows = |id| {
-                self.interest_manager
-                    .as_ref()
-                    .is_none_or(|interest_manager| interest_manager.knows(player, id))
-            };
+            let knows =
+                |id| self.interest.as_ref().is_none_or(|interest| interest.knows(player, id));
             world.owner_state_knowing(player, knows, &mut self.owner_state);
             let Some(allowance) = session.pacing.allowance(self.owner_state.len(), stats) else {
                 continue;

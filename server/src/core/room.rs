@@ -45,8 +45,8 @@ pub struct ServerCore {
     pending: PendingConnections,
     seats: Seats,
     names: Names,
-    recovery_state: RecoveryState,
-    /// The number of the match that `recovery_state` names.
+    recovery: RecoveryState,
+    /// The number of the match that `recovery` names.
     match_number: u32,
     /// The number of the last match that [`Self::take_result`] returned.
     last_result: Option<u32>,
@@ -72,16 +72,16 @@ impl ServerCore {
         let rules = world.game().rules();
         let rate = rules.tick_rate();
         let send_rate = config.check(rate)?;
-        let interest_manager = world
+        let interest = world
             .game()
             .hides_anything()
             .then(|| InterestManager::new(send_rate, config.sight_rays));
         Ok(Self {
             brains: Brains::new(config.brain_seed, None),
-            replication: Replication::new(rate, send_rate, interest_manager),
+            replication: Replication::new(rate, send_rate, interest),
             game_frames: GameFrames::new(rules)?,
             names: Names::of(&world),
-            recovery_state: RecoveryState::default(),
+            recovery: RecoveryState::default(),
             match_number: 0,
             last_result: None,
             is_seeded: false,
@@ -145,7 +145,7 @@ impl ServerCore {
 
     /// What the player may know of the last tick. None in a game that hides nothing.
     pub fn view_of(&self, player: PlayerId) -> Option<&Arc<View>> {
-        self.replication.interest_manager.as_ref()?.of(player)
+        self.replication.interest.as_ref()?.of(player)
     }
 
     /// A client has opened its stream, on which it is to say hello.
@@ -232,9 +232,9 @@ impl ServerCore {
         std::mem::swap(&mut self.next_input, &mut self.last_input);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
-        if let Some(interest_manager) = &mut self.replication.interest_manager {
+        if let Some(interest) = &mut self.replication.interest {
             let players = self.sessions.iter().map(|(&id, it)| (it.player, transport.rtt(id)));
-            interest_manager.update(&self.world, players, &mut self.stats);
+            interest.update(&self.world, players, &mut self.stats);
         }
         ended(TickPhase::Interest);
         self.replication.send(&self.world, &mut self.sessions, transport, &mut self.stats);
@@ -309,8 +309,8 @@ impl ServerCore {
             let max_view_age = max_view_age(transport.rtt(connection), self.rate, send_rate);
             let timeline = Timeline { tick, clock, max_lag, life, max_view_age };
             let run = |mut command| {
-                if let Some(interest_manager) = &self.replication.interest_manager {
-                    interest_manager.hide_unknown_targets(player, &mut command);
+                if let Some(interest) = &self.replication.interest {
+                    interest.hide_unknown_targets(player, &mut command);
                 }
                 self.next_input.commands.push((player, command));
             };

@@ -26,6 +26,7 @@ pub(super) struct JournalFile {
     pub latest: Option<(String, String)>,
 }
 
+#[derive(Default)]
 struct OpenFile {
     path: PathBuf,
     /// None after a fault, so that what it left of a record is cut off before more is added.
@@ -48,13 +49,11 @@ impl JournalFile {
     ) -> Self {
         let current = kept.map(|(path, whole_bytes)| OpenFile {
             path,
-            file: None,
             whole_bytes,
-            opening_bytes: 0,
             has_ticks: true,
             // What an earlier run wrote is not known.
             participants: Participants::People,
-            is_stuck: false,
+            ..OpenFile::default()
         });
         Self { header, store, encoder: Encoder::default(), current, written, latest: None }
     }
@@ -125,15 +124,7 @@ impl JournalFile {
         self.header.began_at = unix_seconds();
         let bytes = self.encoder.file_start(&self.header, batch)?;
         let path = self.store.new_path(&self.header.room.name)?;
-        let mut next = OpenFile {
-            path,
-            file: None,
-            whole_bytes: 0,
-            opening_bytes: bytes.len() as u64,
-            has_ticks: false,
-            participants: Participants::Nobody,
-            is_stuck: false,
-        };
+        let mut next = OpenFile { path, opening_bytes: bytes.len() as u64, ..OpenFile::default() };
         next.append(&bytes).inspect_err(|_| _ = fs::remove_file(&next.path))?;
         self.written.increment(bytes.len() as u64);
         self.end(End::Continued);

@@ -91,7 +91,7 @@ impl Journal {
     /// Call it after every tick.
     pub fn record(&mut self, core: &ServerCore) {
         let seats = || core.seats().cloned().collect();
-        self.recorder.set_recovery_state(core.recovery_state());
+        self.recorder.set_recovery_state(core.recovery());
         self.recorder.record(core.world(), core.last_input(), core.last_seated(), seats);
         // Only a write that succeeds ends an alarm.
         if self.shared.alarm.is_raised() {
@@ -107,7 +107,7 @@ impl Journal {
 
     /// For a room that steps no more.
     pub fn checkpoint(&mut self, core: &ServerCore) {
-        self.recorder.set_recovery_state(core.recovery_state());
+        self.recorder.set_recovery_state(core.recovery());
         self.recorder.finish(core.world(), core.seats().cloned().collect());
         self.submit_batches();
     }

@@ -85,7 +85,7 @@ impl JournalStore {
         let mut read = |path: &Path| -> Result<(), JournalError> {
             let mut reader = Reader::new(BufReader::new(File::open(path)?))?;
             while let Some(checkpoint) = reader.next_checkpoint()? {
-                ids.insert(checkpoint.recovery_state.match_id);
+                ids.insert(checkpoint.recovery.match_id);
             }
             Ok(())
         };

@@ -44,7 +44,7 @@ impl Bench {
         let header = Header::new(RoomSpec::new("main", "swarm"), 0, TickRate::DEFAULT);
         let journal = journals.begin(
             header,
-            Recorder::new(data, core.world(), vec![], core.recovery_state().clone()),
+            Recorder::new(data, core.world(), vec![], core.recovery().clone()),
             None,
         );
         Self { folder, io_worker: journals.io_worker, core, journal }
@@ -174,9 +174,9 @@ fn a_journal_that_is_deleted_is_written_again_whole_and_one_that_is_truncated_be
 fn the_matches_that_a_running_journal_can_be_restored_to_are_known() {
     let mut bench = Bench::new(1 << 30);
     for id in ["ab-1", "cd-1"] {
-        let mut recovery_state = bench.core.recovery_state().clone();
-        recovery_state.match_id = id.to_owned();
-        bench.core = bench.core.with_recovery_state(recovery_state, false);
+        let mut recovery = bench.core.recovery().clone();
+        recovery.match_id = id.to_owned();
+        bench.core = bench.core.with_recovery_state(recovery, false);
         bench.play(1, true);
     }
     let ids = JournalStore::match_ids(bench.folder.path()).unwrap();

@@ -72,7 +72,7 @@ pub(super) struct RoomSetup {
     pub game: Arc<GameData>,
     pub world: World,
     pub seats: Vec<Seat>,
-    pub recovery_state: RecoveryState,
+    pub recovery: RecoveryState,
     /// Its journal, and the length of the whole records in that.
     pub kept: Option<(PathBuf, u64)>,
 }
@@ -109,7 +109,7 @@ impl Rooms {
             game: Arc::new(GameData::new(Reload::new(source, game.clone()), &game)),
             world: if self.0.results.is_some() { world.holding_results() } else { world },
             seats: Vec::new(),
-            recovery_state: RecoveryState::default(),
+            recovery: RecoveryState::default(),
             kept: None,
         })
     }
@@ -121,7 +121,7 @@ impl Rooms {
         reloader: Option<Reloader>,
     ) -> Result<Arc<RoomHandle>, OpenError> {
         let (manager, config) = (&self.0, &self.0.config);
-        let RoomSetup { header, game, world, seats, recovery_state, kept } = opening;
+        let RoomSetup { header, game, world, seats, recovery, kept } = opening;
         let (spec, rate) = (header.room.clone(), header.tick_rate);
         let mut settings = config.room.clone();
         settings.name.clone_from(&spec.name);
@@ -132,22 +132,21 @@ impl Rooms {
             settings.fill.min(settings.max_players)
         };
         settings.fill = spec.fill.unwrap_or(default_fill);
-        settings.epoch = Epoch::from(recovery_state.restores as u8);
+        settings.epoch = Epoch::from(recovery.restores as u8);
         settings.bots_wait_for_people |= config.agones_port.is_some();
         settings.brain_seed =
             config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
         let meshes = MeshCache::new(config.meshes.clone(), settings.fill > 0);
         settings.run = u64::from_le_bytes(random::bytes()?);
         settings.seed_key = config.seed.is_none().then(random::bytes).transpose()?;
-        let has_result = manager.results.iter().any(|it| it.contains(&recovery_state.match_id));
+        let has_result = manager.results.iter().any(|it| it.contains(&recovery.match_id));
         let recorder = manager
             .journals
             .as_ref()
-            .map(|_| Recorder::new(game, &world, seats.clone(), recovery_state.clone()));
+            .map(|_| Recorder::new(game, &world, seats.clone(), recovery.clone()));
         let core = ServerCore::new(world, settings)?;
         let nav = meshes.of(core.world().game());
-        let core =
-            core.with_nav(nav).with_seats(seats).with_recovery_state(recovery_state, has_result);
+        let core = core.with_nav(nav).with_seats(seats).with_recovery_state(recovery, has_result);
         let reloader = reloader
             .unwrap_or_else(|| Reloader::new(rate, manager.registry.failed_reloads(), meshes));
 

@@ -21,6 +21,7 @@ const JOURNAL_TIMEOUT: Duration = Duration::from_secs(1);
 const SALVAGE_TIMEOUT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(2);
 
+#[derive(Default)]
 pub(super) struct Recording {
     room: String,
     journal: Option<Journal>,
@@ -41,16 +42,8 @@ impl Recording {
         journal: Option<Journal>,
         results: Option<Results>,
     ) -> Self {
-        let (room, first_match) = (room.to_owned(), core.recovery_state().match_id.clone());
-        Self {
-            room,
-            journal,
-            results,
-            first_match,
-            unsent: None,
-            receipt: None,
-            is_finished: false,
-        }
+        let (room, first_match) = (room.to_owned(), core.recovery().match_id.clone());
+        Self { room, journal, results, first_match, ..Self::default() }
     }
 
     /// Call it after every tick.
@@ -62,7 +55,7 @@ impl Recording {
             }
         }
         if let Some(result) = core.take_result() {
-            let report = MatchReport::new(&self.room, &core.recovery_state().match_id, result);
+            let report = MatchReport::new(&self.room, &core.recovery().match_id, result);
             self.unsent = Some((report, Instant::now()));
         }
         let is_overdue = self.unsent.iter().any(|(_, since)| since.elapsed() >= JOURNAL_TIMEOUT);
@@ -82,7 +75,7 @@ impl Recording {
             sleep(POLL).await;
         }
         // A match that a full disk took none of cannot be restored.
-        let id = &core.recovery_state().match_id;
+        let id = &core.recovery().match_id;
         let is_journalled =
             *id == self.first_match || self.journal.iter().any(|it| it.file_of(id).is_some());
         if cause.is_some() || !is_journalled {
@@ -100,7 +93,7 @@ impl Recording {
     }
 
     fn abandon(&mut self, core: &ServerCore, cause: EndCause) {
-        let (id, result) = (&core.recovery_state().match_id, core.world().result_if_stopped(cause));
+        let (id, result) = (&core.recovery().match_id, core.world().result_if_stopped(cause));
         let needs_result = self.unsent.is_none() && self.results.iter().any(|it| !it.contains(id));
         if let Some(result) = result.filter(|_| needs_result) {
             self.unsent = Some((MatchReport::new(&self.room, id, result), Instant::now()));
@@ -113,7 +106,7 @@ impl Recording {
 
     fn submit(&mut self, core: &ServerCore) {
         if let Some(((mut report, _), results)) = self.unsent.take().zip(self.results.as_ref()) {
-            let id = &core.recovery_state().match_id;
+            let id = &core.recovery().match_id;
             report.journal = self.journal.as_ref().and_then(|it| it.file_of(id));
             self.receipt = Some(results.submit(report));
         }

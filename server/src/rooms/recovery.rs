@@ -192,8 +192,8 @@ impl Rooms {
             return Err(SkipReason::Broken(cause).into());
         }
         let read = gavel_journal::restore(bytes, &self.0.config.modes);
-        let Restored { mut header, game, world, seats, mut recovery_state, whole_bytes, end } =
-            read.map_err(|error| match error {
+        let Restored { mut header, game, world, seats, mut recovery, whole_bytes, end } = read
+            .map_err(|error| match error {
                 JournalError::NoCheckpoint => SkipReason::Over,
                 JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
                     SkipReason::Unwanted(error.to_string())
@@ -223,10 +223,10 @@ impl Rooms {
             }
         }
         let (name, tick, people) = (header.room.name.clone(), world.tick().0, seats.len());
-        recovery_state.restores = recovery_state.restores.saturating_add(1);
-        let match_id = recovery_state.match_id.clone();
+        recovery.restores = recovery.restores.saturating_add(1);
+        let match_id = recovery.match_id.clone();
         let kept = Some((path.to_owned(), whole_bytes));
-        let opening = RoomSetup { header, game, world, seats, recovery_state, kept };
+        let opening = RoomSetup { header, game, world, seats, recovery, kept };
         self.launch(opening, None).map_err(|error| match error {
             OpenError::System(cause) => {
                 RestoreError::Postponed(StartError::Journal { path: path.to_owned(), cause })

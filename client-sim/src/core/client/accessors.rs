@@ -77,12 +77,12 @@ impl ClientCore {
 
     /// The 90th percentile of recent round trips.
     pub fn round_trip(&self) -> Option<Duration> {
-        self.game.as_ref()?.input_sender.round_trip()
+        self.game.as_ref()?.inputs.round_trip()
     }
 
     /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
     pub fn input_lead(&self) -> Option<Duration> {
-        self.game.as_ref()?.input_sender.lead()
+        self.game.as_ref()?.inputs.lead()
     }
 
     /// The ticks from [`Self::view`] to `tick` that a projectile's head start does not make up for.

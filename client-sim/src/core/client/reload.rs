@@ -24,21 +24,18 @@ impl ClientCore {
         message: ServerMessage,
         now: Duration,
     ) -> Result<(), Close> {
-        match (message, &mut self.pending_reload, &mut self.game) {
+        match (message, &mut self.pending, &mut self.game) {
             (ServerMessage::Game(level, bytes), ..) => {
-                let (rules, pending_reload) =
-                    (self.read_rules(level, &bytes)?, &mut self.pending_reload);
-                let events =
-                    pending_reload.take().map(|it| remap_events(it.events, &it.rules, &rules));
-                *pending_reload =
+                let (rules, pending) = (self.read_rules(level, &bytes)?, &mut self.pending);
+                let events = pending.take().map(|it| remap_events(it.events, &it.rules, &rules));
+                *pending =
                     Some(PendingReload { rules, game: None, events: events.unwrap_or_default() });
             }
-            (ServerMessage::Welcome(welcome), Some(pending_reload), Some(old))
-                if pending_reload.game.is_none() =>
+            (ServerMessage::Welcome(welcome), Some(pending), Some(old))
+                if pending.game.is_none() =>
             {
-                old.input_sender.enter(welcome.epoch);
-                pending_reload.game =
-                    Some(MatchState::new(Arc::clone(&pending_reload.rules), welcome, now));
+                old.inputs.enter(welcome.epoch);
+                pending.game = Some(MatchState::new(Arc::clone(&pending.rules), welcome, now));
             }
             (
                 ServerMessage::Events(tick, received),
@@ -57,19 +54,18 @@ impl ClientCore {
 
     pub(super) fn await_first_snapshot(&mut self, datagram: &[u8], now: Duration) {
         let (Some(PendingReload { game: Some(new), .. }), Some(old)) =
-            (&mut self.pending_reload, &mut self.game)
+            (&mut self.pending, &mut self.game)
         else {
             self.stats.stale_snapshots += 1;
             return;
         };
         // One input sender numbers commands and intents across both games.
-        mem::swap(&mut old.input_sender, &mut new.input_sender);
+        mem::swap(&mut old.inputs, &mut new.inputs);
         new.handle_snapshot(datagram, now, None, &mut self.stats);
         if new.snapshots.view().is_none() {
-            return mem::swap(&mut old.input_sender, &mut new.input_sender);
+            return mem::swap(&mut old.inputs, &mut new.inputs);
         }
-        let Some(PendingReload { rules, game: Some(mut new), events }) = self.pending_reload.take()
-        else {
+        let Some(PendingReload { rules, game: Some(mut new), events }) = self.pending.take() else {
             return;
         };
         new.repredict(mem::take(&mut old.prediction));

@@ -17,7 +17,7 @@ impl ClientCore {
         self.status = ClientStatus::Resuming(close.clone());
         self.offered = self.level.iter().cloned().collect();
         (self.is_hello_due, self.hello.resuming) = (true, true);
-        (self.stream, self.messages, self.pending_reload, self.next_rules) = Default::default();
+        (self.stream, self.messages, self.pending, self.next_rules) = Default::default();
         true
     }
 

@@ -116,7 +116,7 @@ impl Presenter {
         let latest = me.map_or(self.newest.0, |me| me.clock());
         let times = Times {
             now: latest,
-            own: 1.0 - game.input_sender.tick_progress(now),
+            own: 1.0 - game.inputs.tick_progress(now),
             others: Moment::at(latest).ticks_since(shown).max(0.0),
             feet: me.filter(|me| me.entity().is_some()).map(|me| me.position()),
         };

@@ -56,7 +56,7 @@ impl OwnPawn {
 
         let state = me.view(Some(game.player), &game.rules)?;
         // At the moment that the next command is made, it is drawn where that command starts.
-        let yet_to_go = to_metres(state.velocity) * (1.0 - game.input_sender.tick_progress(now));
+        let yet_to_go = to_metres(state.velocity) * (1.0 - game.inputs.tick_progress(now));
         let offset = self.error - yet_to_go;
         let pitch = pitch.clamped_to_vertical();
         let lens = me.photo_offset();

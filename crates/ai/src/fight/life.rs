@@ -148,7 +148,7 @@ impl LifeController {
             opponent: observed.enemy.or(observed.object).filter(|_| self.orders.fights),
             preferred_range: observed.preferred_range,
             heal_target: observed.heal_target.filter(|_| self.orders.helps).map(|it| it.body),
-            may_dash: self.locomotion.has_room_to_sprint(),
+            may_dash: self.locomotion.can_sprint(),
             side_intent: self.orders.side_intent,
             ability: self.orders.ability,
         };

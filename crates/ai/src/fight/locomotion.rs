@@ -68,7 +68,7 @@ pub(super) struct Locomotion {
     avoidance: Avoidance,
     /// The heading of the last tick.
     heading: Vec3,
-    has_room_to_sprint: bool,
+    can_sprint: bool,
     /// It has left its sidesteps to the navigator, to get near its enemy.
     is_closing: bool,
     circling_left: bool,
@@ -86,8 +86,8 @@ impl Locomotion {
         self.navigator.is_on_link()
     }
 
-    pub fn has_room_to_sprint(&self) -> bool {
-        self.has_room_to_sprint
+    pub fn can_sprint(&self) -> bool {
+        self.can_sprint
     }
 
     /// The way that a dash would take it: that of the last tick, or else straight ahead.
@@ -109,7 +109,7 @@ impl Locomotion {
             _ => move_goal,
         };
         if senses.nav.is_none() {
-            self.has_room_to_sprint = true;
+            self.can_sprint = true;
             return match self.move_goal {
                 MoveGoal::To(to) => self.avoidance.steer(Angle::facing(to - at).0, senses),
                 MoveGoal::Around { centre, radius } => {
@@ -130,11 +130,11 @@ impl Locomotion {
             Some(goal) => self.navigator.go_to(goal, senses),
             None => self.navigator.stop(),
         }
-        self.has_room_to_sprint = self.heading != Vec3::ZERO && !self.is_on_link();
+        self.can_sprint = self.heading != Vec3::ZERO && !self.is_on_link();
         if !matches!(self.move_goal, MoveGoal::Stay | MoveGoal::Crouch) {
             self.navigator.look_around(senses);
-            self.has_room_to_sprint = self.has_room_to_sprint
-                && self.navigator.is_open(self.heading, SPRINT_ROOM, senses);
+            self.can_sprint =
+                self.can_sprint && self.navigator.is_open(self.heading, SPRINT_ROOM, senses);
         }
     }
 
@@ -185,13 +185,13 @@ impl Locomotion {
         }
         self.next_strafe_check = Timer::default();
         let is_running = steering.pace >= 1.0 && !self.is_on_link();
-        self.has_room_to_sprint &= is_running && steering.heading.dot(self.heading) > 0.9;
+        self.can_sprint &= is_running && steering.heading.dot(self.heading) > 0.9;
         Movement {
             heading: steering.heading,
             pace: steering.pace,
             jump: steering.jump,
             crouch: steering.crouch,
-            may_sprint: self.has_room_to_sprint,
+            may_sprint: self.can_sprint,
             intent: steering.intent,
         }
     }

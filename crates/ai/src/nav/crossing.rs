@@ -29,7 +29,7 @@ pub(super) enum Progress {
     Lapsed,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Crossing {
     pub link: u32,
     /// It is at the link's remote switch, and not at the link.
@@ -70,17 +70,7 @@ impl Door {
 
 impl Crossing {
     pub fn new(link: u32, is_switch_trip: bool, senses: &Senses) -> Self {
-        let (warps, controller) = (senses.me.warps(), LeapController::default());
-        Self {
-            link,
-            is_switch_trip,
-            warps,
-            controller,
-            time: 0.0,
-            idle: 0.0,
-            next_use: 0.0,
-            is_leaving: false,
-        }
+        Self { link, is_switch_trip, warps: senses.me.warps(), ..Self::default() }
     }
 
     pub fn step(&mut self, link: &Link, limits: MoveLimits, senses: &Senses) -> Progress {

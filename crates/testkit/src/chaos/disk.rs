@@ -32,7 +32,7 @@ impl Disk {
     /// Call it after every tick.
     pub fn record(&mut self, server: &ServerCore, is_full: bool, random: &mut Random) {
         self.journal.failing_after = is_full.then(|| random.random());
-        self.journal.recorder.set_recovery_state(server.recovery_state());
+        self.journal.recorder.set_recovery_state(server.recovery());
         self.journal.follow(server);
         self.hashes.push((server.world().tick(), server.world().hash()));
     }
@@ -54,7 +54,7 @@ impl Disk {
         require!(was_so, "the restored room, at tick {}, is not as it ever was", tick.0);
         self.hashes.retain(|(at, _)| tick.has_reached(*at));
 
-        it.recovery_state.restores += 1;
+        it.recovery.restores += 1;
         self.safe_bytes = it.whole_bytes as usize;
         self.journal.resume(&it);
         Ok(it)

@@ -32,8 +32,7 @@ impl ResultStore {
             server.result_saved();
         }
         let Some(result) = server.take_result() else { return false };
-        self.writing =
-            Some((server.recovery_state().match_id.clone(), result, now + up_to(0.5, random)));
+        self.writing = Some((server.recovery().match_id.clone(), result, now + up_to(0.5, random)));
         true
     }
 

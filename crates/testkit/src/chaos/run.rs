@@ -126,14 +126,14 @@ impl<'a> Run<'a> {
     pub fn crash(&mut self) -> Check {
         let restored = self.disk.crash(self.modes, &mut self.random)?;
         self.invariants.go_back_to(&restored.world);
-        self.config.epoch = Epoch::from(restored.recovery_state.restores as u8);
+        self.config.epoch = Epoch::from(restored.recovery.restores as u8);
         (self.config.run, self.config.seed_key) = (self.config.run + 1, Some(self.random.random()));
         let now = self.room.now();
         self.results.crash(now < self.full_until, &mut self.random);
-        let has_result = self.results.saved(&restored.recovery_state.match_id).is_some();
+        let has_result = self.results.saved(&restored.recovery.match_id).is_some();
         let server = open(restored.world, &self.config, &self.variants)?
             .with_seats(restored.seats)
-            .with_recovery_state(restored.recovery_state, has_result);
+            .with_recovery_state(restored.recovery, has_result);
         // The kick may be among the ticks that were lost.
         self.room.peers.iter_mut().for_each(|it| it.is_kicked = false);
         for client in self.room.peers.iter_mut().filter(|it| it.connection.is_some()) {
@@ -173,7 +173,7 @@ impl<'a> Run<'a> {
         let is_full = now < self.full_until;
         self.disk.record(server, is_full, &mut self.random);
         let (saved, checked) =
-            (self.results.saved(&server.recovery_state().match_id), &mut self.report.checked);
+            (self.results.saved(&server.recovery().match_id), &mut self.report.checked);
         self.invariants.check(server, &self.config, &self.room.network, saved, checked)?;
         let has_ended = self.results.serve(server, (now, is_full), &mut self.random);
         if has_ended && self.random.random_bool(0.3) {

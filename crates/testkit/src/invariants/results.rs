@@ -49,7 +49,7 @@ impl Results {
         checked: &mut Counts,
     ) -> Check {
         let (world, account) = (server.world(), &mut self.account);
-        let (id, status) = (&server.recovery_state().match_id, world.status());
+        let (id, status) = (&server.recovery().match_id, world.status());
         account.follow_input(server.last_input(), checked)?;
         account.follow_events(world)?;
         if status.stage == MatchStage::Play && account.playing.as_ref() != Some(id) {

@@ -47,7 +47,7 @@ const SCATTER: usize = 7919;
 const SHARING_ROUNDS: usize = 3;
 
 /// Keeps each player's view. Only a game that hides something has one.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct InterestManager {
     send_rate: u32,
     ray_budget: usize,
@@ -66,19 +66,7 @@ pub(super) struct InterestManager {
 
 impl InterestManager {
     pub fn new(send_rate: u32, ray_budget: usize) -> Self {
-        let (viewers, entities, blasts, delay, scratch) = Default::default();
-        let (prop_changes, askers) = Default::default();
-        Self {
-            send_rate,
-            ray_budget,
-            viewers,
-            entities,
-            blasts,
-            prop_changes,
-            askers,
-            delay,
-            scratch,
-        }
+        Self { send_rate, ray_budget, ..Self::default() }
     }
 
     /// Call it after each step. Each player comes with its round trip.

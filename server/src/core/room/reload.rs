@@ -66,9 +66,8 @@ impl ServerCore {
                 self.game_frames = next.frames;
                 self.brains.set_nav(next.nav);
                 // The spectators' delayed views have the old ids.
-                let interest_manager = || InterestManager::new(send_rate, self.config.sight_rays);
-                self.replication.interest_manager =
-                    next.game.hides_anything().then(interest_manager);
+                let interest = || InterestManager::new(send_rate, self.config.sight_rays);
+                self.replication.interest = next.game.hides_anything().then(interest);
                 self.stats.reloads += 1;
             }
             Some(_) => self.stats.reloads_refused += 1,

@@ -14,7 +14,7 @@ impl ServerCore {
         let seat = self.seats.taken.get(&player);
         let Some(secret_hash) = seat.and_then(|it| it.seat.secret_hash) else { return };
         let until = self.world.tick().after(self.rate.ticks(REMEMBERED_SECONDS));
-        let removals = &mut self.recovery_state.removals;
+        let removals = &mut self.recovery.removals;
         if removals.len() >= MAX_REMOVALS {
             removals.remove(0);
         }
@@ -27,7 +27,7 @@ impl ServerCore {
         secret_hash: Option<[u8; 32]>,
         is_resuming: bool,
     ) -> Result<(), Close> {
-        let removals = &mut self.recovery_state.removals;
+        let removals = &mut self.recovery.removals;
         removals.retain(|it| is_resuming || Some(it.secret_hash) != secret_hash);
         let removal = removals.iter().rfind(|it| Some(it.secret_hash) == secret_hash);
         removal.map_or(Ok(()), |it| Err(it.close()))
@@ -35,7 +35,7 @@ impl ServerCore {
 
     pub(super) fn expire_removals(&mut self) {
         let now = self.world.tick();
-        self.recovery_state.removals.retain(|it| !now.has_reached(it.until));
+        self.recovery.removals.retain(|it| !now.has_reached(it.until));
     }
 
     pub(super) fn kick_idle_players(&mut self) {

@@ -8,10 +8,10 @@ use ring::hmac;
 use super::ServerCore;
 
 impl ServerCore {
-    /// For a restored world. `has_result` is whether the match of `recovery_state` has one saved.
+    /// For a restored world. `has_result` is whether the match of `recovery` has one saved.
     #[must_use]
-    pub fn with_recovery_state(mut self, recovery_state: RecoveryState, has_result: bool) -> Self {
-        (self.match_number, self.recovery_state) = (recovery_state.match_number(), recovery_state);
+    pub fn with_recovery_state(mut self, recovery: RecoveryState, has_result: bool) -> Self {
+        (self.match_number, self.recovery) = (recovery.match_number(), recovery);
         let is_replayed = self.world.status().stage == MatchStage::Play
             && self.world.unsaved_result().is_none()
             && self.match_number == self.world.status().number;
@@ -23,8 +23,8 @@ impl ServerCore {
     }
 
     /// What its journal must hold, besides the world and the seats.
-    pub fn recovery_state(&self) -> &RecoveryState {
-        &self.recovery_state
+    pub fn recovery(&self) -> &RecoveryState {
+        &self.recovery
     }
 
     /// A result to save, returned once. Players are not told of it before [`Self::result_saved`].
@@ -41,7 +41,7 @@ impl ServerCore {
     pub(super) fn update_match_id(&mut self) {
         let number = self.world.status().number;
         if std::mem::replace(&mut self.match_number, number) != number {
-            self.recovery_state.match_id = format!("{:016x}-{number}", self.config.run);
+            self.recovery.match_id = format!("{:016x}-{number}", self.config.run);
         }
     }
 

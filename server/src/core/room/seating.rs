@@ -295,10 +295,7 @@ impl ServerCore {
     fn drop_session(&mut self, connection: ConnectionId) -> Option<PlayerId> {
         self.pending.connections.remove(&connection);
         let player = self.sessions.remove(&connection)?.player;
-        self.replication
-            .interest_manager
-            .iter_mut()
-            .for_each(|interest_manager| interest_manager.remove_viewer(player));
+        self.replication.interest.iter_mut().for_each(|interest| interest.remove_viewer(player));
         Some(player)
     }
 
