@@ -33,9 +33,12 @@ fn after_a_correction_each_shot_still_plays_as_its_round_is_spent() {
 fn an_ability_that_the_server_sets_off_plays_each_stage_once_and_in_order() {
     let rough = Impairment { jitter: ms(60), ..bad_link() };
     // A lost packet of the stream holds its events back, while snapshots go on.
-    for (faults, stream_held) in [(bad_link(), 0), (bad_link(), 200), (rough, 0)] {
+    let cases =
+        [(bad_link(), 0, false), (bad_link(), 200, false), (rough, 0, false), (rough, 0, true)];
+    for (faults, stream_held, impairs_stream) in cases {
         let mut room = range("");
         let [me, bully] = seat(&mut room, [faults, Impairment::default()]);
+        room.link(me).down.impairs_stream = impairs_stream;
         let frames = record(&mut room, me, |_, _| Input::default());
         for _ in 0..30 {
             // Being shoved has the prediction replayed.

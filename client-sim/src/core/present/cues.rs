@@ -112,6 +112,7 @@ impl Cues {
                 // A snapshot may overtake the news of an ability that the server set off.
                 Key::Committed(ability) | Key::Ended(ability)
                     if !self.running.contains(&ability) => {}
+                Key::Ended(ability) if self.awaits_commit(ability) => {}
                 _ => self.play(Played::foreseen(key, tick), event),
             },
         }
@@ -177,6 +178,14 @@ impl Cues {
                 None => out.push(event),
             }
         }
+    }
+
+    /// Whether the server set the ability off, and its commit has not been played. That may be in
+    /// a lost packet of the stream, so the end waits for the server too.
+    fn awaits_commit(&self, ability: AbilityId) -> bool {
+        let stages = [Key::Started(ability), Key::Committed(ability)];
+        let latest = self.played.iter().rfind(|it| stages.contains(&it.key));
+        latest.is_some_and(|it| it.key == stages[0] && !it.foreseen && it.confirmed.is_some())
     }
 
     /// The ability's latest start, if the server has yet to tell of it.
