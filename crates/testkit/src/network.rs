@@ -45,7 +45,7 @@ pub struct Link {
     pub closes: Vec<Close>,
     /// The client has gone, and the server will notice then. True if it said goodbye.
     pub(crate) abandoned: Option<(Duration, bool)>,
-    /// Of all the datagrams that have reached the client.
+    /// Of the datagrams that have reached the client.
     pub(crate) snapshot_bytes: usize,
 }
 

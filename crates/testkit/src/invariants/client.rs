@@ -97,25 +97,17 @@ impl ClientInvariants {
         Ok(())
     }
 
-    /// Holds at a moment when nothing is on its way.
-    pub fn check_agreement(
-        &self,
-        core: &ClientCore,
-        server: &ServerCore,
-        history: &History,
-        now: Duration,
-    ) -> Check {
+    /// Holds at a moment when nothing is on its way. It leaves the entities to its caller.
+    pub fn check_agreement(&self, core: &ClientCore, server: &ServerCore, now: Duration) -> Check {
         let world = server.world();
         require!(*core.status() == ClientStatus::Playing, "a client is still {:?}", core.status());
         let player = core.player().ok_or("a client has no player")?;
-        let (view, meant) =
-            core.view().zip(self.meant_at(history, world.tick())).ok_or("a client has no view")?;
+        let view = core.view().ok_or("a client has no view")?;
         require!(
             view.tick() == world.tick(),
             "a client's view is {} ticks old",
             view.tick().until(world.tick())
         );
-        require!(view.entities() == meant.view.entities(), "a client's view is not the server's");
         let has_rules =
             core.rules().is_some_and(|it| it.fingerprint() == world.game().rules().fingerprint());
         require!(has_rules, "a client has another version of the game");
