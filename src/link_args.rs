@@ -26,11 +26,12 @@ pub(crate) struct LinkArgs {
 
 impl LinkArgs {
     pub fn each_way(&self) -> Impairment {
-        let mut impairment = Impairment::default();
-        impairment.delay = Duration::from_secs_f64(self.latency / 1000.0) / 2;
-        impairment.jitter = Duration::from_secs_f64(self.jitter / 1000.0);
-        impairment.loss = self.loss / 100.0;
-        impairment
+        Impairment {
+            delay: Duration::from_secs_f64(self.latency / 1000.0) / 2,
+            jitter: Duration::from_secs_f64(self.jitter / 1000.0),
+            loss: self.loss / 100.0,
+            ..Impairment::default()
+        }
     }
 }
 

@@ -57,7 +57,7 @@ fn assert_all_agree(room: &Harness, stage: MatchStage, number: u32) {
 fn late_joiners_agree_with_the_server_across_a_restart() {
     let mut room = skirmish("");
     let things = |room: &Harness, index| {
-        [EntityKind::Projectile, EntityKind::Area].map(|kind| seen(&room, index, kind) > 0)
+        [EntityKind::Projectile, EntityKind::Area].map(|kind| seen(room, index, kind) > 0)
     };
     let mage = choose(&mut room, Some("mage"), false);
     cast_barrage(&mut room, mage);

@@ -88,8 +88,7 @@ fn a_throttled_link_gets_no_backlog_and_is_fresh_within_a_second_of_being_freed(
     let server = Server::start("--game swarm");
     let _crowd = server.bots("--count 16 --duration 3600 --behavior swarm-aim");
     server.await_metric("gavel_players", |players| players == 16.0);
-    let mut free = Impairment::default();
-    free.delay = Duration::from_millis(40);
+    let free = Impairment { delay: Duration::from_millis(40), ..Impairment::default() };
 
     block_on_steps(async {
         let connect = async |name| {

@@ -134,7 +134,7 @@ fn check_effects_and_tags(it: &Character, own: &PlayerState, rules: &Rules) -> C
         let (def, name) = (&rules.effects()[active.effect], rules.effects().name(active.effect));
         require!(active.stacks <= def.max_stacks, "it has {} stacks of {name}", active.stacks);
         require!(it.is_alive() || def.survives_death, "{name} has outlasted its death");
-        tags = tags | def.tags;
+        tags |= def.tags;
     }
     let of_abilities = it.activations().iter().map(|it| rules.abilities()[it.ability()].tags);
     let of_equipment = own.equipment(rules).map(|(_, worn)| worn.tags);
