@@ -4,8 +4,8 @@
 use glam::{I64Vec3, IVec3};
 
 use crate::{
-    ActionId, Angle, Buttons, DefId, EntityId, EntityKind, IdSet, IntentSeq, Life, LooseId,
-    PlayerId, TeamId, Tick, WeaponId,
+    ActionId, Angle, Buttons, DefId, EntityId, EntityKind, IdSet, IntentSeq, Life, PlayerId,
+    TeamId, Tick, WeaponId,
     bits::{BitReader, BitWriter, Malformed, OUT_OF_RANGE, unzigzag, zigzag},
 };
 
@@ -118,8 +118,8 @@ macro_rules! words {
 
 words! {
     integers: i8 as i32, u8 as u32, u16 as u32, u32 as u32;
-    wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, LooseId, PlayerId, TeamId, Tick, WeaponId;
-    kinds: Character, Pickup, Weapon, Projectile, Area, Object, Stack, Loose
+    wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId;
+    kinds: Character, Pickup, Weapon, Projectile, Area, Object, Stack, Loose, Plain
 }
 
 /// The wrapping difference, in the Exp-Golomb code of this order.

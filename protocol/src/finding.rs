@@ -7,7 +7,6 @@ use crate::{JournalId, RegionId, Text};
 
 /// A page of the journal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct JournalEntry {
     pub id: JournalId,
     pub title: Text,
@@ -22,7 +21,6 @@ impl JournalEntry {
 
 /// A named box of the level, for the map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Region {
     pub id: RegionId,
     pub name: Text,

@@ -98,8 +98,10 @@ def_ids! {
     EffectId,
     /// A place where equipment is worn.
     EquipmentSlotId,
-    /// A flag or counter.
-    FlagId,
+    /// A kind of plain entity.
+    EntityDefId,
+    /// An event that the game declares.
+    GameEventId,
     /// A kind of item.
     ItemId,
     /// An entry of the journal.
@@ -130,8 +132,12 @@ def_ids! {
     TagId,
     /// A team.
     TeamId,
+    /// An entry of `[text]`.
+    TextId,
     /// A trial.
     TrialId,
+    /// A variable, or a flag.
+    VariableId,
     /// A kind of weapon.
     WeaponId,
 }

@@ -23,13 +23,17 @@ pub mod stream;
 mod text;
 mod tick;
 mod units;
+mod variable;
 mod view;
 pub mod wire;
 
 pub use bits::Malformed;
 pub use close::{Close, CloseReason};
 pub use epoch::Epoch;
-pub use event::{Actor, Cause, EndReason, Event, SoundKind, WeaponResult};
+pub use event::{
+    Actor, Cause, EndReason, Ending, Event, EventKind, Field, FieldType, GameField, Mention,
+    Receiver, SoundKind, WeaponResult,
+};
 pub use finding::{JournalEntry, Region};
 pub use id::*;
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
@@ -40,11 +44,10 @@ pub use preference::Preference;
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 pub use set::IdSet;
-pub use story::{
-    Choice, CutsceneView, DialogueStep, Ending, PuzzleView, Shot, StoryEvent, TrialView,
-};
+pub use story::{Choice, CutsceneView, DialogueStep, PuzzleView, Shot, StoryEvent, TrialView};
 pub use tick::{BadTickRate, Moment, Tick, TickRate};
 pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
+pub use variable::{Holder, Value};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
 
 /// Both ends must speak the same version. It changes whenever any encoding does.

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// Something that a player reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Text {
     /// What a client looks up to show it in another language.
     pub key: String,

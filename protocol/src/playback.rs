@@ -52,7 +52,6 @@ pub struct Segment {
 
 /// A prop's course.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Playback {
     /// The tick from which it takes the place of the one before.
     pub since: Tick,
@@ -71,7 +70,6 @@ pub struct Playback {
 
 /// A prop at one moment of its course.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Waypoint {
     pub pose: PropPose,
     /// The leg that it is on, and its place in the course.

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 /// Something that each player may have the server do, or not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Preference {
     /// Touching a thing takes it.
     AutoPickUp,

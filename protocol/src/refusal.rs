@@ -8,7 +8,6 @@ use crate::Text;
 
 /// Why an action did not happen: every blocker, the most important first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Refusal {
     /// The action's name, such as `Action.Weapon.Fire`.
     pub action: String,
@@ -24,7 +23,6 @@ impl Refusal {
 
 /// One thing that stands in an action's way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Blocker {
     pub kind: BlockerKind,
     /// The state, phase, tag, attribute or other thing at fault.
@@ -53,7 +51,6 @@ macro_rules! blocker_kinds {
     ($($(#[$doc:meta])* $kind:ident = $key:literal, $phrase:literal;)*) => {
         /// Which mechanism refused.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[non_exhaustive]
         pub enum BlockerKind {
             $($(#[$doc])* #[serde(rename = $key)] $kind,)*
         }
@@ -132,7 +129,6 @@ blocker_kinds! {
 
 /// A comparison that failed: `have op want` is false.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Term {
     pub name: String,
     pub have: f32,

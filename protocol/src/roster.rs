@@ -6,7 +6,6 @@ use crate::{ClassId, PhaseId, PlayerId, TeamId, Tick};
 
 /// One line of the scoreboard.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PlayerInfo {
     pub id: PlayerId,
     pub name: String,
@@ -26,7 +25,6 @@ pub struct PlayerInfo {
 
 /// A player's tally in the current match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Score {
     /// What the game mode ranks by.
     pub points: i32,
@@ -37,7 +35,6 @@ pub struct Score {
 
 /// Where the match stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MatchStatus {
     /// The phase that the gating table sees.
     pub phase: PhaseId,
@@ -56,7 +53,6 @@ pub struct MatchStatus {
 /// A room goes round these in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum MatchStage {
     /// Nobody has a pawn.
     #[default]
@@ -70,7 +66,6 @@ pub enum MatchStage {
 /// How a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Winner {
     Player(PlayerId),
     Team(TeamId),

@@ -4,12 +4,11 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blocker, PropId, Text, Tick};
+use crate::{Blocker, Ending, PropId, Text, Tick};
 
 /// News of the story.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum StoryEvent {
     /// A new step, or under the same number one whose choices have changed.
     Dialogue(DialogueStep),
@@ -52,24 +51,8 @@ pub enum StoryEvent {
     },
 }
 
-/// Why a conversation, a puzzle, a trial or a cutscene is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Ending {
-    Completed,
-    Left,
-    Died,
-    OutOfReach,
-    Interrupted,
-    TimedOut,
-    Failed,
-    Skipped,
-}
-
 /// What is being said, and what may be answered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DialogueStep {
     pub prop: PropId,
     /// The subject of a reply. Never 0.
@@ -84,7 +67,6 @@ pub struct DialogueStep {
 
 /// A reply that the player may know of.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Choice {
     /// The detail of a reply. It follows from `name` alone, so it outlasts edits, and no gap in
     /// the ids betrays a hidden choice.
@@ -106,7 +88,6 @@ impl Choice {
 
 /// A lock that opens to a sequence of symbols.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PuzzleView {
     pub prop: PropId,
     pub text: Text,
@@ -136,7 +117,6 @@ impl PuzzleView {
 
 /// A challenge that the player is in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TrialView {
     pub trial: String,
     pub name: Text,
@@ -150,7 +130,6 @@ pub struct TrialView {
 
 /// The cutscene that the room is watching.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CutsceneView {
     pub cutscene: String,
     pub began_at: Tick,
@@ -160,7 +139,6 @@ pub struct CutsceneView {
 
 /// One part of a cutscene, told as it begins.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Shot {
     /// Counted from 1.
     pub number: u16,

@@ -3,14 +3,13 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, EffectId, EntityId, IdSet, LooseId, PlayerId, StateId, TeamId, WeaponId};
+use crate::{Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId};
 
 /// The most bytes that a character's private state takes, so that it always fits in a datagram.
 pub const MAX_OWNER_STATE_BYTES: usize = 920;
 
 /// What sort of thing an entity is, and so which table its `def` refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum EntityKind {
     /// `def` is a `ClassId`.
     #[default]
@@ -29,11 +28,12 @@ pub enum EntityKind {
     Stack,
     /// An object that can be lifted. `def` is a `LooseId`.
     Loose,
+    /// One that the game defines, and that is none of the above. `def` is an `EntityDefId`.
+    Plain,
 }
 
 /// The public state of one entity. Fields that mean nothing for its kind hold their default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct EntityView {
     pub id: EntityId,
     pub kind: EntityKind,
@@ -57,8 +57,10 @@ pub struct EntityView {
     pub effects: IdSet<EffectId>,
     /// The weapon in its hands, which decides the upper-body overlay.
     pub weapon: Option<WeaponId>,
-    /// The object in its arms, which is no entity meanwhile. It overrides the weapon's overlay.
-    pub carrying: Option<LooseId>,
+    /// The player who owns a plain entity.
+    pub owner: Option<PlayerId>,
+    /// What it is attached to or carried by. `position` is still in the world.
+    pub parent: Option<EntityId>,
 }
 
 impl EntityView {

@@ -36,7 +36,6 @@ pub(super) fn stage(room: &Room, status: &MatchStatus) -> Option<String> {
                 table(room)
             )
         }
-        _ => return None,
     })
 }
 

@@ -91,8 +91,7 @@ impl Den {
     }
 
     fn raise_the_alarm(&mut self) {
-        let flag = self.rig.world.game().rules().flags().id("alarm").unwrap();
-        self.rig.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
+        self.rig.set_flag("alarm", 1);
         self.run(2);
     }
 
@@ -106,10 +105,6 @@ impl Den {
 
     fn goal(&self) -> Option<String> {
         Some(self.brains.inspect(&self.rig.world, self.enemies()[0])?.intention?.goal)
-    }
-
-    fn flag(&self, name: &str) -> i32 {
-        self.rig.world.room_state().flag(self.rig.world.game().rules().flags().id(name).unwrap())
     }
 }
 
@@ -204,10 +199,10 @@ fn a_wave_waits_for_its_flag_reuses_brains_and_is_cleared_by_its_last_death() {
     den.raise_the_alarm();
     let deaths = |den: &Den| den.rig.count(|it| matches!(it, Event::Died { .. }));
     for _ in 0..12 * HZ {
-        assert_eq!(den.flag("beaten"), i32::from(deaths(&den) == 5));
+        assert_eq!(den.rig.flag("beaten"), i32::from(deaths(&den) == 5));
         den.run(1);
     }
-    assert_eq!((deaths(&den), den.flag("beaten"), den.brains.pooled()), (5, 1, 2));
+    assert_eq!((deaths(&den), den.rig.flag("beaten"), den.brains.pooled()), (5, 1, 2));
 }
 
 #[test]
@@ -275,8 +270,7 @@ fn coops_sentries_patrol_past_one_who_keeps_her_distance_and_the_wave_finds_her(
     assert!(furthest.iter().all(|metres| (1.0..10.0).contains(metres)), "{furthest:?}");
     assert_eq!(den.shots(), 0);
 
-    let flag = den.rig.world.game().rules().flags().id("lift_unlocked").unwrap();
-    den.rig.next.directives.push(Directive::SetFlag { player: None, flag, value: 1 });
+    den.rig.set_flag("lift_unlocked", 1);
     den.run(8 * HZ);
     let is_a_blow = |it: &Event| matches!(it, Event::Damaged { instigator: Some(by), .. } if by.player.is_none());
     assert!(den.rig.count(is_a_blow) > 0);
@@ -305,5 +299,5 @@ fn an_enemy_that_is_refused_plans_another_way_at_once() {
     den.run(3);
     assert!(plan(&den).contains("plan: ring"), "{}", plan(&den));
     den.run(4 * HZ);
-    assert_eq!((den.flag("alarm"), refusals(&den)), (1, 1));
+    assert_eq!((den.rig.flag("alarm"), refusals(&den)), (1, 1));
 }

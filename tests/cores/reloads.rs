@@ -7,7 +7,7 @@ use gavel_client_sim::{ClientConfig, ClientCore};
 use gavel_protocol::{BlockerKind, CloseReason, Event, Input, IntentSeq, TickRate};
 use gavel_server::core::{CoreConfig, NextGame};
 use gavel_sim::{Game, Source, World, defs::Verb};
-use gavel_testkit::{Controller, Harness, Impairment, game, ms, secs};
+use gavel_testkit::{Controller, Harness, Impairment, game, ms, room_flag, secs};
 
 const BAD: Impairment = Impairment {
     delay: ms(60),
@@ -54,8 +54,8 @@ fn use_good(core: &mut ClientCore) -> IntentSeq {
 
 /// How often `good` and `bad` were used, as the client has it.
 fn uses(core: &ClientCore) -> [i32; 2] {
-    let flags = core.rules().unwrap().flags();
-    ["good", "bad"].map(|name| core.room_state().unwrap().flag(flags.id(name).unwrap()))
+    ["good", "bad"]
+        .map(|name| room_flag(core.room_state().unwrap(), core.rules().unwrap(), name).unwrap())
 }
 
 #[track_caller]

@@ -98,7 +98,8 @@ fn carrying_and_throwing_are_predicted_once_the_grab_is_granted() {
     let mut room = yard();
     seat(&mut room, [Impairment { delay: ms(50), ..Impairment::default() }]);
     let kegs = |room: &Harness| {
-        room.peers[0].core.entities().iter().filter(|it| it.kind == EntityKind::Loose).count()
+        let seen = room.peers[0].core.entities().iter();
+        seen.filter(|it| it.kind == EntityKind::Loose && it.parent.is_none()).count()
     };
     assert_eq!(kegs(&room), 1);
     ask(&mut room, Verb::Grab, None);
@@ -106,7 +107,7 @@ fn carrying_and_throwing_are_predicted_once_the_grab_is_granted() {
     let frame = watch(&mut room, 0, Input::default().moving(-127, 0));
     ask(&mut room, Verb::AimThrowable, None);
     assert!(frame().hud.things.load.is_some_and(|load| load.raised));
-    assert!(frame().entities.iter().any(|it| it.state.carrying.is_some()) && kegs(&room) == 0);
+    assert!(frame().entities.iter().any(|it| it.carrying.is_some()) && kegs(&room) == 0);
 
     ask(&mut room, Verb::Throw, None);
     assert_eq!((frame().hud.things.load, kegs(&room)), (None, 1));

@@ -3,6 +3,7 @@
 use gavel_client_sim::{ClientCore, Story};
 use gavel_protocol::{BlockerKind, MatchStage, Refusal, TeamId, Winner};
 use gavel_sim::defs::Verb;
+use gavel_testkit::room_flag;
 
 use crate::support::{Player, Server, block_on_steps};
 
@@ -42,8 +43,11 @@ async fn skip_cutscene(player: &mut Player) {
 }
 
 async fn beat_the_watch(player: &mut Player) {
-    let flag = player.core().rules().unwrap().flags().id("watch_beaten").unwrap();
-    player.until("the wave's end", |it| it.room_state().unwrap().flag(flag) == 1).await;
+    player
+        .until("the wave's end", |it| {
+            room_flag(it.room_state().unwrap(), it.rules().unwrap(), "watch_beaten") == Some(1)
+        })
+        .await;
 }
 
 async fn see_the_win(player: &mut Player) {

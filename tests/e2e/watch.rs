@@ -5,6 +5,7 @@ use std::{fs, path::Path};
 use gavel_client_sim::{ClientConfig, ClientCore, quic::QuicClient};
 use gavel_protocol::{Event, Input, Refusal};
 use gavel_sim::defs::Verb;
+use gavel_testkit::room_flag;
 use tempfile::TempDir;
 
 use crate::support::{ANY_PORTS, Server, block_on, gavel};
@@ -159,7 +160,7 @@ fn an_enemy_crosses_a_bridge_that_is_built_mid_match() {
     let server = Server::start_in(folder.path(), "--game mine --watch --fill 2");
     let has_rung = |core: &ClientCore| {
         let (rules, room_state) = core.rules().zip(core.room_state())?;
-        Some(room_state.flag(rules.flags().id("rung")?) == 1)
+        Some(room_flag(room_state, rules, "rung")? == 1)
     };
     block_on(async {
         let mut client = join(&server).await;

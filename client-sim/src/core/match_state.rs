@@ -139,6 +139,7 @@ impl MatchState {
         stats: &mut ClientStats,
     ) {
         let Some(view) = self.snapshots.view() else { return };
+        self.room_state.apply_view(view.entities(), &self.rules);
         if let Some(presenter) = presenter.as_deref_mut() {
             presenter.handle_view(view, now);
         }

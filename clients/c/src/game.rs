@@ -151,7 +151,7 @@ fn listing(rules: &Rules, table: u32) -> Result<Box<dyn Listing + '_>, Error> {
         }),
         GAVEL_TABLE_CUES => of(rules.cues(), move |_, _| plain()),
         GAVEL_TABLE_EFFECTS => of(rules.effects(), |_, def| Details::titled(&def.name)),
-        GAVEL_TABLE_FLAGS => of(rules.flags(), move |_, _| plain()),
+        GAVEL_TABLE_FLAGS => of(rules.variables(), move |_, _| plain()),
         GAVEL_TABLE_ITEMS => of(rules.items(), |_, def| {
             Details { description: def.description.as_ref(), ..Details::titled(&def.name) }
                 .with(GAVEL_TRAIT_USABLE, def.usage.is_some())

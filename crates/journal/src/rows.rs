@@ -1,9 +1,11 @@
 //! Commands and entities as rows of numbers. They are most of a journal, so their fields are named
 //! once, in its header.
 
+use std::collections::BTreeMap;
+
 use gavel_protocol::{
-    Angle, Buttons, Command, EntityId, EntityKind, EntityView, IdSet, Input, Intent, Life, LooseId,
-    Moment, PlayerId, TeamId, Tick, WeaponId,
+    Angle, Buttons, Command, EntityId, EntityKind, EntityView, IdSet, Input, Intent, Life, Moment,
+    PlayerId, TeamId, Tick, WeaponId,
 };
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
@@ -27,12 +29,22 @@ pub(crate) const LEGEND: &[(&str, &[&str])] = &[
     ("entity", &ENTITY),
     (
         "entity_kind",
-        &["character", "pickup", "weapon", "projectile", "area", "object", "stack", "loose"],
+        &[
+            "character",
+            "pickup",
+            "weapon",
+            "projectile",
+            "area",
+            "object",
+            "stack",
+            "loose",
+            "plain",
+        ],
     ),
 ];
 
 /// A column that may have no value holds -1 for none.
-const ENTITY: [&str; 21] = [
+const ENTITY: [&str; 23] = [
     "kind",
     "def",
     "player",
@@ -54,8 +66,10 @@ const ENTITY: [&str; 21] = [
     "effects_high",
     "weapon",
     "carrying",
+    "parent",
+    "owner_plus_1",
 ];
-const KINDS: [EntityKind; 8] = [
+const KINDS: [EntityKind; 9] = [
     EntityKind::Character,
     EntityKind::Pickup,
     EntityKind::Weapon,
@@ -64,6 +78,7 @@ const KINDS: [EntityKind; 8] = [
     EntityKind::Object,
     EntityKind::Stack,
     EntityKind::Loose,
+    EntityKind::Plain,
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -99,7 +114,7 @@ impl CommandRow {
     }
 }
 
-type Row = [i64; ENTITY.len()];
+pub(crate) type Row = [i64; ENTITY.len()];
 
 fn row(it: &EntityView) -> Row {
     let maybe = |id: Option<u32>| id.map_or(-1, i64::from);
@@ -125,13 +140,15 @@ fn row(it: &EntityView) -> Row {
         effects as i64,
         (effects >> 64) as i64,
         maybe(it.weapon.map(|id| id.0.into())),
-        maybe(it.carrying.map(|id| id.0.into())),
+        -1,
+        it.parent.unwrap_or(EntityId::NOBODY).0.into(),
+        maybe(it.owner.map(|id| id.0)) + 1,
     ]
 }
 
 fn entity(id: EntityId, row: &Row) -> Option<EntityView> {
     let [kind, def, player, team, x, y, z, vx, vy, vz, warps, yaw, pitch, health, most, ..] = *row;
-    let [.., states_low, states_high, effects_low, effects_high, weapon, carrying] = *row;
+    let [.., states_low, states_high, effects_low, effects_high, weapon, _, parent, owner] = *row;
     let vector = |x: i64, y: i64, z: i64| IVec3::new(x as i32, y as i32, z as i32);
     let bits = |low: i64, high: i64| u128::from(high as u64) << 64 | u128::from(low as u64);
     let kind = *KINDS.get(usize::try_from(kind).ok()?)?;
@@ -144,8 +161,26 @@ fn entity(id: EntityId, row: &Row) -> Option<EntityView> {
     it.states = IdSet::from_bits(bits(states_low, states_high));
     it.effects = IdSet::from_bits(bits(effects_low, effects_high));
     it.weapon = weapon.try_into().ok().map(WeaponId);
-    it.carrying = carrying.try_into().ok().map(LooseId);
+    it.parent = Some(EntityId(parent as u32)).filter(|&it| it != EntityId::NOBODY);
+    it.owner = owner.wrapping_sub(1).try_into().ok().map(PlayerId);
     Some(it)
+}
+
+/// The entities of a snapshot's rows. In the first release's, a carried object is a column of its
+/// carrier. It becomes a child, with an id from the other end of the range.
+pub(crate) fn entities(rows: &BTreeMap<EntityId, Row>) -> Option<Vec<EntityView>> {
+    let mut all = Vec::new();
+    for (&id, row) in rows {
+        let (it, [.., carrying, _, _]) = (entity(id, row)?, *row);
+        all.push(it);
+        all.extend(u16::try_from(carrying).map(|object| {
+            let child = EntityView::new(EntityId(!id.0), EntityKind::Loose, object, it.position);
+            EntityView { parent: Some(id), velocity: it.velocity, ..child }
+        }));
+    }
+    all.sort_by_key(|it| it.id);
+    all.dedup_by_key(|it| it.id);
+    Some(all)
 }
 
 /// Cheap enough for every tick, and the same on every platform.
@@ -191,22 +226,17 @@ impl Changes {
     }
 
     /// None if they are not what [`Self::between`] makes.
-    pub fn apply(mut self, old: &[EntityView]) -> Option<Vec<EntityView>> {
-        let (mut numbers, mut new) = (self.rows.into_iter(), Vec::new());
+    pub fn apply(self, rows: &mut BTreeMap<EntityId, Row>) -> Option<()> {
+        self.gone.iter().for_each(|id| _ = rows.remove(id));
+        let mut numbers = self.rows.into_iter();
         while let Some(id) = numbers.next() {
             let (id, mask) = (EntityId(id.try_into().ok()?), numbers.next()?);
-            let mut values: Row = find(old, id).map(row).unwrap_or_default();
-            for (_, value) in values.iter_mut().enumerate().filter(|(at, _)| mask >> at & 1 == 1) {
+            let values = rows.entry(id).or_default().iter_mut();
+            for (_, value) in values.enumerate().filter(|(at, _)| mask >> at & 1 == 1) {
                 *value = value.wrapping_add(numbers.next()?);
             }
-            new.push(entity(id, &values)?);
         }
-        self.gone.sort_unstable();
-        new.extend(old.iter().filter(|it| self.gone.binary_search(&it.id).is_err()));
-        // The sort is stable, so of two with one id the changed one is kept.
-        new.sort_by_key(|it| it.id);
-        new.dedup_by_key(|it| it.id);
-        Some(new)
+        Some(())
     }
 }
 

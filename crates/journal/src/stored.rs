@@ -67,7 +67,7 @@ pub(crate) fn fold(ticks: Vec<TickRecord>) -> Vec<StoredTick> {
 }
 
 pub(crate) fn unfold(ticks: Vec<StoredTick>) -> Result<Vec<TickRecord>, String> {
-    let (mut last, mut entities) = (Vec::new(), 0);
+    let (mut rows, mut entities) = (Default::default(), 0);
     let read = |stored: StoredTick| {
         let StoredTick { tick, digest, hash, reloaded, seated, events, .. } = stored;
         let mut record =
@@ -80,12 +80,15 @@ pub(crate) fn unfold(ticks: Vec<StoredTick>) -> Result<Vec<TickRecord>, String> 
         input.enemy_commands =
             commands(stored.enemy_commands).map(|(who, it)| (EntityId(who), it)).collect();
         if let Some(changes) = stored.snapshot {
-            last = changes.apply(&last).ok_or("a snapshot's rows are malformed")?;
+            let last = changes
+                .apply(&mut rows)
+                .and_then(|()| crate::rows::entities(&rows))
+                .ok_or("a snapshot's rows are malformed")?;
             entities += last.len();
             if entities > MAX_ENTITIES {
                 return Err(format!("its snapshots hold over {MAX_ENTITIES} entities"));
             }
-            record.snapshot = Some(last.clone());
+            record.snapshot = Some(last);
         }
         Ok(record)
     };

@@ -6,9 +6,10 @@ use gavel_protocol::{ClassId, DefId, TickRate, wire};
 
 use crate::{
     Diagnostic, LoadError, Modes, Rules, Severity, Source,
-    defs::{Interest, Mind, Relevance},
+    defs::{Interest, Mind, Prefab, Relevance},
+    features::spawners::defs::Spawner,
     mode::Restore,
-    secrets::{Product, Secrets, Spawner},
+    secrets::Secrets,
 };
 
 /// A loaded game, ready to be played in any number of worlds.
@@ -24,7 +25,6 @@ pub struct Game {
 
 /// The result of loading: every fault found, and the game unless one was an error.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Loaded {
     pub game: Option<Arc<Game>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -90,8 +90,8 @@ impl Game {
     /// Whether a spawner of its level makes characters that have a mind.
     pub fn has_enemies(&self) -> bool {
         self.secrets.places.spawners.iter().any(|spawner| {
-            spawner.makes.iter().any(|product| match *product {
-                Product::Character(class) => self.mind_of_made(class, Some(spawner)).is_some(),
+            spawner.makes.iter().any(|prefab| match *prefab {
+                Prefab::Character(class) => self.mind_of_made(class, Some(spawner)).is_some(),
                 _ => false,
             })
         })
@@ -99,11 +99,12 @@ impl Game {
 
     /// Whether there is anything that some client is not told of.
     pub fn hides_anything(&self) -> bool {
-        let Rules { classes, pickups, projectiles, areas, .. } = &*self.rules;
+        let Rules { classes, pickups, projectiles, areas, entities, .. } = &*self.rules;
         let mut relevances = (classes.iter().map(|(_, def)| def.relevance))
             .chain(pickups.iter().map(|(_, def)| def.relevance))
             .chain(projectiles.iter().map(|(_, def)| def.relevance))
-            .chain(areas.iter().map(|(_, def)| def.relevance));
+            .chain(areas.iter().map(|(_, def)| def.relevance))
+            .chain(entities.iter().map(|(_, def)| def.relevance));
         self.interest().fog
             || self.interest().range.or(self.interest().team_range).is_some()
             || !self.interest().concealing_tags.is_empty()

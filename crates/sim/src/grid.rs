@@ -7,7 +7,6 @@ use crate::{Rules, defs::Table};
 
 /// All that bears on one action, with its parents' rules and those that it borrows.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct GridRow<'a> {
     pub action: &'a str,
     /// Those that block it, themselves or by a state that they imply.

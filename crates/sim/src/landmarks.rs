@@ -10,7 +10,6 @@ use crate::{
 
 /// Where players appear.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct SpawnPlace {
     pub feet: Vec3,
     pub yaw: Angle,

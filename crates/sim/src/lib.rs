@@ -3,10 +3,11 @@
 //! Load a [`Game`] from a [`Source`], make a [`World`], and call [`World::step`] once a tick.
 //! A step has no clock, no I/O and no randomness but the seed's.
 
-mod bearing;
+mod animation;
 mod character;
 mod data;
 pub mod defs;
+mod features;
 mod game;
 mod grid;
 mod landmarks;
@@ -16,7 +17,6 @@ mod mode;
 mod movement;
 mod player_state;
 mod predict;
-mod props;
 mod reload;
 mod room_state;
 mod rules;
@@ -24,14 +24,24 @@ pub mod scenario;
 pub mod schema;
 mod secrets;
 mod texts;
+mod variables;
+mod variant;
 mod world;
 
-pub use bearing::AnimationState;
-pub use character::{
-    Activation, ActiveEffect, CarriedObject, Character, Cover, Prompt, Stage, Traversal, Weapon,
-};
+pub use animation::AnimationState;
+pub use character::{Activation, ActiveEffect, Character, Stage, Traversal};
 pub use data::{
     Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
+};
+pub use features::{
+    Feature,
+    carrying::CarriedObject,
+    pickups::PickupPlace,
+    props::{
+        Cover, Prompt,
+        motion::{Askers, Operation, Presence, PropStop, Survey, Transform},
+    },
+    weapons::Weapon,
 };
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
@@ -45,14 +55,14 @@ pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, MoveParams, Moved, Wish};
 pub use player_state::{Discoveries, PlayerState};
 pub use predict::Surroundings;
-pub use props::{Askers, Operation, Presence, PropStop, Survey, Transform};
 pub use reload::{Reload, Renames};
 pub use room_state::RoomState;
 pub use rules::{DecodeError, Rules, UnknownName};
+pub use variables::Variables;
 pub use world::{
     Audience, Description, Directive, EndCause, Identity, Join, Match, MatchOutcome, MatchResult,
-    Noise, Notice, Npc, PickupPlace, PlayerResult, StepPhase, Stop, Subject, Tally, TeamResult,
-    TickInput, Vision, World, inspection,
+    Noise, Notice, Npc, PlayerResult, Query, RayHit, Spawn, StepPhase, Stop, Subject, Tally,
+    TeamResult, TickInput, Vision, World, inspection,
 };
 
 /// Changes whenever the same game, seed and inputs would give another world.

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use gavel_protocol::{Actor, Event, FlagId, ItemId, JournalEntry, JournalId, Preference, Region};
+use gavel_protocol::{Actor, Event, ItemId, JournalEntry, JournalId, Preference, Region};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -13,14 +13,13 @@ use crate::{
     defs::{Equipment, MAX_COUNT},
 };
 
-/// A character's items, personal flags, journal, map and settings. They outlast its lives, and
+/// A character's items, journal, map and settings. They outlast its lives, and
 /// change seldom, so they travel as events: the server and the owner's client both change them
 /// only by [`Self::apply_event`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerState {
     items: BTreeMap<ItemId, u16>,
     worn: BTreeSet<ItemId>,
-    flags: BTreeMap<FlagId, i32>,
     journal: Discoveries<JournalEntry>,
     map: Discoveries<Region>,
     preferences: BTreeMap<Preference, bool>,
@@ -99,11 +98,6 @@ impl PlayerState {
             .filter_map(|&item| Some((item, rules.items.get(item)?.equipment.as_ref()?)))
     }
 
-    /// A personal flag's value.
-    pub fn flag(&self, flag: FlagId) -> i32 {
-        self.flags.get(&flag).copied().unwrap_or(0)
-    }
-
     pub fn journal(&self) -> &Discoveries<JournalEntry> {
         &self.journal
     }
@@ -133,7 +127,6 @@ impl PlayerState {
             Event::ItemsChanged { item, count, .. } => drop(self.items.insert(item, count)),
             Event::Equipped { item, worn: true, .. } => drop(self.worn.insert(item)),
             Event::Equipped { item, worn: false, .. } => drop(self.worn.remove(&item)),
-            Event::FlagChanged { flag, value, of: Some(_) } => drop(self.flags.insert(flag, value)),
             Event::JournalWritten { ref entry, .. } => self.journal.all.push(Arc::clone(entry)),
             Event::JournalRead { .. } => self.journal.seen = self.journal.all.len(),
             Event::RegionFound { ref region, .. } => self.map.all.push(Arc::clone(region)),
@@ -153,7 +146,6 @@ impl PlayerState {
         let mut taken = BTreeSet::new();
         self.worn
             .retain(|&it| items[it].equipment.as_ref().is_some_and(|it| taken.insert(it.slot)));
-        self.flags.retain(|&flag, _| game.rules.flags[flag].personal);
         let entry = |it: &JournalEntry| Arc::clone(&secrets.journal[it.id].entry);
         self.journal.migrate(&was.journal, |it| renames.id(it.id).is_some(), entry);
         let region = |it: &Region| Arc::clone(&secrets.regions[it.id].region);
@@ -172,12 +164,6 @@ impl PlayerState {
         let settings = self.preferences.iter();
         let settings =
             settings.map(move |(&setting, &on)| Event::SettingChanged { who, setting, on });
-        let items = items.chain(worn).chain(journal).chain(map).chain(settings);
-        let flags = self.flags.iter();
-        items.chain(flags.map(move |(&flag, &value)| Event::FlagChanged {
-            flag,
-            value,
-            of: Some(who),
-        }))
+        items.chain(worn).chain(journal).chain(map).chain(settings)
     }
 }

@@ -1,8 +1,8 @@
 //! Runs a client's own character ahead of the server, through the server's own step.
 
 use gavel_protocol::{
-    Actor, Cause, ClassId, Command, EntityKind, EntityView, Event, Moment, PhaseId, PlayerId,
-    PropId, look_direction, to_metres, to_units,
+    Actor, Cause, ClassId, Command, EntityDefId, EntityKind, EntityView, Event, Moment, PhaseId,
+    PlayerId, PropId, look_direction, to_metres, to_units,
 };
 use glam::Vec3;
 
@@ -18,7 +18,6 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// What a client knows of the world around its character.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct Surroundings<'a> {
     pub rules: &'a Rules,
     pub(crate) phase: PhaseId,
@@ -55,6 +54,10 @@ impl<'a> Surroundings<'a> {
 
     fn bodies(self) -> impl Iterator<Item = Hitbox> {
         self.entities.iter().filter_map(move |entity| {
+            if entity.kind == EntityKind::Plain {
+                let def = self.rules.entities.get(EntityDefId(entity.def))?;
+                return def.hitbox(entity.id, entity.team, to_metres(entity.position));
+            }
             let size = self.rules.body_size(entity)?;
             Some(Hitbox {
                 who: Instigator {
@@ -68,6 +71,7 @@ impl<'a> Surroundings<'a> {
                 hidden: false,
                 feet: to_metres(entity.position),
                 half_width: size.x / 2.0,
+                half_depth: size.z / 2.0,
                 height: size.y,
             })
         })

@@ -1,51 +1,61 @@
-//! What all in a room share, beyond its entities.
+//! What the server and its clients share of a room, beyond its entities.
 
-use std::collections::BTreeMap;
-
-use gavel_protocol::{Event, FlagId};
+use gavel_protocol::{EntityDefId, EntityKind, EntityView, Event, to_units};
+use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{PlayerState, Rules, props::Playbacks};
+use crate::{Rules, Variables, defs::Blocks, features::props::motion::Playbacks};
 
-/// A room's flags and props. They change seldom, so they travel as events: the server and its
-/// clients all change them only by [`Self::apply_event`].
+/// A room's variables and props. They change seldom, so they travel as events, which the server
+/// and its clients apply alike.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoomState {
-    flags: BTreeMap<FlagId, i32>,
+    pub(crate) variables: Variables,
     pub(crate) props: Playbacks,
+    pub(crate) obstacles: Vec<Obstacle>,
+}
+
+/// The box of an entity that blocks something, in position units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Obstacle {
+    pub min: IVec3,
+    pub max: IVec3,
+    pub blocks: Blocks,
 }
 
 impl RoomState {
-    /// A flag of the room. To a client, a secret one is 0.
-    pub fn flag(&self, flag: FlagId) -> i32 {
-        self.flags.get(&flag).copied().unwrap_or(0)
+    pub fn variables(&self) -> &Variables {
+        &self.variables
     }
 
-    /// The room's flag, or the character's own if it is personal.
-    pub(crate) fn flag_for(&self, flag: FlagId, own: Option<&PlayerState>, rules: &Rules) -> i32 {
-        if rules.flags[flag].personal { own.map_or(0, |it| it.flag(flag)) } else { self.flag(flag) }
-    }
-
-    /// Follows an event.
+    /// Any other event than these three leaves it as it is.
     pub fn apply_event(&mut self, event: &Event) {
-        match *event {
-            Event::Reset => *self = Self::default(),
-            Event::FlagChanged { flag, value, of: None } => drop(self.flags.insert(flag, value)),
-            Event::PropPlayed { prop, ref playback } => self.props.apply_event(prop, playback),
-            _ => {}
+        if let Event::VariableChanged { holder, variable, value } = *event {
+            self.variables.set(variable, holder, value);
+        } else if let Event::PropPlayed { prop, playback } = event {
+            self.props.apply_event(*prop, playback);
+        } else if *event == Event::Reset {
+            *self = Self::default();
         }
     }
 
-    /// Forgets the flags that a reload has made personal.
-    pub(crate) fn migrate(&mut self, rules: &Rules) {
-        self.flags.retain(|&flag, _| !rules.flags[flag].personal);
+    /// Has [`Self::space`] hold the boxes of those of a client's entities that block something.
+    pub fn apply_view(&mut self, entities: &[EntityView], rules: &Rules) {
+        let plain = entities.iter().filter(|it| it.kind == EntityKind::Plain);
+        self.set_obstacles(plain.map(|it| (EntityDefId(it.def), it.position)), rules);
     }
 
-    /// The events from which [`Self::apply_event`] builds it anew.
-    pub(crate) fn recap(&self) -> impl Iterator<Item = Event> {
-        self.flags
-            .iter()
-            .map(|(&flag, &value)| Event::FlagChanged { flag, value, of: None })
-            .chain(self.props.recap())
+    pub(crate) fn set_obstacles(
+        &mut self,
+        placed: impl Iterator<Item = (EntityDefId, IVec3)>,
+        rules: &Rules,
+    ) {
+        self.obstacles.clear();
+        self.obstacles.extend(placed.filter_map(|(def, foot)| {
+            let def = rules.entities.get(def).filter(|it| it.blocks != Blocks::default())?;
+            let half = to_units(def.size / 2.0).with_y(0);
+            let max = foot.saturating_add(half.with_y(to_units(def.size).y));
+            Some(Obstacle { min: foot.saturating_sub(half), max, blocks: def.blocks })
+        }));
     }
 }

@@ -7,9 +7,9 @@ use std::{
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
-    DamageTypeId, DefId, EffectId, EquipmentSlotId, FlagId, IdSet, ItemId, LooseId, PhaseId,
-    PickupId, ProjectileId, PropId, Refusal, SlotId, StateId, TagId, TeamId, Text, TickRate,
-    WeaponId, wire,
+    DamageTypeId, DefId, EffectId, EntityDefId, EquipmentSlotId, GameEventId, IdSet, ItemId,
+    LooseId, PhaseId, PickupId, ProjectileId, PropId, Refusal, SlotId, StateId, TagId, TeamId,
+    Text, TextId, TickRate, VariableId, WeaponId, wire,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -17,11 +17,12 @@ use crate::{
     Level, PackedLevel, Renames,
     data::suggest,
     defs::{
-        AbilityDef, AreaDef, AttributeDef, CarryRules, ClassDef, CustomAction, DamageRules,
-        DamageTypeDef, EffectDef, FlagDef, Gate, GateInput, GateRule, ItemDef, LooseDef, MenuRules,
-        PickupDef, ProjectileDef, PropDef, SlotDef, StateDef, StateRules, Table, Verb, WeaponDef,
+        AbilityDef, AnyTable, AreaDef, AttributeDef, CarryRules, ClassDef, CustomAction,
+        DamageRules, DamageTypeDef, EffectDef, EntityDef, GameEventDef, Gate, GateInput, GateRule,
+        ItemDef, LooseDef, MenuRules, PickupDef, ProjectileDef, PropDef, SlotDef, StateDef,
+        StateRules, Table, VariableDef, Verb, WeaponDef,
     },
-    props::PropIndex,
+    features::{Features, props::motion::PropIndex},
 };
 
 const MAX_UNPACKED_BYTES: usize = 64 << 20;
@@ -61,7 +62,11 @@ pub struct Rules {
     pub(crate) teams: Table<TeamId>,
     /// So many of `teams`, from the first, are for players.
     pub(crate) player_teams: u8,
-    pub(crate) flags: Table<FlagId, FlagDef>,
+    pub(crate) variables: Table<VariableId, VariableDef>,
+    pub(crate) events: Table<GameEventId, GameEventDef>,
+    pub(crate) texts: Table<TextId, Text>,
+    pub(crate) entities: Table<EntityDefId, EntityDef>,
+    pub(crate) features: Features,
     pub(crate) items: Table<ItemId, ItemDef>,
     pub(crate) inventory_slots: u16,
     pub(crate) equipment_slots: Table<EquipmentSlotId>,
@@ -110,14 +115,22 @@ pub struct UnknownName {
 }
 
 macro_rules! tables {
-    ($($table:ident: $kind:ty,)*) => {
-        $(pub fn $table(&self) -> &$kind {
+    ($($table:ident: Table<$id:ty $(, $def:ty)?>,)*) => {
+        $(pub fn $table(&self) -> &Table<$id $(, $def)?> {
             &self.$table
         })*
 
         /// Each table's name, and the names in it by id.
         pub fn names(&self) -> Vec<(&'static str, Vec<&str>)> {
             vec![$((stringify!($table), self.$table.names().collect())),*]
+        }
+
+        /// The table of a [`DefId::KIND`], if clients have it.
+        pub fn table_of(&self, kind: &str) -> Option<&dyn AnyTable> {
+            $(if kind == <$id>::KIND {
+                return Some(&self.$table);
+            })*
+            None
         }
 
         pub(crate) fn pair_tables(&self, new: &Self, renames: &mut Renames) {
@@ -144,7 +157,10 @@ impl Rules {
         areas: Table<AreaId, AreaDef>,
         cues: Table<CueId>,
         teams: Table<TeamId>,
-        flags: Table<FlagId, FlagDef>,
+        variables: Table<VariableId, VariableDef>,
+        events: Table<GameEventId, GameEventDef>,
+        texts: Table<TextId, Text>,
+        entities: Table<EntityDefId, EntityDef>,
         items: Table<ItemId, ItemDef>,
         equipment_slots: Table<EquipmentSlotId>,
         loose: Table<LooseId, LooseDef>,
@@ -242,7 +258,6 @@ impl Rules {
             Cause::Mode => "mode",
             Cause::Story => "story",
             Cause::Directive => "directive",
-            _ => "?",
         }
     }
 

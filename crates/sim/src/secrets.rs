@@ -6,14 +6,15 @@ use std::{
 };
 
 use gavel_protocol::{
-    ActionId, Angle, AreaId, ClassId, EffectId, ItemId, JournalId, LooseId, MatchStage, PhaseId,
-    PickupId, RegionId, TeamId, Text, WeaponId,
+    ActionId, Angle, AreaId, ClassId, DefId, EffectId, ItemId, JournalId, MatchStage, PhaseId,
+    RegionId, TeamId, Text,
 };
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::defs::{
-    Condition, Consequences, Interest, JournalDef, Loot, Mind, Outcome, RegionDef, Story, Table,
+use crate::{
+    defs::{AnyTable, Consequences, Interest, JournalDef, Loot, Mind, RegionDef, Story, Table},
+    features::spawners::defs::Spawner,
 };
 
 #[derive(Debug, Serialize)]
@@ -35,6 +36,17 @@ pub(crate) struct Secrets {
     pub places: Places,
     pub journal: Table<JournalId, JournalDef>,
     pub regions: Table<RegionId, RegionDef>,
+}
+
+impl Secrets {
+    /// As [`Rules::table_of`](crate::Rules::table_of), for the journal and the map.
+    pub fn table_of(&self, kind: &str) -> Option<&dyn AnyTable> {
+        match kind {
+            JournalId::KIND => Some(&self.journal),
+            RegionId::KIND => Some(&self.regions),
+            _ => None,
+        }
+    }
 }
 
 /// How matches run, whatever the mode. Durations are ticks.
@@ -96,43 +108,4 @@ pub(crate) struct SpawnPoint {
     pub yaw: Angle,
     /// Only this team spawns here.
     pub team: Option<TeamId>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Spawner {
-    /// Taken in turn.
-    pub makes: Vec<Product>,
-    pub at: Vec3,
-    /// The size of the box around `at` in which things appear.
-    pub area: Vec3,
-    pub yaw: Angle,
-    pub team: Option<TeamId>,
-    /// Without it, nothing follows the first.
-    pub interval: Option<crate::defs::Period>,
-    pub first: u16,
-    /// The most that are out at once, held ones included.
-    pub cap: u16,
-    /// If not, a weapon is out only until it is taken.
-    pub counts_carried: bool,
-    pub wave: Wave,
-    /// Of its characters, in place of their classes' own.
-    pub mind: Option<String>,
-}
-
-#[derive(Debug, Default, Serialize)]
-pub(crate) struct Wave {
-    /// The spawner makes nothing until this has held.
-    pub when: Option<Condition>,
-    /// The most that it makes in a match.
-    pub total: Option<u16>,
-    /// Brought about once it will make no more, and none of them is left.
-    pub cleared: Vec<Outcome>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
-pub(crate) enum Product {
-    Pickup(PickupId),
-    Weapon(WeaponId),
-    Character(ClassId),
-    Loose(LooseId),
 }

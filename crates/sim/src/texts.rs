@@ -29,7 +29,9 @@ impl Rules {
             }
             ("item", name) => Some(self.items[self.items.id(name)?].name.clone()),
             ("class", name) => Some(self.classes[self.classes.id(name)?].name.clone()),
-            ("flag", name) => Some(self.flags.label(self.flags.id(name)?)),
+            ("flag" | "var" | "mine", name) => {
+                Some(self.variables[self.variables.id(name)?].name.clone())
+            }
             ("tag", name) => Some(self.tags.label(self.tags.id(name)?)),
             ("state", name) => Some(self.states.label(self.states.id(name)?)),
             ("phase", name) => Some(self.phases.label(self.phases.id(name)?)),
@@ -50,7 +52,6 @@ impl Game {
             .chain(rules.states.labels())
             .chain(rules.phases.labels())
             .chain(rules.tags.labels())
-            .chain(rules.flags.labels())
             .chain(rules.teams.labels())
             .chain(rules.slots.labels())
             .chain(rules.equipment_slots.labels())

@@ -23,7 +23,7 @@ pub use self::{
     harness::{Controller, FRAME, Harness, Peer, connection},
     network::{Link, Network, Pipe, Tapped},
     recording::Recording,
-    rig::{A, B, C, Order, Rig},
+    rig::{A, B, C, Order, Rig, room_flag},
 };
 
 /// The error says which promise was broken, and how.

@@ -29,7 +29,8 @@ field_table! {
         max_health => Step(6);
         team => Maybe(Step(1));
         warps => Step(0);
-        carrying => Maybe(Step(1));
+        parent => Maybe(Step(4));
+        owner => Maybe(Step(2));
     }
 }
 

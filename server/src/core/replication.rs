@@ -11,7 +11,7 @@ use gavel_sim::World;
 
 use super::{
     ConnectionId, CoreStats, Transport,
-    interest::{InterestManager, weight},
+    interest::{InterestManager, Sight, VariableChanges, VariableContext, weight},
     session::Session,
 };
 
@@ -98,6 +98,8 @@ impl Replication {
         let notices = world.notices();
         notices.iter().for_each(|notice| stats.count_event(&notice.event));
         self.events.fill(world.tick(), notices.iter().map(|notice| &notice.event));
+        let changes = VariableChanges::of(notices.iter().map(|notice| &notice.event));
+        let was_reset = notices.iter().any(|it| it.event == Event::Reset);
         for (&connection, session) in sessions {
             let player = session.player;
             let addressed =
@@ -108,10 +110,29 @@ impl Replication {
                 // for the other events.
                 self.selected.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
             } else if let Some(interest) = &mut self.interest {
-                let (props, batch) = (&mut session.props, &mut self.events);
-                interest.filter_events((world, player), props, batch, &mut self.selected, stats);
+                let (known, batch) =
+                    ((&mut session.props, &mut session.variables), &mut self.events);
+                interest.filter_events(
+                    (world, player),
+                    known,
+                    &changes,
+                    batch,
+                    &mut self.selected,
+                    stats,
+                );
             } else {
-                self.selected.extend(addressed);
+                let is_variable =
+                    |it: &usize| matches!(notices[*it].event, Event::VariableChanged { .. });
+                self.selected.extend(addressed.filter(|it| !is_variable(it)));
+                if was_reset {
+                    session.variables = Default::default();
+                }
+                let truth = world.room_state().variables();
+                let context =
+                    VariableContext { world, player, truth, changes: &changes, sight: Sight::All };
+                session
+                    .variables
+                    .update(&context, |event| self.selected.push(self.events.push(event)));
             }
             self.events.write_frame(self.selected.iter().copied(), &mut session.send_queue.frames);
             // Events wait for the next snapshot, whose packet they share. A download does not.

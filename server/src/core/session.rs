@@ -10,7 +10,7 @@ use super::{
     ConnectionId, CoreConfig, CoreStats, SessionInfo,
     game_frames::GameFrames,
     inputs::{Arrival, InputBuffer, InputError},
-    interest::KnownProps,
+    interest::{KnownProps, KnownVariables},
     pacing::Pacing,
     rate_limit::RateLimiter,
     send_queue::SendQueue,
@@ -39,6 +39,7 @@ pub(super) struct Session {
     pub send_queue: SendQueue,
     /// Unused in a game that hides nothing.
     pub props: KnownProps,
+    pub variables: KnownVariables,
     stream: MessageReader,
     /// The epoch of the last game that it was sent.
     epoch: Epoch,
@@ -74,6 +75,7 @@ impl Session {
             pacing,
             send_queue,
             props: KnownProps::default(),
+            variables: KnownVariables::default(),
             stream: MessageReader::default(),
             epoch: welcome.epoch,
             level,
@@ -126,7 +128,8 @@ impl Session {
     pub fn send_game(&mut self, game: &GameFrames, welcome: &mut Welcome) {
         (self.former_epoch, self.epoch) = (Some(self.epoch), self.epoch.next());
         (self.needs_reload, self.quiet_ticks) = (false, 0);
-        (self.snapshots, self.props) = (SnapshotSender::new(self.epoch), KnownProps::default());
+        self.snapshots = SnapshotSender::new(self.epoch);
+        (self.props, self.variables) = Default::default();
         (welcome.player, welcome.epoch) = (self.player, self.epoch);
         welcome.next_intent = self.inputs.receipt().next_intent;
         self.send_queue.push_game(game.for_client_with(&[self.level]));

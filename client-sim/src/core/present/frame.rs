@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gavel_protocol::{Angle, EntityView, Event};
+use gavel_protocol::{Angle, EntityKind, EntityView, Event, LooseId};
 use gavel_sim::defs::Posture;
 use glam::Vec3;
 
@@ -54,6 +54,21 @@ pub struct Drawn {
     /// The box that shots hit, which stands on `position`. None for a thing with no body.
     pub size: Option<Vec3>,
     pub posture: Posture,
+    /// The loose object in its arms, which is not among the frame's entities meanwhile.
+    pub carrying: Option<LooseId>,
     /// Its kind, health, states and the rest.
     pub state: EntityView,
+}
+
+/// Makes each carried object a part of its carrier. `entities` are in order of id.
+pub(super) fn fold_carried(entities: &mut Vec<Drawn>) {
+    let is_carried =
+        |it: &mut Drawn| it.state.kind == EntityKind::Loose && it.state.parent.is_some();
+    for object in entities.extract_if(.., is_carried).collect::<Vec<_>>() {
+        if let Ok(carrier) =
+            entities.binary_search_by_key(&object.state.parent, |it| Some(it.state.id))
+        {
+            entities[carrier].carrying = Some(LooseId(object.state.def));
+        }
+    }
 }

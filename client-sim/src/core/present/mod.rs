@@ -99,6 +99,7 @@ impl Presenter {
         let me = game.prediction.newest();
         frame.entities.clear();
         self.tracks.draw(time, &game.rules, &mut frame.entities);
+        frame::fold_carried(&mut frame.entities);
         frame.entities.retain(|drawn| drawn.state.player != Some(game.player));
         frame.camera = me.and_then(|me| {
             let (drawn, camera) = self.own.draw(me, input, game, now)?;

@@ -69,6 +69,7 @@ impl OwnPawn {
             pitch: body_pitch,
             size,
             posture: me.posture(),
+            carrying: me.carried().map(|it| it.object),
             state,
         };
         let eye = me.eye(&game.rules) + offset + lens.unwrap_or_default();

@@ -75,6 +75,7 @@ impl Track {
             pitch,
             size: rules.body_size(&state),
             posture: rules.posture_of(&state),
+            carrying: None,
             state,
         };
         match self.states.get(later).filter(|(_, next)| later > 0 && next.warps == state.warps) {

@@ -144,7 +144,7 @@ fn entity(drawn: &Drawn, rules: &Rules) -> GavelEntity {
         health: state.health,
         max_health: state.max_health,
         weapon: optional_id(state.weapon),
-        carrying: optional_id(state.carrying),
+        carrying: optional_id(drawn.carrying),
         states: words(state.states.bits()),
         effects: words(state.effects.bits()),
     }

@@ -105,6 +105,12 @@ pub(super) fn sense(observed: &Observation, mind: &Mind, memory: &Memory, senses
         (Sensed::AtPost, memory.patrol.is_at_post(me.position())),
         (Sensed::Strayed, memory.patrol.has_strayed),
     ];
-    let own = mind.judge((me, player_state), status.phase, room_state, rules);
+    let own = mind.judge(
+        (me, player_state),
+        senses.info.map(|it| it.id),
+        status.phase,
+        room_state,
+        rules,
+    );
     facts.into_iter().filter(|(_, holds)| *holds).fold(own, |all, (fact, _)| all | fact.bit())
 }

@@ -105,7 +105,8 @@ pub(super) fn choose(
         engagement.enemy.is_some()
             && if kind == UseKind::Blow { engagement.may_strike } else { engagement.may_throw }
     });
-    let abilities = senses.me.abilities(rules).iter().map(|&id| (id, UseKind::Ability));
+    let own = senses.me.abilities(rules);
+    let abilities = own.iter().map(|&id| (id, UseKind::Ability));
     // The mind says when to use those that it names.
     let is_named = |ability| {
         engagement

@@ -31,8 +31,7 @@ const SIGNAL: &str = "
     outcomes = [{ flag = 'alarm' }]";
 
 fn is_alarmed(stage: &Stage) -> bool {
-    stage.rig.world.room_state().flag(stage.rig.world.game().rules().flags().id("alarm").unwrap())
-        == 1
+    stage.rig.flag("alarm") == 1
 }
 
 #[test]

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 
 use gavel_protocol::{
-    AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, Tick, look_direction,
+    AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, Op, Tick, look_direction,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Character, Context, Release, Signal, intents::verdict, items::has_item_for,
-    requirements::displaces,
+    Character, Context, MAX_ABILITIES, Release, Signal, intents::verdict, requirements::displaces,
 };
 use crate::{
     Rules,
@@ -20,7 +19,6 @@ use crate::{
 /// How far an ability has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Stage {
     WindUp,
     Channel,
@@ -72,6 +70,41 @@ impl Character {
         }
     }
 
+    /// Gives or takes an ability for the rest of this life.
+    pub(crate) fn set_ability(
+        &mut self,
+        ability: AbilityId,
+        has: bool,
+        cx: &mut Context,
+    ) -> Result<(), Blocker> {
+        let (def, mut own) =
+            (cx.rules.abilities.find(ability)?, self.abilities(cx.rules).into_owned());
+        if def.weapon.is_some() || def.item.is_some() {
+            return Err(Blocker::new(BlockerKind::Target, "an ability of no weapon or item"));
+        }
+        if own.contains(&ability) == has {
+            return Err(Blocker::new(BlockerKind::NoEffect, cx.rules.abilities.name(ability)));
+        }
+        if has && own.len() >= MAX_ABILITIES {
+            let full = Blocker::new(BlockerKind::NotOwned, "room for another ability");
+            return Err(full.with_term(
+                "abilities",
+                own.len() as f32,
+                Op::Less,
+                MAX_ABILITIES as f32,
+            ));
+        }
+        own.retain(|&it| it != ability);
+        own.extend(has.then_some(ability));
+        self.pawn.abilities = Some(own);
+        if !has {
+            self.end_all(EndReason::Interrupted, cx, |it| std::ptr::eq(it, def));
+        } else if def.trigger == Some(Trigger::Passive) {
+            self.start(ability, None, cx).ok();
+        }
+        Ok(())
+    }
+
     pub(super) fn use_ability(
         &mut self,
         ability: AbilityId,
@@ -100,7 +133,7 @@ impl Character {
     /// Starts each ability that waits for `trigger` and can start. Nobody asked, so nobody is
     /// told of a refusal.
     pub(crate) fn trigger(&mut self, trigger: Trigger, other: Option<EntityId>, cx: &mut Context) {
-        for &ability in self.abilities(cx.rules) {
+        for &ability in self.abilities(cx.rules).iter() {
             if cx.rules.abilities[ability].trigger == Some(trigger)
                 && self.is_ready(ability, cx.rules)
             {
@@ -115,7 +148,7 @@ impl Character {
 
     /// A passive ability with a cooldown goes off whenever it can.
     pub(super) fn repeat_passives(&mut self, cx: &mut Context) {
-        for &ability in self.abilities(cx.rules) {
+        for &ability in self.abilities(cx.rules).iter() {
             let def = &cx.rules.abilities[ability];
             let repeats = def.trigger == Some(Trigger::Passive) && def.cooldown.is_some();
             if repeats && self.may(def.gate, cx) && self.is_ready(ability, cx.rules) {
@@ -150,7 +183,7 @@ impl Character {
     }
 
     /// Checks everything and pays nothing; with no wind-up, it commits at once.
-    pub(super) fn start(
+    pub(crate) fn start(
         &mut self,
         ability: AbilityId,
         target: Option<EntityId>,
@@ -190,9 +223,6 @@ impl Character {
                 None => self.advance(index, cx),
             }
             index += usize::from(self.pawn.activations.len() == before);
-        }
-        if !self.may(Verb::AimThrowable.id(), cx) && self.pawn.throwable.take().is_some() {
-            self.refresh(cx);
         }
     }
 
@@ -256,8 +286,7 @@ impl Character {
     /// Pays the costs, the charge and the round together, or nothing.
     fn commit(&mut self, ability: AbilityId, def: &AbilityDef, cx: &mut Context) -> bool {
         let paid = self.cooldown_left(ability, cx.rules) == 0
-            && self.has_round_for(def)
-            && has_item_for(def, cx)
+            && self.has_supplies_for(def, cx)
             && self.spend(&def.costs, cx.rules).is_ok();
         if paid {
             if let Some(cooldown) = def.cooldown {
@@ -305,8 +334,7 @@ impl Character {
     /// The one clean-up, whatever the reason. All that the ability held goes with it.
     fn end(&mut self, ability: AbilityId, reason: EndReason, cx: &mut Context) {
         self.pawn.activations.retain(|it| it.ability != ability);
-        let weapon = cx.rules.abilities[ability].weapon.map(|(weapon, _)| weapon);
-        self.pawn.throwable.take_if(|raised| Some(*raised) == weapon);
+        self.on_ability_ended(&cx.rules.abilities[ability]);
         cx.signals.push(Signal::Ended(ability, reason));
         self.refresh(cx);
     }

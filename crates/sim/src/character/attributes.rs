@@ -71,7 +71,7 @@ impl Character {
 
     fn stat(&self, id: AttributeId, rules: &Rules) -> f32 {
         let mut sum = self.class_def(rules).attributes[id.index()];
-        let (mut percent, mut product, mut weakest, mut strongest) = (0.0, 1.0, 1.0f32, 1.0f32);
+        let (mut percent, mut prefab, mut weakest, mut strongest) = (0.0, 1.0, 1.0f32, 1.0f32);
         let mut fixed = None;
         for active in &self.effects {
             for (kind, amount) in active.modifiers_of(id, rules) {
@@ -79,7 +79,7 @@ impl Character {
                 match kind {
                     ModifierKind::Add => sum += amount * stacks,
                     ModifierKind::Percent => percent += amount * stacks,
-                    ModifierKind::Multiply => product *= libm::powf(amount, stacks),
+                    ModifierKind::Multiply => prefab *= libm::powf(amount, stacks),
                     ModifierKind::Strongest => {
                         (weakest, strongest) = (weakest.min(amount), strongest.max(amount));
                     }
@@ -87,7 +87,7 @@ impl Character {
                 }
             }
         }
-        let scale = (1.0 + percent / 100.0f32).max(0.0) * product * weakest * strongest;
+        let scale = (1.0 + percent / 100.0f32).max(0.0) * prefab * weakest * strongest;
         let def = &rules.attributes[id];
         // `max` and `min` drop a NaN, which an overflowing product times zero would be.
         fixed.unwrap_or(sum * scale).max(def.lowest).min(def.highest)

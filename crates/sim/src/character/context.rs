@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Event, Intent, IntentSeq, PhaseId,
-    PlayerId, PropId, Refusal, TeamId, Tick,
+    PlayerId, PropId, Refusal, TeamId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use super::Character;
 use crate::{
     PlayerState, RoomState, Rules, Space,
     defs::{Affects, Facts},
+    features::character_hooks::FeatureSignal,
 };
 
 /// How far within a body its outermost points are taken to be, so that none is in a wall.
@@ -35,37 +36,16 @@ pub(crate) enum Signal {
     /// The intent passed its gate, and only the world can answer it.
     Requested(Intent),
     Jumped,
-    /// It held its breath for too long.
-    Gasped,
     /// It has spent another second in a liquid with no air left.
     Drowning,
     Landed {
         speed: f32,
     },
-    /// A prop moved into it on the tick `at`, and it could not get out of the way.
-    Pinned {
-        prop: PropId,
-        at: Tick,
-    },
-    /// `index` is the place of the prop's reaction.
-    Touched {
-        prop: PropId,
-        index: usize,
-    },
-    /// A held use is complete.
-    Held {
-        prop: PropId,
-        index: usize,
-    },
+    Feature(FeatureSignal),
     Started(AbilityId),
     Committed(AbilityId),
     Released(Release),
     Ended(AbilityId, EndReason),
-    /// The object that it carried has left its arms.
-    Threw {
-        from: Vec3,
-        velocity: Vec3,
-    },
     /// An effect's outcomes are due.
     Pulsed {
         effect: EffectId,
@@ -85,8 +65,7 @@ impl Signal {
             Self::Started(ability) => Event::AbilityStarted { who, ability },
             Self::Committed(ability) => Event::AbilityCommitted { who, ability },
             Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
-            Self::Pinned { .. } | Self::Touched { .. } | Self::Held { .. } => return None,
-            Self::Gasped | Self::Drowning | Self::Threw { .. } => return None,
+            Self::Drowning | Self::Feature(_) => return None,
             Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
         })
     }
@@ -136,7 +115,9 @@ pub(crate) struct Hitbox {
     pub occupies: Option<PropId>,
     pub hidden: bool,
     pub feet: Vec3,
+    /// Along x, and along z.
     pub half_width: f32,
+    pub half_depth: f32,
     pub height: f32,
 }
 
@@ -152,8 +133,19 @@ impl Hitbox {
 
     /// The lowest and the highest corner.
     pub fn corners(&self) -> (Vec3, Vec3) {
-        let side = self.half_width;
-        (self.feet - Vec3::new(side, 0.0, side), self.feet + Vec3::new(side, self.height, side))
+        let side = Vec3::new(self.half_width, 0.0, self.half_depth);
+        (self.feet - side, self.feet + side.with_y(self.height))
+    }
+
+    /// Larger by `radius` on every side.
+    pub fn grown(&self, radius: f32) -> Self {
+        Self {
+            feet: self.feet - Vec3::Y * radius,
+            half_width: self.half_width + radius,
+            half_depth: self.half_depth + radius,
+            height: self.height + 2.0 * radius,
+            ..*self
+        }
     }
 
     pub fn nearest_to(&self, point: Vec3) -> Vec3 {
@@ -161,31 +153,42 @@ impl Hitbox {
         point.clamp(low, high)
     }
 
-    /// Whether the level and the props leave its middle or its head open to `point`.
+    /// Whether its middle or its head can be seen from `point`.
     pub fn is_in_sight_of(&self, point: Vec3, space: Space) -> bool {
-        // Its own seat or hiding place is no shield, or nothing could reach it in a solid one.
-        let space = self.occupies.map_or(space, |prop| space.without(prop));
-        let head = self.feet + Vec3::Y * (self.height * 0.9);
-        space.is_clear(point, self.centre()) || space.is_clear(point, head)
+        self.middle_and_head().into_iter().any(|it| self.outside(space).is_clear(point, it))
+    }
+
+    /// Whether nothing solid is between `point` and its middle or its head.
+    pub fn is_reachable_from(&self, point: Vec3, space: Space) -> bool {
+        self.middle_and_head().into_iter().any(|it| self.outside(space).is_open(point, it))
+    }
+
+    fn middle_and_head(&self) -> [Vec3; 2] {
+        [self.centre(), self.feet + Vec3::Y * (self.height * 0.9)]
+    }
+
+    /// Its own seat or hiding place is no shield, or nothing could reach it in a solid one.
+    fn outside<'a>(&self, space: Space<'a>) -> Space<'a> {
+        self.occupies.map_or(space, |prop| space.without(prop))
     }
 
     /// Whether any of several points on it is open to `point`, as a blast or a blow needs.
     pub fn is_exposed_to(&self, point: Vec3, space: Space) -> bool {
-        let space = self.occupies.map_or(space, |prop| space.without(prop));
         // Nothing keeps a sitter's sides out of the wall behind its seat.
-        let side = if self.occupies.is_some() { 0.0 } else { (self.half_width - SKIN).max(0.0) };
+        let side = Vec3::new(self.half_width - SKIN, 0.0, self.half_depth - SKIN).max(Vec3::ZERO);
+        let side = if self.occupies.is_some() { Vec3::ZERO } else { side };
         let skin = SKIN.min(self.height / 2.0);
-        let low = self.feet + Vec3::new(-side, skin, -side);
-        let high = self.feet + Vec3::new(side, self.height - skin, side);
+        let (low, high) =
+            (self.feet + (-side).with_y(skin), self.feet + side.with_y(self.height - skin));
         let corners = [high.y, self.centre().y, low.y].into_iter().flat_map(|y| {
             [(low.x, low.z), (low.x, high.z), (high.x, low.z), (high.x, high.z)]
                 .map(|(x, z)| Vec3::new(x, y, z))
         });
-        self.is_in_sight_of(point, space)
+        self.is_reachable_from(point, space)
             || [point.max(low).min(high)]
                 .into_iter()
                 .chain(corners)
-                .any(|it| space.is_clear(point, it))
+                .any(|it| self.outside(space).is_open(point, it))
     }
 
     /// Like [`Self::is_affected`], for what is aimed: that never finds an enemy who is hidden.
@@ -208,8 +211,8 @@ impl Hitbox {
 impl Character {
     /// What a condition sees, asked of this character at its own time.
     pub(crate) fn facts<'a>(&'a self, cx: &Context<'a>) -> Facts<'a> {
-        let &Context { rules, phase, room_state, player_state, .. } = cx;
-        Facts { rules, phase, now: self.clock, room_state, who: Some((self, player_state)) }
+        let &Context { rules, phase, room_state, player_state, player, .. } = cx;
+        Facts { rules, phase, now: self.clock, room_state, who: Some((self, player_state)), player }
     }
 
     pub(crate) fn as_instigator(&self, player: Option<PlayerId>) -> Instigator {
@@ -226,6 +229,7 @@ impl Character {
             hidden: self.is_hidden(),
             feet: self.position(),
             half_width: class.half_width(),
+            half_depth: class.half_width(),
             height: self.height(rules),
         }
     }

@@ -19,7 +19,7 @@ pub(super) const STAMINA_RESERVE: f32 = 1.0;
 const DASH_ACCELERATION: f32 = 1e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Dash {
+pub(crate) struct Dash {
     speed: f32,
     /// Chosen on its first tick.
     heading: Option<Angle>,
@@ -40,7 +40,7 @@ impl Character {
         let crouching = self.sustain(Verb::Crouch, held(Buttons::CROUCH), was_low, None, cx);
         self.pawn.stance.posture = self.next_posture(crouching, cx);
 
-        let unarmed = (held(Buttons::AIM) && self.pawn.held.is_none())
+        let unarmed = (held(Buttons::AIM) && self.held_weapon().is_none())
             .then(|| Blocker::new(BlockerKind::NotOwned, "a weapon in hand"));
         self.pawn.stance.aiming =
             self.sustain(Verb::Aim, held(Buttons::AIM), was.aiming, unarmed, cx);
@@ -205,7 +205,7 @@ impl Character {
     }
 
     /// Notes whether a held control is being refused, and tells if that has just begun.
-    pub(super) fn note_refusal(&mut self, verb: Verb, refused: bool) -> bool {
+    pub(crate) fn note_refusal(&mut self, verb: Verb, refused: bool) -> bool {
         let bit = 1 << verb as u8;
         let known = self.pawn.reported & bit != 0;
         self.pawn.reported =

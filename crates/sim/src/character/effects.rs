@@ -11,7 +11,6 @@ use crate::{
 
 /// An effect that is on a character.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ActiveEffect {
     pub effect: EffectId,
     pub stacks: u8,
@@ -98,7 +97,7 @@ impl Character {
     }
 
     /// Applies an effect of which the character is its own instigator.
-    pub(super) fn apply_own_effect(&mut self, effect: EffectId, cx: &mut Context) {
+    pub(crate) fn apply_own_effect(&mut self, effect: EffectId, cx: &mut Context) {
         let scales_with = cx.rules.effects[effect].scales_with();
         let scale = scales_with.map_or(0.0, |id| self.attribute(id, cx.rules));
         self.apply_effect(effect, Some(self.as_instigator(cx.player)), scale, cx);

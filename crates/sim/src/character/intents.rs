@@ -1,12 +1,33 @@
 //! Intents: each passes its gate, and gets exactly one answer.
 
 use gavel_protocol::{
-    AbilityId, ActionId, AttributeId, Blocker, BlockerKind, Intent, ItemId,
-    MAX_INTENTS_PER_COMMAND, Op, PropId, Refusal, WeaponId,
+    ActionId, Actor, AttributeId, Blocker, BlockerKind, Intent, MAX_INTENTS_PER_COMMAND, Op,
+    PlayerId, Refusal,
 };
 
-use super::{Character, Context, Cover, Signal, Traversal};
-use crate::defs::{Menu, Verb};
+use super::{Character, Context, Signal};
+use crate::{World, defs::Verb};
+
+/// Whether an intent is carried out, or else all that stands in its way.
+pub(crate) type Verdict = Result<(), Vec<Blocker>>;
+
+/// The part of a verb that a client can predict. It may complete the intent for the world.
+type Check = fn(&mut Character, &mut Intent, &mut Context) -> Verdict;
+
+/// How an intent for a verb is carried out.
+#[derive(Clone, Copy)]
+pub(crate) enum Mechanics {
+    /// It is a held control, a message or a trigger.
+    NotAnIntent,
+    /// Within the character's step, so that a client predicts it.
+    Predicted(fn(&mut Character, Intent, &mut Context) -> Verdict),
+    /// The character's step checks it, and the world then answers.
+    Served(Check, fn(&mut World, Actor, Intent) -> Verdict),
+    /// The same, and only a player can ask.
+    ForPlayer(Check, fn(&mut World, PlayerId, Intent) -> Verdict),
+    /// The same, and its feature calls [`World::reply`] later in the tick.
+    Queued(Check, fn(&mut World, Actor, Intent)),
+}
 
 /// Who answers an intent that was not refused.
 enum Answer {
@@ -14,8 +35,13 @@ enum Answer {
     AskTheWorld(Intent),
 }
 
-pub(super) fn verdict(blockers: Vec<Blocker>) -> Result<(), Vec<Blocker>> {
+pub(crate) fn verdict(blockers: Vec<Blocker>) -> Verdict {
     if blockers.is_empty() { Ok(()) } else { Err(blockers) }
+}
+
+/// For a refusal that has one cause.
+pub(crate) fn only(result: Result<(), Blocker>) -> Verdict {
+    result.map_err(|blocker| vec![blocker])
 }
 
 impl Character {
@@ -34,7 +60,7 @@ impl Character {
         }
     }
 
-    fn attempt(&mut self, intent: Intent, cx: &mut Context) -> Result<Answer, Vec<Blocker>> {
+    fn attempt(&mut self, mut intent: Intent, cx: &mut Context) -> Result<Answer, Vec<Blocker>> {
         if intent.is_outdated() {
             return Err(vec![Blocker::new(BlockerKind::Reloaded, &cx.rules.name)]);
         }
@@ -58,81 +84,25 @@ impl Character {
                 None => self.leave_state(intent, cx).map(|()| Answer::Done),
             };
         };
-        let ask = Answer::AskTheWorld(intent);
-        match verb {
-            Verb::Jump => self.ask_jump(cx),
-            Verb::Crawl => self.crawl(cx),
-            Verb::StopCrawling => self.stop_crawling(cx),
-            Verb::Vault => self.traverse(Traversal::Vault, cx),
-            Verb::Climb => self.traverse(Traversal::Climb, cx),
-            Verb::Slide => self.traverse(Traversal::Slide, cx),
-            Verb::Sit | Verb::Hide => self.occupy(PropId(intent.subject), verb == Verb::Hide, cx),
-            Verb::StandUp | Verb::Unhide => self.ask_to_vacate(verb == Verb::Unhide, cx),
-            Verb::Peek => self.take_cover(Cover::Peeking, cx),
-            Verb::StopPeeking => self.ease_cover(Cover::Peeking, cx),
-            Verb::HoldBreath => self.take_cover(Cover::HoldingBreath, cx),
-            Verb::ReleaseBreath => self.ease_cover(Cover::HoldingBreath, cx),
-            Verb::Fire => self.attack(cx),
-            Verb::Melee => self.strike(cx),
-            Verb::Reload => self.reload(cx),
-            Verb::Equip => self.equip(WeaponId(intent.subject), cx),
-            Verb::Unequip => self.unequip(cx),
-            Verb::Cycle => self.cycle(intent.subject == 0, cx),
-            Verb::AimThrowable if self.pawn.carried.is_some() => self.aim_carried(true, cx),
-            Verb::LowerThrowable if self.pawn.carried.is_some() => self.aim_carried(false, cx),
-            Verb::Throw if self.pawn.carried.is_some() => self.throw_carried(cx),
-            Verb::Grab => return self.may_grab(cx).map(|()| ask),
-            Verb::Drop => self.drop_carried(cx),
-            Verb::UseItem | Verb::Consume => self.use_item(verb, ItemId(intent.subject), cx),
-            Verb::EquipItem | Verb::UnequipItem | Verb::DiscardItem => {
-                return self.may_rearrange(intent, cx).map(|()| ask);
+        match verb.mechanics() {
+            Mechanics::NotAnIntent => Err(self.not_an_intent(intent.action, cx)),
+            Mechanics::Predicted(act) => act(self, intent, cx).map(|()| Answer::Done),
+            Mechanics::Served(check, _)
+            | Mechanics::ForPlayer(check, _)
+            | Mechanics::Queued(check, _) => {
+                check(self, &mut intent, cx).map(|()| Answer::AskTheWorld(intent))
             }
-            Verb::OpenInventory => self.open(Menu::Inventory, cx),
-            Verb::CloseInventory => self.close(Menu::Inventory, cx),
-            Verb::OpenJournal => self.open(Menu::Journal, cx),
-            Verb::CloseJournal => self.close(Menu::Journal, cx),
-            Verb::OpenMap => self.open(Menu::Map, cx),
-            Verb::CloseMap => self.close(Menu::Map, cx),
-            Verb::OpenPause => self.open(Menu::Pause, cx),
-            Verb::ClosePause => self.close(Menu::Pause, cx),
-            Verb::OpenSettings => self.open(Menu::Settings, cx),
-            Verb::CloseSettings => self.close(Menu::Settings, cx),
-            Verb::EnterPhotoMode => self.open(Menu::Photo, cx),
-            Verb::ExitPhotoMode => self.close(Menu::Photo, cx),
-            Verb::ChangeSetting => return verdict(self.gate(intent.action, cx)).map(|()| ask),
-            Verb::AimThrowable => self.aim_throwable(usize::from(intent.subject), cx),
-            Verb::Throw => self.throw(cx),
-            Verb::LowerThrowable => self.lower_throwable(cx),
-            Verb::UseAbility => self.use_ability(AbilityId(intent.subject), intent.target, cx),
-            Verb::CancelAbility => self.cancel_ability(AbilityId(intent.subject), cx),
-            Verb::Discard => return self.ask_discard(intent, cx),
-            Verb::Interact => return self.ask_to_use(intent, cx).map(|()| ask),
-            Verb::Hold => self.take_hold(intent, cx),
-            Verb::Release => self.let_go(cx),
-            Verb::PickUp => {
-                return verdict(self.gate_living(intent.action, cx)).map(|()| ask);
-            }
-            Verb::StartDialogue
-            | Verb::Reply
-            | Verb::LeaveDialogue
-            | Verb::UsePuzzle
-            | Verb::Guess
-            | Verb::LeavePuzzle
-            | Verb::LeaveTrial
-            | Verb::SkipCutscene => return self.ask_in_scene(verb, intent, cx).map(|()| ask),
-            Verb::Respawn | Verb::ChooseClass | Verb::ChooseTeam | Verb::Spectate | Verb::Play => {
-                return verdict(self.gate(intent.action, cx)).map(|()| ask);
-            }
-            Verb::Walk
-            | Verb::Sprint
-            | Verb::Crouch
-            | Verb::Aim
-            | Verb::Block
-            | Verb::Chat
-            | Verb::TeamChat
-            | Verb::TriggerAbility => Err(self.not_an_intent(intent.action, cx)),
         }
-        .map(|()| Answer::Done)
+    }
+
+    /// The check of a verb that needs nothing but its gate.
+    pub(crate) fn passes_gate(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
+        verdict(self.gate(intent.action, cx))
+    }
+
+    /// The same, and a living body.
+    pub(crate) fn passes_gate_living(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
+        verdict(self.gate_living(intent.action, cx))
     }
 
     fn not_an_intent(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
@@ -153,14 +123,6 @@ impl Character {
         self.spend(costs, cx.rules).ok();
         self.exit_by(action, cx.rules);
         self.refresh(cx);
-    }
-
-    /// The request names the weapon, as another may be in hand by the time the world answers.
-    fn ask_discard(&self, intent: Intent, cx: &Context) -> Result<Answer, Vec<Blocker>> {
-        let lacking = || self.lacking(Verb::Discard, "a weapon in hand", cx);
-        let held = self.pawn.held.ok_or_else(lacking)?;
-        verdict(self.gate_living(intent.action, cx))?;
-        Ok(Answer::AskTheWorld(intent.with_subject(held.0)))
     }
 
     /// An action with no mechanics of its own can still be a state's way out.

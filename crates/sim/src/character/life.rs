@@ -3,10 +3,14 @@
 use gavel_protocol::{Angle, Buttons, ClassId, EndReason, EntityId, IdSet, Life, TeamId, Tick};
 use glam::Vec3;
 
-use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, Weapon};
+use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, parts::Parts};
 use crate::{
     Rules,
     defs::{Posture, Trigger},
+    features::{
+        props::PropAttachment,
+        weapons::{Loadout, Weapon},
+    },
     movement::Body,
 };
 
@@ -33,24 +37,18 @@ impl Pawn {
             states: IdSet::EMPTY,
             tags: IdSet::EMPTY,
             stance: Stance::default(),
-            vitals: Default::default(),
             spent: Buttons::NONE,
             reported: 0,
             has_moved: false,
             submerged: 0,
-            held: None,
-            weapons: Vec::new(),
-            throwable: None,
-            equipped_at: None,
             next_entry: None,
             dash: None,
             maneuver: None,
-            attachment: None,
-            held_use: None,
             entered: Vec::new(),
             activations: Vec::new(),
-            carried: None,
-            photo_camera: None,
+            loadout: Loadout::default(),
+            parts: Parts::default(),
+            abilities: None,
         }
     }
 }
@@ -82,10 +80,7 @@ impl Character {
         self.life = Life(self.life.0.checked_add(1).unwrap_or(1));
         self.pawn = Pawn::new(Presence::Alive, new_life.entity, new_life.body, new_life.yaw);
         self.pools = Pools::of_class(class, rules);
-        for weapon in new_life.weapons {
-            self.stow(weapon, cx);
-        }
-        self.pawn.equipped_at = None;
+        self.arm(new_life.weapons, cx);
         self.remove_effects(cx, |id, _| {
             former.effects.contains(&id) || class.effects.contains(&id)
         });
@@ -105,7 +100,7 @@ impl Character {
 
     /// Takes the pawn out of the world without a death. Its weapons must be taken first.
     pub(crate) fn despawn(&mut self, cx: &mut Context) {
-        debug_assert!(self.pawn.weapons.is_empty());
+        debug_assert!(self.weapons().is_empty());
         self.end_all(EndReason::PhaseChanged, cx, |_| true);
         self.pawn = Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default());
         self.pawn.reported = u8::MAX;
@@ -126,12 +121,11 @@ impl Character {
     /// Sets the pawn at rest at `feet`, if it fits there.
     pub(crate) fn teleport(&mut self, feet: Vec3, yaw: Angle, cx: &Context) {
         let class = self.class_def(cx.rules);
-        let posture =
-            if self.pawn.attachment.is_some() { Posture::Standing } else { self.posture() };
+        let posture = if self.occupies().is_some() { Posture::Standing } else { self.posture() };
         let height = class.height_in(posture);
         if let Some(body) = Body::place(self.space(cx), &class.move_params, height, feet) {
-            (self.pawn.attachment, self.pawn.maneuver, self.pawn.stance.posture) =
-                (None, None, posture);
+            self.pawn.parts.take::<PropAttachment>();
+            (self.pawn.maneuver, self.pawn.stance.posture) = (None, posture);
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
             self.pawn.has_moved = false;
             self.pawn.warps = self.pawn.warps.wrapping_add(1);
@@ -142,15 +136,13 @@ impl Character {
     /// Ends all that the pawn was doing, and every effect that does not outlast it.
     pub(crate) fn die(&mut self, cx: &mut Context) {
         self.end_all(EndReason::Died, cx, |_| true);
-        self.vacate(cx);
+        self.on_death(cx);
         let pawn = &mut self.pawn;
         (pawn.presence, pawn.maneuver) = (Presence::Dead, None);
         // The body keeps its height, as it may lie under a low ceiling.
         pawn.stance = Stance { posture: pawn.stance.posture, ..Stance::default() };
-        (pawn.throwable, pawn.dash) = (None, None);
-        pawn.held_use = None;
+        pawn.dash = None;
         pawn.entered.clear();
-        (pawn.carried, pawn.photo_camera) = (None, None);
         // The death itself explains why the controls that were held have stopped.
         pawn.reported = u8::MAX;
         self.remove_effects(cx, |_, effect| !effect.survives_death);

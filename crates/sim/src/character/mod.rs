@@ -2,63 +2,54 @@
 //! a character, its command and the rules go in, and signals come out.
 
 mod abilities;
-mod attachment;
-mod attacks;
 mod attributes;
+mod benefit;
 mod context;
 mod controls;
 mod cooldowns;
 mod effects;
-mod intents;
-mod interaction;
-mod inventory;
-mod items;
+pub(crate) mod intents;
 mod life;
-mod load;
-mod menus;
+mod motion;
 mod owner_state;
+mod parts;
 mod posture;
-mod props;
-mod reach;
 mod reload;
 mod requirements;
-mod scenes;
 mod states;
 mod swimming;
 mod traversal;
-mod vitals;
-mod weapon;
+pub(crate) mod verbs;
+
+use std::borrow::Cow;
 
 use gavel_protocol::{
     AbilityId, Angle, Buttons, ClassId, Command, EntityId, IdSet, Input, Life, StateId, TagId,
-    TeamId, Tick, WeaponId, to_metres, wire,
+    TeamId, Tick, to_metres, wire,
 };
-use glam::{I16Vec3, IVec3, Vec3};
+use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub use abilities::{Activation, Stage};
-pub use attachment::Cover;
-pub(crate) use context::{Context, Hitbox, Instigator, Release, Signal};
-pub use effects::ActiveEffect;
-pub use interaction::Prompt;
-pub(crate) use inventory::WeaponPickup;
-pub(crate) use life::NewLife;
-pub use load::CarriedObject;
-pub(crate) use props::TOUCH_MARGIN;
-pub(crate) use reload::BeforeReload;
-pub(crate) use states::wait_blocker;
-pub use traversal::Traversal;
-pub use weapon::Weapon;
-
 use self::{
-    attachment::PropAttachment, attributes::Pools, controls::Dash, cooldowns::Cooldowns,
-    interaction::HeldUse, states::Entered, traversal::Maneuver, vitals::Vitals,
+    attributes::Pools, controls::Dash, cooldowns::Cooldowns, parts::Parts, states::Entered,
+    traversal::Maneuver,
 };
 use crate::{
     DecodeError, Rules,
     defs::{ClassDef, HEALTH, Posture},
+    features::weapons::Loadout,
     movement::Body,
 };
+
+pub use abilities::{Activation, Stage};
+pub(crate) use benefit::would_help;
+pub(crate) use context::{Context, Hitbox, Instigator, Release, Signal};
+pub use effects::ActiveEffect;
+pub(crate) use intents::{Mechanics, Verdict, only, verdict};
+pub(crate) use life::NewLife;
+pub(crate) use reload::BeforeReload;
+pub(crate) use states::wait_blocker;
+pub use traversal::Traversal;
 
 /// The most abilities that a class grants.
 pub(crate) const MAX_ABILITIES: usize = 8;
@@ -78,7 +69,7 @@ pub struct Character {
     class: ClassId,
     team: Option<TeamId>,
     activations_started: u16,
-    pawn: Pawn,
+    pub(crate) pawn: Pawn,
     pools: Pools,
     cooldowns: Cooldowns,
     effects: Vec<ActiveEffect>,
@@ -94,50 +85,43 @@ enum Presence {
 
 /// The body of one life.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Pawn {
+pub(crate) struct Pawn {
     presence: Presence,
     entity: EntityId,
-    body: Body,
-    warps: u8,
-    yaw: Angle,
-    pitch: Angle,
+    pub body: Body,
+    pub warps: u8,
+    pub yaw: Angle,
+    pub pitch: Angle,
     /// Derived by `refresh`, so no state outlives what holds it.
-    states: IdSet<StateId>,
+    pub states: IdSet<StateId>,
     tags: IdSet<TagId>,
-    stance: Stance,
-    vitals: Vitals,
+    pub stance: Stance,
     /// Buttons that have acted, and must be let go before they act again.
-    spent: Buttons,
+    pub spent: Buttons,
     /// Held controls whose refusal has been reported, as bits by verb.
     reported: u8,
     /// It has made a step since it was last put somewhere.
-    has_moved: bool,
+    pub has_moved: bool,
     /// For how many ticks its eyes have been in a liquid.
     submerged: u32,
-    held: Option<WeaponId>,
-    weapons: Vec<Weapon>,
-    throwable: Option<WeaponId>,
-    equipped_at: Option<Tick>,
+    pub loadout: Loadout,
     next_entry: Option<Tick>,
-    dash: Option<Dash>,
-    /// It never has both of these.
-    maneuver: Option<Maneuver>,
-    attachment: Option<PropAttachment>,
-    held_use: Option<HeldUse>,
+    pub dash: Option<Dash>,
+    pub maneuver: Option<Maneuver>,
     entered: Vec<Entered>,
     activations: Vec<Activation>,
-    carried: Option<CarriedObject>,
-    /// From the eyes to photo mode's camera, in position units.
-    photo_camera: Option<I16Vec3>,
+    pub parts: Parts,
+    /// In place of its class's, once the game has given or taken one.
+    abilities: Option<Vec<AbilityId>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct Stance {
+pub(crate) struct Stance {
     walking: bool,
-    sprinting: bool,
-    posture: Posture,
+    pub sprinting: bool,
+    pub posture: Posture,
     aiming: bool,
-    blocking: bool,
+    pub blocking: bool,
     /// An intent asked for a jump on this tick.
     jumping: bool,
 }
@@ -148,21 +132,18 @@ impl Character {
         let input = self.own_input(command);
         self.clock = self.clock.next();
         self.run_timers(cx);
-        self.recheck_menus(cx);
-        let input = self.fly_camera(input, cx);
+        let input = self.filter_input(input, cx);
         self.look(input);
         self.recheck_traversal(cx);
-        self.recheck_attachment(cx);
-        self.recheck_carried(cx);
+        self.before_abilities(cx);
         self.continue_abilities(cx);
-        self.keep_hold(cx);
+        self.after_abilities(cx);
         self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
         self.take_stance(input, cx);
-        self.hold_fire(input, cx);
-        self.reload_unasked(cx);
+        self.before_moving(input, cx);
         self.travel(input, cx);
-        self.run_vitals(cx);
+        self.after_moving(cx);
         self.regenerate(cx.rules);
         self.refresh(cx);
     }
@@ -181,10 +162,9 @@ impl Character {
     /// the tick counter had gone half way round.
     fn run_timers(&mut self, cx: &mut Context) {
         let now = self.clock;
-        self.pawn.equipped_at.take_if(|at| now.has_reached(*at));
         self.pawn.next_entry.take_if(|at| now.has_reached(*at));
         self.cooldowns.recharge(now);
-        self.cool_weapons();
+        self.run_feature_timers();
         self.expire_states();
         self.run_effects(cx);
         self.refresh(cx);
@@ -197,13 +177,10 @@ impl Character {
         let is_spent = |id| id != HEALTH && Some(id) != rules.damage.shield;
         let mut pools =
             rules.attributes.iter().filter(|(id, def)| def.pool.is_some() && is_spent(*id));
-        (a.presence, a.body, a.stance, a.dash, a.held, a.throwable)
-            == (b.presence, b.body, b.stance, b.dash, b.held, b.throwable)
-            && (&a.weapons, &a.activations, &self.cooldowns)
-                == (&b.weapons, &b.activations, &other.cooldowns)
-            && (a.maneuver, a.attachment) == (b.maneuver, b.attachment)
-            && a.held_use == b.held_use
-            && (a.carried, a.photo_camera) == (b.carried, b.photo_camera)
+        (a.presence, a.body, a.stance, a.dash, a.maneuver)
+            == (b.presence, b.body, b.stance, b.dash, b.maneuver)
+            && (&a.activations, &self.cooldowns) == (&b.activations, &other.cooldowns)
+            && self.features_agree(other)
             && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
     }
 
@@ -215,15 +192,8 @@ impl Character {
         let fits = rules.classes.get(character.class).is_some()
             && character.pools.fit(rules)
             && character.effects.iter().all(|active| rules.effects.get(active.effect).is_some())
-            && pawn.weapons.iter().all(|weapon| rules.weapons.get(weapon.def()).is_some())
-            && pawn
-                .held
-                .into_iter()
-                .chain(pawn.throwable)
-                .all(|it| rules.weapons.get(it).is_some())
-            && pawn.attachment.is_none_or(|it| rules.props.get(it.prop).is_some())
-            && pawn.held_use.is_none_or(|it| rules.props.get(it.prop).is_some())
-            && pawn.carried.is_none_or(|it| rules.loose.get(it.object).is_some())
+            && character.features_fit(rules)
+            && pawn.abilities.iter().flatten().all(|&it| rules.abilities.get(it).is_some())
             && pawn.entered.iter().all(|it| rules.states.get(it.state).is_some())
             && pawn.activations.iter().all(|it| rules.abilities.get(it.ability()).is_some());
         fits.then_some(character).ok_or_else(|| DecodeError::new("character", "not of this game"))
@@ -300,9 +270,12 @@ impl Character {
         self.pawn.tags
     }
 
-    /// The abilities that its class grants.
-    pub fn abilities<'r>(&self, rules: &'r Rules) -> &'r [AbilityId] {
-        &self.class_def(rules).abilities
+    /// Those that its class grants, unless the game has given or taken some in this life.
+    pub fn abilities<'r>(&self, rules: &'r Rules) -> Cow<'r, [AbilityId]> {
+        self.pawn
+            .abilities
+            .clone()
+            .map_or(Cow::Borrowed(&self.class_def(rules).abilities), Cow::Owned)
     }
 
     /// Its position and last tick's movement, as a view carries them.

@@ -21,7 +21,7 @@ impl Character {
     /// Its posture for this tick, given whether the crouch control acts.
     pub(super) fn next_posture(&self, crouching: bool, cx: &Context) -> Posture {
         match self.posture() {
-            kept if self.pawn.attachment.is_some() || self.pawn.maneuver.is_some() => kept,
+            kept if self.occupies().is_some() || self.pawn.maneuver.is_some() => kept,
             Posture::Crawling if !self.must_get_up(cx) => Posture::Crawling,
             _ if crouching => Posture::Crouching,
             Posture::Standing => Posture::Standing,
@@ -47,10 +47,10 @@ impl Character {
     }
 
     /// What stands in the way of any move that is begun by choice from the ground.
-    pub(super) fn move_obstacles(&self, verb: Verb, cx: &Context) -> Vec<Blocker> {
+    pub(crate) fn move_obstacles(&self, verb: Verb, cx: &Context) -> Vec<Blocker> {
         let mut blockers = self.gate_living(verb.id(), cx);
-        if let Some(attachment) = self.pawn.attachment {
-            blockers.push(Blocker::new(BlockerKind::Busy, cx.rules.props.name(attachment.prop)));
+        if let Some(prop) = self.occupies() {
+            blockers.push(Blocker::new(BlockerKind::Busy, cx.rules.props.name(prop)));
         } else if let Some(maneuver) = self.pawn.maneuver {
             blockers.push(Blocker::new(BlockerKind::Busy, maneuver.kind().verb().name()));
         } else if self.is_alive() && !self.is_grounded() {
@@ -74,7 +74,7 @@ impl Character {
     /// It rises to a crouch, and from there as any croucher does.
     pub(super) fn stop_crawling(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
         let mut blockers = self.gate_living(Verb::StopCrawling.id(), cx);
-        let rises = self.posture() == Posture::Crawling && self.pawn.attachment.is_none();
+        let rises = self.posture() == Posture::Crawling && self.occupies().is_none();
         if rises && !self.has_room_for_posture(Posture::Crouching, cx) {
             let class = self.class_def(cx.rules);
             let (height, want) = (self.height(cx.rules), class.gait.crouch_height);

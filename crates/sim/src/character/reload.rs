@@ -1,11 +1,11 @@
 //! Fits a character to a reloaded game. Its ids are the new game's already; what is left is all
 //! that it holds by position, and all that a definition bounds.
 
-use gavel_protocol::{AbilityId, EffectId, EndReason, IdSet, SlotId};
+use gavel_protocol::{AbilityId, EffectId, EndReason, IdSet};
 use glam::Vec3;
 
-use super::{Character, Context, Weapon, inventory::is_thrown};
-use crate::{PlayerState, Renames, RoomState, Rules, movement::Body};
+use super::{Character, Context};
+use crate::{PlayerState, Renames, RoomState, Rules, features::weapons::Weapon, movement::Body};
 
 /// A body in a wall looks for room in steps of this many metres, and so many of them.
 const NUDGE: f32 = 0.5;
@@ -29,9 +29,7 @@ impl Character {
         self.cooldowns.regroup(former, rules, self.clock);
         self.migrate_effects(rules);
         self.migrate_entered(rules);
-        self.migrate_vitals(rules);
-        self.migrate_attachment(former, cx);
-        let surplus = self.migrate_weapons(cx);
+        let surplus = self.migrate_features(former, cx);
 
         let granted = former.character.abilities(former.rules);
         let was_granted = |id| granted.iter().any(|&old| former.renames.id(old) == Some(id));
@@ -60,35 +58,6 @@ impl Character {
     fn granted_effects(&self, own: &PlayerState, rules: &Rules) -> IdSet<EffectId> {
         let worn = own.equipment(rules).flat_map(|(_, worn)| &worn.effects);
         worn.chain(&self.class_def(rules).effects).copied().collect()
-    }
-
-    fn migrate_weapons(&mut self, cx: &mut Context) -> Vec<Weapon> {
-        let rules = cx.rules;
-        let slot_of = |weapon: &Weapon| -> SlotId { rules.weapons[weapon.def()].slot };
-        let pawn = &mut self.pawn;
-        pawn.weapons.iter_mut().for_each(|weapon| weapon.migrate(rules));
-        pawn.weapons.sort_by_key(slot_of);
-        pawn.held.take_if(|held| is_thrown(*held, rules));
-        pawn.throwable.take_if(|raised| !is_thrown(*raised, rules));
-        let is_surplus = |&(index, weapon): &(usize, &Weapon)| {
-            let first = pawn.weapons.partition_point(|it| slot_of(it) < slot_of(weapon));
-            index - first >= usize::from(rules.slots[slot_of(weapon)].count)
-        };
-        let surplus: Vec<_> =
-            pawn.weapons.iter().enumerate().filter(is_surplus).map(|(_, it)| it.def()).collect();
-        self.give_up_all(cx, |weapon| surplus.contains(&weapon.def()))
-    }
-
-    /// Takes the first weapon that can be held, if the hands are empty.
-    pub(crate) fn rearm(&mut self, cx: &mut Context) {
-        let first = self.weapons().iter().map(Weapon::def).find(|&it| !is_thrown(it, cx.rules));
-        if self.pawn.held.is_none() {
-            self.take_in_hand(first, cx);
-        }
-    }
-
-    pub(crate) fn weapons_mut(&mut self) -> &mut [Weapon] {
-        &mut self.pawn.weapons
     }
 
     /// Moves a pawn that is now in something solid to room nearby, and tells whether it is clear.

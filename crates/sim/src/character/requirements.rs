@@ -25,7 +25,7 @@ impl Character {
             && self.cooldown_left(ability, rules) == 0
     }
 
-    pub(super) fn obstacles(
+    pub(crate) fn obstacles(
         &self,
         ability: AbilityId,
         target: Option<EntityId>,
@@ -45,9 +45,7 @@ impl Character {
         let wait = self.cooldown_left(ability, rules);
         blockers
             .extend((wait > 0).then(|| wait_blocker(rules.abilities.name(ability), wait, rules)));
-        if let Some((weapon, purpose)) = def.weapon {
-            self.weapon_obstacles(weapon, purpose, rules, &mut blockers);
-        }
+        self.feature_obstacles(def, rules, &mut blockers);
         blockers.extend(self.aim_obstacle(def, target, cx));
         blockers
     }

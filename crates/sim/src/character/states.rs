@@ -6,7 +6,7 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Cover, Traversal};
+use super::{Character, Context, Traversal};
 use crate::{
     Rules,
     defs::{Fact, Facts, GateInput, HEALTH, Posture, STAMINA, Verb},
@@ -75,24 +75,14 @@ impl Character {
             (Fact::Vaulting, self.traversal() == Some(Traversal::Vault)),
             (Fact::Climbing, self.traversal() == Some(Traversal::Climb)),
             (Fact::Sliding, self.traversal() == Some(Traversal::Slide)),
-            (Fact::Hiding, self.cover().is_some()),
-            (Fact::Peeking, self.cover() == Some(Cover::Peeking)),
-            (Fact::HoldingBreath, self.cover() == Some(Cover::HoldingBreath)),
             (Fact::Airborne, !pawn.body.grounded),
             (Fact::Aiming, pawn.stance.aiming),
-            (
-                Fact::AimingThrowable,
-                pawn.throwable.is_some() || pawn.carried.is_some_and(|it| it.raised),
-            ),
-            (Fact::Lifting, pawn.carried.is_some_and(|it| it.lifting > 0)),
-            (Fact::Carrying, pawn.carried.is_some_and(|it| it.lifting == 0)),
             (Fact::Blocking, pawn.stance.blocking),
-            (Fact::UsingProp, pawn.held_use.is_some()),
             (Fact::Injured, is_below(HEALTH, book.injured_below)),
             (Fact::Exhausted, exhausted),
         ];
-        let true_facts = facts.into_iter().filter(|(_, holds)| *holds);
-        true_facts.fold(IdSet::EMPTY, |all, (fact, _)| all | book.of(fact))
+        let true_facts = facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact));
+        true_facts.chain(self.feature_facts()).fold(IdSet::EMPTY, |all, fact| all | book.of(fact))
     }
 
     /// Holds `state` until its timer or one of its exit actions ends it.
@@ -103,7 +93,7 @@ impl Character {
     }
 
     /// Like [`Self::enter`], with or without a living body.
-    pub(super) fn hold_entered(&mut self, state: StateId, cx: &Context) {
+    pub(crate) fn hold_entered(&mut self, state: StateId, cx: &Context) {
         let def = &cx.rules.states[state];
         let entered = &mut self.pawn.entered;
         entered.retain(|old| old.state != state && !def.excludes.contains(old.state));
@@ -112,11 +102,11 @@ impl Character {
         self.refresh(cx);
     }
 
-    pub(super) fn can_exit_by(&self, action: ActionId, rules: &Rules) -> bool {
+    pub(crate) fn can_exit_by(&self, action: ActionId, rules: &Rules) -> bool {
         self.pawn.entered.iter().any(|it| rules.states[it.state].exits.contains(&action))
     }
 
-    pub(super) fn exit_by(&mut self, action: ActionId, rules: &Rules) {
+    pub(crate) fn exit_by(&mut self, action: ActionId, rules: &Rules) {
         self.pawn.entered.retain(|it| !rules.states[it.state].exits.contains(&action));
     }
 
@@ -133,7 +123,7 @@ impl Character {
         self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));
     }
 
-    pub(super) fn gate_input<'a>(&self, facts: Facts<'a>) -> GateInput<'a> {
+    pub(crate) fn gate_input<'a>(&self, facts: Facts<'a>) -> GateInput<'a> {
         let (states, tags) = (self.pawn.states, self.pawn.tags);
         GateInput { states, tags, phase: facts.phase, facts: Some(facts) }
     }
@@ -144,7 +134,7 @@ impl Character {
     }
 
     /// Like [`Self::may`], for a move under way: the states that it brings do not count against it.
-    pub(super) fn may_go_on(&self, verb: Verb, cx: &Context) -> bool {
+    pub(crate) fn may_go_on(&self, verb: Verb, cx: &Context) -> bool {
         let own: &[Fact] = match verb {
             Verb::Crawl => &[Fact::Crawling],
             Verb::Vault => &[Fact::Vaulting, Fact::Crouched, Fact::Airborne],
@@ -173,7 +163,7 @@ impl Character {
     }
 
     /// Like [`Self::gate`], for an action that takes a living body whatever the table says.
-    pub(super) fn gate_living(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
+    pub(crate) fn gate_living(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
         self.gate_living_in(action, self.facts(cx))
     }
 
@@ -186,12 +176,19 @@ impl Character {
         blockers
     }
 
+    /// Those blockers, and that it does not have `what`.
+    pub(crate) fn lacking(&self, verb: Verb, what: &str, cx: &Context) -> Vec<Blocker> {
+        let mut blockers = self.gate_living(verb.id(), cx);
+        blockers.push(Blocker::new(BlockerKind::NotOwned, what));
+        blockers
+    }
+
     /// The transition delay, if it stops a state being entered by choice now.
-    pub(super) fn transition_wait(&self, rules: &Rules) -> Option<Blocker> {
+    pub(crate) fn transition_wait(&self, rules: &Rules) -> Option<Blocker> {
         self.pawn.next_entry.map(|at| wait_blocker("transition", self.clock.until(at), rules))
     }
 
-    pub(super) fn note_transition(&mut self, rules: &Rules) {
+    pub(crate) fn note_transition(&mut self, rules: &Rules) {
         let delay = rules.state_rules.transition_delay;
         self.pawn.next_entry = (delay > 0).then(|| self.clock.after(delay));
     }

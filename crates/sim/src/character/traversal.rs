@@ -13,7 +13,6 @@ use crate::{
 
 /// A move that carries the body by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Traversal {
     Vault,
     Climb,
@@ -31,7 +30,7 @@ impl Traversal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Maneuver {
+pub(crate) enum Maneuver {
     /// The body's own velocity is all that there is to it.
     Slide,
     /// It makes for `next`, and then for `end`.

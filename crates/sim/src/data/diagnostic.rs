@@ -14,7 +14,6 @@ const MAX_MESSAGE_BYTES: usize = 500;
 /// Whether a fault stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Severity {
     Error,
     Warning,
@@ -22,7 +21,6 @@ pub enum Severity {
 
 /// One fault, and where it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
     pub file: String,
@@ -73,7 +71,6 @@ impl fmt::Display for Diagnostic {
 
 /// The errors that stopped a game from loading.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct LoadError {
     pub errors: Vec<Diagnostic>,
 }

@@ -39,7 +39,6 @@ pub(crate) type Inherited = Arc<[(String, String)]>;
 
 /// A game's files could not be read.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SourceError {
     #[error("{name:?} is neither a folder nor an embedded game ({})", Source::embedded_names().collect::<Vec<_>>().join(", "))]
     NotFound { name: String },

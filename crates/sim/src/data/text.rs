@@ -2,7 +2,6 @@
 
 /// Why a file is not UTF-8 text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NotText {
     #[error("it is UTF-16, which Windows calls \"Unicode\"; save it with the encoding UTF-8")]
     Utf16,

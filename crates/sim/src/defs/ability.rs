@@ -7,7 +7,6 @@ use super::{Affects, Requirements, Step};
 
 /// Wind-up, commit, channel, recovery.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct AbilityDef {
     pub name: Text,
     /// The action whose gate must stay open from start to end.
@@ -55,7 +54,6 @@ impl AbilityDef {
 
 /// What starts an ability by itself. Its `character` target is the other party, if there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Trigger {
     /// As each life begins, and with a cooldown, again whenever that allows.
     Passive,
@@ -71,7 +69,6 @@ pub enum Trigger {
 
 /// A timer that starts at the commit.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Cooldown {
     /// Abilities of one group share their charges.
     pub(crate) group: u16,
@@ -84,7 +81,6 @@ pub struct Cooldown {
 
 /// Which character an ability may be aimed at.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Aimed {
     pub who: Affects,
     pub range: f32,
@@ -93,7 +89,6 @@ pub struct Aimed {
 
 /// What an ability does with its weapon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum WeaponUse {
     Attack,
     Reload,

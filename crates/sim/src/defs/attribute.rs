@@ -13,7 +13,6 @@ pub const SPEED: AttributeId = AttributeId(3);
 
 /// A pool, which is spent and restored, or a stat, which is its class's value as effects modify it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct AttributeDef {
     pub name: Text,
     /// The value for a class that gives none. Without it every class must.
@@ -26,7 +25,6 @@ pub struct AttributeDef {
 
 /// What makes an attribute a pool.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PoolDef {
     /// Its place among the game's pools.
     pub(crate) slot: usize,

@@ -8,7 +8,6 @@ use crate::movement::MoveParams;
 
 /// What a character starts each life with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ClassDef {
     pub name: Text,
     /// By attribute id: a pool's first value, or a stat's base.
@@ -73,7 +72,6 @@ pub(crate) struct Loot {
 
 /// A class's speeds and postures.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Gait {
     pub walk_speed: f32,
     pub sprint_speed: f32,
@@ -95,7 +93,6 @@ pub struct Gait {
 
 /// How a body is held, which decides its height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Posture {
     #[default]
     Standing,
@@ -106,7 +103,6 @@ pub enum Posture {
 
 /// How a class vaults, climbs and slides. Costs are stamina.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Agility {
     /// How far in front of the body an obstacle may be.
     pub(crate) ledge_reach: f32,

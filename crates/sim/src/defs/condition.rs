@@ -2,11 +2,12 @@
 //! the comparison under it, so that whatever fails can be named.
 
 use gavel_protocol::{
-    AttributeId, Blocker, BlockerKind, ClassId, FlagId, ItemId, Op, PhaseId, PropId, PropStateId,
-    StateId, TagId, Term, Text, Tick,
+    AttributeId, Blocker, BlockerKind, ClassId, ItemId, Op, PhaseId, PlayerId, PropId, PropStateId,
+    StateId, TagId, Term, Text, Tick, Value, VariableId,
 };
 use serde::{Deserialize, Serialize};
 
+use super::variable::Readers;
 use crate::{Character, PlayerState, RoomState, Rules};
 
 /// All that a condition looks at.
@@ -18,6 +19,42 @@ pub(crate) struct Facts<'a> {
     pub room_state: &'a RoomState,
     /// Whom it is asked of. With nobody, all that a character would have reads as 0.
     pub who: Option<(&'a Character, &'a PlayerState)>,
+    pub player: Option<PlayerId>,
+}
+
+impl Facts<'_> {
+    /// The room's, or that of the character, its pawn or its team.
+    pub fn variable(self, variable: VariableId) -> Option<Value> {
+        let def = &self.rules.variables[variable];
+        let holder = def.on.holder(self.who.map(|(it, _)| it.as_instigator(self.player)));
+        holder.and_then(|it| self.room_state.variables.stored(variable, it)).or(def.default)
+    }
+
+    /// A deadline reads as the seconds left, and what is no number as 1 if it is set.
+    fn number(self, value: Value) -> f32 {
+        match value {
+            Value::Flag(it) => it.into(),
+            Value::Integer(it) => it as f32,
+            Value::Number(it) => it,
+            Value::Deadline(at) => self.rules.tick_rate.seconds(self.now.until(at)),
+            Value::Text(_)
+            | Value::Position(_)
+            | Value::Player(_)
+            | Value::Entity(_)
+            | Value::Team(_) => 1.0,
+        }
+    }
+
+    /// Whether it names the character's player, pawn or team.
+    fn is_own(self, value: Value) -> bool {
+        let Some((me, _)) = self.who else { return false };
+        let own = [
+            self.player.map(Value::Player),
+            me.entity().map(Value::Entity),
+            me.team().map(Value::Team),
+        ];
+        own.contains(&Some(value))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +76,9 @@ pub(crate) enum Operand {
     /// So many hundredths of a pool's maximum.
     Percent(AttributeId, f32),
     Item(ItemId),
-    Flag(FlagId),
+    Variable(VariableId),
+    /// Whether the variable names the character.
+    Mine(VariableId),
     Tag(TagId),
     State(StateId),
     Class(ClassId),
@@ -65,7 +104,8 @@ impl Operand {
             Self::Maximum(id) => own(&|it| it.maximum(id, facts.rules)),
             Self::Percent(id, percent) => own(&|it| it.maximum(id, facts.rules) * percent / 100.0),
             Self::Item(id) => player_state.map_or(0, |it| it.count(id)).into(),
-            Self::Flag(id) => facts.room_state.flag_for(id, player_state, facts.rules) as f32,
+            Self::Variable(id) => facts.variable(id).map_or(0.0, |it| facts.number(it)),
+            Self::Mine(id) => facts.variable(id).is_some_and(|it| facts.is_own(it)).into(),
             Self::Tag(id) => own(&|it| it.tags().contains(id).into()),
             Self::State(id) => own(&|it| it.states().contains(id).into()),
             Self::Class(id) => own(&|it| (it.class() == id).into()),
@@ -77,7 +117,7 @@ impl Operand {
     }
 
     fn is_secret(self, rules: &Rules) -> bool {
-        matches!(self, Self::Flag(id) if rules.flags[id].secret)
+        matches!(self, Self::Variable(id) | Self::Mine(id) if rules.variables[id].audience == Readers::Server)
     }
 }
 
@@ -99,7 +139,7 @@ impl Condition {
         }
     }
 
-    /// Adds each comparison that keeps it from holding, but for those of secret flags.
+    /// Adds each comparison that keeps it from holding, but for those of secret variables.
     fn failures(&self, facts: Facts, terms: &mut Vec<Term>) {
         match self {
             _ if self.holds(facts) => {}

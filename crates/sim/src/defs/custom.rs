@@ -7,7 +7,6 @@ use super::Outcome;
 
 /// What clients know of such an action.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CustomAction {
     /// The ticks in which one use comes back; 0 if there is no limit.
     pub(crate) cooldown: u32,
@@ -19,7 +18,6 @@ pub struct CustomAction {
 
 /// What a message may hold, and who gets it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MessageDef {
     pub to: Recipients,
     pub(crate) max_bytes: usize,
@@ -39,7 +37,6 @@ impl MessageDef {
 
 /// Who gets a message, besides its sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Recipients {
     All,
     Team,

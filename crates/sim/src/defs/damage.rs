@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 /// A kind of damage, and which defences work against it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DamageTypeDef {
     /// The stat that gives the percentage resisted.
     pub(crate) resisted_by: Option<AttributeId>,

@@ -7,7 +7,6 @@ use super::{Magnitude, Outcome};
 
 /// An effect.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct EffectDef {
     pub name: Text,
     pub lifetime: Lifetime,
@@ -38,7 +37,6 @@ impl EffectDef {
 
 /// How long an effect stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Lifetime {
     Instant,
     Timed(u32),
@@ -47,7 +45,6 @@ pub enum Lifetime {
 
 /// What applying a running effect again does to its timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Refresh {
     Restart,
     /// Adds a duration, up to one for each stack allowed.
@@ -57,7 +54,6 @@ pub enum Refresh {
 
 /// A change to a stat.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Modifier {
     pub stat: AttributeId,
     pub kind: ModifierKind,
@@ -66,7 +62,6 @@ pub struct Modifier {
 
 /// A stat is `(base + adds) × (1 + percents) × multipliers × strongest`, unless overridden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum ModifierKind {
     Add,
     /// Percentages are summed: two of -50 give nothing.

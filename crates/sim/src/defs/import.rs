@@ -8,7 +8,6 @@ use crate::{Matter, MoveParams};
 
 /// A game's `[import]` table, and what else an importer must know of the game.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ImportTable {
     /// The units of a Quake map in one metre.
     pub units_per_metre: f32,
@@ -45,7 +44,6 @@ pub enum Material {
 
 /// What the entities of one class become.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ImportClass {
     /// In lower case. `...` stands for any text.
     pub name: String,
@@ -70,7 +68,6 @@ pub struct ImportClass {
 
 /// The things that an entity can become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Role {
     Nothing,
     /// Its shapes are part of the level.

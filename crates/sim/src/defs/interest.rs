@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 /// A game's `[interest]` section.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Interest {
     /// How far a player is told of things. None for no limit.
     pub range: Option<f32>,

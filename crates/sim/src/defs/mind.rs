@@ -1,6 +1,6 @@
 //! Minds: what a character that nobody plays knows, wants and can do about it.
 
-use gavel_protocol::{AbilityId, ActionId, PhaseId, PropId};
+use gavel_protocol::{AbilityId, ActionId, PhaseId, PlayerId, PropId};
 use serde::Serialize;
 
 use super::{Condition, Facts};
@@ -8,7 +8,6 @@ use crate::{Character, PlayerState, RoomState, Rules};
 
 /// A `[mind.NAME]`, with all that it inherits. Its ids are those of the game it was loaded with.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Mind {
     pub(crate) name: String,
     pub skill: Skill,
@@ -36,20 +35,20 @@ impl Mind {
     pub fn judge(
         &self,
         (me, player_state): (&Character, Option<&PlayerState>),
+        player: Option<PlayerId>,
         phase: PhaseId,
         room_state: &RoomState,
         rules: &Rules,
     ) -> u64 {
         let nothing = PlayerState::default();
         let who = Some((me, player_state.unwrap_or(&nothing)));
-        let facts = Facts { rules, phase, now: me.clock(), room_state, who };
+        let facts = Facts { rules, phase, now: me.clock(), room_state, who, player };
         self.conditions.iter().filter(|(_, it)| it.holds(facts)).fold(0, |all, (bit, _)| all | bit)
     }
 }
 
 /// How well it fights.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Skill {
     /// The mean seconds from seeing an enemy to attacking it.
     pub reaction: f32,
@@ -61,7 +60,6 @@ pub struct Skill {
 
 /// How much it notices.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Perception {
     /// In metres.
     pub sight: f32,
@@ -104,7 +102,6 @@ impl Claims {
 
 /// Something to bring about.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Goal {
     pub name: String,
     pub(crate) priority: f32,
@@ -119,7 +116,6 @@ pub struct Goal {
 
 /// A step that a plan can have.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct MindAction {
     pub name: String,
     pub needs: Claims,
@@ -136,7 +132,6 @@ pub struct MindAction {
 
 /// What an action does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub enum Deed {
     Patrol,
     Investigate,
@@ -165,7 +160,6 @@ pub enum Deed {
 
 /// Whom an ability or an action is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub enum Whom {
     Itself,
     Enemy,
@@ -176,7 +170,6 @@ macro_rules! sensed {
     ($($(#[$doc:meta])* $fact:ident = $name:literal,)*) => {
         /// The facts that every mind has. They take the lowest bits.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum Sensed {
             $($(#[$doc])* $fact,)*
         }

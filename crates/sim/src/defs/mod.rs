@@ -2,79 +2,51 @@
 //! radians, lengths in metres.
 
 mod ability;
-mod area;
 mod attribute;
 mod class;
 mod condition;
-mod cover;
 mod custom;
 mod damage;
-mod dialogue;
 mod effect;
-mod flag;
+mod entity;
 mod gate;
 mod import;
 mod interest;
-mod item;
-mod loose;
-mod mechanism;
-mod menu;
 mod mind;
 mod name_pattern;
 mod period;
-mod pickup;
-mod projectile;
-mod prop;
-mod prop_cue;
 mod state;
 mod step;
-mod story;
 mod table;
-mod verb;
-mod weapon;
+mod variable;
 
 pub use ability::{AbilityDef, Aimed, Cooldown, Trigger, WeaponUse};
-pub use area::AreaDef;
 pub use attribute::{AttributeDef, HEALTH, MANA, PoolDef, SPEED, STAMINA};
 pub(crate) use class::Loot;
 pub use class::{Agility, ClassDef, Gait, Posture};
 pub(crate) use condition::{Condition, Facts, Operand, Progress, Requirement, Requirements};
-pub(crate) use cover::{BreathRules, HeartRules};
-pub use cover::{HideDef, SeatDef};
 pub(crate) use custom::Consequences;
 pub use custom::{CustomAction, MessageDef, Recipients};
 pub use damage::DamageTypeDef;
 pub(crate) use damage::{DamageRules, Drowning, FallRules};
-pub use dialogue::choice_id;
-pub(crate) use dialogue::{ChoiceDef, DialogueDef, Guarded, Jump, NodeDef};
 pub use effect::{EffectDef, Lifetime, Modifier, ModifierKind, Refresh};
-pub use flag::FlagDef;
-pub(crate) use flag::MAX_FLAG;
+pub use entity::{Blocks, EntityDef, Prefab};
 pub use gate::Gate;
 pub(crate) use gate::{Demands, GateInput, GateRule};
 pub use import::{ImportClass, ImportTable, LevelMovement, Material, Role};
 pub use interest::{Interest, Relevance};
-pub(crate) use item::MAX_COUNT;
-pub use item::{Equipment, ItemDef, Usage};
-pub use loose::{CarryRules, LooseDef};
-pub(crate) use mechanism::{
-    Base, Blocked, Course, Keyframe, Mark, Mechanism, Pace, Push, Reaction, Reactions,
-};
-pub use mechanism::{Params, Play, PropStateDef};
-pub use menu::Menu;
-pub(crate) use menu::{JournalDef, MenuRules, RegionDef};
 pub use mind::{Claims, Deed, Goal, Mind, MindAction, Perception, Sensed, Skill, Whom};
 pub(crate) use name_pattern::Authorship;
 pub(crate) use period::{Carry, PulseTimer};
 pub use period::{Period, Pulses};
-pub use pickup::{PickupDef, PickupRules};
-pub use projectile::ProjectileDef;
-pub use prop::PropDef;
-pub use prop_cue::{PropCue, PropCueKind};
 pub use state::StateDef;
 pub(crate) use state::{Fact, StateRules};
 pub use step::{Affects, Damage, Falloff, Magnitude, Outcome, Step, Target};
-pub(crate) use story::{CutsceneDef, PuzzleDef, Quorum, ShotDef, Story, TrialDef};
-pub use table::Table;
-pub use verb::Verb;
-pub use weapon::{DropPolicy, Guard, SlotDef, WeaponDef};
+pub use table::{AnyTable, Table};
+pub(crate) use variable::MAX_INTEGER;
+pub use variable::{
+    GameEventDef, GameFieldDef, HolderKind, Party, Readers, ValueSource, ValueType, VariableDef,
+    VariableLifetime,
+};
+
+pub use crate::features::defs::*;

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 /// A state that a character can hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct StateDef {
     pub layer: String,
     /// The other states of its layer, if that is exclusive.

@@ -1,17 +1,20 @@
 //! The small parts from which abilities, effects and pickups are put together.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, CueId, CutsceneId, DamageTypeId, EffectId, FlagId, IdSet, ItemId,
-    JournalId, ProjectileId, PropId, StateId, TagId, TrialId,
+    Angle, AreaId, AttributeId, CueId, CutsceneId, DamageTypeId, EffectId, EntityDefId,
+    GameEventId, IdSet, ItemId, JournalId, ProjectileId, PropId, StateId, TagId, TrialId, Value,
+    VariableId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Aimed, Play};
+use super::{
+    Aimed, Play,
+    variable::{Party, ValueSource},
+};
 
 /// Finds targets, and does the same things to each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Step {
     pub target: Target,
     pub affects: Affects,
@@ -46,32 +49,25 @@ impl Step {
 
 /// How a step finds its targets.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Target {
     /// The user.
     Own,
     /// The character that was aimed at, that a projectile struck, or that set off a trigger.
     Character,
     /// The first body on each of `count` rays, which stray by up to `spread`.
-    #[non_exhaustive]
     Ray { range: f32, count: u8, spread: f32, aimed_spread: f32 },
     /// Everybody in sight within `range`, and within `half_angle` of the aim.
-    #[non_exhaustive]
     Cone { range: f32, half_angle: f32 },
     /// The place up to `range` along the aim, short of the level. It takes only areas and cues.
-    #[non_exhaustive]
     Point { range: f32 },
     /// Launches `count` projectiles, whose own steps do the rest.
-    #[non_exhaustive]
     Projectile { projectile: ProjectileId, count: u8, spread: f32, aimed_spread: f32 },
     /// Everybody in sight within `radius`.
-    #[non_exhaustive]
     Area { radius: f32 },
 }
 
 /// Whom something may touch, by their relation to its user.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Affects {
     pub own: bool,
     pub allies: bool,
@@ -82,28 +78,23 @@ pub struct Affects {
 
 /// Something done to a target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Outcome {
     Damage(Damage),
-    #[non_exhaustive]
     Restore {
         pool: AttributeId,
         amount: Magnitude,
     },
     /// Takes from a pool other than health.
-    #[non_exhaustive]
     Drain {
         pool: AttributeId,
         amount: Magnitude,
     },
     /// Restores or takes away until the pool holds `value`.
-    #[non_exhaustive]
     Set {
         pool: AttributeId,
         value: Magnitude,
     },
     /// Gives each carried weapon this many magazines' worth of rounds.
-    #[non_exhaustive]
     Ammo {
         magazines: f32,
     },
@@ -112,7 +103,6 @@ pub enum Outcome {
     /// Removes every effect that has one of these tags.
     Dispel(IdSet<TagId>),
     /// Gives a dead player a new life where it lies, with this share of its health.
-    #[non_exhaustive]
     Revive {
         health: f32,
     },
@@ -124,53 +114,58 @@ pub enum Outcome {
     /// Has the whole room watch a cutscene.
     Cutscene(CutsceneId),
     /// Ends the match, once any cutscene is over.
-    #[non_exhaustive]
     EndMatch {
         won: bool,
     },
     /// Puts the target in a state until that state's exit.
     Enter(StateId),
     /// Adds to the target's velocity: `away` from the source, level, and `up`.
-    #[non_exhaustive]
     Impulse {
         away: f32,
         up: f32,
     },
     /// Moves the target at `speed` the way it is walking, or else facing.
-    #[non_exhaustive]
     Dash {
         speed: f32,
         ticks: u32,
     },
     /// Puts the target there, if it fits. With no `yaw`, it faces as it did.
-    #[non_exhaustive]
     Teleport {
         feet: Vec3,
         yaw: Option<Angle>,
     },
     /// Replaces the target's velocity.
     Launch(Vec3),
-    #[non_exhaustive]
     Play {
         prop: PropId,
         play: Play,
     },
-    #[non_exhaustive]
-    SetFlag {
-        flag: FlagId,
-        value: i32,
+    SetVariable {
+        variable: VariableId,
+        of: Party,
+        value: ValueSource,
     },
-    #[non_exhaustive]
-    AddToFlag {
-        flag: FlagId,
-        amount: i32,
+    AddToVariable {
+        variable: VariableId,
+        of: Party,
+        amount: Value,
     },
-    #[non_exhaustive]
+    /// One of the game's own events, about that party. The values are in the order of its fields.
+    Emit {
+        event: GameEventId,
+        of: Party,
+        values: Vec<ValueSource>,
+    },
+    /// Makes a plain entity where the target is, which the instigator owns.
+    Spawn {
+        entity: EntityDefId,
+        /// It is attached to the target.
+        attached: bool,
+    },
     Give {
         item: ItemId,
         count: u16,
     },
-    #[non_exhaustive]
     Take {
         item: ItemId,
         count: u16,
@@ -193,7 +188,6 @@ impl Outcome {
 
 /// Damage, before mitigation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Damage {
     pub amount: Magnitude,
     pub(crate) kind: Option<DamageTypeId>,
@@ -206,7 +200,6 @@ pub struct Damage {
 
 /// Full damage up to `start`, shrinking evenly to `share` of it at `end` and beyond.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Falloff {
     pub start: f32,
     pub end: f32,
@@ -223,7 +216,6 @@ impl Falloff {
 
 /// `base`, plus a random part up to `random`, plus `per_point` times an attribute of the instigator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Magnitude {
     pub base: f32,
     pub random: f32,

@@ -1,8 +1,8 @@
 //! Definitions by id and by name.
 
-use std::{marker::PhantomData, ops::Index};
+use std::{collections::BTreeMap, marker::PhantomData, ops::Index};
 
-use gavel_protocol::DefId;
+use gavel_protocol::{Blocker, BlockerKind, DefId};
 use serde::{Deserialize, Serialize};
 
 /// The definitions of one kind. Indexing panics on an id that is not this game's; use
@@ -11,13 +11,15 @@ use serde::{Deserialize, Serialize};
 pub struct Table<I, D = ()> {
     noun: String,
     entries: Vec<(String, D)>,
+    /// By id, as JSON.
+    meta: BTreeMap<u16, String>,
     #[serde(skip)]
     id: PhantomData<I>,
 }
 
 impl<I: DefId, D> Table<I, D> {
     pub(crate) fn new(noun: &str) -> Self {
-        Self { noun: noun.to_owned(), entries: Vec::new(), id: PhantomData }
+        Self { noun: noun.to_owned(), entries: Vec::new(), meta: BTreeMap::new(), id: PhantomData }
     }
 
     pub(crate) fn push(&mut self, name: &str, def: D) -> I {
@@ -25,10 +27,33 @@ impl<I: DefId, D> Table<I, D> {
         I::from_index(self.entries.len() - 1)
     }
 
+    pub(crate) fn append(&mut self, other: Self) {
+        let first = self.entries.len() as u16;
+        self.meta.extend(other.meta.into_iter().map(|(index, meta)| (first + index, meta)));
+        self.entries.extend(other.entries);
+    }
+
+    /// The definition's `meta` table, as JSON. Gavel only hands it to clients.
+    pub fn meta(&self, id: I) -> Option<&str> {
+        self.meta.get(&(id.index() as u16)).map(String::as_str)
+    }
+
+    /// As [`Table::get`], with the reason to refuse an id that is not this game's.
+    pub(crate) fn find(&self, id: I) -> Result<&D, Blocker> {
+        let unknown =
+            || Blocker::new(BlockerKind::Unknown, format!("{} {}", self.noun, id.index()));
+        self.get(id).ok_or_else(unknown)
+    }
+
     /// The same names and ids with other definitions.
     pub(crate) fn map<T>(&self, mut build: impl FnMut(I, &D) -> T) -> Table<I, T> {
         let entries = self.iter().map(|(id, def)| (self.name(id).to_owned(), build(id, def)));
-        Table { noun: self.noun.clone(), entries: entries.collect(), id: PhantomData }
+        Table {
+            noun: self.noun.clone(),
+            entries: entries.collect(),
+            meta: self.meta.clone(),
+            id: PhantomData,
+        }
     }
 
     /// What one entry is called in a message, such as "ability".
@@ -73,5 +98,30 @@ impl<I: DefId, D> Index<I> for Table<I, D> {
 
     fn index(&self, id: I) -> &D {
         &self.entries[id.index()].1
+    }
+}
+
+/// A table of any kind of definition, read by index.
+pub trait AnyTable {
+    fn noun(&self) -> &str;
+    fn name_at(&self, index: usize) -> Option<&str>;
+    fn meta_at(&self, index: usize) -> Option<&str>;
+
+    fn all_names(&self) -> Vec<&str> {
+        (0..).map_while(|index| self.name_at(index)).collect()
+    }
+}
+
+impl<I: DefId, D> AnyTable for Table<I, D> {
+    fn noun(&self) -> &str {
+        &self.noun
+    }
+
+    fn name_at(&self, index: usize) -> Option<&str> {
+        self.entries.get(index).map(|(name, _)| name.as_str())
+    }
+
+    fn meta_at(&self, index: usize) -> Option<&str> {
+        self.meta(I::from_index(index))
     }
 }

@@ -1,6 +1,5 @@
 //! Caches the solids around one body, so that all the sweeps of its step need one tree search.
 
-use gavel_protocol::PropId;
 use glam::{DVec3, Vec3};
 
 use super::{Contact, Extent, Hit, Level, Path, Solid, Space, in_units, query::sweep_path};
@@ -16,13 +15,13 @@ pub(crate) struct SolidCache<'a> {
     region: Option<Extent>,
     solids: [u32; CAPACITY],
     count: usize,
-    props: Vec<(PropId, Solid)>,
+    props: Vec<Solid>,
 }
 
 impl<'a> SolidCache<'a> {
     pub fn gather(space: Space<'a>, region: Extent) -> Self {
         let (level, props) =
-            (space.level, space.props_meeting(region.grown(DVec3::splat(PROP_MARGIN))));
+            (space.level, space.solids_meeting(region.grown(DVec3::splat(PROP_MARGIN))).collect());
         let mut nearby =
             Self { level, region: Some(region), solids: [0; CAPACITY], count: 0, props };
         for index in level.solids_meeting(region) {
@@ -48,14 +47,14 @@ impl<'a> SolidCache<'a> {
             Some(solids) => self.level.first_contact(solids, path),
             None => self.level.first_contact(self.level.solids_meeting(extent), path),
         };
-        let props = self.props.iter().filter_map(|(_, solid)| {
+        let props = self.props.iter().filter_map(|solid| {
             solid.sweep(path).map(|(fraction, normal)| Contact { fraction, normal, solid })
         });
         level.into_iter().chain(props).min_by(|a, b| a.fraction.total_cmp(&b.fraction))
     }
 
     pub fn fits(&self, half: DVec3, centre: DVec3) -> bool {
-        if self.props.iter().any(|(_, solid)| solid.overlaps(half, centre)) {
+        if self.props.iter().any(|solid| solid.overlaps(half, centre)) {
             return false;
         }
         let extent = Extent::around(centre, half);

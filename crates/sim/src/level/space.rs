@@ -1,5 +1,4 @@
-//! The collision world: the level and its props at one moment, behind the same queries as the
-//! level.
+//! The collision world: the level, its props and the entities that block something, at one moment.
 
 use gavel_protocol::{PropId, Tick};
 use glam::{DVec3, Vec3};
@@ -8,7 +7,7 @@ use super::{
     Extent, Hit, Level, LocalSolids, Path, Solid,
     query::{in_units, ray_path, slackened, sweep_path},
 };
-use crate::{RoomState, Rules};
+use crate::{RoomState, Rules, defs::Blocks};
 
 /// Everything that blocks bodies, shots or sight. A `&Level` converts into one that has no props.
 #[derive(Clone, Copy)]
@@ -25,6 +24,8 @@ struct Props<'a> {
     /// Where a viewer stands, and how many ticks old its view is.
     viewer: Option<(Vec3, f32)>,
     except: Option<PropId>,
+    /// The half size and the centre of a body that may leave the entities which it is inside.
+    escaping: Option<(DVec3, DVec3)>,
 }
 
 impl<'a> From<&'a Level> for Space<'a> {
@@ -36,8 +37,12 @@ impl<'a> From<&'a Level> for Space<'a> {
 impl RoomState {
     /// The level, with every solid prop where it is at the end of the tick `now`.
     pub fn space<'a>(&'a self, rules: &'a Rules, now: Tick) -> Space<'a> {
-        let props = Props { rules, room_state: self, now, viewer: None, except: None };
-        Space { level: &rules.level, props: (!rules.props.is_empty()).then_some(props) }
+        let props =
+            Props { rules, room_state: self, now, viewer: None, except: None, escaping: None };
+        Space {
+            level: &rules.level,
+            props: (!rules.props.is_empty() || !self.obstacles.is_empty()).then_some(props),
+        }
     }
 }
 
@@ -56,22 +61,42 @@ impl<'a> Space<'a> {
         Self { props: self.props.map(|it| Props { viewer, ..it }), ..self }
     }
 
-    /// As [`Level::ray`].
-    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        nearer(self.level.ray(from, to), self.prop_ray(from, to))
+    /// Without the entities that this box is inside, so that one which appears on a body does not trap it.
+    #[must_use]
+    pub(crate) fn escaping(self, body: (DVec3, DVec3)) -> Self {
+        Self { props: self.props.map(|it| Props { escaping: Some(body), ..it }), ..self }
     }
 
-    /// As [`Self::ray`], against the props alone.
-    pub fn prop_ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+    /// What stops a shot, as [`Level::ray`] tells it.
+    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        nearer(self.level.ray(from, to), self.ray_but_for_level(from, to))
+    }
+
+    /// As [`Self::ray`], through the level.
+    pub fn ray_but_for_level(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.moving_ray(from, to, |it| it.shots)
+    }
+
+    /// Whether no prop or entity blocks sight between two points, whatever the level does.
+    pub fn is_clear_but_for_level(&self, from: Vec3, to: Vec3) -> bool {
+        self.moving_ray(from, to, |it| it.sight).is_none()
+    }
+
+    fn moving_ray(&self, from: Vec3, to: Vec3, blocks: fn(Blocks) -> bool) -> Option<Hit> {
         let (path, trim) = self.props.and_then(|_| ray_path(from, to))?;
-        let (hit, _) = self.first_prop(path)?;
+        let (hit, _) = self.first_prop(path, blocks)?;
         let fraction = trim + f64::from(hit.fraction) * (1.0 - 2.0 * trim);
         Some(Hit { fraction: fraction as f32, ..hit })
     }
 
-    /// As [`Level::is_clear`], with the props.
+    /// Whether there is a line of sight between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.level.is_clear(from, to) && self.prop_ray(from, to).is_none()
+        self.level.is_clear(from, to) && self.is_clear_but_for_level(from, to)
+    }
+
+    /// Whether a shot, a blast or a hand passes between two points.
+    pub fn is_open(&self, from: Vec3, to: Vec3) -> bool {
+        self.level.is_clear(from, to) && self.ray_but_for_level(from, to).is_none()
     }
 
     /// As [`Level::sweep`].
@@ -92,7 +117,7 @@ impl<'a> Space<'a> {
 
     fn prop_sweep(&self, half_extents: Vec3, from: Vec3, to: Vec3) -> Option<Hit> {
         let path = self.props.map(|_| sweep_path(half_extents, from, to))?;
-        let (hit, solid) = self.first_prop(path)?;
+        let (hit, solid) = self.first_prop(path, |it| it.bodies)?;
         let touch = solid.sweep(&Path { half: in_units(half_extents), ..path });
         Some(Hit { fraction: touch.map_or(hit.fraction, |(sooner, _)| sooner as f32), ..hit })
     }
@@ -101,8 +126,9 @@ impl<'a> Space<'a> {
     pub fn fits(&self, half_extents: Vec3, centre: Vec3) -> bool {
         let (half, middle) = (slackened(half_extents), in_units(centre));
         self.level.fits(half_extents, centre)
-            && (self.props_meeting(Extent::around(middle, half)).iter())
-                .all(|(_, solid)| !solid.overlaps(half, middle))
+            && self
+                .solids_meeting(Extent::around(middle, half))
+                .all(|solid| !solid.overlaps(half, middle))
     }
 
     /// The props' solids whose extent meets `region`, in the order of the props.
@@ -110,19 +136,43 @@ impl<'a> Space<'a> {
         self.solids(|extent| extent.meets(&region))
     }
 
-    fn first_prop(&self, path: Path) -> Option<(Hit, Solid)> {
-        let solids = self.solids(path.may_meet()).into_iter();
+    /// All but the level that stops a body there.
+    pub(super) fn solids_meeting(&self, region: Extent) -> impl Iterator<Item = Solid> {
+        let props = self.props_meeting(region).into_iter().map(|(_, solid)| solid);
+        props.chain(self.obstacles(move |it| it.meets(&region), |it| it.bodies))
+    }
+
+    fn obstacles(
+        &self,
+        wanted: impl Fn(&Extent) -> bool,
+        blocks: fn(Blocks) -> bool,
+    ) -> impl Iterator<Item = Solid> {
+        let all = self
+            .props
+            .iter()
+            .flat_map(|it| &it.room_state.obstacles)
+            .filter(move |it| blocks(it.blocks));
+        let extents = all.map(|it| Extent { min: it.min.as_dvec3(), max: it.max.as_dvec3() });
+        let escaping = self.props.and_then(|it| it.escaping);
+        let solids = extents.filter(wanted).map(Solid::filling);
+        solids.filter(move |it| escaping.is_none_or(|(half, centre)| !it.overlaps(half, centre)))
+    }
+
+    fn first_prop(&self, path: Path, blocks: fn(Blocks) -> bool) -> Option<(Hit, Solid)> {
+        let props =
+            self.solids(path.may_meet()).into_iter().map(|(prop, solid)| (Some(prop), solid));
+        let solids = props.chain(self.obstacles(path.may_meet(), blocks).map(|it| (None, it)));
         let hits = solids.filter_map(|(prop, solid)| {
             let (fraction, normal) = solid.sweep(&path)?;
             let (fraction, normal) = (fraction as f32, normal.as_vec3());
-            Some((Hit { fraction, normal, prop: Some(prop) }, solid))
+            Some((Hit { fraction, normal, prop }, solid))
         });
         hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))
     }
 
     fn solids(&self, wanted: impl Fn(&Extent) -> bool) -> Vec<(PropId, Solid)> {
         let mut solids = Vec::new();
-        let Some(Props { rules, room_state, now, viewer, except }) = self.props else {
+        let Some(Props { rules, room_state, now, viewer, except, .. }) = self.props else {
             return solids;
         };
         for prop in rules.prop_index().search(&wanted) {

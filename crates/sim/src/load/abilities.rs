@@ -86,7 +86,7 @@ recovers_by_refire: false,
 }
 
 /// `{ mana = 30 }`.
-pub(super) fn costs(table: Value, names: &Names) -> Vec<(AttributeId, f32)> {
+pub(crate) fn costs(table: Value, names: &Names) -> Vec<(AttributeId, f32)> {
     let cost = |entry: Value| {
         let amount = entry.number(0.0..=MAX_AMOUNT);
         Some((of_kind(entry, entry.key_id(&names.attributes)?, true, &names.attributes)?, amount?))

@@ -1,9 +1,11 @@
 //! Finds the gates that no character could ever pass.
 
-use gavel_protocol::{DefId, IdSet, Op, StateId};
+use gavel_protocol::{DefId, IdSet, Op, StateId, VariableId};
 
 use super::Names;
-use crate::defs::{Condition, Demands, Fact, GateRule, Operand, StateRules, Table};
+use crate::defs::{
+    Condition, Demands, Fact, GateRule, Operand, StateRules, Table, ValueType, VariableDef,
+};
 
 /// Past this many cases, conditions are taken to be possible.
 const MAX_CASES: usize = 2000;
@@ -40,7 +42,8 @@ fn find(rules: &[&GateRule], names: &Names, book: &StateRules) -> Option<String>
         }
     }
     states(&all, names, book).or_else(|| {
-        let mut search = Search { demands: &all, assumed: Vec::new(), cases: 0 };
+        let mut search =
+            Search { variables: &names.variables, demands: &all, assumed: Vec::new(), cases: 0 };
         let open: Vec<&Condition> = conditions.clone().map(|it| &it.condition).collect();
         (!search.can_hold(&open)).then(|| {
             let written: Vec<String> = conditions.map(|it| format!("`{}`", it.source)).collect();
@@ -83,6 +86,7 @@ fn either<I: DefId, D>(set: IdSet<I>, table: &Table<I, D>) -> String {
 
 /// Tries each side of every `||`. It judges an operand alone, and only against plain numbers.
 struct Search<'a> {
+    variables: &'a Table<VariableId, VariableDef>,
     demands: &'a Demands,
     assumed: Vec<(Operand, Op, f32)>,
     cases: usize,
@@ -132,9 +136,11 @@ impl Search<'_> {
             }
             Operand::Tag(id) => truth(!required_tags.contains(id), !blocked_tags.contains(id)),
             Operand::Phase(id) => truth(true, !blocked_phases.contains(id)),
-            Operand::Class(_) | Operand::Prop(..) => truth(true, true),
+            Operand::Class(_) | Operand::Prop(..) | Operand::Mine(_) => truth(true, true),
             Operand::Item(_) => value >= 0.0 && value.fract() == 0.0,
-            Operand::Flag(_) => value.fract() == 0.0,
+            Operand::Variable(id) => {
+                self.variables[id].value_type != ValueType::Integer || value.fract() == 0.0
+            }
             _ => true,
         }
     }

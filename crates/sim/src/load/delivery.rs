@@ -3,12 +3,12 @@
 use super::{Names, unmatched};
 use crate::{
     data::{Fields, Value},
-    defs::{Affects, Damage, Outcome},
+    defs::{Affects, Damage, HolderKind, Outcome},
 };
 
 /// What is known of the hits that carry a list of outcomes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Delivery {
+pub(crate) struct Delivery {
     pub bearer: Bearer,
     /// Whose side the target is on, if that is known.
     pub sides: Option<Affects>,
@@ -21,7 +21,7 @@ pub(super) struct Delivery {
 
 /// Whom the outcomes are done to.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Bearer {
+pub(crate) enum Bearer {
     #[default]
     Anybody,
     Living,
@@ -63,16 +63,23 @@ impl Delivery {
                 && (!it.own || names.damage.self_damage == 0.0)
         };
         Some(match (outcome, self.bearer) {
-            (Outcome::Play { .. } | Outcome::Cutscene(_) | Outcome::EndMatch { .. }, _) => {
+            (
+                Outcome::Play { .. }
+                | Outcome::Cutscene(_)
+                | Outcome::EndMatch { .. }
+                | Outcome::Emit { .. },
+                _,
+            ) => {
                 return None;
             }
-            (&(Outcome::SetFlag { flag, .. } | Outcome::AddToFlag { flag, .. }), _)
-                if !names.flags[flag].personal =>
-            {
+            (
+                &(Outcome::SetVariable { variable, .. } | Outcome::AddToVariable { variable, .. }),
+                _,
+            ) if names.variables[variable].on == HolderKind::Room => {
                 return None;
             }
             (_, Bearer::Nobody) => {
-                "these outcomes have no target, so use only the room's flags, props, cutscenes \
+                "these outcomes have no target, so use only the room's variables, events, props, cutscenes \
                  and `end_match`"
             }
             (Outcome::Revive { .. }, Bearer::Living) => {

@@ -8,7 +8,6 @@ use super::{
     MAX_DEFINITIONS, Names,
     attributes::MAX_AMOUNT,
     classes, inheritance, level_movement,
-    prop_kinds::peek,
     sections::{Declared, Sections},
     states::names_in,
 };
@@ -16,6 +15,7 @@ use crate::{
     LoadError, Matter, Severity, Source,
     data::{Document, Fields, Value},
     defs::{Authorship, ImportClass, ImportTable, Material, Role, Table},
+    features::props::load::prop_kinds::peek,
 };
 
 const MAX_OFFSET: f32 = 4096.0;
@@ -182,8 +182,8 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
         team: key("team", matches!(role, Role::Spawn | Role::Character)).text().map(str::to_owned),
         fallback: key("fallback", role == Role::Spawn).flag().unwrap_or(false),
         returns_after: key("returns_after", makes && role != Role::Pickup).number(0.0..=86_400.0),
-        offset: super::mechanisms::triple(offset, (-MAX_OFFSET, MAX_OFFSET)).unwrap_or_default(),
-        size: super::mechanisms::triple(key("size", acts), (0.0, MAX_OFFSET)),
+        offset: super::steps::triple(offset, (-MAX_OFFSET, MAX_OFFSET)).unwrap_or_default(),
+        size: super::steps::triple(key("size", acts), (0.0, MAX_OFFSET)),
         authorship: Authorship::Own,
     })
 }

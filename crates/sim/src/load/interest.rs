@@ -23,7 +23,7 @@ pub(super) fn load(sections: &Sections, names: &Names) -> Interest {
     }
 }
 
-pub(super) fn relevance(fields: &Fields) -> Relevance {
+pub(crate) fn relevance(fields: &Fields) -> Relevance {
     let choices = [
         ("always", Relevance::Always),
         ("team", Relevance::Team),

@@ -1,51 +1,36 @@
 //! Turns a game's files into definitions. Every name is declared before any is looked up, so
 //! the order of files and of sections does not matter.
 
-mod abilities;
-mod areas;
+pub(crate) mod abilities;
 mod attributes;
 mod classes;
-mod conditions;
+pub(crate) mod conditions;
 mod contradictions;
-mod cover;
 mod custom;
 mod cycles;
 mod damage;
-mod delivery;
-mod dialogues;
+pub(crate) mod delivery;
 mod effects;
-mod flags;
+mod entities;
 mod gating;
 mod import;
 mod inheritance;
-mod interest;
-mod items;
+pub(crate) mod interest;
 mod latency;
 mod level;
 mod level_movement;
-mod loose;
-mod mechanisms;
-mod menus;
 mod minds;
 mod mode;
-mod outcomes;
-mod pickups;
-mod places;
-mod projectiles;
-mod prop_cues;
-mod prop_kinds;
-mod prop_reactions;
-mod props;
-mod sections;
-mod states;
-mod steps;
-mod story;
+pub(crate) mod outcomes;
+pub(crate) mod places;
+pub(crate) mod sections;
+pub(crate) mod states;
+pub(crate) mod steps;
 mod tables;
 mod tiles;
 mod unmatched;
-mod waves;
+pub(crate) mod variables;
 mod ways_in;
-mod weapons;
 
 use std::{
     cell::{Cell, RefCell},
@@ -54,65 +39,79 @@ use std::{
 };
 
 use gavel_protocol::{
-    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, FlagId,
-    IdSet, ItemId, JournalId, LooseId, PhaseId, PickupId, ProjectileId, PropId, PropStateId,
-    SlotId, StateId, TagId, TickRate, WeaponId,
+    AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, EntityDefId,
+    GameEventId, IdSet, ItemId, JournalId, LooseId, PhaseId, PickupId, ProjectileId, PropId,
+    PropStateId, SlotId, StateId, TagId, TeamId, Text, TextId, TickRate, VariableId, WeaponId,
 };
 
-pub use self::minds::MindFile;
 use self::sections::{Declared, Sections};
 use crate::{
     Game, Loaded, Modes, Rules, Source,
     data::{Document, Value},
-    defs::{AttributeDef, DamageRules, FlagDef, StateDef, Table},
+    defs::{AttributeDef, DamageRules, GameEventDef, StateDef, Table, VariableDef},
+    features::{
+        Features, areas, carrying, inventory, menus, pickups, projectiles, props, stealth, story,
+        weapons,
+    },
     mode::Restore,
     secrets::Secrets,
 };
 
+pub use self::minds::MindFile;
+
 const GATING: &str = "gating.toml";
 /// The most definitions of a kind that is not kept in bit sets.
-const MAX_DEFINITIONS: usize = 1000;
+pub(crate) const MAX_DEFINITIONS: usize = 1000;
 const MAX_IN_SET: usize = IdSet::<StateId>::CAPACITY;
 
 /// What the loaders of abilities, effects and the rest refer to.
-struct Names<'a> {
-    rate: TickRate,
-    actions: Table<ActionId>,
-    states: Table<StateId, StateDef>,
-    bodily_states: IdSet<StateId>,
+pub(crate) struct Names<'a> {
+    pub rate: TickRate,
+    pub actions: Table<ActionId>,
+    pub states: Table<StateId, StateDef>,
+    pub bodily_states: IdSet<StateId>,
     /// Those that something loaded so far grants or enters.
-    given_states: Cell<IdSet<StateId>>,
+    pub given_states: Cell<IdSet<StateId>>,
     /// Those that a prop's condition, or one that only the server checks, has named so far.
-    required_items: RefCell<BTreeSet<ItemId>>,
-    phases: Table<PhaseId>,
-    tags: Table<TagId, IdSet<TagId>>,
-    attributes: Table<AttributeId, AttributeDef>,
-    damage: DamageRules,
-    damage_types: Declared<'a, DamageTypeId>,
-    effects: Declared<'a, EffectId>,
-    abilities: Declared<'a, AbilityId>,
-    slots: Declared<'a, SlotId>,
-    weapons: Declared<'a, WeaponId>,
-    classes: Declared<'a, ClassId>,
-    pickups: Declared<'a, PickupId>,
-    projectiles: Declared<'a, ProjectileId>,
-    areas: Declared<'a, AreaId>,
-    cues: Table<CueId>,
-    story: story::StoryNames<'a>,
-    flags: Table<FlagId, FlagDef>,
-    items: Declared<'a, ItemId>,
-    loose: Declared<'a, LooseId>,
-    journal: Declared<'a, JournalId>,
-    props: Declared<'a, PropId>,
-    prop_kinds: Declared<'a, PropId>,
-    prop_states: Table<PropId, Table<PropStateId>>,
-    minds: Declared<'a, minds::MindId>,
+    pub required_items: RefCell<BTreeSet<ItemId>>,
+    pub phases: Table<PhaseId>,
+    pub tags: Table<TagId, IdSet<TagId>>,
+    pub attributes: Table<AttributeId, AttributeDef>,
+    pub damage: DamageRules,
+    pub damage_types: Declared<'a, DamageTypeId>,
+    pub effects: Declared<'a, EffectId>,
+    pub abilities: Declared<'a, AbilityId>,
+    pub slots: Declared<'a, SlotId>,
+    pub weapons: Declared<'a, WeaponId>,
+    pub classes: Declared<'a, ClassId>,
+    pub pickups: Declared<'a, PickupId>,
+    pub projectiles: Declared<'a, ProjectileId>,
+    pub areas: Declared<'a, AreaId>,
+    pub cues: Table<CueId>,
+    pub story: story::load::StoryNames<'a>,
+    pub variables: Table<VariableId, VariableDef>,
+    pub events: Table<GameEventId, GameEventDef>,
+    pub texts: Table<TextId, Text>,
+    /// The players' teams.
+    pub teams: Table<TeamId>,
+    pub entities: Declared<'a, EntityDefId>,
+    pub items: Declared<'a, ItemId>,
+    pub loose: Declared<'a, LooseId>,
+    pub journal: Declared<'a, JournalId>,
+    pub props: Declared<'a, PropId>,
+    pub prop_kinds: Declared<'a, PropId>,
+    pub prop_states: Table<PropId, Table<PropStateId>>,
+    pub minds: Declared<'a, minds::MindId>,
 }
 
 impl Names<'_> {
+    pub fn vocabulary(&self) -> variables::Vocabulary<'_> {
+        variables::Vocabulary { texts: &self.texts, teams: &self.teams, rate: self.rate }
+    }
+
     /// States for an ability or effect to hold. One that follows the body cannot be granted: the
     /// state would say one thing, and the body do another.
-    fn granted_states(&self, list: Value) -> IdSet<StateId> {
+    pub fn granted_states(&self, list: Value) -> IdSet<StateId> {
         let states = list.set(&self.states);
         for state in (states & self.bodily_states).iter() {
             let name = self.states.name(state);
@@ -124,13 +123,13 @@ impl Names<'_> {
     }
 
     /// Notes that there is a way into `states`.
-    fn give_states(&self, states: IdSet<StateId>) -> IdSet<StateId> {
+    pub fn give_states(&self, states: IdSet<StateId>) -> IdSet<StateId> {
         self.given_states.update(|given| given | states);
         states
     }
 
     /// Tags to be held, which bring their parents.
-    fn granted_tags(&self, list: Value) -> IdSet<TagId> {
+    pub fn granted_tags(&self, list: Value) -> IdSet<TagId> {
         list.set(&self.tags).iter().fold(IdSet::EMPTY, |all, tag| all | self.tags[tag])
     }
 }
@@ -183,6 +182,7 @@ fn build(
     let props = sections.declare("prop", "prop", MAX_DEFINITIONS, &[]);
     sections.is_written_like("prop_kind", "prop");
     let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS, &[]);
+    let (texts, teams) = (variables::texts(sections), mode::player_teams(sections));
     let mut names = Names {
         rate,
         actions,
@@ -199,14 +199,21 @@ fn build(
         pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
         projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS, &[]),
         areas: sections.declare("area", "area", MAX_DEFINITIONS, &[]),
-        story: story::declare(sections),
+        story: story::load::declare(sections),
         cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
-        flags: flags::load(sections),
+        variables: variables::load(
+            sections,
+            variables::Vocabulary { texts: &texts, teams: &teams, rate },
+        ),
+        events: variables::events(sections),
+        texts,
+        teams,
+        entities: sections.declare("entity", "entity", MAX_DEFINITIONS, &[]),
         items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
-        prop_states: prop_kinds::state_names(&props, &prop_kinds),
+        prop_states: props::load::prop_kinds::state_names(&props, &prop_kinds),
         prop_kinds,
         loose: sections.declare("loose", "loose object", MAX_DEFINITIONS, &[]),
-        journal: sections.declare("journal", "journal entry", menus::MAX_FINDINGS, &[]),
+        journal: sections.declare("journal", "journal entry", menus::load::MAX_FINDINGS, &[]),
         minds: minds::declare(sections, &shipped_minds.open()),
         props,
         states,
@@ -227,27 +234,29 @@ fn build(
     let damage_types = damage::types(&names);
     let effects = effects::load(&names);
     let mut abilities = abilities::load(&names);
-    let slots = weapons::slots(&names);
-    let weapons = weapons::load(&names, &slots, &mut abilities);
+    let slots = weapons::load::slots(&names);
+    let weapons = weapons::load::load(&names, &slots, &mut abilities);
     let (mut classes, loot, class_minds) = classes::load(&names, &abilities, &weapons, &slots);
-    let pickups = pickups::load(&names);
-    let projectiles = projectiles::load(&names);
-    let areas = areas::load(&names);
-    let equipment_slots = items::equipment_slots(sections);
-    let items = items::load(&names, &equipment_slots, &effects, &mut abilities);
-    let inventory_slots = items::inventory_slots(sections);
-    let (loose, carrying) = (loose::load(&names), loose::carry_rules(sections, rate));
-    let (journal, menus) = (menus::journal(&names), menus::rules(sections, &names));
-    let props = props::load(&names);
+    let pickups = pickups::load::load(&names);
+    let projectiles = projectiles::load::load(&names);
+    let areas = areas::load::load(&names);
+    let entities = entities::load(&names);
+    let equipment_slots = inventory::load::equipment_slots(sections);
+    let items = inventory::load::load(&names, &equipment_slots, &effects, &mut abilities);
+    let inventory_slots = inventory::load::inventory_slots(sections);
+    let (loose, carrying) =
+        (carrying::load::load(&names), carrying::load::carry_rules(sections, rate));
+    let (journal, menus) = (menus::load::journal(&names), menus::load::rules(sections, &names));
+    let props = props::load::load(&names);
     cycles::check(&names, (&abilities, &effects), (&projectiles, &areas));
     let (custom_actions, consequences) = custom::load(sections, &names, modes);
-    let story = story::load(&names, &props);
+    let story = story::load::load(&names, &props);
     let required_items = names.required_items.take();
     let minds = minds::load(&names);
     let compensation = latency::load(sections, rate);
     let interest = interest::load(sections, &names);
-    let (heart, breath) = (cover::heart(sections, &names), cover::breath(sections));
-    let drops = pickups::drop_rules(sections, rate);
+    let (heart, breath) = (stealth::load::heart(sections, &names), stealth::load::breath(sections));
+    let drops = pickups::load::drop_rules(sections, rate);
     let (mode, teams, restore) = mode::load(sections, &names, &classes, modes);
     import::check(sections, &names);
     unmatched::check(&names, &abilities, &teams);
@@ -269,12 +278,12 @@ fn build(
         &tiles,
         &places::Setting { names: &names, classes: &classes, teams: &teams, level: level.as_ref() },
     );
-    let regions = menus::regions(&file, &names);
+    let regions = menus::load::regions(&file, &names);
     drop(file);
     ways_in::check(&declared_states, &names, &state_rules);
 
     let texts = sections.manifest().texts_read();
-    props::check_unused_kinds(&mut names);
+    props::load::check_unused_kinds(&mut names);
 
     let gating = gating?;
     let secrets = Secrets {
@@ -292,8 +301,9 @@ fn build(
         journal,
         regions,
     };
-    let Names { states, phases, tags, attributes, damage, cues, flags, .. } = names;
-    let rules = Rules {
+    let Names { states, phases, tags, attributes, damage, cues, variables, events, texts, .. } =
+        names;
+    let mut rules = Rules {
         name,
         tick_rate: rate,
         table: gating.name,
@@ -321,7 +331,11 @@ fn build(
         cues,
         teams: teams.all,
         player_teams: teams.for_players,
-        flags,
+        variables,
+        events,
+        texts,
+        entities,
+        features: Features::default(),
         items,
         inventory_slots,
         equipment_slots,
@@ -334,5 +348,6 @@ fn build(
         level: level?.into(),
         fingerprint: Default::default(),
     };
+    rules.features = Features::used_by(&rules, &secrets);
     Some((rules, secrets, restore?))
 }

@@ -118,3 +118,12 @@ fn default_class(fields: &Fields, classes: &Table<ClassId, ClassDef>) -> Option<
     }
     class
 }
+
+/// Only their names, which outcomes need before the mode is read.
+pub(super) fn player_teams(sections: &Sections) -> Table<TeamId> {
+    let mut teams = Table::new("team");
+    for name in sections.all("mode").into_iter().flat_map(|it| it.peek("teams").list()) {
+        teams.push(name.text().unwrap_or_default(), ());
+    }
+    teams
+}

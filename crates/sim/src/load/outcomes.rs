@@ -8,18 +8,18 @@ use super::{
     Names,
     attributes::{MAX_AMOUNT, pool},
     delivery::Delivery,
-    mechanisms::triple,
     places::facing,
-    prop_kinds,
     steps::MAX_REACH,
+    variables,
 };
 use crate::{
     data::{Fields, Value},
-    defs::{Damage, Falloff, HEALTH, MAX_COUNT, MAX_FLAG, Magnitude, Outcome},
+    defs::{Damage, Falloff, HEALTH, MAX_COUNT, Magnitude, Outcome},
+    features::props::load::prop_kinds,
 };
 
 const MAX_OUTCOMES: usize = 16;
-pub(super) const MAX_SPEED: f32 = 100.0;
+pub(crate) const MAX_SPEED: f32 = 100.0;
 const AMOUNTS: RangeInclusive<f32> = 0.0..=MAX_AMOUNT;
 
 type Reader = fn(Value, &Fields, &Names) -> Option<Outcome>;
@@ -68,12 +68,20 @@ const KINDS: &[(&str, Reader)] = &[
         let yaw = fields.get("facing").is_present().then(|| facing(fields));
         Some(Outcome::Teleport { feet: feet.point()?, yaw })
     }),
-    ("launch", |velocity, _, _| triple(velocity, (-MAX_SPEED, MAX_SPEED)).map(Outcome::Launch)),
+    ("launch", |velocity, _, _| {
+        super::steps::triple(velocity, (-MAX_SPEED, MAX_SPEED)).map(Outcome::Launch)
+    }),
     ("play", |name, fields, names| {
         let prop = fields.need("prop").id(&names.props)?;
         Some(Outcome::Play { prop, play: prop_kinds::play(name, prop, names)? })
     }),
-    ("flag", flag),
+    ("var", variables::change),
+    ("flag", variables::change),
+    ("emit", variables::emit),
+    ("spawn", |name, fields, names| {
+        let attached = fields.get("attached").flag().unwrap_or(false);
+        Some(Outcome::Spawn { entity: name.id(&names.entities)?, attached })
+    }),
     ("journal", |name, _, names| name.id(&names.journal).map(Outcome::Journal)),
     ("give", |name, fields, names| {
         let count = fields.get("count").integer(1..=MAX_COUNT).unwrap_or(1);
@@ -86,11 +94,11 @@ const KINDS: &[(&str, Reader)] = &[
 ];
 
 /// For outcomes that the level or the story does to a character.
-pub(super) fn load(list: Value, names: &Names) -> Vec<Outcome> {
+pub(crate) fn load(list: Value, names: &Names) -> Vec<Outcome> {
     delivered(list, Delivery::default(), names)
 }
 
-pub(super) fn delivered(list: Value, mut delivery: Delivery, names: &Names) -> Vec<Outcome> {
+pub(crate) fn delivered(list: Value, mut delivery: Delivery, names: &Names) -> Vec<Outcome> {
     let entries = list.at_most(MAX_OUTCOMES).filled().list();
     entries.filter_map(|entry| outcome(entry, &mut delivery, names)).collect()
 }
@@ -131,21 +139,11 @@ fn damage(amount: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
     }))
 }
 
-fn flag(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
-    let [to, add] = ["to", "add"].map(|key| fields.get(key).integer(-MAX_FLAG..=MAX_FLAG));
-    if to.is_some() && add.is_some() {
-        fields.error("give `to` or `add`, not both");
-    }
-    let flag = name.id(&names.flags)?;
-    let set = Outcome::SetFlag { flag, value: to.unwrap_or(1) };
-    Some(add.map_or(set, |amount| Outcome::AddToFlag { flag, amount }))
-}
-
 fn enter(name: Value, _: &Fields, names: &Names) -> Option<Outcome> {
     entered_state(name, names).map(Outcome::Enter)
 }
 
-pub(super) fn entered_state(name: Value, names: &Names) -> Option<StateId> {
+pub(crate) fn entered_state(name: Value, names: &Names) -> Option<StateId> {
     let state = name.id(&names.states)?;
     names.give_states(IdSet::only(state));
     let def = &names.states[state];

@@ -3,13 +3,17 @@
 use gavel_protocol::{Angle, AreaId, ClassId, TeamId};
 use glam::Vec3;
 
-use super::{Names, minds, mode::Teams, pickups, tiles::Tiles, waves};
+use super::{Names, minds, mode::Teams, tiles::Tiles};
 use crate::{
     Level,
     data::Fields,
-    defs::{ClassDef, Table},
+    defs::{ClassDef, Prefab, Table},
+    features::{
+        pickups,
+        spawners::{self, defs::Spawner},
+    },
     movement::Body,
-    secrets::{Places, Product, SpawnPoint, Spawner, Wave},
+    secrets::{Places, SpawnPoint},
 };
 
 const MAX_PLACES: usize = 4096;
@@ -38,9 +42,10 @@ pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
         file.get("spawn").error(format_args!("the team {:?} has no spawn", teams.name(team)));
     }
 
-    let placed = list("pickup", MAX_PLACES).filter_map(|it| setting.pickup(&it));
-    let spawners: Vec<Spawner> =
-        placed.chain(list("spawner", MAX_PLACES).filter_map(|it| setting.spawner(&it))).collect();
+    let pickups = list("pickup", MAX_PLACES).filter_map(|it| setting.pickup(&it));
+    let spawners = list("spawner", MAX_PLACES).filter_map(|it| setting.spawner(&it));
+    let entities = list("entity", MAX_PLACES).filter_map(|it| setting.entity(&it));
+    let spawners: Vec<Spawner> = pickups.chain(spawners).chain(entities).collect();
     if spawners.iter().map(|it| u32::from(it.cap)).sum::<u32>() > MAX_SPAWNED.into() {
         file.get("spawner").error(format_args!(
             "a level's pickups and spawners' caps may total at most {MAX_SPAWNED}"
@@ -50,7 +55,7 @@ pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
     Places { spawns, spawners, hazards }
 }
 
-pub(super) fn facing(fields: &Fields) -> Angle {
+pub(crate) fn facing(fields: &Fields) -> Angle {
     Angle::from_radians(fields.get("facing").radians(-360.0..=360.0).unwrap_or(0.0))
 }
 
@@ -81,36 +86,36 @@ impl Setting<'_> {
     /// A pickup's place is a spawner of one.
     fn pickup(&self, fields: &Fields) -> Option<Spawner> {
         let (pickup, at) = (fields.need("kind").id(&self.names.pickups), fields.need("at").point());
-        let spawner = Spawner {
-            makes: vec![Product::Pickup(pickup?)],
-            at: at?,
-            area: Vec3::ZERO,
-            yaw: Angle::default(),
-            team: None,
-            interval: pickups::returns_after(pickup?, self.names),
-            first: 1,
-            cap: 1,
-            counts_carried: true,
-            wave: Wave::default(),
-            mind: None,
-        };
+        let interval = pickups::load::returns_after(pickup?, self.names);
+        let spawner = Spawner { interval, ..Spawner::of_one(Prefab::Pickup(pickup?), at?) };
         self.check_room(&spawner, fields);
         Some(spawner)
     }
 
+    fn entity(&self, fields: &Fields) -> Option<Spawner> {
+        let (def, at) = (fields.need("kind").id(&self.names.entities), fields.need("at").point());
+        let (yaw, team) = (facing(fields), self.team(fields));
+        Some(Spawner { yaw, team, ..Spawner::of_one(Prefab::Plain(def?), at?) })
+    }
+
     fn spawner(&self, fields: &Fields) -> Option<Spawner> {
         let names = self.names;
-        let lists = ["pickups", "weapons", "characters", "loose"].map(|key| fields.get(key));
+        let lists =
+            ["pickups", "weapons", "characters", "loose", "entities"].map(|key| fields.get(key));
         if lists.iter().all(|list| list.list().next().is_none()) {
-            fields.error("a spawner needs `pickups`, `weapons`, `characters` or `loose` to make");
+            fields.error(
+                "a spawner needs `pickups`, `weapons`, `characters`, `loose` or `entities` to make",
+            );
         }
         let pickups =
-            lists[0].list().filter_map(|name| name.id(&names.pickups)).map(Product::Pickup);
+            lists[0].list().filter_map(|name| name.id(&names.pickups)).map(Prefab::Pickup);
         let weapons =
-            lists[1].list().filter_map(|name| name.id(&names.weapons)).map(Product::Weapon);
+            lists[1].list().filter_map(|name| name.id(&names.weapons)).map(Prefab::Weapon);
         let characters =
-            lists[2].list().filter_map(|name| name.id(&names.classes)).map(Product::Character);
-        let loose = lists[3].list().filter_map(|name| name.id(&names.loose)).map(Product::Loose);
+            lists[2].list().filter_map(|name| name.id(&names.classes)).map(Prefab::Character);
+        let loose = lists[3].list().filter_map(|name| name.id(&names.loose)).map(Prefab::Loose);
+        let entities =
+            lists[4].list().filter_map(|name| name.id(&names.entities)).map(Prefab::Plain);
         let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
         let first = fields.get("first").integer(0..=cap).unwrap_or(cap);
         let interval = fields.get("interval").slow_period(names.rate);
@@ -118,7 +123,7 @@ impl Setting<'_> {
             fields.get("mind").error("only `characters` can have a mind");
         }
         let spawner = Spawner {
-            makes: pickups.chain(weapons).chain(characters).chain(loose).collect(),
+            makes: pickups.chain(weapons).chain(characters).chain(loose).chain(entities).collect(),
             area: fields.get("area").shifted(Vec3::ZERO).point().unwrap_or_default().abs(),
             yaw: facing(fields),
             team: self.team(fields),
@@ -126,7 +131,7 @@ impl Setting<'_> {
             first,
             cap,
             counts_carried: fields.get("counts_carried").flag().unwrap_or(true),
-            wave: waves::load(fields, first, interval.is_some(), names),
+            wave: spawners::load::wave(fields, first, interval.is_some(), names),
             mind: minds::named(fields.get("mind"), names),
             at: fields.need("at").point()?,
         };
@@ -141,8 +146,9 @@ impl Setting<'_> {
     }
 
     fn check_room(&self, spawner: &Spawner, fields: &Fields) {
-        let has_room = |product: &Product| match *product {
-            Product::Character(class) => self.fits(class, spawner.at),
+        let has_room = |prefab: &Prefab| match *prefab {
+            Prefab::Character(class) => self.fits(class, spawner.at),
+            Prefab::Plain(_) => true,
             _ => self.level.is_none_or(|level| Body::item_at(level, spawner.at).is_some()),
         };
         if spawner.area == Vec3::ZERO && !spawner.makes.iter().all(has_room) {

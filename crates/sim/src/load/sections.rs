@@ -8,10 +8,10 @@ use crate::{
 };
 
 /// Names, each with the table that defines it.
-pub(super) type Declared<'a, I> = Table<I, Value<'a>>;
+pub(crate) type Declared<'a, I> = Table<I, Value<'a>>;
 
 /// Dropping this reports the sections that nobody asked for.
-pub(super) struct Sections<'a> {
+pub(crate) struct Sections<'a> {
     /// `game.toml` is the first.
     files: Vec<Fields<'a>>,
     paths: Vec<&'a str>,

@@ -38,7 +38,7 @@ const CONDITIONS: &[(&str, Option<Fact>)] = &[
 ];
 
 /// A list of bare names, which several files may add to.
-pub(super) fn names<I: DefId>(
+pub(crate) fn names<I: DefId>(
     sections: &Sections,
     key: &'static str,
     noun: &str,

@@ -1,6 +1,7 @@
 //! Loads steps and their targets.
 
 use gavel_protocol::ProjectileId;
+use glam::Vec3;
 
 use super::{
     Names,
@@ -15,7 +16,7 @@ use crate::{
 const MAX_STEPS: usize = 16;
 const MAX_PELLETS: u8 = 32;
 /// The longest range or radius, in metres.
-pub(super) const MAX_REACH: f32 = 2000.0;
+pub(crate) const MAX_REACH: f32 = 2000.0;
 
 type TargetReader = fn(&Fields, &Names) -> Target;
 
@@ -47,7 +48,7 @@ const UNKNOWN_PROJECTILE: ProjectileId = ProjectileId(u16::MAX);
 
 /// What runs a list of steps.
 #[derive(Clone, Copy)]
-pub(super) enum Runner {
+pub(crate) enum Runner {
     Ability(Option<Aimed>, Option<Trigger>),
     /// One that bursts on these.
     Projectile(Affects),
@@ -84,7 +85,7 @@ impl Runner {
     }
 }
 
-pub(super) fn load(list: Value, runner: Runner, names: &Names) -> Vec<Step> {
+pub(crate) fn load(list: Value, runner: Runner, names: &Names) -> Vec<Step> {
     list.at_most(MAX_STEPS).list().filter_map(|entry| step(entry.fields(), runner, names)).collect()
 }
 
@@ -136,7 +137,7 @@ fn scatter(fields: &Fields) -> (u8, f32, f32) {
 }
 
 /// Those listed; by default enemies, and allies too in a game with friendly fire.
-pub(super) fn affects_or_foes(list: Value, names: &Names) -> Affects {
+pub(crate) fn affects_or_foes(list: Value, names: &Names) -> Affects {
     let allies = names.damage.friendly_fire > 0.0;
     if list.is_present() {
         affects(list)
@@ -145,7 +146,7 @@ pub(super) fn affects_or_foes(list: Value, names: &Names) -> Affects {
     }
 }
 
-pub(super) fn reach(fields: &Fields, key: &'static str) -> f32 {
+pub(crate) fn reach(fields: &Fields, key: &'static str) -> f32 {
     fields.need(key).number(0.01..=MAX_REACH).unwrap_or(1.0)
 }
 
@@ -161,4 +162,14 @@ pub(super) fn affects(list: Value) -> Affects {
         ));
     }
     Affects { own, allies, enemies, dead }
+}
+
+/// Three numbers, each within a range.
+pub(crate) fn triple(value: Value, (low, high): (f32, f32)) -> Option<Vec3> {
+    let triple = value.point()?;
+    let is_within = triple.min_element() >= low && triple.max_element() <= high;
+    if !is_within {
+        value.error(format_args!("each part of {:?} must be from {low} to {high}", value.key()));
+    }
+    is_within.then_some(triple)
 }

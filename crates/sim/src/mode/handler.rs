@@ -13,7 +13,6 @@ pub type Handler = fn(&mut Match, &Request) -> Result<(), Blocker>;
 
 /// What a player asked for. All but `player` is the client's word, and may be anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Request<'a> {
     pub player: PlayerId,
     pub subject: u16,

@@ -49,7 +49,6 @@ pub trait Mode: Serialize + DeserializeOwned + Send + 'static {
 
 /// A player's death.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Death {
     pub victim: PlayerId,
     /// None if no other player is to blame.

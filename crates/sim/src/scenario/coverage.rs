@@ -18,7 +18,6 @@ const HELD: [(Buttons, Verb); 6] = [
 
 /// Actions, by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Coverage {
     /// A step gave it or held it, and it was let through.
     pub taken: BTreeSet<String>,

@@ -1,68 +1,27 @@
 //! Expected events.
 
-use gavel_protocol::BlockerKind;
+use gavel_protocol::{
+    CutsceneId, DefId, Event, FieldType, NodeId, PropStateId, TrialId, VariableId,
+};
 
 use super::{Miss, cast::Scope, load::MAX_SECONDS, refusals, want::Want};
 use crate::{
-    data::Fields,
-    world::{Datum, Description},
+    Rules,
+    data::{Fields, Value},
+    defs::{AnyTable, ValueType},
+    features::hooks,
+    world::{Datum, Description, FLAG_CHANGED},
 };
 
-/// Each kind of event, and the fields that it has besides `who`.
-const KINDS: &[(&str, &[&str])] = &[
-    ("spawned", &["respawn"]),
-    ("jumped", &[]),
-    ("landed", &[]),
-    ("ability_started", &["ability"]),
-    ("ability_committed", &["ability"]),
-    ("ability_ended", &["ability", "reason"]),
-    ("traced", &["cause"]),
-    ("damaged", &["by", "cause", "amount", "absorbed", "headshot"]),
-    ("restored", &["by", "cause", "pool", "amount"]),
-    ("died", &["by", "cause", "assist"]),
-    ("broken", &["by", "class"]),
-    ("revived", &["by"]),
-    ("collected", &["pickup"]),
-    ("weapon_taken", &["weapon", "result"]),
-    ("weapon_dropped", &["weapon"]),
-    ("dialogue", &["prop", "node"]),
-    ("dialogue_ended", &["prop", "ending"]),
-    ("guessed", &["prop", "right"]),
-    ("puzzle_ended", &["prop", "ending"]),
-    ("trial_ended", &["trial", "ending"]),
-    ("shot", &["number"]),
-    ("cutscene_ended", &["cutscene", "ending"]),
-    ("cue", &["cue"]),
-    ("message", &["action", "body"]),
-    ("used", &["prop"]),
-    ("reached", &["prop", "state"]),
-    ("flag_changed", &["flag", "value"]),
-    ("items_changed", &["item", "held"]),
-    ("equipped", &["item", "worn"]),
-    ("grabbed", &["loose"]),
-    ("let_go", &["loose", "thrown"]),
-    ("journal_written", &["entry"]),
-    ("region_found", &["region"]),
-    ("refused", &["action", "kind", "name"]),
-];
-const END_REASONS: [&str; 10] = [
-    "completed",
-    "cancelled",
-    "interrupted",
-    "commit_failed",
-    "target_lost",
-    "died",
-    "unequipped",
-    "disconnected",
-    "phase_changed",
-    "timed_out",
-];
+const WHO: (&str, FieldType) = ("who", FieldType::Character);
+const FLAG_FIELDS: &[(&str, FieldType)] =
+    &[("flag", FieldType::Definition(VariableId::KIND)), ("value", FieldType::Number)];
 /// The cause of what the scenario itself sets.
 const DIRECTIVE: &str = "directive";
 
 pub(super) struct EventCheck {
     kind: &'static str,
-    fields: Vec<(&'static str, Want)>,
+    fields: Vec<(String, Want)>,
     count: Want,
     /// Events before this tick do not count.
     since: u32,
@@ -71,16 +30,19 @@ pub(super) struct EventCheck {
 
 impl EventCheck {
     pub fn read(step: Fields, scope: Scope) -> Option<Self> {
-        let kinds: Vec<_> = KINDS.iter().map(|kind| (kind.0, *kind)).collect();
+        let built_in = Event::KINDS.iter().filter_map(|it| Some((it.word?, it.fields)));
+        let kinds = built_in
+            .chain(hooks::STORY_EVENT_KINDS.iter().copied())
+            .chain([(FLAG_CHANGED, FLAG_FIELDS)]);
+        let kinds: Vec<_> = kinds.map(|kind| (kind.0, kind)).collect();
         let Some((kind, keys)) = step.get("event").choice(&kinds) else {
             step.abandon();
             return None;
         };
-        let keys = ["who"].iter().chain(keys);
-        let fields: Vec<(&str, Want)> =
-            keys.filter_map(|&key| Some((key, field(&step, key, scope)?))).collect();
+        let keys = [&WHO].into_iter().chain(keys.iter().filter(|it| **it != WHO));
+        let fields: Vec<_> = keys.flat_map(|&(key, of)| wants(&step, key, of, scope)).collect();
         let roles = ["who", "by"].into_iter().filter_map(|key| {
-            let (_, want) = fields.iter().find(|(own, _)| *own == key)?;
+            let (_, want) = fields.iter().find(|(own, _)| own == key)?;
             scope.names().position(|name| want.is_met_by(&Datum::name(name)))
         });
         let since = step.get("since").number(0.0..=MAX_SECONDS).unwrap_or(0.0);
@@ -111,61 +73,111 @@ impl EventCheck {
     fn matches(&self, event: &Description) -> bool {
         let is_set_up = matches!(self.kind, "damaged" | "restored")
             && *event.field("cause") == Datum::name(DIRECTIVE)
-            && self.fields.iter().all(|(key, _)| *key != "cause");
+            && self.fields.iter().all(|(key, _)| key != "cause");
         event.kind == self.kind
             && !is_set_up
             && self.fields.iter().all(|(key, want)| want.is_met_by(event.field(key)))
     }
 }
 
-/// Names are checked here, or a misspelt one would pass every `count = 0`.
-fn field(step: &Fields, key: &'static str, scope: Scope) -> Option<Want> {
+/// What the step expects of one field. Names are checked here, or a misspelt one would pass every
+/// `count = 0`.
+fn wants(step: &Fields, key: &'static str, of: FieldType, scope: Scope) -> Vec<(String, Want)> {
+    let rules = scope.rules;
+    let want = match of {
+        FieldType::Unlisted => None,
+        FieldType::Flag => Want::flag(step.get(key)),
+        FieldType::Number => Want::number(step.get(key)),
+        FieldType::Keyword(words) => Want::name(step.get(key), key, words.iter().copied()),
+        FieldType::Text => step.get(key).text().map(|text| Want::Exactly(Datum::name(text))),
+        FieldType::Character => Want::name(step.get(key), "character", scope.names()),
+        FieldType::Definition(kind) => definition(step, key, kind, scope),
+        FieldType::Cause => Want::name(step.get(key), key, causes(rules)),
+        FieldType::Refusal => return refusal(step, rules),
+        FieldType::Declared if key == "value" => {
+            let variable = step.get("variable").text().and_then(|it| rules.variables.id(it));
+            if step.get(key).is_present() {
+                step.need("variable");
+            }
+            variable.and_then(|it| value(step.get(key), rules.variables[it].value_type, scope))
+        }
+        FieldType::Declared => return game_fields(step, scope),
+    };
+    want.map(|it| (key.to_owned(), it)).into_iter().collect()
+}
+
+fn definition(step: &Fields, key: &'static str, kind: &str, scope: Scope) -> Option<Want> {
     let (rules, value) = (scope.rules, step.get(key));
-    match key {
-        "who" | "by" | "assist" => Want::name(value, "character", scope.names()),
-        "amount" | "absorbed" | "value" | "held" => Want::number(value),
-        "headshot" | "respawn" => Want::flag(value),
-        "number" => Want::number(value),
-        "right" => Want::flag(value),
-        "node" | "ending" | "trial" | "cutscene" => super::story::name(value, &scope.secrets.story),
-        "ability" => Want::name(value, key, rules.abilities.names()),
-        "action" => Want::name(value, key, rules.actions.names()),
-        "class" => Want::name(value, key, rules.classes.names()),
-        "cue" => Want::name(value, key, rules.cues.names()),
-        "flag" => Want::name(value, key, rules.flags.names()),
-        "item" => Want::name(value, key, rules.items.names()),
-        "worn" | "thrown" => Want::flag(value),
-        "loose" => Want::name(value, "loose object", rules.loose.names()),
-        "entry" => Want::name(value, "journal entry", scope.secrets.journal.names()),
-        "region" => Want::name(value, key, scope.secrets.regions.names()),
-        "pickup" => Want::name(value, key, rules.pickups.names()),
-        "prop" => Want::name(value, key, rules.props.names()),
-        "state" => {
+    let table = match kind {
+        NodeId::KIND | TrialId::KIND | CutsceneId::KIND => {
+            return super::story::name(value, &scope.secrets.story);
+        }
+        PropStateId::KIND => {
             let named = step.get("prop").text().and_then(|name| rules.props.id(name));
             let props = rules.props.iter().filter(|(id, _)| named.is_none_or(|named| named == *id));
-            let states: Vec<&str> = props.flat_map(|(_, def)| def.states.names()).collect();
-            Want::name(value, key, states.into_iter())
+            return Want::name(value, key, props.flat_map(|(_, def)| def.states.names()));
         }
-        "pool" => Want::name(value, key, rules.attributes.names()),
-        "weapon" => Want::name(value, key, rules.weapons.names()),
-        "kind" => refusals::read_kind(value).map(|kind| Want::Exactly(Datum::name(kind.key()))),
-        "name" => {
-            let given = step.get("kind").text();
-            let kind = BlockerKind::ALL.iter().copied().find(|kind| Some(kind.key()) == given);
-            refusals::read_name(value, kind, rules).map(|name| Want::Exactly(Datum::name(&name)))
+        _ => scope.secrets.table_of(kind).or(rules.table_of(kind))?,
+    };
+    let noun = if ["pool", "flag"].contains(&key) { key } else { table.noun() };
+    Want::name(value, noun, table.all_names().into_iter())
+}
+
+fn causes(rules: &Rules) -> impl Iterator<Item = &str> {
+    let tables: [&dyn AnyTable; 9] = [
+        &rules.weapons,
+        &rules.abilities,
+        &rules.effects,
+        &rules.pickups,
+        &rules.areas,
+        &rules.actions,
+        &rules.props,
+        &rules.items,
+        &rules.loose,
+    ];
+    let others = ["finding", "story", "drowning", "fall", "forfeit", "mode", DIRECTIVE];
+    tables.into_iter().flat_map(AnyTable::all_names).chain(others)
+}
+
+fn refusal(step: &Fields, rules: &Rules) -> Vec<(String, Want)> {
+    let action = Want::name(step.get("action"), "action", rules.actions.names());
+    let kind = refusals::read_kind(step.get("kind"));
+    let name = refusals::read_name(step.get("name"), kind, rules);
+    let exactly = |name: &str| Want::Exactly(Datum::name(name));
+    let wants = [
+        ("action", action),
+        ("kind", kind.map(|it| exactly(it.key()))),
+        ("name", name.map(|it| exactly(&it))),
+    ];
+    wants.into_iter().filter_map(|(key, want)| Some((key.to_owned(), want?))).collect()
+}
+
+/// `with = { field = value }`, for the game's event that `name` names.
+fn game_fields(step: &Fields, scope: Scope) -> Vec<(String, Want)> {
+    let (with, events) = (step.get("with"), &scope.rules.events);
+    let name = if with.is_present() { step.need("name") } else { step.get("name") };
+    let Some(def) = name.text().and_then(|it| events.get(events.id(it)?)) else {
+        return Vec::new();
+    };
+    let want = |entry: Value| {
+        let field = def.fields.iter().find(|it| it.name == entry.key());
+        if field.is_none() {
+            entry.unknown("field", entry.key(), def.fields.iter().map(|it| it.name.as_str()));
         }
-        "reason" => Want::name(value, key, END_REASONS.into_iter()),
-        "result" => Want::name(value, key, ["refilled", "accepted", "stored"].into_iter()),
-        "cause" => {
-            let used = rules.weapons.names().chain(rules.abilities.names());
-            let met = rules.effects.names().chain(rules.pickups.names()).chain(rules.areas.names());
-            let met = met
-                .chain(rules.actions.names())
-                .chain(rules.props.names())
-                .chain(rules.items.names());
-            let met = met.chain(rules.loose.names()).chain(["finding", "story", "drowning"]);
-            Want::name(value, key, used.chain(met).chain(["fall", "forfeit", "mode", DIRECTIVE]))
-        }
-        _ => value.text().map(|text| Want::Exactly(Datum::name(text))),
+        Some((entry.key().to_owned(), value(entry, field?.value_type, scope)?))
+    };
+    with.entries().filter_map(want).collect()
+}
+
+/// What is expected of a variable or a field of this type. `false` is for one that is unset.
+pub(super) fn value(value: Value, of: ValueType, scope: Scope) -> Option<Want> {
+    match of {
+        ValueType::Flag => Want::flag(value),
+        ValueType::Text => Want::name(value, "text", scope.rules.texts.names()),
+        ValueType::Team => Want::name(value, "team", scope.rules.teams.names()),
+        ValueType::Player | ValueType::Entity => Want::name(value, "character", scope.names()),
+        _ if value.is_flag() && value.flag() == Some(false) => Some(Want::Exactly(Datum::Nothing)),
+        ValueType::Integer | ValueType::Number | ValueType::Deadline => Want::number(value),
+        ValueType::Position => value.point().map(|at| Want::Exactly(Datum::point(at))),
     }
 }

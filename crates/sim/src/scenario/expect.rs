@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Character, Rules, Weapon, World,
     data::{Fields, Value},
-    defs::{Facts, Table},
+    defs::{HolderKind, Table},
     secrets::Secrets,
     world::Datum,
 };
@@ -27,6 +27,7 @@ struct Reader<'a> {
     step: &'a Fields<'a>,
     rules: &'a Rules,
     secrets: &'a Secrets,
+    scope: Scope<'a>,
     who: Option<usize>,
     checks: Vec<Check>,
 }
@@ -100,20 +101,8 @@ const KEYS: &[(&str, KeyReader)] = &[
             });
         }
     }),
-    ("flags", |r, v| {
-        for (entry, flag) in entries(v, &r.rules.flags) {
-            let value = move |world: &World, who| {
-                let Facts { rules, room_state, who, .. } = world.facts(who);
-                Datum::Number(room_state.flag_for(flag, who.map(|(_, own)| own), rules) as f32)
-            };
-            let (label, want) = (label(v, entry.key()), Want::number(entry));
-            if r.rules.flags[flag].personal {
-                r.recorded(entry, label, want, move |world, who| value(world, Some(who)));
-            } else {
-                r.shared(entry, label, want, move |world| value(world, None));
-            }
-        }
-    }),
+    ("flags", |r, v| r.variables(v)),
+    ("variables", |r, v| r.variables(v)),
     ("at", |r, v| r.props(v, Waypoint::at)),
     ("heading", |r, v| r.props(v, Waypoint::heading)),
     ("node", |r, v| r.recorded(v, v.key().into(), story::name(v, &r.secrets.story), story::node)),
@@ -136,6 +125,7 @@ const KEYS: &[(&str, KeyReader)] = &[
     ("weapons", |r, v| r.entities(v, &r.rules.weapons, &[EntityKind::Weapon])),
     ("projectiles", |r, v| r.entities(v, &r.rules.projectiles, &[EntityKind::Projectile])),
     ("areas", |r, v| r.entities(v, &r.rules.areas, &[EntityKind::Area])),
+    ("entities", |r, v| r.entities(v, &r.rules.entities, &[EntityKind::Plain])),
     ("characters", |r, v| {
         r.entities(v, &r.rules.classes, &[EntityKind::Character, EntityKind::Object]);
     }),
@@ -161,7 +151,7 @@ const KEYS: &[(&str, KeyReader)] = &[
 
 pub(super) fn read<'a>(step: &'a Fields<'a>, scope: Scope<'a>) -> Vec<Check> {
     let (rules, who) = (scope.rules, scope.role(step.get("who")));
-    let mut reader = Reader { step, rules, secrets: scope.secrets, who, checks: Vec::new() };
+    let mut reader = Reader { step, rules, secrets: scope.secrets, scope, who, checks: Vec::new() };
     for entry in filled(step.get("expect")).entries() {
         let key = entry.key();
         // A game's attributes come first, so that a new key here never changes a scenario.
@@ -224,6 +214,27 @@ impl Reader<'_> {
         probe: impl Fn(&World) -> Datum + Send + Sync + 'static,
     ) {
         self.add(at, label, want, Probe::World(Box::new(probe)));
+    }
+
+    /// The room's, or those of the step's character, its pawn and its team.
+    fn variables(&mut self, table: Value) {
+        for (entry, variable) in entries(table, &self.rules.variables) {
+            let def = &self.rules.variables[variable];
+            let want = super::events::value(entry, def.value_type, self.scope);
+            let read = move |world: &World, who| {
+                world.datum(world.facts(who).variable(variable), &|it| world.name_of(it))
+            };
+            match def.on {
+                HolderKind::Room => {
+                    self.shared(entry, label(table, entry.key()), want, move |world| {
+                        read(world, None)
+                    })
+                }
+                _ => self.recorded(entry, label(table, entry.key()), want, move |world, who| {
+                    read(world, Some(who))
+                }),
+            }
+        }
     }
 
     fn axis(&mut self, at: Value, axis: usize, want: Option<Want>) {
@@ -295,6 +306,8 @@ impl Reader<'_> {
                 let mut all = Vec::new();
                 world.entities(&mut all);
                 all.retain(|it| kinds.contains(&it.kind) && usize::from(it.def) == id.index());
+                // What is carried does not lie about.
+                all.retain(|it| it.kind != EntityKind::Loose || it.parent.is_none());
                 Datum::Number(all.len() as f32)
             });
         }

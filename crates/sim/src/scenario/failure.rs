@@ -8,7 +8,6 @@ use crate::inspection::Inspection;
 
 /// The first expectation that was not met, and what led there.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Failure {
     pub file: String,
     pub line: usize,
@@ -26,7 +25,6 @@ pub struct Failure {
 
 /// An event, and its time in seconds from the scenario's start.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Moment {
     pub time: f32,
     pub(crate) event: String,

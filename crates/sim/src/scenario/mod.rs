@@ -22,7 +22,7 @@ mod load;
 mod orders;
 mod puppet;
 mod refusals;
-mod run;
+pub(crate) mod run;
 mod story;
 mod want;
 
@@ -35,7 +35,6 @@ use self::{cast::Role, check::Check, events::EventCheck, orders::Order};
 use crate::{Diagnostic, Game, Modes, Rules, Source};
 
 /// The scenarios in a game's `scenarios` folder.
-#[non_exhaustive]
 pub struct Suite {
     /// Empty if the game or any scenario has an error.
     pub scenarios: Vec<Scenario>,

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, PlayerId,
-    Preference, stream::Message, to_units,
+    Preference, stream::Message,
 };
 use glam::Vec3;
 
@@ -12,9 +12,10 @@ use super::{
     story,
 };
 use crate::{
-    Directive, Rules,
+    Directive, Rules, Spawn,
     data::{Fields, Value},
-    defs::{MAX_FLAG, Verb},
+    defs::{Prefab, Verb},
+    load::variables,
     movement::Body,
 };
 
@@ -204,21 +205,27 @@ fn assign(tasks: Vec<Task>, who: usize, at: Value, scope: Scope) -> Vec<Order> {
 /// `{ pickup = "health", at = [0, 0, 0] }`, or the same with `weapon`, `area` or `loose`.
 pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
     let fields = thing.present_fields()?;
-    let [pickup, weapon, area] = ["pickup", "weapon", "area"].map(|key| fields.get(key));
-    let loose = fields.get("loose");
-    if [pickup, weapon, area, loose].iter().filter(|it| it.is_present()).count() != 1 {
-        thing.error("give one of `pickup`, `weapon`, `area` and `loose`");
+    let keys = ["pickup", "weapon", "area", "loose", "entity"].map(|key| fields.get(key));
+    let [pickup, weapon, area, loose, entity] = keys;
+    if keys.iter().filter(|it| it.is_present()).count() != 1 {
+        thing.error("give one of `pickup`, `weapon`, `area`, `loose` and `entity`");
     }
-    let point = fields.need("at").point()?;
-    if !area.is_present() && Body::item_at(rules.level(), point).is_none() {
+    let at = fields.need("at").point()?;
+    if !area.is_present() && !entity.is_present() && Body::item_at(rules.level(), at).is_none() {
         thing.error("nothing can lie here: it is in a solid, or out of bounds");
     }
-    let at = to_units(point);
-    let pickup = pickup.id(&rules.pickups).map(|pickup| Directive::PlacePickup { pickup, at });
-    let weapon = weapon.id(&rules.weapons).map(|weapon| Directive::PlaceWeapon { weapon, at });
-    let area = area.id(&rules.areas).map(|area| Directive::PlaceArea { area, at });
-    let loose = loose.id(&rules.loose).map(|object| Directive::PlaceLoose { object, at });
-    pickup.or(weapon).or(area).or(loose).map(Order::World)
+    let prefabs = [
+        pickup.id(&rules.pickups).map(Prefab::Pickup),
+        weapon.id(&rules.weapons).map(Prefab::Weapon),
+        area.id(&rules.areas).map(Prefab::Area),
+        loose.id(&rules.loose).map(Prefab::Loose),
+        entity.id(&rules.entities).map(Prefab::Plain),
+    ];
+    let spawn = Spawn::new(prefabs.into_iter().flatten().next()?, at);
+    Some(Order::World(Directive::Place(Spawn {
+        team: fields.get("team").id(&rules.teams),
+        ..spawn
+    })))
 }
 
 /// `{ action = "Action.Chat.All", body = "hello" }`.
@@ -243,12 +250,22 @@ fn effects(names: Value, rules: &Rules) -> Vec<Task> {
     names.one_or_many().filter_map(|name| name.id(&rules.effects)).map(Task::Apply).collect()
 }
 
-/// The keys `flags`, `give` and `enter`, which a character's entry and a step both have.
+/// The keys `flags`, `variables`, `give` and `enter`, which a character's entry and a step both have.
 fn endowments(fields: &Fields, rules: &Rules) -> Vec<Task> {
-    let flags = fields.get("flags").entries().filter_map(|entry| {
-        let (flag, value) = (entry.key_id(&rules.flags)?, entry.integer(-MAX_FLAG..=MAX_FLAG)?);
-        Some(direct(move |player| Directive::SetFlag { player: Some(player), flag, value }))
-    });
+    let words =
+        variables::Vocabulary { texts: &rules.texts, teams: &rules.teams, rate: rules.tick_rate };
+    let flags = ["flags", "variables"]
+        .into_iter()
+        .flat_map(|key| fields.get(key).entries())
+        .filter_map(|entry| {
+            let variable = entry.key_id(&rules.variables)?;
+            let value = variables::source(entry, rules.variables[variable].value_type, words)?;
+            Some(direct(move |player| Directive::SetVariable {
+                player: Some(player),
+                variable,
+                value,
+            }))
+        });
     let items = fields.get("give").entries().filter_map(|entry| {
         let (item, count) = (entry.key_id(&rules.items)?, entry.integer(1..=u16::MAX)?);
         Some(direct(move |player| Directive::GiveItem { player, item, count }))

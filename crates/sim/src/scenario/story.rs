@@ -1,17 +1,15 @@
 //! What scenarios order and expect of conversations, puzzles, trials and cutscenes.
 
-use gavel_protocol::{Actor, Intent, PlayerId, Winner};
+use gavel_protocol::{Actor, Ending, Intent, PlayerId, Winner};
 
 use super::{orders::Ask, want::Want};
 use crate::{
     MatchOutcome, World,
     data::Value,
     defs::{Story, Verb, choice_id},
+    features::{dialogue, puzzles},
     world::Datum,
 };
-
-const ENDINGS: [&str; 8] =
-    ["completed", "left", "died", "out_of_reach", "interrupted", "timed_out", "failed", "skipped"];
 
 /// A name of the kind that its key says.
 pub(super) fn name(value: Value, story: &Story) -> Option<Want> {
@@ -20,7 +18,7 @@ pub(super) fn name(value: Value, story: &Story) -> Option<Want> {
         "trial" => story.trials.names().collect(),
         "cutscene" => story.cutscenes.names().collect(),
         "result" => vec!["won", "lost", "drawn", "abandoned"],
-        _ => ENDINGS.into(),
+        _ => Ending::KEYS.into(),
     };
     Want::name(value, value.key(), known.into_iter())
 }
@@ -49,7 +47,8 @@ pub(super) fn symbols(value: Value) -> Vec<String> {
 pub(super) fn complete(ask: &Ask, player: PlayerId, world: &World) -> Intent {
     let intent = ask.intent;
     if !ask.guess.is_empty() {
-        return intent.with_detail(world.spell_guess(player, &ask.guess).unwrap_or(u32::MAX));
+        return intent
+            .with_detail(puzzles::spell_guess(world, player, &ask.guess).unwrap_or(u32::MAX));
     }
     let is_open = intent.action == Verb::Reply.id() && intent.subject == 0;
     world.dialogue(player).filter(|_| is_open).map_or(intent, |it| intent.with_subject(it.number))
@@ -64,7 +63,7 @@ pub(super) fn node(world: &World, who: Actor) -> Datum {
 }
 
 pub(super) fn choice(name: String) -> impl Fn(&World, Actor) -> Datum {
-    move |world, who| named(who.player.and_then(|it| world.choice_status(it, &name)))
+    move |world, who| named(who.player.and_then(|it| dialogue::choice_status(world, it, &name)))
 }
 
 pub(super) fn trial(world: &World, who: Actor) -> Datum {

@@ -19,7 +19,6 @@ const EMPTY: &str = "version = 1";
 
 /// The kinds of file in a game, each with a schema of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FileKind {
     Game,
     Level,

@@ -53,6 +53,19 @@ impl World {
         self.scratch.view_age = 0.0;
     }
 
+    /// Shows the commands that follow in this tick which place a character has taken or left.
+    fn note_occupancy(&mut self, owner: Owner) {
+        let Some(character) = self.state.records.get(&owner).map(|it| &it.character) else {
+            return;
+        };
+        let bodies = &mut self.scratch.hitboxes;
+        let found =
+            bodies.binary_search_by_key(&character.entity(), |it| Some(it.who.actor.entity));
+        if let Ok(index) = found {
+            bodies[index].occupies = character.occupies();
+        }
+    }
+
     /// Steps a character up to and including `tick` without its commands.
     fn step_without_input(&mut self, owner: Owner, tick: Tick) {
         while let Some(record) = self.state.records.get_mut(&owner)

@@ -8,7 +8,7 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Match, World};
+use super::{Audience, World};
 use crate::{
     Request, Rules,
     character::wait_blocker,
@@ -65,6 +65,15 @@ impl Recharges {
 }
 
 impl World {
+    /// Uses up one of an action's charges, if it has one.
+    pub(crate) fn spend_charge(&mut self, who: Actor, action: ActionId) -> Result<(), Blocker> {
+        let (rules, now) = (&self.game.rules, self.state.tick);
+        let Some(record) = self.state.records.get_mut(&who.into()) else { return Ok(()) };
+        record.recharges.wait(action, now, rules).map_or(Ok(()), Err)?;
+        record.recharges.spend(action, now, rules);
+        Ok(())
+    }
+
     /// The intent has passed its gate.
     pub(super) fn answer_custom(&mut self, who: Actor, intent: Intent) {
         let Intent { action, subject, detail, target, .. } = intent;
@@ -131,7 +140,7 @@ impl World {
             return Err(blockers);
         }
         if let Some(run) = does.and_then(|it| it.run) {
-            run(&mut Match(self), request).map_err(|blocker| vec![blocker])?;
+            run(&mut self.api(Cause::Mode), request).map_err(|blocker| vec![blocker])?;
         }
         if let Some(record) = self.state.records.get_mut(&who.into()) {
             record.recharges.spend(id, now, rules);

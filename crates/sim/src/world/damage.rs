@@ -1,4 +1,4 @@
-//! The one door for damage.
+//! All damage comes through here.
 
 use gavel_protocol::{Angle, Cause, Event, look_direction};
 use serde::{Deserialize, Serialize};
@@ -59,7 +59,7 @@ impl World {
     }
 
     /// Takes all health, whatever protects it.
-    pub(super) fn kill(&mut self, who: Instigator, cause: Cause) {
+    pub(crate) fn kill(&mut self, who: Instigator, cause: Cause) {
         let game = self.game.clone();
         if let Some(record) =
             self.record_in_life(who.actor).filter(|it| it.character.has_health(&game.rules))
@@ -73,7 +73,9 @@ impl World {
     fn hurt(&mut self, hit: &Hit, dealt: f32, kind: Option<DamageTypeDef>) -> f32 {
         let (game, phase) = (self.game.clone(), self.state.status.phase);
         let (rules, by, cause) = (&game.rules, hit.origin.by, hit.origin.cause);
-        let Some(record) = self.record_in_life(hit.target.actor) else { return 0.0 };
+        let Some(record) = self.record_in_life(hit.target.actor) else {
+            return self.hurt_plain(hit, dealt);
+        };
         let victim = &mut record.character;
         if victim.is_invincible(phase, rules) || dealt <= 0.0 || !victim.has_health(rules) {
             return 0.0;
@@ -87,15 +89,10 @@ impl World {
             record.fatal = Some(DamageSource { by, cause });
         }
         self.note_attacker(hit);
-        self.with_character(hit.target.actor, |character, cx| character.startle(lost, cx));
+        self.with_character(hit.target.actor, |character, cx| character.on_hurt(lost, cx));
 
-        let (victim, instigator) = (hit.target.actor, by.map(|by| by.actor));
-        let concerned = Audience::Only([victim.player, instigator.and_then(|it| it.player)]);
-        let (absorbed, headshot) = (dealt - left, hit.head);
-        self.emit(
-            concerned,
-            Event::Damaged { victim, instigator, cause, amount: lost, absorbed, headshot },
-        );
+        let victim = hit.target.actor;
+        self.report_damage(hit, lost, dealt - left);
         let other = by.filter(|by| !by.is(hit.target)).map(|by| by.actor);
         if blocked > 0.0 {
             self.fire_trigger(Trigger::Blocked, victim, other);
@@ -106,6 +103,26 @@ impl World {
         }
         self.with_character(victim, |character, cx| character.refresh(cx));
         lost
+    }
+
+    /// A plain entity has no defences, and starts no trigger.
+    fn hurt_plain(&mut self, hit: &Hit, dealt: f32) -> f32 {
+        let source = DamageSource { by: hit.origin.by, cause: hit.origin.cause };
+        let lost = -self.change_plain_health(hit.target.actor.entity, -dealt.max(0.0), source);
+        if lost > 0.0 {
+            self.report_damage(hit, lost, 0.0);
+        }
+        lost
+    }
+
+    fn report_damage(&mut self, hit: &Hit, amount: f32, absorbed: f32) {
+        let (victim, instigator) = (hit.target.actor, hit.origin.by.map(|by| by.actor));
+        let concerned = Audience::Only([victim.player, instigator.and_then(|it| it.player)]);
+        let (cause, headshot) = (hit.origin.cause, hit.head);
+        self.emit(
+            concerned,
+            Event::Damaged { victim, instigator, cause, amount, absorbed, headshot },
+        );
     }
 
     /// Remembers an enemy's hit, for the credit of a kill or an assist.

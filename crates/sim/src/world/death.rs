@@ -1,9 +1,9 @@
-//! The one door for death, and who is credited with it.
+//! Declares deaths, and decides who is credited with each.
 
-use gavel_protocol::{Actor, Cause, Event, PlayerId};
+use gavel_protocol::{Actor, Event, PlayerId};
 
 use super::{Audience, World, damage::DamageSource, records::Owner};
-use crate::{Death, character::Instigator, defs::Trigger};
+use crate::{Death, character::Instigator, defs::Trigger, features::hooks};
 
 impl World {
     pub(super) fn anyone_is_dying(&self) -> bool {
@@ -31,10 +31,6 @@ impl World {
         let (victim, class) =
             (record.character.as_instigator(owner.player()), record.character.class());
         let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();
-        // A place that kills is no place to leave a key.
-        if matches!(source.cause, Cause::Fall | Cause::Hazard(_) | Cause::Prop(_)) {
-            record.footing = None;
-        }
         let culprit = source.by.map(|by| self.breaker_of(by).unwrap_or(by));
         // Whoever drove the victim to a fall, a hazard or its own grenade gets the kill.
         let helpers = attackers.iter().rev().copied();
@@ -65,8 +61,7 @@ impl World {
                 self.fire_trigger(Trigger::Killed, killer.actor, Some(victim.actor));
             }
         }
-        self.release_weapons(owner, |def| def.on_death);
-        self.drop_loot(owner);
+        hooks::died(self, owner, source.cause);
         match owner {
             Owner::Player(player) => self.score(player, victim, killer, assists),
             Owner::Itself(_) => self.schedule_removal(victim.actor, killer),

@@ -2,17 +2,24 @@
 
 use std::fmt;
 
-use gavel_protocol::{Actor, Cause, EntityId, Event, PlayerId};
+use gavel_protocol::{
+    Actor, DefId, EntityId, Event, Field, Holder, PlayerId, PropId, PropStateId, Value, to_metres,
+};
+use glam::Vec3;
 use serde::{Serialize, Serializer};
 
-use super::{Audience, Notice, World};
+use super::{Audience, Notice, World, plain::Plain, records::Owner};
+use crate::{defs::AnyTable, features::hooks};
+
+/// The word for a change of a variable that was declared as a `[flag]`.
+pub(crate) const FLAG_CHANGED: &str = "flag_changed";
 
 /// An event's kind and its fields. A field with no value, such as a fall's killer, is left out.
 /// It serializes as a map of its fields.
 #[derive(Clone, Debug)]
 pub struct Description {
     pub(crate) kind: &'static str,
-    pub(crate) fields: Vec<(&'static str, Datum)>,
+    pub(crate) fields: Vec<(String, Datum)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,6 +40,12 @@ impl Datum {
         Self::Name(name.to_owned())
     }
 
+    /// To the centimetre.
+    pub fn point(at: Vec3) -> Self {
+        let [x, y, z] = ((at * 100.0).round() / 100.0).to_array().map(Rounded);
+        Self::Name(format!("[{x}, {y}, {z}]"))
+    }
+
     /// The name that a variant without fields has in data files.
     pub fn variant(variant: impl Serialize) -> Self {
         toml::Value::try_from(variant)
@@ -50,7 +63,12 @@ impl World {
             (None, Some(it)) => {
                 format!("{} #{}", self.game.rules.classes.name(it.class()), actor.entity)
             }
-            (None, None) => format!("#{}", actor.entity),
+            (None, None) => match self.state.entities.get_as::<Plain>(actor.entity) {
+                Some((_, it)) => {
+                    format!("{} #{}", self.game.rules.entities.name(it.def), actor.entity)
+                }
+                None => format!("#{}", actor.entity),
+            },
         }
     }
 
@@ -58,7 +76,7 @@ impl World {
         self.info(player).map_or_else(|| format!("player {player}"), |info| info.name.clone())
     }
 
-    /// A notice of the last step, by name. None for one that only keeps a client's books.
+    /// A notice of the last step, by name. None for one that only keeps a client up to date.
     pub fn describe_notice(&self, notice: &Notice) -> Option<Description> {
         self.describe_told(&notice.event, notice.audience, &|it| self.name_of(it))
     }
@@ -74,7 +92,7 @@ impl World {
         let mut description = self.describe_addressed(&notice, name_of)?;
         if let Event::Refused { refusal, .. } = event {
             let reasons = refusal.blockers.iter().map(ToString::to_string).collect();
-            description.fields.push(("why", Datum::Names(reasons)));
+            description.fields.push(("why".into(), Datum::Names(reasons)));
         }
         Some(description)
     }
@@ -89,156 +107,121 @@ impl World {
         let owner = match notice.audience {
             Audience::Only([player, _]) => Some(Actor { entity: EntityId::default(), player }),
             Audience::Itself(entity) => Some(Actor { entity, player: None }),
-            _ => None,
+            Audience::Everyone
+            | Audience::Witnesses(_)
+            | Audience::Around(_)
+            | Audience::Team(_) => None,
         };
         if let (Event::Refused { .. }, Some(owner)) = (&notice.event, owner) {
-            description.fields.insert(0, ("who", Datum::Name(name_of(owner))));
+            description.fields.insert(0, ("who".into(), Datum::Name(name_of(owner))));
         }
         Some(description)
     }
 
-    /// Gives `None` for the events that only keep a client's books.
+    /// Gives `None` for the events that only keep a client up to date.
     pub(crate) fn describe(
         &self,
         event: &Event,
         name_of: &dyn Fn(Actor) -> String,
     ) -> Option<Description> {
-        let rules = &self.game.rules;
-        let actor = |actor: &Actor| Datum::Name(name_of(*actor));
+        let (rules, mut kind, mut fields) = (&self.game.rules, event.word(), Vec::new());
         let player_name =
             |player| name_of(Actor { entity: EntityId::NOBODY, player: Some(player) });
-        let anyone = |who: &Option<Actor>| who.as_ref().map_or(Datum::Nothing, actor);
-        let means = |cause: &Cause| ("cause", Datum::name(rules.cause_name(*cause)));
-        let used =
-            |who, id| vec![("who", actor(who)), ("ability", Datum::name(rules.abilities.name(id)))];
-        let carried =
-            |who, id| vec![("who", actor(who)), ("weapon", Datum::name(rules.weapons.name(id)))];
-        let with = |mut fields: Vec<_>, last| {
-            fields.push(last);
-            fields
-        };
-        let (kind, mut fields) = match event {
-            Event::Refused { refusal, .. } => {
-                let blockers = || refusal.blockers.iter();
-                let kinds = blockers().map(|it| it.kind.key().to_owned()).collect();
-                let fields = vec![
-                    ("action", Datum::name(&refusal.action)),
-                    ("kind", Datum::Names(kinds)),
-                    ("name", Datum::Names(blockers().map(|it| it.name.clone()).collect())),
-                ];
-                ("refused", fields)
+        let mut add = |key: &str, datum| fields.push((key.to_owned(), datum));
+        let mut prop = None;
+        event.visit_fields(|key, field| match field {
+            Field::Nothing | Field::Position(_) | Field::Holder(Holder::Room) => {}
+            Field::Flag(it) => add(key, Datum::Flag(it)),
+            Field::Number(it) => add(key, Datum::Number(it)),
+            Field::Keyword(it) => add(key, Datum::name(it)),
+            Field::Bytes(it) => {
+                add(key, Datum::Name(String::from_utf8_lossy(it).escape_debug().to_string()))
             }
-            Event::Spawned { who, respawn, .. } => {
-                ("spawned", vec![("who", actor(who)), ("respawn", Datum::Flag(*respawn))])
+            Field::Actor(it) => add(key, Datum::Name(name_of(it))),
+            Field::Player(it) | Field::Holder(Holder::Player(it)) => {
+                add(key, Datum::Name(player_name(it)))
             }
-            Event::Story { of, news } => {
-                let (kind, fields) = self.describe_story(news)?;
-                let who = of.map(|it| Actor { entity: Default::default(), player: Some(it) });
-                (kind, [vec![("who", anyone(&who))], fields].concat())
+            Field::Players(all) => {
+                add(key, Datum::Names(all.iter().map(|&it| player_name(it)).collect()))
             }
-            Event::Jumped { who } => ("jumped", vec![("who", actor(who))]),
-            Event::Landed { who } => ("landed", vec![("who", actor(who))]),
-            Event::AbilityStarted { who, ability } => ("ability_started", used(who, *ability)),
-            Event::AbilityCommitted { who, ability } => ("ability_committed", used(who, *ability)),
-            Event::AbilityEnded { who, ability, reason } => {
-                ("ability_ended", with(used(who, *ability), ("reason", Datum::variant(reason))))
+            Field::Holder(Holder::Team(it)) => add(key, Datum::name(rules.teams.name(it))),
+            Field::Holder(Holder::Entity(it)) => {
+                add(key, self.datum(Some(Value::Entity(it)), name_of))
             }
-            Event::Traced { who, cause, .. } => ("traced", vec![("who", actor(who)), means(cause)]),
-            Event::Damaged { victim, instigator, cause, amount, absorbed, headshot } => {
-                let fields = vec![
-                    ("who", actor(victim)),
-                    ("by", anyone(instigator)),
-                    means(cause),
-                    ("amount", Datum::Number(*amount)),
-                    ("absorbed", Datum::Number(*absorbed)),
-                    ("headshot", Datum::Flag(*headshot)),
-                ];
-                ("damaged", fields)
+            Field::Cause(it) => add(key, Datum::name(rules.cause_name(it))),
+            Field::Value(it) => add(key, self.datum(Some(it), name_of)),
+            Field::Definition(table, index) => {
+                prop = prop.or(rules
+                    .props
+                    .get(PropId::from_index(index))
+                    .filter(|_| table == PropId::KIND));
+                let states = prop
+                    .filter(|_| table == PropStateId::KIND)
+                    .map(|it| &it.states as &dyn AnyTable);
+                let name = states
+                    .or(rules.table_of(table))
+                    .or(self.game.secrets.table_of(table))
+                    .and_then(|it| it.name_at(index));
+                add(key, Datum::name(name.unwrap_or("?")));
             }
-            Event::Restored { who, instigator, cause, pool, amount } => {
-                let fields = vec![
-                    ("who", actor(who)),
-                    ("by", anyone(instigator)),
-                    means(cause),
-                    ("pool", Datum::name(rules.attributes.name(*pool))),
-                    ("amount", Datum::Number(*amount)),
-                ];
-                ("restored", fields)
+            Field::Refusal(it) => {
+                add("action", Datum::name(&it.action));
+                add(
+                    "kind",
+                    Datum::Names(it.blockers.iter().map(|it| it.kind.key().to_owned()).collect()),
+                );
+                add("name", Datum::Names(it.blockers.iter().map(|it| it.name.clone()).collect()));
             }
-            Event::Died { victim, killer, cause, assists } => {
-                let assists = assists.iter().map(|&player| player_name(player)).collect();
-                let fields = vec![("who", actor(victim)), ("by", anyone(killer)), means(cause)];
-                ("died", with(fields, ("assist", Datum::Names(assists))))
+            Field::Story(news) => {
+                let (word, own) = hooks::describe_story(news, rules).unzip();
+                kind = word;
+                own.into_iter().flatten().for_each(|(key, datum)| add(key, datum));
             }
-            Event::Broken { object, class, by } => {
-                let class = Datum::name(rules.classes.name(*class));
-                ("broken", vec![("who", actor(object)), ("by", anyone(by)), ("class", class)])
+            Field::GameFields(all) => {
+                let Event::Game { event, .. } = *event else { return };
+                for (def, field) in
+                    rules.events.get(event).into_iter().flat_map(|it| &it.fields).zip(all)
+                {
+                    add(&def.name, self.datum(field.value, name_of));
+                }
             }
-            Event::Revived { who, by, .. } => {
-                ("revived", vec![("who", actor(who)), ("by", anyone(by))])
+        });
+        if let Event::VariableChanged { variable, value, .. } = *event {
+            let def = rules.variables.get(variable)?;
+            fields.extend(
+                value.is_none().then(|| ("value".to_owned(), self.datum(def.default, name_of))),
+            );
+            if def.is_flag {
+                kind = Some(FLAG_CHANGED);
+                fields
+                    .iter_mut()
+                    .filter(|(key, _)| key == "variable")
+                    .for_each(|it| it.0 = "flag".to_owned());
             }
-            Event::Collected { who, pickup } => {
-                let pickup = Datum::name(rules.pickups.name(*pickup));
-                ("collected", vec![("who", actor(who)), ("pickup", pickup)])
-            }
-            Event::WeaponTaken { who, weapon, result } => {
-                ("weapon_taken", with(carried(who, *weapon), ("result", Datum::variant(result))))
-            }
-            Event::WeaponDropped { who, weapon } => ("weapon_dropped", carried(who, *weapon)),
-            Event::Cue { cue, on, .. } => {
-                ("cue", vec![("cue", Datum::name(rules.cues.name(*cue))), ("who", anyone(on))])
-            }
-            Event::Message { action, from, body } => {
-                let who = from.map_or(Datum::Nothing, |it| Datum::Name(player_name(it)));
-                let (action, body) = (rules.actions.name(*action), String::from_utf8_lossy(body));
-                let body = Datum::Name(body.escape_debug().to_string());
-                ("message", vec![("who", who), ("action", Datum::name(action)), ("body", body)])
-            }
-            Event::PropReached { prop, state } => {
-                let state = Datum::name(rules.props.get(*prop)?.states.name(*state));
-                ("reached", vec![("prop", Datum::name(rules.props.name(*prop))), ("state", state)])
-            }
-            Event::PropUsed { who, prop } => {
-                ("used", vec![("who", actor(who)), ("prop", Datum::name(rules.props.name(*prop)))])
-            }
-            Event::FlagChanged { flag, value, of } => {
-                let (flag, value) = (rules.flags.name(*flag), Datum::Number(*value as f32));
-                (
-                    "flag_changed",
-                    vec![("who", anyone(of)), ("flag", Datum::name(flag)), ("value", value)],
-                )
-            }
-            Event::ItemsChanged { who, item, count } => {
-                let (item, held) = (rules.items.name(*item), Datum::Number((*count).into()));
-                (
-                    "items_changed",
-                    vec![("who", actor(who)), ("item", Datum::name(item)), ("held", held)],
-                )
-            }
-            Event::Equipped { who, item, worn } => {
-                let item = ("item", Datum::name(rules.items.name(*item)));
-                ("equipped", vec![("who", actor(who)), item, ("worn", Datum::Flag(*worn))])
-            }
-            Event::Grabbed { who, object } => (
-                "grabbed",
-                vec![("who", actor(who)), ("loose", Datum::name(rules.loose.name(*object)))],
-            ),
-            Event::LetGo { who, object, thrown } => {
-                let object = ("loose", Datum::name(rules.loose.name(*object)));
-                ("let_go", vec![("who", actor(who)), object, ("thrown", Datum::Flag(*thrown))])
-            }
-            Event::JournalWritten { who, entry } => {
-                let entry = Datum::name(self.game.secrets.journal.name(entry.id));
-                ("journal_written", vec![("who", actor(who)), ("entry", entry)])
-            }
-            Event::RegionFound { who, region } => {
-                let region = Datum::name(self.game.secrets.regions.name(region.id));
-                ("region_found", vec![("who", actor(who)), ("region", region)])
-            }
-            _ => return None,
-        };
+        }
         fields.retain(|(_, datum)| *datum != Datum::Nothing && *datum != Datum::Names(Vec::new()));
-        Some(Description { kind, fields })
+        Some(Description { kind: kind?, fields })
+    }
+
+    /// A variable's value by name. A deadline is the seconds that are left.
+    pub(crate) fn datum(&self, value: Option<Value>, name_of: &dyn Fn(Actor) -> String) -> Datum {
+        let rules = &self.game.rules;
+        value.map_or(Datum::Nothing, |value| match value {
+            Value::Flag(it) => Datum::Flag(it),
+            Value::Integer(it) => Datum::Number(it as f32),
+            Value::Number(it) => Datum::Number(it),
+            Value::Text(it) => Datum::name(rules.texts.name(it)),
+            Value::Position(it) => Datum::point(to_metres(it)),
+            Value::Player(it) => {
+                Datum::Name(name_of(Actor { entity: EntityId::NOBODY, player: Some(it) }))
+            }
+            Value::Entity(entity) => {
+                let player = self.owner_of_pawn(entity).and_then(Owner::player);
+                Datum::Name(name_of(Actor { entity, player }))
+            }
+            Value::Team(it) => Datum::name(rules.teams.name(it)),
+            Value::Deadline(at) => Datum::Number(rules.tick_rate.seconds(self.tick().until(at))),
+        })
     }
 }
 
@@ -249,7 +232,7 @@ impl Description {
     }
 
     pub(crate) fn field(&self, key: &str) -> &Datum {
-        self.fields.iter().find(|(own, _)| *own == key).map_or(&Datum::Nothing, |(_, datum)| datum)
+        self.fields.iter().find(|(own, _)| own == key).map_or(&Datum::Nothing, |(_, datum)| datum)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The end of a match: when it is decided, and when its players are told.
 
-use gavel_protocol::{MatchStage, PlayerId, PlayerInfo, TeamId, Winner};
+use gavel_protocol::{Actor, Cause, MatchStage, PlayerId, PlayerInfo, TeamId, Winner};
 use serde::{Deserialize, Serialize};
 
-use super::{EndCause, Match, MatchOutcome, MatchResult, World, records::Record};
+use super::{EndCause, MatchOutcome, MatchResult, World, records::Record};
+use crate::features::hooks;
 
 /// A decided match. Nothing scores from then on, though the stage is play until it is released.
 #[derive(Serialize, Deserialize)]
@@ -80,12 +81,27 @@ impl World {
         Some(if is_abandoned { MatchStage::Lobby } else { MatchStage::Results })
     }
 
+    /// For the outcome `end_match`. The first one stands.
+    pub(super) fn end_match(&mut self, won: bool, on: Option<Actor>) {
+        let by = self.instigator_of(on).filter(|it| it.actor.player.is_some());
+        let only_team = (self.game.rules.player_teams == 1).then_some(TeamId(0));
+        let team = by.and_then(|it| it.team).or(only_team).map(Winner::Team);
+        let side = team.or(by.and_then(|it| it.actor.player).map(Winner::Player));
+        if self.is_under_way() {
+            self.state.verdict.get_or_insert(if won {
+                side.unwrap_or(Winner::Draw)
+            } else {
+                Winner::Nobody
+            });
+        }
+    }
+
     /// Ends a match in play as its time limit would, whoever is there.
     pub(super) fn call_match(&mut self) {
         if self.state.status.stage != MatchStage::Play {
             self.state.ending = None;
         } else if self.state.ending.is_none() {
-            let leader = Match(self).leader();
+            let leader = self.api(Cause::Mode).leader();
             self.decide(Some(leader), EndCause::Time);
             self.confirm();
         }
@@ -112,7 +128,7 @@ impl World {
         match winner {
             Winner::Player(player) => self.is_playing(player),
             Winner::Team(team) => self.active_players().any(|it| it.team == Some(team)),
-            _ => true,
+            Winner::Draw | Winner::Nobody => true,
         }
     }
 
@@ -122,11 +138,11 @@ impl World {
             return Some((None, cause));
         }
         // What a cutscene leads to may yet decide the match.
-        if self.is_cutscene_due() {
+        if hooks::is_play_suspended(self) {
             return None;
         }
         let by_mode = self.with_mode(|mode, game| mode.winner(game)).flatten();
-        let (by_story, is_time_up) = (self.story_verdict(), self.is_time_up());
+        let (by_story, is_time_up) = (self.state.verdict, self.is_time_up());
         let winner = by_story.or(by_mode).or(is_time_up.then_some(Winner::Draw));
 
         let (now, survivor) = (self.state.tick, self.last_side());
@@ -146,7 +162,7 @@ impl World {
         (self.mode, self.state.status.ends_at) = (None, None);
         self.scratch.status_changed = true;
         self.set_phase(self.game.secrets.mode.phase(MatchStage::Results));
-        self.state.projectiles.clear();
+        hooks::play_ended(self);
     }
 
     /// Makes the result final, unless all its people are without a connection.

@@ -1,8 +1,9 @@
 //! The stages of a match: lobby, warm-up, play, results, and round again.
 
-use gavel_protocol::{EndReason, Event, MatchStage, PhaseId, PlayerId, PlayerInfo, Score};
+use gavel_protocol::{EndReason, Event, MatchStage, PhaseId, PlayerId, PlayerInfo, Score, Tick};
 
 use super::{Audience, World, records::Owner};
+use crate::features::hooks;
 
 impl World {
     pub(super) fn run_match(&mut self) {
@@ -21,7 +22,7 @@ impl World {
     }
 
     /// Whether it is the warm-up, or play that is not decided yet.
-    pub(super) fn is_under_way(&self) -> bool {
+    pub(crate) fn is_under_way(&self) -> bool {
         self.state.status.stage != MatchStage::Lobby && !self.is_decided()
     }
 
@@ -39,7 +40,7 @@ impl World {
                 .count_down(players() >= rules.min_players, rules.warmup)
                 .then_some(MatchStage::Play),
             MatchStage::Play => self.stage_after_play(),
-            _ => self.is_time_up().then_some(MatchStage::Lobby),
+            MatchStage::Results => self.is_time_up().then_some(MatchStage::Lobby),
         }
     }
 
@@ -50,6 +51,15 @@ impl World {
             self.scratch.status_changed = true;
         }
         self.is_time_up()
+    }
+
+    /// For time in which there is no play.
+    pub(crate) fn move_time_limit(&mut self, change: impl FnOnce(Tick) -> Tick) {
+        let status = &mut self.state.status;
+        if status.stage == MatchStage::Play {
+            status.ends_at = status.ends_at.map(change);
+            self.scratch.status_changed = true;
+        }
     }
 
     pub(super) fn is_time_up(&self) -> bool {
@@ -73,8 +83,7 @@ impl World {
         self.set_phase(phase);
         if stage == MatchStage::Results {
             self.state.status.winner = Some(self.declared_winner());
-            self.state.projectiles.clear();
-            return;
+            return hooks::play_ended(self);
         }
         self.clear_world();
         // Only now, or it would hear of the last stage's last deaths.
@@ -84,8 +93,7 @@ impl World {
         }
         if stage != MatchStage::Lobby {
             self.even_teams();
-            self.reset_spawners();
-            self.place_hazards();
+            hooks::populate(self);
         }
     }
 
@@ -103,15 +111,13 @@ impl World {
                 Owner::Itself(_) => self.remove_character(owner),
             }
         }
-        while !self.state.items.is_empty() {
-            self.discard_item(self.state.items.len() - 1);
+        for id in self.state.entities.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.remove_entity(id);
         }
-        self.state.scenes = Default::default();
-        self.reset_story();
-        self.state.spawners.clear();
-        self.state.projectiles.clear();
-        self.state.areas.clear();
-        self.state.loose.clear();
+        self.state.records.values_mut().for_each(|it| it.player_state.apply_event(&Event::Reset));
+        self.change_room_state(Event::Reset);
+        hooks::reset(self);
+        self.state.verdict = None;
         self.state.status.team_points.fill(0);
         self.state.status.winner = None;
     }
@@ -123,13 +129,14 @@ impl World {
             character.remove_effects(cx, |_, _| true);
         });
         if let Some(record) = self.state.records.get_mut(&player.into()) {
-            (record.recharges, record.participation, record.left_with) = Default::default();
+            (record.recharges, record.participation, record.left_with, record.keeps_team) =
+                Default::default();
         }
         self.update_player(player, |info| info.score = Score::default());
         self.queue_for_spawn(player);
     }
 
-    pub(super) fn set_phase(&mut self, phase: PhaseId) {
+    pub(crate) fn set_phase(&mut self, phase: PhaseId) {
         if phase == self.state.status.phase {
             return;
         }

@@ -3,21 +3,24 @@
 use std::sync::Arc;
 
 use gavel_protocol::{
-    Actor, Angle, AttributeId, Cause, EffectId, EntityId, Event, Tick, look_direction, to_units,
+    Actor, Angle, AttributeId, Cause, EffectId, EntityDefId, EntityId, Event, Tick, look_direction,
+    to_metres, to_units,
 };
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World};
+use super::{Audience, World, damage::DamageSource, outcomes::Parties, plain::Plain};
 use crate::{
+    Spawn,
     character::Instigator,
-    defs::{HEALTH, Magnitude, Outcome},
+    defs::{HEALTH, Magnitude, Outcome, Prefab},
+    features::hooks,
 };
 
 /// Who and what is behind a hit.
 #[derive(Clone, Copy)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     pub by: Option<Instigator>,
     pub cause: Cause,
     /// Where it comes from. An effect, a pickup or what one does to oneself comes from nowhere.
@@ -28,7 +31,7 @@ pub(super) struct Origin {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
+pub(crate) struct Hit {
     pub origin: Origin,
     /// Names one life: the hit misses any other.
     pub target: Instigator,
@@ -48,7 +51,7 @@ impl Hit {
 
 /// An activation, and the index of a hit within it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct HitKey {
+pub(crate) struct HitKey {
     source: EntityId,
     activation: u16,
     pulse: u16,
@@ -75,10 +78,16 @@ impl HitKey {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct RecentHit {
     key: HitKey,
     forget_at: Tick,
+}
+
+impl RecentHit {
+    pub fn is_remembered(&self, now: Tick) -> bool {
+        !now.has_reached(self.forget_at)
+    }
 }
 
 impl World {
@@ -97,18 +106,18 @@ impl World {
     }
 
     /// Does `outcomes` to the target, unless this hit has landed on it before.
-    pub(super) fn apply_hit<'a>(
+    pub(crate) fn apply_hit<'a>(
         &mut self,
         hit: &Hit,
         outcomes: impl IntoIterator<Item = &'a Outcome>,
     ) {
         let now = self.state.tick;
-        let Some(record) = self.record_in_life(hit.target.actor) else { return };
+        let Some(recent_hits) = self.recent_hits_on(hit.target.actor) else { return };
         if let Some((key, memory)) = hit.key {
-            if record.recent_hits.iter().any(|recent| recent.key == key) {
+            if recent_hits.iter().any(|recent| recent.key == key) {
                 return;
             }
-            record.recent_hits.push(RecentHit { key, forget_at: now.after(memory) });
+            recent_hits.push(RecentHit { key, forget_at: now.after(memory) });
         }
         let mut outcomes = outcomes.into_iter();
         while let Some(outcome) = outcomes.next() {
@@ -128,9 +137,19 @@ impl World {
         self.with_character(hit.target.actor, |character, cx| character.refresh(cx));
     }
 
+    /// None if that life, or that plain entity, is no more.
+    fn recent_hits_on(&mut self, target: Actor) -> Option<&mut Vec<RecentHit>> {
+        match self.state.records.get_mut(&target.into()) {
+            Some(it) => {
+                (it.character.entity() == Some(target.entity)).then_some(&mut it.recent_hits)
+            }
+            None => Some(&mut self.state.entities.state_mut::<Plain>(target.entity)?.recent_hits),
+        }
+    }
+
     pub(super) fn forget_old_hits(&mut self) {
         for record in self.state.records.values_mut() {
-            record.recent_hits.retain(|recent| !self.state.tick.has_reached(recent.forget_at));
+            record.recent_hits.retain(|recent| recent.is_remembered(self.state.tick));
             record.recharges.forget_past(self.state.tick);
             record.attackers.retain(|(_, lapses)| !self.state.tick.has_reached(*lapses));
         }
@@ -166,7 +185,7 @@ impl World {
 
             Outcome::Area(area) => {
                 if let Some(at) = self.middle_of(target) {
-                    self.leave_area(area, at, hit.origin.by, hit.origin.cause);
+                    hooks::leave_area(self, area, at, hit.origin.by, hit.origin.cause);
                 }
             }
             Outcome::Cue(cue) => {
@@ -211,7 +230,15 @@ impl World {
             Outcome::Dash { speed, ticks } => {
                 self.with_character(target, |character, _| character.dash(speed, ticks + 1));
             }
-            _ => self.advance_story(outcome, Some(target)),
+            Outcome::Spawn { entity, attached } => self.spawn_on(hit, entity, attached),
+            _ => {
+                let instigator = hit.origin.by.or(self.scratch.instigator);
+                self.apply_to_room(
+                    outcome,
+                    Parties { target: Some(hit.target), instigator },
+                    hit.origin.cause,
+                );
+            }
         }
     }
 
@@ -220,7 +247,24 @@ impl World {
     }
 
     fn middle_of(&self, who: Actor) -> Option<Vec3> {
+        if let Some((entity, plain)) = self.state.entities.get_as::<Plain>(who.entity) {
+            return Some(
+                entity.position() + Vec3::Y * (self.game.rules.entities[plain.def].size.y / 2.0),
+            );
+        }
         Some(self.character_of(who)?.hitbox(who.player, &self.game.rules).centre())
+    }
+
+    /// With no instigator, the target owns it.
+    fn spawn_on(&mut self, hit: &Hit, def: EntityDefId, attached: bool) {
+        let Some(target) = self.entity(hit.target.actor.entity) else { return };
+        let owner = hit.origin.by.or(self.scratch.instigator).unwrap_or(hit.target);
+        let spawn =
+            Spawn { yaw: target.yaw, ..Spawn::new(Prefab::Plain(def), to_metres(target.position)) };
+        let mut api = self.api(hit.origin.cause);
+        if let Some(id) = api.spawn_for(&spawn, Some(owner)).ok().filter(|_| attached) {
+            api.attach(id, target.id, Vec3::ZERO).ok();
+        }
     }
 
     pub(super) fn restore(
@@ -235,6 +279,10 @@ impl World {
             let gained = character.restore(pool, amount, cx.rules);
             character.refresh(cx);
             gained
+        });
+        let source = DamageSource { by: origin.by, cause };
+        let gained = gained.or_else(|| {
+            (pool == HEALTH).then(|| self.change_plain_health(who.entity, amount, source))
         });
         if let Some(amount) = gained.filter(|&gained| gained > 0.0) {
             let concerned = Audience::Only([who.player, instigator.and_then(|it| it.player)]);

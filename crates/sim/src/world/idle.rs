@@ -4,6 +4,7 @@ use gavel_protocol::{Command, Input, Life, MatchStage, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::World;
+use crate::features::hooks;
 
 /// What a player's commands show of whether anybody is at the controls.
 #[derive(Default, Serialize, Deserialize)]
@@ -50,7 +51,15 @@ impl World {
         idle.map(|(info, _)| info.id)
     }
 
-    pub(super) fn mark_away(&mut self, player: PlayerId, is_paused: bool) {
+    pub(super) fn mark_the_away(&mut self) {
+        for player in self.players().map(|it| it.id).collect::<Vec<_>>() {
+            self.mark_away(player);
+        }
+    }
+
+    fn mark_away(&mut self, player: PlayerId) {
+        let is_paused =
+            self.character(player).is_some_and(|it| hooks::is_paused(it, &self.game.rules));
         let could_act = self.could_act(player);
         let Some(record) = self.state.records.get_mut(&player.into()) else { return };
         let (activity, idle_away) = (&mut record.activity, self.game.secrets.mode.idle_away);
@@ -71,7 +80,7 @@ impl World {
         let is_on = matches!(self.state.status.stage, MatchStage::WarmUp | MatchStage::Play);
         is_on
             && !self.is_decided()
-            && !self.is_cutscene_due()
+            && !hooks::is_play_suspended(self)
             && self.info(player).is_some_and(|it| !it.bot && !it.spectator)
             && (self.character(player).is_some_and(|it| it.is_alive())
                 || self.may_ask_to_respawn(player))

@@ -5,7 +5,8 @@ use gavel_protocol::{Actor, AttributeId, DefId, Tick};
 use super::{
     World,
     inspection::{
-        Ability, Attribute, Effect, Inspection, Memory, Modifier, Subject, UnderWay, Weapon,
+        Ability, Attribute, Effect, Inspection, Memory, Modifier, Subject, UnderWay, Variable,
+        Weapon,
     },
 };
 use crate::{Character, Rules, defs::ModifierKind};
@@ -24,9 +25,7 @@ impl World {
     fn find_record(&self, subject: Subject) -> Option<&super::Record> {
         match subject {
             Subject::Player(player) => self.state.records.get(&player.into()),
-            Subject::Entity(entity) => {
-                self.state.records.values().find(|it| it.character.entity() == Some(entity))
-            }
+            Subject::Entity(entity) => self.record(self.owner_of_pawn(entity)?),
         }
     }
 
@@ -43,7 +42,8 @@ impl World {
             stacks: active.stacks,
             seconds_left: active.until.map(left),
         });
-        let abilities = it.abilities(rules).iter().map(|&id| Ability {
+        let own_abilities = it.abilities(rules);
+        let abilities = own_abilities.iter().map(|&id| Ability {
             name: rules.abilities.name(id).to_owned(),
             charges: it.charges(id, rules),
             cooldown_left: rules.tick_rate.seconds(it.cooldown_left(id, rules)),
@@ -58,6 +58,11 @@ impl World {
             in_hand: it.held_weapon().is_some_and(|held| held.def() == weapon.def()),
             magazine: weapon.magazine(),
             reserve: weapon.reserve(),
+        });
+        let variables = rules.variables.iter().filter_map(|(id, def)| {
+            let holder = def.on.holder(Some(it.as_instigator(owner)))?;
+            let value = self.datum(Some(self.room_state().variables.stored(id, holder)?), name_of);
+            Some(Variable { name: rules.variables.name(id).to_owned(), value: value.to_string() })
         });
         let recent = record.history.iter().filter_map(|(tick, event)| {
             let event = self.describe(event, name_of)?.to_string();
@@ -79,6 +84,7 @@ impl World {
             abilities: abilities.collect(),
             under_way: under_way.collect(),
             weapons: weapons.collect(),
+            variables: variables.collect(),
             recent: recent.collect(),
             intention: None,
         })

@@ -10,7 +10,6 @@ use crate::Stage;
 
 /// Whom to inspect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Subject {
     Player(PlayerId),
     /// The pawn of a player or of nobody, living or dead.
@@ -31,7 +30,6 @@ impl From<EntityId> for Subject {
 
 /// Everything about one character, by name.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Inspection {
     pub name: String,
     /// None for a character that nobody owns.
@@ -52,6 +50,8 @@ pub struct Inspection {
     /// A weapon's attack and reload are among these.
     pub under_way: Vec<UnderWay>,
     pub weapons: Vec<Weapon>,
+    /// Its own, its pawn's, its team's and the room's, where they differ from their defaults.
+    pub variables: Vec<Variable>,
     /// Its last few commitments, hits, deaths and pickups, the oldest first.
     pub recent: Vec<Memory>,
     /// The world has no brains, so it is for whoever runs this character's to fill in.
@@ -60,7 +60,6 @@ pub struct Inspection {
 
 /// What a brain is after.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Intention {
     pub goal: String,
     /// The actions that are left, the current one first.
@@ -75,7 +74,6 @@ impl Intention {
 
 /// One of the subject's attributes, and what makes up its value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Attribute {
     pub name: String,
     /// The class's value: a stat before its modifiers, or what a pool starts with.
@@ -88,7 +86,6 @@ pub struct Attribute {
 
 /// One part of an attribute's value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Modifier {
     pub effect: String,
     /// Its key in the effect's data, such as `add` or `percent`.
@@ -100,7 +97,6 @@ pub struct Modifier {
 
 /// An effect that lasts on the subject.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Effect {
     pub name: String,
     pub stacks: u8,
@@ -110,7 +106,6 @@ pub struct Effect {
 
 /// One of the subject's abilities, and whether it is ready.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Ability {
     pub name: String,
     pub charges: u8,
@@ -120,7 +115,6 @@ pub struct Ability {
 
 /// An ability that has begun and not ended.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct UnderWay {
     pub ability: String,
     pub stage: Stage,
@@ -130,7 +124,6 @@ pub struct UnderWay {
 
 /// A weapon that the subject carries.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Weapon {
     pub name: String,
     pub in_hand: bool,
@@ -139,9 +132,15 @@ pub struct Weapon {
     pub reserve: u16,
 }
 
-/// Something that a brain remembers.
+/// A variable, and its value in words.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+}
+
+/// Something that lately happened to the subject.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Memory {
     pub seconds_ago: f32,
     pub event: String,
@@ -177,6 +176,7 @@ impl fmt::Display for Inspection {
         row(f, "abilities", &self.abilities)?;
         row(f, "under way", &self.under_way)?;
         row(f, "weapons", &self.weapons)?;
+        row(f, "variables", &self.variables)?;
         self.recent
             .iter()
             .try_for_each(|it| write!(f, "\n  {:.2} s ago: {}", it.seconds_ago, it.event))
@@ -234,5 +234,11 @@ impl fmt::Display for Weapon {
         f.write_str(&self.name)?;
         self.magazine.iter().try_for_each(|rounds| write!(f, " {rounds}+{}", self.reserve))?;
         f.write_str(if self.in_hand { " (in hand)" } else { "" })
+    }
+}
+
+impl fmt::Display for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.name, self.value)
     }
 }

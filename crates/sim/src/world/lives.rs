@@ -1,22 +1,48 @@
-//! The one door into a life, and the ways out of the world that are no death.
+//! Begins lives, and takes pawns out of the world without a death.
 
 use gavel_protocol::{Actor, Angle, ClassId, EntityId, Life, PlayerId, TeamId};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{
     World,
+    entities::Entity,
     records::{Owner, Record},
 };
-use crate::{Character, Weapon, character::NewLife, defs::DropPolicy, movement::Body};
+use crate::{
+    Character, Spawn, character::NewLife, defs::VariableLifetime, features::hooks, movement::Body,
+};
 
 /// Where and as what a life is to begin.
-pub(super) struct SpawnSpec {
+pub(crate) struct SpawnSpec {
     pub class: ClassId,
     pub team: Option<TeamId>,
     pub body: Body,
     pub yaw: Angle,
 }
 
+/// A character's body in the entity table: the player whose it is, if any.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct PawnOf(pub Option<PlayerId>);
+
 impl World {
+    /// None if the class does not fit there.
+    pub(super) fn spawn_spec(
+        &self,
+        class: ClassId,
+        team: Option<TeamId>,
+        feet: Vec3,
+        yaw: Angle,
+    ) -> Option<SpawnSpec> {
+        let def = &self.game.rules.classes[class];
+        let body = Body::place(self.space(), &def.move_params, def.height(false), feet)?;
+        Some(SpawnSpec { class, team, body, yaw })
+    }
+
+    pub(super) fn new_pawn(&mut self, player: Option<PlayerId>) -> EntityId {
+        self.state.entities.insert(Entity::new(PawnOf(player), Body::default()))
+    }
+
     pub(super) fn spawn_pawn(
         &mut self,
         player: PlayerId,
@@ -24,18 +50,21 @@ impl World {
     ) -> Option<(Actor, Life)> {
         self.leave_queue(player);
         self.update_player(player, |info| info.respawn_at = None);
-        let entity = self.new_entity();
+        self.remove_pawn(player.into());
+        self.clear_variables(player.into(), |def| def.lifetime == VariableLifetime::Life);
+        let entity = self.new_pawn(Some(player));
         self.begin_life(player.into(), entity, spec)
     }
 
-    /// Makes a character that owns itself. `home` is the spawner that counts it.
-    pub(super) fn create_character(&mut self, spec: SpawnSpec, home: Option<u16>) {
-        let entity = self.new_entity();
-        let character = Character::new(spec.class, self.state.tick, &self.game.rules);
-        self.state
-            .records
-            .insert(Owner::Itself(entity), Record { home, ..Record::new(None, character) });
+    /// Makes a character that owns itself, if it fits there.
+    pub(crate) fn create_character(&mut self, class: ClassId, spawn: &Spawn) -> Option<EntityId> {
+        let spec = self.spawn_spec(class, spawn.team, spawn.at, spawn.yaw)?;
+        let (entity, character) =
+            (self.new_pawn(None), Character::new(class, self.state.tick, &self.game.rules));
+        self.state.records.insert(Owner::Itself(entity), Record::new(None, character));
         self.begin_life(Owner::Itself(entity), entity, spec);
+        self.refresh_hitboxes();
+        Some(entity)
     }
 
     pub(super) fn begin_life(
@@ -45,7 +74,7 @@ impl World {
         spec: SpawnSpec,
     ) -> Option<(Actor, Life)> {
         let SpawnSpec { class, team, body, yaw } = spec;
-        let weapons = self.outfit(owner, class);
+        let weapons = hooks::starting_weapons(self, owner, class);
         let record = self.state.records.get_mut(&owner)?;
         record.last_input = Default::default();
         record.left_with = None;
@@ -57,34 +86,12 @@ impl World {
         })
     }
 
-    /// What was kept from the last life, if the class is the same, and as much of the class's
-    /// own weapons as the slots then hold.
-    fn outfit(&mut self, owner: Owner, class: ClassId) -> Vec<Weapon> {
-        if self.character_of(owner).is_some_and(|it| it.class() != class) {
-            self.release_weapons(owner, |_| DropPolicy::Pool);
-        }
-        let game = self.game.clone();
-        let (rules, loadout) = (&game.rules, &game.rules.classes[class].weapons);
-        let mut weapons = self
-            .with_character(owner, |character, cx| character.give_up_all(cx, |_| true))
-            .unwrap_or_default();
-        for &id in loadout {
-            let slot = rules.weapons[id].slot;
-            let peers = weapons.iter().filter(|it| rules.weapons[it.def()].slot == slot).count();
-            if peers < usize::from(rules.slots[slot].count)
-                && weapons.iter().all(|it| it.def() != id)
-            {
-                weapons.push(self.issue_weapon(id, None));
-            }
-        }
-        weapons
-            .sort_by_key(|it| loadout.iter().position(|&id| id == it.def()).unwrap_or(usize::MAX));
-        weapons
-    }
-
     /// Takes a player's pawn, living or dead, out of the world.
     pub(super) fn despawn_pawn(&mut self, player: PlayerId) {
-        self.release_weapons(player.into(), |_| DropPolicy::Pool);
+        // A death that has not been declared yet goes with the pawn.
+        self.state.records.entry(player.into()).and_modify(|it| it.fatal = None);
+        hooks::despawning(self, player.into());
+        self.remove_pawn(player.into());
         self.with_character(player, |character, cx| character.despawn(cx));
         if !self.state.waiting.iter().any(|it| it.is_for(player)) {
             self.update_player(player, |info| info.respawn_at = None);
@@ -92,9 +99,31 @@ impl World {
     }
 
     pub(super) fn remove_character(&mut self, owner: Owner) {
-        self.release_weapons(owner, |_| DropPolicy::Pool);
-        if let Some(record) = self.state.records.remove(&owner) {
-            self.release_to_spawner(record.home);
+        hooks::despawning(self, owner);
+        self.remove_pawn(owner);
+        self.state.records.remove(&owner);
+        hooks::character_removed(self, owner);
+    }
+
+    fn remove_pawn(&mut self, owner: Owner) {
+        if let Some(pawn) = self.character_of(owner).and_then(Character::entity) {
+            self.remove_entity(pawn);
         }
+    }
+
+    /// Removes the bodies of those that no player owns, when their time is up.
+    pub(super) fn remove_corpses(&mut self) {
+        let is_due = |it: &Record| it.remove_at.is_some_and(|at| self.state.tick.has_reached(at));
+        let due =
+            self.records().filter(|(_, it)| is_due(it)).filter_map(|(_, it)| it.character.entity());
+        for pawn in due.filter(|&it| self.stays_dead(it)).collect::<Vec<_>>() {
+            self.remove_character(Owner::Itself(pawn));
+        }
+    }
+
+    /// Whether it is the body of one that no player owns, and that nothing is about to revive.
+    pub(crate) fn stays_dead(&self, entity: EntityId) -> bool {
+        let who = Actor { entity, player: None };
+        self.character_of(who).is_some_and(|it| !it.is_alive()) && !self.awaits_revival(who)
     }
 }

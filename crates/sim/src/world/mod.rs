@@ -1,57 +1,46 @@
 //! The world, and its step.
 
-mod areas;
-mod collecting;
+mod access;
+mod api;
+mod bodies;
 mod commands;
-mod crowding;
 mod custom;
 mod damage;
 mod death;
 mod describe;
 mod directives;
-mod drops;
 mod ending;
-mod enemies;
+mod entities;
+mod eviction;
 mod flow;
 mod history;
-mod hits;
+pub(crate) mod hits;
 mod idle;
 mod inspect;
 pub mod inspection;
-mod inventory;
 mod invincibility;
-mod items;
-mod key_items;
-mod lives;
-mod loose;
-mod menus;
+pub(crate) mod lives;
 mod notice;
+mod npcs;
+mod outcomes;
 mod participation;
-mod pickup_places;
-mod projectiles;
-mod props;
-mod records;
-mod referee;
-mod reload;
-mod reload_places;
-mod reload_props;
+mod plain;
+mod players;
+pub(crate) mod records;
+pub(crate) mod reload;
+mod replication;
 mod respawn;
 mod result;
 mod revival;
 mod rewind;
 mod save;
-mod scenes;
-mod seats;
 mod signals;
-mod spawners;
-mod stealth;
 mod step_phase;
-mod stocktaking;
-mod story;
-mod subjects;
-mod targets;
+pub(crate) mod targets;
 mod teams;
 mod tick_input;
+mod variables;
+pub(crate) mod verbs;
 mod view;
 
 use std::{
@@ -59,47 +48,46 @@ use std::{
     sync::Arc,
 };
 
-use gavel_protocol::{Actor, EntityId, Event, Intent, MatchStage, MatchStatus, PlayerId, Tick};
+use gavel_protocol::{Actor, EntityId, Event, MatchStage, MatchStatus, PlayerId, Tick, Winner};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use collecting::would_help;
-pub(crate) use damage::Wound;
-pub use describe::Description;
-pub(crate) use describe::{Datum, Rounded};
-pub use enemies::Npc;
-pub use notice::{Audience, Notice, Stop};
-pub use participation::{Identity, Vision};
-pub use pickup_places::PickupPlace;
-pub use referee::Match;
-pub use result::{EndCause, MatchOutcome, MatchResult, PlayerResult, TeamResult};
-pub use step_phase::StepPhase;
-pub use subjects::{Noise, Subject};
-pub(crate) use targets::{distance_along, turned};
-pub use tick_input::{Directive, Join, TickInput};
-
-use self::{
-    areas::Area,
-    ending::Ending,
-    items::Item,
-    loose::Loose,
-    participation::Leaver,
-    projectiles::Projectile,
-    records::{Owner, Record},
-    respawn::Waiting,
-    signals::Pending,
-    spawners::SpawnerState,
-};
+use self::{ending::Ending, participation::Leaver, respawn::Waiting, signals::Pending};
 use crate::{
     Game, RoomState,
     character::{Hitbox, Instigator, Signal},
+    features::{FeatureStates, hooks},
     mode::AnyMode,
+};
+
+pub use self::{
+    api::{Match, Query, RayHit, Spawn},
+    describe::Description,
+    notice::{Audience, Notice, Stop},
+    npcs::Npc,
+    participation::{Identity, Vision},
+    replication::{Noise, Subject},
+    result::{EndCause, MatchOutcome, MatchResult, PlayerResult, TeamResult},
+    step_phase::StepPhase,
+    tick_input::{Directive, Join, TickInput},
+};
+pub(crate) use self::{
+    bodies::Reach,
+    damage::Wound,
+    describe::{Datum, FLAG_CHANGED, Rounded},
+    entities::{Entities, Entity, Parent},
+    eviction::{evictee, evictions},
+    lives::PawnOf,
+    plain::Plain,
+    records::{Owner, Record},
+    reload::Before,
+    targets::{Cast, Sweep, distance_along, turned},
 };
 
 /// One room's game. The same game, seed and inputs always give the same world.
 pub struct World {
-    game: Arc<Game>,
+    pub(crate) game: Arc<Game>,
     state: State,
     /// Present during play, and taken out while it is being called.
     mode: Option<Box<dyn AnyMode>>,
@@ -113,8 +101,7 @@ struct State {
     rng: Pcg32,
     /// For chance that must not disturb `rng`.
     salt: u64,
-    next_entity: EntityId,
-    ids_have_wrapped: bool,
+    entities: Entities,
     status: MatchStatus,
     records: BTreeMap<Owner, Record>,
     leavers: BTreeMap<PlayerId, Leaver>,
@@ -126,23 +113,16 @@ struct State {
     holds_results: bool,
     /// Players with no living pawn, the longest waiting first.
     waiting: Vec<Waiting>,
-    scenes: scenes::Scenes,
-    /// One for each of the level's spawners.
-    spawners: Vec<SpawnerState>,
-    /// These three are in the order that they appeared.
-    items: Vec<Item>,
-    projectiles: VecDeque<Projectile>,
-    areas: Vec<Area>,
-    loose: Vec<Loose>,
+    /// What an `end_match` outcome has decided.
+    verdict: Option<Winner>,
     revivals: Vec<revival::Revival>,
     room_state: RoomState,
-    prop_runs: props::Runs,
+    features: FeatureStates,
     tally: Tally,
 }
 
 /// Running totals since the world began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// Weapons that left a pool: a class's or a spawner's.
     pub weapons_issued: u64,
@@ -157,7 +137,6 @@ pub struct Tally {
 struct Scratch {
     notices: Vec<Notice>,
     noises: Vec<Noise>,
-    collected: Vec<u16>,
     signals: Vec<Signal>,
     pending: VecDeque<Pending>,
     /// How many causes lie behind the signal being resolved.
@@ -172,10 +151,6 @@ struct Scratch {
     died: Vec<Actor>,
     renewed: Vec<(EntityId, EntityId)>,
     hitboxes: Vec<Hitbox>,
-    /// This tick's intents to pick something up.
-    reaches: Vec<(Actor, Intent)>,
-    /// And those to lift something.
-    grabs: Vec<(Actor, Intent)>,
     status_changed: bool,
 }
 
@@ -196,8 +171,7 @@ impl World {
             tick,
             salt: rng.random(),
             rng,
-            next_entity: first_entity,
-            ids_have_wrapped: false,
+            entities: Entities::starting_at(first_entity),
             status,
             records: BTreeMap::new(),
             leavers: BTreeMap::new(),
@@ -206,15 +180,10 @@ impl World {
             ending: None,
             holds_results: false,
             waiting: Vec::new(),
-            scenes: Default::default(),
-            spawners: Vec::new(),
-            items: Vec::new(),
-            projectiles: VecDeque::new(),
-            areas: Vec::new(),
-            loose: Vec::new(),
+            verdict: None,
             revivals: Vec::new(),
             room_state: RoomState::default(),
-            prop_runs: props::Runs::default(),
+            features: FeatureStates::default(),
             tally: Tally::default(),
         };
         Self { game, state, mode: None, scratch: Scratch::default() }
@@ -236,7 +205,6 @@ impl World {
     ) -> &[Notice] {
         self.scratch.notices.clear();
         self.scratch.noises.clear();
-        self.scratch.collected.clear();
         self.scratch.chained_signals = 0;
         self.scratch.died.clear();
         self.scratch.renewed.clear();
@@ -252,25 +220,26 @@ impl World {
         ended(StepPhase::Commands);
         self.resolve_signals();
         ended(StepPhase::Signals);
-        self.fly_projectiles();
-        self.run_props();
+        hooks::step(self, StepPhase::Projectiles);
         ended(StepPhase::Projectiles);
-        self.run_areas();
+        hooks::step(self, StepPhase::Areas);
         ended(StepPhase::Areas);
         self.settle();
         ended(StepPhase::Settling);
-        self.move_items();
-        self.collect_items();
-        self.run_loose();
-        self.run_menus();
+        hooks::step(self, StepPhase::Items);
+        self.mark_the_away();
         ended(StepPhase::Items);
-        self.run_scenes();
+        hooks::step(self, StepPhase::Match);
         self.run_match();
         ended(StepPhase::Match);
-        self.run_spawners();
+        self.remove_corpses();
+        self.run_plain_entities();
+        hooks::step(self, StepPhase::Spawners);
         ended(StepPhase::Spawners);
         self.settle();
-        self.run_hiding();
+        self.follow_parents();
+        self.refresh_obstacles();
+        hooks::step(self, StepPhase::Settling);
         self.forget_old_hits();
         self.record_positions();
         self.publish_status();
@@ -308,27 +277,8 @@ impl World {
         self.state.tally
     }
 
-    fn emit(&mut self, audience: Audience, event: Event) {
+    pub(crate) fn emit(&mut self, audience: Audience, event: Event) {
         self.remember(&event);
         self.scratch.notices.push(Notice { audience, event, stopped: None });
-    }
-
-    /// The next id that nothing has. The counter wraps, and passes over what still lives.
-    fn new_entity(&mut self) -> EntityId {
-        loop {
-            let state = &mut self.state;
-            let id = state.next_entity;
-            let is_taken = state.ids_have_wrapped
-                && (state.records.values().any(|record| record.character.entity() == Some(id))
-                    || state.items.iter().any(|item| item.entity == id)
-                    || state.loose.iter().any(|object| object.entity == id)
-                    || state.projectiles.iter().any(|projectile| projectile.entity == id)
-                    || state.areas.iter().any(|area| area.entity == id));
-            state.next_entity = EntityId(id.0.wrapping_add(1));
-            state.ids_have_wrapped |= state.next_entity < id;
-            if !is_taken && id != EntityId::NOBODY {
-                return id;
-            }
-        }
     }
 }

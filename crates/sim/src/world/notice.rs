@@ -8,7 +8,6 @@ use super::World;
 
 /// An event, addressed.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Notice {
     pub audience: Audience,
     pub event: Event,
@@ -18,7 +17,6 @@ pub struct Notice {
 
 /// What stopped a trace, and where it would have ended otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stop {
     pub by: EntityId,
     pub else_at: IVec3,
@@ -27,7 +25,6 @@ pub struct Stop {
 /// Who may hear of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Audience {
     Everyone,
     /// Whoever has this entity in view.
@@ -42,9 +39,9 @@ pub enum Audience {
 }
 
 impl Audience {
-    pub(super) const NOBODY: Self = Self::Only([None, None]);
+    pub(crate) const NOBODY: Self = Self::Only([None, None]);
 
-    pub(super) fn owner(of: Actor) -> Self {
+    pub(crate) fn owner(of: Actor) -> Self {
         of.player.map_or(Self::Itself(of.entity), |_| Self::Only([of.player, None]))
     }
 

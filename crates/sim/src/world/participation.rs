@@ -10,7 +10,6 @@ const MAX_LEAVERS: usize = 4096;
 
 /// What tells that two joins are of one person.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Identity {
     /// The `sub` of a join token.
     Token(String),
@@ -162,6 +161,7 @@ impl World {
                 |it: &Record| (it.is_a_person(), it.has_a_token(), it.participation.ticks());
             let least = leavers.iter().min_by_key(|(_, it)| worth(&it.record)).map(|(&id, _)| id);
             least.and_then(|it| leavers.remove(&it));
+            least.into_iter().for_each(|it| self.clear_variables(it.into(), |_| true));
             self.state.tally.limits_reached += 1;
         }
     }

@@ -1,21 +1,21 @@
 //! The records that own characters.
 
 use gavel_protocol::{Actor, AttributeId, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
-use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Audience, Identity, World, custom::Recharges, damage::DamageSource, hits::RecentHit,
-    idle::Activity, participation::Participation, rewind::PositionHistory, signals::Pending,
+    idle::Activity, lives::PawnOf, participation::Participation, rewind::PositionHistory,
+    signals::Pending,
 };
 use crate::{
     Character, PlayerState,
-    character::{Context, Instigator},
+    character::{Context, Hitbox, Instigator},
 };
 
 /// Whose a character is: a player's, or its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Player(PlayerId),
     Itself(EntityId),
 }
@@ -43,36 +43,33 @@ impl From<PlayerId> for Owner {
 
 /// A character, and what only the server knows of it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub info: Option<PlayerInfo>,
     pub character: Character,
     pub player_state: PlayerState,
     /// The controls to repeat while commands are missing, and for how many more ticks.
-    pub last_input: (Input, u32),
-    pub recharges: Recharges,
-    pub identity: Option<Identity>,
-    pub participation: Participation,
-    pub activity: Activity,
+    pub(super) last_input: (Input, u32),
+    pub(super) recharges: Recharges,
+    pub(super) identity: Option<Identity>,
+    pub(super) participation: Participation,
+    pub(super) activity: Activity,
     /// The pools of a life that its player left alive. Its next life goes on with them.
-    pub left_with: Option<Vec<(AttributeId, f32)>>,
-    /// While it holds a key item: where it last stood safely.
-    pub footing: Option<IVec3>,
+    pub(super) left_with: Option<Vec<(AttributeId, f32)>>,
     /// Its player has lost its connection, and may come back.
-    pub is_absent: bool,
-    pub is_watch_only: bool,
-    pub trail: PositionHistory,
-    /// While it hides: the ticks until it is next heard to breathe.
-    pub breath_in: u32,
-    pub recent_hits: Vec<RecentHit>,
+    pub(super) is_absent: bool,
+    pub(super) is_watch_only: bool,
+    /// The game has set its team, so balancing leaves it there.
+    pub(super) keeps_team: bool,
+    pub(super) trail: PositionHistory,
+    pub(super) recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
-    pub fatal: Option<DamageSource>,
+    pub(super) fatal: Option<DamageSource>,
     /// The enemies who hurt it lately, the latest last, and when each one's credit lapses.
-    pub attackers: Vec<(Instigator, Tick)>,
-    pub history: Vec<(Tick, Event)>,
-    /// For a character that owns itself: the spawner that counts it, and when its body goes.
-    pub home: Option<u16>,
-    pub remove_at: Option<Tick>,
-    pub broken_by: Option<Instigator>,
+    pub(super) attackers: Vec<(Instigator, Tick)>,
+    pub(super) history: Vec<(Tick, Event)>,
+    /// For a character that owns itself: when its body goes.
+    pub(super) remove_at: Option<Tick>,
+    pub(super) broken_by: Option<Instigator>,
 }
 
 impl Record {
@@ -87,16 +84,14 @@ impl Record {
             participation: Participation::default(),
             activity: Activity::default(),
             left_with: None,
-            footing: None,
             is_absent: false,
             is_watch_only: false,
+            keeps_team: false,
             trail: PositionHistory::default(),
-            breath_in: 0,
             recent_hits: Vec::new(),
             fatal: None,
             attackers: Vec::new(),
             history: Vec::new(),
-            home: None,
             remove_at: None,
             broken_by: None,
         }
@@ -115,18 +110,51 @@ impl World {
     }
 
     /// The one accessor, for players and for characters that own themselves.
-    pub(super) fn character_of(&self, owner: impl Into<Owner>) -> Option<&Character> {
+    pub(crate) fn character_of(&self, owner: impl Into<Owner>) -> Option<&Character> {
         self.state.records.get(&owner.into()).map(|record| &record.character)
     }
 
+    pub fn player_state(&self, player: PlayerId) -> Option<&PlayerState> {
+        self.record(player).map(|record| &record.player_state)
+    }
+
+    pub(crate) fn player_state_of(&self, who: Actor) -> Option<&PlayerState> {
+        self.record(who).map(|record| &record.player_state)
+    }
+
+    pub(crate) fn record(&self, owner: impl Into<Owner>) -> Option<&Record> {
+        self.state.records.get(&owner.into())
+    }
+
+    /// The players' come first.
+    pub(crate) fn records(&self) -> impl Iterator<Item = (Owner, &Record)> {
+        self.state.records.iter().map(|(&owner, record)| (owner, record))
+    }
+
+    pub(crate) fn characters_mut(&mut self) -> impl Iterator<Item = &mut Character> {
+        self.state.records.values_mut().map(|it| &mut it.character)
+    }
+
+    /// Whose pawn an entity is.
+    pub(crate) fn owner_of_pawn(&self, id: EntityId) -> Option<Owner> {
+        let (_, &PawnOf(player)) = self.state.entities.get_as(id)?;
+        Some(Actor { entity: id, player }.into())
+    }
+
+    /// Any entity, as something that outcomes are done to.
+    pub(crate) fn as_target(&self, id: EntityId) -> Option<Instigator> {
+        let view = self.entity(id)?;
+        Some(Instigator { actor: Actor { entity: id, player: view.player }, team: view.team })
+    }
+
     /// The record of `actor`, if that life is still its current one.
-    pub(super) fn record_in_life(&mut self, actor: Actor) -> Option<&mut Record> {
+    pub(crate) fn record_in_life(&mut self, actor: Actor) -> Option<&mut Record> {
         let record = self.state.records.get_mut(&actor.into())?;
         (record.character.entity() == Some(actor.entity)).then_some(record)
     }
 
     /// Works on a character, and queues the signals that it gives.
-    pub(super) fn with_character<T>(
+    pub(crate) fn with_character<T>(
         &mut self,
         owner: impl Into<Owner>,
         work: impl FnOnce(&mut Character, &mut Context) -> T,
@@ -173,14 +201,19 @@ impl World {
         }
     }
 
+    pub(super) fn current_hitboxes(&self) -> impl Iterator<Item = Hitbox> {
+        let present = self.records().filter(|(_, it)| it.character.entity().is_some());
+        let pawns =
+            present.map(|(owner, it)| it.character.hitbox(owner.player(), &self.game.rules));
+        pawns.chain(self.plain_hitboxes())
+    }
+
     /// Notes where every body is now.
-    pub(super) fn refresh_hitboxes(&mut self) {
-        let present = self.state.records.iter().filter(|(_, it)| it.character.entity().is_some());
-        let hitboxes = &mut self.scratch.hitboxes;
+    pub(crate) fn refresh_hitboxes(&mut self) {
+        let mut hitboxes = std::mem::take(&mut self.scratch.hitboxes);
         hitboxes.clear();
-        hitboxes.extend(
-            present.map(|(owner, it)| it.character.hitbox(owner.player(), &self.game.rules)),
-        );
+        hitboxes.extend(self.current_hitboxes());
         hitboxes.sort_unstable_by_key(|it| it.who.actor.entity);
+        self.scratch.hitboxes = hitboxes;
     }
 }

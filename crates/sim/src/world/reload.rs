@@ -1,27 +1,24 @@
 //! Takes up another version of the game. [`Renames`] carries every id across and leaves out what
 //! is gone; the rest of this puts right what that leaves unfit for the new definitions.
 
-use std::sync::Arc;
-
 use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, Tick, Winner};
 
-use super::{Leaver, State, World, records::Owner};
-use crate::{Game, Reload, Renames, character::BeforeReload, mode::AnyMode};
+use super::{Leaver, Scratch, World, records::Owner};
+use crate::{Game, Reload, Renames, character::BeforeReload, features::hooks, mode::AnyMode};
 
 /// The world as it was before a reload.
-pub(super) struct Before {
-    pub game: Arc<Game>,
-    pub state: State,
+pub(crate) struct Before {
+    pub world: World,
     pub renames: Renames,
 }
 
 impl Before {
     fn former(&self, owner: Owner) -> BeforeReload<'_> {
-        let leaver = owner.player().and_then(|it| self.state.leavers.get(&it));
-        let record = leaver.map_or_else(|| &self.state.records[&owner], |it| &it.record);
+        let leaver = owner.player().and_then(|it| self.world.state.leavers.get(&it));
+        let record = leaver.map_or_else(|| &self.world.state.records[&owner], |it| &it.record);
         BeforeReload {
-            rules: &self.game.rules,
-            room_state: &self.state.room_state,
+            rules: &self.world.game.rules,
+            room_state: &self.world.state.room_state,
             renames: &self.renames,
             player_state: &record.player_state,
             character: &record.character,
@@ -41,18 +38,16 @@ impl World {
             return;
         };
         self.mode = self.mode.as_deref().and_then(|it| carry_mode(it, &self.game, &game, &renames));
-        let before = Before {
-            game: std::mem::replace(&mut self.game, game),
-            state: std::mem::replace(&mut self.state, state),
-            renames,
-        };
+        let game = std::mem::replace(&mut self.game, game);
+        let state = std::mem::replace(&mut self.state, state);
+        let world = World { game, state, mode: None, scratch: Scratch::default() };
+        let before = Before { world, renames };
         self.migrate_status(&before);
-        self.state.tally.weapons_returned += before.state.weapons() - self.state.weapons();
-        self.state.room_state.migrate(&self.game.rules);
-        self.migrate_props(&before);
-        let orphans = self.migrate_spawners(&before);
-        before.state.records.keys().for_each(|&owner| self.migrate_character(owner, &before));
-        for (&owner, record) in &before.state.records {
+        self.migrate_variables();
+        self.migrate_plain_entities();
+        let orphans = hooks::migrate_level(self, &before);
+        before.world.state.records.keys().for_each(|&owner| self.migrate_character(owner, &before));
+        for (&owner, record) in &before.world.state.records {
             let has_class = before.renames.id(record.character.class()).is_some();
             match owner {
                 Owner::Player(player) => self.migrate_player(player, has_class, &before),
@@ -62,22 +57,20 @@ impl World {
             self.get_clear(owner, &before);
         }
         self.migrate_leavers(&before);
-        self.migrate_items(&before);
-        self.migrate_hazards(&before);
-        self.migrate_scenes(&before);
+        hooks::migrate_rest(self, &before);
         self.refresh_hitboxes();
     }
 
     fn migrate_status(&mut self, before: &Before) {
-        let (old, new) = (&before.game.secrets.mode, &self.game.secrets.mode);
-        let (was, status): (&MatchStatus, _) = (&before.state.status, &mut self.state.status);
+        let (old, new) = (&before.world.game.secrets.mode, &self.game.secrets.mode);
+        let (was, status): (&MatchStatus, _) = (&before.world.state.status, &mut self.state.status);
         if was.phase == old.phase(was.stage) {
             status.phase = new.phase(was.stage);
         }
         status.score_limit = new.score_limit;
         status.winner = status.winner.or(was.winner.and(Some(Winner::Draw)));
         status.team_points = vec![0; self.game.rules.player_teams.into()];
-        for ((team, ()), &points) in before.game.rules.teams.iter().zip(&was.team_points) {
+        for ((team, ()), &points) in before.world.game.rules.teams.iter().zip(&was.team_points) {
             if let Some(team) =
                 before.renames.id(team).filter(|&it| self.game.rules.is_for_players(it))
             {
@@ -89,6 +82,8 @@ impl World {
             let began: Tick = began.unwrap_or(self.state.tick);
             status.ends_at = new.time_limit.map(|limit| began.after(limit));
         }
+        self.state.verdict =
+            self.state.verdict.or(before.world.state.verdict.and(Some(Winner::Draw)));
         self.scratch.status_changed = true;
     }
 
@@ -105,7 +100,7 @@ impl World {
             }
             surplus
         });
-        surplus.into_iter().flatten().for_each(|weapon| self.return_weapon(weapon));
+        surplus.into_iter().flatten().for_each(|weapon| hooks::weapon_discarded(self, weapon));
     }
 
     /// Each is put back in the room for as long as that takes, and nobody is told.
@@ -123,7 +118,7 @@ impl World {
 
     /// One whose pawn is of a class or a team that it can no longer have spawns afresh.
     fn migrate_player(&mut self, player: PlayerId, has_class: bool, before: &Before) {
-        let was = &before.state.records[&player.into()];
+        let was = &before.world.state.records[&player.into()];
         let (Some(old), Some(character)) = (&was.info, self.character(player)) else { return };
         let rules = &self.game.rules;
         let is_playable = |class: &ClassId| rules.classes[*class].playable;
@@ -158,7 +153,7 @@ impl World {
     }
 
     /// A new life with no death before it. The dead still wait their time.
-    fn start_over(&mut self, player: PlayerId) {
+    pub(super) fn start_over(&mut self, player: PlayerId) {
         self.despawn_pawn(player);
         self.queue_for_spawn(player);
     }

@@ -178,10 +178,11 @@ impl World {
     }
 
     /// Whether a living body is where one of `class` would stand.
-    pub(super) fn is_occupied(&self, feet: Vec3, class: &ClassDef) -> bool {
+    pub(crate) fn is_occupied(&self, feet: Vec3, class: &ClassDef) -> bool {
         self.scratch.hitboxes.iter().filter(|body| body.alive).any(|body| {
-            let (offset, reach) = (body.feet - feet, body.half_width + class.half_width());
-            offset.x.abs().max(offset.z.abs()) < reach + ELBOW_ROOM
+            let offset = body.feet - feet;
+            offset.x.abs() < body.half_width + class.half_width() + ELBOW_ROOM
+                && offset.z.abs() < body.half_depth + class.half_width() + ELBOW_ROOM
                 && (-body.height - ELBOW_ROOM..class.height(false) + ELBOW_ROOM).contains(&offset.y)
         })
     }

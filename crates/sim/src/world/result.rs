@@ -7,7 +7,6 @@ use super::{Identity, World, records::Record};
 
 /// It holds names and no ids of definitions, so that no reload can change it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MatchResult {
     pub game: String,
     /// Which of the room's matches it was.
@@ -21,7 +20,6 @@ pub struct MatchResult {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum MatchOutcome {
     Won,
     Draw,
@@ -35,7 +33,6 @@ pub enum MatchOutcome {
 /// What ended a match. All but the first three abandon it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EndCause {
     /// The score limit, an `end_match` outcome, or the mode's own rule.
     Objective,
@@ -55,7 +52,6 @@ pub enum EndCause {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TeamResult {
     pub name: String,
     pub points: i32,
@@ -63,7 +59,6 @@ pub struct TeamResult {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PlayerResult {
     pub id: PlayerId,
     /// The `sub` of its join token.

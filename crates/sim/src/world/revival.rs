@@ -1,27 +1,25 @@
 //! Revivals. One that meets a character on the tick of its death waits for the next, or dying and
 //! reviving could set each other off without end.
 
-use gavel_protocol::{Actor, Cause, EntityId, Event, PlayerId};
+use gavel_protocol::{Actor, Cause, EntityId, Event};
 use serde::{Deserialize, Serialize};
 
 use super::{Audience, World, hits::Hit, lives::SpawnSpec, records::Owner};
-use crate::{character::Instigator, defs::Outcome, movement::Body};
+use crate::{
+    character::Instigator,
+    defs::{HolderKind, Outcome, VariableDef, VariableLifetime},
+    features::hooks,
+    movement::Body,
+};
 
 /// A revival that waits, and the outcomes that follow it in its list.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Revival {
-    corpse: Instigator,
+    pub corpse: Instigator,
     by: Option<Instigator>,
     cause: Cause,
     health: f32,
     then: Vec<Outcome>,
-}
-
-impl super::Match<'_> {
-    /// Whether a dead player is to be revived on the next tick.
-    pub fn is_reviving(&self, player: PlayerId) -> bool {
-        self.0.state.revivals.iter().any(|it| it.corpse.actor.player == Some(player))
-    }
 }
 
 impl World {
@@ -73,14 +71,32 @@ impl World {
         &self.scratch.renewed
     }
 
-    /// Its record, with its cooldowns and its spawner, passes to the new pawn.
+    /// Gives a new pawn the spawner of the old one, and the variables that outlast a life.
+    fn hand_down(&mut self, old: EntityId, new: EntityId) {
+        let (rules, own) = (&self.game.rules, self.state.room_state.variables.of(old.into()));
+        let lasts = |def: &VariableDef| {
+            def.on == HolderKind::Player && def.lifetime != VariableLifetime::Life
+        };
+        for (variable, value) in
+            own.filter(|(it, _)| lasts(&rules.variables[*it])).collect::<Vec<_>>()
+        {
+            self.store_variable(variable, new.into(), Some(value));
+        }
+        let spawner = self.take_entity(old).and_then(|it| it.spawner);
+        self.state.entities.get_mut(new).into_iter().for_each(|it| it.spawner = spawner);
+        hooks::character_removed(self, Owner::Itself(old));
+    }
+
+    /// Its record, with its cooldowns, passes to the new pawn.
     fn revive_unowned(&mut self, corpse: Actor, by: Option<Actor>, health: f32) -> Option<Owner> {
         let dead = self.character_of(corpse).filter(|it| !it.is_alive())?;
         let (def, posture) = (dead.class_def(&self.game.rules), dead.posture());
         let body =
             Body::place(self.space(), &def.move_params, def.height_in(posture), dead.position())?;
         let spec = SpawnSpec { class: dead.class(), team: dead.team(), body, yaw: dead.yaw() };
-        let (entity, mut record) = (self.new_entity(), self.state.records.remove(&corpse.into())?);
+        let mut record = self.state.records.remove(&corpse.into())?;
+        let entity = self.new_pawn(None);
+        self.hand_down(corpse.entity, entity);
         (record.remove_at, record.broken_by) = (None, None);
         self.scratch.renewed.push((corpse.entity, entity));
         let owner = Owner::Itself(entity);

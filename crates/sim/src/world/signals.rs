@@ -1,14 +1,12 @@
 //! Acts on what characters signal.
 
-use gavel_protocol::{
-    Actor, Blocker, BlockerKind, ClassId, Intent, ItemId, PropId, Refusal, SoundKind, TeamId,
-    WeaponId,
-};
+use gavel_protocol::{Actor, Blocker, BlockerKind, Intent, Refusal};
 
 use super::{Audience, World};
 use crate::{
-    character::{Instigator, Signal},
+    character::{Instigator, Mechanics, Signal},
     defs::{Trigger, Verb},
+    features::hooks,
 };
 
 /// The most links in one tick of chains of causes, such as an effect that applies an effect. A
@@ -36,21 +34,17 @@ impl World {
                     self.fire_trigger(Trigger::Landed, who.actor, None);
                 }
                 Signal::Drowning => self.drown(who),
-                Signal::Gasped => self.sound_breath(SoundKind::Gasp, who.actor),
                 Signal::Released(release) => self.run_release(who, release, view_age),
                 Signal::Pulsed { effect, stacks, from } => {
                     self.run_pulse(who, effect, stacks, from)
                 }
-                Signal::Pinned { prop, at } => self.block_prop(who, prop, at),
-                Signal::Touched { prop, index } => self.touch_prop(who.actor, prop, index),
-                Signal::Held { prop, index } => self.finish_hold(who.actor, prop, index),
-                Signal::Threw { from, velocity } => self.throw_loose(who, from, velocity),
+                Signal::Feature(signal) => hooks::resolve_signal(self, who, signal),
                 Signal::Requested(intent) => self.answer(who.actor, intent),
                 report => self.announce(who.actor, report),
             }
         }
         self.scratch.depth = 0;
-        self.trim_projectiles();
+        hooks::signals_resolved(self);
     }
 
     fn allow_chained_signal(&mut self) -> bool {
@@ -61,7 +55,7 @@ impl World {
     }
 
     /// Starts the abilities that wait for `trigger`, if `who` is still in that life.
-    pub(super) fn fire_trigger(&mut self, trigger: Trigger, who: Actor, other: Option<Actor>) {
+    pub(crate) fn fire_trigger(&mut self, trigger: Trigger, who: Actor, other: Option<Actor>) {
         let rules = &self.game.rules;
         let character = self.character_of(who).filter(|it| it.entity() == Some(who.entity));
         if character.is_some_and(|it| it.awaits(trigger, rules) && it.has_health(rules)) {
@@ -87,41 +81,23 @@ impl World {
     }
 
     fn answer(&mut self, who: Actor, intent: Intent) {
-        let result = match (Verb::of(intent.action), who.player) {
-            // It competes with the touches and the reaches of the whole tick.
-            (Some(Verb::PickUp), _) => return self.scratch.reaches.push((who, intent)),
+        let result = match (Verb::of(intent.action).map(Verb::mechanics), who.player) {
             (None, _) => return self.answer_custom(who, intent),
-            (Some(Verb::Interact), _) => {
-                let result = self.use_prop(who, PropId(intent.subject), None);
-                return self.reply(who, intent, result);
+            (Some(Mechanics::Queued(_, queue)), _) => return queue(self, who, intent),
+            (Some(Mechanics::Served(_, answer)), _) => answer(self, who, intent),
+            (Some(Mechanics::ForPlayer(_, answer)), Some(player)) => answer(self, player, intent),
+            (
+                Some(Mechanics::ForPlayer(..) | Mechanics::Predicted(_) | Mechanics::NotAnIntent),
+                _,
+            ) => {
+                let name = self.game.rules.actions.name(intent.action);
+                Err(vec![Blocker::new(BlockerKind::Unavailable, name)])
             }
-            (Some(Verb::Grab), _) => return self.scratch.grabs.push((who, intent)),
-            (Some(Verb::EquipItem), _) => self.wear(who, ItemId(intent.subject)),
-            (Some(Verb::UnequipItem), _) => self.take_off(who, ItemId(intent.subject)),
-            (Some(Verb::DiscardItem), _) => self.discard_items(who, intent),
-            (Some(Verb::ChangeSetting), _) => self.change_setting(who, intent),
-            (Some(Verb::Discard), _) => self.discard(who, WeaponId(intent.subject)),
-            (Some(verb), Some(_)) if verb.is_of_a_scene() => {
-                return self.answer_in_scene(who, verb, intent);
-            }
-            (Some(Verb::Respawn), Some(player)) => self.request_respawn(player),
-            (Some(Verb::ChooseClass), Some(player)) => {
-                self.choose_class(player, ClassId(intent.subject))
-            }
-            (Some(Verb::ChooseTeam), Some(player)) => {
-                self.choose_team(player, TeamId(intent.subject))
-            }
-            (Some(Verb::Spectate), Some(player)) => self.set_spectating(player, true),
-            (Some(Verb::Play), Some(player)) => self.set_spectating(player, false),
-            _ => Err(Blocker::new(
-                BlockerKind::Unavailable,
-                self.game.rules.actions.name(intent.action),
-            )),
         };
-        self.reply(who, intent, result.map_err(|blocker| vec![blocker]));
+        self.reply(who, intent, result);
     }
 
-    pub(super) fn reply(&mut self, who: Actor, intent: Intent, result: Result<(), Vec<Blocker>>) {
+    pub(crate) fn reply(&mut self, who: Actor, intent: Intent, result: Result<(), Vec<Blocker>>) {
         let action = self.game.rules.actions.name(intent.action);
         let signal = match result {
             Ok(()) => Signal::Accepted(intent.seq),

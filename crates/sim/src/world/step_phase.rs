@@ -2,7 +2,6 @@
 
 /// A part of [`World::step`](crate::World::step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum StepPhase {
     Input,
     Commands,

@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     character::{Hitbox, Instigator, Release},
-    defs::{Outcome, Step, Target},
+    defs::{Affects, Outcome, Step, Target},
+    features::hooks,
 };
 
 /// The share of a body's height, from the top, that is its head.
@@ -30,7 +31,7 @@ const STEP_CLEARANCE: f32 = 0.1;
 
 /// One run of a list of steps.
 #[derive(Clone, Copy)]
-pub(super) struct Cast {
+pub(crate) struct Cast {
     pub by: Instigator,
     pub cause: Cause,
     pub from: Vec3,
@@ -48,12 +49,41 @@ pub(super) struct Cast {
     pub flown: Option<f32>,
 }
 
+/// A ball of this `radius` on a straight way.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep {
+    pub from: Vec3,
+    pub direction: Vec3,
+    pub reach: f32,
+    pub radius: f32,
+}
+
 impl World {
+    /// The first body that something thrown or fired by `by` meets, and how far along.
+    pub(crate) fn first_struck(
+        &self,
+        sweep: Sweep,
+        strikes: Affects,
+        by: Instigator,
+    ) -> Option<(f32, Hitbox)> {
+        let Sweep { from, direction, reach, radius } = sweep;
+        let bodies =
+            self.scratch.hitboxes.iter().filter(|it| !it.who.is(by) && it.is_target(strikes, by));
+        bodies
+            .filter_map(|body| {
+                Some((distance_along(&body.grown(radius), from, direction, reach)?, *body))
+            })
+            .filter(|(distance, body)| {
+                body.is_exposed_to(from + direction * *distance, self.space())
+            })
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
     pub(super) fn run_release(&mut self, by: Instigator, release: Release, view_age: f32) {
         let game = Arc::clone(&self.game);
         let def = &game.rules.abilities[release.ability];
-        if let Some(item) = def.item {
-            return self.finish_use(by, item);
+        if hooks::ability_released(self, by, def) {
+            return;
         }
         let cast = Cast {
             by,
@@ -70,7 +100,7 @@ impl World {
         self.run_steps(&def.steps, &cast);
     }
 
-    pub(super) fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
+    pub(crate) fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
         for (index, step) in steps.iter().enumerate() {
             let is_placed = matches!(step.target, Target::Point { .. } | Target::Projectile { .. });
             if step.once && is_placed && !cast.key.is_first_pulse() {
@@ -124,7 +154,7 @@ impl World {
                     for _ in 0..count {
                         let direction = self
                             .stray(cast.direction, if cast.aiming { aimed_spread } else { spread });
-                        self.launch(projectile, &Cast { direction, ..cast });
+                        hooks::launch(self, projectile, &Cast { direction, ..cast });
                     }
                 }
                 // Nobody aims a blast, so it finds bodies where they are.
@@ -151,7 +181,7 @@ impl World {
         let at = cast.from + cast.direction * reach;
         for outcome in &step.outcomes {
             match *outcome {
-                Outcome::Area(area) => self.leave_area(area, at, Some(cast.by), cast.cause),
+                Outcome::Area(area) => hooks::leave_area(self, area, at, Some(cast.by), cast.cause),
                 Outcome::Cue(cue) => {
                     self.emit(
                         Audience::Around(to_units(at)),
@@ -187,8 +217,8 @@ impl World {
             }
             let head = is_on_head(end, &body);
             self.apply_hit(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
-        } else if let Some(prop) = wall.and_then(|wall| wall.prop) {
-            self.shoot_prop(who, prop);
+        } else if let Some(wall) = wall {
+            hooks::level_shot(self, who, wall);
         }
     }
 
@@ -262,7 +292,7 @@ impl Cast {
     }
 }
 
-pub(super) fn is_on_head(point: Vec3, body: &Hitbox) -> bool {
+pub(crate) fn is_on_head(point: Vec3, body: &Hitbox) -> bool {
     !body.object && point.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE)
 }
 

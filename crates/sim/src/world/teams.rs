@@ -3,6 +3,7 @@
 use gavel_protocol::{Blocker, BlockerKind, Cause, ClassId, MatchStage, Op, PlayerId, TeamId};
 
 use super::World;
+use crate::features::hooks;
 
 impl World {
     /// It applies from the next life, which in the warm-up begins at once.
@@ -61,7 +62,7 @@ impl World {
         }
         let team = self.former_team(player).or(self.smallest_team()).filter(|_| !spectator);
         if spectator {
-            self.drop_key_items(player);
+            hooks::stopping_play(self, player);
         }
         self.update_player(player, |info| (info.spectator, info.team) = (spectator, team));
         self.forfeit(player);
@@ -69,7 +70,7 @@ impl World {
     }
 
     /// Leaving a fight this way is a death, so it denies nobody a kill and skips no wait.
-    fn forfeit(&mut self, player: PlayerId) {
+    pub(super) fn forfeit(&mut self, player: PlayerId) {
         match self.character(player).filter(|it| it.is_alive()) {
             Some(character) => self.kill(character.as_instigator(Some(player)), Cause::Forfeit),
             None => {
@@ -88,6 +89,7 @@ impl World {
     pub(super) fn rebalance(&mut self, player: PlayerId) {
         let open = self.game.rules.player_teams().filter(|&team| !self.is_deserted(team));
         if let Some(own) = self.info(player).and_then(|it| it.team)
+            && self.record(player).is_some_and(|it| !it.keeps_team)
             && let Some(smallest) = open.min_by_key(|&team| self.team_size(team))
             && self.team_size(own) >= self.team_size(smallest) + 2
         {

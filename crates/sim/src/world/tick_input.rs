@@ -1,17 +1,16 @@
 //! All that can change a world.
 
 use gavel_protocol::{
-    Angle, AreaId, AttributeId, ClassId, Command, EffectId, EntityId, FlagId, ItemId, LooseId,
-    MatchStage, PhaseId, PickupId, PlayerId, StateId, TeamId, WeaponId, stream::Message,
+    Angle, AttributeId, ClassId, Command, EffectId, EntityId, ItemId, MatchStage, PhaseId,
+    PlayerId, StateId, TeamId, VariableId, stream::Message,
 };
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Identity, Reload};
+use crate::{Identity, Reload, Spawn, defs::ValueSource};
 
 /// The argument of one step. A list of these, a game and a seed are a whole match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TickInput {
     /// Applied before all else, so every id below is one of the new game.
     pub reload: Option<Reload>,
@@ -50,7 +49,6 @@ impl TickInput {
 /// An order from an operator or a test, never from a client. One that names something that does
 /// not exist is ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Directive {
     /// Ignored if the body does not fit there.
     Teleport {
@@ -73,11 +71,11 @@ pub enum Directive {
         player: PlayerId,
         state: StateId,
     },
-    /// A personal flag needs a player.
-    SetFlag {
+    /// As the outcome `var` would, done to the player if there is one.
+    SetVariable {
         player: Option<PlayerId>,
-        flag: FlagId,
-        value: i32,
+        variable: VariableId,
+        value: ValueSource,
     },
     GiveItem {
         player: PlayerId,
@@ -96,30 +94,8 @@ pub enum Directive {
         feet: IVec3,
         yaw: Angle,
     },
-    PlacePickup {
-        pickup: PickupId,
-        at: IVec3,
-    },
-    PlaceWeapon {
-        weapon: WeaponId,
-        at: IVec3,
-    },
-    PlaceLoose {
-        object: LooseId,
-        at: IVec3,
-    },
-    /// An area that nobody owns, for its duration.
-    PlaceArea {
-        area: AreaId,
-        at: IVec3,
-    },
-    /// A character or object that no player owns.
-    PlaceCharacter {
-        class: ClassId,
-        team: Option<TeamId>,
-        feet: IVec3,
-        yaw: Angle,
-    },
+    /// Puts an entity in the world.
+    Place(Spawn),
     /// Whether a player is without its connection, which the scoreboard shows as being away.
     SetAbsent {
         player: PlayerId,
@@ -133,7 +109,6 @@ pub enum Directive {
 
 /// A player arriving.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Join {
     pub player: PlayerId,
     pub name: String,

@@ -1,23 +1,49 @@
 //! What the world shows of itself.
 
-use gavel_protocol::{EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo};
+use gavel_protocol::{Actor, EntityId, EntityKind, EntityView, Life, PlayerId, PlayerInfo};
 
-use super::{Area, Item, Loose, Projectile, World};
-use crate::{Character, Rules, Weapon};
+use super::{World, entities::Entity, lives::PawnOf};
+use crate::{Character, Rules, Weapon, defs::Relevance, features::hooks, variant::Variant};
 
 impl World {
     /// Replaces the contents of `out` with every entity, sorted by id.
     pub fn entities(&self, out: &mut Vec<EntityView>) {
-        let records = self.state.records.iter();
         out.clear();
-        out.extend(
-            records.filter_map(|(owner, it)| it.character.view(owner.player(), &self.game.rules)),
-        );
-        out.extend(self.state.items.iter().map(Item::view));
-        out.extend(self.state.loose.iter().filter_map(Loose::view));
-        out.extend(self.state.projectiles.iter().map(Projectile::view));
-        out.extend(self.state.areas.iter().map(Area::view));
-        out.sort_unstable_by_key(|entity| entity.id);
+        out.extend(self.state.entities.iter().filter_map(|(id, it)| Some(self.view_of(id, it)?.0)));
+    }
+
+    /// The public state of one entity.
+    pub fn entity(&self, id: EntityId) -> Option<EntityView> {
+        Some(self.view_of(id, self.state.entities.get(id)?)?.0)
+    }
+
+    /// With who may know of it.
+    pub(super) fn view_of(&self, id: EntityId, entity: &Entity) -> Option<(EntityView, Relevance)> {
+        let rules = &self.game.rules;
+        if let Some(&PawnOf(player)) = PawnOf::of(&entity.kind) {
+            let character = self.character_of(Actor { entity: id, player })?;
+            let relevance = match character.class_def(rules).relevance {
+                Relevance::Owner => Relevance::Owner,
+                _ if self.is_concealed(character) => Relevance::Team,
+                relevance => relevance,
+            };
+            return Some((character.view(player, rules)?, relevance));
+        }
+        let Entity { body, yaw, warps, team, parent, .. } = *entity;
+        let (position, velocity, parent) =
+            (body.position, body.displacement, parent.map(|it| it.entity));
+        let mut view = EntityView {
+            id,
+            position,
+            velocity,
+            yaw,
+            warps,
+            team,
+            parent,
+            ..EntityView::default()
+        };
+        let relevance = hooks::fill_view(entity, &mut view, rules)?;
+        Some((view, relevance))
     }
 
     /// Replaces the contents of `out` with the player's private state, for
@@ -76,7 +102,6 @@ impl Character {
         view.states = self.states();
         view.effects = self.effects().iter().map(|active| active.effect).collect();
         view.weapon = self.held_weapon().map(Weapon::def);
-        view.carrying = self.carried().map(|load| load.object);
         Some(view)
     }
 }

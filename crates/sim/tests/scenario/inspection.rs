@@ -1,8 +1,8 @@
 //! `World::inspect`.
 
 use gavel_protocol::{ClassId, EntityId, Life, MatchStage, PlayerId, TickRate};
-use gavel_sim::{Directive, Game, Join, Stage, TickInput, World};
-use glam::IVec3;
+use gavel_sim::{Directive, Game, Join, Spawn, Stage, TickInput, World, defs::Prefab};
+use glam::Vec3;
 
 use crate::runner::{DUEL, fails, source};
 
@@ -60,7 +60,7 @@ fn it_finds_a_player_a_pawn_or_a_character_that_nobody_owns() {
     input.joins = vec![Join::new(PlayerId(7), "ann"), watcher];
     input.directives = vec![
         Directive::SetStage(MatchStage::Play),
-        Directive::PlaceCharacter { class, team: None, feet: IVec3::ZERO, yaw: Default::default() },
+        Directive::Place(Spawn::new(Prefab::Character(class), Vec3::ZERO)),
     ];
     world.step(&input);
 

@@ -282,7 +282,7 @@ fn each_fault_of_a_prop_is_named() {
         ("state.On = { scale = [1, 0, 1] }", "must be from 0.01 to 100"),
         ("state.On = { force = {} }", "needs `drift` or `acceleration`"),
         ("state.On = { cues = [{ sonud = 'x' }] }", r#"did you mean "sound"?"#),
-        ("state.On = { params.tag = 'x' }", r#"unknown flag "x""#),
+        ("state.On = { params.tag = 'x' }", r#"unknown flag or variable "x""#),
         ("touch = {}", "give `play` or `outcomes`"),
         ("size = [1, 0, 1]", "bad size"),
         ("solids = [{ points = [[0, 0, 0]] }]", "at least 4 points"),

@@ -1,7 +1,7 @@
 //! What a failed condition tells the player, and what a client learns of flags and items.
 
-use gavel_protocol::{Blocker, Event, FlagId, ItemId, Text};
-use gavel_sim::{Directive, Join, PlayerState, RoomState};
+use gavel_protocol::{Blocker, Event, Holder, ItemId, Text, Value, VariableId};
+use gavel_sim::{Directive, Join, PlayerState, RoomState, defs::ValueSource};
 use gavel_testkit::{A, B, C};
 
 use crate::kit::Kit;
@@ -70,10 +70,11 @@ fn each_requirement_is_a_blocker_with_its_own_keyed_words() {
 }
 
 #[test]
-fn a_late_joiner_learns_the_rooms_flags_but_no_secret_and_nobody_elses() {
+fn a_flag_is_addressed_to_all_to_its_owner_or_to_nobody() {
     let mut rig = Kit::new(WORDS).duel();
-    let [alarm, met, traitor] = [0, 1, 2].map(FlagId);
-    let set = |flag| Directive::SetFlag { player: Some(A), flag, value: 7 };
+    let [alarm, met, traitor] = [0, 1, 2].map(VariableId);
+    let value = ValueSource::Fixed(Some(Value::Integer(7)));
+    let set = |variable| Directive::SetVariable { player: Some(A), variable, value };
     let give = Directive::GiveItem { player: A, item: ItemId(0), count: 2 };
     let mut known = [A, B, C].map(|_| (RoomState::default(), PlayerState::default()));
     let mut input = gavel_sim::TickInput::default();
@@ -91,12 +92,16 @@ fn a_late_joiner_learns_the_rooms_flags_but_no_secret_and_nobody_elses() {
         input.clear();
         input.joins.push(Join::new(C, "late"));
     }
-    assert_eq!(rig.world.room_state().flag(traitor), 7);
-    for (player, (room_state, own)) in [A, B, C].into_iter().zip(&known) {
-        assert_eq!((room_state.flag(alarm), room_state.flag(traitor)), (7, 0));
+    let read = |room: &RoomState, flag, holder| room.variables().integer(flag, holder, &rig.rules);
+    assert_eq!(read(rig.world.room_state(), traitor, Holder::Room), 7);
+    for (player, (room, own)) in [A, B, C].into_iter().zip(&known) {
+        // It is the server that tells a late joiner of variables.
+        let alarm =
+            read(if player == C { rig.world.room_state() } else { room }, alarm, Holder::Room);
+        assert_eq!((alarm, read(room, traitor, Holder::Room)), (7, 0));
         assert_eq!(Some(own), rig.world.player_state(player));
         assert_eq!(
-            (own.flag(met), own.count(ItemId(0))),
+            (read(room, met, A.into()), own.count(ItemId(0))),
             if player == A { (7, 2) } else { (0, 0) }
         );
     }

@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use gavel_protocol::{EntityKind, Event, IdSet, MatchStage, PropId, to_units};
 use gavel_sim::{
-    Directive, Source, TickInput, World,
-    defs::{HEALTH, Verb},
+    Directive, Source, Spawn, TickInput, World,
+    defs::{HEALTH, Prefab, Verb},
 };
 use gavel_testkit::{invariants::WorldInvariants, load};
 use glam::Vec3;
@@ -86,7 +86,7 @@ fn meddle(input: &mut TickInput, world: &World, rng: &mut Pcg32) {
             18 => Some(Directive::EnterState { player, state: knocked_down }),
             19..21 => {
                 let object = rules.loose().id("brick").unwrap();
-                Some(Directive::PlaceLoose { object, at: to_units(me.position() + aside) })
+                Some(Directive::Place(Spawn::new(Prefab::Loose(object), me.position() + aside)))
             }
             _ => None,
         });
@@ -127,10 +127,11 @@ fn run(name: &str) -> Vec<String> {
             let subjects = world.subjects();
             let lying = subjects.iter().filter(|it| it.view.kind == EntityKind::Loose);
             known.extend(lying.clone().map(|it| it.view.id));
-            let placed = |it: &&Directive| matches!(it, Directive::PlaceLoose { .. });
+            let placed = |it: &&Directive| {
+                matches!(it, Directive::Place(Spawn { prefab: Prefab::Loose(_), .. }))
+            };
             let (before, placed) = (objects, input.directives.iter().filter(placed).count());
-            let carried = subjects.iter().filter(|it| it.view.carrying.is_some());
-            objects = lying.chain(carried).count();
+            objects = lying.count();
             assert!(objects >= before.max(known.len()), "an object was lost");
             let is_new = before == 0 || objects <= known.len() + placed;
             assert!(is_new || objects <= before, "an object was copied");

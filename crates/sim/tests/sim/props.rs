@@ -138,7 +138,7 @@ fn rays_meet_two_hundred_props_where_they_are_drawn() {
             let mut point =
                 |y| Vec3::new(rng.random_range(-40.0..40.0), y, rng.random_range(-20.0..20.0));
             let (from, to) = (point(2.0), point(0.0));
-            let [ours, theirs] = [space.prop_ray(from, to), drawn.ray(from, to)]
+            let [ours, theirs] = [space.ray_but_for_level(from, to), drawn.ray(from, to)]
                 .map(|hit| hit.map_or(1.0, |hit| hit.fraction) * from.distance(to));
             met += u32::from(ours < from.distance(to));
             differed += u32::from((ours - theirs).abs() > 0.05);
@@ -199,7 +199,7 @@ fn pellets_shoot_a_prop_once() {
     rig.run(60);
     rig.ask(A, Verb::Fire.intent()).unwrap();
     assert_eq!(rig.count(|event| matches!(event, Event::Traced { .. })), 8);
-    assert_eq!(rig.world.room_state().flag(rig.rules.flags().id("hits").unwrap()), 1);
+    assert_eq!(rig.flag("hits"), 1);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! What a reload does in the middle of a scene, of carrying, or of an action's cooldown.
 
-use gavel_protocol::{BlockerKind, EntityKind, Event, MatchStage, StoryEvent, to_units};
-use gavel_sim::{Directive, Source, defs::Verb};
+use gavel_protocol::{BlockerKind, EntityKind, Event, MatchStage, StoryEvent};
+use gavel_sim::{
+    Directive, Source,
+    defs::{Prefab, Verb},
+};
 use gavel_testkit::{A, Rig};
 use glam::Vec3;
 
@@ -42,10 +45,6 @@ fn after(effect: &str) -> Rig {
     rig
 }
 
-fn flag(rig: &Rig, name: &str) -> i32 {
-    rig.world.room_state().flag(rig.rules.flags().id(name).unwrap())
-}
-
 fn approach(rig: &mut Rig, verb: Verb, prop: &str) {
     rig.run(30);
     rig.ask(A, verb.intent().with_subject(rig.rules.props().id(prop).unwrap().0)).unwrap();
@@ -66,7 +65,7 @@ fn a_lockout_is_cut_to_its_new_length_and_the_new_answer_holds() {
     assert_eq!(kinds(&rig.ask(A, right).unwrap_err()), [BlockerKind::Cooldown]);
     rig.run(60);
     rig.ask(A, right).unwrap();
-    assert_eq!(flag(&rig, "won"), 1);
+    assert_eq!(rig.flag("won"), 1);
 }
 
 #[test]
@@ -107,13 +106,13 @@ fn a_trial_takes_its_new_time_limit_or_ends_with_no_outcomes() {
     let mut rig = after("run");
     reload(&mut rig, &story(&[("time_limit = 60", "time_limit = 1")]));
     rig.run(60);
-    assert_eq!((rig.world.trial(A), flag(&rig, "lost")), (None, 1));
+    assert_eq!((rig.world.trial(A), rig.flag("lost")), (None, 1));
 
     let mut rig = after("run");
     reload(&mut rig, &story(&[("time_limit = 60, ", "")]));
     assert_eq!(rig.world.trial(A).unwrap().ends_at, None);
     reload(&mut rig, &story(&[("trial.run", "trial.jog"), ("'run'", "'jog'")]));
-    assert_eq!((rig.world.trial(A), flag(&rig, "lost")), (None, 0));
+    assert_eq!((rig.world.trial(A), rig.flag("lost")), (None, 0));
     assert!(!rig.states(A).contains(&"InTrialScenario"));
 }
 
@@ -137,7 +136,7 @@ fn a_trial_goes_on_through_a_conversation_and_is_won_at_a_puzzle() {
     approach(&mut rig, Verb::UsePuzzle, "safe");
     assert!(rig.world.trial(A).is_some());
     rig.ask(A, Verb::Guess.intent().with_detail(7)).unwrap();
-    assert_eq!((rig.world.trial(A), flag(&rig, "lost")), (None, 0));
+    assert_eq!((rig.world.trial(A), rig.flag("lost")), (None, 0));
 }
 
 #[test]
@@ -146,28 +145,26 @@ fn a_cutscene_takes_its_new_length_and_its_new_vote() {
     reload(&mut rig, &story(&[("= 50", "= 1"), ("= 40", "= 2")]));
     assert_eq!(rig.world.tick().until(rig.world.cutscene().unwrap().ends_at), 179);
     rig.run(179);
-    assert_eq!((rig.world.cutscene(), flag(&rig, "won")), (None, 1));
+    assert_eq!((rig.world.cutscene(), rig.flag("won")), (None, 1));
 
     let mut rig = after("film");
     reload(&mut rig, &story(&[("'never'", "'anyone'")]));
     rig.ask(A, Verb::SkipCutscene.intent()).unwrap();
-    assert_eq!((rig.world.cutscene(), flag(&rig, "won")), (None, 1));
+    assert_eq!((rig.world.cutscene(), rig.flag("won")), (None, 1));
 }
 
 #[test]
 fn a_cutscene_that_is_gone_frees_the_room_with_no_outcomes() {
     let mut rig = after("film");
     reload(&mut rig, &story(&[("cutscene.film", "cutscene.clip"), ("'film'", "'clip'")]));
-    assert_eq!((rig.world.cutscene(), flag(&rig, "won")), (None, 0));
+    assert_eq!((rig.world.cutscene(), rig.flag("won")), (None, 0));
     assert!(!rig.states(A).contains(&"InCutscene"));
 }
 
 #[test]
 fn a_carried_object_stays_in_the_arms_until_it_is_gone() {
     let mut rig = begun();
-    let (object, at) =
-        (rig.rules.loose().id("stone").unwrap(), to_units(Vec3::new(0.0, 0.2, -1.0)));
-    rig.next.directives.push(Directive::PlaceLoose { object, at });
+    rig.lay(Prefab::Loose(rig.rules.loose().id("stone").unwrap()), Vec3::new(0.0, 0.2, -1.0));
     rig.run(30);
     rig.ask(A, Verb::Grab.intent()).unwrap();
     rig.run(30);
@@ -202,7 +199,8 @@ fn a_flag_that_becomes_secret_is_not_told_again() {
         reload(&mut rig, &story(&[("flag.won = {}", flag)]));
         rig.next.directives.push(Directive::Recap(A));
         let notices = rig.world.step(&rig.next);
-        let mut flags = notices.iter().filter(|it| matches!(it.event, Event::FlagChanged { .. }));
+        let mut flags =
+            notices.iter().filter(|it| matches!(it.event, Event::VariableChanged { .. }));
         assert_eq!(flags.any(|it| it.audience.includes(A)), is_told);
         rig.next.clear();
     }

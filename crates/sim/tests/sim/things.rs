@@ -65,8 +65,7 @@ fn an_object_is_always_in_exactly_one_place() {
             throws += u32::from(matches!(notice.event, Event::LetGo { thrown: true, .. }));
         }
         world.entities(&mut entities);
-        let places =
-            entities.iter().filter(|it| it.kind == EntityKind::Loose || it.carrying.is_some());
+        let places = entities.iter().filter(|it| it.kind == EntityKind::Loose);
         assert_eq!(places.count(), 3, "at {:?}", world.tick());
         for own in (1..=4).filter_map(|player| world.player_state(PlayerId(player))) {
             assert!(own.equipment(game.rules()).all(|(item, _)| own.count(item) > 0));

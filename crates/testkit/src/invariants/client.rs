@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use gavel_client_sim::{ClientCore, ClientStatus};
-use gavel_protocol::{Actor, EntityId, Event, IntentSeq, Tick};
+use gavel_protocol::{Actor, EntityId, Event, IntentSeq, Mention, Tick};
 use gavel_server::core::{ConnectionId, ServerCore};
 
 use super::Counts;
@@ -90,10 +90,11 @@ impl ClientInvariants {
             let is_in_view = [now, before].iter().any(|view| view.get(it.entity).is_some());
             is_in_view || it.player == core.player() || it.entity == EntityId::NOBODY
         };
-        require!(
-            parties(event).iter().flatten().all(is_known),
-            "a client was told of what it cannot see: {event:?}"
-        );
+        let mut is_hidden = false;
+        event.visit_mentions(|it| is_hidden |= matches!(it, Mention::Actor(it) if !is_known(&it)));
+        // A client is told to forget a variable when its holder has gone out of view.
+        let is_forgetting = matches!(event, Event::VariableChanged { value: None, .. });
+        require!(!is_hidden || is_forgetting, "a client was told of what it cannot see: {event:?}");
         Ok(())
     }
 
@@ -129,31 +130,5 @@ impl ClientInvariants {
 
     fn meant_at<'a>(&self, history: &'a History, tick: Tick) -> Option<&'a Meant> {
         history.meant_at(self.connection?, tick)
-    }
-}
-
-/// Those whom an event names, and of whom only those who see them may hear.
-fn parties(event: &Event) -> [Option<Actor>; 2] {
-    use Event::*;
-    match *event {
-        Spawned { who, .. }
-        | Jumped { who }
-        | Landed { who }
-        | Traced { who, .. }
-        | Collected { who, .. }
-        | AbilityStarted { who, .. }
-        | AbilityCommitted { who, .. }
-        | AbilityEnded { who, .. }
-        | WeaponTaken { who, .. }
-        | WeaponDropped { who, .. }
-        | Grabbed { who, .. }
-        | LetGo { who, .. } => [Some(who), None],
-        Damaged { victim: who, instigator: by, .. }
-        | Restored { who, instigator: by, .. }
-        | Died { victim: who, killer: by, .. }
-        | Revived { who, by, .. }
-        | Broken { object: who, by, .. } => [Some(who), by],
-        Cue { on, .. } => [on, None],
-        _ => [None; 2],
     }
 }

@@ -41,8 +41,7 @@ fn is_defined(entity: &EntityView, rules: &Rules) -> bool {
         EntityKind::Area => rules.areas().len(),
         EntityKind::Stack => rules.items().len(),
         EntityKind::Loose => rules.loose().len(),
-        // A kind that is not listed here fails.
-        _ => 0,
+        EntityKind::Plain => rules.entities().len(),
     };
     usize::from(entity.def) < defined
         && entity.team.is_none_or(|it| it.index() < rules.teams().len())

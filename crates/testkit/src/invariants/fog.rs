@@ -52,6 +52,13 @@ impl Fog {
                 let it = find(shown.id).filter(|it| it.view == *shown);
                 let it =
                     it.ok_or_else(|| format!("{player:?} is shown what is not so: {shown:?}"))?;
+                if let Some(root) = it.shown_with {
+                    require!(
+                        view.get(root).is_some(),
+                        "{player:?} is shown {shown:?} without its parent"
+                    );
+                    continue;
+                }
                 if it.relevance == Relevance::Always || it.owner == Some(player) {
                     continue;
                 }

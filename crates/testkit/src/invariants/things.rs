@@ -1,7 +1,7 @@
 //! Nothing is made or lost by changing hands.
 
 use gavel_protocol::{EntityKind, EntityView, Event};
-use gavel_sim::{Directive, Subject, TickInput, World};
+use gavel_sim::{Directive, Spawn, Subject, TickInput, World, defs::Prefab};
 
 use super::Counts;
 use crate::{Check, require};
@@ -39,13 +39,14 @@ impl Things {
             |it: &&Event| matches!(it, Event::WeaponTaken { .. } | Event::WeaponDropped { .. });
         checked.add("weapons_taken_or_dropped", events().filter(is_handover).count() as u64);
 
-        let is_loose =
-            |it: &&Subject| it.view.kind == EntityKind::Loose || it.view.carrying.is_some();
+        let is_loose = |it: &&Subject| it.view.kind == EntityKind::Loose;
         let objects = subjects.iter().filter(is_loose).count();
         let is_lifted = |it: &Event| matches!(it, Event::Grabbed { .. } | Event::LetGo { .. });
         if let Some(before) = self.objects.replace(objects).filter(|_| events().any(is_lifted)) {
-            let is_placed =
-                input.directives.iter().any(|it| matches!(it, Directive::PlaceLoose { .. }));
+            let is_placed = input
+                .directives
+                .iter()
+                .any(|it| matches!(it, Directive::Place(Spawn { prefab: Prefab::Loose(_), .. })));
             let may_differ =
                 is_placed || input.reload.is_some() || events().any(|it| *it == Event::Reset);
             require!(

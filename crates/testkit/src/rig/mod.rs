@@ -3,6 +3,8 @@
 mod queries;
 mod set_up;
 
+pub use set_up::room_flag;
+
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{Angle, Buttons, Command, Event, Input, Intent, PlayerId, Refusal};

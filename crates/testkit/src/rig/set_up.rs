@@ -1,7 +1,10 @@
 //! Changes to a rig's world that no player could make. Most wait for the next step.
 
-use gavel_protocol::{Angle, AttributeId, Input, PlayerId, to_units};
-use gavel_sim::{Directive, Join, defs::HEALTH};
+use gavel_protocol::{Angle, AttributeId, Holder, Input, PlayerId, Value, to_units};
+use gavel_sim::{
+    Directive, Join, RoomState, Rules, Spawn,
+    defs::{HEALTH, Prefab, ValueSource},
+};
 use glam::Vec3;
 
 use super::Rig;
@@ -54,19 +57,34 @@ impl Rig {
     }
 
     pub fn lay_weapon(&mut self, name: &str, x: f32, z: f32) {
-        let (weapon, at) = (self.rules.weapons().id(name).unwrap(), to_units(Vec3::new(x, 0.0, z)));
-        self.next.directives.push(Directive::PlaceWeapon { weapon, at });
+        self.lay(Prefab::Weapon(self.rules.weapons().id(name).unwrap()), Vec3::new(x, 0.0, z));
     }
 
     pub fn lay_pickup(&mut self, name: &str, x: f32, z: f32) {
-        let (pickup, at) = (self.rules.pickups().id(name).unwrap(), to_units(Vec3::new(x, 0.0, z)));
-        self.next.directives.push(Directive::PlacePickup { pickup, at });
+        self.lay(Prefab::Pickup(self.rules.pickups().id(name).unwrap()), Vec3::new(x, 0.0, z));
     }
 
     pub fn place(&mut self, class: &str, x: f32, z: f32) {
-        let (class, feet) =
-            (self.rules.classes().id(class).unwrap(), to_units(Vec3::new(x, 0.0, z)));
-        let yaw = Angle::default();
-        self.next.directives.push(Directive::PlaceCharacter { class, team: None, feet, yaw });
+        self.lay(Prefab::Character(self.rules.classes().id(class).unwrap()), Vec3::new(x, 0.0, z));
     }
+
+    pub fn lay(&mut self, prefab: Prefab, at: Vec3) {
+        self.next.directives.push(Directive::Place(Spawn::new(prefab, at)));
+    }
+
+    /// Sets an integer variable of the room.
+    pub fn set_flag(&mut self, name: &str, value: i32) {
+        let variable = self.world.game().rules().variables().id(name).unwrap();
+        let value = ValueSource::Fixed(Some(Value::Integer(value)));
+        self.next.directives.push(Directive::SetVariable { player: None, variable, value });
+    }
+
+    pub fn flag(&self, name: &str) -> i32 {
+        room_flag(self.world.room_state(), self.world.game().rules(), name).unwrap()
+    }
+}
+
+/// An integer variable of the room, if the game has it.
+pub fn room_flag(room: &RoomState, rules: &Rules, name: &str) -> Option<i32> {
+    Some(room.variables().integer(rules.variables().id(name)?, Holder::Room, rules))
 }

@@ -16,6 +16,10 @@ impl BitSet {
         self.0[index / 64] |= u64::from(is_wanted) << (index % 64);
     }
 
+    pub fn contains(&self, index: usize) -> bool {
+        self.0.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
     /// Visits the indices in rising order, and empties the set.
     pub fn drain(&mut self, mut visit: impl FnMut(usize)) {
         for (place, word) in self.0.iter_mut().enumerate() {

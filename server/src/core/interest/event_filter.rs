@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gavel_protocol::{Actor, EntityId, Event, PlayerId, to_metres};
+use gavel_protocol::{Event, Mention, PlayerId, to_metres};
 use gavel_sim::{Audience, Noise, Notice, World};
 use glam::Vec3;
 
@@ -50,40 +50,20 @@ impl<'a> EventFilter<'a> {
             Audience::Around(place) => self.sees(to_metres(place)),
             other => self.world.is_among(self.player, other),
         };
-        // `KnownProps` sends each client its own prop events.
-        if !is_addressed || matches!(notice.event, Event::PropPlayed { .. }) {
+        // Each client has its own news of props and variables.
+        let is_sent_apart =
+            matches!(notice.event, Event::PropPlayed { .. } | Event::VariableChanged { .. });
+        if !is_addressed || is_sent_apart {
             return None;
         }
-        let knows = |it: Actor| it.player == Some(self.player) || self.viewer.knows(it.entity);
-        let mut event = Cow::Borrowed(&notice.event);
-        match notice.event {
-            Event::Damaged { victim: who, .. } | Event::Restored { who, .. } if !knows(who) => {
-                return None;
-            }
-            Event::Damaged { .. }
-            | Event::Restored { .. }
-            | Event::Revived { .. }
-            | Event::Broken { .. }
-            | Event::Died { .. }
-            | Event::Traced { .. } => {}
-            _ => return Some(event),
-        }
-        match event.to_mut() {
-            Event::Damaged { instigator: by, .. }
-            | Event::Restored { instigator: by, .. }
-            | Event::Revived { by, .. }
-            | Event::Broken { by, .. } => *by = by.filter(|&by| knows(by)),
-            Event::Died { victim, killer, .. } => {
-                for party in killer.iter_mut().chain([victim]).filter(|party| !knows(**party)) {
-                    party.entity = EntityId::NOBODY;
-                }
-            }
-            Event::Traced { to, .. } => {
-                if let Some(stop) = notice.stopped.filter(|stop| !self.viewer.knows(stop.by)) {
-                    *to = stop.else_at;
-                }
-            }
-            _ => {}
+        let mut event = notice.event.as_known_to(&mut |mention| match mention {
+            Mention::Actor(it) => it.player == Some(self.player) || self.viewer.knows(it.entity),
+            Mention::Place(at) => self.sees(to_metres(at)),
+        })?;
+        if let Some(stop) = notice.stopped.filter(|stop| !self.viewer.knows(stop.by))
+            && let Event::Traced { to, .. } = event.to_mut()
+        {
+            *to = stop.else_at;
         }
         Some(event)
     }

@@ -16,6 +16,7 @@ mod scene;
 mod sight_tracker;
 mod spectator_delay;
 mod speed_boost;
+mod variables;
 mod viewer;
 mod visibility_bounds;
 
@@ -30,6 +31,7 @@ pub(super) use perception::Perception;
 pub(super) use perception_context::PerceptionContext;
 pub(super) use priority::weight;
 pub(super) use props::KnownProps;
+pub(super) use variables::{KnownVariables, Sight, VariableChanges, VariableContext};
 
 use self::{
     event_filter::EventFilter,
@@ -110,7 +112,7 @@ impl InterestManager {
                 viewer.begin(scene.tick, Some(me));
             } else {
                 let view = public.get_or_insert_with(|| {
-                    let entities = scene.always.iter().map(|&index| self.entities[index]);
+                    let entities = scene.public().into_iter().map(|index| self.entities[index]);
                     Arc::new(View::new(scene.tick, entities.collect()))
                 });
                 *viewer = Viewer::fixed(Arc::clone(view), false);
@@ -164,7 +166,8 @@ impl InterestManager {
     pub fn filter_events(
         &mut self,
         (world, player): (&World, PlayerId),
-        props: &mut KnownProps,
+        (props, variables): (&mut KnownProps, &mut KnownVariables),
+        changed: &VariableChanges,
         batch: &mut EventBatch,
         selected: &mut Vec<usize>,
         stats: &mut CoreStats,
@@ -173,7 +176,7 @@ impl InterestManager {
         let mut event_filter = EventFilter::new(world, &self.blasts, player, viewer);
         for (index, notice) in world.notices().iter().enumerate() {
             if notice.event == Event::Reset {
-                *props = KnownProps::default();
+                (*props, *variables) = Default::default();
             }
             match event_filter.apply(notice) {
                 Some(Cow::Borrowed(_)) => selected.push(index),
@@ -189,6 +192,13 @@ impl InterestManager {
         } else {
             (world.room_state(), &self.prop_changes)
         };
+        let (sight, changed) = match viewer.is_delayed {
+            true => (Sight::Delayed, &self.delay.variable_changes),
+            false => (Sight::Only(viewer.ids()), changed),
+        };
+        let context =
+            VariableContext { world, player, truth: truth.variables(), changes: changed, sight };
+        variables.update(&context, |event| selected.push(batch.push(event)));
         let (entities, askers) = (&self.entities, &self.askers);
         let setting = PropContext { world, player, viewer, entities, askers, truth, changes };
         stats.sight_rays += props.update(&setting, |event| selected.push(batch.push(event))) as u64;

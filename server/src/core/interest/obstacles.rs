@@ -36,7 +36,9 @@ impl<'a> Obstacles<'a> {
     pub fn is_clear(&self, from: Vec3, to: Vec3, occluders: &mut Occluders) -> bool {
         self.casts.update(|casts| casts + 1);
         let Some(occluder) = self.level.occluder(from, to, occluders) else {
-            return [self.now, self.soon].iter().any(|space| space.prop_ray(from, to).is_none());
+            return [self.now, self.soon]
+                .iter()
+                .any(|space| space.is_clear_but_for_level(from, to));
         };
         if occluders[0] != Some(occluder) {
             *occluders = [Some(occluder), occluders[0]];

@@ -20,6 +20,8 @@ pub(super) struct Scene<'a> {
     /// Entities that existed a tick ago and no longer do.
     pub gone: Vec<EntityId>,
     pub always: Vec<usize>,
+    /// Each entity that is shown only with another, and that other.
+    pub children: Vec<(usize, usize)>,
     by_owner: Vec<(PlayerId, usize)>,
     pub by_team: BTreeMap<TeamId, Grid>,
     pub by_distance: Grid,
@@ -46,9 +48,10 @@ impl<'a> Scene<'a> {
         let (mut always, mut distant, mut fogged) = (Vec::new(), Vec::new(), Vec::new());
         let (mut by_owner, mut by_team) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         let (mut entities, mut gone) = (Vec::with_capacity(subjects.len()), Vec::new());
+        let mut children = Vec::new();
         let mut before = before.iter().peekable();
         for (index, (subject, body)) in subjects.iter().zip(&bounds).enumerate() {
-            let Subject { view, owner, team, relevance, .. } = *subject;
+            let Subject { view, owner, team, relevance, shown_with } = *subject;
             gone.extend(
                 std::iter::from_fn(|| before.next_if(|it| it.id < view.id)).map(|it| it.id),
             );
@@ -56,6 +59,11 @@ impl<'a> Scene<'a> {
                 before.next_if(|it| it.id == view.id).is_none_or(|it| it.warps != view.warps);
             let (feet, is_mover) = (body.feet, body.is_mover());
             entities.push(SceneEntity { id: view.id, feet, owner, team, is_mover, is_new });
+            if let Some(root) = shown_with {
+                let root = subjects.binary_search_by_key(&root, |it| it.view.id);
+                children.extend(root.map(|root| (index, root)));
+                continue;
+            }
             by_owner.extend(owner.map(|owner| (owner, index)));
             let item = (index as u32, feet);
             if let Some(team) = team.filter(|_| relevance != Relevance::Owner) {
@@ -84,8 +92,19 @@ impl<'a> Scene<'a> {
             bounds,
             gone,
             always,
+            children,
             by_owner,
         }
+    }
+
+    /// What even one with no eyes in the world is shown, in order.
+    pub fn public(&self) -> Vec<usize> {
+        let children =
+            self.children.iter().filter(|(_, root)| self.always.binary_search(root).is_ok());
+        let mut all: Vec<usize> =
+            self.always.iter().copied().chain(children.map(|it| it.0)).collect();
+        all.sort_unstable();
+        all
     }
 
     pub fn find(&self, id: EntityId) -> Option<usize> {

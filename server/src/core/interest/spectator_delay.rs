@@ -3,56 +3,62 @@
 use std::collections::VecDeque;
 
 use gavel_protocol::{Event, Tick, snapshot::View};
-use gavel_sim::{Audience, RoomState, World};
+use gavel_sim::{Audience, Notice, RoomState, World};
 
-use super::props::PropChanges;
+use super::{VariableChanges, props::PropChanges};
 
 #[derive(Debug, Default)]
 pub(super) struct SpectatorDelay {
     /// One for each tick, the oldest first.
     ticks: VecDeque<DelayedTick>,
     is_full: bool,
-    /// The props of the tick that is due, with every course shifted by the delay.
+    /// The props and public variables of the tick that is due, with every course shifted by the delay.
     pub room_state: RoomState,
     pub changes: PropChanges,
+    pub variable_changes: VariableChanges,
 }
 
 #[derive(Debug)]
 struct DelayedTick {
     view: View,
     witnessed: Vec<Event>,
-    prop_events: Vec<Event>,
+    state_events: Vec<Event>,
 }
 
 impl SpectatorDelay {
     pub fn record(&mut self, world: &World, view: View) {
         let (notices, delay) = (world.notices().iter(), world.game().interest().spectator_delay);
         let witnessed = (notices.clone())
-            .filter(|it| matches!(it.audience, Audience::Witnesses(_) | Audience::Around(_)));
-        let delayed = |event: &Event| match event {
-            Event::PropPlayed { prop, playback } => {
-                let mut playback = playback.clone();
+            .filter(|it| matches!(it.audience, Audience::Witnesses(_) | Audience::Around(_)))
+            .filter(|it| !matches!(it.event, Event::VariableChanged { .. }));
+        let delayed = |mut event: Event| {
+            if let Event::PropPlayed { playback, .. } = &mut event {
                 playback.since = playback.since.after(delay);
-                Some(Event::PropPlayed { prop: *prop, playback })
             }
-            Event::Reset => Some(Event::Reset),
-            _ => None,
+            event
         };
-        let prop_events = if self.ticks.is_empty() {
-            world.room_state_recap().filter_map(|it| delayed(&it)).collect()
+        let is_public_state = |it: &&Notice| {
+            if let Event::VariableChanged { variable, .. } = it.event {
+                return world.game().rules().variables()[variable].audience.includes_spectators();
+            }
+            it.audience == Audience::Everyone
+                && matches!(it.event, Event::PropPlayed { .. } | Event::Reset)
+        };
+        let state_events = if self.ticks.is_empty() {
+            world.room_state_recap().map(delayed).collect()
         } else {
-            let public = notices.filter(|it| it.audience == Audience::Everyone);
-            public.filter_map(|it| delayed(&it.event)).collect()
+            notices.filter(is_public_state).map(|it| delayed(it.event.clone())).collect()
         };
         if self.is_full {
             self.ticks.pop_front();
         }
         let witnessed = witnessed.map(|notice| notice.event.clone()).collect();
-        self.ticks.push_back(DelayedTick { view, witnessed, prop_events });
+        self.ticks.push_back(DelayedTick { view, witnessed, state_events });
         self.is_full = self.ticks.len() > delay as usize;
         if let Some(due) = self.ticks.front().filter(|_| self.is_full) {
-            due.prop_events.iter().for_each(|event| self.room_state.apply_event(event));
-            self.changes = PropChanges::of(due.prop_events.iter());
+            due.state_events.iter().for_each(|event| self.room_state.apply_event(event));
+            self.variable_changes = VariableChanges::of(due.state_events.iter());
+            self.changes = PropChanges::of(due.state_events.iter());
         }
     }
 

@@ -23,7 +23,8 @@ impl SpeedBoost {
     pub fn of(character: &Character, rules: &Rules) -> Self {
         let rate = rules.tick_rate();
         let soon = rate.ticks(MAX_LOOK_AHEAD_SECONDS);
-        let outcomes = (character.abilities(rules).iter())
+        let abilities = character.abilities(rules);
+        let outcomes = (abilities.iter())
             .filter(|&&ability| character.cooldown_left(ability, rules) <= soon)
             .flat_map(|&ability| &rules.abilities()[ability].steps)
             .filter(|step| step.target == Target::Own)

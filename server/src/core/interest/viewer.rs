@@ -104,6 +104,11 @@ impl Viewer {
         self.indices.iter().map(|&index| &entities[index as usize])
     }
 
+    /// Of what it is shown, in order.
+    pub fn ids(&self) -> &[EntityId] {
+        &self.ids
+    }
+
     /// Whether it may know of the entity as it is now.
     pub fn knows(&self, id: EntityId) -> bool {
         self.ids.binary_search(&id).is_ok() || self.departed.contains(&id)
@@ -149,6 +154,9 @@ impl Viewer {
     fn show(&mut self, scene: &Scene, player: PlayerId, chosen: &mut BitSet) {
         let known = scene.always.iter().copied().chain(scene.owned_by(player));
         known.for_each(|index| chosen.insert(index));
+        for &(child, root) in &scene.children {
+            chosen.insert_if(child, chosen.contains(root));
+        }
         self.departed.clear();
         self.departed.extend(scene.gone.iter().filter(|id| self.ids.binary_search(id).is_ok()));
         self.indices.clear();

@@ -223,7 +223,6 @@ fn settings(things: &ThingsHud) -> Page {
             Preference::AutoPickUp => "Pick things up by touch",
             Preference::AutoReload => "Reload an empty weapon",
             Preference::AutoEquip => "Put on new equipment",
-            other => other.key(),
         };
         let change = Verb::ChangeSetting.intent().with_subject(subject).with_detail((!on).into());
         Command::new(label, change).chosen(on)

@@ -154,7 +154,7 @@ impl Thing {
             EntityKind::Area => ThingKind::Area,
             EntityKind::Stack => ThingKind::Item,
             EntityKind::Loose => ThingKind::Loose,
-            _ => return None,
+            EntityKind::Plain => return None,
         };
         Some(Self {
             id: state.id.0,
@@ -168,10 +168,10 @@ impl Thing {
                 colour: team_colour(rules, state.team),
                 height: size.y,
                 stance: Stance::of(state, rules),
-                hands: Hands::of(state, rules),
+                hands: Hands::of(state, drawn.carrying.is_some(), rules),
                 hidden: rules.animation_state(state).hidden,
                 weapon: state.weapon.map(|it| it.0),
-                carrying: state.carrying.map(|it| it.0),
+                carrying: drawn.carrying.map(|it| it.0),
                 auras: auras(state, rules),
             }),
         })
@@ -207,14 +207,14 @@ impl Stance {
 }
 
 impl Hands {
-    pub fn of(state: &EntityView, rules: &Rules) -> Self {
+    pub fn of(state: &EntityView, is_carrying: bool, rules: &Rules) -> Self {
         let bearing = rules.animation_state(state);
         let is_doing = |it: AbilityId| rules.abilities()[it].states.intersects(state.states);
         let reload = state.weapon.and_then(|it| rules.weapons().get(it)?.reload);
         let class = rules.classes().get(ClassId(state.def));
         let mut thrown = rules.weapons().iter().filter(|(_, def)| rules.slots()[def.slot].thrown);
         let mut uses = rules.items().iter().filter_map(|(_, def)| def.usage.as_ref());
-        if state.carrying.is_some() {
+        if is_carrying {
             Self::Carrying
         } else if bearing.blocking {
             Self::Blocking

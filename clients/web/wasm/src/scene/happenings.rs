@@ -139,7 +139,6 @@ impl Happening {
                     SoundKind::Blast => Noise::Blast,
                     SoundKind::Breath => Noise::Breath,
                     SoundKind::Gasp => Noise::Gasp,
-                    _ => return None,
                 };
                 Self::Heard { at: to_metres(near).into(), noise }
             }

@@ -125,7 +125,6 @@ impl CueLook {
             PropCueKind::Vibration { amplitude, frequency, .. } => {
                 CueKind::Vibration { amplitude, frequency }
             }
-            _ => return None,
         };
         Some(Self { offset: cue.offset.into(), fade: cue.fade, what })
     }

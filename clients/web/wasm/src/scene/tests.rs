@@ -123,7 +123,7 @@ fn states_give_the_stance_and_the_hands() {
         let mut view = EntityView::new(EntityId(1), EntityKind::Character, class, IVec3::ZERO);
         view.states = states.iter().map(|it| rules.states().id(it).unwrap()).collect();
         (view.health, view.weapon) = (1, rules.weapons().id("carbine"));
-        (Stance::of(&view, &rules), Hands::of(&view, &rules))
+        (Stance::of(&view, &rules), Hands::of(&view, false, &rules))
     };
     assert_eq!(holding(&[]), (Stance::Standing, Hands::Ready));
     assert_eq!(holding(&["Crouching", "Sliding", "Aiming"]), (Stance::Sliding, Hands::Aiming));

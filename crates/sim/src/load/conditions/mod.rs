@@ -17,7 +17,7 @@ const MAX_REQUIREMENTS: usize = 8;
 
 /// Where a condition is written.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub names: &'a Names<'a>,
     /// Clients check it too, so it cannot ask for a secret.
     pub is_public: bool,
@@ -36,12 +36,12 @@ impl<'a> Place<'a> {
 }
 
 /// None if it is absent, or wrong.
-pub(super) fn condition(value: Value, place: Place) -> Option<Condition> {
+pub(crate) fn condition(value: Value, place: Place) -> Option<Condition> {
     parse::parse(value.text()?, value, place)
 }
 
 /// A condition, `{ condition, reason, badge }`, or a list of either. `key` begins their texts' keys.
-pub(super) fn requirements(value: Value, key: impl Display, place: Place) -> Requirements {
+pub(crate) fn requirements(value: Value, key: impl Display, place: Place) -> Requirements {
     let each = value.at_most(MAX_REQUIREMENTS).one_or_many().enumerate();
     let read = |(index, entry): (usize, Value)| match index {
         0 => requirement(entry, format_args!("{key}.requires"), place),

@@ -1,9 +1,11 @@
 //! The names that a condition may use.
 
+use gavel_protocol::VariableId;
+
 use super::Place;
 use crate::{
     data::Value,
-    defs::{Operand, Progress},
+    defs::{Operand, Progress, Readers, ValueType},
 };
 
 /// Stands in for a name that was reported.
@@ -30,14 +32,25 @@ const KINDS: &[(&str, Finder)] = &[
         }
         Some(Operand::Maximum(pool))
     }),
-    ("flag", |name, at, place| {
-        let flag = at.look_up(name, &place.names.flags)?;
-        if place.is_public && place.names.flags[flag].secret {
-            at.error(format_args!("clients check this too, so it cannot use the secret {name:?}"));
+    ("var", |name, at, place| variable(name, at, place).map(Operand::Variable)),
+    ("flag", |name, at, place| variable(name, at, place).map(Operand::Variable)),
+    ("mine", |name, at, place| {
+        let id = variable(name, at, place)?;
+        let value_type = place.names.variables[id].value_type;
+        if !matches!(value_type, ValueType::Player | ValueType::Entity | ValueType::Team) {
+            at.error(format_args!("{name:?} names no player, entity or team; write var.{name}"));
         }
-        Some(Operand::Flag(flag))
+        Some(Operand::Mine(id))
     }),
 ];
+
+fn variable(name: &str, at: Value, place: Place) -> Option<VariableId> {
+    let id = at.look_up(name, &place.names.variables)?;
+    if place.is_public && place.names.variables[id].audience == Readers::Server {
+        at.error(format_args!("clients check this too, so it cannot use the secret {name:?}"));
+    }
+    Some(id)
+}
 
 pub(super) fn operand(word: &str, at: Value, place: Place) -> Operand {
     let names = place.names;
@@ -56,7 +69,8 @@ pub(super) fn operand(word: &str, at: Value, place: Place) -> Operand {
     }
     let unprefixed = [
         ("item", names.items.id(word).is_some()),
-        ("flag", names.flags.id(word).is_some()),
+        ("flag", names.variables.id(word).is_some_and(|it| names.variables[it].is_flag)),
+        ("var", names.variables.id(word).is_some()),
         ("tag", names.tags.id(word).is_some()),
         ("state", names.states.id(word).is_some()),
     ];

@@ -9,7 +9,8 @@ use crate::{
     LoadError, Rules, Severity, Source, SourceError,
     data::{Document, read_text},
     defs::{Mind, Table},
-    load::{Names, inheritance, sections::Sections, story},
+    features::story,
+    load::{Names, inheritance, sections::Sections},
 };
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -98,8 +99,12 @@ fn names_of<'a>(rules: &Rules, sections: &Sections<'a>, shipped: &'a Document<'a
         projectiles: each(&rules.projectiles, nowhere),
         areas: each(&rules.areas, nowhere),
         cues: rules.cues.clone(),
-        story: story::declare(sections),
-        flags: rules.flags.clone(),
+        story: story::load::declare(sections),
+        variables: rules.variables.clone(),
+        events: rules.events.clone(),
+        texts: rules.texts.clone(),
+        teams: rules.teams.clone(),
+        entities: each(&rules.entities, nowhere),
         items: each(&rules.items, nowhere),
         loose: each(&rules.loose, nowhere),
         journal: Table::new("journal entry"),

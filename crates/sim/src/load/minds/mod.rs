@@ -25,7 +25,7 @@ const MAX_SECONDS: f32 = 3600.0;
 
 /// Minds go by name outside the loader, so no reload has to renumber them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct MindId(usize);
+pub(crate) struct MindId(usize);
 
 impl DefId for MindId {
     const KIND: &'static str = "MindId";

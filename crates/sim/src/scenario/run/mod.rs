@@ -45,7 +45,7 @@ pub(super) fn run(scenario: &Scenario) -> Result<Coverage, Box<Failure>> {
     run.finish_orders().map(|()| run.coverage)
 }
 
-fn player(who: usize) -> PlayerId {
+pub(crate) fn player(who: usize) -> PlayerId {
     PlayerId(who as u32 + 1)
 }
 
@@ -86,14 +86,7 @@ impl<'s> Run<'s> {
             }
         };
         // An item has no id to aim at until it has been placed.
-        let is_placing = |it: &Directive| {
-            matches!(
-                it,
-                Directive::PlacePickup { .. }
-                    | Directive::PlaceWeapon { .. }
-                    | Directive::PlaceLoose { .. }
-            )
-        };
+        let is_placing = |it: &Directive| matches!(it, Directive::Place(_));
         if matches!(task, Task::Ask(Ask { target: Some(Target::Item(..)), .. }))
             && self.next.directives.iter().any(is_placing)
         {

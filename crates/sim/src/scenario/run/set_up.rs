@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{Command, EntityKind, MatchStage, to_units};
+use gavel_protocol::{Command, EntityKind, MatchStage, to_metres, to_units};
 
 use super::{Run, entities, player};
 use crate::{
-    Character, Directive, Join, TickInput, World,
+    Character, Directive, Join, Spawn, TickInput, World,
+    defs::Prefab,
     inspection::Subject,
     scenario::{Scenario, puppet::Puppet},
 };
@@ -32,7 +33,8 @@ impl<'s> Run<'s> {
         before.retain(|it| it.player.is_none());
         for (_, role) in cast().filter(|(_, role)| !role.is_player) {
             let (class, team, feet, yaw) = (role.class, role.team, to_units(role.feet), role.yaw);
-            input.directives.push(Directive::PlaceCharacter { class, team, feet, yaw });
+            let spawn = Spawn::new(Prefab::Character(class), to_metres(feet));
+            input.directives.push(Directive::Place(Spawn { team, yaw, ..spawn }));
         }
         step_idly(&mut world, &mut input);
         // Ids rise in the order that things are made.

@@ -1,0 +1,46 @@
+//! What can be put in the world.
+
+use gavel_protocol::{
+    AreaId, ClassId, EntityDefId, IdSet, ItemId, LooseId, PickupId, TagId, Text, WeaponId,
+};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{interest::Relevance, step::Outcome};
+
+/// A definition from which an entity can be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Prefab {
+    Plain(EntityDefId),
+    /// One that no player owns.
+    Character(ClassId),
+    Pickup(PickupId),
+    Weapon(WeaponId),
+    /// So many of an item, lying on the ground.
+    Stack(ItemId, u16),
+    Loose(LooseId),
+    Area(AreaId),
+}
+
+/// A kind of plain entity. It stays where it is put, and does nothing by itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EntityDef {
+    pub name: Text,
+    pub tags: IdSet<TagId>,
+    /// Of its box, which stands on its position and does not turn.
+    pub size: Vec3,
+    /// Without it, nothing can hurt it.
+    pub health: Option<f32>,
+    pub blocks: Blocks,
+    pub(crate) lifetime: Option<u32>,
+    pub(crate) relevance: Relevance,
+    pub(crate) on_destroyed: Vec<Outcome>,
+}
+
+/// What an entity's box stops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Blocks {
+    pub bodies: bool,
+    pub shots: bool,
+    pub sight: bool,
+}

@@ -1,0 +1,120 @@
+//! The loose object in a character's arms. The world hands it over, and takes it back as soon as
+//! the character no longer has it, whatever the reason.
+
+use gavel_protocol::{Blocker, EndReason, IdSet, Intent, LooseId, StateId, look_direction};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Rules,
+    character::{Character, Context, Signal, intents::verdict},
+    defs::{Fact, Verb},
+    features::character_hooks::FeatureSignal,
+};
+
+/// What a character carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CarriedObject {
+    pub object: LooseId,
+    /// The ticks until it is lifted.
+    pub lifting: u16,
+    /// It is aimed, ready to be thrown.
+    pub raised: bool,
+}
+
+impl CarriedObject {
+    pub(crate) fn facts(self) -> [Option<Fact>; 2] {
+        let held = if self.lifting > 0 { Fact::Lifting } else { Fact::Carrying };
+        [Some(held), self.raised.then_some(Fact::AimingThrowable)]
+    }
+}
+
+impl Character {
+    /// The loose object in its arms.
+    pub fn carried(&self) -> Option<CarriedObject> {
+        self.pawn.parts.get()
+    }
+
+    /// The share of its speed that its load leaves it.
+    pub(crate) fn pace(&self, rules: &Rules) -> f32 {
+        self.carried().map_or(1.0, |carried| rules.carrying.pace(&rules.loose[carried.object]))
+    }
+
+    /// Whatever else had its hands ends.
+    pub(crate) fn lift(&mut self, object: LooseId, cx: &mut Context) {
+        let rules = cx.rules;
+        let rivals = carrying_states(rules).iter().map(|state| rules.states[state].excludes);
+        let rivals = rivals.fold(IdSet::EMPTY, |all, states| all | states);
+        self.end_all(EndReason::Cancelled, cx, |def| def.states.intersects(rivals));
+        self.lower_any_throwable();
+        self.pawn.parts.set(Some(CarriedObject {
+            object,
+            lifting: rules.carrying.lift,
+            raised: false,
+        }));
+        self.note_transition(rules);
+        self.refresh(cx);
+    }
+
+    pub(super) fn lose_carried(&mut self, cx: &Context) {
+        self.pawn.parts.take::<CarriedObject>();
+        self.refresh(cx);
+    }
+
+    pub(super) fn may_grab(
+        &mut self,
+        _: &mut Intent,
+        cx: &mut Context,
+    ) -> Result<(), Vec<Blocker>> {
+        let mut blockers = self.gate_living(Verb::Grab.id(), cx);
+        blockers.extend(self.transition_wait(cx.rules));
+        verdict(blockers)
+    }
+
+    /// The gate of grabbing must stay open, the load's own states aside.
+    pub(crate) fn recheck_carried(&mut self, cx: &Context) {
+        let Some(mut carried) = self.carried() else { return };
+        let mut gate_input = self.gate_input(self.facts(cx));
+        let own_states = carrying_states(cx.rules);
+        // Something else has taken the place of those states in their layer.
+        let is_displaced = !own_states.is_empty() && !own_states.intersects(gate_input.states);
+        gate_input.states = gate_input.states - own_states;
+        let is_kept = !is_displaced && cx.rules.actions[Verb::Grab.id()].permits(gate_input);
+        carried.lifting = carried.lifting.saturating_sub(1);
+        carried.raised &= self.may(Verb::AimThrowable.id(), cx);
+        self.pawn.parts.set(is_kept.then_some(carried));
+        self.refresh(cx);
+    }
+
+    pub(super) fn drop_carried(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+        if self.carried().is_none() {
+            return Err(self.lacking(Verb::Drop, "an object in its arms", cx));
+        }
+        verdict(self.gate(Verb::Drop.id(), cx))?;
+        self.pawn.parts.take::<CarriedObject>();
+        Ok(())
+    }
+
+    pub(super) fn aim_carried(&mut self, raised: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
+        let verb = if raised { Verb::AimThrowable } else { Verb::LowerThrowable };
+        verdict(self.gate(verb.id(), cx))?;
+        self.pawn.parts.set(self.carried().map(|carried| CarriedObject { raised, ..carried }));
+        Ok(())
+    }
+
+    pub(super) fn throw_carried(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+        verdict(self.gate(Verb::Throw.id(), cx))?;
+        let rules = cx.rules;
+        let speed = rules.carrying.throw_speed * self.pace(rules);
+        let velocity = look_direction(self.pawn.yaw, self.pawn.pitch) * speed;
+        let is_attack = |carried: CarriedObject| !rules.loose[carried.object].outcomes.is_empty();
+        if self.pawn.parts.take().is_some_and(is_attack) {
+            self.remove_effects(cx, |_, effect| effect.ends_on_attack);
+        }
+        cx.signals.push(Signal::Feature(FeatureSignal::Threw { from: self.eye(rules), velocity }));
+        Ok(())
+    }
+}
+
+fn carrying_states(rules: &Rules) -> IdSet<StateId> {
+    rules.state_rules.of(Fact::Lifting) | rules.state_rules.of(Fact::Carrying)
+}

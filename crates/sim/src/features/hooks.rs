@@ -1,0 +1,273 @@
+//! Where the world calls the features, and in which order.
+
+use gavel_protocol::{
+    Actor, AreaId, Blocker, Cause, ClassId, EntityId, EntityView, PlayerId, ProjectileId,
+    SoundKind, StoryEvent, TeamId, WeaponId,
+};
+use glam::Vec3;
+
+use super::{
+    Kind, areas, carrying,
+    character_hooks::FeatureSignal,
+    cutscenes, dialogue, inventory,
+    menus::{self, defs::Menu},
+    pickups::{self, Collectible},
+    projectiles, props, puzzles, spawners, stealth, story, trials,
+    weapons::{self, Weapon, defs::DropPolicy},
+};
+use crate::{
+    Body, Character, Feature, Rules, Spawn, StepPhase, World,
+    character::Instigator,
+    defs::{AbilityDef, Outcome, Prefab, Relevance},
+    world::{Before, Cast, Entity, Owner},
+};
+
+pub(crate) use super::story::{EVENT_KINDS as STORY_EVENT_KINDS, describe as describe_story};
+
+/// With a feature, it is skipped in a game that does not use that. Without one, it has nothing to
+/// do unless somebody has asked for it or is in it.
+type Step = (Option<Feature>, fn(&mut World));
+
+/// The features' share of one phase of a tick.
+pub(crate) fn step(world: &mut World, phase: StepPhase) {
+    let steps: &[Step] = match phase {
+        StepPhase::Input | StepPhase::Commands | StepPhase::Signals => &[],
+        StepPhase::Projectiles => {
+            &[(Some(Feature::Projectiles), projectiles::step), (Some(Feature::Props), props::step)]
+        }
+        StepPhase::Areas => &[(Some(Feature::Areas), areas::step)],
+        StepPhase::Items => &[
+            (Some(Feature::Pickups), pickups::move_items),
+            (None, pickups::collect_items),
+            // Objects are let go before any is grabbed, so nobody ever has two.
+            (Some(Feature::Carrying), carrying::step),
+            (None, carrying::grant_grabs),
+            (Some(Feature::Menus), menus::step),
+            (Some(Feature::Inventory), inventory::step),
+        ],
+        StepPhase::Match => &[
+            (None, cutscenes::step),
+            (None, dialogue::step),
+            (None, puzzles::step),
+            (None, trials::step),
+        ],
+        StepPhase::Spawners => &[(Some(Feature::Spawners), spawners::step)],
+        StepPhase::Settling => &[(Some(Feature::Stealth), stealth::step)],
+    };
+    for &(feature, step) in steps {
+        if feature.is_none_or(|it| world.game.rules.uses(it)) {
+            step(world);
+        }
+    }
+}
+
+/// Sets an entity's kind and definition in its view, and tells who may know of it.
+pub(crate) fn fill_view(
+    entity: &Entity,
+    view: &mut EntityView,
+    rules: &Rules,
+) -> Option<Relevance> {
+    Some(match &entity.kind {
+        Kind::Pawn(_) => return None,
+        Kind::Plain(it) => it.fill_view(entity, view, rules),
+        Kind::Lying(it) => it.fill_view(view, rules),
+        Kind::Loose(it) => it.fill_view(view),
+        Kind::Projectile(it) => it.fill_view(view, rules),
+        Kind::Area(it) => it.fill_view(entity, view, rules),
+    })
+}
+
+/// The team that an entity is relevant to, though its view shows none.
+pub(crate) fn unshown_team(world: &World, entity: &Entity) -> Option<TeamId> {
+    pickups::team_of(world, entity)
+}
+
+/// None if there is no room for it there.
+pub(crate) fn spawn(
+    world: &mut World,
+    spawn: &Spawn,
+    owner: Option<Instigator>,
+) -> Option<EntityId> {
+    let at = spawn.at;
+    let thing = match spawn.prefab {
+        Prefab::Plain(def) => {
+            let entity = world.new_plain(def, at).owned_by(owner);
+            let entity = Entity { yaw: spawn.yaw, team: spawn.team.or(entity.team), ..entity };
+            let id = world.entities_mut().insert(entity);
+            world.refresh_obstacles();
+            return Some(id);
+        }
+        Prefab::Character(class) => return world.create_character(class, spawn),
+        Prefab::Loose(def) => return carrying::place(world, def, at),
+        Prefab::Area(def) => {
+            return Some(areas::leave(world, def, at + Vec3::Y * 0.1, owner, Cause::Hazard(def)));
+        }
+        Prefab::Pickup(pickup) => Collectible::Pickup(pickup),
+        Prefab::Stack(item, count) => Collectible::Stack { item, count },
+        Prefab::Weapon(def) => {
+            Body::item_at(world.space(), at)?;
+            Collectible::Weapon(weapons::issue(world, def))
+        }
+    };
+    Some(pickups::place(world, thing, Body::item_at(world.space(), at)?))
+}
+
+pub(crate) fn entity_removed(world: &mut World, entity: Entity) {
+    spawners::release(world, entity.spawner);
+    match entity.kind {
+        Kind::Plain(_) => world.refresh_obstacles(),
+        Kind::Lying(it) => pickups::dispose(world, it.thing),
+        Kind::Loose(it) => carrying::removed(world, &it),
+        Kind::Pawn(_) | Kind::Projectile(_) | Kind::Area(_) => {}
+    }
+}
+
+pub(crate) fn resolve_signal(world: &mut World, who: Instigator, signal: FeatureSignal) {
+    match signal {
+        FeatureSignal::Gasped => stealth::sound_breath(world, SoundKind::Gasp, who.actor),
+        FeatureSignal::Pinned { prop, at } => props::block_prop(world, who, prop, at),
+        FeatureSignal::Touched { prop, index } => props::touch_prop(world, who.actor, prop, index),
+        FeatureSignal::Held { prop, index } => props::finish_hold(world, who.actor, prop, index),
+        FeatureSignal::Threw { from, velocity } => carrying::throw(world, who, from, velocity),
+    }
+}
+
+pub(crate) fn signals_resolved(world: &mut World) {
+    if world.game.rules.uses(Feature::Projectiles) {
+        projectiles::trim(world);
+    }
+}
+
+/// An ability's pulse is due. Tells whether a feature has carried it out.
+pub(crate) fn ability_released(world: &mut World, by: Instigator, def: &AbilityDef) -> bool {
+    def.item.inspect(|&item| inventory::finish_use(world, by, item)).is_some()
+}
+
+pub(crate) fn launch(world: &mut World, projectile: ProjectileId, cast: &Cast) {
+    projectiles::launch(world, projectile, cast);
+}
+
+pub(crate) fn leave_area(
+    world: &mut World,
+    area: AreaId,
+    at: Vec3,
+    by: Option<Instigator>,
+    cause: Cause,
+) {
+    areas::leave(world, area, at, by, cause);
+}
+
+pub(crate) fn level_shot(world: &mut World, who: Actor, hit: crate::Hit) {
+    hit.prop.into_iter().for_each(|prop| props::shoot_prop(world, who, prop));
+}
+
+/// Carries out those outcomes that are a feature's.
+pub(crate) fn apply_outcome(world: &mut World, outcome: &Outcome, on: Option<Actor>, cause: Cause) {
+    match (outcome, on, on.and_then(|it| it.player)) {
+        (&Outcome::Play { prop, play }, ..) => props::play_prop(world, prop, play, on),
+        (&Outcome::Give { item, count }, ..) => inventory::give(world, on, item, count, cause),
+        (&Outcome::Take { item, count }, Some(who), _) => {
+            _ = inventory::take_items(world, who, item, count)
+        }
+        (&Outcome::Journal(entry), Some(who), _) => menus::write_journal(world, who, entry),
+        (&Outcome::Trial(trial), _, Some(player)) => trials::begin_trial(world, player, trial),
+        (&Outcome::Cutscene(cutscene), ..) => cutscenes::queue_cutscene(world, cutscene, on),
+        _ => {}
+    }
+}
+
+/// What a life begins with.
+pub(crate) fn starting_weapons(world: &mut World, owner: Owner, class: ClassId) -> Vec<Weapon> {
+    weapons::outfit(world, owner, class)
+}
+
+pub(crate) fn give_weapon(world: &mut World, who: Actor, weapon: WeaponId) -> Result<(), Blocker> {
+    weapons::give(world, who, weapon)
+}
+
+pub(crate) fn died(world: &mut World, owner: Owner, cause: Cause) {
+    inventory::died(world, owner, cause);
+    weapons::release_weapons(world, owner, |def| def.on_death);
+    pickups::drop_loot(world, owner);
+}
+
+/// A pawn leaves the world, alive or dead.
+pub(crate) fn despawning(world: &mut World, owner: Owner) {
+    weapons::release_weapons(world, owner, |_| DropPolicy::Pool);
+}
+
+/// A player is about to leave, or go to watch.
+pub(crate) fn stopping_play(world: &mut World, player: PlayerId) {
+    inventory::drop_key_items(world, player);
+}
+
+/// A player leaves, and its abilities have ended.
+pub(crate) fn leaving(world: &mut World, player: PlayerId) {
+    weapons::release_weapons(world, player.into(), |def| def.on_leave);
+}
+
+pub(crate) fn character_removed(world: &mut World, owner: Owner) {
+    inventory::forget(world, owner);
+    stealth::forget(world, owner);
+}
+
+/// Tells a player what it would know if it had been there from the start.
+pub(crate) fn recap(world: &mut World, player: PlayerId) {
+    let news = (puzzles::solved(world).chain(cutscenes::recap(world, player)))
+        .chain(world.dialogue(player).cloned().map(StoryEvent::Dialogue))
+        .chain(world.puzzle(player).cloned().map(StoryEvent::Puzzle))
+        .chain(world.trial(player).cloned().map(StoryEvent::Trial));
+    for news in news.collect::<Vec<_>>() {
+        story::emit_to(world, player, news);
+    }
+}
+
+/// The world has been emptied for a new stage of the match.
+pub(crate) fn reset(world: &mut World) {
+    *world.features_mut() = Default::default();
+    props::start_props(world);
+}
+
+/// A stage in which there is play begins.
+pub(crate) fn populate(world: &mut World) {
+    spawners::reset_spawners(world);
+    areas::place_hazards(world);
+}
+
+/// Nothing more is to be hit.
+pub(crate) fn play_ended(world: &mut World) {
+    world.remove_all::<projectiles::Projectile>();
+}
+
+/// Whether the match's outcome, and the idle timer, are to wait.
+pub(crate) fn is_play_suspended(world: &World) -> bool {
+    cutscenes::is_due(world)
+}
+
+/// Whether a character has a menu open that means that its player is away.
+pub(crate) fn is_paused(character: &Character, rules: &Rules) -> bool {
+    rules.uses(Feature::Menus)
+        && matches!(character.menu(rules), Some(Menu::Pause | Menu::Settings))
+}
+
+/// The first part of a reload. Returns the characters that no longer have a place in the level.
+pub(crate) fn migrate_level(world: &mut World, before: &Before) -> Vec<Owner> {
+    weapons::write_off_lost(world, before);
+    props::migrate_props(world, before);
+    spawners::migrate_spawners(world, before)
+}
+
+pub(crate) fn weapon_discarded(world: &mut World, weapon: Weapon) {
+    weapons::return_weapon(world, weapon);
+}
+
+/// The last part of a reload, when the characters fit the new game.
+pub(crate) fn migrate_rest(world: &mut World, before: &Before) {
+    pickups::migrate(world, before);
+    carrying::migrate(world, before);
+    areas::migrate_hazards(world, before);
+    cutscenes::migrate_cutscene(world);
+    dialogue::migrate(world, before);
+    puzzles::migrate(world, before);
+    trials::migrate(world);
+}

@@ -1,0 +1,204 @@
+//! The one door for taking a thing from the ground, by touch or by intent.
+
+use gavel_protocol::{
+    Actor, Blocker, BlockerKind, Cause, EntityId, Event, Intent, Op, PickupId, Preference,
+    WeaponResult,
+};
+
+use super::{
+    lying::{Collectible, Lying},
+    places::place_of,
+};
+use crate::{
+    Character, Feature, Rules,
+    character::{Instigator, would_help},
+    defs::{PickupRules, Trigger, Verb},
+    features::{
+        inventory, spawners,
+        weapons::{self, WeaponPickup},
+    },
+    world::{Audience, Reach, World, hits::Hit},
+};
+
+struct Claim {
+    item: EntityId,
+    by: Instigator,
+    distance: f32,
+    /// None for a touch.
+    intent: Option<Intent>,
+}
+
+fn nothing_in_reach() -> Blocker {
+    Blocker::new(BlockerKind::Target, "an item within reach")
+}
+
+/// The nearest who may take a thing gets it; the seed settles a tie.
+pub(crate) fn collect_items(world: &mut World) {
+    world.features_mut().pickups.collected.clear();
+    let mut claims =
+        if world.game.rules.uses(Feature::Pickups) { touches(world) } else { Vec::new() };
+    for (who, intent) in std::mem::take(&mut world.features_mut().pickups.requests) {
+        match reach(world, who, intent) {
+            Ok(claim) => {
+                claims
+                    .retain(|it| it.intent.is_some() || (it.item, it.by) != (claim.item, claim.by));
+                claims.push(claim);
+            }
+            Err(blocker) => world.reply(who, intent, Err(vec![blocker])),
+        }
+    }
+    let lot = |claim: &Claim| world.draw_lot(&[claim.item, claim.by.actor.entity]);
+    claims.sort_by(|a, b| a.distance.total_cmp(&b.distance).then_with(|| lot(a).cmp(&lot(b))));
+    for claim in claims {
+        let result = collect(world, &claim);
+        if let Some(intent) = claim.intent {
+            world.reply(claim.by.actor, intent, result);
+        }
+    }
+}
+
+fn touches(world: &World) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (id, entity, item) in world.entity_table().all::<Lying>() {
+        let (taking, at) = (item.thing.taking(&world.game.rules), entity.spot());
+        let touching = world.hitboxes().iter().filter(|body| {
+            body.nearest_to(at).distance_squared(at) <= taking.radius * taking.radius
+                && taking.by_touch
+                && body.alive
+                && world.is_controlled(body.who.actor)
+                && item.ignores.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
+                && world
+                    .player_state_of(body.who.actor)
+                    .is_some_and(|it| it.prefers(Preference::AutoPickUp))
+                && body.is_reachable_from(at, world.space())
+        });
+        claims.extend(touching.map(|body| Claim {
+            item: id,
+            by: body.who,
+            distance: body.feet.distance(at),
+            intent: None,
+        }));
+    }
+    claims
+}
+
+fn reach(world: &World, who: Actor, intent: Intent) -> Result<Claim, Blocker> {
+    let reach = Reach { metres: PickupRules::REACH, noun: "the item", missing: nothing_in_reach };
+    let (item, spot, body) = world.within_reach::<Lying>(who, intent.target, reach, |_| true)?;
+    Ok(Claim { item, by: body.who, distance: body.feet.distance(spot), intent: Some(intent) })
+}
+
+/// Validates, and then claims and applies in one step. A refusal changes nothing.
+fn collect(world: &mut World, claim: &Claim) -> Result<(), Vec<Blocker>> {
+    let (rules, who) = (&world.game.rules, claim.by.actor);
+    let gone = || vec![Blocker::new(BlockerKind::Target, "an item that nobody took first")];
+    let (entity, lying) = world.entity_table().get_as::<Lying>(claim.item).ok_or_else(gone)?;
+    let (thing, character) = (&lying.thing, world.character_of(who).ok_or_else(gone)?);
+
+    let facts = world.facts(Some(who));
+    let own = world.player_state_of(who).ok_or_else(gone)?;
+    let mut blockers = character.gate_living_in(Verb::PickUp.id(), facts);
+    blockers.extend(thing.taking(rules).requires.blockers(facts));
+    filter(thing.taking(rules), character, rules, &mut blockers);
+    let plan = match thing {
+        Collectible::Weapon(weapon) => {
+            character.meet(weapon, claim.intent.is_some(), rules).map(Plan::Weapon)
+        }
+        Collectible::Stack { item, .. } if own.room_for(*item, rules) > 0 => Ok(Plan::Stack),
+        Collectible::Stack { .. } => {
+            let full = Blocker::new(BlockerKind::NotOwned, "a free inventory slot");
+            Err(full.with_term("free slots", 0.0, Op::AtLeast, 1.0))
+        }
+        Collectible::Pickup(pickup) => {
+            would_help(&rules.pickups[*pickup].outcomes, character, own, rules)
+                .then_some(Plan::Pickup(*pickup))
+                .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, thing.name(rules)))
+        }
+    };
+    let place = place_of(entity, lying);
+    match plan {
+        Ok(Plan::Pickup(pickup)) if blockers.is_empty() => {
+            consume(world, claim.item, pickup, claim.by)
+        }
+        Ok(Plan::Weapon(meeting)) if blockers.is_empty() => {
+            take_weapon(world, claim.item, meeting, who)
+        }
+        Ok(Plan::Stack) if blockers.is_empty() => take_stack(world, claim.item, who),
+        refused => return Err(blockers.into_iter().chain(refused.err()).collect()),
+    }
+    world.features_mut().pickups.collected.extend(place);
+    world.fire_trigger(Trigger::Collected, who, None);
+    Ok(())
+}
+
+fn consume(world: &mut World, id: EntityId, pickup: PickupId, by: Instigator) {
+    let game = world.game.clone();
+    world.remove_entity(id);
+    world.emit(Audience::Witnesses(by.actor.entity), Event::Collected { who: by.actor, pickup });
+    world.apply_hit(
+        &Hit::direct(by, Some(by), Cause::Pickup(pickup), 1),
+        &game.rules.pickups[pickup].outcomes,
+    );
+}
+
+fn take_weapon(world: &mut World, id: EntityId, plan: WeaponPickup, who: Actor) {
+    let Some(Lying { thing: Collectible::Weapon(weapon), .. }) = world.entities_mut().state_mut(id)
+    else {
+        return;
+    };
+    let mut weapon = weapon.clone();
+    let (def, result) = (weapon.def(), plan.result);
+    if result == WeaponResult::Refilled {
+        world.with_character(who, |character, cx| character.refill_from(&mut weapon, cx.rules));
+        match weapon.rounds() {
+            0 => world.remove_entity(id),
+            _ => replace(world, id, Collectible::Weapon(weapon)),
+        }
+    } else {
+        world.take_entity(id);
+        let spawners = &world.game.secrets.places.spawners;
+        let lets_go =
+            |it: &mut u16| spawners.get(usize::from(*it)).is_some_and(|it| !it.counts_carried);
+        let left = weapon.home.take_if(lets_go);
+        spawners::release(world, left);
+        weapons::hand_over(world, who, weapon, plan);
+    }
+    world.emit(Audience::Witnesses(who.entity), Event::WeaponTaken { who, weapon: def, result });
+}
+
+/// Moves what fits from a stack on the ground. The rest stays.
+fn take_stack(world: &mut World, id: EntityId, who: Actor) {
+    let lying = world.entity_table().get_as::<Lying>(id).map(|(_, it)| &it.thing);
+    let Some(&Collectible::Stack { item, count }) = lying else { return };
+    match count - inventory::stock(world, who, item, count) {
+        0 => world.remove_entity(id),
+        count => replace(world, id, Collectible::Stack { item, count }),
+    }
+}
+
+fn replace(world: &mut World, id: EntityId, thing: Collectible) {
+    if let Some(lying) = world.entities_mut().state_mut::<Lying>(id) {
+        lying.thing = thing;
+    }
+}
+
+enum Plan {
+    Pickup(PickupId),
+    Weapon(WeaponPickup),
+    Stack,
+}
+
+fn filter(taking: &PickupRules, character: &Character, rules: &Rules, blockers: &mut Vec<Blocker>) {
+    if !taking.classes.is_empty() && !taking.classes.contains(&character.class()) {
+        let classes: Vec<&str> =
+            taking.classes.iter().map(|&class| rules.classes.name(class)).collect();
+        blockers.push(Blocker::new(BlockerKind::Class, classes.join(" or ")));
+    }
+    let faults = [
+        (BlockerKind::Tag, taking.blocked_tags & character.tags()),
+        (BlockerKind::MissingTag, taking.required_tags - character.tags()),
+    ];
+    for (kind, tags) in faults {
+        blockers.extend(tags.iter().map(|tag| Blocker::new(kind, rules.tags.name(tag))));
+    }
+}

@@ -1,0 +1,15 @@
+//! Things that fly, and run their steps where they burst.
+
+pub(crate) mod defs;
+pub(crate) mod load;
+mod world;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::world::*;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    /// Since they were last trimmed.
+    launched: usize,
+}

@@ -1,0 +1,191 @@
+//! Loads a prop's states and actions.
+
+use gavel_protocol::{PropId, PropPose, to_units};
+use glam::{IVec3, Quat, Vec3};
+
+use super::{prop_cues, prop_kinds};
+use crate::{
+    data::{Fields, Value},
+    defs::{
+        Base, Blocked, Keyframe, MAX_INTEGER, Mark, Mechanism, Outcome, Pace, Params, Party,
+        Progress, PropStateDef, Push, ValueSource, ValueType,
+    },
+    load::{Names, outcomes, places::facing, steps::triple},
+};
+
+const MAX_KEYFRAMES: usize = 64;
+const MAX_DEGREES: f32 = 1440.0;
+const SCALES: (f32, f32) = (0.01, 100.0);
+const MAX_ACCELERATION: f32 = 1000.0;
+
+const BLOCKED: &[(&str, Blocked)] =
+    &[("reverse", Blocked::Reverse), ("wait", Blocked::Wait), ("crush", Blocked::Crush)];
+const ACTIVE: &[(&str, Progress)] =
+    &[("arrived", Progress::Arrived), ("heading", Progress::Heading), ("either", Progress::Either)];
+
+struct Loader<'a> {
+    prop: PropId,
+    names: &'a Names<'a>,
+    /// From the prop's own axes to the world's.
+    frame: Quat,
+    pace: Pace,
+}
+
+pub(crate) fn load(prop: PropId, fields: &Fields, names: &Names) -> Mechanism {
+    let frame = Quat::from_rotation_y(facing(fields).radians());
+    let loader = Loader { prop, names, frame, pace: pace(fields, Pace::default(), names) };
+    let merged = |key| prop_kinds::merged(names.props[prop], &names.prop_kinds, key).into_iter();
+    let states: Vec<PropStateDef> = merged("state").map(|it| loader.state(it)).collect();
+    if let Some((first, _)) =
+        merged("state").zip(&states).next().filter(|(_, it)| it.base != Base::Zero)
+    {
+        first.error("a prop begins in its first state, so that one's `offset` must be @Zero");
+    }
+    Mechanism {
+        actions: merged("action").map(|it| loader.action(it, &states)).collect(),
+        states,
+        pivot: fields.get("pivot").point().unwrap_or_default(),
+        delay: fields.get("delay").ticks(names.rate).unwrap_or(0),
+        pace: loader.pace,
+        autoplay: prop_kinds::play(fields.get("autoplay"), prop, names),
+        blocked: fields.get("blocked").choice(BLOCKED).unwrap_or_default(),
+        on_blocked: outcomes::load(fields.get("on_blocked"), names),
+    }
+}
+
+fn pace(fields: &Fields, default: Pace, names: &Names) -> Pace {
+    Pace {
+        ticks: fields.get("duration").ticks(names.rate).unwrap_or(default.ticks),
+        speed: fields.get("speed").number(0.001..=outcomes::MAX_SPEED).or(default.speed),
+        turn_speed: fields.get("turn_speed").number(0.01..=36_000.0).or(default.turn_speed),
+    }
+}
+
+impl Loader<'_> {
+    fn state(&self, state: Value) -> PropStateDef {
+        let (fields, names) = (state.fields(), self.names);
+        let degrees =
+            triple(fields.get("rotation"), (-MAX_DEGREES, MAX_DEGREES)).unwrap_or_default();
+        let scale = match fields.get("scale") {
+            each if each.is_list() => triple(each, SCALES),
+            all => all.number(SCALES.0..=SCALES.1).map(Vec3::splat),
+        };
+        let growth = (scale.unwrap_or(Vec3::ONE) - 1.0) * PropPose::WHOLE_SCALE as f32;
+        let offset = fields.get("offset");
+        let (params, mut outcomes) = self.params(fields.get("params"), state.key());
+        outcomes.extend(outcomes::load(fields.get("outcomes"), names));
+        PropStateDef {
+            pose: PropPose {
+                offset: to_units(self.frame * fields.get("location").point().unwrap_or_default()),
+                turn: (degrees / 360.0 * PropPose::WHOLE_TURN as f32).round().as_ivec3(),
+                growth: growth.round().as_ivec3(),
+                hidden: fields.get("visible").flag() == Some(false),
+            },
+            base: match offset.text() {
+                None | Some("@Zero") => Base::Zero,
+                Some("@Start") => Base::Start,
+                Some(name) => names.props.id(name).map(Base::Prop).unwrap_or_else(|| {
+                    offset.unknown("offset", name, names.props.names().chain(["@Zero", "@Start"]));
+                    Base::Zero
+                }),
+            },
+            pace: pace(&fields, self.pace, names),
+            active: fields.get("active").choice(ACTIVE).unwrap_or(Progress::Arrived),
+            impulse: fields.get("impulse").present_fields().map(|it| Push {
+                change: self.vector(it.need("velocity"), outcomes::MAX_SPEED),
+                drift: Vec3::ZERO,
+                zone: zone(it.get("zone")),
+            }),
+            force: fields.get("force").present_fields().map(|it| self.force(&it)),
+            cues: prop_cues::load(fields.get("cues")),
+            outcomes,
+            params,
+        }
+    }
+
+    fn vector(&self, value: Value, most: f32) -> Vec3 {
+        self.frame * triple(value, (-most, most)).unwrap_or_default()
+    }
+
+    fn force(&self, fields: &Fields) -> Push {
+        let (acceleration, drift) = (fields.get("acceleration"), fields.get("drift"));
+        if !acceleration.is_present() && !drift.is_present() {
+            fields.error("a force needs `drift` or `acceleration`");
+        }
+        Push {
+            change: self.vector(acceleration, MAX_ACCELERATION),
+            drift: self.vector(drift, outcomes::MAX_SPEED),
+            zone: zone(fields.get("zone")),
+        }
+    }
+
+    /// The params, and the outcomes that they stand for.
+    fn params(&self, value: Value, state: &str) -> (Params, Vec<Outcome>) {
+        let (fields, names) = (value.fields(), self.names);
+        let (action, tag, other) = (fields.get("action"), fields.get("tag"), fields.get("prop"));
+        let number = fields.get("number").integer(-MAX_INTEGER..=MAX_INTEGER);
+        let flag = tag.id(&names.variables);
+        if flag.is_some_and(|it| names.variables[it].value_type != ValueType::Integer) {
+            tag.error("give a flag, or an integer variable");
+        }
+        let (of, integer) = (Party::Target, gavel_protocol::Value::Integer);
+        let flagged = flag.map(|variable| match number {
+            Some(amount) => Outcome::AddToVariable { variable, of, amount: integer(amount) },
+            None => {
+                Outcome::SetVariable { variable, of, value: ValueSource::Fixed(Some(integer(1))) }
+            }
+        });
+        let prop = if other.is_present() { other.id(&names.props) } else { Some(self.prop) };
+        let played = prop.and_then(|prop| {
+            Some(Outcome::Play { prop, play: prop_kinds::play(action, prop, names)? })
+        });
+        let key = format_args!("prop.{}.state.{state}.text", names.props.name(self.prop));
+        let params = Params {
+            action: action.text().map(str::to_owned),
+            number,
+            tag: tag.text().map(str::to_owned),
+            text: fields.get("text").phrase(key),
+        };
+        (params, flagged.into_iter().chain(played).collect())
+    }
+
+    fn action(&self, action: Value, states: &[PropStateDef]) -> Vec<Keyframe> {
+        let entries = action.at_most(MAX_KEYFRAMES).filled().one_or_many();
+        let keys: Vec<Keyframe> = entries.filter_map(|entry| self.keyframe(entry)).collect();
+        let is_ending = |key: &Keyframe| matches!(key.to, Mark::Loop | Mark::Stop | Mark::StopNow);
+        if keys.iter().rev().skip(1).any(is_ending) {
+            action.error("nothing can follow @Loop, @Stop or @StopNow");
+        }
+        if let [round @ .., Keyframe { to: Mark::Loop, .. }] = keys.as_slice() {
+            let creeps = |it: &PropStateDef| {
+                it.base == Base::Start
+                    && (it.pose.offset, it.pose.growth) != (IVec3::ZERO, IVec3::ZERO)
+            };
+            match round.iter().rfind(|key| key.to != Mark::Current).map(|key| key.to) {
+                None => action.error("@Loop needs keyframes before it to repeat"),
+                Some(Mark::State(last)) if creeps(&states[usize::from(last.0)]) => {
+                    action.error("each round of this loop would end further from where it began");
+                }
+                Some(_) => {}
+            }
+        }
+        keys
+    }
+
+    fn keyframe(&self, entry: Value) -> Option<Keyframe> {
+        let (rate, fields) = (self.names.rate, entry.is_table().then(|| entry.fields()));
+        let time = |key| fields.as_ref().and_then(|it| it.get(key).ticks(rate));
+        let (ticks, wait) = (time("duration"), time("wait").unwrap_or(0));
+        let name = fields.as_ref().map_or(entry, |it| it.need("to"));
+        Some(Keyframe { to: prop_kinds::mark(name, self.prop, self.names, &[])?, ticks, wait })
+    }
+}
+
+fn zone(value: Value) -> Option<(Vec3, Vec3)> {
+    let fields = value.present_fields()?;
+    let (min, max) = fields.need("min").point().zip(fields.need("max").point())?;
+    if !min.cmplt(max).all() {
+        value.error("`min` must be less than `max` in x, y and z");
+    }
+    Some((min, max))
+}

@@ -1,0 +1,176 @@
+//! Loads slots and weapons. A weapon's attack and reload become abilities of their own.
+
+use gavel_protocol::{AbilityId, IdSet, SlotId, StateId, WeaponId};
+
+use crate::{
+    character::MAX_WEAPONS,
+    data::Fields,
+    defs::{
+        AbilityDef, DropPolicy, Guard, Period, Pulses, SlotDef, Table, Verb, WeaponDef, WeaponUse,
+    },
+    features::pickups,
+    load::{Names, abilities::costs, steps},
+};
+
+const MAX_ROUNDS: u16 = 10_000;
+const MAX_BURST: u32 = 20;
+/// A slow weapon frees the hands after this long, though it cannot yet attack again.
+const LONGEST_DEFAULT_RECOVERY: f32 = 0.25;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Trigger {
+    Semi,
+    Burst,
+    Automatic,
+}
+
+const TRIGGERS: &[(&str, Trigger)] =
+    &[("semi", Trigger::Semi), ("burst", Trigger::Burst), ("automatic", Trigger::Automatic)];
+
+/// One who leaves cannot keep anything, so `keep` is the last.
+const FATES: &[(&str, DropPolicy)] =
+    &[("drop", DropPolicy::Drop), ("pool", DropPolicy::Pool), ("keep", DropPolicy::Keep)];
+
+pub(crate) fn slots(names: &Names) -> Table<SlotId, SlotDef> {
+    let mut total = 0;
+    names.slots.map(|_, slot| {
+        let fields = slot.fields();
+        let count = fields.get("count").integer(1..=MAX_WEAPONS as u8).unwrap_or(1);
+        total += usize::from(count);
+        if total > MAX_WEAPONS {
+            fields.error(format_args!(
+                "the slots of a game may hold at most {MAX_WEAPONS} weapons in all"
+            ));
+        }
+        SlotDef { count, thrown: fields.get("thrown").flag().unwrap_or(false) }
+    })
+}
+
+pub(crate) fn load(
+    names: &Names,
+    slots: &Table<SlotId, SlotDef>,
+    abilities: &mut Table<AbilityId, AbilityDef>,
+) -> Table<WeaponId, WeaponDef> {
+    names.weapons.map(|id, weapon| {
+        let fields = weapon.fields();
+        let slot = fields.need("slot").id(&names.slots);
+        let trigger = fields.get("trigger").choice(TRIGGERS).unwrap_or(Trigger::Semi);
+        let refire = fields.need("refire").period(names.rate).unwrap_or(Period::TICK);
+        let thrown = slot.is_some_and(|slot| slots[slot].thrown);
+        let attack = attack(id, &fields, (trigger, refire, thrown), names);
+        let reload = reload(id, &fields, names);
+        let magazine =
+            if reload.is_some() { fields.need("magazine") } else { fields.get("magazine") };
+        let rounds =
+            |key, least| reload.as_ref().and_then(|_| fields.get(key).integer(least..=MAX_ROUNDS));
+        if reload.is_none() {
+            ["reserve", "max_reserve"].into_iter().for_each(|key| {
+                fields.get(key).needs("a `reload` to move its rounds to the magazine")
+            });
+        }
+        if thrown {
+            let held_keys = ["guard", "equip", "reload"].map(|key| fields.get(key));
+            let automatic = (trigger == Trigger::Automatic).then(|| fields.get("trigger"));
+            for key in held_keys.into_iter().chain(automatic) {
+                key.warn_unused("a weapon of a `thrown` slot is never in hand");
+            }
+        }
+        let reserve = rounds("reserve", 0).unwrap_or(0);
+        let on_death = fields.get("on_death").choice(FATES).unwrap_or(DropPolicy::Pool);
+        let on_leave =
+            if on_death == DropPolicy::Drop { DropPolicy::Drop } else { DropPolicy::Pool };
+        WeaponDef {
+            name: fields.title("weapon"),
+            taking: pickups::load::taking(
+                &fields.get("pickup").fields(),
+                format_args!("weapon.{}.pickup", fields.value().key()),
+                names,
+            ),
+            on_death,
+            on_leave: fields.get("on_leave").choice(&FATES[..2]).unwrap_or(on_leave),
+            slot: slot.unwrap_or_default(),
+            attack: abilities.push(&format!("{}:attack", weapon.key()), attack),
+            magazine: magazine.integer(1..=MAX_ROUNDS),
+            reserve,
+            max_reserve: rounds("max_reserve", reserve).unwrap_or(reserve),
+            reload: reload.map(|def| abilities.push(&format!("{}:reload", weapon.key()), def)),
+            automatic: trigger == Trigger::Automatic,
+            refire,
+            equip: fields.get("equip").ticks(names.rate).unwrap_or(0),
+            guard: fields.get("guard").present_fields().map(|guard| Guard {
+                share: guard.need("share").number(0.0..=1.0).unwrap_or(0.0),
+                half_angle: guard.get("angle").radians(0.0..=360.0).unwrap_or(120f32.to_radians())
+                    / 2.0,
+                stamina_cost: guard.get("stamina_cost").number(0.0..=1000.0).unwrap_or(0.0),
+            }),
+        }
+    })
+}
+
+fn attack(
+    id: WeaponId,
+    fields: &Fields,
+    (trigger, refire, thrown): (Trigger, Period, bool),
+    names: &Names,
+) -> AbilityDef {
+    let (verb, state) = match (thrown, fields.get("melee").flag().unwrap_or(false)) {
+        (true, _) => (Verb::Throw, "Throwing"),
+        (false, true) => (Verb::Melee, "SwingMelee"),
+        (false, false) => (Verb::Fire, "FiringFirearm"),
+    };
+    let rate = names.rate;
+    let burst = (trigger == Trigger::Burst).then(|| {
+        let interval = fields.need("burst_interval").period(rate).unwrap_or(Period::TICK);
+        let rounds = fields.need("burst").integer(2..=MAX_BURST).unwrap_or(2);
+        (interval, (rounds - 1) as f32 * interval.seconds(rate))
+    });
+    if burst.is_none() {
+        ["burst", "burst_interval"]
+            .into_iter()
+            .for_each(|key| fields.get(key).needs("`trigger = \"burst\"`"));
+    }
+    let channel = burst.map_or(0.0, |(_, seconds)| seconds);
+    let (windup, recovery) =
+        (fields.get("windup").seconds().unwrap_or(0.0), fields.get("recovery").seconds());
+    // What fits within the refire time as written must still fit once it is rounded to ticks.
+    let fits = |seconds: f32| seconds <= refire.seconds(rate) + 1e-4;
+    if !fits(windup) && !fields.value().game_has_errors() {
+        fields
+            .get("refire")
+            .warn_unused("it counts from the start of the `windup`, which is longer");
+    }
+    let longest_windup = if fits(windup) { refire.shortest() } else { u32::MAX };
+    AbilityDef {
+        name: fields.title("weapon"),
+        gate: verb.id(),
+        costs: costs(fields.get("cost"), names),
+        windup: rate.ticks(windup).min(longest_windup),
+        channel: rate.ticks(channel),
+        interval: burst.map(|(interval, _)| Pulses::through(interval, channel, rate)),
+        recovery: rate.ticks(recovery.unwrap_or(LONGEST_DEFAULT_RECOVERY)),
+        recovers_by_refire: recovery.is_none_or(|recovery| fits(windup + channel + recovery)),
+        states: conventional(state, names),
+        tags: names.granted_tags(fields.get("tags")),
+        blocked_by: fields.get("blocked_by").set(&names.tags),
+        steps: steps::load(fields.need("step"), steps::Runner::WEAPON, names),
+        weapon: Some((id, WeaponUse::Attack)),
+        ..AbilityDef::default()
+    }
+}
+
+fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
+    let length = fields.get("reload");
+    length.is_present().then(|| AbilityDef {
+        name: fields.title("weapon"),
+        gate: Verb::Reload.id(),
+        windup: length.ticks(names.rate).unwrap_or(0),
+        states: conventional("Reloading", names),
+        weapon: Some((id, WeaponUse::Reload)),
+        ..AbilityDef::default()
+    })
+}
+
+/// The state of that name, if the game declares it.
+pub(crate) fn conventional(state: &str, names: &Names) -> IdSet<StateId> {
+    names.give_states(names.states.id(state).into_iter().collect())
+}

@@ -1,0 +1,237 @@
+//! Loads variables, flags, `[text]` and a game's own events, and the values that are given for them.
+
+use gavel_protocol as protocol;
+use gavel_protocol::{GameEventId, TeamId, Text, TextId, TickRate, VariableId, to_units};
+
+use super::{
+    MAX_DEFINITIONS, Names,
+    sections::{Declared, Sections},
+};
+use crate::{
+    data::{Fields, Value},
+    defs::{
+        GameEventDef, GameFieldDef, HolderKind, MAX_INTEGER, Outcome, Party, Readers, Table,
+        ValueSource, ValueType, VariableDef, VariableLifetime,
+    },
+};
+
+const MAX_FIELDS: usize = 16;
+const MAX_NUMBER: f32 = 1e9;
+const HOLDERS: &[(&str, HolderKind)] = &[
+    ("room", HolderKind::Room),
+    ("team", HolderKind::Team),
+    ("player", HolderKind::Player),
+    ("entity", HolderKind::Entity),
+];
+const READERS: &[(&str, Readers)] = &[
+    ("all", Readers::All),
+    ("visible", Readers::Visible),
+    ("team", Readers::Team),
+    ("owner", Readers::Owner),
+    ("server", Readers::Server),
+];
+const LIFETIMES: &[(&str, VariableLifetime)] = &[
+    ("life", VariableLifetime::Life),
+    ("round", VariableLifetime::Round),
+    ("match", VariableLifetime::Match),
+];
+const PARTIES: &[(&str, Party)] = &[("target", Party::Target), ("instigator", Party::Instigator)];
+/// In JSON, an event's fields stand beside these.
+const RESERVED_FIELDS: &[&str] = &["event", "kind", "name", "tick"];
+
+/// What a value may name.
+#[derive(Clone, Copy)]
+pub(crate) struct Vocabulary<'a> {
+    pub texts: &'a Table<TextId, Text>,
+    pub teams: &'a Table<TeamId>,
+    pub rate: TickRate,
+}
+
+pub(super) fn texts(sections: &Sections) -> Table<TextId, Text> {
+    let declared: Declared<TextId> = sections.declare("text", "text", MAX_DEFINITIONS, &[]);
+    declared.map(|_, it| it.phrase(format_args!("text.{}", it.key())).unwrap_or_default())
+}
+
+/// The flags come first.
+pub(super) fn load(sections: &Sections, words: Vocabulary) -> Table<VariableId, VariableDef> {
+    let flags: Declared<VariableId> = sections.declare("flag", "flag", MAX_DEFINITIONS, &[]);
+    let variables: Declared<VariableId> =
+        sections.declare("variable", "variable", MAX_DEFINITIONS, &[]);
+    let mut all = Table::new("flag or variable");
+    all.append(flags.map(|_, it| flag(&it.fields())));
+    for (_, it) in variables.iter().filter(|(_, it)| flags.id(it.key()).is_some()) {
+        it.error(format_args!("{:?} is already a flag", it.key()));
+    }
+    all.append(variables.map(|_, it| variable(&it.fields(), words)));
+    all
+}
+
+fn flag(fields: &Fields) -> VariableDef {
+    let [personal, secret] = ["personal", "secret"].map(|key| fields.get(key).flag() == Some(true));
+    let name = fields.value().key();
+    VariableDef {
+        name: fields.value().keyed(Text::new(format!("flag.{name}.name"), name)),
+        value_type: ValueType::Integer,
+        on: if personal { HolderKind::Player } else { HolderKind::Room },
+        audience: match (secret, personal) {
+            (true, _) => Readers::Server,
+            (false, true) => Readers::Owner,
+            (false, false) => Readers::All,
+        },
+        lifetime: VariableLifetime::Match,
+        default: Some(protocol::Value::Integer(0)),
+        is_flag: true,
+    }
+}
+
+fn variable(fields: &Fields, words: Vocabulary) -> VariableDef {
+    let value_type = fields.need("type").choice(ValueType::ALL).unwrap_or(ValueType::Integer);
+    let on = fields.get("on").choice(HOLDERS).unwrap_or(HolderKind::Room);
+    let audience = fields.get("audience").choice(READERS).unwrap_or(Readers::Visible);
+    let lifetime = fields.get("lifetime").choice(LIFETIMES).unwrap_or(VariableLifetime::Match);
+    match (on, audience) {
+        (HolderKind::Room, Readers::Team | Readers::Owner) | (HolderKind::Team, Readers::Owner) => {
+            fields.get("audience").error("its holder has none, so nobody could read it");
+        }
+        (HolderKind::Entity, Readers::All) => fields.get("audience").error(
+            "only those who see an entity can be told of it; give the entity `relevance = \"always\"`",
+        ),
+        _ => {}
+    }
+    if lifetime == VariableLifetime::Life && matches!(on, HolderKind::Room | HolderKind::Team) {
+        fields.get("lifetime").error("only a player or an entity has a life");
+    }
+    let default = fields.get("default");
+    let default = match source(default, value_type, words) {
+        Some(ValueSource::Fixed(value)) => value,
+        Some(ValueSource::Party(_) | ValueSource::After(_)) => {
+            default.error("a default must be known before the match begins");
+            None
+        }
+        None => match value_type {
+            ValueType::Flag => Some(protocol::Value::Flag(false)),
+            ValueType::Integer => Some(protocol::Value::Integer(0)),
+            ValueType::Number => Some(protocol::Value::Number(0.0)),
+            _ => None,
+        },
+    };
+    let name = fields.title("variable");
+    VariableDef { name, value_type, on, audience, lifetime, default, is_flag: false }
+}
+
+pub(super) fn events(sections: &Sections) -> Table<GameEventId, GameEventDef> {
+    let declared: Declared<GameEventId> = sections.declare("event", "event", MAX_DEFINITIONS, &[]);
+    declared.map(|_, it| {
+        let table = it.fields();
+        let fields: Vec<_> = table.get("fields").entries().map(event_field).collect();
+        if fields.len() > MAX_FIELDS {
+            table
+                .get("fields")
+                .error(format_args!("an event may have at most {MAX_FIELDS} fields"));
+        }
+        GameEventDef {
+            audience: table.get("audience").choice(READERS).unwrap_or(Readers::Visible),
+            fields,
+        }
+    })
+}
+
+/// A type, or `{ type, public }`.
+fn event_field(entry: Value) -> GameFieldDef {
+    entry.check_name(entry.key());
+    let table = entry.is_table().then(|| entry.fields());
+    let value_type = table.as_ref().map_or(entry, |it| it.need("type")).choice(ValueType::ALL);
+    let public = table.as_ref().map(|it| it.get("public"));
+    if value_type.is_some_and(|it| it != ValueType::Position) {
+        public
+            .iter()
+            .for_each(|it| it.warn_unused("only a position is withheld unless it is public"));
+    }
+    if RESERVED_FIELDS.contains(&entry.key()) {
+        entry.error(format_args!(
+            "every event has a {:?} already; name the field otherwise",
+            entry.key()
+        ));
+    }
+    GameFieldDef {
+        name: entry.key().to_owned(),
+        value_type: value_type.unwrap_or(ValueType::Integer),
+        is_public: public.and_then(Value::flag).unwrap_or(false),
+    }
+}
+
+pub(super) fn party(value: Value) -> Option<Party> {
+    value.choice(PARTIES)
+}
+
+/// A value of that type. `false` unsets one that is no flag.
+pub(crate) fn source(value: Value, wanted: ValueType, words: Vocabulary) -> Option<ValueSource> {
+    if wanted != ValueType::Flag && value.is_flag() && value.flag() == Some(false) {
+        return Some(ValueSource::Fixed(None));
+    }
+    let fixed = match wanted {
+        ValueType::Flag => protocol::Value::Flag(value.flag()?),
+        ValueType::Integer => protocol::Value::Integer(value.integer(-MAX_INTEGER..=MAX_INTEGER)?),
+        ValueType::Number => protocol::Value::Number(value.number(-MAX_NUMBER..=MAX_NUMBER)?),
+        ValueType::Text => protocol::Value::Text(value.id(words.texts)?),
+        ValueType::Deadline => return value.ticks(words.rate).map(ValueSource::After),
+        ValueType::Position if value.is_list() => {
+            protocol::Value::Position(to_units(value.point()?))
+        }
+        ValueType::Team if PARTIES.iter().all(|(name, _)| value.text() != Some(name)) => {
+            protocol::Value::Team(value.id(words.teams)?)
+        }
+        ValueType::Position | ValueType::Team | ValueType::Player | ValueType::Entity => {
+            return party(value).map(ValueSource::Party);
+        }
+    };
+    Some(ValueSource::Fixed(Some(fixed)))
+}
+
+/// The outcomes `{ var, to }` and `{ var, add }`, and the same with `flag`.
+pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
+    let (to, add) = (fields.get("to"), fields.get("add"));
+    let of = party(fields.get("of")).unwrap_or(Party::Target);
+    if to.is_present() && add.is_present() {
+        fields.error("give `to` or `add`, not both");
+    }
+    let variable = name.id(&names.variables)?;
+    let value_type = names.variables[variable].value_type;
+    let value = match value_type {
+        ValueType::Integer | ValueType::Number if add.is_present() => {
+            let ValueSource::Fixed(Some(amount)) = source(add, value_type, names.vocabulary())?
+            else {
+                add.error("give a number to add");
+                return None;
+            };
+            return Some(Outcome::AddToVariable { variable, of, amount });
+        }
+        _ if add.is_present() => {
+            add.error(format_args!("nothing can be added to a {}", value_type.key()));
+            return None;
+        }
+        ValueType::Flag if !to.is_present() => {
+            ValueSource::Fixed(Some(protocol::Value::Flag(true)))
+        }
+        ValueType::Integer if !to.is_present() => {
+            ValueSource::Fixed(Some(protocol::Value::Integer(1)))
+        }
+        _ => source(fields.need("to"), value_type, names.vocabulary())?,
+    };
+    Some(Outcome::SetVariable { variable, of, value })
+}
+
+/// The outcome `{ emit, with }`.
+pub(super) fn emit(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
+    let (with, of) = (fields.get("with"), party(fields.get("of")).unwrap_or(Party::Target));
+    let event = name.id(&names.events)?;
+    let declared = &names.events[event].fields;
+    let mut values = vec![ValueSource::Fixed(None); declared.len()];
+    for entry in with.entries() {
+        match declared.iter().position(|it| it.name == entry.key()) {
+            Some(at) => values[at] = source(entry, declared[at].value_type, names.vocabulary())?,
+            None => entry.unknown("field", entry.key(), declared.iter().map(|it| it.name.as_str())),
+        }
+    }
+    Some(Outcome::Emit { event, of, values })
+}

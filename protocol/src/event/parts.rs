@@ -1,0 +1,132 @@
+//! The small types that events are made of.
+
+use serde::{Deserialize, Serialize};
+
+use super::field::{EventField, Field, FieldType};
+use crate::{
+    AbilityId, ActionId, AreaId, EffectId, EntityId, ItemId, LooseId, PickupId, PlayerId, PropId,
+    Value, WeaponId,
+};
+
+/// A character or another entity, as an event names it. The entity may be gone by the time the event is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Actor {
+    pub entity: EntityId,
+    pub player: Option<PlayerId>,
+}
+
+/// The means by which an instigator did something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Weapon(WeaponId),
+    Ability(AbilityId),
+    Effect(EffectId),
+    Pickup(PickupId),
+    /// An area that the level placed.
+    Hazard(AreaId),
+    Fall,
+    /// The player left its team, or went to watch.
+    Forfeit,
+    /// The game mode's doing.
+    Mode,
+    /// A trial or a cutscene.
+    Story,
+    /// An operator's or a test's order.
+    Directive,
+    /// An action that the game adds.
+    Action(ActionId),
+    Prop(PropId),
+    Item(ItemId),
+    /// A thrown object.
+    Loose(LooseId),
+    /// Finding a region, or reading a journal entry.
+    Finding,
+    Drowning,
+}
+
+/// What an unseen thing sounded like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SoundKind {
+    Shot,
+    Blast,
+    /// Of one who hides.
+    Breath,
+    /// Of one who held its breath for too long.
+    Gasp,
+}
+
+/// One value of an event that a game declares.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameField {
+    /// None if it was not given, or the receiver may not know it.
+    pub value: Option<Value>,
+    /// A position that the game discloses to the whole audience, seen or not.
+    pub is_public: bool,
+}
+
+macro_rules! keywords {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $key:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum $name {
+            $($(#[$about])* #[serde(rename = $key)] $variant,)*
+        }
+
+        impl $name {
+            /// Every variant's name in JSON and data files.
+            pub const KEYS: &[&str] = &[$($key),*];
+
+            pub const fn key(self) -> &'static str {
+                Self::KEYS[self as usize]
+            }
+        }
+
+        impl EventField for $name {
+            const TYPE: FieldType = FieldType::Keyword(Self::KEYS);
+
+            fn read(&self) -> Field<'_> {
+                Field::Keyword(self.key())
+            }
+        }
+
+        impl super::fog::Harmless for $name {}
+    )*};
+}
+
+keywords! {
+    /// Why an ability ended.
+    EndReason {
+        Completed = "completed",
+        Cancelled = "cancelled",
+        Interrupted = "interrupted",
+        CommitFailed = "commit_failed",
+        TargetLost = "target_lost",
+        Died = "died",
+        Unequipped = "unequipped",
+        Disconnected = "disconnected",
+        PhaseChanged = "phase_changed",
+        TimedOut = "timed_out",
+    }
+    /// What came of picking up a weapon.
+    WeaponResult {
+        /// One of its kind was carried already, and took its rounds.
+        Refilled = "refilled",
+        /// It is in hand.
+        Accepted = "accepted",
+        /// It is in a slot, and the hands are as they were.
+        Stored = "stored",
+    }
+    /// Why a conversation, a puzzle, a trial or a cutscene is over.
+    Ending {
+        Completed = "completed",
+        Left = "left",
+        Died = "died",
+        OutOfReach = "out_of_reach",
+        Interrupted = "interrupted",
+        TimedOut = "timed_out",
+        Failed = "failed",
+        Skipped = "skipped",
+    }
+}

@@ -1,0 +1,123 @@
+//! Keeps each client up to date with the variables that it may read, and has it forget the others.
+
+use gavel_protocol::{EntityId, Event, Holder, Mention, PlayerId, VariableId};
+use gavel_sim::{Audience, Variables, World};
+
+/// The most changes that one client is sent in a tick. The rest wait.
+const MAX_CHANGES: usize = 256;
+
+/// What a tick did that bears on who may read what.
+#[derive(Debug, Default)]
+pub(in crate::core) struct VariableChanges {
+    changed: Vec<(Holder, VariableId)>,
+    /// A player's team or pawn may be another, or the match was reset.
+    affects_all: bool,
+}
+
+impl VariableChanges {
+    pub fn of<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
+        let mut changes = Self::default();
+        for event in events {
+            if let Event::VariableChanged { holder, variable, .. } = *event {
+                changes.changed.push((holder, variable));
+            }
+            changes.affects_all |= matches!(
+                event,
+                Event::Reset
+                    | Event::PlayerUpdated(_)
+                    | Event::PlayerLeft { .. }
+                    | Event::Spawned { .. }
+                    | Event::Revived { .. }
+            );
+        }
+        changes
+    }
+}
+
+/// One tick, as one client's variables are judged by it.
+pub(in crate::core) struct VariableContext<'a> {
+    pub world: &'a World,
+    pub player: PlayerId,
+    /// The world's, or a spectator's delayed ones.
+    pub truth: &'a Variables,
+    pub changes: &'a VariableChanges,
+    pub sight: Sight<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::core) enum Sight<'a> {
+    /// The game hides no entity.
+    All,
+    /// These entities, in order.
+    Only(&'a [EntityId]),
+    /// The past, which holds only what a spectator may read.
+    Delayed,
+}
+
+/// It must start empty after each welcome and each reset, as the client does.
+#[derive(Debug, Default)]
+pub(in crate::core) struct KnownVariables {
+    sent: Variables,
+    /// What the client saw when they were last all compared, and whether that was the past. None if
+    /// they must be compared again.
+    compared: Option<(Vec<EntityId>, bool)>,
+}
+
+impl KnownVariables {
+    pub fn update(&mut self, at: &VariableContext, mut send: impl FnMut(&Event)) {
+        if at.truth.iter().len() + self.sent.iter().len() == 0 {
+            return;
+        }
+        let seen = if let Sight::Only(seen) = at.sight { seen } else { &[] };
+        let is_delayed = matches!(at.sight, Sight::Delayed);
+        let is_same_view =
+            self.compared.as_ref().is_some_and(|it| (&it.0[..], it.1) == (seen, is_delayed));
+        let keys = if is_same_view && !at.changes.affects_all {
+            at.changes.changed.clone()
+        } else {
+            self.compared = Some((seen.to_vec(), is_delayed));
+            at.truth
+                .iter()
+                .chain(self.sent.iter())
+                .map(|(holder, variable, _)| (holder, variable))
+                .collect()
+        };
+        let mut room = MAX_CHANGES;
+        for (holder, variable) in keys {
+            let value = at.readable(holder, variable);
+            if value == self.sent.stored(variable, holder) {
+                continue;
+            }
+            if room == 0 {
+                self.compared = None;
+                return;
+            }
+            room -= 1;
+            self.sent.set(variable, holder, value);
+            send(&Event::VariableChanged { holder, variable, value });
+        }
+    }
+}
+
+impl VariableContext<'_> {
+    /// None if it is at its default, or the client may not read it.
+    fn readable(&self, holder: Holder, variable: VariableId) -> Option<gavel_protocol::Value> {
+        let value = self.truth.stored(variable, holder);
+        let sees = |entity| match self.sight {
+            Sight::Only(seen) => seen.binary_search(&entity).is_ok(),
+            Sight::All | Sight::Delayed => true,
+        };
+        if value.is_none() || matches!(self.sight, Sight::Delayed) {
+            return value;
+        }
+        let readers = self.world.game().rules().variables()[variable].audience;
+        let is_addressed = match self.world.audience_of(readers, holder) {
+            Audience::Witnesses(entity) => sees(entity) || holder == Holder::Player(self.player),
+            other => self.world.is_among(self.player, other),
+        };
+        let change = Event::VariableChanged { holder, variable, value };
+        let mut knows = |mention| matches!(mention, Mention::Actor(it) if sees(it.entity));
+        let known = change.as_known_to(&mut knows).filter(|_| is_addressed)?;
+        if let Event::VariableChanged { value, .. } = *known { value } else { None }
+    }
+}
