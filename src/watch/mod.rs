@@ -103,8 +103,11 @@ impl Files {
     }
 
     fn reading(&self, source: &Result<Source, SourceError>) -> Reading {
-        let files = source.as_ref().map_err(ToString::to_string)?.files();
-        let files = files.map(|(path, text)| (path.to_owned(), text.to_owned()));
+        let source = source.as_ref().map_err(ToString::to_string)?;
+        let folders = [source].into_iter().chain(source.libraries()).enumerate();
+        let files = folders.flat_map(|(depth, folder)| {
+            folder.files().map(move |(path, text)| (format!("{depth}/{path}"), text.to_owned()))
+        });
         Ok(files
             .chain(self.map.as_deref().into_iter().flat_map(stamps))
             .collect::<BTreeMap<_, _>>())

@@ -36,6 +36,7 @@ mod routes;
 mod schemas;
 mod settings;
 mod simulate;
+mod small_games;
 mod stalls;
 mod startup;
 mod stored;

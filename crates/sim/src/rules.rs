@@ -23,6 +23,7 @@ use crate::{
         StateRules, Table, VariableDef, Verb, WeaponDef,
     },
     features::{Features, props::motion::PropIndex},
+    load::meta::MetaLoader,
 };
 
 const MAX_UNPACKED_BYTES: usize = 64 << 20;
@@ -115,7 +116,10 @@ pub struct UnknownName {
 }
 
 macro_rules! tables {
-    ($($table:ident: Table<$id:ty $(, $def:ty)?>,)*) => {
+    ($($table:ident: Table<$id:ty $(, $def:ty)?> = $($kind:literal)|+,)*) => {
+        /// What files call each kind of definition that clients are sent, as in `[meta.KIND.NAME]`.
+        pub(crate) const KINDS: &[&str] = &[$($($kind),+),*];
+
         $(pub fn $table(&self) -> &Table<$id $(, $def)?> {
             &self.$table
         })*
@@ -133,6 +137,10 @@ macro_rules! tables {
             None
         }
 
+        pub(crate) fn load_meta(&mut self, meta: &mut MetaLoader) {
+            $(meta.fill(&mut self.$table, &[$($kind),+]);)*
+        }
+
         pub(crate) fn pair_tables(&self, new: &Self, renames: &mut Renames) {
             $(renames.pair(&self.$table, &new.$table);)*
         }
@@ -141,30 +149,30 @@ macro_rules! tables {
 
 impl Rules {
     tables! {
-        actions: Table<ActionId, Gate>,
-        states: Table<StateId, StateDef>,
-        phases: Table<PhaseId>,
-        tags: Table<TagId, IdSet<TagId>>,
-        attributes: Table<AttributeId, AttributeDef>,
-        damage_types: Table<DamageTypeId, DamageTypeDef>,
-        effects: Table<EffectId, EffectDef>,
-        abilities: Table<AbilityId, AbilityDef>,
-        slots: Table<SlotId, SlotDef>,
-        weapons: Table<WeaponId, WeaponDef>,
-        classes: Table<ClassId, ClassDef>,
-        pickups: Table<PickupId, PickupDef>,
-        projectiles: Table<ProjectileId, ProjectileDef>,
-        areas: Table<AreaId, AreaDef>,
-        cues: Table<CueId>,
-        teams: Table<TeamId>,
-        variables: Table<VariableId, VariableDef>,
-        events: Table<GameEventId, GameEventDef>,
-        texts: Table<TextId, Text>,
-        entities: Table<EntityDefId, EntityDef>,
-        items: Table<ItemId, ItemDef>,
-        equipment_slots: Table<EquipmentSlotId>,
-        loose: Table<LooseId, LooseDef>,
-        props: Table<PropId, PropDef>,
+        actions: Table<ActionId, Gate> = "action",
+        states: Table<StateId, StateDef> = "state",
+        phases: Table<PhaseId> = "phase",
+        tags: Table<TagId, IdSet<TagId>> = "tag",
+        attributes: Table<AttributeId, AttributeDef> = "attribute",
+        damage_types: Table<DamageTypeId, DamageTypeDef> = "damage_type",
+        effects: Table<EffectId, EffectDef> = "effect",
+        abilities: Table<AbilityId, AbilityDef> = "ability",
+        slots: Table<SlotId, SlotDef> = "slot",
+        weapons: Table<WeaponId, WeaponDef> = "weapon",
+        classes: Table<ClassId, ClassDef> = "class",
+        pickups: Table<PickupId, PickupDef> = "pickup",
+        projectiles: Table<ProjectileId, ProjectileDef> = "projectile",
+        areas: Table<AreaId, AreaDef> = "area",
+        cues: Table<CueId> = "cue",
+        teams: Table<TeamId> = "team",
+        variables: Table<VariableId, VariableDef> = "variable" | "flag",
+        events: Table<GameEventId, GameEventDef> = "event",
+        texts: Table<TextId, Text> = "text",
+        entities: Table<EntityDefId, EntityDef> = "entity",
+        items: Table<ItemId, ItemDef> = "item",
+        equipment_slots: Table<EquipmentSlotId> = "equipment_slot",
+        loose: Table<LooseId, LooseDef> = "loose",
+        props: Table<PropId, PropDef> = "prop",
     }
 
     /// How loose objects are lifted and thrown.

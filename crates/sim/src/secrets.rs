@@ -7,7 +7,7 @@ use std::{
 
 use gavel_protocol::{
     ActionId, Angle, AreaId, ClassId, DefId, EffectId, ItemId, JournalId, MatchStage, PhaseId,
-    RegionId, TeamId, Text,
+    RegionId, StateId, TeamId, Text,
 };
 use glam::Vec3;
 use serde::Serialize;
@@ -23,6 +23,9 @@ pub(crate) struct Secrets {
     /// Those that the conditions of props, trials and dialogues name.
     #[serde(skip)]
     pub required_items: BTreeSet<ItemId>,
+    /// Those that the game grants, enters, or reserves for its own code.
+    #[serde(skip)]
+    pub given_states: Vec<StateId>,
     /// Every text that the game's files give.
     pub texts: Vec<Text>,
     pub custom_actions: BTreeMap<ActionId, Consequences>,

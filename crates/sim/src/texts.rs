@@ -1,6 +1,6 @@
 //! The keys of all that players read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_protocol::{BlockerKind, CloseReason, DefId, Text};
 
@@ -14,7 +14,11 @@ impl<I: DefId, D> Table<I, D> {
     }
 
     fn labels(&self) -> impl Iterator<Item = Text> {
-        self.iter().map(|(id, _)| self.label(id))
+        self.labels_where(|_| true)
+    }
+
+    fn labels_where(&self, is_used: impl Fn(I) -> bool) -> impl Iterator<Item = Text> {
+        self.iter().filter(move |&(id, _)| is_used(id)).map(|(id, _)| self.label(id))
     }
 }
 
@@ -42,14 +46,17 @@ impl Rules {
 
 impl Game {
     /// Every text that a player could be shown, with its default words, in order of key. It has
-    /// the secret ones too, so it is for translators and not for clients.
+    /// the secret ones too, so it is for translators and not for clients. It has none of a feature
+    /// that the game does not use.
     pub fn texts(&self) -> Vec<Text> {
         let rules = &self.rules;
-        let built_in = BlockerKind::ALL.iter().map(|kind| kind.sentence());
-        let all = built_in
+        let unused = self.unused_keys();
+        let blockers = BlockerKind::ALL.iter().filter(|&&kind| self.uses_blocker(kind));
+        let all = blockers
+            .map(|kind| kind.sentence())
             .chain(CloseReason::ALL.iter().map(|reason| reason.sentence()))
-            .chain(rules.actions.labels())
-            .chain(rules.states.labels())
+            .chain(rules.actions.labels_where(|id| self.uses_action(id)))
+            .chain(rules.states.labels_where(|id| self.uses_state(id)))
             .chain(rules.phases.labels())
             .chain(rules.tags.labels())
             .chain(rules.teams.labels())
@@ -58,8 +65,23 @@ impl Game {
             .chain(rules.damage_types.labels())
             .chain(rules.projectiles.labels())
             .chain(rules.areas.labels())
-            .chain(self.secrets.texts.iter().cloned());
+            .chain(self.secrets.texts.iter().filter(|it| !unused.contains(&*it.key)).cloned());
         let by_key: BTreeMap<String, Text> = all.map(|text| (text.key.clone(), text)).collect();
         by_key.into_values().collect()
+    }
+
+    /// Of the gating rules and attributes that never come up. A key that the author chose may be
+    /// shared with another text, so it stays.
+    fn unused_keys(&self) -> BTreeSet<&str> {
+        let rules = &self.rules;
+        let of_gates = |is_used: bool| -> BTreeSet<&str> {
+            let gates = rules.actions.iter().filter(|&(id, _)| self.uses_action(id) == is_used);
+            gates.flat_map(|(_, gate)| gate.texts(rules)).map(|text| &*text.key).collect()
+        };
+        let mut keys = &of_gates(false) - &of_gates(true);
+        let attributes = rules.attributes.iter().filter(|&(id, _)| !self.uses_attribute(id));
+        keys.extend(attributes.map(|(_, def)| &*def.name.key));
+        keys.retain(|key| key.starts_with("rule.") || key.starts_with("attribute."));
+        keys
     }
 }

@@ -23,6 +23,7 @@ pub(crate) struct Document<'a> {
     muted: bool,
     /// For generated text, where each line came from.
     origins: Option<&'a [Origin]>,
+    pub is_inherited: bool,
 }
 
 impl<'a> Document<'a> {
@@ -43,7 +44,8 @@ impl<'a> Document<'a> {
         let (table, mut errors) = DeTable::parse_recoverable(text);
         errors.sort_by_key(|error| error.span().map(|span| span.start));
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-        let mut document = Self { path, text, root, report, muted: false, origins };
+        let mut document =
+            Self { path, text, root, report, muted: false, origins, is_inherited: false };
         let (mut reported_to, mut clash_ends) = (None, None);
         for (nth, error) in errors.iter().enumerate() {
             let span = error.span().unwrap_or(0..0);

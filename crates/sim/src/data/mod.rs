@@ -3,6 +3,7 @@
 mod diagnostic;
 mod document;
 mod generated;
+mod json;
 mod listing;
 pub(crate) mod shapes;
 mod source;

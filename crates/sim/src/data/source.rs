@@ -9,6 +9,7 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
+use toml::de::DeTable;
 use walkdir::WalkDir;
 
 use super::{Generated, NotText, Origin, Report, decode_text, shapes::Recorder};
@@ -29,6 +30,8 @@ pub struct Source {
     /// Where each line of a generated file came from, by its path.
     lines: BTreeMap<String, Arc<[Origin]>>,
     table: String,
+    /// The folder that it extends, the folder that that extends, and so on.
+    libraries: Arc<[Source]>,
     recorder: Option<Recorder>,
     /// What it inherited when it was recorded. If none, it inherits from this release's games.
     pub(crate) inherited: Option<Inherited>,
@@ -44,6 +47,10 @@ pub enum SourceError {
     NotFound { name: String },
     #[error("{} is not a game: it has no game.toml", .0.display())]
     NotAGame(PathBuf),
+    #[error("these extend each other in a circle: {0}")]
+    Circle(String),
+    #[error("the game extends {}, which has no .toml file", .0.display())]
+    EmptyLibrary(PathBuf),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{} is not UTF-8 text: {cause}", path.display())]
@@ -97,32 +104,84 @@ impl Source {
         Some(source)
     }
 
-    /// Every `.toml` file under `folder`, hidden ones aside.
+    /// Every `.toml` file under `folder`, hidden ones aside, and those of the folders that it extends.
     pub fn folder(folder: &Path) -> Result<Self, SourceError> {
         if !folder.join(Self::MANIFEST).is_file() {
             return Err(SourceError::NotAGame(folder.to_owned()));
         }
-        let mut source = Self::empty(folder);
-        let mut budget = MAX_TOTAL_BYTES;
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let (mut chain, real_paths) = Self::chain(folder)?;
+        let mut budget = (MAX_FILES, MAX_TOTAL_BYTES);
+        for source in &mut chain {
+            source.read_files(&real_paths, &mut budget)?;
+            if source.files.is_empty() {
+                return Err(SourceError::EmptyLibrary(source.root.clone()));
+            }
+        }
+        Ok(Self { libraries: chain.split_off(1).into(), ..chain.remove(0) })
+    }
+
+    /// `folder` and those that it extends, with only their manifests read, and their real paths.
+    /// One that is missing ends the chain, and is reported as the game loads.
+    fn chain(folder: &Path) -> Result<(Vec<Self>, Vec<PathBuf>), SourceError> {
+        let (mut chain, mut real_paths) = (Vec::<Self>::new(), Vec::new());
+        let mut next = Some(folder.to_owned());
+        while let Some(folder) = next {
+            let (mut source, manifest) = (Self::empty(&folder), folder.join(Self::MANIFEST));
+            let real = real_path(&folder);
+            if let Some(first) = real_paths.iter().position(|known| *known == real) {
+                let circle = real_paths[first..].iter().chain([&real]);
+                let circle: Vec<String> = circle.map(|it| it.display().to_string()).collect();
+                return Err(SourceError::Circle(circle.join(" -> ")));
+            }
+            if manifest.is_file() {
+                source = source.with_file(Self::MANIFEST, read_text(&manifest, MAX_TOTAL_BYTES)?);
+            }
+            let name = source.extends().filter(|name| Self::embedded_names().all(|it| it != name));
+            // A game that was written on Windows is served on Linux.
+            next = name.map(|name| folder.join(name.replace('\\', "/"))).filter(|it| it.is_dir());
+            chain.push(source);
+            real_paths.push(real);
+        }
+        Ok((chain, real_paths))
+    }
+
+    /// Leaves out the folders of `chain` that lie within its own.
+    fn read_files(
+        &mut self,
+        chain: &[PathBuf],
+        (files, bytes): &mut (usize, u64),
+    ) -> Result<(), SourceError> {
+        let is_own = |entry: &walkdir::DirEntry| {
+            let is_another =
+                || entry.file_type().is_dir() && chain.contains(&real_path(entry.path()));
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0 || !(is_hidden || is_another())
         };
-        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        for entry in WalkDir::new(&self.root).sort_by_file_name().into_iter().filter_entry(is_own) {
             let entry = entry.map_err(|error| SourceError::Unreadable {
-                path: error.path().unwrap_or(folder).to_owned(),
+                path: error.path().unwrap_or(&self.root).to_owned(),
                 cause: error.into(),
             })?;
             let path = entry.path();
             if is_toml(path) && path.is_file() {
-                if source.files.len() == MAX_FILES {
-                    return Err(SourceError::TooLarge(path.to_owned()));
-                }
-                let text = read_text(path, budget)?;
-                budget -= text.len() as u64;
-                source.files.insert(source.relative(path), text);
+                *files = files.checked_sub(1).ok_or_else(|| SourceError::TooLarge(path.into()))?;
+                let text = read_text(path, *bytes)?;
+                *bytes -= text.len() as u64;
+                self.files.insert(self.relative(path), text);
             }
         }
-        Ok(source)
+        Ok(())
+    }
+
+    /// The folders that it extends, the nearest first.
+    pub fn libraries(&self) -> &[Self] {
+        &self.libraries
+    }
+
+    /// The `extends` of its manifest.
+    pub(crate) fn extends(&self) -> Option<String> {
+        let (manifest, _) = DeTable::parse_recoverable(self.file(Self::MANIFEST)?);
+        Some(manifest.get_ref().get("extends")?.get_ref().as_str()?.to_owned())
     }
 
     /// Adds a file, or replaces the one at `path`.
@@ -219,6 +278,7 @@ impl Source {
             origins: BTreeMap::new(),
             lines: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
+            libraries: Arc::default(),
             recorder: None,
             inherited: None,
         }
@@ -228,6 +288,10 @@ impl Source {
         let inner = path.strip_prefix(&self.root).unwrap_or(path);
         inner.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn is_toml(path: &Path) -> bool {

@@ -135,6 +135,7 @@ pub(super) fn proper_place(key: &str, is_at_top: bool) -> Option<&'static str> {
         ("version" | "extends" | "cues" | "equipment_slots", false) => {
             "a key belongs to the nearest [header] above it; move this above the file's first"
         }
+        ("meta", false) => "only a definition that clients are sent can have `meta`",
         ("scenario", true) => "a file of scenarios belongs in the game's scenarios/ folder",
         ("bounds" | "box" | "spawn" | "spawner" | "hazard" | "region", true) => {
             "it belongs in level.toml"

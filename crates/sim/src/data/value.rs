@@ -23,13 +23,14 @@ const MAX_TEXT_BYTES: usize = 300;
 pub(crate) struct Value<'a> {
     document: &'a Document<'a>,
     key: &'a str,
-    raw: Option<&'a DeValue<'a>>,
+    pub(super) raw: Option<&'a DeValue<'a>>,
     span: (usize, usize),
     /// Where its key is, if the author chose that.
     key_span: Option<(usize, usize)>,
     trace: Trace<'a>,
     /// Added to every point read from it or from within it.
     shift: Vec3,
+    may_have_meta: bool,
 }
 
 impl<'a> Value<'a> {
@@ -47,6 +48,7 @@ impl<'a> Value<'a> {
             key_span: None,
             trace,
             shift: Vec3::ZERO,
+            may_have_meta: false,
         }
     }
 
@@ -66,6 +68,17 @@ impl<'a> Value<'a> {
     #[must_use]
     pub fn shifted(self, shift: Vec3) -> Self {
         Self { shift, ..self }
+    }
+
+    /// Lets the table have the key `meta`, which is read elsewhere.
+    #[must_use]
+    pub fn with_meta(self, may_have_meta: bool) -> Self {
+        Self { may_have_meta, ..self }
+    }
+
+    /// Whether its file is another game's or a library's, and so serves other games too.
+    pub fn is_inherited(self) -> bool {
+        self.document.is_inherited
     }
 
     pub fn is_table(self) -> bool {
@@ -99,6 +112,10 @@ impl<'a> Value<'a> {
 
     pub fn error(self, message: impl Display) {
         self.document.fault(Severity::Error, &self.span(), || (message.to_string(), None));
+    }
+
+    pub fn error_with_hint(self, message: String, hint: Option<String>) {
+        self.document.fault(Severity::Error, &self.span(), || (message, hint));
     }
 
     pub fn warn(self, message: impl Display) {
@@ -184,7 +201,7 @@ impl<'a> Value<'a> {
                 }
                 _ => None,
             };
-            self.document.fault(Severity::Error, &self.span(), || (message, hint));
+            self.error_with_hint(message, hint);
         }
         value
     }
@@ -396,7 +413,12 @@ impl<'a> Value<'a> {
     /// A table whose keys are fixed. An absent one reads as empty.
     pub fn fields(self) -> Fields<'a> {
         let table = self.read_as(Read::Fields).expect("a table", DeValue::as_table);
-        Fields { value: self, table, asked: RefCell::default(), bases: Vec::new() }
+        let value = self.with_meta(false);
+        let fields = Fields { value, table, asked: RefCell::default(), bases: Vec::new() };
+        if self.may_have_meta {
+            fields.get("meta");
+        }
+        fields
     }
 
     /// Like [`Self::fields`], for a table that means something by being there.
@@ -413,7 +435,7 @@ fn ends<T>(spanned: &Spanned<T>) -> (usize, usize) {
     (spanned.span().start, spanned.span().end)
 }
 
-fn whole(raw: &DeValue) -> Option<i128> {
+pub(super) fn whole(raw: &DeValue) -> Option<i128> {
     let integer = raw.as_integer()?;
     i128::from_str_radix(integer.as_str(), integer.radix()).ok()
 }

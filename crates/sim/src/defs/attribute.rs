@@ -15,7 +15,7 @@ pub const SPEED: AttributeId = AttributeId(3);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AttributeDef {
     pub name: Text,
-    /// The value for a class that gives none. Without it every class must.
+    /// The value for a class that gives none.
     pub default: Option<f32>,
     /// The bounds of a stat.
     pub lowest: f32,

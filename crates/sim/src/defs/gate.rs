@@ -143,6 +143,14 @@ impl Gate {
         &self.merged
     }
 
+    /// The reasons and badges of its rules.
+    pub(crate) fn texts<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Text> {
+        self.rules.iter().map(|&rule| &rules.gate_rules[rule]).flat_map(|rule| {
+            let of_conditions = rule.requires.0.iter().flat_map(|it| [&it.reason, &it.badge]);
+            of_conditions.chain([&rule.reason, &rule.badge]).flatten()
+        })
+    }
+
     /// Its rules' conditions, as they were written.
     pub(crate) fn conditions<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a str> {
         let all = self.conditional.iter().flat_map(|&rule| &rules.gate_rules[rule].requires.0);

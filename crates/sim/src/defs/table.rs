@@ -28,14 +28,18 @@ impl<I: DefId, D> Table<I, D> {
     }
 
     pub(crate) fn append(&mut self, other: Self) {
-        let first = self.entries.len() as u16;
-        self.meta.extend(other.meta.into_iter().map(|(index, meta)| (first + index, meta)));
         self.entries.extend(other.entries);
     }
 
     /// The definition's `meta` table, as JSON. Gavel only hands it to clients.
     pub fn meta(&self, id: I) -> Option<&str> {
         self.meta.get(&(id.index() as u16)).map(String::as_str)
+    }
+
+    /// `read` gives the JSON for a name.
+    pub(crate) fn set_meta(&mut self, mut read: impl FnMut(&str) -> Option<String>) {
+        let all = (0..).zip(self.names()).filter_map(|(index, name)| Some((index, read(name)?)));
+        self.meta = all.collect();
     }
 
     /// As [`Table::get`], with the reason to refuse an id that is not this game's.

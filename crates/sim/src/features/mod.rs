@@ -19,6 +19,7 @@ pub(crate) mod spawners;
 pub(crate) mod stealth;
 pub(crate) mod story;
 pub(crate) mod trials;
+mod usage;
 pub(crate) mod verbs;
 pub(crate) mod weapons;
 

@@ -4,11 +4,11 @@ use gavel_protocol::{AttributeId, TickRate};
 
 use super::{
     MAX_IN_SET,
-    sections::{Declared, Sections},
+    sections::{self, Declared, Sections},
 };
 use crate::{
     character::MAX_POOLS,
-    data::Value,
+    data::{Document, Value},
     defs::{AttributeDef, HEALTH, MANA, PoolDef, SPEED, STAMINA, Table},
 };
 
@@ -19,9 +19,36 @@ const BUILT_IN: &[&str] = &["health", "mana", "stamina", "speed"];
 /// Keeps the fastest class, fully hasted, within what movement can carry.
 const MAX_SPEED_FACTOR: f32 = 10.0;
 
-pub(super) fn load(sections: &Sections, rate: TickRate) -> Table<AttributeId, AttributeDef> {
-    let declared: Declared<AttributeId> =
-        sections.declare("attribute", "attribute", MAX_IN_SET, BUILT_IN);
+/// The built-in attributes come first. One that the game leaves out is the default game's, as are
+/// the stats that it names.
+fn declare<'a>(sections: &Sections<'a>, defaults: &'a Document<'a>) -> Declared<'a, AttributeId> {
+    let mut entries = sections.entries("attribute");
+    let defaults = defaults.open().get("attribute");
+    let mut add = |name: &str| {
+        let is_missing = entries.iter().all(|it| it.key() != name);
+        let default = defaults.entries().find(|it| is_missing && it.key() == name)?;
+        entries.push(default);
+        Some(default)
+    };
+    let added: Vec<Value> = BUILT_IN.iter().filter_map(|name| add(name)).collect();
+    for stat in added.iter().flat_map(|pool| ["max", "regen"].map(|key| pool.peek(key))) {
+        stat.text().and_then(&mut add);
+    }
+    // A repeat stays behind, so that each of these has its id whatever the game's faults.
+    for (id, name) in BUILT_IN.iter().enumerate() {
+        if let Some(at) = entries.iter().position(|it| it.key() == *name) {
+            entries[id..=at].rotate_right(1);
+        }
+    }
+    sections::declare(entries, "attribute", "attribute", MAX_IN_SET)
+}
+
+pub(super) fn load<'a>(
+    sections: &Sections<'a>,
+    defaults: &'a Document<'a>,
+    rate: TickRate,
+) -> Table<AttributeId, AttributeDef> {
+    let declared = declare(sections, defaults);
     let (mut pools, mut must_be_stats) = (0, Vec::new());
     let attributes = declared.map(|id, attribute| {
         let fields = attribute.fields();

@@ -7,7 +7,8 @@ use crate::{
     character::MAX_ABILITIES,
     data::{Fields, Value},
     defs::{
-        AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, SlotDef, Table, WeaponDef,
+        AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, STAMINA, SlotDef, Table,
+        WeaponDef,
     },
     movement::MoveParams,
 };
@@ -26,14 +27,19 @@ pub(super) fn load(
     let mut class_minds = Vec::new();
     let both = names.classes.map(|_, class| {
         let fields = class.fields();
-        let (gait, agility, move_params) = movement(&fields.get("movement").fields());
+        let moves = fields.get("movement").fields();
+        let (mut gait, mut agility, move_params) = movement(&moves);
         let object = fields.get("object").flag().unwrap_or(false);
+        let (attributes, has_stamina) = attributes(fields.need("attributes"), object, names);
+        if !has_stamina && !object {
+            waive_stamina(&moves, &mut gait, &mut agility);
+        }
         let def = ClassDef {
             name: fields.title("class"),
             object,
             relevance: interest::relevance(&fields),
             playable: !object && fields.get("playable").flag().unwrap_or(true),
-            attributes: attributes(fields.need("attributes"), object, names),
+            attributes,
             abilities: fields
                 .get("abilities")
                 .at_most(MAX_ABILITIES)
@@ -84,36 +90,58 @@ fn loot(fields: &Fields, names: &Names) -> Option<Loot> {
     Some(Loot { pickup: fields.need("pickup").id(&names.pickups)?, chance })
 }
 
-/// An object need give only its health.
-fn attributes(table: Value, is_object: bool, names: &Names) -> Vec<f32> {
-    let mut given: Vec<Option<Value>> = vec![None; names.attributes.len()];
+/// By attribute id, and whether the class has any stamina to speak of. A pool and its maximum each
+/// stand in for the other, and with neither the pool is empty. An object has only its health.
+fn attributes(table: Value, is_object: bool, names: &Names) -> (Vec<f32>, bool) {
+    let all = &names.attributes;
+    let mut given: Vec<Option<Value>> = vec![None; all.len()];
     for entry in table.entries() {
-        if let Some(id) = entry.key_id(&names.attributes) {
+        if let Some(id) = entry.key_id(all) {
             given[id.index()] = Some(entry);
         }
     }
-    let max_health = names.attributes[HEALTH].pool.as_ref().map(|pool| pool.max);
-    let is_health = |id| id == HEALTH || Some(id) == max_health;
+    let max_of = |id: AttributeId| all[id].pool.as_ref().map(|pool| pool.max);
+    let is_stated = |id: AttributeId| given[id.index()].is_some() || all[id].default.is_some();
+    let has_pool = |id| is_stated(id) || max_of(id).is_some_and(is_stated);
     let read = |id: AttributeId, highest: f32| {
-        let def = &names.attributes[id];
+        let def = &all[id];
         let lowest = if id == HEALTH { 1.0f32.min(highest) } else { def.lowest };
         match given[id.index()] {
             Some(value) => value.number(lowest..=def.highest.min(highest)),
-            None if def.default.is_none() && table.is_table() && (!is_object || is_health(id)) => {
-                table.error(format_args!(
-                    "the class lacks the attribute {:?}",
-                    names.attributes.name(id)
-                ));
-                None
-            }
             None => def.default.map(|default| default.clamp(lowest, highest.max(lowest))),
         }
     };
     let value = |(id, def): (AttributeId, &AttributeDef)| {
-        let max = def.pool.as_ref().and_then(|pool| read(pool.max, MAX_AMOUNT));
-        read(id, max.unwrap_or(MAX_AMOUNT)).unwrap_or(0.0)
+        let pool = all.iter().map(|(pool, _)| pool).find(|&pool| max_of(pool) == Some(id));
+        let is_missing = match id {
+            HEALTH => !has_pool(id),
+            _ => !is_stated(id) && !is_object && max_of(id).or(pool).is_none(),
+        };
+        if is_missing && table.is_table() {
+            table.error(format_args!("the class lacks the attribute {:?}", all.name(id)));
+        }
+        let max = max_of(id).and_then(|max| read(max, MAX_AMOUNT));
+        let implied = || max.or_else(|| Some(read(pool?, def.highest)?.max(def.lowest)));
+        let is_implied = !is_object || [Some(id), pool].contains(&Some(HEALTH));
+        read(id, max.unwrap_or(MAX_AMOUNT)).or_else(|| is_implied.then(implied)?).unwrap_or(0.0)
     };
-    names.attributes.iter().map(value).collect()
+    (all.iter().map(value).collect(), has_pool(STAMINA))
+}
+
+/// A class without stamina sprints, vaults, climbs and slides for nothing.
+fn waive_stamina(movement: &Fields, gait: &mut Gait, agility: &mut Agility) {
+    for (key, cost) in [
+        ("sprint_cost", &mut gait.sprint_cost),
+        ("sprint_needs", &mut gait.sprint_needs),
+        ("vault_cost", &mut agility.vault_cost),
+        ("climb_cost", &mut agility.climb_cost),
+        ("slide_cost", &mut agility.slide_cost),
+    ] {
+        if movement.get(key).is_present() && *cost > 0.0 {
+            movement.get(key).warn_unused("the class has no `stamina`");
+        }
+        *cost = 0.0;
+    }
 }
 
 fn loadout(

@@ -244,7 +244,7 @@ fn with_borrowed(
 /// Each state as a set of one, then the groups.
 fn state_sets(sections: &Sections, states: &Declared<StateId>) -> Table<StateId, IdSet<StateId>> {
     let mut sets = states.map(|id, _| IdSet::only(id));
-    let groups: Declared<StateId> = sections.declare("group", "group", MAX_IN_SET, &[]);
+    let groups: Declared<StateId> = sections.declare("group", "group", MAX_IN_SET);
     for (_, group) in groups.iter() {
         if states.id(group.key()).is_some() {
             group.error(format_args!("the group {:?} has the name of a state", group.key()));

@@ -42,11 +42,9 @@ impl Source {
     /// The game's `[import]` table, with what it inherits from the default game's.
     pub fn import_table(&self) -> Result<ImportTable, LoadError> {
         let (report, files) = (self.report(), inheritance::files(self));
-        let rules = files.iter().filter(|(path, ..)| path != Self::LEVEL);
-        let documents: Vec<Document> =
-            rules.map(|(_, label, text)| Document::parse(label.clone(), text, &report)).collect();
-        let (label, text) = (inheritance::label(Self::IMPORT), Self::built_in(Self::IMPORT));
-        let default = Document::parse(label, text, &report);
+        let rules = files.iter().filter(|file| file.path != Self::LEVEL);
+        let documents: Vec<Document> = rules.map(|file| file.parse(self, &report)).collect();
+        let default = inheritance::built_in(Self::IMPORT, &report);
         let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
         let table = read_alone(&sections, default.open().get("import"));
         // Taken before `sections` reports all that nothing here has read.
@@ -65,11 +63,11 @@ pub(super) fn check(sections: &Sections, names: &Names) {
 /// With the teams and the bodies, which their own loaders read when the whole game loads.
 fn read_alone(sections: &Sections, default: Value) -> ImportTable {
     let known = Known {
-        pickups: &sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
-        weapons: &sections.declare("weapon", "weapon", MAX_DEFINITIONS, &[]),
-        classes: &sections.declare("class", "class", MAX_DEFINITIONS, &[]),
-        damage_types: &sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]),
-        items: &sections.declare("item", "item", MAX_DEFINITIONS, &[]),
+        pickups: &sections.declare("pickup", "pickup", MAX_DEFINITIONS),
+        weapons: &sections.declare("weapon", "weapon", MAX_DEFINITIONS),
+        classes: &sections.declare("class", "class", MAX_DEFINITIONS),
+        damage_types: &sections.declare("damage_type", "damage type", MAX_DEFINITIONS),
+        items: &sections.declare("item", "item", MAX_DEFINITIONS),
         is_strict: false,
     };
     let (own, (default, _)) = (sections.single("import", false), load(default, &known));

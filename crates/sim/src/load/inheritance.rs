@@ -1,67 +1,118 @@
 //! Which files make up a game: its own, and those that it inherits for want of its own.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, iter::successors};
 
-use toml::de::DeTable;
-
-use super::GATING;
-use crate::{Source, data::Inherited};
+use super::{ATTRIBUTES, GATING};
+use crate::{
+    Source,
+    data::{Document, Inherited, Report, Value, suggest},
+};
 
 /// Every game that lacks one of these gets the default game's.
-const ALWAYS_INHERITED: [&str; 3] = ["attributes.toml", GATING, "states.toml"];
+const ALWAYS_INHERITED: [&str; 3] = [ATTRIBUTES, GATING, "states.toml"];
 
-/// How a message names an inherited file.
+/// How a message names a file that is within the binary.
 pub(super) fn label(path: &str) -> String {
     format!("(built-in) {path}")
 }
 
-/// A file's path within the game, its name in messages, and its text.
-pub(super) type File<'a> = (String, String, Cow<'a, str>);
+/// A file of the default game.
+pub(super) fn built_in<'a>(path: &str, report: &'a Report) -> Document<'a> {
+    let mut document = Document::parse(label(path), Source::built_in(path), report);
+    document.is_inherited = true;
+    document
+}
 
-/// Scenarios are left out.
-pub(super) fn files(source: &Source) -> Vec<File<'_>> {
-    let own = source.files().map(|(path, text)| (path.to_owned(), source.label(path), text.into()));
+pub(crate) struct File<'a> {
+    /// Within the game.
+    pub path: String,
+    label: String,
+    pub text: Cow<'a, str>,
+}
+
+impl File<'_> {
+    pub fn parse<'a>(&'a self, source: &'a Source, report: &'a Report) -> Document<'a> {
+        let origins = source.line_origins(&self.path);
+        let mut document = Document::parse_from(self.label.clone(), &self.text, origins, report);
+        document.is_inherited = source.file(&self.path).is_none();
+        document
+    }
+}
+
+/// The nearest come first. Scenarios are left out.
+pub(crate) fn files(source: &Source) -> Vec<File<'_>> {
+    let own = source.files().map(|(path, text)| File {
+        path: path.to_owned(),
+        label: source.label(path),
+        text: text.into(),
+    });
     let mut files: Vec<File> = own.collect();
-    let mut inherit = |path: &str, text: &str| {
-        // The table names things that this game may have done away with.
-        if path != Source::IMPORT && files.iter().all(|(known, ..)| known != path) {
-            files.push((path.to_owned(), label(path), text.to_owned().into()));
+    let mut inherit = |path: &str, label: String, text: &str| {
+        if files.iter().all(|known| known.path != path) {
+            files.push(File { path: path.to_owned(), label, text: text.to_owned().into() });
         }
     };
-    source.inherited.iter().flat_map(|it| &**it).for_each(|(path, text)| inherit(path, text));
-    let mut ancestor = base(source).filter(|_| source.inherited.is_none());
-    let mut has_level = source.file(Source::LEVEL).is_some();
-    while let Some(game) = ancestor {
-        let files = game.files().filter(|(path, _)| !(has_level && *path == Source::PROPS));
-        files.for_each(|(path, text)| inherit(path, text));
-        has_level |= game.file(Source::LEVEL).is_some();
-        ancestor = base(&game);
+    for (path, text) in source.inherited.iter().flat_map(|it| &**it) {
+        inherit(path, label(path), text);
     }
-    ALWAYS_INHERITED.into_iter().for_each(|path| inherit(path, Source::built_in(path)));
-    files.retain(|(path, ..)| !path.starts_with(Source::SCENARIOS));
+    let mut has_level = source.file(Source::LEVEL).is_some();
+    for (game, is_embedded) in ancestors(source) {
+        let loses_its_level = has_level && game.file(Source::LEVEL).is_some();
+        for (path, text) in game.files() {
+            match path {
+                Source::PROPS if loses_its_level => {}
+                // The table names things that this game may have done away with.
+                Source::IMPORT if is_embedded => {}
+                _ if is_embedded => inherit(path, label(path), text),
+                _ => inherit(path, game.label(path), text),
+            }
+        }
+        has_level |= game.file(Source::LEVEL).is_some();
+    }
+    for path in ALWAYS_INHERITED {
+        inherit(path, label(path), Source::built_in(path));
+    }
+    files.retain(|file| !file.path.starts_with(Source::SCENARIOS));
     files
 }
 
-/// The embedded game that `extends` names. A wrong name is reported with the rest of the manifest.
-fn base(source: &Source) -> Option<Source> {
-    let (manifest, _) = DeTable::parse_recoverable(source.file(Source::MANIFEST)?);
-    Source::embedded(manifest.get_ref().get("extends")?.get_ref().as_str()?)
+/// What `source` extends, what that extends, and so on, each with whether it is embedded.
+fn ancestors(source: &Source) -> impl Iterator<Item = (Cow<'_, Source>, bool)> {
+    let embedded = |heir: &Source| Source::embedded(&heir.extends()?);
+    let first = source.libraries().last().unwrap_or(source);
+    let embedded = successors(embedded(first).filter(|_| source.inherited.is_none()), embedded);
+    let libraries = source.libraries().iter().map(|it| (Cow::Borrowed(it), false));
+    libraries.chain(embedded.map(|it| (Cow::Owned(it), true)))
+}
+
+/// Reports a chain of `extends` that ends in nothing. A recorded game has all that it inherited.
+pub(super) fn check(extends: Value, source: &Source) {
+    let Some(name) = extends.text().filter(|_| source.inherited.is_none()) else { return };
+    if source.extends().as_deref() != Some(name) {
+        return extends.warn_unused(format_args!("only that of {} counts", Source::MANIFEST));
+    }
+    let last = source.libraries().last().unwrap_or(source);
+    if let Some(name) = last.extends().filter(|name| Source::embedded(name).is_none()) {
+        let (heir, folder) = (last.label(Source::MANIFEST), last.label(&name));
+        let message = format!(
+            "{heir} extends {name:?}, which is no embedded game, and there is no folder {folder}"
+        );
+        extends.error_with_hint(message, suggest(&name, Source::embedded_names()));
+    }
 }
 
 impl Source {
     pub(crate) fn inherited_files(&self) -> Inherited {
-        let inherited = files(self).into_iter().filter(|(path, ..)| self.file(path).is_none());
-        inherited.map(|(path, _, text)| (path, text.into_owned())).collect()
+        let inherited = files(self).into_iter().filter(|file| self.file(&file.path).is_none());
+        inherited.map(|file| (file.path, file.text.into_owned())).collect()
     }
 
     /// The same game on another level, with the props that it has on its own.
     pub(crate) fn moved_to(self, level: String) -> Self {
-        let inherited = files(&self).into_iter().find(|(path, ..)| path == Self::PROPS);
-        let inherited =
-            inherited.filter(|_| self.file(Self::PROPS).is_none()).map(|it| it.2.into_owned());
+        let inherited = self.inherited_files();
         let source = self.with_file(Self::LEVEL, level);
-        match inherited {
-            Some(props) => source.with_file(Self::PROPS, props),
+        match inherited.iter().find(|(path, _)| path == Self::PROPS) {
+            Some((path, props)) => source.with_file(path, props),
             None => source,
         }
     }

@@ -19,6 +19,7 @@ pub(crate) mod interest;
 mod latency;
 mod level;
 mod level_movement;
+pub(crate) mod meta;
 mod minds;
 mod mode;
 pub(crate) mod outcomes;
@@ -46,7 +47,7 @@ use gavel_protocol::{
 
 use self::sections::{Declared, Sections};
 use crate::{
-    Game, Loaded, Modes, Rules, Source,
+    Game, Level, Loaded, Modes, Rules, Source,
     data::{Document, Value},
     defs::{AttributeDef, DamageRules, GameEventDef, StateDef, Table, VariableDef},
     features::{
@@ -59,6 +60,7 @@ use crate::{
 
 pub use self::minds::MindFile;
 
+const ATTRIBUTES: &str = "attributes.toml";
 const GATING: &str = "gating.toml";
 /// The most definitions of a kind that is not kept in bit sets.
 pub(crate) const MAX_DEFINITIONS: usize = 1000;
@@ -138,18 +140,16 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
     let report = source.report();
     let (mut documents, mut level) = (Vec::new(), None);
     let files = inheritance::files(source);
-    for (path, label, text) in &files {
-        let document =
-            Document::parse_from(label.clone(), text, source.line_origins(path), &report);
-        if path == Source::LEVEL {
+    for file in &files {
+        let document = file.parse(source, &report);
+        if file.path == Source::LEVEL {
             level = Some(document);
         } else {
             documents.push(document);
         }
     }
-    let built_in =
-        |path| Document::parse(inheritance::label(path), Source::built_in(path), &report);
-    let fallbacks = [GATING, minds::SHIPPED].map(built_in);
+    let fallbacks =
+        [GATING, minds::SHIPPED, ATTRIBUTES].map(|it| inheritance::built_in(it, &report));
 
     let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
     let game = build(&sections, &fallbacks, level.as_ref(), (rate, modes), source);
@@ -165,23 +165,23 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
 
 fn build(
     sections: &Sections,
-    [fallback, shipped_minds]: &[Document; 2],
+    [fallback, shipped_minds, default_attributes]: &[Document; 3],
     level: Option<&Document>,
     (rate, modes): (TickRate, &Modes),
     source: &Source,
 ) -> Option<(Rules, Secrets, Restore)> {
     let phases = states::names(sections, "phases", "phase", MAX_IN_SET);
     let tags = states::tags(sections);
-    let declared_states = sections.declare("state", "state", MAX_IN_SET, &[]);
+    let declared_states = sections.declare("state", "state", MAX_IN_SET);
     let gating =
         gating::load(sections, fallback, &source.label(GATING), (&declared_states, &phases, &tags));
     let (actions, tables) = (gating.actions.clone(), gating.table_names());
     let (states, state_rules) = states::load(sections, &declared_states, &phases, &actions, rate);
-    let attributes = attributes::load(sections, rate);
-    let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS, &[]);
-    let props = sections.declare("prop", "prop", MAX_DEFINITIONS, &[]);
+    let attributes = attributes::load(sections, default_attributes, rate);
+    let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS);
+    let props = sections.declare("prop", "prop", MAX_DEFINITIONS);
     sections.is_written_like("prop_kind", "prop");
-    let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS, &[]);
+    let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS);
     let (texts, teams) = (variables::texts(sections), mode::player_teams(sections));
     let mut names = Names {
         rate,
@@ -191,14 +191,14 @@ fn build(
         required_items: RefCell::default(),
         damage: damage::rules(sections, (&attributes, &damage_types), &tags, &phases, rate),
         damage_types,
-        effects: sections.declare("effect", "effect", MAX_IN_SET, &[]),
-        abilities: sections.declare("ability", "ability", MAX_DEFINITIONS, &[]),
-        slots: sections.declare("slot", "slot", MAX_DEFINITIONS, &[]),
-        weapons: sections.declare("weapon", "weapon", MAX_DEFINITIONS, &[]),
-        classes: sections.declare("class", "class", MAX_DEFINITIONS, &[]),
-        pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS, &[]),
-        projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS, &[]),
-        areas: sections.declare("area", "area", MAX_DEFINITIONS, &[]),
+        effects: sections.declare("effect", "effect", MAX_IN_SET),
+        abilities: sections.declare("ability", "ability", MAX_DEFINITIONS),
+        slots: sections.declare("slot", "slot", MAX_DEFINITIONS),
+        weapons: sections.declare("weapon", "weapon", MAX_DEFINITIONS),
+        classes: sections.declare("class", "class", MAX_DEFINITIONS),
+        pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS),
+        projectiles: sections.declare("projectile", "projectile", MAX_DEFINITIONS),
+        areas: sections.declare("area", "area", MAX_DEFINITIONS),
         story: story::load::declare(sections),
         cues: states::names(sections, "cues", "cue", MAX_DEFINITIONS),
         variables: variables::load(
@@ -208,12 +208,12 @@ fn build(
         events: variables::events(sections),
         texts,
         teams,
-        entities: sections.declare("entity", "entity", MAX_DEFINITIONS, &[]),
-        items: sections.declare("item", "item", MAX_DEFINITIONS, &[]),
+        entities: sections.declare("entity", "entity", MAX_DEFINITIONS),
+        items: sections.declare("item", "item", MAX_DEFINITIONS),
         prop_states: props::load::prop_kinds::state_names(&props, &prop_kinds),
         prop_kinds,
-        loose: sections.declare("loose", "loose object", MAX_DEFINITIONS, &[]),
-        journal: sections.declare("journal", "journal entry", menus::load::MAX_FINDINGS, &[]),
+        loose: sections.declare("loose", "loose object", MAX_DEFINITIONS),
+        journal: sections.declare("journal", "journal entry", menus::load::MAX_FINDINGS),
         minds: minds::declare(sections, &shipped_minds.open()),
         props,
         states,
@@ -222,9 +222,8 @@ fn build(
         attributes,
     };
 
-    sections
-        .single("extends", false)
-        .choice(&Source::embedded_names().map(|name| (name, ())).collect::<Vec<_>>());
+    let mut meta = meta::MetaLoader::new(sections, &names.props, &names.prop_kinds);
+    inheritance::check(sections.single("extends", false), source);
     let name = sections.single("name", true);
     if name.text().is_some_and(|name| name.trim().is_empty()) {
         name.error("the game's `name` is empty");
@@ -280,7 +279,7 @@ fn build(
     );
     let regions = menus::load::regions(&file, &names);
     drop(file);
-    ways_in::check(&declared_states, &names, &state_rules);
+    let given_states = ways_in::check(&declared_states, &names, &state_rules);
 
     let texts = sections.manifest().texts_read();
     props::load::check_unused_kinds(&mut names);
@@ -289,6 +288,7 @@ fn build(
     let secrets = Secrets {
         story,
         required_items,
+        given_states,
         texts,
         custom_actions: consequences,
         mode,
@@ -345,9 +345,10 @@ fn build(
         props,
         prop_index: Default::default(),
         compensation,
-        level: level?.into(),
+        level: level.map_or_else(Level::blank, Arc::new),
         fingerprint: Default::default(),
     };
+    rules.load_meta(&mut meta);
     rules.features = Features::used_by(&rules, &secrets);
     Some((rules, secrets, restore?))
 }

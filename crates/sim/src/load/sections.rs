@@ -66,45 +66,48 @@ impl<'a> Sections<'a> {
         }
     }
 
-    /// Interns the names of `[key.NAME]` tables. The `fixed` names come first, and must be there.
-    pub fn declare<I: DefId>(
-        &self,
-        key: &'static str,
-        noun: &str,
-        most: usize,
-        fixed: &[&str],
-    ) -> Declared<'a, I> {
-        let mut entries: Vec<Value> = self.all(key).into_iter().flat_map(Value::entries).collect();
-        if let Some(extra) = entries.get(most) {
-            extra.error(format_args!("a game may have at most {most} of {key:?}"));
-            entries.truncate(most);
-        }
-        let mut table: Declared<I> = Table::new(noun);
-        for name in fixed {
-            let found = entries.iter().position(|entry| entry.key() == *name);
-            if found.is_none() {
-                self.manifest().error(format_args!("the game must declare [{key}.{name}]"));
-            }
-            table.push(name, found.map_or(self.manifest().absent(), |index| entries.remove(index)));
-        }
-        for entry in entries {
-            let name = entry.key();
-            entry.check_name(name);
-            match table.id(name) {
-                Some(first) => {
-                    let place = table[first].place();
-                    let fix = match [&place, &entry.place()]
-                        .iter()
-                        .any(|it| it.starts_with(&super::inheritance::label("")))
-                    {
-                        true => "; to change what is inherited, copy its whole file into the game",
-                        false => "",
-                    };
-                    entry.error(format_args!("{noun} {name:?} is already defined at {place}{fix}"));
-                }
-                None => drop(table.push(name, entry)),
-            }
-        }
-        table
+    /// A key of each file that is read and checked elsewhere, if at all.
+    pub fn peek(&self, key: &'static str) -> impl Iterator<Item = Value<'a>> {
+        self.files.iter().map(move |file| file.value().peek(key))
     }
+
+    /// The `[key.NAME]` tables of every file.
+    pub fn entries(&self, key: &'static str) -> Vec<Value<'a>> {
+        let has_meta = super::meta::kinds().any(|kind| kind == key);
+        let entries = self.all(key).into_iter().flat_map(Value::entries);
+        entries.map(|entry| entry.with_meta(has_meta)).collect()
+    }
+
+    /// Interns their names.
+    pub fn declare<I: DefId>(&self, key: &'static str, noun: &str, most: usize) -> Declared<'a, I> {
+        declare(self.entries(key), key, noun, most)
+    }
+}
+
+pub(super) fn declare<'a, I: DefId>(
+    entries: Vec<Value<'a>>,
+    key: &str,
+    noun: &str,
+    most: usize,
+) -> Declared<'a, I> {
+    if let Some(extra) = entries.get(most) {
+        extra.error(format_args!("a game may have at most {most} of {key:?}"));
+    }
+    let mut table: Declared<I> = Table::new(noun);
+    for entry in entries.into_iter().take(most) {
+        let name = entry.key();
+        entry.check_name(name);
+        match table.id(name).map(|first| table[first]) {
+            Some(first) => {
+                let fix = match first.is_inherited() || entry.is_inherited() {
+                    true => "; to change what is inherited, copy its whole file into the game",
+                    false => "",
+                };
+                let place = first.place();
+                entry.error(format_args!("{noun} {name:?} is already defined at {place}{fix}"));
+            }
+            None => drop(table.push(name, entry)),
+        }
+    }
+    table
 }

@@ -62,7 +62,7 @@ pub(super) fn names_in<I: DefId>(lists: Vec<Value>, noun: &str, most: usize) -> 
 }
 
 /// Whether `parent` is `name`, or a dotted prefix of it.
-pub(super) fn covers(parent: &str, name: &str) -> bool {
+pub(crate) fn covers(parent: &str, name: &str) -> bool {
     name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
@@ -79,7 +79,7 @@ pub(super) fn load(
     actions: &Table<ActionId>,
     rate: TickRate,
 ) -> (Table<StateId, StateDef>, StateRules) {
-    let layers: Declared<StateId> = sections.declare("layer", "layer", MAX_IN_SET, &[]);
+    let layers: Declared<StateId> = sections.declare("layer", "layer", MAX_IN_SET);
     let layers = layers.map(|_, layer| layer.fields().get("exclusive").flag().unwrap_or(true));
     let mut holders = Vec::new();
     let mut ousting = IdSet::EMPTY;

@@ -35,7 +35,7 @@ pub(super) fn load<'a>(
 ) -> Vec<Variant<'a>> {
     let name = Source::DEFAULT_TABLE;
     let mut all = vec![Variant { name, rules: vec![], drops: vec![], allowances: vec![] }];
-    let declared: Declared<ActionId> = sections.declare("table", "table", MAX_TABLES, &[]);
+    let declared: Declared<ActionId> = sections.declare("table", "table", MAX_TABLES);
     for (_, &table) in declared.iter() {
         if table.key() == name {
             table.error("the default table is the game's own [[rule]]s; give this another name");

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{AbilityId, DefId, IdSet, TagId};
 
-use super::{Names, inheritance, mode::Teams, sections::Declared};
+use super::{Names, mode::Teams, sections::Declared};
 use crate::{
     data::Value,
     defs::{AbilityDef, Table},
@@ -16,9 +16,7 @@ pub(super) fn tags_of<I: DefId>(all: &Declared<I>, names: &Names) -> IdSet<TagId
 }
 
 pub(super) fn check(names: &Names, abilities: &Table<AbilityId, AbilityDef>, teams: &Teams) {
-    // An inherited file serves other games too.
-    let is_own =
-        |it: &Value| !it.game_has_errors() && !it.place().starts_with(&inheritance::label(""));
+    let is_own = |it: &Value| !it.game_has_errors() && !it.is_inherited();
     let held = abilities.iter().fold(IdSet::EMPTY, |all, (_, def)| all | def.tags);
     for (id, ability) in names.abilities.iter().filter(|(_, it)| is_own(it)) {
         let cancels = abilities[id].cancels;

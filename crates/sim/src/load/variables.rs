@@ -48,15 +48,14 @@ pub(crate) struct Vocabulary<'a> {
 }
 
 pub(super) fn texts(sections: &Sections) -> Table<TextId, Text> {
-    let declared: Declared<TextId> = sections.declare("text", "text", MAX_DEFINITIONS, &[]);
+    let declared: Declared<TextId> = sections.declare("text", "text", MAX_DEFINITIONS);
     declared.map(|_, it| it.phrase(format_args!("text.{}", it.key())).unwrap_or_default())
 }
 
 /// The flags come first.
 pub(super) fn load(sections: &Sections, words: Vocabulary) -> Table<VariableId, VariableDef> {
-    let flags: Declared<VariableId> = sections.declare("flag", "flag", MAX_DEFINITIONS, &[]);
-    let variables: Declared<VariableId> =
-        sections.declare("variable", "variable", MAX_DEFINITIONS, &[]);
+    let flags: Declared<VariableId> = sections.declare("flag", "flag", MAX_DEFINITIONS);
+    let variables: Declared<VariableId> = sections.declare("variable", "variable", MAX_DEFINITIONS);
     let mut all = Table::new("flag or variable");
     all.append(flags.map(|_, it| flag(&it.fields())));
     for (_, it) in variables.iter().filter(|(_, it)| flags.id(it.key()).is_some()) {
@@ -120,7 +119,7 @@ fn variable(fields: &Fields, words: Vocabulary) -> VariableDef {
 }
 
 pub(super) fn events(sections: &Sections) -> Table<GameEventId, GameEventDef> {
-    let declared: Declared<GameEventId> = sections.declare("event", "event", MAX_DEFINITIONS, &[]);
+    let declared: Declared<GameEventId> = sections.declare("event", "event", MAX_DEFINITIONS);
     declared.map(|_, it| {
         let table = it.fields();
         let fields: Vec<_> = table.get("fields").entries().map(event_field).collect();

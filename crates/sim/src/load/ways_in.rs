@@ -2,7 +2,7 @@
 
 use gavel_protocol::{IdSet, StateId};
 
-use super::{Names, inheritance, sections::Declared};
+use super::{Names, sections::Declared};
 use crate::{
     data::Value,
     defs::{Menu, StateRules, Verb},
@@ -11,8 +11,13 @@ use crate::{
 /// A scene, like a menu, enters the first state that its way out ends.
 const SCENE_EXITS: [Verb; 3] = [Verb::LeaveDialogue, Verb::LeavePuzzle, Verb::LeaveTrial];
 
-/// Call it once all that can grant or enter a state has loaded.
-pub(super) fn check(declared: &Declared<StateId>, names: &Names, book: &StateRules) {
+/// Call it once all that can grant or enter a state has loaded. Gives the states that the game
+/// grants, enters, or reserves for its own code.
+pub(super) fn check(
+    declared: &Declared<StateId>,
+    names: &Names,
+    book: &StateRules,
+) -> Vec<StateId> {
     let reserved =
         declared.iter().filter(|(_, state)| is_reserved(**state)).map(|(id, _)| id).collect();
     let exits = Menu::ALL.map(|menu| menu.verbs().1).into_iter().chain(SCENE_EXITS);
@@ -24,9 +29,8 @@ pub(super) fn check(declared: &Declared<StateId>, names: &Names, book: &StateRul
     let direct = given.iter().chain(opened).chain(by_phase);
     let held = direct.fold(IdSet::EMPTY, |all, state| all | names.states[state].brings);
     for (id, state) in declared.iter() {
-        // An error may have kept a way in from loading. An inherited file serves other games too.
-        let is_own = || !state.place().starts_with(&inheritance::label(""));
-        if !held.contains(id) && is_own() && !state.game_has_errors() {
+        // An error may have kept a way in from loading.
+        if !held.contains(id) && !state.is_inherited() && !state.game_has_errors() {
             state.warn(format_args!(
                 "the state {:?} has no way in: name it in an ability's or effect's `states` or in \
                  an `enter` outcome, or mark it `reserved = true`",
@@ -34,6 +38,8 @@ pub(super) fn check(declared: &Declared<StateId>, names: &Names, book: &StateRul
             ));
         }
     }
+    let own = declared.iter().filter(|(_, it)| is_reserved(**it) && !it.is_inherited());
+    own.map(|(id, _)| id).chain(names.given_states.get().iter()).collect()
 }
 
 fn is_reserved(state: Value) -> bool {

@@ -8,7 +8,7 @@ use gavel_testkit::load;
 
 use crate::game::{GAME, edited, source};
 
-fn faults(source: &Source) -> Vec<String> {
+pub fn faults(source: &Source) -> Vec<String> {
     Game::load(source, TickRate::DEFAULT).diagnostics.iter().map(ToString::to_string).collect()
 }
 
@@ -59,11 +59,7 @@ fn all_faults_are_reported_at_once_with_file_line_and_hint() {
 #[test]
 fn each_kind_of_fault_is_named() {
     let five = "health = 1, max_health = 1, mana = 1, stamina = 1, max_stamina = 1";
-    assert_one_fault(
-        &format!("[class.x]\nattributes = {{ {five} }}"),
-        3,
-        "lacks the attribute \"max_mana\"",
-    );
+    assert_one_fault("[class.x]\nattributes = { mana = 1 }", 3, "lacks the attribute \"health\"");
     assert_one_fault(
         &format!("[class.x]\nattributes = {{ {five}, max_mana = 0 }}"),
         3,

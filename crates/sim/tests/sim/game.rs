@@ -6,6 +6,10 @@ use gavel_testkit::Rig;
 
 pub const GAME: &str = include_str!("game.toml");
 pub const LEVEL: &str = include_str!("level.toml");
+/// It names nothing, so it suits any game.
+pub const FLOOR: &str = "version = 1
+bounds = { min = [-20, 0, -20], max = [20, 10, 20] }
+spawn = [{ at = [0, 0, 0] }]";
 
 pub fn source() -> Source {
     let base = Source::embedded("swarm").unwrap();

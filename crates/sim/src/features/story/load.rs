@@ -21,10 +21,10 @@ pub(crate) struct StoryNames<'a> {
 
 pub(crate) fn declare<'a>(sections: &Sections<'a>) -> StoryNames<'a> {
     StoryNames {
-        dialogues: sections.declare("dialogue", "dialogue", MAX_DEFINITIONS, &[]),
-        puzzles: sections.declare("puzzle", "puzzle", MAX_DEFINITIONS, &[]),
-        trials: sections.declare("trial", "trial", MAX_DEFINITIONS, &[]),
-        cutscenes: sections.declare("cutscene", "cutscene", MAX_DEFINITIONS, &[]),
+        dialogues: sections.declare("dialogue", "dialogue", MAX_DEFINITIONS),
+        puzzles: sections.declare("puzzle", "puzzle", MAX_DEFINITIONS),
+        trials: sections.declare("trial", "trial", MAX_DEFINITIONS),
+        cutscenes: sections.declare("cutscene", "cutscene", MAX_DEFINITIONS),
     }
 }
 

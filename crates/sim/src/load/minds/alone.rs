@@ -52,8 +52,7 @@ impl MindFile {
     pub fn load(&self, rules: &Rules) -> Result<Mind, LoadError> {
         let report = Source::blank().report();
         let documents = [Document::parse(self.label.clone(), &self.text, &report)];
-        let shipped =
-            Document::parse(inheritance::label(SHIPPED), Source::built_in(SHIPPED), &report);
+        let shipped = inheritance::built_in(SHIPPED, &report);
         let sections = Sections::open(&documents, &self.label);
         let own = sections.all("mind").into_iter().flat_map(|it| it.entries()).count();
         if own == 0 {

@@ -40,7 +40,7 @@ impl DefId for MindId {
 }
 
 pub(super) fn declare<'a>(sections: &Sections<'a>, shipped: &Fields<'a>) -> Declared<'a, MindId> {
-    let mut minds: Declared<MindId> = sections.declare("mind", "mind", MAX_DEFINITIONS, &[]);
+    let mut minds: Declared<MindId> = sections.declare("mind", "mind", MAX_DEFINITIONS);
     for mind in shipped.get("mind").entries() {
         if minds.id(mind.key()).is_none() {
             minds.push(mind.key(), mind);

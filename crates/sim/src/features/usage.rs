@@ -1,0 +1,106 @@
+//! Which of the built-in actions, states, pools and refusals can come up in a game.
+
+use gavel_protocol::{ActionId, AttributeId, BlockerKind, DefId, StateId};
+
+use super::Feature;
+use crate::{
+    Game,
+    defs::{Fact, Verb},
+    load::states::covers,
+};
+
+/// The facts that only an action makes true.
+const FACTS: &[(Fact, Verb)] = &[
+    (Fact::Sitting, Verb::Sit),
+    (Fact::Hiding, Verb::Hide),
+    (Fact::Peeking, Verb::Peek),
+    (Fact::HoldingBreath, Verb::HoldBreath),
+    (Fact::Aiming, Verb::Aim),
+    (Fact::AimingThrowable, Verb::AimThrowable),
+    (Fact::Blocking, Verb::Block),
+    (Fact::UsingProp, Verb::Hold),
+    (Fact::Lifting, Verb::Grab),
+    (Fact::Carrying, Verb::Grab),
+];
+
+/// The refusals that belong to one feature.
+const BLOCKERS: &[(BlockerKind, Feature)] = &[
+    (BlockerKind::Ammo, Feature::Weapons),
+    (BlockerKind::Weight, Feature::Carrying),
+    (BlockerKind::Stale, Feature::Dialogue),
+    (BlockerKind::Occupied, Feature::Props),
+];
+
+impl Game {
+    /// False for an unused verb, and for a parent, such as `Action.Weapon`, of only such verbs.
+    pub(crate) fn uses_action(&self, action: ActionId) -> bool {
+        let name = self.rules.actions.name(action);
+        let mut verbs = Verb::ALL.iter().filter(|verb| covers(name, verb.name())).peekable();
+        verbs.peek().is_none() || verbs.any(|&verb| self.uses_verb(verb))
+    }
+
+    fn uses_verb(&self, verb: Verb) -> bool {
+        use Verb::*;
+        let uses = |feature| self.rules.uses(feature);
+        match verb {
+            Walk | Sprint | Crouch | Jump | Crawl | StopCrawling | Vault | Climb | Slide => true,
+            Respawn | ChooseClass | ChooseTeam | Spectate | Play | Chat | TeamChat => true,
+            UseAbility | CancelAbility | TriggerAbility => !self.rules.abilities.is_empty(),
+            Fire | Aim | Block | Reload | Melee | Equip | Unequip | Cycle | Discard => {
+                uses(Feature::Weapons)
+            }
+            AimThrowable | Throw | LowerThrowable => {
+                uses(Feature::Weapons) || uses(Feature::Carrying)
+            }
+            PickUp => uses(Feature::Pickups),
+            Interact | Hold | Release | Sit | StandUp => uses(Feature::Props),
+            StartDialogue | Reply | LeaveDialogue => uses(Feature::Dialogue),
+            UsePuzzle | Guess | LeavePuzzle => uses(Feature::Puzzles),
+            LeaveTrial => uses(Feature::Trials),
+            SkipCutscene => uses(Feature::Cutscenes),
+            Hide | Unhide | Peek | StopPeeking | HoldBreath | ReleaseBreath => {
+                uses(Feature::Stealth)
+            }
+            OpenInventory | CloseInventory | EquipItem | UnequipItem | DiscardItem | UseItem
+            | Consume => uses(Feature::Inventory),
+            Grab | Drop => uses(Feature::Carrying),
+            OpenJournal | CloseJournal => !self.secrets.journal.is_empty(),
+            OpenMap | CloseMap => !self.secrets.regions.is_empty(),
+            OpenPause | ClosePause | OpenSettings | CloseSettings | ChangeSetting
+            | EnterPhotoMode | ExitPhotoMode => uses(Feature::Menus),
+        }
+    }
+
+    /// Whether a character can come to hold it, by itself or with a state that implies it.
+    pub(crate) fn uses_state(&self, state: StateId) -> bool {
+        let book = &self.rules.state_rules;
+        let is_unused =
+            |id, &(fact, verb): &(Fact, Verb)| book.of(fact).contains(id) && !self.uses_verb(verb);
+        let mut implying = self.rules.states.iter().filter(|(_, def)| def.brings.contains(state));
+        implying.any(|(id, def)| {
+            let follows_the_body = book.by_fact.iter().any(|states| states.contains(id));
+            (follows_the_body && !FACTS.iter().any(|it| is_unused(id, it)))
+                || book.by_phase.iter().any(|states| states.contains(id))
+                || self.secrets.given_states.contains(&id)
+                || def.exits.iter().any(|&exit| self.uses_action(exit))
+        })
+    }
+
+    /// False for a pool that nobody can have any of, and for the stats that serve only such pools.
+    pub(crate) fn uses_attribute(&self, attribute: AttributeId) -> bool {
+        let rules = &self.rules;
+        let can_rise = |max: AttributeId| {
+            rules.classes.iter().any(|(_, class)| class.attributes[max.index()] > 0.0)
+                || rules.effects.iter().any(|(_, it)| it.modifiers.iter().any(|it| it.stat == max))
+        };
+        let pools = rules.attributes.iter().filter_map(|(id, def)| Some((id, def.pool.as_ref()?)));
+        let mut served = pools
+            .filter(|(id, pool)| [Some(*id), Some(pool.max), pool.regen].contains(&Some(attribute)))
+            .peekable();
+        served.peek().is_none() || served.any(|(_, pool)| can_rise(pool.max))
+    }
+
+    pub(crate) fn uses_blocker(&self, kind: BlockerKind) -> bool {
+        BLOCKERS.iter().all(|&(own, feature)| own != kind || self.rules.uses(feature))
+    }
+}
