@@ -12,7 +12,7 @@ use crate::support::{
     gavel, play_until, send,
 };
 
-const MANUAL: &str = include_str!("../../docs/admin.md");
+const MANUAL: &str = include_str!("../../docs/operator/admin.md");
 const NAME: &str = "<b>\"Zoë\"</b>";
 
 fn call(server: &Server, method: &str, path: &str, body: &str) -> Answer {

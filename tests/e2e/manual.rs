@@ -3,21 +3,21 @@
 use gavel_protocol::{BlockerKind, TickRate};
 use gavel_sim::{Game, Source};
 
-const GATING: &str = include_str!("../../docs/gating.md");
+const GATING: &str = include_str!("../../docs/designer/gating.md");
 const PAGES: &[(&str, &str)] = &[
-    ("game-data", include_str!("../../docs/game-data.md")),
-    ("abilities", include_str!("../../docs/abilities.md")),
-    ("weapons", include_str!("../../docs/weapons.md")),
-    ("dialogue", include_str!("../../docs/dialogue.md")),
-    ("story", include_str!("../../docs/story.md")),
-    ("texts", include_str!("../../docs/texts.md")),
-    ("modes", include_str!("../../docs/modes.md")),
-    ("levels", include_str!("../../docs/levels.md")),
-    ("movement", include_str!("../../docs/movement.md")),
-    ("stealth", include_str!("../../docs/stealth.md")),
+    ("game-data", include_str!("../../docs/designer/game-data.md")),
+    ("abilities", include_str!("../../docs/designer/abilities.md")),
+    ("weapons", include_str!("../../docs/designer/weapons.md")),
+    ("dialogue", include_str!("../../docs/designer/dialogue.md")),
+    ("story", include_str!("../../docs/designer/story.md")),
+    ("texts", include_str!("../../docs/designer/texts.md")),
+    ("modes", include_str!("../../docs/designer/modes.md")),
+    ("levels", include_str!("../../docs/designer/levels.md")),
+    ("movement", include_str!("../../docs/designer/movement.md")),
+    ("stealth", include_str!("../../docs/designer/stealth.md")),
     ("gating", GATING),
-    ("inventory", include_str!("../../docs/inventory.md")),
-    ("menus", include_str!("../../docs/menus.md")),
+    ("inventory", include_str!("../../docs/designer/inventory.md")),
+    ("menus", include_str!("../../docs/designer/menus.md")),
 ];
 
 /// One game of every TOML example. One whose first line is `# NAME.toml` is part of that file, and

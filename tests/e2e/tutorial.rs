@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::{ANY_PORTS, Process, command, gavel};
 
-const PAGE: &str = include_str!("../../docs/tutorial.md");
+const PAGE: &str = include_str!("../../docs/designer/tutorial.md");
 
 /// A `toml` block begins `# PATH`, and is added to that file. A `console` block is one command
 /// and all that it prints, but for the demo's, which differs from run to run.

@@ -1,4 +1,4 @@
-// Gavel's client. docs/c-library.md is the manual.
+// Gavel's client. docs/programmer/c-library.md is the manual.
 // Generated from clients/c/src. To rewrite it: GAVEL_WRITE_HEADER=1 cargo test -p gavel-capi header
 //
 // Structs    Zero each one and set its `size` to its sizeof, whether you fill it or the library
@@ -198,7 +198,7 @@
 // The players lost.
 #define GAVEL_OUTCOME_LOST 4
 
-// The panels of `gavel_get_panel`. docs/c-library.md lists their fields.
+// The panels of `gavel_get_panel`. docs/programmer/c-library.md lists their fields.
 #define GAVEL_PANEL_PUZZLE 0
 
 #define GAVEL_PANEL_TRIAL 1
@@ -304,7 +304,7 @@ typedef struct {
     uint32_t size;
     // A `GAVEL_STATUS_*`.
     uint32_t status;
-    // Once closed: a key such as "room_full" or "no_answer". docs/c-library.md lists them.
+    // Once closed: a key such as "room_full" or "no_answer". docs/programmer/c-library.md lists them.
     GavelString close_reason;
     // The same, for a player to read.
     GavelString close_message;
@@ -328,7 +328,7 @@ typedef struct {
     uint32_t player_count;
 } GavelFrame;
 
-// A request to do something once. docs/gating.md lists the actions, and what each takes.
+// A request to do something once. docs/designer/gating.md lists the actions, and what each takes.
 typedef struct {
     uint32_t size;
     // The action's id. It is read only if `action_name` is null.
@@ -377,7 +377,7 @@ typedef struct {
 // One thing that stands in an action's way.
 typedef struct {
     uint32_t size;
-    // Such as "state", "cost" or "condition". docs/gating.md lists them.
+    // Such as "state", "cost" or "condition". docs/designer/gating.md lists them.
     GavelString kind;
     // The state, attribute or other thing at fault.
     GavelString name;

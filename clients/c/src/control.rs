@@ -45,7 +45,7 @@ pub struct GavelInput {
     pub buttons: u32,
 }
 
-/// A request to do something once. docs/gating.md lists the actions, and what each takes.
+/// A request to do something once. docs/designer/gating.md lists the actions, and what each takes.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct GavelIntent {

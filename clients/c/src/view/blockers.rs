@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Copy, Default)]
 pub struct GavelBlocker {
     pub size: u32,
-    /// Such as "state", "cost" or "condition". docs/gating.md lists them.
+    /// Such as "state", "cost" or "condition". docs/designer/gating.md lists them.
     pub kind: GavelString,
     /// The state, attribute or other thing at fault.
     pub name: GavelString,

@@ -43,7 +43,7 @@ pub struct GavelFrame {
     pub size: u32,
     /// A `GAVEL_STATUS_*`.
     pub status: u32,
-    /// Once closed: a key such as "room_full" or "no_answer". docs/c-library.md lists them.
+    /// Once closed: a key such as "room_full" or "no_answer". docs/programmer/c-library.md lists them.
     pub close_reason: GavelString,
     /// The same, for a player to read.
     pub close_message: GavelString,

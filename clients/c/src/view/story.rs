@@ -14,7 +14,7 @@ use crate::{
     values::{GAVEL_NONE, GavelRange, GavelString, GavelText, id, timer},
 };
 
-/// The panels of `gavel_get_panel`. docs/c-library.md lists their fields.
+/// The panels of `gavel_get_panel`. docs/programmer/c-library.md lists their fields.
 pub const GAVEL_PANEL_PUZZLE: u32 = 0;
 pub const GAVEL_PANEL_TRIAL: u32 = 1;
 pub const GAVEL_PANEL_CUTSCENE: u32 = 2;

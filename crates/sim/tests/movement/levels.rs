@@ -120,7 +120,7 @@ fn hundreds_of_solids_in_one_spot_act_as_few_do() {
 
 #[test]
 fn the_manuals_example_loads_without_a_warning() {
-    let manual = include_str!("../../../../docs/levels.md");
+    let manual = include_str!("../../../../docs/designer/levels.md");
     let example = manual.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
     let source = Source::embedded("arena").unwrap().with_file("level.toml", example);
     let loaded = Game::load(&source, TickRate::DEFAULT);

@@ -204,7 +204,7 @@ fn pellets_shoot_a_prop_once() {
 
 #[test]
 fn the_examples_of_the_manual_load() {
-    let blocks = include_str!("../../../../docs/props.md").split("```toml").skip(1);
+    let blocks = include_str!("../../../../docs/designer/props.md").split("```toml").skip(1);
     let examples: String = blocks.filter_map(|block| block.split("```").next()).collect();
     assert_eq!(load(&with(&format!("item.key = {{}}{examples}"))).rules().props().len(), 3);
 }
