@@ -128,7 +128,10 @@ mod tests {
     #[test]
     fn the_manual_names_every_command_and_flag() {
         Cli::command().debug_assert();
-        let manual = [include_str!("../docs/reference/commands.md"), include_str!("../docs/reference/settings.md")];
+        let manual = [
+            include_str!("../docs/reference/commands.md"),
+            include_str!("../docs/reference/settings.md"),
+        ];
         for command in Cli::command().get_subcommands() {
             assert!(manual[0].contains(&format!("gavel {}", command.get_name())));
             let page = manual[usize::from(command.get_name() == "serve")];

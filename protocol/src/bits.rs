@@ -27,6 +27,11 @@ pub(crate) fn unzigzag(code: u32) -> i32 {
     (code >> 1) as i32 ^ -((code & 1) as i32)
 }
 
+/// The bits that [`BitWriter::count`] takes.
+pub(crate) fn unsigned_length(order: u32, value: usize) -> usize {
+    (2 * (value + (1 << order)).ilog2() + 1 - order) as usize
+}
+
 /// The bits that [`BitWriter::capped`] takes.
 pub(crate) fn capped_length(order: u32, width: u32, value: u32) -> u32 {
     match ((value >> order) + 1).ilog2() {

@@ -2,6 +2,10 @@
 //! the fields of a struct. Every one is lossless for every pair of values.
 
 use glam::{I64Vec3, IVec3};
+use serde::{
+    Deserialize,
+    de::value::{self, U32Deserializer},
+};
 
 use crate::{
     ActionId, Angle, Buttons, DefId, EntityId, EntityKind, IdSet, IntentSeq, Life, PlayerId,
@@ -14,33 +18,43 @@ pub(crate) trait Coding<T> {
     fn read(&self, bits: &mut BitReader, old: T) -> Result<T, Malformed>;
 }
 
-/// Implements [`Coding`] for a struct from rows of `fields => coding`. A mask says which rows
-/// differ, and is shorter when only early rows do: list the busiest first. A field that is in
-/// neither a row nor `except` does not compile.
+/// Writes and reads a struct from rows of `fields => coding`. A mask says which rows differ, and
+/// is shorter when only early rows do: list the busiest first. A field that is in neither a row nor
+/// `except` does not compile. Given the fields' types too, it declares the struct.
 macro_rules! field_table {
     (
-        $(#[$doc:meta])* $vis:vis $table:ident for $record:ident $(except $skipped:ident)? {
-            $($($field:ident),+ => $coding:expr;)*
+        $(#[$meta:meta])* pub struct $record:ident, coded by $table:ident {
+            $key:ident: $key_type:ty;
+            $($($(#[$doc:meta])* $field:ident: $type:ty),+ => $coding:expr;)*
         }
     ) => {
-        $(#[$doc])*
-        $vis struct $table;
+        $(#[$meta])*
+        pub struct $record {
+            pub $key: $key_type,
+            $($($(#[$doc])* pub $field: $type,)+)*
+        }
 
-        impl $crate::coding::Coding<$record> for $table {
-            fn write(&self, bits: &mut $crate::bits::BitWriter, old: $record, new: $record) {
+        field_table! { $table for $record except $key { $($($field),+ => $coding;)* } }
+    };
+    ($table:ident for $record:ident $(except $skipped:ident)? {
+        $($($field:ident),+ => $coding:expr;)*
+    }) => {
+        pub(crate) struct $table;
+
+        impl $table {
+            pub fn write(bits: &mut $crate::bits::BitWriter, old: &$record, new: &$record) {
                 let $record { $($skipped: _,)? $($($field: _,)+)* } = new;
                 let changed = [$($(old.$field != new.$field)||+),*];
                 $crate::coding::write_mask(bits, &changed);
                 let mut rows = changed.into_iter();
                 $(if rows.next() == Some(true) {
                     $crate::coding::Coding::write(
-                        &$coding, bits, ($(old.$field),+), ($(new.$field),+),
+                        &$coding, bits, ($(old.$field.clone()),+), ($(new.$field.clone()),+),
                     );
                 })*
             }
 
-            fn read(
-                &self,
+            pub fn read(
                 bits: &mut $crate::bits::BitReader,
                 mut record: $record,
             ) -> Result<$record, $crate::Malformed> {
@@ -83,7 +97,7 @@ pub(crate) trait Word: Copy + Default {
 }
 
 macro_rules! words {
-    (integers: $($integer:ty as $wide:ty),*; wrappers: $($wrapper:ty),*; kinds: $($kind:ident),*) => {
+    (integers: $($integer:ty as $wide:ty),*; wrappers: $($wrapper:ty),*) => {
         $(impl Word for $integer {
             fn to_word(self) -> u32 {
                 <$wide>::from(self) as u32
@@ -103,23 +117,22 @@ macro_rules! words {
                 Word::from_word(word).map(Self)
             }
         })*
-
-        impl Word for EntityKind {
-            fn to_word(self) -> u32 {
-                match self { $(Self::$kind => Self::$kind as u32,)* }
-            }
-
-            fn from_word(word: u32) -> Option<Self> {
-                [$(Self::$kind),*].into_iter().find(|kind| kind.to_word() == word)
-            }
-        }
     };
 }
 
 words! {
     integers: i8 as i32, u8 as u32, u16 as u32, u32 as u32;
-    wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId;
-    kinds: Character, Pickup, Weapon, Projectile, Area, Object, Stack, Loose, Plain
+    wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId
+}
+
+impl Word for EntityKind {
+    fn to_word(self) -> u32 {
+        self as u32
+    }
+
+    fn from_word(word: u32) -> Option<Self> {
+        Self::deserialize(U32Deserializer::<value::Error>::new(word)).ok()
+    }
 }
 
 /// The wrapping difference, in the Exp-Golomb code of this order.
@@ -155,6 +168,9 @@ impl<T: Default, C: Coding<T>> Coding<Option<T>> for Maybe<C> {
 pub(crate) struct Turn(pub u32);
 
 impl Turn {
+    pub const YAW: Self = Self(6);
+    pub const PITCH: Self = Self(5);
+
     /// A number of [`Angle::BITS`] that is small for a small turn either way.
     pub fn between(old: Angle, new: Angle) -> u32 {
         zigzag(Angle::from_steps(new.steps() - old.steps()).steps())
@@ -175,17 +191,25 @@ impl Coding<Angle> for Turn {
     }
 }
 
-/// The members that came or went.
+/// The members that came or went: the gaps between them, or for very many, a bit for every id.
 pub(crate) struct Toggles;
 
 impl Toggles {
     const GAP_ORDER: u32 = 2;
+    /// Any two sets then differ by little enough for a snapshot.
+    const MAX_GAPS: usize = 128;
 }
 
 impl<I: DefId> Coding<IdSet<I>> for Toggles {
     fn write(&self, bits: &mut BitWriter, old: IdSet<I>, new: IdSet<I>) {
-        let mut next = 0;
-        for id in IdSet::<I>::from_bits(old.bits() ^ new.bits()).iter() {
+        let (toggled, capacity, mut next) = (old ^ new, IdSet::<I>::CAPACITY, 0);
+        if toggled.iter().count() > Self::MAX_GAPS {
+            // No gap is this long.
+            bits.flag(true);
+            bits.count(Self::GAP_ORDER, capacity);
+            return (0..capacity).for_each(|id| _ = bits.flag(toggled.contains(I::from_index(id))));
+        }
+        for id in toggled.iter() {
             bits.flag(true);
             bits.count(Self::GAP_ORDER, id.index() - next);
             next = id.index() + 1;
@@ -194,13 +218,24 @@ impl<I: DefId> Coding<IdSet<I>> for Toggles {
     }
 
     fn read(&self, bits: &mut BitReader, old: IdSet<I>) -> Result<IdSet<I>, Malformed> {
-        let (mut set, mut next) = (old.bits(), 0);
+        let (mut toggled, capacity, mut next) = (IdSet::EMPTY, IdSet::<I>::CAPACITY, 0);
         while bits.flag()? {
-            let index = next + bits.count(Self::GAP_ORDER, IdSet::<I>::CAPACITY)?;
-            set ^= 1u128.checked_shl(index as u32).ok_or(OUT_OF_RANGE)?;
-            next = index + 1;
+            let index = next + bits.count(Self::GAP_ORDER, capacity)?;
+            if index < capacity {
+                toggled.insert(I::from_index(index));
+                next = index + 1;
+            } else if next == 0 {
+                for id in 0..capacity {
+                    if bits.flag()? {
+                        toggled.insert(I::from_index(id));
+                    }
+                }
+                break;
+            } else {
+                return Err(OUT_OF_RANGE);
+            }
         }
-        Ok(IdSet::from_bits(set))
+        Ok(old ^ toggled)
     }
 }
 

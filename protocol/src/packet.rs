@@ -26,8 +26,8 @@ fn view_lag(command: &Command) -> Option<u16> {
 
 field_table! {
     InputFields for Input {
-        yaw => Turn(6);
-        pitch => Turn(5);
+        yaw => Turn::YAW;
+        pitch => Turn::PITCH;
         buttons => Step(4);
         forward => Step(7);
         right => Step(7);
@@ -79,7 +79,7 @@ impl InputPacket {
         for command in &self.commands {
             Step(0).write(&mut bits, last.tick.next(), command.tick);
             Step(0).write(&mut bits, last.life, command.life);
-            InputFields.write(&mut bits, last.input, command.input);
+            InputFields::write(&mut bits, &last.input, &command.input);
             Maybe(Step(0)).write(&mut bits, view_lag(last), view_lag(command));
             last = command;
         }
@@ -91,7 +91,7 @@ impl InputPacket {
         let mut last = (last.tick, Intent::default());
         for &(tick, intent) in &self.intents {
             Step(1).write(&mut bits, last.0, tick);
-            IntentFields.write(&mut bits, last.1, intent);
+            IntentFields::write(&mut bits, &last.1, &intent);
             last = (tick, intent);
         }
         bits.finish();
@@ -117,7 +117,7 @@ impl InputPacket {
                 return Err(Malformed("its commands are out of order"));
             }
             let life = Step(0).read(&mut bits, last.life)?;
-            let input = InputFields.read(&mut bits, last.input)?;
+            let input = InputFields::read(&mut bits, last.input)?;
             let lag = Maybe(Step(0)).read(&mut bits, view_lag(&last))?;
             let view = lag.map(|lag| Moment(Moment::at(tick).0.wrapping_sub(lag.into())));
             last = Command { view, ..Command::new(tick, life, input) };
@@ -132,7 +132,7 @@ impl InputPacket {
         }
         for _ in 0..count {
             tick = Step(1).read(&mut bits, tick)?;
-            intent = IntentFields.read(&mut bits, intent)?;
+            intent = IntentFields::read(&mut bits, intent)?;
             self.intents.push((tick, intent));
             intent.seq = intent.seq.next();
         }

@@ -3,10 +3,13 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId};
+use crate::{
+    Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId,
+    coding::{Maybe, Motion, Step, Toggles, Turn, field_table},
+};
 
-/// The most bytes that a character's private state takes, so that it always fits in a datagram.
-pub const MAX_OWNER_STATE_BYTES: usize = 920;
+/// The most bytes that a character's private state takes. It may need several snapshots.
+pub const MAX_OWNER_STATE_BYTES: usize = 4096;
 
 /// What sort of thing an entity is, and so which table its `def` refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,35 +35,38 @@ pub enum EntityKind {
     Plain,
 }
 
-/// The public state of one entity. Fields that mean nothing for its kind hold their default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct EntityView {
-    pub id: EntityId,
-    pub kind: EntityKind,
-    pub def: u16,
-    /// The player whose pawn it is.
-    pub player: Option<PlayerId>,
-    pub team: Option<TeamId>,
-    /// In units of [`UNITS_PER_METRE`](crate::UNITS_PER_METRE); a character's feet.
-    pub position: IVec3,
-    /// The distance moved in its last tick, in the same units. On steady motion
-    /// `position + n * velocity` is exact.
-    pub velocity: IVec3,
-    /// Counts its teleports, wrapping. It did not travel between two views that differ in this.
-    pub warps: u8,
-    pub yaw: Angle,
-    pub pitch: Angle,
-    /// Rounded up, so that only the dead show 0.
-    pub health: u32,
-    pub max_health: u32,
-    pub states: IdSet<StateId>,
-    pub effects: IdSet<EffectId>,
-    /// The weapon in its hands, which decides the upper-body overlay.
-    pub weapon: Option<WeaponId>,
-    /// The player who owns a plain entity.
-    pub owner: Option<PlayerId>,
-    /// What it is attached to or carried by. `position` is still in the world.
-    pub parent: Option<EntityId>,
+field_table! {
+    /// The public state of one entity. Fields that mean nothing for its kind hold their default.
+    // Snapshots, journals and checksums all follow from this table.
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct EntityView, coded by EntityFields {
+        id: EntityId;
+        yaw: Angle => Turn::YAW;
+        pitch: Angle => Turn::PITCH;
+        /// In units of [`UNITS_PER_METRE`](crate::UNITS_PER_METRE); a character's feet.
+        position: IVec3,
+        /// The distance moved in its last tick, in the same units. On steady motion
+        /// `position + n * velocity` is exact.
+        velocity: IVec3 => Motion;
+        /// Rounded up, so that only the dead show 0.
+        health: u32 => Step(6);
+        states: IdSet<StateId> => Toggles;
+        effects: IdSet<EffectId> => Toggles;
+        /// The weapon in its hands, which decides the upper-body overlay.
+        weapon: Option<WeaponId> => Maybe(Step(1));
+        /// The player whose pawn it is.
+        player: Option<PlayerId> => Maybe(Step(2));
+        def: u16 => Step(1);
+        kind: EntityKind => Step(1);
+        max_health: u32 => Step(6);
+        team: Option<TeamId> => Maybe(Step(1));
+        /// Counts its teleports, wrapping. It did not travel between two views that differ in this.
+        warps: u8 => Step(0);
+        /// What it is attached to or carried by. `position` is still in the world.
+        parent: Option<EntityId> => Maybe(Step(4));
+        /// The player who owns a plain entity.
+        owner: Option<PlayerId> => Maybe(Step(2));
+    }
 }
 
 impl EntityView {

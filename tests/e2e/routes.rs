@@ -65,7 +65,10 @@ fn the_manual_names_every_metric() {
     let names: Vec<_> = names.collect();
     assert!(names.len() > 10, "{metrics}");
     for name in names {
-        assert!(include_str!("../../docs/reference/settings.md").contains(&format!("`{name}`")), "{name}");
+        assert!(
+            include_str!("../../docs/reference/settings.md").contains(&format!("`{name}`")),
+            "{name}"
+        );
     }
 }
 

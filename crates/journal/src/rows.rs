@@ -118,7 +118,7 @@ pub(crate) type Row = [i64; ENTITY.len()];
 
 fn row(it: &EntityView) -> Row {
     let maybe = |id: Option<u32>| id.map_or(-1, i64::from);
-    let (states, effects) = (it.states.bits(), it.effects.bits());
+    let (states, effects) = (it.states.low_bits(), it.effects.low_bits());
     [
         KINDS.iter().position(|&kind| kind == it.kind).map_or(-1, |place| place as i64),
         it.def.into(),
@@ -158,8 +158,8 @@ fn entity(id: EntityId, row: &Row) -> Option<EntityView> {
     (it.velocity, it.warps) = (vector(vx, vy, vz), warps as u8);
     (it.yaw, it.pitch) = ((yaw as u16).into(), (pitch as u16).into());
     (it.health, it.max_health) = (health as u32, most as u32);
-    it.states = IdSet::from_bits(bits(states_low, states_high));
-    it.effects = IdSet::from_bits(bits(effects_low, effects_high));
+    it.states = IdSet::from_le_bytes(&bits(states_low, states_high).to_le_bytes());
+    it.effects = IdSet::from_le_bytes(&bits(effects_low, effects_high).to_le_bytes());
     it.weapon = weapon.try_into().ok().map(WeaponId);
     it.parent = Some(EntityId(parent as u32)).filter(|&it| it != EntityId::NOBODY);
     it.owner = owner.wrapping_sub(1).try_into().ok().map(PlayerId);
@@ -172,7 +172,7 @@ pub(crate) fn entities(rows: &BTreeMap<EntityId, Row>) -> Option<Vec<EntityView>
     let mut all = Vec::new();
     for (&id, row) in rows {
         let (it, [.., carrying, _, _]) = (entity(id, row)?, *row);
-        all.push(it);
+        all.push(it.clone());
         all.extend(u16::try_from(carrying).map(|object| {
             let child = EntityView::new(EntityId(!id.0), EntityKind::Loose, object, it.position);
             EntityView { parent: Some(id), velocity: it.velocity, ..child }

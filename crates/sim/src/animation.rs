@@ -34,7 +34,7 @@ impl Rules {
             scrambling: is(Fact::Vaulting) || is(Fact::Climbing),
             sliding: is(Fact::Sliding),
             hidden: is(Fact::Hiding) && !is(Fact::Peeking),
-            stunned: entity.states.intersects(self.state_rules.ousting),
+            stunned: entity.states.intersects(&self.state_rules.ousting),
             aiming: is(Fact::Aiming),
             aiming_throwable: is(Fact::AimingThrowable),
             blocking: is(Fact::Blocking),

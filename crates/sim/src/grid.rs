@@ -34,25 +34,25 @@ impl Rules {
         let gate = &self.actions[action];
         let demands = gate.demands();
         let states =
-            self.states.iter().filter(|(_, it)| it.brings.intersects(demands.blocked_states));
+            self.states.iter().filter(|(_, it)| it.brings.intersects(&demands.blocked_states));
         let phases = self.phases.iter().map(|(phase, _)| phase).filter(|&phase| {
             demands.blocked_phases.contains(phase)
-                || self.state_rules.by_phase[phase.index()].intersects(demands.blocked_states)
+                || self.state_rules.by_phase[phase.index()].intersects(&demands.blocked_states)
         });
-        let tags = self.tags.iter().filter(|(_, it)| it.intersects(demands.blocked_tags));
-        let required_states = demands.required_states.iter().map(|&any| names(any, &self.states));
+        let tags = self.tags.iter().filter(|(_, it)| it.intersects(&demands.blocked_tags));
+        let required_states = demands.required_states.iter().map(|any| names(any, &self.states));
         GridRow {
             action: self.actions.name(action),
             blocked_states: states.map(|(state, _)| self.states.name(state)).collect(),
             blocked_phases: phases.map(|phase| self.phases.name(phase)).collect(),
             blocked_tags: tags.map(|(tag, _)| self.tags.name(tag)).collect(),
             required_states: required_states.collect(),
-            required_tags: names(demands.required_tags, &self.tags),
+            required_tags: names(&demands.required_tags, &self.tags),
             conditions: gate.conditions(self).collect(),
         }
     }
 }
 
-fn names<I: DefId, D>(set: IdSet<I>, table: &Table<I, D>) -> Vec<&str> {
+fn names<'t, I: DefId, D>(set: &IdSet<I>, table: &'t Table<I, D>) -> Vec<&'t str> {
     set.iter().map(|id| table.name(id)).collect()
 }

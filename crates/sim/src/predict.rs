@@ -102,7 +102,7 @@ impl Rules {
     /// The seat or hiding place that an entity is seen to be in.
     fn occupied_by(&self, entity: &EntityView) -> Option<PropId> {
         let attached = self.state_rules.of(Fact::Sitting) | self.state_rules.of(Fact::Hiding);
-        let mut props = entity.states.intersects(attached).then(|| self.props.iter())?;
+        let mut props = entity.states.intersects(&attached).then(|| self.props.iter())?;
         let found = props.find(|(_, def)| {
             let hiding = def.hide.into_iter().flat_map(|it| [it.feet, it.peek]);
             hiding.chain(def.seat.map(|it| it.feet)).any(|it| to_units(it) == entity.position)

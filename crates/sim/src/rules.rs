@@ -278,20 +278,17 @@ impl Rules {
         tags: &[impl AsRef<str>],
     ) -> Result<Result<(), Refusal>, UnknownName> {
         let phase = find(&self.phases, phase)?;
-        let mut gate_input = GateInput {
-            states: self.state_rules.by_phase[phase.index()],
-            tags: IdSet::EMPTY,
-            phase,
-            facts: None,
-        };
+        let mut held = self.state_rules.by_phase[phase.index()].clone();
         for state in states.iter().map(AsRef::as_ref) {
             if state != IDLE || self.states.id(IDLE).is_some() {
-                gate_input.states |= self.states[find(&self.states, state)?].brings;
+                held |= &self.states[find(&self.states, state)?].brings;
             }
         }
+        let mut held_tags = IdSet::EMPTY;
         for tag in tags {
-            gate_input.tags |= self.tags[find(&self.tags, tag.as_ref())?];
+            held_tags |= &self.tags[find(&self.tags, tag.as_ref())?];
         }
+        let gate_input = GateInput { states: &held, tags: &held_tags, phase, facts: None };
         let blockers = match self.actions.id(action) {
             Some(id) => self.actions[id].blockers(gate_input, self),
             None => {

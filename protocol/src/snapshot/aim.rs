@@ -10,10 +10,6 @@ use crate::{
     coding::Turn,
 };
 
-/// The codes of a yaw and a pitch in an update.
-pub(super) const YAW: Turn = Turn(6);
-pub(super) const PITCH: Turn = Turn(5);
-
 const ORDER_BITS: u32 = 4;
 /// About what an update spends on saying that its entity has turned. It is a little more if
 /// nothing else has changed, and less if something has.
@@ -53,7 +49,7 @@ impl AimColumns {
         let mut in_updates = 0;
         for (at, yaw, pitch) in turned {
             (yaws[at], pitches[at]) = (yaw, pitch);
-            in_updates += MENTION_BITS + length(YAW, yaw) + length(PITCH, pitch);
+            in_updates += MENTION_BITS + length(Turn::YAW, yaw) + length(Turn::PITCH, pitch);
         }
         let ((yaws, yaw_bits), (pitches, pitch_bits)) = (Column::new(yaws), Column::new(pitches));
         (yaw_bits + pitch_bits < in_updates).then_some(Self { yaws, pitches })

@@ -4,35 +4,14 @@ use std::ops::Range;
 
 use super::{
     MAX_VIEW_ENTITIES,
-    aim::{self, AimColumns},
+    aim::AimColumns,
     view::{Coverage, Patch, View},
 };
 use crate::{
     EntityId, EntityView, Tick,
     bits::{BitReader, BitWriter, Malformed, OUT_OF_RANGE},
-    coding::{Coding, Maybe, Motion, Step, Toggles, field_table},
+    view::EntityFields,
 };
-
-field_table! {
-    /// A new field of [`EntityView`] needs a row here, and nothing else.
-    EntityFields for EntityView except id {
-        yaw => aim::YAW;
-        pitch => aim::PITCH;
-        position, velocity => Motion;
-        health => Step(6);
-        states => Toggles;
-        effects => Toggles;
-        weapon => Maybe(Step(1));
-        player => Maybe(Step(2));
-        def => Step(1);
-        kind => Step(1);
-        max_health => Step(6);
-        team => Maybe(Step(1));
-        warps => Step(0);
-        parent => Maybe(Step(4));
-        owner => Maybe(Step(2));
-    }
-}
 
 const HORIZON_ORDER: u32 = 4;
 const ID_GAP_ORDER: u32 = 1;
@@ -69,6 +48,27 @@ pub(super) fn compare<'a>(baseline: &View, wanted: &'a View) -> (Vec<EntityId>, 
     (removed, entries)
 }
 
+impl View {
+    /// All that it differs in from `baseline`. Journals store this too.
+    pub fn encode_delta(&self, baseline: &Self) -> Vec<u8> {
+        let (removed, mut entries) = compare(baseline, self);
+        entries.retain(|entry| !entry.predicted);
+        let (tick, coverage, mut bytes) = (self.tick(), Coverage::Complete, Vec::new());
+        Delta { baseline, tick, coverage, removed: &removed, entries: &entries }.write(&mut bytes);
+        bytes
+    }
+
+    /// The view of `tick` that gave these bytes in [`Self::encode_delta`].
+    pub fn decode_delta(baseline: &Self, tick: Tick, bytes: &[u8]) -> Result<Self, Malformed> {
+        match read(bytes, baseline, tick)? {
+            (patch @ Patch { coverage: Coverage::Complete, .. }, []) => {
+                Ok(baseline.patched(&patch))
+            }
+            _ => Err(Malformed("it is not one complete view")),
+        }
+    }
+}
+
 /// What to say about the entities.
 pub(super) struct Delta<'a> {
     pub baseline: &'a View,
@@ -95,11 +95,11 @@ impl Delta<'_> {
         // Neighbours tend to be alike, so each addition is a difference from the one before.
         let additions = self.entries.iter().filter(|entry| entry.known_at.is_none());
         bits.count(0, additions.clone().count());
-        let (mut ids, mut last) = (RisingIds::default(), EntityView::default());
+        let (mut ids, mut last) = (RisingIds::default(), &EntityView::default());
         for entry in additions {
             ids.write(&mut bits, entry.entity.id);
-            EntityFields.write(&mut bits, last, *entry.entity);
-            last = *entry.entity;
+            EntityFields::write(&mut bits, last, entry.entity);
+            last = entry.entity;
         }
         bits.finish();
     }
@@ -122,7 +122,7 @@ impl Delta<'_> {
         let (order, mut next) = (run_order(self.baseline, count), 0);
         for (index, entity) in updates {
             bits.count(order, index - next);
-            EntityFields.write(bits, expected(index), *entity);
+            EntityFields::write(bits, &expected(index), entity);
             next = index + 1;
         }
     }
@@ -132,7 +132,7 @@ impl Delta<'_> {
         Patch {
             tick: self.tick,
             removed: self.removed.to_vec(),
-            fresh: self.entries.iter().map(|entry| *entry.entity).collect(),
+            fresh: self.entries.iter().map(|entry| entry.entity.clone()).collect(),
             coverage: self.coverage,
         }
     }
@@ -159,8 +159,8 @@ pub(super) fn read<'a>(
     let (mut ids, mut last) = (RisingIds::default(), EntityView::default());
     for _ in 0..bits.count(0, MAX_VIEW_ENTITIES)? {
         last.id = ids.read(&mut bits)?;
-        last = EntityFields.read(&mut bits, last)?;
-        fresh.push(last);
+        last = EntityFields::read(&mut bits, last)?;
+        fresh.push(last.clone());
     }
     if fresh.len() > changed {
         fresh.sort_by_key(|entity| entity.id);
@@ -193,7 +193,7 @@ fn read_changes(
             return Err(Malformed("it updates an entity that its baseline lacks"));
         }
         changed.extend(only_turned(next..index));
-        changed.push(EntityFields.read(bits, expected(index))?);
+        changed.push(EntityFields::read(bits, expected(index))?);
         next = index + 1;
     }
     changed.extend(only_turned(next..known));

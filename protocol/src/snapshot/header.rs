@@ -18,6 +18,8 @@ pub(super) const CHECKSUM_BYTES: usize = size_of::<u32>();
 pub(super) struct Baseline {
     pub view: Arc<View>,
     pub owner_state: Vec<u8>,
+    /// `owner_state` is only the first part of one.
+    pub is_partial: bool,
     pub next_intent: IntentSeq,
 }
 

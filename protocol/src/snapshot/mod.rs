@@ -22,5 +22,8 @@ pub use view::View;
 /// How many snapshots each end remembers. An older one cannot be a baseline.
 pub const HISTORY: usize = 128;
 
+/// The most bytes of one snapshot that tell of the client's private state.
+pub const MAX_OWNER_DELTA_BYTES: usize = 920;
+
 /// The most entities in one client's view.
 pub const MAX_VIEW_ENTITIES: usize = 16_384;

@@ -53,9 +53,9 @@ impl SnapshotReceiver {
         self.shown.as_ref()
     }
 
-    /// The private state in the snapshot just applied.
+    /// The newest private state that has arrived whole. It is empty if none is remembered.
     pub fn owner_state(&self) -> &[u8] {
-        &self.history.back().unwrap_or(&self.no_baseline).owner_state
+        &self.history.iter().rfind(|it| !it.is_partial).unwrap_or(&self.no_baseline).owner_state
     }
 
     /// What to acknowledge.
@@ -75,7 +75,7 @@ impl SnapshotReceiver {
         };
         let baseline = baseline_at.map_or(&self.no_baseline, |index| &self.history[index]);
         let receipt = Receipt::read(&mut bits, tick, baseline)?;
-        let owner_state = owner::read(&mut bits, &baseline.owner_state)?;
+        let (owner_state, is_partial) = owner::read(&mut bits, &baseline.owner_state)?;
         let checked = bits.flag()?;
         let (patch, checksum) = delta::read(bits.rest()?, &baseline.view, tick)?;
         if checksum.len() != if checked { CHECKSUM_BYTES } else { 0 } {
@@ -91,7 +91,7 @@ impl SnapshotReceiver {
         if view.entities().len().max(shown.entities().len()) > 2 * MAX_VIEW_ENTITIES {
             return Err(Malformed("it holds too many entities").into());
         }
-        let record = Baseline { view, owner_state, next_intent: receipt.next_intent };
+        let record = Baseline { view, owner_state, is_partial, next_intent: receipt.next_intent };
         if checked && record.checksum() != checksum {
             self.history.clear();
             return Err(SnapshotError::Mismatch);

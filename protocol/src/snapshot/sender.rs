@@ -8,10 +8,9 @@ use std::{
 use super::{
     HISTORY, Receipt,
     accumulator::PriorityAccumulator,
-    delta::{self, Delta},
     header::{Baseline, CHECKSUM_BYTES, SnapshotId},
     owner,
-    view::{Coverage, View},
+    view::View,
 };
 use crate::{EntityView, Epoch, Tick, bits::BitWriter};
 
@@ -66,14 +65,9 @@ impl SharedDeltas {
     fn get(&mut self, baseline: &Arc<View>, view: &Arc<View>) -> &[u8] {
         let address = |view: &Arc<View>| Arc::as_ptr(view).addr();
         let key = ((!baseline.entities().is_empty()).then(|| address(baseline)), address(view));
-        let part = self.parts.entry(key).or_insert_with(|| {
-            let (removed, mut entries) = delta::compare(baseline, view);
-            entries.retain(|entry| !entry.predicted);
-            let (tick, coverage) = (view.tick(), Coverage::Complete);
-            let mut bytes = Vec::new();
-            Delta { baseline, tick, coverage, removed: &removed, entries: &entries }
-                .write(&mut bytes);
-            SharedDelta { bytes, _views: [Arc::clone(baseline), Arc::clone(view)] }
+        let part = self.parts.entry(key).or_insert_with(|| SharedDelta {
+            bytes: view.encode_delta(baseline),
+            _views: [Arc::clone(baseline), Arc::clone(view)],
         });
         &part.bytes
     }
@@ -89,6 +83,9 @@ pub struct SnapshotSender {
     no_baseline: Baseline,
     /// Kept from an overflow until the client is known to have a complete view again.
     accumulator: Option<PriorityAccumulator>,
+    /// A private state that has been sent only in part. It is finished before a newer one is begun,
+    /// or one that changes quickly might never arrive.
+    unfinished: Option<Vec<u8>>,
 }
 
 impl SnapshotSender {
@@ -99,6 +96,7 @@ impl SnapshotSender {
             oldest_is_baseline: false,
             no_baseline: Baseline::default(),
             accumulator: None,
+            unfinished: None,
         }
     }
 
@@ -146,7 +144,8 @@ impl SnapshotSender {
         self.epoch.write(&mut bits);
         SnapshotId::new(tick, self.baseline()).write(&mut bits);
         outgoing.receipt.write(&mut bits, tick, baseline);
-        owner::write(&mut bits, &baseline.owner_state, outgoing.owner_state);
+        let state = self.unfinished.as_deref().unwrap_or(outgoing.owner_state);
+        let told = owner::write(&mut bits, &baseline.owner_state, state);
         let tail = if bits.flag(outgoing.with_checksum) { CHECKSUM_BYTES } else { 0 };
         bits.finish();
 
@@ -168,8 +167,10 @@ impl SnapshotSender {
         };
 
         let sent = Sent { complete: view.is_complete(), deferred };
-        let owner_state = outgoing.owner_state.to_vec();
-        let record = Baseline { view, owner_state, next_intent: outgoing.receipt.next_intent };
+        let (owner_state, is_partial) = (state[..told].to_vec(), told < state.len());
+        self.unfinished = is_partial.then(|| state.to_vec());
+        let next_intent = outgoing.receipt.next_intent;
+        let record = Baseline { view, owner_state, is_partial, next_intent };
         if outgoing.with_checksum {
             out.extend(record.checksum());
         }

@@ -80,7 +80,7 @@ impl View {
 
     /// The entity at `index`, moved along its velocity up to `tick`.
     pub(super) fn predict(&self, index: usize, tick: Tick) -> EntityView {
-        let mut entity = self.entities[index];
+        let mut entity = self.entities[index].clone();
         if entity.velocity != IVec3::ZERO {
             let ticks = IVec3::splat(tick.since(self.as_of(index)));
             entity.position = entity.position.wrapping_add(entity.velocity.wrapping_mul(ticks));
@@ -113,7 +113,7 @@ impl View {
                 && entity.id.0 <= old.id.0
             {
                 replaced = entity.id == old.id;
-                next.push(patch.tick, *entity);
+                next.push(patch.tick, entity.clone());
                 fresh = rest;
             }
             while let [id, rest @ ..] = removed
@@ -127,12 +127,12 @@ impl View {
             match patch.coverage {
                 Coverage::Complete => next.push(patch.tick, self.predict(index, patch.tick)),
                 Coverage::Partial { horizon } if self.as_of(index).has_reached(horizon) => {
-                    next.push(self.as_of(index), *old);
+                    next.push(self.as_of(index), old.clone());
                 }
                 Coverage::Partial { .. } => {}
             }
         }
-        fresh.iter().for_each(|entity| next.push(patch.tick, *entity));
+        fresh.iter().for_each(|entity| next.push(patch.tick, entity.clone()));
         next
     }
 

@@ -3,6 +3,7 @@
 mod inputs;
 mod link;
 mod overflow;
+mod private_state;
 mod scene;
 mod snapshots;
 mod streams;

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    Angle, EntityId, EntityKind, EntityView, IdSet, MAX_OWNER_STATE_BYTES, PlayerId, TeamId, Tick,
-    WeaponId, snapshot::View,
+    Angle, EntityId, EntityKind, EntityView, IdSet, PlayerId, StateId, TeamId, Tick, WeaponId,
+    snapshot::{MAX_OWNER_DELTA_BYTES, View},
 };
 use glam::IVec3;
 use rand::{Rng, SeedableRng};
@@ -33,7 +33,7 @@ impl Scene {
     }
 
     pub fn view(&self) -> Arc<View> {
-        Arc::new(View::new(self.tick, self.entities.values().copied().collect()))
+        Arc::new(View::new(self.tick, self.entities.values().cloned().collect()))
     }
 
     /// A tick in which everything only moves on.
@@ -82,7 +82,7 @@ impl Scene {
             _ => {}
         }
         if self.rng.random_bool(0.05) {
-            self.owner_state.resize(self.rng.random_range(0..=MAX_OWNER_STATE_BYTES / 4), 1);
+            self.owner_state.resize(self.rng.random_range(0..=MAX_OWNER_DELTA_BYTES / 4), 1);
         }
         for byte in &mut self.owner_state {
             if self.rng.random_bool(0.05) {
@@ -114,8 +114,11 @@ fn change(entity: &mut EntityView, rng: &mut Pcg64Mcg) {
         3 => entity.pitch = Angle::from_steps(number(rng) as i32),
         4 => entity.health = number(rng),
         5 => entity.max_health = number(rng),
-        6 => entity.states = IdSet::from_bits(1 << rng.random_range(0..128)),
-        7 => entity.effects = IdSet::from_bits(rng.random::<u128>() >> rng.random_range(0..128)),
+        6 => entity.states = IdSet::only(StateId(rng.random_range(0..128))),
+        7 => {
+            let bits = rng.random::<u128>() >> rng.random_range(0..128);
+            entity.effects = IdSet::from_le_bytes(&bits.to_le_bytes());
+        }
         8 => entity.weapon = maybe(rng).map(|id| WeaponId(id as u16)),
         _ => entity.team = maybe(rng).map(|id| TeamId(id as u16)),
     }

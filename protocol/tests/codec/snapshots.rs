@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gavel_client_sim::link::Impairment;
 use gavel_protocol::{
-    Epoch, MAX_OWNER_STATE_BYTES, Tick,
+    EffectId, Epoch, StateId, Tick,
     snapshot::{
         HISTORY, NeverSent, SharedDeltas, SnapshotError, SnapshotReceiver, SnapshotSender, View,
     },
@@ -98,18 +98,18 @@ proptest! {
             }
         }
     }
+}
 
-    #[test]
-    fn any_private_state_fits_the_smallest_datagram(
-        old in vec(0..2_u8, 0..=MAX_OWNER_STATE_BYTES),
-        new in vec(0..3_u8, MAX_OWNER_STATE_BYTES),
-    ) {
-        let (mut scene, mut link) = (Scene::new(1, 0), Link::new(1, Impairment::default(), MAX_OWNER_STATE_BYTES + 50));
-        for state in [old, new] {
-            scene.owner_state = state;
-            scene.coast();
-            prop_assert!(link.tick(&scene).complete);
-        }
+#[test]
+fn sets_of_any_size_arrive_and_take_under_140_bytes_each() {
+    let (mut scene, mut link) = settled(1);
+    for step in [1023, 1, 7, 8, 2, 500, 1] {
+        let entity = scene.entities.values_mut().next().unwrap();
+        entity.states = (0..1024).step_by(step).map(StateId).collect();
+        entity.effects = (0..1024).rev().step_by(step).map(EffectId).collect();
+        scene.coast();
+        assert!(link.tick(&scene).complete && link.datagram.len() < 2 * 140 + 20);
+        assert_eq!(link.shown().entities(), scene.view().entities());
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
     Event, PlayerId, TickRate,
-    snapshot::{Outgoing, SharedDeltas, View},
+    snapshot::{MAX_OWNER_DELTA_BYTES, Outgoing, SharedDeltas, View},
     stream::EventBatch,
 };
 use gavel_sim::World;
@@ -174,7 +174,8 @@ impl Replication {
             let knows =
                 |id| self.interest.as_ref().is_none_or(|interest| interest.knows(player, id));
             world.owner_state_knowing(player, knows, &mut self.owner_state);
-            let Some(allowance) = session.pacing.allowance(self.owner_state.len(), stats) else {
+            let owner_bytes = self.owner_state.len().min(MAX_OWNER_DELTA_BYTES);
+            let Some(allowance) = session.pacing.allowance(owner_bytes, stats) else {
                 continue;
             };
             let outgoing = Outgoing {

@@ -99,7 +99,7 @@ fn an_enemy_is_drawn_before_it_rounds_a_corner() {
             let pawns: [_; PLAYERS] = std::array::from_fn(|player| room.pawn(player));
             for (viewer, seat) in seats.iter().enumerate() {
                 for enemy in (1 - viewer % 2..PLAYERS).step_by(2) {
-                    let (absent, pawn) = (&mut last_absent[viewer][enemy], pawns[enemy]);
+                    let (absent, pawn) = (&mut last_absent[viewer][enemy], pawns[enemy].clone());
                     let is_drawn = seat.drawn.borrow().contains(&pawn.player.unwrap());
                     let body = to_metres(pawn.position).xz();
                     if !is_visible(seat.eye.get(), body, half_width) {

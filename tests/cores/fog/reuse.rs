@@ -31,11 +31,11 @@ fn an_id_that_is_reused_during_a_loss_burst_does_not_morph() {
     let (mut datagram, mut packet, mut drawn) = (Vec::new(), InputPacket::default(), Vec::new());
     for step in 1..120 {
         let now = start + Duration::from_secs(step.into()) / 60;
-        let thing = [Some(old), None, Some(new)][step as usize / 40];
+        let thing = [Some(&old), None, Some(&new)][step as usize / 40];
         let outgoing = Outgoing {
             view: &Arc::new(View::new(
                 first.after(step),
-                thing.into_iter().chain([pawn]).collect(),
+                thing.into_iter().chain([&pawn]).cloned().collect(),
             )),
             owner_state: &owner_state,
             receipt: Receipt { command: None, next_intent },
@@ -51,14 +51,14 @@ fn an_id_that_is_reused_during_a_loss_burst_does_not_morph() {
         }
         let frame = client.frame(Input::default(), now);
         let things = frame.entities.iter().filter(|it| it.state.id == ID);
-        drawn.extend(things.map(|it| (it.state, it.position)));
+        drawn.extend(things.map(|it| (it.state.clone(), it.position)));
         if let Some(reply) = client.poll_datagram(now) {
             packet.decode(&reply).unwrap();
             sender.acknowledge(packet.snapshot_ack).unwrap();
         }
     }
     drawn.dedup();
-    assert_eq!(drawn, [old, new].map(|it| (it, to_metres(it.position))));
+    assert_eq!(drawn, [old, new].map(|it| (it.clone(), to_metres(it.position))));
     assert!(sender.baseline().is_some(), "the snapshots were deltas");
     assert_eq!((client.stats().decode_errors, client.stats().state_mismatches), (0, 0));
 }

@@ -44,7 +44,7 @@ pub struct Camera {
 }
 
 /// An entity, where it should be drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drawn {
     /// In metres; a character's feet.

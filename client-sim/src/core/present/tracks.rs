@@ -36,7 +36,7 @@ impl Tracks {
                 track.states.clear();
             }
             if track.states.back().is_none_or(|&(newest, _)| at > newest) {
-                track.states.push_back((at, *entity));
+                track.states.push_back((at, entity.clone()));
             }
         }
         let oldest = now - 2.0 * max_delay;
@@ -62,24 +62,24 @@ impl Tracks {
 impl Track {
     fn at(&self, time: f64, coast: f64, rules: &Rules) -> Option<Drawn> {
         let later = self.states.partition_point(|&(at, _)| at <= time);
-        let &(from, state) = self.states.get(later.saturating_sub(1))?;
+        let &(from, ref state) = self.states.get(later.saturating_sub(1))?;
         // The own pawn is ahead of this time, and may already see a character that has just come
         // into view. Anything else waits for its moment.
         if later == 0 && state.kind != EntityKind::Character {
             return None;
         }
-        let EntityView { yaw, pitch, .. } = state;
+        let EntityView { yaw, pitch, .. } = *state;
         let mut drawn = Drawn {
             position: to_metres(state.position),
             yaw,
             pitch,
-            size: rules.body_size(&state),
-            posture: rules.posture_of(&state),
+            size: rules.body_size(state),
+            posture: rules.posture_of(state),
             carrying: None,
-            state,
+            state: state.clone(),
         };
         match self.states.get(later).filter(|(_, next)| later > 0 && next.warps == state.warps) {
-            Some(&(to, next)) => {
+            Some(&(to, ref next)) => {
                 let share = ((time - from) / (to - from)) as f32;
                 drawn.position = drawn.position.lerp(to_metres(next.position), share);
                 (drawn.yaw, drawn.pitch) =

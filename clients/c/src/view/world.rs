@@ -145,8 +145,8 @@ fn entity(drawn: &Drawn, rules: &Rules) -> GavelEntity {
         max_health: state.max_health,
         weapon: optional_id(state.weapon),
         carrying: optional_id(drawn.carrying),
-        states: words(state.states.bits()),
-        effects: words(state.effects.bits()),
+        states: words(state.states.low_bits()),
+        effects: words(state.effects.low_bits()),
     }
 }
 

@@ -48,7 +48,7 @@ pub(super) enum Want {
     Anything,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct KnownItem {
     /// As it was last seen.
     item: EntityView,
@@ -154,7 +154,7 @@ impl ItemMemory {
         let (at, ignored_until) =
             (to_metres(item.position), known.map_or(0.0, |it| self.places[it].ignored_until));
         let place = KnownItem {
-            item: *item,
+            item: item.clone(),
             at,
             seen: now,
             doubted: None,

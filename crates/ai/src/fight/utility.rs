@@ -15,7 +15,7 @@ const CURE: f32 = 0.6;
 const NEW_WEAPON: f32 = 0.5;
 
 /// The bot or an ally, as one who might be helped.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Friend {
     is_me: bool,
     is_alive: bool,
@@ -42,7 +42,7 @@ impl Friend {
             is_me: false,
             is_alive,
             wounds,
-            effects: view.effects,
+            effects: view.effects.clone(),
             wants_boost,
             wants_to_move: false,
         }
@@ -59,7 +59,8 @@ impl Friend {
         payload::each(ability, senses.rules, &mut |it| {
             let is_covered = if self.is_me { it.affects.own } else { it.affects.allies };
             // What is meant for enemies too is no kindness, unless it mends.
-            let friend = Self { wants_boost: self.wants_boost && !it.affects.enemies, ..*self };
+            let friend =
+                Self { wants_boost: self.wants_boost && !it.affects.enemies, ..self.clone() };
             if is_covered && it.affects.dead != self.is_alive {
                 best = best.max(friend.gain(it.outcomes, senses) * it.chance(distance));
             }
@@ -103,7 +104,7 @@ impl Friend {
             Outcome::Ammo { .. } if self.is_me => {
                 me.weapons().iter().map(|it| emptiness(it, rules)).fold(0.0, f32::max)
             }
-            Outcome::Dispel(tags) if has(tags) => CURE,
+            Outcome::Dispel(ref tags) if has(&tags) => CURE,
             Outcome::Remove(effect) if self.effects.contains(effect) => CURE,
             _ => 0.0,
         }
@@ -164,7 +165,7 @@ pub(super) fn of_item(item: &EntityView, senses: &Senses) -> Option<f32> {
     let Senses { rules, me, .. } = *senses;
     let taking = taking(item, rules)?;
     let is_allowed = (taking.classes.is_empty() || taking.classes.contains(&me.class()))
-        && (taking.required_tags - me.tags()).is_empty()
+        && (&taking.required_tags - me.tags()).is_empty()
         && !taking.blocked_tags.intersects(me.tags());
     if !is_allowed {
         return None;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use gavel_protocol::{
-    AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, Op, Tick, look_direction,
+    AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, IdSet, Op, Tick, look_direction,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Rules,
-    defs::{AbilityDef, Outcome, PulseTimer, Trigger, Verb},
+    defs::{AbilityDef, GateInput, Outcome, PulseTimer, Trigger, Verb},
 };
 
 /// How far an ability has come.
@@ -230,10 +230,12 @@ impl Character {
     fn interruption(&self, activation: &Activation, cx: &Context) -> Option<EndReason> {
         let def = &cx.rules.abilities[activation.ability];
         let gate = &cx.rules.actions[def.gate];
-        let mut gate_input = self.gate_input(self.facts(cx));
-        let own_states = def.states.iter().map(|state| cx.rules.states[state].brings);
-        gate_input.states = own_states.fold(gate_input.states, |states, own| states - own);
-        gate_input.tags = self.tags_without(Some(activation.ability), cx);
+        let own_states = def.states.iter().map(|state| &cx.rules.states[state].brings);
+        let gate_input = GateInput {
+            states: &(self.states() - IdSet::union(own_states)),
+            tags: &self.tags_without(Some(activation.ability), cx),
+            ..self.gate_input(self.facts(cx))
+        };
         if !gate.permits(gate_input) || def.blocked_by.intersects(gate_input.tags) {
             return Some(EndReason::Interrupted);
         }

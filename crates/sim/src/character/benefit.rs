@@ -35,7 +35,7 @@ fn would_matter(outcome: &Outcome, character: &Character, rules: &Rules) -> bool
             }
             Outcome::Apply(effect) => effect_would_matter(effect, character, rules),
             Outcome::Remove(effect) => effects.any(|it| it == effect),
-            Outcome::Dispel(tags) => effects.any(|it| rules.effects[it].tags.intersects(tags)),
+            Outcome::Dispel(ref tags) => effects.any(|it| rules.effects[it].tags.intersects(tags)),
             Outcome::Cue(_) | Outcome::Revive { .. } => false,
             _ => true,
         }

@@ -62,7 +62,7 @@ impl Character {
     pub(crate) fn accepts(&self, effect: EffectId, rules: &Rules) -> bool {
         let def = &rules.effects[effect];
         let immune =
-            |active: &ActiveEffect| rules.effects[active.effect].immune_to.intersects(def.tags);
+            |active: &ActiveEffect| rules.effects[active.effect].immune_to.intersects(&def.tags);
         let outlasts = def.survives_death && def.lifetime != Lifetime::Instant;
         (self.has_health(rules) || (outlasts && self.entity().is_some()))
             && !self.effects.iter().any(immune)
@@ -93,7 +93,7 @@ impl Character {
         if def.pulses.is_none() && !def.outcomes.is_empty() {
             cx.signals.push(Signal::Pulsed { effect, stacks: 1, from });
         }
-        self.remove_effects(cx, |id, other| id != effect && other.tags.intersects(def.immune_to));
+        self.remove_effects(cx, |id, other| id != effect && other.tags.intersects(&def.immune_to));
     }
 
     /// Applies an effect of which the character is its own instigator.

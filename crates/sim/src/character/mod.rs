@@ -52,11 +52,11 @@ pub(crate) use states::wait_blocker;
 pub use traversal::Traversal;
 
 /// The most abilities that a class grants.
-pub(crate) const MAX_ABILITIES: usize = 8;
+pub(crate) const MAX_ABILITIES: usize = 32;
 /// The most pools that a game declares.
-pub(crate) const MAX_POOLS: usize = 8;
+pub(crate) const MAX_POOLS: usize = 32;
 /// The most weapons that a game's slots hold.
-pub(crate) const MAX_WEAPONS: usize = 8;
+pub(crate) const MAX_WEAPONS: usize = 32;
 
 /// All of a character that its owner may know. It lasts across lives; its pawn does not.
 ///
@@ -262,12 +262,12 @@ impl Character {
         self.posture() == Posture::Crouching
     }
 
-    pub fn states(&self) -> IdSet<StateId> {
-        self.pawn.states
+    pub fn states(&self) -> &IdSet<StateId> {
+        &self.pawn.states
     }
 
-    pub fn tags(&self) -> IdSet<TagId> {
-        self.pawn.tags
+    pub fn tags(&self) -> &IdSet<TagId> {
+        &self.pawn.tags
     }
 
     /// Those that its class grants, unless the game has given or taken some in this life.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gavel_protocol::{MAX_OWNER_STATE_BYTES, wire};
+use gavel_protocol::{EffectId, IdSet, MAX_OWNER_STATE_BYTES, wire};
 
 use super::{ActiveEffect, Character};
 use crate::{Rules, defs::SPEED};
@@ -21,20 +21,23 @@ impl Character {
         told
     }
 
-    /// Writes as much of it as fits in a datagram. What is left out still holds on the server, so
+    /// Writes as much of it as a private state holds. What is left out still holds on the server, so
     /// the bound costs at most some corrections, and changes no rule.
     pub(crate) fn write_owner_state(mut told: Cow<Self>, rules: &Rules, out: &mut Vec<u8>) {
         loop {
             out.clear();
             wire::encode_fixed_into(&*told, out);
-            if out.len() <= MAX_OWNER_STATE_BYTES || !told.to_mut().leave_one_out(rules) {
+            let excess = out.len().saturating_sub(MAX_OWNER_STATE_BYTES);
+            // None is written longer than it is in memory, so this is never too many.
+            let count = excess.div_ceil(size_of::<ActiveEffect>());
+            if excess == 0 || !told.to_mut().leave_out(count, rules) {
                 return;
             }
         }
     }
 
-    /// Drops what prediction needs least, and tells whether there was anything to drop.
-    fn leave_one_out(&mut self, rules: &Rules) -> bool {
+    /// Drops up to `count` of what prediction needs least, and tells whether there was any.
+    fn leave_out(&mut self, count: usize, rules: &Rules) -> bool {
         let need = |active: &ActiveEffect| {
             let def = &rules.effects[active.effect];
             let is_read = |stat| {
@@ -50,11 +53,15 @@ impl Character {
                 !def.tags.is_empty(),
             )
         };
-        let least = self.effects.iter().enumerate().min_by_key(|(_, active)| need(active));
-        match least.map(|(index, _)| index) {
-            Some(index) => _ = self.effects.remove(index),
-            None if !self.pawn.entered.is_empty() => _ = self.pawn.entered.remove(0),
-            None => return self.pawn.activations.pop().is_some(),
+        if !self.effects.is_empty() {
+            let mut least = self.effects.clone();
+            least.sort_by_cached_key(need);
+            let dropped: IdSet<EffectId> = least.iter().take(count).map(|it| it.effect).collect();
+            self.effects.retain(|it| !dropped.contains(it.effect));
+        } else if !self.pawn.entered.is_empty() {
+            self.pawn.entered.drain(..count.min(self.pawn.entered.len()));
+        } else {
+            return self.pawn.activations.pop().is_some();
         }
         true
     }

@@ -51,7 +51,7 @@ impl Character {
         let had = former.character.granted_effects(former.player_state, former.rules);
         let had = former.renames.carry(&had).unwrap_or_default();
         let has = self.granted_effects(cx.player_state, cx.rules);
-        self.remove_effects(cx, |effect, _| (had - has).contains(effect));
+        self.remove_effects(cx, |effect, _| had.contains(effect) && !has.contains(effect));
         (has - had).iter().for_each(|effect| self.apply_own_effect(effect, cx));
     }
 

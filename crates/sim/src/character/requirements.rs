@@ -33,7 +33,7 @@ impl Character {
     ) -> Vec<Blocker> {
         let (rules, def) = (cx.rules, &cx.rules.abilities[ability]);
         let mut blockers = self.gate_living(def.gate, cx);
-        for tag in (def.blocked_by & self.pawn.tags).iter() {
+        for tag in (&def.blocked_by & &self.pawn.tags).iter() {
             blockers.push(Blocker::new(BlockerKind::Tag, rules.tags.name(tag)));
         }
         blockers.extend(def.requires.blockers(self.facts(cx)));
@@ -80,8 +80,8 @@ impl Character {
 
 /// Whether starting `new` ends `old`: by tag, or by taking its place in an exclusive layer.
 pub(super) fn displaces(new: &AbilityDef, old: &AbilityDef, rules: &Rules) -> bool {
-    new.cancels.intersects(old.tags)
-        || new.states.iter().any(|state| rules.states[state].excludes.intersects(old.states))
+    new.cancels.intersects(&old.tags)
+        || new.states.iter().any(|state| rules.states[state].excludes.intersects(&old.states))
 }
 
 fn describe(who: Affects) -> String {

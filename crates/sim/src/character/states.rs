@@ -28,7 +28,8 @@ impl Character {
         let mut states = IdSet::EMPTY;
         let mut hold = |state: StateId| {
             let def = &rules.states[state];
-            states = (states - def.excludes) | def.brings;
+            states -= &def.excludes;
+            states |= &def.brings;
         };
         if self.is_alive() {
             self.bodily_states(rules).iter().chain(entered).for_each(&mut hold);
@@ -45,15 +46,12 @@ impl Character {
     /// The tags that its class, equipment, effects and all its abilities but `ignored` hold.
     pub(super) fn tags_without(&self, ignored: Option<AbilityId>, cx: &Context) -> IdSet<TagId> {
         let rules = cx.rules;
-        let worn = cx.player_state.equipment(rules).map(|(_, worn)| worn.tags);
+        let worn = cx.player_state.equipment(rules).map(|(_, worn)| &worn.tags);
         let abilities = self.pawn.activations.iter().map(|it| it.ability());
         let abilities =
-            abilities.filter(|&it| Some(it) != ignored).map(|it| rules.abilities[it].tags);
-        let effects = self.effects.iter().map(|active| rules.effects[active.effect].tags);
-        abilities
-            .chain(effects)
-            .chain(worn)
-            .fold(self.class_def(rules).tags, |all, tags| all | tags)
+            abilities.filter(|&it| Some(it) != ignored).map(|it| &rules.abilities[it].tags);
+        let effects = self.effects.iter().map(|active| &rules.effects[active.effect].tags);
+        IdSet::union(abilities.chain(effects).chain(worn)) | &self.class_def(rules).tags
     }
 
     fn bodily_states(&self, rules: &Rules) -> IdSet<StateId> {
@@ -82,7 +80,7 @@ impl Character {
             (Fact::Exhausted, exhausted),
         ];
         let true_facts = facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact));
-        true_facts.chain(self.feature_facts()).fold(IdSet::EMPTY, |all, fact| all | book.of(fact))
+        IdSet::union(true_facts.chain(self.feature_facts()).map(|fact| book.of(fact)))
     }
 
     /// Holds `state` until its timer or one of its exit actions ends it.
@@ -123,14 +121,20 @@ impl Character {
         self.pawn.entered.retain(|it| !it.until.is_some_and(|until| now.has_reached(until)));
     }
 
-    pub(crate) fn gate_input<'a>(&self, facts: Facts<'a>) -> GateInput<'a> {
-        let (states, tags) = (self.pawn.states, self.pawn.tags);
+    pub(crate) fn gate_input<'a>(&'a self, facts: Facts<'a>) -> GateInput<'a> {
+        let (states, tags) = (self.states(), self.tags());
         GateInput { states, tags, phase: facts.phase, facts: Some(facts) }
     }
 
     /// Whether a living body may do `action` now.
     pub(crate) fn may(&self, action: ActionId, cx: &Context) -> bool {
         self.is_alive() && cx.rules.actions[action].permits(self.gate_input(self.facts(cx)))
+    }
+
+    /// Whether the gate of `verb` would be open, if it did not hold the states `own`.
+    pub(crate) fn may_but_for(&self, own: &IdSet<StateId>, verb: Verb, cx: &Context) -> bool {
+        let states = &(self.states() - own);
+        cx.rules.actions[verb.id()].permits(GateInput { states, ..self.gate_input(self.facts(cx)) })
     }
 
     /// Like [`Self::may`], for a move under way: the states that it brings do not count against it.
@@ -144,10 +148,8 @@ impl Character {
             Verb::HoldBreath => &[Fact::HoldingBreath],
             _ => &[],
         };
-        let mut gate_input = self.gate_input(self.facts(cx));
-        gate_input.states =
-            own.iter().fold(gate_input.states, |all, &fact| all - cx.rules.state_rules.of(fact));
-        self.is_alive() && cx.rules.actions[verb.id()].permits(gate_input)
+        let own = IdSet::union(own.iter().map(|&fact| cx.rules.state_rules.of(fact)));
+        self.is_alive() && self.may_but_for(&own, verb, cx)
     }
 
     /// Whether the gating table lets this character do `action` in `phase`, its rules'

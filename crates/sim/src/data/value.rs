@@ -16,7 +16,7 @@ use crate::defs::{Period, Table};
 const MAX_SECONDS: f32 = 86_400.0;
 const MAX_COORDINATE: f32 = 4096.0;
 const MAX_NAME_BYTES: usize = 64;
-const MAX_TEXT_BYTES: usize = 300;
+const MAX_TEXT_CHARACTERS: usize = 1000;
 
 /// A value in a file, or the place where an absent one would be.
 #[derive(Clone, Copy)]
@@ -272,9 +272,11 @@ impl<'a> Value<'a> {
     /// One line of text.
     pub fn text(self) -> Option<&'a str> {
         let text = self.read_as(Read::Text).expect("text in quotes", DeValue::as_str)?;
-        if text.len() > MAX_TEXT_BYTES || text.contains(char::is_control) {
+        if text.chars().count() > MAX_TEXT_CHARACTERS || text.contains(char::is_control) {
             let key = self.key;
-            self.error(format_args!("{key:?} must be one line of at most {MAX_TEXT_BYTES} bytes"));
+            self.error(format_args!(
+                "{key:?} must be one line of at most {MAX_TEXT_CHARACTERS} characters"
+            ));
             return None;
         }
         Some(text)

@@ -9,8 +9,8 @@ use crate::Rules;
 /// All that a gate looks at.
 #[derive(Clone, Copy)]
 pub(crate) struct GateInput<'a> {
-    pub states: IdSet<StateId>,
-    pub tags: IdSet<TagId>,
+    pub states: &'a IdSet<StateId>,
+    pub tags: &'a IdSet<TagId>,
     pub phase: PhaseId,
     /// Without them, conditions are taken to hold.
     pub facts: Option<Facts<'a>>,
@@ -32,25 +32,25 @@ impl Demands {
         !self.blocked_states.intersects(gate_input.states)
             && !self.blocked_phases.contains(gate_input.phase)
             && !self.blocked_tags.intersects(gate_input.tags)
-            && (self.required_tags - gate_input.tags).is_empty()
+            && (&self.required_tags - gate_input.tags).is_empty()
             && self.required_states.iter().all(|any| any.intersects(gate_input.states))
     }
 
     /// Stops blocking what `other` blocks, and tells whether that was anything.
     pub fn lift(&mut self, other: &Self) -> bool {
-        let before = (self.blocked_states, self.blocked_phases, self.blocked_tags);
-        self.blocked_states = self.blocked_states - other.blocked_states;
-        self.blocked_phases = self.blocked_phases - other.blocked_phases;
-        self.blocked_tags = self.blocked_tags - other.blocked_tags;
-        before != (self.blocked_states, self.blocked_phases, self.blocked_tags)
+        let before = self.clone();
+        self.blocked_states -= &other.blocked_states;
+        self.blocked_phases -= &other.blocked_phases;
+        self.blocked_tags -= &other.blocked_tags;
+        before != *self
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.blocked_states |= other.blocked_states;
-        self.blocked_phases |= other.blocked_phases;
-        self.blocked_tags |= other.blocked_tags;
-        self.required_tags |= other.required_tags;
-        self.required_states.extend(&other.required_states);
+        self.blocked_states |= &other.blocked_states;
+        self.blocked_phases |= &other.blocked_phases;
+        self.blocked_tags |= &other.blocked_tags;
+        self.required_tags |= &other.required_tags;
+        self.required_states.extend_from_slice(&other.required_states);
     }
 }
 
@@ -76,21 +76,20 @@ impl GateRule {
             }
         };
         let demands = &self.demands;
-        for state in names(demands.blocked_states & gate_input.states, rules.states()) {
+        for state in names(&demands.blocked_states & gate_input.states, rules.states()) {
             add(BlockerKind::State, state);
         }
         if demands.blocked_phases.contains(gate_input.phase) {
             add(BlockerKind::Phase, rules.phases().name(gate_input.phase));
         }
-        for tag in names(demands.blocked_tags & gate_input.tags, rules.tags()) {
+        for tag in names(&demands.blocked_tags & gate_input.tags, rules.tags()) {
             add(BlockerKind::Tag, tag);
         }
-        for tag in names(demands.required_tags - gate_input.tags, rules.tags()) {
+        for tag in names(&demands.required_tags - gate_input.tags, rules.tags()) {
             add(BlockerKind::MissingTag, tag);
         }
-        for &any in demands.required_states.iter().filter(|any| !any.intersects(gate_input.states))
-        {
-            let choices: Vec<&str> = names(any, rules.states()).collect();
+        for any in demands.required_states.iter().filter(|any| !any.intersects(gate_input.states)) {
+            let choices: Vec<&str> = names(any.clone(), rules.states()).collect();
             add(BlockerKind::MissingState, &choices.join(" or "));
         }
         for mut blocker in gate_input.facts.into_iter().flat_map(|it| self.requires.blockers(it)) {

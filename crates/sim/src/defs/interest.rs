@@ -4,7 +4,7 @@ use gavel_protocol::{IdSet, TagId};
 use serde::{Deserialize, Serialize};
 
 /// A game's `[interest]` section.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Interest {
     /// How far a player is told of things. None for no limit.
     pub range: Option<f32>,

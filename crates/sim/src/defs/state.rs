@@ -63,7 +63,7 @@ pub(crate) struct StateRules {
 }
 
 impl StateRules {
-    pub fn of(&self, fact: Fact) -> IdSet<StateId> {
-        self.by_fact[fact as usize]
+    pub fn of(&self, fact: Fact) -> &IdSet<StateId> {
+        &self.by_fact[fact as usize]
     }
 }

@@ -36,7 +36,7 @@ fn find(rules: &[&GateRule], names: &Names, book: &StateRules) -> Option<String>
         return Some("every phase is blocked".to_owned());
     }
     for tag in all.required_tags.iter() {
-        if let Some(blocked) = (names.tags[tag] & all.blocked_tags).iter().next() {
+        if let Some(blocked) = (&names.tags[tag] & &all.blocked_tags).iter().next() {
             let (tag, blocked) = (names.tags.name(tag), names.tags.name(blocked));
             return Some(format!("it needs the tag {tag}, and {blocked} blocks it"));
         }
@@ -54,20 +54,20 @@ fn find(rules: &[&GateRule], names: &Names, book: &StateRules) -> Option<String>
 
 fn states(all: &Demands, names: &Names, book: &StateRules) -> Option<String> {
     let states = &names.states;
-    let is_free = |&state: &StateId| !states[state].brings.intersects(all.blocked_states);
+    let is_free = |&state: &StateId| !states[state].brings.intersects(&all.blocked_states);
     // Death clears every other state.
-    let dead = book.of(Fact::Dead).iter().fold(IdSet::EMPTY, |all, it| all | states[it].brings);
+    let dead = IdSet::union(book.of(Fact::Dead).iter().map(|it| &states[it].brings));
     let coexist = |a: StateId, b: StateId| {
-        !states[a].excludes.intersects(states[b].brings) && dead.contains(a) == dead.contains(b)
+        !states[a].excludes.intersects(&states[b].brings) && dead.contains(a) == dead.contains(b)
     };
-    for (place, &any) in all.required_states.iter().enumerate() {
+    for (place, any) in all.required_states.iter().enumerate() {
         let needed = either(any, states);
         if !any.iter().any(|state| is_free(&state)) {
-            let brought = any.iter().fold(IdSet::EMPTY, |all, state| all | states[state].brings);
-            let blocked = either(brought & all.blocked_states, states);
+            let brought = IdSet::union(any.iter().map(|state| &states[state].brings));
+            let blocked = either(&(brought & &all.blocked_states), states);
             return Some(format!("it needs the state {needed}, and {blocked} blocks it"));
         }
-        for &other in &all.required_states[..place] {
+        for other in &all.required_states[..place] {
             let fits = |a| other.iter().filter(is_free).any(|b| coexist(a, b));
             if !any.iter().filter(is_free).any(fits) {
                 let other = either(other, states);
@@ -80,7 +80,7 @@ fn states(all: &Demands, names: &Names, book: &StateRules) -> Option<String> {
     None
 }
 
-fn either<I: DefId, D>(set: IdSet<I>, table: &Table<I, D>) -> String {
+fn either<I: DefId, D>(set: &IdSet<I>, table: &Table<I, D>) -> String {
     set.iter().map(|id| table.name(id)).collect::<Vec<_>>().join(" or ")
 }
 

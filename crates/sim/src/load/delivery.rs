@@ -110,7 +110,7 @@ impl Delivery {
             {
                 "that effect has no `duration` and is not `endless`, so nobody ever has it"
             }
-            (&Outcome::Dispel(tags), _)
+            (Outcome::Dispel(tags), _)
                 if !tags.is_empty()
                     && !unmatched::tags_of(&names.effects, names).intersects(tags) =>
             {

@@ -123,7 +123,7 @@ pub(super) fn load<'a>(
     let state_sets = state_sets(sections, states);
     let any_states = |list: Value| {
         let sets = list.list().filter_map(|name| name.id(&state_sets));
-        sets.fold(IdSet::EMPTY, |all, set| all | state_sets[set])
+        IdSet::union(sets.map(|set| &state_sets[set]))
     };
     let mut tables = tables::load(sections, &any_states, (states, phases, tags));
     tables[0].rules = entries;

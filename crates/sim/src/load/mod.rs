@@ -33,11 +33,7 @@ mod unmatched;
 pub(crate) mod variables;
 mod ways_in;
 
-use std::{
-    cell::{Cell, RefCell},
-    collections::BTreeSet,
-    sync::Arc,
-};
+use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
 
 use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, ClassId, CueId, DamageTypeId, EffectId, EntityDefId,
@@ -73,7 +69,7 @@ pub(crate) struct Names<'a> {
     pub states: Table<StateId, StateDef>,
     pub bodily_states: IdSet<StateId>,
     /// Those that something loaded so far grants or enters.
-    pub given_states: Cell<IdSet<StateId>>,
+    pub given_states: RefCell<IdSet<StateId>>,
     /// Those that a prop's condition, or one that only the server checks, has named so far.
     pub required_items: RefCell<BTreeSet<ItemId>>,
     pub phases: Table<PhaseId>,
@@ -115,7 +111,7 @@ impl Names<'_> {
     /// state would say one thing, and the body do another.
     pub fn granted_states(&self, list: Value) -> IdSet<StateId> {
         let states = list.set(&self.states);
-        for state in (states & self.bodily_states).iter() {
+        for state in (&states & &self.bodily_states).iter() {
             let name = self.states.name(state);
             list.error(format_args!(
                 "{name:?} follows the body by its `while`, so it cannot be granted"
@@ -126,13 +122,13 @@ impl Names<'_> {
 
     /// Notes that there is a way into `states`.
     pub fn give_states(&self, states: IdSet<StateId>) -> IdSet<StateId> {
-        self.given_states.update(|given| given | states);
+        *self.given_states.borrow_mut() |= &states;
         states
     }
 
     /// Tags to be held, which bring their parents.
     pub fn granted_tags(&self, list: Value) -> IdSet<TagId> {
-        list.set(&self.tags).iter().fold(IdSet::EMPTY, |all, tag| all | self.tags[tag])
+        IdSet::union(list.set(&self.tags).iter().map(|tag| &self.tags[tag]))
     }
 }
 
@@ -186,8 +182,8 @@ fn build(
     let mut names = Names {
         rate,
         actions,
-        bodily_states: state_rules.by_fact.iter().fold(IdSet::EMPTY, |all, &states| all | states),
-        given_states: Cell::default(),
+        bodily_states: IdSet::union(&state_rules.by_fact),
+        given_states: RefCell::default(),
         required_items: RefCell::default(),
         damage: damage::rules(sections, (&attributes, &damage_types), &tags, &phases, rate),
         damage_types,

@@ -108,16 +108,21 @@ pub(super) fn load(
         }
     });
 
-    let rivals = |id: StateId| -> IdSet<StateId> {
-        let layer = &plain[id].layer;
-        let is_exclusive = layers.id(layer).is_some_and(|layer| layers[layer]);
-        let peers = plain.iter().filter(|(other, def)| *other != id && def.layer == *layer);
-        peers.filter(|_| is_exclusive).map(|(other, _)| other).collect()
-    };
+    let members = layers.map(|layer, &is_exclusive| -> IdSet<StateId> {
+        let name = layers.name(layer);
+        plain
+            .iter()
+            .filter(|(_, def)| is_exclusive && def.layer == name)
+            .map(|(id, _)| id)
+            .collect()
+    });
+    let rivals = plain.map(|id, def| {
+        layers.id(&def.layer).map_or(IdSet::EMPTY, |layer| &members[layer] - IdSet::only(id))
+    });
     let states = plain.map(|id, def| {
         let brings = implied(id, &plain);
-        let excludes = brings.iter().fold(IdSet::EMPTY, |all, state| all | rivals(state));
-        if let Some(clash) = (brings & excludes).iter().find(|&state| state != id) {
+        let excludes = IdSet::union(brings.iter().map(|state| &rivals[state]));
+        if let Some(clash) = (&brings & &excludes).iter().find(|&state| state != id) {
             let name = plain.name(clash);
             declared[id].error(format_args!(
                 "it implies {name:?}, which an exclusive layer keeps apart from it"
@@ -132,21 +137,19 @@ pub(super) fn load(
             rules.by_fact[fact as usize].insert(id);
         }
         if let Some(phase) = phase {
-            rules.by_phase[phase.index()] |= states[id].brings;
+            rules.by_phase[phase.index()] |= &states[id].brings;
         }
     }
     (states, rules)
 }
 
 fn implied(state: StateId, states: &Table<StateId, StateDef>) -> IdSet<StateId> {
-    let mut all = IdSet::only(state);
-    loop {
-        let wider = all.iter().fold(all, |wider, state| wider | states[state].brings);
-        if wider == all {
-            return all;
-        }
-        all = wider;
+    let (mut all, mut newest) = (IdSet::EMPTY, IdSet::only(state));
+    while !newest.is_empty() {
+        all |= &newest;
+        newest = IdSet::union(newest.iter().map(|state| &states[state].brings)) - &all;
     }
+    all
 }
 
 fn settings(sections: &Sections, phases: &Table<PhaseId>, rate: TickRate) -> StateRules {

@@ -12,15 +12,15 @@ use crate::{
 pub(super) fn tags_of<I: DefId>(all: &Declared<I>, names: &Names) -> IdSet<TagId> {
     let written = all.iter().flat_map(|(_, it)| it.peek("tags").list());
     let tags = written.filter_map(|tag| names.tags.id(tag.text()?));
-    tags.fold(IdSet::EMPTY, |all, tag| all | names.tags[tag])
+    IdSet::union(tags.map(|tag| &names.tags[tag]))
 }
 
 pub(super) fn check(names: &Names, abilities: &Table<AbilityId, AbilityDef>, teams: &Teams) {
     let is_own = |it: &Value| !it.game_has_errors() && !it.is_inherited();
-    let held = abilities.iter().fold(IdSet::EMPTY, |all, (_, def)| all | def.tags);
+    let held = IdSet::union(abilities.iter().map(|(_, def)| &def.tags));
     for (id, ability) in names.abilities.iter().filter(|(_, it)| is_own(it)) {
-        let cancels = abilities[id].cancels;
-        if !cancels.is_empty() && !cancels.intersects(held) {
+        let cancels = &abilities[id].cancels;
+        if !cancels.is_empty() && !cancels.intersects(&held) {
             ability.peek("cancels").warn_unused("no ability or weapon has one of those `tags`");
         }
     }

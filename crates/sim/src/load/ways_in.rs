@@ -18,16 +18,16 @@ pub(super) fn check(
     names: &Names,
     book: &StateRules,
 ) -> Vec<StateId> {
-    let reserved =
+    let reserved: IdSet<StateId> =
         declared.iter().filter(|(_, state)| is_reserved(**state)).map(|(id, _)| id).collect();
     let exits = Menu::ALL.map(|menu| menu.verbs().1).into_iter().chain(SCENE_EXITS);
     let opened = exits.filter_map(|exit| {
         names.states.iter().find(|(_, def)| def.exits.contains(&exit.id())).map(|(state, _)| state)
     });
     let by_phase = book.by_phase.iter().flat_map(|states| states.iter());
-    let given = names.bodily_states | names.given_states.get() | reserved;
+    let given = &reserved | &names.bodily_states | &*names.given_states.borrow();
     let direct = given.iter().chain(opened).chain(by_phase);
-    let held = direct.fold(IdSet::EMPTY, |all, state| all | names.states[state].brings);
+    let held = IdSet::union(direct.map(|state| &names.states[state].brings));
     for (id, state) in declared.iter() {
         // An error may have kept a way in from loading.
         if !held.contains(id) && !state.is_inherited() && !state.game_has_errors() {
@@ -39,7 +39,7 @@ pub(super) fn check(
         }
     }
     let own = declared.iter().filter(|(_, it)| is_reserved(**it) && !it.is_inherited());
-    own.map(|(id, _)| id).chain(names.given_states.get().iter()).collect()
+    own.map(|(id, _)| id).chain(names.given_states.borrow().iter()).collect()
 }
 
 fn is_reserved(state: Value) -> bool {

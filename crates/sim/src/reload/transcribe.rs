@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use gavel_protocol::{DEF_KINDS, wire};
+use gavel_protocol::{DEF_KINDS, DefId, IdSet, TagId, wire};
 use serde::{Serialize, Serializer, ser};
 
 use super::Renames;
@@ -68,7 +68,7 @@ impl<'s, 'r> Serializer for &'s mut Transcriber<'r> {
     type SerializeStructVariant = Self;
 
     plain! {
-        serialize_bool(bool), serialize_char(char), serialize_str(&str), serialize_bytes(&[u8]),
+        serialize_bool(bool), serialize_char(char), serialize_str(&str), serialize_u128(u128),
         serialize_i8(i8), serialize_i16(i16), serialize_i32(i32), serialize_i64(i64),
         serialize_i128(i128), serialize_u8(u8), serialize_u32(u32), serialize_u64(u64),
         serialize_f32(f32), serialize_f64(f64),
@@ -94,12 +94,12 @@ impl<'s, 'r> Serializer for &'s mut Transcriber<'r> {
         self.put(new)
     }
 
-    fn serialize_u128(self, bits: u128) -> Written {
-        let Some(kind) = self.kind.take() else { return self.put(bits) };
-        let members = (0..u128::BITS as usize).filter(|index| (bits >> index) & 1 == 1);
-        let new = members.filter_map(|old| self.renames.index(kind, old, &self.latest));
-        let bits = new.fold(0, |all, new| all | 1u128.checked_shl(new.into()).unwrap_or(0));
-        self.put(bits)
+    fn serialize_bytes(self, bytes: &[u8]) -> Written {
+        let Some(kind) = self.kind.take() else { return self.put(bytes) };
+        // Sets of every kind are written alike.
+        let members = IdSet::<TagId>::from_le_bytes(bytes).iter();
+        let new = members.filter_map(|old| self.renames.index(kind, old.index(), &self.latest));
+        self.put(new.map(TagId).collect::<IdSet<_>>())
     }
 
     fn serialize_none(self) -> Written {

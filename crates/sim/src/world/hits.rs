@@ -177,7 +177,7 @@ impl World {
                     character.remove_effects(cx, |id, _| id == effect)
                 });
             }
-            Outcome::Dispel(tags) => {
+            Outcome::Dispel(ref tags) => {
                 self.with_character(target, |character, cx| {
                     character.remove_effects(cx, |_, it| it.tags.intersects(tags))
                 });

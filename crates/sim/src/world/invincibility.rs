@@ -71,7 +71,7 @@ fn is_good(pool: AttributeId, rules: &Rules) -> bool {
 }
 
 fn may_harm(outcome: &Outcome, rules: &Rules) -> bool {
-    let protective = rules.damage.invincible_tags;
+    let protective = &rules.damage.invincible_tags;
     match *outcome {
         // Any tag, state or raised stat may be a harm. An instant effect's outcomes are judged
         // as they land.
@@ -79,7 +79,7 @@ fn may_harm(outcome: &Outcome, rules: &Rules) -> bool {
         Outcome::Restore { pool, .. } => !is_good(pool, rules),
         // What names the invincibility itself is meant to break it.
         Outcome::Remove(effect) => !rules.effects[effect].tags.intersects(protective),
-        Outcome::Dispel(tags) => !tags.intersects(protective),
+        Outcome::Dispel(ref tags) => !tags.intersects(protective),
         Outcome::Damage(_)
         | Outcome::Drain { .. }
         | Outcome::Set { .. }

@@ -7,7 +7,7 @@ use super::{World, entities::Entity};
 use crate::{Character, defs::Relevance, features::hooks};
 
 /// An entity, and whose it is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Subject {
     pub view: EntityView,
     pub owner: Option<PlayerId>,
@@ -51,7 +51,7 @@ impl World {
 
     /// Whether it is withheld from its enemies, even in plain sight.
     pub(crate) fn is_concealed(&self, character: &Character) -> bool {
-        character.is_hidden() || character.tags().intersects(self.game.interest().concealing_tags)
+        character.is_hidden() || character.tags().intersects(&self.game.interest().concealing_tags)
     }
 
     /// The shots, blasts and breaths of the last step.

@@ -99,7 +99,7 @@ impl Character {
         (view.velocity, view.yaw, view.pitch) = (velocity, self.yaw(), self.pitch());
         (view.health, view.max_health) = self.shown_health(rules);
         view.warps = self.warps();
-        view.states = self.states();
+        view.states = self.states().clone();
         view.effects = self.effects().iter().map(|active| active.effect).collect();
         view.weapon = self.held_weapon().map(Weapon::def);
         Some(view)

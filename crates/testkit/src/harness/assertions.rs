@@ -58,7 +58,7 @@ impl Harness {
                 Relevance::Always | Relevance::Distance | Relevance::Sight
             );
             let conceals =
-                |it| rules.effects()[it].tags.intersects(game.interest().concealing_tags);
+                |it| rules.effects()[it].tags.intersects(&game.interest().concealing_tags);
             let is_open = is_open && !other.effects.iter().any(conceals);
             let space = self.server.world().room_state().space(rules, tick);
             Some(is_open && from.distance(to) < range - 1.0 && space.is_clear(from, to))

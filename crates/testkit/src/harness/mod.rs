@@ -195,7 +195,7 @@ impl Harness {
     pub fn pawn(&self, index: usize) -> EntityView {
         let player = self.peers[index].core.player();
         let entities = self.truth_at(self.server.world().tick());
-        *entities.iter().find(|entity| entity.player == player).expect("a pawn")
+        entities.iter().find(|entity| entity.player == player).expect("a pawn").clone()
     }
 
     /// How many ticks the client's view is behind the server.

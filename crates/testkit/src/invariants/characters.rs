@@ -129,17 +129,17 @@ fn check_weapons(it: &Character, rules: &Rules) -> Check {
 }
 
 fn check_effects_and_tags(it: &Character, own: &PlayerState, rules: &Rules) -> Check {
-    let mut tags = rules.classes()[it.class()].tags;
+    let mut tags = rules.classes()[it.class()].tags.clone();
     for active in it.effects() {
         let (def, name) = (&rules.effects()[active.effect], rules.effects().name(active.effect));
         require!(active.stacks <= def.max_stacks, "it has {} stacks of {name}", active.stacks);
         require!(it.is_alive() || def.survives_death, "{name} has outlasted its death");
-        tags |= def.tags;
+        tags |= &def.tags;
     }
-    let of_abilities = it.activations().iter().map(|it| rules.abilities()[it.ability()].tags);
-    let of_equipment = own.equipment(rules).map(|(_, worn)| worn.tags);
+    let of_abilities = it.activations().iter().map(|it| &rules.abilities()[it.ability()].tags);
+    let of_equipment = own.equipment(rules).map(|(_, worn)| &worn.tags);
     let tags = of_abilities.chain(of_equipment).fold(tags, |all, it| all | it);
-    require!(it.tags() == tags, "it has the tags {:?}, and holders of {tags:?}", it.tags());
+    require!(*it.tags() == tags, "it has the tags {:?}, and holders of {tags:?}", it.tags());
     Ok(())
 }
 

@@ -89,7 +89,7 @@ impl Fog {
                 if is_look_due && interest.fog && it.relevance == Relevance::Sight {
                     checked.add("strangers_in_view", 1);
                     let seconds = ahead.min(MAX_LOOK_AHEAD_SECONDS);
-                    let now = Encounter { viewer: me.view, target: *shown, seconds };
+                    let now = Encounter { viewer: me.view.clone(), target: shown.clone(), seconds };
                     let mut looks = self.hidden_for.remove(&(player, shown.id)).unwrap_or_default();
                     if now.has_a_view([Steps::NONE; 2], rules) {
                         continue;

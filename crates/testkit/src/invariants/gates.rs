@@ -17,7 +17,7 @@ pub(super) struct Gates {
     before: BTreeMap<PlayerId, Standing>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Standing {
     states: IdSet<StateId>,
     tags: IdSet<TagId>,
@@ -29,7 +29,14 @@ impl Gates {
         let (rules, phase) = (world.game().rules(), world.status().phase);
         let standing = |player| {
             let character = world.character(player)?;
-            Some((player, Standing { states: character.states(), tags: character.tags(), phase }))
+            Some((
+                player,
+                Standing {
+                    states: character.states().clone(),
+                    tags: character.tags().clone(),
+                    phase,
+                },
+            ))
         };
         let after: BTreeMap<_, _> = world.players().filter_map(|it| standing(it.id)).collect();
         for (player, command) in input.commands.iter().filter(|_| input.reload.is_none()) {

@@ -16,7 +16,7 @@ pub(super) fn check(world: &World) -> Check {
 
 fn check_player(world: &World, player: PlayerId) -> Check {
     let (rules, it) = (world.game().rules(), world.character(player).ok_or("it has no character")?);
-    let held = names(it.states(), rules);
+    let held = names(it.states().clone(), rules);
     let holders = [
         ("Sitting", it.occupies().is_some() && it.cover().is_none()),
         ("Hiding", it.cover().is_some()),
@@ -51,9 +51,9 @@ fn check_player(world: &World, player: PlayerId) -> Check {
 
 /// By its abilities and effects.
 fn granted(it: &Character, rules: &Rules) -> IdSet<StateId> {
-    let of_abilities = it.activations().iter().map(|it| rules.abilities()[it.ability()].states);
-    let of_effects = it.effects().iter().map(|it| rules.effects()[it.effect].states);
-    of_abilities.chain(of_effects).fold(IdSet::EMPTY, |all, it| all | it)
+    let of_abilities = it.activations().iter().map(|it| &rules.abilities()[it.ability()].states);
+    let of_effects = it.effects().iter().map(|it| &rules.effects()[it.effect].states);
+    IdSet::union(of_abilities.chain(of_effects))
 }
 
 fn names(states: IdSet<StateId>, rules: &Rules) -> Vec<&str> {

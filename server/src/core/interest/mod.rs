@@ -81,7 +81,7 @@ impl InterestManager {
         let subjects = world.subjects();
         let scene = Scene::new(world, &subjects, &self.entities);
         self.entities.clear();
-        self.entities.extend(subjects.iter().map(|it| it.view));
+        self.entities.extend(subjects.iter().map(|it| it.view.clone()));
         self.blasts.clear();
         self.blasts.extend(world.noises().iter().filter(|it| it.kind == SoundKind::Blast));
         let all = View::new(scene.tick, self.entities.clone());
@@ -112,7 +112,8 @@ impl InterestManager {
                 viewer.begin(scene.tick, Some(me));
             } else {
                 let view = public.get_or_insert_with(|| {
-                    let entities = scene.public().into_iter().map(|index| self.entities[index]);
+                    let entities =
+                        scene.public().into_iter().map(|index| self.entities[index].clone());
                     Arc::new(View::new(scene.tick, entities.collect()))
                 });
                 *viewer = Viewer::fixed(Arc::clone(view), false);

@@ -118,7 +118,7 @@ impl Perception {
         }
         let shown = subjects.iter().zip(&self.shown).filter(|(_, is_shown)| **is_shown);
         self.seen.clear();
-        self.seen.extend(shown.map(|(it, _)| it.view));
+        self.seen.extend(shown.map(|(it, _)| it.view.clone()));
         self.ids.clear();
         self.ids.extend(self.seen.iter().map(|it| it.id));
     }
@@ -132,7 +132,7 @@ impl Perception {
             _ => it.view.warps == self.seen[place].warps,
         };
         match context.find(id).filter(is_known) {
-            Some(it) => self.seen[place] = it.view,
+            Some(it) => self.seen[place] = it.view.clone(),
             None => _ = (self.seen.remove(place), self.ids.remove(place)),
         }
     }

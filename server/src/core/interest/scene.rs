@@ -51,7 +51,7 @@ impl<'a> Scene<'a> {
         let mut children = Vec::new();
         let mut before = before.iter().peekable();
         for (index, (subject, body)) in subjects.iter().zip(&bounds).enumerate() {
-            let Subject { view, owner, team, relevance, shown_with } = *subject;
+            let Subject { ref view, owner, team, relevance, shown_with } = *subject;
             gone.extend(
                 std::iter::from_fn(|| before.next_if(|it| it.id < view.id)).map(|it| it.id),
             );

@@ -93,7 +93,7 @@ impl Viewer {
     /// `entities` are all those of the tick.
     pub fn view(&self, entities: &[EntityView]) -> &Arc<View> {
         self.view.get_or_init(|| {
-            Arc::new(View::new(self.updated, self.shown(entities).copied().collect()))
+            Arc::new(View::new(self.updated, self.shown(entities).cloned().collect()))
         })
     }
 

@@ -151,7 +151,7 @@ fn party(room: &Room, frame: &Frame, who: Actor) -> Party {
     if let Some(id) = who.player {
         return player(room, id);
     }
-    let state = body(frame, who).map(|it| it.state);
+    let state = body(frame, who).map(|it| &it.state);
     let class = state.and_then(|it| room.rules.classes().get(ClassId(it.def)));
     Party {
         name: class.map_or_else(|| "An enemy".to_owned(), |class| title(&class.name)),

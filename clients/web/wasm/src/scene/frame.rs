@@ -209,7 +209,7 @@ impl Stance {
 impl Hands {
     pub fn of(state: &EntityView, is_carrying: bool, rules: &Rules) -> Self {
         let bearing = rules.animation_state(state);
-        let is_doing = |it: AbilityId| rules.abilities()[it].states.intersects(state.states);
+        let is_doing = |it: AbilityId| rules.abilities()[it].states.intersects(&state.states);
         let reload = state.weapon.and_then(|it| rules.weapons().get(it)?.reload);
         let class = rules.classes().get(ClassId(state.def));
         let mut thrown = rules.weapons().iter().filter(|(_, def)| rules.slots()[def.slot].thrown);

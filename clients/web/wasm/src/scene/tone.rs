@@ -46,7 +46,7 @@ impl SceneTone {
         let by_modifier = || def.modifiers.first().map(|it| Self::of_modifier(it, rules));
         by_outcome.or_else(by_modifier).unwrap_or_else(|| {
             let mut abilities = rules.abilities().iter();
-            let silences = abilities.any(|(_, it)| it.blocked_by.intersects(def.tags));
+            let silences = abilities.any(|(_, it)| it.blocked_by.intersects(&def.tags));
             if silences || def.states.iter().next().is_some() { Self::Hinder } else { Self::Guard }
         })
     }

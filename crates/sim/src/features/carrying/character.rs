@@ -42,9 +42,9 @@ impl Character {
     /// Whatever else had its hands ends.
     pub(crate) fn lift(&mut self, object: LooseId, cx: &mut Context) {
         let rules = cx.rules;
-        let rivals = carrying_states(rules).iter().map(|state| rules.states[state].excludes);
-        let rivals = rivals.fold(IdSet::EMPTY, |all, states| all | states);
-        self.end_all(EndReason::Cancelled, cx, |def| def.states.intersects(rivals));
+        let rivals =
+            IdSet::union(carrying_states(rules).iter().map(|it| &rules.states[it].excludes));
+        self.end_all(EndReason::Cancelled, cx, |def| def.states.intersects(&rivals));
         self.lower_any_throwable();
         self.pawn.parts.set(Some(CarriedObject {
             object,
@@ -73,12 +73,10 @@ impl Character {
     /// The gate of grabbing must stay open, the load's own states aside.
     pub(crate) fn recheck_carried(&mut self, cx: &Context) {
         let Some(mut carried) = self.carried() else { return };
-        let mut gate_input = self.gate_input(self.facts(cx));
         let own_states = carrying_states(cx.rules);
         // Something else has taken the place of those states in their layer.
-        let is_displaced = !own_states.is_empty() && !own_states.intersects(gate_input.states);
-        gate_input.states = gate_input.states - own_states;
-        let is_kept = !is_displaced && cx.rules.actions[Verb::Grab.id()].permits(gate_input);
+        let is_displaced = !own_states.is_empty() && !own_states.intersects(self.states());
+        let is_kept = !is_displaced && self.may_but_for(&own_states, Verb::Grab, cx);
         carried.lifting = carried.lifting.saturating_sub(1);
         carried.raised &= self.may(Verb::AimThrowable.id(), cx);
         self.pawn.parts.set(is_kept.then_some(carried));

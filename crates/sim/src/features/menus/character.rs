@@ -69,9 +69,8 @@ impl Character {
         for menu in Menu::ALL {
             let held = cx.rules.menus.state(menu).filter(|&it| self.pawn.states.contains(it));
             let Some(state) = held else { continue };
-            let ((open, close), mut gate_input) = (menu.verbs(), self.gate_input(self.facts(cx)));
-            gate_input.states = gate_input.states - cx.rules.states[state].brings;
-            if !cx.rules.actions[open.id()].permits(gate_input) {
+            let (open, close) = menu.verbs();
+            if !self.may_but_for(&cx.rules.states[state].brings, open, cx) {
                 self.exit_by(close.id(), cx.rules);
                 self.refresh(cx);
             }

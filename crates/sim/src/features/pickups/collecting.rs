@@ -195,8 +195,8 @@ fn filter(taking: &PickupRules, character: &Character, rules: &Rules, blockers: 
         blockers.push(Blocker::new(BlockerKind::Class, classes.join(" or ")));
     }
     let faults = [
-        (BlockerKind::Tag, taking.blocked_tags & character.tags()),
-        (BlockerKind::MissingTag, taking.required_tags - character.tags()),
+        (BlockerKind::Tag, &taking.blocked_tags & character.tags()),
+        (BlockerKind::MissingTag, &taking.required_tags - character.tags()),
     ];
     for (kind, tags) in faults {
         blockers.extend(tags.iter().map(|tag| Blocker::new(kind, rules.tags.name(tag))));

@@ -234,7 +234,7 @@ impl Character {
     pub(crate) fn recheck_attachment(&mut self, cx: &Context) {
         let Some(prop) = self.occupies() else { return };
         let has_vanished = cx.room_state.waypoint(prop, self.clock(), 0.0, cx.rules).pose.hidden;
-        if has_vanished || self.pawn.states.intersects(cx.rules.state_rules.ousting) {
+        if has_vanished || self.pawn.states.intersects(&cx.rules.state_rules.ousting) {
             self.vacate_at(self.clock().before(1), cx);
         }
         let sustained = match self.cover() {

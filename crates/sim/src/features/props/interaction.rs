@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Surroundings,
     character::{Character, Context, Signal, intents::verdict},
-    defs::{Fact, Facts, PropDef, Reaction, Verb},
+    defs::{Fact, Facts, GateInput, PropDef, Reaction, Verb},
     features::character_hooks::FeatureSignal,
 };
 
@@ -109,9 +109,9 @@ impl Character {
     /// How long the use takes, if it may go on. Its own state does not count against it.
     fn hold_ticks(&self, held_use: HeldUse, cx: &Context) -> Result<u32, Vec<Blocker>> {
         let (rules, facts, prop) = (cx.rules, self.facts(cx), held_use.prop);
-        let mut gate_input = self.gate_input(facts);
-        let own = rules.state_rules.of(Fact::UsingProp).iter().map(|it| rules.states[it].brings);
-        gate_input.states = gate_input.states - own.fold(IdSet::EMPTY, |all, it| all | it);
+        let own = rules.state_rules.of(Fact::UsingProp).iter().map(|it| &rules.states[it].brings);
+        let states = &(self.states() - IdSet::union(own));
+        let gate_input = GateInput { states, ..self.gate_input(facts) };
         let mut blockers = rules.actions[Verb::Hold.id()].blockers(gate_input, rules);
         blockers.extend(self.prop_obstacles(prop, cx));
         verdict(blockers)?;

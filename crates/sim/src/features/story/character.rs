@@ -1,7 +1,7 @@
 //! A character's side of conversations, puzzles and trials. It is in one for as long as it holds
 //! the state that the scene's `Leave` action ends; the world keeps the rest.
 
-use gavel_protocol::{Blocker, BlockerKind, Ending, Intent, PropId, StateId};
+use gavel_protocol::{Blocker, BlockerKind, Ending, IdSet, Intent, PropId, StateId};
 
 use crate::{
     Rules,
@@ -66,11 +66,8 @@ impl Character {
         if let Some(ending) = self.absence(leave, cx.rules) {
             return Some(ending);
         }
-        let mut gate_input = self.gate_input(self.facts(cx));
-        for (_, own) in cx.rules.states.iter().filter(|(_, it)| it.exits.contains(&leave.id())) {
-            gate_input.states = gate_input.states - own.brings;
-        }
-        if !cx.rules.actions[start.id()].permits(gate_input) {
+        let own = cx.rules.states.iter().filter(|(_, it)| it.exits.contains(&leave.id()));
+        if !self.may_but_for(&IdSet::union(own.map(|(_, it)| &it.brings)), start, cx) {
             return Some(Ending::Interrupted);
         }
         let parts_them = |blocker: &Blocker| match blocker.kind {

@@ -1,6 +1,6 @@
 //! A mind for a client, which has a game's public rules and none of its files.
 
-use std::{cell::Cell, path::Path};
+use std::{cell::RefCell, path::Path};
 
 use gavel_protocol::{DefId, IdSet};
 
@@ -82,7 +82,7 @@ fn names_of<'a>(rules: &Rules, sections: &Sections<'a>, shipped: &'a Document<'a
         actions: each(&rules.actions, ()),
         states: rules.states.clone(),
         bodily_states: IdSet::EMPTY,
-        given_states: Cell::default(),
+        given_states: RefCell::default(),
         required_items: Default::default(),
         phases: rules.phases.clone(),
         tags: rules.tags.clone(),
