@@ -6,8 +6,10 @@ mod core;
 pub mod link;
 #[cfg(feature = "quic")]
 pub mod quic;
+pub mod view;
 
 pub use crate::core::{
-    AbilityHud, Bar, Camera, ClientConfig, ClientCore, ClientStats, ClientStatus, CutsceneState,
-    Drawn, DrawnProp, EffectHud, Frame, Hud, IntentError, StackHud, Story, ThingsHud,
+    AbilityHud, AbilityKind, Bar, Camera, Cast, ClientConfig, ClientCore, ClientStats,
+    ClientStatus, CutsceneState, Drawn, DrawnProp, EffectHud, Frame, Hands, Hud, IntentError,
+    Interaction, Prompt, StackHud, Stance, Story, ThingsHud, WeaponHud,
 };

@@ -49,6 +49,16 @@ pub enum Holder {
 }
 
 impl Holder {
+    /// The team, player or entity. None for the room.
+    pub fn as_value(self) -> Option<Value> {
+        match self {
+            Self::Room => None,
+            Self::Team(team) => Some(Value::Team(team)),
+            Self::Player(player) => Some(Value::Player(player)),
+            Self::Entity(entity) => Some(Value::Entity(entity)),
+        }
+    }
+
     pub fn entity(self) -> Option<EntityId> {
         match self {
             Self::Entity(entity) => Some(entity),

@@ -3,16 +3,16 @@
 mod events;
 mod standings;
 
-use std::time::{Duration, Instant};
-
-use gavel_client_sim::{ClientCore, bots::Observer};
-use gavel_protocol::{
-    Actor, ClassId, EntityKind, EntityView, Event, MatchStage, MatchStatus, PlayerId, PlayerInfo,
-    TeamId,
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
 };
-use gavel_sim::Rules;
 
-use self::events::Topic;
+use gavel_client_sim::{Frame, bots::Observer, view::ViewModel};
+use gavel_protocol::{
+    Actor, ClassId, EntityKind, EntityView, Event, MatchStage, PlayerId, PlayerInfo, TeamId,
+};
+
 use crate::{async_writer::AsyncWriter, output};
 
 /// The least time between two lines of the running score.
@@ -23,7 +23,9 @@ pub(crate) fn observer(screen: AsyncWriter) -> Observer {
     let mut feed = Feed::default();
     Box::new(move |client, event| {
         let now = start.elapsed();
-        if let Some(text) = Room::of(client).and_then(|room| feed.line_for(&room, event, now)) {
+        let room = ViewModel::new(client, Frame::default())
+            .map(|model| Room { model, entities: client.entities() });
+        if let Some(text) = room.and_then(|room| feed.line_for(&room, event, now)) {
             let (minutes, seconds) = (now.as_secs() / 60, now.as_secs() % 60);
             let text = text.replace('\n', "\n       ");
             screen.send(output::line(format_args!("{minutes:02}:{seconds:02}  {text}")));
@@ -38,7 +40,7 @@ struct Feed {
     stage: Option<(MatchStage, u32, bool)>,
     score_due: Duration,
     /// What has had its one line in this stage.
-    mentioned: Vec<Topic>,
+    mentioned: BTreeSet<String>,
 }
 
 impl Feed {
@@ -54,62 +56,38 @@ impl Feed {
             }
         }
         let may_be_points = matches!(event, Event::MatchUpdated(_) | Event::PlayerUpdated(_));
-        if may_be_points && room.status.stage == MatchStage::Play && now >= self.score_due {
+        if may_be_points && room.model.status.stage == MatchStage::Play && now >= self.score_due {
             self.score_due = now + SCORE_INTERVAL;
-            return Some(format!("-- Score: {}", standings::score(room, room.status)));
+            return Some(format!("-- Score: {}", standings::score(room, &room.model.status)));
         }
-        if let Some(topic) = Topic::of(event) {
-            if self.mentioned.contains(&topic) {
-                return None;
-            }
-            self.mentioned.push(topic);
-        }
-        events::describe(room, event)
+        let (line, topic) = events::describe(room, event)?;
+        topic.is_none_or(|topic| self.mentioned.insert(topic)).then_some(line)
     }
 }
 
-/// A client that has joined, and the names of what it knows.
+/// What a client knows, in the feed's words.
 struct Room<'a> {
-    client: &'a ClientCore,
-    rules: &'a Rules,
-    status: &'a MatchStatus,
+    model: ViewModel,
+    entities: &'a [EntityView],
 }
 
-impl<'a> Room<'a> {
-    fn of(client: &'a ClientCore) -> Option<Self> {
-        Some(Self { client, rules: client.rules()?, status: client.match_status()? })
-    }
-
-    fn player(&self, id: PlayerId) -> Option<&'a PlayerInfo> {
-        self.client.roster().find(|player| player.id == id)
-    }
-
-    fn player_name(&self, id: PlayerId) -> &'a str {
-        self.player(id).map_or("a player who left", |player| &player.name)
-    }
-
-    fn name(&self, actor: Actor) -> &'a str {
-        let body = self.client.entities().iter().find(|it| it.id == actor.entity);
-        let class = body.map_or("an enemy", |it| self.rules.classes().name(ClassId(it.def)));
-        actor.player.map_or(class, |id| self.player_name(id))
-    }
-
+impl Room<'_> {
     /// `red cleric`, or `cleric` in a game with no teams.
     fn role(&self, player: &PlayerInfo) -> String {
-        let (class, team) = pawn_class_and_team(self.client.entities(), player.id)
-            .unwrap_or((player.class, player.team));
-        let class = self.rules.classes().name(class);
+        let (class, team) =
+            pawn_class_and_team(self.entities, player.id).unwrap_or((player.class, player.team));
+        let class = self.model.rules.classes().name(class);
         match team {
-            Some(team) => format!("{} {class}", self.rules.teams().name(team)),
+            Some(team) => format!("{} {class}", self.model.rules.teams().name(team)),
             None => class.to_owned(),
         }
     }
 
     /// `bot-1 [red cleric]`.
     fn title(&self, actor: Actor) -> String {
-        match actor.player.and_then(|id| self.player(id)) {
+        match actor.player.and_then(|id| self.model.player(id)) {
             Some(player) => format!("{} [{}]", player.name, self.role(player)),
-            None => self.name(actor).to_owned(),
+            None => self.model.name_of(actor),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! The stages of a match, its score and its results.
 
-use std::cmp::Reverse;
-
 use gavel_protocol::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 
 use super::Room;
@@ -25,10 +23,10 @@ pub(super) fn stage(room: &Room, status: &MatchStatus) -> Option<String> {
         },
         MatchStage::Results => {
             let verdict = match status.winner? {
-                Winner::Team(team) => format!("{} wins", room.rules.teams().name(team)),
-                Winner::Player(player) => format!("{} wins", room.player_name(player)),
+                Winner::Team(team) => format!("{} wins", room.model.rules.teams().name(team)),
+                Winner::Player(player) => format!("{} wins", room.model.player_name(player)),
                 Winner::Nobody => "a defeat".to_owned(),
-                _ => "a draw".to_owned(),
+                Winner::Draw => "a draw".to_owned(),
             };
             format!(
                 "== Match {number} is over: {verdict} ({})\n{}",
@@ -41,20 +39,15 @@ pub(super) fn stage(room: &Room, status: &MatchStatus) -> Option<String> {
 
 /// Each team's points, or with no teams the leaders'.
 pub(super) fn score(room: &Room, status: &MatchStatus) -> String {
-    let teams = room.rules.teams().names().zip(status.team_points.iter().copied());
-    let alone = ranked(room).into_iter().filter(|player| player.team.is_none()).take(LEADERS);
+    let teams = room.model.rules.teams().names().zip(status.team_points.iter().copied());
+    let alone =
+        room.model.ranked().into_iter().filter(|player| player.team.is_none()).take(LEADERS);
     let sides = teams.chain(alone.map(|player| (player.name.as_str(), player.score.points)));
     sides.map(|(side, points)| format!("{side} {points}")).collect::<Vec<_>>().join(", ")
 }
 
-fn ranked<'a>(room: &Room<'a>) -> Vec<&'a PlayerInfo> {
-    let mut players: Vec<_> = room.client.roster().filter(|player| !player.spectator).collect();
-    players.sort_by_key(|it| (Reverse((it.score.points, it.score.kills)), it.score.deaths));
-    players
-}
-
 fn table(room: &Room) -> String {
-    let players = ranked(room);
+    let players = room.model.ranked();
     let label = |player: &PlayerInfo| {
         format!("{} [{}{}]", player.name, room.role(player), if player.bot { ", bot" } else { "" })
     };

@@ -129,7 +129,7 @@ fn a_refused_prediction_is_undone() {
     give_cast(&mut room, bully, "collapse");
     give_cast(&mut room, me, "slow_cast");
     room.run(ms(700));
-    let slow_cast = |frame: &Frame| frame.hud.abilities[4];
+    let slow_cast = |frame: &Frame| frame.hud.abilities[4].clone();
     assert!(
         frames.borrow().iter().any(|frame| slow_cast(frame).stage.is_some()),
         "it was never predicted"
@@ -206,7 +206,7 @@ fn latency_costs_no_shots_and_no_casts() {
             let is_idle = client
                 .predicted()
                 .is_some_and(|me| me.activations().iter().all(|it| it.ability().0 < 5));
-            let zap = frame.hud.abilities[1];
+            let zap = &frame.hud.abilities[1];
             let wanted = [
                 (is_empty && is_idle, Verb::Reload.intent()),
                 (zap.ready && zap.stage.is_none(), cast(client, "zap")),

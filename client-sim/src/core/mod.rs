@@ -14,7 +14,8 @@ mod story;
 pub use client::{ClientConfig, ClientCore, ClientStatus};
 pub use input_sender::IntentError;
 pub use present::{
-    AbilityHud, Bar, Camera, Drawn, DrawnProp, EffectHud, Frame, Hud, StackHud, ThingsHud,
+    AbilityHud, AbilityKind, Bar, Camera, Cast, Drawn, DrawnProp, EffectHud, Frame, Hands, Hud,
+    Interaction, Prompt, StackHud, Stance, ThingsHud, WeaponHud,
 };
 pub(crate) use shared_rules::SharedRules;
 pub use stats::ClientStats;

@@ -43,12 +43,11 @@ impl Story {
     }
 
     pub(super) fn apply_event(&mut self, event: &Event) {
-        let news = match event {
-            Event::Story { news, .. } => &**news,
-            Event::Reset => return *self = Self::default(),
-            _ => return,
-        };
-        match (news, &mut self.cutscene) {
+        if matches!(event, Event::Reset) {
+            *self = Self::default();
+        }
+        let Event::Story { news, .. } = event else { return };
+        match (&**news, &mut self.cutscene) {
             (StoryEvent::Dialogue(step), _) => self.dialogue = Some(step.clone()),
             (StoryEvent::DialogueEnded { .. }, _) => self.dialogue = None,
             (StoryEvent::Puzzle(view), _) => self.puzzle = Some(view.clone()),
@@ -65,7 +64,8 @@ impl Story {
                 (it.votes, it.needed) = (votes, needed);
             }
             (StoryEvent::CutsceneEnded { .. }, slot) => *slot = None,
-            _ => {}
+            (StoryEvent::Guessed { .. }, _)
+            | (StoryEvent::Shot(_) | StoryEvent::Voted | StoryEvent::Votes { .. }, None) => {}
         }
     }
 }

@@ -46,6 +46,7 @@
 
 #define GAVEL_TABLE_EFFECTS 6
 
+// The variables, of which flags are one sort.
 #define GAVEL_TABLE_FLAGS 7
 
 #define GAVEL_TABLE_ITEMS 8
@@ -65,6 +66,22 @@
 #define GAVEL_TABLE_TEAMS 15
 
 #define GAVEL_TABLE_WEAPONS 16
+
+#define GAVEL_TABLE_DAMAGE_TYPES 17
+
+// The kinds of plain entity.
+#define GAVEL_TABLE_ENTITIES 18
+
+#define GAVEL_TABLE_EQUIPMENT_SLOTS 19
+
+// The events that the game declares.
+#define GAVEL_TABLE_EVENTS 20
+
+#define GAVEL_TABLE_SLOTS 21
+
+#define GAVEL_TABLE_TAGS 22
+
+#define GAVEL_TABLE_TEXTS 23
 
 // A class or a team that players may choose.
 #define GAVEL_TRAIT_PLAYABLE 1
@@ -92,6 +109,9 @@
 
 // A prop that is the subject of `Action.Hide.Enter`.
 #define GAVEL_TRAIT_HIDING_PLACE 256
+
+// A plain entity that stops bodies or sight.
+#define GAVEL_TRAIT_SOLID 512
 
 // What a level is made of.
 #define GAVEL_MATTER_SOLID 0
@@ -129,7 +149,7 @@
 // and `close_reason` says what happened. When it plays again, `new_game` is set.
 #define GAVEL_STATUS_RESUMING 3
 
-// Read its `name` and `json`. Treat a kind that you do not know in the same way.
+// Read its `name`, and its `fields` or `json`. Treat a kind that you do not know in the same way.
 #define GAVEL_EVENT_OTHER 0
 
 // `intent` was carried out.
@@ -174,6 +194,9 @@
 // `player` said `text` by the action `cause`. A body that is not text is whole only in `json`.
 #define GAVEL_EVENT_MESSAGE 15
 
+// One that the game declares: `definition` is of `GAVEL_TABLE_EVENTS`. Read its `fields`.
+#define GAVEL_EVENT_GAME 16
+
 // Nobody has a pawn.
 #define GAVEL_STAGE_LOBBY 0
 
@@ -211,6 +234,10 @@
 
 #define GAVEL_PANEL_SETTINGS 5
 
+#define GAVEL_PANEL_HUD 6
+
+#define GAVEL_PANEL_SCOREBOARD 7
+
 #define GAVEL_ENTITY_CHARACTER 0
 
 #define GAVEL_ENTITY_PICKUP 1
@@ -231,6 +258,9 @@
 
 // An object that can be lifted.
 #define GAVEL_ENTITY_LOOSE 7
+
+// One that the game defines, and that is none of the above.
+#define GAVEL_ENTITY_PLAIN 8
 
 #define GAVEL_POSTURE_STANDING 0
 
@@ -326,6 +356,7 @@ typedef struct {
     uint32_t prop_count;
     uint32_t event_count;
     uint32_t player_count;
+    uint32_t variable_count;
 } GavelFrame;
 
 // A request to do something once. docs/designer/gating.md lists the actions, and what each takes.
@@ -362,10 +393,12 @@ typedef struct {
     GavelText title;
     // Of an item.
     GavelText description;
-    // The box around an area, a loose object, a projectile or a prop.
+    // The box around an area, a loose object, a plain entity, a projectile or a prop.
     GavelVec3 extent;
     // How far from the eye a prop can be used.
     float reach;
+    // Its `meta` table as a JSON object, or empty.
+    GavelString meta;
 } GavelDefinition;
 
 // A run of indices. This struct never grows.
@@ -427,7 +460,30 @@ typedef struct {
     GavelVec3 end;
     // For `gavel_get_blocker`.
     GavelRange blockers;
+    // For `gavel_get_field`. An event that only keeps the client up to date has none.
+    GavelRange fields;
 } GavelEvent;
+
+// The value of a variable, or of an event's field.
+typedef struct {
+    uint32_t size;
+    // Of a position.
+    GavelVec3 position;
+    // A flag as 0 or 1; a number; a deadline's seconds left; or the id of a text, a player, an
+    // entity or a team. An entity that the client cannot see is 0.
+    double number;
+    // The variable's or the field's name in the game's data.
+    GavelString name;
+    // "flag", "integer", "number", "text", "position", "player", "entity", "team" or "deadline".
+    // A field that only has words, such as a cause, is a "name".
+    GavelString kind;
+    // In words. Only a "text" has a key.
+    GavelText text;
+    // What has the variable: "room", "team", "player" or "entity". Empty for a field.
+    GavelString holder_kind;
+    // The id of that team, player or entity, or `GAVEL_NONE`.
+    uint32_t holder;
+} GavelValue;
 
 // The own character, as predicted.
 typedef struct {
@@ -602,14 +658,14 @@ typedef struct {
     float view_delay;
 } GavelStats;
 
-// The `use` of the prop ahead. Conversations, puzzles, seats and hiding places have no prompt: see
-// `GAVEL_TRAIT_TALKS` and those after it.
+// What the use key would do, with a prop or with a thing on the ground.
 typedef struct {
     uint32_t size;
-    // `GAVEL_NONE` if there is nothing to use, and then the rest is empty.
+    // `GAVEL_NONE` unless it is about a prop.
     uint32_t prop;
+    // Such as "Talk". For a prop's `use`: the author's words, or else the prop's name.
     GavelText text;
-    // The `action` and `subject` of the intent that asks for it.
+    // The `action`, `subject` and `target` of the intent that asks for it.
     uint32_t action;
     uint32_t subject;
     // For a held use, which `Action.Interact.Release` gives up: how long it takes. Otherwise -1.
@@ -618,6 +674,12 @@ typedef struct {
     float progress;
     // Why it would be refused, for `gavel_get_blocker`.
     GavelRange blockers;
+    // "use", "talk", "puzzle", "sit", "stand_up", "hide", "unhide", "take", "lift" or "drop".
+    // Empty if there is nothing to do, and then so is the rest.
+    GavelString interaction;
+    // What players call the prop or the thing.
+    GavelText object;
+    uint32_t target;
 } GavelPrompt;
 
 // What is being said to the player.
@@ -668,7 +730,7 @@ typedef struct {
     GavelVec3 position;
     // In metres a second.
     GavelVec3 velocity;
-    // The box that shots hit, which stands on `position`. Zero for a thing with no body.
+    // The box of a body or a plain entity, which stands on `position`. Zero for any other.
     GavelVec3 extent;
     float yaw;
     float pitch;
@@ -681,10 +743,21 @@ typedef struct {
     uint32_t weapon;
     // The loose object in its arms, or `GAVEL_NONE`.
     uint32_t carrying;
-    // It has the state with id n if bit n % 32 of `states[n / 32]` is set.
+    // It has the state with id n if bit n % 32 of `states[n / 32]` is set. For ids from 128
+    // up, see `gavel_get_entity_ids`.
     uint32_t states[4];
     // The same, of effects.
     uint32_t effects[4];
+    // The entity that it is attached to, or 0. `position` is still in the world.
+    uint32_t parent;
+    // The player who owns a plain entity, or `GAVEL_NONE`.
+    uint32_t owner;
+    // Of a character: "standing", "crouching", "prone", "seated", "airborne", "sliding",
+    // "climbing", "stunned" or "dead".
+    GavelString stance;
+    // Of a character: "ready", "aiming", "blocking", "throwing", "reloading", "casting",
+    // "reaching" or "carrying".
+    GavelString hands;
 } GavelEntity;
 
 // A door, a lift or the like, where it should be drawn. Its index is its id.
@@ -812,6 +885,9 @@ GavelResult gavel_get_term(const GavelClient *client, uint32_t index, GavelTerm 
 // One of the frame's `event_count`, in order.
 GavelResult gavel_get_event(const GavelClient *client, uint32_t index, GavelEvent *out);
 
+// One of an event's `fields`.
+GavelResult gavel_get_field(const GavelClient *client, uint32_t index, GavelValue *out);
+
 // The own character's values, and how many there are for the next five functions.
 GavelResult gavel_get_hud(const GavelClient *client, GavelHud *out);
 
@@ -854,8 +930,30 @@ GavelResult gavel_get_choice(const GavelClient *client, uint32_t index, GavelCho
 // A `GAVEL_PANEL_*` as JSON. It is "null" for a puzzle, trial or cutscene that is not under way.
 GavelResult gavel_get_panel(const GavelClient *client, uint32_t panel, GavelString *json);
 
+// One of the frame's `variable_count`: all that have a value for the room, a team or the own
+// player, and those of other players and entities that differ from their defaults.
+GavelResult gavel_get_variable(const GavelClient *client, uint32_t index, GavelValue *out);
+
+// The variable of this name, or its default. `holder` is the id of a team, a player or an entity,
+// whichever the variable is on, and is ignored for the room's. One that is unset, or not for this
+// client to read, gives `GAVEL_ERROR_NOT_FOUND`.
+GavelResult gavel_find_variable(const GavelClient *client,
+                                const char *name,
+                                uint32_t holder,
+                                GavelValue *out);
+
 // One of the frame's `entity_count`, which are in order of id. The own pawn is among them.
 GavelResult gavel_get_entity(const GavelClient *client, uint32_t index, GavelEntity *out);
+
+// All the states or all the effects of the entity at `index`, lowest id first. `table` is
+// `GAVEL_TABLE_STATES` or `GAVEL_TABLE_EFFECTS`. `*count` is how many it has, and the first
+// `capacity` are written.
+GavelResult gavel_get_entity_ids(const GavelClient *client,
+                                 uint32_t index,
+                                 uint32_t table,
+                                 uint32_t *ids,
+                                 uint32_t capacity,
+                                 uint32_t *count);
 
 // One of the frame's `prop_count`.
 GavelResult gavel_get_prop(const GavelClient *client, uint32_t index, GavelProp *out);

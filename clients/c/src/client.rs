@@ -9,7 +9,7 @@ use std::{
 };
 
 use gavel_cache::Cache;
-use gavel_client_sim::{ClientConfig, quic::Trust};
+use gavel_client_sim::{ClientConfig, quic::Trust, view::ViewModel};
 use gavel_protocol::stream::JoinToken;
 use gavel_sim::Rules;
 use hex::FromHex;
@@ -41,7 +41,11 @@ pub(crate) struct Session {
 impl Session {
     /// Those of the last poll, by which the caller's ids are read.
     pub fn rules(&self) -> Result<Arc<Rules>, Error> {
-        self.view.rules.clone().ok_or_else(Error::not_playing)
+        Ok(Arc::clone(&self.model()?.rules))
+    }
+
+    pub fn model(&self) -> Result<&ViewModel, Error> {
+        self.view.model.as_ref().ok_or_else(Error::not_playing)
     }
 }
 
@@ -171,7 +175,7 @@ pub unsafe extern "C" fn gavel_poll(
             Progress::Failed(ending) => View::outside(Some(&ending)),
             Progress::Joined => {
                 let sample = session.link.ask(move |client| Sample::take(client, input))?;
-                View::new(sample, session.view.rules.as_ref())
+                View::new(sample, session.rules().ok())
             }
         };
         out.fill(&session.view.frame);

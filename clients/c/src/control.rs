@@ -137,8 +137,9 @@ pub unsafe extern "C" fn gavel_guess(
     with_session(client, |session| {
         // SAFETY: the header asks for an array of the stated length, which is not kept.
         let places = unsafe { memory::array(places, count, "places") }?;
-        let story = &session.view.source.story;
-        let puzzle = story.puzzle.as_ref().ok_or_else(|| Error::not_found("no puzzle is open"))?;
+        let story = session.view.model.as_ref().map(|it| &it.frame.hud.story);
+        let open = story.and_then(|story| Some((story, story.puzzle.as_ref()?)));
+        let (story, puzzle) = open.ok_or_else(|| Error::not_found("no puzzle is open"))?;
         // One more than an answer has is enough to be refused.
         let places = places.iter().take(usize::from(puzzle.length) + 1);
         let places: Vec<usize> = places.map(|&place| place as usize).collect();

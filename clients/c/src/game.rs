@@ -2,15 +2,14 @@
 
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use gavel_protocol::{DefId, Text};
-use gavel_sim::{Rules, defs::Table};
-use glam::Vec3;
+use gavel_client_sim::view::{Definition, Trait};
+use gavel_sim::{Rules, defs::AnyTable};
 
 use crate::{
     client::{GavelClient, with_session},
     error::{Error, GavelResult},
     memory::{self, Out, growable},
-    values::{GavelString, GavelText, GavelVec3, Strings},
+    values::{GAVEL_NONE, GavelString, GavelText, GavelVec3},
 };
 
 /// The tables of definitions. In each, ids count from 0.
@@ -21,6 +20,7 @@ pub const GAVEL_TABLE_ATTRIBUTES: u32 = 3;
 pub const GAVEL_TABLE_CLASSES: u32 = 4;
 pub const GAVEL_TABLE_CUES: u32 = 5;
 pub const GAVEL_TABLE_EFFECTS: u32 = 6;
+/// The variables, of which flags are one sort.
 pub const GAVEL_TABLE_FLAGS: u32 = 7;
 pub const GAVEL_TABLE_ITEMS: u32 = 8;
 pub const GAVEL_TABLE_LOOSE: u32 = 9;
@@ -31,6 +31,43 @@ pub const GAVEL_TABLE_PROPS: u32 = 13;
 pub const GAVEL_TABLE_STATES: u32 = 14;
 pub const GAVEL_TABLE_TEAMS: u32 = 15;
 pub const GAVEL_TABLE_WEAPONS: u32 = 16;
+pub const GAVEL_TABLE_DAMAGE_TYPES: u32 = 17;
+/// The kinds of plain entity.
+pub const GAVEL_TABLE_ENTITIES: u32 = 18;
+pub const GAVEL_TABLE_EQUIPMENT_SLOTS: u32 = 19;
+/// The events that the game declares.
+pub const GAVEL_TABLE_EVENTS: u32 = 20;
+pub const GAVEL_TABLE_SLOTS: u32 = 21;
+pub const GAVEL_TABLE_TAGS: u32 = 22;
+pub const GAVEL_TABLE_TEXTS: u32 = 23;
+
+/// Each with its name in the rules.
+const TABLES: &[(u32, &str)] = &[
+    (GAVEL_TABLE_ACTIONS, "actions"),
+    (GAVEL_TABLE_ABILITIES, "abilities"),
+    (GAVEL_TABLE_AREAS, "areas"),
+    (GAVEL_TABLE_ATTRIBUTES, "attributes"),
+    (GAVEL_TABLE_CLASSES, "classes"),
+    (GAVEL_TABLE_CUES, "cues"),
+    (GAVEL_TABLE_EFFECTS, "effects"),
+    (GAVEL_TABLE_FLAGS, "variables"),
+    (GAVEL_TABLE_ITEMS, "items"),
+    (GAVEL_TABLE_LOOSE, "loose"),
+    (GAVEL_TABLE_PHASES, "phases"),
+    (GAVEL_TABLE_PICKUPS, "pickups"),
+    (GAVEL_TABLE_PROJECTILES, "projectiles"),
+    (GAVEL_TABLE_PROPS, "props"),
+    (GAVEL_TABLE_STATES, "states"),
+    (GAVEL_TABLE_TEAMS, "teams"),
+    (GAVEL_TABLE_WEAPONS, "weapons"),
+    (GAVEL_TABLE_DAMAGE_TYPES, "damage_types"),
+    (GAVEL_TABLE_ENTITIES, "entities"),
+    (GAVEL_TABLE_EQUIPMENT_SLOTS, "equipment_slots"),
+    (GAVEL_TABLE_EVENTS, "events"),
+    (GAVEL_TABLE_SLOTS, "slots"),
+    (GAVEL_TABLE_TAGS, "tags"),
+    (GAVEL_TABLE_TEXTS, "texts"),
+];
 
 /// A class or a team that players may choose.
 pub const GAVEL_TRAIT_PLAYABLE: u32 = 1;
@@ -50,6 +87,8 @@ pub const GAVEL_TRAIT_PUZZLE: u32 = 64;
 pub const GAVEL_TRAIT_SEAT: u32 = 128;
 /// A prop that is the subject of `Action.Hide.Enter`.
 pub const GAVEL_TRAIT_HIDING_PLACE: u32 = 256;
+/// A plain entity that stops bodies or sight.
+pub const GAVEL_TRAIT_SOLID: u32 = 512;
 
 /// What an id stands for.
 #[repr(C)]
@@ -64,122 +103,39 @@ pub struct GavelDefinition {
     pub title: GavelText,
     /// Of an item.
     pub description: GavelText,
-    /// The box around an area, a loose object, a projectile or a prop.
+    /// The box around an area, a loose object, a plain entity, a projectile or a prop.
     pub extent: GavelVec3,
     /// How far from the eye a prop can be used.
     pub reach: f32,
+    /// Its `meta` table as a JSON object, or empty.
+    pub meta: GavelString,
 }
 growable!(GavelDefinition);
 
-/// What only some kinds of definition have.
-#[derive(Default)]
-struct Details<'a> {
-    title: Option<&'a Text>,
-    description: Option<&'a Text>,
-    traits: u32,
-    extent: Vec3,
-    reach: f32,
+/// The `GAVEL_TABLE_*` of this name.
+pub(crate) fn table_number(name: &str) -> u32 {
+    TABLES.iter().find(|it| it.1 == name).map_or(GAVEL_NONE, |it| it.0)
 }
 
-impl<'a> Details<'a> {
-    fn titled(title: &'a Text) -> Self {
-        Self { title: Some(title), ..Self::default() }
-    }
-
-    fn sized(self, extent: Vec3) -> Self {
-        Self { extent, ..self }
-    }
-
-    fn with(self, bit: u32, has_it: bool) -> Self {
-        Self { traits: self.traits | if has_it { bit } else { 0 }, ..self }
+fn bit(of: Trait) -> u32 {
+    match of {
+        Trait::Playable => GAVEL_TRAIT_PLAYABLE,
+        Trait::NeedsTarget => GAVEL_TRAIT_NEEDS_TARGET,
+        Trait::Triggered => GAVEL_TRAIT_TRIGGERED,
+        Trait::Usable => GAVEL_TRAIT_USABLE,
+        Trait::Wearable => GAVEL_TRAIT_WEARABLE,
+        Trait::Talks => GAVEL_TRAIT_TALKS,
+        Trait::Puzzle => GAVEL_TRAIT_PUZZLE,
+        Trait::Seat => GAVEL_TRAIT_SEAT,
+        Trait::HidingPlace => GAVEL_TRAIT_HIDING_PLACE,
+        Trait::Solid => GAVEL_TRAIT_SOLID,
     }
 }
 
-/// A table of any kind.
-trait Listing {
-    fn find(&self, name: &str) -> Option<usize>;
-    fn count(&self) -> usize;
-    fn describe(&self, index: usize, strings: &mut Strings) -> Option<GavelDefinition>;
-}
-
-impl<'a, I: DefId, D, F: Fn(I, &'a D) -> Details<'a>> Listing for (&'a Table<I, D>, F) {
-    fn find(&self, name: &str) -> Option<usize> {
-        self.0.id(name).map(I::index)
-    }
-
-    fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    fn describe(&self, index: usize, strings: &mut Strings) -> Option<GavelDefinition> {
-        let (table, details) = self;
-        let id = (index < table.len()).then(|| I::from_index(index))?;
-        let Details { title, description, traits, extent, reach } = details(id, table.get(id)?);
-        Some(GavelDefinition {
-            size: 0,
-            traits,
-            name: strings.keep(table.name(id)),
-            title: strings.text(title.unwrap_or(&table.label(id))),
-            description: strings.optional(description),
-            extent: extent.into(),
-            reach,
-        })
-    }
-}
-
-fn listing(rules: &Rules, table: u32) -> Result<Box<dyn Listing + '_>, Error> {
-    fn of<'a, I: DefId, D>(
-        table: &'a Table<I, D>,
-        details: impl Fn(I, &'a D) -> Details<'a> + 'a,
-    ) -> Box<dyn Listing + 'a> {
-        Box::new((table, details))
-    }
-    let plain = Details::default;
-    Ok(match table {
-        GAVEL_TABLE_ACTIONS => of(rules.actions(), move |_, _| plain()),
-        GAVEL_TABLE_ABILITIES => of(rules.abilities(), |_, def| {
-            Details::titled(&def.name)
-                .with(GAVEL_TRAIT_NEEDS_TARGET, def.aimed.is_some())
-                .with(GAVEL_TRAIT_TRIGGERED, def.trigger.is_some())
-        }),
-        GAVEL_TABLE_AREAS => of(rules.areas(), move |_, def| {
-            plain().sized(Vec3::new(2.0 * def.radius, def.height, 2.0 * def.radius))
-        }),
-        GAVEL_TABLE_ATTRIBUTES => of(rules.attributes(), |_, def| Details::titled(&def.name)),
-        GAVEL_TABLE_CLASSES => of(rules.classes(), |_, def| {
-            Details::titled(&def.name).with(GAVEL_TRAIT_PLAYABLE, def.playable)
-        }),
-        GAVEL_TABLE_CUES => of(rules.cues(), move |_, _| plain()),
-        GAVEL_TABLE_EFFECTS => of(rules.effects(), |_, def| Details::titled(&def.name)),
-        GAVEL_TABLE_FLAGS => of(rules.variables(), move |_, _| plain()),
-        GAVEL_TABLE_ITEMS => of(rules.items(), |_, def| {
-            Details { description: def.description.as_ref(), ..Details::titled(&def.name) }
-                .with(GAVEL_TRAIT_USABLE, def.usage.is_some())
-                .with(GAVEL_TRAIT_WEARABLE, def.equipment.is_some())
-        }),
-        GAVEL_TABLE_LOOSE => {
-            of(rules.loose(), |_, def| Details::titled(&def.name).sized(Vec3::splat(def.size)))
-        }
-        GAVEL_TABLE_PHASES => of(rules.phases(), move |_, _| plain()),
-        GAVEL_TABLE_PICKUPS => of(rules.pickups(), |_, def| Details::titled(&def.name)),
-        GAVEL_TABLE_PROJECTILES => {
-            of(rules.projectiles(), move |_, def| plain().sized(Vec3::splat(2.0 * def.radius)))
-        }
-        GAVEL_TABLE_PROPS => of(rules.props(), |_, def| {
-            Details { reach: def.reach, ..Details::titled(&def.name) }
-                .sized(def.size)
-                .with(GAVEL_TRAIT_TALKS, def.dialogue.is_some())
-                .with(GAVEL_TRAIT_PUZZLE, def.puzzle.is_some())
-                .with(GAVEL_TRAIT_SEAT, def.seat.is_some())
-                .with(GAVEL_TRAIT_HIDING_PLACE, def.hide.is_some())
-        }),
-        GAVEL_TABLE_STATES => of(rules.states(), move |_, _| plain()),
-        GAVEL_TABLE_TEAMS => of(rules.teams(), move |id, _| {
-            plain().with(GAVEL_TRAIT_PLAYABLE, rules.player_teams().any(|team| team == id))
-        }),
-        GAVEL_TABLE_WEAPONS => of(rules.weapons(), |_, def| Details::titled(&def.name)),
-        _ => return Err(Error::argument(format!("`table` is {table}, which is no GAVEL_TABLE_*"))),
-    })
+fn listing(rules: &Rules, table: u32) -> Result<(&'static str, &dyn AnyTable), Error> {
+    let name = TABLES.iter().find(|it| it.0 == table).map(|it| it.1);
+    let found = rules.definition_tables().into_iter().find(|it| Some(it.0) == name);
+    found.ok_or_else(|| Error::argument(format!("`table` is {table}, which is no GAVEL_TABLE_*")))
 }
 
 /// How many definitions a `GAVEL_TABLE_*` has.
@@ -191,7 +147,7 @@ pub extern "C" fn gavel_count_definitions(
 ) -> GavelResult {
     with_session(client, |session| {
         let count = count.ok_or_else(|| Error::null("count"))?;
-        count.write(listing(&*session.rules()?, table)?.count() as u32);
+        count.write(listing(&*session.rules()?, table)?.1.all_names().len() as u32);
         Ok(())
     })
 }
@@ -207,8 +163,19 @@ pub unsafe extern "C" fn gavel_get_definition(
     with_session(client, |session| {
         // SAFETY: the header asks for a struct of its stated size.
         let (out, rules) = (unsafe { Out::new(out) }?, session.rules()?);
-        let found = listing(&rules, table)?.describe(id as usize, &mut session.view.strings);
-        out.fill(&found.ok_or_else(|| Error::not_found(format!("the table has no id {id}")))?);
+        let def = Definition::new(listing(&rules, table)?.0, id as usize, &rules);
+        let def = def.ok_or_else(|| Error::not_found(format!("the table has no id {id}")))?;
+        let strings = &mut session.view.strings;
+        out.fill(&GavelDefinition {
+            size: 0,
+            traits: def.traits.iter().map(|&it| bit(it)).sum(),
+            name: strings.keep(&def.name),
+            title: strings.text(&def.title),
+            description: strings.optional(def.description.as_ref()),
+            extent: def.size.into(),
+            reach: def.reach,
+            meta: strings.keep(def.meta.as_deref().unwrap_or_default()),
+        });
         Ok(())
     })
 }
@@ -225,7 +192,8 @@ pub unsafe extern "C" fn gavel_find_definition(
         // SAFETY: the header asks for null or a string, which is not kept.
         let name = unsafe { memory::required_text(name, "name") }?;
         let id = id.ok_or_else(|| Error::null("id"))?;
-        let found = listing(&*session.rules()?, table)?.find(name);
+        let rules = session.rules()?;
+        let found = listing(&rules, table)?.1.all_names().iter().position(|&it| it == name);
         id.write(found.ok_or_else(|| Error::not_found(format!("the table has no {name}")))? as u32);
         Ok(())
     })

@@ -2,6 +2,7 @@
 
 use std::{
     ffi::{CStr, c_char},
+    mem::MaybeUninit,
     ptr, slice,
 };
 
@@ -120,4 +121,30 @@ pub(crate) unsafe fn array<'a, T>(
         // SAFETY: it is not null, and the caller promised the rest.
         _ => Ok(unsafe { slice::from_raw_parts(pointer, count as usize) }),
     }
+}
+
+/// Counts the items, and writes the first `capacity` of them to the array of this name.
+///
+/// # Safety
+/// `array` is null, or has room for `capacity` values.
+pub(crate) unsafe fn fill_array<T>(
+    items: impl Iterator<Item = T>,
+    (array, name): (*mut T, &str),
+    capacity: u32,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> Result<(), Error> {
+    let count = count.ok_or_else(|| Error::null("count"))?;
+    if array.is_null() && capacity > 0 {
+        return Err(Error::null(name));
+    }
+    let mut index: u32 = 0;
+    for item in items {
+        if index < capacity {
+            // SAFETY: it is not null, and the index is within the caller's promise.
+            unsafe { array.add(index as usize).write(item) };
+        }
+        index += 1;
+    }
+    count.write(index);
+    Ok(())
 }

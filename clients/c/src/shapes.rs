@@ -9,6 +9,7 @@ use glam::Vec3;
 use crate::{
     client::{GavelClient, with_session},
     error::{Error, GavelResult},
+    memory::fill_array,
     values::GavelVec3,
 };
 
@@ -51,7 +52,14 @@ pub unsafe extern "C" fn gavel_get_level_triangles(
         };
         let rules = session.rules()?;
         // SAFETY: the header asks for an array of the stated length.
-        unsafe { copy(rules.level().triangles_of(matter), corners, capacity, count) }
+        unsafe {
+            fill_array(
+                corners_of(rules.level().triangles_of(matter)),
+                (corners, "corners"),
+                capacity,
+                count,
+            )
+        }
     })
 }
 
@@ -69,30 +77,12 @@ pub unsafe extern "C" fn gavel_get_prop_triangles(
         let def = prop.try_into().ok().and_then(|prop| rules.props().get(PropId(prop)));
         let def = def.ok_or_else(|| Error::not_found(format!("the game has no prop {prop}")))?;
         // SAFETY: the header asks for an array of the stated length.
-        unsafe { copy(def.shape.triangles(), corners, capacity, count) }
+        unsafe {
+            fill_array(corners_of(def.shape.triangles()), (corners, "corners"), capacity, count)
+        }
     })
 }
 
-/// # Safety
-/// `corners` is null, or has room for `capacity` values.
-unsafe fn copy(
-    triangles: impl Iterator<Item = [Vec3; 3]>,
-    corners: *mut GavelVec3,
-    capacity: u32,
-    count: Option<&mut MaybeUninit<u32>>,
-) -> Result<(), Error> {
-    let count = count.ok_or_else(|| Error::null("count"))?;
-    if corners.is_null() && capacity > 0 {
-        return Err(Error::null("corners"));
-    }
-    let mut index: u32 = 0;
-    for corner in triangles.flatten() {
-        if index < capacity {
-            // SAFETY: it is not null, and the index is within the caller's promise.
-            unsafe { corners.add(index as usize).write(corner.into()) };
-        }
-        index += 1;
-    }
-    count.write(index);
-    Ok(())
+fn corners_of(triangles: impl Iterator<Item = [Vec3; 3]>) -> impl Iterator<Item = GavelVec3> {
+    triangles.flatten().map(GavelVec3::from)
 }

@@ -121,13 +121,15 @@ export class Play {
       session.pace,
     );
     this.hud.topDown = settings.topDown;
-    this.hud.draw(step.hud, dt);
+    this.hud.draw(step.hud, step.plates, dt);
     this.toolbar.draw(pov, this.controls.needsClick(), session.isWaiting());
     this.overlay.draw(now, () => JSON.parse(client.numbers()) as Numbers);
   }
 
   private load(client: Client): void {
-    this.parts.stage.load(JSON.parse(client.describe()) as SceneDescription);
+    const game = JSON.parse(client.describe()) as SceneDescription;
+    this.parts.stage.load(game);
+    this.hud.setTeamColours(game.team_colours);
     const [hash, bytes] = [client.levelHash(), client.levelBytes()];
     if (hash && bytes) void keepLevel(hash, bytes);
   }

@@ -82,6 +82,17 @@ test("a locked choice shows its badge and 6/8, and a game's own action has a key
   await expect(page.locator(".menu[data-menu=pause]")).toBeVisible();
 });
 
+test("a plain entity has a label, and the variables that are set are listed", async ({ page, server }, info) => {
+  await server.start();
+  await join(page, server);
+  await expect(page.locator(".plate", { hasText: "Old shrine" }).locator(".meter")).toBeVisible();
+  await expect(page.locator(".variable")).toHaveText(["Prayers said0"]);
+  await page.keyboard.press("BracketLeft");
+  await expect(page.locator(".variable")).toContainText(["Ann"]);
+  await expect(page.locator(".variable", { hasText: "Prayers" })).toHaveText("Prayers said1");
+  await page.screenshot({ path: info.outputPath("yard.png") });
+});
+
 test("a name and a line of chat made of HTML stay text", async ({ page, server }) => {
   await server.start();
   await join(page, server, MARKUP);

@@ -38,7 +38,7 @@ pub use features::{
     carrying::CarriedObject,
     pickups::PickupPlace,
     props::{
-        Cover, Prompt,
+        Cover, PropUse,
         motion::{Askers, Operation, Presence, PropStop, Survey, Transform},
     },
     weapons::Weapon,
@@ -60,9 +60,9 @@ pub use room_state::RoomState;
 pub use rules::{DecodeError, Rules, UnknownName};
 pub use variables::Variables;
 pub use world::{
-    Audience, Description, Directive, EndCause, Identity, Join, Match, MatchOutcome, MatchResult,
-    Noise, Notice, Npc, PlayerResult, Query, RayHit, Spawn, StepPhase, Stop, Subject, Tally,
-    TeamResult, TickInput, Vision, World, inspection,
+    Audience, Describer, Description, Directive, EndCause, Identity, Join, Match, MatchOutcome,
+    MatchResult, Noise, Notice, Npc, PlayerResult, Query, RayHit, Spawn, StepPhase, Stop, Subject,
+    Tally, TeamResult, TickInput, Vision, World, inspection,
 };
 
 /// Changes whenever the same game, seed and inputs would give another world.

@@ -129,6 +129,11 @@ macro_rules! tables {
             vec![$((stringify!($table), self.$table.names().collect())),*]
         }
 
+        /// Each table, with its name.
+        pub fn definition_tables(&self) -> Vec<(&'static str, &dyn AnyTable)> {
+            vec![$((stringify!($table), &self.$table)),*]
+        }
+
         /// The table of a [`DefId::KIND`], if clients have it.
         pub fn table_of(&self, kind: &str) -> Option<&dyn AnyTable> {
             $(if kind == <$id>::KIND {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use gavel_protocol::{Angle, EntityKind, EntityView, Event, LooseId};
-use gavel_sim::defs::Posture;
+use gavel_protocol::{Angle, EntityKind, EntityView, Event, LooseId, to_metres};
+use gavel_sim::{Rules, defs::Posture};
 use glam::Vec3;
 
 use super::{DrawnProp, Hud};
@@ -51,13 +51,20 @@ pub struct Drawn {
     pub position: Vec3,
     pub yaw: Angle,
     pub pitch: Angle,
-    /// The box that shots hit, which stands on `position`. None for a thing with no body.
+    /// The box of a body or a plain entity, which stands on `position`. None for any other.
     pub size: Option<Vec3>,
     pub posture: Posture,
     /// The loose object in its arms, which is not among the frame's entities meanwhile.
     pub carrying: Option<LooseId>,
-    /// Its kind, health, states and the rest.
+    /// Its kind, team, owner, parent, health, states and the rest.
     pub state: EntityView,
+}
+
+impl Drawn {
+    /// In metres a second.
+    pub fn velocity(&self, rules: &Rules) -> Vec3 {
+        to_metres(self.state.velocity) * rules.tick_rate().hz() as f32
+    }
 }
 
 /// Makes each carried object a part of its carrier. `entities` are in order of id.

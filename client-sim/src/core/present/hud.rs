@@ -1,13 +1,23 @@
 //! The values that a HUD shows. They are worked out afresh for each frame, so nothing is left
 //! over from an earlier life.
 
-use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick};
-use gavel_sim::{Character, Cover, Prompt, Stage, Traversal, Weapon, defs::Posture};
+use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick, WeaponId};
+use gavel_sim::{
+    Character, Cover, Rules, Stage, Traversal, Weapon,
+    defs::{Lifetime, Posture, WeaponUse},
+};
+use serde::Serialize;
 
-use super::ThingsHud;
-use crate::core::{Story, match_state::MatchState};
+use super::{Prompt, ThingsHud};
+use crate::{
+    core::{Story, match_state::MatchState},
+    view::title,
+};
 
-/// The own character as predicted. Times are seconds. Names are in the game's `Rules`.
+/// A shorter activity would only flicker.
+const LEAST_CAST_SECONDS: f32 = 0.25;
+
+/// The own character as predicted. Times are seconds, and each `name` is ready to show.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hud {
@@ -27,9 +37,10 @@ pub struct Hud {
     pub abilities: Vec<AbilityHud>,
     pub effects: Vec<EffectHud>,
     /// In the order of their slots.
-    pub weapons: Vec<Weapon>,
+    pub weapons: Vec<WeaponHud>,
     pub held: Option<Weapon>,
-    /// The prop that can be used, or is being.
+    pub cast: Option<Cast>,
+    /// What the use key would do, or is doing.
     pub prompt: Option<Prompt>,
     pub things: ThingsHud,
     /// While dead: how long until a respawn may be asked for.
@@ -46,35 +57,85 @@ pub struct Hud {
 }
 
 /// A pool.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct Bar {
     pub pool: AttributeId,
+    /// The pool's name in the game's data.
+    pub key: String,
+    pub name: String,
     pub value: f32,
     pub max: f32,
 }
 
-/// One of the class's abilities.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+/// One of the character's abilities.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct AbilityHud {
     pub ability: AbilityId,
+    pub name: String,
+    pub kind: AbilityKind,
+    /// An event starts it, and no intent.
+    pub triggered: bool,
+    /// Such as `20 mana`.
+    pub cost: String,
     /// It has a charge, and its cost can be paid.
     pub ready: bool,
     pub charges: u8,
+    pub max_charges: u8,
     pub cooldown: f32,
+    /// The share of the cooldown that is left.
+    pub waiting: f32,
     /// While it is under way: its stage, and how long that has left.
     pub stage: Option<(Stage, f32)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum AbilityKind {
+    Attack,
+    Aid,
+    Other,
+}
+
 /// An effect on the character.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct EffectHud {
     pub effect: EffectId,
+    pub name: String,
     pub stacks: u8,
     /// None for an endless one.
     pub ends_in: Option<f32>,
+    /// The share of its duration that is left.
+    pub left: f32,
+}
+
+/// A weapon that the character carries.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct WeaponHud {
+    pub weapon: WeaponId,
+    pub name: String,
+    pub held: bool,
+    /// It is thrown from its slot, and never held.
+    pub thrown: bool,
+    /// None if it needs no ammunition.
+    pub loaded: Option<u16>,
+    /// None if it is never reloaded.
+    pub reserve: Option<u16>,
+    /// A quarter of its magazine is left, or less.
+    pub low: bool,
+}
+
+/// A wind-up, a channel or a reload that is long enough for a progress bar.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Cast {
+    pub name: String,
+    /// From 0 to 1.
+    pub progress: f32,
 }
 
 impl Hud {
@@ -102,6 +163,7 @@ impl Hud {
         self.breath = me.map_or(0.0, Character::breath);
         self.heart_rate = me.map_or(0.0, |me| me.heart_rate(rules));
         self.held = me.and_then(Character::held_weapon).cloned();
+        self.cast = me.and_then(|me| cast(me, rules));
         self.things.fill(me, game);
         self.bars.clear();
         self.abilities.clear();
@@ -111,26 +173,85 @@ impl Hud {
 
         let left = |until: Tick| rate.seconds(me.clock().until(until));
         let pools = rules.attributes().iter().filter(|(_, def)| def.pool.is_some());
-        self.bars.extend(pools.map(|(pool, _)| Bar {
+        self.bars.extend(pools.map(|(pool, def)| Bar {
             pool,
+            key: rules.attributes().name(pool).to_owned(),
+            name: title(&def.name),
             value: me.attribute(pool, rules),
             max: me.maximum(pool, rules),
         }));
-        self.abilities.extend(me.abilities(rules).iter().map(|&ability| {
-            let running = me.activations().iter().find(|it| it.ability() == ability);
-            AbilityHud {
-                ability,
-                ready: me.is_ready(ability, rules),
-                charges: me.charges(ability, rules),
-                cooldown: rate.seconds(me.cooldown_left(ability, rules)),
-                stage: running.map(|it| (it.stage(), left(it.until()))),
+        self.abilities.extend(me.abilities(rules).iter().map(|&it| ability(it, me, rules)));
+        self.effects.extend(me.effects().iter().map(|it| {
+            let (def, ends_in) = (&rules.effects()[it.effect], it.until.map(left));
+            let left = match (def.lifetime, ends_in) {
+                (Lifetime::Timed(ticks), Some(left)) => (left / rate.seconds(ticks)).min(1.0),
+                _ => 1.0,
+            };
+            EffectHud {
+                effect: it.effect,
+                name: title(&def.name),
+                stacks: it.stacks,
+                ends_in,
+                left,
             }
         }));
-        self.effects.extend(me.effects().iter().map(|it| EffectHud {
-            effect: it.effect,
-            stacks: it.stacks,
-            ends_in: it.until.map(left),
+        self.weapons.extend(me.weapons().iter().map(|it| {
+            let def = &rules.weapons()[it.def()];
+            WeaponHud {
+                weapon: it.def(),
+                name: title(&def.name),
+                held: me.held_weapon().is_some_and(|held| held.def() == it.def()),
+                thrown: rules.slots()[def.slot].thrown,
+                loaded: it.magazine(),
+                reserve: def.reload.map(|_| it.reserve()),
+                low: it.magazine().zip(def.magazine).is_some_and(|(left, size)| left <= size / 4),
+            }
         }));
-        self.weapons.extend_from_slice(me.weapons());
     }
+}
+
+fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
+    let (def, rate) = (&rules.abilities()[ability], rules.tick_rate());
+    let costs = def.costs.iter();
+    let costs = costs.map(|&(pool, cost)| format!("{cost} {}", rules.attributes()[pool].name));
+    let running = me.activations().iter().find(|it| it.ability() == ability);
+    let cooldown = me.cooldown_left(ability, rules);
+    AbilityHud {
+        ability,
+        name: title(&def.name),
+        kind: match def.aimed {
+            _ if def.is_attack() => AbilityKind::Attack,
+            Some(_) => AbilityKind::Aid,
+            None => AbilityKind::Other,
+        },
+        triggered: def.trigger.is_some(),
+        cost: costs.collect::<Vec<_>>().join(", "),
+        ready: me.is_ready(ability, rules),
+        charges: me.charges(ability, rules),
+        max_charges: def.cooldown.map_or(1, |it| it.charges),
+        cooldown: rate.seconds(cooldown),
+        waiting: def.cooldown.map_or(0.0, |whole| cooldown as f32 / whole.ticks.max(1) as f32),
+        stage: running.map(|it| (it.stage(), rate.seconds(me.clock().until(it.until())))),
+    }
+}
+
+fn cast(me: &Character, rules: &Rules) -> Option<Cast> {
+    me.activations().iter().find_map(|it| {
+        let def = &rules.abilities()[it.ability()];
+        let ticks = match it.stage() {
+            Stage::WindUp => def.windup,
+            Stage::Channel => def.channel,
+            Stage::Recovery => return None,
+        };
+        let name = match (def.weapon, def.item) {
+            (Some((_, WeaponUse::Reload)), _) => "Reloading".to_owned(),
+            // An attack has its animation.
+            (Some(_), _) => return None,
+            (None, Some(item)) => title(&rules.items()[item].name),
+            (None, None) => title(&def.name),
+        };
+        let left = me.clock().until(it.until()).min(ticks);
+        (rules.tick_rate().seconds(ticks) >= LEAST_CAST_SECONDS)
+            .then(|| Cast { name, progress: 1.0 - left as f32 / ticks as f32 })
+    })
 }

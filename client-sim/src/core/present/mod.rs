@@ -5,6 +5,8 @@ mod cues;
 mod frame;
 mod hud;
 mod own;
+mod pose;
+mod prompt;
 mod props;
 mod things;
 mod tracks;
@@ -16,7 +18,9 @@ use gavel_protocol::{Buttons, Input, Moment, Tick, TickRate, snapshot::View};
 
 pub(super) use cues::Cues;
 pub use frame::{Camera, Drawn, Frame};
-pub use hud::{AbilityHud, Bar, EffectHud, Hud};
+pub use hud::{AbilityHud, AbilityKind, Bar, Cast, EffectHud, Hud, WeaponHud};
+pub use pose::{Hands, Stance};
+pub use prompt::{Interaction, Prompt};
 pub use props::DrawnProp;
 pub use things::{StackHud, ThingsHud};
 
@@ -108,9 +112,7 @@ impl Presenter {
             Some(camera)
         });
         frame.hud.fill(me, game, Moment::at(self.newest.0));
-        frame.hud.prompt = me
-            .zip(frame.camera)
-            .and_then(|(me, camera)| me.prompt(camera.yaw, camera.pitch, game.surroundings()));
+        frame.hud.prompt = me.and_then(|me| prompt::choose(me, frame, game));
         frame.events.clear();
         self.cues.release(shown, &mut frame.events);
 

@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use gavel_protocol::{Angle, EntityId, EntityKind, EntityView, snapshot::View, to_metres};
+use gavel_protocol::{
+    Angle, EntityDefId, EntityId, EntityKind, EntityView, snapshot::View, to_metres,
+};
 use gavel_sim::Rules;
 
 use super::Drawn;
@@ -69,11 +71,13 @@ impl Track {
             return None;
         }
         let EntityView { yaw, pitch, .. } = *state;
+        let plain = rules.entities().get(EntityDefId(state.def));
+        let plain = plain.filter(|_| state.kind == EntityKind::Plain);
         let mut drawn = Drawn {
             position: to_metres(state.position),
             yaw,
             pitch,
-            size: rules.body_size(state),
+            size: plain.map(|def| def.size).or(rules.body_size(state)),
             posture: rules.posture_of(state),
             carrying: None,
             state: state.clone(),

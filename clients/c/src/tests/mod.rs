@@ -2,5 +2,6 @@
 
 mod boundary;
 mod header;
+mod model;
 mod play;
 mod support;

@@ -1,18 +1,19 @@
 //! What happened since the last frame.
 
-use gavel_protocol::{Actor, Event, to_metres};
+use gavel_client_sim::view::ViewModel;
+use gavel_protocol::{Event, Field, to_metres};
 use gavel_sim::Rules;
 use serde_json::Value;
 
-use super::View;
+use super::{View, variables::GavelValue};
 use crate::{
     client::{GavelClient, give_item},
     error::GavelResult,
     memory::growable,
-    values::{GAVEL_NONE, GavelRange, GavelString, GavelVec3, id, player_id},
+    values::{GAVEL_NONE, GavelRange, GavelString, GavelVec3, player_id},
 };
 
-/// Read its `name` and `json`. Treat a kind that you do not know in the same way.
+/// Read its `name`, and its `fields` or `json`. Treat a kind that you do not know in the same way.
 pub const GAVEL_EVENT_OTHER: u32 = 0;
 /// `intent` was carried out.
 pub const GAVEL_EVENT_ACCEPTED: u32 = 1;
@@ -41,6 +42,28 @@ pub const GAVEL_EVENT_COLLECTED: u32 = 13;
 pub const GAVEL_EVENT_CUE: u32 = 14;
 /// `player` said `text` by the action `cause`. A body that is not text is whole only in `json`.
 pub const GAVEL_EVENT_MESSAGE: u32 = 15;
+/// One that the game declares: `definition` is of `GAVEL_TABLE_EVENTS`. Read its `fields`.
+pub const GAVEL_EVENT_GAME: u32 = 16;
+
+/// Each with its `name`.
+const KINDS: &[(u32, &str)] = &[
+    (GAVEL_EVENT_ACCEPTED, "accepted"),
+    (GAVEL_EVENT_REFUSED, "refused"),
+    (GAVEL_EVENT_SPAWNED, "spawned"),
+    (GAVEL_EVENT_JUMPED, "jumped"),
+    (GAVEL_EVENT_LANDED, "landed"),
+    (GAVEL_EVENT_ABILITY_STARTED, "ability_started"),
+    (GAVEL_EVENT_ABILITY_COMMITTED, "ability_committed"),
+    (GAVEL_EVENT_ABILITY_ENDED, "ability_ended"),
+    (GAVEL_EVENT_TRACED, "traced"),
+    (GAVEL_EVENT_DAMAGED, "damaged"),
+    (GAVEL_EVENT_RESTORED, "restored"),
+    (GAVEL_EVENT_DIED, "died"),
+    (GAVEL_EVENT_COLLECTED, "collected"),
+    (GAVEL_EVENT_CUE, "cue"),
+    (GAVEL_EVENT_MESSAGE, "message"),
+    (GAVEL_EVENT_GAME, "game"),
+];
 
 /// Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
 #[repr(C)]
@@ -70,101 +93,66 @@ pub struct GavelEvent {
     pub end: GavelVec3,
     /// For `gavel_get_blocker`.
     pub blockers: GavelRange,
+    /// For `gavel_get_field`. An event that only keeps the client up to date has none.
+    pub fields: GavelRange,
 }
 growable!(GavelEvent);
 
-impl GavelEvent {
-    fn new(kind: u32, who: Option<Actor>, by: Option<Actor>) -> Self {
-        let ids = |actor: Option<Actor>| {
-            (actor.map_or(0, |it| it.entity.0), player_id(actor.and_then(|it| it.player)))
-        };
-        let ((entity, player), (by_entity, by_player)) = (ids(who), ids(by));
-        let (definition, intent) = (GAVEL_NONE, GAVEL_NONE);
-        Self { kind, entity, player, by_entity, by_player, definition, intent, ..Self::default() }
-    }
-
-    fn of(kind: u32, who: Actor, definition: u32) -> Self {
-        Self { definition, ..Self::new(kind, Some(who), None) }
-    }
-}
-
 impl View {
-    pub(super) fn add_events(&mut self, events: &[Event], rules: &Rules) {
-        for event in events {
-            let (name, fields) = match serde_json::to_value(event).unwrap_or_default() {
+    pub(super) fn add_events(&mut self, model: &ViewModel) {
+        for event in &model.frame.events {
+            let (name, json) = match serde_json::to_value(event).unwrap_or_default() {
                 Value::Object(tagged) => tagged.into_iter().next().unwrap_or_default(),
                 Value::String(name) => (name, Value::Object(Default::default())),
                 _ => Default::default(),
             };
-            let (name, json) = (self.strings.keep(&name), self.strings.json(fields));
-            let plain = self.plain_event(event, rules);
-            self.events.push(GavelEvent { name, json, ..plain });
+            let fields = model.event(event).map(|it| it.fields).unwrap_or_default();
+            let mut out = GavelEvent {
+                kind: KINDS.iter().find(|it| it.1 == name).map_or(GAVEL_EVENT_OTHER, |it| it.0),
+                name: self.strings.keep(&name),
+                player: GAVEL_NONE,
+                by_player: GAVEL_NONE,
+                definition: GAVEL_NONE,
+                intent: json["intent"].as_u64().map_or(GAVEL_NONE, |it| it as u32),
+                json: self.strings.json(json),
+                fields: GavelRange { first: self.fields.len() as u32, count: fields.len() as u32 },
+                ..GavelEvent::default()
+            };
+            self.fields.extend(fields.iter().map(|it| GavelValue::new(it, &mut self.strings)));
+            event.visit_fields(|key, field| self.place_field(key, field, &mut out, &model.rules));
+            if let Event::Message { action, .. } = *event {
+                out.cause = self.strings.keep(model.rules.actions().name(action));
+            }
+            self.events.push(out);
         }
     }
 
-    fn plain_event(&mut self, event: &Event, rules: &Rules) -> GavelEvent {
-        let (new, of) = (GavelEvent::new, GavelEvent::of);
-        let mut means = |cause| self.strings.keep(rules.cause_name(cause));
-        match *event {
-            Event::Accepted { intent } => {
-                GavelEvent { intent: intent.0.into(), ..new(GAVEL_EVENT_ACCEPTED, None, None) }
+    /// Puts a field where the struct has a place for it. The rest are among its `fields`.
+    fn place_field(&mut self, key: &str, field: Field, out: &mut GavelEvent, rules: &Rules) {
+        match (key, field) {
+            ("who", Field::Actor(it)) => {
+                (out.entity, out.player) = (it.entity.0, player_id(it.player))
             }
-            Event::Refused { intent, ref refusal } => {
-                let sentence = refusal.blockers.first().map(|it| it.sentence()).unwrap_or_default();
-                GavelEvent {
-                    intent: intent.map_or(GAVEL_NONE, |seq| seq.0.into()),
-                    cause: self.strings.keep(&refusal.action),
-                    text: self.strings.keep(&sentence.text),
-                    blockers: self.add_blockers(&refusal.blockers, rules),
-                    ..new(GAVEL_EVENT_REFUSED, None, None)
-                }
+            ("who", Field::Player(it)) => out.player = it.0,
+            ("by", Field::Actor(it)) => {
+                (out.by_entity, out.by_player) = (it.entity.0, player_id(it.player))
             }
-            Event::Spawned { who, .. } => of(GAVEL_EVENT_SPAWNED, who, GAVEL_NONE),
-            Event::Jumped { who } => of(GAVEL_EVENT_JUMPED, who, GAVEL_NONE),
-            Event::Landed { who } => of(GAVEL_EVENT_LANDED, who, GAVEL_NONE),
-            Event::AbilityStarted { who, ability } => {
-                of(GAVEL_EVENT_ABILITY_STARTED, who, id(ability))
+            ("amount", Field::Number(it)) => out.amount = it,
+            ("headshot", Field::Flag(it)) => out.headshot = it.into(),
+            ("to", Field::Position(it)) => out.end = to_metres(it).into(),
+            (_, Field::Position(it)) => out.position = to_metres(it).into(),
+            (_, Field::Cause(it)) => out.cause = self.strings.keep(rules.cause_name(it)),
+            (_, Field::Bytes(it)) => out.text = self.strings.keep(&String::from_utf8_lossy(it)),
+            (_, Field::Definition(_, it)) if out.definition == GAVEL_NONE => {
+                out.definition = it as u32
             }
-            Event::AbilityCommitted { who, ability } => {
-                of(GAVEL_EVENT_ABILITY_COMMITTED, who, id(ability))
+            (_, Field::Refusal(it)) => {
+                let sentence = it.blockers.first().map(|it| it.sentence()).unwrap_or_default();
+                out.cause = self.strings.keep(&it.action);
+                out.text = self.strings.keep(&sentence.text);
+                out.blockers = self.add_blockers(&it.blockers, rules);
             }
-            Event::AbilityEnded { who, ability, .. } => {
-                of(GAVEL_EVENT_ABILITY_ENDED, who, id(ability))
-            }
-            Event::Traced { who, cause, from, to } => GavelEvent {
-                cause: means(cause),
-                position: to_metres(from).into(),
-                end: to_metres(to).into(),
-                ..new(GAVEL_EVENT_TRACED, Some(who), None)
-            },
-            Event::Damaged { victim, instigator, cause, amount, headshot, .. } => GavelEvent {
-                cause: means(cause),
-                amount,
-                headshot: headshot.into(),
-                ..new(GAVEL_EVENT_DAMAGED, Some(victim), instigator)
-            },
-            Event::Restored { who, instigator, cause, pool, amount } => GavelEvent {
-                cause: means(cause),
-                amount,
-                definition: id(pool),
-                ..new(GAVEL_EVENT_RESTORED, Some(who), instigator)
-            },
-            Event::Died { victim, killer, cause, .. } => {
-                GavelEvent { cause: means(cause), ..new(GAVEL_EVENT_DIED, Some(victim), killer) }
-            }
-            Event::Collected { who, pickup } => of(GAVEL_EVENT_COLLECTED, who, id(pickup)),
-            Event::Cue { cue, at, on } => GavelEvent {
-                definition: id(cue),
-                position: to_metres(at).into(),
-                ..new(GAVEL_EVENT_CUE, on, None)
-            },
-            Event::Message { action, from, ref body } => GavelEvent {
-                player: player_id(from),
-                cause: self.strings.keep(rules.actions().name(action)),
-                text: self.strings.keep(&String::from_utf8_lossy(body)),
-                ..new(GAVEL_EVENT_MESSAGE, None, None)
-            },
-            _ => new(GAVEL_EVENT_OTHER, None, None),
+            _ => {}
         }
     }
 }
@@ -178,4 +166,15 @@ pub unsafe extern "C" fn gavel_get_event(
 ) -> GavelResult {
     // SAFETY: the header asks for a struct of its stated size.
     unsafe { give_item(client, index, out, |view| &view.events) }
+}
+
+/// One of an event's `fields`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_field(
+    client: Option<&GavelClient>,
+    index: u32,
+    out: *mut GavelValue,
+) -> GavelResult {
+    // SAFETY: the header asks for a struct of its stated size.
+    unsafe { give_item(client, index, out, |view| &view.fields) }
 }

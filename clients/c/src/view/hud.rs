@@ -142,10 +142,10 @@ impl View {
         }));
         self.weapons.extend(hud.weapons.iter().map(|it| GavelWeapon {
             size: 0,
-            weapon: id(it.def()),
-            held: hud.held.as_ref().is_some_and(|held| held.def() == it.def()).into(),
-            magazine: it.magazine().map_or(GAVEL_NONE, u32::from),
-            reserve: it.reserve().into(),
+            weapon: id(it.weapon),
+            held: it.held.into(),
+            magazine: it.loaded.map_or(GAVEL_NONE, u32::from),
+            reserve: it.reserve.unwrap_or(0).into(),
         }));
         self.stacks.extend(things.stacks.iter().map(|it| stack(it, false)));
         self.stacks.extend(things.key_items.iter().map(|it| stack(it, true)));

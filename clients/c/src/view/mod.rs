@@ -5,12 +5,13 @@ pub(crate) mod events;
 pub(crate) mod hud;
 pub(crate) mod room;
 pub(crate) mod story;
+pub(crate) mod variables;
 pub(crate) mod world;
 
 use std::{sync::Arc, time::Duration};
 
-use gavel_client_sim::{ClientStats, ClientStatus, Frame, Hud, quic::QuicClient};
-use gavel_protocol::{Input, MatchStatus, PlayerId, PlayerInfo};
+use gavel_client_sim::{ClientStats, ClientStatus, quic::QuicClient, view::ViewModel};
+use gavel_protocol::Input;
 use gavel_sim::Rules;
 
 use self::{
@@ -19,12 +20,13 @@ use self::{
     hud::{GavelAbility, GavelBar, GavelEffect, GavelHud, GavelStack, GavelWeapon},
     room::{GavelMatch, GavelPlayer, GavelStats, GavelTeam},
     story::{GavelChoice, GavelDialogue, GavelPrompt},
+    variables::GavelValue,
     world::{GavelEntity, GavelProp},
 };
 use crate::{
     link::Ending,
     memory::growable,
-    values::{GAVEL_NONE, GavelString, GavelVec3, Strings, player_id},
+    values::{GAVEL_NONE, GavelString, GavelVec3, Strings},
 };
 
 /// Finding the server, shaking hands, or downloading the game.
@@ -65,17 +67,14 @@ pub struct GavelFrame {
     pub prop_count: u32,
     pub event_count: u32,
     pub player_count: u32,
+    pub variable_count: u32,
 }
 growable!(GavelFrame);
 
 /// What a poll copies from the core, so that the connection's thread is soon free again.
 pub(crate) struct Sample {
-    frame: Frame,
-    rules: Option<Arc<Rules>>,
+    model: Option<ViewModel>,
     status: ClientStatus,
-    player: Option<PlayerId>,
-    roster: Vec<PlayerInfo>,
-    standing: MatchStatus,
     stats: ClientStats,
     input_lead: Option<Duration>,
 }
@@ -83,13 +82,10 @@ pub(crate) struct Sample {
 impl Sample {
     pub fn take(client: &mut QuicClient, input: Input) -> Self {
         let (now, core) = (client.now(), client.core_mut());
+        let frame = core.frame(input, now).clone();
         Self {
-            frame: core.frame(input, now).clone(),
-            rules: core.rules().cloned(),
+            model: ViewModel::new(core, frame),
             status: core.status().clone(),
-            player: core.player(),
-            roster: core.roster().cloned().collect(),
-            standing: core.match_status().cloned().unwrap_or_default(),
             stats: *core.stats(),
             input_lead: core.input_lead(),
         }
@@ -99,11 +95,12 @@ impl Sample {
 /// Every string in it points into `strings`.
 #[derive(Default)]
 pub(crate) struct View {
-    pub rules: Option<Arc<Rules>>,
+    /// For what is written only when asked for.
+    pub model: Option<ViewModel>,
     pub strings: Strings,
     pub frame: GavelFrame,
-    /// For the panels, which are written only when asked for.
-    pub source: Hud,
+    variables: Vec<GavelValue>,
+    fields: Vec<GavelValue>,
     entities: Vec<GavelEntity>,
     props: Vec<GavelProp>,
     events: Vec<GavelEvent>,
@@ -136,37 +133,18 @@ impl View {
     }
 
     /// `before` is the rules of the last poll.
-    pub fn new(sample: Sample, before: Option<&Arc<Rules>>) -> Self {
-        let mut view = Self::default();
-        let Sample { frame, player, .. } = &sample;
-        if let Some(rules) = &sample.rules {
-            view.frame.new_game = (!before.is_some_and(|it| Arc::ptr_eq(it, rules))).into();
-            view.add_world(frame, rules);
-            view.add_events(&frame.events, rules);
-            view.add_hud(&frame.hud);
-            view.add_story(&frame.hud, rules);
-            view.add_room(&sample, rules);
-        }
-        let pawn = frame.entities.iter().find(|it| it.state.player == *player);
-        view.frame = GavelFrame {
-            status: GAVEL_STATUS_PLAYING,
-            player: player_id(*player),
-            entity_count: view.entities.len() as u32,
-            prop_count: view.props.len() as u32,
-            event_count: view.events.len() as u32,
-            player_count: view.players.len() as u32,
-            ..view.frame
-        };
-        if let Some((camera, pawn)) = frame.camera.zip(pawn) {
-            view.frame = GavelFrame {
-                pawn: pawn.state.id.0,
-                eye: camera.eye.into(),
-                yaw: camera.yaw.radians(),
-                pitch: camera.pitch.radians(),
-                camera_cut: camera.cut.into(),
-                camera_free: camera.free.into(),
-                ..view.frame
-            };
+    pub fn new(sample: Sample, before: Option<Arc<Rules>>) -> Self {
+        let mut view = Self::outside(None);
+        view.frame.status = GAVEL_STATUS_PLAYING;
+        if let Some(model) = &sample.model {
+            view.add_world(&model.frame, &model.rules);
+            view.add_events(model);
+            view.add_hud(&model.frame.hud);
+            view.add_story(&model.frame.hud, &model.rules);
+            view.add_room(model, &sample);
+            view.add_variables(model);
+            view.frame.new_game = before.is_none_or(|it| !Arc::ptr_eq(&it, &model.rules)).into();
+            view.sum_up(model);
         }
         if let ClientStatus::Closed(close) | ClientStatus::Resuming(close) = &sample.status {
             view.close(&close.into());
@@ -174,8 +152,22 @@ impl View {
         if matches!(sample.status, ClientStatus::Resuming(_)) {
             view.frame.status = GAVEL_STATUS_RESUMING;
         }
-        (view.rules, view.source) = (sample.rules, sample.frame.hud);
-        view
+        Self { model: sample.model, ..view }
+    }
+
+    fn sum_up(&mut self, model: &ViewModel) {
+        let frame = &mut self.frame;
+        frame.player = model.me.0;
+        frame.entity_count = self.entities.len() as u32;
+        frame.prop_count = self.props.len() as u32;
+        frame.event_count = self.events.len() as u32;
+        frame.player_count = self.players.len() as u32;
+        frame.variable_count = self.variables.len() as u32;
+        if let Some((camera, pawn)) = model.frame.camera.zip(model.pawn()) {
+            (frame.pawn, frame.eye) = (pawn.state.id.0, camera.eye.into());
+            (frame.yaw, frame.pitch) = (camera.yaw.radians(), camera.pitch.radians());
+            (frame.camera_cut, frame.camera_free) = (camera.cut.into(), camera.free.into());
+        }
     }
 
     fn close(&mut self, ending: &Ending) {

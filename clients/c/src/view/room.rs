@@ -1,7 +1,7 @@
 //! The scoreboard, the match and the connection's counters.
 
+use gavel_client_sim::view::ViewModel;
 use gavel_protocol::{MatchStage, Winner};
-use gavel_sim::Rules;
 
 use super::{Sample, View};
 use crate::{
@@ -118,9 +118,9 @@ pub struct GavelStats {
 growable!(GavelMatch, GavelPlayer, GavelTeam, GavelStats);
 
 impl View {
-    pub(super) fn add_room(&mut self, sample: &Sample, rules: &Rules) {
-        let Sample { standing, stats, frame, .. } = sample;
-        self.players.extend(sample.roster.iter().map(|it| GavelPlayer {
+    pub(super) fn add_room(&mut self, model: &ViewModel, sample: &Sample) {
+        let (ViewModel { status: standing, rules, frame, .. }, stats) = (model, &sample.stats);
+        self.players.extend(model.roster.iter().map(|it| GavelPlayer {
             size: 0,
             id: it.id.0,
             name: self.strings.keep(&it.name),
@@ -141,7 +141,7 @@ impl View {
             Some(Winner::Player(player)) => (GAVEL_OUTCOME_PLAYER_WON, player.0),
             Some(Winner::Team(team)) => (GAVEL_OUTCOME_TEAM_WON, id(team)),
             Some(Winner::Draw) => (GAVEL_OUTCOME_DRAW, GAVEL_NONE),
-            Some(_) => (GAVEL_OUTCOME_LOST, GAVEL_NONE),
+            Some(Winner::Nobody) => (GAVEL_OUTCOME_LOST, GAVEL_NONE),
         };
         let (min, max) = rules.level().bounds();
         self.standing = GavelMatch {
@@ -150,7 +150,7 @@ impl View {
                 MatchStage::WarmUp => GAVEL_STAGE_WARM_UP,
                 MatchStage::Play => GAVEL_STAGE_PLAY,
                 MatchStage::Results => GAVEL_STAGE_RESULTS,
-                _ => GAVEL_STAGE_LOBBY,
+                MatchStage::Lobby => GAVEL_STAGE_LOBBY,
             },
             game: self.strings.keep(rules.name()),
             ends_in: timer(frame.hud.stage_ends_in),

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use gavel_client_sim::Hud;
+use gavel_client_sim::{Hud, view::ViewModel};
 use gavel_sim::Rules;
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ use crate::{
     client::{GavelClient, give, give_item, with_session},
     error::{Error, GavelResult},
     memory::growable,
-    values::{GAVEL_NONE, GavelRange, GavelString, GavelText, id, timer},
+    values::{GAVEL_NONE, GavelRange, GavelString, GavelText, id, optional_id, timer},
 };
 
 /// The panels of `gavel_get_panel`. docs/programmer/c-library.md lists their fields.
@@ -21,17 +21,19 @@ pub const GAVEL_PANEL_CUTSCENE: u32 = 2;
 pub const GAVEL_PANEL_JOURNAL: u32 = 3;
 pub const GAVEL_PANEL_MAP: u32 = 4;
 pub const GAVEL_PANEL_SETTINGS: u32 = 5;
+pub const GAVEL_PANEL_HUD: u32 = 6;
+pub const GAVEL_PANEL_SCOREBOARD: u32 = 7;
 
-/// The `use` of the prop ahead. Conversations, puzzles, seats and hiding places have no prompt: see
-/// `GAVEL_TRAIT_TALKS` and those after it.
+/// What the use key would do, with a prop or with a thing on the ground.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct GavelPrompt {
     pub size: u32,
-    /// `GAVEL_NONE` if there is nothing to use, and then the rest is empty.
+    /// `GAVEL_NONE` unless it is about a prop.
     pub prop: u32,
+    /// Such as "Talk". For a prop's `use`: the author's words, or else the prop's name.
     pub text: GavelText,
-    /// The `action` and `subject` of the intent that asks for it.
+    /// The `action`, `subject` and `target` of the intent that asks for it.
     pub action: u32,
     pub subject: u32,
     /// For a held use, which `Action.Interact.Release` gives up: how long it takes. Otherwise -1.
@@ -40,6 +42,12 @@ pub struct GavelPrompt {
     pub progress: f32,
     /// Why it would be refused, for `gavel_get_blocker`.
     pub blockers: GavelRange,
+    /// "use", "talk", "puzzle", "sit", "stand_up", "hide", "unhide", "take", "lift" or "drop".
+    /// Empty if there is nothing to do, and then so is the rest.
+    pub interaction: GavelString,
+    /// What players call the prop or the thing.
+    pub object: GavelText,
+    pub target: u32,
 }
 
 /// What is being said to the player.
@@ -83,13 +91,16 @@ impl View {
         if let Some(prompt) = &hud.prompt {
             self.prompt = GavelPrompt {
                 size: 0,
-                prop: id(prompt.prop),
+                prop: optional_id(prompt.prop),
                 text: self.strings.text(&prompt.text),
                 action: id(prompt.intent.action),
                 subject: prompt.intent.subject.into(),
                 hold: timer(prompt.hold),
                 progress: timer(prompt.progress),
                 blockers: self.add_blockers(&prompt.blockers, rules),
+                interaction: self.strings.keep(prompt.interaction.key()),
+                object: self.strings.text(&prompt.object),
+                target: prompt.intent.target.map_or(0, |it| it.0),
             };
         }
         let Some(step) = &hud.story.dialogue else { return };
@@ -117,7 +128,8 @@ impl View {
     }
 }
 
-fn describe(hud: &Hud, panel: u32) -> Result<Option<Value>, Error> {
+fn describe(model: &ViewModel, panel: u32) -> Result<Option<Value>, Error> {
+    let hud = &model.frame.hud;
     let (story, things) = (&hud.story, &hud.things);
     Ok(match panel {
         GAVEL_PANEL_PUZZLE => story.puzzle.as_ref().map(|it| {
@@ -154,6 +166,8 @@ fn describe(hud: &Hud, panel: u32) -> Result<Option<Value>, Error> {
                 .map(|(setting, on)| json!({ "name": setting, "on": on }))
                 .collect(),
         ),
+        GAVEL_PANEL_HUD => Some(json!(model.hud())),
+        GAVEL_PANEL_SCOREBOARD => Some(json!(model.scoreboard())),
         _ => return Err(Error::argument("`panel` is no GAVEL_PANEL_*")),
     })
 }
@@ -198,8 +212,8 @@ pub extern "C" fn gavel_get_panel(
 ) -> GavelResult {
     with_session(client, |session| {
         let json = json.ok_or_else(|| Error::null("json"))?;
-        session.rules()?;
-        json.write(session.view.strings.json(describe(&session.view.source, panel)?));
+        let panel = describe(session.model()?, panel)?;
+        json.write(session.view.strings.json(panel));
         Ok(())
     })
 }

@@ -1,16 +1,18 @@
 //! The entities and props to draw.
 
-use gavel_client_sim::{Drawn, Frame};
-use gavel_protocol::{EntityKind, to_metres};
+use std::mem::MaybeUninit;
+
+use gavel_client_sim::{Drawn, Frame, Hands, Stance, view::table_of};
+use gavel_protocol::EntityKind;
 use gavel_sim::{Rules, defs::Posture};
 
 use super::View;
 use crate::{
-    client::{GavelClient, give_item},
-    error::GavelResult,
-    game::*,
-    memory::growable,
-    values::{GAVEL_NONE, GavelString, GavelVec3, optional_id, player_id},
+    client::{GavelClient, give_item, with_session},
+    error::{Error, GavelResult},
+    game::{GAVEL_TABLE_EFFECTS, GAVEL_TABLE_STATES, table_number},
+    memory::{fill_array, growable},
+    values::{GavelString, GavelVec3, Strings, id, optional_id, player_id},
 };
 
 pub const GAVEL_ENTITY_CHARACTER: u32 = 0;
@@ -26,6 +28,8 @@ pub const GAVEL_ENTITY_OBJECT: u32 = 5;
 pub const GAVEL_ENTITY_STACK: u32 = 6;
 /// An object that can be lifted.
 pub const GAVEL_ENTITY_LOOSE: u32 = 7;
+/// One that the game defines, and that is none of the above.
+pub const GAVEL_ENTITY_PLAIN: u32 = 8;
 
 pub const GAVEL_POSTURE_STANDING: u32 = 0;
 pub const GAVEL_POSTURE_CROUCHING: u32 = 1;
@@ -52,7 +56,7 @@ pub struct GavelEntity {
     pub position: GavelVec3,
     /// In metres a second.
     pub velocity: GavelVec3,
-    /// The box that shots hit, which stands on `position`. Zero for a thing with no body.
+    /// The box of a body or a plain entity, which stands on `position`. Zero for any other.
     pub extent: GavelVec3,
     pub yaw: f32,
     pub pitch: f32,
@@ -65,10 +69,21 @@ pub struct GavelEntity {
     pub weapon: u32,
     /// The loose object in its arms, or `GAVEL_NONE`.
     pub carrying: u32,
-    /// It has the state with id n if bit n % 32 of `states[n / 32]` is set.
+    /// It has the state with id n if bit n % 32 of `states[n / 32]` is set. For ids from 128
+    /// up, see `gavel_get_entity_ids`.
     pub states: [u32; 4],
     /// The same, of effects.
     pub effects: [u32; 4],
+    /// The entity that it is attached to, or 0. `position` is still in the world.
+    pub parent: u32,
+    /// The player who owns a plain entity, or `GAVEL_NONE`.
+    pub owner: u32,
+    /// Of a character: "standing", "crouching", "prone", "seated", "airborne", "sliding",
+    /// "climbing", "stunned" or "dead".
+    pub stance: GavelString,
+    /// Of a character: "ready", "aiming", "blocking", "throwing", "reloading", "casting",
+    /// "reaching" or "carrying".
+    pub hands: GavelString,
 }
 
 /// A door, a lift or the like, where it should be drawn. Its index is its id.
@@ -94,8 +109,8 @@ growable!(GavelEntity, GavelProp);
 
 impl View {
     pub(super) fn add_world(&mut self, frame: &Frame, rules: &Rules) {
-        self.entities.extend(frame.entities.iter().map(|drawn| entity(drawn, rules)));
         let strings = &mut self.strings;
+        self.entities.extend(frame.entities.iter().map(|drawn| entity(drawn, rules, strings)));
         self.props.extend(frame.props.iter().map(|prop| {
             let states = &rules.props()[prop.id].states;
             GavelProp {
@@ -113,30 +128,31 @@ impl View {
     }
 }
 
-fn entity(drawn: &Drawn, rules: &Rules) -> GavelEntity {
+fn entity(drawn: &Drawn, rules: &Rules, strings: &mut Strings) -> GavelEntity {
     let state = &drawn.state;
-    let (kind, table) = match state.kind {
-        EntityKind::Character => (GAVEL_ENTITY_CHARACTER, GAVEL_TABLE_CLASSES),
-        EntityKind::Pickup => (GAVEL_ENTITY_PICKUP, GAVEL_TABLE_PICKUPS),
-        EntityKind::Weapon => (GAVEL_ENTITY_WEAPON, GAVEL_TABLE_WEAPONS),
-        EntityKind::Projectile => (GAVEL_ENTITY_PROJECTILE, GAVEL_TABLE_PROJECTILES),
-        EntityKind::Area => (GAVEL_ENTITY_AREA, GAVEL_TABLE_AREAS),
-        EntityKind::Object => (GAVEL_ENTITY_OBJECT, GAVEL_TABLE_CLASSES),
-        EntityKind::Stack => (GAVEL_ENTITY_STACK, GAVEL_TABLE_ITEMS),
-        EntityKind::Loose => (GAVEL_ENTITY_LOOSE, GAVEL_TABLE_LOOSE),
-        _ => (GAVEL_NONE, GAVEL_NONE),
+    let kind = match state.kind {
+        EntityKind::Character => GAVEL_ENTITY_CHARACTER,
+        EntityKind::Pickup => GAVEL_ENTITY_PICKUP,
+        EntityKind::Weapon => GAVEL_ENTITY_WEAPON,
+        EntityKind::Projectile => GAVEL_ENTITY_PROJECTILE,
+        EntityKind::Area => GAVEL_ENTITY_AREA,
+        EntityKind::Object => GAVEL_ENTITY_OBJECT,
+        EntityKind::Stack => GAVEL_ENTITY_STACK,
+        EntityKind::Loose => GAVEL_ENTITY_LOOSE,
+        EntityKind::Plain => GAVEL_ENTITY_PLAIN,
     };
     let words = |bits: u128| [0, 32, 64, 96].map(|shift| (bits >> shift) as u32);
+    let body = Some(state).filter(|it| it.kind == EntityKind::Character);
     GavelEntity {
         size: 0,
         id: state.id.0,
         kind,
-        table,
+        table: table_number(table_of(state.kind)),
         definition: state.def.into(),
         player: player_id(state.player),
         team: optional_id(state.team),
         position: drawn.position.into(),
-        velocity: (to_metres(state.velocity) * rules.tick_rate().hz() as f32).into(),
+        velocity: drawn.velocity(rules).into(),
         extent: drawn.size.unwrap_or_default().into(),
         yaw: drawn.yaw.radians(),
         pitch: drawn.pitch.radians(),
@@ -147,6 +163,10 @@ fn entity(drawn: &Drawn, rules: &Rules) -> GavelEntity {
         carrying: optional_id(drawn.carrying),
         states: words(state.states.low_bits()),
         effects: words(state.effects.low_bits()),
+        parent: state.parent.map_or(0, |it| it.0),
+        owner: player_id(state.owner),
+        stance: strings.word(body.map(|it| Stance::of(it, rules))),
+        hands: strings.word(body.map(|it| Hands::of(it, drawn.carrying.is_some(), rules))),
     }
 }
 
@@ -155,7 +175,7 @@ pub(super) fn posture(posture: Posture) -> u32 {
         Posture::Crouching => GAVEL_POSTURE_CROUCHING,
         Posture::Crawling => GAVEL_POSTURE_CRAWLING,
         Posture::Sitting => GAVEL_POSTURE_SITTING,
-        _ => GAVEL_POSTURE_STANDING,
+        Posture::Standing => GAVEL_POSTURE_STANDING,
     }
 }
 
@@ -168,6 +188,32 @@ pub unsafe extern "C" fn gavel_get_entity(
 ) -> GavelResult {
     // SAFETY: the header asks for a struct of its stated size.
     unsafe { give_item(client, index, out, |view| &view.entities) }
+}
+
+/// All the states or all the effects of the entity at `index`, lowest id first. `table` is
+/// `GAVEL_TABLE_STATES` or `GAVEL_TABLE_EFFECTS`. `*count` is how many it has, and the first
+/// `capacity` are written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_entity_ids(
+    client: Option<&GavelClient>,
+    index: u32,
+    table: u32,
+    ids: *mut u32,
+    capacity: u32,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> GavelResult {
+    with_session(client, |session| {
+        let drawn = session.model()?.frame.entities.get(index as usize);
+        let state =
+            &drawn.ok_or_else(|| Error::not_found(format!("no entity is at {index}")))?.state;
+        let all: Vec<u32> = match table {
+            GAVEL_TABLE_STATES => state.states.iter().map(id).collect(),
+            GAVEL_TABLE_EFFECTS => state.effects.iter().map(id).collect(),
+            _ => return Err(Error::argument("`table` must be that of states or of effects")),
+        };
+        // SAFETY: the header asks for an array of the stated length.
+        unsafe { fill_array(all.into_iter(), (ids, "ids"), capacity, count) }
+    })
 }
 
 /// One of the frame's `prop_count`.

@@ -1,4 +1,4 @@
-import type { AbilityView, Arms } from "#wasm";
+import type { AbilityHud, Arms } from "#wasm";
 
 import { countdown, el, meter, setOptional, setShare, setText, show } from "./dom";
 import type { HudHost } from "./host";
@@ -9,7 +9,7 @@ import { type Row, Rows } from "./lists";
 export class Abilities {
   private readonly castName = el("span", "");
   private readonly cast = el("div", "cast", this.castName, meter());
-  private readonly abilities: Rows<AbilityView>;
+  private readonly abilities: Rows<AbilityHud>;
   readonly node: HTMLElement;
 
   constructor(host: HudHost) {
@@ -26,7 +26,7 @@ export class Abilities {
   }
 }
 
-function ability(host: HudHost): Row<AbilityView> {
+function ability(host: HudHost): Row<AbilityHud> {
   const [icon, key] = [new Icon(), el("kbd", "")];
   const [wait, charges] = [el("span", "ability-wait"), el("span", "ability-charges")];
   const [name, cost] = [el("span", "ability-name"), el("span", "ability-cost clip")];
@@ -39,10 +39,10 @@ function ability(host: HudHost): Row<AbilityView> {
       setText(name, ability.name);
       setOptional(cost, ability.cooldown > 0 ? null : ability.cost);
       setOptional(wait, ability.cooldown > 0 ? countdown(ability.cooldown) : null);
-      setOptional(charges, ability.charges);
+      setOptional(charges, ability.max_charges > 1 ? ability.charges : null);
       setShare(node, ability.waiting);
       node.classList.toggle("is-ready", ability.ready);
-      node.classList.toggle("is-active", ability.active);
+      node.classList.toggle("is-active", ability.stage !== null);
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { HudFrame, News, Vitals } from "#wasm";
+import type { HudView, News, Vitals } from "#wasm";
 
 import { el, moveTo, setShare, setStyle, show } from "./dom";
 import type { HudHost, Point } from "./host";
@@ -26,12 +26,12 @@ export class Combat {
 
   constructor(private readonly host: HudHost) {}
 
-  draw(frame: HudFrame, topDown: boolean, dt: number): void {
+  draw(frame: HudView, topDown: boolean, dt: number): void {
     for (const list of this.passing) list.age(dt);
     for (const news of frame.news) this.tell(news);
     show(this.crosshair, frame.vitals !== null && !topDown);
     show(this.markers.node, !topDown);
-    const health = frame.vitals?.bars.find((bar) => bar.pool === "health");
+    const health = frame.vitals?.bars.find((bar) => bar.key === "health");
     const peril = health ? 1 - health.value / health.max / PERIL_SHARE : 0;
     show(this.peril, peril > 0);
     setShare(this.peril, peril);

@@ -38,8 +38,9 @@ export function setShare(node: HTMLElement, share: number): void {
   setStyle(node, "--share", Math.min(1, Math.max(0, share)).toFixed(3));
 }
 
-export function setColour(node: HTMLElement, colour: number | null): void {
-  setStyle(node, "--team", colour === null ? "" : `#${colour.toString(16).padStart(6, "0")}`);
+/** Sets `--team` to the team's colour. */
+export function setTeam(node: HTMLElement, team: number | null): void {
+  setStyle(node, "--team", team === null ? "" : `var(--team-${team})`);
 }
 
 export function moveTo(node: HTMLElement, at: { x: number; y: number }): void {

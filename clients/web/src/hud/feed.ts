@@ -1,12 +1,12 @@
 import type { News, Party } from "#wasm";
 
-import { el, setColour } from "./dom";
+import { el, setTeam } from "./dom";
 import { Passing } from "./lists";
 
 /** Isolated, so that a name in a right-to-left script does not reorder its line. */
 export function nameOf(party: Party, className: string): HTMLElement {
   const node = el("bdi", `${className} name clip`, party.name);
-  setColour(node, party.colour);
+  setTeam(node, party.team);
   return node;
 }
 

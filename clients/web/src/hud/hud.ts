@@ -5,7 +5,7 @@ import "./styles/match.css";
 import "./styles/story.css";
 import "./styles/menus.css";
 
-import type { HudFrame } from "#wasm";
+import type { HudView, Plate } from "#wasm";
 
 import { Abilities } from "./abilities";
 import { Chat } from "./chat";
@@ -13,7 +13,7 @@ import { Combat } from "./combat";
 import { hints } from "./controls";
 import { Cutscene } from "./cutscene";
 import { Dialogue } from "./dialogue";
-import { el, setAttribute, show } from "./dom";
+import { el, setAttribute, setStyle, show } from "./dom";
 import { Feed } from "./feed";
 import type { HudHost } from "./host";
 import { Menus } from "./menus/menus";
@@ -27,6 +27,7 @@ import { MatchBar, StageBanner } from "./standing";
 import { SpectatingPanel } from "./spectating";
 import { Stealth } from "./stealth";
 import { Trial } from "./trial";
+import { Variables } from "./variables";
 import { VitalsPanel } from "./vitals";
 import { Weapons } from "./weapons";
 
@@ -48,6 +49,7 @@ function widgets(host: HudHost) {
     prompt: new Prompt(host),
     stealth: new Stealth(host),
     trial: new Trial(host),
+    variables: new Variables(),
     match: new MatchBar(),
     banner: new StageBanner(),
     scoreboard: new ScoreboardPanel(host),
@@ -80,7 +82,7 @@ export class Hud {
       "hud",
       el("div", "layer in-play", it.stealth.shade, it.plates.node, it.trial.waypoint, it.combat.node),
       el("div", "top", it.match.node, it.banner.node, it.scoreboard.node),
-      el("div", "right", it.trial.node, it.feed.node),
+      el("div", "right", it.trial.node, it.variables.node, it.feed.node),
       el("div", "left", it.chat.node, it.vitals.node),
       el("div", "ahead in-play", it.prompt.node, it.stealth.node),
       el("div", "bottom in-play", it.respawn.node, it.spectating.node, it.abilities.node, it.menuKeys.node),
@@ -97,14 +99,19 @@ export class Hud {
     return ["menu", "dialogue", "puzzle"].includes(this.focus);
   }
 
-  draw(frame: HudFrame, dt: number): void {
+  /** Takes 0xRRGGBB for each team. */
+  setTeamColours(colours: number[]): void {
+    colours.forEach((it, team) => setStyle(this.node, `--team-${team}`, `#${it.toString(16).padStart(6, "0")}`));
+  }
+
+  draw(frame: HudView, plates: Plate[], dt: number): void {
     const { parts, host } = this;
     const { story, news, standing, vitals } = frame;
     this.focus = focusOf(frame, this.wantsScores);
     show(this.node, true);
     setAttribute(this.node, "data-focus", this.focus);
 
-    parts.plates.draw(frame.plates);
+    parts.plates.draw(plates);
     parts.combat.draw(frame, this.topDown, dt);
     parts.vitals.draw(vitals);
     parts.weapons.draw(frame.arms);
@@ -114,8 +121,8 @@ export class Hud {
     parts.respawn.draw(frame);
     const menuKeys = [
       { key: host.keyOf("Action.Inventory.Open"), label: "Inventory" },
-      { key: host.keyOf("Action.Journal.Open"), label: "Journal", marked: frame.unreadEntries > 0 },
-      { key: host.keyOf("Action.Map.Open"), label: "Map", marked: frame.unseenRegions > 0 },
+      { key: host.keyOf("Action.Journal.Open"), label: "Journal", marked: frame.unread_entries > 0 },
+      { key: host.keyOf("Action.Map.Open"), label: "Map", marked: frame.unseen_regions > 0 },
     ];
     parts.menuKeys.draw(vitals ? menuKeys : []);
     parts.spectating.draw(frame);
@@ -128,6 +135,7 @@ export class Hud {
     for (const it of news) if (it.kind === "refusal") parts.refusals.tell(it.refusal);
     parts.refusals.draw(dt);
 
+    parts.variables.draw(frame.variables);
     parts.trial.draw(frame);
     parts.dialogue.draw(this.focus === "dialogue" ? story.dialogue : null);
     parts.puzzle.draw(this.focus === "puzzle" ? story.puzzle : null, news);
@@ -165,7 +173,7 @@ export class Hud {
   }
 }
 
-function focusOf({ menu, story, standing }: HudFrame, wantsScores: boolean): Focus {
+function focusOf({ menu, story, standing }: HudView, wantsScores: boolean): Focus {
   if (menu) return menu.page.kind === "photo" ? "photo" : "menu";
   if (story.cutscene) return "cutscene";
   if (story.dialogue) return "dialogue";

@@ -1,16 +1,17 @@
 import type { Plate } from "#wasm";
 
-import { el, meter, moveTo, setColour, setShare, setText, show } from "./dom";
+import { el, meter, moveTo, setTeam, setShare, setText, show } from "./dom";
 import type { HudHost } from "./host";
 import { Rows } from "./lists";
 
 const FAR_METRES = 20;
 
-/** Names and health over other characters' heads. */
+/** Names and health over other characters and plain entities. */
 export function plates(host: HudHost): Rows<Plate> {
   return new Rows<Plate>(el("div", "layer plates"), () => {
     const name = el("bdi", "plate-name clip");
-    const node = el("div", "plate", name, meter());
+    const health = meter();
+    const node = el("div", "plate", name, health);
     return {
       node,
       draw(plate) {
@@ -19,8 +20,9 @@ export function plates(host: HudHost): Rows<Plate> {
         if (!point) return;
         moveTo(node, point);
         setText(name, plate.name);
-        setColour(node, plate.colour);
-        setShare(node, plate.health);
+        setTeam(node, plate.team);
+        show(health, plate.health !== null);
+        setShare(node, plate.health ?? 0);
         node.classList.toggle("is-ally", plate.ally);
         node.classList.toggle("is-far", plate.distance > FAR_METRES);
       },

@@ -38,10 +38,10 @@ export class Puzzle {
     this.leave.draw("Leave", lock.leave, "Esc");
     this.keypad.draw(lock.symbols);
     this.answer.draw(Array.from({ length: lock.length }, (_, at) => lock.symbols[this.places[at] ?? -1] ?? ""));
-    const tries = `${lock.triesLeft} ${lock.triesLeft === 1 ? "try" : "tries"} left`;
-    const state = lock.lockedFor > 0 ? `Locked for ${countdown(lock.lockedFor)} s` : tries;
+    const tries = `${lock.tries_left} ${lock.tries_left === 1 ? "try" : "tries"} left`;
+    const state = lock.locked_for > 0 ? `Locked for ${countdown(lock.locked_for)} s` : tries;
     setText(this.status, this.wasWrong ? `Wrong. ${state}` : state);
-    this.node.classList.toggle("is-wrong", this.wasWrong || lock.lockedFor > 0);
+    this.node.classList.toggle("is-wrong", this.wasWrong || lock.locked_for > 0);
   }
 
   handleKey(event: KeyboardEvent): boolean {
@@ -70,7 +70,7 @@ export class Puzzle {
   }
 
   private press(place: number): void {
-    if (!this.lock || this.lock.lockedFor > 0 || place >= this.lock.symbols.length) return;
+    if (!this.lock || this.lock.locked_for > 0 || place >= this.lock.symbols.length) return;
     if (this.places.length >= this.lock.length) this.places = [];
     this.wasWrong = false;
     this.places.push(place);
@@ -92,7 +92,7 @@ export class Puzzle {
         place = index;
         setOptional(key, this.isTyped || index >= 9 ? null : index + 1);
         setText(label, symbol);
-        node.toggleAttribute("disabled", (this.lock?.lockedFor ?? 0) > 0);
+        node.toggleAttribute("disabled", (this.lock?.locked_for ?? 0) > 0);
       },
     };
   }

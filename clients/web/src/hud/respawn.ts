@@ -1,4 +1,4 @@
-import type { HudFrame } from "#wasm";
+import type { HudView } from "#wasm";
 
 import { IntentButton, commands, pressNumbered } from "./controls";
 import { countdown, el, setOptional, show } from "./dom";
@@ -18,7 +18,7 @@ export class RespawnPanel {
     this.node = el("div", "respawn panel", title, this.cause, this.button.node, this.choices.node);
   }
 
-  draw({ respawn, news, standing }: HudFrame): void {
+  draw({ respawn, news, standing }: HudView): void {
     if (!respawn && !this.node.hidden) setOptional(this.cause, null);
     for (const it of news) {
       if (it.kind !== "kill" || !it.victim.me) continue;

@@ -1,6 +1,6 @@
 import type { ScoreGroup, ScoreRow } from "#wasm";
 
-import { el, setColour, setOptional, setText, show } from "./dom";
+import { el, setTeam, setOptional, setText, show } from "./dom";
 import type { HudHost } from "./host";
 import { type Row, Rows } from "./lists";
 
@@ -41,7 +41,7 @@ function group(): Row<ScoreGroup> {
     draw({ side, rows: all }) {
       setText(name, side?.name ?? "Players");
       setOptional(points, side?.points);
-      setColour(node, side?.colour ?? null);
+      setTeam(node, side?.team ?? null);
       const leaders = MOST_ROWS - (all.findIndex((it) => it.me) >= MOST_ROWS ? 1 : 0);
       rows.draw(all.filter((it, place) => it.me || place < leaders));
       setOptional(more, all.length > MOST_ROWS ? `and ${all.length - MOST_ROWS} more` : null);

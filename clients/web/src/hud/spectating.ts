@@ -1,4 +1,4 @@
-import type { HudFrame } from "#wasm";
+import type { HudView } from "#wasm";
 
 import { IntentButton, commands, pressNumbered } from "./controls";
 import { el, show } from "./dom";
@@ -16,7 +16,7 @@ export class SpectatingPanel {
     this.node = el("div", "spectating panel", el("span", "eyebrow", "Spectating"), this.classes.node, this.play.node);
   }
 
-  draw({ spectating }: HudFrame): void {
+  draw({ spectating }: HudView): void {
     show(this.node, spectating !== null);
     if (!spectating) return;
     this.play.draw(spectating.play.label, spectating.play.intent, this.host.keyOf("Action.Match.Play"));

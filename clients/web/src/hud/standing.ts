@@ -1,6 +1,6 @@
 import type { Side, Standing } from "#wasm";
 
-import { clock, el, setAttribute, setColour, setOptional, setText, show } from "./dom";
+import { clock, el, setAttribute, setTeam, setOptional, setText, show } from "./dom";
 import { type Row, Rows } from "./lists";
 
 const URGENT_SECONDS = 10;
@@ -18,7 +18,7 @@ export class MatchBar {
     this.caption,
   );
 
-  draw({ sides, endsIn, caption }: Standing): void {
+  draw({ sides, ends_in: endsIn, caption }: Standing): void {
     const half = Math.ceil(sides.length / 2);
     this.left.draw(sides.slice(0, half));
     this.right.draw(sides.slice(half));
@@ -36,7 +36,7 @@ function side(): Row<Side> {
     draw(side) {
       setText(name, side.name);
       setText(points, side.points);
-      setColour(node, side.colour);
+      setTeam(node, side.team);
     },
   };
 }

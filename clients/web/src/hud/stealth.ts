@@ -1,13 +1,13 @@
-import type { CoverView, Vitals } from "#wasm";
+import type { Cover, Vitals } from "#wasm";
 
 import { hints } from "./controls";
 import { el, meter, setAttribute, setOptional, setShare, show } from "./dom";
 import type { HudHost } from "./host";
 
-const TITLES: Record<CoverView, string> = {
-  hidden: "Hidden",
-  "holding-breath": "Holding breath",
-  peeking: "Peeking",
+const TITLES: Record<Cover, string> = {
+  Breathing: "Hidden",
+  HoldingBreath: "Holding breath",
+  Peeking: "Peeking",
 };
 
 /** Hiding, and the breath that is left. */

@@ -1,4 +1,4 @@
-import type { HudFrame } from "#wasm";
+import type { HudView } from "#wasm";
 
 import { IntentButton } from "./controls";
 import { countdown, el, moveTo, setOptional, setText, show } from "./dom";
@@ -21,13 +21,13 @@ export class Trial {
     this.node = el("div", "trial panel", head, this.text, this.unmet.node, this.leave.node);
   }
 
-  draw({ story: { trial }, vitals }: HudFrame): void {
+  draw({ story: { trial }, vitals }: HudView): void {
     show(this.node, trial !== null);
     this.mark(trial?.place, vitals?.position);
     if (!trial) return;
     setText(this.name, trial.name);
     setText(this.text, trial.text);
-    setOptional(this.time, trial.endsIn === null ? null : countdown(trial.endsIn));
+    setOptional(this.time, trial.ends_in === null ? null : countdown(trial.ends_in));
     this.unmet.draw(trial.unmet);
     this.leave.draw("Give up", trial.leave, this.host.keyOf("Action.Trial.Leave"));
   }

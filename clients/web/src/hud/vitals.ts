@@ -1,4 +1,4 @@
-import type { BarView, EffectView, Vitals } from "#wasm";
+import type { Bar, EffectHud, Vitals } from "#wasm";
 
 import { el, meter, setAttribute, setOptional, setShare, setText, show } from "./dom";
 import { Icon } from "./icons";
@@ -26,20 +26,20 @@ export class VitalsPanel {
     this.effects.draw(vitals?.effects ?? []);
     if (!vitals) return;
     setText(this.name, vitals.class);
-    setText(this.pulse, vitals.heartRate);
+    setText(this.pulse, vitals.heart_rate);
   }
 }
 
-function bar(): Row<BarView> {
+function bar(): Row<Bar> {
   const [name, value, max] = [el("span", "bar-name"), el("span", "bar-value"), el("span", "bar-max")];
   const node = el("div", "bar", name, value, max, meter());
   return {
     node,
     draw(bar) {
-      setAttribute(node, "data-pool", bar.pool);
+      setAttribute(node, "data-pool", bar.key);
       setText(name, bar.name);
       // The living never show 0, and a cost never seems payable when it is not.
-      setText(value, bar.pool === "health" ? Math.ceil(bar.value) : Math.floor(bar.value));
+      setText(value, bar.key === "health" ? Math.ceil(bar.value) : Math.floor(bar.value));
       setText(max, `/${Math.round(bar.max)}`);
       setShare(node, bar.value / bar.max);
       node.classList.toggle("is-low", bar.value < bar.max * LOW_SHARE);
@@ -47,7 +47,7 @@ function bar(): Row<BarView> {
   };
 }
 
-function effect(): Row<EffectView> {
+function effect(): Row<EffectHud> {
   const [name, stacks, time] = [el("span", "clip"), el("b", ""), el("span", "effect-time")];
   const node = el("div", "effect", name, stacks, time);
   return {
@@ -55,7 +55,7 @@ function effect(): Row<EffectView> {
     draw(effect) {
       setText(name, effect.name);
       setOptional(stacks, effect.stacks > 1 ? `×${effect.stacks}` : null);
-      setOptional(time, effect.endsIn === null ? null : `${Math.ceil(effect.endsIn)} s`);
+      setOptional(time, effect.ends_in === null ? null : `${Math.ceil(effect.ends_in)} s`);
       setShare(node, effect.left);
     },
   };

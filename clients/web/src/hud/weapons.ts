@@ -1,4 +1,4 @@
-import type { Arms, WeaponView } from "#wasm";
+import type { Arms, WeaponHud } from "#wasm";
 
 import { el, setOptional, setText, show } from "./dom";
 import type { HudHost } from "./host";
@@ -10,8 +10,8 @@ export class Weapons {
   private readonly loaded = el("span", "ammo-loaded");
   private readonly reserve = el("span", "ammo-reserve");
   private readonly ammo = el("div", "ammo panel", this.name, this.loaded, this.reserve);
-  private readonly weapons: Rows<WeaponView>;
-  private readonly throwables: Rows<WeaponView>;
+  private readonly weapons: Rows<WeaponHud>;
+  private readonly throwables: Rows<WeaponHud>;
   readonly node: HTMLElement;
 
   constructor(host: HudHost) {
@@ -32,7 +32,7 @@ export class Weapons {
   }
 }
 
-function slot(host: HudHost, kind: string): Row<WeaponView> {
+function slot(host: HudHost, kind: string): Row<WeaponHud> {
   const [key, name, rounds] = [el("kbd", ""), el("span", "clip"), el("span", "slot-rounds")];
   const node = el("div", "slot", key, name, rounds);
   return {

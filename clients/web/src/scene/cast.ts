@@ -90,14 +90,6 @@ export class Cast {
         const sound = form === "shotgun" || form === "launcher" || form === "pistol" || form === "wand" ? form : "shot";
         return this.fire(figure, !seen, effects, () => play(sound));
       }
-      case "spawned":
-        if (seen && figure.look.role !== "object") effects.flare(feet, figure.tint);
-        return isOwn ? play("spawn") : undefined;
-      case "jumped":
-        return play("jump");
-      case "landed":
-        if (seen) effects.burst("puff", feet, 4, 0.8, DUST, 0.3, 0.4);
-        return play("land");
       case "reloading":
         figure.sinceReload = 0;
         return play("reload");
@@ -110,6 +102,18 @@ export class Cast {
         return play(it.blocked ? "clang" : isOwn ? "hurt" : "thud");
       case "restored":
         return seen ? effects.rise(figure.chest, 4, TONES[it.tone]) : undefined;
+    }
+    if (it.kind !== "other") return;
+    switch (it.name) {
+      case "spawned":
+      case "revived":
+        if (seen && figure.look.role !== "object") effects.flare(feet, figure.tint);
+        return isOwn ? play("spawn") : undefined;
+      case "jumped":
+        return play("jump");
+      case "landed":
+        if (seen) effects.burst("puff", feet, 4, 0.8, DUST, 0.3, 0.4);
+        return play("land");
       case "died":
         effects.burst("chip", figure.chest, 12, 2.5, figure.tint, 0.12, 0.7);
         return play("death");
@@ -117,9 +121,14 @@ export class Cast {
         effects.burst("chip", figure.chest, 16, 3, SPLINTER, 0.22, 0.8);
         return play("crash");
       case "collected":
+      case "weapon_taken":
         if (seen) effects.rise(figure.chest, 6, SPARK);
         return play("pickup");
-      case "handled":
+      case "weapon_dropped":
+      case "used":
+      case "equipped":
+      case "grabbed":
+      case "let_go":
         return play("click");
     }
   }

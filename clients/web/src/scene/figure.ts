@@ -89,7 +89,7 @@ export class Figure {
   advance(thing: Thing, body: Body, dt: number): boolean {
     this.thing = thing;
     this.body = body;
-    this.tint.set(body.colour).multiplyScalar(body.stance === "dead" ? 0.4 : 1);
+    this.tint.set(thing.colour).multiplyScalar(body.stance === "dead" ? 0.4 : 1);
     this.sinceAttack += dt;
     this.sinceReload += dt;
     this.flash = Math.max(0, this.flash - dt * 7);

@@ -1,7 +1,7 @@
 /** Draws the entities that have no body. */
 
 import { Color, Matrix4, Vector3 } from "three";
-import type { AreaLook, PickupLook, ProjectileLook, Thing } from "#wasm";
+import type { AreaLook, Definition, PickupLook, ProjectileLook, Thing } from "#wasm";
 import { due } from "./effects";
 import { weaponOf } from "./figure";
 import type { Kit } from "./kit";
@@ -11,6 +11,7 @@ import { EMBLEMS, looseModel, MISSILES, PEDESTAL, SATCHEL } from "./models/goods
 import { INK, type Point, scatter, SPARK, TONES, WHITE } from "./palette";
 
 const EMBER = new Color(0xe8401c);
+const tint = new Color();
 const where = new Matrix4();
 const shift = new Matrix4();
 const head = new Vector3();
@@ -22,22 +23,30 @@ export function drawThing(thing: Thing, kit: Kit): void {
     const look = looks[thing.def];
     if (look) how(thing, look, kit);
   };
-  switch (thing.kind) {
-    case "pickup":
+  switch (thing.table) {
+    case "pickups":
       return draw(game.pickups, drawPickup);
-    case "item":
+    case "items":
       return draw(game.items, drawPickup);
-    case "projectile":
+    case "projectiles":
       return draw(game.projectiles, drawProjectile);
-    case "area":
+    case "areas":
       return draw(game.areas, drawArea);
-    case "weapon":
+    case "weapons":
       return drawWeapon(thing, kit);
+    case "entities":
+      return draw(game.definitions.entities ?? [], drawPlain);
     case "loose":
       return draw(game.loose, (_, look) => {
         batch.model(looseModel(look), place(where, thing.position, look.size, [0, thing.id, 0]));
       });
   }
+}
+
+/** A box, which is translucent unless it stops bodies or sight. */
+function drawPlain({ position: [x, y, z], colour }: Thing, { size, traits }: Definition, { batch }: Kit): void {
+  const isSolid = traits.includes("solid");
+  batch.shape(isSolid ? "box" : "curtain", [x, y + size[1] / 2, z], size, tint.set(colour), isSolid ? 0 : 0.5);
 }
 
 function hovering({ id, position: [x, y, z] }: Thing, time: number): Point {

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame};
+use gavel_client_sim::{
+    ClientConfig, ClientCore, ClientStatus, Frame,
+    view::{self, HudView, ViewModel},
+};
 use gavel_protocol::{
     Close, CloseReason, Event, Intent,
     stream::{JoinToken, ResumeSecret},
@@ -14,7 +17,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     controls::{self, Controls, Pov},
-    hud::{self, HudFrame},
+    hud::{self, Plate},
     json, numbers,
     scene::{self, SceneFrame},
 };
@@ -26,7 +29,8 @@ const MAX_UNDRAWN_EVENTS: usize = 1024;
 #[derive(Serialize, Tsify)]
 pub struct Step {
     scene: SceneFrame,
-    hud: HudFrame,
+    hud: HudView,
+    plates: Vec<Plate>,
     pov: Pov,
     /// The game has changed: describe it again.
     reloaded: bool,
@@ -152,11 +156,14 @@ impl Client {
         self.controls.observe(&self.core, &self.frame);
     }
 
-    /// `Step`. Call it straight after [`Self::advance`].
+    /// `Step`. Call it straight after [`Self::advance`], once there is a view.
     pub fn draw(&mut self) -> Result<String, JsError> {
+        let model = ViewModel::new(&self.core, self.frame.clone());
+        let model = model.ok_or_else(|| JsError::new("there is nothing to draw yet"))?;
         let step = Step {
-            scene: scene::view(&self.core, &self.frame),
-            hud: hud::view(&self.core, &self.frame),
+            scene: scene::view(&self.core, &model),
+            hud: model.hud(),
+            plates: hud::plates(&self.core, &model),
             pov: self.controls.pov(&self.core, &self.frame),
             reloaded: std::mem::take(&mut self.frame.reloaded),
         };
@@ -178,7 +185,8 @@ impl Client {
 
     /// `Scoreboard`.
     pub fn scoreboard(&self) -> Result<String, JsError> {
-        json(&hud::scoreboard(&self.core))
+        let model = ViewModel::new(&self.core, Frame::default());
+        json(&model.map(|it| it.scoreboard()).unwrap_or_default())
     }
 
     /// `Plan`.
@@ -252,6 +260,21 @@ impl Client {
         Ok(())
     }
 
+    /// Asks for any action by its name in the gating table. A `target` of 0 is none.
+    #[wasm_bindgen(js_name = actByName)]
+    pub fn act_by_name(
+        &mut self,
+        action: &str,
+        subject: u16,
+        target: u32,
+        detail: u32,
+    ) -> Result<(), JsError> {
+        let intent = controls::by_name(&self.core, action, (subject, target, detail));
+        let unknown = || JsError::new(&format!("the game has no action {action}"));
+        self.give(Some(intent.ok_or_else(unknown)?));
+        Ok(())
+    }
+
     /// Tries these places among the open puzzle's symbols.
     pub fn guess(&mut self, places: &[usize]) {
         self.give(self.frame.hud.story.guess(places));
@@ -261,7 +284,7 @@ impl Client {
     pub fn say(&mut self, text: &str, team: bool, now: f64) -> Result<String, JsError> {
         let action = if team { Verb::TeamChat } else { Verb::Chat };
         let refusal = self.core.send_message(action.name(), text.as_bytes(), time(now)).err();
-        json(&self.core.rules().zip(refusal).map(|(rules, it)| hud::refusal(rules, &it)))
+        json(&self.core.rules().zip(refusal).map(|(rules, it)| view::refusal(rules, &it)))
     }
 }
 

@@ -10,6 +10,22 @@ use wasm_bindgen::prelude::*;
 
 pub use client::Client;
 
+/// The types of the view model's fields that other crates define.
+#[wasm_bindgen(typescript_custom_section)]
+const FOREIGN_TYPES: &str = r#"
+export type Intent = unknown;
+export type Vec3 = [number, number, number];
+export type Text = { key: string; text: string };
+export type Stage = "wind_up" | "channel" | "recovery";
+export type Cover = "Breathing" | "HoldingBreath" | "Peeking";
+export type AbilityId = number;
+export type AttributeId = number;
+export type EffectId = number;
+export type TeamId = number;
+export type VariableId = number;
+export type WeaponId = number;
+"#;
+
 /// Makes a panic an exception that carries its message.
 #[wasm_bindgen(start)]
 fn start() {

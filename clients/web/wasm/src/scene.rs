@@ -10,7 +10,12 @@ mod props;
 mod tests;
 mod tone;
 
-use gavel_client_sim::ClientCore;
+use std::collections::BTreeMap;
+
+use gavel_client_sim::{
+    ClientCore,
+    view::{Definition, definitions},
+};
 use gavel_protocol::{DefId, TeamId};
 use gavel_sim::Rules;
 use serde::Serialize;
@@ -30,6 +35,9 @@ const NO_TEAM_COLOUR: u32 = 0xe0813f;
 /// All that stays the same until the game is reloaded. Each list is indexed by its ids.
 #[derive(Debug, Default, Serialize, Tsify)]
 pub struct SceneDescription {
+    /// Every table by its name, with each entry's name, title and `meta`.
+    definitions: BTreeMap<&'static str, Vec<Definition>>,
+    team_colours: Vec<u32>,
     level: LevelLook,
     classes: Vec<ClassLook>,
     weapons: Vec<WeaponLook>,
@@ -54,6 +62,8 @@ impl SceneDescription {
             };
         }
         Self {
+            definitions: definitions(rules),
+            team_colours: each!(teams, |team, rules| team_colour(rules, Some(team))),
             level: LevelLook::of(rules.level()),
             classes: each!(classes, ClassLook::of),
             weapons: each!(weapons, WeaponLook::of),
@@ -68,7 +78,7 @@ impl SceneDescription {
 }
 
 /// As 0xRRGGBB. Players who are all on one side are blue.
-pub fn team_colour(rules: &Rules, team: Option<TeamId>) -> u32 {
+fn team_colour(rules: &Rules, team: Option<TeamId>) -> u32 {
     let Some(index) = team.map(DefId::index) else { return NO_TEAM_COLOUR };
     match rules.player_teams().count() {
         sides if index >= sides => ENEMY_COLOURS[(index - sides) % ENEMY_COLOURS.len()],

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, marker::PhantomData, ops::Index};
 
-use gavel_protocol::{Blocker, BlockerKind, DefId};
+use gavel_protocol::{Blocker, BlockerKind, DefId, Text};
 use serde::{Deserialize, Serialize};
 
 /// The definitions of one kind. Indexing panics on an id that is not this game's; use
@@ -110,6 +110,8 @@ pub trait AnyTable {
     fn noun(&self) -> &str;
     fn name_at(&self, index: usize) -> Option<&str>;
     fn meta_at(&self, index: usize) -> Option<&str>;
+    /// See [`Table::label`].
+    fn label_at(&self, index: usize) -> Text;
 
     fn all_names(&self) -> Vec<&str> {
         (0..).map_while(|index| self.name_at(index)).collect()
@@ -127,5 +129,9 @@ impl<I: DefId, D> AnyTable for Table<I, D> {
 
     fn meta_at(&self, index: usize) -> Option<&str> {
         self.meta(I::from_index(index))
+    }
+
+    fn label_at(&self, index: usize) -> Text {
+        self.label(I::from_index(index))
     }
 }

@@ -18,7 +18,7 @@ pub struct VariableDef {
     pub lifetime: VariableLifetime,
     pub default: Option<Value>,
     /// It was declared as a `[flag]`, and is called one in scenarios and JSON.
-    pub(crate) is_flag: bool,
+    pub is_flag: bool,
 }
 
 /// An event of a game's own.
@@ -104,7 +104,8 @@ impl HolderKind {
         }
     }
 
-    pub(crate) fn admits(self, holder: Holder) -> bool {
+    /// Whether `holder` has variables of this kind.
+    pub fn admits(self, holder: Holder) -> bool {
         match holder {
             Holder::Room => self == Self::Room,
             Holder::Team(_) => self == Self::Team,

@@ -8,6 +8,7 @@ pub(crate) mod character_hooks;
 pub(crate) mod cutscenes;
 pub(crate) mod defs;
 pub(crate) mod dialogue;
+mod foresight;
 pub(crate) mod hooks;
 pub(crate) mod inventory;
 pub(crate) mod menus;

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use gavel_protocol::{
-    Actor, DefId, EntityId, Event, Field, Holder, PlayerId, PropId, PropStateId, Value, to_metres,
+    Actor, DefId, EntityId, Event, Field, PlayerId, PropId, PropStateId, Tick, Value, to_metres,
 };
 use glam::Vec3;
 use serde::{Serialize, Serializer};
 
 use super::{Audience, Notice, World, plain::Plain, records::Owner};
-use crate::{defs::AnyTable, features::hooks};
+use crate::{Rules, defs::AnyTable, features::hooks, secrets::Secrets};
 
 /// The word for a change of a variable that was declared as a `[flag]`.
 pub(crate) const FLAG_CHANGED: &str = "flag_changed";
@@ -19,7 +19,16 @@ pub(crate) const FLAG_CHANGED: &str = "flag_changed";
 #[derive(Clone, Debug)]
 pub struct Description {
     pub(crate) kind: &'static str,
-    pub(crate) fields: Vec<(String, Datum)>,
+    /// Each in words, and as a value if it is one.
+    fields: Vec<(String, Datum, Option<Value>)>,
+}
+
+/// Puts events and values into words, by what the server or a client knows.
+pub struct Describer<'a> {
+    rules: &'a Rules,
+    secrets: Option<&'a Secrets>,
+    now: Tick,
+    name_of: Box<dyn Fn(Actor) -> String + 'a>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,6 +47,10 @@ pub(crate) struct Rounded(pub f32);
 impl Datum {
     pub fn name(name: &str) -> Self {
         Self::Name(name.to_owned())
+    }
+
+    fn is_empty(&self) -> bool {
+        *self == Self::Nothing || *self == Self::Names(Vec::new())
     }
 
     /// To the centimetre.
@@ -92,7 +105,7 @@ impl World {
         let mut description = self.describe_addressed(&notice, name_of)?;
         if let Event::Refused { refusal, .. } = event {
             let reasons = refusal.blockers.iter().map(ToString::to_string).collect();
-            description.fields.push(("why".into(), Datum::Names(reasons)));
+            description.fields.push(("why".into(), Datum::Names(reasons), None));
         }
         Some(description)
     }
@@ -113,115 +126,132 @@ impl World {
             | Audience::Team(_) => None,
         };
         if let (Event::Refused { .. }, Some(owner)) = (&notice.event, owner) {
-            description.fields.insert(0, ("who".into(), Datum::Name(name_of(owner))));
+            description.fields.insert(0, ("who".into(), Datum::Name(name_of(owner)), None));
         }
         Some(description)
     }
 
-    /// Gives `None` for the events that only keep a client up to date.
     pub(crate) fn describe(
         &self,
         event: &Event,
         name_of: &dyn Fn(Actor) -> String,
     ) -> Option<Description> {
-        let (rules, mut kind, mut fields) = (&self.game.rules, event.word(), Vec::new());
-        let player_name =
-            |player| name_of(Actor { entity: EntityId::NOBODY, player: Some(player) });
-        let mut add = |key: &str, datum| fields.push((key.to_owned(), datum));
+        self.describer(name_of).describe(event)
+    }
+
+    pub(crate) fn datum(&self, value: Option<Value>, name_of: &dyn Fn(Actor) -> String) -> Datum {
+        self.describer(name_of).datum(value)
+    }
+
+    fn describer<'a>(&'a self, name_of: &'a dyn Fn(Actor) -> String) -> Describer<'a> {
+        let name_of = |Actor { entity, player }| {
+            let player = player.or_else(|| self.owner_of_pawn(entity).and_then(Owner::player));
+            name_of(Actor { entity, player })
+        };
+        let secrets = Some(&self.game.secrets);
+        Describer { secrets, ..Describer::new(&self.game.rules, self.tick(), name_of) }
+    }
+}
+
+impl<'a> Describer<'a> {
+    /// Deadlines are counted from `now`.
+    pub fn new(rules: &'a Rules, now: Tick, name_of: impl Fn(Actor) -> String + 'a) -> Self {
+        Self { rules, secrets: None, now, name_of: Box::new(name_of) }
+    }
+
+    /// Gives `None` for the events that only keep a client up to date.
+    pub fn describe(&self, event: &Event) -> Option<Description> {
+        let (rules, mut kind, mut fields) = (self.rules, event.word(), Vec::new());
+        let word = |key: &str, datum| (key.to_owned(), datum, None);
+        let typed = |key: &str, value| (key.to_owned(), self.datum(value), value);
+        let mut add = |field| fields.push(field);
         let mut prop = None;
         event.visit_fields(|key, field| match field {
-            Field::Nothing | Field::Position(_) | Field::Holder(Holder::Room) => {}
-            Field::Flag(it) => add(key, Datum::Flag(it)),
-            Field::Number(it) => add(key, Datum::Number(it)),
-            Field::Keyword(it) => add(key, Datum::name(it)),
-            Field::Bytes(it) => {
-                add(key, Datum::Name(String::from_utf8_lossy(it).escape_debug().to_string()))
+            Field::Nothing => {}
+            Field::Flag(it) => add(typed(key, Some(Value::Flag(it)))),
+            Field::Number(it) => add(typed(key, Some(Value::Number(it)))),
+            Field::Value(it) => add(typed(key, Some(it))),
+            Field::Player(it) => add(typed(key, Some(Value::Player(it)))),
+            Field::Holder(it) => add(typed(key, it.as_value())),
+            // Places would bury the rest of a line.
+            Field::Position(it) => add((key.to_owned(), Datum::Nothing, Some(Value::Position(it)))),
+            Field::Actor(it) => {
+                let name = Datum::Name((self.name_of)(it));
+                add((key.to_owned(), name, Some(Value::Entity(it.entity))));
             }
-            Field::Actor(it) => add(key, Datum::Name(name_of(it))),
-            Field::Player(it) | Field::Holder(Holder::Player(it)) => {
-                add(key, Datum::Name(player_name(it)))
+            Field::Keyword(it) => add(word(key, Datum::name(it))),
+            Field::Bytes(it) => {
+                add(word(key, Datum::Name(String::from_utf8_lossy(it).escape_debug().to_string())))
             }
             Field::Players(all) => {
-                add(key, Datum::Names(all.iter().map(|&it| player_name(it)).collect()))
+                add(word(key, Datum::Names(all.iter().map(|&it| self.player_name(it)).collect())))
             }
-            Field::Holder(Holder::Team(it)) => add(key, Datum::name(rules.teams.name(it))),
-            Field::Holder(Holder::Entity(it)) => {
-                add(key, self.datum(Some(Value::Entity(it)), name_of))
-            }
-            Field::Cause(it) => add(key, Datum::name(rules.cause_name(it))),
-            Field::Value(it) => add(key, self.datum(Some(it), name_of)),
+            Field::Cause(it) => add(word(key, Datum::name(rules.cause_name(it)))),
             Field::Definition(table, index) => {
-                prop = prop.or(rules
-                    .props
-                    .get(PropId::from_index(index))
-                    .filter(|_| table == PropId::KIND));
-                let states = prop
-                    .filter(|_| table == PropStateId::KIND)
-                    .map(|it| &it.states as &dyn AnyTable);
-                let name = states
+                let named = rules.props.get(PropId::from_index(index));
+                prop = prop.or(named.filter(|_| table == PropId::KIND));
+                let states = prop.filter(|_| table == PropStateId::KIND);
+                let table = (states.map(|it| &it.states as &dyn AnyTable))
                     .or(rules.table_of(table))
-                    .or(self.game.secrets.table_of(table))
-                    .and_then(|it| it.name_at(index));
-                add(key, Datum::name(name.unwrap_or("?")));
+                    .or(self.secrets.and_then(|it| it.table_of(table)));
+                add(word(key, Datum::name(table.and_then(|it| it.name_at(index)).unwrap_or("?"))));
             }
             Field::Refusal(it) => {
-                add("action", Datum::name(&it.action));
-                add(
-                    "kind",
-                    Datum::Names(it.blockers.iter().map(|it| it.kind.key().to_owned()).collect()),
-                );
-                add("name", Datum::Names(it.blockers.iter().map(|it| it.name.clone()).collect()));
+                let (kinds, names) = it
+                    .blockers
+                    .iter()
+                    .map(|it| (it.kind.key().to_owned(), it.name.clone()))
+                    .unzip();
+                add(word("action", Datum::name(&it.action)));
+                add(word("kind", Datum::Names(kinds)));
+                add(word("name", Datum::Names(names)));
             }
             Field::Story(news) => {
-                let (word, own) = hooks::describe_story(news, rules).unzip();
-                kind = word;
-                own.into_iter().flatten().for_each(|(key, datum)| add(key, datum));
+                let own;
+                (kind, own) = hooks::describe_story(news, rules).unzip();
+                own.into_iter().flatten().for_each(|(key, datum)| add(word(key, datum)));
             }
             Field::GameFields(all) => {
                 let Event::Game { event, .. } = *event else { return };
-                for (def, field) in
-                    rules.events.get(event).into_iter().flat_map(|it| &it.fields).zip(all)
-                {
-                    add(&def.name, self.datum(field.value, name_of));
-                }
+                let defs = rules.events.get(event).into_iter().flat_map(|it| &it.fields);
+                defs.zip(all).for_each(|(def, field)| add(typed(&def.name, field.value)));
             }
         });
         if let Event::VariableChanged { variable, value, .. } = *event {
             let def = rules.variables.get(variable)?;
-            fields.extend(
-                value.is_none().then(|| ("value".to_owned(), self.datum(def.default, name_of))),
-            );
+            fields.extend(value.is_none().then(|| typed("value", def.default)));
             if def.is_flag {
                 kind = Some(FLAG_CHANGED);
-                fields
-                    .iter_mut()
-                    .filter(|(key, _)| key == "variable")
-                    .for_each(|it| it.0 = "flag".to_owned());
+                let named = fields.iter_mut().filter(|it| it.0 == "variable");
+                named.for_each(|it| it.0 = "flag".to_owned());
             }
         }
-        fields.retain(|(_, datum)| *datum != Datum::Nothing && *datum != Datum::Names(Vec::new()));
+        fields.retain(|(_, datum, value)| value.is_some() || !datum.is_empty());
         Some(Description { kind: kind?, fields })
     }
 
-    /// A variable's value by name. A deadline is the seconds that are left.
-    pub(crate) fn datum(&self, value: Option<Value>, name_of: &dyn Fn(Actor) -> String) -> Datum {
-        let rules = &self.game.rules;
+    /// A value by name. A deadline is the seconds that are left.
+    pub fn words(&self, value: Value) -> String {
+        self.datum(Some(value)).to_string()
+    }
+
+    fn datum(&self, value: Option<Value>) -> Datum {
+        let rules = self.rules;
         value.map_or(Datum::Nothing, |value| match value {
             Value::Flag(it) => Datum::Flag(it),
             Value::Integer(it) => Datum::Number(it as f32),
             Value::Number(it) => Datum::Number(it),
             Value::Text(it) => Datum::name(rules.texts.name(it)),
             Value::Position(it) => Datum::point(to_metres(it)),
-            Value::Player(it) => {
-                Datum::Name(name_of(Actor { entity: EntityId::NOBODY, player: Some(it) }))
-            }
-            Value::Entity(entity) => {
-                let player = self.owner_of_pawn(entity).and_then(Owner::player);
-                Datum::Name(name_of(Actor { entity, player }))
-            }
+            Value::Player(it) => Datum::Name(self.player_name(it)),
+            Value::Entity(entity) => Datum::Name((self.name_of)(Actor { entity, player: None })),
             Value::Team(it) => Datum::name(rules.teams.name(it)),
-            Value::Deadline(at) => Datum::Number(rules.tick_rate.seconds(self.tick().until(at))),
+            Value::Deadline(at) => Datum::Number(rules.tick_rate.seconds(self.now.until(at))),
         })
+    }
+
+    fn player_name(&self, player: PlayerId) -> String {
+        (self.name_of)(Actor { entity: EntityId::NOBODY, player: Some(player) })
     }
 }
 
@@ -232,20 +262,29 @@ impl Description {
     }
 
     pub(crate) fn field(&self, key: &str) -> &Datum {
-        self.fields.iter().find(|(own, _)| own == key).map_or(&Datum::Nothing, |(_, datum)| datum)
+        self.worded().find(|(own, _)| *own == key).map_or(&Datum::Nothing, |(_, datum)| datum)
+    }
+
+    /// Each field's key, its words, and its value unless it is only a name.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, String, Option<Value>)> {
+        self.fields.iter().map(|(key, datum, value)| (key.as_str(), datum.to_string(), *value))
+    }
+
+    fn worded(&self) -> impl Iterator<Item = (&String, &Datum)> {
+        self.fields.iter().map(|(key, datum, _)| (key, datum)).filter(|it| !it.1.is_empty())
     }
 }
 
 impl Serialize for Description {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.fields.iter().map(|(key, datum)| (key, datum)))
+        serializer.collect_map(self.worded())
     }
 }
 
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.kind)?;
-        self.fields.iter().try_for_each(|(key, datum)| write!(f, " {key}={datum}"))
+        self.worded().try_for_each(|(key, datum)| write!(f, " {key}={datum}"))
     }
 }
 

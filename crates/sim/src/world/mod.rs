@@ -63,7 +63,7 @@ use crate::{
 
 pub use self::{
     api::{Match, Query, RayHit, Spawn},
-    describe::Description,
+    describe::{Describer, Description},
     notice::{Audience, Notice, Stop},
     npcs::Npc,
     participation::{Identity, Vision},

@@ -35,7 +35,7 @@ export class Inventory {
       this.choice = null;
       return;
     }
-    const { stacks, freeSlots, keyItems } = page;
+    const { stacks, free_slots: freeSlots, key_items: keyItems } = page;
     this.items = [...stacks, ...keyItems];
     const alike = this.items.filter((it) => it.name === this.choice?.name);
     this.chosen = alike[this.choice?.nth ?? 0] ?? alike[0] ?? this.items[0];

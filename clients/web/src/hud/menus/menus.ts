@@ -1,4 +1,4 @@
-import type { HudFrame, MenuView } from "#wasm";
+import type { HudView, MenuView } from "#wasm";
 
 import { IntentButton, commands, navigate } from "../controls";
 import { el, setAttribute, show } from "../dom";
@@ -39,7 +39,7 @@ export class Menus {
     this.photo = el("div", "photo", this.leavePhoto.node);
   }
 
-  draw({ menu, vitals }: HudFrame): void {
+  draw({ menu, vitals }: HudView): void {
     this.menu = menu;
     const page = menu?.page;
     show(this.node, page !== undefined && page.kind !== "photo");

@@ -20,7 +20,6 @@ const TARGET_CONE: f32 = 0.87;
 pub struct ControlExtra {
     label: String,
     code: Option<&'static str>,
-    #[tsify(type = "unknown")]
     pub(super) intent: Intent,
 }
 
@@ -31,9 +30,9 @@ pub fn extras(core: &ClientCore, frame: &Frame) -> Vec<ControlExtra> {
         let name = rules.actions().name(action);
         (name.strip_prefix("Action.").unwrap_or(name).replace('.', " "), Intent::new(action))
     });
-    let abilities = usable(rules, frame).skip(ABILITY_KEYS.len()).map(|it| {
-        (rules.abilities()[it.ability].name.to_string(), start_or_cancel(it, core, rules, frame))
-    });
+    let abilities = usable(frame)
+        .skip(ABILITY_KEYS.len())
+        .map(|it| (it.name.clone(), start_or_cancel(it, core, rules, frame)));
     let extra = |(place, (label, intent))| {
         let code = EXTRA_KEYS.get::<usize>(place).copied();
         ControlExtra { label, code, intent }
@@ -54,17 +53,28 @@ pub fn own_actions(rules: &Rules) -> impl Iterator<Item = ActionId> {
 
 pub fn ability(place: usize, core: &ClientCore, frame: &Frame) -> Option<Intent> {
     let rules = core.rules()?;
-    Some(start_or_cancel(usable(rules, frame).nth(place)?, core, rules, frame))
+    Some(start_or_cancel(usable(frame).nth(place)?, core, rules, frame))
 }
 
-pub fn weapon(place: usize, rules: &Rules, frame: &Frame) -> Option<Intent> {
-    let carried = frame.hud.weapons.iter().map(|it| it.def());
-    let mut wielded = carried.filter(|&it| !rules.slots()[rules.weapons()[it].slot].thrown);
-    Some(Verb::Equip.intent().with_subject(wielded.nth(place)?.0))
+pub fn weapon(place: usize, frame: &Frame) -> Option<Intent> {
+    let mut wielded = frame.hud.weapons.iter().filter(|it| !it.thrown);
+    Some(Verb::Equip.intent().with_subject(wielded.nth(place)?.weapon.0))
 }
 
-fn usable<'a>(rules: &'a Rules, frame: &'a Frame) -> impl Iterator<Item = &'a AbilityHud> {
-    frame.hud.abilities.iter().filter(|it| rules.abilities()[it.ability].trigger.is_none())
+/// The intent for an action of the gating table, with its subject, target and detail.
+pub fn by_name(
+    core: &ClientCore,
+    action: &str,
+    (subject, target, detail): (u16, u32, u32),
+) -> Option<Intent> {
+    let intent = Intent::new(core.rules()?.actions().id(action)?);
+    let mut intent = intent.with_subject(subject).with_detail(detail);
+    intent.target = Some(EntityId(target)).filter(|&it| it != EntityId::NOBODY);
+    Some(intent)
+}
+
+fn usable(frame: &Frame) -> impl Iterator<Item = &AbilityHud> {
+    frame.hud.abilities.iter().filter(|it| !it.triggered)
 }
 
 fn start_or_cancel(it: &AbilityHud, core: &ClientCore, rules: &Rules, frame: &Frame) -> Intent {

@@ -17,8 +17,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use self::bindings::{Does, When};
-pub use self::{bindings::key_list, choices::extras};
-use crate::hud;
+pub use self::{
+    bindings::key_list,
+    choices::{by_name, extras},
+};
 
 /// Short of straight up, where a camera has no way round.
 const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
@@ -102,12 +104,12 @@ impl Controls {
                 let (open, close) = menu.verbs();
                 Some(if frame.hud.things.menu == Some(menu) { close } else { open }.intent())
             }
-            Does::Use => hud::offer(core, frame).map(|offer| {
-                on_release = offer.hold.then(|| Verb::Release.intent());
-                offer.intent
+            Does::Use => frame.hud.prompt.as_ref().map(|prompt| {
+                on_release = prompt.hold.map(|_| Verb::Release.intent());
+                prompt.intent
             }),
             Does::Ability => choices::ability(place, core, frame),
-            Does::Weapon => core.rules().and_then(|rules| choices::weapon(place, rules, frame)),
+            Does::Weapon => choices::weapon(place, frame),
             Does::Throwable => {
                 on_release = Some(Verb::Throw.intent());
                 Some(Verb::AimThrowable.intent().with_subject(place as u16))

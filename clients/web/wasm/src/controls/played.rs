@@ -2,11 +2,12 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use gavel_client_sim::ClientConfig;
+use gavel_client_sim::{ClientConfig, view::ViewModel};
 use gavel_protocol::Event;
 use gavel_server::core::CoreConfig;
 use gavel_sim::{Source, World};
 use gavel_testkit::{Controller, Harness, Impairment, load, ms};
+use serde_json::{Value, json};
 
 use super::*;
 
@@ -18,12 +19,15 @@ const FLOOR: &str = "version = 1
 struct Player {
     room: Harness,
     controls: Rc<RefCell<Controls>>,
+    /// Each that a frame has had, in words.
+    events: Rc<RefCell<Vec<String>>>,
 }
 
 impl Player {
     /// A gunslinger on a floor that also has `level` and `props`.
     fn facing(level: &str, props: &str) -> Self {
-        let manifest = "version = 1\nname = 'a'\nextends = 'arena'\nmode.kind = 'deathmatch'";
+        let manifest = "version = 1\nname = 'a'\nextends = 'arena'\n\
+            mode = { kind = 'team_deathmatch', teams = ['red', 'blue'] }";
         let source = (Source::embedded("field").unwrap().with_file("game.toml", manifest))
             .with_file("level.toml", format!("{FLOOR}\n{level}"))
             .with_file("props.toml", format!("version = 1\n{props}"));
@@ -31,15 +35,18 @@ impl Player {
         let mut config = ClientConfig::new("ann");
         config.class = Some("gunslinger".into());
         let controls = Rc::new(RefCell::new(Controls::default()));
-        let held = Rc::clone(&controls);
+        let events = Rc::new(RefCell::new(Vec::new()));
+        let (held, told) = (Rc::clone(&controls), Rc::clone(&events));
         let renderer = Controller::render(move |frame, core| {
+            let hud = ViewModel::new(core, frame.clone()).map(|it| it.hud());
+            told.borrow_mut().extend(hud.into_iter().flat_map(|it| it.events).map(|it| it.text));
             let mut held = held.borrow_mut();
             held.observe(core, frame);
             held.input()
         });
         room.connect_as(config, renderer, Impairment::default());
         room.peers[0].frame_time = ms(16);
-        let mut player = Self { room, controls };
+        let mut player = Self { room, controls, events };
         player.wait();
         player
     }
@@ -67,6 +74,18 @@ impl Player {
             self.give(intent);
             assert!(accepted(&self.room) > before, "{code} did nothing");
         }
+    }
+
+    /// The HUD, as the page gets it.
+    fn hud(&self) -> Value {
+        json!(ViewModel::new(&self.room.peers[0].core, self.frame().clone()).unwrap().hud())
+    }
+
+    /// Gives the intent that the HUD has at this JSON pointer.
+    fn click(&mut self, pointer: &str) {
+        let hud = self.hud();
+        let intent = hud.pointer(pointer).unwrap_or_else(|| panic!("no {pointer} in {hud}"));
+        self.give(serde_json::from_value(intent.clone()).unwrap());
     }
 
     fn give(&mut self, intent: Option<Intent>) {
@@ -109,4 +128,109 @@ fn a_hiding_place_and_a_seat_are_entered_used_and_left() {
     let seated = player.frame().hud.posture;
     player.strike("KeyE");
     assert_ne!(player.frame().hud.posture, seated);
+}
+
+#[test]
+fn what_is_taken_is_worn_taken_off_used_and_dropped_by_the_inventorys_buttons() {
+    let chest =
+        "pickup.chest = { by = 'interaction', outcomes = [{ give = 'bell' }, { give = 'bell' }] }
+        item.bell = { equip = { slot = 'head' }, use = { outcomes = [{ damage = 1 }] } }";
+    let mut player = Player::facing("pickup = [{ kind = 'chest', at = [0, 0, -1] }]", chest);
+    player.strike("KeyE KeyI");
+    let bell = "/menu/page/stacks/0";
+    for worn in [true, false] {
+        player.click(&format!("{bell}/commands/1/intent"));
+        assert_eq!(player.hud().pointer(bell).unwrap()["worn"], worn);
+    }
+    player.click(&format!("{bell}/commands/0/intent"));
+    assert_eq!(player.frame().hud.things.stacks.len(), 1);
+    player.click(&format!("{bell}/commands/2/intent"));
+    assert_eq!(player.hud().pointer(bell), None);
+    player.click("/menu/close");
+}
+
+#[test]
+fn the_pause_menus_buttons_change_a_setting_the_class_and_the_team_and_leave_play() {
+    let mut player = Player::facing("", "");
+    player.strike("KeyO");
+    let setting = player.frame().hud.things.settings[1].1;
+    player.click("/menu/page/settings/1/intent");
+    assert_ne!(player.frame().hud.things.settings[1].1, setting);
+    player.strike("KeyO Escape");
+    let me = |it: &Player| it.room.peers[0].core.player_info().unwrap().clone();
+    let before = me(&player);
+    player.click("/menu/page/classes/0/intent");
+    player.click("/menu/page/teams/1/intent");
+    assert!(me(&player).class != before.class && me(&player).team != before.team);
+
+    let mut player = Player::facing("", "");
+    player.strike("Escape");
+    player.click("/menu/page/others/1/intent");
+    assert!(me(&player).spectator);
+    player.click("/spectating/play/intent");
+    assert!(!me(&player).spectator);
+}
+
+#[test]
+fn a_conversation_and_a_puzzle_are_begun_by_the_use_key_and_left_by_a_button() {
+    let guard = "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], dialogue = 'a' }
+        dialogue.a.start = 'hello'
+        dialogue.a.node.hello = { text = 'Hello.', choice = [{ to = 'bye' }] }
+        dialogue.a.node.bye = { label = 'Hi.', text = 'Bye.' }";
+    let mut player = Player::facing("", guard);
+    player.strike("KeyE");
+    player.click("/story/dialogue/choices/0/intent");
+    assert_eq!(player.hud()["story"]["dialogue"]["text"], "Bye.");
+    player.click("/story/dialogue/leave");
+    assert_eq!(player.hud()["prompt"]["verb"], "Talk");
+
+    let safe = "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], puzzle = 'a' }
+        puzzle.a = { text = 'Two wheels.', answer = '41', success = [{ damage = 1 }] }";
+    let mut player = Player::facing("", safe);
+    player.strike("KeyE");
+    player.click("/story/puzzle/leave");
+    player.strike("KeyE");
+    player.give(player.frame().hud.story.guess(&[4, 1]));
+    assert_eq!(
+        (&player.hud()["story"]["puzzle"], &player.hud()["prompt"]),
+        (&Value::Null, &Value::Null)
+    );
+}
+
+#[test]
+fn every_action_can_be_asked_for_by_name() {
+    let mut player = Player::facing("", "");
+    let rules = player.room.peers[0].core.rules().unwrap().clone();
+    let spare = player.frame().hud.weapons[1].weapon;
+    let equip = by_name(&player.room.peers[0].core, "Action.Weapon.Equip", (spare.0, 0, 0));
+    player.give(equip);
+    assert!(player.frame().hud.weapons[1].held);
+    assert_eq!(by_name(&player.room.peers[0].core, "Action.Fly", (0, 0, 0)), None);
+
+    for name in rules.actions().names() {
+        let core = &mut player.room.peers[0].core;
+        let seq = core.give_intent(by_name(core, name, (0, 0, 0)).unwrap()).unwrap();
+        player.room.run(ms(150));
+        let answers = player.room.count_told(|event| {
+            matches!(event, Event::Refused { intent, refusal } if *intent == Some(seq) && refusal.action == name)
+                || *event == Event::Accepted { intent: seq }
+        });
+        assert_eq!(answers, 1, "{name}");
+    }
+}
+
+#[test]
+fn the_page_is_given_a_games_own_events_and_its_meta() {
+    let bell = "event.rang = { fields = { by = 'player' } }
+        [prop.bell]
+        at = [0, 0, -1.5]
+        size = [1, 2, 1]
+        meta = { model = 'bell.glb' }
+        use.outcomes = [{ emit = 'rang', with = { by = 'target' } }]";
+    let mut player = Player::facing("", bell);
+    player.strike("KeyE");
+    assert!(player.events.borrow().contains(&"game_event name=rang by=ann".to_owned()));
+    let core = &player.room.peers[0].core;
+    let meta = &json!(crate::scene::describe(core))["definitions"]["props"][0]["meta"];
+    assert_eq!(meta, r#"{"model":"bell.glb"}"#);
 }

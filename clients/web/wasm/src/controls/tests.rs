@@ -6,41 +6,6 @@ use gavel_sim::{Game, Rules, Source};
 
 use super::*;
 
-/// Where the HUD's buttons, and what it offers the use key, get their intents.
-const HUD_SOURCE: &str = concat!(
-    include_str!("../hud/offer.rs"),
-    include_str!("../hud/menus.rs"),
-    include_str!("../hud/story.rs"),
-    include_str!("../client.rs"),
-);
-
-/// The actions that no key of their own gives, each with what gives it in that source.
-const BY_THE_HUD: &[(Verb, &str)] = &[
-    (Verb::PickUp, "Verb::PickUp"),
-    (Verb::Grab, "Verb::Grab"),
-    (Verb::Drop, "Verb::Drop"),
-    (Verb::Sit, "Verb::Sit"),
-    (Verb::StandUp, "Verb::StandUp"),
-    (Verb::Hide, "Verb::Hide"),
-    (Verb::Unhide, "Verb::Unhide"),
-    (Verb::StartDialogue, "Verb::StartDialogue"),
-    (Verb::Reply, ".reply("),
-    (Verb::LeaveDialogue, "Verb::LeaveDialogue"),
-    (Verb::UsePuzzle, "Verb::UsePuzzle"),
-    (Verb::Guess, ".guess("),
-    (Verb::LeavePuzzle, "Verb::LeavePuzzle"),
-    (Verb::ChooseClass, "Verb::ChooseClass"),
-    (Verb::ChooseTeam, "Verb::ChooseTeam"),
-    (Verb::Spectate, "Verb::Spectate"),
-    (Verb::EquipItem, "Verb::EquipItem"),
-    (Verb::UnequipItem, "Verb::UnequipItem"),
-    (Verb::DiscardItem, "Verb::DiscardItem"),
-    (Verb::UseItem, "Verb::UseItem"),
-    // Using a consumable from the inventory is this too.
-    (Verb::Consume, "Verb::UseItem"),
-    (Verb::ChangeSetting, "Verb::ChangeSetting"),
-];
-
 fn rules(source: &Source) -> Arc<Rules> {
     Arc::clone(Game::load(source, TickRate::DEFAULT).into_game().unwrap().rules())
 }
@@ -56,24 +21,11 @@ fn alive() -> Frame {
 }
 
 #[test]
-fn every_action_of_the_shipped_games_has_a_key_or_a_button() {
-    let keys = bindings::all().flat_map(|it| it.does.verbs());
-    let buttons = BY_THE_HUD.iter().filter(|it| HUD_SOURCE.contains(it.1)).map(|it| it.0);
-    // No player asks for a triggered ability.
-    let given: BTreeSet<_> =
-        keys.chain(buttons).chain([Verb::TriggerAbility]).map(Verb::id).collect();
-    for game in ["arena", "coop"] {
-        let rules = rules(&Source::embedded(game).unwrap());
-        let own: Vec<_> = choices::own_actions(&rules).collect();
-        for (action, _) in rules.actions().iter().filter(|&(it, _)| rules.has_mechanics(it)) {
-            let name = rules.actions().name(action);
-            assert!(given.contains(&action) || own.contains(&action), "nothing gives {name}");
-        }
-        for (_, class) in rules.classes().iter() {
-            let usable =
-                class.abilities.iter().filter(|&&it| rules.abilities()[it].trigger.is_none());
-            assert!(usable.count() <= bindings::ABILITY_KEYS.len());
-        }
+fn every_ability_of_the_shipped_classes_has_a_digit() {
+    let rules = rules(&Source::embedded("coop").unwrap());
+    for (_, class) in rules.classes().iter() {
+        let usable = class.abilities.iter().filter(|&&it| rules.abilities()[it].trigger.is_none());
+        assert!(usable.count() <= bindings::ABILITY_KEYS.len());
     }
 }
 

@@ -1,12 +1,10 @@
-//! The names over other characters' heads.
+//! The names over other characters and plain entities.
 
-use gavel_client_sim::{Drawn, Frame};
-use gavel_protocol::{ClassId, EntityKind};
+use gavel_client_sim::{ClientCore, Drawn, view::ViewModel};
+use gavel_protocol::{Actor, EntityKind, TeamId};
 use glam::Vec3;
 use serde::Serialize;
 use tsify::Tsify;
-
-use super::{Room, words::title};
 
 /// The nearest so many have a plate.
 const MAX_PLATES: usize = 16;
@@ -15,24 +13,29 @@ const RANGE: f32 = 45.0;
 const LIFT: f32 = 0.25;
 
 #[derive(Debug, Serialize, Tsify)]
-pub(super) struct Plate {
-    pub name: String,
-    at: [f32; 3],
-    /// Of its team, as 0xRRGGBB.
-    colour: Option<u32>,
+pub struct Plate {
+    name: String,
+    at: Vec3,
+    team: Option<TeamId>,
     ally: bool,
-    /// From 0 to 1.
-    health: f32,
+    /// From 0 to 1. None for what cannot be hurt.
+    health: Option<f32>,
     distance: f32,
 }
 
-/// Those of the living whose head or middle is in plain sight of the eyes, the furthest first.
-pub(super) fn view(room: &Room, frame: &Frame) -> Vec<Plate> {
-    let (Some(camera), Some(space)) = (frame.camera, room.space()) else { return Vec::new() };
-    let own_team = room.client.predicted().and_then(|me| me.team());
+/// Those of the living and the plain entities that are in plain sight, the furthest first.
+pub fn plates(client: &ClientCore, model: &ViewModel) -> Vec<Plate> {
+    let frame = &model.frame;
+    let (Some(camera), Some(me), Some(room)) =
+        (frame.camera, client.predicted(), client.room_state())
+    else {
+        return Vec::new();
+    };
+    let space = room.space(&model.rules, me.clock());
     let is_other = |it: &&Drawn| {
         let state = &it.state;
-        state.kind == EntityKind::Character && state.health > 0 && state.player != Some(room.me)
+        let lives = state.kind == EntityKind::Character && state.health > 0;
+        state.kind == EntityKind::Plain || lives && state.player != Some(model.me)
     };
     let mut others: Vec<(f32, &Drawn)> = (frame.entities.iter().filter(is_other))
         .map(|it| (it.position.distance(camera.eye), it))
@@ -40,17 +43,19 @@ pub(super) fn view(room: &Room, frame: &Frame) -> Vec<Plate> {
         .collect();
     others.sort_by(|a, b| a.0.total_cmp(&b.0));
     let plates = others.into_iter().filter_map(|(distance, it)| {
-        let (state, height) = (&it.state, it.size?.y);
-        let is_seen = |share| space.is_clear(camera.eye, it.position + Vec3::Y * height * share);
+        let (state, size) = (&it.state, it.size?);
+        // A plain entity may block the sight of its own middle.
+        let margin = if state.kind == EntityKind::Plain { size.length() / 2.0 } else { 0.0 };
+        let is_seen = |share: f32| {
+            let point = it.position + Vec3::Y * size.y * share;
+            space.is_clear(camera.eye, point.move_towards(camera.eye, margin))
+        };
         (is_seen(0.9) || is_seen(0.5)).then(|| Plate {
-            name: match state.player.and_then(|id| room.player(id)) {
-                Some(player) => player.name.clone(),
-                None => title(&room.rules.classes()[ClassId(state.def)].name),
-            },
-            at: (it.position + Vec3::Y * (height + LIFT)).into(),
-            colour: room.colour(state.team),
-            ally: own_team.is_some() && state.team == own_team,
-            health: state.health as f32 / state.max_health.max(1) as f32,
+            name: model.name_of(Actor { entity: state.id, player: state.player }),
+            at: it.position + Vec3::Y * (size.y + LIFT),
+            team: state.team,
+            ally: state.team.is_some() && state.team == me.team(),
+            health: (state.max_health > 0).then(|| state.health as f32 / state.max_health as f32),
             distance,
         })
     });

@@ -1,6 +1,6 @@
 //! Events, as things to show and play.
 
-use gavel_protocol::{AbilityId, Actor, CueId, Event, SoundKind, to_metres};
+use gavel_protocol::{AbilityId, Actor, CueId, Event, Field, SoundKind, to_metres};
 use gavel_sim::{
     Rules,
     defs::{Outcome, Step, WeaponUse},
@@ -20,13 +20,9 @@ const WALL_MARGIN: f32 = 0.05;
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Happening {
-    Spawned {
-        who: u32,
-    },
-    Jumped {
-        who: u32,
-    },
-    Landed {
+    /// Any event with no case of its own, by the name that scenarios give it.
+    Other {
+        name: &'static str,
         who: u32,
     },
     /// A swing as it begins, and any other attack as it is released.
@@ -59,19 +55,6 @@ pub enum Happening {
         who: u32,
         tone: SceneTone,
     },
-    Died {
-        who: u32,
-    },
-    Broken {
-        who: u32,
-    },
-    Collected {
-        who: u32,
-    },
-    /// Something was lifted, put down, used or put on.
-    Handled {
-        who: u32,
-    },
     Exploded {
         at: [f32; 3],
         tone: SceneTone,
@@ -101,11 +84,6 @@ impl Happening {
     pub fn of(event: &Event, rules: &Rules) -> Option<Self> {
         let id = |actor: Actor| actor.entity.0;
         Some(match *event {
-            Event::Spawned { who, .. } | Event::Revived { who, .. } => {
-                Self::Spawned { who: id(who) }
-            }
-            Event::Jumped { who } => Self::Jumped { who: id(who) },
-            Event::Landed { who } => Self::Landed { who: id(who) },
             Event::AbilityStarted { who, ability } => Self::of_use(id(who), ability, false, rules)?,
             Event::AbilityCommitted { who, ability } => {
                 Self::of_use(id(who), ability, true, rules)?
@@ -122,16 +100,6 @@ impl Happening {
             Event::Restored { who, pool, .. } => {
                 Self::Restored { who: id(who), tone: SceneTone::of_attribute(pool, rules) }
             }
-            Event::Died { victim, .. } => Self::Died { who: id(victim) },
-            Event::Broken { object, .. } => Self::Broken { who: id(object) },
-            Event::Collected { who, .. } | Event::WeaponTaken { who, .. } => {
-                Self::Collected { who: id(who) }
-            }
-            Event::WeaponDropped { who, .. }
-            | Event::PropUsed { who, .. }
-            | Event::Equipped { who, .. }
-            | Event::Grabbed { who, .. }
-            | Event::LetGo { who, .. } => Self::Handled { who: id(who) },
             Event::Cue { cue, at, .. } => Self::of_cue(cue, to_metres(at).into(), rules),
             Event::Heard { kind, near } => {
                 let noise = match kind {
@@ -144,7 +112,15 @@ impl Happening {
             }
             // A held control is refused for as long as it is held.
             Event::Refused { intent: Some(_), .. } => Self::Refused,
-            _ => return None,
+            _ => {
+                let mut who = 0;
+                event.visit_fields(|key, field| {
+                    if let ("who", Field::Actor(actor)) = (key, field) {
+                        who = id(actor);
+                    }
+                });
+                Self::Other { name: event.word()?, who }
+            }
         })
     }
 

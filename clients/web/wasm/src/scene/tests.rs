@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
+use gavel_client_sim::{Hands, Stance};
 use gavel_protocol::{ClassId, EntityId, EntityKind, EntityView, Event, TickRate};
 use gavel_sim::{Game, Rules, Source};
 use glam::IVec3;
 
 use super::{
-    frame::{Hands, Stance},
     happenings::Happening,
     looks::{Flight, Form, Role},
     props::Purpose,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     character::{Instigator, Verdict, verdict},
-    defs::{Relevance, Verb},
+    defs::{Facts, Relevance, Verb},
     features::spawners,
     movement::Body,
     variant::Variant,
@@ -168,6 +168,17 @@ pub(crate) fn grant_grabs(world: &mut World) {
     }
 }
 
+/// What stands in the way of lifting an object of this kind.
+pub(crate) fn lifting_blockers(object: LooseId, facts: Facts) -> Vec<Blocker> {
+    let rules = facts.rules;
+    let (def, most) = (&rules.loose[object], rules.carrying.max_weight);
+    let heavy = (def.weight > most).then(|| {
+        let heavy = Blocker::new(BlockerKind::Weight, rules.loose.name(object));
+        heavy.with_term("weight", def.weight, Op::AtMost, most)
+    });
+    heavy.into_iter().chain(def.requires.blockers(facts)).collect()
+}
+
 /// Validates, and then claims and lifts in one step.
 fn grab(world: &mut World, id: EntityId, who: Actor) -> Verdict {
     let (rules, facts) = (&world.game.rules, world.facts(Some(who)));
@@ -175,16 +186,11 @@ fn grab(world: &mut World, id: EntityId, who: Actor) -> Verdict {
     let (Some((character, _)), Some((_, &Loose { def: object, .. }))) = (facts.who, free) else {
         return Err(vec![Blocker::new(BlockerKind::Target, "an object that nobody took first")]);
     };
-    let (def, most) = (&rules.loose[object], rules.carrying.max_weight);
     let mut blockers = character.gate_living_in(Verb::Grab.id(), facts);
     if let Some(carried) = character.carried().filter(|_| blockers.is_empty()) {
         blockers.push(Blocker::new(BlockerKind::Busy, rules.loose.name(carried.object)));
     }
-    if def.weight > most {
-        let heavy = Blocker::new(BlockerKind::Weight, rules.loose.name(object));
-        blockers.push(heavy.with_term("weight", def.weight, Op::AtMost, most));
-    }
-    blockers.extend(def.requires.blockers(facts));
+    blockers.extend(lifting_blockers(object, facts));
     verdict(blockers)?;
     set_place(world, id, Place::Carried(who), character.height(rules));
     world.with_character(who, |character, cx| character.lift(object, cx));

@@ -10,9 +10,9 @@ use super::{
     places::place_of,
 };
 use crate::{
-    Character, Feature, Rules,
+    Character, Feature,
     character::{Instigator, would_help},
-    defs::{PickupRules, Trigger, Verb},
+    defs::{Facts, PickupRules, Trigger, Verb},
     features::{
         inventory, spawners,
         weapons::{self, WeaponPickup},
@@ -98,8 +98,7 @@ fn collect(world: &mut World, claim: &Claim) -> Result<(), Vec<Blocker>> {
     let facts = world.facts(Some(who));
     let own = world.player_state_of(who).ok_or_else(gone)?;
     let mut blockers = character.gate_living_in(Verb::PickUp.id(), facts);
-    blockers.extend(thing.taking(rules).requires.blockers(facts));
-    filter(thing.taking(rules), character, rules, &mut blockers);
+    blockers.extend(thing.taking(rules).blockers(character, facts));
     let plan = match thing {
         Collectible::Weapon(weapon) => {
             character.meet(weapon, claim.intent.is_some(), rules).map(Plan::Weapon)
@@ -188,17 +187,22 @@ enum Plan {
     Stack,
 }
 
-fn filter(taking: &PickupRules, character: &Character, rules: &Rules, blockers: &mut Vec<Blocker>) {
-    if !taking.classes.is_empty() && !taking.classes.contains(&character.class()) {
-        let classes: Vec<&str> =
-            taking.classes.iter().map(|&class| rules.classes.name(class)).collect();
-        blockers.push(Blocker::new(BlockerKind::Class, classes.join(" or ")));
-    }
-    let faults = [
-        (BlockerKind::Tag, &taking.blocked_tags & character.tags()),
-        (BlockerKind::MissingTag, &taking.required_tags - character.tags()),
-    ];
-    for (kind, tags) in faults {
-        blockers.extend(tags.iter().map(|tag| Blocker::new(kind, rules.tags.name(tag))));
+impl PickupRules {
+    pub(crate) fn blockers(&self, character: &Character, facts: Facts) -> Vec<Blocker> {
+        let (rules, mut blockers) =
+            (facts.rules, self.requires.blockers(facts).collect::<Vec<_>>());
+        if !self.classes.is_empty() && !self.classes.contains(&character.class()) {
+            let classes: Vec<&str> =
+                self.classes.iter().map(|&class| rules.classes.name(class)).collect();
+            blockers.push(Blocker::new(BlockerKind::Class, classes.join(" or ")));
+        }
+        let faults = [
+            (BlockerKind::Tag, &self.blocked_tags & character.tags()),
+            (BlockerKind::MissingTag, &self.required_tags - character.tags()),
+        ];
+        for (kind, tags) in faults {
+            blockers.extend(tags.iter().map(|tag| Blocker::new(kind, rules.tags.name(tag))));
+        }
+        blockers
     }
 }

@@ -1,8 +1,6 @@
 //! Using a prop, at once or by holding on to it.
 
-use gavel_protocol::{
-    Angle, Blocker, BlockerKind, IdSet, Intent, PropId, Refusal, Text, Tick, look_direction,
-};
+use gavel_protocol::{Blocker, BlockerKind, IdSet, Intent, PropId, Refusal, Text, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -11,9 +9,6 @@ use crate::{
     defs::{Fact, Facts, GateInput, PropDef, Reaction, Verb},
     features::character_hooks::FeatureSignal,
 };
-
-/// A prompt is for a prop that is no further than this from straight ahead: a cosine.
-const PROMPT_CONE: f32 = 0.5;
 
 /// A held use that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,10 +19,9 @@ pub(crate) struct HeldUse {
     since: Tick,
 }
 
-/// What a player could do with the prop before it, or is doing.
+/// The `use` of a prop that applies to a character, or that it has under way.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Prompt {
-    pub prop: PropId,
+pub struct PropUse {
     /// The author's words for the use, or else the prop's name.
     pub text: Text,
     /// The intent that asks for it.
@@ -126,34 +120,22 @@ impl Character {
         self.held_use().map(|it| it.prop)
     }
 
-    /// The use under way; or else that of the prop in reach which is nearest to straight ahead,
-    /// for one who looks along `yaw` and `pitch`. An instant use comes before a held one.
-    pub fn prompt(&self, yaw: Angle, pitch: Angle, around: Surroundings) -> Option<Prompt> {
+    /// How it would use `prop`, or is using it. An instant use comes before a held one.
+    pub fn prop_use(&self, prop: PropId, around: Surroundings) -> Option<PropUse> {
         let mut signals = Vec::new();
         let cx = &around.context(&[], &mut signals);
         let (rules, facts) = (cx.rules, self.facts(cx));
-        let (eye, ahead) = (self.eye(rules), look_direction(yaw, pitch));
-        let candidates = rules.props.iter().filter_map(|(prop, def)| {
-            let choose = |uses| Reaction::choose(uses, facts).map(|(_, it)| it);
-            let chosen = choose(&def.reactions.instant).or_else(|| choose(&def.reactions.held))?;
-            let nearest = |point| cx.room_state.nearest_on(prop, point, self.clock(), rules);
-            let distance = Some(nearest(eye).distance(eye)).filter(|&it| it <= def.reach)?;
-            let way = nearest(eye + ahead * distance) - eye;
-            let alignment = way.normalize_or(ahead).dot(ahead);
-            let is_offered = alignment >= PROMPT_CONE && self.reach_obstacle(prop, cx).is_none();
-            is_offered.then_some((alignment, prop, chosen))
-        });
-        let (prop, chosen) = match self.held_use() {
-            Some(it) => (it.prop, rules.props[it.prop].reactions.held.get(usize::from(it.index))?),
-            None if !self.is_alive() => return None,
-            None => {
-                candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, prop, it)| (prop, it))?
-            }
+        let (uses, held_use) = (&rules.props.get(prop)?.reactions, self.held_use());
+        let choose = |uses| Reaction::choose(uses, facts).map(|(_, it)| it);
+        let held_use = held_use.filter(|it| it.prop == prop);
+        let chosen = match held_use {
+            Some(it) => uses.held.get(usize::from(it.index))?,
+            None => choose(&uses.instant).or_else(|| choose(&uses.held))?,
         };
         let (def, held) = (&rules.props[prop], chosen.ticks.is_some());
         let verb = if held { Verb::Hold } else { Verb::Interact };
         let mut blockers = Vec::new();
-        if self.held_use().is_none() {
+        if held_use.is_none() {
             blockers = self.gate(verb.id(), cx);
             blockers.extend(
                 def.choose_use(rules.props.name(prop), held, facts).err().into_iter().flatten(),
@@ -161,12 +143,11 @@ impl Character {
         }
         let share =
             |(it, ticks): (HeldUse, u32)| it.since.until(self.clock()) as f32 / ticks as f32;
-        Some(Prompt {
-            prop,
+        Some(PropUse {
             text: chosen.prompt.as_ref().unwrap_or(&def.name).clone(),
             intent: verb.intent().with_subject(prop.0),
             hold: chosen.ticks.map(|ticks| rules.tick_rate.seconds(ticks)),
-            progress: self.held_use().zip(chosen.ticks).map(share),
+            progress: held_use.zip(chosen.ticks).map(share),
             blockers,
         })
     }

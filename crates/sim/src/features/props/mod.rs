@@ -27,4 +27,4 @@ pub(crate) const RELEASE: Mechanics = Predicted(|me, _, cx| me.let_go(cx));
 pub(crate) const SIT: Mechanics = Predicted(|me, it, cx| me.occupy(PropId(it.subject), false, cx));
 pub(crate) const STAND_UP: Mechanics = Predicted(|me, _, cx| me.ask_to_vacate(false, cx));
 
-pub use self::{attachment::Cover, interaction::Prompt};
+pub use self::{attachment::Cover, interaction::PropUse};

@@ -20,7 +20,7 @@ impl Character {
     }
 
     /// Whether it is too far away, or out of sight.
-    pub(super) fn reach_obstacle(&self, prop: PropId, cx: &Context) -> Option<Blocker> {
+    pub(crate) fn reach_obstacle(&self, prop: PropId, cx: &Context) -> Option<Blocker> {
         let (eye, name) = (self.eye(cx.rules), cx.rules.props.name(prop));
         let placed = cx.room_state.placed(prop, self.clock(), 0.0, cx.rules);
         let (nearest, reach) = (placed.nearest_to(eye), cx.rules.props[prop].reach);

@@ -113,7 +113,7 @@ impl RoomState {
     }
 
     /// The point of a prop's box that is nearest to `point`.
-    pub(crate) fn nearest_on(&self, prop: PropId, point: Vec3, now: Tick, rules: &Rules) -> Vec3 {
+    pub fn nearest_on(&self, prop: PropId, point: Vec3, now: Tick, rules: &Rules) -> Vec3 {
         self.placed(prop, now, 0.0, rules).nearest_to(point)
     }
 

@@ -1,84 +1,83 @@
 //! The conversation, puzzle, trial and cutscene that the player is in.
 
-use gavel_client_sim::Frame;
 use gavel_protocol::{Intent, Text, to_metres};
 use gavel_sim::{Rules, defs::Verb};
 use serde::Serialize;
-use tsify::Tsify;
 
 use super::words::{Reason, reasons, title};
+use crate::Frame;
 
-#[derive(Debug, Default, Serialize, Tsify)]
-pub(super) struct StoryView {
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct StoryView {
     pub dialogue: Option<Conversation>,
     pub puzzle: Option<Lock>,
-    trial: Option<Challenge>,
-    cutscene: Option<Caption>,
+    pub trial: Option<Challenge>,
+    pub cutscene: Option<Caption>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct Conversation {
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Conversation {
     /// It changes with each step.
-    step: u16,
-    speaker: String,
-    text: String,
+    pub step: u16,
+    pub speaker: String,
+    pub text: String,
     pub choices: Vec<Reply>,
-    #[tsify(type = "unknown")]
-    leave: Intent,
+    pub leave: Intent,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct Reply {
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Reply {
     pub text: String,
-    visited: bool,
+    pub visited: bool,
     /// It is locked if there are any.
     pub reasons: Vec<Reason>,
-    #[tsify(type = "unknown")]
-    intent: Intent,
+    pub intent: Intent,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Lock {
-    name: String,
-    text: String,
-    symbols: Vec<String>,
-    length: u8,
-    tries_left: u8,
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Lock {
+    pub name: String,
+    pub text: String,
+    pub symbols: Vec<String>,
+    pub length: u8,
+    pub tries_left: u8,
     /// 0 while it takes guesses.
-    locked_for: f32,
-    #[tsify(type = "unknown")]
-    leave: Intent,
+    pub locked_for: f32,
+    pub leave: Intent,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-struct Challenge {
-    name: String,
-    text: String,
-    ends_in: Option<f32>,
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Challenge {
+    pub name: String,
+    pub text: String,
+    pub ends_in: Option<f32>,
     /// Where to go.
-    place: Option<[f32; 3]>,
-    unmet: Vec<Reason>,
-    #[tsify(type = "unknown")]
-    leave: Intent,
+    pub place: Option<[f32; 3]>,
+    pub unmet: Vec<Reason>,
+    pub leave: Intent,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-struct Caption {
-    speaker: String,
-    text: String,
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Caption {
+    pub speaker: String,
+    pub text: String,
     /// None if it cannot be skipped.
-    skip: Option<Vote>,
+    pub skip: Option<Vote>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-struct Vote {
-    votes: u32,
-    needed: u32,
-    voted: bool,
-    #[tsify(type = "unknown")]
-    intent: Intent,
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Vote {
+    pub votes: u32,
+    pub needed: u32,
+    pub voted: bool,
+    pub intent: Intent,
 }
 
 pub(super) fn view(rules: &Rules, frame: &Frame) -> StoryView {

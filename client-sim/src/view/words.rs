@@ -3,18 +3,18 @@
 use gavel_protocol::{Blocker, BlockerKind, Op, Refusal, Term};
 use gavel_sim::Rules;
 use serde::Serialize;
-use tsify::Tsify;
 
 /// A definition with no `name` is called by its key: `war_cry` reads as `War cry`.
-pub(super) fn title(name: impl ToString) -> String {
+pub fn title(name: impl ToString) -> String {
     let name = name.to_string().replace('_', " ");
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// One thing that stands in the way.
-#[derive(Debug, PartialEq, Serialize, Tsify)]
-pub(super) struct Reason {
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Reason {
     pub sentence: String,
     pub badge: Option<String>,
     /// Such as `Strength 6/8`.
@@ -22,9 +22,10 @@ pub(super) struct Reason {
 }
 
 /// Why something was not done, the most important reason first.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct RefusalView {
-    reasons: Vec<Reason>,
+    pub reasons: Vec<Reason>,
 }
 
 pub fn refusal(rules: &Rules, refusal: &Refusal) -> RefusalView {

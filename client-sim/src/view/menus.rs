@@ -1,28 +1,48 @@
 //! The menu that is open, and the choices of the dead.
 
-use gavel_client_sim::{Frame, StackHud, ThingsHud};
 use gavel_protocol::{Intent, ItemId, Preference, to_metres};
 use gavel_sim::{
     Rules,
     defs::{Menu, Verb},
 };
 use serde::Serialize;
-use tsify::Tsify;
 
-use super::{Command, Room, words::title};
+use super::{ViewModel, title};
+use crate::{StackHud, ThingsHud};
 
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct MenuView {
-    #[tsify(type = "unknown")]
-    close: Intent,
+/// Something to click.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Command {
+    pub label: String,
+    pub intent: Intent,
+    /// It is the current one of several.
+    pub chosen: bool,
+}
+
+impl Command {
+    fn new(label: impl Into<String>, intent: Intent) -> Self {
+        Self { label: label.into(), intent, chosen: false }
+    }
+
+    fn chosen(self, chosen: bool) -> Self {
+        Self { chosen, ..self }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct MenuView {
+    pub close: Intent,
     /// The menus that stand beside this one. Close it before opening another.
-    tabs: Vec<Command>,
+    pub tabs: Vec<Command>,
     pub page: Page,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-#[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-pub(super) enum Page {
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Page {
     Inventory {
         stacks: Vec<ItemView>,
         free_slots: u16,
@@ -47,73 +67,90 @@ pub(super) enum Page {
     Photo,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct ItemView {
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct ItemView {
     pub name: String,
-    kind: ItemKind,
+    pub kind: ItemKind,
     /// What it is for, such as `Worn on: head`.
-    summary: String,
-    description: String,
-    count: u16,
-    worn: bool,
+    pub summary: String,
+    pub description: String,
+    pub count: u16,
+    pub worn: bool,
     pub commands: Vec<Command>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
-enum ItemKind {
+pub enum ItemKind {
     Key,
     Equipment,
     Usable,
     Plain,
 }
 
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct EntryView {
-    title: String,
-    paragraphs: Vec<String>,
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct EntryView {
+    pub title: String,
+    pub paragraphs: Vec<String>,
 }
 
 /// From above: x and z.
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct RegionView {
-    name: String,
-    min: [f32; 2],
-    max: [f32; 2],
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct RegionView {
+    pub name: String,
+    pub min: [f32; 2],
+    pub max: [f32; 2],
 }
 
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct Respawn {
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Respawn {
     /// The seconds until it may be asked for.
     pub wait: f32,
-    #[tsify(type = "unknown")]
-    intent: Intent,
+    pub intent: Intent,
     /// The classes, the other teams, and spectating: the pause menu does not open for the dead.
-    choices: Vec<Command>,
+    pub choices: Vec<Command>,
 }
 
-pub(super) fn respawn(room: &Room, frame: &Frame) -> Option<Respawn> {
-    let wait = frame.hud.respawn_in.filter(|_| !frame.hud.alive)?;
-    let others = teams(room).filter(|it| !it.chosen);
+/// A spectator's way back into play, and the class to play as.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Spectating {
+    pub play: Command,
+    pub classes: Vec<Command>,
+}
+
+pub(super) fn spectating(model: &ViewModel) -> Option<Spectating> {
+    let play = Command::new("Join the match", Verb::Play.intent());
+    model.player(model.me)?.spectator.then(|| Spectating { play, classes: classes(model) })
+}
+
+pub(super) fn respawn(model: &ViewModel) -> Option<Respawn> {
+    let wait = model.frame.hud.respawn_in.filter(|_| !model.frame.hud.alive)?;
+    let others = teams(model).filter(|it| !it.chosen);
     let others = others.map(|it| Command::new(format!("Join {}", it.label), it.intent));
-    let choices = classes(room).into_iter().chain(others).chain([spectate()]).collect();
+    let choices = classes(model).into_iter().chain(others).chain([spectate()]).collect();
     Some(Respawn { wait, intent: Verb::Respawn.intent(), choices })
 }
 
-pub(super) fn view(room: &Room, frame: &Frame) -> Option<MenuView> {
-    let things = &frame.hud.things;
+pub(super) fn view(model: &ViewModel) -> Option<MenuView> {
+    let things = &model.frame.hud.things;
     let menu = things.menu?;
     let page = match menu {
         Menu::Inventory => {
-            let items = |list: &[StackHud]| list.iter().map(|it| item(room.rules, it)).collect();
+            let items = |list: &[StackHud]| list.iter().map(|it| item(&model.rules, it)).collect();
             let (stacks, key_items) = (items(&things.stacks), items(&things.key_items));
             Page::Inventory { stacks, free_slots: things.free_slots, key_items }
         }
         Menu::Journal => journal(things),
-        Menu::Map => map(room, frame),
-        Menu::Pause => pause(room),
+        Menu::Map => map(model),
+        Menu::Pause => pause(model),
         Menu::Settings => settings(things),
-        _ => Page::Photo,
+        Menu::Photo => Page::Photo,
     };
     let tabs: &[(&str, Menu)] = match menu {
         Menu::Pause | Menu::Settings => &[("Match", Menu::Pause), ("Settings", Menu::Settings)],
@@ -172,44 +209,40 @@ fn journal(things: &ThingsHud) -> Page {
     Page::Journal { entries: entries.collect() }
 }
 
-fn map(room: &Room, frame: &Frame) -> Page {
-    let regions = frame.hud.things.regions.iter().map(|region| {
+fn map(model: &ViewModel) -> Page {
+    let regions = model.frame.hud.things.regions.iter().map(|region| {
         let (min, max) = (to_metres(region.min), to_metres(region.max));
         RegionView { name: title(&region.name), min: [min.x, min.z], max: [max.x, max.z] }
     });
-    let team = room.client.predicted().and_then(|me| me.team());
-    let allies = frame.entities.iter().filter(|it| {
-        let is_other = it.state.player.is_some_and(|player| player != room.me);
-        is_other
-            && it.size.is_some()
-            && it.state.health > 0
-            && team.is_some()
-            && it.state.team == team
+    let team = model.pawn().and_then(|me| me.state.team);
+    let allies = model.frame.entities.iter().filter(|it| {
+        let is_other = it.state.player.is_some_and(|player| player != model.me);
+        is_other && it.state.health > 0 && team.is_some() && it.state.team == team
     });
     let allies = allies.map(|it| [it.position.x, it.position.z]).collect();
     Page::Map { regions: regions.collect(), allies }
 }
 
-fn pause(room: &Room) -> Page {
+fn pause(model: &ViewModel) -> Page {
     let others = vec![Command::new("Photo mode", Verb::EnterPhotoMode.intent()), spectate()];
-    Page::Pause { classes: classes(room), teams: teams(room).collect(), others }
+    Page::Pause { classes: classes(model), teams: teams(model).collect(), others }
 }
 
 fn spectate() -> Command {
     Command::new("Spectate", Verb::Spectate.intent())
 }
 
-fn teams(room: &Room) -> impl Iterator<Item = Command> {
-    let own = room.client.player_info().and_then(|me| me.team);
-    room.rules.player_teams().map(move |team| {
+fn teams(model: &ViewModel) -> impl Iterator<Item = Command> {
+    let own = model.player(model.me).and_then(|me| me.team);
+    model.rules.player_teams().map(move |team| {
         let intent = Verb::ChooseTeam.intent().with_subject(team.0);
-        Command::new(title(room.rules.teams().label(team)), intent).chosen(own == Some(team))
+        Command::new(title(model.rules.teams().label(team)), intent).chosen(own == Some(team))
     })
 }
 
-pub(super) fn classes(room: &Room) -> Vec<Command> {
-    let next = room.client.player_info().map(|me| me.class);
-    let playable = room.rules.classes().iter().filter(|(_, def)| def.playable);
+fn classes(model: &ViewModel) -> Vec<Command> {
+    let next = model.player(model.me).map(|me| me.class);
+    let playable = model.rules.classes().iter().filter(|(_, def)| def.playable);
     let choices = playable.map(|(id, def)| {
         let intent = Verb::ChooseClass.intent().with_subject(id.0);
         Command::new(title(&def.name), intent).chosen(next == Some(id))

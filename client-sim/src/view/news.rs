@@ -1,20 +1,16 @@
-//! The events that the HUD announces.
+//! The few events that a HUD announces. Every other is still among [`HudView::events`](super::HudView).
 
-use gavel_client_sim::{Drawn, Frame};
-use gavel_protocol::{Actor, Cause, ClassId, Ending, Event, PlayerId, StoryEvent, WeaponResult};
+use gavel_protocol::{Actor, Cause, Ending, EntityId, Event, StoryEvent, TeamId, WeaponResult};
 use gavel_sim::{Rules, defs::Verb};
 use glam::Vec3;
 use serde::Serialize;
-use tsify::Tsify;
 
-use super::{
-    Room,
-    words::{RefusalView, refusal, title},
-};
+use super::{RefusalView, ViewModel, refusal, title};
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub(super) enum News {
+pub enum News {
     /// The player hurt another.
     Hit {
         amount: f32,
@@ -48,26 +44,27 @@ pub(super) enum News {
 }
 
 /// Somebody whom the news names.
-#[derive(Debug, Serialize, Tsify)]
-pub(super) struct Party {
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Party {
     pub name: String,
-    /// Of its team, as 0xRRGGBB.
-    colour: Option<u32>,
+    pub team: Option<TeamId>,
     pub me: bool,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Tone {
+pub enum Tone {
     Plain,
     Good,
     Bad,
 }
 
-pub(super) fn of(room: &Room, frame: &Frame, event: &Event) -> Option<News> {
-    let is_me = |who: Actor| who.player == Some(room.me);
+pub(super) fn of(model: &ViewModel, event: &Event) -> Option<News> {
+    let is_me = |who: Actor| who.player == Some(model.me);
     let above = |who: Actor| {
-        let body = body(frame, who)?;
+        let body = model.frame.entities.iter().find(|it| it.state.id == who.entity)?;
         Some((body.position + Vec3::Y * body.size.map_or(0.0, |size| size.y * 0.8)).into())
     };
     Some(match *event {
@@ -80,22 +77,22 @@ pub(super) fn of(room: &Room, frame: &Frame, event: &Event) -> Option<News> {
         Event::Died { victim, killer, cause, .. } => {
             let is_other = |by: &Actor| by.player != victim.player || by.entity != victim.entity;
             News::Kill {
-                killer: killer.filter(is_other).map(|by| party(room, frame, by)),
-                victim: party(room, frame, victim),
-                means: means(room.rules, cause),
+                killer: killer.filter(is_other).map(|by| party(model, by)),
+                victim: party(model, victim),
+                means: means(&model.rules, cause),
             }
         }
         Event::Message { action, from, ref body }
             if [Verb::Chat.id(), Verb::TeamChat.id()].contains(&action) =>
         {
             News::Chat {
-                from: from.map(|id| player(room, id)),
+                from: from.map(|_| party(model, Actor { entity: EntityId::NOBODY, player: from })),
                 team: action == Verb::TeamChat.id(),
                 text: String::from_utf8_lossy(body).into_owned(),
             }
         }
         Event::Refused { refusal: ref refused, .. } => {
-            News::Refusal { refusal: refusal(room.rules, refused) }
+            News::Refusal { refusal: refusal(&model.rules, refused) }
         }
         Event::Story { ref news, .. }
             if matches!(**news, StoryEvent::Guessed { right: false, .. }) =>
@@ -103,16 +100,16 @@ pub(super) fn of(room: &Room, frame: &Frame, event: &Event) -> Option<News> {
             News::WrongGuess
         }
         // A reload tells again of all that the player has.
-        _ if frame.reloaded => return None,
+        _ if model.frame.reloaded => return None,
         _ => {
-            let (heading, text, tone) = notice(room, event)?;
+            let (heading, text, tone) = notice(model, event)?;
             News::Notice { heading: heading.to_owned(), text, tone }
         }
     })
 }
 
-fn notice(room: &Room, event: &Event) -> Option<(&'static str, String, Tone)> {
-    let (rules, is_me) = (room.rules, |who: Actor| who.player == Some(room.me));
+fn notice(model: &ViewModel, event: &Event) -> Option<(&'static str, String, Tone)> {
+    let (rules, is_me) = (&model.rules, |who: Actor| who.player == Some(model.me));
     Some(match *event {
         Event::Collected { who, pickup } if is_me(who) => {
             ("Picked up", title(&rules.pickups()[pickup].name), Tone::Plain)
@@ -143,30 +140,12 @@ fn notice(room: &Room, event: &Event) -> Option<(&'static str, String, Tone)> {
     })
 }
 
-fn body(frame: &Frame, who: Actor) -> Option<&Drawn> {
-    frame.entities.iter().find(|it| it.state.id == who.entity)
-}
-
-fn party(room: &Room, frame: &Frame, who: Actor) -> Party {
-    if let Some(id) = who.player {
-        return player(room, id);
-    }
-    let state = body(frame, who).map(|it| &it.state);
-    let class = state.and_then(|it| room.rules.classes().get(ClassId(it.def)));
-    Party {
-        name: class.map_or_else(|| "An enemy".to_owned(), |class| title(&class.name)),
-        colour: room.colour(state.and_then(|it| it.team)),
-        me: false,
-    }
-}
-
-fn player(room: &Room, id: PlayerId) -> Party {
-    let info = room.player(id);
-    Party {
-        name: info.map_or("A player who left", |it| &it.name).to_owned(),
-        colour: room.colour(info.and_then(|it| it.team)),
-        me: id == room.me,
-    }
+fn party(model: &ViewModel, who: Actor) -> Party {
+    let team = match who.player {
+        Some(id) => model.player(id).and_then(|it| it.team),
+        None => model.entity(who.entity).and_then(|it| it.team),
+    };
+    Party { name: model.name_of(who), team, me: who.player == Some(model.me) }
 }
 
 fn means(rules: &Rules, cause: Cause) -> String {

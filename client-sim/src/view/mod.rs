@@ -1,0 +1,89 @@
+//! The view model: a frame and its room, with every id put into words. It has no keys, colours or
+//! art, so any engine can show it. The C library and the browser only carry it across a boundary.
+
+mod definitions;
+mod hud;
+mod menus;
+mod news;
+mod standings;
+mod story;
+mod values;
+mod words;
+
+use std::sync::Arc;
+
+use gavel_protocol::{
+    Actor, EntityId, EntityView, MatchStatus, PlayerId, PlayerInfo, snapshot::View,
+};
+use gavel_sim::{Rules, Variables};
+
+pub use self::{
+    definitions::{Definition, Trait, definitions, table_of},
+    hud::{Arms, HudView, PromptView, Vitals},
+    menus::{
+        Command, EntryView, ItemKind, ItemView, MenuView, Page, RegionView, Respawn, Spectating,
+    },
+    news::{News, Party, Tone},
+    standings::{Banner, ScoreGroup, ScoreRow, Scoreboard, Side, Standing},
+    story::{Caption, Challenge, Conversation, Lock, Reply, StoryView, Vote},
+    values::{EventView, NamedValue, VariableView},
+    words::{Reason, RefusalView, refusal, title},
+};
+use crate::{ClientCore, Drawn, Frame};
+
+/// What a client knew at one moment. It owns all of it, so it can go to another thread.
+#[derive(Clone, Debug)]
+pub struct ViewModel {
+    pub frame: Frame,
+    pub rules: Arc<Rules>,
+    pub status: MatchStatus,
+    pub me: PlayerId,
+    /// In order of id.
+    pub roster: Vec<PlayerInfo>,
+    snapshot: Option<Arc<View>>,
+    variables: Variables,
+}
+
+impl ViewModel {
+    /// `frame` is the client's newest, or without a renderer the default. None until it has joined.
+    pub fn new(client: &ClientCore, frame: Frame) -> Option<Self> {
+        Some(Self {
+            frame,
+            rules: Arc::clone(client.rules()?),
+            status: client.match_status()?.clone(),
+            me: client.player()?,
+            roster: client.roster().cloned().collect(),
+            snapshot: client.view().cloned(),
+            variables: client.room_state()?.variables().clone(),
+        })
+    }
+
+    pub fn player(&self, id: PlayerId) -> Option<&PlayerInfo> {
+        self.roster.iter().find(|player| player.id == id)
+    }
+
+    pub fn player_name(&self, id: PlayerId) -> &str {
+        self.player(id).map_or("A player who left", |player| &player.name)
+    }
+
+    /// The own pawn, as it is drawn.
+    pub fn pawn(&self) -> Option<&Drawn> {
+        self.frame.entities.iter().find(|it| it.state.player == Some(self.me))
+    }
+
+    /// The entity as it is drawn, or else as the newest snapshot has it.
+    pub fn entity(&self, id: EntityId) -> Option<&EntityView> {
+        let drawn = self.frame.entities.iter().map(|it| &it.state).find(|it| it.id == id);
+        drawn.or_else(|| self.snapshot.as_ref()?.get(id))
+    }
+
+    /// A player's name, or what players call an entity of its kind.
+    pub fn name_of(&self, actor: Actor) -> String {
+        let entity = self.entity(actor.entity);
+        if let Some(player) = actor.player.or(entity.and_then(|it| it.player)) {
+            return self.player_name(player).to_owned();
+        }
+        let def = entity.and_then(|it| Definition::of_entity(it, &self.rules));
+        def.map_or_else(|| "Something unseen".to_owned(), |def| title(def.title))
+    }
+}
