@@ -22,7 +22,7 @@ fn read(path: &Path) -> Value {
     serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
-/// The schemas are made from `swarm`, which uses few keys, so the rest come from the loader alone.
+/// The schemas are made from `swarm`, which uses few keys, so the rest come from the declarations.
 /// A scenario may expect a game's own attributes, so its schema is that game's.
 #[test]
 fn every_shipped_file_passes() {
@@ -51,6 +51,9 @@ fn a_misspelt_key_or_a_wrong_type_fails() {
     for (kind, sound, from, to) in [
         ("game", "ability.x.cooldown = 1", "cooldown", "cooldwn"),
         ("game", "ability.x.cooldown = 1", "= 1", "= '1'"),
+        ("game", "ability.x.cooldown = 1", "= 1", "= -1"),
+        ("game", "entity.x = { blocks = ['shots'], meta.a.b = [1] }", "shots", "shot"),
+        ("game", "event.x.fields.at = { type = 'position' }", "position", "place"),
         ("game", "ability.x.cooldown = 1", "ability", "abilty"),
         ("game", "weapon.x = { trigger = 'burst', burst = 3 }", "= 3", "= 2.5"),
         ("game", "weapon.x.trigger = 'burst'", "burst", "brust"),

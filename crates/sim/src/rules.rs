@@ -142,6 +142,11 @@ macro_rules! tables {
             None
         }
 
+        /// The names in each table, by what files call its kind.
+        pub(crate) fn names_by_kind(&self) -> Vec<(&'static str, Vec<&str>)> {
+            vec![$($(($kind, self.$table.names().collect())),+),*]
+        }
+
         pub(crate) fn load_meta(&mut self, meta: &mut MetaLoader) {
             $(meta.fill(&mut self.$table, &[$($kind),+]);)*
         }

@@ -5,7 +5,8 @@ use std::{cell::RefCell, collections::BTreeMap, fmt};
 use gavel_protocol::Text;
 use serde::Serialize;
 
-use super::{Listing, shapes::Recorder};
+use super::Listing;
+use crate::schema::keys::Key;
 
 /// Errors past this many are only counted, as finding a hint takes time.
 const MAX_WORDED_ERRORS: usize = 10_000;
@@ -93,9 +94,11 @@ fn shorten(text: &mut String) {
 }
 
 /// Collects faults while loading goes on, so that one run finds them all.
+#[derive(Default)]
 pub(crate) struct Report {
     findings: RefCell<Discoveries>,
-    pub(super) recorder: Option<Recorder>,
+    /// The keys that modes in Rust have asked for.
+    pub mode_keys: RefCell<Vec<Key>>,
 }
 
 #[derive(Default)]
@@ -107,10 +110,6 @@ struct Discoveries {
 }
 
 impl Report {
-    pub(super) fn new(recorder: Option<Recorder>) -> Self {
-        Self { findings: RefCell::default(), recorder }
-    }
-
     /// A fault of a file as a whole.
     pub fn add(&self, severity: Severity, describe: impl FnOnce() -> Diagnostic) {
         let fault = describe();
@@ -128,8 +127,7 @@ impl Report {
     ) {
         let mut findings = self.findings.borrow_mut();
         findings.errors += usize::from(severity == Severity::Error);
-        // Nobody reads the faults of trial files, and they are many.
-        if self.recorder.is_some() || findings.errors > MAX_WORDED_ERRORS {
+        if findings.errors > MAX_WORDED_ERRORS {
             return findings.listing.count(severity);
         }
         let (mut message, mut hint) = words();

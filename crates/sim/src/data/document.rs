@@ -7,7 +7,8 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Diagnostic, Fields, Origin, Report, Severity, Value, syntax, trace::Trace};
+use super::{Diagnostic, Fields, Origin, Report, Severity, Value, syntax};
+use crate::schema::FileKind;
 
 /// The version of the data format that this release reads and writes.
 const FORMAT_VERSION: u32 = 1;
@@ -79,11 +80,10 @@ impl<'a> Document<'a> {
     }
 
     /// The top-level keys, with the file's `version` already checked.
-    pub fn open(&self) -> Fields<'_> {
-        let trace = Trace::top_of(&self.path, self.report.recorder.as_ref());
-        let fields = Value::new(self, Self::TOP, &self.root, trace).fields();
+    pub fn open(&self, kind: FileKind) -> Fields<'_> {
+        let fields = Value::new(self, Self::TOP, &self.root).typed(&kind.top()).fields();
         let version = fields.get("version");
-        match version.integer(1..=u32::MAX) {
+        match version.integer::<u32>() {
             Some(newer) if newer > FORMAT_VERSION => version.error(format!(
                 "the file has format version {newer}, but this Gavel reads up to {FORMAT_VERSION}"
             )),

@@ -3,7 +3,7 @@
 use serde_json::{Number, Value as Json};
 use toml::de::DeValue;
 
-use super::{Value, value::whole};
+use super::{Value, numbers::whole};
 
 const MAX_DEPTH: usize = 16;
 

@@ -2,19 +2,22 @@
 
 mod diagnostic;
 mod document;
+mod fields;
 mod generated;
 mod json;
 mod listing;
-pub(crate) mod shapes;
+mod lists;
+mod numbers;
 mod source;
 mod syntax;
 mod text;
-mod trace;
 mod value;
+mod words;
 
 pub use diagnostic::{Diagnostic, LoadError, Severity};
 pub(crate) use diagnostic::{Report, suggest};
 pub(crate) use document::Document;
+pub(crate) use fields::Fields;
 pub use generated::Generated;
 use generated::Origin;
 pub use listing::Listing;
@@ -22,4 +25,4 @@ pub(crate) use source::Inherited;
 pub(crate) use source::read_text;
 pub use source::{Source, SourceError};
 pub use text::{NotText, decode_text};
-pub(crate) use value::{Fields, Value};
+pub(crate) use value::Value;

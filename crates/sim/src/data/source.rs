@@ -12,7 +12,7 @@ use include_dir::{Dir, include_dir};
 use toml::de::DeTable;
 use walkdir::WalkDir;
 
-use super::{Generated, NotText, Origin, Report, decode_text, shapes::Recorder};
+use super::{Generated, NotText, Origin, decode_text};
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../config");
 
@@ -32,7 +32,6 @@ pub struct Source {
     table: String,
     /// The folder that it extends, the folder that that extends, and so on.
     libraries: Arc<[Source]>,
-    recorder: Option<Recorder>,
     /// What it inherited when it was recorded. If none, it inherits from this release's games.
     pub(crate) inherited: Option<Inherited>,
 }
@@ -136,7 +135,9 @@ impl Source {
             if manifest.is_file() {
                 source = source.with_file(Self::MANIFEST, read_text(&manifest, MAX_TOTAL_BYTES)?);
             }
-            let name = source.extends().filter(|name| Self::embedded_names().all(|it| it != name));
+            let name = source
+                .extends()
+                .filter(|name| !name.is_empty() && Self::embedded_names().all(|it| it != name));
             // A game that was written on Windows is served on Linux.
             next = name.map(|name| folder.join(name.replace('\\', "/"))).filter(|it| it.is_dir());
             chain.push(source);
@@ -252,21 +253,6 @@ impl Source {
         Self::empty(Path::new(""))
     }
 
-    pub(crate) fn without_scenarios(mut self) -> Self {
-        self.files.retain(|path, _| !path.starts_with(Self::SCENARIOS));
-        self
-    }
-
-    /// Has loading tell `recorder` what it asks for.
-    pub(crate) fn recorded_by(self, recorder: &Recorder) -> Self {
-        Self { recorder: Some(recorder.clone()), ..self }
-    }
-
-    /// An empty report, for reading these files.
-    pub(crate) fn report(&self) -> Report {
-        Report::new(self.recorder.clone())
-    }
-
     pub(crate) fn recorded(files: BTreeMap<String, String>, inherited: Inherited) -> Self {
         Self { files, inherited: Some(inherited), ..Self::empty(Path::new("")) }
     }
@@ -279,7 +265,6 @@ impl Source {
             lines: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
             libraries: Arc::default(),
-            recorder: None,
             inherited: None,
         }
     }

@@ -9,7 +9,7 @@ use super::hull::{self, Triangle};
 /// How far from the origin anything may be along each axis, in metres.
 pub(super) const MAX_COORDINATE: f32 = 4096.0;
 const MAX_SOLID_POINTS: usize = 64;
-const MAX_STEPS: u32 = 256;
+pub(crate) const MAX_STEPS: u32 = 256;
 
 /// The direction in which a ramp or a flight of stairs rises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

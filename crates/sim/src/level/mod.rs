@@ -23,6 +23,7 @@ pub use aabb::Aabb;
 pub(crate) use aabb::Extent;
 pub use bvh::Bvh;
 pub(crate) use convex::ConvexShape;
+pub(crate) use geometry::MAX_STEPS;
 use geometry::Shape;
 pub use geometry::{Geometry, ShapeError, Side};
 pub use matter::Matter;

@@ -4,7 +4,7 @@ use gavel_protocol::{AbilityId, AttributeId};
 
 use super::{
     Names,
-    attributes::{MAX_AMOUNT, of_kind},
+    attributes::of_kind,
     conditions::{self, Place},
     steps,
 };
@@ -13,7 +13,6 @@ use crate::{
     defs::{AbilityDef, Aimed, Cooldown, Pulses, Table, Trigger, Verb},
 };
 
-const MAX_CHARGES: u8 = 20;
 pub(super) const TRIGGERS: &[(&str, Trigger)] = &[
     ("passive", Trigger::Passive),
     ("damaged", Trigger::Damaged),
@@ -32,19 +31,19 @@ pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
         let aimed = fields.get("aim").present_fields().map(|aim| Aimed {
             who: steps::affects(aim.need("at")),
             range: steps::reach(&aim, "range"),
-            needs_sight: aim.get("sight").flag().unwrap_or(true),
+            needs_sight: aim.flag("sight"),
         });
         let (channel, timeout) = (fields.get("channel"), fields.get("timeout"));
         if channel.is_present() && timeout.is_present() {
             timeout.error("give `channel` for a fixed length, or `timeout` to go on until cancelled; not both");
         }
-        let length = channel.seconds().or(timeout.seconds()).unwrap_or(0.0);
+        let length = channel.number().or(timeout.number()).unwrap_or(0.0);
 let channel = names.rate.ticks(length);
         let interval = fields.get("interval");
         if interval.is_present() && channel == 0 {
             interval.error("`interval` needs a `channel` or a `timeout` to repeat in");
         }
-        if channel > 0 && interval.seconds().is_some_and(|it| it > length) {
+        if channel > 0 && interval.number().is_some_and(|it| it > length) {
             interval.warn_unused("it is longer than the channel, so the steps run only once");
         }
         let trigger = fields.get("trigger").choice(TRIGGERS);
@@ -66,12 +65,12 @@ let channel = names.rate.ticks(length);
             costs: costs(fields.get("cost"), names),
             pulse_costs: costs(fields.get("pulse_cost"), names),
             cooldown: groups.cooldown(&fields, names),
-            windup: fields.get("windup").ticks(names.rate).unwrap_or(0),
+            windup: fields.ticks("windup", names.rate),
             channel,
             sustained: timeout.is_present(),
             interval: interval.period(names.rate).map(|it| Pulses::through(it, length, names.rate)),
 recovers_by_refire: false,
-            recovery: fields.get("recovery").ticks(names.rate).unwrap_or(0),
+            recovery: fields.ticks("recovery", names.rate),
             states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
             blocked_by: fields.get("blocked_by").set(&names.tags),
@@ -88,7 +87,7 @@ recovers_by_refire: false,
 /// `{ mana = 30 }`.
 pub(crate) fn costs(table: Value, names: &Names) -> Vec<(AttributeId, f32)> {
     let cost = |entry: Value| {
-        let amount = entry.number(0.0..=MAX_AMOUNT);
+        let amount = entry.number();
         Some((of_kind(entry, entry.key_id(&names.attributes)?, true, &names.attributes)?, amount?))
     };
     table.entries().filter_map(cost).collect()
@@ -103,8 +102,8 @@ impl Groups {
         let (group, charges) = (fields.get("cooldown_group"), fields.get("charges"));
         let is_needed = group.is_present() || charges.is_present();
         let length = if is_needed { fields.need("cooldown") } else { fields.get("cooldown") };
-        let (name, charges) = (group.text().map(str::to_owned), charges.integer(1..=MAX_CHARGES));
-        if length.seconds() == Some(0.0) {
+        let (name, charges) = (group.text().map(str::to_owned), fields.integer("charges"));
+        if length.number() == Some(0.0) {
             [group, fields.get("charges")]
                 .into_iter()
                 .for_each(|it| it.warn_unused("the `cooldown` is 0"));
@@ -117,11 +116,6 @@ impl Groups {
                     self.0.len() - 1
                 },
             );
-        Some(Cooldown {
-            group: group as u16,
-            ticks: period.ticks(),
-            period,
-            charges: charges.unwrap_or(1),
-        })
+        Some(Cooldown { group: group as u16, ticks: period.ticks(), period, charges })
     }
 }

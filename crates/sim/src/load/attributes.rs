@@ -10,10 +10,11 @@ use crate::{
     character::MAX_POOLS,
     data::{Document, Value},
     defs::{AttributeDef, HEALTH, MANA, PoolDef, SPEED, STAMINA, Table},
+    schema::FileKind,
 };
 
 /// The largest size of any attribute or amount.
-pub(super) const MAX_AMOUNT: f32 = 1e6;
+pub(crate) const MAX_AMOUNT: f32 = 1e6;
 /// In the order of the constants `HEALTH`, `MANA`, `STAMINA` and `SPEED`.
 const BUILT_IN: &[&str] = &["health", "mana", "stamina", "speed"];
 /// Keeps the fastest class, fully hasted, within what movement can carry.
@@ -23,7 +24,7 @@ const MAX_SPEED_FACTOR: f32 = 10.0;
 /// the stats that it names.
 fn declare<'a>(sections: &Sections<'a>, defaults: &'a Document<'a>) -> Declared<'a, AttributeId> {
     let mut entries = sections.entries("attribute");
-    let defaults = defaults.open().get("attribute");
+    let defaults = defaults.open(FileKind::Game).get("attribute");
     let mut add = |name: &str| {
         let is_missing = entries.iter().all(|it| it.key() != name);
         let default = defaults.entries().find(|it| is_missing && it.key() == name)?;
@@ -71,7 +72,7 @@ pub(super) fn load<'a>(
                 slot: pools - 1,
                 max: max.id(&declared).unwrap_or(SPEED),
                 regen: regen.id(&declared),
-                regen_delay: fields.get("regen_delay").ticks(rate).unwrap_or(0),
+                regen_delay: fields.ticks("regen_delay", rate),
             }
         });
         if pool.is_none() && ![HEALTH, MANA, STAMINA].contains(&id) {
@@ -80,12 +81,13 @@ pub(super) fn load<'a>(
                 .for_each(|key| fields.get(key).needs("a `max`, which makes this a pool"));
         }
         let top = if id == SPEED { MAX_SPEED_FACTOR } else { MAX_AMOUNT };
-        let bound = |key, range| pool.is_none().then(|| fields.get(key).number(range)).flatten();
+        let bound =
+            |key, range| pool.is_none().then(|| fields.get(key).within(range).number()).flatten();
         let lowest = bound("lowest", -top..=top).unwrap_or(0.0);
         let highest = bound("highest", lowest..=top).unwrap_or(top);
         AttributeDef {
             name: fields.title("attribute"),
-            default: fields.get("default").number(lowest..=highest),
+            default: fields.get("default").within(lowest..=highest).number(),
             lowest,
             highest,
             pool,

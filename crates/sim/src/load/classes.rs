@@ -2,9 +2,8 @@
 
 use gavel_protocol::{AbilityId, AttributeId, ClassId, DefId, SlotId, WeaponId};
 
-use super::{Names, attributes::MAX_AMOUNT, interest, minds, outcomes::MAX_SPEED};
+use super::{Names, attributes::MAX_AMOUNT, interest, minds};
 use crate::{
-    character::MAX_ABILITIES,
     data::{Fields, Value},
     defs::{
         AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, STAMINA, SlotDef, Table,
@@ -12,8 +11,6 @@ use crate::{
     },
     movement::MoveParams,
 };
-
-const MAX_DROPS: usize = 8;
 
 /// Each class, its loot, and the name of its mind.
 type Classes = (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>, Vec<Option<String>>);
@@ -29,7 +26,7 @@ pub(super) fn load(
         let fields = class.fields();
         let moves = fields.get("movement").fields();
         let (mut gait, mut agility, move_params) = movement(&moves);
-        let object = fields.get("object").flag().unwrap_or(false);
+        let object = fields.flag("object");
         let (attributes, has_stamina) = attributes(fields.need("attributes"), object, names);
         if !has_stamina && !object {
             waive_stamina(&moves, &mut gait, &mut agility);
@@ -38,13 +35,9 @@ pub(super) fn load(
             name: fields.title("class"),
             object,
             relevance: interest::relevance(&fields),
-            playable: !object && fields.get("playable").flag().unwrap_or(true),
+            playable: !object && fields.flag("playable"),
             attributes,
-            abilities: fields
-                .get("abilities")
-                .at_most(MAX_ABILITIES)
-                .distinct()
-                .ids(&names.abilities),
+            abilities: fields.get("abilities").distinct().ids(&names.abilities),
             weapons: loadout(fields.get("weapons").distinct(), weapons, slots),
             effects: fields.get("effects").distinct().ids(&names.effects),
             tags: names.granted_tags(fields.get("tags")),
@@ -57,7 +50,7 @@ pub(super) fn load(
             fields.get("mind").warn_unused("an `object` never thinks");
         }
         class_minds.push(minds::named(fields.get("mind"), names));
-        let drops = fields.get("drops").at_most(MAX_DROPS).list();
+        let drops = fields.get("drops").list();
         (def, drops.filter_map(|entry| loot(&entry.fields(), names)).collect::<Vec<Loot>>())
     });
     (both.map(|_, (def, _)| def.clone()), both.map(|_, (_, loot)| loot.clone()), class_minds)
@@ -86,7 +79,7 @@ fn warn_of_costs_too_high(
 }
 
 fn loot(fields: &Fields, names: &Names) -> Option<Loot> {
-    let chance = fields.get("chance").number(0.0..=1.0).unwrap_or(1.0);
+    let chance = fields.number("chance");
     Some(Loot { pickup: fields.need("pickup").id(&names.pickups)?, chance })
 }
 
@@ -107,7 +100,7 @@ fn attributes(table: Value, is_object: bool, names: &Names) -> (Vec<f32>, bool) 
         let def = &all[id];
         let lowest = if id == HEALTH { 1.0f32.min(highest) } else { def.lowest };
         match given[id.index()] {
-            Some(value) => value.number(lowest..=def.highest.min(highest)),
+            Some(value) => value.within(lowest..=def.highest.min(highest)).number(),
             None => def.default.map(|default| default.clamp(lowest, highest.max(lowest))),
         }
     };
@@ -166,49 +159,53 @@ fn loadout(
 }
 
 pub(super) fn movement(fields: &Fields) -> (Gait, Agility, MoveParams) {
-    let number = |key, range, default| fields.get(key).number(range).unwrap_or(default);
-    let walk_speed = number("walk_speed", 0.0..=MAX_SPEED, 5.0);
-    let height = number("height", 0.2..=10.0, 1.8);
-    let gravity = number("gravity", 0.1..=200.0, 20.0);
-    let crouch_height = number("crouch_height", 0.1..=height, height * 0.6);
+    let walk_speed = fields.number("walk_speed");
+    let height = fields.number("height");
+    let gravity = fields.number("gravity");
+    let crouch_height =
+        fields.get("crouch_height").at_most(height).number().unwrap_or(height * 0.6);
     let gait = Gait {
         walk_speed,
-        sprint_speed: number("sprint_speed", 0.0..=MAX_SPEED, walk_speed * 1.5),
-        crouch_speed: number("crouch_speed", 0.0..=MAX_SPEED, walk_speed * 0.5),
-        crawl_speed: number("crawl_speed", 0.0..=MAX_SPEED, walk_speed * 0.25),
-        braced_speed: number("braced_speed", 0.0..=MAX_SPEED, walk_speed * 0.6),
+        sprint_speed: fields.get("sprint_speed").number().unwrap_or(walk_speed * 1.5),
+        crouch_speed: fields.get("crouch_speed").number().unwrap_or(walk_speed * 0.5),
+        crawl_speed: fields.get("crawl_speed").number().unwrap_or(walk_speed * 0.25),
+        braced_speed: fields.get("braced_speed").number().unwrap_or(walk_speed * 0.6),
         height,
         crouch_height,
-        crawl_height: number("crawl_height", 0.05..=crouch_height, crouch_height * 0.5),
-        sit_height: number("sit_height", 0.1..=height, height * 0.75),
-        sprint_cost: number("sprint_cost", 0.0..=MAX_AMOUNT, 15.0),
-        sprint_needs: number("sprint_needs", 0.0..=MAX_AMOUNT, 15.0),
-        air_braking: fields.get("air_braking").flag().unwrap_or(true),
+        crawl_height: fields
+            .get("crawl_height")
+            .at_most(crouch_height)
+            .number()
+            .unwrap_or(crouch_height * 0.5),
+        sit_height: fields.get("sit_height").at_most(height).number().unwrap_or(height * 0.75),
+        sprint_cost: fields.number("sprint_cost"),
+        sprint_needs: fields.number("sprint_needs"),
+        air_braking: fields.flag("air_braking"),
     };
     let run_up = (walk_speed + gait.sprint_speed) / 2.0;
     let agility = Agility {
-        ledge_reach: number("ledge_reach", 0.1..=5.0, 1.0),
-        vault_height: number("vault_height", 0.0..=20.0, height * 0.75),
-        vault_depth: number("vault_depth", 0.1..=10.0, 1.2),
-        vault_speed: number("vault_speed", 0.5..=MAX_SPEED, 5.0),
-        vault_cost: number("vault_cost", 0.0..=MAX_AMOUNT, 5.0),
-        climb_height: number("climb_height", 0.0..=20.0, height * 1.5),
-        climb_speed: number("climb_speed", 0.5..=MAX_SPEED, 2.5),
-        climb_cost: number("climb_cost", 0.0..=MAX_AMOUNT, 15.0),
-        slide_needs: number("slide_needs", 0.1..=MAX_SPEED, run_up),
-        slide_speed: number("slide_speed", 0.0..=MAX_SPEED, gait.sprint_speed * 1.2),
-        slide_friction: number("slide_friction", 1.0..=MAX_AMOUNT, 8.0),
-        slide_cost: number("slide_cost", 0.0..=MAX_AMOUNT, 10.0),
+        ledge_reach: fields.number("ledge_reach"),
+        vault_height: fields.get("vault_height").number().unwrap_or(height * 0.75),
+        vault_depth: fields.number("vault_depth"),
+        vault_speed: fields.number("vault_speed"),
+        vault_cost: fields.number("vault_cost"),
+        climb_height: fields.get("climb_height").number().unwrap_or(height * 1.5),
+        climb_speed: fields.number("climb_speed"),
+        climb_cost: fields.number("climb_cost"),
+        slide_needs: fields.get("slide_needs").number().unwrap_or(run_up),
+        slide_speed: fields.get("slide_speed").number().unwrap_or(gait.sprint_speed * 1.2),
+        slide_friction: fields.number("slide_friction"),
+        slide_cost: fields.number("slide_cost"),
     };
     let move_params = MoveParams {
-        half_width: number("width", 0.1..=10.0, 0.8) / 2.0,
-        step_height: number("step_height", 0.0..=height, height / 4.0),
-        min_ground_normal_y: libm::cosf(number("slope_limit", 1.0..=80.0, 46.0).to_radians()),
+        half_width: fields.number("width") / 2.0,
+        step_height: fields.get("step_height").at_most(height).number().unwrap_or(height / 4.0),
+        min_ground_normal_y: libm::cosf(fields.number("slope_limit").to_radians()),
         gravity,
-        acceleration: number("acceleration", 0.1..=MAX_AMOUNT, 60.0),
-        air_acceleration: number("air_acceleration", 0.0..=MAX_AMOUNT, 12.0),
-        jump_speed: (2.0 * gravity * number("jump_height", 0.0..=20.0, 1.1)).sqrt(),
-        max_fall_speed: number("max_fall_speed", 1.0..=MAX_SPEED, 50.0),
+        acceleration: fields.number("acceleration"),
+        air_acceleration: fields.number("air_acceleration"),
+        jump_speed: (2.0 * gravity * fields.number("jump_height")).sqrt(),
+        max_fall_speed: fields.number("max_fall_speed"),
     };
     (gait, agility, move_params)
 }

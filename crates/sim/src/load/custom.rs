@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{ActionId, stream::MAX_BODY_BYTES};
+use gavel_protocol::ActionId;
 
 use super::{Names, abilities::costs, outcomes, sections::Sections};
 use crate::{
@@ -13,16 +13,13 @@ use crate::{
 
 const RECIPIENTS: &[(&str, Recipients)] =
     &[("all", Recipients::All), ("team", Recipients::Team), ("server", Recipients::Server)];
-/// A message goes out to many, so it always has a rate.
-const LEAST_MESSAGE_SECONDS: f32 = 0.1;
-const MAX_CHARGES: u32 = 20;
 
 type Loaded = (BTreeMap<ActionId, CustomAction>, BTreeMap<ActionId, Consequences>);
 
 pub(super) fn load(sections: &Sections, names: &Names, modes: &Modes) -> Loaded {
     let (mut actions, mut consequences) = (BTreeMap::new(), BTreeMap::new());
     let chat = sections.single("chat", false).fields();
-    let (max_bytes, rate) = (body_limit(&chat, 240), message_rate(&chat, names));
+    let (max_bytes, rate) = (chat.integer("max_bytes"), message_rate(&chat, names));
     for (verb, to) in [(Verb::Chat, Recipients::All), (Verb::TeamChat, Recipients::Team)] {
         let message = Some(MessageDef { to, max_bytes, is_text: true });
         actions.insert(verb.id(), CustomAction { message, ..rate.clone() });
@@ -60,14 +57,14 @@ fn action_id(name: Value, names: &Names) -> Option<ActionId> {
 fn action(fields: &Fields, names: &Names) -> CustomAction {
     let message = fields.get("message").present_fields().map(|message| MessageDef {
         to: message.need("to").choice(RECIPIENTS).unwrap_or(Recipients::Server),
-        max_bytes: body_limit(&message, 64),
-        is_text: message.get("text").flag().unwrap_or(false),
+        max_bytes: message.integer("max_bytes"),
+        is_text: message.flag("text"),
     });
     let rate = match message {
         Some(_) => message_rate(fields, names),
         None => CustomAction {
-            cooldown: fields.get("cooldown").ticks(names.rate).unwrap_or(0),
-            charges: fields.get("charges").integer(1..=MAX_CHARGES).unwrap_or(1),
+            cooldown: fields.ticks("cooldown", names.rate),
+            charges: fields.integer("charges"),
             ..CustomAction::default()
         },
     };
@@ -89,15 +86,12 @@ fn consequences_of(fields: &Fields, names: &Names, modes: &Modes) -> Consequence
     does
 }
 
-fn body_limit(fields: &Fields, default: u16) -> usize {
-    fields.get("max_bytes").integer(1..=MAX_BODY_BYTES as u16).unwrap_or(default).into()
-}
-
+/// A message goes out to many, so it always has a rate.
 fn message_rate(fields: &Fields, names: &Names) -> CustomAction {
-    let seconds = fields.get("cooldown").number(LEAST_MESSAGE_SECONDS..=3600.0).unwrap_or(1.0);
+    let seconds = fields.get("cooldown").typed("chat.cooldown").or_default(Value::number);
     CustomAction {
         cooldown: names.rate.ticks(seconds).max(1),
-        charges: fields.get("charges").integer(1..=MAX_CHARGES).unwrap_or(5),
+        charges: fields.get("charges").typed("chat.charges").or_default(Value::integer),
         ..CustomAction::default()
     }
 }

@@ -4,8 +4,7 @@ use gavel_protocol::{AttributeId, DamageTypeId, DefId, IdSet, PhaseId, TagId, Ti
 
 use super::{
     Names,
-    attributes::{MAX_AMOUNT, pool, stat},
-    outcomes::MAX_SPEED,
+    attributes::{pool, stat},
     sections::{Declared, Sections},
 };
 use crate::{
@@ -29,17 +28,17 @@ pub(super) fn rules(
         armour: stat(fields.get("armour"), attributes).or(namesake("armour", false)),
         shield: pool(fields.get("shield"), attributes).or(namesake("shield", true)),
         power: stat(fields.get("power"), attributes).or(namesake("power", false)),
-        friendly_fire: fields.get("friendly_fire").number(0.0..=10.0).unwrap_or(0.0),
-        self_damage: fields.get("self_damage").number(0.0..=10.0).unwrap_or(1.0),
+        friendly_fire: fields.number("friendly_fire"),
+        self_damage: fields.number("self_damage"),
         invincible_tags: set_or(invincible, tags, "Invincible"),
         safe_phases: set_or(safe, phases, "Cutscene"),
         fall: fields.get("fall").present_fields().map(|fall| FallRules {
-            safe_speed: fall.need("safe_speed").number(0.0..=MAX_SPEED).unwrap_or(0.0),
-            per_speed: fall.need("per_speed").number(0.0..=MAX_AMOUNT).unwrap_or(0.0),
+            safe_speed: fall.need("safe_speed").number().unwrap_or(0.0),
+            per_speed: fall.need("per_speed").number().unwrap_or(0.0),
             kind: fall.get("type").id(types),
         }),
         drowning: drowning(&fields.get("drowning").fields(), rate),
-        credit_window: fields.get("credit_window").ticks(rate).unwrap_or(rate.ticks(8.0)),
+        credit_window: fields.ticks("credit_window", rate),
     }
 }
 
@@ -52,16 +51,13 @@ pub(super) fn types(names: &Names) -> Table<DamageTypeId, DamageTypeDef> {
         let fields = kind.fields();
         DamageTypeDef {
             resisted_by: stat(fields.get("resisted_by"), &names.attributes),
-            armour: fields.get("armour").flag().unwrap_or(true),
-            shield: fields.get("shield").flag().unwrap_or(true),
-            blockable: fields.get("blockable").flag().unwrap_or(true),
+            armour: fields.flag("armour"),
+            shield: fields.flag("shield"),
+            blockable: fields.flag("blockable"),
         }
     })
 }
 
 fn drowning(fields: &Fields, rate: TickRate) -> Drowning {
-    Drowning {
-        after: fields.get("after").ticks(rate).unwrap_or(rate.ticks(12.0)),
-        per_second: fields.get("per_second").number(0.0..=MAX_AMOUNT).unwrap_or(15.0),
-    }
+    Drowning { after: fields.ticks("after", rate), per_second: fields.number("per_second") }
 }

@@ -4,7 +4,7 @@ use gavel_protocol::EffectId;
 
 use super::{
     Names,
-    attributes::{MAX_AMOUNT, stat},
+    attributes::stat,
     delivery::{Bearer, Delivery},
     outcomes,
 };
@@ -13,41 +13,38 @@ use crate::{
     defs::{EffectDef, Lifetime, Modifier, ModifierKind, Pulses, Refresh, Table},
 };
 
-const MAX_MODIFIERS: usize = 16;
-const MAX_STACKS: u8 = 100;
 const REFRESH: &[(&str, Refresh)] =
     &[("restart", Refresh::Restart), ("extend", Refresh::Extend), ("keep", Refresh::Keep)];
-/// Each kind's key, and its lowest amount.
-const MODIFIERS: &[(&str, ModifierKind, f32)] = &[
-    ("add", ModifierKind::Add, -MAX_AMOUNT),
-    ("percent", ModifierKind::Percent, -MAX_AMOUNT),
-    ("multiply", ModifierKind::Multiply, 0.0),
-    ("strongest", ModifierKind::Strongest, 0.0),
-    ("override", ModifierKind::Override, -MAX_AMOUNT),
+const MODIFIERS: &[(&str, ModifierKind)] = &[
+    ("add", ModifierKind::Add),
+    ("percent", ModifierKind::Percent),
+    ("multiply", ModifierKind::Multiply),
+    ("strongest", ModifierKind::Strongest),
+    ("override", ModifierKind::Override),
 ];
 
 pub(super) fn load(names: &Names) -> Table<EffectId, EffectDef> {
     names.effects.map(|_, effect| {
         let fields = effect.fields();
-        let modifiers = fields.get("modifiers").at_most(MAX_MODIFIERS);
-        let (rate, duration) = (names.rate, fields.get("duration").seconds().unwrap_or(0.0));
-        let survives_death = fields.get("survives_death").flag().unwrap_or(false);
+        let modifiers = fields.get("modifiers");
+        let (rate, duration) = (names.rate, fields.get("duration").number().unwrap_or_default());
+        let survives_death = fields.flag("survives_death");
         let bearer = if survives_death { Bearer::Anybody } else { Bearer::Living };
         let delivery = Delivery { has_attacker: true, ..Delivery::to(bearer) };
         let def = EffectDef {
             name: fields.title("effect"),
             lifetime: lifetime(&fields, names),
             pulses: fields.get("period").period(rate).map(|it| Pulses::through(it, duration, rate)),
-            chance: fields.get("chance").number(0.0..=1.0).unwrap_or(1.0),
+            chance: fields.number("chance"),
             outcomes: outcomes::delivered(fields.get("outcomes"), delivery, names),
             modifiers: modifiers.list().filter_map(|entry| modifier(entry, names)).collect(),
-            max_stacks: fields.get("max_stacks").integer(1..=MAX_STACKS).unwrap_or(1),
-            refresh: fields.get("refresh").choice(REFRESH).unwrap_or(Refresh::Restart),
+            max_stacks: fields.integer("max_stacks"),
+            refresh: fields.choice("refresh", REFRESH),
             states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
             immune_to: fields.get("immune_to").set(&names.tags),
             survives_death,
-            ends_on_attack: fields.get("ends_on_attack").flag().unwrap_or(false),
+            ends_on_attack: fields.flag("ends_on_attack"),
         };
         if def
             .modifiers
@@ -86,7 +83,7 @@ fn warn_of_unused_keys(def: &EffectDef, fields: &Fields) {
     {
         unused(&["max_stacks"], "`strongest` and `override` count once, however many the stacks");
     }
-    let seconds = |key| fields.get(key).seconds();
+    let seconds = |key| fields.get(key).number();
     match def.lifetime {
         Lifetime::Instant => {
             let why = "the effect has no `duration`, and is not `endless`";
@@ -110,7 +107,7 @@ fn warn_of_unused_keys(def: &EffectDef, fields: &Fields) {
 
 fn lifetime(fields: &Fields, names: &Names) -> Lifetime {
     let duration = fields.get("duration");
-    match (duration.is_present(), fields.get("endless").flag().unwrap_or(false)) {
+    match (duration.is_present(), fields.flag("endless")) {
         (true, true) => {
             duration.error("an endless effect has no `duration`");
             Lifetime::Endless
@@ -135,11 +132,11 @@ fn modifier(entry: Value, names: &Names) -> Option<Modifier> {
     let fields = entry.fields();
     let stat = stat(fields.need("stat"), &names.attributes);
     let given: Vec<_> = MODIFIERS.iter().filter(|(key, ..)| fields.get(key).is_present()).collect();
-    let [&(key, kind, lowest)] = given[..] else {
+    let [&(key, kind)] = given[..] else {
         fields.error("a modifier has exactly one of: add, percent, multiply, strongest, override");
         return None;
     };
-    let amount = outcomes::magnitude(fields.get(key), lowest..=MAX_AMOUNT, names);
+    let amount = outcomes::magnitude(fields.get(key), names);
     if amount.random > 0.0 {
         fields.get(key).error("a modifier cannot be random");
     }

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     data::{Document, Value},
     defs::{Demands, Gate, GateRule, Requirements, StateRules, Table, Verb},
+    schema::FileKind,
 };
 
 pub(super) struct Gating<'a> {
@@ -112,7 +113,7 @@ pub(super) fn load<'a>(
     let mut entries: Vec<Value> = sections.all("rule").into_iter().flat_map(Value::list).collect();
     if entries.is_empty() {
         sections.top_of(file).warn("there are no gating rules, so the built-in ones apply");
-        entries.extend(fallback.open().get("rule").list());
+        entries.extend(fallback.open(FileKind::Game).get("rule").list());
     }
     if let Some(extra) = entries.get(MAX_DEFINITIONS) {
         extra.error(format_args!("a game may have at most {MAX_DEFINITIONS} rules"));
@@ -150,7 +151,7 @@ pub(super) fn load<'a>(
             earlier => format!("{owner}rule.{name}.{}", earlier + 1),
         };
         rules.push(GateRule {
-            priority: fields.get("priority").integer(i32::MIN..=i32::MAX).unwrap_or(100),
+            priority: fields.integer("priority"),
             demands: Demands {
                 blocked_states: any_states(fields.get("blocked_states")),
                 blocked_phases: fields.get("blocked_phases").set(phases),

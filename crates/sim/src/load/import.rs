@@ -5,20 +5,17 @@
 use gavel_protocol::{ClassId, DamageTypeId, DefId, ItemId, PickupId, TeamId, WeaponId};
 
 use super::{
-    MAX_DEFINITIONS, Names,
-    attributes::MAX_AMOUNT,
-    classes, inheritance, level_movement,
+    MAX_DEFINITIONS, Names, classes, inheritance, level_movement,
     sections::{Declared, Sections},
     states::names_in,
 };
 use crate::{
     LoadError, Matter, Severity, Source,
-    data::{Document, Fields, Value},
+    data::{Document, Fields, Report, Value},
     defs::{Authorship, ImportClass, ImportTable, Material, Role, Table},
     features::props::load::prop_kinds::peek,
+    schema::FileKind,
 };
-
-const MAX_OFFSET: f32 = 4096.0;
 
 /// What the table may name.
 struct Known<'k, 'a> {
@@ -41,12 +38,12 @@ impl Known<'_, '_> {
 impl Source {
     /// The game's `[import]` table, with what it inherits from the default game's.
     pub fn import_table(&self) -> Result<ImportTable, LoadError> {
-        let (report, files) = (self.report(), inheritance::files(self));
+        let (report, files) = (Report::default(), inheritance::files(self));
         let rules = files.iter().filter(|file| file.path != Self::LEVEL);
         let documents: Vec<Document> = rules.map(|file| file.parse(self, &report)).collect();
         let default = inheritance::built_in(Self::IMPORT, &report);
         let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
-        let table = read_alone(&sections, default.open().get("import"));
+        let table = read_alone(&sections, default.open(FileKind::Game).get("import"));
         // Taken before `sections` reports all that nothing here has read.
         let mut errors = report.take();
         errors.retain(|fault| fault.severity == Severity::Error);
@@ -81,8 +78,8 @@ fn read_alone(sections: &Sections, default: Value) -> ImportTable {
     table.teams = teams.names().map(str::to_owned).collect();
 
     let is_playable = |class: &Value| {
-        let is = |key, default| peek(*class, key).flag().unwrap_or(default);
-        is("playable", true) && !is("object", false)
+        let is = |key| peek(*class, key).or_default(Value::flag);
+        is("playable") && !is("object")
     };
     let playable = known.classes.iter().map(|(_, &class)| class).filter(is_playable);
     for (index, class) in playable.enumerate() {
@@ -135,14 +132,15 @@ fn load(section: Value, known: &Known) -> (ImportTable, bool) {
     let harm = |liquid: Matter| {
         let harm = harms.get(liquid.name()).present_fields()?;
         let kind = known.name(harm.get("type"), known.damage_types);
-        Some((liquid, harm.need("damage").number(0.0..=MAX_AMOUNT)?, kind))
+        Some((liquid, harm.need("damage").number()?, kind))
     };
 
-    let (gait, _, move_params) = classes::movement(&section.absent().fields());
+    let (gait, _, move_params) =
+        classes::movement(&section.absent().typed("class.movement").fields());
     let table = ImportTable {
-        units_per_metre: fields.get("units_per_metre").number(0.01..=10_000.0).unwrap_or(32.0),
-        omit_flags: fields.get("omit_flags").integer(0..=u32::MAX).unwrap_or(0),
-        delay: fields.get("delay").number(0.0..=10.0).unwrap_or(0.0),
+        units_per_metre: fields.number("units_per_metre"),
+        omit_flags: fields.integer("omit_flags"),
+        delay: fields.number("delay"),
         movement,
         classes: fields.get("class").entries().filter_map(|it| class(it, known)).collect(),
         materials: fields.get("material").entries().filter_map(material).collect(),
@@ -152,7 +150,7 @@ fn load(section: Value, known: &Known) -> (ImportTable, bool) {
         move_params,
         height: gait.height,
     };
-    (table, fields.get("inherit").flag().unwrap_or(true))
+    (table, fields.flag("inherit"))
 }
 
 fn class(entry: Value, known: &Known) -> Option<ImportClass> {
@@ -179,9 +177,9 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
         flags: if makes || role == Role::Door { flags(&fields, made) } else { Vec::new() },
         team: key("team", matches!(role, Role::Spawn | Role::Character)).text().map(str::to_owned),
         fallback: key("fallback", role == Role::Spawn).flag().unwrap_or(false),
-        returns_after: key("returns_after", makes && role != Role::Pickup).number(0.0..=86_400.0),
-        offset: super::steps::triple(offset, (-MAX_OFFSET, MAX_OFFSET)).unwrap_or_default(),
-        size: super::steps::triple(key("size", acts), (0.0, MAX_OFFSET)),
+        returns_after: key("returns_after", makes && role != Role::Pickup).number(),
+        offset: offset.point().unwrap_or_default(),
+        size: key("size", acts).point(),
         authorship: Authorship::Own,
     })
 }
@@ -189,7 +187,7 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
 fn flags(fields: &Fields, read: impl Fn(Value) -> Option<String>) -> Vec<(u32, String)> {
     let flag = |entry: Value| {
         let fields = entry.fields();
-        fields.need("flag").integer(1..=u32::MAX).zip(read(fields.need("kind")))
+        fields.need("flag").integer().zip(read(fields.need("kind")))
     };
-    fields.get("flags").at_most(32).list().filter_map(flag).collect()
+    fields.get("flags").list().filter_map(flag).collect()
 }

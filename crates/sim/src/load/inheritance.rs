@@ -6,6 +6,7 @@ use super::{ATTRIBUTES, GATING};
 use crate::{
     Source,
     data::{Document, Inherited, Report, Value, suggest},
+    schema::FileKind,
 };
 
 /// Every game that lacks one of these gets the default game's.
@@ -85,20 +86,43 @@ fn ancestors(source: &Source) -> impl Iterator<Item = (Cow<'_, Source>, bool)> {
     libraries.chain(embedded.map(|it| (Cow::Owned(it), true)))
 }
 
-/// Reports a chain of `extends` that ends in nothing. A recorded game has all that it inherited.
+/// Reports the faults in a chain of `extends`. A recorded game has all that it inherited.
 pub(super) fn check(extends: Value, source: &Source) {
-    let Some(name) = extends.text().filter(|_| source.inherited.is_none()) else { return };
-    if source.extends().as_deref() != Some(name) {
-        return extends.warn_unused(format_args!("only that of {} counts", Source::MANIFEST));
+    if source.inherited.is_some() {
+        return;
     }
-    let last = source.libraries().last().unwrap_or(source);
-    if let Some(name) = last.extends().filter(|name| Source::embedded(name).is_none()) {
-        let (heir, folder) = (last.label(Source::MANIFEST), last.label(&name));
-        let message = format!(
-            "{heir} extends {name:?}, which is no embedded game, and there is no folder {folder}"
-        );
-        extends.error_with_hint(message, suggest(&name, Source::embedded_names()));
+    if extends.text().is_some_and(|name| source.extends().as_deref() != Some(name)) {
+        extends.warn_unused(format_args!("only that of {} counts", Source::MANIFEST));
+    } else if source.libraries().is_empty() {
+        check_last(extends, source);
     }
+}
+
+/// The same for the manifests of its libraries, of which nothing else is read.
+pub(super) fn check_libraries(source: &Source, report: &Report) {
+    for (place, library) in source.libraries().iter().enumerate() {
+        let Some(text) = library.file(Source::MANIFEST) else { continue };
+        let manifest = Document::parse(library.label(Source::MANIFEST), text, report);
+        let fields = manifest.open(FileKind::Game);
+        let extends = fields.get("extends");
+        if extends.text().is_some() && place + 1 == source.libraries().len() {
+            check_last(extends, library);
+        }
+        fields.abandon();
+    }
+}
+
+/// No folder was found for it, so it must name an embedded game.
+fn check_last(extends: Value, heir: &Source) {
+    let message = match extends.text() {
+        Some("") => "`extends` is empty".to_owned(),
+        Some(name) if Source::embedded_names().all(|known| known != name) => {
+            format!("{name:?} is no embedded game, and there is no folder {}", heir.label(name))
+        }
+        _ => return,
+    };
+    let hint = extends.text().and_then(|name| suggest(name, Source::embedded_names()));
+    extends.error_with_hint(message, hint);
 }
 
 impl Source {

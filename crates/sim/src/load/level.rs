@@ -23,8 +23,7 @@ const SHAPES: &[(&str, ShapeReader)] = &[
         corners(fields).zip(rises).map(|((min, max), rises)| geometry.add_ramp(min, max, rises))
     }),
     ("stairs", |fields, geometry| {
-        let (rises, steps) =
-            (fields.need("rises").choice(SIDES), fields.need("steps").integer(1..=1000));
+        let (rises, steps) = (fields.need("rises").choice(SIDES), fields.need("steps").integer());
         let (min, max) = corners(fields)?;
         Some(geometry.add_stairs(min, max, rises?, steps?))
     }),
@@ -45,7 +44,7 @@ pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
         for shape in file.get(key).list() {
             for copy in tiles.copies(shape) {
                 let fields = copy.fields();
-                let matter = fields.get("matter").choice(Matter::NAMED).unwrap_or_default();
+                let matter = fields.choice("matter", Matter::NAMED);
                 if matter.is_liquid() && *key == "mesh" {
                     fields.error("a mesh is hollow, so it cannot be a liquid");
                 }
@@ -80,7 +79,7 @@ fn corners(fields: &Fields) -> Option<(Vec3, Vec3)> {
 }
 
 fn triangle(corners: Value) -> Option<[u32; 3]> {
-    let indices = every(corners, |index| index.integer(0..=u32::MAX))?;
+    let indices = every(corners, Value::integer)?;
     indices.try_into().map_err(|_| corners.error("a triangle is three vertex numbers")).ok()
 }
 

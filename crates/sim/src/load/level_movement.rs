@@ -1,6 +1,6 @@
 //! A level that was made for other movement changes that of the game's classes.
 
-use super::{attributes::MAX_AMOUNT, outcomes::MAX_SPEED};
+use super::outcomes::MAX_SPEED;
 use crate::{
     MoveParams,
     data::Value,
@@ -9,18 +9,18 @@ use crate::{
 
 pub(super) fn load(table: Value) -> LevelMovement {
     let fields = table.fields();
-    let number = |key, range| fields.get(key).number(range);
+    let number = |key| fields.get(key).number();
     LevelMovement {
-        gravity: number("gravity", 0.1..=200.0),
+        gravity: number("gravity"),
         air_braking: fields.get("air_braking").flag(),
-        walk_speed: number("walk_speed", 0.0..=MAX_SPEED),
-        jump_height: number("jump_height", 0.0..=20.0),
-        step_height: number("step_height", 0.0..=10.0),
-        slope_limit: number("slope_limit", 1.0..=80.0),
-        width: number("width", 0.1..=10.0),
-        height: number("height", 0.2..=10.0),
-        safe_fall_speed: number("safe_fall_speed", 0.0..=MAX_SPEED),
-        fall_damage: number("fall_damage", 0.0..=MAX_AMOUNT),
+        walk_speed: number("walk_speed"),
+        jump_height: number("jump_height"),
+        step_height: number("step_height"),
+        slope_limit: number("slope_limit"),
+        width: number("width"),
+        height: number("height"),
+        safe_fall_speed: number("safe_fall_speed"),
+        fall_damage: number("fall_damage"),
     }
 }
 

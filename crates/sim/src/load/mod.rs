@@ -2,7 +2,7 @@
 //! the order of files and of sections does not matter.
 
 pub(crate) mod abilities;
-mod attributes;
+pub(crate) mod attributes;
 mod classes;
 pub(crate) mod conditions;
 mod contradictions;
@@ -14,7 +14,7 @@ mod effects;
 mod entities;
 mod gating;
 mod import;
-mod inheritance;
+pub(crate) mod inheritance;
 pub(crate) mod interest;
 mod latency;
 mod level;
@@ -44,13 +44,14 @@ use gavel_protocol::{
 use self::sections::{Declared, Sections};
 use crate::{
     Game, Level, Loaded, Modes, Rules, Source,
-    data::{Document, Value},
+    data::{Document, Report, Value},
     defs::{AttributeDef, DamageRules, GameEventDef, StateDef, Table, VariableDef},
     features::{
         Features, areas, carrying, inventory, menus, pickups, projectiles, props, stealth, story,
         weapons,
     },
     mode::Restore,
+    schema::FileKind,
     secrets::Secrets,
 };
 
@@ -133,11 +134,21 @@ impl Names<'_> {
 }
 
 pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
-    let report = source.report();
+    let report = Report::default();
+    Loaded { game: game(source, rate, modes, &report).map(Arc::new), diagnostics: report.take() }
+}
+
+pub(crate) fn game(
+    source: &Source,
+    rate: TickRate,
+    modes: &Modes,
+    report: &Report,
+) -> Option<Game> {
     let (mut documents, mut level) = (Vec::new(), None);
+    inheritance::check_libraries(source, report);
     let files = inheritance::files(source);
     for file in &files {
-        let document = file.parse(source, &report);
+        let document = file.parse(source, report);
         if file.path == Source::LEVEL {
             level = Some(document);
         } else {
@@ -145,18 +156,13 @@ pub(crate) fn load(source: &Source, rate: TickRate, modes: &Modes) -> Loaded {
         }
     }
     let fallbacks =
-        [GATING, minds::SHIPPED, ATTRIBUTES].map(|it| inheritance::built_in(it, &report));
+        [GATING, minds::SHIPPED, ATTRIBUTES].map(|it| inheritance::built_in(it, report));
 
     let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
     let game = build(&sections, &fallbacks, level.as_ref(), (rate, modes), source);
     drop(sections);
-    let game = game.filter(|_| !report.has_errors());
-    Loaded {
-        game: game.map(|(rules, secrets, restore)| {
-            Arc::new(Game::new(rules, secrets, restore, modes.clone()))
-        }),
-        diagnostics: report.take(),
-    }
+    let (rules, secrets, restore) = game.filter(|_| !report.has_errors())?;
+    Some(Game::new(rules, secrets, restore, modes.clone()))
 }
 
 fn build(
@@ -176,7 +182,6 @@ fn build(
     let attributes = attributes::load(sections, default_attributes, rate);
     let damage_types = sections.declare("damage_type", "damage type", MAX_DEFINITIONS);
     let props = sections.declare("prop", "prop", MAX_DEFINITIONS);
-    sections.is_written_like("prop_kind", "prop");
     let prop_kinds = sections.declare("prop_kind", "kind of prop", MAX_DEFINITIONS);
     let (texts, teams) = (variables::texts(sections), mode::player_teams(sections));
     let mut names = Names {
@@ -210,7 +215,7 @@ fn build(
         prop_kinds,
         loose: sections.declare("loose", "loose object", MAX_DEFINITIONS),
         journal: sections.declare("journal", "journal entry", menus::load::MAX_FINDINGS),
-        minds: minds::declare(sections, &shipped_minds.open()),
+        minds: minds::declare(sections, &shipped_minds.open(FileKind::Game)),
         props,
         states,
         phases,
@@ -262,7 +267,7 @@ fn build(
         ));
         return None;
     };
-    let file = level.open();
+    let file = level.open(FileKind::Level);
     let movement = level_movement::load(file.get("movement"));
     classes = classes.map(|_, class| movement.fitted(class));
     names.damage.fall.iter_mut().for_each(|fall| movement.fit_falls(fall));

@@ -5,16 +5,15 @@ use gavel_protocol::{ClassId, PhaseId, TeamId};
 use super::{Names, sections::Sections, states::names_in};
 use crate::{
     Modes, Settings,
-    data::Fields,
+    data::{Fields, Value},
     defs::{ClassDef, Table},
     mode::Restore,
     secrets::ModeRules,
 };
 
 const MAX_TEAMS: usize = 16;
-/// Each stage's key in `phases`, and its default.
-const PHASES: [(&str, &str); 4] =
-    [("lobby", "MainMenu"), ("warmup", "InGame"), ("play", "InGame"), ("results", "Cutscene")];
+/// The keys of `phases`, in the order of the stages.
+const STAGES: [&str; 4] = ["lobby", "warmup", "play", "results"];
 
 pub(super) struct Teams {
     /// The players' come first.
@@ -30,31 +29,28 @@ pub(super) fn load(
 ) -> (ModeRules, Teams, Option<Restore>) {
     let fields = sections.single("mode", true).fields();
     let teams = teams(&fields);
-    let ticks = |key| fields.get(key).ticks(names.rate);
-    let limit = |key, seconds| {
-        Some(ticks(key).unwrap_or(names.rate.ticks(seconds))).filter(|&ticks| ticks > 0)
-    };
-    let players = |key| usize::from(fields.get(key).integer(1..=u16::MAX).unwrap_or(1));
-    let respawn_delay = ticks("respawn_delay").unwrap_or(0);
+    let ticks = |key| fields.ticks(key, names.rate);
+    let limit = |key| Some(ticks(key)).filter(|&ticks| ticks > 0);
+    let respawn_delay = ticks("respawn_delay");
     let kind = fields.need("kind");
     let mut rules = ModeRules {
         kind: kind.text().unwrap_or_default().to_owned(),
         first_state: Vec::new(),
         phases: phases(&fields.get("phases").fields(), names),
         class: default_class(&fields, classes),
-        lobby_players: players("lobby_players"),
-        lobby: ticks("lobby").unwrap_or(0),
-        min_players: players("min_players"),
-        warmup: ticks("warmup").unwrap_or(0),
-        time_limit: ticks("time_limit").filter(|&ticks| ticks > 0),
-        score_limit: fields.get("score_limit").integer(0..=i32::MAX).filter(|&points| points > 0),
-        results: ticks("results").unwrap_or(names.rate.ticks(5.0)).max(1),
+        lobby_players: fields.integer("lobby_players"),
+        lobby: ticks("lobby"),
+        min_players: fields.integer("min_players"),
+        warmup: ticks("warmup"),
+        time_limit: limit("time_limit"),
+        score_limit: Some(fields.integer("score_limit")).filter(|&points| points > 0),
+        results: ticks("results").max(1),
         respawn_delay,
-        respawn_forced: ticks("respawn_forced"),
+        respawn_forced: fields.get("respawn_forced").ticks(names.rate),
         protection: fields.get("protection").id(&names.effects),
-        forfeit_after: ticks("forfeit_after").unwrap_or(names.rate.ticks(0.5)),
-        idle_away: limit("idle_away", 60.0),
-        idle_kick: limit("idle_kick", 300.0),
+        forfeit_after: ticks("forfeit_after"),
+        idle_away: limit("idle_away"),
+        idle_kick: limit("idle_kick"),
     };
 
     if rules.respawn_forced.is_some_and(|forced| forced < respawn_delay) {
@@ -94,17 +90,15 @@ fn teams(fields: &Fields) -> Teams {
 }
 
 fn phases(fields: &Fields, names: &Names) -> [PhaseId; 4] {
-    PHASES.map(|(stage, default)| {
+    STAGES.map(|stage| {
         let given = fields.get(stage);
-        let default = names.phases.id(default).or_else(|| {
-            if !given.is_present() {
-                given.error(format_args!(
-                    "the game has no phase {default:?}, so `phases.{stage}` must name one"
-                ));
-            }
-            None
-        });
-        given.id(&names.phases).or(default).unwrap_or_default()
+        let default = given.absent().or_default(Value::text);
+        if !given.is_present() && names.phases.id(default).is_none() {
+            given.error(format_args!(
+                "the game has no phase {default:?}, so `phases.{stage}` must name one"
+            ));
+        }
+        given.id(&names.phases).or(names.phases.id(default)).unwrap_or_default()
     })
 }
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{Names, minds, mode::Teams, tiles::Tiles};
 use crate::{
     Level,
-    data::Fields,
+    data::{Fields, Value},
     defs::{ClassDef, Prefab, Table},
     features::{
         pickups,
@@ -16,10 +16,8 @@ use crate::{
     secrets::{Places, SpawnPoint},
 };
 
-const MAX_PLACES: usize = 4096;
 /// The most things that all of a level's spawners may have out together.
-const MAX_SPAWNED: u16 = 4096;
-const MAX_HAZARDS: usize = 256;
+pub(crate) const MAX_SPAWNED: u16 = 4096;
 
 pub(super) struct Setting<'a> {
     pub names: &'a Names<'a>,
@@ -30,9 +28,8 @@ pub(super) struct Setting<'a> {
 }
 
 pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
-    let list = |key, most| tiles.all(file.get(key), most);
-    let spawns: Vec<SpawnPoint> =
-        list("spawn", MAX_PLACES).filter_map(|it| setting.spawn(&it)).collect();
+    let list = |key| tiles.all(file.get(key));
+    let spawns: Vec<SpawnPoint> = list("spawn").filter_map(|it| setting.spawn(&it)).collect();
     let has_spawn = |team| spawns.iter().any(|spawn| spawn.team.is_none_or(|own| own == team));
     let Teams { all: teams, for_players } = setting.teams;
     let mut playing = teams.iter().map(|(team, _)| team).take((*for_players).into());
@@ -42,21 +39,21 @@ pub(super) fn load(file: &Fields, tiles: &Tiles, setting: &Setting) -> Places {
         file.get("spawn").error(format_args!("the team {:?} has no spawn", teams.name(team)));
     }
 
-    let pickups = list("pickup", MAX_PLACES).filter_map(|it| setting.pickup(&it));
-    let spawners = list("spawner", MAX_PLACES).filter_map(|it| setting.spawner(&it));
-    let entities = list("entity", MAX_PLACES).filter_map(|it| setting.entity(&it));
+    let pickups = list("pickup").filter_map(|it| setting.pickup(&it));
+    let spawners = list("spawner").filter_map(|it| setting.spawner(&it));
+    let entities = list("entity").filter_map(|it| setting.entity(&it));
     let spawners: Vec<Spawner> = pickups.chain(spawners).chain(entities).collect();
     if spawners.iter().map(|it| u32::from(it.cap)).sum::<u32>() > MAX_SPAWNED.into() {
         file.get("spawner").error(format_args!(
             "a level's pickups and spawners' caps may total at most {MAX_SPAWNED}"
         ));
     }
-    let hazards = list("hazard", MAX_HAZARDS).filter_map(|it| setting.hazard(&it)).collect();
+    let hazards = list("hazard").filter_map(|it| setting.hazard(&it)).collect();
     Places { spawns, spawners, hazards }
 }
 
 pub(crate) fn facing(fields: &Fields) -> Angle {
-    Angle::from_radians(fields.get("facing").radians(-360.0..=360.0).unwrap_or(0.0))
+    Angle::from_radians(fields.radians("facing"))
 }
 
 impl Setting<'_> {
@@ -116,21 +113,21 @@ impl Setting<'_> {
         let loose = lists[3].list().filter_map(|name| name.id(&names.loose)).map(Prefab::Loose);
         let entities =
             lists[4].list().filter_map(|name| name.id(&names.entities)).map(Prefab::Plain);
-        let cap = fields.get("cap").integer(1..=MAX_SPAWNED).unwrap_or(1);
-        let first = fields.get("first").integer(0..=cap).unwrap_or(cap);
+        let cap = fields.integer::<u16>("cap");
+        let first = fields.get("first").at_most(cap).integer().unwrap_or(cap);
         let interval = fields.get("interval").slow_period(names.rate);
         if fields.get("mind").is_present() && !lists[2].is_present() {
             fields.get("mind").error("only `characters` can have a mind");
         }
         let spawner = Spawner {
             makes: pickups.chain(weapons).chain(characters).chain(loose).chain(entities).collect(),
-            area: fields.get("area").shifted(Vec3::ZERO).point().unwrap_or_default().abs(),
+            area: fields.get("area").shifted(Vec3::ZERO).or_default(Value::point).abs(),
             yaw: facing(fields),
             team: self.team(fields),
             interval,
             first,
             cap,
-            counts_carried: fields.get("counts_carried").flag().unwrap_or(true),
+            counts_carried: fields.flag("counts_carried"),
             wave: spawners::load::wave(fields, first, interval.is_some(), names),
             mind: minds::named(fields.get("mind"), names),
             at: fields.need("at").point()?,

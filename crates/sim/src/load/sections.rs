@@ -5,6 +5,7 @@ use gavel_protocol::DefId;
 use crate::{
     data::{Document, Fields, Value},
     defs::Table,
+    schema::FileKind,
 };
 
 /// Names, each with the table that defines it.
@@ -22,7 +23,7 @@ impl<'a> Sections<'a> {
         let mut documents: Vec<&Document> = documents.iter().collect();
         documents.sort_by_key(|document| document.path() != manifest);
         Self {
-            files: documents.iter().map(|document| document.open()).collect(),
+            files: documents.iter().map(|document| document.open(FileKind::Game)).collect(),
             paths: documents.iter().map(|document| document.path()).collect(),
         }
     }
@@ -40,11 +41,6 @@ impl<'a> Sections<'a> {
     /// The section from each file that has it.
     pub fn all(&self, key: &'static str) -> Vec<Value<'a>> {
         self.files.iter().map(|file| file.get(key)).filter(|value| value.is_present()).collect()
-    }
-
-    /// See [`Fields::is_written_like`]. Say it before the section is read.
-    pub fn is_written_like(&self, key: &str, model: &str) {
-        self.files.iter().for_each(|file| file.is_written_like(key, model));
     }
 
     /// A section that only one file may have.
@@ -73,9 +69,7 @@ impl<'a> Sections<'a> {
 
     /// The `[key.NAME]` tables of every file.
     pub fn entries(&self, key: &'static str) -> Vec<Value<'a>> {
-        let has_meta = super::meta::kinds().any(|kind| kind == key);
-        let entries = self.all(key).into_iter().flat_map(Value::entries);
-        entries.map(|entry| entry.with_meta(has_meta)).collect()
+        self.all(key).into_iter().flat_map(Value::entries).collect()
     }
 
     /// Interns their names.

@@ -80,7 +80,7 @@ pub(super) fn load(
     rate: TickRate,
 ) -> (Table<StateId, StateDef>, StateRules) {
     let layers: Declared<StateId> = sections.declare("layer", "layer", MAX_IN_SET);
-    let layers = layers.map(|_, layer| layer.fields().get("exclusive").flag().unwrap_or(true));
+    let layers = layers.map(|_, layer| layer.fields().flag("exclusive"));
     let mut holders = Vec::new();
     let mut ousting = IdSet::EMPTY;
     let plain = declared.map(|id, state| {
@@ -94,10 +94,10 @@ pub(super) fn load(
                 state.key()
             ));
         }
-        if fields.get("ousts").flag() == Some(true) {
+        if fields.flag("ousts") {
             ousting.insert(id);
         }
-        fields.get("reserved").flag();
+        fields.flag("reserved");
         holders.push((id, condition.choice(CONDITIONS).flatten(), phase.id(phases)));
         StateDef {
             layer: fields.need("layer").id(&layers).map_or("", |id| layers.name(id)).to_owned(),
@@ -158,8 +158,8 @@ fn settings(sections: &Sections, phases: &Table<PhaseId>, rate: TickRate) -> Sta
         by_fact: Default::default(),
         ousting: IdSet::EMPTY,
         by_phase: vec![IdSet::EMPTY; phases.len()],
-        injured_below: fields.get("injured_below").number(0.0..=1.0).unwrap_or(0.3),
-        exhausted_until: fields.get("exhausted_until").number(0.0..=1.0).unwrap_or(0.25),
-        transition_delay: fields.get("transition_delay").ticks(rate).unwrap_or(0),
+        injured_below: fields.number("injured_below"),
+        exhausted_until: fields.number("exhausted_until"),
+        transition_delay: fields.ticks("transition_delay", rate),
     }
 }

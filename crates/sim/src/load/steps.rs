@@ -1,7 +1,6 @@
 //! Loads steps and their targets.
 
 use gavel_protocol::ProjectileId;
-use glam::Vec3;
 
 use super::{
     Names,
@@ -12,11 +11,6 @@ use crate::{
     data::{Fields, Value},
     defs::{Affects, Aimed, Outcome, Step, Target, Trigger},
 };
-
-const MAX_STEPS: usize = 16;
-const MAX_PELLETS: u8 = 32;
-/// The longest range or radius, in metres.
-pub(crate) const MAX_REACH: f32 = 2000.0;
 
 type TargetReader = fn(&Fields, &Names) -> Target;
 
@@ -29,11 +23,11 @@ const TARGETS: &[(&str, TargetReader)] = &[
     }),
     ("cone", |fields, _| Target::Cone {
         range: reach(fields, "range"),
-        half_angle: fields.need("angle").radians(0.0..=360.0).unwrap_or(0.0) / 2.0,
+        half_angle: fields.need("angle").radians().unwrap_or(0.0) / 2.0,
     }),
     ("area", |fields, _| Target::Area { radius: reach(fields, "radius") }),
     ("point", |fields, _| Target::Point {
-        range: fields.get("range").number(0.0..=MAX_REACH).unwrap_or(0.0),
+        range: fields.get("range").number().unwrap_or_default(),
     }),
     ("projectile", |fields, names| {
         let (count, spread, aimed_spread) = scatter(fields);
@@ -86,7 +80,7 @@ impl Runner {
 }
 
 pub(crate) fn load(list: Value, runner: Runner, names: &Names) -> Vec<Step> {
-    list.at_most(MAX_STEPS).list().filter_map(|entry| step(entry.fields(), runner, names)).collect()
+    list.list().filter_map(|entry| step(entry.fields(), runner, names)).collect()
 }
 
 fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
@@ -126,14 +120,14 @@ fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
         }
         _ => {}
     }
-    Some(Step { target, affects, once: fields.get("once").flag().unwrap_or(false), outcomes })
+    Some(Step { target, affects, once: fields.flag("once"), outcomes })
 }
 
 /// How many, how far they stray, and how far while aiming.
 fn scatter(fields: &Fields) -> (u8, f32, f32) {
-    let spread = fields.get("spread").radians(0.0..=90.0).unwrap_or(0.0);
-    let aimed_spread = fields.get("aimed_spread").radians(0.0..=90.0).unwrap_or(spread);
-    (fields.get("count").integer(1..=MAX_PELLETS).unwrap_or(1), spread, aimed_spread)
+    let spread = fields.radians("spread");
+    let aimed_spread = fields.get("aimed_spread").radians().unwrap_or(spread);
+    (fields.integer("count"), spread, aimed_spread)
 }
 
 /// Those listed; by default enemies, and allies too in a game with friendly fire.
@@ -147,7 +141,7 @@ pub(crate) fn affects_or_foes(list: Value, names: &Names) -> Affects {
 }
 
 pub(crate) fn reach(fields: &Fields, key: &'static str) -> f32 {
-    fields.need(key).number(0.01..=MAX_REACH).unwrap_or(1.0)
+    fields.need(key).at_least(0.01).number().unwrap_or(1.0)
 }
 
 pub(super) fn affects(list: Value) -> Affects {
@@ -162,14 +156,4 @@ pub(super) fn affects(list: Value) -> Affects {
         ));
     }
     Affects { own, allies, enemies, dead }
-}
-
-/// Three numbers, each within a range.
-pub(crate) fn triple(value: Value, (low, high): (f32, f32)) -> Option<Vec3> {
-    let triple = value.point()?;
-    let is_within = triple.min_element() >= low && triple.max_element() <= high;
-    if !is_within {
-        value.error(format_args!("each part of {:?} must be from {low} to {high}", value.key()));
-    }
-    is_within.then_some(triple)
 }

@@ -3,7 +3,6 @@
 use gavel_protocol::{ActionId, IdSet, StateId};
 
 use super::{
-    MAX_DEFINITIONS,
     gating::Vocabulary,
     sections::{Declared, Sections},
     states::covers,
@@ -15,7 +14,6 @@ use crate::{
 };
 
 const MAX_TABLES: usize = 16;
-const MAX_ALLOWANCES: usize = 100;
 
 /// How one table differs from the default. The default itself is the first, and differs in nothing.
 pub(super) struct Variant<'a> {
@@ -41,8 +39,8 @@ pub(super) fn load<'a>(
             table.error("the default table is the game's own [[rule]]s; give this another name");
         }
         let fields = table.fields();
-        let items = |key, most| fields.get(key).at_most(most).list().take(most);
-        let allowances = items("allow", MAX_ALLOWANCES).map(Value::fields).map(|allow| {
+        let items = |key| fields.get(key).list();
+        let allowances = items("allow").map(Value::fields).map(|allow| {
             let lifted = Demands {
                 blocked_states: any_states(allow.get("states")),
                 blocked_phases: allow.get("phases").set(phases),
@@ -54,8 +52,8 @@ pub(super) fn load<'a>(
         all.push(Variant {
             name: table.key(),
             allowances: allowances.collect(),
-            drops: items("drop", MAX_DEFINITIONS).collect(),
-            rules: items("rule", MAX_DEFINITIONS).collect(),
+            drops: items("drop").collect(),
+            rules: items("rule").collect(),
         });
     }
     all

@@ -2,10 +2,7 @@
 
 use glam::Vec3;
 
-use super::steps::MAX_REACH;
 use crate::data::{Fields, Value};
-
-const MAX_ALONG_A_SIDE: u16 = 32;
 
 /// Where each copy of the tile goes. The grid is centred on the origin.
 pub(super) struct Tiles(Vec<Vec3>);
@@ -13,10 +10,8 @@ pub(super) struct Tiles(Vec<Vec3>);
 impl Tiles {
     pub fn load(file: &Fields) -> Self {
         let Some(tile) = file.get("tile").present_fields() else { return Self(vec![Vec3::ZERO]) };
-        let [columns, rows] =
-            pair(tile.need("count"), |it| it.integer(1..=MAX_ALONG_A_SIDE)).unwrap_or([1; 2]);
-        let [width, depth] =
-            pair(tile.need("size"), |it| it.number(0.1..=MAX_REACH)).unwrap_or([0.0; 2]);
+        let [columns, rows] = pair(tile.need("count"), Value::integer).unwrap_or([1; 2]);
+        let [width, depth] = pair(tile.need("size"), Value::number).unwrap_or([0.0; 2]);
         let line = |count: u16, size: f32| {
             (0..count).map(move |n| (f32::from(n) - f32::from(count - 1) / 2.0) * size)
         };
@@ -32,9 +27,9 @@ impl Tiles {
         self.0.iter().map(move |&offset| entry.shifted(offset))
     }
 
-    /// Every copy of every entry of `list`, or a fault and the first `most`.
-    pub fn all<'a>(&self, list: Value<'a>, most: usize) -> impl Iterator<Item = Fields<'a>> {
-        let total = list.list().count() * self.0.len();
+    /// Every copy of every entry of `list`, or a fault and as many as it may have.
+    pub fn all<'a>(&self, list: Value<'a>) -> impl Iterator<Item = Fields<'a>> {
+        let (total, most) = (list.list().count() * self.0.len(), list.most());
         if total > most {
             list.error(format_args!(
                 "a level may have at most {most} of {:?}, not {total}",

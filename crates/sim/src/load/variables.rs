@@ -10,13 +10,12 @@ use super::{
 use crate::{
     data::{Fields, Value},
     defs::{
-        GameEventDef, GameFieldDef, HolderKind, MAX_INTEGER, Outcome, Party, Readers, Table,
-        ValueSource, ValueType, VariableDef, VariableLifetime,
+        GameEventDef, GameFieldDef, HolderKind, Outcome, Party, Readers, Table, ValueSource,
+        ValueType, VariableDef, VariableLifetime,
     },
 };
 
 const MAX_FIELDS: usize = 16;
-const MAX_NUMBER: f32 = 1e9;
 const HOLDERS: &[(&str, HolderKind)] = &[
     ("room", HolderKind::Room),
     ("team", HolderKind::Team),
@@ -66,7 +65,7 @@ pub(super) fn load(sections: &Sections, words: Vocabulary) -> Table<VariableId, 
 }
 
 fn flag(fields: &Fields) -> VariableDef {
-    let [personal, secret] = ["personal", "secret"].map(|key| fields.get(key).flag() == Some(true));
+    let [personal, secret] = ["personal", "secret"].map(|key| fields.flag(key));
     let name = fields.value().key();
     VariableDef {
         name: fields.value().keyed(Text::new(format!("flag.{name}.name"), name)),
@@ -85,9 +84,9 @@ fn flag(fields: &Fields) -> VariableDef {
 
 fn variable(fields: &Fields, words: Vocabulary) -> VariableDef {
     let value_type = fields.need("type").choice(ValueType::ALL).unwrap_or(ValueType::Integer);
-    let on = fields.get("on").choice(HOLDERS).unwrap_or(HolderKind::Room);
-    let audience = fields.get("audience").choice(READERS).unwrap_or(Readers::Visible);
-    let lifetime = fields.get("lifetime").choice(LIFETIMES).unwrap_or(VariableLifetime::Match);
+    let on = fields.choice("on", HOLDERS);
+    let audience = fields.choice("audience", READERS);
+    let lifetime = fields.choice("lifetime", LIFETIMES);
     match (on, audience) {
         (HolderKind::Room, Readers::Team | Readers::Owner) | (HolderKind::Team, Readers::Owner) => {
             fields.get("audience").error("its holder has none, so nobody could read it");
@@ -128,10 +127,7 @@ pub(super) fn events(sections: &Sections) -> Table<GameEventId, GameEventDef> {
                 .get("fields")
                 .error(format_args!("an event may have at most {MAX_FIELDS} fields"));
         }
-        GameEventDef {
-            audience: table.get("audience").choice(READERS).unwrap_or(Readers::Visible),
-            fields,
-        }
+        GameEventDef { audience: table.choice("audience", READERS), fields }
     })
 }
 
@@ -155,7 +151,7 @@ fn event_field(entry: Value) -> GameFieldDef {
     GameFieldDef {
         name: entry.key().to_owned(),
         value_type: value_type.unwrap_or(ValueType::Integer),
-        is_public: public.and_then(Value::flag).unwrap_or(false),
+        is_public: public.is_some_and(|it| it.or_default(Value::flag)),
     }
 }
 
@@ -170,10 +166,12 @@ pub(crate) fn source(value: Value, wanted: ValueType, words: Vocabulary) -> Opti
     }
     let fixed = match wanted {
         ValueType::Flag => protocol::Value::Flag(value.flag()?),
-        ValueType::Integer => protocol::Value::Integer(value.integer(-MAX_INTEGER..=MAX_INTEGER)?),
-        ValueType::Number => protocol::Value::Number(value.number(-MAX_NUMBER..=MAX_NUMBER)?),
+        ValueType::Integer => protocol::Value::Integer(value.typed("integer_value").integer()?),
+        ValueType::Number => protocol::Value::Number(value.typed("number_value").number()?),
         ValueType::Text => protocol::Value::Text(value.id(words.texts)?),
-        ValueType::Deadline => return value.ticks(words.rate).map(ValueSource::After),
+        ValueType::Deadline => {
+            return value.typed("time").ticks(words.rate).map(ValueSource::After);
+        }
         ValueType::Position if value.is_list() => {
             protocol::Value::Position(to_units(value.point()?))
         }
@@ -190,7 +188,7 @@ pub(crate) fn source(value: Value, wanted: ValueType, words: Vocabulary) -> Opti
 /// The outcomes `{ var, to }` and `{ var, add }`, and the same with `flag`.
 pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
     let (to, add) = (fields.get("to"), fields.get("add"));
-    let of = party(fields.get("of")).unwrap_or(Party::Target);
+    let of = fields.choice("of", PARTIES);
     if to.is_present() && add.is_present() {
         fields.error("give `to` or `add`, not both");
     }
@@ -222,7 +220,7 @@ pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outc
 
 /// The outcome `{ emit, with }`.
 pub(super) fn emit(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
-    let (with, of) = (fields.get("with"), party(fields.get("of")).unwrap_or(Party::Target));
+    let (with, of) = (fields.get("with"), fields.choice("of", PARTIES));
     let event = name.id(&names.events)?;
     let declared = &names.events[event].fields;
     let mut values = vec![ValueSource::Fixed(None); declared.len()];

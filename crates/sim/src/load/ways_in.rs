@@ -43,5 +43,5 @@ pub(super) fn check(
 }
 
 fn is_reserved(state: Value) -> bool {
-    state.entries().any(|entry| entry.key() == "reserved" && entry.flag() == Some(true))
+    state.peek("reserved").flag() == Some(true)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Death, Mode, Settings};
 use crate::Match;
 
-const MAX_POINTS: i32 = 1_000_000;
+pub(crate) const MAX_POINTS: i32 = 1_000_000;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Deathmatch<const IN_TEAMS: bool> {

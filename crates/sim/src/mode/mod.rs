@@ -9,6 +9,7 @@ mod settings;
 use gavel_protocol::{PlayerId, TeamId, Winner};
 use serde::{Serialize, de::DeserializeOwned};
 
+pub(crate) use deathmatch::MAX_POINTS;
 pub use handler::{Handler, Request};
 pub use registry::Modes;
 pub(crate) use registry::{AnyMode, Restore};

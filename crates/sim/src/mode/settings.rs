@@ -8,6 +8,7 @@ use glam::Vec3;
 use crate::{
     data::{Fields, Value},
     defs::Table,
+    schema::keys::{self, Form},
 };
 
 /// Each read gives `None` if the key is absent or wrong. A wrong one is reported with its file and
@@ -23,39 +24,46 @@ pub struct Settings<'a> {
 impl Settings<'_> {
     /// Makes it an error for the key to be absent.
     pub fn require(&self, key: &'static str) -> &Self {
-        self.fields.need(key);
+        self.fields.require(self.fields.of_mode(key, None));
         self
     }
 
     pub fn flag(&self, key: &'static str) -> Option<bool> {
-        self.fields.get(key).flag()
+        self.fields.of_mode(key, Some(Form::Flag)).flag()
     }
 
     /// None if the key is missing or at fault, as with the others. A fault is reported.
     pub fn integer(&self, key: &'static str, range: RangeInclusive<i32>) -> Option<i32> {
-        self.fields.get(key).integer(range)
+        let form = Form::Integer((*range.start()).into()..=(*range.end()).into());
+        self.fields.of_mode(key, Some(form)).within(range).integer()
     }
 
     pub fn number(&self, key: &'static str, range: RangeInclusive<f32>) -> Option<f32> {
-        self.fields.get(key).number(range)
+        // By way of its digits, as 0.1 in 32 bits is a little more than the 0.1 that an editor checks.
+        let [low, high] =
+            [range.start(), range.end()].map(|it| it.to_string().parse().unwrap_or_default());
+        self.fields.of_mode(key, Some(Form::Number("number", low..=high))).within(range).number()
     }
 
     /// A duration written in seconds, as ticks.
     pub fn ticks(&self, key: &'static str) -> Option<u32> {
-        self.fields.get(key).ticks(self.rate)
+        self.fields
+            .of_mode(key, keys::named("time").forms.first().cloned())
+            .typed("time")
+            .ticks(self.rate)
     }
 
     /// `[x, y, z]`.
     pub fn point(&self, key: &'static str) -> Option<Vec3> {
-        self.fields.get(key).point()
+        self.fields.of_mode(key, Some(Form::Point(None))).point()
     }
 
     pub fn effect(&self, key: &'static str) -> Option<EffectId> {
-        self.fields.get(key).id(self.effects)
+        self.name(key, "effect").id(self.effects)
     }
 
     pub fn cue(&self, key: &'static str) -> Option<CueId> {
-        self.fields.get(key).id(self.cues)
+        self.name(key, "cue").id(self.cues)
     }
 
     pub fn tick_rate(&self) -> TickRate {
@@ -68,6 +76,10 @@ impl Settings<'_> {
 
     /// Reports a fault at the key's line.
     pub fn error(&self, key: &'static str, message: &str) {
-        self.fields.get(key).error(message);
+        self.fields.of_mode(key, None).error(message);
+    }
+
+    fn name(&self, key: &'static str, section: &'static str) -> Value<'_> {
+        self.fields.of_mode(key, Some(Form::Name(vec![section])))
     }
 }

@@ -41,7 +41,7 @@ impl Role {
             player.error("players cannot be of that class");
         }
         let at = fields.get("at");
-        let feet = at.point().unwrap_or_default();
+        let feet = fields.point("at");
         class.inspect(|&class| check_fit(at, class, feet, rules));
         let team = fields.get("team");
         if team.is_present() && rules.teams.is_empty() {
@@ -58,14 +58,14 @@ impl Role {
             class: class.unwrap_or_default(),
             team: side,
             feet,
-            yaw: facing(fields.get("facing")).unwrap_or_default(),
+            yaw: Angle::from_radians(fields.radians("facing")),
             is_player,
         }
     }
 }
 
 pub(super) fn facing(degrees: Value) -> Option<Angle> {
-    degrees.radians(-360.0..=360.0).map(Angle::from_radians)
+    degrees.radians().map(Angle::from_radians)
 }
 
 /// The world would ignore an order to put a body where it does not fit.

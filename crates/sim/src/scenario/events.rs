@@ -1,10 +1,12 @@
 //! Expected events.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use gavel_protocol::{
     CutsceneId, DefId, Event, FieldType, NodeId, PropStateId, TrialId, VariableId,
 };
 
-use super::{Miss, cast::Scope, load::MAX_SECONDS, refusals, want::Want};
+use super::{Miss, cast::Scope, refusals, want::Want};
 use crate::{
     Rules,
     data::{Fields, Value},
@@ -19,6 +21,40 @@ const FLAG_FIELDS: &[(&str, FieldType)] =
 /// The cause of what the scenario itself sets.
 const DIRECTIVE: &str = "directive";
 
+type EventKind = (&'static str, &'static [(&'static str, FieldType)]);
+
+/// Each event's word, and its fields.
+pub(crate) fn event_kinds() -> impl Iterator<Item = EventKind> {
+    let built_in = Event::KINDS.iter().filter_map(|it| Some((it.word?, it.fields)));
+    built_in.chain(hooks::STORY_EVENT_KINDS.iter().copied()).chain([(FLAG_CHANGED, FLAG_FIELDS)])
+}
+
+/// The keys that events add to a step, each with its declared type and its help.
+pub(crate) fn event_fields() -> Vec<(&'static str, String, String)> {
+    let mut all: BTreeMap<&str, (BTreeSet<String>, Vec<&str>)> = BTreeMap::new();
+    for (word, &(key, of)) in
+        event_kinds().flat_map(|(word, all)| all.iter().map(move |it| (word, it)))
+    {
+        let written = match of {
+            FieldType::Flag => "flag".to_owned(),
+            FieldType::Number => "expected_number".to_owned(),
+            FieldType::Keyword(words) => format!("one of {}", words.join(" ")),
+            FieldType::Definition(_) => format!("name of {key} | false"),
+            FieldType::Text => "text".to_owned(),
+            FieldType::Character | FieldType::Cause => "text_or_none".to_owned(),
+            FieldType::Refusal | FieldType::Declared | FieldType::Unlisted => continue,
+        };
+        let (types, events) = all.entry(key).or_default();
+        types.insert(written);
+        events.push(word);
+    }
+    let declare = |(key, (types, events)): (_, (BTreeSet<String>, Vec<&str>))| {
+        let help = format!("With `event`: a field of `{}`.", events.join("`, `"));
+        (key, Vec::from_iter(types).join(" | "), help)
+    };
+    all.into_iter().map(declare).collect()
+}
+
 pub(super) struct EventCheck {
     kind: &'static str,
     fields: Vec<(String, Want)>,
@@ -30,11 +66,7 @@ pub(super) struct EventCheck {
 
 impl EventCheck {
     pub fn read(step: Fields, scope: Scope) -> Option<Self> {
-        let built_in = Event::KINDS.iter().filter_map(|it| Some((it.word?, it.fields)));
-        let kinds = built_in
-            .chain(hooks::STORY_EVENT_KINDS.iter().copied())
-            .chain([(FLAG_CHANGED, FLAG_FIELDS)]);
-        let kinds: Vec<_> = kinds.map(|kind| (kind.0, kind)).collect();
+        let kinds: Vec<_> = event_kinds().map(|kind| (kind.0, kind)).collect();
         let Some((kind, keys)) = step.get("event").choice(&kinds) else {
             step.abandon();
             return None;
@@ -45,7 +77,7 @@ impl EventCheck {
             let (_, want) = fields.iter().find(|(own, _)| own == key)?;
             scope.names().position(|name| want.is_met_by(&Datum::name(name)))
         });
-        let since = step.get("since").number(0.0..=MAX_SECONDS).unwrap_or(0.0);
+        let since = step.number("since");
         Some(Self {
             kind,
             about: roles.collect(),

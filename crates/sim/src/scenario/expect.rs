@@ -355,3 +355,18 @@ fn magazine(weapon: Option<&Weapon>) -> Datum {
 fn reserve(weapon: Option<&Weapon>) -> Datum {
     count(weapon.map(Weapon::reserve))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::{KEYS, things};
+
+    /// They are read as entries, which need no declaration.
+    #[test]
+    fn the_keys_of_expect_are_the_declared_ones() {
+        let read = KEYS.iter().chain(things::KEYS).map(|(key, _)| *key).chain(["<attribute>"]);
+        let declared = crate::schema::keys::table("expect").keys.iter().map(|key| key.name);
+        assert_eq!(BTreeSet::from_iter(read), BTreeSet::from_iter(declared));
+    }
+}

@@ -9,7 +9,6 @@ use crate::{
     data::{Fields, Value},
 };
 
-const MAX_WALLS: usize = 64;
 /// The spawns are far from the middle, so that one who respawns is out of the way.
 const FLOOR: &str = "version = 1
 bounds = { min = [-100, -1, -100], max = [100, 100, 100] }
@@ -43,9 +42,9 @@ impl<'a> Floors<'a> {
     /// After a fault, which is reported, the game on its own level.
     pub fn choose(&self, scenario: &Fields) -> Arc<Game> {
         let walls = scenario.get("walls");
-        let is_own = scenario.get("level").choice(&[("flat", false), ("game", true)]) == Some(true);
+        let is_own = scenario.choice("level", &[("flat", false), ("game", true)]);
         let table = self.table(scenario.get("table"));
-        let has_props = scenario.get("props").flag().unwrap_or(true);
+        let has_props = scenario.flag("props");
         let load = |walls| {
             self.load(table, walls).inspect(|game| {
                 if !has_props {
@@ -70,7 +69,7 @@ impl<'a> Floors<'a> {
 
     fn table(&self, value: Value) -> &str {
         let tables = || self.own.rules.tables();
-        value.suggest(tables());
+
         let named = value.text().and_then(|name| {
             let found = tables().find(|&known| known == name);
             if found.is_none() {
@@ -88,7 +87,7 @@ impl<'a> Floors<'a> {
             return Game::load_with(&source, TickRate::DEFAULT, self.modes).game;
         };
         let mut level = FLOOR.to_owned();
-        for wall in walls.at_most(MAX_WALLS).list().take(MAX_WALLS).map(Value::fields) {
+        for wall in walls.list().map(Value::fields) {
             if let [Some(min), Some(max)] = ["min", "max"].map(|key| wall.need(key).point()) {
                 writeln!(level, "[[box]]\nmin = {min}\nmax = {max}").ok()?;
             }

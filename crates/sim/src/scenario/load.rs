@@ -14,19 +14,19 @@ use super::{
 };
 use crate::{
     Diagnostic, Game, Modes, Severity, Source,
-    data::{Document, Fields, Value},
+    data::{Document, Fields, Report, Value},
+    schema::FileKind,
 };
 
 const MAX_FILE_BYTES: usize = 256 << 10;
 const MAX_SCENARIOS: usize = 2000;
-const MAX_STEPS: usize = 500;
-const MAX_PLACED: usize = 256;
-pub(super) const MAX_SECONDS: f32 = 900.0;
+pub(crate) const MAX_SECONDS: f32 = 900.0;
 
 pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
     let loaded = Game::load_with(source, TickRate::DEFAULT, modes);
     let mut suite = Suite { scenarios: Vec::new(), diagnostics: loaded.diagnostics };
-    let (floors, report) = (loaded.game.map(|it| Floors::new(source, modes, it)), source.report());
+    let (floors, report) =
+        (loaded.game.map(|it| Floors::new(source, modes, it)), Report::default());
     for (path, text) in source.files().filter(|(path, _)| path.starts_with(Source::SCENARIOS)) {
         if text.len() > MAX_FILE_BYTES {
             report.add(Severity::Error, || too_large(source.label(path)));
@@ -35,7 +35,7 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
         let document = Document::parse(source.label(path), text, &report);
         // Without a game, only their syntax can be judged.
         let Some(floors) = &floors else { continue };
-        let file = document.open();
+        let file = document.open(FileKind::Scenario);
         let listed = file.need("scenario").filled();
         let mut lines = BTreeMap::new();
         for value in listed.list() {
@@ -89,12 +89,12 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
     for (who, entry) in entries.iter().enumerate() {
         orders::starting(entry, who, scope).into_iter().for_each(|it| at_start(cast[who].line, it));
     }
-    for thing in fields.get("place").at_most(MAX_PLACED).list().take(MAX_PLACED) {
+    for thing in fields.get("place").list() {
         orders::placing(thing, scope.rules).into_iter().for_each(|it| at_start(thing.line(), it));
     }
 
     let (mut seconds, mut expects) = (0.0, false);
-    for step in fields.need("steps").at_most(MAX_STEPS).list().take(MAX_STEPS).map(Value::fields) {
+    for step in fields.need("steps").list().map(Value::fields) {
         seconds = time(&step, seconds);
         expects |= ["expect", "event", "refused"].iter().any(|key| step.get(key).is_present());
         let tick = game.rules.tick_rate.ticks(seconds);
@@ -112,7 +112,7 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
         path: path.strip_prefix(Source::SCENARIOS).unwrap_or(path).to_owned(),
         file: file.to_owned(),
         line: fields.value().line(),
-        seed: fields.get("seed").integer(0..=u64::MAX).unwrap_or(0),
+        seed: fields.integer("seed"),
         game,
         cast,
         steps,
@@ -122,7 +122,7 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
 /// A step's time, given that of the one before.
 fn time(step: &Fields, before: f32) -> f32 {
     let (time, wait) = (step.get("time"), step.get("wait"));
-    match (time.number(0.0..=MAX_SECONDS), wait.number(0.0..=MAX_SECONDS)) {
+    match (time.number(), wait.number()) {
         (Some(_), Some(_)) => wait.error("give `time` or `wait`, not both"),
         // Sums of waits are not exact.
         (Some(seconds), _) if seconds < before - 1e-3 => {

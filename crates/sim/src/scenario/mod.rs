@@ -32,6 +32,11 @@ pub use coverage::Coverage;
 pub use failure::{Failure, Moment};
 
 use self::{cast::Role, check::Check, events::EventCheck, orders::Order};
+pub(crate) use self::{
+    events::{event_fields, event_kinds},
+    load::MAX_SECONDS,
+    orders::short_actions,
+};
 use crate::{Diagnostic, Game, Modes, Rules, Source};
 
 /// The scenarios in a game's `scenarios` folder.

@@ -42,6 +42,10 @@ const DEEDS: &[(&str, Verb, u16)] = &[
     ("play", Verb::Play, 0),
 ];
 
+pub(crate) fn short_actions() -> impl Iterator<Item = &'static str> {
+    DEEDS.iter().map(|(name, ..)| *name)
+}
+
 type SubjectReader = fn(Value, &Rules) -> Option<u16>;
 
 /// The keys whose value names an intent's subject.
@@ -59,7 +63,7 @@ const SHORTHANDS: &[(&str, Verb, SubjectReader)] = &[
 
 /// The keys that give the subject of `do`.
 const SUBJECTS: &[(&str, SubjectReader)] = &[
-    ("subject", |number, _| number.integer(0..=u16::MAX)),
+    ("subject", |number, _| number.integer()),
     ("prop", |name, rules| Some(name.id(&rules.props)?.0)),
     ("item", |name, rules| Some(name.id(&rules.items)?.0)),
     ("setting", |name, _| {
@@ -210,6 +214,7 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
     if keys.iter().filter(|it| it.is_present()).count() != 1 {
         thing.error("give one of `pickup`, `weapon`, `area`, `loose` and `entity`");
     }
+    let team = fields.get("team").id(&rules.teams);
     let at = fields.need("at").point()?;
     if !area.is_present() && !entity.is_present() && Body::item_at(rules.level(), at).is_none() {
         thing.error("nothing can lie here: it is in a solid, or out of bounds");
@@ -222,10 +227,7 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
         entity.id(&rules.entities).map(Prefab::Plain),
     ];
     let spawn = Spawn::new(prefabs.into_iter().flatten().next()?, at);
-    Some(Order::World(Directive::Place(Spawn {
-        team: fields.get("team").id(&rules.teams),
-        ..spawn
-    })))
+    Some(Order::World(Directive::Place(Spawn { team, ..spawn })))
 }
 
 /// `{ action = "Action.Chat.All", body = "hello" }`.
@@ -241,7 +243,7 @@ fn pools(table: Value, rules: &Rules) -> Vec<Task> {
         if rules.attributes[pool].pool.is_none() {
             entry.error(format_args!("{:?} is a stat, which only effects change", entry.key()));
         }
-        Some(Task::Set(pool, entry.number(0.0..=1e9)?))
+        Some(Task::Set(pool, entry.number()?))
     };
     table.entries().filter_map(set).collect()
 }
@@ -267,7 +269,7 @@ fn endowments(fields: &Fields, rules: &Rules) -> Vec<Task> {
             }))
         });
     let items = fields.get("give").entries().filter_map(|entry| {
-        let (item, count) = (entry.key_id(&rules.items)?, entry.integer(1..=u16::MAX)?);
+        let (item, count) = (entry.key_id(&rules.items)?, entry.integer()?);
         Some(direct(move |player| Directive::GiveItem { player, item, count }))
     });
     let states = fields.get("enter").one_or_many().filter_map(|name| name.id(&rules.states));
@@ -348,7 +350,6 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
         }
         return Some((Verb::PickUp.intent(), pickup.or(weapon)));
     }
-    value.suggest(DEEDS.iter().map(|it| it.0).chain(rules.actions.names()));
     let short = DEEDS.iter().find(|(short, ..)| *short == name);
     let short = short.map(|(_, verb, subject)| verb.intent().with_subject(*subject));
     let Some(intent) = short.or(rules.actions.id(name).map(Intent::new)) else {
@@ -357,5 +358,5 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
     };
     let subject = subjects.first().and_then(|(value, read)| read(*value, rules));
     let intent = intent.with_subject(subject.unwrap_or(intent.subject));
-    Some((intent.with_detail(detail.integer(0..=u32::MAX).unwrap_or(0)), target))
+    Some((intent.with_detail(step.integer("detail")), target))
 }

@@ -9,7 +9,6 @@ use crate::{
 
 /// How far from a number written alone a value may be.
 const TOLERANCE: f32 = 0.01;
-const MAX_NUMBER: f32 = 1e9;
 
 pub(super) enum Want {
     /// A name is also met by a list that has it.
@@ -33,23 +32,24 @@ impl Want {
 
     /// `75`, `{ near = 75, within = 2 }`, or a table with `min`, `max` or both.
     pub fn number(value: Value) -> Option<Self> {
-        let any = |value: Value| value.number(-MAX_NUMBER..=MAX_NUMBER);
+        // An attribute may have the name of a key of another type.
+        let value = value.typed("expected_number");
         if !value.is_table() {
-            return any(value).map(Self::near);
+            return value.number().map(Self::near);
         }
         let fields = value.fields();
         let [min, max, near, within] = ["min", "max", "near", "within"].map(|key| fields.get(key));
         let is_range = min.is_present() || max.is_present();
         match (is_range, near.is_present(), within.is_present()) {
             (true, false, false) => {
-                let (min, max) = (any(min), any(max));
+                let (min, max) = (min.number(), max.number());
                 if min.zip(max).is_some_and(|(min, max)| min > max) {
                     value.error("`min` is above `max`");
                 }
                 Some(Self::Between { min, max })
             }
             (false, true, true) => {
-                Some(Self::Near { value: any(near)?, within: within.number(0.0..=MAX_NUMBER)? })
+                Some(Self::Near { value: near.number()?, within: within.number()? })
             }
             _ => {
                 value.error("give `min`, `max` or both, or else `near` and `within`");
@@ -72,7 +72,6 @@ impl Want {
             return Some(Self::Exactly(Datum::Nothing));
         }
         let (name, known): (_, Vec<&str>) = (value.text()?, known.collect());
-        value.suggest(known.iter().copied());
         if !known.contains(&name) {
             value.unknown(noun, name, known.into_iter());
         }

@@ -1,150 +1,121 @@
-//! Writes what the loader asked for as a JSON Schema.
+//! Writes the declarations as JSON Schemas.
 
 use serde_json::{Map, Value, json};
 
-use super::{FileKind, trials::MADE_UP};
-use crate::data::shapes::{Read, Shape, Shapes, Step};
+use super::{
+    Additions, FileKind,
+    keys::{self, Absence, Form, Key},
+};
 
-pub(super) fn schema(shapes: &Shapes, root: usize, kind: FileKind) -> Value {
-    let mut writer = Writer { shapes, definitions: Map::new() };
-    let mut schema = writer.table(&shapes.all[root]);
+pub(super) fn schema(kind: FileKind, additions: &Additions) -> Value {
+    let mut writer = Writer { additions, definitions: Map::new() };
+    let mut schema = writer.table(&kind.top());
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = format!("A Gavel {} file", kind.name()).into();
+    // Any other required key may be inherited.
     schema["required"] = json!(["version"]);
-    // The loader reads a kind only as part of a prop, whose keys it has.
-    if let Some(props) = schema["properties"].get("prop").filter(|_| kind == FileKind::Game) {
-        schema["properties"]["prop_kind"] = props.clone();
-    }
     schema["definitions"] = writer.definitions.into();
     schema
 }
 
 struct Writer<'a> {
-    shapes: &'a Shapes,
+    additions: &'a Additions,
     definitions: Map<String, Value>,
 }
 
-impl Writer<'_> {
-    /// Any form in which the value was ever read. One that was never read may be anything.
-    fn value(&mut self, shape: &Shape) -> Value {
-        let was = |reads: &[Read]| reads.iter().any(|read| shape.reads.contains(read));
-        let mut forms = self.words(shape);
-        if was(&[Read::Flag, Read::MayBeFlag]) {
-            forms.push(json!({ "type": "boolean" }));
+impl<'a> Writer<'a> {
+    fn table(&mut self, name: &str) -> Value {
+        let (table, mut properties) = (keys::table(name), Map::new());
+        let added = self.additions.mode_keys.iter().filter(|_| name == "mode");
+        for key in added.chain(&table.keys).filter(|key| !key.name.starts_with('<')) {
+            properties.insert(key.name.to_owned(), self.key(key));
         }
-        if was(&[Read::Number]) {
-            forms.push(json!({ "type": "number" }));
-        } else if was(&[Read::Seconds]) {
-            forms.push(json!({ "type": "number", "minimum": 0, "description": "Seconds" }));
-        } else if was(&[Read::Degrees]) {
-            forms.push(json!({ "type": "number", "description": "Degrees" }));
-        } else if was(&[Read::Integer]) {
-            forms.push(json!({ "type": "integer" }));
-        }
-        if was(&[Read::Point]) {
-            forms.push(json!({
-                "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3,
-                "description": "[x, y, z], with y up",
-            }));
-        }
-        if was(&[Read::Fields, Read::Entries, Read::MayBeTable]) {
-            let table = self.table(shape);
-            forms.push(self.shared(&label(shape), table));
-        }
-        if was(&[Read::OneOrMany]) {
-            let one = any_of(forms.clone());
-            if !forms.is_empty() {
-                forms.push(json!({ "type": "array", "items": one }));
-            }
-        } else if was(&[Read::List]) || (was(&[Read::MayBeList]) && !was(&[Read::Point])) {
-            forms.push(json!({ "type": "array", "items": self.child(shape, &Step::Item) }));
-        }
-        any_of(forms)
-    }
-
-    /// A choice is closed. A name is only suggested, as the author may define more at any time.
-    fn words(&mut self, shape: &Shape) -> Vec<Value> {
-        let mut options: Vec<&String> = shape.options.iter().flatten().collect();
-        let is_closed = !shape.reads.contains(&Read::Text)
-            && shape.options.len() == 1
-            && !options.is_empty()
-            && options.iter().all(|option| !option.starts_with(MADE_UP));
-        options.retain(|option| !option.starts_with(MADE_UP) && !option.contains(':'));
-        options.sort();
-        options.dedup();
-        let mut forms = Vec::new();
-        if !options.is_empty() {
-            forms.push(json!({ "type": "string", "enum": options }));
-        }
-        for noun in shape.nouns.keys() {
-            let names: Vec<&String> = names(self.shapes, noun).collect();
-            if !names.is_empty() {
-                let names = json!({ "type": "string", "enum": names });
-                forms.push(self.shared(&format!("{noun} name"), names));
+        for key in table.keys.iter().filter(|key| key.name.starts_with('<')) {
+            for name in self.names(key.name.trim_matches(['<', '>'])) {
+                properties.insert(name.clone(), self.key(key));
             }
         }
-        if !is_closed && [Read::Text, Read::Choice].iter().any(|it| shape.reads.contains(it)) {
-            forms.push(json!({ "type": "string" }));
+        json!({
+            "type": "object", "description": table.help,
+            "properties": properties, "additionalProperties": false,
+        })
+    }
+
+    fn key(&mut self, key: &Key) -> Value {
+        let mut schema = self.any_of(&key.forms);
+        // Draft 7 ignores whatever stands beside a reference.
+        if schema.get("$ref").is_some() {
+            schema = json!({ "allOf": [schema] });
         }
-        forms
-    }
-
-    fn table(&mut self, shape: &Shape) -> Value {
-        let mut properties = Map::new();
-        for step in shape.children.keys() {
-            if let Step::Key(key) = step {
-                properties.insert(key.clone(), self.child(shape, step));
-            }
+        schema["description"] = format!("{} {}", key.help, super::reference::summary(key)).into();
+        if let Absence::Default(_, written) = key.absence {
+            schema["default"] = json!(written.parse::<toml::Value>().ok());
         }
-        let others = if properties.is_empty() && !shape.reads.contains(&Read::Fields) {
-            let entry = self.child(shape, &Step::Entry);
-            let entries = shape.children.get(&Step::Entry).map(|&id| &self.shapes.all[id]);
-            let nouns = entries.iter().flat_map(|entries| entries.key_nouns.keys());
-            let suggested = nouns.flat_map(|noun| names(self.shapes, noun));
-            properties.extend(suggested.map(|name| (name.clone(), entry.clone())));
-            entry
-        } else {
-            false.into()
-        };
-        json!({ "type": "object", "properties": properties, "additionalProperties": others })
+        schema
     }
 
-    fn child(&mut self, shape: &Shape, step: &Step) -> Value {
-        shape.children.get(step).map_or(json!({}), |&child| self.value(&self.shapes.all[child]))
+    fn any_of(&mut self, forms: &[Form]) -> Value {
+        match forms {
+            [only] => self.form(only),
+            _ => json!({ "anyOf": forms.iter().map(|it| self.form(it)).collect::<Vec<_>>() }),
+        }
     }
 
-    /// A reference to `schema`, which is written once however often it is used.
-    fn shared(&mut self, label: &str, schema: Value) -> Value {
-        let known = self.definitions.iter().find(|(_, known)| **known == schema);
-        let name = known.map(|(name, _)| name.clone()).unwrap_or_else(|| {
-            let mut name = label.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
-            while self.definitions.contains_key(&name) {
-                name.push('_');
+    fn form(&mut self, form: &Form) -> Value {
+        match form {
+            Form::Flag => json!({ "type": "boolean" }),
+            Form::False => json!({ "const": false }),
+            Form::Text(_) => json!({ "type": "string" }),
+            Form::Number(_, range) => {
+                json!({ "type": "number", "minimum": range.start(), "maximum": range.end() })
             }
-            self.definitions.insert(name.clone(), schema);
-            name
-        });
+            Form::Integer(range) => {
+                json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() })
+            }
+            Form::Point(range) => {
+                let part = range.clone().map(|range| self.form(&Form::Number("", range)));
+                let part = part.unwrap_or(json!({ "type": "number" }));
+                json!({ "type": "array", "items": part, "minItems": 3, "maxItems": 3 })
+            }
+            Form::Choice(words) => json!({ "type": "string", "enum": words }),
+            // A name is only suggested, as the author may define more at any time.
+            Form::Name(sections) => {
+                let mut forms: Vec<Value> =
+                    sections.iter().filter_map(|it| self.name(it)).collect();
+                forms.push(json!({ "type": "string" }));
+                json!({ "anyOf": forms })
+            }
+            Form::List { of, most, .. } => {
+                let mut list = json!({ "type": "array", "items": self.any_of(of) });
+                most.inspect(|&most| list["maxItems"] = most.into());
+                list
+            }
+            Form::Map { keys, of } => {
+                let (entry, names) = (self.any_of(of), keys.iter().flat_map(|it| self.names(it)));
+                let suggested: Map<_, _> = names.map(|it| (it.clone(), entry.clone())).collect();
+                json!({ "type": "object", "properties": suggested, "additionalProperties": entry })
+            }
+            Form::Table(name) => self.shared(name, |writer| writer.table(name)),
+            Form::FreeTable => json!({ "type": "object" }),
+        }
+    }
+
+    fn names(&self, section: &str) -> impl Iterator<Item = &'a String> + use<'a> {
+        self.additions.names.get(section).into_iter().flatten()
+    }
+
+    fn name(&mut self, section: &str) -> Option<Value> {
+        let names: Vec<&String> = self.names(section).collect();
+        let write = |_: &mut Self| json!({ "type": "string", "enum": names });
+        (!names.is_empty()).then(|| self.shared(&format!("{section}_name"), write))
+    }
+
+    /// A reference to a schema that is written once, however often it is used.
+    fn shared(&mut self, name: &str, write: impl FnOnce(&mut Self) -> Value) -> Value {
+        if !self.definitions.contains_key(name) {
+            let schema = write(self);
+            self.definitions.insert(name.to_owned(), schema);
+        }
         json!({ "$ref": format!("#/definitions/{name}") })
-    }
-}
-
-/// The names of a kind that an author may write. Those with a colon are the loader's own.
-fn names<'a>(shapes: &'a Shapes, noun: &str) -> impl Iterator<Item = &'a String> + use<'a> {
-    shapes.names.get(noun).into_iter().flatten().filter(|name| !name.contains(':'))
-}
-
-fn label(shape: &Shape) -> String {
-    let words = shape.path.iter().map(|step| match step {
-        Step::Key(key) => key.as_str(),
-        Step::Entry => "entry",
-        Step::Item => "item",
-    });
-    words.collect::<Vec<_>>().join(".")
-}
-
-fn any_of(mut forms: Vec<Value>) -> Value {
-    match forms.len() {
-        0 | 1 => forms.pop().unwrap_or_else(|| json!({})),
-        _ => json!({ "anyOf": forms }),
     }
 }

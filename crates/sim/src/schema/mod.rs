@@ -1,21 +1,18 @@
-//! JSON Schemas for a game's files. Nothing here knows a key: the loader is given trial files, and
-//! the schemas say what it asked of them. So a key that the loader learns is in them at once.
+//! The keys of a game's files. Each is declared once, in [`keys`]. The loader reads through those
+//! declarations, and the JSON Schemas and the pages of reference are made from them.
 
 mod json;
-mod trials;
+pub(crate) mod keys;
+mod reference;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_protocol::TickRate;
+use toml::de::DeTable;
 
-use self::trials::Trials;
-use crate::{
-    Game, Modes, Source,
-    data::shapes::{Recorder, Shapes},
-    scenario::Suite,
-};
-
-/// Trial files that are loaded together.
-const BATCH: usize = 500;
-const EMPTY: &str = "version = 1";
+use self::keys::Key;
+pub use self::reference::reference;
+use crate::{Modes, Source, data::Report, load};
 
 /// The kinds of file in a game, each with a schema of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +42,36 @@ impl FileKind {
         }
     }
 
-    fn trial_path(self, number: usize) -> String {
-        match self {
-            Self::Game => format!("trial{number:04}.toml"),
-            Self::Level => Source::LEVEL.to_owned(),
-            Self::Scenario => format!("{}trial{number:04}.toml", Source::SCENARIOS),
+    /// The name of the declared table that is the top of such a file.
+    pub(crate) fn top(self) -> String {
+        format!("{}_file", self.name())
+    }
+}
+
+/// What one game and one program add to the declarations.
+#[derive(Default)]
+struct Additions {
+    /// By section.
+    names: BTreeMap<String, BTreeSet<String>>,
+    mode_keys: Vec<Key>,
+}
+
+impl Additions {
+    fn add_names<'a>(&mut self, section: &str, names: impl IntoIterator<Item = &'a str>) {
+        // Those with a colon are the loader's own.
+        let names = names.into_iter().filter(|name| !name.contains(':')).map(str::to_owned);
+        self.names.entry(section.to_owned()).or_default().extend(names);
+    }
+
+    /// The names in `[section.NAME]` and in `sections = ["NAME"]`, whatever the file's faults.
+    fn add_names_in(&mut self, text: &str) {
+        for (section, value) in DeTable::parse_recoverable(text).0.get_ref() {
+            let (section, value) = (section.get_ref(), value.get_ref());
+            let keys = value.as_table().into_iter().flat_map(|table| table.keys());
+            self.add_names(section, keys.map(|key| key.get_ref().as_ref()));
+            let items = value.as_array().into_iter().flat_map(|list| list.iter());
+            let names = items.filter_map(|item| item.get_ref().as_str());
+            self.add_names(section.trim_end_matches('s'), names);
         }
     }
 }
@@ -57,44 +79,22 @@ impl FileKind {
 /// A draft 7 schema for each kind of file. They suggest the names that `source` defines, and take
 /// any other. `source` may have errors.
 pub fn schemas(source: &Source, modes: &Modes) -> Vec<(FileKind, serde_json::Value)> {
-    let recorder = Recorder::default();
-    let roots: Vec<usize> = FileKind::ALL.iter().map(|_| recorder.lock().add_root()).collect();
-    let blank = Source::blank().with_file(Source::MANIFEST, EMPTY).with_file(Source::LEVEL, EMPTY);
-    // Scenarios are read only in a game that loads.
-    let is_sound = Game::load_with(source, TickRate::DEFAULT, modes).game.is_some();
-    let sound = Source::embedded(Source::DEFAULT_GAME).filter(|_| !is_sound);
-    let sound = sound.unwrap_or_else(|| source.clone()).without_scenarios();
-
-    for &kind in FileKind::ALL {
-        let base = if kind == FileKind::Scenario { &sound } else { &blank };
-        let mut trials = Trials::new(roots[kind as usize]);
-        let most = if kind == FileKind::Level { 1 } else { BATCH };
-        loop {
-            let files = trials.next(&mut recorder.lock(), most, |number| {
-                let path = kind.trial_path(number);
-                (base.label(&path), path)
-            });
-            if files.is_empty() {
-                break;
-            }
-            let tried =
-                files.into_iter().fold(base.clone(), |it, (at, text)| it.with_file(&at, text));
-            Suite::load(&tried.recorded_by(&recorder), modes);
+    let (mut additions, report) = (Additions::default(), Report::default());
+    load::inheritance::files(source).iter().for_each(|file| additions.add_names_in(&file.text));
+    let kinds = modes.makers.iter().map(|(name, _)| (*name).to_owned());
+    additions.names.insert("mode".to_owned(), kinds.collect());
+    additions.add_names("handler", modes.handlers.iter().map(|(name, _)| *name));
+    if let Some(game) = load::game(source, TickRate::DEFAULT, modes, &report) {
+        for (kind, names) in game.rules.names_by_kind() {
+            additions.add_names(kind, names);
         }
+        additions.add_names("mind", game.secrets.minds.iter().map(|mind| mind.name.as_str()));
     }
-
-    watch_the_game(&mut recorder.lock(), source, &roots);
-    Suite::load(&source.clone().recorded_by(&recorder), modes);
-    let shapes = recorder.lock();
-    let schema = |&kind: &FileKind| (kind, json::schema(&shapes, roots[kind as usize], kind));
-    FileKind::ALL.iter().map(schema).collect()
-}
-
-/// The game's own files come last. They give the names, and whatever no trial reached.
-fn watch_the_game(shapes: &mut Shapes, source: &Source, roots: &[usize]) {
-    shapes.stop_watching();
-    shapes.names.clear();
-    for (path, _) in source.files() {
-        shapes.watch(source.label(path), roots[FileKind::of(path) as usize]);
+    // A mode in Rust declares its keys by reading them, so each is given a game to read.
+    for (name, _) in &modes.makers {
+        let source = Source::blank().with_file(Source::MANIFEST, format!("mode.kind = {name:?}"));
+        load::game(&source, TickRate::DEFAULT, modes, &report);
     }
+    additions.mode_keys = report.mode_keys.take();
+    FileKind::ALL.iter().map(|&kind| (kind, json::schema(kind, &additions))).collect()
 }

@@ -94,9 +94,18 @@ fn a_missing_folder_an_empty_one_and_a_circle_are_named() {
         let own = [("game/game.toml", &*manifest("../lib")), ("game/a.toml", &class("a", 1))];
         game_in(&folder(&[own[0], own[1], ("lib/game.toml", text), ("art/a.png", "")]))
     };
-    let [fault] = &faults(&with_library("extends = '../gone'").unwrap())[..] else { panic!() };
-    assert!(fault.contains("game.toml:3:11: error: "), "{fault}");
-    assert!(fault.contains("extends \"../gone\", which is no embedded game"), "{fault}");
+    for (text, part) in [
+        (
+            "extends = '../gone'",
+            "2:11: error: \"../gone\" is no embedded game, and there is no folder",
+        ),
+        ("extends = ''", "2:11: error: `extends` is empty"),
+        ("extends = ['a']", "2:11: error: \"extends\" must be text"),
+        ("```", "Markdown code fence"),
+    ] {
+        let [fault] = &faults(&with_library(text).unwrap())[..] else { panic!("{text}") };
+        assert!(fault.contains("lib") && fault.contains(part), "{fault}");
+    }
     let error = |text| with_library(text).unwrap_err().to_string();
     assert!(error("extends = '../art'").ends_with("art, which has no .toml file"));
     for (text, links) in [("extends = '../game'", 2), ("extends = '.'", 1)] {

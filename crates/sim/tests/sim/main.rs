@@ -28,6 +28,7 @@ mod periods;
 mod pickups;
 mod predict;
 mod props;
+mod reference;
 mod reload;
 mod reload_edits;
 mod reload_random;

@@ -14,8 +14,8 @@ use crate::{
 pub(crate) fn load(names: &Names) -> Table<AreaId, AreaDef> {
     names.areas.map(|_, area| {
         let fields = area.fields();
-        let (rate, duration) = (names.rate, fields.get("duration").seconds().unwrap_or(5.0));
-        let period = fields.get("period").period(rate).unwrap_or(Period::new(0.5, rate));
+        let (rate, duration) = (names.rate, fields.number("duration"));
+        let period = Period::new(fields.number("period"), rate);
         let radius = steps::reach(&fields, "radius");
         let affects = steps::affects_or_foes(fields.get("affects"), names);
         // As a hazard it reaches the living of every side, whatever it `affects`.
@@ -25,7 +25,7 @@ pub(crate) fn load(names: &Names) -> Table<AreaId, AreaDef> {
         AreaDef {
             relevance: interest::relevance(&fields),
             radius,
-            height: fields.get("height").number(0.01..=steps::MAX_REACH).unwrap_or(2.0),
+            height: fields.number("height"),
             duration: rate.ticks(duration).max(1),
             pulses: Pulses::before(period, duration, rate),
             affects,

@@ -12,7 +12,6 @@ use crate::{
     load::{Names, outcomes},
 };
 
-const MAX_SHOTS: usize = 64;
 const QUORUMS: &[(&str, Quorum)] = &[
     ("anyone", Quorum::Anyone),
     ("majority", Quorum::Majority),
@@ -28,11 +27,11 @@ pub(crate) fn load(names: &Names) -> Table<CutsceneId, CutsceneDef> {
 
 fn cutscene(fields: &Fields, names: &Names) -> CutsceneDef {
     let given = fields.get("phase");
-    let phase = given.look_up(given.text().unwrap_or("Cutscene"), &names.phases);
+    let phase = given.look_up(given.or_default(Value::text), &names.phases);
     if phase.is_some_and(|phase| !names.damage.safe_phases.contains(phase)) {
         given.warn("the cutscene's phase is not in `safe_phases`, so its watchers can be hurt");
     }
-    let listed = fields.need("shot").at_most(MAX_SHOTS);
+    let listed = fields.need("shot");
     if listed.is_list() && listed.list().next().is_none() {
         listed.error("a cutscene needs one or more shots");
     }
@@ -42,8 +41,8 @@ fn cutscene(fields: &Fields, names: &Names) -> CutsceneDef {
     };
     CutsceneDef {
         phase: phase.unwrap_or_default(),
-        skip: fields.get("skip").choice(QUORUMS).unwrap_or(Quorum::Majority),
-        once: fields.get("once").flag().unwrap_or(true),
+        skip: fields.choice("skip", QUORUMS),
+        once: fields.flag("once"),
         shots: listed.list().enumerate().map(read).collect(),
         outcomes: outcomes::load(fields.get("outcomes"), names),
     }

@@ -18,9 +18,6 @@ use crate::{
     },
 };
 
-const MAX_CHOICES: usize = 16;
-const MAX_JUMPS: usize = 16;
-
 /// What a node lends to the choices that lead to it.
 type Loan = (Option<Text>, Option<String>);
 
@@ -72,7 +69,7 @@ fn read(fields: &Fields, names: &Names) -> DialogueDef {
 impl Graph<'_> {
     fn node(&self, id: NodeId, fields: &Fields, speaker: Option<&Text>) -> NodeDef {
         let key = format!("{}.{}", self.key, self.loans.name(id));
-        let listed = fields.get("choice").at_most(MAX_CHOICES);
+        let listed = fields.get("choice");
         let mut choices: Vec<ChoiceDef> = Vec::new();
         for entry in listed.list() {
             let Some(choice) = self.choice(&entry.fields(), &key) else { continue };
@@ -85,7 +82,7 @@ impl Graph<'_> {
             choices.push(choice);
         }
         let text = if choices.is_empty() { fields.get("text") } else { fields.need("text") };
-        let jumps = fields.get("jump").at_most(MAX_JUMPS).one_or_many();
+        let jumps = fields.get("jump").one_or_many();
         let own_speaker = fields.get("speaker").phrase(format_args!("{key}.speaker"));
         let node = NodeDef {
             speaker: own_speaker.or(speaker.cloned()),
@@ -123,7 +120,7 @@ impl Graph<'_> {
     }
 
     fn choice(&self, fields: &Fields, node_key: &str) -> Option<ChoiceDef> {
-        let (written, ends) = (fields.get("to"), fields.get("end").flag().unwrap_or(false));
+        let (written, ends) = (fields.get("to"), fields.flag("end"));
         if written.is_present() == ends {
             fields.error("a choice needs either `to`, the node that it leads to, or `end = true`");
         }

@@ -4,7 +4,7 @@ use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, ItemId, Text};
 
 use crate::{
     data::{Fields, Value},
-    defs::{AbilityDef, EffectDef, Equipment, ItemDef, Lifetime, MAX_COUNT, Table, Usage, Verb},
+    defs::{AbilityDef, EffectDef, Equipment, ItemDef, Lifetime, Table, Usage, Verb},
     features::{pickups, weapons::load::conventional},
     load::{
         Names,
@@ -16,11 +16,10 @@ use crate::{
     },
 };
 
-const MAX_SLOTS: u16 = 64;
 const MAX_EQUIPMENT_SLOTS: usize = 8;
 
 pub(crate) fn inventory_slots(sections: &Sections) -> u16 {
-    sections.single("inventory", false).fields().get("slots").integer(1..=MAX_SLOTS).unwrap_or(12)
+    sections.single("inventory", false).fields().integer("slots")
 }
 
 pub(crate) fn equipment_slots(sections: &Sections) -> Table<EquipmentSlotId> {
@@ -45,8 +44,8 @@ pub(crate) fn load(
         ItemDef {
             name: title.clone(),
             description: fields.get("description").phrase(format_args!("item.{name}.description")),
-            stack: fields.get("stack").integer(1..=MAX_COUNT).unwrap_or(1),
-            key_item: fields.get("key_item").flag().unwrap_or(false),
+            stack: fields.integer("stack"),
+            key_item: fields.flag("key_item"),
             equipment,
             usage: fields
                 .get("use")
@@ -79,14 +78,14 @@ fn usage(
     names: &Names,
     abilities: &mut Table<AbilityId, AbilityDef>,
 ) -> Usage {
-    let (name, consumed) = (names.items.name(item), fields.get("consumed").flag().unwrap_or(true));
+    let (name, consumed) = (names.items.name(item), fields.flag("consumed"));
     let key = format_args!("item.{name}.use");
     let ability = AbilityDef {
         name: title.clone(),
         gate: if consumed { Verb::Consume } else { Verb::UseItem }.id(),
         requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
-        windup: fields.get("windup").ticks(names.rate).unwrap_or(0),
-        recovery: fields.get("recovery").ticks(names.rate).unwrap_or(0),
+        windup: fields.ticks("windup", names.rate),
+        recovery: fields.ticks("recovery", names.rate),
         states: if consumed { conventional("UsingConsumable", names) } else { IdSet::EMPTY },
         item: Some(item),
         ..AbilityDef::default()

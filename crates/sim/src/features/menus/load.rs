@@ -12,11 +12,6 @@ use crate::{
 
 /// Of entries, and of regions.
 pub(crate) const MAX_FINDINGS: usize = 256;
-const MAX_PARAGRAPHS: usize = 4;
-/// The camera's offset is kept in 16 bits for each axis.
-const MAX_LEASH: f32 = 30.0;
-/// Everybody is told of each change of the mark, so it may not flicker.
-const LEAST_AWAY_SECONDS: f32 = 0.5;
 
 pub(crate) fn rules(sections: &Sections, names: &Names) -> MenuRules {
     let fields = sections.single("menus", false).fields();
@@ -24,12 +19,12 @@ pub(crate) fn rules(sections: &Sections, names: &Names) -> MenuRules {
         let (_, close) = menu.verbs();
         names.states.iter().find(|(_, def)| def.exits.contains(&close.id())).map(|(id, _)| id)
     };
-    let away_after = fields.get("away_after").number(LEAST_AWAY_SECONDS..=3600.0).unwrap_or(1.0);
+    let away_after = fields.number("away_after");
     MenuRules {
         states: Menu::ALL.map(state_of),
         away_after: names.rate.ticks(away_after),
-        photo_leash: fields.get("photo_leash").number(0.0..=MAX_LEASH).unwrap_or(4.0),
-        photo_speed: fields.get("photo_speed").number(0.1..=20.0).unwrap_or(3.0),
+        photo_leash: fields.number("photo_leash"),
+        photo_speed: fields.number("photo_speed"),
     }
 }
 
@@ -40,7 +35,7 @@ pub(crate) fn journal(names: &Names) -> Table<JournalId, JournalDef> {
             0 => text.phrase(format_args!("journal.{name}.text")),
             _ => text.phrase(format_args!("journal.{name}.text.{}", index + 1)),
         };
-        let texts = fields.need("text").at_most(MAX_PARAGRAPHS).one_or_many().enumerate();
+        let texts = fields.need("text").one_or_many().enumerate();
         let paragraphs = texts.filter_map(paragraph).collect();
         JournalDef {
             entry: Arc::new(JournalEntry::new(id, fields.title("journal"), paragraphs)),

@@ -17,8 +17,6 @@ use crate::{
     secrets::DropRules,
 };
 
-const MAX_DROPS: u16 = 1024;
-
 pub(crate) fn load(names: &Names) -> Table<PickupId, PickupDef> {
     names.pickups.map(|_, pickup| {
         let fields = pickup.fields();
@@ -51,11 +49,8 @@ pub(crate) fn returns_after(pickup: PickupId, names: &Names) -> Option<Period> {
 
 pub(crate) fn taking(fields: &Fields, key: impl Display, names: &Names) -> PickupRules {
     PickupRules {
-        by_touch: fields
-            .get("by")
-            .choice(&[("touch", true), ("interaction", false)])
-            .unwrap_or(true),
-        radius: fields.get("radius").number(0.01..=50.0).unwrap_or(0.6),
+        by_touch: fields.choice("by", &[("touch", true), ("interaction", false)]),
+        radius: fields.number("radius"),
         classes: fields.get("classes").ids(&names.classes),
         required_tags: fields.get("required_tags").set(&names.tags),
         blocked_tags: fields.get("blocked_tags").set(&names.tags),
@@ -67,9 +62,9 @@ pub(crate) fn taking(fields: &Fields, key: impl Display, names: &Names) -> Picku
 pub(crate) fn drop_rules(sections: &Sections, rate: TickRate) -> DropRules {
     let fields = sections.single("drops", false).fields();
     DropRules {
-        expires_after: fields.get("expires_after").ticks(rate).unwrap_or(rate.ticks(20.0)).max(1),
-        cap: fields.get("cap").integer(1..=MAX_DROPS).unwrap_or(64).into(),
-        throw_speed: fields.get("throw_speed").number(0.0..=outcomes::MAX_SPEED).unwrap_or(6.0),
-        corpse: fields.get("corpse").ticks(rate).unwrap_or(rate.ticks(3.0)),
+        expires_after: fields.ticks("expires_after", rate).max(1),
+        cap: fields.integer("cap"),
+        throw_speed: fields.number("throw_speed"),
+        corpse: fields.ticks("corpse", rate),
     }
 }

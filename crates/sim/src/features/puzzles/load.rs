@@ -13,7 +13,6 @@ use crate::{
     load::{Names, outcomes},
 };
 
-const MAX_SYMBOLS: usize = 36;
 const MAX_ANSWER: usize = 16;
 
 pub(crate) fn load(names: &Names, props: &Table<PropId, PropDef>) -> Table<PuzzleId, PuzzleDef> {
@@ -35,14 +34,14 @@ fn puzzle(fields: &Fields, names: &Names) -> PuzzleDef {
             "the answer is too long: at most {MAX_ANSWER} symbols, and 2^32 possible answers"
         ));
     }
-    let lockout = fields.get("lockout").number(0.1..=86_400.0).unwrap_or(10.0);
+    let lockout = fields.number("lockout");
     PuzzleDef {
         text: fields.need("text").phrase(format_args!("{key}.text")).unwrap_or_default(),
         picture: picture(fields),
         length: places.len() as u8,
         answer: PuzzleView::number(&places, symbols.len()).unwrap_or(0),
         symbols,
-        tries: fields.get("tries").integer(1..=100).unwrap_or(3),
+        tries: fields.integer("tries"),
         lockout: names.rate.ticks(lockout),
         success: outcomes::load(fields.need("success"), names),
         failure: outcomes::load(fields.get("failure"), names),
@@ -51,7 +50,7 @@ fn puzzle(fields: &Fields, names: &Names) -> PuzzleDef {
 
 /// The symbols, by default the ten digits, and the answer as places among them.
 fn combination(fields: &Fields, key: &str) -> (Vec<(String, Text)>, Vec<usize>) {
-    let (listed, answer) = (fields.get("symbols").at_most(MAX_SYMBOLS), fields.need("answer"));
+    let (listed, answer) = (fields.get("symbols"), fields.need("answer"));
     let symbol = |at: Value, name: &str| {
         (name.to_owned(), at.keyed(Text::new(format!("{key}.symbol.{name}"), name)))
     };

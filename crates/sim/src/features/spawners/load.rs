@@ -16,7 +16,7 @@ pub(crate) fn wave(fields: &Fields, first: u16, repeats: bool, names: &Names) ->
     let (total, cleared) = (fields.get("total"), fields.get("cleared"));
     let wave = Wave {
         when: condition(fields.get("when"), Place::on_server(names)),
-        total: total.integer(first.max(1)..=u16::MAX),
+        total: total.at_least(first).integer(),
         cleared: outcomes::delivered(cleared, Delivery::to(Bearer::Nobody), names),
     };
     if !repeats && wave.total.is_some_and(|total| total > first) {

@@ -9,7 +9,6 @@ use crate::{
         Names,
         conditions::{self, Place},
         outcomes,
-        steps::MAX_REACH,
     },
 };
 
@@ -17,7 +16,7 @@ pub(crate) fn trial(fields: &Fields, names: &Names) -> TrialDef {
     need_state(fields.value(), Verb::LeaveTrial, names);
     let (key, on_server) = (format!("trial.{}", fields.value().key()), Place::on_server(names));
     let place = fields.get("reach").present_fields().and_then(|place| {
-        let radius = place.get("radius").number(0.1..=MAX_REACH).unwrap_or(1.0);
+        let radius = place.number("radius");
         Some((place.need("at").point()?, radius))
     });
     let time_limit = fields.get("time_limit").ticks(names.rate).filter(|&ticks| ticks > 0);

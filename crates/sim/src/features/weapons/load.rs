@@ -12,8 +12,6 @@ use crate::{
     load::{Names, abilities::costs, steps},
 };
 
-const MAX_ROUNDS: u16 = 10_000;
-const MAX_BURST: u32 = 20;
 /// A slow weapon frees the hands after this long, though it cannot yet attack again.
 const LONGEST_DEFAULT_RECOVERY: f32 = 0.25;
 
@@ -35,14 +33,14 @@ pub(crate) fn slots(names: &Names) -> Table<SlotId, SlotDef> {
     let mut total = 0;
     names.slots.map(|_, slot| {
         let fields = slot.fields();
-        let count = fields.get("count").integer(1..=MAX_WEAPONS as u8).unwrap_or(1);
+        let count = fields.integer::<u8>("count");
         total += usize::from(count);
         if total > MAX_WEAPONS {
             fields.error(format_args!(
                 "the slots of a game may hold at most {MAX_WEAPONS} weapons in all"
             ));
         }
-        SlotDef { count, thrown: fields.get("thrown").flag().unwrap_or(false) }
+        SlotDef { count, thrown: fields.flag("thrown") }
     })
 }
 
@@ -54,15 +52,14 @@ pub(crate) fn load(
     names.weapons.map(|id, weapon| {
         let fields = weapon.fields();
         let slot = fields.need("slot").id(&names.slots);
-        let trigger = fields.get("trigger").choice(TRIGGERS).unwrap_or(Trigger::Semi);
+        let trigger = fields.choice("trigger", TRIGGERS);
         let refire = fields.need("refire").period(names.rate).unwrap_or(Period::TICK);
         let thrown = slot.is_some_and(|slot| slots[slot].thrown);
         let attack = attack(id, &fields, (trigger, refire, thrown), names);
         let reload = reload(id, &fields, names);
         let magazine =
             if reload.is_some() { fields.need("magazine") } else { fields.get("magazine") };
-        let rounds =
-            |key, least| reload.as_ref().and_then(|_| fields.get(key).integer(least..=MAX_ROUNDS));
+
         if reload.is_none() {
             ["reserve", "max_reserve"].into_iter().for_each(|key| {
                 fields.get(key).needs("a `reload` to move its rounds to the magazine")
@@ -75,8 +72,10 @@ pub(crate) fn load(
                 key.warn_unused("a weapon of a `thrown` slot is never in hand");
             }
         }
-        let reserve = rounds("reserve", 0).unwrap_or(0);
-        let on_death = fields.get("on_death").choice(FATES).unwrap_or(DropPolicy::Pool);
+        let reserve = if reload.is_some() { fields.integer("reserve") } else { 0 };
+        let max_reserve =
+            reload.as_ref().and_then(|_| fields.get("max_reserve").at_least(reserve).integer());
+        let on_death = fields.choice("on_death", FATES);
         let on_leave =
             if on_death == DropPolicy::Drop { DropPolicy::Drop } else { DropPolicy::Pool };
         WeaponDef {
@@ -90,18 +89,17 @@ pub(crate) fn load(
             on_leave: fields.get("on_leave").choice(&FATES[..2]).unwrap_or(on_leave),
             slot: slot.unwrap_or_default(),
             attack: abilities.push(&format!("{}:attack", weapon.key()), attack),
-            magazine: magazine.integer(1..=MAX_ROUNDS),
+            magazine: magazine.integer(),
             reserve,
-            max_reserve: rounds("max_reserve", reserve).unwrap_or(reserve),
+            max_reserve: max_reserve.unwrap_or(reserve),
             reload: reload.map(|def| abilities.push(&format!("{}:reload", weapon.key()), def)),
             automatic: trigger == Trigger::Automatic,
             refire,
-            equip: fields.get("equip").ticks(names.rate).unwrap_or(0),
+            equip: fields.ticks("equip", names.rate),
             guard: fields.get("guard").present_fields().map(|guard| Guard {
-                share: guard.need("share").number(0.0..=1.0).unwrap_or(0.0),
-                half_angle: guard.get("angle").radians(0.0..=360.0).unwrap_or(120f32.to_radians())
-                    / 2.0,
-                stamina_cost: guard.get("stamina_cost").number(0.0..=1000.0).unwrap_or(0.0),
+                share: guard.need("share").number().unwrap_or(0.0),
+                half_angle: guard.radians("angle") / 2.0,
+                stamina_cost: guard.number("stamina_cost"),
             }),
         }
     })
@@ -113,7 +111,7 @@ fn attack(
     (trigger, refire, thrown): (Trigger, Period, bool),
     names: &Names,
 ) -> AbilityDef {
-    let (verb, state) = match (thrown, fields.get("melee").flag().unwrap_or(false)) {
+    let (verb, state) = match (thrown, fields.flag("melee")) {
         (true, _) => (Verb::Throw, "Throwing"),
         (false, true) => (Verb::Melee, "SwingMelee"),
         (false, false) => (Verb::Fire, "FiringFirearm"),
@@ -121,7 +119,7 @@ fn attack(
     let rate = names.rate;
     let burst = (trigger == Trigger::Burst).then(|| {
         let interval = fields.need("burst_interval").period(rate).unwrap_or(Period::TICK);
-        let rounds = fields.need("burst").integer(2..=MAX_BURST).unwrap_or(2);
+        let rounds = fields.need("burst").integer::<u32>().unwrap_or(2);
         (interval, (rounds - 1) as f32 * interval.seconds(rate))
     });
     if burst.is_none() {
@@ -130,8 +128,7 @@ fn attack(
             .for_each(|key| fields.get(key).needs("`trigger = \"burst\"`"));
     }
     let channel = burst.map_or(0.0, |(_, seconds)| seconds);
-    let (windup, recovery) =
-        (fields.get("windup").seconds().unwrap_or(0.0), fields.get("recovery").seconds());
+    let (windup, recovery) = (fields.number("windup"), fields.get("recovery").number());
     // What fits within the refire time as written must still fit once it is rounded to ticks.
     let fits = |seconds: f32| seconds <= refire.seconds(rate) + 1e-4;
     if !fits(windup) && !fields.value().game_has_errors() {

@@ -13,8 +13,6 @@ use crate::{
     defs::{Condition, Requirement, Requirements},
 };
 
-const MAX_REQUIREMENTS: usize = 8;
-
 /// Where a condition is written.
 #[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
@@ -42,7 +40,7 @@ pub(crate) fn condition(value: Value, place: Place) -> Option<Condition> {
 
 /// A condition, `{ condition, reason, badge }`, or a list of either. `key` begins their texts' keys.
 pub(crate) fn requirements(value: Value, key: impl Display, place: Place) -> Requirements {
-    let each = value.at_most(MAX_REQUIREMENTS).one_or_many().enumerate();
+    let each = value.one_or_many().enumerate();
     let read = |(index, entry): (usize, Value)| match index {
         0 => requirement(entry, format_args!("{key}.requires"), place),
         _ => requirement(entry, format_args!("{key}.requires.{}", index + 1), place),

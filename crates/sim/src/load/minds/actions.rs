@@ -1,6 +1,6 @@
 //! Loads a mind's actions.
 
-use super::{MAX_SECONDS, facts::FactNames, layered};
+use super::{facts::FactNames, layered};
 use crate::{
     data::{Fields, Value},
     defs::{Deed, MindAction, Verb, Whom},
@@ -30,16 +30,19 @@ pub(super) fn load(entries: &[Vec<Value>], facts: &FactNames, names: &Names) -> 
     let action = |layers: &Vec<Value>| {
         let fields = layered(layers);
         let deed = deed(&fields, names).unwrap_or(Deed::Wait);
-        let seconds = |key, default| fields.get(key).number(0.0..=MAX_SECONDS).unwrap_or(default);
         MindAction {
             name: layers[0].key().to_owned(),
             needs: facts.claims(fields.get("needs")),
             gives: facts.claims(fields.need("gives").filled()),
-            cost: fields.get("cost").number(0.01..=1e4).unwrap_or(1.0),
+            cost: fields.number("cost"),
             deed,
             fights: fields.get("fights").flag().unwrap_or(matches!(deed, Deed::Attack)),
-            timeout: seconds("timeout", if deed == Deed::Wait { 1.0 } else { 30.0 }),
-            retry: seconds("retry", 2.0),
+            timeout: fields.get("timeout").number().unwrap_or(if deed == Deed::Wait {
+                1.0
+            } else {
+                30.0
+            }),
+            retry: fields.number("retry"),
         }
     };
     entries.iter().map(action).collect()
@@ -59,7 +62,7 @@ fn deed(fields: &Fields, names: &Names) -> Option<Deed> {
     if target.is_present() && built_in.is_present() {
         target.error("a `do` chooses its own target");
     }
-    let target = target.choice(TARGETS).unwrap_or(Whom::Itself);
+    let target = fields.choice("target", TARGETS);
     let (prop, item) = (prop.id(&names.props), item.id(&names.items));
     let subject = weapon.id(&names.weapons).map(|it| it.0);
     let subject = subject.or(prop.map(|it| it.0)).or(item.map(|it| it.0)).unwrap_or(0);

@@ -6,11 +6,12 @@ use gavel_protocol::{DefId, IdSet};
 
 use super::{MindId, SHIPPED};
 use crate::{
-    LoadError, Rules, Severity, Source, SourceError,
-    data::{Document, read_text},
+    LoadError, Rules, Severity, SourceError,
+    data::{Document, Report, read_text},
     defs::{Mind, Table},
     features::story,
     load::{Names, inheritance, sections::Sections},
+    schema::FileKind,
 };
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -50,7 +51,7 @@ impl MindFile {
 
     /// Its mind, with the names in it looked up in `rules`. It may extend the shipped minds.
     pub fn load(&self, rules: &Rules) -> Result<Mind, LoadError> {
-        let report = Source::blank().report();
+        let report = Report::default();
         let documents = [Document::parse(self.label.clone(), &self.text, &report)];
         let shipped = inheritance::built_in(SHIPPED, &report);
         let sections = Sections::open(&documents, &self.label);
@@ -110,6 +111,6 @@ fn names_of<'a>(rules: &Rules, sections: &Sections<'a>, shipped: &'a Document<'a
         props: each(&rules.props, nowhere),
         prop_kinds: Table::new("kind of prop"),
         prop_states: rules.props.map(|_, prop| prop.states.clone()),
-        minds: super::declare(sections, &shipped.open()),
+        minds: super::declare(sections, &shipped.open(FileKind::Game)),
     }
 }

@@ -1,6 +1,6 @@
 //! Loads a mind's goals, and warns of those that no plan can reach.
 
-use super::{MAX_SECONDS, facts::FactNames, layered};
+use super::{facts::FactNames, layered};
 use crate::{
     data::Value,
     defs::{Claims, Goal, MindAction},
@@ -16,10 +16,10 @@ pub(super) fn load(
         let wants = facts.claims(fields.need("wants").filled());
         let goal = Goal {
             name: layers[0].key().to_owned(),
-            priority: fields.need("priority").number(0.0..=1e6).unwrap_or(0.0),
+            priority: fields.need("priority").number().unwrap_or(0.0),
             when: facts.claims(fields.get("when")),
             wants,
-            rest: fields.get("rest").number(0.0..=MAX_SECONDS).unwrap_or(0.0),
+            rest: fields.number("rest"),
             means: means(wants, actions),
         };
         if let Some(why) = obstacle(&goal, facts, actions, notes)

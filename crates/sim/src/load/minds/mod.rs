@@ -20,8 +20,6 @@ pub use alone::MindFile;
 /// The default game's file of minds.
 pub(super) const SHIPPED: &str = "minds.toml";
 const MAX_ANCESTORS: usize = 8;
-const MAX_METRES: f32 = 10_000.0;
-const MAX_SECONDS: f32 = 3600.0;
 
 /// Minds go by name outside the loader, so no reload has to renumber them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,8 +71,8 @@ fn mind(id: MindId, names: &Names) -> Mind {
         name: names.minds.name(id).to_owned(),
         skill: skill(&layered(&all("skill"))),
         perception: perception(&layered(&all("senses"))),
-        leash: leash.and_then(|it| it.number(1.0..=MAX_METRES)),
-        budget: nearest("budget").integer(1..=1000).unwrap_or(16),
+        leash: leash.and_then(Value::number),
+        budget: nearest("budget").or_default(Value::integer),
         goals,
         actions,
         notes,
@@ -140,18 +138,17 @@ fn enabled<'a>(tables: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
 
 fn skill(fields: &Fields) -> Skill {
     Skill {
-        reaction: fields.get("reaction").number(0.0..=10.0).unwrap_or(0.3),
-        aim_error: fields.get("aim_error").radians(0.0..=45.0).unwrap_or(1.7_f32.to_radians()),
-        turn_speed: fields.get("turn_speed").radians(10.0..=3600.0).unwrap_or(345_f32.to_radians()),
+        reaction: fields.number("reaction"),
+        aim_error: fields.radians("aim_error"),
+        turn_speed: fields.radians("turn_speed"),
     }
 }
 
 fn perception(fields: &Fields) -> Perception {
-    let field_of_view = fields.get("field_of_view").radians(1.0..=360.0);
     Perception {
-        sight: fields.get("sight").number(0.0..=MAX_METRES).unwrap_or(80.0),
-        field_of_view: field_of_view.unwrap_or(180_f32.to_radians()),
-        hearing: fields.get("hearing").number(0.0..=MAX_METRES).unwrap_or(40.0),
-        memory: fields.get("memory").number(0.0..=MAX_SECONDS).unwrap_or(6.0),
+        sight: fields.number("sight"),
+        field_of_view: fields.radians("field_of_view"),
+        hearing: fields.number("hearing"),
+        memory: fields.number("memory"),
     }
 }

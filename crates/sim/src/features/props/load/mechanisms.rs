@@ -7,16 +7,11 @@ use super::{prop_cues, prop_kinds};
 use crate::{
     data::{Fields, Value},
     defs::{
-        Base, Blocked, Keyframe, MAX_INTEGER, Mark, Mechanism, Outcome, Pace, Params, Party,
-        Progress, PropStateDef, Push, ValueSource, ValueType,
+        Base, Blocked, Keyframe, Mark, Mechanism, Outcome, Pace, Params, Party, Progress,
+        PropStateDef, Push, ValueSource, ValueType,
     },
-    load::{Names, outcomes, places::facing, steps::triple},
+    load::{Names, outcomes, places::facing},
 };
-
-const MAX_KEYFRAMES: usize = 64;
-const MAX_DEGREES: f32 = 1440.0;
-const SCALES: (f32, f32) = (0.01, 100.0);
-const MAX_ACCELERATION: f32 = 1000.0;
 
 const BLOCKED: &[(&str, Blocked)] =
     &[("reverse", Blocked::Reverse), ("wait", Blocked::Wait), ("crush", Blocked::Crush)];
@@ -44,11 +39,11 @@ pub(crate) fn load(prop: PropId, fields: &Fields, names: &Names) -> Mechanism {
     Mechanism {
         actions: merged("action").map(|it| loader.action(it, &states)).collect(),
         states,
-        pivot: fields.get("pivot").point().unwrap_or_default(),
-        delay: fields.get("delay").ticks(names.rate).unwrap_or(0),
+        pivot: fields.point("pivot"),
+        delay: fields.ticks("delay", names.rate),
         pace: loader.pace,
         autoplay: prop_kinds::play(fields.get("autoplay"), prop, names),
-        blocked: fields.get("blocked").choice(BLOCKED).unwrap_or_default(),
+        blocked: fields.choice("blocked", BLOCKED),
         on_blocked: outcomes::load(fields.get("on_blocked"), names),
     }
 }
@@ -56,19 +51,18 @@ pub(crate) fn load(prop: PropId, fields: &Fields, names: &Names) -> Mechanism {
 fn pace(fields: &Fields, default: Pace, names: &Names) -> Pace {
     Pace {
         ticks: fields.get("duration").ticks(names.rate).unwrap_or(default.ticks),
-        speed: fields.get("speed").number(0.001..=outcomes::MAX_SPEED).or(default.speed),
-        turn_speed: fields.get("turn_speed").number(0.01..=36_000.0).or(default.turn_speed),
+        speed: fields.get("speed").number().or(default.speed),
+        turn_speed: fields.get("turn_speed").number().or(default.turn_speed),
     }
 }
 
 impl Loader<'_> {
     fn state(&self, state: Value) -> PropStateDef {
         let (fields, names) = (state.fields(), self.names);
-        let degrees =
-            triple(fields.get("rotation"), (-MAX_DEGREES, MAX_DEGREES)).unwrap_or_default();
+        let degrees = fields.point("rotation");
         let scale = match fields.get("scale") {
-            each if each.is_list() => triple(each, SCALES),
-            all => all.number(SCALES.0..=SCALES.1).map(Vec3::splat),
+            each if each.is_list() => each.point(),
+            all => all.number().map(Vec3::splat),
         };
         let growth = (scale.unwrap_or(Vec3::ONE) - 1.0) * PropPose::WHOLE_SCALE as f32;
         let offset = fields.get("offset");
@@ -76,10 +70,10 @@ impl Loader<'_> {
         outcomes.extend(outcomes::load(fields.get("outcomes"), names));
         PropStateDef {
             pose: PropPose {
-                offset: to_units(self.frame * fields.get("location").point().unwrap_or_default()),
+                offset: to_units(self.frame * fields.point("location")),
                 turn: (degrees / 360.0 * PropPose::WHOLE_TURN as f32).round().as_ivec3(),
                 growth: growth.round().as_ivec3(),
-                hidden: fields.get("visible").flag() == Some(false),
+                hidden: !fields.flag("visible"),
             },
             base: match offset.text() {
                 None | Some("@Zero") => Base::Zero,
@@ -90,9 +84,9 @@ impl Loader<'_> {
                 }),
             },
             pace: pace(&fields, self.pace, names),
-            active: fields.get("active").choice(ACTIVE).unwrap_or(Progress::Arrived),
+            active: fields.choice("active", ACTIVE),
             impulse: fields.get("impulse").present_fields().map(|it| Push {
-                change: self.vector(it.need("velocity"), outcomes::MAX_SPEED),
+                change: self.vector(it.need("velocity")),
                 drift: Vec3::ZERO,
                 zone: zone(it.get("zone")),
             }),
@@ -103,8 +97,8 @@ impl Loader<'_> {
         }
     }
 
-    fn vector(&self, value: Value, most: f32) -> Vec3 {
-        self.frame * triple(value, (-most, most)).unwrap_or_default()
+    fn vector(&self, value: Value) -> Vec3 {
+        self.frame * value.point().unwrap_or_default()
     }
 
     fn force(&self, fields: &Fields) -> Push {
@@ -113,8 +107,8 @@ impl Loader<'_> {
             fields.error("a force needs `drift` or `acceleration`");
         }
         Push {
-            change: self.vector(acceleration, MAX_ACCELERATION),
-            drift: self.vector(drift, outcomes::MAX_SPEED),
+            change: self.vector(acceleration),
+            drift: self.vector(drift),
             zone: zone(fields.get("zone")),
         }
     }
@@ -123,7 +117,7 @@ impl Loader<'_> {
     fn params(&self, value: Value, state: &str) -> (Params, Vec<Outcome>) {
         let (fields, names) = (value.fields(), self.names);
         let (action, tag, other) = (fields.get("action"), fields.get("tag"), fields.get("prop"));
-        let number = fields.get("number").integer(-MAX_INTEGER..=MAX_INTEGER);
+        let number = fields.get("number").integer();
         let flag = tag.id(&names.variables);
         if flag.is_some_and(|it| names.variables[it].value_type != ValueType::Integer) {
             tag.error("give a flag, or an integer variable");
@@ -150,7 +144,7 @@ impl Loader<'_> {
     }
 
     fn action(&self, action: Value, states: &[PropStateDef]) -> Vec<Keyframe> {
-        let entries = action.at_most(MAX_KEYFRAMES).filled().one_or_many();
+        let entries = action.filled().one_or_many();
         let keys: Vec<Keyframe> = entries.filter_map(|entry| self.keyframe(entry)).collect();
         let is_ending = |key: &Keyframe| matches!(key.to, Mark::Loop | Mark::Stop | Mark::StopNow);
         if keys.iter().rev().skip(1).any(is_ending) {

@@ -63,7 +63,7 @@ fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
         reactions: prop_reactions::load(id, &fields, names),
         seat,
         hide,
-        reach: fields.get("reach").number(0.1..=50.0).unwrap_or(2.0),
+        reach: fields.number("reach"),
         requires: conditions::requirements(fields.get("requires"), key, place),
         states: names.prop_states[id].clone(),
     }

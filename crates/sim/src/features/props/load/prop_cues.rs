@@ -2,55 +2,50 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
 use crate::{
     data::{Fields, Value},
     defs::{PropCue, PropCueKind},
 };
-
-const MAX_CUES: usize = 16;
-const MAX_SECONDS: f32 = 3600.0;
 
 type Reader = fn(Value, &Fields) -> Option<PropCueKind>;
 
 /// Each kind, and whether it lasts by default.
 const KINDS: &[(&str, bool, Reader)] = &[
     ("sound", false, |name, fields| {
-        let start = fields.get("start").number(0.0..=MAX_SECONDS).unwrap_or(0.0);
+        let start = fields.number("start");
         Some(PropCueKind::Sound {
-            volume: fields.get("volume").number(0.0..=10.0).unwrap_or(1.0),
-            pitch: fields.get("pitch").number(0.01..=10.0).unwrap_or(1.0),
+            volume: fields.number("volume"),
+            pitch: fields.number("pitch"),
             start,
-            end: fields.get("end").number(start..=MAX_SECONDS),
-            range: fields.get("range").number(0.1..=2000.0),
+            end: fields.get("end").at_least(start).number(),
+            range: fields.get("range").number(),
             name: name.text()?.to_owned(),
         })
     }),
     ("particles", false, |name, _| Some(PropCueKind::Particles { name: name.text()?.to_owned() })),
     ("light", true, |intensity, fields| {
         Some(PropCueKind::Light {
-            colour: fields.get("colour").point().unwrap_or(Vec3::ONE),
-            temperature: fields.get("temperature").number(1000.0..=40_000.0),
-            intensity: intensity.number(0.0..=1e6)?,
+            colour: fields.point("colour"),
+            temperature: fields.get("temperature").number(),
+            intensity: intensity.number()?,
         })
     }),
     ("material", true, |name, fields| {
-        let slot = fields.get("slot").integer(0..=u8::MAX).unwrap_or(0);
+        let slot = fields.integer("slot");
         Some(PropCueKind::Material { slot, name: name.text()?.to_owned() })
     }),
     ("animation", false, |name, fields| {
-        let rate = fields.get("rate").number(-100.0..=100.0).unwrap_or(1.0);
+        let rate = fields.number("rate");
         Some(PropCueKind::Animation { rate, name: name.text()?.to_owned() })
     }),
     ("vibration", true, |amplitude, fields| {
-        let frequency = fields.get("frequency").number(0.1..=1000.0).unwrap_or(20.0);
-        Some(PropCueKind::Vibration { frequency, amplitude: amplitude.number(0.0..=10.0)? })
+        let frequency = fields.number("frequency");
+        Some(PropCueKind::Vibration { frequency, amplitude: amplitude.number()? })
     }),
 ];
 
 pub(crate) fn load(list: Value) -> Vec<Arc<PropCue>> {
-    list.at_most(MAX_CUES).list().filter_map(cue).map(Arc::new).collect()
+    list.list().filter_map(cue).map(Arc::new).collect()
 }
 
 fn cue(entry: Value) -> Option<PropCue> {
@@ -67,8 +62,8 @@ fn cue(entry: Value) -> Option<PropCue> {
     Some(PropCue {
         lasting: fields.get("lasting").flag().unwrap_or(*lasts),
         part: fields.get("part").text().map(str::to_owned),
-        offset: fields.get("offset").point().unwrap_or_default(),
-        fade: fields.get("fade").number(0.0..=MAX_SECONDS).unwrap_or(0.0),
+        offset: fields.point("offset"),
+        fade: fields.number("fade"),
         kind: read(fields.get(key), &fields)?,
     })
 }

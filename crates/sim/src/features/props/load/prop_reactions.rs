@@ -15,13 +15,10 @@ use crate::{
     },
 };
 
-const MAX_REACTIONS: usize = 16;
-const MAX_SOLIDS: usize = 256;
-
 /// Its `solids`, or else the box of its `size`.
 pub(crate) fn shape(fields: &Fields) -> Geometry {
     let (mut shape, solids, size) = (Geometry::default(), fields.get("solids"), fields.get("size"));
-    for solid in solids.at_most(MAX_SOLIDS).list() {
+    for solid in solids.list() {
         let fields = solid.fields();
         let added = if fields.get("points").is_present() {
             let points: Option<Vec<Vec3>> = fields.get("points").list().map(Value::point).collect();
@@ -35,7 +32,7 @@ pub(crate) fn shape(fields: &Fields) -> Geometry {
         }
     }
     if shape == Geometry::default() {
-        let whole = size.point().map_or(Vec3::ONE, Vec3::abs);
+        let whole = fields.point("size").abs();
         let half = whole.with_y(0.0) / 2.0;
         if let Err(error) = shape.add_box(-half, half.with_y(whole.y)) {
             size.error(format_args!("bad size: {error}"));
@@ -46,7 +43,7 @@ pub(crate) fn shape(fields: &Fields) -> Geometry {
 
 pub(crate) fn load(prop: PropId, fields: &Fields, names: &Names) -> Reactions {
     let all = |key, timer| {
-        let entries = fields.get(key).at_most(MAX_REACTIONS).one_or_many().enumerate();
+        let entries = fields.get(key).one_or_many().enumerate();
         entries.map(move |(index, entry)| {
             let mut key = format!("prop.{}.{key}", names.props.name(prop));
             key.extend((index > 0).then(|| format!(".{}", index + 1)));
@@ -73,7 +70,7 @@ fn reaction(
     }
     let played = prop_kinds::play(play, prop, names).map(|play| Outcome::Play { prop, play });
     let time = |key| {
-        timer.filter(|&it| it == key).and_then(|it| fields.get(it).seconds()).filter(|&it| it > 0.0)
+        timer.filter(|&it| it == key).and_then(|it| fields.get(it).number()).filter(|&it| it > 0.0)
     };
     let prompt = (timer == Some("hold")).then(|| fields.get("prompt"));
     Reaction {
