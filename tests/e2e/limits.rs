@@ -60,7 +60,7 @@ fn a_games_files() {
         (more(numbered(20_000, |n| format!("effect.e{n} = {{ duration = 1 }}\n"))), "1024"),
         (more(numbered(20_000, |n| format!("item.i{n} = {{}}\n"))), "1000"),
         (more(format!("item.{} = {{}}", "a".repeat(1 << 20))), "64"),
-        (requiring("(".repeat(1 << 20)), "300"),
+        (requiring("(".repeat(1 << 20)), "1000 characters"),
         (requiring("(".repeat(140) + "true" + &")".repeat(140)), "8"),
     ] {
         is_refused("check game", "game/more.toml", content, words);
