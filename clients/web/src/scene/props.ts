@@ -106,9 +106,10 @@ class Prop {
     // A prop's front is rarely set, so one who speaks turns to the camera.
     const toward = point.set(0, 0, 1).applyQuaternion(batch.facing);
     const yaw = Math.atan2(-toward.x, -toward.z);
-    const body = { colour: BRASS, height, stance: "standing", hands: "ready", hidden: false, weapon: null, carrying: null } as const;
+    const thing = { id: this.id, table: "props", def: 0, parent: null, owner: null, colour: BRASS, body: null };
+    const body = { height, stance: "standing", hands: "ready", hidden: false, weapon: null, carrying: null } as const;
     this.speaker ??= new Figure(
-      { id: this.id, kind: "body", def: 0, position: [x, y, z], velocity: [0, 0, 0], yaw, pitch: 0, body: null },
+      { ...thing, position: [x, y, z], velocity: [0, 0, 0], yaw, pitch: 0 },
       { ...body, auras: [] },
       { role: "shooter", monster: true, width, height },
     );

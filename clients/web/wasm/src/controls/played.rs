@@ -144,6 +144,7 @@ fn what_is_taken_is_worn_taken_off_used_and_dropped_by_the_inventorys_buttons() 
     }
     player.click(&format!("{bell}/commands/0/intent"));
     assert_eq!(player.frame().hud.things.stacks.len(), 1);
+    player.strike("KeyI");
     player.click(&format!("{bell}/commands/2/intent"));
     assert_eq!(player.hud().pointer(bell), None);
     player.click("/menu/close");
