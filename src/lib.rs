@@ -31,9 +31,13 @@ use std::{ffi::OsString, process::ExitCode};
 
 /// The ids, events and scores that a mode meets.
 pub use gavel_protocol as protocol;
+pub use gavel_protocol::{Holder, Value};
 /// The simulation, for a mode's tests to load a game and step a world.
 pub use gavel_sim as sim;
-pub use gavel_sim::{Death, Handler, Match, Mode, Modes, Request, Settings};
+pub use gavel_sim::{
+    Character, Death, Handler, Match, Mode, Modes, Query, RayHit, Request, Rules, Settings, Spawn,
+    defs::Prefab, inspection::Subject,
+};
 pub use glam::Vec3;
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status:

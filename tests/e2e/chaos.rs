@@ -12,11 +12,14 @@ fn chaos(flags: &str) -> Value {
 
 #[test]
 fn the_shipped_games_survive_every_kind_of_fault() {
-    let reports = [("arena", 1), ("coop", 2), ("swarm", 3)]
-        .map(|(game, seed)| chaos(&format!("{game} --seed {seed} --runs 1 --duration 60")));
+    let runs = [("arena", 1, 60), ("coop", 2, 60), ("swarm", 3, 60), ("swarm", 4, 20)];
+    let reports = runs.map(|(game, seed, seconds)| {
+        chaos(&format!("{game} --seed {seed} --runs 1 --duration {seconds}"))
+    });
     assert!(reports.iter().all(|it| it["failures"] == Value::Array(Vec::new())), "{reports:?}");
+    assert!(reports.iter().all(|it| it["checked"]["edits_of_the_game"] == 3), "{reports:?}");
     let injected = reports.iter().flat_map(|it| it["injected"].as_object().unwrap().keys());
-    assert_eq!(injected.collect::<BTreeSet<_>>().len(), 24, "{reports:?}");
+    assert_eq!(injected.collect::<BTreeSet<_>>().len(), 25, "{reports:?}");
     for key in [
         "deaths",
         "intents",
@@ -25,6 +28,8 @@ fn the_shipped_games_survive_every_kind_of_fault() {
         "journalled_ticks",
         "results",
         "rejoins",
+        "variables_held",
+        "game_events",
     ] {
         assert!(reports.iter().any(|it| it["checked"][key].as_u64() > Some(0)), "{key}");
     }

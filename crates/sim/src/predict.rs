@@ -88,6 +88,12 @@ impl Rules {
         Some(Vec3::new(width, height, width))
     }
 
+    /// The same, or the size of a plain entity's box.
+    pub fn size_of(&self, entity: &EntityView) -> Option<Vec3> {
+        let plain = (entity.kind == EntityKind::Plain).then_some(EntityDefId(entity.def));
+        plain.map_or_else(|| self.body_size(entity), |def| Some(self.entities.get(def)?.size))
+    }
+
     /// The posture that an entity's states show.
     pub fn posture_of(&self, entity: &EntityView) -> Posture {
         let postures = [

@@ -2,12 +2,14 @@
 
 mod corners;
 mod crowds;
+mod entities;
 mod hiding;
 mod leaks;
 mod props;
 mod relevance;
 mod reuse;
 mod spectators;
+mod variables;
 
 use gavel_client_sim::ClientConfig;
 use gavel_protocol::{Angle, Input};
@@ -57,6 +59,12 @@ fn seated(interest: &str, level: &str, classes: &[&str]) -> Harness {
 
 fn walled(interest: &str, players: usize) -> Harness {
     seated(interest, &[WALL, SPAWNS].concat(), &vec!["soldier"; players])
+}
+
+/// Gives the intent for one of the game's own actions, and waits for all that follows.
+fn act(room: &mut Harness, index: usize, action: &str) {
+    room.peers[index].give(&format!("Action.{action}"));
+    room.run(ms(800));
 }
 
 fn facing(way: Vec3) -> Input {

@@ -138,7 +138,7 @@ impl Gaze<'_> {
     fn on_thing(&self, thing: &Drawn) -> Option<(f32, Prompt)> {
         let (rules, state, at) = (&*self.game.rules, &thing.state, thing.position);
         let is_automatic = || {
-            rules.pickups()[PickupId(state.def)].taking.by_touch
+            rules.pickups()[PickupId(state.def)].pickup_rules.by_touch
                 && self.game.player_state.prefers(Preference::AutoPickUp)
         };
         let (interaction, reach) = match state.kind {

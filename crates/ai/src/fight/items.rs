@@ -100,7 +100,7 @@ impl ItemMemory {
         let (Senses { rules, me, info, .. }, KnownItem { item, at, .. }) =
             (senses, &self.places[place]);
         // Only players take things by touch.
-        let is_due = !(utility::taking(item, rules)?.by_touch && info.is_some())
+        let is_due = !(utility::pickup_rules(item, rules)?.by_touch && info.is_some())
             && at.distance(me.position()) < PickupRules::REACH * 0.75
             && senses.space().is_clear(me.eye(rules), *at + LIFT);
         is_due.then(|| Verb::PickUp.intent().with_target(item.id))

@@ -138,10 +138,10 @@ pub(super) fn class_revives(class: ClassId, rules: &Rules) -> bool {
 }
 
 /// How an item is taken; none for what is not an item.
-pub(super) fn taking<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'r PickupRules> {
+pub(super) fn pickup_rules<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'r PickupRules> {
     match item.kind {
-        EntityKind::Pickup => rules.pickups().get(PickupId(item.def)).map(|it| &it.taking),
-        EntityKind::Weapon => rules.weapons().get(WeaponId(item.def)).map(|it| &it.taking),
+        EntityKind::Pickup => rules.pickups().get(PickupId(item.def)).map(|it| &it.pickup_rules),
+        EntityKind::Weapon => rules.weapons().get(WeaponId(item.def)).map(|it| &it.pickup_rules),
         _ => None,
     }
 }
@@ -163,10 +163,11 @@ pub(super) fn purpose(item: &EntityView, rules: &Rules) -> (bool, bool) {
 /// What an item on the ground is worth to the bot; none if it could not take it.
 pub(super) fn of_item(item: &EntityView, senses: &Senses) -> Option<f32> {
     let Senses { rules, me, .. } = *senses;
-    let taking = taking(item, rules)?;
-    let is_allowed = (taking.classes.is_empty() || taking.classes.contains(&me.class()))
-        && (&taking.required_tags - me.tags()).is_empty()
-        && !taking.blocked_tags.intersects(me.tags());
+    let pickup_rules = pickup_rules(item, rules)?;
+    let is_allowed = (pickup_rules.classes.is_empty()
+        || pickup_rules.classes.contains(&me.class()))
+        && (&pickup_rules.required_tags - me.tags()).is_empty()
+        && !pickup_rules.blocked_tags.intersects(me.tags());
     if !is_allowed {
         return None;
     }

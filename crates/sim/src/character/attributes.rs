@@ -1,4 +1,4 @@
-//! The doors to a character's attributes. Pools are private to this file, and stats are never
+//! Reads and changes a character's attributes. Pools are private to this file, and stats are never
 //! stored, so nothing else can change either.
 
 use gavel_protocol::{AttributeId, Blocker, BlockerKind, DefId, Op, Tick};
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Less than this is rounding error: nobody lives on it, or is refused for want of it.
-const CRUMB: f32 = 1e-3;
+pub(crate) const CRUMB: f32 = 1e-3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pools(Vec<Pool>);
@@ -71,7 +71,7 @@ impl Character {
 
     fn stat(&self, id: AttributeId, rules: &Rules) -> f32 {
         let mut sum = self.class_def(rules).attributes[id.index()];
-        let (mut percent, mut prefab, mut weakest, mut strongest) = (0.0, 1.0, 1.0f32, 1.0f32);
+        let (mut percent, mut product, mut weakest, mut strongest) = (0.0, 1.0, 1.0f32, 1.0f32);
         let mut fixed = None;
         for active in &self.effects {
             for (kind, amount) in active.modifiers_of(id, rules) {
@@ -79,7 +79,7 @@ impl Character {
                 match kind {
                     ModifierKind::Add => sum += amount * stacks,
                     ModifierKind::Percent => percent += amount * stacks,
-                    ModifierKind::Multiply => prefab *= libm::powf(amount, stacks),
+                    ModifierKind::Multiply => product *= libm::powf(amount, stacks),
                     ModifierKind::Strongest => {
                         (weakest, strongest) = (weakest.min(amount), strongest.max(amount));
                     }
@@ -87,7 +87,7 @@ impl Character {
                 }
             }
         }
-        let scale = (1.0 + percent / 100.0f32).max(0.0) * prefab * weakest * strongest;
+        let scale = (1.0 + percent / 100.0f32).max(0.0) * product * weakest * strongest;
         let def = &rules.attributes[id];
         // `max` and `min` drop a NaN, which an overflowing product times zero would be.
         fixed.unwrap_or(sum * scale).max(def.lowest).min(def.highest)
@@ -131,7 +131,7 @@ impl Character {
         if id == HEALTH { 0.0 } else { self.lower(id, amount, rules) }
     }
 
-    /// Takes health, and returns what it took. Only the damage door can make a [`Wound`].
+    /// Takes health, and returns what it took. Only the damage code can make a [`Wound`].
     pub(crate) fn suffer(&mut self, wound: Wound, rules: &Rules) -> f32 {
         self.lower(HEALTH, wound.amount(), rules)
     }

@@ -42,6 +42,7 @@ use crate::{
 };
 
 pub use abilities::{Activation, Stage};
+pub(crate) use attributes::CRUMB;
 pub(crate) use benefit::would_help;
 pub(crate) use context::{Context, Hitbox, Instigator, Release, Signal};
 pub use effects::ActiveEffect;

@@ -18,7 +18,19 @@ impl Character {
 
     /// The same, as the last tick left them and the body among them.
     pub(super) fn space_before_moving<'a>(&self, cx: &Context<'a>) -> Space<'a> {
-        cx.room_state.space(cx.rules, self.clock.before(1))
+        let &Context { rules, room_state, .. } = cx;
+        let (move_params, height) = (&self.class_def(rules).move_params, self.height(rules));
+        let (now, feet) = (self.clock.before(1), self.pawn.body.position);
+        Ride { move_params, height, rules, room_state, now, feet }.space()
+    }
+
+    /// Call it when what it stands on may be gone.
+    pub(crate) fn check_footing(&mut self, cx: &Context) {
+        if self.entity().is_some() && self.occupies().is_none() {
+            let (move_params, height) =
+                (&self.class_def(cx.rules).move_params, self.height(cx.rules));
+            self.pawn.body.check_footing(height, move_params, self.space_before_moving(cx));
+        }
     }
 
     /// Moves the body through one tick: first as props would have it, and then as it wishes.
@@ -29,9 +41,9 @@ impl Character {
         cx: &mut Context,
     ) -> Moved {
         let (rules, room_state, now) = (cx.rules, cx.room_state, self.clock);
-        let ride = Ride { move_params, height: wish.height, rules, room_state, now };
-        let body = &mut self.pawn.body;
-        let space = ride.space().escaping(ride.box_at(body.position));
+        let (body, height) = (&mut self.pawn.body, wish.height);
+        let ride = Ride { move_params, height, rules, room_state, now, feet: body.position };
+        let space = ride.space();
         if rules.props.is_empty() {
             return body.step(wish, move_params, space, rules.tick_rate);
         }

@@ -15,8 +15,8 @@ impl Character {
         if self.effects.iter().any(|active| active.from.is_some()) {
             told.to_mut().effects.iter_mut().for_each(|active| active.from = None);
         }
-        if self.weapons().iter().any(|weapon| weapon.home.is_some()) {
-            told.to_mut().weapons_mut().iter_mut().for_each(|weapon| weapon.home = None);
+        if self.weapons().iter().any(|weapon| weapon.spawner.is_some()) {
+            told.to_mut().weapons_mut().iter_mut().for_each(|weapon| weapon.spawner = None);
         }
         told
     }

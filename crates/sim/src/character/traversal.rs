@@ -34,15 +34,15 @@ pub(crate) enum Maneuver {
     /// The body's own velocity is all that there is to it.
     Slide,
     /// It makes for `next`, and then for `end`.
-    Scramble { vaults: bool, next: IVec3, end: IVec3 },
+    Mantle { vaults: bool, next: IVec3, end: IVec3 },
 }
 
 impl Maneuver {
     pub fn kind(self) -> Traversal {
         match self {
             Self::Slide => Traversal::Slide,
-            Self::Scramble { vaults: true, .. } => Traversal::Vault,
-            Self::Scramble { vaults: false, .. } => Traversal::Climb,
+            Self::Mantle { vaults: true, .. } => Traversal::Vault,
+            Self::Mantle { vaults: false, .. } => Traversal::Climb,
         }
     }
 }
@@ -112,7 +112,7 @@ impl Character {
         let too = |kind, term: &str, have, want| {
             Blocker::new(kind, what).with_term(term, have, Op::AtMost, want)
         };
-        way.map(|[next, end]| Maneuver::Scramble { vaults, next, end }).map_err(|no| match no {
+        way.map(|[next, end]| Maneuver::Mantle { vaults, next, end }).map_err(|no| match no {
             LedgeError::Far(have) => too(BlockerKind::Range, "distance", have, limits.reach),
             LedgeError::High(have) => too(BlockerKind::Footing, "height", have, limits.height),
             LedgeError::Deep(have) => too(BlockerKind::Footing, "depth", have, agility.vault_depth),
@@ -128,7 +128,7 @@ impl Character {
                 let slowest = self.class_def(cx.rules).gait.crouch_speed;
                 self.is_grounded() && self.velocity().length() > slowest
             }
-            Maneuver::Scramble { .. } => self.pawn.body.velocity == IVec3::ZERO,
+            Maneuver::Mantle { .. } => self.pawn.body.velocity == IVec3::ZERO,
         };
         if !goes_on || !self.may_go_on(maneuver.kind().verb(), cx) {
             self.pawn.maneuver = None;
@@ -138,7 +138,7 @@ impl Character {
 
     /// Moves the body along its vault or climb. False if it is free to move as usual.
     pub(super) fn step_traversal(&mut self, cx: &mut Context) -> bool {
-        let Some(Maneuver::Scramble { vaults, next, end }) = self.pawn.maneuver else {
+        let Some(Maneuver::Mantle { vaults, next, end }) = self.pawn.maneuver else {
             return false;
         };
         let (rules, class) = (cx.rules, self.class_def(cx.rules));
@@ -154,10 +154,11 @@ impl Character {
             cx.room_state.space(rules, self.clock),
         ) {
             let next = if body.position == next { end } else { next };
-            self.pawn.maneuver = Some(Maneuver::Scramble { vaults, next, end });
+            self.pawn.maneuver = Some(Maneuver::Mantle { vaults, next, end });
             self.pawn.dash = None;
             let (move_params, room_state, now) = (&class.move_params, cx.room_state, self.clock);
-            self.touch_props(Some(start), Ride { move_params, height, rules, room_state, now }, cx);
+            let ride = Ride { move_params, height, rules, room_state, now, feet: start };
+            self.touch_props(Some(start), ride, cx);
             return true;
         }
         // A vault runs on, and drops off the far side.

@@ -58,7 +58,7 @@ pub enum Target {
     Ray { range: f32, count: u8, spread: f32, aimed_spread: f32 },
     /// Everybody in sight within `range`, and within `half_angle` of the aim.
     Cone { range: f32, half_angle: f32 },
-    /// The place up to `range` along the aim, short of the level. It takes only areas and cues.
+    /// The place up to `range` along the aim, short of the level. It takes only areas, cues and spawns.
     Point { range: f32 },
     /// Launches `count` projectiles, whose own steps do the rest.
     Projectile { projectile: ProjectileId, count: u8, spread: f32, aimed_spread: f32 },
@@ -175,6 +175,10 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub(crate) fn is_variable_or_event(&self) -> bool {
+        matches!(self, Self::SetVariable { .. } | Self::AddToVariable { .. } | Self::Emit { .. })
+    }
+
     /// Whether the character step does this on touching a prop, so that clients predict it.
     pub(crate) fn moves_at_once(&self) -> bool {
         matches!(self, Self::Teleport { .. } | Self::Launch(_))

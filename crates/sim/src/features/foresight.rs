@@ -26,9 +26,9 @@ impl Character {
         blockers.extend(prop.into_iter().flat_map(|it| rules.props[it].requires.blockers(facts)));
         let Some(&EntityView { kind, def, .. }) = thing else { return blockers };
         blockers.extend(match kind {
-            EntityKind::Pickup => rules.pickups[PickupId(def)].taking.blockers(self, facts),
-            EntityKind::Weapon => rules.weapons[WeaponId(def)].taking.blockers(self, facts),
-            EntityKind::Stack => rules.items[ItemId(def)].taking.blockers(self, facts),
+            EntityKind::Pickup => rules.pickups[PickupId(def)].pickup_rules.blockers(self, facts),
+            EntityKind::Weapon => rules.weapons[WeaponId(def)].pickup_rules.blockers(self, facts),
+            EntityKind::Stack => rules.items[ItemId(def)].pickup_rules.blockers(self, facts),
             EntityKind::Loose => lifting_blockers(LooseId(def), facts),
             EntityKind::Character
             | EntityKind::Projectile

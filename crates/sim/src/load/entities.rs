@@ -33,8 +33,8 @@ fn entity(fields: &Fields, names: &Names) -> EntityDef {
         blocks: Blocks { bodies, shots, sight },
         lifetime: fields.get("lifetime").ticks(names.rate),
         relevance: match interest::relevance(fields) {
-            // It would hide itself.
-            Relevance::Sight if sight => Relevance::Distance,
+            // It would hide itself, or a client would walk into what it cannot predict.
+            Relevance::Sight if sight || bodies => Relevance::Distance,
             relevance => relevance,
         },
         on_destroyed: outcomes::delivered(on_destroyed, delivery, names),

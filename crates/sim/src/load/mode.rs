@@ -63,14 +63,7 @@ pub(super) fn load(
         fields.abandon();
         return (rules, teams, None);
     };
-    let (rate, effects) = (names.rate, &names.effects);
-    let settings = Settings {
-        fields: &fields,
-        rate,
-        teams: teams.for_players.into(),
-        effects,
-        cues: &names.cues,
-    };
+    let settings = Settings { fields: &fields, teams: teams.for_players.into(), names };
     rules.first_state = (maker.configure)(&settings);
     if let Err(error) = (maker.restore)(&rules.first_state) {
         kind.error(format_args!("this mode's state does not load as it was saved: {error}"));

@@ -98,13 +98,18 @@ fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
         Target::Projectile { .. } => Vec::new(),
         _ => outcomes::delivered(fields.need("outcomes"), runner.delivery(target, affects), names),
     };
-    let needs_a_body = |outcome: &Outcome| !matches!(outcome, Outcome::Area(_) | Outcome::Cue(_));
+    let needs_a_body = |outcome: &Outcome| {
+        !matches!(
+            outcome,
+            Outcome::Area(_) | Outcome::Cue(_) | Outcome::Spawn { attached: false, .. }
+        )
+    };
     match (target, runner) {
         (Target::Character, Runner::Ability(None, None)) => kind.error(
             "there is no character to target: give the ability `aim = { at = [...], range = ... }`",
         ),
         (Target::Point { .. }, _) if outcomes.iter().any(needs_a_body) => {
-            kind.error("a point takes only `area` and `cue` outcomes; use target = \"area\" to reach characters");
+            kind.error("a point takes only `area`, `cue` and unattached `spawn` outcomes; use target = \"area\" to reach characters");
         }
         (
             Target::Character,

@@ -8,7 +8,7 @@ use crate::Match;
 /// [`Modes::with_handler`](crate::Modes::with_handler), and name it in an `[[action]]`.
 ///
 /// A refusal costs the player nothing, so it must come before any change. A handler has no state
-/// but the game's flags, and is as deterministic as a [`Mode`](crate::Mode).
+/// but the game's variables, and is as deterministic as a [`Mode`](crate::Mode).
 pub type Handler = fn(&mut Match, &Request) -> Result<(), Blocker>;
 
 /// What a player asked for. All but `player` is the client's word, and may be anything.

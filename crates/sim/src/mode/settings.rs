@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use gavel_protocol::{CueId, EffectId, TickRate};
+use gavel_protocol::{CueId, EffectId, EntityDefId, GameEventId, TagId, TickRate, VariableId};
 use glam::Vec3;
 
 use crate::{
     data::{Fields, Value},
-    defs::Table,
+    load::Names,
     schema::keys::{self, Form},
 };
 
@@ -15,10 +15,8 @@ use crate::{
 /// line, and stops the game from loading, so any value will do in its place.
 pub struct Settings<'a> {
     pub(crate) fields: &'a Fields<'a>,
-    pub(crate) rate: TickRate,
     pub(crate) teams: usize,
-    pub(crate) effects: &'a Table<EffectId, Value<'a>>,
-    pub(crate) cues: &'a Table<CueId>,
+    pub(crate) names: &'a Names<'a>,
 }
 
 impl Settings<'_> {
@@ -50,7 +48,7 @@ impl Settings<'_> {
         self.fields
             .of_mode(key, keys::named("time").forms.first().cloned())
             .typed("time")
-            .ticks(self.rate)
+            .ticks(self.names.rate)
     }
 
     /// `[x, y, z]`.
@@ -59,15 +57,33 @@ impl Settings<'_> {
     }
 
     pub fn effect(&self, key: &'static str) -> Option<EffectId> {
-        self.name(key, "effect").id(self.effects)
+        self.name(key, &["effect"]).id(&self.names.effects)
     }
 
     pub fn cue(&self, key: &'static str) -> Option<CueId> {
-        self.name(key, "cue").id(self.cues)
+        self.name(key, &["cue"]).id(&self.names.cues)
+    }
+
+    pub fn variable(&self, key: &'static str) -> Option<VariableId> {
+        self.name(key, &["flag", "variable"]).id(&self.names.variables)
+    }
+
+    /// One of the game's own events.
+    pub fn event(&self, key: &'static str) -> Option<GameEventId> {
+        self.name(key, &["event"]).id(&self.names.events)
+    }
+
+    /// A kind of plain entity.
+    pub fn entity(&self, key: &'static str) -> Option<EntityDefId> {
+        self.name(key, &["entity"]).id(&self.names.entities)
+    }
+
+    pub fn tag(&self, key: &'static str) -> Option<TagId> {
+        self.name(key, &["tag"]).id(&self.names.tags)
     }
 
     pub fn tick_rate(&self) -> TickRate {
-        self.rate
+        self.names.rate
     }
 
     pub fn has_teams(&self) -> bool {
@@ -79,7 +95,7 @@ impl Settings<'_> {
         self.fields.of_mode(key, None).error(message);
     }
 
-    fn name(&self, key: &'static str, section: &'static str) -> Value<'_> {
-        self.fields.of_mode(key, Some(Form::Name(vec![section])))
+    fn name(&self, key: &'static str, sections: &[&'static str]) -> Value<'_> {
+        self.fields.of_mode(key, Some(Form::Name(sections.to_vec())))
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Ride<'a> {
     pub rules: &'a Rules,
     pub room_state: &'a RoomState,
     pub now: Tick,
+    /// Where the body begins. It may leave the entities that it is inside there.
+    pub feet: IVec3,
 }
 
 impl Body {
@@ -162,7 +164,7 @@ impl Body {
 
 impl<'a> Ride<'a> {
     pub fn space(&self) -> Space<'a> {
-        self.room_state.space(self.rules, self.now)
+        self.room_state.space(self.rules, self.now).escaping(self.box_at(self.feet))
     }
 
     /// The half extents and the centre of the body.

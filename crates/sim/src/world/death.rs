@@ -2,7 +2,7 @@
 
 use gavel_protocol::{Actor, Event, PlayerId};
 
-use super::{Audience, World, damage::DamageSource, records::Owner};
+use super::{Audience, World, records::Owner};
 use crate::{Death, character::Instigator, defs::Trigger, features::hooks};
 
 impl World {
@@ -12,22 +12,18 @@ impl World {
 
     /// Each life ends once, credited to the hit that took its last health.
     pub(super) fn declare_deaths(&mut self) {
-        let dying = self
-            .state
-            .records
-            .iter_mut()
-            .filter_map(|(owner, it)| Some((*owner, it.fatal.take()?)));
-        let dying: Vec<(Owner, DamageSource)> = dying.collect();
-        for &(owner, source) in &dying {
-            self.declare_death(owner, source);
-        }
+        let dying = self.records().filter(|(_, it)| it.fatal.is_some());
+        let dying: Vec<Owner> = dying.map(|(owner, _)| owner).collect();
+        dying.iter().for_each(|&owner| self.declare_death(owner));
         if !dying.is_empty() {
             self.refresh_hitboxes();
         }
     }
 
-    fn declare_death(&mut self, owner: Owner, source: DamageSource) {
+    fn declare_death(&mut self, owner: Owner) {
+        // The mode may have removed this pawn, on hearing of an earlier death.
         let Some(record) = self.state.records.get_mut(&owner) else { return };
+        let Some(source) = record.fatal.take() else { return };
         let (victim, class) =
             (record.character.as_instigator(owner.player()), record.character.class());
         let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();

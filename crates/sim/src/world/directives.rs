@@ -1,11 +1,12 @@
 //! Carries out what an operator or a test orders, through the game API.
 
-use gavel_protocol::{Actor, Blocker, Cause, MatchStage, to_metres};
+use gavel_protocol::{Blocker, Cause, MatchStage, to_metres};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
+use super::outcomes::Parties;
 use crate::{
-    Character, Directive, World,
+    Directive, World,
     defs::{Outcome, Party},
 };
 
@@ -19,10 +20,9 @@ impl World {
     }
 
     fn carry_out(&mut self, directive: &Directive) -> Result<(), Blocker> {
-        let pawn = |world: &Self, player| world.character(player).and_then(Character::entity);
         match *directive {
             Directive::Teleport { player, feet, yaw } => {
-                self.api(Cause::Directive).move_to(player, to_metres(feet), yaw)?;
+                self.api(Cause::Directive).teleport(player.into(), to_metres(feet), yaw)?;
             }
             Directive::SetPool { player, pool, value } => {
                 self.api(Cause::Directive).set_pool(player, pool, value)?
@@ -43,9 +43,10 @@ impl World {
             }
             Directive::SetVariable { player, variable, value } => {
                 self.game.rules.variables.find(variable)?;
-                let who = player.and_then(|it| Some(Actor { entity: pawn(self, it)?, player }));
+                let parties =
+                    Parties { target: player.and_then(|it| self.as_party(it)), instigator: None };
                 let outcome = Outcome::SetVariable { variable, of: Party::Target, value };
-                self.apply_outcomes(&[outcome], who, Cause::Directive);
+                self.apply_to_room(&outcome, parties, Cause::Directive);
             }
             Directive::Recap(player) => self.recap(player),
             Directive::SetAbsent { player, absent } => {

@@ -19,7 +19,7 @@ pub(super) const MAX_DEPTH: usize = 8;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entity {
     pub kind: Kind,
-    /// A pawn's body, aim and team are in its [`Character`], where a client predicts them.
+    /// A pawn's body, aim and team are in its [`Character`](crate::Character), where a client predicts them.
     pub body: Body,
     pub yaw: Angle,
     /// Counts its teleports, wrapping.
@@ -119,6 +119,10 @@ impl Entities {
                 return id;
             }
         }
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Entity> {
+        self.rows.values_mut()
     }
 
     /// The entity itself, its parent, that one's parent and so on.

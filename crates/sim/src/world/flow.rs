@@ -132,7 +132,11 @@ impl World {
             (record.recharges, record.participation, record.left_with, record.keeps_team) =
                 Default::default();
         }
-        self.update_player(player, |info| info.score = Score::default());
+        // A class that only the game can give is for one match.
+        let class = self.info(player).map(|it| it.class);
+        let class = class.filter(|&it| self.game.rules.classes[it].playable);
+        let class = class.unwrap_or_else(|| self.default_class());
+        self.update_player(player, |info| (info.score, info.class) = (Score::default(), class));
         self.queue_for_spawn(player);
     }
 

@@ -12,9 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Audience, World, damage::DamageSource, outcomes::Parties, plain::Plain};
 use crate::{
-    Spawn,
     character::Instigator,
-    defs::{HEALTH, Magnitude, Outcome, Prefab},
+    defs::{HEALTH, Magnitude, Outcome},
     features::hooks,
 };
 
@@ -259,11 +258,9 @@ impl World {
     fn spawn_on(&mut self, hit: &Hit, def: EntityDefId, attached: bool) {
         let Some(target) = self.entity(hit.target.actor.entity) else { return };
         let owner = hit.origin.by.or(self.scratch.instigator).unwrap_or(hit.target);
-        let spawn =
-            Spawn { yaw: target.yaw, ..Spawn::new(Prefab::Plain(def), to_metres(target.position)) };
-        let mut api = self.api(hit.origin.cause);
-        if let Some(id) = api.spawn_for(&spawn, Some(owner)).ok().filter(|_| attached) {
-            api.attach(id, target.id, Vec3::ZERO).ok();
+        let (place, cause) = ((to_metres(target.position), target.yaw), hit.origin.cause);
+        if let Some(id) = self.spawn_plain(def, place, owner, cause).filter(|_| attached) {
+            self.api(cause).attach(id, target.id, Vec3::ZERO).ok();
         }
     }
 
@@ -291,6 +288,13 @@ impl World {
     }
 
     fn set_pool(&mut self, hit: &Hit, pool: AttributeId, value: f32) {
+        if let Some((_, plain)) = self.state.entities.get_as::<Plain>(hit.target.actor.entity) {
+            return match plain.health - value {
+                _ if pool != HEALTH => {}
+                excess if excess > 0.0 => self.wound(hit, excess),
+                excess => self.restore(hit.target, hit.origin, pool, -excess),
+            };
+        }
         let excess = self.with_character(hit.target.actor, |character, cx| {
             let excess = character.attribute(pool, cx.rules) - value;
             character.restore(pool, -excess, cx.rules);

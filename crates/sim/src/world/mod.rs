@@ -14,20 +14,20 @@ mod entities;
 mod eviction;
 mod flow;
 mod history;
-pub(crate) mod hits;
+mod hits;
 mod idle;
 mod inspect;
 pub mod inspection;
 mod invincibility;
-pub(crate) mod lives;
+mod lives;
 mod notice;
 mod npcs;
 mod outcomes;
 mod participation;
 mod plain;
 mod players;
-pub(crate) mod records;
-pub(crate) mod reload;
+mod records;
+mod reload;
 mod replication;
 mod respawn;
 mod result;
@@ -36,7 +36,7 @@ mod rewind;
 mod save;
 mod signals;
 mod step_phase;
-pub(crate) mod targets;
+mod targets;
 mod teams;
 mod tick_input;
 mod variables;
@@ -78,11 +78,12 @@ pub(crate) use self::{
     describe::{Datum, FLAG_CHANGED, Rounded},
     entities::{Entities, Entity, Parent},
     eviction::{evictee, evictions},
+    hits::{Hit, HitKey},
     lives::PawnOf,
     plain::Plain,
     records::{Owner, Record},
     reload::Before,
-    targets::{Cast, Sweep, distance_along, turned},
+    targets::{Cast, Sweep, distance_along, is_on_head, turned},
 };
 
 /// One room's game. The same game, seed and inputs always give the same world.

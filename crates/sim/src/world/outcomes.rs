@@ -85,11 +85,25 @@ impl World {
     /// Brings about outcomes that no hit carries. With nobody to do them to, only those that
     /// change the room have an effect.
     pub(crate) fn apply_outcomes(&mut self, outcomes: &[Outcome], on: Option<Actor>, cause: Cause) {
-        let target = on.and_then(|it| Some(self.character_of(it)?.as_instigator(it.player)));
-        match target {
-            Some(target) => self.apply_hit(&Hit::direct(target, None, cause, 1), outcomes),
-            None => self.apply_without_target(outcomes, cause),
+        let Some((on, character)) = on.and_then(|it| Some((it, self.character_of(it)?))) else {
+            return self.apply_without_target(outcomes, cause);
+        };
+        if character.entity().is_some() {
+            let hit = Hit::direct(character.as_instigator(on.player), None, cause, 1);
+            return self.apply_hit(&hit, outcomes);
         }
+        // A player with no pawn, as in the lobby, still has its variables.
+        let Some(player) = on.player.filter(|&it| self.is_playing(it)) else { return };
+        let parties = Parties { target: self.as_party(player), instigator: None };
+        for outcome in outcomes.iter().filter(|it| it.is_variable_or_event()) {
+            self.apply_to_room(outcome, parties, cause);
+        }
+    }
+
+    /// A player in the room, with or without a pawn.
+    pub(super) fn as_party(&self, player: PlayerId) -> Option<Instigator> {
+        let who = self.character(player)?.as_instigator(Some(player));
+        Some(Instigator { team: self.info(player)?.team, ..who })
     }
 
     pub(super) fn apply_without_target(&mut self, outcomes: &[Outcome], cause: Cause) {
@@ -134,10 +148,8 @@ impl World {
             }
             Outcome::AddToVariable { variable, of, amount } => {
                 let Some(holder) = holder(variable, of) else { return };
-                let sum = match (
-                    self.state.room_state.variables.get(variable, holder, &game.rules),
-                    amount,
-                ) {
+                let old = self.state.room_state.variables.get(variable, holder, &game.rules);
+                let sum = match (old, amount) {
                     (Some(Value::Integer(old)), Value::Integer(more)) => {
                         Value::Integer(old.saturating_add(more))
                     }

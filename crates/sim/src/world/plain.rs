@@ -1,9 +1,9 @@
 //! Plain entities: those that a game defines, and that are none of the built-in kinds.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use gavel_protocol::{
-    Actor, EntityDefId, EntityId, EntityKind, EntityView, Event, TeamId, to_units,
+    Actor, Angle, Cause, EntityDefId, EntityId, EntityKind, EntityView, Event, TeamId, to_units,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -14,19 +14,22 @@ use super::{
     hits::{Hit, RecentHit},
 };
 use crate::{
-    Audience, Body, Rules, World,
-    character::{Hitbox, Instigator},
-    defs::{EntityDef, Relevance},
+    Audience, Body, Rules, Spawn, World,
+    character::{CRUMB, Hitbox, Instigator},
+    defs::{EntityDef, Prefab, Relevance},
+    variant::Variant,
 };
 
 /// A hitbox stands this far proud of its entity's box, so that a shot which the box stops hits it.
 const HITBOX_MARGIN: f32 = 0.05;
+/// The most that a body at rest is off its ground, in position units.
+const RESTING_GAP: i32 = 4;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Plain {
     pub def: EntityDefId,
     /// It means nothing unless its definition has health.
-    health: f32,
+    pub health: f32,
     destroyed_by: Option<DamageSource>,
     pub(super) recent_hits: Vec<RecentHit>,
 }
@@ -78,6 +81,18 @@ impl World {
         entity
     }
 
+    /// For the outcome `spawn`. None if it is refused.
+    pub(super) fn spawn_plain(
+        &mut self,
+        def: EntityDefId,
+        (at, yaw): (Vec3, Angle),
+        owner: Instigator,
+        cause: Cause,
+    ) -> Option<EntityId> {
+        let spawn = Spawn { yaw, ..Spawn::new(Prefab::Plain(def), at) };
+        self.api(cause).spawn_for(&spawn, Some(owner)).ok()
+    }
+
     pub(super) fn plain_hitboxes(&self) -> impl Iterator<Item = Hitbox> {
         let defs = &self.game.rules.entities;
         let all =
@@ -96,7 +111,7 @@ impl World {
         let most = self.game.rules.entities[plain.def].health;
         let Some(most) = most.filter(|_| plain.destroyed_by.is_none()) else { return 0.0 };
         let before = plain.health;
-        plain.health = (before + by).clamp(0.0, most);
+        plain.health = if before + by > CRUMB { (before + by).min(most) } else { 0.0 };
         plain.destroyed_by = (plain.health == 0.0).then_some(source);
         plain.health - before
     }
@@ -116,8 +131,9 @@ impl World {
                 let event =
                     Event::Destroyed { who: target.actor, by: by.map(|it| it.actor), entity: def };
                 self.emit(Audience::Witnesses(id), event);
-                let outcomes = &game.rules.entities[def].on_destroyed;
-                self.apply_hit(&Hit::direct(target, by, cause, 1), outcomes);
+                self.refresh_obstacles();
+                let (hit, def) = (Hit::direct(target, by, cause, 1), &game.rules.entities[def]);
+                self.on_behalf_of(by, |world| world.apply_hit(&hit, &def.on_destroyed));
             }
             if destroyed_by.is_some()
                 || self.state.entities.get(id).is_some_and(|it| it.has_expired(now))
@@ -130,18 +146,43 @@ impl World {
     /// Call it when a plain entity may have come, gone or moved.
     pub(crate) fn refresh_obstacles(&mut self) {
         let (rules, state) = (&self.game.rules, &mut self.state);
-        let all = (!rules.entities.is_empty()).then(|| state.entities.all::<Plain>());
-        let placed = all.into_iter().flatten().map(|(_, it, plain)| (plain.def, it.body.position));
+        if rules.entities.is_empty() && state.room_state.obstacles.is_empty() {
+            return;
+        }
+        let before = state.room_state.obstacles.clone();
+        let standing = state.entities.all::<Plain>().filter(|(.., it)| it.destroyed_by.is_none());
+        let placed = standing.map(|(_, it, plain)| (plain.def, it.body.position));
         state.room_state.set_obstacles(placed, rules);
+        if state.room_state.obstacles != before {
+            let tops = before.iter().filter(|it| it.blocks.bodies).map(|it| it.max.y);
+            self.unsettle(&tops.collect());
+        }
     }
 
-    /// After a reload: none has more health than its definition now gives, and none is left with none.
+    /// A body at rest never looks down, so those at one of these heights are made to.
+    fn unsettle(&mut self, heights: &BTreeSet<i32>) {
+        let is_at_one = |y: i32| heights.range(y - RESTING_GAP..=y + RESTING_GAP).next().is_some();
+        for Entity { body, .. } in self.state.entities.iter_mut() {
+            body.grounded = body.grounded && !is_at_one(body.position.y);
+        }
+        let standing = self.records().filter(|(_, it)| is_at_one(it.character.motion().0.y));
+        for owner in standing.map(|(owner, _)| owner).collect::<Vec<_>>() {
+            self.with_character(owner, |character, cx| character.check_footing(cx));
+        }
+    }
+
+    /// After a reload: none has more health or time than its definition now gives, and none is
+    /// left with no health.
     pub(super) fn migrate_plain_entities(&mut self) {
+        let now = self.state.tick;
         for id in self.state.entities.ids::<Plain>() {
-            let Some(plain) = self.state.entities.state_mut::<Plain>(id) else { continue };
-            let most = self.game.rules.entities[plain.def].health.unwrap_or(0.0);
+            let Some(entity) = self.state.entities.get_mut(id) else { continue };
+            let Some(plain) = Plain::of_mut(&mut entity.kind) else { continue };
+            let def = &self.game.rules.entities[plain.def];
+            let most = def.health.unwrap_or(0.0);
             let is_new = plain.health == 0.0 && plain.destroyed_by.is_none();
             plain.health = if is_new { most } else { plain.health.min(most) };
+            entity.expires_at = def.lifetime.map(|ticks| now.at_most(entity.expires_at, ticks));
         }
         self.refresh_obstacles();
     }

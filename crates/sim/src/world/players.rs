@@ -27,8 +27,8 @@ impl World {
         let (rules, leaver) = (&game.rules, self.state.leavers.remove(&player));
         let (record, waiting) = leaver.map(|it| (it.record, it.waiting)).unzip();
         let former = record.as_ref().and_then(|it| it.info.clone());
-        let class = former.as_ref().map_or(join.class, |it| Some(it.class));
-        let class = class.filter(|&class| rules.classes.get(class).is_some_and(|it| it.playable));
+        let chosen = join.class.filter(|&it| rules.classes.get(it).is_some_and(|it| it.playable));
+        let class = former.as_ref().map_or(chosen, |it| Some(it.class));
         // A bot goes wherever one is needed.
         let person = record.as_ref().filter(|_| !join.bot);
         let team = person.map_or(join.team, |it| it.participation.last_team());
@@ -36,7 +36,7 @@ impl World {
         let mut info = former.unwrap_or_default();
         (info.id, info.name, info.bot, info.away) = (player, join.name.clone(), join.bot, false);
         info.spectator = join.spectator || join.watch_only;
-        info.class = class.or(game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
+        info.class = class.unwrap_or_else(|| self.default_class());
         let open = if join.bot { self.smallest_team() } else { self.team_short_of_people() };
         info.team = team.or(open).filter(|_| !info.spectator);
 

@@ -50,7 +50,7 @@ impl World {
         for (&owner, record) in &before.world.state.records {
             let has_class = before.renames.id(record.character.class()).is_some();
             match owner {
-                Owner::Player(player) => self.migrate_player(player, has_class, &before),
+                Owner::Player(player) => self.migrate_player(player, &before),
                 Owner::Itself(_) if has_class && !orphans.contains(&owner) => {}
                 Owner::Itself(_) => self.remove_character(owner),
             }
@@ -106,7 +106,11 @@ impl World {
     /// Each is put back in the room for as long as that takes, and nobody is told.
     fn migrate_leavers(&mut self, before: &Before) {
         let (pending, notices) = (self.scratch.pending.len(), self.scratch.notices.len());
-        for (player, Leaver { record, waiting }) in std::mem::take(&mut self.state.leavers) {
+        for (player, Leaver { mut record, waiting }) in std::mem::take(&mut self.state.leavers) {
+            let was = &before.world.state.leavers[&player].record.info;
+            let class = was.as_ref().and_then(|it| self.carried_class(it.class, before));
+            let class = class.unwrap_or_else(|| self.default_class());
+            record.info.iter_mut().for_each(|it| it.class = class);
             self.state.records.insert(player.into(), record);
             self.migrate_character(player.into(), before);
             let record = self.state.records.remove(&player.into());
@@ -116,21 +120,28 @@ impl World {
         self.scratch.notices.truncate(notices);
     }
 
+    /// A player's class in the new game, if it may keep it. One that was not playable before
+    /// either was the game's own choice.
+    fn carried_class(&self, old: ClassId, before: &Before) -> Option<ClassId> {
+        let was_assigned = !before.world.game.rules.classes[old].playable;
+        before.renames.id(old).filter(|&class| {
+            let def = &self.game.rules.classes[class];
+            def.playable || was_assigned && !def.object
+        })
+    }
+
     /// One whose pawn is of a class or a team that it can no longer have spawns afresh.
-    fn migrate_player(&mut self, player: PlayerId, has_class: bool, before: &Before) {
+    fn migrate_player(&mut self, player: PlayerId, before: &Before) {
         let was = &before.world.state.records[&player.into()];
         let (Some(old), Some(character)) = (&was.info, self.character(player)) else { return };
         let rules = &self.game.rules;
-        let is_playable = |class: &ClassId| rules.classes[*class].playable;
-        let class = before.renames.id(old.class).filter(is_playable);
-        let class = class.or(self.game.secrets.mode.class).unwrap_or_else(|| self.rarest_class());
+        let class = self.carried_class(old.class, before).unwrap_or_else(|| self.default_class());
         let team = old
             .team
             .and_then(|team| before.renames.id(team))
             .filter(|&it| rules.is_for_players(it));
         let team = team.or_else(|| self.smallest_team()).filter(|_| !old.spectator);
-        let is_fit = has_class
-            && is_playable(&character.class())
+        let is_fit = self.carried_class(was.character.class(), before).is_some()
             && character.team().map_or(rules.player_teams == 0, |it| rules.is_for_players(it));
         let must_leave = character.entity().is_some() && !is_fit;
 

@@ -44,8 +44,8 @@ impl World {
         let team = view.team.or_else(|| hooks::unshown_team(self, entity));
         // One that is meant for all, a team or its owner stays so.
         let follows = matches!(relevance, Relevance::Sight | Relevance::Distance);
-        let shown_with =
-            view.parent.filter(|_| follows).and_then(|it| self.state.entities.lineage(it).last());
+        let parent = view.parent.filter(|_| follows).and_then(|it| self.subject(it));
+        let shown_with = parent.map(|it| it.shown_with.unwrap_or(it.view.id));
         Some(Subject { view, owner, team, relevance, shown_with })
     }
 

@@ -125,7 +125,8 @@ impl World {
         };
         // Leaving and coming back neither heals nor changes class, as a death would.
         let (former, team) = (record.character.class(), info.team);
-        let pools = record.left_with.clone().filter(|_| game.rules.classes[former].playable);
+        let may_be_former = former == info.class || game.rules.classes[former].playable;
+        let pools = record.left_with.clone().filter(|_| may_be_former);
         let class = if pools.is_some() { former } else { info.class };
         self.refresh_hitboxes();
         let Some((body, yaw)) = self.choose_spawn(team, &game.rules.classes[class]) else {

@@ -2,7 +2,7 @@
 
 use std::{f32::consts::TAU, sync::Arc};
 
-use gavel_protocol::{Cause, EntityId, Event, SoundKind, look_direction, to_units};
+use gavel_protocol::{Angle, Cause, EntityId, Event, SoundKind, look_direction, to_units};
 use glam::Vec3;
 use rand::Rng;
 
@@ -23,6 +23,8 @@ const MEMORY_MARGIN: u32 = 2;
 
 /// How far before a surface a point is, so that it is on the near side.
 const SHORT_OF_A_WALL: f32 = 0.1;
+/// How far an area or a spawned entity falls to find the ground.
+const MAX_DROP: f32 = 50.0;
 
 /// A burst also spreads from at least this far above itself, so that a step or a kerb is no cover.
 const BURST_HEIGHT: f32 = 0.5;
@@ -188,6 +190,10 @@ impl World {
                         Event::Cue { cue, at: to_units(at), on: None },
                     );
                 }
+                Outcome::Spawn { entity, .. } => {
+                    let place = (self.ground_below(at), Angle::facing(cast.direction).0);
+                    self.spawn_plain(entity, place, cast.by, cast.cause);
+                }
                 _ => {}
             }
         }
@@ -250,6 +256,12 @@ impl World {
         let class = self.character_of(body.who.actor).map(|it| it.class_def(&self.game.rules));
         let step = class.map_or(0.0, |it| it.move_params.step_height);
         self.above(burst, BURST_HEIGHT.max(step + STEP_CLEARANCE))
+    }
+
+    /// With no ground in reach, the point itself.
+    pub(crate) fn ground_below(&self, point: Vec3) -> Vec3 {
+        let floor = self.space().ray(point, point - Vec3::Y * MAX_DROP);
+        point - Vec3::Y * floor.map_or(0.0, |floor| floor.fraction * MAX_DROP)
     }
 
     /// The point `height` over `point`, or as far as a ceiling allows.

@@ -118,10 +118,12 @@ impl World {
         self.game.rules.player_teams().min_by_key(|&team| (people(team), self.team_size(team)))
     }
 
-    pub(super) fn rarest_class(&self) -> ClassId {
+    /// The mode's, or else the least played.
+    pub(super) fn default_class(&self) -> ClassId {
         let playable = self.game.rules.classes.iter().filter(|(_, def)| def.playable);
         let players =
             |class: &ClassId| self.active_players().filter(|info| info.class == *class).count();
-        playable.map(|(class, _)| class).min_by_key(players).unwrap_or_default()
+        let rarest = || playable.map(|(class, _)| class).min_by_key(players);
+        self.game.secrets.mode.class.or_else(rarest).unwrap_or_default()
     }
 }

@@ -1,7 +1,7 @@
 //! Changes variables and emits a game's own events, and decides who is told.
 
 use gavel_protocol::{
-    Blocker, BlockerKind, Event, GameEventId, GameField, Holder, Value, VariableId,
+    Blocker, BlockerKind, EntityId, Event, GameEventId, GameField, Holder, Value, VariableId,
 };
 
 use super::{outcomes::Parties, records::Owner};
@@ -78,13 +78,21 @@ impl World {
         values: &[Option<Value>],
     ) -> Result<(), Blocker> {
         let def = self.game.rules.events.find(event)?;
+        if values.len() > def.fields.len() {
+            return Err(Blocker::new(BlockerKind::Target, "no more values than fields"));
+        }
         let field = |(index, def): (usize, &GameFieldDef)| {
             let value = values.get(index).copied().flatten();
             let value = value.map(|it| self.checked(it, def.value_type)).transpose()?;
             Ok(GameField { value, is_public: def.is_public })
         };
         let fields = def.fields.iter().enumerate().map(field).collect::<Result<_, Blocker>>()?;
-        self.emit(self.audience_of(def.audience, about), Event::Game { event, fields });
+        let audience = match self.audience_of(def.audience, about) {
+            // A player always sees itself.
+            Audience::Witnesses(EntityId::NOBODY) => self.audience_of(Readers::Owner, about),
+            audience => audience,
+        };
+        self.emit(audience, Event::Game { event, fields });
         Ok(())
     }
 
@@ -122,12 +130,12 @@ impl World {
         };
         let to_owner = Audience::Only([owner, None]);
         match readers {
-            // To tell of it would show that the entity is there.
-            Readers::All => holder.entity().map_or(Audience::Everyone, Audience::Witnesses),
+            Readers::All => Audience::Everyone,
             Readers::Visible if matches!(holder, Holder::Room | Holder::Team(_)) => {
                 Audience::Everyone
             }
-            Readers::Visible => entity.map_or(to_owner, Audience::Witnesses),
+            // Under fog of war nobody sees a player who has no pawn, but a replay does.
+            Readers::Visible => Audience::Witnesses(entity.unwrap_or(EntityId::NOBODY)),
             Readers::Team => team.map_or(to_owner, Audience::Team),
             Readers::Owner => to_owner,
             Readers::Server => Audience::NOBODY,
@@ -148,13 +156,12 @@ impl World {
             }
             ValueSource::Party(party) => parties.get(party)?,
         };
+        let body = self.entity(who.actor.entity);
         match wanted {
             ValueType::Player => who.actor.player.map(Value::Player),
-            ValueType::Entity => Some(Value::Entity(who.actor.entity)),
+            ValueType::Entity => body.map(|it| Value::Entity(it.id)),
             ValueType::Team => who.team.map(Value::Team),
-            ValueType::Position => {
-                self.entity(who.actor.entity).map(|it| Value::Position(it.position))
-            }
+            ValueType::Position => body.map(|it| Value::Position(it.position)),
             ValueType::Flag
             | ValueType::Integer
             | ValueType::Number
@@ -171,9 +178,8 @@ impl World {
                 || def.default == Some(value)
                 || !self.can_hold(def, holder)
         };
-        for (holder, variable, _) in
-            self.state.room_state.variables.iter().filter(is_unfit).collect::<Vec<_>>()
-        {
+        let unfit: Vec<_> = self.state.room_state.variables.iter().filter(is_unfit).collect();
+        for (holder, variable, _) in unfit {
             self.state.room_state.variables.set(variable, holder, None);
         }
     }

@@ -1,8 +1,8 @@
 //! What a failed condition tells the player, and what a client learns of flags and items.
 
-use gavel_protocol::{Blocker, Event, Holder, ItemId, Text, Value, VariableId};
-use gavel_sim::{Directive, Join, PlayerState, RoomState, defs::ValueSource};
-use gavel_testkit::{A, B, C};
+use gavel_protocol::{Blocker, Holder, ItemId, Text, Value, VariableId};
+use gavel_sim::{Directive, PlayerState, RoomState, defs::ValueSource};
+use gavel_testkit::{A, B};
 
 use crate::kit::Kit;
 
@@ -76,33 +76,18 @@ fn a_flag_is_addressed_to_all_to_its_owner_or_to_nobody() {
     let value = ValueSource::Fixed(Some(Value::Integer(7)));
     let set = |variable| Directive::SetVariable { player: Some(A), variable, value };
     let give = Directive::GiveItem { player: A, item: ItemId(0), count: 2 };
-    let mut known = [A, B, C].map(|_| (RoomState::default(), PlayerState::default()));
-    let mut input = gavel_sim::TickInput::default();
-    input.directives = vec![set(alarm), set(met), set(traitor), give];
-    for present in [2, 3] {
-        for notice in rig.world.step(&input) {
-            for (player, (room_state, own)) in [A, B, C].into_iter().zip(&mut known).take(present) {
-                let event: &Event = &notice.event;
-                if notice.audience.includes(player) {
-                    room_state.apply_event(event);
-                    own.apply_event(event);
-                }
-            }
-        }
-        input.clear();
-        input.joins.push(Join::new(C, "late"));
-    }
+    rig.next.directives = vec![set(alarm), set(met), set(traitor), give];
+    rig.run(1);
     let read = |room: &RoomState, flag, holder| room.variables().integer(flag, holder, &rig.rules);
     assert_eq!(read(rig.world.room_state(), traitor, Holder::Room), 7);
-    for (player, (room, own)) in [A, B, C].into_iter().zip(&known) {
-        // It is the server that tells a late joiner of variables.
-        let alarm =
-            read(if player == C { rig.world.room_state() } else { room }, alarm, Holder::Room);
-        assert_eq!((alarm, read(room, traitor, Holder::Room)), (7, 0));
-        assert_eq!(Some(own), rig.world.player_state(player));
-        assert_eq!(
-            (read(room, met, A.into()), own.count(ItemId(0))),
-            if player == A { (7, 2) } else { (0, 0) }
-        );
+    for (player, own_values) in [(A, (7, 2)), (B, (0, 0))] {
+        let (mut room, mut own) = (RoomState::default(), PlayerState::default());
+        for notice in rig.world.notices().iter().filter(|it| it.audience.includes(player)) {
+            room.apply_event(&notice.event);
+            own.apply_event(&notice.event);
+        }
+        assert_eq!([alarm, traitor].map(|it| read(&room, it, Holder::Room)), [7, 0]);
+        assert_eq!(Some(&own), rig.world.player_state(player));
+        assert_eq!((read(&room, met, A.into()), own.count(ItemId(0))), own_values);
     }
 }

@@ -3,7 +3,10 @@
 use gavel_sim::Source;
 use gavel_testkit::{A, B, C, Rig};
 
-use crate::game::{GAME, LEVEL, edited, source};
+use crate::{
+    game::{GAME, LEVEL, edited, source},
+    scripted,
+};
 
 #[derive(Clone)]
 pub struct Kit {
@@ -48,6 +51,11 @@ impl Kit {
         self.edit(r#""deathmatch""#, "\"team_deathmatch\"\nteams = [\"red\", \"blue\"]")
     }
 
+    /// With teams, under the mode that [`scripted::call`] needs.
+    pub fn scripted(self) -> Self {
+        self.teams().edit("team_deathmatch", "scripted")
+    }
+
     pub fn level(self, more: &str) -> Self {
         Self { level: format!("{}\n{more}", self.level), ..self }
     }
@@ -64,7 +72,7 @@ impl Kit {
 
     /// A duel with C 3 m to A's right. With teams, C is on A's.
     pub fn trio(&self) -> Rig {
-        let mut rig = Rig::new(&self.source(), 1, &[A, B, C]);
+        let mut rig = Rig::playing(scripted::load(&self.source()), 1, &[A, B, C]);
         rig.put(A, 0.0, 0.0, 0.0);
         rig.put(B, 0.0, -5.0, 180.0);
         rig.put(C, 3.0, 0.0, 0.0);

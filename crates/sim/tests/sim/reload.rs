@@ -21,7 +21,7 @@ fn level_with(old: &str, new: &str) -> Source {
 }
 
 pub fn reload(rig: &mut Rig, source: &Source) {
-    let game = load(source);
+    let game = crate::scripted::load(source);
     rig.next.reload = Some(Reload::new(source, Arc::clone(&game)));
     rig.run(1);
     assert!(Arc::ptr_eq(rig.world.game(), &game));

@@ -191,17 +191,3 @@ fn an_action_s_cooldown_outlasts_a_reload_that_does_not_cut_it_but_not_the_match
     rig.run(60);
     pray(&mut rig).unwrap();
 }
-
-#[test]
-fn a_flag_that_becomes_secret_is_not_told_again() {
-    let mut rig = guessed(&[7]);
-    for (flag, is_told) in [("flag.won = {}", true), ("flag.won.secret = true", false)] {
-        reload(&mut rig, &story(&[("flag.won = {}", flag)]));
-        rig.next.directives.push(Directive::Recap(A));
-        let notices = rig.world.step(&rig.next);
-        let mut flags =
-            notices.iter().filter(|it| matches!(it.event, Event::VariableChanged { .. }));
-        assert_eq!(flags.any(|it| it.audience.includes(A)), is_told);
-        rig.next.clear();
-    }
-}

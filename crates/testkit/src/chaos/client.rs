@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gavel_ai::NavMesh;
 use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, link::Impairment};
-use gavel_protocol::{CloseReason, Intent, stream::ResumeSecret};
+use gavel_protocol::{CloseReason, Event, Intent, stream::ResumeSecret};
 use gavel_server::core::{AuthResult, ConnectionId, ServerCore};
 use rand::Rng;
 
@@ -179,12 +179,18 @@ impl Client {
             true => self.invariants.check_view(core, history, checked),
             false => Ok(()),
         })?;
+        let (mut changed_at, mut changes) = (None, 0);
         while let Some((tick, event)) = self.core.poll_event() {
             checked.add("events", 1);
+            checked.add("game_events", matches!(event, Event::Game { .. }).into());
+            if matches!(event, Event::VariableChanged { .. }) {
+                (changed_at, changes) = (Some(tick), changes + 1);
+            }
             self.invariants.check_answer(&event, is_honest && !self.player.draws())?;
             self.invariants.check_event(&self.core, history, tick, &event)?;
         }
-        Ok(())
+        let Some(tick) = changed_at else { return Ok(()) };
+        self.invariants.check_variables(&self.core, history, (tick, changes), checked)
     }
 
     fn send(&mut self, link: &mut Link, now: Duration, random: &mut Random) {

@@ -85,7 +85,8 @@ impl Waiting {
     }
 
     fn judge(&mut self, client: &Client, run: &Run, is_saturated: bool) -> Check {
-        client.invariants.check_agreement(&client.core, &run.room.server, run.room.now())?;
+        let room = &run.room;
+        client.invariants.check_agreement(&client.core, &room.server, &room.history, room.now())?;
         let (view, meant) =
             client.core.view().zip(meant_for(client, run)).ok_or("a client has no view")?;
         self.backlog.follow(view.dated(), meant);

@@ -11,6 +11,7 @@ use super::{
     Check, Random,
     client::{Client, Person},
     run::Run,
+    variants::ADDED_ACTION,
 };
 
 /// More than a room has places, so that some are turned away.
@@ -21,7 +22,7 @@ const MIN_CLIENTS: usize = 3;
 type Inject = fn(&mut Run) -> Check<bool>;
 
 /// Each with its key in the report, and its mean seconds apart.
-const FAULTS: [(&str, f64, Inject); 20] = [
+const FAULTS: [(&str, f64, Inject); 21] = [
     ("loss", 8.0, |run| impair(run, |it, random| it.loss = random.random_range(0.0..0.4))),
     ("loss_in_bursts", 12.0, |run| {
         impair(run, |it, random| {
@@ -75,6 +76,10 @@ const FAULTS: [(&str, f64, Inject); 20] = [
     ("changes_of_role", 10.0, |run| {
         let verb = if run.random.random_bool(0.3) { Verb::Spectate } else { Verb::Play };
         ask(run, verb.intent())
+    }),
+    ("added_actions", 0.5, |run| {
+        let action = run.room.server.world().game().rules().actions().id(ADDED_ACTION);
+        action.map_or(Ok(false), |it| ask(run, Intent::new(it)))
     }),
     ("reloads", 20.0, |run| {
         run.room.server.reload(run.variants.any(&mut run.random)?);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gavel_protocol::{CloseReason, EntityId, Epoch, Tick, TickRate};
 use gavel_server::core::{CoreConfig, ServerCore};
-use gavel_sim::{Modes, Source, World};
+use gavel_sim::{Game, Modes, Source, World};
 use rand::{Rng, SeedableRng};
 
 use super::{
@@ -76,10 +76,13 @@ impl<'a> Run<'a> {
             ),
             false => (Tick(0), EntityId(1)),
         };
-        let world = World::starting_at(variants.all[0].1.clone(), seed, tick, entity);
+        let (source, game) = &variants.all[(seed % variants.all.len() as u64) as usize];
+        report.checked.add("edits_of_the_game", variants.all.len() as u64 - 1);
+        let world = World::starting_at(game.clone(), seed, tick, entity);
         let world = world.holding_results();
         let mut invariants = WorldInvariants::of(&world);
         invariants.has_shipped_states = is_shipped(written);
+        invariants.has_own_code = !is_shipped(written) && Game::load(written, rate).game.is_none();
         let disk = Disk::new(&world, source);
         let mut room = Harness::around(open(world, &config, &variants)?);
         (room.reads_at_tick, room.catch_up) = (false, rate.ticks(CATCH_UP).into());

@@ -12,6 +12,8 @@ use super::{Check, Random, Simulator};
 
 const EDITS: usize = 3;
 const NUMBERS_PER_EDIT: usize = 6;
+/// The action that each edit adds.
+pub(super) const ADDED_ACTION: &str = "Action.Chaos";
 
 pub(super) struct Variants {
     /// The game as it was written comes first.
@@ -32,6 +34,7 @@ impl Variants {
         let edit = |number| {
             let table = game.rules().tables().choose(random).unwrap_or(source.table());
             let edited = with_shifted_ids(source.clone().with_table(table), number);
+            let edited = with_the_open_model(edited, number);
             let scaled = (0..NUMBERS_PER_EDIT)
                 .fold(edited.clone(), |it, _| with_a_number_scaled(it, random));
             [scaled, edited].into_iter().find_map(|source| {
@@ -67,11 +70,46 @@ pub(super) fn with_short_matches(source: &Source, random: &mut Random) -> Source
 fn with_shifted_ids(source: Source, count: usize) -> Source {
     let unused = (0..count).map(|n| {
         format!(
-            "[effect.a{n}]\nduration = 1\n[area.a{n}]\nradius = 1\nduration = 1\noutcomes = [{{ effect = 'a{n}' }}]\n\
+            "[effect.a{n}]\nduration = 1\n[area.a{n}]\nradius = 1\nduration = 1\noutcomes = [{{ apply = 'a{n}' }}]\n\
              [ability.a{n}]\nstep = [{{ target = 'self', outcomes = [{{ area = 'a{n}' }}] }}]\n"
         )
     });
     source.with_file("0-chaos.toml", format!("version = 1\n{}", unused.collect::<String>()))
+}
+
+/// Adds an action that changes variables of every holder and audience, emits an event, and attaches
+/// a blocking entity to its user. Each edit gives the variables other audiences.
+fn with_the_open_model(source: Source, edit: usize) -> Source {
+    let holders: [(&str, &[&str]); 4] = [
+        ("room", &["all", "server"]),
+        ("team", &["all", "team", "server"]),
+        ("player", &["all", "visible", "team", "owner", "server"]),
+        ("entity", &["visible", "team", "owner"]),
+    ];
+    let (mut variables, mut outcomes) = (String::new(), String::new());
+    for (on, audiences) in holders {
+        for n in 0..audiences.len() {
+            let audience = audiences[(n + edit) % audiences.len()];
+            variables += &format!(
+                "variable.chaos_{on}_{n} = {{ type = 'integer', on = '{on}', audience = '{audience}' }}\n"
+            );
+            outcomes += &format!("{{ var = 'chaos_{on}_{n}', add = 1 }}, ");
+        }
+    }
+    let text = format!(
+        "version = 1
+        {variables}variable.chaos_last.type = 'entity'
+        event.chaos = {{ audience = 'all', fields = {{ pawn = 'entity', at = 'position' }} }}
+        entity.chaos = {{ size = [1.5, 2, 1.5], health = 20, blocks = ['bodies', 'shots', 'sight'], lifetime = 1 }}
+        rule = [{{ action = '{ADDED_ACTION}' }}]
+        [[action]]
+        name = '{ADDED_ACTION}'
+        outcomes = [
+            {outcomes}{{ var = 'chaos_last', to = 'target' }}, {{ spawn = 'chaos', attached = true }},
+            {{ emit = 'chaos', with = {{ pawn = 'target', at = 'target' }} }},
+        ]"
+    );
+    source.with_file("0-chaos-model.toml", text)
 }
 
 /// Halves or doubles the number of one `key = number` line, in any file but the level's.

@@ -23,13 +23,16 @@ impl Characters {
         Self { running: running.collect() }
     }
 
-    pub fn check(&mut self, world: &World, input: &TickInput) -> Check {
+    pub fn check(&mut self, world: &World, input: &TickInput, has_own_code: bool) -> Check {
         let (rules, before) = (world.game().rules(), std::mem::replace(self, Self::of(world)));
         let (mut occupied, mut bytes) = (BTreeSet::new(), Vec::new());
         let teams = rules.player_teams().count();
         require!(world.status().team_points.len() == teams, "not every team has points");
         for (info, character, own) in players(world) {
             let about = |why: String| format!("{:?}: {why}", info.id);
+            let class = &rules.classes()[info.class];
+            let may_be_it = class.playable || has_own_code && !class.object;
+            require!(may_be_it, "the class of {:?} is not for players", info.id);
             world.owner_state(info.id, &mut bytes);
             check_player(info, character, &bytes, rules).map_err(about)?;
             check_character(character, own, rules).map_err(about)?;
@@ -70,7 +73,6 @@ fn abilities_started_and_ended(world: &World, player: PlayerId) -> (usize, usize
 
 fn check_player(info: &PlayerInfo, character: &Character, sent: &[u8], rules: &Rules) -> Check {
     require!(!info.spectator || character.entity().is_none(), "a spectator has a pawn");
-    require!(rules.classes()[info.class].playable, "its class is not for players");
     let needs_a_team = !info.spectator && rules.player_teams().next().is_some();
     require!(info.team.is_some() == needs_a_team, "its team is {:?}", info.team);
     require!(sent.len() <= MAX_OWNER_STATE_BYTES, "its private state has {} bytes", sent.len());

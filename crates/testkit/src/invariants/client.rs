@@ -15,6 +15,8 @@ use crate::{
 
 /// On a clear link, an intent is answered well within this.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
+/// The most that a server sends one client in a tick.
+const MAX_VARIABLE_CHANGES: usize = 256;
 
 /// For one connection.
 #[derive(Default)]
@@ -81,7 +83,7 @@ impl ClientInvariants {
         tick: Tick,
         event: &Event,
     ) -> Check {
-        let (Some(Meant { view: now, is_spectator: false }), Some(Meant { view: before, .. })) =
+        let (Some(Meant { view: now, is_spectator: false, .. }), Some(Meant { view: before, .. })) =
             (self.meant_at(history, tick), self.meant_at(history, tick.before(1)))
         else {
             return Ok(());
@@ -98,8 +100,33 @@ impl ClientInvariants {
         Ok(())
     }
 
+    /// Call it once the client has taken in `changes` of variables, the last of them of `tick`.
+    pub fn check_variables(
+        &self,
+        core: &ClientCore,
+        history: &History,
+        (tick, changes): (Tick, usize),
+        checked: &mut Counts,
+    ) -> Check {
+        // The server may have kept some for the next tick.
+        let meant = self.meant_at(history, tick).filter(|_| changes < MAX_VARIABLE_CHANGES);
+        let Some((room, meant)) = core.room_state().zip(meant) else { return Ok(()) };
+        for held @ (holder, variable, value) in room.variables().iter() {
+            let may_read = meant.variables.stored(variable, holder) == Some(value);
+            require!(may_read, "a client holds a variable that it may not read: {held:?}");
+            checked.add("variables_held", 1);
+        }
+        Ok(())
+    }
+
     /// Holds at a moment when nothing is on its way. It leaves the entities to its caller.
-    pub fn check_agreement(&self, core: &ClientCore, server: &ServerCore, now: Duration) -> Check {
+    pub fn check_agreement(
+        &self,
+        core: &ClientCore,
+        server: &ServerCore,
+        history: &History,
+        now: Duration,
+    ) -> Check {
         let world = server.world();
         require!(*core.status() == ClientStatus::Playing, "a client is still {:?}", core.status());
         let player = core.player().ok_or("a client has no player")?;
@@ -122,6 +149,12 @@ impl ClientInvariants {
             "a client's player state is {:?}, and the server's {:?}",
             core.player_state(),
             world.player_state(player)
+        );
+        let held = core.room_state().map(|it| it.variables());
+        let readable = self.meant_at(history, world.tick()).map(|it| &it.variables);
+        require!(
+            held == readable,
+            "a client's variables are {held:?}, and it may read {readable:?}"
         );
         let overdue = self.unanswered.iter().find(|(_, given)| now - **given > ANSWER_TIME);
         require!(overdue.is_none(), "an intent was never answered: {overdue:?}");

@@ -22,6 +22,8 @@ struct Standing {
     states: IdSet<StateId>,
     tags: IdSet<TagId>,
     phase: PhaseId,
+    /// The attack of the weapon in hand.
+    attack: Option<AbilityId>,
 }
 
 impl Gates {
@@ -29,14 +31,9 @@ impl Gates {
         let (rules, phase) = (world.game().rules(), world.status().phase);
         let standing = |player| {
             let character = world.character(player)?;
-            Some((
-                player,
-                Standing {
-                    states: character.states().clone(),
-                    tags: character.tags().clone(),
-                    phase,
-                },
-            ))
+            let (states, tags) = (character.states().clone(), character.tags().clone());
+            let attack = character.held_weapon().map(|it| rules.weapons()[it.def()].attack);
+            Some((player, Standing { states, tags, phase, attack }))
         };
         let after: BTreeMap<_, _> = world.players().filter_map(|it| standing(it.id)).collect();
         for (player, command) in input.commands.iter().filter(|_| input.reload.is_none()) {
@@ -51,7 +48,7 @@ impl Gates {
             if has_turned_over(world, *player) {
                 continue;
             }
-            let gate = gate_of(intent, rules);
+            let gate = gate_of(intent, before, rules);
             let (before, after) = (before.blockers(gate, rules)?, after.blockers(gate, rules)?);
             let lasting = before.iter().find(|it| {
                 after.iter().any(|other| (it.kind, &it.name) == (other.kind, &other.name))
@@ -67,10 +64,11 @@ impl Gates {
     }
 }
 
-/// An ability may name another gate than that of the action that uses it.
-fn gate_of(intent: &Intent, rules: &Rules) -> ActionId {
-    let is_an_ability = intent.action == Verb::UseAbility.id();
-    let ability = rules.abilities().get(AbilityId(intent.subject)).filter(|_| is_an_ability);
+/// An ability may name another gate than that of the action that uses it, as a melee attack does.
+fn gate_of(intent: &Intent, standing: &Standing, rules: &Rules) -> ActionId {
+    let used = (intent.action == Verb::UseAbility.id()).then_some(AbilityId(intent.subject));
+    let fired = standing.attack.filter(|_| intent.action == Verb::Fire.id());
+    let ability = used.or(fired).and_then(|it| rules.abilities().get(it));
     ability.map_or(intent.action, |it| it.gate)
 }
 

@@ -17,6 +17,7 @@ mod reach;
 mod results;
 mod states;
 mod things;
+pub(crate) mod variables;
 
 use std::collections::BTreeMap;
 
@@ -54,6 +55,9 @@ impl Counts {
 pub struct WorldInvariants {
     /// Adds the checks that name states. They rely on the shipped states and gating tables.
     pub has_shipped_states: bool,
+    /// The game has a mode or handlers of its own. They may make items and loose objects at any time,
+    /// and give a player a class that it could not choose.
+    pub has_own_code: bool,
     answers: Answers,
     characters: Characters,
     entities: Entities,
@@ -82,17 +86,20 @@ impl WorldInvariants {
     ) -> Check {
         self.entities.check(world, input, subjects)?;
         self.lives.check(world, subjects, checked)?;
-        self.characters.check(world, input)?;
-        self.things.check(world, input, subjects, checked)?;
+        self.characters.check(world, input, self.has_own_code)?;
+        Things::check_weapons(world, input, subjects, checked)?;
+        if !self.has_own_code {
+            self.things.check(world, input, subjects, checked)?;
+        }
         self.answers.check(world, input)?;
         self.gates.check(world, input, checked)?;
         if self.has_shipped_states { states::check(world) } else { Ok(()) }
     }
 
     fn go_back_to(&mut self, world: &World) {
-        let Self { mut lives, has_shipped_states, .. } = std::mem::take(self);
+        let Self { mut lives, has_shipped_states, has_own_code, .. } = std::mem::take(self);
         lives.go_back_to(world.tick());
-        *self = Self { lives, has_shipped_states, ..Self::of(world) };
+        *self = Self { lives, has_shipped_states, has_own_code, ..Self::of(world) };
     }
 }
 

@@ -35,8 +35,7 @@ impl Encounter {
     }
 
     fn places(&self, it: &EntityView, Steps(across, along, up): Steps, rules: &Rules) -> Vec<Vec3> {
-        let (feet, size) =
-            (to_metres(it.position), rules.body_size(it).unwrap_or(Vec3::splat(0.4)));
+        let (feet, size) = (to_metres(it.position), rules.size_of(it).unwrap_or(Vec3::splat(0.4)));
         if across == 0 {
             return vec![feet + Vec3::Y * 0.9 * size.y];
         }

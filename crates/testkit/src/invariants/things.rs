@@ -18,8 +18,7 @@ pub(super) struct Things {
 }
 
 impl Things {
-    pub fn check(
-        &mut self,
+    pub fn check_weapons(
         world: &World,
         input: &TickInput,
         subjects: &[Subject],
@@ -38,7 +37,18 @@ impl Things {
         let is_handover =
             |it: &&Event| matches!(it, Event::WeaponTaken { .. } | Event::WeaponDropped { .. });
         checked.add("weapons_taken_or_dropped", events().filter(is_handover).count() as u64);
+        Ok(())
+    }
 
+    /// Items and loose objects.
+    pub fn check(
+        &mut self,
+        world: &World,
+        input: &TickInput,
+        subjects: &[Subject],
+        checked: &mut Counts,
+    ) -> Check {
+        let events = || world.notices().iter().map(|it| &it.event);
         let is_loose = |it: &&Subject| it.view.kind == EntityKind::Loose;
         let objects = subjects.iter().filter(is_loose).count();
         let is_lifted = |it: &Event| matches!(it, Event::Grabbed { .. } | Event::LetGo { .. });

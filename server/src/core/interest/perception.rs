@@ -94,7 +94,7 @@ impl Perception {
 
         let sees = |it: &EntityView| {
             let is_clear = |up: f32| context.is_clear(eye, to_metres(it.position) + Vec3::Y * up);
-            match rules.body_size(it) {
+            match rules.size_of(it) {
                 Some(size) => TEST_HEIGHTS.into_iter().any(|share| is_clear(share * size.y)),
                 None => is_clear(LIFT),
             }
@@ -116,7 +116,10 @@ impl Perception {
             let view = &subjects[it.index].view;
             self.shown[it.index] = if has_turn(view.id, period) { sees(view) } else { it.was_seen };
         }
-        let shown = subjects.iter().zip(&self.shown).filter(|(_, is_shown)| **is_shown);
+        let shown = subjects.iter().zip(&self.shown).filter(|(it, is_shown)| {
+            let parent = |id| subjects.binary_search_by_key(&id, |it| it.view.id);
+            it.shown_with.map_or(**is_shown, |id| parent(id).is_ok_and(|it| self.shown[it]))
+        });
         self.seen.clear();
         self.seen.extend(shown.map(|(it, _)| it.view.clone()));
         self.ids.clear();
@@ -203,6 +206,8 @@ impl Perceiver {
         let is_within = |range: Option<f32>| range.is_none_or(|range| squared <= range * range);
         let is_near = !self.is_shut_in && is_within(interest.range);
         match subject.relevance {
+            // Its parent decides.
+            _ if subject.shown_with.is_some() => Visibility::Hidden,
             _ if self.owns(subject) => Visibility::Visible,
             Relevance::Always => Visibility::Visible,
             Relevance::Owner => Visibility::Hidden,

@@ -68,7 +68,9 @@ impl TeamView {
             team_view.eyes.extend(&member.eyes);
         }
         seen.drain(|index| team_view.indices.push(index));
-        team_view.indices.retain(|&index| subjects[index].relevance != Relevance::Owner);
+        // A child is added again with its parent, if that is shown.
+        let is_shared = |it: &Subject| it.relevance != Relevance::Owner && it.shown_with.is_none();
+        team_view.indices.retain(|&index| is_shared(&subjects[index]));
         team_view
     }
 }

@@ -75,8 +75,8 @@ impl<'a> VisibilityBounds<'a> {
         let rules = world.game().rules();
         let area =
             rules.areas().get(AreaId(entity.def)).filter(|_| entity.kind == EntityKind::Area);
-        let (height, half_width) = match rules.body_size(entity) {
-            Some(size) => (size.y, size.x / 2.0),
+        let (height, half_width) = match rules.size_of(entity) {
+            Some(size) => (size.y, size.x.min(size.z) / 2.0),
             None if entity.kind == EntityKind::Projectile => (0.0, 0.0),
             None => (ITEM_HEIGHT, 0.0),
         };

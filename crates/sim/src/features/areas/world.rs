@@ -12,13 +12,11 @@ use crate::{
     defs::{AreaDef, PulseTimer, Relevance},
     features::spawners,
     variant::Variant,
-    world::{Entity, World, evictee, hits::Hit, reload::Before},
+    world::{Before, Entity, Hit, World, evictee},
 };
 
 /// Not counting hazards. One more removes another.
 const MAX_AREAS: usize = 256;
-/// How far an area falls to find the ground.
-const MAX_DROP: f32 = 50.0;
 /// It reaches this far below its foot, and sees from this far above, for uneven ground.
 const SLACK: f32 = 0.5;
 
@@ -100,8 +98,7 @@ pub(crate) fn leave(
         world.remove_entity(id);
         world.note_limit(1);
     }
-    let floor = world.space().ray(at, at - Vec3::Y * MAX_DROP);
-    let foot = at - Vec3::Y * floor.map_or(0.0, |floor| floor.fraction * MAX_DROP);
+    let foot = world.ground_below(at);
     let expires_at = Some(world.tick().after(world.game.rules.areas[def].duration));
     let area = Entity { expires_at, ..new_area(def, foot, cause, world.tick()).owned_by(by) };
     world.entities_mut().insert(area)

@@ -15,9 +15,7 @@ use crate::{
     features::spawners,
     movement::Body,
     variant::Variant,
-    world::{
-        Audience, Before, Entity, Parent, Reach, Sweep, World, hits::Hit, targets::is_on_head,
-    },
+    world::{Audience, Before, Entity, Hit, Parent, Reach, Sweep, World, is_on_head},
 };
 
 /// How fast a dropped object leaves the arms, in metres a second.

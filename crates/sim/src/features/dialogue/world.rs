@@ -67,23 +67,23 @@ pub(crate) fn migrate(world: &mut World, before: &Before) {
 
 /// The graph of one prop.
 #[derive(Clone, Copy)]
-struct Talk<'g> {
+struct DialogueGraph<'g> {
     prop: PropId,
     name: &'g str,
     def: &'g DialogueDef,
 }
 
-impl<'g> Talk<'g> {
+impl<'g> DialogueGraph<'g> {
     fn at(prop: PropId, game: &'g Game) -> Option<Self> {
         let (id, all) = (game.rules.props.get(prop)?.dialogue?, &game.secrets.story.dialogues);
         Some(Self { prop, name: all.name(id), def: all.get(id)? })
     }
 
     fn resume(step: &DialogueStep, game: &'g Game) -> Option<(Self, NodeId)> {
-        let talk = Self::at(step.prop, game)?;
+        let graph = Self::at(step.prop, game)?;
         // A reload may have left the node with nothing to show.
-        let node = talk.def.nodes.id(&step.node).filter(|&it| talk.node(it).text.is_some())?;
-        Some((talk, node))
+        let node = graph.def.nodes.id(&step.node).filter(|&it| graph.node(it).text.is_some())?;
+        Some((graph, node))
     }
 
     fn node(self, id: NodeId) -> &'g NodeDef {
@@ -113,8 +113,8 @@ impl World {
 /// `open`, `locked` or `hidden`, as the player was last told. None if there is no such choice.
 pub(crate) fn choice_status(world: &World, player: PlayerId, name: &str) -> Option<&'static str> {
     let step = world.dialogue(player)?;
-    let (talk, node) = Talk::resume(step, &world.game)?;
-    talk.node(node).choices.iter().find(|it| it.name == name)?;
+    let (graph, node) = DialogueGraph::resume(step, &world.game)?;
+    graph.node(node).choices.iter().find(|it| it.name == name)?;
     Some(match step.choices.iter().find(|it| it.name == name) {
         Some(choice) if choice.is_takeable() => "open",
         Some(_) => "locked",
@@ -124,13 +124,13 @@ pub(crate) fn choice_status(world: &World, player: PlayerId, name: &str) -> Opti
 
 pub(super) fn start_dialogue(world: &mut World, player: PlayerId, prop: PropId) -> Verdict {
     let game = Arc::clone(&world.game);
-    let Some(talk) = Talk::at(prop, &game) else {
+    let Some(graph) = DialogueGraph::at(prop, &game) else {
         return refuse(BlockerKind::Target, "a prop with a dialogue");
     };
     if let Some(step) = world.dialogue(player) {
         return refuse(BlockerKind::Busy, game.rules.props.name(step.prop));
     }
-    let (guard, facts) = (&talk.node(talk.def.start).guard, story::facts_of(world, player));
+    let (guard, facts) = (&graph.node(graph.def.start).guard, story::facts_of(world, player));
     if !guard.is_shown(facts) || !world.is_under_way() {
         return refuse(BlockerKind::NoEffect, game.rules.props.name(prop));
     }
@@ -140,42 +140,42 @@ pub(super) fn start_dialogue(world: &mut World, player: PlayerId, prop: PropId) 
     }
     puzzles::close_puzzle(world, player, Ending::Interrupted);
     world.with_character(player, |character, cx| character.join_scene(Verb::LeaveDialogue, cx));
-    arrive(world, player, talk, talk.def.start);
+    arrive(world, player, graph, graph.def.start);
     Ok(())
 }
 
 pub(super) fn take_choice(world: &mut World, player: PlayerId, number: u16, id: u32) -> Verdict {
     let game = Arc::clone(&world.game);
-    let found = world.dialogue(player).and_then(|it| Some((it, Talk::resume(it, &game)?)));
-    let Some((step, (talk, node))) = found else {
+    let found = world.dialogue(player).and_then(|it| Some((it, DialogueGraph::resume(it, &game)?)));
+    let Some((step, (graph, node))) = found else {
         return refuse(BlockerKind::NoEffect, "one who is in no conversation");
     };
     if number != step.number {
         let stale = Blocker::new(BlockerKind::Stale, "this one");
         return Err(vec![stale.with_term("step", number.into(), Op::Equal, step.number.into())]);
     }
-    let choice = talk.node(node).choices.iter().find(|it| choice_id(&it.name) == id);
-    let judged = choice.and_then(|it| Some((it, talk.judge(it, story::facts_of(world, player))?)));
+    let choice = graph.node(node).choices.iter().find(|it| choice_id(&it.name) == id);
+    let judged = choice.and_then(|it| Some((it, graph.judge(it, story::facts_of(world, player))?)));
     let Some((choice, blockers)) = judged else {
         return refuse(BlockerKind::Unknown, "such choice");
     };
     if !blockers.is_empty() {
         return Err(blockers);
     }
-    progress_mut(world, player).visited.insert(talk.mark(node, &choice.name));
-    story::apply_to_pawn(world, Some(player), &choice.outcomes, Cause::Prop(talk.prop));
+    progress_mut(world, player).visited.insert(graph.mark(node, &choice.name));
+    story::apply_to_pawn(world, Some(player), &choice.outcomes, Cause::Prop(graph.prop));
     match choice.to {
-        Some(next) => arrive(world, player, talk, next),
+        Some(next) => arrive(world, player, graph, next),
         None => end_dialogue(world, player, Ending::Completed),
     }
     Ok(())
 }
 
-fn arrive(world: &mut World, player: PlayerId, talk: Talk, mut at: NodeId) {
+fn arrive(world: &mut World, player: PlayerId, graph: DialogueGraph, mut at: NodeId) {
     for _ in 0..=MAX_HOPS {
-        let node = talk.node(at);
-        progress_mut(world, player).visited.insert(talk.mark(at, ""));
-        story::apply_to_pawn(world, Some(player), &node.outcomes, Cause::Prop(talk.prop));
+        let node = graph.node(at);
+        progress_mut(world, player).visited.insert(graph.mark(at, ""));
+        story::apply_to_pawn(world, Some(player), &node.outcomes, Cause::Prop(graph.prop));
         let facts = story::facts_of(world, player);
         match node.jumps.iter().find(|it| it.when.as_ref().is_none_or(|it| it.holds(facts))) {
             Some(jump) => at = jump.to,
@@ -183,31 +183,31 @@ fn arrive(world: &mut World, player: PlayerId, talk: Talk, mut at: NodeId) {
                 let part = progress_mut(world, player);
                 let number = part.steps_taken.checked_add(1).unwrap_or(1);
                 part.steps_taken = number;
-                return show_step(world, player, talk, at, number);
+                return show_step(world, player, graph, at, number);
             }
-            None => return part_from(world, player, talk.prop, Ending::Completed),
+            None => return part_from(world, player, graph.prop, Ending::Completed),
         }
     }
     world.note_limit(1);
-    part_from(world, player, talk.prop, Ending::Interrupted);
+    part_from(world, player, graph.prop, Ending::Interrupted);
 }
 
 /// Tells the player of a step, unless it knows of it just as it is.
-fn show_step(world: &mut World, player: PlayerId, talk: Talk, at: NodeId, number: u16) {
-    let (node, facts) = (talk.node(at), story::facts_of(world, player));
+fn show_step(world: &mut World, player: PlayerId, graph: DialogueGraph, at: NodeId, number: u16) {
+    let (node, facts) = (graph.node(at), story::facts_of(world, player));
     let is_visited = |mark| progress(world, player).is_some_and(|it| it.visited.contains(&mark));
     let offer = |def: &ChoiceDef| {
         let mut choice = Choice::default();
-        choice.blockers = talk.judge(def, facts)?;
+        choice.blockers = graph.judge(def, facts)?;
         (choice.id, choice.name) = (choice_id(&def.name), def.name.clone());
         (choice.text, choice.picture) = (def.text.clone(), def.picture.clone());
-        choice.visited = is_visited(talk.mark(at, &def.name))
-            || def.to.is_some_and(|to| is_visited(talk.mark(to, "")));
+        choice.visited = is_visited(graph.mark(at, &def.name))
+            || def.to.is_some_and(|to| is_visited(graph.mark(to, "")));
         Some(choice)
     };
     let mut step = DialogueStep::default();
-    (step.prop, step.number, step.node) = (talk.prop, number, talk.def.nodes.name(at).into());
-    step.speaker = node.speaker.as_ref().unwrap_or(&facts.rules.props[talk.prop].name).clone();
+    (step.prop, step.number, step.node) = (graph.prop, number, graph.def.nodes.name(at).into());
+    step.speaker = node.speaker.as_ref().unwrap_or(&facts.rules.props[graph.prop].name).clone();
     (step.text, step.picture) = (node.text.clone().unwrap_or_default(), node.picture.clone());
     step.choices = node.choices.iter().filter_map(offer).collect();
     if world.dialogue(player) != Some(&step) {
@@ -219,10 +219,10 @@ fn show_step(world: &mut World, player: PlayerId, talk: Talk, at: NodeId, number
 fn run_dialogue(world: &mut World, player: PlayerId, refresh: bool) {
     let Some(step) = world.dialogue(player) else { return };
     let game = Arc::clone(&world.game);
-    let (prop, number, place) = (step.prop, step.number, Talk::resume(step, &game));
+    let (prop, number, place) = (step.prop, step.number, DialogueGraph::resume(step, &game));
     match (story::hindrance(world, player, (Verb::StartDialogue, Verb::LeaveDialogue), prop), place)
     {
-        (None, Some((talk, at))) if refresh => show_step(world, player, talk, at, number),
+        (None, Some((graph, at))) if refresh => show_step(world, player, graph, at, number),
         (None, Some(_)) => {}
         (ending, _) => end_dialogue(world, player, ending.unwrap_or(Ending::Interrupted)),
     }

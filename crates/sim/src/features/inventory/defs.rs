@@ -20,7 +20,7 @@ pub struct ItemDef {
     pub equipment: Option<Equipment>,
     pub usage: Option<Usage>,
     /// How a stack of it behaves on the ground.
-    pub(crate) taking: PickupRules,
+    pub(crate) pickup_rules: PickupRules,
 }
 
 /// What an item does while it is worn.

@@ -51,7 +51,11 @@ pub(crate) fn load(
                 .get("use")
                 .present_fields()
                 .map(|it| usage((id, &title), &it, names, abilities)),
-            taking: pickups::load::taking(&lying, format_args!("item.{name}.pickup"), names),
+            pickup_rules: pickups::load::pickup_rules(
+                &lying,
+                format_args!("item.{name}.pickup"),
+                names,
+            ),
         }
     })
 }

@@ -8,7 +8,7 @@ use crate::{
     character::Instigator,
     defs::Verb,
     features::pickups::{self, Collectible},
-    world::{World, hits::Hit},
+    world::{Hit, World},
 };
 
 /// How fast what does not fit falls from a character, in metres a second.
@@ -28,7 +28,7 @@ pub(crate) fn give(world: &mut World, to: Option<Actor>, item: ItemId, count: u1
 }
 
 /// Gives what fits, and returns how many did.
-pub(crate) fn stock(world: &mut World, who: Actor, item: ItemId, count: u16) -> u16 {
+pub(crate) fn add_items(world: &mut World, who: Actor, item: ItemId, count: u16) -> u16 {
     let Some(own) = world.player_state_of(who) else { return 0 };
     let (held, added) = (own.count(item), own.room_for(item, &world.game.rules).min(count));
     if added == 0 {
@@ -44,7 +44,7 @@ pub(crate) fn stock(world: &mut World, who: Actor, item: ItemId, count: u16) -> 
 
 /// What does not fit falls to the ground, so that no reward is lost to a full inventory.
 fn give_items(world: &mut World, who: Actor, item: ItemId, count: u16) {
-    let count = count - stock(world, who, item, count);
+    let count = count - add_items(world, who, item, count);
     if count > 0 && !world.game.rules.items[item].key_item {
         toss(world, who, Collectible::Stack { item, count }, FUMBLE_SPEED);
     }

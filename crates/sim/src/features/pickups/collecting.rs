@@ -1,4 +1,4 @@
-//! The one door for taking a thing from the ground, by touch or by intent.
+//! Taking a thing from the ground, by touch or by intent.
 
 use gavel_protocol::{
     Actor, Blocker, BlockerKind, Cause, EntityId, Event, Intent, Op, PickupId, Preference,
@@ -17,7 +17,7 @@ use crate::{
         inventory, spawners,
         weapons::{self, WeaponPickup},
     },
-    world::{Audience, Reach, World, hits::Hit},
+    world::{Audience, Hit, Reach, World},
 };
 
 struct Claim {
@@ -60,10 +60,10 @@ pub(crate) fn collect_items(world: &mut World) {
 fn touches(world: &World) -> Vec<Claim> {
     let mut claims = Vec::new();
     for (id, entity, item) in world.entity_table().all::<Lying>() {
-        let (taking, at) = (item.thing.taking(&world.game.rules), entity.spot());
+        let (pickup_rules, at) = (item.thing.pickup_rules(&world.game.rules), entity.spot());
         let touching = world.hitboxes().iter().filter(|body| {
-            body.nearest_to(at).distance_squared(at) <= taking.radius * taking.radius
-                && taking.by_touch
+            body.nearest_to(at).distance_squared(at) <= pickup_rules.radius * pickup_rules.radius
+                && pickup_rules.by_touch
                 && body.alive
                 && world.is_controlled(body.who.actor)
                 && item.ignores.is_none_or(|(dropper, _)| dropper != body.who.actor.entity)
@@ -98,7 +98,7 @@ fn collect(world: &mut World, claim: &Claim) -> Result<(), Vec<Blocker>> {
     let facts = world.facts(Some(who));
     let own = world.player_state_of(who).ok_or_else(gone)?;
     let mut blockers = character.gate_living_in(Verb::PickUp.id(), facts);
-    blockers.extend(thing.taking(rules).blockers(character, facts));
+    blockers.extend(thing.pickup_rules(rules).blockers(character, facts));
     let plan = match thing {
         Collectible::Weapon(weapon) => {
             character.meet(weapon, claim.intent.is_some(), rules).map(Plan::Weapon)
@@ -158,7 +158,7 @@ fn take_weapon(world: &mut World, id: EntityId, plan: WeaponPickup, who: Actor) 
         let spawners = &world.game.secrets.places.spawners;
         let lets_go =
             |it: &mut u16| spawners.get(usize::from(*it)).is_some_and(|it| !it.counts_carried);
-        let left = weapon.home.take_if(lets_go);
+        let left = weapon.spawner.take_if(lets_go);
         spawners::release(world, left);
         weapons::hand_over(world, who, weapon, plan);
     }
@@ -169,7 +169,7 @@ fn take_weapon(world: &mut World, id: EntityId, plan: WeaponPickup, who: Actor) 
 fn take_stack(world: &mut World, id: EntityId, who: Actor) {
     let lying = world.entity_table().get_as::<Lying>(id).map(|(_, it)| &it.thing);
     let Some(&Collectible::Stack { item, count }) = lying else { return };
-    match count - inventory::stock(world, who, item, count) {
+    match count - inventory::add_items(world, who, item, count) {
         0 => world.remove_entity(id),
         count => replace(world, id, Collectible::Stack { item, count }),
     }

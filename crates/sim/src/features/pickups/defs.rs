@@ -9,7 +9,7 @@ use crate::defs::{Outcome, Relevance, Requirements};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PickupDef {
     pub name: Text,
-    pub taking: PickupRules,
+    pub pickup_rules: PickupRules,
     pub outcomes: Vec<Outcome>,
     pub(crate) relevance: Relevance,
 }

@@ -35,7 +35,7 @@ pub(crate) fn load(names: &Names) -> Table<PickupId, PickupDef> {
         PickupDef {
             name: fields.title("pickup"),
             relevance,
-            taking: taking(&fields, format_args!("pickup.{}", pickup.key()), names),
+            pickup_rules: pickup_rules(&fields, format_args!("pickup.{}", pickup.key()), names),
             outcomes,
         }
     })
@@ -47,7 +47,7 @@ pub(crate) fn returns_after(pickup: PickupId, names: &Names) -> Option<Period> {
     time.map(|it| it.max(Period::TICK))
 }
 
-pub(crate) fn taking(fields: &Fields, key: impl Display, names: &Names) -> PickupRules {
+pub(crate) fn pickup_rules(fields: &Fields, key: impl Display, names: &Names) -> PickupRules {
     PickupRules {
         by_touch: fields.choice("by", &[("touch", true), ("interaction", false)]),
         radius: fields.number("radius"),

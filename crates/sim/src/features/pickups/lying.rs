@@ -31,11 +31,11 @@ pub(crate) enum Collectible {
 }
 
 impl Collectible {
-    pub fn taking<'r>(&self, rules: &'r Rules) -> &'r PickupRules {
+    pub fn pickup_rules<'r>(&self, rules: &'r Rules) -> &'r PickupRules {
         match self {
-            Self::Pickup(pickup) => &rules.pickups[*pickup].taking,
-            Self::Weapon(weapon) => &rules.weapons[weapon.def()].taking,
-            Self::Stack { item, .. } => &rules.items[*item].taking,
+            Self::Pickup(pickup) => &rules.pickups[*pickup].pickup_rules,
+            Self::Weapon(weapon) => &rules.weapons[weapon.def()].pickup_rules,
+            Self::Stack { item, .. } => &rules.items[*item].pickup_rules,
         }
     }
 
@@ -76,7 +76,8 @@ pub(crate) fn team_of(world: &World, entity: &Entity) -> Option<TeamId> {
 }
 
 pub(crate) fn place(world: &mut World, thing: Collectible, body: Body) -> EntityId {
-    let expires_at = thing.taking(&world.game.rules).expires_after.map(|it| world.tick().after(it));
+    let expires_at =
+        thing.pickup_rules(&world.game.rules).expires_after.map(|it| world.tick().after(it));
     place_until(world, thing, body, expires_at)
 }
 
@@ -130,7 +131,8 @@ pub(crate) fn let_fall(
     };
     body.push((look_direction(yaw, Angle::default()) + Vec3::Y * 0.5) * speed);
     make_room_for_a_drop(world);
-    let lasts = thing.taking(&game.rules).expires_after.unwrap_or(game.secrets.drops.expires_after);
+    let lasts =
+        thing.pickup_rules(&game.rules).expires_after.unwrap_or(game.secrets.drops.expires_after);
     let ignores = Some((who.entity, now.after(game.rules.tick_rate.ticks(IGNORE_DROPPER_SECONDS))));
     let entity = Entity::new(Lying { thing, ignores, is_drop: true }, body);
     world.entities_mut().insert(Entity { expires_at: Some(now.after(lasts)), ..entity });

@@ -44,7 +44,7 @@ impl World {
 pub(super) fn place_of(entity: &Entity, lying: &Lying) -> Option<u16> {
     match &lying.thing {
         _ if lying.is_drop => None,
-        Collectible::Weapon(weapon) => weapon.home,
+        Collectible::Weapon(weapon) => weapon.spawner,
         Collectible::Pickup(_) | Collectible::Stack { .. } => entity.spawner,
     }
 }

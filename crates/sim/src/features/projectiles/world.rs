@@ -14,7 +14,7 @@ use crate::{
     character::Instigator,
     defs::{ProjectileDef, Relevance},
     features::props,
-    world::{Entity, Owner, Sweep, World, evictions, hits::HitKey, targets::Cast},
+    world::{Cast, Entity, HitKey, Owner, Sweep, World, evictions},
 };
 
 /// Those that make room for more do not burst.

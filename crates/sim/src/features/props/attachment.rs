@@ -255,7 +255,8 @@ impl Character {
         }
         let (rules, room_state, now) = (cx.rules, cx.room_state, self.clock());
         let (move_params, height) = (&self.class_def(rules).move_params, self.height(rules));
-        self.touch_props(Some(start), Ride { move_params, height, rules, room_state, now }, cx);
+        let ride = Ride { move_params, height, rules, room_state, now, feet: start };
+        self.touch_props(Some(start), ride, cx);
         // A touch may have tried to launch it.
         self.stay_put(cx);
         true

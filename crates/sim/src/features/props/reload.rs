@@ -10,7 +10,7 @@ use super::world::{play_prop, set_course};
 use crate::{
     Renames,
     defs::{Base, Course, Keyframe, Mark, Play, PropDef},
-    world::{World, reload::Before},
+    world::{Before, World},
 };
 
 /// One prop in both games.

@@ -1,4 +1,4 @@
-//! Spawners, which keep the level stocked.
+//! Spawners, which make things in the level and replace them.
 
 pub(crate) mod defs;
 pub(crate) mod load;

@@ -14,7 +14,7 @@ use crate::{
     defs::Prefab,
     features::pickups::Lying,
     variant::Variant,
-    world::{PawnOf, World, records::Owner, reload::Before},
+    world::{Before, Owner, PawnOf, World},
 };
 
 /// By old index, the spawner among `new` that is the same one.
@@ -42,7 +42,7 @@ pub(crate) fn migrate_spawners(world: &mut World, before: &Before) -> Vec<Owner>
     };
 
     for weapon in world.characters_mut().flat_map(Character::weapons_mut) {
-        is_orphaned(&mut weapon.home);
+        is_orphaned(&mut weapon.spawner);
     }
     let mut characters = Vec::new();
     for id in world.entity_table().iter().map(|(id, _)| id).collect::<Vec<_>>() {

@@ -1,4 +1,4 @@
-//! Spawners keep the level stocked with pickups, weapons and characters.
+//! Spawners make the level's pickups, weapons, characters and entities, and replace them.
 
 use gavel_protocol::{Cause, MatchStage, Tick};
 use glam::Vec3;
@@ -75,21 +75,21 @@ pub(crate) fn reset_spawners(world: &mut World) {
         world.game.secrets.places.spawners.iter().map(SpawnerState::new).collect();
 }
 
+fn state_of(world: &mut World, spawner: Option<u16>) -> Option<&mut SpawnerState> {
+    world.features_mut().spawners.get_mut(usize::from(spawner?))
+}
+
 /// One of a spawner's things has left the match, so it may make another.
-pub(crate) fn release(world: &mut World, number: Option<u16>) {
-    if let Some(state) =
-        number.and_then(|number| world.features_mut().spawners.get_mut(usize::from(number)))
-    {
+pub(crate) fn release(world: &mut World, spawner: Option<u16>) {
+    if let Some(state) = state_of(world, spawner) {
         state.out = state.out.saturating_sub(1);
     }
 }
 
 /// The same, and it makes one at once.
-pub(crate) fn replace(world: &mut World, number: Option<u16>) {
-    release(world, number);
-    if let Some(state) =
-        number.and_then(|number| world.features_mut().spawners.get_mut(usize::from(number)))
-    {
+pub(crate) fn replace(world: &mut World, spawner: Option<u16>) {
+    release(world, spawner);
+    if let Some(state) = state_of(world, spawner) {
         (state.owed, state.made) = (state.owed + 1, state.made.saturating_sub(1));
     }
 }
@@ -159,7 +159,7 @@ fn produce(world: &mut World, index: usize, spawner: &Spawner) -> Option<()> {
 /// A weapon takes its spawner's number with it into its carrier's hands.
 pub(super) fn counted_by(entity: &mut Entity) -> &mut Option<u16> {
     match Lying::of_mut(&mut entity.kind) {
-        Some(Lying { thing: Collectible::Weapon(weapon), .. }) => &mut weapon.home,
+        Some(Lying { thing: Collectible::Weapon(weapon), .. }) => &mut weapon.spawner,
         _ => &mut entity.spawner,
     }
 }

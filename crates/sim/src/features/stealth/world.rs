@@ -7,7 +7,7 @@ use crate::{
     Character, Cover,
     character::Instigator,
     defs::Relevance,
-    world::{Noise, World, records::Owner},
+    world::{Noise, Owner, World},
 };
 
 /// A sound is placed at the middle of a cube of this side, in metres.

@@ -32,7 +32,7 @@ pub struct WeaponDef {
     /// The ticks from taking it in hand to its first use.
     pub(crate) equip: u32,
     pub guard: Option<Guard>,
-    pub taking: PickupRules,
+    pub pickup_rules: PickupRules,
     pub on_death: DropPolicy,
     pub(crate) on_leave: DropPolicy,
 }

@@ -80,7 +80,7 @@ pub(crate) fn load(
             if on_death == DropPolicy::Drop { DropPolicy::Drop } else { DropPolicy::Pool };
         WeaponDef {
             name: fields.title("weapon"),
-            taking: pickups::load::taking(
+            pickup_rules: pickups::load::pickup_rules(
                 &fields.get("pickup").fields(),
                 format_args!("weapon.{}.pickup", fields.value().key()),
                 names,

@@ -10,7 +10,7 @@ use crate::{Rules, defs::Carry};
 pub struct Weapon {
     def: WeaponId,
     /// The spawner that issued it, and counts it against its cap.
-    pub(crate) home: Option<u16>,
+    pub(crate) spawner: Option<u16>,
     /// None for a weapon that needs no ammunition.
     pub(super) magazine: Option<u16>,
     pub(super) reserve: u16,
@@ -22,7 +22,7 @@ impl Weapon {
     pub(crate) fn new(def: WeaponId, rules: &Rules) -> Self {
         let kind = &rules.weapons[def];
         let (magazine, reserve) = (kind.magazine, kind.reserve);
-        Self { def, home: None, magazine, reserve, carry: Carry::default(), ready_at: None }
+        Self { def, spawner: None, magazine, reserve, carry: Carry::default(), ready_at: None }
     }
 
     pub fn def(&self) -> WeaponId {

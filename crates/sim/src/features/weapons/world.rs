@@ -12,7 +12,7 @@ use crate::{
         pickups::{self, Collectible, Lying},
         spawners,
     },
-    world::{Audience, Before, World, records::Owner},
+    world::{Audience, Before, Owner, World},
 };
 
 /// How fast a weapon that was swapped out is tossed aside, in metres a second.
@@ -37,7 +37,7 @@ pub(crate) fn issue(world: &mut World, id: WeaponId) -> Weapon {
 
 pub(crate) fn return_weapon(world: &mut World, weapon: Weapon) {
     world.tally_mut().weapons_returned += 1;
-    spawners::release(world, weapon.home);
+    spawners::release(world, weapon.spawner);
 }
 
 /// Sends each of a character's weapons to its fate.

@@ -15,6 +15,9 @@ use crate::{
     world::{hits::Hit, plain::Plain},
 };
 
+/// A larger amount counts as this, so that no multiplier can make it infinite.
+const MAX_MAGNITUDE: f32 = 1e12;
+
 impl Match<'_> {
     /// Damage of no type, which armour, shields and the rules of friendly fire lessen. A plain
     /// entity that has health takes it too.
@@ -48,7 +51,9 @@ impl Match<'_> {
         pool: AttributeId,
         value: f32,
     ) -> Result<(), Blocker> {
-        self.rules().attributes.find(pool)?;
+        if self.rules().attributes.find(pool)?.pool.is_none() {
+            return Err(Blocker::new(BlockerKind::Target, "a pool, and no stat"));
+        }
         self.apply(target.into(), &Outcome::Set { pool, value: magnitude(value)? }, None)
     }
 
@@ -61,16 +66,11 @@ impl Match<'_> {
     /// Gives a dead character a new life where it lies, with this share of its health.
     pub fn revive(&mut self, target: impl Into<Subject>, health: f32) -> Result<(), Blocker> {
         let target = target.into();
-        if self.living(target).is_ok()
-            || self.character(self.target(target)?.actor.entity).is_none()
-        {
+        if self.living(target).is_ok() || self.pawn(target).is_err() {
             return Err(Blocker::new(BlockerKind::Target, "a dead character"));
         }
-        self.apply(
-            target,
-            &Outcome::Revive { health: magnitude(health)?.base.clamp(0.01, 1.0) },
-            None,
-        )
+        let health = magnitude(health)?.base.clamp(0.01, 1.0);
+        self.apply_to_character(target, &Outcome::Revive { health })
     }
 
     /// Whether a dead player is to be revived on the next tick.
@@ -96,7 +96,7 @@ impl Match<'_> {
         state: StateId,
     ) -> Result<(), Blocker> {
         self.rules().states.find(state)?;
-        self.apply(target.into(), &Outcome::Enter(state), None)
+        self.apply_to_character(target.into(), &Outcome::Enter(state))
     }
 
     /// Gives a new, full weapon as if the character had reached for it.
@@ -114,7 +114,7 @@ impl Match<'_> {
         target: impl Into<Subject>,
         weapon: WeaponId,
     ) -> Result<(), Blocker> {
-        let who = self.target(target.into())?.actor;
+        let who = self.pawn(target.into())?.actor;
         let taken = self.world.with_character(who, |character, cx| character.give_up(weapon, cx));
         let missing = || Blocker::new(BlockerKind::NotOwned, self.rules().weapons.name(weapon));
         let taken = taken.flatten().ok_or_else(missing)?;
@@ -130,7 +130,7 @@ impl Match<'_> {
         count: u16,
     ) -> Result<(), Blocker> {
         self.rules().items.find(item)?;
-        self.apply(target.into(), &Outcome::Give { item, count }, None)
+        self.apply_to_character(target.into(), &Outcome::Give { item, count })
     }
 
     /// Takes up to `count`.
@@ -141,7 +141,7 @@ impl Match<'_> {
         count: u16,
     ) -> Result<(), Blocker> {
         self.rules().items.find(item)?;
-        self.apply(target.into(), &Outcome::Take { item, count }, None)
+        self.apply_to_character(target.into(), &Outcome::Take { item, count })
     }
 
     /// For the rest of this life.
@@ -153,7 +153,7 @@ impl Match<'_> {
         self.set_ability(target.into(), ability, true)
     }
 
-    /// For the rest of this life.
+    /// For the rest of this life. If it is under way, it ends.
     pub fn take_ability(
         &mut self,
         target: impl Into<Subject>,
@@ -174,7 +174,8 @@ impl Match<'_> {
             .unwrap_or(Ok(()))
     }
 
-    /// For the player's next life. It may be a class that players cannot choose.
+    /// From the player's next life. It may be a class that players cannot choose, which lasts
+    /// until the match is over.
     pub fn set_class(&mut self, player: PlayerId, class: ClassId) -> Result<(), Blocker> {
         self.instigator(player)?;
         if self.rules().classes.find(class)?.object {
@@ -196,6 +197,7 @@ impl Match<'_> {
             self.world.update_player(player, |info| info.team = Some(team));
             if self.living(player.into()).is_ok() {
                 self.world.start_over(player);
+                self.world.refresh_hitboxes();
             }
         }
         Ok(())
@@ -205,13 +207,16 @@ impl Match<'_> {
     pub fn respawn_at(&mut self, player: PlayerId, feet: Vec3, yaw: Angle) -> Result<(), Blocker> {
         let info = self.world.info(player).filter(|info| !info.spectator);
         let info = info.ok_or_else(|| Blocker::new(BlockerKind::Target, "one who plays"))?;
-        if self.world.record(player).is_some_and(|it| it.fatal.is_some()) {
+        // Without a bound, dying and respawning could set each other off for ever within a tick.
+        let deaths = self.world.scratch.died.iter().filter(|it| it.player == Some(player)).count();
+        if deaths > 1 || self.world.record(player).is_some_and(|it| it.fatal.is_some()) {
             return Err(Blocker::new(BlockerKind::Busy, "dying"));
         }
         let spec = self.world.spawn_spec(info.class, info.team, feet, yaw);
         let spec = spec.ok_or_else(|| Blocker::new(BlockerKind::Footing, "room at that place"))?;
         self.world.despawn_pawn(player);
         self.world.spawn_in(player, spec);
+        self.world.refresh_hitboxes();
         Ok(())
     }
 
@@ -227,6 +232,11 @@ impl Match<'_> {
         Ok(())
     }
 
+    fn apply_to_character(&mut self, target: Subject, outcome: &Outcome) -> Result<(), Blocker> {
+        self.pawn(target)?;
+        self.apply(target, outcome, None)
+    }
+
     fn target(&self, target: Subject) -> Result<Instigator, Blocker> {
         let entity = match target {
             Subject::Player(player) => self.world.character(player).and_then(Character::entity),
@@ -240,6 +250,12 @@ impl Match<'_> {
         target.ok_or_else(|| Blocker::new(BlockerKind::Target, "a character or a plain entity"))
     }
 
+    /// A character's body, living or dead.
+    pub(super) fn pawn(&self, target: Subject) -> Result<Instigator, Blocker> {
+        let pawn = self.target(target).ok().filter(|it| self.character(it.actor.entity).is_some());
+        pawn.ok_or_else(|| Blocker::new(BlockerKind::Target, "a character"))
+    }
+
     fn living(&self, target: Subject) -> Result<Instigator, Blocker> {
         let is_alive = |it: &Instigator| {
             self.character(it.actor.entity).is_some_and(|it| it.has_health(self.rules()))
@@ -250,16 +266,13 @@ impl Match<'_> {
 
     /// A player in the room, with or without a pawn.
     pub(super) fn instigator(&self, player: PlayerId) -> Result<Instigator, Blocker> {
-        let (info, character) = (self.world.info(player), self.world.character(player));
-        let found = info
-            .zip(character)
-            .map(|(info, it)| Instigator { team: info.team, ..it.as_instigator(Some(player)) });
+        let found = self.world.as_party(player);
         found.ok_or_else(|| Blocker::new(BlockerKind::Unknown, format!("player {player}")))
     }
 }
 
-fn magnitude(base: f32) -> Result<Magnitude, Blocker> {
-    let valid =
-        (base.is_finite() && base >= 0.0).then_some(Magnitude { base, ..Magnitude::default() });
+fn magnitude(amount: f32) -> Result<Magnitude, Blocker> {
+    let capped = Magnitude { base: amount.min(MAX_MAGNITUDE), ..Magnitude::default() };
+    let valid = (amount.is_finite() && amount >= 0.0).then_some(capped);
     valid.ok_or_else(|| Blocker::new(BlockerKind::Target, "an amount of 0 or more"))
 }

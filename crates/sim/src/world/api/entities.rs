@@ -24,6 +24,7 @@ use crate::{
 const MAX_ENTITIES: usize = 16_384;
 /// The same for plain ones, each of which may stand in the way of every ray.
 const MAX_PLAIN: usize = 1024;
+const BOUNDS_SLACK: f32 = 0.01;
 
 /// What to put where.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +95,7 @@ impl Match<'_> {
             Some(owner) => self.world.remove_character(owner),
             None => self.world.remove_entity(entity),
         }
+        self.world.refresh_hitboxes();
         Ok(())
     }
 
@@ -124,7 +126,6 @@ impl Match<'_> {
             return Err(deep.with_term("parents", depth as f32, Op::AtMost, MAX_DEPTH as f32));
         }
         self.change(child, |it| it.parent = Some(Parent { entity: parent, offset }));
-        self.world.follow_parents();
         Ok(())
     }
 
@@ -146,16 +147,13 @@ impl Match<'_> {
         yaw: Angle,
     ) -> Result<(), Blocker> {
         let entity = match target.into() {
-            Subject::Player(player) => {
-                return self.teleport(self.instigator(player)?.actor, at, yaw);
-            }
+            Subject::Player(player) => self.pawn(player.into())?.actor.entity,
             Subject::Entity(entity) => entity,
         };
         let view = self.find_entity(entity)?;
-        self.check_in_bounds(at)?;
         let body = match view.kind {
             EntityKind::Character | EntityKind::Object => {
-                return self.teleport(Actor { entity, player: view.player }, at, yaw);
+                return self.teleport(Actor { entity, player: view.player }.into(), at, yaw);
             }
             EntityKind::Loose if view.parent.is_some() => {
                 return Err(Blocker::new(BlockerKind::Busy, "being carried"));
@@ -164,21 +162,29 @@ impl Match<'_> {
                 Body::item_at(self.world.space(), at).ok_or_else(no_room)?
             }
             EntityKind::Plain | EntityKind::Area | EntityKind::Projectile => {
+                self.check_in_bounds(at)?;
                 Body { position: to_units(at), ..Body::default() }
             }
         };
         self.change(entity, |it| {
             (it.body, it.yaw, it.parent, it.warps) = (body, yaw, None, it.warps.wrapping_add(1))
         });
+        self.world.refresh_hitboxes();
         Ok(())
     }
 
-    fn teleport(&mut self, who: Actor, at: Vec3, yaw: Angle) -> Result<(), Blocker> {
+    pub(in crate::world) fn teleport(
+        &mut self,
+        who: Owner,
+        at: Vec3,
+        yaw: Angle,
+    ) -> Result<(), Blocker> {
         let has_moved = self.world.with_character(who, |character, cx| {
             let warps = character.warps();
             character.teleport(at, yaw, cx);
             character.warps() != warps
         });
+        self.world.refresh_hitboxes();
         if has_moved == Some(true) { Ok(()) } else { Err(no_room()) }
     }
 
@@ -193,10 +199,10 @@ impl Match<'_> {
             return Err(Blocker::new(BlockerKind::Target, "a plain entity"));
         }
         self.change(entity, |it| it.team = team);
+        self.world.refresh_hitboxes();
         // Others may read them now.
-        for (variable, value) in
-            self.world.room_state().variables.of(entity.into()).collect::<Vec<_>>()
-        {
+        let own: Vec<_> = self.world.room_state().variables.of(entity.into()).collect();
+        for (variable, value) in own {
             self.world.store_variable(variable, entity.into(), Some(value));
         }
         Ok(())
@@ -204,6 +210,7 @@ impl Match<'_> {
 
     fn change(&mut self, entity: EntityId, change: impl FnOnce(&mut Entity)) {
         self.world.entities_mut().get_mut(entity).map(change);
+        self.world.follow_parents();
         self.world.refresh_obstacles();
     }
 
@@ -214,7 +221,10 @@ impl Match<'_> {
 
     fn check_in_bounds(&self, at: Vec3) -> Result<(), Blocker> {
         let (low, high) = self.rules().level().bounds();
-        (at.cmpge(low).all() && at.cmple(high).all()).then_some(()).ok_or_else(no_room)
+        // A ray that finds the floor may end a hair below it.
+        (at.cmpge(low - BOUNDS_SLACK).all() && at.cmple(high).all())
+            .then_some(())
+            .ok_or_else(no_room)
     }
 }
 

@@ -68,7 +68,9 @@ impl Match<'_> {
 
     /// Has every client show or play a cue.
     pub fn cue(&mut self, cue: CueId, at: Vec3) {
-        self.world.emit(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
+        if self.rules().cues.get(cue).is_some() {
+            self.world.emit(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
+        }
     }
 
     /// What `holder` has, or else the default. None for one that is unset and has no default.

@@ -1,6 +1,8 @@
 //! Finding entities, and casting rays.
 
-use gavel_protocol::{EntityId, EntityKind, EntityView, PropId, TagId, TeamId, to_metres};
+use gavel_protocol::{
+    EntityDefId, EntityId, EntityKind, EntityView, PropId, TagId, TeamId, to_metres,
+};
 use glam::Vec3;
 
 use crate::{
@@ -17,6 +19,8 @@ pub struct Query {
     /// A character or a plain entity that has this tag, or one below it.
     pub tag: Option<TagId>,
     pub kind: Option<EntityKind>,
+    /// A plain entity of this definition.
+    pub entity: Option<EntityDefId>,
 }
 
 /// What a ray met first.
@@ -49,12 +53,14 @@ impl Match<'_> {
                 .is_none_or(|(centre, radius)| to_metres(it.position).distance(centre) <= radius)
                 && query.team.is_none_or(|team| it.team == Some(team))
                 && query.kind.is_none_or(|kind| it.kind == kind)
+                && query.entity.is_none_or(|def| (it.kind, it.def) == (EntityKind::Plain, def.0))
                 && query.tag.is_none_or(|tag| self.has_tag(it.id, tag))
         })
     }
 
     fn has_tag(&self, entity: EntityId, tag: TagId) -> bool {
         match self.world.entity_table().get_as::<Plain>(entity) {
+            _ if self.rules().tags.get(tag).is_none() => false,
             Some((_, plain)) => self.rules().entities[plain.def].tags.contains(tag),
             None => self.character(entity).is_some_and(|it| it.tags().contains(tag)),
         }

@@ -144,9 +144,9 @@ impl Rules {
         };
         let general = (self.gate_rules.iter().map(|it| &it.requires))
             .chain(self.abilities.iter().map(|(_, it)| &it.requires))
-            .chain(self.pickups.iter().map(|(_, it)| &it.taking.requires))
-            .chain(self.weapons.iter().map(|(_, it)| &it.taking.requires))
-            .chain(self.items.iter().map(|(_, it)| &it.taking.requires))
+            .chain(self.pickups.iter().map(|(_, it)| &it.pickup_rules.requires))
+            .chain(self.weapons.iter().map(|(_, it)| &it.pickup_rules.requires))
+            .chain(self.items.iter().map(|(_, it)| &it.pickup_rules.requires))
             .chain(self.loose.iter().map(|(_, it)| &it.requires));
         general.flat_map(conditions).for_each(|asked| askers[asked.index()].anywhere = true);
         for (prop, def) in self.props.iter() {
