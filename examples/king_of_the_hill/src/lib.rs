@@ -1,15 +1,12 @@
-//! King of the hill: a side scores for as long as it alone stands on the hill.
+//! King of the hill: a team scores for as long as it alone stands on the hill.
 
 mod rally;
 
 use gavel::{
-    Match, Mode, Modes, Settings, Vec3,
-    protocol::{CueId, PlayerId, PlayerInfo, TeamId},
+    Match, Mode, Modes, Query, Settings, Value,
+    protocol::{EntityDefId, EntityKind, VariableId, to_metres},
 };
 use serde::{Deserialize, Serialize};
-
-/// How far above or below the hill's centre feet still count, so that a jump loses nothing.
-const HEIGHT: f32 = 2.0;
 
 /// Gavel's own modes, this one, and its action.
 pub fn modes() -> Modes {
@@ -19,116 +16,60 @@ pub fn modes() -> Modes {
 /// The settings, and the state of one match. Gavel saves and hashes all of it with the world.
 #[derive(Serialize, Deserialize)]
 struct Hill {
-    centre: Vec3,
-    radius: f32,
+    entity: EntityDefId,
+    /// The hill's variables, which clients read.
+    holder: VariableId,
+    contested: VariableId,
     ticks_per_point: u32,
-    beacon: Beacon,
-    control: Control,
     /// How long the holder has gone without a point.
     held_for: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Control {
-    Empty,
-    Held(Side),
-    Contested,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Side {
-    Team(TeamId),
-    Alone(PlayerId),
-}
-
-impl Side {
-    fn of(player: &PlayerInfo) -> Self {
-        player.team.map_or(Self::Alone(player.id), Self::Team)
-    }
-}
-
-/// The cues that show clients the hill. They repeat, for those who join late.
-#[derive(Serialize, Deserialize)]
-struct Beacon {
-    empty: Option<CueId>,
-    held: Option<CueId>,
-    contested: Option<CueId>,
-    rim: Option<CueId>,
-    period: u32,
-    due_in: u32,
-}
-
 impl Mode for Hill {
     fn new(settings: &Settings) -> Self {
+        if !settings.has_teams() {
+            settings.error("teams", "the hill is held by a team, so name some");
+        }
         let second = settings.tick_rate().ticks(1.0);
         let ticks_per_point = settings.ticks("seconds_per_point").unwrap_or(second);
         if ticks_per_point == 0 {
             settings.error("seconds_per_point", "a point must take some time");
         }
+        let variable = |key| settings.require(key).variable(key).unwrap_or_default();
         Self {
-            centre: settings.require("hill").point("hill").unwrap_or_default(),
-            radius: settings.number("hill_radius", 0.5..=100.0).unwrap_or(4.0),
+            entity: settings.require("hill").entity("hill").unwrap_or_default(),
+            holder: variable("holder"),
+            contested: variable("contested"),
             ticks_per_point,
-            beacon: Beacon {
-                empty: settings.cue("empty_cue"),
-                held: settings.cue("held_cue"),
-                contested: settings.cue("contested_cue"),
-                rim: settings.cue("rim_cue"),
-                period: second,
-                due_in: 0,
-            },
-            control: Control::Empty,
             held_for: 0,
         }
     }
 
     fn on_tick(&mut self, game: &mut Match) {
-        let climbers: Vec<(PlayerId, Side)> = game
-            .players()
-            .filter(|(_, character)| character.is_alive() && self.covers(character.position()))
-            .map(|(player, _)| (player.id, Side::of(player)))
-            .collect();
-        let control = match climbers.first() {
-            None => Control::Empty,
-            Some(&(_, side)) if climbers.iter().all(|it| it.1 == side) => Control::Held(side),
-            Some(_) => Control::Contested,
+        let hills = Query { entity: Some(self.entity), ..Query::default() };
+        let Some(hill) = game.find(hills).next() else { return };
+        let radius = game.rules().entities()[self.entity].size.x / 2.0;
+        let nearby = Query {
+            within: Some((to_metres(hill.position), radius)),
+            kind: Some(EntityKind::Character),
+            ..Query::default()
         };
-        if control != self.control {
-            (self.control, self.held_for, self.beacon.due_in) = (control, 0, 0);
-        }
-        if let Control::Held(_) = control {
-            self.held_for += 1;
-            if self.held_for == self.ticks_per_point {
-                self.held_for = 0;
-                climbers.iter().for_each(|&(player, _)| game.award(player, 1));
-            }
-        }
-        self.show(game);
-    }
-}
+        let living = game.find(nearby).filter(|it| it.health > 0);
+        let climbers: Vec<_> = living.filter_map(|it| it.player.zip(it.team)).collect();
+        let first_team = climbers.first().map(|&(_, team)| team);
+        let is_contested = climbers.iter().any(|&(_, team)| Some(team) != first_team);
+        let holder = first_team.filter(|_| !is_contested).map(Value::Team);
 
-impl Hill {
-    fn covers(&self, feet: Vec3) -> bool {
-        let offset = feet - self.centre;
-        offset.with_y(0.0).length() <= self.radius && offset.y.abs() <= HEIGHT
-    }
-
-    fn show(&mut self, game: &mut Match) {
-        let beacon = &mut self.beacon;
-        if beacon.due_in == 0 {
-            beacon.due_in = beacon.period;
-            let state = match self.control {
-                Control::Empty => beacon.empty,
-                Control::Held(_) => beacon.held,
-                Control::Contested => beacon.contested,
-            };
-            let rim = self.centre + Vec3::X * self.radius;
-            for (cue, at) in [(state, self.centre), (beacon.rim, rim)] {
-                if let Some(cue) = cue {
-                    game.cue(cue, at);
-                }
-            }
+        if holder != game.variable(self.holder, hill.id) {
+            self.held_for = 0;
         }
-        beacon.due_in -= 1;
+        // Only a change is sent to clients. A variable of another type would be refused.
+        game.set_variable(self.holder, hill.id, holder).ok();
+        game.set_variable(self.contested, hill.id, Some(Value::Flag(is_contested))).ok();
+        self.held_for += u32::from(holder.is_some());
+        if self.held_for == self.ticks_per_point {
+            self.held_for = 0;
+            climbers.iter().for_each(|&(player, _)| game.award(player, 1));
+        }
     }
 }

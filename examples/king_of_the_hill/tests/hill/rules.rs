@@ -1,8 +1,8 @@
 //! What scores, and what does not.
 
 use gavel::{
-    Vec3,
-    protocol::{Event, MatchStage, PlayerId, TeamId, TickRate, Winner, to_metres},
+    Value,
+    protocol::{EntityKind, MatchStage, PlayerId, TeamId, TickRate, Winner},
     sim::{Game, Loaded, Source, World},
 };
 use gavel_testkit::Rig;
@@ -30,14 +30,11 @@ fn put(rig: &mut Rig, player: PlayerId, x: f32) {
     rig.run(1);
 }
 
-/// The names and places of the last tick's cues.
-fn cues(world: &World) -> Vec<(&str, Vec3)> {
-    let names = world.game().rules().cues();
-    let cues = world.notices().iter().filter_map(|notice| match notice.event {
-        Event::Cue { cue, at, .. } => Some((names.name(cue), to_metres(at))),
-        _ => None,
-    });
-    cues.collect()
+/// The hill's `holder` and `contested`.
+fn shown(rig: &Rig) -> [Option<Value>; 2] {
+    let (hill, all) = (rig.all(EntityKind::Plain)[0].id, rig.world.room_state().variables());
+    let id = |name| rig.rules.variables().id(name).unwrap();
+    ["holder", "contested"].map(|name| all.get(id(name), hill.into(), &rig.rules))
 }
 
 #[test]
@@ -64,17 +61,14 @@ fn a_contested_hill_scores_for_nobody_until_one_side_goes() {
 }
 
 #[test]
-fn clients_are_shown_the_hill_on_each_change_and_each_second() {
+fn the_hill_s_variables_say_who_holds_it() {
     let mut rig = rig();
-    let shown = |state| [(state, Vec3::ZERO), ("hill.rim", Vec3::X * 5.0)];
     put(&mut rig, RED, -1.0);
-    assert_eq!(cues(&rig.world), shown("hill.held"));
+    assert_eq!(shown(&rig), [Some(Value::Team(TeamId(0))), Some(Value::Flag(false))]);
     put(&mut rig, BLUE, 1.0);
-    assert_eq!(cues(&rig.world), shown("hill.contested"));
-    rig.run(59);
-    assert_eq!(cues(&rig.world), []);
-    rig.run(1);
-    assert_eq!(cues(&rig.world), shown("hill.contested"));
+    assert_eq!(shown(&rig), [None, Some(Value::Flag(true))]);
+    rig.kill(RED);
+    assert_eq!(shown(&rig), [Some(Value::Team(TeamId(1))), Some(Value::Flag(false))]);
 }
 
 #[test]
@@ -107,11 +101,10 @@ fn a_point_half_earned_survives_saving_and_loading() {
 #[test]
 fn a_wrong_setting_is_a_load_error_with_its_line() {
     for (right, wrong, words) in [
-        ("hill_radius = 5", "hill_radius = -5", "must be from 0.5 to 100"),
-        ("hill_radius = 5", "hill_raduis = 5", "unknown key"),
-        ("hill = [0, 0, 0]", "hill = [0, 0]", "three numbers"),
+        ("seconds_per_point = 0.5", "seconds_per_piont = 0.5", "unknown key"),
         ("seconds_per_point = 0.5", "seconds_per_point = 0", "must take some time"),
-        ("rim_cue = \"hill.rim\"", "rim_cue = \"edge\"", "unknown cue"),
+        ("hill = \"hill\"", "hill = \"mound\"", "unknown entity"),
+        ("holder = \"holder\"", "holder = \"king\"", "variable \"king\""),
     ] {
         let source = source(&[(right, wrong)]);
         let line = source.file("game.toml").unwrap().lines().position(|line| line == wrong);
