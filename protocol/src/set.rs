@@ -16,7 +16,7 @@ use serde_bytes::{ByteBuf, Bytes};
 use crate::DefId;
 
 const WORD_BITS: usize = u128::BITS as usize;
-const HIGH_WORDS: usize = 7;
+const HIGH_WORDS: usize = 15;
 
 /// A set of states, tags, phases or effects. Ids from [`IdSet::CAPACITY`] up are never members.
 /// Only a set with an id of 128 or more allocates.
@@ -127,7 +127,7 @@ macro_rules! operators {
                 let other = other.borrow();
                 let ($a, $b) = (self.low, other.low);
                 self.low = $word;
-                if self.high.is_some() || other.high.is_some() {
+                if !matches!((&self.high, &other.high), (None, None)) {
                     self.combine_high(other, |$a, $b| $word);
                 }
             }
@@ -232,7 +232,7 @@ mod tests {
     use crate::{TagId, wire};
 
     fn ids() -> impl Strategy<Value = BTreeSet<TagId>> {
-        let id = prop_oneof![0..4_u16, 126..130_u16, 1022..1024_u16, 0..1024_u16];
+        let id = prop_oneof![0..4_u16, 126..130_u16, 2046..2048_u16, 0..2048_u16];
         prop::collection::btree_set(id.prop_map(TagId), 0..6)
     }
 
@@ -255,7 +255,7 @@ mod tests {
 
     #[test]
     fn an_id_past_its_capacity_is_never_a_member() {
-        assert!(IdSet::only(TagId(1024)).is_empty());
-        assert!(!IdSet::only(TagId(1023)).contains(TagId(u16::MAX)));
+        assert!(IdSet::only(TagId(2048)).is_empty());
+        assert!(!IdSet::only(TagId(2047)).contains(TagId(u16::MAX)));
     }
 }

@@ -4,35 +4,49 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Angle, EffectId, EntityId, IdSet, PlayerId, StateId, TeamId, WeaponId,
+    Angle, AreaId, ClassId, DefId, EffectId, EntityDefId, EntityId, IdSet, ItemId, LooseId,
+    PickupId, PlayerId, ProjectileId, StateId, TeamId, WeaponId,
     coding::{Maybe, Motion, Step, Toggles, Turn, field_table},
 };
 
 /// The most bytes that a character's private state takes. It may need several snapshots.
-pub const MAX_OWNER_STATE_BYTES: usize = 4096;
+pub const MAX_OWNER_STATE_BYTES: usize = 8192;
 
 /// What sort of thing an entity is, and so which table its `def` refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum EntityKind {
-    /// `def` is a `ClassId`.
     #[default]
     Character,
-    /// `def` is a `PickupId`.
     Pickup,
-    /// A weapon that lies in the world. `def` is a `WeaponId`.
+    /// A weapon that lies in the world.
     Weapon,
-    /// `def` is a `ProjectileId`.
     Projectile,
-    /// A lasting area, which stands on its position. `def` is an `AreaId`.
+    /// A lasting area, which stands on its position.
     Area,
-    /// A thing that can be broken. `def` is a `ClassId`.
+    /// A thing that can be broken.
     Object,
-    /// Items that lie in the world. `def` is an `ItemId`.
+    /// Items that lie in the world.
     Stack,
-    /// An object that can be lifted. `def` is a `LooseId`.
+    /// An object that can be lifted.
     Loose,
-    /// One that the game defines, and that is none of the above. `def` is an `EntityDefId`.
+    /// One that the game defines, and that is none of the above.
     Plain,
+}
+
+impl EntityKind {
+    /// The [`DefId::KIND`] of the table that `def` refers to.
+    pub fn def_kind(self) -> &'static str {
+        match self {
+            Self::Character | Self::Object => ClassId::KIND,
+            Self::Pickup => PickupId::KIND,
+            Self::Weapon => WeaponId::KIND,
+            Self::Projectile => ProjectileId::KIND,
+            Self::Area => AreaId::KIND,
+            Self::Stack => ItemId::KIND,
+            Self::Loose => LooseId::KIND,
+            Self::Plain => EntityDefId::KIND,
+        }
+    }
 }
 
 field_table! {

@@ -25,6 +25,7 @@ mod journals;
 mod junk;
 mod leaving;
 mod levels;
+mod limits;
 mod link_model;
 mod lossy_links;
 mod moves;

@@ -57,7 +57,7 @@ fn a_games_files() {
     for (content, words) in [
         (Hole(4096 * MIB), "16 MiB"),
         (more(format!("a = {}", "[".repeat(1 << 20))), "recurs"),
-        (more(numbered(20_000, |n| format!("effect.e{n} = {{ duration = 1 }}\n"))), "1024"),
+        (more(numbered(20_000, |n| format!("effect.e{n} = {{ duration = 1 }}\n"))), "2048"),
         (more(numbered(20_000, |n| format!("item.i{n} = {{}}\n"))), "1000"),
         (more(format!("item.{} = {{}}", "a".repeat(1 << 20))), "64"),
         (requiring("(".repeat(1 << 20)), "1000 characters"),

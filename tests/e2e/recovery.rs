@@ -145,7 +145,7 @@ fn two_servers_cannot_share_a_data_folder() {
 
 #[test]
 fn a_journal_that_cannot_be_restored_is_kept_and_the_server_starts_afresh() {
-    let stored = include_bytes!("../stored/v1/match.gavel");
+    let stored = include_bytes!("../stored/v2/match.gavel");
     let stored = crate::replays::of_simulation(stored, gavel_sim::SIM_VERSION);
     let mut damaged = stored.clone();
     damaged[stored.len() / 2] ^= 1;

@@ -28,7 +28,8 @@ pub fn of_simulation(journal: &[u8], version: u32) -> Vec<u8> {
         .batches()
         .next();
     let other = Encoder::default().file_start(&header, &entry.unwrap()).unwrap();
-    [&other[..header_bytes(&other)], &journal[header_bytes(journal)..]].concat()
+    // The magic and the format's version stay.
+    [&journal[..12], &other[12..header_bytes(&other)], &journal[header_bytes(journal)..]].concat()
 }
 
 fn holding(bytes: &[u8]) -> TempDir {

@@ -2,13 +2,14 @@
 
 use std::{
     fs::{self, File},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use gavel_client_sim::{ClientConfig, ClientCore};
-use gavel_journal::{Reader, Record, Replay};
-use gavel_sim::{Modes, SIM_VERSION};
+use gavel_journal::{Encoder, Reader, Record, Recorder, Replay, TickRecord};
+use gavel_protocol::{EntityKind, EntityView, Holder, LooseId, Value as Variable};
+use gavel_sim::{Directive, Modes, SIM_VERSION, World};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -16,6 +17,45 @@ use crate::support::{Mock, Server, gavel};
 
 fn v1() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1"))
+}
+
+fn journal(folder: &str) -> PathBuf {
+    v1().with_file_name(folder).join("match.gavel")
+}
+
+fn ticks(file: &Path) -> Vec<TickRecord> {
+    let records = Reader::new(File::open(file).unwrap()).unwrap().map(Result::unwrap);
+    records.flat_map(|it| if let Record::Ticks(ticks) = it { ticks } else { Vec::new() }).collect()
+}
+
+/// The fields of each event of one kind.
+fn exported(file: &Path, kind: &str) -> Value {
+    let lines = gavel(file.parent().unwrap(), "replay events match.gavel").exited(0).stdout.clone();
+    let events = lines.lines().map(|it| serde_json::from_str::<Value>(it).unwrap());
+    events.filter(|it| it["kind"] == kind).map(|it| it["fields"].clone()).collect()
+}
+
+/// A viewer that joins at a chapter, and watches so many packets of it.
+fn viewer(file: &Path, chapter: usize, packets: usize) -> ClientCore {
+    let replay = Replay::read(File::open(file).unwrap(), &Modes::default()).unwrap();
+    let (chapter, mut client) =
+        (&replay.chapters()[chapter], ClientCore::new(ClientConfig::new("")));
+    client.handle_stream(&replay.opening(chapter), Duration::ZERO);
+    for packet in replay.packets(chapter).unwrap().iter().take(packets) {
+        client.handle_stream(&packet.stream, Duration::ZERO);
+        if !packet.datagram.is_empty() {
+            client.handle_datagram(&packet.datagram, Duration::ZERO);
+        }
+    }
+    client
+}
+
+/// The name of what somebody is seen to carry.
+fn carried(client: &ClientCore) -> &str {
+    let child = client.entities().iter().find(|it| it.parent.is_some()).unwrap();
+    let carrier = client.view().unwrap().get(child.parent.unwrap()).unwrap();
+    assert_eq!((child.kind, carrier.player.is_some()), (EntityKind::Loose, true));
+    client.rules().unwrap().loose().name(LooseId(child.def))
 }
 
 #[test]
@@ -73,11 +113,9 @@ fn a_journal_is_summarised_exported_and_played() {
         assert_eq!(gavel(v1(), "replay verify match.gavel --json").json()["ticks"], 1239);
     }
 
-    let events = gavel(v1(), "replay events match.gavel").stdout;
-    let events = events.lines().map(|it| serde_json::from_str::<Value>(it).unwrap());
-    let deaths: Vec<_> = events.filter(|it| it["kind"] == "died").collect();
+    let deaths = exported(&journal("v1"), "died");
     let fields = json!({ "assist": ["bot-1"], "by": "bot-2", "cause": "rifle", "who": "bot-3" });
-    assert_eq!((deaths.len(), &deaths[0]["fields"]), (26, &fields));
+    assert_eq!((deaths.as_array().unwrap().len(), &deaths[0]), (26, &fields));
 
     let open = || File::open(v1().join("match.gavel")).unwrap();
     let replay = Replay::read(open(), &Modes::default()).unwrap();
@@ -88,7 +126,7 @@ fn a_journal_is_summarised_exported_and_played() {
     }
     assert_eq!(client.roster().map(|it| it.score.deaths).sum::<u32>(), 26);
 
-    // The ids in its events and snapshots must still mean what they did.
+    // Its inputs are not mapped by name, so the ids in them must still mean what they did.
     let Some(Ok(Record::Game(game))) = Reader::new(open()).unwrap().next() else { panic!() };
     for (table, names) in client.rules().unwrap().names() {
         assert!(game.names.get(table).is_none_or(|recorded| *recorded == names), "{table}");
@@ -102,4 +140,99 @@ fn a_match_that_an_earlier_simulation_left_running_is_abandoned_with_its_scores(
     let deaths: u32 = result.players.iter().map(|it| it.score.deaths).sum();
     assert_eq!((&*result.game, result.outcome), ("pit", gavel_sim::MatchOutcome::Abandoned));
     assert!(deaths > 0 && result.players.iter().all(|it| !it.class.is_empty()), "{result:?}");
+}
+
+#[test]
+fn flags_become_variables_and_a_carried_object_a_child() {
+    let file = journal("v1-flags");
+    let summary =
+        gavel(file.parent().unwrap(), "replay summary match.gavel --json").exited(0).json();
+    assert_eq!(json!([summary["ticks"], summary["ending"]]), json!([720, "closed"]));
+    let flags = json!([
+        { "flag": "alarm", "value": 3.0 },
+        { "flag": "quest", "value": 7.0, "who": "bo" },
+        { "flag": "password", "value": 9.0 },
+        { "flag": "alarm", "value": 0.0 },
+    ]);
+    assert_eq!(exported(&file, "flag_changed"), flags);
+    let healed = json!([{ "who": "ada", "by": "ada", "cause": "bandage", "pool": "health", "amount": 30.0 }]);
+    assert_eq!(exported(&file, "restored"), healed);
+
+    let alarm = |client: &ClientCore| {
+        let id = client.rules().unwrap().variables().id("alarm").unwrap();
+        client.room_state().unwrap().variables().stored(id, Holder::Room)
+    };
+    let (joined, finished) = (viewer(&file, 1, 2), viewer(&file, 1, usize::MAX));
+    assert_eq!([&joined, &finished].map(alarm), [3, 0].map(|it| Some(Variable::Integer(it))));
+    assert_eq!(carried(&joined), "keg");
+
+    let directives = Vec::from_iter(ticks(&file).into_iter().flat_map(|it| it.input.directives));
+    let placed = directives.iter().filter(|it| matches!(it, Directive::Place(_)));
+    let set = directives.iter().filter(|it| matches!(it, Directive::SetVariable { .. }));
+    assert_eq!((placed.count(), set.count()), (5, 4));
+    assert!(gavel_journal::salvage(&fs::read(file).unwrap()).is_some());
+}
+
+/// As if this release gave the same files other ids: some of the journal's names are exchanged.
+#[test]
+fn ids_are_mapped_by_their_recorded_names() {
+    let bytes = fs::read(journal("v1-flags")).unwrap();
+    let mut reader = Reader::new(&bytes[..]).unwrap();
+    let (header, header_end) = (reader.header().clone(), reader.whole_bytes() as usize);
+    let Some(Ok(Record::Game(recorded))) = reader.next() else { panic!("it holds no game") };
+    let (mut game, game_end) = ((*recorded).clone(), reader.whole_bytes() as usize);
+    for table in game.names.values_mut() {
+        for pair in [["keg", "brick"], ["health", "mana"], ["alarm", "password"]] {
+            if let [Some(a), Some(b)] = pair.map(|name| table.iter().position(|it| it == name)) {
+                table.swap(a, b);
+            }
+        }
+    }
+    // A new file's second record is that game.
+    let world = World::new(game.load(header.tick_rate, &Modes::default()).unwrap(), 0);
+    let mut recorder = Recorder::new(game.into(), &world, Vec::new(), Default::default());
+    let new = Encoder::default().file_start(&header, &recorder.batches().next().unwrap()).unwrap();
+    let mut reader = Reader::new(&new[..]).unwrap();
+    let start = reader.whole_bytes() as usize;
+    reader.next();
+    let record = &new[start..reader.whole_bytes() as usize];
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("match.gavel");
+    fs::write(&file, [&bytes[..header_end], record, &bytes[game_end..]].concat()).unwrap();
+
+    assert_eq!(exported(&file, "restored")[0]["pool"], "mana");
+    assert_eq!(exported(&file, "flag_changed")[0]["flag"], "password");
+    assert_eq!(carried(&viewer(&file, 1, 2)), "brick");
+}
+
+/// Format 2 stores snapshots in the protocol's coding. If this fails, that coding has changed: raise
+/// the journal's `FORMAT_VERSION`, and keep a reader for format 2 beside the one for format 1.
+#[test]
+fn the_snapshots_of_format_2_still_mean_what_they_did() {
+    let file = journal("v2");
+    let entities = Vec::from_iter(ticks(&file).into_iter().flat_map(|it| it.snapshot).flatten());
+    let sum = entities
+        .iter()
+        .flat_map(numbers)
+        .fold(0_u64, |sum, it| sum.wrapping_mul(1_000_003).wrapping_add(it as u64));
+    // Both were taken from the world as it was recorded.
+    assert_eq!((entities.len(), sum), (1480, 6_779_445_855_117_893_165));
+    assert_eq!(carried(&viewer(&file, 1, usize::MAX)), "keg");
+    assert_eq!(exported(&file, "flag_changed"), json!([{ "flag": "alarm", "value": 3.0 }]));
+}
+
+/// Every field that format 2 has.
+fn numbers(it: &EntityView) -> Vec<i64> {
+    let maybe = |id: Option<u32>| id.map_or(-1, i64::from);
+    let mut all = vec![it.id.0.into(), it.kind as i64, it.def.into(), it.warps.into()];
+    all.extend([it.position, it.velocity].into_iter().flat_map(|it| it.to_array()).map(i64::from));
+    all.extend([it.yaw.steps(), it.pitch.steps()].map(i64::from));
+    all.extend([it.health, it.max_health].map(i64::from));
+    all.extend(
+        [it.player.map(|id| id.0), it.owner.map(|id| id.0), it.parent.map(|id| id.0)].map(maybe),
+    );
+    all.extend([it.team.map(|id| id.0.into()), it.weapon.map(|id| id.0.into())].map(maybe));
+    all.extend(it.states.iter().map(|id| i64::from(id.0)).chain([-1]));
+    all.extend(it.effects.iter().map(|id| i64::from(id.0)));
+    all
 }

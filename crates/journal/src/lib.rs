@@ -3,6 +3,7 @@
 //! simulate them again. A [`Replay`] plays them to a client. Nothing here opens a file or reads a
 //! clock.
 
+mod digest;
 mod encoder;
 mod error;
 mod frame;
@@ -11,9 +12,9 @@ mod record;
 mod recorder;
 mod replay;
 mod resimulate;
-mod rows;
 mod salvage;
 mod stored;
+mod v1;
 
 pub use encoder::Encoder;
 pub use error::JournalError;
@@ -27,5 +28,6 @@ pub use replay::{Chapter, Replay, ReplayPacket};
 pub use resimulate::{Restored, Verified, restore, verify};
 pub use salvage::salvage;
 
-/// Changes whenever an earlier release could not read what a later one writes.
-pub const FORMAT_VERSION: u32 = 1;
+/// Changes whenever an earlier release could not read what a later one writes. That includes
+/// a change to the protocol's coding of entities, which journals store.
+pub const FORMAT_VERSION: u32 = 2;

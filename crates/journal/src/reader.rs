@@ -5,7 +5,7 @@ use std::io::Read;
 use crate::{
     Checkpoint, FORMAT_VERSION, Header, JournalError, Record,
     frame::{self, Frame, FrameError},
-    stored,
+    stored, v1,
 };
 
 /// As an iterator, it ends at the last whole record, or with the first fault.
@@ -17,6 +17,7 @@ pub struct Reader<R> {
 
 struct Frames<R> {
     source: R,
+    format: u32,
     count: u64,
     whole_bytes: u64,
     is_cut_short: bool,
@@ -25,6 +26,7 @@ struct Frames<R> {
 /// A record that has passed its checksum, and is not decoded yet.
 pub(crate) struct RawRecord {
     frame: Frame,
+    format: u32,
     record: u64,
     offset: u64,
 }
@@ -38,13 +40,16 @@ impl<R: Read> Reader<R> {
         if !frame::MAGIC.starts_with(magic) {
             return Err(JournalError::NotAJournal);
         }
-        match version.try_into().map(u32::from_le_bytes).or(Err(JournalError::NoCheckpoint))? {
-            0 => return Err(JournalError::NotAJournal),
-            version if version > FORMAT_VERSION => return Err(JournalError::LaterFormat(version)),
-            _ => {}
-        }
-        let mut frames =
-            Frames { source, count: 0, whole_bytes: start.len() as u64, is_cut_short: false };
+        let format =
+            match version.try_into().map(u32::from_le_bytes).or(Err(JournalError::NoCheckpoint))? {
+                0 => return Err(JournalError::NotAJournal),
+                version if version > FORMAT_VERSION => {
+                    return Err(JournalError::LaterFormat(version));
+                }
+                version => version,
+            };
+        let whole_bytes = start.len() as u64;
+        let mut frames = Frames { source, format, count: 0, whole_bytes, is_cut_short: false };
         let first = frames.next()?.ok_or(JournalError::NoCheckpoint)?;
         let header = first.frame.decode().map_err(|cause| first.damaged(cause))?;
         Ok(Self { frames, header, has_ended: false })
@@ -52,6 +57,11 @@ impl<R: Read> Reader<R> {
 
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// The version of the file's format. Its records are read as those of [`FORMAT_VERSION`].
+    pub fn format(&self) -> u32 {
+        self.frames.format
     }
 
     /// The length up to the end of the last record read.
@@ -66,10 +76,11 @@ impl<R: Read> Reader<R> {
 
     /// The next checkpoint. The records before it are passed over without being decoded.
     pub fn next_checkpoint(&mut self) -> Result<Option<Checkpoint>, JournalError> {
-        while let Some(RawRecord { frame, record, offset }) = self.frames.next()? {
-            if frame.kind == frame::CHECKPOINT {
-                let damaged = |cause| JournalError::Damaged { record, offset, cause };
-                return frame.decode().map(Some).map_err(damaged);
+        while let Some(raw) = self.frames.next()? {
+            if raw.kind() == frame::CHECKPOINT
+                && let Record::Checkpoint(checkpoint) = raw.decode()?
+            {
+                return Ok(Some(checkpoint));
             }
         }
         Ok(None)
@@ -99,7 +110,7 @@ impl<R: Read> Frames<R> {
         match Frame::read(&mut self.source) {
             Ok(frame) => Ok(frame.map(|frame| {
                 (self.count, self.whole_bytes) = (record + 1, offset + frame.size());
-                RawRecord { frame, record, offset }
+                RawRecord { frame, format: self.format, record, offset }
             })),
             Err(FrameError::CutShort) => {
                 self.is_cut_short = true;
@@ -117,18 +128,23 @@ impl RawRecord {
     }
 
     pub fn decode(&self) -> Result<Record, JournalError> {
-        let frame = &self.frame;
-        let record = match frame.kind {
-            frame::GAME => frame.decode().map(Record::Game),
-            frame::CHECKPOINT => frame.decode().map(Record::Checkpoint),
-            frame::TICKS => frame.decode().and_then(stored::unfold).map(Record::Ticks),
-            frame::END => frame.decode().map(Record::End),
-            kind => Err(format!("it is of the unknown kind {kind}")),
-        };
-        record.map_err(|cause| self.damaged(cause))
+        decode(&self.frame, self.format).map_err(|cause| self.damaged(cause))
     }
 
     fn damaged(&self, cause: String) -> JournalError {
         JournalError::Damaged { record: self.record, offset: self.offset, cause }
+    }
+}
+
+pub(crate) fn decode(frame: &Frame, format: u32) -> Result<Record, String> {
+    match (frame.kind, format) {
+        (frame::GAME, 1) => frame.decode().map(v1::game).map(Record::Game),
+        (frame::CHECKPOINT, 1) => frame.decode().and_then(v1::checkpoint).map(Record::Checkpoint),
+        (frame::TICKS, 1) => frame.decode().and_then(v1::ticks).map(Record::Ticks),
+        (frame::GAME, _) => frame.decode().map(Record::Game),
+        (frame::CHECKPOINT, _) => frame.decode().map(Record::Checkpoint),
+        (frame::TICKS, _) => frame.decode().and_then(stored::unfold).map(Record::Ticks),
+        (frame::END, _) => frame.decode().map(Record::End),
+        (kind, _) => Err(format!("it is of the unknown kind {kind}")),
     }
 }

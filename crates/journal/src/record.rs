@@ -6,11 +6,12 @@ use gavel_protocol::{
     Close, CloseReason, EntityView, Event, MatchStatus, PlayerId, PlayerInfo, Tick, TickRate,
 };
 use gavel_sim::{
-    Audience, EndCause, Game, MatchResult, Modes, Reload, SIM_VERSION, Source, TickInput, World,
+    Audience, EndCause, Game, MatchResult, Modes, Reload, Renames, SIM_VERSION, Source, TickInput,
+    World,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{JournalError, rows};
+use crate::JournalError;
 
 /// One record after the header.
 #[derive(Clone, Debug)]
@@ -20,6 +21,30 @@ pub enum Record {
     Checkpoint(Checkpoint),
     Ticks(Vec<TickRecord>),
     End(End),
+}
+
+impl Record {
+    /// With all that viewers are shown in the ids of the game as it loads today. `renames` come
+    /// from [`Renames::from_names`]. What names a definition that is gone is left out.
+    pub fn renamed(mut self, renames: Option<&Renames>) -> Self {
+        match (&mut self, renames) {
+            (Self::Checkpoint(Checkpoint { roster, status, recap, .. }), Some(renames)) => {
+                *roster = renames.carry(roster).unwrap_or_default();
+                *status = renames.carry(status).unwrap_or_default();
+                *recap = renames.carry(recap).unwrap_or_default();
+            }
+            (Self::Ticks(ticks), Some(renames)) => {
+                for TickRecord { events, snapshot, .. } in ticks {
+                    *events = renames.carry(events).unwrap_or_default();
+                    for entities in snapshot.iter_mut() {
+                        *entities = entities.iter().filter_map(|it| renames.entity(it)).collect();
+                    }
+                }
+            }
+            (Self::Game(_) | Self::End(_), _) | (_, None) => {}
+        }
+        self
+    }
 }
 
 /// How a room was asked for.
@@ -61,23 +86,13 @@ pub struct Header {
     /// When the file was begun, in seconds since 1970.
     pub began_at: u64,
     pub tick_rate: TickRate,
-    /// What the places in each kind of row mean.
-    columns: BTreeMap<String, Vec<String>>,
 }
 
 impl Header {
     /// `began_at` is in seconds since 1970.
     pub fn new(room: RoomSpec, began_at: u64, tick_rate: TickRate) -> Self {
-        let owned = |names: &[&str]| names.iter().map(|&it| it.to_owned()).collect();
-        let columns = rows::LEGEND.iter().map(|&(row, names)| (row.to_owned(), owned(names)));
-        Self {
-            gavel_version: env!("CARGO_PKG_VERSION").to_owned(),
-            sim_version: SIM_VERSION,
-            room,
-            began_at,
-            tick_rate,
-            columns: columns.collect(),
-        }
+        let gavel_version = env!("CARGO_PKG_VERSION").to_owned();
+        Self { gavel_version, sim_version: SIM_VERSION, room, began_at, tick_rate }
     }
 }
 

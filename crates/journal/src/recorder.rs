@@ -7,7 +7,8 @@ use gavel_protocol::{EntityView, Event, MatchStage, TickRate};
 use gavel_sim::{TickInput, World};
 
 use crate::{
-    Checkpoint, CheckpointReason, GameData, RecordedEvent, RecoveryState, Seat, TickRecord, rows,
+    Checkpoint, CheckpointReason, GameData, RecordedEvent, RecoveryState, Seat, TickRecord,
+    digest::digest,
 };
 
 /// A crash loses the ticks that have not been flushed.
@@ -186,7 +187,6 @@ impl Recorder {
 
     /// Counting visits every record, so it is done only in a tick that may have changed the roster
     /// or the match status, and in the next. Nobody begins to play in any other.
-    /// the match status, and in the next. Nobody begins to play in any other.
     fn count_people(&mut self, world: &World, input: &TickInput) {
         let has_changed = !input.directives.is_empty()
             || input.reload.is_some()
@@ -226,7 +226,7 @@ impl Recorder {
             seated: seated.to_vec(),
             events: events.collect(),
             snapshot: has_snapshot.then(|| self.entities.clone()),
-            digest: rows::digest(&self.entities),
+            digest: digest(&self.entities),
             hash: tick.0.is_multiple_of(rate.hz()).then(|| world.hash()),
         });
     }

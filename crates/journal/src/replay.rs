@@ -4,11 +4,11 @@
 use std::{io::Read, sync::Arc};
 
 use gavel_protocol::{
-    Epoch, PlayerInfo, Tick, TickRate,
+    Epoch, PlayerInfo, Tick,
     snapshot::{Outgoing, Receipt, SharedDeltas, SnapshotSender, View},
     stream::{EventBatch, Welcome, game_frame, level_frame},
 };
-use gavel_sim::{Audience, Modes};
+use gavel_sim::{Audience, Game, Modes, Renames};
 
 use crate::{
     Checkpoint, GameData, Header, JournalError, Reader, Record, TickRecord, reader::RawRecord,
@@ -48,6 +48,7 @@ pub struct ReplayPacket {
 struct FramedGame {
     data: Arc<GameData>,
     frames: Vec<u8>,
+    renames: Option<Renames>,
 }
 
 impl Replay {
@@ -57,7 +58,8 @@ impl Replay {
         let header = reader.header().clone();
         let mut replay = Self { header, games: Vec::new(), chapters: Vec::new() };
         while let Some(raw) = reader.next_raw()? {
-            match (raw.decode()?, replay.chapters.last_mut()) {
+            let renames = replay.games.last().and_then(|it| it.renames.as_ref());
+            match (raw.decode()?.renamed(renames), replay.chapters.last_mut()) {
                 (Record::Game(data), _) => replay.add_game(data, modes)?,
                 (Record::Checkpoint(checkpoint), _) => replay.begin_chapter(checkpoint)?,
                 (Record::Ticks(ticks), Some(chapter)) => chapter.extend(&ticks, raw),
@@ -105,8 +107,9 @@ impl Replay {
     /// A chapter's packets, in order. Events for one player or one team are left out.
     pub fn packets(&self, chapter: &Chapter) -> Result<Vec<ReplayPacket>, JournalError> {
         let (mut sender, mut packets) = (SnapshotSender::new(Epoch::default()), Vec::new());
+        let renames = self.games[chapter.game].renames.as_ref();
         for raw in &chapter.records {
-            let Record::Ticks(ticks) = raw.decode()? else { continue };
+            let Record::Ticks(ticks) = raw.decode()?.renamed(renames) else { continue };
             for record in ticks.into_iter().filter(|it| !it.reloaded) {
                 let packet = to_packet(chapter.time_of(record.tick), record, &mut sender);
                 if !packet.stream.is_empty() || !packet.datagram.is_empty() {
@@ -119,8 +122,9 @@ impl Replay {
 
     fn add_game(&mut self, data: Arc<GameData>, modes: &Modes) -> Result<(), JournalError> {
         if self.games.last().is_none_or(|it| it.data.fingerprint != data.fingerprint) {
-            let frames = frames(&data, self.header.tick_rate, modes)?;
-            self.games.push(FramedGame { data, frames });
+            let game = data.load(self.header.tick_rate, modes)?;
+            let renames = Renames::from_names(&data.names, game.rules());
+            self.games.push(FramedGame { data, frames: frames(&game)?, renames });
         }
         Ok(())
     }
@@ -169,8 +173,7 @@ impl Chapter {
     }
 }
 
-fn frames(data: &GameData, rate: TickRate, modes: &Modes) -> Result<Vec<u8>, JournalError> {
-    let game = data.load(rate, modes)?;
+fn frames(game: &Game) -> Result<Vec<u8>, JournalError> {
     let level = game.rules().level().pack();
     let frames = [level_frame(level.bytes()), game_frame(level.hash(), &game.rules().to_bytes())];
     let frames: Result<Vec<_>, _> = frames.into_iter().collect();

@@ -6,8 +6,9 @@ use gavel_protocol::{EntityView, PlayerId, Tick, TickRate};
 use gavel_sim::{Modes, SIM_VERSION, TickInput, World};
 
 use crate::{
-    Checkpoint, CheckpointReason, End, GameData, Header, JournalError, Reader, Record,
-    RecoveryState, Seat, TickRecord, frame, reader::RawRecord, recorder::CHECKPOINT_SECONDS, rows,
+    Checkpoint, CheckpointReason, End, FORMAT_VERSION, GameData, Header, JournalError, Reader,
+    Record, RecoveryState, Seat, TickRecord, digest::digest, frame, reader::RawRecord,
+    recorder::CHECKPOINT_SECONDS,
 };
 
 /// A journal that simulated as it was recorded.
@@ -38,7 +39,7 @@ pub struct Restored {
 /// Simulates all of a journal.
 pub fn verify(source: impl Read, modes: &Modes) -> Result<Verified, JournalError> {
     let mut reader = Reader::new(source)?;
-    let mut resimulator = Resimulator::new(reader.header(), modes)?;
+    let mut resimulator = Resimulator::new(&reader, modes)?;
     reader.by_ref().try_for_each(|record| resimulator.apply(record?))?;
     let last_tick = resimulator.running.ok_or(JournalError::NoCheckpoint)?.0.tick();
     Ok(Verified { last_tick, is_cut_short: reader.is_cut_short(), ..resimulator.verified })
@@ -47,7 +48,7 @@ pub fn verify(source: impl Read, modes: &Modes) -> Result<Verified, JournalError
 /// Simulates what follows a journal's last checkpoint.
 pub fn restore(source: impl Read, modes: &Modes) -> Result<Restored, JournalError> {
     let mut reader = Reader::new(source)?;
-    let mut resimulator = Resimulator::new(reader.header(), modes)?;
+    let mut resimulator = Resimulator::new(&reader, modes)?;
     let mut needed: Vec<RawRecord> = Vec::new();
     while let Some(raw) = reader.next_raw()? {
         if raw.kind() == frame::CHECKPOINT {
@@ -83,8 +84,10 @@ struct Resimulator<'a> {
 }
 
 impl<'a> Resimulator<'a> {
-    fn new(header: &Header, modes: &'a Modes) -> Result<Self, JournalError> {
-        if header.sim_version != SIM_VERSION {
+    fn new(reader: &Reader<impl Read>, modes: &'a Modes) -> Result<Self, JournalError> {
+        let header = reader.header();
+        // A restored room adds to its file, which must then be of this format.
+        if (header.sim_version, reader.format()) != (SIM_VERSION, FORMAT_VERSION) {
             return Err(JournalError::OtherSimulation(header.sim_version));
         }
         let (latest, running, seats, recovery, end, verified, entities) = Default::default();
@@ -123,7 +126,7 @@ impl<'a> Resimulator<'a> {
     }
 
     fn step(&mut self, record: TickRecord) -> Result<(), JournalError> {
-        let TickRecord { tick, mut input, reloaded, seated, events, digest, hash, .. } = record;
+        let TickRecord { tick, mut input, reloaded, seated, events, hash, .. } = record;
         let (world, game) = self.running.as_mut().ok_or(JournalError::NoCheckpoint)?;
         if let Some(latest) = self.latest.as_ref().filter(|_| reloaded) {
             (*game, input.reload) = (Arc::clone(latest), Some(latest.source.clone()));
@@ -133,7 +136,7 @@ impl<'a> Resimulator<'a> {
         let has_same_events = emitted.eq(events.iter().map(|it| (it.to, &it.event)));
         check(has_same_events, tick, "its events are not the recorded ones")?;
         world.entities(&mut self.entities);
-        check(rows::digest(&self.entities) == digest, tick, "its entities are not as recorded")?;
+        check(digest(&self.entities) == record.digest, tick, "its entities are not as recorded")?;
         if let Some(hash) = hash {
             check(world.hash() == hash, tick, "the state's hash is not the recorded one")?;
             self.verified.hashes += 1;

@@ -4,8 +4,9 @@ use gavel_protocol::{MatchStage, PlayerInfo};
 use gavel_sim::{MatchResult, PlayerResult, TeamResult};
 
 use crate::{
-    Checkpoint, GameData,
+    Checkpoint, GameData, Record,
     frame::{self, Frame},
+    reader,
 };
 
 /// The match id and the result in the last readable checkpoint, if a person played in that match.
@@ -13,7 +14,9 @@ use crate::{
 pub fn salvage(bytes: &[u8]) -> Option<(String, MatchResult)> {
     let frames: Vec<_> = Frame::scan_intact(bytes).collect();
     let latest = |kind| frames.iter().rev().filter(move |it| it.kind == kind);
-    let checkpoint: Checkpoint = latest(frame::CHECKPOINT).find_map(|it| it.decode().ok())?;
+    let format = u32::from_le_bytes(*bytes.get(frame::MAGIC.len()..)?.first_chunk()?);
+    let last = latest(frame::CHECKPOINT).find_map(|it| reader::decode(it, format).ok())?;
+    let Record::Checkpoint(checkpoint) = last else { return None };
     let result = checkpoint.fallback_result.as_deref().cloned().or_else(|| {
         from_scoreboard(&checkpoint, &latest(frame::GAME).find_map(|it| it.decode().ok())?)
     })?;

@@ -119,6 +119,8 @@ macro_rules! tables {
     ($($table:ident: Table<$id:ty $(, $def:ty)?> = $($kind:literal)|+,)*) => {
         /// What files call each kind of definition that clients are sent, as in `[meta.KIND.NAME]`.
         pub(crate) const KINDS: &[&str] = &[$($($kind),+),*];
+        /// The [`DefId::KIND`] of each table in [`Self::names`].
+        pub(crate) const ID_KINDS: &[&str] = &[$(<$id>::KIND),*];
 
         $(pub fn $table(&self) -> &Table<$id $(, $def)?> {
             &self.$table

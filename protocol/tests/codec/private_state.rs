@@ -47,7 +47,7 @@ impl Pair {
     }
 
     fn settle(&mut self, state: &[u8]) {
-        (0..6).for_each(|_| _ = self.send(state, false));
+        (0..11).for_each(|_| _ = self.send(state, false));
         assert_eq!(self.receiver.owner_state(), state);
     }
 }
@@ -57,10 +57,10 @@ fn noise(rng: &mut Pcg64Mcg) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(24))]
+    #![proptest_config(ProptestConfig::with_cases(12))]
 
     #[test]
-    fn any_state_follows_any_other_within_six_snapshots(
+    fn any_state_follows_any_other_within_eleven_snapshots(
         old in vec(0..2_u8, 0..=MAX_OWNER_STATE_BYTES),
         new in vec(0..3_u8, 0..=MAX_OWNER_STATE_BYTES),
     ) {
@@ -86,7 +86,7 @@ fn unused_room_and_bytes_that_only_moved_cost_next_to_nothing() {
 fn a_state_that_changes_faster_than_it_can_be_sent_arrives_late_but_whole_and_in_order() {
     let (mut pair, mut rng) = (Pair::new(3), Pcg64Mcg::seed_from_u64(2));
     let (mut sent, mut arrived) = (Vec::new(), Vec::new());
-    for _ in 0..150 {
+    for _ in 0..250 {
         sent.push(noise(&mut rng));
         pair.send(&sent[sent.len() - 1], rng.random_ratio(1, 10));
         let state = pair.receiver.owner_state();

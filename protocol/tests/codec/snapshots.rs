@@ -101,14 +101,14 @@ proptest! {
 }
 
 #[test]
-fn sets_of_any_size_arrive_and_take_under_140_bytes_each() {
+fn sets_of_any_size_arrive_and_take_under_270_bytes_each() {
     let (mut scene, mut link) = settled(1);
-    for step in [1023, 1, 7, 8, 2, 500, 1] {
+    for step in [2047, 1, 15, 16, 2, 500, 1] {
         let entity = scene.entities.values_mut().next().unwrap();
-        entity.states = (0..1024).step_by(step).map(StateId).collect();
-        entity.effects = (0..1024).rev().step_by(step).map(EffectId).collect();
+        entity.states = (0..2048).step_by(step).map(StateId).collect();
+        entity.effects = (0..2048).rev().step_by(step).map(EffectId).collect();
         scene.coast();
-        assert!(link.tick(&scene).complete && link.datagram.len() < 2 * 140 + 20);
+        assert!(link.tick(&scene).complete && link.datagram.len() < 2 * 270 + 20);
         assert_eq!(link.shown().entities(), scene.view().entities());
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use gavel_journal::{Reader, Record, RecordedEvent, TickRecord};
 use gavel_protocol::{Actor, Event, PlayerId, Tick};
-use gavel_sim::{Modes, World};
+use gavel_sim::{Modes, Renames, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -28,12 +28,14 @@ pub(super) fn run(file: &Path, modes: &Modes) -> Result<ExitCode, Failure> {
     let rate = reader.header().tick_rate;
     let mut out = BufWriter::new(io::stdout().lock());
     // It is never stepped, and only knows the game's names.
-    let mut world = None;
+    let (mut world, mut renames) = (None, None);
     let mut names = BTreeMap::new();
     for record in reader {
-        match (record.map_err(about(file))?, &world) {
-            (Record::Game(game), _) => {
-                world = Some(World::new(game.load(rate, modes).map_err(about(file))?, 0))
+        match (record.map_err(about(file))?.renamed(renames.as_ref()), &world) {
+            (Record::Game(data), _) => {
+                let game = data.load(rate, modes).map_err(about(file))?;
+                renames = Renames::from_names(&data.names, game.rules());
+                world = Some(World::new(game, 0));
             }
             (Record::Checkpoint(it), _) => {
                 names.extend(it.roster.into_iter().map(|it| (it.id, it.name)))

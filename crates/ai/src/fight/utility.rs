@@ -104,7 +104,7 @@ impl Friend {
             Outcome::Ammo { .. } if self.is_me => {
                 me.weapons().iter().map(|it| emptiness(it, rules)).fold(0.0, f32::max)
             }
-            Outcome::Dispel(ref tags) if has(&tags) => CURE,
+            Outcome::Dispel(ref tags) if has(tags) => CURE,
             Outcome::Remove(effect) if self.effects.contains(effect) => CURE,
             _ => 0.0,
         }

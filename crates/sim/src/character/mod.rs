@@ -53,11 +53,11 @@ pub(crate) use states::wait_blocker;
 pub use traversal::Traversal;
 
 /// The most abilities that a class grants.
-pub(crate) const MAX_ABILITIES: usize = 32;
+pub(crate) const MAX_ABILITIES: usize = 64;
 /// The most pools that a game declares.
-pub(crate) const MAX_POOLS: usize = 32;
+pub(crate) const MAX_POOLS: usize = 64;
 /// The most weapons that a game's slots hold.
-pub(crate) const MAX_WEAPONS: usize = 32;
+pub(crate) const MAX_WEAPONS: usize = 64;
 
 /// All of a character that its owner may know. It lasts across lives; its pawn does not.
 ///

@@ -1,5 +1,7 @@
 //! Loads phases, tags, layers and states.
 
+use std::collections::BTreeMap;
+
 use gavel_protocol::{ActionId, DefId, IdSet, PhaseId, StateId, TagId, TickRate};
 
 use super::{
@@ -68,8 +70,12 @@ pub(crate) fn covers(parent: &str, name: &str) -> bool {
 
 pub(super) fn tags(sections: &Sections) -> Table<TagId, IdSet<TagId>> {
     let tags: Table<TagId> = names(sections, "tags", "tag", MAX_IN_SET);
-    let ids = || tags.iter().map(|(id, _)| id);
-    tags.map(|tag, _| ids().filter(|&parent| covers(tags.name(parent), tags.name(tag))).collect())
+    let ids: BTreeMap<&str, TagId> = tags.iter().map(|(id, _)| (tags.name(id), id)).collect();
+    tags.map(|tag, _| {
+        let name = tags.name(tag);
+        let parents = name.match_indices('.').filter_map(|(end, _)| ids.get(&name[..end]));
+        parents.copied().chain([tag]).collect()
+    })
 }
 
 pub(super) fn load(

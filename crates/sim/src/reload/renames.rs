@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{DefId, wire};
+use gavel_protocol::{DEF_KINDS, DefId, EntityView, wire};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::transcribe::transcribe;
@@ -13,6 +13,8 @@ type Indices = Vec<Option<u16>>;
 
 #[derive(Clone, Debug)]
 enum Scope {
+    /// Every id stays as it is.
+    Same,
     Game(Indices),
     /// Each definition of the kind `parent` has a table of its own, as a prop has of its states.
     Within {
@@ -32,6 +34,21 @@ impl Renames {
         old.pair_tables(new, &mut renames);
         renames.pair_within(&old.props, &new.props, |prop| &prop.states);
         renames
+    }
+
+    /// From a game that had these [`Rules::names`]. The ids of any other table stay as they are.
+    /// None if no id changes.
+    pub fn from_names(old: &BTreeMap<String, Vec<String>>, new: &Rules) -> Option<Self> {
+        let mut renames = Self(DEF_KINDS.iter().map(|&kind| (kind, Scope::Same)).collect());
+        let mut has_changes = false;
+        for (&kind, (table, new)) in Rules::ID_KINDS.iter().zip(new.names()) {
+            let old = old.get(table).into_iter().flatten().map(String::as_str);
+            if !old.clone().eq(new.iter().copied().take(old.clone().count())) {
+                renames.0.insert(kind, Scope::Game(indices(old, new.into_iter())));
+                has_changes = true;
+            }
+        }
+        has_changes.then_some(renames)
     }
 
     pub(crate) fn between_games(old: &Game, new: &Game) -> Self {
@@ -56,6 +73,12 @@ impl Renames {
         wire::decode(&transcribe(value, self)?).ok()
     }
 
+    /// Like [`Self::carry`], which cannot tell what kind of id an entity's `def` is.
+    pub fn entity(&self, old: &EntityView) -> Option<EntityView> {
+        let def = self.index(old.kind.def_kind(), old.def.into(), &BTreeMap::new())?;
+        Some(EntityView { def, ..self.carry(old)? })
+    }
+
     pub(crate) fn id<I: DefId>(&self, old: I) -> Option<I> {
         self.index(I::KIND, old.index(), &BTreeMap::new()).map(|new| I::from_index(new.into()))
     }
@@ -69,7 +92,7 @@ impl Renames {
     }
 
     pub(crate) fn pair<I: DefId, D>(&mut self, old: &Table<I, D>, new: &Table<I, D>) {
-        self.0.insert(I::KIND, Scope::Game(indices(old, new)));
+        self.0.insert(I::KIND, Scope::Game(indices(old.names(), new.names())));
     }
 
     fn pair_within<P: DefId, D, I: DefId, E>(
@@ -78,9 +101,9 @@ impl Renames {
         new: &Table<P, D>,
         inner: impl Fn(&D) -> &Table<I, E>,
     ) {
-        let tables = old.iter().zip(indices(old, new)).map(|((_, def), index)| {
+        let tables = old.iter().zip(indices(old.names(), new.names())).map(|((_, def), index)| {
             let successor = index.map(|index| &new[P::from_index(index.into())]);
-            successor.map_or(Vec::new(), |it| indices(inner(def), inner(it)))
+            successor.map_or(Vec::new(), |it| indices(inner(def).names(), inner(it).names()))
         });
         self.0.insert(I::KIND, Scope::Within { parent: P::KIND, tables: tables.collect() });
     }
@@ -93,6 +116,7 @@ impl Renames {
         latest: &BTreeMap<&str, usize>,
     ) -> Option<u16> {
         let indices = match self.0.get(kind)? {
+            Scope::Same => return old.try_into().ok(),
             Scope::Game(indices) => indices,
             Scope::Within { parent, tables } => tables.get(*latest.get(parent)?)?,
         };
@@ -100,14 +124,14 @@ impl Renames {
     }
 }
 
-fn indices<I: DefId, D>(old: &Table<I, D>, new: &Table<I, D>) -> Indices {
-    let by_name: BTreeMap<&str, u16> = new.names().zip(0..).collect();
-    old.names().map(|name| by_name.get(name).copied()).collect()
+fn indices<'a>(old: impl Iterator<Item = &'a str>, new: impl Iterator<Item = &'a str>) -> Indices {
+    let by_name: BTreeMap<&str, u16> = new.zip(0..).collect();
+    old.map(|name| by_name.get(name).copied()).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use gavel_protocol::{DEF_KINDS, TickRate};
+    use gavel_protocol::TickRate;
 
     use super::*;
     use crate::Source;

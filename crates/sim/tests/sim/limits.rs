@@ -128,28 +128,28 @@ fn a_cluster_that_bursts_into_many_times_the_limit_leaves_the_limit_and_spares_o
 
 #[test]
 fn any_number_of_effects_and_states_take_hold_and_the_owner_s_state_still_fits() {
-    let definitions = numbered(100, "effect.e# = { endless = true }")
+    let definitions = numbered(1000, "effect.e# = { endless = true }")
         + &numbered(6, r#"state.S# = { layer = "conditions", duration = 9 }"#)
         + &numbered(6, r#"effect.s# = { outcomes = [{ enter = "S#" }] }"#)
         + r#"effect.slow = { duration = 9, modifiers = [{ stat = "speed", multiply = 0.5 }] }"#;
     let mut rig = Kit::new(&definitions).duel();
     rig.apply(A, "slow");
-    (0..100).for_each(|n| rig.apply(A, &format!("e{n}")));
+    (0..1000).for_each(|n| rig.apply(A, &format!("e{n}")));
     (0..6).for_each(|n| rig.apply(A, &format!("s{n}")));
     rig.affect(A, &["poison"]);
     rig.run(30);
-    assert_eq!((rig.effects(A).len(), rig.health(A)), (102, 90.0));
+    assert_eq!((rig.effects(A).len(), rig.health(A)), (1002, 90.0));
     assert_eq!(rig.states(A).iter().filter(|it| it.len() == 2).count(), 6);
 
     let mut bytes = Vec::new();
     rig.world.owner_state(A, &mut bytes);
-    assert!(bytes.len() <= MAX_OWNER_STATE_BYTES);
+    assert!((MAX_OWNER_STATE_BYTES - 50..=MAX_OWNER_STATE_BYTES).contains(&bytes.len()));
     let told = Character::from_bytes(&bytes, &rig.rules).unwrap();
     assert_eq!(told.attribute(SPEED, &rig.rules), 0.5);
 }
 
 #[test]
-fn a_character_with_every_slot_and_timer_in_use_fits_in_its_owner_s_state() {
+fn a_character_with_every_kind_of_timer_in_use_is_told_whole_to_its_owner() {
     let costs = "health = 1, mana = 1, stamina = 1, p0 = 1, p1 = 1, p2 = 1, p3 = 1";
     let outcomes = numbered(13, r#"{ apply = "e#" },"#);
     let entries = numbered(5, r#"{ enter = "S#" },"#);
