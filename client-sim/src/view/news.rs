@@ -155,6 +155,16 @@ fn means(rules: &Rules, cause: Cause) -> String {
         Cause::Effect(id) => title(&rules.effects()[id].name),
         Cause::Prop(id) => title(&rules.props()[id].name),
         Cause::Loose(id) => title(&rules.loose()[id].name),
-        _ => title(rules.cause_name(cause)),
+        Cause::Pickup(id) => title(&rules.pickups()[id].name),
+        Cause::Item(id) => title(&rules.items()[id].name),
+        Cause::Hazard(_)
+        | Cause::Action(_)
+        | Cause::Fall
+        | Cause::Drowning
+        | Cause::Forfeit
+        | Cause::Finding
+        | Cause::Mode
+        | Cause::Story
+        | Cause::Directive => title(rules.cause_name(cause)),
     }
 }

@@ -18,7 +18,9 @@ impl Lives {
     pub fn check(&mut self, world: &World, subjects: &[Subject], checked: &mut Counts) -> Check {
         for notice in world.notices() {
             match notice.event {
-                Event::Died { victim: who, .. } | Event::Broken { object: who, .. } => {
+                Event::Died { victim: who, .. }
+                | Event::Broken { object: who, .. }
+                | Event::Destroyed { who, .. } => {
                     let before = self.died_at.insert(who.entity, world.tick());
                     require!(before.is_none(), "{who:?} died twice in one life");
                     checked.add("deaths", 1);

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, net::IpAddr, path::PathBuf, sync::Arc};
 use gavel_protocol::{
     DefId, EntityId, EntityKind, EntityView, MatchStage, PlayerId, Score, Tick, to_metres,
 };
-use gavel_sim::{Game, Rules, defs::Table};
+use gavel_sim::{Game, Rules, World, defs::Table};
 use serde::{Serialize, Serializer};
 
 use super::{AdminContext, history::milliseconds};
@@ -136,9 +136,15 @@ impl AdminContext<'_> {
     }
 
     pub fn entity_list(&self) -> EntityList {
-        let (world, mut views) = (self.core.world(), Vec::new());
+        EntityList::of(self.core.world())
+    }
+}
+
+impl EntityList {
+    pub(super) fn of(world: &World) -> Self {
+        let mut views = Vec::new();
         world.entities(&mut views);
-        EntityList { tick: world.tick(), game: Arc::clone(world.game()), views }
+        Self { tick: world.tick(), game: Arc::clone(world.game()), views }
     }
 }
 
@@ -168,7 +174,7 @@ impl<'a> Entity<'a> {
             EntityKind::Area => ("area", name(rules.areas(), view.def)),
             EntityKind::Stack => ("stack", name(rules.items(), view.def)),
             EntityKind::Loose => ("loose", name(rules.loose(), view.def)),
-            _ => ("other", ""),
+            EntityKind::Plain => ("plain", name(rules.entities(), view.def)),
         };
         let area = (view.kind == EntityKind::Area).then(|| DefId::from_index(view.def.into()));
         Self {

@@ -158,3 +158,20 @@ async fn waiting_questions_are_bounded_and_a_withdrawn_order_is_not_carried_out(
     drop(rig);
     assert_eq!(handle.call(|_| ()).await, Err(RequestError::RoomClosed));
 }
+
+#[test]
+fn a_plain_entity_is_listed_by_its_name() {
+    let source = swarm().0.with_file("hill.toml", "version = 1\nentity.hill = {}");
+    let level = "version = 1
+        bounds = { min = [-9, -1, -9], max = [9, 9, 9] }
+        box = [{ min = [-9, -1, -9], max = [9, 0, 9] }]
+        spawn = [{ at = [0, 0, 0] }]
+        entity = [{ kind = 'hill', at = [3, 0, 3] }]";
+    let game = Game::load(&source.with_file("level.toml", level), TickRate::DEFAULT).into_game();
+    let config = CoreConfig { fill: 2, ..CoreConfig::default() };
+    let mut core = ServerCore::new(World::new(game.unwrap(), 1), config).unwrap();
+    (0..30).for_each(|_| core.tick(Duration::ZERO, &mut NullTransport));
+    let list = json!(reports::EntityList::of(core.world()));
+    let is_hill = |it: &Value| it["kind"] == "plain" && it["name"] == "hill";
+    assert!(list["entities"].as_array().unwrap().iter().any(is_hill), "{list}");
+}
