@@ -8,8 +8,10 @@ pub mod link;
 pub mod quic;
 pub mod view;
 
+pub use gavel_sim::defs::Interaction;
+
 pub use crate::core::{
     AbilityHud, AbilityKind, Bar, Camera, Cast, ClientConfig, ClientCore, ClientStats,
     ClientStatus, CutsceneState, Drawn, DrawnProp, EffectHud, Frame, Hands, Hud, IntentError,
-    Interaction, Prompt, StackHud, Stance, Story, ThingsHud, WeaponHud,
+    Prompt, StackHud, Stance, Story, ThingsHud, WeaponHud,
 };

@@ -37,7 +37,7 @@ fn a_class_with_health_a_floor_and_a_mode_are_a_game() {
     assert_eq!(texts["rule.Action.Move.Walk.reason"], "You can't move right now.");
     let unused = "mana stamina shield weapon ammo reloading aim block throw abilit casting pickup \
         inventory consumable grab carry weight interact sit hid peek breath panic dialogue puzzle \
-        trial skip journal map";
+        trial skip journal map prompt";
     for key in texts.as_object().unwrap().keys() {
         let is_of = |word: &&str| key.to_lowercase().contains(word);
         assert_eq!(unused.split_whitespace().find(is_of), None, "{key}");

@@ -15,7 +15,7 @@ pub use client::{ClientConfig, ClientCore, ClientStatus};
 pub use input_sender::IntentError;
 pub use present::{
     AbilityHud, AbilityKind, Bar, Camera, Cast, Drawn, DrawnProp, EffectHud, Frame, Hands, Hud,
-    Interaction, Prompt, StackHud, Stance, ThingsHud, WeaponHud,
+    Prompt, StackHud, Stance, ThingsHud, WeaponHud,
 };
 pub(crate) use shared_rules::SharedRules;
 pub use stats::ClientStats;

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_protocol::{BlockerKind, CloseReason, DefId, Text};
 
-use crate::{Game, Rules, defs::Table};
+use crate::{
+    Game, Rules,
+    defs::{Interaction, Table},
+};
 
 impl<I: DefId, D> Table<I, D> {
     /// What players call a definition that has no `name` of its own, such as a team or a state.
@@ -52,9 +55,11 @@ impl Game {
         let rules = &self.rules;
         let unused = self.unused_keys();
         let blockers = BlockerKind::ALL.iter().filter(|&&kind| self.uses_blocker(kind));
+        let prompts = Interaction::WORDED.into_iter().filter(|it| self.uses_action(it.verb().id()));
         let all = blockers
             .map(|kind| kind.sentence())
             .chain(CloseReason::ALL.iter().map(|reason| reason.sentence()))
+            .chain(prompts.map(Interaction::text))
             .chain(rules.actions.labels_where(|id| self.uses_action(id)))
             .chain(rules.states.labels_where(|id| self.uses_state(id)))
             .chain(rules.phases.labels())

@@ -20,7 +20,7 @@ pub(super) use cues::Cues;
 pub use frame::{Camera, Drawn, Frame};
 pub use hud::{AbilityHud, AbilityKind, Bar, Cast, EffectHud, Hud, WeaponHud};
 pub use pose::{Hands, Stance};
-pub use prompt::{Interaction, Prompt};
+pub use prompt::Prompt;
 pub use props::DrawnProp;
 pub use things::{StackHud, ThingsHud};
 

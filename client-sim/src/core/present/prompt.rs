@@ -5,7 +5,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{
     Character, PropUse, Surroundings,
-    defs::{PickupRules, PropDef, Verb},
+    defs::{Interaction, PickupRules, PropDef},
 };
 use glam::Vec3;
 
@@ -36,42 +36,6 @@ pub struct Prompt {
     pub progress: Option<f32>,
     /// Why it would be refused, as far as the client can tell.
     pub blockers: Vec<Blocker>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interaction {
-    Use,
-    Talk,
-    Puzzle,
-    Sit,
-    StandUp,
-    Hide,
-    Unhide,
-    Take,
-    Lift,
-    Drop,
-}
-
-impl Interaction {
-    /// Such as `stand_up`. The key of a prompt's built-in text is `prompt.` and this.
-    pub fn key(self) -> &'static str {
-        self.parts().0
-    }
-
-    fn parts(self) -> (&'static str, &'static str, Verb) {
-        match self {
-            Self::Use => ("use", "Use", Verb::Interact),
-            Self::Talk => ("talk", "Talk", Verb::StartDialogue),
-            Self::Puzzle => ("puzzle", "Examine", Verb::UsePuzzle),
-            Self::Sit => ("sit", "Sit", Verb::Sit),
-            Self::StandUp => ("stand_up", "Stand up", Verb::StandUp),
-            Self::Hide => ("hide", "Hide", Verb::Hide),
-            Self::Unhide => ("unhide", "Leave", Verb::Unhide),
-            Self::Take => ("take", "Take", Verb::PickUp),
-            Self::Lift => ("lift", "Lift", Verb::Grab),
-            Self::Drop => ("drop", "Drop", Verb::Drop),
-        }
-    }
 }
 
 /// The use under way, or the way out of a seat, a hiding place or a load; or else what is nearest
@@ -187,10 +151,9 @@ impl Gaze<'_> {
         prop: Option<PropId>,
         thing: Option<&EntityView>,
     ) -> Prompt {
-        let (key, words, verb) = interaction.parts();
+        let (text, verb) = (interaction.text(), interaction.verb());
         let mut intent = verb.intent().with_subject(prop.map_or(0, |it| it.0));
         intent.target = thing.map(|it| it.id);
-        let text = Text::new(format!("prompt.{key}"), words);
         let blockers = self.me.foreseen_blockers(verb.id(), (prop, thing), self.around);
         Prompt { interaction, prop, text, object, intent, hold: None, progress: None, blockers }
     }

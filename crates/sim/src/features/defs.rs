@@ -4,6 +4,7 @@ pub use super::areas::defs::AreaDef;
 pub use super::carrying::defs::{CarryRules, LooseDef};
 pub use super::dialogue::defs::choice_id;
 pub(crate) use super::dialogue::defs::{ChoiceDef, DialogueDef, Guarded, Jump, NodeDef};
+pub use super::interaction::Interaction;
 pub(crate) use super::inventory::defs::MAX_COUNT;
 pub use super::inventory::defs::{Equipment, ItemDef, Usage};
 pub use super::menus::defs::Menu;

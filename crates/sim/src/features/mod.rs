@@ -10,6 +10,7 @@ pub(crate) mod defs;
 pub(crate) mod dialogue;
 mod foresight;
 pub(crate) mod hooks;
+mod interaction;
 pub(crate) mod inventory;
 pub(crate) mod menus;
 pub(crate) mod pickups;

@@ -21,7 +21,7 @@ macro_rules! verbs {
         }
 
         impl Verb {
-            pub(crate) const ALL: &[Self] = &[$(Self::$verb),*];
+            pub const ALL: &[Self] = &[$(Self::$verb),*];
 
             /// Its name in the gating table.
             pub const fn name(self) -> &'static str {

@@ -68,6 +68,9 @@ fn a_feature_brings_its_texts_once_it_is_used() {
         ("[loose.box]\nweight = 1", "state.Carrying.name"),
         ("[loose.box]\nweight = 1", "refusal.weight"),
         ("[prop.bin]\nat = [9, 0, 9]\nhide = true", "action.Action.Hide.Peek.name"),
+        ("[prop.bin]\nat = [9, 0, 9]\nhide = true", "prompt.unhide"),
+        ("[loose.box]\nweight = 1", "prompt.lift"),
+        ("[item.key]", "prompt.take"),
         ("[effect.trip]\noutcomes = [{ enter = 'KnockedDown' }]", "state.KnockedDown.name"),
     ] {
         let brought = brought.to_owned();

@@ -1,9 +1,9 @@
 //! Keys, pressed against a real room of `arena`, whose gating table has the last word.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
-use gavel_client_sim::{ClientConfig, view::ViewModel};
-use gavel_protocol::Event;
+use gavel_client_sim::{ClientConfig, Interaction, view::ViewModel};
+use gavel_protocol::{ActionId, Event};
 use gavel_server::core::CoreConfig;
 use gavel_sim::{Source, World};
 use gavel_testkit::{Controller, Harness, Impairment, load, ms};
@@ -15,6 +15,12 @@ const FLOOR: &str = "version = 1
     bounds = { min = [-20, -1, -20], max = [20, 9, 20] }
     box = [{ min = [-20, -1, -20], max = [20, 0, 20] }]
     spawn = [{ at = [0, 0, 0] }]";
+const GUARD: &str = "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], dialogue = 'a' }
+    dialogue.a.start = 'hello'
+    dialogue.a.node.hello = { text = 'Hello.', choice = [{ to = 'bye' }] }
+    dialogue.a.node.bye = { label = 'Hi.', text = 'Bye.' }";
+const SAFE: &str = "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], puzzle = 'a' }
+    puzzle.a = { text = 'Two wheels.', answer = '41', success = [{ damage = 1 }] }";
 
 struct Player {
     room: Harness,
@@ -174,20 +180,14 @@ fn the_pause_menus_buttons_change_a_setting_the_class_and_the_team_and_leave_pla
 
 #[test]
 fn a_conversation_and_a_puzzle_are_begun_by_the_use_key_and_left_by_a_button() {
-    let guard = "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], dialogue = 'a' }
-        dialogue.a.start = 'hello'
-        dialogue.a.node.hello = { text = 'Hello.', choice = [{ to = 'bye' }] }
-        dialogue.a.node.bye = { label = 'Hi.', text = 'Bye.' }";
-    let mut player = Player::facing("", guard);
+    let mut player = Player::facing("", GUARD);
     player.strike("KeyE");
     player.click("/story/dialogue/choices/0/intent");
     assert_eq!(player.hud()["story"]["dialogue"]["text"], "Bye.");
     player.click("/story/dialogue/leave");
     assert_eq!(player.hud()["prompt"]["verb"], "Talk");
 
-    let safe = "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], puzzle = 'a' }
-        puzzle.a = { text = 'Two wheels.', answer = '41', success = [{ damage = 1 }] }";
-    let mut player = Player::facing("", safe);
+    let mut player = Player::facing("", SAFE);
     player.strike("KeyE");
     player.click("/story/puzzle/leave");
     player.strike("KeyE");
@@ -196,6 +196,46 @@ fn a_conversation_and_a_puzzle_are_begun_by_the_use_key_and_left_by_a_button() {
         (&player.hud()["story"]["puzzle"], &player.hud()["prompt"]),
         (&Value::Null, &Value::Null)
     );
+}
+
+/// The actions of all the intents in a HUD, which are those of its buttons.
+fn buttons(hud: &Value) -> Vec<ActionId> {
+    match hud {
+        Value::Array(all) => all.iter().flat_map(buttons).collect(),
+        Value::Object(all) => match serde_json::from_value::<Intent>(hud.clone()) {
+            Ok(intent) => vec![intent.action],
+            Err(_) => all.values().flat_map(buttons).collect(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_verb_has_a_key_a_prompt_or_a_button() {
+    let keys = bindings::all().flat_map(|it| it.does.verbs());
+    let verbs = keys.chain(Interaction::WORDED.map(Interaction::verb));
+    let mut offered: BTreeSet<ActionId> = verbs.map(Verb::id).collect();
+    let mut look = |player: &mut Player, codes: &str| {
+        player.strike(codes);
+        offered.extend(buttons(&player.hud()));
+    };
+
+    let chest = "pickup.chest = { by = 'interaction', outcomes = [{ give = 'bell' }] }
+        item.bell = { equip = { slot = 'head' }, use = { outcomes = [{ damage = 1 }] } }";
+    let mut player = Player::facing("pickup = [{ kind = 'chest', at = [0, 0, -1] }]", chest);
+    look(&mut player, "KeyE KeyI");
+    player.click("/menu/page/stacks/0/commands/1/intent");
+    for codes in ["KeyI KeyI", "KeyI KeyO", "KeyO Escape"] {
+        look(&mut player, codes);
+    }
+    look(&mut Player::facing("", GUARD), "KeyE");
+    let mut player = Player::facing("", SAFE);
+    look(&mut player, "KeyE");
+    offered.extend(player.frame().hud.story.guess(&[4, 1]).map(|it| it.action));
+
+    let missing: Vec<_> = Verb::ALL.iter().filter(|it| !offered.contains(&it.id())).collect();
+    // The first is only a gate, and `UseItem` does the second.
+    assert_eq!(missing, [&Verb::TriggerAbility, &Verb::Consume]);
 }
 
 #[test]
