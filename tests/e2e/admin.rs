@@ -44,7 +44,9 @@ fn every_route_in_the_manual_needs_the_token_and_no_log_has_it() {
     let server = start("--game swarm --log-level trace");
     let routes = MANUAL.lines().filter_map(|it| it.strip_prefix("| `")?.split('`').next());
     let is_route = |it: &&str| ["GET ", "POST ", "DELETE "].iter().any(|verb| it.starts_with(verb));
-    let routes: Vec<_> = routes.filter(is_route).collect();
+    let mut routes: Vec<_> = routes.filter(is_route).collect();
+    // Closing the room comes last, because the other routes need it.
+    routes.sort_by_key(|&route| route == "DELETE …");
     assert!(routes.len() > 12, "{routes:?}");
     for route in routes {
         let request = route.replace('…', "/admin/rooms/main").replace("ID", "1");
