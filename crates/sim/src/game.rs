@@ -87,14 +87,17 @@ impl Game {
         mind.filter(|_| !self.rules.classes[class].object)
     }
 
-    /// Whether a spawner of its level makes characters that have a mind.
+    /// Whether a spawner of its level, or a program's own code, can make characters that have a mind.
     pub fn has_enemies(&self) -> bool {
-        self.secrets.places.spawners.iter().any(|spawner| {
-            spawner.makes.iter().any(|prefab| match *prefab {
-                Prefab::Character(class) => self.mind_of_made(class, Some(spawner)).is_some(),
-                _ => false,
+        let mut classes = self.rules.classes.iter();
+        let has_minds = classes.any(|(class, _)| self.mind_of_made(class, None).is_some());
+        has_minds && self.modes.is_extended()
+            || self.secrets.places.spawners.iter().any(|spawner| {
+                spawner.makes.iter().any(|prefab| match *prefab {
+                    Prefab::Character(class) => self.mind_of_made(class, Some(spawner)).is_some(),
+                    _ => false,
+                })
             })
-        })
     }
 
     /// Whether there is anything that some client is not told of.

@@ -84,6 +84,11 @@ impl Modes {
         self
     }
 
+    /// Whether a program has added code of its own, which may spawn anything.
+    pub(crate) fn is_extended(&self) -> bool {
+        !self.handlers.is_empty() || self.makers.len() > Self::default().makers.len()
+    }
+
     /// Adds a handler for an `[[action]]` to name, or replaces the one of that name.
     #[must_use]
     pub fn with_handler(mut self, name: &'static str, handler: Handler) -> Self {

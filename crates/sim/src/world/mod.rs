@@ -163,10 +163,12 @@ impl World {
 
     /// A world whose counters start at the given values.
     pub fn starting_at(game: Arc<Game>, seed: u64, tick: Tick, first_entity: EntityId) -> Self {
-        let mut status = MatchStatus::default();
-        status.phase = game.secrets.mode.phase(MatchStage::Lobby);
-        status.score_limit = game.secrets.mode.score_limit;
-        status.team_points = vec![0; game.rules.player_teams.into()];
+        let status = MatchStatus {
+            phase: game.secrets.mode.phase(MatchStage::Lobby),
+            score_limit: game.secrets.mode.score_limit,
+            team_points: vec![0; game.rules.player_teams.into()],
+            ..MatchStatus::default()
+        };
         let mut rng = Pcg32::seed_from_u64(seed);
         let state = State {
             tick,

@@ -61,6 +61,8 @@ pub(in crate::core) struct KnownVariables {
     /// What the client saw when they were last all compared, and whether that was the past. None if
     /// they must be compared again.
     compared: Option<(Vec<EntityId>, bool)>,
+    /// The first change that had to wait. It goes first next time, so that none waits for ever.
+    resume_at: Option<(Holder, VariableId)>,
 }
 
 impl KnownVariables {
@@ -72,7 +74,7 @@ impl KnownVariables {
         let is_delayed = matches!(at.sight, Sight::Delayed);
         let is_same_view =
             self.compared.as_ref().is_some_and(|it| (&it.0[..], it.1) == (seen, is_delayed));
-        let keys = if is_same_view && !at.changes.affects_all {
+        let mut keys: Vec<_> = if is_same_view && !at.changes.affects_all {
             at.changes.changed.clone()
         } else {
             self.compared = Some((seen.to_vec(), is_delayed));
@@ -82,6 +84,9 @@ impl KnownVariables {
                 .map(|(holder, variable, _)| (holder, variable))
                 .collect()
         };
+        if let Some(first) = self.resume_at.take() {
+            keys.sort_unstable_by_key(|&key| (key < first, key));
+        }
         let mut room = MAX_CHANGES;
         for (holder, variable) in keys {
             let value = at.readable(holder, variable);
@@ -89,7 +94,7 @@ impl KnownVariables {
                 continue;
             }
             if room == 0 {
-                self.compared = None;
+                (self.compared, self.resume_at) = (None, Some((holder, variable)));
                 return;
             }
             room -= 1;
@@ -119,5 +124,36 @@ impl VariableContext<'_> {
         let mut knows = |mention| matches!(mention, Mention::Actor(it) if sees(it.entity));
         let known = change.as_known_to(&mut knows).filter(|_| is_addressed)?;
         if let Event::VariableChanged { value, .. } = *known { value } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gavel_protocol::{TickRate, Value};
+    use gavel_sim::{Game, Source};
+
+    use super::*;
+
+    #[test]
+    fn none_waits_for_ever_when_too_many_change_on_every_tick() {
+        let game = Game::load(&Source::embedded("swarm").unwrap(), TickRate::DEFAULT);
+        let world = World::new(game.into_game().unwrap(), 1);
+        let holders = || (1..=3 * MAX_CHANGES as u32).map(|it| Holder::Entity(EntityId(it)));
+        let (mut truth, mut known) = (Variables::default(), KnownVariables::default());
+        for tick in 1..=3 {
+            holders().for_each(|it| truth.set(VariableId(0), it, Some(Value::Integer(tick))));
+            let changes = &VariableChanges::default();
+            let at = VariableContext {
+                world: &world,
+                player: PlayerId(1),
+                truth: &truth,
+                changes,
+                sight: Sight::Delayed,
+            };
+            let mut sent = 0;
+            known.update(&at, |_| sent += 1);
+            assert_eq!(sent, MAX_CHANGES);
+        }
+        assert!(holders().all(|it| known.sent.stored(VariableId(0), it).is_some()));
     }
 }

@@ -197,13 +197,15 @@ fn show_step(world: &mut World, player: PlayerId, graph: DialogueGraph, at: Node
     let (node, facts) = (graph.node(at), story::facts_of(world, player));
     let is_visited = |mark| progress(world, player).is_some_and(|it| it.visited.contains(&mark));
     let offer = |def: &ChoiceDef| {
-        let mut choice = Choice::default();
-        choice.blockers = graph.judge(def, facts)?;
-        (choice.id, choice.name) = (choice_id(&def.name), def.name.clone());
-        (choice.text, choice.picture) = (def.text.clone(), def.picture.clone());
-        choice.visited = is_visited(graph.mark(at, &def.name))
-            || def.to.is_some_and(|to| is_visited(graph.mark(to, "")));
-        Some(choice)
+        Some(Choice {
+            blockers: graph.judge(def, facts)?,
+            id: choice_id(&def.name),
+            name: def.name.clone(),
+            text: def.text.clone(),
+            picture: def.picture.clone(),
+            visited: is_visited(graph.mark(at, &def.name))
+                || def.to.is_some_and(|to| is_visited(graph.mark(to, ""))),
+        })
     };
     let mut step = DialogueStep::default();
     (step.prop, step.number, step.node) = (graph.prop, number, graph.def.nodes.name(at).into());
