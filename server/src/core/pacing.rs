@@ -150,11 +150,11 @@ impl Pacing {
             (self.round_trip - self.min_round_trip, self.rate.ticks(QUEUE_SECONDS));
         if queued <= tolerated {
             self.late_for = None;
-            // Threefold each round trip on an empty link, and gently on one that is nearly full.
+            // Twofold each round trip on an empty link, and gently on one that is nearly full.
             let acked = before - self.in_flight;
-            let gain = if queued <= tolerated / 3 { 2 * acked } else { acked.div_ceil(4) };
+            let gain = if queued <= tolerated / 3 { acked } else { acked.div_ceil(4) };
             // One that went alone shows little of the link, so it earns room for just one more.
-            let proven = 3 * snapshot.ahead + snapshot.bytes * 3 / 2;
+            let proven = 2 * snapshot.ahead + snapshot.bytes * 3 / 2;
             self.window = self.window.map(|window| (window + gain).min(proven).max(window));
         } else if snapshot.is_minimal {
             // Sending less cannot cure this, so the route itself has become longer.
