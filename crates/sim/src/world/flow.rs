@@ -116,6 +116,10 @@ impl World {
         }
         self.state.records.values_mut().for_each(|it| it.player_state.apply_event(&Event::Reset));
         self.change_room_state(Event::Reset);
+        for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
+            // The tags of its equipment have gone with that.
+            self.with_character(owner, |character, cx| character.refresh(cx));
+        }
         hooks::reset(self);
         self.state.verdict = None;
         self.state.status.team_points.fill(0);

@@ -100,6 +100,26 @@ fn equipment_that_is_gone_takes_its_effect_along() {
 }
 
 #[test]
+fn a_new_match_takes_the_tags_of_equipment_at_once() {
+    let helmet = "equipment_slots = ['head']\ntags = ['Plated']\n\
+        [item.helmet]\nequip = { slot = 'head', tags = ['Plated'] }";
+    let mut rig = Rig::duel_in(&with(helmet));
+    let item = rig.rules.items().id("helmet").unwrap();
+    rig.next.directives.push(Directive::GiveItem { player: A, item, count: 1 });
+    rig.run(1);
+    rig.ask(A, Verb::OpenInventory.intent()).unwrap();
+    rig.ask(A, Verb::EquipItem.intent()).unwrap();
+    let plated = rig.rules.tags().id("Plated").unwrap();
+    assert!(rig.of(A).tags().contains(plated));
+    // No command runs in this tick, and with nobody connected the lobby lasts.
+    let absent = |player| Directive::SetAbsent { player, absent: true };
+    let lobby = Directive::SetStage(gavel_protocol::MatchStage::Lobby);
+    let directives = vec![absent(A), absent(gavel_testkit::B), lobby];
+    rig.world.step(&gavel_sim::TickInput { directives, ..Default::default() });
+    assert!(!rig.of(A).tags().contains(plated));
+}
+
+#[test]
 fn a_journal_loses_what_is_gone_and_takes_the_new_words() {
     let notes = "journal.first.text = 'One.'\njournal.second.text = 'Two.'\n\
         effect.learn.outcomes = [{ journal = 'first' }, { journal = 'second' }]";

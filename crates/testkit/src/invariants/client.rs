@@ -94,9 +94,9 @@ impl ClientInvariants {
         };
         let mut is_hidden = false;
         event.visit_mentions(|it| is_hidden |= matches!(it, Mention::Actor(it) if !is_known(&it)));
-        // A client is told to forget a variable when its holder has gone out of view.
-        let is_forgetting = matches!(event, Event::VariableChanged { value: None, .. });
-        require!(!is_hidden || is_forgetting, "a client was told of what it cannot see: {event:?}");
+        // The check of variables covers these, whose holder or value may have just gone.
+        let is_variable = matches!(event, Event::VariableChanged { .. });
+        require!(!is_hidden || is_variable, "a client was told of what it cannot see: {event:?}");
         Ok(())
     }
 

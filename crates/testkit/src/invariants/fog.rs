@@ -64,8 +64,9 @@ impl Fog {
                 }
                 let leak = |why: &str| format!("{player:?} is shown {shown:?}, though {why}");
                 if is_watching && team.is_some() {
+                    // Only one whose connection was closed after this tick's views has none.
                     let is_seen_by = |member: &PlayerInfo| {
-                        server.view_of(member.id).is_some_and(|it| it.get(shown.id).is_some())
+                        server.view_of(member.id).is_none_or(|it| it.get(shown.id).is_some())
                     };
                     let is_seen = world.players().filter(|it| it.team == team).any(is_seen_by);
                     require!(is_seen, "{}", leak("nobody on its side sees that"));
