@@ -298,6 +298,21 @@ fn chains_of_parents_and_spawned_entities_have_limits() {
 }
 
 #[test]
+fn a_full_world_refuses_a_spawn_until_something_is_removed() {
+    let mut rig = trio();
+    let room = 16_384 - rig.entities().len();
+    call(&mut rig, move |game| {
+        let mana = game.rules().pickups().id("mana").unwrap();
+        let pickup = Spawn::new(Prefab::Pickup(mana), Vec3::X * 9.0);
+        let all: Vec<_> = (0..room).map(|_| game.spawn(&pickup).unwrap()).collect();
+        assert_eq!(refusal(game.spawn(&pickup)), NotOwned);
+        game.remove(all[0]).unwrap();
+        game.spawn(&pickup).unwrap();
+    });
+    assert_eq!((rig.entities().len(), rig.world.tally().limits_reached), (16_384, 1));
+}
+
+#[test]
 fn one_who_is_respawned_at_another_s_death_in_the_same_tick_does_not_die() {
     let mut rig = trio();
     ON_DEATH.set(|game, _| {

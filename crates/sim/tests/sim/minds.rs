@@ -4,6 +4,8 @@ use gavel_protocol::TickRate;
 use gavel_sim::defs::Deed;
 use gavel_sim::{Game, Loaded, Severity, Source};
 
+use crate::{kit::Kit, scripted};
+
 /// It takes the place of the shipped file.
 fn load(text: &str) -> Loaded {
     let source = Source::embedded("arena").unwrap();
@@ -84,4 +86,13 @@ fn a_goal_that_no_plan_can_reach_is_a_warning() {
         let (severity, message) = fault(&keys);
         assert!(severity == Severity::Warning && message.contains(expected), "{keys}: {message}");
     }
+}
+
+#[test]
+fn a_class_with_a_mind_and_no_spawner_is_an_enemy_only_if_a_program_can_spawn_it() {
+    let (plain, minded) = (Kit::new(""), Kit::new("").set("class.tester", "mind = 'hunter'"));
+    let built_in = Game::load(&minded.source(), TickRate::DEFAULT).into_game().unwrap();
+    assert!(!built_in.has_enemies());
+    assert!(!scripted::load(&plain.source()).has_enemies());
+    assert!(scripted::load(&minded.source()).has_enemies());
 }
