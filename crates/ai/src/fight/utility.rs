@@ -142,7 +142,13 @@ pub(super) fn pickup_rules<'r>(item: &EntityView, rules: &'r Rules) -> Option<&'
     match item.kind {
         EntityKind::Pickup => rules.pickups().get(PickupId(item.def)).map(|it| &it.pickup_rules),
         EntityKind::Weapon => rules.weapons().get(WeaponId(item.def)).map(|it| &it.pickup_rules),
-        _ => None,
+        EntityKind::Character
+        | EntityKind::Projectile
+        | EntityKind::Area
+        | EntityKind::Object
+        | EntityKind::Stack
+        | EntityKind::Loose
+        | EntityKind::Plain => None,
     }
 }
 

@@ -88,7 +88,15 @@ impl Crowd {
                     };
                     self.dangers.extend(threat(entity, senses).map(danger));
                 }
-                _ => {}
+                EntityKind::Character
+                | EntityKind::Pickup
+                | EntityKind::Weapon
+                | EntityKind::Projectile
+                | EntityKind::Area
+                | EntityKind::Object
+                | EntityKind::Stack
+                | EntityKind::Loose
+                | EntityKind::Plain => {}
             }
         }
         self.dangers.len() > known

@@ -31,7 +31,14 @@ pub(in crate::core) fn weight(
         EntityKind::Projectile => {
             is_at_me(to_metres(entity.velocity).with_y(0.0), to_me.with_y(0.0))
         }
-        _ => false,
+        EntityKind::Character
+        | EntityKind::Pickup
+        | EntityKind::Weapon
+        | EntityKind::Area
+        | EntityKind::Object
+        | EntityKind::Stack
+        | EntityKind::Loose
+        | EntityKind::Plain => false,
     };
     let weight = if is_dangerous { 8 } else { base };
     if to_me.length() <= NEAR_METRES { weight * 2 } else { weight }
