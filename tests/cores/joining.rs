@@ -1,8 +1,11 @@
 //! Getting in, and being told why not.
 
 use gavel_ai::Behavior;
-use gavel_client_sim::ClientStatus;
-use gavel_protocol::{CloseReason, PROTOCOL_VERSION};
+use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus};
+use gavel_protocol::{
+    CloseReason, PROTOCOL_VERSION,
+    stream::{game_frame, level_frame},
+};
 use gavel_server::core::{CoreConfig, ServerCore};
 use gavel_sim::World;
 use gavel_testkit::{Controller, Harness, Impairment, connection, game, ms, secs};
@@ -93,6 +96,31 @@ fn another_version_is_told_both_numbers() {
              the client speaks version 77 and the server version {PROTOCOL_VERSION}"
         )
     );
+}
+
+#[test]
+fn a_client_refuses_the_rules_of_a_server_with_other_verbs() {
+    let game = game("swarm", 60);
+    let level = game.rules().level().pack();
+    let sent = miniz_oxide::inflate::decompress_to_vec_zlib(&game.rules().to_bytes()).unwrap();
+    let close_after = |edit: &dyn Fn(&mut [u8])| {
+        let mut rules = sent.clone();
+        edit(&mut rules);
+        let rules = miniz_oxide::deflate::compress_to_vec_zlib(&rules, 1);
+        let frames = [level_frame(level.bytes()), game_frame(level.hash(), &rules)];
+        let mut client = ClientCore::new(ClientConfig::new("ann"));
+        client.handle_stream(&frames.map(Result::unwrap).concat(), ms(0));
+        if let ClientStatus::Closed(close) = client.status() { Some(close.clone()) } else { None }
+    };
+    assert_eq!(close_after(&|_| {}), None);
+
+    // The number of verbs comes first, and their names are the first of the actions'.
+    let walk = sent.windows(9).position(|it| it == b"Move.Walk").unwrap();
+    for (at, byte) in [(0, sent[0] + 1), (0, sent[0] - 1), (walk, b'L')] {
+        let close = close_after(&|rules| rules[at] = byte).unwrap();
+        assert_eq!(close.reason, CloseReason::VersionMismatch);
+        assert!(close.detail.contains("different built-in actions"), "{close}");
+    }
 }
 
 #[test]

@@ -4,10 +4,14 @@ use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 
 use gavel_ai::Behavior;
 use gavel_client_sim::{ClientConfig, ClientCore};
-use gavel_journal::{JournalError, Reader, Record, Replay, restore, verify};
-use gavel_protocol::{EntityView, Epoch, Event, Tick, TickRate};
+use gavel_journal::{
+    Encoder, JournalError, Reader, Record, Recorder, Replay, TickRecord, restore, verify,
+};
+use gavel_protocol::{
+    ActionId, Command, EntityView, Epoch, Event, Input, Intent, Life, PlayerId, Tick, TickRate,
+};
 use gavel_server::core::{CoreConfig, NextGame, ServerCore};
-use gavel_sim::{Game, Mode, Modes, Settings, Source, World};
+use gavel_sim::{Game, Mode, Modes, Renames, Settings, Source, World, defs::Verb};
 use gavel_testkit::{Controller, Harness, Impairment, Recording, ms, secs};
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +62,33 @@ fn played() -> &'static Played {
         assert!(deaths > 0 && room.stats().reloads == 1);
         Played { bytes: room.recording.unwrap().bytes, truth, deaths }
     })
+}
+
+#[test]
+fn a_journal_of_other_verbs_is_renamed_but_not_simulated() {
+    let mut reader = Reader::new(&played().bytes[..]).unwrap();
+    let Some(Ok(Record::Game(data))) = reader.next() else { panic!("it holds no game") };
+    let game = data.load(TickRate::DEFAULT, &Modes::default()).unwrap();
+    let mut older = (*data).clone();
+    older.names.get_mut("actions").unwrap().remove(Verb::ALL.len() - 1);
+
+    let first_other = ActionId(Verb::ALL.len() as u16);
+    let mut command = Command::new(Tick(1), Life(1), Input::default());
+    command.intents = vec![Verb::Jump.intent(), Intent::new(ActionId(first_other.0 - 1))];
+    let mut tick = TickRecord::default();
+    tick.input.commands.push((PlayerId(1), command));
+    let renames = Renames::from_names(&older.names, game.rules());
+    let Record::Ticks(ticks) = Record::Ticks(vec![tick]).renamed(renames.as_ref()) else {
+        panic!()
+    };
+    let intents = &ticks[0].input.commands[0].1.intents;
+    assert_eq!(*intents, [Verb::Jump.intent(), Intent::new(first_other)]);
+
+    let world = World::new(game, 0);
+    let mut recorder = Recorder::new(older.into(), &world, Vec::new(), Default::default());
+    let file = Encoder::default().file_start(reader.header(), &recorder.batches().next().unwrap());
+    let error = verify(&file.unwrap()[..], &Modes::default()).unwrap_err();
+    assert!(matches!(error, JournalError::OtherVerbs), "{error}");
 }
 
 #[test]

@@ -126,10 +126,15 @@ fn a_journal_is_summarised_exported_and_played() {
     }
     assert_eq!(client.roster().map(|it| it.score.deaths).sum::<u32>(), 26);
 
-    // Its inputs are not mapped by name, so the ids in them must still mean what they did.
+    // An intent's subject is not mapped by name, so the ids that it can hold must mean what they
+    // did. Its action is, so that need only still exist.
     let Some(Ok(Record::Game(game))) = Reader::new(open()).unwrap().next() else { panic!() };
     for (table, names) in client.rules().unwrap().names() {
-        assert!(game.names.get(table).is_none_or(|recorded| *recorded == names), "{table}");
+        let Some(recorded) = game.names.get(table) else { continue };
+        match table {
+            "actions" => assert!(recorded.iter().all(|it| names.contains(&it.as_str()))),
+            _ => assert_eq!(*recorded, names, "{table}"),
+        }
     }
 }
 

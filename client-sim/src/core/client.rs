@@ -366,7 +366,10 @@ impl ClientCore {
             Some(shared_rules) => shared_rules.rules(level.hash(), bytes, read),
             None => read().map(Arc::new),
         };
-        rules.map_err(|error| Close::new(CloseReason::Malformed, error.to_string()))
+        rules.map_err(|error| match error.is_version_mismatch {
+            true => Close::new(CloseReason::VersionMismatch, error.to_string()),
+            false => Close::new(CloseReason::Malformed, error.to_string()),
+        })
     }
 }
 

@@ -27,6 +27,8 @@ pub enum JournalError {
          but not simulate it again"
     )]
     OtherSimulation(u32),
+    #[error("it was recorded with other built-in actions, so it can be read but not simulated")]
+    OtherVerbs,
     #[error("its game does not load: {0}")]
     Game(String),
     #[error("its checkpoint of tick {} cannot be used: {cause}", tick.0)]

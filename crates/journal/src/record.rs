@@ -24,8 +24,9 @@ pub enum Record {
 }
 
 impl Record {
-    /// With all that viewers are shown in the ids of the game as it loads today. `renames` come
-    /// from [`Renames::from_names`]. What names a definition that is gone is left out.
+    /// With its inputs, and all that viewers are shown, in the ids of the game as it loads today.
+    /// `renames` come from [`Renames::from_names`]. What names a definition that is gone is left
+    /// out. An intent's subject is a plain number, and stays as it is.
     pub fn renamed(mut self, renames: Option<&Renames>) -> Self {
         match (&mut self, renames) {
             (Self::Checkpoint(Checkpoint { roster, status, recap, .. }), Some(renames)) => {
@@ -34,7 +35,8 @@ impl Record {
                 *recap = renames.carry(recap).unwrap_or_default();
             }
             (Self::Ticks(ticks), Some(renames)) => {
-                for TickRecord { events, snapshot, .. } in ticks {
+                for TickRecord { input, events, snapshot, .. } in ticks {
+                    *input = renames.carry(input).unwrap_or_default();
                     *events = renames.carry(events).unwrap_or_default();
                     for entities in snapshot.iter_mut() {
                         *entities = entities.iter().filter_map(|it| renames.entity(it)).collect();

@@ -120,7 +120,11 @@ impl<'a> Resimulator<'a> {
         }
         let unusable = |cause: String| JournalError::Checkpoint { tick, cause };
         let data = self.latest.clone().ok_or_else(|| unusable("no game comes before it".into()))?;
-        let world = World::load(data.load(self.rate, self.modes)?, &saved);
+        let game = data.load(self.rate, self.modes)?;
+        if !game.rules().actions().names().eq(data.names.get("actions").into_iter().flatten()) {
+            return Err(JournalError::OtherVerbs);
+        }
+        let world = World::load(game, &saved);
         self.running = Some((world.map_err(|error| unusable(error.to_string()))?, data));
         Ok(())
     }

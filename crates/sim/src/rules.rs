@@ -98,11 +98,13 @@ pub(crate) struct Compensation {
 pub struct DecodeError {
     what: &'static str,
     cause: String,
+    /// The bytes are sound, but a Gavel with other verbs wrote them.
+    pub is_version_mismatch: bool,
 }
 
 impl DecodeError {
     pub(crate) fn new(what: &'static str, cause: impl ToString) -> Self {
-        Self { what, cause: cause.to_string() }
+        Self { what, cause: cause.to_string(), is_version_mismatch: false }
     }
 }
 
@@ -323,13 +325,22 @@ impl Rules {
 
     /// The rules, compressed, without their level.
     pub fn to_bytes(&self) -> Vec<u8> {
-        pack(self)
+        pack(&(Verb::ALL.len(), self))
     }
 
     /// Reads what [`Rules::to_bytes`] wrote on a server that the caller trusts: the ids within
-    /// are not checked against each other.
+    /// are not checked against each other. It refuses those of a server that has other verbs.
     pub fn from_bytes(bytes: &[u8], level: &PackedLevel) -> Result<Self, DecodeError> {
-        Ok(Self { level: level.build()?, ..unpack("game data", bytes)? })
+        let (verbs, rules): (usize, Self) = unpack("game data", bytes)?;
+        if !rules.actions.names().take(verbs).eq(Verb::ALL.iter().map(|verb| verb.name())) {
+            let cause = "the server and this client have different built-in actions, so they must \
+                         be built from the same version of Gavel";
+            return Err(DecodeError {
+                is_version_mismatch: true,
+                ..DecodeError::new("game data", cause)
+            });
+        }
+        Ok(Self { level: level.build()?, ..rules })
     }
 }
 

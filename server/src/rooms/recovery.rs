@@ -195,9 +195,9 @@ impl Rooms {
         let Restored { mut header, game, world, seats, mut recovery, whole_bytes, end } = read
             .map_err(|error| match error {
                 JournalError::NoCheckpoint => SkipReason::Over,
-                JournalError::OtherSimulation(_) | JournalError::LaterFormat(_) => {
-                    SkipReason::Unwanted(error.to_string())
-                }
+                JournalError::OtherSimulation(_)
+                | JournalError::OtherVerbs
+                | JournalError::LaterFormat(_) => SkipReason::Unwanted(error.to_string()),
                 _ => SkipReason::Broken(error.to_string()),
             })?;
         let has_ended = end.is_some_and(|end| end != End::Suspended);

@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use gavel_journal::{Reader, Record};
 use gavel_protocol::{EntityId, EntityView};
-use gavel_sim::{Modes, World};
+use gavel_sim::{Modes, Renames, World};
 
 const SEED: u64 = 1;
 
@@ -23,10 +23,13 @@ fn replay(name: &str) {
     let mut reader = Reader::new(&bytes[..]).unwrap();
     let rate = reader.header().tick_rate;
     let Some(Ok(Record::Game(data))) = reader.next() else { panic!("it holds no game") };
-    let mut world = World::new(data.load(rate, &Modes::default()).unwrap(), SEED);
+    let game = data.load(rate, &Modes::default()).unwrap();
+    // A new verb moves the ids of a game's other actions.
+    let renames = Renames::from_names(&data.names, game.rules());
+    let mut world = World::new(game, SEED);
     let (mut entities, mut snapshots) = (Vec::new(), 0);
     for record in reader {
-        let Record::Ticks(ticks) = record.unwrap() else { continue };
+        let Record::Ticks(ticks) = record.unwrap().renamed(renames.as_ref()) else { continue };
         for recorded in ticks {
             let tick = recorded.tick;
             let events: Vec<_> =

@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Character, Context, MAX_ABILITIES, Release, Signal, intents::verdict, requirements::displaces,
+    Character, Context, MAX_ABILITIES, Release, Signal, Verdict, requirements::displaces, verdict,
 };
 use crate::{
     Rules,
@@ -105,12 +105,12 @@ impl Character {
         Ok(())
     }
 
-    pub(super) fn use_ability(
+    pub(crate) fn use_ability(
         &mut self,
         ability: AbilityId,
         target: Option<EntityId>,
         cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
+    ) -> Verdict {
         let is_owned = self.abilities(cx.rules).contains(&ability);
         if is_owned && cx.rules.abilities[ability].trigger.is_none() {
             return self.start(ability, target, cx);
@@ -158,11 +158,7 @@ impl Character {
     }
 
     /// Recovery is part of an ability's price: it cannot be cancelled, and follows a cancelled channel.
-    pub(super) fn cancel_ability(
-        &mut self,
-        ability: AbilityId,
-        cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn cancel_ability(&mut self, ability: AbilityId, cx: &mut Context) -> Verdict {
         let mut blockers = self.gate(Verb::CancelAbility.id(), cx);
         let is_cancellable = |it: &Activation| it.ability == ability && it.stage != Stage::Recovery;
         if !self.pawn.activations.iter().any(is_cancellable) {
@@ -188,7 +184,7 @@ impl Character {
         ability: AbilityId,
         target: Option<EntityId>,
         cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
+    ) -> Verdict {
         verdict(self.obstacles(ability, target, cx))?;
         let (rules, def) = (cx.rules, &cx.rules.abilities[ability]);
         self.end_all(EndReason::Cancelled, cx, |old| displaces(def, old, rules));

@@ -4,7 +4,7 @@
 use gavel_protocol::{AttributeId, Blocker, BlockerKind, DefId, Op, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::Character;
+use super::{Character, Verdict};
 use crate::{
     Rules,
     defs::{ClassDef, HEALTH, ModifierKind, PoolDef},
@@ -111,11 +111,7 @@ impl Character {
     }
 
     /// Pays every cost, or none.
-    pub(super) fn spend(
-        &mut self,
-        costs: &[(AttributeId, f32)],
-        rules: &Rules,
-    ) -> Result<(), Vec<Blocker>> {
+    pub(super) fn spend(&mut self, costs: &[(AttributeId, f32)], rules: &Rules) -> Verdict {
         let shortfalls: Vec<Blocker> = self.shortfalls(costs, rules).collect();
         if !shortfalls.is_empty() {
             return Err(shortfalls);

@@ -6,7 +6,7 @@ use gavel_protocol::{
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, Presence, Signal, Traversal};
+use super::{Character, Context, Presence, Signal, Traversal, Verdict, verdict};
 use crate::{
     Rules,
     defs::{Posture, SPEED, STAMINA, Verb},
@@ -139,12 +139,12 @@ impl Character {
         std::mem::take(&mut self.pawn.stance.jumping) || by_button
     }
 
-    pub(super) fn ask_jump(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn ask_jump(&mut self, cx: &Context) -> Verdict {
         let mut blockers = self.gate_living(Verb::Jump.id(), cx);
         if self.is_alive() && (!self.is_grounded() || self.pawn.stance.jumping) {
             blockers.push(Blocker::new(BlockerKind::Footing, "the ground"));
         }
-        super::intents::verdict(blockers)?;
+        verdict(blockers)?;
         self.pawn.stance.jumping = true;
         Ok(())
     }

@@ -44,6 +44,10 @@ pub(crate) fn only(result: Result<(), Blocker>) -> Verdict {
     result.map_err(|blocker| vec![blocker])
 }
 
+pub(crate) fn refuse<T>(kind: BlockerKind, name: &str) -> Result<T, Vec<Blocker>> {
+    Err(vec![Blocker::new(kind, name)])
+}
+
 impl Character {
     pub(super) fn run_intents(&mut self, intents: &[Intent], cx: &mut Context) {
         for &intent in intents.iter().take(MAX_INTENTS_PER_COMMAND) {
@@ -105,6 +109,13 @@ impl Character {
         verdict(self.gate_living(intent.action, cx))
     }
 
+    /// For a verb that only ends states. With none to end it does nothing, and is no fault.
+    pub(crate) fn exit_state(&mut self, intent: Intent, cx: &mut Context) -> Verdict {
+        verdict(self.gate(intent.action, cx))?;
+        self.exit_by(intent.action, cx.rules);
+        Ok(())
+    }
+
     fn not_an_intent(&self, action: ActionId, cx: &Context) -> Vec<Blocker> {
         let name = format!("{} as an intent", cx.rules.actions.name(action));
         let mut blockers = self.gate(action, cx);
@@ -126,7 +137,7 @@ impl Character {
     }
 
     /// An action with no mechanics of its own can still be a state's way out.
-    fn leave_state(&mut self, intent: Intent, cx: &Context) -> Result<(), Vec<Blocker>> {
+    fn leave_state(&mut self, intent: Intent, cx: &Context) -> Verdict {
         let mut blockers = self.gate(intent.action, cx);
         if !self.can_exit_by(intent.action, cx.rules) {
             let name = cx.rules.actions.name(intent.action);

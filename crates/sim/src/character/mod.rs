@@ -8,7 +8,7 @@ mod context;
 mod controls;
 mod cooldowns;
 mod effects;
-pub(crate) mod intents;
+mod intents;
 mod life;
 mod motion;
 mod owner_state;
@@ -19,7 +19,6 @@ mod requirements;
 mod states;
 mod swimming;
 mod traversal;
-pub(crate) mod verbs;
 
 use std::borrow::Cow;
 
@@ -46,7 +45,7 @@ pub(crate) use attributes::CRUMB;
 pub(crate) use benefit::would_help;
 pub(crate) use context::{Context, Hitbox, Instigator, Release, Signal};
 pub use effects::ActiveEffect;
-pub(crate) use intents::{Mechanics, Verdict, only, verdict};
+pub(crate) use intents::{Mechanics, Verdict, only, refuse, verdict};
 pub(crate) use life::NewLife;
 pub(crate) use reload::BeforeReload;
 pub(crate) use states::wait_blocker;

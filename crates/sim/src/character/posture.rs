@@ -2,7 +2,7 @@
 
 use gavel_protocol::{Blocker, BlockerKind, Op};
 
-use super::{Character, Context, intents::verdict};
+use super::{Character, Context, Verdict, verdict};
 use crate::{
     Rules,
     defs::{Posture, Verb},
@@ -60,7 +60,7 @@ impl Character {
         blockers
     }
 
-    pub(super) fn crawl(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn crawl(&mut self, cx: &Context) -> Verdict {
         let mut blockers = self.move_obstacles(Verb::Crawl, cx);
         if self.posture() == Posture::Crawling {
             blockers.push(Blocker::new(BlockerKind::NoEffect, "one who crawls"));
@@ -72,7 +72,7 @@ impl Character {
     }
 
     /// It rises to a crouch, and from there as any croucher does.
-    pub(super) fn stop_crawling(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn stop_crawling(&mut self, cx: &Context) -> Verdict {
         let mut blockers = self.gate_living(Verb::StopCrawling.id(), cx);
         let rises = self.posture() == Posture::Crawling && self.occupies().is_none();
         if rises && !self.has_room_for_posture(Posture::Crouching, cx) {

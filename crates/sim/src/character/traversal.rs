@@ -4,7 +4,7 @@ use gavel_protocol::{Angle, Blocker, BlockerKind, Op, look_direction, to_metres,
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Context, controls::STAMINA_RESERVE, intents::verdict};
+use super::{Character, Context, Verdict, controls::STAMINA_RESERVE, verdict};
 use crate::{
     Rules,
     defs::{Posture, SPEED, STAMINA, Verb},
@@ -53,7 +53,7 @@ impl Character {
         self.pawn.maneuver.map(Maneuver::kind)
     }
 
-    pub(super) fn traverse(&mut self, kind: Traversal, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn traverse(&mut self, kind: Traversal, cx: &Context) -> Verdict {
         let (rules, agility) = (cx.rules, &self.class_def(cx.rules).agility);
         let mut blockers = self.move_obstacles(kind.verb(), cx);
         if self.posture() == Posture::Crawling {

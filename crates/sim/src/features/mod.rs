@@ -47,6 +47,9 @@ pub enum Feature {
     Projectiles,
     Areas,
     Spawners,
+    Abilities,
+    Journal,
+    Map,
 }
 
 /// A bit for each [`Feature`].
@@ -73,6 +76,9 @@ impl Features {
             (Feature::Projectiles, !rules.projectiles.is_empty()),
             (Feature::Areas, !rules.areas.is_empty()),
             (Feature::Spawners, !secrets.places.spawners.is_empty()),
+            (Feature::Abilities, !rules.abilities.is_empty()),
+            (Feature::Journal, !secrets.journal.is_empty()),
+            (Feature::Map, !secrets.regions.is_empty()),
         ];
         Self(all.into_iter().map(|(feature, is_used)| u32::from(is_used) << feature as u32).sum())
     }

@@ -40,35 +40,7 @@ impl Game {
     }
 
     fn uses_verb(&self, verb: Verb) -> bool {
-        use Verb::*;
-        let uses = |feature| self.rules.uses(feature);
-        match verb {
-            Walk | Sprint | Crouch | Jump | Crawl | StopCrawling | Vault | Climb | Slide => true,
-            Respawn | ChooseClass | ChooseTeam | Spectate | Play | Chat | TeamChat => true,
-            UseAbility | CancelAbility | TriggerAbility => !self.rules.abilities.is_empty(),
-            Fire | Aim | Block | Reload | Melee | Equip | Unequip | Cycle | Discard => {
-                uses(Feature::Weapons)
-            }
-            AimThrowable | Throw | LowerThrowable => {
-                uses(Feature::Weapons) || uses(Feature::Carrying)
-            }
-            PickUp => uses(Feature::Pickups),
-            Interact | Hold | Release | Sit | StandUp => uses(Feature::Props),
-            StartDialogue | Reply | LeaveDialogue => uses(Feature::Dialogue),
-            UsePuzzle | Guess | LeavePuzzle => uses(Feature::Puzzles),
-            LeaveTrial => uses(Feature::Trials),
-            SkipCutscene => uses(Feature::Cutscenes),
-            Hide | Unhide | Peek | StopPeeking | HoldBreath | ReleaseBreath => {
-                uses(Feature::Stealth)
-            }
-            OpenInventory | CloseInventory | EquipItem | UnequipItem | DiscardItem | UseItem
-            | Consume => uses(Feature::Inventory),
-            Grab | Drop => uses(Feature::Carrying),
-            OpenJournal | CloseJournal => !self.secrets.journal.is_empty(),
-            OpenMap | CloseMap => !self.secrets.regions.is_empty(),
-            OpenPause | ClosePause | OpenSettings | CloseSettings | ChangeSetting
-            | EnterPhotoMode | ExitPhotoMode => uses(Feature::Menus),
-        }
+        verb.features().is_empty() || verb.features().iter().any(|&it| self.rules.uses(it))
     }
 
     /// Whether a character can come to hold it, by itself or with a state that implies it.

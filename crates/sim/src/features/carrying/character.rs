@@ -1,12 +1,12 @@
 //! The loose object in a character's arms. The world hands it over, and takes it back as soon as
 //! the character no longer has it, whatever the reason.
 
-use gavel_protocol::{Blocker, EndReason, IdSet, Intent, LooseId, StateId, look_direction};
+use gavel_protocol::{EndReason, IdSet, Intent, LooseId, StateId, look_direction};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Rules,
-    character::{Character, Context, Signal, intents::verdict},
+    character::{Character, Context, Signal, Verdict, verdict},
     defs::{Fact, Verb},
     features::character_hooks::FeatureSignal,
 };
@@ -60,11 +60,7 @@ impl Character {
         self.refresh(cx);
     }
 
-    pub(super) fn may_grab(
-        &mut self,
-        _: &mut Intent,
-        cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn may_grab(&mut self, _: &mut Intent, cx: &mut Context) -> Verdict {
         let mut blockers = self.gate_living(Verb::Grab.id(), cx);
         blockers.extend(self.transition_wait(cx.rules));
         verdict(blockers)
@@ -83,7 +79,7 @@ impl Character {
         self.refresh(cx);
     }
 
-    pub(super) fn drop_carried(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn drop_carried(&mut self, cx: &Context) -> Verdict {
         if self.carried().is_none() {
             return Err(self.lacking(Verb::Drop, "an object in its arms", cx));
         }
@@ -92,25 +88,39 @@ impl Character {
         Ok(())
     }
 
-    pub(super) fn aim_carried(&mut self, raised: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
-        let verb = if raised { Verb::AimThrowable } else { Verb::LowerThrowable };
-        verdict(self.gate(verb.id(), cx))?;
+    fn aim_carried(&mut self, intent: Intent, raised: bool, cx: &Context) -> Verdict {
+        verdict(self.gate(intent.action, cx))?;
         self.pawn.parts.set(self.carried().map(|carried| CarriedObject { raised, ..carried }));
         Ok(())
     }
+}
 
-    pub(super) fn throw_carried(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
-        verdict(self.gate(Verb::Throw.id(), cx))?;
-        let rules = cx.rules;
-        let speed = rules.carrying.throw_speed * self.pace(rules);
-        let velocity = look_direction(self.pawn.yaw, self.pawn.pitch) * speed;
-        let is_attack = |carried: CarriedObject| !rules.loose[carried.object].outcomes.is_empty();
-        if self.pawn.parts.take().is_some_and(is_attack) {
-            self.remove_effects(cx, |_, effect| effect.ends_on_attack);
-        }
-        cx.signals.push(Signal::Feature(FeatureSignal::Threw { from: self.eye(rules), velocity }));
-        Ok(())
+/// What is in the arms comes before a throwable weapon, here and in the next two.
+pub(crate) fn aim(me: &mut Character, intent: Intent, cx: &mut Context) -> Verdict {
+    match me.carried() {
+        Some(_) => me.aim_carried(intent, true, cx),
+        None => me.aim_throwable(usize::from(intent.subject), cx),
     }
+}
+
+pub(crate) fn lower(me: &mut Character, intent: Intent, cx: &mut Context) -> Verdict {
+    match me.carried() {
+        Some(_) => me.aim_carried(intent, false, cx),
+        None => me.lower_throwable(cx),
+    }
+}
+
+pub(crate) fn let_fly(me: &mut Character, intent: Intent, cx: &mut Context) -> Verdict {
+    let (Some(carried), rules) = (me.carried(), cx.rules) else { return me.throw(cx) };
+    verdict(me.gate(intent.action, cx))?;
+    let speed = rules.carrying.throw_speed * me.pace(rules);
+    let velocity = look_direction(me.pawn.yaw, me.pawn.pitch) * speed;
+    me.pawn.parts.take::<CarriedObject>();
+    if !rules.loose[carried.object].outcomes.is_empty() {
+        me.remove_effects(cx, |_, effect| effect.ends_on_attack);
+    }
+    cx.signals.push(Signal::Feature(FeatureSignal::Threw { from: me.eye(rules), velocity }));
+    Ok(())
 }
 
 fn carrying_states(rules: &Rules) -> IdSet<StateId> {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use gavel_protocol::{
-    Actor, Angle, Blocker, BlockerKind, Cause, EntityId, EntityKind, EntityView, Event, LooseId,
-    Op, look_direction,
+    Actor, Angle, Blocker, BlockerKind, Cause, EntityId, EntityKind, EntityView, Event, Intent,
+    LooseId, Op, look_direction,
 };
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    character::{Instigator, Verdict, verdict},
+    character::{Instigator, Verdict, refuse, verdict},
     defs::{Facts, Relevance, Verb},
     features::spawners,
     movement::Body,
@@ -142,6 +142,11 @@ fn strike(world: &mut World, id: EntityId, by: Instigator, from: Vec3) {
     }
 }
 
+/// It competes with the other requests of the whole tick.
+pub(crate) fn request(world: &mut World, who: Actor, intent: Intent) {
+    world.features_mut().carrying.requests.push((who, intent));
+}
+
 /// The nearest who may lift an object gets it; the seed settles a tie.
 pub(crate) fn grant_grabs(world: &mut World) {
     let mut claims = Vec::new();
@@ -182,7 +187,7 @@ fn grab(world: &mut World, id: EntityId, who: Actor) -> Verdict {
     let (rules, facts) = (&world.game.rules, world.facts(Some(who)));
     let free = world.entity_table().get_as::<Loose>(id).filter(|(_, it)| it.is_free());
     let (Some((character, _)), Some((_, &Loose { def: object, .. }))) = (facts.who, free) else {
-        return Err(vec![Blocker::new(BlockerKind::Target, "an object that nobody took first")]);
+        return refuse(BlockerKind::Target, "an object that nobody took first");
     };
     let mut blockers = character.gate_living_in(Verb::Grab.id(), facts);
     if let Some(carried) = character.carried().filter(|_| blockers.is_empty()) {

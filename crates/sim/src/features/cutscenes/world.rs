@@ -6,17 +6,17 @@ use std::{
 };
 
 use gavel_protocol::{
-    Actor, BlockerKind, Cause, CutsceneId, CutsceneView, Ending, PlayerId, Shot, StoryEvent,
-    to_metres, to_units,
+    Actor, BlockerKind, Cause, CutsceneId, CutsceneView, Ending, Intent, PlayerId, Shot,
+    StoryEvent, to_metres, to_units,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, World,
-    character::{Instigator, Verdict},
+    character::{Instigator, Verdict, refuse},
     defs::{CutsceneDef, Outcome, Quorum},
-    features::story::{self, refuse},
+    features::story,
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ pub(crate) fn queue_cutscene(world: &mut World, id: CutsceneId, on: Option<Actor
     }
 }
 
-pub(super) fn vote_to_skip(world: &mut World, player: PlayerId) -> Verdict {
+pub(crate) fn vote_to_skip(world: &mut World, player: PlayerId, _: Intent) -> Verdict {
     let Some(playing) = &mut world.features_mut().cutscenes.playing else {
         return refuse(BlockerKind::NoEffect, "a room that is watching no cutscene");
     };

@@ -6,19 +6,16 @@ use std::{
 };
 
 use gavel_protocol::{
-    Blocker, BlockerKind, Cause, Choice, DialogueStep, Ending, NodeId, Op, PlayerId, PropId,
-    StoryEvent,
+    Blocker, BlockerKind, Cause, Choice, DialogueStep, Ending, Intent, NodeId, Op, PlayerId,
+    PropId, StoryEvent,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, World,
-    character::Verdict,
+    character::{Verdict, refuse},
     defs::{ChoiceDef, DialogueDef, Facts, NodeDef, Verb, choice_id},
-    features::{
-        puzzles,
-        story::{self, refuse},
-    },
+    features::{puzzles, story},
     world::Before,
 };
 
@@ -122,8 +119,8 @@ pub(crate) fn choice_status(world: &World, player: PlayerId, name: &str) -> Opti
     })
 }
 
-pub(super) fn start_dialogue(world: &mut World, player: PlayerId, prop: PropId) -> Verdict {
-    let game = Arc::clone(&world.game);
+pub(crate) fn start(world: &mut World, player: PlayerId, intent: Intent) -> Verdict {
+    let (game, prop) = (Arc::clone(&world.game), PropId(intent.subject));
     let Some(graph) = DialogueGraph::at(prop, &game) else {
         return refuse(BlockerKind::Target, "a prop with a dialogue");
     };
@@ -144,8 +141,8 @@ pub(super) fn start_dialogue(world: &mut World, player: PlayerId, prop: PropId) 
     Ok(())
 }
 
-pub(super) fn take_choice(world: &mut World, player: PlayerId, number: u16, id: u32) -> Verdict {
-    let game = Arc::clone(&world.game);
+pub(crate) fn reply(world: &mut World, player: PlayerId, intent: Intent) -> Verdict {
+    let (game, number) = (Arc::clone(&world.game), intent.subject);
     let found = world.dialogue(player).and_then(|it| Some((it, DialogueGraph::resume(it, &game)?)));
     let Some((step, (graph, node))) = found else {
         return refuse(BlockerKind::NoEffect, "one who is in no conversation");
@@ -154,7 +151,7 @@ pub(super) fn take_choice(world: &mut World, player: PlayerId, number: u16, id: 
         let stale = Blocker::new(BlockerKind::Stale, "this one");
         return Err(vec![stale.with_term("step", number.into(), Op::Equal, step.number.into())]);
     }
-    let choice = graph.node(node).choices.iter().find(|it| choice_id(&it.name) == id);
+    let choice = graph.node(node).choices.iter().find(|it| choice_id(&it.name) == intent.detail);
     let judged = choice.and_then(|it| Some((it, graph.judge(it, story::facts_of(world, player))?)));
     let Some((choice, blockers)) = judged else {
         return refuse(BlockerKind::Unknown, "such choice");
@@ -230,7 +227,12 @@ fn run_dialogue(world: &mut World, player: PlayerId, refresh: bool) {
     }
 }
 
-pub(super) fn end_dialogue(world: &mut World, player: PlayerId, ending: Ending) {
+pub(crate) fn leave(world: &mut World, player: PlayerId, _: Intent) -> Verdict {
+    end_dialogue(world, player, Ending::Left);
+    Ok(())
+}
+
+fn end_dialogue(world: &mut World, player: PlayerId, ending: Ending) {
     if let Some(prop) = world.dialogue(player).map(|step| step.prop) {
         part_from(world, player, prop, ending);
     }

@@ -3,23 +3,19 @@
 use gavel_protocol::{Blocker, BlockerKind, Intent, ItemId, Op};
 
 use crate::{
-    character::{Character, Context, intents::verdict, would_help},
+    character::{Character, Context, Verdict, verdict, would_help},
     defs::{AbilityDef, ItemDef, Menu, Verb},
 };
 
 impl Character {
-    /// Starts the use that `verb` asks for. The item decides the gate: from the inventory, a
+    /// Starts the use that `intent` asks for. The item decides the gate: from the inventory, a
     /// consumable passes `Action.Consumable.Use` too, as if the inventory were already closed.
-    pub(super) fn use_item(
-        &mut self,
-        verb: Verb,
-        item: ItemId,
-        cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
-        let (rules, mut blockers) = (cx.rules, self.gate_living(verb.id(), cx));
+    pub(crate) fn use_item(&mut self, intent: Intent, cx: &mut Context) -> Verdict {
+        let (item, is_any_use) = (ItemId(intent.subject), intent.action == Verb::UseItem.id());
+        let (rules, mut blockers) = (cx.rules, self.gate_living(intent.action, cx));
         let usage = held(item, cx).and_then(|def| {
-            let usage = def.usage.as_ref().filter(|it| it.consumed || verb == Verb::UseItem);
-            let kind = if verb == Verb::UseItem { "an item with a use" } else { "a consumable" };
+            let usage = def.usage.as_ref().filter(|it| it.consumed || is_any_use);
+            let kind = if is_any_use { "an item with a use" } else { "a consumable" };
             usage.ok_or_else(|| Blocker::new(BlockerKind::Target, kind))
         });
         let usage = match usage {
@@ -50,11 +46,7 @@ impl Character {
     }
 
     /// For the actions that change the inventory, which the world then answers.
-    pub(super) fn may_rearrange(
-        &mut self,
-        intent: &mut Intent,
-        cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn may_rearrange(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
         let mut blockers = self.gate_living(intent.action, cx);
         blockers.extend(held(ItemId(intent.subject), cx).err());
         verdict(blockers)

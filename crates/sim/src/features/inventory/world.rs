@@ -5,7 +5,7 @@ use gavel_protocol::{Actor, Blocker, BlockerKind, Cause, Event, Intent, ItemId, 
 use super::key_items::leave_gift;
 use crate::{
     PlayerState,
-    character::Instigator,
+    character::{Instigator, Verdict, only, refuse},
     defs::Verb,
     features::pickups::{self, Collectible},
     world::{Hit, World},
@@ -76,7 +76,7 @@ pub(crate) fn finish_use(world: &mut World, by: Instigator, item: ItemId) {
 }
 
 /// It replaces whatever is worn in its slot.
-pub(super) fn wear(world: &mut World, who: Actor, item: ItemId) -> Result<(), Blocker> {
+fn wear(world: &mut World, who: Actor, item: ItemId) -> Result<(), Blocker> {
     let (rules, name) = (&world.game.rules, world.game.rules.items.name(item));
     let held = world.facts(Some(who)).who.filter(|(_, own)| own.count(item) > 0);
     let (_, own) = held.ok_or_else(|| Blocker::new(BlockerKind::NotOwned, name))?;
@@ -95,7 +95,7 @@ pub(super) fn wear(world: &mut World, who: Actor, item: ItemId) -> Result<(), Bl
     Ok(())
 }
 
-pub(super) fn take_off(world: &mut World, who: Actor, item: ItemId) -> Result<(), Blocker> {
+fn take_off(world: &mut World, who: Actor, item: ItemId) -> Result<(), Blocker> {
     if !world.player_state_of(who).is_some_and(|own| own.wears(item)) {
         return Err(Blocker::new(BlockerKind::NoEffect, world.game.rules.items.name(item)));
     }
@@ -104,29 +104,31 @@ pub(super) fn take_off(world: &mut World, who: Actor, item: ItemId) -> Result<()
     Ok(())
 }
 
+pub(crate) fn equip(world: &mut World, who: Actor, intent: Intent) -> Verdict {
+    only(wear(world, who, ItemId(intent.subject)))
+}
+
+pub(crate) fn unequip(world: &mut World, who: Actor, intent: Intent) -> Verdict {
+    only(take_off(world, who, ItemId(intent.subject)))
+}
+
 /// Throws ahead as many as the intent's detail says, or with 0 a stack.
-pub(super) fn discard_items(world: &mut World, who: Actor, intent: Intent) -> Result<(), Blocker> {
-    let item = ItemId(intent.subject);
+pub(crate) fn discard(world: &mut World, who: Actor, intent: Intent) -> Verdict {
+    let (item, speed) = (ItemId(intent.subject), world.game.secrets.drops.throw_speed);
     let def = &world.game.rules.items[item];
     if def.key_item {
-        return Err(Blocker::new(BlockerKind::Target, "not a key item"));
+        return refuse(BlockerKind::Target, "not a key item");
     }
     let wanted = match intent.detail {
         0 => def.stack,
         count => count.try_into().unwrap_or(u16::MAX),
     };
-    match take_items(world, who, item, wanted) {
-        0 => Err(Blocker::new(BlockerKind::NotOwned, world.game.rules.items.name(item))),
-        count => {
-            toss(
-                world,
-                who,
-                Collectible::Stack { item, count },
-                world.game.secrets.drops.throw_speed,
-            );
-            Ok(())
-        }
+    let count = take_items(world, who, item, wanted);
+    if count == 0 {
+        return refuse(BlockerKind::NotOwned, world.game.rules.items.name(item));
     }
+    toss(world, who, Collectible::Stack { item, count }, speed);
+    Ok(())
 }
 
 /// What is worn in the slot that `item` would take.

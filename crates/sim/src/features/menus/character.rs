@@ -1,14 +1,14 @@
 //! Opening and closing menus, and photo mode's camera.
 
 use gavel_protocol::{
-    Angle, Blocker, BlockerKind, Buttons, Input, look_direction, to_metres, to_units,
+    Angle, Blocker, BlockerKind, Buttons, Input, Intent, look_direction, to_metres, to_units,
 };
 use glam::{I16Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Rules,
-    character::{Character, Context, intents::verdict},
+    character::{Character, Context, Verdict, verdict},
     defs::Menu,
 };
 
@@ -35,7 +35,9 @@ impl Character {
     }
 
     /// The settings need no body, so that they can be opened in the lobby and while dead.
-    pub(super) fn open(&mut self, menu: Menu, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn open_menu(&mut self, intent: Intent, cx: &mut Context) -> Verdict {
+        let opened = Menu::ALL.into_iter().find(|it| it.verbs().0.id() == intent.action);
+        let menu = opened.unwrap_or(Menu::Pause);
         let (verb, _) = menu.verbs();
         let mut blockers = match menu {
             Menu::Settings => self.gate(verb.id(), cx),
@@ -53,14 +55,6 @@ impl Character {
         verdict(blockers)?;
         self.note_transition(cx.rules);
         self.hold_entered(state, cx);
-        Ok(())
-    }
-
-    /// Closing what is not open does nothing, and is no fault.
-    pub(super) fn close(&mut self, menu: Menu, cx: &Context) -> Result<(), Vec<Blocker>> {
-        let (_, verb) = menu.verbs();
-        verdict(self.gate(verb.id(), cx))?;
-        self.exit_by(verb.id(), cx.rules);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use gavel_protocol::{
     Actor, Blocker, BlockerKind, Cause, Event, Intent, JournalId, Op, PlayerId, Preference,
 };
 
-use crate::{defs::Menu, world::World};
+use crate::{character::Verdict, defs::Menu, world::World};
 
 pub(crate) fn step(world: &mut World) {
     let players: Vec<PlayerId> = world.players().map(|it| it.id).collect();
@@ -31,12 +31,13 @@ pub(crate) fn write_journal(world: &mut World, who: Actor, entry: JournalId) {
     }
 }
 
-pub(super) fn change_setting(world: &mut World, who: Actor, intent: Intent) -> Result<(), Blocker> {
-    let unknown = || Blocker::new(BlockerKind::Unknown, format!("setting {}", intent.subject));
+pub(crate) fn change_setting(world: &mut World, who: Actor, intent: Intent) -> Verdict {
+    let unknown =
+        || vec![Blocker::new(BlockerKind::Unknown, format!("setting {}", intent.subject))];
     let &setting = Preference::ALL.get(usize::from(intent.subject)).ok_or_else(unknown)?;
     if intent.detail > 1 {
         let bad = Blocker::new(BlockerKind::Unknown, format!("such value of {}", setting.key()));
-        return Err(bad.with_term("value", intent.detail as f32, Op::AtMost, 1.0));
+        return Err(vec![bad.with_term("value", intent.detail as f32, Op::AtMost, 1.0)]);
     }
     let on = intent.detail == 1;
     if world.player_state_of(who).is_some_and(|own| own.prefers(setting) != on) {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Character, Feature,
-    character::{Instigator, would_help},
+    character::{Instigator, Verdict, would_help},
     defs::{Facts, PickupRules, Trigger, Verb},
     features::{
         inventory, spawners,
@@ -30,6 +30,11 @@ struct Claim {
 
 fn nothing_in_reach() -> Blocker {
     Blocker::new(BlockerKind::Target, "an item within reach")
+}
+
+/// It competes with the touches and the other requests of the whole tick.
+pub(crate) fn request(world: &mut World, who: Actor, intent: Intent) {
+    world.features_mut().pickups.requests.push((who, intent));
 }
 
 /// The nearest who may take a thing gets it; the seed settles a tie.
@@ -89,7 +94,7 @@ fn reach(world: &World, who: Actor, intent: Intent) -> Result<Claim, Blocker> {
 }
 
 /// Validates, and then claims and applies in one step. A refusal changes nothing.
-fn collect(world: &mut World, claim: &Claim) -> Result<(), Vec<Blocker>> {
+fn collect(world: &mut World, claim: &Claim) -> Verdict {
     let (rules, who) = (&world.game.rules, claim.by.actor);
     let gone = || vec![Blocker::new(BlockerKind::Target, "an item that nobody took first")];
     let (entity, lying) = world.entity_table().get_as::<Lying>(claim.item).ok_or_else(gone)?;

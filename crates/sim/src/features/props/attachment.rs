@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::motion::Placed;
 use crate::{
     Rules,
-    character::{BeforeReload, Character, Context, intents::verdict},
+    character::{BeforeReload, Character, Context, Verdict, refuse, verdict},
     defs::{Fact, HideDef, Posture, PropDef, Verb},
     movement::{Body, Ride},
 };
@@ -73,12 +73,7 @@ impl Character {
     }
 
     /// Sits on `prop`, or with `hides` hides in it.
-    pub(crate) fn occupy(
-        &mut self,
-        prop: PropId,
-        hides: bool,
-        cx: &Context,
-    ) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn occupy(&mut self, prop: PropId, hides: bool, cx: &Context) -> Verdict {
         let mut blockers = self.move_obstacles(if hides { Verb::Hide } else { Verb::Sit }, cx);
         let def = cx.rules.props.get(prop);
         let place = def.and_then(|def| match hides {
@@ -95,7 +90,7 @@ impl Character {
         // Last, so that only one who could have got in learns that somebody is there.
         let me = self.as_instigator(None).actor.entity;
         if cx.others.iter().any(|it| it.occupies == Some(prop) && it.who.actor.entity != me) {
-            return Err(vec![Blocker::new(BlockerKind::Occupied, cx.rules.props.name(prop))]);
+            return refuse(BlockerKind::Occupied, cx.rules.props.name(prop));
         }
 
         // The body is still where the last tick left it, and so is the prop.
@@ -111,13 +106,13 @@ impl Character {
     }
 
     /// Stands up from a seat, or with `hides` comes out of hiding.
-    pub(crate) fn ask_to_vacate(&mut self, hides: bool, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn ask_to_vacate(&mut self, hides: bool, cx: &Context) -> Verdict {
         let action = if hides { Verb::Unhide } else { Verb::StandUp }.id();
         verdict(self.gate_living(action, cx))?;
         if let Some(attachment) = self.attachment().filter(|it| it.cover.is_some() == hides) {
             let now = self.clock().before(1);
             if self.way_out(attachment, now, cx).is_none() {
-                return Err(vec![Blocker::new(BlockerKind::Footing, "room to get out")]);
+                return refuse(BlockerKind::Footing, "room to get out");
             }
             self.vacate_at(now, cx);
         }
@@ -195,7 +190,7 @@ impl Character {
     }
 
     /// Starts peeking or holding its breath.
-    pub(crate) fn take_cover(&mut self, cover: Cover, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn take_cover(&mut self, cover: Cover, cx: &Context) -> Verdict {
         let verb = if cover == Cover::Peeking { Verb::Peek } else { Verb::HoldBreath };
         let mut blockers = self.gate_living(verb.id(), cx);
         if self.cover().is_none() && blockers.is_empty() {
@@ -213,7 +208,7 @@ impl Character {
     }
 
     /// Stops peeking or holding its breath, if it is.
-    pub(crate) fn ease_cover(&mut self, cover: Cover, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn ease_cover(&mut self, cover: Cover, cx: &Context) -> Verdict {
         let verb = if cover == Cover::Peeking { Verb::StopPeeking } else { Verb::ReleaseBreath };
         verdict(self.gate_living(verb.id(), cx))?;
         if self.cover() == Some(cover) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Surroundings,
-    character::{Character, Context, Signal, intents::verdict},
+    character::{Character, Context, Signal, Verdict, refuse, verdict},
     defs::{Fact, Facts, GateInput, PropDef, Reaction, Verb},
     features::character_hooks::FeatureSignal,
 };
@@ -45,7 +45,7 @@ impl PropDef {
         let uses = if held { &self.reactions.held } else { &self.reactions.instant };
         if uses.is_empty() {
             let kind = if held { "used by holding" } else { "used at once" };
-            return Err(vec![Blocker::new(BlockerKind::Target, kind)]);
+            return refuse(BlockerKind::Target, kind);
         }
         let (index, chosen) = Reaction::choose(uses, facts)
             .ok_or_else(|| vec![Blocker::new(BlockerKind::NoEffect, name)])?;
@@ -60,13 +60,13 @@ impl Character {
     }
 
     /// The world chooses the use, as another request of the same tick may change which applies.
-    pub(super) fn ask_to_use(&self, intent: Intent, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn ask_to_use(&self, intent: Intent, cx: &Context) -> Verdict {
         let mut blockers = self.gate_living(intent.action, cx);
         blockers.extend(self.prop_obstacles(PropId(intent.subject), cx));
         verdict(blockers)
     }
 
-    pub(super) fn take_hold(&mut self, intent: Intent, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn take_hold(&mut self, intent: Intent, cx: &Context) -> Verdict {
         self.ask_to_use(intent, cx)?;
         let (prop, props) = (PropId(intent.subject), &cx.rules.props);
         let busy = self.held_use().map(|it| Blocker::new(BlockerKind::Busy, props.name(it.prop)));
@@ -77,10 +77,9 @@ impl Character {
         Ok(())
     }
 
-    pub(super) fn let_go(&mut self, cx: &Context) -> Result<(), Vec<Blocker>> {
-        verdict(self.gate(Verb::Release.id(), cx))?;
+    pub(crate) fn let_go(&mut self, intent: Intent, cx: &mut Context) -> Verdict {
+        self.exit_state(intent, cx)?;
         self.pawn.parts.take::<HeldUse>();
-        self.exit_by(Verb::Release.id(), cx.rules);
         Ok(())
     }
 
@@ -111,7 +110,7 @@ impl Character {
         verdict(blockers)?;
         match rules.props[prop].choose_use(rules.props.name(prop), true, facts)? {
             (index, held) if index == usize::from(held_use.index) => Ok(held.ticks.unwrap_or(0)),
-            _ => Err(vec![Blocker::new(BlockerKind::NoEffect, rules.props.name(prop))]),
+            _ => refuse(BlockerKind::NoEffect, rules.props.name(prop)),
         }
     }
 

@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    Actor, Blocker, BlockerKind, Cause, Event, Playback, PlayerId, PropId, Refusal, Segment, Tick,
+    Actor, BlockerKind, Cause, Event, Intent, Playback, PlayerId, PropId, Refusal, Segment, Tick,
     Waypoint,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    character::{Instigator, only},
+    character::{Instigator, Verdict, only, refuse},
     defs::{Blocked, Outcome, Play, Reaction, Verb},
     world::{Audience, World},
 };
@@ -118,18 +118,17 @@ fn apply_prop_outcomes(world: &mut World, prop: PropId, outcomes: &[Outcome], wh
     world.apply_outcomes(outcomes, who, Cause::Prop(prop));
 }
 
+pub(crate) fn interact(world: &mut World, who: Actor, intent: Intent) -> Verdict {
+    use_prop(world, who, PropId(intent.subject), None)
+}
+
 /// `held` is the place of the held use that has been completed; none for an instant use.
-pub(super) fn use_prop(
-    world: &mut World,
-    who: Actor,
-    prop: PropId,
-    held: Option<usize>,
-) -> Result<(), Vec<Blocker>> {
+fn use_prop(world: &mut World, who: Actor, prop: PropId, held: Option<usize>) -> Verdict {
     let game = Arc::clone(&world.game);
     let (def, name) = (&game.rules.props[prop], game.rules.props.name(prop));
     let (index, chosen) = def.choose_use(name, held.is_some(), world.facts(Some(who)))?;
     if held.is_some_and(|held| held != index) {
-        return Err(vec![Blocker::new(BlockerKind::NoEffect, name)]);
+        return refuse(BlockerKind::NoEffect, name);
     }
     if held.is_none() {
         only(world.spend_charge(who, Verb::Interact.id()))?;

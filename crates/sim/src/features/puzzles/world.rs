@@ -3,14 +3,16 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use gavel_protocol::{BlockerKind, Cause, Ending, PlayerId, PropId, PuzzleView, StoryEvent, Tick};
+use gavel_protocol::{
+    BlockerKind, Cause, Ending, Intent, PlayerId, PropId, PuzzleView, StoryEvent, Tick,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, World,
-    character::{Verdict, wait_blocker},
+    character::{Verdict, refuse, wait_blocker},
     defs::{PuzzleDef, Verb},
-    features::story::{self, refuse},
+    features::story,
     world::Before,
 };
 
@@ -76,8 +78,8 @@ fn lock(world: &World, prop: PropId) -> Lock {
     world.features().puzzles.locks.get(&prop).copied().unwrap_or_default()
 }
 
-pub(super) fn open_puzzle(world: &mut World, player: PlayerId, prop: PropId) -> Verdict {
-    let game = Arc::clone(&world.game);
+pub(crate) fn open(world: &mut World, player: PlayerId, intent: Intent) -> Verdict {
+    let (game, prop) = (Arc::clone(&world.game), PropId(intent.subject));
     let Some(def) = puzzle_at(prop, &game) else {
         return refuse(BlockerKind::Target, "a prop with a puzzle");
     };
@@ -93,8 +95,8 @@ pub(super) fn open_puzzle(world: &mut World, player: PlayerId, prop: PropId) -> 
     Ok(())
 }
 
-pub(super) fn guess(world: &mut World, player: PlayerId, answer: u32) -> Verdict {
-    let (game, now) = (Arc::clone(&world.game), world.tick());
+pub(crate) fn guess(world: &mut World, player: PlayerId, intent: Intent) -> Verdict {
+    let (game, now, answer) = (Arc::clone(&world.game), world.tick(), intent.detail);
     let open = world.puzzle(player).map(|it| it.prop).filter(|&it| !lock(world, it).solved);
     let Some((prop, def)) = open.and_then(|prop| Some((prop, puzzle_at(prop, &game)?))) else {
         return refuse(BlockerKind::NoEffect, "one who is at no unsolved puzzle");
@@ -183,6 +185,11 @@ fn show_puzzle(world: &mut World, player: PlayerId, prop: PropId, def: &PuzzleDe
     (view.tries_left, view.locked_until) = tries;
     world.features_mut().puzzles.open.insert(player, view.clone());
     story::emit_to(world, player, StoryEvent::Puzzle(view));
+}
+
+pub(crate) fn leave(world: &mut World, player: PlayerId, _: Intent) -> Verdict {
+    close_puzzle(world, player, Ending::Left);
+    Ok(())
 }
 
 pub(crate) fn close_puzzle(world: &mut World, player: PlayerId, ending: Ending) {

@@ -5,7 +5,7 @@ use gavel_protocol::{Blocker, BlockerKind, Ending, IdSet, Intent, PropId, StateI
 
 use crate::{
     Rules,
-    character::{Character, Context, Verdict, intents::verdict},
+    character::{Character, Context, Verdict, verdict},
     defs::Verb,
 };
 
@@ -26,10 +26,7 @@ impl Character {
     }
 
     pub(crate) fn ask_to_leave_scene(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
-        verdict(self.gate(intent.action, cx))?;
-        self.exit_by(intent.action, cx.rules);
-        self.refresh(cx);
-        Ok(())
+        self.exit_state(*intent, cx)
     }
 
     pub(crate) fn join_scene(&mut self, leave: Verb, cx: &Context) {

@@ -1,8 +1,6 @@
 //! What dialogues, puzzles, trials and cutscenes all ask of the world.
 
-use gavel_protocol::{
-    Actor, Blocker, BlockerKind, Cause, Ending, Event, PlayerId, PropId, StoryEvent,
-};
+use gavel_protocol::{Actor, Cause, Ending, Event, PlayerId, PropId, StoryEvent};
 
 use crate::{
     Audience, World,
@@ -11,10 +9,6 @@ use crate::{
 
 /// How often locks and progress are told anew, as a term may change on every tick.
 const REFRESH_SECONDS: f32 = 0.25;
-
-pub(crate) fn refuse<T>(kind: BlockerKind, name: &str) -> Result<T, Vec<Blocker>> {
-    Err(vec![Blocker::new(kind, name)])
-}
 
 /// Whether locks and progress are told anew in this tick.
 pub(crate) fn is_refresh_due(world: &World) -> bool {

@@ -2,12 +2,15 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use gavel_protocol::{Cause, Ending, PlayerId, StoryEvent, Tick, TrialId, TrialView, to_units};
+use gavel_protocol::{
+    Cause, Ending, Intent, PlayerId, StoryEvent, Tick, TrialId, TrialView, to_units,
+};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, World,
+    character::Verdict,
     defs::{TrialDef, Verb},
     features::story,
 };
@@ -133,8 +136,13 @@ fn judge_trial(
     }
 }
 
+pub(crate) fn leave(world: &mut World, player: PlayerId, _: Intent) -> Verdict {
+    end_trial(world, player, Ending::Left);
+    Ok(())
+}
+
 /// Every ending but success is failure, so that giving up dodges nothing.
-pub(super) fn end_trial(world: &mut World, player: PlayerId, ending: Ending) {
+fn end_trial(world: &mut World, player: PlayerId, ending: Ending) {
     let Some(attempt) = world.features_mut().trials.remove(&player) else { return };
     let Attempt { shown, began_at, link, .. } = attempt;
     let link = if world.tick().since(began_at) <= 1 { link + 1 } else { 0 };

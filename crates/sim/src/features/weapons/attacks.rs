@@ -7,7 +7,7 @@ use gavel_protocol::{
 use super::{loadout::is_thrown, weapon::Weapon};
 use crate::{
     Rules,
-    character::{Character, Context, Signal, intents::verdict, wait_blocker},
+    character::{Character, Context, Signal, Verdict, verdict, wait_blocker},
     defs::{AbilityDef, Guard, Verb, WeaponUse},
 };
 
@@ -75,7 +75,7 @@ impl Character {
         weapon.map_or(def.recovery, |weapon| def.recovery.min(self.weapon_wait(weapon)))
     }
 
-    pub(super) fn attack(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn attack(&mut self, cx: &mut Context) -> Verdict {
         let held = self
             .pawn
             .loadout
@@ -84,7 +84,7 @@ impl Character {
         self.start(cx.rules.weapons[held].attack, None, cx)
     }
 
-    pub(super) fn strike(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn strike(&mut self, cx: &mut Context) -> Verdict {
         let rules = cx.rules;
         let carried = self
             .pawn
@@ -98,13 +98,13 @@ impl Character {
         self.start(blow.ok_or_else(|| self.lacking(Verb::Melee, "a melee weapon", cx))?, None, cx)
     }
 
-    pub(super) fn reload(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn reload(&mut self, cx: &mut Context) -> Verdict {
         let reload = self.pawn.loadout.held.and_then(|held| cx.rules.weapons[held].reload);
         let lacking = || self.lacking(Verb::Reload, "a weapon in hand that reloads", cx);
         self.start(reload.ok_or_else(lacking)?, None, cx)
     }
 
-    pub(crate) fn aim_throwable(&mut self, nth: usize, cx: &Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn aim_throwable(&mut self, nth: usize, cx: &Context) -> Verdict {
         let rules = cx.rules;
         let mut throwables =
             self.pawn.loadout.weapons.iter().filter(|it| is_thrown(it.def(), rules));
@@ -118,7 +118,7 @@ impl Character {
         Ok(())
     }
 
-    pub(crate) fn throw(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn throw(&mut self, cx: &mut Context) -> Verdict {
         let lacking = || self.lacking(Verb::Throw, "a raised throwable", cx);
         self.start(
             cx.rules.weapons[self.pawn.loadout.throwable.ok_or_else(lacking)?].attack,
@@ -127,7 +127,7 @@ impl Character {
         )
     }
 
-    pub(crate) fn lower_throwable(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn lower_throwable(&mut self, cx: &mut Context) -> Verdict {
         verdict(self.gate(Verb::LowerThrowable.id(), cx))?;
         if let Some(raised) = self.pawn.loadout.throwable.take() {
             self.end_uses_of(raised, cx);

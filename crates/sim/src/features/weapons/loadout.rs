@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::weapon::Weapon;
 use crate::{
     Rules,
-    character::{Character, Context, Verdict, intents::verdict},
+    character::{Character, Context, Verdict, verdict},
     defs::Verb,
 };
 
@@ -114,7 +114,7 @@ impl Character {
     }
 
     /// The request names the weapon, as another may be in hand by the time the world answers.
-    pub(super) fn ask_to_discard(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
+    pub(crate) fn ask_to_discard(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
         let lacking = || self.lacking(Verb::Discard, "a weapon in hand", cx);
         intent.subject = self.pawn.loadout.held.ok_or_else(lacking)?.0;
         verdict(self.gate_living(intent.action, cx))
@@ -184,7 +184,7 @@ impl Character {
         going.into_iter().filter_map(|id| self.give_up(id, cx)).collect()
     }
 
-    pub(super) fn equip(&mut self, weapon: WeaponId, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn equip(&mut self, weapon: WeaponId, cx: &mut Context) -> Verdict {
         let name = cx.rules.weapons.name(weapon);
         if self.weapon(weapon).is_none() || is_thrown(weapon, cx.rules) {
             return Err(self.lacking(Verb::Equip, &format!("{name} to hold"), cx));
@@ -192,11 +192,11 @@ impl Character {
         self.swap(Verb::Equip, Some(weapon), cx)
     }
 
-    pub(super) fn unequip(&mut self, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn unequip(&mut self, cx: &mut Context) -> Verdict {
         self.swap(Verb::Unequip, None, cx)
     }
 
-    pub(super) fn cycle(&mut self, forward: bool, cx: &mut Context) -> Result<(), Vec<Blocker>> {
+    pub(crate) fn cycle(&mut self, forward: bool, cx: &mut Context) -> Verdict {
         let mut ring: Vec<WeaponId> = self.holdable(cx.rules).collect();
         if !forward {
             ring.reverse();
@@ -216,12 +216,7 @@ impl Character {
             .filter(|&weapon| !is_thrown(weapon, rules))
     }
 
-    fn swap(
-        &mut self,
-        verb: Verb,
-        to: Option<WeaponId>,
-        cx: &mut Context,
-    ) -> Result<(), Vec<Blocker>> {
+    fn swap(&mut self, verb: Verb, to: Option<WeaponId>, cx: &mut Context) -> Verdict {
         let mut blockers = self.gate_living(verb.id(), cx);
         if to == self.pawn.loadout.held {
             blockers.push(Blocker::new(BlockerKind::NoEffect, "what is in hand"));

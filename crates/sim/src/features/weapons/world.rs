@@ -6,7 +6,7 @@ use gavel_protocol::{Actor, Blocker, BlockerKind, ClassId, Event, Intent, Weapon
 use super::loadout::WeaponPickup;
 use crate::{
     Weapon,
-    character::Verdict,
+    character::{Verdict, refuse},
     defs::{DropPolicy, WeaponDef},
     features::{
         pickups::{self, Collectible, Lying},
@@ -118,10 +118,10 @@ pub(crate) fn hand_over(world: &mut World, who: Actor, weapon: Weapon, plan: Wea
 }
 
 /// Throws a carried weapon ahead.
-pub(super) fn discard(world: &mut World, who: Actor, intent: Intent) -> Verdict {
+pub(crate) fn discard(world: &mut World, who: Actor, intent: Intent) -> Verdict {
     let id = WeaponId(intent.subject);
     if world.record_in_life(who).is_none_or(|it| it.character.weapon(id).is_none()) {
-        return Err(vec![Blocker::new(BlockerKind::NotOwned, world.game.rules.weapons.name(id))]);
+        return refuse(BlockerKind::NotOwned, world.game.rules.weapons.name(id));
     }
     throw_away(world, who, id, world.game.secrets.drops.throw_speed);
     Ok(())
