@@ -32,7 +32,7 @@ const IDLE: &str = "Idle";
 const MAX_INPUT_LAG_SECONDS: f32 = 0.25;
 
 /// A game's definitions, gating table and level. The server sends this to each client as it joins.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Rules {
     pub(crate) name: String,
     pub(crate) tick_rate: TickRate,
@@ -79,14 +79,14 @@ pub struct Rules {
     pub(crate) prop_index: OnceLock<PropIndex>,
     pub(crate) compensation: Compensation,
     /// It travels apart, as a [`PackedLevel`].
-    #[serde(skip, default = "Level::blank")]
+    #[serde(skip)]
     pub(crate) level: Arc<Level>,
     #[serde(skip)]
     pub(crate) fingerprint: OnceLock<u64>,
 }
 
 /// The most ticks by which latency is made up for.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Compensation {
     pub max_rewind: u32,
     pub projectile_lead: u32,

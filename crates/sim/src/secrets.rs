@@ -17,7 +17,7 @@ use crate::{
     features::spawners::defs::Spawner,
 };
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Secrets {
     pub story: Story,
     /// Those that the conditions of props, trials and dialogues name.
@@ -53,7 +53,7 @@ impl Secrets {
 }
 
 /// How matches run, whatever the mode. Durations are ticks.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct ModeRules {
     pub kind: String,
     /// The mode's state as each match begins, saved.
@@ -87,7 +87,7 @@ impl ModeRules {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct DropRules {
     pub expires_after: u32,
     /// The most that lie at once; one more removes the oldest.
@@ -98,7 +98,7 @@ pub(crate) struct DropRules {
 }
 
 /// What a level puts where.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Places {
     pub spawns: Vec<SpawnPoint>,
     pub spawners: Vec<Spawner>,

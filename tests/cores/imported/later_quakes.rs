@@ -24,7 +24,7 @@ fn assert_matters(game: Source, header: &str, cases: &[Case]) -> Vec<String> {
     for (index, (faces, wanted)) in cases.iter().enumerate() {
         let is_its = |corner: glam::Vec3| corner.y == 1.0 && corner.x == 2.0 * index as f32;
         let has = |it: &Matter| game.rules().level().triangles_of(*it).flatten().any(is_its);
-        assert_eq!(Matter::NAMED.iter().map(|it| it.1).find(has), *wanted, "{faces:?}");
+        assert_eq!(Matter::ALL.iter().copied().find(has), *wanted, "{faces:?}");
     }
     imported.warnings.into_iter().map(|it| it.message).collect()
 }

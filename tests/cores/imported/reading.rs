@@ -69,7 +69,7 @@ fn materials_and_classes_decide_what_a_brush_stops() {
         let stops = (level.sweep(Vec3::splat(0.4), from, to).is_some(), !level.is_clear(from, to));
         assert_eq!(stops, (stops_bodies, stops_rays), "{class} {texture}");
         assert_eq!(level.ray(from, to).is_some(), stops_rays);
-        for &(_, each) in Matter::NAMED {
+        for &each in Matter::ALL {
             let floor = if each == Matter::Solid { 4096.0 } else { 0.0 };
             let own = if matter == Some(each) { 4.0 } else { 0.0 };
             assert!((volume(level, each) - floor - own).abs() < 1e-6, "{class} {texture} {each:?}");

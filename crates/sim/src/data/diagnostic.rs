@@ -13,8 +13,9 @@ const MAX_WORDED_ERRORS: usize = 10_000;
 const MAX_MESSAGE_BYTES: usize = 500;
 
 /// Whether a fault stops the game from loading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Severity {
     Error,
     Warning,
@@ -57,33 +58,21 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let severity = match self.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-        };
         f.write_str(&self.file)?;
         if self.line > 0 {
             write!(f, ":{}:{}", self.line, self.column)?;
         }
-        write!(f, ": {severity}: {}", self.message)?;
+        write!(f, ": {}: {}", self.severity, self.message)?;
         self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
     }
 }
 
 /// The errors that stopped a game from loading.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the game's data has errors:{}", errors.iter().map(|it| format!("\n{it}")).collect::<String>())]
 pub struct LoadError {
     pub errors: Vec<Diagnostic>,
 }
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the game's data has errors:")?;
-        self.errors.iter().try_for_each(|error| write!(f, "\n{error}"))
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 /// Cuts out the middle of a text that quotes something huge, as its cause may come last.
 fn shorten(text: &mut String) {
@@ -96,13 +85,13 @@ fn shorten(text: &mut String) {
 /// Collects faults while loading goes on, so that one run finds them all.
 #[derive(Default)]
 pub(crate) struct Report {
-    findings: RefCell<Discoveries>,
+    findings: RefCell<Findings>,
     /// The keys that modes in Rust have asked for.
     pub mode_keys: RefCell<Vec<Key>>,
 }
 
 #[derive(Default)]
-struct Discoveries {
+struct Findings {
     listing: Listing,
     errors: usize,
     /// The words of each text, by its key.
@@ -111,10 +100,9 @@ struct Discoveries {
 
 impl Report {
     /// A fault of a file as a whole.
-    pub fn add(&self, severity: Severity, describe: impl FnOnce() -> Diagnostic) {
-        let fault = describe();
+    pub fn add(&self, fault: &Diagnostic) {
         let words = || (fault.message.clone(), fault.hint.clone());
-        self.add_at(severity, (&fault.file, 0), words, |_, _| fault.clone());
+        self.add_at(fault.severity, (&fault.file, 0), words, |_, _| fault.clone());
     }
 
     /// `words` gives the message and a hint. `locate` is called only if the fault will be listed.
@@ -149,6 +137,13 @@ impl Report {
 
     pub fn has_errors(&self) -> bool {
         self.findings.borrow().errors > 0
+    }
+
+    /// Takes the faults, and fails if any is an error.
+    pub fn check(&self) -> Result<(), LoadError> {
+        let mut errors = self.take();
+        errors.retain(|fault| fault.severity == Severity::Error);
+        if errors.is_empty() { Ok(()) } else { Err(LoadError { errors }) }
     }
 
     /// The faults, in the order of their files and lines.

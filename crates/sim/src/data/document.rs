@@ -82,7 +82,7 @@ impl<'a> Document<'a> {
     /// The top-level keys, with the file's `version` already checked.
     pub fn open(&self, kind: FileKind) -> Fields<'_> {
         let fields = Value::new(self, Self::TOP, &self.root).typed(&kind.top()).fields();
-        let version = fields.get("version");
+        let version = fields.optional("version");
         match version.integer::<u32>() {
             Some(newer) if newer > FORMAT_VERSION => version.error(format!(
                 "the file has format version {newer}, but this Gavel reads up to {FORMAT_VERSION}"

@@ -1,13 +1,10 @@
 //! Reads of tables whose keys are fixed. Only a declared key can be asked for.
 
-use std::{cell::RefCell, fmt::Display};
+use std::{cell::RefCell, fmt::Display, str::FromStr};
 
 use gavel_protocol::{Text, TickRate};
 use glam::Vec3;
-use toml::{
-    Spanned,
-    de::{DeTable, DeValue},
-};
+use toml::de::{DeTable, DeValue};
 
 use super::{Document, Value, syntax, value::ends};
 use crate::schema::keys::{self, Absence, Form, Key, KeyTable};
@@ -29,21 +26,35 @@ impl<'a> Value<'a> {
         self.is_present().then(|| self.fields())
     }
 
-    /// A key of a table that is read and checked elsewhere.
+    /// One key of a table whose other keys, and whose being a table, are judged elsewhere.
     pub fn peek(self, key: &'static str) -> Self {
-        let raw = self.raw.and_then(DeValue::as_table).and_then(|table| table.get(key));
-        raw.map_or(self.absent(), |raw| self.entry(key, raw))
+        self.under(key).declared_in(self)
     }
 
-    /// A value within this table, with the declaration that it has there.
-    pub(super) fn entry(self, key: &'a str, raw: &'a Spanned<DeValue<'a>>) -> Self {
-        let child = self.child(key, raw);
-        match (self.forms.iter().find(|it| matches!(it, Form::Map { .. })), self.declared_table()) {
-            (Some(Form::Map { of, .. }), _) => Self { forms: of, ..child },
-            (_, table) => {
-                table.and_then(|it| it.key(key)).map_or(child, |it| child.declared_by(it))
-            }
+    /// The value of `key` in this table, or the place where it would be.
+    fn under(self, key: &'static str) -> Self {
+        match self.raw.and_then(DeValue::as_table).and_then(|table| table.get(key)) {
+            Some(raw) => self.child(key, raw),
+            None => Self {
+                key,
+                raw: None,
+                key_span: None,
+                forms: &[],
+                absence: Absence::Nothing,
+                ..self
+            },
         }
+    }
+
+    /// With the declaration that its key has in `table`.
+    pub(super) fn declared_in(self, table: Self) -> Self {
+        if let Some(Form::Map { of, .. }) =
+            table.forms.iter().find(|it| matches!(it, Form::Map { .. }))
+        {
+            return Self { forms: of, ..self };
+        }
+        let declared = table.declared_table().and_then(|it| it.key(self.key));
+        declared.map_or(self, |it| self.declared_by(it))
     }
 
     fn declared_table(self) -> Option<&'static KeyTable> {
@@ -71,7 +82,18 @@ impl<'a> Fields<'a> {
         self
     }
 
+    /// The absence of a key that is declared as required is reported.
     pub fn get(&self, key: &'static str) -> Value<'a> {
+        let value = self.optional(key);
+        if matches!(value.absence, Absence::Fault) { self.require(value) } else { value }
+    }
+
+    pub fn has(&self, key: &'static str) -> bool {
+        self.get(key).is_present()
+    }
+
+    /// For a required key whose absence the caller has better words for.
+    pub fn optional(&self, key: &'static str) -> Value<'a> {
         let Some(declared) = self.declared.key(key) else {
             panic!("{}.{key} is not declared in schema/keys", self.declared.name);
         };
@@ -82,7 +104,7 @@ impl<'a> Fields<'a> {
     pub fn of_mode(&self, key: &'static str, form: Option<Form>) -> Value<'a> {
         let declared = form.map(|form| Key::new(key, vec![form], "A key of a mode in Rust."));
         self.value.document.report.mode_keys.borrow_mut().extend(declared);
-        Value { forms: &[], absence: Absence::Nothing, ..self.find(key) }
+        self.find(key)
     }
 
     fn find(&self, key: &'static str) -> Value<'a> {
@@ -93,13 +115,11 @@ impl<'a> Fields<'a> {
         // Every base is asked, so that none reports the key as unknown.
         let inherited = self.bases.iter().rev().map(|base| base.find(key));
         let inherited = inherited.fold(None, |far, near| near.raw.map(|_| near).or(far));
-        match self.table.and_then(|table| table.get(key)) {
-            Some(raw) => self.value.child(key, raw),
-            None => inherited.unwrap_or(Value { key, raw: None, key_span: None, ..self.value }),
-        }
+        let own = self.value.under(key);
+        inherited.filter(|_| !own.is_present()).unwrap_or(own)
     }
 
-    /// Like [`Self::get`], but absence is a fault.
+    /// For a key that is required only in some cases.
     pub fn need(&self, key: &'static str) -> Value<'a> {
         self.require(self.get(key))
     }
@@ -120,8 +140,13 @@ impl<'a> Fields<'a> {
         self.get(key).or_default(Value::flag)
     }
 
+    /// For a required key that is absent or at fault, the least that it could be stands in.
     pub fn number(&self, key: &'static str) -> f32 {
-        self.get(key).or_default(Value::number)
+        let value = self.get(key);
+        match value.absence {
+            Absence::Fault => value.number().unwrap_or(*value.range().start()),
+            _ => value.or_default(Value::number),
+        }
     }
 
     pub fn integer<T: TryFrom<i128>>(&self, key: &'static str) -> T {
@@ -144,11 +169,50 @@ impl<'a> Fields<'a> {
         self.get(key).or_default(|value| value.choice(options))
     }
 
-    /// What players call a definition in `section`: its `name`, or else its own key.
-    pub fn title(&self, section: &str) -> Text {
-        let key = format!("{section}.{}.name", self.value.key);
-        let given = self.get("name").phrase(&key);
-        given.unwrap_or_else(|| self.value.keyed(Text::new(key, self.value.key)))
+    pub fn word<T: FromStr>(&self, key: &'static str) -> T {
+        self.get(key).or_default(Value::word)
+    }
+
+    pub fn string(&self, key: &'static str) -> Option<String> {
+        self.get(key).text().map(str::to_owned)
+    }
+
+    /// `min` and `max`, which it needs.
+    pub fn corners(&self) -> Option<(Vec3, Vec3)> {
+        self.need("min").point().zip(self.need("max").point())
+    }
+
+    /// The name of the definition that this table is.
+    pub fn key(&self) -> &'a str {
+        self.value.key
+    }
+
+    /// How the keys of a definition's texts begin, as `item.torch`.
+    pub fn path(&self) -> String {
+        format!("{}.{}", self.declared.name, self.key())
+    }
+
+    /// Words for players, whose key is `path` and then `key`.
+    pub fn phrase(&self, key: &'static str, path: &str) -> Option<Text> {
+        self.get(key).phrase(format_args!("{path}.{key}"))
+    }
+
+    /// What players call a definition: its `name`, or else its own key.
+    pub fn title(&self) -> Text {
+        let own = || self.value.keyed(Text::new(self.path() + ".name", self.key()));
+        self.phrase("name", &self.path()).unwrap_or_else(own)
+    }
+
+    /// Warns that each of these keys that is given does nothing.
+    pub fn warn_unused(&self, keys: &[&'static str], why: &str) {
+        keys.iter().for_each(|key| self.get(key).warn_unused(why));
+    }
+
+    /// Reports each of these keys that is given as one that needs `what` beside it.
+    pub fn needs(&self, keys: &[&'static str], what: &str) {
+        for key in keys.iter().filter(|key| self.has(key)) {
+            self.get(key).error(format_args!("`{key}` needs {what}"));
+        }
     }
 
     pub fn error(&self, message: impl Display) {
@@ -173,12 +237,8 @@ impl Drop for Fields<'_> {
             if !asked.contains(&name) {
                 let at_key = Value { span: ends(key), key_span: None, ..self.value };
                 match syntax::proper_place(name, self.value.key == Document::TOP) {
-                    Some(hint) => {
-                        at_key.error_with_hint(
-                            format!("unknown key {name:?}"),
-                            Some(hint.to_owned()),
-                        );
-                    }
+                    Some(hint) => at_key
+                        .error_with_hint(format!("unknown key {name:?}"), Some(hint.to_owned())),
                     None => at_key.unknown("key", name, asked.iter().copied()),
                 }
             }

@@ -38,6 +38,12 @@ impl<'a> Value<'a> {
         one.is_present().then_some(one).into_iter().chain(many.list())
     }
 
+    /// The same, each with the key of its texts: `key`, and then `key.2`, `key.3` and so on.
+    pub fn numbered(self, key: String) -> impl Iterator<Item = (String, Value<'a>)> {
+        let key_of = move |nth: usize| if nth == 1 { key.clone() } else { format!("{key}.{nth}") };
+        (1..).map(key_of).zip(self.one_or_many())
+    }
+
     /// Reports a name that a list has twice.
     #[must_use]
     pub fn distinct(self) -> Self {
@@ -50,13 +56,34 @@ impl<'a> Value<'a> {
         self
     }
 
+    pub fn is_empty_list(self) -> bool {
+        self.raw.and_then(DeValue::as_array).is_some_and(|list| list.is_empty())
+    }
+
     /// Warns of a list that is there and empty.
     #[must_use]
     pub fn filled(self) -> Self {
-        if self.raw.and_then(DeValue::as_array).is_some_and(|list| list.is_empty()) {
+        if self.is_empty_list() {
             self.warn(format_args!("{:?} is empty, so this does nothing", self.key));
         }
         self
+    }
+
+    /// For a table that is known by the one key that names its kind: that key, and what `kinds` has
+    /// for it. Messages call the table `noun`, and an unknown key `what`.
+    pub fn kind<T: Copy>(
+        self,
+        noun: &str,
+        what: &str,
+        kinds: &[(&'static str, T)],
+    ) -> Option<(&'static str, T)> {
+        let kind = self.entries().find_map(|key| kinds.iter().find(|(kind, _)| *kind == key.key()));
+        match (kind, self.entries().next()) {
+            (None, Some(first)) => first.unknown(what, first.key(), kinds.iter().map(|it| it.0)),
+            (None, None) if self.is_table() => self.error(format_args!("the {noun} is empty")),
+            _ => {}
+        }
+        kind.copied()
     }
 
     /// The entries of a table, in the order written.
@@ -64,7 +91,7 @@ impl<'a> Value<'a> {
         let table = self.expect("a table", DeValue::as_table);
         table.into_iter().flatten().map(move |(key, raw)| Self {
             key_span: Some(ends(key)),
-            ..self.entry(key.get_ref(), raw)
+            ..self.child(key.get_ref(), raw).declared_in(self)
         })
     }
 }

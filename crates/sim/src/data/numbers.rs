@@ -7,9 +7,7 @@ use glam::Vec3;
 use toml::de::DeValue;
 
 use super::Value;
-use crate::{defs::Period, schema::keys::Form};
-
-const MAX_COORDINATE: f32 = 4096.0;
+use crate::{defs::Period, level::MAX_COORDINATE, schema::keys::Form};
 
 impl Value<'_> {
     /// Narrows its range by what another key says.

@@ -249,15 +249,11 @@ impl Source {
         file.and_then(|file| file.contents_utf8()).unwrap_or_default()
     }
 
-    pub(crate) fn blank() -> Self {
-        Self::empty(Path::new(""))
-    }
-
     pub(crate) fn recorded(files: BTreeMap<String, String>, inherited: Inherited) -> Self {
         Self { files, inherited: Some(inherited), ..Self::empty(Path::new("")) }
     }
 
-    fn empty(root: &Path) -> Self {
+    pub(crate) fn empty(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
             files: BTreeMap::new(),

@@ -102,6 +102,10 @@ impl<'a> Value<'a> {
         self.raw.is_some_and(DeValue::is_bool)
     }
 
+    pub fn is_false(self) -> bool {
+        self.raw.and_then(DeValue::as_bool) == Some(false)
+    }
+
     pub fn line(self) -> usize {
         self.document.line_at(self.span.0)
     }
@@ -135,13 +139,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Reports this key, if it is given, as one that needs `what` beside it.
-    pub fn needs(self, what: &str) {
-        if self.is_present() {
-            self.error(format_args!("`{}` needs {what}", self.key));
-        }
-    }
-
     /// Reports that `name` is no `what`, and suggests one that is.
     pub fn unknown<'k>(self, what: &str, name: &str, known: impl Iterator<Item = &'k str>) {
         let known: Vec<&str> = known.collect();
@@ -156,6 +153,21 @@ impl<'a> Value<'a> {
         };
         let describe = || (format!("unknown {what} {name:.80?}"), suggest(name, known.into_iter()));
         self.document.fault(Severity::Error, &span, describe);
+    }
+
+    /// The place of `name` among the `known`. That it is none of them is reported.
+    pub fn position<'k>(
+        self,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Option<usize> {
+        let known = Vec::from_iter(known);
+        let found = known.iter().position(|it| *it == name);
+        if found.is_none() {
+            self.unknown(what, name, known.into_iter());
+        }
+        found
     }
 
     pub(super) fn span(self) -> Range<usize> {

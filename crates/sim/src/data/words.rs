@@ -1,6 +1,6 @@
 //! Reads of texts, choices and names.
 
-use std::fmt::Display;
+use std::{collections::BTreeSet, fmt::Display, str::FromStr};
 
 use gavel_protocol::{DefId, IdSet, Text};
 use toml::de::DeValue;
@@ -31,7 +31,7 @@ impl<'a> Value<'a> {
             return Some(self.keyed(Text::new(key.to_string(), self.text()?)));
         }
         let fields = self.fields();
-        let (key, text) = (fields.need("key").text(), fields.need("text").text());
+        let (key, text) = (fields.get("key").text(), fields.get("text").text());
         Some(self.keyed(Text::new(key?, text?)))
     }
 
@@ -60,21 +60,41 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Option<T> {
-        debug_assert!(self.has_these_choices(options), "{:?} is declared with others", self.key);
-        let name = self.text()?;
-        let found = options.iter().find(|(option, _)| *option == name);
-        if found.is_none() {
-            self.unknown(self.key, name, options.iter().map(|(option, _)| *option));
-        }
-        found.map(|(_, value)| *value)
+    /// One of the words that are declared for it.
+    pub fn keyword(self) -> Option<&'static str> {
+        let words = self.declared_words().expect("it is declared with words");
+        self.position(self.key, self.text()?, words.iter().copied()).map(|at| words[at])
     }
 
-    fn has_these_choices<T>(self, options: &[(&str, T)]) -> bool {
-        let is_option = |word: &&str| options.iter().any(|(option, _)| option == word);
-        self.forms.iter().all(|form| match form {
-            Form::Choice(words) => words.len() == options.len() && words.iter().all(is_option),
-            _ => true,
+    /// The same, as the variant of that name.
+    pub fn word<T: FromStr>(self) -> Option<T> {
+        let mut words = self.declared_words().into_iter().flatten();
+        debug_assert!(words.all(|it| it.parse::<T>().is_ok()), "{:?} has a stray word", self.key);
+        self.keyword()?.parse().ok()
+    }
+
+    /// The same, for words that stand for something other than a variant.
+    pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Option<T> {
+        let words = options.iter().map(|(word, _)| *word);
+        let are_declared =
+            |all: &[&str]| BTreeSet::from_iter(all.to_vec()) == words.clone().collect();
+        debug_assert!(self.declared_words().is_none_or(are_declared), "{:?} has others", self.key);
+        self.position(self.key, self.text()?, words).map(|at| options[at].1)
+    }
+
+    /// A list of symbols, or text with one in each character.
+    pub fn symbols(self) -> Vec<String> {
+        if self.is_list() {
+            self.list().filter_map(Value::text).map(str::to_owned).collect()
+        } else {
+            self.text().unwrap_or_default().chars().map(String::from).collect()
+        }
+    }
+
+    fn declared_words(self) -> Option<&'static [&'static str]> {
+        self.forms.iter().find_map(|form| match form {
+            Form::Choice(words) => Some(&words[..]),
+            _ => None,
         })
     }
 

@@ -53,7 +53,8 @@ impl AbilityDef {
 }
 
 /// What starts an ability by itself. Its `character` target is the other party, if there is one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Trigger {
     /// As each life begins, and with a cooldown, again whenever that allows.
     Passive,

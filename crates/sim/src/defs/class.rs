@@ -92,7 +92,8 @@ pub struct Gait {
 }
 
 /// How a body is held, which decides its height.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Posture {
     #[default]
     Standing,

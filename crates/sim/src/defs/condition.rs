@@ -87,7 +87,8 @@ pub(crate) enum Operand {
 }
 
 /// How far a prop must have come towards a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Progress {
     Heading,
     Arrived,

@@ -36,7 +36,8 @@ impl MessageDef {
 }
 
 /// Who gets a message, besides its sender.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Recipients {
     All,
     Team,

@@ -20,7 +20,7 @@ impl DamageTypeDef {
 }
 
 /// A game's rules for all damage.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct DamageRules {
     /// The stat that scales damage by `100 / (100 + armour)`.
     pub armour: Option<AttributeId>,
@@ -38,7 +38,7 @@ pub(crate) struct DamageRules {
     pub credit_window: u32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Drowning {
     /// Ticks with the eyes in a liquid.
     pub after: u32,

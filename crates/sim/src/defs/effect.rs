@@ -44,7 +44,8 @@ pub enum Lifetime {
 }
 
 /// What applying a running effect again does to its timer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Refresh {
     Restart,
     /// Adds a duration, up to one for each stack allowed.

@@ -67,7 +67,8 @@ pub struct ImportClass {
 }
 
 /// The things that an entity can become.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Role {
     Nothing,
     /// Its shapes are part of the level.
@@ -95,32 +96,9 @@ pub enum Role {
 }
 
 impl Role {
-    /// Each with its name in game data.
-    pub(crate) const NAMED: &[(&str, Self)] = &[
-        ("nothing", Self::Nothing),
-        ("geometry", Self::Geometry),
-        ("decor", Self::Decor),
-        ("spawn", Self::Spawn),
-        ("pickup", Self::Pickup),
-        ("weapon", Self::Weapon),
-        ("character", Self::Character),
-        ("marker", Self::Marker),
-        ("door", Self::Door),
-        ("secret_door", Self::SecretDoor),
-        ("lift", Self::Lift),
-        ("train", Self::Train),
-        ("button", Self::Button),
-        ("trigger", Self::Trigger),
-        ("trigger_once", Self::TriggerOnce),
-        ("relay", Self::Relay),
-        ("counter", Self::Counter),
-        ("teleporter", Self::Teleporter),
-        ("jump_pad", Self::JumpPad),
-        ("hurt", Self::Hurt),
-    ];
-
+    /// Its name in game data.
     pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
+        self.into()
     }
 }
 

@@ -4,7 +4,7 @@ use gavel_protocol::{IdSet, TagId};
 use serde::{Deserialize, Serialize};
 
 /// A game's `[interest]` section.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Interest {
     /// How far a player is told of things. None for no limit.
     pub range: Option<f32>,
@@ -21,7 +21,8 @@ pub struct Interest {
 }
 
 /// Which players are told of an entity. Its owner always is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Relevance {
     Always,
     Team,

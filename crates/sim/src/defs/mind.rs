@@ -131,7 +131,8 @@ pub struct MindAction {
 }
 
 /// What an action does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Deed {
     Patrol,
     Investigate,
@@ -148,8 +149,10 @@ pub enum Deed {
     Return,
     Wait,
     /// Uses an ability.
+    #[strum(disabled)]
     Use(AbilityId, Whom),
     /// Asks for an action of the gating table, at `prop` if it names one.
+    #[strum(disabled)]
     Ask {
         action: ActionId,
         subject: u16,
@@ -159,45 +162,36 @@ pub enum Deed {
 }
 
 /// Whom an ability or an action is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Whom {
+    #[strum(serialize = "self")]
     Itself,
     Enemy,
     Ally,
 }
 
-macro_rules! sensed {
-    ($($(#[$doc:meta])* $fact:ident = $name:literal,)*) => {
-        /// The facts that every mind has. They take the lowest bits.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Sensed {
-            $($(#[$doc])* $fact,)*
-        }
-
-        impl Sensed {
-            pub(crate) const NAMES: &[&str] = &[$($name),*];
-        }
-    };
-}
-
-sensed! {
-    SeesEnemy = "sees_enemy",
+/// The facts that every mind has. They take the lowest bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Sensed {
+    SeesEnemy,
     /// It sees one, or remembers where one was.
-    KnowsEnemy = "knows_enemy",
-    EnemyNear = "enemy_near",
-    HeardNoise = "heard_noise",
-    UnderFire = "under_fire",
-    Armed = "armed",
-    Loaded = "loaded",
-    MagazineLow = "magazine_low",
-    KnowsWeapon = "knows_weapon",
-    KnowsHealth = "knows_health",
-    KnowsItem = "knows_item",
-    ItemNear = "item_near",
-    AllyInNeed = "ally_in_need",
-    SeesObject = "sees_object",
-    AtPost = "at_post",
-    Strayed = "strayed",
+    KnowsEnemy,
+    EnemyNear,
+    HeardNoise,
+    UnderFire,
+    Armed,
+    Loaded,
+    MagazineLow,
+    KnowsWeapon,
+    KnowsHealth,
+    KnowsItem,
+    ItemNear,
+    AllyInNeed,
+    SeesObject,
+    AtPost,
+    Strayed,
 }
 
 impl Sensed {

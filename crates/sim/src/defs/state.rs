@@ -18,7 +18,8 @@ pub struct StateDef {
 }
 
 /// Something true of a character, to which data may tie a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Fact {
     Dead,
     Walking,

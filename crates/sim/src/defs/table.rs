@@ -97,6 +97,12 @@ impl<I: DefId, D> Table<I, D> {
     }
 }
 
+impl<I: DefId, D> Default for Table<I, D> {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
 impl<I: DefId, D> Index<I> for Table<I, D> {
     type Output = D;
 

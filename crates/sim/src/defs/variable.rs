@@ -2,6 +2,7 @@
 
 use gavel_protocol::{Holder, Text, Value};
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
 
 use crate::character::Instigator;
 
@@ -36,7 +37,8 @@ pub struct GameFieldDef {
     pub is_public: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum ValueType {
     Flag,
     Integer,
@@ -50,21 +52,9 @@ pub enum ValueType {
 }
 
 impl ValueType {
-    /// Each with its name in data files.
-    pub const ALL: &[(&str, Self)] = &[
-        ("flag", Self::Flag),
-        ("integer", Self::Integer),
-        ("number", Self::Number),
-        ("text", Self::Text),
-        ("position", Self::Position),
-        ("player", Self::Player),
-        ("entity", Self::Entity),
-        ("team", Self::Team),
-        ("deadline", Self::Deadline),
-    ];
-
+    /// Its name in data files.
     pub fn key(self) -> &'static str {
-        Self::ALL[self as usize].0
+        Self::VARIANTS[self as usize]
     }
 
     pub fn of(value: Value) -> Self {
@@ -83,7 +73,8 @@ impl ValueType {
 }
 
 /// What has a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum HolderKind {
     Room,
     Team,
@@ -116,7 +107,8 @@ impl HolderKind {
 }
 
 /// Who is told of a variable or an event, by their relation to its holder or subject.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Readers {
     All,
     /// Those who see it. Everybody sees the room and the teams.
@@ -135,7 +127,10 @@ impl Readers {
 }
 
 /// When a variable gets its default back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum VariableLifetime {
     Life,
     Round,

@@ -1,6 +1,7 @@
 //! The optional parts of a game. Each folder holds one feature's definitions, loader, state, verbs
 //! and step. A feature's state is private to it, and it reaches the world through the kernel's
-//! methods. The kernel calls features from [`hooks`], [`character_hooks`] and [`verbs`].
+//! methods. The kernel calls features from [`load`], [`hooks`], [`character_hooks`] and
+//! [`verbs`].
 
 pub(crate) mod areas;
 pub(crate) mod carrying;
@@ -12,6 +13,7 @@ mod foresight;
 pub(crate) mod hooks;
 mod interaction;
 pub(crate) mod inventory;
+pub(crate) mod load;
 pub(crate) mod menus;
 pub(crate) mod pickups;
 pub(crate) mod projectiles;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::hull::{self, Triangle};
 
 /// How far from the origin anything may be along each axis, in metres.
-pub(super) const MAX_COORDINATE: f32 = 4096.0;
+pub(crate) const MAX_COORDINATE: f32 = 4096.0;
 const MAX_SOLID_POINTS: usize = 64;
 pub(crate) const MAX_STEPS: u32 = 256;
 

@@ -1,10 +1,26 @@
 //! What a level's shapes are made of.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 /// Decides what a shape stops, and how it is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Matter {
     /// Stops bodies, shots and sight.
     #[default]
@@ -23,20 +39,11 @@ pub enum Matter {
 }
 
 impl Matter {
-    /// Each with its name in game data.
-    pub const NAMED: &[(&str, Self)] = &[
-        ("solid", Self::Solid),
-        ("sky", Self::Sky),
-        ("clip", Self::Clip),
-        ("lava", Self::Lava),
-        ("slime", Self::Slime),
-        ("water", Self::Water),
-        ("decor", Self::Decor),
-        ("unseen", Self::Unseen),
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
+    /// Its name in game data.
     pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
+        self.into()
     }
 
     pub fn stops_bodies(self) -> bool {

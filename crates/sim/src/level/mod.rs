@@ -23,9 +23,9 @@ pub use aabb::Aabb;
 pub(crate) use aabb::Extent;
 pub use bvh::Bvh;
 pub(crate) use convex::ConvexShape;
-pub(crate) use geometry::MAX_STEPS;
 use geometry::Shape;
 pub use geometry::{Geometry, ShapeError, Side};
+pub(crate) use geometry::{MAX_COORDINATE, MAX_STEPS};
 pub use matter::Matter;
 pub use occluder::Occluder;
 pub use packed::PackedLevel;
@@ -124,11 +124,6 @@ impl Level {
         }
     }
 
-    /// Stands in for a level that is yet to be read.
-    pub(crate) fn blank() -> std::sync::Arc<Self> {
-        Self::new(Geometry::default(), Vec3::ZERO, Vec3::ONE).expect("a sound volume").into()
-    }
-
     /// The corners of the play volume.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.bounds
@@ -136,8 +131,7 @@ impl Level {
 
     /// Every surface that stops a body. A solid's triangles run anticlockwise, seen from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let layers = self.layers.iter().filter(|(matter, _)| matter.stops_bodies());
-        layers.flat_map(|(_, layer)| layer.triangles())
+        self.obstacles().map(|(triangle, _)| triangle)
     }
 
     /// As [`Self::triangles`], each with whether it is a mesh's, which has no inside or outside.
@@ -194,6 +188,13 @@ fn walls(volume: Extent) -> impl Iterator<Item = Solid> {
         sides[1].min[axis] = volume.max[axis];
         sides.map(Solid::filling)
     })
+}
+
+/// An empty one, which stands in for a level that is yet to be read.
+impl Default for Level {
+    fn default() -> Self {
+        Self::new(Geometry::default(), Vec3::ZERO, Vec3::ONE).expect("a sound volume")
+    }
 }
 
 impl fmt::Debug for Level {

@@ -2,43 +2,29 @@
 
 use gavel_protocol::{AbilityId, AttributeId};
 
-use super::{
-    Names,
-    attributes::of_kind,
-    conditions::{self, Place},
-    steps,
-};
+use super::{Names, attributes::of_kind, steps};
 use crate::{
     data::{Fields, Value},
     defs::{AbilityDef, Aimed, Cooldown, Pulses, Table, Trigger, Verb},
 };
 
-pub(super) const TRIGGERS: &[(&str, Trigger)] = &[
-    ("passive", Trigger::Passive),
-    ("damaged", Trigger::Damaged),
-    ("dealt_damage", Trigger::DealtDamage),
-    ("blocked", Trigger::Blocked),
-    ("killed", Trigger::Killed),
-    ("died", Trigger::Died),
-    ("landed", Trigger::Landed),
-    ("collected", Trigger::Collected),
-];
-
 pub(super) fn load(names: &Names) -> Table<AbilityId, AbilityDef> {
     let mut groups = Groups::default();
-    names.abilities.map(|_, ability| {
-        let fields = ability.fields();
+    names.abilities.read(|_, fields| {
         let aimed = fields.get("aim").present_fields().map(|aim| Aimed {
-            who: steps::affects(aim.need("at")),
-            range: steps::reach(&aim, "range"),
+            who: steps::affects(aim.get("at")),
+            range: aim.number("range"),
             needs_sight: aim.flag("sight"),
         });
         let (channel, timeout) = (fields.get("channel"), fields.get("timeout"));
         if channel.is_present() && timeout.is_present() {
-            timeout.error("give `channel` for a fixed length, or `timeout` to go on until cancelled; not both");
+            timeout.error(
+                "give `channel` for a fixed length, or `timeout` to go on until cancelled; \
+                 not both",
+            );
         }
         let length = channel.number().or(timeout.number()).unwrap_or(0.0);
-let channel = names.rate.ticks(length);
+        let channel = names.rate.ticks(length);
         let interval = fields.get("interval");
         if interval.is_present() && channel == 0 {
             interval.error("`interval` needs a `channel` or a `timeout` to repeat in");
@@ -46,30 +32,28 @@ let channel = names.rate.ticks(length);
         if channel > 0 && interval.number().is_some_and(|it| it > length) {
             interval.warn_unused("it is longer than the channel, so the steps run only once");
         }
-        let trigger = fields.get("trigger").choice(TRIGGERS);
+        let trigger = fields.get("trigger").word();
         for lasting in ["windup", "channel", "timeout"].map(|key| fields.get(key)) {
             if trigger == Some(Trigger::Died) && lasting.is_present() {
-                let key = lasting.key();
-                lasting.error(format_args!("the death ends this ability, so it can have no `{key}`"));
+                let why = "the death ends this ability";
+                lasting.error(format_args!("{why}, so it can have no `{}`", lasting.key()));
             }
         }
-        if fields.get("pulse_cost").is_present() && !interval.is_present() {
-            fields.get("pulse_cost").error("`pulse_cost` needs an `interval` to be paid at");
+        if !interval.is_present() {
+            fields.needs(&["pulse_cost"], "an `interval` to be paid at");
         }
         let verb = if trigger.is_some() { Verb::TriggerAbility } else { Verb::UseAbility };
-        let key = format_args!("ability.{}", ability.key());
         AbilityDef {
-            name: fields.title("ability"),
- requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
+            name: fields.title(),
+            requires: names.public().requirements(fields.get("requires"), &fields.path()),
             gate: fields.get("gate").id(&names.actions).unwrap_or(verb.id()),
             costs: costs(fields.get("cost"), names),
             pulse_costs: costs(fields.get("pulse_cost"), names),
-            cooldown: groups.cooldown(&fields, names),
+            cooldown: groups.cooldown(fields, names),
             windup: fields.ticks("windup", names.rate),
             channel,
             sustained: timeout.is_present(),
             interval: interval.period(names.rate).map(|it| Pulses::through(it, length, names.rate)),
-recovers_by_refire: false,
             recovery: fields.ticks("recovery", names.rate),
             states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
@@ -78,8 +62,7 @@ recovers_by_refire: false,
             aimed,
             trigger,
             steps: steps::load(fields.get("step"), steps::Runner::Ability(aimed, trigger), names),
-            weapon: None,
-            item: None,
+            ..AbilityDef::default()
         }
     })
 }
@@ -99,23 +82,16 @@ struct Groups(Vec<Option<String>>);
 
 impl Groups {
     fn cooldown(&mut self, fields: &Fields, names: &Names) -> Option<Cooldown> {
-        let (group, charges) = (fields.get("cooldown_group"), fields.get("charges"));
-        let is_needed = group.is_present() || charges.is_present();
+        let is_needed = fields.has("cooldown_group") || fields.has("charges");
         let length = if is_needed { fields.need("cooldown") } else { fields.get("cooldown") };
-        let (name, charges) = (group.text().map(str::to_owned), fields.integer("charges"));
+        let (name, charges) = (fields.string("cooldown_group"), fields.integer("charges"));
         if length.number() == Some(0.0) {
-            [group, fields.get("charges")]
-                .into_iter()
-                .for_each(|it| it.warn_unused("the `cooldown` is 0"));
+            fields.warn_unused(&["cooldown_group", "charges"], "the `cooldown` is 0");
         }
         let period = length.slow_period(names.rate)?;
-        let group =
-            self.0.iter().position(|known| known.is_some() && *known == name).unwrap_or_else(
-                || {
-                    self.0.push(name);
-                    self.0.len() - 1
-                },
-            );
+        let known = self.0.iter().position(|known| known.is_some() && *known == name);
+        let group = known.unwrap_or(self.0.len());
+        self.0.extend(known.is_none().then_some(name));
         Some(Cooldown { group: group as u16, ticks: period.ticks(), period, charges })
     }
 }

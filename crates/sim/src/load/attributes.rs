@@ -2,16 +2,15 @@
 
 use gavel_protocol::{AttributeId, TickRate};
 
-use super::{
-    MAX_IN_SET,
-    sections::{self, Declared, Sections},
-};
+use super::{Declared, MAX_IN_SET, Sections, sections};
 use crate::{
     character::MAX_POOLS,
     data::{Document, Value},
     defs::{AttributeDef, HEALTH, MANA, PoolDef, SPEED, STAMINA, Table},
     schema::FileKind,
 };
+
+type Attributes = Table<AttributeId, AttributeDef>;
 
 /// The largest size of any attribute or amount.
 pub(crate) const MAX_AMOUNT: f32 = 1e6;
@@ -41,23 +40,20 @@ fn declare<'a>(sections: &Sections<'a>, defaults: &'a Document<'a>) -> Declared<
             entries[id..=at].rotate_right(1);
         }
     }
-    sections::declare(entries, "attribute", "attribute", MAX_IN_SET)
+    let too_many = format_args!("a game may have at most {MAX_IN_SET} of \"attribute\"");
+    sections::declare(entries, "attribute", MAX_IN_SET, too_many)
 }
 
 pub(super) fn load<'a>(
     sections: &Sections<'a>,
     defaults: &'a Document<'a>,
     rate: TickRate,
-) -> Table<AttributeId, AttributeDef> {
+) -> Attributes {
     let declared = declare(sections, defaults);
     let (mut pools, mut must_be_stats) = (0, Vec::new());
-    let attributes = declared.map(|id, attribute| {
-        let fields = attribute.fields();
-        let max = if [HEALTH, MANA, STAMINA].contains(&id) {
-            fields.need("max")
-        } else {
-            fields.get("max")
-        };
+    let attributes = declared.read(|id, fields| {
+        let is_built_in_pool = [HEALTH, MANA, STAMINA].contains(&id);
+        let max = if is_built_in_pool { fields.need("max") } else { fields.get("max") };
         let pool = max.is_present().then(|| {
             let regen = fields.get("regen");
             must_be_stats.extend([max, regen]);
@@ -75,10 +71,8 @@ pub(super) fn load<'a>(
                 regen_delay: fields.ticks("regen_delay", rate),
             }
         });
-        if pool.is_none() && ![HEALTH, MANA, STAMINA].contains(&id) {
-            ["regen", "regen_delay"]
-                .into_iter()
-                .for_each(|key| fields.get(key).needs("a `max`, which makes this a pool"));
+        if pool.is_none() && !is_built_in_pool {
+            fields.needs(&["regen", "regen_delay"], "a `max`, which makes this a pool");
         }
         let top = if id == SPEED { MAX_SPEED_FACTOR } else { MAX_AMOUNT };
         let bound =
@@ -86,7 +80,7 @@ pub(super) fn load<'a>(
         let lowest = bound("lowest", -top..=top).unwrap_or(0.0);
         let highest = bound("highest", lowest..=top).unwrap_or(top);
         AttributeDef {
-            name: fields.title("attribute"),
+            name: fields.title(),
             default: fields.get("default").within(lowest..=highest).number(),
             lowest,
             highest,
@@ -112,27 +106,18 @@ pub(super) fn load<'a>(
             Some(_) => 0.0,
             None => def.lowest,
         };
-        AttributeDef {
-            lowest: def.lowest.max(floor),
-            highest: def.highest.max(floor),
-            ..def.clone()
-        }
+        let [lowest, highest] = [def.lowest, def.highest].map(|it| it.max(floor));
+        AttributeDef { lowest, highest, ..def.clone() }
     })
 }
 
 /// The pool that `name` names.
-pub(super) fn pool(
-    name: Value,
-    attributes: &Table<AttributeId, AttributeDef>,
-) -> Option<AttributeId> {
+pub(super) fn pool(name: Value, attributes: &Attributes) -> Option<AttributeId> {
     of_kind(name, name.id(attributes)?, true, attributes)
 }
 
 /// The stat that `name` names.
-pub(super) fn stat(
-    name: Value,
-    attributes: &Table<AttributeId, AttributeDef>,
-) -> Option<AttributeId> {
+pub(super) fn stat(name: Value, attributes: &Attributes) -> Option<AttributeId> {
     of_kind(name, name.id(attributes)?, false, attributes)
 }
 
@@ -141,17 +126,13 @@ pub(super) fn of_kind(
     at: Value,
     id: AttributeId,
     wants_pool: bool,
-    attributes: &Table<AttributeId, AttributeDef>,
+    attributes: &Attributes,
 ) -> Option<AttributeId> {
-    let name = attributes.name(id);
-    match (attributes[id].pool.is_some(), wants_pool) {
-        (false, true) => at.error(format_args!(
-            "{name:?} is a stat, and this needs a pool: an attribute with a `max`"
-        )),
-        (true, false) => at.error(format_args!(
-            "{name:?} is a pool, and this needs a stat: an attribute with no `max`"
-        )),
+    let fault = match (attributes[id].pool.is_some(), wants_pool) {
+        (false, true) => "is a stat, and this needs a pool: an attribute with a `max`",
+        (true, false) => "is a pool, and this needs a stat: an attribute with no `max`",
         _ => return Some(id),
-    }
+    };
+    at.error(format_args!("{:?} {fault}", attributes.name(id)));
     None
 }

@@ -1,59 +1,48 @@
 //! Loads classes.
 
-use gavel_protocol::{AbilityId, AttributeId, ClassId, DefId, SlotId, WeaponId};
+use gavel_protocol::{AbilityId, AttributeId, DefId, WeaponId};
 
-use super::{Names, attributes::MAX_AMOUNT, interest, minds};
+use super::{Draft, Names, attributes::MAX_AMOUNT};
 use crate::{
+    Rules,
     data::{Fields, Value},
-    defs::{
-        AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, STAMINA, SlotDef, Table,
-        WeaponDef,
-    },
+    defs::{AbilityDef, Agility, AttributeDef, ClassDef, Gait, HEALTH, Loot, STAMINA, Table},
     movement::MoveParams,
 };
 
-/// Each class, its loot, and the name of its mind.
-type Classes = (Table<ClassId, ClassDef>, Table<ClassId, Vec<Loot>>, Vec<Option<String>>);
-
-pub(super) fn load(
-    names: &Names,
-    abilities: &Table<AbilityId, AbilityDef>,
-    weapons: &Table<WeaponId, WeaponDef>,
-    slots: &Table<SlotId, SlotDef>,
-) -> Classes {
-    let mut class_minds = Vec::new();
-    let both = names.classes.map(|_, class| {
-        let fields = class.fields();
+pub(super) fn load(names: &Names, Draft { rules, secrets, .. }: &mut Draft) {
+    let both = names.classes.read(|_, fields| {
         let moves = fields.get("movement").fields();
         let (mut gait, mut agility, move_params) = movement(&moves);
         let object = fields.flag("object");
-        let (attributes, has_stamina) = attributes(fields.need("attributes"), object, names);
+        let (attributes, has_stamina) = attributes(fields.get("attributes"), object, names);
         if !has_stamina && !object {
             waive_stamina(&moves, &mut gait, &mut agility);
         }
         let def = ClassDef {
-            name: fields.title("class"),
+            name: fields.title(),
             object,
-            relevance: interest::relevance(&fields),
+            relevance: fields.word("relevance"),
             playable: !object && fields.flag("playable"),
             attributes,
             abilities: fields.get("abilities").distinct().ids(&names.abilities),
-            weapons: loadout(fields.get("weapons").distinct(), weapons, slots),
+            weapons: loadout(fields.get("weapons").distinct(), rules),
             effects: fields.get("effects").distinct().ids(&names.effects),
             tags: names.granted_tags(fields.get("tags")),
             gait,
             agility,
             move_params,
         };
-        warn_of_costs_too_high(fields.get("abilities"), &def, abilities, names);
+        warn_of_costs_too_high(fields.get("abilities"), &def, &rules.abilities, names);
         if object {
             fields.get("mind").warn_unused("an `object` never thinks");
         }
-        class_minds.push(minds::named(fields.get("mind"), names));
+        secrets.class_minds.push(names.mind(fields.get("mind")));
         let drops = fields.get("drops").list();
         (def, drops.filter_map(|entry| loot(&entry.fields(), names)).collect::<Vec<Loot>>())
     });
-    (both.map(|_, (def, _)| def.clone()), both.map(|_, (_, loot)| loot.clone()), class_minds)
+    rules.classes = both.map(|_, (def, _)| def.clone());
+    secrets.loot = both.map(|_, (_, loot)| loot.clone());
 }
 
 fn warn_of_costs_too_high(
@@ -64,10 +53,8 @@ fn warn_of_costs_too_high(
 ) {
     for &ability in &class.abilities {
         for &(pool, cost) in &abilities[ability].costs {
-            let most = names.attributes[pool]
-                .pool
-                .as_ref()
-                .map_or(0.0, |it| class.attributes[it.max.index()]);
+            let def = names.attributes[pool].pool.as_ref();
+            let most = def.map_or(0.0, |it| class.attributes[it.max.index()]);
             if cost > most {
                 let (ability, pool) = (abilities.name(ability), names.attributes.name(pool));
                 at.warn(format_args!(
@@ -80,7 +67,7 @@ fn warn_of_costs_too_high(
 
 fn loot(fields: &Fields, names: &Names) -> Option<Loot> {
     let chance = fields.number("chance");
-    Some(Loot { pickup: fields.need("pickup").id(&names.pickups)?, chance })
+    Some(Loot { pickup: fields.get("pickup").id(&names.pickups)?, chance })
 }
 
 /// By attribute id, and whether the class has any stamina to speak of. A pool and its maximum each
@@ -130,28 +117,21 @@ fn waive_stamina(movement: &Fields, gait: &mut Gait, agility: &mut Agility) {
         ("climb_cost", &mut agility.climb_cost),
         ("slide_cost", &mut agility.slide_cost),
     ] {
-        if movement.get(key).is_present() && *cost > 0.0 {
+        if movement.has(key) && *cost > 0.0 {
             movement.get(key).warn_unused("the class has no `stamina`");
         }
         *cost = 0.0;
     }
 }
 
-fn loadout(
-    list: Value,
-    weapons: &Table<WeaponId, WeaponDef>,
-    slots: &Table<SlotId, SlotDef>,
-) -> Vec<WeaponId> {
+fn loadout(list: Value, Rules { weapons, slots, .. }: &Rules) -> Vec<WeaponId> {
     let mut carried: Vec<WeaponId> = Vec::new();
     for (entry, weapon) in list.list().filter_map(|entry| Some((entry, entry.id(weapons)?))) {
         let slot = weapons[weapon].slot;
         let taken = carried.iter().filter(|&&other| weapons[other].slot == slot).count();
         if slots.get(slot).is_some_and(|def| taken >= usize::from(def.count)) {
-            entry.error(format_args!(
-                "no {:?} slot is left for {:?}",
-                slots.name(slot),
-                weapons.name(weapon)
-            ));
+            let (slot, weapon) = (slots.name(slot), weapons.name(weapon));
+            entry.error(format_args!("no {slot:?} slot is left for {weapon:?}"));
         }
         carried.push(weapon);
     }
@@ -162,22 +142,21 @@ pub(super) fn movement(fields: &Fields) -> (Gait, Agility, MoveParams) {
     let walk_speed = fields.number("walk_speed");
     let height = fields.number("height");
     let gravity = fields.number("gravity");
-    let crouch_height =
-        fields.get("crouch_height").at_most(height).number().unwrap_or(height * 0.6);
+    let or = |key, default| fields.get(key).number().unwrap_or(default);
+    let part_of = |key, whole: f32, share: f32| {
+        fields.get(key).at_most(whole).number().unwrap_or(whole * share)
+    };
+    let crouch_height = part_of("crouch_height", height, 0.6);
     let gait = Gait {
         walk_speed,
-        sprint_speed: fields.get("sprint_speed").number().unwrap_or(walk_speed * 1.5),
-        crouch_speed: fields.get("crouch_speed").number().unwrap_or(walk_speed * 0.5),
-        crawl_speed: fields.get("crawl_speed").number().unwrap_or(walk_speed * 0.25),
-        braced_speed: fields.get("braced_speed").number().unwrap_or(walk_speed * 0.6),
+        sprint_speed: or("sprint_speed", walk_speed * 1.5),
+        crouch_speed: or("crouch_speed", walk_speed * 0.5),
+        crawl_speed: or("crawl_speed", walk_speed * 0.25),
+        braced_speed: or("braced_speed", walk_speed * 0.6),
         height,
         crouch_height,
-        crawl_height: fields
-            .get("crawl_height")
-            .at_most(crouch_height)
-            .number()
-            .unwrap_or(crouch_height * 0.5),
-        sit_height: fields.get("sit_height").at_most(height).number().unwrap_or(height * 0.75),
+        crawl_height: part_of("crawl_height", crouch_height, 0.5),
+        sit_height: part_of("sit_height", height, 0.75),
         sprint_cost: fields.number("sprint_cost"),
         sprint_needs: fields.number("sprint_needs"),
         air_braking: fields.flag("air_braking"),
@@ -185,21 +164,21 @@ pub(super) fn movement(fields: &Fields) -> (Gait, Agility, MoveParams) {
     let run_up = (walk_speed + gait.sprint_speed) / 2.0;
     let agility = Agility {
         ledge_reach: fields.number("ledge_reach"),
-        vault_height: fields.get("vault_height").number().unwrap_or(height * 0.75),
+        vault_height: or("vault_height", height * 0.75),
         vault_depth: fields.number("vault_depth"),
         vault_speed: fields.number("vault_speed"),
         vault_cost: fields.number("vault_cost"),
-        climb_height: fields.get("climb_height").number().unwrap_or(height * 1.5),
+        climb_height: or("climb_height", height * 1.5),
         climb_speed: fields.number("climb_speed"),
         climb_cost: fields.number("climb_cost"),
-        slide_needs: fields.get("slide_needs").number().unwrap_or(run_up),
-        slide_speed: fields.get("slide_speed").number().unwrap_or(gait.sprint_speed * 1.2),
+        slide_needs: or("slide_needs", run_up),
+        slide_speed: or("slide_speed", gait.sprint_speed * 1.2),
         slide_friction: fields.number("slide_friction"),
         slide_cost: fields.number("slide_cost"),
     };
     let move_params = MoveParams {
         half_width: fields.number("width") / 2.0,
-        step_height: fields.get("step_height").at_most(height).number().unwrap_or(height / 4.0),
+        step_height: part_of("step_height", height, 0.25),
         min_ground_normal_y: libm::cosf(fields.number("slope_limit").to_radians()),
         gravity,
         acceleration: fields.number("acceleration"),

@@ -3,26 +3,20 @@
 use gavel_protocol::{DefId, IdSet, Op, StateId, VariableId};
 
 use super::Names;
-use crate::defs::{
-    Condition, Demands, Fact, GateRule, Operand, StateRules, Table, ValueType, VariableDef,
-};
+use crate::defs::{Condition, Demands, Fact, GateRule, Operand, Table, ValueType, VariableDef};
 
 /// Past this many cases, conditions are taken to be possible.
 const MAX_CASES: usize = 2000;
 
 /// The first rule of a gate with which it can never pass, by its number, and why.
-pub(super) fn source(
-    gate: &[(usize, &GateRule)],
-    names: &Names,
-    book: &StateRules,
-) -> Option<(usize, String)> {
+pub(super) fn source(gate: &[(usize, &GateRule)], names: &Names) -> Option<(usize, String)> {
     let rules: Vec<&GateRule> = gate.iter().map(|(_, rule)| *rule).collect();
-    find(&rules, names, book)?;
-    (0..gate.len()).find_map(|last| Some((gate[last].0, find(&rules[..=last], names, book)?)))
+    find(&rules, names)?;
+    (0..gate.len()).find_map(|last| Some((gate[last].0, find(&rules[..=last], names)?)))
 }
 
 /// Why `rules` can never all pass, if that can be shown.
-fn find(rules: &[&GateRule], names: &Names, book: &StateRules) -> Option<String> {
+fn find(rules: &[&GateRule], names: &Names) -> Option<String> {
     let conditions = rules.iter().flat_map(|rule| &rule.requires.0);
     // A bare `false` is how a table forbids an action on purpose.
     if conditions.clone().any(|it| it.source.trim() == "false") {
@@ -41,7 +35,7 @@ fn find(rules: &[&GateRule], names: &Names, book: &StateRules) -> Option<String>
             return Some(format!("it needs the tag {tag}, and {blocked} blocks it"));
         }
     }
-    states(&all, names, book).or_else(|| {
+    states(&all, names).or_else(|| {
         let mut search =
             Search { variables: &names.variables, demands: &all, assumed: Vec::new(), cases: 0 };
         let open: Vec<&Condition> = conditions.clone().map(|it| &it.condition).collect();
@@ -52,11 +46,11 @@ fn find(rules: &[&GateRule], names: &Names, book: &StateRules) -> Option<String>
     })
 }
 
-fn states(all: &Demands, names: &Names, book: &StateRules) -> Option<String> {
+fn states(all: &Demands, names: &Names) -> Option<String> {
     let states = &names.states;
     let is_free = |&state: &StateId| !states[state].brings.intersects(&all.blocked_states);
     // Death clears every other state.
-    let dead = IdSet::union(book.of(Fact::Dead).iter().map(|it| &states[it].brings));
+    let dead = IdSet::union(names.state_rules.of(Fact::Dead).iter().map(|it| &states[it].brings));
     let coexist = |a: StateId, b: StateId| {
         !states[a].excludes.intersects(&states[b].brings) && dead.contains(a) == dead.contains(b)
     };

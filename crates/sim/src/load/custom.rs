@@ -1,33 +1,26 @@
 //! Loads `[chat]`, and the actions that a game adds.
 
-use std::collections::BTreeMap;
-
 use gavel_protocol::ActionId;
 
-use super::{Names, abilities::costs, outcomes, sections::Sections};
+use super::{Draft, Names, abilities::costs, outcomes};
 use crate::{
     Modes,
     data::{Fields, Value},
     defs::{Consequences, CustomAction, MessageDef, Recipients, Verb},
 };
 
-const RECIPIENTS: &[(&str, Recipients)] =
-    &[("all", Recipients::All), ("team", Recipients::Team), ("server", Recipients::Server)];
-
-type Loaded = (BTreeMap<ActionId, CustomAction>, BTreeMap<ActionId, Consequences>);
-
-pub(super) fn load(sections: &Sections, names: &Names, modes: &Modes) -> Loaded {
-    let (mut actions, mut consequences) = (BTreeMap::new(), BTreeMap::new());
-    let chat = sections.single("chat", false).fields();
+pub(super) fn load(names: &Names, modes: &Modes, Draft { sections, rules, secrets }: &mut Draft) {
+    let actions = &mut rules.custom_actions;
+    let chat = sections.fields("chat");
     let (max_bytes, rate) = (chat.integer("max_bytes"), message_rate(&chat, names));
     for (verb, to) in [(Verb::Chat, Recipients::All), (Verb::TeamChat, Recipients::Team)] {
         let message = Some(MessageDef { to, max_bytes, is_text: true });
         actions.insert(verb.id(), CustomAction { message, ..rate.clone() });
     }
 
-    for fields in sections.all("action").into_iter().flat_map(Value::list).map(Value::fields) {
+    for fields in sections.items("action").map(Value::fields) {
         let (def, does) = (action(&fields, names), consequences_of(&fields, names, modes));
-        let name = fields.need("name");
+        let name = fields.get("name");
         let Some(id) = action_id(name, names) else { continue };
         let tells_others = def.message.is_some_and(|it| it.to != Recipients::Server);
         if !tells_others && does.outcomes.is_empty() && does.handler.is_none() {
@@ -40,9 +33,8 @@ pub(super) fn load(sections: &Sections, names: &Names, modes: &Modes) -> Loaded 
         } else if actions.insert(id, def).is_some() {
             name.error("this action is already defined");
         }
-        consequences.insert(id, does);
+        secrets.custom_actions.insert(id, does);
     }
-    (actions, consequences)
 }
 
 fn action_id(name: Value, names: &Names) -> Option<ActionId> {
@@ -56,7 +48,7 @@ fn action_id(name: Value, names: &Names) -> Option<ActionId> {
 
 fn action(fields: &Fields, names: &Names) -> CustomAction {
     let message = fields.get("message").present_fields().map(|message| MessageDef {
-        to: message.need("to").choice(RECIPIENTS).unwrap_or(Recipients::Server),
+        to: message.get("to").word().unwrap_or(Recipients::Server),
         max_bytes: message.integer("max_bytes"),
         is_text: message.flag("text"),
     });

@@ -6,8 +6,9 @@ use gavel_protocol::{AbilityId, AreaId, EffectId, ProjectileId};
 
 use super::Names;
 use crate::{
+    Rules,
     data::Value,
-    defs::{AbilityDef, AreaDef, EffectDef, Outcome, ProjectileDef, Step, Table, Target, Trigger},
+    defs::{AbilityDef, Outcome, Step, Target, Trigger},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,11 +23,7 @@ enum Node {
 
 type Graph = BTreeMap<Node, Vec<Node>>;
 
-pub(super) fn check(
-    names: &Names,
-    (abilities, effects): (&Table<AbilityId, AbilityDef>, &Table<EffectId, EffectDef>),
-    (projectiles, areas): (&Table<ProjectileId, ProjectileDef>, &Table<AreaId, AreaDef>),
-) {
+pub(super) fn check(names: &Names, Rules { abilities, effects, projectiles, areas, .. }: &Rules) {
     // A cooldown breaks a cycle: the ability cannot answer its own echo.
     let answers_damage = |def: &AbilityDef| {
         def.cooldown.is_none()
@@ -36,40 +33,35 @@ pub(super) fn check(
             )
     };
     let answering = abilities.iter().filter(|(_, def)| answers_damage(def));
-    let mut graph =
-        Graph::from([(Node::Damage, answering.clone().map(|(id, _)| Node::Ability(id)).collect())]);
+    let answers = answering.clone().map(|(id, _)| Node::Ability(id));
+    let mut graph = Graph::from([(Node::Damage, answers.collect())]);
     graph.extend(answering.map(|(id, def)| (Node::Ability(id), after_steps(&def.steps))));
-    graph
-        .extend(effects.iter().map(|(id, def)| (Node::Effect(id), after(&def.outcomes).collect())));
-    graph.extend(
-        projectiles.iter().map(|(id, def)| (Node::Projectile(id), after_steps(&def.steps))),
-    );
-    graph.extend(areas.iter().map(|(id, def)| (Node::Area(id), after(&def.outcomes).collect())));
+    graph.extend(effects.iter().map(|(id, it)| (Node::Effect(id), after(&it.outcomes))));
+    graph.extend(projectiles.iter().map(|(id, it)| (Node::Projectile(id), after_steps(&it.steps))));
+    graph.extend(areas.iter().map(|(id, def)| (Node::Area(id), after(&def.outcomes))));
 
     while let Some(cycle) = find_cycle(&mut graph) {
         let places: Vec<Option<Value>> =
             cycle.iter().map(|&node| definition(node, names)).collect();
         let name = |place: &Option<Value>| place.map_or("damage", Value::key).to_owned();
-        let path: Vec<String> = places.iter().chain(places.first()).map(name).collect();
+        let path = Vec::from_iter(places.iter().chain(places.first()).map(name)).join(" -> ");
         let advice =
             if cycle.contains(&Node::Damage) { "; give the ability a `cooldown`" } else { "" };
         if let Some(place) = places.iter().flatten().next() {
-            place.error(format_args!(
-                "these set each other off without end: {}{advice}",
-                path.join(" -> ")
-            ));
+            place.error(format_args!("these set each other off without end: {path}{advice}"));
         }
         graph.remove(&cycle[0]);
     }
 }
 
-fn after(outcomes: &[Outcome]) -> impl Iterator<Item = Node> {
-    outcomes.iter().filter_map(|outcome| match *outcome {
+fn after(outcomes: &[Outcome]) -> Vec<Node> {
+    let node = |outcome: &Outcome| match *outcome {
         Outcome::Apply(id) => Some(Node::Effect(id)),
         Outcome::Area(id) => Some(Node::Area(id)),
         Outcome::Damage(_) | Outcome::Set { .. } => Some(Node::Damage),
         _ => None,
-    })
+    };
+    outcomes.iter().filter_map(node).collect()
 }
 
 fn after_steps(steps: &[Step]) -> Vec<Node> {

@@ -2,19 +2,12 @@
 
 use gavel_protocol::EffectId;
 
-use super::{
-    Names,
-    attributes::stat,
-    delivery::{Bearer, Delivery},
-    outcomes,
-};
+use super::{Bearer, Delivery, Names, attributes::stat, outcomes};
 use crate::{
     data::{Fields, Value},
     defs::{EffectDef, Lifetime, Modifier, ModifierKind, Pulses, Refresh, Table},
 };
 
-const REFRESH: &[(&str, Refresh)] =
-    &[("restart", Refresh::Restart), ("extend", Refresh::Extend), ("keep", Refresh::Keep)];
 const MODIFIERS: &[(&str, ModifierKind)] = &[
     ("add", ModifierKind::Add),
     ("percent", ModifierKind::Percent),
@@ -24,45 +17,38 @@ const MODIFIERS: &[(&str, ModifierKind)] = &[
 ];
 
 pub(super) fn load(names: &Names) -> Table<EffectId, EffectDef> {
-    names.effects.map(|_, effect| {
-        let fields = effect.fields();
+    names.effects.read(|_, fields| {
         let modifiers = fields.get("modifiers");
         let (rate, duration) = (names.rate, fields.get("duration").number().unwrap_or_default());
         let survives_death = fields.flag("survives_death");
         let bearer = if survives_death { Bearer::Anybody } else { Bearer::Living };
         let delivery = Delivery { has_attacker: true, ..Delivery::to(bearer) };
         let def = EffectDef {
-            name: fields.title("effect"),
-            lifetime: lifetime(&fields, names),
+            name: fields.title(),
+            lifetime: lifetime(fields, names),
             pulses: fields.get("period").period(rate).map(|it| Pulses::through(it, duration, rate)),
             chance: fields.number("chance"),
             outcomes: outcomes::delivered(fields.get("outcomes"), delivery, names),
             modifiers: modifiers.list().filter_map(|entry| modifier(entry, names)).collect(),
             max_stacks: fields.integer("max_stacks"),
-            refresh: fields.choice("refresh", REFRESH),
+            refresh: fields.word("refresh"),
             states: names.granted_states(fields.get("states")),
             tags: names.granted_tags(fields.get("tags")),
             immune_to: fields.get("immune_to").set(&names.tags),
             survives_death,
             ends_on_attack: fields.flag("ends_on_attack"),
         };
-        if def
-            .modifiers
-            .iter()
-            .any(|it| it.amount.of.is_some() && it.amount.of != def.scales_with())
-        {
+        let mut scaled = def.modifiers.iter().filter_map(|it| it.amount.of);
+        if scaled.any(|of| Some(of) != def.scales_with()) {
             modifiers.error("the modifiers of one effect must all scale with the same attribute");
         }
-        warn_of_unused_keys(&def, &fields);
+        warn_of_unused_keys(&def, fields);
         def
     })
 }
 
 fn warn_of_unused_keys(def: &EffectDef, fields: &Fields) {
-    let unused = |keys: &[&'static str], why| {
-        let given = keys.iter().map(|key| fields.get(key));
-        given.for_each(|it| it.warn_unused(why));
-    };
+    let unused = |keys: &[&'static str], why| fields.warn_unused(keys, why);
     if fields.value().game_has_errors() {
         return;
     }
@@ -116,12 +102,9 @@ fn lifetime(fields: &Fields, names: &Names) -> Lifetime {
         (false, true) => Lifetime::Endless,
         (false, false) => {
             let lasting = ["period", "modifiers", "states", "max_stacks", "immune_to"];
-            for value in lasting.map(|key| fields.get(key)).into_iter().filter(|it| it.is_present())
-            {
-                value.error(format_args!(
-                    "{:?} needs a `duration`, or `endless = true`",
-                    value.key()
-                ));
+            let what = "a `duration`, or `endless = true`";
+            for key in lasting.into_iter().filter(|key| fields.has(key)) {
+                fields.get(key).error(format_args!("{key:?} needs {what}"));
             }
             Lifetime::Instant
         }
@@ -130,8 +113,8 @@ fn lifetime(fields: &Fields, names: &Names) -> Lifetime {
 
 fn modifier(entry: Value, names: &Names) -> Option<Modifier> {
     let fields = entry.fields();
-    let stat = stat(fields.need("stat"), &names.attributes);
-    let given: Vec<_> = MODIFIERS.iter().filter(|(key, ..)| fields.get(key).is_present()).collect();
+    let stat = stat(fields.get("stat"), &names.attributes);
+    let given: Vec<_> = MODIFIERS.iter().filter(|(key, ..)| fields.has(key)).collect();
     let [&(key, kind)] = given[..] else {
         fields.error("a modifier has exactly one of: add, percent, multiply, strongest, override");
         return None;

@@ -1,18 +1,15 @@
 //! Loads the gating table, and works out which rules bear on each action.
 
-use gavel_protocol::{ActionId, IdSet, PhaseId, StateId, TagId};
+use gavel_protocol::{ActionId, IdSet, StateId};
 
 use super::{
-    MAX_DEFINITIONS, MAX_IN_SET, Names,
-    conditions::{self, Place},
-    contradictions,
-    sections::{Declared, Sections},
+    Declared, Draft, MAX_DEFINITIONS, MAX_IN_SET, Names, Sections, contradictions,
     states::covers,
     tables::{self, Variant},
 };
 use crate::{
     data::{Document, Value},
-    defs::{Demands, Gate, GateRule, Requirements, StateRules, Table, Verb},
+    defs::{Demands, Gate, GateRule, Requirements, Table, Verb},
     schema::FileKind,
 };
 
@@ -25,44 +22,25 @@ pub(super) struct Gating<'a> {
     tables: Vec<(Variant<'a>, Table<ActionId, Vec<usize>>)>,
 }
 
-/// The table that a room plays by.
-pub(super) struct Chosen {
-    pub name: String,
-    pub gates: Table<ActionId, Gate>,
-    pub rules: Vec<GateRule>,
-}
-
 impl Gating<'_> {
-    pub fn table_names(&self) -> Vec<String> {
-        self.tables.iter().map(|(table, _)| table.name.to_owned()).collect()
-    }
-
-    /// Loads the conditions, which may name anything, and checks every table. Gives the one that is
-    /// `wanted`; that there is none is reported `at`.
-    pub fn finish(
-        mut self,
-        (names, book): (&Names, &StateRules),
-        wanted: &str,
-        at: Value,
-    ) -> Option<Chosen> {
+    /// Loads the conditions, which may name anything, and checks every table. Puts the one that is
+    /// `wanted` in the draft, and reports that there is none.
+    pub fn finish(mut self, names: &Names, wanted: &str, draft: &mut Draft) -> Option<()> {
         for (rule, row) in self.rules.iter_mut().zip(&self.rows) {
-            rule.requires = conditions::requirements(row.requires, &row.key, Place::public(names));
+            rule.requires = names.public().requirements(row.requires, &row.key);
         }
         let defaults = self.rows.iter().filter(|row| row.table == 0).count();
-        let (mut chosen, mut blamed) = (None, Vec::new());
+        let mut blamed = Vec::new();
         for (table, positions) in &self.tables {
             let mut rules = self.rules.clone();
             let eased = table.ease(positions, &mut rules, defaults);
             for (action, eased) in eased.iter() {
                 let name = self.actions.name(action);
-                let mut gate: Vec<(usize, &GateRule)> = positions[action]
-                    .iter()
-                    .zip(eased)
-                    .map(|(&row, &it)| (row, &rules[it]))
-                    .collect();
+                let in_force = eased.iter().map(|&it| &rules[it]);
+                let mut gate = Vec::from_iter(positions[action].iter().copied().zip(in_force));
                 // Its own rules come last, so that they take the blame before those that it borrows.
                 gate.sort_by_key(|&(row, _)| self.rows[row].action == name);
-                if let Some((row, why)) = contradictions::source(&gate, names, book)
+                if let Some((row, why)) = contradictions::source(&gate, names)
                     && !blamed.contains(&row)
                 {
                     blamed.push(row);
@@ -71,25 +49,21 @@ impl Gating<'_> {
             }
             if table.name == wanted {
                 // A table that drops an action's rules frees the action, and does not remove it.
-                let gates = eased.map(|action, positions| {
+                draft.rules.actions = eased.map(|action, positions| {
                     match positions.is_empty() && self.tables[0].1[action].is_empty() {
                         true => Gate::unknown(self.actions.name(action)),
                         false => Gate::new(positions.clone(), &rules),
                     }
                 });
-                chosen = Some(Chosen { name: wanted.to_owned(), gates, rules });
+                draft.rules.gate_rules = rules;
             }
         }
-        if chosen.is_none() {
-            at.unknown("gating table", wanted, self.tables.iter().map(|(table, _)| table.name));
-        }
-        chosen
+        let known = self.tables.iter().map(|(table, _)| table.name);
+        draft.rules.table = wanted.to_owned();
+        draft.rules.tables = known.clone().map(str::to_owned).collect();
+        draft.sections.manifest().position("gating table", wanted, known).map(drop)
     }
 }
-
-/// The states, phases and tags that rules may name.
-pub(super) type Vocabulary<'t, 'a> =
-    (&'t Declared<'a, StateId>, &'t Table<PhaseId>, &'t Table<TagId, IdSet<TagId>>);
 
 /// What a rule says that must wait for other names.
 struct Row<'a> {
@@ -108,9 +82,10 @@ pub(super) fn load<'a>(
     sections: &Sections<'a>,
     fallback: &'a Document<'a>,
     file: &str,
-    (states, phases, tags): Vocabulary,
+    names: &Names<'a>,
 ) -> Gating<'a> {
-    let mut entries: Vec<Value> = sections.all("rule").into_iter().flat_map(Value::list).collect();
+    let Names { declared_states: states, phases, tags, .. } = names;
+    let mut entries: Vec<Value> = sections.items("rule").collect();
     if entries.is_empty() {
         sections.top_of(file).warn("there are no gating rules, so the built-in ones apply");
         entries.extend(fallback.open(FileKind::Game).get("rule").list());
@@ -126,13 +101,13 @@ pub(super) fn load<'a>(
         let sets = list.list().filter_map(|name| name.id(&state_sets));
         IdSet::union(sets.map(|set| &state_sets[set]))
     };
-    let mut tables = tables::load(sections, &any_states, (states, phases, tags));
+    let mut tables = tables::load(sections, &any_states, names);
     tables[0].rules = entries;
     let entries = tables.iter().enumerate();
     let (mut rows, mut rules) = (Vec::<Row>::new(), Vec::new());
     for (table, entry) in entries.flat_map(|(at, it)| it.rules.iter().map(move |rule| (at, rule))) {
         let fields = entry.fields();
-        let action = fields.need("action");
+        let action = fields.get("action");
         let name = action.text();
         let Some(name) = name.filter(|name| !name.trim().is_empty()) else {
             name.inspect(|_| action.warn("the rule's action is empty, so it is skipped"));
@@ -160,8 +135,8 @@ pub(super) fn load<'a>(
                 required_states: (!required.is_empty()).then_some(required).into_iter().collect(),
             },
             requires: Requirements::default(),
-            reason: fields.get("reason").phrase(format_args!("{key}.reason")),
-            badge: fields.get("badge").phrase(format_args!("{key}.badge")),
+            reason: fields.phrase("reason", &key),
+            badge: fields.phrase("badge", &key),
         });
         let (also, requires) = (fields.get("also"), fields.get("requires"));
         rows.push(Row { table, action: name, at: action, also, requires, key });
@@ -202,8 +177,8 @@ pub(super) fn load<'a>(
 
 /// The actions that the game gives a meaning: as its own, as a gate, or as a way out of a state.
 fn actions_in_use<'a>(sections: &Sections<'a>, states: &Declared<'a, StateId>) -> Vec<&'a str> {
-    let own = sections.all("action").into_iter().flat_map(Value::list).map(|it| it.peek("name"));
-    let abilities = sections.all("ability").into_iter().flat_map(Value::entries);
+    let own = sections.items("action").map(|it| it.peek("name"));
+    let abilities = sections.entries("ability").into_iter();
     let exits = states.iter().flat_map(|(_, state)| state.peek("exits").list());
     let named = own.chain(abilities.map(|it| it.peek("gate"))).chain(exits);
     let is_new = |name: &&str| Verb::ALL.iter().all(|verb| verb.name() != *name);

@@ -2,33 +2,27 @@
 //! names in it are checked when the whole game loads. An inherited table is not checked, and
 //! what it names that the game lacks is left out.
 
-use gavel_protocol::{ClassId, DamageTypeId, DefId, ItemId, PickupId, TeamId, WeaponId};
+use gavel_protocol::{DefId, TeamId};
 
 use super::{
-    MAX_DEFINITIONS, Names, classes, inheritance, level_movement,
-    sections::{Declared, Sections},
+    Declared, MAX_DEFINITIONS, Names, Sections, classes, inheritance, level_movement,
     states::names_in,
 };
 use crate::{
-    LoadError, Matter, Severity, Source,
+    LoadError, Matter, Source,
     data::{Document, Fields, Report, Value},
     defs::{Authorship, ImportClass, ImportTable, Material, Role, Table},
-    features::props::load::prop_kinds::peek,
     schema::FileKind,
 };
 
 /// What the table may name.
-struct Known<'k, 'a> {
-    pickups: &'k Declared<'a, PickupId>,
-    weapons: &'k Declared<'a, WeaponId>,
-    classes: &'k Declared<'a, ClassId>,
-    damage_types: &'k Declared<'a, DamageTypeId>,
-    items: &'k Declared<'a, ItemId>,
+struct Known<'a> {
+    names: &'a Names<'a>,
     /// Another name is a fault, and not merely left out.
     is_strict: bool,
 }
 
-impl Known<'_, '_> {
+impl Known<'_> {
     fn name<I: DefId>(&self, value: Value, among: &Declared<I>) -> Option<String> {
         let id = if self.is_strict { value.id(among) } else { among.id(value.text()?) };
         id.map(|id| among.name(id).to_owned())
@@ -45,46 +39,42 @@ impl Source {
         let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
         let table = read_alone(&sections, default.open(FileKind::Game).get("import"));
         // Taken before `sections` reports all that nothing here has read.
-        let mut errors = report.take();
-        errors.retain(|fault| fault.severity == Severity::Error);
-        if errors.is_empty() { Ok(table) } else { Err(LoadError { errors }) }
+        report.check().map(|()| table)
     }
 }
 
 pub(super) fn check(sections: &Sections, names: &Names) {
-    let Names { pickups, weapons, classes, damage_types, items, .. } = names;
-    let known = Known { pickups, weapons, classes, damage_types, items, is_strict: true };
-    load(sections.single("import", false), &known);
+    load(sections.single("import", false), &Known { names, is_strict: true });
 }
 
 /// With the teams and the bodies, which their own loaders read when the whole game loads.
 fn read_alone(sections: &Sections, default: Value) -> ImportTable {
-    let known = Known {
-        pickups: &sections.declare("pickup", "pickup", MAX_DEFINITIONS),
-        weapons: &sections.declare("weapon", "weapon", MAX_DEFINITIONS),
-        classes: &sections.declare("class", "class", MAX_DEFINITIONS),
-        damage_types: &sections.declare("damage_type", "damage type", MAX_DEFINITIONS),
-        items: &sections.declare("item", "item", MAX_DEFINITIONS),
-        is_strict: false,
+    let names = Names {
+        pickups: sections.declare("pickup", "pickup", MAX_DEFINITIONS),
+        weapons: sections.declare("weapon", "weapon", MAX_DEFINITIONS),
+        classes: sections.declare("class", "class", MAX_DEFINITIONS),
+        damage_types: sections.declare("damage_type", "damage type", MAX_DEFINITIONS),
+        items: sections.declare("item", "item", MAX_DEFINITIONS),
+        ..Names::default()
     };
+    let known = Known { names: &names, is_strict: false };
     let (own, (default, _)) = (sections.single("import", false), load(default, &known));
     let mut table = match own.is_present().then(|| load(own, &known)) {
         Some((own, true)) => inheriting(own, default),
         Some((own, false)) => own,
         None => default,
     };
-    let teams = vec![peek(sections.single("mode", true), "teams")];
+    let teams = vec![sections.single("mode", true).peek("teams")];
     let teams: Table<TeamId> = names_in(teams, "team", MAX_DEFINITIONS);
     table.teams = teams.names().map(str::to_owned).collect();
 
     let is_playable = |class: &Value| {
-        let is = |key| peek(*class, key).or_default(Value::flag);
+        let is = |key| class.peek(key).or_default(Value::flag);
         is("playable") && !is("object")
     };
-    let playable = known.classes.iter().map(|(_, &class)| class).filter(is_playable);
+    let playable = names.classes.iter().map(|(_, &class)| class).filter(is_playable);
     for (index, class) in playable.enumerate() {
-        let (mut gait, mut agility, mut body) =
-            classes::movement(&peek(class, "movement").fields());
+        let (mut gait, mut agility, mut body) = classes::movement(&class.peek("movement").fields());
         table.movement.fit_playable(&mut gait, &mut agility, &mut body);
         table.movement.fit_any(&mut gait, &mut body);
         if index == 0 || body.half_width > table.move_params.half_width {
@@ -121,18 +111,19 @@ fn inheriting(mut table: ImportTable, default: ImportTable) -> ImportTable {
 fn load(section: Value, known: &Known) -> (ImportTable, bool) {
     let fields = section.fields();
     let movement = level_movement::load(fields.get("movement"));
-    let meanings: Vec<(&str, Material)> = Matter::NAMED
-        .iter()
-        .map(|&(name, it)| (name, Material::Of(it)))
-        .chain([("nothing", Material::Nothing), ("ignored", Material::Ignored)])
-        .collect();
-    let material =
-        |it: Value| Some((it.key().to_lowercase(), Authorship::Own, it.choice(&meanings)?));
+    let material = |it: Value| {
+        let meaning = match it.keyword()? {
+            "nothing" => Material::Nothing,
+            "ignored" => Material::Ignored,
+            matter => Material::Of(matter.parse().ok()?),
+        };
+        Some((it.key().to_lowercase(), Authorship::Own, meaning))
+    };
     let harms = fields.get("harm").fields();
     let harm = |liquid: Matter| {
         let harm = harms.get(liquid.name()).present_fields()?;
-        let kind = known.name(harm.get("type"), known.damage_types);
-        Some((liquid, harm.need("damage").number()?, kind))
+        let kind = known.name(harm.get("type"), &known.names.damage_types);
+        Some((liquid, harm.get("damage").number()?, kind))
     };
 
     let (gait, _, move_params) =
@@ -155,16 +146,16 @@ fn load(section: Value, known: &Known) -> (ImportTable, bool) {
 
 fn class(entry: Value, known: &Known) -> Option<ImportClass> {
     let fields = entry.fields();
-    let Some(role) = fields.need("is").choice(Role::NAMED) else {
+    let Some(role) = fields.get("is").word() else {
         fields.abandon();
         return None;
     };
     let made = |value: Value| match role {
-        Role::Pickup => known.name(value, known.pickups),
-        Role::Weapon => known.name(value, known.weapons),
-        Role::Character => known.name(value, known.classes),
-        Role::Hurt => known.name(value, known.damage_types),
-        _ => known.name(value, known.items),
+        Role::Pickup => known.name(value, &known.names.pickups),
+        Role::Weapon => known.name(value, &known.names.weapons),
+        Role::Character => known.name(value, &known.names.classes),
+        Role::Hurt => known.name(value, &known.names.damage_types),
+        _ => known.name(value, &known.names.items),
     };
     let makes = matches!(role, Role::Pickup | Role::Weapon | Role::Character);
     let key = |key, applies: bool| if applies { fields.get(key) } else { entry.absent() };
@@ -187,7 +178,7 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
 fn flags(fields: &Fields, read: impl Fn(Value) -> Option<String>) -> Vec<(u32, String)> {
     let flag = |entry: Value| {
         let fields = entry.fields();
-        fields.need("flag").integer().zip(read(fields.need("kind")))
+        fields.get("flag").integer().zip(read(fields.get("kind")))
     };
     fields.get("flags").list().filter_map(flag).collect()
 }

@@ -17,6 +17,10 @@ pub(super) fn label(path: &str) -> String {
     format!("(built-in) {path}")
 }
 
+pub(crate) fn is_built_in(value: Value) -> bool {
+    value.place().starts_with(&label(""))
+}
+
 /// A file of the default game.
 pub(super) fn built_in<'a>(path: &str, report: &'a Report) -> Document<'a> {
     let mut document = Document::parse(label(path), Source::built_in(path), report);

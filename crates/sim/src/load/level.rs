@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
-
 use super::tiles::Tiles;
 use crate::{
     data::{Fields, Value},
@@ -17,22 +15,22 @@ const SIDES: &[(&str, Side)] =
 type ShapeReader = fn(&Fields, &mut Geometry) -> Option<Result<(), ShapeError>>;
 
 const SHAPES: &[(&str, ShapeReader)] = &[
-    ("box", |fields, geometry| corners(fields).map(|(min, max)| geometry.add_box(min, max))),
+    ("box", |fields, geometry| fields.corners().map(|(min, max)| geometry.add_box(min, max))),
     ("ramp", |fields, geometry| {
-        let rises = fields.need("rises").choice(SIDES);
-        corners(fields).zip(rises).map(|((min, max), rises)| geometry.add_ramp(min, max, rises))
+        let rises = fields.get("rises").choice(SIDES);
+        fields.corners().zip(rises).map(|((min, max), rises)| geometry.add_ramp(min, max, rises))
     }),
     ("stairs", |fields, geometry| {
-        let (rises, steps) = (fields.need("rises").choice(SIDES), fields.need("steps").integer());
-        let (min, max) = corners(fields)?;
+        let (rises, steps) = (fields.get("rises").choice(SIDES), fields.get("steps").integer());
+        let (min, max) = fields.corners()?;
         Some(geometry.add_stairs(min, max, rises?, steps?))
     }),
     ("solid", |fields, geometry| {
-        Some(geometry.add_solid(&every(fields.need("points"), Value::point)?))
+        Some(geometry.add_solid(&every(fields.get("points"), Value::point)?))
     }),
     ("mesh", |fields, geometry| {
-        let vertices = every(fields.need("vertices"), Value::point);
-        let triangles = every(fields.need("triangles"), triangle);
+        let vertices = every(fields.get("vertices"), Value::point);
+        let triangles = every(fields.get("triangles"), triangle);
         Some(geometry.add_mesh(&vertices?, &triangles?))
     }),
 ];
@@ -44,7 +42,7 @@ pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
         for shape in file.get(key).list() {
             for copy in tiles.copies(shape) {
                 let fields = copy.fields();
-                let matter = fields.choice("matter", Matter::NAMED);
+                let matter: Matter = fields.word("matter");
                 if matter.is_liquid() && *key == "mesh" {
                     fields.error("a mesh is hollow, so it cannot be a liquid");
                 }
@@ -68,14 +66,9 @@ pub(super) fn load(file: &Fields, tiles: &Tiles) -> Option<Level> {
             }
         }
     }
-    let bounds = file.need("bounds");
-    let (min, max) = corners(&bounds.fields())?;
+    let bounds = file.get("bounds");
+    let (min, max) = bounds.fields().corners()?;
     Level::of_layers(layers, min, max).map_err(|error| bounds.error(error)).ok()
-}
-
-fn corners(fields: &Fields) -> Option<(Vec3, Vec3)> {
-    let (min, max) = (fields.need("min").point(), fields.need("max").point());
-    min.zip(max)
 }
 
 fn triangle(corners: Value) -> Option<[u32; 3]> {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{DefId, PropId};
+use gavel_protocol::DefId;
 
-use super::sections::{Declared, Sections};
+use super::{Names, Sections};
 use crate::{Rules, data::Value, defs::Table, features::props::load::prop_kinds::ancestors};
 
 const MAX_BYTES: usize = 64 << 10;
@@ -30,8 +30,7 @@ pub(crate) struct MetaLoader<'a> {
 impl<'a> MetaLoader<'a> {
     pub(super) fn new(
         sections: &Sections<'a>,
-        props: &Declared<'a, PropId>,
-        prop_kinds: &Declared<'a, PropId>,
+        Names { props, prop_kinds, .. }: &Names<'a>,
     ) -> Self {
         let mut layers = Layers::new();
         for kind in kinds() {
@@ -46,8 +45,7 @@ impl<'a> MetaLoader<'a> {
         // A game's own files come before those that it inherits, and have the last word.
         for of_kind in sections.all("meta").into_iter().rev().flat_map(Value::entries) {
             let kind = of_kind.key();
-            if kinds().all(|known| known != kind) {
-                of_kind.unknown("kind of definition", kind, kinds());
+            if of_kind.position("kind of definition", kind, kinds()).is_none() {
                 continue;
             }
             for entry in of_kind.entries() {

@@ -2,7 +2,7 @@
 
 use gavel_protocol::{ClassId, PhaseId, TeamId};
 
-use super::{Names, sections::Sections, states::names_in};
+use super::{Draft, Names, Sections, states::names_in};
 use crate::{
     Modes, Settings,
     data::{Fields, Value},
@@ -15,29 +15,19 @@ const MAX_TEAMS: usize = 16;
 /// The keys of `phases`, in the order of the stages.
 const STAGES: [&str; 4] = ["lobby", "warmup", "play", "results"];
 
-pub(super) struct Teams {
-    /// The players' come first.
-    pub all: Table<TeamId>,
-    pub for_players: u8,
-}
-
-pub(super) fn load(
-    sections: &Sections,
-    names: &Names,
-    classes: &Table<ClassId, ClassDef>,
-    modes: &Modes,
-) -> (ModeRules, Teams, Option<Restore>) {
-    let fields = sections.single("mode", true).fields();
-    let teams = teams(&fields);
+pub(super) fn load(names: &Names, modes: &Modes, draft: &mut Draft) -> Option<Restore> {
+    let (fields, rules) = (draft.sections.single("mode", true).fields(), &mut draft.rules);
+    (rules.teams, rules.player_teams) = teams(&fields);
+    let mode = &mut draft.secrets.mode;
     let ticks = |key| fields.ticks(key, names.rate);
     let limit = |key| Some(ticks(key)).filter(|&ticks| ticks > 0);
     let respawn_delay = ticks("respawn_delay");
-    let kind = fields.need("kind");
-    let mut rules = ModeRules {
+    let kind = fields.get("kind");
+    *mode = ModeRules {
         kind: kind.text().unwrap_or_default().to_owned(),
         first_state: Vec::new(),
         phases: phases(&fields.get("phases").fields(), names),
-        class: default_class(&fields, classes),
+        class: default_class(&fields, &rules.classes),
         lobby_players: fields.integer("lobby_players"),
         lobby: ticks("lobby"),
         min_players: fields.integer("min_players"),
@@ -53,25 +43,25 @@ pub(super) fn load(
         idle_kick: limit("idle_kick"),
     };
 
-    if rules.respawn_forced.is_some_and(|forced| forced < respawn_delay) {
-        fields
-            .get("respawn_forced")
-            .error("`respawn_forced` cannot be sooner than `respawn_delay`");
+    if mode.respawn_forced.is_some_and(|forced| forced < respawn_delay) {
+        let forced = fields.get("respawn_forced");
+        forced.error("`respawn_forced` cannot be sooner than `respawn_delay`");
     }
 
     let Some(maker) = kind.choice(&modes.makers) else {
         fields.abandon();
-        return (rules, teams, None);
+        return None;
     };
-    let settings = Settings { fields: &fields, teams: teams.for_players.into(), names };
-    rules.first_state = (maker.configure)(&settings);
-    if let Err(error) = (maker.restore)(&rules.first_state) {
+    let settings = Settings { fields: &fields, teams: rules.player_teams.into(), names };
+    mode.first_state = (maker.configure)(&settings);
+    if let Err(error) = (maker.restore)(&mode.first_state) {
         kind.error(format_args!("this mode's state does not load as it was saved: {error}"));
     }
-    (rules, teams, Some(maker.restore))
+    Some(maker.restore)
 }
 
-fn teams(fields: &Fields) -> Teams {
+/// All of them, and how many, from the first, are the players'.
+fn teams(fields: &Fields) -> (Table<TeamId>, u8) {
     let (players, enemies) = (fields.get("teams"), fields.get("enemy_teams"));
     let all: Table<TeamId> = names_in(vec![players, enemies], "team", MAX_TEAMS);
     let is_players = |name: &str| players.list().any(|it| it.text() == Some(name));
@@ -79,7 +69,7 @@ fn teams(fields: &Fields) -> Teams {
         both.error("this is one of the players' `teams` already");
     }
     let for_players = all.names().filter(|name| is_players(name)).count() as u8;
-    Teams { all, for_players }
+    (all, for_players)
 }
 
 fn phases(fields: &Fields, names: &Names) -> [PhaseId; 4] {

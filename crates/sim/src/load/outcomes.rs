@@ -91,17 +91,7 @@ pub(crate) fn delivered(list: Value, mut delivery: Delivery, names: &Names) -> V
 }
 
 fn outcome(entry: Value, delivery: &mut Delivery, names: &Names) -> Option<Outcome> {
-    let kind = entry.entries().find_map(|key| KINDS.iter().find(|(kind, _)| *kind == key.key()));
-    let Some((key, read)) = kind else {
-        match entry.entries().next() {
-            Some(first) => {
-                first.unknown("outcome", first.key(), KINDS.iter().map(|(kind, _)| *kind))
-            }
-            None if entry.is_table() => entry.error("the outcome is empty"),
-            None => {}
-        }
-        return None;
-    };
+    let (key, read) = entry.kind("outcome", "outcome", KINDS)?;
     let fields = entry.fields();
     let outcome = read(fields.get(key), &fields, names)?;
     // After an error, what was read may be a stand-in.

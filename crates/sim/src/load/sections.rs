@@ -1,5 +1,7 @@
 //! The top-level sections of a game's files, taken together: any section may be in any file.
 
+use std::fmt::Display;
+
 use gavel_protocol::DefId;
 
 use crate::{
@@ -10,6 +12,13 @@ use crate::{
 
 /// Names, each with the table that defines it.
 pub(crate) type Declared<'a, I> = Table<I, Value<'a>>;
+
+impl<'a, I: DefId> Declared<'a, I> {
+    /// What `build` makes of each one's table.
+    pub(crate) fn read<T>(&self, mut build: impl FnMut(I, &Fields<'a>) -> T) -> Table<I, T> {
+        self.map(|id, it| build(id, &it.fields()))
+    }
+}
 
 /// Dropping this reports the sections that nobody asked for.
 pub(crate) struct Sections<'a> {
@@ -56,10 +65,17 @@ impl<'a> Sections<'a> {
             };
             self.manifest().error(format_args!("the game has no {key:?}: add {example}"));
         }
-        match all.first() {
-            Some(&first) => first,
-            None => self.files[0].get(key),
-        }
+        all.first().copied().unwrap_or(self.files[0].get(key))
+    }
+
+    /// The same, for a table that may be left out.
+    pub fn fields(&self, key: &'static str) -> Fields<'a> {
+        self.single(key, false).fields()
+    }
+
+    /// The items of the list from each file that has it.
+    pub fn items(&self, key: &'static str) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        self.all(key).into_iter().flat_map(Value::list)
     }
 
     /// A key of each file that is read and checked elsewhere, if at all.
@@ -74,21 +90,25 @@ impl<'a> Sections<'a> {
 
     /// Interns their names.
     pub fn declare<I: DefId>(&self, key: &'static str, noun: &str, most: usize) -> Declared<'a, I> {
-        declare(self.entries(key), key, noun, most)
+        declare(
+            self.entries(key),
+            noun,
+            most,
+            format_args!("a game may have at most {most} of {key:?}"),
+        )
     }
 }
 
-pub(super) fn declare<'a, I: DefId>(
-    entries: Vec<Value<'a>>,
-    key: &str,
+/// `too_many` is reported at the first of `entries` past the `most`.
+pub(crate) fn declare<'a, I: DefId>(
+    entries: impl IntoIterator<Item = Value<'a>>,
     noun: &str,
     most: usize,
+    too_many: impl Display,
 ) -> Declared<'a, I> {
-    if let Some(extra) = entries.get(most) {
-        extra.error(format_args!("a game may have at most {most} of {key:?}"));
-    }
+    let mut entries = entries.into_iter();
     let mut table: Declared<I> = Table::new(noun);
-    for entry in entries.into_iter().take(most) {
+    for entry in entries.by_ref().take(most) {
         let name = entry.key();
         entry.check_name(name);
         match table.id(name).map(|first| table[first]) {
@@ -103,5 +123,25 @@ pub(super) fn declare<'a, I: DefId>(
             None => drop(table.push(name, entry)),
         }
     }
+    entries.next().inspect(|extra| extra.error(too_many));
     table
+}
+
+/// The entries of tables that inherit from each other, given the nearest first. They come in the
+/// order of the eldest, each as all that define it, nearest first.
+pub(crate) fn merged<'a>(
+    tables: &[Value<'a>],
+    most: usize,
+    too_many: impl Display,
+) -> Vec<Vec<Value<'a>>> {
+    let mut entries: Vec<Vec<Value>> = Vec::new();
+    for entry in tables.iter().rev().flat_map(|table| table.entries()) {
+        entry.check_name(entry.key());
+        match entries.iter().position(|it| it[0].key() == entry.key()) {
+            Some(known) => entries[known].insert(0, entry),
+            None if entries.len() < most => entries.push(vec![entry]),
+            None => entry.error(&too_many),
+        }
+    }
+    entries
 }

@@ -2,42 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{ActionId, DefId, IdSet, PhaseId, StateId, TagId, TickRate};
+use gavel_protocol::{DefId, IdSet, StateId, TagId};
 
-use super::{
-    MAX_IN_SET,
-    sections::{Declared, Sections},
-};
+use super::{Declared, MAX_IN_SET, Names, Sections};
 use crate::{
     data::Value,
     defs::{Fact, StateDef, StateRules, Table},
 };
-
-/// What `while` may say. `granted` is no fact of the body: an ability or effect holds the state.
-const CONDITIONS: &[(&str, Option<Fact>)] = &[
-    ("dead", Some(Fact::Dead)),
-    ("walking", Some(Fact::Walking)),
-    ("sprinting", Some(Fact::Sprinting)),
-    ("crouched", Some(Fact::Crouched)),
-    ("crawling", Some(Fact::Crawling)),
-    ("sitting", Some(Fact::Sitting)),
-    ("vaulting", Some(Fact::Vaulting)),
-    ("climbing", Some(Fact::Climbing)),
-    ("sliding", Some(Fact::Sliding)),
-    ("hiding", Some(Fact::Hiding)),
-    ("peeking", Some(Fact::Peeking)),
-    ("holding_breath", Some(Fact::HoldingBreath)),
-    ("airborne", Some(Fact::Airborne)),
-    ("aiming", Some(Fact::Aiming)),
-    ("aiming_throwable", Some(Fact::AimingThrowable)),
-    ("blocking", Some(Fact::Blocking)),
-    ("using_prop", Some(Fact::UsingProp)),
-    ("lifting", Some(Fact::Lifting)),
-    ("carrying", Some(Fact::Carrying)),
-    ("injured", Some(Fact::Injured)),
-    ("exhausted", Some(Fact::Exhausted)),
-    ("granted", None),
-];
 
 /// A list of bare names, which several files may add to.
 pub(crate) fn names<I: DefId>(
@@ -78,49 +49,42 @@ pub(super) fn tags(sections: &Sections) -> Table<TagId, IdSet<TagId>> {
     })
 }
 
-pub(super) fn load(
-    sections: &Sections,
-    declared: &Declared<StateId>,
-    phases: &Table<PhaseId>,
-    actions: &Table<ActionId>,
-    rate: TickRate,
-) -> (Table<StateId, StateDef>, StateRules) {
+pub(super) fn load(sections: &Sections, names: &Names) -> (Table<StateId, StateDef>, StateRules) {
+    let (declared, phases) = (&names.declared_states, &names.phases);
     let layers: Declared<StateId> = sections.declare("layer", "layer", MAX_IN_SET);
-    let layers = layers.map(|_, layer| layer.fields().flag("exclusive"));
+    let layers = layers.read(|_, layer| layer.flag("exclusive"));
     let mut holders = Vec::new();
     let mut ousting = IdSet::EMPTY;
-    let plain = declared.map(|id, state| {
-        let fields = state.fields();
+    let plain = declared.read(|id, fields| {
         let (condition, phase) = (fields.get("while"), fields.get("in_phase"));
         let (exits, duration) = (fields.get("exits"), fields.get("duration"));
         let has_exit = condition.is_present() || phase.is_present() || duration.is_present();
         if !has_exit && exits.list().next().is_none() {
             fields.error(format_args!(
                 "the state {:?} has no way out: give it `exits`, `duration`, `while` or `in_phase`",
-                state.key()
+                fields.key()
             ));
         }
         if fields.flag("ousts") {
             ousting.insert(id);
         }
         fields.flag("reserved");
-        holders.push((id, condition.choice(CONDITIONS).flatten(), phase.id(phases)));
+        // `granted` is no fact of the body: an ability or effect holds the state.
+        let fact = condition.keyword().and_then(|it| it.parse::<Fact>().ok());
+        holders.push((id, fact, phase.id(phases)));
         StateDef {
-            layer: fields.need("layer").id(&layers).map_or("", |id| layers.name(id)).to_owned(),
+            layer: fields.get("layer").id(&layers).map_or("", |id| layers.name(id)).to_owned(),
             excludes: IdSet::EMPTY,
             brings: fields.get("implies").set(declared) | IdSet::only(id),
-            exits: exits.ids(actions),
-            duration: duration.ticks(rate),
+            exits: exits.ids(&names.actions),
+            duration: duration.ticks(names.rate),
         }
     });
 
     let members = layers.map(|layer, &is_exclusive| -> IdSet<StateId> {
-        let name = layers.name(layer);
-        plain
-            .iter()
-            .filter(|(_, def)| is_exclusive && def.layer == name)
-            .map(|(id, _)| id)
-            .collect()
+        let within =
+            plain.iter().filter(|(_, def)| is_exclusive && def.layer == layers.name(layer));
+        within.map(|(id, _)| id).collect()
     });
     let rivals = plain.map(|id, def| {
         layers.id(&def.layer).map_or(IdSet::EMPTY, |layer| &members[layer] - IdSet::only(id))
@@ -137,7 +101,15 @@ pub(super) fn load(
         StateDef { brings, excludes, ..def.clone() }
     });
 
-    let mut rules = StateRules { ousting, ..settings(sections, phases, rate) };
+    let fields = sections.fields("state_rules");
+    let mut rules = StateRules {
+        by_fact: Default::default(),
+        by_phase: vec![IdSet::EMPTY; phases.len()],
+        ousting,
+        injured_below: fields.number("injured_below"),
+        exhausted_until: fields.number("exhausted_until"),
+        transition_delay: fields.ticks("transition_delay", names.rate),
+    };
     for (id, fact, phase) in holders {
         if let Some(fact) = fact {
             rules.by_fact[fact as usize].insert(id);
@@ -156,16 +128,4 @@ fn implied(state: StateId, states: &Table<StateId, StateDef>) -> IdSet<StateId> 
         newest = IdSet::union(newest.iter().map(|state| &states[state].brings)) - &all;
     }
     all
-}
-
-fn settings(sections: &Sections, phases: &Table<PhaseId>, rate: TickRate) -> StateRules {
-    let fields = sections.single("state_rules", false).fields();
-    StateRules {
-        by_fact: Default::default(),
-        ousting: IdSet::EMPTY,
-        by_phase: vec![IdSet::EMPTY; phases.len()],
-        injured_below: fields.number("injured_below"),
-        exhausted_until: fields.number("exhausted_until"),
-        transition_delay: fields.ticks("transition_delay", rate),
-    }
 }

@@ -2,11 +2,7 @@
 
 use gavel_protocol::ProjectileId;
 
-use super::{
-    Names,
-    delivery::{Bearer, Delivery},
-    outcomes,
-};
+use super::{Bearer, Delivery, Names, outcomes};
 use crate::{
     data::{Fields, Value},
     defs::{Affects, Aimed, Outcome, Step, Target, Trigger},
@@ -84,7 +80,7 @@ pub(crate) fn load(list: Value, runner: Runner, names: &Names) -> Vec<Step> {
 }
 
 fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
-    let kind = fields.need("target");
+    let kind = fields.get("target");
     let Some(read) = kind.choice(TARGETS) else {
         outcomes::load(fields.get("outcomes"), names);
         fields.abandon();
@@ -145,20 +141,17 @@ pub(crate) fn affects_or_foes(list: Value, names: &Names) -> Affects {
     }
 }
 
-pub(crate) fn reach(fields: &Fields, key: &'static str) -> f32 {
+fn reach(fields: &Fields, key: &'static str) -> f32 {
     fields.need(key).at_least(0.01).number().unwrap_or(1.0)
 }
 
 pub(super) fn affects(list: Value) -> Affects {
-    const WHO: [&str; 4] = ["self", "allies", "enemies", "dead"];
-    let options = WHO.map(|who| (who, who));
-    let given: Vec<&str> = list.list().filter_map(|who| who.choice(&options)).collect();
-    let [own, allies, enemies, dead] = WHO.map(|who| given.contains(&who));
+    let given: Vec<&str> = list.list().filter_map(Value::keyword).collect();
+    let [own, allies, enemies, dead] =
+        ["self", "allies", "enemies", "dead"].map(|who| given.contains(&who));
     if list.is_present() && !(own || allies || enemies) {
-        list.error(format_args!(
-            "{:?} must include \"self\", \"allies\" or \"enemies\"",
-            list.key()
-        ));
+        let key = list.key();
+        list.error(format_args!("{key:?} must include \"self\", \"allies\" or \"enemies\""));
     }
     Affects { own, allies, enemies, dead }
 }

@@ -2,11 +2,7 @@
 
 use gavel_protocol::{ActionId, IdSet, StateId};
 
-use super::{
-    gating::Vocabulary,
-    sections::{Declared, Sections},
-    states::covers,
-};
+use super::{Declared, Names, Sections, states::covers};
 use crate::{
     Source,
     data::Value,
@@ -29,12 +25,12 @@ pub(super) struct Variant<'a> {
 pub(super) fn load<'a>(
     sections: &Sections<'a>,
     any_states: &impl Fn(Value) -> IdSet<StateId>,
-    (_, phases, tags): Vocabulary,
+    Names { phases, tags, .. }: &Names,
 ) -> Vec<Variant<'a>> {
     let name = Source::DEFAULT_TABLE;
     let mut all = vec![Variant { name, rules: vec![], drops: vec![], allowances: vec![] }];
     let declared: Declared<ActionId> = sections.declare("table", "table", MAX_TABLES);
-    for (_, &table) in declared.iter() {
+    for (_, table) in declared.iter() {
         if table.key() == name {
             table.error("the default table is the game's own [[rule]]s; give this another name");
         }
@@ -47,7 +43,7 @@ pub(super) fn load<'a>(
                 blocked_tags: allow.get("tags").set(tags),
                 ..Demands::default()
             };
-            (allow.need("action"), lifted)
+            (allow.get("action"), lifted)
         });
         all.push(Variant {
             name: table.key(),
@@ -72,9 +68,7 @@ impl Variant<'_> {
     pub fn check(&self, actions: &Table<ActionId>, default_rules: &[&str]) {
         self.allowances.iter().for_each(|(action, _)| check_action(*action, actions));
         for dropped in &self.drops {
-            if let Some(name) = dropped.text().filter(|name| !default_rules.contains(name)) {
-                dropped.unknown("rule", name, default_rules.iter().copied());
-            }
+            dropped.text().and_then(|it| dropped.position("rule", it, default_rules.to_vec()));
         }
     }
 

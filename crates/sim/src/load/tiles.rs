@@ -10,16 +10,13 @@ pub(super) struct Tiles(Vec<Vec3>);
 impl Tiles {
     pub fn load(file: &Fields) -> Self {
         let Some(tile) = file.get("tile").present_fields() else { return Self(vec![Vec3::ZERO]) };
-        let [columns, rows] = pair(tile.need("count"), Value::integer).unwrap_or([1; 2]);
-        let [width, depth] = pair(tile.need("size"), Value::number).unwrap_or([0.0; 2]);
+        let [columns, rows] = pair(tile.get("count"), Value::integer).unwrap_or([1; 2]);
+        let [width, depth] = pair(tile.get("size"), Value::number).unwrap_or([0.0; 2]);
         let line = |count: u16, size: f32| {
             (0..count).map(move |n| (f32::from(n) - f32::from(count - 1) / 2.0) * size)
         };
-        Self(
-            line(columns, width)
-                .flat_map(|x| line(rows, depth).map(move |z| Vec3::new(x, 0.0, z)))
-                .collect(),
-        )
+        let column = |x| line(rows, depth).map(move |z| Vec3::new(x, 0.0, z));
+        Self(line(columns, width).flat_map(column).collect())
     }
 
     /// `entry` once for each tile, with its points moved there.
@@ -31,10 +28,8 @@ impl Tiles {
     pub fn all<'a>(&self, list: Value<'a>) -> impl Iterator<Item = Fields<'a>> {
         let (total, most) = (list.list().count() * self.0.len(), list.most());
         if total > most {
-            list.error(format_args!(
-                "a level may have at most {most} of {:?}, not {total}",
-                list.key()
-            ));
+            let key = list.key();
+            list.error(format_args!("a level may have at most {most} of {key:?}, not {total}"));
         }
         list.list().flat_map(|entry| self.copies(entry)).take(most).map(Value::fields)
     }

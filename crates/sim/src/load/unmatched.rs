@@ -1,12 +1,9 @@
 //! Warns of keys that ask for something that the game does not have.
 
-use gavel_protocol::{AbilityId, DefId, IdSet, TagId};
+use gavel_protocol::{DefId, IdSet, TagId};
 
-use super::{Names, mode::Teams, sections::Declared};
-use crate::{
-    data::Value,
-    defs::{AbilityDef, Table},
-};
+use super::{Declared, Names};
+use crate::{Rules, data::Value};
 
 /// The `tags` of all these, with their parents, whether or not they have loaded yet.
 pub(super) fn tags_of<I: DefId>(all: &Declared<I>, names: &Names) -> IdSet<TagId> {
@@ -15,7 +12,7 @@ pub(super) fn tags_of<I: DefId>(all: &Declared<I>, names: &Names) -> IdSet<TagId
     IdSet::union(tags.map(|tag| &names.tags[tag]))
 }
 
-pub(super) fn check(names: &Names, abilities: &Table<AbilityId, AbilityDef>, teams: &Teams) {
+pub(super) fn check(names: &Names, Rules { abilities, teams, .. }: &Rules) {
     let is_own = |it: &Value| !it.game_has_errors() && !it.is_inherited();
     let held = IdSet::union(abilities.iter().map(|(_, def)| &def.tags));
     for (id, ability) in names.abilities.iter().filter(|(_, it)| is_own(it)) {
@@ -24,7 +21,7 @@ pub(super) fn check(names: &Names, abilities: &Table<AbilityId, AbilityDef>, tea
             ability.peek("cancels").warn_unused("no ability or weapon has one of those `tags`");
         }
     }
-    if teams.all.names().next().is_some() {
+    if !teams.is_empty() {
         return;
     }
     let abilities = || names.abilities.iter().map(|it| *it.1).filter(is_own);

@@ -3,10 +3,7 @@
 use gavel_protocol as protocol;
 use gavel_protocol::{GameEventId, TeamId, Text, TextId, TickRate, VariableId, to_units};
 
-use super::{
-    MAX_DEFINITIONS, Names,
-    sections::{Declared, Sections},
-};
+use super::{Declared, MAX_DEFINITIONS, Names, Sections};
 use crate::{
     data::{Fields, Value},
     defs::{
@@ -16,24 +13,6 @@ use crate::{
 };
 
 const MAX_FIELDS: usize = 16;
-const HOLDERS: &[(&str, HolderKind)] = &[
-    ("room", HolderKind::Room),
-    ("team", HolderKind::Team),
-    ("player", HolderKind::Player),
-    ("entity", HolderKind::Entity),
-];
-const READERS: &[(&str, Readers)] = &[
-    ("all", Readers::All),
-    ("visible", Readers::Visible),
-    ("team", Readers::Team),
-    ("owner", Readers::Owner),
-    ("server", Readers::Server),
-];
-const LIFETIMES: &[(&str, VariableLifetime)] = &[
-    ("life", VariableLifetime::Life),
-    ("round", VariableLifetime::Round),
-    ("match", VariableLifetime::Match),
-];
 const PARTIES: &[(&str, Party)] = &[("target", Party::Target), ("instigator", Party::Instigator)];
 /// In JSON, an event's fields stand beside these.
 const RESERVED_FIELDS: &[&str] = &["event", "kind", "name", "tick"];
@@ -56,17 +35,17 @@ pub(super) fn load(sections: &Sections, words: Vocabulary) -> Table<VariableId, 
     let flags: Declared<VariableId> = sections.declare("flag", "flag", MAX_DEFINITIONS);
     let variables: Declared<VariableId> = sections.declare("variable", "variable", MAX_DEFINITIONS);
     let mut all = Table::new("flag or variable");
-    all.append(flags.map(|_, it| flag(&it.fields())));
+    all.append(flags.read(|_, it| flag(it)));
     for (_, it) in variables.iter().filter(|(_, it)| flags.id(it.key()).is_some()) {
         it.error(format_args!("{:?} is already a flag", it.key()));
     }
-    all.append(variables.map(|_, it| variable(&it.fields(), words)));
+    all.append(variables.read(|_, it| variable(it, words)));
     all
 }
 
 fn flag(fields: &Fields) -> VariableDef {
     let [personal, secret] = ["personal", "secret"].map(|key| fields.flag(key));
-    let name = fields.value().key();
+    let name = fields.key();
     VariableDef {
         name: fields.value().keyed(Text::new(format!("flag.{name}.name"), name)),
         value_type: ValueType::Integer,
@@ -83,10 +62,10 @@ fn flag(fields: &Fields) -> VariableDef {
 }
 
 fn variable(fields: &Fields, words: Vocabulary) -> VariableDef {
-    let value_type = fields.need("type").choice(ValueType::ALL).unwrap_or(ValueType::Integer);
-    let on = fields.choice("on", HOLDERS);
-    let audience = fields.choice("audience", READERS);
-    let lifetime = fields.choice("lifetime", LIFETIMES);
+    let value_type = fields.get("type").word().unwrap_or(ValueType::Integer);
+    let on = fields.word("on");
+    let audience = fields.word("audience");
+    let lifetime = fields.word("lifetime");
     match (on, audience) {
         (HolderKind::Room, Readers::Team | Readers::Owner) | (HolderKind::Team, Readers::Owner) => {
             fields.get("audience").error("its holder has none, so nobody could read it");
@@ -113,55 +92,46 @@ fn variable(fields: &Fields, words: Vocabulary) -> VariableDef {
             _ => None,
         },
     };
-    let name = fields.title("variable");
+    let name = fields.title();
     VariableDef { name, value_type, on, audience, lifetime, default, is_flag: false }
 }
 
 pub(super) fn events(sections: &Sections) -> Table<GameEventId, GameEventDef> {
     let declared: Declared<GameEventId> = sections.declare("event", "event", MAX_DEFINITIONS);
-    declared.map(|_, it| {
-        let table = it.fields();
+    declared.read(|_, table| {
         let fields: Vec<_> = table.get("fields").entries().map(event_field).collect();
         if fields.len() > MAX_FIELDS {
-            table
-                .get("fields")
-                .error(format_args!("an event may have at most {MAX_FIELDS} fields"));
+            let too_many = format_args!("an event may have at most {MAX_FIELDS} fields");
+            table.get("fields").error(too_many);
         }
-        GameEventDef { audience: table.choice("audience", READERS), fields }
+        GameEventDef { audience: table.word("audience"), fields }
     })
 }
 
 /// A type, or `{ type, public }`.
 fn event_field(entry: Value) -> GameFieldDef {
-    entry.check_name(entry.key());
+    let name = entry.key();
+    entry.check_name(name);
     let table = entry.is_table().then(|| entry.fields());
-    let value_type = table.as_ref().map_or(entry, |it| it.need("type")).choice(ValueType::ALL);
+    let value_type: Option<ValueType> = table.as_ref().map_or(entry, |it| it.get("type")).word();
     let public = table.as_ref().map(|it| it.get("public"));
-    if value_type.is_some_and(|it| it != ValueType::Position) {
-        public
-            .iter()
-            .for_each(|it| it.warn_unused("only a position is withheld unless it is public"));
+    if let Some(public) = public.filter(|_| value_type.is_some_and(|it| it != ValueType::Position))
+    {
+        public.warn_unused("only a position is withheld unless it is public");
     }
-    if RESERVED_FIELDS.contains(&entry.key()) {
-        entry.error(format_args!(
-            "every event has a {:?} already; name the field otherwise",
-            entry.key()
-        ));
+    if RESERVED_FIELDS.contains(&name) {
+        entry.error(format_args!("every event has a {name:?} already; name the field otherwise"));
     }
     GameFieldDef {
-        name: entry.key().to_owned(),
+        name: name.to_owned(),
         value_type: value_type.unwrap_or(ValueType::Integer),
         is_public: public.is_some_and(|it| it.or_default(Value::flag)),
     }
 }
 
-pub(super) fn party(value: Value) -> Option<Party> {
-    value.choice(PARTIES)
-}
-
 /// A value of that type. `false` unsets one that is no flag.
 pub(crate) fn source(value: Value, wanted: ValueType, words: Vocabulary) -> Option<ValueSource> {
-    if wanted != ValueType::Flag && value.is_flag() && value.flag() == Some(false) {
+    if wanted != ValueType::Flag && value.is_false() {
         return Some(ValueSource::Fixed(None));
     }
     let fixed = match wanted {
@@ -179,7 +149,7 @@ pub(crate) fn source(value: Value, wanted: ValueType, words: Vocabulary) -> Opti
             protocol::Value::Team(value.id(words.teams)?)
         }
         ValueType::Position | ValueType::Team | ValueType::Player | ValueType::Entity => {
-            return party(value).map(ValueSource::Party);
+            return value.choice(PARTIES).map(ValueSource::Party);
         }
     };
     Some(ValueSource::Fixed(Some(fixed)))
@@ -194,6 +164,7 @@ pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outc
     }
     let variable = name.id(&names.variables)?;
     let value_type = names.variables[variable].value_type;
+    let fixed = |value| ValueSource::Fixed(Some(value));
     let value = match value_type {
         ValueType::Integer | ValueType::Number if add.is_present() => {
             let ValueSource::Fixed(Some(amount)) = source(add, value_type, names.vocabulary())?
@@ -207,12 +178,8 @@ pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outc
             add.error(format_args!("nothing can be added to a {}", value_type.key()));
             return None;
         }
-        ValueType::Flag if !to.is_present() => {
-            ValueSource::Fixed(Some(protocol::Value::Flag(true)))
-        }
-        ValueType::Integer if !to.is_present() => {
-            ValueSource::Fixed(Some(protocol::Value::Integer(1)))
-        }
+        ValueType::Flag if !to.is_present() => fixed(protocol::Value::Flag(true)),
+        ValueType::Integer if !to.is_present() => fixed(protocol::Value::Integer(1)),
         _ => source(fields.need("to"), value_type, names.vocabulary())?,
     };
     Some(Outcome::SetVariable { variable, of, value })
@@ -225,9 +192,9 @@ pub(super) fn emit(name: Value, fields: &Fields, names: &Names) -> Option<Outcom
     let declared = &names.events[event].fields;
     let mut values = vec![ValueSource::Fixed(None); declared.len()];
     for entry in with.entries() {
-        match declared.iter().position(|it| it.name == entry.key()) {
-            Some(at) => values[at] = source(entry, declared[at].value_type, names.vocabulary())?,
-            None => entry.unknown("field", entry.key(), declared.iter().map(|it| it.name.as_str())),
+        if let Some(at) = entry.position("field", entry.key(), declared.iter().map(|it| &*it.name))
+        {
+            values[at] = source(entry, declared[at].value_type, names.vocabulary())?;
         }
     }
     Some(Outcome::Emit { event, of, values })

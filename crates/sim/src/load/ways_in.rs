@@ -2,10 +2,10 @@
 
 use gavel_protocol::{IdSet, StateId};
 
-use super::{Names, sections::Declared};
+use super::Names;
 use crate::{
     data::Value,
-    defs::{Menu, StateRules, Verb},
+    defs::{Menu, Verb},
 };
 
 /// A scene, like a menu, enters the first state that its way out ends.
@@ -13,17 +13,12 @@ const SCENE_EXITS: [Verb; 3] = [Verb::LeaveDialogue, Verb::LeavePuzzle, Verb::Le
 
 /// Call it once all that can grant or enter a state has loaded. Gives the states that the game
 /// grants, enters, or reserves for its own code.
-pub(super) fn check(
-    declared: &Declared<StateId>,
-    names: &Names,
-    book: &StateRules,
-) -> Vec<StateId> {
+pub(super) fn check(names: &Names) -> Vec<StateId> {
+    let (declared, book) = (&names.declared_states, &names.state_rules);
     let reserved: IdSet<StateId> =
         declared.iter().filter(|(_, state)| is_reserved(**state)).map(|(id, _)| id).collect();
     let exits = Menu::ALL.map(|menu| menu.verbs().1).into_iter().chain(SCENE_EXITS);
-    let opened = exits.filter_map(|exit| {
-        names.states.iter().find(|(_, def)| def.exits.contains(&exit.id())).map(|(state, _)| state)
-    });
+    let opened = exits.filter_map(|exit| names.state_left_by(exit));
     let by_phase = book.by_phase.iter().flat_map(|states| states.iter());
     let given = &reserved | &names.bodily_states | &*names.given_states.borrow();
     let direct = given.iter().chain(opened).chain(by_phase);

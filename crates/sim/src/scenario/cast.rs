@@ -34,7 +34,7 @@ impl Role {
     pub fn read(fields: &Fields, rules: &Rules) -> Self {
         let entry = fields.value();
         entry.check_name(entry.key());
-        let class = fields.need("class").id(&rules.classes);
+        let class = fields.get("class").id(&rules.classes);
         let is_playable = class.is_none_or(|class| rules.classes[class].playable);
         let player = fields.get("player");
         if player.flag() == Some(true) && !is_playable {
@@ -84,11 +84,6 @@ impl<'a> Scope<'a> {
 
     /// The place in the cast of the character that `value` names.
     pub fn role(self, value: Value) -> Option<usize> {
-        let name = value.text()?;
-        let found = self.names().position(|known| known == name);
-        if found.is_none() {
-            value.unknown("character", name, self.names());
-        }
-        found
+        value.position("character", value.text()?, self.names())
     }
 }

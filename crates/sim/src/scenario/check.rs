@@ -1,19 +1,40 @@
 //! Measures one value of a character or of the world, and judges it.
 
-use gavel_protocol::{Actor, Score};
+use gavel_protocol::{Actor, PlayerInfo, Score};
 
 use super::{Miss, cast::Role, want::Want};
-use crate::{Character, Rules, World, inspection::Subject, world::Datum};
+use crate::{Character, PlayerState, Rules, World, inspection::Subject, world::Datum};
 
-pub(super) type CharacterProbe = Box<dyn Fn(&Character, Score, &Rules) -> Datum + Send + Sync>;
-type RecordProbe = Box<dyn Fn(&World, Actor) -> Datum + Send + Sync>;
-type WorldProbe = Box<dyn Fn(&World) -> Datum + Send + Sync>;
+/// One of the cast, in its world.
+pub(super) struct Member<'w> {
+    pub world: &'w World,
+    pub rules: &'w Rules,
+    pub actor: Actor,
+    pub character: &'w Character,
+    pub state: &'w PlayerState,
+}
+
+impl<'w> Member<'w> {
+    fn find(subject: Subject, world: &'w World) -> Option<Self> {
+        let player = if let Subject::Player(player) = subject { Some(player) } else { None };
+        let actor = world.find_character(subject)?.as_instigator(player).actor;
+        let (character, state) = world.facts(Some(actor)).who?;
+        Some(Self { world, rules: world.game().rules(), actor, character, state })
+    }
+
+    pub fn info(&self) -> Option<&PlayerInfo> {
+        self.world.info(self.actor.player?)
+    }
+
+    pub fn score(&self) -> Score {
+        self.info().map(|info| info.score).unwrap_or_default()
+    }
+}
 
 pub(super) enum Probe {
-    Character(CharacterProbe),
-    /// What the world keeps about a character, outside it.
-    Record(RecordProbe),
-    World(WorldProbe),
+    /// Of the character at this place in the cast.
+    Member(usize, Box<dyn Fn(&Member) -> Datum + Send + Sync>),
+    World(Box<dyn Fn(&World) -> Datum + Send + Sync>),
 }
 
 /// One value to measure, and what it must be.
@@ -27,30 +48,14 @@ pub(super) struct Check {
 
 impl Check {
     pub fn judge(&self, world: &World, cast: &[Role], subjects: &[Subject]) -> Result<(), Miss> {
-        let (found, whose) = match (&self.probe, self.who) {
-            (Probe::Character(probe), Some(who)) => {
-                let score = match subjects[who] {
-                    Subject::Player(player) => world.info(player).map(|info| info.score),
-                    Subject::Entity(_) => None,
-                };
-                let found = world.find_character(subjects[who]);
-                let found =
-                    found.map(|it| probe(it, score.unwrap_or_default(), world.game().rules()));
+        let (found, whose) = match &self.probe {
+            Probe::Member(who, probe) => {
+                let found = Member::find(subjects[*who], world).map(|it| probe(&it));
                 // The broken and the dead that nobody owns leave the world.
                 let gone = (self.label == "alive").then_some(Datum::Flag(false));
-                (found.or(gone), format!("{}: ", cast[who].name))
+                (found.or(gone), format!("{}: ", cast[*who].name))
             }
-            (Probe::Record(probe), Some(who)) => {
-                let player = match subjects[who] {
-                    Subject::Player(player) => Some(player),
-                    Subject::Entity(_) => None,
-                };
-                let found = world.find_character(subjects[who]);
-                let found = found.map(|it| probe(world, it.as_instigator(player).actor));
-                (found, format!("{}: ", cast[who].name))
-            }
-            (Probe::World(probe), _) => (Some(probe(world)), String::new()),
-            (_, None) => (None, String::new()),
+            Probe::World(probe) => (Some(probe(world)), String::new()),
         };
         let actual = match found {
             Some(found) if self.want.is_met_by(&found) => return Ok(()),

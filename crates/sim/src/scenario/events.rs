@@ -128,7 +128,7 @@ fn wants(step: &Fields, key: &'static str, of: FieldType, scope: Scope) -> Vec<(
         FieldType::Refusal => return refusal(step, rules),
         FieldType::Declared if key == "value" => {
             let variable = step.get("variable").text().and_then(|it| rules.variables.id(it));
-            if step.get(key).is_present() {
+            if step.has(key) {
                 step.need("variable");
             }
             variable.and_then(|it| value(step.get(key), rules.variables[it].value_type, scope))
@@ -152,7 +152,7 @@ fn definition(step: &Fields, key: &'static str, kind: &str, scope: Scope) -> Opt
         _ => scope.secrets.table_of(kind).or(rules.table_of(kind))?,
     };
     let noun = if ["pool", "flag"].contains(&key) { key } else { table.noun() };
-    Want::name(value, noun, table.all_names().into_iter())
+    Want::name(value, noun, table.all_names())
 }
 
 fn causes(rules: &Rules) -> impl Iterator<Item = &str> {
@@ -192,11 +192,8 @@ fn game_fields(step: &Fields, scope: Scope) -> Vec<(String, Want)> {
         return Vec::new();
     };
     let want = |entry: Value| {
-        let field = def.fields.iter().find(|it| it.name == entry.key());
-        if field.is_none() {
-            entry.unknown("field", entry.key(), def.fields.iter().map(|it| it.name.as_str()));
-        }
-        Some((entry.key().to_owned(), value(entry, field?.value_type, scope)?))
+        let at = entry.position("field", entry.key(), def.fields.iter().map(|it| &*it.name))?;
+        Some((entry.key().to_owned(), value(entry, def.fields[at].value_type, scope)?))
     };
     with.entries().filter_map(want).collect()
 }
@@ -208,7 +205,7 @@ pub(super) fn value(value: Value, of: ValueType, scope: Scope) -> Option<Want> {
         ValueType::Text => Want::name(value, "text", scope.rules.texts.names()),
         ValueType::Team => Want::name(value, "team", scope.rules.teams.names()),
         ValueType::Player | ValueType::Entity => Want::name(value, "character", scope.names()),
-        _ if value.is_flag() && value.flag() == Some(false) => Some(Want::Exactly(Datum::Nothing)),
+        _ if value.is_false() => Some(Want::Exactly(Datum::Nothing)),
         ValueType::Integer | ValueType::Number | ValueType::Deadline => Want::number(value),
         ValueType::Position => value.point().map(|at| Want::Exactly(Datum::point(at))),
     }

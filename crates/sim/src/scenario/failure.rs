@@ -36,12 +36,8 @@ impl fmt::Display for Failure {
         write!(f, "\n  expected: {}\n  actual:   {}", self.expected, self.actual)?;
         f.write_str(if self.events.is_empty() { "\n  events: none" } else { "\n  events:" })?;
         if self.earlier_events > 0 {
-            write!(
-                f,
-                " the last {} of {}",
-                self.events.len(),
-                self.events.len() + self.earlier_events
-            )?;
+            let shown = self.events.len();
+            write!(f, " the last {shown} of {}", shown + self.earlier_events)?;
         }
         self.events.iter().try_for_each(|it| write!(f, "\n  {:6.2} s  {}", it.time, it.event))?;
         for inspection in &self.inspections {

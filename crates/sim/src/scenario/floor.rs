@@ -68,16 +68,9 @@ impl<'a> Floors<'a> {
     }
 
     fn table(&self, value: Value) -> &str {
-        let tables = || self.own.rules.tables();
-
-        let named = value.text().and_then(|name| {
-            let found = tables().find(|&known| known == name);
-            if found.is_none() {
-                value.unknown("gating table", name, tables());
-            }
-            found
-        });
-        named.unwrap_or(self.source.table())
+        let tables = &self.own.rules.tables;
+        let find = |name| value.position("gating table", name, self.own.rules.tables());
+        value.text().and_then(find).map_or(self.source.table(), |at| &tables[at])
     }
 
     /// The flat level with `walls`, or with none given the game's own.
@@ -88,7 +81,7 @@ impl<'a> Floors<'a> {
         };
         let mut level = FLOOR.to_owned();
         for wall in walls.list().map(Value::fields) {
-            if let [Some(min), Some(max)] = ["min", "max"].map(|key| wall.need(key).point()) {
+            if let Some((min, max)) = wall.corners() {
                 writeln!(level, "[[box]]\nmin = {min}\nmax = {max}").ok()?;
             }
         }

@@ -29,14 +29,15 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
         (loaded.game.map(|it| Floors::new(source, modes, it)), Report::default());
     for (path, text) in source.files().filter(|(path, _)| path.starts_with(Source::SCENARIOS)) {
         if text.len() > MAX_FILE_BYTES {
-            report.add(Severity::Error, || too_large(source.label(path)));
+            let why = format!("a scenario file may have at most {} KiB", MAX_FILE_BYTES >> 10);
+            report.add(&Diagnostic::about(Severity::Error, &source.label(path), 1, "", why));
             continue;
         }
         let document = Document::parse(source.label(path), text, &report);
         // Without a game, only their syntax can be judged.
         let Some(floors) = &floors else { continue };
         let file = document.open(FileKind::Scenario);
-        let listed = file.need("scenario").filled();
+        let listed = file.get("scenario").filled();
         let mut lines = BTreeMap::new();
         for value in listed.list() {
             if suite.scenarios.len() == MAX_SCENARIOS {
@@ -57,23 +58,9 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
     suite
 }
 
-fn too_large(file: String) -> Diagnostic {
-    let message = format!("a scenario file may have at most {} KiB", MAX_FILE_BYTES >> 10);
-    Diagnostic {
-        severity: Severity::Error,
-        file,
-        line: 1,
-        column: 1,
-        end_column: 1,
-        excerpt: String::new(),
-        message,
-        hint: None,
-    }
-}
-
 fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenario {
     let game = floors.choose(fields);
-    let listed = fields.need("cast");
+    let listed = fields.get("cast");
     if let Some(extra) = listed.entries().nth(MAX_CAST) {
         extra.error(format_args!("a cast may have at most {MAX_CAST} characters"));
     }
@@ -94,16 +81,16 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
     }
 
     let (mut seconds, mut expects) = (0.0, false);
-    for step in fields.need("steps").list().map(Value::fields) {
+    for step in fields.get("steps").list().map(Value::fields) {
         seconds = time(&step, seconds);
-        expects |= ["expect", "event", "refused"].iter().any(|key| step.get(key).is_present());
+        expects |= ["expect", "event", "refused"].iter().any(|key| step.has(key));
         let tick = game.rules.tick_rate.ticks(seconds);
         steps.extend(deeds(step, scope).into_iter().map(|(line, deed)| Step { line, tick, deed }));
     }
     if !expects {
         fields.error("this scenario expects nothing: give a step `expect`, `event` or `refused`");
     }
-    let name = fields.need("name").text();
+    let name = fields.get("name").text();
     if name.is_some_and(|name| name.trim().is_empty()) {
         fields.get("name").error("a scenario needs a name, to be known by in the results");
     }
@@ -142,11 +129,9 @@ fn time(step: &Fields, before: f32) -> f32 {
 fn deeds(step: Fields, scope: Scope) -> Vec<(usize, Deed)> {
     let line = step.value().line();
     let mut deeds = vec![(line, Deed::Wait)];
-    if step.get("event").is_present() {
-        for other in ["expect", "refused"].map(|key| step.get(key)) {
-            if other.is_present() {
-                other.error(format_args!("{:?} needs a step of its own", other.key()));
-            }
+    if step.has("event") {
+        for other in ["expect", "refused"].into_iter().filter(|key| step.has(key)) {
+            step.get(other).error(format_args!("{other:?} needs a step of its own"));
         }
         deeds.extend(EventCheck::read(step, scope).map(|check| (line, Deed::Event(check))));
         return deeds;

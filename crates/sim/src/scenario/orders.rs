@@ -1,8 +1,7 @@
 //! What a step tells a character, or the world, to do.
 
 use gavel_protocol::{
-    Angle, AttributeId, Buttons, EffectId, EntityKind, Input, Intent, MatchStage, PlayerId,
-    Preference, stream::Message,
+    Angle, Buttons, EntityKind, Input, Intent, MatchStage, PlayerId, Preference, stream::Message,
 };
 use glam::Vec3;
 
@@ -100,8 +99,7 @@ pub(super) enum Order {
 
 pub(super) enum Task {
     Teleport(Vec3),
-    Set(AttributeId, f32),
-    Apply(EffectId),
+
     /// A directive about the character's player.
     Direct(Box<dyn Fn(PlayerId) -> Directive + Send + Sync>),
     Look(Gaze),
@@ -180,10 +178,10 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     }
     match ask {
         Some((intent, target)) => {
-            let guess = story::symbols(step.get("guess"));
+            let guess = step.get("guess").symbols();
             tasks.push(Task::Ask(Ask { intent, target, guess, refused }));
         }
-        None if refused.is_some() && !intent_keys().any(|key| step.get(key).is_present()) => {
+        None if refused.is_some() && !intent_keys().any(|key| step.has(key)) => {
             step.get("refused")
                 .error("`refused` needs an intent, `send` or `hold` in the same step");
         }
@@ -215,7 +213,7 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
         thing.error("give one of `pickup`, `weapon`, `area`, `loose` and `entity`");
     }
     let team = fields.get("team").id(&rules.teams);
-    let at = fields.need("at").point()?;
+    let at = fields.get("at").point()?;
     if !area.is_present() && !entity.is_present() && Body::item_at(rules.level(), at).is_none() {
         thing.error("nothing can lie here: it is in a solid, or out of bounds");
     }
@@ -233,7 +231,7 @@ pub(super) fn placing(thing: Value, rules: &Rules) -> Option<Order> {
 /// `{ action = "Action.Chat.All", body = "hello" }`.
 fn message(table: Value, rules: &Rules) -> Option<Message> {
     let fields = table.present_fields()?;
-    let (action, body) = (fields.need("action").id(&rules.actions), fields.need("body").text());
+    let (action, body) = (fields.get("action").id(&rules.actions), fields.get("body").text());
     Some(Message::new(rules.actions.name(action?), body?))
 }
 
@@ -243,31 +241,27 @@ fn pools(table: Value, rules: &Rules) -> Vec<Task> {
         if rules.attributes[pool].pool.is_none() {
             entry.error(format_args!("{:?} is a stat, which only effects change", entry.key()));
         }
-        Some(Task::Set(pool, entry.number()?))
+        let value = entry.number()?;
+        Some(direct(move |player| Directive::SetPool { player, pool, value }))
     };
     table.entries().filter_map(set).collect()
 }
 
 fn effects(names: Value, rules: &Rules) -> Vec<Task> {
-    names.one_or_many().filter_map(|name| name.id(&rules.effects)).map(Task::Apply).collect()
+    let effects = names.one_or_many().filter_map(|name| name.id(&rules.effects));
+    effects.map(|effect| direct(move |player| Directive::ApplyEffect { player, effect })).collect()
 }
 
 /// The keys `flags`, `variables`, `give` and `enter`, which a character's entry and a step both have.
 fn endowments(fields: &Fields, rules: &Rules) -> Vec<Task> {
     let words =
         variables::Vocabulary { texts: &rules.texts, teams: &rules.teams, rate: rules.tick_rate };
-    let flags = ["flags", "variables"]
-        .into_iter()
-        .flat_map(|key| fields.get(key).entries())
-        .filter_map(|entry| {
-            let variable = entry.key_id(&rules.variables)?;
-            let value = variables::source(entry, rules.variables[variable].value_type, words)?;
-            Some(direct(move |player| Directive::SetVariable {
-                player: Some(player),
-                variable,
-                value,
-            }))
-        });
+    let given = fields.get("flags").entries().chain(fields.get("variables").entries());
+    let flags = given.filter_map(|entry| {
+        let variable = entry.key_id(&rules.variables)?;
+        let value = variables::source(entry, rules.variables[variable].value_type, words)?;
+        Some(direct(move |it| Directive::SetVariable { player: Some(it), variable, value }))
+    });
     let items = fields.get("give").entries().filter_map(|entry| {
         let (item, count) = (entry.key_id(&rules.items)?, entry.integer()?);
         Some(direct(move |player| Directive::GiveItem { player, item, count }))

@@ -21,7 +21,7 @@ struct Wanted {
 impl Refused {
     /// A kind, a table with `kind`, `name`, `have` and `want`, or a list of these.
     pub fn read(value: Value, rules: &Rules) -> Option<Self> {
-        if value.is_list() && value.list().next().is_none() {
+        if value.is_empty_list() {
             value.error("`refused` must name a blocker");
         }
         let wanted = |value| Wanted::read(value, rules);
@@ -43,7 +43,7 @@ impl Wanted {
             return Some(Self { kind: read_kind(value)?, name: None, have: None, want: None });
         }
         let fields = value.fields();
-        let kind = read_kind(fields.need("kind"));
+        let kind = read_kind(fields.get("kind"));
         Some(Self {
             name: read_name(fields.get("name"), kind, rules),
             have: Want::number(fields.get("have")),
@@ -73,8 +73,8 @@ pub(super) fn read_name(value: Value, kind: Option<BlockerKind>, rules: &Rules) 
     let name = value.text()?;
     if let Some((noun, known)) = kind.and_then(|kind| possible_names(kind, rules)) {
         // Where any of several would do, one blocker names them all.
-        for part in name.split(" or ").filter(|part| !known.contains(part)) {
-            value.unknown(noun, part, known.iter().copied());
+        for part in name.split(" or ") {
+            value.position(noun, part, known.iter().copied());
         }
     }
     Some(name.to_owned())

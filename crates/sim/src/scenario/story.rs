@@ -1,8 +1,8 @@
 //! What scenarios order and expect of conversations, puzzles, trials and cutscenes.
 
-use gavel_protocol::{Actor, Ending, Intent, PlayerId, Winner};
+use gavel_protocol::{Ending, Intent, PlayerId, Winner};
 
-use super::{orders::Ask, want::Want};
+use super::{check::Member, orders::Ask, want::Want};
 use crate::{
     MatchOutcome, World,
     data::Value,
@@ -20,7 +20,7 @@ pub(super) fn name(value: Value, story: &Story) -> Option<Want> {
         "result" => vec!["won", "lost", "drawn", "abandoned"],
         _ => Ending::KEYS.into(),
     };
-    Want::name(value, value.key(), known.into_iter())
+    Want::name(value, value.key(), known)
 }
 
 /// The intent of `reply` or `guess`, for [`complete`] to finish.
@@ -32,15 +32,6 @@ pub(super) fn intent(value: Value, story: &Story) -> Option<Intent> {
     let known = nodes.flat_map(|(_, node)| &node.choices).map(|choice| choice.name.as_str());
     Want::name(value, "choice", known)?;
     Some(Verb::Reply.intent().with_detail(choice_id(value.text()?)))
-}
-
-/// A list of symbols, or text with one in each character.
-pub(super) fn symbols(value: Value) -> Vec<String> {
-    if value.is_list() {
-        value.list().filter_map(Value::text).map(str::to_owned).collect()
-    } else {
-        value.text().unwrap_or_default().chars().map(String::from).collect()
-    }
 }
 
 /// Fills in what a client would read from its last step or puzzle.
@@ -58,16 +49,16 @@ fn named(name: Option<&str>) -> Datum {
     name.map_or(Datum::Nothing, Datum::name)
 }
 
-pub(super) fn node(world: &World, who: Actor) -> Datum {
-    named(who.player.and_then(|it| world.dialogue(it)).map(|it| it.node.as_str()))
+pub(super) fn node(who: &Member) -> Datum {
+    named(who.actor.player.and_then(|it| who.world.dialogue(it)).map(|it| it.node.as_str()))
 }
 
-pub(super) fn choice(name: String) -> impl Fn(&World, Actor) -> Datum {
-    move |world, who| named(who.player.and_then(|it| dialogue::choice_status(world, it, &name)))
+pub(super) fn choice(name: String) -> impl Fn(&Member) -> Datum {
+    move |who| named(who.actor.player.and_then(|it| dialogue::choice_status(who.world, it, &name)))
 }
 
-pub(super) fn trial(world: &World, who: Actor) -> Datum {
-    named(who.player.and_then(|it| world.trial(it)).map(|it| it.trial.as_str()))
+pub(super) fn trial(who: &Member) -> Datum {
+    named(who.actor.player.and_then(|it| who.world.trial(it)).map(|it| it.trial.as_str()))
 }
 
 pub(super) fn cutscene(world: &World) -> Datum {
@@ -79,7 +70,7 @@ pub(super) fn result(world: &World) -> Datum {
     let shown = world.status().winner.map(|winner| match winner {
         Winner::Nobody => "lost",
         Winner::Draw => "drawn",
-        _ => "won",
+        Winner::Player(_) | Winner::Team(_) => "won",
     });
     named(shown.or(abandoned.map(|_| "abandoned")))
 }

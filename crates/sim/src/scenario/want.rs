@@ -66,15 +66,13 @@ impl Want {
     pub fn name<'k>(
         value: Value,
         noun: &str,
-        known: impl Iterator<Item = &'k str>,
+        known: impl IntoIterator<Item = &'k str>,
     ) -> Option<Self> {
-        if value.is_flag() && value.flag() == Some(false) {
+        if value.is_false() {
             return Some(Self::Exactly(Datum::Nothing));
         }
-        let (name, known): (_, Vec<&str>) = (value.text()?, known.collect());
-        if !known.contains(&name) {
-            value.unknown(noun, name, known.into_iter());
-        }
+        let name = value.text()?;
+        value.position(noun, name, known);
         Some(Self::Exactly(Datum::name(name)))
     }
 

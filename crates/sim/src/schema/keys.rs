@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::LazyLock};
 
 use gavel_protocol::{BlockerKind, Preference, stream::MAX_BODY_BYTES};
+use strum::VariantNames;
 use toml::de::{DeTable, DeValue};
 
 use super::FileKind;
@@ -10,6 +11,7 @@ use crate::{
     Matter,
     character::{MAX_ABILITIES, MAX_WEAPONS},
     defs::{MAX_COUNT, MAX_INTEGER, ValueType},
+    features::spawners,
     level, load, mode, scenario,
 };
 
@@ -219,17 +221,17 @@ fn constants() -> Vec<(&'static str, String)> {
         ("MAX_INTEGER", MAX_INTEGER.to_string()),
         ("MAX_POINTS", mode::MAX_POINTS.to_string()),
         ("MAX_SCENARIO_SECONDS", scenario::MAX_SECONDS.to_string()),
-        ("MAX_SPAWNED", load::places::MAX_SPAWNED.to_string()),
+        ("MAX_SPAWNED", spawners::load::MAX_SPAWNED.to_string()),
         ("MAX_SPEED", load::outcomes::MAX_SPEED.to_string()),
         ("MAX_STAIRS", level::MAX_STEPS.to_string()),
         ("MAX_WEAPONS", MAX_WEAPONS.to_string()),
         ("BLOCKER_KINDS", words(BlockerKind::ALL.iter().map(|kind| kind.key()))),
         ("EVENTS", words(scenario::event_kinds().map(|(word, _)| word))),
-        ("MATTERS", words(Matter::NAMED.iter().map(|(name, _)| *name))),
+        ("MATTERS", words(Matter::ALL.iter().map(|matter| matter.name()))),
         ("META_KINDS", words(load::meta::kinds())),
         ("SETTINGS", words(Preference::ALL.iter().map(|setting| setting.key()))),
         ("SHORT_ACTIONS", words(scenario::short_actions())),
-        ("VALUE_TYPES", words(ValueType::ALL.iter().map(|(name, _)| *name))),
+        ("VALUE_TYPES", words(ValueType::VARIANTS.iter().copied())),
     ]
 }
 

@@ -15,7 +15,8 @@ pub use self::reference::reference;
 use crate::{Modes, Source, data::Report, load};
 
 /// The kinds of file in a game, each with a schema of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum FileKind {
     Game,
     Level,
@@ -35,11 +36,7 @@ impl FileKind {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Game => "game",
-            Self::Level => "level",
-            Self::Scenario => "scenario",
-        }
+        self.into()
     }
 
     /// The name of the declared table that is the top of such a file.
@@ -92,7 +89,8 @@ pub fn schemas(source: &Source, modes: &Modes) -> Vec<(FileKind, serde_json::Val
     }
     // A mode in Rust declares its keys by reading them, so each is given a game to read.
     for (name, _) in &modes.makers {
-        let source = Source::blank().with_file(Source::MANIFEST, format!("mode.kind = {name:?}"));
+        let source =
+            Source::empty("".as_ref()).with_file(Source::MANIFEST, format!("mode.kind = {name:?}"));
         load::game(&source, TickRate::DEFAULT, modes, &report);
     }
     additions.mode_keys = report.mode_keys.take();

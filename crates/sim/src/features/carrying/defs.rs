@@ -21,7 +21,7 @@ pub struct LooseDef {
 }
 
 /// How all characters handle loose objects.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CarryRules {
     /// From the body to the object.
     pub reach: f32,

@@ -17,7 +17,8 @@ pub(crate) struct CutsceneDef {
 }
 
 /// How many must vote to skip a cutscene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Quorum {
     Anyone,
     Majority,

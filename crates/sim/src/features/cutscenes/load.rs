@@ -4,25 +4,16 @@ use std::collections::BTreeSet;
 
 use gavel_protocol::CutsceneId;
 
-use super::defs::{CutsceneDef, Quorum, ShotDef};
+use super::defs::{CutsceneDef, ShotDef};
 use crate::{
     data::{Fields, Value},
     defs::{Outcome, Table},
-    features::story::load::picture,
-    load::{Names, outcomes},
+    load::{Draft, Names, outcomes},
 };
 
-const QUORUMS: &[(&str, Quorum)] = &[
-    ("anyone", Quorum::Anyone),
-    ("majority", Quorum::Majority),
-    ("all", Quorum::All),
-    ("never", Quorum::Never),
-];
-
-pub(crate) fn load(names: &Names) -> Table<CutsceneId, CutsceneDef> {
-    let cutscenes = names.story.cutscenes.map(|_, it| cutscene(&it.fields(), names));
-    check_for_reruns(&cutscenes, names);
-    cutscenes
+pub(crate) fn load(names: &Names, draft: &mut Draft) {
+    draft.secrets.story.cutscenes = names.story.cutscenes.read(|_, it| cutscene(it, names));
+    check_for_reruns(&draft.secrets.story.cutscenes, names);
 }
 
 fn cutscene(fields: &Fields, names: &Names) -> CutsceneDef {
@@ -31,19 +22,17 @@ fn cutscene(fields: &Fields, names: &Names) -> CutsceneDef {
     if phase.is_some_and(|phase| !names.damage.safe_phases.contains(phase)) {
         given.warn("the cutscene's phase is not in `safe_phases`, so its watchers can be hurt");
     }
-    let listed = fields.need("shot");
-    if listed.is_list() && listed.list().next().is_none() {
+    let listed = fields.get("shot");
+    if listed.is_empty_list() {
         listed.error("a cutscene needs one or more shots");
     }
-    let name = fields.value().key();
-    let read = |(index, entry): (usize, Value)| {
-        shot(&entry.fields(), &format!("cutscene.{name}.{}", index + 1), names)
-    };
+    let read =
+        |(it, nth): (Value, u8)| shot(&it.fields(), &format!("{}.{nth}", fields.path()), names);
     CutsceneDef {
         phase: phase.unwrap_or_default(),
-        skip: fields.choice("skip", QUORUMS),
+        skip: fields.word("skip"),
         once: fields.flag("once"),
-        shots: listed.list().enumerate().map(read).collect(),
+        shots: listed.list().zip(1..).map(read).collect(),
         outcomes: outcomes::load(fields.get("outcomes"), names),
     }
 }
@@ -74,11 +63,11 @@ fn check_for_reruns(cutscenes: &Table<CutsceneId, CutsceneDef>, names: &Names) {
 fn shot(fields: &Fields, key: &str, names: &Names) -> ShotDef {
     let camera = fields.get("camera").present_fields();
     ShotDef {
-        ticks: fields.need("duration").ticks(names.rate).unwrap_or(0).max(1),
-        speaker: fields.get("speaker").phrase(format_args!("{key}.speaker")),
-        text: fields.get("text").phrase(format_args!("{key}.text")),
-        picture: picture(fields),
-        camera: camera.and_then(|it| it.need("at").point().zip(it.need("look").point())),
+        ticks: fields.ticks("duration", names.rate).max(1),
+        speaker: fields.phrase("speaker", key),
+        text: fields.phrase("text", key),
+        picture: fields.string("picture"),
+        camera: camera.and_then(|it| it.get("at").point().zip(it.get("look").point())),
         outcomes: outcomes::load(fields.get("outcomes"), names),
     }
 }

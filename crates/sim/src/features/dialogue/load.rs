@@ -2,20 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use gavel_protocol::{DialogueId, NodeId, PropId, Text};
+use gavel_protocol::{NodeId, Text};
 
 use crate::{
     data::{Fields, Value},
-    defs::{
-        ChoiceDef, Condition, DialogueDef, Guarded, Jump, NodeDef, PropDef, Table, Verb, choice_id,
-    },
-    features::story::load::{need_state, picture},
-    load::{
-        MAX_DEFINITIONS, Names,
-        conditions::{self, Place},
-        outcomes,
-        sections::Declared,
-    },
+    defs::{ChoiceDef, Condition, DialogueDef, Guarded, Jump, NodeDef, Table, Verb, choice_id},
+    features::story::load::need_state,
+    load::{Declared, Draft, MAX_DEFINITIONS, Names, outcomes, sections::declare},
 };
 
 /// What a node lends to the choices that lead to it.
@@ -27,39 +20,32 @@ struct Graph<'a> {
     names: &'a Names<'a>,
 }
 
-pub(crate) fn load(
-    names: &Names,
-    props: &Table<PropId, PropDef>,
-) -> Table<DialogueId, DialogueDef> {
-    names.story.dialogues.map(|id, &dialogue| {
+pub(crate) fn load(names: &Names, draft: &mut Draft) {
+    draft.secrets.story.dialogues = names.story.dialogues.map(|id, &dialogue| {
         need_state(dialogue, Verb::LeaveDialogue, names);
-        if props.iter().all(|(_, prop)| prop.dialogue != Some(id)) {
+        if draft.rules.props.iter().all(|(_, prop)| prop.dialogue != Some(id)) {
             let name = dialogue.key();
             dialogue.warn(format_args!("no prop has the dialogue {name:?}, so it is unreachable"));
         }
         read(&dialogue.fields(), names)
-    })
+    });
 }
 
 fn read(fields: &Fields, names: &Names) -> DialogueDef {
-    let key = format!("dialogue.{}", fields.value().key());
-    let speaker = fields.get("speaker").phrase(format_args!("{key}.speaker"));
-    let mut declared: Declared<NodeId> = Table::new("node");
-    for node in fields.need("node").entries() {
-        if declared.len() == MAX_DEFINITIONS {
-            node.error(format_args!("a dialogue may have at most {MAX_DEFINITIONS} nodes"));
-            break;
-        }
-        node.check_name(node.key());
-        declared.push(node.key(), node);
-    }
+    let key = fields.path();
+    let speaker = fields.phrase("speaker", &key);
+    let too_many = format_args!("a dialogue may have at most {MAX_DEFINITIONS} nodes");
+    let declared = declare(fields.get("node").entries(), "node", MAX_DEFINITIONS, too_many);
     let tables = declared.map(|_, node| node.fields());
     let loans = tables.map(|id, node| {
-        (node.get("label").phrase(format_args!("{key}.{}.label", tables.name(id))), picture(node))
+        (
+            node.get("label").phrase(format_args!("{key}.{}.label", tables.name(id))),
+            node.string("picture"),
+        )
     });
     let graph = Graph { key, loans, names };
     let nodes = tables.map(|id, node| graph.node(id, node, speaker.as_ref()));
-    let start = fields.need("start").id(&declared);
+    let start = fields.get("start").id(&declared);
     if let Some(start) = start {
         check_paths(start, &nodes, &declared);
     }
@@ -74,18 +60,15 @@ impl Graph<'_> {
         for entry in listed.list() {
             let Some(choice) = self.choice(&entry.fields(), &key) else { continue };
             if choices.iter().any(|it| choice_id(&it.name) == choice_id(&choice.name)) {
-                let name = &choice.name;
-                entry.error(format_args!(
-                    "another choice here has the id {name:?}; give it an `id`"
-                ));
+                let id = &choice.name;
+                entry.error(format_args!("another choice here has the id {id:?}; give it an `id`"));
             }
             choices.push(choice);
         }
         let text = if choices.is_empty() { fields.get("text") } else { fields.need("text") };
         let jumps = fields.get("jump").one_or_many();
-        let own_speaker = fields.get("speaker").phrase(format_args!("{key}.speaker"));
         let node = NodeDef {
-            speaker: own_speaker.or(speaker.cloned()),
+            speaker: fields.phrase("speaker", &key).or(speaker.cloned()),
             text: text.phrase(format_args!("{key}.text")),
             picture: self.loans[id].1.clone(),
             guard: self.guard(fields, &key),
@@ -100,10 +83,10 @@ impl Graph<'_> {
     }
 
     fn guard(&self, fields: &Fields, key: &str) -> Guarded {
-        let place = Place::on_server(self.names);
+        let place = self.names.on_server();
         Guarded {
-            requires: conditions::requirements(fields.get("requires"), key, place),
-            shown_if: conditions::condition(fields.get("shown_if"), place),
+            requires: place.requirements(fields.get("requires"), key),
+            shown_if: place.condition(fields.get("shown_if")),
         }
     }
 
@@ -113,8 +96,8 @@ impl Graph<'_> {
             return Some(Jump { when: None, to: entry.id(&self.loans)? });
         }
         let fields = entry.fields();
-        let (to, written) = (fields.need("to").id(&self.loans), fields.get("if"));
-        let when = conditions::condition(written, Place::on_server(self.names));
+        let (to, written) = (fields.get("to").id(&self.loans), fields.get("if"));
+        let when = self.names.on_server().condition(written);
         // One that is wrong must not be taken for a jump that always holds.
         (when.is_some() == written.is_present()).then_some(Jump { when, to: to? })
     }
@@ -129,11 +112,11 @@ impl Graph<'_> {
         let name = name.or(to.map(|to| self.loans.name(to))).unwrap_or("end");
         let key = format!("{node_key}.choice.{name}");
         let (label, lent_picture) = to.map(|to| self.loans[to].clone()).unwrap_or_default();
-        let text = fields.get("text").phrase(format_args!("{key}.text")).or(label);
+        let text = fields.phrase("text", &key).or(label);
         let choice = ChoiceDef {
             name: name.to_owned(),
             text: text.clone().unwrap_or_default(),
-            picture: picture(fields).or(lent_picture),
+            picture: fields.string("picture").or(lent_picture),
             guard: self.guard(fields, &key),
             outcomes: outcomes::load(fields.get("outcomes"), self.names),
             to,

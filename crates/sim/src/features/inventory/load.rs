@@ -1,63 +1,38 @@
 //! Loads the kinds of item. Using one becomes an ability of its own.
 
-use gavel_protocol::{AbilityId, EffectId, EquipmentSlotId, IdSet, ItemId, Text};
+use gavel_protocol::{AbilityId, EffectId, IdSet, ItemId, Text};
 
 use crate::{
     data::{Fields, Value},
     defs::{AbilityDef, EffectDef, Equipment, ItemDef, Lifetime, Table, Usage, Verb},
     features::{pickups, weapons::load::conventional},
-    load::{
-        Names,
-        conditions::{self, Place},
-        delivery::{Bearer, Delivery},
-        outcomes,
-        sections::Sections,
-        states,
-    },
+    load::{Bearer, Delivery, Draft, Names, outcomes, states},
 };
 
 const MAX_EQUIPMENT_SLOTS: usize = 8;
 
-pub(crate) fn inventory_slots(sections: &Sections) -> u16 {
-    sections.single("inventory", false).fields().integer("slots")
-}
-
-pub(crate) fn equipment_slots(sections: &Sections) -> Table<EquipmentSlotId> {
-    states::names(sections, "equipment_slots", "equipment slot", MAX_EQUIPMENT_SLOTS)
-}
-
-pub(crate) fn load(
-    names: &Names,
-    slots: &Table<EquipmentSlotId>,
-    effects: &Table<EffectId, EffectDef>,
-    abilities: &mut Table<AbilityId, AbilityDef>,
-) -> Table<ItemId, ItemDef> {
-    names.items.map(|id, item| {
-        let (fields, name) = (item.fields(), item.key());
+pub(crate) fn load(names: &Names, Draft { sections, rules, .. }: &mut Draft) {
+    rules.inventory_slots = sections.fields("inventory").integer("slots");
+    rules.equipment_slots =
+        states::names(sections, "equipment_slots", "equipment slot", MAX_EQUIPMENT_SLOTS);
+    rules.items = names.items.read(|id, fields| {
         let equipment = fields.get("equip").present_fields().map(|equip| Equipment {
-            slot: equip.need("slot").id(slots).unwrap_or_default(),
+            slot: equip.get("slot").id(&rules.equipment_slots).unwrap_or_default(),
             tags: names.granted_tags(equip.get("tags")),
-            effects: worn_effects(equip.get("effects"), effects),
+            effects: worn_effects(equip.get("effects"), &rules.effects),
         });
-        let title = fields.title("item");
-        let lying = fields.get("pickup").fields();
+        let (title, path) = (fields.title(), fields.path());
+        let used = fields.get("use").present_fields();
         ItemDef {
-            name: title.clone(),
-            description: fields.get("description").phrase(format_args!("item.{name}.description")),
+            description: fields.phrase("description", &path),
             stack: fields.integer("stack"),
             key_item: fields.flag("key_item"),
             equipment,
-            usage: fields
-                .get("use")
-                .present_fields()
-                .map(|it| usage((id, &title), &it, names, abilities)),
-            pickup_rules: pickups::load::pickup_rules(
-                &lying,
-                format_args!("item.{name}.pickup"),
-                names,
-            ),
+            usage: used.map(|it| usage((id, &title), &it, names, &mut rules.abilities)),
+            pickup_rules: pickups::load::rules_of(fields, names),
+            name: title,
         }
-    })
+    });
 }
 
 fn worn_effects(list: Value, effects: &Table<EffectId, EffectDef>) -> Vec<EffectId> {
@@ -83,11 +58,11 @@ fn usage(
     abilities: &mut Table<AbilityId, AbilityDef>,
 ) -> Usage {
     let (name, consumed) = (names.items.name(item), fields.flag("consumed"));
-    let key = format_args!("item.{name}.use");
+    let key = format!("item.{name}.use");
     let ability = AbilityDef {
         name: title.clone(),
         gate: if consumed { Verb::Consume } else { Verb::UseItem }.id(),
-        requires: conditions::requirements(fields.get("requires"), key, Place::public(names)),
+        requires: names.public().requirements(fields.get("requires"), &key),
         windup: fields.ticks("windup", names.rate),
         recovery: fields.ticks("recovery", names.rate),
         states: if consumed { conventional("UsingConsumable", names) } else { IdSet::EMPTY },
@@ -97,6 +72,6 @@ fn usage(
     Usage {
         ability: abilities.push(&format!("{name}:use"), ability),
         consumed,
-        outcomes: outcomes::delivered(fields.need("outcomes"), Delivery::to(Bearer::Living), names),
+        outcomes: outcomes::delivered(fields.get("outcomes"), Delivery::to(Bearer::Living), names),
     }
 }

@@ -37,8 +37,11 @@ impl Menu {
 }
 
 /// How the menus behave.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct MenuRules {
+    /// The game has `[menus]`, or a menu's state that is not built in. Only the server knows.
+    #[serde(skip)]
+    pub is_declared: bool,
     /// For each menu, the state that its closing action is an exit of.
     pub states: [Option<StateId>; Menu::ALL.len()],
     /// The ticks in the pause menu or the settings after which a player is marked as away.

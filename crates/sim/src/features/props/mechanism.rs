@@ -113,7 +113,8 @@ pub(crate) enum Course {
 }
 
 /// What a prop does when a body that it cannot push aside is in its way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Blocked {
     #[default]
     Reverse,

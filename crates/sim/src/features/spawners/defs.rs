@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::defs::{Condition, Outcome, Prefab};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Spawner {
     /// Taken in turn.
     pub makes: Vec<Prefab>,
@@ -30,20 +30,7 @@ pub(crate) struct Spawner {
 impl Spawner {
     /// It makes one thing as the match begins, and no more.
     pub fn of_one(prefab: Prefab, at: Vec3) -> Self {
-        let (area, yaw, team, interval, wave, mind) = Default::default();
-        Self {
-            makes: vec![prefab],
-            at,
-            area,
-            yaw,
-            team,
-            interval,
-            first: 1,
-            cap: 1,
-            counts_carried: true,
-            wave,
-            mind,
-        }
+        Self { makes: vec![prefab], at, first: 1, cap: 1, counts_carried: true, ..Self::default() }
     }
 }
 

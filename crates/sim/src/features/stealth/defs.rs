@@ -26,7 +26,7 @@ pub struct HideDef {
 }
 
 /// A game's `[heart]`. Rates are beats a minute, and changes are so many of those a second.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct HeartRules {
     /// The game has the section.
     pub is_declared: bool,
@@ -53,7 +53,7 @@ impl HeartRules {
 }
 
 /// A game's `[breath]`, in seconds and metres.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BreathRules {
     /// How long a full breath lasts with the heart at rest, and at its maximum.
     pub hold: f32,

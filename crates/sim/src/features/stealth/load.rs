@@ -4,21 +4,15 @@ use gavel_protocol::{Angle, look_direction};
 use glam::Vec3;
 
 use crate::{
-    data::Value,
-    defs::{BreathRules, HeartRules, HideDef, Posture, SeatDef},
-    load::{Names, outcomes::entered_state, sections::Sections},
+    data::{Fields, Value},
+    defs::{BreathRules, HeartRules, HideDef, SeatDef},
+    load::{Draft, Names, outcomes::entered_state},
 };
 
 /// The furthest that a body is put from its prop's box, in metres.
 const MAX_OFFSET: f32 = 2.0;
 /// How far in front of its hiding place a peeker's eye is, by default.
 const LEAN: f32 = 0.1;
-
-const POSTURES: &[(&str, Posture)] = &[
-    ("standing", Posture::Standing),
-    ("crouching", Posture::Crouching),
-    ("crawling", Posture::Crawling),
-];
 
 /// A prop's place, in which its offsets are given: x is its right, and -z its front.
 #[derive(Clone, Copy)]
@@ -58,24 +52,25 @@ pub(crate) fn hide(value: Value, frame: Frame) -> Option<HideDef> {
     Some(HideDef {
         feet: frame.locate(fields.get("offset"), fields.point("offset")),
         peek: frame.locate(peek, peek.point().unwrap_or(in_front)),
-        posture: fields.choice("posture", POSTURES),
+        posture: fields.word("posture"),
         sees_out: fields.flag("sees_out"),
     })
 }
 
-pub(crate) fn heart(sections: &Sections, names: &Names) -> HeartRules {
-    let fields = sections.single("heart", false).fields();
+pub(crate) fn load(names: &Names, draft: &mut Draft) {
+    draft.rules.heart = heart(&draft.sections.fields("heart"), names);
+    draft.rules.breath = breath(&draft.sections.fields("breath"));
+}
+
+fn heart(fields: &Fields, names: &Names) -> HeartRules {
     let rest = fields.number("rest");
     let max = fields.get("max").at_least(rest + 1.0).number().unwrap_or(rest + 110.0);
+    let strained = fields.get("strained").within(rest..=max - 1.0).number();
     HeartRules {
         is_declared: fields.value().is_present(),
         rest,
         max,
-        strained: fields
-            .get("strained")
-            .within(rest..=max - 1.0)
-            .number()
-            .unwrap_or(rest + (max - rest) * 7.0 / 11.0),
+        strained: strained.unwrap_or(rest + (max - rest) * 7.0 / 11.0),
         exertion: fields.number("exertion"),
         danger: fields.number("danger"),
         recovery: fields.number("recovery"),
@@ -85,8 +80,7 @@ pub(crate) fn heart(sections: &Sections, names: &Names) -> HeartRules {
     }
 }
 
-pub(crate) fn breath(sections: &Sections) -> BreathRules {
-    let fields = sections.single("breath", false).fields();
+fn breath(fields: &Fields) -> BreathRules {
     let hold = fields.number("hold");
     BreathRules {
         hold,

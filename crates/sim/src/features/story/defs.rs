@@ -8,7 +8,7 @@ use crate::{
     features::{cutscenes::defs::CutsceneDef, puzzles::defs::PuzzleDef, trials::defs::TrialDef},
 };
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Story {
     pub dialogues: Table<DialogueId, DialogueDef>,
     pub puzzles: Table<PuzzleId, PuzzleDef>,

@@ -5,31 +5,31 @@ use crate::{
     data::Fields,
     defs::Verb,
     features::story::load::need_state,
-    load::{
-        Names,
-        conditions::{self, Place},
-        outcomes,
-    },
+    load::{Draft, Names, outcomes},
 };
 
-pub(crate) fn trial(fields: &Fields, names: &Names) -> TrialDef {
+pub(crate) fn load(names: &Names, draft: &mut Draft) {
+    draft.secrets.story.trials = names.story.trials.read(|_, it| trial(it, names));
+}
+
+fn trial(fields: &Fields, names: &Names) -> TrialDef {
     need_state(fields.value(), Verb::LeaveTrial, names);
-    let (key, on_server) = (format!("trial.{}", fields.value().key()), Place::on_server(names));
+    let (key, on_server) = (fields.path(), names.on_server());
     let place = fields.get("reach").present_fields().and_then(|place| {
         let radius = place.number("radius");
-        Some((place.need("at").point()?, radius))
+        Some((place.get("at").point()?, radius))
     });
     let time_limit = fields.get("time_limit").ticks(names.rate).filter(|&ticks| ticks > 0);
-    if time_limit.is_none() && ["goal", "reach"].iter().all(|key| !fields.get(key).is_present()) {
+    if time_limit.is_none() && !fields.has("goal") && !fields.has("reach") {
         fields.error("a trial needs a `goal`, a place to `reach` or a `time_limit`");
     }
     TrialDef {
-        name: fields.title("trial"),
-        text: fields.need("text").phrase(format_args!("{key}.text")).unwrap_or_default(),
+        name: fields.title(),
+        text: fields.phrase("text", &key).unwrap_or_default(),
         time_limit,
-        goal: conditions::requirements(fields.get("goal"), &key, on_server),
+        goal: on_server.requirements(fields.get("goal"), &key),
         place,
-        fails_if: conditions::condition(fields.get("fails_if"), on_server),
+        fails_if: on_server.condition(fields.get("fails_if")),
         success: outcomes::load(fields.get("success"), names),
         failure: outcomes::load(fields.get("failure"), names),
     }

@@ -38,7 +38,8 @@ pub struct WeaponDef {
 }
 
 /// What becomes of a weapon whose carrier is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum DropPolicy {
     Drop,
     /// It comes into the next life as it is.

@@ -1,38 +1,32 @@
 //! Loads slots and weapons. A weapon's attack and reload become abilities of their own.
 
-use gavel_protocol::{AbilityId, IdSet, SlotId, StateId, WeaponId};
+use gavel_protocol::{IdSet, SlotId, StateId, WeaponId};
 
 use crate::{
+    Rules,
     character::MAX_WEAPONS,
     data::Fields,
     defs::{
         AbilityDef, DropPolicy, Guard, Period, Pulses, SlotDef, Table, Verb, WeaponDef, WeaponUse,
     },
     features::pickups,
-    load::{Names, abilities::costs, steps},
+    load::{Draft, Names, abilities::costs, steps},
 };
 
 /// A slow weapon frees the hands after this long, though it cannot yet attack again.
 const LONGEST_DEFAULT_RECOVERY: f32 = 0.25;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 enum Trigger {
     Semi,
     Burst,
     Automatic,
 }
 
-const TRIGGERS: &[(&str, Trigger)] =
-    &[("semi", Trigger::Semi), ("burst", Trigger::Burst), ("automatic", Trigger::Automatic)];
-
-/// One who leaves cannot keep anything, so `keep` is the last.
-const FATES: &[(&str, DropPolicy)] =
-    &[("drop", DropPolicy::Drop), ("pool", DropPolicy::Pool), ("keep", DropPolicy::Keep)];
-
-pub(crate) fn slots(names: &Names) -> Table<SlotId, SlotDef> {
+fn slots(names: &Names) -> Table<SlotId, SlotDef> {
     let mut total = 0;
-    names.slots.map(|_, slot| {
-        let fields = slot.fields();
+    names.slots.read(|_, fields| {
         let count = fields.integer::<u8>("count");
         total += usize::from(count);
         if total > MAX_WEAPONS {
@@ -44,65 +38,57 @@ pub(crate) fn slots(names: &Names) -> Table<SlotId, SlotDef> {
     })
 }
 
-pub(crate) fn load(
-    names: &Names,
-    slots: &Table<SlotId, SlotDef>,
-    abilities: &mut Table<AbilityId, AbilityDef>,
-) -> Table<WeaponId, WeaponDef> {
-    names.weapons.map(|id, weapon| {
-        let fields = weapon.fields();
-        let slot = fields.need("slot").id(&names.slots);
-        let trigger = fields.choice("trigger", TRIGGERS);
-        let refire = fields.need("refire").period(names.rate).unwrap_or(Period::TICK);
+pub(crate) fn load(names: &Names, draft: &mut Draft) {
+    draft.rules.slots = slots(names);
+    let Rules { slots, abilities, weapons, .. } = &mut draft.rules;
+    *weapons = names.weapons.read(|id, fields| {
+        let slot = fields.get("slot").id(&names.slots);
+        let trigger = fields.word("trigger");
+        let refire = fields.get("refire").period(names.rate).unwrap_or(Period::TICK);
         let thrown = slot.is_some_and(|slot| slots[slot].thrown);
-        let attack = attack(id, &fields, (trigger, refire, thrown), names);
-        let reload = reload(id, &fields, names);
+        let attack = attack(id, fields, (trigger, refire, thrown), names);
+        let reload = reload(id, fields, names);
         let magazine =
             if reload.is_some() { fields.need("magazine") } else { fields.get("magazine") };
 
         if reload.is_none() {
-            ["reserve", "max_reserve"].into_iter().for_each(|key| {
-                fields.get(key).needs("a `reload` to move its rounds to the magazine")
-            });
+            let what = "a `reload` to move its rounds to the magazine";
+            fields.needs(&["reserve", "max_reserve"], what);
         }
         if thrown {
-            let held_keys = ["guard", "equip", "reload"].map(|key| fields.get(key));
-            let automatic = (trigger == Trigger::Automatic).then(|| fields.get("trigger"));
-            for key in held_keys.into_iter().chain(automatic) {
-                key.warn_unused("a weapon of a `thrown` slot is never in hand");
+            let why = "a weapon of a `thrown` slot is never in hand";
+            fields.warn_unused(&["guard", "equip", "reload"], why);
+            if trigger == Trigger::Automatic {
+                fields.get("trigger").warn_unused(why);
             }
         }
         let reserve = if reload.is_some() { fields.integer("reserve") } else { 0 };
         let max_reserve =
             reload.as_ref().and_then(|_| fields.get("max_reserve").at_least(reserve).integer());
-        let on_death = fields.choice("on_death", FATES);
+        let on_death = fields.word("on_death");
         let on_leave =
             if on_death == DropPolicy::Drop { DropPolicy::Drop } else { DropPolicy::Pool };
         WeaponDef {
-            name: fields.title("weapon"),
-            pickup_rules: pickups::load::pickup_rules(
-                &fields.get("pickup").fields(),
-                format_args!("weapon.{}.pickup", fields.value().key()),
-                names,
-            ),
+            name: fields.title(),
+            pickup_rules: pickups::load::rules_of(fields, names),
             on_death,
-            on_leave: fields.get("on_leave").choice(&FATES[..2]).unwrap_or(on_leave),
+            on_leave: fields.get("on_leave").word().unwrap_or(on_leave),
             slot: slot.unwrap_or_default(),
-            attack: abilities.push(&format!("{}:attack", weapon.key()), attack),
+            attack: abilities.push(&format!("{}:attack", fields.key()), attack),
             magazine: magazine.integer(),
             reserve,
             max_reserve: max_reserve.unwrap_or(reserve),
-            reload: reload.map(|def| abilities.push(&format!("{}:reload", weapon.key()), def)),
+            reload: reload.map(|def| abilities.push(&format!("{}:reload", fields.key()), def)),
             automatic: trigger == Trigger::Automatic,
             refire,
             equip: fields.ticks("equip", names.rate),
             guard: fields.get("guard").present_fields().map(|guard| Guard {
-                share: guard.need("share").number().unwrap_or(0.0),
+                share: guard.number("share"),
                 half_angle: guard.radians("angle") / 2.0,
                 stamina_cost: guard.number("stamina_cost"),
             }),
         }
-    })
+    });
 }
 
 fn attack(
@@ -123,22 +109,19 @@ fn attack(
         (interval, (rounds - 1) as f32 * interval.seconds(rate))
     });
     if burst.is_none() {
-        ["burst", "burst_interval"]
-            .into_iter()
-            .for_each(|key| fields.get(key).needs("`trigger = \"burst\"`"));
+        fields.needs(&["burst", "burst_interval"], "`trigger = \"burst\"`");
     }
     let channel = burst.map_or(0.0, |(_, seconds)| seconds);
     let (windup, recovery) = (fields.number("windup"), fields.get("recovery").number());
     // What fits within the refire time as written must still fit once it is rounded to ticks.
     let fits = |seconds: f32| seconds <= refire.seconds(rate) + 1e-4;
     if !fits(windup) && !fields.value().game_has_errors() {
-        fields
-            .get("refire")
-            .warn_unused("it counts from the start of the `windup`, which is longer");
+        let why = "it counts from the start of the `windup`, which is longer";
+        fields.get("refire").warn_unused(why);
     }
     let longest_windup = if fits(windup) { refire.shortest() } else { u32::MAX };
     AbilityDef {
-        name: fields.title("weapon"),
+        name: fields.title(),
         gate: verb.id(),
         costs: costs(fields.get("cost"), names),
         windup: rate.ticks(windup).min(longest_windup),
@@ -149,7 +132,7 @@ fn attack(
         states: conventional(state, names),
         tags: names.granted_tags(fields.get("tags")),
         blocked_by: fields.get("blocked_by").set(&names.tags),
-        steps: steps::load(fields.need("step"), steps::Runner::WEAPON, names),
+        steps: steps::load(fields.get("step"), steps::Runner::WEAPON, names),
         weapon: Some((id, WeaponUse::Attack)),
         ..AbilityDef::default()
     }
@@ -158,7 +141,7 @@ fn attack(
 fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
     let length = fields.get("reload");
     length.is_present().then(|| AbilityDef {
-        name: fields.title("weapon"),
+        name: fields.title(),
         gate: Verb::Reload.id(),
         windup: length.ticks(names.rate).unwrap_or(0),
         states: conventional("Reloading", names),

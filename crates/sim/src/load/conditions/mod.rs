@@ -3,8 +3,6 @@
 mod operands;
 mod parse;
 
-use std::fmt::Display;
-
 use gavel_protocol::PropId;
 
 use super::Names;
@@ -23,40 +21,41 @@ pub(crate) struct Place<'a> {
     pub prop: Option<PropId>,
 }
 
-impl<'a> Place<'a> {
-    pub fn public(names: &'a Names<'a>) -> Self {
-        Self { names, is_public: true, prop: None }
+impl Names<'_> {
+    /// For conditions that clients check too.
+    pub fn public(&self) -> Place<'_> {
+        Place { names: self, is_public: true, prop: None }
     }
 
-    pub fn on_server(names: &'a Names<'a>) -> Self {
-        Self { names, is_public: false, prop: None }
+    pub fn on_server(&self) -> Place<'_> {
+        Place { names: self, is_public: false, prop: None }
     }
 }
 
-/// None if it is absent, or wrong.
-pub(crate) fn condition(value: Value, place: Place) -> Option<Condition> {
-    parse::parse(value.text()?, value, place)
-}
+impl Place<'_> {
+    /// Within a prop's own table.
+    pub fn of_prop(self, prop: PropId) -> Self {
+        Self { prop: Some(prop), ..self }
+    }
 
-/// A condition, `{ condition, reason, badge }`, or a list of either. `key` begins their texts' keys.
-pub(crate) fn requirements(value: Value, key: impl Display, place: Place) -> Requirements {
-    let each = value.one_or_many().enumerate();
-    let read = |(index, entry): (usize, Value)| match index {
-        0 => requirement(entry, format_args!("{key}.requires"), place),
-        _ => requirement(entry, format_args!("{key}.requires.{}", index + 1), place),
-    };
-    Requirements(each.filter_map(read).collect())
-}
+    /// None if it is absent, or wrong.
+    pub fn condition(self, value: Value) -> Option<Condition> {
+        parse::parse(value.text()?, value, self)
+    }
 
-pub(super) fn requirement(entry: Value, key: impl Display, place: Place) -> Option<Requirement> {
-    let (written, reason, badge) = match entry.is_table().then(|| entry.fields()) {
-        Some(fields) => (
-            fields.need("condition"),
-            fields.get("reason").phrase(format_args!("{key}.reason")),
-            fields.get("badge").phrase(format_args!("{key}.badge")),
-        ),
-        None => (entry, None, None),
-    };
-    let condition = condition(written, place)?;
-    Some(Requirement { condition, source: written.text()?.to_owned(), reason, badge })
+    /// A condition, `{ condition, reason, badge }`, or a list of either. `key` begins the keys of
+    /// their texts.
+    pub fn requirements(self, value: Value, key: &str) -> Requirements {
+        let each = value.numbered(format!("{key}.requires"));
+        Requirements(each.filter_map(|(key, entry)| self.requirement(entry, &key)).collect())
+    }
+
+    fn requirement(self, entry: Value, key: &str) -> Option<Requirement> {
+        let (written, reason, badge) = match entry.is_table().then(|| entry.fields()) {
+            Some(it) => (it.get("condition"), it.phrase("reason", key), it.phrase("badge", key)),
+            None => (entry, None, None),
+        };
+        let condition = self.condition(written)?;
+        Some(Requirement { condition, source: written.text()?.to_owned(), reason, badge })
+    }
 }

@@ -61,11 +61,8 @@ pub(super) fn operand(word: &str, at: Value, place: Place) -> Operand {
         return Operand::Number(number);
     }
     if let Some((kind, name)) = word.split_once('.') {
-        let finder = KINDS.iter().find(|(known, _)| *known == kind);
-        if finder.is_none() {
-            at.unknown("kind of name", kind, KINDS.iter().map(|(kind, _)| *kind));
-        }
-        return finder.and_then(|(_, find)| find(name, at, place)).unwrap_or(UNKNOWN);
+        let found = at.position("kind of name", kind, KINDS.iter().map(|(kind, _)| *kind));
+        return found.and_then(|it| KINDS[it].1(name, at, place)).unwrap_or(UNKNOWN);
     }
     let unprefixed = [
         ("item", names.items.id(word).is_some()),

@@ -3,45 +3,23 @@
 use super::{facts::FactNames, layered};
 use crate::{
     data::{Fields, Value},
-    defs::{Deed, MindAction, Verb, Whom},
+    defs::{Deed, MindAction, Verb},
     load::Names,
 };
-
-const DEEDS: &[(&str, Deed)] = &[
-    ("patrol", Deed::Patrol),
-    ("investigate", Deed::Investigate),
-    ("chase", Deed::Chase),
-    ("attack", Deed::Attack),
-    ("reload", Deed::Reload),
-    ("fetch_weapon", Deed::FetchWeapon),
-    ("fetch_health", Deed::FetchHealth),
-    ("fetch_item", Deed::FetchItem),
-    ("take_cover", Deed::TakeCover),
-    ("flee", Deed::Flee),
-    ("heal_ally", Deed::HealAlly),
-    ("break", Deed::Break),
-    ("return", Deed::Return),
-    ("wait", Deed::Wait),
-];
-const TARGETS: &[(&str, Whom)] =
-    &[("self", Whom::Itself), ("enemy", Whom::Enemy), ("ally", Whom::Ally)];
 
 pub(super) fn load(entries: &[Vec<Value>], facts: &FactNames, names: &Names) -> Vec<MindAction> {
     let action = |layers: &Vec<Value>| {
         let fields = layered(layers);
         let deed = deed(&fields, names).unwrap_or(Deed::Wait);
+        let timeout = if deed == Deed::Wait { 1.0 } else { 30.0 };
         MindAction {
             name: layers[0].key().to_owned(),
             needs: facts.claims(fields.get("needs")),
-            gives: facts.claims(fields.need("gives").filled()),
+            gives: facts.claims(fields.get("gives").filled()),
             cost: fields.number("cost"),
             deed,
             fights: fields.get("fights").flag().unwrap_or(matches!(deed, Deed::Attack)),
-            timeout: fields.get("timeout").number().unwrap_or(if deed == Deed::Wait {
-                1.0
-            } else {
-                30.0
-            }),
+            timeout: fields.get("timeout").number().unwrap_or(timeout),
             retry: fields.number("retry"),
         }
     };
@@ -58,11 +36,10 @@ fn deed(fields: &Fields, names: &Names) -> Option<Deed> {
     if count(subjects) > usize::from(action.is_present()) {
         fields.error("only an `ask` has a `prop`, an `item` or a `weapon`, and then only one");
     }
-    let target = fields.get("target");
-    if target.is_present() && built_in.is_present() {
-        target.error("a `do` chooses its own target");
+    if fields.has("target") && built_in.is_present() {
+        fields.get("target").error("a `do` chooses its own target");
     }
-    let target = fields.choice("target", TARGETS);
+    let target = fields.word("target");
     let (prop, item) = (prop.id(&names.props), item.id(&names.items));
     let subject = weapon.id(&names.weapons).map(|it| it.0);
     let subject = subject.or(prop.map(|it| it.0)).or(item.map(|it| it.0)).unwrap_or(0);
@@ -71,13 +48,13 @@ fn deed(fields: &Fields, names: &Names) -> Option<Deed> {
         action.error("name the ability instead, with `use`");
     }
     if let Some(key) = asked.and_then(Verb::of).and_then(subject_key)
-        && !fields.get(key).is_present()
+        && !fields.has(key)
     {
         action.error(format!("this action needs the key `{key}`, to say which"));
     }
     let asked = asked.map(|action| Deed::Ask { action, subject, prop, target });
     let used = ability.id(&names.abilities).map(|id| Deed::Use(id, target));
-    built_in.choice(DEEDS).or(used).or(asked)
+    built_in.word().or(used).or(asked)
 }
 
 /// The key that names the subject of a verb that must have one.

@@ -1,16 +1,13 @@
 //! A mind for a client, which has a game's public rules and none of its files.
 
-use std::{cell::RefCell, path::Path};
-
-use gavel_protocol::{DefId, IdSet};
+use std::path::Path;
 
 use super::{MindId, SHIPPED};
 use crate::{
-    LoadError, Rules, Severity, SourceError,
+    LoadError, Rules, SourceError,
     data::{Document, Report, read_text},
-    defs::{Mind, Table},
-    features::story,
-    load::{Names, inheritance, sections::Sections},
+    defs::Mind,
+    load::{Names, Sections, inheritance},
     schema::FileKind,
 };
 
@@ -55,7 +52,7 @@ impl MindFile {
         let documents = [Document::parse(self.label.clone(), &self.text, &report)];
         let shipped = inheritance::built_in(SHIPPED, &report);
         let sections = Sections::open(&documents, &self.label);
-        let own = sections.all("mind").into_iter().flat_map(|it| it.entries()).count();
+        let own = sections.entries("mind").len();
         if own == 0 {
             sections.manifest().error("the file has no [mind.NAME]");
         }
@@ -63,54 +60,32 @@ impl MindFile {
         let minds = (0..own.min(names.minds.len())).map(|it| super::mind(MindId(it), &names));
         let mind = minds.collect::<Vec<Mind>>().pop();
         drop((names, sections));
-        let mind = mind.filter(|_| !report.has_errors()).map(|mut mind| {
-            mind.skill.reaction = self.reaction.unwrap_or(mind.skill.reaction);
-            mind.skill.aim_error = self.aim_error.unwrap_or(mind.skill.aim_error);
-            mind
-        });
-        let errors = report.take().into_iter().filter(|it| it.severity == Severity::Error);
-        mind.ok_or_else(|| LoadError { errors: errors.collect() })
+        report.check()?;
+        let mut mind = mind.expect("a file without one is reported");
+        mind.skill.reaction = self.reaction.unwrap_or(mind.skill.reaction);
+        mind.skill.aim_error = self.aim_error.unwrap_or(mind.skill.aim_error);
+        Ok(mind)
     }
 }
 
+/// All that a mind's actions and conditions can name.
 fn names_of<'a>(rules: &Rules, sections: &Sections<'a>, shipped: &'a Document<'a>) -> Names<'a> {
-    fn each<I: DefId, D, T: Copy>(table: &Table<I, D>, value: T) -> Table<I, T> {
-        table.map(|_, _| value)
-    }
     let nowhere = sections.manifest().absent();
     Names {
         rate: rules.tick_rate,
-        actions: each(&rules.actions, ()),
+        actions: rules.actions.map(|_, _| ()),
         states: rules.states.clone(),
-        bodily_states: IdSet::EMPTY,
-        given_states: RefCell::default(),
-        required_items: Default::default(),
         phases: rules.phases.clone(),
         tags: rules.tags.clone(),
         attributes: rules.attributes.clone(),
-        damage: rules.damage.clone(),
-        damage_types: each(&rules.damage_types, nowhere),
-        effects: each(&rules.effects, nowhere),
-        abilities: each(&rules.abilities, nowhere),
-        slots: each(&rules.slots, nowhere),
-        weapons: each(&rules.weapons, nowhere),
-        classes: each(&rules.classes, nowhere),
-        pickups: each(&rules.pickups, nowhere),
-        projectiles: each(&rules.projectiles, nowhere),
-        areas: each(&rules.areas, nowhere),
-        cues: rules.cues.clone(),
-        story: story::load::declare(sections),
         variables: rules.variables.clone(),
-        events: rules.events.clone(),
-        texts: rules.texts.clone(),
-        teams: rules.teams.clone(),
-        entities: each(&rules.entities, nowhere),
-        items: each(&rules.items, nowhere),
-        loose: each(&rules.loose, nowhere),
-        journal: Table::new("journal entry"),
-        props: each(&rules.props, nowhere),
-        prop_kinds: Table::new("kind of prop"),
+        abilities: rules.abilities.map(|_, _| nowhere),
+        weapons: rules.weapons.map(|_, _| nowhere),
+        classes: rules.classes.map(|_, _| nowhere),
+        items: rules.items.map(|_, _| nowhere),
+        props: rules.props.map(|_, _| nowhere),
         prop_states: rules.props.map(|_, prop| prop.states.clone()),
         minds: super::declare(sections, &shipped.open(FileKind::Game)),
+        ..Names::default()
     }
 }

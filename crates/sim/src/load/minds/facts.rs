@@ -1,9 +1,11 @@
 //! A mind's facts, and the lists that name them.
 
+use strum::VariantNames;
+
 use crate::{
     data::Value,
     defs::{Claims, Condition, Mind, Sensed},
-    load::{Names, conditions},
+    load::Names,
 };
 
 /// In the order of their bits.
@@ -12,23 +14,23 @@ pub(super) struct FactNames<'a>(Vec<&'a str>);
 impl<'a> FactNames<'a> {
     /// Gives the conditions of the mind's own facts too, and the bits of its notes.
     pub fn load(entries: &[Vec<Value<'a>>], names: &Names) -> (Self, Vec<(u64, Condition)>, u64) {
-        let (mut facts, mut conditions, mut notes) = (Sensed::NAMES.to_vec(), Vec::new(), 0);
+        let (mut facts, mut conditions, mut notes) = (Sensed::VARIANTS.to_vec(), Vec::new(), 0);
         for entry in entries.iter().map(|layers| layers[0]) {
-            if Sensed::NAMES.contains(&entry.key()) {
+            if Sensed::VARIANTS.contains(&entry.key()) {
                 entry.error(format_args!("{:?} is a built-in fact", entry.key()));
                 continue;
             }
             if facts.len() == Mind::CAPACITY {
-                let most = Mind::CAPACITY - Sensed::NAMES.len();
+                let most = Mind::CAPACITY - Sensed::VARIANTS.len();
                 entry.error(format_args!("a mind may have at most {most} facts of its own"));
                 break;
             }
             let bit: u64 = 1 << facts.len();
             facts.push(entry.key());
-            if entry.is_flag() && entry.flag() == Some(false) {
+            if entry.is_false() {
                 notes |= bit;
             } else {
-                let condition = conditions::condition(entry, conditions::Place::on_server(names));
+                let condition = names.on_server().condition(entry);
                 conditions.extend(condition.map(|it| (bit, it)));
             }
         }
@@ -41,10 +43,7 @@ impl<'a> FactNames<'a> {
         for item in list.one_or_many() {
             let Some(text) = item.text().map(str::trim) else { continue };
             let name = text.strip_prefix('!').map_or(text, str::trim_start);
-            let Some(index) = self.0.iter().position(|known| *known == name) else {
-                item.unknown("fact", name, self.0.iter().copied());
-                continue;
-            };
+            let Some(index) = item.position("fact", name, self.0.clone()) else { continue };
             *(if name == text { &mut claims.yes } else { &mut claims.no }) |= 1 << index;
             if claims.yes & claims.no & 1 << index != 0 {
                 item.error(format_args!("{name:?} cannot be both true and false"));

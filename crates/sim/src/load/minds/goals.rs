@@ -13,10 +13,10 @@ pub(super) fn load(
 ) -> Vec<Goal> {
     let goal = |layers: &Vec<Value>| {
         let fields = layered(layers);
-        let wants = facts.claims(fields.need("wants").filled());
+        let wants = facts.claims(fields.get("wants").filled());
         let goal = Goal {
             name: layers[0].key().to_owned(),
-            priority: fields.need("priority").number().unwrap_or(0.0),
+            priority: fields.number("priority"),
             when: facts.claims(fields.get("when")),
             wants,
             rest: fields.number("rest"),

@@ -10,11 +10,12 @@ use std::sync::Arc;
 use gavel_protocol::DefId;
 
 use self::facts::FactNames;
-use super::{MAX_DEFINITIONS, Names, sections::Declared, sections::Sections};
+use super::{Declared, MAX_DEFINITIONS, Names, Sections, sections};
 use crate::{
     data::{Fields, Value},
     defs::{Mind, Perception, Skill},
 };
+
 pub use alone::MindFile;
 
 /// The default game's file of minds.
@@ -47,9 +48,11 @@ pub(super) fn declare<'a>(sections: &Sections<'a>, shipped: &Fields<'a>) -> Decl
     minds
 }
 
-/// The name of the mind that `value` names.
-pub(super) fn named(value: Value, names: &Names) -> Option<String> {
-    value.id(&names.minds).map(|id| names.minds.name(id).to_owned())
+impl Names<'_> {
+    /// The name of the mind that `value` names.
+    pub fn mind(&self, value: Value) -> Option<String> {
+        value.id(&self.minds).map(|id| self.minds.name(id).to_owned())
+    }
 }
 
 pub(super) fn load(names: &Names) -> Vec<Arc<Mind>> {
@@ -66,7 +69,7 @@ fn mind(id: MindId, names: &Names) -> Mind {
     if goals.is_empty() {
         lineage[0].value().warn("this mind has no goal, so it does nothing");
     }
-    let leash = Some(nearest("leash")).filter(|it| !it.is_flag() || it.flag() == Some(true));
+    let leash = Some(nearest("leash")).filter(|it| !it.is_false());
     Mind {
         name: names.minds.name(id).to_owned(),
         skill: skill(&layered(&all("skill"))),
@@ -104,33 +107,22 @@ fn layered<'a>(tables: &[Value<'a>]) -> Fields<'a> {
     tables[0].fields().inheriting(tables[1..].to_vec())
 }
 
-/// The entries of a lineage's tables, eldest first. Each is all that define it, nearest first.
+/// The entries of a lineage's tables.
 fn merged<'a>(tables: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
-    let mut entries: Vec<Vec<Value>> = Vec::new();
-    for entry in tables.iter().rev().flat_map(|table| table.entries()) {
-        entry.check_name(entry.key());
-        match entries.iter().position(|it| it[0].key() == entry.key()) {
-            Some(known) => entries[known].insert(0, entry),
-            None if entries.len() < Mind::CAPACITY => entries.push(vec![entry]),
-            None => {
-                entry.error(format_args!("a mind may have at most {} of these", Mind::CAPACITY))
-            }
-        }
-    }
-    entries
+    let most = Mind::CAPACITY;
+    sections::merged(tables, most, format_args!("a mind may have at most {most} of these"))
 }
 
 /// The same, without those that `NAME = false` has removed.
 fn enabled<'a>(tables: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
-    let is_removal = |it: &Value| it.is_flag() && it.flag() == Some(false);
     let mut entries = merged(tables);
     for layers in &mut entries {
         if let [only] = layers[..]
-            && is_removal(&only)
+            && only.is_false()
         {
             only.warn(format_args!("it inherits no {:?} to remove", only.key()));
         }
-        layers.truncate(layers.iter().position(is_removal).unwrap_or(layers.len()));
+        layers.truncate(layers.iter().position(|it| it.is_false()).unwrap_or(layers.len()));
     }
     entries.retain(|layers| !layers.is_empty());
     entries

@@ -3,11 +3,14 @@
 use gavel_protocol::{Event, IntentSeq, Refusal};
 
 use super::{Run, Verdict, player};
-use crate::defs::Verb;
-use crate::scenario::{
-    coverage::held_actions,
-    orders::Ask,
-    refusals::{Refused, spelt_out},
+use crate::{
+    defs::Verb,
+    scenario::{
+        Failure,
+        coverage::held_actions,
+        orders::Ask,
+        refusals::{Refused, spelt_out},
+    },
 };
 
 impl Run<'_> {
@@ -18,9 +21,7 @@ impl Run<'_> {
         for (index, &(who, line, ask)) in asked.iter().enumerate() {
             let action = self.scenario.game.rules.actions.name(ask.intent.action);
             let answers = self.answers(who, Some(IntentSeq(index as u16)));
-            let answer = judge_answer(action, ask.refused.as_ref(), &answers).map_err(
-                |(expected, actual)| self.fail(line, self.miss(who, &expected, &actual)),
-            )?;
+            let answer = self.judge_answer((who, line), action, ask.refused.as_ref(), &answers)?;
             coverage.count(action, answer);
         }
         for who in 0..self.puppets.len() {
@@ -29,9 +30,7 @@ impl Run<'_> {
             }
             let Some((line, refused)) = self.puppets[who].due_refusal.take() else { continue };
             let answers = self.answers(who, None);
-            judge_answer("a held control", Some(refused), &answers).map_err(
-                |(expected, actual)| self.fail(line, self.miss(who, &expected, &actual)),
-            )?;
+            self.judge_answer((who, line), "a held control", Some(refused), &answers)?;
             let expected =
                 answers.iter().filter_map(|it| it.err()).filter(|it| refused.is_met_by(it));
             expected.for_each(|refusal| coverage.count(&refusal.action, Some(refusal)));
@@ -54,23 +53,19 @@ impl Run<'_> {
     pub(super) fn judge_messages(&mut self) -> Verdict {
         let (sent, rules) = (std::mem::take(&mut self.sent), &self.scenario.game.rules);
         for (index, &(who, line, message, refused)) in sent.iter().enumerate() {
-            let answers = self.world.notices().iter().filter_map(|notice| match &notice.event {
-                Event::Message { action, from, .. } => {
-                    let is_echo = rules.actions.name(*action) == message.action;
-                    (is_echo && *from == Some(player(who))).then_some(Ok(()))
+            let answers = self.world.notices().iter().filter_map(|notice| {
+                if let Event::Refused { intent: None, refusal } = &notice.event {
+                    let is_told = notice.audience.includes(player(who));
+                    return (is_told && refusal.action == message.action).then_some(Err(refusal));
                 }
-                Event::Refused { intent: None, refusal } if refusal.action == message.action => {
-                    notice.audience.includes(player(who)).then_some(Err(refusal))
-                }
-                _ => None,
+                let Event::Message { action, from, .. } = notice.event else { return None };
+                let is_echo = rules.actions.name(action) == message.action;
+                (is_echo && from == Some(player(who))).then_some(Ok(()))
             });
             let alike =
                 sent[..index].iter().filter(|it| (it.0, &it.2.action) == (who, &message.action));
             let answer: Vec<_> = answers.skip(alike.count()).take(1).collect();
-            let answer =
-                judge_answer(&message.action, refused, &answer).map_err(|(expected, actual)| {
-                    self.fail(line, self.miss(who, &expected, &actual))
-                })?;
+            let answer = self.judge_answer((who, line), &message.action, refused, &answer)?;
             self.coverage.count(&message.action, answer);
         }
         Ok(())
@@ -79,33 +74,37 @@ impl Run<'_> {
     /// What the last tick told a player of an intent, or with none of its held controls.
     fn answers(&self, who: usize, seq: Option<IntentSeq>) -> Vec<Result<(), &Refusal>> {
         let told = self.world.notices().iter().filter(|it| it.audience.includes(player(who)));
-        let answers = told.filter_map(|notice| match &notice.event {
-            Event::Accepted { intent } if Some(*intent) == seq => Some(Ok(())),
-            Event::Refused { intent, refusal } if *intent == seq => Some(Err(refusal)),
-            _ => None,
+        let answers = told.filter_map(|notice| {
+            if let Event::Refused { intent, refusal } = &notice.event {
+                return (*intent == seq).then_some(Err(refusal));
+            }
+            matches!(notice.event, Event::Accepted { intent } if Some(intent) == seq)
+                .then_some(Ok(()))
         });
         answers.collect()
     }
-}
 
-/// Gives the refusal, if one was expected. The error is what was expected, and what happened.
-fn judge_answer<'r>(
-    what: &str,
-    refused: Option<&Refused>,
-    answers: &[Result<(), &'r Refusal>],
-) -> Result<Option<&'r Refusal>, (String, String)> {
-    let is_right = |answer: &Result<(), &Refusal>| match (answer, refused) {
-        (Err(refusal), Some(wanted)) => wanted.is_met_by(refusal),
-        (answer, wanted) => answer.is_ok() && wanted.is_none(),
-    };
-    if let Some(answer) = answers.iter().copied().find(is_right) {
-        return Ok(answer.err());
+    /// Gives the refusal, if one was expected.
+    fn judge_answer<'r>(
+        &self,
+        (who, line): (usize, usize),
+        what: &str,
+        refused: Option<&Refused>,
+        answers: &[Result<(), &'r Refusal>],
+    ) -> Result<Option<&'r Refusal>, Box<Failure>> {
+        let is_right = |answer: &Result<(), &Refusal>| match (answer, refused) {
+            (Err(refusal), Some(wanted)) => wanted.is_met_by(refusal),
+            (answer, wanted) => answer.is_ok() && wanted.is_none(),
+        };
+        if let Some(answer) = answers.iter().copied().find(is_right) {
+            return Ok(answer.err());
+        }
+        let expected = refused.map_or("accepted".to_owned(), Refused::to_string);
+        let actual = match answers.first() {
+            Some(Err(refusal)) => spelt_out(refusal),
+            Some(Ok(())) => "accepted".to_owned(),
+            None => "neither accepted nor refused".to_owned(),
+        };
+        Err(self.fail(line, self.miss(who, &format!("{what} {expected}"), &actual)))
     }
-    let expected = refused.map_or("accepted".to_owned(), Refused::to_string);
-    let actual = match answers.first() {
-        Some(Err(refusal)) => spelt_out(refusal),
-        Some(Ok(())) => "accepted".to_owned(),
-        None => "neither accepted nor refused".to_owned(),
-    };
-    Err((format!("{what} {expected}"), actual))
 }

@@ -101,10 +101,6 @@ impl<'s> Run<'s> {
                 puppet.bound_for = Some(feet);
                 next.directives.push(Directive::Teleport { player, feet: to_units(feet), yaw });
             }
-            Task::Set(pool, value) => {
-                next.directives.push(Directive::SetPool { player, pool, value })
-            }
-            Task::Apply(effect) => next.directives.push(Directive::ApplyEffect { player, effect }),
             Task::Direct(ref order) => next.directives.push(order(player)),
             Task::Look(gaze) => puppet.gaze = Some(gaze),
             Task::Hold(held, ref refused) => {
@@ -186,11 +182,8 @@ impl<'s> Run<'s> {
         match target {
             Target::Character(other) => self.character(other)?.entity(),
             Target::Item(kind, def) => {
-                let feet = self.puppets[seeker].point(
-                    self.character(seeker)?,
-                    0.0,
-                    &self.scenario.game.rules,
-                );
+                let rules = &self.scenario.game.rules;
+                let feet = self.puppets[seeker].point(self.character(seeker)?, 0.0, rules);
                 let gap = |it: &EntityView| to_metres(it.position).distance(feet);
                 let alike =
                     entities(&self.world).into_iter().filter(|it| (it.kind, it.def) == (kind, def));
@@ -204,7 +197,7 @@ impl<'s> Run<'s> {
     }
 }
 
-fn entities(world: &World) -> Vec<EntityView> {
+pub(super) fn entities(world: &World) -> Vec<EntityView> {
     let mut all = Vec::new();
     world.entities(&mut all);
     all

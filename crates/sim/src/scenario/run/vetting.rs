@@ -30,7 +30,7 @@ impl Run<'_> {
         match visibility(copy.as_ref().unwrap_or(&self.world), player(who), target) {
             Visibility::Shown => target,
             Visibility::Occluded if expects_sight => target,
-            _ => EntityId::NOBODY,
+            Visibility::Occluded | Visibility::Withheld => EntityId::NOBODY,
         }
     }
 
@@ -80,6 +80,8 @@ fn visibility(world: &World, player: PlayerId, target: EntityId) -> Visibility {
         }
         Relevance::Sight if interest.fog => Visibility::Withheld,
         Relevance::Sight | Relevance::Distance if is_near => Visibility::Shown,
-        _ => Visibility::Withheld,
+        Relevance::Always | Relevance::Team | Relevance::Sight | Relevance::Distance => {
+            Visibility::Withheld
+        }
     }
 }

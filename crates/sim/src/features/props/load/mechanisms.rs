@@ -7,16 +7,11 @@ use super::{prop_cues, prop_kinds};
 use crate::{
     data::{Fields, Value},
     defs::{
-        Base, Blocked, Keyframe, Mark, Mechanism, Outcome, Pace, Params, Party, Progress,
-        PropStateDef, Push, ValueSource, ValueType,
+        Base, Keyframe, Mark, Mechanism, Outcome, Pace, Params, Party, PropStateDef, Push,
+        ValueSource, ValueType,
     },
-    load::{Names, outcomes, places::facing},
+    load::{Names, facing, outcomes},
 };
-
-const BLOCKED: &[(&str, Blocked)] =
-    &[("reverse", Blocked::Reverse), ("wait", Blocked::Wait), ("crush", Blocked::Crush)];
-const ACTIVE: &[(&str, Progress)] =
-    &[("arrived", Progress::Arrived), ("heading", Progress::Heading), ("either", Progress::Either)];
 
 struct Loader<'a> {
     prop: PropId,
@@ -43,7 +38,7 @@ pub(crate) fn load(prop: PropId, fields: &Fields, names: &Names) -> Mechanism {
         delay: fields.ticks("delay", names.rate),
         pace: loader.pace,
         autoplay: prop_kinds::play(fields.get("autoplay"), prop, names),
-        blocked: fields.choice("blocked", BLOCKED),
+        blocked: fields.word("blocked"),
         on_blocked: outcomes::load(fields.get("on_blocked"), names),
     }
 }
@@ -84,9 +79,9 @@ impl Loader<'_> {
                 }),
             },
             pace: pace(&fields, self.pace, names),
-            active: fields.choice("active", ACTIVE),
+            active: fields.word("active"),
             impulse: fields.get("impulse").present_fields().map(|it| Push {
-                change: self.vector(it.need("velocity")),
+                change: self.vector(it.get("velocity")),
                 drift: Vec3::ZERO,
                 zone: zone(it.get("zone")),
             }),
@@ -170,14 +165,14 @@ impl Loader<'_> {
         let (rate, fields) = (self.names.rate, entry.is_table().then(|| entry.fields()));
         let time = |key| fields.as_ref().and_then(|it| it.get(key).ticks(rate));
         let (ticks, wait) = (time("duration"), time("wait").unwrap_or(0));
-        let name = fields.as_ref().map_or(entry, |it| it.need("to"));
+        let name = fields.as_ref().map_or(entry, |it| it.get("to"));
         Some(Keyframe { to: prop_kinds::mark(name, self.prop, self.names, &[])?, ticks, wait })
     }
 }
 
 fn zone(value: Value) -> Option<(Vec3, Vec3)> {
     let fields = value.present_fields()?;
-    let (min, max) = fields.need("min").point().zip(fields.need("max").point())?;
+    let (min, max) = fields.corners()?;
     if !min.cmplt(max).all() {
         value.error("`min` must be less than `max` in x, y and z");
     }

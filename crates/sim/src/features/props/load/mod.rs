@@ -8,17 +8,13 @@ mod prop_reactions;
 use gavel_protocol::PropId;
 
 use crate::{
-    defs::{PropDef, Table},
+    defs::PropDef,
     features::stealth::{self, load::Frame},
-    load::{
-        Names,
-        conditions::{self, Place},
-        places::facing,
-    },
+    load::{Draft, Names, facing},
 };
 
-pub(crate) fn load(names: &Names) -> Table<PropId, PropDef> {
-    names.props.map(|id, _| prop(id, true, names))
+pub(crate) fn load(names: &Names, draft: &mut Draft) {
+    draft.rules.props = names.props.map(|id, _| prop(id, true, names));
 }
 
 /// Reads each kind that nothing extends as if it were a prop, for its faults alone. It adds them
@@ -32,18 +28,13 @@ pub(crate) fn check_unused_kinds(names: &mut Names) {
 }
 
 fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
-    let prop = names.props[id];
-    let fields = prop_kinds::fields(prop, &names.prop_kinds);
-    let place = Place { prop: Some(id), ..Place::public(names) };
-    let key = format_args!("prop.{}", prop.key());
+    let fields = prop_kinds::fields(names.props[id], &names.prop_kinds);
     let shape = prop_reactions::shape(&fields);
     let at = if is_placed { fields.need("at") } else { fields.get("at") };
     let frame =
         Frame { at: at.point().unwrap_or_default(), facing: facing(&fields), size: shape.size() };
-    let (seat, hide) = (
-        stealth::load::seat(fields.get("seat"), frame),
-        stealth::load::hide(fields.get("hide"), frame),
-    );
+    let seat = stealth::load::seat(fields.get("seat"), frame);
+    let hide = stealth::load::hide(fields.get("hide"), frame);
     // An occupant is within the box, and would be shielded and blinded by it.
     let solid = fields.get("solid").flag().unwrap_or(seat.is_none() && hide.is_none());
     if !solid {
@@ -51,7 +42,7 @@ fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
         fields.get("on_blocked").warn_unused("nothing blocks a prop that is not `solid`");
     }
     PropDef {
-        name: fields.title("prop"),
+        name: fields.title(),
         dialogue: fields.get("dialogue").id(&names.story.dialogues),
         puzzle: fields.get("puzzle").id(&names.story.puzzles),
         at: frame.at,
@@ -64,7 +55,7 @@ fn prop(id: PropId, is_placed: bool, names: &Names) -> PropDef {
         seat,
         hide,
         reach: fields.number("reach"),
-        requires: conditions::requirements(fields.get("requires"), key, place),
+        requires: names.public().of_prop(id).requirements(fields.get("requires"), &fields.path()),
         states: names.prop_states[id].clone(),
     }
 }

@@ -9,9 +9,8 @@ use crate::{
 
 type Reader = fn(Value, &Fields) -> Option<PropCueKind>;
 
-/// Each kind, and whether it lasts by default.
-const KINDS: &[(&str, bool, Reader)] = &[
-    ("sound", false, |name, fields| {
+const KINDS: &[(&str, Reader)] = &[
+    ("sound", |name, fields| {
         let start = fields.number("start");
         Some(PropCueKind::Sound {
             volume: fields.number("volume"),
@@ -22,23 +21,23 @@ const KINDS: &[(&str, bool, Reader)] = &[
             name: name.text()?.to_owned(),
         })
     }),
-    ("particles", false, |name, _| Some(PropCueKind::Particles { name: name.text()?.to_owned() })),
-    ("light", true, |intensity, fields| {
+    ("particles", |name, _| Some(PropCueKind::Particles { name: name.text()?.to_owned() })),
+    ("light", |intensity, fields| {
         Some(PropCueKind::Light {
             colour: fields.point("colour"),
             temperature: fields.get("temperature").number(),
             intensity: intensity.number()?,
         })
     }),
-    ("material", true, |name, fields| {
+    ("material", |name, fields| {
         let slot = fields.integer("slot");
         Some(PropCueKind::Material { slot, name: name.text()?.to_owned() })
     }),
-    ("animation", false, |name, fields| {
+    ("animation", |name, fields| {
         let rate = fields.number("rate");
         Some(PropCueKind::Animation { rate, name: name.text()?.to_owned() })
     }),
-    ("vibration", true, |amplitude, fields| {
+    ("vibration", |amplitude, fields| {
         let frequency = fields.number("frequency");
         Some(PropCueKind::Vibration { frequency, amplitude: amplitude.number()? })
     }),
@@ -49,19 +48,12 @@ pub(crate) fn load(list: Value) -> Vec<Arc<PropCue>> {
 }
 
 fn cue(entry: Value) -> Option<PropCue> {
-    let kind = entry.entries().find_map(|key| KINDS.iter().find(|(kind, ..)| *kind == key.key()));
-    let Some((key, lasts, read)) = kind else {
-        match entry.entries().next() {
-            Some(first) => first.unknown("kind of cue", first.key(), KINDS.iter().map(|it| it.0)),
-            None if entry.is_table() => entry.error("the cue is empty"),
-            None => {}
-        }
-        return None;
-    };
+    let (key, read) = entry.kind("cue", "kind of cue", KINDS)?;
+    let lasts = matches!(key, "light" | "material" | "vibration");
     let fields = entry.fields();
     Some(PropCue {
-        lasting: fields.get("lasting").flag().unwrap_or(*lasts),
-        part: fields.get("part").text().map(str::to_owned),
+        lasting: fields.get("lasting").flag().unwrap_or(lasts),
+        part: fields.string("part"),
         offset: fields.point("offset"),
         fade: fields.number("fade"),
         kind: read(fields.get(key), &fields)?,

@@ -7,8 +7,10 @@ use gavel_protocol::{PropId, PropStateId};
 use crate::{
     data::{Fields, Value},
     defs::{Course, Mark, Play, Table},
-    load::{Names, sections::Declared},
+    load::{Declared, Names, sections},
 };
+
+type Kinds<'a> = Declared<'a, PropId>;
 
 const MAX_ANCESTORS: usize = 8;
 /// Of states, and of actions.
@@ -24,20 +26,12 @@ const MARKERS: [(&str, Mark); 7] = [
     ("@StopNow", Mark::StopNow),
 ];
 
-/// One key of a table whose other keys are judged elsewhere.
-pub(crate) fn peek<'a>(table: Value<'a>, key: &'static str) -> Value<'a> {
-    let fields = table.fields();
-    let value = fields.get(key);
-    fields.abandon();
-    value
-}
-
 /// The kinds that a prop extends, the nearest first.
-pub(crate) fn ancestors<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Vec<Value<'a>> {
+pub(crate) fn ancestors<'a>(prop: Value<'a>, kinds: &Kinds<'a>) -> Vec<Value<'a>> {
     let (mut found, mut last) = (Vec::new(), prop);
-    while let Some(kind) = peek(last, "extends").id(kinds) {
+    while let Some(kind) = last.peek("extends").id(kinds) {
         if found.len() == MAX_ANCESTORS {
-            peek(last, "extends").error(format_args!(
+            last.peek("extends").error(format_args!(
                 "kinds extend each other in a circle, or over {MAX_ANCESTORS} deep"
             ));
             break;
@@ -49,7 +43,7 @@ pub(crate) fn ancestors<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Ve
 }
 
 /// A prop's keys, with those of its kinds where it has none.
-pub(crate) fn fields<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Fields<'a> {
+pub(crate) fn fields<'a>(prop: Value<'a>, kinds: &Kinds<'a>) -> Fields<'a> {
     let fields = prop.fields().inheriting(ancestors(prop, kinds));
     for merged in ["extends", "state", "action"] {
         fields.get(merged);
@@ -58,34 +52,15 @@ pub(crate) fn fields<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Field
 }
 
 /// The entries under `key` of a prop and its kinds. One takes the place of a kind's of its name.
-pub(crate) fn merged<'a>(
-    prop: Value<'a>,
-    kinds: &Declared<'a, PropId>,
-    key: &'static str,
-) -> Vec<Value<'a>> {
-    let layers = ancestors(prop, kinds).into_iter().rev().chain([prop]);
-    let tables = layers.map(|layer| peek(layer, key));
-    let mut all: Vec<Value> = Vec::new();
-    for entry in tables.flat_map(Value::entries) {
-        entry.check_name(entry.key());
-        match all.iter().position(|old| old.key() == entry.key()) {
-            Some(place) => all[place] = entry,
-            None if all.len() < MAX_NAMED => all.push(entry),
-            None => entry.error(format_args!("a prop may have at most {MAX_NAMED} of {key:?}")),
-        }
-    }
-    all
+pub(crate) fn merged<'a>(prop: Value<'a>, kinds: &Kinds<'a>, key: &'static str) -> Vec<Value<'a>> {
+    let layers = [prop].into_iter().chain(ancestors(prop, kinds));
+    let tables: Vec<Value> = layers.map(|layer| layer.peek(key)).collect();
+    let too_many = format_args!("a prop may have at most {MAX_NAMED} of {key:?}");
+    sections::merged(&tables, MAX_NAMED, too_many).into_iter().map(|all| all[0]).collect()
 }
 
-/// The names of each prop's states, which conditions need before the props themselves load.
-pub(crate) fn state_names<'a>(
-    props: &Declared<'a, PropId>,
-    kinds: &Declared<'a, PropId>,
-) -> Table<PropId, Table<PropStateId>> {
-    props.map(|_, &prop| states_of(prop, kinds))
-}
-
-pub(crate) fn states_of<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Table<PropStateId> {
+/// The names of a prop's states, which conditions need before the props themselves load.
+pub(crate) fn states_of<'a>(prop: Value<'a>, kinds: &Kinds<'a>) -> Table<PropStateId> {
     let mut states = Table::new(&format!("state of {}", prop.key()));
     for state in merged(prop, kinds, "state") {
         states.push(state.key(), ());
@@ -94,10 +69,7 @@ pub(crate) fn states_of<'a>(prop: Value<'a>, kinds: &Declared<'a, PropId>) -> Ta
 }
 
 /// The kinds that no prop and no kind extends. A circle of kinds is reported on the way.
-pub(crate) fn unused<'a>(
-    props: &Declared<'a, PropId>,
-    kinds: &Declared<'a, PropId>,
-) -> Vec<Value<'a>> {
+pub(crate) fn unused<'a>(props: &Declared<'a, PropId>, kinds: &Kinds<'a>) -> Vec<Value<'a>> {
     let heirs = props.iter().chain(kinds.iter());
     let used: BTreeSet<&str> =
         heirs.flat_map(|(_, &heir)| ancestors(heir, kinds)).map(Value::key).collect();

@@ -8,11 +8,7 @@ use crate::{
     Geometry,
     data::{Fields, Value},
     defs::{Outcome, Period, Reaction, Reactions},
-    load::{
-        Names,
-        conditions::{self, Place},
-        outcomes,
-    },
+    load::{Names, outcomes},
 };
 
 /// Its `solids`, or else the box of its `size`.
@@ -20,12 +16,11 @@ pub(crate) fn shape(fields: &Fields) -> Geometry {
     let (mut shape, solids, size) = (Geometry::default(), fields.get("solids"), fields.get("size"));
     for solid in solids.list() {
         let fields = solid.fields();
-        let added = if fields.get("points").is_present() {
+        let added = if fields.has("points") {
             let points: Option<Vec<Vec3>> = fields.get("points").list().map(Value::point).collect();
             points.map(|points| shape.add_solid(&points))
         } else {
-            let corners = fields.need("min").point().zip(fields.need("max").point());
-            corners.map(|(min, max)| shape.add_box(min, max))
+            fields.corners().map(|(min, max)| shape.add_box(min, max))
         };
         if let Some(Err(error)) = added {
             solid.error(format_args!("bad solid: {error}"));
@@ -43,12 +38,8 @@ pub(crate) fn shape(fields: &Fields) -> Geometry {
 
 pub(crate) fn load(prop: PropId, fields: &Fields, names: &Names) -> Reactions {
     let all = |key, timer| {
-        let entries = fields.get(key).one_or_many().enumerate();
-        entries.map(move |(index, entry)| {
-            let mut key = format!("prop.{}.{key}", names.props.name(prop));
-            key.extend((index > 0).then(|| format!(".{}", index + 1)));
-            reaction(&entry.fields(), &key, timer, prop, names)
-        })
+        let entries = fields.get(key).numbered(format!("{}.{key}", fields.path()));
+        entries.map(move |(key, entry)| reaction(&entry.fields(), &key, timer, prop, names))
     };
     let (held, instant) = all("use", Some("hold")).partition(|it| it.ticks.is_some());
     let (touch, shot) = (all("touch", Some("repeat")).collect(), all("shot", None).collect());
@@ -63,7 +54,7 @@ fn reaction(
     prop: PropId,
     names: &Names,
 ) -> Reaction {
-    let place = Place { prop: Some(prop), ..Place::public(names) };
+    let place = names.public().of_prop(prop);
     let (play, listed) = (fields.get("play"), fields.get("outcomes"));
     if !play.is_present() && !listed.is_present() {
         fields.error("give `play` or `outcomes`, or this does nothing");
@@ -74,8 +65,8 @@ fn reaction(
     };
     let prompt = (timer == Some("hold")).then(|| fields.get("prompt"));
     Reaction {
-        when: conditions::condition(fields.get("when"), place),
-        requires: conditions::requirements(fields.get("requires"), key, place),
+        when: place.condition(fields.get("when")),
+        requires: place.requirements(fields.get("requires"), key),
         prompt: prompt.and_then(|it| it.phrase(format_args!("{key}.prompt"))),
         ticks: time("hold").map(|seconds| names.rate.ticks(seconds)),
         repeat: time("repeat").map(|seconds| Period::new(seconds, names.rate)),
