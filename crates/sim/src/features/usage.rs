@@ -40,7 +40,12 @@ impl Game {
     }
 
     fn uses_verb(&self, verb: Verb) -> bool {
-        verb.features().is_empty() || verb.features().iter().any(|&it| self.rules.uses(it))
+        let rules = &self.rules;
+        // Every game inherits the states of the menus, so those alone show no use of them.
+        let screens = [Feature::Inventory, Feature::Journal, Feature::Map];
+        let has_menus = rules.menus.is_declared || screens.iter().any(|&it| rules.uses(it));
+        let uses = |&it: &Feature| rules.uses(it) && (it != Feature::Menus || has_menus);
+        verb.features().is_empty() || verb.features().iter().any(uses)
     }
 
     /// Whether a character can come to hold it, by itself or with a state that implies it.

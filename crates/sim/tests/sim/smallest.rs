@@ -61,6 +61,9 @@ fn a_feature_brings_its_texts_once_it_is_used() {
         game.texts().into_iter().map(|text| text.key).collect()
     };
     let without = keys("");
+    let is_of_a_menu =
+        |key: &&String| ["Pause", "Settings", "Photo"].iter().any(|it| key.contains(it));
+    assert_eq!(without.iter().find(is_of_a_menu), None);
     for (more, brought) in [
         ("attributes.mana = 1", "attribute.mana_regen.name"),
         ("[item.key]", "rule.Action.Inventory.Open.reason"),
@@ -71,6 +74,9 @@ fn a_feature_brings_its_texts_once_it_is_used() {
         ("[prop.bin]\nat = [9, 0, 9]\nhide = true", "prompt.unhide"),
         ("[loose.box]\nweight = 1", "prompt.lift"),
         ("[item.key]", "prompt.take"),
+        ("[item.key]", "action.Action.Settings.Change.name"),
+        ("[menus]", "state.InPauseMenu.name"),
+        ("[menus]", "action.Action.PhotoMode.Enter.name"),
         ("[effect.trip]\noutcomes = [{ enter = 'KnockedDown' }]", "state.KnockedDown.name"),
     ] {
         let brought = brought.to_owned();
