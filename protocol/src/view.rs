@@ -14,6 +14,7 @@ pub const MAX_OWNER_STATE_BYTES: usize = 8192;
 
 /// What sort of thing an entity is, and so which table its `def` refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum EntityKind {
     #[default]
     Character,

@@ -102,6 +102,13 @@ impl ServerConfig {
             admin: AdminConfig::default(),
         }
     }
+
+    /// Whether a start restores the rooms that were running.
+    pub(crate) fn restores(&self) -> bool {
+        self.data_dir.is_some()
+            && self.journals.is_some_and(|it| it.restore)
+            && self.agones_port.is_none()
+    }
 }
 
 /// Where the TLS certificate comes from.
@@ -117,15 +124,12 @@ pub enum CertificateSource {
 
 /// The certificate of the HTTP address.
 #[derive(Clone, Debug)]
-pub struct Https {
-    pub(crate) chain: PathBuf,
-    pub(crate) key: PathBuf,
-}
+pub struct Https(pub(crate) CertificateSource);
 
 impl Https {
     /// PEM files: the chain, leaf first, and its private key. They are read again when they change.
     pub fn new(chain: PathBuf, key: PathBuf) -> Self {
-        Self { chain, key }
+        Self(CertificateSource::Given { chain, key })
     }
 }
 

@@ -15,7 +15,7 @@ const LOCK: &str = "lock";
 /// The system lets go of the locks however the process ends.
 pub(crate) struct DataFolder {
     /// Canonical, so that it can be made again whatever was deleted with it.
-    path: PathBuf,
+    pub path: PathBuf,
     lock: same_file::Handle,
     #[cfg(target_os = "linux")]
     _path_lock: Option<std::os::unix::net::UnixDatagram>,
@@ -36,17 +36,9 @@ impl DataFolder {
         })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn join(&self, name: &str) -> PathBuf {
-        self.path.join(name)
-    }
-
     /// Whether its lock file has been deleted or replaced, as happens when the folder is.
     pub fn is_lost(&self) -> bool {
-        match same_file::Handle::from_path(self.join(LOCK)) {
+        match same_file::Handle::from_path(self.path.join(LOCK)) {
             Ok(found) => found != self.lock,
             Err(error) => {
                 matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
@@ -62,7 +54,7 @@ impl DataFolder {
 
     /// With it, a server can tell the clients of its last run that their connections are gone.
     pub fn reset_key(&self) -> Result<[u8; 40], StartError> {
-        let (path, fresh) = (self.join("reset-key-v1"), random::bytes()?);
+        let (path, fresh) = (self.path.join("reset-key-v1"), random::bytes()?);
         let key = read_if_there(&path).and_then(|text| match text {
             Some(text) => FromHex::from_hex(text.trim())
                 .map_err(|_| io::Error::other("it is damaged; delete it to have a new one made")),

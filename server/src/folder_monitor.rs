@@ -8,7 +8,6 @@ use std::{
         Arc,
         mpsc::{self, RecvTimeoutError, Sender},
     },
-    thread::JoinHandle,
     time::Duration,
 };
 
@@ -20,7 +19,7 @@ use crate::{
     data_folder::{DataFolder, write_privately},
     journal::JournalStore,
     results::Results,
-    worker::spawn_thread,
+    worker::OwnedThread,
 };
 
 const PERIOD: Duration = Duration::from_millis(500);
@@ -31,7 +30,10 @@ const SECRETS: [&str; 3] = ["admin-token", "reset-key-v1", "self-signed-v1.pem"]
 const REPAIR_ROUNDS: u32 = 4;
 
 /// Dropping it ends the thread, and lets go of the folder.
-pub(crate) struct FolderMonitor(Option<(Sender<()>, JoinHandle<()>)>);
+pub(crate) struct FolderMonitor {
+    _stop: Sender<()>,
+    _thread: OwnedThread,
+}
 
 struct FolderRepair {
     folder: DataFolder,
@@ -50,7 +52,7 @@ impl FolderMonitor {
         losses: Counter,
     ) -> Result<Self, StartError> {
         let (stop, stopped) = mpsc::channel();
-        let journals = folder.join(JournalStore::FOLDER);
+        let journals = folder.path.join(JournalStore::FOLDER);
         let secrets = BTreeMap::new();
         let mut repair =
             FolderRepair { folder, bans, losses, secrets, rounds_left: 0, is_failing: false };
@@ -62,22 +64,13 @@ impl FolderMonitor {
             }
             repair.check();
         };
-        spawn_thread("gavel-upkeep", run).map(|it| Self(Some((stop, it))))
-    }
-}
-
-impl Drop for FolderMonitor {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.0.take() {
-            drop(stop);
-            let _ = thread.join();
-        }
+        Ok(Self { _stop: stop, _thread: OwnedThread::spawn("gavel-upkeep", run)? })
     }
 }
 
 impl FolderRepair {
     fn check(&mut self) {
-        let (is_lost, path) = (self.folder.is_lost(), self.folder.path().display().to_string());
+        let (is_lost, path) = (self.folder.is_lost(), self.folder.path.display().to_string());
         if is_lost && self.rounds_left == 0 {
             self.losses.increment(1);
             tracing::error!(
@@ -89,7 +82,7 @@ impl FolderRepair {
             self.rounds_left = REPAIR_ROUNDS;
         }
         if self.rounds_left == 0 {
-            let read = |name| Some((name, fs::read(self.folder.join(name)).ok()?));
+            let read = |name| Some((name, fs::read(self.folder.path.join(name)).ok()?));
             return self.secrets.extend(SECRETS.into_iter().filter_map(read));
         }
         let error = self.restore(is_lost).err();
@@ -104,10 +97,11 @@ impl FolderRepair {
         if is_lost {
             self.folder.relock()?;
         }
-        for (name, bytes) in self.secrets.iter().filter(|it| !self.folder.join(it.0).exists()) {
-            write_privately(&self.folder.join(name), bytes)?;
+        for (name, bytes) in self.secrets.iter().filter(|it| !self.folder.path.join(it.0).exists())
+        {
+            write_privately(&self.folder.path.join(name), bytes)?;
         }
-        if is_lost || !self.folder.join("bans.json").exists() {
+        if is_lost || !self.folder.path.join("bans.json").exists() {
             self.bans.save()?;
         }
         Ok(())

@@ -7,6 +7,7 @@ mod agones;
 mod certificate;
 mod clock;
 mod config;
+mod context;
 pub mod core;
 mod data_folder;
 mod error;

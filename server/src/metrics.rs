@@ -1,11 +1,14 @@
 //! The server's metrics. Each server has its own registry; none is global.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
 
 use axum::{Router, http::header::CONTENT_TYPE, routing::get};
 use gavel_protocol::{BlockerKind, CloseReason};
-use gavel_quic::{Port, Socket};
-use metrics::{Counter, Gauge, Histogram, Key, Label, Level, Metadata, Recorder};
+use gavel_quic::Port;
+use metrics::{Counter, Gauge, Histogram, Key, Level, Metadata, Recorder};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 
 use crate::{
@@ -25,14 +28,7 @@ const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 const MALFORMED: (&str, &str) =
     ("gavel_malformed_total", "Datagrams and streams that no honest client sends");
 
-type Getter<Of = CoreStats> = fn(&Of) -> u64;
-
-const SOCKET_COUNTERS: [(&str, Getter<Socket>, &str); 4] = [
-    ("gavel_udp_sent_packets_total", |s| s.sent().packets, "UDP packets sent"),
-    ("gavel_udp_sent_bytes_total", |s| s.sent().bytes, "Their bytes, without IP and UDP headers"),
-    ("gavel_udp_received_packets_total", |s| s.received().packets, "UDP packets received"),
-    ("gavel_udp_received_bytes_total", |s| s.received().bytes, "Their bytes, without headers"),
-];
+type Getter = fn(&CoreStats) -> u64;
 
 const CORE_COUNTERS: &[(&str, Getter, &str)] = &[
     ("gavel_joins_total", |s| s.joins, "Players admitted"),
@@ -64,36 +60,89 @@ const CORE_COUNTERS: &[(&str, Getter, &str)] = &[
     ("gavel_entities_cut_total", |s| s.entities_cut, "Entities past the limit of a view"),
 ];
 
-pub(crate) struct Registry(PrometheusRecorder);
+const HANDSHAKES: &str = "Connection attempts from a proven address, by how they ended";
+const HTTP_REFUSALS: &str = "HTTP clients turned away to leave room for others";
+const POSTS: &str = "Attempts to post a result, by how they ended";
 
-pub(crate) struct AcceptMetrics {
-    pub accepted: Counter,
-    pub failed: Counter,
-    pub timed_out: Counter,
-    pub server_full: Counter,
-    pub address_full: Counter,
-    pub too_often: Counter,
-    pub deferred: Counter,
-    pub datagrams_dropped: Counter,
-    malformed: Counter,
-    links: ConnectionMetrics,
+/// Declares [`Metrics`]: for each field, the metric's name, its help, and any label.
+macro_rules! declare_metrics {
+    (
+        counters { $($counter:ident: $name:expr, $help:expr $(, $key:ident = $value:literal)?;)* }
+        gauges { $($gauge:ident: $gauge_name:literal, $gauge_help:literal;)* }
+    ) => {
+        /// All are registered at the start, because an alert on a counter's rise needs to have seen
+        /// it at zero.
+        pub(crate) struct Metrics {
+            $(pub $counter: Counter,)*
+            $(pub $gauge: Gauge,)*
+            disconnects: Vec<Counter>,
+            registry: Registry,
+        }
+
+        impl Metrics {
+            pub fn new() -> Arc<Self> {
+                let registry = Registry::new();
+                Arc::new(Self {
+                    $($counter: registry.counter($name, &[$((stringify!($key), $value))?], $help),)*
+                    $($gauge: registry.gauge($gauge_name, &[], $gauge_help),)*
+                    disconnects: registry.disconnects(),
+                    registry,
+                })
+            }
+        }
+    };
 }
 
-#[derive(Clone)]
-pub(crate) struct HttpMetrics {
-    pub evicted: Counter,
-    pub over_share: Counter,
+declare_metrics! {
+    counters {
+        sent_packets: "gavel_udp_sent_packets_total", "UDP packets sent";
+        sent_bytes: "gavel_udp_sent_bytes_total", "Their bytes, without IP and UDP headers";
+        received_packets: "gavel_udp_received_packets_total", "UDP packets received";
+        received_bytes: "gavel_udp_received_bytes_total", "Their bytes, without headers";
+        handshakes_accepted: "gavel_handshakes_total", HANDSHAKES, result = "accepted";
+        handshakes_failed: "gavel_handshakes_total", HANDSHAKES, result = "failed";
+        handshakes_timed_out: "gavel_handshakes_total", HANDSHAKES, result = "timed_out";
+        handshakes_deferred: "gavel_handshakes_total", HANDSHAKES, result = "deferred";
+        server_full: "gavel_handshakes_total", HANDSHAKES, result = "server_full";
+        address_full: "gavel_handshakes_total", HANDSHAKES, result = "address_full";
+        too_often: "gavel_handshakes_total", HANDSHAKES, result = "too_often";
+        malformed: MALFORMED.0, MALFORMED.1;
+        datagrams_dropped: "gavel_datagrams_dropped_total",
+            "Datagrams that found their connection's inbox full";
+        datagrams_withheld: "gavel_datagrams_withheld_total",
+            "Datagrams not sent because the link was congested or gone";
+        http_evicted: "gavel_http_refusals_total", HTTP_REFUSALS, cause = "evicted";
+        http_over_share: "gavel_http_refusals_total", HTTP_REFUSALS, cause = "over_share";
+        failed_reloads: "gavel_reloads_failed_total", "Edits that left the old game running";
+        room_crashes: "gavel_room_crashes_total", "Rooms that a panic ended";
+        restores: "gavel_rooms_restored_total", "Rooms that this start restored";
+        failed_restores: "gavel_rooms_set_aside_total", "Rooms that this start could not restore";
+        folder_losses: "gavel_data_folder_losses_total", "Times that the data folder was deleted";
+        journal_bytes: "gavel_journal_bytes_total", "Written to journals";
+        journal_losses: "gavel_journal_records_lost_total", "Left out of journals";
+        matches: "gavel_matches_total", "Matches that ended";
+        results_unsaved: "gavel_results_unsaved_total", "Results logged for want of a disk";
+        posts_delivered: "gavel_webhook_posts_total", POSTS, result = "delivered";
+        posts_failed: "gavel_webhook_posts_total", POSTS, result = "failed";
+        posts_refused: "gavel_webhook_posts_total", POSTS, result = "refused";
+    }
+    gauges {
+        connections: "gavel_connections", "Connections, handshakes included";
+        journal_alarms: "gavel_journal_alarms", "Rooms whose journal is failing";
+        results_unwritten: "gavel_results_unwritten", "Results that wait for the disk";
+        results_waiting: "gavel_webhook_waiting", "Results that the webhook has yet to take";
+        results_refused: "gavel_webhook_refused", "Results that the webhook refused for good";
+    }
 }
+
+struct Registry(PrometheusRecorder);
+
+type Labels<'a> = &'a [(&'static str, &'static str)];
 
 #[derive(Debug)]
 pub(crate) struct CertificateMetrics {
     pub expiry: Gauge,
     pub unusable: Gauge,
-}
-
-pub(crate) struct ConnectionMetrics {
-    pub datagrams_withheld: Counter,
-    disconnects: Vec<(CloseReason, Counter)>,
 }
 
 /// One room's share of the server's totals.
@@ -108,25 +157,6 @@ pub(crate) struct RoomMetrics {
     enemies: RoomGauge,
     core: Vec<(RoomCounter, Getter)>,
     refusals: Vec<(RoomCounter, BlockerKind)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct JournalMetrics {
-    pub bytes: Counter,
-    pub lost: Counter,
-    pub alarms: Gauge,
-}
-
-#[derive(Clone)]
-pub(crate) struct ResultMetrics {
-    pub matches: Counter,
-    pub unsaved: Counter,
-    pub delivered: Counter,
-    pub failed: Counter,
-    pub refusals: Counter,
-    pub unwritten: Gauge,
-    pub waiting: Gauge,
-    pub refused: Gauge,
 }
 
 /// A counter, and how much of it is one room's.
@@ -157,155 +187,54 @@ impl Drop for RoomGauge {
     }
 }
 
-impl Registry {
-    pub fn new() -> Self {
-        let builder = PrometheusBuilder::new().set_buckets(&TICK_BUCKETS);
-        let registry = Self(builder.expect("there are buckets").build_recorder());
-        // An alert on a counter's rise needs to have seen it at zero.
-        drop([registry.room_crashes(), registry.restores(), registry.failed_restores()]);
-        registry
-    }
-
+impl Metrics {
     /// Serves `/metrics`.
-    pub fn router(&self, port: Arc<Port>) -> Router {
-        let handle = self.0.handle();
-        let counters =
-            SOCKET_COUNTERS.map(|(name, read, help)| (self.counter(name, None, help), read));
+    pub fn router(self: Arc<Self>, port: Arc<Port>) -> Router {
         let render = async move || {
-            counters.iter().for_each(|(counter, read)| counter.absolute(read(port.socket())));
-            ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], handle.render())
+            self.sent_packets.absolute(port.socket.sent.packets.load(Relaxed));
+            self.sent_bytes.absolute(port.socket.sent.bytes.load(Relaxed));
+            self.received_packets.absolute(port.socket.received.packets.load(Relaxed));
+            self.received_bytes.absolute(port.socket.received.bytes.load(Relaxed));
+            let text = self.registry.0.handle().render();
+            ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
         };
         Router::new().route("/metrics", get(render))
     }
 
     /// A histogram keeps every sample until it is folded, so this must run if nobody scrapes.
-    pub async fn run_upkeep_loop(&self) {
+    pub async fn run_upkeep_loop(self: Arc<Self>) {
         loop {
             tokio::time::sleep(UPKEEP_PERIOD).await;
-            self.0.handle().run_upkeep();
+            self.registry.0.handle().run_upkeep();
         }
     }
 
-    pub fn accept_metrics(&self) -> AcceptMetrics {
-        let help = "Connection attempts from a proven address, by how they ended";
-        let result =
-            |result| self.counter("gavel_handshakes_total", Some(("result", result)), help);
-        AcceptMetrics {
-            accepted: result("accepted"),
-            failed: result("failed"),
-            timed_out: result("timed_out"),
-            server_full: result("server_full"),
-            address_full: result("address_full"),
-            too_often: result("too_often"),
-            deferred: result("deferred"),
-            malformed: self.counter(MALFORMED.0, None, MALFORMED.1),
-            links: self.connection_metrics(),
-            datagrams_dropped: self.counter(
-                "gavel_datagrams_dropped_total",
-                None,
-                "Datagrams that found their connection's inbox full",
-            ),
-        }
-    }
-
-    pub fn http_metrics(&self) -> HttpMetrics {
-        let help = "HTTP clients turned away to leave room for others";
-        let cause = |cause| self.counter("gavel_http_refusals_total", Some(("cause", cause)), help);
-        HttpMetrics { evicted: cause("evicted"), over_share: cause("over_share") }
+    pub fn count_disconnect(&self, reason: CloseReason) {
+        self.disconnects[reason as usize].increment(1);
     }
 
     /// `port` is `quic` or `https`.
-    pub fn certificate_metrics(&self, port: &'static str, is_given: bool) -> CertificateMetrics {
+    pub fn for_certificate(&self, port: &'static str, is_given: bool) -> CertificateMetrics {
         let labels = [("port", port), ("source", if is_given { "given" } else { "generated" })];
-        let gauge = |name: &'static str, help: &'static str| {
-            self.0.describe_gauge(name.into(), None, help.into());
-            self.0.register_gauge(&Key::from_parts(name, &labels), &METADATA)
-        };
+        let gauge = |name, help| self.registry.gauge(name, &labels, help);
         CertificateMetrics {
             expiry: gauge("gavel_certificate_expiry_timestamp_seconds", "When it expires"),
             unusable: gauge("gavel_certificate_files_unusable", "1 if its files cannot be used"),
         }
     }
 
-    pub fn failed_reloads(&self) -> Counter {
-        self.counter("gavel_reloads_failed_total", None, "Edits that left the old game running")
-    }
-
-    pub fn connection_metrics(&self) -> ConnectionMetrics {
-        let disconnects = CloseReason::ALL.iter().map(|&reason| {
-            let label = Some(("reason", reason.key()));
-            (reason, self.counter("gavel_disconnects_total", label, "Connections that ended"))
-        });
-        let help = "Datagrams not sent because the link was congested or gone";
-        ConnectionMetrics {
-            disconnects: disconnects.collect(),
-            datagrams_withheld: self.counter("gavel_datagrams_withheld_total", None, help),
-        }
-    }
-
-    pub fn connections(&self) -> Gauge {
-        self.gauge("gavel_connections", "Connections, handshakes included")
-    }
-
-    pub fn room_crashes(&self) -> Counter {
-        self.counter("gavel_room_crashes_total", None, "Rooms that a panic ended")
-    }
-
-    pub fn restores(&self) -> Counter {
-        self.counter("gavel_rooms_restored_total", None, "Rooms that this start restored")
-    }
-
-    pub fn failed_restores(&self) -> Counter {
-        self.counter("gavel_rooms_set_aside_total", None, "Rooms that this start could not restore")
-    }
-
-    pub fn data_folder_losses(&self) -> Counter {
-        self.counter(
-            "gavel_data_folder_losses_total",
-            None,
-            "Times that the data folder was deleted",
-        )
-    }
-
-    pub fn journal_metrics(&self) -> JournalMetrics {
-        JournalMetrics {
-            bytes: self.counter("gavel_journal_bytes_total", None, "Written to journals"),
-            lost: self.counter("gavel_journal_records_lost_total", None, "Left out of journals"),
-            alarms: self.gauge("gavel_journal_alarms", "Rooms whose journal is failing"),
-        }
-    }
-
-    pub fn result_metrics(&self) -> ResultMetrics {
-        let help = "Attempts to post a result, by how they ended";
-        let post =
-            |result| self.counter("gavel_webhook_posts_total", Some(("result", result)), help);
-        ResultMetrics {
-            matches: self.counter("gavel_matches_total", None, "Matches that ended"),
-            unsaved: self.counter(
-                "gavel_results_unsaved_total",
-                None,
-                "Results logged for want of a disk",
-            ),
-            delivered: post("delivered"),
-            failed: post("failed"),
-            refusals: post("refused"),
-            unwritten: self.gauge("gavel_results_unwritten", "Results that wait for the disk"),
-            refused: self
-                .gauge("gavel_webhook_refused", "Results that the webhook refused for good"),
-            waiting: self
-                .gauge("gavel_webhook_waiting", "Results that the webhook has yet to take"),
-        }
-    }
-
-    pub fn room_metrics(&self) -> RoomMetrics {
-        let total = |name, help| RoomCounter(self.counter(name, None, help), 0);
-        let share = |name, help| RoomGauge(self.gauge(name, help), 0);
+    pub fn for_room(&self) -> RoomMetrics {
+        let registry = &self.registry;
+        let total = |name, help| RoomCounter(registry.counter(name, &[], help), 0);
+        let share = |name, help| RoomGauge(registry.gauge(name, &[], help), 0);
+        let core = CORE_COUNTERS.iter().map(|&(name, read, help)| (total(name, help), read));
         let refusals = BlockerKind::ALL.iter().map(|&kind| {
-            let (label, help) = (Some(("kind", kind.key())), "Refusals, by their first blocker");
-            (RoomCounter(self.counter("gavel_refusals_total", label, help), 0), kind)
+            let (labels, help) = ([("kind", kind.key())], "Refusals, by their first blocker");
+            (RoomCounter(registry.counter("gavel_refusals_total", &labels, help), 0), kind)
         });
         RoomMetrics {
-            tick_seconds: self.histogram("gavel_tick_seconds", "The time that a room's tick took"),
+            tick_seconds: registry
+                .histogram("gavel_tick_seconds", "The time that a room's tick took"),
             overruns: total("gavel_tick_overruns_total", "Ticks that ended after the next was due"),
             skipped: total("gavel_ticks_skipped_total", "Ticks given up after a stall"),
             rooms: share("gavel_rooms", "Open rooms"),
@@ -313,28 +242,35 @@ impl Registry {
             absent: share("gavel_players_absent", "Players whose seats are kept for them"),
             bots: share("gavel_bots", "Bots that fill empty seats"),
             enemies: share("gavel_enemies", "Living enemies that have a brain"),
-            core: CORE_COUNTERS
-                .iter()
-                .map(|&(name, read, help)| (total(name, help), read))
-                .collect(),
+            core: core.collect(),
             refusals: refusals.collect(),
         }
     }
+}
 
-    fn counter(
-        &self,
-        name: &'static str,
-        label: Option<(&'static str, &'static str)>,
-        help: &'static str,
-    ) -> Counter {
+impl Registry {
+    fn new() -> Self {
+        let builder = PrometheusBuilder::new().set_buckets(&TICK_BUCKETS);
+        Self(builder.expect("there are buckets").build_recorder())
+    }
+
+    /// In the order of [`CloseReason::ALL`].
+    fn disconnects(&self) -> Vec<Counter> {
+        let counter = |reason: &CloseReason| {
+            let labels = [("reason", reason.key())];
+            self.counter("gavel_disconnects_total", &labels, "Connections that ended")
+        };
+        CloseReason::ALL.iter().map(counter).collect()
+    }
+
+    fn counter(&self, name: &'static str, labels: Labels, help: &'static str) -> Counter {
         self.0.describe_counter(name.into(), None, help.into());
-        let labels: Vec<Label> = label.iter().map(Label::from).collect();
         self.0.register_counter(&Key::from_parts(name, labels), &METADATA)
     }
 
-    fn gauge(&self, name: &'static str, help: &'static str) -> Gauge {
+    fn gauge(&self, name: &'static str, labels: Labels, help: &'static str) -> Gauge {
         self.0.describe_gauge(name.into(), None, help.into());
-        self.0.register_gauge(&Key::from_name(name), &METADATA)
+        self.0.register_gauge(&Key::from_parts(name, labels), &METADATA)
     }
 
     fn histogram(&self, name: &'static str, help: &'static str) -> Histogram {
@@ -343,26 +279,11 @@ impl Registry {
     }
 }
 
-impl ConnectionMetrics {
-    pub fn ended(&self, reason: CloseReason) {
-        if let Some((_, counter)) = self.disconnects.iter().find(|(known, _)| *known == reason) {
-            counter.increment(1);
-        }
-    }
-}
-
-impl AcceptMetrics {
-    pub fn turned_away(&self, reason: CloseReason) {
-        self.malformed.increment(u64::from(reason == CloseReason::Malformed));
-        self.links.ended(reason);
-    }
-}
-
 impl RoomMetrics {
     pub fn ticked(&mut self, took: Duration, schedule: &TickSchedule, core: &ServerCore) {
         self.tick_seconds.record(took);
-        self.overruns.raise_to(schedule.overruns());
-        self.skipped.raise_to(schedule.skipped());
+        self.overruns.raise_to(schedule.overruns);
+        self.skipped.raise_to(schedule.skipped);
         self.rooms.set(1);
         self.players.set(core.players());
         self.absent.set(core.seats().len() - core.players());

@@ -12,8 +12,10 @@ const MAX_CATCH_UP_SECONDS: f32 = 0.25;
 pub(crate) struct TickSchedule {
     rate: TickRate,
     next_slot: u64,
-    skipped: u64,
-    overruns: u64,
+    /// Ticks given up because they were too far in the past.
+    pub skipped: u64,
+    /// Ticks that ended after the next one was due.
+    pub overruns: u64,
 }
 
 impl TickSchedule {
@@ -36,16 +38,6 @@ impl TickSchedule {
 
     pub fn end_tick(&mut self, now: Duration) {
         self.overruns += u64::from(now > self.next_due());
-    }
-
-    /// Ticks given up because they were too far in the past.
-    pub fn skipped(&self) -> u64 {
-        self.skipped
-    }
-
-    /// Ticks that ended after the next one was due.
-    pub fn overruns(&self) -> u64 {
-        self.overruns
     }
 }
 
@@ -75,7 +67,7 @@ mod tests {
             let hour = Duration::from_secs(3600);
             assert_eq!(run(&mut schedule, Duration::ZERO, hour, MS), u64::from(hz) * 3600);
             assert_eq!(schedule.next_due(), hour);
-            assert_eq!((schedule.skipped(), schedule.overruns()), (0, 0));
+            assert_eq!((schedule.skipped, schedule.overruns), (0, 0));
         }
     }
 
@@ -83,14 +75,14 @@ mod tests {
     fn a_short_stall_is_made_up_in_full() {
         let mut schedule = TickSchedule::new(TickRate::DEFAULT);
         assert_eq!(run(&mut schedule, 205 * MS, 1000 * MS, Duration::ZERO), 60);
-        assert_eq!((schedule.skipped(), schedule.overruns()), (0, 12));
+        assert_eq!((schedule.skipped, schedule.overruns), (0, 12));
     }
 
     #[test]
     fn a_long_stall_is_made_up_only_within_the_bound() {
         let mut schedule = TickSchedule::new(TickRate::DEFAULT);
         assert_eq!(run(&mut schedule, 10_000 * MS, 11_000 * MS, Duration::ZERO), 15 + 60);
-        assert_eq!(schedule.skipped(), 600 - 15);
+        assert_eq!(schedule.skipped, 600 - 15);
         assert_eq!(schedule.next_due(), 11_000 * MS, "still on the original grid");
     }
 
@@ -99,7 +91,7 @@ mod tests {
         let mut schedule = TickSchedule::new(TickRate::DEFAULT);
         let end = Duration::from_secs(60);
         let ticks = run(&mut schedule, Duration::ZERO, end, 50 * MS);
-        assert_eq!(schedule.overruns(), ticks);
+        assert_eq!(schedule.overruns, ticks);
         assert!(end - schedule.next_due() <= 300 * MS);
     }
 }

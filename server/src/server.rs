@@ -10,7 +10,7 @@ use std::{
 };
 
 use gavel_protocol::TickRate;
-use gavel_quic::Port;
+
 use gavel_sim::{Game, Source};
 use tokio::{
     sync::watch,
@@ -20,15 +20,17 @@ use tokio::{
 use crate::{
     Access, AdminToken, Crashed, Reloader, Rooms, ServerConfig, StartError,
     access::Bans,
-    admin::Admin,
+    admin,
     agones::Agones,
     certificate::CurrentCertificate,
+    context::ServerContext,
     data_folder::DataFolder,
     http::{Listeners, Page, PublicRoutes},
-    join_auth::JoinAuth,
     journal::JournalStore,
-    metrics::Registry,
+    metrics::Metrics,
     quic::{self, Acceptor, Admission},
+    random,
+    results::Results,
     rooms::FirstGame,
     storage::Storage,
     worker::Worker,
@@ -42,19 +44,14 @@ const SETTLED_POLL: Duration = Duration::from_millis(20);
 
 /// A server on threads of its own. Dropping it stops it, as [`Server::stop`] does.
 pub struct Server {
-    quic_addr: SocketAddr,
     http_addr: SocketAddr,
     admin_addr: SocketAddr,
     admin_token: AdminToken,
-    certificate: Arc<CurrentCertificate>,
     has_page: bool,
-    is_https: bool,
     reloader: Reloader,
     rooms: Rooms,
     has_failed: watch::Sender<bool>,
-    /// None once it has stopped.
-    port: Option<Arc<Port>>,
-    /// The first reads the socket, so it must end last.
+    /// The first reads the socket, so it must end last. There are none once it has stopped.
     workers: Vec<Worker>,
     storage: Storage,
     _agones: Option<Agones>,
@@ -78,10 +75,8 @@ impl Server {
     /// room's game, so rooms go on all the same. If none has to, it fails with
     /// [`StartError::NothingToRestore`].
     pub fn restore(tick_rate: TickRate, config: ServerConfig) -> Result<Self, StartError> {
-        let restores = config.journals.is_some_and(|it| it.restore) && config.agones_port.is_none();
-        let journals =
-            config.data_dir.as_ref().filter(|_| restores).map(|it| it.join(JournalStore::FOLDER));
-        if !journals.is_some_and(|it| JournalStore::has_running(&it)) {
+        let folder = config.data_dir.as_ref().filter(|_| config.restores());
+        if !folder.is_some_and(|it| JournalStore::has_running(&it.join(JournalStore::FOLDER))) {
             return Err(StartError::NothingToRestore);
         }
         Self::start_with(FirstGame::Broken(tick_rate), config)
@@ -95,86 +90,70 @@ impl Server {
         }
         let names = (0..config.threads.get()).map(|index| format!("gavel-rooms-{index}"));
         let mut workers = names.map(Worker::start).collect::<Result<Vec<_>, _>>()?;
-        let threads: Vec<_> = workers.iter().map(|it| it.handle.clone()).collect();
-        let (play, web) = (threads[0].clone(), Worker::start("gavel-http".to_owned())?);
+        let web = Worker::start("gavel-http".to_owned())?;
 
         // Ports come before the folder: a second server must not touch the first one's.
-        let (quic_addr, udp) = quic::bind(config.listen)
-            .map(|socket| (socket.address(), socket))
+        let udp = quic::bind(config.listen)
             .map_err(|cause| StartError::listen("QUIC", config.listen, cause))?;
-        let registry = Arc::new(Registry::new());
-        let listeners = web.handle.prepare(|| Listeners::bind(&config, &registry))?;
-        let page = Page::new(config.web_dir.as_deref(), Some(quic_addr.port()))?;
+        let metrics = Metrics::new();
+        let listeners = web.prepare(|| Listeners::bind(&config, &metrics))?;
+        let page = Page::new(config.web_dir.as_deref(), Some(udp.address().port()))?;
         let folder = config.data_dir.as_deref().map(DataFolder::lock).transpose()?;
-        let certificate = CurrentCertificate::obtain(&config, &registry, SystemTime::now())?;
+        let certificate = CurrentCertificate::new(
+            CurrentCertificate::QUIC,
+            config.certificate.clone(),
+            config.renew_certificate_after,
+            &metrics,
+            SystemTime::now(),
+        )?;
         let admin_token = AdminToken::obtain(&config.admin.token)?;
         admin_token.check_for(config.admin.http.unwrap_or(config.http))?;
         let bans = Arc::new(Bans::open(folder.as_ref())?);
-        let (mut storage, records, reset_key) = Storage::open(folder, &config, &bans, &registry)?;
+        let reset_key = folder.as_ref().map_or_else(random::bytes, DataFolder::reset_key)?;
+        let mut storage = Storage::open(folder, &config, &bans, &metrics)?;
         let port = quic::open(udp, certificate.clone(), &config.limits, reset_key)?;
+        let connections = metrics.connections.clone();
+        let rooms = Rooms::new(Arc::new(ServerContext {
+            threads: workers.iter().map(|it| it.runtime.clone()).collect(),
+            port: port.clone(),
+            certificate: certificate.clone(),
+            admission: Admission::new(&config.limits, config.room.max_players, connections),
+            bans,
+            journals: storage.journals.clone(),
+            results: storage.results.clone(),
+            metrics: metrics.clone(),
+            config,
+        }));
 
-        let rooms = Rooms::new(
-            config.clone(),
-            threads,
-            port.clone(),
-            registry.clone(),
-            bans.clone(),
-            records,
-        );
-        let agones = |port| Agones::start(port, &config, &rooms, certificate.clone());
-        let begun = rooms.begin(game);
-        let begun = begun.and_then(|it| Ok((it, config.agones_port.map(agones).transpose()?)));
+        let agones = || rooms.context.config.agones_port.map(|port| Agones::start(port, &rooms));
+        let begun = rooms.begin(game).and_then(|it| Ok((it, agones().transpose()?)));
         let (reloader, agones) = begun.inspect_err(|_| {
             // Rooms that were restored meanwhile must be there for the next start.
             wait_on(&workers[0], rooms.stop(true));
             storage.finish();
         })?;
-        let admission =
-            Admission::new(&config.limits, config.room.max_players, registry.connections());
-        let private =
-            Admin::new(admin_token.clone(), rooms.clone(), bans.clone(), &config.first_room);
-        let private = private.into_router().merge(registry.router(port.clone()));
+        let private = admin::router(admin_token.clone(), rooms.clone());
+        let private = private.merge(metrics.clone().router(port.clone()));
         let (http_addr, admin_addr) = (listeners.public_addr, listeners.admin_addr);
-        let (has_page, is_https) = (page.is_playable(), config.https.is_some());
-        let site = PublicRoutes {
-            quic: quic_addr,
-            needs_token: matches!(config.access, Access::Tokens(_)),
-            certificate: certificate.clone(),
-            page,
-            rooms: rooms.clone(),
-            admission: admission.clone(),
-        };
-        let acceptor = Acceptor {
-            admission,
-            port: port.clone(),
-            handshake_timeout: config.limits.handshake_timeout,
-            hello_timeout: config.room.hello_timeout,
-            join_auth: JoinAuth { rooms: rooms.clone(), access: config.access, bans },
-            metrics: registry.accept_metrics(),
-            refusals: Default::default(),
-        };
+        let has_page = page.is_playable();
+        let site = PublicRoutes { page, rooms: rooms.clone() };
 
-        let (has_failed, fresh) = (watch::Sender::new(false), certificate.clone());
-        play.keep_running(&has_failed, acceptor.run());
-        let reader = port.clone();
-        play.keep_running(&has_failed, async move { reader.keep_reading().await });
-        web.handle.keep_running(&has_failed, listeners.serve(site, private));
-        web.handle.keep_running(&has_failed, async move { fresh.keep_fresh().await });
-        web.handle.keep_running(&has_failed, async move { registry.run_upkeep_loop().await });
+        let has_failed = watch::Sender::new(false);
+        keep_running(&workers[0], &has_failed, Acceptor::run(rooms.clone()));
+        keep_running(&workers[0], &has_failed, async move { port.keep_reading().await });
+        keep_running(&web, &has_failed, listeners.serve(site, private));
+        keep_running(&web, &has_failed, certificate.keep_fresh());
+        keep_running(&web, &has_failed, metrics.run_upkeep_loop());
         rooms.serve();
         workers.push(web);
         Ok(Self {
-            quic_addr,
             http_addr,
             admin_addr,
             admin_token,
-            certificate,
             has_page,
-            is_https,
             reloader,
             rooms,
             has_failed,
-            port: Some(port),
             workers,
             storage,
             _agones: agones,
@@ -183,7 +162,7 @@ impl Server {
 
     /// The bound QUIC address, with the real port.
     pub fn quic_addr(&self) -> SocketAddr {
-        self.quic_addr
+        self.rooms.context.port.socket.address()
     }
 
     /// The bound HTTP address, with the real port.
@@ -204,12 +183,12 @@ impl Server {
 
     /// The certificate hash for clients to pin. It changes when the certificate is renewed.
     pub fn cert_sha256(&self) -> [u8; 32] {
-        self.certificate.sha256()
+        self.rooms.context.certificate.sha256()
     }
 
     /// Whether [`Server::http_addr`] speaks HTTPS. An admin address of its own never does.
     pub fn is_https(&self) -> bool {
-        self.is_https
+        self.rooms.context.config.https.is_some()
     }
 
     /// Whether `/` is a browser client: the embedded one, or a given folder.
@@ -247,12 +226,12 @@ impl Server {
     fn stop_rooms(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
         let (rooms, stopped) = (self.rooms.clone(), self.rooms.stop(at_once));
         // On the server's own runtime, as the caller's need have no timers.
-        let settled = self.workers[0].handle.runtime.spawn(async move {
+        let settled = self.workers[0].runtime.spawn(async move {
             stopped.await;
             let mut log_at = at_once.then(|| Instant::now() + CLOSE_TIMEOUT);
             while !rooms.are_results_settled() {
                 if log_at.take_if(|at| Instant::now() >= *at).is_some() {
-                    rooms.log_waiting_results();
+                    rooms.context.results.iter().for_each(Results::log_waiting);
                 }
                 sleep(SETTLED_POLL).await;
             }
@@ -267,13 +246,12 @@ impl Server {
     }
 
     fn shut_down(&mut self) -> Result<(), Crashed> {
-        let Some(port) = self.port.take() else { return Ok(()) };
-        let had_failed = *self.has_failed.borrow();
-        let (stopped, code) =
-            (self.rooms.stop(true), quic::close_code(self.rooms.shutdown_reason()));
-        let is_done = wait_on(&self.workers[0], async move {
+        let Some(first) = self.workers.first() else { return Ok(()) };
+        let (had_failed, context) = (*self.has_failed.borrow(), self.rooms.context.clone());
+        let (stopped, code) = (self.rooms.stop(true), quic::close_code(context.shutdown_reason()));
+        let is_done = wait_on(first, async move {
             stopped.await;
-            let _ = timeout(CLOSE_TIMEOUT, port.close(code)).await;
+            let _ = timeout(CLOSE_TIMEOUT, context.port.close(code)).await;
         });
         let lost_results = self.storage.finish();
         while let Some(worker) = self.workers.pop() {
@@ -296,10 +274,23 @@ impl Drop for Server {
     }
 }
 
+/// However `work` ends, `has_failed` is raised, so a server never half runs.
+fn keep_running(
+    worker: &Worker,
+    has_failed: &watch::Sender<bool>,
+    work: impl Future<Output = ()> + Send + 'static,
+) {
+    let (task, has_failed) = (worker.runtime.spawn(work), has_failed.clone());
+    worker.runtime.spawn(async move {
+        let _ = task.await;
+        has_failed.send_replace(true);
+    });
+}
+
 /// Blocks until `work` is done, and says whether that was in time.
 fn wait_on(worker: &Worker, work: impl Future<Output = ()> + Send + 'static) -> bool {
     let (done, wait) = mpsc::channel();
-    worker.handle.runtime.spawn(async move {
+    worker.runtime.spawn(async move {
         work.await;
         done.send(())
     });

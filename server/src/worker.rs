@@ -7,22 +7,20 @@ use std::{
 
 use tokio::{
     runtime::{Builder, Handle},
-    sync::{oneshot, watch},
+    sync::oneshot,
 };
 
 use crate::StartError;
 
 /// Dropping it drops its tasks, and waits for its thread.
 pub(crate) struct Worker {
-    pub handle: WorkerHandle,
-    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+    pub runtime: Handle,
+    _stop: oneshot::Sender<()>,
+    _thread: OwnedThread,
 }
 
-/// How other threads give a worker tasks.
-#[derive(Clone)]
-pub(crate) struct WorkerHandle {
-    pub runtime: Handle,
-}
+/// Dropping it waits for the thread, so declare what stops the thread before it.
+pub(crate) struct OwnedThread(Option<JoinHandle<()>>);
 
 impl Worker {
     pub fn start(name: String) -> Result<Self, StartError> {
@@ -35,10 +33,16 @@ impl Worker {
             }
             Err(error) => _ = tell.send(Err(error)),
         };
-        let thread = spawn_thread(&name, run)?;
+        let thread = OwnedThread::spawn(&name, run)?;
         let runtime = built.recv().map_err(StartError::system("start a thread"))?;
         let runtime = runtime.map_err(StartError::system("start a runtime"))?;
-        Ok(Self { handle: WorkerHandle { runtime }, running: Some((stop, thread)) })
+        Ok(Self { runtime, _stop: stop, _thread: thread })
+    }
+
+    /// Runs `make`, with the sockets and tasks that it creates belonging to this worker.
+    pub fn prepare<T>(&self, make: impl FnOnce() -> T) -> T {
+        let _context = self.runtime.enter();
+        make()
     }
 }
 
@@ -52,32 +56,14 @@ pub(crate) fn spawn_thread(
         .map_err(StartError::system("start a thread"))
 }
 
-impl Drop for Worker {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.running.take() {
-            drop(stop);
-            let _ = thread.join();
-        }
+impl OwnedThread {
+    pub fn spawn(name: &str, run: impl FnOnce() + Send + 'static) -> Result<Self, StartError> {
+        spawn_thread(name, run).map(|it| Self(Some(it)))
     }
 }
 
-impl WorkerHandle {
-    /// Runs `make`, with the sockets and tasks that it creates belonging to this worker.
-    pub fn prepare<T>(&self, make: impl FnOnce() -> T) -> T {
-        let _context = self.runtime.enter();
-        make()
-    }
-
-    /// However `work` ends, `has_failed` is raised, so a server never half runs.
-    pub fn keep_running(
-        &self,
-        has_failed: &watch::Sender<bool>,
-        work: impl Future<Output = ()> + Send + 'static,
-    ) {
-        let (task, has_failed) = (self.runtime.spawn(work), has_failed.clone());
-        self.runtime.spawn(async move {
-            let _ = task.await;
-            has_failed.send_replace(true);
-        });
+impl Drop for OwnedThread {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
     }
 }

@@ -42,7 +42,7 @@ pub trait PacketInterceptor: Send + Sync {
 
 /// Something must run [`Port::keep_reading`].
 pub struct Port {
-    pub(crate) socket: Socket,
+    pub socket: Socket,
     pub(crate) mailbox_capacity: usize,
     pub(crate) close_on_drop: (VarInt, &'static str),
     pub(crate) closed_with: OnceLock<VarInt>,
@@ -78,10 +78,6 @@ impl Port {
             }),
             attempted: Notify::new(),
         })
-    }
-
-    pub fn socket(&self) -> &Socket {
-        &self.socket
     }
 
     /// Begins a handshake.

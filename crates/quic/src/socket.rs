@@ -24,8 +24,8 @@ pub struct Socket {
     first: Binding,
     /// The same port in the other address family.
     second: Option<Binding>,
-    sent: TrafficCounter,
-    received: TrafficCounter,
+    pub sent: Traffic,
+    pub received: Traffic,
 }
 
 #[derive(Debug)]
@@ -36,27 +36,17 @@ struct Binding {
 }
 
 /// What has gone one way through a socket.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traffic {
-    pub packets: u64,
-    /// Of UDP payloads.
-    pub bytes: u64,
-}
-
 #[derive(Debug, Default)]
-struct TrafficCounter {
-    packets: AtomicU64,
-    bytes: AtomicU64,
+pub struct Traffic {
+    pub packets: AtomicU64,
+    /// Of UDP payloads.
+    pub bytes: AtomicU64,
 }
 
-impl TrafficCounter {
+impl Traffic {
     fn add(&self, bytes: usize, per_packet: usize) {
         self.packets.fetch_add(bytes.div_ceil(per_packet.max(1)) as u64, Relaxed);
         self.bytes.fetch_add(bytes as u64, Relaxed);
-    }
-
-    fn read(&self) -> Traffic {
-        Traffic { packets: self.packets.load(Relaxed), bytes: self.bytes.load(Relaxed) }
     }
 }
 
@@ -76,12 +66,7 @@ impl Binding {
 impl Socket {
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
         let first = Binding::new(address, true)?;
-        Ok(Self {
-            first,
-            second: None,
-            sent: TrafficCounter::default(),
-            received: TrafficCounter::default(),
-        })
+        Ok(Self { first, second: None, sent: Traffic::default(), received: Traffic::default() })
     }
 
     /// Takes the same port at `ip`, which is of the other address family.
@@ -101,14 +86,6 @@ impl Socket {
     /// The one that it was first bound to.
     pub fn address(&self) -> SocketAddr {
         self.first.address
-    }
-
-    pub fn sent(&self) -> Traffic {
-        self.sent.read()
-    }
-
-    pub fn received(&self) -> Traffic {
-        self.received.read()
     }
 
     fn bindings(&self) -> impl Iterator<Item = &Binding> {

@@ -81,7 +81,7 @@ impl Ban {
 impl Bans {
     /// With no folder, bans last until the server stops.
     pub fn open(folder: Option<&DataFolder>) -> Result<Self, StartError> {
-        let file = folder.map(|it| it.join("bans.json"));
+        let file = folder.map(|it| it.path.join("bans.json"));
         let read = |path: &PathBuf| {
             let list = read_if_there(path).and_then(|text| text.as_deref().map(parse).transpose());
             list.map_err(|cause| StartError::KeptFile { path: path.clone(), cause })

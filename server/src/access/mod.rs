@@ -22,6 +22,12 @@ pub enum Access {
     Tokens(Box<Tokens>),
 }
 
+impl Access {
+    pub(crate) fn requires_tokens(&self) -> bool {
+        matches!(self, Self::Tokens(_))
+    }
+}
+
 /// One subscriber has a whole IPv6 /64, so that counts as one address.
 pub(crate) fn subscriber(address: IpAddr) -> IpAddr {
     match address.to_canonical() {

@@ -10,7 +10,7 @@ mod page;
 mod room;
 mod token;
 
-pub(crate) use api::{Admin, AdminRoom};
+pub(crate) use api::{AdminRecords, router};
 pub use config::AdminConfig;
-pub(crate) use room::{AdminEndpoint, channel};
+pub(crate) use room::{AdminEndpoint, AdminHandle, channel};
 pub use token::{AdminToken, BadToken, TokenSource};

@@ -1,10 +1,6 @@
 //! The Agones lifecycle: ready, allocated, one match, shut down.
 
-use std::{
-    collections::BTreeSet,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeSet, time::Instant};
 
 use ureq::Error;
 
@@ -12,7 +8,7 @@ use super::{
     allocation,
     sidecar::{GameServer, Metadata, Sidecar},
 };
-use crate::{RoomSpec, Rooms, Server, certificate::CurrentCertificate};
+use crate::{Rooms, Server};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -27,10 +23,6 @@ enum Stage {
 pub(super) struct Lifecycle {
     sidecar: Sidecar,
     rooms: Rooms,
-    certificate: Arc<CurrentCertificate>,
-    first_room: RoomSpec,
-    /// How long an allocated server may be without people.
-    empty_timeout: Duration,
     stage: Stage,
     published: Option<[u8; 32]>,
     /// The players that it has put on Agones's list, or found there. Others are the matchmaker's to
@@ -39,15 +31,8 @@ pub(super) struct Lifecycle {
 }
 
 impl Lifecycle {
-    pub fn new(
-        sidecar: Sidecar,
-        rooms: Rooms,
-        certificate: Arc<CurrentCertificate>,
-        first_room: RoomSpec,
-        empty_timeout: Duration,
-    ) -> Self {
-        let (stage, published, listed) = (Stage::Starting, None, BTreeSet::new());
-        Self { sidecar, rooms, certificate, first_room, empty_timeout, stage, published, listed }
+    pub fn new(sidecar: Sidecar, rooms: Rooms) -> Self {
+        Self { sidecar, rooms, stage: Stage::Starting, published: None, listed: BTreeSet::new() }
     }
 
     pub fn handle_update(&mut self, GameServer { object_meta, status }: &GameServer) {
@@ -74,11 +59,11 @@ impl Lifecycle {
             let rooms = self.rooms.list();
             if rooms.iter().any(|it| !it.people.is_empty()) {
                 self.stage = Stage::Allocated(Instant::now());
-            } else if occupied_at.elapsed() >= self.empty_timeout {
+            } else if occupied_at.elapsed() >= self.rooms.context.config.room_expiry {
                 self.end();
             }
             // It closes by itself after its match.
-            if rooms.iter().all(|it| it.spec.name != self.first_room.name) {
+            if !rooms.iter().any(|it| self.rooms.context.is_first_room(&it.spec)) {
                 self.end();
             }
         }
@@ -109,8 +94,9 @@ impl Lifecycle {
     }
 
     fn open_room(&self, metadata: &Metadata) -> Result<(), String> {
-        let spec = allocation::room(metadata, &self.first_room)?;
-        if spec == self.first_room {
+        let first = &self.rooms.context.config.first_room;
+        let spec = allocation::room(metadata, first)?;
+        if spec == *first {
             return Ok(());
         }
         self.rooms.close(&spec.name, "it makes way for the allocated one");
@@ -123,7 +109,7 @@ impl Lifecycle {
     }
 
     fn publish_certificate(&mut self) -> Result<(), Error> {
-        let hash = self.certificate.sha256();
+        let hash = self.rooms.context.certificate.sha256();
         if self.published != Some(hash) {
             self.sidecar.annotate("cert-sha256", &hex::encode(hash))?;
             self.published = Some(hash);

@@ -13,9 +13,7 @@ use std::{
 };
 
 use self::{lifecycle::Lifecycle, sidecar::Sidecar};
-use crate::{
-    Rooms, ServerConfig, StartError, certificate::CurrentCertificate, worker::spawn_thread,
-};
+use crate::{Rooms, StartError, worker::spawn_thread};
 
 const HEALTH_PERIOD: Duration = Duration::from_secs(2);
 const POLL_PERIOD: Duration = Duration::from_millis(500);
@@ -26,17 +24,10 @@ pub(crate) struct Agones {
 }
 
 impl Agones {
-    pub fn start(
-        port: u16,
-        config: &ServerConfig,
-        rooms: &Rooms,
-        certificate: Arc<CurrentCertificate>,
-    ) -> Result<Self, StartError> {
+    pub fn start(port: u16, rooms: &Rooms) -> Result<Self, StartError> {
         let (is_running, sidecar) = (Arc::new(()), Sidecar::new(port));
         let (changes, changed) = mpsc::sync_channel(1);
-        let (first, empty_timeout) = (config.first_room.clone(), config.room_expiry);
-        let mut lifecycle =
-            Lifecycle::new(sidecar.clone(), rooms.clone(), certificate, first, empty_timeout);
+        let mut lifecycle = Lifecycle::new(sidecar.clone(), rooms.clone());
         let (watcher, rooms) = (sidecar.clone(), rooms.clone());
 
         // Loading a level may take longer than Agones waits for a sign of life.

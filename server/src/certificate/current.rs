@@ -13,16 +13,14 @@ use tokio::{sync::watch, task::spawn_blocking, time::sleep};
 
 use super::{Certificate, given::GivenFiles, keep, since_epoch};
 use crate::{
-    CertificateSource, Https, ServerConfig, StartError,
-    metrics::{CertificateMetrics, Registry},
+    CertificateSource, ServerConfig, StartError,
+    metrics::{CertificateMetrics, Metrics},
 };
 
 /// The wall clock is checked often, as a timer stands still while a machine sleeps.
 const CHECK_EVERY: Duration = Duration::from_secs(60);
 const READ_EVERY: Duration = Duration::from_millis(500);
 const MIN_RENEW_AFTER: Duration = Duration::from_secs(1);
-const QUIC: &str = "quic";
-const HTTPS: &str = "https";
 
 /// TLS looks at a certificate only in a handshake, so to replace it disturbs no connection.
 #[derive(Debug)]
@@ -35,29 +33,15 @@ pub(crate) struct CurrentCertificate {
 }
 
 impl CurrentCertificate {
-    /// The QUIC port's.
-    pub fn obtain(
-        config: &ServerConfig,
-        registry: &Registry,
-        now: SystemTime,
-    ) -> Result<Arc<Self>, StartError> {
-        Self::new(QUIC, config.certificate.clone(), config.renew_certificate_after, registry, now)
-    }
+    pub const QUIC: &str = "quic";
+    pub const HTTPS: &str = "https";
 
-    pub fn for_https(
-        files: &Https,
-        registry: &Registry,
-        now: SystemTime,
-    ) -> Result<Arc<Self>, StartError> {
-        let Https { chain, key } = files.clone();
-        Self::new(HTTPS, CertificateSource::Given { chain, key }, Duration::MAX, registry, now)
-    }
-
-    fn new(
+    /// `port` is [`Self::QUIC`] or [`Self::HTTPS`].
+    pub fn new(
         port: &'static str,
         source: CertificateSource,
         renew_after: Duration,
-        registry: &Registry,
+        metrics: &Metrics,
         now: SystemTime,
     ) -> Result<Arc<Self>, StartError> {
         let renew_after = renew_after.clamp(MIN_RENEW_AFTER, ServerConfig::MAX_CERTIFICATE_AGE);
@@ -67,7 +51,7 @@ impl CurrentCertificate {
             CertificateSource::Ephemeral => Certificate::generate(now)?.0,
         });
         let is_given = matches!(source, CertificateSource::Given { .. });
-        let metrics = registry.certificate_metrics(port, is_given);
+        let metrics = metrics.for_certificate(port, is_given);
         let this = Self { port, current, source, renew_after, metrics };
         this.report(now);
         Ok(Arc::new(this))
@@ -108,7 +92,7 @@ impl CurrentCertificate {
 
     fn follow(&self, files: &mut GivenFiles, now: SystemTime) {
         let next = files.successor_of(&self.current.borrow(), now);
-        self.metrics.unusable.set(u8::from(files.are_unusable()));
+        self.metrics.unusable.set(u8::from(files.fault.is_some()));
         next.into_iter().for_each(|next| self.replace(next, now));
     }
 
@@ -139,7 +123,9 @@ impl CurrentCertificate {
         self.metrics.expiry.set(since_epoch(current.info.not_after));
         // A page cannot pin the certificate that it is itself served with.
         let refusal = current.why_browsers_refuse(now);
-        if let Some(cause) = refusal.filter(|_| self.port == QUIC || !current.is_valid_at(now)) {
+        if let Some(cause) =
+            refusal.filter(|_| self.port == Self::QUIC || !current.is_valid_at(now))
+        {
             tracing::warn!(port = self.port, cause, "browsers will refuse the certificate");
         }
     }
@@ -158,7 +144,9 @@ mod tests {
     use super::{super::tests::day, *};
 
     fn start(source: CertificateSource, on: u32) -> Arc<CurrentCertificate> {
-        CurrentCertificate::obtain(&ServerConfig::new(source), &Registry::new(), day(on)).unwrap()
+        let age = ServerConfig::new(source.clone()).renew_certificate_after;
+        CurrentCertificate::new(CurrentCertificate::QUIC, source, age, &Metrics::new(), day(on))
+            .unwrap()
     }
 
     /// The days of the next five weeks on which the hash changes.

@@ -19,17 +19,13 @@ pub(super) struct GivenFiles {
     /// Whether that is the certificate in use.
     is_in_use: bool,
     /// Why it is not, as it was logged.
-    fault: Option<String>,
+    pub fault: Option<String>,
 }
 
 impl GivenFiles {
     pub fn new(chain: &Path, key: &Path) -> Self {
         let (chain, key) = (chain.to_owned(), key.to_owned());
         Self { chain, key, seen: [None, None], is_in_use: false, fault: None }
-    }
-
-    pub fn are_unusable(&self) -> bool {
-        self.fault.is_some()
     }
 
     /// Gives the files' certificate, if it should take the place of `shown`. They are written one
@@ -97,7 +93,7 @@ mod tests {
         /// Whether a few checks replace the certificate, and whether they leave an alarm.
         fn look(&mut self, today: u32) -> (bool, bool) {
             let next = (0..3).find_map(|_| self.files.successor_of(&self.shown, day(today)));
-            (next.map(|next| self.shown = next).is_some(), self.files.are_unusable())
+            (next.map(|next| self.shown = next).is_some(), self.files.fault.is_some())
         }
     }
 

@@ -29,7 +29,7 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 
 use super::connections::{ConnectionSlot, Connections};
-use crate::{log_limit::LogLimit, metrics::HttpMetrics};
+use crate::{log_limit::LogLimit, metrics::Metrics};
 
 /// Connections that the system holds until they are accepted.
 const BACKLOG: u32 = 1024;
@@ -44,7 +44,7 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 struct Listener {
     service: TowerToHyperService<Router>,
     tls: Option<TlsAcceptor>,
-    metrics: HttpMetrics,
+    metrics: Arc<Metrics>,
     log: LogLimit,
 }
 
@@ -62,7 +62,7 @@ pub(super) async fn serve(
     socket: TcpListener,
     router: Router,
     tls: Option<TlsAcceptor>,
-    metrics: HttpMetrics,
+    metrics: Arc<Metrics>,
 ) {
     let (service, log) = (TowerToHyperService::new(router), LogLimit::default());
     let listener = Arc::new(Listener { service, tls, metrics, log });
@@ -80,7 +80,7 @@ pub(super) async fn serve(
         };
         let (slot, victim) = connections.enter(number, address);
         if let Some(victim) = victim {
-            listener.record_refusal(&listener.metrics.evicted, victim, "too many connections");
+            listener.record_refusal(&listener.metrics.http_evicted, victim, "too many connections");
         }
         let listener = listener.clone();
         tokio::spawn(async move {
@@ -117,7 +117,7 @@ impl Listener {
             async move {
                 let Some(answer) = answer else {
                     let why = "too many requests from this address";
-                    self.record_refusal(&self.metrics.over_share, address, why);
+                    self.record_refusal(&self.metrics.http_over_share, address, why);
                     let refusal = (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], why);
                     return Ok(refusal.into_response());
                 };

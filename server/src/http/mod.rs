@@ -6,7 +6,6 @@ mod page;
 mod ports;
 mod replay_server;
 mod routes;
-mod tls;
 
 pub(crate) use page::Page;
 pub(crate) use ports::Listeners;

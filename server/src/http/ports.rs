@@ -3,7 +3,7 @@
 use std::{
     net::{Ipv4Addr, SocketAddr},
     sync::Arc,
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
 
 use axum::{
@@ -19,12 +19,11 @@ use tokio_rustls::TlsAcceptor;
 use super::{
     PublicRoutes,
     listener::{bind, serve},
-    tls::tls_acceptor,
 };
 use crate::{
-    ServerConfig, StartError,
-    certificate::CurrentCertificate,
-    metrics::{HttpMetrics, Registry},
+    Https, ServerConfig, StartError,
+    certificate::{CurrentCertificate, crypto_provider},
+    metrics::Metrics,
 };
 
 /// What reverse proxies add to a request.
@@ -38,28 +37,30 @@ pub(crate) struct Listeners {
     public: TcpListener,
     admin: Option<TcpListener>,
     https: Option<(TlsAcceptor, Arc<CurrentCertificate>)>,
-    metrics: HttpMetrics,
 }
 
 impl Listeners {
     /// On the current runtime.
-    pub fn bind(config: &ServerConfig, registry: &Registry) -> Result<Self, StartError> {
+    pub fn bind(config: &ServerConfig, metrics: &Metrics) -> Result<Self, StartError> {
         let bind =
             |what, address| bind(address).map_err(|it| StartError::listen(what, address, it));
         let (public_addr, public) = bind("HTTP", config.http)?;
         let is_public = !config.http.ip().to_canonical().is_loopback();
         let admin = config.admin.http.or(is_public.then_some((Ipv4Addr::LOCALHOST, 0).into()));
         let (admin_addr, admin) = admin.map(|it| bind("admin HTTP", it)).transpose()?.unzip();
-        let https = config.https.as_ref().map(|files| {
-            let certificate = CurrentCertificate::for_https(files, registry, SystemTime::now())?;
-            Ok::<_, StartError>((tls_acceptor(certificate.clone())?, certificate))
-        });
-        let (admin_addr, metrics) = (admin_addr.unwrap_or(public_addr), registry.http_metrics());
-        Ok(Self { public_addr, admin_addr, public, admin, https: https.transpose()?, metrics })
+        let https = config.https.as_ref().map(|it| set_up_https(it, metrics)).transpose()?;
+        Ok(Self {
+            public_addr,
+            admin_addr: admin_addr.unwrap_or(public_addr),
+            public,
+            admin,
+            https,
+        })
     }
 
     /// Never returns.
     pub async fn serve(self, site: PublicRoutes, private: Router) {
+        let metrics = site.rooms.context.metrics.clone();
         let ((public, probes), (tls, certificate)) = (site.into_routers(), self.https.unzip());
         let (public, private) = match self.admin {
             Some(admin) => (public, Some((admin, private.merge(probes)))),
@@ -67,7 +68,7 @@ impl Listeners {
         };
         let serve_private = async {
             if let Some((admin, routes)) = private {
-                serve(admin, routes, None, self.metrics.clone()).await;
+                serve(admin, routes, None, metrics.clone()).await;
             }
         };
         let keep_fresh = async {
@@ -75,12 +76,22 @@ impl Listeners {
                 certificate.keep_fresh().await;
             }
         };
-        tokio::join!(
-            serve(self.public, public, tls, self.metrics.clone()),
-            serve_private,
-            keep_fresh
-        );
+        tokio::join!(serve(self.public, public, tls, metrics.clone()), serve_private, keep_fresh);
     }
+}
+
+fn set_up_https(
+    Https(files): &Https,
+    metrics: &Metrics,
+) -> Result<(TlsAcceptor, Arc<CurrentCertificate>), StartError> {
+    let (port, now) = (CurrentCertificate::HTTPS, SystemTime::now());
+    let certificate = CurrentCertificate::new(port, files.clone(), Duration::MAX, metrics, now)?;
+    let tls = rustls::ServerConfig::builder_with_provider(crypto_provider().into())
+        .with_safe_default_protocol_versions()
+        .map_err(StartError::system("set up HTTPS"))?
+        .with_no_client_auth()
+        .with_cert_resolver(certificate.clone());
+    Ok((Arc::new(tls).into(), certificate))
 }
 
 /// A proxy in front of the page makes a loopback address public.

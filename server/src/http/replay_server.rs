@@ -19,7 +19,7 @@ use super::{
     Page,
     listener::{bind, serve},
 };
-use crate::{StartError, metrics::Registry, worker::Worker};
+use crate::{StartError, metrics::Metrics, worker::Worker};
 
 /// An HTTP server on a thread of its own. Dropping it stops it.
 pub struct ReplayServer {
@@ -43,7 +43,7 @@ impl ReplayServer {
         web_dir: Option<&FilePath>,
     ) -> Result<Self, StartError> {
         let (worker, page) = (Worker::start("gavel-http".to_owned())?, Page::new(web_dir, None)?);
-        let bound = worker.handle.prepare(|| bind(http));
+        let bound = worker.prepare(|| bind(http));
         let (address, listener) = bound.map_err(|it| StartError::listen("HTTP", http, it))?;
         let has_page = page.is_playable();
         let unstored = async |it: Response| ([(CACHE_CONTROL, "no-store")], it);
@@ -54,7 +54,7 @@ impl ReplayServer {
             .route_layer(map_response(unstored))
             .fallback(async |state: Shared, request: Request| state.page.answer(request).await)
             .with_state(Arc::new(ReplayState { replay, page }));
-        worker.handle.runtime.spawn(serve(listener, router, None, Registry::new().http_metrics()));
+        worker.runtime.spawn(serve(listener, router, None, Metrics::new()));
         Ok(Self { address, has_page, _worker: worker })
     }
 

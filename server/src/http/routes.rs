@@ -1,10 +1,6 @@
 //! The public HTTP routes.
 
-use std::{
-    net::{IpAddr, SocketAddr},
-    sync::Arc,
-    time::Instant,
-};
+use std::{net::IpAddr, sync::Arc, time::Instant};
 
 use axum::{
     Json, Router,
@@ -17,18 +13,14 @@ use gavel_protocol::PROTOCOL_VERSION;
 use serde::Serialize;
 
 use super::Page;
-use crate::{Rooms, certificate::CurrentCertificate, quic::Admission, rooms::Listing};
+use crate::{Rooms, context::ServerContext, rooms::Listing};
 
 /// Anyone may ask for `/info`, so its size has a bound.
 const MAX_LISTED: usize = 100;
 
 pub(crate) struct PublicRoutes {
-    pub quic: SocketAddr,
-    pub needs_token: bool,
-    pub certificate: Arc<CurrentCertificate>,
     pub page: Page,
     pub rooms: Rooms,
-    pub admission: Arc<Admission>,
 }
 
 /// Anyone may read it, so the seed has no place here.
@@ -78,7 +70,7 @@ impl PublicRoutes {
     }
 
     fn accepts_connections(&self) -> Result<(), &'static str> {
-        let is_alive = self.admission.heartbeat.is_alive(Instant::now());
+        let is_alive = self.rooms.context.admission.heartbeat.is_alive(Instant::now());
         if is_alive { Ok(()) } else { Err("not taking connections") }
     }
 
@@ -90,7 +82,7 @@ impl PublicRoutes {
             None => Err("no listed room is open"),
             Some(room) if !room.status.has_free_seat() => Err("full"),
             Some(room) if !room.status.is_ticking(Instant::now()) => Err("not ticking"),
-            Some(_) if self.admission.is_full() => Err("too many connections"),
+            Some(_) if self.rooms.context.admission.is_full() => Err("too many connections"),
             Some(_) => self.accepts_connections(),
         }
     }
@@ -101,7 +93,8 @@ async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
     let query = query.unwrap_or_default();
     let asked = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "room");
     let room = asked.map_or_else(|| site.rooms.find_room(None), |(_, name)| site.rooms.get(&name));
-    let all = site.rooms.all();
+    let ServerContext { config, port, certificate, .. } = &*site.rooms.context;
+    let (quic, all) = (port.socket.address(), site.rooms.all());
     let listed = all.iter().filter(|it| it.spec.listed).take(MAX_LISTED).map(|it| ListedRoom {
         name: it.spec.name.clone(),
         game: it.status.game().game,
@@ -111,11 +104,11 @@ async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
     let info = Info {
         version: env!("CARGO_PKG_VERSION"),
         protocol: PROTOCOL_VERSION,
-        quic_port: site.quic.port(),
-        quic_ip: Some(site.quic.ip().to_canonical()).filter(|it| !it.is_unspecified()),
-        cert_sha256: hex::encode(site.certificate.sha256()),
-        pin: site.certificate.needs_pin(),
-        needs_token: site.needs_token,
+        quic_port: quic.port(),
+        quic_ip: Some(quic.ip().to_canonical()).filter(|it| !it.is_unspecified()),
+        cert_sha256: hex::encode(certificate.sha256()),
+        pin: certificate.needs_pin(),
+        needs_token: config.access.requires_tokens(),
         room: room.as_ref().map(|it| it.spec.name.clone()),
         game: room.map(|it| it.status.game()).unwrap_or_default(),
         players: all.iter().map(|it| it.status.players()).sum(),

@@ -2,25 +2,28 @@
 
 use std::{
     fmt::Display,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
-use crate::metrics::JournalMetrics;
+use crate::metrics::Metrics;
 
 pub(super) struct Alarm {
     room: String,
     is_raised: AtomicBool,
-    metrics: JournalMetrics,
+    metrics: Arc<Metrics>,
 }
 
 impl Alarm {
-    pub fn new(room: &str, metrics: JournalMetrics) -> Self {
+    pub fn new(room: &str, metrics: Arc<Metrics>) -> Self {
         Self { room: room.to_owned(), is_raised: false.into(), metrics }
     }
 
     pub fn raise(&self, cause: &dyn Display) {
         if !self.is_raised.swap(true, Relaxed) {
-            self.metrics.alarms.increment(1);
+            self.metrics.journal_alarms.increment(1);
             let room = &self.room;
             tracing::error!(room, %cause, "the journal is failing; the match goes on, unprotected");
         }
@@ -28,7 +31,7 @@ impl Alarm {
 
     pub fn clear(&self) {
         if self.is_raised.swap(false, Relaxed) {
-            self.metrics.alarms.decrement(1);
+            self.metrics.journal_alarms.decrement(1);
             tracing::info!(room = self.room, "the journal is being written again");
         }
     }
@@ -38,12 +41,12 @@ impl Alarm {
     }
 
     pub fn count_loss(&self) {
-        self.metrics.lost.increment(1);
+        self.metrics.journal_losses.increment(1);
     }
 }
 
 impl Drop for Alarm {
     fn drop(&mut self) {
-        self.metrics.alarms.decrement(u8::from(*self.is_raised.get_mut()));
+        self.metrics.journal_alarms.decrement(u8::from(*self.is_raised.get_mut()));
     }
 }

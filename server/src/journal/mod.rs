@@ -24,7 +24,7 @@ use tokio::sync::watch;
 
 pub(crate) use self::store::{JournalFolder, JournalStore};
 use self::{alarm::Alarm, file::JournalFile};
-use crate::{core::ServerCore, io_worker::IoWorker, metrics::JournalMetrics, results::Receipt};
+use crate::{core::ServerCore, io_worker::IoWorker, metrics::Metrics, results::Receipt};
 
 /// A room hands over four batches a second. With this many waiting, the disk counts as slow.
 const SLOW_BACKLOG: usize = 6;
@@ -46,11 +46,11 @@ impl JournalConfig {
     pub const DEFAULT: Self = Self { max_bytes: 1 << 30, restore: true };
 }
 
+#[derive(Clone)]
 pub(crate) struct Journals {
     pub store: Arc<JournalStore>,
     pub io_worker: IoWorker,
-    pub metrics: JournalMetrics,
-    pub restores: bool,
+    pub metrics: Arc<Metrics>,
 }
 
 /// One room's journal.
@@ -78,7 +78,8 @@ impl Journals {
         kept: Option<(PathBuf, u64)>,
     ) -> Journal {
         let alarm = Alarm::new(&header.room.name, self.metrics.clone());
-        let file = JournalFile::new(header, self.store.clone(), kept, self.metrics.bytes.clone());
+        let written = self.metrics.journal_bytes.clone();
+        let file = JournalFile::new(header, self.store.clone(), kept, written);
         let (file, latest) = (Mutex::new(file), watch::Sender::default());
         let shared = Arc::new(Shared { file, backlog: 0.into(), latest, alarm });
         let mut journal = Journal { recorder, io_worker: self.io_worker.clone(), shared };

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::{
     core::{CoreConfig, NullTransport},
-    metrics::Registry,
+    metrics::Metrics,
 };
 
 /// A room of a person and a bot, and its journal.
@@ -38,8 +38,7 @@ impl Bench {
         let journals = Journals {
             store: Arc::new(JournalStore::open(folder.path().into(), max_bytes).unwrap()),
             io_worker: IoWorker::start("test").unwrap(),
-            metrics: Registry::new().journal_metrics(),
-            restores: true,
+            metrics: Metrics::new(),
         };
         let header = Header::new(RoomSpec::new("main", "swarm"), 0, TickRate::DEFAULT);
         let journal = journals.begin(

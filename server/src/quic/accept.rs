@@ -6,18 +6,18 @@ use gavel_protocol::{
     Close, CloseReason,
     stream::{Hello, HelloReader},
 };
-use gavel_quic::{Peer, Port};
+use gavel_quic::Peer;
 use quinn_proto::{ConnectionError, Dir, Incoming, StreamId};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout, timeout_at};
 
 use super::{
-    Admission, ClientConnection,
+    ClientConnection,
     admission::{LimitReached, Slot},
     connection::{LINGER, close_now},
     web::{self, Session},
 };
 use crate::{
-    heartbeat::Heartbeat, join_auth::JoinAuth, log_limit::LogLimit, metrics::AcceptMetrics,
+    Rooms, context::ServerContext, heartbeat::Heartbeat, join_auth, log_limit::LogLimit,
     rooms::Arrival,
 };
 
@@ -27,13 +27,9 @@ const HANDSHAKE_SPACING: Duration = Duration::from_millis(1);
 const MIN_DATAGRAM_BYTES: usize = 1024;
 
 pub(crate) struct Acceptor {
-    pub admission: Arc<Admission>,
-    pub handshake_timeout: Duration,
-    pub hello_timeout: Duration,
-    pub port: Arc<Port>,
-    pub join_auth: JoinAuth,
-    pub metrics: AcceptMetrics,
-    pub refusals: LogLimit,
+    rooms: Rooms,
+    context: Arc<ServerContext>,
+    refusals: LogLimit,
 }
 
 /// A connection whose client has opened its stream.
@@ -45,13 +41,15 @@ struct Opened {
 
 impl Acceptor {
     /// Never ends.
-    pub async fn run(self) {
-        let this = Arc::new(self);
+    pub async fn run(rooms: Rooms) {
+        let this =
+            Arc::new(Self { context: rooms.context.clone(), rooms, refusals: LogLimit::default() });
         let mut pace = interval(HANDSHAKE_SPACING);
         pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            this.admission.heartbeat.beat(Instant::now().into_std());
-            if let Ok(attempt) = timeout(Heartbeat::STALL / 8, this.port.next_incoming()).await
+            this.context.admission.heartbeat.beat(Instant::now().into_std());
+            if let Ok(attempt) =
+                timeout(Heartbeat::STALL / 8, this.context.port.next_incoming()).await
                 && this.try_admit(attempt)
             {
                 pace.tick().await;
@@ -62,18 +60,15 @@ impl Acceptor {
 
     /// Returns whether a handshake began.
     fn try_admit(self: &Arc<Self>, attempt: Incoming) -> bool {
+        let ServerContext { config, port, admission, metrics, .. } = &*self.context;
         // A source address is easily forged. Until the client has echoed a token it gets no slot,
         // so nobody can use up the server's places, or another's, without being reachable.
         if !attempt.remote_address_validated() {
-            self.port.retry(attempt);
+            port.retry(attempt);
             return false;
         }
         let (address, now) = (attempt.remote_address(), Instant::now().into_std());
-        let full = match self.admission.admit(
-            address.ip(),
-            self.join_auth.rooms.largest_max_players(),
-            now,
-        ) {
+        let full = match admission.admit(address.ip(), self.rooms.largest_max_players(), now) {
             Ok(slot) => {
                 tokio::spawn(self.clone().accept(attempt, slot));
                 return true;
@@ -82,23 +77,23 @@ impl Acceptor {
         };
         // Many who share an address may come at once. The rest get in when they ask again.
         if full != LimitReached::Server
-            && self.join_auth.requires_tokens()
-            && self.admission.may_clear_soon(address.ip(), now)
+            && config.access.requires_tokens()
+            && admission.may_clear_soon(address.ip(), now)
         {
-            self.metrics.deferred.increment(1);
-            self.port.ignore(attempt);
+            metrics.handshakes_deferred.increment(1);
+            port.ignore(attempt);
             return false;
         }
         let (counter, limit) = match full {
-            LimitReached::Server => (&self.metrics.server_full, "max_connections"),
-            LimitReached::Address => (&self.metrics.address_full, "max_connections_per_address"),
-            LimitReached::Rate => (&self.metrics.too_often, "max_handshakes_per_address"),
+            LimitReached::Server => (&metrics.server_full, "max_connections"),
+            LimitReached::Address => (&metrics.address_full, "max_connections_per_address"),
+            LimitReached::Rate => (&metrics.too_often, "max_handshakes_per_address"),
         };
         counter.increment(1);
         if let Some(unlogged) = self.refusals.allows(now) {
             tracing::warn!(%address, limit, unlogged, "refused a connection");
         }
-        self.port.refuse(attempt);
+        port.refuse(attempt);
         false
     }
 
@@ -106,23 +101,23 @@ impl Acceptor {
         let address = attempt.remote_address();
         match self.handshake(attempt).await {
             Ok(opened) => {
-                self.metrics.accepted.increment(1);
+                self.context.metrics.handshakes_accepted.increment(1);
                 self.route_to_room(opened, slot).await;
             }
             Err(Failure::TimedOut) => {
-                self.metrics.timed_out.increment(1);
+                self.context.metrics.handshakes_timed_out.increment(1);
                 tracing::debug!(%address, "a handshake took too long");
             }
             Err(Failure::Broken(cause)) => {
-                self.metrics.failed.increment(1);
+                self.context.metrics.handshakes_failed.increment(1);
                 tracing::debug!(%address, ?cause, "a handshake failed");
             }
         }
     }
 
     async fn handshake(&self, attempt: Incoming) -> Result<Opened, Failure> {
-        let deadline = Instant::now() + self.handshake_timeout;
-        let mut peer = self.port.accept(attempt)?;
+        let deadline = Instant::now() + self.context.config.limits.handshake_timeout;
+        let mut peer = self.context.port.accept(attempt)?;
         let Ok(connected) = timeout_at(deadline, peer.connected()).await else {
             close_now(peer, &CloseReason::HelloTimeout.into());
             return Err(Failure::TimedOut);
@@ -149,33 +144,30 @@ impl Acceptor {
 
     /// Reads the hello, and hands the connection to its room or turns it away.
     async fn route_to_room(&self, Opened { mut peer, stream, session }: Opened, mut slot: Slot) {
-        let (address, limit) = (peer.remote_address(), self.hello_timeout);
+        let ServerContext { config, metrics, .. } = &*self.context;
+        let (address, limit) = (peer.remote_address(), config.room.hello_timeout);
         let late = |_| {
             Err(Close::new(CloseReason::HelloTimeout, format!("no hello came within {limit:?}")))
         };
         let result = timeout(limit, read_hello(&mut peer, stream)).await.unwrap_or_else(late);
         let authorized = match result {
             Ok((hello, bytes)) => {
-                let authorize = self.join_auth.authorize(&hello, address.ip(), &mut slot);
+                let authorize = join_auth::authorize(&self.rooms, &hello, address.ip(), &mut slot);
                 peer.during(authorize).await.map(|it| (it, bytes))
             }
             Err(close) => Err(close),
         };
-        let client = ClientConnection::new(
-            peer,
-            stream,
-            session,
-            self.metrics.datagrams_dropped.clone(),
-            slot,
-        );
+        let dropped = metrics.datagrams_dropped.clone();
+        let client = ClientConnection::new(peer, stream, session, dropped, slot);
         let (client, close) = match authorized {
             Ok(((room, auth), hello)) => {
                 let Some(client) = room.receive(Arrival { client, auth, hello }) else { return };
-                (client, self.join_auth.no_room(Some(&room.spec.name)))
+                (client, join_auth::no_room(&self.rooms, Some(&room.spec.name)))
             }
             Err(close) => (client, close),
         };
-        self.metrics.turned_away(close.reason);
+        metrics.malformed.increment(u64::from(close.reason == CloseReason::Malformed));
+        metrics.count_disconnect(close.reason);
         tracing::info!(%address, reason = close.reason.key(), detail = close.detail, "turned away");
         client.close(close).await;
     }

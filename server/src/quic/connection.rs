@@ -2,7 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    net::{IpAddr, SocketAddr},
+    net::IpAddr,
     time::{Duration, Instant},
 };
 
@@ -29,7 +29,7 @@ const BULK_BYTES: usize = 4 << 10;
 const BULK_SPAN: Duration = Duration::from_millis(500);
 
 pub(crate) struct ClientConnection {
-    peer: Peer,
+    pub(super) peer: Peer,
     /// Its address at the last check.
     known_address: IpAddr,
     stream: StreamId,
@@ -37,7 +37,7 @@ pub(crate) struct ClientConnection {
     session: Option<Box<Session>>,
     datagram_header: &'static [u8],
     /// As of this tick's beginning.
-    max_datagram: usize,
+    pub(super) max_datagram: usize,
     /// With the time of arrival: clients set their clocks by how early their commands come.
     inbox: VecDeque<(Instant, Bytes)>,
     dropped: Counter,
@@ -81,22 +81,10 @@ impl ClientConnection {
         }
     }
 
-    pub(super) fn address(&self) -> SocketAddr {
-        self.peer.remote_address()
-    }
-
     /// Its address, if that has changed since the last call.
     pub(super) fn take_migration(&mut self) -> Option<IpAddr> {
-        let address = self.address().ip();
+        let address = self.peer.remote_address().ip();
         (std::mem::replace(&mut self.known_address, address) != address).then_some(address)
-    }
-
-    pub(super) fn max_datagram(&self) -> usize {
-        self.max_datagram
-    }
-
-    pub(super) fn rtt(&self) -> Duration {
-        self.peer.rtt()
     }
 
     /// Whether its packets are paced so closely that a turn in each tick would slow them.

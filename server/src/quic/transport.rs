@@ -8,13 +8,13 @@ use std::{
 };
 
 use gavel_protocol::Close;
-use gavel_quic::Port;
+
 use tokio::{task::JoinSet, time::sleep_until};
 
 use super::{ClientConnection, Received};
 use crate::{
+    context::ServerContext,
     core::{ConnectionId, Transport},
-    metrics::ConnectionMetrics,
 };
 
 /// How often a connection that is downloading is driven.
@@ -25,32 +25,24 @@ const MAX_IDLE_PERIOD: Duration = Duration::from_millis(20);
 
 pub(crate) struct RoomTransport {
     room: String,
-    port: Arc<Port>,
+    context: Arc<ServerContext>,
     open: BTreeMap<ConnectionId, Box<ClientConnection>>,
     /// Each still holds its slot, so admission bounds these too.
     closing: JoinSet<()>,
     next_id: u64,
     is_any_downloading: bool,
-    metrics: ConnectionMetrics,
 }
 
 impl RoomTransport {
-    pub fn new(room: &str, port: Arc<Port>, metrics: ConnectionMetrics) -> Self {
-        Self {
-            room: room.to_owned(),
-            port,
-            open: BTreeMap::new(),
-            closing: JoinSet::new(),
-            next_id: 0,
-            is_any_downloading: false,
-            metrics,
-        }
+    pub fn new(room: &str, context: Arc<ServerContext>) -> Self {
+        let (room, open, closing) = (room.to_owned(), BTreeMap::new(), JoinSet::new());
+        Self { room, context, open, closing, next_id: 0, is_any_downloading: false }
     }
 
     pub fn add(&mut self, client: ClientConnection, identity: Option<&str>) -> ConnectionId {
         let id = ConnectionId(self.next_id);
         self.next_id += 1;
-        let (room, address) = (&self.room, client.address());
+        let (room, address) = (&self.room, client.peer.remote_address());
         tracing::info!(room, connection = id.0, %address, identity, "connected");
         self.open.insert(id, Box::new(client));
         id
@@ -60,7 +52,7 @@ impl RoomTransport {
     pub fn begin_tick(&mut self, mut deliver: impl FnMut(ConnectionId, Received)) {
         while self.closing.try_join_next().is_some() {}
         if !self.open.is_empty() {
-            self.port.read();
+            self.context.port.read();
         }
         let now = Instant::now();
         let ended = self.open.iter_mut().filter_map(|(&id, client)| {
@@ -118,9 +110,9 @@ impl RoomTransport {
 
     fn remove(&mut self, id: ConnectionId, close: &Close) -> Option<ClientConnection> {
         let (room, client) = (&self.room, self.open.remove(&id)?);
-        self.metrics.ended(close.reason);
+        self.context.metrics.count_disconnect(close.reason);
         let (address, reason, detail) =
-            (client.address(), close.reason.key(), close.detail.as_str());
+            (client.peer.remote_address(), close.reason.key(), close.detail.as_str());
         tracing::info!(room, connection = id.0, %address, reason, detail, "disconnected");
         Some(*client)
     }
@@ -128,16 +120,16 @@ impl RoomTransport {
 
 impl Transport for RoomTransport {
     fn max_datagram(&self, connection: ConnectionId) -> usize {
-        self.open.get(&connection).map_or(0, |client| client.max_datagram())
+        self.open.get(&connection).map_or(0, |client| client.max_datagram)
     }
 
     fn rtt(&self, connection: ConnectionId) -> Duration {
-        self.open.get(&connection).map_or(Duration::ZERO, |client| client.rtt())
+        self.open.get(&connection).map_or(Duration::ZERO, |client| client.peer.rtt())
     }
 
     fn send_datagram(&mut self, connection: ConnectionId, datagram: &[u8]) {
         if self.open.get_mut(&connection).is_some_and(|client| !client.queue_datagram(datagram)) {
-            self.metrics.datagrams_withheld.increment(1);
+            self.context.metrics.datagrams_withheld.increment(1);
         }
     }
 

@@ -38,7 +38,7 @@ pub(super) struct Progress {
 #[derive(Clone)]
 pub(super) struct CommitLog {
     disk: Arc<dyn Disk>,
-    folder: PathBuf,
+    pub folder: PathBuf,
     boot_id: Option<String>,
 }
 
@@ -49,10 +49,6 @@ impl Progress {
 impl CommitLog {
     pub fn new(disk: Arc<dyn Disk>, data: &Path) -> Self {
         Self { boot_id: disk.boot_id(), disk, folder: data.join(FOLDER) }
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.folder
     }
 
     pub fn path(&self, id: &str, progress: Progress) -> PathBuf {

@@ -36,7 +36,7 @@ use self::{
     store::Store,
     webhook::PostResult,
 };
-use crate::{StartError, data_folder::DataFolder, metrics::ResultMetrics, worker::spawn_thread};
+use crate::{ServerConfig, StartError, metrics::Metrics, worker::spawn_thread};
 
 /// At the end: how long a slow disk is waited for before results are logged, and in all.
 const LOG_TIMEOUT: Duration = Duration::from_secs(2);
@@ -79,23 +79,22 @@ impl Submitted {
 }
 
 impl Results {
-    /// `max_bytes` bounds the results file and its rotated ones together.
     pub fn open(
-        folder: &DataFolder,
-        webhook: Option<Webhook>,
-        max_bytes: u64,
-        metrics: ResultMetrics,
+        data: &Path,
+        config: &ServerConfig,
+        metrics: Arc<Metrics>,
     ) -> Result<Self, StartError> {
-        let post = webhook.map(Webhook::into_post);
-        Self::open_on(Arc::new(SystemDisk), folder.path(), post, max_bytes, metrics)
+        let post = config.webhook.clone().map(Webhook::into_post);
+        Self::open_on(Arc::new(SystemDisk), data, post, config.results_max_bytes, metrics)
     }
 
+    /// `max_bytes` bounds the results file and its rotated ones together.
     fn open_on(
         disk: Arc<dyn Disk>,
         data: &Path,
         post: Option<Post>,
         max_bytes: u64,
-        metrics: ResultMetrics,
+        metrics: Arc<Metrics>,
     ) -> Result<Self, StartError> {
         let unusable = |cause| StartError::KeptFile { path: data.join(commit_log::FOLDER), cause };
         let (mut store, ids) = Store::open(disk, data, max_bytes).map_err(unusable)?;
@@ -111,7 +110,7 @@ impl Results {
             state: Mutex::new(state),
             changed: Condvar::new(),
             found: found_ids(data),
-            commit_log: store.commit_log().clone(),
+            commit_log: store.commit_log.clone(),
             outbox: post.map(|it| Outbox::start(data, it, metrics.clone())).transpose()?,
             metrics,
         }));

@@ -18,7 +18,7 @@ use super::{id_of, schedule::RetrySchedule, webhook::PostResult};
 use crate::{
     StartError,
     data_folder::{create_privately, list_if_there, read_if_there, write_privately},
-    metrics::ResultMetrics,
+    metrics::Metrics,
     worker::spawn_thread,
 };
 
@@ -58,7 +58,7 @@ enum Message {
 struct Dispatcher {
     outbox: Outbox,
     refused_folder: PathBuf,
-    metrics: ResultMetrics,
+    metrics: Arc<Metrics>,
     origin: Instant,
     schedule: RetrySchedule,
     bodies: HashMap<String, Arc<str>>,
@@ -80,7 +80,7 @@ pub(super) fn ids_in(folder: &Path) -> io::Result<HashSet<String>> {
 }
 
 impl Outbox {
-    pub fn start(data: &Path, post: Post, metrics: ResultMetrics) -> Result<Self, StartError> {
+    pub fn start(data: &Path, post: Post, metrics: Arc<Metrics>) -> Result<Self, StartError> {
         let (messages, inbox) = mpsc::channel();
         // It is not empty until the first scan says so.
         let outbox = Self { post, folder: data.join(FOLDER), messages, count: Arc::new(1.into()) };
@@ -180,7 +180,7 @@ impl Dispatcher {
 
     fn publish_count(&mut self) {
         let count = self.schedule.count();
-        self.metrics.waiting.set(count as f64);
+        self.metrics.results_waiting.set(count as f64);
         // Adding first keeps it from passing through zero.
         self.outbox.count.fetch_add(count, SeqCst);
         self.outbox.count.fetch_sub(std::mem::replace(&mut self.counted, count), SeqCst);
@@ -199,7 +199,7 @@ impl Dispatcher {
             }
         }
         let refused = ids_in(&self.refused_folder).unwrap_or_default();
-        self.metrics.refused.set(refused.len() as f64);
+        self.metrics.results_refused.set(refused.len() as f64);
         for (id, body) in self.bodies.iter().filter(|(id, _)| !ids.contains(*id)) {
             if !refused.contains(id) {
                 write_privately(&self.path(id), body.as_bytes())?;
@@ -258,7 +258,7 @@ impl Dispatcher {
         match answer {
             PostResult::Delivered => {
                 self.remove_file(id, false);
-                self.metrics.delivered.increment(1);
+                self.metrics.posts_delivered.increment(1);
             }
             PostResult::Doubtful(cause) if *doubts < MAX_DOUBTS => self.retry(&id, &cause, None),
             PostResult::Failed(cause, retry_after) => self.retry(&id, &cause, retry_after),
@@ -270,8 +270,8 @@ impl Dispatcher {
                     let _ = write_privately(&file, result.as_bytes());
                 }
                 self.remove_file(id, true);
-                self.metrics.refusals.increment(1);
-                self.metrics.refused.increment(1);
+                self.metrics.posts_refused.increment(1);
+                self.metrics.results_refused.increment(1);
             }
         }
     }
@@ -283,7 +283,7 @@ impl Dispatcher {
             let file = File::options().write(true).open(self.path(id));
             let _ = file.and_then(|it| it.set_modified(SystemTime::now() + pause));
         }
-        self.metrics.failed.increment(1);
+        self.metrics.posts_failed.increment(1);
         let seconds = pause.as_secs();
         tracing::warn!(
             id,

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Receipt, Submitted, commit_log::CommitLog, outbox::Outbox, store::Store};
-use crate::metrics::ResultMetrics;
+use crate::metrics::Metrics;
 
 /// How soon a step that failed is tried again.
 const RETRY_PERIOD: Duration = Duration::from_millis(500);
@@ -24,7 +24,7 @@ pub(super) struct Shared {
     pub found: HashSet<String>,
     pub commit_log: CommitLog,
     pub outbox: Option<Outbox>,
-    pub metrics: ResultMetrics,
+    pub metrics: Arc<Metrics>,
 }
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl Shared {
     }
 
     pub fn announce(&self, state: &State) {
-        self.metrics.unwritten.set(state.all_unfinished().count() as f64);
+        self.metrics.results_unwritten.set(state.all_unfinished().count() as f64);
         self.changed.notify_all();
     }
 
@@ -95,7 +95,7 @@ impl Shared {
 
     /// Makes the commit log's folder at the first start, and again if it is deleted.
     fn ensure_commit_log(&self) -> io::Result<()> {
-        if self.commit_log.folder().is_dir() {
+        if self.commit_log.folder.is_dir() {
             return Ok(());
         }
         let finished = self.state().finished();
@@ -108,7 +108,7 @@ impl Shared {
         for result in state.unfinished.iter().chain(&state.new) {
             let is_unsaved = !result.receipt.is_durable();
             if is_unsaved && !result.is_logged.swap(true, Relaxed) {
-                self.metrics.unsaved.increment(1);
+                self.metrics.results_unsaved.increment(1);
                 tracing::error!(result = result.json, "a match's result is not on disk yet");
             }
         }

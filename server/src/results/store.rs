@@ -28,7 +28,7 @@ const BATCH_BYTES: u64 = SEARCHED_BYTES / 4;
 pub(super) struct Store {
     disk: Arc<dyn Disk>,
     data: PathBuf,
-    commit_log: CommitLog,
+    pub commit_log: CommitLog,
     file: ResultsFile,
     /// The results that have a step left, oldest first.
     entries: Vec<Entry>,
@@ -82,10 +82,6 @@ impl Store {
         Ok((Self { disk, data, commit_log, file, entries, is_checked: false }, ids))
     }
 
-    pub fn commit_log(&self) -> &CommitLog {
-        &self.commit_log
-    }
-
     pub fn unfinished(&self) -> impl Iterator<Item = &Arc<Submitted>> {
         self.entries.iter().map(|it| &it.result)
     }
@@ -130,7 +126,7 @@ impl Store {
         }
         let files = batch.iter().filter_map(|it| it.path.as_deref());
         let paths: Vec<_> =
-            [self.commit_log.folder(), &self.data].into_iter().chain(files).collect();
+            [&*self.commit_log.folder, &self.data].into_iter().chain(files).collect();
         let mut synced = sync_paths(&*self.disk, &paths).into_iter();
         synced.by_ref().take(2).collect::<io::Result<()>>()?;
         for (entry, synced) in batch.into_iter().zip(synced) {

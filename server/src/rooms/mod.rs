@@ -19,7 +19,7 @@ use std::{
 use dashmap::DashMap;
 use gavel_journal::RoomSpec;
 use gavel_protocol::{Close, CloseReason};
-use gavel_quic::Port;
+
 use tokio::sync::{mpsc, watch};
 
 pub use self::opening::OpenError;
@@ -29,23 +29,23 @@ pub(crate) use self::{
     status::{Listing, Status},
 };
 use crate::{
-    Reloader, ServerConfig, access::Bans, admin::AdminRoom, core::AuthResult, journal::Journals,
-    metrics::Registry, quic::ClientConnection, results::Results, storage::Records,
-    worker::WorkerHandle,
+    Reloader,
+    admin::{AdminHandle, AdminRecords},
+    context::ServerContext,
+    core::AuthResult,
+    quic::ClientConnection,
+    results::Results,
 };
 
 /// The rooms of one [`Server`](crate::Server), from any thread.
 #[derive(Clone)]
-pub struct Rooms(Arc<RoomManager>);
+pub struct Rooms {
+    pub(crate) context: Arc<ServerContext>,
+    manager: Arc<RoomManager>,
+}
 
+#[derive(Default)]
 struct RoomManager {
-    config: ServerConfig,
-    threads: Vec<WorkerHandle>,
-    port: Arc<Port>,
-    registry: Arc<Registry>,
-    bans: Arc<Bans>,
-    journals: Option<Journals>,
-    results: Option<Results>,
     open: DashMap<String, Arc<RoomHandle>>,
     /// Held while a room is added, so that the limit and the names hold.
     adding: Mutex<()>,
@@ -60,8 +60,9 @@ struct RoomManager {
 /// One room, as other threads reach it.
 pub(crate) struct RoomHandle {
     pub spec: RoomSpec,
-    pub status: Arc<Status>,
-    pub admin: Arc<AdminRoom>,
+    pub status: Status,
+    pub admin: AdminHandle,
+    pub admin_records: AdminRecords,
     pub reloader: Reloader,
     thread: usize,
     /// The fingerprint of the game that it began with.
@@ -106,30 +107,9 @@ impl RoomHandle {
 }
 
 impl Rooms {
-    pub(crate) fn new(
-        config: ServerConfig,
-        threads: Vec<WorkerHandle>,
-        port: Arc<Port>,
-        registry: Arc<Registry>,
-        bans: Arc<Bans>,
-        (journals, results): Records,
-    ) -> Self {
-        let (open, adding, running, is_serving, is_draining) = Default::default();
-        Self(Arc::new(RoomManager {
-            is_held: watch::Sender::new(config.agones_port.is_some()),
-            config,
-            threads,
-            port,
-            registry,
-            bans,
-            journals,
-            results,
-            open,
-            adding,
-            running,
-            is_serving,
-            is_draining,
-        }))
+    pub(crate) fn new(context: Arc<ServerContext>) -> Self {
+        let is_held = watch::Sender::new(context.config.agones_port.is_some());
+        Self { context, manager: Arc::new(RoomManager { is_held, ..RoomManager::default() }) }
     }
 
     /// In order of name.
@@ -146,22 +126,22 @@ impl Rooms {
     /// there is no such room.
     pub fn close(&self, name: &str, reason: &str) -> bool {
         let order = RoomControl::Close(Close::new(CloseReason::RoomClosed, reason));
-        self.0.open.remove(name).map(|(_, room)| room.control.send_replace(order)).is_some()
+        self.manager.open.remove(name).map(|(_, room)| room.control.send_replace(order)).is_some()
     }
 
     /// Whether every room is ticking.
     pub(crate) fn are_ticking(&self) -> bool {
         let now = Instant::now();
-        self.0.open.iter().all(|it| it.status.is_closing() || it.status.is_ticking(now))
+        self.manager.open.iter().all(|it| it.status.is_closing() || it.status.is_ticking(now))
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<Arc<RoomHandle>> {
-        self.0.open.get(name).map(|it| it.clone()).filter(|it| !it.status.is_closing())
+        self.manager.open.get(name).map(|it| it.clone()).filter(|it| !it.status.is_closing())
     }
 
     /// In order of name.
     pub(crate) fn all(&self) -> Vec<Arc<RoomHandle>> {
-        let open = self.0.open.iter().filter(|it| !it.status.is_closing());
+        let open = self.manager.open.iter().filter(|it| !it.status.is_closing());
         let mut all: Vec<_> = open.map(|it| it.clone()).collect();
         all.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
         all
@@ -174,91 +154,69 @@ impl Rooms {
         let (now, listed) =
             (Instant::now(), self.all().into_iter().rev().filter(|it| it.spec.listed));
         listed.max_by_key(|room| {
-            let it = &room.status;
-            let is_own = identity.is_some_and(|identity| it.seats(identity));
-            (
-                is_own,
-                it.has_free_seat(),
-                it.is_ticking(now),
-                it.occupancy(),
-                self.is_first(&room.spec),
-            )
+            let status = &room.status;
+            let is_own = identity.is_some_and(|identity| status.seats(identity));
+            let is_first = self.context.is_first_room(&room.spec);
+            (is_own, status.has_free_seat(), status.is_ticking(now), status.occupancy(), is_first)
         })
     }
 
     pub(crate) fn largest_max_players(&self) -> usize {
-        self.0.open.iter().map(|it| it.status.max_players).max().unwrap_or(0)
+        self.manager.open.iter().map(|it| it.status.max_players).max().unwrap_or(0)
     }
 
     pub(crate) fn is_draining(&self) -> bool {
-        self.0.is_draining.load(Relaxed)
+        self.manager.is_draining.load(Relaxed)
     }
 
     /// Lets the rooms tick.
     pub(crate) fn serve(&self) {
-        self.0.is_serving.send_replace(true);
+        self.manager.is_serving.send_replace(true);
     }
 
     /// Whether every room has ended, and every result is written and posted.
     pub(crate) fn are_results_settled(&self) -> bool {
-        *self.0.running.borrow() == 0 && self.0.results.as_ref().is_none_or(Results::is_settled)
-    }
-
-    pub(crate) fn log_waiting_results(&self) {
-        self.0.results.iter().for_each(Results::log_waiting);
+        *self.manager.running.borrow() == 0
+            && self.context.results.as_ref().is_none_or(Results::is_settled)
     }
 
     pub(crate) fn is_held(&self) -> bool {
-        *self.0.is_held.borrow()
+        *self.manager.is_held.borrow()
     }
 
     /// Lets in those who wait, and all who come later.
     pub(crate) fn release(&self) {
-        self.0.is_held.send_replace(false);
+        self.manager.is_held.send_replace(false);
     }
 
     pub(crate) async fn released(&self) {
-        let _ = self.0.is_held.subscribe().wait_for(|&is_held| !is_held).await;
-    }
-
-    /// What clients are told when the server stops.
-    pub(crate) fn shutdown_reason(&self) -> CloseReason {
-        let is_kept = self.0.journals.as_ref().is_some_and(|it| it.restores);
-        if is_kept && !self.0.config.room.resume_grace.is_zero() {
-            CloseReason::Suspended
-        } else {
-            CloseReason::Shutdown
-        }
+        let _ = self.manager.is_held.subscribe().wait_for(|&is_held| !is_held).await;
     }
 
     /// Has each room stop when no match is being played in it, or with `at_once` after its next
     /// tick. Resolves when all have.
     pub(crate) fn stop(&self, at_once: bool) -> impl Future<Output = ()> + use<> {
-        let _adding = self.0.adding.lock();
-        if !self.0.is_draining.swap(true, Relaxed) {
-            self.0.results.iter().for_each(Results::expedite);
+        let _adding = self.manager.adding.lock();
+        if !self.manager.is_draining.swap(true, Relaxed) {
+            self.context.results.iter().for_each(Results::expedite);
         }
         let order = if at_once { RoomControl::Stop } else { RoomControl::Drain };
-        self.0.open.iter().for_each(|room| drop(room.control.send_replace(order.clone())));
+        self.manager.open.iter().for_each(|room| drop(room.control.send_replace(order.clone())));
         self.serve();
-        let mut running = self.0.running.subscribe();
+        let mut running = self.manager.running.subscribe();
         async move { drop(running.wait_for(|&count| count == 0).await) }
     }
 
     /// The thread with the fewest rooms, of those on which none has stalled.
     fn least_busy_thread(&self) -> usize {
         // Rooms that are being restored have yet to tick.
-        let (now, is_serving) = (Instant::now(), *self.0.is_serving.borrow());
-        let mut loads = vec![(false, 0); self.0.threads.len()];
-        for room in self.0.open.iter() {
+        let (now, is_serving) = (Instant::now(), *self.manager.is_serving.borrow());
+        let mut loads = vec![(false, 0); self.context.threads.len()];
+        for room in self.manager.open.iter() {
             let (has_stalled, rooms) = &mut loads[room.thread];
             *has_stalled |= is_serving && !room.status.is_ticking(now);
             *rooms += 1;
         }
         (0..loads.len()).min_by_key(|&thread| loads[thread]).unwrap_or(0)
-    }
-
-    fn is_first(&self, spec: &RoomSpec) -> bool {
-        spec.name == self.0.config.first_room.name
     }
 }

@@ -17,8 +17,8 @@ use tokio::{
 
 use super::{RoomControl, RoomHandle, Rooms, Status, recording::Recording, task::Room};
 use crate::{
-    Reloader, StartError,
-    admin::{self, AdminRoom},
+    Reloader, ServerConfig, StartError,
+    admin::{self, AdminRecords},
     clock::unix_seconds,
     core::{CoreConfig, CoreError, ServerCore},
     navigation::MeshCache,
@@ -87,8 +87,8 @@ impl Rooms {
     }
 
     fn load_and_open(&self, spec: RoomSpec, reloader: Option<Reloader>) -> Result<(), OpenError> {
-        self.check_vacancy(&spec.name, !self.is_first(&spec))?;
-        let loader = self.0.config.loader.as_ref().ok_or(OpenError::NoLoader)?;
+        self.check_vacancy(&spec.name, !self.context.is_first_room(&spec))?;
+        let loader = self.context.config.loader.as_ref().ok_or(OpenError::NoLoader)?;
         let (loaded, source) =
             loader.load(&spec).map_err(|it| OpenError::Unreadable(it.to_string()))?;
         let (game, source) = loaded.game.zip(source).ok_or(OpenError::Game(loaded.diagnostics))?;
@@ -101,16 +101,43 @@ impl Rooms {
         source: &Source,
         game: Arc<Game>,
     ) -> Result<RoomSetup, OpenError> {
-        let seed =
-            self.0.config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
-        let world = World::new(game.clone(), seed);
+        let world = World::new(game.clone(), self.seed()?);
         Ok(RoomSetup {
             header: Header::new(spec, unix_seconds(), game.rules().tick_rate()),
             game: Arc::new(GameData::new(Reload::new(source, game.clone()), &game)),
-            world: if self.0.results.is_some() { world.holding_results() } else { world },
+            world: if self.context.results.is_some() { world.holding_results() } else { world },
             seats: Vec::new(),
             recovery: RecoveryState::default(),
             kept: None,
+        })
+    }
+
+    fn seed(&self) -> Result<u64, StartError> {
+        self.context.config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)
+    }
+
+    fn core_config(
+        &self,
+        spec: &RoomSpec,
+        recovery: &RecoveryState,
+    ) -> Result<CoreConfig, StartError> {
+        let ServerConfig { room, agones_port, seed, .. } = &self.context.config;
+        let max_players = spec.max_players.unwrap_or(room.max_players);
+        let is_first = self.context.is_first_room(spec);
+        Ok(CoreConfig {
+            name: spec.name.clone(),
+            max_players,
+            fill: spec.fill.unwrap_or(if is_first {
+                room.fill
+            } else {
+                room.fill.min(max_players)
+            }),
+            epoch: Epoch::from(recovery.restores as u8),
+            bots_wait_for_people: room.bots_wait_for_people || agones_port.is_some(),
+            brain_seed: self.seed()?,
+            run: u64::from_le_bytes(random::bytes()?),
+            seed_key: seed.is_none().then(random::bytes).transpose()?,
+            ..*room
         })
     }
 
@@ -120,111 +147,77 @@ impl Rooms {
         opening: RoomSetup,
         reloader: Option<Reloader>,
     ) -> Result<Arc<RoomHandle>, OpenError> {
-        let (manager, config) = (&self.0, &self.0.config);
+        let (context, config) = (&self.context, &self.context.config);
         let RoomSetup { header, game, world, seats, recovery, kept } = opening;
         let (spec, rate) = (header.room.clone(), header.tick_rate);
-        let mut settings = config.room.clone();
-        settings.name.clone_from(&spec.name);
-        settings.max_players = spec.max_players.unwrap_or(settings.max_players);
-        let default_fill = if self.is_first(&spec) {
-            settings.fill
-        } else {
-            settings.fill.min(settings.max_players)
-        };
-        settings.fill = spec.fill.unwrap_or(default_fill);
-        settings.epoch = Epoch::from(recovery.restores as u8);
-        settings.bots_wait_for_people |= config.agones_port.is_some();
-        settings.brain_seed =
-            config.seed.map_or_else(|| random::bytes().map(u64::from_le_bytes), Ok)?;
+        let is_first = context.is_first_room(&spec);
+        let settings = self.core_config(&spec, &recovery)?;
         let meshes = MeshCache::new(config.meshes.clone(), settings.fill > 0);
-        settings.run = u64::from_le_bytes(random::bytes()?);
-        settings.seed_key = config.seed.is_none().then(random::bytes).transpose()?;
-        let has_result = manager.results.iter().any(|it| it.contains(&recovery.match_id));
-        let recorder = manager
-            .journals
-            .as_ref()
-            .map(|_| Recorder::new(game, &world, seats.clone(), recovery.clone()));
+        let has_result = context.results.iter().any(|it| it.contains(&recovery.match_id));
+        let record = |_| Recorder::new(game, &world, seats.clone(), recovery.clone());
+        let recorder = context.journals.as_ref().map(record);
         let core = ServerCore::new(world, settings)?;
         let nav = meshes.of(core.world().game());
         let core = core.with_nav(nav).with_seats(seats).with_recovery_state(recovery, has_result);
-        let reloader = reloader
-            .unwrap_or_else(|| Reloader::new(rate, manager.registry.failed_reloads(), meshes));
+        let failures = context.metrics.failed_reloads.clone();
+        let reloader = reloader.unwrap_or_else(|| Reloader::new(rate, failures, meshes));
 
-        let _adding = manager.adding.lock().unwrap_or_else(PoisonError::into_inner);
+        let _adding = self.manager.adding.lock().unwrap_or_else(PoisonError::into_inner);
         // A limit that was lowered between two runs does not end matches.
-        self.check_vacancy(&spec.name, kept.is_none() && !self.is_first(&spec))?;
-        let thread = self.least_busy_thread();
-        let ((admin_endpoint, admin_handle), (arrival_sender, arrivals)) =
-            (admin::channel(), mpsc::unbounded_channel());
+        self.check_vacancy(&spec.name, kept.is_none() && !is_first)?;
+        let (name, thread) = (spec.name.clone(), self.least_busy_thread());
+        let (admin_endpoint, admin) = admin::channel();
+        let (arrival_sender, arrivals) = mpsc::unbounded_channel();
+        let game = core.world().game();
         let handle = Arc::new(RoomHandle {
-            admin: Arc::new(AdminRoom::new(
-                &spec,
-                admin_handle,
-                reloader.clone(),
-                config.loader.clone(),
-            )),
-            status: Arc::new(Status::new(Instant::now(), &core)),
-            reloader: reloader.clone(),
+            spec,
+            status: Status::new(Instant::now(), &core),
+            admin,
+            admin_records: AdminRecords::default(),
+            reloader,
             thread,
-            first_fingerprint: core.world().game().fingerprint(),
+            first_fingerprint: game.fingerprint(),
             arrivals: arrival_sender,
             control: watch::Sender::new(RoomControl::Run),
-            spec,
         });
-        let name = &handle.spec.name;
-        tracing::info!(
-            room = name,
-            game = core.world().game().rules().name(),
-            thread,
-            "opened a room"
-        );
+        tracing::info!(room = name, game = game.rules().name(), thread, "opened a room");
         let journal =
-            manager.journals.as_ref().zip(recorder).map(|(all, it)| all.begin(header, it, kept));
+            context.journals.as_ref().zip(recorder).map(|(all, it)| all.begin(header, it, kept));
         let room = Room {
-            name: name.clone(),
-            recording: Recording::new(name, &core, journal, manager.results.clone()),
+            handle: handle.clone(),
+            context: context.clone(),
+            recording: Recording::new(&name, &core, journal, context.results.clone()),
             core,
             schedule: TickSchedule::new(rate),
-            transport: RoomTransport::new(
-                name,
-                manager.port.clone(),
-                manager.registry.connection_metrics(),
-            ),
+            transport: RoomTransport::new(&name, context.clone()),
             arrivals,
-            control: handle.control.subscribe(),
-            status: handle.status.clone(),
-            metrics: manager.registry.room_metrics(),
-            reloader,
+            metrics: context.metrics.for_room(),
             admin_endpoint,
-            bans: manager.bans.clone(),
-            shutdown_reason: self.shutdown_reason(),
-            expiry: (!self.is_first(&handle.spec)).then_some(config.room_expiry),
             occupied_at: Duration::ZERO,
-            plays_one_match: config.agones_port.is_some() && self.is_first(&handle.spec),
             last_match: None,
         };
-        manager.open.insert(name.clone(), handle.clone());
-        manager.running.send_modify(|count| *count += 1);
-        let mut is_serving = manager.is_serving.subscribe();
-        let task = manager.threads[thread].runtime.spawn(async move {
+        self.manager.open.insert(name, handle.clone());
+        self.manager.running.send_modify(|count| *count += 1);
+        let mut is_serving = self.manager.is_serving.subscribe();
+        let task = context.threads[thread].spawn(async move {
             drop(is_serving.wait_for(|&it| it).await);
             room.run().await;
         });
-        manager.threads[thread].runtime.spawn(self.clone().supervise(handle.clone(), task));
+        context.threads[thread].spawn(self.clone().supervise(handle.clone(), task));
         Ok(handle)
     }
 
     async fn supervise(self, room: Arc<RoomHandle>, task: JoinHandle<()>) {
         let has_crashed = task.await.is_err();
         let was_open =
-            self.0.open.remove_if(&room.spec.name, |_, it| Arc::ptr_eq(it, &room)).is_some();
-        self.0.running.send_modify(|count| *count -= 1);
+            self.manager.open.remove_if(&room.spec.name, |_, it| Arc::ptr_eq(it, &room)).is_some();
+        self.manager.running.send_modify(|count| *count -= 1);
         if !has_crashed {
             return;
         }
-        self.0.registry.room_crashes().increment(1);
+        self.context.metrics.room_crashes.increment(1);
         tracing::error!(room = room.spec.name, "a room crashed; its journal is set aside");
-        if was_open && self.is_first(&room.spec) {
+        if was_open && self.context.is_first_room(&room.spec) {
             self.reopen(&room.spec, &room.reloader).await;
         }
     }
@@ -239,11 +232,8 @@ impl Rooms {
             if matches!(error, OpenError::Draining | OpenError::Taken(_)) {
                 return;
             }
-            tracing::error!(
-                room = first.name,
-                error = error.in_full(),
-                "cannot open the room afresh"
-            );
+            let error = error.in_full();
+            tracing::error!(room = first.name, error, "cannot open the room afresh");
             backoff = (backoff * 2).min(MAX_BACKOFF);
         }
     }
@@ -256,8 +246,8 @@ impl Rooms {
             Err(OpenError::Draining)
         } else if self.get(name).is_some() {
             Err(OpenError::Taken(name.to_owned()))
-        } else if is_limited && self.all().len() >= self.0.config.limits.rooms {
-            Err(OpenError::TooMany(self.0.config.limits.rooms))
+        } else if is_limited && self.all().len() >= self.context.config.limits.rooms {
+            Err(OpenError::TooMany(self.context.config.limits.rooms))
         } else {
             Ok(())
         }

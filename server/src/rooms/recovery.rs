@@ -16,6 +16,7 @@ use sysinfo::System;
 use super::{OpenError, Rooms, opening::RoomSetup, recording::salvage, same_game::is_same_game};
 use crate::{
     Reloader, StartError,
+    context::ServerContext,
     journal::{JournalFolder, JournalStore, Journals, after_result_saved},
     navigation::MeshCache,
 };
@@ -70,10 +71,10 @@ impl Rooms {
     /// Gives the first room's reloader. No room ticks before [`Self::serve`], or players' time to
     /// resume would be running out.
     pub(crate) fn begin(&self, first: FirstGame) -> Result<Reloader, StartError> {
-        let spec = self.0.config.first_room.clone();
+        let spec = self.context.config.first_room.clone();
         // Settings that no room could have must stop the start before any journal is blamed.
-        self.0.config.room.check(first.tick_rate()).map_err(OpenError::from)?;
-        self.0.journals.iter().try_for_each(|journals| self.restore_all(journals, first))?;
+        self.context.config.room.check(first.tick_rate()).map_err(OpenError::from)?;
+        self.context.journals.iter().try_for_each(|journals| self.restore_all(journals, first))?;
         match (self.get(&spec.name), first) {
             (Some(restored), FirstGame::Loaded(source, game))
                 if restored.first_fingerprint != game.fingerprint() =>
@@ -94,11 +95,12 @@ impl Rooms {
     }
 
     fn open_first_when_fixed(&self, rate: TickRate) -> Reloader {
-        let (manager, rooms) = (&self.0, self.clone());
-        let meshes = MeshCache::new(manager.config.meshes.clone(), manager.config.room.fill > 0);
-        let reloader = Reloader::new(rate, manager.registry.failed_reloads(), meshes);
-        let (spec, own) = (manager.config.first_room.clone(), reloader.clone());
-        manager.threads[0].runtime.spawn(async move { rooms.reopen(&spec, &own).await });
+        let (ServerContext { config, metrics, threads, .. }, rooms) =
+            (&*self.context, self.clone());
+        let meshes = MeshCache::new(config.meshes.clone(), config.room.fill > 0);
+        let reloader = Reloader::new(rate, metrics.failed_reloads.clone(), meshes);
+        let (spec, own) = (config.first_room.clone(), reloader.clone());
+        threads[0].spawn(async move { rooms.reopen(&spec, &own).await });
         reloader
     }
 
@@ -110,7 +112,7 @@ impl Rooms {
         // Whether the first room must go on without its files depends on the others.
         if first.loaded().is_none() {
             paths.sort_by_key(|it| {
-                JournalStore::room_of(it) == Some(&self.0.config.first_room.name)
+                JournalStore::room_of(it) == Some(&self.context.config.first_room.name)
             });
         }
         let (mut restored, mut matches) = (Vec::new(), Vec::new());
@@ -122,8 +124,7 @@ impl Rooms {
                 store.set_attempts(&path, attempts);
                 StartError::Journal { path: path.clone(), cause: error.to_string() }
             })?;
-            let attempt =
-                AssertUnwindSafe(|| self.restore(&path, &bytes, attempts, journals, first));
+            let attempt = AssertUnwindSafe(|| self.restore(&path, &bytes, attempts, first));
             let crashed =
                 |_| SkipReason::Broken("it crashed while it was being restored".to_owned());
             let outcome = catch_unwind(attempt).unwrap_or_else(|panic| Err(crashed(panic).into()));
@@ -140,7 +141,7 @@ impl Rooms {
                 Err(RestoreError::Postponed(error)) => return Err(error),
             }
         }
-        self.0.registry.restores().increment(restored.len() as u64);
+        self.context.metrics.restores.increment(restored.len() as u64);
         restored.iter().for_each(|(path, attempts)| store.set_attempts(path, *attempts));
         Ok(())
     }
@@ -155,8 +156,9 @@ impl Rooms {
         journals: &Journals,
         restored: &[String],
     ) {
-        let result = self.0.results.as_ref().and_then(|it| salvage(&path, bytes, it, restored));
-        let (store, failures) = (journals.store.clone(), self.0.registry.failed_restores());
+        let result =
+            self.context.results.as_ref().and_then(|it| salvage(&path, bytes, it, restored));
+        let Journals { store, metrics, .. } = journals.clone();
         let archive = move || match why {
             SkipReason::Over => drop(store.move_to(&path, JournalFolder::Finished)),
             SkipReason::Unwanted(cause) => {
@@ -165,7 +167,7 @@ impl Rooms {
             }
             SkipReason::Broken(cause) => {
                 let file = store.move_to(&path, JournalFolder::SetAside);
-                failures.increment(1);
+                metrics.failed_restores.increment(1);
                 tracing::error!(cause, file = %file.display(), "a room cannot be restored; its journal is set aside");
             }
         };
@@ -181,17 +183,16 @@ impl Rooms {
         path: &Path,
         bytes: &[u8],
         attempts: u32,
-        journals: &Journals,
         first: FirstGame,
     ) -> Result<String, RestoreError> {
-        if !journals.restores {
+        if !self.context.config.restores() {
             return Err(SkipReason::Over.into());
         }
         if attempts >= MAX_ATTEMPTS {
             let cause = format!("{MAX_ATTEMPTS} starts have ended while restoring it");
             return Err(SkipReason::Broken(cause).into());
         }
-        let read = gavel_journal::restore(bytes, &self.0.config.modes);
+        let read = gavel_journal::restore(bytes, &self.context.config.modes);
         let Restored { mut header, game, world, seats, mut recovery, whole_bytes, end } = read
             .map_err(|error| match error {
                 JournalError::NoCheckpoint => SkipReason::Over,
@@ -204,8 +205,8 @@ impl Rooms {
         if has_ended || self.get(&header.room.name).is_some() {
             return Err(SkipReason::Over.into());
         }
-        if self.is_first(&header.room) {
-            let asked = &self.0.config.first_room;
+        if self.context.is_first_room(&header.room) {
+            let asked = &self.context.config.first_room;
             let is_same = header.tick_rate == first.tick_rate()
                 && is_same_game((&header.room, world.game()), (asked, first.loaded()));
             let is_needless = seats.is_empty() && end.is_some() && self.all().is_empty();

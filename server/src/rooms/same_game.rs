@@ -40,15 +40,15 @@ fn is_same_place(was: &Path, is: &Path) -> bool {
 
 /// As `canonicalize`, but it also follows links to what is missing.
 fn resolve(path: &Path) -> PathBuf {
-    fn follow(path: &Path, transport: u32) -> PathBuf {
+    fn follow(path: &Path, links: u32) -> PathBuf {
         let (Some(parent), Some(name), Err(_)) =
             (path.parent(), path.file_name(), path.canonicalize())
         else {
             return path.canonicalize().unwrap_or_else(|_| path.to_owned());
         };
-        let parent = follow(parent, transport);
+        let parent = follow(parent, links);
         match fs::read_link(parent.join(name)) {
-            Ok(target) if transport < MAX_LINKS => follow(&parent.join(target), transport + 1),
+            Ok(target) if links < MAX_LINKS => follow(&parent.join(target), links + 1),
             _ => parent.join(name),
         }
     }

@@ -8,16 +8,12 @@ use std::{
 
 use gavel_protocol::{Close, CloseReason, MatchStage, MatchStatus};
 use gavel_sim::{EndCause, MatchResult};
-use tokio::{
-    sync::{mpsc, watch},
-    task::yield_now,
-};
+use tokio::{sync::mpsc, task::yield_now};
 
-use super::{Arrival, RoomControl, Status, recording::Recording};
+use super::{Arrival, RoomControl, RoomHandle, recording::Recording};
 use crate::{
-    Reloader,
-    access::Bans,
     admin::AdminEndpoint,
+    context::ServerContext,
     core::{ServerCore, TickPhase, Transport},
     metrics::RoomMetrics,
     quic::{Received, RoomTransport},
@@ -25,24 +21,16 @@ use crate::{
 };
 
 pub(super) struct Room {
-    pub name: String,
+    pub handle: Arc<RoomHandle>,
+    pub context: Arc<ServerContext>,
     pub core: ServerCore,
     pub schedule: TickSchedule,
     pub transport: RoomTransport,
     pub arrivals: mpsc::UnboundedReceiver<Arrival>,
-    pub control: watch::Receiver<RoomControl>,
-    pub status: Arc<Status>,
     pub metrics: RoomMetrics,
-    pub reloader: Reloader,
     pub admin_endpoint: AdminEndpoint,
     pub recording: Recording,
-    pub bans: Arc<Bans>,
-    /// What clients are told when the server stops.
-    pub shutdown_reason: CloseReason,
-    /// How long it may stay without people.
-    pub expiry: Option<Duration>,
     pub occupied_at: Duration,
-    pub plays_one_match: bool,
     /// The number of the match in which it was told to drain.
     pub last_match: Option<u32>,
 }
@@ -61,19 +49,15 @@ impl Room {
                 break close;
             }
         };
-        tracing::info!(
-            room = self.name,
-            reason = close.reason.key(),
-            detail = close.detail,
-            "closed a room"
-        );
+        let (room, reason) = (&self.handle.spec.name, close.reason.key());
+        tracing::info!(room, reason, detail = close.detail, "closed a room");
         self.arrivals.close();
         let cause = match close.reason {
             CloseReason::Suspended => None,
             CloseReason::RoomClosed => Some(EndCause::Closed),
             _ => Some(EndCause::Shutdown),
         };
-        self.status.begin_closing();
+        self.handle.status.begin_closing();
         self.recording.finish(&mut self.core, cause).await;
         self.take_arrivals(origin.elapsed());
         self.core.close_all(&close, &mut self.transport);
@@ -89,17 +73,22 @@ impl Room {
         let has_result = self.core.world().result().is_some_and(MatchResult::has_a_person);
         // One whose seat has just been freed is still in the world, and so in the match.
         let is_played = is_in_a_match && self.core.world().players().any(|it| !it.bot);
-        match &*self.control.borrow() {
+        let (config, shutdown) = (&self.context.config, self.context.shutdown_reason());
+        let is_first = self.context.is_first_room(&self.handle.spec);
+        let plays_one_match = is_first && config.agones_port.is_some();
+        let has_expired = !is_first && now - self.occupied_at >= config.room_expiry;
+        match &*self.handle.control.borrow() {
             RoomControl::Close(close) => Some(close.clone()),
-            RoomControl::Run if self.plays_one_match && has_result && !is_in_a_match => {
-                Some(self.shutdown_reason.into())
+            RoomControl::Run if plays_one_match && has_result && !is_in_a_match => {
+                Some(shutdown.into())
             }
             RoomControl::Drain if is_played && *self.last_match.get_or_insert(number) == number => {
                 None
             }
-            RoomControl::Drain | RoomControl::Stop => Some(self.shutdown_reason.into()),
-            RoomControl::Run => (self.expiry.filter(|&limit| now - self.occupied_at >= limit))
-                .map(|_| Close::new(CloseReason::RoomClosed, "it stayed empty")),
+            RoomControl::Drain | RoomControl::Stop => Some(shutdown.into()),
+            RoomControl::Run => {
+                has_expired.then(|| Close::new(CloseReason::RoomClosed, "it stayed empty"))
+            }
         }
     }
 
@@ -109,16 +98,16 @@ impl Room {
         self.admin_endpoint.begin_tick();
         let arrived = self.take_arrivals(now);
         self.transport.begin_tick(|connection, received| match received {
-            Received::Datagram { bytes, arrived } => self.core.handle_datagram(
-                connection,
-                bytes,
-                arrived.saturating_duration_since(origin),
-            ),
+            Received::Datagram { bytes, arrived } => {
+                let arrived = arrived.saturating_duration_since(origin);
+                self.core.handle_datagram(connection, bytes, arrived);
+            }
             Received::Stream(bytes) => self.core.handle_stream(connection, bytes),
             Received::Gone(why) if why.is_passing() => self.core.handle_loss(connection),
             Received::Gone(_) => self.core.handle_disconnect(connection),
         });
-        let was_given_a_game = self.reloader.take().map(|next| self.core.reload(next)).is_some();
+        let was_given_a_game =
+            self.handle.reloader.take().map(|next| self.core.reload(next)).is_some();
         let reloads = self.core.stats().reloads;
         self.core.tick_observed(now, &mut self.transport, &mut |phase| {
             self.admin_endpoint.end_phase(phase)
@@ -134,13 +123,14 @@ impl Room {
 
         let end = origin.elapsed();
         self.schedule.end_tick(end);
-        self.status.ticked(origin + end, &self.core, arrived);
+        self.handle.status.ticked(origin + end, &self.core, arrived);
         self.metrics.ticked(end - now, &self.schedule, &self.core);
     }
 
     /// For a restored room, whose journal may be older than a ban.
     fn remove_banned(&mut self) {
-        let (bans, seats) = (self.bans.all(), self.core.seats().cloned().collect::<Vec<_>>());
+        let (bans, seats) =
+            (self.context.bans.all(), self.core.seats().cloned().collect::<Vec<_>>());
         for seat in seats {
             if let Some(ban) = bans.iter().find(|it| it.covers(seat.identity.as_deref(), None)) {
                 self.core.remove(seat.player, ban.close());
@@ -152,7 +142,7 @@ impl Room {
     fn handle_migrations(&mut self) {
         for (connection, address) in self.transport.take_migrations() {
             self.core.handle_migration(connection, address);
-            if let Err(close) = self.bans.check(None, address) {
+            if let Err(close) = self.context.bans.check(None, address) {
                 self.core.close(connection, close);
             }
         }
@@ -162,10 +152,10 @@ impl Room {
         let world = self.core.world();
         let game = world.game().rules().name();
         if is_applied {
-            self.status.set_game(world.game());
-            tracing::info!(room = self.name, game, tick = world.tick().0, "reloaded");
+            self.handle.status.set_game(world.game());
+            tracing::info!(room = self.handle.spec.name, game, tick = world.tick().0, "reloaded");
         } else {
-            self.reloader.refuse("the match cannot be carried over to the edited game");
+            self.handle.reloader.refuse("the match cannot be carried over to the edited game");
         }
     }
 

@@ -15,15 +15,13 @@ use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    Admin, ApiError, InRoom, background,
+    Admin, ApiError, ApiResult, InRoom, background,
     body::{self, Id},
 };
 use crate::{
     access::{Ban, BanError, Bans, Target},
     admin::room::{AdminHandle, TIMEOUT},
 };
-
-type ApiResult = Result<Response, ApiError>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,7 +34,7 @@ struct NewBan {
 }
 
 pub(super) async fn list(admin: State<Arc<Admin>>) -> Response {
-    Json(json!({ "bans": admin.bans.all() })).into_response()
+    Json(json!({ "bans": admin.rooms.context.bans.all() })).into_response()
 }
 
 pub(super) async fn add(admin: State<Arc<Admin>>, body: Bytes) -> ApiResult {
@@ -61,7 +59,7 @@ pub(super) async fn ban_player(
             "the path names the player, so give only reason and seconds",
         ));
     };
-    let target = room.handle.call(move |it| {
+    let target = room.admin.call(move |it| {
         let (identity, address) = it.core.credentials(PlayerId(id))?;
         identity.map(|it| Target::Player(it.to_owned())).or(address.map(Target::Address))
     });
@@ -76,7 +74,7 @@ pub(super) async fn lift(
     body: Bytes,
 ) -> ApiResult {
     body::nothing(&body)?;
-    let bans = admin.bans.clone();
+    let bans = admin.rooms.context.bans.clone();
     if !background::run(move || bans.lift(id)).await?? {
         return Err(ApiError::not_found(format_args!("ban {id}")));
     }
@@ -91,18 +89,18 @@ async fn apply_ban(
     reason: String,
     seconds: Option<u64>,
 ) -> ApiResult {
-    let (bans, reason) = (admin.bans.clone(), body::check_reason_length(reason)?);
+    let (bans, reason) = (admin.rooms.context.bans.clone(), body::check_reason_length(reason)?);
     let work = tokio::spawn(async move {
-        let ban = background::run(move || bans.add(target, reason, seconds)).await??;
+        let list = bans.clone();
+        let ban = background::run(move || list.add(target, reason, seconds)).await??;
         tracing::info!(ban = ban.id, target = ?ban.target, reason = ban.reason, "banned by an admin");
         let removals = admin.rooms.all().into_iter().map(|room| {
-            let remove_from_room =
-                remove_from_room(room.admin.handle.clone(), admin.bans.clone(), ban.clone());
-            (room.spec.name.clone(), tokio::spawn(remove_from_room))
+            let removal = remove_from_room(room.admin.clone(), bans.clone(), ban.clone());
+            (room.spec.name.clone(), tokio::spawn(removal))
         });
         let (mut removed, mut pending, deadline) = (0, Vec::new(), Instant::now() + TIMEOUT);
-        for (name, remove_from_room) in removals.collect::<Vec<_>>() {
-            match timeout_at(deadline, remove_from_room).await {
+        for (name, removal) in removals.collect::<Vec<_>>() {
+            match timeout_at(deadline, removal).await {
                 Ok(count) => removed += count.unwrap_or(0),
                 Err(_) => pending.push(name),
             }

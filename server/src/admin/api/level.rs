@@ -2,30 +2,19 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Json,
-    http::StatusCode,
-    response::{IntoResponse, Response},
-};
-use tokio::{
-    sync::{Mutex, watch},
-    time::timeout,
-};
+use axum::{Json, http::StatusCode};
+use tokio::{sync::watch, time::timeout};
 
-use super::{ApiError, InRoom, background};
+use super::{ApiError, ApiResult, InRoom, background};
 use crate::admin::floor_plan::FloorPlan;
 
-type Drawing = watch::Receiver<Option<Result<Arc<FloorPlan>, ApiError>>>;
+pub(super) type Drawing = watch::Receiver<Option<Result<Arc<FloorPlan>, ApiError>>>;
 
-/// The latest drawing, finished or not, with its game's fingerprint.
-#[derive(Default)]
-pub(super) struct Cache(Mutex<Option<(u64, Drawing)>>);
-
-pub(super) async fn plan(InRoom(room): InRoom) -> Result<Response, ApiError> {
-    let game = room.handle.call(|it| Arc::clone(it.core.world().game())).await?;
+pub(super) async fn plan(InRoom(room): InRoom) -> ApiResult<Json<Arc<FloorPlan>>> {
+    let game = room.admin.call(|it| Arc::clone(it.core.world().game())).await?;
     let fingerprint = game.fingerprint();
     let mut drawing = {
-        let mut latest = room.level.0.lock().await;
+        let mut latest = room.admin_records.drawing.lock().await;
         latest.take_if(|(of, drawing)| {
             *of != fingerprint || matches!(*drawing.borrow(), Some(Err(_)))
         });
@@ -41,5 +30,5 @@ pub(super) async fn plan(InRoom(room): InRoom) -> Result<Response, ApiError> {
     let drawn = drawing.borrow().clone();
     let not_yet =
         || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the level is still being drawn");
-    Ok(Json(drawn.ok_or_else(not_yet)??).into_response())
+    Ok(Json(drawn.ok_or_else(not_yet)??))
 }

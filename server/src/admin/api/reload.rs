@@ -2,19 +2,13 @@
 
 use std::{fmt::Display, sync::Arc};
 
-use axum::{Json, body::Bytes, http::StatusCode};
+use axum::{Json, body::Bytes, extract::State, http::StatusCode};
 use gavel_sim::Diagnostic;
 use serde::Serialize;
-use tokio::{sync::watch, time::timeout};
+use tokio::time::timeout;
 
-use super::{AdminRoom, ApiError, InRoom, background, body};
-use crate::{GameLoader, Reloader, admin::room::AdminContext};
-
-pub(super) struct Reloads {
-    reloader: Reloader,
-    loader: Option<GameLoader>,
-    latest: watch::Sender<Outcome>,
-}
+use super::{Admin, ApiError, ApiResult, InRoom, background, body};
+use crate::{GameLoader, admin::room::AdminContext, rooms::RoomHandle};
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Outcome {
@@ -35,37 +29,32 @@ enum Status {
     Failed,
 }
 
-impl Reloads {
-    pub fn new(reloader: Reloader, loader: Option<GameLoader>) -> Self {
-        Self { reloader, loader, latest: watch::Sender::default() }
-    }
-}
-
 pub(super) async fn latest(InRoom(room): InRoom) -> Json<Outcome> {
-    Json(room.reloads.latest.borrow().clone())
+    Json(room.admin_records.last_reload.borrow().clone())
 }
 
 pub(super) async fn begin(
+    admin: State<Arc<Admin>>,
     InRoom(room): InRoom,
     body: Bytes,
-) -> Result<(StatusCode, Json<Outcome>), ApiError> {
+) -> ApiResult<(StatusCode, Json<Outcome>)> {
     body::nothing(&body)?;
     let conflict = |why| ApiError::new(StatusCode::CONFLICT, why);
-    let loader = room.reloads.loader.clone();
+    let loader = admin.rooms.context.config.loader.clone();
     let loader = loader.ok_or_else(|| conflict("this server has no files to reload from"))?;
-    let playing = room.handle.call(fingerprint).await?;
+    let playing = room.admin.call(fingerprint).await?;
     let loading = Outcome { status: Status::Loading, ..Outcome::default() };
-    if room.reloads.latest.send_replace(loading).status == Status::Loading {
+    if room.admin_records.last_reload.send_replace(loading).status == Status::Loading {
         return Err(conflict("a reload is already under way"));
     }
-    let mut latest = room.reloads.latest.subscribe();
+    let mut latest = room.admin_records.last_reload.subscribe();
     tokio::spawn(async move {
         let mut diagnostics = Vec::new();
         let (status, error) = match reload(&room, loader, playing, &mut diagnostics).await {
             Ok(status) => (status, None),
             Err(why) => (Status::Failed, Some(why)),
         };
-        room.reloads.latest.send_replace(Outcome { status, error, diagnostics });
+        room.admin_records.last_reload.send_replace(Outcome { status, error, diagnostics });
     });
     let _ = timeout(background::TIMEOUT, latest.wait_for(|it| it.status != Status::Loading)).await;
     let outcome = latest.borrow().clone();
@@ -78,14 +67,14 @@ pub(super) async fn begin(
 }
 
 async fn reload(
-    room: &Arc<AdminRoom>,
+    room: &RoomHandle,
     loader: GameLoader,
     playing: u64,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Status, String> {
-    let reloader = room.reloads.reloader.clone();
+    let reloader = room.reloader.clone();
     let refuse = |why: &dyn Display| {
-        room.reloads.reloader.refuse(why);
+        room.reloader.refuse(why);
         why.to_string()
     };
     let spec = room.spec.clone();
@@ -102,7 +91,7 @@ async fn reload(
     handed.map_err(|it| refuse(&it))?.map_err(|it| refuse(&it))?;
     // The first answer may come from a tick that began before the game was handed over.
     let playing =
-        async || room.handle.call_without_timeout(fingerprint).await.map_err(|it| it.to_string());
+        async || room.admin.call_without_timeout(fingerprint).await.map_err(|it| it.to_string());
     playing().await?;
     if playing().await? == offered {
         Ok(Status::Reloaded)

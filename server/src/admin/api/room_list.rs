@@ -2,17 +2,11 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Json,
-    body::Bytes,
-    extract::State,
-    http::StatusCode,
-    response::{IntoResponse, Response},
-};
+use axum::{Json, body::Bytes, extract::State, http::StatusCode, response::IntoResponse};
 use serde_json::json;
 use tokio::task::JoinSet;
 
-use super::{Admin, ApiError, InRoom, background, body};
+use super::{Admin, ApiError, ApiResult, InRoom, background, body};
 use crate::{
     OpenError,
     admin::room::RequestError,
@@ -20,20 +14,13 @@ use crate::{
 };
 
 /// A room that does not answer is left out, so that it does not hide the others.
-pub(super) async fn list(admin: State<Arc<Admin>>) -> Result<Response, ApiError> {
+pub(super) async fn list(admin: State<Arc<Admin>>) -> ApiResult {
     let call = |(place, room): (usize, Arc<RoomHandle>)| async move {
         let spec = room.spec.clone();
-        (place, room.spec.name.clone(), room.admin.handle.call(|it| it.summary(spec)).await)
+        (place, room.spec.name.clone(), room.admin.call(|it| it.summary(spec)).await)
     };
-    let mut answers = admin
-        .rooms
-        .all()
-        .into_iter()
-        .enumerate()
-        .map(call)
-        .collect::<JoinSet<_>>()
-        .join_all()
-        .await;
+    let calls: JoinSet<_> = admin.rooms.all().into_iter().enumerate().map(call).collect();
+    let mut answers = calls.join_all().await;
     answers.sort_by_key(|&(place, ..)| place);
     let (mut rooms, mut silent) = (Vec::new(), Vec::new());
     for (_, name, answer) in answers {
@@ -42,8 +29,9 @@ pub(super) async fn list(admin: State<Arc<Admin>>) -> Result<Response, ApiError>
     Ok(Json(json!({ "rooms": rooms, "silent": silent })).into_response())
 }
 
-pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> Result<Response, ApiError> {
-    let spec = body::parse::<RoomRequest>(&body)?.into_spec(&admin.first_room)?;
+pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> ApiResult {
+    let spec =
+        body::parse::<RoomRequest>(&body)?.into_spec(&admin.rooms.context.config.first_room)?;
     let (rooms, asked, turn) =
         (admin.rooms.clone(), spec.clone(), admin.loading.clone().lock_owned().await);
     let opened = background::run(move || {
@@ -57,7 +45,7 @@ pub(super) async fn open(admin: State<Arc<Admin>>, body: Bytes) -> Result<Respon
     }
     let (room, name) = (admin.room(&spec.name)?, spec.name.clone());
     // It is open even if its thread is too busy for it to say so.
-    let answer = match room.handle.call(|it| it.summary(spec)).await {
+    let answer = match room.admin.call(|it| it.summary(spec)).await {
         Ok(summary) => Json(summary).into_response(),
         Err(RequestError::RoomClosed) => return Err(RequestError::RoomClosed.into()),
         Err(_) => Json(json!({ "name": name, "silent": true })).into_response(),
@@ -69,7 +57,7 @@ pub(super) async fn close(
     admin: State<Arc<Admin>>,
     InRoom(room): InRoom,
     body: Bytes,
-) -> Result<Response, ApiError> {
+) -> ApiResult {
     admin.rooms.close(&room.spec.name, &body::reason(&body)?);
     Ok(Json(json!({ "closed": room.spec.name })).into_response())
 }

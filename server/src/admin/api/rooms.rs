@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    AdminRoom, ApiError, InRoom,
+    ApiError, ApiResult, InRoom,
     body::{self, Id},
 };
-use crate::admin::room::AdminContext;
-
-type ApiResult = Result<Response, ApiError>;
+use crate::{
+    admin::room::{AdminContext, EntityList},
+    rooms::RoomHandle,
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,7 +37,7 @@ pub(super) async fn players(InRoom(room): InRoom) -> ApiResult {
 }
 
 pub(super) async fn entities(InRoom(room): InRoom) -> ApiResult {
-    report(&room, |it| it.entity_list()).await
+    report(&room, |it| EntityList::of(it.core.world())).await
 }
 
 pub(super) async fn history(InRoom(room): InRoom) -> ApiResult {
@@ -68,7 +69,7 @@ pub(super) async fn kick(
     body: Bytes,
 ) -> ApiResult {
     let reason = body::reason(&body)?;
-    if room.handle.call(move |it| it.kick(PlayerId(id), &reason)).await? {
+    if room.admin.call(move |it| it.kick(PlayerId(id), &reason)).await? {
         Ok(Json(json!({ "kicked": id })).into_response())
     } else {
         Err(ApiError::not_found(format_args!("player {id}")))
@@ -78,20 +79,20 @@ pub(super) async fn kick(
 pub(super) async fn set_phase(InRoom(room): InRoom, body: Bytes) -> ApiResult {
     let PhaseChange { phase } = body::parse(&body)?;
     let answer = json!({ "phase": phase });
-    let set = room.handle.call(move |it| it.set_phase(&phase)).await?;
+    let set = room.admin.call(move |it| it.set_phase(&phase)).await?;
     set.map_err(|unknown| ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, unknown))?;
     Ok(Json(answer).into_response())
 }
 
 async fn report<T: Serialize + Send + 'static>(
-    room: &AdminRoom,
+    room: &RoomHandle,
     request: impl FnOnce(&mut AdminContext) -> T + Send + 'static,
 ) -> ApiResult {
-    Ok(Json(room.handle.call(request).await?).into_response())
+    Ok(Json(room.admin.call(request).await?).into_response())
 }
 
-async fn inspect(room: &AdminRoom, subject: Subject) -> Result<Option<Response>, ApiError> {
+async fn inspect(room: &RoomHandle, subject: Subject) -> ApiResult<Option<Response>> {
     let found =
-        room.handle.call(move |it| it.core.brains().inspect(it.core.world(), subject)).await?;
+        room.admin.call(move |it| it.core.brains().inspect(it.core.world(), subject)).await?;
     Ok(found.map(|inspection| Json(inspection).into_response()))
 }

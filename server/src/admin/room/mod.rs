@@ -20,6 +20,7 @@ use tokio::{
     time::timeout,
 };
 
+pub(super) use self::reports::EntityList;
 use self::{event_log::EventLog, history::History};
 use crate::{
     access::Ban,

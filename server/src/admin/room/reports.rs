@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, net::IpAddr, path::PathBuf, sync::Arc};
 use gavel_protocol::{
     DefId, EntityId, EntityKind, EntityView, MatchStage, PlayerId, Score, Tick, to_metres,
 };
-use gavel_sim::{Game, Rules, World, defs::Table};
+use gavel_sim::{Game, Rules, World};
 use serde::{Serialize, Serializer};
 
 use super::{AdminContext, history::milliseconds};
@@ -72,7 +72,7 @@ pub(in crate::admin) struct EntityList {
 #[derive(Serialize)]
 struct Entity<'a> {
     id: EntityId,
-    kind: &'static str,
+    kind: EntityKind,
     name: &'a str,
     player: Option<PlayerId>,
     team: Option<&'a str>,
@@ -134,14 +134,10 @@ impl AdminContext<'_> {
         });
         Roster { tick: world.tick(), players: players.collect() }
     }
-
-    pub fn entity_list(&self) -> EntityList {
-        EntityList::of(self.core.world())
-    }
 }
 
 impl EntityList {
-    pub(super) fn of(world: &World) -> Self {
+    pub fn of(world: &World) -> Self {
         let mut views = Vec::new();
         world.entities(&mut views);
         Self { tick: world.tick(), game: Arc::clone(world.game()), views }
@@ -162,25 +158,12 @@ impl Serialize for EntityList {
 
 impl<'a> Entity<'a> {
     fn new(view: &EntityView, rules: &'a Rules) -> Self {
-        fn name<I: DefId, D>(table: &Table<I, D>, def: u16) -> &str {
-            table.name(I::from_index(def.into()))
-        }
-        let (kind, name) = match view.kind {
-            EntityKind::Character => ("character", name(rules.classes(), view.def)),
-            EntityKind::Object => ("object", name(rules.classes(), view.def)),
-            EntityKind::Pickup => ("pickup", name(rules.pickups(), view.def)),
-            EntityKind::Weapon => ("weapon", name(rules.weapons(), view.def)),
-            EntityKind::Projectile => ("projectile", name(rules.projectiles(), view.def)),
-            EntityKind::Area => ("area", name(rules.areas(), view.def)),
-            EntityKind::Stack => ("stack", name(rules.items(), view.def)),
-            EntityKind::Loose => ("loose", name(rules.loose(), view.def)),
-            EntityKind::Plain => ("plain", name(rules.entities(), view.def)),
-        };
+        let table = rules.table_of(view.kind.def_kind());
         let area = (view.kind == EntityKind::Area).then(|| DefId::from_index(view.def.into()));
         Self {
             id: view.id,
-            kind,
-            name,
+            kind: view.kind,
+            name: table.and_then(|it| it.name_at(view.def.into())).unwrap_or_default(),
             player: view.player,
             team: view.team.map(|team| rules.teams().name(team)),
             position: to_metres(view.position).to_array(),

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    metrics::Registry,
+    metrics::Metrics,
     results::{KEPT_RESULTS, Results, outbox::Post, webhook::PostResult},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(90);
 
 fn open(data: &Path, disk: Arc<FaultyDisk>, post: Option<Post>) -> Results {
-    Results::open_on(disk, data, post, 1 << 30, Registry::new().result_metrics()).unwrap()
+    Results::open_on(disk, data, post, 1 << 30, Metrics::new()).unwrap()
 }
 
 /// Also gives the id of each post as it begins.

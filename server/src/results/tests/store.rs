@@ -19,7 +19,7 @@ struct Run {
 impl Run {
     fn start(data: &Path, disk: Arc<FaultyDisk>, max_bytes: u64) -> Self {
         let (store, known) = Store::open(disk, data, max_bytes).unwrap();
-        store.commit_log().create(&[]).unwrap();
+        store.commit_log.create(&[]).unwrap();
         Self { store, known, queued: Vec::new() }
     }
 
