@@ -3,8 +3,7 @@
 use std::{io, sync::Arc};
 
 use crate::{
-    Batch, Checkpoint, CheckpointReason, End, FORMAT_VERSION, GameData, Header, Participants,
-    frame, stored,
+    Batch, Checkpoint, CheckpointReason, End, FORMAT_VERSION, GameData, Header, frame, stored,
 };
 
 /// Its output is always readable, even if batches were dropped or bytes could not be written: it
@@ -21,15 +20,6 @@ impl Batch {
     /// Why it ends in a checkpoint, if it does.
     pub fn reason(&self) -> Option<CheckpointReason> {
         self.checkpoint.as_ref().map(|it| it.reason)
-    }
-
-    /// The id of the latest match, as of its last tick.
-    pub fn match_id(&self) -> &str {
-        &self.match_id
-    }
-
-    pub fn participants(&self) -> Participants {
-        self.participants
     }
 
     pub fn has_ticks(&self) -> bool {

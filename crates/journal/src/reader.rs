@@ -10,22 +10,19 @@ use crate::{
 
 /// As an iterator, it ends at the last whole record, or with the first fault.
 pub struct Reader<R> {
-    frames: Frames<R>,
-    header: Header,
-    has_ended: bool,
-}
-
-struct Frames<R> {
     source: R,
-    format: u32,
+    header: Header,
+    /// The version of the file's format. Its records are read as those of [`FORMAT_VERSION`].
+    pub(crate) format: u32,
     count: u64,
     whole_bytes: u64,
     is_cut_short: bool,
+    has_ended: bool,
 }
 
 /// A record that has passed its checksum, and is not decoded yet.
 pub(crate) struct RawRecord {
-    frame: Frame,
+    pub frame: Frame,
     format: u32,
     record: u64,
     offset: u64,
@@ -41,43 +38,47 @@ impl<R: Read> Reader<R> {
             return Err(JournalError::NotAJournal);
         }
         let format =
-            match version.try_into().map(u32::from_le_bytes).or(Err(JournalError::NoCheckpoint))? {
-                0 => return Err(JournalError::NotAJournal),
-                version if version > FORMAT_VERSION => {
-                    return Err(JournalError::LaterFormat(version));
-                }
-                version => version,
-            };
-        let whole_bytes = start.len() as u64;
-        let mut frames = Frames { source, format, count: 0, whole_bytes, is_cut_short: false };
-        let first = frames.next()?.ok_or(JournalError::NoCheckpoint)?;
-        let header = first.frame.decode().map_err(|cause| first.damaged(cause))?;
-        Ok(Self { frames, header, has_ended: false })
+            version.try_into().map(u32::from_le_bytes).or(Err(JournalError::NoCheckpoint))?;
+        if format == 0 {
+            return Err(JournalError::NotAJournal);
+        } else if format > FORMAT_VERSION {
+            return Err(JournalError::LaterFormat(format));
+        }
+        let offset = start.len() as u64;
+        let first = Frame::read(&mut source).map_err(|error| locate(error, 0, offset))?;
+        let first = first.ok_or(JournalError::NoCheckpoint)?;
+        let header =
+            first.decode().map_err(|cause| JournalError::Damaged { record: 0, offset, cause })?;
+        let whole_bytes = offset + first.size();
+        Ok(Self {
+            source,
+            header,
+            format,
+            count: 1,
+            whole_bytes,
+            is_cut_short: false,
+            has_ended: false,
+        })
     }
 
     pub fn header(&self) -> &Header {
         &self.header
     }
 
-    /// The version of the file's format. Its records are read as those of [`FORMAT_VERSION`].
-    pub fn format(&self) -> u32 {
-        self.frames.format
-    }
-
     /// The length up to the end of the last record read.
     pub fn whole_bytes(&self) -> u64 {
-        self.frames.whole_bytes
+        self.whole_bytes
     }
 
     /// Whether the last read met the end in the middle of a record.
     pub fn is_cut_short(&self) -> bool {
-        self.frames.is_cut_short
+        self.is_cut_short
     }
 
     /// The next checkpoint. The records before it are passed over without being decoded.
     pub fn next_checkpoint(&mut self) -> Result<Option<Checkpoint>, JournalError> {
-        while let Some(raw) = self.frames.next()? {
-            if raw.kind() == frame::CHECKPOINT
+        while let Some(raw) = self.next_raw()? {
+            if raw.frame.kind == frame::CHECKPOINT
                 && let Record::Checkpoint(checkpoint) = raw.decode()?
             {
                 return Ok(Some(checkpoint));
@@ -87,25 +88,6 @@ impl<R: Read> Reader<R> {
     }
 
     pub(crate) fn next_raw(&mut self) -> Result<Option<RawRecord>, JournalError> {
-        self.frames.next()
-    }
-}
-
-impl<R: Read> Iterator for Reader<R> {
-    type Item = Result<Record, JournalError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.has_ended {
-            return None;
-        }
-        let record = self.frames.next().transpose().map(|raw| raw?.decode());
-        self.has_ended = !matches!(record, Some(Ok(_)));
-        record
-    }
-}
-
-impl<R: Read> Frames<R> {
-    fn next(&mut self) -> Result<Option<RawRecord>, JournalError> {
         let (record, offset) = (self.count, self.whole_bytes);
         match Frame::read(&mut self.source) {
             Ok(frame) => Ok(frame.map(|frame| {
@@ -116,23 +98,37 @@ impl<R: Read> Frames<R> {
                 self.is_cut_short = true;
                 Ok(None)
             }
-            Err(FrameError::Damaged(cause)) => Err(JournalError::Damaged { record, offset, cause }),
-            Err(FrameError::Io(error)) => Err(error.into()),
+            Err(error) => Err(locate(error, record, offset)),
         }
     }
 }
 
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Record, JournalError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended {
+            return None;
+        }
+        let record = self.next_raw().transpose().map(|raw| raw?.decode());
+        self.has_ended = !matches!(record, Some(Ok(_)));
+        record
+    }
+}
+
 impl RawRecord {
-    pub fn kind(&self) -> u8 {
-        self.frame.kind
-    }
-
     pub fn decode(&self) -> Result<Record, JournalError> {
-        decode(&self.frame, self.format).map_err(|cause| self.damaged(cause))
+        let Self { ref frame, format, record, offset } = *self;
+        decode(frame, format).map_err(|cause| JournalError::Damaged { record, offset, cause })
     }
+}
 
-    fn damaged(&self, cause: String) -> JournalError {
-        JournalError::Damaged { record: self.record, offset: self.offset, cause }
+/// To be cut short is a fault only within the header.
+fn locate(error: FrameError, record: u64, offset: u64) -> JournalError {
+    match error {
+        FrameError::CutShort => JournalError::NoCheckpoint,
+        FrameError::Damaged(cause) => JournalError::Damaged { record, offset, cause },
+        FrameError::Io(error) => error.into(),
     }
 }
 

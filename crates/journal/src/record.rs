@@ -118,6 +118,11 @@ impl GameData {
         Self { name, fingerprint: game.fingerprint(), source, names: names.collect() }
     }
 
+    /// What an id of that table stood for.
+    pub fn name_of(&self, table: &str, id: u16) -> Option<String> {
+        self.names.get(table)?.get(usize::from(id)).cloned()
+    }
+
     /// Builds the game from the files that the journal holds.
     pub fn load(&self, rate: TickRate, modes: &Modes) -> Result<Arc<Game>, JournalError> {
         let game = self.source.load(rate, modes).into_game();

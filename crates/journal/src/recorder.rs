@@ -40,8 +40,9 @@ pub struct Batch {
     pub(crate) game: Arc<GameData>,
     pub(crate) ticks: Vec<TickRecord>,
     pub(crate) checkpoint: Option<Checkpoint>,
-    pub(crate) participants: Participants,
-    pub(crate) match_id: String,
+    pub participants: Participants,
+    /// The id of the latest match, as of its last tick.
+    pub match_id: String,
 }
 
 /// Collects a world's ticks and checkpoints in batches, for an [`Encoder`](crate::Encoder).
@@ -234,16 +235,9 @@ impl Recorder {
     fn flush(&mut self, checkpoint: Option<Checkpoint>) {
         if checkpoint.is_some() || !self.ticks.is_empty() {
             let (game, ticks) = (Arc::clone(&self.game), mem::take(&mut self.ticks));
-            let (participants, match_id) =
-                (mem::take(&mut self.participants), self.recovery.match_id.clone());
-            self.ready.push(Batch {
-                number: self.next_number,
-                game,
-                ticks,
-                checkpoint,
-                participants,
-                match_id,
-            });
+            let participants = mem::take(&mut self.participants);
+            let (number, match_id) = (self.next_number, self.recovery.match_id.clone());
+            self.ready.push(Batch { number, game, ticks, checkpoint, participants, match_id });
             self.next_number += 1;
         }
     }

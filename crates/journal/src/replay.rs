@@ -63,7 +63,7 @@ impl Replay {
                 (Record::Game(data), _) => replay.add_game(data, modes)?,
                 (Record::Checkpoint(checkpoint), _) => replay.begin_chapter(checkpoint)?,
                 (Record::Ticks(ticks), Some(chapter)) => chapter.extend(&ticks, raw),
-                _ => {}
+                (Record::Ticks(_), None) | (Record::End(_), _) => {}
             }
         }
         replay.chapters.pop_if(|it| it.is_empty());
@@ -136,16 +136,8 @@ impl Replay {
         let continues =
             last.is_some_and(|it| it.game == game && it.last_tick() == Some(checkpoint.tick));
         let (start, origin) = (last.map_or(0, |it| it.end), continues.then_some(checkpoint.tick));
-        let records = Vec::new();
-        self.chapters.push(Chapter {
-            start,
-            end: start,
-            game,
-            continues,
-            origin,
-            checkpoint,
-            records,
-        });
+        let (end, records) = (start, Vec::new());
+        self.chapters.push(Chapter { start, end, game, continues, origin, checkpoint, records });
         Ok(())
     }
 }

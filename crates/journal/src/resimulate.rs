@@ -51,8 +51,8 @@ pub fn restore(source: impl Read, modes: &Modes) -> Result<Restored, JournalErro
     let mut resimulator = Resimulator::new(&reader, modes)?;
     let mut needed: Vec<RawRecord> = Vec::new();
     while let Some(raw) = reader.next_raw()? {
-        if raw.kind() == frame::CHECKPOINT {
-            let game = needed.drain(..).rfind(|it| it.kind() == frame::GAME);
+        if raw.frame.kind == frame::CHECKPOINT {
+            let game = needed.drain(..).rfind(|it| it.frame.kind == frame::GAME);
             needed.extend(game);
         }
         needed.push(raw);
@@ -87,7 +87,7 @@ impl<'a> Resimulator<'a> {
     fn new(reader: &Reader<impl Read>, modes: &'a Modes) -> Result<Self, JournalError> {
         let header = reader.header();
         // A restored room adds to its file, which must then be of this format.
-        if (header.sim_version, reader.format()) != (SIM_VERSION, FORMAT_VERSION) {
+        if (header.sim_version, reader.format) != (SIM_VERSION, FORMAT_VERSION) {
             return Err(JournalError::OtherSimulation(header.sim_version));
         }
         let (latest, running, seats, recovery, end, verified, entities) = Default::default();

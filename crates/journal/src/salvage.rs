@@ -26,10 +26,9 @@ pub fn salvage(bytes: &[u8]) -> Option<(String, MatchResult)> {
 /// The first simulation version kept no record of a match but its scoreboard.
 fn from_scoreboard(checkpoint: &Checkpoint, game: &GameData) -> Option<MatchResult> {
     let Checkpoint { status, roster, seats, .. } = checkpoint;
-    let name = |table: &str, id: u16| game.names.get(table)?.get(usize::from(id)).cloned();
     let team = |(id, &points)| {
         let mut team = TeamResult::default();
-        (team.name, team.points) = (name("teams", id).unwrap_or_default(), points);
+        (team.name, team.points) = (game.name_of("teams", id).unwrap_or_default(), points);
         team
     };
     let player = |info: &PlayerInfo| {
@@ -37,8 +36,8 @@ fn from_scoreboard(checkpoint: &Checkpoint, game: &GameData) -> Option<MatchResu
         (it.id, it.name, it.bot) = (info.id, info.name.clone(), info.bot);
         it.identity =
             seats.iter().find(|it| it.player == info.id).and_then(|it| it.identity.clone());
-        it.class = name("classes", info.class.0).unwrap_or_default();
-        it.team = info.team.and_then(|team| name("teams", team.0));
+        it.class = game.name_of("classes", info.class.0).unwrap_or_default();
+        it.team = info.team.and_then(|team| game.name_of("teams", team.0));
         (it.score, it.away) = (info.score, info.away);
         it
     };

@@ -124,25 +124,21 @@ enum OldDirective {
 
 impl From<OldDirective> for Directive {
     fn from(old: OldDirective) -> Self {
-        let spawn = |prefab, at| Spawn::new(prefab, to_metres(at));
+        let place = |prefab, at| Self::Place(Spawn::new(prefab, to_metres(at)));
         match old {
             OldDirective::SetFlag { player, flag, value } => {
                 let value = ValueSource::Fixed(Some(Value::Integer(value)));
                 Self::SetVariable { player, variable: flag, value }
             }
-            OldDirective::PlacePickup { pickup, at } => {
-                Self::Place(spawn(Prefab::Pickup(pickup), at))
-            }
-            OldDirective::PlaceWeapon { weapon, at } => {
-                Self::Place(spawn(Prefab::Weapon(weapon), at))
-            }
-            OldDirective::PlaceLoose { object, at } => {
-                Self::Place(spawn(Prefab::Loose(object), at))
-            }
-            OldDirective::PlaceArea { area, at } => Self::Place(spawn(Prefab::Area(area), at)),
-            OldDirective::PlaceCharacter { class, team, feet, yaw } => {
-                Self::Place(Spawn { team, yaw, ..spawn(Prefab::Character(class), feet) })
-            }
+            OldDirective::PlacePickup { pickup, at } => place(Prefab::Pickup(pickup), at),
+            OldDirective::PlaceWeapon { weapon, at } => place(Prefab::Weapon(weapon), at),
+            OldDirective::PlaceLoose { object, at } => place(Prefab::Loose(object), at),
+            OldDirective::PlaceArea { area, at } => place(Prefab::Area(area), at),
+            OldDirective::PlaceCharacter { class, team, feet, yaw } => Self::Place(Spawn {
+                team,
+                yaw,
+                ..Spawn::new(Prefab::Character(class), to_metres(feet))
+            }),
             OldDirective::Same(directive) => directive,
         }
     }

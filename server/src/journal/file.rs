@@ -103,13 +103,13 @@ impl JournalFile {
         };
         let mut should_rotate = reason.is_some() && self.current.as_ref().is_none_or(is_full);
         if let Some(current) = self.current.as_mut().filter(|_| has_ticks || !should_rotate) {
-            current.participants = current.participants.max(batch.participants());
+            current.participants = current.participants.max(batch.participants);
             match current.append(&bytes) {
                 Ok(()) if bytes.is_empty() => {}
                 Ok(()) => {
                     self.written.increment(bytes.len() as u64);
                     let name = current.path.file_name().map(|it| it.to_string_lossy().into_owned());
-                    self.latest = name.map(|name| (batch.match_id().to_owned(), name));
+                    self.latest = name.map(|name| (batch.match_id.clone(), name));
                 }
                 Err(_) if current.is_stuck && reason.is_some() => should_rotate = true,
                 Err(error) => return Err(error),
