@@ -29,6 +29,8 @@ mod rooms;
 mod schedule;
 mod server;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 pub use access::{Access, BadKey, Claims, Minter, Role, Tokens};

@@ -148,10 +148,8 @@ impl Bans {
             List { version: VERSION, last_id: self.list.borrow().last_id, bans: self.all() };
         let outcome = edit(&mut list)?;
         if let Some(path) = &*file {
-            write_privately(
-                path,
-                serde_json::to_string_pretty(&list).map_err(io::Error::from)? + "\n",
-            )?;
+            let text = serde_json::to_string_pretty(&list).map_err(io::Error::from)?;
+            write_privately(path, text + "\n")?;
         }
         self.list.send_replace(Arc::new(list));
         Ok(outcome)

@@ -58,32 +58,18 @@ pub(super) enum InputError {
     SkippedIntents,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct InputBuffer {
     /// In rising order of tick, all within [`MAX_LEAD_SECONDS`] of the present.
-    commands: VecDeque<Command>,
-    intents: VecDeque<(Tick, Intent)>,
-    receipt: Receipt,
+    pub commands: VecDeque<Command>,
+    pub intents: VecDeque<(Tick, Intent)>,
+    pub receipt: Receipt,
     last_input: Input,
 }
 
 impl InputBuffer {
     pub fn new(next_intent: IntentSeq) -> Self {
-        Self {
-            commands: VecDeque::new(),
-            intents: VecDeque::new(),
-            receipt: Receipt { command: None, next_intent },
-            last_input: Input::default(),
-        }
-    }
-
-    pub fn receipt(&self) -> Receipt {
-        self.receipt
-    }
-
-    /// The commands and the intents that are waiting.
-    pub fn waiting(&self) -> (usize, usize) {
-        (self.commands.len(), self.intents.len())
+        Self { receipt: Receipt { command: None, next_intent }, ..Self::default() }
     }
 
     pub fn outdate_intents(&mut self) {

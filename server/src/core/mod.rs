@@ -31,6 +31,5 @@ pub use config::{CoreConfig, CoreError};
 pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};
 pub(crate) use tick_phase::TickPhase;
-#[cfg(test)]
-pub(crate) use transport::NullTransport;
+
 pub use transport::{ConnectionId, Transport};

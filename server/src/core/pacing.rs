@@ -40,7 +40,7 @@ struct SentSnapshot {
     is_minimal: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Pacing {
     rate: TickRate,
     /// The byte budget: what it gains each tick, its cap, and its balance.
@@ -69,15 +69,8 @@ impl Pacing {
             income: budget as f32 / rate.hz() as f32,
             max_credit,
             credit: max_credit,
-            unacked: VecDeque::new(),
-            in_flight: 0,
-            window: None,
             min_round_trip: u32::MAX,
-            round_trip: 0,
-            late_for: None,
-            since_sent: 0,
-            since_held: 0,
-            since_packet: 0,
+            ..Self::default()
         }
     }
 

@@ -35,19 +35,16 @@ impl PendingConnections {
     pub fn insert(&mut self, connection: ConnectionId, auth: AuthResult, limiter: RateLimiter) {
         self.arrivals += 1;
         let (stream, number) = (HelloReader::default(), self.arrivals);
-        self.connections.insert(
-            connection,
-            PendingConnection { limiter, auth, stream, hello: None, ticks_waited: 0, number },
-        );
+        let client =
+            PendingConnection { limiter, auth, stream, hello: None, ticks_waited: 0, number };
+        self.connections.insert(connection, client);
     }
 
     /// The connection to close when too many are pending. An honest client says hello within a
     /// round trip, so this is the one that has been silent for longest.
     pub fn eviction_candidate(&self) -> Option<ConnectionId> {
-        let worst = self
-            .connections
-            .iter()
-            .min_by_key(|(_, client)| (client.hello.is_some(), client.number));
+        let all = self.connections.iter();
+        let worst = all.min_by_key(|(_, client)| (client.hello.is_some(), client.number));
         worst.map(|(&connection, _)| connection)
     }
 

@@ -82,10 +82,8 @@ impl RateLimiter {
         if self.strikes.take() {
             return Ok(());
         }
-        Err(Close::new(
-            CloseReason::Malformed,
-            format!("too many bad datagrams; the last: {fault}"),
-        ))
+        let detail = format!("too many bad datagrams; the last: {fault}");
+        Err(Close::new(CloseReason::Malformed, detail))
     }
 
     pub fn tick(&mut self, now: Duration) {

@@ -7,11 +7,11 @@ use gavel_protocol::{
     snapshot::{MAX_OWNER_DELTA_BYTES, Outgoing, SharedDeltas, View},
     stream::EventBatch,
 };
-use gavel_sim::World;
+use gavel_sim::{Audience, Notice, World};
 
 use super::{
     ConnectionId, CoreStats, Transport,
-    interest::{InterestManager, Sight, VariableChanges, VariableContext, weight},
+    interest::{InterestManager, Sight, StateChanges, VariableContext, weight},
     session::Session,
 };
 
@@ -38,13 +38,14 @@ impl SendSchedule {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Replication {
     /// None in a game that hides nothing, whose clients share one view and one encoding.
     pub interest: Option<InterestManager>,
     rate: TickRate,
     schedule: SendSchedule,
     events: EventBatch,
+    changes: StateChanges,
     /// Indices of the `events` that one client is sent.
     selected: Vec<usize>,
     shared: SharedDeltas,
@@ -54,20 +55,9 @@ pub(super) struct Replication {
 
 impl Replication {
     pub fn new(rate: TickRate, send_rate: u32, interest: Option<InterestManager>) -> Self {
-        Self {
-            interest,
-            rate,
-            schedule: SendSchedule {
-                rate: send_rate.into(),
-                of: rate.hz().into(),
-                ..Default::default()
-            },
-            events: EventBatch::default(),
-            selected: Vec::new(),
-            shared: SharedDeltas::default(),
-            owner_state: Vec::new(),
-            datagram: Vec::new(),
-        }
+        let schedule =
+            SendSchedule { rate: send_rate.into(), of: rate.hz().into(), ..Default::default() };
+        Self { interest, rate, schedule, ..Self::default() }
     }
 
     pub fn send_rate(&self) -> u32 {
@@ -98,38 +88,35 @@ impl Replication {
         let notices = world.notices();
         notices.iter().for_each(|notice| stats.count_event(&notice.event));
         self.events.fill(world.tick(), notices.iter().map(|notice| &notice.event));
-        let changes = VariableChanges::of(notices.iter().map(|notice| &notice.event));
-        let was_reset = notices.iter().any(|it| it.event == Event::Reset);
+        // A recap tells one client of every prop, and changes none.
+        let is_recap = |it: &Notice| {
+            it.audience != Audience::Everyone && matches!(it.event, Event::PropPlayed { .. })
+        };
+        self.changes.fill(notices.iter().filter(|it| !is_recap(it)).map(|it| &it.event));
+        let changes = &self.changes;
         for (&connection, session) in sessions {
             let player = session.player;
             let addressed =
                 (0..notices.len()).filter(|&it| world.is_among(player, notices[it].audience));
             self.selected.clear();
+            if changes.was_reset {
+                (session.props, session.variables) = Default::default();
+            }
             if session.needs_reload {
                 // Answers to intents hold no ids, so it can read them. Its next welcome makes up
                 // for the other events.
                 self.selected.extend(addressed.filter(|&it| is_answer(&notices[it].event)));
             } else if let Some(interest) = &mut self.interest {
-                let (known, batch) =
-                    ((&mut session.props, &mut session.variables), &mut self.events);
-                interest.filter_events(
-                    (world, player),
-                    known,
-                    &changes,
-                    batch,
-                    &mut self.selected,
-                    stats,
-                );
+                let known = (&mut session.props, &mut session.variables);
+                let (batch, selected) = (&mut self.events, &mut self.selected);
+                interest.filter_events((world, player), known, changes, batch, selected, stats);
             } else {
                 let is_variable =
                     |it: &usize| matches!(notices[*it].event, Event::VariableChanged { .. });
                 self.selected.extend(addressed.filter(|it| !is_variable(it)));
-                if was_reset {
-                    session.variables = Default::default();
-                }
+
                 let truth = world.room_state().variables();
-                let context =
-                    VariableContext { world, player, truth, changes: &changes, sight: Sight::All };
+                let context = VariableContext { world, player, truth, changes, sight: Sight::All };
                 session
                     .variables
                     .update(&context, |event| self.selected.push(self.events.push(event)));
@@ -181,7 +168,7 @@ impl Replication {
             let outgoing = Outgoing {
                 view,
                 owner_state: &self.owner_state,
-                receipt: session.inputs.receipt(),
+                receipt: session.inputs.receipt,
                 with_checksum: count * CHECKSUMS_PER_SECOND % self.schedule.rate
                     < CHECKSUMS_PER_SECOND,
                 max_bytes: transport.max_datagram(connection).min(allowance),

@@ -37,7 +37,7 @@ use super::{
 /// Data on an unknown or closed connection is ignored.
 pub struct ServerCore {
     world: World,
-    config: CoreConfig,
+    pub(crate) config: CoreConfig,
     rate: TickRate,
     game_frames: GameFrames,
     next_game: Option<NextGame>,
@@ -72,10 +72,7 @@ impl ServerCore {
         let rules = world.game().rules();
         let rate = rules.tick_rate();
         let send_rate = config.check(rate)?;
-        let interest = world
-            .game()
-            .hides_anything()
-            .then(|| InterestManager::new(send_rate, config.sight_rays));
+        let interest = InterestManager::of_game(world.game(), send_rate, config.sight_rays);
         Ok(Self {
             brains: Brains::new(config.brain_seed, None),
             replication: Replication::new(rate, send_rate, interest),
@@ -107,7 +104,7 @@ impl ServerCore {
     /// Gives its bots and enemies a mesh, which must be of the world's rules.
     #[must_use]
     pub fn with_nav(mut self, nav: Option<Arc<NavMesh>>) -> Self {
-        self.brains.set_nav(nav);
+        self.brains.nav = nav;
         self
     }
 
@@ -132,10 +129,6 @@ impl ServerCore {
     /// How many have joined and are still connected.
     pub fn players(&self) -> usize {
         self.sessions.len()
-    }
-
-    pub(crate) fn max_players(&self) -> usize {
-        self.config.max_players
     }
 
     /// Those who have joined and are still connected.
@@ -222,7 +215,7 @@ impl ServerCore {
         self.reseed();
         ended(TickPhase::Receiving);
         self.brains.think(&self.world, &mut self.next_input);
-        self.stats.brain_rays = self.brains.rays();
+        self.stats.brain_rays = self.brains.rays;
         inspections::log_leavers(&self.world, &self.brains, &self.next_input.leaves);
         ended(TickPhase::Brains);
         self.world.step_observed(&self.next_input, &mut |phase| ended(TickPhase::Step(phase)));

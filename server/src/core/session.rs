@@ -131,7 +131,7 @@ impl Session {
         self.snapshots = SnapshotSender::new(self.epoch);
         (self.props, self.variables) = Default::default();
         (welcome.player, welcome.epoch) = (self.player, self.epoch);
-        welcome.next_intent = self.inputs.receipt().next_intent;
+        welcome.next_intent = self.inputs.receipt.next_intent;
         self.send_queue.push_game(game.for_client_with(&[self.level]));
         self.level = game.level;
         welcome.write_frame(&mut self.send_queue.frames);
@@ -167,12 +167,11 @@ impl Session {
     }
 
     pub fn info(&self, connection: ConnectionId) -> SessionInfo {
-        let (buffered_commands, buffered_intents) = self.inputs.waiting();
         SessionInfo {
             connection,
             player: self.player,
-            buffered_commands,
-            buffered_intents,
+            buffered_commands: self.inputs.commands.len(),
+            buffered_intents: self.inputs.intents.len(),
             remembered_snapshots: self.snapshots.remembered(),
             backlog_bytes: self.send_queue.backlog(),
             bytes_in: self.bytes_in,

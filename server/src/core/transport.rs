@@ -33,22 +33,3 @@ pub trait Transport {
     /// Ends the connection. The core has forgotten it by then, and ignores what still arrives.
     fn close(&mut self, connection: ConnectionId, close: &Close);
 }
-
-/// For a room with no clients.
-#[cfg(test)]
-pub(crate) struct NullTransport;
-
-#[cfg(test)]
-impl Transport for NullTransport {
-    fn max_datagram(&self, _: ConnectionId) -> usize {
-        0
-    }
-    fn rtt(&self, _: ConnectionId) -> Duration {
-        Duration::ZERO
-    }
-    fn send_datagram(&mut self, _: ConnectionId, _: &[u8]) {}
-    fn write_stream(&mut self, _: ConnectionId, _: &[u8]) -> usize {
-        0
-    }
-    fn close(&mut self, _: ConnectionId, _: &Close) {}
-}

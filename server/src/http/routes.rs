@@ -97,7 +97,7 @@ async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
     let (quic, all) = (port.socket.address(), site.rooms.all());
     let listed = all.iter().filter(|it| it.spec.listed).take(MAX_LISTED).map(|it| ListedRoom {
         name: it.spec.name.clone(),
-        game: it.status.game().game,
+        game: it.status.game.borrow().game.clone(),
         players: it.status.players(),
         max_players: it.status.max_players,
     });
@@ -110,7 +110,7 @@ async fn info(site: Shared, RawQuery(query): RawQuery) -> Response {
         pin: certificate.needs_pin(),
         needs_token: config.access.requires_tokens(),
         room: room.as_ref().map(|it| it.spec.name.clone()),
-        game: room.map(|it| it.status.game()).unwrap_or_default(),
+        game: room.map(|it| it.status.game.borrow().clone()).unwrap_or_default(),
         players: all.iter().map(|it| it.status.players()).sum(),
         bots: all.iter().map(|it| it.status.bots()).sum(),
         max_players: all.iter().map(|it| it.status.max_players).sum(),

@@ -7,13 +7,14 @@ use std::{
 use gavel_journal::{GameData, RoomSpec, verify};
 use gavel_protocol::PlayerId;
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, Join, Modes, Reload, Source, TickInput, World};
+use gavel_sim::{Join, Modes, Reload, TickInput, World};
 use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    core::{CoreConfig, NullTransport},
+    core::CoreConfig,
     metrics::Metrics,
+    tests::{NullTransport, swarm},
 };
 
 /// A room of a person and a bot, and its journal.
@@ -26,8 +27,7 @@ struct Bench {
 
 impl Bench {
     fn new(max_bytes: u64) -> Self {
-        let (folder, source) = (TempDir::new().unwrap(), Source::embedded("swarm").unwrap());
-        let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
+        let (folder, (source, game)) = (TempDir::new().unwrap(), swarm(60));
         let data = Arc::new(GameData::new(Reload::new(&source, game.clone()), &game));
         let config = CoreConfig { fill: 2, ..CoreConfig::default() };
         let (mut world, mut input) = (World::new(game, 1), TickInput::default());

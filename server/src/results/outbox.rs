@@ -242,10 +242,8 @@ impl Dispatcher {
             Ok(false) => self.forget(&id),
             // An operator may be in the middle of writing it.
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                self.end_post(
-                    id,
-                    PostResult::Doubtful("its file does not hold a result".to_owned()),
-                );
+                let cause = "its file does not hold a result".to_owned();
+                self.end_post(id, PostResult::Doubtful(cause));
             }
             Err(error) => self.end_post(id, PostResult::Failed(error.to_string(), None)),
         }

@@ -33,6 +33,7 @@ struct Player {
 impl MatchReport {
     pub fn new(room: &str, id: &str, result: MatchResult) -> Self {
         let MatchResult { game, number, outcome, cause, teams, players, .. } = result;
+        let players = players.into_iter().map(|result| Player { result, data: Map::new() });
         Self {
             version: 1,
             id: id.to_owned(),
@@ -44,10 +45,7 @@ impl MatchReport {
             cause,
             journal: None,
             teams,
-            players: players
-                .into_iter()
-                .map(|result| Player { result, data: Map::new() })
-                .collect(),
+            players: players.collect(),
         }
     }
 }

@@ -116,7 +116,7 @@ impl Rooms {
     pub fn list(&self) -> Vec<RoomInfo> {
         let info = |it: Arc<RoomHandle>| RoomInfo {
             spec: it.spec.clone(),
-            people: it.status.people(),
+            people: it.status.people.borrow().clone(),
             players: it.status.players(),
         };
         self.all().into_iter().map(info).collect()

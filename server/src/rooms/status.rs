@@ -20,8 +20,8 @@ pub(crate) struct Status {
     expected: AtomicUsize,
     bots: AtomicUsize,
     closing: AtomicBool,
-    game: watch::Sender<Listing>,
-    people: watch::Sender<Vec<String>>,
+    pub game: watch::Sender<Listing>,
+    pub people: watch::Sender<Vec<String>>,
 }
 
 /// What `/info` says of the game. A reload may change it.
@@ -42,7 +42,7 @@ struct PlayableClass {
 impl Status {
     pub(super) fn new(origin: Instant, core: &ServerCore) -> Self {
         let status = Self {
-            max_players: core.max_players(),
+            max_players: core.config.max_players,
             heartbeat: Heartbeat::new(origin),
             players: 0.into(),
             seats: 0.into(),
@@ -92,14 +92,6 @@ impl Status {
         });
     }
 
-    pub fn game(&self) -> Listing {
-        self.game.borrow().clone()
-    }
-
-    pub fn people(&self) -> Vec<String> {
-        self.people.borrow().clone()
-    }
-
     pub fn seats(&self, identity: &str) -> bool {
         self.people.borrow().iter().any(|it| it == identity)
     }
@@ -132,19 +124,17 @@ impl Status {
 
 #[cfg(test)]
 mod tests {
-    use gavel_protocol::TickRate;
-    use gavel_sim::{Source, World};
+    use gavel_sim::World;
 
     use super::*;
-    use crate::core::CoreConfig;
+    use crate::{core::CoreConfig, tests::swarm};
 
     const STALL: std::time::Duration = Heartbeat::STALL;
 
     #[test]
     fn health_needs_a_recent_tick_and_those_on_their_way_take_places() {
-        let game = Game::load(&Source::embedded("swarm").unwrap(), TickRate::DEFAULT);
         let config = CoreConfig { max_players: 2, ..CoreConfig::default() };
-        let core = ServerCore::new(World::new(game.into_game().unwrap(), 1), config).unwrap();
+        let core = ServerCore::new(World::new(swarm(60).1, 1), config).unwrap();
         let start = Instant::now();
         let status = Status::new(start, &core);
         assert!(status.is_ticking(start + STALL / 2) && !status.is_ticking(start + STALL));

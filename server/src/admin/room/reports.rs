@@ -104,7 +104,7 @@ impl AdminContext<'_> {
             phases: rules.phases().names().map(str::to_owned).collect(),
             teams: rules.player_teams().map(|it| rules.teams().name(it).to_owned()).collect(),
             players: self.core.players(),
-            max_players: self.core.max_players(),
+            max_players: self.core.config.max_players,
             bots: world.bots().count(),
             enemies: self.core.brains().enemies(),
         }

@@ -6,14 +6,17 @@ use std::{
 };
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Directive, Game, Join, Source, TickInput, World};
+use gavel_sim::{Directive, Game, Join, TickInput, World};
 use serde_json::Value;
 
 use super::{
     event_log::{MAX_KEPT, MAX_PER_TICK, RECORD_SECONDS},
     *,
 };
-use crate::core::{CoreConfig, NextGame, NullTransport};
+use crate::{
+    core::{CoreConfig, NextGame},
+    tests::{NullTransport, swarm},
+};
 
 struct Rig {
     core: ServerCore,
@@ -21,17 +24,15 @@ struct Rig {
     handle: AdminHandle,
 }
 
-fn swarm() -> (Source, std::sync::Arc<Game>) {
-    let source = Source::embedded("swarm").unwrap();
-    let game = Game::load(&source, TickRate::try_from(10).unwrap()).into_game().unwrap();
-    (source, game)
-}
-
 impl Rig {
     fn with_bots(fill: usize) -> Self {
         let config = CoreConfig { fill, ..CoreConfig::default() };
         let (endpoint, handle) = channel();
-        Self { core: ServerCore::new(World::new(swarm().1, 1), config).unwrap(), endpoint, handle }
+        Self {
+            core: ServerCore::new(World::new(swarm(10).1, 1), config).unwrap(),
+            endpoint,
+            handle,
+        }
     }
 
     fn run(&mut self, ticks: usize) {
@@ -103,7 +104,7 @@ fn a_slow_reader_loses_the_oldest_events_and_is_told_how_many() {
 
 #[test]
 fn a_tick_records_only_so_many_events_and_counts_the_rest() {
-    let (mut world, mut input) = (World::new(swarm().1, 1), TickInput::default());
+    let (mut world, mut input) = (World::new(swarm(10).1, 1), TickInput::default());
     input.joins = (1..=MAX_PER_TICK as u32 + 20).map(PlayerId).map(Join::bot).collect();
     world.step(&input);
     let core = ServerCore::new(world, CoreConfig::default()).unwrap();
@@ -124,7 +125,7 @@ fn orders_are_part_of_the_steps_input_and_a_phase_waits_for_a_reload() {
     rig.run(1);
     assert_eq!(rig.core.last_input().leaves, [PlayerId(1)]);
 
-    let (source, game) = swarm();
+    let (source, game) = swarm(10);
     let (phase, _) = game.rules().phases().iter().last().unwrap();
     rig.core.set_phase(game.rules().phases().name(phase)).unwrap();
     rig.core.reload(NextGame::new(&source, game.clone()).unwrap());
@@ -161,7 +162,7 @@ async fn waiting_questions_are_bounded_and_a_withdrawn_order_is_not_carried_out(
 
 #[test]
 fn a_plain_entity_is_listed_by_its_name() {
-    let source = swarm().0.with_file("hill.toml", "version = 1\nentity.hill = {}");
+    let source = swarm(10).0.with_file("hill.toml", "version = 1\nentity.hill = {}");
     let level = "version = 1
         bounds = { min = [-9, -1, -9], max = [9, 9, 9] }
         box = [{ min = [-9, -1, -9], max = [9, 0, 9] }]

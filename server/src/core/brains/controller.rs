@@ -53,7 +53,7 @@ impl AiController {
             rules: world.game().rules(),
             tick,
             me,
-            entities: self.perception.entities(),
+            entities: &self.perception.seen,
             lag: 1,
             room_state: world.room_state(),
             status: world.status(),

@@ -23,12 +23,14 @@ const SEED_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 #[derive(Debug)]
 pub struct Brains {
     seed: u64,
-    nav: Option<Arc<NavMesh>>,
+    /// A hot reload replaces it.
+    pub(crate) nav: Option<Arc<NavMesh>>,
     active: BTreeMap<ControllerId, Box<AiController>>,
     /// Controllers whose characters are gone, kept for reuse.
-    #[expect(clippy::vec_box, reason = "they move to and from `busy`")]
+    #[expect(clippy::vec_box, reason = "they move to and from `active`")]
     pool: Vec<Box<AiController>>,
-    rays: u64,
+    /// The rays cast so far to find what brains see.
+    pub(crate) rays: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,11 +43,6 @@ impl Brains {
     /// The same seed and world give the same commands. With no mesh they head straight for goals.
     pub fn new(seed: u64, nav: Option<Arc<NavMesh>>) -> Self {
         Self { seed, nav, active: BTreeMap::new(), pool: Vec::new(), rays: 0 }
-    }
-
-    /// Call it after a hot reload.
-    pub(crate) fn set_nav(&mut self, nav: Option<Arc<NavMesh>>) {
-        self.nav = nav;
     }
 
     /// Adds every brain's command for the next step to `input`. Call it once before each step.
@@ -69,7 +66,7 @@ impl Brains {
                 ControllerId::Enemy(entity) => input.enemy_commands.push((entity, command)),
             }
         }
-        self.rays += context.rays();
+        self.rays += context.rays.get();
         let idle =
             self.active.extract_if(.., |_, controller| controller.active_at != world.tick().next());
         self.pool.extend(idle.map(|(_, controller)| controller));
@@ -95,11 +92,6 @@ impl Brains {
         self.active.len() + self.pool.len()
     }
 
-    /// The rays cast so far to find what brains see.
-    pub(crate) fn rays(&self) -> u64 {
-        self.rays
-    }
-
     fn forward_refusals(&mut self, world: &World) {
         for notice in world.notices() {
             let Event::Refused { refusal, .. } = &notice.event else { continue };
@@ -118,10 +110,8 @@ fn controlled_characters(world: &World) -> impl Iterator<Item = (ControllerId, C
     let bots = world.bots().filter_map(|player| {
         let (me, player_state) = (world.character(player)?, world.player_state(player)?);
         let mind = game.mind_of(me.class()).or(game.mind(Mind::DEFAULT))?;
-        Some((
-            ControllerId::Bot(player),
-            Controlled { player: Some(player), me, player_state, mind },
-        ))
+        let controlled = Controlled { player: Some(player), me, player_state, mind };
+        Some((ControllerId::Bot(player), controlled))
     });
     bots.chain(world.enemies().map(|(entity, it)| {
         let (me, player_state, mind) = (it.character, it.player_state, it.mind);

@@ -17,33 +17,17 @@ const MAX_PLACES: usize = 16;
 const BLAST_RADIUS: f32 = 1.0;
 
 pub(super) struct EventFilter<'a> {
-    world: &'a World,
+    pub world: &'a World,
     /// The tick's blast noises.
-    blasts: &'a [Noise],
-    player: PlayerId,
-    viewer: &'a Viewer,
-    obstacles: Obstacles<'a>,
+    pub blasts: &'a [Noise],
+    pub player: PlayerId,
+    pub viewer: &'a Viewer,
+    pub obstacles: Obstacles<'a>,
     /// A cue was dropped because the rays ran out.
     pub ran_out_of_rays: bool,
 }
 
-impl<'a> EventFilter<'a> {
-    pub fn new(
-        world: &'a World,
-        blasts: &'a [Noise],
-        player: PlayerId,
-        viewer: &'a Viewer,
-    ) -> Self {
-        Self {
-            world,
-            blasts,
-            player,
-            viewer,
-            obstacles: Obstacles::new(world),
-            ran_out_of_rays: false,
-        }
-    }
-
+impl EventFilter<'_> {
     pub fn apply<'n>(&mut self, notice: &'n Notice) -> Option<Cow<'n, Event>> {
         let is_addressed = match notice.audience {
             Audience::Witnesses(entity) => self.viewer.knows(entity),

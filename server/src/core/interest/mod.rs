@@ -16,6 +16,7 @@ mod scene;
 mod sight_tracker;
 mod spectator_delay;
 mod speed_boost;
+mod state_changes;
 mod variables;
 mod viewer;
 mod visibility_bounds;
@@ -23,20 +24,22 @@ mod visibility_bounds;
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Command, EntityId, EntityView, Event, PlayerId, PlayerInfo, SoundKind, TeamId, snapshot::View,
+    Command, EntityId, EntityView, PlayerId, PlayerInfo, SoundKind, TeamId, snapshot::View,
     stream::EventBatch,
 };
-use gavel_sim::{Askers, Audience, Noise, Vision, World};
+use gavel_sim::{Askers, Game, Noise, Vision, World};
 pub(super) use perception::Perception;
 pub(super) use perception_context::PerceptionContext;
 pub(super) use priority::weight;
 pub(super) use props::KnownProps;
-pub(super) use variables::{KnownVariables, Sight, VariableChanges, VariableContext};
+pub(super) use state_changes::StateChanges;
+pub(super) use variables::{KnownVariables, Sight, VariableContext};
 
 use self::{
     event_filter::EventFilter,
     line_of_sight::{LookAhead, MAX_FULL_CHECK_CASTS},
-    props::{PropChanges, PropContext},
+    obstacles::Obstacles,
+    props::PropContext,
     scene::Scene,
     sight_tracker::{RayAllowance, Scratch, SightTracker, ViewerPawn},
     spectator_delay::SpectatorDelay,
@@ -58,8 +61,7 @@ pub(super) struct InterestManager {
     entities: Vec<EntityView>,
     /// That tick's blast noises.
     blasts: Vec<Noise>,
-    /// What that tick did to props.
-    prop_changes: PropChanges,
+
     /// For each prop of the game.
     askers: Vec<Askers>,
     delay: SpectatorDelay,
@@ -67,8 +69,8 @@ pub(super) struct InterestManager {
 }
 
 impl InterestManager {
-    pub fn new(send_rate: u32, ray_budget: usize) -> Self {
-        Self { send_rate, ray_budget, ..Self::default() }
+    pub fn of_game(game: &Game, send_rate: u32, ray_budget: usize) -> Option<Self> {
+        game.hides_anything().then(|| Self { send_rate, ray_budget, ..Self::default() })
     }
 
     /// Call it after each step. Each player comes with its round trip.
@@ -87,18 +89,14 @@ impl InterestManager {
         let all = View::new(scene.tick, self.entities.clone());
         stats.entities_cut += (subjects.len() - all.entities().len()) as u64;
         self.delay.record(world, all);
-        let public = world.notices().iter().filter(|it| it.audience == Audience::Everyone);
-        self.prop_changes = PropChanges::of(public.map(|it| &it.event));
         if self.askers.is_empty() {
             self.askers = world.game().rules().prop_askers();
         }
 
         let (mut delayed, mut public, mut sides) = (None, None, BTreeMap::<_, Vec<_>>::new());
         for (player, round_trip) in players {
-            let (ahead, viewer) = (
-                LookAhead::new(round_trip, self.send_rate),
-                self.viewers.entry(player).or_default(),
-            );
+            let ahead = LookAhead::new(round_trip, self.send_rate);
+            let viewer = self.viewers.entry(player).or_default();
             let Vision::Side(team) = world.vision(player) else {
                 let view = delayed.get_or_insert_with(|| Arc::new(self.delay.view(scene.tick)));
                 *viewer = Viewer::fixed(Arc::clone(view), true);
@@ -168,17 +166,16 @@ impl InterestManager {
         &mut self,
         (world, player): (&World, PlayerId),
         (props, variables): (&mut KnownProps, &mut KnownVariables),
-        changed: &VariableChanges,
+        changes: &StateChanges,
         batch: &mut EventBatch,
         selected: &mut Vec<usize>,
         stats: &mut CoreStats,
     ) {
         let Some(viewer) = self.viewers.get_mut(&player) else { return };
-        let mut event_filter = EventFilter::new(world, &self.blasts, player, viewer);
+        let (blasts, obstacles) = (&self.blasts, Obstacles::new(world));
+        let mut event_filter =
+            EventFilter { world, blasts, player, viewer, obstacles, ran_out_of_rays: false };
         for (index, notice) in world.notices().iter().enumerate() {
-            if notice.event == Event::Reset {
-                (*props, *variables) = Default::default();
-            }
             match event_filter.apply(notice) {
                 Some(Cow::Borrowed(_)) => selected.push(index),
                 Some(Cow::Owned(filtered)) => selected.push(batch.push(&filtered)),
@@ -187,18 +184,13 @@ impl InterestManager {
         }
         stats.sight_shortfalls +=
             u64::from(event_filter.ran_out_of_rays && !viewer.tracker.ran_out_of_rays);
-        let (truth, changes) = if viewer.is_delayed {
+        let (truth, changes, sight) = if viewer.is_delayed {
             selected.extend(self.delay.events().iter().map(|event| batch.push(event)));
-            (&self.delay.room_state, &self.delay.changes)
+            (&self.delay.room_state, &self.delay.changes, Sight::Delayed)
         } else {
-            (world.room_state(), &self.prop_changes)
+            (world.room_state(), changes, Sight::Only(&viewer.ids))
         };
-        let (sight, changed) = match viewer.is_delayed {
-            true => (Sight::Delayed, &self.delay.variable_changes),
-            false => (Sight::Only(viewer.ids()), changed),
-        };
-        let context =
-            VariableContext { world, player, truth: truth.variables(), changes: changed, sight };
+        let context = VariableContext { world, player, truth: truth.variables(), changes, sight };
         variables.update(&context, |event| selected.push(batch.push(event)));
         let (entities, askers) = (&self.entities, &self.askers);
         let setting = PropContext { world, player, viewer, entities, askers, truth, changes };

@@ -27,7 +27,7 @@ const LIFT: f32 = 0.2;
 #[derive(Debug, Default)]
 pub(in crate::core) struct Perception {
     /// In order of id.
-    seen: Vec<EntityView>,
+    pub seen: Vec<EntityView>,
     /// The ids in `seen`, which are quicker to search by themselves.
     ids: Vec<EntityId>,
     /// For each subject, whether the view that is being made has it.
@@ -63,11 +63,6 @@ enum Visibility {
 }
 
 impl Perception {
-    /// In order of id.
-    pub fn entities(&self) -> &[EntityView] {
-        &self.seen
-    }
-
     /// Keeps its buffers.
     pub fn clear(&mut self) {
         self.seen.clear();
@@ -86,11 +81,8 @@ impl Perception {
         let rules = world.game().rules();
         let (feet, eye, is_shut_in) = (me.position(), me.eye(rules), me.is_shut_in(rules));
         self.updates = self.updates.wrapping_add(1);
-        self.classify(
-            world.game().interest(),
-            subjects,
-            Perceiver { who, team: me.team(), feet, is_shut_in },
-        );
+        let perceiver = Perceiver { who, team: me.team(), feet, is_shut_in };
+        self.classify(world.game().interest(), subjects, perceiver);
 
         let sees = |it: &EntityView| {
             let is_clear = |up: f32| context.is_clear(eye, to_metres(it.position) + Vec3::Y * up);

@@ -10,16 +10,12 @@ pub(in crate::core) struct PerceptionContext<'a> {
     pub world: &'a World,
     subjects: OnceCell<Vec<Subject>>,
     noises: OnceCell<Vec<(Noise, Option<TeamId>)>>,
-    rays: Cell<u64>,
+    pub rays: Cell<u64>,
 }
 
 impl<'a> PerceptionContext<'a> {
     pub fn new(world: &'a World) -> Self {
         Self { world, subjects: OnceCell::new(), noises: OnceCell::new(), rays: Cell::new(0) }
-    }
-
-    pub fn rays(&self) -> u64 {
-        self.rays.get()
     }
 
     /// In order of id.

@@ -87,12 +87,9 @@ impl<'a> PropObserver<'a> {
             return true;
         }
         let body = self.body.as_ref().map(|(body, _)| body);
-        let room = body.map(|it| it.reach_bounds(obstacles, MAX_LOOK_AHEAD_SECONDS));
-        if obstacles.is_fully_occluded(
-            room.unwrap_or_default().map(|it| eye + it),
-            bounds,
-            occluders,
-        ) {
+        let reach = body.map(|it| it.reach_bounds(obstacles, MAX_LOOK_AHEAD_SECONDS));
+        let eyes = reach.unwrap_or_default().map(|it| eye + it);
+        if obstacles.is_fully_occluded(eyes, bounds, occluders) {
             return false;
         }
 

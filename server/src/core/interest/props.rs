@@ -9,6 +9,7 @@ use gavel_sim::{Askers, Presence, RoomState, World};
 use glam::Vec3;
 
 use super::{
+    StateChanges,
     obstacles::{Obstacles, Occluders},
     prop_sight::PropObserver,
     viewer::Viewer,
@@ -23,27 +24,6 @@ const MAX_CASTS: usize = 64;
 /// When casts are short, a prop at this distance waits twice as long as one at hand.
 const NEAR_METRES: f32 = 10.0;
 
-/// What a tick did to the props of one [`RoomState`].
-#[derive(Debug, Default)]
-pub(super) struct PropChanges {
-    played: Vec<PropId>,
-    was_reset: bool,
-}
-
-impl PropChanges {
-    pub fn of<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
-        let mut changes = Self::default();
-        for event in events {
-            match *event {
-                Event::PropPlayed { prop, .. } => changes.played.push(prop),
-                Event::Reset => changes.was_reset = true,
-                _ => {}
-            }
-        }
-        changes
-    }
-}
-
 /// What one tick's update of one client's props needs.
 pub(super) struct PropContext<'a> {
     pub world: &'a World,
@@ -54,7 +34,7 @@ pub(super) struct PropContext<'a> {
     pub askers: &'a [Askers],
     /// What the client is to be told: the world's props, or a spectator's delayed ones.
     pub truth: &'a RoomState,
-    pub changes: &'a PropChanges,
+    pub changes: &'a StateChanges,
 }
 
 /// Reset it with each welcome and each world reset, as the client does.
@@ -87,7 +67,7 @@ impl KnownProps {
             let props = rules.props().iter().map(|(prop, _)| prop).filter(differs);
             self.outdated = props.map(|prop| (prop, Outdated::default())).collect();
         }
-        self.outdated.extend(at.changes.played.iter().map(|&prop| (prop, Outdated::default())));
+        self.outdated.extend(at.changes.props.iter().map(|&prop| (prop, Outdated::default())));
         if self.outdated.is_empty() {
             return 0;
         }
@@ -167,8 +147,7 @@ impl PropContext<'_> {
         };
         self.viewer.is_delayed
             || self.askers[prop.index()].anywhere
-            || self.changes.played.contains(&prop)
-                && self.world.prop_user(prop).is_some_and(is_ours)
+            || self.changes.props.contains(&prop) && self.world.prop_user(prop).is_some_and(is_ours)
     }
 
     /// Whether it is heard or could be touched, or a prop that depends on it could be used.

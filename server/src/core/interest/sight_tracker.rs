@@ -153,24 +153,19 @@ impl SightTracker {
         allowance: RayAllowance,
         scratch: &mut Scratch,
     ) -> bool {
-        let (start, viewer) = (scene.obstacles.casts(), &scene.bounds[me.pawn]);
+        let (obstacles, viewer) = (&scene.obstacles, &scene.bounds[me.pawn]);
+        let start = obstacles.casts();
         let due = self.due(scene, |it| it.full_checked_at, scratch);
         put_urgent_first(due);
         for &(_, place) in &*due {
-            let spent = scene.obstacles.casts() - start;
+            let spent = obstacles.casts() - start;
             if spent >= allowance.share || spent + MAX_FULL_CHECK_CASTS > allowance.most {
                 return false;
             }
             let it = &mut self.candidates[place];
             let target = &scene.bounds[it.index];
             it.full_checked_at = scene.tick;
-            if line_of_sight::full_check(
-                &scene.obstacles,
-                viewer,
-                target,
-                me.ahead,
-                &mut it.occluders,
-            ) {
+            if line_of_sight::full_check(obstacles, viewer, target, me.ahead, &mut it.occluders) {
                 it.seen_at = Some(scene.tick);
             }
         }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use gavel_protocol::{Event, Tick, snapshot::View};
 use gavel_sim::{Audience, Notice, RoomState, World};
 
-use super::{VariableChanges, props::PropChanges};
+use super::StateChanges;
 
 #[derive(Debug, Default)]
 pub(super) struct SpectatorDelay {
@@ -14,8 +14,7 @@ pub(super) struct SpectatorDelay {
     is_full: bool,
     /// The props and public variables of the tick that is due, with every course shifted by the delay.
     pub room_state: RoomState,
-    pub changes: PropChanges,
-    pub variable_changes: VariableChanges,
+    pub changes: StateChanges,
 }
 
 #[derive(Debug)]
@@ -57,8 +56,7 @@ impl SpectatorDelay {
         self.is_full = self.ticks.len() > delay as usize;
         if let Some(due) = self.ticks.front().filter(|_| self.is_full) {
             due.state_events.iter().for_each(|event| self.room_state.apply_event(event));
-            self.variable_changes = VariableChanges::of(due.state_events.iter());
-            self.changes = PropChanges::of(due.state_events.iter());
+            self.changes.fill(due.state_events.iter());
         }
     }
 

@@ -3,36 +3,10 @@
 use gavel_protocol::{EntityId, Event, Holder, Mention, PlayerId, VariableId};
 use gavel_sim::{Audience, Variables, World};
 
+use super::StateChanges;
+
 /// The most changes that one client is sent in a tick. The rest wait.
 const MAX_CHANGES: usize = 256;
-
-/// What a tick did that bears on who may read what.
-#[derive(Debug, Default)]
-pub(in crate::core) struct VariableChanges {
-    changed: Vec<(Holder, VariableId)>,
-    /// A player's team or pawn may be another, or the match was reset.
-    affects_all: bool,
-}
-
-impl VariableChanges {
-    pub fn of<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
-        let mut changes = Self::default();
-        for event in events {
-            if let Event::VariableChanged { holder, variable, .. } = *event {
-                changes.changed.push((holder, variable));
-            }
-            changes.affects_all |= matches!(
-                event,
-                Event::Reset
-                    | Event::PlayerUpdated(_)
-                    | Event::PlayerLeft { .. }
-                    | Event::Spawned { .. }
-                    | Event::Revived { .. }
-            );
-        }
-        changes
-    }
-}
 
 /// One tick, as one client's variables are judged by it.
 pub(in crate::core) struct VariableContext<'a> {
@@ -40,7 +14,7 @@ pub(in crate::core) struct VariableContext<'a> {
     pub player: PlayerId,
     /// The world's, or a spectator's delayed ones.
     pub truth: &'a Variables,
-    pub changes: &'a VariableChanges,
+    pub changes: &'a StateChanges,
     pub sight: Sight<'a>,
 }
 
@@ -74,16 +48,14 @@ impl KnownVariables {
         let is_delayed = matches!(at.sight, Sight::Delayed);
         let is_same_view =
             self.compared.as_ref().is_some_and(|it| (&it.0[..], it.1) == (seen, is_delayed));
-        let mut keys: Vec<_> = if is_same_view && !at.changes.affects_all {
-            at.changes.changed.clone()
-        } else {
-            self.compared = Some((seen.to_vec(), is_delayed));
-            at.truth
-                .iter()
-                .chain(self.sent.iter())
-                .map(|(holder, variable, _)| (holder, variable))
-                .collect()
-        };
+        let mut keys: Vec<_> =
+            if is_same_view && !at.changes.was_reset && !at.changes.affects_readers {
+                at.changes.variables.clone()
+            } else {
+                self.compared = Some((seen.to_vec(), is_delayed));
+                let all = at.truth.iter().chain(self.sent.iter());
+                all.map(|(holder, variable, _)| (holder, variable)).collect()
+            };
         if let Some(first) = self.resume_at.take() {
             keys.sort_unstable_by_key(|&key| (key < first, key));
         }
@@ -129,20 +101,18 @@ impl VariableContext<'_> {
 
 #[cfg(test)]
 mod tests {
-    use gavel_protocol::{TickRate, Value};
-    use gavel_sim::{Game, Source};
+    use gavel_protocol::Value;
 
     use super::*;
 
     #[test]
     fn none_waits_for_ever_when_too_many_change_on_every_tick() {
-        let game = Game::load(&Source::embedded("swarm").unwrap(), TickRate::DEFAULT);
-        let world = World::new(game.into_game().unwrap(), 1);
+        let world = World::new(crate::tests::swarm(60).1, 1);
         let holders = || (1..=3 * MAX_CHANGES as u32).map(|it| Holder::Entity(EntityId(it)));
         let (mut truth, mut known) = (Variables::default(), KnownVariables::default());
         for tick in 1..=3 {
             holders().for_each(|it| truth.set(VariableId(0), it, Some(Value::Integer(tick))));
-            let changes = &VariableChanges::default();
+            let changes = &StateChanges::default();
             let at = VariableContext {
                 world: &world,
                 player: PlayerId(1),

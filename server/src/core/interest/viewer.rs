@@ -40,7 +40,7 @@ pub(super) struct Viewer {
     pub tracker: SightTracker,
     /// What it is shown, in order: as indices among the tick's entities, and as ids.
     indices: Vec<u32>,
-    ids: Vec<EntityId>,
+    pub ids: Vec<EntityId>,
     /// Made only for a tick in which it is sent.
     view: OnceLock<Arc<View>>,
     /// Visible entities that were destroyed in this tick. Their last events are still sent.
@@ -104,11 +104,6 @@ impl Viewer {
         entities: &'a [EntityView],
     ) -> impl Iterator<Item = &'a EntityView> + Clone {
         self.indices.iter().map(|&index| &entities[index as usize])
-    }
-
-    /// Of what it is shown, in order.
-    pub fn ids(&self) -> &[EntityId] {
-        &self.ids
     }
 
     /// Whether it may know of the entity as it is now.

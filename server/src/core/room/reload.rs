@@ -64,10 +64,10 @@ impl ServerCore {
         match given {
             Some(next) if Arc::ptr_eq(&next.game, self.world.game()) => {
                 self.game_frames = next.frames;
-                self.brains.set_nav(next.nav);
+                self.brains.nav = next.nav;
                 // The spectators' delayed views have the old ids.
-                let interest = || InterestManager::new(send_rate, self.config.sight_rays);
-                self.replication.interest = next.game.hides_anything().then(interest);
+                self.replication.interest =
+                    InterestManager::of_game(&next.game, send_rate, self.config.sight_rays);
                 self.stats.reloads += 1;
             }
             Some(_) => self.stats.reloads_refused += 1,

@@ -78,12 +78,11 @@ impl ServerCore {
 
     /// Ends a connection; the transport hears of it on the next tick.
     pub fn close(&mut self, connection: ConnectionId, close: Close) {
-        let send_queue =
-            self.sessions.get_mut(&connection).map(|it| std::mem::take(&mut it.send_queue));
-        let player = self.sessions.get(&connection).map(|it| it.player);
-        if let Some(player) =
-            player.filter(|_| close.reason != CloseReason::Replaced && !close.reason.is_passing())
-        {
+        let session = self.sessions.get_mut(&connection);
+        let (player, send_queue) =
+            session.map(|it| (it.player, std::mem::take(&mut it.send_queue))).unzip();
+        let is_removal = close.reason != CloseReason::Replaced && !close.reason.is_passing();
+        if let Some(player) = player.filter(|_| is_removal) {
             self.record_removal(player, &close);
         }
         match close.reason {
@@ -199,10 +198,8 @@ impl ServerCore {
         self.seats.evictable(auth).into_iter().for_each(|kept| self.free_seat(kept));
         let places = self.config.max_players;
         if self.seats.taken.len() >= places {
-            return Err(Close::new(
-                CloseReason::RoomFull,
-                format!("all {places} places are taken"),
-            ));
+            let detail = format!("all {places} places are taken");
+            return Err(Close::new(CloseReason::RoomFull, detail));
         }
         let class = chosen_class(hello, self.world.game().rules())?;
         let name =
