@@ -9,7 +9,7 @@ use crate::{logging::LogFormat, output};
 #[derive(Debug)]
 pub(crate) struct Failure {
     status: u8,
-    message: String,
+    pub message: String,
     format: LogFormat,
 }
 
@@ -31,10 +31,6 @@ impl Failure {
     /// Makes the message one more line of a log in this format.
     pub fn logged_as(self, format: LogFormat) -> Self {
         Self { format, ..self }
-    }
-
-    pub fn message(&self) -> &str {
-        &self.message
     }
 
     pub fn report(self, as_json: bool) -> ExitCode {

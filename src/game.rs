@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use gavel_import::ImportSummary;
 use gavel_protocol::TickRate;
-use gavel_sim::{Diagnostic, Game, Loaded, Modes, Severity, Source, SourceError, scenario::Suite};
+use gavel_sim::{Diagnostic, Game, Loaded, Modes, Severity, Source, SourceError};
 
 use crate::failure::Failure;
 
@@ -31,11 +31,8 @@ pub(crate) fn on_map(
         Some(map) => match gavel_import::import(map, game) {
             Ok(imported) => (imported.source, imported.warnings, Some(imported.found)),
             Err(error) => {
-                return Ok(OnMap {
-                    loaded: Loaded::failed(error.diagnostics),
-                    source: None,
-                    found: None,
-                });
+                let loaded = Loaded::failed(error.diagnostics);
+                return Ok(OnMap { loaded, source: None, found: None });
             }
         },
     };
@@ -68,23 +65,8 @@ fn explain_level_mismatch(
     }
 }
 
-pub(crate) fn scenarios(game: &str, modes: &Modes) -> Result<Suite, SourceError> {
-    Ok(Suite::load(&Source::find(game)?, modes))
-}
-
-/// Fails with every error, or logs the warnings.
-pub(crate) fn playable(
-    game: &str,
-    map: Option<&Path>,
-    table: &str,
-    rate: TickRate,
-    modes: &Modes,
-) -> Result<Arc<Game>, Failure> {
-    Ok(servable(game, map, table, rate, modes)?.1)
-}
-
-/// As [`playable`], with what it was loaded from.
-pub(crate) fn servable(
+/// The game, with what it was loaded from. It fails with every error, or logs the warnings.
+pub(crate) fn load(
     game: &str,
     map: Option<&Path>,
     table: &str,

@@ -62,12 +62,8 @@ fn bake(rules: &Rules) -> NavMesh {
     });
     bar.inspect(ProgressBar::finish_and_clear);
     let (polygons, links) = (mesh.polygons().len(), mesh.links().len());
-    tracing::info!(
-        polygons,
-        links,
-        ms = start.elapsed().as_millis() as u64,
-        "baked the navigation mesh"
-    );
+    let ms = start.elapsed().as_millis() as u64;
+    tracing::info!(polygons, links, ms, "baked the navigation mesh");
     mesh
 }
 

@@ -64,7 +64,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
         let (source, game) =
-            game::servable(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
+            game::load(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
         let server = serve::start(&source, game.clone(), server_config(args), modes)?;
         let screen =
             AsyncWriter::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;

@@ -58,10 +58,5 @@ fn as_argument(folder: &Path) -> String {
     if text.starts_with('-') {
         text.insert_str(0, "./");
     }
-    let is_plain = |c: char| c.is_alphanumeric() || "_-./:".contains(c);
-    match text.chars().all(is_plain) {
-        true => text,
-        false if cfg!(windows) => format!("\"{text}\""),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
+    output::shell_word(&text)
 }

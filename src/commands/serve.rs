@@ -32,7 +32,7 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
         // It reads the files before they are loaded, so that no edit falls between the two.
         let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
         let (token, rate) = (config.admin.token.clone(), settings.tick_rate);
-        let (server, game) = match game::servable(&settings.game, map, &settings.table, rate, modes)
+        let (server, game) = match game::load(&settings.game, map, &settings.table, rate, modes)
         {
             Ok((source, game)) => (start(&source, game.clone(), config, modes)?, Some(game)),
             Err(fault) => (restore(fault, rate, config, modes)?, None),
@@ -112,7 +112,7 @@ fn restore(
 ) -> Result<Server, Failure> {
     match Server::restore(rate, with_loader(config, rate, modes)) {
         Err(StartError::NothingToRestore) => Err(fault),
-        server => started(server).inspect(|it| it.reloader().refuse(fault.message())),
+        server => started(server).inspect(|it| it.reloader().refuse(&fault.message)),
     }
 }
 

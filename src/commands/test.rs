@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use gavel_sim::{
     Modes, Rules, Severity, Source,
-    scenario::{Coverage, Scenario},
+    scenario::{Coverage, Scenario, Suite},
 };
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use super::check::counted;
 use crate::{
     diagnostics,
     failure::{Failure, verdict},
-    game, output,
+    output,
 };
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let suite = game::scenarios(&args.game, modes)?;
+    let suite = Suite::load(&Source::find(&args.game)?, modes);
     let errors = suite.diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
     let filter = args.filter.as_deref().unwrap_or_default().to_lowercase();
     let is_chosen = |it: &&Scenario| {

@@ -18,8 +18,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let texts =
-        game::playable(&args.game, None, Source::DEFAULT_TABLE, TickRate::DEFAULT, modes)?.texts();
+    let (_, game) = game::load(&args.game, None, Source::DEFAULT_TABLE, TickRate::DEFAULT, modes)?;
+    let texts = game.texts();
     if args.json {
         let by_key: BTreeMap<_, _> = texts.iter().map(|it| (&it.key, &it.text)).collect();
         output::print_json(&by_key)?;

@@ -186,20 +186,24 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn server_config(&self) -> Result<ServerConfig, Failure> {
-        let mut config = ServerConfig::new(self.certificate()?);
+        let given = together(&self.cert, &self.key, "--cert and --key")?;
+        let mut config = ServerConfig::new(match given {
+            Some((chain, key)) => CertificateSource::Given { chain, key },
+            None => CertificateSource::Kept(self.data_dir.clone()),
+        });
         config.listen = self.listen;
         config.http = self.http;
         config.admin.http = self.admin_http;
         config.admin.token = self.token()?;
-        config.https = self.https()?;
+        let https = together(&self.https_cert, &self.https_key, "--https-cert and --https-key")?;
+        config.https = https.map(|(chain, key)| Https::new(chain, key));
         config.web_dir = self.web_dir.clone();
         config.renew_certificate_after = Duration::from_secs(self.renew_cert_after);
         config.seed = self.seed;
         config.agones_port = self.agones.then(sidecar_port).transpose()?;
         config.access = self.access.access()?;
         config.data_dir = Some(self.data_dir.clone());
-        (config.journals, config.webhook) = (self.records.journals(), self.records.webhook()?);
-        config.results_max_bytes = self.records.results_max_bytes();
+        self.records.apply(&mut config)?;
         config.first_room = first_room(&self.game, self.map.clone(), &self.table);
         config.room_expiry = Duration::from_secs(self.room_expiry);
         config.threads = self.threads.and_then(NonZeroUsize::new).unwrap_or(config.threads);
@@ -227,30 +231,24 @@ impl Settings {
             None => Ok(TokenSource::Kept(self.data_dir.join(crate::admin::TOKEN_FILE))),
         }
     }
-
-    fn https(&self) -> Result<Option<Https>, Failure> {
-        match (self.https_cert.clone(), self.https_key.clone()) {
-            (Some(chain), Some(key)) => Ok(Some(Https::new(chain, key))),
-            (None, None) => Ok(None),
-            _ => Err(Failure::usage(
-                "--https-cert and --https-key go together: give both or neither",
-            )),
-        }
-    }
-
-    fn certificate(&self) -> Result<CertificateSource, Failure> {
-        match (self.cert.clone(), self.key.clone()) {
-            (Some(chain), Some(key)) => Ok(CertificateSource::Given { chain, key }),
-            (None, None) => Ok(CertificateSource::Kept(self.data_dir.clone())),
-            _ => Err(Failure::usage("--cert and --key go together: give both or neither")),
-        }
-    }
 }
 
 pub(crate) fn first_room(game: &str, map: Option<PathBuf>, table: &str) -> RoomSpec {
     let mut room = RoomSpec::new(ServerConfig::FIRST_ROOM, game);
     (room.map, room.table) = (map, table.to_owned());
     room
+}
+
+/// The values of two flags that need each other.
+fn together<T: Clone>(
+    a: &Option<T>,
+    b: &Option<T>,
+    flags: &str,
+) -> Result<Option<(T, T)>, Failure> {
+    if a.is_some() != b.is_some() {
+        return Err(Failure::usage(format_args!("{flags} go together: give both or neither")));
+    }
+    Ok(a.clone().zip(b.clone()))
 }
 
 fn sidecar_port() -> Result<u16, Failure> {

@@ -3,7 +3,7 @@
 use clap::ArgAction;
 use gavel_server::{JournalConfig, ServerConfig, Webhook};
 
-use super::one_to;
+use super::{one_to, together};
 use crate::failure::Failure;
 
 const MIB: u64 = 1 << 20;
@@ -37,25 +37,15 @@ pub(super) struct RecordArgs {
 }
 
 impl RecordArgs {
-    pub fn journals(&self) -> Option<JournalConfig> {
-        let mut config = JournalConfig::DEFAULT;
-        (config.max_bytes, config.restore) = (self.journal_limit * MIB, self.restore);
-        self.journal.then_some(config)
-    }
-
-    pub fn results_max_bytes(&self) -> u64 {
-        self.results_limit * MIB
-    }
-
-    pub fn webhook(&self) -> Result<Option<Webhook>, Failure> {
-        match (&self.webhook_url, &self.webhook_secret) {
-            (Some(url), Some(secret)) => {
-                Webhook::new(url, secret).map(Some).map_err(Failure::usage)
-            }
-            (None, None) => Ok(None),
-            _ => Err(Failure::usage(
-                "--webhook-url and --webhook-secret go together: give both or neither",
-            )),
+    pub fn apply(&self, config: &mut ServerConfig) -> Result<(), Failure> {
+        let mut journals = JournalConfig::DEFAULT;
+        (journals.max_bytes, journals.restore) = (self.journal_limit * MIB, self.restore);
+        config.journals = self.journal.then_some(journals);
+        config.results_max_bytes = self.results_limit * MIB;
+        let flags = "--webhook-url and --webhook-secret";
+        if let Some((url, secret)) = together(&self.webhook_url, &self.webhook_secret, flags)? {
+            config.webhook = Some(Webhook::new(&url, &secret).map_err(Failure::usage)?);
         }
+        Ok(())
     }
 }

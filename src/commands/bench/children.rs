@@ -78,20 +78,17 @@ impl Child {
     pub async fn wait_until<T>(
         &mut self,
         limit: Duration,
-        mut probe: impl FnMut(&Self) -> Option<T>,
+        mut probe: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<T, Failure> {
         let deadline = Instant::now() + limit;
         while Instant::now() < deadline {
+            let status = self.process.try_wait()?;
             if let Some(found) = probe(self) {
                 return Ok(found);
-            } else if let Some(status) = self.process.try_wait()? {
+            } else if let Some(status) = status {
+                let failure = self.failure("ended early");
                 let was_misused = status.code() == Some(2);
-                let message = self.with_log_tail("ended early");
-                return Err(if was_misused {
-                    Failure::usage(message)
-                } else {
-                    Failure::new(message)
-                });
+                return Err(if was_misused { Failure::usage(failure.message) } else { failure });
             }
             sleep(POLL_PERIOD).await;
         }
@@ -99,25 +96,14 @@ impl Child {
     }
 
     pub async fn wait_for_exit(&mut self, limit: Duration) -> Result<ExitStatus, Failure> {
-        let deadline = Instant::now() + limit;
-        while Instant::now() < deadline {
-            if let Some(status) = self.process.try_wait()? {
-                return Ok(status);
-            }
-            sleep(POLL_PERIOD).await;
-        }
-        Err(self.failure("took too long"))
+        self.wait_until(limit, |it| it.process.try_wait().ok()?).await
     }
 
     pub fn failure(&self, what: &str) -> Failure {
-        Failure::new(self.with_log_tail(what))
-    }
-
-    fn with_log_tail(&self, what: &str) -> String {
         let log = self.log() + &self.output();
         let lines: Vec<_> = log.lines().collect();
         let last = lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n");
-        format!("{} {what}\n{last}", self.name).trim_end().to_owned()
+        Failure::new(format!("{} {what}\n{last}", self.name).trim_end())
     }
 }
 

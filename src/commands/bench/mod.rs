@@ -53,10 +53,11 @@ pub(crate) struct Args {
     serve: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 enum Workload {
     /// All walk about a plane, and see each other
+    #[default]
     Swarm,
     /// They also look about
     SwarmAim,
@@ -87,23 +88,14 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
 }
 
 async fn measure_all(args: &Args) -> Result<Report, Failure> {
+    let (window, serve_flags) = (Duration::from_secs(args.duration), &args.serve);
     let mut rows = Vec::new();
     for &workload in &args.workload {
         let is_fight = matches!(workload, Workload::Arena | Workload::Field);
+        let warm_up = Duration::from_secs(args.warm_up.unwrap_or(if is_fight { 15 } else { 3 }));
         for &rooms in &args.rooms {
             for &players in &args.players {
-                let trial = Trial {
-                    workload,
-                    players,
-                    rooms,
-                    warm_up: Duration::from_secs(args.warm_up.unwrap_or(if is_fight {
-                        15
-                    } else {
-                        3
-                    })),
-                    window: Duration::from_secs(args.duration),
-                    serve_flags: &args.serve,
-                };
+                let trial = Trial { workload, players, rooms, warm_up, window, serve_flags };
                 let has_peers = workload == Workload::Swarm && rooms == 1;
                 let peers = if has_peers { &args.peer[..] } else { &[] };
                 rows.extend(measure(&trial, peers, args.runs).await?);

@@ -30,14 +30,12 @@ impl FromStr for PeerProgram {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text
-            .split_once('=')
-            .filter(|(name, command)| !name.is_empty() && !command.trim().is_empty());
-        let (name, command) = parts.ok_or("expected a name, `=` and a command")?;
-        Ok(Self {
-            name: name.to_owned(),
-            words: command.split_whitespace().map(Into::into).collect(),
-        })
+        let (name, command) = text.split_once('=').unwrap_or_default();
+        let words: Vec<String> = command.split_whitespace().map(Into::into).collect();
+        if name.is_empty() || words.is_empty() {
+            return Err("expected a name, `=` and a command");
+        }
+        Ok(Self { name: name.to_owned(), words })
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) struct Report {
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(super) struct Row {
     pub program: String,
     pub workload: Workload,
@@ -74,11 +74,7 @@ impl Row {
             players: trial.players,
             cpu_ms_per_tick,
             cpu_ms_range: [cpu_ms_per_tick; 2],
-            gavel_cpu_ratio: None,
-            payload_bytes_per_client_s: None,
-            tick_hz: None,
-            resident_mib: None,
-            detail: None,
+            ..Self::default()
         }
     }
 

@@ -47,7 +47,7 @@ impl Trial<'_> {
         let fetch = || Metrics::fetch(at.admin_http);
         let (wanted, mut seen) = ((self.players * self.rooms) as f64, (0.0, Instant::now()));
         // An overloaded server does not seat them all, and is measured with those that it did.
-        let have_joined = |_: &Child| {
+        let have_joined = |_: &mut Child| {
             let players = fetch().ok()?.get("players");
             seen = if players > seen.0 { (players, Instant::now()) } else { seen };
             (players >= wanted || players > 0.0 && seen.1.elapsed() > LAST_JOIN).then_some(())
@@ -114,7 +114,8 @@ impl Trial<'_> {
             serve.env("GAVEL_SEND_RATE", "30");
         }
         let mut server = Child::start("the server", &mut serve, folder)?;
-        let listening = |it: &Child| it.log().lines().find_map(|it| serde_json::from_str(it).ok());
+        let listening =
+            |it: &mut Child| it.log().lines().find_map(|it| serde_json::from_str(it).ok());
         let at: Listening = server.wait_until(TIMEOUT, listening).await?;
         for _ in 1..self.rooms {
             let token = std::fs::read_to_string(folder.join(crate::admin::TOKEN_FILE))?;

@@ -52,7 +52,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let embedded = || Source::embedded_names().map(str::to_owned).collect();
     let names = if args.games.is_empty() { embedded() } else { args.games.clone() };
     let load =
-        |name: &String| game::servable(name, None, Source::DEFAULT_TABLE, TickRate::DEFAULT, modes);
+        |name: &String| game::load(name, None, Source::DEFAULT_TABLE, TickRate::DEFAULT, modes);
     let sources =
         names.iter().map(|name| Ok(load(name)?.0)).collect::<Result<Vec<_>, Failure>>()?;
 
@@ -80,9 +80,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
 }
 
 fn failure_of(run: &RunReport, name: &str, duration: u64) -> Option<Broken> {
-    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it));
-    let word =
-        if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', "'\\''")) };
+    let word = output::shell_word(name);
     Some(Broken {
         game: name.to_owned(),
         seed: run.seed,

@@ -12,7 +12,7 @@ use std::{
 };
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Game, Modes, Severity, Source};
+use gavel_sim::{Modes, Severity, Source, scenario::Suite};
 use serde_json::json;
 
 use self::{level_report::LevelReport, reach::Reachability};
@@ -53,24 +53,14 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let mut on_map = None;
-    let mut faults = if args.map.is_some() || args.draw.is_some() {
-        // Scenarios are written for the game's own level.
-        let (source, map) = (Source::find(&args.game)?, args.map.as_deref());
-        on_map
-            .insert(game::on_map(source, map, TickRate::DEFAULT, modes)?)
-            .loaded
-            .diagnostics
-            .clone()
-    } else {
-        game::scenarios(&args.game, modes)?.diagnostics
-    };
-    let game = match &on_map {
-        Some(on_map) => on_map.loaded.game.clone(),
-        None => Game::load_with(&Source::find(&args.game)?, TickRate::DEFAULT, modes).game,
-    };
-    faults.extend(game.iter().flat_map(|game| oversized::warnings(game, &args.game)));
-    let level = on_map.as_ref().map(|it| report_level(args, it)).transpose()?.flatten();
+    let (source, rate) = (Source::find(&args.game)?, TickRate::DEFAULT);
+    let is_about_level = args.map.is_some() || args.draw.is_some();
+    // Scenarios are written for the game's own level.
+    let suite = (!is_about_level).then(|| Suite::load(&source, modes));
+    let on_map = game::on_map(source, args.map.as_deref(), rate, modes)?;
+    let mut faults = suite.map_or_else(|| on_map.loaded.diagnostics.clone(), |it| it.diagnostics);
+    faults.extend(on_map.loaded.game.iter().flat_map(|game| oversized::warnings(game, &args.game)));
+    let level = if is_about_level { report_level(args, &on_map)? } else { None };
     faults.extend(level.iter().flat_map(|level| level.warnings(&args.level_file())));
     if args.strict {
         faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);

@@ -28,14 +28,13 @@ pub(super) struct Reachability<'a> {
 
 impl<'a> Reachability<'a> {
     pub fn of(game: &'a Game, mesh: &NavMesh) -> Self {
+        let level = game.rules().level();
         let footing = |place: Vec3| {
             let is_beside = |&near: &Vec3| {
+                let (from, to) = (near.with_y(near.y.max(place.y)) + WAIST, place + WAIST / 3.0);
                 near.xz().distance(place.xz()) <= ASIDE
                     && (place.y - near.y).abs() <= ABOVE
-                    && game
-                        .rules()
-                        .level()
-                        .is_clear(near.with_y(near.y.max(place.y)) + WAIST, place + WAIST / 3.0)
+                    && level.is_clear(from, to)
             };
             let around = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter();
             around.filter_map(|way| mesh.nearest(place + way)).filter(is_beside).collect::<Vec<_>>()
@@ -47,7 +46,6 @@ impl<'a> Reachability<'a> {
 
         // A spawn may hang in the air.
         let landing = |feet: Vec3| {
-            let level = game.rules().level();
             let (start, bottom) = (feet + WAIST, feet.with_y(level.bounds().0.y));
             start.lerp(bottom, level.ray(start, bottom).map_or(1.0, |hit| hit.fraction))
         };

@@ -47,7 +47,7 @@ pub(super) fn run(file: &Path, modes: &Modes) -> Result<ExitCode, Failure> {
                     written => written?,
                 }
             }
-            _ => {}
+            (Record::Ticks(_), None) | (Record::End(_), _) => {}
         }
     }
     match out.flush() {
@@ -69,16 +69,18 @@ fn lines(record: &TickRecord, world: &World, names: &mut BTreeMap<PlayerId, Stri
         Some(player) => names.get(&player).cloned().unwrap_or_else(|| format!("player {player}")),
         None => format!("#{}", actor.entity),
     };
-    lines.extend(record.events.iter().filter_map(|RecordedEvent { to, event }| match event {
-        Event::PlayerLeft { player } => Some(line("left", json!({ "who": names.get(player) }))),
-        Event::MatchUpdated(it) => {
+    for RecordedEvent { to, event } in &record.events {
+        // These two have no description, as a client only keeps its state by them.
+        if let Event::PlayerLeft { player } = event {
+            lines.push(line("left", json!({ "who": names.get(player) })));
+        } else if let Event::MatchUpdated(it) = event {
             let phase = rules.phases().names().nth(it.phase.0.into());
-            Some(line(
-                "match",
-                json!({ "stage": it.stage, "phase": phase, "team_points": it.team_points }),
-            ))
+            let fields =
+                json!({ "stage": it.stage, "phase": phase, "team_points": it.team_points });
+            lines.push(line("match", fields));
+        } else if let Some(description) = world.describe_told(event, *to, &name_of) {
+            lines.push(line(description.kind(), json!(description)));
         }
-        _ => world.describe_told(event, *to, &name_of).map(|it| line(it.kind(), json!(it))),
-    }));
+    }
     lines
 }

@@ -115,7 +115,7 @@ impl SummaryBuilder {
         self.summary.winner = status.winner.and_then(|winner| match winner {
             Winner::Player(player) => self.players.get(&player).map(|it| it.name.clone()),
             Winner::Team(team) => self.team_name(team.0),
-            _ => None,
+            Winner::Nobody | Winner::Draw => None,
         });
         true
     }
@@ -127,7 +127,7 @@ impl SummaryBuilder {
     }
 
     fn team_name(&self, team: u16) -> Option<String> {
-        self.game.as_ref()?.names.get("teams")?.get(usize::from(team)).cloned()
+        self.game.as_ref()?.name_of("teams", team)
     }
 }
 

@@ -44,7 +44,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let rate = TickRate::DEFAULT;
-    let game = game::playable(&args.game, args.map.as_deref(), Source::DEFAULT_TABLE, rate, modes)?;
+    let (_, game) =
+        game::load(&args.game, args.map.as_deref(), Source::DEFAULT_TABLE, rate, modes)?;
     let nav = nav::mesh(game.rules(), &args.cache.cache());
     let Args { bots, duration: seconds, seed, inspect, .. } = *args;
     let report = Simulation { game, nav, bots, seconds, seed, inspect }.run();
