@@ -10,7 +10,6 @@ use std::{
 };
 
 use gavel_protocol::TickRate;
-
 use gavel_sim::{Game, Source};
 use tokio::{
     sync::watch,

@@ -31,5 +31,4 @@ pub use config::{CoreConfig, CoreError};
 pub use room::{NextGame, ServerCore};
 pub use stats::{CoreStats, SessionInfo};
 pub(crate) use tick_phase::TickPhase;
-
 pub use transport::{ConnectionId, Transport};

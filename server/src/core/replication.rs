@@ -114,7 +114,6 @@ impl Replication {
                 let is_variable =
                     |it: &usize| matches!(notices[*it].event, Event::VariableChanged { .. });
                 self.selected.extend(addressed.filter(|it| !is_variable(it)));
-
                 let truth = world.room_state().variables();
                 let context = VariableContext { world, player, truth, changes, sight: Sight::All };
                 session

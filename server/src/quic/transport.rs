@@ -8,7 +8,6 @@ use std::{
 };
 
 use gavel_protocol::Close;
-
 use tokio::{task::JoinSet, time::sleep_until};
 
 use super::{ClientConnection, Received};

@@ -19,7 +19,6 @@ use std::{
 use dashmap::DashMap;
 use gavel_journal::RoomSpec;
 use gavel_protocol::{Close, CloseReason};
-
 use tokio::sync::{mpsc, watch};
 
 pub use self::opening::OpenError;

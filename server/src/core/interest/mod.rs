@@ -61,7 +61,6 @@ pub(super) struct InterestManager {
     entities: Vec<EntityView>,
     /// That tick's blast noises.
     blasts: Vec<Noise>,
-
     /// For each prop of the game.
     askers: Vec<Askers>,
     delay: SpectatorDelay,
