@@ -70,7 +70,8 @@ pub(super) fn load(sections: &Sections, names: &Names) -> (Table<StateId, StateD
         }
         fields.flag("reserved");
         // `granted` is no fact of the body: an ability or effect holds the state.
-        let fact = condition.keyword().and_then(|it| it.parse::<Fact>().ok());
+        let fact = condition.keyword().filter(|&it| it != "granted");
+        let fact = fact.map(|it| it.parse::<Fact>().expect("each declared word is a fact"));
         holders.push((id, fact, phase.id(phases)));
         StateDef {
             layer: fields.get("layer").id(&layers).map_or("", |id| layers.name(id)).to_owned(),

@@ -83,3 +83,11 @@ fn a_feature_brings_its_texts_once_it_is_used() {
         assert!(keys(more).contains(&brought) && !without.contains(&brought), "{brought}");
     }
 }
+
+#[test]
+fn a_game_with_menu_states_of_its_own_lists_their_texts() {
+    let arena = Source::embedded("arena").unwrap();
+    let source =
+        game("attributes.health = 1").with_file("states.toml", arena.file("states.toml").unwrap());
+    assert!(load(&source).texts().iter().any(|text| text.key == "state.InPauseMenu.name"));
+}
