@@ -44,7 +44,7 @@ impl Brain {
     pub fn new(behavior: Behavior, seed: u64) -> Self {
         match behavior {
             Behavior::Fight => Self::of_file(MindFile::default(), seed),
-            Behavior::Swarm => Self::of(Kind::Walker(Walker::looking_ahead()), seed),
+            Behavior::Swarm => Self::of(Kind::Walker(Walker::default()), seed),
             Behavior::SwarmAim => Self::of(Kind::Walker(Walker::looking_around()), seed),
         }
     }
@@ -96,13 +96,14 @@ impl Brain {
 
     /// The entities that it tracks from tick to tick: at most two, in no order.
     pub fn watched(&self) -> impl Iterator<Item = EntityId> + use<> {
-        self.fighter().map_or([None; 2], Fighter::watched).into_iter().flatten()
+        let life = self.fighter().and_then(|it| it.life.as_ref());
+        life.map_or([None; 2], |it| it.watched()).into_iter().flatten()
     }
 
     /// Something that it asked for was refused. If that was a step of its plan, it plans without.
     pub fn refused(&mut self, refusal: &Refusal) {
         if let Kind::Fighter(fighter) = &mut self.kind {
-            fighter.refused(refusal);
+            fighter.life.iter_mut().for_each(|life| life.refused(refusal));
         }
     }
 

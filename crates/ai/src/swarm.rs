@@ -24,10 +24,6 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub fn looking_ahead() -> Self {
-        Self::default()
-    }
-
     pub fn looking_around() -> Self {
         Self { gaze: Some(Gaze::default()), ..Self::default() }
     }

@@ -9,6 +9,7 @@ use rand::Rng;
 use super::harm::{self, Danger};
 use crate::Senses;
 use crate::motion::{Timer, ahead, any_heading, turn_between, turned};
+use crate::nav::Steering;
 
 /// How far ahead it probes, in metres.
 const PROBE: f32 = 1.5;
@@ -24,7 +25,6 @@ const STUCK_RADIUS: f32 = 1.0;
 pub(super) struct Avoidance {
     heading: Angle,
     crouch: bool,
-    jump: bool,
     /// The side on which it is going around an obstacle, kept until the way is open.
     veering_left: Option<bool>,
     anchor: Option<Vec3>,
@@ -36,18 +36,6 @@ pub(super) struct Avoidance {
 }
 
 impl Avoidance {
-    pub fn heading(&self) -> Angle {
-        self.heading
-    }
-
-    pub fn wants_to_crouch(&self) -> bool {
-        self.crouch
-    }
-
-    pub fn take_jump(&mut self) -> bool {
-        std::mem::take(&mut self.jump)
-    }
-
     /// It means to stand still, which is not being stuck.
     pub fn rest(&mut self) {
         self.anchor = None;
@@ -88,28 +76,29 @@ impl Avoidance {
         self.veering_left = way.map(|(_, left)| left);
     }
 
-    /// Once stuck, it jumps and makes off in any direction.
-    pub fn watch_progress(&mut self, senses: &Senses, rng: &mut impl Rng) {
+    /// Call it once for each tick. Once stuck, it jumps and makes off in any direction.
+    pub fn steering(&mut self, senses: &Senses, rng: &mut impl Rng) -> Steering {
         let (at, rate) = (senses.me.position(), senses.rules.tick_rate());
         self.escaping.tick();
         let stuck = self.anchor.is_some() && self.until_stuck.tick();
         if stuck {
-            (self.escape, self.jump) = (any_heading(rng), true);
+            self.escape = any_heading(rng);
             self.escaping = Timer::random(0.5..1.2, rate, rng);
             self.veering_left = None;
         }
         if stuck || self.anchor.is_none_or(|it| (at - it).with_y(0.0).length() > STUCK_RADIUS) {
             (self.anchor, self.until_stuck) = (Some(at), Timer::new(STUCK_TIME, rate));
         }
+        Steering { jump: stuck, crouch: self.crouch, ..Steering::along(ahead(self.heading)) }
     }
 }
 
-fn is_open(heading: Angle, crouched: bool, senses @ &Senses { rules, me, .. }: &Senses) -> bool {
-    let class = &rules.classes()[me.class()];
+fn is_open(heading: Angle, crouched: bool, senses: &Senses) -> bool {
+    let class = senses.class();
     let (knee, top) = (class.height(false) * KNEE, class.height(crouched));
     // Narrower than the body, so that a wall at its side does not count as in the way.
     let half = Vec3::splat(class.half_width() * 0.9).with_y((top - knee) / 2.0);
-    let from = me.position() + Vec3::Y * (knee + half.y);
+    let from = senses.me.position() + Vec3::Y * (knee + half.y);
     [0.0, CLIMB].into_iter().any(|gradient| {
         let to = from + ahead(heading).with_y(gradient) * PROBE;
         senses.space().sweep(half, from, to).is_none()

@@ -1,8 +1,8 @@
 //! Uses abilities, fires and blocks. What a bot knows of itself is some ticks old, so after asking
 //! for something it waits to see the result.
 
-use gavel_protocol::{Buttons, EntityId, EntityView, Intent, Tick};
-use gavel_sim::defs::{Mind, STAMINA, Verb};
+use gavel_protocol::{Buttons, EntityId, Intent, Tick};
+use gavel_sim::defs::{STAMINA, Verb};
 use gavel_sim::{Stage, Weapon};
 use glam::Vec3;
 use rand::Rng;
@@ -11,6 +11,7 @@ use super::aim::Aim;
 use super::locomotion::Locomotion;
 use super::tactics::{self, AbilityUse, Engagement, UseKind};
 use super::targeting::Sighting;
+use super::tasks::Orders;
 use super::{dash, harm, utility, weapons};
 use crate::Senses;
 use crate::motion::Timer;
@@ -26,18 +27,6 @@ const BLOW_PAUSE: f32 = 1.0;
 const LONG_SHOT: f32 = 0.2;
 /// It lowers its guard when this share of its stamina is gone.
 const TIRED: f32 = 0.6;
-
-/// What the current plan step asks of combat.
-#[derive(Clone, Copy)]
-pub(super) struct CombatOrders<'a> {
-    pub mind: &'a Mind,
-    pub opponent: Option<Sighting<'a>>,
-    pub preferred_range: Option<f32>,
-    pub heal_target: Option<&'a EntityView>,
-    pub may_dash: bool,
-    pub side_intent: Option<Intent>,
-    pub ability: Option<AbilityUse>,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Combat {
@@ -71,25 +60,21 @@ impl Combat {
     }
 
     /// Decides what to do next. Other intents wait while an ability is worth using.
-    pub fn plan(&mut self, orders: CombatOrders, senses: &Senses, rng: &mut impl Rng) {
-        let CombatOrders {
-            mind,
-            opponent,
-            preferred_range,
-            heal_target,
-            may_dash,
-            side_intent,
-            ability,
-        } = orders;
+    pub fn plan(
+        &mut self,
+        fight: Engagement,
+        orders: &Orders,
+        senses: &Senses,
+        rng: &mut impl Rng,
+    ) {
         let rules = senses.rules;
         let attack = senses.me.held_weapon().map(|it| rules.weapons()[it.def()].attack);
         let def = attack.map(|id| &rules.abilities()[id]);
         self.weapon_aim = def.map_or_else(Aim::default, |def| Aim::of(def, rules));
         self.is_in_range = def
-            .zip(opponent)
+            .zip(fight.opponent)
             .is_some_and(|(def, it)| harm::threat(def, it.distance, senses).chance >= LONG_SHOT);
 
-        let enemy = opponent.filter(|it| !it.contact.is_object);
         let other = senses.me.activations().iter().find(|it| {
             Some(it.ability()) != attack && rules.abilities()[it.ability()].trigger.is_none()
         });
@@ -98,13 +83,11 @@ impl Combat {
             return;
         }
         if let Some(running) = other {
+            let target = self.current.and_then(|it| it.target?.locate(senses));
             let is_idling = rules.abilities()[running.ability()].sustained
                 && running.stage() == Stage::Channel
-                && enemy.is_none()
-                && self
-                    .current
-                    .and_then(|it| it.target?.locate(senses))
-                    .is_none_or(|it| it.body.health == 0);
+                && fight.enemy().is_none()
+                && target.is_none_or(|it| it.body.health == 0);
             let cancel = Verb::CancelAbility.intent().with_subject(running.ability().0);
             self.side_intent = is_idling.then_some(cancel);
             return;
@@ -115,21 +98,16 @@ impl Combat {
         if threw && senses.may(Verb::Throw.id()) {
             self.side_intent = Some(Verb::LowerThrowable.intent());
         } else if self.current.is_none() {
-            let engagement = Engagement {
-                mind,
-                enemy,
-                heal_target,
-                may_dash,
-                preferred_range,
-                may_throw: self.throw_pause.is_out(),
-                may_strike: self.blow_pause.is_out(),
+            let is_due = |kind| match kind {
+                UseKind::Blow => self.blow_pause.is_out(),
+                _ => self.throw_pause.is_out(),
             };
-            self.current = ability.or_else(|| tactics::choose(engagement, senses, rng));
+            self.current = orders.ability.or_else(|| tactics::choose(fight, is_due, senses, rng));
             (self.has_begun, self.use_timeout) =
                 (false, Timer::new(USE_TIMEOUT, rules.tick_rate()));
             if self.current.is_none() {
-                self.side_intent =
-                    side_intent.or_else(|| weapons::manage(opponent.map(|it| it.distance), senses));
+                let distance = fight.opponent.map(|it| it.distance);
+                self.side_intent = orders.side_intent.or_else(|| weapons::manage(distance, senses));
             }
         }
     }

@@ -21,5 +21,5 @@ pub(super) fn is_safe(ability: &AbilityDef, locomotion: &Locomotion, senses: &Se
     let (heading, length) = (locomotion.heading(senses), length + SKID);
     let wall = senses.space().sweep(half, from, from + heading * length);
     let reach = wall.map_or(length, |it| it.fraction * length - WALL_MARGIN);
-    reach <= 0.0 || locomotion.is_open(heading, reach, senses)
+    reach <= 0.0 || locomotion.navigator.is_open(heading, reach, senses)
 }

@@ -77,7 +77,7 @@ pub(super) fn heal_target<'a>(senses: &Senses<'a>) -> Option<HealTarget<'a>> {
         };
         let distance = to_metres(body.position).distance(me.position());
         let is_in_reach = helps_from(distance * SLACK) && Contact::sight(body, senses).is_some();
-        let is_worth_a_walk = || friend.wounds() >= BADLY_HURT && helps_from(1.0);
+        let is_worth_a_walk = || friend.wounds >= BADLY_HURT && helps_from(1.0);
         (is_in_reach || is_worth_a_walk()).then_some(HealTarget { body, is_in_reach })
     })
 }
@@ -86,7 +86,6 @@ pub(super) fn sense(observed: &Observation, mind: &Mind, memory: &Memory, senses
     let Senses { rules, me, room_state, status, player_state, .. } = *senses;
     let has_weapon = harm::usable_weapons(senses).next().is_some();
     let is_brawler = !has_weapon && harm::natural_attacks(senses).next().is_some();
-    let is_loaded = me.held_weapon().is_some_and(|it| it.magazine() != Some(0));
     let facts = [
         (Sensed::SeesEnemy, observed.enemy.is_some()),
         (Sensed::KnowsEnemy, memory.enemy.is_some()),
@@ -94,23 +93,18 @@ pub(super) fn sense(observed: &Observation, mind: &Mind, memory: &Memory, senses
         (Sensed::HeardNoise, memory.noise.is_some()),
         (Sensed::UnderFire, memory.is_under_fire()),
         (Sensed::Armed, has_weapon || is_brawler),
-        (Sensed::Loaded, is_loaded || is_brawler),
+        (Sensed::Loaded, weapons::is_loaded(senses) || is_brawler),
         (Sensed::MagazineLow, weapons::is_low(senses)),
         (Sensed::KnowsWeapon, memory.items.best(Want::Weapon).is_some()),
         (Sensed::KnowsHealth, memory.items.best(Want::Health).is_some()),
         (Sensed::KnowsItem, memory.items.best(Want::Anything).is_some()),
-        (Sensed::ItemNear, memory.items.is_any_at_hand()),
+        (Sensed::ItemNear, memory.items.is_any_at_hand),
         (Sensed::AllyInNeed, observed.heal_target.is_some()),
         (Sensed::SeesObject, observed.object.is_some()),
         (Sensed::AtPost, memory.patrol.is_at_post(me.position())),
         (Sensed::Strayed, memory.patrol.has_strayed),
     ];
-    let own = mind.judge(
-        (me, player_state),
-        senses.info.map(|it| it.id),
-        status.phase,
-        room_state,
-        rules,
-    );
+    let player = senses.info.map(|it| it.id);
+    let own = mind.judge((me, player_state), player, status.phase, room_state, rules);
     facts.into_iter().filter(|(_, holds)| *holds).fold(own, |all, (fact, _)| all | fact.bit())
 }

@@ -6,7 +6,7 @@ use gavel_sim::{Rules, Weapon};
 use glam::Vec3;
 
 use super::payload;
-use crate::Senses;
+use crate::{Senses, nav::hurts};
 
 /// The damage that a slow, a shove or any other hindrance is taken to be worth.
 const HINDRANCE: f32 = 8.0;
@@ -154,12 +154,10 @@ pub(super) fn dangers(senses: &Senses) -> impl Iterator<Item = Danger> {
 }
 
 fn is_bad(outcome: &Outcome, rules: &Rules) -> bool {
-    let hurts = |it: &Outcome| matches!(it, Outcome::Damage(_) | Outcome::Drain { .. });
-    let Outcome::Apply(effect) = *outcome else { return hurts(outcome) };
-    let def = &rules.effects()[effect];
-    let weakens = def.modifiers.iter().any(|it| match it.kind {
+    let Outcome::Apply(effect) = *outcome else { return hurts(outcome, rules) };
+    let weakens = rules.effects()[effect].modifiers.iter().any(|it| match it.kind {
         ModifierKind::Add | ModifierKind::Percent => it.amount.base < 0.0,
         _ => it.amount.of.is_none() && it.amount.base < 1.0,
     });
-    weakens || def.outcomes.iter().any(hurts)
+    weakens || hurts(outcome, rules)
 }

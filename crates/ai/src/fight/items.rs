@@ -66,7 +66,7 @@ pub(super) struct ItemMemory {
     places: Vec<KnownItem>,
     /// By [`Want`]: the best place to go to.
     best: [Option<usize>; 3],
-    is_at_hand: bool,
+    pub is_any_at_hand: bool,
     /// When it last looked.
     updated_at: f64,
     /// The last weapon that it ran dry. A view does not tell that one from a full one.
@@ -76,10 +76,6 @@ pub(super) struct ItemMemory {
 impl ItemMemory {
     pub fn best(&self, want: Want) -> Option<usize> {
         self.best[want as usize]
-    }
-
-    pub fn is_any_at_hand(&self) -> bool {
-        self.is_at_hand
     }
 
     pub fn position(&self, place: usize) -> Vec3 {
@@ -179,7 +175,7 @@ impl ItemMemory {
         let spent = senses.me.held_weapon().filter(|it| !harm::has_rounds(it));
         self.spent = spent.map(|it| it.def()).or(self.spent);
         let mut best = [(LONGEST_TRIP, None); 3];
-        self.is_at_hand = false;
+        self.is_any_at_hand = false;
         let climb_cost = if senses.nav.is_some() { CLIMB_COST } else { BLIND_CLIMB_COST };
         for (index, KnownItem { item, at, empty_until, ignored_until, .. }) in
             self.places.iter().enumerate()
@@ -195,8 +191,7 @@ impl ItemMemory {
             let way = *at - senses.me.position();
             let length = way.length() + way.y.max(0.0) * climb_cost;
             let length = length * if bound_for == Some(index) { COMMITMENT } else { 1.0 };
-            let is_at_hand = length < AT_HAND && need >= WANTED;
-            self.is_at_hand |= is_at_hand;
+            self.is_any_at_hand |= length < AT_HAND && need >= WANTED;
             let (weapons, heals) = utility::purpose(item, senses.rules);
             let trips = [
                 weapons.then_some(length),

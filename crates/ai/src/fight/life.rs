@@ -4,18 +4,21 @@
 use std::ops::Range;
 
 use gavel_protocol::{Buttons, EntityId, Input, Refusal};
+use gavel_sim::Rules;
 use gavel_sim::defs::{Deed, Mind, STAMINA, Verb};
 use glam::Vec3;
 use rand::Rng;
 
-use super::combat::{Combat, CombatOrders};
+use super::combat::Combat;
 use super::facts::{self, FactsUsed, Observation};
-use super::locomotion::{Locomotion, Movement};
+use super::locomotion::Locomotion;
 use super::memory::Memory;
+use super::tactics::Engagement;
 use super::targeting::{Sighting, Targeting};
 use super::tasks::{Context, Orders, Task, TaskResult};
 use super::{harm, utility};
 use crate::motion::{Timer, pacing};
+use crate::nav::Steering;
 use crate::plan::Planner;
 use crate::{Decision, Senses};
 
@@ -33,9 +36,9 @@ const MAX_REFUSALS: usize = 8;
 const CHASE: f32 = 4.0;
 
 #[derive(Debug, Default)]
-pub(super) struct LifeController {
+pub(crate) struct LifeController {
     facts_used: FactsUsed,
-    planner: Planner,
+    pub planner: Planner,
     task: Option<Task>,
     orders: Orders,
     /// The names of the actions that were refused since it last thought.
@@ -52,23 +55,16 @@ pub(super) struct LifeController {
 }
 
 impl LifeController {
-    pub fn new(mind: &Mind, senses: &Senses, rng: &mut impl Rng) -> Self {
+    pub(super) fn new(mind: &Mind, senses: &Senses, rng: &mut impl Rng) -> Self {
         let rate = senses.rules.tick_rate();
+        // Not on this tick, for which it has not asked for a view.
+        let soonest = rate.seconds(2);
         Self {
             facts_used: FactsUsed::of(mind),
             targeting: Targeting::new(senses.me.yaw()),
-            // Not on this tick, for which it has not asked for a view.
-            next_update: Timer::random(
-                rate.seconds(2)..rate.seconds(2) + UPDATE_INTERVAL.start,
-                rate,
-                rng,
-            ),
+            next_update: Timer::random(soonest..soonest + UPDATE_INTERVAL.start, rate, rng),
             ..Self::default()
         }
-    }
-
-    pub fn planner(&self) -> &Planner {
-        &self.planner
     }
 
     pub fn wants_view(&self) -> bool {
@@ -86,7 +82,7 @@ impl LifeController {
         }
     }
 
-    pub fn think(
+    pub(super) fn think(
         &mut self,
         mind: &Mind,
         memory: &mut Memory,
@@ -96,7 +92,7 @@ impl LifeController {
         let is_updating = self.next_update.tick();
         memory.listen(&mind.perception, senses);
         if !self.refusals.is_empty() {
-            self.handle_refusals(mind, memory, senses);
+            self.handle_refusals(mind, memory, senses.rules);
         }
         if is_updating {
             self.update(mind, memory, senses, rng);
@@ -114,12 +110,7 @@ impl LifeController {
         self.act(seen.filter(|_| self.orders.fights), mind, memory.now, senses, rng)
     }
 
-    fn handle_refusals(
-        &mut self,
-        mind: &Mind,
-        memory: &mut Memory,
-        &Senses { rules, .. }: &Senses,
-    ) {
+    fn handle_refusals(&mut self, mind: &Mind, memory: &mut Memory, rules: &Rules) {
         let mut refused = self.refusals.drain(..).filter_map(|name| rules.actions().id(&name));
         if let Some(task) = self.task.take_if(|task| refused.any(|id| task.asks_for(id, rules))) {
             task.abandon(memory);
@@ -134,7 +125,7 @@ impl LifeController {
         self.next_update = Timer::new(usual * rng.random_range(STAGGER), senses.rules.tick_rate());
         let observed = self.perceive(mind, memory, senses, rng);
         let mut cx =
-            Context { mind, observed: &observed, memory, senses, way: self.locomotion.way() };
+            Context { mind, observed: &observed, memory, senses, status: self.locomotion.status };
         self.orders = self.decide(&mut cx, rng).unwrap_or_default();
         self.locomotion.follow(self.orders.move_goal, senses);
 
@@ -143,16 +134,14 @@ impl LifeController {
         if rng.random_bool(0.2) {
             self.is_wary = rng.random_bool(0.7);
         }
-        let orders = CombatOrders {
+        let engagement = Engagement {
             mind,
             opponent: observed.enemy.or(observed.object).filter(|_| self.orders.fights),
             preferred_range: observed.preferred_range,
             heal_target: observed.heal_target.filter(|_| self.orders.helps).map(|it| it.body),
-            may_dash: self.locomotion.can_sprint(),
-            side_intent: self.orders.side_intent,
-            ability: self.orders.ability,
+            may_dash: self.locomotion.can_sprint,
         };
-        self.combat.plan(orders, senses, rng);
+        self.combat.plan(engagement, &self.orders, senses, rng);
     }
 
     fn perceive<'a>(
@@ -231,7 +220,7 @@ impl LifeController {
         senses: &Senses,
         rng: &mut impl Rng,
     ) -> Decision {
-        let movement = self.locomotion.movement(senses, rng);
+        let (movement, may_sprint) = self.locomotion.movement(senses, rng);
         let aim = self.combat.aim(opponent, senses);
         let rest = (self.orders.gaze, movement.heading);
         let (view, is_on_aim) = self.targeting.turn(aim, rest, &mind.skill, senses);
@@ -245,35 +234,26 @@ impl LifeController {
         intents.extend(movement.intent);
         let is_threatened =
             self.is_wary && !is_committed && opponent.is_some_and(|it| !it.contact.is_object);
-        let held = self.combat.hold(
-            is_on_aim && opponent.is_some(),
-            is_threatened,
-            &self.locomotion,
-            senses,
-        );
-        Decision { input: self.travel(view.holding(held), movement, opponent, senses), intents }
+        let is_on_aim = is_on_aim && opponent.is_some();
+        let held = self.combat.hold(is_on_aim, is_threatened, &self.locomotion, senses);
+        let is_far =
+            opponent.zip(self.preferred_range).is_none_or(|(it, at)| it.distance > at + CHASE);
+        let input = self.travel(view.holding(held), movement, may_sprint && is_far, senses);
+        Decision { input, intents }
     }
 
     /// Asks only for the movement that the gates allow.
-    fn travel(
-        &mut self,
-        mut input: Input,
-        movement: Movement,
-        opponent: Option<Sighting>,
-        senses: &Senses,
-    ) -> Input {
+    fn travel(&mut self, mut input: Input, way: Steering, hurries: bool, senses: &Senses) -> Input {
         let may = |verb: Verb| senses.may(verb.id());
-        let crouch = movement.crouch && may(Verb::Crouch);
-        let heading = Some(movement.heading).filter(|&it| it != Vec3::ZERO && may(Verb::Walk));
-        let is_far =
-            opponent.zip(self.preferred_range).is_none_or(|(it, at)| it.distance > at + CHASE);
+        let crouch = way.crouch && may(Verb::Crouch);
+        let heading = Some(way.heading).filter(|&it| it != Vec3::ZERO && may(Verb::Walk));
         let is_free = !crouch && input.buttons == Buttons::NONE && !self.combat.is_busy();
-        let would_sprint = movement.may_sprint && heading.is_some() && self.is_rested;
-        self.sprinting = would_sprint && is_far && is_free && may(Verb::Sprint);
+        let would_sprint = hurries && heading.is_some() && self.is_rested;
+        self.sprinting = would_sprint && is_free && may(Verb::Sprint);
 
         input.buttons.set(Buttons::CROUCH, crouch);
         input.buttons.set(Buttons::SPRINT, self.sprinting);
-        input.buttons.set(Buttons::JUMP, movement.jump && may(Verb::Jump));
-        heading.map_or(input, |heading| pacing(input, heading, movement.pace))
+        input.buttons.set(Buttons::JUMP, way.jump && may(Verb::Jump));
+        heading.map_or(input, |heading| pacing(input, heading, way.pace))
     }
 }

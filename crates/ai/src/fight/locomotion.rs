@@ -3,14 +3,14 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use gavel_protocol::{Angle, Intent};
+use gavel_protocol::Angle;
 use glam::Vec3;
 use rand::Rng;
 
 use super::avoidance::Avoidance;
 use crate::Senses;
 use crate::motion::{Timer, ahead, turned};
-use crate::nav::{Navigator, Status};
+use crate::nav::{Navigator, Status, Steering};
 
 /// Seconds between two checks that a sidestep is still safe.
 const STRAFE_CHECK: f32 = 0.06;
@@ -35,40 +35,17 @@ pub(super) enum MoveGoal {
     AsBefore,
 }
 
-/// The progress towards a movement goal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum MoveStatus {
-    Open,
-    /// It has no mesh, so it cannot tell.
-    #[default]
-    Blind,
-    /// It is as near as it can get.
-    Arrived,
-    Blocked,
-}
-
-/// One tick's movement.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Movement {
-    /// Level, and of length 1; or zero, to stand still.
-    pub heading: Vec3,
-    /// The share of a full walk.
-    pub pace: f32,
-    pub jump: bool,
-    pub crouch: bool,
-    pub may_sprint: bool,
-    pub intent: Option<Intent>,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Locomotion {
     move_goal: MoveGoal,
-    way: MoveStatus,
-    navigator: Navigator,
+    /// The progress towards it. None with no mesh, as it then cannot tell.
+    pub status: Option<Status>,
+    pub navigator: Navigator,
     avoidance: Avoidance,
     /// The heading of the last tick.
     heading: Vec3,
-    can_sprint: bool,
+    /// There is open ground ahead.
+    pub can_sprint: bool,
     /// It has left its sidesteps to the navigator, to get near its enemy.
     is_closing: bool,
     circling_left: bool,
@@ -77,27 +54,14 @@ pub(super) struct Locomotion {
 }
 
 impl Locomotion {
-    pub fn way(&self) -> MoveStatus {
-        self.way
-    }
-
     /// Whether it is in a jump, a ride or the like, which no other move should upset.
     pub fn is_on_link(&self) -> bool {
         self.navigator.is_on_link()
     }
 
-    pub fn can_sprint(&self) -> bool {
-        self.can_sprint
-    }
-
     /// The way that a dash would take it: that of the last tick, or else straight ahead.
     pub fn heading(&self, senses: &Senses) -> Vec3 {
         if self.heading == Vec3::ZERO { ahead(senses.me.yaw()) } else { self.heading }
-    }
-
-    /// Whether there is safe ground for `reach` metres.
-    pub fn is_open(&self, heading: Vec3, reach: f32, senses: &Senses) -> bool {
-        self.navigator.is_open(heading, reach, senses)
     }
 
     /// Call it at each perception update.
@@ -138,62 +102,43 @@ impl Locomotion {
         }
     }
 
-    pub fn movement(&mut self, senses: &Senses, rng: &mut impl Rng) -> Movement {
+    /// One tick's movement, and whether it may be a sprint.
+    pub fn movement(&mut self, senses: &Senses, rng: &mut impl Rng) -> (Steering, bool) {
         if self.next_sidestep.tick() {
             self.circling_left = rng.random();
             self.next_sidestep = Timer::random(0.4..1.4, senses.rules.tick_rate(), rng);
         }
-        let movement = match self.move_goal {
+        let (steering, may_sprint) = match self.move_goal {
             MoveGoal::Stay | MoveGoal::Crouch if !self.is_on_link() => {
-                Movement { crouch: self.move_goal == MoveGoal::Crouch, ..Movement::default() }
+                let crouch = self.move_goal == MoveGoal::Crouch;
+                (Steering { crouch, ..Steering::default() }, false)
             }
-            _ if senses.nav.is_none() => self.move_blind(senses, rng),
+            _ if senses.nav.is_none() => {
+                self.status = None;
+                (self.avoidance.steering(senses, rng), true)
+            }
             _ => self.navigate(senses),
         };
-        self.heading = movement.heading;
-        movement
+        self.heading = steering.heading;
+        (steering, may_sprint)
     }
 
-    fn move_blind(&mut self, senses: &Senses, rng: &mut impl Rng) -> Movement {
-        self.avoidance.watch_progress(senses, rng);
-        self.way = MoveStatus::Blind;
-        Movement {
-            heading: ahead(self.avoidance.heading()),
-            pace: 1.0,
-            jump: self.avoidance.take_jump(),
-            crouch: self.avoidance.wants_to_crouch(),
-            may_sprint: true,
-            intent: None,
-        }
-    }
-
-    fn navigate(&mut self, senses: &Senses) -> Movement {
+    fn navigate(&mut self, senses: &Senses) -> (Steering, bool) {
         let steering = self.navigator.steer(senses);
-        self.way = match steering.status {
-            Status::Arrived => MoveStatus::Arrived,
-            Status::NoWay | Status::Stuck => MoveStatus::Blocked,
-            Status::Moving | Status::Waiting => MoveStatus::Open,
-        };
+        self.status = Some(steering.status);
         if let MoveGoal::Around { centre, radius } = self.move_goal
-            && self.way != MoveStatus::Open
+            && !matches!(steering.status, Status::Moving | Status::Waiting)
         {
             if self.next_strafe_check.tick() {
                 self.next_strafe_check = Timer::new(STRAFE_CHECK, senses.rules.tick_rate());
                 self.heading = self.sidestep(centre - senses.me.position(), radius, senses);
             }
-            return Movement { heading: self.heading, pace: 1.0, ..Movement::default() };
+            return (Steering::along(self.heading), false);
         }
         self.next_strafe_check = Timer::default();
         let is_running = steering.pace >= 1.0 && !self.is_on_link();
         self.can_sprint &= is_running && steering.heading.dot(self.heading) > 0.9;
-        Movement {
-            heading: steering.heading,
-            pace: steering.pace,
-            jump: steering.jump,
-            crouch: steering.crouch,
-            may_sprint: self.can_sprint,
-            intent: steering.intent,
-        }
+        (steering, self.can_sprint)
     }
 
     /// The way to circle an enemy who is `way` off, or the nearest to it that is safe.

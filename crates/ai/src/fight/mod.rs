@@ -22,7 +22,7 @@ mod weapons;
 
 use std::sync::Arc;
 
-use gavel_protocol::{ClassId, EntityId, EntityKind, EntityView, Life, Refusal, to_metres};
+use gavel_protocol::{ClassId, EntityId, EntityKind, EntityView, Life, to_metres};
 use gavel_sim::defs::{Mind, Verb};
 use rand::Rng;
 
@@ -45,7 +45,8 @@ pub(crate) struct Fighter {
     memory: Memory,
     /// The last body that it had.
     body: Option<(Life, Option<EntityId>)>,
-    life: Option<LifeController>,
+    /// None while it is dead.
+    pub life: Option<LifeController>,
     next_respawn_check: Timer,
 }
 
@@ -65,7 +66,7 @@ impl Fighter {
     }
 
     pub fn intention(&self) -> Option<Intention> {
-        let planner = self.life.as_ref()?.planner();
+        let planner = &self.life.as_ref()?.planner;
         let goal = self.mind.goals[planner.goal()?].name.clone();
         let plan = planner.plan().map(|id| self.mind.actions[id].name.clone()).collect();
         Some(Intention { goal, plan })
@@ -73,16 +74,6 @@ impl Fighter {
 
     pub fn wants_view(&self) -> bool {
         self.life.as_ref().map_or(self.next_respawn_check.is_due(), LifeController::wants_view)
-    }
-
-    pub fn watched(&self) -> [Option<EntityId>; 2] {
-        self.life.as_ref().map_or([None; 2], LifeController::watched)
-    }
-
-    pub fn refused(&mut self, refusal: &Refusal) {
-        if let Some(life) = &mut self.life {
-            life.refused(refusal);
-        }
     }
 
     pub fn think(&mut self, senses: &Senses, rng: &mut impl Rng) -> Decision {
@@ -116,12 +107,10 @@ fn is_time_to_respawn(senses: &Senses) -> bool {
             && is_ally(it, senses)
             && utility::class_revives(ClassId(it.def), senses.rules)
     };
+    let respawn_at = senses.info.and_then(|it| it.respawn_at);
     let has_waited = |seconds| {
         let ticks = senses.rules.tick_rate().ticks(seconds);
-        senses
-            .info
-            .and_then(|it| it.respawn_at)
-            .is_some_and(|at| senses.me.clock().has_reached(at.after(ticks)))
+        respawn_at.is_some_and(|at| senses.me.clock().has_reached(at.after(ticks)))
     };
     has_waited(0.0)
         && senses.may(Verb::Respawn.id())

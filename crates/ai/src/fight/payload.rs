@@ -101,7 +101,7 @@ fn unpack<'r>(
             (it.spread, it.is_pointed, it.affects.own) = (Some(spread), true, false);
             def.steps.iter().for_each(|step| unpack(step, it, depth + 1, rules, visit));
         }
-        _ => return,
+        Target::Projectile { .. } => return,
     }
     visit(it);
     for outcome in &step.outcomes {

@@ -81,39 +81,39 @@ pub(super) fn is_ready(ability: AbilityId, &Senses { rules, me, .. }: &Senses) -
 #[derive(Clone, Copy)]
 pub(super) struct Engagement<'a> {
     pub mind: &'a Mind,
-    pub enemy: Option<Sighting<'a>>,
+    /// An enemy or an object, if it means to fight.
+    pub opponent: Option<Sighting<'a>>,
     /// The ally whom it means to help.
     pub heal_target: Option<&'a EntityView>,
     pub preferred_range: Option<f32>,
     /// There is safe ground ahead.
     pub may_dash: bool,
-    /// It has not just done so.
-    pub may_throw: bool,
-    pub may_strike: bool,
+}
+
+impl<'a> Engagement<'a> {
+    pub fn enemy(self) -> Option<Sighting<'a>> {
+        self.opponent.filter(|it| !it.contact.is_object)
+    }
 }
 
 /// The best thing to do, with enough randomness that the second best is sometimes chosen.
+/// `is_due` tells whether a throw or a blow may follow the last.
 pub(super) fn choose(
     engagement: Engagement,
+    is_due: impl Fn(UseKind) -> bool,
     senses: &Senses,
     rng: &mut impl Rng,
 ) -> Option<AbilityUse> {
-    let rules = senses.rules;
+    let (rules, enemy) = (senses.rules, engagement.enemy());
     let mut best = None;
     let mut best_merit = 0.0;
-    let sidearms = sidearms(senses).filter(|&(_, kind)| {
-        engagement.enemy.is_some()
-            && if kind == UseKind::Blow { engagement.may_strike } else { engagement.may_throw }
-    });
+    let sidearms = sidearms(senses).filter(|&(_, kind)| enemy.is_some() && is_due(kind));
     let own = senses.me.abilities(rules);
     let abilities = own.iter().map(|&id| (id, UseKind::Ability));
     // The mind says when to use those that it names.
     let is_named = |ability| {
-        engagement
-            .mind
-            .actions
-            .iter()
-            .any(|it| matches!(it.deed, Deed::Use(id, _) if id == ability))
+        let mut actions = engagement.mind.actions.iter();
+        actions.any(|it| matches!(it.deed, Deed::Use(id, _) if id == ability))
     };
     for (ability, kind) in abilities.chain(sidearms) {
         let def = &rules.abilities()[ability];
@@ -129,7 +129,7 @@ pub(super) fn choose(
                 }
             }
         };
-        if let Some(enemy) = engagement.enemy {
+        if let Some(enemy) = enemy {
             let chance = harm::threat(def, enemy.distance * SLACK, senses).chance;
             offer(ATTACK * chance, &|| Some(Some(enemy.contact)));
         }
@@ -150,12 +150,12 @@ fn own_gain(ability: &AbilityDef, engagement: Engagement, senses: &Senses) -> f3
     if ability.aimed.is_some_and(|aimed| !aimed.who.own || aimed.who.dead) {
         return 0.0;
     }
-    let gap =
-        engagement.enemy.zip(engagement.preferred_range).map(|(it, liked)| it.distance - liked);
+    let enemy = engagement.enemy();
+    let gap = enemy.zip(engagement.preferred_range).map(|(it, liked)| it.distance - liked);
     let wants_to_move =
         gap.is_some_and(|gap| gap.abs() > OUT_OF_PLACE) || utility::lack(HEALTH, senses) > HURT;
     let wants_to_move = wants_to_move && engagement.may_dash;
-    Friend::me(senses, engagement.enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
+    Friend::me(senses, enemy.is_some(), wants_to_move).gain_from(ability, 0.0, senses)
 }
 
 /// The attacks of the weapons that are used without being taken in hand.

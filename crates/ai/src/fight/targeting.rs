@@ -70,11 +70,8 @@ impl Contact {
     pub fn locate<'a>(self, senses: &Senses<'a>) -> Option<Sighting<'a>> {
         let body = find(senses, self.id)?;
         let point = to_metres(body.position) + Vec3::Y * self.height;
-        Some(Sighting {
-            contact: self,
-            body,
-            distance: point.distance(senses.me.eye(senses.rules)),
-        })
+        let distance = point.distance(senses.me.eye(senses.rules));
+        Some(Sighting { contact: self, body, distance })
     }
 }
 

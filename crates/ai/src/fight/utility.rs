@@ -19,7 +19,8 @@ const NEW_WEAPON: f32 = 0.5;
 pub(super) struct Friend {
     is_me: bool,
     is_alive: bool,
-    wounds: f32,
+    /// The share of its health that it lacks.
+    pub wounds: f32,
     effects: IdSet<EffectId>,
     /// A boost would be put to use.
     wants_boost: bool,
@@ -38,19 +39,8 @@ impl Friend {
     pub fn ally(view: &EntityView) -> Self {
         let wounds = 1.0 - view.health as f32 / view.max_health.max(1) as f32;
         let (is_alive, wants_boost) = (view.health > 0, wounds > 0.1);
-        Self {
-            is_me: false,
-            is_alive,
-            wounds,
-            effects: view.effects.clone(),
-            wants_boost,
-            wants_to_move: false,
-        }
-    }
-
-    /// The share of its health that it lacks.
-    pub fn wounds(&self) -> f32 {
-        self.wounds
+        let effects = view.effects.clone();
+        Self { is_me: false, is_alive, wounds, effects, wants_boost, wants_to_move: false }
     }
 
     /// How much good an ability would do it, used from `distance` away.
@@ -124,17 +114,14 @@ fn emptiness(weapon: &Weapon, rules: &Rules) -> f32 {
     NEW_WEAPON * room / (room + rounds).max(1.0)
 }
 
-fn revives(ability: &AbilityDef, rules: &Rules) -> bool {
-    let mut revives = false;
-    payload::each(ability, rules, &mut |it| {
-        revives |= it.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Revive { .. }));
-    });
-    revives
-}
-
 pub(super) fn class_revives(class: ClassId, rules: &Rules) -> bool {
-    let abilities = rules.classes().get(class).map_or(&[][..], |class| &class.abilities);
-    abilities.iter().any(|&id| revives(&rules.abilities()[id], rules))
+    let mut revives = false;
+    for &id in rules.classes().get(class).into_iter().flat_map(|class| &class.abilities) {
+        payload::each(&rules.abilities()[id], rules, &mut |it| {
+            revives |= it.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Revive { .. }));
+        });
+    }
+    revives
 }
 
 /// How an item is taken; none for what is not an item.

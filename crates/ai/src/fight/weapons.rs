@@ -53,6 +53,6 @@ pub(super) fn is_low(senses: &Senses) -> bool {
     })
 }
 
-pub(super) fn reload(senses: &Senses) -> Option<Intent> {
-    is_low(senses).then(|| Verb::Reload.intent())
+pub(super) fn is_loaded(senses: &Senses) -> bool {
+    senses.me.held_weapon().is_some_and(|it| it.magazine() != Some(0))
 }

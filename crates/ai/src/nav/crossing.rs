@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::leap::{Control, LeapController, Motion, MoveLimits};
 use super::link::{Door, Leap, Lift, Link, Switch, Traversal};
-use super::mesh::UNEVENNESS;
+use super::mesh::{NavMesh, UNEVENNESS};
 use super::plane::{flat_distance, flat_offset};
 use super::steering::{Status, Steering};
 use crate::Senses;
@@ -20,6 +20,31 @@ const MAX_TIME: f32 = 40.0;
 const USE_INTERVAL: f32 = 1.2;
 /// What a relay sets off is seen to play within this many seconds of its end.
 const HANDOVER: f32 = 0.25;
+
+/// What a navigator works with on one tick.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub senses: &'a Senses<'a>,
+    pub mesh: &'a NavMesh,
+    pub limits: MoveLimits,
+    /// Its [`predicted_position`].
+    pub at: Vec3,
+    /// The length of a tick.
+    pub seconds: f32,
+}
+
+impl Context<'_> {
+    /// Slows so as to stop there.
+    fn walk_to(&self, point: Vec3) -> Steering {
+        let (heading, distance) = flat_offset(self.at, point).normalize_and_length();
+        let speed = if distance < 0.1 { 0.0 } else { (self.limits.acceleration * distance).sqrt() };
+        Steering::at(heading * speed, self.limits.speed)
+    }
+
+    fn wait_at(&self, point: Vec3) -> Steering {
+        Steering { status: Status::Waiting, ..self.walk_to(point) }
+    }
+}
 
 pub(super) enum Progress {
     Going(Steering),
@@ -73,28 +98,27 @@ impl Crossing {
         Self { link, is_switch_trip, warps: senses.me.warps(), ..Self::default() }
     }
 
-    pub fn step(&mut self, link: &Link, limits: MoveLimits, senses: &Senses) -> Progress {
-        let (me, seconds) = (senses.me, senses.rules.tick_rate().seconds(1));
-        self.time += seconds;
-        self.idle = if me.held_prop().is_some() { 0.0 } else { self.idle + seconds };
+    pub fn step(&mut self, cx: &Context) -> Progress {
+        let link = cx.mesh.link(self.link);
+        self.time += cx.seconds;
+        self.idle = if cx.senses.me.held_prop().is_some() { 0.0 } else { self.idle + cx.seconds };
         let timeout =
             if matches!(link.way, Traversal::Lift(_)) { LIFT_IDLE_TIMEOUT } else { IDLE_TIMEOUT };
         match link.way {
-            Traversal::Leap(leap) => self.fly(link, leap, limits, senses),
+            Traversal::Leap(leap) => self.fly(link, leap, cx),
             _ if self.idle > timeout || self.time > MAX_TIME => Progress::Failed,
-            _ if self.is_switch_trip => match link.switch_trip(senses) {
-                Some(switch) => Progress::Going(self.work(switch, limits, senses)),
+            _ if self.is_switch_trip => match link.switch_trip(cx.senses) {
+                Some(switch) => Progress::Going(self.work(switch, cx)),
                 None => Progress::Done,
             },
-            Traversal::Door(door) => self.pass(link, door, limits, senses),
-            Traversal::Lift(lift) => self.ride(link, lift, limits, senses),
+            Traversal::Door(door) => self.pass(link, door, cx),
+            Traversal::Lift(lift) => self.ride(link, lift, cx),
         }
     }
 
-    fn fly(&mut self, link: &Link, leap: Leap, limits: MoveLimits, senses: &Senses) -> Progress {
-        let (me, seconds) = (senses.me, senses.rules.tick_rate().seconds(1));
-        let (at, velocity, has_warped) =
-            (predicted_position(senses), me.velocity(), me.warps() != self.warps);
+    fn fly(&mut self, link: &Link, leap: Leap, cx: &Context) -> Progress {
+        let Context { senses: Senses { me, .. }, limits, at, seconds, .. } = *cx;
+        let (velocity, has_warped) = (me.velocity(), me.warps() != self.warps);
         let body = Motion { at, velocity, is_grounded: me.is_grounded(), has_warped };
         match self.controller.control(link.to.at, leap, body, limits, seconds) {
             Control::Go { velocity, jump } => {
@@ -105,8 +129,8 @@ impl Crossing {
         }
     }
 
-    fn pass(&mut self, link: &Link, door: Door, limits: MoveLimits, senses: &Senses) -> Progress {
-        let (at, class) = (predicted_position(senses), senses.class());
+    fn pass(&mut self, link: &Link, door: Door, cx: &Context) -> Progress {
+        let (at, senses, class) = (cx.at, cx.senses, cx.senses.class());
         if flat_distance(at, link.to.at) < 0.4 {
             return Progress::Done;
         }
@@ -115,7 +139,7 @@ impl Crossing {
         let lift = Vec3::Y * (knee + half.y);
         let hit = senses.space().sweep(half, at + lift, link.to.at.with_y(at.y) + lift);
         if hit.is_none_or(|it| it.prop.is_none()) {
-            return Progress::Going(walk_to(link.to.at, limits, senses));
+            return Progress::Going(cx.walk_to(link.to.at));
         }
         let course = self.watch(door.prop, senses);
         let is_due = door.is_due(senses);
@@ -125,13 +149,13 @@ impl Crossing {
         Progress::Going(match door.switch.filter(|_| course.segment.to == door.shut) {
             Some(Switch { stand: Some(_), .. }) if is_due => Steering::still(Status::Waiting),
             Some(Switch { stand: Some(_), .. }) => return Progress::Lapsed,
-            Some(switch) => self.work(switch, limits, senses),
+            Some(switch) => self.work(switch, cx),
             None => Steering::still(Status::Waiting),
         })
     }
 
-    fn ride(&mut self, link: &Link, lift: Lift, limits: MoveLimits, senses: &Senses) -> Progress {
-        let (at, course) = (predicted_position(senses), self.watch(lift.prop, senses));
+    fn ride(&mut self, link: &Link, lift: Lift, cx: &Context) -> Progress {
+        let (at, course) = (cx.at, self.watch(lift.prop, cx.senses));
         let deck = lift.deck + to_metres(course.pose.offset);
         let is_at = |pose: PropPose| to_metres(course.pose.offset - pose.offset).length() < 0.1;
         let is_over = flat_offset(deck, at).abs().cmple(lift.half + 0.2).all();
@@ -140,35 +164,33 @@ impl Crossing {
             && is_at(lift.leave)
             && (lift.board != lift.leave || flat_distance(at, deck) < 0.5);
         if let Some(leap) = lift.leap.filter(|_| self.is_leaving) {
-            return self.fly(link, leap, limits, senses);
+            return self.fly(link, leap, cx);
         }
-        let waiting = |to| Steering { status: Status::Waiting, ..walk_to(to, limits, senses) };
         let is_resting = !course.is_travelling();
         Progress::Going(if self.is_leaving {
-            match (
-                flat_distance(at, link.to.at) < 0.4,
-                (at.y - link.to.at.y).abs() < 2.0 * UNEVENNESS,
-            ) {
-                (_, false) => return Progress::Failed,
-                (true, true) => return Progress::Done,
-                (false, true) => walk_to(link.to.at, limits, senses),
+            let is_level = (at.y - link.to.at.y).abs() < 2.0 * UNEVENNESS;
+            if !is_level {
+                return Progress::Failed;
+            } else if flat_distance(at, link.to.at) < 0.4 {
+                return Progress::Done;
             }
+            cx.walk_to(link.to.at)
         } else if is_aboard {
             let is_settled = flat_distance(at, deck) < 0.5 || self.next_use > 0.0;
             match lift.send.filter(|_| is_resting && is_settled) {
-                Some(switch) => self.work(switch, limits, senses),
-                None => waiting(deck),
+                Some(switch) => self.work(switch, cx),
+                None => cx.wait_at(deck),
             }
         } else if (at.y - link.from.at.y).abs() > 2.0 * UNEVENNESS {
             return Progress::Failed;
         } else if is_at(lift.board) {
             self.next_use = 0.0;
-            walk_to(deck, limits, senses)
+            cx.walk_to(deck)
         } else {
             match lift.call.filter(|_| is_resting) {
                 Some(Switch { stand: Some(_), .. }) => return Progress::Lapsed,
-                Some(switch) => self.work(switch, limits, senses),
-                None => waiting(link.from.at),
+                Some(switch) => self.work(switch, cx),
+                None => cx.wait_at(link.from.at),
             }
         })
     }
@@ -181,7 +203,7 @@ impl Crossing {
         course
     }
 
-    fn work(&mut self, switch: Switch, limits: MoveLimits, senses: &Senses) -> Steering {
+    fn work(&mut self, switch: Switch, cx: &Context) -> Steering {
         let is_due = self.time >= self.next_use;
         if is_due {
             self.next_use = self.time + USE_INTERVAL;
@@ -189,11 +211,9 @@ impl Crossing {
         let verb = match switch.how {
             Operation::Use => Verb::Interact,
             Operation::Hold => Verb::Hold,
-            _ => {
-                return Steering { status: Status::Waiting, ..walk_to(switch.aim, limits, senses) };
-            }
+            Operation::Touch => return cx.wait_at(switch.aim),
         };
-        let may = is_due && senses.me.held_prop().is_none() && senses.may(verb.id());
+        let may = is_due && cx.senses.me.held_prop().is_none() && cx.senses.may(verb.id());
         let intent = may.then(|| verb.intent().with_subject(switch.prop.0));
         Steering { intent, ..Steering::still(Status::Waiting) }
     }
@@ -214,11 +234,4 @@ fn is_playing(course: Waypoint, grace: u32) -> bool {
 pub(super) fn predicted_position(&Senses { me, tick, rules, .. }: &Senses) -> Vec3 {
     let age = rules.tick_rate().seconds(me.clock().until(tick).saturating_sub(1));
     me.position() + me.velocity().with_y(0.0) * age.min(0.25)
-}
-
-/// Slows so as to stop there.
-fn walk_to(point: Vec3, limits: MoveLimits, senses: &Senses) -> Steering {
-    let (heading, distance) = flat_offset(predicted_position(senses), point).normalize_and_length();
-    let speed = if distance < 0.1 { 0.0 } else { (limits.acceleration * distance).sqrt() };
-    Steering::at(heading * speed, limits.speed)
 }

@@ -29,13 +29,14 @@ impl Danger {
             && flat_distance(self.foot, point) < self.radius
     }
 
+    pub fn is_between(&self, from: Vec3, to: Vec3) -> bool {
+        self.holds(nearest_between(from, to, self.foot))
+    }
+
     /// The headings that pass it on the nearer and the farther side, if it is in the way.
     pub fn ways_round(&self, at: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
         let (towards, distance) = flat_offset(at, self.foot).normalize_and_length();
-        if distance > self.radius + 3.0
-            || !self.holds(nearest_between(at, to, self.foot))
-            || self.holds(to)
-        {
+        if distance > self.radius + 3.0 || !self.is_between(at, to) || self.holds(to) {
             return None;
         }
         let aside = Vec3::new(-towards.z, 0.0, towards.x) * turn(towards, to - at).signum();
@@ -56,7 +57,6 @@ impl Crowd {
     /// Tells whether there is a danger that it had not seen.
     pub fn look(&mut self, senses: &Senses) -> bool {
         let (at, own) = (senses.me.position(), senses.me.entity());
-        let half_width = senses.class().half_width();
         let known = self.dangers.len();
         self.dangers.clear();
         self.others = [None; 3];
@@ -69,10 +69,8 @@ impl Crowd {
                 {
                     let remoteness =
                         |it: &Option<Vec3>| it.map_or(f32::MAX, |it| it.distance_squared(at));
-                    let farthest = self
-                        .others
-                        .iter_mut()
-                        .max_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+                    let others = self.others.iter_mut();
+                    let farthest = others.max_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
                     if let Some(place) = farthest.filter(|it| remoteness(it) > distance) {
                         *place = Some(foot);
                     }
@@ -81,12 +79,7 @@ impl Crowd {
                     if distance < DANGER_RANGE * DANGER_RANGE
                         && self.dangers.len() < MAX_DANGERS =>
                 {
-                    let danger = |(radius, height): (f32, f32)| Danger {
-                        foot,
-                        radius: radius + 1.5 * half_width + MARGIN,
-                        height,
-                    };
-                    self.dangers.extend(threat(entity, senses).map(danger));
+                    self.dangers.extend(danger_of(entity, senses));
                 }
                 EntityKind::Character
                 | EntityKind::Pickup
@@ -117,13 +110,15 @@ impl Crowd {
     }
 }
 
-/// The radius and height of an area that could hurt it.
-fn threat(area: &EntityView, senses: &Senses) -> Option<(f32, f32)> {
+/// None for an area that could not hurt it.
+fn danger_of(area: &EntityView, senses: &Senses) -> Option<Danger> {
     let def = senses.area_affecting(area)?;
-    def.outcomes.iter().any(|it| hurts(it, senses.rules)).then_some((def.radius, def.height))
+    let radius = def.radius + 1.5 * senses.class().half_width() + MARGIN;
+    let danger = Danger { foot: to_metres(area.position), radius, height: def.height };
+    def.outcomes.iter().any(|it| hurts(it, senses.rules)).then_some(danger)
 }
 
-pub(super) fn hurts(outcome: &Outcome, rules: &Rules) -> bool {
+pub(crate) fn hurts(outcome: &Outcome, rules: &Rules) -> bool {
     let wounds = |it: &Outcome| matches!(it, Outcome::Damage(_) | Outcome::Drain { .. });
     match *outcome {
         Outcome::Apply(effect) => rules.effects()[effect].outcomes.iter().any(wounds),

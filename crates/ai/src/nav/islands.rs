@@ -15,7 +15,8 @@ pub(super) struct Islands {
     by_polygon: Vec<u32>,
     /// A way between two of them only ever leads to the later.
     all: Vec<Island>,
-    main: Option<u32>,
+    /// The one that looks most like the place of play.
+    pub main: Option<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -107,10 +108,6 @@ impl Islands {
 
     fn appeal(&self, island: u32) -> f32 {
         self.all[island as usize].appeal
-    }
-
-    pub fn main(&self) -> Option<u32> {
-        self.main
     }
 
     pub fn is_tiny_island(&self, polygon: u32) -> bool {

@@ -2,7 +2,7 @@
 //! then use the same code.
 
 use gavel_sim::defs::ClassDef;
-use gavel_sim::{Character, Rules};
+use gavel_sim::{Character, MoveParams, Rules};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -31,13 +31,8 @@ pub(super) struct MoveLimits {
 
 impl MoveLimits {
     pub fn of(class: &ClassDef) -> Self {
-        let (speed, body) = (class.gait.walk_speed, class.move_params());
-        Self {
-            speed,
-            acceleration: body.acceleration,
-            jump_speed: body.jump_speed,
-            gravity: body.gravity,
-        }
+        let MoveParams { acceleration, jump_speed, gravity, .. } = *class.move_params();
+        Self { speed: class.gait.walk_speed, acceleration, jump_speed, gravity }
     }
 
     pub fn of_character(me: &Character, rules: &Rules) -> Self {
@@ -99,17 +94,13 @@ pub(super) struct LeapController {
     time: f32,
     ground_time: f32,
     has_flown: bool,
-    has_fired: bool,
+    /// Its trigger has been set off.
+    pub has_fired: bool,
     /// A swim has brought it above its target.
     has_surfaced: bool,
 }
 
 impl LeapController {
-    /// Whether its trigger has been set off.
-    pub fn has_fired(&self) -> bool {
-        self.has_fired
-    }
-
     /// Call it once a tick, of `seconds`.
     pub fn control(
         &mut self,
@@ -148,10 +139,8 @@ impl LeapController {
             return Control::Go { velocity, jump: rise > -SWIM_CLEARANCE && !self.has_surfaced };
         }
         if !body.is_grounded {
-            return Control::Go {
-                velocity: in_the_air(way, rise, body.velocity, limits),
-                jump: false,
-            };
+            let velocity = in_the_air(way, rise, body.velocity, limits);
+            return Control::Go { velocity, jump: false };
         }
         let (Start::Jump(takeoff), false) = (leap.start, self.has_flown) else {
             let time = limits.air_time(0.0, rise).unwrap_or(0.0) + 0.12;

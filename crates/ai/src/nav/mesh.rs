@@ -10,7 +10,7 @@ use super::link::{Link, LinkKind};
 use super::plane::{
     area, edges, flat_distance, flat_offset, middle, nearest_between, nearest_within, turn,
 };
-use super::search::{self, ExtraCosts};
+use super::search;
 
 /// How far to the side a point may be from the mesh, and how far above and below it.
 const NEAR: f32 = 2.0;
@@ -85,11 +85,10 @@ pub(super) struct NavPoint {
 
 impl NavMesh {
     pub(super) fn new(key: u64, polygons: Vec<Polygon>, links: Vec<Link>) -> Self {
+        let bounds = polygons.iter().map(|it| Aabb::of(it.corners.iter().copied()));
         let mut mesh = Self {
             key,
-            tree: Bvh::new(
-                (0..).zip(polygons.iter().map(|it| Aabb::of(it.corners.iter().copied()))),
-            ),
+            tree: Bvh::new((0..).zip(bounds)),
             departures: vec![Vec::new(); polygons.len()],
             polygons,
             links: Vec::new(),
@@ -128,8 +127,7 @@ impl NavMesh {
 
     /// The same, if it is harmless and there is a way to it from `from`, and back.
     pub(crate) fn safe_point_near(&self, point: Vec3, from: Vec3) -> Option<Vec3> {
-        let to =
-            self.locate(point).filter(|it| self.polygon(it.polygon).ground != Ground::Harmful)?;
+        let to = self.locate(point).filter(|it| self.is_harmless(it.polygon))?;
         let (from, there) = (self.locate(from)?.polygon, to.polygon);
         (self.islands.leads(from, there) && self.islands.leads(there, from)).then_some(to.at)
     }
@@ -146,7 +144,7 @@ impl NavMesh {
     pub fn distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let (from, to) = self.locate(from).zip(self.locate(to))?;
         let is_joined = self.islands.leads(from.polygon, to.polygon);
-        is_joined.then(|| search::cost(self, from, to, &ExtraCosts::default()))?
+        is_joined.then(|| search::cost(self, from, to))?
     }
 
     /// By polygon: whether it can be reached from any of these points.
@@ -158,7 +156,7 @@ impl NavMesh {
     /// A harmless point in the part that looks most like the place of play. The mesh does not know
     /// the spawns, so this is a guess; [`Self::random_point_from`] is not.
     pub fn random_point(&self, rng: &mut impl Rng) -> Vec3 {
-        let polygon = self.islands.main().and_then(|island| self.islands.pick(island, rng));
+        let polygon = self.islands.main.and_then(|island| self.islands.pick(island, rng));
         polygon.map_or(Vec3::ZERO, |it| self.point_in(it, rng))
     }
 
@@ -184,12 +182,21 @@ impl NavMesh {
         &self.polygons[index as usize]
     }
 
+    pub(super) fn is_harmless(&self, polygon: u32) -> bool {
+        self.polygon(polygon).ground != Ground::Harmful
+    }
+
     pub(super) fn link(&self, index: u32) -> &Link {
         &self.links[index as usize]
     }
 
     pub(super) fn spot_on(&self, polygon: u32, point: Vec3) -> NavPoint {
         NavPoint { polygon, at: nearest_within(&self.polygon(polygon).corners, point) }
+    }
+
+    /// The point of a polygon nearest to `point`, moved `depth` towards its middle.
+    pub(super) fn inset(&self, polygon: u32, point: Vec3, depth: f32) -> Vec3 {
+        self.spot_on(polygon, point).at.move_towards(middle(&self.polygon(polygon).corners), depth)
     }
 
     /// The spot that one who stands at `point` is on, or within `reach` of.
@@ -204,7 +211,7 @@ impl NavMesh {
         })
     }
 
-    pub(super) fn best_in(&self, region: Aabb, point: Vec3) -> Option<NavPoint> {
+    fn best_in(&self, region: Aabb, point: Vec3) -> Option<NavPoint> {
         let spots = self.tree.meeting(region).map(|it| self.spot_on(it, point));
         let remoteness = |it: &NavPoint| it.at.distance_squared(point);
         spots

@@ -15,6 +15,7 @@ mod search;
 mod steering;
 mod store;
 
+pub(crate) use crowd::hurts;
 pub use link::LinkKind;
 pub use mesh::NavMesh;
 pub use navigator::Navigator;

@@ -3,19 +3,19 @@
 
 use glam::Vec3;
 
-use super::crossing::{Crossing, Progress, predicted_position};
-use super::crowd::Crowd;
+use super::crossing::{Context, Crossing, Progress, predicted_position};
+use super::crowd::{Crowd, Danger};
 use super::leap::MoveLimits;
 use super::mesh::{Ground, NavMesh, NavPoint, UNEVENNESS};
 use super::path::{Corner, Path};
 use super::plane::{flat_distance, flat_offset};
+use super::search::Penalty;
 use super::steering::{Status, Steering};
 use crate::Senses;
 
 mod planning;
 mod recovery;
 
-use planning::LinkPenalties;
 use recovery::{StuckDetector, slip_past};
 
 /// Seconds between two queries of the mesh.
@@ -47,7 +47,7 @@ pub struct Navigator {
     swerve: Option<Vec3>,
     crouch: bool,
     crowd: Crowd,
-    penalties: LinkPenalties,
+    penalties: Vec<Penalty>,
     stuck_detector: StuckDetector,
     /// Seconds.
     until_query: f32,
@@ -90,11 +90,8 @@ impl Navigator {
     /// jump pad or harm. With no mesh, it can.
     pub(crate) fn is_safe_step(&self, direction: Vec3, senses: &Senses) -> bool {
         let limits = MoveLimits::of_character(senses.me, senses.rules);
-        self.is_open(
-            direction,
-            STEP + limits.speed * limits.speed / (2.0 * limits.acceleration),
-            senses,
-        )
+        let reach = STEP + limits.speed * limits.speed / (2.0 * limits.acceleration);
+        self.is_open(direction, reach, senses)
     }
 
     /// The same, for `reach` metres.
@@ -102,12 +99,10 @@ impl Navigator {
         let Some(mesh) = senses.nav else { return true };
         let at = predicted_position(senses);
         let to = at + direction.with_y(0.0).normalize_or_zero() * reach;
+        let is_entered =
+            |it: &Danger| it.holds(to) && flat_distance(it.foot, to) < flat_distance(it.foot, at);
         self.find(mesh, at).is_some_and(|spot| mesh.trace(spot, to).is_some())
-            && !self
-                .crowd
-                .dangers
-                .iter()
-                .any(|it| it.holds(to) && flat_distance(it.foot, to) < flat_distance(it.foot, at))
+            && !self.crowd.dangers.iter().any(is_entered)
     }
 
     /// Call it once for each tick. With no mesh, it heads straight for the goal.
@@ -130,15 +125,16 @@ impl Navigator {
             self.spot = None;
             self.invalidate_path();
         }
-        if let Some(steering) = self.cross(mesh, limits, senses) {
+        let cx = &Context { senses, mesh, limits, at, seconds };
+        if let Some(steering) = self.cross(cx) {
             return steering;
         }
         let Some(goal) = self.goal else { return Steering::default() };
         if self.until_query <= 0.0 {
             self.until_query = QUERY_PERIOD;
-            self.query_mesh(mesh, goal, limits, senses);
+            self.query_mesh(goal, cx);
         }
-        let steering = self.follow(mesh, goal, limits, senses);
+        let steering = self.follow(goal, cx);
         self.stuck_detector.override_steering(Steering { crouch: self.crouch, ..steering }, seconds)
     }
 
@@ -146,16 +142,15 @@ impl Navigator {
         (self.planned_for, self.until_plan, self.until_query) = (None, 0.0, 0.0);
     }
 
-    fn cross(&mut self, mesh: &NavMesh, limits: MoveLimits, senses: &Senses) -> Option<Steering> {
+    fn cross(&mut self, cx: &Context) -> Option<Steering> {
         let crossing = self.crossing.as_mut()?;
         let (index, is_switch_trip) = (crossing.link, crossing.is_switch_trip);
-        match crossing.step(mesh.link(index), limits, senses) {
+        match crossing.step(cx) {
             Progress::Going(steering) => return Some(steering),
             Progress::Done if !is_switch_trip => self.stuck_detector.reset(),
             Progress::Done => self.invalidate_path(),
             setback => {
-                let has_failed = matches!(setback, Progress::Failed);
-                self.penalties.record(index, mesh.link(index), has_failed, senses);
+                self.penalise(index, matches!(setback, Progress::Failed), cx);
                 self.invalidate_path();
             }
         }
@@ -171,22 +166,22 @@ impl Navigator {
             .or_else(|| mesh.footing(at, 0.6).filter(|it| !mesh.islands.is_tiny_island(it.polygon)))
     }
 
-    fn query_mesh(&mut self, mesh: &NavMesh, goal: Vec3, limits: MoveLimits, senses: &Senses) {
-        let at = predicted_position(senses);
+    fn query_mesh(&mut self, goal: Vec3, cx: &Context) {
+        let Context { senses, mesh, limits, at, .. } = *cx;
         let before = self.spot;
         (self.spot, self.swerve) = (self.find(mesh, at), None);
         let is_trying = !self.has_no_way && self.path.ahead(0).is_some();
-        if self.stuck_detector.check(at, is_trying || self.spot.is_none(), limits, senses) {
+        if self.stuck_detector.check(is_trying || self.spot.is_none(), cx) {
             self.planned_for = None;
-            self.stuck_detector.break_free(self.spot, mesh, senses);
+            self.stuck_detector.break_free(self.spot, cx);
         }
         let Some(spot) = self.spot else {
             if senses.me.is_grounded() {
-                self.return_to_mesh(mesh, goal, senses);
+                self.return_to_mesh(goal, cx);
             }
             return;
         };
-        self.maintain_path(mesh, spot, goal, limits, senses);
+        self.maintain_path(spot, goal, cx);
         let Some(next) = self.path.ahead(0) else { return };
         let (heading, distance) = flat_offset(at, next.at).normalize_and_length();
         let is_low = |it: NavPoint| mesh.polygon(it.polygon).ground == Ground::Low;
@@ -200,7 +195,7 @@ impl Navigator {
         };
         let is_snagged = before
             .is_some_and(|it| flat_distance(it.at, spot.at) < 0.2 * limits.speed * QUERY_PERIOD);
-        if is_snagged && let Some(way) = slip_past(spot, heading, mesh, senses) {
+        if is_snagged && let Some(way) = slip_past(spot, heading, cx) {
             self.swerve = Some(way);
         } else if let Some(ways) =
             self.crowd.dangers.iter().find_map(|it| it.ways_round(at, next.at))
@@ -214,15 +209,9 @@ impl Navigator {
         }
     }
 
-    fn follow(
-        &mut self,
-        mesh: &NavMesh,
-        goal: Vec3,
-        limits: MoveLimits,
-        senses: &Senses,
-    ) -> Steering {
-        let at = predicted_position(senses);
-        let stride = senses.me.velocity().length() * senses.rules.tick_rate().seconds(1);
+    fn follow(&mut self, goal: Vec3, cx: &Context) -> Steering {
+        let Context { senses, limits, at, seconds, .. } = *cx;
+        let stride = senses.me.velocity().length() * seconds;
         while let Some(corner) = self.path.ahead(0) {
             let (after, (heading, distance)) =
                 (self.path.ahead(1), flat_offset(at, corner.at).normalize_and_length());
@@ -232,7 +221,7 @@ impl Navigator {
             let is_level = (corner.at.y - at.y).abs() < 2.0 * UNEVENNESS;
             let may_start = corner.link.is_none() || senses.me.is_grounded();
             if distance > near || !is_level || !may_start {
-                let spare = speed_squared_at(corner, after, heading, limits);
+                let spare = speed_squared_at(corner, after, heading, cx);
                 let speed = (spare + 1.4 * limits.acceleration * distance).sqrt();
                 return Steering::at(self.swerve.unwrap_or(heading) * speed, limits.speed);
             }
@@ -240,7 +229,7 @@ impl Navigator {
             self.swerve = None;
             if let Some(link) = corner.link.or(self.switch_trip.filter(|_| is_last)) {
                 self.crossing = Some(Crossing::new(link, corner.link.is_none(), senses));
-                return self.cross(mesh, limits, senses).unwrap_or(Steering::still(Status::Moving));
+                return self.cross(cx).unwrap_or(Steering::still(Status::Moving));
             }
             if is_last && self.path.is_partial {
                 self.invalidate_path();
@@ -255,13 +244,8 @@ impl Navigator {
 }
 
 /// How fast it may pass a corner that it comes to along `heading`.
-fn speed_squared_at(
-    corner: Corner,
-    after: Option<Corner>,
-    heading: Vec3,
-    limits: MoveLimits,
-) -> f32 {
+fn speed_squared_at(corner: Corner, after: Option<Corner>, heading: Vec3, cx: &Context) -> f32 {
     let Some(after) = after.filter(|_| corner.link.is_none()) else { return 0.0 };
     let bend = 1.0 - heading.dot(flat_offset(corner.at, after.at).normalize_or_zero());
-    2.0 * limits.acceleration * SWING / bend.max(0.01)
+    2.0 * cx.limits.acceleration * SWING / bend.max(0.01)
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::mesh::{Ground, NavMesh, NavPoint};
+use super::mesh::{NavMesh, NavPoint};
 use super::plane::{flat_distance, flat_offset, turn};
 use super::search::{self, ExtraCosts, Hop};
 
@@ -38,7 +38,7 @@ impl Path {
             return false;
         }
         if costs.dangers.is_empty() && mesh.is_straight(from, to.at) {
-            self.corners.push(Corner { at: to.at, link: None });
+            self.redirect(to.at);
             return true;
         }
         let found = search::way(mesh, (from, to), costs, |hops, end| {
@@ -127,10 +127,7 @@ impl Path {
 fn rounded(mesh: &NavMesh, before: Vec3, at: Vec3, after: Vec3) -> Vec3 {
     let [back, on] = [before, after].map(|it| flat_offset(at, it).normalize_or_zero());
     let outward = (-back - on).normalize_or_zero();
-    let is_open = |point| {
-        mesh.footing(point, 0.01)
-            .is_some_and(|it| mesh.polygon(it.polygon).ground != Ground::Harmful)
-    };
+    let is_open = |point| mesh.footing(point, 0.01).is_some_and(|it| mesh.is_harmless(it.polygon));
     let room = CLEARANCES.into_iter().find(|&it| is_open(at + outward * 2.0 * it));
     at + outward * room.unwrap_or(0.0)
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use gavel_protocol::Tick;
 use glam::Vec3;
 
 use super::crowd::Danger;
@@ -17,11 +18,18 @@ const MAX_SETTLED: usize = 8192;
 /// What passing through a harmful area costs, in metres.
 const DANGER_COST: f32 = 30.0;
 
+/// A further cost of a link that has failed. One that is infinite shuts it.
+#[derive(Debug)]
+pub(super) struct Penalty {
+    pub link: u32,
+    pub cost: f32,
+    pub since: Tick,
+}
+
 /// One agent's costs, on top of the mesh's own.
 #[derive(Default)]
 pub(super) struct ExtraCosts<'a> {
-    /// Links, each with a further cost. One that is infinite is shut.
-    pub links: &'a [(u32, f32)],
+    pub penalties: &'a [Penalty],
     pub dangers: &'a [Danger],
     /// It takes only the links that a body with these limits can cross.
     pub limits: Option<MoveLimits>,
@@ -29,15 +37,14 @@ pub(super) struct ExtraCosts<'a> {
 
 impl ExtraCosts<'_> {
     fn of_walk(&self, from: Vec3, to: Vec3) -> f32 {
-        let is_met = |it: &Danger| it.holds(nearest_between(from, to, it.foot));
-        if self.dangers.iter().any(is_met) { DANGER_COST } else { 0.0 }
+        if self.dangers.iter().any(|it| it.is_between(from, to)) { DANGER_COST } else { 0.0 }
     }
 
     fn of_link(&self, index: u32, link: &Link) -> f32 {
         if self.limits.is_some_and(|limits| !limits.can_cross(link)) {
             return f32::INFINITY;
         }
-        self.links.iter().filter(|it| it.0 == index).map(|it| it.1).sum()
+        self.penalties.iter().filter(|it| it.link == index).map(|it| it.cost).sum()
     }
 }
 
@@ -96,14 +103,10 @@ pub(super) fn way<T>(
     })
 }
 
-pub(super) fn cost(
-    mesh: &NavMesh,
-    from: NavPoint,
-    to: NavPoint,
-    costs: &ExtraCosts,
-) -> Option<f32> {
+pub(super) fn cost(mesh: &NavMesh, from: NavPoint, to: NavPoint) -> Option<f32> {
     SEARCH.with_borrow_mut(|search| {
-        search.seek(mesh, from, to, costs, usize::MAX).map(|end| search.cost_to(end))
+        let end = search.seek(mesh, from, to, &ExtraCosts::default(), usize::MAX)?;
+        Some(search.cost_to(end))
     })
 }
 

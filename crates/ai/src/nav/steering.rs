@@ -20,7 +20,7 @@ pub enum Status {
 }
 
 /// How to move on one tick.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Steering {
     /// Level, and of length 1 or 0.
     pub(crate) heading: Vec3,
@@ -36,6 +36,11 @@ pub struct Steering {
 impl Steering {
     pub(super) fn still(status: Status) -> Self {
         Self { status, ..Self::default() }
+    }
+
+    /// At full walking speed.
+    pub(crate) fn along(heading: Vec3) -> Self {
+        Self { heading, pace: 1.0, ..Self::still(Status::Moving) }
     }
 
     /// For one whose walking speed is `most`.

@@ -53,12 +53,8 @@ impl Task {
         }
         if let Some((prop, way)) = prop.zip(gaze) {
             let reach = prop.reach * SURE_REACH + prop.size.min_element() / 2.0;
-            let is_near = way.length() < reach
-                && cx
-                    .senses
-                    .space()
-                    .without(PropId(intent.subject))
-                    .is_clear(me.eye(rules), me.eye(rules) + way);
+            let (space, eye) = (cx.senses.space().without(PropId(intent.subject)), me.eye(rules));
+            let is_near = way.length() < reach && space.is_clear(eye, eye + way);
             if !is_near && let Some(move_goal) = self.head_for(prop.at, 0.5, cx)? {
                 return Ok(Orders::go(move_goal));
             }
@@ -92,7 +88,7 @@ fn sight<'a>(whom: Whom, cx: &Context<'a, '_>) -> Result<Option<Sighting<'a>>, T
         Whom::Ally => (cx.observed.heal_target.map(|it| it.body))
             .or_else(|| nearest::<1>(cx.senses, RESCUE_RANGE, is_friend)[0])
             .and_then(|body| Contact::sight(body, cx.senses)?.locate(cx.senses)),
-        _ => return Ok(None),
+        Whom::Itself => return Ok(None),
     };
     found.map(Some).ok_or(TaskResult::Failed)
 }

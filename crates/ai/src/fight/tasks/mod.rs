@@ -11,12 +11,12 @@ use rand::Rng;
 
 use super::facts::Observation;
 use super::items::Want;
-use super::locomotion::{MoveGoal, MoveStatus};
+use super::locomotion::MoveGoal;
 use super::memory::Memory;
 use super::tactics::AbilityUse;
 use super::targeting::Sighting;
 use super::{find, weapons};
-use crate::Senses;
+use crate::{Senses, nav::Status};
 
 /// It stays this near an object, so as not to lose sight of it and to be there for the loot.
 const OBJECT_DISTANCE: f32 = 5.0;
@@ -55,8 +55,8 @@ pub(super) struct Context<'a, 'b> {
     pub observed: &'b Observation<'a>,
     pub memory: &'b mut Memory,
     pub senses: &'b Senses<'a>,
-    /// The progress towards the last movement goal.
-    pub way: MoveStatus,
+    /// The progress towards the last movement goal, if there is a mesh to tell by.
+    pub status: Option<Status>,
 }
 
 /// A step under way.
@@ -108,11 +108,8 @@ impl Task {
 
     pub fn pursue(&mut self, cx: &mut Context, rng: &mut impl Rng) -> Progress {
         if cx.memory.now >= self.deadline {
-            return Err(if self.deed == Deed::Wait {
-                TaskResult::Done
-            } else {
-                TaskResult::Failed
-            });
+            let is_done = self.deed == Deed::Wait;
+            return Err(if is_done { TaskResult::Done } else { TaskResult::Failed });
         }
         let mut orders = match self.deed {
             Deed::Patrol => self.patrol(cx, rng)?,
@@ -127,12 +124,12 @@ impl Task {
             Deed::TakeCover => self.take_cover(cx, rng)?,
             Deed::Flee => self.flee(cx, rng)?,
             Deed::HealAlly => self.heal_ally(cx)?,
-            Deed::Return => self.go_back(cx)?,
+            Deed::Return => self.travel(cx.memory.patrol.post, 1.0, cx)?,
             Deed::Use(ability, whom) => self.use_ability(ability, whom, cx)?,
             Deed::Ask { action, subject, prop, target } => {
                 self.ask(Intent::new(action).with_subject(subject), prop, target, cx)?
             }
-            _ => Orders::default(),
+            Deed::Wait => Orders::default(),
         };
         orders.fights = self.deed == Deed::Break
             || cx.mind.actions[self.action].fights && cx.observed.enemy.is_some();
@@ -178,13 +175,13 @@ impl Task {
 
 /// It keeps moving as it was.
 fn reload(cx: &Context) -> Progress {
-    let is_loaded = cx.senses.me.held_weapon().is_some_and(|it| it.magazine() != Some(0));
-    if is_loaded && !weapons::is_low(cx.senses) {
+    if weapons::is_loaded(cx.senses) && !weapons::is_low(cx.senses) {
         return Err(TaskResult::Done);
     }
     let move_goal = cx.observed.enemy.map_or(MoveGoal::AsBefore, |enemy| duel(enemy, cx));
     let distance = cx.observed.enemy.map(|it| it.distance);
-    let side_intent = weapons::manage(distance, cx.senses).or_else(|| weapons::reload(cx.senses));
+    let reload = || weapons::is_low(cx.senses).then(|| Verb::Reload.intent());
+    let side_intent = weapons::manage(distance, cx.senses).or_else(reload);
     Ok(Orders { side_intent, ..Orders::go(move_goal) })
 }
 

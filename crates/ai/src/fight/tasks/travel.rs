@@ -8,8 +8,9 @@ use rand::Rng;
 use super::{Context, Orders, Progress, Task, TaskResult};
 use crate::fight::cover;
 use crate::fight::items::Want;
-use crate::fight::locomotion::{MoveGoal, MoveStatus, standing_point};
+use crate::fight::locomotion::{MoveGoal, standing_point};
 use crate::motion::{ahead, turned};
+use crate::nav::Status;
 
 /// A destination that moves this many metres makes a new trip.
 const MOVED: f32 = 1.0;
@@ -40,16 +41,16 @@ impl Task {
             self.trip = Some((to, now + f64::from(1.0 + walk * TIMEOUT_FACTOR)));
             return Ok(Some(MoveGoal::To(to)));
         };
-        match cx.way {
-            MoveStatus::Arrived => Ok(None),
-            MoveStatus::Blocked => Err(TaskResult::Failed),
-            MoveStatus::Blind if now > due => Err(TaskResult::Failed),
-            MoveStatus::Open | MoveStatus::Blind => Ok(Some(MoveGoal::To(to))),
+        match cx.status {
+            Some(Status::Arrived) => Ok(None),
+            Some(Status::NoWay | Status::Stuck) => Err(TaskResult::Failed),
+            None if now > due => Err(TaskResult::Failed),
+            Some(Status::Moving | Status::Waiting) | None => Ok(Some(MoveGoal::To(to))),
         }
     }
 
     /// It is done on arrival.
-    fn travel(&mut self, to: Vec3, within: f32, cx: &Context) -> Progress {
+    pub(super) fn travel(&mut self, to: Vec3, within: f32, cx: &Context) -> Progress {
         self.head_for(to, within, cx)?.map(Orders::go).ok_or(TaskResult::Done)
     }
 
@@ -67,19 +68,12 @@ impl Task {
         self.travel(self.destination().or_else(next).ok_or(TaskResult::Failed)?, 1.5, cx)
     }
 
-    pub(super) fn go_back(&mut self, cx: &Context) -> Progress {
-        self.travel(cx.memory.patrol.post, 1.0, cx)
-    }
-
     pub(super) fn investigate(&mut self, cx: &mut Context) -> Progress {
         let noise = cx.memory.noise.ok_or(TaskResult::Failed)?;
         let level = noise.near.with_y(cx.senses.me.position().y);
         // A sound is placed so coarsely that it may well be on this floor.
-        let near = if (level.y - noise.near.y).abs() <= noise.uncertainty + 1.0 {
-            level
-        } else {
-            noise.near
-        };
+        let is_level = (level.y - noise.near.y).abs() <= noise.uncertainty + 1.0;
+        let near = if is_level { level } else { noise.near };
         let same = self.destination().filter(|it| it.distance(near) < noise.uncertainty);
         let to = same.or_else(|| standing_point(near, cx.senses)).unwrap_or(near);
         if let Some(move_goal) = self.head_for(to, noise.uncertainty, cx)? {

@@ -3,12 +3,14 @@
 use gavel_sim::{Aabb, Bvh};
 use glam::Vec3;
 
-use crate::nav::mesh::{Ground, NavMesh, NavPoint};
+use crate::nav::mesh::{NavMesh, NavPoint};
 use crate::nav::plane::{edges, flat_distance, flat_offset};
 
 /// The metres between two points of one edge, and the most points on it.
 const SPACING: f32 = 1.2;
 const MAX_POINTS: usize = 16;
+/// The most points that are tried at a door or at one stop of a lift.
+pub(super) const MAX_TRIES: usize = 24;
 
 /// A point at which harmless ground ends.
 #[derive(Clone, Copy)]
@@ -28,9 +30,7 @@ impl Border {
         for (polygon, own) in (0..).zip(&mesh.polygons) {
             for (edge, (a, b)) in (0..).zip(edges(&own.corners)) {
                 let (along, length) = flat_offset(a, b).normalize_and_length();
-                let is_onward = |to: u32| {
-                    own.ground == Ground::Harmful || mesh.polygon(to).ground != Ground::Harmful
-                };
+                let is_onward = |to: u32| !mesh.is_harmless(polygon) || mesh.is_harmless(to);
                 let portals = own.portals.iter().filter(|it| it.edge == edge && is_onward(it.to));
                 let mut open: Vec<(f32, f32)> =
                     portals.map(|it| (flat_distance(a, it.a), flat_distance(a, it.b))).collect();
@@ -62,6 +62,12 @@ impl Border {
             self.tree.meeting(region).map(|it| self.edge_points[it as usize]).collect();
         found.sort_by(|a, b| a.spot.at.distance(point).total_cmp(&b.spot.at.distance(point)));
         found
+    }
+
+    /// Some of those in a region that face `point`, the nearest first.
+    pub fn facing(&self, region: Aabb, point: Vec3) -> impl Iterator<Item = BorderPoint> + use<> {
+        let all = self.within(region, point).into_iter();
+        all.filter(move |it| flat_offset(it.spot.at, point).dot(it.outward) > 0.0).take(MAX_TRIES)
     }
 }
 

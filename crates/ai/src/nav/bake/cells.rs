@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use gavel_sim::Aabb;
 use glam::{IVec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 
-use super::input::{BakeInput, Touch};
+use super::input::{BakeInput, Touch, Zone};
 use super::regions;
 use super::tiles::{BORDER, CLEARANCE, Grid, Patch, TILE, Tile, clip};
 use crate::nav::mesh::Ground;
@@ -25,10 +26,8 @@ pub(super) fn patches(tile: &Tile, faces: &[u32], input: &BakeInput, grid: Grid)
     let parts: Vec<(Vec<Vec3>, bool)> =
         faces.map(|it| (clip(&it.corners, &extent), it.is_floor)).collect();
     let heights = |part: &[Vec3]| {
-        let (low, high) = part
-            .iter()
-            .fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it.y), high.max(it.y)));
-        (low.max(input.room.min.y), high.min(input.room.max.y))
+        let Aabb { min, max } = Aabb::of(part.iter().copied());
+        (min.y.max(input.room.min.y), max.y.min(input.room.max.y))
     };
     let mut floors: Vec<(f32, f32)> =
         parts.iter().filter(|it| it.1).map(|it| heights(&it.0)).collect();
@@ -122,11 +121,7 @@ impl TileField {
         for zone in tile.zones.iter().map(|&it| &input.zones[it as usize]) {
             let [min, max] = [zone.feet.min, zone.feet.max]
                 .map(|it| ((it - origin).xz() / grid.cell).round().as_ivec2());
-            field.mark(
-                (min, max),
-                (zone.feet.min.y, zone.feet.max.y),
-                zone.touch == Some(Touch::Harm),
-            );
+            field.mark(min, max, zone);
         }
         Some(field)
     }
@@ -203,16 +198,16 @@ impl TileField {
         Some((IVec2::new(x, z), span))
     }
 
-    fn mark(&mut self, (min, max): (IVec2, IVec2), (low, high): (f32, f32), is_passable: bool) {
+    /// Marks a zone, which covers the cells from `min` up to `max`.
+    fn mark(&mut self, min: IVec2, max: IVec2, zone: &Zone) {
         for z in min.y.max(0)..max.y.min(SIDE) {
             for x in min.x.max(0)..max.x.min(SIDE) {
                 for span in self.cells.cell_at(x as u16, z as u16).index_range() {
-                    if (low..=high).contains(&self.height(span)) {
+                    if (zone.feet.min.y..=zone.feet.max.y).contains(&self.height(span)) {
                         let area = &mut self.cells.areas[span];
-                        *area = if is_passable {
-                            regions::worsened(*area, Ground::Harmful)
-                        } else {
-                            AreaType::NOT_WALKABLE
+                        *area = match zone.touch == Some(Touch::Harm) {
+                            true => regions::worsened(*area, Ground::Harmful),
+                            false => AreaType::NOT_WALKABLE,
                         };
                     }
                 }
@@ -228,9 +223,9 @@ fn gap_to_wall(
     way: IVec2,
     (floor, climb, height): (u16, u16, u16),
 ) -> Option<i32> {
+    let is_inside = |at: IVec2| at.min_element() >= 0 && at.max_element() < SIDE;
     let is_solid = |at: IVec2| {
-        let is_inside = at.x >= 0 && at.y >= 0 && at.x < SIDE && at.y < SIDE;
-        let mut next = if is_inside { solid.span_at(at.x as u16, at.y as u16) } else { None };
+        let mut next = if is_inside(at) { solid.span_at(at.x as u16, at.y as u16) } else { None };
         let mut head = floor + height;
         while let Some(span) = next.filter(|it| it.max <= floor + climb) {
             // A step with no room above it is a wall.
@@ -239,9 +234,6 @@ fn gap_to_wall(
         }
         next.is_some_and(|it| it.min < head)
     };
-    let beyond = cell + way;
-    if beyond.x < 0 || beyond.y < 0 || beyond.x >= SIDE || beyond.y >= SIDE {
-        return None;
-    }
+    let beyond = Some(cell + way).filter(|&it| is_inside(it))?;
     (0..CLEARANCE).find(|&gap| is_solid(beyond + way * gap))
 }

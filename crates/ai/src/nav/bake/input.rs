@@ -2,11 +2,8 @@
 //! of.
 
 use gavel_protocol::PropId;
-use gavel_sim::{
-    Aabb, Bvh,
-    defs::{ClassDef, Outcome},
-};
-use gavel_sim::{MoveParams, RoomState, Rules, Survey};
+use gavel_sim::defs::{ClassDef, Outcome};
+use gavel_sim::{Aabb, Bvh, MoveParams, RoomState, Rules, Survey};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -73,9 +70,8 @@ impl NavAgent {
     }
 
     /// Where its feet are when its body meets a box.
-    pub fn feet_meeting(&self, (min, max): (Vec3, Vec3), margin: f32) -> Aabb {
-        let wide =
-            Aabb { min, max }.grown(Vec3::new(1.0, 0.0, 1.0) * (self.body.half_width + margin));
+    pub fn feet_meeting(&self, bounds: Aabb, margin: f32) -> Aabb {
+        let wide = bounds.grown(Vec3::new(1.0, 0.0, 1.0) * (self.body.half_width + margin));
         Aabb { min: wide.min - Vec3::Y * self.height, max: wide.max + Vec3::Y * 0.1 }
     }
 }
@@ -165,9 +161,10 @@ impl<'a> BakeInput<'a> {
         let roams =
             survey.autoplays && survey.stops.iter().any(|it| it.pose.offset != rest.pose.offset);
         if let Some(touch) = Touch::of(&survey.touch, self.rules).filter(|_| !roams) {
-            let zone =
-                |&part| Zone { feet: agent.feet_meeting(part, MARGIN), prop, touch: Some(touch) };
-            self.zones.extend(survey.parts.iter().map(zone));
+            for &(min, max) in &survey.parts {
+                let feet = agent.feet_meeting(Aabb { min, max }, MARGIN);
+                self.zones.push(Zone { feet, prop, touch: Some(touch) });
+            }
         }
         if !is_solid || rest.pose.hidden {
             return;
@@ -175,8 +172,7 @@ impl<'a> BakeInput<'a> {
         self.faces.extend(survey.triangles.iter().map(|&it| face(it, false, &agent)));
         if let Some(deck) = self.deck(survey) {
             let swept = Aabb::of(survey.stops.iter().flat_map(|it| [it.min, it.max]));
-            let feet = agent.feet_meeting((swept.min, swept.max), 0.1);
-            self.zones.push(Zone { feet, prop, touch: None });
+            self.zones.push(Zone { feet: agent.feet_meeting(swept, 0.1), prop, touch: None });
             self.lifts.push((prop, deck));
         }
     }
@@ -184,10 +180,8 @@ impl<'a> BakeInput<'a> {
     /// A lift is a solid prop that slides between two places in which one can stand on it.
     fn deck(&self, survey: &Survey) -> Option<Vec3> {
         let (rest, half) = (survey.stops[0], self.agent.half());
-        let floors = survey
-            .triangles
-            .iter()
-            .filter(|it| it.iter().all(|corner| (corner.y - it[0].y).abs() < 0.01));
+        let is_level = |it: &&[Vec3; 3]| it.iter().all(|corner| (corner.y - it[0].y).abs() < 0.01);
+        let floors = survey.triangles.iter().filter(is_level);
         let top = floors.min_by(|a, b| area(*a).total_cmp(&area(*b)))?[0].y;
         let (deck, size) = (rest.min.midpoint(rest.max).with_y(top), rest.max - rest.min);
         let rides: Vec<Vec3> = (survey.stops.iter())

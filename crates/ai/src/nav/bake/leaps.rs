@@ -3,13 +3,12 @@
 use gavel_sim::Aabb;
 use glam::Vec3;
 
+use super::Linker;
 use super::border::BorderPoint;
-use super::input::BakeInput;
 use super::test_body::TestBody;
 use crate::nav::link::{Leap, Link, Start, Traversal, Trigger};
 use crate::nav::mesh::{Ground, NavMesh, NavPoint};
-use crate::nav::plane::{flat_distance, flat_offset, middle};
-use crate::nav::search::Search;
+use crate::nav::plane::{flat_distance, flat_offset};
 
 /// The longest leap and the deepest drop that are looked for, in metres.
 pub(super) const MAX_SPAN: f32 = 10.0;
@@ -25,17 +24,16 @@ const FOOTHOLD: f32 = 0.45;
 const MAX_CANDIDATES: usize = 32;
 const MAX_MISSES: usize = 4;
 
-pub(super) struct LeapLinker<'a> {
-    pub input: &'a BakeInput<'a>,
-    pub search: Search,
+/// One way to leave the mesh.
+#[derive(Clone, Copy)]
+pub(super) struct Takeoff<'a> {
+    pub edge_point: &'a BorderPoint,
+    pub jumps: bool,
+    pub trigger: Option<Trigger>,
 }
 
-impl<'a> LeapLinker<'a> {
-    pub fn new(input: &'a BakeInput) -> Self {
-        Self { input, search: Search::default() }
-    }
-
-    pub fn off(&mut self, edge_point: &BorderPoint, mesh: &mut NavMesh) {
+impl<'a> Linker<'a> {
+    pub(super) fn link_leaps(&mut self, edge_point: &BorderPoint) {
         let (agent, level, at) = (&self.input.agent, self.input.rules.level(), edge_point.spot.at);
         let depth = self.depth(at);
         let (rise, half_width) = (agent.limits.jump_height() + depth, agent.body.half_width);
@@ -51,7 +49,7 @@ impl<'a> LeapLinker<'a> {
         let reach = Vec3::new(1.0, 0.0, 1.0) * (reach + 1.0).min(MAX_SPAN);
         let region =
             Aabb { min: at - reach - Vec3::Y * MAX_DROP, max: at + reach + Vec3::Y * rise };
-        let mut landing_points = landing_points(mesh, region, beyond);
+        let mut landing_points = landing_points(&self.mesh, region, beyond);
         landing_points.retain(|it| {
             let (heading, distance) = flat_offset(at, it.at).normalize_and_length();
             heading.dot(edge_point.outward) > 0.5
@@ -63,7 +61,7 @@ impl<'a> LeapLinker<'a> {
             DETOUR.0 * flat_distance(at, mark.at) + DETOUR.1 + (at.y - mark.at.y).abs()
         };
         let Some(limit) = landing_points.iter().map(worth).reduce(f32::max) else { return };
-        self.search.flood(mesh, edge_point.spot, limit);
+        self.flood(edge_point.spot, limit);
         let (mut tried, mut misses) = (0, 0);
         for mark in landing_points {
             if self.search.cost_to(mark) <= worth(&mark) {
@@ -72,14 +70,12 @@ impl<'a> LeapLinker<'a> {
             tried += 1;
             if self.may_pass(at, mark.at) {
                 let is_apt = |&jumps: &bool| jumps || agent.limits.can_leap(at, mark.at, false);
-                let jumps = [false, true].into_iter().filter(is_apt);
-                match jumps
-                    .into_iter()
-                    .find_map(|jumps| self.attempt(edge_point, jumps, None, mark, mesh))
-                {
+                let mut ways = [false, true].into_iter().filter(is_apt);
+                let takeoff = |jumps| Takeoff { edge_point, jumps, trigger: None };
+                match ways.find_map(|jumps| self.attempt(takeoff(jumps), mark)) {
                     Some(link) => {
-                        mesh.add(link);
-                        self.search.flood(mesh, edge_point.spot, limit);
+                        self.mesh.add(link);
+                        self.flood(edge_point.spot, limit);
                     }
                     None => misses += 1,
                 }
@@ -107,16 +103,10 @@ impl<'a> LeapLinker<'a> {
             || level.is_clear(from + chest, to + chest)
     }
 
-    pub fn plan(
-        &self,
-        edge_point: &BorderPoint,
-        jumps: bool,
-        trigger: Option<Trigger>,
-        to: NavPoint,
-        mesh: &NavMesh,
-    ) -> (Link, Leap) {
+    pub(super) fn plan(&self, takeoff: Takeoff, to: Vec3) -> (NavPoint, Leap) {
+        let Takeoff { edge_point, jumps, trigger } = takeoff;
         let (limits, at) = (self.input.agent.limits, edge_point.spot.at);
-        let aim = trigger.map_or(to.at, |it| it.aim);
+        let aim = trigger.map_or(to, |it| it.aim);
         let (heading, distance) = flat_offset(at, aim).normalize_and_length();
         // Against a ledge it must be off the ground before it meets the wall.
         let is_close = aim.y > at.y + self.input.agent.body.step_height && distance < 1.6;
@@ -131,29 +121,21 @@ impl<'a> LeapLinker<'a> {
             Start::Jump(_) => (1.1 * distance / time).min(limits.speed),
             _ => 0.0,
         };
-        let from =
-            edge_point.back(heading, 0.3 + speed * speed / (2.0 * limits.acceleration), mesh);
-        let leap = Leap { start, trigger };
-        (Link { from, to, cost: 0.0, way: Traversal::Leap(leap) }, leap)
+        let run_up = 0.3 + speed * speed / (2.0 * limits.acceleration);
+        (edge_point.back(heading, run_up, &self.mesh), Leap { start, trigger })
     }
 
-    pub fn attempt(
-        &self,
-        edge_point: &BorderPoint,
-        jumps: bool,
-        trigger: Option<Trigger>,
-        to: NavPoint,
-        mesh: &NavMesh,
-    ) -> Option<Link> {
-        let (link, leap) = self.plan(edge_point, jumps, trigger, to, mesh);
-        let cost = self.test_body(link.from, mesh)?.leap(to.at, leap)? + RISKS[usize::from(jumps)];
-        let least = if trigger.is_some() { 0.0 } else { link.from.at.distance(to.at) };
-        Some(Link { cost: cost.max(least), ..link })
+    pub(super) fn attempt(&self, takeoff: Takeoff, to: NavPoint) -> Option<Link> {
+        let (from, leap) = self.plan(takeoff, to.at);
+        let cost = self.test_body(from)?.leap(to.at, leap)? + RISKS[usize::from(takeoff.jumps)];
+        let least = if leap.trigger.is_some() { 0.0 } else { from.at.distance(to.at) };
+        Some(Link { from, to, cost: cost.max(least), way: Traversal::Leap(leap) })
     }
 
-    pub fn test_body(&self, from: NavPoint, mesh: &NavMesh) -> Option<TestBody<'a>> {
-        let test_body = TestBody::new(self.input, &self.input.closed, from.at)?;
-        Some(test_body.bearing_harm(mesh.polygon(from.polygon).ground == Ground::Harmful))
+    pub(super) fn test_body(&self, from: NavPoint) -> Option<TestBody<'a>> {
+        let mut body = TestBody::new(self.input, &self.input.closed, from.at)?;
+        body.began_in_harm = !self.mesh.is_harmless(from.polygon);
+        Some(body)
     }
 }
 
@@ -164,9 +146,7 @@ pub(super) fn landing_points(mesh: &NavMesh, region: Aabb, point: Vec3) -> Vec<N
         .meeting(region)
         .filter(|&it| matches!(mesh.polygon(it).ground, Ground::Plain | Ground::Submerged));
     let mark = |polygon: u32| {
-        let near = mesh.spot_on(polygon, point).at;
-        let spot = mesh
-            .spot_on(polygon, near.move_towards(middle(&mesh.polygon(polygon).corners), FOOTHOLD));
+        let spot = mesh.spot_on(polygon, mesh.inset(polygon, point, FOOTHOLD));
         (flat_distance(point, spot.at) + 0.3 * (point.y - spot.at.y).abs(), spot)
     };
     let mut landing_points: Vec<(f32, NavPoint)> = polygons.map(mark).collect();

@@ -18,12 +18,29 @@ use gavel_sim::Rules;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::islands::Islands;
-use super::mesh::NavMesh;
+use super::mesh::{NavMesh, NavPoint};
+use super::search::Search;
 use super::store::VERSION;
+use border::Border;
 use input::{BakeInput, NavAgent};
 
 /// Progress counts to this: half for the tiles, and half for the links.
 const STEPS: usize = 1000;
+
+/// Adds the links to a mesh. Each kind of link is found in its own module.
+struct Linker<'a> {
+    input: &'a BakeInput<'a>,
+    border: &'a Border,
+    mesh: NavMesh,
+    search: Search,
+}
+
+impl Linker<'_> {
+    /// Finds the cost of all that is within `limit`, by the links so far.
+    fn flood(&mut self, from: NavPoint, limit: f32) {
+        self.search.flood(&self.mesh, from, limit);
+    }
+}
 
 impl NavMesh {
     /// A hash of all that the mesh of these rules depends on, and of nothing else.
@@ -61,16 +78,17 @@ impl NavMesh {
             patches.extend(tile.patches(&input, tiles.grid));
         }
         let polygons = stitch::join(patches, &input, tiles.grid);
-        let mut mesh = Self::new(Self::key(rules), polygons, Vec::new());
+        let mesh = Self::new(Self::key(rules), polygons, Vec::new());
 
-        let border = border::Border::of(&mesh);
-        let mut leaps = leaps::LeapLinker::new(&input);
-        leaps.through_triggers(&mut mesh, &border);
+        let border = &Border::of(&mesh);
+        let mut linker = Linker { input: &input, border, mesh, search: Search::default() };
+        linker.link_triggers();
         for (done, edge_point) in border.edge_points.iter().enumerate() {
             tell(1, done, border.edge_points.len());
-            leaps.off(edge_point, &mut mesh);
+            linker.link_leaps(edge_point);
         }
-        doors::link(&mut mesh, &border, &input);
+        linker.link_props();
+        let mut mesh = linker.mesh;
         mesh.islands = Islands::of(&mesh);
         tell(2, 0, 1);
         mesh

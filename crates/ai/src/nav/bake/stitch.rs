@@ -81,12 +81,8 @@ pub(super) fn join(patches: Vec<Patch>, input: &BakeInput, grid: Grid) -> Vec<Po
             for (from, to) in [(one, other), (other, one)] {
                 let [a, b] = shared.map(|it| from.at(it));
                 let (a, b) = if from.is_forward { (a, b) } else { (b, a) };
-                polygons[from.polygon as usize].portals.push(Portal {
-                    to: to.polygon,
-                    edge: from.place,
-                    a,
-                    b,
-                });
+                let portal = Portal { to: to.polygon, edge: from.place, a, b };
+                polygons[from.polygon as usize].portals.push(portal);
             }
         }
     }

@@ -25,7 +25,8 @@ pub(super) struct TestBody<'a> {
     has_warped: bool,
     is_holding_jump: bool,
     damage: f32,
-    began_in_harm: bool,
+    pub began_in_harm: bool,
+    controller: LeapController,
 }
 
 impl<'a> TestBody<'a> {
@@ -44,33 +45,30 @@ impl<'a> TestBody<'a> {
             is_holding_jump: false,
             damage: 0.0,
             began_in_harm: false,
+            controller: LeapController::default(),
         })
     }
 
-    pub fn bearing_harm(self, began_in_harm: bool) -> Self {
-        Self { began_in_harm, ..self }
-    }
-
-    pub fn feet(&self) -> Vec3 {
+    fn feet(&self) -> Vec3 {
         to_metres(self.body.position)
     }
 
-    fn motion(&self) -> Motion {
+    fn control(&mut self, to: Vec3, leap: Leap, limits: MoveLimits) -> Control {
         let (at, velocity) = (self.feet(), to_metres(self.body.velocity));
-        Motion { at, velocity, is_grounded: self.body.grounded, has_warped: self.has_warped }
+        let (is_grounded, has_warped) = (self.body.grounded, self.has_warped);
+        let body = Motion { at, velocity, is_grounded, has_warped };
+        self.controller.control(to, leap, body, limits, self.input.rules.tick_rate().seconds(1))
     }
 
     /// The cost of a leap, if it gets there unharmed. Only a leap with a trigger may touch any.
     pub fn leap(mut self, to: Vec3, leap: Leap) -> Option<f32> {
         let limits =
             MoveLimits { speed: self.input.agent.limits.speed * EFFORT, ..self.input.agent.limits };
-        let (mut controller, seconds) =
-            (LeapController::default(), self.input.rules.tick_rate().seconds(1));
+        let seconds = self.input.rules.tick_rate().seconds(1);
         let lowest = self.feet().y.min(to.y) - 2.0;
         let (mut time, mut held) = (0.0, 0);
         loop {
-            let body = self.motion();
-            match controller.control(to, leap, body, limits, seconds) {
+            match self.control(to, leap, limits) {
                 Control::Go { velocity, jump } => {
                     self.step(velocity, jump, leap.trigger.is_some())?
                 }
@@ -90,16 +88,13 @@ impl<'a> TestBody<'a> {
     /// unharmed, and the top of its arc. None if it misses the trigger.
     pub fn coast(mut self, leap: Leap) -> Option<(Option<Vec3>, Vec3)> {
         let (start, mut peak) = (self.feet(), None::<Vec3>);
-        let (mut controller, seconds) =
-            (LeapController::default(), self.input.rules.tick_rate().seconds(1));
         loop {
-            let body = self.motion();
-            let control = controller.control(start, leap, body, self.input.agent.limits, seconds);
-            if controller.has_fired() && peak.is_none_or(|it| body.at.y > it.y) {
-                peak = Some(body.at);
+            let (at, control) = (self.feet(), self.control(start, leap, self.input.agent.limits));
+            if self.controller.has_fired && peak.is_none_or(|it| at.y > it.y) {
+                peak = Some(at);
             }
             let stepped = match control {
-                _ if peak.is_some() && self.body.grounded => return Some((Some(body.at), peak?)),
+                _ if peak.is_some() && self.body.grounded => return Some((Some(at), peak?)),
                 Control::Go { .. } if peak.is_some() => self.step(Vec3::ZERO, false, true),
                 Control::Go { velocity, jump } => self.step(velocity, jump, true),
                 _ => None,

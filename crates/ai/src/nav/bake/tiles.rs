@@ -57,9 +57,9 @@ pub(super) fn lay_out(input: &BakeInput) -> Tiles {
     loop {
         let (min, max) = (input.room.min.xz() / cell, input.room.max.xz() / cell);
         let room = (min.ceil().as_ivec2(), max.floor().as_ivec2());
-        let flat_offset = ((room.1 - room.0).max_element().max(1) as u32).div_ceil(TILE as u32);
+        let across = ((room.1 - room.0).max_element().max(1) as u32).div_ceil(TILE as u32);
         let mut tiles = Tiles { grid: Grid { cell, room }, all: Vec::new() };
-        tiles.divide(input, room.0, flat_offset.next_power_of_two() as i32 * TILE, &faces);
+        tiles.divide(input, room.0, across.next_power_of_two() as i32 * TILE, &faces);
         if tiles.all.len() <= MAX_TILES {
             return tiles;
         }

@@ -1,15 +1,14 @@
 //! Decides when to search for a path, and penalises links that have failed.
 
-use gavel_protocol::Tick;
 use glam::Vec3;
 
 use super::Navigator;
 use crate::Senses;
-use crate::nav::leap::MoveLimits;
-use crate::nav::link::{Link, Traversal};
-use crate::nav::mesh::{Ground, NavMesh, NavPoint, UNEVENNESS};
-use crate::nav::plane::{flat_distance, nearest_between};
-use crate::nav::search::ExtraCosts;
+use crate::nav::crossing::Context;
+use crate::nav::link::Traversal;
+use crate::nav::mesh::{NavPoint, UNEVENNESS};
+use crate::nav::plane::flat_distance;
+use crate::nav::search::{ExtraCosts, Penalty};
 
 /// The least seconds between two searches for one goal, and after one that found no way.
 const PLAN_INTERVAL: f32 = 0.4;
@@ -25,51 +24,24 @@ const PENALTY: f32 = 25.0;
 /// After this many, the link is not tried at all.
 const MAX_FAILURES: f32 = 3.0;
 
-#[derive(Debug, Default)]
-pub(super) struct LinkPenalties {
-    costs: Vec<(u32, f32)>,
-    since: Vec<Tick>,
-}
-
-impl LinkPenalties {
-    /// A door or a lift that does not answer is shut at once.
-    pub fn record(&mut self, index: u32, link: &Link, has_failed: bool, senses: &Senses) {
-        let before: f32 = self.costs.iter().filter(|it| it.0 == index).map(|it| it.1).sum();
-        let is_locked = has_failed && !matches!(link.way, Traversal::Leap(_));
-        let is_hopeless = is_locked || before >= (MAX_FAILURES - 1.0) * PENALTY;
-        if self.costs.len() == MAX_PENALTIES {
-            self.drop_oldest();
-        }
-        self.costs.push((index, if is_hopeless { f32::INFINITY } else { PENALTY }));
-        self.since.push(senses.tick);
-    }
-
-    fn expire(&mut self, senses: &Senses) {
-        let memory = senses.rules.tick_rate().ticks(PENALTY_SECONDS) as i32;
-        while self.since.first().is_some_and(|&it| !(0..memory).contains(&senses.tick.since(it))) {
-            self.drop_oldest();
-        }
-    }
-
-    fn drop_oldest(&mut self) {
-        self.costs.remove(0);
-        self.since.remove(0);
-    }
-}
-
 impl Navigator {
+    /// A door or a lift that does not answer is shut at once.
+    pub(super) fn penalise(&mut self, link: u32, has_failed: bool, cx: &Context) {
+        let before: f32 =
+            self.penalties.iter().filter(|it| it.link == link).map(|it| it.cost).sum();
+        let is_locked = has_failed && !matches!(cx.mesh.link(link).way, Traversal::Leap(_));
+        let is_hopeless = is_locked || before >= (MAX_FAILURES - 1.0) * PENALTY;
+        if self.penalties.len() == MAX_PENALTIES {
+            self.penalties.remove(0);
+        }
+        let cost = if is_hopeless { f32::INFINITY } else { PENALTY };
+        self.penalties.push(Penalty { link, cost, since: cx.senses.tick });
+    }
+
     /// Cuts a corner that it need not go to, and searches again if the path is no longer valid.
-    pub(super) fn maintain_path(
-        &mut self,
-        mesh: &NavMesh,
-        spot: NavPoint,
-        goal: Vec3,
-        limits: MoveLimits,
-        senses: &Senses,
-    ) {
-        let is_safe = |to: Vec3| {
-            !self.crowd.dangers.iter().any(|it| it.holds(nearest_between(spot.at, to, it.foot)))
-        };
+    pub(super) fn maintain_path(&mut self, spot: NavPoint, goal: Vec3, cx: &Context) {
+        let Context { senses, mesh, .. } = *cx;
+        let is_safe = |to: Vec3| !self.crowd.dangers.iter().any(|it| it.is_between(spot.at, to));
         let mut serves = self
             .planned_for
             .is_some_and(|old| old.distance(goal) <= (0.15 * goal.distance(spot.at)).max(0.3));
@@ -98,28 +70,21 @@ impl Navigator {
             }
         }
         if !serves && self.until_plan <= 0.0 {
-            self.has_no_way = !self.plan(mesh, spot, goal, limits, senses);
+            self.has_no_way = !self.plan(spot, goal, cx);
             self.until_plan = if self.has_no_way { NO_WAY_INTERVAL } else { PLAN_INTERVAL };
             self.planned_for = Some(goal);
         }
     }
 
-    fn plan(
-        &mut self,
-        mesh: &NavMesh,
-        from: NavPoint,
-        goal: Vec3,
-        limits: MoveLimits,
-        senses: &Senses,
-    ) -> bool {
-        self.penalties.expire(senses);
+    fn plan(&mut self, from: NavPoint, goal: Vec3, cx: &Context) -> bool {
+        let Context { senses, mesh, limits, .. } = *cx;
+        let memory = senses.rules.tick_rate().ticks(PENALTY_SECONDS) as i32;
+        let has_expired = |it: &&Penalty| !(0..memory).contains(&senses.tick.since(it.since));
+        self.penalties.drain(..self.penalties.iter().take_while(has_expired).count());
         self.path.clear();
         self.switch_trip = None;
-        let costs = ExtraCosts {
-            links: &self.penalties.costs,
-            dangers: &self.crowd.dangers,
-            limits: Some(limits),
-        };
+        let (penalties, dangers) = (&self.penalties, &self.crowd.dangers);
+        let costs = ExtraCosts { penalties, dangers, limits: Some(limits) };
         let mut point = goal;
         for _ in 0..=MAX_SWITCH_TRIPS {
             let Some(to) = mesh.locate(point) else { break };
@@ -134,10 +99,7 @@ impl Navigator {
             let is_at_hand =
                 flat_distance(to.at, point) < LAST_STEP && (to.at.y - point.y).abs() < UNEVENNESS;
             self.end = to.at;
-            if is_at_hand
-                && !self.path.is_partial
-                && mesh.polygon(to.polygon).ground != Ground::Harmful
-            {
+            if is_at_hand && !self.path.is_partial && mesh.is_harmless(to.polygon) {
                 self.end = within_reach(to.at, point, senses);
                 self.path.move_end(self.end);
             }

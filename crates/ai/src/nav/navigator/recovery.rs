@@ -5,10 +5,9 @@ use gavel_sim::{Aabb, defs::Verb};
 use glam::Vec3;
 
 use super::{Navigator, QUERY_PERIOD};
-use crate::Senses;
 use crate::motion::ahead;
-use crate::nav::leap::MoveLimits;
-use crate::nav::mesh::{Ground, NavMesh, NavPoint};
+use crate::nav::crossing::Context;
+use crate::nav::mesh::NavPoint;
 use crate::nav::plane::{flat_distance, middle};
 use crate::nav::steering::{Status, Steering};
 
@@ -39,10 +38,8 @@ impl StuckDetector {
     /// Called at each query of the mesh. True when it is time to try something else.
     pub fn check(
         &mut self,
-        at: Vec3,
         is_trying: bool,
-        limits: MoveLimits,
-        senses: &Senses,
+        &Context { senses, limits, at, .. }: &Context,
     ) -> bool {
         if at.distance(self.trouble) > CLEAR {
             self.tries = 0;
@@ -66,7 +63,7 @@ impl StuckDetector {
 
     /// Jumps, and from the second try steps aside first: each time another way, and never off a
     /// ledge unless all else has failed.
-    pub fn break_free(&mut self, spot: Option<NavPoint>, mesh: &NavMesh, senses: &Senses) {
+    pub fn break_free(&mut self, spot: Option<NavPoint>, &Context { senses, mesh, .. }: &Context) {
         /// About 137°, which never comes back to a heading that it has tried.
         const TURN: u16 = 25_033;
         let headings = (0..8).map(|it| {
@@ -96,12 +93,8 @@ impl StuckDetector {
 }
 
 /// The way round an edge that catches the body by a little, as the mesh may lie that near to one.
-pub(super) fn slip_past(
-    spot: NavPoint,
-    heading: Vec3,
-    mesh: &NavMesh,
-    senses: &Senses,
-) -> Option<Vec3> {
+pub(super) fn slip_past(spot: NavPoint, heading: Vec3, cx: &Context) -> Option<Vec3> {
+    let Context { senses, mesh, .. } = *cx;
     let (centre, half) = senses.body_above_step();
     let is_free = |from: Vec3, way: Vec3| senses.space().sweep(half, from, from + way).is_none();
     if is_free(centre, heading * 0.1) {
@@ -119,25 +112,23 @@ pub(super) fn slip_past(
 
 impl Navigator {
     /// Heads for the nearest harmless part of the mesh that it can see, and failing that the goal.
-    pub(super) fn return_to_mesh(&mut self, mesh: &NavMesh, goal: Vec3, senses: &Senses) {
+    pub(super) fn return_to_mesh(
+        &mut self,
+        goal: Vec3,
+        &Context { senses, mesh, limits, .. }: &Context,
+    ) {
         if self.planned_for.is_none() && self.path.ahead(0).is_some() && self.until_plan > 0.0 {
             return;
         }
         let (at, eye) = (senses.me.position(), senses.me.eye(senses.rules));
-        let rise = MoveLimits::of_character(senses.me, senses.rules).jump_height();
+        let rise = limits.jump_height();
         let found = SEARCHES.into_iter().find_map(|reach| {
-            let region = Aabb {
-                min: at - reach,
-                max: at + Vec3::new(reach, rise + reach / 2.0 - 1.0, reach),
-            };
-            let polygons = mesh.tree.meeting(region).filter(|&it| {
-                mesh.polygon(it).ground != Ground::Harmful && !mesh.islands.is_tiny_island(it)
-            });
-            let inside = |it: u32| {
-                mesh.spot_on(it, at).at.move_towards(middle(&mesh.polygon(it).corners), 0.4)
-            };
-            let mut points: Vec<Vec3> =
-                polygons.map(inside).filter(|&it| flat_distance(at, it) > 0.4).collect();
+            let max = at + Vec3::new(reach, rise + reach / 2.0 - 1.0, reach);
+            let polygons = mesh.tree.meeting(Aabb { min: at - reach, max });
+            let sound =
+                polygons.filter(|&it| mesh.is_harmless(it) && !mesh.islands.is_tiny_island(it));
+            let mut points: Vec<Vec3> = sound.map(|it| mesh.inset(it, at, 0.4)).collect();
+            points.retain(|&it| flat_distance(at, it) > 0.4);
             points.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
             points.into_iter().take(8).find(|&it| senses.space().is_clear(eye, it + Vec3::Y))
         });
