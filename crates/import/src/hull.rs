@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use gavel_protocol::{to_metres, to_units};
+use gavel_sim::Aabb;
 use glam::{Vec2, Vec3};
 
 /// The most points of one of a level's solids.
@@ -16,8 +17,7 @@ pub(crate) fn outermost(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
     if points.len() <= MAX_POINTS {
         return points;
     }
-    let corners = points.iter().map(|&it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let size = corners.map_or(Vec3::ONE, |(min, max)| (max - min).max(Vec3::splat(1e-3)));
+    let size = Aabb::of(points.iter().copied()).size().max(Vec3::splat(1e-3));
     let mut chosen = Vec::new();
     // The directions are those of its box, so that a long shape keeps its thin sides.
     for way in directions().map(|way| way / size) {

@@ -17,7 +17,7 @@ use gavel_sim::{
 };
 use glam::{IVec3, Vec3};
 
-use self::scene::{Fault, Location};
+use self::scene::{Fault, Location, fault};
 
 const OTHER_FORMAT: &str =
     "this format is not read: save or export the level as a .map, .gltf or .glb file";
@@ -52,7 +52,7 @@ impl ImportSummary {
     }
 
     fn trace(&mut self, point: Vec3, place: &Location) {
-        self.origins.push((to_units(point), place.line.unwrap_or(0), place.name.clone()));
+        self.origins.push((to_units(point), place.line, place.name.clone()));
     }
 }
 
@@ -100,9 +100,9 @@ impl Format {
 pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let label = file.display().to_string();
     let describe = |severity, place: &Location, message: &str| {
-        Diagnostic::about(severity, &label, place.line.unwrap_or(0), &place.name, message)
+        Diagnostic::about(severity, &label, place.line, &place.name, message)
     };
-    let error = |it: Fault| describe(Severity::Error, &it.place.unwrap_or_default(), &it.message);
+    let error = |it: Fault| describe(Severity::Error, &it.place, &it.message);
     let alone = |fault| ImportError { diagnostics: vec![error(fault)] };
 
     let table = game.import_table().map_err(|it| ImportError { diagnostics: it.errors })?;
@@ -110,12 +110,12 @@ pub fn import(file: &Path, game: Source) -> Result<Imported, ImportError> {
     let mut scene = match extension.to_str() {
         Some("map") => quake::read(file, &table),
         Some("gltf" | "glb") => gltf::read(file),
-        _ => Err(Fault { place: None, message: OTHER_FORMAT.to_owned() }),
+        _ => Err(fault(OTHER_FORMAT)),
     }
     .map_err(alone)?;
 
     let mut noted = std::mem::take(&mut scene.warnings);
-    let converted = convert::convert(&scene, &table, convert::Names::beside(&game), &mut noted);
+    let converted = convert::convert(&scene, &table, &game, &mut noted);
     noted.sort_by_key(|(place, _)| place.line);
     let mut listing = Listing::default();
     for (place, message) in &noted {

@@ -1,7 +1,8 @@
 //! What a reader finds in a file, whatever its format: in metres, with y up.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt::Display};
 
+use gavel_sim::{Geometry, ShapeError};
 use glam::Vec3;
 
 use crate::Format;
@@ -18,11 +19,17 @@ pub(crate) struct Scene {
     pub warnings: Vec<(Location, String)>,
 }
 
+impl Scene {
+    pub fn warn(&mut self, place: &Location, message: impl Into<String>) {
+        self.warnings.push((place.clone(), message.into()));
+    }
+}
+
 /// Where something is in its file, for a message.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Location {
-    /// Counted from 1, in a format that has lines.
-    pub line: Option<usize>,
+    /// Counted from 1. It is 0 in a format that has no lines.
+    pub line: usize,
     /// Such as `entity 4, brush 2` or `node "Door"`.
     pub name: String,
 }
@@ -64,6 +71,13 @@ impl Form {
             Self::Solid(points) | Self::Mesh { vertices: points, .. } => points,
         }
     }
+
+    pub fn add_to(&self, geometry: &mut Geometry) -> Result<(), ShapeError> {
+        match self {
+            Self::Solid(points) => geometry.add_solid(points),
+            Self::Mesh { vertices, triangles } => geometry.add_mesh(vertices, triangles),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -86,6 +100,19 @@ pub(crate) struct Entity {
 /// Why a file gives no level.
 #[derive(Debug)]
 pub(crate) struct Fault {
-    pub place: Option<Location>,
+    pub place: Location,
     pub message: String,
+}
+
+/// The file as a whole.
+pub(crate) const NOWHERE: &Location = &Location { line: 0, name: String::new() };
+
+pub(crate) fn fault(message: impl Display) -> Fault {
+    NOWHERE.fault(message)
+}
+
+impl Location {
+    pub fn fault(&self, message: impl Display) -> Fault {
+        Fault { place: self.clone(), message: message.to_string() }
+    }
 }

@@ -90,12 +90,9 @@ impl<'a> Converter<'a> {
         }
         let whole = group.iter().fold(Aabb::EMPTY, |all, door| all.union(door.bounds()));
         let field = [whole.grown(FIELD * self.metres(1.0)).corners().into()];
-        let name = self.names.claim(&format!("{}_field", group[0].name));
-        let mut prop = Prop::volume(name, &group[0].entity.place, &field);
-        prop.unseen_state("On", "");
         let repeat = if action == "open" { FIELD_PERIOD } else { 0.0 };
-        prop.add(format!("touch = {{ repeat = {repeat}, {opening} }}"));
-        self.add_prop(prop)
+        let touch = format!("{{ repeat = {repeat}, {opening} }}");
+        self.add_field(&format!("{}_field", group[0].name), &group[0].entity.place, &field, &touch)
     }
 
     /// It steps aside, and then slides the way that it faces.

@@ -2,17 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use gavel_sim::{Aabb, Geometry, Level, Matter};
+use gavel_sim::{Aabb, Geometry, Level, Matter, ShapeError};
 use glam::Vec3;
 
-use super::{
-    Converter, fault,
-    prop::{MAX_SOLIDS, Prop},
-    text, volume,
-};
+use super::{Converter, fault, prop::MAX_SOLIDS, text, volume};
 use crate::{
     Format,
-    scene::{Fault, Form, Location, Shape},
+    scene::{Fault, Form, Location, NOWHERE, Shape},
 };
 
 const MAX_COORDINATE: f32 = 4096.0;
@@ -77,10 +73,7 @@ impl StaticGeometry<'_> {
         let mut geometry = Geometry::default();
         for (_, form) in self.parts.iter().filter(|(part, _)| wanted.contains(part)) {
             // A prop that has moved out of reach holds nothing up.
-            let _ = match form {
-                Form::Solid(points) => geometry.add_solid(points),
-                Form::Mesh { vertices, triangles } => geometry.add_mesh(vertices, triangles),
-            };
+            let _ = form.add_to(&mut geometry);
         }
         Level::new(geometry, self.bounds.min, self.bounds.max).map_err(fault)
     }
@@ -122,63 +115,63 @@ impl<'a> Converter<'a> {
             let message = "this water is a flat sheet, so nobody swims in it: make it a volume";
             self.warn(&shape.place, message);
         }
-        volume::convex(&shape.form).into_iter().try_for_each(|solid| match solid {
-            Ok(points) => self.add_form(&shape.place, &Form::Solid(points), matter),
-            Err(cause) => {
-                self.warn(&shape.place, format!("a degenerate shape is left out: {cause}"));
-                Ok(())
-            }
-        })
+        let mut solids = self.convex(&shape.place, &shape.form).into_iter();
+        solids.try_for_each(|points| self.add_form(&shape.place, &Form::Solid(points), matter))
+    }
+
+    /// The points of each convex solid that a form makes.
+    pub(super) fn convex(&mut self, place: &Location, form: &Form) -> Vec<Vec<Vec3>> {
+        let solids = volume::convex(form).into_iter();
+        solids
+            .filter_map(|it| it.map_err(|cause| self.warn_degenerate(place, cause)).ok())
+            .collect()
+    }
+
+    fn warn_degenerate(&mut self, place: &Location, cause: ShapeError) {
+        self.warn(place, format!("a degenerate shape is left out: {cause}"));
     }
 
     fn add_form(&mut self, place: &'a Location, form: &Form, matter: Matter) -> Result<(), Fault> {
-        let (fixed, mut geometry) = (&mut self.fixed, Geometry::default());
-        let harms = self.table.harms.iter().any(|harm| harm.0 == matter);
-        let (pieces, points) = match form {
-            Form::Solid(points) => (1, points),
-            Form::Mesh { vertices, triangles } => (triangles.len(), vertices),
-        };
+        let (fixed, points) = (&mut self.fixed, form.points());
+        let pieces = if let Form::Mesh { triangles, .. } = form { triangles.len() } else { 1 };
         fixed.count(pieces, points.len())?;
-        let listed = |points: &[Vec3]| text::list(points.iter().copied().map(text::point));
-        let entry = match form {
-            Form::Mesh { vertices, triangles } => {
-                geometry.add_mesh(vertices, triangles).map(|()| {
-                    let triangles = triangles.iter().map(|[a, b, c]| format!("[{a},{b},{c}]"));
-                    let triangles = text::list(triangles);
-                    ("mesh", format!("vertices = {}, triangles = {triangles}", listed(vertices)))
-                })
+        if let Err(cause) = form.add_to(&mut Geometry::default()) {
+            self.warn_degenerate(place, cause);
+            return Ok(());
+        }
+        let harms = self.table.harms.iter().any(|harm| harm.0 == matter);
+        let listed = text::list(points.iter().copied().map(text::point));
+        let (list, mut keys) = match form {
+            Form::Mesh { triangles, .. } => {
+                let triangles =
+                    text::list(triangles.iter().map(|[a, b, c]| format!("[{a},{b},{c}]")));
+                ("mesh", format!("vertices = {listed}, triangles = {triangles}"))
             }
-            Form::Solid(points) => geometry.add_solid(points).map(|()| {
-                let keys = format!("points = {}", listed(points));
+            Form::Solid(points) => {
                 if harms {
                     fixed.harmful.entry(matter).or_default().push((place, points.clone()));
                 }
-                ("solid", keys)
-            }),
-        };
-        match entry {
-            Ok((list, mut keys)) => {
-                if matter != Matter::Solid {
-                    keys += &format!(", matter = '{}'", matter.name());
-                }
-                if matter != Matter::Decor {
-                    fixed.enclose(Aabb::of(points.iter().copied()), Vec3::ZERO);
-                    let part = match matter {
-                        _ if harms => Part::Harm,
-                        _ if matter.is_liquid() => Part::Water,
-                        Matter::Sky => Part::Sky,
-                        // A collider stands for something that is drawn.
-                        Matter::Unseen if self.format == Format::Gltf => Part::Solid,
-                        Matter::Clip | Matter::Unseen => Part::Unseen,
-                        _ => Part::Solid,
-                    };
-                    fixed.parts.push((part, form.clone()));
-                }
-                fixed.entries.entry(list).or_default().push((place, keys));
-                self.note(format!("{} shape", matter.name()));
+                ("solid", format!("points = {listed}"))
             }
-            Err(cause) => self.warn(place, format!("a degenerate shape is left out: {cause}")),
+        };
+        if matter != Matter::Solid {
+            keys += &format!(", matter = '{}'", matter.name());
         }
+        if matter != Matter::Decor {
+            fixed.enclose(Aabb::of(points.iter().copied()), Vec3::ZERO);
+            let part = match matter {
+                _ if harms => Part::Harm,
+                _ if matter.is_liquid() => Part::Water,
+                Matter::Sky => Part::Sky,
+                // A collider stands for something that is drawn.
+                Matter::Unseen if self.format == Format::Gltf => Part::Solid,
+                Matter::Clip | Matter::Unseen => Part::Unseen,
+                _ => Part::Solid,
+            };
+            fixed.parts.push((part, form.clone()));
+        }
+        fixed.entries.entry(list).or_default().push((place, keys));
+        self.note(format!("{} shape", matter.name()));
         Ok(())
     }
 
@@ -194,7 +187,7 @@ impl<'a> Converter<'a> {
         let min = text::snapped((min - Vec3::Y * DEPTH).max(-reach));
         let bounds =
             format!("bounds = {{ min = {}, max = {} }}", text::point(min), text::point(max));
-        self.level.push(&bounds, 0, "");
+        self.out.level.push(&bounds, 0, "");
         self.fixed.bounds = Aabb { min, max };
         for (list, entries) in std::mem::take(&mut self.fixed.entries) {
             self.write_list(list, entries);
@@ -205,30 +198,23 @@ impl<'a> Converter<'a> {
             let shapes = self.fixed.harmful.remove(liquid).unwrap_or_default();
             for (index, pool) in shapes.chunks(MAX_SOLIDS).enumerate() {
                 let solids: Vec<Vec<Vec3>> = pool.iter().map(|(_, it)| it.clone()).collect();
-                let name = self.names.claim(&format!("{}_{}", liquid.name(), index + 1));
+                let name = format!("{}_{}", liquid.name(), index + 1);
                 let harm = text::damage(amount * HARM_PERIOD, kind.as_deref());
-                self.add_harm(Prop::volume(name, pool[0].0, &solids), &harm)?;
+                self.add_field(&name, pool[0].0, &solids, &text::touch("", HARM_PERIOD, &harm))?;
             }
         }
-        let void = Aabb { min, max: max.with_y(min.y + VOID_THICKNESS) };
-        let void =
-            Prop::volume(self.names.claim("void"), &Location::default(), &[void.corners().into()]);
-        self.add_harm(void, &text::damage(f32::MAX, None))?;
+        let void = [Aabb { min, max: max.with_y(min.y + VOID_THICKNESS) }.corners().into()];
+        let touch = text::touch("", HARM_PERIOD, &text::damage(f32::MAX, None));
+        self.add_field("void", NOWHERE, &void, &touch)?;
         self.fixed.level(&GROUND)
-    }
-
-    fn add_harm(&mut self, mut prop: Prop, harm: &str) -> Result<(), Fault> {
-        prop.unseen_state("On", "");
-        prop.add(format!("touch = {{ repeat = {HARM_PERIOD}, outcomes = [{harm}] }}"));
-        self.add_prop(prop)
     }
 
     /// Each entry is the keys of one table.
     pub(super) fn write_list(&mut self, list: &str, entries: Vec<(&Location, String)>) {
-        self.level.push(&format!("{list} = ["), 0, "");
+        self.out.level.push(&format!("{list} = ["), 0, "");
         for (place, keys) in entries {
-            self.level.push(&format!("{{ {keys} }},"), place.line.unwrap_or(0), &place.name);
+            self.out.level.push(&format!("{{ {keys} }},"), place.line, &place.name);
         }
-        self.level.push("]", 0, "");
+        self.out.level.push("]", 0, "");
     }
 }

@@ -300,11 +300,8 @@ impl Grid<'_> {
 
     /// Its clear spots, less those near its edges while a good part of it remains.
     fn interior(&self, ground: &[usize]) -> Vec<Vec3> {
-        let mut kept: Vec<usize> = ground
-            .iter()
-            .copied()
-            .filter(|&it| self.spots[it].is_clear && !self.spots[it].is_inside)
-            .collect();
+        let is_clear = |&it: &usize| self.spots[it].is_clear && !self.spots[it].is_inside;
+        let mut kept: Vec<usize> = ground.iter().copied().filter(is_clear).collect();
         if kept.is_empty() {
             kept = ground.to_vec();
         }

@@ -78,13 +78,11 @@ impl Converter<'_> {
             self.warn(&entity.place, "being set off does not make it move, appear or vanish");
         }
         if matches!(role, Role::Pickup | Role::Weapon)
-            && matches!(self.format, Format::Quake2 | Format::Quake3)
+            && self.format.is_quake_2_or_3()
             && entity.text("team").is_some()
         {
-            self.warn(
-                &entity.place,
-                "the items of a \"team\" are all placed, and do not take turns",
-            );
+            let message = "the items of a \"team\" are all placed, and do not take turns";
+            self.warn(&entity.place, message);
         }
     }
 

@@ -15,21 +15,21 @@ mod text;
 mod triggers;
 mod volume;
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::collections::BTreeMap;
 
 use gavel_sim::{
-    Aabb, Generated,
-    defs::{ImportClass, ImportTable, Material, Role},
+    Aabb, Generated, Source,
+    defs::{ImportTable, Material, Role},
 };
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
-pub(crate) use self::names::Names;
-use self::{geometry::StaticGeometry, map_entity::MapEntity, targeting::Targeting};
+use self::{geometry::StaticGeometry, map_entity::MapEntity, names::Names, targeting::Targeting};
 use crate::{
     Format, ImportSummary,
-    scene::{Entity, Fault, Form, Location, Purpose, Scene, Shape},
+    scene::{Entity, Fault, Form, Location, Purpose, Scene, Shape, fault},
 };
 
+#[derive(Default)]
 pub(crate) struct Converted {
     pub level: Generated,
     pub props: Generated,
@@ -44,11 +44,9 @@ struct Converter<'a> {
     /// What the table says of each name so far.
     materials: BTreeMap<&'a str, (Material, bool)>,
     names: Names,
-    found: ImportSummary,
     fixed: StaticGeometry<'a>,
     targeting: Targeting<'a>,
-    level: Generated,
-    props: Generated,
+    out: Converted,
     prop_count: usize,
 }
 
@@ -59,39 +57,30 @@ struct Classified<'a> {
     props: Vec<MapEntity<'a>>,
 }
 
-/// A fault of the level as a whole.
-fn fault(message: impl Display) -> Fault {
-    Fault { place: None, message: message.to_string() }
-}
-
 pub(crate) fn convert<'a>(
     scene: &'a Scene,
     table: &'a ImportTable,
-    names: Names,
+    game: &Source,
     warnings: &'a mut Vec<(Location, String)>,
 ) -> Result<Converted, Fault> {
-    let (found, materials, targeting, level, props, prop_count) = Default::default();
-    let (format, fixed, usual) = (scene.format, StaticGeometry::new(), table.move_params.gravity);
+    let (format, usual) = (scene.format, table.move_params.gravity);
     let own_gravity = scene.gravity.map(|share| (share * usual).clamp(0.1, 200.0));
-    let gravity = own_gravity.unwrap_or(usual);
     let mut it = Converter {
         table,
         format,
-        gravity,
+        gravity: own_gravity.unwrap_or(usual),
         warnings,
-        materials,
-        names,
-        found,
-        fixed,
-        targeting,
-        level,
-        props,
-        prop_count,
+        materials: BTreeMap::new(),
+        names: Names::beside(game),
+        fixed: StaticGeometry::new(),
+        targeting: Targeting::default(),
+        out: Converted::default(),
+        prop_count: 0,
     };
     let movement = own_gravity.map_or(table.movement, |it| table.movement.with_gravity(it, usual));
     let movement = toml::Value::try_from(movement).map_err(fault)?;
-    it.level.push(&format!("version = 1\nmovement = {movement}"), 0, "");
-    it.props.push("version = 1", 0, "");
+    it.out.level.push(&format!("version = 1\nmovement = {movement}"), 0, "");
+    it.out.props.push("version = 1", 0, "");
 
     let Classified { places, mut props } = it.sort(&scene.entities)?;
     it.name(&mut props);
@@ -127,7 +116,7 @@ pub(crate) fn convert<'a>(
     }
     it.spawns(&places, &props, &level)?;
     it.items(&places, &level);
-    Ok(Converted { level: it.level, props: it.props, found: it.found })
+    Ok(it.out)
 }
 
 impl<'a> Converter<'a> {
@@ -136,7 +125,7 @@ impl<'a> Converter<'a> {
     }
 
     fn note(&mut self, ent: impl Into<String>) {
-        *self.found.things.entry(ent.into()).or_default() += 1;
+        *self.out.found.things.entry(ent.into()).or_default() += 1;
     }
 
     fn sort(&mut self, entities: &'a [Entity]) -> Result<Classified<'a>, Fault> {
@@ -160,7 +149,7 @@ impl<'a> Converter<'a> {
             }
         }
         for entity in entities {
-            *self.found.classes.entry(entity.class.clone()).or_default() += 1;
+            *self.out.found.classes.entry(entity.class.clone()).or_default() += 1;
             if let Some(name) = entity.text("targetname") {
                 // A map may have one of a name for each kind of game.
                 let first = self.targeting.named.entry(name).or_insert(entity);
@@ -194,40 +183,27 @@ impl<'a> Converter<'a> {
                 }
                 role @ (Role::Pickup | Role::Weapon | Role::Character) if class.kind.is_none() => {
                     let (class, role) = (&entity.class, role.name());
-                    self.warn(
-                        &entity.place,
-                        format!("{class:?} is left out, as the game lacks its {role}"),
-                    );
+                    let message = format!("{class:?} is left out, as the game lacks its {role}");
+                    self.warn(&entity.place, message);
                 }
                 Role::Spawn | Role::Pickup | Role::Weapon | Role::Character => {
                     sorted.places.push(ent);
                 }
                 Role::Relay | Role::Counter => sorted.props.push(ent),
                 _ => {
-                    ent.solids = match class.size.filter(|_| entity.shapes.is_empty()) {
-                        None => self.solids_of(entity, entity.shapes.iter(), class),
+                    let trigger = entity.text("targetname").and_then(|it| triggers.get(it));
+                    ent.solids = match (class.size.filter(|_| entity.shapes.is_empty()), trigger) {
+                        (None, _) => self.solids_of(&ent, entity.shapes.iter()),
                         // With no trigger, it is only a place that others name.
-                        Some(Vec3::ZERO) => {
-                            match entity.text("targetname").and_then(|it| triggers.get(it)) {
-                                Some(shapes) => self.solids_of(
-                                    entity,
-                                    shapes.iter().copied().take(prop::MAX_SOLIDS + 1),
-                                    class,
-                                ),
-                                None => Vec::new(),
-                            }
+                        (Some(Vec3::ZERO), None) => Vec::new(),
+                        (Some(Vec3::ZERO), Some(shapes)) => {
+                            self.solids_of(&ent, shapes.iter().copied().take(prop::MAX_SOLIDS + 1))
                         }
-                        Some(size) => {
-                            let size =
-                                Vec3::new(size.x, size.z, size.y).max(Vec3::ONE) * self.metres(1.0);
+                        (Some(size), _) => {
+                            let size = size.xzy().max(Vec3::ONE) * self.metres(1.0);
                             let min = entity.at - size.with_y(0.0) / 2.0;
-                            self.solids(
-                                entity,
-                                [(
-                                    &entity.place,
-                                    &Form::Solid(Aabb { min, max: min + size }.corners().into()),
-                                )],
-                            )
+                            let form = Form::Solid(Aabb { min, max: min + size }.corners().into());
+                            self.solids(entity, [(&entity.place, &form)])
                         }
                     };
                     sorted.props.extend((!ent.solids.is_empty()).then_some(ent));
@@ -244,12 +220,11 @@ impl<'a> Converter<'a> {
     /// none of those, all count. Even then, an origin brush only marks a pivot.
     fn solids_of(
         &mut self,
-        entity: &Entity,
+        ent: &MapEntity,
         shapes: impl Iterator<Item = &'a Shape>,
-        class: &ImportClass,
     ) -> Vec<Vec<Vec3>> {
         use Role::{Hurt, JumpPad, Teleporter, Trigger, TriggerOnce};
-        let is_volume = matches!(class.role, Trigger | TriggerOnce | Teleporter | JumpPad | Hurt);
+        let is_volume = matches!(ent.role(), Trigger | TriggerOnce | Teleporter | JumpPad | Hurt);
         let rank = |shape: &'a Shape| {
             let is_origin = shape.materials.iter().any(|it| it.to_lowercase().ends_with("origin"));
             let rank = match shape.purpose {
@@ -264,7 +239,7 @@ impl<'a> Converter<'a> {
         let ranked: Vec<(u8, &Shape)> = shapes.map(rank).collect();
         let best = ranked.iter().map(|(rank, _)| *rank).min();
         let chosen = ranked.into_iter().filter(|(rank, _)| Some(*rank) == best);
-        self.solids(entity, chosen.map(|(_, it)| (&it.place, &it.form)))
+        self.solids(ent.entity, chosen.map(|(_, it)| (&it.place, &it.form)))
     }
 
     fn solids<'f>(
@@ -274,20 +249,11 @@ impl<'a> Converter<'a> {
     ) -> Vec<Vec<Vec3>> {
         let mut solids = Vec::new();
         for (place, form) in forms {
-            for solid in volume::convex(form) {
-                match solid {
-                    Ok(points) => solids.push(points),
-                    Err(cause) => {
-                        self.warn(place, format!("a degenerate shape is left out: {cause}"))
-                    }
-                }
-            }
+            solids.extend(self.convex(place, form));
         }
         if solids.is_empty() {
-            self.warn(
-                &entity.place,
-                format!("this {:?} has no shape, and is left out", entity.class),
-            );
+            let message = format!("this {:?} has no shape, and is left out", entity.class);
+            self.warn(&entity.place, message);
         } else if solids.len() > prop::MAX_SOLIDS {
             let message = format!("it has over {} shapes, so it is made one box", prop::MAX_SOLIDS);
             self.warn(&entity.place, message);

@@ -11,7 +11,7 @@ use super::{Converter, map_entity::MapEntity};
 const MAX_BYTES: usize = 48;
 
 #[derive(Default)]
-pub(crate) struct Names {
+pub(super) struct Names {
     taken: BTreeSet<String>,
     /// Each word in the game's keys and texts that could be a numbered prop, such as `door_12`.
     mentioned: BTreeSet<String>,
@@ -27,11 +27,11 @@ impl Names {
             let Ok(file) = text.trim_start_matches('\u{feff}').parse::<toml::Table>() else {
                 continue;
             };
-            let props = file
-                .get("prop")
-                .and_then(Value::as_table)
-                .filter(|_| !path.starts_with("scenarios/"));
-            names.taken.extend(props.into_iter().flat_map(|it| it.keys().cloned()));
+            if let Some(Value::Table(props)) =
+                file.get("prop").filter(|_| !path.starts_with("scenarios/"))
+            {
+                names.taken.extend(props.keys().cloned());
+            }
             names.note(&Value::Table(file));
         }
         names

@@ -62,12 +62,10 @@ impl<'a> Converter<'a> {
         let nudge = (feet - it.at).with_y((feet.y - it.at.y).max(0.0)).length();
         if raises > 0 || (self.format != Format::Gltf && nudge > RAISE) {
             let moved = feet.distance(it.at);
-            self.warn(
-                &it.place,
-                format!("this {noun} is embedded in a solid, and is moved {moved:.2} m"),
-            );
+            let message = format!("this {noun} is embedded in a solid, and is moved {moved:.2} m");
+            self.warn(&it.place, message);
         }
-        self.found.trace(feet, &it.place);
+        self.out.found.trace(feet, &it.place);
         Some(feet)
     }
 
@@ -94,19 +92,17 @@ impl<'a> Converter<'a> {
         let floors: Vec<Vec3> =
             starts.iter().filter_map(|&start| floor_below(level, ITEM, start)).collect();
         let highest = floors.iter().map(|floor| floor.y).fold(f32::MIN, f32::max);
-        let floor = floors
-            .into_iter()
-            .find(|it| it.y > highest - self.table.move_params.step_height - RAISE);
-        if floor.is_none() {
+        let lowest = highest - self.table.move_params.step_height - RAISE;
+        let Some(floor) = floors.into_iter().find(|it| it.y > lowest) else {
             let cause = match starts.is_empty() {
                 true => "is embedded in a solid, or outside the level",
                 false => "has no floor under it",
             };
             self.warn(&entity.place, format!("this item {cause}, and is left out"));
-        }
-        floor
-            .inspect(|&floor| self.found.trace(floor, &entity.place))
-            .map(|floor| format!("at = {}", text::point(floor)))
+            return None;
+        };
+        self.out.found.trace(floor, &entity.place);
+        Some(format!("at = {}", text::point(floor)))
     }
 }
 

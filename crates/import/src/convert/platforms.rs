@@ -7,7 +7,6 @@ use super::{
     Converter,
     doors::{FIELD_PERIOD, there_and_back},
     map_entity::MapEntity,
-    prop::Prop,
     text,
 };
 use crate::{
@@ -45,27 +44,21 @@ impl<'a> Converter<'a> {
         let inset = (bounds.size() * 0.45).min(Vec3::splat(self.metres(INSET)));
         let (Aabb { min, max }, low) = (bounds.grown(-inset), bounds.max.y - travel);
         let high = if lift.entity.has_flag(LOW_TRIGGER) { low } else { bounds.max.y } + lip;
-        let field = Aabb { min: min.with_y(low), max: max.with_y(high) };
-        let field_name = self.names.claim(&format!("{name}_field"));
-        let mut prop = Prop::volume(field_name, &lift.entity.place, &[field.corners().into()]);
-        prop.unseen_state("On", "");
+        let field = [Aabb { min: min.with_y(low), max: max.with_y(high) }.corners().into()];
         let touches = [("Bottom", "ride"), ("Top", "stay")].map(|(state, action)| {
-            let (when, play) = (format!("'?@{name}:={state}'"), text::play(name, action));
-            format!("{{ when = {when}, repeat = {FIELD_PERIOD}, outcomes = [{play}] }}")
+            let when = format!("when = '?@{name}:={state}', ");
+            text::touch(&when, FIELD_PERIOD, &text::play(name, action))
         });
-        prop.add(format!("touch = {}", text::list(touches)));
-        self.add_prop(prop)
+        self.add_field(&format!("{name}_field"), &lift.entity.place, &field, &text::list(touches))
     }
 
     pub(super) fn train(&mut self, train: &MapEntity<'a>) -> Result<(), Fault> {
         let (corners, rejoins) = self.path(train.entity);
-        let Aabb { min, max } = train.bounds();
+        let bounds = train.bounds();
         // Quake puts the corner with the least coordinates on the path.
-        let anchor = if self.format != Format::Gltf {
-            min.with_z(max.z)
-        } else {
-            train.bounds().bottom_centre()
-        };
+        let is_quake = self.format != Format::Gltf;
+        let anchor =
+            if is_quake { bounds.min.with_z(bounds.max.z) } else { bounds.bottom_centre() };
         let mut stops: Vec<Vec3> = corners.iter().map(|corner| corner.at - anchor).collect();
         if stops.is_empty() {
             stops.push(Vec3::ZERO);

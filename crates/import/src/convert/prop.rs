@@ -44,13 +44,8 @@ impl Prop {
     /// One that only passes signals on.
     pub fn logic(name: String, place: &Location) -> Self {
         let lines = ["at = [0, 0, 0]", "size = [0.01, 0.01, 0.01]", "solid = false"];
-        Self {
-            name,
-            place: place.clone(),
-            lines: lines.map(str::to_owned).into(),
-            pieces: 0,
-            points: 0,
-        }
+        let lines = lines.map(str::to_owned).into();
+        Self { name, place: place.clone(), lines, pieces: 0, points: 0 }
     }
 
     pub fn add(&mut self, line: impl Into<String>) {
@@ -79,6 +74,20 @@ pub(super) fn too_many() -> Fault {
 }
 
 impl Converter<'_> {
+    /// Adds a volume that no entity stands for, and that only answers a `touch`.
+    pub(super) fn add_field(
+        &mut self,
+        name: &str,
+        place: &Location,
+        solids: &[Vec<Vec3>],
+        touch: &str,
+    ) -> Result<(), Fault> {
+        let mut prop = Prop::volume(self.names.claim(name), place, solids);
+        prop.unseen_state("On", "");
+        prop.add(format!("touch = {touch}"));
+        self.add_prop(prop)
+    }
+
     pub(super) fn add_prop(&mut self, mut prop: Prop) -> Result<(), Fault> {
         self.prop_count += 1;
         if self.prop_count > MAX_PROPS {
@@ -92,7 +101,7 @@ impl Converter<'_> {
             prop.add(format!("name = {{ key = 'prop.{0}.own_name', text = '{0}' }}", prop.name));
         }
         let text = format!("[prop.'{}']\n{}", prop.name, prop.lines.join("\n"));
-        self.props.push(&text, prop.place.line.unwrap_or(0), &prop.place.name);
+        self.out.props.push(&text, prop.place.line, &prop.place.name);
         Ok(())
     }
 }

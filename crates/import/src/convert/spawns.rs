@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Format,
-    scene::{Fault, Location},
+    scene::{Fault, Location, NOWHERE},
 };
 
 /// As many as a room holds by default.
@@ -35,12 +35,11 @@ impl<'a> Converter<'a> {
         props: &[MapEntity],
         level: &Level,
     ) -> Result<(), Fault> {
-        let nowhere = Location::default();
         let mut spawns = self.given_spawns(things, props, level)?;
         if spawns.is_empty() {
             let entities: Vec<Vec3> = things.iter().map(|it| it.entity.at).collect();
             let ground = ground::largest(&self.fixed, self.table, &entities)?;
-            spawns = self.spread(ground, level, &nowhere);
+            spawns = self.spread(ground, level);
             let had_some = things.iter().any(|it| it.role() == Role::Spawn);
             let (lack, advice) = match had_some {
                 true => ("none of the level's spawns can be used", String::new()),
@@ -52,19 +51,17 @@ impl<'a> Converter<'a> {
             }
             let count =
                 if spawns.len() == 1 { "1 is".to_owned() } else { format!("{} are", spawns.len()) };
-            self.warn(
-                &nowhere,
-                format!("{lack}, so {count} spread over its largest walkable ground{advice}"),
-            );
+            let outcome = format!("{count} spread over its largest walkable ground");
+            self.warn(NOWHERE, format!("{lack}, so {outcome}{advice}"));
         }
         let has_spawn =
             |team: &String| spawns.iter().any(|it| it.team.is_none_or(|own| own == team));
         if let Some(team) = self.table.teams.iter().find(|team| !has_spawn(team)) {
             let message = format!("the team {team:?} has no spawn, so all teams use every spawn");
-            self.warn(&nowhere, message);
+            self.warn(NOWHERE, message);
             spawns.iter_mut().for_each(|spawn| spawn.team = None);
         }
-        self.found.things.insert(Role::Spawn.name().to_owned(), spawns.len());
+        self.out.found.things.insert(Role::Spawn.name().to_owned(), spawns.len());
         let entries = spawns.iter().map(|it| (it.place, standing(it.direction, it.feet, it.team)));
         self.write_list("spawn", entries.collect());
         Ok(())
@@ -85,16 +82,10 @@ impl<'a> Converter<'a> {
             for ent in all.filter(|it| is_wanted && it.class.fallback == fallback) {
                 let (entity, team) = (ent.entity, self.team(ent));
                 let Some(feet) = self.standing_room(entity, "spawn", level) else { continue };
+                let (place, direction) = (&entity.place, entity.direction);
                 match self.danger(feet, &catchers, level, &harm) {
-                    Some(danger) => {
-                        self.warn(&entity.place, format!("this spawn {danger}, and is left out"))
-                    }
-                    None => spawns.push(Spawn {
-                        place: &entity.place,
-                        feet,
-                        direction: entity.direction,
-                        team,
-                    }),
+                    Some(why) => self.warn(place, format!("this spawn {why}, and is left out")),
+                    None => spawns.push(Spawn { place, feet, direction, team }),
                 }
             }
         }
@@ -125,10 +116,7 @@ impl<'a> Converter<'a> {
     }
 
     /// Takes each time the place that is furthest from those taken. Each team gets one end.
-    fn spread<'p>(&self, ground: Vec<Vec3>, level: &Level, place: &'p Location) -> Vec<Spawn<'p>>
-    where
-        'a: 'p,
-    {
+    fn spread(&self, ground: Vec<Vec3>, level: &Level) -> Vec<Spawn<'a>> {
         let (table, bounds) = (self.table, Aabb::of(ground.iter().copied()));
         let (middle, gap) =
             (bounds.bottom_centre(), LEAST_GAP * 2.0 * table.move_params.half_width);
@@ -150,7 +138,7 @@ impl<'a> Converter<'a> {
         let (count, teams) = (taken.len(), &table.teams);
         let spawn = |(index, feet): (usize, Vec3)| {
             let team = teams.get(index * teams.len() / count).filter(|_| count >= teams.len());
-            Spawn { place, feet, direction: middle - feet, team: team.map(String::as_str) }
+            Spawn { place: NOWHERE, feet, direction: middle - feet, team: team.map(String::as_str) }
         };
         taken.into_iter().enumerate().map(spawn).collect()
     }

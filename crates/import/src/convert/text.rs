@@ -48,3 +48,8 @@ pub(super) fn damage(amount: f32, kind: Option<&str>) -> String {
 pub(super) fn play(prop: &str, action: &str) -> String {
     format!("{{ prop = '{prop}', play = '{action}' }}")
 }
+
+/// A reaction to a touch. `when` is empty, or a key with its comma.
+pub(super) fn touch(when: &str, repeat: f32, outcome: &str) -> String {
+    format!("{{ {when}repeat = {repeat}, outcomes = [{outcome}] }}")
+}

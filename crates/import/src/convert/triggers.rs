@@ -117,8 +117,8 @@ impl<'a> Converter<'a> {
         {
             let (feet, facing) = (text::point(feet), text::facing(end.direction));
             let when = if is_remote { "when = ':On', " } else { "" };
-            let outcomes = format!("[{{ teleport = {feet}, facing = {facing} }}]");
-            prop.add(format!("touch = {{ {when}repeat = {EVERY_TICK}, outcomes = {outcomes} }}"));
+            let outcome = format!("{{ teleport = {feet}, facing = {facing} }}");
+            prop.add(format!("touch = {}", text::touch(when, EVERY_TICK, &outcome)));
         }
         self.finish(ent, prop)
     }
@@ -171,7 +171,7 @@ impl<'a> Converter<'a> {
         }
         let when = if switches_harm(entity, self.format) { "when = ':On', " } else { "" };
         let repeat = if is_later_quake && !entity.has_flag(SLOW) { 0.1 } else { 1.0 };
-        prop.add(format!("touch = {{ {when}repeat = {repeat}, outcomes = [{harm}] }}"));
+        prop.add(format!("touch = {}", text::touch(when, repeat, &harm)));
         self.finish(ent, prop)
     }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{budget::Budget, fault, shortened};
-use crate::scene::{Fault, Location};
+use crate::scene::{self, Fault, Location, NOWHERE};
 
 const GLB_HEADER_BYTES: usize = 12;
 /// Extensions that are read here, or that change only looks, sounds or notes. Each is a part of a name.
@@ -141,27 +141,24 @@ impl Document {
         Ok((serde_json::from_slice(text).map_err(unreadable)?, blob))
     }
 
-    /// A warning for each thing in it that is not read, and could change the level.
-    pub fn unsupported_warnings(&self) -> Vec<String> {
+    /// Warns of each thing in it that is not read, and could change the level.
+    pub fn warn_of_unsupported(&self, scene: &mut scene::Scene) {
         let declared =
             self.extensions_used.as_array().into_iter().flatten().filter_map(Value::as_str);
         let of_file = self.extensions.as_object().into_iter().flat_map(|it| it.keys());
         let of_nodes = self.nodes.iter().flat_map(|it| it.extensions.others.keys());
         let used: BTreeSet<&str> =
             declared.chain(of_file.chain(of_nodes).map(String::as_str)).collect();
-        let unread =
-            used.into_iter().filter(|name| !is_known(name) && !name.ends_with(COMPRESSION));
-        let mut unsupported_warnings = Vec::from_iter(unread.map(|name| {
-            format!(
-                "the extension {:?} is not read, so the level may lack what it adds",
-                shortened(name)
-            )
-        }));
-        if self.animations.get(0).is_some() {
-            unsupported_warnings
-                .push("animations are not played, so all stands in its rest pose".to_owned());
+        let mut warn = |message: &str| scene.warn(NOWHERE, message);
+        for name in used.into_iter().filter(|it| !is_known(it) && !it.ends_with(COMPRESSION)) {
+            let name = shortened(name);
+            warn(&format!(
+                "the extension {name:?} is not read, so the level may lack what it adds"
+            ));
         }
-        unsupported_warnings
+        if self.animations.get(0).is_some() {
+            warn("animations are not played, so all stands in its rest pose");
+        }
     }
 }
 
@@ -215,8 +212,8 @@ fn split(bytes: &[u8]) -> Result<Glb<'_>, String> {
 
 fn unreadable(error: serde_json::Error) -> Fault {
     let what = if error.is_eof() { "is truncated" } else { "is not glTF" };
-    let place = Location { line: Some(error.line().max(1)), name: "JSON".to_owned() };
+    let place = Location { line: error.line().max(1), name: "JSON".to_owned() };
     // The message may quote a value of any length.
     let cause: String = error.to_string().chars().take(200).collect();
-    Fault { place: Some(place), message: format!("the file {what}: {cause}") }
+    place.fault(format!("the file {what}: {cause}"))
 }

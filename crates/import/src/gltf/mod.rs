@@ -17,7 +17,7 @@ mod tests;
 use std::path::Path;
 
 use self::{accessor::Accessors, buffers::Buffers, document::Document};
-use crate::scene::{Fault, Location, Scene};
+use crate::scene::{Fault, Location, Scene, fault};
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -26,18 +26,8 @@ pub(crate) fn read(file: &Path) -> Result<Scene, Fault> {
     let (document, blob) = Document::parse(&bytes)?;
     let buffers = Buffers::new(&document.buffers, blob, file);
     let mut scene = nodes::scene(&document, Accessors::new(&document, buffers))?;
-    scene
-        .warnings
-        .extend(document.unsupported_warnings().into_iter().map(|it| (Location::default(), it)));
+    document.warn_of_unsupported(&mut scene);
     Ok(scene)
-}
-
-fn fault(message: impl Into<String>) -> Fault {
-    Fault { place: None, message: message.into() }
-}
-
-fn fault_at(place: &Location) -> impl Fn(String) -> Fault {
-    move |message| Fault { place: Some(place.clone()), message }
 }
 
 fn place(noun: &str, index: usize, name: Option<&str>) -> Location {
@@ -45,7 +35,7 @@ fn place(noun: &str, index: usize, name: Option<&str>) -> Location {
         Some(name) => format!("{noun} {:?}", shortened(name)),
         None => format!("{noun} {index}"),
     };
-    Location { line: None, name }
+    Location { line: 0, name }
 }
 
 fn shortened(name: &str) -> String {

@@ -3,14 +3,14 @@
 use std::{collections::BTreeSet, mem, rc::Rc};
 
 use gavel_sim::Geometry;
-use glam::{Affine3A, DVec3, DVec4, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec4};
 use serde_json::json;
 
 use super::{
     accessor::Accessors,
     budget::Budget,
     document::{Document, Instancing, Node},
-    fault, fault_at, item,
+    fault, item,
     mesh::Surface,
     parts::{Part, parts},
     physics::{Collider, ENDLESS, Physics},
@@ -111,9 +111,9 @@ impl Walk<'_> {
         let place = place("node", index, node.name.as_deref());
         if mem::replace(&mut self.seen[index], true) {
             let message = "it is reached twice: a node may have one parent, and no cycle";
-            return Err(fault_at(&place)(message.to_owned()));
+            return Err(place.fault(message));
         }
-        let own = self.place(node, &place, parent).map_err(fault_at(&place))?;
+        let own = self.place(node, &place, parent).map_err(|it| place.fault(it))?;
         node.children.iter().try_for_each(|&child| self.visit(child, own))
     }
 
@@ -129,7 +129,7 @@ impl Walk<'_> {
             let mut weights =
                 node.weights.as_array().or(mesh.weights.as_array()).into_iter().flatten();
             if !node.skin.is_null() || weights.any(|it| it.as_f64() != Some(0.0)) {
-                self.warn(place, "its skin and morph targets are not applied to its mesh");
+                self.scene.warn(place, "its skin and morph targets are not applied to its mesh");
             }
         }
         properties.add(&node.extras, &mut self.properties)?;
@@ -144,7 +144,7 @@ impl Walk<'_> {
         let mut shapes = self.colliders(node, place, &mut own)?;
         let purpose = if shapes.is_empty() { Purpose::Whole } else { Purpose::Drawn };
         if own.is_hidden && own.entity.is_none() && !properties.has_class() && !parts.is_empty() {
-            self.warn(place, "its mesh is hidden, so it is left out");
+            self.scene.warn(place, "its mesh is hidden, so it is left out");
         } else if !parts.is_empty() {
             shapes.push((parts, purpose));
         }
@@ -156,18 +156,13 @@ impl Walk<'_> {
         for frame in frames.into_iter().map(|instance| frame * instance) {
             if !frame.is_finite() {
                 if !shapes.is_empty() || properties.has_class() {
-                    self.warn(place, "its transform is not a number, so it is left out");
+                    self.scene.warn(place, "its transform is not a number, so it is left out");
                 }
                 continue;
             }
-            let name = node.name.as_deref();
-            self.spawn_points.extend(spawn_point.entity(
-                place,
-                name,
-                frame,
-                &mut self.properties,
-            )?);
-            if let Some(entity) = properties.entity(place, name, frame, &mut self.properties)? {
+            let mut entity = |of: &Properties| of.entity(node, place, frame, &mut self.properties);
+            self.spawn_points.extend(entity(&spawn_point)?);
+            if let Some(entity) = entity(&properties)? {
                 own.entity = Some(self.scene.entities.len());
                 self.scene.entities.push(entity);
             }
@@ -176,10 +171,6 @@ impl Walk<'_> {
             }
         }
         Ok(own)
-    }
-
-    fn warn(&mut self, place: &Location, message: impl Into<String>) {
-        self.scene.warnings.push((place.clone(), message.into()));
     }
 
     fn put(
@@ -191,7 +182,7 @@ impl Walk<'_> {
     ) -> Result<(), String> {
         let Parent { frame, entity, body, .. } = at;
         if purpose == Purpose::Trigger && entity.is_none() {
-            self.warn(place, "this trigger has no class, so it does nothing");
+            self.scene.warn(place, "this trigger has no class, so it does nothing");
             return Ok(());
         }
         // An entity's mesh may only mark its place, and a collider may be a mesh's twin, so the
@@ -206,7 +197,7 @@ impl Walk<'_> {
             }
             let part = part.moved(frame);
             if !part.vertices.iter().all(|vertex| vertex.is_finite()) {
-                self.warn(place, "a shape that reaches infinity is left out");
+                self.scene.warn(place, "a shape that reaches infinity is left out");
                 continue;
             }
             if is_counted {
@@ -231,31 +222,27 @@ impl Walk<'_> {
             self.bodies.push(false);
         }
         if physics.is_dynamic {
-            self.warn(
-                place,
-                "this rigid body stays where it is, as forces move nothing in a level",
-            );
+            let message = "this rigid body stays where it is, as forces move nothing in a level";
+            self.scene.warn(place, message);
         }
         let mut shapes = Vec::new();
         for (collider, is_trigger) in physics.shapes {
             let parts = match collider {
                 Ok(collider) => self.collider(collider, place)?,
                 Err(cause) => {
-                    self.warn(place, format!("its collider is left out: {cause}"));
+                    self.scene.warn(place, format!("its collider is left out: {cause}"));
                     continue;
                 }
             };
             if parts.is_empty() {
-                self.warn(place, "its collider is left out: it has no triangles");
+                self.scene.warn(place, "its collider is left out: it has no triangles");
                 continue;
             }
             if let Some(body) = own.body.filter(|_| is_trigger == own.is_trigger) {
                 self.bodies[body] = true;
             }
-            shapes.push((
-                parts.into(),
-                if is_trigger { Purpose::Trigger } else { Purpose::Collider },
-            ));
+            let purpose = if is_trigger { Purpose::Trigger } else { Purpose::Collider };
+            shapes.push((parts.into(), purpose));
         }
         Ok(shapes)
     }
@@ -266,7 +253,7 @@ impl Walk<'_> {
             Collider::Convex(points) => return Ok(vec![Part::hull(points)]),
             Collider::Plane([x, z]) => {
                 if x.is_none() || z.is_none() {
-                    self.warn(place, format!("its endless plane is cut to {ENDLESS} m"));
+                    self.scene.warn(place, format!("its endless plane is cut to {ENDLESS} m"));
                 }
                 return Ok(vec![Part::sheet(x.unwrap_or(ENDLESS), z.unwrap_or(ENDLESS))]);
             }
@@ -333,39 +320,34 @@ impl Walk<'_> {
         let moves = of("TRANSLATION").map(|it| self.data.read::<3>(it)).transpose()?;
         let turns = of("ROTATION").map(|it| self.data.read::<4>(it)).transpose()?;
         let scales = of("SCALE").map(|it| self.data.read::<3>(it)).transpose()?;
-        let counts = [
-            moves.as_ref().map(Vec::len),
-            turns.as_ref().map(Vec::len),
-            scales.as_ref().map(Vec::len),
-        ];
+        let length = |list: &Option<Vec<_>>| list.as_ref().map(Vec::len);
+        let counts = [length(&moves), turns.as_ref().map(Vec::len), length(&scales)];
         let count = counts.into_iter().flatten().max().unwrap_or(1);
         if counts.into_iter().flatten().any(|other| other != count) {
             return Err("its instances' attributes differ in length".to_owned());
         }
         Budget::NODES.allows(count)?;
-        let instance = |n: usize| {
-            let vector = |list: &Vec<[f64; 3]>| DVec3::from(list[n]).as_vec3();
-            let turn = turns.as_ref().map(|list| DVec4::from(list[n]).as_vec4());
-            composed(moves.as_ref().map(vector), turn, scales.as_ref().map(vector))
-        };
-        Ok((0..count).map(instance).collect())
+        fn nth<const N: usize>(list: &Option<Vec<[f64; N]>>, n: usize) -> Option<[f32; N]> {
+            Some(list.as_ref()?[n].map(|it| it as f32))
+        }
+        Ok((0..count).map(|n| composed(nth(&moves, n), nth(&turns, n), nth(&scales, n))).collect())
     }
 }
 
 fn local_frame(node: &Node) -> Affine3A {
-    match &node.matrix {
-        Some(columns) => Affine3A::from_mat4(Mat4::from_cols_array(columns)),
-        None => composed(
-            node.translation.map(Vec3::from),
-            node.rotation.map(Vec4::from),
-            node.scale.map(Vec3::from),
-        ),
+    if let Some(columns) = &node.matrix {
+        return Affine3A::from_mat4(Mat4::from_cols_array(columns));
     }
+    composed(node.translation, node.rotation, node.scale)
 }
 
-fn composed(translation: Option<Vec3>, rotation: Option<Vec4>, scale: Option<Vec3>) -> Affine3A {
+fn composed(offset: Option<[f32; 3]>, turn: Option<[f32; 4]>, scale: Option<[f32; 3]>) -> Affine3A {
     // A rotation written with few digits is not of unit length.
-    let rotation = rotation.and_then(Vec4::try_normalize).map_or(Quat::IDENTITY, Quat::from_vec4);
-    let (scale, translation) = (scale.unwrap_or(Vec3::ONE), translation.unwrap_or_default());
-    Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+    let turn = turn.and_then(|it| Vec4::from(it).try_normalize());
+    let (scale, offset) = (scale.unwrap_or([1.0; 3]).into(), offset.unwrap_or_default().into());
+    Affine3A::from_scale_rotation_translation(
+        scale,
+        turn.map_or(Quat::IDENTITY, Quat::from_vec4),
+        offset,
+    )
 }

@@ -59,9 +59,8 @@ impl Physics {
         ];
         for (name, lists) in families {
             let Some(body) = extensions.get(name) else { continue };
-            let is_khronos = !lists
-                .iter()
-                .any(|it| it.starts_with("OMI") && document.extensions.get(it).is_some());
+            let is_omi = |it: &&str| it.starts_with("OMI") && document.extensions.get(it).is_some();
+            let is_khronos = !lists.iter().any(is_omi);
             let (motion, kind) =
                 (&body["motion"], body["motion"]["type"].as_str().or(body["type"].as_str()));
             physics.is_body |= motion.is_object() || kind.is_some();
@@ -121,12 +120,9 @@ fn collider(shape: &Value, is_khronos: bool, is_hull: bool) -> Result<Collider, 
     };
     let number = |key: &str| given.get(key).map(length).transpose();
     let radius = number("radius")?;
-    let end = |key| {
-        Ok::<_, String>(number(key)?.or(radius).unwrap_or(if is_khronos { 0.25 } else { 0.5 }))
-    };
-    let height = |usual: f32| {
-        Ok::<_, String>(number("height")?.unwrap_or(if is_khronos { 0.5 } else { usual }))
-    };
+    let or = |key, otherwise: f32| number(key).map(|it| it.unwrap_or(otherwise));
+    let end = |key| or(key, radius.unwrap_or(if is_khronos { 0.25 } else { 0.5 }));
+    let height = |usual: f32| or("height", if is_khronos { 0.5 } else { usual });
     Ok(match kind {
         "box" => {
             let size = match given.get("size") {

@@ -5,6 +5,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
+use gavel_sim::Aabb;
 use glam::Vec3;
 
 use super::parts::Part;
@@ -20,6 +21,12 @@ pub(super) struct Placed {
     pub body: Option<usize>,
 }
 
+impl Placed {
+    fn is_mesh(&self) -> bool {
+        matches!(self.purpose, Purpose::Whole | Purpose::Drawn)
+    }
+}
+
 /// Gives each shape to its entity, or to the world. `has_shapes` is by body.
 pub(super) fn settle(mut all: Vec<Placed>, has_shapes: &[bool], scene: &mut Scene) {
     for mesh in all.iter_mut().filter(|it| it.purpose == Purpose::Whole) {
@@ -28,9 +35,8 @@ pub(super) fn settle(mut all: Vec<Placed>, has_shapes: &[bool], scene: &mut Scen
         }
     }
     merge_duplicate_colliders(&mut all);
-    let is_mesh = |it: &Placed| matches!(it.purpose, Purpose::Whole | Purpose::Drawn);
     // A level of colliders alone could not be seen.
-    let has_meshes = all.iter().any(|it| is_mesh(it) && it.entity.is_none());
+    let has_meshes = all.iter().any(|it| it.is_mesh() && it.entity.is_none());
     let mut world = Vec::new();
     for Placed { place, parts, mut purpose, entity, .. } in all {
         if purpose == Purpose::Collider && !has_meshes && entity.is_none() {
@@ -61,10 +67,7 @@ fn merge_duplicate_colliders(all: &mut Vec<Placed>) {
         (corners, placed.parts.iter().filter(|it| it.is_solid).count()).hash(&mut hasher);
         hasher.finish()
     };
-    let meshes = all
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| matches!(it.purpose, Purpose::Whole | Purpose::Drawn));
+    let meshes = all.iter().enumerate().filter(|(_, it)| it.is_mesh());
     let meshes: HashMap<u64, usize> = meshes.map(|(index, it)| (outline(it), index)).collect();
     for index in 0..all.len() {
         if all[index].purpose == Purpose::Collider
@@ -79,15 +82,9 @@ fn merge_duplicate_colliders(all: &mut Vec<Placed>) {
 
 /// A shape around everything else is a room whose faces were never turned inwards.
 fn hollow_enclosing_shape(world: &mut [(Location, Part, Purpose)], scene: &Scene) {
-    let size = |part: &Part| {
-        let points = || part.vertices.iter().copied();
-        let corners = points().reduce(Vec3::min).zip(points().reduce(Vec3::max));
-        corners.map_or(0.0, |(min, max)| (max - min).element_product())
-    };
-    let walls = world
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| matches!(it.2, Purpose::Whole | Purpose::Collider));
+    let size = |part: &Part| Aabb::of(part.vertices.iter().copied()).size().element_product();
+    let is_wall = |purpose| matches!(purpose, Purpose::Whole | Purpose::Collider);
+    let walls = world.iter().enumerate().filter(|(_, it)| is_wall(it.2));
     let sizes = walls.map(|(index, (_, part, _))| (index, size(part)));
     let Some((largest, _)) = sizes.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
     let middle = |points: &[Vec3]| points.iter().sum::<Vec3>() / points.len() as f32;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::Value;
 
-use super::{budget::Budget, shortened};
+use super::{budget::Budget, document::Node, shortened};
 use crate::scene::{Entity, Location};
 
 /// As text, under keys in lower case.
@@ -43,20 +43,19 @@ impl Properties {
     /// A warning, if an entity will not face the way that its author meant.
     pub fn facing_warning(&self) -> Option<String> {
         self.class()?;
-        match self.0.get("angle").filter(|it| !it.is_empty() && self.angle().is_none()) {
-            Some(text) => Some(format!("\"angle\" must be a number, not {:?}", shortened(text))),
-            None => self
-                .0
-                .get("angles")
-                .map(|_| "\"angles\" is not read: turn the object instead".into()),
+        if let Some(text) =
+            self.0.get("angle").filter(|it| !it.is_empty() && self.angle().is_none())
+        {
+            return Some(format!("\"angle\" must be a number, not {:?}", shortened(text)));
         }
+        self.0.get("angles").map(|_| "\"angles\" is not read: turn the object instead".into())
     }
 
     /// The entity that they make of a node, if they name a class.
     pub fn entity(
         &self,
+        node: &Node,
         place: &Location,
-        name: Option<&str>,
         frame: Affine3A,
         budget: &mut Budget,
     ) -> Result<Option<Entity>, String> {
@@ -73,7 +72,7 @@ impl Properties {
         Ok(Some(Entity {
             place: place.clone(),
             class,
-            name: name.filter(|it| !it.is_empty()).map(shortened),
+            name: node.name.as_deref().filter(|it| !it.is_empty()).map(shortened),
             at: frame.translation.into(),
             direction: frame.transform_vector3(own).normalize_or(Vec3::NEG_Z),
             shapes: Vec::new(),

@@ -13,17 +13,19 @@ use gavel_sim::{Level, NotText, decode_text, defs::ImportTable};
 use glam::{DVec3, Vec3};
 
 use self::{
-    primitive::{Face, Patch, Primitive},
+    primitive::{Face, Primitive},
     scanner::RawEntity,
 };
 use crate::{
     Format,
-    scene::{Entity, Fault, Form, Location, Purpose, Scene, Shape},
+    scene::{Entity, Fault, Form, Location, Purpose, Scene, Shape, fault},
 };
 
 const MAX_BYTES: u64 = 64 << 20;
 /// In a map's units.
 const USUAL_GRAVITY: f32 = 800.0;
+const NO_ROOM_FOR_PATCHES: &str =
+    "a curved patch is left out, as the level has no room for them all";
 
 type Primitives<'a> = Vec<(Location, Primitive<'a>)>;
 
@@ -36,13 +38,13 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(file: &Path, table: &ImportTable) -> Result<Scene, Fault> {
-    let bytes = bytes_of(file).map_err(|message| Fault { place: None, message })?;
+    let bytes = bytes_of(file).map_err(fault)?;
     // Editors write titles and authors in any encoding, and nothing here depends on those.
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
     let mut entities = scanner::entities(text)?;
     if entities.is_empty() {
-        return Err(Fault { place: None, message: "the map is empty".to_owned() });
+        return Err(fault("the map is empty"));
     }
     let mut omitted = layers::omitted(&entities).into_iter();
     entities.retain(|_| omitted.next() == Some(false));
@@ -60,7 +62,7 @@ pub(crate) fn read(file: &Path, table: &ImportTable) -> Result<Scene, Fault> {
 fn primitives<'a>(entity: &RawEntity<'a>) -> Result<Primitives<'a>, Fault> {
     let parse = |(index, brush): (usize, &scanner::RawBrush<'a>)| {
         let name = format!("{}, brush {index}", entity.place.name);
-        let place = Location { line: Some(brush.line), name };
+        let place = Location { line: brush.line, name };
         primitive::parse(brush, &place).map(|it| (place, it))
     };
     entity.brushes.iter().enumerate().map(parse).collect()
@@ -127,6 +129,7 @@ impl Reader<'_> {
         let RawEntity { place, mut keys, .. } = entity;
         let class = keys.remove("classname").unwrap_or_default().trim().to_owned();
         let is_world = class.eq_ignore_ascii_case("worldspawn");
+        let format = self.scene.format;
         let mut numbers = |key: &str, count: usize| {
             let text = keys.remove(key).filter(|text| !text.trim().is_empty())?;
             let number = |word: &str| word.parse::<f32>().ok().filter(|it| it.is_finite());
@@ -135,12 +138,12 @@ impl Reader<'_> {
             if all.is_none() {
                 let wanted = if count == 1 { "a number" } else { "three numbers" };
                 let message = format!("{key:?} must be {wanted}, not {text:?}; 0 is used");
-                self.scene.warnings.push((place.clone(), message));
+                self.scene.warn(&place, message);
             }
             all
         };
         if is_world {
-            let gravity = self.scene.format.is_quake_2_or_3().then(|| numbers("gravity", 1));
+            let gravity = format.is_quake_2_or_3().then(|| numbers("gravity", 1));
             let gravity = gravity.flatten().map(|it| it[0] / USUAL_GRAVITY).filter(|&it| it > 0.0);
             self.scene.gravity = gravity.or(self.scene.gravity);
             let shapes = self.shapes(primitives, DVec3::ZERO)?;
@@ -151,13 +154,12 @@ impl Reader<'_> {
         let angles = numbers("angles", 3).map(|it| (it[0], it[1])).filter(|&it| it != (0.0, 0.0));
         let angle = numbers("angle", 1).map_or(0.0, |it| it[0]);
         let (pitch, yaw) = angles.unwrap_or((0.0, angle));
-        let (scale, offset) =
-            (self.table.units_per_metre, self.scene.format.class(&class, self.table));
+        let (scale, offset) = (self.table.units_per_metre, format.class(&class, self.table));
         let feet = origin + offset.map_or(Vec3::ZERO, |it| it.offset);
         let is_turned = keys.get("rotation").is_some_and(|it| it != "1 0 0 0 1 0 0 0 1");
         if is_turned && !primitives.is_empty() {
             let message = "\"rotation\" is not read, so its brushes stand as they were drawn";
-            self.scene.warnings.push((place.clone(), message.to_owned()));
+            self.scene.warn(&place, message);
         }
         let shapes = self.shapes(primitives, origin.as_dvec3())?;
         self.scene.entities.push(Entity {
@@ -176,64 +178,50 @@ impl Reader<'_> {
     fn shapes(&mut self, primitives: Primitives, origin: DVec3) -> Result<Vec<Shape>, Fault> {
         let mut shapes = Vec::new();
         for (place, primitive) in primitives {
-            match primitive {
-                Primitive::Brush { faces, is_relative } => {
+            let mut add = |form, materials| {
+                shapes.push(Shape {
+                    place: place.clone(),
+                    form,
+                    materials,
+                    purpose: Purpose::Whole,
+                });
+            };
+            match (primitive, self.tolerance) {
+                (Primitive::Brush { faces, is_relative }, _) => {
                     let origin = if is_relative { origin } else { DVec3::ZERO };
-                    shapes.extend(self.brush(&faces, origin, place)?);
+                    let materials = flags::materials(&faces, self.scene.format, self.table);
+                    for part in self.brush(&faces, &place)? {
+                        add(Form::Solid(self.in_level(part, origin)), materials.clone());
+                    }
                 }
-                Primitive::Patch(patch) => shapes.extend(self.patch(&patch, place)),
-                Primitive::Unread(reason) => self.scene.warnings.push((place, reason)),
+                (Primitive::Patch(patch), Some(tolerance)) => {
+                    let (vertices, triangles) = patch.mesh(tolerance);
+                    let vertices = self.in_level(vertices, DVec3::ZERO);
+                    add(Form::Mesh { vertices, triangles }, vec![patch.texture.to_owned()]);
+                }
+                (Primitive::Patch(_), None) => self.scene.warn(&place, NO_ROOM_FOR_PATCHES),
+                (Primitive::Unread(reason), _) => self.scene.warn(&place, reason),
             }
         }
         Ok(shapes)
     }
 
-    fn brush(
-        &mut self,
-        faces: &[Face],
-        origin: DVec3,
-        place: Location,
-    ) -> Result<Vec<Shape>, Fault> {
+    /// The points of each of its convex parts.
+    fn brush(&mut self, faces: &[Face], place: &Location) -> Result<Vec<Vec<DVec3>>, Fault> {
         let parts = match brush::parts(faces) {
             Ok(parts) => parts,
             Err(cause) => {
-                self.scene
-                    .warnings
-                    .push((place, format!("a degenerate brush is left out: {cause}")));
+                self.scene.warn(place, format!("a degenerate brush is left out: {cause}"));
                 return Ok(Vec::new());
             }
         };
         self.points += parts.iter().map(Vec::len).sum::<usize>();
         if self.points > Level::MAX_POINTS {
             let message = format!("a map's brushes may have at most {} corners", Level::MAX_POINTS);
-            return Err(Fault { place: Some(place), message });
+            return Err(place.fault(message));
         }
-        let unsupported = flags::unsupported(faces, self.scene.format);
-        self.scene.warnings.extend(unsupported.map(|it| (place.clone(), it.to_owned())));
-        let materials = flags::materials(faces, self.scene.format, self.table);
-        let shape = |part: Vec<DVec3>| Shape {
-            place: place.clone(),
-            form: Form::Solid(self.in_level(part, origin)),
-            materials: materials.clone(),
-            purpose: Purpose::Whole,
-        };
-        Ok(parts.into_iter().map(shape).collect())
-    }
-
-    fn patch(&mut self, patch: &Patch, place: Location) -> Option<Shape> {
-        let Some(tolerance) = self.tolerance else {
-            let message = "a curved patch is left out, as the level has no room for them all";
-            self.scene.warnings.push((place, message.to_owned()));
-            return None;
-        };
-        let (vertices, triangles) = patch.mesh(tolerance);
-        let form = Form::Mesh { vertices: self.in_level(vertices, DVec3::ZERO), triangles };
-        Some(Shape {
-            place,
-            form,
-            materials: vec![patch.texture.to_owned()],
-            purpose: Purpose::Whole,
-        })
+        flags::unsupported(faces, self.scene.format).for_each(|it| self.scene.warn(place, it));
+        Ok(parts)
     }
 
     fn in_level(&self, points: Vec<DVec3>, origin: DVec3) -> Vec<Vec3> {

@@ -60,7 +60,7 @@ pub(super) fn parse<'a>(brush: &RawBrush<'a>, place: &Location) -> Result<Primit
         Some(word) => Ok(Primitive::Unread(format!("{word:.40?} is not read, and is left out"))),
     };
     read.map_err(|cause| Fault {
-        place: Some(Location { line: Some(parser.scanner.line), ..place.clone() }),
+        place: Location { line: parser.scanner.line, ..place.clone() },
         message: format!("a face is wrong: {cause}"),
     })
 }
@@ -208,7 +208,6 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, wanted: &str) -> String {
-        let (Token::Word(found) | Token::Quoted(found)) = self.next.unwrap_or(Token::Word("}"));
-        format!("expected {wanted}, found {:?}", found.chars().take(40).collect::<String>())
+        self.next.unwrap_or(Token::Word("}")).in_place_of(wanted)
     }
 }

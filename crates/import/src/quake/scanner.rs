@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scene::{Fault, Location};
+use crate::scene::{Fault, Location, fault};
 
 /// Of entities, and of brushes.
 const MOST: usize = 65_536;
@@ -28,6 +28,13 @@ pub(super) enum Token<'a> {
     Quoted(&'a str),
 }
 
+impl Token<'_> {
+    pub fn in_place_of(self, wanted: &str) -> String {
+        let (Self::Word(found) | Self::Quoted(found)) = self;
+        format!("expected {wanted}, found {:?}", found.chars().take(40).collect::<String>())
+    }
+}
+
 pub(super) struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -45,17 +52,14 @@ pub(super) fn entities(text: &str) -> Result<Vec<RawEntity<'_>>, Fault> {
             continue;
         }
         if token != Token::Word("{") {
-            return Err(scanner.unexpected(
-                token,
-                "",
-                "`{`, which begins an entity of a Quake map",
-            ));
+            let wanted = "`{`, which begins an entity of a Quake map";
+            return Err(scanner.unexpected(token, "", wanted));
         }
         let entity = scanner.entity(format!("entity {}", entities.len()))?;
         brushes += entity.brushes.len();
         if entities.len() == MOST || brushes > MOST {
             let message = format!("a map may have at most {MOST} entities and {MOST} brushes");
-            return Err(Fault { place: None, message });
+            return Err(fault(message));
         }
         entities.push(entity);
     }
@@ -68,7 +72,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn entity(&mut self, name: String) -> Result<RawEntity<'a>, Fault> {
-        let place = Location { line: Some(self.line), name };
+        let place = Location { line: self.line, name };
         let (mut keys, mut brushes) = (BTreeMap::new(), Vec::new());
         loop {
             match self.within(&place)? {
@@ -109,17 +113,14 @@ impl<'a> Scanner<'a> {
 
     /// The next token, of an entity that has yet to end.
     fn within(&mut self, entity: &Location) -> Result<Token<'a>, Fault> {
-        self.next().ok_or_else(|| Fault {
-            place: Some(entity.clone()),
-            message: format!("the file is truncated, or a brace or a quote is missing: it ends inside this entity, on line {}", self.line),
-        })
+        let cause = "the file is truncated, or a brace or a quote is missing";
+        let fault =
+            |line| entity.fault(format!("{cause}: it ends inside this entity, on line {line}"));
+        self.next().ok_or_else(|| fault(self.line))
     }
 
     fn unexpected(&self, token: Token, name: &str, wanted: &str) -> Fault {
-        let (Token::Word(found) | Token::Quoted(found)) = token;
-        let found: String = found.chars().take(40).collect();
-        let place = Location { line: Some(self.line), name: name.to_owned() };
-        Fault { place: Some(place), message: format!("expected {wanted}, found {found:?}") }
+        Location { line: self.line, name: name.to_owned() }.fault(token.in_place_of(wanted))
     }
 
     pub fn next(&mut self) -> Option<Token<'a>> {
