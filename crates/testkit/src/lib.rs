@@ -8,6 +8,7 @@
 pub mod chaos;
 mod harness;
 pub mod invariants;
+mod meaning;
 mod network;
 mod recording;
 mod rig;
@@ -19,6 +20,7 @@ pub use gavel_client_sim::link::{Impairment, Throttle};
 use gavel_protocol::TickRate;
 use gavel_sim::{Game, Source};
 
+use self::meaning::Meaning;
 pub use self::{
     harness::{Controller, FRAME, Harness, Peer, connection},
     network::{Link, Network, Pipe, Tapped},

@@ -158,8 +158,7 @@ impl Client {
             self.hang_up(network, close.reason, now);
             return Ok(());
         }
-        let mut given = Vec::new();
-        self.player.play(&mut self.core, nav, self.clock, &mut given, random);
+        let given = self.player.play(&mut self.core, nav, self.clock, random);
         if !self.player.draws() && self.malicious.is_none() {
             self.invariants.expect_answers(given, now);
         }

@@ -22,11 +22,8 @@ pub(super) struct Disk {
 impl Disk {
     pub fn new(world: &World, source: &Source) -> Self {
         let journal = Recording::of(world, source);
-        Self {
-            safe_bytes: journal.bytes.len(),
-            journal,
-            hashes: vec![(world.tick(), world.hash())],
-        }
+        let hashes = vec![(world.tick(), world.hash())];
+        Self { safe_bytes: journal.bytes.len(), journal, hashes }
     }
 
     /// Call it after every tick.

@@ -2,7 +2,7 @@
 //! lift or hand over.
 
 use gavel_ai::{
-    Senses,
+    Decision, Senses,
     nav::{Navigator, Status},
 };
 use gavel_protocol::{Angle, EntityKind, Input, Intent, to_metres};
@@ -51,7 +51,7 @@ struct Visit {
 }
 
 impl ExplorerBot {
-    pub fn think(&mut self, senses: &Senses, random: &mut Random) -> (Input, Vec<Intent>) {
+    pub fn think(&mut self, senses: &Senses, random: &mut Random) -> Decision {
         let rate = senses.rules.tick_rate();
         let visit = self.visit.take().filter(|it| it.ticks_left > 0);
         self.visit = visit.or_else(|| Visit::any(senses, random));
@@ -73,7 +73,7 @@ impl ExplorerBot {
             true => visit.attempt(senses, random),
             false => Some(WAYS_OUT.choose(random)?.intent()),
         });
-        (input, steering.intent.or(attempt.flatten()).into_iter().collect())
+        Decision { input, intents: Vec::from_iter(steering.intent.or(attempt.flatten())) }
     }
 }
 

@@ -78,10 +78,8 @@ impl Simulator<'_> {
         let play = || Run::new(self, &mut report)?.play(self.duration);
         let ended = catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
-            Err(format!(
-                "a panic: {}",
-                text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("?")
-            ))
+            let text = text.or(panic.downcast_ref::<&str>().copied());
+            Err(format!("a panic: {}", text.unwrap_or("?")))
         });
         RunReport { failure: ended.err(), ..report }
     }

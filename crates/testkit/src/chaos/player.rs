@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gavel_ai::{Behavior, Brain, NavMesh};
+use gavel_ai::{Behavior, Brain, Decision, NavMesh};
 use gavel_client_sim::{ClientCore, bots::senses};
 use gavel_protocol::{ActionId, Buttons, Input, Intent, IntentSeq};
 use gavel_sim::defs::Verb;
@@ -41,15 +41,15 @@ impl Player {
         }
     }
 
-    /// Gives the commands that are due, and adds its intents' numbers to `given`.
+    /// Gives the commands that are due, and returns the numbers of its intents.
     pub fn play(
         &mut self,
         core: &mut ClientCore,
         nav: &NavMesh,
         now: Duration,
-        given: &mut Vec<IntentSeq>,
         random: &mut Random,
-    ) {
+    ) -> Vec<IntentSeq> {
+        let mut given = Vec::new();
         let mut give = |core: &mut ClientCore, intents: Vec<Intent>, random: &mut Random| {
             let wild =
                 random.random_bool(self.wild_intent_chance).then(|| wild_intent(core, now, random));
@@ -61,16 +61,13 @@ impl Player {
                 let senses = senses(core, tick, Some(nav), &[]);
                 let decided = senses.map(|senses| match &mut self.explorer {
                     Some(explorer) => explorer.think(&senses, random),
-                    None => {
-                        let decision = self.brain.think(&senses);
-                        (decision.input, decision.intents)
-                    }
+                    None => self.brain.think(&senses),
                 });
-                let (input, intents) = decided.unwrap_or_default();
+                let Decision { input, intents } = decided.unwrap_or_default();
                 give(core, intents, random);
                 core.give_input(input, now);
             }
-            return;
+            return given;
         };
         if now >= frames.next {
             frames.next = now + frames.period;
@@ -80,6 +77,7 @@ impl Player {
             give(core, Vec::new(), random);
             core.frame(frames.held, now);
         }
+        given
     }
 
     /// Its events come in frames, at the time that they are drawn.

@@ -112,11 +112,8 @@ impl Harness {
 
     /// Connects a client, and returns its index.
     pub fn connect(&mut self, controller: Controller, impairment: Impairment) -> usize {
-        self.connect_as(
-            ClientConfig::new(format!("bot {}", self.peers.len())),
-            controller,
-            impairment,
-        )
+        let config = ClientConfig::new(format!("bot {}", self.peers.len()));
+        self.connect_as(config, controller, impairment)
     }
 
     pub fn connect_as(

@@ -8,7 +8,7 @@ use gavel_protocol::{
     Angle, Close, CloseReason, Event, Input, InputPacket, Intent, IntentSeq, Tick,
 };
 
-use crate::Link;
+use crate::{Link, Meaning};
 
 /// Who holds the controls.
 pub enum Controller {
@@ -114,12 +114,7 @@ impl Peer {
 
     /// The intents answered so far, either way.
     pub fn answered(&self) -> Vec<IntentSeq> {
-        let answer = |event: &Event| match *event {
-            Event::Accepted { intent } => Some(intent),
-            Event::Refused { intent, .. } => intent,
-            _ => None,
-        };
-        self.events.iter().filter_map(answer).collect()
+        self.events.iter().filter_map(|event| Meaning::of(event).answers).collect()
     }
 
     pub fn count(&self, matches: impl Fn(&Event) -> bool) -> usize {
@@ -151,12 +146,8 @@ impl Peer {
             (None, _) => {}
         }
         let is_rendering = matches!(self.controller, Controller::Render(_));
-        self.wake = self
-            .core
-            .next_wake(local)
-            .into_iter()
-            .chain(is_rendering.then_some(self.next_frame))
-            .min();
+        let next_frame = is_rendering.then_some(self.next_frame);
+        self.wake = self.core.next_wake(local).into_iter().chain(next_frame).min();
         assert!(self.wake.is_none_or(|at| at > local), "a driver would spin");
     }
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{Event, IntentSeq, PlayerId, Tick};
-use gavel_sim::{Audience, TickInput, World};
+use gavel_protocol::{IntentSeq, PlayerId, Tick};
+use gavel_sim::{Audience, World};
 
-use crate::{Check, require};
+use super::Step;
+use crate::{Check, Meaning, require};
 
 #[derive(Default)]
 pub(super) struct Answers {
@@ -19,7 +20,7 @@ impl Answers {
         Self { clocks: clocks.collect() }
     }
 
-    pub fn check(&mut self, world: &World, input: &TickInput) -> Check {
+    pub fn check(&mut self, &Step { world, input, .. }: &Step) -> Check {
         let before = std::mem::replace(self, Self::of(world));
         let mut due: Vec<(PlayerId, IntentSeq)> = Vec::new();
         for (player, command) in &input.commands {
@@ -31,14 +32,9 @@ impl Answers {
         let to_players =
             world.notices().iter().filter(|it| !matches!(it.audience, Audience::Itself(_)));
         for notice in to_players {
-            if let Event::Accepted { intent } | Event::Refused { intent: Some(intent), .. } =
-                notice.event
-            {
-                let place = due
-                    .iter()
-                    .position(|&(player, seq)| seq == intent && notice.audience.includes(player));
-                due.remove(place.ok_or_else(|| format!("an answer was not due: {notice:?}"))?);
-            }
+            let Some(seq) = Meaning::of(&notice.event).answers else { continue };
+            let place = due.iter().position(|it| it.1 == seq && notice.audience.includes(it.0));
+            due.remove(place.ok_or_else(|| format!("an answer was not due: {notice:?}"))?);
         }
         require!(due.is_empty(), "intents ran and were not answered: {due:?}");
         Ok(())

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_protocol::{Event, MAX_OWNER_STATE_BYTES, PlayerId, PlayerInfo};
 use gavel_sim::{
-    Character, PlayerState, Rules, TickInput, World,
+    Character, PlayerState, Rules, World,
     defs::{HEALTH, Posture},
 };
 
+use super::Step;
 use crate::{Check, require};
 
 #[derive(Default)]
@@ -23,28 +24,29 @@ impl Characters {
         Self { running: running.collect() }
     }
 
-    pub fn check(&mut self, world: &World, input: &TickInput, has_own_code: bool) -> Check {
+    pub fn check(&mut self, step: &Step, has_own_code: bool) -> Check {
+        let Step { world, input, .. } = *step;
         let (rules, before) = (world.game().rules(), std::mem::replace(self, Self::of(world)));
         let (mut occupied, mut bytes) = (BTreeSet::new(), Vec::new());
         let teams = rules.player_teams().count();
         require!(world.status().team_points.len() == teams, "not every team has points");
-        for (info, character, own) in players(world) {
-            let about = |why: String| format!("{:?}: {why}", info.id);
+        for (info @ &PlayerInfo { id, .. }, character, own) in players(world) {
+            let about = |why: String| format!("{id:?}: {why}");
             let class = &rules.classes()[info.class];
             let may_be_it = class.playable || has_own_code && !class.object;
-            require!(may_be_it, "the class of {:?} is not for players", info.id);
-            world.owner_state(info.id, &mut bytes);
+            require!(may_be_it, "the class of {id:?} is not for players");
+            world.owner_state(id, &mut bytes);
             check_player(info, character, &bytes, rules).map_err(about)?;
             check_character(character, own, rules).map_err(about)?;
             let is_alone = character.occupies().is_none_or(|prop| occupied.insert(prop));
             require!(is_alone, "two players occupy one prop");
-            let ran = before.running.get(&info.id).copied().unwrap_or(0);
-            let (started, ended) = abilities_started_and_ended(world, info.id);
+            let (started, ended) = abilities_started_and_ended(step, id);
+            let ran = before.running.get(&id).copied().unwrap_or(0);
+            let adds_up = ran + started == character.activations().len() + ended;
             // No event can name an ability that a reload has removed.
             require!(
-                ran + started == character.activations().len() + ended || input.reload.is_some(),
-                "an ability of {:?} began or ended with no event",
-                info.id
+                adds_up || input.reload.is_some(),
+                "an ability of {id:?} began or ended with no event"
             );
         }
         world.enemies().try_for_each(|(entity, it)| {
@@ -62,13 +64,12 @@ fn players(world: &World) -> impl Iterator<Item = (&PlayerInfo, &Character, &Pla
     })
 }
 
-fn abilities_started_and_ended(world: &World, player: PlayerId) -> (usize, usize) {
-    let events = || world.notices().iter().map(|it| &it.event);
+fn abilities_started_and_ended(step: &Step, player: PlayerId) -> (usize, usize) {
     let is_start =
         |it: &&Event| matches!(it, Event::AbilityStarted { who, .. } if who.player == Some(player));
     let is_end =
         |it: &&Event| matches!(it, Event::AbilityEnded { who, .. } if who.player == Some(player));
-    (events().filter(is_start).count(), events().filter(is_end).count())
+    (step.events().filter(is_start).count(), step.events().filter(is_end).count())
 }
 
 fn check_player(info: &PlayerInfo, character: &Character, sent: &[u8], rules: &Rules) -> Check {
@@ -97,11 +98,8 @@ fn check_attributes(it: &Character, rules: &Rules) -> Check {
     for (id, def) in rules.attributes().iter() {
         let most = if def.pool.is_some() { it.maximum(id, rules) } else { def.highest };
         let (value, range) = (it.attribute(id, rules), def.lowest..=most);
-        require!(
-            range.contains(&value),
-            "{} is {value}, outside {range:?}",
-            rules.attributes().name(id)
-        );
+        let name = rules.attributes().name(id);
+        require!(range.contains(&value), "{name} is {value}, outside {range:?}");
     }
     let health = it.attribute(HEALTH, rules);
     require!(it.is_alive() == (health > 0.0), "its health of {health} belies whether it lives");
@@ -116,17 +114,14 @@ fn check_weapons(it: &Character, rules: &Rules) -> Check {
             && weapon.reserve() <= def.max_reserve;
         require!(fits, "its {name} holds ammunition that it cannot");
         let in_slot = it.weapons().iter().filter(|it| rules.weapons()[it.def()].slot == def.slot);
-        require!(
-            in_slot.count() <= rules.slots()[def.slot].count.into(),
-            "the slot of {name} overflows"
-        );
+        let room = usize::from(rules.slots()[def.slot].count);
+        require!(in_slot.count() <= room, "the slot of {name} overflows");
     }
-    let mut in_use =
-        it.activations().iter().filter_map(|it| rules.abilities()[it.ability()].weapon);
-    require!(
-        in_use.all(|(weapon, _)| it.weapon(weapon).is_some()),
-        "it uses a weapon that it lacks"
-    );
+    for (weapon, _) in
+        it.activations().iter().filter_map(|it| rules.abilities()[it.ability()].weapon)
+    {
+        require!(it.weapon(weapon).is_some(), "it uses a weapon that it lacks");
+    }
     Ok(())
 }
 

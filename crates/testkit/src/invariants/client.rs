@@ -8,7 +8,7 @@ use gavel_server::core::{ConnectionId, ServerCore};
 
 use super::Counts;
 use crate::{
-    Check,
+    Check, Meaning,
     harness::{History, Meant},
     require,
 };
@@ -52,23 +52,21 @@ impl ClientInvariants {
             return Ok(());
         }
         for (as_of, entity) in view.dated() {
-            let was_meant = self
-                .meant_at(history, as_of)
-                .is_none_or(|it| it.view.get(entity.id) == Some(entity));
+            let meant = self.meant_at(history, as_of);
+            let was_meant = meant.is_none_or(|it| it.view.get(entity.id) == Some(entity));
             require!(was_meant, "a client shows what it was never meant to: {entity:?}");
         }
-        let meant = self.meant_at(history, view.tick()).filter(|_| view.is_complete());
-        require!(
-            meant.is_none_or(|it| it.view.entities().len() == view.entities().len()),
-            "a whole view lacks something"
-        );
+        if let Some(meant) = self.meant_at(history, view.tick()).filter(|_| view.is_complete()) {
+            let has_all = meant.view.entities().len() == view.entities().len();
+            require!(has_all, "a whole view lacks something");
+        }
         checked.add(if view.is_complete() { "whole_views" } else { "partial_views" }, 1);
         Ok(())
     }
 
     /// `has_asked` is whether all its intents were passed to [`Self::expect_answers`].
     pub fn check_answer(&mut self, event: &Event, has_asked: bool) -> Check {
-        if let Event::Accepted { intent } | Event::Refused { intent: Some(intent), .. } = *event {
+        if let Some(intent) = Meaning::of(event).answers {
             let was_due = self.unanswered.remove(&intent.0).is_some();
             require!(was_due || !has_asked, "{intent:?} was answered twice, or never given");
         }
@@ -131,31 +129,19 @@ impl ClientInvariants {
         require!(*core.status() == ClientStatus::Playing, "a client is still {:?}", core.status());
         let player = core.player().ok_or("a client has no player")?;
         let view = core.view().ok_or("a client has no view")?;
-        require!(
-            view.tick() == world.tick(),
-            "a client's view is {} ticks old",
-            view.tick().until(world.tick())
-        );
+        let age = view.tick().until(world.tick());
+        require!(view.tick() == world.tick(), "a client's view is {age} ticks old");
         let has_rules =
             core.rules().is_some_and(|it| it.fingerprint() == world.game().rules().fingerprint());
         require!(has_rules, "a client has another version of the game");
         require!(core.roster().eq(world.players()), "a client's scoreboard is not the server's");
-        require!(
-            core.match_status() == Some(world.status()),
-            "a client's match is not the server's"
-        );
-        require!(
-            core.player_state() == world.player_state(player),
-            "a client's player state is {:?}, and the server's {:?}",
-            core.player_state(),
-            world.player_state(player)
-        );
+        let has_status = core.match_status() == Some(world.status());
+        require!(has_status, "a client's match is not the server's");
+        let (own, real) = (core.player_state(), world.player_state(player));
+        require!(own == real, "a client's player state is {own:?}, and the server's {real:?}");
         let held = core.room_state().map(|it| it.variables());
-        let readable = self.meant_at(history, world.tick()).map(|it| &it.variables);
-        require!(
-            held == readable,
-            "a client's variables are {held:?}, and it may read {readable:?}"
-        );
+        let meant = self.meant_at(history, world.tick()).map(|it| &it.variables);
+        require!(held == meant, "a client's variables are {held:?}, and it may read {meant:?}");
         let overdue = self.unanswered.iter().find(|(_, given)| now - **given > ANSWER_TIME);
         require!(overdue.is_none(), "an intent was never answered: {overdue:?}");
         Ok(())

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use gavel_protocol::{ClassId, DefId, EntityId, EntityKind, EntityView};
-use gavel_sim::{Body, Rules, Subject, TickInput, World};
+use gavel_sim::{Body, Rules};
 
+use super::Step;
 use crate::{Check, require};
 
 #[derive(Default)]
@@ -14,13 +15,13 @@ pub(super) struct Entities {
 }
 
 impl Entities {
-    pub fn check(&mut self, world: &World, input: &TickInput, subjects: &[Subject]) -> Check {
+    pub fn check(&mut self, step @ Step { world, input, .. }: &Step) -> Check {
         let rules = world.game().rules();
-        require!(subjects.is_sorted_by(|a, b| a.view.id < b.view.id), "two entities share an id");
+        require!(step.views().is_sorted_by(|a, b| a.id < b.id), "two entities share an id");
         if input.reload.is_some() {
             self.known.clear();
         }
-        for it in subjects.iter().map(|it| &it.view) {
+        for it in step.views() {
             let was = *self.known.entry(it.id).or_insert((it.kind, it.def));
             require!(was == (it.kind, it.def), "what was {was:?} has become {it:?}");
             require!(is_defined(it, rules), "the game does not define {it:?}");

@@ -53,10 +53,8 @@ impl Fog {
                 let it =
                     it.ok_or_else(|| format!("{player:?} is shown what is not so: {shown:?}"))?;
                 if let Some(root) = it.shown_with {
-                    require!(
-                        view.get(root).is_some(),
-                        "{player:?} is shown {shown:?} without its parent"
-                    );
+                    let has_parent = view.get(root).is_some();
+                    require!(has_parent, "{player:?} is shown {shown:?} without its parent");
                     continue;
                 }
                 if it.relevance == Relevance::Always || it.owner == Some(player) {
@@ -81,11 +79,8 @@ impl Fog {
                 if is_ally && it.relevance != Relevance::Owner && is_within(interest.team_range) {
                     continue;
                 }
-                require!(
-                    !matches!(it.relevance, Relevance::Owner | Relevance::Team),
-                    "{}",
-                    leak("that is concealed")
-                );
+                let is_concealed = matches!(it.relevance, Relevance::Owner | Relevance::Team);
+                require!(!is_concealed, "{}", leak("that is concealed"));
                 require!(is_within(interest.range), "{}", leak("that is out of range"));
                 if is_look_due && interest.fog && it.relevance == Relevance::Sight {
                     checked.add("strangers_in_view", 1);
@@ -98,12 +93,11 @@ impl Fog {
                     looks.push(now);
                     if looks.len() < MAX_HIDDEN_LOOKS {
                         hidden_for.insert((player, shown.id), looks);
-                    } else {
-                        require!(
-                            was_ever_in_reach(&looks, rules),
-                            "{}",
-                            leak(&format!("the level has long hidden that from {:?}", me.view))
-                        );
+                    } else if !was_ever_in_reach(&looks, rules) {
+                        return Err(leak(&format!(
+                            "the level has long hidden that from {:?}",
+                            me.view
+                        )));
                     }
                 }
             }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use gavel_protocol::{
     AbilityId, ActionId, Blocker, Event, IdSet, Intent, PhaseId, PlayerId, StateId, TagId,
 };
-use gavel_sim::{Rules, TickInput, World, defs::Verb};
+use gavel_sim::{Rules, defs::Verb};
 
-use super::Counts;
-use crate::{Check, require};
+use super::{Counts, Step};
+use crate::{Check, Meaning, require};
 
 /// A gate is asked in the middle of a tick, which cannot be seen from outside. But what stood in
 /// the way both before and after, with nothing ending in between, stood there then.
@@ -27,7 +27,11 @@ struct Standing {
 }
 
 impl Gates {
-    pub fn check(&mut self, world: &World, input: &TickInput, checked: &mut Counts) -> Check {
+    pub fn check(
+        &mut self,
+        step @ Step { world, input, .. }: &Step,
+        checked: &mut Counts,
+    ) -> Check {
         let (rules, phase) = (world.game().rules(), world.status().phase);
         let standing = |player| {
             let character = world.character(player)?;
@@ -45,7 +49,8 @@ impl Gates {
             };
             let mut told = world.notices().iter().filter(|it| it.audience.includes(*player));
             let is_accepted = told.any(|it| it.event == Event::Accepted { intent: intent.seq });
-            if has_turned_over(world, *player) {
+            let mut turned_over = step.events().filter_map(|it| Meaning::of(it).turns_over);
+            if turned_over.any(|it| it.player == Some(*player)) {
                 continue;
             }
             let gate = gate_of(intent, before, rules);
@@ -70,16 +75,6 @@ fn gate_of(intent: &Intent, standing: &Standing, rules: &Rules) -> ActionId {
     let fired = standing.attack.filter(|_| intent.action == Verb::Fire.id());
     let ability = used.or(fired).and_then(|it| rules.abilities().get(it));
     ability.map_or(intent.action, |it| it.gate)
-}
-
-/// Whether something of the player's ended in this tick, and so may have begun again.
-fn has_turned_over(world: &World, player: PlayerId) -> bool {
-    world.notices().iter().any(|it| match it.event {
-        Event::AbilityEnded { who, .. }
-        | Event::Spawned { who, .. }
-        | Event::Revived { who, .. } => who.player == Some(player),
-        _ => false,
-    })
 }
 
 impl Standing {

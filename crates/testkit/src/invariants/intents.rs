@@ -21,10 +21,8 @@ impl Intents {
             let Some(session) = server.sessions().find(|it| it.player == *player) else { continue };
             for seq in command.intents.iter().map(|it| it.seq) {
                 let last = self.last_run.insert(session.connection, seq);
-                require!(
-                    last.is_none_or(|it| it.next() == seq),
-                    "{player:?}'s {seq:?} ran after {last:?}"
-                );
+                let is_next = last.is_none_or(|it| it.next() == seq);
+                require!(is_next, "{player:?}'s {seq:?} ran after {last:?}");
                 checked.add("intents", 1);
             }
         }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use gavel_protocol::{EntityId, EntityKind, Event, Tick};
-use gavel_sim::{Subject, World};
+use gavel_protocol::{EntityId, EntityKind, Tick};
 
-use super::Counts;
-use crate::{Check, require};
+use super::{Counts, Step};
+use crate::{Check, Meaning, require};
 
 /// Each life is an entity of its own.
 #[derive(Default)]
@@ -15,41 +14,24 @@ pub(super) struct Lives {
 }
 
 impl Lives {
-    pub fn check(&mut self, world: &World, subjects: &[Subject], checked: &mut Counts) -> Check {
-        for notice in world.notices() {
-            match notice.event {
-                Event::Died { victim: who, .. }
-                | Event::Broken { object: who, .. }
-                | Event::Destroyed { who, .. } => {
-                    let before = self.died_at.insert(who.entity, world.tick());
-                    require!(before.is_none(), "{who:?} died twice in one life");
-                    checked.add("deaths", 1);
-                }
-                Event::Damaged { victim: who, amount, .. }
-                | Event::Restored { who, amount, .. } => {
-                    require!(
-                        amount >= 0.0 && amount.is_finite(),
-                        "{:?} has no sound amount",
-                        notice.event
-                    );
-                    require!(
-                        !self.died_at.contains_key(&who.entity),
-                        "{:?} came after death",
-                        notice.event
-                    );
-                }
-                _ => {}
+    pub fn check(&mut self, step: &Step, checked: &mut Counts) -> Check {
+        for event in step.events() {
+            let meaning = Meaning::of(event);
+            if let Some(who) = meaning.ends_life_of {
+                let before = self.died_at.insert(who.entity, step.world.tick());
+                require!(before.is_none(), "{who:?} died twice in one life");
+                checked.add("deaths", 1);
+            }
+            if let Some((who, amount)) = meaning.changes_pool {
+                require!(amount >= 0.0 && amount.is_finite(), "{event:?} has no sound amount");
+                require!(!self.died_at.contains_key(&who.entity), "{event:?} came after death");
             }
         }
-        let bodies = subjects.iter().map(|it| &it.view);
         for body in
-            bodies.filter(|it| matches!(it.kind, EntityKind::Character | EntityKind::Object))
+            step.views().filter(|it| matches!(it.kind, EntityKind::Character | EntityKind::Object))
         {
-            let has_died = self.died_at.contains_key(&body.id);
-            require!(
-                has_died == (body.health == 0),
-                "its health belies whether it has died: {body:?}"
-            );
+            let is_true = self.died_at.contains_key(&body.id) == (body.health == 0);
+            require!(is_true, "its health belies whether it has died: {body:?}");
         }
         Ok(())
     }

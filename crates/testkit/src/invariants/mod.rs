@@ -21,6 +21,7 @@ pub(crate) mod variables;
 
 use std::collections::BTreeMap;
 
+use gavel_protocol::{EntityView, Event};
 use gavel_server::core::{CoreConfig, ServerCore};
 use gavel_sim::{MatchResult, Subject, TickInput, World};
 use serde::Serialize;
@@ -50,6 +51,27 @@ impl Counts {
     }
 }
 
+/// One step of a world, as the checks see it.
+struct Step<'a> {
+    world: &'a World,
+    input: &'a TickInput,
+    subjects: Vec<Subject>,
+}
+
+impl<'a> Step<'a> {
+    fn new(world: &'a World, input: &'a TickInput) -> Self {
+        Self { world, input, subjects: world.subjects() }
+    }
+
+    fn events(&self) -> impl Iterator<Item = &'a Event> {
+        self.world.notices().iter().map(|it| &it.event)
+    }
+
+    fn views(&self) -> impl Iterator<Item = &EntityView> {
+        self.subjects.iter().map(|it| &it.view)
+    }
+}
+
 /// Follows one world, and must be shown every step of it.
 #[derive(Default)]
 pub struct WorldInvariants {
@@ -74,26 +96,20 @@ impl WorldInvariants {
 
     /// Call it after every step, with that step's input.
     pub fn check(&mut self, world: &World, input: &TickInput) -> Check {
-        self.check_counting(world, input, &world.subjects(), &mut Counts::default())
+        self.check_counting(&Step::new(world, input), &mut Counts::default())
     }
 
-    fn check_counting(
-        &mut self,
-        world: &World,
-        input: &TickInput,
-        subjects: &[Subject],
-        checked: &mut Counts,
-    ) -> Check {
-        self.entities.check(world, input, subjects)?;
-        self.lives.check(world, subjects, checked)?;
-        self.characters.check(world, input, self.has_own_code)?;
-        Things::check_weapons(world, input, subjects, checked)?;
+    fn check_counting(&mut self, step: &Step, checked: &mut Counts) -> Check {
+        self.entities.check(step)?;
+        self.lives.check(step, checked)?;
+        self.characters.check(step, self.has_own_code)?;
+        things::check_weapons(step, checked)?;
         if !self.has_own_code {
-            self.things.check(world, input, subjects, checked)?;
+            self.things.check(step, checked)?;
         }
-        self.answers.check(world, input)?;
-        self.gates.check(world, input, checked)?;
-        if self.has_shipped_states { states::check(world) } else { Ok(()) }
+        self.answers.check(step)?;
+        self.gates.check(step, checked)?;
+        if self.has_shipped_states { states::check(step.world) } else { Ok(()) }
     }
 
     fn go_back_to(&mut self, world: &World) {
@@ -104,6 +120,7 @@ impl WorldInvariants {
 }
 
 /// Follows one server, across its crashes.
+#[derive(Default)]
 pub(crate) struct ServerInvariants {
     world: WorldInvariants,
     intents: Intents,
@@ -113,8 +130,7 @@ pub(crate) struct ServerInvariants {
 
 impl ServerInvariants {
     pub fn new(world: WorldInvariants) -> Self {
-        let (intents, fog, results) = Default::default();
-        Self { world, intents, fog, results }
+        Self { world, ..Self::default() }
     }
 
     /// Call it after every tick. `saved` is what the disk holds of the current match.
@@ -126,11 +142,11 @@ impl ServerInvariants {
         saved: Option<&MatchResult>,
         checked: &mut Counts,
     ) -> Check {
-        let subjects = server.world().subjects();
+        let step = Step::new(server.world(), server.last_input());
         checked.add("ticks", 1);
-        self.world.check_counting(server.world(), server.last_input(), &subjects, checked)?;
+        self.world.check_counting(&step, checked)?;
         self.intents.check(server, checked)?;
-        self.fog.check(server, &subjects, (config, network), checked)?;
+        self.fog.check(server, &step.subjects, (config, network), checked)?;
         self.results.check(server, saved, checked)?;
         queues::check(server, config)
     }

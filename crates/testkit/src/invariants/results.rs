@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gavel_protocol::{Event, MatchStage, PlayerId, PlayerInfo, Tick, Winner};
+use gavel_protocol::{Actor, Event, MatchStage, PlayerId, PlayerInfo, Tick, Winner};
 use gavel_server::core::ServerCore;
-use gavel_sim::{Directive, Identity, MatchOutcome, MatchResult, TickInput, World};
+use gavel_sim::{Directive, Identity, MatchOutcome, MatchResult, Notice, TickInput, World};
 
 use super::Counts;
 use crate::{Check, require};
@@ -73,12 +73,10 @@ impl Results {
         if status.stage != MatchStage::Play && account.playing.take().is_some() {
             let has_people = account.played.values().any(|it| !it.is_bot);
             let is_restored_past = saved.is_some() && !account.is_decided;
-            require!(
-                saved.is_some() == has_people || is_restored_past,
-                "{id} ended with {} result saved",
-                if has_people { "no" } else { "a needless" }
-            );
-            saved.iter().try_for_each(|it| check_told(it, status.winner, world, checked))?;
+            let is_right = saved.is_some() == has_people || is_restored_past;
+            let wrongly = if has_people { "no" } else { "a needless" };
+            require!(is_right, "{id} ended with {wrongly} result saved");
+            saved.iter().try_for_each(|it| check_told(it, world, checked))?;
         }
         if status.stage != MatchStage::Play {
             (account.is_decided, account.is_final) = (false, false);
@@ -126,25 +124,28 @@ impl Account {
 
     fn follow_events(&mut self, world: &World) -> Check {
         let is_over = self.is_decided || self.playing.is_none() && !self.played.is_empty();
-        for notice in world.notices() {
-            match &notice.event {
-                Event::Reset if world.status().stage == MatchStage::Play => {
-                    (self.deaths, self.waits, self.played) = Default::default();
+        for Notice { event, .. } in world.notices() {
+            if *event == Event::Reset {
+                self.waits.clear();
+                if world.status().stage == MatchStage::Play {
+                    (self.deaths, self.played) = Default::default();
                 }
-                Event::Reset => self.waits.clear(),
-                Event::Died { victim, .. } if !is_over => {
-                    victim.player.iter().for_each(|&it| *self.deaths.entry(it).or_default() += 1);
-                }
-                Event::PlayerUpdated(PlayerInfo { id, respawn_at: Some(at), .. }) => {
-                    self.waits.insert(*id, *at);
-                }
-                Event::Revived { who, .. } => drop(who.player.map(|it| self.waits.remove(&it))),
-                Event::Spawned { who, .. } => {
-                    let wait = who.player.and_then(|it| self.waits.remove(&it));
-                    let is_due = wait.is_none_or(|at| world.tick().has_reached(at));
-                    require!(is_due, "{who:?} spawned before its wait was over");
-                }
-                _ => {}
+            }
+            if let Event::Died { victim: Actor { player: Some(player), .. }, .. } = event
+                && !is_over
+            {
+                *self.deaths.entry(*player).or_default() += 1;
+            }
+            if let Event::PlayerUpdated(PlayerInfo { id, respawn_at: Some(at), .. }) = event {
+                self.waits.insert(*id, *at);
+            }
+            if let Event::Revived { who: Actor { player: Some(player), .. }, .. } = event {
+                self.waits.remove(player);
+            }
+            if let Event::Spawned { who, .. } = event {
+                let wait = who.player.and_then(|it| self.waits.remove(&it));
+                let is_due = wait.is_none_or(|at| world.tick().has_reached(at));
+                require!(is_due, "{who:?} spawned before its wait was over");
             }
         }
         Ok(())
@@ -205,13 +206,8 @@ impl Account {
 }
 
 /// The players have just been told how a match ended.
-fn check_told(
-    saved: &MatchResult,
-    told: Option<Winner>,
-    world: &World,
-    checked: &mut Counts,
-) -> Check {
-    let teams = world.game().rules().teams();
+fn check_told(saved: &MatchResult, world: &World, checked: &mut Counts) -> Check {
+    let (teams, told) = (world.game().rules().teams(), world.status().winner);
     let is_true = match told {
         // A room that is restored to before a result goes on to the next match.
         None => true,
@@ -220,7 +216,7 @@ fn check_told(
         }
         Some(Winner::Player(player)) => saved.players.iter().any(|it| it.won && it.id == player),
         Some(Winner::Nobody) => saved.outcome == MatchOutcome::Lost,
-        Some(_) => saved.outcome == MatchOutcome::Draw,
+        Some(Winner::Draw) => saved.outcome == MatchOutcome::Draw,
     };
     require!(is_true, "the players were told {told:?} of {saved:?}");
     checked.add("results", 1);

@@ -33,16 +33,12 @@ fn check_player(world: &World, player: PlayerId) -> Check {
     for (state, has_a_holder) in holders {
         require!(held.contains(&state) == has_a_holder, "{held:?} is wrong about {state}");
     }
-    require!(
-        !held.contains(&"UsingObject") || it.held_prop().is_some(),
-        "it uses no prop, in {held:?}"
-    );
+    let is_using = held.contains(&"UsingObject");
+    require!(!is_using || it.held_prop().is_some(), "it uses no prop, in {held:?}");
 
     let unowned = names(it.states() - granted(it, rules), rules);
-    require!(
-        !unowned.iter().any(|it| LOCKS.contains(it)),
-        "a lock has outlived its owner: {unowned:?}"
-    );
+    let is_locked = unowned.iter().any(|it| LOCKS.contains(it));
+    require!(!is_locked, "a lock has outlived its owner: {unowned:?}");
     // The table lets the dead open the settings.
     let is_plainly_dead = unowned == ["Dead"] || unowned == ["Dead", "InSettings"];
     require!(it.is_alive() || is_plainly_dead, "it is dead, and holds {unowned:?}");

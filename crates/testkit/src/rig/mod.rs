@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use gavel_protocol::{Angle, Buttons, Command, Event, Input, Intent, PlayerId, Refusal};
 use gavel_sim::{Game, Rules, Source, TickInput, World, defs::Verb};
 
-use crate::load;
+use crate::{Meaning, load};
 
 pub const A: PlayerId = PlayerId(1);
 pub const B: PlayerId = PlayerId(2);
@@ -114,23 +114,15 @@ impl Rig {
     pub fn answer(&mut self) -> Result<(), Refusal> {
         let from = self.events.len();
         self.run(1);
-        let mut answers = self.events[from..].iter().filter_map(|event| match event {
-            Event::Accepted { .. } => Some(Ok(())),
-            Event::Refused { intent: Some(_), refusal } => Some(Err(refusal.clone())),
-            _ => None,
-        });
+        let mut answers = self.events[from..].iter().filter(|it| Meaning::of(it).answers.is_some());
         let answer = answers.next().expect("the intent got no answer");
         assert_eq!(answers.next(), None, "the intent got two answers");
-        answer
+        if let Event::Refused { refusal, .. } = answer { Err(refusal.clone()) } else { Ok(()) }
     }
 
     #[track_caller]
-    pub fn must(&mut self, player: PlayerId, intent: impl Into<Order>) {
-        let intent = match intent.into() {
-            Order::Ability(name) => self.cast(name),
-            Order::Intent(intent) => intent,
-        };
-        self.ask(player, intent).unwrap();
+    pub fn must(&mut self, player: PlayerId, order: impl Order) {
+        self.ask(player, order.into_intent(self)).unwrap();
     }
 
     pub fn cast(&self, ability: &str) -> Intent {
@@ -147,25 +139,24 @@ impl Rig {
 }
 
 /// An ability by name, a verb, or a whole intent.
-pub enum Order {
-    Ability(&'static str),
-    Intent(Intent),
+pub trait Order {
+    fn into_intent(self, rig: &Rig) -> Intent;
 }
 
-impl From<&'static str> for Order {
-    fn from(name: &'static str) -> Self {
-        Self::Ability(name)
+impl Order for &str {
+    fn into_intent(self, rig: &Rig) -> Intent {
+        rig.cast(self)
     }
 }
 
-impl From<Intent> for Order {
-    fn from(intent: Intent) -> Self {
-        Self::Intent(intent)
+impl Order for Intent {
+    fn into_intent(self, _: &Rig) -> Intent {
+        self
     }
 }
 
-impl From<Verb> for Order {
-    fn from(verb: Verb) -> Self {
-        Self::Intent(verb.intent())
+impl Order for Verb {
+    fn into_intent(self, _: &Rig) -> Intent {
+        self.intent()
     }
 }

@@ -31,7 +31,7 @@ impl Simulation {
         let mut brains = Brains::new(self.seed, Some(self.nav));
         let (mut world, mut input) = (World::new(self.game, self.seed), TickInput::default());
         input.joins.extend((1..=self.bots).map(|number| Join::bot(PlayerId(number))));
-        let mut statistics = MatchStatistics::new(&world);
+        let mut statistics = MatchStatistics::default();
         for _ in 0..ticks {
             brains.think(&world, &mut input);
             world.step(&input);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gavel_protocol::{Event, Life, PlayerId, Tick};
+use gavel_protocol::{Event, Life, PlayerId};
 use gavel_sim::{Character, Rules, TickInput, World, defs::Verb};
 use glam::{IVec3, Vec3};
 
@@ -10,14 +10,16 @@ use super::{
     progress::{Progress, SPELL_SECONDS},
     report::{Escape, MAX_LISTED, Missed, Report, Spot, Way},
 };
+use crate::Meaning;
 
 /// Spells this many metres apart or less may be listed as one place.
 const SPOT_SIZE: f32 = 2.0;
 /// A body may be this many metres into a surface, or above the bottom of the bounds.
 const TOLERANCE: f32 = 0.05;
 
+/// Follows a world from its first step.
+#[derive(Default)]
 pub(super) struct MatchStatistics {
-    start: Tick,
     report: Report,
     bots: BTreeMap<PlayerId, Bot>,
     collected: BTreeSet<u16>,
@@ -36,15 +38,10 @@ struct Bot {
 }
 
 impl MatchStatistics {
-    pub fn new(world: &World) -> Self {
-        let (report, bots, collected, stuck) = Default::default();
-        Self { start: world.tick(), report, bots, collected, free: 0, still: 0, stuck }
-    }
-
     /// Follows the step that was given `input`.
     pub fn follow(&mut self, world: &World, input: &TickInput) {
         let rules = world.game().rules();
-        let now = rules.tick_rate().seconds(self.start.until(world.tick()));
+        let now = rules.tick_rate().seconds(world.tick().0);
         self.collected.extend(world.places_collected());
         world.notices().iter().for_each(|notice| self.count(&notice.event, now));
 
@@ -82,21 +79,16 @@ impl MatchStatistics {
 
     fn count(&mut self, event: &Event, now: f32) {
         let report = &mut self.report;
-        match event {
-            Event::Died { victim, killer, .. } => {
-                report.deaths += u32::from(victim.player.is_some());
-                if killer.is_some_and(|it| it.player.is_some() && it.player != victim.player) {
-                    report.kills += 1;
-                    report.first_kill_s.get_or_insert(now);
-                }
+        if let Event::Died { victim, killer, .. } = event {
+            report.deaths += u32::from(victim.player.is_some());
+            if killer.is_some_and(|it| it.player.is_some() && it.player != victim.player) {
+                report.kills += 1;
+                report.first_kill_s.get_or_insert(now);
             }
-            Event::Collected { who, .. } | Event::WeaponTaken { who, .. }
-                if who.player.is_some() =>
-            {
-                report.pickups += 1;
-                report.first_pickup_s.get_or_insert(now);
-            }
-            _ => {}
+        }
+        if Meaning::of(event).taker.is_some_and(|it| it.player.is_some()) {
+            report.pickups += 1;
+            report.first_pickup_s.get_or_insert(now);
         }
     }
 
@@ -111,7 +103,7 @@ impl MatchStatistics {
         stuck_at.truncate(MAX_LISTED);
         Report {
             bots: self.bots.len(),
-            seconds: rate.seconds(self.start.until(world.tick())),
+            seconds: rate.seconds(world.tick().0),
             seed,
             stuck_percent: percent(self.stuck.values().map(|it| it.1).sum(), self.free),
             still_percent: percent(self.still, self.free),
