@@ -6,8 +6,7 @@ use gavel_protocol::{ClassId, DefId, TickRate, wire};
 
 use crate::{
     Diagnostic, LoadError, Modes, Rules, Severity, Source,
-    defs::{Interest, Mind, Prefab, Relevance},
-    features::spawners::defs::Spawner,
+    defs::{Interest, Mind, Prefab, Relevance, Spawner},
     mode::Restore,
     secrets::Secrets,
 };

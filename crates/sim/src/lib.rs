@@ -15,6 +15,7 @@ mod level;
 mod load;
 mod mode;
 mod movement;
+mod movers;
 mod player_state;
 mod predict;
 mod reload;
@@ -34,14 +35,8 @@ pub use data::{
     Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
 };
 pub use features::{
-    Feature,
-    carrying::CarriedObject,
-    pickups::PickupPlace,
-    props::{
-        Cover, PropUse,
-        motion::{Askers, Operation, Presence, PropStop, Survey, Transform},
-    },
-    weapons::Weapon,
+    Askers, CarriedObject, Cover, Feature, Operation, PickupPlace, Presence, PropStop, PropUse,
+    Survey, Weapon,
 };
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
@@ -53,6 +48,7 @@ pub use level::{
 pub use load::MindFile;
 pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
 pub use movement::{Body, MoveParams, Moved, Wish};
+pub use movers::Transform;
 pub use player_state::{Discoveries, PlayerState};
 pub use predict::Surroundings;
 pub use reload::{Reload, Renames};

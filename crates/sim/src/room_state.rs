@@ -4,7 +4,7 @@ use gavel_protocol::{EntityDefId, EntityKind, EntityView, Event, to_units};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Rules, Variables, defs::Blocks, features::props::motion::Playbacks};
+use crate::{Rules, Variables, defs::Blocks, movers::Playbacks};
 
 /// A room's variables and props. They change seldom, so they travel as events, which the server
 /// and its clients apply alike.

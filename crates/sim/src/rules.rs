@@ -22,8 +22,9 @@ use crate::{
         ItemDef, LooseDef, MenuRules, PickupDef, ProjectileDef, PropDef, SlotDef, StateDef,
         StateRules, Table, VariableDef, Verb, WeaponDef,
     },
-    features::{Features, props::motion::PropIndex},
+    features::Features,
     load::meta::MetaLoader,
+    movers::PropIndex,
 };
 
 const MAX_UNPACKED_BYTES: usize = 64 << 20;

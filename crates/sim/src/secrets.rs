@@ -12,9 +12,8 @@ use gavel_protocol::{
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::{
-    defs::{AnyTable, Consequences, Interest, JournalDef, Loot, Mind, RegionDef, Story, Table},
-    features::spawners::defs::Spawner,
+use crate::defs::{
+    AnyTable, Consequences, Interest, JournalDef, Loot, Mind, RegionDef, Spawner, Story, Table,
 };
 
 #[derive(Debug, Default, Serialize)]

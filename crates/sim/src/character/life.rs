@@ -1,16 +1,12 @@
 //! The beginning and the end of a life.
 
-use gavel_protocol::{Angle, Buttons, ClassId, EndReason, EntityId, IdSet, Life, TeamId, Tick};
+use gavel_protocol::{Angle, ClassId, EndReason, EntityId, Life, TeamId, Tick};
 use glam::Vec3;
 
-use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance, parts::Parts};
+use super::{Character, Context, Cooldowns, Pawn, Pools, Presence, Stance};
 use crate::{
-    Rules,
+    Rules, Weapon,
     defs::{Posture, Trigger},
-    features::{
-        props::PropAttachment,
-        weapons::{Loadout, Weapon},
-    },
     movement::Body,
 };
 
@@ -25,34 +21,6 @@ pub(crate) struct NewLife {
     pub weapons: Vec<Weapon>,
 }
 
-impl Pawn {
-    fn new(presence: Presence, entity: EntityId, body: Body, yaw: Angle) -> Self {
-        Self {
-            presence,
-            entity,
-            body,
-            warps: 0,
-            yaw,
-            pitch: Angle::default(),
-            states: IdSet::EMPTY,
-            tags: IdSet::EMPTY,
-            stance: Stance::default(),
-            spent: Buttons::NONE,
-            reported: 0,
-            has_moved: false,
-            submerged: 0,
-            next_entry: None,
-            dash: None,
-            maneuver: None,
-            entered: Vec::new(),
-            activations: Vec::new(),
-            loadout: Loadout::default(),
-            parts: Parts::default(),
-            abilities: None,
-        }
-    }
-}
-
 impl Character {
     /// A character that has yet to spawn.
     pub(crate) fn new(class: ClassId, clock: Tick, rules: &Rules) -> Self {
@@ -62,7 +30,7 @@ impl Character {
             class,
             team: None,
             activations_started: 0,
-            pawn: Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default()),
+            pawn: Pawn::default(),
             pools: Pools::empty(rules),
             cooldowns: Cooldowns::default(),
             effects: Vec::new(),
@@ -72,13 +40,14 @@ impl Character {
     /// A new pawn, and the class's attributes afresh. Cooldowns run on unless the class changes.
     pub(crate) fn begin_life(&mut self, new_life: NewLife, cx: &mut Context) {
         let (rules, class) = (cx.rules, &cx.rules.classes[new_life.class]);
+        let NewLife { entity, body, yaw, .. } = new_life;
         let former = self.class_def(rules);
         if new_life.class != self.class {
             self.forget_cooldowns();
         }
         (self.class, self.team) = (new_life.class, new_life.team);
         self.life = Life(self.life.0.checked_add(1).unwrap_or(1));
-        self.pawn = Pawn::new(Presence::Alive, new_life.entity, new_life.body, new_life.yaw);
+        self.pawn = Pawn { presence: Presence::Alive, entity, body, yaw, ..Pawn::default() };
         self.pools = Pools::of_class(class, rules);
         self.arm(new_life.weapons, cx);
         self.remove_effects(cx, |id, _| {
@@ -102,8 +71,7 @@ impl Character {
     pub(crate) fn despawn(&mut self, cx: &mut Context) {
         debug_assert!(self.weapons().is_empty());
         self.end_all(EndReason::PhaseChanged, cx, |_| true);
-        self.pawn = Pawn::new(Presence::Absent, EntityId(0), Body::default(), Angle::default());
-        self.pawn.reported = u8::MAX;
+        self.pawn = Pawn { reported: u8::MAX, ..Pawn::default() };
         self.pools = Pools::empty(cx.rules);
         self.remove_effects(cx, |_, effect| !effect.survives_death);
     }
@@ -124,7 +92,7 @@ impl Character {
         let posture = if self.occupies().is_some() { Posture::Standing } else { self.posture() };
         let height = class.height_in(posture);
         if let Some(body) = Body::place(self.space(cx), &class.move_params, height, feet) {
-            self.pawn.parts.take::<PropAttachment>();
+            self.on_teleport();
             (self.pawn.maneuver, self.pawn.stance.posture) = (None, posture);
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
             self.pawn.has_moved = false;

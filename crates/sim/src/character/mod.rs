@@ -36,7 +36,7 @@ use self::{
 use crate::{
     DecodeError, Rules,
     defs::{ClassDef, HEALTH, Posture},
-    features::weapons::Loadout,
+    features::Loadout,
     movement::Body,
 };
 
@@ -84,7 +84,7 @@ enum Presence {
 }
 
 /// The body of one life.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pawn {
     presence: Presence,
     entity: EntityId,

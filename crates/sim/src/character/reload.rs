@@ -5,7 +5,7 @@ use gavel_protocol::{AbilityId, EffectId, EndReason, IdSet};
 use glam::Vec3;
 
 use super::{Character, Context};
-use crate::{PlayerState, Renames, RoomState, Rules, features::weapons::Weapon, movement::Body};
+use crate::{PlayerState, Renames, RoomState, Rules, Weapon, movement::Body};
 
 /// A body in a wall looks for room in steps of this many metres, and so many of them.
 const NUDGE: f32 = 0.5;

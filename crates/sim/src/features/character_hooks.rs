@@ -3,7 +3,7 @@
 use gavel_protocol::{Blocker, Input, PropId, Tick};
 use glam::Vec3;
 
-use super::{Part, inventory, weapons::Weapon};
+use super::{Part, inventory, props::PropAttachment, weapons::Weapon};
 use crate::{
     Character, Feature, Rules,
     character::{BeforeReload, Context},
@@ -97,6 +97,10 @@ impl Character {
             self.startle(lost, cx);
         }
         self.vacate(cx);
+    }
+
+    pub(crate) fn on_teleport(&mut self) {
+        self.pawn.parts.take::<PropAttachment>();
     }
 
     pub(crate) fn on_death(&mut self, cx: &Context) {

@@ -24,6 +24,7 @@ pub use super::weapons::defs::{DropPolicy, Guard, SlotDef, WeaponDef};
 pub(crate) use super::{
     cutscenes::defs::{CutsceneDef, Quorum},
     puzzles::defs::PuzzleDef,
+    spawners::defs::Spawner,
     story::defs::Story,
     trials::defs::TrialDef,
 };

@@ -1,9 +1,6 @@
 //! Where the world calls the features, and in which order.
 
-use gavel_protocol::{
-    Actor, AreaId, Blocker, Cause, ClassId, EntityId, EntityView, PlayerId, ProjectileId,
-    SoundKind, StoryEvent, TeamId, WeaponId,
-};
+use gavel_protocol::{Actor, Cause, EntityId, EntityView, PlayerId, SoundKind, StoryEvent};
 use glam::Vec3;
 
 use super::{
@@ -13,16 +10,26 @@ use super::{
     menus::{self, defs::Menu},
     pickups::{self, Collectible},
     projectiles, props, puzzles, spawners, stealth, story, trials,
-    weapons::{self, Weapon, defs::DropPolicy},
+    weapons::{self, defs::DropPolicy},
 };
 use crate::{
     Body, Character, Feature, Rules, Spawn, StepPhase, World,
     character::Instigator,
     defs::{AbilityDef, Outcome, Prefab, Relevance},
-    world::{Before, Cast, Entity, Owner},
+    world::{Before, Entity, Owner},
 };
 
-pub(crate) use super::story::{EVENT_KINDS as STORY_EVENT_KINDS, describe as describe_story};
+// The hooks that one feature answers by itself.
+pub(crate) use super::{
+    areas::leave as leave_area,
+    cutscenes::is_due as is_play_suspended,
+    dialogue::choice_status,
+    pickups::team_of as unshown_team,
+    projectiles::launch,
+    puzzles::spell_guess,
+    story::{EVENT_KINDS as STORY_EVENT_KINDS, describe as describe_story},
+    weapons::{give as give_weapon, outfit as starting_weapons, return_weapon as weapon_discarded},
+};
 
 /// With a feature, it is skipped in a game that does not use that. Without one, it has nothing to
 /// do unless somebody has asked for it or is in it.
@@ -75,11 +82,6 @@ pub(crate) fn fill_view(
         Kind::Projectile(it) => it.fill_view(view, rules),
         Kind::Area(it) => it.fill_view(entity, view, rules),
     })
-}
-
-/// The team that an entity is relevant to, though its view shows none.
-pub(crate) fn unshown_team(world: &World, entity: &Entity) -> Option<TeamId> {
-    pickups::team_of(world, entity)
 }
 
 /// None if there is no room for it there.
@@ -143,20 +145,6 @@ pub(crate) fn ability_released(world: &mut World, by: Instigator, def: &AbilityD
     def.item.inspect(|&item| inventory::finish_use(world, by, item)).is_some()
 }
 
-pub(crate) fn launch(world: &mut World, projectile: ProjectileId, cast: &Cast) {
-    projectiles::launch(world, projectile, cast);
-}
-
-pub(crate) fn leave_area(
-    world: &mut World,
-    area: AreaId,
-    at: Vec3,
-    by: Option<Instigator>,
-    cause: Cause,
-) {
-    areas::leave(world, area, at, by, cause);
-}
-
 pub(crate) fn level_shot(world: &mut World, who: Actor, hit: crate::Hit) {
     hit.prop.into_iter().for_each(|prop| props::shoot_prop(world, who, prop));
 }
@@ -174,15 +162,6 @@ pub(crate) fn apply_outcome(world: &mut World, outcome: &Outcome, on: Option<Act
         (&Outcome::Cutscene(cutscene), ..) => cutscenes::queue_cutscene(world, cutscene, on),
         _ => {}
     }
-}
-
-/// What a life begins with.
-pub(crate) fn starting_weapons(world: &mut World, owner: Owner, class: ClassId) -> Vec<Weapon> {
-    weapons::outfit(world, owner, class)
-}
-
-pub(crate) fn give_weapon(world: &mut World, who: Actor, weapon: WeaponId) -> Result<(), Blocker> {
-    weapons::give(world, who, weapon)
 }
 
 pub(crate) fn died(world: &mut World, owner: Owner, cause: Cause) {
@@ -239,11 +218,6 @@ pub(crate) fn play_ended(world: &mut World) {
     world.remove_all::<projectiles::Projectile>();
 }
 
-/// Whether the match's outcome, and the idle timer, are to wait.
-pub(crate) fn is_play_suspended(world: &World) -> bool {
-    cutscenes::is_due(world)
-}
-
 /// Whether a character has a menu open that means that its player is away.
 pub(crate) fn is_paused(character: &Character, rules: &Rules) -> bool {
     rules.uses(Feature::Menus)
@@ -255,10 +229,6 @@ pub(crate) fn migrate_level(world: &mut World, before: &Before) -> Vec<Owner> {
     weapons::write_off_lost(world, before);
     props::migrate_props(world, before);
     spawners::migrate_spawners(world, before)
-}
-
-pub(crate) fn weapon_discarded(world: &mut World, weapon: Weapon) {
-    weapons::return_weapon(world, weapon);
 }
 
 /// The last part of a reload, when the characters fit the new game.

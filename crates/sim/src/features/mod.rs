@@ -31,6 +31,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Rules, secrets::Secrets, variant::variants};
 
+pub use self::{
+    carrying::CarriedObject,
+    pickups::PickupPlace,
+    props::{Askers, Cover, Operation, Presence, PropStop, PropUse, Survey},
+    weapons::Weapon,
+};
+/// Every pawn has one. It is no [`Part`], as those are copied and looked up at each use.
+pub(crate) use weapons::Loadout;
+
 /// A game uses a feature if it defines something of it. One that it does not use is never run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {

@@ -9,8 +9,8 @@ use super::{Body, MoveParams};
 use crate::{
     RoomState, Rules, Space,
     defs::Push,
-    features::props::motion::Placed,
     level::{Extent, Path},
+    movers::Placed,
 };
 
 /// How many solids may push a body in turn before it counts as pinned.

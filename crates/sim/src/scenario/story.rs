@@ -7,7 +7,7 @@ use crate::{
     MatchOutcome, World,
     data::Value,
     defs::{Story, Verb, choice_id},
-    features::{dialogue, puzzles},
+    features::hooks,
     world::Datum,
 };
 
@@ -39,7 +39,7 @@ pub(super) fn complete(ask: &Ask, player: PlayerId, world: &World) -> Intent {
     let intent = ask.intent;
     if !ask.guess.is_empty() {
         return intent
-            .with_detail(puzzles::spell_guess(world, player, &ask.guess).unwrap_or(u32::MAX));
+            .with_detail(hooks::spell_guess(world, player, &ask.guess).unwrap_or(u32::MAX));
     }
     let is_open = intent.action == Verb::Reply.id() && intent.subject == 0;
     world.dialogue(player).filter(|_| is_open).map_or(intent, |it| intent.with_subject(it.number))
@@ -54,7 +54,7 @@ pub(super) fn node(who: &Member) -> Datum {
 }
 
 pub(super) fn choice(name: String) -> impl Fn(&Member) -> Datum {
-    move |who| named(who.actor.player.and_then(|it| dialogue::choice_status(who.world, it, &name)))
+    move |who| named(who.actor.player.and_then(|it| hooks::choice_status(who.world, it, &name)))
 }
 
 pub(super) fn trial(who: &Member) -> Datum {

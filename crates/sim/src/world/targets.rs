@@ -183,7 +183,9 @@ impl World {
         let at = cast.from + cast.direction * reach;
         for outcome in &step.outcomes {
             match *outcome {
-                Outcome::Area(area) => hooks::leave_area(self, area, at, Some(cast.by), cast.cause),
+                Outcome::Area(area) => {
+                    _ = hooks::leave_area(self, area, at, Some(cast.by), cast.cause)
+                }
                 Outcome::Cue(cue) => {
                     self.emit(
                         Audience::Around(to_units(at)),

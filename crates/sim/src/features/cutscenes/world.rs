@@ -27,7 +27,7 @@ pub(crate) struct State {
     played: BTreeSet<String>,
 }
 
-/// Whether one is playing, or waits its turn.
+/// Whether one is playing, or waits its turn. The match's outcome and the idle timer then wait.
 pub(crate) fn is_due(world: &World) -> bool {
     let state = &world.features().cutscenes;
     state.playing.is_some() || !state.queue.is_empty()

@@ -69,7 +69,7 @@ impl Lying {
     }
 }
 
-/// A pickup belongs to its spawner's team.
+/// A pickup is relevant to its spawner's team, though its view shows none.
 pub(crate) fn team_of(world: &World, entity: &Entity) -> Option<TeamId> {
     Lying::of(&entity.kind).filter(|it| matches!(it.thing, Collectible::Pickup(_)))?;
     world.game.secrets.places.spawners.get(usize::from(entity.spawner?))?.team

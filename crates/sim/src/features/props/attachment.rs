@@ -5,12 +5,12 @@ use gavel_protocol::{Blocker, BlockerKind, PropId, PropPose, Tick, to_metres, to
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::motion::Placed;
 use crate::{
     Rules,
     character::{BeforeReload, Character, Context, Verdict, refuse, verdict},
     defs::{Fact, HideDef, Posture, PropDef, Verb},
     movement::{Body, Ride},
+    movers::Placed,
 };
 
 /// The prop that a character sits on or hides in.

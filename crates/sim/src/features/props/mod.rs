@@ -6,12 +6,19 @@ pub(crate) mod defs;
 mod interaction;
 pub(crate) mod load;
 pub(crate) mod mechanism;
-pub(crate) mod motion;
+mod perception;
+mod plan;
 mod reach;
 mod reload;
+mod survey;
 mod touch;
 mod world;
 
 pub(crate) use self::{attachment::PropAttachment, interaction::HeldUse, reload::*, world::*};
 
-pub use self::{attachment::Cover, interaction::PropUse};
+pub use self::{
+    attachment::Cover,
+    interaction::PropUse,
+    perception::{Askers, Presence},
+    survey::{Operation, PropStop, Survey},
+};

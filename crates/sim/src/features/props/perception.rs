@@ -3,11 +3,12 @@
 use gavel_protocol::{DefId, Playback, PropId, Tick, Waypoint};
 use glam::Vec3;
 
-use super::{placed::Placed, survey::corners};
+use super::survey::corners;
 use crate::{
     RoomState, Rules,
     defs::{PropCue, PropCueKind, Requirements},
     level::Extent,
+    movers::Placed,
 };
 
 /// Clients draw props a little in the past, so they are told this much of it.

@@ -31,7 +31,7 @@ pub(crate) struct Placed<'a> {
     linear: DMat3,
 }
 
-pub(super) fn scale(pose: PropPose) -> DVec3 {
+pub(crate) fn scale(pose: PropPose) -> DVec3 {
     pose.growth.as_dvec3() / f64::from(PropPose::WHOLE_SCALE) + 1.0
 }
 
@@ -39,7 +39,7 @@ fn radians(steps: f64) -> f64 {
     steps * TAU / f64::from(PropPose::WHOLE_TURN)
 }
 
-fn in_metres(units: DVec3) -> Vec3 {
+pub(crate) fn in_metres(units: DVec3) -> Vec3 {
     (units / f64::from(UNITS_PER_METRE)).as_vec3()
 }
 

@@ -1,15 +1,15 @@
 //! What can be told of a prop before a match begins, for those who plan routes.
 
-use gavel_protocol::{DefId, PropId, PropPose, PropStateId, UNITS_PER_METRE};
-use glam::{DVec3, Vec3};
+use gavel_protocol::{DefId, PropId, PropPose, PropStateId};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::placed::Placed;
+use super::touch::TOUCH_MARGIN;
 use crate::{
     Rules,
     defs::{Base, Course, Mark, Outcome, Play, Reaction},
-    features::props::touch::TOUCH_MARGIN,
     level::{Extent, in_units},
+    movers::{Placed, in_metres},
 };
 
 /// A chain of props that set each other off is followed through this many plays.
@@ -133,6 +133,5 @@ impl Rules {
 }
 
 pub(super) fn corners(extent: Extent) -> (Vec3, Vec3) {
-    let in_metres = |units: DVec3| (units / f64::from(UNITS_PER_METRE)).as_vec3();
     (in_metres(extent.min), in_metres(extent.max))
 }

@@ -1,10 +1,8 @@
-//! Where props are at any moment. The server and its clients work it out alike, from playbacks.
+//! Props as moving geometry, which bodies collide with and ride. The server and its clients work
+//! out alike where each is at any moment, from playbacks.
 
 mod index;
-mod perception;
 mod placed;
-mod plan;
-mod survey;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -18,10 +16,8 @@ use crate::{
 };
 
 pub(crate) use index::PropIndex;
-pub use perception::{Askers, Presence};
-pub(crate) use placed::Placed;
 pub use placed::Transform;
-pub use survey::{Operation, PropStop, Survey};
+pub(crate) use placed::{Placed, in_metres, scale};
 
 /// A playback is kept for this many ticks after another took its place, for rewinds and replays.
 const MEMORY_TICKS: i32 = 512;
@@ -53,7 +49,7 @@ impl Playbacks {
         })
     }
 
-    fn of(&self, prop: PropId) -> &[Playback] {
+    pub fn of(&self, prop: PropId) -> &[Playback] {
         self.0.get(&prop).map_or(&[], Vec::as_slice)
     }
 

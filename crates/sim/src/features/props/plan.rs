@@ -5,10 +5,10 @@ use gavel_protocol::{
 };
 use glam::IVec3;
 
-use super::placed::scale;
 use crate::{
     RoomState, Rules,
     defs::{Base, Course, Keyframe, Mark, Pace, Play, PropDef, PropStateDef},
+    movers::scale,
 };
 
 /// Poses that build on each other stop at these bounds.
