@@ -1,26 +1,16 @@
 //! What a level puts where, for reports and drawings.
 
-use gavel_protocol::{Angle, AreaId, TeamId};
+use gavel_protocol::AreaId;
 use glam::Vec3;
 
 use crate::{
-    Game,
+    Game, SpawnPoint,
     defs::{Outcome, PropDef},
 };
 
-/// Where players appear.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SpawnPlace {
-    pub feet: Vec3,
-    pub yaw: Angle,
-    /// Only this team spawns here.
-    pub team: Option<TeamId>,
-}
-
 impl Game {
-    pub fn spawn_places(&self) -> impl Iterator<Item = SpawnPlace> {
-        let spawns = self.secrets.places.spawns.iter();
-        spawns.map(|it| SpawnPlace { feet: it.feet, yaw: it.yaw, team: it.team })
+    pub fn spawn_places(&self) -> impl Iterator<Item = SpawnPoint> {
+        self.secrets.places.spawns.iter().copied()
     }
 
     /// The areas that stand for the whole match, each with the middle of its base.

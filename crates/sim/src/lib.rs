@@ -40,7 +40,6 @@ pub use features::{
 };
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
-pub use landmarks::SpawnPlace;
 pub use level::{
     Aabb, Bvh, Geometry, Hit, Level, LevelError, LocalSolids, Matter, Occluder, PackedLevel,
     ShapeError, Side, Space,
@@ -54,6 +53,7 @@ pub use predict::Surroundings;
 pub use reload::{Reload, Renames};
 pub use room_state::RoomState;
 pub use rules::{DecodeError, Rules, UnknownName};
+pub use secrets::SpawnPoint;
 pub use variables::Variables;
 pub use world::{
     Audience, Describer, Description, Directive, EndCause, Identity, Join, Match, MatchOutcome,

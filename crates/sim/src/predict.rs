@@ -1,13 +1,13 @@
 //! Runs a client's own character ahead of the server, through the server's own step.
 
 use gavel_protocol::{
-    Actor, Cause, ClassId, Command, EntityDefId, EntityKind, EntityView, Event, Moment, PhaseId,
-    PlayerId, PropId, look_direction, to_metres, to_units,
+    Actor, Cause, ClassId, Command, EntityDefId, EntityKind, EntityView, Event, Intent, Moment,
+    PhaseId, PlayerId, PropId, look_direction, to_metres, to_units,
 };
 use glam::Vec3;
 
 use crate::{
-    Character, PlayerState, RoomState, Rules, Space,
+    Activation, Character, PlayerState, RoomState, Rules, Space,
     character::{Context, Hitbox, Instigator, Release, Signal},
     defs::{Fact, Outcome, Posture, Target, Verb},
     world::{distance_along, turned},
@@ -40,16 +40,8 @@ impl<'a> Surroundings<'a> {
     }
 
     pub(crate) fn context(self, others: &'a [Hitbox], signals: &'a mut Vec<Signal>) -> Context<'a> {
-        let Self { rules, phase, room_state, player_state, .. } = self;
-        Context {
-            rules,
-            phase,
-            player: Some(self.player),
-            others,
-            room_state,
-            player_state,
-            signals,
-        }
+        let Self { rules, phase, player, room_state, player_state, .. } = self;
+        Context { rules, phase, player: Some(player), others, room_state, player_state, signals }
     }
 
     fn bodies(self) -> impl Iterator<Item = Hitbox> {
@@ -126,18 +118,12 @@ impl Character {
         around: Surroundings,
         foresee: Option<&mut dyn FnMut(Event)>,
     ) {
-        let is_aiming_at_someone = command.intents.iter().any(|intent| intent.target.is_some())
-            || self
-                .activations()
-                .iter()
-                .any(|it| around.rules.abilities[it.ability()].aimed.is_some());
-        let wants_a_place =
-            command.intents.iter().any(|it| [Verb::Sit.id(), Verb::Hide.id()].contains(&it.action));
-        let others: Vec<Hitbox> = if is_aiming_at_someone || wants_a_place {
-            around.bodies().collect()
-        } else {
-            Vec::new()
-        };
+        let wants_a_place = |it: &Intent| [Verb::Sit.id(), Verb::Hide.id()].contains(&it.action);
+        let is_aimed = |it: &Activation| around.rules.abilities[it.ability()].aimed.is_some();
+        let needs_others =
+            command.intents.iter().any(|it| it.target.is_some() || wants_a_place(it))
+                || self.activations().iter().any(is_aimed);
+        let others: Vec<Hitbox> = if needs_others { around.bodies().collect() } else { Vec::new() };
         let (mut signals, player) = (Vec::new(), Some(around.player));
         self.step(command, &mut around.context(&others, &mut signals));
 
@@ -180,11 +166,8 @@ fn foresee_release(
             Target::Ray { range, count, spread, aimed_spread } => {
                 let spread = if release.aiming { aimed_spread } else { spread };
                 for pellet in (0..count).map(f32::from) {
-                    let direction = turned(
-                        aim,
-                        spread * (pellet / f32::from(count)).sqrt(),
-                        pellet * GOLDEN_ANGLE,
-                    );
+                    let aside = spread * (pellet / f32::from(count)).sqrt();
+                    let direction = turned(aim, aside, pellet * GOLDEN_ANGLE);
                     let wall = space.ray(release.eye, release.eye + direction * range);
                     let reach = range * wall.map_or(1.0, |wall| wall.fraction);
                     let targets = around

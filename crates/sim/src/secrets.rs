@@ -104,8 +104,9 @@ pub(crate) struct Places {
     pub hazards: Vec<(AreaId, Vec3)>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct SpawnPoint {
+/// Where players appear.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct SpawnPoint {
     pub feet: Vec3,
     pub yaw: Angle,
     /// Only this team spawns here.

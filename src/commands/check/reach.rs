@@ -1,7 +1,7 @@
 //! Which of a level's spawns and pickups can be reached on the navigation mesh.
 
 use gavel_ai::NavMesh;
-use gavel_sim::{Game, PickupPlace, SpawnPlace};
+use gavel_sim::{Game, PickupPlace, SpawnPoint};
 use glam::{Vec3, Vec3Swizzles};
 
 /// How far from the mesh a place may be: to the side, as the mesh keeps clear of walls, and above.
@@ -13,7 +13,7 @@ const LEAST_SHARE: f32 = 0.5;
 
 pub(super) struct Reachability<'a> {
     /// Each with whether it leads out to the rest of the level.
-    pub spawns: Vec<(SpawnPlace, bool)>,
+    pub spawns: Vec<(SpawnPoint, bool)>,
     /// Each with whether some spawn leads to it.
     pub pickups: Vec<(PickupPlace<'a>, bool)>,
     /// The points of the mesh at which players begin.

@@ -87,12 +87,8 @@ impl Character {
         }
         if has && own.len() >= MAX_ABILITIES {
             let full = Blocker::new(BlockerKind::NotOwned, "room for another ability");
-            return Err(full.with_term(
-                "abilities",
-                own.len() as f32,
-                Op::Less,
-                MAX_ABILITIES as f32,
-            ));
+            let (have, most) = (own.len() as f32, MAX_ABILITIES as f32);
+            return Err(full.with_term("abilities", have, Op::Less, most));
         }
         own.retain(|&it| it != ability);
         own.extend(has.then_some(ability));
@@ -116,16 +112,14 @@ impl Character {
             return self.start(ability, target, cx);
         }
         let mut blockers = self.gate_living(Verb::UseAbility.id(), cx);
-        blockers.push(match cx.rules.abilities.get(ability) {
-            Some(_) if is_owned => {
-                let name = cx.rules.abilities.name(ability);
-                Blocker::new(
-                    BlockerKind::Unavailable,
-                    format!("{name} as an intent; it is triggered"),
-                )
-            }
-            Some(_) => Blocker::new(BlockerKind::NotOwned, cx.rules.abilities.name(ability)),
-            None => Blocker::new(BlockerKind::Unknown, format!("ability {ability}")),
+        let name = cx.rules.abilities.name(ability);
+        blockers.push(match cx.rules.abilities.find(ability) {
+            Ok(_) if is_owned => Blocker::new(
+                BlockerKind::Unavailable,
+                format!("{name} as an intent; it is triggered"),
+            ),
+            Ok(_) => Blocker::new(BlockerKind::NotOwned, name),
+            Err(unknown) => unknown,
         });
         Err(blockers)
     }
@@ -319,9 +313,8 @@ impl Character {
                 Outcome::Enter(state) => self.enter(state, cx),
                 Outcome::Dash { speed, ticks } => self.dash(speed, ticks),
                 Outcome::Impulse { away, up } => {
-                    self.push(
-                        look_direction(self.pawn.yaw, Angle::default()) * away + Vec3::Y * up,
-                    );
+                    let ahead = look_direction(self.pawn.yaw, Angle::default());
+                    self.push(ahead * away + Vec3::Y * up);
                 }
                 _ => debug_assert!(!outcome.is_predicted()),
             }

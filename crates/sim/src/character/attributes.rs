@@ -4,7 +4,7 @@
 use gavel_protocol::{AttributeId, Blocker, BlockerKind, DefId, Op, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Verdict};
+use super::{Character, Verdict, verdict};
 use crate::{
     Rules,
     defs::{ClassDef, HEALTH, ModifierKind, PoolDef},
@@ -23,24 +23,26 @@ struct Pool {
     regen_from: Option<Tick>,
 }
 
-fn pools(rules: &Rules) -> impl Iterator<Item = (AttributeId, &PoolDef)> {
-    rules.attributes.iter().filter_map(|(id, def)| Some((id, def.pool.as_ref()?)))
+impl Rules {
+    pub(crate) fn pools(&self) -> impl Iterator<Item = (AttributeId, &PoolDef)> {
+        self.attributes.iter().filter_map(|(id, def)| Some((id, def.pool.as_ref()?)))
+    }
 }
 
 impl Pools {
     pub fn empty(rules: &Rules) -> Self {
-        Self(pools(rules).map(|_| Pool { value: 0.0, regen_from: None }).collect())
+        Self(rules.pools().map(|_| Pool { value: 0.0, regen_from: None }).collect())
     }
 
     /// As a life begins.
     pub fn of_class(class: &ClassDef, rules: &Rules) -> Self {
         let first =
             |id: AttributeId| Pool { value: class.attributes[id.index()], regen_from: None };
-        Self(pools(rules).map(|(id, _)| first(id)).collect())
+        Self(rules.pools().map(|(id, _)| first(id)).collect())
     }
 
     pub fn fit(&self, rules: &Rules) -> bool {
-        self.0.len() == pools(rules).count()
+        self.0.len() == rules.pools().count()
     }
 }
 
@@ -112,10 +114,7 @@ impl Character {
 
     /// Pays every cost, or none.
     pub(super) fn spend(&mut self, costs: &[(AttributeId, f32)], rules: &Rules) -> Verdict {
-        let shortfalls: Vec<Blocker> = self.shortfalls(costs, rules).collect();
-        if !shortfalls.is_empty() {
-            return Err(shortfalls);
-        }
+        verdict(self.shortfalls(costs, rules).collect())?;
         for &(id, cost) in costs {
             self.lower(id, cost, rules);
         }
@@ -141,8 +140,7 @@ impl Character {
     }
 
     pub(crate) fn pool_values(&self, rules: &Rules) -> Vec<(AttributeId, f32)> {
-        let pools = rules.attributes.iter().filter(|(_, def)| def.pool.is_some());
-        pools.map(|(id, _)| (id, self.attribute(id, rules))).collect()
+        rules.pools().map(|(id, _)| (id, self.attribute(id, rules))).collect()
     }
 
     /// A life that was only interrupted goes on with what it had.
@@ -186,7 +184,7 @@ impl Character {
 
     pub(super) fn regenerate(&mut self, rules: &Rules) {
         let now = self.clock;
-        for (id, def) in pools(rules) {
+        for (id, def) in rules.pools() {
             let regen_from = &mut self.pools.0[def.slot].regen_from;
             regen_from.take_if(|from| now.has_reached(*from));
             if let Some(regen) = def.regen.filter(|_| regen_from.is_none()) {
@@ -208,7 +206,7 @@ impl Character {
             Some(_) => Pools::of_class(self.class_def(rules), rules),
             None => Pools::empty(rules),
         };
-        for (id, def) in pools(rules) {
+        for (id, def) in rules.pools() {
             let old = former.attributes.id(rules.attributes.name(id));
             if let Some(old) = old.and_then(|old| former.attributes[old].pool.as_ref()) {
                 fresh.0[def.slot] = self.pools.0[old.slot];
@@ -219,7 +217,7 @@ impl Character {
 
     /// After a maximum may have fallen.
     pub(super) fn clamp_pools(&mut self, rules: &Rules) {
-        for (_, def) in pools(rules) {
+        for (_, def) in rules.pools() {
             let max = self.stat(def.max, rules);
             let value = &mut self.pools.0[def.slot].value;
             *value = value.min(max);

@@ -89,9 +89,7 @@ impl Character {
             None => heading * self.speed(cx.rules),
         };
         let mut wish = Wish { velocity, jump, height: self.height(cx.rules) };
-        let rising = |me: &Self, cx: &Context| {
-            input.buttons.contains(Buttons::JUMP) && me.may(Verb::Jump.id(), cx)
-        };
+        let rising = input.buttons.contains(Buttons::JUMP) && self.may(Verb::Jump.id(), cx);
         self.swim(rising, (&mut wish, &mut move_params), cx);
         let moved = self.move_body(&wish, &move_params, cx);
         if self.is_alive() {

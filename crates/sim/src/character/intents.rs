@@ -29,18 +29,12 @@ pub(crate) enum Mechanics {
     Queued(Check, fn(&mut World, Actor, Intent)),
 }
 
-/// Who answers an intent that was not refused.
-enum Answer {
-    Done,
-    AskTheWorld(Intent),
-}
-
 pub(crate) fn verdict(blockers: Vec<Blocker>) -> Verdict {
     if blockers.is_empty() { Ok(()) } else { Err(blockers) }
 }
 
 /// For a refusal that has one cause.
-pub(crate) fn only(result: Result<(), Blocker>) -> Verdict {
+pub(crate) fn only<T>(result: Result<T, Blocker>) -> Result<T, Vec<Blocker>> {
     result.map_err(|blocker| vec![blocker])
 }
 
@@ -51,29 +45,20 @@ pub(crate) fn refuse<T>(kind: BlockerKind, name: &str) -> Result<T, Vec<Blocker>
 impl Character {
     pub(super) fn run_intents(&mut self, intents: &[Intent], cx: &mut Context) {
         for &intent in intents.iter().take(MAX_INTENTS_PER_COMMAND) {
-            let signal = match self.attempt(intent, cx) {
-                Ok(Answer::Done) => Signal::Accepted(intent.seq),
-                Ok(Answer::AskTheWorld(request)) => Signal::Requested(request),
-                Err(blockers) => {
-                    let action = cx.rules.actions.name(intent.action);
-                    Signal::Refused(Some(intent.seq), Refusal::new(action, blockers))
-                }
-            };
+            let signal = self.attempt(intent, cx).unwrap_or_else(|blockers| {
+                let action = cx.rules.actions.name(intent.action);
+                Signal::Refused(Some(intent.seq), Refusal::new(action, blockers))
+            });
             cx.signals.push(signal);
             self.refresh(cx);
         }
     }
 
-    fn attempt(&mut self, mut intent: Intent, cx: &mut Context) -> Result<Answer, Vec<Blocker>> {
+    fn attempt(&mut self, mut intent: Intent, cx: &mut Context) -> Result<Signal, Vec<Blocker>> {
         if intent.is_outdated() {
-            return Err(vec![Blocker::new(BlockerKind::Reloaded, &cx.rules.name)]);
+            return refuse(BlockerKind::Reloaded, &cx.rules.name);
         }
-        if cx.rules.actions.get(intent.action).is_none() {
-            return Err(vec![Blocker::new(
-                BlockerKind::Unknown,
-                format!("action {}", intent.action),
-            )]);
-        }
+        only(cx.rules.actions.find(intent.action))?;
         if intent.life != self.life {
             let (have, want) = (f32::from(intent.life.0), f32::from(self.life.0));
             let stale = Blocker::new(BlockerKind::Life, "this one");
@@ -83,18 +68,20 @@ impl Character {
             return match cx.rules.custom_action(intent.action) {
                 Some(def) if def.message.is_some() => Err(self.not_an_intent(intent.action, cx)),
                 Some(_) => {
-                    verdict(self.gate(intent.action, cx)).map(|()| Answer::AskTheWorld(intent))
+                    verdict(self.gate(intent.action, cx)).map(|()| Signal::Requested(intent))
                 }
-                None => self.leave_state(intent, cx).map(|()| Answer::Done),
+                None => self.leave_state(intent, cx).map(|()| Signal::Accepted(intent.seq)),
             };
         };
         match verb.mechanics() {
             Mechanics::NotAnIntent => Err(self.not_an_intent(intent.action, cx)),
-            Mechanics::Predicted(act) => act(self, intent, cx).map(|()| Answer::Done),
+            Mechanics::Predicted(act) => {
+                act(self, intent, cx).map(|()| Signal::Accepted(intent.seq))
+            }
             Mechanics::Served(check, _)
             | Mechanics::ForPlayer(check, _)
             | Mechanics::Queued(check, _) => {
-                check(self, &mut intent, cx).map(|()| Answer::AskTheWorld(intent))
+                check(self, &mut intent, cx).map(|()| Signal::Requested(intent))
             }
         }
     }

@@ -175,8 +175,7 @@ impl Character {
     pub fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
         let (a, b) = (&self.pawn, &other.pawn);
         let is_spent = |id| id != HEALTH && Some(id) != rules.damage.shield;
-        let mut pools =
-            rules.attributes.iter().filter(|(id, def)| def.pool.is_some() && is_spent(*id));
+        let mut pools = rules.pools().filter(|(id, _)| is_spent(*id));
         (a.presence, a.body, a.stance, a.dash, a.maneuver)
             == (b.presence, b.body, b.stance, b.dash, b.maneuver)
             && (&a.activations, &self.cooldowns) == (&b.activations, &other.cooldowns)

@@ -1,5 +1,6 @@
 //! Moves a character's body through the level, its props and the entities that block it.
 
+use gavel_protocol::Tick;
 use glam::IVec3;
 
 use super::context::{Context, Signal};
@@ -16,20 +17,23 @@ impl Character {
         cx.room_state.space(cx.rules, self.clock)
     }
 
-    /// The same, as the last tick left them and the body among them.
-    pub(super) fn space_before_moving<'a>(&self, cx: &Context<'a>) -> Space<'a> {
+    /// Its body among them, at the end of the tick `now`.
+    pub(crate) fn ride_at<'a>(&self, now: Tick, cx: &Context<'a>) -> Ride<'a> {
         let &Context { rules, room_state, .. } = cx;
         let (move_params, height) = (&self.class_def(rules).move_params, self.height(rules));
-        let (now, feet) = (self.clock.before(1), self.pawn.body.position);
-        Ride { move_params, height, rules, room_state, now, feet }.space()
+        Ride { move_params, height, rules, room_state, now, feet: self.pawn.body.position }
+    }
+
+    /// The same, as the last tick left them.
+    pub(super) fn last_ride<'a>(&self, cx: &Context<'a>) -> Ride<'a> {
+        self.ride_at(self.clock.before(1), cx)
     }
 
     /// Call it when what it stands on may be gone.
     pub(crate) fn check_footing(&mut self, cx: &Context) {
         if self.entity().is_some() && self.occupies().is_none() {
-            let (move_params, height) =
-                (&self.class_def(cx.rules).move_params, self.height(cx.rules));
-            self.pawn.body.check_footing(height, move_params, self.space_before_moving(cx));
+            let ride = self.last_ride(cx);
+            self.pawn.body.check_footing(ride.height, ride.move_params, ride.space());
         }
     }
 
@@ -58,7 +62,7 @@ impl Character {
         body.displacement = body.position.saturating_sub(start);
         let was_placed = !std::mem::replace(&mut self.pawn.has_moved, true);
         if self.is_alive() && !self.class_def(rules).object {
-            self.touch_props((!was_placed).then_some(start), ride, cx);
+            self.touch_props((!was_placed).then_some(start), cx);
         }
         moved
     }

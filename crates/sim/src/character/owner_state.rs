@@ -42,11 +42,7 @@ impl Character {
             let def = &rules.effects[active.effect];
             let is_read = |stat| {
                 stat == SPEED
-                    || rules.attributes.iter().any(|(_, it)| {
-                        it.pool
-                            .as_ref()
-                            .is_some_and(|pool| pool.max == stat || pool.regen == Some(stat))
-                    })
+                    || rules.pools().any(|(_, it)| it.max == stat || it.regen == Some(stat))
             };
             (
                 !def.states.is_empty() || def.modifiers.iter().any(|it| is_read(it.stat)),

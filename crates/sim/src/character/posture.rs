@@ -38,12 +38,8 @@ impl Character {
     }
 
     fn has_room_for_posture(&self, posture: Posture, cx: &Context) -> bool {
-        let class = self.class_def(cx.rules);
-        self.pawn.body.has_room(
-            class.height_in(posture),
-            &class.move_params,
-            self.space_before_moving(cx),
-        )
+        let (height, ride) = (self.class_def(cx.rules).height_in(posture), self.last_ride(cx));
+        self.pawn.body.has_room(height, ride.move_params, ride.space())
     }
 
     /// What stands in the way of any move that is begun by choice from the ground.
@@ -76,14 +72,8 @@ impl Character {
         let mut blockers = self.gate_living(Verb::StopCrawling.id(), cx);
         let rises = self.posture() == Posture::Crawling && self.occupies().is_none();
         if rises && !self.has_room_for_posture(Posture::Crouching, cx) {
-            let class = self.class_def(cx.rules);
-            let (height, want) = (self.height(cx.rules), class.gait.crouch_height);
-            let have = self.pawn.body.headroom(
-                height,
-                want,
-                &class.move_params,
-                self.space_before_moving(cx),
-            );
+            let want = self.class_def(cx.rules).gait.crouch_height;
+            let have = self.last_ride(cx).headroom(want);
             let low = Blocker::new(BlockerKind::Footing, "headroom");
             blockers.push(low.with_term("headroom", have, Op::AtLeast, want));
         }

@@ -8,16 +8,12 @@ impl Character {
     /// a jump that it is allowed.
     pub(super) fn swim(
         &mut self,
-        rising: impl FnOnce(&Self, &Context) -> bool,
+        rising: bool,
         motion: (&mut Wish, &mut MoveParams),
         cx: &mut Context,
     ) {
-        let (eye, rising) = (self.eye(cx.rules), rising(self, cx));
-        let is_under = self.pawn.body.swim(motion, eye, rising, &cx.rules.level);
-        self.run_out_of_air(is_under && self.is_alive(), cx);
-    }
-
-    fn run_out_of_air(&mut self, is_under: bool, cx: &mut Context) {
+        let eye = self.eye(cx.rules);
+        let is_under = self.pawn.body.swim(motion, eye, rising, &cx.rules.level) && self.is_alive();
         self.pawn.submerged = if is_under { self.pawn.submerged.saturating_add(1) } else { 0 };
         let breathless = self.pawn.submerged.checked_sub(cx.rules.damage.drowning.after);
         if is_under && breathless.is_some_and(|it| it.is_multiple_of(cx.rules.tick_rate.hz())) {

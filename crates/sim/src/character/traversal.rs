@@ -8,7 +8,7 @@ use super::{Character, Context, Verdict, controls::STAMINA_RESERVE, verdict};
 use crate::{
     Rules,
     defs::{Posture, SPEED, STAMINA, Verb},
-    movement::{LedgeError, LedgeLimits, Ride},
+    movement::{LedgeError, LedgeLimits},
 };
 
 /// A move that carries the body by itself.
@@ -98,16 +98,10 @@ impl Character {
             reach: agility.ledge_reach,
             height: if vaults { agility.vault_height } else { agility.climb_height },
             depth: vaults.then_some(agility.vault_depth),
-            upright: self.height(cx.rules),
             tucked: class.gait.crouch_height,
         };
         let heading = look_direction(self.pawn.yaw, Angle::default());
-        let way = self.pawn.body.find_ledge_path(
-            heading,
-            limits,
-            &class.move_params,
-            self.space_before_moving(cx),
-        );
+        let way = self.last_ride(cx).find_ledge_path(heading, limits);
         let what = if vaults { "something to vault" } else { "something to climb" };
         let too = |kind, term: &str, have, want| {
             Blocker::new(kind, what).with_term(term, have, Op::AtMost, want)
@@ -144,21 +138,13 @@ impl Character {
         let (rules, class) = (cx.rules, self.class_def(cx.rules));
         let speed = if vaults { class.agility.vault_speed } else { class.agility.climb_speed };
         let stride = speed * self.attribute(SPEED, rules) / rules.tick_rate.hz() as f32;
-        let (height, body) = (self.height(rules), &mut self.pawn.body);
-        let start = body.position;
-        if body.move_towards(
-            next,
-            stride,
-            height,
-            &class.move_params,
-            cx.room_state.space(rules, self.clock),
-        ) {
+        let (ride, space) = (self.ride_at(self.clock, cx), self.space(cx));
+        let (start, body) = (ride.feet, &mut self.pawn.body);
+        if body.move_towards(next, stride, ride, space) {
             let next = if body.position == next { end } else { next };
             self.pawn.maneuver = Some(Maneuver::Mantle { vaults, next, end });
             self.pawn.dash = None;
-            let (move_params, room_state, now) = (&class.move_params, cx.room_state, self.clock);
-            let ride = Ride { move_params, height, rules, room_state, now, feet: start };
-            self.touch_props(Some(start), ride, cx);
+            self.touch_props(Some(start), cx);
             return true;
         }
         // A vault runs on, and drops off the far side.

@@ -5,7 +5,7 @@ use gavel_protocol::{ActionId, AttributeId, BlockerKind, DefId, StateId};
 use super::Feature;
 use crate::{
     Game,
-    defs::{Fact, Verb},
+    defs::{Fact, PoolDef, Verb},
     load::states::covers,
 };
 
@@ -70,10 +70,10 @@ impl Game {
             rules.classes.iter().any(|(_, class)| class.attributes[max.index()] > 0.0)
                 || rules.effects.iter().any(|(_, it)| it.modifiers.iter().any(|it| it.stat == max))
         };
-        let pools = rules.attributes.iter().filter_map(|(id, def)| Some((id, def.pool.as_ref()?)));
-        let mut served = pools
-            .filter(|(id, pool)| [Some(*id), Some(pool.max), pool.regen].contains(&Some(attribute)))
-            .peekable();
+        let serves = |&(id, pool): &(AttributeId, &PoolDef)| {
+            [Some(id), Some(pool.max), pool.regen].contains(&Some(attribute))
+        };
+        let mut served = rules.pools().filter(serves).peekable();
         served.peek().is_none() || served.any(|(_, pool)| can_rise(pool.max))
     }
 

@@ -64,7 +64,8 @@ verbs! {
     /// The subject is a `WeaponId`.
     Equip = "Action.Weapon.Equip" in Weapons =>
         Predicted(|me, it, cx| me.equip(WeaponId(it.subject), cx)),
-    Unequip = "Action.Weapon.Unequip" in Weapons => Predicted(|me, _, cx| me.unequip(cx)),
+    Unequip = "Action.Weapon.Unequip" in Weapons =>
+        Predicted(|me, _, cx| me.swap(Verb::Unequip, None, cx)),
     /// The subject is 0 for the next weapon and 1 for the previous.
     Cycle = "Action.Weapon.Cycle" in Weapons =>
         Predicted(|me, it, cx| me.cycle(it.subject == 0, cx)),

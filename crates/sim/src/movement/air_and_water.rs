@@ -45,11 +45,8 @@ impl Body {
         }
         if !wish.jump && rising {
             // With its head out it leaps, which is how it gets onto a bank.
-            self.rise_at_least(if is_under {
-                RISE_SPEED
-            } else {
-                move_params.jump_speed.max(RISE_SPEED)
-            });
+            let leap = move_params.jump_speed.max(RISE_SPEED);
+            self.rise_at_least(if is_under { RISE_SPEED } else { leap });
         }
         is_under
     }

@@ -5,7 +5,7 @@ use gavel_protocol::UNITS_PER_METRE;
 use glam::{DVec3, IVec3, Vec3};
 
 use super::collider::{Collider, LIP};
-use super::{Body, MoveParams, units};
+use super::{Body, Ride, units};
 use crate::level::Space;
 
 /// An obstacle is measured to this many times each limit, so that a refusal can say by how much.
@@ -20,8 +20,7 @@ pub(crate) struct LedgeLimits {
     pub height: f32,
     /// With this the body crosses the obstacle; without, it stays on top.
     pub depth: Option<f32>,
-    /// Its height now, and on the way.
-    pub upright: f32,
+    /// Its height on the way.
     pub tucked: f32,
 }
 
@@ -35,23 +34,21 @@ pub(crate) enum LedgeError {
     Cramped,
 }
 
-impl Body {
+impl Ride<'_> {
     /// The crest before the obstacle that is along the level `heading`, and the end of the way.
-    pub(crate) fn find_ledge_path(
+    pub fn find_ledge_path(
         &self,
         heading: Vec3,
         limits: LedgeLimits,
-        move_params: &MoveParams,
-        space: Space,
     ) -> Result<[IVec3; 2], LedgeError> {
-        let (feet, heading) = (self.position.as_dvec3(), heading.as_dvec3());
+        let (feet, heading) = (self.feet.as_dvec3(), heading.as_dvec3());
+        let half_width = units(self.move_params.half_width);
         let extent = limits.reach + limits.height + limits.depth.unwrap_or(0.0);
-        let span = heading * (units(extent) * BEYOND + units(move_params.half_width) * 2.0);
-        let collider = |height| Collider::new(space, move_params, height, feet, span);
-        let foot = collider(limits.upright).approach(feet, heading, units(limits.reach))?;
+        let span = heading * (units(extent) * BEYOND + half_width * 2.0);
+        let collider = |height| Collider::new(self.space(), self.move_params, height, feet, span);
+        let foot = collider(self.height).approach(feet, heading, units(limits.reach))?;
 
-        let (tucked, half_width) = (collider(limits.tucked), units(move_params.half_width));
-        let foothold = heading * half_width;
+        let (tucked, foothold) = (collider(limits.tucked), heading * half_width);
         let (crest, top) = tucked.find_top(feet.y, foot, foothold, units(limits.height))?;
         let end = match limits.depth {
             Some(depth) => {
@@ -64,19 +61,27 @@ impl Body {
         Ok([on_grid(crest)?.as_ivec3(), on_grid(end)?.as_ivec3()])
     }
 
+    /// How tall the body could be here, up to `most`.
+    pub fn headroom(&self, most: f32) -> f32 {
+        let (feet, rise) = (self.feet.as_dvec3(), DVec3::Y * units(most - self.height));
+        let collider = Collider::new(self.space(), self.move_params, self.height, feet, rise);
+        self.height + metres(collider.reach(feet, rise).y - feet.y)
+    }
+}
+
+impl Body {
     /// Moves up to `distance` metres towards `goal`, held against gravity. False if it got no
     /// nearer, as when it is there.
     pub(crate) fn move_towards(
         &mut self,
         goal: IVec3,
         distance: f32,
-        height: f32,
-        move_params: &MoveParams,
+        ride: Ride,
         space: Space,
     ) -> bool {
         let (start, goal) = (self.position.as_dvec3(), goal.as_dvec3());
         let motion = (goal - start).clamp_length_max(units(distance));
-        let collider = Collider::new(space, move_params, height, start, motion);
+        let collider = Collider::new(space, ride.move_params, ride.height, start, motion);
         // Rising first takes it over a step at the obstacle's foot.
         let raised = collider.reach(start, DVec3::Y * motion.y);
         let end = collider.on_grid(collider.reach(raised, motion.with_y(0.0)), start, false);
@@ -86,19 +91,6 @@ impl Body {
         let position = end.as_ivec3();
         *self = Self { position, displacement: position - self.position, ..Self::default() };
         true
-    }
-
-    /// How tall a body that is `height` tall could be here, up to `most`.
-    pub(crate) fn headroom(
-        &self,
-        height: f32,
-        most: f32,
-        move_params: &MoveParams,
-        space: Space,
-    ) -> f32 {
-        let (feet, rise) = (self.position.as_dvec3(), DVec3::Y * units(most - height));
-        let top = Collider::new(space, move_params, height, feet, rise).reach(feet, rise);
-        height + metres(top.y - feet.y)
     }
 }
 

@@ -12,7 +12,7 @@ mod ride;
 mod slide_move;
 mod step;
 
-use gavel_protocol::{TickRate, UNITS_PER_METRE, to_units};
+use gavel_protocol::{UNITS_PER_METRE, to_units};
 use glam::{DVec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -90,17 +90,6 @@ impl Body {
             grounded: position.is_some(),
             ..Self::default()
         })
-    }
-
-    /// Moves the body through one tick.
-    pub fn step<'a>(
-        &mut self,
-        wish: &Wish,
-        move_params: &MoveParams,
-        space: impl Into<Space<'a>>,
-        rate: TickRate,
-    ) -> Moved {
-        step::run(self, wish, move_params, space.into(), rate)
     }
 
     /// Whether it could be `height` tall where it is.

@@ -70,11 +70,8 @@ impl Body {
         if let Some(prop) = support.filter(|it| moved.contains(it)) {
             let [before, after] = [1.0, 0.0].map(|ago| room_state.placed(prop, now, ago, rules));
             let feet = self.position.as_dvec3();
-            self.shift(
-                (before.carry(feet, &after) - feet).round(),
-                ride.space().without(prop),
-                ride,
-            );
+            let carried = (before.carry(feet, &after) - feet).round();
+            self.shift(carried, ride.space().without(prop), ride);
         }
         if let Some(prop) = self.resolve_pushes(&moved, ride) {
             (self.position, self.velocity) = (start, IVec3::ZERO);

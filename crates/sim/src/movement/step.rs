@@ -7,28 +7,31 @@ use super::collider::{Collider, SUBSTEP};
 use super::{Body, MoveParams, Moved, Wish, limited, units};
 use crate::level::Space;
 
-pub(super) fn run(
-    body: &mut Body,
-    wish: &Wish,
-    move_params: &MoveParams,
-    space: Space,
-    rate: TickRate,
-) -> Moved {
-    let wanted = limited(to_units(wish.velocity.with_y(0.0)));
-    if body.grounded && body.velocity == IVec3::ZERO && wanted == IVec3::ZERO && !wish.jump {
-        body.displacement = IVec3::ZERO;
-        return Moved::default();
-    }
+impl Body {
+    /// Moves the body through one tick.
+    pub fn step<'a>(
+        &mut self,
+        wish: &Wish,
+        move_params: &MoveParams,
+        space: impl Into<Space<'a>>,
+        rate: TickRate,
+    ) -> Moved {
+        let wanted = limited(to_units(wish.velocity.with_y(0.0)));
+        if self.grounded && self.velocity == IVec3::ZERO && wanted == IVec3::ZERO && !wish.jump {
+            self.displacement = IVec3::ZERO;
+            return Moved::default();
+        }
 
-    let mut step = Step::begin(body, move_params, rate);
-    step.accelerate(wanted.as_dvec3());
-    step.jump(wish.jump);
-    step.fall();
-    let collider = Collider::new(space, move_params, wish.height, step.feet, step.motion);
-    if step.depenetrate(&collider) {
-        step.travel(&collider);
+        let mut step = Step::begin(self, move_params, rate);
+        step.accelerate(wanted.as_dvec3());
+        step.jump(wish.jump);
+        step.fall();
+        let collider = Collider::new(space, move_params, wish.height, step.feet, step.motion);
+        if step.depenetrate(&collider) {
+            step.travel(&collider);
+        }
+        step.finish(self)
     }
-    step.finish(body)
 }
 
 struct Step<'a> {

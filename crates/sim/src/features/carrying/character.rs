@@ -46,11 +46,8 @@ impl Character {
             IdSet::union(carrying_states(rules).iter().map(|it| &rules.states[it].excludes));
         self.end_all(EndReason::Cancelled, cx, |def| def.states.intersects(&rivals));
         self.lower_any_throwable();
-        self.pawn.parts.set(Some(CarriedObject {
-            object,
-            lifting: rules.carrying.lift,
-            raised: false,
-        }));
+        let lifting = rules.carrying.lift;
+        self.pawn.parts.set(Some(CarriedObject { object, lifting, raised: false }));
         self.note_transition(rules);
         self.refresh(cx);
     }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, World,
-    character::{Verdict, refuse},
+    character::{Verdict, refuse, verdict},
     defs::{ChoiceDef, DialogueDef, Facts, NodeDef, Verb, choice_id},
     features::{puzzles, story},
     world::Before,
@@ -55,9 +55,7 @@ pub(crate) fn step(world: &mut World) {
 pub(crate) fn migrate(world: &mut World, before: &Before) {
     for (&player, was) in &before.world.features().dialogue {
         if was.dialogue.is_some() && world.dialogue(player).is_none() {
-            world.with_character(player, |character, cx| {
-                character.leave_scene(Verb::LeaveDialogue, cx)
-            });
+            story::leave(world, player, Verb::LeaveDialogue);
         }
     }
 }
@@ -131,12 +129,9 @@ pub(crate) fn start(world: &mut World, player: PlayerId, intent: Intent) -> Verd
     if !guard.is_shown(facts) || !world.is_under_way() {
         return refuse(BlockerKind::NoEffect, game.rules.props.name(prop));
     }
-    let blockers: Vec<Blocker> = guard.requires.blockers(facts).collect();
-    if !blockers.is_empty() {
-        return Err(blockers);
-    }
+    verdict(guard.requires.blockers(facts).collect())?;
     puzzles::close_puzzle(world, player, Ending::Interrupted);
-    world.with_character(player, |character, cx| character.join_scene(Verb::LeaveDialogue, cx));
+    story::join(world, player, Verb::LeaveDialogue);
     arrive(world, player, graph, graph.def.start);
     Ok(())
 }
@@ -156,9 +151,7 @@ pub(crate) fn reply(world: &mut World, player: PlayerId, intent: Intent) -> Verd
     let Some((choice, blockers)) = judged else {
         return refuse(BlockerKind::Unknown, "such choice");
     };
-    if !blockers.is_empty() {
-        return Err(blockers);
-    }
+    verdict(blockers)?;
     progress_mut(world, player).visited.insert(graph.mark(node, &choice.name));
     story::apply_to_pawn(world, Some(player), &choice.outcomes, Cause::Prop(graph.prop));
     match choice.to {
@@ -241,6 +234,6 @@ fn end_dialogue(world: &mut World, player: PlayerId, ending: Ending) {
 /// The one clean-up, however a conversation ends.
 fn part_from(world: &mut World, player: PlayerId, prop: PropId, ending: Ending) {
     progress_mut(world, player).dialogue = None;
-    world.with_character(player, |character, cx| character.leave_scene(Verb::LeaveDialogue, cx));
+    story::leave(world, player, Verb::LeaveDialogue);
     story::emit_to(world, player, StoryEvent::DialogueEnded { prop, ending });
 }

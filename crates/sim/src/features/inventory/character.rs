@@ -81,15 +81,10 @@ pub(crate) fn has_item_for(ability: &AbilityDef, cx: &Context) -> bool {
 
 /// `item` may have come from a client.
 fn held<'r>(item: ItemId, cx: &Context<'r>) -> Result<&'r ItemDef, Blocker> {
-    let unknown = || Blocker::new(BlockerKind::Unknown, format!("item {item}"));
-    let (def, name) = (cx.rules.items.get(item).ok_or_else(unknown)?, cx.rules.items.name(item));
+    let (def, name) = (cx.rules.items.find(item)?, cx.rules.items.name(item));
     if cx.player_state.count(item) == 0 {
-        return Err(Blocker::new(BlockerKind::NotOwned, name).with_term(
-            name,
-            0.0,
-            Op::AtLeast,
-            1.0,
-        ));
+        let lacking = Blocker::new(BlockerKind::NotOwned, name);
+        return Err(lacking.with_term(name, 0.0, Op::AtLeast, 1.0));
     }
     Ok(def)
 }

@@ -103,7 +103,7 @@ pub(super) fn leave_gift(
 /// Firm, dry ground next to a prop. Only one that is used by hand is sure to be within reach.
 fn beside(world: &World, prop: PropId) -> Option<Vec3> {
     let (def, level) = (&world.game.rules.props[prop], world.game.rules.level());
-    if def.reactions.instant.is_empty() && def.reactions.held.is_empty() {
+    if !def.is_usable() {
         return None;
     }
     let (from, out) = (def.at + Vec3::Y * 0.1, def.size.x.max(def.size.z) / 2.0 + GAP);

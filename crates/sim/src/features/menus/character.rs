@@ -85,7 +85,7 @@ impl Character {
         let stride = rules.menus.photo_speed / rules.tick_rate.hz() as f32;
         let wanted = self.photo_offset().unwrap_or_default() + stick.clamp_length_max(1.0) * stride;
         let (eye, wanted) = (self.eye(rules), wanted.clamp_length_max(rules.menus.photo_leash));
-        let space = cx.room_state.space(rules, self.clock());
+        let space = self.space(cx);
         let free = space.sweep(CAMERA_HALF_SIZE, eye, eye + wanted).map_or(1.0, |hit| hit.fraction);
         let offset: I16Vec3 = to_units(wanted * free).as_i16vec3();
         self.pawn.parts.set(Some(PhotoCamera(offset)));

@@ -10,8 +10,8 @@ use super::{
     places::place_of,
 };
 use crate::{
-    Character, Feature,
-    character::{Instigator, Verdict, would_help},
+    Character, Feature, Weapon,
+    character::{Instigator, Verdict, only, verdict, would_help},
     defs::{Facts, PickupRules, Trigger, Verb},
     features::{
         inventory, spawners,
@@ -104,31 +104,37 @@ fn collect(world: &mut World, claim: &Claim) -> Verdict {
     let own = world.player_state_of(who).ok_or_else(gone)?;
     let mut blockers = character.gate_living_in(Verb::PickUp.id(), facts);
     blockers.extend(thing.pickup_rules(rules).blockers(character, facts));
-    let plan = match thing {
-        Collectible::Weapon(weapon) => {
-            character.meet(weapon, claim.intent.is_some(), rules).map(Plan::Weapon)
-        }
-        Collectible::Stack { item, .. } if own.room_for(*item, rules) > 0 => Ok(Plan::Stack),
-        Collectible::Stack { .. } => {
+    let meet = |weapon| character.meet(weapon, claim.intent.is_some(), rules);
+    blockers.extend(match thing {
+        Collectible::Weapon(weapon) => meet(weapon).err(),
+        Collectible::Stack { item, .. } => (own.room_for(*item, rules) == 0).then(|| {
             let full = Blocker::new(BlockerKind::NotOwned, "a free inventory slot");
-            Err(full.with_term("free slots", 0.0, Op::AtLeast, 1.0))
+            full.with_term("free slots", 0.0, Op::AtLeast, 1.0)
+        }),
+        Collectible::Pickup(it)
+            if would_help(&rules.pickups[*it].outcomes, character, own, rules) =>
+        {
+            None
         }
-        Collectible::Pickup(pickup) => {
-            would_help(&rules.pickups[*pickup].outcomes, character, own, rules)
-                .then_some(Plan::Pickup(*pickup))
-                .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, thing.name(rules)))
+        Collectible::Pickup(it) => {
+            Some(Blocker::new(BlockerKind::NoEffect, rules.pickups.name(*it)))
         }
-    };
-    let place = place_of(entity, lying);
-    match plan {
-        Ok(Plan::Pickup(pickup)) if blockers.is_empty() => {
-            consume(world, claim.item, pickup, claim.by)
+    });
+    verdict(blockers)?;
+    let (id, place) = (claim.item, place_of(entity, lying));
+    match *thing {
+        Collectible::Pickup(pickup) => consume(world, id, pickup, claim.by),
+        Collectible::Weapon(ref it) => {
+            let (weapon, plan) = (it.clone(), only(meet(it))?);
+            take_weapon(world, id, weapon, plan, who);
         }
-        Ok(Plan::Weapon(meeting)) if blockers.is_empty() => {
-            take_weapon(world, claim.item, meeting, who)
+        // What does not fit stays.
+        Collectible::Stack { item, count } => {
+            match count - inventory::add_items(world, who, item, count) {
+                0 => world.remove_entity(id),
+                count => replace(world, id, Collectible::Stack { item, count }),
+            }
         }
-        Ok(Plan::Stack) if blockers.is_empty() => take_stack(world, claim.item, who),
-        refused => return Err(blockers.into_iter().chain(refused.err()).collect()),
     }
     world.features_mut().pickups.collected.extend(place);
     world.fire_trigger(Trigger::Collected, who, None);
@@ -139,18 +145,17 @@ fn consume(world: &mut World, id: EntityId, pickup: PickupId, by: Instigator) {
     let game = world.game.clone();
     world.remove_entity(id);
     world.emit(Audience::Witnesses(by.actor.entity), Event::Collected { who: by.actor, pickup });
-    world.apply_hit(
-        &Hit::direct(by, Some(by), Cause::Pickup(pickup), 1),
-        &game.rules.pickups[pickup].outcomes,
-    );
+    let hit = Hit::direct(by, Some(by), Cause::Pickup(pickup), 1);
+    world.apply_hit(&hit, &game.rules.pickups[pickup].outcomes);
 }
 
-fn take_weapon(world: &mut World, id: EntityId, plan: WeaponPickup, who: Actor) {
-    let Some(Lying { thing: Collectible::Weapon(weapon), .. }) = world.entities_mut().state_mut(id)
-    else {
-        return;
-    };
-    let mut weapon = weapon.clone();
+fn take_weapon(
+    world: &mut World,
+    id: EntityId,
+    mut weapon: Weapon,
+    plan: WeaponPickup,
+    who: Actor,
+) {
     let (def, result) = (weapon.def(), plan.result);
     if result == WeaponResult::Refilled {
         world.with_character(who, |character, cx| character.refill_from(&mut weapon, cx.rules));
@@ -170,26 +175,10 @@ fn take_weapon(world: &mut World, id: EntityId, plan: WeaponPickup, who: Actor) 
     world.emit(Audience::Witnesses(who.entity), Event::WeaponTaken { who, weapon: def, result });
 }
 
-/// Moves what fits from a stack on the ground. The rest stays.
-fn take_stack(world: &mut World, id: EntityId, who: Actor) {
-    let lying = world.entity_table().get_as::<Lying>(id).map(|(_, it)| &it.thing);
-    let Some(&Collectible::Stack { item, count }) = lying else { return };
-    match count - inventory::add_items(world, who, item, count) {
-        0 => world.remove_entity(id),
-        count => replace(world, id, Collectible::Stack { item, count }),
-    }
-}
-
 fn replace(world: &mut World, id: EntityId, thing: Collectible) {
     if let Some(lying) = world.entities_mut().state_mut::<Lying>(id) {
         lying.thing = thing;
     }
-}
-
-enum Plan {
-    Pickup(PickupId),
-    Weapon(WeaponPickup),
-    Stack,
 }
 
 impl PickupRules {

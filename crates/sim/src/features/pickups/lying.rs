@@ -38,14 +38,6 @@ impl Collectible {
             Self::Stack { item, .. } => &rules.items[*item].pickup_rules,
         }
     }
-
-    pub fn name<'r>(&self, rules: &'r Rules) -> &'r str {
-        match self {
-            Self::Pickup(pickup) => rules.pickups.name(*pickup),
-            Self::Weapon(weapon) => rules.weapons.name(weapon.def()),
-            Self::Stack { item, .. } => rules.items.name(*item),
-        }
-    }
 }
 
 /// A collectible as an entity.
@@ -121,10 +113,8 @@ pub(crate) fn let_fall(
     let from = character.hitbox(owner.player(), &game.rules);
     let who = from.who.actor;
     if let Collectible::Weapon(weapon) = &thing {
-        world.emit(
-            Audience::Witnesses(who.entity),
-            Event::WeaponDropped { who, weapon: weapon.def() },
-        );
+        let event = Event::WeaponDropped { who, weapon: weapon.def() };
+        world.emit(Audience::Witnesses(who.entity), event);
     }
     let Some(mut body) = Body::item_at(world.space(), from.centre()) else {
         return dispose(world, thing);

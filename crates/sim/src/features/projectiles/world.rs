@@ -68,14 +68,8 @@ impl Flying {
     fn of(world: &World, id: EntityId) -> Option<Self> {
         let (entity, &state) = world.entity_table().get_as::<Projectile>(id)?;
         let Body { position, displacement, .. } = entity.body;
-        Some(Self {
-            state,
-            by: entity.owner?,
-            position,
-            displacement,
-            ends_at: entity.expires_at?,
-            met: None,
-        })
+        let (by, ends_at) = (entity.owner?, entity.expires_at?);
+        Some(Self { state, by, position, displacement, ends_at, met: None })
     }
 
     fn store(&self, entity: &mut Entity) {

@@ -9,7 +9,7 @@ use crate::{
     Rules,
     character::{BeforeReload, Character, Context, Verdict, refuse, verdict},
     defs::{Fact, HideDef, Posture, PropDef, Verb},
-    movement::{Body, Ride},
+    movement::Body,
     movers::Placed,
 };
 
@@ -128,10 +128,8 @@ impl Character {
     /// The one way out, among the props as they are at the end of the tick `now`.
     fn vacate_at(&mut self, now: Tick, cx: &Context) {
         let Some(attachment) = self.attachment() else { return };
-        let wedged = Body {
-            position: carried(attachment.prop, attachment.from, now, cx),
-            ..Body::default()
-        };
+        let position = carried(attachment.prop, attachment.from, now, cx);
+        let wedged = Body { position, ..Body::default() };
         let way = self.way_out(attachment, now, cx).unwrap_or((wedged, Posture::Standing));
         let pawn = &mut self.pawn;
         (pawn.body, pawn.stance.posture) = way;
@@ -248,10 +246,7 @@ impl Character {
         if !self.stay_put(cx) {
             return false;
         }
-        let (rules, room_state, now) = (cx.rules, cx.room_state, self.clock());
-        let (move_params, height) = (&self.class_def(rules).move_params, self.height(rules));
-        let ride = Ride { move_params, height, rules, room_state, now, feet: start };
-        self.touch_props(Some(start), ride, cx);
+        self.touch_props(Some(start), cx);
         // A touch may have tried to launch it.
         self.stay_put(cx);
         true
@@ -278,10 +273,8 @@ impl Character {
 
 /// The prop as authored, and as it is at the end of the tick `now`.
 fn poses<'r>(prop: PropId, now: Tick, cx: &Context<'r>) -> [Placed<'r>; 2] {
-    [
-        Placed::new(prop, PropPose::default(), cx.rules),
-        cx.room_state.placed(prop, now, 0.0, cx.rules),
-    ]
+    let authored = Placed::new(prop, PropPose::default(), cx.rules);
+    [authored, cx.room_state.placed(prop, now, 0.0, cx.rules)]
 }
 
 /// Where the prop has taken a point that was fixed to it as authored.

@@ -8,7 +8,6 @@ use crate::{
     defs::Reaction,
     features::character_hooks::FeatureSignal,
     level::Extent,
-    movement::Ride,
 };
 
 /// A body touches what is this near, in position units.
@@ -16,8 +15,9 @@ pub(crate) const TOUCH_MARGIN: f64 = 16.0;
 
 impl Character {
     /// `came_from` is none for a body that has just been put where it is.
-    pub(crate) fn touch_props(&mut self, came_from: Option<IVec3>, ride: Ride, cx: &mut Context) {
+    pub(crate) fn touch_props(&mut self, came_from: Option<IVec3>, cx: &mut Context) {
         let (rules, feet, warps) = (cx.rules, self.pawn.body.position, self.pawn.warps);
+        let ride = self.ride_at(self.clock(), cx);
         let touches = |prop: PropId, feet: IVec3, ago: f32| {
             let (half, centre) = ride.box_at(feet);
             ride.room_state.placed(prop, ride.now, ago, rules).overlaps(half + TOUCH_MARGIN, centre)
@@ -33,10 +33,8 @@ impl Character {
                 && touches(prop, feet, 0.0)
                 && (repeats > 0 || came_from.is_none_or(|before| !touches(prop, before, 1.0)));
             if is_due && def.requires.are_met(facts) && touch.requires.are_met(facts) {
-                cx.signals.extend(
-                    (0..repeats.max(1))
-                        .map(|_| Signal::Feature(FeatureSignal::Touched { prop, index })),
-                );
+                let touched = Signal::Feature(FeatureSignal::Touched { prop, index });
+                cx.signals.extend(std::iter::repeat_n(touched, repeats.max(1) as usize));
                 touch.outcomes.iter().for_each(|outcome| self.be_moved(outcome, cx));
             }
         }

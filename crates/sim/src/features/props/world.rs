@@ -74,11 +74,8 @@ pub(crate) fn play_prop(world: &mut World, prop: PropId, play: Play, by: Option<
             it.repeat.is_some() || (here.index == 0 && here.is_travelling() && !it.blocked)
         });
     if !is_under_way && let Some(playback) = room.plan(prop, play, now, rules) {
-        world
-            .features_mut()
-            .props
-            .latest
-            .insert(prop, Run { play, by, link, back: way_back(here) });
+        let run = Run { play, by, link, back: way_back(here) };
+        world.features_mut().props.latest.insert(prop, run);
         set_course(world, prop, playback);
     }
 }

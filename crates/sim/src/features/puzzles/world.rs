@@ -51,9 +51,7 @@ pub(crate) fn migrate(world: &mut World, before: &Before) {
     migrate_locks(world, &before.world.game);
     for &player in before.world.features().puzzles.open.keys() {
         if world.puzzle(player).is_none() {
-            world.with_character(player, |character, cx| {
-                character.leave_scene(Verb::LeavePuzzle, cx)
-            });
+            story::leave(world, player, Verb::LeavePuzzle);
         }
         show_puzzle_again(world, player);
     }
@@ -90,7 +88,7 @@ pub(crate) fn open(world: &mut World, player: PlayerId, intent: Intent) -> Verdi
     if let Some(other) = open.or(world.dialogue(player).map(|it| it.prop)) {
         return refuse(BlockerKind::Busy, game.rules.props.name(other));
     }
-    world.with_character(player, |character, cx| character.join_scene(Verb::LeavePuzzle, cx));
+    story::join(world, player, Verb::LeavePuzzle);
     show_puzzle(world, player, prop, def);
     Ok(())
 }
@@ -194,7 +192,7 @@ pub(crate) fn leave(world: &mut World, player: PlayerId, _: Intent) -> Verdict {
 
 pub(crate) fn close_puzzle(world: &mut World, player: PlayerId, ending: Ending) {
     if let Some(view) = world.features_mut().puzzles.open.remove(&player) {
-        world.with_character(player, |character, cx| character.leave_scene(Verb::LeavePuzzle, cx));
+        story::leave(world, player, Verb::LeavePuzzle);
         story::emit_to(world, player, StoryEvent::PuzzleEnded { prop: view.prop, ending });
     }
 }

@@ -1,7 +1,7 @@
 //! A character's side of conversations, puzzles and trials. It is in one for as long as it holds
 //! the state that the scene's `Leave` action ends; the world keeps the rest.
 
-use gavel_protocol::{Blocker, BlockerKind, Ending, IdSet, Intent, PropId, StateId};
+use gavel_protocol::{Blocker, BlockerKind, Ending, IdSet, Intent, PropId};
 
 use crate::{
     Rules,
@@ -11,10 +11,6 @@ use crate::{
 
 /// How far past a prop's reach a scene goes on, so that coming to a halt does not end it.
 const SLACK: f32 = 1.0;
-
-fn scene_state(leave: Verb, rules: &Rules) -> Option<StateId> {
-    rules.states.iter().find(|(_, def)| def.exits.contains(&leave.id())).map(|(state, _)| state)
-}
 
 impl Character {
     /// The check of starting one at a prop.
@@ -27,21 +23,6 @@ impl Character {
 
     pub(crate) fn ask_to_leave_scene(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
         self.exit_state(*intent, cx)
-    }
-
-    pub(crate) fn join_scene(&mut self, leave: Verb, cx: &Context) {
-        if let Some(state) = scene_state(leave, cx.rules) {
-            self.enter(state, cx);
-        }
-        // Nobody enters a trial by choice.
-        if leave != Verb::LeaveTrial {
-            self.note_transition(cx.rules);
-        }
-    }
-
-    pub(crate) fn leave_scene(&mut self, leave: Verb, cx: &Context) {
-        self.exit_by(leave.id(), cx.rules);
-        self.refresh(cx);
     }
 
     /// Why it is no longer in the scene that `leave` ends.

@@ -33,6 +33,25 @@ pub(crate) fn apply_to_pawn(
     world.apply_outcomes(outcomes, player.and_then(|it| pawn_of(world, it)), cause);
 }
 
+/// Puts the player's character in the state that `leave` ends.
+pub(crate) fn join(world: &mut World, player: PlayerId, leave: Verb) {
+    world.with_character(player, |character, cx| {
+        let scene = cx.rules.states.iter().find(|(_, def)| def.exits.contains(&leave.id()));
+        scene.into_iter().for_each(|(state, _)| character.enter(state, cx));
+        // Nobody enters a trial by choice.
+        if leave != Verb::LeaveTrial {
+            character.note_transition(cx.rules);
+        }
+    });
+}
+
+pub(crate) fn leave(world: &mut World, player: PlayerId, leave: Verb) {
+    world.with_character(player, |character, cx| {
+        character.exit_by(leave.id(), cx.rules);
+        character.refresh(cx);
+    });
+}
+
 /// Why the player cannot go on at `prop` with what the first of `verbs` began.
 pub(crate) fn hindrance(
     world: &mut World,

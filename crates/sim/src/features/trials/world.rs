@@ -63,7 +63,7 @@ pub(crate) fn begin_trial(world: &mut World, player: PlayerId, trial: TrialId) {
         && world.trial(player).is_none()
         && world.character(player).is_some_and(|it| it.is_alive());
     let Some(def) = trials.get(trial).filter(|_| is_free) else { return };
-    world.with_character(player, |character, cx| character.join_scene(Verb::LeaveTrial, cx));
+    story::join(world, player, Verb::LeaveTrial);
     let ends_at = def.time_limit.map(|ticks| world.tick().after(ticks));
     show_trial(world, player, trials.name(trial), def, ends_at);
 }
@@ -148,7 +148,7 @@ fn end_trial(world: &mut World, player: PlayerId, ending: Ending) {
     let link = if world.tick().since(began_at) <= 1 { link + 1 } else { 0 };
     let game = Arc::clone(&world.game);
     let def = trial_named(&shown.trial, &game).filter(|_| world.is_under_way());
-    world.with_character(player, |character, cx| character.leave_scene(Verb::LeaveTrial, cx));
+    story::leave(world, player, Verb::LeaveTrial);
     story::emit_to(world, player, StoryEvent::TrialEnded { trial: shown.trial, ending });
     if link >= MAX_CHAIN {
         world.note_limit(1);

@@ -13,7 +13,7 @@ use crate::{
 
 impl Character {
     pub(crate) fn held_guard(&self, rules: &Rules) -> Option<Guard> {
-        rules.weapons[self.pawn.loadout.held?].guard
+        rules.weapons[self.held()?].guard
     }
 
     /// The guard that it has up.
@@ -38,7 +38,7 @@ impl Character {
             return;
         }
         let rules = cx.rules;
-        let Some(def) = self.pawn.loadout.held.map(|held| &rules.weapons[held]) else {
+        let Some(def) = self.held().map(|held| &rules.weapons[held]) else {
             self.pull_trigger(cx);
             return;
         };
@@ -76,22 +76,13 @@ impl Character {
     }
 
     pub(crate) fn attack(&mut self, cx: &mut Context) -> Verdict {
-        let held = self
-            .pawn
-            .loadout
-            .held
-            .ok_or_else(|| self.lacking(Verb::Fire, "a weapon in hand", cx))?;
+        let held = self.held().ok_or_else(|| self.lacking(Verb::Fire, "a weapon in hand", cx))?;
         self.start(cx.rules.weapons[held].attack, None, cx)
     }
 
     pub(crate) fn strike(&mut self, cx: &mut Context) -> Verdict {
         let rules = cx.rules;
-        let carried = self
-            .pawn
-            .loadout
-            .held
-            .into_iter()
-            .chain(self.pawn.loadout.weapons.iter().map(Weapon::def));
+        let carried = self.held().into_iter().chain(self.weapons().iter().map(Weapon::def));
         let blow = carried
             .map(|weapon| rules.weapons[weapon].attack)
             .find(|&attack| rules.abilities[attack].gate == Verb::Melee.id());
@@ -99,15 +90,14 @@ impl Character {
     }
 
     pub(crate) fn reload(&mut self, cx: &mut Context) -> Verdict {
-        let reload = self.pawn.loadout.held.and_then(|held| cx.rules.weapons[held].reload);
+        let reload = self.held().and_then(|held| cx.rules.weapons[held].reload);
         let lacking = || self.lacking(Verb::Reload, "a weapon in hand that reloads", cx);
         self.start(reload.ok_or_else(lacking)?, None, cx)
     }
 
     pub(crate) fn aim_throwable(&mut self, nth: usize, cx: &Context) -> Verdict {
         let rules = cx.rules;
-        let mut throwables =
-            self.pawn.loadout.weapons.iter().filter(|it| is_thrown(it.def(), rules));
+        let mut throwables = self.weapons().iter().filter(|it| is_thrown(it.def(), rules));
         let weapon = throwables.nth(nth).map(Weapon::def);
         let weapon =
             weapon.ok_or_else(|| self.lacking(Verb::AimThrowable, "that throwable", cx))?;
@@ -120,11 +110,8 @@ impl Character {
 
     pub(crate) fn throw(&mut self, cx: &mut Context) -> Verdict {
         let lacking = || self.lacking(Verb::Throw, "a raised throwable", cx);
-        self.start(
-            cx.rules.weapons[self.pawn.loadout.throwable.ok_or_else(lacking)?].attack,
-            None,
-            cx,
-        )
+        let raised = self.pawn.loadout.throwable.ok_or_else(lacking)?;
+        self.start(cx.rules.weapons[raised].attack, None, cx)
     }
 
     pub(crate) fn lower_throwable(&mut self, cx: &mut Context) -> Verdict {
@@ -174,15 +161,9 @@ impl Character {
     }
 
     fn weapon_wait(&self, weapon: &Weapon) -> u32 {
-        let drawn_at =
-            self.pawn.loadout.equipped_at.filter(|_| self.pawn.loadout.held == Some(weapon.def()));
-        weapon
-            .ready_at
-            .into_iter()
-            .chain(drawn_at)
-            .map(|at| self.clock().until(at))
-            .max()
-            .unwrap_or(0)
+        let drawn_at = self.pawn.loadout.equipped_at.filter(|_| self.held() == Some(weapon.def()));
+        let waits = weapon.ready_at.into_iter().chain(drawn_at).map(|at| self.clock().until(at));
+        waits.max().unwrap_or(0)
     }
 
     pub(crate) fn weapon_obstacles(

@@ -45,12 +45,16 @@ impl Character {
         &self.pawn.loadout.weapons
     }
 
+    pub(super) fn held(&self) -> Option<WeaponId> {
+        self.pawn.loadout.held
+    }
+
     pub fn held_weapon(&self) -> Option<&Weapon> {
-        self.weapon(self.pawn.loadout.held?)
+        self.weapon(self.held()?)
     }
 
     pub fn weapon(&self, def: WeaponId) -> Option<&Weapon> {
-        self.pawn.loadout.weapons.iter().find(|weapon| weapon.def() == def)
+        self.weapons().iter().find(|weapon| weapon.def() == def)
     }
 
     pub(super) fn weapon_mut(&mut self, def: WeaponId) -> Option<&mut Weapon> {
@@ -79,23 +83,18 @@ impl Character {
                 _ => Ok(WeaponPickup { result: WeaponResult::Refilled, displaced: None }),
             };
         }
-        let in_hand = !is_thrown(id, rules) && (on_purpose || self.pawn.loadout.held.is_none());
+        let in_hand = !is_thrown(id, rules) && (on_purpose || self.held().is_none());
         let result = if in_hand { WeaponResult::Accepted } else { WeaponResult::Stored };
-        let peers =
-            || self.pawn.loadout.weapons.iter().filter(|it| rules.weapons[it.def()].slot == slot);
+        let peers = || self.weapons().iter().filter(|it| rules.weapons[it.def()].slot == slot);
         if peers().count() < usize::from(rules.slots[slot].count) {
             return Ok(WeaponPickup { result, displaced: None });
         }
         let is_spare = |it: &&Weapon| {
-            self.pawn.loadout.held == Some(it.def())
-                || (is_thrown(id, rules) && it.magazine() == Some(0))
+            self.held() == Some(it.def()) || (is_thrown(id, rules) && it.magazine() == Some(0))
         };
         let displaced = peers().find(is_spare).filter(|_| on_purpose).ok_or_else(|| {
-            let full = Blocker::new(
-                BlockerKind::NotOwned,
-                format!("a free {} slot", rules.slots.name(slot)),
-            );
-            full.with_term("free slots", 0.0, Op::AtLeast, 1.0)
+            let free = format!("a free {} slot", rules.slots.name(slot));
+            Blocker::new(BlockerKind::NotOwned, free).with_term("free slots", 0.0, Op::AtLeast, 1.0)
         })?;
         Ok(WeaponPickup { result, displaced: Some(displaced.def()) })
     }
@@ -116,7 +115,7 @@ impl Character {
     /// The request names the weapon, as another may be in hand by the time the world answers.
     pub(crate) fn ask_to_discard(&mut self, intent: &mut Intent, cx: &mut Context) -> Verdict {
         let lacking = || self.lacking(Verb::Discard, "a weapon in hand", cx);
-        intent.subject = self.pawn.loadout.held.ok_or_else(lacking)?.0;
+        intent.subject = self.held().ok_or_else(lacking)?.0;
         verdict(self.gate_living(intent.action, cx))
     }
 
@@ -139,8 +138,8 @@ impl Character {
 
     /// Takes the first weapon that can be held, if the hands are empty.
     pub(crate) fn rearm(&mut self, cx: &mut Context) {
-        let first = self.weapons().iter().map(Weapon::def).find(|&it| !is_thrown(it, cx.rules));
-        if self.pawn.loadout.held.is_none() {
+        let first = self.holdable(cx.rules).next();
+        if self.held().is_none() {
             self.take_in_hand(first, cx);
         }
     }
@@ -154,18 +153,18 @@ impl Character {
         let (id, slot_of) = (weapon.def(), |it: &Weapon| cx.rules.weapons[it.def()].slot);
         let place = self.pawn.loadout.weapons.partition_point(|it| slot_of(it) <= slot_of(&weapon));
         self.pawn.loadout.weapons.insert(place, weapon);
-        if self.pawn.loadout.held.is_none() && !is_thrown(id, cx.rules) {
+        if self.held().is_none() && !is_thrown(id, cx.rules) {
             self.take_in_hand(Some(id), cx);
         }
     }
 
     /// Gives a weapon up. If it was in hand, the first of the others takes its place.
     pub(crate) fn give_up(&mut self, id: WeaponId, cx: &mut Context) -> Option<Weapon> {
-        let place = self.pawn.loadout.weapons.iter().position(|it| it.def() == id)?;
+        let place = self.weapons().iter().position(|it| it.def() == id)?;
         self.end_uses_of(id, cx);
         let weapon = self.pawn.loadout.weapons.remove(place);
         self.pawn.loadout.throwable.take_if(|raised| *raised == id);
-        if self.pawn.loadout.held == Some(id) {
+        if self.held() == Some(id) {
             let fallback = self.holdable(cx.rules).next();
             self.take_in_hand(fallback, cx);
         }
@@ -180,7 +179,7 @@ impl Character {
         goes: impl Fn(&Weapon) -> bool,
     ) -> Vec<Weapon> {
         let going: Vec<WeaponId> =
-            self.pawn.loadout.weapons.iter().filter(|it| goes(it)).map(Weapon::def).collect();
+            self.weapons().iter().filter(|it| goes(it)).map(Weapon::def).collect();
         going.into_iter().filter_map(|id| self.give_up(id, cx)).collect()
     }
 
@@ -192,33 +191,23 @@ impl Character {
         self.swap(Verb::Equip, Some(weapon), cx)
     }
 
-    pub(crate) fn unequip(&mut self, cx: &mut Context) -> Verdict {
-        self.swap(Verb::Unequip, None, cx)
-    }
-
     pub(crate) fn cycle(&mut self, forward: bool, cx: &mut Context) -> Verdict {
         let mut ring: Vec<WeaponId> = self.holdable(cx.rules).collect();
         if !forward {
             ring.reverse();
         }
-        let after =
-            ring.iter().position(|&it| Some(it) == self.pawn.loadout.held).map_or(0, |at| at + 1);
+        let after = ring.iter().position(|&it| Some(it) == self.held()).map_or(0, |at| at + 1);
         self.swap(Verb::Cycle, ring.get(after).or(ring.first()).copied(), cx)
     }
 
     /// The weapons that can be taken in hand, in the order of their slots.
     fn holdable(&self, rules: &Rules) -> impl Iterator<Item = WeaponId> {
-        self.pawn
-            .loadout
-            .weapons
-            .iter()
-            .map(Weapon::def)
-            .filter(|&weapon| !is_thrown(weapon, rules))
+        self.weapons().iter().map(Weapon::def).filter(|&weapon| !is_thrown(weapon, rules))
     }
 
-    fn swap(&mut self, verb: Verb, to: Option<WeaponId>, cx: &mut Context) -> Verdict {
+    pub(crate) fn swap(&mut self, verb: Verb, to: Option<WeaponId>, cx: &mut Context) -> Verdict {
         let mut blockers = self.gate_living(verb.id(), cx);
-        if to == self.pawn.loadout.held {
+        if to == self.held() {
             blockers.push(Blocker::new(BlockerKind::NoEffect, "what is in hand"));
         }
         verdict(blockers)?;

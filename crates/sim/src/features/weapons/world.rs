@@ -23,9 +23,8 @@ impl World {
     pub fn weapons_at_large(&self) -> u64 {
         let carried = self.records().map(|(_, it)| it.character.weapons().len());
         let lying = self.entity_table().all::<Lying>();
-        (carried.sum::<usize>()
-            + lying.filter(|(.., it)| matches!(it.thing, Collectible::Weapon(_))).count())
-            as u64
+        let lying = lying.filter(|(.., it)| matches!(it.thing, Collectible::Weapon(_)));
+        (carried.sum::<usize>() + lying.count()) as u64
     }
 }
 
@@ -96,10 +95,8 @@ pub(crate) fn give(world: &mut World, who: Actor, def: WeaponId) -> Result<(), B
         let weapon = issue(world, def);
         hand_over(world, who, weapon, plan);
     }
-    world.emit(
-        Audience::Witnesses(who.entity),
-        Event::WeaponTaken { who, weapon: def, result: plan.result },
-    );
+    let event = Event::WeaponTaken { who, weapon: def, result: plan.result };
+    world.emit(Audience::Witnesses(who.entity), event);
     Ok(())
 }
 
