@@ -115,7 +115,7 @@ impl PlayerState {
         self.preferences.get(&preference).copied().unwrap_or(preference.is_on_by_default())
     }
 
-    /// Follows an event that was sent to its owner.
+    /// Follows an event that was sent to its owner. Any that is not named here leaves it as it is.
     pub fn apply_event(&mut self, event: &Event) {
         match *event {
             // Settings are the player's, not the match's.

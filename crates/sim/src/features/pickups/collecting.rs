@@ -111,13 +111,9 @@ fn collect(world: &mut World, claim: &Claim) -> Verdict {
             let full = Blocker::new(BlockerKind::NotOwned, "a free inventory slot");
             full.with_term("free slots", 0.0, Op::AtLeast, 1.0)
         }),
-        Collectible::Pickup(it)
-            if would_help(&rules.pickups[*it].outcomes, character, own, rules) =>
-        {
-            None
-        }
         Collectible::Pickup(it) => {
-            Some(Blocker::new(BlockerKind::NoEffect, rules.pickups.name(*it)))
+            let helps = would_help(&rules.pickups[*it].outcomes, character, own, rules);
+            (!helps).then(|| Blocker::new(BlockerKind::NoEffect, rules.pickups.name(*it)))
         }
     });
     verdict(blockers)?;

@@ -64,7 +64,13 @@ impl RoomState {
         for cue in lasting.chain(arrivals.flat_map(|it| &it.cues)) {
             match cue.kind {
                 PropCueKind::Sound { range, .. } => heard = heard.max(range.unwrap_or(earshot)),
-                _ => glow = Some(spread(cue).max(glow.unwrap_or(0.0))),
+                PropCueKind::Particles { .. }
+                | PropCueKind::Light { .. }
+                | PropCueKind::Material { .. }
+                | PropCueKind::Animation { .. }
+                | PropCueKind::Vibration { .. } => {
+                    glow = Some(spread(cue).max(glow.unwrap_or(0.0)))
+                }
             }
         }
         let [min, max] = around(places.iter().map(Placed::extent));

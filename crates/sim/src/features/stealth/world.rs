@@ -44,7 +44,7 @@ impl World {
         let carries = match noise.kind {
             SoundKind::Breath => breath.earshot,
             SoundKind::Gasp => breath.gasp_earshot,
-            _ => earshot,
+            SoundKind::Shot | SoundKind::Blast => earshot,
         };
         noise.near().distance(ear) < carries.min(earshot)
     }
