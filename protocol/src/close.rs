@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use crate::text::clean_text;
+use crate::{Text, text::clean_text};
 
 macro_rules! close_reasons {
     ($($(#[$doc:meta])* $reason:ident = $code:literal, $key:literal, $phrase:literal;)*) => {
         /// The cause of a close. A code keeps its meaning in every protocol version.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum CloseReason {
             $($(#[$doc])* $reason,)*
         }
@@ -83,6 +82,11 @@ close_reasons! {
 }
 
 impl CloseReason {
+    /// What to tell a player whose connection has ended.
+    pub fn sentence(self) -> Text {
+        Text::new(format!("close.{}", self.key()), self.to_string())
+    }
+
     /// Whether the player's place outlasts such a close, so that a client should resume.
     pub const fn is_passing(self) -> bool {
         matches!(self, Self::ConnectionLost | Self::HelloTimeout | Self::TooSlow | Self::Suspended)

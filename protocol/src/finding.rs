@@ -13,12 +13,6 @@ pub struct JournalEntry {
     pub paragraphs: Vec<Text>,
 }
 
-impl JournalEntry {
-    pub fn new(id: JournalId, title: Text, paragraphs: Vec<Text>) -> Self {
-        Self { id, title, paragraphs }
-    }
-}
-
 /// A named box of the level, for the map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Region {
@@ -30,11 +24,6 @@ pub struct Region {
 }
 
 impl Region {
-    /// `min` and `max` are its corners, in position units.
-    pub fn new(id: RegionId, name: Text, min: IVec3, max: IVec3) -> Self {
-        Self { id, name, min, max }
-    }
-
     pub fn contains(&self, point: IVec3) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }

@@ -12,10 +12,8 @@ mod input;
 mod packet;
 mod phrase;
 mod playback;
-mod preference;
 mod refusal;
 mod roster;
-mod sentences;
 mod set;
 pub mod snapshot;
 mod story;
@@ -32,7 +30,7 @@ pub use close::{Close, CloseReason};
 pub use epoch::Epoch;
 pub use event::{
     Actor, Cause, EndReason, Ending, Event, EventKind, Field, FieldType, GameField, Mention,
-    Receiver, SoundKind, WeaponResult,
+    Preference, Receiver, SoundKind, WeaponResult,
 };
 pub use finding::{JournalEntry, Region};
 pub use id::*;
@@ -40,7 +38,6 @@ pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
 pub use packet::{InputPacket, MAX_LEAD_SECONDS, max_view_delay};
 pub use phrase::Text;
 pub use playback::{Playback, PropPose, Segment, Waypoint};
-pub use preference::Preference;
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
 pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
 pub use set::IdSet;

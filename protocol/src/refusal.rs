@@ -45,10 +45,16 @@ impl Blocker {
         self.terms.push(Term::new(name, have, op, want));
         self
     }
+
+    /// What to tell a player: the author's reason, or else the sentence of its kind.
+    pub fn sentence(&self) -> Text {
+        self.reason.clone().unwrap_or_else(|| self.kind.sentence())
+    }
 }
 
+/// A row is `Variant = "key", "phrase for a log", "Sentence for a player."`.
 macro_rules! blocker_kinds {
-    ($($(#[$doc:meta])* $kind:ident = $key:literal, $phrase:literal;)*) => {
+    ($($(#[$doc:meta])* $kind:ident = $key:literal, $phrase:literal, $sentence:literal;)*) => {
         /// Which mechanism refused.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum BlockerKind {
@@ -63,6 +69,11 @@ macro_rules! blocker_kinds {
                 match self { $(Self::$kind => $key,)* }
             }
 
+            /// What to tell a player when the author wrote no reason.
+            pub fn sentence(self) -> Text {
+                match self { $(Self::$kind => Text::new(concat!("refusal.", $key), $sentence),)* }
+            }
+
             const fn phrase(self) -> &'static str {
                 match self { $(Self::$kind => $phrase,)* }
             }
@@ -72,59 +83,59 @@ macro_rules! blocker_kinds {
 
 blocker_kinds! {
     /// The character holds a state that blocks the action.
-    State = "state", "blocked by the state";
+    State = "state", "blocked by the state", "You can't do that right now.";
     /// The character holds none of the states that the action needs.
-    MissingState = "missing_state", "needs the state";
+    MissingState = "missing_state", "needs the state", "You can't do that right now.";
     /// The match is in a phase that blocks the action.
-    Phase = "phase", "blocked in the phase";
+    Phase = "phase", "blocked in the phase", "You can't do that at this point in the match.";
     /// The character has a tag that blocks the action.
-    Tag = "tag", "blocked by the tag";
+    Tag = "tag", "blocked by the tag", "Something that affects you prevents that.";
     /// The character lacks a tag that the action needs.
-    MissingTag = "missing_tag", "needs the tag";
+    MissingTag = "missing_tag", "needs the tag", "You lack what that takes.";
     /// The game has no such action or ability.
-    Unknown = "unknown", "there is no";
+    Unknown = "unknown", "there is no", "There is no such thing.";
     /// The gate allows the action, but nothing carries it out.
-    Unavailable = "unavailable", "nothing in this game carries out";
+    Unavailable = "unavailable", "nothing in this game carries out", "That can't be done in this game.";
     /// The intent was given in another life.
-    Life = "life", "given in another life than";
+    Life = "life", "given in another life than", "That was meant for an earlier life.";
     /// The intent was given before the game was reloaded.
-    Reloaded = "reloaded", "given before the reload of";
+    Reloaded = "reloaded", "given before the reload of", "The game has just changed. Try again.";
     /// The character does not have the ability or weapon.
-    NotOwned = "not_owned", "does not have";
+    NotOwned = "not_owned", "does not have", "You don't have what that needs.";
     /// An attribute is too low to pay.
-    Cost = "cost", "not enough";
+    Cost = "cost", "not enough", "You can't afford that.";
     /// A timer is still running.
-    Cooldown = "cooldown", "must wait for";
+    Cooldown = "cooldown", "must wait for", "That isn't ready yet.";
     /// There is no round to fire, or none to load.
-    Ammo = "ammo", "no ammunition for";
+    Ammo = "ammo", "no ammunition for", "You have no ammunition for that.";
     /// Something under way must end first.
-    Busy = "busy", "busy with";
+    Busy = "busy", "busy with", "Something else must finish first.";
     /// The action would do nothing.
-    NoEffect = "no_effect", "would do nothing for";
+    NoEffect = "no_effect", "would do nothing for", "That would do nothing.";
     /// The target is missing, or of the wrong kind.
-    Target = "target", "needs a target that is";
+    Target = "target", "needs a target that is", "That needs another target.";
     /// The target is too far away.
-    Range = "range", "out of range of";
+    Range = "range", "out of range of", "That is too far away.";
     /// The level is between the character and the target.
-    Sight = "sight", "no line of sight for";
+    Sight = "sight", "no line of sight for", "Something is in the way.";
     /// The object is heavier than anybody can lift.
-    Weight = "weight", "cannot lift";
+    Weight = "weight", "cannot lift", "That is too heavy.";
     /// The character is not of a class that may.
-    Class = "class", "needs the class";
+    Class = "class", "needs the class", "That is for another class.";
     /// The teams would be uneven.
-    Balance = "balance", "there are enough players on";
+    Balance = "balance", "there are enough players on", "That team has enough players.";
     /// The game mode forbids it.
-    Mode = "mode", "not allowed now by the mode";
+    Mode = "mode", "not allowed now by the mode", "The rules of this match don't allow that now.";
     /// The reply was to a step of a conversation that has moved on.
-    Stale = "stale", "given for another step than";
+    Stale = "stale", "given for another step than", "The conversation has moved on.";
     /// The body is in no position to do it: in the air, or under a low ceiling.
-    Footing = "footing", "needs";
+    Footing = "footing", "needs", "You are in no position to do that.";
     /// A message's body is too long, empty, or not text.
-    Body = "body", "the message is";
+    Body = "body", "the message is", "That message can't be sent.";
     /// The seat or hiding place has somebody in it.
-    Occupied = "occupied", "somebody is already using";
+    Occupied = "occupied", "somebody is already using", "Somebody else is there.";
     /// An author's condition is false. The name is that of its first term.
-    Condition = "condition", "falls short in";
+    Condition = "condition", "falls short in", "You don't meet the requirements.";
 }
 
 /// A comparison that failed: `have op want` is false.

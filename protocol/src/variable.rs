@@ -60,10 +60,7 @@ impl Holder {
     }
 
     pub fn entity(self) -> Option<EntityId> {
-        match self {
-            Self::Entity(entity) => Some(entity),
-            Self::Room | Self::Team(_) | Self::Player(_) => None,
-        }
+        self.as_value()?.entity()
     }
 }
 

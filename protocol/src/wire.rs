@@ -18,7 +18,6 @@ const COUNTED_PER_BYTE: usize = size_of::<u128>();
 
 /// Bytes that do not hold the expected value.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum WireError {
     #[error("malformed message: {0}")]
     Malformed(String),

@@ -15,7 +15,6 @@ use tokio::{
 
 use super::{
     Observer,
-    levels::SharedLevels,
     meshes::SharedMeshes,
     report::{BotStats, lock},
     senses,
@@ -23,11 +22,13 @@ use super::{
 use crate::{
     ClientConfig, ClientCore, ClientStatus,
     core::SharedRules,
-    quic::{Dialer, QuicClient},
+    quic::{Dialer, LevelCache, QuicClient},
 };
 
 /// From the handshake to the welcome, with the game's data in between.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+/// The longest that the others wait for the first bot's download.
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a bot that is told to stop waits for a sign that the server is still there.
 const LIVENESS_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -55,7 +56,7 @@ pub(super) struct Bot {
     /// Shared by all bots. The one that holds its lock shows it events.
     pub observer: Option<Arc<tokio::sync::Mutex<Observer>>>,
     pub observing: Option<OwnedMutexGuard<Observer>>,
-    pub levels: SharedLevels,
+    pub levels: LevelCache,
     pub shared_rules: SharedRules,
     /// None for a bot that needs no mesh.
     pub meshes: Option<SharedMeshes>,
@@ -109,7 +110,7 @@ impl Bot {
         if !delay.is_zero() {
             let mut progress = self.progress.subscribe();
             tokio::select! {
-                () = self.levels.fetched() => {}
+                _ = timeout(DOWNLOAD_TIMEOUT, self.levels.fetched()) => {}
                 _ = progress.wait_for(|progress| progress.lost > 0) => {}
             }
         }
@@ -173,12 +174,12 @@ impl Bot {
         counters.stats = *core.stats();
         while let Some((_, event)) = core.poll_event() {
             counters.count(&event, me);
-            match event {
-                Event::Heard { kind, near } if self.heard.len() < MAX_SOUNDS => {
-                    self.heard.push(Sound { kind, near: to_metres(near) });
-                }
-                Event::Refused { ref refusal, .. } => self.brain.refused(refusal),
-                _ => {}
+            if let Event::Refused { refusal, .. } = &event {
+                self.brain.refused(refusal);
+            } else if let Event::Heard { kind, near } = event
+                && self.heard.len() < MAX_SOUNDS
+            {
+                self.heard.push(Sound { kind, near: to_metres(near) });
             }
             if let Some(observer) = &mut self.observing {
                 observer(core, &event);

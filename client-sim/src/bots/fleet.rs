@@ -14,7 +14,6 @@ use tokio::{sync::watch, task::JoinSet};
 use super::{
     Report,
     bot::{Bot, Progress},
-    levels::SharedLevels,
     meshes::SharedMeshes,
     report::{BotStats, lock},
 };
@@ -22,7 +21,7 @@ use crate::{
     ClientConfig, ClientCore,
     core::SharedRules,
     link::Impairment,
-    quic::{ConnectError, Dialer, Target},
+    quic::{ConnectError, Dialer, LevelCache, Target},
 };
 
 /// Each bot has its own socket, as a player would, up to this many. Then they share, to stay
@@ -116,8 +115,7 @@ impl Bots {
         let all_counters: Vec<Arc<Mutex<BotStats>>> =
             (0..plan.count).map(|_| Arc::default()).collect();
         let (progress, stop) = (watch::Sender::default(), watch::Sender::new(false));
-        let (levels, shared_rules) =
-            (SharedLevels::new(plan.cache.clone()), SharedRules::default());
+        let (levels, shared_rules) = (LevelCache::new(plan.cache.clone()), SharedRules::default());
         let meshes =
             (plan.behavior == Behavior::Fight).then(|| SharedMeshes::new(plan.meshes.clone()));
         let observer = plan.observer.take().map(|it| Arc::new(tokio::sync::Mutex::new(it)));

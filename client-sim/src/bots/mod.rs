@@ -2,7 +2,6 @@
 
 mod bot;
 mod fleet;
-mod levels;
 mod meshes;
 mod report;
 mod senses;

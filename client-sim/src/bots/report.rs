@@ -35,13 +35,15 @@ impl BotStats {
     /// Everyone may hear of an event, but only the bot that it happened to counts it.
     pub fn count(&mut self, event: &Event, me: PlayerId) {
         let is_me = |actor: Actor| actor.player == Some(me);
-        match *event {
-            Event::Died { victim, .. } if is_me(victim) => self.deaths += 1,
-            Event::Died { killer: Some(killer), .. } if is_me(killer) => self.kills += 1,
-            Event::Spawned { who, respawn: true, .. } if is_me(who) => self.respawns += 1,
-            Event::Collected { who, .. } if is_me(who) => self.pickups += 1,
-            Event::Refused { .. } => self.refusals += 1,
-            _ => {}
+        if let Event::Died { victim, killer, .. } = *event {
+            self.deaths += u64::from(is_me(victim));
+            self.kills += u64::from(!is_me(victim) && killer.is_some_and(is_me));
+        } else if let Event::Spawned { who, respawn: true, .. } = *event {
+            self.respawns += u64::from(is_me(who));
+        } else if let Event::Collected { who, .. } = *event {
+            self.pickups += u64::from(is_me(who));
+        } else if let Event::Refused { .. } = event {
+            self.refusals += 1;
         }
     }
 }

@@ -12,13 +12,16 @@ pub fn senses<'a>(
     nav: Option<&'a NavMesh>,
     heard: &'a [Sound],
 ) -> Option<Senses<'a>> {
+    let rules = core.rules()?;
+    let lag = core.view().map_or(0, |view| view.tick().until(tick));
     Some(Senses {
         nav,
-        rules: core.rules()?,
+        rules,
         tick,
         me: core.predicted()?,
         entities: core.entities(),
-        lag: core.projectile_lag(tick),
+        // A projectile's head start makes up for some of it.
+        lag: lag.saturating_sub(rules.projectile_lead()),
         room_state: core.room_state()?,
         status: core.match_status()?,
         info: Some(core.player_info()?),

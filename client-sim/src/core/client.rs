@@ -1,13 +1,14 @@
 //! The client's connection state, from hello to close.
 
 mod accessors;
+mod join;
 mod reload;
-mod resume;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Blocker, BlockerKind, Close, CloseReason, Event, Input, Intent, IntentSeq, Refusal, Tick,
+    Blocker, BlockerKind, Buttons, Close, CloseReason, Event, Input, Intent, IntentSeq, Refusal,
+    Tick,
     stream::{Hello, JoinToken, LevelHash, Message, ResumeSecret, ServerMessage, ServerReader},
 };
 use gavel_sim::{PackedLevel, Rules};
@@ -92,18 +93,17 @@ pub struct ClientCore {
     is_hello_due: bool,
     can_resume: bool,
     resume_for: Duration,
-    /// While resuming, until the welcome.
+    /// Those of the game that it is joining, until the welcome.
     next_rules: Option<Arc<Rules>>,
     messages: Messages,
     stream: ServerReader,
     /// The cached levels that the hello listed, until the server picks one.
     offered: Vec<PackedLevel>,
     level: Option<PackedLevel>,
-    rules: Option<Arc<Rules>>,
     /// Only for bots, because other callers may detect a new game by its address.
     pub(crate) shared_rules: Option<SharedRules>,
     game: Option<MatchState>,
-    /// A hot-reloaded game, until it replaces `rules` and `game`.
+    /// A hot-reloaded game, until it replaces `game`.
     pending: Option<PendingReload>,
     presenter: Option<Presenter>,
     frame: Frame,
@@ -117,13 +117,11 @@ pub struct ClientCore {
 
 impl ClientCore {
     pub fn new(config: ClientConfig) -> Self {
-        let hello =
-            Hello::new(&config.name).with_choices(config.class.as_deref(), config.spectator);
+        let ClientConfig { name, class, spectator, room, token, secret, .. } = config;
+        let hello = Hello { name, class, spectator, room, token, secret, ..Hello::default() };
         Self {
             status: ClientStatus::Joining,
-            hello: hello
-                .for_room(config.room.as_deref())
-                .with_credentials(config.token, config.secret),
+            hello: hello.cleaned(),
             is_hello_due: true,
             can_resume: false,
             resume_for: config.resume_for,
@@ -132,7 +130,6 @@ impl ClientCore {
             level: None,
             messages: Messages::default(),
             stream: ServerReader::default(),
-            rules: None,
             shared_rules: None,
             game: None,
             pending: None,
@@ -185,9 +182,8 @@ impl ClientCore {
     /// Bytes to write to the stream, which the driver opens.
     pub fn poll_stream(&mut self) -> Option<Vec<u8>> {
         if std::mem::take(&mut self.is_hello_due) {
-            return Some(
-                self.hello.clone().with_levels(self.offered.iter().map(PackedLevel::hash)).encode(),
-            );
+            let levels = self.offered.iter().map(PackedLevel::hash).collect();
+            return Some(Hello { levels, ..self.hello.clone() }.cleaned().encode());
         }
         self.messages.poll()
     }
@@ -245,7 +241,7 @@ impl ClientCore {
         let steered = presenter.steer(input, game);
         while let Some(tick) = game.inputs.due_command(now).filter(|_| is_playing) {
             game.command(tick, steered, Some(presenter), &mut self.stats);
-            presenter.note_command();
+            presenter.tapped = Buttons::NONE;
         }
         presenter.draw(&mut self.frame, input, game, now);
         self.frame.reloaded = std::mem::take(&mut self.reloaded);
@@ -318,41 +314,30 @@ impl ClientCore {
             self.stats.levels_downloaded += 1;
             return Ok(());
         }
-        if matches!(self.status, ClientStatus::Resuming(_)) {
-            return self.handle_resuming(message, now);
+        if self.status != ClientStatus::Playing {
+            return self.handle_join(message, now);
         }
-        if self.game.is_some()
-            && (self.pending.is_some() || matches!(message, ServerMessage::Game(..)))
-        {
+        if self.pending.is_some() || matches!(message, ServerMessage::Game(..)) {
             return self.handle_reload(message, now);
         }
-        match (message, &self.rules, &mut self.game) {
-            (ServerMessage::Game(level, bytes), None, _) => {
-                self.rules = Some(self.read_rules(level, &bytes)?);
-            }
-            (ServerMessage::Welcome(welcome), Some(rules), None) => {
-                (self.hello.room, self.can_resume) =
-                    (Some(welcome.room.clone()), welcome.can_resume);
-                self.game = Some(MatchState::new(Arc::clone(rules), welcome, now));
-                self.status = ClientStatus::Playing;
-            }
-            (ServerMessage::Events(tick, events), _, Some(game)) => {
-                events.iter().for_each(|event| game.handle_event(event));
-                match &mut self.presenter {
-                    Some(it) => events
-                        .into_iter()
-                        .for_each(|event| it.cues.confirm(tick, event, game.player)),
-                    None => self.events.extend(events.into_iter().map(|event| (tick, event))),
-                }
-                let excess = self.events.len().saturating_sub(self.max_events);
-                self.events.drain(..excess);
-                let unplayed =
-                    self.presenter.as_mut().map_or(0, |it| it.cues.trim(self.max_events));
-                self.stats.dropped_events += (excess + unplayed) as u64;
-            }
-            _ => return Err(unexpected_message()),
-        }
+        let (ServerMessage::Events(tick, events), Some(game)) = (message, &mut self.game) else {
+            return Err(unexpected_message());
+        };
+        events.iter().for_each(|event| game.handle_event(event));
+        self.queue_events(events.into_iter().map(|event| (tick, event)));
         Ok(())
+    }
+
+    /// For the next frame, or without a renderer for the next polls.
+    fn queue_events(&mut self, events: impl Iterator<Item = (Tick, Event)>) {
+        if let (Some(presenter), Some(game)) = (&mut self.presenter, &self.game) {
+            events.for_each(|(tick, event)| presenter.cues.confirm(tick, event, game.player));
+            self.stats.dropped_events += presenter.cues.trim(self.max_events) as u64;
+        } else {
+            self.events.extend(events);
+            let excess = self.events.len().saturating_sub(self.max_events);
+            self.stats.dropped_events += self.events.drain(..excess).count() as u64;
+        }
     }
 
     fn read_rules(&mut self, level: LevelHash, bytes: &[u8]) -> Result<Arc<Rules>, Close> {

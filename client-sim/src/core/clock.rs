@@ -43,7 +43,7 @@ pub(super) struct CommandClock {
     set_at: f64,
     round_trips: VecDeque<f64>,
     /// The 90th percentile of `round_trips`.
-    round_trip: f64,
+    pub round_trip: f64,
     /// How long a due command may wait for the frame that makes it.
     frame_time: f64,
     offset: f64,
@@ -79,11 +79,6 @@ impl CommandClock {
         let hz = f64::from(self.rate.hz());
         let margin = (MARGIN_SECONDS * hz).ceil() + self.frame_time;
         self.round_trip.clamp(0.0, MAX_ROUND_TRIP_SECONDS * hz) + margin
-    }
-
-    /// The 90th percentile of recent round trips.
-    pub fn round_trip(&self) -> f64 {
-        self.round_trip
     }
 
     /// Learns how long a renderer's frames take.

@@ -93,12 +93,11 @@ impl InputSender {
     }
 
     pub fn round_trip(&self) -> Option<Duration> {
-        self.clock.as_ref().map(|clock| self.duration(clock.round_trip()))
+        self.clock.as_ref().map(|clock| self.duration(clock.round_trip))
     }
 
     pub fn handle_snapshot(&mut self, snapshot: &Applied, now: Duration) {
-        let elapsed =
-            self.last_snapshot.elapsed + i64::from(snapshot.tick.since(self.last_snapshot.tick));
+        let elapsed = self.elapsed_at(snapshot.tick);
         self.last_snapshot = LastSnapshot { tick: snapshot.tick, elapsed, at: now };
         let next_intent = snapshot.receipt.next_intent;
         self.packet.intents.retain(|(_, intent)| intent.seq.since(next_intent) >= 0);
@@ -135,8 +134,7 @@ impl InputSender {
     /// How far `now` is from the newest command's time to the next one's, from 0 to 1.
     pub fn tick_progress(&self, now: Duration) -> f32 {
         let (Some(clock), Some(last)) = (&self.clock, self.last_made) else { return 1.0 };
-        let made = self.last_snapshot.elapsed + i64::from(last.since(self.last_snapshot.tick));
-        (clock.tick_at(self.ticks(now)) - made as f64).clamp(0.0, 1.0) as f32
+        (clock.tick_at(self.ticks(now)) - self.elapsed_at(last) as f64).clamp(0.0, 1.0) as f32
     }
 
     /// Queues `command` to be sent, and gives it the intents that the server will run with it.
@@ -205,8 +203,7 @@ impl InputSender {
         }
         let (tick, sent) = newest.filter(|&(tick, _)| tick == receipt.tick)?;
         Some(Measurement {
-            tick: (self.last_snapshot.elapsed + i64::from(tick.since(self.last_snapshot.tick)))
-                as f64,
+            tick: self.elapsed_at(tick) as f64,
             sent: self.ticks(sent),
             slack: f64::from(receipt.slack) / f64::from(CommandReceipt::SLACK_PER_TICK),
         })
@@ -215,6 +212,11 @@ impl InputSender {
     pub fn next_datagram(&self) -> Duration {
         let last = self.last_datagram.filter(|_| !self.has_new_command);
         last.map_or(Duration::ZERO, |last| last + KEEP_ALIVE + self.rate.duration(1))
+    }
+
+    /// The tick, counted from the welcome.
+    fn elapsed_at(&self, tick: Tick) -> i64 {
+        self.last_snapshot.elapsed + i64::from(tick.since(self.last_snapshot.tick))
     }
 
     fn silent_at(&self) -> Duration {

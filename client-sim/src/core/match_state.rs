@@ -59,11 +59,12 @@ impl MatchState {
         self.room_state.apply_event(event);
         self.player_state.apply_event(event);
         self.story.apply_event(event);
-        match event {
-            Event::PlayerUpdated(player) => drop(self.roster.insert(player.id, player.clone())),
-            Event::PlayerLeft { player } => drop(self.roster.remove(player)),
-            Event::MatchUpdated(status) => self.status = status.clone(),
-            _ => {}
+        if let Event::PlayerUpdated(player) = event {
+            self.roster.insert(player.id, player.clone());
+        } else if let Event::PlayerLeft { player } = event {
+            self.roster.remove(player);
+        } else if let Event::MatchUpdated(status) = event {
+            self.status = status.clone();
         }
     }
 
@@ -79,7 +80,7 @@ impl MatchState {
         let mut command = Command::new(tick, self.life(), input);
         // A client with no renderer aims by the newest snapshot.
         command.view =
-            presenter.as_ref().and_then(|it| it.drawn()).or(view.map(|it| Moment::at(it.tick())));
+            presenter.as_ref().and_then(|it| it.drawn).or(view.map(|it| Moment::at(it.tick())));
         self.inputs.push_command(&mut command);
         let entities = view.map_or(&[][..], |view| view.entities());
         let known = (&self.room_state, &self.player_state);
@@ -158,7 +159,7 @@ impl MatchState {
         );
         stats.corrections += u64::from(reconciled.corrected);
         if let Some(presenter) = presenter {
-            presenter.handle_reconciled(reconciled);
+            presenter.own.absorb(reconciled.error);
         }
     }
 }

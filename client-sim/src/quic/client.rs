@@ -1,6 +1,6 @@
 //! Drives a client core over QUIC, and reconnects when the connection is lost.
 
-use std::{future::poll_fn, pin::Pin, task::Poll, time::Duration};
+use std::{future::poll_fn, mem, pin::Pin, task::Poll, time::Duration};
 
 use gavel_protocol::{Close, CloseReason};
 use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
@@ -35,9 +35,11 @@ pub struct QuicClient {
     timer: Pin<Box<Sleep>>,
 }
 
+#[derive(Default)]
 enum ConnectionState {
     Connected(Connection),
     Dialing(Attempt),
+    #[default]
     Disconnected,
 }
 
@@ -83,7 +85,7 @@ impl QuicClient {
                 ));
                 return self.sync_status();
             }
-            wake = connection.next_timeout().map_or(wake, |due| wake.min(due));
+            wake = connection.peer.poll_timeout().map_or(wake, |due| wake.min(due.into()));
         }
         wake = self.core.next_wake(now).map_or(wake, |due| wake.min(self.origin + due));
         if self.timer.deadline() != wake {
@@ -96,7 +98,7 @@ impl QuicClient {
     async fn wait(&mut self) {
         let dialed = match &mut self.state {
             ConnectionState::Connected(connection) => {
-                poll_fn(|cx| match connection.poll_incoming(cx) {
+                poll_fn(|cx| match connection.peer.poll_incoming(cx) {
                     Poll::Pending => self.timer.as_mut().poll(cx),
                     ready => ready,
                 })
@@ -130,9 +132,7 @@ impl QuicClient {
                 return Ok(());
             }
         };
-        if let ConnectionState::Connected(connection) =
-            std::mem::replace(&mut self.state, ConnectionState::Disconnected)
-        {
+        if let ConnectionState::Connected(connection) = mem::take(&mut self.state) {
             connection.close(&close);
         }
         let (since, attempts) = self.reconnecting.get_or_insert_with(|| (Instant::now(), 0));
@@ -154,9 +154,7 @@ impl QuicClient {
 
 impl Drop for QuicClient {
     fn drop(&mut self) {
-        if let ConnectionState::Connected(connection) =
-            std::mem::replace(&mut self.state, ConnectionState::Disconnected)
-        {
+        if let ConnectionState::Connected(connection) = mem::take(&mut self.state) {
             connection.close(&CloseReason::Left.into());
             self.dialer.linger();
         }

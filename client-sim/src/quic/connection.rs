@@ -1,9 +1,6 @@
 //! Moves bytes between a client core and one connection.
 
-use std::{
-    task::{Context, Poll},
-    time::Duration,
-};
+use std::time::Duration;
 
 use gavel_protocol::{Close, CloseReason};
 use gavel_quic::Peer;
@@ -18,7 +15,7 @@ const CHECK_PERIOD: Duration = Duration::from_millis(500);
 const MAX_SILENT_CHECKS: u32 = 8;
 
 pub(super) struct Connection {
-    peer: Peer,
+    pub peer: Peer,
     stream: StreamId,
     unsent: Vec<u8>,
     checked_at: Instant,
@@ -62,15 +59,6 @@ impl Connection {
         if let Some(error) = self.peer.close_reason() {
             core.handle_close(to_close(error));
         }
-    }
-
-    pub fn poll_incoming(&self, cx: &mut Context) -> Poll<()> {
-        self.peer.poll_incoming(cx)
-    }
-
-    /// When [`Self::receive`] is due even if nothing comes.
-    pub fn next_timeout(&mut self) -> Option<Instant> {
-        self.peer.poll_timeout().map(Instant::from)
     }
 
     /// Whether not even a keep-alive has been answered for four seconds.

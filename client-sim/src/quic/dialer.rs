@@ -21,9 +21,8 @@ use tokio::{
 };
 
 use super::{
-    LinkControl, QuicClient, Trust,
+    ImpairedLink, QuicClient, Trust,
     connection::{Connection, to_close},
-    impaired::ImpairedLink,
 };
 use crate::ClientCore;
 
@@ -107,11 +106,11 @@ impl Dialer {
     }
 
     /// The same dialer, with a socket of its own behind a seeded link. The link is perfect until
-    /// the control says otherwise.
-    pub fn on_impaired_socket(&self, seed: u64) -> Result<(Self, LinkControl), ConnectError> {
+    /// it is told otherwise.
+    pub fn on_impaired_socket(&self, seed: u64) -> Result<(Self, Arc<ImpairedLink>), ConnectError> {
         let link = Arc::new(ImpairedLink::new(seed));
         let dialer = Self::open(self.target.clone(), self.config.clone(), Some(link.clone()))?;
-        Ok((dialer, LinkControl(link)))
+        Ok((dialer, link))
     }
 
     fn open(

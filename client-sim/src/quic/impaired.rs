@@ -15,21 +15,6 @@ use tokio::{
 
 use crate::link::{Impairment, Lane};
 
-/// Sets what a [`Dialer`](super::Dialer)'s impaired socket does to packets.
-#[derive(Clone, Debug)]
-pub struct LinkControl(pub(super) Arc<ImpairedLink>);
-
-impl LinkControl {
-    /// `up` is towards the server. Sizes are those of UDP payloads.
-    pub fn impair(&self, up: Impairment, down: Impairment) {
-        self.0.with_lanes(|lanes, now| {
-            lanes.up.impair(up, now);
-            lanes.down.impair(down, now);
-        });
-        self.0.changed.notify_one();
-    }
-}
-
 #[derive(Clone, Debug)]
 struct Packet {
     peer: SocketAddr,
@@ -42,8 +27,9 @@ impl AsRef<[u8]> for Packet {
     }
 }
 
+/// The link of a [`Dialer`](super::Dialer)'s impaired socket.
 #[derive(Debug)]
-pub(super) struct ImpairedLink {
+pub struct ImpairedLink {
     origin: Instant,
     lanes: Mutex<Lanes>,
     changed: Notify,
@@ -56,13 +42,22 @@ struct Lanes {
 }
 
 impl ImpairedLink {
-    pub fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64) -> Self {
         let lanes = Mutex::new(Lanes { up: Lane::new(seed), down: Lane::new(!seed) });
         Self { origin: Instant::now(), lanes, changed: Notify::new() }
     }
 
+    /// Sets what it does to packets. `up` is towards the server. Sizes are those of UDP payloads.
+    pub fn impair(&self, up: Impairment, down: Impairment) {
+        self.with_lanes(|lanes, now| {
+            lanes.up.impair(up, now);
+            lanes.down.impair(down, now);
+        });
+        self.changed.notify_one();
+    }
+
     /// Passes each packet on when it is due. Never ends.
-    pub async fn carry(self: Arc<Self>, port: Arc<Port>) {
+    pub(super) async fn carry(self: Arc<Self>, port: Arc<Port>) {
         loop {
             while let Some(packet) = self.with_lanes(|lanes, now| lanes.up.receive(now)) {
                 port.send_intercepted(packet.peer, &packet.bytes);

@@ -4,9 +4,11 @@ mod client;
 mod connection;
 mod dialer;
 mod impaired;
+mod levels;
 mod trust;
 
 pub use client::QuicClient;
 pub use dialer::{ConnectError, Dialer, Target};
-pub use impaired::LinkControl;
+pub use impaired::ImpairedLink;
+pub use levels::LevelCache;
 pub use trust::Trust;

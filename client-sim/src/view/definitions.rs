@@ -49,16 +49,7 @@ pub enum Trait {
 
 /// The name of the table that an entity's `def` refers to.
 pub fn table_of(kind: EntityKind) -> &'static str {
-    match kind {
-        EntityKind::Character | EntityKind::Object => "classes",
-        EntityKind::Pickup => "pickups",
-        EntityKind::Weapon => "weapons",
-        EntityKind::Projectile => "projectiles",
-        EntityKind::Area => "areas",
-        EntityKind::Stack => "items",
-        EntityKind::Loose => "loose",
-        EntityKind::Plain => "entities",
-    }
+    Rules::table_name(kind.def_kind()).unwrap_or_default()
 }
 
 /// Every table by its name, and each in order of id.

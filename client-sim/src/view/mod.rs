@@ -27,7 +27,7 @@ pub use self::{
     standings::{Banner, ScoreGroup, ScoreRow, Scoreboard, Side, Standing},
     story::{Caption, Challenge, Conversation, Lock, Reply, StoryView, Vote},
     values::{EventView, NamedValue, VariableView},
-    words::{Reason, RefusalView, refusal, title},
+    words::{Reason, reasons, title},
 };
 use crate::{ClientCore, Drawn, Frame};
 

@@ -5,7 +5,7 @@ use gavel_sim::{Rules, defs::Verb};
 use glam::Vec3;
 use serde::Serialize;
 
-use super::{RefusalView, ViewModel, refusal, title};
+use super::{Reason, ViewModel, reasons, title};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
@@ -33,7 +33,7 @@ pub enum News {
         text: String,
     },
     Refusal {
-        refusal: RefusalView,
+        reasons: Vec<Reason>,
     },
     Notice {
         heading: String,
@@ -67,77 +67,72 @@ pub(super) fn of(model: &ViewModel, event: &Event) -> Option<News> {
         let body = model.frame.entities.iter().find(|it| it.state.id == who.entity)?;
         Some((body.position + Vec3::Y * body.size.map_or(0.0, |size| size.y * 0.8)).into())
     };
-    Some(match *event {
-        Event::Damaged { victim, instigator, .. } if is_me(victim) => {
-            News::Hurt { from: instigator.filter(|&by| !is_me(by)).and_then(above) }
+    if let Event::Damaged { victim, instigator, amount, headshot, .. } = *event {
+        if is_me(victim) {
+            return Some(News::Hurt { from: instigator.filter(|&by| !is_me(by)).and_then(above) });
         }
-        Event::Damaged { victim, instigator: Some(by), amount, headshot, .. } if is_me(by) => {
-            News::Hit { amount, headshot, at: above(victim) }
-        }
-        Event::Died { victim, killer, cause, .. } => {
-            let is_other = |by: &Actor| by.player != victim.player || by.entity != victim.entity;
-            News::Kill {
-                killer: killer.filter(is_other).map(|by| party(model, by)),
-                victim: party(model, victim),
-                means: means(&model.rules, cause),
-            }
-        }
-        Event::Message { action, from, ref body }
-            if [Verb::Chat.id(), Verb::TeamChat.id()].contains(&action) =>
-        {
-            News::Chat {
-                from: from.map(|_| party(model, Actor { entity: EntityId::NOBODY, player: from })),
-                team: action == Verb::TeamChat.id(),
-                text: String::from_utf8_lossy(body).into_owned(),
-            }
-        }
-        Event::Refused { refusal: ref refused, .. } => {
-            News::Refusal { refusal: refusal(&model.rules, refused) }
-        }
-        Event::Story { ref news, .. }
-            if matches!(**news, StoryEvent::Guessed { right: false, .. }) =>
-        {
-            News::WrongGuess
-        }
+        instigator.is_some_and(is_me).then(|| News::Hit { amount, headshot, at: above(victim) })
+    } else if let Event::Died { victim, killer, cause, .. } = *event {
+        Some(News::Kill {
+            killer: killer.filter(|&by| by != victim).map(|by| party(model, by)),
+            victim: party(model, victim),
+            means: means(&model.rules, cause),
+        })
+    } else if let Event::Message { action, from, ref body } = *event {
+        [Verb::Chat.id(), Verb::TeamChat.id()].contains(&action).then(|| News::Chat {
+            from: from.map(|_| party(model, Actor { entity: EntityId::NOBODY, player: from })),
+            team: action == Verb::TeamChat.id(),
+            text: String::from_utf8_lossy(body).into_owned(),
+        })
+    } else if let Event::Refused { refusal, .. } = event {
+        Some(News::Refusal { reasons: reasons(&model.rules, &refusal.blockers) })
+    } else if let Event::Story { news, .. } = event
+        && matches!(**news, StoryEvent::Guessed { right: false, .. })
+    {
+        Some(News::WrongGuess)
+    } else {
         // A reload tells again of all that the player has.
-        _ if model.frame.reloaded => return None,
-        _ => {
-            let (heading, text, tone) = notice(model, event)?;
-            News::Notice { heading: heading.to_owned(), text, tone }
-        }
-    })
+        let (heading, text, tone) = notice(model, event).filter(|_| !model.frame.reloaded)?;
+        Some(News::Notice { heading: heading.to_owned(), text, tone })
+    }
 }
 
 fn notice(model: &ViewModel, event: &Event) -> Option<(&'static str, String, Tone)> {
-    let (rules, is_me) = (&model.rules, |who: Actor| who.player == Some(model.me));
-    Some(match *event {
-        Event::Collected { who, pickup } if is_me(who) => {
-            ("Picked up", title(&rules.pickups()[pickup].name), Tone::Plain)
-        }
-        Event::WeaponTaken { who, weapon, result } if is_me(who) => {
-            let heading = if result == WeaponResult::Refilled { "Ammunition" } else { "Weapon" };
-            (heading, title(&rules.weapons()[weapon].name), Tone::Plain)
-        }
-        Event::ItemsChanged { who, item, count: count @ 1.. } if is_me(who) => {
-            ("Inventory", format!("{} × {count}", title(&rules.items()[item].name)), Tone::Plain)
-        }
-        Event::JournalWritten { who, ref entry } if is_me(who) => {
-            ("Journal", title(&entry.title), Tone::Good)
-        }
-        Event::RegionFound { who, ref region } if is_me(who) => {
-            ("Discovered", title(&region.name), Tone::Good)
-        }
-        Event::Story { ref news, .. } => match **news {
-            StoryEvent::Solved { prop } => ("Solved", title(&rules.props()[prop].name), Tone::Good),
-            StoryEvent::TrialEnded { ending, .. } => match ending {
-                Ending::Completed => ("Trial", "Passed".to_owned(), Tone::Good),
-                Ending::TimedOut => ("Trial", "Out of time".to_owned(), Tone::Bad),
-                _ => ("Trial", "Failed".to_owned(), Tone::Bad),
-            },
-            _ => return None,
-        },
-        _ => return None,
-    })
+    let rules = &model.rules;
+    let (who, heading, text, tone) = if let Event::Collected { who, pickup } = *event {
+        (who, "Picked up", title(&rules.pickups()[pickup].name), Tone::Plain)
+    } else if let Event::WeaponTaken { who, weapon, result } = *event {
+        let heading = if result == WeaponResult::Refilled { "Ammunition" } else { "Weapon" };
+        (who, heading, title(&rules.weapons()[weapon].name), Tone::Plain)
+    } else if let Event::ItemsChanged { who, item, count: count @ 1.. } = *event {
+        (who, "Inventory", format!("{} × {count}", title(&rules.items()[item].name)), Tone::Plain)
+    } else if let Event::JournalWritten { who, ref entry } = *event {
+        (who, "Journal", title(&entry.title), Tone::Good)
+    } else if let Event::RegionFound { who, ref region } = *event {
+        (who, "Discovered", title(&region.name), Tone::Good)
+    } else {
+        return story_notice(rules, event);
+    };
+    (who.player == Some(model.me)).then_some((heading, text, tone))
+}
+
+fn story_notice(rules: &Rules, event: &Event) -> Option<(&'static str, String, Tone)> {
+    let Event::Story { news, .. } = event else { return None };
+    if let StoryEvent::Solved { prop } = **news {
+        return Some(("Solved", title(&rules.props()[prop].name), Tone::Good));
+    }
+    let StoryEvent::TrialEnded { ending, .. } = **news else { return None };
+    let (text, tone) = match ending {
+        Ending::Completed => ("Passed", Tone::Good),
+        Ending::TimedOut => ("Out of time", Tone::Bad),
+        Ending::Left
+        | Ending::Died
+        | Ending::OutOfReach
+        | Ending::Interrupted
+        | Ending::Failed
+        | Ending::Skipped => ("Failed", Tone::Bad),
+    };
+    Some(("Trial", text.to_owned(), tone))
 }
 
 fn party(model: &ViewModel, who: Actor) -> Party {

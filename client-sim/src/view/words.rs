@@ -1,6 +1,6 @@
 //! Names and refusals, as a player reads them.
 
-use gavel_protocol::{Blocker, BlockerKind, Op, Refusal, Term};
+use gavel_protocol::{Blocker, BlockerKind, Op, Term};
 use gavel_sim::Rules;
 use serde::Serialize;
 
@@ -21,19 +21,9 @@ pub struct Reason {
     pub terms: Vec<String>,
 }
 
-/// Why something was not done, the most important reason first.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
-pub struct RefusalView {
-    pub reasons: Vec<Reason>,
-}
-
-pub fn refusal(rules: &Rules, refusal: &Refusal) -> RefusalView {
-    RefusalView { reasons: reasons(rules, &refusal.blockers) }
-}
-
+/// Why something is refused or locked, the most important reason first.
 /// Blockers that read alike, as several states of one rule do, make one reason.
-pub(super) fn reasons(rules: &Rules, blockers: &[Blocker]) -> Vec<Reason> {
+pub fn reasons(rules: &Rules, blockers: &[Blocker]) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     for blocker in blockers {
         let sentence = blocker.sentence().text;

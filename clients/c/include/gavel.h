@@ -19,6 +19,145 @@
 // Changes only when a program built with an older header would no longer work.
 #define GAVEL_ABI_VERSION 1
 
+// In place of the id of a player, a definition or an intent: there is none. No entity is 0.
+#define GAVEL_NONE 4294967295
+
+// Finding the server, shaking hands, or downloading the game.
+#define GAVEL_STATUS_CONNECTING 0
+
+#define GAVEL_STATUS_PLAYING 1
+
+// For good. If the client had joined, what it last knew can still be read.
+#define GAVEL_STATUS_CLOSED 2
+
+// The connection was lost, and the client is making another. What it last knew can still be read,
+// and `close_reason` says what happened. When it plays again, `new_game` is set.
+#define GAVEL_STATUS_RESUMING 3
+
+// The match is not over.
+#define GAVEL_OUTCOME_OPEN 0
+
+// `winner` is a player.
+#define GAVEL_OUTCOME_PLAYER_WON 1
+
+// `winner` is a team.
+#define GAVEL_OUTCOME_TEAM_WON 2
+
+#define GAVEL_OUTCOME_DRAW 3
+
+// The players lost.
+#define GAVEL_OUTCOME_LOST 4
+
+// The panels of `gavel_get_panel`. docs/programmer/c-library.md lists their fields.
+#define GAVEL_PANEL_PUZZLE 0
+
+#define GAVEL_PANEL_TRIAL 1
+
+#define GAVEL_PANEL_CUTSCENE 2
+
+#define GAVEL_PANEL_JOURNAL 3
+
+#define GAVEL_PANEL_MAP 4
+
+#define GAVEL_PANEL_SETTINGS 5
+
+#define GAVEL_PANEL_HUD 6
+
+#define GAVEL_PANEL_SCOREBOARD 7
+
+#define GAVEL_ENTITY_CHARACTER 0
+
+#define GAVEL_ENTITY_PICKUP 1
+
+// A weapon that lies in the world.
+#define GAVEL_ENTITY_WEAPON 2
+
+#define GAVEL_ENTITY_PROJECTILE 3
+
+// A lasting area, which stands on its position.
+#define GAVEL_ENTITY_AREA 4
+
+// A thing that can be broken.
+#define GAVEL_ENTITY_OBJECT 5
+
+// Items that lie in the world.
+#define GAVEL_ENTITY_STACK 6
+
+// An object that can be lifted.
+#define GAVEL_ENTITY_LOOSE 7
+
+// One that the game defines, and that is none of the above.
+#define GAVEL_ENTITY_PLAIN 8
+
+#define GAVEL_POSTURE_STANDING 0
+
+#define GAVEL_POSTURE_CROUCHING 1
+
+#define GAVEL_POSTURE_CRAWLING 2
+
+#define GAVEL_POSTURE_SITTING 3
+
+// Nobody has a pawn.
+#define GAVEL_STAGE_LOBBY 0
+
+// Play that does not count.
+#define GAVEL_STAGE_WARM_UP 1
+
+#define GAVEL_STAGE_PLAY 2
+
+#define GAVEL_STAGE_RESULTS 3
+
+// What a level is made of.
+#define GAVEL_MATTER_SOLID 0
+
+// Solid, and drawn as the sky.
+#define GAVEL_MATTER_SKY 1
+
+// Stops bodies alone, and is not drawn.
+#define GAVEL_MATTER_CLIP 2
+
+#define GAVEL_MATTER_LAVA 3
+
+#define GAVEL_MATTER_SLIME 4
+
+#define GAVEL_MATTER_WATER 5
+
+// Drawn, and stops nothing.
+#define GAVEL_MATTER_DECOR 6
+
+// Solid, and not drawn.
+#define GAVEL_MATTER_UNSEEN 7
+
+// A class or a team that players may choose.
+#define GAVEL_TRAIT_PLAYABLE 1
+
+// An ability whose intent needs a `target`.
+#define GAVEL_TRAIT_NEEDS_TARGET 2
+
+// An ability that an event starts, and no intent.
+#define GAVEL_TRAIT_TRIGGERED 4
+
+// An item that can be used.
+#define GAVEL_TRAIT_USABLE 8
+
+// An item that can be equipped.
+#define GAVEL_TRAIT_WEARABLE 16
+
+// A prop that is the subject of `Action.Dialogue.Start`.
+#define GAVEL_TRAIT_TALKS 32
+
+// A prop that is the subject of `Action.Puzzle.Use`.
+#define GAVEL_TRAIT_PUZZLE 64
+
+// A prop that is the subject of `Action.Move.Sit`.
+#define GAVEL_TRAIT_SEAT 128
+
+// A prop that is the subject of `Action.Hide.Enter`.
+#define GAVEL_TRAIT_HIDING_PLACE 256
+
+// A plain entity that stops bodies or sight.
+#define GAVEL_TRAIT_SOLID 512
+
 #define GAVEL_BUTTON_SPRINT 1
 
 #define GAVEL_BUTTON_CROUCH 2
@@ -83,72 +222,6 @@
 
 #define GAVEL_TABLE_TEXTS 23
 
-// A class or a team that players may choose.
-#define GAVEL_TRAIT_PLAYABLE 1
-
-// An ability whose intent needs a `target`.
-#define GAVEL_TRAIT_NEEDS_TARGET 2
-
-// An ability that an event starts, and no intent.
-#define GAVEL_TRAIT_TRIGGERED 4
-
-// An item that can be used.
-#define GAVEL_TRAIT_USABLE 8
-
-// An item that can be equipped.
-#define GAVEL_TRAIT_WEARABLE 16
-
-// A prop that is the subject of `Action.Dialogue.Start`.
-#define GAVEL_TRAIT_TALKS 32
-
-// A prop that is the subject of `Action.Puzzle.Use`.
-#define GAVEL_TRAIT_PUZZLE 64
-
-// A prop that is the subject of `Action.Move.Sit`.
-#define GAVEL_TRAIT_SEAT 128
-
-// A prop that is the subject of `Action.Hide.Enter`.
-#define GAVEL_TRAIT_HIDING_PLACE 256
-
-// A plain entity that stops bodies or sight.
-#define GAVEL_TRAIT_SOLID 512
-
-// What a level is made of.
-#define GAVEL_MATTER_SOLID 0
-
-// Solid, and drawn as the sky.
-#define GAVEL_MATTER_SKY 1
-
-// Stops bodies alone, and is not drawn.
-#define GAVEL_MATTER_CLIP 2
-
-#define GAVEL_MATTER_LAVA 3
-
-#define GAVEL_MATTER_SLIME 4
-
-#define GAVEL_MATTER_WATER 5
-
-// Drawn, and stops nothing.
-#define GAVEL_MATTER_DECOR 6
-
-// Solid, and not drawn.
-#define GAVEL_MATTER_UNSEEN 7
-
-// In place of the id of a player, a definition or an intent: there is none. No entity is 0.
-#define GAVEL_NONE 4294967295
-
-// Finding the server, shaking hands, or downloading the game.
-#define GAVEL_STATUS_CONNECTING 0
-
-#define GAVEL_STATUS_PLAYING 1
-
-// For good. If the client had joined, what it last knew can still be read.
-#define GAVEL_STATUS_CLOSED 2
-
-// The connection was lost, and the client is making another. What it last knew can still be read,
-// and `close_reason` says what happened. When it plays again, `new_game` is set.
-#define GAVEL_STATUS_RESUMING 3
-
 // Read its `name`, and its `fields` or `json`. Treat a kind that you do not know in the same way.
 #define GAVEL_EVENT_OTHER 0
 
@@ -196,79 +269,6 @@
 
 // One that the game declares: `definition` is of `GAVEL_TABLE_EVENTS`. Read its `fields`.
 #define GAVEL_EVENT_GAME 16
-
-// Nobody has a pawn.
-#define GAVEL_STAGE_LOBBY 0
-
-// Play that does not count.
-#define GAVEL_STAGE_WARM_UP 1
-
-#define GAVEL_STAGE_PLAY 2
-
-#define GAVEL_STAGE_RESULTS 3
-
-// The match is not over.
-#define GAVEL_OUTCOME_OPEN 0
-
-// `winner` is a player.
-#define GAVEL_OUTCOME_PLAYER_WON 1
-
-// `winner` is a team.
-#define GAVEL_OUTCOME_TEAM_WON 2
-
-#define GAVEL_OUTCOME_DRAW 3
-
-// The players lost.
-#define GAVEL_OUTCOME_LOST 4
-
-// The panels of `gavel_get_panel`. docs/programmer/c-library.md lists their fields.
-#define GAVEL_PANEL_PUZZLE 0
-
-#define GAVEL_PANEL_TRIAL 1
-
-#define GAVEL_PANEL_CUTSCENE 2
-
-#define GAVEL_PANEL_JOURNAL 3
-
-#define GAVEL_PANEL_MAP 4
-
-#define GAVEL_PANEL_SETTINGS 5
-
-#define GAVEL_PANEL_HUD 6
-
-#define GAVEL_PANEL_SCOREBOARD 7
-
-#define GAVEL_ENTITY_CHARACTER 0
-
-#define GAVEL_ENTITY_PICKUP 1
-
-// A weapon that lies in the world.
-#define GAVEL_ENTITY_WEAPON 2
-
-#define GAVEL_ENTITY_PROJECTILE 3
-
-// A lasting area, which stands on its position.
-#define GAVEL_ENTITY_AREA 4
-
-// A thing that can be broken.
-#define GAVEL_ENTITY_OBJECT 5
-
-// Items that lie in the world.
-#define GAVEL_ENTITY_STACK 6
-
-// An object that can be lifted.
-#define GAVEL_ENTITY_LOOSE 7
-
-// One that the game defines, and that is none of the above.
-#define GAVEL_ENTITY_PLAIN 8
-
-#define GAVEL_POSTURE_STANDING 0
-
-#define GAVEL_POSTURE_CROUCHING 1
-
-#define GAVEL_POSTURE_CRAWLING 2
-
-#define GAVEL_POSTURE_SITTING 3
 
 // One connection to a server, and what it showed at the last poll.
 typedef struct GavelClient GavelClient;
@@ -401,69 +401,6 @@ typedef struct {
     GavelString meta;
 } GavelDefinition;
 
-// A run of indices. This struct never grows.
-typedef struct {
-    uint32_t first;
-    uint32_t count;
-} GavelRange;
-
-// One thing that stands in an action's way.
-typedef struct {
-    uint32_t size;
-    // Such as "state", "cost" or "condition". docs/designer/gating.md lists them.
-    GavelString kind;
-    // The state, attribute or other thing at fault.
-    GavelString name;
-    // What to tell the player.
-    GavelText sentence;
-    // The author's short label, if any.
-    GavelText badge;
-    // For `gavel_get_term`.
-    GavelRange terms;
-} GavelBlocker;
-
-// A comparison that failed: `have op want` is false.
-typedef struct {
-    uint32_t size;
-    float have;
-    float want;
-    // "<", "<=", "==", "!=", ">=" or ">".
-    GavelString op;
-    GavelString name;
-    // What players call `name`, if it is one of the game's definitions.
-    GavelText title;
-} GavelTerm;
-
-// Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
-typedef struct {
-    uint32_t size;
-    // A `GAVEL_EVENT_*`.
-    uint32_t kind;
-    // Its kind as a word, such as "died" or "weapon_taken".
-    GavelString name;
-    // All its fields, as a JSON object.
-    GavelString json;
-    // The name of a weapon, an ability, an action or other means.
-    GavelString cause;
-    GavelString text;
-    // Who did it, or to whom it was done. 0 for nobody, or somebody out of view.
-    uint32_t entity;
-    uint32_t player;
-    // Who did it to them.
-    uint32_t by_entity;
-    uint32_t by_player;
-    uint32_t definition;
-    uint32_t intent;
-    float amount;
-    uint32_t headshot;
-    GavelVec3 position;
-    GavelVec3 end;
-    // For `gavel_get_blocker`.
-    GavelRange blockers;
-    // For `gavel_get_field`. An event that only keeps the client up to date has none.
-    GavelRange fields;
-} GavelEvent;
-
 // The value of a variable, or of an event's field.
 typedef struct {
     uint32_t size;
@@ -521,142 +458,11 @@ typedef struct {
     uint32_t stack_count;
 } GavelHud;
 
-// A pool, such as health.
+// A run of indices. This struct never grows.
 typedef struct {
-    uint32_t size;
-    uint32_t attribute;
-    float value;
-    float maximum;
-} GavelBar;
-
-// One of the class's abilities.
-typedef struct {
-    uint32_t size;
-    // The subject of `Action.Ability.Use`.
-    uint32_t ability;
-    // It has a charge, and its cost can be paid.
-    uint32_t ready;
-    uint32_t charges;
-    // How long its cooldown has left.
-    float cooldown;
-    // How long `stage` has left, or -1.
-    float stage_ends_in;
-    // While under way: "wind_up", "channel" or "recovery".
-    GavelString stage;
-} GavelAbility;
-
-// An effect on the character.
-typedef struct {
-    uint32_t size;
-    uint32_t effect;
-    uint32_t stacks;
-    // -1 for an endless one.
-    float ends_in;
-} GavelEffect;
-
-// A weapon that the character carries.
-typedef struct {
-    uint32_t size;
-    // The subject of `Action.Weapon.Equip`.
-    uint32_t weapon;
-    // It is in hand.
-    uint32_t held;
-    // The rounds loaded, or `GAVEL_NONE` if it needs none.
-    uint32_t magazine;
-    uint32_t reserve;
-} GavelWeapon;
-
-// Some of one item.
-typedef struct {
-    uint32_t size;
-    // The subject of the `Action.Inventory.*` intents.
-    uint32_t item;
+    uint32_t first;
     uint32_t count;
-    // One of them is equipped.
-    uint32_t worn;
-    // It takes no slot.
-    uint32_t key_item;
-} GavelStack;
-
-// The game, and where its match stands.
-typedef struct {
-    uint32_t size;
-    // A `GAVEL_STAGE_*`.
-    uint32_t stage;
-    // The game's name, such as "arena".
-    GavelString game;
-    // How long the stage has left, or -1 if its clock is not running.
-    float ends_in;
-    uint32_t phase;
-    // How many matches have reached play in this room.
-    uint32_t number;
-    // 0 if there is none.
-    int32_t score_limit;
-    // A `GAVEL_OUTCOME_*`.
-    uint32_t outcome;
-    uint32_t winner;
-    uint32_t team_count;
-    uint32_t tick_rate;
-    // The corners of the play volume.
-    GavelVec3 level_min;
-    GavelVec3 level_max;
-} GavelMatch;
-
-// One line of the scoreboard.
-typedef struct {
-    uint32_t size;
-    uint32_t id;
-    // The player chose it: show it as plain text.
-    GavelString name;
-    // The class of its next life.
-    uint32_t class_id;
-    // Or `GAVEL_NONE`.
-    uint32_t team;
-    uint32_t spectator;
-    uint32_t bot;
-    // It has been in the pause menu or the settings for a while.
-    uint32_t away;
-    // It is waiting to respawn.
-    uint32_t dead;
-    // What the game mode ranks by.
-    int32_t points;
-    uint32_t kills;
-    uint32_t deaths;
-    uint32_t assists;
-} GavelPlayer;
-
-// A team's score. Its index is its id.
-typedef struct {
-    uint32_t size;
-    int32_t points;
-} GavelTeam;
-
-// The connection's delays, and its counters, which only grow.
-typedef struct {
-    uint32_t size;
-    // How far commands run ahead of the snapshots: a round trip and a margin. -1 until known.
-    float input_lead;
-    // Snapshots applied.
-    uint64_t snapshots;
-    // Snapshots that were duplicates, or that a newer one had overtaken.
-    uint64_t stale_snapshots;
-    // Messages refused as malformed.
-    uint64_t decode_errors;
-    // Times that the view differed from the server's checksum of it.
-    uint64_t state_mismatches;
-    // Received since joining.
-    uint64_t payload_bytes;
-    // Events pushed out because 4,096 were waiting for a poll.
-    uint64_t dropped_events;
-    // Levels that were not in the cache folder.
-    uint64_t levels_downloaded;
-    // Ticks of input made.
-    uint64_t commands;
-    // Times that the server's answer differed from the prediction.
-    uint64_t corrections;
-    // How far others are drawn in the past.
-    float view_delay;
-} GavelStats;
+} GavelRange;
 
 // What the use key would do, with a prop or with a thing on the ground.
 typedef struct {
@@ -697,20 +503,56 @@ typedef struct {
     uint32_t choice_count;
 } GavelDialogue;
 
-// A reply on offer.
+// The game, and where its match stands.
 typedef struct {
     uint32_t size;
-    // The `detail` of an `Action.Dialogue.Reply`.
-    uint32_t id;
-    // Its name in the game's data.
-    GavelString name;
-    GavelText text;
-    GavelString picture;
-    // The player has taken it before, or has been where it leads.
-    uint32_t visited;
-    // For `gavel_get_blocker`. With any, the choice is locked.
-    GavelRange blockers;
-} GavelChoice;
+    // A `GAVEL_STAGE_*`.
+    uint32_t stage;
+    // The game's name, such as "arena".
+    GavelString game;
+    // How long the stage has left, or -1 if its clock is not running.
+    float ends_in;
+    uint32_t phase;
+    // How many matches have reached play in this room.
+    uint32_t number;
+    // 0 if there is none.
+    int32_t score_limit;
+    // A `GAVEL_OUTCOME_*`.
+    uint32_t outcome;
+    uint32_t winner;
+    uint32_t team_count;
+    uint32_t tick_rate;
+    // The corners of the play volume.
+    GavelVec3 level_min;
+    GavelVec3 level_max;
+} GavelMatch;
+
+// The connection's delays, and its counters, which only grow.
+typedef struct {
+    uint32_t size;
+    // How far commands run ahead of the snapshots: a round trip and a margin. -1 until known.
+    float input_lead;
+    // Snapshots applied.
+    uint64_t snapshots;
+    // Snapshots that were duplicates, or that a newer one had overtaken.
+    uint64_t stale_snapshots;
+    // Messages refused as malformed.
+    uint64_t decode_errors;
+    // Times that the view differed from the server's checksum of it.
+    uint64_t state_mismatches;
+    // Received since joining.
+    uint64_t payload_bytes;
+    // Events pushed out because 4,096 were waiting for a poll.
+    uint64_t dropped_events;
+    // Levels that were not in the cache folder.
+    uint64_t levels_downloaded;
+    // Ticks of input made.
+    uint64_t commands;
+    // Times that the server's answer differed from the prediction.
+    uint64_t corrections;
+    // How far others are drawn in the past.
+    float view_delay;
+} GavelStats;
 
 // A thing in the world, where it should be drawn.
 typedef struct {
@@ -777,6 +619,164 @@ typedef struct {
     // A JSON array of the cues to play once, now.
     GavelString fired_cues;
 } GavelProp;
+
+// Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
+typedef struct {
+    uint32_t size;
+    // A `GAVEL_EVENT_*`.
+    uint32_t kind;
+    // Its kind as a word, such as "died" or "weapon_taken".
+    GavelString name;
+    // All its fields, as a JSON object.
+    GavelString json;
+    // The name of a weapon, an ability, an action or other means.
+    GavelString cause;
+    GavelString text;
+    // Who did it, or to whom it was done. 0 for nobody, or somebody out of view.
+    uint32_t entity;
+    uint32_t player;
+    // Who did it to them.
+    uint32_t by_entity;
+    uint32_t by_player;
+    uint32_t definition;
+    uint32_t intent;
+    float amount;
+    uint32_t headshot;
+    GavelVec3 position;
+    GavelVec3 end;
+    // For `gavel_get_blocker`.
+    GavelRange blockers;
+    // For `gavel_get_field`. An event that only keeps the client up to date has none.
+    GavelRange fields;
+} GavelEvent;
+
+// A pool, such as health.
+typedef struct {
+    uint32_t size;
+    uint32_t attribute;
+    float value;
+    float maximum;
+} GavelBar;
+
+// One of the class's abilities.
+typedef struct {
+    uint32_t size;
+    // The subject of `Action.Ability.Use`.
+    uint32_t ability;
+    // It has a charge, and its cost can be paid.
+    uint32_t ready;
+    uint32_t charges;
+    // How long its cooldown has left.
+    float cooldown;
+    // How long `stage` has left, or -1.
+    float stage_ends_in;
+    // While under way: "wind_up", "channel" or "recovery".
+    GavelString stage;
+} GavelAbility;
+
+// An effect on the character.
+typedef struct {
+    uint32_t size;
+    uint32_t effect;
+    uint32_t stacks;
+    // -1 for an endless one.
+    float ends_in;
+} GavelEffect;
+
+// A weapon that the character carries.
+typedef struct {
+    uint32_t size;
+    // The subject of `Action.Weapon.Equip`.
+    uint32_t weapon;
+    // It is in hand.
+    uint32_t held;
+    // The rounds loaded, or `GAVEL_NONE` if it needs none.
+    uint32_t magazine;
+    uint32_t reserve;
+} GavelWeapon;
+
+// Some of one item.
+typedef struct {
+    uint32_t size;
+    // The subject of the `Action.Inventory.*` intents.
+    uint32_t item;
+    uint32_t count;
+    // One of them is equipped.
+    uint32_t worn;
+    // It takes no slot.
+    uint32_t key_item;
+} GavelStack;
+
+// A reply on offer.
+typedef struct {
+    uint32_t size;
+    // The `detail` of an `Action.Dialogue.Reply`.
+    uint32_t id;
+    // Its name in the game's data.
+    GavelString name;
+    GavelText text;
+    GavelString picture;
+    // The player has taken it before, or has been where it leads.
+    uint32_t visited;
+    // For `gavel_get_blocker`. With any, the choice is locked.
+    GavelRange blockers;
+} GavelChoice;
+
+// One thing that stands in an action's way.
+typedef struct {
+    uint32_t size;
+    // Such as "state", "cost" or "condition". docs/designer/gating.md lists them.
+    GavelString kind;
+    // The state, attribute or other thing at fault.
+    GavelString name;
+    // What to tell the player.
+    GavelText sentence;
+    // The author's short label, if any.
+    GavelText badge;
+    // For `gavel_get_term`.
+    GavelRange terms;
+} GavelBlocker;
+
+// A comparison that failed: `have op want` is false.
+typedef struct {
+    uint32_t size;
+    float have;
+    float want;
+    // "<", "<=", "==", "!=", ">=" or ">".
+    GavelString op;
+    GavelString name;
+    // What players call `name`, if it is one of the game's definitions.
+    GavelText title;
+} GavelTerm;
+
+// One line of the scoreboard.
+typedef struct {
+    uint32_t size;
+    uint32_t id;
+    // The player chose it: show it as plain text.
+    GavelString name;
+    // The class of its next life.
+    uint32_t class_id;
+    // Or `GAVEL_NONE`.
+    uint32_t team;
+    uint32_t spectator;
+    uint32_t bot;
+    // It has been in the pause menu or the settings for a while.
+    uint32_t away;
+    // It is waiting to respawn.
+    uint32_t dead;
+    // What the game mode ranks by.
+    int32_t points;
+    uint32_t kills;
+    uint32_t deaths;
+    uint32_t assists;
+} GavelPlayer;
+
+// A team's score. Its index is its id.
+typedef struct {
+    uint32_t size;
+    int32_t points;
+} GavelTeam;
 
 #define GAVEL_OK 0
 
@@ -876,20 +876,53 @@ GavelResult gavel_get_prop_triangles(const GavelClient *client,
                                      uint32_t capacity,
                                      uint32_t *count);
 
-// One of the `blockers` of an event, the prompt or a choice. The most important comes first.
-GavelResult gavel_get_blocker(const GavelClient *client, uint32_t index, GavelBlocker *out);
+// A `GAVEL_PANEL_*` as JSON. It is "null" for a puzzle, trial or cutscene that is not under way.
+GavelResult gavel_get_panel(const GavelClient *client, uint32_t panel, GavelString *json);
 
-// One of a blocker's `terms`.
-GavelResult gavel_get_term(const GavelClient *client, uint32_t index, GavelTerm *out);
+// The variable of this name, or its default. `holder` is the id of a team, a player or an entity,
+// whichever the variable is on, and is ignored for the room's. One that is unset, or not for this
+// client to read, gives `GAVEL_ERROR_NOT_FOUND`.
+GavelResult gavel_find_variable(const GavelClient *client,
+                                const char *name,
+                                uint32_t holder,
+                                GavelValue *out);
+
+// All the states or all the effects of the entity at `index`, lowest id first. `table` is
+// `GAVEL_TABLE_STATES` or `GAVEL_TABLE_EFFECTS`. `*count` is how many it has, and the first
+// `capacity` are written.
+GavelResult gavel_get_entity_ids(const GavelClient *client,
+                                 uint32_t index,
+                                 uint32_t table,
+                                 uint32_t *ids,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+// The own character's values, and how many bars, abilities, effects, weapons and stacks it has.
+GavelResult gavel_get_hud(const GavelClient *client, GavelHud *out);
+
+// What the use key would do.
+GavelResult gavel_get_prompt(const GavelClient *client, GavelPrompt *out);
+
+// The step of the conversation that the player is in.
+GavelResult gavel_get_dialogue(const GavelClient *client, GavelDialogue *out);
+
+// The game, and where its match stands.
+GavelResult gavel_get_match(const GavelClient *client, GavelMatch *out);
+
+// The connection's delays and counters.
+GavelResult gavel_get_stats(const GavelClient *client, GavelStats *out);
+
+// One of the frame's `entity_count`, which are in order of id. The own pawn is among them.
+GavelResult gavel_get_entity(const GavelClient *client, uint32_t index, GavelEntity *out);
+
+// One of the frame's `prop_count`.
+GavelResult gavel_get_prop(const GavelClient *client, uint32_t index, GavelProp *out);
 
 // One of the frame's `event_count`, in order.
 GavelResult gavel_get_event(const GavelClient *client, uint32_t index, GavelEvent *out);
 
 // One of an event's `fields`.
 GavelResult gavel_get_field(const GavelClient *client, uint32_t index, GavelValue *out);
-
-// The own character's values, and how many there are for the next five functions.
-GavelResult gavel_get_hud(const GavelClient *client, GavelHud *out);
 
 // One of the HUD's `bar_count`.
 GavelResult gavel_get_bar(const GavelClient *client, uint32_t index, GavelBar *out);
@@ -906,8 +939,14 @@ GavelResult gavel_get_weapon(const GavelClient *client, uint32_t index, GavelWea
 // One of the HUD's `stack_count`: the inventory, and then the key items.
 GavelResult gavel_get_stack(const GavelClient *client, uint32_t index, GavelStack *out);
 
-// The game, and where its match stands.
-GavelResult gavel_get_match(const GavelClient *client, GavelMatch *out);
+// One of the dialogue's `choice_count`.
+GavelResult gavel_get_choice(const GavelClient *client, uint32_t index, GavelChoice *out);
+
+// One of the `blockers` of an event, the prompt or a choice. The most important comes first.
+GavelResult gavel_get_blocker(const GavelClient *client, uint32_t index, GavelBlocker *out);
+
+// One of a blocker's `terms`.
+GavelResult gavel_get_term(const GavelClient *client, uint32_t index, GavelTerm *out);
 
 // One of the frame's `player_count`, which are in order of id.
 GavelResult gavel_get_player(const GavelClient *client, uint32_t index, GavelPlayer *out);
@@ -915,48 +954,9 @@ GavelResult gavel_get_player(const GavelClient *client, uint32_t index, GavelPla
 // One of the match's `team_count`.
 GavelResult gavel_get_team(const GavelClient *client, uint32_t index, GavelTeam *out);
 
-// The connection's delays and counters.
-GavelResult gavel_get_stats(const GavelClient *client, GavelStats *out);
-
-// What the use key would do.
-GavelResult gavel_get_prompt(const GavelClient *client, GavelPrompt *out);
-
-// The step of the conversation that the player is in.
-GavelResult gavel_get_dialogue(const GavelClient *client, GavelDialogue *out);
-
-// One of the dialogue's `choice_count`.
-GavelResult gavel_get_choice(const GavelClient *client, uint32_t index, GavelChoice *out);
-
-// A `GAVEL_PANEL_*` as JSON. It is "null" for a puzzle, trial or cutscene that is not under way.
-GavelResult gavel_get_panel(const GavelClient *client, uint32_t panel, GavelString *json);
-
 // One of the frame's `variable_count`: all that have a value for the room, a team or the own
 // player, and those of other players and entities that differ from their defaults.
 GavelResult gavel_get_variable(const GavelClient *client, uint32_t index, GavelValue *out);
-
-// The variable of this name, or its default. `holder` is the id of a team, a player or an entity,
-// whichever the variable is on, and is ignored for the room's. One that is unset, or not for this
-// client to read, gives `GAVEL_ERROR_NOT_FOUND`.
-GavelResult gavel_find_variable(const GavelClient *client,
-                                const char *name,
-                                uint32_t holder,
-                                GavelValue *out);
-
-// One of the frame's `entity_count`, which are in order of id. The own pawn is among them.
-GavelResult gavel_get_entity(const GavelClient *client, uint32_t index, GavelEntity *out);
-
-// All the states or all the effects of the entity at `index`, lowest id first. `table` is
-// `GAVEL_TABLE_STATES` or `GAVEL_TABLE_EFFECTS`. `*count` is how many it has, and the first
-// `capacity` are written.
-GavelResult gavel_get_entity_ids(const GavelClient *client,
-                                 uint32_t index,
-                                 uint32_t table,
-                                 uint32_t *ids,
-                                 uint32_t capacity,
-                                 uint32_t *count);
-
-// One of the frame's `prop_count`.
-GavelResult gavel_get_prop(const GavelClient *client, uint32_t index, GavelProp *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -18,7 +18,7 @@ use crate::{
     control::GavelInput,
     error::{Error, GavelResult, guard},
     link::{Link, Plan, Progress},
-    memory::{self, Growable, Out, growable},
+    memory::{self, Out, growable},
     view::{GavelFrame, Sample, View},
 };
 
@@ -192,42 +192,5 @@ pub(crate) fn with_session(
         let session = client.ok_or_else(|| Error::null("client"))?.0.lock().ok();
         let mut session = session.filter(|it| !it.has_panicked).ok_or_else(Error::after_panic)?;
         body(&mut session).inspect_err(|error| session.has_panicked = error.is_panic())
-    })
-}
-
-/// The body of a function that gives one struct of the last frame.
-///
-/// # Safety
-/// As for [`Out::new`].
-pub(crate) unsafe fn give<T: Growable>(
-    client: Option<&GavelClient>,
-    out: *mut T,
-    part: fn(&View) -> &T,
-) -> GavelResult {
-    with_session(client, |session| {
-        // SAFETY: the same promise.
-        let out = unsafe { Out::new(out) }?;
-        session.rules()?;
-        out.fill(part(&session.view));
-        Ok(())
-    })
-}
-
-/// The body of a function that gives one item of a list of the last frame.
-///
-/// # Safety
-/// As for [`Out::new`].
-pub(crate) unsafe fn give_item<T: Growable>(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut T,
-    list: fn(&View) -> &[T],
-) -> GavelResult {
-    with_session(client, |session| {
-        // SAFETY: the same promise.
-        let (out, list) = (unsafe { Out::new(out) }?, list(&session.view));
-        let past = || Error::not_found(format!("`index` is {index}, in a list of {}", list.len()));
-        out.fill(list.get(index as usize).ok_or_else(past)?);
-        Ok(())
     })
 }

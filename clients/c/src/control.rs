@@ -8,25 +8,10 @@ use gavel_sim::{Rules, defs::Verb};
 
 use crate::{
     client::{GavelClient, Session, flag, with_session},
+    constants::BUTTONS,
     error::{Error, GAVEL_ERROR_BUSY, GAVEL_ERROR_REFUSED, GavelResult},
     memory::{self, growable},
 };
-
-pub const GAVEL_BUTTON_SPRINT: u32 = 1;
-pub const GAVEL_BUTTON_CROUCH: u32 = 2;
-pub const GAVEL_BUTTON_JUMP: u32 = 4;
-pub const GAVEL_BUTTON_FIRE: u32 = 8;
-pub const GAVEL_BUTTON_AIM: u32 = 16;
-pub const GAVEL_BUTTON_BLOCK: u32 = 32;
-
-const BUTTONS: [(u32, Buttons); 6] = [
-    (GAVEL_BUTTON_SPRINT, Buttons::SPRINT),
-    (GAVEL_BUTTON_CROUCH, Buttons::CROUCH),
-    (GAVEL_BUTTON_JUMP, Buttons::JUMP),
-    (GAVEL_BUTTON_FIRE, Buttons::FIRE),
-    (GAVEL_BUTTON_AIM, Buttons::AIM),
-    (GAVEL_BUTTON_BLOCK, Buttons::BLOCK),
-];
 
 /// The controls that are held.
 #[repr(C)]
@@ -72,7 +57,7 @@ impl GavelInput {
         let axis = |value, name| Ok::<i8, Error>((within(value, 1.0, name)? * 127.0).round() as i8);
         let angle = |value, limit, name| within(value, limit, name).map(Angle::from_radians);
         let (mut buttons, mut unknown) = (Buttons::NONE, self.buttons);
-        for (bit, button) in BUTTONS {
+        for &(bit, button) in BUTTONS {
             buttons.set(button, self.buttons & bit != 0);
             unknown &= !bit;
         }

@@ -4,7 +4,18 @@
 //! programmers. Every `unsafe` function asks of its caller what the header's first comment says
 //! about pointers.
 
+/// For items that a macro writes. The header's generator expands no macro, so it is given their text.
+macro_rules! exported {
+    ($($item:item)*) => {
+        $($item)*
+
+        #[cfg(test)]
+        pub(crate) const SOURCE: &str = stringify!($($item)*);
+    };
+}
+
 mod client;
+mod constants;
 mod control;
 mod error;
 mod game;

@@ -10,19 +10,12 @@ use std::{
 use gavel_cache::Cache;
 use gavel_client_sim::{
     ClientConfig, ClientCore, ClientStatus,
-    quic::{ConnectError, Dialer, QuicClient, Target, Trust},
+    quic::{ConnectError, Dialer, LevelCache, QuicClient, Target, Trust},
 };
-use gavel_protocol::{
-    Close, Input,
-    stream::{LevelHash, MAX_KNOWN_LEVELS},
-};
-use gavel_sim::PackedLevel;
+use gavel_protocol::{Close, Input};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::error::{Error, GAVEL_ERROR_SYSTEM};
-
-/// The same as the load test's, so that the two can share a cache folder.
-const LEVELS: &str = "levels";
 
 /// At most one waits, because whoever sends one waits for its answer.
 type Job = Box<dyn FnOnce(&mut QuicClient) + Send>;
@@ -150,8 +143,8 @@ fn run(
     let address = found.min_by_key(|address| address.is_ipv6());
     let address = address.ok_or_else(|| unknown("it has no address".into()))?;
 
-    let kept = cache.recent(LEVELS).take(MAX_KNOWN_LEVELS);
-    config.levels = kept.map(PackedLevel::from_bytes).collect();
+    let levels = LevelCache::new(cache);
+    config.levels = levels.known();
     let mut core = ClientCore::new(config);
     // Until its first frame a core asks to be woken for each command, which nobody here would give.
     core.frame(Input::default(), Duration::ZERO);
@@ -159,15 +152,14 @@ fn run(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(|error| Ending::new("setup", error))?.block_on(async {
         let dialer = Dialer::new(Target::new(address, host, trust))?;
-        let mut levels = Levels { cache, kept: None };
         let joined = tokio::select! {
-            joined = join(&dialer, core, &mut levels) => Some(joined),
+            joined = join(&dialer, core) => Some(joined),
             _ = jobs.recv() => None,
         };
         match joined {
             Some(Ok(client)) => {
                 let _ = tell.send(Progress::Joined);
-                serve(client, jobs, &mut levels).await;
+                serve(client, jobs, &levels).await;
             }
             Some(Err(ending)) => _ = tell.send(Progress::Failed(ending)),
             None => {}
@@ -177,45 +169,27 @@ fn run(
     })
 }
 
-async fn join(
-    dialer: &Dialer,
-    core: ClientCore,
-    levels: &mut Levels,
-) -> Result<QuicClient, Ending> {
+async fn join(dialer: &Dialer, core: ClientCore) -> Result<QuicClient, Ending> {
     let mut client = dialer.connect(core).await?;
     while *client.core().status() == ClientStatus::Joining {
         client.exchange().await.map_err(|close| Ending::from(&close))?;
     }
-    levels.keep(client.core());
     Ok(client)
 }
 
 /// Goes on after the connection has ended, as the last view stays readable.
-async fn serve(mut client: QuicClient, mut jobs: UnboundedReceiver<Job>, levels: &mut Levels) {
+async fn serve(mut client: QuicClient, mut jobs: UnboundedReceiver<Job>, levels: &LevelCache) {
     let mut is_open = true;
     loop {
+        if let Some(level) = client.core().level() {
+            levels.keep(level);
+        }
         tokio::select! {
             exchanged = client.exchange(), if is_open => is_open = exchanged.is_ok(),
             job = jobs.recv() => match job {
                 Some(job) => job(&mut client),
                 None => return,
             },
-        }
-        levels.keep(client.core());
-    }
-}
-
-struct Levels {
-    cache: Cache,
-    kept: Option<LevelHash>,
-}
-
-impl Levels {
-    fn keep(&mut self, core: &ClientCore) {
-        if let Some(level) = core.level().filter(|level| self.kept != Some(level.hash())) {
-            self.kept = Some(level.hash());
-            // A folder that cannot be written costs only a download at the next join.
-            let _ = self.cache.put(LEVELS, level.hash().into(), level.bytes());
         }
     }
 }

@@ -6,7 +6,7 @@ import { Play } from "./play";
 import { Problem } from "./problem";
 import { type Stage, openStage } from "./scene/stage";
 import type { Settings } from "./settings";
-import { el } from "./ui/dom";
+import { el } from "./dom";
 import type { Help } from "./ui/help";
 import type { Notice } from "./ui/notice";
 

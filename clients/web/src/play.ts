@@ -1,12 +1,4 @@
-import type {
-  Client,
-  ControlExtra,
-  Numbers,
-  Plan,
-  RefusalView,
-  SceneDescription,
-  Scoreboard,
-} from "#wasm";
+import type { Client, ControlExtra, Numbers, Plan, Reason, SceneDescription, Scoreboard } from "#wasm";
 
 import { Controls } from "./controls";
 import { Hud } from "./hud/hud";
@@ -15,7 +7,7 @@ import { keepLevel } from "./net/levels";
 import type { Session } from "./net/session";
 import type { Stage } from "./scene/stage";
 import type { Settings } from "./settings";
-import { el } from "./ui/dom";
+import { el } from "./dom";
 import type { Help } from "./ui/help";
 import { Overlay } from "./ui/overlay";
 import { Toolbar } from "./ui/toolbar";
@@ -52,12 +44,11 @@ export class Play {
   ) {
     const { session, stage, canvas, settings, keymap, help } = parts;
     const act = (intent: unknown) => session.use((client) => client.act(JSON.stringify(intent)));
-    const hudRoot = el("div", "hud-root");
-    this.hud = new Hud(hudRoot, {
+    this.hud = new Hud({
       act,
       say: (text, team) => {
         const refusal = session.use((client) => client.say(text, team, performance.now()));
-        return JSON.parse(refusal ?? "null") as RefusalView | null;
+        return JSON.parse(refusal ?? "null") as Reason[] | null;
       },
       guess: (places) => session.use((client) => client.guess(Uint32Array.from(places))),
       scoreboard: () => session.read<Scoreboard>((client) => client.scoreboard()),
@@ -70,7 +61,7 @@ export class Play {
     this.controls = new Controls(parts, this.hud, showHelp);
     this.overlay = new Overlay(settings);
     this.toolbar = new Toolbar(keymap, showHelp, parts.leave);
-    this.root.append(hudRoot, this.toolbar.root, this.overlay.root);
+    this.root.append(el("div", "hud-root", this.hud.node), this.toolbar.root, this.overlay.root);
     this.root.hidden = true;
     canvas.after(this.root);
     this.schedule();
@@ -79,7 +70,6 @@ export class Play {
   dispose(): void {
     cancelAnimationFrame(this.request);
     this.controls.dispose();
-    this.hud.dispose();
     this.parts.help.hide();
     this.root.remove();
   }
@@ -107,19 +97,8 @@ export class Play {
 
     const { pov } = step;
     this.isSpectating = pov.spectating;
-    stage.muted = settings.muted;
-    stage.draw(
-      step.scene,
-      {
-        mode: settings.topDown ? "top-down" : "first-person",
-        yaw: pov.yaw,
-        pitch: pov.pitch,
-        follow: pov.watched?.entity ?? null,
-        showServerPosition: settings.overlay && settings.showServerPosition,
-      },
-      dt,
-      session.pace,
-    );
+    stage.mixer.muted = settings.muted;
+    stage.draw(step.scene, pov, settings, dt, session.pace);
     this.hud.topDown = settings.topDown;
     this.hud.draw(step.hud, step.plates, dt);
     this.toolbar.draw(pov, this.controls.needsClick(), session.isWaiting());

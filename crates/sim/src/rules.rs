@@ -139,6 +139,12 @@ macro_rules! tables {
             vec![$((stringify!($table), &self.$table)),*]
         }
 
+        /// The name that [`Self::definition_tables`] gives to the table of a [`DefId::KIND`].
+        pub fn table_name(kind: &str) -> Option<&'static str> {
+            const NAMES: &[(&str, &str)] = &[$((<$id>::KIND, stringify!($table))),*];
+            NAMES.iter().find(|it| it.0 == kind).map(|it| it.1)
+        }
+
         /// The table of a [`DefId::KIND`], if clients have it.
         pub fn table_of(&self, kind: &str) -> Option<&dyn AnyTable> {
             $(if kind == <$id>::KIND {

@@ -6,8 +6,7 @@ use glam::IVec3;
 
 use crate::{
     Actor, Cause, DefId, GameField, Holder, IntentSeq, JournalEntry, JournalId, Life, MatchStatus,
-    Playback, PlayerId, PlayerInfo, Preference, Refusal, Region, RegionId, SoundKind, StoryEvent,
-    Value,
+    Playback, PlayerId, PlayerInfo, Refusal, Region, RegionId, StoryEvent, Value,
 };
 
 /// The value of one field.
@@ -103,8 +102,6 @@ fields! {
     Vec<GameField>: FieldType::Declared, |it| Field::GameFields(it);
     Arc<JournalEntry>: JournalId::TYPE, |it| it.id.read();
     Arc<Region>: RegionId::TYPE, |it| it.id.read();
-    Preference: FieldType::Unlisted, |it| Field::Keyword(it.key());
-    SoundKind: FieldType::Unlisted, |_| Field::Nothing;
     Life: FieldType::Unlisted, |_| Field::Nothing;
     IntentSeq: FieldType::Unlisted, |_| Field::Nothing;
     PlayerInfo: FieldType::Unlisted, |_| Field::Nothing;

@@ -7,8 +7,7 @@ use glam::IVec3;
 
 use crate::{
     Actor, Cause, DefId, EntityId, Event, Field, GameField, Holder, IntentSeq, JournalEntry, Life,
-    MatchStatus, Playback, PlayerId, PlayerInfo, Preference, Refusal, Region, SoundKind,
-    StoryEvent, Value,
+    MatchStatus, Playback, PlayerId, PlayerInfo, Refusal, Region, StoryEvent, Value,
 };
 
 /// Something that an event names, and that a receiver may be unable to see.
@@ -146,7 +145,7 @@ macro_rules! harmless {
 
 harmless! {
     bool, f32, u16, Vec<u8>, Life, IntentSeq, Option<IntentSeq>, PlayerId, Option<PlayerId>,
-    Vec<PlayerId>, PlayerInfo, MatchStatus, Cause, Refusal, Preference, SoundKind, Box<Playback>,
+    Vec<PlayerId>, PlayerInfo, MatchStatus, Cause, Refusal, Box<Playback>,
     Box<StoryEvent>, Arc<JournalEntry>, Arc<Region>
 }
 

@@ -17,12 +17,12 @@ use self::{
 pub use self::{
     field::{Field, FieldType},
     fog::{Mention, Receiver},
-    parts::{Actor, Cause, EndReason, Ending, GameField, SoundKind, WeaponResult},
+    parts::{Actor, Cause, EndReason, Ending, GameField, Preference, SoundKind, WeaponResult},
 };
 use crate::{
     AbilityId, ActionId, AttributeId, ClassId, CueId, EntityDefId, GameEventId, Holder, IntentSeq,
     ItemId, JournalEntry, Life, LooseId, MatchStatus, PickupId, Playback, PlayerId, PlayerInfo,
-    Preference, PropId, PropStateId, Refusal, Region, StoryEvent, Value, VariableId, WeaponId,
+    PropId, PropStateId, Refusal, Region, StoryEvent, Value, VariableId, WeaponId,
 };
 
 /// A kind of event, and the key and type of each of its fields.

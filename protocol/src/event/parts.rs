@@ -45,18 +45,6 @@ pub enum Cause {
     Drowning,
 }
 
-/// What an unseen thing sounded like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum SoundKind {
-    Shot,
-    Blast,
-    /// Of one who hides.
-    Breath,
-    /// Of one who held its breath for too long.
-    Gasp,
-}
-
 /// One value of an event that a game declares.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameField {
@@ -69,12 +57,13 @@ pub struct GameField {
 macro_rules! keywords {
     ($($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $key:literal,)* })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum $name {
             $($(#[$about])* #[serde(rename = $key)] $variant,)*
         }
 
         impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
             /// Every variant's name in JSON and data files.
             pub const KEYS: &[&str] = &[$($key),*];
 
@@ -128,5 +117,29 @@ keywords! {
         TimedOut = "timed_out",
         Failed = "failed",
         Skipped = "skipped",
+    }
+    /// What an unseen thing sounded like.
+    SoundKind {
+        Shot = "shot",
+        Blast = "blast",
+        /// Of one who hides.
+        Breath = "breath",
+        /// Of one who held its breath for too long.
+        Gasp = "gasp",
+    }
+    /// An option of the settings menu. An intent's subject is its position in [`Self::ALL`].
+    Preference {
+        /// Touching a thing takes it.
+        AutoPickUp = "auto_pick_up",
+        /// An empty weapon in hand is reloaded.
+        AutoReload = "auto_reload",
+        /// Equipment is put on as it is gained, if its slot is free.
+        AutoEquip = "auto_equip",
+    }
+}
+
+impl Preference {
+    pub const fn is_on_by_default(self) -> bool {
+        matches!(self, Self::AutoPickUp)
     }
 }

@@ -74,7 +74,7 @@ impl SharedDeltas {
 }
 
 /// Remembers what one client was sent and has acknowledged, and encodes its next snapshot.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct SnapshotSender {
     epoch: Epoch,
     /// Oldest first. Nothing from before the newest acknowledged one is kept.
@@ -90,14 +90,7 @@ pub struct SnapshotSender {
 
 impl SnapshotSender {
     pub fn new(epoch: Epoch) -> Self {
-        Self {
-            epoch,
-            history: VecDeque::new(),
-            oldest_is_baseline: false,
-            no_baseline: Baseline::default(),
-            accumulator: None,
-            unfinished: None,
-        }
+        Self { epoch, ..Self::default() }
     }
 
     /// The snapshot that the next one will build on.

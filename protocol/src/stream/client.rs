@@ -21,7 +21,7 @@ const MAX_CLASS_BYTES: usize = 64;
 const UNNAMED: &str = "player";
 
 /// A client's request to join.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
     pub name: String,
     /// The name of the class to play. By default the game chooses.
@@ -40,36 +40,20 @@ pub struct Hello {
 }
 
 impl Hello {
-    /// Cuts the name to [`MAX_NAME_BYTES`], and removes its control characters.
+    /// With this name, [`Self::cleaned`].
     pub fn new(name: &str) -> Self {
-        let name = clean_text(name, MAX_NAME_BYTES);
-        let name = if name.is_empty() { UNNAMED.to_owned() } else { name };
-        let (class, levels, room, token, secret) = Default::default();
-        Self { name, class, spectator: false, levels, room, token, secret, resuming: false }
+        Self { name: name.to_owned(), ..Self::default() }.cleaned()
     }
 
-    /// Names the room to join. The name is cut and cleaned like the player's.
+    /// Cuts its names and its list of levels to their limits, and removes control characters.
     #[must_use]
-    pub fn for_room(self, room: Option<&str>) -> Self {
-        Self { room: room.map(|room| clean_text(room, MAX_ROOM_BYTES)), ..self }
-    }
-
-    /// With a join token, and a secret to resume by.
-    #[must_use]
-    pub fn with_credentials(self, token: Option<JoinToken>, secret: Option<ResumeSecret>) -> Self {
-        Self { token, secret, ..self }
-    }
-
-    /// Adds the client's choices. The class's name is cut and cleaned like the player's.
-    #[must_use]
-    pub fn with_choices(self, class: Option<&str>, spectator: bool) -> Self {
-        Self { class: class.map(|class| clean_text(class, MAX_CLASS_BYTES)), spectator, ..self }
-    }
-
-    /// Names the first [`MAX_KNOWN_LEVELS`] of the levels that the client has.
-    #[must_use]
-    pub fn with_levels(self, levels: impl IntoIterator<Item = LevelHash>) -> Self {
-        Self { levels: levels.into_iter().take(MAX_KNOWN_LEVELS).collect(), ..self }
+    pub fn cleaned(mut self) -> Self {
+        let name = clean_text(&self.name, MAX_NAME_BYTES);
+        self.name = if name.is_empty() { UNNAMED.to_owned() } else { name };
+        self.class = self.class.map(|class| clean_text(&class, MAX_CLASS_BYTES));
+        self.room = self.room.map(|room| clean_text(&room, MAX_ROOM_BYTES));
+        self.levels.truncate(MAX_KNOWN_LEVELS);
+        self
     }
 
     /// The bytes that open the stream.
@@ -106,9 +90,6 @@ impl HelloReader {
         }
         let Some(frame) = frame else { return Ok(None) };
         self.done = true;
-        let sent: Hello = wire::decode(&frame)?;
-        let hello = Hello::new(&sent.name).with_choices(sent.class.as_deref(), sent.spectator);
-        let hello = hello.for_room(sent.room.as_deref()).with_credentials(sent.token, sent.secret);
-        Ok(Some(Hello { resuming: sent.resuming, ..hello.with_levels(sent.levels) }))
+        Ok(Some(wire::decode::<Hello>(&frame)?.cleaned()))
     }
 }

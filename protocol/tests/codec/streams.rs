@@ -86,10 +86,8 @@ fn the_server_cleans_and_cuts_a_class_and_any_hello_fits() {
     let long = "x".repeat(1000);
     let mut raw = Hello::new("");
     raw.class = Some(format!("\x1b{}", &long[..200]));
-    for hello in [
-        raw,
-        Hello::new(&long).with_choices(Some(&long), true).with_levels([LevelHash::of(b""); 99]),
-    ] {
+    let (class, levels) = (Some(long.clone()), vec![LevelHash::of(b""); 99]);
+    for hello in [raw, Hello { class, spectator: true, levels, ..Hello::new(&long) }.cleaned()] {
         let read = HelloReader::default().read(&hello.encode()).unwrap().unwrap();
         assert_eq!((read.class.as_deref(), read.spectator), (Some(&long[..64]), hello.spectator));
     }

@@ -47,9 +47,14 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         packet.commands.push(command);
     }
     packet.intents.push((Tick(101), Intent::new(ActionId(3)).with_target(EntityId(7))));
-    let hello = Hello::new("Ann").with_choices(Some("cleric"), true).for_room(Some("main"));
-    let hello =
-        hello.with_credentials(Some(JoinToken::new("a.b.c")), Some(ResumeSecret::new([7; 32])));
+    let hello = Hello {
+        class: Some("cleric".to_owned()),
+        spectator: true,
+        room: Some("main".to_owned()),
+        token: Some(JoinToken::new("a.b.c")),
+        secret: Some(ResumeSecret::new([7; 32])),
+        ..Hello::new("Ann")
+    };
     let mut messages = Vec::new();
     (0..2).for_each(|_| Message::new("Action.Chat.All", "good game").write_frame(&mut messages));
     let all = [(DATAGRAM, packet.encode()), (HELLO, hello.encode()), (MESSAGES, messages)];

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gavel_protocol::{EntityView, MatchStatus, PlayerId, PlayerInfo, Tick, snapshot::View};
+use gavel_protocol::{EntityView, MatchStatus, PlayerId, PlayerInfo, snapshot::View};
 use gavel_sim::{Character, PackedLevel, PlayerState, RoomState, Rules};
 
 use super::ClientCore;
@@ -12,7 +12,7 @@ impl ClientCore {
     /// The game's public data and its level. A reload replaces them, and every id that the other
     /// methods give, at one moment.
     pub fn rules(&self) -> Option<&Arc<Rules>> {
-        self.rules.as_ref()
+        self.game.as_ref().map(|game| &game.rules).or(self.next_rules.as_ref())
     }
 
     /// The newest level that the server has sent or named. Keep its bytes for a later
@@ -83,11 +83,5 @@ impl ClientCore {
     /// How far commands run ahead of the snapshots that are arriving: a round trip and a margin.
     pub fn input_lead(&self) -> Option<Duration> {
         self.game.as_ref()?.inputs.lead()
-    }
-
-    /// The ticks from [`Self::view`] to `tick` that a projectile's head start does not make up for.
-    pub fn projectile_lag(&self, tick: Tick) -> u32 {
-        let lag = self.view().map_or(0, |view| view.tick().until(tick));
-        lag.saturating_sub(self.rules().map_or(0, |rules| rules.projectile_lead()))
     }
 }

@@ -71,15 +71,11 @@ impl ClientCore {
         new.repredict(mem::take(&mut old.prediction));
         let is_drawing = self.presenter.is_some();
         let undrawn = self.presenter.take().into_iter().flat_map(|it| it.cues.into_waiting());
-        self.events = remap_events(undrawn.chain(self.events.drain(..)), &old.rules, &rules);
-        self.events.extend(events);
-        let excess = self.events.len().saturating_sub(self.max_events);
-        self.stats.dropped_events += self.events.drain(..excess).count() as u64;
-        if let Some(view) = new.snapshots.view().filter(|_| is_drawing) {
-            let cues = &mut self.presenter.insert(Presenter::new(&new, view, now)).cues;
-            self.events.drain(..).for_each(|(tick, event)| cues.confirm(tick, event, new.player));
-        }
-        (self.rules, self.game, self.reloaded) = (Some(rules), Some(new), true);
+        let carried = remap_events(undrawn.chain(self.events.drain(..)), &old.rules, &rules);
+        let view = new.snapshots.view().filter(|_| is_drawing);
+        self.presenter = view.map(|view| Presenter::new(&new, view, now));
+        (self.game, self.reloaded) = (Some(new), true);
+        self.queue_events(carried.into_iter().chain(events));
         self.stats.reloads += 1;
     }
 }

@@ -25,17 +25,25 @@ enum Key {
     Cue(CueId),
 }
 
-/// The key of an event that a character can foresee, and who that is.
+/// The key of an event that a character can foresee, and who that is. Any other is not
+/// predicted, and plays as soon as the server tells of it.
 fn identify(event: &Event) -> Option<(Key, Actor)> {
-    Some(match *event {
-        Event::Jumped { who } => (Key::Jumped, who),
-        Event::Landed { who } => (Key::Landed, who),
-        Event::AbilityStarted { who, ability } => (Key::Started(ability), who),
-        Event::AbilityCommitted { who, ability } => (Key::Committed(ability), who),
-        Event::AbilityEnded { who, ability, .. } => (Key::Ended(ability), who),
-        Event::Traced { who, cause, .. } => (Key::Traced(cause), who),
-        Event::Cue { cue, on, .. } => (Key::Cue(cue), on?),
-        _ => return None,
+    Some(if let Event::Jumped { who } = *event {
+        (Key::Jumped, who)
+    } else if let Event::Landed { who } = *event {
+        (Key::Landed, who)
+    } else if let Event::AbilityStarted { who, ability } = *event {
+        (Key::Started(ability), who)
+    } else if let Event::AbilityCommitted { who, ability } = *event {
+        (Key::Committed(ability), who)
+    } else if let Event::AbilityEnded { who, ability, .. } = *event {
+        (Key::Ended(ability), who)
+    } else if let Event::Traced { who, cause, .. } = *event {
+        (Key::Traced(cause), who)
+    } else if let Event::Cue { cue, on, .. } = *event {
+        (Key::Cue(cue), on?)
+    } else {
+        return None;
     })
 }
 

@@ -30,7 +30,7 @@ use self::{
     tracks::Tracks,
     view_clock::ViewClock,
 };
-use super::{match_state::MatchState, prediction::Reconciled};
+use super::match_state::MatchState;
 
 #[derive(Debug)]
 pub(super) struct Presenter {
@@ -39,13 +39,13 @@ pub(super) struct Presenter {
     newest: (Tick, f64),
     clock: ViewClock,
     tracks: Tracks,
-    own: OwnPawn,
+    pub own: OwnPawn,
     props: Props,
     pub cues: Cues,
     /// What the last frame showed of others.
-    drawn: Option<Moment>,
+    pub drawn: Option<Moment>,
     /// Buttons seen down since the last command, so that a tap between two ticks is not lost.
-    tapped: Buttons,
+    pub tapped: Buttons,
 }
 
 impl Presenter {
@@ -71,25 +71,13 @@ impl Presenter {
         self.newest = (view.tick(), count + f64::from(view.tick().since(tick)));
         self.cues.settled = view.tick();
         self.clock.observe(self.newest.1, self.ticks(now));
-        self.tracks.record(view, self.newest.1, self.clock.max_delay());
-    }
-
-    pub fn handle_reconciled(&mut self, reconciled: Reconciled) {
-        self.own.absorb(reconciled.error);
-    }
-
-    pub fn drawn(&self) -> Option<Moment> {
-        self.drawn
+        self.tracks.record(view, self.newest.1, self.clock.max_delay);
     }
 
     /// The controls for the commands of this frame.
     pub fn steer(&mut self, input: Input, game: &MatchState) -> Input {
         self.tapped = self.tapped | input.buttons;
         self.own.steer(input.holding(self.tapped), game.prediction.newest())
-    }
-
-    pub fn note_command(&mut self) {
-        self.tapped = Buttons::NONE;
     }
 
     pub fn draw(&mut self, frame: &mut Frame, input: Input, game: &MatchState, now: Duration) {

@@ -15,7 +15,7 @@ const HALF_LIFE_SECONDS: f32 = 0.05;
 const MAX_SMOOTHED: f32 = 2.0;
 
 #[derive(Debug, Default)]
-pub(super) struct OwnPawn {
+pub(in crate::core) struct OwnPawn {
     /// The pawn that the last frame showed, and its count of teleports.
     shown: Option<(EntityId, u8)>,
     error: Vec3,

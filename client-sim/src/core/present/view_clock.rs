@@ -15,7 +15,7 @@ const STALL_SECONDS: f64 = 0.25;
 
 #[derive(Debug)]
 pub(super) struct ViewClock {
-    max_delay: f64,
+    pub max_delay: f64,
     stall: f64,
     interval: f64,
     newest: Option<f64>,
@@ -44,10 +44,6 @@ impl ViewClock {
             offset: None,
             advanced_at: 0.0,
         }
-    }
-
-    pub fn max_delay(&self) -> f64 {
-        self.max_delay
     }
 
     /// Learns from the snapshot of `tick`, which arrived `now`.

@@ -9,12 +9,13 @@ use std::{
 use super::support::*;
 use crate::{
     client::*,
+    constants::*,
     control::*,
     error::*,
     game::*,
     shapes::*,
     values::*,
-    view::{hud::*, story::*, world::*, *},
+    view::{getters::*, hud::*, story::*, world::*, *},
 };
 
 type Fault<T> = (fn(&mut T), &'static str);

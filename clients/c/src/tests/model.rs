@@ -6,11 +6,12 @@ use gavel_server::Server;
 
 use super::support::*;
 use crate::{
+    constants::*,
     control::*,
     error::*,
     game::*,
     values::*,
-    view::{blockers::*, events::*, story::*, variables::*, world::*},
+    view::{getters::*, story::*, variables::*, world::*},
 };
 
 const HILL: &str = r#"version = 1

@@ -11,12 +11,13 @@ use serde_json::json;
 
 use super::support::*;
 use crate::{
+    constants::*,
     control::*,
     error::*,
     game::*,
     shapes::*,
     values::*,
-    view::{blockers::*, events::*, hud::*, room::*, story::*, world::*, *},
+    view::{getters::*, hud::*, story::*, *},
 };
 
 fn use_prop(player: &mut Player, name: &CStr, traits: u32, action: &'static CStr) {

@@ -13,12 +13,13 @@ use serde_json::Value;
 
 use crate::{
     client::*,
+    constants::*,
     control::*,
     error::*,
     game::*,
     memory::Growable,
     values::*,
-    view::{events::*, story::gavel_get_panel, *},
+    view::{events::*, getters::*, story::gavel_get_panel, *},
 };
 
 /// Only for the tests that wait it out.

@@ -5,8 +5,6 @@ use gavel_sim::Rules;
 
 use super::View;
 use crate::{
-    client::{GavelClient, give_item},
-    error::GavelResult,
     memory::growable,
     values::{GavelRange, GavelString, GavelText},
 };
@@ -69,26 +67,4 @@ impl View {
         }
         GavelRange { first, count: blockers.len() as u32 }
     }
-}
-
-/// One of the `blockers` of an event, the prompt or a choice. The most important comes first.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_blocker(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelBlocker,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.blockers) }
-}
-
-/// One of a blocker's `terms`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_term(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelTerm,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.terms) }
 }

@@ -7,63 +7,10 @@ use serde_json::Value;
 
 use super::{View, variables::GavelValue};
 use crate::{
-    client::{GavelClient, give_item},
-    error::GavelResult,
+    constants::{EVENTS, GAVEL_EVENT_OTHER},
     memory::growable,
     values::{GAVEL_NONE, GavelRange, GavelString, GavelVec3, player_id},
 };
-
-/// Read its `name`, and its `fields` or `json`. Treat a kind that you do not know in the same way.
-pub const GAVEL_EVENT_OTHER: u32 = 0;
-/// `intent` was carried out.
-pub const GAVEL_EVENT_ACCEPTED: u32 = 1;
-/// The action `cause` was refused for `blockers`, and `text` is the first one's sentence. `intent`
-/// is `GAVEL_NONE` for a held control or a message.
-pub const GAVEL_EVENT_REFUSED: u32 = 2;
-/// A life began.
-pub const GAVEL_EVENT_SPAWNED: u32 = 3;
-pub const GAVEL_EVENT_JUMPED: u32 = 4;
-pub const GAVEL_EVENT_LANDED: u32 = 5;
-/// `definition` is the ability, here and in the next two.
-pub const GAVEL_EVENT_ABILITY_STARTED: u32 = 6;
-pub const GAVEL_EVENT_ABILITY_COMMITTED: u32 = 7;
-pub const GAVEL_EVENT_ABILITY_ENDED: u32 = 8;
-/// A ray of `cause` was cast from `position` to `end`.
-pub const GAVEL_EVENT_TRACED: u32 = 9;
-/// `entity` lost `amount` of health to `cause`, by the doing of `by_entity`.
-pub const GAVEL_EVENT_DAMAGED: u32 = 10;
-/// The same, for `amount` gained of the pool `definition`.
-pub const GAVEL_EVENT_RESTORED: u32 = 11;
-/// The kill feed: `player` was killed by `by_player` with `cause`.
-pub const GAVEL_EVENT_DIED: u32 = 12;
-/// `definition` is the pickup.
-pub const GAVEL_EVENT_COLLECTED: u32 = 13;
-/// Show or play the cue `definition` at `position`, or on `entity`.
-pub const GAVEL_EVENT_CUE: u32 = 14;
-/// `player` said `text` by the action `cause`. A body that is not text is whole only in `json`.
-pub const GAVEL_EVENT_MESSAGE: u32 = 15;
-/// One that the game declares: `definition` is of `GAVEL_TABLE_EVENTS`. Read its `fields`.
-pub const GAVEL_EVENT_GAME: u32 = 16;
-
-/// Each with its `name`.
-const KINDS: &[(u32, &str)] = &[
-    (GAVEL_EVENT_ACCEPTED, "accepted"),
-    (GAVEL_EVENT_REFUSED, "refused"),
-    (GAVEL_EVENT_SPAWNED, "spawned"),
-    (GAVEL_EVENT_JUMPED, "jumped"),
-    (GAVEL_EVENT_LANDED, "landed"),
-    (GAVEL_EVENT_ABILITY_STARTED, "ability_started"),
-    (GAVEL_EVENT_ABILITY_COMMITTED, "ability_committed"),
-    (GAVEL_EVENT_ABILITY_ENDED, "ability_ended"),
-    (GAVEL_EVENT_TRACED, "traced"),
-    (GAVEL_EVENT_DAMAGED, "damaged"),
-    (GAVEL_EVENT_RESTORED, "restored"),
-    (GAVEL_EVENT_DIED, "died"),
-    (GAVEL_EVENT_COLLECTED, "collected"),
-    (GAVEL_EVENT_CUE, "cue"),
-    (GAVEL_EVENT_MESSAGE, "message"),
-    (GAVEL_EVENT_GAME, "game"),
-];
 
 /// Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
 #[repr(C)]
@@ -108,7 +55,7 @@ impl View {
             };
             let fields = model.event(event).map(|it| it.fields).unwrap_or_default();
             let mut out = GavelEvent {
-                kind: KINDS.iter().find(|it| it.1 == name).map_or(GAVEL_EVENT_OTHER, |it| it.0),
+                kind: EVENTS.iter().find(|it| it.1 == name).map_or(GAVEL_EVENT_OTHER, |it| it.0),
                 name: self.strings.keep(&name),
                 player: GAVEL_NONE,
                 by_player: GAVEL_NONE,
@@ -155,26 +102,4 @@ impl View {
             _ => {}
         }
     }
-}
-
-/// One of the frame's `event_count`, in order.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_event(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelEvent,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.events) }
-}
-
-/// One of an event's `fields`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_field(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelValue,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.fields) }
 }

@@ -2,10 +2,9 @@
 
 use gavel_client_sim::{Hud, StackHud};
 
-use super::{View, world::posture};
+use super::View;
 use crate::{
-    client::{GavelClient, give, give_item},
-    error::GavelResult,
+    constants::Numbered,
     memory::growable,
     values::{GAVEL_NONE, GavelString, id, optional_id, timer},
 };
@@ -156,7 +155,7 @@ impl View {
             traversal: strings.word(hud.traversal),
             cover: strings.word(hud.cover),
             respawn_in: timer(hud.respawn_in),
-            posture: posture(hud.posture),
+            posture: hud.posture.number(),
             occupies: optional_id(hud.occupies),
             breath: hud.breath,
             heart_rate: hud.heart_rate,
@@ -182,69 +181,4 @@ fn stack(stack: &StackHud, is_key_item: bool) -> GavelStack {
         worn: stack.worn.into(),
         key_item: is_key_item.into(),
     }
-}
-
-/// The own character's values, and how many there are for the next five functions.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_hud(
-    client: Option<&GavelClient>,
-    out: *mut GavelHud,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give(client, out, |view| &view.hud) }
-}
-
-/// One of the HUD's `bar_count`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_bar(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelBar,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.bars) }
-}
-
-/// One of the HUD's `ability_count`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_ability(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelAbility,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.abilities) }
-}
-
-/// One of the HUD's `effect_count`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_effect(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelEffect,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.effects) }
-}
-
-/// One of the HUD's `weapon_count`, in the order of their slots.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_weapon(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelWeapon,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.weapons) }
-}
-
-/// One of the HUD's `stack_count`: the inventory, and then the key items.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_stack(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelStack,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.stacks) }
 }

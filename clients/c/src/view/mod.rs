@@ -2,6 +2,7 @@
 
 pub(crate) mod blockers;
 pub(crate) mod events;
+pub(crate) mod getters;
 pub(crate) mod hud;
 pub(crate) mod room;
 pub(crate) mod story;
@@ -14,19 +15,11 @@ use gavel_client_sim::{ClientStats, ClientStatus, quic::QuicClient, view::ViewMo
 use gavel_protocol::Input;
 use gavel_sim::Rules;
 
-use self::{
-    blockers::{GavelBlocker, GavelTerm},
-    events::GavelEvent,
-    hud::{GavelAbility, GavelBar, GavelEffect, GavelHud, GavelStack, GavelWeapon},
-    room::{GavelMatch, GavelPlayer, GavelStats, GavelTeam},
-    story::{GavelChoice, GavelDialogue, GavelPrompt},
-    variables::GavelValue,
-    world::{GavelEntity, GavelProp},
-};
+pub(crate) use self::getters::View;
 use crate::{
     link::Ending,
     memory::growable,
-    values::{GAVEL_NONE, GavelString, GavelVec3, Strings},
+    values::{GAVEL_NONE, GavelString, GavelVec3},
 };
 
 /// Finding the server, shaking hands, or downloading the game.
@@ -90,35 +83,6 @@ impl Sample {
             input_lead: core.input_lead(),
         }
     }
-}
-
-/// Every string in it points into `strings`.
-#[derive(Default)]
-pub(crate) struct View {
-    /// For what is written only when asked for.
-    pub model: Option<ViewModel>,
-    pub strings: Strings,
-    pub frame: GavelFrame,
-    variables: Vec<GavelValue>,
-    fields: Vec<GavelValue>,
-    entities: Vec<GavelEntity>,
-    props: Vec<GavelProp>,
-    events: Vec<GavelEvent>,
-    blockers: Vec<GavelBlocker>,
-    terms: Vec<GavelTerm>,
-    hud: GavelHud,
-    bars: Vec<GavelBar>,
-    abilities: Vec<GavelAbility>,
-    effects: Vec<GavelEffect>,
-    weapons: Vec<GavelWeapon>,
-    stacks: Vec<GavelStack>,
-    prompt: GavelPrompt,
-    dialogue: GavelDialogue,
-    choices: Vec<GavelChoice>,
-    standing: GavelMatch,
-    players: Vec<GavelPlayer>,
-    teams: Vec<GavelTeam>,
-    stats: GavelStats,
 }
 
 impl View {

@@ -1,22 +1,14 @@
 //! The scoreboard, the match and the connection's counters.
 
 use gavel_client_sim::view::ViewModel;
-use gavel_protocol::{MatchStage, Winner};
+use gavel_protocol::Winner;
 
 use super::{Sample, View};
 use crate::{
-    client::{GavelClient, give, give_item},
-    error::GavelResult,
+    constants::Numbered,
     memory::growable,
     values::{GAVEL_NONE, GavelString, GavelVec3, id, optional_id, timer},
 };
-
-/// Nobody has a pawn.
-pub const GAVEL_STAGE_LOBBY: u32 = 0;
-/// Play that does not count.
-pub const GAVEL_STAGE_WARM_UP: u32 = 1;
-pub const GAVEL_STAGE_PLAY: u32 = 2;
-pub const GAVEL_STAGE_RESULTS: u32 = 3;
 
 /// The match is not over.
 pub const GAVEL_OUTCOME_OPEN: u32 = 0;
@@ -146,12 +138,7 @@ impl View {
         let (min, max) = rules.level().bounds();
         self.standing = GavelMatch {
             size: 0,
-            stage: match standing.stage {
-                MatchStage::WarmUp => GAVEL_STAGE_WARM_UP,
-                MatchStage::Play => GAVEL_STAGE_PLAY,
-                MatchStage::Results => GAVEL_STAGE_RESULTS,
-                MatchStage::Lobby => GAVEL_STAGE_LOBBY,
-            },
+            stage: standing.stage.number(),
             game: self.strings.keep(rules.name()),
             ends_in: timer(frame.hud.stage_ends_in),
             phase: id(standing.phase),
@@ -179,46 +166,4 @@ impl View {
             view_delay: frame.delay.as_secs_f32(),
         };
     }
-}
-
-/// The game, and where its match stands.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_match(
-    client: Option<&GavelClient>,
-    out: *mut GavelMatch,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give(client, out, |view| &view.standing) }
-}
-
-/// One of the frame's `player_count`, which are in order of id.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_player(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelPlayer,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.players) }
-}
-
-/// One of the match's `team_count`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_team(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelTeam,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.teams) }
-}
-
-/// The connection's delays and counters.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_stats(
-    client: Option<&GavelClient>,
-    out: *mut GavelStats,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give(client, out, |view| &view.stats) }
 }

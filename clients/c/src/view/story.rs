@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::View;
 use crate::{
-    client::{GavelClient, give, give_item, with_session},
+    client::{GavelClient, with_session},
     error::{Error, GavelResult},
     memory::growable,
     values::{GAVEL_NONE, GavelRange, GavelString, GavelText, id, optional_id, timer},
@@ -170,37 +170,6 @@ fn describe(model: &ViewModel, panel: u32) -> Result<Option<Value>, Error> {
         GAVEL_PANEL_SCOREBOARD => Some(json!(model.scoreboard())),
         _ => return Err(Error::argument("`panel` is no GAVEL_PANEL_*")),
     })
-}
-
-/// What the use key would do.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_prompt(
-    client: Option<&GavelClient>,
-    out: *mut GavelPrompt,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give(client, out, |view| &view.prompt) }
-}
-
-/// The step of the conversation that the player is in.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_dialogue(
-    client: Option<&GavelClient>,
-    out: *mut GavelDialogue,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give(client, out, |view| &view.dialogue) }
-}
-
-/// One of the dialogue's `choice_count`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_choice(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelChoice,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.choices) }
 }
 
 /// A `GAVEL_PANEL_*` as JSON. It is "null" for a puzzle, trial or cutscene that is not under way.

@@ -8,7 +8,7 @@ use gavel_sim::defs::HolderKind;
 
 use super::View;
 use crate::{
-    client::{GavelClient, give_item, with_session},
+    client::{GavelClient, with_session},
     error::{Error, GavelResult},
     memory::{self, Out, growable},
     values::{GAVEL_NONE, GavelString, GavelText, GavelVec3, Strings},
@@ -65,18 +65,6 @@ impl View {
         let all = model.variables().into_iter();
         self.variables.extend(all.map(|it| GavelValue::of_variable(it, &mut self.strings)));
     }
-}
-
-/// One of the frame's `variable_count`: all that have a value for the room, a team or the own
-/// player, and those of other players and entities that differ from their defaults.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_variable(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelValue,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.variables) }
 }
 
 /// The variable of this name, or its default. `holder` is the id of a team, a player or an entity,

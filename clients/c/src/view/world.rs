@@ -4,37 +4,17 @@ use std::mem::MaybeUninit;
 
 use gavel_client_sim::{Drawn, Frame, Hands, Stance, view::table_of};
 use gavel_protocol::EntityKind;
-use gavel_sim::{Rules, defs::Posture};
+use gavel_sim::Rules;
 
 use super::View;
 use crate::{
-    client::{GavelClient, give_item, with_session},
+    client::{GavelClient, with_session},
+    constants::{GAVEL_TABLE_EFFECTS, GAVEL_TABLE_STATES, Numbered},
     error::{Error, GavelResult},
-    game::{GAVEL_TABLE_EFFECTS, GAVEL_TABLE_STATES, table_number},
+    game::table_number,
     memory::{fill_array, growable},
     values::{GavelString, GavelVec3, Strings, id, optional_id, player_id},
 };
-
-pub const GAVEL_ENTITY_CHARACTER: u32 = 0;
-pub const GAVEL_ENTITY_PICKUP: u32 = 1;
-/// A weapon that lies in the world.
-pub const GAVEL_ENTITY_WEAPON: u32 = 2;
-pub const GAVEL_ENTITY_PROJECTILE: u32 = 3;
-/// A lasting area, which stands on its position.
-pub const GAVEL_ENTITY_AREA: u32 = 4;
-/// A thing that can be broken.
-pub const GAVEL_ENTITY_OBJECT: u32 = 5;
-/// Items that lie in the world.
-pub const GAVEL_ENTITY_STACK: u32 = 6;
-/// An object that can be lifted.
-pub const GAVEL_ENTITY_LOOSE: u32 = 7;
-/// One that the game defines, and that is none of the above.
-pub const GAVEL_ENTITY_PLAIN: u32 = 8;
-
-pub const GAVEL_POSTURE_STANDING: u32 = 0;
-pub const GAVEL_POSTURE_CROUCHING: u32 = 1;
-pub const GAVEL_POSTURE_CRAWLING: u32 = 2;
-pub const GAVEL_POSTURE_SITTING: u32 = 3;
 
 /// A thing in the world, where it should be drawn.
 #[repr(C)]
@@ -130,23 +110,12 @@ impl View {
 
 fn entity(drawn: &Drawn, rules: &Rules, strings: &mut Strings) -> GavelEntity {
     let state = &drawn.state;
-    let kind = match state.kind {
-        EntityKind::Character => GAVEL_ENTITY_CHARACTER,
-        EntityKind::Pickup => GAVEL_ENTITY_PICKUP,
-        EntityKind::Weapon => GAVEL_ENTITY_WEAPON,
-        EntityKind::Projectile => GAVEL_ENTITY_PROJECTILE,
-        EntityKind::Area => GAVEL_ENTITY_AREA,
-        EntityKind::Object => GAVEL_ENTITY_OBJECT,
-        EntityKind::Stack => GAVEL_ENTITY_STACK,
-        EntityKind::Loose => GAVEL_ENTITY_LOOSE,
-        EntityKind::Plain => GAVEL_ENTITY_PLAIN,
-    };
     let words = |bits: u128| [0, 32, 64, 96].map(|shift| (bits >> shift) as u32);
     let body = Some(state).filter(|it| it.kind == EntityKind::Character);
     GavelEntity {
         size: 0,
         id: state.id.0,
-        kind,
+        kind: state.kind.number(),
         table: table_number(table_of(state.kind)),
         definition: state.def.into(),
         player: player_id(state.player),
@@ -156,7 +125,7 @@ fn entity(drawn: &Drawn, rules: &Rules, strings: &mut Strings) -> GavelEntity {
         extent: drawn.size.unwrap_or_default().into(),
         yaw: drawn.yaw.radians(),
         pitch: drawn.pitch.radians(),
-        posture: posture(drawn.posture),
+        posture: drawn.posture.number(),
         health: state.health,
         max_health: state.max_health,
         weapon: optional_id(state.weapon),
@@ -168,26 +137,6 @@ fn entity(drawn: &Drawn, rules: &Rules, strings: &mut Strings) -> GavelEntity {
         stance: strings.word(body.map(|it| Stance::of(it, rules))),
         hands: strings.word(body.map(|it| Hands::of(it, drawn.carrying.is_some(), rules))),
     }
-}
-
-pub(super) fn posture(posture: Posture) -> u32 {
-    match posture {
-        Posture::Crouching => GAVEL_POSTURE_CROUCHING,
-        Posture::Crawling => GAVEL_POSTURE_CRAWLING,
-        Posture::Sitting => GAVEL_POSTURE_SITTING,
-        Posture::Standing => GAVEL_POSTURE_STANDING,
-    }
-}
-
-/// One of the frame's `entity_count`, which are in order of id. The own pawn is among them.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_entity(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelEntity,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.entities) }
 }
 
 /// All the states or all the effects of the entity at `index`, lowest id first. `table` is
@@ -214,15 +163,4 @@ pub unsafe extern "C" fn gavel_get_entity_ids(
         // SAFETY: the header asks for an array of the stated length.
         unsafe { fill_array(all.into_iter(), (ids, "ids"), capacity, count) }
     })
-}
-
-/// One of the frame's `prop_count`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gavel_get_prop(
-    client: Option<&GavelClient>,
-    index: u32,
-    out: *mut GavelProp,
-) -> GavelResult {
-    // SAFETY: the header asks for a struct of its stated size.
-    unsafe { give_item(client, index, out, |view| &view.props) }
 }

@@ -1,33 +1,29 @@
 import type { AbilityHud, Arms } from "#wasm";
 
-import { countdown, el, meter, setOptional, setShare, setText, show } from "./dom";
+import { countdown, el, meter, setOptional, setShare, setText, show } from "../dom";
 import type { HudHost } from "./host";
 import { Icon } from "./icons";
-import { type Row, Rows } from "./lists";
+import { type Row, Rows, type Widget } from "./lists";
 
 /** The abilities that keys start, under the progress of whatever is under way. */
-export class Abilities {
-  private readonly castName = el("span", "");
-  private readonly cast = el("div", "cast", this.castName, meter());
-  private readonly abilities: Rows<AbilityHud>;
-  readonly node: HTMLElement;
-
-  constructor(host: HudHost) {
-    this.abilities = new Rows(el("div", "abilities"), () => ability(host));
-    this.node = el("div", "powers", this.cast, this.abilities.node);
-  }
-
-  draw(arms: Arms | null): void {
-    this.abilities.draw(arms?.abilities ?? []);
-    show(this.cast, arms?.cast != null);
-    if (!arms?.cast) return;
-    setText(this.castName, arms.cast.name);
-    setShare(this.cast, arms.cast.progress);
-  }
+export function abilities(host: HudHost): Widget<[Arms | null]> {
+  const castName = el("span");
+  const cast = el("div", "cast", castName, meter());
+  const rows = new Rows(el("div", "abilities"), () => ability(host));
+  return {
+    node: el("div", "powers", cast, rows.node),
+    draw(arms) {
+      rows.draw(arms?.abilities ?? []);
+      show(cast, arms?.cast != null);
+      if (!arms?.cast) return;
+      setText(castName, arms.cast.name);
+      setShare(cast, arms.cast.progress);
+    },
+  };
 }
 
 function ability(host: HudHost): Row<AbilityHud> {
-  const [icon, key] = [new Icon(), el("kbd", "")];
+  const [icon, key] = [new Icon(), el("kbd")];
   const [wait, charges] = [el("span", "ability-wait"), el("span", "ability-charges")];
   const [name, cost] = [el("span", "ability-name"), el("span", "ability-cost clip")];
   const node = el("div", "ability", el("div", "ability-face", icon.node, cost, wait, key, charges), name);

@@ -1,6 +1,6 @@
-import type { News, RefusalView } from "#wasm";
+import type { News, Reason } from "#wasm";
 
-import { el, setText, show } from "./dom";
+import { el, setText, show } from "../dom";
 import { nameOf } from "./feed";
 import type { HudHost } from "./host";
 import { Passing } from "./lists";
@@ -16,7 +16,7 @@ export class Chat {
 
   constructor(
     private readonly host: HudHost,
-    private readonly refused: (refusal: RefusalView) => void,
+    private readonly refused: (reasons: Reason[]) => void,
   ) {
     this.log.node.role = "log";
     this.form.hidden = true;

@@ -1,12 +1,12 @@
-import type { HudView, News, Vitals } from "#wasm";
+import type { HudView, News, Vec3, Vitals } from "#wasm";
 
-import { el, moveTo, setShare, setStyle, show } from "./dom";
-import type { HudHost, Point } from "./host";
+import { el, moveTo, setShare, setStyle, show } from "../dom";
+import type { HudHost } from "./host";
 import { Passing } from "./lists";
 
 interface Placed {
   node: HTMLElement;
-  at: Point;
+  at: Vec3;
 }
 
 /** Below this share of health the edges of the screen redden. */
@@ -66,6 +66,6 @@ export class Combat {
 }
 
 /** Clockwise from the top of the screen, which is north when seen from above. */
-function bearing({ position, yaw }: Vitals, [x, , z]: Point, topDown: boolean): number {
+function bearing({ position, yaw }: Vitals, [x, , z]: Vec3, topDown: boolean): number {
   return Math.atan2(x - position[0], position[2] - z) + (topDown ? 0 : yaw);
 }

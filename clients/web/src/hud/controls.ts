@@ -2,15 +2,21 @@
 
 import type { Command } from "#wasm";
 
-import { button, el, setAttribute, setOptional, setText } from "./dom";
+import { button, el, setAttribute, setOptional, setText } from "../dom";
 import type { HudHost } from "./host";
-import { Rows } from "./lists";
+import { Rows, type Widget } from "./lists";
+
+/** A widget that has keys of its own. */
+export interface Panel<Shown extends unknown[]> extends Widget<Shown> {
+  /** Whether it took this key press. */
+  handleKey(event: KeyboardEvent): boolean;
+}
 
 /** A button that gives whichever intent it was last drawn with. */
 export class IntentButton {
   readonly node: HTMLButtonElement;
-  private readonly key = el("kbd", "");
-  private readonly label = el("span", "");
+  private readonly key = el("kbd");
+  private readonly label = el("span");
   private intent: unknown;
 
   constructor(host: Pick<HudHost, "act">, className: string) {
@@ -24,7 +30,7 @@ export class IntentButton {
   }
 }
 
-export function commands(host: Pick<HudHost, "act">, className: string, numbered = false) {
+export function commands(host: Pick<HudHost, "act">, className: string, numbered = false): Rows<Command> {
   return new Rows<Command>(el("div", `commands ${className}`), () => {
     const control = new IntentButton(host, "command");
     return {
@@ -47,7 +53,7 @@ export interface Hint {
 /** Keys, each with what it does. One with no key is left out. */
 export function hints(className: string): Rows<Hint> {
   return new Rows<Hint>(el("div", `hints ${className}`), () => {
-    const [key, label] = [el("kbd", ""), el("span", "")];
+    const [key, label] = [el("kbd"), el("span")];
     const node = el("span", "hint", key, label);
     return {
       node,
@@ -72,6 +78,12 @@ export function pressNumbered(buttons: HTMLElement, event: KeyboardEvent): boole
   const place = placeOf(event);
   if (place !== null && !event.repeat) buttons.querySelectorAll("button")[place]?.click();
   return place !== null;
+}
+
+/** Whether the key is Escape, which presses this button. */
+export function pressEscape(leave: HTMLElement, event: KeyboardEvent): boolean {
+  if (event.key === "Escape" && !event.repeat) leave.click();
+  return event.key === "Escape";
 }
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };

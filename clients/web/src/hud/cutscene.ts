@@ -1,33 +1,28 @@
 import type { Caption } from "#wasm";
 
 import { IntentButton } from "./controls";
-import { el, setOptional, show } from "./dom";
+import { el, setOptional, show } from "../dom";
 import type { HudHost } from "./host";
+import type { Widget } from "./lists";
 
 /** The letterbox, the captions, and the vote to skip. */
-export class Cutscene {
-  private readonly speaker = el("div", "speaker");
-  private readonly text = el("div", "caption");
-  private readonly skip: IntentButton;
-  readonly node: HTMLElement;
-
-  constructor(private readonly host: HudHost) {
-    this.skip = new IntentButton(host, "skip quiet");
-    const [above, below] = [el("div", "letterbox"), el("div", "letterbox", this.speaker, this.text)];
-    above.append(this.skip.node);
-    this.node = el("div", "cutscene", above, below);
-  }
-
-  draw(caption: Caption | null): void {
-    show(this.node, caption !== null);
-    if (!caption) return;
-    setOptional(this.speaker, caption.speaker);
-    setOptional(this.text, caption.text);
-    show(this.skip.node, caption.skip !== null);
-    if (!caption.skip) return;
-    const { votes, needed, voted, intent } = caption.skip;
-    const label = `${voted ? "Voted to skip" : "Skip"}${needed > 1 ? ` ${votes}/${needed}` : ""}`;
-    this.skip.draw(label, intent, this.host.keyOf("Action.Cutscene.Skip"));
-    this.skip.node.toggleAttribute("disabled", voted);
-  }
+export function cutscene(host: HudHost): Widget<[Caption | null]> {
+  const [speaker, text] = [el("div", "speaker"), el("div", "caption")];
+  const skip = new IntentButton(host, "skip quiet");
+  const node = el("div", "cutscene", el("div", "letterbox", skip.node), el("div", "letterbox", speaker, text));
+  return {
+    node,
+    draw(caption) {
+      show(node, caption !== null);
+      if (!caption) return;
+      setOptional(speaker, caption.speaker);
+      setOptional(text, caption.text);
+      show(skip.node, caption.skip !== null);
+      if (!caption.skip) return;
+      const { votes, needed, voted, intent } = caption.skip;
+      const label = `${voted ? "Voted to skip" : "Skip"}${needed > 1 ? ` ${votes}/${needed}` : ""}`;
+      skip.draw(label, intent, host.keyOf("Action.Cutscene.Skip"));
+      skip.node.toggleAttribute("disabled", voted);
+    },
+  };
 }

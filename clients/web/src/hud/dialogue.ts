@@ -1,48 +1,36 @@
 import type { Conversation, Reply } from "#wasm";
 
-import { IntentButton, navigate, placeOf } from "./controls";
-import { button, el, setOptional, setText, show } from "./dom";
+import { IntentButton, type Panel, navigate, pressEscape, pressNumbered } from "./controls";
+import { button, el, setOptional, setText, show } from "../dom";
 import type { HudHost } from "./host";
 import { Icon } from "./icons";
 import { type Row, Rows } from "./lists";
 import { reasons } from "./reasons";
 
-export class Dialogue {
-  private readonly speaker = el("div", "speaker clip");
-  private readonly text = el("p", "dialogue-text");
-  private readonly choices: Rows<Reply>;
-  private readonly leave: IntentButton;
-  readonly node: HTMLElement;
-
-  constructor(host: HudHost) {
-    this.choices = new Rows(el("div", "choices"), () => choice(host));
-    this.leave = new IntentButton(host, "quiet");
-    const head = el("div", "sheet-head", this.speaker, this.leave.node);
-    this.node = el("div", "dialogue sheet", head, this.text, this.choices.node);
-    this.node.role = "dialog";
-  }
-
-  draw(conversation: Conversation | null): void {
-    show(this.node, conversation !== null);
-    this.choices.draw(conversation?.choices ?? []);
-    if (!conversation) return;
-    setText(this.speaker, conversation.speaker);
-    setText(this.text, conversation.text);
-    this.leave.draw("Leave", conversation.leave, "Esc");
-  }
-
-  handleKey(event: KeyboardEvent): boolean {
-    const place = placeOf(event);
-    if (place === null && event.key !== "Escape") return navigate(this.choices.node, event);
-    const pressed = place === null ? this.leave.node : this.choices.node.querySelectorAll("button")[place];
-    if (!event.repeat) pressed?.click();
-    return true;
-  }
+export function dialogue(host: HudHost): Panel<[Conversation | null]> {
+  const [speaker, text] = [el("div", "speaker clip"), el("p", "dialogue-text")];
+  const choices = new Rows(el("div", "choices"), () => choice(host));
+  const leave = new IntentButton(host, "quiet");
+  const node = el("div", "dialogue sheet", el("div", "sheet-head", speaker, leave.node), text, choices.node);
+  node.role = "dialog";
+  return {
+    node,
+    draw(conversation) {
+      show(node, conversation !== null);
+      choices.draw(conversation?.choices ?? []);
+      if (!conversation) return;
+      setText(speaker, conversation.speaker);
+      setText(text, conversation.text);
+      leave.draw("Leave", conversation.leave, "Esc");
+    },
+    handleKey: (event) =>
+      pressNumbered(choices.node, event) || pressEscape(leave.node, event) || navigate(choices.node, event),
+  };
 }
 
 /** A locked choice can be pressed too: the server then says why not. */
 function choice(host: HudHost): Row<Reply> {
-  const [key, text, why] = [el("kbd", ""), el("span", "choice-text"), reasons()];
+  const [key, text, why] = [el("kbd"), el("span", "choice-text"), reasons()];
   let intent: unknown;
   const node = button("choice", () => host.act(intent), key, new Icon("lock").node, text, why.node);
   return {

@@ -1,6 +1,6 @@
 import type { News, Party } from "#wasm";
 
-import { el, setTeam } from "./dom";
+import { el, setTeam } from "../dom";
 import { Passing } from "./lists";
 
 /** Isolated, so that a name in a right-to-left script does not reorder its line. */

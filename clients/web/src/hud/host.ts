@@ -1,19 +1,17 @@
-import type { Plan, RefusalView, Scoreboard } from "#wasm";
-
-export type Point = [number, number, number];
+import type { Plan, Reason, Scoreboard, Vec3 } from "#wasm";
 
 /** What the HUD asks of the page. */
 export interface HudHost {
   /** Takes an intent that a view carried. */
   act(intent: unknown): void;
   /** Gives the refusal, if the line was not sent. */
-  say(text: string, team: boolean): RefusalView | null;
+  say(text: string, team: boolean): Reason[] | null;
   /** Tries these places among the open puzzle's symbols. */
   guess(places: number[]): void;
   scoreboard(): Scoreboard;
   plan(): Plan;
   /** In CSS pixels; null behind the camera. */
-  project(point: Point): { x: number; y: number } | null;
+  project(point: Vec3): { x: number; y: number } | null;
   /** Empty if the action has no key. */
   keyOf(action: string): string;
 }

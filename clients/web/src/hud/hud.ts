@@ -7,31 +7,29 @@ import "./styles/menus.css";
 
 import type { HudView, Plate } from "#wasm";
 
-import { Abilities } from "./abilities";
+import { abilities } from "./abilities";
 import { Chat } from "./chat";
 import { Combat } from "./combat";
 import { hints } from "./controls";
-import { Cutscene } from "./cutscene";
-import { Dialogue } from "./dialogue";
-import { el, setAttribute, setStyle, show } from "./dom";
+import { cutscene } from "./cutscene";
+import { dialogue } from "./dialogue";
+import { el, setAttribute, setStyle, show } from "../dom";
 import { Feed } from "./feed";
 import type { HudHost } from "./host";
-import { Menus } from "./menus/menus";
+import { menus } from "./menus/menus";
 import { plates } from "./plates";
 import { Prompt } from "./prompt";
 import { Puzzle } from "./puzzle";
 import { Refusals } from "./reasons";
-import { RespawnPanel } from "./respawn";
+import { respawnPanel } from "./respawn";
 import { ScoreboardPanel } from "./scoreboard";
 import { MatchBar, StageBanner } from "./standing";
-import { SpectatingPanel } from "./spectating";
+import { spectatingPanel } from "./spectating";
 import { Stealth } from "./stealth";
-import { Trial } from "./trial";
+import { trialPanel } from "./trial";
 import { Variables } from "./variables";
 import { VitalsPanel } from "./vitals";
-import { Weapons } from "./weapons";
-
-export type { HudHost };
+import { weapons } from "./weapons";
 
 /** What has the player's attention. The styles hide whatever would be in its way. */
 type Focus = "play" | "scores" | "menu" | "photo" | "dialogue" | "puzzle" | "cutscene";
@@ -43,24 +41,24 @@ function widgets(host: HudHost) {
     plates: plates(host),
     combat: new Combat(host),
     vitals: new VitalsPanel(),
-    weapons: new Weapons(host),
-    abilities: new Abilities(host),
+    weapons: weapons(host),
+    abilities: abilities(host),
     menuKeys: hints("menu-keys"),
     prompt: new Prompt(host),
     stealth: new Stealth(host),
-    trial: new Trial(host),
+    trial: trialPanel(host),
     variables: new Variables(),
     match: new MatchBar(),
     banner: new StageBanner(),
     scoreboard: new ScoreboardPanel(host),
     feed: new Feed(),
     chat: new Chat(host, (refusal) => refusals.tell(refusal)),
-    respawn: new RespawnPanel(host),
-    spectating: new SpectatingPanel(host),
-    dialogue: new Dialogue(host),
+    respawn: respawnPanel(host),
+    spectating: spectatingPanel(host),
+    dialogue: dialogue(host),
     puzzle: new Puzzle(host),
-    cutscene: new Cutscene(host),
-    menus: new Menus(host),
+    cutscene: cutscene(host),
+    menus: menus(host),
   };
 }
 
@@ -68,14 +66,11 @@ function widgets(host: HudHost) {
 export class Hud {
   topDown = false;
   private readonly parts: ReturnType<typeof widgets>;
-  private readonly node: HTMLElement;
+  readonly node: HTMLElement;
   private focus: Focus = "play";
   private wantsScores = false;
 
-  constructor(
-    root: HTMLElement,
-    private readonly host: HudHost,
-  ) {
+  constructor(private readonly host: HudHost) {
     const it = (this.parts = widgets(host));
     this.node = el(
       "div",
@@ -92,7 +87,6 @@ export class Hud {
       el("div", "sheets", it.menus.node, it.puzzle.node, it.refusals.node, it.dialogue.node),
     );
     this.node.hidden = true;
-    root.append(this.node);
   }
 
   get wantsPointer(): boolean {
@@ -132,7 +126,7 @@ export class Hud {
     parts.scoreboard.draw(this.focus === "scores", dt);
     parts.feed.draw(news, dt);
     parts.chat.draw(news, dt);
-    for (const it of news) if (it.kind === "refusal") parts.refusals.tell(it.refusal);
+    for (const it of news) if (it.kind === "refusal") parts.refusals.tell(it.reasons);
     parts.refusals.draw(dt);
 
     parts.variables.draw(frame.variables);
@@ -166,10 +160,6 @@ export class Hud {
     const isTaken = this.focus !== "scores" && this.focus !== "cutscene" && listeners[this.focus].handleKey(event);
     if (isTaken) event.preventDefault();
     return isTaken;
-  }
-
-  dispose(): void {
-    this.node.remove();
   }
 }
 

@@ -1,7 +1,12 @@
-export interface Row<Item> {
+import { el, setText } from "../dom";
+
+/** Built once, and then drawn from each frame. */
+export interface Widget<Shown extends unknown[]> {
   readonly node: HTMLElement;
-  draw(item: Item, index: number): void;
+  draw(...shown: Shown): void;
 }
+
+export type Row<Item> = Widget<[item: Item, index: number]>;
 
 /** Keeps exactly one row for each item, so nothing is left over from an earlier frame. */
 export class Rows<Item> {
@@ -26,6 +31,14 @@ export class Rows<Item> {
     this.node.append(row.node);
     return row;
   }
+}
+
+/** A row of text for each string. */
+export function textRows(node: HTMLElement, tag: keyof HTMLElementTagNameMap, className = ""): Rows<string> {
+  return new Rows<string>(node, () => {
+    const row = el(tag, className);
+    return { node: row, draw: (text) => setText(row, text) };
+  });
 }
 
 const FADE_SECONDS = 0.4;

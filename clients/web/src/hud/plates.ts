@@ -1,6 +1,6 @@
 import type { Plate } from "#wasm";
 
-import { el, meter, moveTo, setTeam, setShare, setText, show } from "./dom";
+import { el, meter, moveTo, setTeam, setShare, setText, show } from "../dom";
 import type { HudHost } from "./host";
 import { Rows } from "./lists";
 

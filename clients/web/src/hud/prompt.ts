@@ -1,13 +1,13 @@
 import type { PromptView } from "#wasm";
 
-import { el, meter, setOptional, setShare, setText, show } from "./dom";
+import { el, meter, setOptional, setShare, setText, show } from "../dom";
 import type { HudHost } from "./host";
 import { reasons } from "./reasons";
 
 /** What the use key would do, and what stands in its way. */
 export class Prompt {
   private readonly hold = el("span", "eyebrow", "Hold");
-  private readonly key = el("kbd", "");
+  private readonly key = el("kbd");
   private readonly verb = el("b", "prompt-verb");
   private readonly object = el("span", "prompt-object clip");
   private readonly progress = meter();

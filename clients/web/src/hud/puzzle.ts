@@ -1,15 +1,15 @@
 import type { Lock, News } from "#wasm";
 
-import { IntentButton, navigate, placeOf } from "./controls";
-import { button, countdown, el, setOptional, setText, show } from "./dom";
+import { IntentButton, navigate, placeOf, pressEscape } from "./controls";
+import { button, countdown, el, setOptional, setText, show } from "../dom";
 import type { HudHost } from "./host";
-import { type Row, Rows } from "./lists";
+import { type Row, Rows, textRows } from "./lists";
 
 /** A keypad of the lock's symbols. The answer is tried as soon as it is whole. */
 export class Puzzle {
   private readonly name = el("div", "speaker clip");
   private readonly text = el("p", "puzzle-text");
-  private readonly answer = new Rows(el("div", "puzzle-answer"), cell);
+  private readonly answer = textRows(el("div", "puzzle-answer"), "span", "puzzle-cell clip");
   private readonly keypad = new Rows(el("div", "keypad"), () => this.key());
   private readonly status = el("span", "puzzle-status");
   private readonly leave: IntentButton;
@@ -50,10 +50,8 @@ export class Puzzle {
       if (!event.repeat) this.press(place);
     } else if (event.key === "Backspace") {
       this.erase();
-    } else if (event.key === "Escape") {
-      if (!event.repeat) this.leave.node.click();
     } else {
-      return navigate(this.keypad.node, event);
+      return pressEscape(this.leave.node, event) || navigate(this.keypad.node, event);
     }
     return true;
   }
@@ -83,7 +81,7 @@ export class Puzzle {
   }
 
   private key(): Row<string> {
-    const [key, label] = [el("kbd", ""), el("span", "clip")];
+    const [key, label] = [el("kbd"), el("span", "clip")];
     let place = 0;
     const node = button("symbol", () => this.press(place), key, label);
     return {
@@ -96,9 +94,4 @@ export class Puzzle {
       },
     };
   }
-}
-
-function cell(): Row<string> {
-  const node = el("span", "puzzle-cell clip");
-  return { node, draw: (symbol) => setText(node, symbol) };
 }

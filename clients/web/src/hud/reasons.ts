@@ -1,7 +1,7 @@
-import type { Reason, RefusalView } from "#wasm";
+import type { Reason } from "#wasm";
 
-import { el, setOptional, setText, show } from "./dom";
-import { Rows } from "./lists";
+import { el, setOptional, setText, show } from "../dom";
+import { Rows, textRows } from "./lists";
 
 const MOST_REASONS = 3;
 const REFUSAL_SECONDS = 3;
@@ -10,10 +10,7 @@ const REFUSAL_SECONDS = 3;
 export function reasons(): Rows<Reason> {
   return new Rows<Reason>(el("span", "reasons"), () => {
     const [badge, sentence] = [el("span", "badge"), el("span", "sentence")];
-    const terms = new Rows<string>(el("span", "terms"), () => {
-      const node = el("span", "term");
-      return { node, draw: (term) => setText(node, term) };
-    });
+    const terms = textRows(el("span", "terms"), "span", "term");
     return {
       node: el("span", "reason", badge, sentence, terms.node),
       draw(reason) {
@@ -35,8 +32,8 @@ export class Refusals {
     this.node.role = "alert";
   }
 
-  tell(refusal: RefusalView): void {
-    this.reasons.draw(refusal.reasons.slice(0, MOST_REASONS));
+  tell(refusal: Reason[]): void {
+    this.reasons.draw(refusal.slice(0, MOST_REASONS));
     this.left = REFUSAL_SECONDS;
   }
 

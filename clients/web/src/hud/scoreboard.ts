@@ -1,6 +1,6 @@
 import type { ScoreGroup, ScoreRow } from "#wasm";
 
-import { el, setTeam, setOptional, setText, show } from "./dom";
+import { el, setTeam, setOptional, setText, show } from "../dom";
 import type { HudHost } from "./host";
 import { type Row, Rows } from "./lists";
 
@@ -31,10 +31,10 @@ export class ScoreboardPanel {
 }
 
 function group(): Row<ScoreGroup> {
-  const [name, points] = [el("span", "clip"), el("b", "")];
+  const [name, points] = [el("span", "clip"), el("b")];
   const headings = FIGURES.map((figure) => el("span", "eyebrow", COLUMNS[figure]));
   const head = el("div", "score-head", el("span", "score-side", name, points), ...headings);
-  const [rows, more] = [new Rows(el("div", ""), row), el("div", "score-note")];
+  const [rows, more] = [new Rows(el("div"), row), el("div", "score-note")];
   const node = el("div", "score-group", head, rows.node, more);
   return {
     node,

@@ -1,6 +1,6 @@
 import type { Side, Standing } from "#wasm";
 
-import { clock, el, setAttribute, setTeam, setOptional, setText, show } from "./dom";
+import { clock, el, setAttribute, setTeam, setOptional, setText, show } from "../dom";
 import { type Row, Rows } from "./lists";
 
 const URGENT_SECONDS = 10;

@@ -1,7 +1,7 @@
 import type { Cover, Vitals } from "#wasm";
 
 import { hints } from "./controls";
-import { el, meter, setAttribute, setOptional, setShare, show } from "./dom";
+import { el, meter, setAttribute, setOptional, setShare, show } from "../dom";
 import type { HudHost } from "./host";
 
 const TITLES: Record<Cover, string> = {
@@ -12,7 +12,7 @@ const TITLES: Record<Cover, string> = {
 
 /** Hiding, and the breath that is left. */
 export class Stealth {
-  private readonly title = el("b", "");
+  private readonly title = el("b");
   private readonly keys = hints("");
   readonly shade = el("div", "shade");
   readonly node = el(

@@ -1,6 +1,6 @@
 import type { NamedValue, VariableView } from "#wasm";
 
-import { clock, el, setText, show } from "./dom";
+import { clock, el, setText, show } from "../dom";
 import { Rows } from "./lists";
 
 const MOST_ROWS = 12;

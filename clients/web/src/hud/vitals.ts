@@ -1,6 +1,6 @@
 import type { Bar, EffectHud, Vitals } from "#wasm";
 
-import { el, meter, setAttribute, setOptional, setShare, setText, show } from "./dom";
+import { el, meter, setAttribute, setOptional, setShare, setText, show } from "../dom";
 import { Icon } from "./icons";
 import { type Row, Rows } from "./lists";
 
@@ -11,7 +11,7 @@ export class VitalsPanel {
   private readonly effects = new Rows(el("div", "effects"), effect);
   private readonly bars = new Rows(el("div", "bars"), bar);
   private readonly name = el("span", "vitals-class");
-  private readonly pulse = el("span", "");
+  private readonly pulse = el("span");
   private readonly heart = el("span", "heart-rate", new Icon("heart").node, this.pulse);
   readonly node = el(
     "div",
@@ -48,7 +48,7 @@ function bar(): Row<Bar> {
 }
 
 function effect(): Row<EffectHud> {
-  const [name, stacks, time] = [el("span", "clip"), el("b", ""), el("span", "effect-time")];
+  const [name, stacks, time] = [el("span", "clip"), el("b"), el("span", "effect-time")];
   const node = el("div", "effect", name, stacks, time);
   return {
     node,

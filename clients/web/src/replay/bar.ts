@@ -1,4 +1,5 @@
-import { button, el } from "../ui/dom";
+import { clock, el } from "../dom";
+import { button } from "../ui/widgets";
 import type { Playback } from "./playback";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -55,10 +56,6 @@ export class ReplayBar {
     const { position, length, pace, reel } = this.playback;
     this.toggle.textContent = pace > 0 ? "Pause" : "Play";
     this.slider.valueAsNumber = position;
-    this.clock.textContent = [position, length].map((it) => minutes(it / reel.tick_rate)).join(" / ");
+    this.clock.textContent = [position, length].map((it) => clock(Math.floor(it / reel.tick_rate))).join(" / ");
   }
-}
-
-function minutes(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }

@@ -3,7 +3,7 @@ import type { Reel } from "../net/info";
 import { Play } from "../play";
 import { openStage } from "../scene/stage";
 import type { Settings } from "../settings";
-import { el } from "../ui/dom";
+import { el } from "../dom";
 import type { Help } from "../ui/help";
 import type { Notice } from "../ui/notice";
 import { ReplayBar } from "./bar";

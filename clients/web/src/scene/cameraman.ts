@@ -1,8 +1,7 @@
 import { Euler, MathUtils, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
-import type { Liquid, SceneFrame } from "#wasm";
+import type { Liquid, Pov, SceneFrame } from "#wasm";
 import type { Figure } from "./figure";
 import { type Level, UNCUT } from "./level/level";
-import type { View } from "./stage";
 
 const UP = new Vector3(0, 1, 0);
 const FIELD = { usual: 70, aiming: 50, above: 40, film: 48 };
@@ -32,7 +31,7 @@ export class Cameraman {
   /** How far the chase camera has risen, from 0 to 1. */
   private rise = 0;
 
-  update(frame: SceneFrame, view: View, subject: Figure | undefined, level: Level, time: number, dt: number): void {
+  update(frame: SceneFrame, view: Pov, topDown: boolean, subject: Figure | undefined, level: Level, time: number, dt: number): void {
     const { camera, focus } = this;
     const { eye, shot } = frame;
     const cutBefore = this.cut;
@@ -41,10 +40,10 @@ export class Cameraman {
     if (eye) this.eyes.fromArray(eye.position);
 
     if (shot) {
-      camera.position.fromArray(shot.from);
-      camera.lookAt(focus.fromArray(shot.at));
+      camera.position.fromArray(shot[0]);
+      camera.lookAt(focus.fromArray(shot[1]));
       field = FIELD.film;
-    } else if (subject && view.mode === "top-down" && !eye?.free) {
+    } else if (subject && topDown && !eye?.free) {
       this.lookDown(subject, level, cutBefore, dt);
       field = FIELD.above;
     } else if (eye && (eye.free || subject?.body.stance !== "dead")) {
@@ -100,7 +99,7 @@ export class Cameraman {
     camera.lookAt(focus);
   }
 
-  private chase({ thing, body }: Figure, view: View, level: Level, dt: number): void {
+  private chase({ thing, body }: Figure, view: Pov, level: Level, dt: number): void {
     const { camera, focus } = this;
     const isDead = body.stance === "dead";
     focus.fromArray(thing.position).setY(this.eased(thing.position[1] + (isDead ? 0.7 : body.height * 0.95), 10, dt));

@@ -1,6 +1,7 @@
 import { NeutralToneMapping, Scene, Vector2, Vector3, WebGLRenderer } from "three";
-import type { SceneDescription, SceneFrame } from "#wasm";
+import type { Pov, SceneDescription, SceneFrame } from "#wasm";
 import { Problem, messageOf } from "../problem";
+import type { Settings } from "../settings";
 import { Mixer } from "../sound/mixer";
 import { Batch } from "./batch";
 import { Cameraman } from "./cameraman";
@@ -16,15 +17,6 @@ import { Props } from "./props";
 import { chosenQuality } from "./quality";
 import { addDaylight, Sky } from "./sky";
 import { drawThing } from "./things";
-
-/** How the stage is looked at. Angles are radians, as in the simulation. */
-export interface View {
-  mode: "first-person" | "top-down";
-  yaw: number;
-  pitch: number;
-  follow: number | null;
-  showServerPosition: boolean;
-}
 
 /** Of each shape, in one frame. */
 const MAX_COPIES = 8192;
@@ -46,7 +38,7 @@ export class Stage {
   private readonly hands = new OwnHands();
   private readonly cast = new Cast();
   private readonly cameraman = new Cameraman();
-  private readonly mixer = new Mixer();
+  readonly mixer = new Mixer();
   /** In CSS pixels. */
   private readonly size = new Vector2();
   private loaded: { game: SceneDescription; level: Level; props: Props } | undefined;
@@ -65,14 +57,6 @@ export class Stage {
     addDaylight(this.foreground).intensity *= 0.7;
   }
 
-  get muted(): boolean {
-    return this.mixer.muted;
-  }
-
-  set muted(muted: boolean) {
-    this.mixer.muted = muted;
-  }
-
   load(game: SceneDescription): void {
     this.unload();
     const level = new Level(game.level);
@@ -82,7 +66,7 @@ export class Stage {
   }
 
   /** `pace` is how fast the match runs. The camera keeps to the real time. */
-  draw(frame: SceneFrame, view: View, realDt: number, pace: number): void {
+  draw(frame: SceneFrame, pov: Pov, settings: Settings, realDt: number, pace: number): void {
     const dt = realDt * pace;
     if (!this.loaded) return;
     const { game, level, props } = this.loaded;
@@ -95,7 +79,7 @@ export class Stage {
 
     cast.advance(frame, kit);
     const own = cast.get(frame.own);
-    cameraman.update(frame, view, own ?? cast.get(view.follow), level, time, realDt);
+    cameraman.update(frame, pov, settings.topDown, own ?? cast.get(pov.watched?.entity ?? null), level, time, realDt);
     const { inside, cut } = cameraman;
     kit.cut = cut;
     mixer.listenFrom(cameraman.ear, camera.quaternion);
@@ -111,7 +95,8 @@ export class Stage {
     for (const it of frame.happenings.slice(-MAX_HAPPENINGS)) cast.show(it, frame.own, inside, kit);
     effects.draw(dt);
     if (own && cut < UNCUT) this.drawAim(own);
-    if (own && view.showServerPosition && frame.server_position) this.drawGhost(own, frame.server_position);
+    const showsGhost = settings.overlay && settings.showServerPosition;
+    if (own && showsGhost && frame.server_position) this.drawGhost(own, frame.server_position);
 
     level.update(time, cut);
     this.sky.update(time, cameraman.focus, cut < UNCUT, cameraman.submerged);

@@ -2,7 +2,8 @@ import type { ControlExtra } from "#wasm";
 
 import type { Keymap } from "../keymap";
 import { SENSITIVITY, type Settings } from "../settings";
-import { button, el, keyCap, toggle } from "./dom";
+import { el } from "../dom";
+import { button, keyCap, toggle } from "./widgets";
 
 /** The list of keys, the page's options, and buttons for what has no key of its own. */
 export class Help {

@@ -1,5 +1,6 @@
 import type { Problem } from "../problem";
-import { button, el } from "./dom";
+import { el } from "../dom";
+import { button } from "./widgets";
 
 /** One message in the middle of the page, over all else. */
 export class Notice {

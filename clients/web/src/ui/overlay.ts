@@ -1,7 +1,8 @@
 import type { Numbers } from "#wasm";
 
 import type { Settings } from "../settings";
-import { el, toggle } from "./dom";
+import { el } from "../dom";
+import { toggle } from "./widgets";
 
 const REFRESH_MS = 250;
 /** Rates are taken over this many refreshes. */
@@ -14,16 +15,16 @@ interface Sample extends Numbers {
 
 /** Each row's label, and its value from the newest sample and an older one. */
 const ROWS: Record<string, (now: Sample, then: Sample) => string> = {
-  "Round trip": ({ roundTripMs }) => (roundTripMs === null ? "–" : `${roundTripMs.toFixed(0)} ms`),
+  "Round trip": ({ round_trip_ms }) => (round_trip_ms === null ? "–" : `${round_trip_ms.toFixed(0)} ms`),
   Loss: (now, then) => {
-    const missed = now.missedSnapshots - then.missedSnapshots;
+    const missed = now.missed_snapshots - then.missed_snapshots;
     return `${((100 * missed) / Math.max(1, missed + now.snapshots - then.snapshots)).toFixed(1)}%`;
   },
-  Down: (now, then) => `${(rate("bytesDown", now, then) / 1000).toFixed(1)} kB/s`,
-  Up: (now, then) => `${(rate("bytesUp", now, then) / 1000).toFixed(1)} kB/s`,
+  Down: (now, then) => `${(rate("payload_bytes", now, then) / 1000).toFixed(1)} kB/s`,
+  Up: (now, then) => `${(rate("bytes_up", now, then) / 1000).toFixed(1)} kB/s`,
   Corrections: ({ corrections }) => String(corrections),
   Frames: (now, then) => `${rate("frames", now, then).toFixed(0)} fps`,
-  Level: ({ levelsDownloaded }) => (levelsDownloaded > 0 ? "downloaded" : "cached"),
+  Level: ({ levels_downloaded }) => (levels_downloaded > 0 ? "downloaded" : "cached"),
   Predicted: ({ predicted }) => place(predicted),
   Server: ({ confirmed }) => place(confirmed),
 };
@@ -57,7 +58,7 @@ export class Overlay {
   }
 }
 
-function rate(counter: "bytesDown" | "bytesUp" | "frames", now: Sample, then: Sample): number {
+function rate(counter: "payload_bytes" | "bytes_up" | "frames", now: Sample, then: Sample): number {
   return (1000 * (now[counter] - then[counter])) / Math.max(1, now.at - then.at);
 }
 

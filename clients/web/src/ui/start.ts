@@ -2,7 +2,8 @@ import type { Entry } from "#wasm";
 
 import type { Info } from "../net/info";
 import type { Settings } from "../settings";
-import { button, el } from "./dom";
+import { el } from "../dom";
+import { button } from "./widgets";
 import type { Help } from "./help";
 
 /** The server cuts a name at this many bytes. */

@@ -1,7 +1,8 @@
 import type { Pov } from "#wasm";
 
 import type { Keymap } from "../keymap";
-import { button, el, keyCap } from "./dom";
+import { el, setText } from "../dom";
+import { button, keyCap } from "./widgets";
 
 /** The page's own few things over the game: its buttons, its hints, and whom a spectator follows. */
 export class Toolbar {
@@ -27,7 +28,6 @@ export class Toolbar {
     this.clickHint.hidden = !needsClick;
     this.silenceHint.hidden = !isSilent;
     this.watching.hidden = !pov.spectating;
-    const name = pov.watched?.name ?? "The whole level";
-    if (this.watched.textContent !== name) this.watched.textContent = name;
+    setText(this.watched, pov.watched?.name ?? "The whole level");
   }
 }

@@ -17,8 +17,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     controls::{self, Controls, Pov},
-    hud::{self, Plate},
     json, numbers,
+    plan::plan,
+    plates::{Plate, plates},
     scene::{self, SceneFrame},
 };
 
@@ -163,7 +164,7 @@ impl Client {
         let step = Step {
             scene: scene::view(&self.core, &model),
             hud: model.hud(),
-            plates: hud::plates(&self.core, &model),
+            plates: plates(&self.core, &model),
             pov: self.controls.pov(&self.core, &self.frame),
             reloaded: std::mem::take(&mut self.frame.reloaded),
         };
@@ -191,7 +192,7 @@ impl Client {
 
     /// `Plan`.
     pub fn plan(&self) -> Result<String, JsError> {
-        json(&hud::plan(&self.core))
+        json(&plan(&self.core))
     }
 
     /// `Numbers`.
@@ -280,11 +281,11 @@ impl Client {
         self.give(self.frame.hud.story.guess(places));
     }
 
-    /// `RefusalView`, or null if the line was sent.
+    /// `Reason[]`, or null if the line was sent.
     pub fn say(&mut self, text: &str, team: bool, now: f64) -> Result<String, JsError> {
         let action = if team { Verb::TeamChat } else { Verb::Chat };
         let refusal = self.core.send_message(action.name(), text.as_bytes(), time(now)).err();
-        json(&self.core.rules().zip(refusal).map(|(rules, it)| view::refusal(rules, &it)))
+        json(&self.core.rules().zip(refusal).map(|(rules, it)| view::reasons(rules, &it.blockers)))
     }
 }
 

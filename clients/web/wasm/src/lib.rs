@@ -2,8 +2,9 @@
 
 mod client;
 mod controls;
-mod hud;
 mod numbers;
+mod plan;
+mod plates;
 mod scene;
 
 use wasm_bindgen::prelude::*;
@@ -18,6 +19,8 @@ export type Vec3 = [number, number, number];
 export type Text = { key: string; text: string };
 export type Stage = "wind_up" | "channel" | "recovery";
 export type Cover = "Breathing" | "HoldingBreath" | "Peeking";
+export type SoundKind = "shot" | "blast" | "breath" | "gasp";
+export type Liquid = "water" | "slime" | "lava";
 export type AbilityId = number;
 export type AttributeId = number;
 export type EffectId = number;

@@ -1,7 +1,7 @@
-import type { ItemView, Page } from "#wasm";
+import type { Command, ItemView, Page } from "#wasm";
 
-import { commands, placeOf } from "../controls";
-import { button, el, setAttribute, setOptional, setText, show } from "../dom";
+import { commands, pressNumbered } from "../controls";
+import { button, el, setAttribute, setOptional, setText, show } from "../../dom";
 import type { HudHost } from "../host";
 import { Icon } from "../icons";
 import { type Row, Rows } from "../lists";
@@ -14,8 +14,8 @@ export class Inventory {
   private readonly keyHeading = el("div", "eyebrow", "Key items");
   private readonly name = el("h2", "item-title");
   private readonly summary = el("div", "eyebrow");
-  private readonly description = el("p", "");
-  private readonly commands: ReturnType<typeof commands>;
+  private readonly description = el("p");
+  private readonly commands: Rows<Command>;
   readonly node: HTMLElement;
   /** By name and by place among its like, so that it stays chosen when others come and go. */
   private choice: { name: string; nth: number } | null = null;
@@ -50,10 +50,7 @@ export class Inventory {
   }
 
   handleKey(event: KeyboardEvent): boolean {
-    const place = placeOf(event);
-    if (place === null) return false;
-    if (!event.repeat) this.commands.node.querySelectorAll("button")[place]?.click();
-    return true;
+    return pressNumbered(this.commands.node, event);
   }
 
   private choose(item: ItemView | null): void {

@@ -1,16 +1,13 @@
 import type { EntryView } from "#wasm";
 
-import { button, el, setAttribute, setOptional, setText, show } from "../dom";
-import { type Row, Rows } from "../lists";
+import { button, el, setAttribute, setOptional, setText, show } from "../../dom";
+import { type Row, Rows, textRows } from "../lists";
 
 /** The entries' titles, beside the one that is being read. */
 export class Journal {
   private readonly titles = new Rows(el("div", "page-side entries"), () => this.title());
   private readonly heading = el("h2", "entry-title");
-  private readonly paragraphs = new Rows<string>(el("div", "entry-text"), () => {
-    const node = el("p", "");
-    return { node, draw: (text) => setText(node, text) };
-  });
+  private readonly paragraphs = textRows(el("div", "entry-text"), "p");
   readonly node = el(
     "div",
     "page journal",

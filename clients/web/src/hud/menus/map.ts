@@ -1,15 +1,15 @@
 import type { Page, Plan, RegionView, Vitals } from "#wasm";
 
-import { el, setStyle, setText, show } from "../dom";
+import { el, setStyle, setText, show } from "../../dom";
 import type { HudHost } from "../host";
-import { type Row, Rows } from "../lists";
+import { type Row, Rows, textRows } from "../lists";
 import { paint } from "./plan";
 
 type Spot = [number, number];
 
 /** The level from above, with north up, and over it the regions found, allies and the player. */
 export class MapPage {
-  private readonly canvas = el("canvas", "");
+  private readonly canvas = el("canvas");
   private readonly regions = new Rows(el("div", "layer"), () => this.region());
   private readonly allies = new Rows<Spot>(el("div", "layer"), () => {
     const node = el("div", "map-ally");
@@ -17,10 +17,7 @@ export class MapPage {
   });
   private readonly me = el("div", "map-me");
   private readonly chart = el("div", "chart", this.canvas, this.regions.node, this.allies.node, this.me);
-  private readonly found = new Rows<RegionView>(el("ul", "regions"), () => {
-    const node = el("li", "clip");
-    return { node, draw: (region) => setText(node, region.name) };
-  });
+  private readonly found = textRows(el("ul", "regions"), "li", "clip");
   private readonly heading = el("div", "eyebrow");
   readonly node = el(
     "div",
@@ -45,7 +42,7 @@ export class MapPage {
     }
     setText(this.heading, page.regions.length > 0 ? "Places found" : "No places found yet");
     this.regions.draw(page.regions);
-    this.found.draw(page.regions);
+    this.found.draw(page.regions.map((region) => region.name));
     this.allies.draw(page.allies);
     show(this.me, vitals !== null);
     if (!vitals) return;
@@ -65,7 +62,7 @@ export class MapPage {
   }
 
   private region(): Row<RegionView> {
-    const label = el("span", "");
+    const label = el("span");
     const node = el("div", "map-region", label);
     return {
       node,

@@ -1,40 +1,33 @@
 import type { Page } from "#wasm";
 
 import { commands } from "../controls";
-import { el, show } from "../dom";
+import { el, show } from "../../dom";
 import type { HudHost } from "../host";
+import type { Widget } from "../lists";
 
 /** The class of the next life, the team, and the ways out of play. */
-export class Pause {
-  private readonly classes: ReturnType<typeof commands>;
-  private readonly teams: ReturnType<typeof commands>;
-  private readonly others: ReturnType<typeof commands>;
-  private readonly teamSection: HTMLElement;
-  readonly node: HTMLElement;
-
-  constructor(host: HudHost) {
-    this.classes = commands(host, "");
-    this.teams = commands(host, "");
-    this.others = commands(host, "");
-    this.teamSection = section("Team", this.teams.node);
-    this.node = el(
-      "div",
-      "pause",
-      section("Class of your next life", this.classes.node),
-      this.teamSection,
-      section("Take a break", this.others.node),
-      el("p", "muted", "The match goes on, and you can still be hurt."),
-    );
-  }
-
-  draw(page: Extract<Page, { kind: "pause" }> | null): void {
-    show(this.node, page !== null);
-    if (!page) return;
-    this.classes.draw(page.classes);
-    show(this.teamSection, page.teams.length > 1);
-    this.teams.draw(page.teams);
-    this.others.draw(page.others);
-  }
+export function pausePage(host: HudHost): Widget<[Extract<Page, { kind: "pause" }> | null]> {
+  const [classes, teams, others] = [commands(host, ""), commands(host, ""), commands(host, "")];
+  const teamSection = section("Team", teams.node);
+  const node = el(
+    "div",
+    "pause",
+    section("Class of your next life", classes.node),
+    teamSection,
+    section("Take a break", others.node),
+    el("p", "muted", "The match goes on, and you can still be hurt."),
+  );
+  return {
+    node,
+    draw(page) {
+      show(node, page !== null);
+      if (!page) return;
+      classes.draw(page.classes);
+      show(teamSection, page.teams.length > 1);
+      teams.draw(page.teams);
+      others.draw(page.others);
+    },
+  };
 }
 
 function section(heading: string, content: HTMLElement): HTMLElement {

@@ -3,8 +3,6 @@
 mod bindings;
 mod choices;
 #[cfg(test)]
-mod played;
-#[cfg(test)]
 mod tests;
 
 use std::f32::consts::{FRAC_PI_2, TAU};

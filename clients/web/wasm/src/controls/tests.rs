@@ -1,3 +1,5 @@
+mod played;
+
 use std::{collections::BTreeSet, f32::consts::FRAC_PI_2, sync::Arc};
 
 use gavel_client_sim::ClientConfig;

@@ -15,8 +15,8 @@ use super::{happenings::Happening, props::PropPose, team_colour, tone::SceneTone
 #[derive(Debug, Serialize, Tsify)]
 pub struct SceneFrame {
     eye: Option<Eye>,
-    /// A cutscene's camera.
-    shot: Option<CameraShot>,
+    /// Where a cutscene's camera is, and what it looks at.
+    shot: Option<[Vec3; 2]>,
     /// The own pawn's entity.
     own: Option<u32>,
     /// The own feet in the newest snapshot.
@@ -33,21 +33,8 @@ pub struct Eye {
     pitch: f32,
     /// It has left the body, for photo mode.
     free: bool,
-    inside: Option<Liquid>,
-}
-
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "snake_case")]
-pub enum Liquid {
-    Water,
-    Slime,
-    Lava,
-}
-
-#[derive(Debug, Serialize, Tsify)]
-pub struct CameraShot {
-    from: [f32; 3],
-    at: [f32; 3],
+    #[tsify(type = "Liquid | null")]
+    inside: Option<Matter>,
 }
 
 /// An entity. `def` indexes its `table`, among the description's definitions and its looks.
@@ -89,16 +76,9 @@ pub fn view(client: &ClientCore, model: &ViewModel) -> SceneFrame {
             yaw: camera.yaw.radians(),
             pitch: camera.pitch.radians(),
             free: camera.free,
-            inside: rules.level().liquid_at(camera.eye).map(|matter| match matter {
-                Matter::Lava => Liquid::Lava,
-                Matter::Slime => Liquid::Slime,
-                _ => Liquid::Water,
-            }),
+            inside: rules.level().liquid_at(camera.eye),
         }),
-        shot: shot.map(|(from, at)| CameraShot {
-            from: to_metres(from).into(),
-            at: to_metres(at).into(),
-        }),
+        shot: shot.map(|(from, at)| [from, at].map(to_metres)),
         own: client.predicted().and_then(|it| it.entity()).map(|it| it.0),
         server_position: confirmed.map(|it| it.position().into()),
         things: frame.entities.iter().map(|it| Thing::of(it, rules)).collect(),

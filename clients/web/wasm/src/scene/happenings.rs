@@ -66,61 +66,42 @@ pub enum Happening {
     },
     Heard {
         at: [f32; 3],
-        noise: Noise,
+        noise: SoundKind,
     },
     Refused,
-}
-
-#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "snake_case")]
-pub enum Noise {
-    Shot,
-    Blast,
-    Breath,
-    Gasp,
 }
 
 impl Happening {
     pub fn of(event: &Event, rules: &Rules) -> Option<Self> {
         let id = |actor: Actor| actor.entity.0;
-        Some(match *event {
-            Event::AbilityStarted { who, ability } => Self::of_use(id(who), ability, false, rules)?,
-            Event::AbilityCommitted { who, ability } => {
-                Self::of_use(id(who), ability, true, rules)?
-            }
-            Event::Traced { who, from, to, .. } => {
-                let (from, to) = (to_metres(from), to_metres(to));
-                let margin = (to - from).normalize_or_zero() * WALL_MARGIN;
-                let wall = rules.level().ray(to - margin, to + margin).map(|it| it.normal.into());
-                Self::Traced { who: id(who), from: from.into(), to: to.into(), wall }
-            }
-            Event::Damaged { victim, instigator, amount, absorbed, .. } => {
-                Self::Hurt { who: id(victim), by: instigator.map(id), blocked: absorbed > amount }
-            }
-            Event::Restored { who, pool, .. } => {
-                Self::Restored { who: id(who), tone: SceneTone::of_attribute(pool, rules) }
-            }
-            Event::Cue { cue, at, .. } => Self::of_cue(cue, to_metres(at).into(), rules),
-            Event::Heard { kind, near } => {
-                let noise = match kind {
-                    SoundKind::Shot => Noise::Shot,
-                    SoundKind::Blast => Noise::Blast,
-                    SoundKind::Breath => Noise::Breath,
-                    SoundKind::Gasp => Noise::Gasp,
-                };
-                Self::Heard { at: to_metres(near).into(), noise }
-            }
-            // A held control is refused for as long as it is held.
-            Event::Refused { intent: Some(_), .. } => Self::Refused,
-            _ => {
-                let mut who = 0;
-                event.visit_fields(|key, field| {
-                    if let ("who", Field::Actor(actor)) = (key, field) {
-                        who = id(actor);
-                    }
-                });
-                Self::Other { name: event.word()?, who }
-            }
+        Some(if let Event::AbilityStarted { who, ability } = *event {
+            Self::of_use(id(who), ability, false, rules)?
+        } else if let Event::AbilityCommitted { who, ability } = *event {
+            Self::of_use(id(who), ability, true, rules)?
+        } else if let Event::Traced { who, from, to, .. } = *event {
+            let (from, to) = (to_metres(from), to_metres(to));
+            let margin = (to - from).normalize_or_zero() * WALL_MARGIN;
+            let wall = rules.level().ray(to - margin, to + margin).map(|it| it.normal.into());
+            Self::Traced { who: id(who), from: from.into(), to: to.into(), wall }
+        } else if let Event::Damaged { victim, instigator, amount, absorbed, .. } = *event {
+            Self::Hurt { who: id(victim), by: instigator.map(id), blocked: absorbed > amount }
+        } else if let Event::Restored { who, pool, .. } = *event {
+            Self::Restored { who: id(who), tone: SceneTone::of_attribute(pool, rules) }
+        } else if let Event::Cue { cue, at, .. } = *event {
+            Self::of_cue(cue, to_metres(at).into(), rules)
+        } else if let Event::Heard { kind, near } = *event {
+            Self::Heard { at: to_metres(near).into(), noise: kind }
+        } else if let Event::Refused { intent: Some(_), .. } = event {
+            // Only of an intent: a held control is refused for as long as it is held.
+            Self::Refused
+        } else {
+            let mut who = 0;
+            event.visit_fields(|key, field| {
+                if let ("who", Field::Actor(actor)) = (key, field) {
+                    who = id(actor);
+                }
+            });
+            Self::Other { name: event.word()?, who }
         })
     }
 

@@ -80,7 +80,7 @@ pub struct PropPose {
 
 impl PropPose {
     pub fn of(prop: &DrawnProp) -> Self {
-        let cues = |list: &[Arc<PropCue>]| list.iter().filter_map(|it| CueLook::of(it)).collect();
+        let cues = |list: &[Arc<PropCue>]| list.iter().map(|it| CueLook::of(it)).collect();
         Self {
             position: prop.transform.position.into(),
             rotation: prop.transform.rotation.into(),
@@ -111,7 +111,7 @@ pub enum CueKind {
 }
 
 impl CueLook {
-    fn of(cue: &PropCue) -> Option<Self> {
+    fn of(cue: &PropCue) -> Self {
         let what = match cue.kind.clone() {
             PropCueKind::Sound { name, volume, pitch, start, end, range, .. } => {
                 CueKind::Sound { name, volume, pitch, length: end.map(|it| it - start), range }
@@ -126,6 +126,6 @@ impl CueLook {
                 CueKind::Vibration { amplitude, frequency }
             }
         };
-        Some(Self { offset: cue.offset.into(), fade: cue.fade, what })
+        Self { offset: cue.offset.into(), fade: cue.fade, what }
     }
 }

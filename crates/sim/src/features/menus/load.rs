@@ -29,7 +29,7 @@ pub(crate) fn load(names: &Names, draft: &mut Draft) {
         let texts = fields.get("text").numbered(fields.path() + ".text");
         let paragraphs = texts.filter_map(|(key, text)| text.phrase(key)).collect();
         JournalDef {
-            entry: Arc::new(JournalEntry::new(id, fields.title(), paragraphs)),
+            entry: Arc::new(JournalEntry { id, title: fields.title(), paragraphs }),
             outcomes: outcomes::load(fields.get("outcomes"), names),
         }
     });

@@ -17,18 +17,18 @@ pub struct Plan {
     min: [f32; 2],
     max: [f32; 2],
     /// The lowest first.
-    pub(super) floors: Vec<Floor>,
+    floors: Vec<Floor>,
     /// Where the cut meets solids. Each runs the same way round its solid.
-    pub(super) solids: Vec<[[f32; 2]; 2]>,
+    solids: Vec<[[f32; 2]; 2]>,
     /// Where it meets meshes, which have no inside.
     sheets: Vec<[[f32; 2]; 2]>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
-pub(super) struct Floor {
+struct Floor {
     corners: [[f32; 2]; 3],
     /// Above the player's feet.
-    pub height: f32,
+    height: f32,
 }
 
 pub fn plan(client: &ClientCore) -> Plan {
@@ -37,7 +37,7 @@ pub fn plan(client: &ClientCore) -> Plan {
 }
 
 impl Plan {
-    pub(super) fn of(level: &Level, feet: f32) -> Self {
+    fn of(level: &Level, feet: f32) -> Self {
         let ((min, max), cut) = (level.bounds(), feet + CUT);
         let mut plan = Self { min: min.xz().into(), max: max.xz().into(), ..Self::default() };
         for (face @ [a, b, c], is_mesh) in level.obstacles() {

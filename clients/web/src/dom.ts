@@ -1,8 +1,9 @@
 /** Builds elements, and changes them only when a value differs from what they show. */
 
+/** A string among `children` becomes text, never markup. */
 export function el<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
-  className: string,
+  className = "",
   ...children: (Node | string)[]
 ): HTMLElementTagNameMap[Tag] {
   const node = document.createElement(tag);

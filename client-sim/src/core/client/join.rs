@@ -1,6 +1,7 @@
-//! Reconnects as the same player. The last known state stays readable until the welcome.
+//! Joins a match, or resumes as the same player. The last known state stays readable until the
+//! welcome.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::time::Duration;
 
 use gavel_protocol::{Close, stream::ServerMessage};
 
@@ -21,25 +22,27 @@ impl ClientCore {
         true
     }
 
-    /// For every message up to the new connection's welcome.
-    pub(super) fn handle_resuming(
+    /// For every message up to a connection's welcome.
+    pub(super) fn handle_join(
         &mut self,
         message: ServerMessage,
         now: Duration,
     ) -> Result<(), Close> {
-        match (message, mem::take(&mut self.next_rules)) {
+        match (message, self.next_rules.take()) {
             (ServerMessage::Game(level, bytes), None) => {
                 self.next_rules = Some(self.read_rules(level, &bytes)?);
             }
             (ServerMessage::Welcome(welcome), Some(rules)) => {
-                self.stats.resumes += u64::from(welcome.resumed);
-                self.stats.rejoins += u64::from(!welcome.resumed);
-                self.can_resume = welcome.can_resume;
-                self.game = Some(MatchState::new(Arc::clone(&rules), welcome, now));
-                // The game may have changed meanwhile, so nothing by the old ids is kept.
-                (self.rules, self.presenter, self.frame) = (Some(rules), None, Frame::default());
-                self.events.clear();
-                (self.status, self.reloaded) = (ClientStatus::Playing, true);
+                if self.game.is_some() {
+                    self.stats.resumes += u64::from(welcome.resumed);
+                    self.stats.rejoins += u64::from(!welcome.resumed);
+                    // The game may have changed meanwhile, so nothing by the old ids is kept.
+                    (self.presenter, self.frame, self.reloaded) = (None, Frame::default(), true);
+                    self.events.clear();
+                }
+                self.hello.room = Some(welcome.room.clone());
+                (self.status, self.can_resume) = (ClientStatus::Playing, welcome.can_resume);
+                self.game = Some(MatchState::new(rules, welcome, now));
             }
             _ => return Err(unexpected_message()),
         }

@@ -1,22 +1,8 @@
+import { button as plainButton, el } from "../dom";
 import type { Settings } from "../settings";
 
-/** A string among `children` becomes text, never markup. */
-export function el<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className = "",
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
-
 export function button(label: string, onClick: () => void, className = ""): HTMLButtonElement {
-  const element = el("button", `page-button ${className}`, label);
-  element.type = "button";
-  element.addEventListener("click", onClick);
-  return element;
+  return plainButton(`page-button ${className}`, onClick, label);
 }
 
 export function keyCap(name: string): HTMLElement {

@@ -9,7 +9,7 @@ use gavel_sim::{Source, World};
 use gavel_testkit::{Controller, Harness, Impairment, load, ms};
 use serde_json::{Value, json};
 
-use super::*;
+use crate::controls::*;
 
 const FLOOR: &str = "version = 1
     bounds = { min = [-20, -1, -20], max = [20, 9, 20] }
