@@ -110,8 +110,6 @@ impl Match<'_> {
         let kind = self.find_entity(child)?.kind;
         self.check_in_bounds(to_metres(self.find_entity(parent)?.position) + offset)?;
         let table = self.world.entity_table();
-        let below = table.iter().filter_map(|(id, _)| table.lineage(id).position(|it| it == child));
-        let depth = table.lineage(parent).count() + below.max().unwrap_or(0);
         if !can_be_a_child(kind) {
             return Err(Blocker::new(
                 BlockerKind::Target,
@@ -121,6 +119,8 @@ impl Match<'_> {
         if table.lineage(parent).any(|it| it == child) {
             return Err(Blocker::new(BlockerKind::Target, "a parent that is not below its child"));
         }
+        let below = table.iter().filter_map(|(id, _)| table.lineage(id).position(|it| it == child));
+        let depth = table.lineage(parent).count() + below.max().unwrap_or(0);
         if depth > MAX_DEPTH {
             let deep = Blocker::new(BlockerKind::Target, "a shorter chain of parents");
             return Err(deep.with_term("parents", depth as f32, Op::AtMost, MAX_DEPTH as f32));

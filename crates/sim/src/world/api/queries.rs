@@ -46,15 +46,19 @@ impl Match<'_> {
 
     /// In order of id.
     pub fn find(&self, query: Query) -> impl Iterator<Item = EntityView> {
-        let all = self.world.entity_table().iter().filter_map(|(id, _)| self.entity(id));
-        all.filter(move |it| {
+        let table = self.world.entity_table();
+        let def_of = |id| table.get_as::<Plain>(id).map(|(_, it)| it.def);
+        // These two need no view, which costs more to make.
+        let ids = table.iter().map(|(id, _)| id).filter(move |&id| {
+            query.entity.is_none_or(|def| def_of(id) == Some(def))
+                && query.tag.is_none_or(|tag| self.has_tag(id, tag))
+        });
+        ids.filter_map(|id| self.entity(id)).filter(move |it| {
             query
                 .within
                 .is_none_or(|(centre, radius)| to_metres(it.position).distance(centre) <= radius)
                 && query.team.is_none_or(|team| it.team == Some(team))
                 && query.kind.is_none_or(|kind| it.kind == kind)
-                && query.entity.is_none_or(|def| (it.kind, it.def) == (EntityKind::Plain, def.0))
-                && query.tag.is_none_or(|tag| self.has_tag(it.id, tag))
         })
     }
 
