@@ -18,7 +18,7 @@ pub(crate) fn loader(first: &RoomSpec, rate: TickRate, modes: &Modes) -> GameLoa
     let (files, first, modes) = (Files::new(&first.game, None), first.game.clone(), modes.clone());
     GameLoader::new(move |room| {
         let source = if room.game == first { files.source() } else { Source::find(&room.game) };
-        let source = source?.with_table(&room.table);
+        let source = room.apply_to(source?);
         let OnMap { loaded, source, .. } = game::on_map(source, room.map.as_deref(), rate, &modes)?;
         Ok((loaded, source))
     })

@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use gavel_import::ImportSummary;
 use gavel_protocol::TickRate;
+use gavel_server::{RoomSpec, ServerConfig};
 use gavel_sim::{Diagnostic, Game, Loaded, Modes, Severity, Source, SourceError};
 
 use crate::failure::Failure;
@@ -65,20 +66,47 @@ fn explain_level_mismatch(
     }
 }
 
-/// The game, with what it was loaded from. It fails with every error, or logs the warnings.
+/// The flag that chooses one of a game's modes.
+#[derive(Clone, Default, clap::Args)]
+pub(crate) struct ModeArg {
+    /// One of the game's modes
+    #[arg(long, value_name = "NAME")]
+    pub mode: Option<String>,
+}
+
+impl ModeArg {
+    /// The first room of a server that plays `game` in this mode.
+    pub fn room(&self, game: &str, map: Option<&Path>, table: &str) -> RoomSpec {
+        let mut room = RoomSpec::new(ServerConfig::FIRST_ROOM, game);
+        (room.map, room.mode) = (map.map(Path::to_owned), self.mode.clone());
+        room.table = table.to_owned();
+        room
+    }
+
+    pub fn find(&self, game: &str) -> Result<Source, Failure> {
+        find(&self.room(game, None, Source::DEFAULT_TABLE))
+    }
+}
+
+fn find(room: &RoomSpec) -> Result<Source, Failure> {
+    let source = room.apply_to(Source::find(&room.game)?);
+    source.check_mode().map_err(Failure::usage)?;
+    Ok(source)
+}
+
+/// A room's game, with what it was loaded from. It fails with every error, or logs the warnings.
 pub(crate) fn load(
-    game: &str,
-    map: Option<&Path>,
-    table: &str,
+    room: &RoomSpec,
     rate: TickRate,
     modes: &Modes,
 ) -> Result<(Source, Arc<Game>), Failure> {
-    let OnMap { loaded, source, .. } =
-        on_map(Source::find(game)?.with_table(table), map, rate, modes)?;
+    let (found, map, table) = (find(room)?, room.map.as_deref(), &room.table);
+    let OnMap { loaded, source, .. } = on_map(found.clone(), map, rate, modes)?;
     // If the game is sound by its default table, the fault is the command line's.
     if loaded.game.is_none()
         && table != Source::DEFAULT_TABLE
-        && let Some(sound) = on_map(Source::find(game)?, map, rate, modes)?.loaded.game
+        && let Some(sound) =
+            on_map(found.with_table(Source::DEFAULT_TABLE), map, rate, modes)?.loaded.game
     {
         sound.rules().check_table(table).map_err(Failure::usage)?;
     }

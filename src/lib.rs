@@ -35,8 +35,8 @@ pub use gavel_protocol::{Holder, Value};
 /// The simulation, for a mode's tests to load a game and step a world.
 pub use gavel_sim as sim;
 pub use gavel_sim::{
-    Character, Death, Handler, Match, Mode, Modes, Query, RayHit, Request, Rules, Settings, Spawn,
-    defs::Prefab, inspection::Subject,
+    Answer, Character, Death, Handler, Harm, Hook, Match, Mode, Modes, Query, RayHit, Request,
+    Rules, Settings, Spawn, defs::Prefab, inspection::Subject,
 };
 pub use glam::Vec3;
 
@@ -52,5 +52,6 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
 pub fn run_with(args: impl IntoIterator<Item = impl Into<OsString>>, modes: Modes) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let wants_json = args.iter().any(|arg| arg == "--json");
-    cli::run(args, &modes).unwrap_or_else(|failure| failure.report(wants_json))
+    cli::run(args, &modes.with_scripts(gavel_script::luau))
+        .unwrap_or_else(|failure| failure.report(wants_json))
 }

@@ -43,6 +43,10 @@ id! {
     /// Numbers a client's intents, wrapping.
     IntentSeq(u16)
 }
+id! {
+    /// A thing on a HUD. Ids start again after a reset.
+    WidgetId(u32)
+}
 
 /// The position of a definition in its table. Authors use names; loading interns them.
 pub trait DefId: Copy + Eq {
@@ -114,6 +118,8 @@ def_ids! {
     PhaseId,
     /// A kind of pickup.
     PickupId,
+    /// A named point or zone of the level.
+    PlaceId,
     /// A kind of projectile.
     ProjectileId,
     /// A prop.
@@ -124,6 +130,8 @@ def_ids! {
     RegionId,
     /// A puzzle.
     PuzzleId,
+    /// A script that the game's data names.
+    ScriptId,
     /// A class of weapon slot.
     SlotId,
     /// A character state, such as `Crouching`.

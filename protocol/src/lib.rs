@@ -7,6 +7,7 @@ mod coding;
 mod epoch;
 mod event;
 mod finding;
+mod hud;
 mod id;
 mod input;
 mod packet;
@@ -33,13 +34,14 @@ pub use event::{
     Preference, Receiver, SoundKind, WeaponResult,
 };
 pub use finding::{JournalEntry, Region};
+pub use hud::{Amount, Goal, Label, LabelValue, Marker, MarkerUse, MenuChoice, Widget, WidgetKind};
 pub use id::*;
 pub use input::{Buttons, Command, Input, Intent, MAX_INTENTS_PER_COMMAND};
 pub use packet::{InputPacket, MAX_LEAD_SECONDS, max_view_delay};
 pub use phrase::Text;
 pub use playback::{Playback, PropPose, Segment, Waypoint};
 pub use refusal::{Blocker, BlockerKind, Op, Refusal, Term};
-pub use roster::{MatchStage, MatchStatus, PlayerInfo, Score, Winner};
+pub use roster::{MatchStage, MatchStatus, PlayerInfo, Round, RoundStage, Score, Winner};
 pub use set::IdSet;
 pub use story::{Choice, CutsceneView, DialogueStep, PuzzleView, Shot, StoryEvent, TrialView};
 pub use tick::{BadTickRate, Moment, Tick, TickRate};
@@ -48,7 +50,7 @@ pub use variable::{Holder, Value};
 pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
 
 /// Both ends must speak the same version. It changes whenever any encoding does.
-pub const PROTOCOL_VERSION: u32 = 8;
+pub const PROTOCOL_VERSION: u32 = 9;
 
 /// The TLS application protocol. Every version uses the same one, so that a client of another
 /// version gets far enough to be told what is wrong.

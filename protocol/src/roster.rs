@@ -73,3 +73,40 @@ pub enum Winner {
     /// The players lost.
     Nobody,
 }
+
+/// Where the round stands. A match that is not played in rounds uses only `overtime`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round {
+    /// From 1. It is 0 outside play, and in a match that has no rounds.
+    pub number: u16,
+    pub stage: RoundStage,
+    /// When the stage ends, if its clock is running.
+    pub ends_at: Option<Tick>,
+    /// Set once it is over.
+    pub winner: Option<Winner>,
+    /// Each team has the next one's spawns.
+    pub swapped: bool,
+    /// The clock has been given more time.
+    pub overtime: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RoundStage {
+    /// Everybody has spawned, and may not move or attack yet.
+    Freeze,
+    #[default]
+    Live,
+    /// It has been decided, and the next has not begun.
+    Over,
+}
+
+impl RoundStage {
+    /// Each with its name in scripts, scenarios and JSON.
+    pub const NAMED: &[(&str, Self)] =
+        &[("freeze", Self::Freeze), ("live", Self::Live), ("over", Self::Over)];
+
+    pub fn key(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}

@@ -96,7 +96,7 @@ impl ServerConfig {
             room_expiry: Self::DEFAULT_ROOM_EXPIRY,
             threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             loader: None,
-            modes: Modes::default(),
+            modes: gavel_script::modes(),
             limits: Limits::default(),
             meshes: MeshSource::default(),
             admin: AdminConfig::default(),

@@ -12,16 +12,8 @@ use gavel_sim::{Modes, Source};
 
 use super::serve;
 use crate::{
-    admin,
-    async_writer::AsyncWriter,
-    cache_args::CacheArgs,
-    failure::Failure,
-    feed, game,
-    local_info::reachable,
-    logging::LogArgs,
-    output,
-    settings::{first_room, one_to},
-    signals,
+    admin, async_writer::AsyncWriter, cache_args::CacheArgs, failure::Failure, feed, game,
+    local_info::reachable, logging::LogArgs, output, settings::one_to, signals,
 };
 
 /// Places left for others to join.
@@ -36,6 +28,8 @@ pub(crate) struct Args {
     /// A level to play instead of the game's own: .map, .gltf, .glb or .toml
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    #[command(flatten)]
+    mode: game::ModeArg,
     /// The gating table that the room plays by
     #[arg(long, value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
     table: String,
@@ -63,9 +57,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     args.logs.run(async {
         let stop_requested = signals::stop_requested()?;
-        let (source, game) =
-            game::load(&args.game, args.map.as_deref(), &args.table, TickRate::DEFAULT, modes)?;
-        let server = serve::start(&source, game.clone(), server_config(args), modes)?;
+        let config = server_config(args);
+        let (source, game) = game::load(&config.first_room, TickRate::DEFAULT, modes)?;
+        let server = serve::start(&source, game.clone(), config, modes)?;
         let screen =
             AsyncWriter::new(io::stdout(), |count| format!("({count} lines were dropped)"))?;
         screen.send(output::line(banner(game.rules().name(), &server)));
@@ -112,7 +106,7 @@ fn server_config(args: &Args) -> ServerConfig {
     config.http = args.http;
     config.web_dir = args.web_dir.clone();
     config.meshes = crate::nav::source(args.cache.cache());
-    config.first_room = first_room(&args.game, args.map.clone(), &args.table);
+    config.first_room = args.mode.room(&args.game, args.map.as_deref(), &args.table);
     config.access = if args.allow_anonymous { Access::Anyone } else { Access::Local };
     config.room.max_players = args.bots + SPARE_PLACES;
     config

@@ -1,4 +1,4 @@
-//! `gavel init`: an editable copy of the default game.
+//! `gavel init`: an editable copy of an embedded game.
 
 use std::{
     fs::{self, File},
@@ -17,11 +17,15 @@ pub(crate) struct Args {
     /// The folder to write the game in. It is made if need be
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The embedded game to copy. `minimal` is the least that has a mode of its own
+    #[arg(long, value_name = "GAME", default_value = Source::DEFAULT_GAME)]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(Source::embedded_names()))]
+    template: String,
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let source = Source::embedded(Source::DEFAULT_GAME)
-        .ok_or_else(|| Failure::new("this build has no default game"))?;
+    let source = Source::embedded(&args.template)
+        .ok_or_else(|| Failure::new("this build has no such game"))?;
     let files = schema::files_with_schemas(&source, modes).into_iter();
     let files: Vec<(PathBuf, String)> =
         files.map(|(path, text)| (args.folder.join(path), text)).collect();
@@ -36,7 +40,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     output::print(format_args!(
         "Wrote a copy of {} to {game}\nEdit it, and then:\n\n  \
          gavel check {game}\n  gavel test {game}\n  gavel demo --game {game}",
-        Source::DEFAULT_GAME,
+        args.template,
     ))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,4 +1,4 @@
-//! `gavel schema`: JSON Schemas for editors.
+//! `gavel schema`: JSON Schemas and Luau types, for editors.
 
 use std::{
     fs,
@@ -6,7 +6,8 @@ use std::{
     process::ExitCode,
 };
 
-use gavel_sim::{Modes, Source, schema::FileKind};
+use gavel_protocol::TickRate;
+use gavel_sim::{Game, Modes, Source, schema::FileKind};
 
 use crate::{failure::Failure, output, settings};
 
@@ -22,12 +23,21 @@ exclude = ["**/.*"]
 schema.path = "schemas/game.json"
 
 [[rule]]
-include = ["level.toml"]
+include = ["level.toml", "levels/**/*.toml"]
 schema.path = "schemas/level.json"
 
 [[rule]]
 include = ["scenarios/**/*.toml"]
 schema.path = "schemas/scenario.json"
+"#;
+
+const LUAU_TYPES: &str = "gavel.d.luau";
+/// Has luau-lsp, in VS Code, use the game's types and not Roblox's.
+const EDITOR_SETTINGS: &str = r#"{
+  "luau-lsp.platform.type": "standard",
+  "luau-lsp.sourcemap.enabled": false,
+  "luau-lsp.types.definitionFiles": { "@gavel": "schemas/gavel.d.luau" }
+}
 "#;
 
 #[derive(clap::Args)]
@@ -44,43 +54,48 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let schemas = all(&Source::find(&args.game)?, modes);
+    let source = Source::find(&args.game)?;
     if args.json {
-        let named = schemas.into_iter().map(|(name, schema)| (name.to_owned(), schema));
+        let named = all(&source, modes).into_iter().map(|(name, schema)| (name.to_owned(), schema));
         output::print_json(&named.collect::<serde_json::Map<_, _>>())?;
         return Ok(ExitCode::SUCCESS);
     }
     let game = Some(Path::new(&args.game)).filter(|game| game.join("game.toml").is_file());
     let folder = args.out.clone().unwrap_or_else(|| game.unwrap_or(Path::new("")).join(FOLDER));
-    for (name, schema) in schemas {
-        let path = folder.join(format!("{name}.json"));
-        let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text(&schema)));
+    for (name, text) in written(&source, modes) {
+        let path = folder.join(name);
+        let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text));
         written.map_err(Failure::writing(&path))?;
         output::print(format_args!("Wrote {}", path.display()))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// A game's files, each with a first line that names its schema; the schemas; and Taplo's settings.
+/// A game's files, of which each in TOML has a first line that names its schema; the schemas and
+/// the types; and editors' settings.
 pub(super) fn files_with_schemas(source: &Source, modes: &Modes) -> Vec<(String, String)> {
     let files = source.files().map(|(path, text)| {
         let up =
             if path.contains('/') { "../".repeat(path.matches('/').count()) } else { "./".into() };
-        (
-            path.to_owned(),
-            format!("#:schema {up}{FOLDER}/{}.json\n{text}", FileKind::of(path).name()),
-        )
+        let schema = format!("#:schema {up}{FOLDER}/{}.json\n", FileKind::of(path).name());
+        (path.to_owned(), if Source::is_script(path) { text.to_owned() } else { schema + text })
     });
+    let schemas = written(source, modes).map(|(name, text)| (format!("{FOLDER}/{name}"), text));
+    let settings = [(".taplo.toml", TAPLO_CONFIG), (".vscode/settings.json", EDITOR_SETTINGS)];
+    files.chain(schemas).chain(settings.map(|(path, text)| (path.into(), text.into()))).collect()
+}
+
+/// The name and the text of each file in [`FOLDER`].
+fn written(source: &Source, modes: &Modes) -> impl Iterator<Item = (String, String)> {
+    // Types are wanted most while a script has errors, so none is compiled.
+    let unchecked = modes.clone().with_scripts(|_, _| None);
+    let (games, _) = Game::load_each_mode(source, TickRate::DEFAULT, &unchecked);
     let schemas = all(source, modes).into_iter();
-    let schemas = schemas.map(|(name, schema)| (format!("{FOLDER}/{name}.json"), text(&schema)));
-    files.chain(schemas).chain([(".taplo.toml".to_owned(), TAPLO_CONFIG.to_owned())]).collect()
+    (schemas.map(|(name, schema)| (format!("{name}.json"), format!("{schema:#}\n"))))
+        .chain([(LUAU_TYPES.to_owned(), gavel_script::type_definitions(&games))])
 }
 
 fn all(source: &Source, modes: &Modes) -> Vec<(&'static str, serde_json::Value)> {
     let schemas = gavel_sim::schema::schemas(source, modes).into_iter();
     schemas.map(|(kind, it)| (kind.name(), it)).chain([("settings", settings::schema())]).collect()
-}
-
-fn text(schema: &serde_json::Value) -> String {
-    format!("{schema:#}\n")
 }

@@ -31,15 +31,15 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
         let map = settings.map.as_deref();
         // It reads the files before they are loaded, so that no edit falls between the two.
         let watch = settings.watch.then(|| Watch::new(&settings.game, map)).transpose()?;
-        let (token, rate) = (config.admin.token.clone(), settings.tick_rate);
-        let (server, game) = match game::load(&settings.game, map, &settings.table, rate, modes)
+        let (token, rate) = (config.admin.token.clone(), settings.tick_rate); let room = config.first_room.clone();
+        let (server, game) = match game::load(&room, rate, modes)
         {
             Ok((source, game)) => (start(&source, game.clone(), config, modes)?, Some(game)),
             Err(fault) => (restore(fault, rate, config, modes)?, None),
         };
-        let (playing, table) = (game.as_ref().map(|it| it.fingerprint()), settings.table.clone());
+        let playing = game.as_ref().map(|it| it.fingerprint());
         let _watching = watch
-            .map(|it| it.start(playing, table, modes.clone(), server.reloader()))
+            .map(|it| it.start(playing, room, modes.clone(), server.reloader()))
             .transpose()?;
         tracing::info!(
             quic = %server.quic_addr(),
@@ -47,7 +47,7 @@ pub(crate) fn run(settings: &Settings, modes: &Modes) -> Result<ExitCode, Failur
             admin_http = %server.admin_addr(),
             cert_sha256 = %hex::encode(server.cert_sha256()),
             game = game.as_ref().map_or(&*settings.game, |it| it.rules().name()),
-            table = settings.table,
+            mode = game.as_ref().map(|it| it.rules().mode()), table = settings.table,
             tick_rate = settings.tick_rate.hz(),
             "listening"
         );

@@ -20,6 +20,8 @@ pub(crate) struct Args {
     /// A game's folder, or the name of an embedded game
     #[arg(default_value = Source::DEFAULT_GAME)]
     game: String,
+    #[command(flatten)]
+    mode: crate::game::ModeArg,
     /// Run only the scenarios with this text in their name or their file's, in any case
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
@@ -32,7 +34,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let suite = Suite::load(&Source::find(&args.game)?, modes);
+    let suite = Suite::load(&args.mode.find(&args.game)?, modes);
     let errors = suite.diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
     let filter = args.filter.as_deref().unwrap_or_default().to_lowercase();
     let is_chosen = |it: &&Scenario| {

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, process::ExitCode};
 
 use gavel_protocol::TickRate;
-use gavel_sim::{Modes, Source};
+use gavel_sim::{Game, Modes, Source};
 
-use crate::{failure::Failure, game, output};
+use crate::{failure::Failure, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -18,8 +18,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let (_, game) = game::load(&args.game, None, Source::DEFAULT_TABLE, TickRate::DEFAULT, modes)?;
-    let texts = game.texts();
+    let mut texts = BTreeMap::new();
+    for source in Source::find(&args.game)?.each_mode() {
+        let game = Game::load_with(&source, TickRate::DEFAULT, modes).into_game()?;
+        texts.extend(game.texts().into_iter().map(|it| (it.key.clone(), it)));
+    }
+    let texts: Vec<_> = texts.into_values().collect();
     if args.json {
         let by_key: BTreeMap<_, _> = texts.iter().map(|it| (&it.key, &it.text)).collect();
         output::print_json(&by_key)?;

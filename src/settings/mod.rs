@@ -14,8 +14,7 @@ use clap::{ArgAction, builder::RangedU64ValueParser};
 pub(crate) use file::flags_from_file;
 use gavel_protocol::TickRate;
 use gavel_server::{
-    AdminToken, CertificateSource, Https, Limits, RoomSpec, ServerConfig, TokenSource,
-    core::CoreConfig,
+    AdminToken, CertificateSource, Https, Limits, ServerConfig, TokenSource, core::CoreConfig,
 };
 use gavel_sim::Source;
 use records::RecordArgs;
@@ -47,6 +46,9 @@ pub(crate) struct Settings {
     // A journal keeps it as text, so it must be Unicode.
     #[arg(long, env = "GAVEL_MAP", value_name = "FILE", value_parser = str::parse::<PathBuf>)]
     pub map: Option<PathBuf>,
+    /// One of the game's modes [default: its first]
+    #[arg(long, env = "GAVEL_MODE", value_name = "NAME")]
+    mode: Option<String>,
     /// The gating table that the room plays by
     #[arg(long, env = "GAVEL_TABLE", value_name = "NAME", default_value = Source::DEFAULT_TABLE)]
     pub table: String,
@@ -204,7 +206,8 @@ impl Settings {
         config.access = self.access.access()?;
         config.data_dir = Some(self.data_dir.clone());
         self.records.apply(&mut config)?;
-        config.first_room = first_room(&self.game, self.map.clone(), &self.table);
+        let mode = crate::game::ModeArg { mode: self.mode.clone() };
+        config.first_room = mode.room(&self.game, self.map.as_deref(), &self.table);
         config.room_expiry = Duration::from_secs(self.room_expiry);
         config.threads = self.threads.and_then(NonZeroUsize::new).unwrap_or(config.threads);
         config.room.resume_grace = Duration::from_secs(self.resume_grace);
@@ -231,12 +234,6 @@ impl Settings {
             None => Ok(TokenSource::Kept(self.data_dir.join(crate::admin::TOKEN_FILE))),
         }
     }
-}
-
-pub(crate) fn first_room(game: &str, map: Option<PathBuf>, table: &str) -> RoomSpec {
-    let mut room = RoomSpec::new(ServerConfig::FIRST_ROOM, game);
-    (room.map, room.table) = (map, table.to_owned());
-    room
 }
 
 /// The values of two flags that need each other.

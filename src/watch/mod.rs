@@ -63,7 +63,7 @@ impl Watch {
     pub fn start(
         mut self,
         mut playing: Option<u64>,
-        table: String,
+        room: gavel_server::RoomSpec,
         modes: Modes,
         server: Reloader,
     ) -> io::Result<WatchGuard> {
@@ -77,7 +77,7 @@ impl Watch {
                 let source = self.files.source();
                 pause = PERIOD.max(began.elapsed() * DUTY);
                 if self.debounce.is_ready(self.files.reading(&source)) {
-                    let source = source.map(|it| it.with_table(&table));
+                    let source = source.map(|it| room.apply_to(it));
                     match offer(source, self.files.map.as_deref(), playing, &modes, &server) {
                         Ok(fingerprint) => playing = Some(fingerprint),
                         Err(reason) => server.refuse(reason),

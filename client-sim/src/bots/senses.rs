@@ -14,7 +14,20 @@ pub fn senses<'a>(
 ) -> Option<Senses<'a>> {
     let rules = core.rules()?;
     let lag = core.view().map_or(0, |view| view.tick().until(tick));
+    let (story, widgets, info) = (core.story()?, core.widgets(), core.player_info()?);
+    let objectives = gavel_ai::Objectives {
+        widgets,
+        rank: if widgets.is_empty() {
+            0
+        } else {
+            gavel_ai::Objectives::rank_among(info, core.roster())
+        },
+        dialogue: story.dialogue.as_ref(),
+        puzzle: story.puzzle.as_ref(),
+        trial: story.trial.as_ref(),
+    };
     Some(Senses {
+        objectives,
         nav,
         rules,
         tick,
@@ -24,7 +37,7 @@ pub fn senses<'a>(
         lag: lag.saturating_sub(rules.projectile_lead()),
         room_state: core.room_state()?,
         status: core.match_status()?,
-        info: Some(core.player_info()?),
+        info: Some(info),
         player_state: core.player_state(),
         heard,
     })

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Command, Event, Input, Life, MatchStatus, Moment, PlayerId, PlayerInfo, Tick,
+    Command, Event, Input, Life, MatchStatus, Moment, PlayerId, PlayerInfo, Tick, Widget, WidgetId,
     snapshot::{SnapshotError, SnapshotReceiver},
     stream::Welcome,
 };
@@ -22,6 +22,8 @@ pub(super) struct MatchState {
     pub room_state: RoomState,
     pub player_state: PlayerState,
     pub story: Story,
+    /// In order of id.
+    pub widgets: Vec<(WidgetId, Arc<Widget>)>,
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
     pub prediction: Prediction,
@@ -39,6 +41,7 @@ impl MatchState {
             room_state: RoomState::default(),
             player_state: PlayerState::default(),
             story: Story::default(),
+            widgets: Vec::new(),
             snapshots: SnapshotReceiver::new(welcome.epoch),
             send_rate: welcome.send_rate,
             prediction: Prediction::default(),
@@ -65,6 +68,12 @@ impl MatchState {
             self.roster.remove(player);
         } else if let Event::MatchUpdated(status) = event {
             self.status = status.clone();
+        } else if let Event::WidgetChanged { id, widget } = event {
+            self.widgets.retain(|(known, _)| known != id);
+            let place = self.widgets.partition_point(|(known, _)| known < id);
+            self.widgets.splice(place..place, widget.iter().map(|it| (*id, Arc::clone(it))));
+        } else if matches!(event, Event::Reset) {
+            self.widgets.clear();
         }
     }
 

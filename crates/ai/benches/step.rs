@@ -31,6 +31,7 @@ fn record(game: &Arc<Game>, behavior: Behavior, bots: u32) -> (Vec<u8>, Vec<Tick
             let me = world.character(player).expect("the bot has joined");
             let (status, info) = (world.status(), world.info(player));
             let decision = brain.think(&Senses {
+                objectives: Default::default(),
                 nav: None,
                 rules: game.rules(),
                 tick,

@@ -8,8 +8,11 @@ pub mod nav;
 mod plan;
 mod swarm;
 
+use std::sync::Arc;
+
 use gavel_protocol::{
-    ActionId, AreaId, EntityView, Input, Intent, MatchStatus, PlayerInfo, SoundKind, Tick,
+    ActionId, AreaId, DialogueStep, EntityView, Input, Intent, MatchStatus, PlayerInfo, PuzzleView,
+    SoundKind, Tick, TrialView, Widget, WidgetId,
 };
 use gavel_sim::{
     Character, PlayerState, RoomState, Rules, Space,
@@ -61,6 +64,25 @@ pub struct Senses<'a> {
     pub heard: &'a [Sound],
     /// The mesh of these rules. None while it is being baked, and for a walker, which needs none.
     pub nav: Option<&'a NavMesh>,
+    pub objectives: Objectives<'a>,
+}
+
+/// What the game is asking of a player. An NPC has none of it.
+#[derive(Clone, Copy, Default)]
+pub struct Objectives<'a> {
+    pub widgets: &'a [(WidgetId, Arc<Widget>)],
+    /// How many of its team have a lower id. Each rank takes another role.
+    pub rank: usize,
+    pub dialogue: Option<&'a DialogueStep>,
+    pub puzzle: Option<&'a PuzzleView>,
+    pub trial: Option<&'a TrialView>,
+}
+
+impl Objectives<'_> {
+    /// The [`Self::rank`] of `me`.
+    pub fn rank_among<'p>(me: &PlayerInfo, roster: impl Iterator<Item = &'p PlayerInfo>) -> usize {
+        roster.filter(|it| it.team.is_some() && it.team == me.team && it.id < me.id).count()
+    }
 }
 
 impl<'a> Senses<'a> {

@@ -58,6 +58,9 @@ pub struct RoomSpec {
     pub game: String,
     pub map: Option<PathBuf>,
     pub table: String,
+    /// With none, the game's first.
+    #[serde(default)]
+    pub mode: Option<String>,
     /// By default these two are the server's.
     pub max_players: Option<usize>,
     pub fill: Option<usize>,
@@ -72,10 +75,16 @@ impl RoomSpec {
             game: game.into(),
             map: None,
             table: Source::DEFAULT_TABLE.to_owned(),
+            mode: None,
             max_players: None,
             fill: None,
             listed: true,
         }
+    }
+
+    /// `source`, in this room's mode and by its gating table.
+    pub fn apply_to(&self, source: Source) -> Source {
+        self.mode.iter().fold(source.with_table(&self.table), |it, mode| it.with_mode(mode))
     }
 }
 

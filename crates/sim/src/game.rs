@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gavel_protocol::{ClassId, DefId, TickRate, wire};
 
 use crate::{
-    Diagnostic, LoadError, Modes, Rules, Severity, Source,
+    Diagnostic, LoadError, Modes, Program, Rules, Severity, Source,
     defs::{Interest, Mind, Prefab, Relevance, Spawner},
     mode::Restore,
     secrets::Secrets,
@@ -19,6 +19,8 @@ pub struct Game {
     pub(crate) restore_mode: Restore,
     /// What it was loaded with, and so what its next version is.
     pub(crate) modes: Modes,
+    /// Its scripts, compiled.
+    pub(crate) program: Option<Arc<dyn Program>>,
     fingerprint: u64,
 }
 
@@ -56,7 +58,7 @@ impl Game {
     pub(crate) fn new(rules: Rules, secrets: Secrets, restore_mode: Restore, modes: Modes) -> Self {
         let fingerprint =
             xxhash_rust::xxh3::xxh3_64(&wire::encode(&(&rules, &rules.level, &secrets)));
-        Self { rules: Arc::new(rules), secrets, restore_mode, modes, fingerprint }
+        Self { rules: Arc::new(rules), secrets, restore_mode, modes, program: None, fingerprint }
     }
 
     /// The part that clients are sent.
@@ -86,11 +88,11 @@ impl Game {
         mind.filter(|_| !self.rules.classes[class].object)
     }
 
-    /// Whether a spawner of its level, or a program's own code, can make characters that have a mind.
+    /// Whether a spawner of its level, a script or a program's own code can make characters that have a mind.
     pub fn has_enemies(&self) -> bool {
         let mut classes = self.rules.classes.iter();
         let has_minds = classes.any(|(class, _)| self.mind_of_made(class, None).is_some());
-        has_minds && self.modes.is_extended()
+        has_minds && (self.modes.is_extended() || self.program.is_some())
             || self.secrets.places.spawners.iter().any(|spawner| {
                 spawner.makes.iter().any(|prefab| match *prefab {
                     Prefab::Character(class) => self.mind_of_made(class, Some(spawner)).is_some(),

@@ -25,6 +25,7 @@ pub mod scenario;
 pub mod schema;
 mod secrets;
 mod texts;
+mod undo_map;
 mod variables;
 mod variant;
 mod world;
@@ -33,10 +34,12 @@ pub use animation::AnimationState;
 pub use character::{Activation, ActiveEffect, Character, Stage, Traversal};
 pub use data::{
     Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
+    suggest,
 };
 pub use features::{
-    Askers, CarriedObject, Cover, Feature, Operation, PickupPlace, Presence, PropStop, PropUse,
-    Survey, Weapon,
+    Askers, CarriedObject, Cover, Feature, Operation, PickupPlace, Place, Presence, Program,
+    PropStop, PropUse, ScriptCost, ScriptDef, ScriptEngine, ScriptMessage, ScriptValue, Scripts,
+    Survey, Viewers, Vm, Weapon, ZoneShape,
 };
 pub use game::{Game, Loaded};
 pub use grid::GridRow;
@@ -45,7 +48,7 @@ pub use level::{
     ShapeError, Side, Space,
 };
 pub use load::MindFile;
-pub use mode::{Death, Handler, Mode, Modes, Request, Settings};
+pub use mode::{Answer, Death, Handler, Harm, Hook, Mode, Modes, Request, Settings};
 pub use movement::{Body, MoveParams, Moved, Wish};
 pub use movers::Transform;
 pub use player_state::{Discoveries, PlayerState};
@@ -62,4 +65,4 @@ pub use world::{
 };
 
 /// Changes whenever the same game, seed and inputs would give another world.
-pub const SIM_VERSION: u32 = 2;
+pub const SIM_VERSION: u32 = 3;

@@ -1,18 +1,25 @@
 //! What the server and its clients share of a room, beyond its entities.
 
-use gavel_protocol::{EntityDefId, EntityKind, EntityView, Event, to_units};
+use std::{collections::BTreeMap, sync::Arc};
+
+use gavel_protocol::{
+    EntityDefId, EntityKind, EntityView, Event, Round, Widget, WidgetId, to_units,
+};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{Rules, Variables, defs::Blocks, movers::Playbacks};
 
-/// A room's variables and props. They change seldom, so they travel as events, which the server
+/// A room's variables, props and round. They change seldom, so they travel as events, which the server
 /// and its clients apply alike.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoomState {
     pub(crate) variables: Variables,
     pub(crate) props: Playbacks,
     pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) round: Round,
+    /// Only a client's has any.
+    widgets: BTreeMap<WidgetId, Arc<Widget>>,
 }
 
 /// The box of an entity that blocks something, in position units.
@@ -28,12 +35,34 @@ impl RoomState {
         &self.variables
     }
 
-    /// Any other event than these three leaves it as it is.
+    pub fn round(&self) -> Round {
+        self.round
+    }
+
+    /// What this client is shown, the oldest first.
+    pub fn widgets(&self) -> &BTreeMap<WidgetId, Arc<Widget>> {
+        &self.widgets
+    }
+
+    /// The events that bring the props and the round from a reset to how they are now.
+    pub(crate) fn recap(&self) -> impl Iterator<Item = Event> {
+        let round = (self.round != Round::default()).then_some(Event::RoundUpdated(self.round));
+        self.props.recap().chain(round)
+    }
+
+    /// Any other event than these leaves it as it is.
     pub fn apply_event(&mut self, event: &Event) {
         if let Event::VariableChanged { holder, variable, value } = *event {
             self.variables.set(variable, holder, value);
         } else if let Event::PropPlayed { prop, playback } = event {
             self.props.apply_event(*prop, playback);
+        } else if let Event::RoundUpdated(round) = *event {
+            self.round = round;
+        } else if let Event::WidgetChanged { id, widget } = event {
+            match widget {
+                Some(widget) => self.widgets.insert(*id, Arc::clone(widget)),
+                None => self.widgets.remove(id),
+            };
         } else if *event == Event::Reset {
             *self = Self::default();
         }

@@ -39,6 +39,8 @@ pub struct Rules {
     pub(crate) tick_rate: TickRate,
     pub(crate) table: String,
     pub(crate) tables: Vec<String>,
+    pub(crate) mode: String,
+    pub(crate) modes: Vec<String>,
     pub(crate) actions: Table<ActionId, Gate>,
     pub(crate) gate_rules: Vec<GateRule>,
     pub(crate) custom_actions: BTreeMap<ActionId, CustomAction>,
@@ -113,9 +115,9 @@ impl DecodeError {
 #[derive(Debug, thiserror::Error)]
 #[error("unknown {noun} {name:?}{}", hint.as_ref().map_or(String::new(), |hint| format!(" ({hint})")))]
 pub struct UnknownName {
-    noun: String,
-    name: String,
-    hint: Option<String>,
+    pub(crate) noun: String,
+    pub(crate) name: String,
+    pub(crate) hint: Option<String>,
 }
 
 macro_rules! tables {
@@ -203,6 +205,16 @@ impl Rules {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name of the mode that is played. That of `[mode]` is `default`.
+    pub fn mode(&self) -> &str {
+        &self.mode
+    }
+
+    /// The names of all the game's modes, for [`Source::with_mode`](crate::Source::with_mode).
+    pub fn modes(&self) -> impl Iterator<Item = &str> {
+        self.modes.iter().map(String::as_str)
     }
 
     /// The name of the gating table that these rules hold.

@@ -7,7 +7,7 @@ use std::{
 
 use gavel_protocol::{
     ActionId, Angle, AreaId, ClassId, DefId, EffectId, ItemId, JournalId, MatchStage, PhaseId,
-    RegionId, StateId, TeamId, Text,
+    PlaceId, RegionId, StateId, TeamId, Text,
 };
 use glam::Vec3;
 use serde::Serialize;
@@ -36,6 +36,9 @@ pub(crate) struct Secrets {
     /// By class: the name of its mind.
     pub class_minds: Vec<Option<String>>,
     pub places: Places,
+    pub named_places: Table<PlaceId, crate::Place>,
+    pub scripts: crate::Scripts,
+    pub markers: Vec<crate::features::MarkerDef>,
     pub journal: Table<JournalId, JournalDef>,
     pub regions: Table<RegionId, RegionDef>,
 }
@@ -45,6 +48,7 @@ impl Secrets {
     pub fn table_of(&self, kind: &str) -> Option<&dyn AnyTable> {
         match kind {
             JournalId::KIND => Some(&self.journal),
+            PlaceId::KIND => Some(&self.named_places),
             RegionId::KIND => Some(&self.regions),
             _ => None,
         }
@@ -67,6 +71,9 @@ pub(crate) struct ModeRules {
     pub warmup: u32,
     pub time_limit: Option<u32>,
     pub score_limit: Option<i32>,
+    /// How long a match that is tied at its time limit goes on, until somebody leads.
+    pub overtime: Option<u32>,
+    pub rounds: Option<RoundRules>,
     pub results: u32,
     /// From this long after death a player may ask to respawn.
     pub respawn_delay: u32,
@@ -78,6 +85,25 @@ pub(crate) struct ModeRules {
     /// After this long with no input a player is marked away, and after this it loses its seat.
     pub idle_away: Option<u32>,
     pub idle_kick: Option<u32>,
+}
+
+/// Durations are ticks.
+#[derive(Debug, Serialize)]
+pub(crate) struct RoundRules {
+    pub time_limit: Option<u32>,
+    pub freeze: u32,
+    /// None if there is no freeze time.
+    pub freeze_phase: Option<PhaseId>,
+    /// From one round's end to the next one's start.
+    pub pause: u32,
+    /// After so many the leader wins, and `overtime` more may be played while nobody leads.
+    pub count: Option<u16>,
+    pub overtime: u16,
+    pub swap_after: Option<u16>,
+    /// The dead need not wait for the next round.
+    pub respawn: bool,
+    pub keeps_weapons: bool,
+    pub keeps_items: bool,
 }
 
 impl ModeRules {

@@ -1,15 +1,13 @@
 //! The values of a room's variables.
 
-use std::collections::BTreeMap;
-
 use gavel_protocol::{Holder, Value, VariableId};
 use serde::{Deserialize, Serialize};
 
-use crate::Rules;
+use crate::{Rules, undo_map::UndoMap};
 
 /// Those that differ from their defaults. A client has only those that it may read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Variables(BTreeMap<(Holder, VariableId), Value>);
+pub struct Variables(pub(crate) UndoMap<(Holder, VariableId), Value>);
 
 impl Variables {
     /// What `holder` has, or else the default. None for one that is unset and has no default.

@@ -55,7 +55,9 @@ pub fn game(name: &str, hz: u32) -> Arc<Game> {
 
 #[track_caller]
 fn load_at(source: &Source, rate: TickRate) -> Arc<Game> {
-    Game::load(source, rate).into_game().unwrap_or_else(|error| panic!("{error}"))
+    Game::load_with(source, rate, &gavel_script::modes())
+        .into_game()
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]

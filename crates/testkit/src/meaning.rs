@@ -62,7 +62,9 @@ impl Meaning {
             | Event::RegionFound { .. }
             | Event::MapRead { .. }
             | Event::SettingChanged { .. }
-            | Event::Heard { .. } => {}
+            | Event::Heard { .. }
+            | Event::RoundUpdated(_)
+            | Event::WidgetChanged { .. } => {}
         }
         it
     }

@@ -6,7 +6,8 @@ use glam::IVec3;
 
 use crate::{
     Actor, Cause, DefId, GameField, Holder, IntentSeq, JournalEntry, JournalId, Life, MatchStatus,
-    Playback, PlayerId, PlayerInfo, Refusal, Region, RegionId, StoryEvent, Value,
+    Playback, PlayerId, PlayerInfo, Refusal, Region, RegionId, Round, StoryEvent, Value, Widget,
+    WidgetId,
 };
 
 /// The value of one field.
@@ -107,4 +108,7 @@ fields! {
     PlayerInfo: FieldType::Unlisted, |_| Field::Nothing;
     MatchStatus: FieldType::Unlisted, |_| Field::Nothing;
     Box<Playback>: FieldType::Unlisted, |_| Field::Nothing;
+    Round: FieldType::Unlisted, |_| Field::Nothing;
+    WidgetId: FieldType::Unlisted, |_| Field::Nothing;
+    Arc<Widget>: FieldType::Unlisted, |_| Field::Nothing;
 }

@@ -7,7 +7,8 @@ use glam::IVec3;
 
 use crate::{
     Actor, Cause, DefId, EntityId, Event, Field, GameField, Holder, IntentSeq, JournalEntry, Life,
-    MatchStatus, Playback, PlayerId, PlayerInfo, Refusal, Region, StoryEvent, Value,
+    MatchStatus, Playback, PlayerId, PlayerInfo, Refusal, Region, Round, StoryEvent, Value,
+    WidgetId,
 };
 
 /// Something that an event names, and that a receiver may be unable to see.
@@ -146,7 +147,7 @@ macro_rules! harmless {
 harmless! {
     bool, f32, u16, Vec<u8>, Life, IntentSeq, Option<IntentSeq>, PlayerId, Option<PlayerId>,
     Vec<PlayerId>, PlayerInfo, MatchStatus, Cause, Refusal, Box<Playback>,
-    Box<StoryEvent>, Arc<JournalEntry>, Arc<Region>
+    Box<StoryEvent>, Arc<JournalEntry>, Arc<Region>, Round, WidgetId
 }
 
 /// A rule: an unseen party is named as a player, but not as an entity.
@@ -161,6 +162,6 @@ pub(super) fn anonymous<'a>(
 }
 
 /// A rule: the event goes only to those who may know this position.
-pub(super) fn disclosed(_: &mut IVec3, _: &mut impl Receiver) -> bool {
+pub(super) fn disclosed<T>(_: &mut T, _: &mut impl Receiver) -> bool {
     true
 }

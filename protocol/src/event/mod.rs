@@ -22,7 +22,8 @@ pub use self::{
 use crate::{
     AbilityId, ActionId, AttributeId, ClassId, CueId, EntityDefId, GameEventId, Holder, IntentSeq,
     ItemId, JournalEntry, Life, LooseId, MatchStatus, PickupId, Playback, PlayerId, PlayerInfo,
-    PropId, PropStateId, Refusal, Region, StoryEvent, Value, VariableId, WeaponId,
+    PropId, PropStateId, Refusal, Region, Round, StoryEvent, Value, VariableId, WeaponId, Widget,
+    WidgetId,
 };
 
 /// A kind of event, and the key and type of each of its fields.
@@ -150,7 +151,7 @@ events! {
     Cue = "cue" { cue: CueId, at: IVec3 => disclosed, on as "who": Option<Actor> },
     /// Chat, or a game's own message. With no `from`, the server sent it.
     Message = "message" { from as "who": Option<PlayerId>, action: ActionId, body: Vec<u8> },
-    /// Variables, props and all that players have gathered are as when a match begins.
+    /// Variables, props, the round, widgets and all that players have gathered are as when a match begins.
     Reset,
     /// A prop has a new course.
     PropPlayed { prop: PropId, playback: Box<Playback> },
@@ -177,4 +178,7 @@ events! {
     SettingChanged { who: Actor, setting: Preference, on: bool },
     /// Something out of sight was loud, within some metres of `near`.
     Heard { kind: SoundKind, near: IVec3 => disclosed },
+    RoundUpdated(round: Round),
+    /// With no `widget`, it is gone. A marker is meant to show its viewers what they cannot see.
+    WidgetChanged { id: WidgetId, widget: Option<Arc<Widget>> => disclosed },
 }

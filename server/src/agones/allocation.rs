@@ -18,9 +18,14 @@ pub(super) fn room(metadata: &Metadata, first: &RoomSpec) -> Result<RoomSpec, St
             "game" => request.game = Some(value.clone()),
             "map" => request.map = Some(PathBuf::from(value)),
             "table" => request.table = Some(value.clone()),
+            "mode" => request.mode = Some(value.clone()),
             "max-players" => request.max_players = Some(number()?),
             "fill" => request.fill = Some(number()?),
-            _ => return Err(format!("{key} is none of game, map, table, max-players and fill")),
+            _ => {
+                return Err(format!(
+                    "{key} is none of game, map, mode, table, max-players and fill"
+                ));
+            }
         }
     }
     request.into_spec(first).map_err(|error| error.to_string())

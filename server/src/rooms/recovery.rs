@@ -217,7 +217,8 @@ impl Rooms {
                 }
                 FirstGame::Loaded(..) if seats.is_empty() => return Err(SkipReason::Over.into()),
                 FirstGame::Loaded(..) if !is_same => {
-                    let cause = "the server was started with another game, map, table or tick rate";
+                    let cause =
+                        "the server was started with another game, map, mode, table or tick rate";
                     return Err(SkipReason::Unwanted(cause.to_owned()).into());
                 }
                 _ => header.room.clone_from(asked),

@@ -15,6 +15,7 @@ pub(crate) struct RoomRequest {
     pub game: Option<String>,
     pub map: Option<PathBuf>,
     pub table: Option<String>,
+    pub mode: Option<String>,
     pub max_players: Option<usize>,
     pub fill: Option<usize>,
     /// Not unless it is asked for: strangers would take the seats of those who were invited.
@@ -22,12 +23,12 @@ pub(crate) struct RoomRequest {
 }
 
 impl RoomRequest {
-    /// With no game, it has the first room's game, level and table, unless it names the last two.
+    /// With no game, it has the first room's game, and its level, mode and table unless it names those.
     pub fn into_spec(self, first: &RoomSpec) -> Result<RoomSpec, OpenError> {
         let name = self.name.map_or_else(|| random::bytes::<6>().map(hex::encode), Ok)?;
         let mut spec = self.game.map_or_else(|| first.clone(), |game| RoomSpec::new("", game));
         (spec.name, spec.map) = (name, self.map.or(spec.map));
-        spec.table = self.table.unwrap_or(spec.table);
+        (spec.table, spec.mode) = (self.table.unwrap_or(spec.table), self.mode.or(spec.mode));
         (spec.max_players, spec.fill) = (self.max_players, self.fill);
         spec.listed = self.listed.unwrap_or(false);
         Ok(spec)

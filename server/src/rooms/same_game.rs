@@ -28,7 +28,9 @@ pub(super) fn is_same_game(
         (Some(was), Some(is)) => is_same_place(was, is),
         (was, is) => was == is,
     };
-    recorded.table == asked.table && (is_unchanged || is_same_folder && is_same_map)
+    let mode = loaded.map(|it| it.rules().mode()).or(asked.mode.as_deref());
+    let is_same_mode = recorded.mode == asked.mode || mode == Some(played.rules().mode());
+    recorded.table == asked.table && is_same_mode && (is_unchanged || is_same_folder && is_same_map)
 }
 
 /// A journal has the path as it was typed. If nothing is there now, it may have been relative to

@@ -28,6 +28,7 @@ pub(crate) struct Status {
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Listing {
     pub game: String,
+    mode: String,
     table: String,
     tick_rate: u32,
     classes: Vec<PlayableClass>,
@@ -86,6 +87,7 @@ impl Status {
         });
         self.game.send_replace(Listing {
             game: rules.name().to_owned(),
+            mode: rules.mode().to_owned(),
             table: rules.table().to_owned(),
             tick_rate: rules.tick_rate().hz(),
             classes: classes.collect(),

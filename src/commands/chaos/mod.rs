@@ -26,9 +26,12 @@ const RUNS_PER_NOTE: u64 = 10;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Games' folders, or names of embedded games. Seeds take them in turn [default: all embedded]
+    /// Games' folders, or names of embedded games. Seeds take them, and their modes, in turn
+    /// [default: all embedded]
     #[arg(value_name = "GAME")]
     games: Vec<String>,
+    #[command(flatten)]
+    mode: game::ModeArg,
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -51,10 +54,15 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let embedded = || Source::embedded_names().map(str::to_owned).collect();
     let names = if args.games.is_empty() { embedded() } else { args.games.clone() };
-    let load =
-        |name: &String| game::load(name, None, Source::DEFAULT_TABLE, TickRate::DEFAULT, modes);
-    let sources =
-        names.iter().map(|name| Ok(load(name)?.0)).collect::<Result<Vec<_>, Failure>>()?;
+    let (mut rooms, mut sources) = (Vec::new(), Vec::new());
+    for name in &names {
+        for source in args.mode.find(name)?.each_mode() {
+            let mode = game::ModeArg { mode: source.mode().map(str::to_owned) };
+            let room = mode.room(name, None, Source::DEFAULT_TABLE);
+            sources.push(game::load(&room, TickRate::DEFAULT, modes)?.0);
+            rooms.push(room);
+        }
+    }
 
     let (report, cache) = (Mutex::new(Report::default()), args.cache.cache());
     let simulator = Simulator {
@@ -66,7 +74,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     let jobs = args.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     simulator.run_all(args.seed, args.runs, jobs, |run| {
         let failure =
-            failure_of(&run, &names[run.game], args.duration).inspect(|it| output::note(it));
+            failure_of(&run, &rooms[run.game], args.duration).inspect(|it| output::note(it));
         let mut report = report.lock().unwrap_or_else(PoisonError::into_inner);
         report.add(&run, failure);
         if report.runs.is_multiple_of(RUNS_PER_NOTE) && report.runs < args.runs {
@@ -79,10 +87,11 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     Ok(verdict(report.failures.is_empty()))
 }
 
-fn failure_of(run: &RunReport, name: &str, duration: u64) -> Option<Broken> {
-    let word = output::shell_word(name);
+fn failure_of(run: &RunReport, room: &gavel_server::RoomSpec, duration: u64) -> Option<Broken> {
+    let mode = room.mode.iter().map(|it| format!(" --mode {}", output::shell_word(it)));
+    let word = output::shell_word(&room.game) + &mode.collect::<String>();
     Some(Broken {
-        game: name.to_owned(),
+        game: room.game.clone(),
         seed: run.seed,
         at_s: run.simulated.as_secs_f64(),
         what: run.failure.clone()?,

@@ -32,6 +32,8 @@ pub(crate) struct Args {
     /// A level to check instead of the game's own
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    #[command(flatten)]
+    mode: game::ModeArg,
     /// Draw the level from above, with its navigation mesh, to this SVG file
     #[arg(long, value_name = "FILE", value_parser = svg_file)]
     draw: Option<PathBuf>,
@@ -46,22 +48,23 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn level_file(&self) -> String {
-        let own = || Path::new(&self.game).join("level.toml");
+    fn level_file(&self, source: &Source) -> String {
+        let own = || Path::new(&self.game).join(source.level_path());
         self.map.clone().unwrap_or_else(own).display().to_string()
     }
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let (source, rate) = (Source::find(&args.game)?, TickRate::DEFAULT);
+    let (source, rate) = (args.mode.find(&args.game)?, TickRate::DEFAULT);
+    let level_file = args.level_file(&source);
     let is_about_level = args.map.is_some() || args.draw.is_some();
     // Scenarios are written for the game's own level.
     let suite = (!is_about_level).then(|| Suite::load(&source, modes));
     let on_map = game::on_map(source, args.map.as_deref(), rate, modes)?;
     let mut faults = suite.map_or_else(|| on_map.loaded.diagnostics.clone(), |it| it.diagnostics);
     faults.extend(on_map.loaded.game.iter().flat_map(|game| oversized::warnings(game, &args.game)));
-    let level = if is_about_level { report_level(args, &on_map)? } else { None };
-    faults.extend(level.iter().flat_map(|level| level.warnings(&args.level_file())));
+    let level = if is_about_level { report_level(args, &level_file, &on_map)? } else { None };
+    faults.extend(level.iter().flat_map(|level| level.warnings(&level_file)));
     if args.strict {
         faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);
     }
@@ -85,12 +88,16 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
 }
 
 /// Also draws the level, if that is asked for. A game with errors has no level.
-fn report_level<'a>(args: &Args, on_map: &'a OnMap) -> Result<Option<LevelReport<'a>>, Failure> {
+fn report_level<'a>(
+    args: &Args,
+    level_file: &str,
+    on_map: &'a OnMap,
+) -> Result<Option<LevelReport<'a>>, Failure> {
     let Some(game) = &on_map.loaded.game else { return Ok(None) };
     let mesh = nav::mesh(game.rules(), &args.cache.cache());
     let reach = Reachability::of(game, &mesh);
     if let Some(file) = &args.draw {
-        fs::write(file, drawing::svg(&args.level_file(), game, &mesh, &reach))
+        fs::write(file, drawing::svg(level_file, game, &mesh, &reach))
             .map_err(Failure::writing(file))?;
     }
     Ok(Some(LevelReport::new(game, on_map.found.as_ref(), &mesh, &reach)))

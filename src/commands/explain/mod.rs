@@ -44,7 +44,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
-    let (_, game) = game::load(&args.game, None, &args.table, TickRate::DEFAULT, modes)?;
+    let (_, game) = game::load(
+        &game::ModeArg::default().room(&args.game, None, &args.table),
+        TickRate::DEFAULT,
+        modes,
+    )?;
     let rules = game.rules();
     match &args.action {
         Some(action) => answer(action, args, rules)?,

@@ -61,6 +61,11 @@ impl ClientCore {
         Some(&self.game.as_ref()?.story)
     }
 
+    /// The markers, bars, menus and other widgets that the player is shown, in order of id.
+    pub fn widgets(&self) -> &[(gavel_protocol::WidgetId, Arc<gavel_protocol::Widget>)] {
+        self.game.as_ref().map_or(&[], |game| &game.widgets)
+    }
+
     /// Everyone in the room, in order of id.
     pub fn roster(&self) -> impl Iterator<Item = &PlayerInfo> {
         self.game.iter().flat_map(|game| game.roster.values())

@@ -53,6 +53,7 @@ pub(super) struct Observation<'a> {
     pub heal_target: Option<HealTarget<'a>>,
     /// The distance to fight at; none while it has nothing to fight, or to fight with.
     pub preferred_range: Option<f32>,
+    pub objective: Option<super::objectives::Objective>,
 }
 
 /// An ally whom one of its abilities would help.
@@ -82,7 +83,7 @@ pub(super) fn heal_target<'a>(senses: &Senses<'a>) -> Option<HealTarget<'a>> {
     })
 }
 
-pub(super) fn sense(observed: &Observation, mind: &Mind, memory: &Memory, senses: &Senses) -> u64 {
+pub(super) fn sense(observed: &Observation, mind: &Mind, memory: &Memory, senses: &Senses) -> u128 {
     let Senses { rules, me, room_state, status, player_state, .. } = *senses;
     let has_weapon = harm::usable_weapons(senses).next().is_some();
     let is_brawler = !has_weapon && harm::natural_attacks(senses).next().is_some();
@@ -103,6 +104,8 @@ pub(super) fn sense(observed: &Observation, mind: &Mind, memory: &Memory, senses
         (Sensed::SeesObject, observed.object.is_some()),
         (Sensed::AtPost, memory.patrol.is_at_post(me.position())),
         (Sensed::Strayed, memory.patrol.has_strayed),
+        (Sensed::HasObjective, observed.objective.is_some()),
+        (Sensed::ObjectiveUrgent, observed.objective.is_some_and(|it| it.is_urgent)),
     ];
     let player = senses.info.map(|it| it.id);
     let own = mind.judge((me, player_state), player, status.phase, room_state, rules);

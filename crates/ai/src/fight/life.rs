@@ -168,6 +168,10 @@ impl LifeController {
             object: opponent.filter(|it| it.contact.is_object),
             heal_target: self.facts_used.allies.then(|| facts::heal_target(senses)).flatten(),
             preferred_range: opponent.and_then(|_| harm::preferred_range(senses)),
+            objective: super::objectives::choose(
+                senses,
+                self.task.is_some_and(|it| it.deed == Deed::Objective),
+            ),
         }
     }
 
@@ -193,9 +197,9 @@ impl LifeController {
         None
     }
 
-    fn finish_task(&mut self, task: Task, result: TaskResult, facts: u64, cx: &mut Context) {
+    fn finish_task(&mut self, task: Task, result: TaskResult, facts: u128, cx: &mut Context) {
         let (mind, action) = (cx.mind, &cx.mind.actions[task.action]);
-        let is_sensed = |unmet: u64| unmet & !mind.notes != 0;
+        let is_sensed = |unmet: u128| unmet & !mind.notes != 0;
         let is_at_fault = match result {
             // It would only ask for the same again.
             TaskResult::Done => {

@@ -3,6 +3,7 @@
 
 mod aim;
 mod avoidance;
+mod choices;
 mod combat;
 mod cover;
 mod dash;
@@ -12,6 +13,7 @@ mod items;
 mod life;
 mod locomotion;
 mod memory;
+mod objectives;
 mod patrol;
 mod payload;
 mod tactics;
@@ -48,12 +50,13 @@ pub(crate) struct Fighter {
     /// None while it is dead.
     pub life: Option<LifeController>,
     next_respawn_check: Timer,
+    choices: choices::Choices,
 }
 
 impl Fighter {
     pub fn new(mind: Arc<Mind>) -> Self {
-        let (memory, next_respawn_check) = Default::default();
-        Self { mind, memory, body: None, life: None, next_respawn_check }
+        let (memory, next_respawn_check, choices) = Default::default();
+        Self { mind, memory, body: None, life: None, next_respawn_check, choices }
     }
 
     pub fn change_mind(&mut self, mind: Arc<Mind>) {
@@ -77,6 +80,12 @@ impl Fighter {
     }
 
     pub fn think(&mut self, senses: &Senses, rng: &mut impl Rng) -> Decision {
+        let mut decision = self.control_body(senses, rng);
+        decision.intents.extend(self.choices.think(senses, rng));
+        decision
+    }
+
+    fn control_body(&mut self, senses: &Senses, rng: &mut impl Rng) -> Decision {
         let (me, rate) = (senses.me, senses.rules.tick_rate());
         self.memory.now += f64::from(rate.seconds(1));
         if me.is_alive() {

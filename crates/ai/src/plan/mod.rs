@@ -10,7 +10,7 @@ use gavel_sim::defs::Mind;
 use search::{Progress, Search};
 
 /// The indices of the bits that are set.
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
+fn members(mut set: u128) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;
@@ -21,7 +21,7 @@ fn members(mut set: u64) -> impl Iterator<Item = usize> {
 /// Goals or actions that are out of use for a while.
 #[derive(Debug, Default)]
 struct Cooldowns {
-    set: u64,
+    set: u128,
     /// Each with the second at which it comes back.
     returns: Vec<(usize, f64)>,
 }
@@ -47,13 +47,13 @@ pub(crate) struct Planner {
     goal: Option<usize>,
     /// The step under way is the last.
     steps: Vec<u8>,
-    sensed: u64,
+    sensed: u128,
     /// What the steps so far have noted. It is forgotten with the goal.
-    notes: u64,
+    notes: u128,
     /// Nothing has changed since the round of searches began.
     is_fresh: bool,
     /// The goals that this round has yet to try.
-    candidates: u64,
+    candidates: u128,
     /// The goal of the search under way.
     searching_for: Option<usize>,
     search: Search,
@@ -81,7 +81,7 @@ impl Planner {
     }
 
     /// Updates the facts. A plan that they have made pointless or impossible ends at once.
-    pub fn set_facts(&mut self, sensed: u64, mind: &Mind, now: f64) {
+    pub fn set_facts(&mut self, sensed: u128, mind: &Mind, now: f64) {
         let has_changed = std::mem::replace(&mut self.sensed, sensed) != sensed;
         if has_changed | self.set_aside.release(now) | self.resting.release(now) {
             self.is_fresh = false;
@@ -152,7 +152,7 @@ impl Planner {
         self.search.begin(facts, goal.wants, goal.means & !self.set_aside.set);
     }
 
-    fn notes_for(&self, goal: usize) -> u64 {
+    fn notes_for(&self, goal: usize) -> u128 {
         if self.goal == Some(goal) { self.notes } else { 0 }
     }
 

@@ -16,7 +16,7 @@ pub(super) enum Progress {
 
 #[derive(Clone, Copy, Debug)]
 struct State {
-    facts: u64,
+    facts: u128,
     cost: f32,
     /// With the least that the rest of a plan can cost.
     estimate: f32,
@@ -30,11 +30,11 @@ pub(super) struct Search {
     states: Vec<State>,
     wants: Claims,
     /// The actions that it may use, as bits.
-    means: u64,
+    means: u128,
 }
 
 impl Search {
-    pub fn begin(&mut self, facts: u64, wants: Claims, means: u64) {
+    pub fn begin(&mut self, facts: u128, wants: Claims, means: u128) {
         (self.wants, self.means) = (wants, means);
         self.states.clear();
         self.states.push(State { facts, cost: 0.0, estimate: 0.0, from: None, is_open: true });
@@ -82,7 +82,7 @@ impl Search {
     }
 
     /// Every unmet fact takes at least the cheapest action that gives it.
-    fn least_cost(&self, facts: u64, actions: &[MindAction]) -> f32 {
+    fn least_cost(&self, facts: u128, actions: &[MindAction]) -> f32 {
         let cheapest = |fact: usize| {
             let all = members(self.means).map(|id| &actions[id]);
             let giving = all.filter(|it| it.gives.shared_with(self.wants) >> fact & 1 == 1);

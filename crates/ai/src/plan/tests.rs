@@ -31,7 +31,7 @@ fn cook() -> Mind {
     )
 }
 
-fn plan<'m>(planner: &mut Planner, mind: &'m Mind, facts: u64, now: f64) -> Vec<&'m str> {
+fn plan<'m>(planner: &mut Planner, mind: &'m Mind, facts: u128, now: f64) -> Vec<&'m str> {
     planner.set_facts(facts, mind, now);
     planner.replan(mind, &mut 1000);
     planner.plan().map(|id| mind.actions[id].name.as_str()).collect()

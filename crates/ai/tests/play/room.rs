@@ -79,6 +79,7 @@ impl Room {
         for ((player, brain), me) in (0..).zip(&mut self.brains).zip(&known.characters) {
             let Some(me) = me else { continue };
             let senses = Senses {
+                objectives: Default::default(),
                 me,
                 lag: me.clock().until(tick),
                 status: &known.status,

@@ -102,7 +102,7 @@ impl Report {
     /// A fault of a file as a whole.
     pub fn add(&self, fault: &Diagnostic) {
         let words = || (fault.message.clone(), fault.hint.clone());
-        self.add_at(fault.severity, (&fault.file, 0), words, |_, _| fault.clone());
+        self.add_at(fault.severity, (&fault.file, fault.line), words, |_, _| fault.clone());
     }
 
     /// `words` gives the message and a hint. `locate` is called only if the fault will be listed.
@@ -153,7 +153,7 @@ impl Report {
 }
 
 /// A hint for a name that is not among `known`: the nearest, or all of them if they are few.
-pub(crate) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+pub fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let known: Vec<&str> = known.collect();
     let typed: String = name.to_lowercase().chars().take(80).collect();
     let distance = |candidate: &str| strsim::osa_distance(&typed, &candidate.to_lowercase());

@@ -79,6 +79,11 @@ impl<'a> Document<'a> {
         &self.path
     }
 
+    /// The whole file, to peek into before it is known what kind it is.
+    pub fn top(&self) -> Value<'_> {
+        Value::new(self, Self::TOP, &self.root).typed(&FileKind::Game.top())
+    }
+
     /// The top-level keys, with the file's `version` already checked.
     pub fn open(&self, kind: FileKind) -> Fields<'_> {
         let fields = Value::new(self, Self::TOP, &self.root).typed(&kind.top()).fields();

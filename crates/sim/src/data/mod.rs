@@ -14,8 +14,9 @@ mod text;
 mod value;
 mod words;
 
+pub(crate) use diagnostic::Report;
+pub use diagnostic::suggest;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
-pub(crate) use diagnostic::{Report, suggest};
 pub(crate) use document::Document;
 pub(crate) use fields::Fields;
 pub use generated::Generated;

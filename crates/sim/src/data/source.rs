@@ -19,7 +19,7 @@ static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../config");
 const MAX_FILES: usize = 2000;
 const MAX_TOTAL_BYTES: u64 = 16 << 20;
 
-/// The text of a game's TOML files, by their paths within the game.
+/// The text of a game's TOML files and scripts, by their paths within the game.
 #[derive(Clone, Debug)]
 pub struct Source {
     /// Put before a path when a message names the file.
@@ -30,6 +30,10 @@ pub struct Source {
     /// Where each line of a generated file came from, by its path.
     lines: BTreeMap<String, Arc<[Origin]>>,
     table: String,
+    /// The mode that is played, if it is not the game's first.
+    mode: Option<String>,
+    /// Its `level.toml` has been put in from outside, so it is played whatever level a mode names.
+    has_level_for_all: bool,
     /// The folder that it extends, the folder that that extends, and so on.
     libraries: Arc<[Source]>,
     /// What it inherited when it was recorded. If none, it inherits from this release's games.
@@ -67,6 +71,8 @@ impl Source {
     pub const DEFAULT_TABLE: &str = "default";
     pub(crate) const MANIFEST: &str = "game.toml";
     pub(crate) const LEVEL: &str = "level.toml";
+    /// Where the levels of its modes are usually kept.
+    pub(crate) const LEVELS: &str = "levels/";
     /// Its props stand in the level, so it is left behind when that is replaced.
     pub(crate) const PROPS: &str = "props.toml";
     /// Read only by an importer, so only that inherits it.
@@ -95,7 +101,7 @@ impl Source {
         let mut folders = vec![game];
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
-            for file in folder.files().filter(|file| is_toml(file.path())) {
+            for file in folder.files().filter(|file| is_game_file(file.path())) {
                 let path = source.relative(file.path());
                 source.files.insert(path, file.contents_utf8()?.to_owned());
             }
@@ -103,7 +109,7 @@ impl Source {
         Some(source)
     }
 
-    /// Every `.toml` file under `folder`, hidden ones aside, and those of the folders that it extends.
+    /// Every `.toml` and `.luau` file under `folder`, hidden ones aside, and those of the folders that it extends.
     pub fn folder(folder: &Path) -> Result<Self, SourceError> {
         if !folder.join(Self::MANIFEST).is_file() {
             return Err(SourceError::NotAGame(folder.to_owned()));
@@ -164,7 +170,7 @@ impl Source {
                 cause: error.into(),
             })?;
             let path = entry.path();
-            if is_toml(path) && path.is_file() {
+            if is_game_file(path) && path.is_file() {
                 *files = files.checked_sub(1).ok_or_else(|| SourceError::TooLarge(path.into()))?;
                 let text = read_text(path, *bytes)?;
                 *bytes -= text.len() as u64;
@@ -196,6 +202,7 @@ impl Source {
     /// Plays the game on the level in `file` instead of its own.
     pub fn with_level(mut self, file: &Path) -> Result<Self, SourceError> {
         self.files.remove(Self::PROPS);
+        self.has_level_for_all = true;
         self.origins.insert(Self::LEVEL.to_owned(), file.to_owned());
         Ok(self.with_file(Self::LEVEL, read_text(file, MAX_TOTAL_BYTES)?))
     }
@@ -208,7 +215,36 @@ impl Source {
             self.lines.insert(path.to_owned(), generated.origins.into());
             self.files.insert(path.to_owned(), generated.text);
         }
-        self
+        self.with_level_for_all(true)
+    }
+
+    pub(crate) fn with_level_for_all(self, has_level_for_all: bool) -> Self {
+        Self { has_level_for_all, ..self }
+    }
+
+    pub(crate) fn has_level_for_all(&self) -> bool {
+        self.has_level_for_all
+    }
+
+    /// Plays the game in its mode of this name. Loading fails if it has none.
+    #[must_use]
+    pub fn with_mode(self, name: &str) -> Self {
+        Self { mode: Some(name.to_owned()), ..self }
+    }
+
+    /// The mode that has been asked for, if any.
+    pub fn mode(&self) -> Option<&str> {
+        self.mode.as_deref()
+    }
+
+    /// Whether the file at this path is a script. One of type definitions is only for editors.
+    pub fn is_script(path: &str) -> bool {
+        path.ends_with(".luau") && !path.ends_with(".d.luau")
+    }
+
+    /// A path as a game's data gives it. A game that was written on Windows is served on Linux.
+    pub(crate) fn normal_path(path: &str) -> String {
+        path.replace('\\', "/").trim_start_matches("./").to_owned()
     }
 
     /// Plays the game by its gating table of this name. Loading fails if it has none.
@@ -260,6 +296,8 @@ impl Source {
             origins: BTreeMap::new(),
             lines: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
+            mode: None,
+            has_level_for_all: false,
             libraries: Arc::default(),
             inherited: None,
         }
@@ -275,8 +313,9 @@ fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-fn is_toml(path: &Path) -> bool {
+fn is_game_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        || Source::is_script(&path.to_string_lossy())
 }
 
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String, SourceError> {

@@ -32,6 +32,8 @@ pub struct EntityDef {
     /// Without it, nothing can hurt it.
     pub health: Option<f32>,
     pub blocks: Blocks,
+    /// How near a character must come for hooks to hear of it.
+    pub touch: Option<f32>,
     pub(crate) lifetime: Option<u32>,
     pub(crate) relevance: Relevance,
     pub(crate) on_destroyed: Vec<Outcome>,

@@ -20,16 +20,16 @@ pub struct Mind {
     pub goals: Vec<Goal>,
     pub actions: Vec<MindAction>,
     /// The facts that nothing senses: only a finished action makes one true.
-    pub notes: u64,
+    pub notes: u128,
     /// Each with its fact's bit.
-    pub(crate) conditions: Vec<(u64, Condition)>,
+    pub(crate) conditions: Vec<(u128, Condition)>,
 }
 
 impl Mind {
     /// The shipped mind that bots have.
     pub const DEFAULT: &str = "fighter";
-    /// The most facts, the most goals and the most actions: a set of any is the bits of a `u64`.
-    pub(crate) const CAPACITY: usize = 64;
+    /// The most facts, the most goals and the most actions: a set of any is the bits of a `u128`.
+    pub(crate) const CAPACITY: usize = 128;
 
     /// Those of its own facts whose conditions hold for `me`.
     pub fn judge(
@@ -39,7 +39,7 @@ impl Mind {
         phase: PhaseId,
         room_state: &RoomState,
         rules: &Rules,
-    ) -> u64 {
+    ) -> u128 {
         let nothing = PlayerState::default();
         let who = Some((me, player_state.unwrap_or(&nothing)));
         let facts = Facts { rules, phase, now: me.clock(), room_state, who, player };
@@ -74,28 +74,28 @@ pub struct Perception {
 /// Some facts that are true and some that are false, as bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Claims {
-    pub yes: u64,
-    pub no: u64,
+    pub yes: u128,
+    pub no: u128,
 }
 
 impl Claims {
     /// Those that `facts` contradict.
-    pub fn unmet(self, facts: u64) -> u64 {
+    pub fn unmet(self, facts: u128) -> u128 {
         self.yes & !facts | self.no & facts
     }
 
     /// Whether they are true of these facts, one to a bit.
-    pub fn hold(self, facts: u64) -> bool {
+    pub fn hold(self, facts: u128) -> bool {
         self.unmet(facts) == 0
     }
 
     /// `facts`, changed so that these hold.
-    pub fn imposed_on(self, facts: u64) -> u64 {
+    pub fn imposed_on(self, facts: u128) -> u128 {
         facts & !self.no | self.yes
     }
 
     /// The facts of which both claim the same.
-    pub fn shared_with(self, other: Self) -> u64 {
+    pub fn shared_with(self, other: Self) -> u128 {
         self.yes & other.yes | self.no & other.no
     }
 }
@@ -111,7 +111,7 @@ pub struct Goal {
     /// The seconds for which it is not taken up again, once reached.
     pub rest: f32,
     /// The actions that can have a part in reaching it, as bits.
-    pub means: u64,
+    pub means: u128,
 }
 
 /// A step that a plan can have.
@@ -147,6 +147,7 @@ pub enum Deed {
     HealAlly,
     Break,
     Return,
+    Objective,
     Wait,
     /// Uses an ability.
     #[strum(disabled)]
@@ -192,11 +193,13 @@ pub enum Sensed {
     SeesObject,
     AtPost,
     Strayed,
+    HasObjective,
+    ObjectiveUrgent,
 }
 
 impl Sensed {
     /// Its place among a mind's facts, as a mask.
-    pub const fn bit(self) -> u64 {
+    pub const fn bit(self) -> u128 {
         1 << self as u32
     }
 }

@@ -2,8 +2,8 @@
 
 use gavel_protocol::{
     Angle, AreaId, AttributeId, CueId, CutsceneId, DamageTypeId, EffectId, EntityDefId,
-    GameEventId, IdSet, ItemId, JournalId, ProjectileId, PropId, StateId, TagId, TrialId, Value,
-    VariableId,
+    GameEventId, IdSet, ItemId, JournalId, ProjectileId, PropId, ScriptId, StateId, TagId, TrialId,
+    Value, VariableId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -172,11 +172,19 @@ pub enum Outcome {
     },
     /// Writes an entry in the target's journal, once.
     Journal(JournalId),
+    /// Has a function of a script called, later in the tick.
+    Call(ScriptId),
 }
 
 impl Outcome {
-    pub(crate) fn is_variable_or_event(&self) -> bool {
-        matches!(self, Self::SetVariable { .. } | Self::AddToVariable { .. } | Self::Emit { .. })
+    pub(crate) fn needs_no_pawn(&self) -> bool {
+        matches!(
+            self,
+            Self::SetVariable { .. }
+                | Self::AddToVariable { .. }
+                | Self::Emit { .. }
+                | Self::Call(_)
+        )
     }
 
     /// Whether the character step does this on touching a prop, so that clients predict it.

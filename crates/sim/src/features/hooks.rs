@@ -6,11 +6,12 @@ use glam::Vec3;
 use super::{
     Kind, areas, carrying,
     character_hooks::FeatureSignal,
-    cutscenes, dialogue, inventory,
+    cutscenes, dialogue, hud, inventory,
     menus::{self, defs::Menu},
     pickups::{self, Collectible},
-    projectiles, props, puzzles, spawners, stealth, story, trials,
+    projectiles, props, puzzles, scripts, spawners, stealth, story, timers, trials,
     weapons::{self, defs::DropPolicy},
+    zones,
 };
 use crate::{
     Body, Character, Feature, Rules, Spawn, StepPhase, World,
@@ -24,9 +25,11 @@ pub(crate) use super::{
     areas::leave as leave_area,
     cutscenes::is_due as is_play_suspended,
     dialogue::choice_status,
+    hud::public_recap,
     pickups::team_of as unshown_team,
     projectiles::launch,
     puzzles::spell_guess,
+    scripts::{ScriptState, call as call_script, created, script_of},
     story::{EVENT_KINDS as STORY_EVENT_KINDS, describe as describe_story},
     weapons::{give as give_weapon, outfit as starting_weapons, return_weapon as weapon_discarded},
 };
@@ -57,9 +60,14 @@ pub(crate) fn step(world: &mut World, phase: StepPhase) {
             (None, dialogue::step),
             (None, puzzles::step),
             (None, trials::step),
+            (None, timers::step),
+            (None, hud::step),
+            (None, hud::markers::step),
+            (Some(Feature::Scripts), scripts::step),
+            (Some(Feature::Zones), zones::step),
         ],
         StepPhase::Spawners => &[(Some(Feature::Spawners), spawners::step)],
-        StepPhase::Settling => &[(Some(Feature::Stealth), stealth::step)],
+        StepPhase::Settling => &[(Some(Feature::Stealth), stealth::step), (None, hud::publish)],
     };
     for &(feature, step) in steps {
         if feature.is_none_or(|it| world.game.rules.uses(it)) {
@@ -97,6 +105,7 @@ pub(crate) fn spawn(
             let entity = Entity { yaw: spawn.yaw, team: spawn.team.or(entity.team), ..entity };
             let id = world.entities_mut().insert(entity);
             world.refresh_obstacles();
+            created(world, id);
             return Some(id);
         }
         Prefab::Character(class) => return world.create_character(class, spawn),
@@ -188,10 +197,12 @@ pub(crate) fn leaving(world: &mut World, player: PlayerId) {
 pub(crate) fn character_removed(world: &mut World, owner: Owner) {
     inventory::forget(world, owner);
     stealth::forget(world, owner);
+    owner.player().into_iter().for_each(|player| hud::forget(world, player));
 }
 
 /// Tells a player what it would know if it had been there from the start.
 pub(crate) fn recap(world: &mut World, player: PlayerId) {
+    hud::recap(world, player);
     let news = (puzzles::solved(world).chain(cutscenes::recap(world, player)))
         .chain(world.dialogue(player).cloned().map(StoryEvent::Dialogue))
         .chain(world.puzzle(player).cloned().map(StoryEvent::Puzzle))

@@ -2,12 +2,14 @@
 
 use super::{
     areas, carrying, cutscenes, dialogue, inventory, menus, pickups, projectiles, props, puzzles,
-    spawners, stealth, story, trials, weapons,
+    scripts, spawners, stealth, story, trials, weapons, zones,
 };
 use crate::{
     load::{Draft, LevelFile, MAX_DEFINITIONS, Names, Sections},
     secrets::Secrets,
 };
+
+pub(crate) use scripts::load::{ScriptNames, call, compile};
 
 /// The features' names, which anything may refer to.
 pub(crate) fn declare<'a>(sections: &Sections<'a>) -> Names<'a> {
@@ -45,14 +47,17 @@ pub(crate) fn game(names: &Names, draft: &mut Draft) {
     dialogue::load::load(names, draft);
     trials::load::load(names, draft);
     stealth::load::load(names, draft);
+    super::hud::markers::load(names, draft);
 }
 
 pub(crate) fn level(file: &LevelFile, secrets: &mut Secrets) {
     secrets.places.spawners = spawners::load::load(file);
+    secrets.named_places = zones::load::load(file.fields, &file.names.teams);
     secrets.regions = menus::load::regions(file.fields, file.names);
 }
 
 /// After all else has been read.
-pub(crate) fn finish(names: &mut Names) {
+pub(crate) fn finish(names: &mut Names, draft: &mut Draft) {
+    draft.secrets.scripts = scripts::load::load(names, draft.sections.mode());
     props::load::check_unused_kinds(names);
 }

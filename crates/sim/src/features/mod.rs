@@ -11,6 +11,7 @@ pub(crate) mod defs;
 pub(crate) mod dialogue;
 mod foresight;
 pub(crate) mod hooks;
+pub(crate) mod hud;
 mod interaction;
 pub(crate) mod inventory;
 pub(crate) mod load;
@@ -19,13 +20,16 @@ pub(crate) mod pickups;
 pub(crate) mod projectiles;
 pub(crate) mod props;
 pub(crate) mod puzzles;
+pub(crate) mod scripts;
 pub(crate) mod spawners;
 pub(crate) mod stealth;
 pub(crate) mod story;
+mod timers;
 pub(crate) mod trials;
 mod usage;
 pub(crate) mod verbs;
 pub(crate) mod weapons;
+pub(crate) mod zones;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +37,14 @@ use crate::{Rules, secrets::Secrets, variant::variants};
 
 pub use self::{
     carrying::CarriedObject,
+    hud::Viewers,
     pickups::PickupPlace,
     props::{Askers, Cover, Operation, Presence, PropStop, PropUse, Survey},
+    scripts::{
+        Program, ScriptCost, ScriptDef, ScriptEngine, ScriptMessage, ScriptValue, Scripts, Vm,
+    },
     weapons::Weapon,
+    zones::defs::{Place, ZoneShape},
 };
 /// Every pawn has one. It is no [`Part`], as those are copied and looked up at each use.
 pub(crate) use weapons::Loadout;
@@ -61,6 +70,9 @@ pub enum Feature {
     Abilities,
     Journal,
     Map,
+    Scripts,
+    /// Zones, and entities that can be touched.
+    Zones,
 }
 
 /// A bit for each [`Feature`].
@@ -72,6 +84,7 @@ impl Features {
         let (has_weapons, has_items) = (!rules.weapons.is_empty(), !rules.items.is_empty());
         let has_hiding_places = rules.props.iter().any(|(_, def)| def.hide.is_some());
         let has_menus = rules.menus.states.iter().any(Option::is_some);
+        let has_zones = secrets.named_places.iter().any(|(_, it)| it.shape.is_some());
         let all = [
             (Feature::Weapons, has_weapons),
             (Feature::Pickups, has_weapons || has_items || !rules.pickups.is_empty()),
@@ -90,6 +103,8 @@ impl Features {
             (Feature::Abilities, !rules.abilities.is_empty()),
             (Feature::Journal, !secrets.journal.is_empty()),
             (Feature::Map, !secrets.regions.is_empty()),
+            (Feature::Scripts, !secrets.scripts.entries.is_empty()),
+            (Feature::Zones, has_zones || rules.entities.iter().any(|(_, it)| it.touch.is_some())),
         ];
         Self(all.into_iter().map(|(feature, is_used)| u32::from(is_used) << feature as u32).sum())
     }
@@ -102,7 +117,7 @@ impl Rules {
 }
 
 /// What each feature keeps in a world, beside its entities.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FeatureStates {
     pickups: pickups::State,
     inventory: inventory::State,
@@ -115,6 +130,9 @@ pub(crate) struct FeatureStates {
     cutscenes: cutscenes::State,
     projectiles: projectiles::State,
     spawners: spawners::State,
+    timers: timers::State,
+    zones: zones::State,
+    hud: hud::State,
 }
 
 variants! {
@@ -141,3 +159,5 @@ variants! {
         PhotoCamera(menus::PhotoCamera),
     }
 }
+
+pub(crate) use hud::markers::MarkerDef;

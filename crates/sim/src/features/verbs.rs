@@ -3,7 +3,7 @@
 use gavel_protocol::{AbilityId, ActionId, DefId, Intent, PropId, WeaponId};
 
 use super::{
-    Feature, carrying, cutscenes, dialogue, inventory, menus, pickups, props, puzzles, trials,
+    Feature, carrying, cutscenes, dialogue, hud, inventory, menus, pickups, props, puzzles, trials,
     weapons,
 };
 use crate::{
@@ -179,6 +179,11 @@ verbs! {
         Served(Character::passes_gate, menus::change_setting),
     EnterPhotoMode = "Action.PhotoMode.Enter" in Menus => Predicted(Character::open_menu),
     ExitPhotoMode = "Action.PhotoMode.Exit" in Menus => Predicted(Character::exit_state),
+    /// The detail is a `WidgetId`. It goes on until the use is done, or released.
+    UseMarker = "Action.Marker.Use" in Scripts => hud::USE,
+    ReleaseMarker = "Action.Marker.Release" in Scripts => hud::RELEASE,
+    /// The detail is a menu's `WidgetId`, and the subject the place of the choice in it.
+    Choose = "Action.Menu.Choose" in Scripts => hud::CHOOSE,
 }
 
 impl Verb {

@@ -37,6 +37,8 @@ pub(super) fn load(names: &Names, Draft { rules, secrets, .. }: &mut Draft) {
         if object {
             fields.get("mind").warn_unused("an `object` never thinks");
         }
+        // It is read with the scripts.
+        fields.get("script");
         secrets.class_minds.push(names.mind(fields.get("mind")));
         let drops = fields.get("drops").list();
         (def, drops.filter_map(|entry| loot(&entry.fields(), names)).collect::<Vec<Loot>>())

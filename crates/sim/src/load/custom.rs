@@ -23,7 +23,9 @@ pub(super) fn load(names: &Names, modes: &Modes, Draft { sections, rules, secret
         let name = fields.get("name");
         let Some(id) = action_id(name, names) else { continue };
         let tells_others = def.message.is_some_and(|it| it.to != Recipients::Server);
-        if !tells_others && does.outcomes.is_empty() && does.handler.is_none() {
+        let is_scripted = sections.peek("modes").any(Value::is_present)
+            || sections.mode().peek("script").is_present();
+        if !tells_others && !is_scripted && does.outcomes.is_empty() && does.handler.is_none() {
             name.warn(
                 "this does nothing: give it `outcomes`, a `handler` or a `message` to others",
             );

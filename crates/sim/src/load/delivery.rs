@@ -67,6 +67,7 @@ impl Delivery {
                 Outcome::Play { .. }
                 | Outcome::Cutscene(_)
                 | Outcome::EndMatch { .. }
+                | Outcome::Call(_)
                 | Outcome::Emit { .. },
                 _,
             ) => {

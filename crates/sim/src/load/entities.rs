@@ -14,7 +14,10 @@ pub(super) fn entity(fields: &Fields, names: &Names) -> EntityDef {
         on_destroyed.warn_unused("an entity with no `health` is never destroyed");
     }
     let delivery = Delivery { has_attacker: true, ..Delivery::to(Bearer::Anybody) };
+    // It is read with the scripts.
+    fields.get("script");
     EntityDef {
+        touch: fields.get("touch").number(),
         name: fields.title(),
         tags: names.granted_tags(fields.get("tags")),
         size: fields.point("size"),

@@ -33,10 +33,14 @@ impl Source {
     /// The game's `[import]` table, with what it inherits from the default game's.
     pub fn import_table(&self) -> Result<ImportTable, LoadError> {
         let (report, files) = (Report::default(), inheritance::files(self));
-        let rules = files.iter().filter(|file| file.path != Self::LEVEL);
+        let choice = self.choice();
+        let rules = files
+            .iter()
+            .filter(|it| !Self::is_script(&it.path) && choice.has_sections_of(&it.path));
         let documents: Vec<Document> = rules.map(|file| file.parse(self, &report)).collect();
         let default = inheritance::built_in(Self::IMPORT, &report);
-        let sections = Sections::open(&documents, &self.label(Self::MANIFEST));
+        let sections =
+            Sections::open(&documents, &self.label(Self::MANIFEST)).playing(&choice.name);
         let table = read_alone(&sections, default.open(FileKind::Game).get("import"));
         // Taken before `sections` reports all that nothing here has read.
         report.check().map(|()| table)
@@ -64,7 +68,7 @@ fn read_alone(sections: &Sections, default: Value) -> ImportTable {
         Some((own, false)) => own,
         None => default,
     };
-    let teams = vec![sections.single("mode", true).peek("teams")];
+    let teams = vec![sections.mode().peek("teams")];
     let teams: Table<TeamId> = names_in(teams, "team", MAX_DEFINITIONS);
     table.teams = teams.names().map(str::to_owned).collect();
 

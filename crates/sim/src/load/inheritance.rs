@@ -31,7 +31,7 @@ pub(super) fn built_in<'a>(path: &str, report: &'a Report) -> Document<'a> {
 pub(crate) struct File<'a> {
     /// Within the game.
     pub path: String,
-    label: String,
+    pub label: String,
     pub text: Cow<'a, str>,
 }
 
@@ -137,8 +137,8 @@ impl Source {
 
     /// The same game on another level, with the props that it has on its own.
     pub(crate) fn moved_to(self, level: String) -> Self {
-        let inherited = self.inherited_files();
-        let source = self.with_file(Self::LEVEL, level);
+        let (inherited, path) = (self.inherited_files(), self.level_path());
+        let source = self.with_file(&path, level);
         match inherited.iter().find(|(path, _)| path == Self::PROPS) {
             Some((path, props)) => source.with_file(path, props),
             None => source,

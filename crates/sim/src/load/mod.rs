@@ -20,6 +20,7 @@ mod level_movement;
 pub(crate) mod meta;
 mod minds;
 mod mode;
+mod named_modes;
 mod names;
 mod network;
 pub(crate) mod outcomes;
@@ -77,35 +78,40 @@ pub(crate) fn game(
     modes: &Modes,
     report: &Report,
 ) -> Option<Game> {
-    let (mut documents, mut level) = (Vec::new(), None);
     inheritance::check_libraries(source, report);
     let files = inheritance::files(source);
-    for file in &files {
-        let document = file.parse(source, report);
-        if file.path == Source::LEVEL {
+    let data = files.iter().filter(|it| !Source::is_script(&it.path));
+    let data: Vec<_> = data.map(|file| (file, file.parse(source, report))).collect();
+    let choice = named_modes::Choice::of(&data, source);
+    let (mut documents, mut level) = (Vec::new(), None);
+    for (file, document) in data {
+        if choice.is_level(&file.path) {
             level = Some(document);
-        } else {
+        } else if choice.has_sections_of(&file.path) {
             documents.push(document);
         }
     }
     let fallbacks =
         [GATING, minds::SHIPPED, ATTRIBUTES].map(|it| inheritance::built_in(it, report));
 
-    let sections = Sections::open(&documents, &source.label(Source::MANIFEST));
-    let game = build(&sections, &fallbacks, level.as_ref(), (rate, modes), source);
+    let sections =
+        Sections::open(&documents, &source.label(Source::MANIFEST)).playing(&choice.name);
+    let game = build(&sections, &fallbacks, (level.as_ref(), &files), (rate, modes), source);
     drop(sections);
     let (rules, secrets, restore) = game.filter(|_| !report.has_errors())?;
-    Some(Game::new(rules, secrets, restore, modes.clone()))
+    let rules = Rules { mode: choice.name, modes: choice.all, ..rules };
+    features::load::compile(Game::new(rules, secrets, restore, modes.clone()), report)
 }
 
 fn build(
     sections: &Sections,
     [fallback, shipped_minds, default_attributes]: &[Document; 3],
-    level: Option<&Document>,
+    (level, files): (Option<&Document>, &[inheritance::File]),
     (rate, modes): (TickRate, &Modes),
     source: &Source,
 ) -> Option<(Rules, Secrets, Restore)> {
     let mut names = Names::declare(sections, &shipped_minds.open(FileKind::Game), rate);
+    names.scripts = features::load::ScriptNames::new(files, modes);
     let gating = gating::load(sections, fallback, &source.label(GATING), &names);
     names.actions = gating.actions.clone();
     (names.states, names.state_rules) = states::load(sections, &names);
@@ -147,7 +153,7 @@ fn build(
     load_level(level, &mut names, &mut draft);
     draft.secrets.given_states = ways_in::check(&names);
     draft.secrets.texts = sections.manifest().texts_read();
-    features::load::finish(&mut names);
+    features::load::finish(&mut names, &mut draft);
 
     has_table?;
     let mut rules = Rules {

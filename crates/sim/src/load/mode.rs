@@ -8,7 +8,7 @@ use crate::{
     data::{Fields, Value},
     defs::{ClassDef, Table},
     mode::Restore,
-    secrets::ModeRules,
+    secrets::{ModeRules, RoundRules},
 };
 
 const MAX_TEAMS: usize = 16;
@@ -16,17 +16,22 @@ const MAX_TEAMS: usize = 16;
 const STAGES: [&str; 4] = ["lobby", "warmup", "play", "results"];
 
 pub(super) fn load(names: &Names, modes: &Modes, draft: &mut Draft) -> Option<Restore> {
-    let (fields, rules) = (draft.sections.single("mode", true).fields(), &mut draft.rules);
+    let (fields, rules) = (draft.sections.mode().fields(), &mut draft.rules);
     (rules.teams, rules.player_teams) = teams(&fields);
     let mode = &mut draft.secrets.mode;
     let ticks = |key| fields.ticks(key, names.rate);
     let limit = |key| Some(ticks(key)).filter(|&ticks| ticks > 0);
     let respawn_delay = ticks("respawn_delay");
-    let kind = fields.get("kind");
+    // These are read where the game's files are chosen, and with its scripts.
+    let [script, ..] = ["script", "settings", "level", "props"].map(|key| fields.get(key));
+    let kind = if script.is_present() { fields.get("kind") } else { fields.need("kind") };
+    let phases = phases(&fields.get("phases").fields(), names);
     *mode = ModeRules {
-        kind: kind.text().unwrap_or_default().to_owned(),
+        kind: kind.text().unwrap_or(Modes::CUSTOM).to_owned(),
         first_state: Vec::new(),
-        phases: phases(&fields.get("phases").fields(), names),
+        phases,
+        rounds: fields.get("rounds").present_fields().map(|it| rounds(&it, phases[0], names)),
+        overtime: limit("overtime"),
         class: default_class(&fields, &rules.classes),
         lobby_players: fields.integer("lobby_players"),
         lobby: ticks("lobby"),
@@ -48,7 +53,15 @@ pub(super) fn load(names: &Names, modes: &Modes, draft: &mut Draft) -> Option<Re
         forced.error("`respawn_forced` cannot be sooner than `respawn_delay`");
     }
 
-    let Some(maker) = kind.choice(&modes.makers) else {
+    if mode.rounds.is_some() {
+        fields.warn_unused(&["overtime"], "with rounds, a tie is settled by `rounds.overtime`");
+    }
+    if !script.is_present() {
+        fields.warn_unused(&["settings"], "only a `script` reads them");
+    }
+
+    let custom = modes.makers.iter().find(|it| it.0 == Modes::CUSTOM && script.is_present());
+    let Some(maker) = kind.choice(&modes.makers).or(custom.map(|it| it.1)) else {
         fields.abandon();
         return None;
     };
@@ -58,6 +71,28 @@ pub(super) fn load(names: &Names, modes: &Modes, draft: &mut Draft) -> Option<Re
         kind.error(format_args!("this mode's state does not load as it was saved: {error}"));
     }
     Some(maker.restore)
+}
+
+fn rounds(fields: &Fields, lobby: PhaseId, names: &Names) -> RoundRules {
+    let ticks = |key| fields.ticks(key, names.rate);
+    let count = |key| Some(fields.integer(key)).filter(|&it| it > 0);
+    let kept: Vec<_> = fields.get("keep").list().filter_map(Value::keyword).collect();
+    let freeze_phase = fields.get("freeze_phase").id(&names.phases).unwrap_or(lobby);
+    if count("count").is_none() {
+        fields.warn_unused(&["overtime"], "the rounds have no `count`");
+    }
+    RoundRules {
+        time_limit: Some(ticks("time_limit")).filter(|&it| it > 0),
+        freeze: ticks("freeze"),
+        freeze_phase: (ticks("freeze") > 0).then_some(freeze_phase),
+        pause: ticks("pause"),
+        count: count("count"),
+        overtime: fields.integer("overtime"),
+        swap_after: count("swap_after"),
+        respawn: fields.flag("respawn"),
+        keeps_weapons: kept.contains(&"weapons"),
+        keeps_items: kept.contains(&"items"),
+    }
 }
 
 /// All of them, and how many, from the first, are the players'.
@@ -99,7 +134,7 @@ fn default_class(fields: &Fields, classes: &Table<ClassId, ClassDef>) -> Option<
 /// Only their names, which outcomes need before the mode is read.
 pub(super) fn player_teams(sections: &Sections) -> Table<TeamId> {
     let mut teams = Table::new("team");
-    for name in sections.all("mode").into_iter().flat_map(|it| it.peek("teams").list()) {
+    for name in sections.mode().peek("teams").list() {
         teams.push(name.text().unwrap_or_default(), ());
     }
     teams

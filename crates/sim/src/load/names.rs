@@ -58,6 +58,7 @@ pub(crate) struct Names<'a> {
     pub prop_kinds: Declared<'a, PropId>,
     pub prop_states: Table<PropId, Table<PropStateId>>,
     pub minds: Declared<'a, minds::MindId>,
+    pub scripts: features::load::ScriptNames<'a>,
 }
 
 impl<'a> Names<'a> {

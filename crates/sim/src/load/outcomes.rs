@@ -37,6 +37,7 @@ const KINDS: &[(&str, Reader)] = &[
     ("dispel", |tags, _, names| Some(Outcome::Dispel(tags.filled().set(&names.tags)))),
     ("revive", |share, _, _| Some(Outcome::Revive { health: share.number()? })),
     ("area", |name, _, names| name.id(&names.areas).map(Outcome::Area)),
+    ("call", crate::features::load::call),
     ("cue", |name, _, names| name.id(&names.cues).map(Outcome::Cue)),
     ("enter", enter),
     ("trial", |name, _, names| name.id(&names.story.trials).map(Outcome::Trial)),

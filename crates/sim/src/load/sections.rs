@@ -25,6 +25,8 @@ pub(crate) struct Sections<'a> {
     /// `game.toml` is the first.
     files: Vec<Fields<'a>>,
     paths: Vec<&'a str>,
+    /// The name of the mode that is played.
+    mode: String,
 }
 
 impl<'a> Sections<'a> {
@@ -34,7 +36,20 @@ impl<'a> Sections<'a> {
         Self {
             files: documents.iter().map(|document| document.open(FileKind::Game)).collect(),
             paths: documents.iter().map(|document| document.path()).collect(),
+            mode: String::new(),
         }
+    }
+
+    #[must_use]
+    pub fn playing(self, mode: &str) -> Self {
+        Self { mode: mode.to_owned(), ..self }
+    }
+
+    /// The table of the mode that is played. The others are not read.
+    pub fn mode(&self) -> Value<'a> {
+        let named = self.entries("modes").into_iter().find(|it| it.key() == self.mode);
+        let single = self.single("mode", named.is_none());
+        named.unwrap_or(single)
     }
 
     /// The place to report what the game as a whole lacks.

@@ -1,16 +1,19 @@
 //! Game modes: what scores, who may respawn, and who wins.
 
 mod coop;
+mod custom;
 mod deathmatch;
 mod handler;
+mod hook;
 mod registry;
 mod settings;
 
-use gavel_protocol::{PlayerId, TeamId, Winner};
+use gavel_protocol::{Cause, PlayerId, TeamId, Winner};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) use deathmatch::MAX_POINTS;
 pub use handler::{Handler, Request};
+pub use hook::{Answer, Harm, Hook};
 pub use registry::Modes;
 pub(crate) use registry::{AnyMode, Restore};
 pub use settings::Settings;
@@ -42,6 +45,12 @@ pub trait Mode: Serialize + DeserializeOwned + Send + 'static {
         true
     }
 
+    /// Called for every hook that a script can have. If the mode also has a script, that is
+    /// called next, unless this has answered.
+    fn on_hook(&mut self, _game: &mut Match, _hook: &Hook) -> Answer {
+        Answer::Pass
+    }
+
     /// Ends the match by giving a result. By default, whoever leads at the score or time limit.
     fn winner(&self, game: &Match) -> Option<Winner> {
         game.is_at_a_limit().then(|| game.leader())
@@ -61,4 +70,5 @@ pub struct Death {
     /// No other character is to blame, whether a player's or not.
     pub suicide: bool,
     pub assists: Vec<PlayerId>,
+    pub cause: Cause,
 }

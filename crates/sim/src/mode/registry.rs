@@ -5,8 +5,11 @@ use gavel_protocol::{
     wire::{self, WireError},
 };
 
-use super::{Death, Handler, Mode, Settings, coop::Coop, deathmatch::Deathmatch};
-use crate::{Match, Renames};
+use super::{
+    Answer, Death, Handler, Hook, Mode, Settings, coop::Coop, custom::Custom,
+    deathmatch::Deathmatch,
+};
+use crate::{Match, Renames, ScriptEngine};
 
 /// A [`Mode`] of any type.
 pub(crate) trait AnyMode: Send {
@@ -15,6 +18,7 @@ pub(crate) trait AnyMode: Send {
     fn carried(&self, renames: &Renames) -> Option<Vec<u8>>;
     fn on_tick(&mut self, game: &mut Match);
     fn on_death(&mut self, game: &mut Match, death: &Death);
+    fn on_hook(&mut self, game: &mut Match, hook: &Hook) -> Answer;
     fn may_respawn(&self, game: &Match, player: PlayerId) -> bool;
     fn winner(&self, game: &Match) -> Option<Winner>;
 }
@@ -36,6 +40,10 @@ impl<M: Mode> AnyMode for M {
         Mode::on_death(self, game, death);
     }
 
+    fn on_hook(&mut self, game: &mut Match, hook: &Hook) -> Answer {
+        Mode::on_hook(self, game, hook)
+    }
+
     fn may_respawn(&self, game: &Match, player: PlayerId) -> bool {
         Mode::may_respawn(self, game, player)
     }
@@ -55,23 +63,35 @@ pub(crate) struct Maker {
     pub restore: Restore,
 }
 
-/// The game modes by name. The default has `deathmatch`, `team_deathmatch` and `coop`.
+/// The game modes by name. The default has `deathmatch`, `team_deathmatch`, `coop` and `custom`, and runs
+/// no scripts.
 #[derive(Clone, Debug)]
 pub struct Modes {
     pub(crate) makers: Vec<(&'static str, Maker)>,
     pub(crate) handlers: Vec<(&'static str, Handler)>,
+    pub(crate) scripts: Option<ScriptEngine>,
 }
 
 impl Default for Modes {
     fn default() -> Self {
-        Self { makers: Vec::new(), handlers: Vec::new() }
+        Self { makers: Vec::new(), handlers: Vec::new(), scripts: None }
             .with::<Deathmatch<false>>("deathmatch")
             .with::<Deathmatch<true>>("team_deathmatch")
             .with::<Coop>("coop")
+            .with::<Custom>(Self::CUSTOM)
     }
 }
 
 impl Modes {
+    /// The kind of a mode that has a script, and names no other.
+    pub(crate) const CUSTOM: &str = "custom";
+
+    /// Lets games have scripts.
+    #[must_use]
+    pub fn with_scripts(self, engine: ScriptEngine) -> Self {
+        Self { scripts: Some(engine), ..self }
+    }
+
     /// Adds a mode, or replaces the one of that name.
     #[must_use]
     pub fn with<M: Mode>(mut self, name: &'static str) -> Self {

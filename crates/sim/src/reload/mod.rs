@@ -20,6 +20,10 @@ pub struct Reload {
     inherited: Inherited,
     /// The gating table to play by.
     table: String,
+    #[serde(default)]
+    mode: Option<String>,
+    #[serde(default)]
+    has_level_for_all: bool,
     #[serde(skip)]
     game: Option<Arc<Game>>,
 }
@@ -35,6 +39,8 @@ impl Reload {
             files: Arc::new(files.collect()),
             inherited: source.inherited_files(),
             table: source.table().to_owned(),
+            mode: source.mode().map(Into::into),
+            has_level_for_all: source.has_level_for_all(),
             game: Some(game),
         }
     }
@@ -54,7 +60,8 @@ impl Reload {
     /// Loads its files afresh.
     pub fn load(&self, rate: TickRate, modes: &Modes) -> Loaded {
         let source = Source::recorded((*self.files).clone(), Arc::clone(&self.inherited));
-        Game::load_with(&source.with_table(&self.table), rate, modes)
+        let source = source.with_table(&self.table).with_level_for_all(self.has_level_for_all);
+        Game::load_with(&self.mode.iter().fold(source, |it, mode| it.with_mode(mode)), rate, modes)
     }
 }
 
@@ -62,5 +69,6 @@ impl PartialEq for Reload {
     fn eq(&self, other: &Self) -> bool {
         (&self.files, &self.inherited, &self.table)
             == (&other.files, &other.inherited, &other.table)
+            && (&self.mode, self.has_level_for_all) == (&other.mode, other.has_level_for_all)
     }
 }

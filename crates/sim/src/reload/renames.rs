@@ -54,6 +54,8 @@ impl Renames {
     pub(crate) fn between_games(old: &Game, new: &Game) -> Self {
         let mut renames = Self::between(&old.rules, &new.rules);
         renames.pair(&old.secrets.journal, &new.secrets.journal);
+        renames.pair(old.places(), new.places());
+        renames.pair(&old.scripts().entries, &new.scripts().entries);
         renames.pair(&old.secrets.regions, &new.secrets.regions);
         let (old, new) = (&old.secrets.story, &new.secrets.story);
         renames.pair(&old.dialogues, &new.dialogues);

@@ -31,8 +31,8 @@ pub(super) struct Scope<'a> {
 }
 
 impl Role {
-    pub fn read(fields: &Fields, rules: &Rules) -> Self {
-        let entry = fields.value();
+    pub fn read(fields: &Fields, game: &crate::Game) -> Self {
+        let (entry, rules) = (fields.value(), &game.rules);
         entry.check_name(entry.key());
         let class = fields.get("class").id(&rules.classes);
         let is_playable = class.is_none_or(|class| rules.classes[class].playable);
@@ -41,7 +41,7 @@ impl Role {
             player.error("players cannot be of that class");
         }
         let at = fields.get("at");
-        let feet = fields.point("at");
+        let feet = position(at, &game.secrets).unwrap_or_default();
         class.inspect(|&class| check_fit(at, class, feet, rules));
         let team = fields.get("team");
         if team.is_present() && rules.teams.is_empty() {
@@ -62,6 +62,12 @@ impl Role {
             is_player,
         }
     }
+}
+
+/// A point, or the name of one of the level's points and zones.
+pub(super) fn position(value: Value, secrets: &Secrets) -> Option<Vec3> {
+    let places = &secrets.named_places;
+    if value.is_list() { value.point() } else { value.id(places).map(|id| places[id].at) }
 }
 
 pub(super) fn facing(degrees: Value) -> Option<Angle> {

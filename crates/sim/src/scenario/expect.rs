@@ -5,7 +5,7 @@ mod reader;
 use gavel_protocol::{DefId, EntityKind, Preference, Waypoint};
 
 use self::reader::{Reader, count, entries, filled};
-use super::{cast::Scope, check::Check, orders::STAGES, story, want::Want};
+use super::{cast::Scope, check::Check, modes, orders::STAGES, story, want::Want};
 use crate::{
     Weapon,
     data::{Fields, Value},
@@ -110,6 +110,29 @@ const KEYS: &[(&str, KeyReader)] = &[
         r.shared(v, None, Want::name(v, "phase", r.rules.phases.names()), |world| {
             Datum::name(world.game().rules().phases.name(world.status().phase))
         });
+    }),
+    ("round", |r, v| r.shared(v, None, Want::number(v), |it| count(Some(it.round().number)))),
+    ("round_stage", |r, v| {
+        r.shared(v, None, modes::round_stage(v), |it| Datum::name(it.round().stage.key()))
+    }),
+    ("swapped", |r, v| r.shared(v, None, Want::flag(v), |it| Datum::Flag(it.round().swapped))),
+    ("overtime", |r, v| r.shared(v, None, Want::flag(v), |it| Datum::Flag(it.round().overtime))),
+    ("time_left", |r, v| r.shared(v, None, Want::number(v), modes::time_left)),
+    ("winner", |r, v| {
+        r.shared(v, None, modes::side(v, r.scope), |it| modes::name_of(it.status().winner, it))
+    }),
+    ("round_winner", |r, v| {
+        r.shared(v, None, modes::side(v, r.scope), |it| modes::name_of(it.round().winner, it))
+    }),
+    ("zones", |r, v| {
+        r.held(v, &r.secrets.named_places, |it, id| {
+            it.world.occupants(id).any(|who| who == it.actor)
+        });
+    }),
+    ("widgets", |r, v| {
+        for entry in filled(v).entries() {
+            r.own(entry, Some(v), Want::flag(entry), modes::is_shown(entry.key().into()));
+        }
     }),
     ("free_slots", |r, v| r.number(v, |it| it.state.free_slots(it.rules).into())),
     ("wears", |r, v| r.flags(v, &r.rules.items, |it, id| it.state.wears(id))),

@@ -24,9 +24,9 @@ max = [100, 0, 100]
 /// A gating table, whether the level is the game's own, and whether the props stand in it.
 type Variant = (String, bool, bool);
 
-/// Loads one game on the levels that its scenarios ask for.
+/// Loads one mode of a game on the levels that its scenarios ask for.
 pub(super) struct Floors<'a> {
-    source: &'a Source,
+    source: Source,
     modes: &'a Modes,
     own: Arc<Game>,
     /// The games without walls.
@@ -36,7 +36,15 @@ pub(super) struct Floors<'a> {
 impl<'a> Floors<'a> {
     pub fn new(source: &'a Source, modes: &'a Modes, own: Arc<Game>) -> Self {
         let known = ((source.table().to_owned(), true, true), Some(Arc::clone(&own)));
+        let source = source.clone().with_mode(own.rules.mode());
         Self { source, modes, own, loaded: RefCell::new([known].into()) }
+    }
+
+    /// Those of the mode that `value` names, if it has been loaded, or with none named the first.
+    pub fn of_mode<'f>(all: &'f [Self], value: Value) -> Option<&'f Self> {
+        let Some(name) = value.text() else { return all.first() };
+        value.position("mode", name, all.first()?.own.rules.modes())?;
+        all.iter().find(|it| it.own.rules.mode() == name)
     }
 
     /// After a fault, which is reported, the game on its own level.
@@ -73,7 +81,7 @@ impl<'a> Floors<'a> {
         value.text().and_then(find).map_or(self.source.table(), |at| &tables[at])
     }
 
-    /// The flat level with `walls`, or with none given the game's own.
+    /// The flat level with `walls` and the game's points and zones, or with none given the game's own.
     fn load(&self, table: &str, walls: Option<Value>) -> Option<Arc<Game>> {
         let source = self.source.clone().with_table(table);
         let Some(walls) = walls else {
@@ -84,6 +92,9 @@ impl<'a> Floors<'a> {
             if let Some((min, max)) = wall.corners() {
                 writeln!(level, "[[box]]\nmin = {min}\nmax = {max}").ok()?;
             }
+        }
+        for (id, place) in self.own.places().iter() {
+            level += &place.to_toml(self.own.places().name(id), &self.own.rules);
         }
         let source = source.moved_to(level);
         let loaded = Game::load_with(&source, TickRate::DEFAULT, self.modes).into_game();

@@ -23,10 +23,11 @@ const MAX_SCENARIOS: usize = 2000;
 pub(crate) const MAX_SECONDS: f32 = 900.0;
 
 pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
-    let loaded = Game::load_with(source, TickRate::DEFAULT, modes);
-    let mut suite = Suite { scenarios: Vec::new(), diagnostics: loaded.diagnostics };
-    let (floors, report) =
-        (loaded.game.map(|it| Floors::new(source, modes, it)), Report::default());
+    let (games, diagnostics) = Game::load_each_mode(source, TickRate::DEFAULT, modes);
+    let is_sound = diagnostics.iter().all(|it| it.severity != Severity::Error);
+    let floors = games.into_iter().filter(|_| is_sound).map(|it| Floors::new(source, modes, it));
+    let (floors, report): (Vec<_>, _) = (floors.collect(), Report::default());
+    let mut suite = Suite { scenarios: Vec::new(), diagnostics };
     for (path, text) in source.files().filter(|(path, _)| path.starts_with(Source::SCENARIOS)) {
         if text.len() > MAX_FILE_BYTES {
             let why = format!("a scenario file may have at most {} KiB", MAX_FILE_BYTES >> 10);
@@ -35,7 +36,9 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
         }
         let document = Document::parse(source.label(path), text, &report);
         // Without a game, only their syntax can be judged.
-        let Some(floors) = &floors else { continue };
+        if floors.is_empty() {
+            continue;
+        }
         let file = document.open(FileKind::Scenario);
         let listed = file.get("scenario").filled();
         let mut lines = BTreeMap::new();
@@ -44,7 +47,12 @@ pub(super) fn suite(source: &Source, modes: &Modes) -> Suite {
                 value.error(format_args!("a game may have at most {MAX_SCENARIOS} scenarios"));
                 break;
             }
-            let scenario = scenario(&value.fields(), path, document.path(), floors);
+            let fields = value.fields();
+            let Some(floors) = Floors::of_mode(&floors, fields.get("mode")) else {
+                fields.abandon();
+                continue;
+            };
+            let scenario = scenario(&fields, path, document.path(), floors);
             if let Some(line) = lines.insert(scenario.name.clone(), scenario.line) {
                 value.error(format_args!("the scenario at line {line} has the same name"));
             }
@@ -65,7 +73,7 @@ fn scenario(fields: &Fields, path: &str, file: &str, floors: &Floors) -> Scenari
         extra.error(format_args!("a cast may have at most {MAX_CAST} characters"));
     }
     let entries: Vec<Fields> = listed.entries().take(MAX_CAST).map(Value::fields).collect();
-    let cast: Vec<Role> = entries.iter().map(|entry| Role::read(entry, &game.rules)).collect();
+    let cast: Vec<Role> = entries.iter().map(|entry| Role::read(entry, &game)).collect();
     if listed.is_present() && !cast.iter().any(|role| role.is_player) {
         listed.error("the cast needs a player, as a match ends without one");
     }

@@ -19,6 +19,7 @@ mod expect;
 mod failure;
 mod floor;
 mod load;
+mod modes;
 mod orders;
 mod puppet;
 mod refusals;
@@ -48,7 +49,8 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// Loads a game at the default tick rate, and its scenarios.
+    /// Loads a game at the default tick rate, and its scenarios. If `source` asks for a mode, those
+    /// that name another are left out.
     pub fn load(source: &Source, modes: &Modes) -> Self {
         load::suite(source, modes)
     }

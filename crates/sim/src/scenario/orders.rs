@@ -6,7 +6,7 @@ use gavel_protocol::{
 use glam::Vec3;
 
 use super::{
-    cast::{Scope, check_fit, facing},
+    cast::{Scope, check_fit, facing, position},
     refusals::Refused,
     story,
 };
@@ -39,6 +39,7 @@ const DEEDS: &[(&str, Verb, u16)] = &[
     ("respawn", Verb::Respawn, 0),
     ("spectate", Verb::Spectate, 0),
     ("play", Verb::Play, 0),
+    ("release_marker", Verb::ReleaseMarker, 0),
 ];
 
 pub(crate) fn short_actions() -> impl Iterator<Item = &'static str> {
@@ -124,6 +125,8 @@ pub(super) struct Ask {
     pub target: Option<Target>,
     /// Symbols, which only the open puzzle can turn into a detail.
     pub guess: Vec<String>,
+    /// The name of a marker or of a menu's choice, which only the widgets that are shown can place.
+    pub shown: Option<String>,
     /// Without it, the intent must be accepted.
     pub refused: Option<Refused>,
 }
@@ -155,11 +158,16 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     let mut orders = Vec::from_iter(placing(step.get("place"), rules));
     let stage = step.get("set_stage").choice(STAGES).map(Directive::SetStage);
     let phase = step.get("set_phase").id(&rules.phases).map(Directive::SetPhase);
-    orders.extend(stage.into_iter().chain(phase).map(Order::World));
+    let round = step.get("set_round").integer().map(Directive::SetRound);
+    if round.is_some() && scope.secrets.mode.rounds.is_none() {
+        step.get("set_round").error("the mode has no rounds");
+    }
+    let clock = step.get("set_time_left").ticks(rules.tick_rate).map(Directive::SetTimeLeft);
+    orders.extend([stage, phase, round, clock].into_iter().flatten().map(Order::World));
 
     let (who, teleport) = (scope.role(step.get("who")), step.get("teleport"));
     let mut tasks = Vec::new();
-    if let Some(feet) = teleport.point() {
+    if let Some(feet) = position(teleport, scope.secrets) {
         who.inspect(|&who| check_fit(teleport, scope.cast[who].class, feet, rules));
         tasks.push(Task::Teleport(feet));
     }
@@ -179,7 +187,8 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     match ask {
         Some((intent, target)) => {
             let guess = step.get("guess").symbols();
-            tasks.push(Task::Ask(Ask { intent, target, guess, refused }));
+            let shown = step.get("use_marker").text().or(step.get("choose").text()).map(Into::into);
+            tasks.push(Task::Ask(Ask { intent, target, guess, shown, refused }));
         }
         None if refused.is_some() && !intent_keys().any(|key| step.has(key)) => {
             step.get("refused")
@@ -298,7 +307,15 @@ fn controls(names: Value) -> Input {
 }
 
 fn intent_keys() -> impl Iterator<Item = &'static str> {
-    SHORTHANDS.iter().map(|(key, ..)| *key).chain(["do", "reply", "guess", "pick_up", "grab"])
+    SHORTHANDS.iter().map(|(key, ..)| *key).chain([
+        "do",
+        "reply",
+        "guess",
+        "pick_up",
+        "grab",
+        "use_marker",
+        "choose",
+    ])
 }
 
 fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
@@ -335,6 +352,11 @@ fn ask(step: &Fields, scope: Scope) -> Option<(Intent, Option<Target>)> {
         return Some((story::intent(value, &scope.secrets.story)?, None));
     }
     let name = value.text()?;
+    match value.key() {
+        "use_marker" => return Some((Verb::UseMarker.intent(), None)),
+        "choose" => return Some((Verb::Choose.intent(), None)),
+        _ => {}
+    }
     if value.key() == "pick_up" {
         let pickup = rules.pickups.id(name).map(|id| Target::Item(EntityKind::Pickup, id.0));
         let weapon = rules.weapons.id(name).map(|id| Target::Item(EntityKind::Weapon, id.0));

@@ -37,6 +37,9 @@ pub(super) fn intent(value: Value, story: &Story) -> Option<Intent> {
 /// Fills in what a client would read from its last step or puzzle.
 pub(super) fn complete(ask: &Ask, player: PlayerId, world: &World) -> Intent {
     let intent = ask.intent;
+    if let Some(name) = &ask.shown {
+        return super::modes::complete(intent, name, player, world);
+    }
     if !ask.guess.is_empty() {
         return intent
             .with_detail(hooks::spell_guess(world, player, &ask.guess).unwrap_or(u32::MAX));

@@ -30,6 +30,7 @@ impl FileKind {
     pub fn of(path: &str) -> Self {
         match path {
             Source::LEVEL => Self::Level,
+            _ if path.starts_with(Source::LEVELS) => Self::Level,
             _ if path.starts_with(Source::SCENARIOS) => Self::Scenario,
             _ => Self::Game,
         }
@@ -77,7 +78,12 @@ impl Additions {
 /// any other. `source` may have errors.
 pub fn schemas(source: &Source, modes: &Modes) -> Vec<(FileKind, serde_json::Value)> {
     let (mut additions, report) = (Additions::default(), Report::default());
-    load::inheritance::files(source).iter().for_each(|file| additions.add_names_in(&file.text));
+    for file in load::inheritance::files(source) {
+        match Source::is_script(&file.path) {
+            true => additions.add_names("script", [file.path.as_str()]),
+            false => additions.add_names_in(&file.text),
+        }
+    }
     let kinds = modes.makers.iter().map(|(name, _)| (*name).to_owned());
     additions.names.insert("mode".to_owned(), kinds.collect());
     additions.add_names("handler", modes.handlers.iter().map(|(name, _)| *name));

@@ -8,7 +8,7 @@ use super::entities::Entities;
 use crate::{
     RoomState, Space, Tally, World,
     character::{Hitbox, Instigator},
-    features::FeatureStates,
+    features::{FeatureStates, hooks::ScriptState},
 };
 
 impl World {
@@ -32,6 +32,22 @@ impl World {
         &self.state.entities
     }
 
+    pub fn entity_count(&self) -> usize {
+        self.state.entities.len()
+    }
+
+    pub(crate) fn is_in_a_script(&self) -> bool {
+        self.scratch.savepoint.is_some()
+    }
+
+    pub(crate) fn script_state(&self) -> &ScriptState {
+        &self.state.script_state
+    }
+
+    pub(crate) fn script_state_mut(&mut self) -> &mut ScriptState {
+        &mut self.state.script_state
+    }
+
     pub(crate) fn entities_mut(&mut self) -> &mut Entities {
         &mut self.state.entities
     }
@@ -48,6 +64,17 @@ impl World {
     /// Where every body was at the last [`Self::refresh_hitboxes`], in order of id.
     pub(crate) fn hitboxes(&self) -> &[Hitbox] {
         &self.scratch.hitboxes
+    }
+
+    /// Goes through them from `None`, for a loop in which a hook may add or remove some.
+    pub(crate) fn next_hitbox(&self, last: &mut Option<(usize, EntityId)>) -> Option<Hitbox> {
+        let (all, id) = (&self.scratch.hitboxes, |it: &Hitbox| it.who.actor.entity);
+        let index = last.map_or(0, |(index, entity)| match all.get(index) {
+            Some(it) if id(it) == entity => index + 1,
+            _ => all.partition_point(|it| id(it) <= entity),
+        });
+        *last = Some((index, id(all.get(index)?)));
+        Some(all[index])
     }
 
     pub(crate) fn rng(&mut self) -> &mut Pcg32 {

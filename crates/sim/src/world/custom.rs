@@ -8,28 +8,28 @@ use gavel_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World};
+use super::{Audience, Listener, Owner, World};
 use crate::{
-    Request, Rules,
+    Hook, Request, Rules,
     character::wait_blocker,
     defs::{CustomAction, MessageDef, Recipients, Verb},
 };
 
-/// A prop's use can be news to the whole room, so instant ones have charges too: this many, and
-/// one back in this time.
+/// A use or a choice can be news to the whole room, so these have charges too: this many, and one
+/// back in this time.
 const USE_CHARGES: u32 = 8;
 const USE_SECONDS: f32 = 0.125;
 
 /// An action's charges, and the ticks that each takes to come back.
 fn pace(action: ActionId, rules: &Rules) -> (u32, u32) {
-    if action == Verb::Interact.id() {
+    if [Verb::Interact, Verb::UseMarker, Verb::Choose].iter().any(|it| it.id() == action) {
         return (USE_CHARGES, rules.tick_rate.ticks(USE_SECONDS).max(1));
     }
     rules.custom_action(action).map_or((1, 0), |def| (def.charges.max(1), def.cooldown))
 }
 
 /// For each action lately used: when all its charges are back.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Recharges(Vec<(ActionId, Tick)>);
 
 impl Recharges {
@@ -66,7 +66,11 @@ impl Recharges {
 
 impl World {
     /// Uses up one of an action's charges, if it has one.
-    pub(crate) fn spend_charge(&mut self, who: Actor, action: ActionId) -> Result<(), Blocker> {
+    pub(crate) fn spend_charge(
+        &mut self,
+        who: impl Into<Owner>,
+        action: ActionId,
+    ) -> Result<(), Blocker> {
         let (rules, now) = (&self.game.rules, self.state.tick);
         let Some(record) = self.state.records.get_mut(&who.into()) else { return Ok(()) };
         record.recharges.wait(action, now, rules).map_or(Ok(()), Err)?;
@@ -139,6 +143,12 @@ impl World {
         if !blockers.is_empty() {
             return Err(blockers);
         }
+        let Request { player, subject, detail, target, body } = *request;
+        let hook = match def.message {
+            Some(_) => Hook::Message { player, action: id, body: body.to_vec() },
+            None => Hook::Action { player, action: id, subject, detail, target },
+        };
+        self.ask(Listener::Mode, &hook).verdict().map_err(|blocker| vec![blocker])?;
         if let Some(run) = does.and_then(|it| it.run) {
             run(&mut self.api(Cause::Mode), request).map_err(|blocker| vec![blocker])?;
         }

@@ -3,10 +3,10 @@
 use gavel_protocol::{Angle, Cause, Event, look_direction};
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, hits::Hit};
+use super::{Audience, Record, World, hits::Hit};
 use crate::{
-    Character, Rules,
-    character::Instigator,
+    Character, Harm, Hook, Rules,
+    character::{CRUMB, Instigator},
     defs::{Damage, DamageTypeDef, HEALTH, STAMINA, Trigger},
 };
 
@@ -73,17 +73,33 @@ impl World {
     fn hurt(&mut self, hit: &Hit, dealt: f32, kind: Option<DamageTypeDef>) -> f32 {
         let (game, phase) = (self.game.clone(), self.state.status.phase);
         let (rules, by, cause) = (&game.rules, hit.origin.by, hit.origin.cause);
-        let Some(record) = self.record_in_life(hit.target.actor) else {
-            return self.hurt_plain(hit, dealt);
+        let (target, headshot) = (hit.target.actor, hit.head);
+        let harm =
+            |amount| Harm { victim: target, by: by.map(|it| it.actor), cause, amount, headshot };
+        let Some(record) = self.record_in_life(target) else {
+            return self.hurt_plain(hit, harm(dealt));
         };
-        let victim = &mut record.character;
+        let victim = &record.character;
         if victim.is_invincible(phase, rules) || dealt <= 0.0 || !victim.has_health(rules) {
             return 0.0;
         }
 
+        // After each hook, as it may have done anything to the victim.
+        let is_alive = |it: &&mut Record| it.character.has_health(rules);
+        let dealt = self.ask_amount(harm(dealt), Hook::Damage);
+        let Some(record) = self.record_in_life(target).filter(|it| is_alive(it) && dealt > 0.0)
+        else {
+            return 0.0;
+        };
+        let victim = &mut record.character;
         let blocked =
             kind.filter(|kind| kind.blockable).map_or(0.0, |_| block(victim, dealt, hit, rules));
-        let left = kind.map_or(dealt, |kind| mitigate(victim, dealt - blocked, kind, rules));
+        let mut left = kind.map_or(dealt, |kind| mitigate(victim, dealt - blocked, kind, rules));
+        if victim.attribute(HEALTH, rules) - left <= CRUMB {
+            left = self.ask_amount(harm(left), Hook::Dying);
+        }
+        let Some(record) = self.record_in_life(target).filter(is_alive) else { return 0.0 };
+        let victim = &mut record.character;
         let lost = victim.suffer(Wound(left), rules);
         if !victim.has_health(rules) {
             record.fatal = Some(DamageSource { by, cause });
@@ -92,7 +108,7 @@ impl World {
         self.with_character(hit.target.actor, |character, cx| character.on_hurt(lost, cx));
 
         let victim = hit.target.actor;
-        self.report_damage(hit, lost, dealt - left);
+        self.report_damage(hit, lost, (dealt - left).max(0.0));
         let other = by.filter(|by| !by.is(hit.target)).map(|by| by.actor);
         if blocked > 0.0 {
             self.fire_trigger(Trigger::Blocked, victim, other);
@@ -106,9 +122,15 @@ impl World {
     }
 
     /// A plain entity has no defences, and starts no trigger.
-    fn hurt_plain(&mut self, hit: &Hit, dealt: f32) -> f32 {
+    fn hurt_plain(&mut self, hit: &Hit, harm: Harm) -> f32 {
+        let can_be_hurt = self.entity(harm.victim.entity).is_some_and(|it| it.health > 0);
+        let dealt = if can_be_hurt && harm.amount > 0.0 {
+            self.ask_amount(harm, Hook::Damage)
+        } else {
+            0.0
+        };
         let source = DamageSource { by: hit.origin.by, cause: hit.origin.cause };
-        let lost = -self.change_plain_health(hit.target.actor.entity, -dealt.max(0.0), source);
+        let lost = -self.change_plain_health(hit.target.actor.entity, -dealt, source);
         if lost > 0.0 {
             self.report_damage(hit, lost, 0.0);
         }

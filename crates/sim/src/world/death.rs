@@ -1,9 +1,9 @@
 //! Declares deaths, and decides who is credited with each.
 
-use gavel_protocol::{Actor, Event, PlayerId};
+use gavel_protocol::{Actor, Cause, Event, PlayerId};
 
-use super::{Audience, World, records::Owner};
-use crate::{Death, character::Instigator, defs::Trigger, features::hooks};
+use super::{Audience, Listener, World, records::Owner};
+use crate::{Death, Hook, character::Instigator, defs::Trigger, features::hooks};
 
 impl World {
     pub(super) fn anyone_is_dying(&self) -> bool {
@@ -58,9 +58,15 @@ impl World {
             }
         }
         hooks::died(self, owner, source.cause);
+        let listeners = self.listeners_of(victim.actor.entity);
         match owner {
-            Owner::Player(player) => self.score(player, victim, killer, assists),
+            Owner::Player(player) => self.score(player, victim, (killer, source.cause), assists),
             Owner::Itself(_) => self.schedule_removal(victim.actor, killer),
+        }
+        // The mode has heard of a player's death already.
+        let entity = victim.actor.entity;
+        for listener in listeners.filter(|it| owner.player().is_none() || *it != Listener::Mode) {
+            self.ask(listener, &Hook::Destroy { entity, by });
         }
     }
 
@@ -68,7 +74,7 @@ impl World {
         &mut self,
         player: PlayerId,
         victim: Instigator,
-        killer: Option<Instigator>,
+        (killer, cause): (Option<Instigator>, Cause),
         assists: Vec<PlayerId>,
     ) {
         let killer = killer.filter(|killer| !killer.is(victim));
@@ -80,6 +86,7 @@ impl World {
             betrayal,
             suicide: killer.is_none(),
             assists,
+            cause,
         };
         let respawn_at = Some(self.queue_after_death(player));
         let step = u32::from(!self.is_decided());
@@ -98,6 +105,7 @@ impl World {
             });
         }
         self.with_mode(|mode, game| mode.on_death(game, &death));
+        self.ask(Listener::Mode, &Hook::Death(death));
         if self.info(player).is_some_and(|info| info.spectator) {
             self.despawn_pawn(player);
         }

@@ -256,6 +256,11 @@ impl<'a> Describer<'a> {
 }
 
 impl Description {
+    /// What a script printed.
+    pub(crate) fn printed(text: String) -> Self {
+        Self { kind: "print", fields: vec![("text".to_owned(), Datum::Name(text), None)] }
+    }
+
     /// Such as `died` or `refused`.
     pub fn kind(&self) -> &'static str {
         self.kind

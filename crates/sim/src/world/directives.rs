@@ -50,8 +50,13 @@ impl World {
             }
             Directive::Recap(player) => self.recap(player),
             Directive::SetAbsent { player, absent } => {
-                self.state.records.entry(player.into()).and_modify(|it| it.is_absent = absent);
+                self.change_record(player, |it| it.is_absent = absent);
             }
+            Directive::SetRound(number) if self.round().number > 0 && !self.is_decided() => {
+                self.next_round(number.max(1))
+            }
+            Directive::SetRound(_) => {}
+            Directive::SetTimeLeft(ticks) => self.set_clock(self.state.tick.after(ticks)),
             Directive::ResultSaved => self.release_result(),
             Directive::Reseed(seed) => {
                 self.state.rng = Pcg32::from_seed(seed);

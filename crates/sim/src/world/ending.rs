@@ -3,11 +3,11 @@
 use gavel_protocol::{Actor, Cause, MatchStage, PlayerId, PlayerInfo, TeamId, Winner};
 use serde::{Deserialize, Serialize};
 
-use super::{EndCause, MatchOutcome, MatchResult, World, records::Record};
-use crate::features::hooks;
+use super::{EndCause, Listener, MatchOutcome, MatchResult, World, records::Record};
+use crate::{Hook, features::hooks};
 
 /// A decided match. Nothing scores from then on, though the stage is play until it is released.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Ending {
     /// None if it was abandoned, or a reload has removed the winning team.
     winner: Option<Winner>,
@@ -152,11 +152,13 @@ impl World {
             return Some((survivor, EndCause::Forfeit));
         }
         let winner = winner.map(|it| if self.has_players(it) { it } else { Winner::Draw })?;
-        let is_by_time = is_time_up && by_story.is_none();
+        let is_by_time = is_time_up && by_story.is_none() || self.state.is_verdict_by_time;
         Some((Some(winner), if is_by_time { EndCause::Time } else { EndCause::Objective }))
     }
 
     fn decide(&mut self, winner: Option<Winner>, cause: EndCause) {
+        self.notify(Listener::Mode, Hook::MatchEnd(winner));
+        self.run_hooks();
         let result = self.tabulate(winner, cause);
         self.state.ending = Some(Ending { winner, result, progress: Progress::AwaitingReturn });
         (self.mode, self.state.status.ends_at) = (None, None);

@@ -1,7 +1,5 @@
 //! The entity table: everything in the world, with what all kinds have in common.
 
-use std::collections::BTreeMap;
-
 use gavel_protocol::{Angle, EntityId, Holder, TeamId, Tick, look_direction, to_metres, to_units};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -10,6 +8,7 @@ use crate::{
     Body, World,
     character::Instigator,
     features::{Kind, hooks},
+    undo_map::UndoMap,
     variant::Variant,
 };
 
@@ -59,15 +58,15 @@ impl Entity {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entities {
-    rows: BTreeMap<EntityId, Entity>,
+    pub(super) rows: UndoMap<EntityId, Entity>,
     next: EntityId,
 }
 
 impl Entities {
     pub(super) fn starting_at(next: EntityId) -> Self {
-        Self { rows: BTreeMap::new(), next }
+        Self { rows: UndoMap::default(), next }
     }
 
     pub fn len(&self) -> usize {

@@ -2,12 +2,15 @@
 
 use gavel_protocol::{EndReason, Event, MatchStage, PhaseId, PlayerId, PlayerInfo, Score, Tick};
 
-use super::{Audience, World, records::Owner};
-use crate::features::hooks;
+use super::{Audience, Listener, World, records::Owner};
+use crate::{Hook, features::hooks};
 
 impl World {
     pub(super) fn run_match(&mut self) {
+        self.run_hooks();
         self.with_mode(|mode, game| mode.on_tick(game));
+        self.ask(Listener::Mode, &Hook::Tick);
+        self.run_clocks();
         // A stage of no length passes at once, so a game with no lobby starts on the first join.
         while let Some(stage) = self.next_stage() {
             self.begin_stage(stage);
@@ -15,6 +18,7 @@ impl World {
                 break;
             }
         }
+        self.run_hooks();
         if self.is_under_way() {
             self.respawn_due();
         }
@@ -77,7 +81,7 @@ impl World {
             _ => None,
         };
         (status.stage, status.ends_at) = (stage, length.map(|ticks| now.after(ticks)));
-        self.mode = None;
+        (self.mode, self.state.stage_since) = (None, now);
         status.number = status.number.wrapping_add(u32::from(stage == MatchStage::Play));
         self.scratch.status_changed = true;
         self.set_phase(phase);
@@ -85,7 +89,7 @@ impl World {
             self.state.status.winner = Some(self.declared_winner());
             return hooks::play_ended(self);
         }
-        self.clear_world();
+        self.clear_match();
         // Only now, or it would hear of the last stage's last deaths.
         if stage == MatchStage::Play {
             self.state.ending = None;
@@ -95,19 +99,37 @@ impl World {
             self.even_teams();
             hooks::populate(self);
         }
+        if stage == MatchStage::Play {
+            self.start_mode();
+            self.begin_round(1);
+        }
     }
 
-    /// Removes every pawn and thing, and forgets the score.
-    fn clear_world(&mut self) {
+    /// Empties the world, and forgets the score.
+    fn clear_match(&mut self) {
         // What was set in motion belongs to the stage that is over.
         self.settle();
-        self.state.waiting.clear();
-        self.state.leavers.clear();
+        self.state.leavers.take();
         self.state.forfeit_at = None;
         self.state.disconnected.clear();
+        for player in self.players().map(|it| it.id).collect::<Vec<_>>() {
+            self.start_afresh(player);
+        }
+        self.clear_world();
+        self.state.script_state = Default::default();
+        (self.state.verdict, self.state.is_verdict_by_time, self.state.is_sudden_death) =
+            Default::default();
+        self.state.status.team_points.fill(0);
+        self.state.status.winner = None;
+    }
+
+    /// Removes every pawn and thing, and gives variables and props their defaults. Every player
+    /// then waits to spawn.
+    pub(super) fn clear_world(&mut self) {
+        self.state.waiting.clear();
         for owner in self.state.records.keys().copied().collect::<Vec<Owner>>() {
             match owner {
-                Owner::Player(player) => self.start_afresh(player),
+                Owner::Player(player) => self.send_back(player),
                 Owner::Itself(_) => self.remove_character(owner),
             }
         }
@@ -121,27 +143,27 @@ impl World {
             self.with_character(owner, |character, cx| character.refresh(cx));
         }
         hooks::reset(self);
-        self.state.verdict = None;
-        self.state.status.team_points.fill(0);
-        self.state.status.winner = None;
     }
 
-    fn start_afresh(&mut self, player: PlayerId) {
+    fn send_back(&mut self, player: PlayerId) {
         self.despawn_pawn(player);
         self.with_character(player, |character, cx| {
             character.forget_cooldowns();
             character.remove_effects(cx, |_, _| true);
         });
-        if let Some(record) = self.state.records.get_mut(&player.into()) {
-            (record.recharges, record.participation, record.left_with, record.keeps_team) =
-                Default::default();
-        }
+        self.change_record(player, |it| (it.recharges, it.left_with) = Default::default());
+        self.queue_for_spawn(player);
+    }
+
+    fn start_afresh(&mut self, player: PlayerId) {
+        self.change_record(player, |it| {
+            (it.participation, it.keeps_team, it.kept_weapons) = Default::default()
+        });
         // A class that only the game can give is for one match.
         let class = self.info(player).map(|it| it.class);
         let class = class.filter(|&it| self.game.rules.classes[it].playable);
         let class = class.unwrap_or_else(|| self.default_class());
         self.update_player(player, |info| (info.score, info.class) = (Score::default(), class));
-        self.queue_for_spawn(player);
     }
 
     pub(crate) fn set_phase(&mut self, phase: PhaseId) {

@@ -7,7 +7,7 @@ use super::World;
 use crate::features::hooks;
 
 /// What a player's commands show of whether anybody is at the controls.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Activity {
     idle_for: u32,
     /// In the pause menu or the settings.

@@ -80,16 +80,18 @@ impl World {
         record.left_with = None;
         record.recent_hits.clear();
         record.attackers.clear();
-        self.with_character(owner, |character, cx| {
+        let life = self.with_character(owner, |character, cx| {
             character.begin_life(NewLife { entity, class, team, body, yaw, weapons }, cx);
             (character.as_instigator(cx.player).actor, character.life())
-        })
+        });
+        hooks::created(self, entity);
+        life
     }
 
     /// Takes a player's pawn, living or dead, out of the world.
     pub(super) fn despawn_pawn(&mut self, player: PlayerId) {
         // A death that has not been declared yet goes with the pawn.
-        self.state.records.entry(player.into()).and_modify(|it| it.fatal = None);
+        self.change_record(player, |it| it.fatal = None);
         hooks::despawning(self, player.into());
         self.remove_pawn(player.into());
         self.with_character(player, |character, cx| character.despawn(cx));

@@ -9,6 +9,7 @@ mod damage;
 mod death;
 mod describe;
 mod directives;
+mod dispatch;
 mod ending;
 mod entities;
 mod eviction;
@@ -33,7 +34,9 @@ mod respawn;
 mod result;
 mod revival;
 mod rewind;
+mod rounds;
 mod save;
+mod savepoint;
 mod signals;
 mod step_phase;
 mod targets;
@@ -43,22 +46,22 @@ mod variables;
 pub(crate) mod verbs;
 mod view;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use gavel_protocol::{Actor, EntityId, Event, MatchStage, MatchStatus, PlayerId, Tick, Winner};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use self::{ending::Ending, participation::Leaver, respawn::Waiting, signals::Pending};
+use self::{
+    ending::Ending, participation::Leaver, respawn::Waiting, savepoint::Savepoint, signals::Pending,
+};
 use crate::{
-    Game, RoomState,
+    Game, Hook, RoomState, Vm,
     character::{Hitbox, Instigator, Signal},
     features::{FeatureStates, hooks},
     mode::AnyMode,
+    undo_map::UndoMap,
 };
 
 pub use self::{
@@ -76,6 +79,7 @@ pub(crate) use self::{
     bodies::Reach,
     damage::Wound,
     describe::{Datum, FLAG_CHANGED, Rounded},
+    dispatch::Listener,
     entities::{Entities, Entity, Parent},
     eviction::{evictee, evictions},
     hits::{Hit, HitKey},
@@ -92,11 +96,13 @@ pub struct World {
     state: State,
     /// Present during play, and taken out while it is being called.
     mode: Option<Box<dyn AnyMode>>,
+    /// Made when a script is first called, and taken out while one is.
+    pub(crate) vm: Option<Box<dyn Vm>>,
     scratch: Scratch,
 }
 
 /// All that lasts from one tick to the next, but for the mode.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct State {
     tick: Tick,
     rng: Pcg32,
@@ -104,8 +110,8 @@ struct State {
     salt: u64,
     entities: Entities,
     status: MatchStatus,
-    records: BTreeMap<Owner, Record>,
-    leavers: BTreeMap<PlayerId, Leaver>,
+    records: UndoMap<Owner, Record>,
+    leavers: UndoMap<PlayerId, Leaver>,
     /// While only one side has anybody left: when the others forfeit.
     forfeit_at: Option<Tick>,
     /// The match's people, from when they were all without a connection until one is back.
@@ -114,8 +120,16 @@ struct State {
     holds_results: bool,
     /// Players with no living pawn, the longest waiting first.
     waiting: Vec<Waiting>,
-    /// What an `end_match` outcome has decided.
+    /// What an `end_match` outcome, the mode or the rounds have decided.
     verdict: Option<Winner>,
+    /// It was given because time was up.
+    is_verdict_by_time: bool,
+    /// Time was up on a tie, and the next to lead wins.
+    is_sudden_death: bool,
+    /// When the match's stage began, and when the round's freeze time ended.
+    stage_since: Tick,
+    live_since: Tick,
+    script_state: hooks::ScriptState,
     revivals: Vec<revival::Revival>,
     room_state: RoomState,
     features: FeatureStates,
@@ -153,6 +167,13 @@ struct Scratch {
     renewed: Vec<(EntityId, EntityId)>,
     hitboxes: Vec<Hitbox>,
     status_changed: bool,
+    /// Those that wait to be called, and how many have been in this tick.
+    hooks: VecDeque<(Listener, Hook)>,
+    hooks_run: u32,
+    /// While a script runs.
+    savepoint: Option<Savepoint>,
+    /// While the mode is told that this player leaves.
+    leaving: Option<PlayerId>,
 }
 
 impl World {
@@ -176,20 +197,25 @@ impl World {
             rng,
             entities: Entities::starting_at(first_entity),
             status,
-            records: BTreeMap::new(),
-            leavers: BTreeMap::new(),
+            records: UndoMap::default(),
+            leavers: UndoMap::default(),
             forfeit_at: None,
             disconnected: Vec::new(),
             ending: None,
             holds_results: false,
             waiting: Vec::new(),
             verdict: None,
+            is_verdict_by_time: false,
+            is_sudden_death: false,
+            stage_since: tick,
+            live_since: tick,
+            script_state: Arc::default(),
             revivals: Vec::new(),
             room_state: RoomState::default(),
             features: FeatureStates::default(),
             tally: Tally::default(),
         };
-        Self { game, state, mode: None, scratch: Scratch::default() }
+        Self { game, state, mode: None, vm: None, scratch: Scratch::default() }
     }
 
     /// Advances one tick, and tells what happened in it.
@@ -211,6 +237,8 @@ impl World {
         self.scratch.chained_signals = 0;
         self.scratch.died.clear();
         self.scratch.renewed.clear();
+        self.scratch.hooks_run = 0;
+        self.vm.iter_mut().for_each(|it| it.begin_tick());
         input.reload.iter().for_each(|reload| self.reload(reload));
         self.add_players(&input.joins);
         self.remove_players(&input.leaves);
@@ -250,11 +278,13 @@ impl World {
         &self.scratch.notices
     }
 
-    /// Resolves every signal and declares every death, and whatever those set off.
+    /// Resolves every signal, declares every death and calls every hook, and whatever those set off.
     fn settle(&mut self) {
-        while !self.scratch.pending.is_empty() || self.anyone_is_dying() {
+        let has_news = |it: &Scratch| !it.pending.is_empty() || !it.hooks.is_empty();
+        while has_news(&self.scratch) || self.anyone_is_dying() {
             self.resolve_signals();
             self.declare_deaths();
+            self.run_hooks();
         }
     }
 

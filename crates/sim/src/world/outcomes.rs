@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use gavel_protocol::{Actor, Cause, Event, Holder, PlayerId, Value, VariableId};
 
-use super::hits::Hit;
+use super::{Listener, hits::Hit};
 use crate::{
-    Audience, World,
+    Audience, Hook, World,
     character::Instigator,
     defs::{Facts, HolderKind, Outcome, Party},
     features::hooks,
@@ -59,14 +59,14 @@ impl World {
     pub(super) fn recap(&mut self, player: PlayerId) {
         let Some(record) = self.record(player) else { return };
         let who = record.character.as_instigator(Some(player)).actor;
-        let events = self.state.room_state.props.recap().chain(record.player_state.recap(who));
+        let events = self.state.room_state.recap().chain(record.player_state.recap(who));
         for event in events.collect::<Vec<_>>() {
             self.emit(Audience::owner(who), event);
         }
         hooks::recap(self, player);
     }
 
-    /// The events that bring the props, and the variables that a spectator may read, from a
+    /// The events that bring the props, the round, and the variables and widgets of a spectator, from a
     /// match's beginning to how they are now.
     pub fn room_state_recap(&self) -> impl Iterator<Item = Event> {
         let (room, rules) = (&self.state.room_state, &self.game.rules);
@@ -79,7 +79,7 @@ impl World {
             variable,
             value: Some(value),
         });
-        variables.chain(room.props.recap())
+        variables.chain(room.recap()).chain(hooks::public_recap(self))
     }
 
     /// Brings about outcomes that no hit carries. With nobody to do them to, only those that
@@ -95,7 +95,7 @@ impl World {
         // A player with no pawn, as in the lobby, still has its variables.
         let Some(player) = on.player.filter(|&it| self.is_playing(it)) else { return };
         let parties = Parties { target: self.as_party(player), instigator: None };
-        for outcome in outcomes.iter().filter(|it| it.is_variable_or_event()) {
+        for outcome in outcomes.iter().filter(|it| it.needs_no_pawn()) {
             self.apply_to_room(outcome, parties, cause);
         }
     }
@@ -166,6 +166,10 @@ impl World {
                 self.emit_game_event(event, about, &values).ok();
             }
             Outcome::EndMatch { won } => self.end_match(won, on),
+            Outcome::Call(script) => {
+                let instigator = parties.instigator.map(|it| it.actor);
+                self.notify(Listener::Script(script), Hook::Call { target: on, instigator });
+            }
             _ => hooks::apply_outcome(self, outcome, on, cause),
         }
     }

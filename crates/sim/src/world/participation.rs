@@ -36,7 +36,7 @@ pub enum Vision {
 }
 
 /// The ticks that a player has played in this match, for each team. The latest team is last.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Participation(Vec<(Option<TeamId>, u32)>);
 
 impl Participation {
@@ -66,7 +66,7 @@ impl Participation {
 }
 
 /// One who has played in this match, and is not in the room.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Leaver {
     pub record: Record,
     pub waiting: Option<Waiting>,
@@ -87,6 +87,11 @@ impl World {
     pub fn leavers(&self) -> impl Iterator<Item = (&PlayerInfo, Option<&Identity>)> {
         let records = self.state.leavers.values().map(|it| &it.record);
         records.filter_map(|it| Some((it.info.as_ref()?, it.identity.as_ref())))
+    }
+
+    /// One of those.
+    pub fn leaver(&self, player: PlayerId) -> Option<&PlayerInfo> {
+        self.state.leavers.get(&player)?.record.info.as_ref()
     }
 
     /// That of a player in the room.
@@ -121,7 +126,7 @@ impl World {
         }
     }
 
-    pub(super) fn is_playing(&self, player: PlayerId) -> bool {
+    pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
         self.info(player).is_some_and(|it| !it.spectator)
     }
 

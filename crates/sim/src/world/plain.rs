@@ -14,7 +14,7 @@ use super::{
     hits::{Hit, RecentHit},
 };
 use crate::{
-    Audience, Body, Rules, Spawn, World,
+    Audience, Body, Hook, Rules, Spawn, World,
     character::{CRUMB, Hitbox, Instigator},
     defs::{EntityDef, Prefab, Relevance},
     variant::Variant,
@@ -134,6 +134,11 @@ impl World {
                 self.refresh_obstacles();
                 let (hit, def) = (Hit::direct(target, by, cause, 1), &game.rules.entities[def]);
                 self.on_behalf_of(by, |world| world.apply_hit(&hit, &def.on_destroyed));
+                for listener in self.listeners_of(id) {
+                    self.ask(listener, &Hook::Destroy { entity: id, by: by.map(|it| it.actor) });
+                }
+                // A script that an outcome calls may still ask where it is.
+                self.run_hooks();
             }
             if destroyed_by.is_some()
                 || self.state.entities.get(id).is_some_and(|it| it.has_expired(now))

@@ -2,8 +2,8 @@
 
 use gavel_protocol::{Cause, EndReason, Event, PlayerId, PlayerInfo};
 
-use super::{Audience, Join, Leaver, World, records::Record};
-use crate::{Character, features::hooks};
+use super::{Audience, Join, Leaver, Listener, World, records::Record};
+use crate::{Character, Hook, features::hooks};
 
 impl World {
     pub(super) fn add_players(&mut self, joins: &[Join]) {
@@ -51,6 +51,20 @@ impl World {
         self.emit(Audience::Everyone, Event::PlayerUpdated(info));
         self.recap(player);
         self.queue_for_spawn(player);
+        if self.is_playing(player) {
+            self.notify(Listener::Mode, Hook::Join(player));
+        }
+    }
+
+    /// Tells the mode that one who plays is about to stop.
+    pub(super) fn announce_leaving(&mut self, player: PlayerId) {
+        if self.is_playing(player) {
+            // It may not have heard yet that this one came.
+            self.run_hooks();
+            self.scratch.leaving = Some(player);
+            self.ask(Listener::Mode, &Hook::Leave(player));
+            self.scratch.leaving = None;
+        }
     }
 
     fn remove_player(&mut self, player: PlayerId) {
@@ -66,6 +80,8 @@ impl World {
             self.kill(record.character.as_instigator(Some(player)), Cause::Forfeit);
         }
         self.refresh_hitboxes();
+        self.settle();
+        self.announce_leaving(player);
         self.settle();
         let living = self.character(player).filter(|it| it.is_alive());
         let pools = living.map(|it| it.pool_values(&self.game.rules));

@@ -1,6 +1,8 @@
 //! The records that own characters.
 
-use gavel_protocol::{Actor, AttributeId, EntityId, Event, Input, PlayerId, PlayerInfo, Tick};
+use gavel_protocol::{
+    Actor, AttributeId, EntityId, Event, Input, PlayerId, PlayerInfo, Tick, WeaponId,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -42,7 +44,7 @@ impl From<PlayerId> for Owner {
 }
 
 /// A character, and what only the server knows of it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub info: Option<PlayerInfo>,
     pub character: Character,
@@ -60,6 +62,8 @@ pub(crate) struct Record {
     pub(super) is_watch_only: bool,
     /// The game has set its team, so balancing leaves it there.
     pub(super) keeps_team: bool,
+    /// What it carried as it survived the last round, for its next life.
+    pub(super) kept_weapons: Option<Vec<WeaponId>>,
     pub(super) trail: PositionHistory,
     pub(super) recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
@@ -87,6 +91,7 @@ impl Record {
             is_absent: false,
             is_watch_only: false,
             keeps_team: false,
+            kept_weapons: None,
             trail: PositionHistory::default(),
             recent_hits: Vec::new(),
             fatal: None,
@@ -124,6 +129,10 @@ impl World {
 
     pub(crate) fn record(&self, owner: impl Into<Owner>) -> Option<&Record> {
         self.state.records.get(&owner.into())
+    }
+
+    pub(super) fn change_record(&mut self, player: PlayerId, change: impl FnOnce(&mut Record)) {
+        self.state.records.get_mut(&player.into()).map(change);
     }
 
     /// The players' come first.
@@ -201,7 +210,7 @@ impl World {
         }
     }
 
-    pub(super) fn current_hitboxes(&self) -> impl Iterator<Item = Hitbox> {
+    pub(crate) fn current_hitboxes(&self) -> impl Iterator<Item = Hitbox> {
         let present = self.records().filter(|(_, it)| it.character.entity().is_some());
         let pawns =
             present.map(|(owner, it)| it.character.hitbox(owner.player(), &self.game.rules));

@@ -1,7 +1,7 @@
 //! Takes up another version of the game. [`Renames`] carries every id across and leaves out what
 //! is gone; the rest of this puts right what that leaves unfit for the new definitions.
 
-use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, Tick, Winner};
+use gavel_protocol::{ClassId, MatchStage, MatchStatus, PlayerId, RoundStage, Tick, Winner};
 
 use super::{Leaver, Scratch, World, records::Owner};
 use crate::{Game, Reload, Renames, character::BeforeReload, features::hooks, mode::AnyMode};
@@ -40,14 +40,15 @@ impl World {
         self.mode = self.mode.as_deref().and_then(|it| carry_mode(it, &self.game, &game, &renames));
         let game = std::mem::replace(&mut self.game, game);
         let state = std::mem::replace(&mut self.state, state);
-        let world = World { game, state, mode: None, scratch: Scratch::default() };
+        let world =
+            World { game, state, mode: None, vm: self.vm.take(), scratch: Scratch::default() };
         let before = Before { world, renames };
         self.migrate_status(&before);
         self.migrate_variables();
         self.migrate_plain_entities();
         let orphans = hooks::migrate_level(self, &before);
         before.world.state.records.keys().for_each(|&owner| self.migrate_character(owner, &before));
-        for (&owner, record) in &before.world.state.records {
+        for (&owner, record) in &*before.world.state.records {
             let has_class = before.renames.id(record.character.class()).is_some();
             match owner {
                 Owner::Player(player) => self.migrate_player(player, &before),
@@ -58,13 +59,22 @@ impl World {
         }
         self.migrate_leavers(&before);
         hooks::migrate_rest(self, &before);
+        let script =
+            |game: &Game| game.scripts().of_mode.map(|it| game.scripts().entries[it].path.clone());
+        if script(&self.game) != script(&before.world.game) {
+            self.start_mode();
+        }
+        self.migrate_round();
         self.refresh_hitboxes();
     }
 
     fn migrate_status(&mut self, before: &Before) {
         let (old, new) = (&before.world.game.secrets.mode, &self.game.secrets.mode);
         let (was, status): (&MatchStatus, _) = (&before.world.state.status, &mut self.state.status);
-        if was.phase == old.phase(was.stage) {
+        let is_frozen = self.state.room_state.round.stage == RoundStage::Freeze;
+        if let Some(rounds) = new.rounds.as_ref().filter(|_| is_frozen) {
+            status.phase = rounds.freeze_phase.unwrap_or(new.phase(was.stage));
+        } else if was.phase == old.phase(was.stage) {
             status.phase = new.phase(was.stage);
         }
         status.score_limit = new.score_limit;
@@ -77,7 +87,9 @@ impl World {
                 status.team_points[usize::from(team.0)] = points;
             }
         }
-        if was.stage == MatchStage::Play && self.state.ending.is_none() {
+        // Time that the mode has given is not the limit's.
+        let has_new_limit = old.time_limit != new.time_limit;
+        if was.stage == MatchStage::Play && self.state.ending.is_none() && has_new_limit {
             let began = was.ends_at.zip(old.time_limit).map(|(end, limit)| end.before(limit));
             let began: Tick = began.unwrap_or(self.state.tick);
             status.ends_at = new.time_limit.map(|limit| began.after(limit));
@@ -106,15 +118,16 @@ impl World {
     /// Each is put back in the room for as long as that takes, and nobody is told.
     fn migrate_leavers(&mut self, before: &Before) {
         let (pending, notices) = (self.scratch.pending.len(), self.scratch.notices.len());
-        for (player, Leaver { mut record, waiting }) in std::mem::take(&mut self.state.leavers) {
+        for (player, Leaver { mut record, waiting }) in self.state.leavers.take() {
             let was = &before.world.state.leavers[&player].record.info;
             let class = was.as_ref().and_then(|it| self.carried_class(it.class, before));
             let class = class.unwrap_or_else(|| self.default_class());
             record.info.iter_mut().for_each(|it| it.class = class);
             self.state.records.insert(player.into(), record);
             self.migrate_character(player.into(), before);
-            let record = self.state.records.remove(&player.into());
-            self.state.leavers.extend(record.map(|record| (player, Leaver { record, waiting })));
+            if let Some(record) = self.state.records.remove(&player.into()) {
+                self.state.leavers.insert(player, Leaver { record, waiting });
+            }
         }
         self.scratch.pending.truncate(pending);
         self.scratch.notices.truncate(notices);

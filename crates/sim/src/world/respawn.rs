@@ -1,12 +1,14 @@
 //! Who respawns when, and where.
 
-use gavel_protocol::{Actor, Angle, Blocker, BlockerKind, Event, PlayerId, TeamId, Tick};
+use gavel_protocol::{
+    Actor, Angle, Blocker, BlockerKind, Cause, ClassId, Event, PlayerId, TeamId, Tick, WeaponId,
+};
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, lives::SpawnSpec};
-use crate::{character::wait_blocker, defs::ClassDef, movement::Body};
+use super::{Audience, Listener, World, lives::SpawnSpec};
+use crate::{Answer, Hook, character::wait_blocker, defs::ClassDef, movement::Body};
 
 /// The least gap between a new body and a living one.
 const ELBOW_ROOM: f32 = 0.2;
@@ -17,7 +19,7 @@ const LEEWAY: f32 = 0.25;
 const MAX_SPAWNS_PER_TICK: usize = 128;
 const MAX_SPAWNS_COMPARED: usize = 32;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Waiting {
     player: PlayerId,
     died_at: Option<Tick>,
@@ -66,21 +68,30 @@ impl World {
         self.state.waiting.extract_if(.., |waiting| waiting.player == player).last()
     }
 
+    /// Why the round or the mode keeps a player waiting.
+    fn respawn_obstacle(&mut self, player: PlayerId) -> Option<Blocker> {
+        let waiting = self.state.waiting.iter().find(|it| it.is_for(player))?;
+        self.round_obstacle(waiting.died_at).or_else(|| {
+            match self.with_mode(|mode, game| mode.may_respawn(game, player)) {
+                Some(false) => Some(Blocker::new(BlockerKind::Mode, &self.game.secrets.mode.kind)),
+                _ => self.ask(Listener::Mode, &Hook::MayRespawn(player)).verdict().err(),
+            }
+        })
+    }
+
     /// Whether it is dead, and waits for nothing but its own request.
     pub(super) fn may_ask_to_respawn(&mut self, player: PlayerId) -> bool {
         self.state.waiting.iter().any(|it| it.is_for(player) && !it.due && it.allowed_at.is_none())
-            && self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true)
+            && self.respawn_obstacle(player).is_none()
     }
 
     pub(super) fn request_respawn(&mut self, player: PlayerId) -> Result<(), Blocker> {
         let is_playing = self.is_playing(player);
-        let is_allowed =
-            self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true);
+        is_playing.then(|| self.respawn_obstacle(player)).flatten().map_or(Ok(()), Err)?;
         let waiting = self.state.waiting.iter_mut().find(|it| it.player == player && is_playing);
         let waiting = waiting
             .ok_or_else(|| Blocker::new(BlockerKind::NoEffect, "the living, or a spectator"))?;
         match waiting.allowed_at.map_or(0, |at| self.state.tick.until(at)) {
-            _ if !is_allowed => Err(Blocker::new(BlockerKind::Mode, &self.game.secrets.mode.kind)),
             0 if waiting.due => Err(Blocker::new(BlockerKind::Busy, "waiting for a free spawn")),
             0 => {
                 waiting.due = true;
@@ -98,10 +109,7 @@ impl World {
             it.due |= it.forced_at.take_if(|at| now.has_reached(*at)).is_some();
             due.extend((it.due && it.allowed_at.is_none()).then_some(it.player));
         }
-        due.retain(|&player| self.is_playing(player));
-        due.retain(|&player| {
-            self.with_mode(|mode, game| mode.may_respawn(game, player)).unwrap_or(true)
-        });
+        due.retain(|&player| self.is_playing(player) && self.respawn_obstacle(player).is_none());
 
         let (mut spawned, mut full_for) = (0, Vec::new());
         for player in due {
@@ -119,20 +127,27 @@ impl World {
 
     /// Gives the player a new pawn, unless no spawn is free.
     fn spawn(&mut self, player: PlayerId) -> bool {
+        let answer = self.ask(Listener::Mode, &Hook::ChooseSpawn(player));
         let (game, record) = (self.game.clone(), self.state.records.get(&player.into()));
+        // A hook may have given it a life.
+        let record = record.filter(|_| self.state.waiting.iter().any(|it| it.is_for(player)));
         let Some((record, info)) = record.and_then(|it| Some((it, it.info.as_ref()?))) else {
-            return false;
+            return true;
         };
         // Leaving and coming back neither heals nor changes class, as a death would.
         let (former, team) = (record.character.class(), info.team);
         let may_be_former = former == info.class || game.rules.classes[former].playable;
         let pools = record.left_with.clone().filter(|_| may_be_former);
         let class = if pools.is_some() { former } else { info.class };
+        let kept = record.kept_weapons.clone();
         self.refresh_hitboxes();
-        let Some((body, yaw)) = self.choose_spawn(team, &game.rules.classes[class]) else {
-            return false;
+        let chosen = match answer {
+            Answer::Place(feet, yaw) => self.spawn_near(class, team, feet, yaw),
+            _ => None,
         };
-        self.spawn_in(player, SpawnSpec { class, team, body, yaw });
+        let Some(spec) = chosen.or_else(|| self.choose_spawn(class, team)) else { return false };
+        self.spawn_in(player, spec);
+        kept.into_iter().for_each(|weapons| self.carry_over(player, &weapons));
         if let Some(pools) = pools {
             self.with_character(player, |character, cx| {
                 character.resume_with(&pools, cx.rules);
@@ -146,10 +161,45 @@ impl World {
         true
     }
 
+    /// Has a new pawn carry these weapons, and no others.
+    fn carry_over(&mut self, player: PlayerId, kept: &[WeaponId]) {
+        self.change_record(player, |it| it.kept_weapons = None);
+        let issued = self.character(player).into_iter().flat_map(|it| it.weapons());
+        let issued: Vec<WeaponId> = issued.map(|it| it.def()).collect();
+        let mut api = self.api(Cause::Mode);
+        for &weapon in issued.iter().filter(|it| !kept.contains(it)) {
+            api.take_weapon(player, weapon).ok();
+        }
+        for &weapon in kept.iter().filter(|it| !issued.contains(it)) {
+            api.give_weapon(player, weapon).ok();
+        }
+    }
+
+    /// That place, or a free one beside it, as a mode may send many to one.
+    fn spawn_near(
+        &self,
+        class: ClassId,
+        team: Option<TeamId>,
+        feet: Vec3,
+        yaw: Angle,
+    ) -> Option<SpawnSpec> {
+        let def = &self.game.rules.classes[class];
+        let (gap, waist) =
+            (2.0 * (def.half_width() + ELBOW_ROOM), Vec3::Y * def.height(false) / 2.0);
+        let grid = [0.0, 1.0, -1.0]
+            .into_iter()
+            .flat_map(|x| [0.0, 1.0, -1.0].map(|z| Vec3::new(x, 0.0, z)));
+        grid.map(|step| feet + step * gap)
+            .filter(|&at| !self.is_occupied(at, def))
+            .filter(|&at| at == feet || self.space().ray(feet + waist, at + waist).is_none())
+            .find_map(|at| self.spawn_spec(class, team, at, yaw))
+    }
+
     pub(super) fn spawn_in(&mut self, player: PlayerId, spec: SpawnSpec) {
         let respawn = self.character(player).is_some_and(|it| it.entity().is_some());
         if let Some((who, life)) = self.spawn_pawn(player, spec) {
             self.emit(Audience::Witnesses(who.entity), Event::Spawned { who, life, respawn });
+            self.notify(Listener::Mode, Hook::Spawn(player));
         }
     }
 
@@ -189,13 +239,14 @@ impl World {
     }
 
     /// A free spawn far from enemies.
-    fn choose_spawn(&mut self, team: Option<TeamId>, class: &ClassDef) -> Option<(Body, Angle)> {
+    pub(super) fn choose_spawn(&mut self, id: ClassId, team: Option<TeamId>) -> Option<SpawnSpec> {
         let game = self.game.clone();
+        let (class, side) = (&game.rules.classes[id], team.map(|it| self.side_of(it)));
         let spawns = &game.secrets.places.spawns;
         let (before, after) =
             spawns.split_at(self.state.rng.random_range(0..spawns.len() as u32) as usize);
         let own =
-            after.iter().chain(before).filter(|spawn| spawn.team.is_none() || spawn.team == team);
+            after.iter().chain(before).filter(|spawn| spawn.team.is_none() || spawn.team == side);
         let free: Vec<_> =
             own.filter(|it| !self.is_occupied(it.feet, class)).take(MAX_SPAWNS_COMPARED).collect();
         let enemies = || {
@@ -209,10 +260,6 @@ impl World {
         let mut ranked: Vec<_> = merits.collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         // A prop may be standing on the best.
-        ranked.into_iter().rev().find_map(|(_, spawn)| {
-            let body =
-                Body::place(self.space(), &class.move_params, class.height(false), spawn.feet)?;
-            Some((body, spawn.yaw))
-        })
+        ranked.into_iter().rev().find_map(|(_, it)| self.spawn_spec(id, team, it.feet, it.yaw))
     }
 }

@@ -9,6 +9,9 @@ use super::{Identity, World, records::Record};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MatchResult {
     pub game: String,
+    /// The name of the game's mode. It is empty in a result from before modes had names.
+    #[serde(default)]
+    pub mode: String,
     /// Which of the room's matches it was.
     pub number: u32,
     pub outcome: MatchOutcome,
@@ -123,6 +126,7 @@ impl World {
         players.sort_by_key(|it| it.id);
         MatchResult {
             game: rules.name().to_owned(),
+            mode: rules.mode().to_owned(),
             number: status.number,
             outcome: match winner {
                 None => MatchOutcome::Abandoned,

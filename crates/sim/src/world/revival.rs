@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A revival that waits, and the outcomes that follow it in its list.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Revival {
     pub corpse: Instigator,
     by: Option<Instigator>,

@@ -11,7 +11,7 @@ use crate::{Character, Rules, character::Hitbox, defs::Posture};
 
 /// A pawn's place at the end of each recent tick, which is what snapshots showed. It starts
 /// afresh with each life and each teleport, so no rewind crosses either.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct PositionHistory {
     of: Option<(EntityId, u8)>,
     /// The newest first.

@@ -48,6 +48,6 @@ impl World {
         let unreadable = |error| DecodeError::new(WHAT, error);
         let (state, mode): (_, Option<Vec<u8>>) = wire::decode(state).map_err(unreadable)?;
         let mode = mode.map(|saved| (game.restore_mode)(&saved)).transpose().map_err(unreadable)?;
-        Ok(Self { game, state, mode, scratch: Scratch::default() })
+        Ok(Self { game, state, mode, vm: None, scratch: Scratch::default() })
     }
 }

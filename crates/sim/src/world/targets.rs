@@ -237,8 +237,9 @@ impl World {
         reach: f32,
         covers: impl Fn(&Hitbox) -> bool,
     ) {
-        for index in 0..self.scratch.hitboxes.len() {
-            let body = self.rewound(&self.scratch.hitboxes[index], cast.view_age);
+        let mut last = None;
+        while let Some(body) = self.next_hitbox(&mut last) {
+            let body = self.rewound(&body, cast.view_age);
             let nearest = body.nearest_to(cast.from);
             let is_open =
                 |from| body.is_exposed_to(from, self.space_seen_by(cast.by, cast.view_age));

@@ -2,8 +2,8 @@
 
 use gavel_protocol::{Blocker, BlockerKind, Cause, ClassId, MatchStage, Op, PlayerId, TeamId};
 
-use super::World;
-use crate::features::hooks;
+use super::{Listener, World};
+use crate::{Hook, features::hooks};
 
 impl World {
     /// It applies from the next life, which in the warm-up begins at once.
@@ -15,6 +15,7 @@ impl World {
         if self.info(player).is_some_and(|info| info.class == class) {
             return Err(Blocker::new(BlockerKind::NoEffect, classes.name(class)));
         }
+        self.ask(Listener::Mode, &Hook::ChooseClass(player, class)).verdict()?;
         self.update_player(player, |info| info.class = class);
         let is_alive = self.character(player).is_some_and(|it| it.has_health(&self.game.rules));
         if is_alive && self.state.status.stage == MatchStage::WarmUp {
@@ -43,6 +44,7 @@ impl World {
             let crowded = Blocker::new(BlockerKind::Balance, teams.name(team));
             return Err(crowded.with_term("players", theirs, Op::Less, ours));
         }
+        self.ask(Listener::Mode, &Hook::ChooseTeam(player, team)).verdict()?;
         self.update_player(player, |info| info.team = Some(team));
         self.forfeit(player);
         Ok(())
@@ -62,7 +64,10 @@ impl World {
         }
         let team = self.former_team(player).or(self.smallest_team()).filter(|_| !spectator);
         if spectator {
+            self.announce_leaving(player);
             hooks::stopping_play(self, player);
+        } else {
+            self.notify(Listener::Mode, Hook::Join(player));
         }
         self.update_player(player, |info| (info.spectator, info.team) = (spectator, team));
         self.forfeit(player);

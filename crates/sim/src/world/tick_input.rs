@@ -105,6 +105,10 @@ pub enum Directive {
     ResultSaved,
     /// Replaces the world's source of chance.
     Reseed([u8; 16]),
+    /// Begins the round of this number now, in a match that is played in rounds.
+    SetRound(u16),
+    /// Has the clock of the round's stage, or with no rounds of the match, run out in so many ticks.
+    SetTimeLeft(u32),
 }
 
 /// A player arriving.

@@ -94,13 +94,14 @@ fn each_is_held_only_by_its_kind_of_holder_and_only_by_one_that_is_there() {
 
 #[test]
 fn each_lasts_for_its_lifetime_and_no_longer_than_its_holder() {
-    let mut rig = trio(
+    let kit = Kit::new(
         "[variable]
         life = { type = 'integer', on = 'player', lifetime = 'life' }
         round = { type = 'integer', on = 'player', lifetime = 'round' }
         match = { type = 'integer', on = 'player' }
         pawn = { type = 'integer', on = 'entity' }",
     );
+    let mut rig = kit.scripted().set("mode", "rounds = { pause = 0, respawn = true }").trio();
     let pawn = rig.entity(A);
     call(&mut rig, move |game| {
         ["life", "round", "match"].into_iter().for_each(|it| set(game, it, A, ONE));
@@ -111,7 +112,8 @@ fn each_lasts_for_its_lifetime_and_no_longer_than_its_holder() {
     call(&mut rig, |game| game.respawn_at(A, Vec3::ZERO, Default::default()).unwrap());
     assert_eq!(stored(&rig), ["round", "match"]);
     rig.leave(A);
-    call(&mut rig, |game| game.end_round());
+    call(&mut rig, |game| game.end_round(gavel_protocol::Winner::Draw).unwrap());
+    rig.run(2);
     assert_eq!(stored(&rig), ["match"]);
     rig.next.directives.push(Directive::SetStage(MatchStage::Play));
     rig.run(1);

@@ -82,7 +82,7 @@ impl<'a> Run<'a> {
         let world = world.holding_results();
         let mut invariants = WorldInvariants::of(&world);
         invariants.has_shipped_states = is_shipped(written);
-        invariants.has_own_code = !is_shipped(written) && Game::load(written, rate).game.is_none();
+        invariants.has_own_code = Game::load(written, rate).game.is_none();
         let disk = Disk::new(&world, source);
         let mut room = Harness::around(open(world, &config, &variants)?);
         (room.reads_at_tick, room.catch_up) = (false, rate.ticks(CATCH_UP).into());

@@ -60,7 +60,11 @@ pub(super) fn with_short_matches(source: &Source, random: &mut Random) -> Source
     let keys = keys.map(|(key, seconds)| (key.to_owned(), random.random_range(seconds).into()));
     let edited = source.files().filter(|(path, _)| !path.contains('/')).find_map(|(path, text)| {
         let mut file: toml::Table = text.parse().ok()?;
-        file.get_mut("mode")?.as_table_mut()?.extend(keys.clone());
+        let mode = match (file.contains_key("modes"), source.mode()) {
+            (true, Some(name)) => file.get_mut("modes")?.get_mut(name)?,
+            _ => file.get_mut("mode")?,
+        };
+        mode.as_table_mut()?.extend(keys.clone());
         Some(source.clone().with_file(path, file.to_string()))
     });
     edited.unwrap_or_else(|| source.clone())

@@ -77,7 +77,7 @@ impl<'a> Step<'a> {
 pub struct WorldInvariants {
     /// Adds the checks that name states. They rely on the shipped states and gating tables.
     pub has_shipped_states: bool,
-    /// The game has a mode or handlers of its own. They may make items and loose objects at any time,
+    /// The game has scripts, a mode or handlers of its own. They may make items and loose objects at any time,
     /// and give a player a class that it could not choose.
     pub has_own_code: bool,
     answers: Answers,
@@ -100,6 +100,9 @@ impl WorldInvariants {
     }
 
     fn check_counting(&mut self, step: &Step, checked: &mut Counts) -> Check {
+        if let Some(error) = step.world.script_messages().iter().find(|it| it.is_error) {
+            return Err(format!("a script failed: {error}"));
+        }
         self.entities.check(step)?;
         self.lives.check(step, checked)?;
         self.characters.check(step, self.has_own_code)?;

@@ -8,7 +8,7 @@ pub use set_up::room_flag;
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{Angle, Buttons, Command, Event, Input, Intent, PlayerId, Refusal};
-use gavel_sim::{Game, Rules, Source, TickInput, World, defs::Verb};
+use gavel_sim::{Game, Rules, ScriptMessage, Source, TickInput, World, defs::Verb};
 
 use crate::{Meaning, load};
 
@@ -27,6 +27,7 @@ pub struct Rig {
     pub controls: BTreeMap<PlayerId, Input>,
     intents: BTreeMap<PlayerId, Vec<Intent>>,
     pub events: Vec<Event>,
+    pub script_messages: Vec<ScriptMessage>,
 }
 
 impl Rig {
@@ -44,9 +45,18 @@ impl Rig {
 
     /// Before its first step.
     pub fn empty(game: Arc<Game>, seed: u64) -> Self {
-        let (next, last, controls, intents, events) = Default::default();
+        let (next, last, controls, intents, events, script_messages) = Default::default();
         let rules = Arc::clone(game.rules());
-        Self { world: World::new(game, seed), rules, next, last, controls, intents, events }
+        Self {
+            world: World::new(game, seed),
+            rules,
+            next,
+            last,
+            controls,
+            intents,
+            events,
+            script_messages,
+        }
     }
 
     /// A and B face each other, 5 m apart.
@@ -70,6 +80,7 @@ impl Rig {
             self.last = std::mem::take(&mut self.next);
             let notices = self.world.step(&self.last);
             self.events.extend(notices.iter().map(|notice| notice.event.clone()));
+            self.script_messages.extend_from_slice(self.world.script_messages());
             self.rules = Arc::clone(self.world.game().rules());
         }
     }

@@ -120,6 +120,7 @@ impl Rig {
     /// For a brain that decides this player's next command. It hears nothing, and has no mesh.
     pub fn senses<'a>(&'a self, player: PlayerId, entities: &'a [EntityView]) -> Senses<'a> {
         Senses {
+            objectives: Default::default(),
             rules: &self.rules,
             tick: self.world.tick().next(),
             me: self.of(player),

@@ -27,6 +27,22 @@ pub struct Report {
     pub stuck_at: Vec<Spot>,
     pub escapes: Vec<Escape>,
     pub inspections: Vec<Inspection>,
+    /// Those that ended.
+    pub matches: Vec<MatchReport>,
+    /// Each once.
+    pub script_errors: Vec<gavel_sim::ScriptMessage>,
+}
+
+#[derive(Serialize)]
+pub struct MatchReport {
+    pub seed: u64,
+    /// The name of a team or a player.
+    pub winner: Option<String>,
+    pub outcome: gavel_sim::MatchOutcome,
+    pub ended_by: gavel_sim::EndCause,
+    /// Of play.
+    pub seconds: f32,
+    pub teams: Vec<gavel_sim::TeamResult>,
 }
 
 #[derive(Serialize)]

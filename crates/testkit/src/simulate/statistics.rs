@@ -8,7 +8,7 @@ use glam::{IVec3, Vec3};
 
 use super::{
     progress::{Progress, SPELL_SECONDS},
-    report::{Escape, MAX_LISTED, Missed, Report, Spot, Way},
+    report::{Escape, MAX_LISTED, MatchReport, Missed, Report, Spot, Way},
 };
 use crate::Meaning;
 
@@ -17,10 +17,14 @@ const SPOT_SIZE: f32 = 2.0;
 /// A body may be this many metres into a surface, or above the bottom of the bounds.
 const TOLERANCE: f32 = 0.05;
 
-/// Follows a world from its first step.
+/// Follows one world after another, each from its first step.
 #[derive(Default)]
 pub(super) struct MatchStatistics {
     report: Report,
+    seed: u64,
+    /// In all, and of play in this match.
+    ticks: u32,
+    played: u32,
     bots: BTreeMap<PlayerId, Bot>,
     collected: BTreeSet<u16>,
     /// In ticks of one bot.
@@ -38,11 +42,42 @@ struct Bot {
 }
 
 impl MatchStatistics {
+    pub fn begin_world(&mut self, seed: u64) {
+        (self.seed, self.played) = (seed, 0);
+        self.bots.clear();
+    }
+
+    fn follow_match(&mut self, world: &World) {
+        let errors = &mut self.report.script_errors;
+        for error in world.script_messages().iter().filter(|it| it.is_error) {
+            if errors.len() < MAX_LISTED && !errors.contains(error) {
+                errors.push(error.clone());
+            }
+        }
+        self.ticks = self.ticks.saturating_add(1);
+        let Some(result) = world.result() else {
+            return self.played +=
+                u32::from(world.status().stage == gavel_protocol::MatchStage::Play);
+        };
+        let (played, team) =
+            (std::mem::take(&mut self.played), result.teams.iter().find(|it| it.won));
+        let player = result.players.iter().find(|it| it.won).map(|it| &it.name);
+        self.report.matches.extend((played > 0).then(|| MatchReport {
+            seed: self.seed,
+            winner: team.map(|it| &it.name).or(player).cloned(),
+            outcome: result.outcome,
+            ended_by: result.cause,
+            seconds: world.game().rules().tick_rate().seconds(played),
+            teams: result.teams.clone(),
+        }));
+    }
+
     /// Follows the step that was given `input`.
     pub fn follow(&mut self, world: &World, input: &TickInput) {
         let rules = world.game().rules();
         let now = rules.tick_rate().seconds(world.tick().0);
         self.collected.extend(world.places_collected());
+        self.follow_match(world);
         world.notices().iter().for_each(|notice| self.count(&notice.event, now));
 
         for player in world.bots() {
@@ -92,8 +127,8 @@ impl MatchStatistics {
         }
     }
 
-    pub fn report(self, world: &World, seed: u64) -> Report {
-        let (game, rate) = (world.game(), world.game().rules().tick_rate());
+    pub fn report(self, game: &gavel_sim::Game, seed: u64) -> Report {
+        let rate = game.rules().tick_rate();
         let percent = |part: usize, whole: usize| 100.0 * part as f32 / whole.max(1) as f32;
         let missed = game.pickup_places().filter(|it| !self.collected.contains(&it.number));
         let spots = (self.stuck.values())
@@ -103,7 +138,7 @@ impl MatchStatistics {
         stuck_at.truncate(MAX_LISTED);
         Report {
             bots: self.bots.len(),
-            seconds: rate.seconds(world.tick().0),
+            seconds: rate.seconds(self.ticks),
             seed,
             stuck_percent: percent(self.stuck.values().map(|it| it.1).sum(), self.free),
             still_percent: percent(self.still, self.free),

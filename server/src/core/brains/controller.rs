@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gavel_ai::{Brain, NavMesh, Senses, Sound};
+use gavel_ai::{Brain, NavMesh, Objectives, Senses, Sound};
 use gavel_protocol::{Actor, Command, EntityId, PlayerId, Tick};
 use gavel_sim::{Character, PlayerState, defs::Mind};
 
@@ -26,13 +26,16 @@ pub(super) struct AiController {
     /// The pawn that `perception` belongs to.
     pawn: Option<EntityId>,
     perception: Perception,
+    /// These two are brought up to date with its view.
+    widgets: Vec<(gavel_protocol::WidgetId, Arc<gavel_protocol::Widget>)>,
+    rank: usize,
 }
 
 impl AiController {
     pub fn new(mind: &Arc<Mind>, seed: u64) -> Self {
         let (brain, mind) = (Brain::of_mind(Arc::clone(mind), seed), Arc::clone(mind));
-        let (active_at, pawn, perception) = Default::default();
-        Self { brain, active_at, mind, pawn, perception }
+        let (active_at, pawn, perception, widgets, rank) = Default::default();
+        Self { brain, active_at, mind, pawn, perception, widgets, rank }
     }
 
     pub fn think(
@@ -48,6 +51,14 @@ impl AiController {
             (self.mind, self.pawn) = (Arc::clone(mind), None);
         }
         let heard = self.sense(controlled, context);
+        let info = player.and_then(|it| world.info(it));
+        if self.brain.wants_view() || info.is_none() {
+            self.widgets.clear();
+            let shown = player.into_iter().flat_map(|it| world.widgets(it));
+            self.widgets.extend(shown.map(|(id, it)| (id, Arc::clone(it))));
+            let info = info.filter(|_| !self.widgets.is_empty());
+            self.rank = info.map_or(0, |it| Objectives::rank_among(it, world.players()));
+        }
         let tick = world.tick().next();
         let decision = self.brain.think(&Senses {
             rules: world.game().rules(),
@@ -57,7 +68,14 @@ impl AiController {
             lag: 1,
             room_state: world.room_state(),
             status: world.status(),
-            info: player.and_then(|it| world.info(it)),
+            info,
+            objectives: Objectives {
+                widgets: &self.widgets,
+                rank: self.rank,
+                dialogue: player.and_then(|it| world.dialogue(it)),
+                puzzle: player.and_then(|it| world.puzzle(it)),
+                trial: player.and_then(|it| world.trial(it)),
+            },
             player_state: Some(player_state),
             heard: heard.as_slice(),
             nav,

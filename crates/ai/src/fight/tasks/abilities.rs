@@ -46,18 +46,14 @@ impl Task {
         cx: &Context,
     ) -> Progress {
         let (rules, me) = (cx.senses.rules, cx.senses.me);
-        let prop = prop.map(|id| &rules.props()[id]);
-        let gaze = prop.map(|it| it.at + Vec3::Y * it.size.y / 2.0 - me.eye(rules));
+        let gaze = prop.map(|it| middle(it, cx) - me.eye(rules));
         if self.acted.is_some() {
             return Ok(Orders { gaze, ..self.wait_for_end(me.held_prop().is_some(), cx)? });
         }
-        if let Some((prop, way)) = prop.zip(gaze) {
-            let reach = prop.reach * SURE_REACH + prop.size.min_element() / 2.0;
-            let (space, eye) = (cx.senses.space().without(PropId(intent.subject)), me.eye(rules));
-            let is_near = way.length() < reach && space.is_clear(eye, eye + way);
-            if !is_near && let Some(move_goal) = self.head_for(prop.at, 0.5, cx)? {
-                return Ok(Orders::go(move_goal));
-            }
+        if let Some(prop) = prop
+            && let Some(move_goal) = self.approach(prop, cx)?
+        {
+            return Ok(Orders::go(move_goal));
         }
         if !cx.senses.may(intent.action) {
             return Err(TaskResult::Failed);
@@ -65,6 +61,18 @@ impl Task {
         let side_intent =
             Some(sight(whom, cx)?.map_or(intent, |it| intent.with_target(it.body.id)));
         Ok(Orders { side_intent, gaze, ..Orders::default() })
+    }
+
+    /// The movement goal for a prop, or none once it is in reach.
+    pub(super) fn approach(
+        &mut self,
+        prop: PropId,
+        cx: &Context,
+    ) -> Result<Option<MoveGoal>, TaskResult> {
+        let (def, eye) = (&cx.senses.rules.props()[prop], cx.senses.me.eye(cx.senses.rules));
+        let (to, reach) = (middle(prop, cx), def.reach * SURE_REACH + def.size.min_element() / 2.0);
+        let is_near = eye.distance(to) < reach && cx.senses.space().without(prop).is_clear(eye, to);
+        if is_near { Ok(None) } else { self.head_for(def.at, 0.5, cx) }
     }
 
     /// It waits until what it asked for is over.
@@ -76,6 +84,11 @@ impl Task {
             Ok(Orders::go(MoveGoal::Stay))
         }
     }
+}
+
+fn middle(prop: PropId, cx: &Context) -> Vec3 {
+    let def = &cx.senses.rules.props()[prop];
+    def.at + Vec3::Y * def.size.y / 2.0
 }
 
 /// None for itself. An ally is the one in need, or else the nearest.

@@ -1,6 +1,7 @@
 //! Runs one step of a plan, by giving orders to targeting, locomotion and combat.
 
 mod abilities;
+mod objective;
 mod travel;
 
 use gavel_protocol::{ActionId, EntityId, Intent, to_metres};
@@ -72,13 +73,23 @@ pub(super) struct Task {
     /// Where it is going, and by when it should be there.
     trip: Option<(Vec3, f64)>,
     target: Option<EntityId>,
+    objective: Option<gavel_protocol::WidgetId>,
 }
 
 impl Task {
     pub fn new(action: usize, mind: &Mind, now: f64) -> Self {
         let (deed, deadline) = (mind.actions[action].deed, mind.actions[action].timeout);
         let deadline = now + f64::from(deadline);
-        Self { action, deed, place: None, acted: None, deadline, trip: None, target: None }
+        Self {
+            action,
+            deed,
+            place: None,
+            acted: None,
+            deadline,
+            trip: None,
+            target: None,
+            objective: None,
+        }
     }
 
     /// Whether `action` is the very thing that this step asks the game for.
@@ -92,6 +103,9 @@ impl Task {
             Deed::Use(id, _) => is(Verb::UseAbility) || action == rules.abilities()[id].gate,
             Deed::Ask { action: asked, .. } => action == asked,
             Deed::Wait => false,
+            Deed::Objective => [Verb::Walk, Verb::UseMarker, Verb::StartDialogue, Verb::UsePuzzle]
+                .into_iter()
+                .any(is),
             _ => is(Verb::Walk),
         }
     }
@@ -129,6 +143,7 @@ impl Task {
             Deed::Ask { action, subject, prop, target } => {
                 self.ask(Intent::new(action).with_subject(subject), prop, target, cx)?
             }
+            Deed::Objective => self.play_objective(cx, rng)?,
             Deed::Wait => Orders::default(),
         };
         orders.fights = self.deed == Deed::Break

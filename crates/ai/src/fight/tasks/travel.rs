@@ -55,11 +55,11 @@ impl Task {
     }
 
     /// Whether `seconds` have passed since it first asked this.
-    fn has_stayed(&mut self, seconds: f64, cx: &Context) -> bool {
+    pub(super) fn has_stayed(&mut self, seconds: f64, cx: &Context) -> bool {
         cx.memory.now >= *self.acted.get_or_insert(cx.memory.now) + seconds
     }
 
-    fn destination(&self) -> Option<Vec3> {
+    pub(super) fn destination(&self) -> Option<Vec3> {
         self.trip.map(|(to, _)| to)
     }
 

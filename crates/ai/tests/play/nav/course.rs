@@ -122,6 +122,7 @@ impl Course {
             let me = self.character(player);
             let senses = self.rig.senses(PlayerId(player), &entities);
             let senses = Senses {
+                objectives: Default::default(),
                 me: &me,
                 lag: 0,
                 info: None,

@@ -121,8 +121,8 @@ pub(crate) fn step(world: &mut World) {
     }
     for (area, foot, by) in due {
         let def = &game.rules.areas[area.def];
-        for index in 0..world.hitboxes().len() {
-            let body = world.hitboxes()[index];
+        let mut last = None;
+        while let Some(body) = world.next_hitbox(&mut last) {
             let is_affected =
                 by.map_or(body.alive && !body.object, |by| body.is_affected(def.affects, by));
             if is_affected

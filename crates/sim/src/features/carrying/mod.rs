@@ -13,7 +13,7 @@ pub(crate) use self::{
 use gavel_protocol::{Actor, Intent};
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// This tick's intents to lift something.
     requests: Vec<(Actor, Intent)>,

@@ -19,7 +19,7 @@ use crate::{
     features::story,
 };
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     playing: Option<Playing>,
     /// Each at most once, with whoever set it off.
@@ -33,7 +33,7 @@ pub(crate) fn is_due(world: &World) -> bool {
     state.playing.is_some() || !state.queue.is_empty()
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Playing {
     view: CutsceneView,
     by: Option<Instigator>,

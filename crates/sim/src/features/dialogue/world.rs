@@ -25,7 +25,7 @@ const MAX_HOPS: usize = 32;
 pub(crate) type State = BTreeMap<PlayerId, Progress>;
 
 /// How far one player has come.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     steps_taken: u16,
     /// The nodes and choices that it has been through.

@@ -14,7 +14,7 @@ use gavel_protocol::PlayerId;
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// Where each holder of a key item last stood safely.
     footings: BTreeMap<PlayerId, IVec3>,

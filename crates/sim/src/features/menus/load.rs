@@ -42,7 +42,8 @@ pub(crate) fn regions(level: &Fields, names: &Names) -> Table<RegionId, RegionDe
         if min.cmpge(max).any() {
             fields.error("a region's `min` must be below its `max` on every axis");
         }
-        let region = Arc::new(Region { id, name: fields.title(), min: to_units(min), max: to_units(max) });
+        let region =
+            Arc::new(Region { id, name: fields.title(), min: to_units(min), max: to_units(max) });
         RegionDef { region, outcomes: outcomes::load(fields.get("outcomes"), names) }
     })
 }

@@ -10,14 +10,14 @@ use super::{
     places::place_of,
 };
 use crate::{
-    Character, Feature, Weapon,
+    Character, Feature, Hook, Weapon,
     character::{Instigator, Verdict, only, verdict, would_help},
     defs::{Facts, PickupRules, Trigger, Verb},
     features::{
         inventory, spawners,
         weapons::{self, WeaponPickup},
     },
-    world::{Audience, Hit, Reach, World},
+    world::{Audience, Hit, Listener, Reach, World},
 };
 
 struct Claim {
@@ -93,11 +93,13 @@ fn reach(world: &World, who: Actor, intent: Intent) -> Result<Claim, Blocker> {
     Ok(Claim { item, by: body.who, distance: body.feet.distance(spot), intent: Some(intent) })
 }
 
-/// Validates, and then claims and applies in one step. A refusal changes nothing.
-fn collect(world: &mut World, claim: &Claim) -> Verdict {
+fn gone() -> Vec<Blocker> {
+    vec![Blocker::new(BlockerKind::Target, "an item that nobody took first")]
+}
+
+fn validate(world: &World, claim: &Claim) -> Verdict {
     let (rules, who) = (&world.game.rules, claim.by.actor);
-    let gone = || vec![Blocker::new(BlockerKind::Target, "an item that nobody took first")];
-    let (entity, lying) = world.entity_table().get_as::<Lying>(claim.item).ok_or_else(gone)?;
+    let (_, lying) = world.entity_table().get_as::<Lying>(claim.item).ok_or_else(gone)?;
     let (thing, character) = (&lying.thing, world.character_of(who).ok_or_else(gone)?);
 
     let facts = world.facts(Some(who));
@@ -116,12 +118,26 @@ fn collect(world: &mut World, claim: &Claim) -> Verdict {
             (!helps).then(|| Blocker::new(BlockerKind::NoEffect, rules.pickups.name(*it)))
         }
     });
-    verdict(blockers)?;
+    verdict(blockers)
+}
+
+/// Validates, and then claims and applies in one step. A refusal changes nothing.
+fn collect(world: &mut World, claim: &Claim) -> Verdict {
+    let who = claim.by.actor;
+    validate(world, claim)?;
+    if let Some(player) = who.player {
+        only(world.ask(Listener::Mode, &Hook::Collect(player, claim.item)).verdict())?;
+        // The hook may have changed anything.
+        validate(world, claim)?;
+    }
+    let (entity, lying) = world.entity_table().get_as::<Lying>(claim.item).ok_or_else(gone)?;
     let (id, place) = (claim.item, place_of(entity, lying));
-    match *thing {
+    match lying.thing {
         Collectible::Pickup(pickup) => consume(world, id, pickup, claim.by),
         Collectible::Weapon(ref it) => {
-            let (weapon, plan) = (it.clone(), only(meet(it))?);
+            let character = world.character_of(who).ok_or_else(gone)?;
+            let plan = only(character.meet(it, claim.intent.is_some(), &world.game.rules))?;
+            let weapon = it.clone();
             take_weapon(world, id, weapon, plan, who);
         }
         // What does not fit stays.

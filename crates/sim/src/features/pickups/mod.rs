@@ -11,7 +11,7 @@ pub(crate) use self::{collecting::*, lying::*};
 use gavel_protocol::{Actor, Intent};
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// This tick's intents to pick something up.
     requests: Vec<(Actor, Intent)>,

@@ -3,15 +3,17 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
-    Actor, BlockerKind, Cause, Event, Intent, Playback, PlayerId, PropId, Refusal, Segment, Tick,
-    Waypoint,
+    Actor, BlockerKind, Cause, Event, Intent, Playback, PlayerId, PropId, PropStateId, Refusal,
+    Segment, Tick, Waypoint,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Hook, Match,
     character::{Instigator, Verdict, only, refuse},
     defs::{Blocked, Outcome, Play, Reaction, Verb},
-    world::{Audience, World},
+    features::props::mechanism::{Course, Mark},
+    world::{Audience, Listener, World},
 };
 
 /// The most actions that may follow from one cause, each started as the one before arrives.
@@ -22,7 +24,7 @@ const CHAIN_SECONDS: f32 = 0.5;
 const RETRY_SECONDS: f32 = 0.5;
 
 /// What only the server knows of props.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub(super) latest: BTreeMap<PropId, Run>,
     /// While an arrival's outcomes are brought about: its place in its chain.
@@ -49,6 +51,15 @@ impl World {
     pub fn prop_user(&self, prop: PropId) -> Option<PlayerId> {
         self.room_state().playback(prop).filter(|it| !it.blocked)?;
         self.features().props.latest.get(&prop)?.by?.actor.player
+    }
+}
+
+impl Match<'_> {
+    /// Has a prop go to one of its states.
+    pub fn play_prop(&mut self, prop: PropId, state: PropStateId) {
+        if self.rules().props.get(prop).is_some_and(|it| it.state(state).is_some()) {
+            play_prop(self.world, prop, Play(Course::To(Mark::State(state))), None);
+        }
     }
 }
 
@@ -129,6 +140,9 @@ fn use_prop(world: &mut World, who: Actor, prop: PropId, held: Option<usize>) ->
     }
     if held.is_none() {
         only(world.spend_charge(who, Verb::Interact.id()))?;
+    }
+    if let Some(player) = who.player {
+        only(world.ask(Listener::Mode, &Hook::Use(player, name.to_owned())).verdict())?;
     }
     world.emit(Audience::owner(who), Event::PropUsed { who, prop });
     apply_prop_outcomes(world, prop, &chosen.outcomes, Some(who));

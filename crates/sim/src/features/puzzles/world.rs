@@ -16,7 +16,7 @@ use crate::{
     world::Before,
 };
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     locks: BTreeMap<PropId, Lock>,
     /// What each player who is at a puzzle was last told.

@@ -21,7 +21,7 @@ use crate::{
 pub(crate) type State = Vec<SpawnerState>;
 
 /// A spawner's state. Its pool is whatever of its cap is not out.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SpawnerState {
     out: u16,
     /// How many are due, and wait only for a free place.

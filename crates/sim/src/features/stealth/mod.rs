@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::world::Owner;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// For each who has hidden: the ticks until it is next heard to breathe.
     breath_in: BTreeMap<Owner, u32>,

@@ -20,7 +20,7 @@ const MAX_CHAIN: u8 = 32;
 
 pub(crate) type State = BTreeMap<PlayerId, Attempt>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Attempt {
     shown: TrialView,
     ends_at: Option<Tick>,

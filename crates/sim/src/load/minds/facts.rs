@@ -13,19 +13,23 @@ pub(super) struct FactNames<'a>(Vec<&'a str>);
 
 impl<'a> FactNames<'a> {
     /// Gives the conditions of the mind's own facts too, and the bits of its notes.
-    pub fn load(entries: &[Vec<Value<'a>>], names: &Names) -> (Self, Vec<(u64, Condition)>, u64) {
+    pub fn load(entries: &[Vec<Value<'a>>], names: &Names) -> (Self, Vec<(u128, Condition)>, u128) {
         let (mut facts, mut conditions, mut notes) = (Sensed::VARIANTS.to_vec(), Vec::new(), 0);
         for entry in entries.iter().map(|layers| layers[0]) {
-            if Sensed::VARIANTS.contains(&entry.key()) {
-                entry.error(format_args!("{:?} is a built-in fact", entry.key()));
-                continue;
+            // No error, so that a new built-in fact never breaks a mind.
+            if let Some(hidden) = facts.iter_mut().find(|it| **it == entry.key()) {
+                entry.warn(format_args!(
+                    "{:?} is a built-in fact, which this one hides",
+                    entry.key()
+                ));
+                *hidden = "";
             }
             if facts.len() == Mind::CAPACITY {
                 let most = Mind::CAPACITY - Sensed::VARIANTS.len();
                 entry.error(format_args!("a mind may have at most {most} facts of its own"));
                 break;
             }
-            let bit: u64 = 1 << facts.len();
+            let bit: u128 = 1 << facts.len();
             facts.push(entry.key());
             if entry.is_false() {
                 notes |= bit;

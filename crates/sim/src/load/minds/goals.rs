@@ -9,7 +9,7 @@ use crate::{
 pub(super) fn load(
     entries: &[Vec<Value>],
     facts: &FactNames,
-    (actions, notes): (&[MindAction], u64),
+    (actions, notes): (&[MindAction], u128),
 ) -> Vec<Goal> {
     let goal = |layers: &Vec<Value>| {
         let fields = layered(layers);
@@ -35,8 +35,8 @@ pub(super) fn load(
 }
 
 /// The actions that give something wanted, or something that such an action needs.
-fn means(mut wanted: Claims, actions: &[MindAction]) -> u64 {
-    let mut means: u64 = 0;
+fn means(mut wanted: Claims, actions: &[MindAction]) -> u128 {
+    let mut means: u128 = 0;
     while let Some((index, action)) = (actions.iter().enumerate())
         .find(|(index, it)| means >> index & 1 == 0 && it.gives.shared_with(wanted) != 0)
     {
@@ -47,7 +47,7 @@ fn means(mut wanted: Claims, actions: &[MindAction]) -> u64 {
 }
 
 /// Assumes the best of every sensed fact that `when` leaves open, and that no step undoes another.
-fn obstacle(goal: &Goal, facts: &FactNames, actions: &[MindAction], notes: u64) -> Option<String> {
+fn obstacle(goal: &Goal, facts: &FactNames, actions: &[MindAction], notes: u128) -> Option<String> {
     if goal.wants != Claims::default()
         && goal.wants.shared_with(goal.when) == goal.wants.yes | goal.wants.no
     {

@@ -27,6 +27,20 @@ impl Run<'_> {
         }
     }
 
+    /// Logs what scripts have printed, and fails at an error of one's.
+    pub(super) fn judge_scripts(&mut self) -> super::Verdict {
+        for message in std::mem::take(&mut self.script_messages) {
+            let actual = message.to_string();
+            if message.is_error {
+                let miss =
+                    Miss { expected: "no error in a script".into(), actual, about: Vec::new() };
+                return Err(self.fail(self.scenario.line, miss));
+            }
+            self.log.push((self.now, Description::printed(actual)));
+        }
+        Ok(())
+    }
+
     pub(super) fn miss(&self, who: usize, expected: &str, actual: &str) -> Miss {
         let expected = format!("{}: {expected}", self.scenario.cast[who].name);
         Miss { expected, actual: actual.to_owned(), about: vec![who] }

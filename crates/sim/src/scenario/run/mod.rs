@@ -37,10 +37,13 @@ struct Run<'s> {
     now: u32,
     log: Vec<(u32, Description)>,
     coverage: Coverage,
+    /// Those that have not been judged yet.
+    script_messages: Vec<crate::ScriptMessage>,
 }
 
 pub(super) fn run(scenario: &Scenario) -> Result<Coverage, Box<Failure>> {
     let mut run = Run::set_up(scenario);
+    run.judge_scripts()?;
     scenario.steps.iter().try_for_each(|step| run.take(step))?;
     run.finish_orders().map(|()| run.coverage)
 }
@@ -141,6 +144,7 @@ impl<'s> Run<'s> {
         self.world.step(&self.next);
         self.next.clear();
         self.follow_revivals();
+        self.script_messages.extend_from_slice(self.world.script_messages());
         self.write_log();
         self.now += 1;
         self.has_orders = false;
@@ -156,6 +160,7 @@ impl<'s> Run<'s> {
             let (expected, actual) = (format!("at most {MAX_EVENTS} events"), "more".to_owned());
             return Err(self.fail(self.scenario.line, Miss { expected, actual, about: Vec::new() }));
         }
+        self.judge_scripts()?;
         self.judge_messages()?;
         self.judge_answers(&asked)
     }

@@ -16,6 +16,7 @@ impl<'s> Run<'s> {
     pub(super) fn set_up(scenario: &'s Scenario) -> Self {
         let mut world = World::new(Arc::clone(&scenario.game), scenario.seed);
         let (mut input, mut has_begun) = (TickInput::default(), false);
+        let mut script_messages = Vec::new();
         let cast = || scenario.cast.iter().enumerate();
         for (who, role) in cast().filter(|(_, role)| role.is_player) {
             let join = Join::new(player(who), &role.name);
@@ -25,7 +26,7 @@ impl<'s> Run<'s> {
             input.directives.push(Directive::Spawn { player: player(who), feet, yaw });
             // Play begins with one player there, as beginning it evens the teams.
             if !std::mem::replace(&mut has_begun, true) {
-                step_idly(&mut world, &mut input);
+                script_messages.extend(step_idly(&mut world, &mut input));
             }
         }
         let mut subjects = Vec::new();
@@ -36,7 +37,7 @@ impl<'s> Run<'s> {
             let spawn = Spawn::new(Prefab::Character(class), to_metres(feet));
             input.directives.push(Directive::Place(Spawn { team, yaw, ..spawn }));
         }
-        step_idly(&mut world, &mut input);
+        script_messages.extend(step_idly(&mut world, &mut input));
         // Ids rise in the order that things are made.
         let mut placed = entities(&world).into_iter().filter(|it| {
             matches!(it.kind, EntityKind::Character | EntityKind::Object)
@@ -65,13 +66,14 @@ impl<'s> Run<'s> {
             sent: Vec::new(),
             has_orders: false,
             now: 0,
+            script_messages,
             log,
         }
     }
 }
 
 /// Steps with a command from every player, so that no character's clock falls behind.
-fn step_idly(world: &mut World, input: &mut TickInput) {
+fn step_idly(world: &mut World, input: &mut TickInput) -> Vec<crate::ScriptMessage> {
     let known = world.roster().map(|info| info.id);
     for player in known.chain(input.joins.iter().map(|join| join.player)) {
         // Controls for no life in particular leave a character as it stands.
@@ -80,4 +82,5 @@ fn step_idly(world: &mut World, input: &mut TickInput) {
     }
     world.step(input);
     input.clear();
+    world.script_messages().to_vec()
 }

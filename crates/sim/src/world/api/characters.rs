@@ -2,7 +2,7 @@
 
 use gavel_protocol::{
     AbilityId, Angle, AttributeId, Blocker, BlockerKind, ClassId, EffectId, EntityId, ItemId,
-    PlayerId, StateId, TeamId, WeaponId,
+    PlayerId, StateId, TeamId, WeaponId, to_metres,
 };
 use glam::Vec3;
 
@@ -192,7 +192,7 @@ impl Match<'_> {
         if !self.rules().is_for_players(team) || !self.world.is_playing(player) {
             return Err(Blocker::new(BlockerKind::Target, "a players' team, and one who plays"));
         }
-        self.world.state.records.entry(player.into()).and_modify(|it| it.keeps_team = true);
+        self.world.change_record(player, |it| it.keeps_team = true);
         if self.world.info(player).is_some_and(|it| it.team != Some(team)) {
             self.world.update_player(player, |info| info.team = Some(team));
             if self.living(player.into()).is_ok() {
@@ -218,6 +218,16 @@ impl Match<'_> {
         self.world.spawn_in(player, spec);
         self.world.refresh_hitboxes();
         Ok(())
+    }
+
+    /// The same, at one of the level's spawns.
+    pub fn respawn(&mut self, player: PlayerId) -> Result<(), Blocker> {
+        let info = self.world.info(player).filter(|info| !info.spectator);
+        let info = info.ok_or_else(|| Blocker::new(BlockerKind::Target, "one who plays"))?;
+        let spec = self.world.choose_spawn(info.class, info.team);
+        let spec =
+            spec.ok_or_else(|| Blocker::new(BlockerKind::Busy, "waiting for a free spawn"))?;
+        self.respawn_at(player, to_metres(spec.body.position), spec.yaw)
     }
 
     /// Does an outcome to the target, as a step of an ability would.

@@ -173,6 +173,21 @@ impl Match<'_> {
         Ok(())
     }
 
+    /// Moves a plain entity a short way, so that clients draw it travelling there. It is detached.
+    pub fn slide_to(&mut self, entity: EntityId, at: Vec3, yaw: Angle) -> Result<(), Blocker> {
+        self.check_is_plain(entity)?;
+        self.check_in_bounds(at)?;
+        let body = Body { position: to_units(at), ..Body::default() };
+        self.change(entity, |it| (it.body, it.yaw, it.parent) = (body, yaw, None));
+        self.world.refresh_hitboxes();
+        Ok(())
+    }
+
+    fn check_is_plain(&self, entity: EntityId) -> Result<(), Blocker> {
+        let is_plain = self.find_entity(entity)?.kind == EntityKind::Plain;
+        is_plain.then_some(()).ok_or_else(|| Blocker::new(BlockerKind::Target, "a plain entity"))
+    }
+
     pub(in crate::world) fn teleport(
         &mut self,
         who: Owner,
@@ -195,9 +210,7 @@ impl Match<'_> {
         team: Option<TeamId>,
     ) -> Result<(), Blocker> {
         team.map(|it| self.rules().teams.find(it)).transpose()?;
-        if self.find_entity(entity)?.kind != EntityKind::Plain {
-            return Err(Blocker::new(BlockerKind::Target, "a plain entity"));
-        }
+        self.check_is_plain(entity)?;
         self.change(entity, |it| it.team = team);
         self.world.refresh_hitboxes();
         // Others may read them now.
@@ -214,7 +227,7 @@ impl Match<'_> {
         self.world.refresh_obstacles();
     }
 
-    pub(super) fn find_entity(&self, entity: EntityId) -> Result<EntityView, Blocker> {
+    pub(crate) fn find_entity(&self, entity: EntityId) -> Result<EntityView, Blocker> {
         self.entity(entity)
             .ok_or_else(|| Blocker::new(BlockerKind::Unknown, format!("entity {entity}")))
     }

@@ -3,6 +3,7 @@
 
 mod characters;
 mod entities;
+mod flow;
 mod queries;
 mod score;
 
@@ -13,11 +14,7 @@ use gavel_protocol::{
 use glam::Vec3;
 use rand::Rng;
 
-use crate::{
-    Audience, Character, Rules, World,
-    defs::{HolderKind, VariableLifetime},
-    mode::AnyMode,
-};
+use crate::{Audience, Character, Rules, World, defs::HolderKind, mode::AnyMode, world::Listener};
 
 pub use self::{
     entities::Spawn,
@@ -26,14 +23,16 @@ pub use self::{
 
 /// The match, as its [`Mode`](crate::Mode) or a [`Handler`](crate::Handler) is given it.
 pub struct Match<'a> {
-    world: &'a mut World,
+    pub(crate) world: &'a mut World,
     /// What damage and the like are put down to.
-    cause: Cause,
+    pub(crate) cause: Cause,
+    /// Who hears of the timers and widgets that are made through it.
+    pub(crate) listener: Listener,
 }
 
 impl World {
     pub(crate) fn api(&mut self, cause: Cause) -> Match<'_> {
-        Match { world: self, cause }
+        Match { world: self, cause, listener: Listener::Mode }
     }
 
     /// Calls the mode, if the match is in play.
@@ -49,6 +48,11 @@ impl World {
 }
 
 impl Match<'_> {
+    /// All that can be read of it.
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.world.game.rules
     }
@@ -63,7 +67,9 @@ impl Match<'_> {
 
     /// Everybody but the spectators, in the order of their ids.
     pub fn players(&self) -> impl Iterator<Item = (&PlayerInfo, &Character)> {
-        self.world.active_players().filter_map(|info| Some((info, self.world.character(info.id)?)))
+        let staying =
+            self.world.active_players().filter(|it| Some(it.id) != self.world.scratch.leaving);
+        staying.filter_map(|info| Some((info, self.world.character(info.id)?)))
     }
 
     /// Has every client show or play a cue.
@@ -86,16 +92,6 @@ impl Match<'_> {
         value: Option<Value>,
     ) -> Result<(), Blocker> {
         self.world.set_variable(variable, holder.into(), value)
-    }
-
-    /// Gives its default back to each variable that lasts for a round, or for a life.
-    pub fn end_round(&mut self) {
-        let mut holders: Vec<Holder> =
-            self.world.room_state().variables.iter().map(|it| it.0).collect();
-        holders.dedup();
-        for holder in holders {
-            self.world.clear_variables(holder, |def| def.lifetime != VariableLifetime::Match);
-        }
     }
 
     /// An integer variable of the room, or of `player` if each player has one.
@@ -139,5 +135,10 @@ impl Match<'_> {
     /// From 0 up to 1, from the world's seed.
     pub fn random(&mut self) -> f32 {
         self.world.state.rng.random()
+    }
+
+    /// From `low` to `high`, both included.
+    pub fn random_between(&mut self, low: i32, high: i32) -> i32 {
+        self.world.state.rng.random_range(low..=high.max(low))
     }
 }

@@ -62,12 +62,18 @@ impl Match<'_> {
         })
     }
 
-    fn has_tag(&self, entity: EntityId, tag: TagId) -> bool {
+    /// Whether a character or a plain entity has this tag, or one below it.
+    pub fn has_tag(&self, entity: EntityId, tag: TagId) -> bool {
         match self.world.entity_table().get_as::<Plain>(entity) {
             _ if self.rules().tags.get(tag).is_none() => false,
             Some((_, plain)) => self.rules().entities[plain.def].tags.contains(tag),
             None => self.character(entity).is_some_and(|it| it.tags().contains(tag)),
         }
+    }
+
+    /// The floor below a point, or the point itself if there is none.
+    pub fn ground_below(&self, point: Vec3) -> Vec3 {
+        self.world.ground_below(point)
     }
 
     /// What would stop a shot between two points, leaving out the entity `ignoring`.
