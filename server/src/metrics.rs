@@ -46,6 +46,7 @@ const CORE_COUNTERS: &[(&str, Getter, &str)] = &[
     ("gavel_intents_total", |s| s.intents, "Intents received"),
     ("gavel_events_total", |s| s.events, "Events in the world"),
     ("gavel_world_limits_reached_total", |s| s.limits_reached, "Run-time bounds of the game met"),
+    ("gavel_script_errors_total", |s| s.script_errors, "Calls of scripts that failed"),
     ("gavel_reloads_total", |s| s.reloads, "Times that the game was reloaded"),
     ("gavel_snapshots_total", |s| s.snapshots, "Snapshots made"),
     ("gavel_snapshots_over_budget_total", |s| s.snapshots_over_budget, "Skipped: budget spent"),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{
     EventView, MenuView, News, Reason, Respawn, Spectating, Standing, StoryView, VariableView,
-    ViewModel, menus, news, standings, story, title, words::reasons,
+    ViewModel, WidgetView, menus, news, standings, story, title, words::reasons,
 };
 use crate::{AbilityHud, Bar, Cast, EffectHud, WeaponHud};
 
@@ -26,6 +26,7 @@ pub struct HudView {
     pub unseen_regions: usize,
     pub story: StoryView,
     pub variables: Vec<VariableView>,
+    pub widgets: Vec<WidgetView>,
     /// Each of the frame's events that has words.
     pub events: Vec<EventView>,
     /// Those that are worth announcing.
@@ -96,6 +97,7 @@ impl ViewModel {
             unseen_regions: hud.things.unseen_regions,
             story: story::view(&self.rules, &self.frame),
             variables: self.variables(),
+            widgets: self.widgets(),
             events: events.iter().filter_map(|event| self.event(event)).collect(),
             news: events.iter().filter_map(|event| news::of(self, event)).collect(),
         }

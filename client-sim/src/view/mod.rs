@@ -8,12 +8,14 @@ mod news;
 mod standings;
 mod story;
 mod values;
+mod widgets;
 mod words;
 
 use std::sync::Arc;
 
 use gavel_protocol::{
-    Actor, EntityId, EntityView, MatchStatus, PlayerId, PlayerInfo, snapshot::View,
+    Actor, EntityId, EntityView, MatchStatus, PlayerId, PlayerInfo, Round, Widget, WidgetId,
+    snapshot::View,
 };
 use gavel_sim::{Rules, Variables};
 
@@ -27,6 +29,7 @@ pub use self::{
     standings::{Banner, ScoreGroup, ScoreRow, Scoreboard, Side, Standing},
     story::{Caption, Challenge, Conversation, Lock, Reply, StoryView, Vote},
     values::{EventView, NamedValue, VariableView},
+    widgets::{ChoiceView, LabelView, MarkerView, WidgetView},
     words::{Reason, reasons, title},
 };
 use crate::{ClientCore, Drawn, Frame};
@@ -37,20 +40,27 @@ pub struct ViewModel {
     pub frame: Frame,
     pub rules: Arc<Rules>,
     pub status: MatchStatus,
+    pub round: Round,
     pub me: PlayerId,
     /// In order of id.
     pub roster: Vec<PlayerInfo>,
     snapshot: Option<Arc<View>>,
     variables: Variables,
+    /// In order of name.
+    widgets: Vec<(WidgetId, Arc<Widget>)>,
 }
 
 impl ViewModel {
     /// `frame` is the client's newest, or without a renderer the default. None until it has joined.
     pub fn new(client: &ClientCore, frame: Frame) -> Option<Self> {
+        let mut widgets = client.widgets().to_vec();
+        widgets.sort_by(|a, b| a.1.name.cmp(&b.1.name));
         Some(Self {
             frame,
+            widgets,
             rules: Arc::clone(client.rules()?),
             status: client.match_status()?.clone(),
+            round: client.room_state()?.round(),
             me: client.player()?,
             roster: client.roster().cloned().collect(),
             snapshot: client.view().cloned(),

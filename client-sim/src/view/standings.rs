@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use gavel_protocol::{DefId, MatchStage, PlayerInfo, Score, TeamId, Winner};
+use gavel_protocol::{
+    DefId, Holder, MatchStage, PlayerInfo, RoundStage, Score, TeamId, WidgetKind, Winner,
+};
 use serde::Serialize;
 
 use super::{Tone, ViewModel, title};
@@ -42,6 +44,8 @@ pub struct Banner {
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct Scoreboard {
+    /// The headings of the columns that the mode adds.
+    pub columns: Vec<String>,
     pub groups: Vec<ScoreGroup>,
     pub spectators: Vec<String>,
 }
@@ -67,10 +71,13 @@ pub struct ScoreRow {
     pub kills: u32,
     pub deaths: u32,
     pub assists: u32,
+    /// One for each of the scoreboard's `columns`. It is empty where the viewer may not know it.
+    pub cells: Vec<String>,
 }
 
 pub(super) fn standing(model: &ViewModel) -> Standing {
-    let (status, ends_in) = (&model.status, model.frame.hud.stage_ends_in);
+    let (status, hud) = (&model.status, &model.frame.hud);
+    let (round, ends_in) = (&model.round, hud.round_ends_in.or(hud.stage_ends_in));
     let waiting = |title: &str, next: &str| Banner {
         title: title.to_owned(),
         detail: match ends_in {
@@ -87,12 +94,27 @@ pub(super) fn standing(model: &ViewModel) -> Standing {
         }
         MatchStage::WarmUp => ("Warm-up".to_owned(), Some(waiting("Warm-up", "The match begins"))),
         MatchStage::Results => {
-            let (title, tone) = verdict(model);
+            let (title, tone) = verdict(model, status.winner);
             let banner = waiting(&title, "Next match");
             ("Results".to_owned(), Some(Banner { tone, ..banner }))
         }
         MatchStage::Play => {
-            (status.score_limit.map_or(String::new(), |it| format!("First to {it}")), None)
+            let parts = [
+                (round.number > 0).then(|| format!("Round {}", round.number)),
+                round.overtime.then(|| "Overtime".to_owned()),
+                status.score_limit.map(|it| format!("First to {it}")),
+            ];
+            let name = || format!("Round {}", round.number);
+            let banner = match round.stage {
+                RoundStage::Freeze => Some(waiting(&name(), "Starting")),
+                RoundStage::Live => None,
+                RoundStage::Over => {
+                    let (title, tone) = verdict(model, round.winner);
+                    let title = if matches!(tone, Tone::Good) { "Round won" } else { &title };
+                    Some(Banner { tone, ..waiting(title, "Next round") })
+                }
+            };
+            (parts.into_iter().flatten().collect::<Vec<_>>().join(" · "), banner)
         }
     };
     let mut sides: Vec<Side> = model.rules.player_teams().map(|team| side(model, team)).collect();
@@ -110,9 +132,9 @@ pub(super) fn standing(model: &ViewModel) -> Standing {
     Standing { caption, ends_in, sides, banner, over: status.stage == MatchStage::Results }
 }
 
-fn verdict(model: &ViewModel) -> (String, Tone) {
+fn verdict(model: &ViewModel, winner: Option<Winner>) -> (String, Tone) {
     let me = model.player(model.me).filter(|me| !me.spectator);
-    let (winner, is_mine) = match model.status.winner {
+    let (winner, is_mine) = match winner {
         Some(Winner::Team(team)) => (side(model, team).name, me.map(|me| me.team == Some(team))),
         Some(Winner::Player(id)) => (model.player_name(id).to_owned(), me.map(|me| me.id == id)),
         Some(Winner::Nobody) => return ("Defeat".to_owned(), Tone::Bad),
@@ -150,13 +172,21 @@ impl ViewModel {
             (side.is_some() || !rows.is_empty()).then_some(ScoreGroup { side, rows })
         });
         let spectators = self.roster.iter().filter(|it| it.spectator).map(|it| it.name.clone());
-        Scoreboard { groups: groups.collect(), spectators: spectators.collect() }
+        let columns = self.widgets().into_iter().filter(|it| it.kind == "column");
+        let columns = columns.map(|it| it.label.text.text).collect();
+        Scoreboard { columns, groups: groups.collect(), spectators: spectators.collect() }
     }
 }
 
 fn row(model: &ViewModel, player: &PlayerInfo) -> ScoreRow {
     let Score { points, kills, deaths, assists, .. } = player.score;
+    let cells = model.widgets.iter().filter_map(|(_, widget)| {
+        let WidgetKind::Column { variable } = widget.kind else { return None };
+        let found = model.variable(variable, Holder::Player(player.id));
+        Some(found.map(|it| it.value.text.text).unwrap_or_default())
+    });
     ScoreRow {
+        cells: cells.collect(),
         name: player.name.clone(),
         class: title(&model.rules.classes()[player.class].name),
         me: player.id == model.me,

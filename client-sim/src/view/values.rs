@@ -110,7 +110,7 @@ impl ViewModel {
         }
     }
 
-    fn value(&self, name: &str, value: Value) -> NamedValue {
+    pub(super) fn value(&self, name: &str, value: Value) -> NamedValue {
         let (mut position, mut text) = (Vec3::ZERO, Text::new("", self.describer().words(value)));
         let number = match value {
             Value::Flag(it) => it.into(),
@@ -119,7 +119,7 @@ impl ViewModel {
             Value::Player(it) => it.0.into(),
             Value::Entity(it) => it.0.into(),
             Value::Team(it) => it.0.into(),
-            Value::Deadline(at) => self.rules.tick_rate().seconds(self.now().until(at)).into(),
+            Value::Deadline(at) => self.seconds_until(at).into(),
             Value::Text(it) => {
                 text = self.rules.texts().get(it).cloned().unwrap_or_default();
                 it.0.into()
@@ -131,6 +131,10 @@ impl ViewModel {
         };
         let kind = ValueType::of(value).key();
         NamedValue { name: name.to_owned(), kind, number, position, text }
+    }
+
+    pub(super) fn seconds_until(&self, tick: Tick) -> f32 {
+        self.rules.tick_rate().seconds(self.now().until(tick))
     }
 
     fn now(&self) -> Tick {

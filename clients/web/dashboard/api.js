@@ -3,7 +3,7 @@
 /**
  * @typedef {[number, number, number]} Point
  *
- * @typedef {{ name: string, game: string, fingerprint: string, table: string, tick: number,
+ * @typedef {{ name: string, game: string, mode: string, fingerprint: string, table: string, tick: number,
  *   tick_rate: number, stage: string, seconds_left: number | null, phase: string, phases: string[],
  *   teams: string[], players: number, max_players: number, bots: number, enemies: number }} Room
  *
@@ -23,6 +23,10 @@
  * @typedef {{ time: number, phase_ms: number[], longest_tick_ms: number,
  *   received_bytes_per_second: number, sent_bytes_per_second: number }} Sample
  * @typedef {{ phases: string[], samples: Sample[] }} Timings
+ *
+ * @typedef {{ file: string, line: number, text: string, traceback: string[], count: number }} ScriptMessage
+ * @typedef {{ ticks: number, scripts: Record<string, { calls: number, ms: number, most_ms: number }>,
+ *   errors: ScriptMessage[], prints: ScriptMessage[] }} Scripts
  *
  * @typedef {{ id: number, tick: number, kind: string,
  *   fields: Record<string, string | number | boolean | string[] | null> }} RoomEvent

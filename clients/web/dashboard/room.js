@@ -1,6 +1,6 @@
 /** Polls one room, and hands each answer to its panel. */
 
-/** @import { Call, Entity, EventPage, Inspection, Level, Room, Roster, Timings } from "./api.js" */
+/** @import { Call, Entity, EventPage, Inspection, Level, Room, Roster, Scripts, Timings } from "./api.js" */
 import { Actions } from "./actions.js";
 import { Refused, explain, pause } from "./api.js";
 import { make, part } from "./dom.js";
@@ -10,6 +10,7 @@ import { showInspection, showNobody } from "./inspector.js";
 import { LiveMap } from "./map.js";
 import { PlayerTable } from "./players.js";
 import { showTimings } from "./plots.js";
+import { showScripts } from "./scripts.js";
 
 /**
  * @param {Room} room
@@ -20,6 +21,8 @@ export function watchRoom(room, call, signal) {
   /** The path of the character that is inspected. */
   let chosen = "";
   let drawnLevel = "";
+  /** @type {Scripts | undefined} */
+  let scripts;
   /** @param {string} path */
   const choose = (path) => {
     chosen = path;
@@ -72,6 +75,12 @@ export function watchRoom(room, call, signal) {
     map.load(level);
     drawnLevel = fingerprint;
   });
+  poll(1000, async () => {
+    /** @type {Scripts} */
+    const now = await call("/scripts");
+    showScripts(now, scripts);
+    scripts = now;
+  });
   poll(100, async () => {
     /** @type {{ entities: Entity[] }} */
     const { entities } = await call("/entities");
@@ -103,6 +112,7 @@ function showFacts(room) {
   const left = room.seconds_left === null ? "" : ` · ${clock(room.seconds_left)} left`;
   const facts = {
     Game: room.table === "default" ? room.game : `${room.game} (${room.table})`,
+    ...(room.mode ? { Mode: room.mode } : {}),
     Stage: room.stage.replace("_", "-") + left,
     Phase: room.phase,
     Players: `${String(room.players)} / ${String(room.max_players)}`,

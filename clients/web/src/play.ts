@@ -54,6 +54,7 @@ export class Play {
       scoreboard: () => session.read<Scoreboard>((client) => client.scoreboard()),
       plan: () => session.read<Plan>((client) => client.plan()),
       project: (point) => stage.project(point),
+      pointTo: (point) => stage.pointTo(point),
       keyOf: (action) => keymap.keyOf(action),
     });
     const extras = () => session.read<ControlExtra[]>((client) => client.extras());

@@ -11,7 +11,8 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files! {
     "index.html" "icon.svg" "style.css"
     "actions.js" "api.js" "dom.js" "events.js" "format.js" "ground.js" "inspector.js" "main.js"
-    "map.js" "marks.js" "players.js" "plot.js" "plots.js" "room.js" "rooms.js" "token.js"
+    "map.js" "marks.js" "players.js" "plot.js" "plots.js" "room.js" "rooms.js" "scripts.js"
+    "token.js"
 };
 
 pub(super) fn router() -> Router {

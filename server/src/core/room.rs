@@ -225,6 +225,8 @@ impl ServerCore {
         std::mem::swap(&mut self.next_input, &mut self.last_input);
         self.next_input.clear();
         self.stats.limits_reached = self.world.tally().limits_reached;
+        let errors = self.world.script_messages().iter().filter(|it| it.is_error);
+        self.stats.script_errors += errors.count() as u64;
         if let Some(interest) = &mut self.replication.interest {
             let players = self.sessions.iter().map(|(&id, it)| (it.player, transport.rtt(id)));
             interest.update(&self.world, players, &mut self.stats);

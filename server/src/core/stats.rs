@@ -58,6 +58,8 @@ pub struct CoreStats {
     pub reloads_refused: u64,
     /// The world's [`Tally::limits_reached`](gavel_sim::Tally::limits_reached).
     pub limits_reached: u64,
+    /// Calls of scripts that failed.
+    pub script_errors: u64,
     refusals: [u64; BlockerKind::ALL.len()],
     closes: [u64; CloseReason::ALL.len()],
 }

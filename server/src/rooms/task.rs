@@ -119,6 +119,7 @@ impl Room {
         }
         self.recording.after_tick(&mut self.core);
         self.handle_migrations();
+        self.admin_endpoint.record_scripts(&self.handle.spec.name, &self.core);
         self.admin_endpoint.end_tick(&mut self.core, &|connection| self.transport.rtt(connection));
 
         let end = origin.elapsed();

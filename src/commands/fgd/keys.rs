@@ -19,6 +19,10 @@ const SLIDES: Keys = &[
 ];
 const RETURNS: Keys = &[("wait", "float", "Seconds until it returns; -1 for never")];
 const SHOT: Keys = &[("health", "integer", "Above 0, a shot sets it off")];
+const MARKS: Keys = &[
+    ("tags", "string", "Words by which a mode finds it"),
+    ("team", "string", "The name of its team"),
+];
 const FACES: Keys = &[("angle", "integer", "The way that it faces, in degrees")];
 
 pub(super) fn purpose(role: Role) -> &'static str {
@@ -30,6 +34,8 @@ pub(super) fn purpose(role: Role) -> &'static str {
         Role::Weapon => "A weapon",
         Role::Character => "A character that no player owns",
         Role::Marker => "A place for a teleporter, a jump pad or a train to lead to",
+        Role::Point => "A place that a mode finds by name or by tag",
+        Role::Zone => "A volume that a mode finds by name or by tag",
         Role::Door => "A sliding door. It opens for whoever comes near, unless it is a target",
         Role::SecretDoor => "A door that steps aside and then slides, when it is shot or pushed",
         Role::Lift => "A lift. Draw it at the top",
@@ -49,6 +55,8 @@ pub(super) fn purpose(role: Role) -> &'static str {
 pub(super) fn keys(role: Role) -> &'static [Keys] {
     match role {
         Role::Geometry => &[NAMED],
+        Role::Point => &[NAMED, FACES, MARKS],
+        Role::Zone => &[NAMED, MARKS, &[("radius", "float", "Units, if it has no brushes")]],
         Role::Spawn | Role::Character => &[FACES, &[("team", "string", "The name of its team")]],
         Role::Marker => &[
             NAMED,

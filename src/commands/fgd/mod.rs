@@ -84,7 +84,9 @@ fn definition(class: &ImportClass, table: &ImportTable) -> String {
         Role::Character => point(body, "220 40 40"),
         Role::Pickup => point(Vec3::splat(ITEM_SIZE), "80 160 255"),
         Role::Weapon => point(Vec3::splat(ITEM_SIZE), "255 160 0"),
-        Role::Marker | Role::Relay | Role::Counter => point(Vec3::splat(0.5), "200 100 255"),
+        Role::Point | Role::Marker | Role::Relay | Role::Counter => {
+            point(Vec3::splat(0.5), "200 100 255")
+        }
         _ if class.size.is_some() => {
             let size = class.size.unwrap_or_default() / table.units_per_metre;
             point(size.max(Vec3::splat(0.5)), "200 100 255")

@@ -47,6 +47,8 @@ pub struct Hud {
     pub respawn_in: Option<f32>,
     /// How long the match's stage has left, if its clock is running.
     pub stage_ends_in: Option<f32>,
+    /// The same for the stage of the round, in a match that has rounds.
+    pub round_ends_in: Option<f32>,
     pub story: Story,
     /// How long the open puzzle refuses guesses.
     pub puzzle_locked_for: Option<f32>,
@@ -146,6 +148,7 @@ impl Hud {
         self.respawn_in =
             game.roster.get(&game.player).and_then(|info| info.respawn_at).map(on_server);
         self.stage_ends_in = game.status.ends_at.map(on_server);
+        self.round_ends_in = game.room_state.round().ends_at.map(on_server);
         let Story { puzzle, trial, cutscene, .. } = &game.story;
         self.puzzle_locked_for = puzzle.as_ref().and_then(|it| it.locked_until).map(on_server);
         let running = trial.as_ref().filter(|_| cutscene.is_none());

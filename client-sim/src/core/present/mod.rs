@@ -100,7 +100,8 @@ impl Presenter {
             Some(camera)
         });
         frame.hud.fill(me, game, Moment::at(self.newest.0));
-        frame.hud.prompt = me.and_then(|me| prompt::choose(me, frame, game));
+        frame.hud.prompt =
+            me.and_then(|me| prompt::choose(me, frame, game, Moment::at(self.newest.0)));
         frame.events.clear();
         self.cues.release(shown, &mut frame.events);
 

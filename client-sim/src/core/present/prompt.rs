@@ -1,11 +1,12 @@
 //! What the use key would do now. The server judges whatever is asked.
 
 use gavel_protocol::{
-    Blocker, EntityKind, EntityView, Intent, PickupId, Preference, PropId, Text, look_direction,
+    Blocker, EntityKind, EntityView, Intent, Marker, Moment, PickupId, Preference, PropId, Text,
+    WidgetKind, look_direction, to_metres,
 };
 use gavel_sim::{
     Character, PropUse, Surroundings,
-    defs::{Interaction, PickupRules, PropDef},
+    defs::{Interaction, PickupRules, PropDef, Verb},
 };
 use glam::Vec3;
 
@@ -26,11 +27,11 @@ pub struct Prompt {
     pub prop: Option<PropId>,
     /// Such as `Talk`. For a prop's `use`: the author's words, or else the prop's name.
     pub text: Text,
-    /// What players call the prop or the thing.
+    /// What players call the prop or the thing. It is empty for a marker.
     pub object: Text,
     /// The intent that asks for it.
     pub intent: Intent,
-    /// For a held use, which `Action.Interact.Release` gives up: how many seconds it takes.
+    /// For a held use, which [`release`](Self::release) gives up: how many seconds it takes.
     pub hold: Option<f32>,
     /// While it is being held: from 0 to 1.
     pub progress: Option<f32>,
@@ -38,9 +39,22 @@ pub struct Prompt {
     pub blockers: Vec<Blocker>,
 }
 
+impl Prompt {
+    /// The intent that gives up a held use.
+    pub fn release(&self) -> Option<Intent> {
+        let is_marker = self.intent.action == Verb::UseMarker.id();
+        self.hold.map(|_| if is_marker { Verb::ReleaseMarker } else { Verb::Release }.intent())
+    }
+}
+
 /// The use under way, or the way out of a seat, a hiding place or a load; or else what is nearest
 /// to straight ahead. None while a menu or a scene has the player's attention.
-pub(super) fn choose(me: &Character, frame: &Frame, game: &MatchState) -> Option<Prompt> {
+pub(super) fn choose(
+    me: &Character,
+    frame: &Frame,
+    game: &MatchState,
+    now: Moment,
+) -> Option<Prompt> {
     let (rules, story, camera) = (&*game.rules, &game.story, frame.camera?);
     let is_in_scene =
         story.dialogue.is_some() || story.puzzle.is_some() || story.cutscene.is_some();
@@ -56,6 +70,9 @@ pub(super) fn choose(me: &Character, frame: &Frame, game: &MatchState) -> Option
         let out = if me.cover().is_some() { Interaction::Unhide } else { Interaction::StandUp };
         let prompt = gaze.prompt(out, rules.props()[prop].name.clone(), None, None);
         return Some(Prompt { prop: Some(prop), ..prompt });
+    }
+    if let Some(prompt) = gaze.on_marker(frame, now) {
+        return Some(prompt);
     }
     if let Some(load) = me.carried() {
         let name = rules.loose()[load.object].name.clone();
@@ -75,6 +92,36 @@ struct Gaze<'a> {
 }
 
 impl Gaze<'_> {
+    /// The nearest marker that can be used from here, wherever the player looks.
+    fn on_marker(&self, frame: &Frame, now: Moment) -> Option<Prompt> {
+        let Self { me, game, around, .. } = *self;
+        let usable = game.widgets.iter().filter_map(|(id, widget)| {
+            let WidgetKind::Marker(marker) = &widget.kind else { return None };
+            let on = frame.entities.iter().find(|it| Some(it.state.id) == marker.on);
+            let way = on.map_or(to_metres(marker.at), |it| it.position) - me.position();
+            let distance = way.with_y(0.0).length();
+            let is_near = distance <= marker.reach() && way.y.abs() <= Marker::REACH_UP;
+            Some((distance, *id, marker.usage.as_ref().filter(|_| is_near)?))
+        });
+        let (_, id, usage) = usable.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let progress = game.widgets.iter().find_map(|(_, widget)| match widget.kind {
+            WidgetKind::Use { marker, since, .. } if marker == id => {
+                Some((now.ticks_since(Moment::at(since)) / usage.ticks as f32).clamp(0.0, 1.0))
+            }
+            _ => None,
+        });
+        Some(Prompt {
+            interaction: Interaction::Use,
+            prop: None,
+            text: usage.prompt.fill(|player| game.roster.get(&player).map_or("", |it| &it.name)),
+            object: Text::default(),
+            intent: Verb::UseMarker.intent().with_detail(id.0),
+            hold: (usage.ticks > 0).then(|| game.rules.tick_rate().seconds(usage.ticks)),
+            progress,
+            blockers: me.foreseen_blockers(Verb::UseMarker.id(), (None, None), around),
+        })
+    }
+
     /// How near to straight ahead the prop is, and what it offers, if it is in reach and in sight.
     fn on_prop(&self, prop: PropId, def: &PropDef) -> Option<(f32, Prompt)> {
         let Self { me, game, around, eye, ahead } = *self;

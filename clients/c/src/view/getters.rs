@@ -10,6 +10,7 @@ use super::{
     room::{GavelMatch, GavelPlayer, GavelStats, GavelTeam},
     story::{GavelChoice, GavelDialogue, GavelPrompt},
     variables::GavelValue,
+    widgets::{GavelMenuChoice, GavelWidget},
     world::{GavelEntity, GavelProp},
 };
 use crate::{
@@ -117,5 +118,9 @@ getters! {
         /// One of the frame's `variable_count`: all that have a value for the room, a team or the own
         /// player, and those of other players and entities that differ from their defaults.
         gavel_get_variable => variables: GavelValue,
+        /// Up to `GavelFrame.widget_count`, in the order of their names.
+        gavel_get_widget => widgets: GavelWidget,
+        /// Within a `GavelWidget.choices`.
+        gavel_get_menu_choice => menu_choices: GavelMenuChoice,
     }
 }

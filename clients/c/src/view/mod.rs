@@ -7,6 +7,7 @@ pub(crate) mod hud;
 pub(crate) mod room;
 pub(crate) mod story;
 pub(crate) mod variables;
+pub(crate) mod widgets;
 pub(crate) mod world;
 
 use std::{sync::Arc, time::Duration};
@@ -61,6 +62,7 @@ pub struct GavelFrame {
     pub event_count: u32,
     pub player_count: u32,
     pub variable_count: u32,
+    pub widget_count: u32,
 }
 growable!(GavelFrame);
 
@@ -107,6 +109,7 @@ impl View {
             view.add_story(&model.frame.hud, &model.rules);
             view.add_room(model, &sample);
             view.add_variables(model);
+            view.add_widgets(model);
             view.frame.new_game = before.is_none_or(|it| !Arc::ptr_eq(&it, &model.rules)).into();
             view.sum_up(model);
         }
@@ -127,6 +130,7 @@ impl View {
         frame.event_count = self.events.len() as u32;
         frame.player_count = self.players.len() as u32;
         frame.variable_count = self.variables.len() as u32;
+        frame.widget_count = self.widgets.len() as u32;
         if let Some((camera, pawn)) = model.frame.camera.zip(model.pawn()) {
             (frame.pawn, frame.eye) = (pawn.state.id.0, camera.eye.into());
             (frame.yaw, frame.pitch) = (camera.yaw.radians(), camera.pitch.radians());

@@ -44,6 +44,16 @@ pub struct GavelMatch {
     /// The corners of the play volume.
     pub level_min: GavelVec3,
     pub level_max: GavelVec3,
+    /// From 1, or 0 if no round is being played.
+    pub round: u32,
+    /// "freeze", "live" or "over".
+    pub round_stage: GavelString,
+    /// How long that stage has left, or -1.
+    pub round_ends_in: f32,
+    /// Whether the clock has been given more time.
+    pub overtime: u32,
+    /// Whether the teams have swapped sides.
+    pub swapped: u32,
 }
 
 /// One line of the scoreboard.
@@ -150,6 +160,11 @@ impl View {
             tick_rate: rules.tick_rate().hz(),
             level_min: min.into(),
             level_max: max.into(),
+            round: model.round.number.into(),
+            round_stage: self.strings.keep(model.round.stage.key()),
+            round_ends_in: timer(frame.hud.round_ends_in),
+            overtime: model.round.overtime.into(),
+            swapped: model.round.swapped.into(),
         };
         self.stats = GavelStats {
             size: 0,

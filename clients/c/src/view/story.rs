@@ -48,6 +48,10 @@ pub struct GavelPrompt {
     /// What players call the prop or the thing.
     pub object: GavelText,
     pub target: u32,
+    /// The intent's `detail`, which names a marker.
+    pub detail: u32,
+    /// The action that gives up a held use, or `GAVEL_NONE`.
+    pub release: u32,
 }
 
 /// What is being said to the player.
@@ -101,6 +105,8 @@ impl View {
                 interaction: self.strings.keep(prompt.interaction.key()),
                 object: self.strings.text(&prompt.object),
                 target: prompt.intent.target.map_or(0, |it| it.0),
+                detail: prompt.intent.detail,
+                release: optional_id(prompt.release().map(|it| it.action)),
             };
         }
         let Some(step) = &hud.story.dialogue else { return };

@@ -1,10 +1,12 @@
 /** Buttons, key caps, and moving among buttons by key. */
 
-import type { Command } from "#wasm";
+import type { Command, Reason } from "#wasm";
 
 import { button, el, setAttribute, setOptional, setText } from "../dom";
 import type { HudHost } from "./host";
-import { Rows, type Widget } from "./lists";
+import { Icon } from "./icons";
+import { type Row, Rows, type Widget } from "./lists";
+import { reasons } from "./reasons";
 
 /** A widget that has keys of its own. */
 export interface Panel<Shown extends unknown[]> extends Widget<Shown> {
@@ -103,4 +105,31 @@ export function navigate(panel: HTMLElement, event: KeyboardEvent): boolean {
     return false;
   }
   return true;
+}
+
+interface Choice {
+  text: string;
+  note?: string;
+  reasons: Reason[];
+  intent: unknown;
+  visited?: boolean;
+}
+
+/** A locked choice can be pressed too: the server then says why not. */
+export function choice(host: HudHost): Row<Choice> {
+  const [key, text, note, why] = [el("kbd"), el("span", "choice-text"), el("b"), reasons()];
+  let intent: unknown;
+  const node = button("choice", () => host.act(intent), key, new Icon("lock").node, text, note, why.node);
+  return {
+    node,
+    draw(reply, index) {
+      intent = reply.intent;
+      setOptional(key, index < 9 ? index + 1 : null);
+      setText(text, reply.text);
+      setOptional(note, reply.note);
+      why.draw(reply.reasons);
+      node.classList.toggle("is-locked", reply.reasons.length > 0);
+      node.classList.toggle("is-visited", reply.visited ?? false);
+    },
+  };
 }

@@ -12,6 +12,8 @@ export interface HudHost {
   plan(): Plan;
   /** In CSS pixels; null behind the camera. */
   project(point: Vec3): { x: number; y: number } | null;
+  /** As `project`, but a point that is out of view gives the edge of the screen on its side. */
+  pointTo(point: Vec3): { x: number; y: number };
   /** Empty if the action has no key. */
   keyOf(action: string): string;
 }

@@ -1,11 +1,12 @@
 import "./styles/base.css";
 import "./styles/play.css";
 import "./styles/combat.css";
+import "./styles/widgets.css";
 import "./styles/match.css";
 import "./styles/story.css";
 import "./styles/menus.css";
 
-import type { HudView, Plate } from "#wasm";
+import type { HudView, Plate, WidgetView } from "#wasm";
 
 import { abilities } from "./abilities";
 import { Chat } from "./chat";
@@ -22,6 +23,9 @@ import { Prompt } from "./prompt";
 import { Puzzle } from "./puzzle";
 import { Refusals } from "./reasons";
 import { respawnPanel } from "./respawn";
+import { announcements, gauges } from "./gauges";
+import { markers } from "./markers";
+import { ModeMenu } from "./mode-menu";
 import { ScoreboardPanel } from "./scoreboard";
 import { MatchBar, StageBanner } from "./standing";
 import { spectatingPanel } from "./spectating";
@@ -39,6 +43,10 @@ function widgets(host: HudHost) {
   return {
     refusals,
     plates: plates(host),
+    markers: markers(host),
+    gauges: gauges(),
+    announcements: announcements(),
+    modeMenu: new ModeMenu(host),
     combat: new Combat(host),
     vitals: new VitalsPanel(),
     weapons: weapons(host),
@@ -75,13 +83,14 @@ export class Hud {
     this.node = el(
       "div",
       "hud",
-      el("div", "layer in-play", it.stealth.shade, it.plates.node, it.trial.waypoint, it.combat.node),
-      el("div", "top", it.match.node, it.banner.node, it.scoreboard.node),
+      el("div", "layer in-play", it.stealth.shade, it.plates.node, it.markers.node, it.trial.waypoint, it.combat.node),
+      el("div", "top", it.match.node, it.gauges.node, it.banner.node, it.announcements.node, it.scoreboard.node),
       el("div", "right", it.trial.node, it.variables.node, it.feed.node),
       el("div", "left", it.chat.node, it.vitals.node),
       el("div", "ahead in-play", it.prompt.node, it.stealth.node),
       el("div", "bottom in-play", it.respawn.node, it.spectating.node, it.abilities.node, it.menuKeys.node),
       it.weapons.node,
+      el("div", "beside in-play", it.modeMenu.node),
       it.cutscene.node,
       it.menus.photo,
       el("div", "sheets", it.menus.node, it.puzzle.node, it.refusals.node, it.dialogue.node),
@@ -129,7 +138,13 @@ export class Hud {
     for (const it of news) if (it.kind === "refusal") parts.refusals.tell(it.reasons);
     parts.refusals.draw(dt);
 
-    parts.variables.draw(frame.variables);
+    const of = (...kinds: WidgetView["kind"][]) => frame.widgets.filter((it) => kinds.includes(it.kind));
+    parts.markers.draw(of("marker"));
+    parts.gauges.draw(of("bar", "counter", "timer"));
+    parts.announcements.draw(of("banner"));
+    parts.modeMenu.draw(of("menu"));
+    // A mode that says which figures to show has no need of a list of them all.
+    parts.variables.draw(of("bar", "counter", "column").length > 0 ? [] : frame.variables);
     parts.trial.draw(frame);
     parts.dialogue.draw(this.focus === "dialogue" ? story.dialogue : null);
     parts.puzzle.draw(this.focus === "puzzle" ? story.puzzle : null, news);
@@ -157,7 +172,9 @@ export class Hud {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
     const { menus, dialogue, puzzle, respawn, spectating } = this.parts;
     const listeners = { menu: menus, photo: menus, dialogue, puzzle, play: spectating.node.hidden ? respawn : spectating };
-    const isTaken = this.focus !== "scores" && this.focus !== "cutscene" && listeners[this.focus].handleKey(event);
+    const isTaken =
+      (this.focus === "play" && this.parts.modeMenu.handleKey(event)) ||
+      (this.focus !== "scores" && this.focus !== "cutscene" && listeners[this.focus].handleKey(event));
     if (isTaken) event.preventDefault();
     return isTaken;
   }

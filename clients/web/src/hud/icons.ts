@@ -10,10 +10,18 @@ const PATHS = {
   usable: "M9 3h6M10 3v6l-5 9a2 2 0 0 0 2 3h10a2 2 0 0 0 2-3l-5-9V3M7 15h10",
   plain: "M12 3l8 4v10l-8 4-8-4V7zM4 7l8 4 8-4M12 11v10",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
+  flag: "M6 21V4M6 5h12l-3 4 3 4H6",
+  bomb: "M11 8a6.5 6.5 0 1 0 .01 0M15.5 9.5L18 7M18 4v1M21 7h-1",
+  cart: "M4 7h16l-2 8H6zM8 18a1 1 0 1 0 .01 0M16 18a1 1 0 1 0 .01 0",
+  target: "M12 4l8 8-8 8-8-8z",
   heart: "M12 20C5 15 3 12 3 9a4.5 4.5 0 0 1 9-1 4.5 4.5 0 0 1 9 1c0 3-2 6-9 11z",
 };
 
 export type IconName = keyof typeof PATHS;
+
+export function isIconName(name: string | null): name is IconName {
+  return name !== null && Object.hasOwn(PATHS, name);
+}
 
 export class Icon {
   readonly node = document.createElementNS(SVG, "svg");

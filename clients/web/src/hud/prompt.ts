@@ -27,7 +27,7 @@ export class Prompt {
     if (!prompt) return;
     setOptional(this.key, this.host.keyOf("Action.Interact.Instant"));
     setText(this.verb, prompt.verb);
-    setText(this.object, prompt.object);
+    setOptional(this.object, prompt.object);
     show(this.hold, prompt.hold);
     show(this.progress, prompt.progress !== null);
     setShare(this.progress, prompt.progress ?? 0);

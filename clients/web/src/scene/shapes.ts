@@ -24,7 +24,7 @@ export const HAZES = {
   spot: () => faded(new CircleGeometry(0.5, 16).rotateX(-Math.PI / 2), () => 1),
   ripple: () =>
     faded(new RingGeometry(0.38, 0.5, 32).rotateX(-Math.PI / 2), (x, _y, z) => +(Math.hypot(x, z) > 0.45)),
-  column: () => faded(new CylinderGeometry(0.5, 0.5, 1, 20, 2, true), (_x, y) => (0.5 - y) ** 2),
+  column: () => faded(new CylinderGeometry(0.5, 0.5, 1, 40, 2, true), (_x, y) => (0.5 - y) ** 2),
   streak: () => faded(new CylinderGeometry(0.5, 0.2, 1, 4, 1, true), (_x, y) => 0.6 + y * 0.8),
   curtain: () => faded(new BoxGeometry(), (_x, y) => 0.55 - y * 0.9),
   puff: () => faded(new IcosahedronGeometry(0.5, 1), () => 1),

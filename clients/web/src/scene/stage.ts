@@ -16,12 +16,14 @@ import { type Point, TONES, WHITE } from "./palette";
 import { Props } from "./props";
 import { chosenQuality } from "./quality";
 import { addDaylight, Sky } from "./sky";
-import { drawThing } from "./things";
+import { drawRing, drawThing } from "./things";
 
 /** Of each shape, in one frame. */
 const MAX_COPIES = 8192;
 /** Of a backlog, such as a hidden tab's, only the newest are played. */
 const MAX_HAPPENINGS = 128;
+/** How far from the middle of the screen a marker may be, as a share of the way to its edge. */
+const MARKER_EDGE = { x: 0.92, y: 0.62 };
 /** About how far a name plate is above the feet. */
 const PLATE_HEIGHT = 2.2;
 
@@ -91,6 +93,7 @@ export class Stage {
     cast.draw(inside, kit);
     if (inside) hands.draw(inside, camera, game, dt);
     for (const thing of frame.things) if (thing.position[1] <= cut) drawThing(thing, kit);
+    for (const ring of frame.rings) drawRing(ring, kit);
     props.draw(frame.props, kit);
     for (const it of frame.happenings.slice(-MAX_HAPPENINGS)) cast.show(it, frame.own, inside, kit);
     effects.draw(dt);
@@ -116,6 +119,15 @@ export class Stage {
     const { x, y, z } = new Vector3(...point).project(this.cameraman.camera);
     if (!(Math.abs(x) <= 1.1 && Math.abs(y) <= 1.1 && Math.abs(z) <= 1)) return null;
     return { x: ((x + 1) / 2) * this.size.x, y: ((1 - y) / 2) * this.size.y };
+  }
+
+  pointTo(point: Point): { x: number; y: number } {
+    const { camera } = this.cameraman;
+    const seen = new Vector3(...point).applyMatrix4(camera.matrixWorldInverse);
+    const isBehind = seen.z >= 0;
+    const { x, y } = seen.setZ(-Math.max(Math.abs(seen.z), camera.near)).applyMatrix4(camera.projectionMatrix);
+    const past = Math.max(Math.abs(x) / MARKER_EDGE.x, Math.abs(y) / MARKER_EDGE.y, isBehind ? 1e-6 : 1);
+    return { x: ((x / past + 1) / 2) * this.size.x, y: ((1 - y / past) / 2) * this.size.y };
   }
 
   /** The aim that the top-down cursor asks for. */

@@ -1,7 +1,7 @@
 /** Draws the entities that have no body. */
 
 import { Color, Matrix4, Vector3 } from "three";
-import type { AreaLook, Definition, PickupLook, ProjectileLook, Thing } from "#wasm";
+import type { AreaLook, Definition, PickupLook, ProjectileLook, Ring, Thing } from "#wasm";
 import { due } from "./effects";
 import { weaponOf } from "./figure";
 import type { Kit } from "./kit";
@@ -47,6 +47,12 @@ export function drawThing(thing: Thing, kit: Kit): void {
 function drawPlain({ position: [x, y, z], colour }: Thing, { size, traits }: Definition, { batch }: Kit): void {
   const isSolid = traits.includes("solid");
   batch.shape(isSolid ? "box" : "curtain", [x, y + size[1] / 2, z], size, tint.set(colour), isSolid ? 0 : 0.5);
+}
+
+/** A fence of light, which is taller the wider it is, so that a far one still shows. */
+export function drawRing({ position: [x, y, z], radius, colour }: Ring, { batch }: Kit): void {
+  const height = 0.3 + radius / 8;
+  batch.shape("column", [x, y + height / 2, z], [radius * 2, height, radius * 2], tint.set(colour), 0.6);
 }
 
 function hovering({ id, position: [x, y, z] }: Thing, time: number): Point {

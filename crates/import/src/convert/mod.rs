@@ -4,6 +4,7 @@ mod doors;
 mod geometry;
 mod ground;
 mod map_entity;
+mod marks;
 mod materials;
 mod names;
 mod places;
@@ -116,6 +117,7 @@ pub(crate) fn convert<'a>(
     }
     it.spawns(&places, &props, &level)?;
     it.items(&places, &level);
+    it.marks(&places, &level);
     Ok(it.out)
 }
 
@@ -186,7 +188,12 @@ impl<'a> Converter<'a> {
                     let message = format!("{class:?} is left out, as the game lacks its {role}");
                     self.warn(&entity.place, message);
                 }
-                Role::Spawn | Role::Pickup | Role::Weapon | Role::Character => {
+                Role::Point
+                | Role::Zone
+                | Role::Spawn
+                | Role::Pickup
+                | Role::Weapon
+                | Role::Character => {
                     sorted.places.push(ent);
                 }
                 Role::Relay | Role::Counter => sorted.props.push(ent),

@@ -123,7 +123,7 @@ impl Converter<'_> {
 }
 
 /// The name of its node, or else its `targetname`, with `_` for what a name may not hold.
-fn given_name(ent: &MapEntity) -> Option<String> {
+pub(super) fn given_name(ent: &MapEntity) -> Option<String> {
     let given = ent.entity.name.as_deref().or(ent.entity.text("targetname"))?.trim();
     let word = |word: &str| word.replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
     let words =

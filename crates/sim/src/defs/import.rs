@@ -47,6 +47,8 @@ pub enum Material {
 pub struct ImportClass {
     /// In lower case. `...` stands for any text.
     pub name: String,
+    /// Of a point or a zone, beside those that its entity gives.
+    pub tags: Vec<String>,
     pub role: Role,
     /// The pickup, weapon or class that it makes; for a hurt volume, the type of its damage.
     /// None if the game lacks it.
@@ -81,6 +83,10 @@ pub enum Role {
     Character,
     /// A place that others name: where a teleporter leads, or a corner of a train's path.
     Marker,
+    /// A place that a mode finds by name or by tag.
+    Point,
+    /// A volume that a mode finds likewise.
+    Zone,
     Door,
     SecretDoor,
     Lift,

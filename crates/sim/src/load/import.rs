@@ -163,14 +163,19 @@ fn class(entry: Value, known: &Known) -> Option<ImportClass> {
     };
     let makes = matches!(role, Role::Pickup | Role::Weapon | Role::Character);
     let key = |key, applies: bool| if applies { fields.get(key) } else { entry.absent() };
-    let acts = matches!(role, Role::Teleporter | Role::JumpPad | Role::Hurt);
-    let offset = key("offset", makes || acts || matches!(role, Role::Spawn | Role::Marker));
+    let is_place = matches!(role, Role::Point | Role::Zone);
+    let acts = matches!(role, Role::Teleporter | Role::JumpPad | Role::Hurt | Role::Zone);
+    let offset =
+        key("offset", makes || acts || matches!(role, Role::Spawn | Role::Marker | Role::Point));
     Some(ImportClass {
         name: entry.key().to_lowercase(),
         role,
         kind: made(if makes { fields.need("kind") } else { key("type", role == Role::Hurt) }),
         flags: if makes || role == Role::Door { flags(&fields, made) } else { Vec::new() },
-        team: key("team", matches!(role, Role::Spawn | Role::Character)).text().map(str::to_owned),
+        tags: key("tags", is_place).list().filter_map(|it| it.text().map(str::to_owned)).collect(),
+        team: key("team", is_place || matches!(role, Role::Spawn | Role::Character))
+            .text()
+            .map(str::to_owned),
         fallback: key("fallback", role == Role::Spawn).flag().unwrap_or(false),
         returns_after: key("returns_after", makes && role != Role::Pickup).number(),
         offset: offset.point().unwrap_or_default(),

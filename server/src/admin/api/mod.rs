@@ -65,6 +65,7 @@ pub(crate) fn router(token: AdminToken, rooms: Rooms) -> Router {
         .route("/admin/rooms/{room}/entities/{id}", get(rooms::inspect_entity))
         .route("/admin/rooms/{room}/level", get(level::plan))
         .route("/admin/rooms/{room}/history", get(rooms::history))
+        .route("/admin/rooms/{room}/scripts", get(rooms::scripts))
         .route("/admin/rooms/{room}/events", get(rooms::events))
         .route("/admin/rooms/{room}/phase", post(rooms::set_phase))
         .route("/admin/rooms/{room}/reload", get(reload::latest).post(reload::begin))

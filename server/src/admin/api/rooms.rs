@@ -44,6 +44,10 @@ pub(super) async fn history(InRoom(room): InRoom) -> ApiResult {
     report(&room, |it| it.history.report()).await
 }
 
+pub(super) async fn scripts(InRoom(room): InRoom) -> ApiResult {
+    report(&room, |it| it.scripts.clone()).await
+}
+
 pub(super) async fn events(InRoom(room): InRoom, RawQuery(query): RawQuery) -> ApiResult {
     let mut after = None;
     for (_, value) in form_urlencoded::parse(query.unwrap_or_default().as_bytes()) {

@@ -3,6 +3,7 @@
 mod event_log;
 mod history;
 mod reports;
+mod scripts;
 
 use std::{
     sync::{
@@ -21,7 +22,7 @@ use tokio::{
 };
 
 pub(super) use self::reports::EntityList;
-use self::{event_log::EventLog, history::History};
+use self::{event_log::EventLog, history::History, scripts::ScriptReport};
 use crate::{
     access::Ban,
     core::{ConnectionId, ServerCore, TickPhase},
@@ -41,6 +42,7 @@ type AdminRequest = Box<dyn FnOnce(&mut AdminContext) + Send>;
 pub(super) struct AdminContext<'a> {
     pub core: &'a mut ServerCore,
     pub history: &'a History,
+    pub scripts: &'a ScriptReport,
     pub events: &'a mut EventLog,
     rtt: &'a dyn Fn(ConnectionId) -> Duration,
 }
@@ -50,6 +52,7 @@ pub(crate) struct AdminEndpoint {
     requests: mpsc::Receiver<AdminRequest>,
     history: History,
     events: EventLog,
+    scripts: ScriptReport,
 }
 
 /// The HTTP routes' end of the admin channel.
@@ -69,7 +72,8 @@ pub(super) enum RequestError {
 pub(crate) fn channel() -> (AdminEndpoint, AdminHandle) {
     let (handle, requests) = mpsc::channel(MAX_WAITING);
     let history = History::new(Instant::now());
-    (AdminEndpoint { requests, history, events: EventLog::default() }, AdminHandle(handle))
+    let (events, scripts) = Default::default();
+    (AdminEndpoint { requests, history, events, scripts }, AdminHandle(handle))
 }
 
 impl AdminEndpoint {
@@ -81,13 +85,23 @@ impl AdminEndpoint {
         self.history.end_phase(phase, Instant::now());
     }
 
+    /// Takes note of what the scripts did in this tick, and logs their errors and prints.
+    pub fn record_scripts(&mut self, room: &str, core: &ServerCore) {
+        self.scripts.record(room, core.world());
+    }
+
     /// Records the tick, and serves the waiting requests. Any that arrive meanwhile wait for the
     /// next tick, so a caller that makes a change and then reads sees the change.
     pub fn end_tick(&mut self, core: &mut ServerCore, rtt: &dyn Fn(ConnectionId) -> Duration) {
         self.events.record(core);
         let until = Instant::now() + TIME_PER_TICK;
-        let mut context =
-            AdminContext { core, history: &self.history, events: &mut self.events, rtt };
+        let mut context = AdminContext {
+            core,
+            scripts: &self.scripts,
+            history: &self.history,
+            events: &mut self.events,
+            rtt,
+        };
         for _ in 0..self.requests.len() {
             self.requests.try_recv().into_iter().for_each(|request| request(&mut context));
             if Instant::now() >= until {

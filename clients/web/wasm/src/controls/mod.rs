@@ -103,7 +103,7 @@ impl Controls {
                 Some(if frame.hud.things.menu == Some(menu) { close } else { open }.intent())
             }
             Does::Use => frame.hud.prompt.as_ref().map(|prompt| {
-                on_release = prompt.hold.map(|_| Verb::Release.intent());
+                on_release = prompt.release();
                 prompt.intent
             }),
             Does::Ability => choices::ability(place, core, frame),

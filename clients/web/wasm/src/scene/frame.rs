@@ -2,7 +2,7 @@
 
 use gavel_client_sim::{
     ClientCore, Drawn, Hands, Stance,
-    view::{ViewModel, table_of},
+    view::{MarkerView, ViewModel, table_of},
 };
 use gavel_protocol::{EntityKind, EntityView, to_metres};
 use gavel_sim::{Matter, Rules, defs::Lifetime};
@@ -23,7 +23,16 @@ pub struct SceneFrame {
     server_position: Option<[f32; 3]>,
     things: Vec<Thing>,
     props: Vec<PropPose>,
+    rings: Vec<Ring>,
     happenings: Vec<Happening>,
+}
+
+/// The edge of a marker.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Ring {
+    position: Vec3,
+    radius: f32,
+    colour: u32,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -70,6 +79,10 @@ pub fn view(client: &ClientCore, model: &ViewModel) -> SceneFrame {
     let (rules, frame) = (&*model.rules, &model.frame);
     let shot = frame.hud.story.cutscene.as_ref().and_then(|it| it.shot.camera);
     let confirmed = client.character().filter(|it| it.entity().is_some());
+    let rings = model.widgets().into_iter().filter_map(|widget| {
+        let MarkerView { position, radius, .. } = widget.marker.filter(|it| it.radius > 0.0)?;
+        Some(Ring { position, radius, colour: team_colour(rules, widget.team) })
+    });
     SceneFrame {
         eye: frame.camera.map(|camera| Eye {
             position: camera.eye.into(),
@@ -83,6 +96,7 @@ pub fn view(client: &ClientCore, model: &ViewModel) -> SceneFrame {
         server_position: confirmed.map(|it| it.position().into()),
         things: frame.entities.iter().map(|it| Thing::of(it, rules)).collect(),
         props: frame.props.iter().map(PropPose::of).collect(),
+        rings: rings.collect(),
         happenings: frame.events.iter().filter_map(|it| Happening::of(it, rules)).collect(),
     }
 }

@@ -12,8 +12,6 @@ use crate::{Audience, Hook, World, defs::Verb};
 
 /// How far a player may move while it uses a marker, in metres.
 const LEEWAY: f32 = 0.75;
-/// How far above or below a marker its user's feet may be.
-const REACH_UP: f32 = 2.5;
 /// Sight is judged from this far above a marker, which the floor would otherwise hide.
 const LIFT: Vec3 = Vec3::new(0.0, 0.5, 0.0);
 
@@ -42,13 +40,13 @@ fn reach<'a>(
         return Err(Blocker::new(BlockerKind::Target, "a marker that can be used"));
     };
     let at = marker.on.and_then(|it| world.entity(it)).map_or(marker.at, |it| it.position);
-    let (at, feet, most) = (to_metres(at), character.position(), marker.radius.max(Marker::REACH));
+    let (at, feet, most) = (to_metres(at), character.position(), marker.reach());
     let far = |term, have: f32, most: f32| {
         let far = Blocker::new(BlockerKind::Range, &widget.name);
         if have > most { Err(far.with_term(term, have, Op::AtMost, most)) } else { Ok(()) }
     };
     far("distance", (feet - at).with_y(0.0).length(), most)?;
-    far("height", (feet.y - at.y).abs(), REACH_UP)?;
+    far("height", (feet.y - at.y).abs(), Marker::REACH_UP)?;
     // A wide one is an area, in which there may be cover. An entity's own box may be in the way.
     let needs_sight = marker.radius <= Marker::REACH && marker.on.is_none();
     let body = character.hitbox(Some(player), &world.game.rules);
