@@ -357,6 +357,7 @@ typedef struct {
     uint32_t event_count;
     uint32_t player_count;
     uint32_t variable_count;
+    uint32_t widget_count;
 } GavelFrame;
 
 // A request to do something once. docs/designer/gating.md lists the actions, and what each takes.
@@ -486,6 +487,10 @@ typedef struct {
     // What players call the prop or the thing.
     GavelText object;
     uint32_t target;
+    // The intent's `detail`, which names a marker.
+    uint32_t detail;
+    // The action that gives up a held use, or `GAVEL_NONE`.
+    uint32_t release;
 } GavelPrompt;
 
 // What is being said to the player.
@@ -525,6 +530,16 @@ typedef struct {
     // The corners of the play volume.
     GavelVec3 level_min;
     GavelVec3 level_max;
+    // From 1, or 0 if no round is being played.
+    uint32_t round;
+    // "freeze", "live" or "over".
+    GavelString round_stage;
+    // How long that stage has left, or -1.
+    float round_ends_in;
+    // Whether the clock has been given more time.
+    uint32_t overtime;
+    // Whether the teams have swapped sides.
+    uint32_t swapped;
 } GavelMatch;
 
 // The connection's delays, and its counters, which only grow.
@@ -778,6 +793,55 @@ typedef struct {
     int32_t points;
 } GavelTeam;
 
+// A text of the mode's.
+typedef struct {
+    // Its placeholders are filled in.
+    GavelText text;
+    // For `gavel_get_field`: what went into them, for a translation of the text's key.
+    GavelRange values;
+} GavelLabel;
+
+// One thing that the mode has the HUD show.
+typedef struct {
+    uint32_t size;
+    uint32_t id;
+    // "marker", "bar", "counter", "timer", "banner", "column" or "menu".
+    GavelString kind;
+    // The mode's own name for it.
+    GavelString name;
+    GavelLabel label;
+    // A word by which to pick a picture.
+    GavelString icon;
+    // The team whose colour it has, or `GAVEL_NONE`.
+    uint32_t team;
+    // The figure of a bar or a counter, or the seconds that a timer has left.
+    float value;
+    // The value at which a bar is full.
+    float max;
+    // A marker's place.
+    GavelVec3 position;
+    // Above 0, a marker has a ring.
+    float radius;
+    // What a marker asks of the player, such as "take" or "defend". It may be empty.
+    GavelString goal;
+    // For `gavel_get_menu_choice`.
+    GavelRange choices;
+} GavelWidget;
+
+// One choice of a mode's menu. To take it, give an intent with its action, subject and detail.
+typedef struct {
+    uint32_t size;
+    uint32_t action;
+    uint32_t subject;
+    uint32_t detail;
+    GavelString name;
+    GavelLabel label;
+    // Smaller words beside it, such as a price.
+    GavelLabel note;
+    // It is locked if there are any.
+    GavelRange blockers;
+} GavelMenuChoice;
+
 #define GAVEL_OK 0
 
 // An argument is null, not UTF-8, not a number or out of range, or a struct's `size` is not set.
@@ -957,6 +1021,12 @@ GavelResult gavel_get_team(const GavelClient *client, uint32_t index, GavelTeam 
 // One of the frame's `variable_count`: all that have a value for the room, a team or the own
 // player, and those of other players and entities that differ from their defaults.
 GavelResult gavel_get_variable(const GavelClient *client, uint32_t index, GavelValue *out);
+
+// Up to `GavelFrame.widget_count`, in the order of their names.
+GavelResult gavel_get_widget(const GavelClient *client, uint32_t index, GavelWidget *out);
+
+// Within a `GavelWidget.choices`.
+GavelResult gavel_get_menu_choice(const GavelClient *client, uint32_t index, GavelMenuChoice *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -19,12 +19,13 @@ end
 local function arm(player: Player)
 	local earned = weapon_of(player)
 	for _, weapon in player.weapons do
-		if weapon ~= earned then
+		if weapon ~= earned and weapon ~= "knife" then
 			player:take_weapon(weapon)
 		end
 	end
-	player:give_weapon(earned)
+	-- The last new weapon is the one in hand.
 	player:give_weapon("knife")
+	player:give_weapon(earned)
 	hud.bar("ladder", { to = player, label = "ladder", value = player.points, max = STEPS })
 end
 

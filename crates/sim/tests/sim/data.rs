@@ -34,8 +34,9 @@ fn every_shipped_game_loads_without_a_warning_at_every_common_rate() {
     for (name, hz) in
         Source::embedded_names().flat_map(|name| [10, 15, 60, 128, 240].map(|hz| (name, hz)))
     {
-        let loaded = Game::load(&Source::embedded(name).unwrap(), TickRate::try_from(hz).unwrap());
-        assert_eq!(loaded.diagnostics, [], "{name}");
+        let (source, rate) = (Source::embedded(name).unwrap(), TickRate::try_from(hz).unwrap());
+let loaded = Game::load_with(&source, rate, &gavel_script::modes());
+assert_eq!(loaded.diagnostics, [], "{name}");
         assert_eq!(loaded.game.unwrap().rules().name(), name);
     }
 }

@@ -59,7 +59,7 @@ fn faults_are_errors_at_their_lines() {
         ("action.new = { ask = 'Action.Consumable.Use', gives = 'armed' }", "the key `item`"),
         ("action.new = { ask = 'Action.Hide.Enter', weapon = 'rifle', gives = 'armed' }", "`prop`"),
         ("action.attack.cost = 0", "must be from"),
-        ("fact.armed = 'health > 1'", "built-in fact"),
+        
         ("fact.low = 'helth < 40%'", "did you mean \"health\""),
         ("fact.low = 'armour < 40%'", "only a pool"),
         ("fact.low = '40% > health'", "comes last"),
@@ -69,7 +69,9 @@ fn faults_are_errors_at_their_lines() {
         let (severity, message) = fault(keys);
         assert!(severity == Severity::Error && message.contains(expected), "{keys}: {message}");
     }
-    let circle = load("mind.a.extends = 'b'\nmind.b.extends = 'a'").into_game().unwrap_err();
+    let (severity, message) = fault("fact.armed = 'health > 1'");
+assert!(severity == Severity::Warning && message.contains("built-in fact"), "{message}");
+let circle = load("mind.a.extends = 'b'\nmind.b.extends = 'a'").into_game().unwrap_err();
     assert!(circle.to_string().contains("extends itself"), "{circle}");
 }
 

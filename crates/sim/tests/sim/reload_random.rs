@@ -42,7 +42,7 @@ const KEEN: [Verb; 10] = {
 
 /// The brawl, and each shipped game that is more than a benchmark.
 fn drafts() -> Vec<Draft> {
-    let shipped = Source::embedded_names().filter(|name| !["swarm", "field"].contains(name));
+    let shipped = Source::embedded_names().filter(|name| ["arena", "coop"].contains(name));
     let sources = shipped.map(|name| Source::embedded(name).unwrap());
     sources
         .chain([brawl_source(BRAWL).with_file("machines.toml", include_str!("machines.toml"))])
