@@ -19,6 +19,11 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# Luau is written in C++.
+need_compilers() {
+    { command -v gcc && command -v g++; } >/dev/null || install_packages gcc g++ libc6-dev
+}
+
 # Sets $GAVEL to a release build, unless it is set.
 find_gavel() {
     [[ -z ${GAVEL:-} ]] || return 0

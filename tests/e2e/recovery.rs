@@ -86,6 +86,35 @@ fn eight_fighting_bots_carry_on_after_kill_9_and_the_journal_verifies() {
 }
 
 #[test]
+fn a_scripted_match_carries_on_after_kill_9_and_its_journal_verifies() {
+    let folder = TempDir::new().unwrap();
+    let flags = format!("{FLAGS} --game heroes --mode ctf --tick-rate 30 --idle-timeout 60");
+    let server = Server::start_in(folder.path(), &flags);
+    let bots = server.staying_bots(4);
+    let flags_of = |server: &Server| {
+        let all = server.admin("GET rooms/main/entities", "").body;
+        let plain = all["entities"].as_array().unwrap().iter().filter(|it| it["kind"] == "plain");
+        Vec::from_iter(plain.map(|it| it["id"].clone()))
+    };
+    let before = eventually(|| Some(flags_of(&server)).filter(|it| it.len() == 2)).unwrap();
+    let seen_at = tick(&server);
+    eventually(|| journalled(folder.path()).into_iter().flatten().find(|&it| it > seen_at))
+        .unwrap();
+
+    let server = server.restart("KILL", folder.path(), &flags);
+    server.await_metric("gavel_resumes_total", |count| count >= 4.0);
+    server.await_metric("gavel_commands_total", |count| count > 200.0);
+    assert_eq!((flags_of(&server), server.metric("gavel_script_errors_total")), (before, 0.0));
+    assert_eq!(bots.stop_with("INT").played(4)["resumed"], 4);
+    server.process.stop_with("INT").exited(0);
+
+    let data = folder.path().join("data");
+    let files = [journals(&data, "finished"), journals(&data, "running")].concat();
+    let ticks = files.iter().map(|it| verify(folder.path(), it)["ticks"].as_u64().unwrap());
+    assert!(ticks.max() > Some(0));
+}
+
+#[test]
 fn sigterm_refuses_newcomers_and_hands_every_room_to_the_next_start() {
     let (folder, flags) = (TempDir::new().unwrap(), format!("{FLAGS} --game swarm"));
     let server = Server::start_in(folder.path(), &format!("{flags} --drain-timeout 3600"));

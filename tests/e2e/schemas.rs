@@ -32,7 +32,10 @@ fn every_shipped_file_passes() {
     for game in Source::embedded_names() {
         let source = Source::embedded(game).unwrap();
         for &kind in FileKind::ALL {
-            let files: Vec<_> = source.files().filter(|(at, _)| at.ends_with(".toml") && FileKind::of(at) == kind).collect();
+            let files: Vec<_> = source
+                .files()
+                .filter(|(at, _)| at.ends_with(".toml") && FileKind::of(at) == kind)
+                .collect();
             let own = (kind == FileKind::Scenario && !files.is_empty()).then(|| schemas(game));
             let validate = validator(&own.as_ref().unwrap_or(&plain)[kind.name()]);
             for (path, text) in files {

@@ -29,14 +29,15 @@ function shop.show(player: Player)
 	end
 	local choices: { Choice } = {}
 	for _, ware in wares() do
-		table.insert(choices, {
+		local choice: Choice = {
 			name = ware.weapon,
 			label = `weapon.{ware.weapon}.name`,
 			detail = { "price", price = ware.price },
 			locked = obstacle(player, ware),
 			-- A bot buys only what is dearer than the best that it has.
 			worth = math.max(ware.price - best, 0),
-		})
+		}
+		table.insert(choices, choice)
 	end
 	hud.menu("shop", { to = player, label = "shop", choices = choices })
 end

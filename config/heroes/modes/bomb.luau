@@ -69,7 +69,8 @@ end
 
 function mode.on_round_start()
 	local sites, attackers, defenders = game.places("site"), sides()
-	local entity = assert(game.spawn("bomb", game.place("bomb"), { team = attackers }))
+	local entity = game.spawn("bomb", game.place("bomb"), { team = attackers })
+	assert(entity, "the bomb cannot be spawned")
 	state.bomb = { entity = entity, target = sites[math.random(#sites)], is_planted = false }
 	hand_over(nil, entity.position)
 	if state.attackers ~= attackers then

@@ -100,7 +100,8 @@ end
 function mode.on_match_start()
 	state.flags = {}
 	for _, team in game.teams do
-		local entity = assert(game.spawn("flag", base(team), { team = team }))
+		local entity = game.spawn("flag", base(team), { team = team })
+		assert(entity, "the flag cannot be spawned")
 		state.flags[team] = { team = team, entity = entity, is_home = true }
 	end
 	for _, team in game.teams do

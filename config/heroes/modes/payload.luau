@@ -60,7 +60,8 @@ local function reach(cart: Cart, point: Place, is_last: boolean)
 end
 
 function mode.on_match_start()
-	local entity = assert(game.spawn("cart", game.places("track")[1], { team = ATTACKERS }))
+	local entity = game.spawn("cart", game.places("track")[1], { team = ATTACKERS })
+	assert(entity, "the cart cannot be spawned")
 	state.cart = { entity = entity, next = 2, travelled = 0, speed = 0, checkpoints = 0 }
 	state.length = track_length()
 	give_orders(state.cart, false)

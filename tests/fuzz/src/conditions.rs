@@ -4,7 +4,7 @@ use gavel_protocol::{Command, Input, PlayerId, TickRate};
 use gavel_sim::{Game, Join, Source, TickInput, World, defs::Verb};
 
 const MAX_LINES: usize = 8;
-const LEVEL: &str = "version = 1
+pub(crate) const LEVEL: &str = "version = 1
 bounds = { min = [-9, -1, -9], max = [9, 9, 9] }
 box = [{ min = [-9, -1, -9], max = [9, 0, 9] }]
 spawn = [{ at = [0, 0, 0] }]";

@@ -5,6 +5,7 @@ mod journals;
 mod levels;
 mod messages;
 mod sample;
+mod scripts;
 mod snapshots;
 
 pub struct Target {
@@ -15,12 +16,13 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub static TARGETS: [Target; 5] = [
+pub static TARGETS: [Target; 6] = [
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
     Target { name: "snapshots", run: snapshots::run, seeds: snapshots::seeds },
     Target { name: "conditions", run: conditions::run, seeds: conditions::seeds },
     Target { name: "journals", run: journals::run, seeds: journals::seeds },
     Target { name: "levels", run: levels::run, seeds: levels::seeds },
+    Target { name: "scripts", run: scripts::run, seeds: scripts::seeds },
 ];
 
 /// Parts the pieces of an input. Unlike a length, it outlasts a fuzzer's insertions.

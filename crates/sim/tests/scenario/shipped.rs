@@ -11,7 +11,7 @@ fn the_shipped_scenarios_pass_and_try_every_base_action_both_ways() {
     let mut coverage = Coverage::default();
     for game in Source::embedded_names() {
         let suite = Suite::load(&Source::embedded(game).unwrap(), &gavel_script::modes());
-assert_eq!(suite.diagnostics, [], "{game}");
+        assert_eq!(suite.diagnostics, [], "{game}");
         assert!(game != Source::DEFAULT_GAME || !suite.scenarios.is_empty());
         let failures = suite.scenarios.iter().filter_map(|scenario| {
             let failure = scenario.run().map(|it| coverage.merge(&it)).err();

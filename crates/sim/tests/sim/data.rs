@@ -35,8 +35,8 @@ fn every_shipped_game_loads_without_a_warning_at_every_common_rate() {
         Source::embedded_names().flat_map(|name| [10, 15, 60, 128, 240].map(|hz| (name, hz)))
     {
         let (source, rate) = (Source::embedded(name).unwrap(), TickRate::try_from(hz).unwrap());
-let loaded = Game::load_with(&source, rate, &gavel_script::modes());
-assert_eq!(loaded.diagnostics, [], "{name}");
+        let loaded = Game::load_with(&source, rate, &gavel_script::modes());
+        assert_eq!(loaded.diagnostics, [], "{name}");
         assert_eq!(loaded.game.unwrap().rules().name(), name);
     }
 }

@@ -59,7 +59,6 @@ fn faults_are_errors_at_their_lines() {
         ("action.new = { ask = 'Action.Consumable.Use', gives = 'armed' }", "the key `item`"),
         ("action.new = { ask = 'Action.Hide.Enter', weapon = 'rifle', gives = 'armed' }", "`prop`"),
         ("action.attack.cost = 0", "must be from"),
-        
         ("fact.low = 'helth < 40%'", "did you mean \"health\""),
         ("fact.low = 'armour < 40%'", "only a pool"),
         ("fact.low = '40% > health'", "comes last"),
@@ -70,8 +69,8 @@ fn faults_are_errors_at_their_lines() {
         assert!(severity == Severity::Error && message.contains(expected), "{keys}: {message}");
     }
     let (severity, message) = fault("fact.armed = 'health > 1'");
-assert!(severity == Severity::Warning && message.contains("built-in fact"), "{message}");
-let circle = load("mind.a.extends = 'b'\nmind.b.extends = 'a'").into_game().unwrap_err();
+    assert!(severity == Severity::Warning && message.contains("built-in fact"), "{message}");
+    let circle = load("mind.a.extends = 'b'\nmind.b.extends = 'a'").into_game().unwrap_err();
     assert!(circle.to_string().contains("extends itself"), "{circle}");
 }
 

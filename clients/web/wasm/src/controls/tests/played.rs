@@ -32,15 +32,15 @@ struct Player {
 impl Player {
     /// A gunslinger on a floor that also has `level` and `props`.
     fn facing(level: &str, props: &str) -> Self {
-Self::in_mode("return {}", level, props)
-}
+        Self::in_mode("return {}", level, props)
+    }
 
-fn in_mode(script: &str, level: &str, props: &str) -> Self {
+    fn in_mode(script: &str, level: &str, props: &str) -> Self {
         let manifest = "version = 1\nname = 'a'\nextends = 'arena'\n\
             mode = { kind = 'team_deathmatch', script = 'mode.luau', teams = ['red', 'blue'] }";
         let source = (Source::embedded("field").unwrap().with_file("game.toml", manifest))
             .with_file("mode.luau", script)
-.with_file("level.toml", format!("{FLOOR}\n{level}"))
+            .with_file("level.toml", format!("{FLOOR}\n{level}"))
             .with_file("props.toml", format!("version = 1\n{props}"));
         let mut room = Harness::new(World::new(load(&source), 1), CoreConfig::default());
         let mut config = ClientConfig::new("ann");
@@ -242,12 +242,12 @@ fn every_verb_has_a_key_a_prompt_or_a_button() {
         hud.marker('site', { at = player.position, prompt = 'plant', hold = 9 })
         hud.menu('shop', { choices = { { name = 'plant', label = 'plant' } } })
     end }";
-let mut player = Player::in_mode(mode, "", "text.plant = 'Plant'");
-offered.extend(buttons(&player.hud()));
-let prompt = player.frame().hud.prompt.clone().unwrap();
-offered.extend([prompt.intent.action, prompt.release().unwrap().action]);
+    let mut player = Player::in_mode(mode, "", "text.plant = 'Plant'");
+    offered.extend(buttons(&player.hud()));
+    let prompt = player.frame().hud.prompt.clone().unwrap();
+    offered.extend([prompt.intent.action, prompt.release().unwrap().action]);
 
-let missing: Vec<_> = Verb::ALL.iter().filter(|it| !offered.contains(&it.id())).collect();
+    let missing: Vec<_> = Verb::ALL.iter().filter(|it| !offered.contains(&it.id())).collect();
     // The first is only a gate, and `UseItem` does the second.
     assert_eq!(missing, [&Verb::TriggerAbility, &Verb::Consume]);
 }
