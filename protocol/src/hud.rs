@@ -56,24 +56,6 @@ pub struct Label {
     pub values: Vec<(String, LabelValue)>,
 }
 
-impl Label {
-    /// Its text with each placeholder filled in. What a value brings is not searched for more.
-    pub fn fill<'a>(&self, name_of: impl Fn(PlayerId) -> &'a str) -> Text {
-        let mut parts = self.text.text.split('{');
-        let mut words = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let (name, rest) = part.split_once('}').unwrap_or_default();
-            words += &match self.values.iter().find(|it| it.0 == name).map(|it| &it.1) {
-                Some(LabelValue::Number(number)) => format!("{number}{rest}"),
-                Some(&LabelValue::Player(player)) => format!("{}{rest}", name_of(player)),
-                Some(LabelValue::Text(text)) => format!("{}{rest}", text.text),
-                None => format!("{{{part}"),
-            };
-        }
-        Text { text: words, ..self.text.clone() }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LabelValue {
@@ -180,17 +162,4 @@ pub struct MenuChoice {
     pub locked: Option<Blocker>,
     /// Bots take the open choice that is worth most, and none that is worth 0.
     pub worth: f32,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_that_looks_like_a_placeholder_stays_a_name() {
-        let values = [("who", LabelValue::Player(PlayerId(1))), ("n", LabelValue::Number(3.0))];
-        let values = values.map(|(name, value)| (name.to_owned(), value)).into();
-        let label = Label { text: Text::new("key", "{who} has {n} {other} {"), values };
-        assert_eq!(label.fill(|_| "{n}"), Text::new("key", "{n} has 3 {other} {"));
-    }
 }

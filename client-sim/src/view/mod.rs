@@ -19,6 +19,7 @@ use gavel_protocol::{
 };
 use gavel_sim::{Rules, Variables};
 
+pub(crate) use self::words::fill;
 pub use self::{
     definitions::{Definition, Trait, definitions, table_of},
     hud::{Arms, HudView, PromptView, Vitals},

@@ -8,7 +8,7 @@ use gavel_sim::defs::Verb;
 use glam::Vec3;
 use serde::Serialize;
 
-use super::{NamedValue, Reason, ViewModel, reasons, title};
+use super::{NamedValue, Reason, ViewModel, fill, reasons, title};
 
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
@@ -182,6 +182,6 @@ impl ViewModel {
                 NamedValue { name, kind: "text", text, ..NamedValue::default() }
             }
         });
-        LabelView { text: label.fill(|it| self.player_name(it)), values: values.collect() }
+        LabelView { text: fill(label, |it| self.player_name(it)), values: values.collect() }
     }
 }

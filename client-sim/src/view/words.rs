@@ -1,6 +1,6 @@
 //! Names and refusals, as a player reads them.
 
-use gavel_protocol::{Blocker, BlockerKind, Op, Term};
+use gavel_protocol::{Blocker, BlockerKind, Label, LabelValue, Op, PlayerId, Term, Text};
 use gavel_sim::Rules;
 use serde::Serialize;
 
@@ -50,5 +50,39 @@ fn term(rules: &Rules, blocker: &Blocker, term: &Term) -> Option<String> {
         // A yes or a no has no figures worth showing, and the author's sentence says it better.
         Op::NotEqual if want == 0.0 => blocker.reason.is_none().then(|| format!("Needs: {label}")),
         _ => Some(Term::new(label, have, op, want).to_string()),
+    }
+}
+
+/// A label's text with each placeholder filled in. What a value brings is not searched for more.
+pub(crate) fn fill<'a>(label: &Label, name_of: impl Fn(PlayerId) -> &'a str) -> Text {
+    // A definition that has no name for players goes by the one in its file.
+    let words_of =
+        |it: &Text| if it.key.starts_with("text.") { it.text.clone() } else { title(it) };
+    let pattern = words_of(&label.text);
+    let mut parts = pattern.split('{');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (name, rest) = part.split_once('}').unwrap_or_default();
+        text += &match label.values.iter().find(|it| it.0 == name).map(|it| &it.1) {
+            Some(LabelValue::Number(number)) => format!("{number}{rest}"),
+            Some(&LabelValue::Player(player)) => format!("{}{rest}", name_of(player)),
+            Some(LabelValue::Text(value)) => words_of(value) + rest,
+            None => format!("{{{part}"),
+        };
+    }
+    Text { text, ..label.text.clone() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_looks_like_a_placeholder_stays_a_name() {
+        let gun = LabelValue::Text(Text::new("weapon.big_gun.name", "big_gun"));
+        let values = [("who", LabelValue::Player(PlayerId(1))), ("it", gun)];
+        let values = values.map(|(name, value)| (name.to_owned(), value)).into();
+        let label = Label { text: Text::new("text.a", "{who} has {it} {other} {"), values };
+        assert_eq!(fill(&label, |_| "{it}").text, "{it} has Big gun {other} {");
     }
 }

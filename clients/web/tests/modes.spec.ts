@@ -13,6 +13,7 @@ test("a scripted mode has its round, shop, markers and columns, also after a rel
   await expect(page.locator(".match-caption")).toContainText("Round 1");
 
   await page.reload();
+  await page.getByRole("button", { name: "Play" }).click();
   await expect(money).toContainText("500");
   await expect(page.locator(".marker", { hasText: "Site" })).toHaveCount(2);
   await page.keyboard.down("Tab");

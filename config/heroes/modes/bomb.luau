@@ -85,7 +85,7 @@ function mode.on_round_start()
 	end
 	hud.banner("attack", { to = attackers, team = attackers })
 	hud.banner("defend", { to = defenders, team = defenders })
-	hud.counter("money", { variable = "money" })
+	hud.counter("wallet", { variable = "money" })
 	hud.column("money", { variable = "money" })
 end
 

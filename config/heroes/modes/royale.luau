@@ -125,6 +125,7 @@ function mode.choose_spawn(player: Player): vector?
 end
 
 function mode.on_spawn(player: Player)
+	player:take_weapon("revolver")
 	player.vars.has_dropped = true
 	state.is_in[player.team] = true
 	count_squads()

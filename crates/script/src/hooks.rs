@@ -63,7 +63,7 @@ hooks! { host;
     "on_join(player: Player)" Hook::Join(player) => [player];
     /// A player leaves or goes to watch. Its body is still there, but `game.players` no longer lists it.
     "on_leave(player: Player)" Hook::Leave(player) => [player];
-    /// Asked in each tick in which a player could spawn.
+    /// Asked when a player could spawn, and after a refusal again twice a second.
     "may_respawn(player: Player): (Refusal | boolean)?" Hook::MayRespawn(player) => [player];
     /// Where a player is to spawn. With no answer, or no room there, one of the level's spawns is taken.
     "choose_spawn(player: Player): (Place | vector)?" Hook::ChooseSpawn(player) => [player];

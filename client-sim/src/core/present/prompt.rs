@@ -11,7 +11,10 @@ use gavel_sim::{
 use glam::Vec3;
 
 use super::{Drawn, Frame};
-use crate::{core::match_state::MatchState, view::Definition};
+use crate::{
+    core::match_state::MatchState,
+    view::{Definition, fill},
+};
 
 /// A thing is offered if it is no further than this from straight ahead: a cosine.
 const CONE: f32 = 0.5;
@@ -113,7 +116,7 @@ impl Gaze<'_> {
         Some(Prompt {
             interaction: Interaction::Use,
             prop: None,
-            text: usage.prompt.fill(|player| game.roster.get(&player).map_or("", |it| &it.name)),
+            text: fill(&usage.prompt, |player| game.roster.get(&player).map_or("", |it| &it.name)),
             object: Text::default(),
             intent: Verb::UseMarker.intent().with_detail(id.0),
             hold: (usage.ticks > 0).then(|| game.rules.tick_rate().seconds(usage.ticks)),

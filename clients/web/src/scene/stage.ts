@@ -23,7 +23,7 @@ const MAX_COPIES = 8192;
 /** Of a backlog, such as a hidden tab's, only the newest are played. */
 const MAX_HAPPENINGS = 128;
 /** How far from the middle of the screen a marker may be, as a share of the way to its edge. */
-const MARKER_EDGE = { x: 0.92, y: 0.62 };
+const MARKER_EDGE = { x: 0.88, y: 0.62 };
 /** About how far a name plate is above the feet. */
 const PLATE_HEIGHT = 2.2;
 

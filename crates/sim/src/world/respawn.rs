@@ -17,6 +17,8 @@ const ELBOW_ROOM: f32 = 0.2;
 const LEEWAY: f32 = 0.25;
 /// These two bound a tick's work when a large match begins.
 const MAX_SPAWNS_PER_TICK: usize = 128;
+/// In a mode with one life, most players wait for most of the match.
+const ASKS_PER_SECOND: u32 = 2;
 const MAX_SPAWNS_COMPARED: usize = 32;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,11 +30,17 @@ pub(super) struct Waiting {
     forced_at: Option<Tick>,
     /// It spawns as soon as it may, and a place is free.
     due: bool,
+    /// A script has refused it, and is not asked again before this, unless the player asks.
+    refused_until: Option<Tick>,
 }
 
 impl Waiting {
     pub fn is_for(&self, player: PlayerId) -> bool {
         self.player == player
+    }
+
+    fn is_free(&self) -> bool {
+        self.allowed_at.is_none() && self.refused_until.is_none()
     }
 }
 
@@ -42,8 +50,14 @@ impl World {
         match self.state.waiting.iter_mut().find(|waiting| waiting.player == player) {
             Some(waiting) => waiting.due = true,
             None => {
-                let waiting =
-                    Waiting { player, died_at: None, allowed_at: None, forced_at: None, due: true };
+                let waiting = Waiting {
+                    player,
+                    died_at: None,
+                    allowed_at: None,
+                    forced_at: None,
+                    due: true,
+                    refused_until: None,
+                };
                 self.state.waiting.push(waiting);
             }
         }
@@ -60,6 +74,7 @@ impl World {
             allowed_at: Some(allowed_at),
             forced_at,
             due: false,
+            refused_until: None,
         });
         allowed_at
     }
@@ -74,14 +89,22 @@ impl World {
         self.round_obstacle(waiting.died_at).or_else(|| {
             match self.with_mode(|mode, game| mode.may_respawn(game, player)) {
                 Some(false) => Some(Blocker::new(BlockerKind::Mode, &self.game.secrets.mode.kind)),
-                _ => self.ask(Listener::Mode, &Hook::MayRespawn(player)).verdict().err(),
+                _ => self.script_obstacle(player),
             }
         })
     }
 
+    fn script_obstacle(&mut self, player: PlayerId) -> Option<Blocker> {
+        let refusal = self.ask(Listener::Mode, &Hook::MayRespawn(player)).verdict().err()?;
+        let again = self.state.tick.after(self.game.rules.tick_rate().hz() / ASKS_PER_SECOND);
+        let waiting = self.state.waiting.iter_mut().filter(|it| it.is_for(player));
+        waiting.for_each(|it| it.refused_until = Some(again));
+        Some(refusal)
+    }
+
     /// Whether it is dead, and waits for nothing but its own request.
     pub(super) fn may_ask_to_respawn(&mut self, player: PlayerId) -> bool {
-        self.state.waiting.iter().any(|it| it.is_for(player) && !it.due && it.allowed_at.is_none())
+        self.state.waiting.iter().any(|it| it.is_for(player) && !it.due && it.is_free())
             && self.respawn_obstacle(player).is_none()
     }
 
@@ -107,7 +130,8 @@ impl World {
         for it in &mut self.state.waiting {
             it.allowed_at.take_if(|at| now.has_reached(*at));
             it.due |= it.forced_at.take_if(|at| now.has_reached(*at)).is_some();
-            due.extend((it.due && it.allowed_at.is_none()).then_some(it.player));
+            it.refused_until.take_if(|at| now.has_reached(*at));
+            due.extend((it.due && it.is_free()).then_some(it.player));
         }
         due.retain(|&player| self.is_playing(player) && self.respawn_obstacle(player).is_none());
 

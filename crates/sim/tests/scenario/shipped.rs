@@ -2,7 +2,7 @@
 
 use gavel_protocol::TickRate;
 use gavel_sim::{
-    Game, Modes, Source,
+    Game, Source,
     scenario::{Coverage, Suite},
 };
 

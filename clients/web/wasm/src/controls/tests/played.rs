@@ -242,7 +242,7 @@ fn every_verb_has_a_key_a_prompt_or_a_button() {
         hud.marker('site', { at = player.position, prompt = 'plant', hold = 9 })
         hud.menu('shop', { choices = { { name = 'plant', label = 'plant' } } })
     end }";
-    let mut player = Player::in_mode(mode, "", "text.plant = 'Plant'");
+    let player = Player::in_mode(mode, "", "text.plant = 'Plant'");
     offered.extend(buttons(&player.hud()));
     let prompt = player.frame().hud.prompt.clone().unwrap();
     offered.extend([prompt.intent.action, prompt.release().unwrap().action]);
