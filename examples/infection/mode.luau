@@ -1,8 +1,8 @@
 --!strict
 local mode: Hooks = {}
 
-local SURVIVORS: Team = "blue"
-local INFECTED: Team = "red"
+local SURVIVORS: Team = "survivors"
+local INFECTED: Team = "infected"
 
 local function cure(player: Player)
 	player:set_class("gunslinger")

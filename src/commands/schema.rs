@@ -62,7 +62,13 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     }
     let game = Some(Path::new(&args.game)).filter(|game| game.join("game.toml").is_file());
     let folder = args.out.clone().unwrap_or_else(|| game.unwrap_or(Path::new("")).join(FOLDER));
-    for (name, text) in written(&source, modes) {
+    let files = Vec::from_iter(written(&source, modes));
+    if files.iter().all(|(name, _)| name != LUAU_TYPES) {
+        output::print(format_args!(
+            "Left out {LUAU_TYPES}, as the game has errors: see `gavel check`"
+        ))?;
+    }
+    for (name, text) in files {
         let path = folder.join(name);
         let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text));
         written.map_err(Failure::writing(&path))?;
@@ -91,8 +97,10 @@ fn written(source: &Source, modes: &Modes) -> impl Iterator<Item = (String, Stri
     let unchecked = modes.clone().with_scripts(|_, _| None);
     let (games, _) = Game::load_each_mode(source, TickRate::DEFAULT, &unchecked);
     let schemas = all(source, modes).into_iter();
-    (schemas.map(|(name, schema)| (format!("{name}.json"), format!("{schema:#}\n"))))
-        .chain([(LUAU_TYPES.to_owned(), gavel_script::type_definitions(&games))])
+    (schemas.map(|(name, schema)| (format!("{name}.json"), format!("{schema:#}\n")))).chain(
+        (!games.is_empty())
+            .then(|| (LUAU_TYPES.to_owned(), gavel_script::type_definitions(&games))),
+    )
 }
 
 fn all(source: &Source, modes: &Modes) -> Vec<(&'static str, serde_json::Value)> {

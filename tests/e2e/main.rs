@@ -23,6 +23,7 @@ mod limits;
 mod manual;
 mod maps;
 mod matches;
+mod modes;
 mod offline;
 mod outages;
 mod outcomes;

@@ -259,7 +259,11 @@ impl FromScript for Label {
             }
         })?;
         values.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(Self { text: Text::read(table.raw_get(1)?, host)?, values })
+        let text = Text::read(table.raw_get(1)?, host)?;
+        match values.iter().find(|(name, _)| !text.text.contains(&format!("{{{name}}}"))) {
+            Some((name, _)) => fault(format!("the text {:?} has no {{{name}}}", text.text)),
+            None => Ok(Self { text, values }),
+        }
     }
 }
 

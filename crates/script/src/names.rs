@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gavel_protocol::Goal;
 use gavel_sim::{Game, Severity, defs::HolderKind, suggest};
 
 use crate::{
@@ -131,8 +132,13 @@ impl NameCheck<'_> {
                 for (key, word) in fields.iter().filter(|_| handle == Handle::Hud) {
                     let type_name = match &**key {
                         "label" | "prompt" => "TextName",
-                        "team" | "to" => "Team",
+                        "team" => "Team",
+                        "to" => "Viewers",
                         "variable" => "VariableName",
+                        "goal" => {
+                            self.check(error, "goal", word, Goal::NAMED.iter().map(|it| it.0));
+                            continue;
+                        }
                         _ => continue,
                     };
                     self.check_argument(error, type_name, word);
@@ -183,6 +189,7 @@ impl NameCheck<'_> {
     fn check_argument(&mut self, severity: Severity, type_name: &str, word: &Word) {
         let type_name = match type_name.trim_end_matches('?') {
             "Label" => "TextName",
+            "Viewers" if word.name == "all" => return,
             "Winner" | "Viewers" => "Team",
             other => other,
         };

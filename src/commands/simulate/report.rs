@@ -49,6 +49,7 @@ impl fmt::Display for Text<'_> {
             let (cause, points) = (word(it.ended_by), points.join(":"));
             write!(f, "\n{:>6}  {:>8.0}  {winner:<16}{cause:<12}{points}", it.seed, it.seconds)?;
         }
+        report.script_prints.iter().try_for_each(|it| write!(f, "\n{it}"))?;
         report.script_errors.iter().try_for_each(|it| write!(f, "\n\nerror: {it}"))?;
         report.inspections.iter().try_for_each(|it| write!(f, "\n\n{it}"))
     }

@@ -177,3 +177,29 @@ fn every_table_has_a_number() {
         assert_ne!(table_number(name), GAVEL_NONE, "{name}");
     }
 }
+
+#[test]
+fn a_modes_round_menu_and_counter_are_read_and_a_choice_is_taken() {
+    let source = gavel_sim::Source::embedded("heroes").unwrap();
+    let manifest = "version = 1\nname = 'shop'\nextends = 'arena'\n[mode]
+        script = 'modes/bomb.luau'\nlevel = 'levels/market.toml'\nteams = ['red', 'blue']
+        rounds = { freeze = 600 }
+        settings.pay = { start = 800, most = 9000 }
+        settings.shop = [{ weapon = 'grenade', price = 300 }, { weapon = 'smg', price = 1200 }]";
+    let server = serve(source.with_file("game.toml", manifest));
+    let mut player = Player::spawned(&server);
+    let widget = |player: &Player, name: &str| {
+        player.all(gavel_get_widget).into_iter().find(|it| string(it.name) == name)
+    };
+    player.until(|it| widget(it, "shop").is_some());
+    let standing = player.get(gavel_get_match);
+    assert_eq!((standing.round, &*string(standing.round_stage)), (1, "freeze"));
+
+    let [open, locked] = player.all(gavel_get_menu_choice)[..] else { panic!("two choices") };
+    assert_eq!((open.blockers.count, locked.blockers.count), (0, 1));
+    assert_eq!([open.label.text.text, open.note.text.text].map(string), ["Grenade", "$300"]);
+    let price = player.all(gavel_get_field)[open.note.values.first as usize];
+    assert_eq!((&*string(price.name), price.number), ("price", 300.0));
+    player.act(GavelIntent { detail: open.detail, ..intent(c"Action.Menu.Choose", open.subject) });
+    player.until(|it| widget(it, "wallet").is_some_and(|it| it.value == 500.0));
+}

@@ -56,7 +56,8 @@ pub fn serve(source: Source) -> Server {
 }
 
 pub fn serve_with(source: Source, change: impl FnOnce(&mut ServerConfig)) -> Server {
-    let game = Game::load(&source, TickRate::DEFAULT).into_game().unwrap();
+    let game =
+        Game::load_with(&source, TickRate::DEFAULT, &gavel_script::modes()).into_game().unwrap();
     let mut config = ServerConfig::new(CertificateSource::Ephemeral);
     config.listen.set_port(0);
     config.http.set_port(0);

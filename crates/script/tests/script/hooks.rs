@@ -102,7 +102,8 @@ fn a_mode_says_who_spawns_and_where() {
         function mode.choose_spawn(player) return game.place('middle') end",
     );
     assert!(!rig.of(B).is_alive());
-    rig.run(65);
+    // A refusal stands for half a second.
+    rig.run(95);
     let places = [A, B, C].map(|it| rig.of(it).position());
     assert!(places.iter().all(|it| it.length() < 2.0), "{places:?}");
     assert!(places[0].distance(places[2]) > 0.5 && rig.of(B).is_alive());

@@ -145,3 +145,13 @@ fn a_locked_choice_says_why_and_a_stale_menu_is_refused() {
     assert_eq!(kind(rig.ask(A, intent(Verb::Choose, shop, 1))), BlockerKind::Target);
     assert_eq!(printed(&mut rig), ["shop earn", "shop buy"]);
 }
+
+#[test]
+fn a_marker_may_be_for_all_and_a_value_needs_its_placeholder() {
+    let mut rig = once("hud.marker('m', { on = game.players()[1], to = 'all', goal = 'attack' })");
+    assert_eq!((errors(&mut rig), widget(&rig, B, "m").is_some()), (vec![], true));
+    let mut rig = once("hud.banner({ 'no', who = 1 })");
+    assert!(errors(&mut rig)[0].contains("has no {who}"));
+    let hunt = "function mode.on_tick() hud.marker('m', { at = vector.zero, goal = 'hunt' }) end";
+    assert_eq!(faults(&source(hunt, ""))[0].message, "unknown goal \"hunt\"");
+}

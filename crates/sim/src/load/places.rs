@@ -6,6 +6,9 @@ use glam::Vec3;
 use super::{Names, tiles::Tiles};
 use crate::{Level, Rules, data::Fields, movement::Body, secrets::SpawnPoint};
 
+/// In a level, these stand for the first two teams of a mode that calls its own something else.
+const STOCK_TEAMS: [&str; 2] = ["red", "blue"];
+
 /// A level's file, and all that has loaded before its places.
 pub(crate) struct LevelFile<'a> {
     pub fields: &'a Fields<'a>,
@@ -41,7 +44,13 @@ impl LevelFile<'_> {
     /// kinds of game.
     pub fn team(&self, fields: &Fields) -> Option<TeamId> {
         let (team, all) = (fields.get("team"), &self.rules.teams);
-        if self.rules.player_teams == 0 { all.id(team.text()?) } else { team.id(all) }
+        let stock = STOCK_TEAMS.iter().position(|&it| Some(it) == team.text());
+        let has_own_names = STOCK_TEAMS.iter().all(|it| all.id(it).is_none());
+        match (self.rules.player_teams, stock) {
+            (0, _) => all.id(team.text()?),
+            (2.., Some(place)) if has_own_names => self.rules.player_teams().nth(place),
+            _ => team.id(all),
+        }
     }
 
     fn spawn(&self, fields: &Fields) -> Option<SpawnPoint> {

@@ -215,7 +215,9 @@ impl World {
     /// The only side that has anybody left, if a person has left another.
     fn last_side(&self) -> Option<Winner> {
         let mut sides = self.active_players().map(side);
-        let first = sides.next().filter(|&first| sides.all(|it| it == first))?;
+        let first = sides
+            .next()
+            .filter(|&first| sides.all(|it| it == first && !self.state.mode_moves_players))?;
         let was_a_rival =
             |it: &Record| it.participation.last_team().is_none_or(|it| Winner::Team(it) != first);
         self.quitters().any(was_a_rival).then_some(first)

@@ -110,7 +110,7 @@ impl World {
         // What was set in motion belongs to the stage that is over.
         self.settle();
         self.state.leavers.take();
-        self.state.forfeit_at = None;
+        (self.state.forfeit_at, self.state.mode_moves_players) = (None, false);
         self.state.disconnected.clear();
         for player in self.players().map(|it| it.id).collect::<Vec<_>>() {
             self.start_afresh(player);

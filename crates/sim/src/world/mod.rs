@@ -126,6 +126,8 @@ struct State {
     is_verdict_by_time: bool,
     /// Time was up on a tie, and the next to lead wins.
     is_sudden_death: bool,
+    /// The mode has moved a player to another team in this match, so an empty team has not quit.
+    mode_moves_players: bool,
     /// When the match's stage began, and when the round's freeze time ended.
     stage_since: Tick,
     live_since: Tick,
@@ -207,6 +209,7 @@ impl World {
             verdict: None,
             is_verdict_by_time: false,
             is_sudden_death: false,
+            mode_moves_players: false,
             stage_since: tick,
             live_since: tick,
             script_state: Arc::default(),

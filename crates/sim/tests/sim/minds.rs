@@ -46,7 +46,7 @@ fn a_mind_inherits_key_by_key_and_a_class_names_it() {
 
 #[test]
 fn faults_are_errors_at_their_lines() {
-    let facts: Vec<String> = (0..47).map(|n| format!("f{n} = false")).collect();
+    let facts: Vec<String> = (0..109).map(|n| format!("f{n} = false")).collect();
     for (keys, expected) in [
         ("goal.kill.when = '!sees_enmy'", "did you mean \"sees_enemy\""),
         ("goal.kill.priorty = 1", "did you mean \"priority\""),
@@ -63,7 +63,7 @@ fn faults_are_errors_at_their_lines() {
         ("fact.low = 'armour < 40%'", "only a pool"),
         ("fact.low = '40% > health'", "comes last"),
         ("skill.aim_error = 90", "must be from"),
-        (&format!("fact = {{ {} }}", facts.join(", ")), "at most 48 facts"),
+        (&format!("fact = {{ {} }}", facts.join(", ")), "at most 110 facts"),
     ] {
         let (severity, message) = fault(keys);
         assert!(severity == Severity::Error && message.contains(expected), "{keys}: {message}");

@@ -1,6 +1,9 @@
 //! What one client is told is what the server meant it to know, and nothing else.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use gavel_client_sim::{ClientCore, ClientStatus};
 use gavel_protocol::{Actor, EntityId, Event, IntentSeq, Mention, Tick};
@@ -142,6 +145,12 @@ impl ClientInvariants {
         let held = core.room_state().map(|it| it.variables());
         let meant = self.meant_at(history, world.tick()).map(|it| &it.variables);
         require!(held == meant, "a client's variables are {held:?}, and it may read {meant:?}");
+        let round = core.room_state().map(|it| it.round());
+        require!(round == Some(world.round()), "a client's round is {round:?}");
+        // What a widget says may wait for its turn to be sent.
+        let held: BTreeSet<_> = core.widgets().iter().map(|it| it.0).collect();
+        let shown: BTreeSet<_> = world.widgets(player).map(|it| it.0).collect();
+        require!(held == shown, "a client has the widgets {held:?}, and is shown {shown:?}");
         let overdue = self.unanswered.iter().find(|(_, given)| now - **given > ANSWER_TIME);
         require!(overdue.is_none(), "an intent was never answered: {overdue:?}");
         Ok(())

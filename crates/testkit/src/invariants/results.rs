@@ -127,7 +127,7 @@ impl Account {
         for Notice { event, .. } in world.notices() {
             if *event == Event::Reset {
                 self.waits.clear();
-                if world.status().stage == MatchStage::Play {
+                if world.status().stage == MatchStage::Play && world.round().number <= 1 {
                     (self.deaths, self.played) = Default::default();
                 }
             }

@@ -31,6 +31,7 @@ pub struct Report {
     pub matches: Vec<MatchReport>,
     /// Each once.
     pub script_errors: Vec<gavel_sim::ScriptMessage>,
+    pub script_prints: Vec<gavel_sim::ScriptMessage>,
 }
 
 #[derive(Serialize)]

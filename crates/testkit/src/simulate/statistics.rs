@@ -48,10 +48,15 @@ impl MatchStatistics {
     }
 
     fn follow_match(&mut self, world: &World) {
-        let errors = &mut self.report.script_errors;
-        for error in world.script_messages().iter().filter(|it| it.is_error) {
-            if errors.len() < MAX_LISTED && !errors.contains(error) {
-                errors.push(error.clone());
+        for message in world.script_messages() {
+            let report = &mut self.report;
+            let list = if message.is_error {
+                &mut report.script_errors
+            } else {
+                &mut report.script_prints
+            };
+            if list.len() < MAX_LISTED && !list.contains(message) {
+                list.push(message.clone());
             }
         }
         self.ticks = self.ticks.saturating_add(1);

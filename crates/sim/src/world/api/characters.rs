@@ -194,6 +194,7 @@ impl Match<'_> {
         }
         self.world.change_record(player, |it| it.keeps_team = true);
         if self.world.info(player).is_some_and(|it| it.team != Some(team)) {
+            self.world.state.mode_moves_players = true;
             self.world.update_player(player, |info| info.team = Some(team));
             if self.living(player.into()).is_ok() {
                 self.world.start_over(player);
