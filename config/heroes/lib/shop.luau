@@ -13,6 +13,14 @@ function shop.pay(player: Player, amount: number)
 	player.vars.money = math.min(player.vars.money + amount, game.settings.pay.most)
 end
 
+-- Takes back all that a player has earned or bought.
+function shop.start_over(player: Player)
+	player.vars.money = game.settings.pay.start
+	for _, ware in wares() do
+		player:take_weapon(ware.weapon)
+	end
+end
+
 local function obstacle(player: Player, ware: Ware): Refusal?
 	if table.find(player.weapons, ware.weapon) then
 		return game.refuse("owned")

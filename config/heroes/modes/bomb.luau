@@ -9,7 +9,7 @@ type Bomb = { entity: Entity, target: Place, carrier: Player?, is_planted: boole
 
 local PAY = game.settings.pay
 
-local mode: Hooks = { on_choose_class = soldiers.refuse_class }
+local mode: Hooks = { on_join = soldiers.enlist, on_choose_class = soldiers.refuse_class }
 
 local function sides(): (Team, Team)
 	return game.team_on(game.teams[1]), game.team_on(game.teams[2])
@@ -47,12 +47,8 @@ local function plant(player: Player)
 	game.after("fuse", game.settings.fuse)
 end
 
--- Call it when a player dies or leaves.
-local function lose(player: Player)
+local function count_the_living()
 	local bomb: Bomb, attackers, defenders = state.bomb, sides()
-	if bomb.carrier == player then
-		hand_over(nil, player.position)
-	end
 	if game.round.stage ~= "live" then
 		return
 	elseif #game.living(defenders) == 0 then
@@ -62,9 +58,12 @@ local function lose(player: Player)
 	end
 end
 
-function mode.on_join(player: Player)
-	soldiers.enlist(player)
-	player.vars.money = math.max(player.vars.money, PAY.start)
+-- Call it when a player dies or leaves.
+local function lose(player: Player)
+	if state.bomb.carrier == player then
+		hand_over(nil, player.position)
+	end
+	count_the_living()
 end
 
 function mode.on_round_start()
@@ -74,10 +73,7 @@ function mode.on_round_start()
 	state.bomb = { entity = entity, target = sites[math.random(#sites)], is_planted = false }
 	hand_over(nil, entity.position)
 	if state.attackers ~= attackers then
-		state.attackers = attackers
-		for _, player in game.players() do
-			player.vars.money = PAY.start
-		end
+		state.attackers, state.half = attackers, (state.half or 0) + 1
 	end
 	for _, site in sites do
 		hud.marker(site.name, { to = attackers, at = site, icon = site.name, label = "site" })
@@ -90,6 +86,11 @@ function mode.on_round_start()
 end
 
 function mode.on_spawn(player: Player)
+	local half: number = state.half
+	if player.vars.half ~= half then
+		player.vars.half = half
+		shop.start_over(player)
+	end
 	if game.round.stage == "freeze" then
 		shop.show(player)
 	end
@@ -105,6 +106,7 @@ function mode.on_freeze_end()
 	if #attackers > 0 and not state.bomb.carrier then
 		hand_over(attackers[math.random(#attackers)])
 	end
+	count_the_living()
 end
 
 function mode.on_touch(player: Player?, entity: Entity)

@@ -3,11 +3,12 @@
 
 local teams = require("lib/teams")
 
--- It is on its way to the track's point number `next`, and has come `travelled` metres.
-type Cart = { entity: Entity, next: number, travelled: number, speed: number, checkpoints: number }
+-- It is on its way to the track's point number `next`, which is at `goal`, and has come `travelled` metres.
+type Cart = { next: number, goal: vector, travelled: number, checkpoints: number }
 
 local ATTACKERS, DEFENDERS = game.teams[1], game.teams[2]
 local SETTINGS = game.settings
+local STEERING_SECONDS = 0.25
 
 local mode: Hooks = {}
 
@@ -19,8 +20,8 @@ local function track_length(): number
 	return length
 end
 
-local function count_near(cart: Cart, team: Team): number
-	local count, at = 0, cart.entity.position
+local function count_near(team: Team): number
+	local count, at = 0, state.entity.position
 	for _, player in game.living(team) do
 		if vector.magnitude(player.position - at) <= SETTINGS.radius then
 			count += 1
@@ -29,11 +30,11 @@ local function count_near(cart: Cart, team: Team): number
 	return count
 end
 
-local function give_orders(cart: Cart, is_contested: boolean)
+local function give_orders(is_contested: boolean)
 	local function mark(team: Team, goal: Goal, label: TextName)
 		hud.marker("cart", {
 			to = team,
-			on = cart.entity,
+			on = state.entity,
 			team = ATTACKERS,
 			icon = "cart",
 			radius = SETTINGS.radius,
@@ -45,10 +46,12 @@ local function give_orders(cart: Cart, is_contested: boolean)
 	mark(DEFENDERS, "hold", "stop_cart")
 end
 
-local function reach(cart: Cart, point: Place, is_last: boolean)
-	cart.next += 1
+local function reach(cart: Cart)
+	local track = game.places("track")
+	local point, is_last = track[cart.next], cart.next == #track
+	cart.next = math.min(cart.next + 1, #track)
+	cart.goal = track[cart.next].position
 	if is_last then
-		game.vars.progress = 100
 		game.award(ATTACKERS, 1)
 		game.end_match(ATTACKERS)
 	elseif point:has_tag("checkpoint") then
@@ -60,44 +63,49 @@ local function reach(cart: Cart, point: Place, is_last: boolean)
 end
 
 function mode.on_match_start()
-	local entity = game.spawn("cart", game.places("track")[1], { team = ATTACKERS })
-	assert(entity, "the cart cannot be spawned")
-	state.cart = { entity = entity, next = 2, travelled = 0, speed = 0, checkpoints = 0 }
-	state.length = track_length()
-	give_orders(state.cart, false)
-	hud.bar("progress", { variable = "progress", max = 100, team = ATTACKERS })
-	game.every("count", 0.25)
-end
-
--- Who is at the cart is counted a few times a second, and the cart moves in every tick.
-function mode.on_timer()
-	local cart: Cart = state.cart
-	local pushers, blockers = count_near(cart, ATTACKERS), count_near(cart, DEFENDERS)
-	local speeds: { number } = SETTINGS.speeds
-	cart.speed = if pushers > 0 and blockers == 0 then speeds[math.min(pushers, #speeds)] else 0
-	give_orders(cart, pushers > 0 and blockers > 0)
-	game.vars.progress = math.floor(100 * cart.travelled / state.length)
-end
-
-function mode.on_tick(seconds: number)
-	local cart: Cart = state.cart
-	if cart.speed == 0 then
-		return
-	end
 	local track = game.places("track")
-	local point, at = track[math.min(cart.next, #track)], cart.entity.position
-	local way = point.position - at
-	local step = math.min(cart.speed * seconds, vector.magnitude(way))
-	cart.entity:move_to(at + vector.normalize(way) * step, math.deg(math.atan2(-way.x, -way.z)))
-	cart.travelled += step
-	if vector.magnitude(way) - step < 0.05 then
-		reach(cart, point, cart.next >= #track)
+	local entity = game.spawn("cart", track[1], { team = ATTACKERS })
+	assert(entity, "the cart cannot be spawned")
+	state.entity, state.velocity = entity, vector.zero
+	state.cart = { next = 2, goal = track[2].position, travelled = 0, checkpoints = 0 }
+	state.length = track_length()
+	give_orders(false)
+	hud.bar("progress", { variable = "progress", max = 100, team = ATTACKERS })
+	game.every("steer", STEERING_SECONDS)
+end
+
+-- A few times a second, this counts who is at the cart and steers it.
+function mode.on_timer()
+	local cart: Cart, at: vector = state.cart, state.entity.position
+	if vector.magnitude(cart.goal - at) < 0.05 then
+		reach(cart)
+	end
+	local pushers, blockers = count_near(ATTACKERS), count_near(DEFENDERS)
+	local speeds: { number } = SETTINGS.speeds
+	local speed = if pushers > 0 and blockers == 0 then speeds[math.min(pushers, #speeds)] else 0
+	local way = cart.goal - at
+	speed = math.min(speed, vector.magnitude(way) / STEERING_SECONDS)
+	state.velocity = vector.normalize(way) * speed
+	if speed > 0 then
+		state.entity:move_to(at, math.deg(math.atan2(-way.x, -way.z)))
+	end
+	cart.travelled += speed * STEERING_SECONDS
+	game.vars.progress = math.min(math.round(100 * cart.travelled / state.length), 100)
+	give_orders(pushers > 0 and blockers > 0)
+end
+
+-- This runs in every tick, so it reads no table of `state`, which would be copied.
+function mode.on_tick(seconds: number)
+	local velocity: vector = state.velocity
+	if velocity ~= vector.zero then
+		local entity: Entity = state.entity
+		entity:move_to(entity.position + velocity * seconds)
 	end
 end
 
 -- The match goes on for as long as an attacker stays at the cart.
 function mode.on_time_limit()
-	if count_near(state.cart, ATTACKERS) > 0 then
+	if count_near(ATTACKERS) > 0 then
 		game.overtime(SETTINGS.overtime)
 	else
 		game.end_match(DEFENDERS)

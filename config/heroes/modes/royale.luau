@@ -62,16 +62,18 @@ local function count_squads()
 	for _, team in game.teams do
 		if #game.living(team) > 0 then
 			table.insert(alive, team)
-		elseif state.is_in[team] then
+		elseif state.squads[team] then
 			table.insert(out, team)
 		end
 	end
 	local function place(team: Team, placing: number)
-		state.is_in[team] = nil
 		game.set_points(team, #game.teams + 1 - placing)
-		for _, player in game.players(team) do
-			player.vars.placing = placing
+		for _, player in state.squads[team] or {} do
+			if player.exists then
+				player.vars.placing = placing
+			end
 		end
+		state.squads[team] = nil
 	end
 	for _, team in out do
 		place(team, #alive + 1)
@@ -89,7 +91,7 @@ end
 
 function mode.on_match_start()
 	local island = game.place("island")
-	state.is_in, state.first_drop = {}, math.random(#game.places("drop"))
+	state.squads, state.first_drop = {}, math.random(#game.places("drop"))
 	scatter_loot()
 	begin_stage(1, { centre = island.position, radius = island.radius })
 	game.every("blow", 1)
@@ -127,7 +129,8 @@ end
 function mode.on_spawn(player: Player)
 	player:take_weapon("revolver")
 	player.vars.has_dropped = true
-	state.is_in[player.team] = true
+	state.squads[player.team] = state.squads[player.team] or {}
+	table.insert(state.squads[player.team], player)
 	count_squads()
 end
 

@@ -101,8 +101,10 @@ hooks! { host;
     "on_touch(player: Player?, entity: Entity, body: Entity)" Hook::Touch(who, entity) => [who.player, entity, who.entity];
     /// A player begins to use a marker that this script has shown.
     "may_use(player: Player, name: string): (Refusal | boolean)?" Hook::MayUse(player, ref name) => [player, name.as_str()];
-    /// A player has used a marker that this script has shown, or is about to use a prop.
+    /// A player has used a marker that this script has shown.
     "on_use(player: Player, name: string): (Refusal | boolean)?" Hook::Use(player, ref name) => [player, name.as_str()];
+    /// A player is about to use a prop, such as a door.
+    "on_interact(player: Player, prop: PropName): (Refusal | boolean)?" Hook::Interact(player, ref name) => [player, name.as_str()];
     /// A player is about to take a pickup, a weapon or items from the ground.
     "on_collect(player: Player, thing: Entity): (Refusal | boolean)?" Hook::Collect(player, thing) => [player, thing];
     /// A player has made a choice that is not locked, in a menu that this script has shown.

@@ -133,13 +133,13 @@ function tables.clone(all: any): any
 	return table.clone(all)
 end
 
-function tables.concat(list: { any }, separator: string?): string
+function tables.concat(list: { any }, separator: string?, from: number?, to: number?): string
 	local bytes = 0
-	for _, item in ipairs(list) do
-		bytes += string.len(item) + string.len(separator or "")
+	for index = from or 1, to or #list do
+		bytes += string.len(list[index]) + string.len(separator or "")
 	end
 	fits(bytes)
-	return text(table.concat(list, separator))
+	return text(table.concat(list, separator, from, to))
 end
 
 function tables.create(count: number, value: any): { any }
@@ -195,10 +195,13 @@ function vectors.lerp(from: vector, to: vector, share: number): vector
 end
 
 local globals = copy(_G, {
-	"assert", "error", "getmetatable", "ipairs", "next", "pairs", "rawequal", "rawget", "rawlen", "select",
+	"assert", "error", "getmetatable", "ipairs", "next", "rawequal", "rawget", "rawlen", "select",
 	"setmetatable", "type", "typeof",
 })
 paying(globals, _G, { "tonumber" })
+function globals.pairs(all: any): (any, any, nil)
+	return next, if type(all) == "userdata" then host(ops.entries, all) else all, nil
+end
 globals.bit32 = table.clone(bit32)
 globals.math, globals.string, globals.table, globals.vector = maths, strings, tables, vectors
 globals.tostring, globals.unpack = to_text, tables.unpack

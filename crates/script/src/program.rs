@@ -202,6 +202,32 @@ impl Builder<'_> {
         compiled.map_err(|(line, text)| self.error(path, line, &text)).ok()
     }
 
+    /// Finds the hooks that would never be called, or be given the wrong arguments.
+    fn check_hooks(&mut self, path: &str, exports: &Value) {
+        let Some(table) = exports.as_table() else { return };
+        let source = self.source(path).to_owned();
+        let line_with =
+            |text: &str| source.lines().position(|it| it.contains(text)).map_or(1, |it| it + 1);
+        for name in HOOKS.iter().map(|it| it.name()).filter(|it| *it != hooks::CALL) {
+            let own = table.raw_get::<Value>(name).unwrap_or_default();
+            let line = own.as_function().and_then(|it| it.info().line_defined);
+            let head = line.and_then(|it| source.lines().nth(it.saturating_sub(1)));
+            if !own.is_nil() && !own.is_function() {
+                self.error(path, line_with(name), &format!("the hook {name:?} must be a function"));
+            } else if head
+                .is_some_and(|it| it.starts_with("function ") && it.contains(&format!(":{name}(")))
+            {
+                let text = format!("write `.` before the hook {name:?}, and not `:`");
+                self.error(path, line.unwrap_or(1), &text);
+            }
+        }
+        if table.metatable().is_some() {
+            let text =
+                "hooks are not inherited through a metatable: begin with `table.clone(base)`";
+            self.error(path, line_with("setmetatable"), text);
+        }
+    }
+
     fn entry(&mut self, path: &str, function: Option<&str>, exports: &Value) -> Entry {
         let all =
             exports.as_table().into_iter().flat_map(|it| it.pairs::<String, Value>().flatten());
@@ -225,6 +251,7 @@ impl Builder<'_> {
                 &format!("an outcome calls {name:?}, which this file does not return; {hint}"),
             );
         }
+        self.check_hooks(path, exports);
         let entries = &self.game.scripts().entries;
         let is_called = |name| {
             entries.iter().any(|(_, it)| it.path == path && it.function.as_ref() == Some(name))

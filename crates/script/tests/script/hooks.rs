@@ -227,3 +227,25 @@ fn a_tie_at_the_limit_goes_to_sudden_death() {
     rig.run(2);
     assert_eq!(rig.world.status().winner, Some(Winner::Team(TeamId(1))));
 }
+
+#[test]
+fn a_hook_that_could_not_work_is_refused_as_the_game_loads() {
+    for (hooks, words) in [
+        ("mode.on_spawn = 5", "must be a function"),
+        ("\nfunction mode:on_join(player) end", "and not `:`"),
+        ("setmetatable(mode, { __index = {} })", "not inherited"),
+    ] {
+        let faults = faults(&source(hooks, ""));
+        assert!(faults.iter().any(|it| it.message.contains(words)), "{hooks}: {faults:?}");
+    }
+}
+
+#[test]
+fn pairs_goes_through_the_state_and_concat_takes_a_range() {
+    let mut rig = once(
+        "state.a = 1
+        for key, value in pairs(state) do if key == 'a' then print(key, value) end end
+        print(table.concat({ 'a', 'b', 'c' }, ',', 2, 3))",
+    );
+    assert_eq!(printed(&mut rig), ["a 1", "b,c"]);
+}

@@ -57,6 +57,8 @@ pub enum Hook {
     Touch(Actor, EntityId),
     /// A player begins to use the marker of this name. May be refused.
     MayUse(PlayerId, String),
+    /// A player is about to use the prop of this name.
+    Interact(PlayerId, String),
     /// A player has used the marker or the prop of this name. May be refused.
     Use(PlayerId, String),
     /// A player is about to take what lies on the ground. May be refused.

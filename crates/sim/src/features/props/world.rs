@@ -142,7 +142,7 @@ fn use_prop(world: &mut World, who: Actor, prop: PropId, held: Option<usize>) ->
         only(world.spend_charge(who, Verb::Interact.id()))?;
     }
     if let Some(player) = who.player {
-        only(world.ask(Listener::Mode, &Hook::Use(player, name.to_owned())).verdict())?;
+        only(world.ask(Listener::Mode, &Hook::Interact(player, name.to_owned())).verdict())?;
     }
     world.emit(Audience::owner(who), Event::PropUsed { who, prop });
     apply_prop_outcomes(world, prop, &chosen.outcomes, Some(who));
