@@ -158,11 +158,8 @@ impl NameCheck<'_> {
         for (index, link) in links.iter().enumerate() {
             match (link, links.get(index + 1)) {
                 (Link::Field(field), Some(Link::Field(name))) if field.name == "vars" => {
-                    if self
-                        .faults
-                        .last()
-                        .is_none_or(|it| (it.at.line, it.at.column) != (name.line, name.column))
-                    {
+                    let last = self.faults.last().map(|it| (it.at.line, it.at.column));
+                    if last != Some((name.line, name.column)) {
                         self.check_argument(Severity::Warning, "VariableName", name);
                     }
                 }
