@@ -5,7 +5,7 @@ use gavel_sim::{Game, Join, Source, TickInput, World};
 
 const GAME: &str = "version = 1
 name = 'scripts'
-mode = { script = 'mode.luau', teams = ['red', 'blue'], min_players = 0 }
+mode = { script = 'mode.luau', teams = ['red', 'blue'], min_players = 1, warmup = 0 }
 class.only.attributes = { health = 9, max_health = 9 }
 entity.crate = { size = [1, 1, 1], health = 5, touch = 2 }
 variable.count = { type = 'integer' }
@@ -26,6 +26,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
         world.step(&input);
         input.clear();
     }
+    assert!(world.status().number > 0, "the script has not been played");
     let mut twin = World::load(game, &world.save()).expect("it was just saved");
     input.leaves.push(PlayerId(1));
     world.step(&input);
