@@ -7,6 +7,7 @@ import { Game } from "./game";
 import { Keymap } from "./keymap";
 import { type Info, fetchInfo } from "./net/info";
 import { type Invitation, readInvitation } from "./net/invitation";
+import { tabSecret } from "./net/secret";
 import { Problem, explain } from "./problem";
 import { watch } from "./replay/watch";
 import { loadSettings } from "./settings";
@@ -59,7 +60,7 @@ async function run(notice: Notice): Promise<void> {
       checkInvitation(invitation, info);
       const start = new StartScreen(info, settings, help);
       notice.hide();
-      const secret = [...crypto.getRandomValues(new Uint8Array(32))];
+      const secret = tabSecret();
       await new Game({ ...(await start.choices), ...invitation, secret }, settings, keymap, help, notice).run();
       notice.wait("Leaving");
     } catch (error) {
