@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gavel_protocol::{
-    Command, Event, Input, Life, MatchStatus, Moment, PlayerId, PlayerInfo, Tick, Widget, WidgetId,
+    Command, Event, Input, Life, MatchStatus, Moment, PlayerId, PlayerInfo, Tick,
     snapshot::{SnapshotError, SnapshotReceiver},
     stream::Welcome,
 };
@@ -22,8 +22,7 @@ pub(super) struct MatchState {
     pub room_state: RoomState,
     pub player_state: PlayerState,
     pub story: Story,
-    /// In order of id.
-    pub widgets: Vec<(WidgetId, Arc<Widget>)>,
+
     pub snapshots: SnapshotReceiver,
     pub send_rate: u32,
     pub prediction: Prediction,
@@ -41,7 +40,7 @@ impl MatchState {
             room_state: RoomState::default(),
             player_state: PlayerState::default(),
             story: Story::default(),
-            widgets: Vec::new(),
+
             snapshots: SnapshotReceiver::new(welcome.epoch),
             send_rate: welcome.send_rate,
             prediction: Prediction::default(),
@@ -68,12 +67,6 @@ impl MatchState {
             self.roster.remove(player);
         } else if let Event::MatchUpdated(status) = event {
             self.status = status.clone();
-        } else if let Event::WidgetChanged { id, widget } = event {
-            self.widgets.retain(|(known, _)| known != id);
-            let place = self.widgets.partition_point(|(known, _)| known < id);
-            self.widgets.splice(place..place, widget.iter().map(|it| (*id, Arc::clone(it))));
-        } else if matches!(event, Event::Reset) {
-            self.widgets.clear();
         }
     }
 

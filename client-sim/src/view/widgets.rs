@@ -27,7 +27,7 @@ pub struct WidgetView {
     pub icon: Option<String>,
     /// The figure of a bar or a counter, or the seconds that a timer has left.
     pub value: f32,
-    /// `value` in words, which for a variable need not be a number.
+    /// The figure of a bar or a counter, written out.
     pub value_text: String,
     /// The value at which a bar is full.
     pub max: f32,

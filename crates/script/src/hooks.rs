@@ -131,6 +131,11 @@ hooks! { host;
     Hook::Call { target, instigator } => [target.map(|it| it.entity), instigator.map(|it| it.entity)];
 }
 
+/// Those that a script returns under their own names.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    HOOKS.iter().map(HookDef::name).filter(|it| *it != CALL)
+}
+
 fn player_of(who: Option<Actor>) -> Option<PlayerId> {
     who?.player
 }

@@ -208,7 +208,7 @@ impl Builder<'_> {
         let source = self.source(path).to_owned();
         let line_with =
             |text: &str| source.lines().position(|it| it.contains(text)).map_or(1, |it| it + 1);
-        for name in HOOKS.iter().map(|it| it.name()).filter(|it| *it != hooks::CALL) {
+        for name in hooks::names() {
             let own = table.raw_get::<Value>(name).unwrap_or_default();
             let line = own.as_function().and_then(|it| it.info().line_defined);
             let head = line.and_then(|it| source.lines().nth(it.saturating_sub(1)));
@@ -235,7 +235,7 @@ impl Builder<'_> {
         let lines: BTreeMap<_, _> =
             all.filter_map(|(name, it)| Some((name, line_of(&it)?))).collect();
         let find = |name: &str| lines.get(name).map(|&line| (name.to_owned(), line));
-        let hook_names = || HOOKS.iter().map(|it| it.name()).filter(|it| *it != hooks::CALL);
+
         if !exports.is_table() {
             let last = self.source(path).lines().count();
             self.error(
@@ -259,10 +259,10 @@ impl Builder<'_> {
         for (name, &line) in lines.iter().filter(|(name, _)| function.is_none() && !is_called(name))
         {
             // Any other is the script's own helper.
-            let hint = suggest(name, hook_names());
+            let hint = suggest(name, hooks::names());
             let is_like_a_hook = ["on_", "may_", "choose_"].iter().any(|it| name.starts_with(it))
                 || hint.as_ref().is_some_and(|it| it.starts_with("did you mean"));
-            if is_like_a_hook && hook_names().all(|it| it != name) {
+            if is_like_a_hook && hooks::names().all(|it| it != name) {
                 let column = self
                     .source(path)
                     .lines()

@@ -1,6 +1,6 @@
 //! What the server and its clients share of a room, beyond its entities.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use gavel_protocol::{
     EntityDefId, EntityKind, EntityView, Event, Round, Widget, WidgetId, to_units,
@@ -19,7 +19,7 @@ pub struct RoomState {
     pub(crate) obstacles: Vec<Obstacle>,
     pub(crate) round: Round,
     /// Only a client's has any.
-    widgets: BTreeMap<WidgetId, Arc<Widget>>,
+    widgets: Vec<(WidgetId, Arc<Widget>)>,
 }
 
 /// The box of an entity that blocks something, in position units.
@@ -40,7 +40,7 @@ impl RoomState {
     }
 
     /// What this client is shown, the oldest first.
-    pub fn widgets(&self) -> &BTreeMap<WidgetId, Arc<Widget>> {
+    pub fn widgets(&self) -> &[(WidgetId, Arc<Widget>)] {
         &self.widgets
     }
 
@@ -59,10 +59,9 @@ impl RoomState {
         } else if let Event::RoundUpdated(round) = *event {
             self.round = round;
         } else if let Event::WidgetChanged { id, widget } = event {
-            match widget {
-                Some(widget) => self.widgets.insert(*id, Arc::clone(widget)),
-                None => self.widgets.remove(id),
-            };
+            self.widgets.retain(|(known, _)| known != id);
+            let place = self.widgets.partition_point(|(known, _)| known < id);
+            self.widgets.splice(place..place, widget.iter().map(|it| (*id, Arc::clone(it))));
         } else if *event == Event::Reset {
             *self = Self::default();
         }

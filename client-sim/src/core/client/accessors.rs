@@ -63,7 +63,7 @@ impl ClientCore {
 
     /// The markers, bars, menus and other widgets that the player is shown, in order of id.
     pub fn widgets(&self) -> &[(gavel_protocol::WidgetId, Arc<gavel_protocol::Widget>)] {
-        self.game.as_ref().map_or(&[], |game| &game.widgets)
+        self.game.as_ref().map_or(&[], |game| game.room_state.widgets())
     }
 
     /// Everyone in the room, in order of id.

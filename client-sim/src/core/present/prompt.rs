@@ -98,7 +98,7 @@ impl Gaze<'_> {
     /// The nearest marker that can be used from here, wherever the player looks.
     fn on_marker(&self, frame: &Frame, now: Moment) -> Option<Prompt> {
         let Self { me, game, around, .. } = *self;
-        let usable = game.widgets.iter().filter_map(|(id, widget)| {
+        let usable = game.room_state.widgets().iter().filter_map(|(id, widget)| {
             let WidgetKind::Marker(marker) = &widget.kind else { return None };
             let on = frame.entities.iter().find(|it| Some(it.state.id) == marker.on);
             let way = on.map_or(to_metres(marker.at), |it| it.position) - me.position();
@@ -107,7 +107,7 @@ impl Gaze<'_> {
             Some((distance, *id, marker.usage.as_ref().filter(|_| is_near)?))
         });
         let (_, id, usage) = usable.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let progress = game.widgets.iter().find_map(|(_, widget)| match widget.kind {
+        let progress = game.room_state.widgets().iter().find_map(|(_, widget)| match widget.kind {
             WidgetKind::Use { marker, since, .. } if marker == id => {
                 Some((now.ticks_since(Moment::at(since)) / usage.ticks as f32).clamp(0.0, 1.0))
             }

@@ -35,10 +35,7 @@ declare! { GAME of ["Game"], |h|
     /// The seconds since play began.
     "time: number" => Ticks(h.game.age());
     /// The seconds that are left on the round's clock, or with no rounds on the match's.
-    "time_left: number?" => {
-        let ends_at = if h.game.round().number > 0 { h.game.round().ends_at } else { h.game.status().ends_at };
-        ends_at.map(|at| Ticks(h.game.tick().until(at)))
-    };
+    "time_left: number?" => h.world().clock_ends_at().map(|at| Ticks(h.game.tick().until(at)));
     /// Where the round stands.
     "round: Round" => {
         let it = h.game.round();

@@ -67,7 +67,7 @@ pub(crate) fn members() -> &'static [&'static Member] {
     &ALL
 }
 
-/// A member's place in [`members`].
+/// A member's place in [`members`]. The map is only looked up in, so its order cannot matter.
 pub(crate) fn find(of: Handle, name: &str) -> Option<usize> {
     static BY_NAME: LazyLock<HashMap<&str, Vec<usize>>> = LazyLock::new(|| {
         let mut all: HashMap<_, Vec<_>> = HashMap::new();

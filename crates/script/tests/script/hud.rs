@@ -47,7 +47,7 @@ fn each_client_has_just_its_own_widgets_also_after_a_change_of_team_or_a_resume(
     );
     let mut clients = BTreeMap::from([A, B, C].map(|it| (it, RoomState::default())));
     let names = |clients: &BTreeMap<_, RoomState>, player| {
-        Vec::from_iter(clients[&player].widgets().values().map(|it| it.name.clone())).join(" ")
+        Vec::from_iter(clients[&player].widgets().iter().map(|(_, it)| it.name.clone())).join(" ")
     };
     [A, B].into_iter().for_each(|it| rig.join(it));
     run_with_clients(&mut rig, &mut clients, 5);

@@ -23,10 +23,8 @@ pub(super) fn round_stage(value: Value) -> Option<Want> {
 }
 
 pub(super) fn time_left(world: &World) -> Datum {
-    let round = world.round();
-    let ends_at = if round.number > 0 { round.ends_at } else { world.status().ends_at };
     let seconds = |at| world.game().rules().tick_rate().seconds(world.tick().until(at));
-    ends_at.map(seconds).map_or(Datum::Nothing, Datum::Number)
+    world.clock_ends_at().map(seconds).map_or(Datum::Nothing, Datum::Number)
 }
 
 /// A team, or one of the cast.

@@ -16,6 +16,12 @@ impl World {
         self.state.room_state.round
     }
 
+    /// When the round's stage ends, or with no rounds the match's.
+    pub fn clock_ends_at(&self) -> Option<Tick> {
+        let round = self.round();
+        if round.number > 0 { round.ends_at } else { self.status().ends_at }
+    }
+
     pub(super) fn change_round(&mut self, change: impl FnOnce(&mut Round)) {
         let mut round = self.round();
         change(&mut round);
