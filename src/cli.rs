@@ -42,7 +42,7 @@ enum Command {
     Token(token::Args),
     /// Verify, summarise, export or watch a journal
     Replay(replay::Args),
-    /// Let bots play in virtual time, and report how they got about
+    /// Let bots play in virtual time, and report on the level and the game's balance
     Simulate(simulate::Args),
     /// Play in virtual time under seeded faults, and check every tick
     Chaos(chaos::Args),

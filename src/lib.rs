@@ -10,6 +10,7 @@
 
 mod admin;
 mod async_writer;
+mod balance;
 mod bot_report;
 mod cache_args;
 mod cli;
@@ -23,6 +24,7 @@ mod local_info;
 mod logging;
 mod nav;
 mod output;
+mod progress;
 mod settings;
 mod signals;
 mod watch;

@@ -1,19 +1,17 @@
 //! Navigation meshes for commands: from memory, from the cache folder, or baked with progress shown.
 
 use std::{
-    io::{self, IsTerminal},
     sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use gavel_ai::{MeshSource, NavMesh};
 use gavel_cache::Cache;
 use gavel_sim::Rules;
-use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::progress::Progress;
 
 const KIND: &str = "nav";
-/// The time between two log lines about one bake.
-const LOG_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Held throughout a bake, so that a server and its bots in one process bake once between them.
 static LATEST: Mutex<Option<Arc<NavMesh>>> = Mutex::new(None);
@@ -44,23 +42,13 @@ fn cached_or_baked(rules: &Rules, key: u64, cache: &Cache) -> NavMesh {
 }
 
 fn bake(rules: &Rules) -> NavMesh {
-    let style = ProgressStyle::with_template("baking the navigation mesh {bar:30} {percent}%");
-    let bar = style
-        .ok()
-        .filter(|_| io::stderr().is_terminal())
-        .map(|it| ProgressBar::no_length().with_style(it));
+    let progress = Progress::new("baking the navigation mesh {bar:30} {percent}%");
     let start = Instant::now();
-    let mut next_line = LOG_INTERVAL;
     let mesh = NavMesh::bake(rules, |done, total| {
-        if let Some(bar) = &bar {
-            bar.set_length(total as u64);
-            bar.set_position(done as u64);
-        } else if start.elapsed() >= next_line {
-            next_line = start.elapsed() + LOG_INTERVAL;
-            tracing::info!(percent = 100 * done / total, "baking the navigation mesh");
-        }
+        let line = || tracing::info!(percent = 100 * done / total, "baking the navigation mesh");
+        progress.show(done, total, line);
     });
-    bar.inspect(ProgressBar::finish_and_clear);
+    drop(progress);
     let (polygons, links) = (mesh.polygons().len(), mesh.links().len());
     let ms = start.elapsed().as_millis() as u64;
     tracing::info!(polygons, links, ms, "baked the navigation mesh");

@@ -28,6 +28,11 @@ pub(crate) fn line(text: impl Display) -> String {
     text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}") + "\n"
 }
 
+/// A variant's name, as JSON has it.
+pub(crate) fn word(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
 /// The text as it must be typed in a shell.
 pub(crate) fn shell_word(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./:".contains(c);

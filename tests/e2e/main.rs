@@ -4,6 +4,7 @@
 mod admin;
 mod agones;
 mod bad_clients;
+mod balance;
 mod bans;
 mod bench;
 mod certificates;

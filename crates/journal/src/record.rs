@@ -127,6 +127,11 @@ impl GameData {
         Self { name, fingerprint: game.fingerprint(), source, names: names.collect() }
     }
 
+    /// [`Game::fingerprint`], as the release that recorded it worked it out.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
     /// What an id of that table stood for.
     pub fn name_of(&self, table: &str, id: u16) -> Option<String> {
         self.names.get(table)?.get(usize::from(id)).cloned()
@@ -227,6 +232,11 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// That of a match in play that has a person in it. It is abandoned until the match is decided.
+    pub fn result(&self) -> Option<&MatchResult> {
+        self.fallback_result.as_deref()
+    }
+
     pub(crate) fn new(
         world: &World,
         seats: Vec<Seat>,

@@ -1,10 +1,12 @@
-//! Gavel in virtual time, for the tests of every crate and for two commands.
+//! Gavel in virtual time, for the tests of every crate and for a few commands.
 //!
 //! - A [`Rig`] is one world, whose players a test controls.
 //! - A [`Harness`] is a real server core and real client cores, joined by a [`Network`].
 //! - [`invariants`] are what must hold after every tick.
 //! - [`chaos`] is the fault simulator, and [`simulate`] has bots play a match.
+//! - [`balance`] sums up many matches, simulated or recorded.
 
+pub mod balance;
 pub mod chaos;
 mod harness;
 pub mod invariants;

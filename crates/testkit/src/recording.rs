@@ -36,6 +36,12 @@ impl Recording {
         self.write();
     }
 
+    /// Writes the last ticks of a world that has no server.
+    pub fn finish(&mut self, world: &World) {
+        self.recorder.finish(world, Vec::new());
+        self.write();
+    }
+
     /// Call it after every tick.
     pub(crate) fn follow(&mut self, server: &ServerCore) {
         let seats = || server.seats().cloned().collect();

@@ -15,6 +15,7 @@ use gavel_protocol::TickRate;
 use gavel_sim::{Modes, Severity, Source, scenario::Suite};
 use serde_json::json;
 
+pub(crate) use self::drawing::heat_map;
 use self::{level_report::LevelReport, reach::Reachability};
 use crate::{
     cache_args::CacheArgs,

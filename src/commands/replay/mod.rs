@@ -1,5 +1,6 @@
 //! `gavel replay`: what can be done with a journal.
 
+mod balance;
 mod events;
 mod serve;
 mod summary;
@@ -29,6 +30,8 @@ enum Job {
     Verify(Reported),
     /// Say what was played, by whom, and how it ended
     Summary(Reported),
+    /// Report on the balance of the matches in many journals
+    Balance(balance::Args),
     /// Print its events as JSON lines
     Events { file: PathBuf },
     /// Show it in a browser, with pause, speed and seek
@@ -48,6 +51,7 @@ pub(crate) fn run(args: &Args, modes: &Modes) -> Result<ExitCode, Failure> {
     match &args.job {
         Job::Verify(args) => verify::run(args, modes),
         Job::Summary(args) => summary::run(args),
+        Job::Balance(args) => balance::run(args, modes),
         Job::Serve(args) => serve::run(args, modes),
         Job::Events { file } => events::run(file, modes),
     }

@@ -4,6 +4,11 @@ use std::fmt;
 
 use gavel_testkit::simulate::{Report, Way};
 
+use crate::output::word;
+
+/// More would bury the balance report, and JSON lists them all.
+const MAX_MATCHES_LISTED: usize = 20;
+
 pub(super) struct Text<'a>(pub &'a Report);
 
 impl fmt::Display for Text<'_> {
@@ -36,28 +41,26 @@ impl fmt::Display for Text<'_> {
             };
             (it.at, format!("after {:.1} s, {how}", it.seconds))
         })?;
-        if !report.matches.is_empty() {
+        let listed = Some(&report.matches[..]).filter(|it| it.len() <= MAX_MATCHES_LISTED);
+        let listed = listed.unwrap_or_default();
+        if !listed.is_empty() {
             write!(
                 f,
                 "\n\n{:>6}  {:>8}  {:<16}{:<12}points",
                 "seed", "seconds", "winner", "ended by"
             )?;
         }
-        for it in &report.matches {
+        for it in listed {
+            let seed = it.seed.unwrap_or(report.seed);
             let winner = it.winner.clone().unwrap_or_else(|| format!("({})", word(it.outcome)));
             let points: Vec<_> = it.teams.iter().map(|team| team.points.to_string()).collect();
             let (cause, points) = (word(it.ended_by), points.join(":"));
-            write!(f, "\n{:>6}  {:>8.0}  {winner:<16}{cause:<12}{points}", it.seed, it.seconds)?;
+            write!(f, "\n{seed:>6}  {:>8.0}  {winner:<16}{cause:<12}{points}", it.seconds)?;
         }
         report.script_prints.iter().try_for_each(|it| write!(f, "\n{it}"))?;
         report.script_errors.iter().try_for_each(|it| write!(f, "\n\nerror: {it}"))?;
         report.inspections.iter().try_for_each(|it| write!(f, "\n\n{it}"))
     }
-}
-
-/// As JSON has it.
-fn word(variant: impl serde::Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 /// Writes nothing for no items.

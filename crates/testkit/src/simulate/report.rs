@@ -3,6 +3,8 @@
 use gavel_sim::inspection::Inspection;
 use serde::Serialize;
 
+use crate::balance::MatchReport;
+
 /// The most escapes and stuck places that are listed.
 pub(super) const MAX_LISTED: usize = 20;
 
@@ -32,18 +34,6 @@ pub struct Report {
     /// Each once.
     pub script_errors: Vec<gavel_sim::ScriptMessage>,
     pub script_prints: Vec<gavel_sim::ScriptMessage>,
-}
-
-#[derive(Serialize)]
-pub struct MatchReport {
-    pub seed: u64,
-    /// The name of a team or a player.
-    pub winner: Option<String>,
-    pub outcome: gavel_sim::MatchOutcome,
-    pub ended_by: gavel_sim::EndCause,
-    /// Of play.
-    pub seconds: f32,
-    pub teams: Vec<gavel_sim::TeamResult>,
 }
 
 #[derive(Serialize)]

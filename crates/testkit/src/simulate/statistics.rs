@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gavel_protocol::{Event, Life, PlayerId};
-use gavel_sim::{Character, Rules, TickInput, World, defs::Verb};
+use gavel_sim::{Character, Rules, ScriptMessage, TickInput, World, defs::Verb};
 use glam::{IVec3, Vec3};
 
 use super::{
     progress::{Progress, SPELL_SECONDS},
-    report::{Escape, MAX_LISTED, MatchReport, Missed, Report, Spot, Way},
+    report::{Escape, MAX_LISTED, Missed, Report, Spot, Way},
 };
 use crate::Meaning;
 
@@ -17,14 +17,11 @@ const SPOT_SIZE: f32 = 2.0;
 /// A body may be this many metres into a surface, or above the bottom of the bounds.
 const TOLERANCE: f32 = 0.05;
 
-/// Follows one world after another, each from its first step.
+/// Follows one world from its first step.
 #[derive(Default)]
 pub(super) struct MatchStatistics {
     report: Report,
-    seed: u64,
-    /// In all, and of play in this match.
     ticks: u32,
-    played: u32,
     bots: BTreeMap<PlayerId, Bot>,
     collected: BTreeSet<u16>,
     /// In ticks of one bot.
@@ -42,39 +39,37 @@ struct Bot {
 }
 
 impl MatchStatistics {
-    pub fn begin_world(&mut self, seed: u64) {
-        (self.seed, self.played) = (seed, 0);
-        self.bots.clear();
+    /// Adds those of a later world.
+    pub fn merge(mut self, later: Self) -> Self {
+        let (report, more) = (&mut self.report, later.report);
+        report.first_kill_s = report.first_kill_s.or(more.first_kill_s);
+        report.first_pickup_s = report.first_pickup_s.or(more.first_pickup_s);
+        report.kills += more.kills;
+        report.deaths += more.deaths;
+        report.pickups += more.pickups;
+        report.left_the_level += more.left_the_level;
+        report.escapes.extend(more.escapes);
+        report.escapes.truncate(MAX_LISTED);
+        more.script_errors.iter().chain(&more.script_prints).for_each(|it| self.list(it));
+        self.ticks = self.ticks.saturating_add(later.ticks);
+        self.collected.extend(later.collected);
+        for (cell, (at, ticks)) in later.stuck {
+            self.stuck.entry(cell).or_insert((at, 0)).1 += ticks;
+        }
+        Self {
+            bots: later.bots,
+            free: self.free + later.free,
+            still: self.still + later.still,
+            ..self
+        }
     }
 
-    fn follow_match(&mut self, world: &World) {
-        for message in world.script_messages() {
-            let report = &mut self.report;
-            let list = if message.is_error {
-                &mut report.script_errors
-            } else {
-                &mut report.script_prints
-            };
-            if list.len() < MAX_LISTED && !list.contains(message) {
-                list.push(message.clone());
-            }
+    fn list(&mut self, message: &ScriptMessage) {
+        let Report { script_errors, script_prints, .. } = &mut self.report;
+        let list = if message.is_error { script_errors } else { script_prints };
+        if list.len() < MAX_LISTED && !list.contains(message) {
+            list.push(message.clone());
         }
-        self.ticks = self.ticks.saturating_add(1);
-        let Some(result) = world.result() else {
-            return self.played +=
-                u32::from(world.status().stage == gavel_protocol::MatchStage::Play);
-        };
-        let (played, team) =
-            (std::mem::take(&mut self.played), result.teams.iter().find(|it| it.won));
-        let player = result.players.iter().find(|it| it.won).map(|it| &it.name);
-        self.report.matches.extend((played > 0).then(|| MatchReport {
-            seed: self.seed,
-            winner: team.map(|it| &it.name).or(player).cloned(),
-            outcome: result.outcome,
-            ended_by: result.cause,
-            seconds: world.game().rules().tick_rate().seconds(played),
-            teams: result.teams.clone(),
-        }));
     }
 
     /// Follows the step that was given `input`.
@@ -82,7 +77,8 @@ impl MatchStatistics {
         let rules = world.game().rules();
         let now = rules.tick_rate().seconds(world.tick().0);
         self.collected.extend(world.places_collected());
-        self.follow_match(world);
+        self.ticks = self.ticks.saturating_add(1);
+        world.script_messages().iter().for_each(|message| self.list(message));
         world.notices().iter().for_each(|notice| self.count(&notice.event, now));
 
         for player in world.bots() {

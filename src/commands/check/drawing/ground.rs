@@ -23,7 +23,11 @@ const SHADES: [Vec3; 3] = [
 type Layer = (f32, String);
 
 pub(super) fn shade(share: f32) -> String {
-    let [low, middle, high] = SHADES;
+    blend(SHADES, share)
+}
+
+/// The colour that is `share` of the way along a scale.
+pub(super) fn blend([low, middle, high]: [Vec3; 3], share: f32) -> String {
     let colour = low.lerp(middle, (share * 2.0).min(1.0)).lerp(high, (share * 2.0 - 1.0).max(0.0));
     format!("#{:02x}{:02x}{:02x}", colour.x as u8, colour.y as u8, colour.z as u8)
 }

@@ -51,11 +51,16 @@ pub(super) fn draw(canvas: &mut Canvas, heights: (f32, f32)) {
         canvas.text("", row(index) + words, &format!("Link: {}", name.replace('_', " ")));
     }
 
+    let start = row(4 + marks.len() + LINKS.len());
+    ruler(canvas, start);
+    canvas.text("", start + Vec2::Y * 46.0, "+x is to the right, and -z is up");
+}
+
+/// A line of a round number of metres.
+pub(super) fn ruler(canvas: &mut Canvas, start: Vec2) {
     let most = 200.0 / canvas.scale;
     let round = [5.0, 2.0, 1.0].map(|digit| digit * 10_f32.powf(most.log10().floor()));
     let metres = round.into_iter().find(|&it| it <= most).unwrap_or(most);
-    let start = row(4 + marks.len() + LINKS.len());
     canvas.line("ruler", start, start + Vec2::X * metres * canvas.scale);
     canvas.text("", start + Vec2::Y * 20.0, &format!("{} m", (metres * 100.0).round() / 100.0));
-    canvas.text("", start + Vec2::Y * 46.0, "+x is to the right, and -z is up");
 }

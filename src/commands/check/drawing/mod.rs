@@ -2,6 +2,7 @@
 
 mod canvas;
 mod ground;
+mod heat;
 mod legend;
 
 use gavel_ai::{LinkKind, NavMesh};
@@ -9,6 +10,7 @@ use gavel_sim::Game;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::canvas::{Canvas, MARGIN};
+pub(crate) use self::heat::heat_map;
 use super::{level_report::link_name, reach::Reachability};
 
 const STYLE: &str = include_str!("style.css");
