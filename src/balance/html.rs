@@ -36,6 +36,9 @@ pub(super) fn page(report: &BalanceReport, lengths: &[f32], heat_map: &str) -> S
                 @if let Some(caveat) = balance.caveat { p.caveat { (caveat) } }
                 @if let Some(against) = &report.against { (plain(tables::changes(balance, against))) }
                 (plain(tables::classes(balance)))
+                @if has_even {
+                    p.note { "The green band is 40% to 60%. A rate is coloured if its interval leaves out 50%." }
+                }
                 (plain(tables::sides(balance)))
                 @if !balance.matchups.is_empty() { (matchups(balance)) }
                 @for table in tables::causes(balance) { (plain(table)) }
@@ -145,7 +148,7 @@ fn matchups(balance: &Balance) -> Markup {
             h2 { "Matchups" }
             div.pair {
                 (grid("Win rate, %", |it| it.wins))
-                (grid("Share of the kills between the two, %", |it| it.kill_share.into()))
+                (grid("Kill share, %", |it| it.kill_share.into()))
             }
             p.note {
                 "Each is for the row's class against the column's. A cell is coloured if its 95% \

@@ -41,8 +41,7 @@ pub(super) fn classes(balance: &Balance) -> Table {
             "healing/min",
         ],
         rows: rows.collect(),
-        if_empty: "No match was played to its end. Does the mode need more players, or more time?"
-            .into(),
+        ..Table::default()
     }
 }
 
@@ -95,13 +94,13 @@ pub(super) fn causes(balance: &Balance) -> [Table; 3] {
             let time_to_kill = it.time_to_kill.map(|it| with_interval(it, false));
             vec![
                 Cell::Text(name(&it.cause)),
-                Cell::Bar(format!("{:.0}", it.damage + 0.0), it.damage / most),
+                Cell::Bar(format!("{:.0}", it.damage), it.damage / most),
                 Cell::number(it.kills),
                 Cell::number(it.uses),
                 Cell::Number(value(it.damage_per_use)),
                 Cell::Number(value(it.damage_per_hit)),
                 Cell::Number(time_to_kill.unwrap_or("-".into())),
-                Cell::number(format_args!("{:.0}", it.healing + 0.0)),
+                Cell::number(format_args!("{:.0}", it.healing)),
             ]
         });
         Table {

@@ -12,7 +12,11 @@ pub(super) fn title(balance: &Balance) -> String {
 }
 
 pub(super) fn summary(&Balance { matches, people, bots, counted, .. }: &Balance) -> String {
-    let each = |seats: u32| (10.0 * f64::from(seats) / matches.max(1) as f64).round() / 10.0;
+    let each = |seats: u32| (10.0 * f64::from(seats) / matches as f64).round() / 10.0;
+    if matches == 0 {
+        return "No match was played to its end. Does the mode need more bots, or more time?"
+            .into();
+    }
     let matches = count(matches, "match", "matches");
     let whose = match counted {
         _ if people == 0 => return format!("{matches} of {} bots.", each(bots)),

@@ -107,6 +107,14 @@ fn a_mode_that_sets_classes_itself_refuses_a_line_up() {
 }
 
 #[test]
+fn a_party_that_runs_out_of_time_has_not_won() {
+    let report = report(&games(&[]), "coop --matches 1 --bots 1 --duration 8");
+    assert_eq!(report["matches"][0]["outcome"], "lost");
+    assert_eq!(report["balance"]["format"], "coop");
+    assert_eq!(report["balance"]["classes"][0]["win_rate"], 0.0);
+}
+
+#[test]
 fn the_page_stands_alone_and_escapes_names() {
     let folder = games(&[]);
     let hostile = "<img/src=x>&";

@@ -151,6 +151,16 @@ impl Definition {
 }
 
 impl MatchRecord {
+    /// For a match that was stopped early, which goes to the leader. A party that plays alone
+    /// always leads, but has not reached its goal.
+    pub(crate) fn cut_short(&mut self) {
+        if let [party] = &mut self.report.teams[..] {
+            (party.won, self.report.winner) = (false, None);
+            self.report.outcome = MatchOutcome::Lost;
+            self.sides.iter_mut().for_each(|it| it.won = false);
+        }
+    }
+
     /// Summed over the counted players.
     pub(super) fn minutes_played(&self) -> f64 {
         self.classes.values().map(|it| it.seconds).sum::<f64>() / 60.0

@@ -87,7 +87,8 @@ impl Simulation {
         input.joins = self.seats.joins(self.matches.map(|_| seed));
         for left in (0..self.seconds * rules.tick_rate().hz()).rev() {
             brains.think(&world, &mut input);
-            if left == 0 && self.matches.is_some() {
+            let is_cut_short = left == 0 && self.matches.is_some();
+            if is_cut_short {
                 input.directives.push(Directive::SetStage(MatchStage::Results));
             }
             world.step(&input);
@@ -99,6 +100,9 @@ impl Simulation {
                 observer.follow(world.tick(), events, world.result(), place)
             {
                 record.report.seed = Some(seed);
+                if is_cut_short {
+                    record.cut_short();
+                }
                 played.records.push(record);
             }
             input.clear();

@@ -45,7 +45,7 @@ pub(crate) fn heat_map(game: &Game, mesh: &NavMesh, deaths: &DeathMap) -> String
     let Vec2 { x: width, y: height } = (canvas.end + MARGIN).max(Vec2::new(0.0, 320.0)).ceil();
     format!(
         "<svg role=\"img\" aria-label=\"A heat map of deaths\" viewBox=\"0 40 {} {}\">\n\
-         <style>\n{STYLE}text {{ font-size: 19px }}</style>\n{DEFINITIONS}\n{}</svg>",
+         <style>\n{STYLE}text {{ font-size: 22px }}</style>\n{DEFINITIONS}\n{}</svg>",
         width + legend::SIZE.x,
         height - 40.0,
         canvas.body
@@ -71,7 +71,7 @@ fn heat(canvas: &Canvas, deaths: &DeathMap) -> BTreeMap<[i32; 2], f32> {
 }
 
 fn swatch(canvas: &mut Canvas, Vec2 { x, y }: Vec2, share: f32) {
-    let (fill, opacity) = (ground::blend(SHADES, share), (0.2 + 1.6 * share).min(0.92));
+    let (fill, opacity) = (ground::blend(SHADES, share), (0.05 + 2.2 * share).min(0.92));
     canvas.add(format_args!(
         r#"<path d="M{x:.0} {y:.0}h{SQUARE}v{SQUARE}h-{SQUARE}z" fill="{fill}" opacity="{opacity:.2}" shape-rendering="crispEdges"/>"#
     ));
@@ -85,7 +85,7 @@ fn key(canvas: &mut Canvas, deaths: u32) {
         swatch(canvas, at(f32::from(step) * SQUARE, row), f32::from(step) / 19.0);
     }
     canvas.text("", at(0.0, 134.0), "few");
-    canvas.text("", at(156.0, 134.0), "most");
+    canvas.text("", at(146.0, 134.0), "most");
     for (y, class, path, meaning) in [
         (172.0, "spawn", super::SPAWN, "Spawn"),
         (204.0, "pickup", super::PICKUP, "Pickup or weapon"),

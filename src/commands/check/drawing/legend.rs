@@ -62,5 +62,5 @@ pub(super) fn ruler(canvas: &mut Canvas, start: Vec2) {
     let round = [5.0, 2.0, 1.0].map(|digit| digit * 10_f32.powf(most.log10().floor()));
     let metres = round.into_iter().find(|&it| it <= most).unwrap_or(most);
     canvas.line("ruler", start, start + Vec2::X * metres * canvas.scale);
-    canvas.text("", start + Vec2::Y * 20.0, &format!("{} m", (metres * 100.0).round() / 100.0));
+    canvas.text("", start + Vec2::Y * 24.0, &format!("{} m", (metres * 100.0).round() / 100.0));
 }
