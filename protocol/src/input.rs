@@ -89,6 +89,9 @@ pub struct Intent {
 }
 
 impl Intent {
+    /// As the `detail` of `Action.Ability.Use`: let go of an ability that is being held.
+    pub const RELEASE: u32 = 1;
+
     /// No game has this action.
     const OUTDATED: ActionId = ActionId(u16::MAX);
 
@@ -136,12 +139,16 @@ pub struct Command {
     /// The time at which the sender was drawing other characters. Shots and blows are judged
     /// against them as they were then; with none, as they are now.
     pub view: Option<Moment>,
+    /// How far the camera that the player aimed from was behind the start of this tick, in
+    /// sixteenths of a tick.
+    #[serde(default)]
+    pub camera_lag: u8,
     /// At most [`MAX_INTENTS_PER_COMMAND`].
     pub intents: Vec<Intent>,
 }
 
 impl Command {
     pub fn new(tick: Tick, life: Life, input: Input) -> Self {
-        Self { tick, life, input, view: None, intents: Vec::new() }
+        Self { tick, life, input, view: None, camera_lag: 0, intents: Vec::new() }
     }
 }

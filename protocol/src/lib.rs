@@ -30,8 +30,8 @@ pub use bits::Malformed;
 pub use close::{Close, CloseReason};
 pub use epoch::Epoch;
 pub use event::{
-    Actor, Cause, EndReason, Ending, Event, EventKind, Field, FieldType, GameField, Mention,
-    Preference, Receiver, SoundKind, WeaponResult,
+    Actor, Cause, Direction, EndReason, Ending, Event, EventKind, Field, FieldType, GameField,
+    Mention, Preference, Receiver, SoundKind, Surface, WeaponResult,
 };
 pub use finding::{JournalEntry, Region};
 pub use hud::{Amount, Goal, Label, LabelValue, Marker, MarkerUse, MenuChoice, Widget, WidgetKind};

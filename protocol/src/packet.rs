@@ -81,6 +81,7 @@ impl InputPacket {
             Step(0).write(&mut bits, last.life, command.life);
             InputFields::write(&mut bits, &last.input, &command.input);
             Maybe(Step(0)).write(&mut bits, view_lag(last), view_lag(command));
+            Step(0).write(&mut bits, last.camera_lag, command.camera_lag);
             last = command;
         }
 
@@ -120,7 +121,8 @@ impl InputPacket {
             let input = InputFields::read(&mut bits, last.input)?;
             let lag = Maybe(Step(0)).read(&mut bits, view_lag(&last))?;
             let view = lag.map(|lag| Moment(Moment::at(tick).0.wrapping_sub(lag.into())));
-            last = Command { view, ..Command::new(tick, life, input) };
+            let camera_lag = Step(0).read(&mut bits, last.camera_lag)?;
+            last = Command { view, camera_lag, ..Command::new(tick, life, input) };
             self.commands.push(last.clone());
         }
 

@@ -73,9 +73,11 @@ fn shots_on_a_strafing_target_as_drawn_hit_on_a_bad_link() {
 
 #[test]
 fn they_hit_when_the_shooter_strafes_too() {
-    let (shots, hits) = duel("", on_the_body, true, ms(17));
-    println!("hits of a strafing shooter at 59 frames a second: {hits} of {shots}");
-    assert!(shots > 1500 && hits * 100 >= shots * 99, "{hits} of {shots}");
+    for frame_time in [ms(17), ms(33)] {
+        let (shots, hits) = duel("", on_the_body, true, frame_time);
+        println!("hits of a strafing shooter at {frame_time:?} a frame: {hits} of {shots}");
+        assert!(shots > 1500 && hits * 100 >= shots * 99, "{hits} of {shots}");
+    }
 }
 
 #[test]

@@ -83,6 +83,9 @@ impl MatchState {
         // A client with no renderer aims by the newest snapshot.
         command.view =
             presenter.as_ref().and_then(|it| it.drawn).or(view.map(|it| Moment::at(it.tick())));
+        let camera = presenter.as_ref().and_then(|it| it.camera);
+        let lag = camera.map_or(0.0, |it| Moment::at(tick.before(1)).ticks_since(it));
+        command.camera_lag = (lag * 16.0) as u8;
         self.inputs.push_command(&mut command);
         let entities = view.map_or(&[][..], |view| view.entities());
         let known = (&self.room_state, &self.player_state);

@@ -88,7 +88,25 @@ impl Objectives<'_> {
 impl<'a> Senses<'a> {
     /// The level, and the props as they stand around its own body.
     fn space(&self) -> Space<'a> {
-        self.room_state.space(self.rules, self.me.clock())
+        self.room_state.space(self.rules, self.me.clock()).for_side(self.side())
+    }
+
+    fn side(&self) -> gavel_sim::Allegiance {
+        self.me.side(self.info.map(|it| it.id))
+    }
+
+    /// None for a character whose player's state is unknown.
+    fn advisor(&self) -> Option<gavel_sim::Advisor<'a>> {
+        let &Self { me, room_state, rules, .. } = self;
+        let (player_state, player) = (self.player_state?, self.info.map(|it| it.id));
+        Some(gavel_sim::Advisor {
+            me,
+            player_state,
+            player,
+            phase: self.status.phase,
+            room_state,
+            rules,
+        })
     }
 
     fn class(&self) -> &'a ClassDef {

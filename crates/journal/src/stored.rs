@@ -44,21 +44,54 @@ pub(crate) struct StoredTick {
 }
 
 /// Commands are most of a journal, so their fields go unnamed: who, ticks ago, life, forward,
-/// right, yaw, pitch, buttons, view and intents.
+/// right, yaw, pitch, buttons, view, intents and the camera's lag.
 #[derive(Serialize, Deserialize)]
-struct CommandRow(u32, i32, Life, i8, i8, Angle, Angle, Buttons, Option<Moment>, Vec<Intent>);
+struct CommandRow(
+    u32,
+    i32,
+    Life,
+    i8,
+    i8,
+    Angle,
+    Angle,
+    Buttons,
+    Option<Moment>,
+    Vec<Intent>,
+    #[serde(default, skip_serializing_if = "is_zero")] u8,
+);
+
+fn is_zero(number: &u8) -> bool {
+    *number == 0
+}
 
 impl CommandRow {
-    fn new(who: u32, Command { tick, life, input, view, intents, .. }: Command, now: Tick) -> Self {
+    fn new(
+        who: u32,
+        Command { tick, life, input, view, camera_lag, intents, .. }: Command,
+        now: Tick,
+    ) -> Self {
         let Input { forward, right, yaw, pitch, buttons, .. } = input;
-        Self(who, now.since(tick), life, forward, right, yaw, pitch, buttons, view, intents)
+        Self(
+            who,
+            now.since(tick),
+            life,
+            forward,
+            right,
+            yaw,
+            pitch,
+            buttons,
+            view,
+            intents,
+            camera_lag,
+        )
     }
 
     fn into_command(self, now: Tick) -> (u32, Command) {
-        let Self(who, ago, life, forward, right, yaw, pitch, buttons, view, intents) = self;
+        let Self(who, ago, life, forward, right, yaw, pitch, buttons, view, intents, camera_lag) =
+            self;
         let input = Input::looking(yaw, pitch).moving(forward, right).holding(buttons);
         let mut command = Command::new(Tick(now.0.wrapping_sub(ago as u32)), life, input);
-        (command.view, command.intents) = (view, intents);
+        (command.view, command.intents, command.camera_lag) = (view, intents, camera_lag);
         (who, command)
     }
 }

@@ -3,6 +3,8 @@
 //! Load a [`Game`] from a [`Source`], make a [`World`], and call [`World::step`] once a tick.
 //! A step has no clock, no I/O and no randomness but the seed's.
 
+mod advice;
+mod allegiance;
 mod animation;
 mod character;
 mod data;
@@ -30,12 +32,15 @@ mod variables;
 mod variant;
 mod world;
 
+pub use advice::Advisor;
+pub use allegiance::Allegiance;
 pub use animation::AnimationState;
 pub use character::{Activation, ActiveEffect, Character, Stage, Traversal};
 pub use data::{
     Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
     suggest,
 };
+pub use features::projectiles::flight::{Motion, Stride};
 pub use features::{
     Askers, CarriedObject, Cover, Feature, Operation, PickupPlace, Place, Presence, Program,
     PropStop, PropUse, ScriptCost, ScriptDef, ScriptEngine, ScriptMessage, ScriptValue, Scripts,

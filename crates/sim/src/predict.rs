@@ -1,16 +1,16 @@
 //! Runs a client's own character ahead of the server, through the server's own step.
 
 use gavel_protocol::{
-    Actor, Cause, ClassId, Command, EntityDefId, EntityKind, EntityView, Event, Intent, Moment,
-    PhaseId, PlayerId, PropId, look_direction, to_metres, to_units,
+    Actor, Cause, ClassId, Command, Direction, EntityDefId, EntityKind, EntityView, Event, Intent,
+    Moment, PhaseId, PlayerId, PropId, Surface, look_direction, to_metres, to_units,
 };
 use glam::Vec3;
 
 use crate::{
-    Activation, Character, PlayerState, RoomState, Rules, Space,
+    Activation, Allegiance, Character, PlayerState, RoomState, Rules, Space,
     character::{Context, Hitbox, Instigator, Release, Signal},
-    defs::{Fact, Outcome, Posture, Target, Verb},
-    world::{distance_along, turned},
+    defs::{Branches, Fact, Outcome, Posture, Scope, Step, Target, Verb},
+    world::{turned, widest},
 };
 
 /// Spaces pellets evenly over a disc.
@@ -41,21 +41,37 @@ impl<'a> Surroundings<'a> {
 
     pub(crate) fn context(self, others: &'a [Hitbox], signals: &'a mut Vec<Signal>) -> Context<'a> {
         let Self { rules, phase, player, room_state, player_state, .. } = self;
-        Context { rules, phase, player: Some(player), others, room_state, player_state, signals }
+        Context {
+            rules,
+            phase,
+            player: Some(player),
+            others,
+            room_state,
+            player_state,
+            signals,
+            camera_lag: 0.0,
+        }
     }
 
     fn bodies(self) -> impl Iterator<Item = Hitbox> {
         self.entities.iter().filter_map(move |entity| {
             if entity.kind == EntityKind::Plain {
                 let def = self.rules.entities.get(EntityDefId(entity.def))?;
-                return def.hitbox(entity.id, entity.team, to_metres(entity.position));
+                return def.hitbox(
+                    entity.id,
+                    Allegiance::of(entity),
+                    (to_metres(entity.position), entity.yaw),
+                );
             }
             let size = self.rules.body_size(entity)?;
             Some(Hitbox {
                 who: Instigator {
                     actor: Actor { entity: entity.id, player: entity.player },
                     team: entity.team,
+                    owner: entity.owner,
                 },
+                yaw: Default::default(),
+                lets_through: Default::default(),
                 alive: entity.health > 0,
                 object: entity.kind == EntityKind::Object,
                 occupies: self.rules.occupied_by(entity),
@@ -130,11 +146,17 @@ impl Character {
         let Some(foresee) = foresee else { return };
         let me = self.hitbox(player, around.rules);
         let age = command.view.map_or(0.0, |view| Moment::at(self.clock()).ticks_since(view));
-        let space = around.room_state.space(around.rules, self.clock()).as_seen(me.feet, age);
+        let space = around
+            .room_state
+            .space(around.rules, self.clock())
+            .as_seen(me.feet, age)
+            .for_side(me.who.side());
         for signal in signals {
             match signal {
                 Signal::Released(release) => {
-                    foresee_release(release, &me, (around, space), foresee)
+                    let mut unused = Vec::new();
+                    let scope = self.scope(release.captures, &around.context(&[], &mut unused));
+                    foresee_release(release, &me, (around, space, &scope), foresee)
                 }
                 Signal::Accepted(_) | Signal::Refused(..) => {}
                 other => other.into_event(me.who.actor).into_iter().for_each(&mut *foresee),
@@ -143,42 +165,85 @@ impl Character {
     }
 }
 
-/// The traces and own cues of one pulse. The seed stays on the server, so a single ray is drawn
+/// The traces, projectiles and own cues of one pulse. The seed stays on the server, so a single ray is drawn
 /// along the aim, and pellets in an even pattern.
 fn foresee_release(
     release: Release,
     me: &Hitbox,
-    (around, space): (Surroundings, Space),
+    (around, space, scope): (Surroundings, Space, &Scope),
     foresee: &mut dyn FnMut(Event),
 ) {
     let (def, who) = (&around.rules.abilities[release.ability], me.who.actor);
     let cause = def.weapon.map_or(Cause::Ability(release.ability), |(id, _)| Cause::Weapon(id));
     let aim = look_direction(release.yaw, release.pitch);
-    for step in &def.steps {
-        match step.target {
-            Target::Own if !step.once || release.pulse == 0 => {
-                for outcome in &step.outcomes {
-                    if let Outcome::Cue(cue) = *outcome {
-                        foresee(Event::Cue { cue, at: to_units(me.centre()), on: Some(who) });
-                    }
+    let knows = |it: &crate::defs::Condition| {
+        !it.reads(&mut |it| it.is_unknown_to_clients(|id| around.rules.variables[id].audience))
+    };
+    let holds = |it: &crate::defs::Condition| knows(it) && it.holds_in(scope);
+    let is_due =
+        |step: &Step| (!step.once || release.pulse == 0) && step.when.as_ref().is_none_or(holds);
+    let pellets = |scatter: &crate::defs::Scatter| {
+        let count = scatter.count.value(scope).floor();
+        let spread = (scatter.spread(release.aiming).value(scope) + release.bloom).to_radians();
+        (0..count as u8)
+            .map(f32::from)
+            .map(move |it| turned(aim, spread * (it / count).sqrt(), it * GOLDEN_ANGLE))
+    };
+    let is_plain = |body: &Hitbox| {
+        around
+            .entities
+            .iter()
+            .any(|it| it.id == body.who.actor.entity && it.kind == EntityKind::Plain)
+    };
+    let from = to_units(release.eye);
+    for step in def.steps.iter().filter(|it| it.from.is_none()) {
+        match &step.target {
+            Target::Own if is_due(step) => {
+                let mut branches = Branches { rest: step.split().1 };
+                while let Some((outcome, _)) = branches.next(holds) {
+                    let Outcome::Cue { cue, ref size } = *outcome else { continue };
+                    let size = size.as_ref().map(|it| it.value(scope)).or(widest(&def.steps));
+                    let (at, direction) = (to_units(me.centre()), Some(Direction::of(aim)));
+                    foresee(Event::Cue {
+                        cue,
+                        at,
+                        on: Some(who),
+                        by: Some(who),
+                        direction,
+                        surface: None,
+                        size,
+                    });
                 }
             }
-            Target::Ray { range, count, spread, aimed_spread } => {
-                let spread = if release.aiming { aimed_spread } else { spread };
-                for pellet in (0..count).map(f32::from) {
-                    let aside = spread * (pellet / f32::from(count)).sqrt();
-                    let direction = turned(aim, aside, pellet * GOLDEN_ANGLE);
+            &Target::Projectile { projectile, ref scatter } if is_due(step) => {
+                let speed = around.rules.projectiles[projectile].speed.value(scope);
+                for direction in pellets(scatter).map(Direction::of) {
+                    foresee(Event::Launched { who, projectile, from, direction, speed });
+                }
+            }
+            Target::Ray { range, scatter } => {
+                let range = range.value(scope);
+                for direction in pellets(scatter) {
                     let wall = space.ray(release.eye, release.eye + direction * range);
                     let reach = range * wall.map_or(1.0, |wall| wall.fraction);
                     let targets = around
                         .bodies()
-                        .filter(|it| !it.who.is(me.who) && it.is_affected(step.affects, me.who));
-                    let length = targets
-                        .filter_map(|it| distance_along(&it, release.eye, direction, reach))
-                        .fold(reach, f32::min);
-                    let (from, to) =
-                        (to_units(release.eye), to_units(release.eye + direction * length));
-                    foresee(Event::Traced { who, cause, from, to });
+                        .filter(|it| !it.who.is(me.who) && it.is_target(step.affects, me.who));
+                    let struck = targets.filter_map(|it| {
+                        Some((it.distance_along(release.eye, direction, reach)?, it))
+                    });
+                    let struck = struck.min_by(|a, b| a.0.total_cmp(&b.0));
+                    let end = release.eye + direction * struck.map_or(reach, |it| it.0);
+                    let met = struck.map(|(_, it)| {
+                        (
+                            it.normal_at(end),
+                            if is_plain(&it) { Surface::Entity } else { Surface::Body },
+                        )
+                    });
+                    let met = met.or(wall.map(|it| (it.normal, it.surface())));
+                    let (normal, surface) =
+                        met.map(|(normal, surface)| (Direction::of(normal), surface)).unzip();
+                    foresee(Event::Traced { who, cause, from, to: to_units(end), normal, surface });
                 }
             }
             _ => {}

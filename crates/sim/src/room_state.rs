@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use gavel_protocol::{
-    EntityDefId, EntityKind, EntityView, Event, Round, Widget, WidgetId, to_units,
-};
-use glam::IVec3;
+use gavel_protocol::{EntityDefId, EntityKind, EntityView, Event, Round, Widget, WidgetId};
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Rules, Variables, defs::Blocks, movers::Playbacks};
+use crate::{Allegiance, Rules, Variables, level::Obstacle, movers::Playbacks};
 
 /// A room's variables, props and round. They change seldom, so they travel as events, which the server
 /// and its clients apply alike.
@@ -22,17 +20,14 @@ pub struct RoomState {
     widgets: Vec<(WidgetId, Arc<Widget>)>,
 }
 
-/// The box of an entity that blocks something, in position units.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Obstacle {
-    pub min: IVec3,
-    pub max: IVec3,
-    pub blocks: Blocks,
-}
-
 impl RoomState {
     pub fn variables(&self) -> &Variables {
         &self.variables
+    }
+
+    /// Whether any entity blocks bodies.
+    pub fn has_walls(&self) -> bool {
+        self.obstacles.iter().any(|it| it.blocks.bodies)
     }
 
     pub fn round(&self) -> Round {
@@ -70,20 +65,16 @@ impl RoomState {
     /// Has [`Self::space`] hold the boxes of those of a client's entities that block something.
     pub fn apply_view(&mut self, entities: &[EntityView], rules: &Rules) {
         let plain = entities.iter().filter(|it| it.kind == EntityKind::Plain);
-        self.set_obstacles(plain.map(|it| (EntityDefId(it.def), it.position)), rules);
-    }
-
-    pub(crate) fn set_obstacles(
-        &mut self,
-        placed: impl Iterator<Item = (EntityDefId, IVec3)>,
-        rules: &Rules,
-    ) {
+        let placed = plain.map(|it| {
+            Obstacle::new(
+                it.id,
+                EntityDefId(it.def),
+                (it.position, it.yaw),
+                Allegiance::of(it),
+                rules,
+            )
+        });
         self.obstacles.clear();
-        self.obstacles.extend(placed.filter_map(|(def, foot)| {
-            let def = rules.entities.get(def).filter(|it| it.blocks != Blocks::default())?;
-            let half = to_units(def.size / 2.0).with_y(0);
-            let max = foot.saturating_add(half.with_y(to_units(def.size).y));
-            Some(Obstacle { min: foot.saturating_sub(half), max, blocks: def.blocks })
-        }));
+        self.obstacles.extend(placed.flatten());
     }
 }

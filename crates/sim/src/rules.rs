@@ -52,6 +52,7 @@ pub struct Rules {
     pub(crate) attributes: Table<AttributeId, AttributeDef>,
     pub(crate) damage_types: Table<DamageTypeId, DamageTypeDef>,
     pub(crate) damage: DamageRules,
+    pub(crate) history: crate::defs::HistoryRules,
     pub(crate) heart: crate::defs::HeartRules,
     pub(crate) breath: crate::defs::BreathRules,
     pub(crate) effects: Table<EffectId, EffectDef>,

@@ -50,6 +50,7 @@ impl Meaning {
             | Event::Cue { .. }
             | Event::Message { .. }
             | Event::PropPlayed { .. }
+            | Event::Launched { .. }
             | Event::PropReached { .. }
             | Event::VariableChanged { .. }
             | Event::Game { .. }

@@ -92,6 +92,7 @@ fields! {
     u16: FieldType::Number, |it| Field::Number((*it).into());
     Vec<u8>: FieldType::Text, |it| Field::Bytes(it);
     IVec3: FieldType::Unlisted, |it| Field::Position(*it);
+    crate::Direction: FieldType::Unlisted, |it| Field::Position(crate::to_units(it.vector()));
     Actor: FieldType::Character, |it| Field::Actor(*it);
     PlayerId: FieldType::Character, |it| Field::Player(*it);
     Vec<PlayerId>: FieldType::Character, |it| Field::Players(it);

@@ -6,9 +6,9 @@ use std::{borrow::Cow, sync::Arc};
 use glam::IVec3;
 
 use crate::{
-    Actor, Cause, DefId, EntityId, Event, Field, GameField, Holder, IntentSeq, JournalEntry, Life,
-    MatchStatus, Playback, PlayerId, PlayerInfo, Refusal, Region, Round, StoryEvent, Value,
-    WidgetId,
+    Actor, Cause, DefId, Direction, EntityId, Event, Field, GameField, Holder, IntentSeq,
+    JournalEntry, Life, MatchStatus, Playback, PlayerId, PlayerInfo, Refusal, Region, Round,
+    StoryEvent, Surface, Value, WidgetId,
 };
 
 /// Something that an event names, and that a receiver may be unable to see.
@@ -79,7 +79,14 @@ impl Event {
             return Some(Cow::Borrowed(self));
         }
         let mut event = self.clone();
-        event.withhold(receiver).then_some(Cow::Owned(event))
+        let is_told = event.withhold(receiver);
+        // Where a hit landed tells where it came from.
+        if let Self::Damaged { instigator: None, at, normal, .. } = &mut event {
+            (*at, *normal) = (None, None);
+        } else if let Self::Cue { by: None, on: Some(_), direction, .. } = &mut event {
+            *direction = None;
+        }
+        is_told.then_some(Cow::Owned(event))
     }
 }
 
@@ -145,7 +152,7 @@ macro_rules! harmless {
 }
 
 harmless! {
-    bool, f32, u16, Vec<u8>, Life, IntentSeq, Option<IntentSeq>, PlayerId, Option<PlayerId>,
+    bool, f32, Option<f32>, u16, Direction, Option<Direction>, Option<Surface>, Vec<u8>, Life, IntentSeq, Option<IntentSeq>, PlayerId, Option<PlayerId>,
     Vec<PlayerId>, PlayerInfo, MatchStatus, Cause, Refusal, Box<Playback>,
     Box<StoryEvent>, Arc<JournalEntry>, Arc<Region>, Round, WidgetId
 }

@@ -17,13 +17,16 @@ use self::{
 pub use self::{
     field::{Field, FieldType},
     fog::{Mention, Receiver},
-    parts::{Actor, Cause, EndReason, Ending, GameField, Preference, SoundKind, WeaponResult},
+    parts::{
+        Actor, Cause, Direction, EndReason, Ending, GameField, Preference, SoundKind, Surface,
+        WeaponResult,
+    },
 };
 use crate::{
     AbilityId, ActionId, AttributeId, ClassId, CueId, EntityDefId, GameEventId, Holder, IntentSeq,
     ItemId, JournalEntry, Life, LooseId, MatchStatus, PickupId, Playback, PlayerId, PlayerInfo,
-    PropId, PropStateId, Refusal, Region, Round, StoryEvent, Value, VariableId, WeaponId, Widget,
-    WidgetId,
+    ProjectileId, PropId, PropStateId, Refusal, Region, Round, StoryEvent, Value, VariableId,
+    WeaponId, Widget, WidgetId,
 };
 
 /// A kind of event, and the key and type of each of its fields.
@@ -111,9 +114,19 @@ events! {
     AbilityCommitted = "ability_committed" { who: Actor, ability: AbilityId },
     AbilityEnded = "ability_ended" { who: Actor, ability: AbilityId, reason: EndReason },
     /// A ray was cast, for clients to draw. It passes through a body that the client cannot see.
-    Traced = "traced" { who: Actor, cause: Cause, from: IVec3 => disclosed, to: IVec3 => disclosed },
+    /// If it met anything, `normal` points out of that `surface`.
+    Traced = "traced" {
+        who: Actor,
+        cause: Cause,
+        from: IVec3 => disclosed,
+        to: IVec3 => disclosed,
+        normal: Option<Direction>,
+        surface: Option<Surface>,
+    },
+    /// It is never sent: a client predicts it of its own character.
+    Launched = "launched" { who: Actor, projectile: ProjectileId, from: IVec3 => disclosed, direction: Direction, speed: f32 },
     /// `amount` is the health lost, and `absorbed` what the guard, resistance, armour and shield
-    /// stopped.
+    /// stopped. `at` and `normal` say where the body was hit, if the instigator is known.
     Damaged = "damaged" {
         victim as "who": Actor,
         instigator as "by": Option<Actor>,
@@ -121,6 +134,8 @@ events! {
         amount: f32,
         absorbed: f32,
         headshot: bool,
+        at: Option<IVec3> => disclosed,
+        normal: Option<Direction>,
     },
     Restored = "restored" {
         who: Actor,
@@ -147,8 +162,17 @@ events! {
     WeaponDropped = "weapon_dropped" { who: Actor, weapon: WeaponId },
     /// News for one player, or with no `of` for the room.
     Story { of as "who": Option<PlayerId>, news: Box<StoryEvent> },
-    /// Something for clients to show or play.
-    Cue = "cue" { cue: CueId, at: IVec3 => disclosed, on as "who": Option<Actor> },
+    /// Something for clients to show or play. `direction` points out of the `surface` that was hit,
+    /// or else is the way that its user aims. `size` is in metres.
+    Cue = "cue" {
+        cue: CueId,
+        at: IVec3 => disclosed,
+        on as "who": Option<Actor>,
+        by: Option<Actor>,
+        direction: Option<Direction>,
+        surface: Option<Surface>,
+        size: Option<f32>,
+    },
     /// Chat, or a game's own message. With no `from`, the server sent it.
     Message = "message" { from as "who": Option<PlayerId>, action: ActionId, body: Vec<u8> },
     /// Variables, props, the round, widgets and all that players have gathered are as when a match begins.

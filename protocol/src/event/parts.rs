@@ -84,7 +84,30 @@ macro_rules! keywords {
     )*};
 }
 
+/// A direction, to within about half a degree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Direction([i8; 3]);
+
+impl Direction {
+    pub fn of(way: glam::Vec3) -> Self {
+        Self((way.normalize_or_zero() * 127.0).round().to_array().map(|it| it as i8))
+    }
+
+    /// Of length 1.
+    pub fn vector(self) -> glam::Vec3 {
+        glam::Vec3::from(self.0.map(f32::from)).normalize_or_zero()
+    }
+}
+
 keywords! {
+    /// What a shot or a projectile met.
+    Surface {
+        Level = "level",
+        Prop = "prop",
+        Entity = "entity",
+        Body = "body",
+    }
+
     /// Why an ability ended.
     EndReason {
         Completed = "completed",

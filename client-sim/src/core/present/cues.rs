@@ -23,6 +23,7 @@ enum Key {
     Ended(AbilityId),
     Traced(Cause),
     Cue(CueId),
+    Launched(gavel_protocol::ProjectileId),
 }
 
 /// The key of an event that a character can foresee, and who that is. Any other is not
@@ -40,6 +41,8 @@ fn identify(event: &Event) -> Option<(Key, Actor)> {
         (Key::Ended(ability), who)
     } else if let Event::Traced { who, cause, .. } = *event {
         (Key::Traced(cause), who)
+    } else if let Event::Launched { who, projectile, .. } = *event {
+        (Key::Launched(projectile), who)
     } else if let Event::Cue { cue, on, .. } = *event {
         (Key::Cue(cue), on?)
     } else {

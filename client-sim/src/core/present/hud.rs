@@ -216,7 +216,9 @@ impl Hud {
 fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
     let (def, rate) = (&rules.abilities()[ability], rules.tick_rate());
     let costs = def.costs.iter();
-    let costs = costs.map(|&(pool, cost)| format!("{cost} {}", rules.attributes()[pool].name));
+    let costs = costs.map(|(pool, cost)| {
+        format!("{} {}", cost.estimate(me, rules), rules.attributes()[*pool].name)
+    });
     let running = me.activations().iter().find(|it| it.ability() == ability);
     let cooldown = me.cooldown_left(ability, rules);
     AbilityHud {

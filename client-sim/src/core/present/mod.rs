@@ -6,6 +6,7 @@ mod frame;
 mod hud;
 mod own;
 mod pose;
+mod projectiles;
 mod prompt;
 mod props;
 mod things;
@@ -44,6 +45,9 @@ pub(super) struct Presenter {
     pub cues: Cues,
     /// What the last frame showed of others.
     pub drawn: Option<Moment>,
+    /// The moment of its own character that the last frame was seen from.
+    pub camera: Option<Moment>,
+    projectiles: projectiles::OwnProjectiles,
     /// Buttons seen down since the last command, so that a tap between two ticks is not lost.
     pub tapped: Buttons,
 }
@@ -60,6 +64,8 @@ impl Presenter {
             props: Props::default(),
             cues: Cues::new(&game.rules, view.tick()),
             drawn: None,
+            camera: None,
+            projectiles: Default::default(),
             tapped: Buttons::NONE,
         };
         presenter.handle_view(view, now);
@@ -104,6 +110,9 @@ impl Presenter {
             me.and_then(|me| prompt::choose(me, frame, game, Moment::at(self.newest.0)));
         frame.events.clear();
         self.cues.release(shown, &mut frame.events);
+        self.camera =
+            me.map(|it| Moment::at(it.clock()).offset(game.inputs.tick_progress(now) - 1.0));
+        self.projectiles.draw(frame, (shown, self.camera), game);
 
         let latest = me.map_or(self.newest.0, |me| me.clock());
         let times = Times {

@@ -73,6 +73,9 @@ impl OwnPawn {
             state,
         };
         let eye = me.eye(&game.rules) + offset + lens.unwrap_or_default();
+        // After a cut the caller takes its aim from the camera, and that must be without the kick.
+        let (yaw, pitch) =
+            if cut { (yaw, pitch) } else { me.with_recoil((yaw, pitch), &game.rules) };
         Some((drawn, Camera { eye, yaw, pitch, cut, free: lens.is_some() }))
     }
 }

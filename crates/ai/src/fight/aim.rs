@@ -37,7 +37,7 @@ impl Aim {
             aim.is_pointed |= it.is_pointed;
             aim.at_feet |= it.is_pointed && it.splash > 0.0;
             aim.flight = aim.flight.or(it.projectile.map(|def| Flight {
-                speed: def.speed.max(1.0),
+                speed: def.speed.typical().max(1.0),
                 gravity: def.gravity,
                 bounces: def.bounce.is_some(),
             }));

@@ -89,7 +89,12 @@ impl Combat {
                 && fight.enemy().is_none()
                 && target.is_none_or(|it| it.body.health == 0);
             let cancel = Verb::CancelAbility.intent().with_subject(running.ability().0);
-            self.side_intent = is_idling.then_some(cancel);
+            let release = Verb::UseAbility
+                .intent()
+                .with_subject(running.ability().0)
+                .with_detail(Intent::RELEASE);
+            let is_charged = running.charge(senses.me.clock(), rules) == Some(1.0);
+            self.side_intent = is_idling.then_some(cancel).or(is_charged.then_some(release));
             return;
         }
         let over = self.current.take_if(|_| self.has_begun || self.use_timeout.is_out());
@@ -180,6 +185,18 @@ impl Combat {
         let Some(weapon) = senses.me.held_weapon().filter(|_| is_free) else {
             return Buttons::NONE;
         };
+        // A bow is drawn until it is fully charged and on its mark.
+        let drawn = senses
+            .me
+            .activations()
+            .iter()
+            .filter(|it| senses.rules.abilities()[it.ability()].weapon.is_some());
+        if let Some(charge) =
+            drawn.filter_map(|it| it.charge(senses.me.clock(), senses.rules)).next()
+        {
+            let lets_go = charge == 1.0 && (is_on_aim || !self.is_in_range);
+            return if lets_go { Buttons::NONE } else { Buttons::FIRE };
+        }
         if self.is_in_range {
             let fires = is_on_aim && self.can_fire(weapon, locomotion, senses);
             self.pulled = fires.then_some(senses.tick).or(self.pulled);
@@ -200,7 +217,7 @@ impl Combat {
         let age = senses.me.clock().until(senses.tick);
         let unseen = if self.pulled.is_some() { (1 + age / def.refire.ticks()) * burst } else { 0 };
         // A trigger that is not automatic must be let go between shots.
-        (def.automatic || senses.tick.0.is_multiple_of(2))
+        (def.automatic || attack.hold.is_some() || senses.tick.0.is_multiple_of(2))
             && weapon.magazine().is_none_or(|rounds| u32::from(rounds) > unseen)
             && tactics::is_ready(def.attack, senses)
             && senses.may(attack.gate)

@@ -57,7 +57,8 @@ fn harm(outcomes: &[Outcome], distance: f32, senses: &Senses) -> f32 {
             (pulse * pulses(def) as f32).max(HINDRANCE)
         }
         Outcome::Damage(_) => damage(outcome, distance, senses),
-        Outcome::Cue(_) | Outcome::Area(_) | Outcome::Restore { .. } => 0.0,
+        Outcome::Cue { .. } | Outcome::Area(_) | Outcome::Restore { .. } => 0.0,
+        _ if outcome.is_a_jump() => 0.0,
         _ => HINDRANCE,
     };
     outcomes.iter().map(of).sum()
@@ -75,9 +76,7 @@ fn pulses(effect: &EffectDef) -> u32 {
 
 fn damage(outcome: &Outcome, distance: f32, &Senses { rules, me, .. }: &Senses) -> f32 {
     let Outcome::Damage(damage) = outcome else { return 0.0 };
-    let amount = damage.amount;
-    let scaled = amount.of.map_or(0.0, |of| amount.per_point * me.attribute(of, rules));
-    (amount.base + amount.random / 2.0 + scaled) * damage.falloff.map_or(1.0, |it| it.at(distance))
+    damage.amount.estimate(me, rules) * damage.falloff.map_or(1.0, |it| it.at(distance))
 }
 
 /// A weapon's damage each second.
@@ -156,8 +155,8 @@ pub(super) fn dangers(senses: &Senses) -> impl Iterator<Item = Danger> {
 fn is_bad(outcome: &Outcome, rules: &Rules) -> bool {
     let Outcome::Apply(effect) = *outcome else { return hurts(outcome, rules) };
     let weakens = rules.effects()[effect].modifiers.iter().any(|it| match it.kind {
-        ModifierKind::Add | ModifierKind::Percent => it.amount.base < 0.0,
-        _ => it.amount.of.is_none() && it.amount.base < 1.0,
+        ModifierKind::Add | ModifierKind::Percent => it.base < 0.0,
+        _ => it.scaled.is_none() && it.base < 1.0,
     });
     weakens || hurts(outcome, rules)
 }

@@ -158,6 +158,14 @@ impl LifeController {
         let enemy = opponent.filter(|it| !it.contact.is_object);
         let is_investigating = self.task.is_some_and(|it| it.deed == Deed::Investigate);
         memory.update(enemy, is_investigating, &mind.perception, senses);
+        // A pet's post is wherever its owner is.
+        let owner = senses
+            .me
+            .owner()
+            .and_then(|owner| senses.entities.iter().find(|it| it.player == Some(owner)));
+        owner
+            .into_iter()
+            .for_each(|it| memory.patrol.post = gavel_protocol::to_metres(it.position));
         memory.patrol.visit(senses.me.position(), mind.leash, memory.now);
         if self.facts_used.items {
             let bound_for = self.task.and_then(|it| it.place);

@@ -42,6 +42,7 @@ pub(super) struct Locomotion {
     pub status: Option<Status>,
     pub navigator: Navigator,
     avoidance: Avoidance,
+    detour: super::detour::Detour,
     /// The heading of the last tick.
     heading: Vec3,
     /// There is open ground ahead.
@@ -136,6 +137,11 @@ impl Locomotion {
             return (Steering::along(self.heading), false);
         }
         self.next_strafe_check = Timer::default();
+        if !self.is_on_link()
+            && let Some(heading) = self.detour.steer(steering.heading, senses)
+        {
+            return (Steering::along(heading), false);
+        }
         let is_running = steering.pace >= 1.0 && !self.is_on_link();
         self.can_sprint &= is_running && steering.heading.dot(self.heading) > 0.9;
         (steering, self.can_sprint)

@@ -7,6 +7,7 @@ mod choices;
 mod combat;
 mod cover;
 mod dash;
+mod detour;
 mod facts;
 mod harm;
 mod items;
@@ -133,8 +134,7 @@ fn find<'a>(senses: &Senses<'a>, id: EntityId) -> Option<&'a EntityView> {
 
 /// Whether it is something else of the bot's team.
 fn is_ally(entity: &EntityView, senses: &Senses) -> bool {
-    entity.team.is_some()
-        && entity.team == senses.me.team()
+    senses.side().is_with(gavel_sim::Allegiance::of(entity))
         && Some(entity.id) != senses.me.entity()
 }
 

@@ -37,7 +37,10 @@ impl Payload<'_> {
         if distance > self.reach {
             return 0.0;
         }
-        let flight = self.projectile.map_or(0.0, |it| distance / it.speed.max(1.0));
+        let flight = self
+            .projectile
+            .filter(|it| it.homing.is_none())
+            .map_or(0.0, |it| distance / it.speed.typical().max(1.0));
         self.spread.map_or(1.0, |spread| {
             let miss = distance * libm::hypotf(spread, AIM_ERROR) + flight * DODGE;
             ((BODY + self.splash) / miss).min(1.0)
@@ -57,7 +60,7 @@ pub(super) fn each<'r>(
     for step in &ability.steps {
         let mut carrier =
             Payload { times: if step.once { 1.0 } else { pulses }, ..Payload::default() };
-        match (step.target, ability.aimed) {
+        match (&step.target, ability.aimed) {
             (Target::Character, Some(aimed)) => {
                 (carrier.affects, carrier.reach) = (aimed.who, aimed.range);
             }
@@ -83,25 +86,34 @@ fn unpack<'r>(
             it.affects.own = true;
         }
         Target::Character => it.affects = carrier.affects,
-        Target::Ray { range, count, spread, .. } => {
-            (it.reach, it.times) = (it.reach + range, it.times * f32::from(count));
-            (it.spread, it.is_pointed, it.affects.own) = (Some(spread), true, false);
+        Target::Ray { ref range, ref scatter } => {
+            (it.reach, it.times) = (it.reach + range.typical(), it.times * scatter.count.typical());
+            (it.spread, it.is_pointed, it.affects.own) =
+                (Some(scatter.spread.typical().to_radians()), true, false);
         }
-        Target::Cone { range, .. } | Target::Point { range, .. } => {
-            it.reach += range;
-            it.is_pointed |= range > 0.0;
+        Target::Cone { ref range, .. } | Target::Point { ref range } => {
+            it.reach += range.typical();
+            it.is_pointed |= range.typical() > 0.0;
         }
-        Target::Area { radius, .. } => (it.reach, it.splash) = (it.reach + radius, radius),
-        Target::Projectile { projectile, count, spread, .. } if depth < MAX_DEPTH => {
+        Target::Area { ref radius } => {
+            (it.reach, it.splash) = (it.reach + radius.typical(), radius.typical())
+        }
+        Target::Nearest { ref radius, .. } => it.reach += radius.typical(),
+        Target::Projectile { projectile, ref scatter } if depth < MAX_DEPTH => {
             let def = &rules.projectiles()[projectile];
             if it.projectile.is_none() {
                 (it.projectile, it.reach) = (Some(def), range_of(def, rules));
             }
-            (it.affects, it.times) = (def.strikes, it.times * f32::from(count));
-            (it.spread, it.is_pointed, it.affects.own) = (Some(spread), true, false);
+            (it.affects, it.times) = (def.strikes, it.times * scatter.count.typical());
+            (it.spread, it.is_pointed, it.affects.own) =
+                (Some(scatter.spread.typical().to_radians()), true, false);
             def.steps.iter().for_each(|step| unpack(step, it, depth + 1, rules, visit));
         }
         Target::Projectile { .. } => return,
+    }
+    // What it makes is for its user's good, wherever it is put.
+    if it.outcomes.iter().any(|it| matches!(it, Outcome::Spawn(_))) && !it.affects.enemies {
+        it.affects.own = true;
     }
     visit(it);
     for outcome in &step.outcomes {
@@ -125,15 +137,19 @@ fn repeats(ticks: u32, every: u32, rules: &Rules) -> f32 {
 
 /// How far it can be thrown on level ground, with some to spare.
 fn range_of(def: &ProjectileDef, rules: &Rules) -> f32 {
-    let straight = def.speed * rules.tick_rate().seconds(def.lifetime);
-    let lobbed = def.speed * def.speed / def.gravity.max(f32::EPSILON);
+    let speed = def.speed.typical();
+    let straight = speed * rules.tick_rate().seconds(def.lifetime);
+    let lobbed = speed * speed / def.gravity.max(f32::EPSILON);
     straight.min(lobbed) * 0.8
 }
 
 pub(super) fn dash_length(ability: &AbilityDef, rules: &Rules) -> f32 {
     let own = ability.steps.iter().filter(|step| step.target == Target::Own);
     let length = |outcome: &Outcome| match *outcome {
-        Outcome::Dash { speed, ticks, .. } => speed * rules.tick_rate().seconds(ticks),
+        Outcome::Dash { ref speed, ref duration } => {
+            speed.typical() * rules.tick_rate().seconds(rules.tick_rate().ticks(duration.typical()))
+        }
+        Outcome::Teleport { ref to, .. } => to.offsets.iter().map(|(_, it)| it.typical()).sum(),
         _ => 0.0,
     };
     own.flat_map(|step| &step.outcomes).map(length).sum()

@@ -14,6 +14,8 @@ use crate::Senses;
 pub(super) const WORTHWHILE: f32 = 0.35;
 /// The worth of an attack that is sure to land.
 const ATTACK: f32 = 0.7;
+/// The utility of an ability whose `bot_when` holds.
+const ADVISED: f32 = 0.8;
 /// A target is taken to be this many times as far as it is, as both are moving.
 pub(super) const SLACK: f32 = 1.1;
 /// It dashes when it is this many metres from where it likes to fight, or this badly hurt.
@@ -73,8 +75,10 @@ impl AbilityUse {
     }
 }
 
-pub(super) fn is_ready(ability: AbilityId, &Senses { rules, me, .. }: &Senses) -> bool {
-    me.is_ready(ability, rules) && !rules.abilities()[ability].blocked_by.intersects(me.tags())
+pub(super) fn is_ready(ability: AbilityId, senses @ &Senses { rules, me, .. }: &Senses) -> bool {
+    me.is_ready(ability, rules)
+        && senses.advisor().is_none_or(|it| it.allows(ability))
+        && !rules.abilities()[ability].blocked_by.intersects(me.tags())
 }
 
 /// What the choice depends on, besides the senses.
@@ -129,6 +133,14 @@ pub(super) fn choose(
                 }
             }
         };
+        let seen = enemy.map(|it| (it.body, it.distance));
+        if let Some(is_advised) = senses.advisor().and_then(|it| it.advises(ability, seen)) {
+            let is_at_enemy = def.aimed.is_none_or(|it| it.who.enemies);
+            offer(ADVISED * f32::from(is_advised), &|| {
+                Some(enemy.filter(|_| is_at_enemy).map(|it| it.contact))
+            });
+            continue;
+        }
         if let Some(enemy) = enemy {
             let chance = harm::threat(def, enemy.distance * SLACK, senses).chance;
             offer(ATTACK * chance, &|| Some(Some(enemy.contact)));
@@ -136,7 +148,14 @@ pub(super) fn choose(
         if !harm::is_for_friends(def, senses) {
             continue;
         }
-        offer(own_gain(def, engagement, senses), &|| Some(None));
+        // A wall or a turret goes between it and the enemy, and a healing circle at its feet.
+        let spawns = def
+            .steps
+            .iter()
+            .flat_map(|it| &it.outcomes)
+            .any(|it| matches!(it, gavel_sim::defs::Outcome::Spawn(_)));
+        let towards = enemy.filter(|_| spawns && def.aimed.is_none()).map(|it| it.contact);
+        offer(own_gain(def, engagement, senses), &|| Some(towards));
         if let Some(ally) = engagement.heal_target {
             let distance = to_metres(ally.position).distance(senses.me.position());
             let gain = Friend::ally(ally).gain_from(def, distance * SLACK, senses);

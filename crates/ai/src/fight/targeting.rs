@@ -27,6 +27,8 @@ const OBJECT_RANGE: f32 = 8.0;
 
 /// Headings with at least this dot product count as the same.
 const SAME_WAY: f32 = 0.999;
+/// The share of its recoil that a bot pulls against.
+const RECOIL_CONTROL: f32 = 0.7;
 
 /// Its field of view, ignoring what is in the way.
 #[derive(Clone, Copy)]
@@ -162,7 +164,13 @@ impl Targeting {
     ) -> (Input, bool) {
         let (yaw, pitch) = match (aim.map(Angle::facing), gaze) {
             (Some((yaw, pitch)), _) => {
-                (turned(yaw, self.error.0), turned(pitch, self.error.1).clamped_to_vertical())
+                let (right, up) = senses.me.with_recoil(Default::default(), senses.rules);
+                let [right, up] =
+                    [right, up].map(|it| turn_between(Angle::default(), it) * RECOIL_CONTROL);
+                (
+                    turned(yaw, self.error.0 - right),
+                    turned(pitch, self.error.1 - up).clamped_to_vertical(),
+                )
             }
             (None, Some(gaze)) => Angle::facing(gaze),
             (None, None) if heading == Vec3::ZERO => (self.yaw, Angle::default()),

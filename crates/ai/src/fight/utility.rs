@@ -61,12 +61,18 @@ impl Friend {
     fn gain(&self, outcomes: &[Outcome], senses: &Senses) -> f32 {
         let boost = if self.wants_boost { BOOST + self.wounds / 4.0 } else { 0.0 };
         let utility = |outcome: &Outcome| match *outcome {
-            Outcome::Dash { .. } | Outcome::Impulse { .. }
+            Outcome::Teleport { ref to, .. } if to.ticks_ago() > 0 && self.is_me => {
+                self.wounds * f32::from(self.wants_boost)
+            }
+            Outcome::Dash { .. }
+            | Outcome::Impulse { .. }
+            | Outcome::Teleport { .. }
+            | Outcome::Pull(_)
                 if self.wants_to_move && self.wants_boost =>
             {
                 BOOST
             }
-            Outcome::Enter(_) => boost,
+            Outcome::Enter(_) | Outcome::Spawn(_) => boost,
             Outcome::Apply(id) if self.effects.contains(id) => 0.0,
             Outcome::Apply(id) => {
                 let def = &senses.rules.effects()[id];

@@ -3,18 +3,22 @@
 use std::borrow::Cow;
 
 use gavel_protocol::{
-    AbilityId, Angle, Blocker, BlockerKind, EndReason, EntityId, IdSet, Op, Tick, look_direction,
+    AbilityId, Blocker, BlockerKind, Buttons, EndReason, EntityId, IdSet, Op, Tick, to_metres,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Character, Context, MAX_ABILITIES, Release, Signal, Verdict, requirements::displaces, verdict,
+    Character, Context, Hitbox, MAX_ABILITIES, Release, Signal, Verdict, requirements::displaces,
+    verdict,
 };
 use crate::{
     Rules,
-    defs::{AbilityDef, GateInput, Outcome, PulseTimer, Trigger, Verb},
+    defs::{AbilityDef, Captures, Cooldown, GateInput, Outcome, Period, PulseTimer, Trigger, Verb},
 };
+
+/// The most that a shot can start behind its user, in seconds of movement.
+const MAX_CAMERA_LAG: f32 = 0.1;
 
 /// How far an ability has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +42,13 @@ pub struct Activation {
     /// How its channel ended, if not by running its course.
     cancelled: bool,
     timed_out: bool,
+    began: Tick,
+    /// The ticks for which it was held. None until it is let go, and if it is not held at all.
+    held: Option<u32>,
+    /// The control that must stay down, if one started it.
+    pub(super) button: Buttons,
+    /// The size of the event that triggered it.
+    amount: f32,
 }
 
 impl Activation {
@@ -52,6 +63,23 @@ impl Activation {
     /// When this stage ends.
     pub fn until(&self) -> Tick {
         self.until
+    }
+
+    /// How far it is charged, from 0 to 1, while it is being held.
+    pub fn charge(&self, now: Tick, rules: &Rules) -> Option<f32> {
+        let hold = rules.abilities[self.ability].hold.filter(|_| self.held.is_none())?;
+        Some((self.began.until(now) as f32 / hold.full as f32).min(1.0))
+    }
+
+    /// False if it was not being held.
+    pub(super) fn let_go(&mut self, now: Tick, rules: &Rules) -> bool {
+        let hold = rules.abilities[self.ability].hold.filter(|_| self.held.is_none());
+        hold.inspect(|it| self.held = Some(self.began.until(now).min(it.full))).is_some()
+    }
+
+    fn captures(&self, now: Tick, rules: &Rules) -> Captures {
+        let held = rules.tick_rate.seconds(self.held.unwrap_or(self.began.until(now)));
+        Captures { held, amount: self.amount, ..Captures::default() }
     }
 }
 
@@ -78,7 +106,7 @@ impl Character {
         cx: &mut Context,
     ) -> Result<(), Blocker> {
         let (def, mut own) =
-            (cx.rules.abilities.find(ability)?, self.abilities(cx.rules).into_owned());
+            (cx.rules.abilities.find(ability)?, self.own_abilities(cx.rules).into_owned());
         if def.weapon.is_some() || def.item.is_some() {
             return Err(Blocker::new(BlockerKind::Target, "an ability of no weapon or item"));
         }
@@ -107,8 +135,11 @@ impl Character {
         target: Option<EntityId>,
         cx: &mut Context,
     ) -> Verdict {
+        let ability = self.in_place_of(ability, cx.rules);
         let is_owned = self.abilities(cx.rules).contains(&ability);
         if is_owned && cx.rules.abilities[ability].trigger.is_none() {
+            // Otherwise a client could have a homing shot, or an expression, find whom it cannot see.
+            let target = target.filter(|_| cx.rules.abilities[ability].aimed.is_some());
             return self.start(ability, target, cx);
         }
         let mut blockers = self.gate_living(Verb::UseAbility.id(), cx);
@@ -124,16 +155,43 @@ impl Character {
         Err(blockers)
     }
 
+    /// What a key that is bound to `ability` does now, which an effect may have changed.
+    fn in_place_of(&self, ability: AbilityId, rules: &Rules) -> AbilityId {
+        let (own, now) = (self.own_abilities(rules), self.abilities(rules));
+        let place = own.iter().position(|&it| it == ability).filter(|_| !now.contains(&ability));
+        place.map_or(ability, |it| now[it])
+    }
+
+    /// Lets go of an ability that is being held.
+    pub(crate) fn release_ability(&mut self, ability: AbilityId, cx: &mut Context) -> Verdict {
+        let (rules, now, heir) = (cx.rules, self.clock, self.in_place_of(ability, cx.rules));
+        let mut running = self.pawn.activations.iter_mut();
+        let found =
+            running.position(|it| [ability, heir].contains(&it.ability) && it.let_go(now, rules));
+        let nothing =
+            || vec![Blocker::new(BlockerKind::NoEffect, "an ability that is not being held")];
+        self.advance(found.ok_or_else(nothing)?, cx);
+        Ok(())
+    }
+
     /// Starts each ability that waits for `trigger` and can start. Nobody asked, so nobody is
-    /// told of a refusal.
-    pub(crate) fn trigger(&mut self, trigger: Trigger, other: Option<EntityId>, cx: &mut Context) {
+    /// told of a refusal. True if any started.
+    pub(crate) fn trigger(
+        &mut self,
+        trigger: Trigger,
+        other: Option<EntityId>,
+        amount: f32,
+        cx: &mut Context,
+    ) -> bool {
+        let mut started = false;
         for &ability in self.abilities(cx.rules).iter() {
             if cx.rules.abilities[ability].trigger == Some(trigger)
                 && self.is_ready(ability, cx.rules)
             {
-                self.start(ability, other, cx).ok();
+                started |= self.start_by(ability, other, (Buttons::NONE, amount), cx).is_ok();
             }
         }
+        started
     }
 
     pub(crate) fn awaits(&self, trigger: Trigger, rules: &Rules) -> bool {
@@ -159,6 +217,19 @@ impl Character {
             blockers.push(Blocker::new(BlockerKind::NoEffect, cx.rules.abilities.name(ability)));
         }
         verdict(blockers)?;
+        self.stop(ability, cx);
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self, ability: AbilityId, cx: &mut Context) {
+        if self
+            .pawn
+            .activations
+            .iter()
+            .any(|it| it.ability == ability && it.stage == Stage::Recovery)
+        {
+            return;
+        }
         let recovery = self.recovery_of(&cx.rules.abilities[ability]);
         let is_committed =
             |it: &&mut Activation| it.ability == ability && it.stage == Stage::Channel;
@@ -169,7 +240,6 @@ impl Character {
             }
             None => self.end(ability, EndReason::Cancelled, cx),
         }
-        Ok(())
     }
 
     /// Checks everything and pays nothing; with no wind-up, it commits at once.
@@ -179,6 +249,19 @@ impl Character {
         target: Option<EntityId>,
         cx: &mut Context,
     ) -> Verdict {
+        let def = &cx.rules.abilities[ability];
+        let button = def.button.filter(|_| def.weapon.is_some()).unwrap_or_default();
+        self.start_by(ability, target, (button, 0.0), cx)
+    }
+
+    /// The same, with the control that holds it, and the amount of its trigger.
+    pub(super) fn start_by(
+        &mut self,
+        ability: AbilityId,
+        target: Option<EntityId>,
+        (button, amount): (Buttons, f32),
+        cx: &mut Context,
+    ) -> Verdict {
         verdict(self.obstacles(ability, target, cx))?;
         let (rules, def) = (cx.rules, &cx.rules.abilities[ability]);
         self.end_all(EndReason::Cancelled, cx, |old| displaces(def, old, rules));
@@ -186,11 +269,18 @@ impl Character {
             self.note_transition(rules);
         }
         self.activations_started = self.activations_started.wrapping_add(1);
+        let scope = self.scope(Captures { amount, ..Captures::default() }, cx);
+        let windup =
+            def.timing.windup.as_ref().map_or(def.windup, |it| it.ticks(&scope, rules.tick_rate));
         self.pawn.activations.push(Activation {
+            began: self.clock,
+            held: None,
+            button,
+            amount,
             ability,
             serial: self.activations_started,
             stage: Stage::WindUp,
-            until: self.clock.after(def.windup),
+            until: self.clock.after(windup),
             next_pulse: PulseTimer::due_at(self.clock),
             pulses: 0,
             cancelled: false,
@@ -245,8 +335,14 @@ impl Character {
     /// Passes through every stage that is due, and tells why the ability ends, if it does.
     fn run_stages(&mut self, it: &mut Activation, cx: &mut Context) -> Option<EndReason> {
         let (def, now) = (&cx.rules.abilities[it.ability], self.clock);
-        if it.stage == Stage::WindUp && now.has_reached(it.until) {
-            if !self.commit(it.ability, def, cx) {
+        if def.hold.and_then(|it| it.limit).is_some_and(|limit| it.began.until(now) >= limit) {
+            it.let_go(now, cx.rules);
+        }
+        if it.stage == Stage::WindUp
+            && now.has_reached(it.until)
+            && it.charge(now, cx.rules).is_none()
+        {
+            if !self.commit(it, def, cx) {
                 return Some(EndReason::CommitFailed);
             }
             (it.stage, it.until) = (Stage::Channel, now.after(def.channel));
@@ -256,7 +352,8 @@ impl Character {
         while it.stage == Stage::Channel
             && def.interval.is_some_and(|pulses| it.next_pulse.take(pulses, now, Some(it.until)))
         {
-            if self.has_round_for(def) && self.spend(&def.pulse_costs, cx.rules).is_ok() {
+            let price = self.price(&def.pulse_costs, it.captures(now, cx.rules), cx);
+            if self.has_round_for(def) && self.spend(&price, cx.rules).is_ok() {
                 self.spend_round_for(def);
                 self.release(it, def, cx);
             } else {
@@ -276,15 +373,31 @@ impl Character {
     }
 
     /// Pays the costs, the charge and the round together, or nothing.
-    fn commit(&mut self, ability: AbilityId, def: &AbilityDef, cx: &mut Context) -> bool {
+    fn commit(&mut self, it: &Activation, def: &AbilityDef, cx: &mut Context) -> bool {
+        let (ability, captures) = (it.ability, it.captures(self.clock, cx.rules));
+        let [cooldown, refire] = [&def.timing.cooldown, &def.timing.refire].map(|seconds| {
+            Some(Period::new(
+                seconds.as_ref()?.value(&self.scope(captures, cx)),
+                cx.rules.tick_rate,
+            ))
+        });
         let paid = self.cooldown_left(ability, cx.rules) == 0
             && self.has_supplies_for(def, cx)
-            && self.spend(&def.costs, cx.rules).is_ok();
+            && self.spend(&self.price(&def.costs, captures, cx), cx.rules).is_ok();
         if paid {
-            if let Some(cooldown) = def.cooldown {
-                self.cooldowns.spend(cooldown, self.clock);
+            if let Some(usual) = def.cooldown {
+                let period = cooldown.map_or(usual.period, |it| it.max(Period::TICK));
+                self.cooldowns.spend(Cooldown { period, ..usual }, self.clock);
             }
-            self.commit_weapon(def, cx.rules);
+            let started = if def.hold.is_some() { self.clock } else { it.began };
+            self.commit_weapon(def, (started, refire), cx.rules);
+            let is_used_up = |it: &crate::defs::EffectDef| {
+                it.ends_on_use && it.abilities().any(|it| it == ability)
+            };
+            if self.effects.iter().any(|it| is_used_up(&cx.rules.effects[it.effect])) {
+                self.remove_effects(cx, |_, it| is_used_up(it));
+            }
+            def.recast.into_iter().for_each(|effect| self.apply_own_effect(effect, cx));
             if def.is_attack() || lays_a_trap(def, cx.rules) {
                 self.remove_effects(cx, |_, effect| effect.ends_on_attack);
             }
@@ -295,31 +408,31 @@ impl Character {
 
     /// Does to the character itself what a client can predict, and leaves the rest to the world.
     fn release(&mut self, it: &mut Activation, def: &AbilityDef, cx: &mut Context) {
+        let captures = it.captures(self.clock, cx.rules);
+        let ((yaw, pitch), bloom) = self.take_aim(def, cx.rules);
         cx.signals.push(Signal::Released(Release {
             ability: it.ability,
             activation: it.serial,
             pulse: it.pulses,
-            eye: self.eye(cx.rules),
-            yaw: self.pawn.yaw,
-            pitch: self.pawn.pitch,
+            eye: self.camera(cx),
+            yaw,
+            pitch,
             aiming: self.pawn.stance.aiming,
+            bloom,
+            captures,
             target: it.target,
         }));
-        let own_steps = def.steps.iter().filter(|step| step.is_predicted());
-        let due = own_steps.filter(|step| !step.once || it.pulses == 0);
-        for outcome in due.flat_map(|step| &step.outcomes) {
-            match *outcome {
-                Outcome::Apply(effect) => self.apply_own_effect(effect, cx),
-                Outcome::Enter(state) => self.enter(state, cx),
-                Outcome::Dash { speed, ticks } => self.dash(speed, ticks),
-                Outcome::Impulse { away, up } => {
-                    let ahead = look_direction(self.pawn.yaw, Angle::default());
-                    self.push(ahead * away + Vec3::Y * up);
-                }
-                _ => debug_assert!(!outcome.is_predicted()),
-            }
-        }
+        let other = it.target.and_then(|it| Hitbox::find(cx.others, it));
+        self.do_own_outcomes(def, (it.pulses == 0, captures), other, cx);
         it.pulses = it.pulses.wrapping_add(1);
+    }
+
+    /// Where its player saw from: a client draws between ticks, and may draw fewer frames than there are ticks.
+    fn camera(&self, cx: &Context) -> Vec3 {
+        let lag = cx.camera_lag.min(MAX_CAMERA_LAG * cx.rules.tick_rate.hz() as f32);
+        let eye = self.eye(cx.rules);
+        let drawn = eye - to_metres(self.pawn.body.displacement) * lag;
+        if drawn == eye || self.space(cx).is_open(eye, drawn) { drawn } else { eye }
     }
 
     /// The one clean-up, whatever the reason. All that the ability held goes with it.

@@ -41,6 +41,14 @@ impl Pools {
         Self(rules.pools().map(|(id, _)| first(id)).collect())
     }
 
+    /// Becomes `fresh`, but if it `keeps` them, for the pools that survive death.
+    pub fn renew(&mut self, mut fresh: Self, keeps: bool, rules: &Rules) {
+        for (_, def) in rules.pools().filter(|(_, def)| keeps && def.survives_death) {
+            fresh.0[def.slot].value = self.0[def.slot].value;
+        }
+        *self = fresh;
+    }
+
     pub fn fit(&self, rules: &Rules) -> bool {
         self.0.len() == rules.pools().count()
     }

@@ -30,14 +30,14 @@ fn would_matter(outcome: &Outcome, character: &Character, rules: &Rules) -> bool
             Outcome::Restore { pool, .. } => character.has_room_in(pool, rules),
             Outcome::Drain { pool, .. } => character.attribute(pool, rules) > 0.0,
             Outcome::Ammo { .. } => character.weapons().iter().any(|weapon| weapon.room(rules) > 0),
-            Outcome::Set { pool, value } if value.random == 0.0 && value.of.is_none() => {
-                character.attribute(pool, rules) != value.base.min(character.maximum(pool, rules))
-            }
+            Outcome::Set { pool, ref value } => value.fixed().is_none_or(|it| {
+                character.attribute(pool, rules) != it.min(character.maximum(pool, rules))
+            }),
             Outcome::Apply(effect) => effect_would_matter(effect, character, rules),
             Outcome::Remove(effect) => effects.any(|it| it == effect),
             Outcome::Dispel(ref tags) => effects.any(|it| rules.effects[it].tags.intersects(tags)),
-            Outcome::Cue(_) | Outcome::Revive { .. } => false,
-            _ => true,
+            Outcome::Cue { .. } | Outcome::Revive { .. } => false,
+            _ => !outcome.is_a_jump(),
         }
 }
 

@@ -2,20 +2,17 @@
 
 use gavel_protocol::{
     AbilityId, Actor, Angle, EffectId, EndReason, EntityId, Event, Intent, IntentSeq, PhaseId,
-    PlayerId, PropId, Refusal, TeamId,
+    PlayerId, Refusal, TeamId,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Character;
+use super::{Character, Hitbox};
 use crate::{
-    PlayerState, RoomState, Rules, Space,
-    defs::{Affects, Facts},
+    Allegiance, PlayerState, RoomState, Rules,
+    defs::{Captures, Facts, HitContext, Scope},
     features::character_hooks::FeatureSignal,
 };
-
-/// How far within a body its outermost points are taken to be, so that none is in a wall.
-const SKIN: f32 = 0.03;
 
 pub(crate) struct Context<'a> {
     pub rules: &'a Rules,
@@ -26,6 +23,8 @@ pub(crate) struct Context<'a> {
     pub room_state: &'a RoomState,
     pub player_state: &'a PlayerState,
     pub signals: &'a mut Vec<Signal>,
+    /// The ticks by which the camera of the command that is being run was behind.
+    pub camera_lag: f32,
 }
 
 /// What a character tells the world, or a predicting client.
@@ -42,6 +41,8 @@ pub(crate) enum Signal {
         speed: f32,
     },
     Feature(FeatureSignal),
+    /// An effect gave it this passive ability, which is yet to start.
+    Granted(AbilityId),
     Started(AbilityId),
     Committed(AbilityId),
     Released(Release),
@@ -51,6 +52,7 @@ pub(crate) enum Signal {
         effect: EffectId,
         stacks: u8,
         from: Option<Instigator>,
+        captures: Captures,
     },
 }
 
@@ -65,7 +67,7 @@ impl Signal {
             Self::Started(ability) => Event::AbilityStarted { who, ability },
             Self::Committed(ability) => Event::AbilityCommitted { who, ability },
             Self::Ended(ability, reason) => Event::AbilityEnded { who, ability, reason },
-            Self::Drowning | Self::Feature(_) => return None,
+            Self::Drowning | Self::Granted(_) | Self::Feature(_) => return None,
             Self::Requested(_) | Self::Released(_) | Self::Pulsed { .. } => return None,
         })
     }
@@ -81,6 +83,9 @@ pub(crate) struct Release {
     pub yaw: Angle,
     pub pitch: Angle,
     pub aiming: bool,
+    /// Degrees of spread, beyond the steps' own.
+    pub bloom: f32,
+    pub captures: Captures,
     pub target: Option<EntityId>,
 }
 
@@ -89,6 +94,8 @@ pub(crate) struct Release {
 pub(crate) struct Instigator {
     pub actor: Actor,
     pub team: Option<TeamId>,
+    /// The player that it belongs to, if it is a pet, a turret or the like.
+    pub owner: Option<PlayerId>,
 }
 
 impl Instigator {
@@ -101,110 +108,16 @@ impl Instigator {
     }
 
     pub fn is_ally_of(self, other: Self) -> bool {
-        !self.is(other) && self.team.is_some() && self.team == other.team
-    }
-}
-
-/// A character as others can find and hit it: an upright box.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hitbox {
-    pub who: Instigator,
-    pub alive: bool,
-    pub object: bool,
-    /// Its seat or hiding place.
-    pub occupies: Option<PropId>,
-    pub hidden: bool,
-    pub feet: Vec3,
-    /// Along x, and along z.
-    pub half_width: f32,
-    pub half_depth: f32,
-    pub height: f32,
-}
-
-impl Hitbox {
-    pub fn find(sorted: &[Self], entity: EntityId) -> Option<&Self> {
-        let index = sorted.binary_search_by_key(&entity, |it| it.who.actor.entity).ok()?;
-        sorted.get(index)
+        !self.is(other) && self.side().is_with(other.side())
     }
 
-    pub fn centre(&self) -> Vec3 {
-        self.feet + Vec3::Y * (self.height / 2.0)
+    pub fn side(self) -> Allegiance {
+        Allegiance { team: self.team, player: self.actor.player.or(self.owner) }
     }
 
-    /// The lowest and the highest corner.
-    pub fn corners(&self) -> (Vec3, Vec3) {
-        let side = Vec3::new(self.half_width, 0.0, self.half_depth);
-        (self.feet - side, self.feet + side.with_y(self.height))
-    }
-
-    /// Larger by `radius` on every side.
-    pub fn grown(&self, radius: f32) -> Self {
-        Self {
-            feet: self.feet - Vec3::Y * radius,
-            half_width: self.half_width + radius,
-            half_depth: self.half_depth + radius,
-            height: self.height + 2.0 * radius,
-            ..*self
-        }
-    }
-
-    pub fn nearest_to(&self, point: Vec3) -> Vec3 {
-        let (low, high) = self.corners();
-        point.clamp(low, high)
-    }
-
-    /// Whether its middle or its head can be seen from `point`.
-    pub fn is_in_sight_of(&self, point: Vec3, space: Space) -> bool {
-        self.middle_and_head().into_iter().any(|it| self.outside(space).is_clear(point, it))
-    }
-
-    /// Whether nothing solid is between `point` and its middle or its head.
-    pub fn is_reachable_from(&self, point: Vec3, space: Space) -> bool {
-        self.middle_and_head().into_iter().any(|it| self.outside(space).is_open(point, it))
-    }
-
-    fn middle_and_head(&self) -> [Vec3; 2] {
-        [self.centre(), self.feet + Vec3::Y * (self.height * 0.9)]
-    }
-
-    /// Its own seat or hiding place is no shield, or nothing could reach it in a solid one.
-    fn outside<'a>(&self, space: Space<'a>) -> Space<'a> {
-        self.occupies.map_or(space, |prop| space.without(prop))
-    }
-
-    /// Whether any of several points on it is open to `point`, as a blast or a blow needs.
-    pub fn is_exposed_to(&self, point: Vec3, space: Space) -> bool {
-        // Nothing keeps a sitter's sides out of the wall behind its seat.
-        let side = Vec3::new(self.half_width - SKIN, 0.0, self.half_depth - SKIN).max(Vec3::ZERO);
-        let side = if self.occupies.is_some() { Vec3::ZERO } else { side };
-        let skin = SKIN.min(self.height / 2.0);
-        let (low, high) =
-            (self.feet + (-side).with_y(skin), self.feet + side.with_y(self.height - skin));
-        let corners = [high.y, self.centre().y, low.y].into_iter().flat_map(|y| {
-            [(low.x, low.z), (low.x, high.z), (high.x, low.z), (high.x, high.z)]
-                .map(|(x, z)| Vec3::new(x, y, z))
-        });
-        self.is_reachable_from(point, space)
-            || [point.max(low).min(high)]
-                .into_iter()
-                .chain(corners)
-                .any(|it| self.outside(space).is_open(point, it))
-    }
-
-    /// Like [`Self::is_affected`], for what is aimed: that never finds an enemy who is hidden.
-    pub fn is_target(&self, affects: Affects, by: Instigator) -> bool {
-        self.is_affected(Affects { enemies: affects.enemies && !self.hidden, ..affects }, by)
-    }
-
-    pub fn is_affected(&self, affects: Affects, by: Instigator) -> bool {
-        let related = if by.is(self.who) {
-            affects.own
-        } else if by.is_ally_of(self.who) {
-            affects.allies
-        } else {
-            affects.enemies
-        };
-        related && self.alive != affects.dead
+    /// How events name it: what it does is its owner's doing.
+    pub fn credited(self) -> Actor {
+        Actor { player: self.side().player, ..self.actor }
     }
 }
 
@@ -216,7 +129,25 @@ impl Character {
     }
 
     pub(crate) fn as_instigator(&self, player: Option<PlayerId>) -> Instigator {
-        Instigator { actor: Actor { entity: self.pawn.entity, player }, team: self.team }
+        Instigator {
+            actor: Actor { entity: self.pawn.entity, player },
+            team: self.team,
+            owner: self.owner,
+        }
+    }
+
+    pub fn side(&self, player: Option<PlayerId>) -> Allegiance {
+        self.as_instigator(player).side()
+    }
+
+    /// For what it does to itself.
+    pub(crate) fn scope<'a>(&'a self, captures: Captures, cx: &Context<'a>) -> Scope<'a> {
+        let facts = self.facts(cx);
+        Scope {
+            target: Some(facts),
+            hit: HitContext { captures, stacks: 1, ..HitContext::default() },
+            ..facts.into()
+        }
     }
 
     pub(crate) fn hitbox(&self, player: Option<PlayerId>, rules: &Rules) -> Hitbox {
@@ -231,6 +162,8 @@ impl Character {
             half_width: class.half_width(),
             half_depth: class.half_width(),
             height: self.height(rules),
+            yaw: Angle::default(),
+            lets_through: Default::default(),
         }
     }
 }

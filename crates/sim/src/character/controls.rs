@@ -68,6 +68,9 @@ impl Character {
             return;
         }
 
+        if let Some(moved) = self.follow_pull(cx) {
+            return cx.signals.extend(moved.landed.map(|speed| Signal::Landed { speed }));
+        }
         let ahead = look_direction(self.pawn.yaw, Angle::default());
         let stick = if walking { stick.clamp_length_max(1.0) } else { Vec2::ZERO };
         let heading = ahead * stick.y + ahead.cross(Vec3::Y) * stick.x;

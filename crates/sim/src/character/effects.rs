@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Context, Instigator, Signal};
 use crate::{
     Rules,
-    defs::{EffectDef, Lifetime, ModifierKind, Outcome, PulseTimer, Refresh},
+    defs::{
+        Captures, EffectDef, Lifetime, ModifierKind, Outcome, PulseTimer, Refresh, Scope, Trigger,
+    },
 };
 
 /// An effect that is on a character.
@@ -18,8 +20,29 @@ pub struct ActiveEffect {
     pub until: Option<Tick>,
     next_pulse: PulseTimer,
     /// The instigator's attribute that the modifiers scale with, as it was when applied.
-    scale: f32,
-    pub(super) from: Option<Instigator>,
+    captures: Captures,
+    pub(crate) from: Option<Instigator>,
+}
+
+/// Who applies an effect, and what is worked out as it does.
+#[derive(Clone, Copy)]
+pub(crate) struct Application {
+    from: Option<Instigator>,
+    captures: Captures,
+    /// In place of its usual length.
+    ticks: Option<u32>,
+}
+
+impl Application {
+    pub fn new(def: &EffectDef, from: Option<Instigator>, scope: &Scope) -> Self {
+        let ticks =
+            def.duration.as_ref().map(|it| it.ticks(scope, scope.user.rules.tick_rate).max(1));
+        Self { from, captures: Captures::take(&def.captures, scope), ticks }
+    }
+
+    fn lifetime(&self, def: &EffectDef) -> Lifetime {
+        self.ticks.map_or(def.lifetime, Lifetime::Timed)
+    }
 }
 
 impl ActiveEffect {
@@ -30,12 +53,14 @@ impl ActiveEffect {
         rules: &Rules,
     ) -> impl Iterator<Item = (ModifierKind, f32)> {
         let own = rules.effects[self.effect].modifiers.iter().filter(move |it| it.stat == stat);
-        own.map(|it| (it.kind, it.amount.base + it.amount.per_point * self.scale))
+        own.map(|it| {
+            (it.kind, it.base + it.scaled.map_or(0.0, |(by, slot)| by * self.captures.get(slot)))
+        })
     }
 
-    fn renew(&mut self, def: &EffectDef, now: Tick) {
+    fn renew(&mut self, def: &EffectDef, lifetime: Lifetime, now: Tick) {
         self.stacks = self.stacks.saturating_add(1).min(def.max_stacks);
-        if let (Lifetime::Timed(ticks), Some(until)) = (def.lifetime, self.until) {
+        if let (Lifetime::Timed(ticks), Some(until)) = (lifetime, self.until) {
             let longest = longest(ticks, def);
             self.until = Some(match def.refresh {
                 Refresh::Restart => now.after(ticks),
@@ -71,36 +96,63 @@ impl Character {
     pub(crate) fn apply_effect(
         &mut self,
         effect: EffectId,
-        from: Option<Instigator>,
-        scale: f32,
+        application: Application,
         cx: &mut Context,
     ) {
         if !self.accepts(effect, cx.rules) {
             return;
         }
         let (def, now) = (&cx.rules.effects[effect], self.clock);
+        let (Application { from, captures, .. }, lifetime) =
+            (application, application.lifetime(def));
+        let had = (def.abilities().next().is_some()).then(|| self.abilities(cx.rules));
         if let Some(active) = self.effects.iter_mut().find(|active| active.effect == effect) {
-            active.renew(def, now);
-            (active.from, active.scale) = (from, scale);
+            active.renew(def, lifetime, now);
+            (active.from, active.captures) = (from, captures);
         } else if def.lifetime != Lifetime::Instant {
-            let until = match def.lifetime {
+            let until = match lifetime {
                 Lifetime::Timed(ticks) => Some(now.after(ticks)),
                 _ => None,
             };
             let next_pulse = PulseTimer::after(now, def.pulses);
-            self.effects.push(ActiveEffect { effect, stacks: 1, until, next_pulse, scale, from });
+            self.effects.push(ActiveEffect {
+                effect,
+                stacks: 1,
+                until,
+                next_pulse,
+                captures,
+                from,
+            });
         }
         if def.pulses.is_none() && !def.outcomes.is_empty() {
-            cx.signals.push(Signal::Pulsed { effect, stacks: 1, from });
+            cx.signals.push(Signal::Pulsed { effect, stacks: 1, from, captures });
         }
         self.remove_effects(cx, |id, other| id != effect && other.tags.intersects(&def.immune_to));
+        for new in def.abilities().filter(|it| had.as_ref().is_some_and(|had| !had.contains(it))) {
+            let def = &cx.rules.abilities[new];
+            // One with a cooldown starts by itself. Starting this one here could never end, if it gave itself again.
+            if def.trigger == Some(Trigger::Passive) && def.cooldown.is_none() {
+                cx.signals.push(Signal::Granted(new));
+            }
+        }
+    }
+
+    pub(super) fn end_spent_effects(&mut self, cx: &mut Context) {
+        let is_spent = |it: &&ActiveEffect| {
+            cx.rules.effects[it.effect]
+                .ends_when
+                .as_ref()
+                .is_some_and(|it| it.holds(self.facts(cx)))
+        };
+        let spent: Vec<_> = self.effects.iter().filter(is_spent).map(|it| it.effect).collect();
+        if !spent.is_empty() {
+            self.remove_effects(cx, |id, _| spent.contains(&id));
+        }
     }
 
     /// Applies an effect of which the character is its own instigator.
     pub(crate) fn apply_own_effect(&mut self, effect: EffectId, cx: &mut Context) {
-        let scales_with = cx.rules.effects[effect].scales_with();
-        let scale = scales_with.map_or(0.0, |id| self.attribute(id, cx.rules));
-        self.apply_effect(effect, Some(self.as_instigator(cx.player)), scale, cx);
+        self.do_to_self(&Outcome::Apply(effect), cx);
     }
 
     pub(crate) fn remove_effects(
@@ -120,6 +172,9 @@ impl Character {
             let def = &rules.effects[active.effect];
             active.stacks = active.stacks.min(def.max_stacks);
             active.until = match def.lifetime {
+                Lifetime::Timed(_) if def.duration.is_some() && active.until.is_some() => {
+                    active.until
+                }
                 Lifetime::Timed(ticks) => {
                     let most =
                         if def.refresh == Refresh::Extend { longest(ticks, def) } else { ticks };
@@ -142,8 +197,13 @@ impl Character {
             let def = &cx.rules.effects[active.effect];
             let acts = alive || def.outcomes.iter().any(|it| matches!(it, Outcome::Revive { .. }));
             while def.pulses.is_some_and(|it| active.next_pulse.take(it, now, active.until)) {
-                let ActiveEffect { effect, stacks, from, .. } = *active;
-                cx.signals.extend(acts.then_some(Signal::Pulsed { effect, stacks, from }));
+                let ActiveEffect { effect, stacks, from, captures, .. } = *active;
+                cx.signals.extend(acts.then_some(Signal::Pulsed {
+                    effect,
+                    stacks,
+                    from,
+                    captures,
+                }));
             }
             !active.until.is_some_and(|until| now.has_reached(until))
         });

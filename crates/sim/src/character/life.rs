@@ -29,6 +29,8 @@ impl Character {
             life: Life(0),
             class,
             team: None,
+            owner: None,
+            has_lived: false,
             activations_started: 0,
             pawn: Pawn::default(),
             pools: Pools::empty(rules),
@@ -48,7 +50,8 @@ impl Character {
         (self.class, self.team) = (new_life.class, new_life.team);
         self.life = Life(self.life.0.checked_add(1).unwrap_or(1));
         self.pawn = Pawn { presence: Presence::Alive, entity, body, yaw, ..Pawn::default() };
-        self.pools = Pools::of_class(class, rules);
+        let has_lived = std::mem::replace(&mut self.has_lived, true);
+        self.pools.renew(Pools::of_class(class, rules), has_lived, rules);
         self.arm(new_life.weapons, cx);
         self.remove_effects(cx, |id, _| {
             former.effects.contains(&id) || class.effects.contains(&id)
@@ -57,7 +60,7 @@ impl Character {
             self.apply_own_effect(effect, cx);
         }
         self.dress(cx);
-        self.trigger(Trigger::Passive, None, cx);
+        self.trigger(Trigger::Passive, None, 0.0, cx);
     }
 
     /// Makes a new life a revival: with a share of its health, and in the posture that it fell in.
@@ -72,7 +75,7 @@ impl Character {
         debug_assert!(self.weapons().is_empty());
         self.end_all(EndReason::PhaseChanged, cx, |_| true);
         self.pawn = Pawn { reported: u8::MAX, ..Pawn::default() };
-        self.pools = Pools::empty(cx.rules);
+        self.pools.renew(Pools::empty(cx.rules), self.has_lived, cx.rules);
         self.remove_effects(cx, |_, effect| !effect.survives_death);
     }
 
@@ -83,7 +86,7 @@ impl Character {
     }
 
     pub(crate) fn forget_cooldowns(&mut self) {
-        self.cooldowns = Cooldowns::default();
+        (self.cooldowns, self.has_lived) = (Cooldowns::default(), false);
     }
 
     /// Sets the pawn at rest at `feet`, if it fits there.
@@ -95,7 +98,7 @@ impl Character {
             self.on_teleport();
             (self.pawn.maneuver, self.pawn.stance.posture) = (None, posture);
             (self.pawn.body, self.pawn.yaw, self.pawn.dash) = (body, yaw, None);
-            self.pawn.has_moved = false;
+            (self.pawn.has_moved, self.pawn.pull) = (false, None);
             self.pawn.warps = self.pawn.warps.wrapping_add(1);
             self.refresh(cx);
         }
@@ -109,7 +112,7 @@ impl Character {
         (pawn.presence, pawn.maneuver) = (Presence::Dead, None);
         // The body keeps its height, as it may lie under a low ceiling.
         pawn.stance = Stance { posture: pawn.stance.posture, ..Stance::default() };
-        pawn.dash = None;
+        (pawn.dash, pawn.pull) = (None, None);
         pawn.entered.clear();
         // The death itself explains why the controls that were held have stopped.
         pawn.reported = u8::MAX;

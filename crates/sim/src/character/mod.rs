@@ -4,16 +4,21 @@
 mod abilities;
 mod attributes;
 mod benefit;
+mod buttons;
 mod context;
 mod controls;
 mod cooldowns;
 mod effects;
+mod history;
+mod hitbox;
 mod intents;
 mod life;
 mod motion;
+mod own_outcomes;
 mod owner_state;
 mod parts;
 mod posture;
+mod pull;
 mod reload;
 mod requirements;
 mod states;
@@ -23,8 +28,8 @@ mod traversal;
 use std::borrow::Cow;
 
 use gavel_protocol::{
-    AbilityId, Angle, Buttons, ClassId, Command, EntityId, IdSet, Input, Life, StateId, TagId,
-    TeamId, Tick, to_metres, wire,
+    AbilityId, Angle, Buttons, ClassId, Command, EntityId, IdSet, Input, Life, PlayerId, StateId,
+    TagId, TeamId, Tick, to_metres, wire,
 };
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -43,10 +48,14 @@ use crate::{
 pub use abilities::{Activation, Stage};
 pub(crate) use attributes::CRUMB;
 pub(crate) use benefit::would_help;
-pub(crate) use context::{Context, Hitbox, Instigator, Release, Signal};
+pub(crate) use context::{Context, Instigator, Release, Signal};
 pub use effects::ActiveEffect;
+pub(crate) use effects::Application;
+pub(crate) use history::MAX_PAST_POOLS;
+pub(crate) use hitbox::Hitbox;
 pub(crate) use intents::{Mechanics, Verdict, only, refuse, verdict};
 pub(crate) use life::NewLife;
+pub(crate) use own_outcomes::Change;
 pub(crate) use reload::BeforeReload;
 pub(crate) use states::wait_blocker;
 pub use traversal::Traversal;
@@ -68,6 +77,9 @@ pub struct Character {
     life: Life,
     class: ClassId,
     team: Option<TeamId>,
+    owner: Option<PlayerId>,
+    /// Its pools that survive death hold what its last life left them.
+    has_lived: bool,
     activations_started: u16,
     pub(crate) pawn: Pawn,
     pools: Pools,
@@ -104,9 +116,12 @@ pub(crate) struct Pawn {
     pub has_moved: bool,
     /// For how many ticks its eyes have been in a liquid.
     submerged: u32,
+    bindings: buttons::Bindings,
+    history: history::History,
     pub loadout: Loadout,
     next_entry: Option<Tick>,
     pub dash: Option<Dash>,
+    pub pull: Option<pull::Pull>,
     pub maneuver: Option<Maneuver>,
     entered: Vec<Entered>,
     activations: Vec<Activation>,
@@ -131,21 +146,26 @@ impl Character {
     pub(crate) fn step(&mut self, command: &Command, cx: &mut Context) {
         let input = self.own_input(command);
         self.clock = self.clock.next();
+        cx.camera_lag = f32::from(command.camera_lag) / 16.0;
         self.run_timers(cx);
         let input = self.filter_input(input, cx);
         self.look(input);
         self.recheck_traversal(cx);
         self.before_abilities(cx);
+        self.let_go_of_buttons(input, cx);
         self.continue_abilities(cx);
         self.after_abilities(cx);
         self.repeat_passives(cx);
         self.run_intents(&command.intents, cx);
+        let input = self.press_buttons(input, cx);
         self.take_stance(input, cx);
         self.before_moving(input, cx);
         self.travel(input, cx);
         self.after_moving(cx);
         self.regenerate(cx.rules);
         self.refresh(cx);
+        self.end_spent_effects(cx);
+        self.remember(cx.rules);
     }
 
     /// Controls meant for another life would turn a new pawn from the way that it was set.
@@ -164,6 +184,7 @@ impl Character {
         let now = self.clock;
         self.pawn.next_entry.take_if(|at| now.has_reached(*at));
         self.cooldowns.recharge(now);
+        self.pawn.pull.take_if(|it| now.has_reached(it.until));
         self.run_feature_timers();
         self.expire_states();
         self.run_effects(cx);
@@ -175,9 +196,10 @@ impl Character {
     pub fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
         let (a, b) = (&self.pawn, &other.pawn);
         let is_spent = |id| id != HEALTH && Some(id) != rules.damage.shield;
-        let mut pools = rules.pools().filter(|(id, _)| is_spent(*id));
-        (a.presence, a.body, a.stance, a.dash, a.maneuver)
-            == (b.presence, b.body, b.stance, b.dash, b.maneuver)
+        // A pool that outlasts a life is charged by what the server decides.
+        let mut pools = rules.pools().filter(|(id, def)| is_spent(*id) && !def.survives_death);
+        (a.presence, a.body, a.stance, a.dash, a.pull, a.maneuver)
+            == (b.presence, b.body, b.stance, b.dash, b.pull, b.maneuver)
             && (&a.activations, &self.cooldowns) == (&b.activations, &other.cooldowns)
             && self.features_agree(other)
             && pools.all(|(id, _)| self.attribute(id, rules) == other.attribute(id, rules))
@@ -240,6 +262,20 @@ impl Character {
         self.position() + Vec3::Y * self.class_def(rules).eye_height(self.posture())
     }
 
+    /// The way that it looks.
+    pub fn aim(&self) -> Vec3 {
+        gavel_protocol::look_direction(self.pawn.yaw, self.pawn.pitch)
+    }
+
+    /// The player that it belongs to, if it is a pet, a turret or the like.
+    pub fn owner(&self) -> Option<PlayerId> {
+        self.owner
+    }
+
+    pub(crate) fn set_owner(&mut self, owner: Option<PlayerId>) {
+        self.owner = owner;
+    }
+
     /// Counts this pawn's teleports, wrapping.
     pub fn warps(&self) -> u8 {
         self.pawn.warps
@@ -269,8 +305,26 @@ impl Character {
         &self.pawn.tags
     }
 
-    /// Those that its class grants, unless the game has given or taken some in this life.
+    /// Its own, as its effects add to them and replace them. One that replaces another has its place.
     pub fn abilities<'r>(&self, rules: &'r Rules) -> Cow<'r, [AbilityId]> {
+        let mut all = self.own_abilities(rules);
+        for def in self.effects.iter().map(|it| &rules.effects[it.effect]) {
+            for &(old, new) in &def.replaces {
+                if let Some(place) = all.iter().position(|&it| it == old) {
+                    all.to_mut()[place] = new;
+                }
+            }
+            for &new in &def.grants {
+                if !all.contains(&new) && all.len() < MAX_ABILITIES {
+                    all.to_mut().push(new);
+                }
+            }
+        }
+        all
+    }
+
+    /// Those that its class grants, unless the game has given or taken some in this life.
+    pub(crate) fn own_abilities<'r>(&self, rules: &'r Rules) -> Cow<'r, [AbilityId]> {
         self.pawn
             .abilities
             .clone()

@@ -1,12 +1,10 @@
 //! Moves a character's body through the level, its props and the entities that block it.
 
 use gavel_protocol::Tick;
-use glam::IVec3;
 
 use super::context::{Context, Signal};
 use crate::{
     Character, Space,
-    defs::Outcome,
     features::character_hooks::FeatureSignal,
     movement::{MoveParams, Moved, Ride, Wish},
 };
@@ -14,14 +12,22 @@ use crate::{
 impl Character {
     /// The level and the props, at its own time.
     pub(crate) fn space<'a>(&self, cx: &Context<'a>) -> Space<'a> {
-        cx.room_state.space(cx.rules, self.clock)
+        cx.room_state.space(cx.rules, self.clock).for_side(self.side(cx.player))
     }
 
     /// Its body among them, at the end of the tick `now`.
     pub(crate) fn ride_at<'a>(&self, now: Tick, cx: &Context<'a>) -> Ride<'a> {
         let &Context { rules, room_state, .. } = cx;
         let (move_params, height) = (&self.class_def(rules).move_params, self.height(rules));
-        Ride { move_params, height, rules, room_state, now, feet: self.pawn.body.position }
+        Ride {
+            move_params,
+            height,
+            rules,
+            room_state,
+            now,
+            feet: self.pawn.body.position,
+            side: Some(self.side(cx.player)),
+        }
     }
 
     /// The same, as the last tick left them.
@@ -45,8 +51,9 @@ impl Character {
         cx: &mut Context,
     ) -> Moved {
         let (rules, room_state, now) = (cx.rules, cx.room_state, self.clock);
+        let side = Some(self.side(cx.player));
         let (body, height) = (&mut self.pawn.body, wish.height);
-        let ride = Ride { move_params, height, rules, room_state, now, feet: body.position };
+        let ride = Ride { move_params, height, rules, room_state, now, feet: body.position, side };
         let space = ride.space();
         if rules.props.is_empty() {
             return body.step(wish, move_params, space, rules.tick_rate);
@@ -65,17 +72,5 @@ impl Character {
             self.touch_props((!was_placed).then_some(start), cx);
         }
         moved
-    }
-
-    /// The outcomes for which [`Outcome::moves_at_once`] is true.
-    pub(crate) fn be_moved(&mut self, outcome: &Outcome, cx: &Context) {
-        match *outcome {
-            Outcome::Teleport { feet, yaw } => self.teleport(feet, yaw.unwrap_or(self.yaw()), cx),
-            Outcome::Launch(velocity) => {
-                (self.pawn.body.velocity, self.pawn.dash) = (IVec3::ZERO, None);
-                self.push(velocity);
-            }
-            _ => {}
-        }
     }
 }

@@ -45,7 +45,9 @@ impl Character {
                     || rules.pools().any(|(_, it)| it.max == stat || it.regen == Some(stat))
             };
             (
-                !def.states.is_empty() || def.modifiers.iter().any(|it| is_read(it.stat)),
+                !def.states.is_empty()
+                    || def.abilities().next().is_some()
+                    || def.modifiers.iter().any(|it| is_read(it.stat)),
                 !def.tags.is_empty(),
             )
         };

@@ -1,14 +1,23 @@
 //! All that can stand in the way of starting an ability.
 
-use gavel_protocol::{AbilityId, Blocker, BlockerKind, EntityId, Op};
+use gavel_protocol::{AbilityId, AttributeId, Blocker, BlockerKind, EntityId, Op};
 
 use super::{Character, Context, Hitbox, wait_blocker};
 use crate::{
     Rules,
-    defs::{AbilityDef, Affects, Aimed},
+    defs::{AbilityDef, Affects, Aimed, Amount, Captures},
 };
 
 impl Character {
+    pub(super) fn price(
+        &self,
+        costs: &[(AttributeId, Amount)],
+        captures: Captures,
+        cx: &Context,
+    ) -> Vec<(AttributeId, f32)> {
+        costs.iter().map(|(pool, it)| (*pool, it.value(&self.scope(captures, cx)))).collect()
+    }
+
     /// The ticks until the ability has a charge; 0 if it has one.
     pub fn cooldown_left(&self, ability: AbilityId, rules: &Rules) -> u32 {
         rules.abilities[ability].cooldown.map_or(0, |it| self.cooldowns.wait(it, self.clock))
@@ -21,7 +30,9 @@ impl Character {
 
     /// Whether it is off cooldown, and can be paid for.
     pub fn is_ready(&self, ability: AbilityId, rules: &Rules) -> bool {
-        self.shortfalls(&rules.abilities[ability].costs, rules).next().is_none()
+        let costs = rules.abilities[ability].costs.iter();
+        let mut costs = costs.map(|(pool, amount)| [(*pool, amount.estimate(self, rules))]);
+        costs.all(|it| self.shortfalls(&it, rules).next().is_none())
             && self.cooldown_left(ability, rules) == 0
     }
 
@@ -41,7 +52,7 @@ impl Character {
             blockers.push(Blocker::new(BlockerKind::Busy, rules.abilities.name(ability)));
         }
         blockers.extend(self.transition_wait(rules).filter(|_| !def.states.is_empty()));
-        blockers.extend(self.shortfalls(&def.costs, rules));
+        blockers.extend(self.shortfalls(&self.price(&def.costs, Captures::default(), cx), rules));
         let wait = self.cooldown_left(ability, rules);
         blockers
             .extend((wait > 0).then(|| wait_blocker(rules.abilities.name(ability), wait, rules)));

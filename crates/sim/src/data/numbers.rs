@@ -40,7 +40,27 @@ impl Value<'_> {
         low as f32..=high as f32
     }
 
-    fn check<T: PartialOrd + Display>(self, value: T, range: &RangeInclusive<T>) -> Option<T> {
+    /// As [`Self::range`], for a key that may be declared as a whole number.
+    pub fn any_range(self) -> RangeInclusive<f32> {
+        self.whole_range().map_or_else(|| self.range(), |it| *it.start() as f32..=*it.end() as f32)
+    }
+
+    /// As [`Self::number`], for a key that may be declared as a whole number.
+    pub fn any_number(self) -> Option<f32> {
+        if self.whole_range().is_some() {
+            self.integer::<i64>().map(|it| it as f32)
+        } else {
+            self.number()
+        }
+    }
+
+    fn whole_range(self) -> Option<&'static RangeInclusive<i128>> {
+        self.forms
+            .iter()
+            .find_map(|it| if let Form::Integer(range) = it { Some(range) } else { None })
+    }
+
+    pub fn check<T: PartialOrd + Display>(self, value: T, range: &RangeInclusive<T>) -> Option<T> {
         if range.contains(&value) {
             return Some(value);
         }

@@ -98,6 +98,10 @@ impl<'a> Value<'a> {
         self.raw.is_some_and(DeValue::is_array)
     }
 
+    pub fn is_text(self) -> bool {
+        self.raw.is_some_and(DeValue::is_str)
+    }
+
     pub fn is_flag(self) -> bool {
         self.raw.is_some_and(DeValue::is_bool)
     }

@@ -1,9 +1,11 @@
 //! Abilities. Firing and reloading a weapon are abilities too, so there is one lifecycle.
 
-use gavel_protocol::{ActionId, AttributeId, IdSet, ItemId, StateId, TagId, Text, WeaponId};
+use gavel_protocol::{
+    ActionId, AttributeId, Buttons, EffectId, IdSet, ItemId, StateId, TagId, Text, WeaponId,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{Affects, Requirements, Step};
+use super::{Affects, Amount, Condition, Requirements, Step};
 
 /// Wind-up, commit, channel, recovery.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,11 +16,21 @@ pub struct AbilityDef {
     /// Asked at the start only.
     pub(crate) requires: Requirements,
     /// Paid at the commit, all or nothing.
-    pub costs: Vec<(AttributeId, f32)>,
+    pub costs: Vec<(AttributeId, Amount)>,
     /// Paid at each later pulse of a channel.
-    pub(crate) pulse_costs: Vec<(AttributeId, f32)>,
+    pub(crate) pulse_costs: Vec<(AttributeId, Amount)>,
     pub cooldown: Option<Cooldown>,
     pub windup: u32,
+    /// In place of the wind-up and the cooldown, or a weapon's refire, where they are expressions.
+    pub(crate) timing: Timing,
+    /// Set if the wind-up lasts until the player lets go.
+    pub hold: Option<Hold>,
+    /// Pressing it uses the ability, and letting go releases or cancels it.
+    pub button: Option<Buttons>,
+    /// The effect that its commit applies, which puts its recast in its place.
+    pub(crate) recast: Option<EffectId>,
+    /// Bots use it exactly when this holds, with the enemy that they see as the target.
+    pub(crate) bot_when: Option<Condition>,
     pub channel: u32,
     /// The channel goes on until cancelled, and its length is a timeout.
     pub sustained: bool,
@@ -52,6 +64,23 @@ impl AbilityDef {
     }
 }
 
+/// Times in seconds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub windup: Option<Amount>,
+    pub cooldown: Option<Amount>,
+    pub refire: Option<Amount>,
+}
+
+/// How an ability is charged up.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Hold {
+    /// The ticks after which it is fully charged.
+    pub full: u32,
+    /// The ticks after which it goes off by itself.
+    pub(crate) limit: Option<u32>,
+}
+
 /// What starts an ability by itself. Its `character` target is the other party, if there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -60,8 +89,11 @@ pub enum Trigger {
     Passive,
     Damaged,
     DealtDamage,
+    DealtHealing,
     Blocked,
     Killed,
+    /// On a hit that would kill. If it starts, its owner is left with 1 health instead.
+    Dying,
     /// Just before the death.
     Died,
     Landed,

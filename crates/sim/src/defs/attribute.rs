@@ -34,4 +34,5 @@ pub struct PoolDef {
     pub(crate) regen: Option<AttributeId>,
     /// The ticks after a loss before it regains anything.
     pub(crate) regen_delay: u32,
+    pub(crate) survives_death: bool,
 }

@@ -1,12 +1,12 @@
 //! Effects: what lingers on a character.
 
-use gavel_protocol::{AttributeId, IdSet, StateId, TagId, Text};
+use gavel_protocol::{AbilityId, AttributeId, IdSet, StateId, TagId, Text};
 use serde::{Deserialize, Serialize};
 
-use super::{Magnitude, Outcome};
+use super::{Amount, Condition, Expression, Outcome};
 
 /// An effect.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct EffectDef {
     pub name: Text,
     pub lifetime: Lifetime,
@@ -26,27 +26,52 @@ pub struct EffectDef {
     pub(crate) immune_to: IdSet<TagId>,
     pub survives_death: bool,
     pub(crate) ends_on_attack: bool,
+    /// In place of the lifetime's length, if that is an expression.
+    pub(crate) duration: Option<Amount>,
+    /// It ends on the first tick on which this holds of its bearer.
+    pub(crate) ends_when: Option<Condition>,
+    /// It ends when an ability that it gives is used.
+    pub(crate) ends_on_use: bool,
+    pub grants: Vec<AbilityId>,
+    /// The second takes the place of the first.
+    pub replaces: Vec<(AbilityId, AbilityId)>,
+    /// Its bearer is shown to them through walls and concealment.
+    pub reveals: Option<Reveal>,
+    pub(crate) captures: Vec<Expression>,
 }
 
 impl EffectDef {
-    /// The instigator's attribute that the modifiers scale with.
-    pub(crate) fn scales_with(&self) -> Option<AttributeId> {
-        self.modifiers.iter().find_map(|modifier| modifier.amount.of)
+    /// The abilities that it gives.
+    pub fn abilities(&self) -> impl Iterator<Item = AbilityId> {
+        self.grants.iter().copied().chain(self.replaces.iter().map(|it| it.1))
     }
 }
 
+/// To whom an effect shows its bearer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Reveal {
+    /// Whoever applied it.
+    Instigator,
+    /// Its team too.
+    Team,
+    All,
+}
+
 /// How long an effect stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum Lifetime {
+    #[default]
     Instant,
     Timed(u32),
     Endless,
 }
 
 /// What applying a running effect again does to its timer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Default, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Refresh {
+    #[default]
     Restart,
     /// Adds a duration, up to one for each stack allowed.
     Extend,
@@ -58,7 +83,10 @@ pub enum Refresh {
 pub struct Modifier {
     pub stat: AttributeId,
     pub kind: ModifierKind,
-    pub amount: Magnitude,
+    /// The amount is this, plus `scaled`.
+    pub base: f32,
+    /// So many times the value that was captured in that slot when the effect was applied.
+    pub scaled: Option<(f32, u8)>,
 }
 
 /// A stat is `(base + adds) × (1 + percents) × multipliers × strongest`, unless overridden.

@@ -145,8 +145,11 @@ pub enum Party {
 }
 
 /// Where an outcome gets a value from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ValueSource {
+    /// An integer, a number, or the seconds until a deadline.
+    Computed(super::Amount),
+    Place(super::Location),
     /// None stands for the default.
     Fixed(Option<Value>),
     /// Its player, entity, team or position.

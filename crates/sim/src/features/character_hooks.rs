@@ -52,6 +52,7 @@ impl Character {
     pub(crate) fn before_moving(&mut self, input: Input, cx: &mut Context) {
         self.hold_fire(input, cx);
         self.reload_unasked(cx);
+        self.settle_recoil(cx.rules);
     }
 
     pub(crate) fn after_moving(&mut self, cx: &mut Context) {

@@ -87,7 +87,7 @@ pub(crate) fn fill_view(
         Kind::Plain(it) => it.fill_view(entity, view, rules),
         Kind::Lying(it) => it.fill_view(view, rules),
         Kind::Loose(it) => it.fill_view(view),
-        Kind::Projectile(it) => it.fill_view(view, rules),
+        Kind::Projectile(it) => it.fill_view(entity, view, rules),
         Kind::Area(it) => it.fill_view(entity, view, rules),
     })
 }
@@ -108,10 +108,16 @@ pub(crate) fn spawn(
             created(world, id);
             return Some(id);
         }
-        Prefab::Character(class) => return world.create_character(class, spawn),
+        Prefab::Character(class) => return world.create_character(class, spawn, owner),
         Prefab::Loose(def) => return carrying::place(world, def, at),
         Prefab::Area(def) => {
-            return Some(areas::leave(world, def, at + Vec3::Y * 0.1, owner, Cause::Hazard(def)));
+            return Some(areas::leave(
+                world,
+                def,
+                at + Vec3::Y * 0.1,
+                crate::defs::HitContext { by: owner, ..Default::default() },
+                Cause::Hazard(def),
+            ));
         }
         Prefab::Pickup(pickup) => Collectible::Pickup(pickup),
         Prefab::Stack(item, count) => Collectible::Stack { item, count },
@@ -159,11 +165,20 @@ pub(crate) fn level_shot(world: &mut World, who: Actor, hit: crate::Hit) {
 }
 
 /// Carries out those outcomes that are a feature's.
-pub(crate) fn apply_outcome(world: &mut World, outcome: &Outcome, on: Option<Actor>, cause: Cause) {
+pub(crate) fn apply_outcome(
+    world: &mut World,
+    outcome: &Outcome,
+    (on, context): (Option<Actor>, crate::defs::HitContext),
+    cause: Cause,
+) {
     match (outcome, on, on.and_then(|it| it.player)) {
         (&Outcome::Play { prop, play }, ..) => props::play_prop(world, prop, play, on),
-        (&Outcome::Give { item, count }, ..) => inventory::give(world, on, item, count, cause),
-        (&Outcome::Take { item, count }, Some(who), _) => {
+        (&Outcome::Give { item, ref count }, ..) => {
+            let count = world.amount(count, context) as u16;
+            inventory::give(world, on, item, count, cause)
+        }
+        (&Outcome::Take { item, ref count }, Some(who), _) => {
+            let count = world.amount(count, context) as u16;
             _ = inventory::take_items(world, who, item, count)
         }
         (&Outcome::Journal(entry), Some(who), _) => menus::write_journal(world, who, entry),

@@ -76,9 +76,13 @@ verbs! {
     AimThrowable = "Action.Throwable.Aim" in Weapons | Carrying => Predicted(carrying::aim),
     Throw = "Action.Throwable.Throw" in Weapons | Carrying => Predicted(carrying::let_fly),
     LowerThrowable = "Action.Throwable.Lower" in Weapons | Carrying => Predicted(carrying::lower),
-    /// The subject is an `AbilityId`; some abilities need a target.
+    /// The subject is an `AbilityId`; some abilities need a target. With the detail
+    /// [`Intent::RELEASE`], it lets go of one that is being held.
     UseAbility = "Action.Ability.Use" in Abilities =>
-        Predicted(|me, it, cx| me.use_ability(AbilityId(it.subject), it.target, cx)),
+        Predicted(|me, it, cx| match it.detail {
+            Intent::RELEASE => me.release_ability(AbilityId(it.subject), cx),
+            _ => me.use_ability(AbilityId(it.subject), it.target, cx),
+        }),
     /// The subject is an `AbilityId`.
     CancelAbility = "Action.Ability.Cancel" in Abilities =>
         Predicted(|me, it, cx| me.cancel_ability(AbilityId(it.subject), cx)),

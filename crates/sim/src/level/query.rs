@@ -21,6 +21,8 @@ pub struct Hit {
     pub normal: Vec3,
     /// What it met, if that was a prop.
     pub prop: Option<PropId>,
+    /// What it met, if that was a plain entity.
+    pub entity: Option<gavel_protocol::EntityId>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +38,12 @@ impl Level {
         let (path, trim) = ray_path(from, to)?;
         let contact = self.first_contact(self.opaque_along(path), &path)?;
         let fraction = trim + contact.fraction * (1.0 - 2.0 * trim);
-        Some(Hit { fraction: fraction as f32, normal: contact.normal.as_vec3(), prop: None })
+        Some(Hit {
+            fraction: fraction as f32,
+            normal: contact.normal.as_vec3(),
+            prop: None,
+            entity: None,
+        })
     }
 
     /// Whether [`ray`](Self::ray) would hit nothing. This is cheaper.
@@ -65,6 +72,7 @@ impl Level {
             fraction: touch.map_or(fraction, |(sooner, _)| sooner) as f32,
             normal: normal.as_vec3(),
             prop: None,
+            entity: None,
         })
     }
 
@@ -127,4 +135,14 @@ pub(super) fn ray_path(from: Vec3, to: Vec3) -> Option<(Path, f64)> {
     let trim = RAY_TRIM / whole.length();
     let (centre, motion) = (in_units(from) + whole * trim, whole * (1.0 - 2.0 * trim));
     (whole.is_finite() && trim < 0.5).then_some((Path { half: RAY_HALF, centre, motion }, trim))
+}
+
+impl Hit {
+    pub fn surface(&self) -> gavel_protocol::Surface {
+        use gavel_protocol::Surface;
+        self.entity
+            .map(|_| Surface::Entity)
+            .or(self.prop.map(|_| Surface::Prop))
+            .unwrap_or(Surface::Level)
+    }
 }

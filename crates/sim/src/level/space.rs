@@ -1,13 +1,13 @@
 //! The collision world: the level, its props and the entities that block something, at one moment.
 
-use gavel_protocol::{PropId, Tick};
+use gavel_protocol::{EntityId, PropId, Tick, UNITS_PER_METRE};
 use glam::{DVec3, Vec3};
 
 use super::{
-    Extent, Hit, Level, LocalSolids, Path, Solid,
+    Extent, Hit, Level, LocalSolids, Obstacle, Path, Solid,
     query::{in_units, ray_path, slackened, sweep_path},
 };
-use crate::{RoomState, Rules, defs::Blocks};
+use crate::{Allegiance, RoomState, Rules, defs::Blocks};
 
 /// Everything that blocks bodies, shots or sight. A `&Level` converts into one that has no props.
 #[derive(Clone, Copy)]
@@ -26,6 +26,9 @@ struct Props<'a> {
     except: Option<PropId>,
     /// The half size and the centre of a body that may leave the entities which it is inside.
     escaping: Option<(DVec3, DVec3)>,
+    obstacles: &'a [Obstacle],
+    /// Whom it is for, as some entities block only some sides.
+    side: Option<Allegiance>,
 }
 
 impl<'a> From<&'a Level> for Space<'a> {
@@ -37,16 +40,39 @@ impl<'a> From<&'a Level> for Space<'a> {
 impl RoomState {
     /// The level, with every solid prop where it is at the end of the tick `now`.
     pub fn space<'a>(&'a self, rules: &'a Rules, now: Tick) -> Space<'a> {
+        self.space_among(&self.obstacles, rules, now)
+    }
+
+    /// The same, with the entities where they were at another time.
+    pub(crate) fn space_among<'a>(
+        &'a self,
+        obstacles: &'a [Obstacle],
+        rules: &'a Rules,
+        now: Tick,
+    ) -> Space<'a> {
+        let (viewer, except, escaping, side) = Default::default();
         let props =
-            Props { rules, room_state: self, now, viewer: None, except: None, escaping: None };
+            Props { rules, room_state: self, now, viewer, except, escaping, obstacles, side };
         Space {
             level: &rules.level,
-            props: (!rules.props.is_empty() || !self.obstacles.is_empty()).then_some(props),
+            props: (!rules.props.is_empty() || !obstacles.is_empty()).then_some(props),
         }
     }
 }
 
 impl<'a> Space<'a> {
+    /// Without the entities that let that side through.
+    #[must_use]
+    pub fn for_side(self, side: Allegiance) -> Self {
+        Self { props: self.props.map(|it| Props { side: Some(side), ..it }), ..self }
+    }
+
+    /// The corners, from above and in metres, of an entity that blocks something.
+    pub fn footprint(&self, entity: EntityId) -> Option<[Vec3; 4]> {
+        let found = self.props?.obstacles.iter().find(|it| it.id == entity)?;
+        Some(found.corners().map(|it| it.as_vec3() / UNITS_PER_METRE))
+    }
+
     /// As if that prop were not there.
     #[must_use]
     pub fn without(self, prop: PropId) -> Self {
@@ -139,33 +165,33 @@ impl<'a> Space<'a> {
     /// All but the level that stops a body there.
     pub(super) fn solids_meeting(&self, region: Extent) -> impl Iterator<Item = Solid> {
         let props = self.props_meeting(region).into_iter().map(|(_, solid)| solid);
-        props.chain(self.obstacles(move |it| it.meets(&region), |it| it.bodies))
+        props.chain(self.obstacles(move |it| it.meets(&region), |it| it.bodies).map(|it| it.1))
     }
 
     fn obstacles(
         &self,
         wanted: impl Fn(&Extent) -> bool,
         blocks: fn(Blocks) -> bool,
-    ) -> impl Iterator<Item = Solid> {
-        let all = self
-            .props
+    ) -> impl Iterator<Item = (EntityId, Solid)> {
+        let (all, side) = self.props.map(|it| (it.obstacles, it.side)).unwrap_or_default();
+        let near = all
             .iter()
-            .flat_map(|it| &it.room_state.obstacles)
-            .filter(move |it| blocks(it.blocks));
-        let extents = all.map(|it| Extent { min: it.min.as_dvec3(), max: it.max.as_dvec3() });
+            .filter(move |it| blocks(it.blocks) && it.stands_for(side) && wanted(&it.bounds()));
         let escaping = self.props.and_then(|it| it.escaping);
-        let solids = extents.filter(wanted).map(Solid::filling);
-        solids.filter(move |it| escaping.is_none_or(|(half, centre)| !it.overlaps(half, centre)))
+        let solids = near.map(|it| (it.id, it.solid()));
+        solids
+            .filter(move |(_, it)| escaping.is_none_or(|(half, centre)| !it.overlaps(half, centre)))
     }
 
     fn first_prop(&self, path: Path, blocks: fn(Blocks) -> bool) -> Option<(Hit, Solid)> {
         let props =
-            self.solids(path.may_meet()).into_iter().map(|(prop, solid)| (Some(prop), solid));
-        let solids = props.chain(self.obstacles(path.may_meet(), blocks).map(|it| (None, it)));
-        let hits = solids.filter_map(|(prop, solid)| {
+            self.solids(path.may_meet()).into_iter().map(|(prop, solid)| (Some(prop), None, solid));
+        let solids = props
+            .chain(self.obstacles(path.may_meet(), blocks).map(|(id, it)| (None, Some(id), it)));
+        let hits = solids.filter_map(|(prop, entity, solid)| {
             let (fraction, normal) = solid.sweep(&path)?;
             let (fraction, normal) = (fraction as f32, normal.as_vec3());
-            Some((Hit { fraction, normal, prop }, solid))
+            Some((Hit { fraction, normal, prop, entity }, solid))
         });
         hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))
     }

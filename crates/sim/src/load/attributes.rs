@@ -57,6 +57,9 @@ pub(super) fn load<'a>(
         let pool = max.is_present().then(|| {
             let regen = fields.get("regen");
             must_be_stats.extend([max, regen]);
+            if id == crate::defs::HEALTH {
+                fields.needs(&["survives_death"], "a pool other than health");
+            }
             if !regen.is_present() {
                 fields.get("regen_delay").warn_unused("the pool has no `regen`");
             }
@@ -69,10 +72,14 @@ pub(super) fn load<'a>(
                 max: max.id(&declared).unwrap_or(SPEED),
                 regen: regen.id(&declared),
                 regen_delay: fields.ticks("regen_delay", rate),
+                survives_death: fields.flag("survives_death"),
             }
         });
         if pool.is_none() && !is_built_in_pool {
-            fields.needs(&["regen", "regen_delay"], "a `max`, which makes this a pool");
+            fields.needs(
+                &["regen", "regen_delay", "survives_death"],
+                "a `max`, which makes this a pool",
+            );
         }
         let top = if id == SPEED { MAX_SPEED_FACTOR } else { MAX_AMOUNT };
         let bound =

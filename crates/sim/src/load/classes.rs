@@ -54,7 +54,9 @@ fn warn_of_costs_too_high(
     names: &Names,
 ) {
     for &ability in &class.abilities {
-        for &(pool, cost) in &abilities[ability].costs {
+        for (pool, cost) in
+            abilities[ability].costs.iter().filter_map(|(pool, it)| Some((*pool, it.fixed()?)))
+        {
             let def = names.attributes[pool].pool.as_ref();
             let most = def.map_or(0.0, |it| class.attributes[it.max.index()]);
             if cost > most {

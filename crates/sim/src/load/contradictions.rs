@@ -1,5 +1,6 @@
 //! Finds the gates that no character could ever pass.
 
+use crate::defs::{Expression, Input};
 use gavel_protocol::{DefId, IdSet, Op, StateId, VariableId};
 
 use super::Names;
@@ -97,10 +98,12 @@ impl Search<'_> {
                 self.can_hold(&parts.iter().chain(rest.iter().copied()).collect::<Vec<_>>())
             }
             Condition::Any(parts) => parts.iter().any(|it| self.can_hold(&[&[it], rest].concat())),
-            // A number on the left may stand in for a name that is already reported.
-            Condition::Compare { have, op, want: Operand::Number(want), .. }
-                if !matches!(have, Operand::Number(_)) =>
-            {
+            Condition::Compare {
+                have: Expression::Input(Input::Read(_, have)),
+                op,
+                want: Expression::Number(want),
+                ..
+            } => {
                 self.assumed.push((*have, *op, *want));
                 let holds = self.has_a_value(*have) && self.can_hold(rest);
                 self.assumed.pop();

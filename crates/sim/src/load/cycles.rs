@@ -17,13 +17,17 @@ enum Node {
     Effect(EffectId),
     Projectile(ProjectileId),
     Area(AreaId),
+    Entity(gavel_protocol::EntityDefId),
     /// Damage being dealt. Deaths are no node, as a life has only one.
     Damage,
 }
 
 type Graph = BTreeMap<Node, Vec<Node>>;
 
-pub(super) fn check(names: &Names, Rules { abilities, effects, projectiles, areas, .. }: &Rules) {
+pub(super) fn check(
+    names: &Names,
+    Rules { abilities, effects, projectiles, areas, entities, .. }: &Rules,
+) {
     // A cooldown breaks a cycle: the ability cannot answer its own echo.
     let answers_damage = |def: &AbilityDef| {
         def.cooldown.is_none()
@@ -40,6 +44,7 @@ pub(super) fn check(names: &Names, Rules { abilities, effects, projectiles, area
     graph.extend(projectiles.iter().map(|(id, it)| (Node::Projectile(id), after_steps(&it.steps))));
     graph.extend(areas.iter().map(|(id, def)| (Node::Area(id), after(&def.outcomes))));
 
+    graph.extend(entities.iter().map(|(id, it)| (Node::Entity(id), after_steps(&it.steps))));
     while let Some(cycle) = find_cycle(&mut graph) {
         let places: Vec<Option<Value>> =
             cycle.iter().map(|&node| definition(node, names)).collect();
@@ -58,6 +63,10 @@ fn after(outcomes: &[Outcome]) -> Vec<Node> {
     let node = |outcome: &Outcome| match *outcome {
         Outcome::Apply(id) => Some(Node::Effect(id)),
         Outcome::Area(id) => Some(Node::Area(id)),
+        Outcome::Spawn(ref it) => match it.prefab {
+            crate::defs::Prefab::Plain(id) => Some(Node::Entity(id)),
+            _ => None,
+        },
         Outcome::Damage(_) | Outcome::Set { .. } => Some(Node::Damage),
         _ => None,
     };
@@ -99,6 +108,7 @@ fn definition<'a>(node: Node, names: &Names<'a>) -> Option<Value<'a>> {
         Node::Effect(id) => names.effects.get(id),
         Node::Projectile(id) => names.projectiles.get(id),
         Node::Area(id) => names.areas.get(id),
+        Node::Entity(id) => names.entities.get(id),
         Node::Damage => None,
     }
     .copied()

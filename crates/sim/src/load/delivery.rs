@@ -68,6 +68,7 @@ impl Delivery {
                 | Outcome::Cutscene(_)
                 | Outcome::EndMatch { .. }
                 | Outcome::Call(_)
+                | Outcome::Despawn(_)
                 | Outcome::Emit { .. },
                 _,
             ) => {
@@ -117,8 +118,12 @@ impl Delivery {
             {
                 "no effect has one of those `tags`"
             }
-            (Outcome::Impulse { away: 0.0, up: 0.0 }, _) => "give the impulse `away` or `up`",
-            (Outcome::Dash { ticks: 0, .. }, _) => "give the dash a `duration` above 0",
+            (Outcome::Impulse { away, up }, _) if [away.fixed(), up.fixed()] == [Some(0.0); 2] => {
+                "give the impulse `away` or `up`"
+            }
+            (Outcome::Dash { duration, .. }, _) if duration.fixed() == Some(0.0) => {
+                "give the dash a `duration` above 0"
+            }
             _ => return None,
         })
     }

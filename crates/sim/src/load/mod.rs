@@ -3,6 +3,7 @@
 
 pub(crate) mod abilities;
 pub(crate) mod attributes;
+mod captures;
 mod classes;
 mod conditions;
 mod contradictions;
@@ -17,6 +18,7 @@ mod import;
 pub(crate) mod inheritance;
 mod level;
 mod level_movement;
+pub(crate) mod locations;
 pub(crate) mod meta;
 mod minds;
 mod mode;
@@ -25,6 +27,7 @@ mod names;
 mod network;
 pub(crate) mod outcomes;
 mod places;
+mod predicted;
 pub(crate) mod sections;
 pub(crate) mod states;
 pub(crate) mod steps;
@@ -130,7 +133,7 @@ fn build(
     let has_table = gating.finish(&names, source.table(), &mut draft);
     draft.rules.damage_types = names.damage_types.read(|_, it| damage::damage_type(it, &names));
     draft.rules.effects = effects::load(&names);
-    draft.rules.abilities = abilities::load(&names);
+    draft.rules.abilities = abilities::load(&names, &mut draft.rules.effects);
     draft.rules.entities = names.entities.read(|_, it| entities::entity(it, &names));
     features::load::game(&names, &mut draft);
     classes::load(&names, &mut draft);
@@ -142,7 +145,7 @@ fn build(
     draft.secrets.interest = network::interest(sections, &names);
     let restore = mode::load(&names, modes, &mut draft);
     import::check(sections, &names);
-    unmatched::check(&names, &draft.rules);
+    unmatched::check(&names, &draft.rules, sections.peek("modes").any(|it| it.is_present()));
     let Some(level) = level else {
         sections.manifest().error(format_args!(
             "the game has no {}: add one, or `extends = \"arena\"` to inherit one",
@@ -169,6 +172,7 @@ fn build(
         variables: names.variables,
         events: names.events,
         texts: names.texts,
+        history: names.needs.history.take(),
         ..draft.rules
     };
     rules.load_meta(&mut meta);

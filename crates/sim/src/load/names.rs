@@ -21,6 +21,7 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Names<'a> {
     pub rate: TickRate,
+    pub needs: super::captures::Needs,
     pub actions: Table<ActionId>,
     pub states: Table<StateId, StateDef>,
     pub declared_states: Declared<'a, StateId>,

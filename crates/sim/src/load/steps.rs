@@ -2,10 +2,10 @@
 
 use gavel_protocol::ProjectileId;
 
-use super::{Bearer, Delivery, Names, outcomes};
+use super::{Bearer, Delivery, Names, locations::location, outcomes, predicted};
 use crate::{
     data::{Fields, Value},
-    defs::{Affects, Aimed, Outcome, Step, Target, Trigger},
+    defs::{Affects, Aimed, Amount, Outcome, Scatter, Step, Target, Trigger},
 };
 
 type TargetReader = fn(&Fields, &Names) -> Target;
@@ -13,23 +13,28 @@ type TargetReader = fn(&Fields, &Names) -> Target;
 const TARGETS: &[(&str, TargetReader)] = &[
     ("self", |_, _| Target::Own),
     ("character", |_, _| Target::Character),
-    ("ray", |fields, _| {
-        let (count, spread, aimed_spread) = scatter(fields);
-        Target::Ray { range: reach(fields, "range"), count, spread, aimed_spread }
+    ("ray", |fields, names| Target::Ray {
+        scatter: scatter(fields, names),
+        range: reach(fields, "range", names),
     }),
-    ("cone", |fields, _| Target::Cone {
-        range: reach(fields, "range"),
-        half_angle: fields.need("angle").radians().unwrap_or(0.0) / 2.0,
+    ("cone", |fields, names| Target::Cone {
+        range: reach(fields, "range", names),
+        angle: names.on_hit().amount(fields.need("angle")).unwrap_or_default(),
     }),
-    ("area", |fields, _| Target::Area { radius: reach(fields, "radius") }),
-    ("point", |fields, _| Target::Point {
-        range: fields.get("range").number().unwrap_or_default(),
+    ("area", |fields, names| Target::Area { radius: reach(fields, "radius", names) }),
+    ("nearest", |fields, names| Target::Nearest {
+        radius: reach(fields, "radius", names),
+        count: names.on_hit().amount_or_default(fields.get("count")),
+        chain: fields.flag("chain"),
+    }),
+    ("point", |fields, names| Target::Point {
+        range: names.on_hit().amount(fields.get("range")).unwrap_or_default(),
     }),
     ("projectile", |fields, names| {
-        let (count, spread, aimed_spread) = scatter(fields);
+        let scatter = scatter(fields, names);
         let projectile =
             fields.need("projectile").id(&names.projectiles).unwrap_or(UNKNOWN_PROJECTILE);
-        Target::Projectile { projectile, count, spread, aimed_spread }
+        Target::Projectile { projectile, scatter }
     }),
 ];
 
@@ -47,7 +52,7 @@ pub(crate) enum Runner {
 impl Runner {
     pub const WEAPON: Self = Self::Ability(None, None);
 
-    fn delivery(self, target: Target, affects: Affects) -> Delivery {
+    fn delivery(self, target: &Target, affects: Affects) -> Delivery {
         let hit = |to: Delivery, reach| Delivery { reach: Some(reach), finds_heads: true, ..to };
         match (target, self) {
             (Target::Own, Self::Projectile(_)) => {
@@ -67,9 +72,10 @@ impl Runner {
             (
                 Target::Ray { range, .. }
                 | Target::Cone { range, .. }
-                | Target::Area { radius: range },
+                | Target::Area { radius: range }
+                | Target::Nearest { radius: range, .. },
                 _,
-            ) => hit(Delivery::attack(affects), range),
+            ) => hit(Delivery::attack(affects), range.most()),
             _ => hit(Delivery { has_attacker: true, ..Delivery::default() }, f32::MAX),
         }
     }
@@ -87,25 +93,39 @@ fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
         return None;
     };
     let target = read(&fields, names);
-    let searches = matches!(target, Target::Ray { .. } | Target::Cone { .. } | Target::Area { .. });
+    let is_volume =
+        matches!(target, Target::Cone { .. } | Target::Area { .. } | Target::Nearest { .. });
+    let searches = matches!(target, Target::Ray { .. }) || is_volume;
     let affects =
         if searches { affects_or_foes(fields.get("affects"), names) } else { Affects::default() };
-    let outcomes = match target {
+    let mut entries = match target {
         Target::Projectile { .. } => Vec::new(),
-        _ => outcomes::delivered(fields.need("outcomes"), runner.delivery(target, affects), names),
+        _ => outcomes::entries(fields.need("outcomes"), runner.delivery(&target, affects), names),
     };
-    let needs_a_body = |outcome: &Outcome| {
-        !matches!(
-            outcome,
-            Outcome::Area(_) | Outcome::Cue(_) | Outcome::Spawn { attached: false, .. }
-        )
+    let when = names.on_hit().condition(fields.get("when"));
+    // What follows a revival is for the next life.
+    let may_predict = matches!((&target, runner), (Target::Own, Runner::Ability(..)))
+        && when.as_ref().is_none_or(|it| predicted::is_known(it, names))
+        && !entries.iter().flatten().any(|it| matches!(it, Outcome::Revive { .. }));
+    let is_predicted = |entry: &mut Vec<Outcome>| {
+        may_predict && entry.iter().all(|it| predicted::is_predictable(it, names))
     };
-    match (target, runner) {
+    let mut outcomes: Vec<_> = entries.extract_if(.., is_predicted).flatten().collect();
+    let predicted = outcomes.len();
+    outcomes.extend(entries.into_iter().flatten());
+    let needs_a_body = |(index, outcome): (usize, &Outcome)| {
+        let is_placed =
+            matches!(outcome, Outcome::Area(_) | Outcome::Cue { .. } | Outcome::Despawn(_))
+                || matches!(outcome, Outcome::Spawn(it) if !it.attached);
+        let is_on_user = outcomes[..index].last() == Some(&Outcome::OnUser);
+        !(is_placed || is_on_user || outcome.is_a_jump() || outcome.needs_no_pawn())
+    };
+    match (&target, runner) {
         (Target::Character, Runner::Ability(None, None)) => kind.error(
             "there is no character to target: give the ability `aim = { at = [...], range = ... }`",
         ),
-        (Target::Point { .. }, _) if outcomes.iter().any(needs_a_body) => {
-            kind.error("a point takes only `area`, `cue` and unattached `spawn` outcomes; use target = \"area\" to reach characters");
+        (Target::Point { .. }, _) if outcomes.iter().enumerate().any(needs_a_body) => {
+            kind.error("a point takes only outcomes that need no body, such as `area`, `cue` and unattached `spawn`; use target = \"area\" to reach characters");
         }
         (
             Target::Character,
@@ -121,14 +141,27 @@ fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
         }
         _ => {}
     }
-    Some(Step { target, affects, once: fields.flag("once"), outcomes })
+    let has_origin = !matches!(target, Target::Own | Target::Character);
+    let from = has_origin.then(|| location(fields.get("from"), names)).flatten();
+    let through_walls = is_volume && fields.flag("through_walls");
+    Some(Step {
+        target,
+        affects,
+        when,
+        from,
+        through_walls,
+        once: fields.flag("once"),
+        outcomes,
+        predicted,
+    })
 }
 
 /// How many, how far they stray, and how far while aiming.
-fn scatter(fields: &Fields) -> (u8, f32, f32) {
-    let spread = fields.radians("spread");
-    let aimed_spread = fields.get("aimed_spread").radians().unwrap_or(spread);
-    (fields.integer("count"), spread, aimed_spread)
+fn scatter(fields: &Fields, names: &Names) -> Scatter {
+    let [count, spread] =
+        ["count", "spread"].map(|key| names.on_hit().amount_or_default(fields.get(key)));
+    let aimed_spread = names.on_hit().amount(fields.get("aimed_spread")).unwrap_or(spread.clone());
+    Scatter { count, spread, aimed_spread }
 }
 
 /// Those listed; by default enemies, and allies too in a game with friendly fire.
@@ -141,11 +174,11 @@ pub(crate) fn affects_or_foes(list: Value, names: &Names) -> Affects {
     }
 }
 
-fn reach(fields: &Fields, key: &'static str) -> f32 {
-    fields.need(key).at_least(0.01).number().unwrap_or(1.0)
+fn reach(fields: &Fields, key: &'static str, names: &Names) -> Amount {
+    names.on_hit().amount(fields.need(key).at_least(0.01)).unwrap_or(1.0.into())
 }
 
-pub(super) fn affects(list: Value) -> Affects {
+pub(crate) fn affects(list: Value) -> Affects {
     let given: Vec<&str> = list.list().filter_map(Value::keyword).collect();
     let [own, allies, enemies, dead] =
         ["self", "allies", "enemies", "dead"].map(|who| given.contains(&who));

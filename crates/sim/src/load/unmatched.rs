@@ -12,7 +12,7 @@ pub(super) fn tags_of<I: DefId>(all: &Declared<I>, names: &Names) -> IdSet<TagId
     IdSet::union(tags.map(|tag| &names.tags[tag]))
 }
 
-pub(super) fn check(names: &Names, Rules { abilities, teams, .. }: &Rules) {
+pub(super) fn check(names: &Names, Rules { abilities, teams, .. }: &Rules, has_other_modes: bool) {
     let is_own = |it: &Value| !it.game_has_errors() && !it.is_inherited();
     let held = IdSet::union(abilities.iter().map(|(_, def)| &def.tags));
     for (id, ability) in names.abilities.iter().filter(|(_, it)| is_own(it)) {
@@ -21,7 +21,8 @@ pub(super) fn check(names: &Names, Rules { abilities, teams, .. }: &Rules) {
             ability.peek("cancels").warn_unused("no ability or weapon has one of those `tags`");
         }
     }
-    if !teams.is_empty() {
+    // Another mode may have teams.
+    if !teams.is_empty() || has_other_modes {
         return;
     }
     let abilities = || names.abilities.iter().map(|it| *it.1).filter(is_own);

@@ -81,7 +81,7 @@ fn variable(fields: &Fields, words: Vocabulary) -> VariableDef {
     let default = fields.get("default");
     let default = match source(default, value_type, words) {
         Some(ValueSource::Fixed(value)) => value,
-        Some(ValueSource::Party(_) | ValueSource::After(_)) => {
+        Some(_) => {
             default.error("a default must be known before the match begins");
             None
         }
@@ -167,11 +167,10 @@ pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outc
     let fixed = |value| ValueSource::Fixed(Some(value));
     let value = match value_type {
         ValueType::Integer | ValueType::Number if add.is_present() => {
-            let ValueSource::Fixed(Some(amount)) = source(add, value_type, names.vocabulary())?
-            else {
+            let amount = computed(add, value_type, names)?;
+            if amount == ValueSource::Fixed(None) {
                 add.error("give a number to add");
-                return None;
-            };
+            }
             return Some(Outcome::AddToVariable { variable, of, amount });
         }
         _ if add.is_present() => {
@@ -180,7 +179,7 @@ pub(super) fn change(name: Value, fields: &Fields, names: &Names) -> Option<Outc
         }
         ValueType::Flag if !to.is_present() => fixed(protocol::Value::Flag(true)),
         ValueType::Integer if !to.is_present() => fixed(protocol::Value::Integer(1)),
-        _ => source(fields.need("to"), value_type, names.vocabulary())?,
+        _ => computed(fields.need("to"), value_type, names)?,
     };
     Some(Outcome::SetVariable { variable, of, value })
 }
@@ -194,8 +193,23 @@ pub(super) fn emit(name: Value, fields: &Fields, names: &Names) -> Option<Outcom
     for entry in with.entries() {
         if let Some(at) = entry.position("field", entry.key(), declared.iter().map(|it| &*it.name))
         {
-            values[at] = source(entry, declared[at].value_type, names.vocabulary())?;
+            values[at] = computed(entry, declared[at].value_type, names)?;
         }
     }
     Some(Outcome::Emit { event, of, values })
+}
+
+/// As [`source`], where it may be an expression or a place.
+fn computed(value: Value, wanted: ValueType, names: &Names) -> Option<ValueSource> {
+    let range = match wanted {
+        ValueType::Position if value.is_text() || value.is_table() => {
+            return super::locations::location(value, names).map(ValueSource::Place);
+        }
+        ValueType::Integer | ValueType::Number | ValueType::Flag if value.is_text() => {
+            "computed_value"
+        }
+        ValueType::Deadline if value.is_text() => "computed_time",
+        _ => return source(value, wanted, names.vocabulary()),
+    };
+    names.on_hit().amount(value.typed(range)).map(ValueSource::Computed)
 }

@@ -38,8 +38,15 @@ impl Body {
 
     pub(crate) fn step_as_item(&mut self, rules: &Rules, room_state: &RoomState, now: Tick) {
         let start = self.position;
-        let ride =
-            Ride { move_params: &MOVE_PARAMS, height: HEIGHT, rules, room_state, now, feet: start };
+        let ride = Ride {
+            move_params: &MOVE_PARAMS,
+            height: HEIGHT,
+            rules,
+            room_state,
+            now,
+            feet: start,
+            side: None,
+        };
         self.ride(ride);
         if !self.grounded || self.velocity != IVec3::ZERO {
             let wish = Wish { velocity: Vec3::ZERO, jump: false, height: HEIGHT };

@@ -28,6 +28,8 @@ pub(crate) struct Ride<'a> {
     pub now: Tick,
     /// Where the body begins. It may leave the entities that it is inside there.
     pub feet: IVec3,
+    /// Some entities let some sides through.
+    pub side: Option<crate::Allegiance>,
 }
 
 impl Body {
@@ -161,7 +163,8 @@ impl Body {
 
 impl<'a> Ride<'a> {
     pub fn space(&self) -> Space<'a> {
-        self.room_state.space(self.rules, self.now).escaping(self.box_at(self.feet))
+        let space = self.room_state.space(self.rules, self.now).escaping(self.box_at(self.feet));
+        self.side.map_or(space, |it| space.for_side(it))
     }
 
     /// The half extents and the centre of the body.

@@ -51,6 +51,7 @@ type SubjectReader = fn(Value, &Rules) -> Option<u16>;
 /// The keys whose value names an intent's subject.
 const SHORTHANDS: &[(&str, Verb, SubjectReader)] = &[
     ("use", Verb::UseAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
+    ("let_go", Verb::UseAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
     ("talk", Verb::StartDialogue, |name, rules| Some(name.id(&rules.props)?.0)),
     ("puzzle", Verb::UsePuzzle, |name, rules| Some(name.id(&rules.props)?.0)),
     ("cancel", Verb::CancelAbility, |name, rules| Some(name.id(&rules.abilities)?.0)),
@@ -186,6 +187,8 @@ pub(super) fn read(step: &Fields, scope: Scope) -> Vec<Order> {
     }
     match ask {
         Some((intent, target)) => {
+            let intent =
+                if step.has("let_go") { intent.with_detail(Intent::RELEASE) } else { intent };
             let guess = step.get("guess").symbols();
             let shown = step.get("use_marker").text().or(step.get("choose").text()).map(Into::into);
             tasks.push(Task::Ask(Ask { intent, target, guess, shown, refused }));
@@ -269,7 +272,11 @@ fn endowments(fields: &Fields, rules: &Rules) -> Vec<Task> {
     let flags = given.filter_map(|entry| {
         let variable = entry.key_id(&rules.variables)?;
         let value = variables::source(entry, rules.variables[variable].value_type, words)?;
-        Some(direct(move |it| Directive::SetVariable { player: Some(it), variable, value }))
+        Some(direct(move |it| Directive::SetVariable {
+            player: Some(it),
+            variable,
+            value: value.clone(),
+        }))
     });
     let items = fields.get("give").entries().filter_map(|entry| {
         let (item, count) = (entry.key_id(&rules.items)?, entry.integer()?);

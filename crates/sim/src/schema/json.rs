@@ -113,6 +113,8 @@ impl<'a> Writer<'a> {
     /// A reference to a schema that is written once, however often it is used.
     fn shared(&mut self, name: &str, write: impl FnOnce(&mut Self) -> Value) -> Value {
         if !self.definitions.contains_key(name) {
+            // A table may hold others of its kind.
+            self.definitions.insert(name.to_owned(), Value::Null);
             let schema = write(self);
             self.definitions.insert(name.to_owned(), schema);
         }

@@ -183,7 +183,7 @@ impl Declarations {
             ["flag"] => Form::Flag,
             ["false"] => Form::False,
             ["table"] => Form::FreeTable,
-            [noun @ ("text" | "condition")] => Form::Text(noun),
+            [noun @ ("text" | "condition" | "expression")] => Form::Text(noun),
             [unit @ ("number" | "seconds" | "metres" | "degrees"), ends] => {
                 Form::Number(unit, range(ends)?)
             }

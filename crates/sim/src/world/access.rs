@@ -18,9 +18,11 @@ impl World {
     }
 
     /// The same, as `who` saw it with a view that was `age` ticks old.
-    pub(super) fn space_seen_by(&self, who: Instigator, age: f32) -> Space<'_> {
-        let viewer = self.character_of(who.actor);
-        viewer.map_or(self.space(), |it| self.space().as_seen(it.position(), age))
+    pub(crate) fn space_seen_by(&self, who: Instigator, age: f32) -> Space<'_> {
+        let (state, viewer) = (&self.state, self.character_of(who.actor));
+        let space =
+            state.room_state.space_among(self.obstacles_seen(age), &self.game.rules, state.tick);
+        viewer.map_or(space, |it| space.as_seen(it.position(), age)).for_side(who.side())
     }
 
     /// The room's variables and props.

@@ -1,6 +1,6 @@
 //! All damage comes through here.
 
-use gavel_protocol::{Angle, Cause, Event, look_direction};
+use gavel_protocol::{Angle, Cause, Direction, Event, look_direction, to_units};
 use serde::{Deserialize, Serialize};
 
 use super::{Audience, Record, World, hits::Hit};
@@ -74,8 +74,13 @@ impl World {
         let (game, phase) = (self.game.clone(), self.state.status.phase);
         let (rules, by, cause) = (&game.rules, hit.origin.by, hit.origin.cause);
         let (target, headshot) = (hit.target.actor, hit.head);
-        let harm =
-            |amount| Harm { victim: target, by: by.map(|it| it.actor), cause, amount, headshot };
+        let harm = |amount| Harm {
+            victim: target,
+            by: by.map(Instigator::credited),
+            cause,
+            amount,
+            headshot,
+        };
         let Some(record) = self.record_in_life(target) else {
             return self.hurt_plain(hit, harm(dealt));
         };
@@ -97,6 +102,7 @@ impl World {
         let mut left = kind.map_or(dealt, |kind| mitigate(victim, dealt - blocked, kind, rules));
         if victim.attribute(HEALTH, rules) - left <= CRUMB {
             left = self.ask_amount(harm(left), Hook::Dying);
+            left = self.unless_spared(hit, left);
         }
         let Some(record) = self.record_in_life(target).filter(is_alive) else { return 0.0 };
         let victim = &mut record.character;
@@ -109,16 +115,35 @@ impl World {
 
         let victim = hit.target.actor;
         self.report_damage(hit, lost, (dealt - left).max(0.0));
-        let other = by.filter(|by| !by.is(hit.target)).map(|by| by.actor);
+        let attacker = by.filter(|by| !by.is(hit.target));
+        let other = attacker.map(|by| by.actor);
         if blocked > 0.0 {
-            self.fire_trigger(Trigger::Blocked, victim, other);
+            self.fire_trigger(Trigger::Blocked, victim, other, blocked);
         }
-        self.fire_trigger(Trigger::Damaged, victim, other);
-        if let Some(attacker) = other {
-            self.fire_trigger(Trigger::DealtDamage, attacker, Some(victim));
+        self.fire_trigger(Trigger::Damaged, victim, other, lost);
+        if let Some(attacker) = attacker {
+            self.fire_for_side(Trigger::DealtDamage, attacker, victim, lost);
         }
         self.with_character(victim, |character, cx| character.refresh(cx));
         lost
+    }
+
+    /// What is left of a hit that would kill, once a `dying` ability has had its chance.
+    fn unless_spared(&mut self, hit: &Hit, amount: f32) -> f32 {
+        let (victim, now) = (hit.target.actor, self.state.tick);
+        let Some(record) = self.record(victim) else { return amount };
+        let health = record.character.attribute(HEALTH, &self.game.rules);
+        let by = hit.origin.by.filter(|by| !by.is(hit.target)).map(|by| by.actor);
+        let is_spared = health - amount <= CRUMB
+            && (record.spared_at == Some(now)
+                || self.fire_trigger(Trigger::Dying, victim, by, amount));
+        match self.record_in_life(victim).filter(|_| is_spared) {
+            Some(record) => {
+                record.spared_at = Some(now);
+                (health - 1.0).max(0.0)
+            }
+            None => amount,
+        }
     }
 
     /// A plain entity has no defences, and starts no trigger.
@@ -138,12 +163,14 @@ impl World {
     }
 
     fn report_damage(&mut self, hit: &Hit, amount: f32, absorbed: f32) {
-        let (victim, instigator) = (hit.target.actor, hit.origin.by.map(|by| by.actor));
+        let (victim, instigator) = (hit.target.actor, hit.origin.by.map(Instigator::credited));
         let concerned = Audience::Only([victim.player, instigator.and_then(|it| it.player)]);
         let (cause, headshot) = (hit.origin.cause, hit.head);
+        let (at, normal) =
+            hit.contact.map(|it| (to_units(it.at), Direction::of(it.normal))).unzip();
         self.emit(
             concerned,
-            Event::Damaged { victim, instigator, cause, amount, absorbed, headshot },
+            Event::Damaged { victim, instigator, cause, amount, absorbed, headshot, at, normal },
         );
     }
 

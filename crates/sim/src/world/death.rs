@@ -1,11 +1,18 @@
 //! Declares deaths, and decides who is credited with each.
 
-use gavel_protocol::{Actor, Cause, Event, PlayerId};
+use gavel_protocol::{Actor, Cause, EntityId, Event, PlayerId};
 
 use super::{Audience, Listener, World, records::Owner};
 use crate::{Death, Hook, character::Instigator, defs::Trigger, features::hooks};
 
 impl World {
+    /// Its owner, if it has one, on the team that it was made for.
+    fn answerable_for(&self, it: Instigator) -> Instigator {
+        let Some(player) = it.owner else { return it };
+        let entity = self.character(player).and_then(|it| it.entity()).unwrap_or(EntityId::NOBODY);
+        Instigator { actor: Actor { entity, player: Some(player) }, team: it.team, owner: None }
+    }
+
     pub(super) fn anyone_is_dying(&self) -> bool {
         self.state.records.values().any(|record| record.fatal.is_some())
     }
@@ -27,17 +34,22 @@ impl World {
         let (victim, class) =
             (record.character.as_instigator(owner.player()), record.character.class());
         let mut attackers: Vec<Instigator> = record.attackers.drain(..).map(|(by, _)| by).collect();
-        let culprit = source.by.map(|by| self.breaker_of(by).unwrap_or(by));
+        attackers.iter_mut().for_each(|it| *it = self.answerable_for(*it));
+        let culprit = source.by.map(|by| self.answerable_for(self.breaker_of(by).unwrap_or(by)));
         // Whoever drove the victim to a fall, a hazard or its own grenade gets the kill.
         let helpers = attackers.iter().rev().copied();
         let pusher = helpers.map(|it| self.breaker_of(it).unwrap_or(it)).find(|it| !it.is(victim));
         let killer = culprit.filter(|by| !by.is(victim)).or(pusher).or(culprit);
         attackers.retain(|helper| killer.is_none_or(|killer| !killer.is(*helper)));
-        let assists: Vec<PlayerId> =
-            attackers.iter().filter_map(|helper| helper.actor.player).collect();
+        let mut assists: Vec<PlayerId> = Vec::new();
+        for helper in attackers.iter().filter_map(|it| it.actor.player) {
+            if !assists.contains(&helper) {
+                assists.push(helper);
+            }
+        }
 
         self.with_character(owner, |character, cx| {
-            character.trigger(Trigger::Died, killer.map(|it| it.actor.entity), cx);
+            character.trigger(Trigger::Died, killer.map(|it| it.actor.entity), 0.0, cx);
             character.die(cx);
         });
         self.scratch.died.push(victim.actor);
@@ -54,7 +66,7 @@ impl World {
             };
             self.emit(Audience::Everyone, died);
             if let Some(killer) = killer.filter(|killer| !killer.is(victim)) {
-                self.fire_trigger(Trigger::Killed, killer.actor, Some(victim.actor));
+                self.fire_trigger(Trigger::Killed, killer.actor, Some(victim.actor), 0.0);
             }
         }
         hooks::died(self, owner, source.cause);

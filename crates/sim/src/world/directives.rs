@@ -4,7 +4,6 @@ use gavel_protocol::{Blocker, Cause, MatchStage, to_metres};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::outcomes::Parties;
 use crate::{
     Directive, World,
     defs::{Outcome, Party},
@@ -41,12 +40,13 @@ impl World {
                 self.settle();
                 self.api(Cause::Directive).respawn_at(player, to_metres(feet), yaw)?;
             }
-            Directive::SetVariable { player, variable, value } => {
+            Directive::SetVariable { player, variable, ref value } => {
                 self.game.rules.variables.find(variable)?;
-                let parties =
-                    Parties { target: player.and_then(|it| self.as_party(it)), instigator: None };
-                let outcome = Outcome::SetVariable { variable, of: Party::Target, value };
-                self.apply_to_room(&outcome, parties, Cause::Directive);
+                let target = player.and_then(|it| self.as_party(it));
+                let context = crate::defs::HitContext { target, ..Default::default() };
+                let outcome =
+                    Outcome::SetVariable { variable, of: Party::Target, value: value.clone() };
+                self.apply_to_room(&outcome, target, context, Cause::Directive);
             }
             Directive::Recap(player) => self.recap(player),
             Directive::SetAbsent { player, absent } => {

@@ -4,6 +4,7 @@ use gavel_protocol::{Angle, EntityId, Holder, TeamId, Tick, look_direction, to_m
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::owned::Bond;
 use crate::{
     Body, World,
     character::Instigator,
@@ -29,6 +30,8 @@ pub(crate) struct Entity {
     pub expires_at: Option<Tick>,
     /// The spawner that counts it.
     pub spawner: Option<u16>,
+    /// What ends it with its owner, if an outcome made it.
+    pub bond: Bond,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -40,13 +43,17 @@ pub(crate) struct Parent {
 
 impl Entity {
     pub fn new(kind: impl Into<Kind>, body: Body) -> Self {
-        let (yaw, warps, team, owner, parent, expires_at, spawner) = Default::default();
-        Self { kind: kind.into(), body, yaw, warps, team, owner, parent, expires_at, spawner }
+        let (yaw, warps, team, owner, parent, expires_at, spawner, bond) = Default::default();
+        Self { kind: kind.into(), body, yaw, warps, team, owner, parent, expires_at, spawner, bond }
     }
 
     /// It is on its owner's team.
     pub fn owned_by(self, owner: Option<Instigator>) -> Self {
         Self { owner, team: owner.and_then(|it| it.team), ..self }
+    }
+
+    pub fn side(&self) -> crate::Allegiance {
+        crate::Allegiance { team: self.team, player: self.owner.and_then(|it| it.side().player) }
     }
 
     pub fn position(&self) -> Vec3 {
@@ -99,8 +106,7 @@ impl Entities {
     pub fn all<'a, T: Variant<Kind> + 'a>(
         &'a self,
     ) -> impl Iterator<Item = (EntityId, &'a Entity, &'a T)> + Clone {
-        let rows = self.rows.range(self.next..).chain(self.rows.range(..self.next));
-        rows.filter_map(|(&id, it)| Some((id, it, T::of(&it.kind)?)))
+        self.by_age().filter_map(|(id, it)| Some((id, it, T::of(&it.kind)?)))
     }
 
     /// The same, for a loop that changes the world.
@@ -118,6 +124,11 @@ impl Entities {
                 return id;
             }
         }
+    }
+
+    /// All of them, the oldest first.
+    pub fn by_age(&self) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
+        self.rows.range(self.next..).chain(self.rows.range(..self.next)).map(|(&id, it)| (id, it))
     }
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Entity> {

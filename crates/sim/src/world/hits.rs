@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use gavel_protocol::{
-    Actor, Angle, AttributeId, Cause, EffectId, EntityDefId, EntityId, Event, Tick, look_direction,
-    to_metres, to_units,
+    Actor, AttributeId, Cause, Direction, EffectId, EntityId, Event, Surface, Tick, to_units,
 };
 use glam::Vec3;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, World, damage::DamageSource, outcomes::Parties, plain::Plain};
+use super::{Audience, World, damage::DamageSource, plain::Plain};
 use crate::{
-    character::Instigator,
-    defs::{HEALTH, Magnitude, Outcome},
+    character::{Change, Instigator},
+    defs::{Branches, Captures, HEALTH, HitContext, Input, Outcome, Trigger},
     features::hooks,
 };
 
@@ -27,6 +26,18 @@ pub(crate) struct Origin {
     /// It is all around the target, so no guard faces it.
     pub surrounds: bool,
     pub stacks: u8,
+    pub captures: Captures,
+    /// The size of its cues, unless they give one.
+    pub size: Option<f32>,
+}
+
+/// Where something was hit.
+#[derive(Clone, Copy)]
+pub(crate) struct Contact {
+    pub at: Vec3,
+    /// Points out of the surface, or with none, the way that the user aims.
+    pub normal: Vec3,
+    pub surface: Option<Surface>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +47,10 @@ pub(crate) struct Hit {
     pub target: Instigator,
     pub distance: f32,
     pub head: bool,
+    pub contact: Option<Contact>,
+    /// What `target` and `"hit"` mean in a `self` step: whom the ability is aimed at, and where it last hit.
+    pub aimed_at: Option<(Option<Instigator>, Option<Vec3>)>,
+    pub hops: u8,
     /// What makes it the same as another, and for how many ticks to remember that.
     pub key: Option<(HitKey, u32)>,
 }
@@ -43,15 +58,41 @@ pub(crate) struct Hit {
 impl Hit {
     /// A hit that travels no distance, and cannot be repeated by accident.
     pub fn direct(target: Instigator, by: Option<Instigator>, cause: Cause, stacks: u8) -> Self {
-        let origin = Origin { by, cause, from: None, surrounds: false, stacks };
-        Self { origin, target, distance: 0.0, head: false, key: None }
+        let (from, surrounds, captures, size) = Default::default();
+        let origin = Origin { by, cause, from, surrounds, stacks, captures, size };
+        Self {
+            origin,
+            target,
+            distance: 0.0,
+            head: false,
+            contact: None,
+            aimed_at: None,
+            hops: 0,
+            key: None,
+        }
+    }
+
+    pub fn context(&self) -> HitContext {
+        let (&Self { distance, head, hops, .. }, Origin { by, stacks, captures, .. }) =
+            (self, self.origin);
+        let (target, point) = self.aimed_at.unwrap_or((None, self.contact.map(|it| it.at)));
+        HitContext {
+            by,
+            target: target.or(Some(self.target)),
+            point,
+            distance,
+            head,
+            hops,
+            stacks,
+            captures,
+        }
     }
 }
 
 /// An activation, and the index of a hit within it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct HitKey {
-    source: EntityId,
+    pub source: EntityId,
     activation: u16,
     pulse: u16,
     step: u8,
@@ -94,22 +135,20 @@ impl World {
         &mut self,
         on: Instigator,
         effect: EffectId,
-        stacks: u8,
+        (stacks, captures): (u8, Captures),
         by: Option<Instigator>,
     ) {
         let game = Arc::clone(&self.game);
         let def = &game.rules.effects[effect];
         if def.chance >= 1.0 || self.state.rng.random::<f32>() < def.chance {
-            self.apply_hit(&Hit::direct(on, by, Cause::Effect(effect), stacks), &def.outcomes);
+            let mut hit = Hit::direct(on, by, Cause::Effect(effect), stacks);
+            hit.origin.captures = captures;
+            self.apply_hit(&hit, &def.outcomes);
         }
     }
 
     /// Does `outcomes` to the target, unless this hit has landed on it before.
-    pub(crate) fn apply_hit<'a>(
-        &mut self,
-        hit: &Hit,
-        outcomes: impl IntoIterator<Item = &'a Outcome>,
-    ) {
+    pub(crate) fn apply_hit(&mut self, hit: &Hit, outcomes: &[Outcome]) {
         let now = self.state.tick;
         let Some(recent_hits) = self.recent_hits_on(hit.target.actor) else { return };
         if let Some((key, memory)) = hit.key {
@@ -118,11 +157,13 @@ impl World {
             }
             recent_hits.push(RecentHit { key, forget_at: now.after(memory) });
         }
-        let mut outcomes = outcomes.into_iter();
-        while let Some(outcome) = outcomes.next() {
-            match *outcome {
+        let mut branches = Branches { rest: outcomes };
+        while let Some((outcome, is_on_user)) = branches.next(|it| self.holds(it, hit.context())) {
+            match outcome {
+                _ if is_on_user => self.apply_to_user(outcome, hit.context(), hit.origin),
                 Outcome::Revive { health } if !self.has_health(hit.target.actor) => {
-                    self.ask_revival(hit, health, outcomes.by_ref().cloned().collect());
+                    let health = self.amount(health, hit.context());
+                    self.ask_revival(hit, health, std::mem::take(&mut branches.rest).to_vec());
                 }
                 _ if self.is_spared(outcome, hit) => {}
                 _ => {
@@ -134,6 +175,16 @@ impl World {
             }
         }
         self.with_character(hit.target.actor, |character, cx| character.refresh(cx));
+    }
+
+    /// Its expressions and places still know the target.
+    pub(super) fn apply_to_user(&mut self, outcome: &Outcome, context: HitContext, origin: Origin) {
+        let Some(user) = origin.by.or(self.scratch.instigator) else { return };
+        let HitContext { target, point, distance, head, hops, .. } = context;
+        let origin = Origin { from: None, ..origin };
+        let (contact, aimed_at) = (None, Some((target, point)));
+        let hit = Hit { origin, target: user, distance, head, contact, aimed_at, hops, key: None };
+        self.apply_hit(&hit, std::slice::from_ref(outcome));
     }
 
     /// None if that life, or that plain entity, is no more.
@@ -155,90 +206,103 @@ impl World {
     }
 
     fn apply_outcome(&mut self, outcome: &Outcome, hit: &Hit) {
-        let target = hit.target.actor;
+        let (target, context) = (hit.target.actor, hit.context());
+        let stacks = f32::from(hit.origin.stacks);
         match *outcome {
             Outcome::Damage(ref damage) => {
-                let amount = self.measure(damage.amount, hit.origin);
-                self.damage(hit, damage, amount);
+                let amount = self.amount(&damage.amount, context);
+                self.damage(hit, damage, amount * stacks);
             }
-            Outcome::Restore { pool, amount } => {
-                let amount = self.measure(amount, hit.origin);
-                self.restore(hit.target, hit.origin, pool, amount);
+            Outcome::Restore { pool, ref amount } => {
+                let amount = self.amount(amount, context);
+                self.restore(hit.target, hit.origin, pool, amount * stacks);
             }
-            Outcome::Drain { pool, amount } => {
-                let amount = self.measure(amount, hit.origin);
-                self.with_character(target, |character, cx| {
-                    character.drain(pool, amount, cx.rules)
-                });
-            }
-            Outcome::Remove(effect) => {
-                self.with_character(target, |character, cx| {
-                    character.remove_effects(cx, |id, _| id == effect)
-                });
-            }
-            Outcome::Dispel(ref tags) => {
-                self.with_character(target, |character, cx| {
-                    character.remove_effects(cx, |_, it| it.tags.intersects(tags))
-                });
-            }
-
-            Outcome::Area(area) => {
-                if let Some(at) = self.middle_of(target) {
-                    hooks::leave_area(self, area, at, hit.origin.by, hit.origin.cause);
-                }
-            }
-            Outcome::Cue(cue) => {
-                if let Some(at) = self.middle_of(target) {
-                    let cue = Event::Cue { cue, at: to_units(at), on: Some(target) };
-                    self.emit(Audience::Witnesses(target.entity), cue);
-                }
-            }
-            Outcome::Set { pool, value } => {
-                let value = self.measure(value, Origin { stacks: 1, ..hit.origin });
+            Outcome::Set { pool, ref value } => {
+                let value = self.amount(value, context);
                 self.set_pool(hit, pool, value);
             }
-            Outcome::Ammo { magazines } => {
+            Outcome::Ammo { ref magazines } => {
+                let magazines = self.amount(magazines, context);
                 self.with_character(target, |character, cx| {
                     character.give_ammo(magazines, cx.rules)
                 });
             }
-            Outcome::Apply(effect) => {
-                let (by, scales_with) =
-                    (hit.origin.by, self.game.rules.effects[effect].scales_with());
-                let scale = scales_with.map_or(0.0, |id| self.instigator_attribute(by, id));
-                self.with_character(target, |character, cx| {
-                    character.apply_effect(effect, by, scale, cx)
-                });
+            Outcome::Area(area) => {
+                if let Some(at) = self.middle_of(target) {
+                    hooks::leave_area(self, area, at, context, hit.origin.cause);
+                }
             }
-            Outcome::Enter(state) => {
-                self.with_character(target, |character, cx| character.enter(state, cx));
+            Outcome::Cue { .. } => {
+                let Some(at) = self.middle_of(target) else { return };
+                let aim = || self.character_of(target).map_or(Vec3::Y, |it| it.aim());
+                let (normal, surface) =
+                    hit.contact.map_or_else(|| (aim(), None), |it| (it.normal, it.surface));
+                self.cue(
+                    outcome,
+                    (Contact { at, normal, surface }, Some(target)),
+                    context,
+                    hit.origin,
+                );
             }
-            Outcome::Impulse { away, up } => {
-                // What has no place of its own, as an effect, pushes away from whoever is behind it.
-                let other = hit.origin.by.filter(|by| !by.is(hit.target));
-                let from = hit.origin.from.or_else(|| self.middle_of(other?.actor));
-                self.with_character(target, |character, _| {
-                    let ahead = look_direction(character.yaw(), Angle::default());
-                    let way = from.map_or(ahead, |from| (character.position() - from).with_y(0.0));
-                    character.push(way.normalize_or_zero() * away + Vec3::Y * up);
-                });
-            }
-            Outcome::Teleport { .. } | Outcome::Launch(_) => {
-                self.with_character(target, |character, cx| character.be_moved(outcome, cx));
-            }
-            Outcome::Dash { speed, ticks } => {
-                self.with_character(target, |character, _| character.dash(speed, ticks + 1));
-            }
-            Outcome::Spawn { entity, attached } => self.spawn_on(hit, entity, attached),
+            Outcome::Spawn(ref summon) => self.spawn_on(hit, summon),
+            Outcome::Apply(_)
+            | Outcome::Remove(_)
+            | Outcome::Dispel(_)
+            | Outcome::Drain { .. }
+            | Outcome::Enter(_)
+            | Outcome::Impulse { .. }
+            | Outcome::Launch(_)
+            | Outcome::Dash { .. }
+            | Outcome::Teleport { .. }
+            | Outcome::Pull(_) => self.change_character(outcome, hit),
             _ => {
-                let instigator = hit.origin.by.or(self.scratch.instigator);
+                let by = hit.origin.by.or(self.scratch.instigator);
                 self.apply_to_room(
                     outcome,
-                    Parties { target: Some(hit.target), instigator },
+                    Some(hit.target),
+                    HitContext { by, ..context },
                     hit.origin.cause,
                 );
             }
         }
+    }
+
+    fn change_character(&mut self, outcome: &Outcome, hit: &Hit) {
+        let roll = self.roll(outcome.reads(&mut Input::is_random));
+        // What has no place of its own, as an effect, pushes away from whoever is behind it.
+        let other = hit.origin.by.filter(|by| !by.is(hit.target));
+        let from = hit.origin.from.or_else(|| self.middle_of(other?.actor));
+        let mut context = hit.context();
+        if matches!(outcome, Outcome::Apply(_)) {
+            context.target = Some(hit.target);
+        }
+        let scope = self.scope(context, roll);
+        let change = self
+            .character_of(hit.target.actor)
+            .and_then(|it| Change::of(outcome, it, from, &scope));
+        let Some(change) = change else { return };
+        self.with_character(hit.target.actor, |character, cx| {
+            character.undergo(change.after_the_move(), cx)
+        });
+        if matches!(outcome, Outcome::Teleport { .. }) {
+            self.refresh_hitboxes();
+        }
+    }
+
+    /// Sends the cue `outcome`, on a body or at a place.
+    pub(super) fn cue(
+        &mut self,
+        outcome: &Outcome,
+        (place, on): (Contact, Option<Actor>),
+        context: HitContext,
+        origin: Origin,
+    ) {
+        let Outcome::Cue { cue, ref size } = *outcome else { return };
+        let size = size.as_ref().map(|it| self.amount(it, context)).or(origin.size);
+        let (at, by) = (to_units(place.at), origin.by.map(Instigator::credited));
+        let (direction, surface) = (Some(Direction::of(place.normal)), place.surface);
+        let audience = on.map_or(Audience::Around(at), |it| Audience::Witnesses(it.entity));
+        self.emit(audience, Event::Cue { cue, at, on, by, direction, surface, size });
     }
 
     fn has_health(&self, who: Actor) -> bool {
@@ -254,16 +318,6 @@ impl World {
         Some(self.character_of(who)?.hitbox(who.player, &self.game.rules).centre())
     }
 
-    /// With no instigator, the target owns it.
-    fn spawn_on(&mut self, hit: &Hit, def: EntityDefId, attached: bool) {
-        let Some(target) = self.entity(hit.target.actor.entity) else { return };
-        let owner = hit.origin.by.or(self.scratch.instigator).unwrap_or(hit.target);
-        let (place, cause) = ((to_metres(target.position), target.yaw), hit.origin.cause);
-        if let Some(id) = self.spawn_plain(def, place, owner, cause).filter(|_| attached) {
-            self.api(cause).attach(id, target.id, Vec3::ZERO).ok();
-        }
-    }
-
     pub(super) fn restore(
         &mut self,
         to: Instigator,
@@ -271,7 +325,8 @@ impl World {
         pool: AttributeId,
         amount: f32,
     ) {
-        let (who, instigator, cause) = (to.actor, origin.by.map(|by| by.actor), origin.cause);
+        let (who, instigator, cause) =
+            (to.actor, origin.by.map(Instigator::credited), origin.cause);
         let gained = self.with_character(who, |character, cx| {
             let gained = character.restore(pool, amount, cx.rules);
             character.refresh(cx);
@@ -284,6 +339,9 @@ impl World {
         if let Some(amount) = gained.filter(|&gained| gained > 0.0) {
             let concerned = Audience::Only([who.player, instigator.and_then(|it| it.player)]);
             self.emit(concerned, Event::Restored { who, instigator, cause, pool, amount });
+            if let Some(healer) = origin.by.filter(|by| pool == HEALTH && !by.is(to)) {
+                self.fire_for_side(Trigger::DealtHealing, healer, who, amount);
+            }
         }
     }
 
@@ -304,24 +362,5 @@ impl World {
         if let Some(excess) = excess.filter(|&excess| pool == HEALTH && excess > 0.0) {
             self.wound(hit, excess);
         }
-    }
-
-    fn measure(&mut self, magnitude: Magnitude, origin: Origin) -> f32 {
-        let mut amount = magnitude.base;
-        if magnitude.random > 0.0 {
-            amount += magnitude.random * self.state.rng.random::<f32>();
-        }
-        if let Some(attribute) = magnitude.of {
-            amount += magnitude.per_point * self.instigator_attribute(origin.by, attribute);
-        }
-        amount.max(0.0) * f32::from(origin.stacks)
-    }
-
-    /// An instigator who has left counts as having the attribute's default.
-    pub(super) fn instigator_attribute(&self, by: Option<Instigator>, id: AttributeId) -> f32 {
-        let rules = &self.game.rules;
-        let present =
-            by.and_then(|by| self.character_of(by.actor)).map(|it| it.attribute(id, rules));
-        present.or(rules.attributes[id].default).unwrap_or(0.0)
     }
 }

@@ -51,8 +51,9 @@ fn hurts(effect: EffectId, target: &Character, rules: &Rules) -> bool {
             match *outcome {
                 Outcome::Damage(_) => return true,
                 Outcome::Drain { pool, .. } if is_good(pool, rules) => return true,
-                Outcome::Set { pool, value }
-                    if is_good(pool, rules) && value.base < target.maximum(pool, rules) =>
+                Outcome::Set { pool, ref value }
+                    if is_good(pool, rules)
+                        && value.fixed().unwrap_or(0.0) < target.maximum(pool, rules) =>
                 {
                     return true;
                 }
@@ -88,6 +89,7 @@ fn may_harm(outcome: &Outcome, rules: &Rules) -> bool {
         | Outcome::Dash { .. }
         | Outcome::Teleport { .. }
         | Outcome::Launch(_)
+        | Outcome::Pull(_)
         | Outcome::Take { .. } => true,
         _ => false,
     }

@@ -1,5 +1,6 @@
 //! Begins lives, and takes pawns out of the world without a death.
 
+use crate::character::Instigator;
 use gavel_protocol::{Actor, Angle, ClassId, EntityId, Life, PlayerId, TeamId};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -57,10 +58,18 @@ impl World {
     }
 
     /// Makes a character that owns itself, if it fits there.
-    pub(crate) fn create_character(&mut self, class: ClassId, spawn: &Spawn) -> Option<EntityId> {
-        let spec = self.spawn_spec(class, spawn.team, spawn.at, spawn.yaw)?;
-        let (entity, character) =
+    pub(crate) fn create_character(
+        &mut self,
+        class: ClassId,
+        spawn: &Spawn,
+        owner: Option<Instigator>,
+    ) -> Option<EntityId> {
+        let team = spawn.team.or(owner.and_then(|it| it.team));
+        let spec = self.spawn_spec(class, team, spawn.at, spawn.yaw)?;
+        let (entity, mut character) =
             (self.new_pawn(None), Character::new(class, self.state.tick, &self.game.rules));
+        character.set_owner(owner.and_then(|it| it.side().player));
+        self.state.entities.get_mut(entity).into_iter().for_each(|it| it.owner = owner);
         self.state.records.insert(Owner::Itself(entity), Record::new(None, character));
         self.begin_life(Owner::Itself(entity), entity, spec);
         self.refresh_hitboxes();

@@ -12,7 +12,9 @@ mod directives;
 mod dispatch;
 mod ending;
 mod entities;
+mod entity_steps;
 mod eviction;
+mod expressions;
 mod flow;
 mod history;
 mod hits;
@@ -24,6 +26,7 @@ mod lives;
 mod notice;
 mod npcs;
 mod outcomes;
+mod owned;
 mod participation;
 mod plain;
 mod players;
@@ -37,6 +40,7 @@ mod rewind;
 mod rounds;
 mod save;
 mod savepoint;
+mod searches;
 mod signals;
 mod step_phase;
 mod targets;
@@ -82,12 +86,13 @@ pub(crate) use self::{
     dispatch::Listener,
     entities::{Entities, Entity, Parent},
     eviction::{evictee, evictions},
-    hits::{Hit, HitKey},
+    hits::{Contact, Hit, HitKey},
     lives::PawnOf,
     plain::Plain,
     records::{Owner, Record},
     reload::Before,
-    targets::{Cast, Sweep, distance_along, is_on_head, turned},
+    searches::{Sweep, is_on_head, turned},
+    targets::{Cast, widest},
 };
 
 /// One room's game. The same game, seed and inputs always give the same world.
@@ -134,6 +139,8 @@ struct State {
     script_state: hooks::ScriptState,
     revivals: Vec<revival::Revival>,
     room_state: RoomState,
+    /// Where the plain entities were, as far back as shots are rewound.
+    past_obstacles: rewind::ObstacleHistory,
     features: FeatureStates,
     tally: Tally,
 }
@@ -215,6 +222,7 @@ impl World {
             script_state: Arc::default(),
             revivals: Vec::new(),
             room_state: RoomState::default(),
+            past_obstacles: Default::default(),
             features: FeatureStates::default(),
             tally: Tally::default(),
         };
@@ -267,7 +275,9 @@ impl World {
         self.run_match();
         ended(StepPhase::Match);
         self.remove_corpses();
+        self.run_entity_steps();
         self.run_plain_entities();
+        self.end_owned();
         hooks::step(self, StepPhase::Spawners);
         ended(StepPhase::Spawners);
         self.settle();

@@ -20,6 +20,8 @@ pub struct Notice {
 pub struct Stop {
     pub by: EntityId,
     pub else_at: IVec3,
+    /// What it would have met there.
+    pub else_on: Option<(gavel_protocol::Direction, gavel_protocol::Surface)>,
 }
 
 /// Who may hear of an event.

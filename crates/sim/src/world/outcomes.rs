@@ -8,25 +8,9 @@ use super::{Listener, hits::Hit};
 use crate::{
     Audience, Hook, World,
     character::Instigator,
-    defs::{Facts, HolderKind, Outcome, Party},
+    defs::{Branches, Facts, HitContext, HolderKind, Outcome, Party},
     features::hooks,
 };
-
-/// Those whom an outcome may name.
-#[derive(Clone, Copy)]
-pub(super) struct Parties {
-    pub target: Option<Instigator>,
-    pub instigator: Option<Instigator>,
-}
-
-impl Parties {
-    pub fn get(self, party: Party) -> Option<Instigator> {
-        match party {
-            Party::Target => self.target,
-            Party::Instigator => self.instigator,
-        }
-    }
-}
 
 impl World {
     /// What a condition sees, asked of `who` or of nobody.
@@ -94,9 +78,14 @@ impl World {
         }
         // A player with no pawn, as in the lobby, still has its variables.
         let Some(player) = on.player.filter(|&it| self.is_playing(it)) else { return };
-        let parties = Parties { target: self.as_party(player), instigator: None };
-        for outcome in outcomes.iter().filter(|it| it.needs_no_pawn()) {
-            self.apply_to_room(outcome, parties, cause);
+        let (context, mut branches) = (
+            HitContext { target: self.as_party(player), ..HitContext::default() },
+            Branches { rest: outcomes },
+        );
+        while let Some((outcome, _)) = branches.next(|it| self.holds(it, context)) {
+            if outcome.needs_no_pawn() {
+                self.apply_to_room(outcome, context.target, context, cause);
+            }
         }
     }
 
@@ -107,8 +96,13 @@ impl World {
     }
 
     pub(super) fn apply_without_target(&mut self, outcomes: &[Outcome], cause: Cause) {
-        let parties = Parties { target: None, instigator: self.scratch.instigator };
-        outcomes.iter().for_each(|outcome| self.apply_to_room(outcome, parties, cause));
+        let (context, mut branches) = (
+            HitContext { by: self.scratch.instigator, ..HitContext::default() },
+            Branches { rest: outcomes },
+        );
+        while let Some((outcome, _)) = branches.next(|it| self.holds(it, context)) {
+            self.apply_to_room(outcome, None, context, cause);
+        }
     }
 
     /// Has what `work` brings about count for `by`, who may have died, left or changed sides.
@@ -131,23 +125,35 @@ impl World {
             Some(Instigator {
                 actor: on?,
                 team: team.or(record.info.as_ref().and_then(|it| it.team)),
+                owner: record.character.owner(),
             })
         })
     }
 
     /// The outcomes that are not done to a body. One that is refused does nothing.
-    pub(super) fn apply_to_room(&mut self, outcome: &Outcome, parties: Parties, cause: Cause) {
-        let (game, on) = (Arc::clone(&self.game), parties.target.map(|it| it.actor));
-        let holder =
-            |variable: VariableId, of| game.rules.variables[variable].on.holder(parties.get(of));
+    pub(super) fn apply_to_room(
+        &mut self,
+        outcome: &Outcome,
+        target: Option<Instigator>,
+        context: HitContext,
+        cause: Cause,
+    ) {
+        let (game, on) = (Arc::clone(&self.game), target.map(|it| it.actor));
+        let party = |of| match of {
+            Party::Target => target,
+            Party::Instigator => context.by,
+        };
+        let holder = |variable: VariableId, of| game.rules.variables[variable].on.holder(party(of));
         match *outcome {
-            Outcome::SetVariable { variable, of, value } => {
+            Outcome::SetVariable { variable, of, ref value } => {
                 let value =
-                    self.value_of(value, game.rules.variables[variable].value_type, parties);
+                    self.value_of(value, game.rules.variables[variable].value_type, context);
                 holder(variable, of).map(|it| self.set_variable(variable, it, value));
             }
-            Outcome::AddToVariable { variable, of, amount } => {
+            Outcome::AddToVariable { variable, of, ref amount } => {
                 let Some(holder) = holder(variable, of) else { return };
+                let value_type = game.rules.variables[variable].value_type;
+                let Some(amount) = self.value_of(amount, value_type, context) else { return };
                 let old = self.state.room_state.variables.get(variable, holder, &game.rules);
                 let sum = match (old, amount) {
                     (Some(Value::Integer(old)), Value::Integer(more)) => {
@@ -161,16 +167,17 @@ impl World {
             Outcome::Emit { event, of, ref values } => {
                 let given = values.iter().zip(&game.rules.events[event].fields);
                 let values: Vec<_> =
-                    given.map(|(&it, def)| self.value_of(it, def.value_type, parties)).collect();
-                let about = HolderKind::Player.holder(parties.get(of)).unwrap_or(Holder::Room);
+                    given.map(|(it, def)| self.value_of(it, def.value_type, context)).collect();
+                let about = HolderKind::Player.holder(party(of)).unwrap_or(Holder::Room);
                 self.emit_game_event(event, about, &values).ok();
             }
             Outcome::EndMatch { won } => self.end_match(won, on),
             Outcome::Call(script) => {
-                let instigator = parties.instigator.map(|it| it.actor);
+                let instigator = context.by.map(|it| it.actor);
                 self.notify(Listener::Script(script), Hook::Call { target: on, instigator });
             }
-            _ => hooks::apply_outcome(self, outcome, on, cause),
+            Outcome::Despawn(prefab) => self.despawn_owned(context.by.or(target), prefab, 0),
+            _ => hooks::apply_outcome(self, outcome, (on, context), cause),
         }
     }
 }

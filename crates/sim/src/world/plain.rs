@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use gavel_protocol::{
-    Actor, Angle, Cause, EntityDefId, EntityId, EntityKind, EntityView, Event, TeamId, to_units,
+    Actor, Angle, Cause, EntityDefId, EntityId, EntityKind, EntityView, Event, to_units,
 };
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,10 @@ use super::{
     hits::{Hit, RecentHit},
 };
 use crate::{
-    Audience, Body, Hook, Rules, Spawn, World,
+    Allegiance, Audience, Body, Hook, Rules, World,
     character::{CRUMB, Hitbox, Instigator},
-    defs::{EntityDef, Prefab, Relevance},
+    defs::{Captures, EntityDef, HitContext, PulseTimer, Relevance},
+    level::Obstacle,
     variant::Variant,
 };
 
@@ -30,7 +31,15 @@ pub(crate) struct Plain {
     pub def: EntityDefId,
     /// It means nothing unless its definition has health.
     pub health: f32,
-    destroyed_by: Option<DamageSource>,
+    /// In place of its definition's.
+    max_health: Option<f32>,
+    /// What its steps count as, and keep from its launch.
+    pub(super) cause: Cause,
+    pub(super) captures: Captures,
+    /// The ticks since it was made, and when its steps are next due.
+    pub(super) age: u32,
+    pub(super) next_pulse: Option<PulseTimer>,
+    pub(super) destroyed_by: Option<DamageSource>,
     pub(super) recent_hits: Vec<RecentHit>,
 }
 
@@ -38,9 +47,11 @@ impl Plain {
     pub fn fill_view(&self, entity: &Entity, view: &mut EntityView, rules: &Rules) -> Relevance {
         let def = &rules.entities[self.def];
         (view.kind, view.def) = (EntityKind::Plain, self.def.0);
-        (view.health, view.max_health) =
-            (self.health.ceil() as u32, def.health.unwrap_or(0.0).ceil() as u32);
-        view.owner = entity.owner.and_then(|it| it.actor.player);
+        (view.health, view.max_health) = (
+            self.health.ceil() as u32,
+            self.max_health.or(def.health).unwrap_or(0.0).ceil() as u32,
+        );
+        view.owner = entity.owner.and_then(|it| it.side().player);
         def.relevance
     }
 }
@@ -50,11 +61,17 @@ impl EntityDef {
     pub(crate) fn hitbox(
         &self,
         entity: EntityId,
-        team: Option<TeamId>,
-        foot: Vec3,
+        side: Allegiance,
+        (foot, yaw): (Vec3, Angle),
     ) -> Option<Hitbox> {
         self.health.map(|_| Hitbox {
-            who: Instigator { actor: Actor { entity, player: None }, team },
+            who: Instigator {
+                actor: Actor { entity, player: None },
+                team: side.team,
+                owner: side.player,
+            },
+            yaw,
+            lets_through: self.lets_through,
             alive: true,
             object: true,
             occupies: None,
@@ -73,6 +90,11 @@ impl World {
         let plain = Plain {
             def,
             health: health.unwrap_or(0.0),
+            max_health: None,
+            cause: Cause::Mode,
+            captures: Captures::default(),
+            age: 0,
+            next_pulse: None,
             destroyed_by: None,
             recent_hits: Vec::new(),
         };
@@ -81,23 +103,30 @@ impl World {
         entity
     }
 
-    /// For the outcome `spawn`. None if it is refused.
-    pub(super) fn spawn_plain(
+    /// Gives one that an outcome made what it keeps from that moment.
+    pub(super) fn launch_plain(
         &mut self,
-        def: EntityDefId,
-        (at, yaw): (Vec3, Angle),
-        owner: Instigator,
+        id: EntityId,
+        health: Option<f32>,
+        context: HitContext,
         cause: Cause,
-    ) -> Option<EntityId> {
-        let spawn = Spawn { yaw, ..Spawn::new(Prefab::Plain(def), at) };
-        self.api(cause).spawn_for(&spawn, Some(owner)).ok()
+    ) {
+        let game = Arc::clone(&self.game);
+        let Some((_, &Plain { def, .. })) = self.state.entities.get_as(id) else { return };
+        let captures = self.capture(&game.rules.entities[def].captures, context);
+        if let Some(plain) = self.state.entities.state_mut::<Plain>(id) {
+            (plain.cause, plain.captures, plain.max_health) = (cause, captures, health);
+            plain.health = health.unwrap_or(plain.health);
+        }
     }
 
     pub(super) fn plain_hitboxes(&self) -> impl Iterator<Item = Hitbox> {
         let defs = &self.game.rules.entities;
         let all =
             (!defs.is_empty()).then(|| self.state.entities.all::<Plain>()).into_iter().flatten();
-        all.filter_map(|(id, it, plain)| defs[plain.def].hitbox(id, it.team, it.position()))
+        all.filter_map(|(id, it, plain)| {
+            defs[plain.def].hitbox(id, it.side(), (it.position(), it.yaw))
+        })
     }
 
     /// Adds to a plain entity's health, or takes from it, and returns the change.
@@ -108,7 +137,7 @@ impl World {
         source: DamageSource,
     ) -> f32 {
         let Some(plain) = self.state.entities.state_mut::<Plain>(id) else { return 0.0 };
-        let most = self.game.rules.entities[plain.def].health;
+        let most = plain.max_health.or(self.game.rules.entities[plain.def].health);
         let Some(most) = most.filter(|_| plain.destroyed_by.is_none()) else { return 0.0 };
         let before = plain.health;
         plain.health = if before + by > CRUMB { (before + by).min(most) } else { 0.0 };
@@ -125,14 +154,18 @@ impl World {
         for id in self.state.entities.ids::<Plain>() {
             let Some(plain) = self.state.entities.state_mut::<Plain>(id) else { continue };
             plain.recent_hits.retain(|it| it.is_remembered(now));
-            let (def, destroyed_by) = (plain.def, plain.destroyed_by);
+            let (def, destroyed_by, captures) = (plain.def, plain.destroyed_by, plain.captures);
             if let Some((DamageSource { by, cause }, target)) = destroyed_by.zip(self.as_target(id))
             {
-                let event =
-                    Event::Destroyed { who: target.actor, by: by.map(|it| it.actor), entity: def };
+                let event = Event::Destroyed {
+                    who: target.actor,
+                    by: by.map(Instigator::credited),
+                    entity: def,
+                };
                 self.emit(Audience::Witnesses(id), event);
                 self.refresh_obstacles();
-                let (hit, def) = (Hit::direct(target, by, cause, 1), &game.rules.entities[def]);
+                let (mut hit, def) = (Hit::direct(target, by, cause, 1), &game.rules.entities[def]);
+                hit.origin.captures = captures;
                 self.on_behalf_of(by, |world| world.apply_hit(&hit, &def.on_destroyed));
                 for listener in self.listeners_of(id) {
                     self.ask(listener, &Hook::Destroy { entity: id, by: by.map(|it| it.actor) });
@@ -156,10 +189,12 @@ impl World {
         }
         let before = state.room_state.obstacles.clone();
         let standing = state.entities.all::<Plain>().filter(|(.., it)| it.destroyed_by.is_none());
-        let placed = standing.map(|(_, it, plain)| (plain.def, it.body.position));
-        state.room_state.set_obstacles(placed, rules);
+        let placed = standing.filter_map(|(id, it, plain)| {
+            Obstacle::new(id, plain.def, (it.body.position, it.yaw), it.side(), rules)
+        });
+        state.room_state.obstacles = placed.collect();
         if state.room_state.obstacles != before {
-            let tops = before.iter().filter(|it| it.blocks.bodies).map(|it| it.max.y);
+            let tops = before.iter().filter(|it| it.blocks.bodies).map(|it| it.top());
             self.unsettle(&tops.collect());
         }
     }
@@ -184,10 +219,14 @@ impl World {
             let Some(entity) = self.state.entities.get_mut(id) else { continue };
             let Some(plain) = Plain::of_mut(&mut entity.kind) else { continue };
             let def = &self.game.rules.entities[plain.def];
-            let most = def.health.unwrap_or(0.0);
+            plain.max_health = def.health.and(plain.max_health);
+            let most = plain.max_health.or(def.health).unwrap_or(0.0);
             let is_new = plain.health == 0.0 && plain.destroyed_by.is_none();
             plain.health = if is_new { most } else { plain.health.min(most) };
-            entity.expires_at = def.lifetime.map(|ticks| now.at_most(entity.expires_at, ticks));
+            // The outcome that made it may have given it a lifetime of its own.
+            let own = entity.expires_at.filter(|_| entity.owner.is_some());
+            entity.expires_at =
+                def.lifetime.map(|ticks| now.at_most(entity.expires_at, ticks)).or(own);
         }
         self.refresh_obstacles();
     }

@@ -68,6 +68,8 @@ pub(crate) struct Record {
     pub(super) recent_hits: Vec<RecentHit>,
     /// The hit that took its last health, until the death is declared.
     pub(super) fatal: Option<DamageSource>,
+    /// A `dying` ability saved it on this tick, and the rest of that volley does not kill it.
+    pub(super) spared_at: Option<Tick>,
     /// The enemies who hurt it lately, the latest last, and when each one's credit lapses.
     pub(super) attackers: Vec<(Instigator, Tick)>,
     pub(super) history: Vec<(Tick, Event)>,
@@ -95,6 +97,7 @@ impl Record {
             trail: PositionHistory::default(),
             recent_hits: Vec::new(),
             fatal: None,
+            spared_at: None,
             attackers: Vec::new(),
             history: Vec::new(),
             remove_at: None,
@@ -153,7 +156,11 @@ impl World {
     /// Any entity, as something that outcomes are done to.
     pub(crate) fn as_target(&self, id: EntityId) -> Option<Instigator> {
         let view = self.entity(id)?;
-        Some(Instigator { actor: Actor { entity: id, player: view.player }, team: view.team })
+        Some(Instigator {
+            actor: Actor { entity: id, player: view.player },
+            team: view.team,
+            owner: view.owner,
+        })
     }
 
     /// The record of `actor`, if that life is still its current one.
@@ -179,6 +186,7 @@ impl World {
             room_state: &self.state.room_state,
             player_state,
             signals: &mut scratch.signals,
+            camera_lag: 0.0,
         };
         let result = work(character, &mut cx);
         let who = character.as_instigator(owner.player());

@@ -179,7 +179,10 @@ impl World {
             });
         } else if let Some(protection) = game.secrets.mode.protection {
             self.with_character(player, |character, cx| {
-                character.apply_effect(protection, None, 0.0, cx)
+                let scope = character.scope(Default::default(), cx);
+                let application =
+                    crate::character::Application::new(&cx.rules.effects[protection], None, &scope);
+                character.apply_effect(protection, application, cx)
             });
         }
         true

@@ -82,8 +82,9 @@ impl World {
         {
             self.store_variable(variable, new.into(), Some(value));
         }
-        let spawner = self.take_entity(old).and_then(|it| it.spawner);
-        self.state.entities.get_mut(new).into_iter().for_each(|it| it.spawner = spawner);
+        if let Some((old, new)) = self.take_entity(old).zip(self.state.entities.get_mut(new)) {
+            *new = old;
+        }
         hooks::character_removed(self, Owner::Itself(old));
     }
 

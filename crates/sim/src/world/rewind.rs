@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use gavel_protocol::{EntityId, Moment, to_metres};
+use gavel_protocol::{EntityId, Moment, Tick, to_metres};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::{Character, Rules, character::Hitbox, defs::Posture};
+use crate::{Character, Rules, character::Hitbox, defs::Posture, level::Obstacle};
 
 /// A pawn's place at the end of each recent tick, which is what snapshots showed. It starts
 /// afresh with each life and each teleport, so no rewind crosses either.
@@ -51,8 +51,40 @@ impl PositionHistory {
     }
 }
 
+/// The obstacles at the end of each tick on which they changed, the newest first.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct ObstacleHistory(VecDeque<(Tick, Vec<Obstacle>)>);
+
 impl World {
+    /// Those that a client saw, whose view was so many ticks old.
+    pub(super) fn obstacles_seen(&self, age: f32) -> &[Obstacle] {
+        let then = self.state.tick.before(libm::roundf(age) as u32);
+        if age < 1.0 {
+            return &self.state.room_state.obstacles;
+        }
+        self.state
+            .past_obstacles
+            .0
+            .iter()
+            .find(|(tick, _)| then.has_reached(*tick))
+            .map_or(&[], |it| &it.1)
+    }
+
+    fn record_obstacles(&mut self) {
+        let (now, history) = (&self.state.room_state.obstacles, &mut self.state.past_obstacles.0);
+        let oldest = self.state.tick.before(self.game.rules.max_rewind() + 1);
+        if history.front().map_or(&[][..], |it| &it.1) != now {
+            history.push_front((self.state.tick, now.clone()));
+        }
+        if let Some(last) = history.iter().position(|(tick, _)| oldest.has_reached(*tick)) {
+            history.truncate(last + 1);
+            // So that it never seems to be in the future, however long it stands.
+            history[last].0 = oldest;
+        }
+    }
+
     pub(super) fn record_positions(&mut self) {
+        self.record_obstacles();
         let length = self.game.rules.max_rewind() as usize;
         for record in self.state.records.values_mut() {
             let (trail, of) = (&mut record.trail, identity(&record.character));
@@ -71,8 +103,20 @@ impl World {
     }
 
     /// `body` as it was `age` ticks ago. Whether it lives, and its team, are as they are now.
-    pub(super) fn rewound(&self, body: &Hitbox, age: f32) -> Hitbox {
-        let record = (age > 0.0).then(|| self.state.records.get(&body.who.actor.into())).flatten();
-        record.map_or(*body, |it| it.trail.rewound(*body, &it.character, age, &self.game.rules))
+    /// None for an entity that was not there yet.
+    pub(super) fn rewound(&self, body: &Hitbox, age: f32) -> Option<Hitbox> {
+        if age <= 0.0 {
+            return Some(*body);
+        }
+        if let Some(it) = self.state.records.get(&body.who.actor.into()) {
+            return Some(it.trail.rewound(*body, &it.character, age, &self.game.rules));
+        }
+        let (id, now) = (body.who.actor.entity, self.state.entities.get(body.who.actor.entity)?);
+        let then = self.obstacles_seen(age).iter().find(|it| it.id == id)?;
+        Some(Hitbox {
+            feet: body.feet + to_metres(then.foot) - now.position(),
+            yaw: then.yaw,
+            ..*body
+        })
     }
 }

@@ -26,17 +26,20 @@ impl World {
         {
             self.scratch.depth = depth.saturating_add(1);
             match signal {
-                Signal::Released(_) | Signal::Pulsed { .. }
+                Signal::Released(_) | Signal::Pulsed { .. } | Signal::Granted(_)
                     if depth > 1 && !self.allow_chained_signal() => {}
                 Signal::Landed { speed } => {
                     self.announce(who.actor, signal);
                     self.fall(who, speed);
-                    self.fire_trigger(Trigger::Landed, who.actor, None);
+                    self.fire_trigger(Trigger::Landed, who.actor, None, speed);
                 }
                 Signal::Drowning => self.drown(who),
                 Signal::Released(release) => self.run_release(who, release, view_age),
-                Signal::Pulsed { effect, stacks, from } => {
-                    self.run_pulse(who, effect, stacks, from)
+                Signal::Pulsed { effect, stacks, from, captures } => {
+                    self.run_pulse(who, effect, (stacks, captures), from)
+                }
+                Signal::Granted(ability) => {
+                    _ = self.with_character(who.actor, |it, cx| it.start(ability, None, cx))
                 }
                 Signal::Feature(signal) => hooks::resolve_signal(self, who, signal),
                 Signal::Requested(intent) => self.answer(who.actor, intent),
@@ -54,14 +57,33 @@ impl World {
         allowed
     }
 
-    /// Starts the abilities that wait for `trigger`, if `who` is still in that life.
-    pub(crate) fn fire_trigger(&mut self, trigger: Trigger, who: Actor, other: Option<Actor>) {
+    /// Starts the abilities that wait for `trigger`, if `who` is still in that life. True if any did.
+    pub(crate) fn fire_trigger(
+        &mut self,
+        trigger: Trigger,
+        who: Actor,
+        other: Option<Actor>,
+        amount: f32,
+    ) -> bool {
         let rules = &self.game.rules;
         let character = self.character_of(who).filter(|it| it.entity() == Some(who.entity));
-        if character.is_some_and(|it| it.awaits(trigger, rules) && it.has_health(rules)) {
-            self.with_character(who, |character, cx| {
-                character.trigger(trigger, other.map(|it| it.entity), cx)
-            });
+        character.is_some_and(|it| it.awaits(trigger, rules) && it.has_health(rules))
+            && self.with_character(who, |it, cx| {
+                it.trigger(trigger, other.map(|it| it.entity), amount, cx)
+            }) == Some(true)
+    }
+
+    /// The same, and for its owner too, if it has one.
+    pub(super) fn fire_for_side(
+        &mut self,
+        trigger: Trigger,
+        by: Instigator,
+        other: Actor,
+        amount: f32,
+    ) {
+        let owner = by.owner.and_then(|it| self.as_party(it));
+        for who in [by].into_iter().chain(owner) {
+            self.fire_trigger(trigger, who.actor, Some(other), amount);
         }
     }
 

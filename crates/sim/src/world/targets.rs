@@ -2,34 +2,25 @@
 
 use std::{f32::consts::TAU, sync::Arc};
 
-use gavel_protocol::{Angle, Cause, EntityId, Event, SoundKind, look_direction, to_units};
+use gavel_protocol::{
+    Angle, Cause, Direction, EntityId, Event, SoundKind, look_direction, to_units,
+};
 use glam::Vec3;
 use rand::Rng;
 
 use super::{
     Audience, Stop, World,
-    hits::{Hit, HitKey, Origin},
+    hits::{Contact, Hit, HitKey, Origin},
+    searches::{SHORT_OF_A_WALL, is_in_cone, is_on_head, turned},
 };
 use crate::{
     character::{Hitbox, Instigator, Release},
-    defs::{Affects, Outcome, Step, Target},
+    defs::{Branches, Captures, HitContext, Outcome, Scatter, Step, Target},
     features::hooks,
 };
 
-/// The share of a body's height, from the top, that is its head.
-const HEAD_SHARE: f32 = 0.18;
 /// The most ticks for which a step that hits once remembers whom it hit, beyond its ability's end.
 const MEMORY_MARGIN: u32 = 2;
-
-/// How far before a surface a point is, so that it is on the near side.
-const SHORT_OF_A_WALL: f32 = 0.1;
-/// How far an area or a spawned entity falls to find the ground.
-const MAX_DROP: f32 = 50.0;
-
-/// A burst also spreads from at least this far above itself, so that a step or a kerb is no cover.
-const BURST_HEIGHT: f32 = 0.5;
-/// And from this far above the highest step that its target can walk up.
-const STEP_CLEARANCE: f32 = 0.1;
 
 /// One run of a list of steps.
 #[derive(Clone, Copy)]
@@ -49,38 +40,22 @@ pub(crate) struct Cast {
     /// For a projectile's burst, how far it came. None for an ability, whose user has already done
     /// the outcomes that it predicts.
     pub flown: Option<f32>,
+    /// Degrees of spread, beyond the steps' own.
+    pub bloom: f32,
+    pub captures: Captures,
+    /// The burst, and then the latest point that a step has hit.
+    pub contact: Option<Contact>,
+    /// The size of its cues.
+    size: Option<f32>,
 }
 
-/// A ball of this `radius` on a straight way.
-#[derive(Clone, Copy)]
-pub(crate) struct Sweep {
-    pub from: Vec3,
-    pub direction: Vec3,
-    pub reach: f32,
-    pub radius: f32,
+/// What the steps of one run have hit so far.
+struct Found {
+    bodies: Vec<EntityId>,
+    latest: Option<Contact>,
 }
 
 impl World {
-    /// The first body that something thrown or fired by `by` meets, and how far along.
-    pub(crate) fn first_struck(
-        &self,
-        sweep: Sweep,
-        strikes: Affects,
-        by: Instigator,
-    ) -> Option<(f32, Hitbox)> {
-        let Sweep { from, direction, reach, radius } = sweep;
-        let bodies =
-            self.scratch.hitboxes.iter().filter(|it| !it.who.is(by) && it.is_target(strikes, by));
-        bodies
-            .filter_map(|body| {
-                Some((distance_along(&body.grown(radius), from, direction, reach)?, *body))
-            })
-            .filter(|(distance, body)| {
-                body.is_exposed_to(from + direction * *distance, self.space())
-            })
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-    }
-
     pub(super) fn run_release(&mut self, by: Instigator, release: Release, view_age: f32) {
         let game = Arc::clone(&self.game);
         let def = &game.rules.abilities[release.ability];
@@ -98,73 +73,146 @@ impl World {
             span: def.channel + game.rules.max_input_lag(),
             view_age,
             flown: None,
+            bloom: release.bloom,
+            captures: release.captures,
+            contact: None,
+            size: None,
         };
         self.run_steps(&def.steps, &cast);
     }
 
     pub(crate) fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
+        let (mut found, size) = (Found { bodies: Vec::new(), latest: cast.contact }, widest(steps));
         for (index, step) in steps.iter().enumerate() {
             let is_placed = matches!(step.target, Target::Point { .. } | Target::Projectile { .. });
-            if step.once && is_placed && !cast.key.is_first_pulse() {
+            let (is_first, key) = (cast.key.is_first_pulse(), cast.key.in_step(index, step.once));
+            let mut cast = Cast { key, contact: found.latest, size, ..*cast };
+            let context = self.context_of(&cast);
+            let is_for_nobody = is_placed || matches!(step.target, Target::Own);
+            if step.once && is_placed && !is_first || is_for_nobody && !self.admits(step, context) {
                 continue;
             }
-            let cast = Cast { key: cast.key.in_step(index, step.once), ..*cast };
-            match step.target {
-                // A projectile outlives its owner, and still changes the room.
-                Target::Own
-                    if cast.flown.is_some() && self.record_in_life(cast.by.actor).is_none() =>
-                {
-                    self.on_behalf_of(Some(cast.by), |world| {
-                        world.apply_without_target(&step.outcomes, cast.cause);
-                    });
-                }
-                Target::Own => {
-                    let is_predicted = cast.flown.is_none() && step.is_predicted();
-                    let rest =
-                        step.outcomes.iter().filter(|it| !(is_predicted && it.is_predicted()));
-                    let body = Hitbox::find(&self.scratch.hitboxes, cast.by.actor.entity);
-                    let at =
-                        body.filter(|_| cast.flown.is_some()).map(|it| it.nearest_to(cast.from));
-                    let mut hit = cast.hit(step, cast.by, at.unwrap_or(cast.from));
-                    hit.origin.from = None;
-                    self.apply_hit(&hit, rest);
-                }
-                Target::Character => {
-                    let found = cast.target.and_then(|it| Hitbox::find(&self.scratch.hitboxes, it));
-                    if let Some(&found) = found {
-                        let hit = cast.hit(step, found.who, found.nearest_to(cast.from));
-                        let distance = cast.flown.unwrap_or(hit.distance);
-                        let head = cast.finds_head(step, &found);
-                        self.apply_hit(&Hit { distance, head, ..hit }, &step.outcomes);
-                    }
-                }
-                Target::Ray { range, count, spread, aimed_spread } => {
-                    for pellet in 0..count {
-                        let spread = if cast.aiming { aimed_spread } else { spread };
-                        let direction = self.stray(cast.direction, spread);
-                        let key = if step.once { cast.key } else { cast.key.of_pellet(pellet) };
-                        self.run_ray(step, &Cast { direction, key, ..cast }, range);
-                    }
-                }
-                Target::Cone { range, half_angle } => {
-                    self.run_volume(step, &cast, range, |body| {
-                        body.is_target(step.affects, cast.by) && is_in_cone(body, &cast, half_angle)
-                    });
-                }
-                Target::Point { range } => self.run_point(step, &cast, range),
-                Target::Projectile { projectile, count, spread, aimed_spread } => {
-                    for _ in 0..count {
-                        let direction = self
-                            .stray(cast.direction, if cast.aiming { aimed_spread } else { spread });
-                        hooks::launch(self, projectile, &Cast { direction, ..cast });
-                    }
-                }
-                // Nobody aims a blast, so it finds bodies where they are.
-                Target::Area { radius } => {
-                    self.run_volume(step, &Cast { view_age: 0.0, ..cast }, radius, |_| true)
+            if let Some(place) = &step.from {
+                let Some(from) = self.locate(place, context) else { continue };
+                // A place on the ground is no cover from itself.
+                cast.from = self.above(from, SHORT_OF_A_WALL);
+            }
+            self.run_step(step, &cast, context, &mut found);
+        }
+    }
+
+    fn run_step(&mut self, step: &Step, cast: &Cast, context: HitContext, found: &mut Found) {
+        match &step.target {
+            Target::Own => self.run_own(step, cast, context),
+            Target::Character => {
+                let body = cast.target.and_then(|it| Hitbox::find(&self.scratch.hitboxes, it));
+                if let Some(&body) = body {
+                    let hit = self.hit_on(&body, body.nearest_to(cast.from), step, cast);
+                    self.land(
+                        Hit { distance: cast.flown.unwrap_or(hit.distance), ..hit },
+                        step,
+                        found,
+                    );
                 }
             }
+            Target::Ray { range, scatter } => {
+                let (range, (count, spread)) =
+                    (self.amount(range, context), self.scatter(scatter, cast, context));
+                for pellet in 0..count {
+                    let direction = self.stray(cast.direction, spread);
+                    let key = if step.once { cast.key } else { cast.key.of_pellet(pellet) };
+                    self.run_ray(step, &Cast { direction, key, ..*cast }, range, found);
+                }
+            }
+            Target::Cone { range, angle } => {
+                let (range, half_angle) =
+                    (self.amount(range, context), self.amount(angle, context).to_radians() / 2.0);
+                self.run_volume(step, cast, range, found, |body| {
+                    body.is_target(step.affects, cast.by) && is_in_cone(body, cast, half_angle)
+                });
+            }
+            Target::Point { range } => {
+                let range = self.amount(range, context);
+                self.run_point(step, cast, range, found);
+            }
+            Target::Projectile { projectile, scatter } => {
+                let (count, spread) = self.scatter(scatter, cast, context);
+                for _ in 0..count {
+                    let direction = self.stray(cast.direction, spread);
+                    hooks::launch(self, *projectile, &Cast { direction, ..*cast }, context);
+                }
+            }
+            // Nobody aims a blast, so it finds bodies where they are.
+            Target::Area { radius } => {
+                let radius = self.amount(radius, context);
+                self.run_volume(step, &Cast { view_age: 0.0, ..*cast }, radius, found, |_| true)
+            }
+            Target::Nearest { radius, count, chain } => {
+                let (radius, count) =
+                    (self.amount(radius, context), self.amount(count, context) as u8);
+                self.run_nearest(
+                    step,
+                    &Cast { view_age: 0.0, ..*cast },
+                    (radius, count, *chain),
+                    found,
+                );
+            }
         }
+    }
+
+    fn context_of(&self, cast: &Cast) -> HitContext {
+        let target = cast.target.and_then(|it| Hitbox::find(&self.scratch.hitboxes, it));
+        let point = cast.contact.map(|it| it.at);
+        let gap =
+            point.or(target.map(|it| it.nearest_to(cast.from))).map(|it| it.distance(cast.from));
+        let (by, target, distance) =
+            (Some(cast.by), target.map(|it| it.who), cast.flown.or(gap).unwrap_or(0.0));
+        HitContext {
+            by,
+            target,
+            point,
+            distance,
+            stacks: 1,
+            captures: cast.captures,
+            ..HitContext::default()
+        }
+    }
+
+    fn admits(&mut self, step: &Step, context: HitContext) -> bool {
+        step.when.as_ref().is_none_or(|it| self.holds(it, context))
+    }
+
+    fn hit_on(&self, body: &Hitbox, at: Vec3, step: &Step, cast: &Cast) -> Hit {
+        let contact = Some(self.contact_with(body, at));
+        Hit { contact, head: cast.finds_head(step, body), ..cast.hit(step, body.who, at) }
+    }
+
+    fn land(&mut self, hit: Hit, step: &Step, found: &mut Found) {
+        if self.admits(step, hit.context()) {
+            found.bodies.push(hit.target.actor.entity);
+            found.latest = hit.contact;
+            self.apply_hit(&hit, &step.outcomes);
+        }
+    }
+
+    fn run_own(&mut self, step: &Step, cast: &Cast, context: HitContext) {
+        // A projectile outlives its owner, and still changes the room.
+        if cast.flown.is_some() && self.record_in_life(cast.by.actor).is_none() {
+            return self.on_behalf_of(Some(cast.by), |it| {
+                it.apply_without_target(&step.outcomes, cast.cause)
+            });
+        }
+        let body = Hitbox::find(&self.scratch.hitboxes, cast.by.actor.entity);
+        let at = body.filter(|_| cast.flown.is_some()).map(|it| it.nearest_to(cast.from));
+        let mut hit = cast.hit(step, cast.by, at.unwrap_or(cast.from));
+        (hit.origin.from, hit.aimed_at) = (None, Some((context.target, context.point)));
+        self.apply_hit(&hit, step.split().1);
+    }
+
+    /// How many there are, and how many radians each may stray.
+    fn scatter(&mut self, scatter: &Scatter, cast: &Cast, context: HitContext) -> (u8, f32) {
+        let spread = self.amount(scatter.spread(cast.aiming), context) + cast.bloom;
+        (self.amount(&scatter.count, context) as u8, spread.to_radians())
     }
 
     /// A direction up to `spread` from `aim`, evenly over the disc.
@@ -176,58 +224,86 @@ impl World {
         turned(aim, off, TAU * self.state.rng.random::<f32>())
     }
 
-    fn run_point(&mut self, step: &Step, cast: &Cast, range: f32) {
-        let space = self.space_seen_by(cast.by, cast.view_age);
-        let wall = space.ray(cast.from, cast.from + cast.direction * range);
+    fn run_point(&mut self, step: &Step, cast: &Cast, range: f32, found: &mut Found) {
+        let wall = self
+            .space_seen_by(cast.by, cast.view_age)
+            .ray(cast.from, cast.from + cast.direction * range);
         let reach = wall.map_or(range, |wall| (range * wall.fraction - SHORT_OF_A_WALL).max(0.0));
         let at = cast.from + cast.direction * reach;
-        for outcome in &step.outcomes {
+        let burst =
+            cast.contact.filter(|_| range == 0.0 && (cast.flown.is_some() || step.from.is_some()));
+        let met = wall
+            .map(|it| (it.normal, Some(it.surface())))
+            .or(burst.map(|it| (it.normal, it.surface)));
+        let (normal, surface) = met.unwrap_or((Vec3::Y, None));
+        let contact = Contact { at, normal, surface };
+        found.latest = Some(contact);
+        let context = self.context_of(&Cast { contact: found.latest, ..*cast });
+        let mut branches = Branches { rest: &step.outcomes };
+        while let Some((outcome, is_on_user)) = branches.next(|it| self.holds(it, context)) {
             match *outcome {
-                Outcome::Area(area) => {
-                    _ = hooks::leave_area(self, area, at, Some(cast.by), cast.cause)
-                }
-                Outcome::Cue(cue) => {
-                    self.emit(
-                        Audience::Around(to_units(at)),
-                        Event::Cue { cue, at: to_units(at), on: None },
-                    );
-                }
-                Outcome::Spawn { entity, .. } => {
+                _ if is_on_user => self.apply_to_user(outcome, context, cast.origin()),
+                Outcome::Area(area) => _ = hooks::leave_area(self, area, at, context, cast.cause),
+                Outcome::Cue { .. } => self.cue(outcome, (contact, None), context, cast.origin()),
+                Outcome::Spawn(ref summon) => {
                     let place = (self.ground_below(at), Angle::facing(cast.direction).0);
-                    self.spawn_plain(entity, place, cast.by, cast.cause);
+                    self.summon(summon, place, context, cast.cause);
                 }
-                _ => {}
+                _ => self.apply_to_room(outcome, Some(cast.by), context, cast.cause),
             }
         }
     }
 
-    fn run_ray(&mut self, step: &Step, cast: &Cast, range: f32) {
-        let space = self.space_seen_by(cast.by, cast.view_age);
-        let wall = space.ray(cast.from, cast.from + cast.direction * range);
+    fn run_ray(&mut self, step: &Step, cast: &Cast, range: f32, found: &mut Found) {
+        let wall = self
+            .space_seen_by(cast.by, cast.view_age)
+            .ray(cast.from, cast.from + cast.direction * range);
         let reach = range * wall.map_or(1.0, |wall| wall.fraction);
-        let bodies = self.scratch.hitboxes.iter();
-        let first = bodies
+        let end = cast.from + cast.direction * reach;
+        let missed =
+            wall.map(|it| Contact { at: end, normal: it.normal, surface: Some(it.surface()) });
+        let first = (self.scratch.hitboxes.iter())
             .filter(|body| !body.who.is(cast.by) && body.is_target(step.affects, cast.by))
-            .map(|body| self.rewound(body, cast.view_age))
-            .filter_map(|body| {
-                Some((distance_along(&body, cast.from, cast.direction, reach)?, body))
-            })
+            .filter_map(|body| self.rewound(body, cast.view_age))
+            .filter_map(|body| Some((body.distance_along(cast.from, cast.direction, reach)?, body)))
             .min_by(|a, b| a.0.total_cmp(&b.0));
-        let end = cast.from + cast.direction * first.map_or(reach, |(distance, _)| distance);
-        let (who, cause) = (cast.by.actor, cast.cause);
-        let trace = Event::Traced { who, cause, from: to_units(cast.from), to: to_units(end) };
-        self.emit(Audience::Witnesses(who.entity), trace);
-        self.make_noise(SoundKind::Shot, who.entity, cast.from);
-        if let Some((_, body)) = first {
-            if let Some(notice) = self.scratch.notices.last_mut() {
-                let else_at = to_units(cast.from + cast.direction * reach);
-                notice.stopped = Some(Stop { by: body.who.actor.entity, else_at });
-            }
-            let head = is_on_head(end, &body);
-            self.apply_hit(&Hit { head, ..cast.hit(step, body.who, end) }, &step.outcomes);
-        } else if let Some(wall) = wall {
-            hooks::level_shot(self, who, wall);
-        }
+        self.make_noise(SoundKind::Shot, cast.by.actor.entity, cast.from);
+        let Some((distance, body)) = first else {
+            self.trace(cast, cast.by.actor.entity, (end, missed), None);
+            found.latest = missed;
+            return wall.into_iter().for_each(|wall| hooks::level_shot(self, cast.by.actor, wall));
+        };
+        let at = cast.from + cast.direction * distance;
+        let hit = Hit { head: is_on_head(at, &body), ..self.hit_on(&body, at, step, cast) };
+        let stop = Stop {
+            by: body.who.actor.entity,
+            else_at: to_units(end),
+            else_on: missed.and_then(Contact::told),
+        };
+        self.trace(cast, cast.by.actor.entity, (at, hit.contact), Some(stop));
+        self.land(hit, step, found);
+    }
+
+    /// Tells those who see `source` of a line from `cast.from`.
+    fn trace(
+        &mut self,
+        cast: &Cast,
+        source: EntityId,
+        (to, met): (Vec3, Option<Contact>),
+        stop: Option<Stop>,
+    ) {
+        let (who, cause, (normal, surface)) =
+            (cast.by.actor, cast.cause, met.and_then(Contact::told).unzip());
+        let event = Event::Traced {
+            who,
+            cause,
+            from: to_units(cast.from),
+            to: to_units(to),
+            normal,
+            surface,
+        };
+        self.emit(Audience::Witnesses(source), event);
+        self.scratch.notices.last_mut().into_iter().for_each(|it| it.stopped = stop);
     }
 
     fn run_volume(
@@ -235,47 +311,131 @@ impl World {
         step: &Step,
         cast: &Cast,
         reach: f32,
+        found: &mut Found,
         covers: impl Fn(&Hitbox) -> bool,
     ) {
         let mut last = None;
         while let Some(body) = self.next_hitbox(&mut last) {
-            let body = self.rewound(&body, cast.view_age);
+            let Some(body) = self.rewound(&body, cast.view_age) else { continue };
             let nearest = body.nearest_to(cast.from);
-            let is_open =
-                |from| body.is_exposed_to(from, self.space_seen_by(cast.by, cast.view_age));
             if nearest.distance_squared(cast.from) <= reach * reach
                 && body.is_affected(step.affects, cast.by)
                 && covers(&body)
-                && (is_open(cast.from)
-                    || (cast.flown.is_some() && is_open(self.over_a_step(cast.from, &body))))
+                && self.is_exposed(&body, step, cast)
             {
-                let head = cast.finds_head(step, &body);
-                self.apply_hit(&Hit { head, ..cast.hit(step, body.who, nearest) }, &step.outcomes);
+                self.land(self.hit_on(&body, nearest, step, cast), step, found);
             }
         }
     }
 
-    fn over_a_step(&self, burst: Vec3, body: &Hitbox) -> Vec3 {
-        let class = self.character_of(body.who.actor).map(|it| it.class_def(&self.game.rules));
-        let step = class.map_or(0.0, |it| it.move_params.step_height);
-        self.above(burst, BURST_HEIGHT.max(step + STEP_CLEARANCE))
+    fn run_nearest(
+        &mut self,
+        step: &Step,
+        cast: &Cast,
+        (radius, count, chain): (f32, u8, bool),
+        found: &mut Found,
+    ) {
+        let (mut cast, mut passed) = (*cast, Vec::new());
+        // A chain goes on from what the use has hit, if it has hit anything.
+        let mut source = found.bodies.last().copied().filter(|_| chain && step.from.is_none());
+        let mut left = count;
+        while left > 0 {
+            if let Some(last) = source.and_then(|it| Hitbox::find(&self.scratch.hitboxes, it)) {
+                cast.from = last.centre();
+            }
+            let Some(body) = self.nearest(step, &cast, radius, [&found.bodies, &passed]) else {
+                break;
+            };
+            let id = body.who.actor.entity;
+            let hit = self.hit_on(&body, body.nearest_to(cast.from), step, &cast);
+            let hit = Hit { hops: found.bodies.len().min(255) as u8, head: false, ..hit };
+            if !self.admits(step, hit.context()) {
+                passed.push(id);
+                continue;
+            }
+            // The line is drawn only for those who see both of its ends.
+            let stop = Stop { by: id, else_at: to_units(cast.from), else_on: None };
+            self.trace(
+                &cast,
+                source.unwrap_or(cast.source()),
+                (body.centre(), hit.contact),
+                Some(stop),
+            );
+            found.bodies.push(id);
+            (found.latest, source, left) = (hit.contact, chain.then_some(id), left - 1);
+            self.apply_hit(&hit, &step.outcomes);
+        }
     }
 
-    /// With no ground in reach, the point itself.
-    pub(crate) fn ground_below(&self, point: Vec3) -> Vec3 {
-        let floor = self.space().ray(point, point - Vec3::Y * MAX_DROP);
-        point - Vec3::Y * floor.map_or(0.0, |floor| floor.fraction * MAX_DROP)
+    fn nearest(
+        &self,
+        step: &Step,
+        cast: &Cast,
+        radius: f32,
+        except: [&[EntityId]; 2],
+    ) -> Option<Hitbox> {
+        let space = (!step.through_walls).then(|| self.space().for_side(cast.by.side()));
+        let (is_seen, gap) = (self.in_sight_of(cast.from, cast.by, space), |it: &Hitbox| {
+            it.nearest_to(cast.from).distance(cast.from)
+        });
+        let near = self.scratch.hitboxes.iter().filter(|it| {
+            gap(it) <= radius
+                && it.is_target(step.affects, cast.by)
+                && !except.iter().any(|all| all.contains(&it.who.actor.entity))
+        });
+        let open = near.filter(|it| is_seen(it) && self.is_exposed(it, step, cast));
+        open.min_by(|a, b| gap(a).total_cmp(&gap(b))).copied()
     }
+}
 
-    /// The point `height` over `point`, or as far as a ceiling allows.
-    pub(crate) fn above(&self, point: Vec3, height: f32) -> Vec3 {
-        let ceiling = self.space().ray(point, point + Vec3::Y * height);
-        let free = ceiling.map_or(height, |it| (height * it.fraction - SHORT_OF_A_WALL).max(0.0));
-        point + Vec3::Y * free
+/// The greatest radius or length of the volumes among `steps`.
+pub(crate) fn widest(steps: &[Step]) -> Option<f32> {
+    let reach = |step: &Step| match &step.target {
+        Target::Area { radius: it } | Target::Cone { range: it, .. } => Some(it.typical()),
+        _ => None,
+    };
+    steps.iter().filter_map(reach).reduce(f32::max)
+}
+
+impl Contact {
+    fn told(self) -> Option<(Direction, gavel_protocol::Surface)> {
+        Some((Direction::of(self.normal), self.surface?))
     }
 }
 
 impl Cast {
+    /// For what goes off by itself, away from its user.
+    pub fn burst(
+        by: Instigator,
+        (cause, captures): (Cause, Captures),
+        (at, direction): (Contact, Vec3),
+        key: HitKey,
+    ) -> Self {
+        let (aiming, target, span, view_age, bloom, size) = Default::default();
+        let (from, flown, contact) = (at.at, Some(0.0), Some(at));
+        Self {
+            by,
+            cause,
+            from,
+            direction,
+            aiming,
+            target,
+            key,
+            span,
+            view_age,
+            flown,
+            bloom,
+            captures,
+            contact,
+            size,
+        }
+    }
+
+    /// The entity that it comes from.
+    fn source(&self) -> EntityId {
+        self.key.source
+    }
+
     /// For a step that has no ray: a projectile must have struck the head, and a user's aim must
     /// be on it. A blow that takes no note of heads reports none.
     fn finds_head(&self, step: &Step, body: &Hitbox) -> bool {
@@ -286,62 +446,31 @@ impl Cast {
         }
         step.has_headshot()
             && !body.who.is(self.by)
-            && distance_along(body, self.from, self.direction, f32::MAX)
+            && body
+                .distance_along(self.from, self.direction, f32::MAX)
                 .is_some_and(|along| is_on_head(self.from + self.direction * along, body))
     }
 
+    fn origin(&self) -> Origin {
+        let &Self { by, cause, from, captures, size, .. } = self;
+        Origin {
+            by: Some(by),
+            cause,
+            from: Some(from),
+            surrounds: false,
+            stacks: 1,
+            captures,
+            size,
+        }
+    }
+
     fn hit(&self, step: &Step, target: Instigator, at: Vec3) -> Hit {
+        let key = Some((self.key, if step.once { self.span + MEMORY_MARGIN } else { 0 }));
         Hit {
-            origin: Origin {
-                by: Some(self.by),
-                cause: self.cause,
-                from: Some(self.from),
-                surrounds: false,
-                stacks: 1,
-            },
-            target,
+            origin: self.origin(),
             distance: at.distance(self.from),
-            head: false,
-            key: Some((self.key, if step.once { self.span + MEMORY_MARGIN } else { 0 })),
+            key,
+            ..Hit::direct(target, None, self.cause, 1)
         }
     }
-}
-
-pub(crate) fn is_on_head(point: Vec3, body: &Hitbox) -> bool {
-    !body.object && point.y >= body.feet.y + body.height * (1.0 - HEAD_SHARE)
-}
-
-/// The direction that is the angle `off` from `aim`, on the side that `around` picks.
-pub(crate) fn turned(aim: Vec3, off: f32, around: f32) -> Vec3 {
-    let ((across, along), (sin, cos)) = (libm::sincosf(off), libm::sincosf(around));
-    let (side, up) = aim.any_orthonormal_pair();
-    aim * along + (side * cos + up * sin) * across
-}
-
-/// How far along the ray it enters the body, if it does within `reach`.
-pub(crate) fn distance_along(
-    body: &Hitbox,
-    from: Vec3,
-    direction: Vec3,
-    reach: f32,
-) -> Option<f32> {
-    let (low, high) = body.corners();
-    let (mut enters, mut leaves) = (0.0f32, reach);
-    for axis in 0..3 {
-        let (below, above) = (low[axis] - from[axis], high[axis] - from[axis]);
-        if direction[axis] != 0.0 {
-            let (a, b) = (below / direction[axis], above / direction[axis]);
-            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
-        } else if below > 0.0 || above < 0.0 {
-            return None;
-        }
-    }
-    (enters <= leaves).then_some(enters)
-}
-
-/// Judged at the body's point nearest the cone's axis, so that its edge counts as well as its middle.
-fn is_in_cone(body: &Hitbox, cast: &Cast, half_angle: f32) -> bool {
-    let along = (body.centre() - cast.from).dot(cast.direction).max(0.0);
-    let offset = body.nearest_to(cast.from + cast.direction * along) - cast.from;
-    offset.dot(cast.direction) >= offset.length() * libm::cosf(half_angle)
 }

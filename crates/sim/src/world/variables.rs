@@ -1,10 +1,11 @@
 //! Changes variables and emits a game's own events, and decides who is told.
 
+use crate::defs::{HitContext, Party};
 use gavel_protocol::{
     Blocker, BlockerKind, EntityId, Event, GameEventId, GameField, Holder, Value, VariableId,
 };
 
-use super::{outcomes::Parties, records::Owner};
+use super::records::Owner;
 use crate::{
     Audience, Character, World,
     defs::{GameFieldDef, HolderKind, MAX_INTEGER, Readers, ValueSource, ValueType, VariableDef},
@@ -144,17 +145,34 @@ impl World {
 
     /// What an outcome of this hit means by `source`.
     pub(super) fn value_of(
-        &self,
-        source: ValueSource,
+        &mut self,
+        source: &ValueSource,
         wanted: ValueType,
-        parties: Parties,
+        context: HitContext,
     ) -> Option<Value> {
-        let who = match source {
+        let who = match *source {
+            ValueSource::Place(ref place) => {
+                return self
+                    .locate(place, context)
+                    .map(|it| Value::Position(gavel_protocol::to_units(it)));
+            }
+            ValueSource::Computed(ref amount) => {
+                let number = self.amount(amount, context);
+                return Some(match wanted {
+                    ValueType::Flag => Value::Flag(number > 0.0),
+                    ValueType::Integer => Value::Integer(libm::roundf(number) as i32),
+                    ValueType::Deadline => Value::Deadline(
+                        self.state.tick.after(self.game.rules.tick_rate.ticks(number)),
+                    ),
+                    _ => Value::Number(number),
+                });
+            }
             ValueSource::Fixed(value) => return value,
             ValueSource::After(ticks) => {
                 return Some(Value::Deadline(self.state.tick.after(ticks)));
             }
-            ValueSource::Party(party) => parties.get(party)?,
+            ValueSource::Party(Party::Target) => context.target?,
+            ValueSource::Party(Party::Instigator) => context.by?,
         };
         let body = self.entity(who.actor.entity);
         match wanted {

@@ -95,7 +95,7 @@ impl Character {
             if self.class_def(rules).object { EntityKind::Object } else { EntityKind::Character };
         let (position, velocity) = self.motion();
         let mut view = EntityView::new(self.entity()?, kind, self.class().0, position);
-        (view.player, view.team) = (player, self.team());
+        (view.player, view.team, view.owner) = (player, self.team(), self.owner());
         (view.velocity, view.yaw, view.pitch) = (velocity, self.yaw(), self.pitch());
         (view.health, view.max_health) = self.shown_health(rules);
         view.warps = self.warps();

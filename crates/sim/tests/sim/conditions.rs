@@ -74,7 +74,7 @@ fn a_flag_is_addressed_to_all_to_its_owner_or_to_nobody() {
     let mut rig = Kit::new(WORDS).duel();
     let [alarm, met, traitor] = [0, 1, 2].map(VariableId);
     let value = ValueSource::Fixed(Some(Value::Integer(7)));
-    let set = |variable| Directive::SetVariable { player: Some(A), variable, value };
+    let set = |variable| Directive::SetVariable { player: Some(A), variable, value: value.clone() };
     let give = Directive::GiveItem { player: A, item: ItemId(0), count: 2 };
     rig.next.directives = vec![set(alarm), set(met), set(traitor), give];
     rig.run(1);

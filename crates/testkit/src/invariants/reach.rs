@@ -71,8 +71,9 @@ fn top_speed(rules: &Rules) -> f32 {
     let run = gaits.map(|it| it.sprint_speed.max(it.walk_speed)).fold(0.0, f32::max);
     let steps = rules.abilities().iter().flat_map(|(_, it)| &it.steps);
     steps.flat_map(|it| &it.outcomes).fold(run, |most, outcome| match *outcome {
-        Outcome::Dash { speed, .. } => most.max(speed),
-        Outcome::Impulse { away, .. } => most.max(run + away.abs()),
+        Outcome::Dash { ref speed, .. } => most.max(speed.most()),
+        Outcome::Pull(ref it) => most.max(it.speed.most()),
+        Outcome::Impulse { ref away, .. } => most.max(run + away.most().abs()),
         _ => most,
     })
 }

@@ -102,7 +102,7 @@ impl AiController {
             let mut watched = self.brain.watched();
             self.perception.update(context, (who, me), [watched.next(), watched.next()]);
         } else {
-            self.brain.watched().for_each(|id| self.perception.track(id, context, me.team()));
+            self.brain.watched().for_each(|id| self.perception.track(id, context, me.side(player)));
         }
         self.perception.listen(context, me)
     }

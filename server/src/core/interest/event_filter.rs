@@ -45,9 +45,9 @@ impl EventFilter<'_> {
             Mention::Place(at) => self.sees(to_metres(at)),
         })?;
         if let Some(stop) = notice.stopped.filter(|stop| !self.viewer.knows(stop.by))
-            && let Event::Traced { to, .. } = event.to_mut()
+            && let Event::Traced { to, normal, surface, .. } = event.to_mut()
         {
-            *to = stop.else_at;
+            (*to, (*normal, *surface)) = (stop.else_at, stop.else_on.unzip());
         }
         Some(event)
     }

@@ -172,6 +172,10 @@ impl InterestManager {
     ) {
         let Some(viewer) = self.viewers.get_mut(&player) else { return };
         let (blasts, obstacles) = (&self.blasts, Obstacles::new(world));
+        obstacles.look_as(gavel_sim::Allegiance {
+            team: world.info(player).and_then(|it| it.team),
+            player: Some(player),
+        });
         let mut event_filter =
             EventFilter { world, blasts, player, viewer, obstacles, ran_out_of_rays: false };
         for (index, notice) in world.notices().iter().enumerate() {
@@ -223,10 +227,13 @@ fn check_sight(
     let first = (scene.tick.0 as usize).wrapping_mul(SCATTER) % pawns.len().max(1);
     pawns.rotate_left(first);
     pawns.iter_mut().for_each(|(me, viewer)| viewer.tracker.gather(scene, *me, scratch));
-    let quick_check =
-        |it: &mut SightTracker, me, allowance| it.quick_check(scene, me, allowance, scratch);
+    let quick_check = |it: &mut SightTracker, me: ViewerPawn, allowance| {
+        scene.obstacles.look_as(me.side());
+        it.quick_check(scene, me, allowance, scratch)
+    };
     share_rays(scene, pawns, budget - budget / 4, quick_check);
     share_rays(scene, pawns, budget, |it, me, allowance| {
+        scene.obstacles.look_as(me.side());
         it.full_check(scene, me, allowance, scratch)
     });
 }

@@ -17,6 +17,8 @@ pub(super) struct Obstacles<'a> {
     now: Space<'a>,
     soon: Space<'a>,
     casts: Cell<usize>,
+    /// Whose sight is being tested, as some entities hide things from only some sides.
+    viewer: Cell<gavel_sim::Allegiance>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -24,7 +26,17 @@ impl<'a> Obstacles<'a> {
         let rules = world.game().rules();
         let soon = world.tick().after(rules.tick_rate().ticks(PROP_LOOK_AHEAD));
         let soon = world.room_state().space(rules, soon);
-        Self { level: rules.level(), now: world.space(), soon, casts: Cell::new(0) }
+        Self {
+            level: rules.level(),
+            now: world.space(),
+            soon,
+            casts: Cell::new(0),
+            viewer: Cell::default(),
+        }
+    }
+
+    pub fn look_as(&self, viewer: gavel_sim::Allegiance) {
+        self.viewer.set(viewer);
     }
 
     /// The rays and sweeps so far.
@@ -38,7 +50,7 @@ impl<'a> Obstacles<'a> {
         let Some(occluder) = self.level.occluder(from, to, occluders) else {
             return [self.now, self.soon]
                 .iter()
-                .any(|space| space.is_clear_but_for_level(from, to));
+                .any(|space| space.for_side(self.viewer.get()).is_clear_but_for_level(from, to));
         };
         if occluders[0] != Some(occluder) {
             *occluders = [Some(occluder), occluders[0]];

@@ -2,7 +2,8 @@
 //! of a few rays.
 
 use gavel_ai::Sound;
-use gavel_protocol::{Actor, EntityId, EntityKind, EntityView, TeamId, to_metres};
+use gavel_protocol::{Actor, EntityId, EntityKind, EntityView, to_metres};
+use gavel_sim::Allegiance;
 use gavel_sim::{
     Character, Subject,
     defs::{Interest, Relevance},
@@ -51,7 +52,7 @@ struct Candidate {
 #[derive(Clone, Copy)]
 struct Perceiver {
     who: Actor,
-    team: Option<TeamId>,
+    side: Allegiance,
     feet: Vec3,
     is_shut_in: bool,
 }
@@ -81,11 +82,13 @@ impl Perception {
         let rules = world.game().rules();
         let (feet, eye, is_shut_in) = (me.position(), me.eye(rules), me.is_shut_in(rules));
         self.updates = self.updates.wrapping_add(1);
-        let perceiver = Perceiver { who, team: me.team(), feet, is_shut_in };
+        let perceiver = Perceiver { who, side: me.side(who.player), feet, is_shut_in };
         self.classify(world.game().interest(), subjects, perceiver);
 
         let sees = |it: &EntityView| {
-            let is_clear = |up: f32| context.is_clear(eye, to_metres(it.position) + Vec3::Y * up);
+            let is_clear = |up: f32| {
+                context.is_clear(perceiver.side, eye, to_metres(it.position) + Vec3::Y * up)
+            };
             match rules.size_of(it) {
                 Some(size) => TEST_HEIGHTS.into_iter().any(|share| is_clear(share * size.y)),
                 None => is_clear(LIFT),
@@ -119,10 +122,13 @@ impl Perception {
     }
 
     /// Between updates: refreshes an entity that is in view, and drops it if it hides or teleports.
-    pub fn track(&mut self, id: EntityId, context: &PerceptionContext, team: Option<TeamId>) {
+    pub fn track(&mut self, id: EntityId, context: &PerceptionContext, side: Allegiance) {
         let Some(place) = self.index_of(id) else { return };
         let is_known = |it: &&Subject| match it.relevance {
-            _ if it.team.is_some() && it.team == team => it.relevance != Relevance::Owner,
+            _ if it.is_revealed_to(side) => true,
+            _ if side.is_with(Allegiance { team: it.team, player: it.owner }) => {
+                it.relevance != Relevance::Owner
+            }
             Relevance::Team | Relevance::Owner => false,
             _ => it.view.warps == self.seen[place].warps,
         };
@@ -191,7 +197,8 @@ impl Perceiver {
     }
 
     fn is_with(&self, subject: &Subject) -> bool {
-        self.owns(subject) || self.team.is_some() && subject.team == self.team
+        self.owns(subject)
+            || self.side.is_with(Allegiance { team: subject.team, player: subject.owner })
     }
 
     fn visibility(&self, interest: &Interest, subject: &Subject, squared: f32) -> Visibility {
@@ -200,7 +207,7 @@ impl Perceiver {
         match subject.relevance {
             // Its parent decides.
             _ if subject.shown_with.is_some() => Visibility::Hidden,
-            _ if self.owns(subject) => Visibility::Visible,
+            _ if self.owns(subject) || subject.is_revealed_to(self.side) => Visibility::Visible,
             Relevance::Always => Visibility::Visible,
             Relevance::Owner => Visibility::Hidden,
             _ if self.is_with(subject) && is_within(interest.team_range) => Visibility::Visible,

@@ -36,8 +36,8 @@ impl<'a> PerceptionContext<'a> {
         })
     }
 
-    pub(super) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+    pub(super) fn is_clear(&self, side: gavel_sim::Allegiance, from: Vec3, to: Vec3) -> bool {
         self.rays.update(|rays| rays + 1);
-        self.world.space().is_clear(from, to)
+        self.world.space().for_side(side).is_clear(from, to)
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Scene<'a> {
     /// Entities that existed a tick ago and no longer do.
     pub gone: Vec<EntityId>,
     pub always: Vec<usize>,
+    /// Those that an effect shows to somebody.
+    pub revealed: Vec<(usize, Subject)>,
     /// Each entity that is shown only with another, and that other.
     pub children: Vec<(usize, usize)>,
     by_owner: Vec<(PlayerId, usize)>,
@@ -51,7 +53,7 @@ impl<'a> Scene<'a> {
         let mut children = Vec::new();
         let mut before = before.iter().peekable();
         for (index, (subject, body)) in subjects.iter().zip(&bounds).enumerate() {
-            let Subject { ref view, owner, team, relevance, shown_with } = *subject;
+            let Subject { ref view, owner, team, relevance, shown_with, .. } = *subject;
             gone.extend(
                 std::iter::from_fn(|| before.next_if(|it| it.id < view.id)).map(|it| it.id),
             );
@@ -85,6 +87,12 @@ impl<'a> Scene<'a> {
             obstacles: Obstacles::new(world),
             team_range: settings.team_range.unwrap_or(f32::INFINITY),
             range: settings.range.unwrap_or(f32::INFINITY),
+            revealed: subjects
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| !it.revealed_to.is_empty())
+                .map(|(index, it)| (index, it.clone()))
+                .collect(),
             by_distance: grid(&distant),
             by_sight: grid(&fogged),
             by_team: by_team.iter().map(|(&team, members)| (team, grid(members))).collect(),

@@ -211,3 +211,9 @@ fn put_urgent_first(due: &mut [(f32, usize)]) {
         u64::from(!urgency.to_bits()) << 32 | place as u64
     });
 }
+
+impl ViewerPawn {
+    pub fn side(self) -> gavel_sim::Allegiance {
+        gavel_sim::Allegiance { team: self.team, player: Some(self.player) }
+    }
+}

@@ -30,13 +30,16 @@ impl SpeedBoost {
             .filter(|step| step.target == Target::Own)
             .flat_map(|step| &step.outcomes);
         let mut boost = Self::default();
+        let estimate = |it: &gavel_sim::defs::Amount| it.estimate(character, rules);
         for outcome in outcomes {
             match *outcome {
-                Outcome::Dash { speed, ticks, .. } => {
-                    boost.dash_speed = boost.dash_speed.max(speed);
-                    boost.dash_seconds = boost.dash_seconds.max(ticks as f32 / rate.hz() as f32);
+                Outcome::Dash { ref speed, ref duration } => {
+                    boost.dash_speed = boost.dash_speed.max(estimate(speed));
+                    boost.dash_seconds =
+                        boost.dash_seconds.max(rate.seconds(rate.ticks(estimate(duration))));
                 }
-                Outcome::Impulse { away, up, .. } => {
+                Outcome::Impulse { ref away, ref up } => {
+                    let (away, up) = (estimate(away), estimate(up));
                     (boost.away, boost.up) = (boost.away.max(away.abs()), boost.up.max(up));
                 }
                 _ => {}

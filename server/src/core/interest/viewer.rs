@@ -126,6 +126,10 @@ impl Viewer {
             });
         }
         self.tracker.in_sight().for_each(|index| chosen.insert(index));
+        scene
+            .revealed
+            .iter()
+            .for_each(|(index, it)| chosen.insert_if(*index, it.is_revealed_to(me.side())));
         self.show(scene, me.player, chosen);
         let (at, is_new) = (pawn.at_height(EYE), scene.entities[me.pawn].is_new);
         self.team = me.team;

@@ -124,8 +124,13 @@ impl Happening {
 
     /// A cue is only a name, so it is shown by what comes with it.
     fn of_cue(cue: CueId, at: [f32; 3], rules: &Rules) -> Self {
-        let has_cue =
-            |steps: &&Vec<Step>| steps.iter().any(|it| it.outcomes.contains(&Outcome::Cue(cue)));
+        let has_cue = |steps: &&Vec<Step>| {
+            steps.iter().any(|it| {
+                it.outcomes
+                    .iter()
+                    .any(|it| matches!(*it, Outcome::Cue { cue: it, .. } if it == cue))
+            })
+        };
         let flying = rules.projectiles().iter().map(|(_, def)| &def.steps).find(has_cue);
         let cast = || rules.abilities().iter().map(|(_, def)| &def.steps).find(has_cue);
         let tone = flying

@@ -101,17 +101,19 @@ impl Form {
             return Self::Bomb;
         }
         let form = attack.steps.iter().find_map(|step| match step.target {
-            Target::Cone { range, .. } if def.guard.is_some() => {
-                Some(if range > 2.5 { Self::Polearm } else { Self::Blade })
+            Target::Cone { ref range, .. } if def.guard.is_some() => {
+                Some(if range.typical() > 2.5 { Self::Polearm } else { Self::Blade })
             }
             Target::Cone { .. } | Target::Area { .. } => Some(Self::Club),
             Target::Ray { .. } | Target::Projectile { .. } if def.magazine.is_none() => {
                 Some(Self::Wand)
             }
             Target::Projectile { .. } => Some(Self::Launcher),
-            Target::Ray { count: 2.., .. } => Some(Self::Shotgun),
+            Target::Ray { ref scatter, .. } if scatter.count.typical() > 1.0 => Some(Self::Shotgun),
             Target::Ray { .. } if attack.interval.is_some() => Some(Self::Carbine),
-            Target::Ray { range, .. } if def.automatic || range > 60.0 => Some(Self::Rifle),
+            Target::Ray { ref range, .. } if def.automatic || range.typical() > 60.0 => {
+                Some(Self::Rifle)
+            }
             Target::Ray { .. } => Some(Self::Pistol),
             _ => None,
         });
@@ -176,7 +178,7 @@ impl ProjectileLook {
 /// That of the widest sphere among the steps.
 pub fn blast_radius(steps: &[Step]) -> Option<f32> {
     let radii = steps.iter().filter_map(|step| match step.target {
-        Target::Area { radius, .. } => Some(radius),
+        Target::Area { ref radius } => Some(radius.typical()),
         _ => None,
     });
     radii.reduce(f32::max)

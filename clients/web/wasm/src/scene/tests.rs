@@ -137,7 +137,19 @@ fn a_cue_is_as_big_as_the_blast_that_it_comes_with() {
     let rules = game("arena");
     let shown = |name| {
         let cue = rules.cues().id(name).unwrap();
-        Happening::of(&Event::Cue { cue, at: IVec3::ZERO, on: None }, &rules).unwrap()
+        Happening::of(
+            &Event::Cue {
+                cue,
+                at: IVec3::ZERO,
+                on: None,
+                by: None,
+                direction: None,
+                surface: None,
+                size: None,
+            },
+            &rules,
+        )
+        .unwrap()
     };
     assert!(matches!(shown("explosion"), Happening::Exploded { radius: 4.0..=5.0, .. }));
     assert_eq!(shown("blessing"), Happening::Flared { at: [0.0; 3], tone: SceneTone::Heal });

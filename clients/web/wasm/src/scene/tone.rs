@@ -81,7 +81,7 @@ impl SceneTone {
             ModifierKind::Multiply | ModifierKind::Strongest => 1.0,
             _ => 0.0,
         };
-        if modifier.amount.base + modifier.amount.per_point < neutral {
+        if modifier.base + modifier.scaled.map_or(0.0, |it| it.0) < neutral {
             Self::Hinder
         } else {
             Self::of_attribute(modifier.stat, rules)

@@ -87,7 +87,7 @@ pub(super) enum Touch {
 impl Touch {
     pub fn of(outcomes: &[Outcome], rules: &Rules) -> Option<Self> {
         let moves = outcomes.iter().find_map(|outcome| match *outcome {
-            Outcome::Teleport { feet, .. } => Some(Self::Teleport(feet)),
+            Outcome::Teleport { ref to, .. } => to.fixed().map(Self::Teleport),
             Outcome::Launch(velocity) => Some(Self::Launch(velocity)),
             _ => None,
         });

@@ -16,4 +16,5 @@ pub struct AreaDef {
     pub affects: Affects,
     pub outcomes: Vec<Outcome>,
     pub(crate) relevance: Relevance,
+    pub(crate) captures: Vec<crate::defs::Expression>,
 }

@@ -14,14 +14,17 @@ pub(crate) fn load(names: &Names, draft: &mut Draft) {
         let bearer = if affects.dead { Bearer::Anybody } else { Bearer::Living };
         let delivery =
             Delivery { reach: Some(f32::MAX), has_attacker: true, ..Delivery::to(bearer) };
+        let (outcomes, captures) =
+            names.capturing(false, || outcomes::delivered(fields.get("outcomes"), delivery, names));
         AreaDef {
+            captures,
             relevance: fields.word("relevance"),
             radius: fields.number("radius"),
             height: fields.number("height"),
             duration: rate.ticks(duration).max(1),
             pulses: Pulses::before(period, duration, rate),
             affects,
-            outcomes: outcomes::delivered(fields.get("outcomes"), delivery, names),
+            outcomes,
         }
     });
 }

@@ -1,5 +1,6 @@
 //! Lasting areas: those that abilities leave, and the level's hazards.
 
+use crate::defs::{Captures, HitContext};
 use std::sync::Arc;
 
 use gavel_protocol::{AreaId, Cause, EntityId, EntityKind, EntityView, Tick, to_units};
@@ -26,6 +27,7 @@ pub(crate) struct Area {
     def: AreaId,
     cause: Cause,
     next_pulse: PulseTimer,
+    captures: Captures,
 }
 
 impl Area {
@@ -39,8 +41,8 @@ impl Area {
     }
 }
 
-fn new_area(def: AreaId, foot: Vec3, cause: Cause, now: Tick) -> Entity {
-    let area = Area { def, cause, next_pulse: PulseTimer::due_at(now) };
+fn new_area(def: AreaId, foot: Vec3, (cause, captures): (Cause, Captures), now: Tick) -> Entity {
+    let area = Area { def, cause, captures, next_pulse: PulseTimer::due_at(now) };
     Entity::new(area, Body { position: to_units(foot), ..Body::default() })
 }
 
@@ -71,7 +73,7 @@ pub(crate) fn migrate_hazards(world: &mut World, before: &Before) {
 
 fn add_hazards(world: &mut World, hazards: Vec<(AreaId, Vec3)>) {
     for (def, at) in hazards {
-        let hazard = new_area(def, at, Cause::Hazard(def), world.tick());
+        let hazard = new_area(def, at, (Cause::Hazard(def), Captures::default()), world.tick());
         world.entities_mut().insert(hazard);
     }
 }
@@ -86,9 +88,11 @@ pub(crate) fn leave(
     world: &mut World,
     def: AreaId,
     at: Vec3,
-    by: Option<Instigator>,
+    context: HitContext,
     cause: Cause,
 ) -> EntityId {
+    let (by, game) = (context.by, Arc::clone(&world.game));
+    let captures = world.capture(&game.rules.areas[def].captures, context);
     let owner = |by: Option<Instigator>| by.map(|by| by.actor.into());
     let left = world.entity_table().all::<Area>().filter(|(_, it, _)| it.expires_at.is_some());
     let left: Vec<_> = left.map(|(id, it, _)| (id, owner(it.owner))).collect();
@@ -100,7 +104,8 @@ pub(crate) fn leave(
     }
     let foot = world.ground_below(at);
     let expires_at = Some(world.tick().after(world.game.rules.areas[def].duration));
-    let area = Entity { expires_at, ..new_area(def, foot, cause, world.tick()).owned_by(by) };
+    let area =
+        Entity { expires_at, ..new_area(def, foot, (cause, captures), world.tick()).owned_by(by) };
     world.entities_mut().insert(area)
 }
 
@@ -127,12 +132,15 @@ pub(crate) fn step(world: &mut World) {
                 by.map_or(body.alive && !body.object, |by| body.is_affected(def.affects, by));
             if is_affected
                 && is_within(&body, foot, def)
-                && body.is_exposed_to(foot + Vec3::Y * SLACK, world.space())
+                && body.is_exposed_to(
+                    foot + Vec3::Y * SLACK,
+                    by.map_or(world.space(), |by| world.space().for_side(by.side())),
+                )
             {
                 let distance = (body.feet - foot).with_y(0.0).length();
                 let mut hit = Hit { distance, ..Hit::direct(body.who, by, area.cause, 1) };
                 hit.origin.from = Some(foot);
-                hit.origin.surrounds = true;
+                (hit.origin.surrounds, hit.origin.captures) = (true, area.captures);
                 world.apply_hit(&hit, &def.outcomes);
             }
         }

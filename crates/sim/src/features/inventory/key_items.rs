@@ -122,8 +122,15 @@ fn is_by_a_trap(world: &World, feet: Vec3) -> bool {
     let rules = &world.game.rules;
     let [half, centre] = [BERTH, feet + Vec3::Y * BERTH.y].map(|it| to_units(it).as_dvec3());
     let harms = |it: &Outcome| {
-        it.moves_at_once()
-            || matches!(it, Outcome::Damage(_) | Outcome::Set { .. } | Outcome::Apply(_))
+        matches!(
+            it,
+            Outcome::Teleport { .. }
+                | Outcome::Launch(_)
+                | Outcome::Pull(_)
+                | Outcome::Damage(_)
+                | Outcome::Set { .. }
+                | Outcome::Apply(_)
+        )
     };
     rules.prop_index().near(Extent::around(centre, half)).into_iter().any(|prop| {
         rules.props[prop].reactions.touch.iter().flat_map(|it| &it.outcomes).any(harms)

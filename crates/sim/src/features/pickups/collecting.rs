@@ -149,7 +149,7 @@ fn collect(world: &mut World, claim: &Claim) -> Verdict {
         }
     }
     world.features_mut().pickups.collected.extend(place);
-    world.fire_trigger(Trigger::Collected, who, None);
+    world.fire_trigger(Trigger::Collected, who, None, 0.0);
     Ok(())
 }
 

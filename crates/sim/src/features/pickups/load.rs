@@ -18,7 +18,7 @@ pub(crate) fn load(names: &Names, draft: &mut Draft) {
         }
         let outcomes =
             outcomes::delivered(fields.get("outcomes"), Delivery::to(Bearer::Living), names);
-        if !outcomes.is_empty() && outcomes.iter().all(|it| matches!(it, Outcome::Cue(_))) {
+        if !outcomes.is_empty() && outcomes.iter().all(|it| matches!(it, Outcome::Cue { .. })) {
             fields.warn_unused(
                 &["outcomes"],
                 "a pickup is never taken for a `cue` alone; add a `flag`",

@@ -23,16 +23,27 @@ pub(crate) fn load(names: &Names, draft: &mut Draft) {
                 "the projectile bounces and strikes nobody, so it needs a `fuse` to burst",
             );
         }
+        let (steps, captures) = names.capturing(false, || {
+            steps::load(fields.get("step"), steps::Runner::Projectile(strikes), names)
+        });
+        let homing = fields.get("homing").present_fields().map(|it| super::defs::Homing {
+            turn: it.radians("turn"),
+            at: crate::load::locations::location(it.get("at"), names),
+            half_angle: it.radians("angle") / 2.0,
+            range: it.number("range"),
+        });
         ProjectileDef {
             relevance: fields.word("relevance"),
-            speed: fields.number("speed"),
+            homing,
+            captures,
+            speed: names.in_use().amount(fields.get("speed")).unwrap_or_default(),
             gravity: fields.number("gravity"),
             radius: fields.number("radius"),
             lifetime: names.rate.ticks(seconds),
             fused: fuse.is_present(),
             bounce: fields.get("bounce").number(),
             strikes,
-            steps: steps::load(fields.get("step"), steps::Runner::Projectile(strikes), names),
+            steps,
         }
     });
 }

@@ -1,6 +1,7 @@
 //! Things that fly, and run their steps where they burst.
 
 pub(crate) mod defs;
+pub(crate) mod flight;
 pub(crate) mod load;
 mod world;
 

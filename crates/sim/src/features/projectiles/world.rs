@@ -9,31 +9,28 @@ use gavel_protocol::{
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::flight::{Motion, Stride};
 use crate::{
     Body, Rules,
-    character::Instigator,
-    defs::{ProjectileDef, Relevance},
+    character::{Hitbox, Instigator},
+    defs::{Captures, HitContext, ProjectileDef, Relevance},
     features::props,
-    world::{Cast, Entity, HitKey, Owner, Sweep, World, evictions},
+    world::{Cast, Contact, Entity, HitKey, Owner, Sweep, World, evictions},
 };
 
 /// Those that make room for more do not burst.
 const MAX_PROJECTILES: usize = 2048;
-/// How far from a surface a projectile stops, so that it and its burst are on the near side.
-const STANDOFF: f32 = 0.01;
-/// Slower than this off a floor, in metres a second, it lies still.
-const REST_SPEED: f32 = 0.8;
-/// How far the floor under one that lies still may rise or sink in a tick, and keep it.
-const FLOOR_PLAY: f32 = 0.1;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Projectile {
     def: ProjectileId,
     cause: Cause,
-    velocity: Vec3,
+    captures: Captures,
+    motion: Motion,
     /// The metres that it has covered.
     flown: f32,
-    resting: bool,
+    /// The character that it steers at.
+    locked: Option<EntityId>,
     /// Ticks of flight to make up at once, for its owner's latency.
     head_start: u32,
 }
@@ -52,14 +49,16 @@ struct Flying {
 
 enum Flight {
     Flying,
-    Bursts { struck: Option<EntityId> },
+    Bursts { struck: Option<EntityId>, contact: Contact },
     Vanishes,
 }
 
 impl Projectile {
-    pub fn fill_view(&self, view: &mut EntityView, rules: &Rules) -> Relevance {
+    pub fn fill_view(&self, entity: &Entity, view: &mut EntityView, rules: &Rules) -> Relevance {
+        // Its owner has drawn it ahead of this, and must know it again.
+        view.owner = entity.owner.and_then(|it| it.actor.player);
         (view.kind, view.def) = (EntityKind::Projectile, self.def.0);
-        (view.yaw, view.pitch) = Angle::facing(self.velocity);
+        (view.yaw, view.pitch) = Angle::facing(self.motion.velocity);
         rules.projectiles[self.def].relevance
     }
 }
@@ -78,20 +77,26 @@ impl Flying {
     }
 }
 
-pub(crate) fn launch(world: &mut World, id: ProjectileId, cast: &Cast) {
+pub(crate) fn launch(world: &mut World, id: ProjectileId, cast: &Cast, context: HitContext) {
     let launched = &mut world.features_mut().projectiles.launched;
     *launched += 1;
     if *launched > MAX_PROJECTILES {
         trim(world);
     }
     world.make_noise(SoundKind::Shot, cast.by.actor.entity, cast.from);
-    let rules = &world.game.rules;
+    let game = Arc::clone(&world.game);
+    let (rules, def) = (&game.rules, &game.rules.projectiles[id]);
+    let locked = def.homing.as_ref().filter(|it| it.at.is_none()).and_then(|it| {
+        let aimed = cast.target.filter(|&it| cast.flown.is_none() && it != cast.by.actor.entity);
+        aimed.or_else(|| world.lock_on(cast, def.strikes, (it.range, it.half_angle)))
+    });
     let projectile = Projectile {
         def: id,
         cause: cast.cause,
-        velocity: cast.direction * rules.projectiles[id].speed,
+        captures: world.capture(&def.captures, context),
+        motion: Motion::new(cast.direction * world.amount(&def.speed, context)),
         flown: 0.0,
-        resting: false,
+        locked,
         head_start: (cast.view_age as u32).min(rules.compensation.projectile_lead),
     };
     let expires_at = Some(world.tick().after(rules.projectiles[id].lifetime));
@@ -128,28 +133,19 @@ pub(crate) fn step(world: &mut World) {
                 world.entities_mut().get_mut(id).into_iter().for_each(|it| projectile.store(it))
             }
             Flight::Vanishes => world.remove_entity(id),
-            Flight::Bursts { struck } => {
+            Flight::Bursts { struck, contact } => {
                 world.remove_entity(id);
-                bursts.push((id, projectile, struck));
+                bursts.push((id, projectile, struck, contact));
             }
         }
     }
     for (by, prop) in shots {
         world.on_behalf_of(Some(by), |world| props::shoot_prop(world, by.actor, prop));
     }
-    for (id, Flying { state, by, position, .. }, struck) in bursts {
-        let cast = Cast {
-            by,
-            cause: state.cause,
-            from: to_metres(position),
-            direction: state.velocity.normalize_or(Vec3::Y),
-            aiming: false,
-            target: struck,
-            key: HitKey::new(id, 0, 0),
-            span: 0,
-            view_age: 0.0,
-            flown: Some(state.flown),
-        };
+    for (id, Flying { state, by, .. }, struck, contact) in bursts {
+        let place = (contact, state.motion.velocity.normalize_or(Vec3::Y));
+        let mut cast = Cast::burst(by, (state.cause, state.captures), place, HitKey::new(id, 0, 0));
+        (cast.target, cast.flown) = (struck, Some(state.flown));
         world.make_noise(SoundKind::Blast, id, cast.from);
         world.run_steps(&game.rules.projectiles[state.def].steps, &cast);
     }
@@ -168,65 +164,57 @@ fn fly_on(world: &World, projectile: &mut Flying, def: &ProjectileDef) -> Flight
 }
 
 fn fly(world: &World, projectile: &mut Flying, def: &ProjectileDef) -> Flight {
-    let (space, hz) = (world.space(), world.game.rules.tick_rate.hz() as f32);
-    if projectile.state.resting {
-        keep_on_floor(world, projectile);
-    }
-    let fall = if projectile.state.resting { 0.0 } else { def.gravity / hz };
-    // Whole units, so that level flight is exactly what clients extrapolate. The mean of the
-    // speeds before and after makes an arc the same at every tick rate.
-    let stride = to_metres(to_units((projectile.state.velocity - Vec3::Y * (fall / 2.0)) / hz));
-    projectile.state.velocity.y -= fall;
-    let (from, direction) = (to_metres(projectile.position), stride.normalize_or_zero());
-    let wall = space.ray(from, from + stride).filter(|_| !projectile.state.resting);
-    let reach = stride.length() * wall.map_or(1.0, |wall| wall.fraction);
-    let sweep = Sweep { from, direction, reach, radius: def.radius };
-    let body = world.first_struck(sweep, def.strikes, projectile.by);
-
-    let to = match (body, wall) {
-        (Some((distance, _)), _) => from + direction * distance,
-        (None, Some(wall)) => {
-            let off_the_wall = from + direction * reach + wall.normal * STANDOFF;
-            if space.is_open(from, off_the_wall) { off_the_wall } else { from }
-        }
-        (None, None) => from + stride,
-    };
+    let (space, rate) = (world.space().for_side(projectile.by.side()), world.game.rules.tick_rate);
+    steer(world, projectile, def);
+    let stride = projectile.state.motion.stride(&mut projectile.position, def, space, rate);
+    let Stride { from, direction, reach, wall, .. } = stride;
+    let body = world.first_struck(
+        Sweep { from, direction, reach, radius: def.radius },
+        def.strikes,
+        projectile.by,
+    );
+    let to = body.map_or(stride.to, |(distance, _)| from + direction * distance);
     projectile.displacement = to_units(to) - projectile.position;
     projectile.position = to_units(to);
     projectile.state.flown += from.distance(to);
+    let at = to_metres(projectile.position);
     if let Some((_, struck)) = body {
-        return Flight::Bursts { struck: Some(struck.who.actor.entity) };
+        return Flight::Bursts {
+            struck: Some(struck.who.actor.entity),
+            contact: world.contact_with(&struck, at),
+        };
     }
     projectile.met = projectile.met.or(wall.and_then(|wall| wall.prop));
-    match (wall, def.bounce) {
-        (Some(_), None) => return Flight::Bursts { struck: None },
-        (Some(wall), Some(bounce)) => {
-            projectile.state.velocity = projectile.state.velocity.reflect(wall.normal) * bounce;
-            projectile.state.resting =
-                wall.normal.y > 0.7 && projectile.state.velocity.length() < REST_SPEED;
-            if projectile.state.resting {
-                projectile.state.velocity = Vec3::ZERO;
-            }
-        }
-        (None, _) => {}
+    if let Some(wall) = wall.filter(|it| !projectile.state.motion.bounces_off(it, def)) {
+        let contact = Contact { at, normal: wall.normal, surface: Some(wall.surface()) };
+        return Flight::Bursts { struck: None, contact };
     }
     let (low, high) = space.level.bounds();
     match world.tick().has_reached(projectile.ends_at) {
-        true if def.fused => Flight::Bursts { struck: None },
+        true if def.fused => {
+            Flight::Bursts { struck: None, contact: Contact { at, normal: Vec3::Y, surface: None } }
+        }
         // What goes up out of the level may come down again.
         false if to.cmpge(low).all() && to.x <= high.x && to.z <= high.z => Flight::Flying,
         _ => Flight::Vanishes,
     }
 }
 
-/// A prop may lift one that lies on it, or move out from under it.
-fn keep_on_floor(world: &World, projectile: &mut Flying) {
-    let (at, play) = (to_metres(projectile.position), Vec3::Y * FLOOR_PLAY);
-    let (top, bottom) = (at + play, at - play);
-    match world.space().ray(top, bottom) {
-        Some(floor) if floor.prop.is_some() && floor.fraction * 2.0 * FLOOR_PLAY > STANDOFF => {
-            projectile.position = to_units(top.lerp(bottom, floor.fraction) + Vec3::Y * STANDOFF);
+/// It follows a character only while it can see it, so it gives away nobody's hiding place.
+fn steer(world: &World, projectile: &mut Flying, def: &ProjectileDef) {
+    let Some(homing) = &def.homing else { return };
+    let (by, from, captures) =
+        (projectile.by, to_metres(projectile.position), projectile.state.captures);
+    let goal = match &homing.at {
+        Some(place) => place.find(
+            &world.scope(HitContext { by: Some(by), captures, ..HitContext::default() }, 0.5),
+        ),
+        None => {
+            let is_seen = world.in_sight_of(from, by, Some(world.space().for_side(by.side())));
+            let body = projectile.state.locked.and_then(|it| Hitbox::find(world.hitboxes(), it));
+            body.filter(|it| it.alive && !it.hidden && is_seen(it)).map(Hitbox::centre)
         }
-        floor => projectile.state.resting = floor.is_some(),
-    }
+    };
+    let most = homing.turn / world.game.rules.tick_rate.hz() as f32;
+    goal.into_iter().for_each(|goal| projectile.state.motion.turn_towards(goal - from, most));
 }

@@ -35,7 +35,8 @@ impl Character {
             if is_due && def.requires.are_met(facts) && touch.requires.are_met(facts) {
                 let touched = Signal::Feature(FeatureSignal::Touched { prop, index });
                 cx.signals.extend(std::iter::repeat_n(touched, repeats.max(1) as usize));
-                touch.outcomes.iter().for_each(|outcome| self.be_moved(outcome, cx));
+                let moves = touch.outcomes.iter().filter(|it| it.moves_at_once(&touch.outcomes));
+                moves.for_each(|outcome| self.do_to_self(outcome, cx));
             }
         }
     }

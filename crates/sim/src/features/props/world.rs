@@ -161,8 +161,12 @@ pub(crate) fn touch_prop(world: &mut World, who: Actor, prop: PropId, index: usi
     let game = Arc::clone(&world.game);
     let chosen = reaction(world, who, prop, &game.rules.props[prop].reactions.touch);
     if let Some((_, touch)) = chosen.filter(|(chosen, _)| *chosen == index) {
-        let rest: Vec<_> =
-            touch.outcomes.iter().filter(|it| !it.moves_at_once()).cloned().collect();
+        let rest: Vec<_> = touch
+            .outcomes
+            .iter()
+            .filter(|it| !it.moves_at_once(&touch.outcomes))
+            .cloned()
+            .collect();
         apply_prop_outcomes(world, prop, &rest, Some(who));
     }
 }

@@ -34,7 +34,8 @@ impl World {
             return false;
         };
         are_enemies(it.as_instigator(who.player), other.as_instigator(viewer.player))
-            && (self.is_concealed(it) || other.is_shut_in(&self.game.rules))
+            && (self.is_invisible_to(it, other.as_instigator(viewer.player))
+                || other.is_shut_in(&self.game.rules))
     }
 
     /// Whether one of [`World::noises`] is heard at `ear`. Distance is taken to the coarse place,

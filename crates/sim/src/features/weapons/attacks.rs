@@ -208,14 +208,20 @@ impl Character {
     }
 
     /// Rounds move only here, so a reload that is cut short gains nothing.
-    pub(crate) fn commit_weapon(&mut self, ability: &AbilityDef, rules: &Rules) {
+    pub(crate) fn commit_weapon(
+        &mut self,
+        ability: &AbilityDef,
+        (started, refire): (gavel_protocol::Tick, Option<crate::defs::Period>),
+        rules: &Rules,
+    ) {
         self.spend_round_for(ability);
-        let started = self.clock().before(ability.windup);
+
         let Some((id, purpose)) = ability.weapon else { return };
         let (Some(weapon), def) = (self.weapon_mut(id), &rules.weapons[id]) else { return };
         match (purpose, &mut weapon.magazine) {
             (WeaponUse::Attack, _) => {
-                weapon.ready_at = Some(started.after(def.refire.next_wait(&mut weapon.carry)));
+                weapon.ready_at =
+                    Some(started.after(refire.unwrap_or(def.refire).next_wait(&mut weapon.carry)));
             }
             (WeaponUse::Reload, Some(rounds)) => {
                 let moved = def.magazine.unwrap_or(0).saturating_sub(*rounds).min(weapon.reserve);

@@ -32,6 +32,7 @@ pub struct WeaponDef {
     /// The ticks from taking it in hand to its first use.
     pub(crate) equip: u32,
     pub guard: Option<Guard>,
+    pub recoil: Recoil,
     pub pickup_rules: PickupRules,
     pub on_death: DropPolicy,
     pub(crate) on_leave: DropPolicy,
@@ -57,4 +58,16 @@ pub struct Guard {
     pub(crate) half_angle: f32,
     /// Stamina for each point stopped.
     pub(crate) stamina_cost: f32,
+}
+
+/// How firing on throws a weapon's aim off. Angles are in degrees.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Recoil {
+    /// How far right and up the aim has been kicked after each shot.
+    pub(crate) pattern: Vec<glam::Vec2>,
+    /// The spread that each shot adds.
+    pub(crate) bloom: f32,
+    pub(crate) max_bloom: f32,
+    /// The ticks that it takes to come to rest from its worst.
+    pub(crate) settle: u32,
 }

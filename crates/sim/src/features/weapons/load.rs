@@ -2,6 +2,10 @@
 
 use gavel_protocol::{IdSet, SlotId, StateId, WeaponId};
 
+use glam::Vec2;
+
+use super::defs::Recoil;
+use crate::defs::Timing;
 use crate::{
     Rules,
     character::MAX_WEAPONS,
@@ -10,7 +14,7 @@ use crate::{
         AbilityDef, DropPolicy, Guard, Period, Pulses, SlotDef, Table, Verb, WeaponDef, WeaponUse,
     },
     features::pickups,
-    load::{Draft, Names, abilities::costs, steps},
+    load::{Draft, Names, abilities, steps},
 };
 
 /// A slow weapon frees the hands after this long, though it cannot yet attack again.
@@ -44,9 +48,11 @@ pub(crate) fn load(names: &Names, draft: &mut Draft) {
     *weapons = names.weapons.read(|id, fields| {
         let slot = fields.get("slot").id(&names.slots);
         let trigger = fields.word("trigger");
-        let refire = fields.get("refire").period(names.rate).unwrap_or(Period::TICK);
+        let (seconds, computed_refire) = abilities::time(fields.get("refire"), names);
+        let refire = Period::new(seconds, names.rate);
         let thrown = slot.is_some_and(|slot| slots[slot].thrown);
-        let attack = attack(id, fields, (trigger, refire, thrown), names);
+        let mut attack = attack(id, fields, (trigger, refire, thrown), names);
+        attack.timing.refire = computed_refire;
         let reload = reload(id, fields, names);
         let magazine =
             if reload.is_some() { fields.need("magazine") } else { fields.get("magazine") };
@@ -82,6 +88,7 @@ pub(crate) fn load(names: &Names, draft: &mut Draft) {
             automatic: trigger == Trigger::Automatic,
             refire,
             equip: fields.ticks("equip", names.rate),
+            recoil: recoil(fields, names),
             guard: fields.get("guard").present_fields().map(|guard| Guard {
                 share: guard.number("share"),
                 half_angle: guard.radians("angle") / 2.0,
@@ -112,7 +119,11 @@ fn attack(
         fields.needs(&["burst", "burst_interval"], "`trigger = \"burst\"`");
     }
     let channel = burst.map_or(0.0, |(_, seconds)| seconds);
-    let (windup, recovery) = (fields.number("windup"), fields.get("recovery").number());
+    let (windup, computed_windup) = abilities::time(fields.get("windup"), names);
+    let (recovery, hold) = (fields.get("recovery").number(), abilities::hold(fields, names));
+    if thrown {
+        fields.needs(&["hold"], "a weapon that is fired from the hand");
+    }
     // What fits within the refire time as written must still fit once it is rounded to ticks.
     let fits = |seconds: f32| seconds <= refire.seconds(rate) + 1e-4;
     if !fits(windup) && !fields.value().game_has_errors() {
@@ -123,7 +134,10 @@ fn attack(
     AbilityDef {
         name: fields.title(),
         gate: verb.id(),
-        costs: costs(fields.get("cost"), names),
+        costs: abilities::computed_costs(fields.get("cost"), names),
+        timing: Timing { windup: computed_windup, ..Timing::default() },
+        hold,
+        button: hold.map(|_| gavel_protocol::Buttons::FIRE),
         windup: rate.ticks(windup).min(longest_windup),
         channel: rate.ticks(channel),
         interval: burst.map(|(interval, _)| Pulses::through(interval, channel, rate)),
@@ -140,10 +154,12 @@ fn attack(
 
 fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
     let length = fields.get("reload");
+    let (seconds, windup) = abilities::time(length, names);
     length.is_present().then(|| AbilityDef {
+        timing: Timing { windup, ..Timing::default() },
         name: fields.title(),
         gate: Verb::Reload.id(),
-        windup: length.ticks(names.rate).unwrap_or(0),
+        windup: names.rate.ticks(seconds),
         states: conventional("Reloading", names),
         weapon: Some((id, WeaponUse::Reload)),
         ..AbilityDef::default()
@@ -153,4 +169,26 @@ fn reload(id: WeaponId, fields: &Fields, names: &Names) -> Option<AbilityDef> {
 /// The state of that name, if the game declares it.
 pub(crate) fn conventional(state: &str, names: &Names) -> IdSet<StateId> {
     names.give_states(names.states.id(state).into_iter().collect())
+}
+
+fn recoil(fields: &Fields, names: &Names) -> Recoil {
+    let kick = |it: crate::data::Value| {
+        let it = it.fields();
+        Vec2::new(it.number("right"), it.number("up"))
+    };
+    let sums = fields.get("recoil").list().map(kick).scan(Vec2::ZERO, |sum, it| {
+        *sum += it;
+        Some(*sum)
+    });
+    let bloom = fields.get("bloom").number();
+    if !fields.has("bloom") {
+        fields.needs(&["max_bloom"], "a `bloom`");
+    }
+    let max_bloom = bloom.and_then(|it| fields.need("max_bloom").at_least(it).number());
+    Recoil {
+        pattern: sums.collect(),
+        bloom: bloom.unwrap_or(0.0),
+        max_bloom: max_bloom.unwrap_or(0.0),
+        settle: fields.ticks("settle", names.rate),
+    }
 }

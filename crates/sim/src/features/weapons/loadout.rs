@@ -13,6 +13,7 @@ use crate::{
 /// A pawn's weapons.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Loadout {
+    pub(super) string: super::recoil::ShotString,
     pub(super) held: Option<WeaponId>,
     pub(super) weapons: Vec<Weapon>,
     /// The one that is raised to be thrown.

@@ -4,6 +4,7 @@ mod attacks;
 pub(crate) mod defs;
 pub(crate) mod load;
 mod loadout;
+mod recoil;
 mod weapon;
 mod world;
 

@@ -1,5 +1,6 @@
-//! Loads conditions, and the `requires` key that holds them.
+//! Loads conditions and expressions, and the `requires` key that holds them.
 
+mod functions;
 mod operands;
 mod parse;
 
@@ -8,7 +9,7 @@ use gavel_protocol::PropId;
 use super::Names;
 use crate::{
     data::Value,
-    defs::{Condition, Requirement, Requirements},
+    defs::{Amount, Condition, Requirement, Requirements},
 };
 
 /// Where a condition is written.
@@ -19,16 +20,30 @@ pub(crate) struct Place<'a> {
     pub is_public: bool,
     /// The prop that `:Open` asks about.
     pub prop: Option<PropId>,
+    /// An ability is under way, so `held` and the like are known.
+    has_use: bool,
+    /// There is a target.
+    has_hit: bool,
 }
 
 impl Names<'_> {
     /// For conditions that clients check too.
     pub fn public(&self) -> Place<'_> {
-        Place { names: self, is_public: true, prop: None }
+        Place { names: self, is_public: true, prop: None, has_use: false, has_hit: false }
     }
 
     pub fn on_server(&self) -> Place<'_> {
-        Place { names: self, is_public: false, prop: None }
+        Place { is_public: false, ..self.public() }
+    }
+
+    /// For the timing and costs of an ability, which clients work out too.
+    pub fn in_use(&self) -> Place<'_> {
+        Place { has_use: true, ..self.public() }
+    }
+
+    /// For steps and outcomes.
+    pub fn on_hit(&self) -> Place<'_> {
+        Place { has_use: true, has_hit: true, ..self.on_server() }
     }
 }
 
@@ -40,7 +55,29 @@ impl Place<'_> {
 
     /// None if it is absent, or wrong.
     pub fn condition(self, value: Value) -> Option<Condition> {
-        parse::parse(value.text()?, value, self)
+        parse::condition(value.text()?, value, self)
+    }
+
+    /// A number or an expression, within the range of its key. None if it is absent, or wrong.
+    pub fn amount(self, value: Value) -> Option<Amount> {
+        if !value.is_text() {
+            return value.any_number().map(Amount::from);
+        }
+        let expression = parse::expression(value.text()?, value, self)?;
+        let range = value.any_range();
+        let constant = Amount::computed(expression.clone(), (f32::MIN, f32::MAX)).fixed();
+        constant.map_or(Some(0.0), |it| value.check(it, &range))?;
+        Some(Amount::computed(expression, range.into_inner()))
+    }
+
+    /// The same, for a key that has a default.
+    pub fn amount_or_default(self, value: Value) -> Amount {
+        value.or_default(|it| self.amount(it))
+    }
+
+    /// Clients work it out too.
+    pub fn shared(self) -> Self {
+        Self { is_public: true, ..self }
     }
 
     /// A condition, `{ condition, reason, badge }`, or a list of either. `key` begins the keys of

@@ -9,7 +9,7 @@ use glam::Vec3;
 use crate::{
     Character, Match,
     character::Instigator,
-    defs::{Damage, HEALTH, Magnitude, Outcome},
+    defs::{Amount, Damage, HEALTH, Outcome},
     features::hooks,
     inspection::Subject,
     world::{hits::Hit, plain::Plain},
@@ -69,7 +69,7 @@ impl Match<'_> {
         if self.living(target).is_ok() || self.pawn(target).is_err() {
             return Err(Blocker::new(BlockerKind::Target, "a dead character"));
         }
-        let health = magnitude(health)?.base.clamp(0.01, 1.0);
+        let health = magnitude(health)?.typical().clamp(0.01, 1.0).into();
         self.apply_to_character(target, &Outcome::Revive { health })
     }
 
@@ -130,7 +130,10 @@ impl Match<'_> {
         count: u16,
     ) -> Result<(), Blocker> {
         self.rules().items.find(item)?;
-        self.apply_to_character(target.into(), &Outcome::Give { item, count })
+        self.apply_to_character(
+            target.into(),
+            &Outcome::Give { item, count: f32::from(count).into() },
+        )
     }
 
     /// Takes up to `count`.
@@ -141,7 +144,10 @@ impl Match<'_> {
         count: u16,
     ) -> Result<(), Blocker> {
         self.rules().items.find(item)?;
-        self.apply_to_character(target.into(), &Outcome::Take { item, count })
+        self.apply_to_character(
+            target.into(),
+            &Outcome::Take { item, count: f32::from(count).into() },
+        )
     }
 
     /// For the rest of this life.
@@ -239,7 +245,10 @@ impl Match<'_> {
         by: Option<PlayerId>,
     ) -> Result<(), Blocker> {
         let by = by.map(|it| self.instigator(it)).transpose()?;
-        self.world.apply_hit(&Hit::direct(self.target(target)?, by, self.cause, 1), [outcome]);
+        self.world.apply_hit(
+            &Hit::direct(self.target(target)?, by, self.cause, 1),
+            std::slice::from_ref(outcome),
+        );
         Ok(())
     }
 
@@ -282,8 +291,8 @@ impl Match<'_> {
     }
 }
 
-fn magnitude(amount: f32) -> Result<Magnitude, Blocker> {
-    let capped = Magnitude { base: amount.min(MAX_MAGNITUDE), ..Magnitude::default() };
+fn magnitude(amount: f32) -> Result<Amount, Blocker> {
+    let capped = amount.min(MAX_MAGNITUDE).into();
     let valid = (amount.is_finite() && amount >= 0.0).then_some(capped);
     valid.ok_or_else(|| Blocker::new(BlockerKind::Target, "an amount of 0 or more"))
 }

@@ -75,7 +75,9 @@ impl Match<'_> {
     /// Has every client show or play a cue.
     pub fn cue(&mut self, cue: CueId, at: Vec3) {
         if self.rules().cues.get(cue).is_some() {
-            self.world.emit(Audience::Everyone, Event::Cue { cue, at: to_units(at), on: None });
+            let (on, by, direction, surface, size) = Default::default();
+            let event = Event::Cue { cue, at: to_units(at), on, by, direction, surface, size };
+            self.world.emit(Audience::Everyone, event);
         }
     }
 

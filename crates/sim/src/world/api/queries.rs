@@ -5,10 +5,7 @@ use gavel_protocol::{
 };
 use glam::Vec3;
 
-use crate::{
-    Character, Match,
-    world::{plain::Plain, targets::distance_along},
-};
+use crate::{Character, Match, world::plain::Plain};
 
 /// Which entities to find. Each field that is set narrows it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,7 +83,7 @@ impl Match<'_> {
             .current_hitboxes()
             .filter(|it| it.alive && Some(it.who.actor.entity) != ignoring);
         let met = bodies.filter_map(|it| {
-            Some((distance_along(&it, from, direction, reach)?, it.who.actor.entity))
+            Some((it.distance_along(from, direction, reach)?, it.who.actor.entity))
         });
         match met.min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((distance, entity)) => {

@@ -119,7 +119,11 @@ impl Loader<'_> {
         }
         let (of, integer) = (Party::Target, gavel_protocol::Value::Integer);
         let flagged = flag.map(|variable| match number {
-            Some(amount) => Outcome::AddToVariable { variable, of, amount: integer(amount) },
+            Some(amount) => Outcome::AddToVariable {
+                variable,
+                of,
+                amount: ValueSource::Fixed(Some(integer(amount))),
+            },
             None => {
                 Outcome::SetVariable { variable, of, value: ValueSource::Fixed(Some(integer(1))) }
             }
