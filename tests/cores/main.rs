@@ -23,6 +23,7 @@ mod interpolation;
 mod joining;
 mod journals;
 mod junk;
+mod kits;
 mod leaving;
 mod levels;
 mod limits;

@@ -208,11 +208,11 @@ pub struct Summon {
     pub(crate) at: Option<Location>,
     /// It is attached to the target.
     pub attached: bool,
-    pub(crate) lifetime: Option<Amount>,
+    pub lifetime: Option<Amount>,
     pub(crate) health: Option<Amount>,
     /// The owner's oldest is removed to keep within it.
     pub cap: Option<Amount>,
-    pub(crate) dies_with_owner: bool,
+    pub dies_with_owner: bool,
 }
 
 /// The condition of a branch.

@@ -13,6 +13,7 @@ mod data;
 mod determinism;
 mod effects;
 mod entities;
+mod expressions;
 mod game;
 mod gating;
 mod invariants;

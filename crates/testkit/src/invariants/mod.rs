@@ -12,6 +12,7 @@ mod fog;
 mod gates;
 mod intents;
 mod lives;
+mod owned;
 mod queues;
 mod reach;
 mod results;
@@ -83,6 +84,7 @@ pub struct WorldInvariants {
     answers: Answers,
     characters: Characters,
     entities: Entities,
+    owned: owned::Owned,
     gates: Gates,
     lives: Lives,
     things: Things,
@@ -104,6 +106,7 @@ impl WorldInvariants {
             return Err(format!("a script failed: {error}"));
         }
         self.entities.check(step)?;
+        self.owned.check(step)?;
         self.lives.check(step, checked)?;
         self.characters.check(step, self.has_own_code)?;
         things::check_weapons(step, checked)?;
