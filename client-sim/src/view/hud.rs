@@ -1,7 +1,7 @@
 //! All that a HUD shows, in groups that are ready to lay out.
 
 use gavel_protocol::{ClassId, Intent};
-use gavel_sim::Cover;
+use gavel_sim::{Cover, defs::Lifetime};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -10,6 +10,9 @@ use super::{
     ViewModel, WidgetView, menus, news, standings, story, title, words::reasons,
 };
 use crate::{AbilityHud, Bar, Cast, EffectHud, WeaponHud};
+
+/// An effect that lasts no longer than this would only flicker in a list.
+const FLEETING_SECONDS: f32 = 0.25;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
@@ -42,6 +45,7 @@ pub struct Vitals {
     pub yaw: f32,
     /// Those of the pools that have any room.
     pub bars: Vec<Bar>,
+    /// Those that last long enough to be read.
     pub effects: Vec<EffectHud>,
     pub heart_rate: u32,
     /// From 0 to 1.
@@ -55,9 +59,13 @@ pub struct Vitals {
 pub struct Arms {
     pub weapons: Vec<WeaponHud>,
     pub throwables: Vec<WeaponHud>,
-    /// Those that an intent starts.
+    /// Those that the player starts, by an intent or by a held control.
     pub abilities: Vec<AbilityHud>,
     pub cast: Option<Cast>,
+    /// How far the ability or weapon that is being held is charged, from 0 to 1.
+    pub charge: Option<f32>,
+    /// How many degrees from the aim the next shot may stray.
+    pub spread: f32,
     /// The object in its arms.
     pub load: Option<String>,
 }
@@ -106,12 +114,16 @@ impl ViewModel {
     fn vitals(&self) -> Option<Vitals> {
         let hud = &self.frame.hud;
         let (pawn, camera) = self.pawn().zip(self.frame.camera).filter(|_| hud.alive)?;
+        let lasts = |it: &&EffectHud| match self.rules.effects()[it.effect].lifetime {
+            Lifetime::Timed(ticks) => self.rules.tick_rate().seconds(ticks) > FLEETING_SECONDS,
+            Lifetime::Instant | Lifetime::Endless => true,
+        };
         Some(Vitals {
             class: title(&self.rules.classes()[ClassId(pawn.state.def)].name),
             position: pawn.position,
             yaw: camera.yaw.radians(),
             bars: hud.bars.iter().filter(|bar| bar.max > 0.0).cloned().collect(),
-            effects: hud.effects.clone(),
+            effects: hud.effects.iter().filter(lasts).cloned().collect(),
             heart_rate: hud.heart_rate.round() as u32,
             breath: hud.breath,
             cover: hud.cover,
@@ -126,6 +138,8 @@ impl ViewModel {
             throwables,
             abilities: hud.abilities.iter().filter(|it| !it.triggered).cloned().collect(),
             cast: hud.cast.clone(),
+            charge: hud.charge,
+            spread: hud.spread,
             load: hud.things.load.map(|load| title(&self.rules.loose()[load.object].name)),
         }
     }

@@ -14,8 +14,8 @@ mod words;
 use std::sync::Arc;
 
 use gavel_protocol::{
-    Actor, EntityId, EntityView, MatchStatus, PlayerId, PlayerInfo, Round, Widget, WidgetId,
-    snapshot::View,
+    Actor, EntityId, EntityKind, EntityView, MatchStatus, PlayerId, PlayerInfo, Round, Widget,
+    WidgetId, snapshot::View,
 };
 use gavel_sim::{Rules, Variables};
 
@@ -88,13 +88,19 @@ impl ViewModel {
         drawn.or_else(|| self.snapshot.as_ref()?.get(id))
     }
 
-    /// A player's name, or what players call an entity of its kind.
+    /// A player's name, or what players call an entity of its kind. A character that a player owns
+    /// is such as `Ann's wolf`.
     pub fn name_of(&self, actor: Actor) -> String {
         let entity = self.entity(actor.entity);
         if let Some(player) = actor.player.or(entity.and_then(|it| it.player)) {
             return self.player_name(player).to_owned();
         }
         let def = entity.and_then(|it| Definition::of_entity(it, &self.rules));
-        def.map_or_else(|| "Something unseen".to_owned(), |def| title(def.title))
+        let Some(def) = def else { return "Something unseen".to_owned() };
+        let pet = entity.filter(|it| it.kind == EntityKind::Character);
+        match pet.and_then(|it| self.player(it.owner?)) {
+            Some(owner) => format!("{}'s {}", owner.name, def.title.text.replace('_', " ")),
+            None => title(def.title),
+        }
     }
 }

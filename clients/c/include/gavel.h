@@ -19,6 +19,9 @@
 // Changes only when a program built with an older header would no longer work.
 #define GAVEL_ABI_VERSION 1
 
+// As the `detail` of `Action.Ability.Use`: let go of an ability that is being held.
+#define GAVEL_DETAIL_RELEASE 1
+
 // In place of the id of a player, a definition or an intent: there is none. No entity is 0.
 #define GAVEL_NONE 4294967295
 
@@ -246,10 +249,12 @@
 
 #define GAVEL_EVENT_ABILITY_ENDED 8
 
-// A ray of `cause` was cast from `position` to `end`.
+// A ray of `cause` was cast from `position` to `end`. If it met a `surface`, `direction`
+// points out of that.
 #define GAVEL_EVENT_TRACED 9
 
-// `entity` lost `amount` of health to `cause`, by the doing of `by_entity`.
+// `entity` lost `amount` of health to `cause`, by the doing of `by_entity`. If it has a
+// `direction`, that points out of the body at `position`.
 #define GAVEL_EVENT_DAMAGED 10
 
 // The same, for `amount` gained of the pool `definition`.
@@ -261,7 +266,8 @@
 // `definition` is the pickup.
 #define GAVEL_EVENT_COLLECTED 13
 
-// Show or play the cue `definition` at `position`, or on `entity`.
+// Show or play the cue `definition` at `position`, or on `entity`. It is `by_entity`'s, and
+// may have a `direction`, a `surface` and an `extent`.
 #define GAVEL_EVENT_CUE 14
 
 // `player` said `text` by the action `cause`. A body that is not text is whole only in `json`.
@@ -269,6 +275,10 @@
 
 // One that the game declares: `definition` is of `GAVEL_TABLE_EVENTS`. Read its `fields`.
 #define GAVEL_EVENT_GAME 16
+
+// The own character launched the projectile `definition` from `position` along `direction`, at
+// `amount` metres a second. It is already among the entities.
+#define GAVEL_EVENT_LAUNCHED 17
 
 // One connection to a server, and what it showed at the last poll.
 typedef struct GavelClient GavelClient;
@@ -457,6 +467,10 @@ typedef struct {
     uint32_t effect_count;
     uint32_t weapon_count;
     uint32_t stack_count;
+    // How far the ability or weapon that is being held is charged, from 0 to 1. Otherwise -1.
+    float charge;
+    // How far from the aim the next shot of the weapon in hand may stray, in radians.
+    float spread;
 } GavelHud;
 
 // A run of indices. This struct never grows.
@@ -607,7 +621,7 @@ typedef struct {
     uint32_t effects[4];
     // The entity that it is attached to, or 0. `position` is still in the world.
     uint32_t parent;
-    // The player who owns a plain entity, or `GAVEL_NONE`.
+    // The player who owns a plain entity, a projectile or a pet, or `GAVEL_NONE`.
     uint32_t owner;
     // Of a character: "standing", "crouching", "prone", "seated", "airborne", "sliding",
     // "climbing", "stunned" or "dead".
@@ -663,9 +677,15 @@ typedef struct {
     GavelRange blockers;
     // For `gavel_get_field`. An event that only keeps the client up to date has none.
     GavelRange fields;
+    // Of length 1, or zero: the normal of what was hit, or else the way of a cue or a launch.
+    GavelVec3 direction;
+    // A cue's size in metres, or 0.
+    float extent;
+    // What was hit, if anything: "level", "prop", "entity" or "body".
+    GavelString surface;
 } GavelEvent;
 
-// A pool, such as health.
+// A pool, such as health. Show only those whose `maximum` is above 0.
 typedef struct {
     uint32_t size;
     uint32_t attribute;
@@ -673,7 +693,7 @@ typedef struct {
     float maximum;
 } GavelBar;
 
-// One of the class's abilities.
+// One of the character's abilities. A recast or other replacement takes the place of the first.
 typedef struct {
     uint32_t size;
     // The subject of `Action.Ability.Use`.
@@ -687,6 +707,12 @@ typedef struct {
     float stage_ends_in;
     // While under way: "wind_up", "channel" or "recovery".
     GavelString stage;
+    // The `GAVEL_BUTTON_*` that starts it, or 0. With one, it needs no intent.
+    uint32_t button;
+    // It charges until its `button` comes up, or an intent has `GAVEL_DETAIL_RELEASE`.
+    uint32_t holds;
+    // From 0 to 1 while it is being held. Otherwise -1.
+    float charge;
 } GavelAbility;
 
 // An effect on the character.
@@ -708,6 +734,8 @@ typedef struct {
     // The rounds loaded, or `GAVEL_NONE` if it needs none.
     uint32_t magazine;
     uint32_t reserve;
+    // From 0 to 1 while it is being drawn. Otherwise -1.
+    float charge;
 } GavelWeapon;
 
 // Some of one item.

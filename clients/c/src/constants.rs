@@ -160,9 +160,11 @@ constants! {
         GAVEL_EVENT_ABILITY_STARTED = 6 => "ability_started",
         GAVEL_EVENT_ABILITY_COMMITTED = 7 => "ability_committed",
         GAVEL_EVENT_ABILITY_ENDED = 8 => "ability_ended",
-        /// A ray of `cause` was cast from `position` to `end`.
+        /// A ray of `cause` was cast from `position` to `end`. If it met a `surface`, `direction`
+        /// points out of that.
         GAVEL_EVENT_TRACED = 9 => "traced",
-        /// `entity` lost `amount` of health to `cause`, by the doing of `by_entity`.
+        /// `entity` lost `amount` of health to `cause`, by the doing of `by_entity`. If it has a
+        /// `direction`, that points out of the body at `position`.
         GAVEL_EVENT_DAMAGED = 10 => "damaged",
         /// The same, for `amount` gained of the pool `definition`.
         GAVEL_EVENT_RESTORED = 11 => "restored",
@@ -170,11 +172,15 @@ constants! {
         GAVEL_EVENT_DIED = 12 => "died",
         /// `definition` is the pickup.
         GAVEL_EVENT_COLLECTED = 13 => "collected",
-        /// Show or play the cue `definition` at `position`, or on `entity`.
+        /// Show or play the cue `definition` at `position`, or on `entity`. It is `by_entity`'s, and
+        /// may have a `direction`, a `surface` and an `extent`.
         GAVEL_EVENT_CUE = 14 => "cue",
         /// `player` said `text` by the action `cause`. A body that is not text is whole only in `json`.
         GAVEL_EVENT_MESSAGE = 15 => "message",
         /// One that the game declares: `definition` is of `GAVEL_TABLE_EVENTS`. Read its `fields`.
         GAVEL_EVENT_GAME = 16 => "game",
+        /// The own character launched the projectile `definition` from `position` along `direction`, at
+        /// `amount` metres a second. It is already among the entities.
+        GAVEL_EVENT_LAUNCHED = 17 => "launched",
     }
 }

@@ -13,6 +13,10 @@ use crate::{
     memory::{self, growable},
 };
 
+/// As the `detail` of `Action.Ability.Use`: let go of an ability that is being held.
+pub const GAVEL_DETAIL_RELEASE: u32 = 1;
+const _: () = assert!(GAVEL_DETAIL_RELEASE == Intent::RELEASE);
+
 /// The controls that are held.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]

@@ -55,6 +55,7 @@ export class Play {
       plan: () => session.read<Plan>((client) => client.plan()),
       project: (point) => stage.project(point),
       pointTo: (point) => stage.pointTo(point),
+      pixelsOf: (degrees) => stage.pixelsOf(degrees),
       keyOf: (action) => keymap.keyOf(action),
     });
     const extras = () => session.read<ControlExtra[]>((client) => client.extras());

@@ -24,12 +24,12 @@ export async function open(page: Page, server: Server): Promise<void> {
 }
 
 /** From the start screen to a living character. */
-export async function join(page: Page, server: Server, name = "Ann"): Promise<void> {
+export async function join(page: Page, server: Server, name = "Ann", hero = /scout/i, full = "100"): Promise<void> {
   await open(page, server);
   await page.getByLabel("Name").fill(name);
-  await page.getByRole("radio", { name: /scout/i }).check();
+  await page.getByRole("radio", { name: hero }).check();
   await page.getByRole("button", { name: "Play" }).click();
-  await expect(health(page)).toContainText("100");
+  await expect(health(page)).toContainText(full);
 }
 
 export function health(page: Page) {

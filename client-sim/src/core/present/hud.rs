@@ -1,10 +1,10 @@
 //! The values that a HUD shows. They are worked out afresh for each frame, so nothing is left
 //! over from an earlier life.
 
-use gavel_protocol::{AbilityId, AttributeId, EffectId, Moment, PropId, Tick, WeaponId};
+use gavel_protocol::{AbilityId, AttributeId, Buttons, EffectId, Moment, PropId, Tick, WeaponId};
 use gavel_sim::{
     Character, Cover, Rules, Stage, Traversal, Weapon,
-    defs::{Lifetime, Posture, WeaponUse},
+    defs::{Lifetime, Posture, Target, Verb, WeaponUse},
 };
 use serde::Serialize;
 
@@ -15,7 +15,17 @@ use crate::{
 };
 
 /// A shorter activity would only flicker.
-const LEAST_CAST_SECONDS: f32 = 0.25;
+const LEAST_SHOWN_SECONDS: f32 = 0.25;
+
+/// The action by which each held control is known.
+const CONTROLS: [(Buttons, Verb); 6] = [
+    (Buttons::SPRINT, Verb::Sprint),
+    (Buttons::CROUCH, Verb::Crouch),
+    (Buttons::JUMP, Verb::Jump),
+    (Buttons::FIRE, Verb::Fire),
+    (Buttons::AIM, Verb::Aim),
+    (Buttons::BLOCK, Verb::Block),
+];
 
 /// The own character as predicted. Times are seconds, and each `name` is ready to show.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +50,10 @@ pub struct Hud {
     pub weapons: Vec<WeaponHud>,
     pub held: Option<Weapon>,
     pub cast: Option<Cast>,
+    /// How far the ability or weapon that is being held is charged, from 0 to 1.
+    pub charge: Option<f32>,
+    /// How many degrees from the aim the next shot of the weapon in hand may stray.
+    pub spread: f32,
     /// What the use key would do, or is doing.
     pub prompt: Option<Prompt>,
     pub things: ThingsHud,
@@ -79,6 +93,15 @@ pub struct AbilityHud {
     pub kind: AbilityKind,
     /// An event starts it, and no intent.
     pub triggered: bool,
+    /// The held control that starts it. It then needs no key of its own.
+    #[serde(skip)]
+    pub button: Option<Buttons>,
+    /// That control's action, such as `Action.Move.Jump`.
+    pub control: Option<&'static str>,
+    /// It charges until the player lets go.
+    pub holds: bool,
+    /// From 0 to 1, while it is being held.
+    pub charge: Option<f32>,
     /// Such as `20 mana`.
     pub cost: String,
     /// It has a charge, and its cost can be paid.
@@ -129,6 +152,8 @@ pub struct WeaponHud {
     pub reserve: Option<u16>,
     /// A quarter of its magazine is left, or less.
     pub low: bool,
+    /// From 0 to 1, while it is being drawn.
+    pub charge: Option<f32>,
 }
 
 /// A wind-up, a channel or a reload that is long enough for a progress bar.
@@ -167,6 +192,9 @@ impl Hud {
         self.heart_rate = me.map_or(0.0, |me| me.heart_rate(rules));
         self.held = me.and_then(Character::held_weapon).cloned();
         self.cast = me.and_then(|me| cast(me, rules));
+        self.charge =
+            me.and_then(|me| me.activations().iter().find_map(|it| it.charge(me.clock(), rules)));
+        self.spread = me.and_then(|me| spread(me, rules)).unwrap_or(0.0);
         self.things.fill(me, game);
         self.bars.clear();
         self.abilities.clear();
@@ -208,6 +236,7 @@ impl Hud {
                 loaded: it.magazine(),
                 reserve: def.reload.map(|_| it.reserve()),
                 low: it.magazine().zip(def.magazine).is_some_and(|(left, size)| left <= size / 4),
+                charge: charge(def.attack, me, rules),
             }
         }));
     }
@@ -230,6 +259,10 @@ fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
             None => AbilityKind::Other,
         },
         triggered: def.trigger.is_some(),
+        button: def.button,
+        control: CONTROLS.iter().find(|it| Some(it.0) == def.button).map(|it| it.1.name()),
+        holds: def.hold.is_some(),
+        charge: charge(ability, me, rules),
         cost: costs.collect::<Vec<_>>().join(", "),
         ready: me.is_ready(ability, rules),
         charges: me.charges(ability, rules),
@@ -240,11 +273,31 @@ fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
     }
 }
 
+fn charge(ability: AbilityId, me: &Character, rules: &Rules) -> Option<f32> {
+    me.activations().iter().find(|it| it.ability() == ability)?.charge(me.clock(), rules)
+}
+
+fn spread(me: &Character, rules: &Rules) -> Option<f32> {
+    let attack = &rules.abilities()[rules.weapons()[me.held_weapon()?.def()].attack];
+    let is_aiming = rules.animation_state(&me.view(None, rules)?).aiming;
+    let spreads = attack.steps.iter().filter_map(|step| match &step.target {
+        Target::Ray { scatter, .. } | Target::Projectile { scatter, .. } => {
+            Some(scatter.spread(is_aiming).estimate(me, rules))
+        }
+        _ => None,
+    });
+    Some(spreads.reduce(f32::max)? + me.bloom(rules))
+}
+
 fn cast(me: &Character, rules: &Rules) -> Option<Cast> {
     me.activations().iter().find_map(|it| {
         let def = &rules.abilities()[it.ability()];
         let ticks = match it.stage() {
+            // Its charge shows instead.
+            Stage::WindUp if def.hold.is_some() => return None,
             Stage::WindUp => def.windup,
+            // It lasts while its button is down, and its length is only a timeout.
+            Stage::Channel if def.sustained && def.button.is_some() => return None,
             Stage::Channel => def.channel,
             Stage::Recovery => return None,
         };
@@ -256,7 +309,7 @@ fn cast(me: &Character, rules: &Rules) -> Option<Cast> {
             (None, None) => title(&def.name),
         };
         let left = me.clock().until(it.until()).min(ticks);
-        (rules.tick_rate().seconds(ticks) >= LEAST_CAST_SECONDS)
+        (rules.tick_rate().seconds(ticks) >= LEAST_SHOWN_SECONDS)
             .then(|| Cast { name, progress: 1.0 - left as f32 / ticks as f32 })
     })
 }

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod header;
+mod kits;
 mod model;
 mod play;
 mod support;

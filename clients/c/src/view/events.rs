@@ -42,6 +42,12 @@ pub struct GavelEvent {
     pub blockers: GavelRange,
     /// For `gavel_get_field`. An event that only keeps the client up to date has none.
     pub fields: GavelRange,
+    /// Of length 1, or zero: the normal of what was hit, or else the way of a cue or a launch.
+    pub direction: GavelVec3,
+    /// A cue's size in metres, or 0.
+    pub extent: f32,
+    /// What was hit, if anything: "level", "prop", "entity" or "body".
+    pub surface: GavelString,
 }
 growable!(GavelEvent);
 
@@ -84,7 +90,12 @@ impl View {
             ("by", Field::Actor(it)) => {
                 (out.by_entity, out.by_player) = (it.entity.0, player_id(it.player))
             }
-            ("amount", Field::Number(it)) => out.amount = it,
+            ("amount" | "speed", Field::Number(it)) => out.amount = it,
+            ("size", Field::Number(it)) => out.extent = it,
+            ("surface", Field::Keyword(it)) => out.surface = self.strings.keep(it),
+            ("normal" | "direction", Field::Position(it)) => {
+                out.direction = to_metres(it).normalize_or_zero().into()
+            }
             ("headshot", Field::Flag(it)) => out.headshot = it.into(),
             ("to", Field::Position(it)) => out.end = to_metres(it).into(),
             (_, Field::Position(it)) => out.position = to_metres(it).into(),

@@ -4,7 +4,7 @@ use gavel_client_sim::{Hud, StackHud};
 
 use super::View;
 use crate::{
-    constants::Numbered,
+    constants::{BUTTONS, Numbered},
     memory::growable,
     values::{GAVEL_NONE, GavelString, id, optional_id, timer},
 };
@@ -45,9 +45,13 @@ pub struct GavelHud {
     pub effect_count: u32,
     pub weapon_count: u32,
     pub stack_count: u32,
+    /// How far the ability or weapon that is being held is charged, from 0 to 1. Otherwise -1.
+    pub charge: f32,
+    /// How far from the aim the next shot of the weapon in hand may stray, in radians.
+    pub spread: f32,
 }
 
-/// A pool, such as health.
+/// A pool, such as health. Show only those whose `maximum` is above 0.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct GavelBar {
@@ -57,7 +61,7 @@ pub struct GavelBar {
     pub maximum: f32,
 }
 
-/// One of the class's abilities.
+/// One of the character's abilities. A recast or other replacement takes the place of the first.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct GavelAbility {
@@ -73,6 +77,12 @@ pub struct GavelAbility {
     pub stage_ends_in: f32,
     /// While under way: "wind_up", "channel" or "recovery".
     pub stage: GavelString,
+    /// The `GAVEL_BUTTON_*` that starts it, or 0. With one, it needs no intent.
+    pub button: u32,
+    /// It charges until its `button` comes up, or an intent has `GAVEL_DETAIL_RELEASE`.
+    pub holds: u32,
+    /// From 0 to 1 while it is being held. Otherwise -1.
+    pub charge: f32,
 }
 
 /// An effect on the character.
@@ -98,6 +108,8 @@ pub struct GavelWeapon {
     /// The rounds loaded, or `GAVEL_NONE` if it needs none.
     pub magazine: u32,
     pub reserve: u32,
+    /// From 0 to 1 while it is being drawn. Otherwise -1.
+    pub charge: f32,
 }
 
 /// Some of one item.
@@ -132,6 +144,9 @@ impl View {
             cooldown: it.cooldown,
             stage_ends_in: timer(it.stage.map(|(_, left)| left)),
             stage: strings.word(it.stage.map(|(stage, _)| stage)),
+            button: BUTTONS.iter().find(|bit| Some(bit.1) == it.button).map_or(0, |bit| bit.0),
+            holds: it.holds.into(),
+            charge: it.charge.unwrap_or(-1.0),
         }));
         self.effects.extend(hud.effects.iter().map(|it| GavelEffect {
             size: 0,
@@ -145,6 +160,7 @@ impl View {
             held: it.held.into(),
             magazine: it.loaded.map_or(GAVEL_NONE, u32::from),
             reserve: it.reserve.unwrap_or(0).into(),
+            charge: it.charge.unwrap_or(-1.0),
         }));
         self.stacks.extend(things.stacks.iter().map(|it| stack(it, false)));
         self.stacks.extend(things.key_items.iter().map(|it| stack(it, true)));
@@ -169,6 +185,8 @@ impl View {
             effect_count: self.effects.len() as u32,
             weapon_count: self.weapons.len() as u32,
             stack_count: self.stacks.len() as u32,
+            charge: hud.charge.unwrap_or(-1.0),
+            spread: hud.spread.to_radians(),
         };
     }
 }

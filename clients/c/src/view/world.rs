@@ -56,7 +56,7 @@ pub struct GavelEntity {
     pub effects: [u32; 4],
     /// The entity that it is attached to, or 0. `position` is still in the world.
     pub parent: u32,
-    /// The player who owns a plain entity, or `GAVEL_NONE`.
+    /// The player who owns a plain entity, a projectile or a pet, or `GAVEL_NONE`.
     pub owner: u32,
     /// Of a character: "standing", "crouching", "prone", "seated", "airborne", "sliding",
     /// "climbing", "stunned" or "dead".

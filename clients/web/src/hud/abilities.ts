@@ -9,11 +9,13 @@ import { type Row, Rows, type Widget } from "./lists";
 export function abilities(host: HudHost): Widget<[Arms | null]> {
   const castName = el("span");
   const cast = el("div", "cast", castName, meter());
-  const rows = new Rows(el("div", "abilities"), () => ability(host));
+  const rows = new Rows(el("div", "abilities"), ability);
   return {
     node: el("div", "powers", cast, rows.node),
     draw(arms) {
-      rows.draw(arms?.abilities ?? []);
+      // One that is bound to a control takes no digit.
+      let digits = 0;
+      rows.draw((arms?.abilities ?? []).map((it) => ({ ...it, key: host.keyOf(it.control ?? `ability.${digits++}`) })));
       show(cast, arms?.cast != null);
       if (!arms?.cast) return;
       setText(castName, arms.cast.name);
@@ -22,16 +24,16 @@ export function abilities(host: HudHost): Widget<[Arms | null]> {
   };
 }
 
-function ability(host: HudHost): Row<AbilityHud> {
+function ability(): Row<AbilityHud & { key: string }> {
   const [icon, key] = [new Icon(), el("kbd")];
   const [wait, charges] = [el("span", "ability-wait"), el("span", "ability-charges")];
   const [name, cost] = [el("span", "ability-name"), el("span", "ability-cost clip")];
   const node = el("div", "ability", el("div", "ability-face", icon.node, cost, wait, key, charges), name);
   return {
     node,
-    draw(ability, index) {
+    draw(ability) {
       icon.draw(ability.kind);
-      setOptional(key, host.keyOf(`ability.${index}`));
+      setOptional(key, ability.key);
       setText(name, ability.name);
       setOptional(cost, ability.cooldown > 0 ? null : ability.cost);
       setOptional(wait, ability.cooldown > 0 ? countdown(ability.cooldown) : null);

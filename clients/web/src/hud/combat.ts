@@ -1,6 +1,6 @@
 import type { HudView, News, Vec3, Vitals } from "#wasm";
 
-import { el, moveTo, setShare, setStyle, show } from "../dom";
+import { el, meter, moveTo, setShare, setStyle, show } from "../dom";
 import type { HudHost } from "./host";
 import { Passing } from "./lists";
 
@@ -12,16 +12,17 @@ interface Placed {
 /** Below this share of health the edges of the screen redden. */
 const PERIL_SHARE = 0.35;
 
-/** The crosshair, and what shows of damage dealt and taken. */
+/** The crosshair with its charge, and what shows of damage dealt and taken. */
 export class Combat {
   private readonly crosshair = el("div", "crosshair");
+  private readonly charge = meter("charge");
   private readonly peril = el("div", "peril");
   private readonly flashes = new Passing(el("div", "layer"), 1, 0.35);
   private readonly markers = new Passing(el("div", "centre"), 1, 0.35);
   private readonly numbers = new Passing<Placed>(el("div", "layer"), 12, 0.9);
   private readonly threats = new Passing<Placed>(el("div", "centre"), 4, 1.5);
   private readonly passing = [this.flashes, this.markers, this.numbers, this.threats];
-  readonly node = el("div", "layer", this.peril, this.crosshair, ...this.passing.map((it) => it.node));
+  readonly node = el("div", "layer", this.peril, this.crosshair, this.charge, ...this.passing.map((it) => it.node));
   private hits = 0;
 
   constructor(private readonly host: HudHost) {}
@@ -30,6 +31,11 @@ export class Combat {
     for (const list of this.passing) list.age(dt);
     for (const news of frame.news) this.tell(news);
     show(this.crosshair, frame.vitals !== null && !topDown);
+    setStyle(this.crosshair, "--spread", `${Math.round(this.host.pixelsOf(frame.arms?.spread ?? 0))}px`);
+    const charge = frame.arms?.charge ?? null;
+    show(this.charge, charge !== null);
+    setShare(this.charge, charge ?? 0);
+    this.charge.classList.toggle("is-full", charge === 1);
     show(this.markers.node, !topDown);
     const health = frame.vitals?.bars.find((bar) => bar.key === "health");
     const peril = health ? 1 - health.value / health.max / PERIL_SHARE : 0;

@@ -14,6 +14,8 @@ export interface HudHost {
   project(point: Vec3): { x: number; y: number } | null;
   /** As `project`, but a point that is out of view gives the edge of the screen on its side. */
   pointTo(point: Vec3): { x: number; y: number };
+  /** How far from the middle of the screen a line so many degrees off the aim is. */
+  pixelsOf(degrees: number): number;
   /** Empty if the action has no key. */
   keyOf(action: string): string;
 }

@@ -14,6 +14,12 @@ const middle = new Vector3();
 const size = new Vector3();
 const turn = new Quaternion();
 
+/** Another way to draw solids: a ghost is translucent, and a silhouette shows through everything. */
+export type Skin = "ghost" | "silhouette";
+
+/** Of each shape in each skin. */
+const MAX_SKINNED = 1024;
+
 /** All the copies of one shape. `amount` is a solid's glow, or a haze's opacity. */
 class Copies {
   readonly mesh: InstancedMesh;
@@ -57,6 +63,19 @@ export class Batch {
   /** The camera's rotation, which halos face. */
   readonly facing = new Quaternion();
   private readonly copies = {} as Record<Solid | Haze, Copies>;
+  private readonly skinned: Record<Skin, Partial<Record<Solid | Haze, Copies>>> = { ghost: {}, silhouette: {} };
+  private readonly all: Copies[] = [];
+  private skin: Skin | null = null;
+  private readonly skins: Record<Skin, Material> = {
+    ghost: withAmount(
+      new MeshBasicMaterial({ transparent: true, depthWrite: false }),
+      "outgoingLight = mix(outgoingLight, vec3(0.6, 0.9, 1.0), 0.6); diffuseColor.a = 0.2;",
+    ),
+    silhouette: withAmount(
+      new MeshBasicMaterial({ transparent: true, depthWrite: false, depthTest: false, toneMapped: false }),
+      "outgoingLight = vec3(1.0, 0.16, 0.05); diffuseColor.a = 0.5;",
+    ),
+  };
   private readonly lit = withAmount(
     new MeshLambertMaterial({ flatShading: true }),
     "outgoingLight = mix(outgoingLight + diffuseColor.rgb * 0.14, diffuseColor.rgb * 1.25, vAmount);",
@@ -71,12 +90,26 @@ export class Batch {
       const copies = new Copies(make(), isSolid ? this.lit : name === "streak" ? this.streaky : this.hazy, most);
       copies.mesh.castShadow = copies.mesh.receiveShadow = isSolid;
       this.copies[name as Solid | Haze] = copies;
-      this.group.add(copies.mesh);
+      this.all.push(copies);
+      for (const skin of isSolid ? (["ghost", "silhouette"] as const) : []) {
+        const skinned = new Copies(make(), this.skins[skin], Math.min(most, MAX_SKINNED));
+        skinned.mesh.renderOrder = 1;
+        this.skinned[skin][name as Solid] = skinned;
+        this.all.push(skinned);
+      }
     }
+    this.group.add(...this.all.map((it) => it.mesh));
+  }
+
+  /** The solids that `draw` adds have this skin. */
+  wearing(skin: Skin | null, draw: () => void): void {
+    this.skin = skin;
+    draw();
+    this.skin = null;
   }
 
   clear(): void {
-    for (const copies of Object.values(this.copies)) copies.mesh.count = 0;
+    for (const copies of this.all) copies.mesh.count = 0;
   }
 
   /** `flash` whitens it. */
@@ -85,23 +118,23 @@ export class Batch {
       if (typeof part.colour === "number") colour.copy(tint).multiplyScalar(part.colour);
       else colour.copy(part.colour);
       matrix.multiplyMatrices(where, part.matrix);
-      this.copies[part.shape].add(matrix, colour.lerp(WHITE, flash * 0.7), Math.max(part.glow, flash));
+      this.copiesOf(part.shape).add(matrix, colour.lerp(WHITE, flash * 0.7), Math.max(part.glow, flash));
     }
   }
 
   shape(shape: Solid | Haze, at: Point, extent: Point | number, paint: Color, amount: number, rotation?: Point): void {
-    this.copies[shape].add(place(matrix, at, extent, rotation), paint, amount);
+    this.copiesOf(shape).add(place(matrix, at, extent, rotation), paint, amount);
   }
 
   shapeAt(shape: Solid | Haze, where: Matrix4, paint: Color, amount: number): void {
-    this.copies[shape].add(where, paint, amount);
+    this.copiesOf(shape).add(where, paint, amount);
   }
 
   /** A shape with its foot at `from` and its top at `to`. */
   span(shape: Solid | Haze, from: Vector3, to: Vector3, width: number, paint: Color, amount: number): void {
     size.set(width, along.subVectors(to, from).length(), width);
     turn.setFromUnitVectors(UP, along.normalize());
-    this.copies[shape].add(matrix.compose(middle.lerpVectors(from, to, 0.5), turn, size), paint, amount);
+    this.copiesOf(shape).add(matrix.compose(middle.lerpVectors(from, to, 0.5), turn, size), paint, amount);
   }
 
   halo(at: Point, width: number, paint: Color, opacity: number): void {
@@ -109,15 +142,19 @@ export class Batch {
   }
 
   upload(): void {
-    for (const copies of Object.values(this.copies)) copies.upload();
+    for (const copies of this.all) copies.upload();
   }
 
   dispose(): void {
-    for (const { mesh } of Object.values(this.copies)) {
+    for (const { mesh } of this.all) {
       mesh.geometry.dispose();
       mesh.dispose();
     }
-    for (const material of [this.lit, this.hazy, this.streaky]) material.dispose();
+    for (const material of [this.lit, this.hazy, this.streaky, ...Object.values(this.skins)]) material.dispose();
+  }
+
+  private copiesOf(shape: Solid | Haze): Copies {
+    return (this.skin && this.skinned[this.skin][shape]) ?? this.copies[shape];
   }
 }
 

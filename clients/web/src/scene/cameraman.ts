@@ -12,6 +12,8 @@ const CUT_HEIGHT = 4.2;
 const CHASE_DISTANCE = 4;
 /** The chase camera looks down no more steeply than this. */
 const STEEPEST = -1.4;
+/** The view of one who is laid low leans by this much, about the aim. */
+const PRONE_ROLL = 0.3;
 
 /** Chooses where the camera is. */
 export class Cameraman {
@@ -30,6 +32,7 @@ export class Cameraman {
   private height = Infinity;
   /** How far the chase camera has risen, from 0 to 1. */
   private rise = 0;
+  private roll = 0;
 
   update(frame: SceneFrame, view: Pov, topDown: boolean, subject: Figure | undefined, level: Level, time: number, dt: number): void {
     const { camera, focus } = this;
@@ -48,7 +51,8 @@ export class Cameraman {
       field = FIELD.above;
     } else if (eye && (eye.free || subject?.body.stance !== "dead")) {
       camera.position.copy(this.eyes).setY(this.eased(this.eyes.y, subject?.body.stance === "airborne" ? 60 : 20, dt));
-      camera.quaternion.setFromEuler(new Euler(eye.pitch, eye.yaw, 0, "YXZ"));
+      this.roll = MathUtils.damp(this.roll, !eye.free && subject?.body.guises.includes("prone") ? PRONE_ROLL : 0, 8, dt);
+      camera.quaternion.setFromEuler(new Euler(eye.pitch, eye.yaw, this.roll, "YXZ"));
       camera.getWorldDirection(focus).setY(0).multiplyScalar(16).add(camera.position);
       this.inside = eye.free ? undefined : subject;
       this.submerged = eye.inside;

@@ -65,6 +65,12 @@ export class Effects {
     });
   }
 
+  /** A stretch of the path of something that flies. */
+  trail(from: Vector3, to: Vector3, colour: Color): void {
+    const ends = [from.clone(), to.clone()] as const;
+    this.add(0.4, (gone) => this.batch.span("streak", ...ends, 0.1, colour, 0.6 * (1 - gone)));
+  }
+
   flash(at: Point, colour: Color, width: number, light: number, life = 0.07): void {
     this.add(life, (gone) => {
       if (width > 0) this.batch.halo(at, width, colour, 1 - gone ** 2);
@@ -72,11 +78,19 @@ export class Effects {
     });
   }
 
-  /** Where a shot met the level. */
-  impact(at: Point, wall: Point): void {
+  /** Sparks that fly off a surface. */
+  ricochet(at: Point, [x, y, z]: Point, count: number, colour: Color, size: number): void {
+    for (let made = 0; made < count; made++) {
+      this.mote("spark", at, [x * 2.5 + scatter(1.6), y * 2.5 + scatter(1.6) + 0.6, z * 2.5 + scatter(1.6)], colour, size, 0.33);
+    }
+  }
+
+  /** Where a shot met something other than a body. `wall` points out of it. */
+  impact(at: Point, wall: Point, marks: boolean): void {
     const out = (by: number): Point => [at[0] + wall[0] * by, at[1] + wall[1] * by, at[2] + wall[2] * by];
-    this.burst("spark", out(0.05), 4, 2.2, SPARK, 0.06, 0.3);
+    this.ricochet(out(0.05), wall, 4, SPARK, 0.06);
     this.mote("puff", out(0.1), [wall[0] * 0.6, 0.5, wall[2] * 0.6], WHITE, 0.3, 0.45);
+    if (!marks) return;
     this.add(1.5, (gone) => {
       this.batch.span("spot", tail.fromArray(at), head.fromArray(out(0.02)), 0.11, INK, 0.7 * (1 - gone ** 4));
     });
@@ -121,7 +135,7 @@ export class Effects {
     this.burst("puff", at, 7, radius * 0.3, SMOKE, radius * 0.35, 1.2);
   }
 
-  private add(life: number, draw: Effect["draw"]): void {
+  add(life: number, draw: Effect["draw"]): void {
     this.running.push({ age: 0, life, draw });
   }
 }

@@ -1,11 +1,13 @@
 import { Color, Matrix4, Vector3 } from "three";
 import type { Body, ClassLook, SceneDescription, Thing } from "#wasm";
 import type { Batch } from "./batch";
-import { DARK_TINT, place, TINT } from "./model";
+import { drawString, nockAt } from "./bow";
+import { CREATURES } from "./creatures";
+import { DARK_TINT, place, then, TINT } from "./model";
 import { CRATE, looseModel } from "./models/goods";
 import { outfitOf } from "./models/outfits";
 import { type WeaponModel, WEAPONS } from "./models/weapons";
-import { INK, type Point, SPARK, TONES, WHITE } from "./palette";
+import { ALARM, INK, type Point, SPARK, TONES, WHITE } from "./palette";
 import { ease, type Frame, holdOf, STANCES, swingAt } from "./pose";
 
 const STRIDE_METRES = 3.2;
@@ -20,10 +22,6 @@ const shoulder = new Vector3();
 const elbow = new Vector3();
 const hand = new Vector3();
 const cloth = new Color();
-
-function then(out: Matrix4, parent: Matrix4, at: Point, rotation?: Point, size = 1): Matrix4 {
-  return out.multiplyMatrices(parent, place(step, at, size, rotation));
-}
 
 /** The colour of an outfit's sleeve or glove. It is valid until the next call. */
 export function clothOf(colour: number, tint: Color): Color {
@@ -41,10 +39,20 @@ export class Figure {
   readonly tint = new Color();
   /** Where its weapon's tip was last drawn. */
   readonly muzzle = new Vector3();
+  /** Where it holds a rope or a chain. */
+  readonly offHand = new Vector3();
   /** The weapon of its last attack, which need not be the one in hand. */
   private used: WeaponModel | undefined;
   sinceAttack = Infinity;
   sinceReload = Infinity;
+  /** Where it stood before its last teleport. */
+  warpedFrom: Point | null = null;
+  sinceWarp = Infinity;
+  /** A colour that fades from the edges of its own view. */
+  readonly glare = { colour: WHITE, amount: 0 };
+  /** How far its weapon is drawn, from 0 to 1, and how much more in each second. */
+  drawn = 0;
+  private drawRate = 0;
   flash = 0;
   /** In strides. */
   walked = 0;
@@ -58,6 +66,7 @@ export class Figure {
   constructor(public thing: Thing, public body: Body, readonly look: ClassLook) {
     this.frame = [...STANCES[body.stance]];
     this.muzzle.fromArray(this.chest);
+    this.offHand.copy(this.muzzle);
   }
 
   get chest(): Point {
@@ -68,6 +77,17 @@ export class Figure {
   attack(weapon: WeaponModel | undefined): void {
     this.used = weapon;
     this.sinceAttack = 0;
+    this.drawWeapon(null);
+  }
+
+  /** Begins to draw its weapon, which takes `seconds`, or with none stops. */
+  drawWeapon(seconds: number | null): void {
+    [this.drawn, this.drawRate] = [0, seconds === null ? 0 : 1 / Math.max(seconds, 0.01)];
+  }
+
+  /** Where its other hand holds `weapon`. */
+  supportOn(weapon: WeaponModel | undefined): Point | null {
+    return weapon?.use === "draw" ? nockAt(this.drawn) : (weapon?.support ?? null);
   }
 
   /** What its right hand shows. */
@@ -78,7 +98,7 @@ export class Figure {
   }
 
   get swing(): number {
-    return this.used && this.used.use !== "fire" ? swingAt(this.sinceAttack) : 0;
+    return this.used?.use === "swing" || this.used?.use === "throw" ? swingAt(this.sinceAttack) : 0;
   }
 
   get recoil(): number {
@@ -87,6 +107,10 @@ export class Figure {
 
   /** Tells whether a foot came down. */
   advance(thing: Thing, body: Body, dt: number): boolean {
+    if (body.warps !== this.body.warps) [this.warpedFrom, this.sinceWarp] = [this.thing.position, 0];
+    else this.sinceWarp += dt;
+    this.drawn = Math.min(1, this.drawn + this.drawRate * dt);
+    this.glare.amount = Math.max(0, this.glare.amount - dt * 2);
     this.thing = thing;
     this.body = body;
     this.tint.set(thing.colour).multiplyScalar(body.stance === "dead" ? 0.4 : 1);
@@ -111,6 +135,12 @@ export class Figure {
       if (body.stance !== "dead") batch.model(CRATE, place(root, thing.position, size), tint, flash);
       return;
     }
+    const creature = CREATURES[look.role];
+    if (creature) {
+      creature(this, batch, time);
+      this.offHand.copy(this.muzzle);
+      return this.drawMarks(batch, time);
+    }
     const outfit = outfitOf(look);
     const scale = look.height / 1.8;
     const girth = Math.min(Math.max(look.width / 0.8, scale * 0.8), scale * 1.3);
@@ -132,6 +162,7 @@ export class Figure {
     const tilt = lean - reach * 0.14;
     then(torso, root, [0, hips, back], [tilt, -this.swing * 0.5, 0]);
     batch.model(outfit.torso, torso, tint, flash);
+    if (body.guises.includes("jets")) this.drawJets(batch);
     const limp = body.stance === "dead" || body.stance === "stunned";
     const pitch = limp ? 0 : Math.max(-1, Math.min(1, thing.pitch));
     batch.model(outfit.head, then(joint, torso, [0, 0.56, 0], [limp ? 0 : pitch * 0.6 - tilt, 0, 0]), tint, flash);
@@ -154,12 +185,14 @@ export class Figure {
     const grip: Point = [right[0] + swing * 0.18, right[1] + Math.abs(swing) * 0.22, right[2] + recoil * 0.05 + blow * 0.22];
     then(held, aim, grip, [turn[0] + recoil * 0.12 + blow * 1.1, turn[1] - swing * 0.9, turn[2]], 1.2);
     if (weapon) batch.model(weapon.parts, held, tint, this.flash);
+    if (weapon?.use === "draw") drawString(batch, held, this.drawn, tint);
     this.muzzle.fromArray(weapon?.tip ?? [0, 0, 0]).applyMatrix4(held);
 
     const outfit = outfitOf(this.look);
+    const support = this.supportOn(weapon);
     for (const side of [1, -1]) {
       if (side === 1) hand.setFromMatrixPosition(held);
-      else if (!hold.left && weapon?.support) hand.fromArray(weapon.support).applyMatrix4(held);
+      else if (!hold.left && support) hand.fromArray(support).applyMatrix4(held);
       else hand.fromArray(left).applyMatrix4(aim);
       shoulder.set(side * 0.29, 0.48, 0).applyMatrix4(torso);
       const slack = Math.max(0.03, 0.42 - (hand.distanceTo(shoulder) / scale) * 0.6);
@@ -170,13 +203,23 @@ export class Figure {
       batch.span("bell", elbow, hand, 0.16 * scale, sleeve, 0);
       batch.shape("ball", hand.toArray(), 0.14 * scale, clothOf(outfit.glove, tint), 0);
     }
+    this.offHand.copy(hand);
     if (body.hands === "casting") batch.halo(hand.toArray(), 0.9, SPARK, 1);
     if (body.hands === "blocking") batch.shapeAt("ripple", then(joint, aim, [0, -0.1, -0.6], [Math.PI / 2, 0, 0], 1.3), TONES.guard, 0.8);
     const load = body.carrying === null ? undefined : game.loose[body.carrying];
     if (load) batch.model(looseModel(load), then(joint, aim, [0, -0.35, -0.3 - load.size / 2], undefined, load.size));
   }
 
-  /** Its team's ring, its auras, and the stars of one who is stunned. */
+  private drawJets(batch: Batch): void {
+    for (const side of [-1, 1]) {
+      const length = 0.8 + Math.random() * 0.35;
+      then(joint, torso, [side * 0.17, -0.05 - length / 2, 0.3], [Math.PI, 0, 0], [0.22, length, 0.22]);
+      batch.shapeAt("cone", joint, TONES.harm, 1);
+      batch.halo(hand.set(0, -0.35, 0).applyMatrix4(joint).toArray(), 0.9, SPARK, 1);
+    }
+  }
+
+  /** Its team's ring, its auras, the stars of one who is stunned, and the cross of one who is laid low. */
   private drawMarks(batch: Batch, time: number): void {
     const { body, look } = this;
     const [x, y, z] = this.thing.position;
@@ -191,6 +234,11 @@ export class Figure {
       batch.shape("column", [x, y + body.height * 0.35, z], [width, body.height * 0.7, width], TONES[tone], 0.22);
       batch.shape("ripple", [x, y + rise * body.height, z], width, TONES[tone], 0.8 * (1 - rise));
     });
+    if (body.guises.includes("prone")) {
+      const size = 0.42 + Math.sin(time * 6) * 0.05;
+      batch.shape("box", [x, y + 1.2, z], [size, 0.13, 0.13], ALARM, 1, [0, time * 2, 0]);
+      batch.shape("box", [x, y + 1.2, z], [0.13, size, 0.13], ALARM, 1, [0, time * 2, 0]);
+    }
     for (let star = 0; body.stance === "stunned" && star < 3; star++) {
       const angle = time * 5 + star * 2.1;
       batch.shape("gem", [x + Math.cos(angle) * 0.3, y + look.height * 0.85, z + Math.sin(angle) * 0.3], 0.13, WHITE, 1);

@@ -1,3 +1,4 @@
+import type { Vector3 } from "three";
 import type { SceneDescription } from "#wasm";
 import type { Mixer } from "../sound/mixer";
 import type { Batch } from "./batch";
@@ -15,4 +16,6 @@ export interface Kit {
   dt: number;
   /** Nothing above this height is drawn. */
   cut: number;
+  /** Where the camera is. */
+  eye: Vector3;
 }

@@ -30,6 +30,13 @@ export function place(out: Matrix4, position: Point, size: Point | number = 1, r
   return out.compose(at.fromArray(position), turn.setFromEuler(angles.set(...rotation, "YXZ")), scale);
 }
 
+const step = new Matrix4();
+
+/** Sets `out` to a joint that hangs from `parent`. */
+export function then(out: Matrix4, parent: Matrix4, at: Point, rotation?: Point, size: Point | number = 1): Matrix4 {
+  return out.multiplyMatrices(parent, place(step, at, size, rotation));
+}
+
 export function part(shape: Solid, position: Point, size: Point | number, colour: number, rotation?: Point): Part {
   const paint = colour === TINT ? 1 : colour === DARK_TINT ? 0.36 : new Color(colour);
   return { shape, matrix: place(new Matrix4(), position, size, rotation), colour: paint, glow: 0 };

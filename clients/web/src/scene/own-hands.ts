@@ -1,6 +1,7 @@
 import { type Camera, Matrix4, Vector3 } from "three";
 import type { Hands, SceneDescription } from "#wasm";
 import { Batch } from "./batch";
+import { drawString } from "./bow";
 import { clothOf, type Figure } from "./figure";
 import { place } from "./model";
 import { looseModel } from "./models/goods";
@@ -32,18 +33,23 @@ function gripOf(hands: Hands, weapon: WeaponModel | undefined): Grip {
   if (hands === "blocking") return [0.3, -0.24, -0.55, 0.25, 1.45, 0];
   if (hands === "reloading") return [0.22, -0.36, -0.62, 0.45, 0.55, -0.4];
   if (weapon.use === "swing") return [0.44, -0.44, -0.68, 0.42, -0.02, 0.9];
+  if (weapon.use === "draw") return [0.26, -0.25, -0.92, 0.1, 0.12, -0.35];
   if (hands === "aiming") return [0, -0.2, -0.46, 0, 0, 0];
   return [0.27, -0.33, -0.6, 0.04, 0.05, 0];
 }
 
 /** The first-person arms, and what they hold. They are drawn last, so never sink into a wall. */
 export class OwnHands {
-  readonly batch = new Batch(64);
+  readonly batch = new Batch(96);
   private readonly grip: Grip = [...STOWED];
   private readonly free: Point = [...HIDDEN_HAND];
   private shown: number | null = null;
 
   draw(figure: Figure, camera: Camera, game: SceneDescription, dt: number): void {
+    this.batch.wearing(figure.body.guises.includes("ghost") ? "ghost" : null, () => this.drawHeld(figure, camera, game, dt));
+  }
+
+  private drawHeld(figure: Figure, camera: Camera, game: SceneDescription, dt: number): void {
     const { batch, grip } = this;
     const { body, tint, swing, recoil } = figure;
     const weapon = figure.weapon(game);
@@ -64,6 +70,7 @@ export class OwnHands {
     const turn: Point = [grip[3] + recoil * 0.09 + blow * 0.6, grip[4] - swing * 0.6, grip[5] - blow];
     held.multiplyMatrices(camera.matrixWorld, place(local, at, 1, turn));
     if (weapon) batch.model(weapon.parts, held, tint);
+    if (weapon?.use === "draw") drawString(batch, held, figure.drawn, tint);
     figure.muzzle.fromArray(weapon?.tip ?? [0, 0, 0]).applyMatrix4(held);
     if (weapon?.use === "fire" && figure.sinceAttack < 0.05) {
       batch.halo(figure.muzzle.toArray(), 0.55, SPARK, 1);
@@ -72,12 +79,15 @@ export class OwnHands {
 
     hand.set(0, -0.025, 0.015).applyMatrix4(held);
     this.drawArm(figure, camera, [0.5, -0.68, -0.25]);
-    if (weapon?.support && !FREE_HAND[body.hands]) {
+    const support = figure.supportOn(weapon);
+    if (support && !FREE_HAND[body.hands]) {
       const reload = game.weapons[body.weapon ?? 0]?.reload ?? 1;
       const dip = body.hands === "reloading" ? Math.sin(Math.min(figure.sinceReload / reload, 1) * Math.PI) : 0;
-      hand.fromArray(weapon.support).addScaledVector(cuff.set(0, -0.25, 0.15), dip).applyMatrix4(held);
+      hand.fromArray(support).addScaledVector(cuff.set(0, -0.25, 0.15), dip).applyMatrix4(held);
     } else hand.fromArray(this.free).applyMatrix4(camera.matrixWorld);
     this.drawArm(figure, camera, [-0.08, -0.8, -0.5]);
+    // Well to the side, or a line along the aim would be hidden by the weapon.
+    figure.offHand.set(-0.4, -0.38, -0.45).applyMatrix4(camera.matrixWorld);
     if (body.hands === "casting") batch.halo(hand.toArray(), 0.5, SPARK, 1);
 
     const load = body.carrying === null ? undefined : game.loose[body.carrying];

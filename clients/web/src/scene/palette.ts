@@ -17,6 +17,8 @@ export const TONES: Record<SceneTone, Color> = {
 
 export const WHITE = new Color(0xffffff);
 export const SPARK = new Color(0xffe2a0);
+export const ARC = new Color(0x8fd4ff);
+export const ALARM = new Color(0xff3524);
 export const SMOKE = new Color(0x6d6a70);
 export const DUST = new Color(0xd8c8a8);
 export const INK = new Color(0x10141c);

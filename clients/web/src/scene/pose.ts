@@ -53,6 +53,7 @@ export function holdOf(stance: Stance, hands: Hands, weapon: WeaponModel | undef
     case "aiming":
     case "ready":
       if (!weapon) return SLACK;
+      if (weapon.use === "draw") return { right: [0.1, 0, -0.6], turn: [0, 0, -0.25], left: null };
       if (weapon.use === "swing") return { right: [0.26, -0.34, -0.28], turn: [1, 0.25, 0], left: null };
       return { right: hands === "aiming" ? [0.07, 0.02, -0.34] : [0.16, -0.18, -0.3], turn: [0, 0, 0], left: null };
   }

@@ -106,11 +106,11 @@ class Prop {
     // A prop's front is rarely set, so one who speaks turns to the camera.
     const toward = point.set(0, 0, 1).applyQuaternion(batch.facing);
     const yaw = Math.atan2(-toward.x, -toward.z);
-    const thing = { id: this.id, table: "props", def: 0, parent: null, owner: null, colour: BRASS, body: null };
+    const thing = { id: this.id, table: "props", def: 0, parent: null, player: null, owner: null, colour: BRASS, body: null };
     const body = { height, stance: "standing", hands: "ready", hidden: false, weapon: null, carrying: null } as const;
     this.speaker ??= new Figure(
       { ...thing, position: [x, y, z], velocity: [0, 0, 0], yaw, pitch: 0 },
-      { ...body, auras: [] },
+      { ...body, auras: [], guises: [], revealed: false, warps: 0 },
       { role: "shooter", monster: true, width, height },
     );
     this.speaker.advance({ ...this.speaker.thing, position: [x, y, z], yaw }, this.speaker.body, dt);

@@ -16,6 +16,8 @@ export const SOLIDS = {
   ball: () => new IcosahedronGeometry(0.5, 1),
   gem: () => new OctahedronGeometry(0.5),
   hoop: () => new TorusGeometry(0.45, 0.05, 4, 12).rotateX(Math.PI / 2),
+  /** A ball that is seen from inside. */
+  hollow: () => new IcosahedronGeometry(0.5, 1).scale(-1, 1, 1),
 } satisfies Record<string, () => BufferGeometry>;
 
 /** These are translucent, and fade out towards an edge. */
@@ -27,6 +29,9 @@ export const HAZES = {
   column: () => faded(new CylinderGeometry(0.5, 0.5, 1, 40, 2, true), (_x, y) => (0.5 - y) ** 2),
   streak: () => faded(new CylinderGeometry(0.5, 0.2, 1, 4, 1, true), (_x, y) => 0.6 + y * 0.8),
   curtain: () => faded(new BoxGeometry(), (_x, y) => 0.55 - y * 0.9),
+  pane: () => faded(new BoxGeometry(), () => 1),
+  /** It is clear in the middle, and covers the corners of a unit square. */
+  vignette: () => faded(new RingGeometry(0.25, 0.75, 24, 6), (x, y) => (2 * Math.hypot(x, y) - 0.5) ** 2),
   puff: () => faded(new IcosahedronGeometry(0.5, 1), () => 1),
 } satisfies Record<string, () => BufferGeometry>;
 

@@ -1,4 +1,4 @@
-import { NeutralToneMapping, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import { MathUtils, NeutralToneMapping, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Pov, SceneDescription, SceneFrame } from "#wasm";
 import { Problem, messageOf } from "../problem";
 import type { Settings } from "../settings";
@@ -17,6 +17,7 @@ import { Props } from "./props";
 import { chosenQuality } from "./quality";
 import { addDaylight, Sky } from "./sky";
 import { drawRing, drawThing } from "./things";
+import { drawVeil } from "./veil";
 
 /** Of each shape, in one frame. */
 const MAX_COPIES = 8192;
@@ -75,7 +76,7 @@ export class Stage {
     const { batch, effects, lamps, mixer, cast, cameraman, hands } = this;
     const { camera } = cameraman;
     const time = (this.time += dt);
-    const kit: Kit = { game, batch, effects, lamps, mixer, time, dt, cut: UNCUT };
+    const kit: Kit = { game, batch, effects, lamps, mixer, time, dt, cut: UNCUT, eye: camera.position };
     this.own = frame.own;
     this.fitCanvas();
 
@@ -91,8 +92,11 @@ export class Stage {
     }
 
     cast.draw(inside, kit);
-    if (inside) hands.draw(inside, camera, game, dt);
-    for (const thing of frame.things) if (thing.position[1] <= cut) drawThing(thing, kit);
+    if (inside) {
+      hands.draw(inside, camera, game, dt);
+      drawVeil(inside, camera, hands.batch, time);
+    }
+    for (const thing of frame.things) if (thing.position[1] <= cut) drawThing(thing, cast.pawnOf(thing.owner), kit);
     for (const ring of frame.rings) drawRing(ring, kit);
     props.draw(frame.props, kit);
     for (const it of frame.happenings.slice(-MAX_HAPPENINGS)) cast.show(it, frame.own, inside, kit);
@@ -128,6 +132,12 @@ export class Stage {
     const { x, y } = seen.setZ(-Math.max(Math.abs(seen.z), camera.near)).applyMatrix4(camera.projectionMatrix);
     const past = Math.max(Math.abs(x) / MARKER_EDGE.x, Math.abs(y) / MARKER_EDGE.y, isBehind ? 1e-6 : 1);
     return { x: ((x / past + 1) / 2) * this.size.x, y: ((1 - y / past) / 2) * this.size.y };
+  }
+
+  /** How far from the middle of the screen, in CSS pixels, a line so many degrees off the aim is. */
+  pixelsOf(degrees: number): number {
+    const slope = (angle: number) => Math.tan(MathUtils.degToRad(Math.min(angle, 80)));
+    return ((slope(degrees) / slope(this.cameraman.camera.fov / 2)) * this.size.y) / 2;
   }
 
   /** The aim that the top-down cursor asks for. */

@@ -1,23 +1,24 @@
 /** Draws the entities that have no body. */
 
-import { Color, Matrix4, Vector3 } from "three";
-import type { AreaLook, Definition, PickupLook, ProjectileLook, Ring, Thing } from "#wasm";
+import { Color, Matrix4 } from "three";
+import type { AreaLook, PickupLook, Ring, Thing } from "#wasm";
 import { due } from "./effects";
-import { weaponOf } from "./figure";
+import { type Figure, weaponOf } from "./figure";
+import { drawFixture } from "./fixtures";
 import type { Kit } from "./kit";
 import { UNCUT } from "./level/level";
 import { place } from "./model";
-import { EMBLEMS, looseModel, MISSILES, PEDESTAL, SATCHEL } from "./models/goods";
-import { INK, type Point, scatter, SPARK, TONES, WHITE } from "./palette";
+import { EMBLEMS, looseModel, PEDESTAL, SATCHEL } from "./models/goods";
+import { INK, type Point, scatter, SPARK, TONES } from "./palette";
+import { drawProjectile } from "./projectiles";
 
 const EMBER = new Color(0xe8401c);
 const tint = new Color();
 const where = new Matrix4();
 const shift = new Matrix4();
-const head = new Vector3();
-const tail = new Vector3();
 
-export function drawThing(thing: Thing, kit: Kit): void {
+/** `owner` is the pawn of the player who owns it. */
+export function drawThing(thing: Thing, owner: Figure | undefined, kit: Kit): void {
   const { game, batch } = kit;
   const draw = <Look>(looks: Look[], how: (thing: Thing, look: Look, kit: Kit) => void) => {
     const look = looks[thing.def];
@@ -29,24 +30,18 @@ export function drawThing(thing: Thing, kit: Kit): void {
     case "items":
       return draw(game.items, drawPickup);
     case "projectiles":
-      return draw(game.projectiles, drawProjectile);
+      return draw(game.projectiles, (_, look) => drawProjectile(thing, look, owner, kit));
     case "areas":
       return draw(game.areas, drawArea);
     case "weapons":
       return drawWeapon(thing, kit);
     case "entities":
-      return draw(game.definitions.entities ?? [], drawPlain);
+      return draw(game.entities, drawFixture);
     case "loose":
       return draw(game.loose, (_, look) => {
         batch.model(looseModel(look), place(where, thing.position, look.size, [0, thing.id, 0]));
       });
   }
-}
-
-/** A box, which is translucent unless it stops bodies or sight. */
-function drawPlain({ position: [x, y, z], colour }: Thing, { size, traits }: Definition, { batch }: Kit): void {
-  const isSolid = traits.includes("solid");
-  batch.shape(isSolid ? "box" : "curtain", [x, y + size[1] / 2, z], size, tint.set(colour), isSolid ? 0 : 0.5);
 }
 
 /** A fence of light, which is taller the wider it is, so that a far one still shows. */
@@ -77,26 +72,6 @@ function drawWeapon(thing: Thing, { game, batch, time }: Kit): void {
   batch.model(weapon.parts, where.multiply(shift.makeTranslation(0, -0.05, -weapon.tip[2] * 0.3)), TONES.ammo);
   batch.shape("ripple", [x, y + 0.03, z], 1.1, TONES.ammo, 0.9);
   batch.shape("column", [x, y + 0.35, z], [1.1, 0.7, 1.1], TONES.ammo, 0.25);
-}
-
-function drawProjectile({ position, velocity }: Thing, look: ProjectileLook, kit: Kit): void {
-  const { batch, effects, lamps, time, dt } = kit;
-  const [x, y, z] = velocity;
-  const colour = TONES[look.tone];
-  const speed = Math.hypot(x, y, z);
-  const pitch = look.flight === "bomb" && speed > 1 ? time * 9 : Math.atan2(y, Math.hypot(x, z));
-  const size = Math.max(1.2, look.radius * 5);
-  batch.model(MISSILES[look.flight], place(where, position, size, [pitch, Math.atan2(-x, -z), 0]), colour);
-  tail.fromArray(velocity).multiplyScalar(-0.07).add(head.fromArray(position));
-  if (speed > 1) batch.span("streak", tail, head, 0.14, look.flight === "spear" ? WHITE : colour, 0.5);
-  if (look.flight === "spear") return;
-  batch.halo(position, 1, colour, 0.6 + Math.sin(time * 25) * 0.3);
-  if (look.flight !== "bomb") lamps.shine(position, colour, 8);
-  for (let left = due(look.flight === "rocket" ? 45 : 14, dt); left > 0; left--) {
-    const at = tail.fromArray(velocity).multiplyScalar(-dt * Math.random()).add(head).toArray();
-    if (look.flight === "rocket") effects.mote("puff", at, [scatter(0.2), 0.4, scatter(0.2)], WHITE, 0.35, 0.7);
-    else effects.mote("ember", at, [scatter(0.4), 0.6, scatter(0.4)], SPARK, 0.07, 0.4);
-  }
 }
 
 function drawArea({ id, position: [x, y, z] }: Thing, { tone, radius, height }: AreaLook, kit: Kit): void {

@@ -26,6 +26,8 @@ export const RECIPES = {
   swing: heard(18, ["noise", 400, 1900, 0.2, 0.4, 0.08]),
   reload: heard(14, ["noise", 2600, 2000, 0.04, 0.4], ["square", 420, 300, 0.04, 0.1, 0.2], ["noise", 3400, 2400, 0.05, 0.4, 0.4]),
   cast: heard(30, ["sine", 330, 880, 0.3, 0.25], ["noise", 900, 3200, 0.3, 0.15]),
+  zap: heard(60, ["sawtooth", 1900, 140, 0.22, 0.18], ["noise", 5000, 900, 0.3, 0.5]),
+  whoosh: heard(25, ["noise", 500, 2600, 0.3, 0.4]),
   chime: heard(35, ["sine", 784, 784, 0.5, 0.2], ["sine", 1175, 1175, 0.5, 0.15, 0.07]),
   hit: heard(1, ["triangle", 1500, 1300, 0.06, 0.3]),
   thud: heard(25, ["noise", 700, 200, 0.09, 0.5]),

@@ -1,10 +1,12 @@
-//! What the page's 3D stage draws. Every look is derived from what a definition does, so that any
-//! game can be shown.
+//! What the page's 3D stage draws. Every look is derived from what a definition does, unless its
+//! `meta` names one, so that any game can be shown.
 
+mod cues;
 mod frame;
 mod happenings;
 mod level;
 mod looks;
+mod meta;
 mod props;
 #[cfg(test)]
 mod tests;
@@ -21,10 +23,13 @@ use gavel_sim::Rules;
 use serde::Serialize;
 use tsify::Tsify;
 
-pub use self::frame::{SceneFrame, view};
+pub use self::{
+    frame::{SceneFrame, is_revealed, view},
+    looks::Fixture,
+};
 use self::{
     level::LevelLook,
-    looks::{AreaLook, ClassLook, LooseLook, PickupLook, ProjectileLook, WeaponLook},
+    looks::{AreaLook, ClassLook, EntityLook, LooseLook, PickupLook, ProjectileLook, WeaponLook},
     props::PropLook,
 };
 
@@ -46,6 +51,7 @@ pub struct SceneDescription {
     projectiles: Vec<ProjectileLook>,
     areas: Vec<AreaLook>,
     loose: Vec<LooseLook>,
+    entities: Vec<EntityLook>,
     props: Vec<PropLook>,
 }
 
@@ -72,6 +78,7 @@ impl SceneDescription {
             projectiles: each!(projectiles, ProjectileLook::of),
             areas: each!(areas, AreaLook::of),
             loose: each!(loose, LooseLook::of),
+            entities: each!(entities, EntityLook::of),
             props: each!(props, PropLook::of),
         }
     }

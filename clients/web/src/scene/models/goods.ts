@@ -3,7 +3,7 @@
 import type { Flight, LooseLook, SceneTone } from "#wasm";
 import { DARK_TINT, glowing, type Model, pair, part, TINT, tube } from "../model";
 import { BLACK, BRASS, IRON, IVORY, LEATHER, STEEL, WOOD } from "../palette";
-import { WEAPONS } from "./weapons";
+import { ARROW, WEAPONS } from "./weapons";
 
 const gem: Model = [
   glowing(part("gem", [0, 0, 0], [0.28, 0.46, 0.28], TINT)),
@@ -84,6 +84,21 @@ export const MISSILES: Record<Flight, Model> = {
     tube("cone", [0, 0, -0.29], 0.14, 0.18, 0xe2553c),
     part("box", [0, 0, 0.16], [0.3, 0.02, 0.1], BLACK),
     part("box", [0, 0, 0.16], [0.02, 0.3, 0.1], BLACK),
+  ],
+  missile: [
+    tube("drum", [0, 0, 0], 0.15, 0.6, IRON),
+    glowing(tube("cone", [0, 0, -0.4], 0.15, 0.22, 0xff3524)),
+    ...[-0.15, 0.24].flatMap((z) => pair((side) => part("box", [0, 0, z], [0.42 + z * 0.5, 0.02, 0.12], IVORY, [0, 0, side * 0.78]))),
+    glowing(tube("gem", [0, 0, 0.42], 0.14, 0.5, 0xffe2a0)),
+  ],
+  arrow: ARROW,
+  hook: [
+    tube("drum", [0, 0, 0], 0.04, 0.26, IRON),
+    ...[0, 1, 2].map((it) => {
+      const turn = (it * 2 * Math.PI) / 3;
+      return part("cone", [Math.sin(turn) * 0.07, Math.cos(turn) * 0.07, -0.07], [0.05, 0.24, 0.05], STEEL, [0, 0, -turn]);
+    }),
+    tube("cone", [0, 0, -0.18], 0.08, 0.14, STEEL),
   ],
   bomb: WEAPONS.bomb.parts,
   spear: [

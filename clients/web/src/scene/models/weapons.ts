@@ -2,7 +2,7 @@
 
 import type { Form } from "#wasm";
 import { glowing, type Model, pair, part, TINT, tube } from "../model";
-import { BLACK, BRASS, IRON, LEATHER, type Point, STEEL, WOOD } from "../palette";
+import { BLACK, BRASS, IRON, IVORY, LEATHER, type Point, STEEL, WOOD } from "../palette";
 
 export interface WeaponModel {
   parts: Model;
@@ -10,13 +10,20 @@ export interface WeaponModel {
   tip: Point;
   /** Where the other hand goes. */
   support: Point | null;
-  use: "fire" | "swing" | "throw";
+  use: "fire" | "swing" | "throw" | "draw";
   kick: number;
 }
 
 const grip = (colour: number) => part("box", [0, -0.02, 0.01], [0.042, 0.13, 0.055], colour, [-0.3, 0, 0]);
 const guard = part("box", [0, -0.005, -0.05], [0.014, 0.012, 0.08], IRON);
 const bead = (y: number, z: number) => glowing(part("box", [0, y, z], [0.008, 0.018, 0.012], BRASS));
+
+/** Its point is at the origin. */
+export const ARROW: Model = [
+  tube("drum", [0, 0, 0.38], 0.016, 0.7, IVORY),
+  tube("cone", [0, 0, 0], 0.05, 0.11, STEEL),
+  ...[0, Math.PI / 2].map((roll) => glowing(part("box", [0, 0, 0.64], [0.06, 0.004, 0.11], TINT, [0, 0, roll]))),
+];
 
 export const WEAPONS: Record<Form, WeaponModel> = {
   pistol: {
@@ -83,6 +90,16 @@ export const WEAPONS: Record<Form, WeaponModel> = {
       part("box", [0, -0.01, -0.3], [0.04, 0.11, 0.045], BLACK),
     ],
     tip: [0, 0.1, -0.66], support: [0, -0.03, -0.3], use: "fire", kick: 2,
+  },
+  bow: {
+    parts: [
+      part("drum", [0, 0, 0], [0.045, 0.16, 0.055], LEATHER),
+      ...pair((side) => part("box", [0, side * 0.17, 0.012], [0.035, 0.22, 0.028], WOOD, [side * 0.14, 0, 0])),
+      ...pair((side) => part("box", [0, side * 0.375, 0.083], [0.028, 0.24, 0.02], WOOD, [side * 0.5, 0, 0])),
+      ...pair((side) => part("box", [0, side * 0.275, 0.028], [0.042, 0.035, 0.036], TINT)),
+      ...pair((side) => part("gem", [0, side * 0.48, 0.14], 0.045, BRASS)),
+    ],
+    tip: [0, 0.05, -0.1], support: null, use: "draw", kick: 0.4,
   },
   wand: {
     parts: [

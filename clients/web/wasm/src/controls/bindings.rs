@@ -111,7 +111,7 @@ pub static GROUPS: &[(&str, &[Binding])] = &[
             bind(&["Mouse2"], "Block, with a melee weapon", BLOCK).when(When::Guarded),
             bind(&["KeyR"], "Reload", Once(Verb::Reload)),
             bind(&["KeyF"], "Melee", Once(Verb::Melee)),
-            bind(ABILITY_KEYS, "Ability; again to cancel", Does::Ability),
+            bind(ABILITY_KEYS, "Ability; hold to charge, again to cancel", Does::Ability),
             bind(&["KeyG", "KeyH"], "Hold, then let go to throw", Does::Throwable),
             bind(&["Mouse2"], "Call off a throw", Does::Lower).when(When::Throwing),
         ],

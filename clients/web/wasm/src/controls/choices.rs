@@ -74,10 +74,25 @@ pub fn by_name(
 }
 
 fn usable(frame: &Frame) -> impl Iterator<Item = &AbilityHud> {
-    frame.hud.abilities.iter().filter(|it| !it.triggered)
+    frame.hud.abilities.iter().filter(|it| !it.triggered && it.button.is_none())
+}
+
+/// The intent that lets go of the ability that `start` begins to charge, if it does.
+pub fn release_of(start: Intent, frame: &Frame) -> Option<Intent> {
+    let is_use = start.action == Verb::UseAbility.id() && start.detail != Intent::RELEASE;
+    let it = usable(frame).find(|it| is_use && it.ability.0 == start.subject)?;
+    (it.holds && it.ready).then(|| release(it))
+}
+
+fn release(it: &AbilityHud) -> Intent {
+    Verb::UseAbility.intent().with_subject(it.ability.0).with_detail(Intent::RELEASE)
 }
 
 fn start_or_cancel(it: &AbilityHud, core: &ClientCore, rules: &Rules, frame: &Frame) -> Intent {
+    // A button in the list of keys cannot be held, so its second click lets go.
+    if it.charge.is_some() {
+        return release(it);
+    }
     if it.stage.is_some_and(|(stage, _)| stage != Stage::Recovery) {
         return Verb::CancelAbility.intent().with_subject(it.ability.0);
     }

@@ -48,6 +48,15 @@ struct Down {
     does: Does,
     place: usize,
     on_release: Option<Intent>,
+    /// A frame has shown its ability charging.
+    has_charged: bool,
+}
+
+impl Down {
+    /// The ability that it lets go of when it comes up.
+    fn held_ability(&self) -> Option<u16> {
+        self.on_release.filter(|it| it.action == Verb::UseAbility.id()).map(|it| it.subject)
+    }
 }
 
 #[derive(Default)]
@@ -124,7 +133,9 @@ impl Controls {
             }
             Does::Page(_) => None,
         };
-        self.down.push(Down { code: binding.codes[place], does, place, on_release });
+        let on_release = on_release.or_else(|| choices::release_of(intent?, frame));
+        let code = binding.codes[place];
+        self.down.push(Down { code, does, place, on_release, has_charged: false });
         intent
     }
 
@@ -132,10 +143,11 @@ impl Controls {
         self.down.remove(self.down.iter().position(|it| it.code == code)?).on_release
     }
 
-    /// As if every key came up, except that a raised throwable is lowered.
+    /// As if every key came up, except that nothing is thrown, and a held ability is cancelled.
     pub fn release_all(&mut self) -> Vec<Intent> {
-        let gently = |key: Down| match key.does {
-            Does::Throwable => Some(Verb::LowerThrowable.intent()),
+        let gently = |key: Down| match (key.does, key.held_ability()) {
+            (Does::Throwable, _) => Some(Verb::LowerThrowable.intent()),
+            (_, Some(ability)) => Some(Verb::CancelAbility.intent().with_subject(ability)),
             _ => key.on_release,
         };
         self.tapped.clear();
@@ -162,10 +174,18 @@ impl Controls {
             .holding(buttons)
     }
 
-    /// Follows what a new frame did to the point of view.
+    /// Follows what a new frame did to the point of view, and to held abilities.
     pub fn observe(&mut self, core: &ClientCore, frame: &Frame) {
         if let Some(camera) = frame.camera.filter(|it| it.cut) {
             self.aim(camera.yaw.radians(), camera.pitch.radians());
+        }
+        for key in &mut self.down {
+            let Some(held) = key.held_ability() else { continue };
+            let mut abilities = frame.hud.abilities.iter();
+            let charges = abilities.any(|it| it.ability.0 == held && it.charge.is_some());
+            // It went off by itself or was interrupted, so letting go would be refused.
+            key.on_release.take_if(|_| key.has_charged && !charges);
+            key.has_charged |= charges;
         }
         if !is_watching(core) || self.sees_all {
             self.followed = None;

@@ -4,13 +4,13 @@ use gavel_client_sim::{
     ClientCore, Drawn, Hands, Stance,
     view::{MarkerView, ViewModel, table_of},
 };
-use gavel_protocol::{EntityKind, EntityView, to_metres};
-use gavel_sim::{Matter, Rules, defs::Lifetime};
+use gavel_protocol::{EffectId, EntityKind, EntityView, to_metres};
+use gavel_sim::{Allegiance, Matter, Rules, defs::Lifetime};
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{happenings::Happening, props::PropPose, team_colour, tone::SceneTone};
+use super::{happenings::Happening, meta, props::PropPose, team_colour, tone::SceneTone};
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct SceneFrame {
@@ -53,6 +53,8 @@ pub struct Thing {
     table: &'static str,
     def: u16,
     parent: Option<u32>,
+    /// The player whose pawn it is, and the one who owns it.
+    player: Option<u32>,
     owner: Option<u32>,
     colour: u32,
     position: Vec3,
@@ -73,6 +75,20 @@ pub struct Body {
     weapon: Option<u16>,
     carrying: Option<u16>,
     auras: Vec<SceneTone>,
+    guises: Vec<Guise>,
+    /// It is drawn through walls.
+    revealed: bool,
+    /// Counts its teleports, wrapping.
+    warps: u8,
+}
+
+/// What an effect does to the looks of its bearer, in place of an aura.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Guise {
+    Ghost,
+    Jets,
+    Prone,
 }
 
 pub fn view(client: &ClientCore, model: &ViewModel) -> SceneFrame {
@@ -94,7 +110,7 @@ pub fn view(client: &ClientCore, model: &ViewModel) -> SceneFrame {
         shot: shot.map(|(from, at)| [from, at].map(to_metres)),
         own: client.predicted().and_then(|it| it.entity()).map(|it| it.0),
         server_position: confirmed.map(|it| it.position().into()),
-        things: frame.entities.iter().map(|it| Thing::of(it, rules)).collect(),
+        things: frame.entities.iter().map(|it| Thing::of(it, model)).collect(),
         props: frame.props.iter().map(PropPose::of).collect(),
         rings: rings.collect(),
         happenings: frame.events.iter().filter_map(|it| Happening::of(it, rules)).collect(),
@@ -102,13 +118,16 @@ pub fn view(client: &ClientCore, model: &ViewModel) -> SceneFrame {
 }
 
 impl Thing {
-    fn of(drawn: &Drawn, rules: &Rules) -> Self {
-        let state = &drawn.state;
+    fn of(drawn: &Drawn, model: &ViewModel) -> Self {
+        let (state, rules) = (&drawn.state, &*model.rules);
+        let guises: Vec<_> = state.effects.iter().filter_map(|it| guise(it, rules)).collect();
+        let is_laid_low = state.health > 0 && guises.contains(&Guise::Prone);
         Self {
             id: state.id.0,
             table: table_of(state.kind),
             def: state.def,
             parent: state.parent.map(|it| it.0),
+            player: state.player.map(|it| it.0),
             owner: state.owner.map(|it| it.0),
             colour: team_colour(rules, state.team),
             position: drawn.position,
@@ -117,23 +136,43 @@ impl Thing {
             pitch: drawn.pitch.radians(),
             body: drawn.size.filter(|_| state.kind != EntityKind::Plain).map(|size| Body {
                 height: size.y,
-                stance: Stance::of(state, rules),
+                stance: if is_laid_low { Stance::Prone } else { Stance::of(state, rules) },
                 hands: Hands::of(state, drawn.carrying.is_some(), rules),
                 hidden: rules.animation_state(state).hidden,
                 weapon: state.weapon.map(|it| it.0),
                 carrying: drawn.carrying.map(|it| it.0),
                 auras: auras(state, rules),
+                guises,
+                revealed: is_revealed(state, model),
+                warps: state.warps,
             }),
         }
     }
 }
 
-/// Endless effects, such as those of equipment, would glow for ever.
+/// Whether it is a living enemy that an effect gives away.
+pub fn is_revealed(state: &EntityView, model: &ViewModel) -> bool {
+    let reveals = |it| model.rules.effects().get(it).is_some_and(|def| def.reveals.is_some());
+    let side = || Allegiance {
+        team: model.player(model.me).and_then(|it| it.team),
+        player: Some(model.me),
+    };
+    state.health > 0 && state.effects.iter().any(reveals) && !side().is_with(Allegiance::of(state))
+}
+
+fn guise(effect: EffectId, rules: &Rules) -> Option<Guise> {
+    meta::shape(rules.effects(), effect)
+}
+
+/// Endless effects, such as those of equipment, would glow for ever. Some have a look of their own.
 fn auras(state: &EntityView, rules: &Rules) -> Vec<SceneTone> {
-    let is_timed =
-        |&it: &_| rules.effects().get(it).is_some_and(|def| def.lifetime != Lifetime::Endless);
+    let glows = |&it: &_| {
+        let def = rules.effects().get(it);
+        def.is_some_and(|def| def.lifetime != Lifetime::Endless && def.reveals.is_none())
+            && guise(it, rules).is_none()
+    };
     let mut tones: Vec<_> =
-        state.effects.iter().filter(is_timed).map(|it| SceneTone::of_effect(it, rules)).collect();
+        state.effects.iter().filter(glows).map(|it| SceneTone::of_effect(it, rules)).collect();
     tones.sort();
     tones.dedup();
     tones

@@ -1,14 +1,17 @@
 //! The looks of classes, weapons and the things that lie or fly about.
 
-use gavel_protocol::{AreaId, ClassId, ItemId, LooseId, PickupId, ProjectileId, WeaponId};
+use gavel_protocol::{
+    AreaId, ClassId, EntityDefId, ItemId, LooseId, PickupId, ProjectileId, WeaponId,
+};
 use gavel_sim::{
     Rules,
-    defs::{AbilityDef, HEALTH, Outcome, Step, Target},
+    defs::{AbilityDef, HEALTH, Outcome, Prefab, Step, Target},
 };
-use serde::Serialize;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::tone::SceneTone;
+use super::{meta, tone::SceneTone};
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct ClassLook {
@@ -19,37 +22,90 @@ pub struct ClassLook {
     height: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Shooter,
     Fighter,
     Healer,
+    Builder,
+    Summoner,
+    Rogue,
+    Flier,
+    Bruiser,
+    Archer,
+    Turret,
+    Beast,
     Object,
 }
 
 impl ClassLook {
     pub fn of(class: ClassId, rules: &Rules) -> Self {
         let def = &rules.classes()[class];
-        let shoots = def.weapons.iter().any(|&it| {
-            !matches!(Form::of(it, rules), Form::Polearm | Form::Blade | Form::Club | Form::Bomb)
-        });
-        let role = if def.object {
-            Role::Object
-        } else if def.abilities.iter().any(|&it| heals_allies(&rules.abilities()[it])) {
-            Role::Healer
-        } else if shoots {
-            Role::Shooter
-        } else {
-            Role::Fighter
-        };
         Self {
-            role,
+            role: meta::shape(rules.classes(), class).unwrap_or_else(|| Role::of(class, rules)),
             monster: !def.playable,
             width: def.half_width() * 2.0,
             height: def.gait.height,
         }
     }
+}
+
+impl Role {
+    fn of(class: ClassId, rules: &Rules) -> Self {
+        let def = &rules.classes()[class];
+        let abilities = || def.abilities.iter().map(|&it| &rules.abilities()[it]);
+        let does =
+            |is_it: fn(&Outcome) -> bool| abilities().any(|it| outcomes(&it.steps).any(is_it));
+        let forms = || def.weapons.iter().map(|&it| Form::of(it, rules));
+        if def.object {
+            Self::Object
+        } else if abilities().any(heals_allies) {
+            Self::Healer
+        } else if does(|it| matches!(spawned(it), Some(Prefab::Plain(_)))) {
+            Self::Builder
+        } else if does(|it| matches!(spawned(it), Some(Prefab::Character(_)))) {
+            Self::Summoner
+        } else if does(|it| matches!(it, Outcome::Teleport { .. })) {
+            Self::Rogue
+        } else if abilities().any(|it| it.sustained && lifts_user(&it.steps)) {
+            Self::Flier
+        } else if abilities().any(|it| pulls_others(&it.steps, rules)) {
+            Self::Bruiser
+        } else if forms().any(|it| it == Form::Bow) {
+            Self::Archer
+        } else if forms().any(|it| !it.swings() && it != Form::Bomb) {
+            Self::Shooter
+        } else {
+            Self::Fighter
+        }
+    }
+}
+
+pub fn outcomes(steps: &[Step]) -> impl Iterator<Item = &Outcome> {
+    steps.iter().flat_map(|it| &it.outcomes)
+}
+
+fn spawned(outcome: &Outcome) -> Option<Prefab> {
+    if let Outcome::Spawn(summon) = outcome { Some(summon.prefab) } else { None }
+}
+
+pub fn launched(steps: &[Step]) -> impl Iterator<Item = ProjectileId> {
+    steps.iter().filter_map(|step| match step.target {
+        Target::Projectile { projectile, .. } => Some(projectile),
+        _ => None,
+    })
+}
+
+pub fn lifts_user(steps: &[Step]) -> bool {
+    let mut own = steps.iter().filter(|it| it.target == Target::Own).flat_map(|it| &it.outcomes);
+    own.any(|it| matches!(it, Outcome::Impulse { .. } | Outcome::Launch(_)))
+}
+
+fn pulls_others(steps: &[Step], rules: &Rules) -> bool {
+    let later = launched(steps).flat_map(|it| &rules.projectiles()[it].steps);
+    let on_others = steps.iter().chain(later).filter(|it| it.target != Target::Own);
+    on_others.flat_map(|it| &it.outcomes).any(|it| matches!(it, Outcome::Pull(_)))
 }
 
 fn heals_allies(ability: &AbilityDef) -> bool {
@@ -71,7 +127,7 @@ pub struct WeaponLook {
     reload: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Form {
     Pistol,
@@ -79,6 +135,7 @@ pub enum Form {
     Carbine,
     Shotgun,
     Launcher,
+    Bow,
     Wand,
     Polearm,
     Blade,
@@ -94,7 +151,14 @@ impl WeaponLook {
 }
 
 impl Form {
+    pub fn swings(self) -> bool {
+        matches!(self, Self::Polearm | Self::Blade | Self::Club)
+    }
+
     pub fn of(weapon: WeaponId, rules: &Rules) -> Self {
+        if let Some(form) = meta::shape(rules.weapons(), weapon) {
+            return form;
+        }
         let def = &rules.weapons()[weapon];
         let attack = &rules.abilities()[def.attack];
         if rules.slots()[def.slot].thrown {
@@ -152,25 +216,35 @@ pub struct ProjectileLook {
     radius: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Flight {
     Rocket,
     Bomb,
     Spear,
     Bolt,
+    Missile,
+    Arrow,
+    Hook,
 }
 
 impl ProjectileLook {
     pub fn of(projectile: ProjectileId, rules: &Rules) -> Self {
         let def = &rules.projectiles()[projectile];
         let bursts = def.steps.iter().any(|it| it.target != Target::Character);
-        let flight = match (bursts, def.gravity > 0.0) {
+        let is_from_a_bow = rules.weapons().iter().any(|(weapon, it)| {
+            launched(&rules.abilities()[it.attack].steps).any(|it| it == projectile)
+                && Form::of(weapon, rules) == Form::Bow
+        });
+        let usual = match (bursts, def.gravity > 0.0) {
+            _ if is_from_a_bow => Flight::Arrow,
+            (true, _) if def.homing.is_some() => Flight::Missile,
             (true, false) => Flight::Rocket,
             (true, true) => Flight::Bomb,
             (false, true) => Flight::Spear,
             (false, false) => Flight::Bolt,
         };
+        let flight = meta::shape(rules.projectiles(), projectile).unwrap_or(usual);
         Self { flight, tone: SceneTone::of_steps(&def.steps, rules), radius: def.radius }
     }
 }
@@ -209,5 +283,35 @@ impl LooseLook {
     pub fn of(loose: LooseId, rules: &Rules) -> Self {
         let def = &rules.loose()[loose];
         Self { size: def.size, liftable: def.weight <= rules.carrying().max_weight }
+    }
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct EntityLook {
+    fixture: Fixture,
+    size: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Fixture {
+    Block,
+    Field,
+    Shield,
+    Cloud,
+    Mine,
+}
+
+impl EntityLook {
+    pub fn of(entity: EntityDefId, rules: &Rules) -> Self {
+        Self { fixture: Fixture::of(entity, rules), size: rules.entities()[entity].size }
+    }
+}
+
+impl Fixture {
+    pub fn of(entity: EntityDefId, rules: &Rules) -> Self {
+        let blocks = rules.entities()[entity].blocks;
+        let usual = if blocks.bodies || blocks.sight { Self::Block } else { Self::Field };
+        meta::shape(rules.entities(), entity).unwrap_or(usual)
     }
 }

@@ -1,11 +1,14 @@
 use std::sync::Arc;
 
 use gavel_client_sim::{Hands, Stance};
-use gavel_protocol::{ClassId, EntityId, EntityKind, EntityView, Event, TickRate};
+use gavel_protocol::{
+    Actor, ClassId, Direction, EntityId, EntityKind, EntityView, Event, TickRate,
+};
 use gavel_sim::{Game, Rules, Source};
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use super::{
+    cues::Pulse,
     happenings::Happening,
     looks::{Flight, Form, Role},
     props::Purpose,
@@ -19,6 +22,13 @@ fn load(source: Source) -> Arc<Rules> {
 
 fn game(name: &str) -> Arc<Rules> {
     load(Source::embedded(name).unwrap())
+}
+
+/// Without its modes, which need scripts.
+fn heroes() -> Arc<Rules> {
+    let manifest = "version = 1\nname = 'a'\nextends = 'heroes'\n\
+        mode = { kind = 'team_deathmatch', teams = ['red', 'blue'] }";
+    load(Source::embedded("field").unwrap().with_file("game.toml", manifest))
 }
 
 #[test]
@@ -153,4 +163,65 @@ fn a_cue_is_as_big_as_the_blast_that_it_comes_with() {
     };
     assert!(matches!(shown("explosion"), Happening::Exploded { radius: 4.0..=5.0, .. }));
     assert_eq!(shown("blessing"), Happening::Flared { at: [0.0; 3], tone: SceneTone::Heal });
+}
+
+#[test]
+fn heroes_look_like_what_they_do_or_what_their_meta_says() {
+    let rules = heroes();
+    for (name, role) in [
+        ("engineer", Role::Builder),
+        ("shaman", Role::Summoner),
+        ("phantom", Role::Rogue),
+        ("trooper", Role::Flier),
+        ("brute", Role::Bruiser),
+        ("ranger", Role::Archer),
+        ("gunslinger", Role::Shooter),
+        ("turret", Role::Turret),
+        ("wolf", Role::Beast),
+    ] {
+        assert_eq!(ClassLook::of(rules.classes().id(name).unwrap(), &rules).role, role, "{name}");
+    }
+    let flight = |name| ProjectileLook::of(rules.projectiles().id(name).unwrap(), &rules).flight;
+    assert_eq!(
+        ["arrow", "missile", "hook"].map(flight),
+        [Flight::Arrow, Flight::Missile, Flight::Hook]
+    );
+}
+
+#[test]
+fn a_shape_that_the_page_does_not_know_is_ignored() {
+    let walls = r#"
+        version = 1
+        entity.veil = { blocks = ["sight"], meta = { shape = "cloud" } }
+        entity.wall = { blocks = ["sight"], meta = { shape = "wall.glb" } }
+        entity.zone = { meta = { shape = 3 } }
+    "#;
+    let rules = load(Source::embedded("arena").unwrap().with_file("walls.toml", walls));
+    let fixture = |name| Fixture::of(rules.entities().id(name).unwrap(), &rules);
+    assert_eq!(
+        ["veil", "wall", "zone"].map(fixture),
+        [Fixture::Cloud, Fixture::Block, Fixture::Field]
+    );
+}
+
+#[test]
+fn a_cue_on_its_user_is_shown_by_its_size_and_its_steps() {
+    let rules = heroes();
+    let shown = |name, size, on| {
+        let [on, by] = [on, 1].map(|it| Some(Actor { entity: EntityId(it), player: None }));
+        let (cue, direction) = (rules.cues().id(name).unwrap(), Some(Direction::of(Vec3::X)));
+        let event = Event::Cue { cue, at: IVec3::ZERO, on, by, direction, surface: None, size };
+        Happening::of(&event, &rules).unwrap()
+    };
+    let pulse = |name| match shown(name, Some(12.0), 1) {
+        Happening::Pulsed { radius: 12.0, pulse, .. } => pulse,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(["sonar", "tempest"].map(pulse), [Pulse::Scan, Pulse::Storm]);
+    assert!(matches!(shown("tempest", Some(12.0), 2), Happening::Flared { .. }));
+    assert!(matches!(shown("explosion", Some(2.5), 1), Happening::Exploded { radius: 2.5, .. }));
+    assert_eq!(shown("blink", None, 1), Happening::Warped { who: 1, size: None, back: false });
+    assert_eq!(shown("rewind", None, 1), Happening::Warped { who: 1, size: None, back: true });
+    let rope = Happening::Roped { who: 1, reach: Vec3::X * 11.0, seconds: 0.5 };
+    assert_eq!(shown("rope", Some(11.0), 1), rope);
 }

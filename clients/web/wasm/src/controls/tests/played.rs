@@ -1,5 +1,7 @@
 //! Keys, pressed against a real room of `arena`, whose gating table has the last word.
 
+mod kits;
+
 use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
 use gavel_client_sim::{ClientConfig, Interaction, view::ViewModel};
@@ -36,6 +38,10 @@ impl Player {
     }
 
     fn in_mode(script: &str, level: &str, props: &str) -> Self {
+        Self::of_class("gunslinger", script, level, props)
+    }
+
+    fn of_class(class: &str, script: &str, level: &str, props: &str) -> Self {
         let manifest = "version = 1\nname = 'a'\nextends = 'arena'\n\
             mode = { kind = 'team_deathmatch', script = 'mode.luau', teams = ['red', 'blue'] }";
         let source = (Source::embedded("field").unwrap().with_file("game.toml", manifest))
@@ -44,7 +50,7 @@ impl Player {
             .with_file("props.toml", format!("version = 1\n{props}"));
         let mut room = Harness::new(World::new(load(&source), 1), CoreConfig::default());
         let mut config = ClientConfig::new("ann");
-        config.class = Some("gunslinger".into());
+        config.class = Some(class.into());
         let controls = Rc::new(RefCell::new(Controls::default()));
         let events = Rc::new(RefCell::new(Vec::new()));
         let (held, told) = (Rc::clone(&controls), Rc::clone(&events));
