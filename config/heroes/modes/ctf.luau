@@ -1,13 +1,14 @@
 --!strict
 -- Capture the flag. Bring the other team's flag to your base, while your own flag is there.
 
+local handicaps = require("lib/handicaps")
 local teams = require("lib/teams")
 
 type Flag = { team: Team, entity: Entity, carrier: Player?, is_home: boolean }
 
 local ON_THE_BACK = vector.create(0, 0.6, 0.5)
 
-local mode: Hooks = {}
+local mode: Hooks = { on_spawn = handicaps.apply }
 
 local function base(team: Team): Place
 	return teams.places("base", team)[1]

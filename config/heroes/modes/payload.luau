@@ -1,6 +1,7 @@
 --!strict
 -- Payload. The first team pushes a cart along the level's track, and the second wins if time runs out.
 
+local handicaps = require("lib/handicaps")
 local teams = require("lib/teams")
 
 -- It is on its way to the track's point number `next`, which is at `goal`, and has come `travelled` metres.
@@ -10,7 +11,7 @@ local ATTACKERS, DEFENDERS = game.teams[1], game.teams[2]
 local SETTINGS = game.settings
 local STEERING_SECONDS = 0.25
 
-local mode: Hooks = {}
+local mode: Hooks = { on_spawn = handicaps.apply }
 
 local function track_length(): number
 	local track, length = game.places("track"), 0

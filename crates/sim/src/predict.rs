@@ -196,10 +196,13 @@ fn foresee_release(
             .any(|it| it.id == body.who.actor.entity && it.kind == EntityKind::Plain)
     };
     let from = to_units(release.eye);
-    for step in def.steps.iter().filter(|it| it.from.is_none()) {
+    for step in def.steps.iter().filter(|it| it.from.is_none() && it.towards.is_none()) {
         match &step.target {
             Target::Own if is_due(step) => {
-                let mut branches = Branches { rest: step.split().1 };
+                let rest = step.split().1;
+                let unknown =
+                    rest.iter().position(|it| matches!(it, Outcome::When(it, _) if !knows(&it.0)));
+                let mut branches = Branches { rest: &rest[..unknown.unwrap_or(rest.len())] };
                 while let Some((outcome, _)) = branches.next(holds) {
                     let Outcome::Cue { cue, ref size } = *outcome else { continue };
                     let size = size.as_ref().map(|it| it.value(scope)).or(widest(&def.steps));

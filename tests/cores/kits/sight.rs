@@ -102,3 +102,25 @@ fn an_intent_cannot_make_a_missile_follow_whom_its_player_cannot_see() {
     assert_eq!(room.count_told(|it| matches!(it, Event::Cue { .. })), 1);
     assert_eq!(room.pawn(1).health, room.pawn(1).max_health);
 }
+
+#[test]
+fn lightning_that_jumps_from_one_who_is_invisible_draws_no_line_from_there() {
+    let lines = |is_cloaked| {
+        let summoner =
+            "[class.witch]\nabilities = ['cloak', 'turret']\nattributes = { health = 500 }";
+        let mut room =
+            duel_in(&source(("", ""), summoner), ["shaman", "witch"], Impairment::default());
+        room.peers[0].controller = Controller::idle();
+        give_cast(&mut room, 1, "turret");
+        if is_cloaked {
+            give_cast(&mut room, 1, "cloak");
+        }
+        room.run(ms(200));
+        give_cast(&mut room, 0, "chain_lightning");
+        room.run(ms(200));
+        let me = room.peers[0].core.player();
+        let is_mine = |it: &Event| matches!(it, Event::Traced { who, .. } if who.player == me);
+        (room.count_told(is_mine), room.peers[0].count(is_mine))
+    };
+    assert_eq!([false, true].map(lines), [(2, 2), (2, 1)]);
+}

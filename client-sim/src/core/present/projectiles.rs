@@ -15,8 +15,8 @@ const MAX_PREDICTED: usize = 256;
 const PATIENCE: f32 = 0.2;
 /// The gap to the server's closes at this share of its speed, so it never seems to turn back.
 const MERGE_SHARE: f32 = 0.4;
-/// And at least so many metres a second.
-const LEAST_MERGE_SPEED: f32 = 3.0;
+/// Or at so many metres a second, once that lies still.
+const RESTING_MERGE_SPEED: f32 = 3.0;
 
 #[derive(Debug, Default)]
 pub(super) struct OwnProjectiles {
@@ -40,6 +40,8 @@ struct Predicted {
     has_burst: bool,
     /// The server's, and how far from that this one is drawn.
     merged: Option<(EntityId, Vec3)>,
+    /// Where the server's was in the last frame.
+    server_was: Option<Vec3>,
 }
 
 impl OwnProjectiles {
@@ -116,6 +118,7 @@ impl OwnProjectiles {
                 ticks,
                 has_burst,
                 merged,
+                server_was: None,
             });
         }
     }
@@ -174,10 +177,14 @@ impl Predicted {
                         (to_metres(self.position) - server.position).dot(velocity) > 0.0;
                     *gap = Vec3::ZERO;
                 }
-                *gap = gap.move_towards(
-                    Vec3::ZERO,
-                    (velocity.length() * MERGE_SHARE).max(LEAST_MERGE_SPEED) * seconds,
-                );
+                let moved =
+                    self.server_was.replace(server.position).map(|it| it.distance(server.position));
+                let closed = if velocity == Vec3::ZERO {
+                    RESTING_MERGE_SPEED * seconds
+                } else {
+                    moved.unwrap_or(0.0) * MERGE_SHARE
+                };
+                *gap = gap.move_towards(Vec3::ZERO, closed);
                 let free = space
                     .ray(server.position, server.position + *gap)
                     .map_or(1.0, |it| it.fraction);

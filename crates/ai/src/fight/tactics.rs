@@ -39,6 +39,8 @@ pub(super) enum UseKind {
     Throw(u16),
     /// The melee weapon, though another is in hand.
     Blow,
+    /// A jump, as the ability is for the air.
+    Leap,
 }
 
 impl AbilityUse {
@@ -52,6 +54,7 @@ impl AbilityUse {
                 vec![Verb::AimThrowable.intent().with_subject(nth), Verb::Throw.intent()]
             }
             UseKind::Blow => vec![Verb::Melee.intent()],
+            UseKind::Leap => vec![Verb::Jump.intent()],
         }
     }
 
@@ -63,7 +66,7 @@ impl AbilityUse {
                 aimed.who.dead == (it.body.health == 0) && it.distance <= aimed.range
             })
         };
-        is_ready(self.ability, senses)
+        (self.kind == UseKind::Leap || is_ready(self.ability, senses))
             && self.target.is_none_or(|contact| contact.locate(senses).is_some_and(suits))
     }
 
@@ -121,9 +124,15 @@ pub(super) fn choose(
     };
     for (ability, kind) in abilities.chain(sidearms) {
         let def = &rules.abilities()[ability];
-        if def.trigger.is_some() || !is_ready(ability, senses) || is_named(ability) {
-            continue;
-        }
+        let is_for_the_air = def.button == Some(gavel_protocol::Buttons::JUMP)
+            && senses.me.is_grounded()
+            && senses.me.is_ready(ability, rules);
+        let kind = match is_ready(ability, senses) {
+            _ if def.trigger.is_some() || is_named(ability) => continue,
+            true => kind,
+            false if is_for_the_air => UseKind::Leap,
+            false => continue,
+        };
         let mut offer = |utility: f32, target: &dyn Fn() -> Option<Option<Contact>>| {
             if utility >= WORTHWHILE {
                 let merit = utility * rng.random_range(0.6..1.4);

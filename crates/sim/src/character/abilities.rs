@@ -410,6 +410,7 @@ impl Character {
     fn release(&mut self, it: &mut Activation, def: &AbilityDef, cx: &mut Context) {
         let captures = it.captures(self.clock, cx.rules);
         let ((yaw, pitch), bloom) = self.take_aim(def, cx.rules);
+        let (place, warps) = (cx.signals.len(), self.warps());
         cx.signals.push(Signal::Released(Release {
             ability: it.ability,
             activation: it.serial,
@@ -424,6 +425,12 @@ impl Character {
         }));
         let other = it.target.and_then(|it| Hitbox::find(cx.others, it));
         self.do_own_outcomes(def, (it.pulses == 0, captures), other, cx);
+        // What follows a teleport starts from where the user is now.
+        if let Some(Signal::Released(release)) =
+            cx.signals.get_mut(place).filter(|_| self.warps() != warps)
+        {
+            release.eye = self.eye(cx.rules);
+        }
         it.pulses = it.pulses.wrapping_add(1);
     }
 

@@ -148,7 +148,11 @@ impl Character {
         self.clock = self.clock.next();
         cx.camera_lag = f32::from(command.camera_lag) / 16.0;
         self.run_timers(cx);
-        let input = self.filter_input(input, cx);
+        let mut input = self.filter_input(input, cx);
+        input.buttons = self
+            .effects
+            .iter()
+            .fold(input.buttons, |all, it| all | cx.rules.effects[it.effect].holds);
         self.look(input);
         self.recheck_traversal(cx);
         self.before_abilities(cx);

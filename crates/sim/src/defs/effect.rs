@@ -32,6 +32,8 @@ pub struct EffectDef {
     pub(crate) ends_when: Option<Condition>,
     /// It ends when an ability that it gives is used.
     pub(crate) ends_on_use: bool,
+    /// Its bearer holds these down, whether or not its player does.
+    pub(crate) holds: gavel_protocol::Buttons,
     pub grants: Vec<AbilityId>,
     /// The second takes the place of the first.
     pub replaces: Vec<(AbilityId, AbilityId)>,

@@ -4,7 +4,7 @@ use gavel_protocol::{Angle, EntityDefId, Value, VariableId, look_direction, to_m
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Input, Party, Prefab, Scope};
+use super::{Amount, Input, Party, Scope};
 
 /// How far before a wall an aimed place is, so that it is on the near side.
 const SHORT_OF_A_WALL: f32 = 0.1;
@@ -88,7 +88,7 @@ impl Location {
             },
             Anchor::Owned(def) => {
                 let owner = scope.party(Party::Instigator)?;
-                of_entity(*scope.world?.owned_by(owner, Prefab::Plain(def)).last()?)?
+                of_entity(*scope.world?.owned_entities(owner, def).last()?)?
             }
         };
         let party = match self.anchor {

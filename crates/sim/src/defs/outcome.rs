@@ -146,6 +146,15 @@ impl Outcome {
         amounts.iter().any(|it| it.reads(wanted)) || place.is_some_and(|it| it.reads(wanted))
     }
 
+    /// Where it moves its target to.
+    pub(crate) fn destination(&self) -> Option<&Location> {
+        match self {
+            Self::Teleport { to, .. } => Some(to),
+            Self::Pull(it) => Some(&it.to),
+            _ => None,
+        }
+    }
+
     /// Whether it only steers the list that it is in.
     pub fn is_a_jump(&self) -> bool {
         matches!(self, Self::When(..) | Self::Skip(_) | Self::OnUser)
@@ -208,6 +217,8 @@ pub struct Summon {
     pub(crate) at: Option<Location>,
     /// It is attached to the target.
     pub attached: bool,
+    /// It is put on the ground below its place.
+    pub(crate) falls: bool,
     pub lifetime: Option<Amount>,
     pub(crate) health: Option<Amount>,
     /// The owner's oldest is removed to keep within it.

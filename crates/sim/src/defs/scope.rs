@@ -149,7 +149,9 @@ impl Input {
     pub fn is_unknown_to_clients(&self, audience: impl Fn(VariableId) -> Readers) -> bool {
         matches!(
             self,
-            Self::Roll(_) | Self::Read(Party::Target, _) | Self::Read(_, Operand::Owned(_))
+            Self::Roll(_)
+                | Self::Read(Party::Target, _)
+                | Self::Read(_, Operand::Owned(_) | Operand::Distance)
         ) || self.is_secret(audience)
     }
 
@@ -252,8 +254,7 @@ impl Scope<'_> {
             }
             (Operand::Owned(def), _) => {
                 let owner = self.world.zip(self.party(party));
-                owner.map_or(0, |(world, it)| world.owned_by(it, super::Prefab::Plain(def)).len())
-                    as f32
+                owner.map_or(0, |(world, it)| world.owned_entities(it, def).len()) as f32
             }
             (Operand::UpwardSpeed, _) => own(&|it| it.velocity().y),
             (Operand::LevelSpeed, _) => own(&|it| it.velocity().with_y(0.0).length()),
@@ -261,7 +262,10 @@ impl Scope<'_> {
             (Operand::IsUser, _) => related(Instigator::is),
             (Operand::IsAlly, _) => related(Instigator::is_ally_of),
             (Operand::IsEnemy, _) => related(|a, b| !a.is(b) && !a.is_ally_of(b)),
-            (Operand::IsAlive, _) => own(&|it| it.has_health(rules).into()),
+            (Operand::IsAlive, Some(it)) => it.has_health(rules).into(),
+            (Operand::IsAlive, None) => (party == Party::Target
+                && self.without_a_character(party, HEALTH, false) > 0.0)
+                .into(),
             (Operand::IsObject, _) => character
                 .map_or(self.party(party).is_some(), |it| it.class_def(rules).object)
                 .into(),

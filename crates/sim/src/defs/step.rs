@@ -14,6 +14,8 @@ pub struct Step {
     pub(crate) when: Option<Condition>,
     /// Where it starts, if not from the user's eyes or the burst.
     pub from: Option<Location>,
+    /// What it is pointed at, if not the way that the user aims.
+    pub towards: Option<Location>,
     /// Cover is no protection from it.
     pub through_walls: bool,
     /// A target is hit once in the whole activation, however many pulses find it.

@@ -29,6 +29,7 @@ struct Props<'a> {
     obstacles: &'a [Obstacle],
     /// Whom it is for, as some entities block only some sides.
     side: Option<Allegiance>,
+    ignored: Option<EntityId>,
 }
 
 impl<'a> From<&'a Level> for Space<'a> {
@@ -50,9 +51,18 @@ impl RoomState {
         rules: &'a Rules,
         now: Tick,
     ) -> Space<'a> {
-        let (viewer, except, escaping, side) = Default::default();
-        let props =
-            Props { rules, room_state: self, now, viewer, except, escaping, obstacles, side };
+        let (viewer, except, escaping, side, ignored) = Default::default();
+        let props = Props {
+            rules,
+            room_state: self,
+            now,
+            viewer,
+            except,
+            escaping,
+            obstacles,
+            side,
+            ignored,
+        };
         Space {
             level: &rules.level,
             props: (!rules.props.is_empty() || !obstacles.is_empty()).then_some(props),
@@ -65,6 +75,11 @@ impl<'a> Space<'a> {
     #[must_use]
     pub fn for_side(self, side: Allegiance) -> Self {
         Self { props: self.props.map(|it| Props { side: Some(side), ..it }), ..self }
+    }
+
+    #[must_use]
+    pub(crate) fn without_entity(self, entity: EntityId) -> Self {
+        Self { props: self.props.map(|it| Props { ignored: Some(entity), ..it }), ..self }
     }
 
     /// The corners, from above and in metres, of an entity that blocks something.
@@ -173,10 +188,14 @@ impl<'a> Space<'a> {
         wanted: impl Fn(&Extent) -> bool,
         blocks: fn(Blocks) -> bool,
     ) -> impl Iterator<Item = (EntityId, Solid)> {
-        let (all, side) = self.props.map(|it| (it.obstacles, it.side)).unwrap_or_default();
-        let near = all
-            .iter()
-            .filter(move |it| blocks(it.blocks) && it.stands_for(side) && wanted(&it.bounds()));
+        let (all, side, ignored) =
+            self.props.map(|it| (it.obstacles, it.side, it.ignored)).unwrap_or_default();
+        let near = all.iter().filter(move |it| {
+            blocks(it.blocks)
+                && it.stands_for(side)
+                && Some(it.id) != ignored
+                && wanted(&it.bounds())
+        });
         let escaping = self.props.and_then(|it| it.escaping);
         let solids = near.map(|it| (it.id, it.solid()));
         solids

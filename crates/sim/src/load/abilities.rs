@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-const BUTTONS: &[(&str, Buttons)] = &[
+pub(super) const BUTTONS: &[(&str, Buttons)] = &[
     ("jump", Buttons::JUMP),
     ("aim", Buttons::AIM),
     ("fire", Buttons::FIRE),

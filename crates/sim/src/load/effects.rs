@@ -51,6 +51,11 @@ fn effect(fields: &Fields, names: &Names) -> EffectDef {
         duration: length.filter(|it| it.fixed().is_none()),
         ends_when: names.public().condition(fields.get("ends_when")),
         ends_on_use: fields.flag("ends_on_use"),
+        holds: fields
+            .get("holds")
+            .list()
+            .filter_map(|it| it.choice(super::abilities::BUTTONS))
+            .fold(Default::default(), |all, it| all | it),
         grants: fields.get("grants").list().filter_map(|it| it.id(&names.abilities)).collect(),
         replaces: fields.get("replaces").entries().filter_map(replaced).collect(),
         reveals: fields.get("reveals").word(),
@@ -126,6 +131,7 @@ fn lifetime(fields: &Fields, length: Option<&Amount>, names: &Names) -> Lifetime
                 "max_stacks",
                 "immune_to",
                 "ends_when",
+                "holds",
                 "grants",
                 "replaces",
                 "reveals",

@@ -26,6 +26,15 @@ fn without_captures(fields: &Fields, names: &Names) -> EntityDef {
     } else if !fields.has("period") && !fields.has("touch") {
         fields.needs(&["step"], "a `period`, or a `touch` to set it off");
     }
+    if fields.has("period") {
+        let of_nobody = fields
+            .get("step")
+            .list()
+            .map(|it| it.peek("target"))
+            .filter(|it| it.is_text() && it.text() == Some("character"));
+        of_nobody
+            .for_each(|it| it.warn_unused("a pulse has no character; use \"nearest\" or \"area\""));
+    }
     let strikes = steps::affects_or_foes(fields.get("strikes"), names);
     EntityDef {
         touch: fields.get("touch").number(),

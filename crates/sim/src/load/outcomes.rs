@@ -164,7 +164,16 @@ fn spawn(name: Value, fields: &Fields, names: &Names) -> Option<Outcome> {
         Prefab::Plain(_) => {}
         _ => fields.needs(&["attached", "health"], "an entity, and this is a class"),
     }
-    let summon = Summon { prefab, at, attached, lifetime, health, cap, dies_with_owner };
+    let summon = Summon {
+        prefab,
+        at,
+        attached,
+        falls: fields.flag("falls"),
+        lifetime,
+        health,
+        cap,
+        dies_with_owner,
+    };
     Some(Outcome::Spawn(Box::new(summon)))
 }
 

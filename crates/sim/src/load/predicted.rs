@@ -43,3 +43,12 @@ fn knows_anchor(place: &Location, names: &Names) -> bool {
 fn is_unknown(input: &Input, names: &Names) -> bool {
     input.is_unknown_to_clients(|id| names.variables[id].audience)
 }
+
+/// Whether it is predicted wherever it is written, and so may run before what is written before it.
+pub(super) fn goes_first(outcome: &Outcome) -> bool {
+    outcome.is_a_jump()
+        || matches!(
+            outcome,
+            Outcome::Apply(_) | Outcome::Enter(_) | Outcome::Impulse { .. } | Outcome::Dash { .. }
+        )
+}

@@ -5,7 +5,7 @@ use gavel_protocol::ProjectileId;
 use super::{Bearer, Delivery, Names, locations::location, outcomes, predicted};
 use crate::{
     data::{Fields, Value},
-    defs::{Affects, Aimed, Amount, Outcome, Scatter, Step, Target, Trigger},
+    defs::{Affects, Aimed, Amount, Anchor, Outcome, Party, Scatter, Step, Target, Trigger},
 };
 
 type TargetReader = fn(&Fields, &Names) -> Target;
@@ -82,10 +82,14 @@ impl Runner {
 }
 
 pub(crate) fn load(list: Value, runner: Runner, names: &Names) -> Vec<Step> {
-    list.list().filter_map(|entry| step(entry.fields(), runner, names)).collect()
+    let mut all = Vec::new();
+    for entry in list.list() {
+        all.extend(step(entry.fields(), runner, &all, names));
+    }
+    all
 }
 
-fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
+fn step(fields: Fields, runner: Runner, earlier: &[Step], names: &Names) -> Option<Step> {
     let kind = fields.get("target");
     let Some(read) = kind.choice(TARGETS) else {
         outcomes::load(fields.get("outcomes"), names);
@@ -107,8 +111,16 @@ fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
     let may_predict = matches!((&target, runner), (Target::Own, Runner::Ability(..)))
         && when.as_ref().is_none_or(|it| predicted::is_known(it, names))
         && !entries.iter().flatten().any(|it| matches!(it, Outcome::Revive { .. }));
+    let is_cue = |it: &Outcome| matches!(it, Outcome::Cue { .. });
+    let mut is_first =
+        earlier.iter().all(|it| it.target == Target::Own && it.split().1.iter().all(is_cue));
     let is_predicted = |entry: &mut Vec<Outcome>| {
-        may_predict && entry.iter().all(|it| predicted::is_predictable(it, names))
+        let is_predicted = may_predict
+            && entry.iter().all(|it| {
+                predicted::is_predictable(it, names) && (is_first || predicted::goes_first(it))
+            });
+        is_first &= is_predicted || entry.iter().all(is_cue);
+        is_predicted
     };
     let mut outcomes: Vec<_> = entries.extract_if(.., is_predicted).flatten().collect();
     let predicted = outcomes.len();
@@ -143,12 +155,26 @@ fn step(fields: Fields, runner: Runner, names: &Names) -> Option<Step> {
     }
     let has_origin = !matches!(target, Target::Own | Target::Character);
     let from = has_origin.then(|| location(fields.get("from"), names)).flatten();
+    let is_pointed = matches!(
+        target,
+        Target::Ray { .. } | Target::Cone { .. } | Target::Point { .. } | Target::Projectile { .. }
+    );
+    let towards = is_pointed.then(|| location(fields.get("towards"), names)).flatten();
+    if let (Target::Own, Runner::Ability(aimed, trigger)) = (&target, runner) {
+        let mut anchors = outcomes.iter().filter_map(Outcome::destination).map(|it| it.anchor);
+        match anchors.find(|it| matches!(it, Anchor::Hit | Anchor::Body(Party::Target, 0))) {
+        Some(Anchor::Hit) if earlier.is_empty() => kind.warn("there is no \"hit\" yet: put a `ray` or a `point` step before this one"),
+        Some(Anchor::Body(..)) if aimed.is_none() && trigger.is_none() => kind.warn("\"target\" is the user here: give the ability `aim`, or use `on = \"user\"` in a step that hits"),
+        _ => {}
+    }
+    }
     let through_walls = is_volume && fields.flag("through_walls");
     Some(Step {
         target,
         affects,
         when,
         from,
+        towards,
         through_walls,
         once: fields.flag("once"),
         outcomes,

@@ -11,6 +11,9 @@ use crate::{
     defs::{EntityDef, PulseTimer, Pulses},
 };
 
+/// The seconds for which a `once` step of an entity with no lifetime remembers whom it hit.
+const LONGEST_MEMORY: f32 = 600.0;
+
 impl World {
     pub(super) fn run_entity_steps(&mut self) {
         let (game, now) = (Arc::clone(&self.game), self.state.tick);
@@ -36,6 +39,14 @@ impl World {
             });
             let Some((entity, plain)) = self.state.entities.get_as::<Plain>(id) else { continue };
             let mut cast = cast_of(id, entity, plain, def);
+            // It acts for its owner in whichever life that is now.
+            cast.by.actor.entity = self
+                .character_of(cast.by.actor)
+                .and_then(|it| it.entity())
+                .unwrap_or(cast.by.actor.entity);
+            cast.span = entity
+                .expires_at
+                .map_or(game.rules.tick_rate.ticks(LONGEST_MEMORY), |it| now.until(it));
             if is_due.is_none()
                 && let Some(victim) = self.toucher(&cast, def)
             {
@@ -47,20 +58,24 @@ impl World {
             } else if is_due != Some(true) {
                 continue;
             }
+            self.state
+                .entities
+                .state_mut::<Plain>(id)
+                .into_iter()
+                .for_each(|it| it.pulses = it.pulses.checked_add(1).unwrap_or(1));
             self.run_steps(&def.steps, &cast);
         }
     }
 
     /// The first character that sets it off.
     fn toucher(&self, cast: &Cast, def: &EntityDef) -> Option<EntityId> {
-        let (reach, space) = (def.touch?, self.space().for_side(cast.by.side()));
+        let (reach, space) = (def.touch?, self.space_of(cast));
         let mut near = self.scratch.hitboxes.iter().filter(|it| {
             !it.object
                 && it.is_target(def.strikes, cast.by)
                 && it.nearest_to(cast.from).distance(cast.from) <= reach
         });
-        near.find(|it| def.blocks.shots || it.is_exposed_to(cast.from, space))
-            .map(|it| it.who.actor.entity)
+        near.find(|it| it.is_exposed_to(cast.from, space)).map(|it| it.who.actor.entity)
     }
 }
 
@@ -76,6 +91,6 @@ fn cast_of(id: EntityId, entity: &Entity, plain: &Plain, def: &EntityDef) -> Cas
         by,
         (plain.cause, plain.captures),
         (burst, direction),
-        HitKey::new(id, 0, plain.age as u16),
+        HitKey::new(id, 0, plain.pulses),
     )
 }

@@ -141,6 +141,8 @@ struct State {
     room_state: RoomState,
     /// Where the plain entities were, as far back as shots are rewound.
     past_obstacles: rewind::ObstacleHistory,
+    /// The plain entities that each owner has of each kind.
+    owned: std::collections::BTreeMap<(Owner, gavel_protocol::EntityDefId), Vec<EntityId>>,
     features: FeatureStates,
     tally: Tally,
 }
@@ -223,6 +225,7 @@ impl World {
             revivals: Vec::new(),
             room_state: RoomState::default(),
             past_obstacles: Default::default(),
+            owned: Default::default(),
             features: FeatureStates::default(),
             tally: Tally::default(),
         };

@@ -1,6 +1,6 @@
 //! Entities and characters that an outcome makes, and that belong to its instigator.
 
-use gavel_protocol::{Angle, Cause, EntityId, to_metres};
+use gavel_protocol::{Angle, Cause, ClassId, EntityDefId, EntityId, to_metres};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -8,8 +8,7 @@ use super::{Entity, Hit, Owner, Plain, World};
 use crate::{
     Spawn,
     character::Instigator,
-    defs::{HitContext, Prefab, Summon},
-    variant::Variant,
+    defs::{HitContext, Location, Prefab, Summon, Way},
 };
 
 /// The most characters that outcomes have in a room at once.
@@ -23,26 +22,55 @@ pub(crate) enum Bond {
     /// It does not depend on its owner.
     #[default]
     None,
-    /// While its owner is in the room and on the same team.
-    Side,
+    /// While its owner keeps its team and this class. If that leaves, until its lifetime is over, if it has one.
+    Class(ClassId),
     /// While its owner's life lasts.
     Life,
 }
 
 impl World {
-    /// What `owner` has of `prefab` that still stands, the oldest first.
-    pub(crate) fn owned_by(&self, owner: Instigator, prefab: Prefab) -> Vec<EntityId> {
-        let is_it = |id, entity: &Entity| match prefab {
-            Prefab::Plain(def) => Plain::of(&entity.kind).is_some_and(|it| it.def == def),
-            Prefab::Character(class) => self
-                .character_of(Owner::Itself(id))
-                .is_some_and(|it| it.class() == class && it.is_alive()),
-            _ => false,
+    /// The plain entities of that kind that `owner` has, the oldest first.
+    pub(crate) fn owned_entities(&self, owner: Instigator, def: EntityDefId) -> &[EntityId] {
+        self.state.owned.get(&(owner.actor.into(), def)).map_or(&[], |it| it)
+    }
+
+    /// An expression may ask at each hit, which is too often to look through all entities.
+    pub(super) fn index_owned(&mut self) {
+        self.state.owned.clear();
+        for (id, entity, plain) in self.state.entities.all::<Plain>() {
+            if let Some(owner) = entity.owner {
+                self.state.owned.entry((owner.actor.into(), plain.def)).or_default().push(id);
+            }
+        }
+    }
+
+    /// The same for entities or living characters.
+    fn owned_by(&self, owner: Instigator, prefab: Prefab) -> Vec<EntityId> {
+        if let Prefab::Plain(def) = prefab {
+            return self.owned_entities(owner, def).to_vec();
+        }
+        let is_it = |id| {
+            self.character_of(Owner::Itself(id))
+                .is_some_and(|it| Prefab::Character(it.class()) == prefab && it.is_alive())
         };
         let all = self.state.entities.by_age();
-        all.filter(|&(id, it)| it.owner.is_some_and(|it| it.is(owner)) && is_it(id, it))
+        all.filter(|&(id, it)| it.owner.is_some_and(|it| it.is(owner)) && is_it(id))
             .map(|it| it.0)
             .collect()
+    }
+
+    /// Where something that is put at `place` ends up: on this side of any wall.
+    fn spot_at(&mut self, place: &Location, falls: bool, context: HitContext) -> Option<Vec3> {
+        let mut at = self.locate(place, context)?;
+        let lift = Vec3::Y * CLEARANCE;
+        if !place.offsets.is_empty() && place.offsets.iter().all(|it| it.0 != Way::Aim) {
+            let start = self.locate(&Location::at(place.anchor), context)?;
+            let wall = self.space().ray(start + lift, at + lift);
+            let free =
+                wall.map_or(f32::MAX, |it| (it.fraction * start.distance(at) - CLEARANCE).max(0.0));
+            at = start.move_towards(at, free);
+        }
+        Some(if falls { self.ground_below(self.above(at, CLEARANCE)) } else { at })
     }
 
     /// Removes all but the newest `kept`.
@@ -53,9 +81,6 @@ impl World {
 
     fn despawn(&mut self, all: &[EntityId]) {
         all.iter().for_each(|&id| _ = self.api(Cause::Mode).remove(id));
-        if !all.is_empty() {
-            self.refresh_obstacles();
-        }
     }
 
     /// With no instigator, the target owns it.
@@ -70,6 +95,11 @@ impl World {
             let way = at - feet;
             let offset = Vec3::new(way.dot(ahead.cross(Vec3::Y)), way.y, -way.dot(ahead));
             self.api(cause).attach(id, target.id, offset).ok();
+            // What its owner wears must not be left hanging in the air.
+            let worn = self.state.entities.get_mut(id).filter(|_| {
+                by == Some(hit.target) && target.kind == gavel_protocol::EntityKind::Character
+            });
+            worn.into_iter().for_each(|it| it.bond = Bond::Life);
         }
     }
 
@@ -83,9 +113,7 @@ impl World {
     ) -> Option<(EntityId, Vec3)> {
         let at = match &summon.at {
             Some(place) if summon.attached => self.locate(place, context)?,
-            Some(place) => self
-                .locate(place, context)
-                .map(|it| self.ground_below(self.above(it, CLEARANCE)))?,
+            Some(place) => self.spot_at(place, summon.falls, context)?,
             None => feet,
         };
         let [lifetime, health, cap] = [&summon.lifetime, &summon.health, &summon.cap]
@@ -109,11 +137,13 @@ impl World {
         self.launch_plain(id, health, context, cause);
         let expires_at =
             lifetime.map(|it| self.state.tick.after(self.game.rules.tick_rate.ticks(it)));
+        let class = self.character_of(context.by?.actor).map(|it| it.class());
         let entity = self.state.entities.get_mut(id)?;
         entity.expires_at = expires_at.or(entity.expires_at);
-        entity.bond = match entity.expires_at {
-            _ if summon.dies_with_owner => Bond::Life,
-            None if cap.is_some() || matches!(summon.prefab, Prefab::Character(_)) => Bond::Side,
+        let is_kept_up = cap.is_some() || matches!(summon.prefab, Prefab::Character(_));
+        entity.bond = match class {
+            Some(_) if summon.dies_with_owner => Bond::Life,
+            Some(class) if is_kept_up => Bond::Class(class),
             _ => Bond::None,
         };
         cap.into_iter().for_each(|cap| self.despawn_owned(context.by, summon.prefab, cap as usize));
@@ -126,14 +156,18 @@ impl World {
         let is_over = |id, entity: &Entity| {
             let Some(owner) = entity.owner else { return false };
             let pawn = || self.character_of(owner.actor);
-            let is_kept = match (entity.bond, owner.side().player) {
-                (Bond::None, _) => true,
-                (Bond::Life, _) => pawn()
-                    .is_some_and(|it| it.is_alive() && it.entity() == Some(owner.actor.entity)),
-                (Bond::Side, Some(player)) => {
-                    self.info(player).is_some_and(|it| it.team == owner.team && !it.spectator)
+            let info = owner.side().player.map(|it| self.info(it).filter(|it| !it.spectator));
+            let is_kept = match (entity.bond, pawn(), info) {
+                (Bond::None, ..) => true,
+                (Bond::Life, pawn, _) => {
+                    pawn.is_some_and(|it| it.is_alive() && it.entity() == Some(owner.actor.entity))
                 }
-                (Bond::Side, None) => pawn().is_some(),
+                (Bond::Class(_), None, _) | (Bond::Class(_), _, Some(None)) => {
+                    entity.expires_at.is_some()
+                }
+                (Bond::Class(class), Some(pawn), info) => {
+                    pawn.class() == class && info.flatten().is_none_or(|it| it.team == owner.team)
+                }
             };
             !is_kept || entity.has_expired(self.state.tick) && self.owner_of_pawn(id).is_some()
         };

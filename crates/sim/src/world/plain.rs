@@ -38,6 +38,7 @@ pub(crate) struct Plain {
     pub(super) captures: Captures,
     /// The ticks since it was made, and when its steps are next due.
     pub(super) age: u32,
+    pub(super) pulses: u16,
     pub(super) next_pulse: Option<PulseTimer>,
     pub(super) destroyed_by: Option<DamageSource>,
     pub(super) recent_hits: Vec<RecentHit>,
@@ -94,6 +95,7 @@ impl World {
             cause: Cause::Mode,
             captures: Captures::default(),
             age: 0,
+            pulses: 0,
             next_pulse: None,
             destroyed_by: None,
             recent_hits: Vec::new(),
@@ -193,7 +195,8 @@ impl World {
             Obstacle::new(id, plain.def, (it.body.position, it.yaw), it.side(), rules)
         });
         state.room_state.obstacles = placed.collect();
-        if state.room_state.obstacles != before {
+        self.index_owned();
+        if self.state.room_state.obstacles != before {
             let tops = before.iter().filter(|it| it.blocks.bodies).map(|it| it.top());
             self.unsettle(&tops.collect());
         }

@@ -52,12 +52,18 @@ impl World {
             .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    /// An entity is not in the way of its own steps.
+    pub(super) fn space_of(&self, cast: &Cast) -> Space<'_> {
+        self.space_seen_by(cast.by, cast.view_age).without_entity(cast.source())
+    }
+
     /// Whether a volume that starts at `cast.from` gets past all cover to `body`.
     pub(super) fn is_exposed(&self, body: &Hitbox, step: &Step, cast: &Cast) -> bool {
-        let is_open = |from| body.is_exposed_to(from, self.space_seen_by(cast.by, cast.view_age));
+        let is_open = |from| body.is_exposed_to(from, self.space_of(cast));
         step.through_walls
             || is_open(cast.from)
-            || (cast.flown.is_some() && is_open(self.over_a_step(cast.from, body)))
+            || ((cast.flown.is_some() || step.from.is_some())
+                && is_open(self.over_a_step(cast.from, body)))
     }
 
     /// The characters that something which picks its own target could pick from `from`: those
@@ -82,8 +88,7 @@ impl World {
         strikes: Affects,
         (range, half_angle): (f32, f32),
     ) -> Option<EntityId> {
-        let is_seen =
-            self.in_sight_of(cast.from, cast.by, Some(self.space_seen_by(cast.by, cast.view_age)));
+        let is_seen = self.in_sight_of(cast.from, cast.by, Some(self.space_of(cast)));
         let others = self
             .scratch
             .hitboxes

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     character::{Hitbox, Instigator, Release},
-    defs::{Branches, Captures, HitContext, Outcome, Scatter, Step, Target},
+    defs::{Anchor, Branches, Captures, HitContext, Outcome, Party, Scatter, Step, Target},
     features::hooks,
 };
 
@@ -47,12 +47,16 @@ pub(crate) struct Cast {
     pub contact: Option<Contact>,
     /// The size of its cues.
     size: Option<f32>,
+    /// Who may know where it starts.
+    witnesses: Audience,
 }
 
 /// What the steps of one run have hit so far.
 struct Found {
     bodies: Vec<EntityId>,
     latest: Option<Contact>,
+    /// The body that the latest point is on.
+    latest_on: Option<EntityId>,
 }
 
 impl World {
@@ -77,16 +81,27 @@ impl World {
             captures: release.captures,
             contact: None,
             size: None,
+            witnesses: Audience::Witnesses(by.actor.entity),
         };
         self.run_steps(&def.steps, &cast);
     }
 
     pub(crate) fn run_steps(&mut self, steps: &[Step], cast: &Cast) {
-        let (mut found, size) = (Found { bodies: Vec::new(), latest: cast.contact }, widest(steps));
+        let (mut found, size) = (
+            Found {
+                bodies: Vec::new(),
+                latest: cast.contact,
+                latest_on: cast.target.filter(|_| cast.flown.is_some()),
+            },
+            widest(steps),
+        );
+        let (mut start, by) = (*cast, cast.by.actor);
+        let user =
+            |world: &Self| world.character_of(by).map(|it| (it.warps(), it.eye(&world.game.rules)));
         for (index, step) in steps.iter().enumerate() {
             let is_placed = matches!(step.target, Target::Point { .. } | Target::Projectile { .. });
             let (is_first, key) = (cast.key.is_first_pulse(), cast.key.in_step(index, step.once));
-            let mut cast = Cast { key, contact: found.latest, size, ..*cast };
+            let mut cast = Cast { key, contact: found.latest, size, ..start };
             let context = self.context_of(&cast);
             let is_for_nobody = is_placed || matches!(step.target, Target::Own);
             if step.once && is_placed && !is_first || is_for_nobody && !self.admits(step, context) {
@@ -96,8 +111,29 @@ impl World {
                 let Some(from) = self.locate(place, context) else { continue };
                 // A place on the ground is no cover from itself.
                 cast.from = self.above(from, SHORT_OF_A_WALL);
+                let body = match place.anchor {
+                    Anchor::Body(Party::Instigator, _) => Some(by.entity),
+                    Anchor::Body(Party::Target, _) => cast.target,
+                    Anchor::Hit => found.latest_on,
+                    Anchor::Owned(def) => self.owned_entities(cast.by, def).last().copied(),
+                    Anchor::Fixed(_) | Anchor::Variable(_) => None,
+                };
+                cast.witnesses =
+                    body.map_or(Audience::Around(to_units(cast.from)), Audience::Witnesses);
             }
+            if let Some(place) = &step.towards {
+                let Some(to) = self.locate(place, context) else { continue };
+                cast.direction = (to - cast.from).normalize_or(cast.direction);
+            }
+            let before = user(self);
             self.run_step(step, &cast, context, &mut found);
+            // What follows a teleport starts from where the user is now.
+            if let Some(((warps, eye), before)) = user(self).zip(before)
+                && warps != before.0
+                && cast.flown.is_none()
+            {
+                start.from = eye;
+            }
         }
     }
 
@@ -190,7 +226,7 @@ impl World {
     fn land(&mut self, hit: Hit, step: &Step, found: &mut Found) {
         if self.admits(step, hit.context()) {
             found.bodies.push(hit.target.actor.entity);
-            found.latest = hit.contact;
+            (found.latest, found.latest_on) = (hit.contact, Some(hit.target.actor.entity));
             self.apply_hit(&hit, &step.outcomes);
         }
     }
@@ -206,6 +242,7 @@ impl World {
         let at = body.filter(|_| cast.flown.is_some()).map(|it| it.nearest_to(cast.from));
         let mut hit = cast.hit(step, cast.by, at.unwrap_or(cast.from));
         (hit.origin.from, hit.aimed_at) = (None, Some((context.target, context.point)));
+        hit.distance = if cast.flown.is_some() { hit.distance } else { context.distance };
         self.apply_hit(&hit, step.split().1);
     }
 
@@ -225,9 +262,7 @@ impl World {
     }
 
     fn run_point(&mut self, step: &Step, cast: &Cast, range: f32, found: &mut Found) {
-        let wall = self
-            .space_seen_by(cast.by, cast.view_age)
-            .ray(cast.from, cast.from + cast.direction * range);
+        let wall = self.space_of(cast).ray(cast.from, cast.from + cast.direction * range);
         let reach = wall.map_or(range, |wall| (range * wall.fraction - SHORT_OF_A_WALL).max(0.0));
         let at = cast.from + cast.direction * reach;
         let burst =
@@ -237,7 +272,7 @@ impl World {
             .or(burst.map(|it| (it.normal, it.surface)));
         let (normal, surface) = met.unwrap_or((Vec3::Y, None));
         let contact = Contact { at, normal, surface };
-        found.latest = Some(contact);
+        (found.latest, found.latest_on) = (Some(contact), None);
         let context = self.context_of(&Cast { contact: found.latest, ..*cast });
         let mut branches = Branches { rest: &step.outcomes };
         while let Some((outcome, is_on_user)) = branches.next(|it| self.holds(it, context)) {
@@ -246,7 +281,10 @@ impl World {
                 Outcome::Area(area) => _ = hooks::leave_area(self, area, at, context, cast.cause),
                 Outcome::Cue { .. } => self.cue(outcome, (contact, None), context, cast.origin()),
                 Outcome::Spawn(ref summon) => {
-                    let place = (self.ground_below(at), Angle::facing(cast.direction).0);
+                    let place = (
+                        if summon.falls { self.ground_below(at) } else { at },
+                        Angle::facing(cast.direction).0,
+                    );
                     self.summon(summon, place, context, cast.cause);
                 }
                 _ => self.apply_to_room(outcome, Some(cast.by), context, cast.cause),
@@ -255,9 +293,7 @@ impl World {
     }
 
     fn run_ray(&mut self, step: &Step, cast: &Cast, range: f32, found: &mut Found) {
-        let wall = self
-            .space_seen_by(cast.by, cast.view_age)
-            .ray(cast.from, cast.from + cast.direction * range);
+        let wall = self.space_of(cast).ray(cast.from, cast.from + cast.direction * range);
         let reach = range * wall.map_or(1.0, |wall| wall.fraction);
         let end = cast.from + cast.direction * reach;
         let missed =
@@ -269,8 +305,8 @@ impl World {
             .min_by(|a, b| a.0.total_cmp(&b.0));
         self.make_noise(SoundKind::Shot, cast.by.actor.entity, cast.from);
         let Some((distance, body)) = first else {
-            self.trace(cast, cast.by.actor.entity, (end, missed), None);
-            found.latest = missed;
+            self.trace(cast, (end, missed), None);
+            (found.latest, found.latest_on) = (missed, None);
             return wall.into_iter().for_each(|wall| hooks::level_shot(self, cast.by.actor, wall));
         };
         let at = cast.from + cast.direction * distance;
@@ -280,18 +316,11 @@ impl World {
             else_at: to_units(end),
             else_on: missed.and_then(Contact::told),
         };
-        self.trace(cast, cast.by.actor.entity, (at, hit.contact), Some(stop));
+        self.trace(cast, (at, hit.contact), Some(stop));
         self.land(hit, step, found);
     }
 
-    /// Tells those who see `source` of a line from `cast.from`.
-    fn trace(
-        &mut self,
-        cast: &Cast,
-        source: EntityId,
-        (to, met): (Vec3, Option<Contact>),
-        stop: Option<Stop>,
-    ) {
+    fn trace(&mut self, cast: &Cast, (to, met): (Vec3, Option<Contact>), stop: Option<Stop>) {
         let (who, cause, (normal, surface)) =
             (cast.by.actor, cast.cause, met.and_then(Contact::told).unzip());
         let event = Event::Traced {
@@ -302,7 +331,7 @@ impl World {
             normal,
             surface,
         };
-        self.emit(Audience::Witnesses(source), event);
+        self.emit(cast.witnesses, event);
         self.scratch.notices.last_mut().into_iter().for_each(|it| it.stopped = stop);
     }
 
@@ -341,7 +370,8 @@ impl World {
         let mut left = count;
         while left > 0 {
             if let Some(last) = source.and_then(|it| Hitbox::find(&self.scratch.hitboxes, it)) {
-                cast.from = last.centre();
+                (cast.from, cast.witnesses) =
+                    (last.centre(), Audience::Witnesses(last.who.actor.entity));
             }
             let Some(body) = self.nearest(step, &cast, radius, [&found.bodies, &passed]) else {
                 break;
@@ -355,14 +385,10 @@ impl World {
             }
             // The line is drawn only for those who see both of its ends.
             let stop = Stop { by: id, else_at: to_units(cast.from), else_on: None };
-            self.trace(
-                &cast,
-                source.unwrap_or(cast.source()),
-                (body.centre(), hit.contact),
-                Some(stop),
-            );
+            self.trace(&cast, (body.centre(), hit.contact), Some(stop));
             found.bodies.push(id);
-            (found.latest, source, left) = (hit.contact, chain.then_some(id), left - 1);
+            (found.latest, found.latest_on) = (hit.contact, Some(id));
+            (source, left) = (chain.then_some(id), left - 1);
             self.apply_hit(&hit, &step.outcomes);
         }
     }
@@ -374,7 +400,7 @@ impl World {
         radius: f32,
         except: [&[EntityId]; 2],
     ) -> Option<Hitbox> {
-        let space = (!step.through_walls).then(|| self.space().for_side(cast.by.side()));
+        let space = (!step.through_walls).then(|| self.space_of(cast));
         let (is_seen, gap) = (self.in_sight_of(cast.from, cast.by, space), |it: &Hitbox| {
             it.nearest_to(cast.from).distance(cast.from)
         });
@@ -428,11 +454,12 @@ impl Cast {
             captures,
             contact,
             size,
+            witnesses: Audience::Witnesses(key.source),
         }
     }
 
     /// The entity that it comes from.
-    fn source(&self) -> EntityId {
+    pub(super) fn source(&self) -> EntityId {
         self.key.source
     }
 

@@ -275,3 +275,68 @@ fn a_guided_projectile_steers_at_where_its_user_aims() {
     rig.run(70);
     assert_eq!(rig.health(B), 91.0);
 }
+
+#[test]
+fn steps_run_in_their_written_order_and_start_from_where_a_teleport_led() {
+    let combo = "[effect.combo]\nduration = 9";
+    let spend = "step = [
+        { target = 'ray', range = 50, outcomes = [{ damage = '1 + 10 * effect.combo' }] },
+        { target = 'self', outcomes = [{ remove = 'combo' }] }]";
+    let mut spender = rig(spend, combo);
+    spender.apply(A, "combo");
+    use_it(&mut spender);
+    assert_eq!((spender.health(B), spender.effects(A).len()), (89.0, 0));
+
+    for before in ["", "{ target = 'point', outcomes = [{ var = 'seen' }] },"] {
+        let steps = format!(
+            "step = [{before}
+            {{ target = 'self', outcomes = [{{ teleport = {{ ahead = 9 }} }}] }},
+            {{ target = 'area', radius = 2, outcomes = [{{ damage = 5 }}] }}]"
+        );
+        let mut blinker = rig(&steps, "[flag]\nseen = {}");
+        use_it(&mut blinker);
+        assert_eq!(blinker.health(B), 95.0, "{before}");
+    }
+}
+
+#[test]
+fn a_self_step_knows_how_far_its_target_is() {
+    let mut rig = rig(
+        &format!(
+            "aim = {{ at = ['enemies'], range = 20 }}\n{}",
+            own("{ teleport = { ahead = 'distance - 1' } }")
+        ),
+        "",
+    );
+    let intent = rig.cast("it").with_target(rig.entity(B));
+    rig.ask(A, intent).unwrap();
+    assert!((rig.of(A).position().z + 8.6).abs() < 0.05, "{}", rig.of(A).position());
+}
+
+#[test]
+fn a_solid_entity_is_no_cover_from_its_own_steps_and_once_means_once() {
+    let totem = "[entity.totem]\nhealth = 50\nblocks = ['shots']\nperiod = 0.1
+        step = [{ target = 'area', radius = 30, once = true, outcomes = [{ damage = 5 }] }]";
+    let mut rig = rig(&own("{ spawn = 'totem', at = { right = 3 } }"), totem);
+    use_it(&mut rig);
+    rig.run(60);
+    assert_eq!(rig.health(B), 95.0);
+}
+
+#[test]
+fn a_plain_entity_with_health_is_alive() {
+    let steps = "step = [
+        { target = 'point', range = 3, outcomes = [{ spawn = 'wall' }] },
+        { target = 'ray', range = 9, affects = ['allies'], outcomes = [{ set = 'health', to = '50 + target.alive', on = 'user' }] }]";
+    let mut rig = rig(steps, "[entity.wall]\nhealth = 9\nsize = [3, 3, 1]");
+    use_it(&mut rig);
+    assert_eq!(rig.health(A), 51.0);
+}
+
+#[test]
+fn a_step_can_start_above_a_place_and_point_down_at_it() {
+    let strike = "step = [{ target = 'ray', range = 9, from = { ahead = 10, up = 4 }, towards = { ahead = 10 }, outcomes = [{ damage = 5, headshot = 2 }] }]";
+    let mut rig = rig(strike, "");
+    use_it(&mut rig);
+    assert_eq!(rig.health(B), 90.0);
+}

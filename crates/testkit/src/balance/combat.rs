@@ -1,5 +1,6 @@
 //! Credits the damage, healing, kills, uses and refusals of one match to classes and causes.
 
+use gavel_protocol::EntityView;
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{AbilityId, Actor, Cause, ClassId, EntityId, Event, PlayerId, Tick};
@@ -48,7 +49,7 @@ impl Combat {
         tick: Tick,
         to: Audience,
         event: &Event,
-        place: impl Fn(EntityId) -> Option<Vec3>,
+        find: impl Fn(EntityId) -> Option<EntityView>,
     ) {
         match *event {
             Event::AbilityStarted { who, ability, .. } => {
@@ -57,6 +58,8 @@ impl Combat {
             Event::AbilityCommitted { who, ability, .. } => {
                 let Some(cause) = self.cause_of(ability) else { return };
                 self.note_use(Some(who), cause);
+                // What a turret or a pet does is its owner's doing.
+                let who = Actor { player: who.player.or_else(|| find(who.entity)?.owner), ..who };
                 if self.counted(who).is_some() {
                     self.cause(Definition::of_cause(cause, &self.rules)).uses += 1;
                 }
@@ -95,7 +98,12 @@ impl Combat {
                 let is_killed = credit.as_ref().is_some_and(|it| it.player.is_some());
                 // Changing teams is a death to the rules, but not to a designer.
                 if cause != Cause::Forfeit || is_killed {
-                    self.died(tick, victim, credit, place(victim.entity));
+                    self.died(
+                        tick,
+                        victim,
+                        credit,
+                        find(victim.entity).map(|it| gavel_protocol::to_metres(it.position)),
+                    );
                 }
                 self.fights.remove(&victim.entity);
             }

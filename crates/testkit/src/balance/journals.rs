@@ -10,7 +10,7 @@ use std::{
 use gavel_journal::{
     Checkpoint, CheckpointReason, GameData, Header, JournalError, Reader, Record, TickRecord,
 };
-use gavel_protocol::{EntityView, MatchStage, Tick, to_metres};
+use gavel_protocol::{EntityView, MatchStage, Tick};
 use gavel_sim::{Game, MatchResult, Modes, Renames};
 
 use super::{
@@ -148,11 +148,11 @@ impl<'a> Journals<'a> {
 
     fn step(&mut self, room: &mut Room, tick: &TickRecord, name: &str, header: &Header) {
         let events = tick.events.iter().map(|it| (it.to, &it.event));
-        let place = |id| {
+        let find = |id| {
             let mut views = tick.snapshot.iter().flatten().chain(&room.entities);
-            views.find(|it| it.id == id).map(|it| to_metres(it.position))
+            views.find(|it| it.id == id).cloned()
         };
-        let ended = room.observer.follow(tick.tick, events, room.result.as_ref(), place);
+        let ended = room.observer.follow(tick.tick, events, room.result.as_ref(), find);
         room.tick = tick.tick;
         tick.snapshot.iter().for_each(|it| room.entities.clone_from(it));
         let Some(ended) = ended else { return };

@@ -1,13 +1,13 @@
 //! Finds the matches in a room's events, and who played as what in them. It needs no world, so it
 //! reads the journals of any release.
 
+use gavel_protocol::EntityView;
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
     ClassId, EntityId, Event, MatchStage, MatchStatus, PlayerId, PlayerInfo, Tick, Winner,
 };
 use gavel_sim::{Audience, MatchOutcome, MatchResult, Rules, TeamResult};
-use glam::Vec3;
 
 use super::{
     combat::{Combat, Pawn},
@@ -57,13 +57,13 @@ impl Observer {
     }
 
     /// Takes the events of one tick, and gives the match that ended in it. `result` is the
-    /// room's latest, if that is known, and `place` says where an entity is.
+    /// room's latest, if that is known, and `find` gives an entity as it is.
     pub fn follow<'a>(
         &mut self,
         tick: Tick,
         events: impl Iterator<Item = (Audience, &'a Event)> + Clone,
         result: Option<&MatchResult>,
-        place: impl Fn(EntityId) -> Option<Vec3>,
+        find: impl Fn(EntityId) -> Option<EntityView>,
     ) -> Option<Result<MatchRecord, Skipped>> {
         // A tick's status comes last, after the first spawns of a match that it begins.
         let (mut status, mut reset) = (None, 0);
@@ -86,7 +86,7 @@ impl Observer {
             }
             self.follow_players(tick, event);
             if let Some(current) = &mut self.current {
-                current.combat.follow(tick, to, event, &place);
+                current.combat.follow(tick, to, event, &find);
             }
         }
         if let Some(status) = status {

@@ -72,6 +72,13 @@ impl Fog {
                     continue;
                 }
                 let me = me.ok_or_else(|| leak("it has no body"))?;
+                let side = gavel_sim::Allegiance::of(&me.view);
+                if shown.effects.iter().any(|it| rules.effects()[it].reveals.is_some())
+                    && it.is_revealed_to(side)
+                {
+                    checked.add("revealed_in_view", 1);
+                    continue;
+                }
                 let distance = to_metres(me.view.position).distance(to_metres(shown.position));
                 let is_within =
                     |range: Option<f32>| range.is_none_or(|it| distance <= it * RANGE_SLACK);

@@ -72,7 +72,7 @@ fn top_speed(rules: &Rules) -> f32 {
     let steps = rules.abilities().iter().flat_map(|(_, it)| &it.steps);
     steps.flat_map(|it| &it.outcomes).fold(run, |most, outcome| match *outcome {
         Outcome::Dash { ref speed, .. } => most.max(speed.most()),
-        Outcome::Pull(ref it) => most.max(it.speed.most()),
+
         Outcome::Impulse { ref away, .. } => most.max(run + away.most().abs()),
         _ => most,
     })

@@ -8,7 +8,7 @@ mod statistics;
 use std::sync::Arc;
 
 use gavel_ai::NavMesh;
-use gavel_protocol::{MatchStage, to_metres};
+use gavel_protocol::MatchStage;
 use gavel_server::core::Brains;
 use gavel_sim::{
     Directive, Game, TickInput, World,
@@ -95,9 +95,9 @@ impl Simulation {
             on_step(&world, &input);
             played.statistics.follow(&world, &input);
             let events = world.notices().iter().map(|it| (it.audience, &it.event));
-            let place = |id| world.entity(id).map(|it| to_metres(it.position));
+
             if let Some(Ok(mut record)) =
-                observer.follow(world.tick(), events, world.result(), place)
+                observer.follow(world.tick(), events, world.result(), |id| world.entity(id))
             {
                 record.report.seed = Some(seed);
                 if is_cut_short {

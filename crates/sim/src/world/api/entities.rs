@@ -95,6 +95,7 @@ impl Match<'_> {
             Some(owner) => self.world.remove_character(owner),
             None => self.world.remove_entity(entity),
         }
+        self.world.refresh_obstacles();
         self.world.refresh_hitboxes();
         Ok(())
     }
