@@ -53,7 +53,8 @@ fn a_misspelt_key_or_a_wrong_type_fails() {
     let step = "scenario = [{ steps = [{ expect = { health = { min = 1 } } }] }]";
     for (kind, sound, from, to) in [
         ("game", "ability.x.cooldown = 1", "cooldown", "cooldwn"),
-        ("game", "ability.x.cooldown = 1", "= 1", "= '1'"),
+        ("game", "ability.x.recovery = 1", "= 1", "= '1'"),
+        ("game", "ability.x.cooldown = 1", "= 1", "= true"),
         ("game", "ability.x.cooldown = 1", "= 1", "= -1"),
         ("game", "entity.x = { blocks = ['shots'], meta.a.b = [1] }", "shots", "shot"),
         ("game", "event.x.fields.at = { type = 'position' }", "position", "place"),
