@@ -124,3 +124,12 @@ fn lightning_that_jumps_from_one_who_is_invisible_draws_no_line_from_there() {
     };
     assert_eq!([false, true].map(lines), [(2, 2), (2, 1)]);
 }
+
+#[test]
+fn a_double_jump_shows_what_is_behind_a_wall_that_it_can_top_and_no_higher_one() {
+    let is_shown = |height: f32| {
+        let wall = format!("{{ min = [-40, 0, -11], max = [40, {height}, -10] }}");
+        shows(&duel(&wall, ["phantom", "phantom"], bad_link()), 0, 1)
+    };
+    assert_eq!([3.3, 4.3].map(is_shown), [true, false]);
+}

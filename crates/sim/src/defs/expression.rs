@@ -188,6 +188,11 @@ impl Amount {
         self.work_out(|it| it.estimate(Some((user, rules))))
     }
 
+    /// Whether it reads how fast its user is rising, as an impulse that sets that speed does.
+    pub fn reads_upward_speed(&self) -> bool {
+        self.reads(&mut |it| matches!(it, Input::Read(_, Operand::UpwardSpeed)))
+    }
+
     /// The most that it can be.
     pub fn most(&self) -> f32 {
         self.formula.as_ref().map_or(self.typical, |it| it.high)

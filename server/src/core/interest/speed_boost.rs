@@ -15,7 +15,9 @@ pub(super) struct SpeedBoost {
     dash_seconds: f32,
     /// The speeds that a leap adds, level and upward.
     away: f32,
-    pub up: f32,
+    up: f32,
+    /// The upward speed of a second jump, which takes the place of what is left of the first.
+    leap: f32,
 }
 
 impl SpeedBoost {
@@ -39,8 +41,10 @@ impl SpeedBoost {
                         boost.dash_seconds.max(rate.seconds(rate.ticks(estimate(duration))));
                 }
                 Outcome::Impulse { ref away, ref up } => {
-                    let (away, up) = (estimate(away), estimate(up));
-                    (boost.away, boost.up) = (boost.away.max(away.abs()), boost.up.max(up));
+                    boost.away = boost.away.max(estimate(away).abs());
+                    let most =
+                        if up.reads_upward_speed() { &mut boost.leap } else { &mut boost.up };
+                    *most = most.max(estimate(up));
                 }
                 _ => {}
             }
@@ -52,5 +56,11 @@ impl SpeedBoost {
     pub fn gain(self, speed: f32, seconds: f32) -> f32 {
         let dashed = (self.dash_speed - speed) * seconds.min(self.dash_seconds);
         dashed.max(self.away * seconds)
+    }
+
+    /// How much higher than by a jump it can get in that time.
+    pub fn rise(self, gravity: f32, seconds: f32) -> f32 {
+        let rising = seconds.min(self.leap / gravity);
+        (self.up * seconds).max((self.leap - gravity * rising / 2.0) * rising)
     }
 }

@@ -154,7 +154,9 @@ impl<'a> VisibilityBounds<'a> {
     fn rise(&self, seconds: f32, boost: SpeedBoost) -> f32 {
         self.mover.map_or(0.0, |class| {
             let climb = class.jump_rise(seconds).max(self.velocity.y * seconds);
-            class.height(false) - self.height + climb + boost.up * seconds
+            class.height(false) - self.height
+                + climb
+                + boost.rise(class.move_params().gravity, seconds)
         })
     }
 
