@@ -6,7 +6,7 @@ const game = joinPath(import.meta.dirname, "range");
 
 test("a bow charges while the button is down, and hits harder for it", async ({ page, server }) => {
   await server.start({ game, fill: 2 });
-  await join(page, server, "Ann", /ranger/i, "110");
+  await join(page, server, "Ann", /ranger/i, "175");
   await expect(page.locator(".bar-name")).toHaveText(["Health", "Stamina"]);
   const target = page.locator(".plate");
   await expect(target).toBeVisible();
@@ -23,7 +23,7 @@ test("a bow charges while the button is down, and hits harder for it", async ({ 
 
 test("a jetpack is labelled by its control and burns fuel, and the crosshair opens with firing", async ({ page, server }) => {
   await server.start({ game });
-  await join(page, server, "Ann", /trooper/i, "110");
+  await join(page, server, "Ann", /trooper/i, "85");
   await expect(page.locator(".ability kbd")).toHaveText(["1", "2", "Space"]);
 
   const width = async () => (await page.locator(".crosshair").boundingBox())?.width ?? NaN;
