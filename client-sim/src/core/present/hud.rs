@@ -17,16 +17,6 @@ use crate::{
 /// A shorter activity would only flicker.
 const LEAST_SHOWN_SECONDS: f32 = 0.25;
 
-/// The action by which each held control is known.
-const CONTROLS: [(Buttons, Verb); 6] = [
-    (Buttons::SPRINT, Verb::Sprint),
-    (Buttons::CROUCH, Verb::Crouch),
-    (Buttons::JUMP, Verb::Jump),
-    (Buttons::FIRE, Verb::Fire),
-    (Buttons::AIM, Verb::Aim),
-    (Buttons::BLOCK, Verb::Block),
-];
-
 /// The own character as predicted. Times are seconds, and each `name` is ready to show.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -260,7 +250,7 @@ fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
         },
         triggered: def.trigger.is_some(),
         button: def.button,
-        control: CONTROLS.iter().find(|it| Some(it.0) == def.button).map(|it| it.1.name()),
+        control: Verb::CONTROLS.iter().find(|it| Some(it.0) == def.button).map(|it| it.1.name()),
         holds: def.hold.is_some(),
         charge: charge(ability, me, rules),
         cost: costs.collect::<Vec<_>>().join(", "),

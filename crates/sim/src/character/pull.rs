@@ -37,11 +37,6 @@ impl Pull {
 }
 
 impl Character {
-    /// The place that it is being drawn towards.
-    pub fn pulled_to(&self) -> Option<Vec3> {
-        self.pawn.pull.map(|it| to_metres(it.to))
-    }
-
     /// A tick of movement in place of its own. None if it is not being pulled.
     pub(super) fn follow_pull(&mut self, cx: &mut Context) -> Option<Moved> {
         let (pull, hz) = (self.pawn.pull.take()?, cx.rules.tick_rate.hz() as f32);

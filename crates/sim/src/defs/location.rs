@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Amount, Input, Party, Scope};
 
-/// How far before a wall an aimed place is, so that it is on the near side.
-const SHORT_OF_A_WALL: f32 = 0.1;
+/// How far before a surface a place is, so that it is on the near side.
+pub(crate) const SHORT_OF_A_WALL: f32 = 0.1;
 
 /// A place that is worked out when it is needed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

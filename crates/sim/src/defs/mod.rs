@@ -42,7 +42,7 @@ pub use gate::Gate;
 pub(crate) use gate::{Demands, GateInput, GateRule};
 pub use import::{ImportClass, ImportTable, LevelMovement, Material, Role};
 pub use interest::{Interest, Relevance};
-pub(crate) use location::{Anchor, HistoryRules};
+pub(crate) use location::{Anchor, HistoryRules, SHORT_OF_A_WALL};
 pub use location::{Location, Way};
 pub use mind::{Claims, Deed, Goal, Mind, MindAction, Perception, Sensed, Skill, Whom};
 pub(crate) use name_pattern::Authorship;

@@ -1,6 +1,6 @@
 //! The actions that the simulation itself carries out, each with its feature and its mechanics.
 
-use gavel_protocol::{AbilityId, ActionId, DefId, Intent, PropId, WeaponId};
+use gavel_protocol::{AbilityId, ActionId, Buttons, DefId, Intent, PropId, WeaponId};
 
 use super::{
     Feature, carrying, cutscenes, dialogue, hud, inventory, menus, pickups, props, puzzles, trials,
@@ -204,4 +204,16 @@ impl Verb {
     pub(crate) fn of(action: ActionId) -> Option<Self> {
         Self::ALL.get(action.index()).copied()
     }
+}
+
+impl Verb {
+    /// The action by which each held control is known.
+    pub const CONTROLS: [(Buttons, Self); 6] = [
+        (Buttons::SPRINT, Self::Sprint),
+        (Buttons::CROUCH, Self::Crouch),
+        (Buttons::JUMP, Self::Jump),
+        (Buttons::FIRE, Self::Fire),
+        (Buttons::AIM, Self::Aim),
+        (Buttons::BLOCK, Self::Block),
+    ];
 }

@@ -2,19 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use gavel_protocol::{BlockerKind, Buttons, Input, Refusal};
+use gavel_protocol::{BlockerKind, Input, Refusal};
 use serde::Serialize;
 
 use crate::defs::Verb;
-
-const HELD: [(Buttons, Verb); 6] = [
-    (Buttons::SPRINT, Verb::Sprint),
-    (Buttons::CROUCH, Verb::Crouch),
-    (Buttons::JUMP, Verb::Jump),
-    (Buttons::FIRE, Verb::Fire),
-    (Buttons::AIM, Verb::Aim),
-    (Buttons::BLOCK, Verb::Block),
-];
 
 /// Actions, by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -49,6 +40,7 @@ impl Coverage {
 /// The actions that these controls ask for.
 pub(super) fn held_actions(input: Input) -> impl Iterator<Item = Verb> {
     let walk = ((input.forward, input.right) != (0, 0)).then_some(Verb::Walk);
-    let pressed = HELD.into_iter().filter(move |(button, _)| input.buttons.contains(*button));
+    let pressed =
+        Verb::CONTROLS.into_iter().filter(move |(button, _)| input.buttons.contains(*button));
     pressed.map(|(_, verb)| verb).chain(walk)
 }

@@ -7,13 +7,11 @@ use super::{Cast, Contact, World};
 use crate::{
     Space,
     character::{Hitbox, Instigator},
-    defs::{Affects, Step},
+    defs::{Affects, SHORT_OF_A_WALL, Step},
 };
 
 /// The share of a body's height, from the top, that is its head.
 const HEAD_SHARE: f32 = 0.18;
-/// How far before a surface a point is, so that it is on the near side.
-pub(super) const SHORT_OF_A_WALL: f32 = 0.1;
 /// How far an area or a spawned entity falls to find the ground.
 const MAX_DROP: f32 = 50.0;
 

@@ -11,11 +11,14 @@ use rand::Rng;
 use super::{
     Audience, Stop, World,
     hits::{Contact, Hit, HitKey, Origin},
-    searches::{SHORT_OF_A_WALL, is_in_cone, is_on_head, turned},
+    searches::{is_in_cone, is_on_head, turned},
 };
 use crate::{
     character::{Hitbox, Instigator, Release},
-    defs::{Anchor, Branches, Captures, HitContext, Outcome, Party, Scatter, Step, Target},
+    defs::{
+        Anchor, Branches, Captures, HitContext, Outcome, Party, SHORT_OF_A_WALL, Scatter, Step,
+        Target,
+    },
     features::hooks,
 };
 
