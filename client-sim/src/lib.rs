@@ -6,6 +6,7 @@ mod core;
 pub mod link;
 #[cfg(feature = "quic")]
 pub mod quic;
+pub mod session;
 pub mod view;
 
 pub use gavel_sim::defs::Interaction;

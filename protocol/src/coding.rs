@@ -8,8 +8,8 @@ use serde::{
 };
 
 use crate::{
-    ActionId, Angle, Buttons, DefId, EntityId, EntityKind, IdSet, IntentSeq, Life, PlayerId,
-    TeamId, Tick, WeaponId,
+    AbilityId, Action, ActionId, Angle, Buttons, DefId, EntityId, EntityKind, IdSet, IntentSeq,
+    Life, PlayerId, Stage, TeamId, Tick, WeaponId,
     bits::{BitReader, BitWriter, Malformed, OUT_OF_RANGE, unzigzag, zigzag},
 };
 
@@ -97,7 +97,7 @@ pub(crate) trait Word: Copy + Default {
 }
 
 macro_rules! words {
-    (integers: $($integer:ty as $wide:ty),*; wrappers: $($wrapper:ty),*) => {
+    (integers: $($integer:ty as $wide:ty),*; wrappers: $($wrapper:ty),*; enums: $($enum:ty),*) => {
         $(impl Word for $integer {
             fn to_word(self) -> u32 {
                 <$wide>::from(self) as u32
@@ -117,22 +117,23 @@ macro_rules! words {
                 Word::from_word(word).map(Self)
             }
         })*
+
+        $(impl Word for $enum {
+            fn to_word(self) -> u32 {
+                self as u32
+            }
+
+            fn from_word(word: u32) -> Option<Self> {
+                Self::deserialize(U32Deserializer::<value::Error>::new(word)).ok()
+            }
+        })*
     };
 }
 
 words! {
     integers: i8 as i32, u8 as u32, u16 as u32, u32 as u32;
-    wrappers: ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId
-}
-
-impl Word for EntityKind {
-    fn to_word(self) -> u32 {
-        self as u32
-    }
-
-    fn from_word(word: u32) -> Option<Self> {
-        Self::deserialize(U32Deserializer::<value::Error>::new(word)).ok()
-    }
+    wrappers: AbilityId, ActionId, Buttons, EntityId, IntentSeq, Life, PlayerId, TeamId, Tick, WeaponId;
+    enums: EntityKind, Stage
 }
 
 /// The wrapping difference, in the Exp-Golomb code of this order.
@@ -161,6 +162,29 @@ impl<T: Default, C: Coding<T>> Coding<Option<T>> for Maybe<C> {
 
     fn read(&self, bits: &mut BitReader, old: Option<T>) -> Result<Option<T>, Malformed> {
         bits.flag()?.then(|| self.0.read(bits, old.unwrap_or_default())).transpose()
+    }
+}
+
+/// An action. The old one is mostly none, so the tick that it began at is sent whole.
+pub(crate) struct Activity;
+
+impl Coding<Action> for Activity {
+    fn write(&self, bits: &mut BitWriter, old: Action, new: Action) {
+        Step(3).write(bits, old.ability, new.ability);
+        Step(0).write(bits, old.stage, new.stage);
+        Step(5).write(bits, old.ticks, new.ticks);
+        if bits.flag(old.began != new.began) {
+            bits.raw(u16::BITS, new.began.into());
+        }
+    }
+
+    fn read(&self, bits: &mut BitReader, old: Action) -> Result<Action, Malformed> {
+        Ok(Action {
+            ability: Step(3).read(bits, old.ability)?,
+            stage: Step(0).read(bits, old.stage)?,
+            ticks: Step(5).read(bits, old.ticks)?,
+            began: if bits.flag()? { bits.raw(u16::BITS)? as u16 } else { old.began },
+        })
     }
 }
 

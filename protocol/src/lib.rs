@@ -47,7 +47,7 @@ pub use story::{Choice, CutsceneView, DialogueStep, PuzzleView, Shot, StoryEvent
 pub use tick::{BadTickRate, Moment, Tick, TickRate};
 pub use units::{Angle, UNITS_PER_METRE, look_direction, to_metres, to_units};
 pub use variable::{Holder, Value};
-pub use view::{EntityKind, EntityView, MAX_OWNER_STATE_BYTES};
+pub use view::{Action, EntityKind, EntityView, MAX_OWNER_STATE_BYTES, Stage};
 
 /// Both ends must speak the same version. It changes whenever any encoding does.
 pub const PROTOCOL_VERSION: u32 = 9;

@@ -136,6 +136,8 @@ blocker_kinds! {
     Occupied = "occupied", "somebody is already using", "Somebody else is there.";
     /// An author's condition is false. The name is that of its first term.
     Condition = "condition", "falls short in", "You don't meet the requirements.";
+    /// The client answers so itself. An intent that had left may have been carried out all the same.
+    Lost = "lost", "no answer can come over", "The connection was lost. Try again.";
 }
 
 /// A comparison that failed: `have op want` is false.

@@ -4,9 +4,9 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Angle, AreaId, ClassId, DefId, EffectId, EntityDefId, EntityId, IdSet, ItemId, LooseId,
-    PickupId, PlayerId, ProjectileId, StateId, TeamId, WeaponId,
-    coding::{Maybe, Motion, Step, Toggles, Turn, field_table},
+    AbilityId, Angle, AreaId, ClassId, DefId, EffectId, EntityDefId, EntityId, IdSet, ItemId,
+    LooseId, Moment, PickupId, PlayerId, ProjectileId, StateId, TeamId, Tick, WeaponId,
+    coding::{Activity, Maybe, Motion, Step, Toggles, Turn, field_table},
 };
 
 /// The most bytes that a character's private state takes. It may need several snapshots.
@@ -50,6 +50,36 @@ impl EntityKind {
     }
 }
 
+/// How far an ability has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    #[default]
+    WindUp,
+    Channel,
+    Recovery,
+}
+
+/// An ability, a swing or a reload that is under way, as onlookers see it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Action {
+    pub ability: AbilityId,
+    pub stage: Stage,
+    /// The low bits of the tick at which it began. It is not a count, which would change every tick.
+    pub began: u16,
+    /// How long it takes in all, unless it is cut short.
+    pub ticks: u16,
+}
+
+impl Action {
+    /// From 0 to 1 at `moment`, which is within minutes of `near`.
+    pub fn progress(self, moment: Moment, near: Tick) -> f32 {
+        let until_near = (near.0 as u16).wrapping_sub(self.began) as i16;
+        let elapsed = f32::from(until_near) + moment.ticks_since(Moment::at(near));
+        (elapsed / f32::from(self.ticks.max(1))).clamp(0.0, 1.0)
+    }
+}
+
 field_table! {
     /// The public state of one entity. Fields that mean nothing for its kind hold their default.
     // Snapshots, journals and checksums all follow from this table.
@@ -81,6 +111,8 @@ field_table! {
         parent: Option<EntityId> => Maybe(Step(4));
         /// The player who owns a plain entity.
         owner: Option<PlayerId> => Maybe(Step(2));
+        /// What a character is in the middle of.
+        action: Option<Action> => Maybe(Activity);
     }
 }
 

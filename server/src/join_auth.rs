@@ -10,7 +10,11 @@ use gavel_protocol::{Close, CloseReason, stream::Hello};
 use tokio::time::{sleep, timeout};
 
 use crate::{
-    Access, Role, Rooms, clock::unix_seconds, core::AuthResult, quic::Slot, rooms::RoomHandle,
+    Access, Role, Rooms,
+    clock::unix_seconds,
+    core::AuthResult,
+    quic::Slot,
+    rooms::{Claim, RoomHandle},
 };
 
 /// A matchmaker may send players before the server has heard of its allocation, or loaded its game.
@@ -45,7 +49,7 @@ pub(crate) async fn authorize(
     timeout(ALLOCATION_TIMEOUT, rooms.released()).await.map_err(unallocated)?;
     let room = match &name {
         Some(name) => rooms.get(name).ok_or_else(|| no_room(rooms, Some(name))),
-        None => find_room(rooms, auth.identity.as_deref()).await,
+        None => find_room(rooms, (auth.identity.as_deref(), hello.secret)).await,
     };
     // After every wait, so that no ban falls between this and the room.
     rooms.context.bans.check(auth.identity.as_deref(), address)?;
@@ -57,10 +61,10 @@ pub(crate) async fn authorize(
     Ok((room, auth))
 }
 
-async fn find_room(rooms: &Rooms, identity: Option<&str>) -> Result<Arc<RoomHandle>, Close> {
+async fn find_room(rooms: &Rooms, claim: Claim<'_>) -> Result<Arc<RoomHandle>, Close> {
     let give_up = Instant::now() + STALL_TIMEOUT;
     loop {
-        let room = rooms.find_room(identity).ok_or_else(|| no_room(rooms, None))?;
+        let room = rooms.find_room(Some(claim)).ok_or_else(|| no_room(rooms, None))?;
         if room.status.is_ticking(Instant::now()) {
             return Ok(room);
         } else if Instant::now() >= give_up {

@@ -15,7 +15,10 @@ use gavel_sim::{PackedLevel, Rules};
 
 use self::reload::PendingReload;
 use super::{
-    ClientStats, Frame, IntentError, SharedRules, match_state::MatchState, messages::Messages,
+    ClientStats, Frame, IntentError, SharedRules,
+    answers::{Answers, is_answer},
+    match_state::MatchState,
+    messages::Messages,
     present::Presenter,
 };
 
@@ -96,6 +99,7 @@ pub struct ClientCore {
     /// Those of the game that it is joining, until the welcome.
     next_rules: Option<Arc<Rules>>,
     messages: Messages,
+    answers: Answers,
     stream: ServerReader,
     /// The cached levels that the hello listed, until the server picks one.
     offered: Vec<PackedLevel>,
@@ -129,6 +133,7 @@ impl ClientCore {
             offered: config.levels,
             level: None,
             messages: Messages::default(),
+            answers: Answers::default(),
             stream: ServerReader::default(),
             shared_rules: None,
             game: None,
@@ -172,11 +177,16 @@ impl ClientCore {
         }
     }
 
-    /// The connection has ended. The first reason stands, and the last view stays readable.
+    /// The connection has ended. The first reason stands, and the last view stays readable. Intents
+    /// that had no answer are refused as [lost](BlockerKind::Lost).
     pub fn handle_close(&mut self, close: Close) {
         if !matches!(self.status, ClientStatus::Closed(_)) {
             self.status = ClientStatus::Closed(close);
         }
+        let held_back = self.pending.take().into_iter().flat_map(|it| it.events);
+        let now = self.view().map(|it| it.tick()).unwrap_or_default();
+        let lost = self.answers.give_up().into_iter().map(|event| (now, event));
+        self.queue_events(held_back.filter(|it| is_answer(&it.1)).chain(lost));
     }
 
     /// Bytes to write to the stream, which the driver opens.
@@ -248,13 +258,19 @@ impl ClientCore {
         &self.frame
     }
 
-    /// Queues an intent for the next command. The server's answer names the number returned.
+    /// Queues an intent for the next command. It gets one answer, an `Accepted` or a `Refused` event
+    /// that names the number returned.
     pub fn give_intent(&mut self, mut intent: Intent) -> Result<IntentSeq, IntentError> {
         if self.pending.is_some() {
             intent.outdate();
         }
         let game = self.playing_mut().ok_or(IntentError::NotPlaying)?;
-        game.inputs.push_intent(intent, game.life())
+        let (on_wire, rules) = (game.inputs.push_intent(intent, game.life())?, game.rules.clone());
+        let action =
+            rules.actions().get(intent.action).map(|_| rules.actions().name(intent.action));
+        let (number, lost) = self.answers.expect(on_wire, action.unwrap_or_default());
+        self.queue_events(lost.into_iter().map(|event| (Tick::default(), event)));
+        Ok(number)
     }
 
     /// Sends chat, or one of the game's own messages. What is refused here is not sent. The server
@@ -285,6 +301,16 @@ impl ClientCore {
         self.can_resume
     }
 
+    /// Keep it, and a later run of the game can take the same seat with [`ClientConfig::secret`].
+    pub fn secret(&self) -> Option<ResumeSecret> {
+        self.hello.secret
+    }
+
+    /// Whether snapshots are so late that what is drawn stands still.
+    pub fn is_waiting(&self, now: Duration) -> bool {
+        self.playing().is_some_and(|game| game.inputs.is_overdue(now))
+    }
+
     /// [`ClientConfig::resume_for`], for the driver.
     pub fn resume_for(&self) -> Duration {
         self.resume_for
@@ -308,7 +334,10 @@ impl ClientCore {
         self.game.as_mut().filter(|_| self.status == ClientStatus::Playing)
     }
 
-    fn handle_message(&mut self, message: ServerMessage, now: Duration) -> Result<(), Close> {
+    fn handle_message(&mut self, mut message: ServerMessage, now: Duration) -> Result<(), Close> {
+        if let ServerMessage::Events(_, events) = &mut message {
+            events.retain_mut(|event| self.answers.renumber(event));
+        }
         if let ServerMessage::Level(bytes) = message {
             self.level = Some(PackedLevel::from_bytes(bytes));
             self.stats.levels_downloaded += 1;

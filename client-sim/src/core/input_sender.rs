@@ -17,6 +17,8 @@ const KEEP_ALIVE: Duration = Duration::from_millis(100);
 /// With snapshots overdue by this, commands stop. If the server has stalled, each one more would
 /// be a tick that the player must sit through once it is back.
 const MAX_SILENCE: Duration = Duration::from_millis(500);
+/// With snapshots overdue by this, the player is told. A few lost packets take less.
+const OVERDUE: Duration = Duration::from_millis(250);
 const MAX_QUEUED_INTENTS: usize = 64;
 /// Keeps rounding from waking a driver just before a command is due.
 const WAKE_GUARD: Duration = Duration::from_micros(1);
@@ -217,6 +219,10 @@ impl InputSender {
     /// The tick, counted from the welcome.
     fn elapsed_at(&self, tick: Tick) -> i64 {
         self.last_snapshot.elapsed + i64::from(tick.since(self.last_snapshot.tick))
+    }
+
+    pub fn is_overdue(&self, now: Duration) -> bool {
+        now > self.last_snapshot.at + self.snapshot_interval + OVERDUE
     }
 
     fn silent_at(&self) -> Duration {

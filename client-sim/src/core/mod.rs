@@ -1,5 +1,6 @@
 //! A client with no socket and no clock. Every `now` is the time since any one fixed moment.
 
+mod answers;
 mod client;
 mod clock;
 mod input_sender;
@@ -11,6 +12,7 @@ mod shared_rules;
 mod stats;
 mod story;
 
+pub(crate) use answers::{is_answer, lost_refusal};
 pub use client::{ClientConfig, ClientCore, ClientStatus};
 pub use input_sender::IntentError;
 pub use present::{

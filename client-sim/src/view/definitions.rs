@@ -7,6 +7,44 @@ use gavel_sim::{Rules, defs::Table};
 use glam::Vec3;
 use serde::Serialize;
 
+/// All that stays the same until the game is reloaded.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct GameView {
+    pub name: String,
+    pub mode: String,
+    pub tick_rate: u32,
+    pub level: LevelView,
+    /// Every table by its name, and each in order of id.
+    pub definitions: BTreeMap<&'static str, Vec<Definition>>,
+}
+
+/// Which level is played.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct LevelView {
+    /// The name of its file, without the folder and the extension. Choose the art by it.
+    pub name: String,
+    /// 32 hex digits that change with its shapes.
+    pub hash: String,
+    /// The corners of the play volume.
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl GameView {
+    pub fn new(rules: &Rules) -> Self {
+        let (name, (min, max)) = (rules.level_name().to_owned(), rules.level().bounds());
+        Self {
+            name: rules.name().to_owned(),
+            mode: rules.mode().to_owned(),
+            tick_rate: rules.tick_rate().hz(),
+            level: LevelView { name, hash: rules.level_hash().to_string(), min, max },
+            definitions: definitions(rules),
+        }
+    }
+}
+
 /// One entry of one of the game's tables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]

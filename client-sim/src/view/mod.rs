@@ -10,6 +10,7 @@ mod story;
 mod values;
 mod widgets;
 mod words;
+mod world;
 
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ use gavel_sim::{Rules, Variables};
 
 pub(crate) use self::words::fill;
 pub use self::{
-    definitions::{Definition, Trait, definitions, table_of},
+    definitions::{Definition, GameView, LevelView, Trait, definitions, table_of},
     hud::{Arms, HudView, PromptView, Vitals},
     menus::{
         Command, EntryView, ItemKind, ItemView, MenuView, Page, RegionView, Respawn, Spectating,
@@ -32,6 +33,7 @@ pub use self::{
     values::{EventView, NamedValue, VariableView},
     widgets::{ChoiceView, LabelView, MarkerView, WidgetView},
     words::{Reason, reasons, title},
+    world::{ActionKind, ActionView, EntityState, PropView},
 };
 use crate::{ClientCore, Drawn, Frame};
 

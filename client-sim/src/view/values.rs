@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gavel_protocol::{Event, Holder, Text, Tick, Value, VariableId, to_metres};
+use gavel_protocol::{EntityId, Event, Field, Holder, Text, Tick, Value, VariableId, to_metres};
 use gavel_sim::{
     Describer,
     defs::{Readers, ValueType},
@@ -50,6 +50,9 @@ pub struct EventView {
     pub kind: &'static str,
     /// Such as `died who=Ann by=Bob cause=rifle`.
     pub text: String,
+    /// The entity that did it or to which it was done, and the one that did it to that, if in view.
+    pub entity: Option<u32>,
+    pub by_entity: Option<u32>,
     /// One that is empty, or that the client may not know, is left out.
     pub fields: Vec<NamedValue>,
 }
@@ -63,7 +66,15 @@ impl ViewModel {
             let named = NamedValue { name, kind: "name", text, ..NamedValue::default() };
             value.map(|value| self.value(&named.name, value)).unwrap_or(named)
         });
-        Some(EventView { kind: told.kind(), text: told.to_string(), fields: fields.collect() })
+        let (mut entity, mut by_entity) = (None, None);
+        event.visit_fields(|key, field| match (key, field) {
+            (_, Field::Actor(it)) if it.entity == EntityId::NOBODY => {}
+            ("who", Field::Actor(it)) => entity = Some(it.entity.0),
+            ("by", Field::Actor(it)) => by_entity = Some(it.entity.0),
+            _ => {}
+        });
+        let (kind, text) = (told.kind(), told.to_string());
+        Some(EventView { kind, text, entity, by_entity, fields: fields.collect() })
     }
 
     /// All that have a value for the room, a team or the own player, and those of other players

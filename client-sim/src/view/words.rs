@@ -12,9 +12,11 @@ pub fn title(name: impl ToString) -> String {
 }
 
 /// One thing that stands in the way.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct Reason {
+    /// What to look up to show the sentence in another language.
+    pub key: String,
     pub sentence: String,
     pub badge: Option<String>,
     /// Such as `Strength 6/8`.
@@ -26,12 +28,12 @@ pub struct Reason {
 pub fn reasons(rules: &Rules, blockers: &[Blocker]) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     for blocker in blockers {
-        let sentence = blocker.sentence().text;
+        let Text { key, text: sentence } = blocker.sentence();
         let badge = blocker.badge.as_ref().map(|badge| badge.text.clone());
         let terms = blocker.terms.iter().filter_map(|it| term(rules, blocker, it));
         match reasons.iter_mut().find(|it| it.sentence == sentence && it.badge == badge) {
             Some(same) => same.terms.extend(terms),
-            None => reasons.push(Reason { sentence, badge, terms: terms.collect() }),
+            None => reasons.push(Reason { key, sentence, badge, terms: terms.collect() }),
         }
     }
     reasons

@@ -9,15 +9,20 @@ use std::{
 };
 
 use gavel_cache::Cache;
-use gavel_client_sim::{ClientConfig, quic::Trust, view::ViewModel};
+use gavel_client_sim::{
+    ClientConfig,
+    quic::Trust,
+    session::{Address, NativeClient, Transport},
+    view::ViewModel,
+};
 use gavel_protocol::stream::JoinToken;
 use gavel_sim::Rules;
 use hex::FromHex;
 
 use crate::{
+    constants::{GAVEL_STATUS_PLAYING, GAVEL_STATUS_WAITING, Numbered},
     control::GavelInput,
-    error::{Error, GavelResult, guard},
-    link::{Link, Plan, Progress},
+    error::{Error, GAVEL_ERROR_SYSTEM, GavelResult, guard},
     memory::{self, Out, growable},
     view::{GavelFrame, Sample, View},
 };
@@ -32,9 +37,10 @@ const _: fn() = || {
 };
 
 pub(crate) struct Session {
-    pub link: Link,
+    pub client: NativeClient,
     pub view: View,
-    /// For a panic on the link's thread. One on the caller's poisons the lock.
+    joined_by_url: bool,
+    /// For a panic on the client's thread. One on the caller's poisons the lock.
     has_panicked: bool,
 }
 
@@ -45,11 +51,11 @@ impl Session {
     }
 
     pub fn model(&self) -> Result<&ViewModel, Error> {
-        self.view.model.as_ref().ok_or_else(Error::not_playing)
+        self.client.session.model().ok_or_else(Error::not_playing)
     }
 }
 
-/// Where to connect, and as whom.
+/// Where to connect, and as whom. Set `url`, or else `host`, `port` and `cert_sha256`.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct GavelOptions {
@@ -76,25 +82,31 @@ pub struct GavelOptions {
     pub room: *const c_char,
     /// A join token, for a server that needs one. It may be null or empty.
     pub token: *const c_char,
+    /// The server's HTTP address, such as "http://localhost:7780". The port and the certificate are
+    /// found from it, afresh for each connection.
+    pub url: *const c_char,
+    /// The `secret` of an earlier run's frame, to take the same seat. It may be null or empty.
+    pub secret: *const c_char,
+    /// With `url`: a `GAVEL_TRANSPORT_*`.
+    pub transport: u32,
 }
 growable!(GavelOptions);
 
 impl GavelOptions {
     /// # Safety
     /// Each of its pointers is null or a string.
-    unsafe fn plan(&self) -> Result<Plan, Error> {
+    unsafe fn address(&self) -> Result<Address, Error> {
         // SAFETY: the caller's promise. The strings are copied before this returns.
-        let (host, name, hash, class, folder, room, token) = unsafe {
-            (
-                memory::required_text(self.host, "host")?,
-                memory::required_text(self.name, "name")?,
-                memory::text(self.cert_sha256, "cert_sha256")?,
-                memory::text(self.class_name, "class_name")?,
-                memory::text(self.cache_folder, "cache_folder")?,
-                memory::text(self.room, "room")?,
-                memory::text(self.token, "token")?,
-            )
+        let (url, hash) = unsafe {
+            (memory::text(self.url, "url")?, memory::text(self.cert_sha256, "cert_sha256")?)
         };
+        if let Some(url) = url {
+            let transport = Transport::from_number(self.transport);
+            let unknown = || Error::argument("`transport` is no GAVEL_TRANSPORT_*");
+            return Ok(Address::Url(url.to_owned(), transport.ok_or_else(unknown)?));
+        }
+        // SAFETY: as above.
+        let host = unsafe { memory::required_text(self.host, "host") }?;
         if host.is_empty() {
             return Err(Error::argument("`host` is empty"));
         }
@@ -102,21 +114,29 @@ impl GavelOptions {
         let port = port.ok_or_else(|| Error::argument("`port` must be from 1 to 65535"))?;
         let pin = hash.map(<[u8; 32]>::from_hex).transpose();
         let pin = pin.map_err(|_| Error::argument("`cert_sha256` must be 64 hex digits"))?;
-        let mut config = ClientConfig::new(name);
-        config.class = class.filter(|class| !class.is_empty()).map(str::to_owned);
+        Ok(Address::Quic(host.to_owned(), port, pin.map_or(Trust::SystemRoots, Trust::Pinned)))
+    }
+
+    /// # Safety
+    /// Each of its pointers is null or a string.
+    unsafe fn config(&self) -> Result<(ClientConfig, Cache), Error> {
+        let given = |pointer, name| {
+            // SAFETY: the caller's promise. The strings are copied before this returns.
+            Ok::<_, Error>(unsafe { memory::text(pointer, name) }?.filter(|it| !it.is_empty()))
+        };
+        // SAFETY: as above.
+        let mut config = ClientConfig::new(unsafe { memory::required_text(self.name, "name") }?);
+        config.class = given(self.class_name, "class_name")?.map(str::to_owned);
         config.spectator = flag(self.spectator, "spectator")?;
-        config.room = room.filter(|room| !room.is_empty()).map(str::to_owned);
-        config.token = token.filter(|token| !token.is_empty()).map(JoinToken::new);
+        config.room = given(self.room, "room")?.map(str::to_owned);
+        config.token = given(self.token, "token")?.map(JoinToken::new);
+        let secret = given(self.secret, "secret")?.map(str::parse).transpose();
+        config.secret = secret.map_err(Error::argument)?;
         if flag(self.never_resume, "never_resume")? {
             config.resume_for = Duration::ZERO;
         }
-        Ok(Plan {
-            host: host.to_owned(),
-            port,
-            trust: pin.map_or(Trust::SystemRoots, Trust::Pinned),
-            config,
-            cache: folder.filter(|it| !it.is_empty()).map(Cache::in_folder).unwrap_or_default(),
-        })
+        let folder = given(self.cache_folder, "cache_folder")?;
+        Ok((config, folder.map(Cache::in_folder).unwrap_or_default()))
     }
 }
 
@@ -137,9 +157,16 @@ pub unsafe extern "C" fn gavel_connect(
     guard(|| {
         let client = client.ok_or_else(|| Error::null("client"))?.write(ptr::null_mut());
         // SAFETY: the header asks for a struct of its stated size, whose pointers are strings.
-        let plan = unsafe { memory::read(options, "options")?.plan() }?;
+        let (address, (config, cache)) = unsafe {
+            let options = memory::read(options, "options")?;
+            (options.address()?, options.config()?)
+        };
+        let joined_by_url = matches!(address, Address::Url(..));
+        let native = NativeClient::join(address, config, cache).map_err(|error| {
+            Error::new(GAVEL_ERROR_SYSTEM, format!("cannot start a thread: {error}"))
+        })?;
         let session =
-            Session { link: Link::start(plan)?, view: View::default(), has_panicked: false };
+            Session { client: native, view: View::default(), joined_by_url, has_panicked: false };
         *client = Box::into_raw(Box::new(GavelClient(Mutex::new(session))));
         Ok(())
     })
@@ -169,15 +196,15 @@ pub unsafe extern "C" fn gavel_poll(
 ) -> GavelResult {
     with_session(client, |session| {
         // SAFETY: the header asks for structs of their stated sizes.
-        let (input, out) = unsafe { (memory::read(input, "input")?.checked()?, Out::new(out)?) };
-        session.view = match session.link.progress()? {
-            Progress::Joining => View::outside(None),
-            Progress::Failed(ending) => View::outside(Some(&ending)),
-            Progress::Joined => {
-                let sample = session.link.ask(move |client| Sample::take(client, input))?;
-                View::new(sample, session.rules().ok())
-            }
-        };
+        let (input, out) = unsafe { (memory::read(input, "input")?, Out::new(out)?) };
+        let client = &mut session.client;
+        input.apply(&mut client.session.controls)?;
+        let update = client.update()?;
+        let (stats, input_lead) = client.with(|_, core, _| (*core.stats(), core.input_lead()))?;
+        session.view = View::new(client, &Sample { update, stats, input_lead });
+        if session.view.frame.status == GAVEL_STATUS_WAITING && !session.joined_by_url {
+            session.view.frame.status = GAVEL_STATUS_PLAYING;
+        }
         out.fill(&session.view.frame);
         Ok(())
     })

@@ -1,6 +1,9 @@
 //! The numbers by which C knows Rust's values. A number never changes its meaning.
 
-use gavel_client_sim::view::Trait;
+use gavel_client_sim::{
+    session::{CameraMode, Status, Transport},
+    view::Trait,
+};
 use gavel_protocol::{Buttons, EntityKind, MatchStage};
 use gavel_sim::{Matter, defs::Posture};
 
@@ -36,6 +39,37 @@ macro_rules! constants {
 }
 
 constants! {
+    enum Status {
+        /// Finding the server, shaking hands, or downloading the game.
+        GAVEL_STATUS_CONNECTING = 0 => Connecting,
+        GAVEL_STATUS_PLAYING = 1 => Playing,
+        /// For good. If the client had joined, what it last knew can still be read.
+        GAVEL_STATUS_CLOSED = 2 => Closed,
+        /// The connection was lost, and the client is making another. What it last knew can still be
+        /// read, and `close_reason` says what happened. When it plays again, `new_game` is set.
+        GAVEL_STATUS_RESUMING = 3 => Resuming,
+        /// The server has been silent for a quarter of a second, and may yet go on. Only a client that
+        /// joined by `url` is told so.
+        GAVEL_STATUS_WAITING = 4 => Waiting,
+    }
+    enum Transport {
+        /// QUIC, or WebSocket where UDP is blocked.
+        GAVEL_TRANSPORT_AUTO = 0 => Auto,
+        GAVEL_TRANSPORT_QUIC = 1 => Quic,
+        GAVEL_TRANSPORT_WEB_SOCKET = 2 => WebSocket,
+    }
+    enum CameraMode {
+        /// Above the level, with nobody to follow.
+        GAVEL_CAMERA_OVERVIEW = 0 => Overview,
+        GAVEL_CAMERA_FIRST_PERSON = 1 => FirstPerson,
+        /// Photo mode.
+        GAVEL_CAMERA_FREE = 2 => Free,
+        GAVEL_CAMERA_CUTSCENE = 3 => Cutscene,
+        /// Around the place where the player died.
+        GAVEL_CAMERA_DEAD = 4 => Dead,
+        /// Behind the player whom a spectator follows.
+        GAVEL_CAMERA_FOLLOWING = 5 => Following,
+    }
     enum EntityKind {
         GAVEL_ENTITY_CHARACTER = 0 => Character,
         GAVEL_ENTITY_PICKUP = 1 => Pickup,

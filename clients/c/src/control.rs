@@ -1,9 +1,12 @@
 //! What the player does: held controls, intents and messages.
 
-use std::{f32::consts::FRAC_PI_2, ffi::c_char, mem::MaybeUninit, sync::Arc};
+use std::{f32::consts::FRAC_PI_2, ffi::c_char, mem::MaybeUninit};
 
-use gavel_client_sim::{ClientStatus, IntentError};
-use gavel_protocol::{ActionId, Angle, Buttons, EntityId, Input, Intent};
+use gavel_client_sim::{
+    ClientStatus, IntentError,
+    session::{Controls, Request, Subject},
+};
+use gavel_protocol::{ActionId, Buttons, Intent};
 use gavel_sim::{Rules, defs::Verb};
 
 use crate::{
@@ -11,6 +14,7 @@ use crate::{
     constants::BUTTONS,
     error::{Error, GAVEL_ERROR_BUSY, GAVEL_ERROR_REFUSED, GavelResult},
     memory::{self, growable},
+    values::GAVEL_NONE,
 };
 
 /// As the `detail` of `Action.Ability.Use`: let go of an ability that is being held.
@@ -49,17 +53,18 @@ pub struct GavelIntent {
     pub target: u32,
     /// A second number, for the few actions that need one.
     pub detail: u32,
+    /// In place of `subject`: the name of an ability, a weapon, an item, a prop, a class or a team.
+    /// With it, an ability that needs a target and has none takes the one nearest the crosshair.
+    pub subject_name: *const c_char,
 }
 growable!(GavelInput, GavelIntent);
 
 impl GavelInput {
-    pub(crate) fn checked(self) -> Result<Input, Error> {
+    pub(crate) fn apply(self, controls: &mut Controls) -> Result<(), Error> {
         let within = |value: f32, limit: f32, name: &str| {
             let fault = || Error::argument(format!("`{name}` is {value}, which is out of range"));
             (value.abs() <= limit).then_some(value).ok_or_else(fault)
         };
-        let axis = |value, name| Ok::<i8, Error>((within(value, 1.0, name)? * 127.0).round() as i8);
-        let angle = |value, limit, name| within(value, limit, name).map(Angle::from_radians);
         let (mut buttons, mut unknown) = (Buttons::NONE, self.buttons);
         for &(bit, button) in BUTTONS {
             buttons.set(button, self.buttons & bit != 0);
@@ -68,38 +73,40 @@ impl GavelInput {
         if unknown != 0 {
             return Err(Error::argument(format!("`buttons` has the unknown bits {unknown:#x}")));
         }
-        Ok(Input::looking(
-            angle(self.yaw, f32::MAX, "yaw")?,
-            angle(self.pitch, FRAC_PI_2, "pitch")?,
-        )
-        .moving(axis(self.forward, "forward")?, axis(self.right, "right")?)
-        .holding(buttons))
+        let aim = (within(self.yaw, f32::MAX, "yaw")?, within(self.pitch, FRAC_PI_2, "pitch")?);
+        controls.steer(within(self.forward, 1.0, "forward")?, within(self.right, 1.0, "right")?);
+        controls.aim(aim.0, aim.1);
+        controls.buttons = buttons;
+        Ok(())
     }
 }
 
 impl GavelIntent {
-    fn checked(self, name: Option<&str>, rules: &Rules) -> Result<Intent, Error> {
-        let actions = rules.actions();
-        let action = match name {
-            Some(name) => actions.id(name),
-            None => {
-                self.action.try_into().ok().map(ActionId).filter(|&it| actions.get(it).is_some())
-            }
+    /// # Safety
+    /// Each of its pointers is null or a string.
+    unsafe fn request(self, rules: &Rules) -> Result<Request, Error> {
+        // SAFETY: the caller's promise. The strings are copied.
+        let (action, subject) = unsafe {
+            let action = memory::text(self.action_name, "action_name")?;
+            (action, memory::text(self.subject_name, "subject_name")?)
         };
-        let action = action.ok_or_else(|| {
-            let given = name.map_or_else(|| self.action.to_string(), str::to_owned);
-            Error::not_found(format!("the game has no action {given}"))
-        })?;
-        let subject =
-            self.subject.try_into().map_err(|_| Error::argument("`subject` is over 65535"))?;
-        let mut intent = Intent::new(action).with_subject(subject).with_detail(self.detail);
-        intent.target = Some(EntityId(self.target)).filter(|&it| it != EntityId::NOBODY);
-        Ok(intent)
+        let id = self.action.try_into().ok().map(ActionId);
+        let by_id = id.filter(|&it| rules.actions().get(it).is_some());
+        let action = action.or(by_id.map(|it| rules.actions().name(it)));
+        let unknown = || Error::not_found(format!("the game has no action {}", self.action));
+        let too_large = |_| Error::argument("`subject` is over 65535");
+        let subject = match subject {
+            Some(name) => Subject::Name(name.to_owned()),
+            None => Subject::Number(self.subject.try_into().map_err(too_large)?),
+        };
+        let Self { target, detail, .. } = self;
+        Ok(Request { action: action.ok_or_else(unknown)?.to_owned(), subject, target, detail })
     }
 }
 
-/// Queues an intent, which leaves with the next polls. The server answers it with a
-/// `GAVEL_EVENT_ACCEPTED` or a `GAVEL_EVENT_REFUSED` whose `intent` is `*number`, which may be null.
+/// Queues an intent, which leaves with the next polls. It gets one answer: a `GAVEL_EVENT_ACCEPTED`
+/// or a `GAVEL_EVENT_REFUSED` whose `intent` is `*number`, which may be null. If the connection is lost
+/// first, it is refused with a blocker of the kind "lost".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gavel_give_intent(
     client: Option<&GavelClient>,
@@ -107,12 +114,45 @@ pub unsafe extern "C" fn gavel_give_intent(
     number: Option<&mut MaybeUninit<u32>>,
 ) -> GavelResult {
     with_session(client, |session| {
-        // SAFETY: the header asks for a struct of its stated size.
-        let intent = unsafe { memory::read(intent, "intent") }?;
-        // SAFETY: the header asks for null or a string, which is not kept.
-        let name = unsafe { memory::text(intent.action_name, "action_name") }?;
-        queue(session, intent.checked(name, &*session.rules()?)?, number)
+        // SAFETY: the header asks for a struct of its stated size, whose pointers are strings.
+        let request = unsafe { memory::read(intent, "intent")?.request(&*session.rules()?) }?;
+        let intent =
+            session.client.with(move |session, core, _| session.resolve(core, &request))?;
+        queue(session, intent.map_err(Error::not_found)?, number)
     })
+}
+
+/// Puts one of the named controls down, or with `down` 0 lets it up: "use", "ability_1", "reload" and
+/// the like, which docs/programmer/kits.md lists. It does what that key does in Gavel's own page.
+/// `*number`, which may be null, is that of the intent that it gave, or `GAVEL_NONE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_set_control(
+    client: Option<&GavelClient>,
+    control: *const c_char,
+    down: u32,
+    number: Option<&mut MaybeUninit<u32>>,
+) -> GavelResult {
+    with_session(client, |session| {
+        // SAFETY: the header asks for null or a string, which is not kept.
+        let control = unsafe { memory::required_text(control, "control") }?.to_owned();
+        let is_down = flag(down, "down")?;
+        let intent = session
+            .client
+            .with(move |session, core, _| session.set_control(core, &control, is_down))?;
+        match (intent.map_err(Error::not_found)?, number) {
+            (Some(intent), number) => queue(session, intent, number)?,
+            (None, Some(number)) => _ = number.write(GAVEL_NONE),
+            (None, None) => {}
+        }
+        Ok(())
+    })
+}
+
+/// Lets every named control up, for a window that loses the focus. Nothing is thrown, and a held
+/// ability is cancelled.
+#[unsafe(no_mangle)]
+pub extern "C" fn gavel_release_controls(client: Option<&GavelClient>) -> GavelResult {
+    with_session(client, |session| Ok(session.client.with(|it, core, _| it.release_all(core))?))
 }
 
 /// Gives the intent that guesses at the open puzzle. `places` are indices into its symbols.
@@ -126,7 +166,7 @@ pub unsafe extern "C" fn gavel_guess(
     with_session(client, |session| {
         // SAFETY: the header asks for an array of the stated length, which is not kept.
         let places = unsafe { memory::array(places, count, "places") }?;
-        let story = session.view.model.as_ref().map(|it| &it.frame.hud.story);
+        let story = session.client.session.model().map(|it| &it.frame.hud.story);
         let open = story.and_then(|story| Some((story, story.puzzle.as_ref()?)));
         let (story, puzzle) = open.ok_or_else(|| Error::not_found("no puzzle is open"))?;
         // One more than an answer has is enough to be refused.
@@ -142,17 +182,10 @@ pub unsafe extern "C" fn gavel_guess(
 
 fn queue(
     session: &mut Session,
-    mut intent: Intent,
+    intent: Intent,
     number: Option<&mut MaybeUninit<u32>>,
 ) -> Result<(), Error> {
-    let seen = session.rules()?;
-    let given = session.link.ask(move |client| {
-        // The game was reloaded since the last poll, so the caller's ids may mean other things.
-        if !client.core().rules().is_some_and(|rules| Arc::ptr_eq(rules, &seen)) {
-            intent.outdate();
-        }
-        client.core_mut().give_intent(intent)
-    })?;
+    let given = session.client.with(move |session, core, _| session.try_give(core, intent))?;
     let seq = given.map_err(|error| match error {
         IntentError::QueueFull => Error::new(GAVEL_ERROR_BUSY, error),
         IntentError::NotPlaying => Error::not_playing(),
@@ -198,12 +231,11 @@ pub unsafe extern "C" fn gavel_send_message(
 
 fn send(session: &mut Session, action: &str, body: &[u8]) -> Result<(), Error> {
     let (action, body) = (action.to_owned(), body.to_vec());
-    session.link.ask(move |client| {
-        if *client.core().status() != ClientStatus::Playing {
+    session.client.with(move |_, core, now| {
+        if *core.status() != ClientStatus::Playing {
             return Err(Error::not_playing());
         }
-        let now = client.now();
-        let sent = client.core_mut().send_message(&action, &body, now);
+        let sent = core.send_message(&action, &body, now);
         sent.map_err(|refusal| Error::new(GAVEL_ERROR_REFUSED, refusal))
     })?
 }

@@ -7,6 +7,8 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
+use gavel_client_sim::session::Panicked;
+
 use crate::values::c_string;
 
 /// `GAVEL_OK` or a `GAVEL_ERROR_*`. Later versions may add errors.
@@ -67,6 +69,12 @@ impl Error {
 
     pub fn is_panic(&self) -> bool {
         self.code == GAVEL_ERROR_PANIC
+    }
+}
+
+impl From<Panicked> for Error {
+    fn from(panicked: Panicked) -> Self {
+        Self::new(GAVEL_ERROR_PANIC, panicked)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Gavel's client as a C library: `ClientCore` and its QUIC driver behind `include/gavel.h`.
+//! Gavel's client as a C library: a `NativeClient` behind `include/gavel.h`.
 //!
 //! The header is generated from this crate, so the comments on exported items are written for C
 //! programmers. Every `unsafe` function asks of its caller what the header's first comment says
@@ -19,7 +19,7 @@ mod constants;
 mod control;
 mod error;
 mod game;
-mod link;
+
 mod memory;
 mod shapes;
 #[cfg(test)]

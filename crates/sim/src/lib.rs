@@ -35,7 +35,7 @@ mod world;
 pub use advice::Advisor;
 pub use allegiance::Allegiance;
 pub use animation::AnimationState;
-pub use character::{Activation, ActiveEffect, Character, Stage, Traversal};
+pub use character::{Activation, ActiveEffect, Character, Traversal};
 pub use data::{
     Diagnostic, Generated, Listing, LoadError, NotText, Severity, Source, SourceError, decode_text,
     suggest,
@@ -47,6 +47,7 @@ pub use features::{
     Survey, Viewers, Vm, Weapon, ZoneShape,
 };
 pub use game::{Game, Loaded};
+pub use gavel_protocol::Stage;
 pub use grid::GridRow;
 pub use level::{
     Aabb, Bvh, Geometry, Hit, Level, LevelError, LocalSolids, Matter, Occluder, PackedLevel,

@@ -9,7 +9,7 @@ use gavel_protocol::{
     AbilityId, ActionId, AreaId, AttributeId, Blocker, BlockerKind, Cause, ClassId, CueId,
     DamageTypeId, DefId, EffectId, EntityDefId, EquipmentSlotId, GameEventId, IdSet, ItemId,
     LooseId, PhaseId, PickupId, ProjectileId, PropId, Refusal, SlotId, StateId, TagId, TeamId,
-    Text, TextId, TickRate, VariableId, WeaponId, wire,
+    Text, TextId, TickRate, VariableId, WeaponId, stream::LevelHash, wire,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -41,6 +41,7 @@ pub struct Rules {
     pub(crate) tables: Vec<String>,
     pub(crate) mode: String,
     pub(crate) modes: Vec<String>,
+    pub(crate) level_name: String,
     pub(crate) actions: Table<ActionId, Gate>,
     pub(crate) gate_rules: Vec<GateRule>,
     pub(crate) custom_actions: BTreeMap<ActionId, CustomAction>,
@@ -85,6 +86,8 @@ pub struct Rules {
     /// It travels apart, as a [`PackedLevel`].
     #[serde(skip)]
     pub(crate) level: Arc<Level>,
+    #[serde(skip)]
+    pub(crate) level_hash: OnceLock<LevelHash>,
     #[serde(skip)]
     pub(crate) fingerprint: OnceLock<u64>,
 }
@@ -266,6 +269,23 @@ impl Rules {
         &self.level
     }
 
+    /// The name of the level's file, without its folder and extension.
+    pub fn level_name(&self) -> &str {
+        &self.level_name
+    }
+
+    /// Changes with the level's shapes. It is slow only until the level has been packed or unpacked.
+    pub fn level_hash(&self) -> LevelHash {
+        self.level_hash.get().copied().unwrap_or_else(|| self.pack_level().hash())
+    }
+
+    /// The level, as clients are sent it.
+    pub fn pack_level(&self) -> PackedLevel {
+        let packed = self.level.pack();
+        self.level_hash.get_or_init(|| packed.hash());
+        packed
+    }
+
     /// The most ticks that a character waits for its late commands.
     pub fn max_input_lag(&self) -> u32 {
         self.tick_rate.ticks(MAX_INPUT_LAG_SECONDS)
@@ -360,7 +380,7 @@ impl Rules {
                 ..DecodeError::new("game data", cause)
             });
         }
-        Ok(Self { level: level.build()?, ..rules })
+        Ok(Self { level: level.build()?, level_hash: level.hash().into(), ..rules })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The credentials in a hello. Neither shows in a `Debug` form, so neither reaches a log.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
+use hex::FromHex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -39,9 +40,22 @@ impl ResumeSecret {
         Self(random)
     }
 
+    /// The secret itself, as 64 hex digits for [`str::parse`]. It must stay out of logs.
+    pub fn expose(&self) -> String {
+        hex::encode(self.0)
+    }
+
     /// What a server keeps in its place.
     pub fn hash(&self) -> [u8; 32] {
         Sha256::digest(self.0).into()
+    }
+}
+
+impl FromStr for ResumeSecret {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        FromHex::from_hex(text.trim()).map(Self).map_err(|_| "a resume secret is 64 hex digits")
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::fmt;
 
 /// The first half of the SHA-256 of a level's bytes. A client keeps levels from many servers, so
 /// none of them must be able to forge another's.
@@ -19,5 +20,12 @@ impl LevelHash {
 impl From<LevelHash> for u128 {
     fn from(hash: LevelHash) -> Self {
         Self::from_be_bytes(hash.0)
+    }
+}
+
+/// As 32 hex digits.
+impl fmt::Display for LevelHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", u128::from(*self))
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct GameFrames {
 
 impl GameFrames {
     pub fn new(rules: &Rules) -> Result<Self, GameTooLarge> {
-        let level = rules.level().pack();
+        let level = rules.pack_level();
         let game = game_frame(level.hash(), &rules.to_bytes())?;
         Ok(Self {
             level: level.hash(),

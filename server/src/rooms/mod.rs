@@ -25,7 +25,7 @@ pub use self::opening::OpenError;
 pub(crate) use self::{
     recovery::FirstGame,
     request::RoomRequest,
-    status::{Listing, Status},
+    status::{Claim, Listing, Status},
 };
 use crate::{
     Reloader,
@@ -149,12 +149,12 @@ impl Rooms {
     /// The room for a client that names none: the listed room in which it has a seat, or else the
     /// fullest that has a free seat and is ticking, so that matches can start. Ties go to the
     /// server's first room, and then by name. If no room qualifies, this is the closest.
-    pub(crate) fn find_room(&self, identity: Option<&str>) -> Option<Arc<RoomHandle>> {
+    pub(crate) fn find_room(&self, claim: Option<Claim>) -> Option<Arc<RoomHandle>> {
         let (now, listed) =
             (Instant::now(), self.all().into_iter().rev().filter(|it| it.spec.listed));
         listed.max_by_key(|room| {
             let status = &room.status;
-            let is_own = identity.is_some_and(|identity| status.seats(identity));
+            let is_own = claim.is_some_and(|claim| status.seats(claim));
             let is_first = self.context.is_first_room(&room.spec);
             (is_own, status.has_free_seat(), status.is_ticking(now), status.occupancy(), is_first)
         })

@@ -1,5 +1,6 @@
 //! A room's status, which other threads read without waiting for it.
 
+use gavel_protocol::stream::ResumeSecret;
 use std::{
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     time::Instant,
@@ -10,6 +11,9 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use crate::{core::ServerCore, heartbeat::Heartbeat};
+
+/// What a client may know its seat by: its token's identity, and its resume secret.
+pub(crate) type Claim<'a> = (Option<&'a str>, Option<ResumeSecret>);
 
 pub(crate) struct Status {
     pub max_players: usize,
@@ -22,6 +26,8 @@ pub(crate) struct Status {
     closing: AtomicBool,
     pub game: watch::Sender<Listing>,
     pub people: watch::Sender<Vec<String>>,
+    /// The hashes of the seats' resume secrets.
+    secrets: watch::Sender<Vec<[u8; 32]>>,
 }
 
 /// What `/info` says of the game. A reload may change it.
@@ -30,8 +36,15 @@ pub(crate) struct Listing {
     pub game: String,
     mode: String,
     table: String,
+    level: ListedLevel,
     tick_rate: u32,
     classes: Vec<PlayableClass>,
+}
+
+#[derive(Clone, Default, Serialize)]
+struct ListedLevel {
+    name: String,
+    hash: String,
 }
 
 #[derive(Clone, Serialize)]
@@ -52,6 +65,7 @@ impl Status {
             closing: false.into(),
             game: watch::Sender::default(),
             people: watch::Sender::default(),
+            secrets: watch::Sender::default(),
         };
         status.set_game(core.world().game());
         status.ticked(origin, core, 0);
@@ -68,6 +82,7 @@ impl Status {
             let people =
                 core.seats().map(|it| it.identity.clone().unwrap_or_else(|| it.player.to_string()));
             self.people.send_replace(people.collect());
+            self.secrets.send_replace(core.seats().filter_map(|it| it.secret_hash).collect());
         }
         self.expected.fetch_sub(arrived, Relaxed);
     }
@@ -89,13 +104,19 @@ impl Status {
             game: rules.name().to_owned(),
             mode: rules.mode().to_owned(),
             table: rules.table().to_owned(),
+            level: ListedLevel {
+                name: rules.level_name().to_owned(),
+                hash: rules.level_hash().to_string(),
+            },
             tick_rate: rules.tick_rate().hz(),
             classes: classes.collect(),
         });
     }
 
-    pub fn seats(&self, identity: &str) -> bool {
-        self.people.borrow().iter().any(|it| it == identity)
+    /// Whether it has a seat for this identity, or for the holder of this secret.
+    pub fn seats(&self, (identity, secret): Claim) -> bool {
+        self.people.borrow().iter().any(|it| Some(it.as_str()) == identity)
+            || secret.is_some_and(|it| self.secrets.borrow().contains(&it.hash()))
     }
 
     pub fn players(&self) -> usize {

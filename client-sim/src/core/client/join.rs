@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gavel_protocol::{Close, stream::ServerMessage};
 
-use super::{ClientCore, ClientStatus, Frame, MatchState, unexpected_message};
+use super::{ClientCore, ClientStatus, Frame, MatchState, is_answer, unexpected_message};
 
 impl ClientCore {
     /// Prepares for a new connection, if the last one ended for a temporary reason. The driver then
@@ -18,7 +18,7 @@ impl ClientCore {
         self.status = ClientStatus::Resuming(close.clone());
         self.offered = self.level.iter().cloned().collect();
         (self.is_hello_due, self.hello.resuming) = (true, true);
-        (self.stream, self.messages, self.pending, self.next_rules) = Default::default();
+        (self.stream, self.messages, self.next_rules) = Default::default();
         true
     }
 
@@ -37,8 +37,10 @@ impl ClientCore {
                     self.stats.resumes += u64::from(welcome.resumed);
                     self.stats.rejoins += u64::from(!welcome.resumed);
                     // The game may have changed meanwhile, so nothing by the old ids is kept.
-                    (self.presenter, self.frame, self.reloaded) = (None, Frame::default(), true);
-                    self.events.clear();
+                    let undrawn = self.presenter.take().map(|it| it.cues.into_waiting());
+                    self.events.extend(undrawn.into_iter().flatten());
+                    self.events.retain(|(_, event)| is_answer(event));
+                    (self.frame, self.reloaded) = (Frame::default(), true);
                 }
                 self.hello.room = Some(welcome.room.clone());
                 (self.status, self.can_resume) = (ClientStatus::Playing, welcome.can_resume);

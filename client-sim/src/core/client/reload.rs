@@ -14,7 +14,7 @@ pub(super) struct PendingReload {
     /// Set by its welcome.
     game: Option<MatchState>,
     /// Its events use its ids, so they are held back with it.
-    events: VecDeque<(Tick, Event)>,
+    pub events: VecDeque<(Tick, Event)>,
 }
 
 impl ClientCore {

@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 use gavel_protocol::{AbilityId, Actor, Cause, CueId, EndReason, Event, Moment, PlayerId, Tick};
 use gavel_sim::{Character, Rules};
 
+use crate::core::is_answer;
+
 /// How far a correction may move an event in time, for it still to be the same event.
 const DRIFT_SECONDS: f32 = 0.1;
 /// How long a played event waits for the server to tell of it.
@@ -171,9 +173,15 @@ impl Cues {
     }
 
     /// For a renderer that has stopped asking for frames: keeps the newest `most` events that
-    /// wait, and returns how many it dropped.
+    /// wait, and all answers, of which no more can come. Returns how many it dropped.
     pub fn trim(&mut self, most: usize) -> usize {
-        self.waiting.drain(..self.waiting.len().saturating_sub(most)).count()
+        let (before, mut excess) = (self.waiting.len(), self.waiting.len().saturating_sub(most));
+        self.waiting.retain(|(_, event)| {
+            let is_dropped = excess > 0 && !is_answer(event);
+            excess -= usize::from(is_dropped);
+            !is_dropped
+        });
+        before - self.waiting.len()
     }
 
     /// The events that no frame has had yet.

@@ -56,6 +56,8 @@ pub struct Drawn {
     pub posture: Posture,
     /// The loose object in its arms, which is not among the frame's entities meanwhile.
     pub carrying: Option<LooseId>,
+    /// How far `state.action` has come, from 0 to 1.
+    pub progress: f32,
     /// Its kind, team, owner, parent, health, states and the rest.
     pub state: EntityView,
 }

@@ -79,6 +79,8 @@ pub struct Bar {
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct AbilityHud {
     pub ability: AbilityId,
+    /// Its name in the game's data.
+    pub key: String,
     pub name: String,
     pub kind: AbilityKind,
     /// An event starts it, and no intent.
@@ -98,7 +100,9 @@ pub struct AbilityHud {
     pub ready: bool,
     pub charges: u8,
     pub max_charges: u8,
+    /// How long its cooldown has left, and how long that takes in all.
     pub cooldown: f32,
+    pub cooldown_total: f32,
     /// The share of the cooldown that is left.
     pub waiting: f32,
     /// While it is under way: its stage, and how long that has left.
@@ -119,10 +123,13 @@ pub enum AbilityKind {
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct EffectHud {
     pub effect: EffectId,
+    /// Its name in the game's data.
+    pub key: String,
     pub name: String,
     pub stacks: u8,
     /// None for an endless one.
     pub ends_in: Option<f32>,
+    pub duration: Option<f32>,
     /// The share of its duration that is left.
     pub left: f32,
 }
@@ -132,12 +139,16 @@ pub struct EffectHud {
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct WeaponHud {
     pub weapon: WeaponId,
+    /// Its name in the game's data.
+    pub key: String,
     pub name: String,
     pub held: bool,
     /// It is thrown from its slot, and never held.
     pub thrown: bool,
     /// None if it needs no ammunition.
     pub loaded: Option<u16>,
+    /// How many rounds it can hold.
+    pub magazine_size: Option<u16>,
     /// None if it is never reloaded.
     pub reserve: Option<u16>,
     /// A quarter of its magazine is left, or less.
@@ -204,26 +215,30 @@ impl Hud {
         self.abilities.extend(me.abilities(rules).iter().map(|&it| ability(it, me, rules)));
         self.effects.extend(me.effects().iter().map(|it| {
             let (def, ends_in) = (&rules.effects()[it.effect], it.until.map(left));
-            let left = match (def.lifetime, ends_in) {
-                (Lifetime::Timed(ticks), Some(left)) => (left / rate.seconds(ticks)).min(1.0),
-                _ => 1.0,
-            };
+            let duration = ends_in.map(|left| match def.lifetime {
+                Lifetime::Timed(ticks) => rate.seconds(ticks).max(left),
+                Lifetime::Instant | Lifetime::Endless => left,
+            });
             EffectHud {
                 effect: it.effect,
+                key: rules.effects().name(it.effect).to_owned(),
                 name: title(&def.name),
                 stacks: it.stacks,
                 ends_in,
-                left,
+                duration,
+                left: ends_in.zip(duration).map_or(1.0, |(left, whole)| (left / whole).min(1.0)),
             }
         }));
         self.weapons.extend(me.weapons().iter().map(|it| {
             let def = &rules.weapons()[it.def()];
             WeaponHud {
                 weapon: it.def(),
+                key: rules.weapons().name(it.def()).to_owned(),
                 name: title(&def.name),
                 held: me.held_weapon().is_some_and(|held| held.def() == it.def()),
                 thrown: rules.slots()[def.slot].thrown,
                 loaded: it.magazine(),
+                magazine_size: def.magazine,
                 reserve: def.reload.map(|_| it.reserve()),
                 low: it.magazine().zip(def.magazine).is_some_and(|(left, size)| left <= size / 4),
                 charge: charge(def.attack, me, rules),
@@ -240,8 +255,10 @@ fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
     });
     let running = me.activations().iter().find(|it| it.ability() == ability);
     let cooldown = me.cooldown_left(ability, rules);
+    let total = def.cooldown.map_or(0, |it| it.ticks).max(cooldown);
     AbilityHud {
         ability,
+        key: rules.abilities().name(ability).to_owned(),
         name: title(&def.name),
         kind: match def.aimed {
             _ if def.is_attack() => AbilityKind::Attack,
@@ -258,7 +275,8 @@ fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
         charges: me.charges(ability, rules),
         max_charges: def.cooldown.map_or(1, |it| it.charges),
         cooldown: rate.seconds(cooldown),
-        waiting: def.cooldown.map_or(0.0, |whole| cooldown as f32 / whole.ticks.max(1) as f32),
+        cooldown_total: rate.seconds(total),
+        waiting: cooldown as f32 / total.max(1) as f32,
         stage: running.map(|it| (it.stage(), rate.seconds(me.clock().until(it.until())))),
     }
 }

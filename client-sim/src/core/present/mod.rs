@@ -97,6 +97,9 @@ impl Presenter {
         let me = game.prediction.newest();
         frame.entities.clear();
         self.tracks.draw(time, &game.rules, &mut frame.entities);
+        for it in &mut frame.entities {
+            it.progress = it.state.action.map_or(0.0, |it| it.progress(shown, self.newest.0));
+        }
         frame::fold_carried(&mut frame.entities);
         frame.entities.retain(|drawn| drawn.state.player != Some(game.player));
         frame.camera = me.and_then(|me| {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gavel_protocol::{EntityId, Input, to_metres};
+use gavel_protocol::{EntityId, Input, Moment, to_metres};
 use gavel_sim::Character;
 use glam::Vec3;
 
@@ -62,6 +62,7 @@ impl OwnPawn {
         let lens = me.photo_offset();
         let (body_yaw, body_pitch) =
             if me.is_alive() && lens.is_none() { (yaw, pitch) } else { (state.yaw, state.pitch) };
+        let moment = Moment::at(me.clock()).offset(game.inputs.tick_progress(now) - 1.0);
         let size = game.rules.body_size(&state);
         let drawn = Drawn {
             position: me.position() + offset,
@@ -70,6 +71,7 @@ impl OwnPawn {
             size,
             posture: me.posture(),
             carrying: me.carried().map(|it| it.object),
+            progress: state.action.map_or(0.0, |it| it.progress(moment, me.clock())),
             state,
         };
         let eye = me.eye(&game.rules) + offset + lens.unwrap_or_default();

@@ -208,6 +208,7 @@ impl Predicted {
                     size: None,
                     posture: Default::default(),
                     carrying: None,
+                    progress: 0.0,
                     state,
                 }
             }

@@ -80,6 +80,7 @@ impl Track {
             size: plain.map(|def| def.size).or(rules.body_size(state)),
             posture: rules.posture_of(state),
             carrying: None,
+            progress: 0.0,
             state: state.clone(),
         };
         match self.states.get(later).filter(|(_, next)| later > 0 && next.warps == state.warps) {

@@ -142,7 +142,7 @@ fn a_panic_on_either_thread_is_an_error_and_the_client_can_be_freed() {
     });
     let mut witness = Player::spawned(&server);
     let bodies: [Body; 2] =
-        [|_| panic!("planted"), |session| session.link.ask(|_| panic!("planted"))];
+        [|_| panic!("planted"), |session| Ok(session.client.with(|_, _, _| panic!("planted"))?)];
     for body in bodies {
         let mut player = Player::spawned(&server);
         witness.until(|it| it.frame.player_count == 2);

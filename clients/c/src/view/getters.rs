@@ -1,7 +1,5 @@
 //! The parts of a frame, each with the function by which C reads it.
 
-use gavel_client_sim::view::ViewModel;
-
 use super::{
     GavelFrame,
     blockers::{GavelBlocker, GavelTerm},
@@ -29,8 +27,7 @@ macro_rules! getters {
         /// Every string in it points into `strings`.
         #[derive(Default)]
         pub(crate) struct View {
-            /// For what is written only when asked for.
-            pub model: Option<ViewModel>,
+            pub(super) left: Vec<u32>,
             pub strings: Strings,
             pub frame: GavelFrame,
             $(pub(super) $part: $type,)*

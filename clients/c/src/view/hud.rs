@@ -59,6 +59,8 @@ pub struct GavelBar {
     pub attribute: u32,
     pub value: f32,
     pub maximum: f32,
+    /// Its name in the game's data.
+    pub name: GavelString,
 }
 
 /// One of the character's abilities. A recast or other replacement takes the place of the first.
@@ -83,6 +85,11 @@ pub struct GavelAbility {
     pub holds: u32,
     /// From 0 to 1 while it is being held. Otherwise -1.
     pub charge: f32,
+    /// How long its cooldown takes in all.
+    pub cooldown_total: f32,
+    pub max_charges: u32,
+    /// Its name in the game's data.
+    pub name: GavelString,
 }
 
 /// An effect on the character.
@@ -94,6 +101,10 @@ pub struct GavelEffect {
     pub stacks: u32,
     /// -1 for an endless one.
     pub ends_in: f32,
+    /// How long it lasts in all, or -1.
+    pub duration: f32,
+    /// Its name in the game's data.
+    pub name: GavelString,
 }
 
 /// A weapon that the character carries.
@@ -110,6 +121,10 @@ pub struct GavelWeapon {
     pub reserve: u32,
     /// From 0 to 1 while it is being drawn. Otherwise -1.
     pub charge: f32,
+    /// How many rounds it can hold, or `GAVEL_NONE`.
+    pub magazine_size: u32,
+    /// Its name in the game's data.
+    pub name: GavelString,
 }
 
 /// Some of one item.
@@ -135,6 +150,7 @@ impl View {
             attribute: id(bar.pool),
             value: bar.value,
             maximum: bar.max,
+            name: strings.keep(&bar.key),
         }));
         self.abilities.extend(hud.abilities.iter().map(|it| GavelAbility {
             size: 0,
@@ -142,6 +158,9 @@ impl View {
             ready: it.ready.into(),
             charges: it.charges.into(),
             cooldown: it.cooldown,
+            cooldown_total: it.cooldown_total,
+            max_charges: it.max_charges.into(),
+            name: strings.keep(&it.key),
             stage_ends_in: timer(it.stage.map(|(_, left)| left)),
             stage: strings.word(it.stage.map(|(stage, _)| stage)),
             button: BUTTONS.iter().find(|bit| Some(bit.1) == it.button).map_or(0, |bit| bit.0),
@@ -153,10 +172,14 @@ impl View {
             effect: id(it.effect),
             stacks: it.stacks.into(),
             ends_in: timer(it.ends_in),
+            duration: timer(it.duration),
+            name: strings.keep(&it.key),
         }));
         self.weapons.extend(hud.weapons.iter().map(|it| GavelWeapon {
             size: 0,
             weapon: id(it.weapon),
+            magazine_size: it.magazine_size.map_or(GAVEL_NONE, u32::from),
+            name: strings.keep(&it.key),
             held: it.held.into(),
             magazine: it.loaded.map_or(GAVEL_NONE, u32::from),
             reserve: it.reserve.unwrap_or(0).into(),

@@ -10,27 +10,20 @@ pub(crate) mod variables;
 pub(crate) mod widgets;
 pub(crate) mod world;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use gavel_client_sim::{ClientStats, ClientStatus, quic::QuicClient, view::ViewModel};
-use gavel_protocol::Input;
-use gavel_sim::Rules;
+use gavel_client_sim::{
+    ClientStats,
+    session::{Closed, NativeClient, Update},
+    view::ViewModel,
+};
 
 pub(crate) use self::getters::View;
 use crate::{
-    link::Ending,
+    constants::Numbered,
     memory::growable,
-    values::{GAVEL_NONE, GavelString, GavelVec3},
+    values::{GAVEL_NONE, GavelString, GavelText, GavelVec3, timer},
 };
-
-/// Finding the server, shaking hands, or downloading the game.
-pub const GAVEL_STATUS_CONNECTING: u32 = 0;
-pub const GAVEL_STATUS_PLAYING: u32 = 1;
-/// For good. If the client had joined, what it last knew can still be read.
-pub const GAVEL_STATUS_CLOSED: u32 = 2;
-/// The connection was lost, and the client is making another. What it last knew can still be read,
-/// and `close_reason` says what happened. When it plays again, `new_game` is set.
-pub const GAVEL_STATUS_RESUMING: u32 = 3;
 
 /// How the connection stands, where the camera is, and how much there is to read.
 #[repr(C)]
@@ -48,7 +41,7 @@ pub struct GavelFrame {
     pub new_game: u32,
     /// The own player, or `GAVEL_NONE` until it has joined.
     pub player: u32,
-    /// The own pawn's entity. While it is 0 there is no camera.
+    /// The own pawn's entity, or 0. `eye`, `yaw` and `pitch` are its own, or without one the camera's.
     pub pawn: u32,
     pub eye: GavelVec3,
     pub yaw: f32,
@@ -63,68 +56,85 @@ pub struct GavelFrame {
     pub player_count: u32,
     pub variable_count: u32,
     pub widget_count: u32,
+    /// The camera to draw with, for the living, the dead and spectators alike. A `GAVEL_CAMERA_*`.
+    pub camera_mode: u32,
+    pub camera_position: GavelVec3,
+    pub camera_yaw: f32,
+    pub camera_pitch: f32,
+    /// The entity that it looks out of or follows, or 0. Hide it only in first person.
+    pub camera_entity: u32,
+    /// How many entities have gone since the last poll. See `gavel_get_left`.
+    pub left_count: u32,
+    /// The 90th percentile of recent round trips, or -1.
+    pub round_trip: f32,
+    /// The `GAVEL_TRANSPORT_*` in use, or 0.
+    pub transport: u32,
+    /// `close_message` in its two parts: for the player, and for a developer or from an admin.
+    pub close_sentence: GavelText,
+    pub close_detail: GavelString,
+    /// The room's name, once it has joined.
+    pub room: GavelString,
+    /// Keep it as you would a password. With it in its options, a later run takes the same seat.
+    pub secret: GavelString,
 }
 growable!(GavelFrame);
 
-/// What a poll copies from the core, so that the connection's thread is soon free again.
+/// What a poll learns from the client's thread.
 pub(crate) struct Sample {
-    model: Option<ViewModel>,
-    status: ClientStatus,
-    stats: ClientStats,
-    input_lead: Option<Duration>,
-}
-
-impl Sample {
-    pub fn take(client: &mut QuicClient, input: Input) -> Self {
-        let (now, core) = (client.now(), client.core_mut());
-        let frame = core.frame(input, now).clone();
-        Self {
-            model: ViewModel::new(core, frame),
-            status: core.status().clone(),
-            stats: *core.stats(),
-            input_lead: core.input_lead(),
-        }
-    }
+    pub update: Update,
+    pub stats: ClientStats,
+    pub input_lead: Option<Duration>,
 }
 
 impl View {
-    /// Of a client that has not joined.
-    pub fn outside(ending: Option<&Ending>) -> Self {
-        let mut view = Self::default();
-        (view.frame.status, view.frame.player) = (GAVEL_STATUS_CONNECTING, GAVEL_NONE);
-        if let Some(ending) = ending {
-            view.close(ending);
+    pub fn new(client: &NativeClient, sample: &Sample) -> Self {
+        let (mut view, update) = (Self::default(), &sample.update);
+        let (camera, secret) = (update.camera, client.session.secret().map(|it| it.expose()));
+        view.frame = GavelFrame {
+            status: update.status.number(),
+            new_game: update.new_game.into(),
+            player: update.player.unwrap_or(GAVEL_NONE),
+            eye: camera.position.into(),
+            yaw: camera.yaw,
+            pitch: camera.pitch,
+            camera_mode: camera.mode.number(),
+            camera_position: camera.position.into(),
+            camera_yaw: camera.yaw,
+            camera_pitch: camera.pitch,
+            camera_entity: camera.entity.unwrap_or(0),
+            left_count: update.left.len() as u32,
+            round_trip: timer(update.round_trip),
+            transport: client.transport().map_or(0, Numbered::number),
+            room: view.strings.keep(update.room.as_deref().unwrap_or_default()),
+            secret: view.strings.keep(&secret.unwrap_or_default()),
+            ..GavelFrame::default()
+        };
+        view.left.clone_from(&update.left);
+        if let Some(model) = client.session.model() {
+            view.add_world(model, &update.entered);
+            view.add_events(model);
+            view.add_hud(&model.frame.hud);
+            view.add_story(&model.frame.hud, &model.rules);
+            view.add_room(model, sample);
+            view.add_variables(model);
+            view.add_widgets(model);
+            view.sum_up(model);
+        }
+        if let Some(Closed { reason, sentence, detail }) = &update.closed {
+            let (frame, strings) = (&mut view.frame, &mut view.strings);
+            frame.close_reason = strings.keep(reason);
+            frame.close_message = strings.keep(&match detail.as_str() {
+                "" => sentence.text.clone(),
+                _ => format!("{sentence} ({detail})"),
+            });
+            (frame.close_sentence, frame.close_detail) =
+                (strings.text(sentence), strings.keep(detail));
         }
         view
     }
 
-    /// `before` is the rules of the last poll.
-    pub fn new(sample: Sample, before: Option<Arc<Rules>>) -> Self {
-        let mut view = Self::outside(None);
-        view.frame.status = GAVEL_STATUS_PLAYING;
-        if let Some(model) = &sample.model {
-            view.add_world(&model.frame, &model.rules);
-            view.add_events(model);
-            view.add_hud(&model.frame.hud);
-            view.add_story(&model.frame.hud, &model.rules);
-            view.add_room(model, &sample);
-            view.add_variables(model);
-            view.add_widgets(model);
-            view.frame.new_game = before.is_none_or(|it| !Arc::ptr_eq(&it, &model.rules)).into();
-            view.sum_up(model);
-        }
-        if let ClientStatus::Closed(close) | ClientStatus::Resuming(close) = &sample.status {
-            view.close(&close.into());
-        }
-        if matches!(sample.status, ClientStatus::Resuming(_)) {
-            view.frame.status = GAVEL_STATUS_RESUMING;
-        }
-        Self { model: sample.model, ..view }
-    }
-
     fn sum_up(&mut self, model: &ViewModel) {
         let frame = &mut self.frame;
-        frame.player = model.me.0;
         frame.entity_count = self.entities.len() as u32;
         frame.prop_count = self.props.len() as u32;
         frame.event_count = self.events.len() as u32;
@@ -136,11 +146,5 @@ impl View {
             (frame.yaw, frame.pitch) = (camera.yaw.radians(), camera.pitch.radians());
             (frame.camera_cut, frame.camera_free) = (camera.cut.into(), camera.free.into());
         }
-    }
-
-    fn close(&mut self, ending: &Ending) {
-        self.frame.status = GAVEL_STATUS_CLOSED;
-        self.frame.close_reason = self.strings.keep(ending.reason);
-        self.frame.close_message = self.strings.keep(&ending.message);
     }
 }

@@ -54,6 +54,12 @@ pub struct GavelMatch {
     pub overtime: u32,
     /// Whether the teams have swapped sides.
     pub swapped: u32,
+    /// The name of the mode that is played.
+    pub mode: GavelString,
+    /// The name of the level's file, without its folder and extension. Choose the art by it.
+    pub level_name: GavelString,
+    /// 32 hex digits that change with the level's shapes.
+    pub level_hash: GavelString,
 }
 
 /// One line of the scoreboard.
@@ -165,6 +171,9 @@ impl View {
             round_ends_in: timer(frame.hud.round_ends_in),
             overtime: model.round.overtime.into(),
             swapped: model.round.swapped.into(),
+            mode: self.strings.keep(rules.mode()),
+            level_name: self.strings.keep(rules.level_name()),
+            level_hash: self.strings.keep(&rules.level_hash().to_string()),
         };
         self.stats = GavelStats {
             size: 0,

@@ -2,8 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use gavel_client_sim::{Drawn, Frame, Hands, Stance, view::table_of};
-use gavel_protocol::EntityKind;
+use gavel_client_sim::{
+    Drawn,
+    view::{EntityState, ViewModel},
+};
 use gavel_sim::Rules;
 
 use super::View;
@@ -64,6 +66,29 @@ pub struct GavelEntity {
     /// Of a character: "ready", "aiming", "blocking", "throwing", "reloading", "casting",
     /// "reaching" or "carrying".
     pub hands: GavelString,
+    /// 1 in the first frame that has it, and again in a frame with `new_game`.
+    pub entered: u32,
+    /// It is on the player's side.
+    pub ally: u32,
+    /// Its player's name, or what players call one of its kind. Show it as plain text.
+    pub name: GavelString,
+    /// The name of its definition, and that one's `meta` table as a JSON object, or empty.
+    pub definition_name: GavelString,
+    pub meta: GavelString,
+    /// The names of its team and of the weapon in its hands, or empty.
+    pub team_name: GavelString,
+    pub weapon_name: GavelString,
+    /// What a character is in the middle of: "ability", "attack", "reload", "item", or empty. A gun's
+    /// shot is over at once, and is a `GAVEL_EVENT_TRACED`.
+    pub action: GavelString,
+    /// The name of that ability, weapon or item.
+    pub action_name: GavelString,
+    /// "wind_up", "channel" or "recovery".
+    pub action_stage: GavelString,
+    /// From 0 to 1 over all its stages, or while it is held, over its charge.
+    pub action_progress: f32,
+    /// How long that takes in all.
+    pub action_seconds: f32,
 }
 
 /// A door, a lift or the like, where it should be drawn. Its index is its id.
@@ -84,13 +109,18 @@ pub struct GavelProp {
     pub lasting_cues: GavelString,
     /// A JSON array of the cues to play once, now.
     pub fired_cues: GavelString,
+    /// Its name in the game's data, which for an imported level is that of its node.
+    pub name: GavelString,
 }
 growable!(GavelEntity, GavelProp);
 
 impl View {
-    pub(super) fn add_world(&mut self, frame: &Frame, rules: &Rules) {
-        let strings = &mut self.strings;
-        self.entities.extend(frame.entities.iter().map(|drawn| entity(drawn, rules, strings)));
+    pub(super) fn add_world(&mut self, model: &ViewModel, entered: &[u32]) {
+        let (ViewModel { frame, rules, .. }, strings) = (model, &mut self.strings);
+        self.entities.extend(frame.entities.iter().zip(model.entities()).map(|(drawn, named)| {
+            let entered = entered.contains(&named.id).into();
+            GavelEntity { entered, ..entity(drawn, &named, rules, strings) }
+        }));
         self.props.extend(frame.props.iter().map(|prop| {
             let states = &rules.props()[prop.id].states;
             GavelProp {
@@ -103,25 +133,27 @@ impl View {
                 heading: strings.keep(prop.heading.map_or("", |state| states.name(state))),
                 lasting_cues: strings.json(&prop.lasting),
                 fired_cues: strings.json(&prop.fired),
+                name: strings.keep(rules.props().name(prop.id)),
             }
         }));
     }
 }
 
-fn entity(drawn: &Drawn, rules: &Rules, strings: &mut Strings) -> GavelEntity {
+fn entity(drawn: &Drawn, named: &EntityState, rules: &Rules, strings: &mut Strings) -> GavelEntity {
     let state = &drawn.state;
     let words = |bits: u128| [0, 32, 64, 96].map(|shift| (bits >> shift) as u32);
-    let body = Some(state).filter(|it| it.kind == EntityKind::Character);
+    let meta = rules.table_of(state.kind.def_kind()).and_then(|it| it.meta_at(state.def.into()));
+    let action = named.action.as_ref();
     GavelEntity {
         size: 0,
         id: state.id.0,
         kind: state.kind.number(),
-        table: table_number(table_of(state.kind)),
+        table: table_number(named.table),
         definition: state.def.into(),
         player: player_id(state.player),
         team: optional_id(state.team),
         position: drawn.position.into(),
-        velocity: drawn.velocity(rules).into(),
+        velocity: named.velocity.into(),
         extent: drawn.size.unwrap_or_default().into(),
         yaw: drawn.yaw.radians(),
         pitch: drawn.pitch.radians(),
@@ -134,9 +166,36 @@ fn entity(drawn: &Drawn, rules: &Rules, strings: &mut Strings) -> GavelEntity {
         effects: words(state.effects.low_bits()),
         parent: state.parent.map_or(0, |it| it.0),
         owner: player_id(state.owner),
-        stance: strings.word(body.map(|it| Stance::of(it, rules))),
-        hands: strings.word(body.map(|it| Hands::of(it, drawn.carrying.is_some(), rules))),
+        stance: strings.word(named.stance),
+        hands: strings.word(named.hands),
+        entered: 0,
+        ally: named.ally.into(),
+        name: strings.keep(&named.name),
+        definition_name: strings.keep(&named.definition),
+        meta: strings.keep(meta.unwrap_or_default()),
+        team_name: strings.keep(named.team.as_deref().unwrap_or_default()),
+        weapon_name: strings.keep(named.weapon.as_deref().unwrap_or_default()),
+        action: strings.word(action.map(|it| it.kind)),
+        action_name: strings.keep(action.map_or("", |it| &it.name)),
+        action_stage: strings.word(action.map(|it| it.stage)),
+        action_progress: action.map_or(0.0, |it| it.progress),
+        action_seconds: action.map_or(0.0, |it| it.seconds),
     }
+}
+
+/// The ids of the entities that have gone since the last poll. Remove these before you add those that
+/// have `entered`. `*count` is the frame's `left_count`, and the first `capacity` are written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_get_left(
+    client: Option<&GavelClient>,
+    ids: *mut u32,
+    capacity: u32,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> GavelResult {
+    with_session(client, |session| {
+        // SAFETY: the header asks for an array of the stated length.
+        unsafe { fill_array(session.view.left.iter().copied(), (ids, "ids"), capacity, count) }
+    })
 }
 
 /// All the states or all the effects of the entity at `index`, lowest id first. `table` is

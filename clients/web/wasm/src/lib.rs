@@ -1,7 +1,7 @@
 //! The client core for the browser. Views cross to the page as JSON, and `Tsify` gives their types.
 
 mod client;
-mod controls;
+
 mod numbers;
 mod plan;
 mod plates;
@@ -9,7 +9,7 @@ mod scene;
 
 use wasm_bindgen::prelude::*;
 
-pub use client::Client;
+pub use client::Core;
 
 /// The types of the view model's fields that other crates define.
 #[wasm_bindgen(typescript_custom_section)]
@@ -40,10 +40,10 @@ pub fn protocol_version() -> u32 {
     gavel_protocol::PROTOCOL_VERSION
 }
 
-/// `ControlKey[]`: every binding, in the order in which players are shown them.
-#[wasm_bindgen(js_name = keyList)]
-pub fn key_list() -> Result<String, JsError> {
-    json(&controls::key_list())
+/// `ControlHelp[]`, in the order in which players are shown them.
+#[wasm_bindgen(js_name = controlHelp)]
+pub fn control_help() -> Result<String, JsError> {
+    json(&gavel_client_sim::session::control_help())
 }
 
 fn json(view: &impl serde::Serialize) -> Result<String, JsError> {

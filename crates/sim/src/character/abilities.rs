@@ -1,5 +1,6 @@
 //! The ability lifecycle: wind-up, commit, channel, recovery, and the one way to end.
 
+use gavel_protocol::{Action, Stage};
 use std::borrow::Cow;
 
 use gavel_protocol::{
@@ -19,15 +20,6 @@ use crate::{
 
 /// The most that a shot can start behind its user, in seconds of movement.
 const MAX_CAMERA_LAG: f32 = 0.1;
-
-/// How far an ability has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    WindUp,
-    Channel,
-    Recovery,
-}
 
 /// An ability under way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +79,21 @@ impl Character {
     /// The abilities that are under way.
     pub fn activations(&self) -> &[Activation] {
         &self.pawn.activations
+    }
+
+    /// The newest of them that onlookers can follow. Its times are on the character's own clock.
+    pub(crate) fn action(&self, rules: &Rules) -> Option<Action> {
+        let is_shown = |def: &AbilityDef| def.trigger.is_none() && !def.is_instant_shot();
+        let it = self.activations().iter().rfind(|it| is_shown(&rules.abilities[it.ability]))?;
+        let (def, so_far) = (&rules.abilities[it.ability], it.began.until(it.until));
+        let ticks = match (it.stage, def.hold.filter(|_| it.held.is_none())) {
+            (_, Some(hold)) => hold.full,
+            (Stage::WindUp, _) => so_far.saturating_add(def.channel).saturating_add(def.recovery),
+            (Stage::Channel, _) => so_far.saturating_add(def.recovery),
+            (Stage::Recovery, _) => so_far,
+        };
+        let (began, ticks) = (it.began.0 as u16, ticks.min(i16::MAX as u32) as u16);
+        Some(Action { ability: it.ability, stage: it.stage, began, ticks })
     }
 
     /// A trigger can give an ability a target that its owner has never seen.

@@ -45,7 +45,7 @@ use crate::{
     movement::Body,
 };
 
-pub use abilities::{Activation, Stage};
+pub use abilities::Activation;
 pub(crate) use attributes::CRUMB;
 pub(crate) use benefit::would_help;
 pub(crate) use context::{Context, Instigator, Release, Signal};

@@ -23,7 +23,7 @@ pub use generated::Generated;
 use generated::Origin;
 pub use listing::Listing;
 pub(crate) use source::Inherited;
-pub(crate) use source::read_text;
 pub use source::{Source, SourceError};
+pub(crate) use source::{file_stem, read_text};
 pub use text::{NotText, decode_text};
 pub(crate) use value::Value;

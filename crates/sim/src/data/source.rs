@@ -32,8 +32,9 @@ pub struct Source {
     table: String,
     /// The mode that is played, if it is not the game's first.
     mode: Option<String>,
-    /// Its `level.toml` has been put in from outside, so it is played whatever level a mode names.
-    has_level_for_all: bool,
+    /// The name of the file that its `level.toml` was put in from. That is played whatever level a
+    /// mode names.
+    map: Option<String>,
     /// The folder that it extends, the folder that that extends, and so on.
     libraries: Arc<[Source]>,
     /// What it inherited when it was recorded. If none, it inherits from this release's games.
@@ -202,7 +203,7 @@ impl Source {
     /// Plays the game on the level in `file` instead of its own.
     pub fn with_level(mut self, file: &Path) -> Result<Self, SourceError> {
         self.files.remove(Self::PROPS);
-        self.has_level_for_all = true;
+        self.map = Some(file_stem(file));
         self.origins.insert(Self::LEVEL.to_owned(), file.to_owned());
         Ok(self.with_file(Self::LEVEL, read_text(file, MAX_TOTAL_BYTES)?))
     }
@@ -215,15 +216,15 @@ impl Source {
             self.lines.insert(path.to_owned(), generated.origins.into());
             self.files.insert(path.to_owned(), generated.text);
         }
-        self.with_level_for_all(true)
+        self.with_map(Some(file_stem(file)))
     }
 
-    pub(crate) fn with_level_for_all(self, has_level_for_all: bool) -> Self {
-        Self { has_level_for_all, ..self }
+    pub(crate) fn with_map(self, map: Option<String>) -> Self {
+        Self { map, ..self }
     }
 
-    pub(crate) fn has_level_for_all(&self) -> bool {
-        self.has_level_for_all
+    pub(crate) fn map(&self) -> Option<&str> {
+        self.map.as_deref()
     }
 
     /// Plays the game in its mode of this name. Loading fails if it has none.
@@ -297,7 +298,7 @@ impl Source {
             lines: BTreeMap::new(),
             table: Self::DEFAULT_TABLE.to_owned(),
             mode: None,
-            has_level_for_all: false,
+            map: None,
             libraries: Arc::default(),
             inherited: None,
         }
@@ -307,6 +308,10 @@ impl Source {
         let inner = path.strip_prefix(&self.root).unwrap_or(path);
         inner.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
+}
+
+pub(crate) fn file_stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn real_path(path: &Path) -> PathBuf {

@@ -1,5 +1,6 @@
 //! Abilities. Firing and reloading a weapon are abilities too, so there is one lifecycle.
 
+use super::Target;
 use gavel_protocol::{
     ActionId, AttributeId, Buttons, EffectId, IdSet, ItemId, StateId, TagId, Text, WeaponId,
 };
@@ -58,6 +59,18 @@ pub struct AbilityDef {
 }
 
 impl AbilityDef {
+    /// Whether it is a weapon's shot that leaves as the trigger is pulled. Onlookers learn of those
+    /// by their traces and projectiles alone, since a gun makes many a second.
+    pub(crate) fn is_instant_shot(&self) -> bool {
+        let shoots =
+            |it: &Step| matches!(it.target, Target::Ray { .. } | Target::Projectile { .. });
+        matches!(self.weapon, Some((_, WeaponUse::Attack)))
+            && (self.windup, self.channel) == (0, 0)
+            && self.hold.is_none()
+            && self.timing.windup.is_none()
+            && self.steps.iter().any(shoots)
+    }
+
     /// Whether using it is choosing to attack.
     pub fn is_attack(&self) -> bool {
         self.trigger.is_none() && self.steps.iter().any(|step| step.reaches_enemies(self.aimed))

@@ -63,6 +63,6 @@ impl Eq for PackedLevel {}
 
 impl fmt::Debug for PackedLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PackedLevel({:032x})", u128::from(self.hash()))
+        write!(f, "PackedLevel({})", self.hash())
     }
 }

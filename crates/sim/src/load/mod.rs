@@ -102,7 +102,8 @@ pub(crate) fn game(
     let game = build(&sections, &fallbacks, (level.as_ref(), &files), (rate, modes), source);
     drop(sections);
     let (rules, secrets, restore) = game.filter(|_| !report.has_errors())?;
-    let rules = Rules { mode: choice.name, modes: choice.all, ..rules };
+    let level_name = choice.level_name(source);
+    let rules = Rules { level_name, mode: choice.name, modes: choice.all, ..rules };
     features::load::compile(Game::new(rules, secrets, restore, modes.clone()), report)
 }
 

@@ -7,7 +7,7 @@ use gavel_protocol::TickRate;
 use super::inheritance::{self, File};
 use crate::{
     Diagnostic, Game, Loaded, Modes, Source, UnknownName,
-    data::{Document, Report, Value, suggest},
+    data::{Document, Report, Value, file_stem, suggest},
     schema::FileKind,
 };
 
@@ -68,7 +68,7 @@ impl Choice {
         let own = |key| chosen.and_then(|(_, it)| path_in(it.peek(key)));
         // Props stand in a level, so they are left behind with it.
         let (level, props) = match own("level") {
-            _ if source.has_level_for_all() => (None, Some(Source::PROPS.to_owned())),
+            _ if source.map().is_some() => (None, Some(Source::PROPS.to_owned())),
             None => (None, own("props").or(Some(Source::PROPS.to_owned()))),
             level => (level, own("props")),
         };
@@ -83,6 +83,10 @@ impl Choice {
             props,
             all,
         }
+    }
+
+    pub fn level_name(&self, source: &Source) -> String {
+        source.map().map_or_else(|| file_stem(self.level.as_ref()), str::to_owned)
     }
 
     pub fn is_level(&self, path: &str) -> bool {

@@ -23,7 +23,7 @@ pub struct Reload {
     #[serde(default)]
     mode: Option<String>,
     #[serde(default)]
-    has_level_for_all: bool,
+    map: Option<String>,
     #[serde(skip)]
     game: Option<Arc<Game>>,
 }
@@ -40,7 +40,7 @@ impl Reload {
             inherited: source.inherited_files(),
             table: source.table().to_owned(),
             mode: source.mode().map(Into::into),
-            has_level_for_all: source.has_level_for_all(),
+            map: source.map().map(Into::into),
             game: Some(game),
         }
     }
@@ -60,7 +60,7 @@ impl Reload {
     /// Loads its files afresh.
     pub fn load(&self, rate: TickRate, modes: &Modes) -> Loaded {
         let source = Source::recorded((*self.files).clone(), Arc::clone(&self.inherited));
-        let source = source.with_table(&self.table).with_level_for_all(self.has_level_for_all);
+        let source = source.with_table(&self.table).with_map(self.map.clone());
         Game::load_with(&self.mode.iter().fold(source, |it, mode| it.with_mode(mode)), rate, modes)
     }
 }
@@ -69,6 +69,6 @@ impl PartialEq for Reload {
     fn eq(&self, other: &Self) -> bool {
         (&self.files, &self.inherited, &self.table)
             == (&other.files, &other.inherited, &other.table)
-            && (&self.mode, self.has_level_for_all) == (&other.mode, other.has_level_for_all)
+            && (&self.mode, &self.map) == (&other.mode, &other.map)
     }
 }

@@ -88,10 +88,10 @@ impl World {
     }
 
     fn announce(&mut self, who: Actor, signal: Signal) {
-        // Others see a weapon's use in its states and its traces, which cost fewer bytes.
         let audience = match signal {
+            Signal::Jumped | Signal::Landed { .. } => Audience::Witnesses(who.entity),
             Signal::Started(ability) | Signal::Committed(ability) | Signal::Ended(ability, _)
-                if self.game.rules.abilities[ability].weapon.is_none() =>
+                if !self.game.rules.abilities[ability].is_instant_shot() =>
             {
                 Audience::Witnesses(who.entity)
             }

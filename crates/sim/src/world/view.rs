@@ -27,7 +27,13 @@ impl World {
                 _ if self.is_concealed(character) => Relevance::Team,
                 relevance => relevance,
             };
-            return Some((character.view(player, rules)?, relevance));
+            let mut view = character.view(player, rules)?;
+            if let Some(action) = &mut view.action {
+                // A character whose commands are late is behind the world.
+                let lag = self.tick().since(character.clock());
+                action.began = action.began.wrapping_add(lag as u16);
+            }
+            return Some((view, relevance));
         }
         let Entity { body, yaw, warps, team, parent, .. } = *entity;
         let (position, velocity, parent) =
@@ -102,6 +108,7 @@ impl Character {
         view.states = self.states().clone();
         view.effects = self.effects().iter().map(|active| active.effect).collect();
         view.weapon = self.held_weapon().map(Weapon::def);
+        view.action = self.action(rules);
         Some(view)
     }
 }

@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use gavel_ai::{Behavior, Brain};
-use gavel_client_sim::{ClientConfig, ClientCore, ClientStatus, Frame, bots::senses};
+use gavel_client_sim::{
+    ClientConfig, ClientCore, ClientStatus, Frame,
+    bots::senses,
+    session::{FrameView, Session},
+};
 use gavel_protocol::{
     Angle, Close, CloseReason, Event, Input, InputPacket, Intent, IntentSeq, Tick,
 };
@@ -18,6 +22,8 @@ pub enum Controller {
     Brain(Brain),
     /// Asks for a frame every `frame_time`, steering by the one before.
     Render(Renderer),
+    /// Updates a session every `frame_time`, as a kit does, and keeps each frame.
+    Session(Box<Session>, Vec<FrameView>),
 }
 
 pub const FRAME: Duration = Duration::from_millis(8);
@@ -30,6 +36,10 @@ impl Controller {
 
     pub fn render(steer: impl FnMut(&Frame, &mut ClientCore) -> Input + 'static) -> Self {
         Self::Render(Box::new(steer))
+    }
+
+    pub fn session() -> Self {
+        Self::Session(Box::default(), Vec::new())
     }
 
     pub fn bot(behavior: Behavior, seed: usize) -> Self {
@@ -50,7 +60,7 @@ impl Controller {
                 }
                 decision.input
             }
-            (Self::Brain(_) | Self::Render(_), ..) => Input::default(),
+            (Self::Brain(_) | Self::Render(_) | Self::Session(..), ..) => Input::default(),
         }
     }
 }
@@ -131,7 +141,9 @@ impl Peer {
         if !has_arrived && self.wake.is_none_or(|at| at > local) {
             return;
         }
-        self.events.extend(std::iter::from_fn(|| self.core.poll_event()).map(|(_, event)| event));
+        if !matches!(self.controller, Controller::Session(..)) {
+            self.events.extend(std::iter::from_fn(|| self.core.poll_event()).map(|it| it.1));
+        }
         self.play(local);
         if let Some(bytes) = self.core.poll_stream() {
             link.up.write(&bytes, now);
@@ -145,24 +157,31 @@ impl Peer {
             (Some(datagram), None) => link.up.send_datagram(datagram, now),
             (None, _) => {}
         }
-        let is_rendering = matches!(self.controller, Controller::Render(_));
+        let is_rendering =
+            matches!(self.controller, Controller::Render(_) | Controller::Session(..));
         let next_frame = is_rendering.then_some(self.next_frame);
         self.wake = self.core.next_wake(local).into_iter().chain(next_frame).min();
         assert!(self.wake.is_none_or(|at| at > local), "a driver would spin");
     }
 
     fn play(&mut self, now: Duration) {
-        let Controller::Render(steer) = &mut self.controller else {
-            while let Some(tick) = self.core.due_command(now) {
-                let input = self.controller.steer(&mut self.core, tick);
-                self.core.give_input(input, now);
+        match &mut self.controller {
+            Controller::Render(_) | Controller::Session(..) if now < self.next_frame => return,
+            Controller::Render(steer) => {
+                let input = steer(&self.frame, &mut self.core);
+                self.frame.clone_from(self.core.frame(input, now));
             }
-            return;
-        };
-        if now >= self.next_frame {
-            let input = steer(&self.frame, &mut self.core);
-            self.frame.clone_from(self.core.frame(input, now));
-            self.next_frame = now + self.frame_time;
+            Controller::Session(session, frames) => {
+                let update = session.update(&mut self.core, now);
+                frames.push(FrameView::new(update, session.model()));
+            }
+            Controller::Hold(_) | Controller::Circle | Controller::Brain(_) => {
+                while let Some(tick) = self.core.due_command(now) {
+                    let input = self.controller.steer(&mut self.core, tick);
+                    self.core.give_input(input, now);
+                }
+            }
         }
+        self.next_frame = now + self.frame_time;
     }
 }

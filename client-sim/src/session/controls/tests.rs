@@ -1,19 +1,17 @@
-mod played;
-
 use std::{collections::BTreeSet, f32::consts::FRAC_PI_2, sync::Arc};
 
-use gavel_client_sim::ClientConfig;
 use gavel_protocol::TickRate;
 use gavel_sim::{Game, Rules, Source};
 
 use super::*;
+use crate::ClientConfig;
 
 fn rules(source: &Source) -> Arc<Rules> {
     Arc::clone(Game::load(source, TickRate::DEFAULT).into_game().unwrap().rules())
 }
 
-fn press(controls: &mut Controls, code: &str) -> Option<Intent> {
-    controls.press(code, &ClientCore::new(ClientConfig::new("ann")), &alive())
+fn press(controls: &mut Controls, control: &str) -> Option<Intent> {
+    controls.press(control, &ClientCore::new(ClientConfig::new("ann")), &alive())
 }
 
 fn alive() -> Frame {
@@ -23,11 +21,11 @@ fn alive() -> Frame {
 }
 
 #[test]
-fn every_ability_of_the_shipped_classes_has_a_digit() {
+fn every_ability_of_the_shipped_classes_has_a_control() {
     let rules = rules(&Source::embedded("coop").unwrap());
     for (_, class) in rules.classes().iter() {
         let usable = class.abilities.iter().filter(|&&it| rules.abilities()[it].trigger.is_none());
-        assert!(usable.count() <= bindings::ABILITY_KEYS.len());
+        assert!(usable.count() <= bindings::ABILITIES.len());
     }
 }
 
@@ -47,20 +45,23 @@ fn a_games_own_action_is_offered_and_its_message_is_not() {
 }
 
 #[test]
-fn no_key_has_two_meanings_at_once() {
+fn every_control_has_a_key_and_one_meaning_at_a_time() {
     let mut taken = BTreeSet::new();
     for binding in bindings::all() {
-        for code in binding.codes {
-            assert!(taken.insert((code, binding.when as u8)), "{code} is bound twice");
+        for control in binding.controls {
+            assert!(taken.insert((control, binding.when as u8)), "{control} is bound twice");
         }
     }
+    let bound: BTreeSet<_> = taken.iter().map(|it| *it.0).collect();
+    assert_eq!(bound, CONTROLS.iter().map(|it| it.0).collect());
+    assert_eq!(CONTROLS.iter().map(|it| it.1).collect::<BTreeSet<_>>().len(), CONTROLS.len());
 }
 
 #[test]
 fn a_tap_between_two_frames_counts_once() {
     let mut controls = Controls::default();
-    press(&mut controls, "Mouse0");
-    controls.release("Mouse0");
+    press(&mut controls, "fire");
+    controls.release("fire");
     assert_eq!(controls.input().buttons, Buttons::FIRE);
     assert_eq!(controls.input().buttons, Buttons::NONE);
 }
@@ -69,7 +70,7 @@ fn a_tap_between_two_frames_counts_once() {
 fn from_above_the_keys_follow_the_screen_and_not_the_facing() {
     let mut controls = Controls::default();
     controls.aim(FRAC_PI_2, 0.0);
-    press(&mut controls, "KeyW");
+    press(&mut controls, "forward");
     assert_eq!((controls.input().forward, controls.input().right), (127, 0));
     controls.is_top_down = true;
     assert_eq!((controls.input().forward, controls.input().right), (0, 127));
@@ -78,15 +79,15 @@ fn from_above_the_keys_follow_the_screen_and_not_the_facing() {
 #[test]
 fn a_throwable_flies_when_its_key_comes_up_and_is_lowered_otherwise() {
     let mut controls = Controls::default();
-    assert_eq!(press(&mut controls, "KeyH"), Some(Verb::AimThrowable.intent().with_subject(1)));
-    assert_eq!(controls.release("KeyH"), Some(Verb::Throw.intent()));
+    assert_eq!(press(&mut controls, "throw_2"), Some(Verb::AimThrowable.intent().with_subject(1)));
+    assert_eq!(controls.release("throw_2"), Some(Verb::Throw.intent()));
 
-    press(&mut controls, "KeyG");
-    assert_eq!(press(&mut controls, "Mouse2"), Some(Verb::LowerThrowable.intent()));
-    assert_eq!(controls.release("KeyG"), None);
+    press(&mut controls, "throw_1");
+    assert_eq!(press(&mut controls, "aim"), Some(Verb::LowerThrowable.intent()));
+    assert_eq!(controls.release("throw_1"), None);
 
-    press(&mut controls, "KeyG");
-    press(&mut controls, "KeyW");
+    press(&mut controls, "throw_1");
+    press(&mut controls, "forward");
     assert_eq!(controls.release_all(), [Verb::LowerThrowable.intent()]);
     assert_eq!(controls.input(), Input::default());
 }
@@ -96,9 +97,20 @@ fn a_key_keeps_the_meaning_that_it_went_down_with() {
     let (mut controls, mut hiding) = (Controls::default(), alive());
     hiding.hud.cover = Some(gavel_sim::Cover::Breathing);
     let core = ClientCore::new(ClientConfig::new("ann"));
-    assert_eq!(controls.press("KeyQ", &core, &hiding), Some(Verb::Peek.intent()));
+    assert_eq!(controls.press("block", &core, &hiding), Some(Verb::Peek.intent()));
     assert_eq!(controls.input().buttons, Buttons::NONE);
-    assert_eq!(controls.release("KeyQ"), Some(Verb::StopPeeking.intent()));
-    assert_eq!(press(&mut controls, "KeyQ"), None);
+    assert_eq!(controls.release("block"), Some(Verb::StopPeeking.intent()));
+    assert_eq!(press(&mut controls, "block"), None);
     assert_eq!(controls.input().buttons, Buttons::BLOCK);
+}
+
+#[test]
+fn a_stick_moves_by_how_far_it_is_pushed() {
+    let mut controls = Controls::default();
+    for ((forward, right), moved) in
+        [((0.5, -0.25), (64, -32)), ((9.0, -9.0), (127, -127)), ((f32::NAN, 1.0), (0, 0))]
+    {
+        controls.steer(forward, right);
+        assert_eq!((controls.input().forward, controls.input().right), moved);
+    }
 }

@@ -1,4 +1,4 @@
-//! Turns keys and the mouse into the core's input and intents.
+//! Turns named controls, a stick and an aim into the core's input and intents.
 
 mod bindings;
 mod choices;
@@ -7,44 +7,27 @@ mod tests;
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use gavel_client_sim::{ClientCore, Frame};
-use gavel_protocol::{Angle, Buttons, EntityKind, Input, Intent, PlayerId};
+use gavel_protocol::{Angle, Buttons, Input, Intent, PlayerId};
 use gavel_sim::defs::{Posture, Verb};
 use glam::Vec2;
-use serde::Serialize;
-use tsify::Tsify;
 
 use self::bindings::{Does, When};
+pub(super) use self::choices::target;
 pub use self::{
-    bindings::key_list,
-    choices::{by_name, extras},
+    bindings::{CONTROLS, ControlHelp, control_help},
+    choices::{ControlExtra, extras},
 };
+use crate::{ClientCore, Frame};
 
 /// Short of straight up, where a camera has no way round.
 const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
-/// For each of the walking keys: to the right, and forward.
+/// For each of the walking controls: to the right, and forward.
 const WAYS: [Vec2; 4] = [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X];
 
-/// Where the player looks from. Angles are radians.
-#[derive(Serialize, Tsify)]
-pub struct Pov {
-    yaw: f32,
-    pitch: f32,
-    spectating: bool,
-    watched: Option<Watched>,
-}
-
-/// The player whom a spectator follows.
-#[derive(Serialize, Tsify)]
-pub struct Watched {
-    name: String,
-    /// None between two lives.
-    entity: Option<u32>,
-}
-
-/// A key that is down. It keeps the meaning that it had when it went down.
+/// A control that is down. It keeps the meaning that it had when it went down.
+#[derive(Debug)]
 struct Down {
-    code: &'static str,
+    control: &'static str,
     does: Does,
     place: usize,
     on_release: Option<Intent>,
@@ -59,9 +42,14 @@ impl Down {
     }
 }
 
-#[derive(Default)]
+/// What the player is doing with its hands. Angles are radians.
+#[derive(Debug, Default)]
 pub struct Controls {
+    /// The walking controls and the stick move along the world's axes, whichever way the pawn faces.
     pub is_top_down: bool,
+    /// Held besides those of the controls that are down.
+    pub buttons: Buttons,
+    stick: Vec2,
     yaw: f32,
     pitch: f32,
     down: Vec<Down>,
@@ -73,22 +61,40 @@ pub struct Controls {
 }
 
 impl Controls {
+    /// An analogue stick, each axis from -1 to 1. It adds to the walking controls.
+    pub fn steer(&mut self, forward: f32, right: f32) {
+        self.stick =
+            Some(Vec2::new(right, forward)).filter(|it| it.is_finite()).unwrap_or_default();
+    }
+
+    /// To the left, and up.
     pub fn turn(&mut self, yaw: f32, pitch: f32) {
-        self.aim(self.yaw + yaw, self.pitch + pitch);
+        self.aim(self.yaw + yaw, (self.pitch + pitch).clamp(-MAX_PITCH, MAX_PITCH));
     }
 
     pub fn aim(&mut self, yaw: f32, pitch: f32) {
         if yaw.is_finite() && pitch.is_finite() {
-            (self.yaw, self.pitch) = (yaw % TAU, pitch.clamp(-MAX_PITCH, MAX_PITCH));
+            (self.yaw, self.pitch) = (yaw % TAU, pitch.clamp(-FRAC_PI_2, FRAC_PI_2));
         }
     }
 
-    pub fn press(&mut self, code: &str, core: &ClientCore, frame: &Frame) -> Option<Intent> {
-        if self.down.iter().any(|it| it.code == code) {
+    /// The yaw and the pitch, without recoil.
+    pub fn angles(&self) -> (f32, f32) {
+        (self.yaw, self.pitch)
+    }
+
+    /// The player whom a spectator follows.
+    pub fn followed(&self) -> Option<PlayerId> {
+        self.followed
+    }
+
+    /// `control` is one of [`CONTROLS`].
+    pub fn press(&mut self, control: &str, core: &ClientCore, frame: &Frame) -> Option<Intent> {
+        if self.down.iter().any(|it| it.control == control) {
             return None;
         }
         let (binding, place) = bindings::all()
-            .filter_map(|it| Some((it, it.codes.iter().position(|&bound| bound == code)?)))
+            .filter_map(|it| Some((it, it.controls.iter().position(|&bound| bound == control)?)))
             .filter(|(it, _)| self.applies(it.when, core, frame))
             .min_by_key(|(it, _)| it.when as u8)?;
         let (does, mut on_release) = (binding.does, None);
@@ -131,19 +137,18 @@ impl Controls {
                 self.followed = neighbour(self.followed, place == 1, core);
                 None
             }
-            Does::Page(_) => None,
         };
         let on_release = on_release.or_else(|| choices::release_of(intent?, frame));
-        let code = binding.codes[place];
-        self.down.push(Down { code, does, place, on_release, has_charged: false });
+        let control = binding.controls[place];
+        self.down.push(Down { control, does, place, on_release, has_charged: false });
         intent
     }
 
-    pub fn release(&mut self, code: &str) -> Option<Intent> {
-        self.down.remove(self.down.iter().position(|it| it.code == code)?).on_release
+    pub fn release(&mut self, control: &str) -> Option<Intent> {
+        self.down.remove(self.down.iter().position(|it| it.control == control)?).on_release
     }
 
-    /// As if every key came up, except that nothing is thrown, and a held ability is cancelled.
+    /// As if every control came up, except that nothing is thrown, and a held ability is cancelled.
     pub fn release_all(&mut self) -> Vec<Intent> {
         let gently = |key: Down| match (key.does, key.held_ability()) {
             (Does::Throwable, _) => Some(Verb::LowerThrowable.intent()),
@@ -151,12 +156,13 @@ impl Controls {
             _ => key.on_release,
         };
         self.tapped.clear();
+        self.stick = Vec2::ZERO;
         self.down.drain(..).filter_map(gently).collect()
     }
 
     pub fn input(&mut self) -> Input {
         let held = self.down.iter().map(|it| (it.does, it.place));
-        let (mut ways, mut buttons) = ([Vec2::ZERO; 4], Buttons::NONE);
+        let (mut ways, mut buttons) = ([Vec2::ZERO; 4], self.buttons);
         for (does, place) in held.chain(self.tapped.drain(..)) {
             match does {
                 Does::Walk => ways[place] = WAYS[place],
@@ -164,11 +170,11 @@ impl Controls {
                 _ => {}
             }
         }
-        let mut way = ways.iter().sum::<Vec2>().normalize_or_zero();
+        let mut way = self.stick + ways.iter().sum::<Vec2>().normalize_or_zero();
         if self.is_top_down {
             way = Vec2::from_angle(-self.yaw).rotate(way);
         }
-        let way = (way * f32::from(i8::MAX)).round();
+        let way = (way.clamp(Vec2::NEG_ONE, Vec2::ONE) * f32::from(i8::MAX)).round();
         Input::looking(Angle::from_radians(self.yaw), Angle::from_radians(self.pitch))
             .moving(way.y as i8, way.x as i8)
             .holding(buttons)
@@ -195,17 +201,6 @@ impl Controls {
         }
     }
 
-    pub fn pov(&self, core: &ClientCore, frame: &Frame) -> Pov {
-        let followed = in_view(core).find(|&it| Some(it) == self.followed);
-        let watched = core.roster().find(|it| Some(it.id) == followed).map(|player| {
-            let mut states = frame.entities.iter().map(|it| &it.state);
-            let pawn =
-                states.rfind(|it| it.kind == EntityKind::Character && it.player == self.followed);
-            Watched { name: player.name.clone(), entity: pawn.map(|it| it.id.0) }
-        });
-        Pov { yaw: self.yaw, pitch: self.pitch, spectating: is_watching(core), watched }
-    }
-
     fn applies(&self, when: When, core: &ClientCore, frame: &Frame) -> bool {
         let hud = &frame.hud;
         match when {
@@ -223,7 +218,7 @@ impl Controls {
     }
 }
 
-fn is_watching(core: &ClientCore) -> bool {
+pub(super) fn is_watching(core: &ClientCore) -> bool {
     core.player_info().is_some_and(|it| it.spectator)
 }
 

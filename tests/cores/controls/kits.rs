@@ -28,8 +28,9 @@ impl Player {
         Self::of_class("tester", "return {}", "", KIT)
     }
 
-    fn hold(&mut self, code: &str) {
-        let intent = self.controls.borrow_mut().press(code, &self.room.peers[0].core, self.frame());
+    fn hold(&mut self, control: &str) {
+        let intent =
+            self.controls.borrow_mut().press(control, &self.room.peers[0].core, self.frame());
         self.give(intent);
     }
 
@@ -42,23 +43,23 @@ impl Player {
 fn a_held_ability_goes_off_when_its_key_comes_up_and_a_bound_one_takes_no_digit() {
     let mut player = Player::tester();
     assert_eq!(player.hud()["arms"]["abilities"][0]["control"], "Action.Move.Jump");
-    player.hold("Digit1");
+    player.hold("ability_1");
     assert_eq!((&player.hud()["arms"]["charge"], player.mana()), (&json!(1.0), 50.0));
-    let intent = player.controls.borrow_mut().release("Digit1");
+    let intent = player.controls.borrow_mut().release("ability_1");
     player.give(intent);
     assert_eq!((&player.hud()["arms"]["charge"], player.mana()), (&Value::Null, 30.0));
 
     // Losing the focus cancels it.
-    player.hold("Digit1");
+    player.hold("ability_1");
     let intents = player.controls.borrow_mut().release_all();
     player.give(intents.first().copied());
     assert_eq!((&player.hud()["arms"]["charge"], player.mana()), (&Value::Null, 30.0));
 
     // Once something else has ended it, there is nothing to let go of.
-    player.hold("Digit1");
+    player.hold("ability_1");
     let held = player.frame().hud.abilities[1].ability;
     player.give(Some(Verb::CancelAbility.intent().with_subject(held.0)));
-    assert_eq!(player.controls.borrow_mut().release("Digit1"), None);
+    assert_eq!(player.controls.borrow_mut().release("ability_1"), None);
 }
 
 #[test]
@@ -68,11 +69,11 @@ fn firing_kicks_the_camera_and_opens_the_spread_but_leaves_the_aim() {
         let pitch = it.frame().camera.unwrap().pitch.radians().to_degrees();
         (pitch, it.hud()["arms"]["spread"].as_f64().unwrap())
     };
-    player.hold("Mouse0");
+    player.hold("fire");
     player.wait();
     let (pitch, spread) = seen(&player);
     assert!(pitch > 1.9 && spread > 2.0, "{pitch} {spread}");
-    player.controls.borrow_mut().release("Mouse0");
+    player.controls.borrow_mut().release("fire");
     player.wait();
     assert_eq!(seen(&player), (0.0, 1.0));
 }
@@ -80,9 +81,9 @@ fn firing_kicks_the_camera_and_opens_the_spread_but_leaves_the_aim() {
 #[test]
 fn a_pet_is_named_after_its_owner() {
     let mut player = Player::tester();
-    player.strike("Digit2");
+    player.strike("ability_2");
     let core = &player.room.peers[0].core;
     let model = ViewModel::new(core, player.frame().clone()).unwrap();
-    let plates = json!(crate::plates::plates(core, &model));
-    assert_eq!((&plates[0]["name"], &plates[0]["ally"]), (&json!("ann's guard dog"), &json!(true)));
+    let pet = model.entities().into_iter().find(|it| !it.own).unwrap();
+    assert_eq!((pet.name.as_str(), pet.ally), ("ann's guard dog", true));
 }

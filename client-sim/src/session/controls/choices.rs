@@ -1,6 +1,5 @@
-//! Which ability, weapon, target or action of the game's own a key means just now.
+//! Which ability, weapon, target or action of the game's own a control means just now.
 
-use gavel_client_sim::{AbilityHud, ClientCore, Drawn, Frame};
 use gavel_protocol::{ActionId, EntityId, EntityKind, Intent, look_direction};
 use gavel_sim::{
     Rules, Stage,
@@ -8,22 +7,23 @@ use gavel_sim::{
 };
 use glam::Vec3;
 use serde::Serialize;
-use tsify::Tsify;
 
-use super::bindings::{ABILITY_KEYS, EXTRA_KEYS};
+use super::bindings::{ABILITIES, EXTRAS};
+use crate::{AbilityHud, ClientCore, Drawn, Frame};
 
 /// An aimed ability takes a target that is no further than this from the crosshair: a cosine.
 const TARGET_CONE: f32 = 0.87;
 
-/// Something with no key of its own. The page gives each a button, and the first few a spare key.
-#[derive(Serialize, Tsify)]
+/// Something with no control of its own. The first few have the spare ones, `action_1` and on.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct ControlExtra {
-    label: String,
-    code: Option<&'static str>,
-    pub(super) intent: Intent,
+    pub label: String,
+    pub control: Option<&'static str>,
+    pub intent: Intent,
 }
 
-/// The game's own actions, then the abilities for which there are too few digits.
+/// The game's own actions, then the abilities for which there are too few controls.
 pub fn extras(core: &ClientCore, frame: &Frame) -> Vec<ControlExtra> {
     let Some(rules) = core.rules() else { return Vec::new() };
     let actions = own_actions(rules).map(|action| {
@@ -31,11 +31,11 @@ pub fn extras(core: &ClientCore, frame: &Frame) -> Vec<ControlExtra> {
         (name.strip_prefix("Action.").unwrap_or(name).replace('.', " "), Intent::new(action))
     });
     let abilities = usable(frame)
-        .skip(ABILITY_KEYS.len())
+        .skip(ABILITIES.len())
         .map(|it| (it.name.clone(), start_or_cancel(it, core, rules, frame)));
     let extra = |(place, (label, intent))| {
-        let code = EXTRA_KEYS.get::<usize>(place).copied();
-        ControlExtra { label, code, intent }
+        let control = EXTRAS.get::<usize>(place).copied();
+        ControlExtra { label, control, intent }
     };
     actions.chain(abilities).enumerate().map(extra).collect()
 }
@@ -61,18 +61,6 @@ pub fn weapon(place: usize, frame: &Frame) -> Option<Intent> {
     Some(Verb::Equip.intent().with_subject(wielded.nth(place)?.weapon.0))
 }
 
-/// The intent for an action of the gating table, with its subject, target and detail.
-pub fn by_name(
-    core: &ClientCore,
-    action: &str,
-    (subject, target, detail): (u16, u32, u32),
-) -> Option<Intent> {
-    let intent = Intent::new(core.rules()?.actions().id(action)?);
-    let mut intent = intent.with_subject(subject).with_detail(detail);
-    intent.target = Some(EntityId(target)).filter(|&it| it != EntityId::NOBODY);
-    Some(intent)
-}
-
 fn usable(frame: &Frame) -> impl Iterator<Item = &AbilityHud> {
     frame.hud.abilities.iter().filter(|it| !it.triggered && it.button.is_none())
 }
@@ -89,7 +77,7 @@ fn release(it: &AbilityHud) -> Intent {
 }
 
 fn start_or_cancel(it: &AbilityHud, core: &ClientCore, rules: &Rules, frame: &Frame) -> Intent {
-    // A button in the list of keys cannot be held, so its second click lets go.
+    // A button in the list of controls cannot be held, so its second click lets go.
     if it.charge.is_some() {
         return release(it);
     }
@@ -103,7 +91,7 @@ fn start_or_cancel(it: &AbilityHud, core: &ClientCore, rules: &Rules, frame: &Fr
 
 /// The fitting character nearest to the crosshair, or else the player's own. Range and sight are
 /// left to the gate, whose refusal tells the player what is wrong.
-fn target(aimed: Aimed, core: &ClientCore, frame: &Frame) -> Option<EntityId> {
+pub fn target(aimed: Aimed, core: &ClientCore, frame: &Frame) -> Option<EntityId> {
     let (me, camera) = (core.predicted()?, frame.camera?);
     let ahead = look_direction(camera.yaw, camera.pitch);
     let fits = |other: &&Drawn| {

@@ -1,17 +1,19 @@
-//! Keys, pressed against a real room of `arena`, whose gating table has the last word.
+//! Controls, pressed against a real room of `arena`, whose gating table has the last word.
 
 mod kits;
 
 use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
-use gavel_client_sim::{ClientConfig, Interaction, view::ViewModel};
-use gavel_protocol::{ActionId, Event};
+use gavel_client_sim::{
+    ClientConfig, Frame, Interaction,
+    session::{Controls, Request, Subject, control_help},
+    view::{ViewModel, definitions},
+};
+use gavel_protocol::{ActionId, Event, Intent};
 use gavel_server::core::CoreConfig;
-use gavel_sim::{Source, World};
+use gavel_sim::{Source, World, defs::Verb};
 use gavel_testkit::{Controller, Harness, Impairment, load, ms};
 use serde_json::{Value, json};
-
-use crate::controls::*;
 
 const FLOOR: &str = "version = 1
     bounds = { min = [-20, -1, -20], max = [20, 9, 20] }
@@ -79,21 +81,21 @@ impl Player {
     }
 
     /// Presses each key and lets it go. Each must have an intent accepted.
-    fn strike(&mut self, codes: &str) {
+    fn strike(&mut self, controls: &str) {
         let accepted = |room: &Harness| room.count_told(|it| matches!(it, Event::Accepted { .. }));
-        for code in codes.split(' ') {
-            println!("{code}");
+        for control in controls.split(' ') {
+            println!("{control}");
             let before = accepted(&self.room);
             let intent =
-                self.controls.borrow_mut().press(code, &self.room.peers[0].core, self.frame());
+                self.controls.borrow_mut().press(control, &self.room.peers[0].core, self.frame());
             self.give(intent);
-            let intent = self.controls.borrow_mut().release(code);
+            let intent = self.controls.borrow_mut().release(control);
             self.give(intent);
-            assert!(accepted(&self.room) > before, "{code} did nothing");
+            assert!(accepted(&self.room) > before, "{control} did nothing");
         }
     }
 
-    /// The HUD, as the page gets it.
+    /// The HUD, as a kit gets it.
     fn hud(&self) -> Value {
         json!(ViewModel::new(&self.room.peers[0].core, self.frame().clone()).unwrap().hud())
     }
@@ -116,17 +118,19 @@ impl Player {
 #[test]
 fn weapons_postures_and_menus_answer_to_their_keys() {
     let mut player = Player::facing("", "");
-    player.strike("Digit8 WheelDown KeyG KeyU Digit7 KeyN KeyZ KeyZ Digit1");
-    player.strike("KeyI KeyI KeyJ KeyJ KeyM KeyM KeyO KeyO KeyP KeyP Escape Escape");
+    player.strike("weapon_2 next_weapon throw_1 holster weapon_1 discard crawl crawl ability_1");
+    player.strike(
+        "inventory inventory journal journal map map settings settings photo photo pause pause",
+    );
 }
 
 #[test]
 fn a_load_is_lifted_dropped_and_thrown() {
     let mut player =
         Player::facing("spawner = [{ loose = ['brick'], at = [0, 0, -1], cap = 1 }]", "");
-    player.strike("KeyE KeyE KeyE");
+    player.strike("use use use");
     assert!(player.frame().hud.things.load.is_some());
-    player.strike("Mouse0");
+    player.strike("fire");
     assert!(player.frame().hud.things.load.is_none());
 }
 
@@ -134,16 +138,16 @@ fn a_load_is_lifted_dropped_and_thrown() {
 fn a_hiding_place_and_a_seat_are_entered_used_and_left() {
     let mut player =
         Player::facing("", "prop.a = { at = [0, 0, -1.5], size = [1, 2, 1], hide = true }");
-    player.strike("KeyE KeyQ ShiftLeft");
+    player.strike("use block sprint");
     assert!(player.frame().hud.cover.is_some());
-    player.strike("KeyE");
+    player.strike("use");
     assert!(player.frame().hud.cover.is_none());
 
     let mut player =
         Player::facing("", "prop.a = { at = [0, 0, -1.2], size = [0.8, 0.4, 0.8], seat = true }");
-    player.strike("KeyE");
+    player.strike("use");
     let seated = player.frame().hud.posture;
-    player.strike("KeyE");
+    player.strike("use");
     assert_ne!(player.frame().hud.posture, seated);
 }
 
@@ -153,7 +157,7 @@ fn what_is_taken_is_worn_taken_off_used_and_dropped_by_the_inventorys_buttons() 
         "pickup.chest = { by = 'interaction', outcomes = [{ give = 'bell' }, { give = 'bell' }] }
         item.bell = { equip = { slot = 'head' }, use = { outcomes = [{ damage = 1 }] } }";
     let mut player = Player::facing("pickup = [{ kind = 'chest', at = [0, 0, -1] }]", chest);
-    player.strike("KeyE KeyI");
+    player.strike("use inventory");
     let bell = "/menu/page/stacks/0";
     for worn in [true, false] {
         player.click(&format!("{bell}/commands/1/intent"));
@@ -161,7 +165,7 @@ fn what_is_taken_is_worn_taken_off_used_and_dropped_by_the_inventorys_buttons() 
     }
     player.click(&format!("{bell}/commands/0/intent"));
     assert_eq!(player.frame().hud.things.stacks.len(), 1);
-    player.strike("KeyI");
+    player.strike("inventory");
     player.click(&format!("{bell}/commands/2/intent"));
     assert_eq!(player.hud().pointer(bell), None);
     player.click("/menu/close");
@@ -170,11 +174,11 @@ fn what_is_taken_is_worn_taken_off_used_and_dropped_by_the_inventorys_buttons() 
 #[test]
 fn the_pause_menus_buttons_change_a_setting_the_class_and_the_team_and_leave_play() {
     let mut player = Player::facing("", "");
-    player.strike("KeyO");
+    player.strike("settings");
     let setting = player.frame().hud.things.settings[1].1;
     player.click("/menu/page/settings/1/intent");
     assert_ne!(player.frame().hud.things.settings[1].1, setting);
-    player.strike("KeyO Escape");
+    player.strike("settings pause");
     let me = |it: &Player| it.room.peers[0].core.player_info().unwrap().clone();
     let before = me(&player);
     player.click("/menu/page/classes/0/intent");
@@ -182,7 +186,7 @@ fn the_pause_menus_buttons_change_a_setting_the_class_and_the_team_and_leave_pla
     assert!(me(&player).class != before.class && me(&player).team != before.team);
 
     let mut player = Player::facing("", "");
-    player.strike("Escape");
+    player.strike("pause");
     player.click("/menu/page/others/1/intent");
     assert!(me(&player).spectator);
     player.click("/spectating/play/intent");
@@ -192,16 +196,16 @@ fn the_pause_menus_buttons_change_a_setting_the_class_and_the_team_and_leave_pla
 #[test]
 fn a_conversation_and_a_puzzle_are_begun_by_the_use_key_and_left_by_a_button() {
     let mut player = Player::facing("", GUARD);
-    player.strike("KeyE");
+    player.strike("use");
     player.click("/story/dialogue/choices/0/intent");
     assert_eq!(player.hud()["story"]["dialogue"]["text"], "Bye.");
     player.click("/story/dialogue/leave");
     assert_eq!(player.hud()["prompt"]["verb"], "Talk");
 
     let mut player = Player::facing("", SAFE);
-    player.strike("KeyE");
+    player.strike("use");
     player.click("/story/puzzle/leave");
-    player.strike("KeyE");
+    player.strike("use");
     player.give(player.frame().hud.story.guess(&[4, 1]));
     assert_eq!(
         (&player.hud()["story"]["puzzle"], &player.hud()["prompt"]),
@@ -223,25 +227,27 @@ fn buttons(hud: &Value) -> Vec<ActionId> {
 
 #[test]
 fn every_verb_has_a_key_a_prompt_or_a_button() {
-    let keys = bindings::all().flat_map(|it| it.does.verbs());
-    let verbs = keys.chain(Interaction::WORDED.map(Interaction::verb));
+    let given: Vec<_> = control_help().into_iter().flat_map(|it| it.actions).collect();
+    let bound = Verb::ALL.iter().copied().filter(|it| given.contains(&it.name()));
+    let verbs =
+        bound.chain(Interaction::WORDED.map(Interaction::verb)).chain([Verb::Chat, Verb::TeamChat]);
     let mut offered: BTreeSet<ActionId> = verbs.map(Verb::id).collect();
-    let mut look = |player: &mut Player, codes: &str| {
-        player.strike(codes);
+    let mut look = |player: &mut Player, controls: &str| {
+        player.strike(controls);
         offered.extend(buttons(&player.hud()));
     };
 
     let chest = "pickup.chest = { by = 'interaction', outcomes = [{ give = 'bell' }] }
         item.bell = { equip = { slot = 'head' }, use = { outcomes = [{ damage = 1 }] } }";
     let mut player = Player::facing("pickup = [{ kind = 'chest', at = [0, 0, -1] }]", chest);
-    look(&mut player, "KeyE KeyI");
+    look(&mut player, "use inventory");
     player.click("/menu/page/stacks/0/commands/1/intent");
-    for codes in ["KeyI KeyI", "KeyI KeyO", "KeyO Escape"] {
-        look(&mut player, codes);
+    for controls in ["inventory inventory", "inventory settings", "settings pause"] {
+        look(&mut player, controls);
     }
-    look(&mut Player::facing("", GUARD), "KeyE");
+    look(&mut Player::facing("", GUARD), "use");
     let mut player = Player::facing("", SAFE);
-    look(&mut player, "KeyE");
+    look(&mut player, "use");
     offered.extend(player.frame().hud.story.guess(&[4, 1]).map(|it| it.action));
 
     let mode = "return { on_spawn = function(player)
@@ -262,15 +268,17 @@ fn every_verb_has_a_key_a_prompt_or_a_button() {
 fn every_action_can_be_asked_for_by_name() {
     let mut player = Player::facing("", "");
     let rules = player.room.peers[0].core.rules().unwrap().clone();
-    let spare = player.frame().hud.weapons[1].weapon;
-    let equip = by_name(&player.room.peers[0].core, "Action.Weapon.Equip", (spare.0, 0, 0));
-    player.give(equip);
+    let subject = Subject::Name(player.frame().hud.weapons[1].key.clone());
+    player.give(Request { subject, ..Request::new("Action.Weapon.Equip") }.intent(&rules).ok());
     assert!(player.frame().hud.weapons[1].held);
-    assert_eq!(by_name(&player.room.peers[0].core, "Action.Fly", (0, 0, 0)), None);
+    assert_eq!(
+        Request::new("Action.Fly").intent(&rules).unwrap_err().blockers[0].name,
+        "Action.Fly"
+    );
 
     for name in rules.actions().names() {
         let core = &mut player.room.peers[0].core;
-        let seq = core.give_intent(by_name(core, name, (0, 0, 0)).unwrap()).unwrap();
+        let seq = core.give_intent(Request::new(name).intent(&rules).unwrap()).unwrap();
         player.room.run(ms(150));
         let answers = player.room.count_told(|event| {
             matches!(event, Event::Refused { intent, refusal } if *intent == Some(seq) && refusal.action == name)
@@ -281,7 +289,7 @@ fn every_action_can_be_asked_for_by_name() {
 }
 
 #[test]
-fn the_page_is_given_a_games_own_events_and_its_meta() {
+fn a_game_is_given_its_own_events_and_its_meta() {
     let bell = "event.rang = { fields = { by = 'player' } }
         [prop.bell]
         at = [0, 0, -1.5]
@@ -289,9 +297,9 @@ fn the_page_is_given_a_games_own_events_and_its_meta() {
         meta = { model = 'bell.glb' }
         use.outcomes = [{ emit = 'rang', with = { by = 'target' } }]";
     let mut player = Player::facing("", bell);
-    player.strike("KeyE");
+    player.strike("use");
     assert!(player.events.borrow().contains(&"game_event name=rang by=ann".to_owned()));
     let core = &player.room.peers[0].core;
-    let meta = &json!(crate::scene::describe(core))["definitions"]["props"][0]["meta"];
+    let meta = &json!(definitions(core.rules().unwrap()))["props"][0]["meta"];
     assert_eq!(meta, r#"{"model":"bell.glb"}"#);
 }
