@@ -1,5 +1,6 @@
 //! A made-up world, which changes in every way that a real one might.
 
+use gavel_protocol::{AbilityId, Action, Stage};
 use std::{collections::BTreeMap, sync::Arc};
 
 use gavel_protocol::{
@@ -107,7 +108,7 @@ impl Scene {
 
 fn change(entity: &mut EntityView, rng: &mut Pcg64Mcg) {
     let vector = |rng: &mut _| IVec3::from_array([(); 3].map(|()| number(rng) as i32));
-    match rng.random_range(0..10) {
+    match rng.random_range(0..11) {
         0 => entity.position = vector(rng),
         1 => entity.velocity = vector(rng),
         2 => entity.yaw = Angle::from_steps(number(rng) as i32),
@@ -120,6 +121,12 @@ fn change(entity: &mut EntityView, rng: &mut Pcg64Mcg) {
             entity.effects = IdSet::from_le_bytes(&bits.to_le_bytes());
         }
         8 => entity.weapon = maybe(rng).map(|id| WeaponId(id as u16)),
+        9 => {
+            let stage = [Stage::WindUp, Stage::Channel, Stage::Recovery][rng.random_range(0..3)];
+            let (began, ticks) = (number(rng) as u16, number(rng) as u16);
+            let action = |id| Action { ability: AbilityId(id as u16), stage, began, ticks };
+            entity.action = maybe(rng).map(action);
+        }
         _ => entity.team = maybe(rng).map(|id| TeamId(id as u16)),
     }
 }
