@@ -18,7 +18,7 @@ pub struct PropDef {
     pub puzzle: Option<PuzzleId>,
     /// The middle of its base, as authored.
     pub at: Vec3,
-    pub(crate) facing: Angle,
+    pub facing: Angle,
     /// Of the box around its shape, in its own frame.
     pub size: Vec3,
     /// In its own frame.
