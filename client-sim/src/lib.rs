@@ -1,5 +1,6 @@
 //! Gavel's client core, its QUIC driver, a model of a bad link and the load test.
 
+pub mod backoff;
 #[cfg(feature = "bots")]
 pub mod bots;
 mod core;

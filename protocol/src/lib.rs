@@ -24,6 +24,7 @@ mod tick;
 mod units;
 mod variable;
 mod view;
+pub mod websocket;
 pub mod wire;
 
 pub use bits::Malformed;

@@ -12,7 +12,8 @@ use gavel_journal::RoomSpec;
 use gavel_sim::{Modes, Source};
 
 use crate::{
-    Access, AdminConfig, GameLoader, JournalConfig, MeshSource, Webhook, core::CoreConfig,
+    Access, AdminConfig, GameLoader, JournalConfig, MeshSource, Origins, TrustedProxies, Webhook,
+    core::CoreConfig,
 };
 
 const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -23,7 +24,7 @@ const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 pub struct ServerConfig {
     /// The UDP address for QUIC. With port 0 the system picks one.
     pub listen: SocketAddr,
-    /// The TCP address for the HTTP routes. With port 0 the system picks one.
+    /// The TCP address for the HTTP routes and WebSocket. With port 0 the system picks one.
     pub http: SocketAddr,
     /// Makes the HTTP address speak HTTPS, and nothing else.
     pub https: Option<Https>,
@@ -35,6 +36,10 @@ pub struct ServerConfig {
     /// [`ServerConfig::MAX_CERTIFICATE_AGE`], which is the default.
     pub renew_certificate_after: Duration,
     pub access: Access,
+    /// The web pages that may read `/info` and connect, besides the server's own.
+    pub allowed_origins: Origins,
+    /// The reverse proxies whose `X-Forwarded-For` gives a player's address.
+    pub trusted_proxies: TrustedProxies,
     /// Where journals, bans and results are kept. With none there are no journals or results, and
     /// bans end with the server.
     pub data_dir: Option<PathBuf>,
@@ -85,6 +90,8 @@ impl ServerConfig {
             certificate,
             renew_certificate_after: Self::MAX_CERTIFICATE_AGE,
             access: Access::default(),
+            allowed_origins: Origins::default(),
+            trusted_proxies: TrustedProxies::default(),
             data_dir: None,
             journals: Some(JournalConfig::DEFAULT),
             results_max_bytes: Self::DEFAULT_RESULTS_MAX_BYTES,

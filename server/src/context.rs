@@ -7,8 +7,13 @@ use gavel_quic::Port;
 use tokio::runtime::Handle;
 
 use crate::{
-    RoomSpec, ServerConfig, access::Bans, certificate::CurrentCertificate, journal::Journals,
-    metrics::Metrics, quic::Admission, results::Results,
+    RoomSpec, ServerConfig,
+    access::Bans,
+    certificate::CurrentCertificate,
+    journal::Journals,
+    metrics::Metrics,
+    net::{Admission, WebSockets},
+    results::Results,
 };
 
 pub(crate) struct ServerContext {
@@ -18,6 +23,9 @@ pub(crate) struct ServerContext {
     pub port: Arc<Port>,
     /// The QUIC port's.
     pub certificate: Arc<CurrentCertificate>,
+    /// The bound port of the public HTTP address.
+    pub http_port: u16,
+    pub websockets: WebSockets,
     pub admission: Arc<Admission>,
     pub bans: Arc<Bans>,
     pub journals: Option<Journals>,

@@ -13,7 +13,7 @@ use crate::{
     Access, Role, Rooms,
     clock::unix_seconds,
     core::AuthResult,
-    quic::Slot,
+    net::Slot,
     rooms::{Claim, RoomHandle},
 };
 

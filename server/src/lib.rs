@@ -1,5 +1,5 @@
 //! Gavel's dedicated server: a [`core`] with no socket or clock, and the [`Server`] that drives one
-//! for each room over QUIC, keeps their journals, and reports on them over HTTP.
+//! for each room over QUIC and WebSocket, keeps their journals, and reports on them over HTTP.
 
 mod access;
 mod admin;
@@ -21,7 +21,7 @@ mod loader;
 mod log_limit;
 mod metrics;
 mod navigation;
-mod quic;
+mod net;
 mod random;
 mod reloader;
 mod results;
@@ -33,7 +33,7 @@ mod storage;
 mod tests;
 mod worker;
 
-pub use access::{Access, BadKey, Claims, Minter, Role, Tokens};
+pub use access::{Access, BadEntry, BadKey, Claims, Minter, Origins, Role, Tokens, TrustedProxies};
 pub use admin::{AdminConfig, AdminToken, BadToken, TokenSource};
 pub use config::{CertificateSource, Https, Limits, ServerConfig};
 pub use error::{Crashed, StartError};

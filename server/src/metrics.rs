@@ -104,6 +104,7 @@ declare_metrics! {
         handshakes_failed: "gavel_handshakes_total", HANDSHAKES, result = "failed";
         handshakes_timed_out: "gavel_handshakes_total", HANDSHAKES, result = "timed_out";
         handshakes_deferred: "gavel_handshakes_total", HANDSHAKES, result = "deferred";
+        handshakes_forbidden: "gavel_handshakes_total", HANDSHAKES, result = "forbidden";
         server_full: "gavel_handshakes_total", HANDSHAKES, result = "server_full";
         address_full: "gavel_handshakes_total", HANDSHAKES, result = "address_full";
         too_often: "gavel_handshakes_total", HANDSHAKES, result = "too_often";
@@ -129,6 +130,7 @@ declare_metrics! {
     }
     gauges {
         connections: "gavel_connections", "Connections, handshakes included";
+        websockets: "gavel_websocket_connections", "Those of them that are WebSockets";
         journal_alarms: "gavel_journal_alarms", "Rooms whose journal is failing";
         results_unwritten: "gavel_results_unwritten", "Results that wait for the disk";
         results_waiting: "gavel_webhook_waiting", "Results that the webhook has yet to take";

@@ -1,7 +1,7 @@
 //! A running server: threads for its rooms, one for HTTP, and I/O workers for the disk.
 //!
 //! The first of the rooms' threads also makes handshakes, and reads the UDP socket between ticks.
-//! Each room decrypts, encrypts and sends its own packets.
+//! Each room decrypts, encrypts and sends its own packets. WebSockets are run by the HTTP thread.
 
 use std::{
     net::SocketAddr,
@@ -27,7 +27,7 @@ use crate::{
     http::{Listeners, Page, PublicRoutes},
     journal::JournalStore,
     metrics::Metrics,
-    quic::{self, Acceptor, Admission},
+    net::{Acceptor, Admission, WebSockets, quic},
     random,
     results::Results,
     rooms::FirstGame,
@@ -112,11 +112,14 @@ impl Server {
         let mut storage = Storage::open(folder, &config, &bans, &metrics)?;
         let port = quic::open(udp, certificate.clone(), &config.limits, reset_key)?;
         let connections = metrics.connections.clone();
+        let admission = Admission::new(&config.limits, config.room.max_players, connections);
         let rooms = Rooms::new(Arc::new(ServerContext {
             threads: workers.iter().map(|it| it.runtime.clone()).collect(),
             port: port.clone(),
             certificate: certificate.clone(),
-            admission: Admission::new(&config.limits, config.room.max_players, connections),
+            http_port: listeners.public_addr.port(),
+            websockets: WebSockets::new(admission.max_total, config.limits.rooms),
+            admission,
             bans,
             journals: storage.journals.clone(),
             results: storage.results.clone(),
@@ -135,10 +138,11 @@ impl Server {
         let private = private.merge(metrics.clone().router(port.clone()));
         let (http_addr, admin_addr) = (listeners.public_addr, listeners.admin_addr);
         let has_page = page.is_playable();
-        let site = PublicRoutes { page, rooms: rooms.clone() };
+        let acceptor = Acceptor::new(rooms.clone());
+        let site = PublicRoutes { page, rooms: rooms.clone(), acceptor: acceptor.clone() };
 
         let has_failed = watch::Sender::new(false);
-        keep_running(&workers[0], &has_failed, Acceptor::run(rooms.clone()));
+        keep_running(&workers[0], &has_failed, quic::accept_all(acceptor));
         keep_running(&workers[0], &has_failed, async move { port.keep_reading().await });
         keep_running(&web, &has_failed, listeners.serve(site, private));
         keep_running(&web, &has_failed, certificate.keep_fresh());
@@ -250,7 +254,9 @@ impl Server {
         let (stopped, code) = (self.rooms.stop(true), quic::close_code(context.shutdown_reason()));
         let is_done = wait_on(first, async move {
             stopped.await;
-            let _ = timeout(CLOSE_TIMEOUT, context.port.close(code)).await;
+            let closed =
+                async { tokio::join!(context.port.close(code), context.websockets.close()) };
+            let _ = timeout(CLOSE_TIMEOUT, closed).await;
         });
         let lost_results = self.storage.finish();
         while let Some(worker) = self.workers.pop() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ArgAction;
-use gavel_server::{Access, BadKey, Tokens};
+use gavel_server::{Access, BadKey, Origins, Tokens, TrustedProxies};
 
 use super::file;
 use crate::failure::Failure;
@@ -27,6 +27,14 @@ pub(super) struct AccessArgs {
     #[arg(long, env = "GAVEL_ALLOW_ANONYMOUS", value_name = "BOOL", default_value_t = false)]
     #[arg(action = ArgAction::Set, num_args = 0..=1, default_missing_value = "true")]
     allow_anonymous: bool,
+    /// The web pages that may read /info and connect, besides the server's own: origins such as
+    /// https://example.com, separated by commas, or * for any
+    #[arg(long, env = "GAVEL_ALLOWED_ORIGINS", value_name = "LIST", default_value = "*")]
+    pub allowed_origins: Origins,
+    /// The reverse proxies whose X-Forwarded-For gives a player's address: addresses or networks
+    /// such as 10.0.0.0/8, separated by commas [default: none]
+    #[arg(long, env = "GAVEL_TRUSTED_PROXIES", value_name = "LIST")]
+    pub trusted_proxies: Option<TrustedProxies>,
 }
 
 impl AccessArgs {

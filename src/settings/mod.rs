@@ -60,7 +60,7 @@ pub(crate) struct Settings {
     #[arg(long, env = "GAVEL_LISTEN", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN)]
     listen: SocketAddr,
-    /// The TCP address for HTTP
+    /// The TCP address for HTTP and WebSocket
     #[arg(long, env = "GAVEL_HTTP", value_name = "ADDR")]
     #[arg(default_value_t = ServerConfig::DEFAULT_HTTP)]
     http: SocketAddr,
@@ -204,6 +204,8 @@ impl Settings {
         config.seed = self.seed;
         config.agones_port = self.agones.then(sidecar_port).transpose()?;
         config.access = self.access.access()?;
+        config.allowed_origins = self.access.allowed_origins.clone();
+        config.trusted_proxies = self.access.trusted_proxies.clone().unwrap_or_default();
         config.data_dir = Some(self.data_dir.clone());
         self.records.apply(&mut config)?;
         let mode = crate::game::ModeArg { mode: self.mode.clone() };

@@ -36,6 +36,16 @@ fn the_root_is_the_built_client_or_else_says_how_to_build_it() {
         Ok(built) => assert_eq!(body, built),
         Err(_) => assert_has(&body, "scripts/web-demo"),
     }
+    let mut stream = TcpStream::connect(server.http).unwrap();
+    // It is the server that ends a connection after its one request.
+    stream
+        .write_all(b"HEAD / HTTP/1.1\r\nHost: a.example:81\r\n\r\nGET /info HTTP/1.1\r\n\r\n")
+        .unwrap();
+    let head = std::io::read_to_string(stream).unwrap();
+    assert_eq!(head.matches("HTTP/1.1 ").count(), 1);
+    assert_has(&head, "default-src 'none'; script-src 'self' 'wasm-unsafe-eval';");
+    let own = format!("https://*:{} ws://a.example:81 wss://a.example:81", server.quic.port());
+    assert_has(&head, &format!("connect-src 'self' {own};"));
     let info = server.info();
     assert_eq!(info["pin"], true);
     let names = info["classes"].as_array().unwrap().iter().map(|class| &class["name"]);
@@ -47,7 +57,8 @@ fn a_web_folder_is_served_and_nothing_outside_it() {
     let folder = tempfile::tempdir().unwrap();
     let site = folder.path().join("site");
     fs::create_dir_all(site.join("assets")).unwrap();
-    for name in ["index.html", "assets/my game.wasm", ".env", "../outside"] {
+    fs::create_dir_all(site.join("duel")).unwrap();
+    for name in ["index.html", "duel/index.html", "assets/my game.wasm", ".env", "../outside"] {
         fs::write(site.join(name), name).unwrap();
     }
     symlink("../outside", site.join("link")).unwrap();
@@ -56,10 +67,12 @@ fn a_web_folder_is_served_and_nothing_outside_it() {
 
     assert_eq!(server.get("/?quality=low"), (200, "index.html".to_owned()));
     let answer = ask("GET /assets/my%20game.wasm");
-    let connect = format!("connect-src 'self' https://*:{};", server.quic.port());
-    for part in ["content-type: application/wasm", "nosniff", "default-src 'none'", &connect] {
+    let policy = "default-src * data: blob: ws: wss: 'unsafe-inline' 'unsafe-eval';";
+    for part in ["content-type: application/wasm", "nosniff", policy] {
         assert_has(&answer, part);
     }
+    assert_eq!(server.get("/duel/"), (200, "duel/index.html".to_owned()));
+    assert_has(&ask("GET /duel?room=a"), "location: ./duel/?room=a\r\n");
     assert_has(&ask("POST /"), " 405 ");
     let absolute = format!("/{}", folder.path().join("outside").display());
     for path in ["/../outside", "/%2e%2e%2foutside", "/link", "/.env", "/assets", "/%00", &absolute]

@@ -9,10 +9,16 @@ use std::{
 
 use axum::{
     Router,
-    http::{StatusCode, header::RETRY_AFTER},
-    response::IntoResponse,
+    extract::ConnectInfo,
+    http::{
+        HeaderValue, StatusCode,
+        header::{CONNECTION, RETRY_AFTER},
+    },
+    response::{IntoResponse, Response},
 };
 use hyper::{
+    Request,
+    body::Incoming,
     server::conn::http1,
     service::{Service, service_fn},
 };
@@ -69,7 +75,7 @@ pub(super) async fn serve(
     let connections = Arc::<Connections>::default();
     for number in 0.. {
         let (stream, address) = match socket.accept().await {
-            Ok((stream, address)) => (stream, address.ip()),
+            Ok(accepted) => accepted,
             Err(error) => {
                 if let Some(unlogged) = listener.log.allows(Instant::now()) {
                     tracing::warn!(%error, unlogged, "cannot accept an HTTP connection");
@@ -78,7 +84,7 @@ pub(super) async fn serve(
                 continue;
             }
         };
-        let (slot, victim) = connections.enter(number, address);
+        let (slot, victim) = connections.enter(number, address.ip());
         if let Some(victim) = victim {
             listener.record_refusal(&listener.metrics.http_evicted, victim, "too many connections");
         }
@@ -95,9 +101,16 @@ pub(super) async fn serve(
 }
 
 impl Listener {
-    async fn handle_connection(&self, stream: TcpStream, address: IpAddr, slot: &ConnectionSlot) {
+    async fn handle_connection(
+        &self,
+        stream: TcpStream,
+        address: SocketAddr,
+        slot: &ConnectionSlot,
+    ) {
         let Ok(Ok(1)) = timeout(HEAD_TIMEOUT, stream.peek(&mut [0])).await else { return };
         slot.mark_started();
+        // It may become a WebSocket, whose small messages must not wait for each other.
+        let _ = stream.set_nodelay(true);
         let Some(tls) = &self.tls else { return self.answer(stream, address, slot).await };
         match timeout(HEAD_TIMEOUT, tls.accept(stream)).await {
             Ok(Ok(stream)) => self.answer(stream, address, slot).await,
@@ -108,28 +121,30 @@ impl Listener {
 
     async fn answer(
         &self,
-        stream: impl AsyncRead + AsyncWrite + Unpin,
-        address: IpAddr,
+        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        address: SocketAddr,
         slot: &ConnectionSlot,
     ) {
-        let service = service_fn(|request| {
+        let service = service_fn(|mut request: Request<Incoming>| {
+            request.extensions_mut().insert(ConnectInfo(address));
             let answer = slot.begin_request().then(|| self.service.call(request));
             async move {
                 let Some(answer) = answer else {
                     let why = "too many requests from this address";
-                    self.record_refusal(&self.metrics.http_over_share, address, why);
+                    self.record_refusal(&self.metrics.http_over_share, address.ip(), why);
                     let refusal = (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], why);
-                    return Ok(refusal.into_response());
+                    return Ok(closing(refusal.into_response()));
                 };
-                answer.await
+                answer.await.map(closing)
             }
         });
+        // An upgrade ends this exchange, which frees the slot. The socket lives on with the route.
         let exchange = http1::Builder::new()
-            .keep_alive(false)
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIMEOUT)
             .max_buf_size(MAX_HEAD_BYTES)
-            .serve_connection(TokioIo::new(stream), service);
+            .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades();
         if !matches!(timeout(DEADLINE, exchange).await, Ok(Ok(()))) {
             tracing::debug!("an HTTP client was too slow, or broke off");
         }
@@ -141,4 +156,10 @@ impl Listener {
             tracing::warn!(%address, cause, unlogged, "turned an HTTP client away");
         }
     }
+}
+
+/// A connection has one request. hyper's own setting for that would spoil an upgrade's header.
+fn closing(mut response: Response) -> Response {
+    response.headers_mut().entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
+    response
 }

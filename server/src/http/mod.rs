@@ -1,6 +1,8 @@
-//! The HTTP side. It has a thread of its own, and reads only what the rooms publish.
+//! The HTTP side. It has a thread of its own, reads only what the rooms publish, and hands
+//! WebSockets to the acceptor.
 
 mod connections;
+mod cors;
 mod listener;
 mod page;
 mod ports;

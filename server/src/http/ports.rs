@@ -22,13 +22,10 @@ use super::{
 };
 use crate::{
     Https, ServerConfig, StartError,
+    access::is_proxied,
     certificate::{CurrentCertificate, crypto_provider},
     metrics::Metrics,
 };
-
-/// What reverse proxies add to a request.
-const PROXY_HEADERS: [&str; 6] =
-    ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 pub(crate) struct Listeners {
     pub public_addr: SocketAddr,
@@ -96,7 +93,7 @@ fn set_up_https(
 
 /// A proxy in front of the page makes a loopback address public.
 async fn unless_proxied(request: Request, next: Next) -> Response {
-    if PROXY_HEADERS.iter().any(|&name| request.headers().contains_key(name)) {
+    if is_proxied(request.headers()) {
         let why = "through a proxy, this is served only on an address of its own (--admin-http)\n";
         return (StatusCode::NOT_FOUND, why).into_response();
     }

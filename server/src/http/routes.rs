@@ -6,14 +6,20 @@ use axum::{
     Json, Router,
     extract::{RawQuery, Request, State},
     http::{StatusCode, header::CACHE_CONTROL},
+    middleware::from_fn_with_state,
     response::{IntoResponse, Response},
     routing::get,
 };
-use gavel_protocol::PROTOCOL_VERSION;
+use gavel_protocol::{PROTOCOL_VERSION, websocket::PATH};
 use serde::Serialize;
 
-use super::Page;
-use crate::{Rooms, context::ServerContext, rooms::Listing};
+use super::{Page, cors};
+use crate::{
+    Rooms,
+    context::ServerContext,
+    net::{Acceptor, websocket},
+    rooms::Listing,
+};
 
 /// Anyone may ask for `/info`, so its size has a bound.
 const MAX_LISTED: usize = 100;
@@ -21,6 +27,7 @@ const MAX_LISTED: usize = 100;
 pub(crate) struct PublicRoutes {
     pub page: Page,
     pub rooms: Rooms,
+    pub acceptor: Arc<Acceptor>,
 }
 
 /// Anyone may read it, so the seed has no place here.
@@ -59,7 +66,10 @@ impl PublicRoutes {
         let probes = Router::new()
             .route("/healthz", get(async |site: Shared| probe(site.health())))
             .route("/readyz", get(async |site: Shared| probe(site.readiness())));
-        let all = (probes.clone().route("/info", get(info)))
+        let origins = Arc::new(self.rooms.context.config.allowed_origins.clone());
+        let all = (probes.clone())
+            .route("/info", get(info).layer(from_fn_with_state(origins, cors::share)))
+            .route(PATH, get(websocket::upgrade).with_state(self.acceptor.clone()))
             .fallback(async |site: Shared, request: Request| site.page.answer(request).await);
         let site = Arc::new(self);
         (all.with_state(site.clone()), probes.with_state(site))

@@ -32,7 +32,7 @@ use crate::{
     admin::{AdminHandle, AdminRecords},
     context::ServerContext,
     core::AuthResult,
-    quic::ClientConnection,
+    net::ClientConnection,
     results::Results,
 };
 

@@ -22,7 +22,7 @@ use crate::{
     clock::unix_seconds,
     core::{CoreConfig, CoreError, ServerCore},
     navigation::MeshCache,
-    quic::RoomTransport,
+    net::RoomTransport,
     random,
     schedule::TickSchedule,
 };

@@ -16,7 +16,7 @@ use crate::{
     context::ServerContext,
     core::{ServerCore, TickPhase, Transport},
     metrics::RoomMetrics,
-    quic::{Received, RoomTransport},
+    net::{Received, RoomTransport},
     schedule::TickSchedule,
 };
 

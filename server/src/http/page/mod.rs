@@ -2,6 +2,7 @@
 
 mod bundle;
 mod folder;
+mod policy;
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,7 @@ const UNBUILT: &str = include_str!("unbuilt.html");
 
 pub(crate) struct Page {
     folder: Option<PathBuf>,
-    policy: HeaderValue,
+    quic_port: Option<u16>,
 }
 
 impl Page {
@@ -32,15 +33,7 @@ impl Page {
         if let Some(path) = folder {
             path.read_dir().map_err(|cause| StartError::WebFolder { path: path.into(), cause })?;
         }
-        // Behind a proxy the server does not know its own name, but only its port.
-        let game = quic_port.map(|port| format!(" https://*:{port}")).unwrap_or_default();
-        let policy = format!(
-            "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-             img-src 'self' data:; connect-src 'self'{game}; base-uri 'none'; \
-             form-action 'none'; frame-ancestors 'none'"
-        );
-        let policy = policy.try_into().map_err(StartError::system("write the page's policy"))?;
-        Ok(Self { folder: folder.map(Path::to_owned), policy })
+        Ok(Self { folder: folder.map(Path::to_owned), quic_port })
     }
 
     /// Whether there is a client to play in, and not just a note on how to build one.
@@ -49,11 +42,15 @@ impl Page {
     }
 
     pub async fn answer(&self, request: Request) -> Response {
+        let policy = match self.folder {
+            Some(_) => policy::FOLDER,
+            None => policy::embedded(self.quic_port, request.headers()),
+        };
         let mut response = self.find(request).await.unwrap_or_else(|| {
             (StatusCode::NOT_FOUND, "try /, /info, /healthz or /readyz\n").into_response()
         });
         let headers = response.headers_mut();
-        headers.insert(CONTENT_SECURITY_POLICY, self.policy.clone());
+        headers.insert(CONTENT_SECURITY_POLICY, policy);
         headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
         headers.insert(REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
         // Kept, but asked after each time: a stale client would speak a stale protocol.
@@ -64,7 +61,7 @@ impl Page {
     async fn find(&self, request: Request) -> Option<Response> {
         let path = percent_decode_str(request.uri().path()).decode_utf8().ok()?;
         let path = match path.strip_prefix('/')? {
-            "" => INDEX.to_owned(),
+            folder if folder.is_empty() || folder.ends_with('/') => format!("{folder}{INDEX}"),
             path => path.to_owned(),
         };
         let is_read = matches!(*request.method(), Method::GET | Method::HEAD);

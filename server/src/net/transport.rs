@@ -1,4 +1,4 @@
-//! A room's QUIC connections, as the transport that its core sends through.
+//! A room's connections, as the transport that its core sends through.
 
 use std::{
     collections::BTreeMap,
@@ -41,8 +41,8 @@ impl RoomTransport {
     pub fn add(&mut self, client: ClientConnection, identity: Option<&str>) -> ConnectionId {
         let id = ConnectionId(self.next_id);
         self.next_id += 1;
-        let (room, address) = (&self.room, client.peer.remote_address());
-        tracing::info!(room, connection = id.0, %address, identity, "connected");
+        let (room, address, transport) = (&self.room, client.address(), client.transport());
+        tracing::info!(room, connection = id.0, %address, transport, identity, "connected");
         self.open.insert(id, Box::new(client));
         id
     }
@@ -93,8 +93,7 @@ impl RoomTransport {
             let now = Instant::now();
             let are_all_due = now >= all_due;
             for client in self.open.values_mut().filter(|it| are_all_due || it.is_downloading()) {
-                client.receive(now);
-                client.send(now);
+                client.drive(now);
             }
             if are_all_due {
                 all_due = now + MAX_IDLE_PERIOD;
@@ -111,7 +110,7 @@ impl RoomTransport {
         let (room, client) = (&self.room, self.open.remove(&id)?);
         self.context.metrics.count_disconnect(close.reason);
         let (address, reason, detail) =
-            (client.peer.remote_address(), close.reason.key(), close.detail.as_str());
+            (client.address(), close.reason.key(), close.detail.as_str());
         tracing::info!(room, connection = id.0, %address, reason, detail, "disconnected");
         Some(*client)
     }
@@ -119,11 +118,11 @@ impl RoomTransport {
 
 impl Transport for RoomTransport {
     fn max_datagram(&self, connection: ConnectionId) -> usize {
-        self.open.get(&connection).map_or(0, |client| client.max_datagram)
+        self.open.get(&connection).map_or(0, |client| client.max_datagram())
     }
 
     fn rtt(&self, connection: ConnectionId) -> Duration {
-        self.open.get(&connection).map_or(Duration::ZERO, |client| client.peer.rtt())
+        self.open.get(&connection).map_or(Duration::ZERO, |client| client.rtt())
     }
 
     fn send_datagram(&mut self, connection: ConnectionId, datagram: &[u8]) {

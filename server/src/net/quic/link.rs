@@ -14,10 +14,10 @@ use quinn_proto::{Connection, ConnectionError, StreamId, VarInt};
 use tokio::time::{timeout, timeout_at};
 
 use super::{
-    admission::Slot,
     fairness::StreamFairness,
     web::{self, Session},
 };
+use crate::net::Received;
 
 /// How long a close waits for the client to acknowledge the stream.
 pub(super) const LINGER: Duration = Duration::from_secs(1);
@@ -28,8 +28,8 @@ const MAX_INBOX: usize = 64;
 const BULK_BYTES: usize = 4 << 10;
 const BULK_SPAN: Duration = Duration::from_millis(500);
 
-pub(crate) struct ClientConnection {
-    pub(super) peer: Peer,
+pub(crate) struct QuicLink {
+    pub peer: Peer,
     /// Its address at the last check.
     known_address: IpAddr,
     stream: StreamId,
@@ -37,7 +37,7 @@ pub(crate) struct ClientConnection {
     session: Option<Box<Session>>,
     datagram_header: &'static [u8],
     /// As of this tick's beginning.
-    pub(super) max_datagram: usize,
+    pub max_datagram: usize,
     /// With the time of arrival: clients set their clocks by how early their commands come.
     inbox: VecDeque<(Instant, Bytes)>,
     dropped: Counter,
@@ -46,23 +46,14 @@ pub(crate) struct ClientConnection {
     fairness: StreamFairness,
     datagrams_allowed: bool,
     bulk_until: Option<Instant>,
-    _slot: Slot,
 }
 
-/// Something that a client sent or did.
-pub(crate) enum Received<'a> {
-    Datagram { bytes: &'a [u8], arrived: Instant },
-    Stream(&'a [u8]),
-    Gone(CloseReason),
-}
-
-impl ClientConnection {
+impl QuicLink {
     pub(super) fn new(
         mut peer: Peer,
         stream: StreamId,
         session: Option<Session>,
         dropped: Counter,
-        slot: Slot,
     ) -> Self {
         Self {
             empty_outbox: peer.datagrams().send_buffer_space(),
@@ -77,23 +68,32 @@ impl ClientConnection {
             fairness: StreamFairness::default(),
             datagrams_allowed: true,
             bulk_until: None,
-            _slot: slot,
         }
     }
 
+    /// The next bytes of the stream, before it has a room.
+    pub async fn read_stream(&mut self) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self.peer.until(|peer| {
+            let is_open = peer.read(self.stream, |more| bytes.extend_from_slice(more));
+            (!is_open || !bytes.is_empty()).then_some(())
+        });
+        read.await.ok().and(Some(bytes)).filter(|it| !it.is_empty())
+    }
+
     /// Its address, if that has changed since the last call.
-    pub(super) fn take_migration(&mut self) -> Option<IpAddr> {
+    pub fn take_migration(&mut self) -> Option<IpAddr> {
         let address = self.peer.remote_address().ip();
         (std::mem::replace(&mut self.known_address, address) != address).then_some(address)
     }
 
     /// Whether its packets are paced so closely that a turn in each tick would slow them.
-    pub(super) fn is_downloading(&self) -> bool {
+    pub fn is_downloading(&self) -> bool {
         self.bulk_until.is_some()
     }
 
     /// Hands over all that arrived since the last tick, or says how the connection ended.
-    pub(super) fn begin_tick(
+    pub fn begin_tick(
         &mut self,
         now: Instant,
         mut deliver: impl FnMut(Received),
@@ -117,7 +117,7 @@ impl ClientConnection {
         Ok(())
     }
 
-    pub(super) fn receive(&mut self, now: Instant) {
+    pub fn receive(&mut self, now: Instant) {
         let keep = |connection: &mut Connection, arrived| {
             while let Some(mut datagram) = connection.datagrams().recv() {
                 if datagram.starts_with(self.datagram_header) && self.inbox.len() < MAX_INBOX {
@@ -132,7 +132,7 @@ impl ClientConnection {
     }
 
     /// Sends what was queued: a tick's acknowledgements, events and snapshot share a packet.
-    pub(super) fn send(&mut self, now: Instant) {
+    pub fn send(&mut self, now: Instant) {
         self.bulk_until.take_if(|until| *until < now);
         if self.peer.send(now) >= BULK_BYTES {
             self.bulk_until = Some(now + BULK_SPAN);
@@ -140,17 +140,17 @@ impl ClientConnection {
     }
 
     /// Returns whether the datagram was queued. It pushes out the oldest if there is no room.
-    pub(super) fn queue_datagram(&mut self, datagram: &[u8]) -> bool {
+    pub fn queue_datagram(&mut self, datagram: &[u8]) -> bool {
         let whole = || [self.datagram_header, datagram].concat().into();
         self.datagrams_allowed && self.peer.datagrams().send(whole(), true).is_ok()
     }
 
-    pub(super) fn write_stream(&mut self, bytes: &[u8]) -> usize {
+    pub fn write_stream(&mut self, bytes: &[u8]) -> usize {
         self.peer.write(self.stream, bytes).unwrap_or(0)
     }
 
     /// A close discards what the client has yet to acknowledge, so the stream is drained first.
-    pub(super) async fn close(mut self, close: Close) {
+    pub async fn close(mut self, close: Close) {
         let deadline = tokio::time::Instant::now() + LINGER;
         let drain_timeout = if self.session.is_some() { LINGER / 2 } else { LINGER };
         let is_stuck = timeout(drain_timeout, self.peer.finish(self.stream)).await.is_err();
@@ -165,7 +165,7 @@ impl ClientConnection {
     }
 
     /// For a connection that the client has ended.
-    pub(super) fn abandon(self, close: &Close) {
+    pub fn abandon(self, close: &Close) {
         match self.session {
             Some(_) => self.peer.close(web::H3_NO_ERROR, ""),
             None => close_now(self.peer, close),

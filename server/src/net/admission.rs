@@ -21,13 +21,33 @@ const HANDSHAKES_PER_PLACE: usize = 8;
 const PROOF_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Admission {
-    max_total: usize,
+    pub max_total: usize,
     limits: Limits,
     counts: Mutex<Counts>,
     gauge: Gauge,
     /// The heartbeat of the thread that makes handshakes. A room that hangs on it keeps everybody
     /// out.
     pub heartbeat: Heartbeat,
+}
+
+/// Where a connection comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Source {
+    pub address: IpAddr,
+    /// The address is a proxy's, and anybody may be behind it.
+    pub is_proxy: bool,
+}
+
+impl Source {
+    pub fn is_local(self) -> bool {
+        !self.is_proxy && self.address.to_canonical().is_loopback()
+    }
+}
+
+impl From<IpAddr> for Source {
+    fn from(address: IpAddr) -> Self {
+        Self { address, is_proxy: false }
+    }
 }
 
 /// Whom a connection counts against.
@@ -97,7 +117,7 @@ impl Admission {
     /// `places` are those of the largest room.
     pub fn admit(
         self: &Arc<Self>,
-        address: IpAddr,
+        address: impl Into<Source>,
         places: usize,
         now: Instant,
     ) -> Result<Slot, LimitReached> {
@@ -105,7 +125,7 @@ impl Admission {
         if counts.total >= self.max_total {
             return Err(LimitReached::Server);
         }
-        let key = self.key_of(address);
+        let key = self.key_of(address.into());
         key.iter().try_for_each(|key| counts.charge(key, quota, now))?;
         counts.total += 1;
         self.gauge.increment(1);
@@ -113,9 +133,10 @@ impl Admission {
     }
 
     /// Whether the connections that fill an address's limit may yet show tokens, and so make room.
-    pub fn may_clear_soon(&self, address: IpAddr, now: Instant) -> bool {
-        let progressed =
-            self.key_of(address).and_then(|it| Some(self.counts().open.get(&it)?.progressed));
+    pub fn may_clear_soon(&self, address: impl Into<Source>, now: Instant) -> bool {
+        let progressed = self
+            .key_of(address.into())
+            .and_then(|it| Some(self.counts().open.get(&it)?.progressed));
         progressed.is_some_and(|at| now < at + PROOF_TIME)
     }
 
@@ -128,9 +149,9 @@ impl Admission {
         }
     }
 
-    fn key_of(&self, address: IpAddr) -> Option<ClientKey> {
-        let is_limited = |it: &IpAddr| self.limits.limit_loopback || !it.is_loopback();
-        Some(subscriber(address)).filter(is_limited).map(ClientKey::Address)
+    fn key_of(&self, source: Source) -> Option<ClientKey> {
+        let is_limited = self.limits.limit_loopback || !source.is_local();
+        is_limited.then(|| ClientKey::Address(subscriber(source.address)))
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
@@ -209,8 +230,8 @@ mod tests {
     }
 
     fn second_is(admission: &Arc<Admission>, first: &str, second: &str) -> Option<LimitReached> {
-        let _held = admission.admit(first.parse().unwrap(), 0, Instant::now()).unwrap();
-        admission.admit(second.parse().unwrap(), 0, Instant::now()).err()
+        let _held = admission.admit(first.parse::<IpAddr>().unwrap(), 0, Instant::now()).unwrap();
+        admission.admit(second.parse::<IpAddr>().unwrap(), 0, Instant::now()).err()
     }
 
     #[test]
@@ -234,7 +255,8 @@ mod tests {
     fn an_address_has_so_many_handshakes_in_a_minute() {
         let limits = Limits { handshakes_per_address: Some(3), ..Limits::DEFAULT };
         let (admission, start) = (Admission::new(&limits, 1, Gauge::noop()), Instant::now());
-        let attempt = |from: &str, at| admission.admit(from.parse().unwrap(), 0, at).err();
+        let attempt =
+            |from: &str, at| admission.admit(from.parse::<IpAddr>().unwrap(), 0, at).err();
         assert_eq!(
             [(); 4].map(|()| attempt("192.0.2.1", start)),
             [None, None, None, Some(LimitReached::Rate)]

@@ -8,7 +8,7 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
-use gavel_protocol::{Close, CloseReason};
+use gavel_protocol::{Close, CloseReason, websocket::PATH};
 use gavel_quic::Peer;
 use quinn_proto::{Dir, StreamId, crypto::rustls::HandshakeData};
 use tokio::{io::AsyncReadExt, task::unconstrained};
@@ -17,12 +17,13 @@ use web_transport_proto::{
     VarInt, http::StatusCode,
 };
 
+use crate::{access::ForbiddenOrigin, context::ServerContext};
+
 pub(super) const ALPN: &[u8] = b"h3";
 /// HTTP/3's control stream and QPACK's two, which a client must be able to open at once.
 pub(super) const UNI_STREAMS: u32 = 3;
 /// The request, and the game's stream.
 const BIDI_STREAMS: u32 = 2;
-const PATH: &str = "/play";
 /// The id of the request's stream.
 const SESSION_ID: VarInt = VarInt::from_u32(0);
 /// A quarter of the session's id.
@@ -53,7 +54,7 @@ pub(super) fn is_negotiated(peer: &Peer) -> bool {
 
 impl Session {
     /// Waits on the client, so the caller sets a deadline.
-    pub async fn accept(peer: &mut Peer) -> Result<Self, WebError> {
+    pub async fn accept(peer: &mut Peer, context: &ServerContext) -> Result<Self, WebError> {
         peer.set_max_concurrent_streams(Dir::Bi, BIDI_STREAMS.into());
         let (mut settings, mut bytes) = (Settings::default(), Vec::new());
         settings.enable_webtransport(1);
@@ -64,14 +65,21 @@ impl Session {
 
         let request = peer.accept_stream(Dir::Bi).await?;
         let asked = ConnectRequest::read(&mut peer.reader(request).take(MAX_REQUEST_BYTES)).await?;
-        let is_found = asked.url.path() == PATH;
+        let own = (asked.url.host_str().unwrap_or_default(), Some(context.http_port));
+        let refusal: Option<(_, WebError)> = if asked.url.path() != PATH {
+            Some((StatusCode::NOT_FOUND, format!("the only path is {PATH}").into()))
+        } else if !context.config.allowed_origins.allow(&asked.headers, Some(own)) {
+            Some((StatusCode::FORBIDDEN, ForbiddenOrigin.into()))
+        } else {
+            None
+        };
         bytes.clear();
-        ConnectResponse::new(if is_found { StatusCode::OK } else { StatusCode::NOT_FOUND })
-            .encode(&mut bytes)?;
+        let status = refusal.as_ref().map_or(StatusCode::OK, |it| it.0);
+        ConnectResponse::new(status).encode(&mut bytes)?;
         peer.write_all(request, &bytes).await?;
-        if !is_found {
+        if let Some((_, why)) = refusal {
             peer.finish(request).await?;
-            return Err(format!("the only path is {PATH}").into());
+            return Err(why);
         }
         Ok(Self { request, capsules: Vec::new(), reads: 0, is_over: false })
     }
