@@ -6,7 +6,7 @@ use gavel_sim::{Modes, Source};
 
 use crate::{
     game::{self, OnMap},
-    local_info::reachable,
+    loopback::reachable,
     watch::Files,
 };
 

@@ -17,6 +17,7 @@ pub(crate) fn progress(report: &Report, count: usize) -> String {
 pub(crate) fn summary(report: &Report) -> String {
     let rows = [
         ("bots connected", report.connected.to_string()),
+        ("of those, by WebSocket", report.transports.websocket.to_string()),
         ("failed to join", report.failed.to_string()),
         ("dropped", report.dropped.to_string()),
         ("resumed", report.resumed.to_string()),

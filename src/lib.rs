@@ -20,7 +20,7 @@ mod failure;
 mod feed;
 mod game;
 mod link_args;
-mod local_info;
+mod loopback;
 mod logging;
 mod nav;
 mod output;

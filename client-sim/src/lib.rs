@@ -1,4 +1,4 @@
-//! Gavel's client core, its QUIC driver, a model of a bad link and the load test.
+//! Gavel's client core, its network driver, a model of a bad link and the load test.
 
 pub mod backoff;
 #[cfg(feature = "bots")]

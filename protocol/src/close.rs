@@ -103,6 +103,12 @@ close_reasons! {
     /// The player did nothing for the game's `idle_kick`.
     Idle = 18, "idle", "the player was idle for too long",
         "You were removed for being idle.";
+    /// A client that was resuming met another certificate than it had pinned. No server sends this.
+    WrongCertificate = 19, "wrong_certificate", "the server's certificate is not the pinned one",
+        "The server is not the one that your game expected.";
+    /// A client that was resuming met a certificate that it does not trust. No server sends this.
+    Untrusted = 20, "untrusted", "the server's certificate is not trusted",
+        "The server could not prove who it is.";
 }
 
 impl CloseReason {

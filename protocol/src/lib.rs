@@ -4,6 +4,7 @@
 mod bits;
 mod close;
 mod coding;
+mod connect_failure;
 mod epoch;
 mod event;
 mod finding;
@@ -29,6 +30,7 @@ pub mod wire;
 
 pub use bits::Malformed;
 pub use close::{Close, CloseReason};
+pub use connect_failure::ConnectFailure;
 pub use epoch::Epoch;
 pub use event::{
     Actor, Cause, Direction, EndReason, Ending, Event, EventKind, Field, FieldType, GameField,

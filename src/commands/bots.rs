@@ -11,8 +11,9 @@ use std::{
 
 use gavel_client_sim::{
     ClientConfig,
-    bots::{Behavior, Bots, BotsConfig, Report, TokenSource},
-    quic::{Target, Trust},
+    bots::{Behavior, Bots, BotsConfig, Destination, Report, TokenSource},
+    link::Impairment,
+    quic::{ConnectError, Dialer, ServerInfo, Target, Transport, Trust},
 };
 use gavel_protocol::stream::JoinToken;
 use gavel_server::{Claims, Minter, ServerConfig};
@@ -25,7 +26,7 @@ use crate::{
     cache_args::CacheArgs,
     failure::{Failure, verdict},
     link_args::{LinkArgs, up_to},
-    local_info::{self, is_loopback, parse_hash},
+    loopback::{self, is_loopback},
     logging::LogArgs,
     output,
     settings::{DEFAULT_AUDIENCE, one_to},
@@ -34,10 +35,21 @@ use crate::{
 
 const MAX_BOTS: u64 = 10_000;
 const TOKEN_LIFE: Duration = Duration::from_secs(3600);
+/// Lets a script start the server and the bots together.
+const STARTUP_GRACE: Duration = Duration::from_secs(3);
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+/// Open files that are not a bot's TCP socket.
+const SPARE_FILES: u64 = 1024;
 const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The server's HTTP address, from which the bots learn all else
+    #[arg(long, value_parser = url, conflicts_with_all = ["connect", "trust"])]
+    url: Option<String>,
+    /// auto, quic or websocket. Without --url it is always quic
+    #[arg(long, value_name = "NAME", default_value_t = Transport::Auto)]
+    transport: Transport,
     /// The server's QUIC address
     #[arg(long, value_name = "HOST:PORT", value_parser = host_and_port)]
     #[arg(default_value_t = ServerConfig::DEFAULT_LISTEN.to_string())]
@@ -158,19 +170,7 @@ async fn config(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
     mind.reaction = args.reaction.map(|it| it as f32);
     mind.aim_error = args.aim_error.map(|it| (it as f32).to_radians());
     let tokens = tokens(args)?;
-    let address = match resolve(&args.connect) {
-        Ok(address) => address,
-        Err(cause) => return Ok(Err(format!("cannot resolve {}: {cause}", args.connect))),
-    };
-    let trust = match verification(args, address)? {
-        Verification::Known(trust) => Ok(trust),
-        Verification::HashFrom(http) => {
-            local_info::cert_hash(http, address.port()).await.map(Trust::Pinned)
-        }
-    };
-    Ok(trust.map(|trust| {
-        let host = args.connect.rsplit_once(':').map_or("", |(host, _)| host);
-        let target = Target::new(address, host.trim_matches(['[', ']']), trust);
+    Ok(destination(args).await?.map(|target| {
         BotsConfig {
             behavior: match args.behavior {
                 BehaviorName::Fight => Behavior::Fight,
@@ -189,6 +189,70 @@ async fn config(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
             ..BotsConfig::new(target, args.count)
         }
     }))
+}
+
+/// The inner error is as for [`config`].
+async fn destination(args: &Args) -> Result<Result<Destination, String>, Failure> {
+    let transport = transport(args)?;
+    if let Some(url) = &args.url {
+        // Where this fails, so do the bots past the limit, and the report says why.
+        let _ = rlimit::increase_nofile_limit(args.count as u64 + SPARE_FILES);
+        let info = await_info(url).await.map_err(|it| it.to_string());
+        return Ok(info.map(|_| Destination::Url(url.clone(), transport)));
+    }
+    let address = match resolve(&args.connect) {
+        Ok(address) => address,
+        Err(cause) => return Ok(Err(format!("cannot resolve {}: {cause}", args.connect))),
+    };
+    let trust = match verification(args, address)? {
+        Verification::Known(trust) => Ok(trust),
+        Verification::HashFrom(http) => cert_hash(http, address.port()).await.map(Trust::Pinned),
+    };
+    let host = args.connect.rsplit_once(':').map_or("", |(host, _)| host);
+    Ok(trust.map(|trust| Target::new(address, host.trim_matches(['[', ']']), trust).into()))
+}
+
+fn transport(args: &Args) -> Result<Transport, Failure> {
+    let is_impaired = args.link.each_way() != Impairment::default();
+    match args.transport {
+        Transport::WebSocket if args.url.is_none() => Err(Failure::usage(format_args!(
+            "--transport websocket needs --url, such as http://{}",
+            ServerConfig::DEFAULT_HTTP
+        ))),
+        Transport::WebSocket if is_impaired => Err(Failure::usage(
+            "--latency, --jitter and --loss act on UDP packets, so they need --transport quic",
+        )),
+        // A bot that fell back would escape the bad link.
+        _ if is_impaired => Ok(Transport::Quic),
+        given => Ok(given),
+    }
+}
+
+async fn await_info(url: &str) -> Result<ServerInfo, ConnectError> {
+    let give_up = Instant::now() + STARTUP_GRACE;
+    loop {
+        match ServerInfo::fetch(url).await {
+            Err(ConnectError::Unreachable { .. }) if Instant::now() < give_up => {
+                sleep(RETRY_PAUSE).await;
+            }
+            answer => return answer,
+        }
+    }
+}
+
+/// The hash of the server whose routes are at `http`, provided that it is the one on `quic_port`.
+async fn cert_hash(http: SocketAddr, quic_port: u16) -> Result<[u8; 32], String> {
+    let advice = "give --url, --http or --cert-hash";
+    match await_info(&format!("http://{http}")).await {
+        Ok(info) if info.quic_port == quic_port => Ok(info.cert_sha256),
+        Ok(ServerInfo { quic_port: its_port, .. }) => Err(format!(
+            "the server at http://{http} plays on port {its_port}, not {quic_port}; {advice}"
+        )),
+        Err(error @ ConnectError::Unreachable { .. }) => {
+            Err(format!("{error}; start `gavel serve`, or {advice}"))
+        }
+        Err(error) => Err(error.to_string()),
+    }
 }
 
 fn tokens(args: &Args) -> Result<Option<TokenSource>, Failure> {
@@ -232,7 +296,7 @@ fn verification(args: &Args, server: SocketAddr) -> Result<Verification, Failure
 /// Prefers IPv4, where a server listens by default even if `localhost` is first `::1`.
 fn resolve(host_and_port: &str) -> io::Result<SocketAddr> {
     let best = host_and_port.to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
-    best.map(local_info::reachable).ok_or_else(|| io::Error::other("the name has no address"))
+    best.map(loopback::reachable).ok_or_else(|| io::Error::other("the name has no address"))
 }
 
 /// A terminal gets one line that is redrawn; a file or a pipe gets a line now and then.
@@ -251,6 +315,15 @@ async fn show_progress(bots: &Bots, count: usize) {
             None => output::note(line),
         }
     }
+}
+
+fn url(text: &str) -> Result<String, &'static str> {
+    let expected = "expected a server's HTTP address, such as http://127.0.0.1:7780";
+    Dialer::for_url(text, Transport::Auto).map(|_| text.to_owned()).or(Err(expected))
+}
+
+fn parse_hash(text: &str) -> Result<[u8; 32], &'static str> {
+    hex::FromHex::from_hex(text.replace(':', "")).or(Err("a SHA-256 hash is 64 hexadecimal digits"))
 }
 
 fn host_and_port(text: &str) -> Result<String, &'static str> {

@@ -6,7 +6,7 @@ use gavel_server::ServerConfig;
 
 use crate::{
     failure::Failure,
-    local_info::{self, reachable},
+    loopback::{self, reachable},
     output,
 };
 
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let address = reachable(args.admin_http.unwrap_or(args.http));
-    local_info::get(address, "healthz")
+    loopback::get(address, "healthz")
         .map_err(|cause| Failure::new(format_args!("http://{address}/healthz: {cause}")))?;
     output::print("ok")?;
     Ok(ExitCode::SUCCESS)

@@ -15,7 +15,7 @@ use crate::{
     admin,
     failure::Failure,
     game,
-    local_info::is_loopback,
+    loopback::is_loopback,
     output,
     settings::{Settings, warn_of_misspelt_variables},
     signals::{Signals, Stop},

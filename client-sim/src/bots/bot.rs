@@ -89,7 +89,7 @@ impl Bot {
             while client.core().stats().payload_bytes == heard || client.core().view().is_none() {
                 self.act(client);
                 client.exchange().await.map_err(|close| close.to_string())?;
-                self.process_events(client.core_mut());
+                self.process_events(client);
             }
             Ok(())
         };
@@ -122,9 +122,10 @@ impl Bot {
             Ok(client) => kept.insert(client),
             Err(error) => return error.to_string(),
         };
+        lock(&self.counters).transport = client.transport();
         loop {
             let exchanged = client.exchange().await;
-            self.process_events(client.core_mut());
+            self.process_events(client);
             if let Err(close) = exchanged {
                 return close.to_string();
             }
@@ -156,7 +157,8 @@ impl Bot {
         }
     }
 
-    fn process_events(&mut self, core: &mut ClientCore) {
+    fn process_events(&mut self, client: &mut QuicClient) {
+        let (transport, core) = (client.transport(), client.core_mut());
         let Some(me) = core.player() else { return };
         self.track_resume(core);
         if self.observing.is_none() {
@@ -172,6 +174,7 @@ impl Bot {
             self.progress.send_modify(|progress| progress.settled += 1);
         }
         counters.stats = *core.stats();
+        counters.transport = transport.or(counters.transport);
         while let Some((_, event)) = core.poll_event() {
             counters.count(&event, me);
             if let Event::Refused { refusal, .. } = &event {

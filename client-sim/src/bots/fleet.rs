@@ -21,7 +21,7 @@ use crate::{
     ClientConfig, ClientCore,
     core::SharedRules,
     link::Impairment,
-    quic::{ConnectError, Dialer, LevelCache, Target},
+    quic::{ConnectError, Dialer, LevelCache, Target, Transport},
 };
 
 /// Each bot has its own socket, as a player would, up to this many. Then they share, to stay
@@ -36,9 +36,23 @@ pub type Observer = Box<dyn FnMut(&ClientCore, &Event) + Send>;
 /// Gives the join token of the bot with this name.
 pub type TokenSource = Arc<dyn Fn(&str) -> Option<JoinToken> + Send + Sync>;
 
+/// How bots find their server.
+#[derive(Clone, Debug)]
+pub enum Destination {
+    Quic(Target),
+    /// As for [`Dialer::for_url`].
+    Url(String, Transport),
+}
+
+impl From<Target> for Destination {
+    fn from(target: Target) -> Self {
+        Self::Quic(target)
+    }
+}
+
 /// Which bots to start.
 pub struct BotsConfig {
-    pub target: Target,
+    pub target: Destination,
     pub count: usize,
     pub behavior: Behavior,
     /// The mind of bots that fight.
@@ -52,7 +66,7 @@ pub struct BotsConfig {
     pub resume_for: Duration,
     /// Each bot's own seed is derived from this.
     pub seed: u64,
-    /// What the link of each socket does to packets, in each direction.
+    /// What the link of each UDP socket does to packets, in each direction.
     pub impairment: Impairment,
     pub observer: Option<Observer>,
     /// Where levels are kept between runs. By default they are not.
@@ -63,9 +77,9 @@ pub struct BotsConfig {
 
 impl BotsConfig {
     /// Bots that fight.
-    pub fn new(target: Target, count: usize) -> Self {
+    pub fn new(target: impl Into<Destination>, count: usize) -> Self {
         Self {
-            target,
+            target: target.into(),
             count,
             behavior: Behavior::Fight,
             mind: MindFile::default(),
@@ -108,7 +122,10 @@ pub struct Bots {
 impl Bots {
     /// Must be called within a tokio runtime.
     pub fn start(mut plan: BotsConfig) -> Result<Self, ConnectError> {
-        let first = Dialer::new(plan.target.clone())?;
+        let first = match &plan.target {
+            Destination::Quic(target) => Dialer::new(target.clone())?,
+            Destination::Url(url, transport) => Dialer::for_url(url, *transport)?,
+        };
         let sockets =
             (0..).take(plan.count.min(MAX_SOCKETS)).map(|index| plan.socket(&first, index));
         let dialers = sockets.collect::<Result<Vec<_>, _>>()?;

@@ -6,7 +6,7 @@ mod meshes;
 mod report;
 mod senses;
 
-pub use fleet::{Bots, BotsConfig, Observer, TokenSource};
+pub use fleet::{Bots, BotsConfig, Destination, Observer, TokenSource};
 pub use gavel_ai::Behavior;
-pub use report::Report;
+pub use report::{Report, Transports};
 pub use senses::senses;

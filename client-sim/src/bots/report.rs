@@ -9,7 +9,7 @@ use std::{
 use gavel_protocol::{Actor, Event, PlayerId};
 use serde::Serialize;
 
-use crate::ClientStats;
+use crate::{ClientStats, quic::Transport};
 
 /// One bot's figures.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub(super) struct BotStats {
     /// Why it never joined, or did not last.
     pub lost: Option<String>,
     pub stats: ClientStats,
+    /// Of its last connection.
+    pub transport: Option<Transport>,
     kills: u64,
     deaths: u64,
     respawns: u64,
@@ -61,6 +63,7 @@ pub struct Report {
     pub resumed: usize,
     /// Times that a bot connected again, and found its place gone.
     pub rejoins: u64,
+    pub transports: Transports,
     pub snapshots: u64,
     pub decode_errors: u64,
     pub state_checks: u64,
@@ -80,6 +83,13 @@ pub struct Report {
     pub levels_downloaded: u64,
     /// How many bots failed or dropped for each reason.
     pub reasons: BTreeMap<String, usize>,
+}
+
+/// The bots that joined, by what carried their last connection.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Transports {
+    pub quic: usize,
+    pub websocket: usize,
 }
 
 impl Report {
@@ -102,6 +112,8 @@ impl Report {
         for counters in all_counters {
             if let Some(joined_at) = counters.joined_at {
                 report.connected += 1;
+                report.transports.quic += usize::from(counters.transport == Some(Transport::Quic));
+                report.transports.websocket += usize::from(counters.transport == Some(Transport::WebSocket));
                 seconds += (counters.ended_at.unwrap_or(now) - joined_at).as_secs_f64();
             }
             if let Some(reason) = counters.lost {

@@ -322,6 +322,11 @@ impl ClientCore {
             self.hello.secret.or(Some(secret).filter(|_| !self.resume_for.is_zero()));
     }
 
+    #[cfg(feature = "quic")]
+    pub(crate) fn offer_room(&mut self, room: Option<&str>) {
+        self.hello.room = self.hello.room.take().or(room.map(str::to_owned));
+    }
+
     pub fn stats(&self) -> &ClientStats {
         &self.stats
     }

@@ -1,23 +1,20 @@
-//! Drives a client core over QUIC, and reconnects when the connection is lost.
+//! Drives a client core over a connection, and reconnects when the connection is lost.
 
 use std::{future::poll_fn, mem, pin::Pin, task::Poll, time::Duration};
 
 use gavel_protocol::{Close, CloseReason};
-use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
+use tokio::time::{Instant, Sleep, sleep, sleep_until};
 
-use super::{ConnectError, Dialer, connection::Connection, dialer::random};
-use crate::{ClientCore, ClientStatus};
+use super::{ConnectError, Dialer, Transport, connection::Connection, dialer::random};
+use crate::{ClientCore, ClientStatus, backoff::Backoff};
 
 /// How long [`QuicClient::exchange`] waits while the core has no command due.
 const IDLE_WAIT: Duration = Duration::from_millis(250);
-/// The backoff before an attempt to resume doubles from the first value to the longest. Up to half
-/// is taken off at random, so that a room's players do not all come at once.
-const FIRST_BACKOFF: Duration = Duration::from_millis(100);
-const MAX_BACKOFF: Duration = Duration::from_secs(1);
-/// QUIC repeats an unanswered handshake ever more slowly, so a fresh one finds a server sooner.
+/// For each step of an attempt to resume. QUIC and TCP repeat an unanswered handshake ever more
+/// slowly, so a fresh one finds a server sooner.
 const ATTEMPT_TIMEOUT: Duration = Duration::from_millis(2500);
 
-type Attempt = Pin<Box<dyn Future<Output = Option<Result<Connection, ConnectError>>> + Send>>;
+type Attempt = Pin<Box<dyn Future<Output = Result<Connection, ConnectError>> + Send>>;
 
 /// A client core with its connection, which it makes again if that is lost. Dropping it leaves
 /// the game.
@@ -28,8 +25,7 @@ pub struct QuicClient {
     core: ClientCore,
     dialer: Dialer,
     state: ConnectionState,
-    /// Since when it has not been playing, and how many attempts it has made.
-    reconnecting: Option<(Instant, u32)>,
+    backoff: Backoff,
     origin: Instant,
     /// Kept between calls, because most waits end early and have the same deadline as the last.
     timer: Pin<Box<Sleep>>,
@@ -51,7 +47,7 @@ impl QuicClient {
             core,
             dialer,
             state: ConnectionState::Connected(connection),
-            reconnecting: None,
+            backoff: Backoff::default(),
             origin,
             timer,
         }
@@ -63,6 +59,14 @@ impl QuicClient {
 
     pub fn core_mut(&mut self) -> &mut ClientCore {
         &mut self.core
+    }
+
+    /// What carries its connection, while it has one. That is never [`Transport::Auto`].
+    pub fn transport(&self) -> Option<Transport> {
+        match &self.state {
+            ConnectionState::Connected(connection) => Some(connection.transport()),
+            _ => None,
+        }
     }
 
     /// The time to give the core.
@@ -85,7 +89,7 @@ impl QuicClient {
                 ));
                 return self.sync_status();
             }
-            wake = connection.peer.poll_timeout().map_or(wake, |due| wake.min(due.into()));
+            wake = connection.next_wake().map_or(wake, |due| wake.min(due));
         }
         wake = self.core.next_wake(now).map_or(wake, |due| wake.min(self.origin + due));
         if self.timer.deadline() != wake {
@@ -98,7 +102,7 @@ impl QuicClient {
     async fn wait(&mut self) {
         let dialed = match &mut self.state {
             ConnectionState::Connected(connection) => {
-                poll_fn(|cx| match connection.peer.poll_incoming(cx) {
+                poll_fn(|cx| match connection.poll_incoming(cx) {
                     Poll::Pending => self.timer.as_mut().poll(cx),
                     ready => ready,
                 })
@@ -115,11 +119,12 @@ impl QuicClient {
         self.state = ConnectionState::Disconnected;
         let ClientStatus::Resuming(cause) = self.core.status() else { return };
         match dialed {
-            Some(Ok(connection)) => self.state = ConnectionState::Connected(connection),
-            Some(Err(error @ (ConnectError::WrongCertificate | ConnectError::Untrusted(_)))) => {
-                self.core.handle_close(Close::new(CloseReason::Unknown, error.to_string()));
+            Ok(connection) => self.state = ConnectionState::Connected(connection),
+            Err(error) => {
+                tracing::debug!(%error, "an attempt to resume failed");
+                let close = self.dialer.final_close(error).unwrap_or_else(|| cause.clone());
+                self.core.handle_close(close);
             }
-            _ => self.core.handle_close(cause.clone()),
         }
     }
 
@@ -127,26 +132,22 @@ impl QuicClient {
     fn sync_status(&mut self) -> Result<(), Close> {
         let close = match self.core.status() {
             ClientStatus::Closed(close) => close.clone(),
-            status => {
-                self.reconnecting = self.reconnecting.filter(|_| *status != ClientStatus::Playing);
+            ClientStatus::Playing => {
+                self.backoff.reset();
                 return Ok(());
             }
+            _ => return Ok(()),
         };
         if let ConnectionState::Connected(connection) = mem::take(&mut self.state) {
             connection.close(&close);
         }
-        let (since, attempts) = self.reconnecting.get_or_insert_with(|| (Instant::now(), 0));
-        if since.elapsed() >= self.core.resume_for() || !self.core.resume() {
-            return Err(close);
-        }
-        let chance = random::<1>().map_or(0.0, |[byte]| f32::from(byte) / 512.0);
-        let backoff =
-            (FIRST_BACKOFF * (1 << (*attempts).min(8))).min(MAX_BACKOFF).mul_f32(1.0 - chance);
-        *attempts += 1;
+        let chance = random::<1>().map_or(0.0, |[byte]| f32::from(byte) / 255.0);
+        let backoff = self.backoff.next(self.now(), self.core.resume_for(), chance);
+        let Some(backoff) = backoff.filter(|_| self.core.resume()) else { return Err(close) };
         let dialer = self.dialer.clone();
         self.state = ConnectionState::Dialing(Box::pin(async move {
             sleep(backoff).await;
-            timeout(ATTEMPT_TIMEOUT, dialer.open_connection()).await.ok()
+            dialer.open_connection(ATTEMPT_TIMEOUT).await
         }));
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! Moves bytes between a client core and one connection.
 
-use std::time::Duration;
+use std::{task::{Context, Poll}, time::Duration};
 
 use gavel_protocol::{Close, CloseReason};
 use gavel_quic::Peer;
 use quinn_proto::{ConnectionError, StreamId};
 use tokio::time::Instant;
 
+use super::Transport;
 use crate::ClientCore;
 
 /// A server that has died says nothing, and the idle timeout is long. Silence is counted in checks,
@@ -15,64 +16,126 @@ const CHECK_PERIOD: Duration = Duration::from_millis(500);
 const MAX_SILENT_CHECKS: u32 = 8;
 
 pub(super) struct Connection {
-    pub peer: Peer,
-    stream: StreamId,
+    link: Link,
     unsent: Vec<u8>,
     checked_at: Instant,
-    packets: u64,
+    received: u64,
     silent_checks: u32,
 }
 
+enum Link {
+    Quic(Peer, StreamId),
+    WebSocket(gavel_websocket::Peer),
+}
+
 impl Connection {
-    pub fn new(peer: Peer, stream: StreamId) -> Self {
-        let (unsent, packets, silent_checks) = Default::default();
-        Self { peer, stream, unsent, checked_at: Instant::now(), packets, silent_checks }
+    pub fn over_quic(peer: Peer, stream: StreamId) -> Self {
+        Self::new(Link::Quic(peer, stream))
+    }
+
+    pub fn over_websocket(peer: gavel_websocket::Peer) -> Self {
+        Self::new(Link::WebSocket(peer))
+    }
+
+    fn new(link: Link) -> Self {
+        Self { link, unsent: Vec::new(), checked_at: Instant::now(), received: 0, silent_checks: 0 }
+    }
+
+    pub fn transport(&self) -> Transport {
+        match self.link {
+            Link::Quic(..) => Transport::Quic,
+            Link::WebSocket(_) => Transport::WebSocket,
+        }
     }
 
     /// Sends the core's output. `now` counts from `origin`.
     pub fn send(&mut self, core: &mut ClientCore, origin: Instant, now: Duration) {
+        let moment = (origin + now).into_std();
         while let Some(datagram) = core.poll_datagram(now) {
             // A connection that has ended is noticed on reading, and any other failure is a loss.
-            let _ = self.peer.datagrams().send(datagram.into(), true);
+            match &mut self.link {
+                Link::Quic(peer, _) => _ = peer.datagrams().send(datagram.into(), true),
+                Link::WebSocket(peer) => _ = peer.queue_datagram(&datagram, moment),
+            }
         }
         while let Some(bytes) = core.poll_stream() {
             self.unsent.extend(bytes);
         }
         if !self.unsent.is_empty() {
-            let taken = self.peer.write(self.stream, &self.unsent);
+            let taken = match &mut self.link {
+                Link::Quic(peer, stream) => peer.write(*stream, &self.unsent),
+                Link::WebSocket(peer) => Some(peer.write_stream(&self.unsent)),
+            };
             self.unsent.drain(..taken.unwrap_or(self.unsent.len()));
         }
-        self.peer.send((origin + now).into_std());
+        match &mut self.link {
+            Link::Quic(peer, _) => _ = peer.send(moment),
+            Link::WebSocket(peer) => peer.flush(),
+        }
+    }
+
+    /// When it must be driven, even if nothing has come.
+    pub fn next_wake(&mut self) -> Option<Instant> {
+        match &mut self.link {
+            Link::Quic(peer, _) => peer.poll_timeout().map(Instant::from),
+            Link::WebSocket(_) => None,
+        }
+    }
+
+    /// Ready when [`Connection::receive`] has something to take in.
+    pub fn poll_incoming(&self, cx: &mut Context) -> Poll<()> {
+        match &self.link {
+            Link::Quic(peer, _) => peer.poll_incoming(cx),
+            Link::WebSocket(peer) => peer.poll_incoming(cx),
+        }
     }
 
     /// Gives the core all that has come.
     pub fn receive(&mut self, core: &mut ClientCore, origin: Instant) {
-        let (moment, mut has_data) = (Instant::now(), false);
-        self.peer.receive(moment.into_std(), |_, _| has_data = true);
-        if has_data {
-            let now = moment - origin;
-            self.peer.read(self.stream, |bytes| core.handle_stream(bytes, now));
-            while let Some(datagram) = self.peer.datagrams().recv() {
-                core.handle_datagram(&datagram, now);
+        let moment = Instant::now();
+        let now = moment - origin;
+        let ended = match &mut self.link {
+            Link::Quic(peer, stream) => {
+                let mut has_data = false;
+                peer.receive(moment.into_std(), |_, _| has_data = true);
+                if has_data {
+                    peer.read(*stream, |bytes| core.handle_stream(bytes, now));
+                    while let Some(datagram) = peer.datagrams().recv() {
+                        core.handle_datagram(&datagram, now);
+                    }
+                }
+                peer.close_reason().map(to_close)
             }
-        }
-        if let Some(error) = self.peer.close_reason() {
-            core.handle_close(to_close(error));
-        }
+            Link::WebSocket(peer) => {
+                let (inbox, ended) = peer.receive();
+                if !inbox.stream.is_empty() {
+                    core.handle_stream(&inbox.stream, now);
+                }
+                inbox.datagrams.iter().for_each(|(_, it)| core.handle_datagram(it, now));
+                ended
+            }
+        };
+        ended.into_iter().for_each(|close| core.handle_close(close));
     }
 
     /// Whether not even a keep-alive has been answered for four seconds.
     pub fn is_dead(&mut self, now: Instant) -> bool {
         if now >= self.checked_at + CHECK_PERIOD {
-            let packets = self.peer.stats().udp_rx.datagrams;
-            self.silent_checks = if packets == self.packets { self.silent_checks + 1 } else { 0 };
-            (self.checked_at, self.packets) = (now, packets);
+            let received = match &self.link {
+                Link::Quic(peer, _) => peer.stats().udp_rx.datagrams,
+                Link::WebSocket(peer) => peer.bytes_received(),
+            };
+            self.silent_checks = if received == self.received { self.silent_checks + 1 } else { 0 };
+            (self.checked_at, self.received) = (now, received);
         }
         self.silent_checks >= MAX_SILENT_CHECKS
     }
 
     pub fn close(self, close: &Close) {
-        self.peer.close(close.reason.code().into(), &close.detail);
+        match self.link {
+            Link::Quic(peer, _) => peer.close(close.reason.code().into(), &close.detail),
+            Link::WebSocket(peer) => peer.close(close),
+        }
     }
 }
 

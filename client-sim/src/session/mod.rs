@@ -18,7 +18,9 @@ use gavel_sim::{Rules, defs::Verb};
 
 use self::camera::CameraRig;
 #[cfg(feature = "quic")]
-pub use self::native::{Address, NativeClient, Panicked, Transport};
+pub use self::native::{Address, NativeClient, Panicked};
+#[cfg(feature = "quic")]
+pub use crate::quic::Transport;
 pub use self::{
     camera::{CameraMode, CameraView},
     controls::{CONTROLS, ControlExtra, ControlHelp, Controls, control_help, extras},

@@ -14,7 +14,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::{Closed, Session, Status, Update};
 use crate::{
     ClientConfig, ClientCore, ClientStatus,
-    quic::{ConnectError, Dialer, LevelCache, QuicClient, Target, Trust},
+    quic::{ConnectError, Dialer, LevelCache, QuicClient, Target, Transport, Trust, resolve},
 };
 
 /// At most one waits, because whoever sends one waits for its answer.
@@ -171,10 +171,7 @@ fn run(
 }
 
 async fn find(host: String, port: u16, trust: Trust) -> Result<Target, ConnectError> {
-    let found = tokio::net::lookup_host((&*host, port)).await;
-    // Servers listen on IPv4 unless told otherwise.
-    let address = found.ok().and_then(|all| all.min_by_key(|it| it.is_ipv6()));
-    let address = address.ok_or_else(|| ConnectError::Setup(format!("cannot find {host}")))?;
+    let address = (resolve(&host).await?[0], port).into();
     Ok(Target::new(address, host, trust))
 }
 
@@ -200,44 +197,5 @@ async fn serve(mut client: QuicClient, mut jobs: UnboundedReceiver<Job>, levels:
                 None => return,
             },
         }
-    }
-}
-
-// Until the driver joins by URL. With that, delete all from here, re-export `quic::Transport` in its
-// place, and have `find` fail as `unknown_host`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Transport {
-    #[default]
-    Auto,
-    Quic,
-    WebSocket,
-}
-
-impl Dialer {
-    fn for_url(_: &str, _: Transport) -> Result<Self, ConnectError> {
-        Err(ConnectError::Setup("joining by URL is not built".into()))
-    }
-}
-
-impl QuicClient {
-    fn transport(&self) -> Option<Transport> {
-        Some(Transport::Quic)
-    }
-}
-
-impl ConnectError {
-    fn key(&self) -> &'static str {
-        match self {
-            Self::Closed(close) => close.reason.key(),
-            Self::WrongCertificate => "wrong_certificate",
-            Self::NoRoots | Self::Untrusted(_) => "untrusted",
-            Self::Refused => "refused",
-            Self::NoAnswer(_) => "no_answer",
-            Self::Setup(_) => "setup",
-        }
-    }
-
-    fn sentence(&self) -> gavel_protocol::Text {
-        gavel_protocol::Text::new(format!("close.{}", self.key()), self.to_string())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gavel_protocol::{BlockerKind, CloseReason, DefId, Text};
+use gavel_protocol::{BlockerKind, CloseReason, ConnectFailure, DefId, Text};
 
 use crate::{
     Game, Rules,
@@ -59,6 +59,7 @@ impl Game {
         let all = blockers
             .map(|kind| kind.sentence())
             .chain(CloseReason::ALL.iter().map(|reason| reason.sentence()))
+            .chain(ConnectFailure::ALL.iter().map(|failure| failure.sentence()))
             .chain(prompts.map(Interaction::text))
             .chain(rules.actions.labels_where(|id| self.uses_action(id)))
             .chain(rules.states.labels_where(|id| self.uses_state(id)))

@@ -100,7 +100,8 @@ impl CurrentCertificate {
         if self.current.borrow().is_fresh_at(now, self.renew_after) {
             return;
         }
-        match Certificate::generate(now) {
+        let renewed = self.current.borrow().renew(now);
+        match renewed {
             Ok((fresh, text)) => {
                 if let CertificateSource::Kept(folder) = &self.source {
                     keep(folder, &text);

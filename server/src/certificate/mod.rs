@@ -40,6 +40,8 @@ const BACKDATE: Duration = Duration::from_secs(60 * 60);
 #[derive(Debug)]
 pub(crate) struct Certificate {
     key: Arc<CertifiedKey>,
+    /// For a generated one's successor.
+    private: PrivateKeyDer<'static>,
     info: CertificateInfo,
 }
 
@@ -69,30 +71,41 @@ impl Certificate {
         chain: Vec<CertificateDer<'static>>,
         key: PrivateKeyDer<'static>,
     ) -> Result<Self, rustls::Error> {
+        let private = key.clone_key();
         let key = Arc::new(CertifiedKey::from_der(chain, key, &crypto_provider())?);
         let info = CertificateInfo::of(&key.cert[0]).map_err(|_| CertificateError::BadEncoding)?;
-        Ok(Self { key, info })
+        Ok(Self { key, private, info })
     }
 
     fn kept(folder: &Path, now: SystemTime, renew_after: Duration) -> Result<Self, StartError> {
         let path = folder.join(KEPT_FILE);
-        if path.exists() {
-            let kept = Self::read(&path, &path)
-                .map_err(|cause| StartError::KeptCertificate { cause: cause.into() })?;
-            if kept.is_fresh_at(now, renew_after) {
-                return Ok(kept);
-            }
-        }
-        let (fresh, text) = Self::generate(now)?;
+        let kept = path.exists().then(|| Self::read(&path, &path)).transpose();
+        let kept = kept.map_err(|cause| StartError::KeptCertificate { cause: cause.into() })?;
+        let (fresh, text) = match kept {
+            Some(kept) if kept.is_fresh_at(now, renew_after) => return Ok(kept),
+            Some(stale) => stale.renew(now)?,
+            None => Self::generate(now)?,
+        };
         keep(folder, &text);
         Ok(fresh)
     }
 
     /// A new certificate, and its PEM text with the key.
     fn generate(now: SystemTime) -> Result<(Self, String), StartError> {
+        Self::self_signed(None, now)
+    }
+
+    /// The key stays, so that a client which pinned this one still knows the server when it resumes.
+    fn renew(&self, now: SystemTime) -> Result<(Self, String), StartError> {
+        let key = rcgen::KeyPair::try_from(&self.private).ok();
+        Self::self_signed(key.filter(|it| it.is_compatible(&rcgen::PKCS_ECDSA_P256_SHA256)), now)
+    }
+
+    fn self_signed(key: Option<rcgen::KeyPair>, now: SystemTime) -> Result<(Self, String), StartError> {
         const TASK: &str = "generate a certificate";
         let sign = || {
-            let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+            let new_key = || rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);
+            let key = key.map_or_else(new_key, Ok)?;
             let mut params = rcgen::CertificateParams::new(["localhost".to_owned()])?;
             params.distinguished_name.push(rcgen::DnType::CommonName, "Gavel self-signed");
             params.not_before = rcgen::date_time_ymd(1970, 1, 1) + since_epoch(now) - BACKDATE;

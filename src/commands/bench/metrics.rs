@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, net::SocketAddr};
 
-use crate::local_info;
+use crate::loopback;
 
 const TICK_BUCKET: &str = "gavel_tick_seconds_bucket{le=\"";
 
@@ -10,7 +10,7 @@ pub(super) struct Metrics(BTreeMap<String, f64>);
 
 impl Metrics {
     pub fn fetch(http: SocketAddr) -> Result<Self, ureq::Error> {
-        Ok(Self::read(&String::from_utf8_lossy(&local_info::get(http, "metrics")?)))
+        Ok(Self::read(&String::from_utf8_lossy(&loopback::get(http, "metrics")?)))
     }
 
     fn read(text: &str) -> Self {

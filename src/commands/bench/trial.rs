@@ -11,7 +11,7 @@ use super::{
     metrics::Metrics,
     report::{Detail, Row},
 };
-use crate::{failure::Failure, local_info};
+use crate::{failure::Failure, loopback};
 
 /// For a start, for all bots to join, and for them to leave.
 const TIMEOUT: Duration = Duration::from_secs(90);
@@ -120,7 +120,7 @@ impl Trial<'_> {
         for _ in 1..self.rooms {
             let token = std::fs::read_to_string(folder.join(crate::admin::TOKEN_FILE))?;
             let url = format!("http://{}/admin/rooms", at.admin_http);
-            let request = local_info::agent().post(url);
+            let request = loopback::agent().post(url);
             let request = request.header("Authorization", format!("Bearer {}", token.trim()));
             request.send(r#"{"listed": true}"#)?;
         }
