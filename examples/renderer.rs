@@ -1,12 +1,11 @@
 //! The smallest client. It joins a server, runs in a circle firing for ten seconds, and prints
-//! what a renderer would draw: `cargo run --example renderer 127.0.0.1:7777 CERT_SHA256`.
+//! what a renderer would draw: `cargo run --example renderer http://127.0.0.1:7780`.
 
 use std::time::Duration;
 
-use gavel_client_sim::quic::{Dialer, Target, Trust};
+use gavel_client_sim::quic::{Dialer, Transport};
 use gavel_client_sim::{ClientConfig, ClientCore, Frame};
 use gavel_protocol::{Angle, Buttons, Event, Input};
-use hex::FromHex;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), String> {
@@ -14,12 +13,8 @@ async fn main() -> Result<(), String> {
 }
 
 async fn play() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, address, hash] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("give the server's address, and cert_sha256 from its /info".into());
-    };
-    let address = address.parse().map_err(|_| "the address must be IP:PORT")?;
-    let hash = FromHex::from_hex(hash).map_err(|_| "the hash must be 64 hex digits")?;
-    let dialer = Dialer::new(Target::new(address, "localhost", Trust::Pinned(hash)))?;
+    let url = std::env::args().nth(1).ok_or("give the server's URL")?;
+    let dialer = Dialer::for_url(&url, Transport::Auto)?;
     let mut client = dialer.connect(ClientCore::new(ClientConfig::new("example"))).await?;
 
     let mut display = tokio::time::interval(Duration::from_secs(1) / 60);

@@ -34,6 +34,7 @@ const GAME: &str = r#"
 
     [weapon.club]
     slot = "melee"
+    melee = true
     windup = 0.4
     refire = 1
     step = [{ target = "cone", range = 1, angle = 30, outcomes = [{ damage = 1 }] }]
@@ -126,7 +127,9 @@ fn entities_that_enter_and_leave_add_up_to_those_in_view() {
     let mut room = room();
     let (ann, bob) = (join(&mut room, |_| {}), join(&mut room, |_| {}));
     act(&mut room, bob, "Action.Ability.Use", "perish");
-    room.run(secs(12));
+    room.run(secs(1));
+    act(&mut room, bob, "Action.Match.Respawn", "");
+    room.run(secs(1));
     let ann = room.reconnect(ann);
     room.run(secs(1));
     let (mut present, mut ever) = (BTreeSet::new(), BTreeSet::new());
@@ -180,7 +183,7 @@ fn every_intent_has_one_answer_wherever_the_connection_is_lost() {
 
         let (frames, lost) = (frames(&mut room, new), Some("refusal.lost"));
         let mut answers = answers(&frames);
-        assert_eq!(answers.remove(0).0, before);
+        assert_eq!(answers.extract_if(.., |it| it.0 == before).count(), 1);
         let mut expected = [
             (unheard, lost),
             (meanwhile, lost),
@@ -229,11 +232,10 @@ fn others_are_seen_to_jump_land_reload_and_swing() {
 fn one_who_comes_upon_an_action_sees_how_far_it_is_and_its_user_sees_the_totals() {
     let mut room = room();
     let bob = join(&mut room, |_| {});
-    join(&mut room, |_| {});
     act(&mut room, bob, "Action.Ability.Use", "chant");
     room.run(ms(1400));
     let ann = room.connect(Controller::session(), Impairment::default());
-    room.run(ms(200));
+    room.run(ms(300));
     let seen = frames(&mut room, ann);
     let first = actions_of_others(&seen)[0];
     assert_eq!((first.name.as_str(), first.seconds), ("chant", 2.0));

@@ -1,8 +1,9 @@
 //! Many rooms in one process.
 
+use gavel_protocol::stream::ResumeSecret;
 use serde_json::{Value, json};
 
-use crate::support::{Server, assert_has, eventually, gavel};
+use crate::support::{Server, assert_has, enter, eventually, gavel};
 
 fn start(flags: &str) -> Server {
     Server::start(&format!("--game swarm --admin-token open-sesame {flags}"))
@@ -29,6 +30,7 @@ fn rooms_have_their_own_games_and_threads_and_close_alone() {
         (json!(["arena", "swarm"]), json!([2, 1]))
     );
     assert_has(&server.get("/info?room=duel").1, r#""table":"easy""#);
+    assert_has(&server.get("/info?room=duel").1, r#""level":{"name":"yard","hash":""#);
     server.bots("--count 1 --room attic").wait().lost("failed", 1, "there is no such room");
 
     assert_eq!(server.admin("DELETE rooms/duel", r#"{"reason": "Lunch."}"#).status, 200);
@@ -92,4 +94,19 @@ fn the_health_command_follows_the_server() {
     gavel(&here, &health).exited(0);
     server.process.signal("STOP");
     gavel(&here, &health).failed_with(1, &["healthz"]);
+}
+
+#[tokio::test]
+async fn a_kept_secret_finds_its_room_and_its_player() {
+    let server = start("");
+    assert_eq!(server.admin("POST rooms", r#"{"name": "b", "listed": true}"#).status, 201);
+    let _fuller = server.staying_bots_with(2, "--room main");
+    let (dialer, secret) = (server.dialer(server.quic), Some(ResumeSecret::new([7; 32])));
+    let first =
+        enter(&dialer, |it| (it.secret, it.room) = (secret, Some("b".into()))).await.unwrap();
+    let kept = first.core().secret().unwrap().expose();
+    let again = enter(&dialer, |it| it.secret = kept.parse().ok()).await.unwrap();
+    assert_eq!((again.core().room(), again.core().player()), (Some("b"), first.core().player()));
+    let hash = again.core().level().unwrap().hash().to_string();
+    assert_eq!(server.info()["level"]["hash"], hash);
 }
