@@ -29,7 +29,7 @@ mod settings;
 mod signals;
 mod watch;
 
-use std::{ffi::OsString, process::ExitCode};
+use std::{ffi::OsString, panic, process::ExitCode, thread};
 
 /// The ids, events and scores that a mode meets.
 pub use gavel_protocol as protocol;
@@ -54,6 +54,17 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
 pub fn run_with(args: impl IntoIterator<Item = impl Into<OsString>>, modes: Modes) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let wants_json = args.iter().any(|arg| arg == "--json");
-    cli::run(args, &modes.with_scripts(gavel_script::luau))
-        .unwrap_or_else(|failure| failure.report(wants_json))
+    let run = || cli::run(args, &modes.with_scripts(gavel_script::luau));
+    with_full_stack(run).flatten().unwrap_or_else(|failure| failure.report(wants_json))
+}
+
+/// A main thread has 8 MiB of stack on Linux and macOS, and as little as 1 MiB on Windows.
+fn with_full_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, failure::Failure> {
+    if !cfg!(windows) {
+        return Ok(work());
+    }
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work)?;
+        Ok(worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
 }

@@ -56,7 +56,7 @@ impl LogArgs {
         let writer = spool.clone();
         let logs = tracing_subscriber::fmt()
             .with_env_filter(self.filter())
-            .with_ansi(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none())
+            .with_ansi(shows_colour())
             .with_writer(move || writer.clone());
         // A binary that embeds this library may have its own subscriber, which then stays.
         let _ = match self.log_format {
@@ -78,4 +78,11 @@ impl LogArgs {
         };
         EnvFilter::new(format!("{theirs},gavel={ours}"))
     }
+}
+
+fn shows_colour() -> bool {
+    io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none()
+        // Until it is asked not to, a Windows console prints the codes themselves.
+        && anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
 }

@@ -8,8 +8,7 @@ use tokio::sync::mpsc;
 pub(crate) enum Stop {
     /// Ctrl-C, or another signal that leaves no time for a drain.
     Interrupt,
-    /// SIGTERM.
-    #[cfg_attr(windows, allow(dead_code))]
+    /// SIGTERM, or on Windows Ctrl-Break.
     Terminate,
 }
 
@@ -27,14 +26,11 @@ pub(crate) fn stop_requested() -> io::Result<impl Future<Output = Stop>> {
     })
 }
 
-/// Resolves on the next Ctrl-C, which is caught from this call on.
+/// Resolves on the next event that [`Signals`] catches. They are caught from this call on.
 #[cfg(windows)]
 pub(crate) fn stop_requested() -> io::Result<impl Future<Output = Stop>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-        Stop::Interrupt
-    })
+    let mut signals = Signals::catch()?;
+    Ok(async move { signals.next_stop().await })
 }
 
 /// Catches every signal that would otherwise end a server without a checkpoint.
@@ -49,6 +45,7 @@ impl Signals {
         // From a terminal, it means that the terminal has closed. Tools such as logrotate send it
         // to a service, and expect that to go on.
         let hangup = io::stderr().is_terminal().then_some(Stop::Terminate);
+        #[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
         let mut all = vec![
             (libc::SIGINT, "SIGINT", Some(Stop::Interrupt)),
             (libc::SIGTERM, "SIGTERM", Some(Stop::Terminate)),
@@ -89,10 +86,23 @@ impl Signals {
 
     #[cfg(windows)]
     pub fn catch() -> io::Result<Self> {
-        let (mut caught, (stops, received)) =
-            (tokio::signal::windows::ctrl_c()?, mpsc::unbounded_channel());
+        use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+        let (mut interrupt, mut terminate) = (ctrl_c()?, ctrl_break()?);
+        // Windows ends the process about five seconds after either of these.
+        let (mut close, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);
+        let (stops, received) = mpsc::unbounded_channel();
         tokio::spawn(async move {
-            while caught.recv().await.is_some() && stops.send(Stop::Interrupt).is_ok() {}
+            loop {
+                let (name, stop) = tokio::select! {
+                    _ = interrupt.recv() => ("CTRL_C_EVENT", Stop::Interrupt),
+                    _ = terminate.recv() => ("CTRL_BREAK_EVENT", Stop::Terminate),
+                    _ = close.recv() => ("CTRL_CLOSE_EVENT", Stop::Interrupt),
+                    _ = shutdown.recv() => ("CTRL_SHUTDOWN_EVENT", Stop::Interrupt),
+                    () = stops.closed() => return,
+                };
+                tracing::info!(signal = name, "asked to stop");
+                let _ = stops.send(stop);
+            }
         });
         Ok(Self(received))
     }

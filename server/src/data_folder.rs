@@ -114,6 +114,34 @@ pub(crate) fn private_file() -> OpenOptions {
     options
 }
 
+/// As [`private_file`], for one that is read, added to and truncated. Windows will not truncate a
+/// file that is open for appending, so it must be written through an [`Appender`].
+pub(crate) fn growing_file() -> OpenOptions {
+    let mut options = private_file();
+    options.read(true).write(true).append(!cfg!(windows));
+    options
+}
+
+/// Writes at the end of a [`growing_file`], wherever another program has left that.
+pub(crate) struct Appender<'a>(pub &'a File);
+
+impl Write for Appender<'_> {
+    #[cfg(not(windows))]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    #[cfg(windows)]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const FILE_WRITE_TO_END_OF_FILE: u64 = u64::MAX;
+        std::os::windows::fs::FileExt::seek_write(self.0, bytes, FILE_WRITE_TO_END_OF_FILE)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// The temporary file is its owner's alone from the start, and takes its name only when whole.
 pub(crate) fn write_privately(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
@@ -121,8 +149,9 @@ pub(crate) fn write_privately(path: &Path, contents: impl AsRef<[u8]>) -> io::Re
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(contents.as_ref())?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    // On Windows `persist` cannot replace a file that is being read, and `rename` can.
+    let (_, draft) = file.keep()?;
+    fs::rename(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 pub(crate) fn read_if_there(path: &Path) -> io::Result<Option<String>> {
@@ -140,5 +169,27 @@ pub(crate) fn list_if_there(folder: &Path) -> io::Result<Vec<PathBuf>> {
         Ok(entries) => entries.map(|it| Ok(it?.path())).collect(),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Err(error) => Err(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Seek;
+
+    use super::*;
+
+    #[test]
+    fn a_growing_file_is_added_to_at_its_end_after_a_read_or_a_truncation() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("log");
+        fs::write(&path, "one ").unwrap();
+        let file = growing_file().open(&path).unwrap();
+        let add = |text: &str| Appender(&file).write_all(text.as_ref());
+        add("two thr").unwrap();
+        file.set_len(8).unwrap();
+        add("three ").unwrap();
+        (&file).rewind().unwrap();
+        add("four").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "one two three four");
     }
 }

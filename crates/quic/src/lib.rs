@@ -8,6 +8,7 @@
 #![doc(hidden)]
 
 mod congestion;
+mod fine_timers;
 mod mailbox;
 mod peer;
 mod port;
@@ -17,6 +18,7 @@ mod streams;
 
 use std::{sync::Arc, time::Duration};
 
+pub use fine_timers::FineTimers;
 pub use peer::Peer;
 pub use port::{PacketInterceptor, Port, PortConfig};
 use quinn_proto::{AckFrequencyConfig, TransportConfig};

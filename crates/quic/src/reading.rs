@@ -9,7 +9,7 @@ use std::{
 
 use tokio::{io::Interest, net::UdpSocket, task::yield_now, time::sleep};
 
-use crate::Port;
+use crate::{FineTimers, Port};
 
 /// With this many connections, waking for each packet costs more than polling.
 const POLLING_PEERS: usize = 16;
@@ -36,6 +36,7 @@ impl Port {
 
     /// Never ends.
     pub async fn keep_reading(&self) {
+        let _timers = FineTimers::hold();
         loop {
             if *self.peers.borrow() < POLLING_PEERS
                 && let Err(error) = self.read_at_each_packet().await

@@ -59,6 +59,10 @@ pub(super) fn bind(address: SocketAddr) -> io::Result<(SocketAddr, TcpListener)>
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // A restart must not wait for the last run's connections. On Windows this would share the port.
     socket.set_reuseaddr(cfg!(unix))?;
+    if address.is_ipv6() {
+        // Systems differ in whether `[::]` takes IPv4 too.
+        socket2::SockRef::from(&socket).set_only_v6(false)?;
+    }
     socket.bind(address)?;
     Ok((socket.local_addr()?, socket.listen(BACKLOG)?))
 }
@@ -162,4 +166,20 @@ impl Listener {
 fn closing(mut response: Response) -> Response {
     response.headers_mut().entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
     response
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+
+    #[test]
+    fn an_ipv6_listener_takes_ipv4_too() {
+        let worker = crate::worker::Worker::start("test".to_owned()).unwrap();
+        // Like `[::]`, this address has IPv4 clients only if the socket is dual-stack.
+        let mapped = (Ipv4Addr::LOCALHOST.to_ipv6_mapped(), 0).into();
+        let (address, _listener) = worker.prepare(|| bind(mapped)).unwrap();
+        std::net::TcpStream::connect((Ipv4Addr::LOCALHOST, address.port())).unwrap();
+    }
 }

@@ -13,7 +13,7 @@ use metrics::Counter;
 use super::{JournalFolder, JournalStore};
 use crate::{
     clock::unix_seconds,
-    data_folder::{create_privately, private_file},
+    data_folder::{Appender, create_privately, growing_file},
 };
 
 pub(super) struct JournalFile {
@@ -139,8 +139,8 @@ impl OpenFile {
         if self.is_stuck {
             return Err(io::Error::other("its file can take no more"));
         }
-        let mut file = self.open()?;
-        let written = file.write_all(bytes);
+        let file = self.open()?;
+        let written = Appender(&file).write_all(bytes);
         self.is_stuck = written.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::FileTooLarge);
         written?;
         (self.file, self.whole_bytes) = (Some(file), self.whole_bytes + bytes.len() as u64);
@@ -164,11 +164,11 @@ impl OpenFile {
             return Err(io::Error::other("its file was deleted or truncated"));
         }
         create_privately(self.path.parent().unwrap_or(&self.path))?;
-        let mut file = private_file().read(true).append(true).open(&self.path)?;
+        let file = growing_file().open(&self.path)?;
         file.set_len(if held.is_some() { 0 } else { self.whole_bytes })?;
         if let Some(mut deleted) = held {
             deleted.rewind()?;
-            io::copy(&mut deleted.take(self.whole_bytes), &mut file)?;
+            io::copy(&mut deleted.take(self.whole_bytes), &mut Appender(&file))?;
             tracing::error!(file = %self.path.display(), "a journal was deleted, and has been written again");
         }
         Ok(file)

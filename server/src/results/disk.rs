@@ -7,8 +7,13 @@ use std::{
     thread,
 };
 
+use crate::data_folder::Appender;
+
 /// Bounds the threads and descriptors of [`in_parallel`].
 const MAX_PARALLEL: usize = 64;
+/// The flag without which Windows opens no folder.
+#[cfg(windows)]
+const BACKUP_SEMANTICS: u32 = 0x0200_0000;
 
 pub(super) trait Disk: Send + Sync {
     fn open(&self, path: &Path, options: &OpenOptions) -> io::Result<File> {
@@ -17,6 +22,10 @@ pub(super) trait Disk: Send + Sync {
 
     fn write(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
         file.write_all(bytes)
+    }
+
+    fn append(&self, file: &File, bytes: &[u8]) -> io::Result<()> {
+        Appender(file).write_all(bytes)
     }
 
     fn truncate(&self, file: &File, length: u64) -> io::Result<()> {
@@ -36,10 +45,12 @@ pub(super) trait Disk: Send + Sync {
     }
 
     /// `file` may be a folder, and was opened as `path`.
-    fn sync(&self, file: &File, _path: &Path) -> io::Result<()> {
+    fn sync(&self, file: &File, path: &Path) -> io::Result<()> {
         // Pipes, devices and the folders of some file systems have nothing to sync.
         file.sync_all().or_else(|error| match error.kind() {
             io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+            // Those file systems, such as a network share's, each refuse in a way of their own.
+            _ if cfg!(windows) && path.is_dir() => Ok(()),
             _ => Err(error),
         })
     }
@@ -58,12 +69,12 @@ impl Disk for SystemDisk {}
 /// Syncs files and folders at the same time, so that a slow disk is waited for only once.
 pub(super) fn sync_paths(disk: &dyn Disk, paths: &[&Path]) -> Vec<io::Result<()>> {
     let sync = |path: &&Path| {
-        let is_folder = path.is_dir();
-        if is_folder && cfg!(windows) {
-            return Ok(Ok(()));
-        }
-        let file = disk.open(path, File::options().read(true).write(!is_folder));
-        file.map(|file| disk.sync(&file, path))
+        let mut options = File::options();
+        // Windows syncs only what is open for writing, and no other system opens a folder so.
+        options.read(true).write(cfg!(windows) || !path.is_dir());
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::custom_flags(&mut options, BACKUP_SEMANTICS);
+        disk.open(path, &options).map(|file| disk.sync(&file, path))
     };
     // There may be too few descriptors for all at once, so one that did not open goes again alone.
     let outcomes = in_parallel(paths, sync).into_iter().zip(paths);

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{commit_log, disk::Disk};
-use crate::data_folder::{list_if_there, private_file};
+use crate::data_folder::{growing_file, list_if_there};
 
 pub(super) const NAME: &str = "results.jsonl";
 /// In the commit log's folder: a second name of the file, while a line is being appended.
@@ -42,7 +42,7 @@ impl ResultsFile {
 
     /// It is opened anew for each batch of lines, so an operator may move it at any time.
     pub fn open(&self, disk: &dyn Disk) -> io::Result<File> {
-        disk.open(&self.path, private_file().read(true).append(true))
+        disk.open(&self.path, &growing_file())
     }
 
     /// Whether a file of `length` bytes may grow by `more`.

@@ -199,7 +199,7 @@ impl Store {
             if batch.is_file_full || length - start >= BATCH_BYTES {
                 break;
             }
-            if let Err(error) = disk.write(file, line.as_bytes()) {
+            if let Err(error) = disk.append(file, line.as_bytes()) {
                 entry.progress.line = Line::InDoubt;
                 cut(disk, file, length)?;
                 entry.progress.line = Line::Unwritten;
@@ -261,7 +261,7 @@ impl Store {
         let Some(torn) = file::torn_end(file)? else { return Ok(()) };
         let is_whole = serde_json::from_slice::<IgnoredAny>(&torn.bytes).is_ok();
         if is_whole || torn.bytes.len() as u64 >= SEARCHED_BYTES {
-            return self.disk.write(file, b"\n");
+            return self.disk.append(file, b"\n");
         }
         // A power cut may leave zeros for what never reached the disk.
         let part = torn.bytes.split(|&byte| byte == 0).next().unwrap_or_default();

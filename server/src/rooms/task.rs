@@ -38,6 +38,7 @@ pub(super) struct Room {
 impl Room {
     /// Ticks until it is to end, then closes every client with the reason.
     pub async fn run(mut self) {
+        let _timers = gavel_quic::FineTimers::hold();
         let origin = Instant::now();
         self.remove_banned();
         let close = loop {

@@ -51,6 +51,16 @@ impl FaultyDisk {
     fn ask(&self, step: Step) -> io::Result<()> {
         self.plan.lock().unwrap()(step).map_or(Ok(()), |kind| Err(kind.into()))
     }
+
+    fn write_if_allowed(
+        &self,
+        step: Step,
+        bytes: &[u8],
+        write: impl FnOnce(&[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let allowed = self.ask(step);
+        write(if allowed.is_ok() { bytes } else { &bytes[..bytes.len() / 2] }).and(allowed)
+    }
 }
 
 impl Disk for FaultyDisk {
@@ -59,12 +69,15 @@ impl Disk for FaultyDisk {
     }
 
     fn write(&self, file: &File, bytes: &[u8]) -> io::Result<()> {
-        // Only the results file is appended to, and all that it gets ends in a newline.
-        let before = file.metadata()?.len();
-        let length = bytes.len() as u64 + if bytes.ends_with(b"\n") { before } else { 0 };
-        let allowed = self.ask(Step::Write { grows: length.saturating_sub(before), length });
-        SystemDisk.write(file, if allowed.is_ok() { bytes } else { &bytes[..bytes.len() / 2] })?;
-        allowed
+        let length = bytes.len() as u64;
+        let step = Step::Write { grows: length.saturating_sub(file.metadata()?.len()), length };
+        self.write_if_allowed(step, bytes, |part| SystemDisk.write(file, part))
+    }
+
+    fn append(&self, file: &File, bytes: &[u8]) -> io::Result<()> {
+        let grows = bytes.len() as u64;
+        let step = Step::Write { grows, length: file.metadata()?.len() + grows };
+        self.write_if_allowed(step, bytes, |part| SystemDisk.append(file, part))
     }
 
     fn truncate(&self, file: &File, length: u64) -> io::Result<()> {
