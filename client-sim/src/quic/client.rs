@@ -29,6 +29,7 @@ pub struct QuicClient {
     origin: Instant,
     /// Kept between calls, because most waits end early and have the same deadline as the last.
     timer: Pin<Box<Sleep>>,
+    _fine_timers: gavel_quic::FineTimers,
 }
 
 #[derive(Default)]
@@ -50,6 +51,7 @@ impl QuicClient {
             backoff: Backoff::default(),
             origin,
             timer,
+            _fine_timers: gavel_quic::FineTimers::hold(),
         }
     }
 
