@@ -1,16 +1,6 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-
 import { defineConfig } from "@playwright/test";
 
-function chromium(): string {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("No Chromium is on PATH. Install it, or set CHROMIUM to its path.");
-  return found;
-}
+import { CHROMIUM_FLAGS, chromium } from "../js/tests/browsers.js";
 
 // Software WebGL draws a few frames a second, so the tests wait on conditions, and patiently.
 export default defineConfig({
@@ -23,9 +13,6 @@ export default defineConfig({
   use: {
     viewport: { width: 800, height: 450 },
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: chromium(),
-      args: ["--enable-unsafe-swiftshader", "--disable-background-networking", "--mute-audio"],
-    },
+    launchOptions: { executablePath: chromium(), args: CHROMIUM_FLAGS },
   },
 });

@@ -1,6 +1,5 @@
-import type { Client, ControlCommand } from "#wasm";
-
 import type { Hud } from "./hud/hud";
+import { type PageCommand, controlOf } from "./keymap";
 import type { Parts } from "./play";
 
 const RADIANS_PER_PIXEL = 0.0022;
@@ -8,7 +7,7 @@ const RADIANS_PER_SECOND = 2.4;
 /** A touchpad sends a stream of small turns of the wheel. */
 const WHEEL_PAUSE_MS = 200;
 
-/** Passes keys and the mouse to the core, which knows what they mean, and holds the pointer. */
+/** Passes keys and the mouse to the room as controls, runs the page's own commands, and holds the pointer. */
 export class Controls {
   private readonly listening = new AbortController();
   private readonly turning = new Set<string>();
@@ -37,7 +36,7 @@ export class Controls {
     addEventListener("blur", () => this.releaseAll(), options);
     document.addEventListener("visibilitychange", () => this.releaseAll(), options);
     document.addEventListener("pointerlockchange", () => this.lockChanged(), options);
-    addEventListener("pagehide", parts.leave, options);
+    addEventListener("pagehide", () => parts.room.leave(), options);
   }
 
   dispose(): void {
@@ -46,8 +45,8 @@ export class Controls {
   }
 
   /** Once a frame. */
-  steer(client: Client, dt: number): void {
-    const { settings, stage } = this.parts;
+  steer(dt: number): void {
+    const { room, settings, stage } = this.parts;
     const wantsLock = this.wantsLock();
     if (!wantsLock && this.isLocked() && !this.isUnlocking) {
       this.isUnlocking = true;
@@ -58,13 +57,13 @@ export class Controls {
     }
     this.wantedLock = wantsLock;
 
-    client.setTopDown(settings.topDown);
+    room.setTopDown(settings.topDown);
     if (!settings.topDown) {
       const turn = Number(this.turning.has("ArrowLeft")) - Number(this.turning.has("ArrowRight"));
-      client.turn(turn * RADIANS_PER_SECOND * dt, 0);
+      room.turn(turn * RADIANS_PER_SECOND * dt, 0);
     } else if (this.cursor && !this.isInPanel()) {
-      const { yaw, pitch } = stage.aimAt(this.cursor.x, this.cursor.y);
-      client.aim(yaw, pitch);
+      const aim = stage.aimAt(this.cursor.x, this.cursor.y);
+      if (aim) room.aim(aim.yaw, aim.pitch);
     }
     this.parts.canvas.classList.toggle("is-top-down", settings.topDown);
   }
@@ -74,7 +73,7 @@ export class Controls {
   }
 
   private keyDown(event: KeyboardEvent): void {
-    const { session, keymap, help } = this.parts;
+    const { room, keymap, help } = this.parts;
     if (help.isOpen || event.ctrlKey || event.metaKey || event.altKey) return;
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
     if (this.hud.handleKey(event) || isTyping) return;
@@ -86,11 +85,11 @@ export class Controls {
     event.preventDefault();
     if (event.repeat) return;
     if (key.command) this.run(key.command, event.code);
-    else if (event.code === "Escape") session.use((client) => client.pause());
-    else session.use((client) => client.press(event.code));
+    else if (event.code === "Escape") room.pause();
+    else this.press(event.code);
   }
 
-  private run(command: ControlCommand, code: string): void {
+  private run(command: PageCommand, code: string): void {
     const { settings } = this.parts;
     switch (command) {
       case "chat":
@@ -113,40 +112,46 @@ export class Controls {
     }
   }
 
+  private press(code: string): void {
+    const control = controlOf(code);
+    if (control) this.parts.room.press(control);
+  }
+
   private release(code: string): void {
     this.turning.delete(code);
     if (this.parts.keymap.find(code)?.command === "scoreboard") this.hud.showScoreboard(false);
-    this.parts.session.use((client) => client.release(code));
+    const control = controlOf(code);
+    if (control) this.parts.room.release(control);
   }
 
   private releaseAll(): void {
     this.turning.clear();
     this.hud.showScoreboard(false);
-    this.parts.session.use((client) => client.releaseAll());
+    this.parts.room.releaseAll();
   }
 
   private mouseDown(event: MouseEvent): void {
     if (this.isInPanel()) return;
     if (!this.needsClick()) {
-      this.parts.session.use((client) => client.press(`Mouse${event.button}`));
+      this.press(`Mouse${event.button}`);
     }
     if (this.wantsLock() && !this.isLocked()) this.lock().catch(() => (this.wasLockRefused = true));
   }
 
   private mouseMove(event: MouseEvent): void {
-    const { session, settings } = this.parts;
+    const { room, settings } = this.parts;
     if (!this.isLocked()) this.cursor = { x: event.clientX, y: event.clientY };
     if (!this.wantsLock() || this.needsClick()) return;
     const scale = -RADIANS_PER_PIXEL * settings.sensitivity;
     const pitch = event.movementY * scale * (settings.invertY ? -1 : 1);
-    session.use((client) => client.turn(event.movementX * scale, pitch));
+    room.turn(event.movementX * scale, pitch);
   }
 
   private wheel(event: WheelEvent): void {
     if (event.deltaY === 0 || event.timeStamp - this.wheeledAt < WHEEL_PAUSE_MS) return;
     this.wheeledAt = event.timeStamp;
     const code = event.deltaY > 0 ? "WheelDown" : "WheelUp";
-    this.parts.session.use((client) => client.press(code));
+    this.press(code);
     this.release(code);
   }
 
@@ -156,7 +161,7 @@ export class Controls {
     } else if (!this.isUnlocking) {
       // The browser keeps the Escape that ends a lock to itself.
       this.releaseAll();
-      if (!this.hud.closeChat()) this.parts.session.use((client) => client.pause());
+      if (!this.hud.closeChat()) this.parts.room.pause();
     }
     this.isUnlocking = false;
   }

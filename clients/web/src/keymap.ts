@@ -1,4 +1,35 @@
-import { type ControlCommand, type ControlKey, keyList } from "#wasm";
+import { CONTROL_HELP, type Control, USUAL_KEYS } from "@gavel/client";
+
+/** What the page does itself, and the game never hears of. */
+export type PageCommand = "chat" | "teamChat" | "scoreboard" | "camera" | "overlay" | "keys" | "turn";
+
+/** One line of the list of keys. */
+export interface Key {
+  group: string;
+  label: string;
+  /** `KeyboardEvent.code`s, and the mouse's. */
+  codes: string[];
+  /** The names by which the HUD asks for the first key. */
+  actions?: string[];
+  command?: PageCommand;
+}
+
+const PAGE_KEYS: Key[] = [
+  { group: "Move", label: "Turn", codes: ["ArrowLeft", "ArrowRight"], command: "turn" },
+  { group: "Menus", label: "Scoreboard", codes: ["Tab"], command: "scoreboard" },
+  { group: "Menus", label: "Chat", codes: ["KeyT"], command: "chat" },
+  { group: "Menus", label: "Team chat", codes: ["KeyY"], command: "teamChat" },
+  { group: "View", label: "First person or top down", codes: ["KeyK"], command: "camera" },
+  { group: "View", label: "Network overlay", codes: ["Backquote"], command: "overlay" },
+  { group: "View", label: "Keys and options", codes: ["F1"], command: "keys" },
+];
+
+const CODES = new Map<string, string>(Object.entries(USUAL_KEYS));
+const CONTROLS = new Map(Array.from(CODES, ([control, code]) => [code, control as Control]));
+
+export function controlOf(code: string): Control | undefined {
+  return CONTROLS.get(code);
+}
 
 const NAMES: Record<string, string> = {
   Mouse0: "Left click",
@@ -18,9 +49,12 @@ const NAMES: Record<string, string> = {
 
 type Layout = ReadonlyMap<string, string>;
 
-/** The core's bindings, with the names that the player's keyboard has on its keys. */
+/** The game's controls and the page's commands, with the names that the player's keyboard has on its keys. */
 export class Keymap {
-  readonly keys = JSON.parse(keyList()) as ControlKey[];
+  readonly keys: Key[] = [
+    ...CONTROL_HELP.map(({ controls, ...line }) => ({ ...line, codes: controls.flatMap((it) => CODES.get(it) ?? []) })),
+    ...PAGE_KEYS,
+  ];
 
   private constructor(private readonly layout: Layout | undefined) {}
 
@@ -35,20 +69,17 @@ export class Keymap {
     return printed ?? NAMES[code] ?? code.replace(/^(Key|Digit)/, "");
   }
 
-  /** The key of a gating action, or of `ability.0` and the like. Empty if it has none. */
+  /** The key of a gating action, or of a control such as `ability_1`. Empty if it has none. */
   keyOf(action: string): string {
-    const [series, place] = action.split(".");
-    const code =
-      this.keys.find((key) => key.actions.includes(action))?.codes[0] ??
-      this.keys.find((key) => key.series === series)?.codes[Number(place)];
+    const code = CODES.get(action) ?? this.keys.find((key) => key.actions?.includes(action))?.codes[0];
     return code === undefined ? "" : this.nameOf(code);
   }
 
-  keyOfCommand(command: ControlCommand): string {
+  keyOfCommand(command: PageCommand): string {
     return this.nameOf(this.keys.find((key) => key.command === command)?.codes[0] ?? "");
   }
 
-  find(code: string): ControlKey | undefined {
+  find(code: string): Key | undefined {
     return this.keys.find((key) => key.codes.includes(code));
   }
 }

@@ -1,35 +1,20 @@
 import "./theme.css";
 import "./ui/page.css";
 
-import init from "#wasm";
+import { type Info, JoinError, fetchInfo, load } from "@gavel/client";
 
-import { Game } from "./game";
+import { playLive } from "./game";
+import { type Invitation, readInvitation } from "./invitation";
 import { Keymap } from "./keymap";
-import { type Info, fetchInfo } from "./net/info";
-import { type Invitation, readInvitation } from "./net/invitation";
-import { tabSecret } from "./net/secret";
-import { Problem, explain } from "./problem";
+import { Problem, explain, problemOf } from "./problem";
 import { watch } from "./replay/watch";
 import { loadSettings } from "./settings";
 import { Help } from "./ui/help";
 import { Notice } from "./ui/notice";
 import { StartScreen } from "./ui/start";
 
-function checkBrowser(): void {
-  if (!window.isSecureContext) {
-    throw new Problem(
-      "This page is not secure",
-      "Browsers connect to a game only from a page on HTTPS or on localhost. The server needs a " +
-        "certificate for its page, or a reverse proxy that has one.",
-    );
-  }
-  if (typeof WebTransport === "undefined") {
-    throw new Problem(
-      "This browser has no WebTransport",
-      "The game connects with it. Try a current Chrome, Edge or Firefox.",
-    );
-  }
-}
+/** The page is served by its game's server, under any path. */
+const SERVER = new URL(".", location.href);
 
 function checkInvitation({ room, token }: Invitation, info: Info): void {
   if (info.needs_token && token === null) {
@@ -43,7 +28,7 @@ function checkInvitation({ room, token }: Invitation, info: Info): void {
 async function run(notice: Notice): Promise<void> {
   const invitation = readInvitation();
   notice.wait("Loading");
-  await init().catch((error: unknown) => {
+  await load().catch((error: unknown) => {
     throw new Problem("The game could not be loaded", String(error));
   });
   const settings = loadSettings();
@@ -51,21 +36,20 @@ async function run(notice: Notice): Promise<void> {
   const help = new Help(keymap, settings);
   for (;;) {
     try {
-      const info = await fetchInfo(invitation.room);
+      const info = await fetchInfo(SERVER, { room: invitation.room });
       if (info.replay) {
         await watch(info.replay, settings, keymap, help, notice);
         continue;
       }
-      checkBrowser();
       checkInvitation(invitation, info);
       const start = new StartScreen(info, settings, help);
       notice.hide();
-      const secret = tabSecret();
-      await new Game({ ...(await start.choices), ...invitation, secret }, settings, keymap, help, notice).run();
+      await playLive(SERVER, { ...(await start.choices), ...invitation }, settings, keymap, help, notice);
       notice.wait("Leaving");
     } catch (error) {
-      if (!(error instanceof Problem) || error.needsReload) throw error;
-      await notice.fail(error, "Back to the start");
+      const problem = error instanceof JoinError ? problemOf("Could not join", error) : explain(error);
+      if (problem.needsReload) throw problem;
+      await notice.fail(problem, "Back to the start");
     }
   }
 }

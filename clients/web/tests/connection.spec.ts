@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
 
+import type { Page } from "@playwright/test";
+
+import { LAN_HOST } from "../../js/tests/browsers.js";
 import { expect, health, join, open, position, stat, test } from "./fixture";
-import { GAVEL } from "./server";
+import { GAVEL, type Server } from "./server";
 
 test("a lost connection is taken up again, with the new certificate and the kept level", async ({ page, server }) => {
   await server.start({ "idle-timeout": 4 });
@@ -99,48 +102,54 @@ for (const [name, listen] of [["localhost", "127.0.0.1:0"], ["game.localhost", "
     await server.start({ listen });
     server.host = name;
     await join(page, server);
+    await page.keyboard.press("Backquote");
+    await expect(stat(page, "Transport")).toHaveText("WebTransport");
   });
 }
 
-test("a server that refuses the connection is not taken for a firewall", async ({ page, server }) => {
+test("a server that refuses the connection is not taken for a silent one", async ({ page, server }) => {
   await server.start({ "max-connections": 1 });
   server.joinNatively();
   await expect.poll(async () => (await page.request.get(`${server.url}readyz`)).ok()).toBe(false);
   await open(page, server);
   await page.getByRole("button", { name: "Play" }).click();
-  await expect(page.getByRole("alert")).toContainText("Could not connect");
-  await expect(page.getByRole("alert")).not.toContainText("firewall");
+  await expect(page.getByRole("alert")).toContainText("not taking your connection");
 });
 
-const ALTERED_INFO = {
-  "Could not connect": { cert_sha256: "00".repeat(32) },
-  "different versions": { protocol: 0 },
-};
-
-for (const [message, altered] of Object.entries(ALTERED_INFO)) {
-  test(`a server that does not fit is told as "${message}"`, async ({ page, server }) => {
-    await server.start();
-    await open(page, server);
-    await expect(page.getByLabel("Name")).toBeVisible();
-    await page.route("**/info", async (route) => {
-      await route.fulfill({ json: { ...((await (await route.fetch()).json()) as object), ...altered } });
-    });
-    await page.getByRole("button", { name: "Play" }).click();
-    await expect(page.getByRole("alert")).toContainText(message);
+function alterInfo(page: Page, altered: object) {
+  return page.route("**/info", async (route) => {
+    await route.fulfill({ json: { ...((await (await route.fetch()).json()) as object), ...altered } });
   });
 }
 
-const LACKS = {
-  "has no WebTransport": () => Reflect.deleteProperty(window, "WebTransport"),
-  "is not secure": () => Reflect.defineProperty(window, "isSecureContext", { value: false }),
+test("a server of another version is told as such", async ({ page, server }) => {
+  await server.start();
+  await open(page, server);
+  await expect(page.getByLabel("Name")).toBeVisible();
+  await alterInfo(page, { protocol: 0 });
+  await page.getByRole("button", { name: "Play" }).click();
+  await expect(page.getByRole("alert")).toContainText("different versions");
+});
+
+const LACKS: Record<string, (page: Page, server: Server) => Promise<unknown>> = {
+  "the browser has no WebTransport": (page) => page.addInitScript(() => Reflect.deleteProperty(window, "WebTransport")),
+  "the certificate does not fit": (page) => alterInfo(page, { cert_sha256: "00".repeat(32) }),
+  "the page is on plain HTTP": async (page, server) => {
+    server.host = LAN_HOST;
+    await open(page, server);
+    expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  },
 };
 
-for (const [message, cripple] of Object.entries(LACKS)) {
-  test(`a browser is told that it ${message}`, async ({ page, server }) => {
+for (const [lack, arrange] of Object.entries(LACKS)) {
+  test(`the page plays over a WebSocket when ${lack}`, async ({ page, server }) => {
     await server.start();
-    await page.addInitScript(cripple);
-    await open(page, server);
-    await expect(page.getByRole("alert")).toContainText(message);
+    await arrange(page, server);
+    await join(page, server);
+    await page.keyboard.press("Backquote");
+    await expect(stat(page, "Transport")).toHaveText("WebSocket");
+    await page.keyboard.down("KeyW");
+    await expect.poll(async () => (await position(page)).z).toBeLessThan(0);
   });
 }
 

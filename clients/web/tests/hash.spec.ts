@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 import { expect, test } from "@playwright/test";
 
-import { initSync, replay } from "../generated/replay.js";
+import { initSync, replay } from "../../js/generated/replay.js";
 import { BUILT, ROOT } from "./server";
 
 interface Recorded {
@@ -24,7 +24,7 @@ for (const [name, game] of Object.entries(MATCHES)) {
     const { hashes, happened } = JSON.parse(output.toString()) as Recorded;
     expect(Math.min(...Object.values(happened)), JSON.stringify(happened)).toBeGreaterThan(0);
 
-    initSync({ module: readFileSync(join(ROOT, "clients/web/generated/replay_bg.wasm")) });
+    initSync({ module: readFileSync(join(ROOT, "clients/js/generated/replay_bg.wasm")) });
     expect(replay(readFileSync(file))).toEqual(hashes);
   });
 }

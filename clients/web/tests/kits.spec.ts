@@ -39,3 +39,11 @@ test("a jetpack is labelled by its control and burns fuel, and the crosshair ope
   await page.keyboard.down("Space");
   await expect.poll(async () => Number(await fuel.innerText()), { intervals: [50] }).toBeLessThan(80);
 });
+
+test("a pet has an ally's plate, with its owner's name", async ({ page, server }) => {
+  await server.start({ game });
+  await join(page, server, "Ann", /shaman/i, "82");
+  await page.keyboard.press("Digit2");
+  await page.keyboard.down("ArrowRight");
+  await expect(page.locator(".plate.is-ally")).toContainText("Ann's wolf");
+});

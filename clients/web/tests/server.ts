@@ -94,6 +94,11 @@ export class Server {
     return entities.filter((it) => it.kind === "character");
   }
 
+  /** It answers nothing from now on, and its connections stay open. */
+  freeze(): void {
+    this.children.at(-1)?.kill("SIGSTOP");
+  }
+
   /** SIGTERM tells each client why. SIGKILL tells nobody. */
   async stop(signal: "SIGTERM" | "SIGKILL" = "SIGKILL"): Promise<void> {
     const running = this.children.filter((it) => it.exitCode === null && it.signalCode === null);

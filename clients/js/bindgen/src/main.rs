@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let keeps_names = arguments.any(|flag| flag == "--keep-names");
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(false);
+    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.remove_name_section(!keeps_names).remove_producers_section(true);
     Ok(bindgen.generate(folder)?)
 }

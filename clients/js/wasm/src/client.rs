@@ -1,12 +1,13 @@
 //! A client core and its session, as JavaScript calls them. Times are `performance.now()`.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use gavel_client_sim::{
-    ClientConfig, ClientCore,
+    ClientConfig, ClientCore, ClientStatus,
+    backoff::Backoff,
     session::{self, FrameView, Session},
 };
-use gavel_protocol::{Close, CloseReason, stream::JoinToken};
+use gavel_protocol::{Close, CloseReason, Event, stream::JoinToken};
 use gavel_sim::{PackedLevel, defs::Verb};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -16,8 +17,23 @@ use crate::{
     json, numbers,
     plan::plan,
     plates::{Plate, plates},
-    scene::{self, SceneFrame},
+    scene::{self, LevelLook, SceneFrame},
 };
+
+/// What one update gives.
+#[derive(Serialize, Tsify)]
+pub struct Step {
+    frame: FrameView,
+    messages: Vec<RawMessage>,
+}
+
+/// Chat, or one of the game's own messages.
+#[derive(Serialize, Tsify)]
+pub struct RawMessage {
+    action: String,
+    from: Option<u32>,
+    body: Vec<u8>,
+}
 
 /// What a game with no art of its own draws in one frame.
 #[derive(Serialize, Tsify)]
@@ -36,12 +52,15 @@ pub struct Entry {
     token: Option<String>,
     /// 32 random bytes, in hex.
     secret: String,
+    /// In seconds.
+    resume_for: Option<f64>,
 }
 
 #[wasm_bindgen]
 pub struct Core {
     core: ClientCore,
     session: Session,
+    backoff: Backoff,
     bytes_up: u64,
 }
 
@@ -50,14 +69,17 @@ impl Core {
     /// Takes an `Entry`. `levels` holds the kept levels end to end, and `lengths` says where to cut it.
     #[wasm_bindgen(constructor)]
     pub fn new(entry: &str, mut levels: &[u8], lengths: &[u32]) -> Result<Self, JsError> {
-        let Entry { name, class, spectator, room, token, secret } = serde_json::from_str(entry)?;
+        let Entry { name, class, spectator, room, token, secret, resume_for } =
+            serde_json::from_str(entry)?;
         let mut config = ClientConfig::new(name);
         (config.class, config.spectator, config.room) = (class, spectator, room);
         config.token = token.as_deref().map(JoinToken::new);
         config.secret = Some(secret.parse().map_err(JsError::new)?);
+        config.resume_for = resume_for.map_or(config.resume_for, |it| time(it * 1e3));
         let kept = lengths.iter().map_while(|&length| levels.split_off(..length as usize));
         config.levels = kept.map(|bytes| PackedLevel::from_bytes(bytes.to_vec())).collect();
-        Ok(Self { core: ClientCore::new(config), session: Session::default(), bytes_up: 0 })
+        let (session, backoff) = Default::default();
+        Ok(Self { core: ClientCore::new(config), session, backoff, bytes_up: 0 })
     }
 
     /// For a replay's viewer who seeks: forgets the match, and keeps the camera.
@@ -73,6 +95,9 @@ impl Core {
     #[wasm_bindgen(js_name = handleStream)]
     pub fn handle_stream(&mut self, bytes: &[u8], now: f64) {
         self.core.handle_stream(bytes, time(now));
+        if *self.core.status() == ClientStatus::Playing {
+            self.backoff.reset();
+        }
     }
 
     /// With no code, the connection was lost.
@@ -82,9 +107,25 @@ impl Core {
         self.core.handle_close(Close::new(reason, detail));
     }
 
-    /// Prepares for a new connection. False if the last one ended for good.
-    pub fn resume(&mut self) -> bool {
-        self.core.resume()
+    /// After a close: prepares for a new connection, and gives the milliseconds to wait before it.
+    /// None if it has ended for good. `random` is from 0 to 1.
+    pub fn retry(&mut self, now: f64, random: f32) -> Option<f64> {
+        let wait = self.backoff.next(time(now), self.core.resume_for(), random);
+        wait.filter(|_| self.core.resume()).map(|it| it.as_secs_f64() * 1e3)
+    }
+
+    /// The code to close the connection with, once the core has ended it.
+    #[wasm_bindgen(js_name = closeCode)]
+    pub fn close_code(&self) -> Option<u32> {
+        let ClientStatus::Closed(close) = self.core.status() else { return None };
+        Some(close.reason.code())
+    }
+
+    /// Whether snapshots should be coming, and a new connection would get the seat back.
+    #[wasm_bindgen(js_name = isSeated)]
+    pub fn is_seated(&self) -> bool {
+        let is_playing = *self.core.status() == ClientStatus::Playing;
+        is_playing && self.core.can_resume() && self.core.view().is_some()
     }
 
     #[wasm_bindgen(js_name = pollStream)]
@@ -107,18 +148,32 @@ impl Core {
         self.session.skip_events();
     }
 
-    /// `FrameView`.
+    /// `Step`.
     pub fn update(&mut self, now: f64) -> Result<String, JsError> {
         let update = self.session.update(&mut self.core, time(now));
-        json(&FrameView::new(update, self.session.model()))
+        let model = self.session.model();
+        let messages = model.iter().flat_map(|model| {
+            model.frame.events.iter().filter_map(|event| {
+                let Event::Message { action, from, body } = event else { return None };
+                let action = model.rules.actions().name(*action).to_owned();
+                Some(RawMessage { action, from: from.map(|it| it.0), body: body.clone() })
+            })
+        });
+        json(&Step { messages: messages.collect(), frame: FrameView::new(update, model) })
     }
 
-    /// `Placeholders` for the last update, or null.
+    /// `Placeholders` for the last update, or null while the core is between two games.
     pub fn placeholders(&self) -> Result<String, JsError> {
-        json(&self.session.model().map(|model| Placeholders {
+        let is_current = |rules| self.core.rules().is_some_and(|it| Arc::ptr_eq(it, rules));
+        json(&self.session.model().filter(|it| is_current(&it.rules)).map(|model| Placeholders {
             scene: scene::view(&self.core, model),
             plates: plates(&self.core, model),
         }))
+    }
+
+    /// `LevelLook`.
+    pub fn level(&self) -> Result<String, JsError> {
+        json(&self.session.model().map(|it| LevelLook::of(it.rules.level())).unwrap_or_default())
     }
 
     /// `SceneDescription`.

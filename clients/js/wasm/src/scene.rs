@@ -25,10 +25,10 @@ use tsify::Tsify;
 
 pub use self::{
     frame::{SceneFrame, is_revealed, view},
+    level::LevelLook,
     looks::Fixture,
 };
 use self::{
-    level::LevelLook,
     looks::{AreaLook, ClassLook, EntityLook, LooseLook, PickupLook, ProjectileLook, WeaponLook},
     props::PropLook,
 };

@@ -1,4 +1,4 @@
-import type { AbilityHud, Arms } from "#wasm";
+import type { AbilityHud, Arms } from "@gavel/client";
 
 import { countdown, el, meter, setOptional, setShare, setText, show } from "../dom";
 import type { HudHost } from "./host";
@@ -15,7 +15,7 @@ export function abilities(host: HudHost): Widget<[Arms | null]> {
     draw(arms) {
       // One that is bound to a control takes no digit.
       let digits = 0;
-      rows.draw((arms?.abilities ?? []).map((it) => ({ ...it, key: host.keyOf(it.control ?? `ability.${digits++}`) })));
+      rows.draw((arms?.abilities ?? []).map((it) => ({ ...it, key: host.keyOf(it.control ?? `ability_${++digits}`) })));
       show(cast, arms?.cast != null);
       if (!arms?.cast) return;
       setText(castName, arms.cast.name);

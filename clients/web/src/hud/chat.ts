@@ -1,4 +1,4 @@
-import type { News, Reason } from "#wasm";
+import type { News, Reason } from "@gavel/client";
 
 import { el, setText, show } from "../dom";
 import { nameOf } from "./feed";

@@ -1,4 +1,4 @@
-import type { HudView, News, Vec3, Vitals } from "#wasm";
+import type { HudView, News, Vec3, Vitals } from "@gavel/client";
 
 import { el, meter, moveTo, setShare, setStyle, show } from "../dom";
 import type { HudHost } from "./host";

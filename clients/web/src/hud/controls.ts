@@ -1,6 +1,6 @@
 /** Buttons, key caps, and moving among buttons by key. */
 
-import type { Command, Reason } from "#wasm";
+import type { Command, Intent, Reason } from "@gavel/client";
 
 import { button, el, setAttribute, setOptional, setText } from "../dom";
 import type { HudHost } from "./host";
@@ -19,13 +19,13 @@ export class IntentButton {
   readonly node: HTMLButtonElement;
   private readonly key = el("kbd");
   private readonly label = el("span");
-  private intent: unknown;
+  private intent: Intent | undefined;
 
   constructor(host: Pick<HudHost, "act">, className: string) {
-    this.node = button(className, () => host.act(this.intent), this.key, this.label);
+    this.node = button(className, () => this.intent && host.act(this.intent), this.key, this.label);
   }
 
-  draw(label: string, intent: unknown, key = ""): void {
+  draw(label: string, intent: Intent, key = ""): void {
     this.intent = intent;
     setText(this.label, label);
     setOptional(this.key, key);
@@ -111,15 +111,15 @@ interface Choice {
   text: string;
   note?: string;
   reasons: Reason[];
-  intent: unknown;
+  intent: Intent;
   visited?: boolean;
 }
 
 /** A locked choice can be pressed too: the server then says why not. */
 export function choice(host: HudHost): Row<Choice> {
   const [key, text, note, why] = [el("kbd"), el("span", "choice-text"), el("b"), reasons()];
-  let intent: unknown;
-  const node = button("choice", () => host.act(intent), key, new Icon("lock").node, text, note, why.node);
+  let intent: Intent | undefined;
+  const node = button("choice", () => intent && host.act(intent), key, new Icon("lock").node, text, note, why.node);
   return {
     node,
     draw(reply, index) {

@@ -1,4 +1,4 @@
-import type { Caption } from "#wasm";
+import type { Caption } from "@gavel/client";
 
 import { IntentButton } from "./controls";
 import { el, setOptional, show } from "../dom";

@@ -1,4 +1,4 @@
-import type { Conversation } from "#wasm";
+import type { Conversation } from "@gavel/client";
 
 import { choice, IntentButton, type Panel, navigate, pressEscape, pressNumbered } from "./controls";
 import { el, setText, show } from "../dom";

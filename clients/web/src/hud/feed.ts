@@ -1,4 +1,4 @@
-import type { News, Party } from "#wasm";
+import type { News, Party } from "@gavel/client";
 
 import { el, setTeam } from "../dom";
 import { Passing } from "./lists";

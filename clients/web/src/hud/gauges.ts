@@ -1,4 +1,4 @@
-import type { WidgetView } from "#wasm";
+import type { WidgetView } from "@gavel/client";
 
 import { clock, el, meter, setOptional, setShare, setTeam, setText, show } from "../dom";
 import { Rows } from "./lists";

@@ -1,9 +1,9 @@
-import type { Plan, Reason, Scoreboard, Vec3 } from "#wasm";
+import type { Intent, Plan, Reason, Scoreboard, Vec3 } from "@gavel/client";
 
 /** What the HUD asks of the page. */
 export interface HudHost {
   /** Takes an intent that a view carried. */
-  act(intent: unknown): void;
+  act(intent: Intent): void;
   /** Gives the refusal, if the line was not sent. */
   say(text: string, team: boolean): Reason[] | null;
   /** Tries these places among the open puzzle's symbols. */

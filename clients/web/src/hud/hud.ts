@@ -6,7 +6,7 @@ import "./styles/match.css";
 import "./styles/story.css";
 import "./styles/menus.css";
 
-import type { HudView, Plate, WidgetView } from "#wasm";
+import type { HudView, Plate, WidgetView } from "@gavel/client";
 
 import { abilities } from "./abilities";
 import { Chat } from "./chat";

@@ -1,4 +1,4 @@
-import type { WidgetView } from "#wasm";
+import type { WidgetView } from "@gavel/client";
 
 import { el, moveTo, setOptional, setTeam, setText, show } from "../dom";
 import type { HudHost } from "./host";

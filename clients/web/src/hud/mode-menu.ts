@@ -1,4 +1,4 @@
-import type { WidgetView } from "#wasm";
+import type { WidgetView } from "@gavel/client";
 
 import { choice, navigate, pressNumbered } from "./controls";
 import { button, el, setText, show } from "../dom";

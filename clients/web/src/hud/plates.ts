@@ -1,4 +1,4 @@
-import type { Plate } from "#wasm";
+import type { Plate } from "@gavel/client";
 
 import { el, meter, moveTo, setTeam, setShare, setText, show } from "../dom";
 import type { HudHost } from "./host";

@@ -1,4 +1,4 @@
-import type { PromptView } from "#wasm";
+import type { PromptView } from "@gavel/client";
 
 import { el, meter, setOptional, setShare, setText, show } from "../dom";
 import type { HudHost } from "./host";

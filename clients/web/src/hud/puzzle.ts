@@ -1,4 +1,4 @@
-import type { Lock, News } from "#wasm";
+import type { Lock, News } from "@gavel/client";
 
 import { IntentButton, navigate, placeOf, pressEscape } from "./controls";
 import { button, countdown, el, setOptional, setText, show } from "../dom";

@@ -1,4 +1,4 @@
-import type { Reason } from "#wasm";
+import type { Reason } from "@gavel/client";
 
 import { el, setOptional, setText, show } from "../dom";
 import { Rows, textRows } from "./lists";

@@ -1,4 +1,4 @@
-import type { ScoreGroup, ScoreRow } from "#wasm";
+import type { ScoreGroup, ScoreRow } from "@gavel/client";
 
 import { el, setTeam, setOptional, setText, show } from "../dom";
 import type { HudHost } from "./host";

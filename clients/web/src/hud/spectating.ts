@@ -1,4 +1,4 @@
-import type { HudView } from "#wasm";
+import type { HudView } from "@gavel/client";
 
 import { IntentButton, type Panel, commands, pressNumbered } from "./controls";
 import { el, show } from "../dom";

@@ -1,4 +1,4 @@
-import type { Side, Standing } from "#wasm";
+import type { Side, Standing } from "@gavel/client";
 
 import { clock, el, setAttribute, setTeam, setOptional, setText, show } from "../dom";
 import { type Row, Rows } from "./lists";

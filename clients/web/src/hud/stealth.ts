@@ -1,4 +1,4 @@
-import type { Cover, Vitals } from "#wasm";
+import type { Cover, Vitals } from "@gavel/client";
 
 import { hints } from "./controls";
 import { el, meter, setAttribute, setOptional, setShare, show } from "../dom";

@@ -1,4 +1,4 @@
-import type { HudView, Vec3 } from "#wasm";
+import type { HudView, Vec3 } from "@gavel/client";
 
 import { IntentButton } from "./controls";
 import { countdown, el, moveTo, setOptional, setText, show } from "../dom";

@@ -1,4 +1,4 @@
-import type { NamedValue, VariableView } from "#wasm";
+import type { NamedValue, VariableView } from "@gavel/client";
 
 import { clock, el, setText, show } from "../dom";
 import { Rows } from "./lists";

@@ -1,4 +1,4 @@
-import type { Bar, EffectHud, Vitals } from "#wasm";
+import type { Bar, EffectHud, Vitals } from "@gavel/client";
 
 import { el, meter, setAttribute, setOptional, setShare, setText, show } from "../dom";
 import { Icon } from "./icons";

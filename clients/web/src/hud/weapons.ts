@@ -1,4 +1,4 @@
-import type { Arms, WeaponHud } from "#wasm";
+import type { Arms, WeaponHud } from "@gavel/client";
 
 import { el, setOptional, setText, show } from "../dom";
 import type { HudHost } from "./host";
@@ -9,7 +9,7 @@ export function weapons(host: HudHost): Widget<[Arms | null]> {
   const [name, loaded, reserve] = [el("span", "ammo-name clip"), el("span", "ammo-loaded"), el("span", "ammo-reserve")];
   const ammo = el("div", "ammo panel", name, loaded, reserve);
   const wielded = new Rows(el("div", "slots"), () => slot(host, "weapon"));
-  const throwables = new Rows(el("div", "slots"), () => slot(host, "throwable"));
+  const throwables = new Rows(el("div", "slots"), () => slot(host, "throw"));
   const node = el("div", "weapons", throwables.node, wielded.node, ammo);
   return {
     node,
@@ -32,7 +32,7 @@ function slot(host: HudHost, kind: string): Row<WeaponHud> {
   return {
     node,
     draw(weapon, index) {
-      setOptional(key, host.keyOf(`${kind}.${index}`));
+      setOptional(key, host.keyOf(`${kind}_${index + 1}`));
       setText(name, weapon.name);
       setOptional(rounds, weapon.loaded === null ? null : weapon.loaded + (weapon.reserve ?? 0));
       node.classList.toggle("is-held", weapon.held);

@@ -1,16 +1,15 @@
-import { Client, type Entry } from "#wasm";
+import type { Reel } from "@gavel/client";
+import { FedRoom } from "@gavel/client/viewer";
 
-import type { Reel } from "../net/info";
-import { Session } from "../net/session";
 import { explain } from "../problem";
 import { type Cue, fetchCues, fetchOpening } from "./scenes";
 
 /** After a longer frame, such as a hidden tab's, the match goes on from where it was. */
 const MAX_FRAME_MS = 500;
-const VIEWER: Entry = { name: "", class: null, spectator: true, room: null, token: null, secret: [] };
 
-/** Feeds the core a recorded match. The core's clock is the match's, so it knows of no pause or speed. */
-export class Playback extends Session {
+/** Feeds a room a recorded match. The room's clock is the match's, so it knows of no pause or speed. */
+export class Playback {
+  readonly room = new FedRoom();
   /** These two are in ticks. */
   readonly length: number;
   position = 0;
@@ -23,9 +22,10 @@ export class Playback extends Session {
   /** Only the latest is acted on. */
   private requests = 0;
   private advancedAt = performance.now();
+  /** Why a scene could not be loaded. The next frame throws it. */
+  private failure: Error | undefined;
 
   constructor(readonly reel: Reel) {
-    super(new Client(JSON.stringify(VIEWER), new Uint8Array(), new Uint32Array()));
     this.length = reel.scenes.at(-1)?.end ?? 0;
     this.seek(0);
   }
@@ -39,36 +39,30 @@ export class Playback extends Session {
     this.enter(this.reel.scenes.findLastIndex((it) => it.start <= this.position), true);
   }
 
-  isWaiting(): boolean {
-    return false;
-  }
-
-  protected advance(client: Client): void {
+  /** Once a frame. */
+  advance(): void {
+    if (this.failure) throw this.failure;
     const elapsed = Math.min(performance.now() - this.advancedAt, MAX_FRAME_MS);
     this.advancedAt = performance.now();
     if (!this.cues) return;
     const { end = 0 } = this.reel.scenes[this.scene] ?? {};
     this.position = Math.min(this.position + (elapsed * this.pace * this.reel.tick_rate) / 1000, end);
-    this.feed(client, this.cues);
+    this.feed(this.cues);
     const next = this.reel.scenes[this.scene + 1];
     if (next && this.position === end) this.enter(this.scene + 1, !next.continues);
-  }
-
-  protected release(): void {
-    this.requests++;
   }
 
   private enter(scene: number, afresh: boolean): void {
     const request = ++this.requests;
     const { scenes } = this.reel;
-    const begin = (client: Client, opening: Uint8Array | undefined, cues: Cue[]) => {
+    const begin = (opening: Uint8Array | undefined, cues: Cue[]) => {
       if (opening) {
-        client.restart(scenes[scene]?.game !== scenes[this.scene]?.game);
-        client.handleStream(opening, this.clockAt(scenes[scene]?.start ?? 0));
+        this.room.restart();
+        this.room.feed(this.clockAt(scenes[scene]?.start ?? 0), opening);
         // There must be something to draw, also while it is paused.
         this.position = Math.max(this.position, cues.find((it) => it.datagram.length > 0)?.at ?? 0);
-        this.feed(client, cues);
-        client.skipEvents();
+        this.feed(cues);
+        this.room.skipEvents();
       }
       this.scene = scene;
       this.cues = cues;
@@ -78,20 +72,15 @@ export class Playback extends Session {
     };
     this.cues = undefined;
     const cues = (afresh ? undefined : this.upcoming) ?? fetchCues(scene);
-    Promise.all([afresh ? fetchOpening(scene) : undefined, cues]).then(
-      (loaded) => request === this.requests && this.use((client) => begin(client, ...loaded)),
-      (error: unknown) => request === this.requests && this.end(explain(error)),
-    );
+    Promise.all([afresh ? fetchOpening(scene) : undefined, cues])
+      .then((loaded) => request === this.requests && begin(...loaded))
+      .catch((error: unknown) => request === this.requests && (this.failure = explain(error)));
   }
 
-  private feed(client: Client, cues: Cue[]): void {
+  private feed(cues: Cue[]): void {
     const due = cues.findLastIndex((it) => it.at <= this.position) + 1;
-    for (const { at, stream, datagram } of cues.splice(0, due)) {
-      client.handleStream(stream, this.clockAt(at));
-      if (datagram.length > 0) client.handleDatagram(datagram, this.clockAt(at));
-    }
-    client.advance(this.clockAt(this.position));
-    this.endIfClosed(client);
+    for (const { at, stream, datagram } of cues.splice(0, due)) this.room.feed(this.clockAt(at), stream, datagram);
+    this.room.advance(this.clockAt(this.position));
   }
 
   private clockAt(ticks: number): number {

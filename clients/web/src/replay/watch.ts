@@ -1,5 +1,6 @@
+import type { Reel } from "@gavel/client";
+
 import type { Keymap } from "../keymap";
-import type { Reel } from "../net/info";
 import { Play } from "../play";
 import { openStage } from "../scene/stage";
 import type { Settings } from "../settings";
@@ -14,11 +15,11 @@ export async function watch(reel: Reel, settings: Settings, keymap: Keymap, help
   const canvas = el("canvas", "stage");
   const stage = openStage(canvas);
   document.body.prepend(canvas);
-  const session = new Playback(reel);
-  const parts = { session, stage, canvas, settings, keymap, help, leave: () => session.leave() };
-  const shown = [new Play(parts, () => notice.hide()), new ReplayBar(session), stage];
+  const source = new Playback(reel);
+  const shown = [new ReplayBar(source), stage];
+  source.room.on("game", () => notice.hide());
   try {
-    await session.ended;
+    await new Play({ room: source.room, source, stage, canvas, settings, keymap, help }).run();
   } finally {
     for (const it of shown) it.dispose();
     canvas.remove();

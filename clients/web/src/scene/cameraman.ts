@@ -1,5 +1,5 @@
 import { Euler, MathUtils, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
-import type { Liquid, Pov, SceneFrame } from "#wasm";
+import type { CameraView, Liquid, SceneFrame } from "@gavel/client";
 import type { Figure } from "./figure";
 import { type Level, UNCUT } from "./level/level";
 
@@ -9,9 +9,6 @@ const FIELD = { usual: 70, aiming: 50, above: 40, film: 48 };
 const OVERHEAD = new Vector3(0, 20, 11);
 /** Walls are cut this far above the feet, or just under whatever would hide the player. */
 const CUT_HEIGHT = 4.2;
-const CHASE_DISTANCE = 4;
-/** The chase camera looks down no more steeply than this. */
-const STEEPEST = -1.4;
 /** The view of one who is laid low leans by this much, about the aim. */
 const PRONE_ROLL = 0.3;
 
@@ -27,18 +24,15 @@ export class Cameraman {
   /** The height above which the level is left out. */
   cut = UNCUT;
   private readonly eyes = new Vector3();
-  private yaw = 0;
   /** A height that eases after the true one, so that stairs and crouching do not jolt. */
   private height = Infinity;
-  /** How far the chase camera has risen, from 0 to 1. */
-  private rise = 0;
   private roll = 0;
 
-  update(frame: SceneFrame, view: Pov, topDown: boolean, subject: Figure | undefined, level: Level, time: number, dt: number): void {
+  update(frame: SceneFrame, view: CameraView, topDown: boolean, subject: Figure | undefined, level: Level, time: number, dt: number): void {
     const { camera, focus } = this;
     const { eye, shot } = frame;
     const cutBefore = this.cut;
-    [this.inside, this.submerged, this.cut, this.yaw] = [undefined, null, UNCUT, view.yaw];
+    [this.inside, this.submerged, this.cut] = [undefined, null, UNCUT];
     let field = FIELD.usual;
     if (eye) this.eyes.fromArray(eye.position);
 
@@ -49,7 +43,11 @@ export class Cameraman {
     } else if (subject && topDown && !eye?.free) {
       this.lookDown(subject, level, cutBefore, dt);
       field = FIELD.above;
-    } else if (eye && (eye.free || subject?.body.stance !== "dead")) {
+    } else if (view.mode === "dead" || view.mode === "following") {
+      camera.position.fromArray(view.position);
+      camera.quaternion.setFromEuler(new Euler(view.pitch, view.yaw, 0, "YXZ"));
+      focus.fromArray(subject?.thing.position ?? view.position);
+    } else if (eye) {
       camera.position.copy(this.eyes).setY(this.eased(this.eyes.y, subject?.body.stance === "airborne" ? 60 : 20, dt));
       this.roll = MathUtils.damp(this.roll, !eye.free && subject?.body.guises.includes("prone") ? PRONE_ROLL : 0, 8, dt);
       camera.quaternion.setFromEuler(new Euler(eye.pitch, eye.yaw, this.roll, "YXZ"));
@@ -57,8 +55,7 @@ export class Cameraman {
       this.inside = eye.free ? undefined : subject;
       this.submerged = eye.inside;
       if (this.inside?.body.hands === "aiming") field = FIELD.aiming;
-    } else if (subject) this.chase(subject, view, level, dt);
-    else {
+    } else {
       this.circle(frame, level, time);
       field = FIELD.above;
     }
@@ -72,7 +69,7 @@ export class Cameraman {
   }
 
   /** The aim from the own eyes to what is under a point of the screen: a body, or else level ahead. */
-  aimAt(screen: Vector2, targets: Iterable<Figure>): { yaw: number; pitch: number } {
+  aimAt(screen: Vector2, targets: Iterable<Figure>): { yaw: number; pitch: number } | undefined {
     const caster = new Raycaster();
     caster.setFromCamera(screen, this.camera);
     const chests = Array.from(targets, (it) => new Vector3(...it.chest));
@@ -80,7 +77,7 @@ export class Cameraman {
     const chest = chests.filter((it) => off(it) < 0.8).sort((a, b) => off(a) - off(b))[0];
     const height = chest?.y ?? this.eyes.y - 0.45;
     const at = caster.ray.intersectPlane(new Plane(UP, -height), new Vector3())?.sub(this.eyes);
-    if (!at) return { yaw: this.yaw, pitch: 0 };
+    if (!at) return undefined;
     return { yaw: Math.atan2(-at.x, -at.z), pitch: chest ? Math.atan2(at.y, Math.hypot(at.x, at.z)) : 0 };
   }
 
@@ -101,21 +98,6 @@ export class Cameraman {
     focus.y = this.eased(feet, 8, dt) + 1;
     camera.position.addVectors(focus, OVERHEAD);
     camera.lookAt(focus);
-  }
-
-  private chase({ thing, body }: Figure, view: Pov, level: Level, dt: number): void {
-    const { camera, focus } = this;
-    const isDead = body.stance === "dead";
-    focus.fromArray(thing.position).setY(this.eased(thing.position[1] + (isDead ? 0.7 : body.height * 0.95), 10, dt));
-    const asked = MathUtils.clamp(view.pitch - (isDead ? 0.45 : 0.2), STEEPEST, 0.6);
-    const backAt = (pitch: number) => new Vector3(0, 0, 1).applyEuler(new Euler(pitch, view.yaw, 0, "YXZ"));
-    const roomAt = (pitch: number) => level.obstacles.distance(focus, backAt(pitch), CHASE_DISTANCE);
-    // With a wall behind, it rises to look down, or it would be inside the body.
-    const rise = [0, 0.5, 1].find((it) => roomAt(MathUtils.lerp(asked, STEEPEST, it)) > CHASE_DISTANCE / 2) ?? 0;
-    this.rise = MathUtils.damp(this.rise, rise, 6, dt);
-    const pitch = MathUtils.lerp(asked, STEEPEST, this.rise);
-    camera.quaternion.setFromEuler(new Euler(pitch, view.yaw, 0, "YXZ"));
-    camera.position.copy(focus).addScaledVector(backAt(pitch), roomAt(pitch) * 0.9);
   }
 
   /** With nobody to follow: around the level, with the roof off most of what is in it. */

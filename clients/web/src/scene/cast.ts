@@ -1,5 +1,5 @@
 import { Color, Vector3 } from "three";
-import type { Happening, SceneFrame } from "#wasm";
+import type { Happening, SceneFrame } from "@gavel/client";
 import type { SoundName } from "../sound/recipes";
 import { CREATURES } from "./creatures";
 import { due } from "./effects";

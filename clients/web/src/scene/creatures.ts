@@ -1,7 +1,7 @@
 /** The characters that are not shaped like people. Each model is 1 m tall. */
 
 import { Matrix4 } from "three";
-import type { Role } from "#wasm";
+import type { Role } from "@gavel/client";
 import type { Batch } from "./batch";
 import type { Figure } from "./figure";
 import { DARK_TINT, glowing, type Model, pair, part, place, then, TINT, tube } from "./model";

@@ -1,5 +1,5 @@
 import { Color, Matrix4, Vector3 } from "three";
-import type { Body, ClassLook, SceneDescription, Thing } from "#wasm";
+import type { Body, ClassLook, SceneDescription, Thing } from "@gavel/client";
 import type { Batch } from "./batch";
 import { drawString, nockAt } from "./bow";
 import { CREATURES } from "./creatures";

@@ -1,7 +1,7 @@
 /** Draws plain entities. Each stands on its position, and turns with its yaw. */
 
 import { Color, Matrix4, Vector3 } from "three";
-import type { EntityLook, Fixture, Thing } from "#wasm";
+import type { EntityLook, Fixture, Thing } from "@gavel/client";
 import type { Kit } from "./kit";
 import { DARK_TINT, type Model, part, place, then, TINT } from "./model";
 import { BLACK, IRON, type Point, STEEL, WHITE } from "./palette";

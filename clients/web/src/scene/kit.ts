@@ -1,5 +1,5 @@
 import type { Vector3 } from "three";
-import type { SceneDescription } from "#wasm";
+import type { SceneDescription } from "@gavel/client";
 import type { Mixer } from "../sound/mixer";
 import type { Batch } from "./batch";
 import type { Effects } from "./effects";

@@ -1,5 +1,5 @@
 import { type Camera, Matrix4, Vector3 } from "three";
-import type { Hands, SceneDescription } from "#wasm";
+import type { Hands, SceneDescription } from "@gavel/client";
 import { Batch } from "./batch";
 import { drawString } from "./bow";
 import { clothOf, type Figure } from "./figure";

@@ -1,5 +1,5 @@
 import { Color } from "three";
-import type { SceneTone } from "#wasm";
+import type { SceneTone } from "@gavel/client";
 
 export type Point = [number, number, number];
 

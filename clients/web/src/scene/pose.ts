@@ -1,6 +1,6 @@
 /** How a body 1.8 m tall is held. Angles are about x, so positive swings a leg forward. */
 
-import type { Hands, Stance } from "#wasm";
+import type { Hands, Stance } from "@gavel/client";
 import type { WeaponModel } from "./models/weapons";
 import type { Point } from "./palette";
 

@@ -1,7 +1,7 @@
 /** The brief effects of beams, pulses, teleports and ropes. */
 
 import { Color, Vector3 } from "three";
-import type { Pulse } from "#wasm";
+import type { Pulse } from "@gavel/client";
 import type { Figure } from "./figure";
 import type { Kit } from "./kit";
 import { ALARM, ARC, DUST, INK, type Point, scatter, SMOKE, TONES, WHITE, WOOD } from "./palette";

@@ -1,5 +1,5 @@
 import { Color, Matrix4, Vector3 } from "three";
-import type { Flight, ProjectileLook, Thing } from "#wasm";
+import type { Flight, ProjectileLook, Thing } from "@gavel/client";
 import { due } from "./effects";
 import type { Figure } from "./figure";
 import type { Kit } from "./kit";

@@ -1,5 +1,5 @@
 import { Box3, Color, Group, Matrix4, Mesh, SRGBColorSpace, Vector3 } from "three";
-import type { CueLook, PropLook, PropPose, Purpose } from "#wasm";
+import type { CueLook, PropLook, PropPose, Purpose } from "@gavel/client";
 import { due } from "./effects";
 import { Figure } from "./figure";
 import type { Kit } from "./kit";

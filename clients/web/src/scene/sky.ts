@@ -1,5 +1,5 @@
 import { Color, DirectionalLight, Fog, HemisphereLight, Mesh, PlaneGeometry, type Scene, ShaderMaterial, Vector3 } from "three";
-import type { Liquid } from "#wasm";
+import type { Liquid } from "@gavel/client";
 import { LIQUIDS } from "./level/liquids";
 
 const TO_SUN = new Vector3(-0.52, 0.68, 0.4).normalize();

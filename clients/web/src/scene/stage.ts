@@ -1,5 +1,5 @@
 import { MathUtils, NeutralToneMapping, Scene, Vector2, Vector3, WebGLRenderer } from "three";
-import type { Pov, SceneDescription, SceneFrame } from "#wasm";
+import type { CameraView, SceneDescription, SceneFrame } from "@gavel/client";
 import { Problem, messageOf } from "../problem";
 import type { Settings } from "../settings";
 import { Mixer } from "../sound/mixer";
@@ -69,7 +69,7 @@ export class Stage {
   }
 
   /** `pace` is how fast the match runs. The camera keeps to the real time. */
-  draw(frame: SceneFrame, pov: Pov, settings: Settings, realDt: number, pace: number): void {
+  draw(frame: SceneFrame, view: CameraView, settings: Settings, realDt: number, pace: number): void {
     const dt = realDt * pace;
     if (!this.loaded) return;
     const { game, level, props } = this.loaded;
@@ -82,7 +82,7 @@ export class Stage {
 
     cast.advance(frame, kit);
     const own = cast.get(frame.own);
-    cameraman.update(frame, pov, settings.topDown, own ?? cast.get(pov.watched?.entity ?? null), level, time, realDt);
+    cameraman.update(frame, view, settings.topDown, own ?? cast.get(view.entity), level, time, realDt);
     const { inside, cut } = cameraman;
     kit.cut = cut;
     mixer.listenFrom(cameraman.ear, camera.quaternion);
@@ -141,7 +141,7 @@ export class Stage {
   }
 
   /** The aim that the top-down cursor asks for. */
-  aimAt(x: number, y: number): { yaw: number; pitch: number } {
+  aimAt(x: number, y: number): { yaw: number; pitch: number } | undefined {
     const screen = new Vector2((x / (this.size.x || 1)) * 2 - 1, 1 - (y / (this.size.y || 1)) * 2);
     return this.cameraman.aimAt(screen, this.cast.targets(this.own));
   }

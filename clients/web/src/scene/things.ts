@@ -1,7 +1,7 @@
 /** Draws the entities that have no body. */
 
 import { Color, Matrix4 } from "three";
-import type { AreaLook, PickupLook, Ring, Thing } from "#wasm";
+import type { AreaLook, PickupLook, Ring, Thing } from "@gavel/client";
 import { due } from "./effects";
 import { type Figure, weaponOf } from "./figure";
 import { drawFixture } from "./fixtures";

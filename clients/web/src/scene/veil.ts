@@ -1,5 +1,5 @@
 import { type Color, Matrix4, type PerspectiveCamera } from "three";
-import type { Guise } from "#wasm";
+import type { Guise } from "@gavel/client";
 import type { Batch } from "./batch";
 import type { Figure } from "./figure";
 import { then } from "./model";

@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from "three";
-import type { CueKind } from "#wasm";
+import type { CueKind } from "@gavel/client";
 import type { Point } from "../scene/palette";
 import { type Layer, noteOf, RECIPES, type SoundName, struck } from "./recipes";
 

@@ -1,4 +1,4 @@
-import type { ControlExtra } from "#wasm";
+import type { ControlExtra, Intent } from "@gavel/client";
 
 import type { Keymap } from "../keymap";
 import { SENSITIVITY, type Settings } from "../settings";
@@ -27,13 +27,13 @@ export class Help {
     return this.dialog.open;
   }
 
-  show(extras: ControlExtra[] = [], act?: (intent: unknown) => void): void {
-    const actions = extras.map(({ label, code, intent }) => {
+  show(extras: ControlExtra[] = [], act?: (intent: Intent) => void): void {
+    const actions = extras.map(({ label, control, intent }) => {
       const action = button(label, () => {
         this.hide();
         act?.(intent);
       });
-      if (code) action.append(keyCap(this.keymap.nameOf(code)));
+      if (control) action.append(keyCap(this.keymap.keyOf(control)));
       return action;
     });
     this.dialog.replaceChildren(

@@ -1,6 +1,5 @@
-import type { Entry } from "#wasm";
+import type { Info, JoinOptions } from "@gavel/client";
 
-import type { Info } from "../net/info";
 import type { Settings } from "../settings";
 import { el } from "../dom";
 import { button } from "./widgets";
@@ -12,7 +11,7 @@ const UNNAMED = "Player";
 
 /** Asks for a name and a class, and goes once the player has chosen to play or to watch. */
 export class StartScreen {
-  readonly choices: Promise<Pick<Entry, "name" | "class" | "spectator">>;
+  readonly choices: Promise<Pick<JoinOptions, "name" | "class" | "spectator">>;
 
   constructor(info: Info, settings: Settings, help: Help) {
     const name = Object.assign(el("input", "start-name"), {

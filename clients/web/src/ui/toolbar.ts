@@ -1,4 +1,4 @@
-import type { Pov } from "#wasm";
+import type { Control, Room } from "@gavel/client";
 
 import type { Keymap } from "../keymap";
 import { el, setText } from "../dom";
@@ -17,17 +17,18 @@ export class Toolbar {
     const help = button("Keys and options", showHelp);
     help.append(keyCap(keymap.keyOfCommand("keys")));
     this.buttons = el("div", "page-tools", help, button("Leave", leave));
-    const key = (place: number) => keyCap(keymap.keyOf(`follow.${place}`));
-    this.watching = el("p", "page-hint watching", key(0), this.watched, key(1), " · ", key(2), "all");
+    const key = (control: Control) => keyCap(keymap.keyOf(control));
+    this.watching = el("p", "page-hint watching", key("left"), this.watched, key("right"), " · ", key("forward"), "all");
     const hints = el("div", "page-hints", this.watching, this.silenceHint, this.clickHint);
     this.root = el("div", "", this.buttons, hints);
   }
 
-  draw(pov: Pov, needsClick: boolean, isSilent: boolean): void {
+  draw({ hud, camera, entities }: Room, needsClick: boolean, isSilent: boolean): void {
     this.buttons.hidden = document.pointerLockElement !== null;
     this.clickHint.hidden = !needsClick;
     this.silenceHint.hidden = !isSilent;
-    this.watching.hidden = !pov.spectating;
-    setText(this.watched, pov.watched?.name ?? "The whole level");
+    this.watching.hidden = !hud.spectating;
+    const followed = camera.mode === "following" && camera.entity !== null ? entities.get(camera.entity) : undefined;
+    setText(this.watched, followed?.name ?? "The whole level");
   }
 }

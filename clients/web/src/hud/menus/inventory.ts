@@ -1,4 +1,4 @@
-import type { Command, ItemView, Page } from "#wasm";
+import type { Command, ItemView, Page } from "@gavel/client";
 
 import { commands, pressNumbered } from "../controls";
 import { button, el, setAttribute, setOptional, setText, show } from "../../dom";

@@ -1,4 +1,4 @@
-import type { EntryView } from "#wasm";
+import type { EntryView } from "@gavel/client";
 
 import { button, el, setAttribute, setOptional, setText, show } from "../../dom";
 import { type Row, Rows, textRows } from "../lists";

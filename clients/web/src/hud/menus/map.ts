@@ -1,4 +1,4 @@
-import type { Page, Plan, RegionView, Vitals } from "#wasm";
+import type { Page, Plan, RegionView, Vitals } from "@gavel/client";
 
 import { el, setStyle, setText, show } from "../../dom";
 import type { HudHost } from "../host";

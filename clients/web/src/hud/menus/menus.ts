@@ -1,4 +1,4 @@
-import type { HudView } from "#wasm";
+import type { HudView, Intent } from "@gavel/client";
 
 import { IntentButton, type Panel, commands, navigate, pressEscape } from "../controls";
 import { el, setAttribute, show } from "../../dom";
@@ -10,9 +10,9 @@ import { pausePage } from "./pause";
 
 /** The frame round whichever menu is open. */
 export function menus(host: HudHost): Panel<[HudView]> & { photo: HTMLElement } {
-  let closing: unknown;
+  let closing: Intent | undefined;
   // An open menu may block another's gate.
-  const turnTo = (intent: unknown) => {
+  const turnTo = (intent: Intent) => {
     if (closing) host.act(closing);
     host.act(intent);
   };

@@ -1,4 +1,4 @@
-import type { Page } from "#wasm";
+import type { Page } from "@gavel/client";
 
 import { commands } from "../controls";
 import { el, show } from "../../dom";

@@ -1,4 +1,4 @@
-import type { Plan } from "#wasm";
+import type { Plan } from "@gavel/client";
 
 /** Along the level's longer side. */
 const PIXELS = 1024;

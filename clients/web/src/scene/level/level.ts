@@ -1,5 +1,5 @@
 import { BackSide, Group, type Material, Mesh, MeshBasicMaterial, Plane, Vector3 } from "three";
-import type { LevelLook } from "#wasm";
+import type { LevelLook } from "@gavel/client";
 import { LightVolume } from "./light-volume";
 import { liquidMesh } from "./liquids";
 import { levelSurface, type Shading } from "./surface";

@@ -1,5 +1,5 @@
 import { Box3, Color, Data3DTexture, LinearFilter, type Triangle, Vector3 } from "three";
-import type { LevelLook } from "#wasm";
+import type { LevelLook } from "@gavel/client";
 import { eachTriangle } from "./triangles";
 
 /** A larger level gets larger cells. */

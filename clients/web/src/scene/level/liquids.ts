@@ -1,5 +1,5 @@
 import { Color, DoubleSide, type IUniform, Mesh, MeshBasicMaterial, type Plane, Vector3 } from "three";
-import type { Liquid } from "#wasm";
+import type { Liquid } from "@gavel/client";
 import { eachTriangle, geometryOf } from "./triangles";
 
 export const LIQUIDS: Record<Liquid, { deep: number; crest: number; opacity: number; sight: number }> = {

@@ -1,6 +1,6 @@
 /** What lies about or flies. Emblems are tinted by their tone. */
 
-import type { Flight, LooseLook, SceneTone } from "#wasm";
+import type { Flight, LooseLook, SceneTone } from "@gavel/client";
 import { DARK_TINT, glowing, type Model, pair, part, TINT, tube } from "../model";
 import { BLACK, BRASS, IRON, IVORY, LEATHER, STEEL, WOOD } from "../palette";
 import { ARROW, WEAPONS } from "./weapons";

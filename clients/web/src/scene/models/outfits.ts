@@ -1,6 +1,6 @@
 /** What a character 1.8 m tall wears. The torso stands on the hips, and the head on the neck. */
 
-import type { ClassLook } from "#wasm";
+import type { ClassLook } from "@gavel/client";
 import { DARK_TINT, glowing, type Model, pair, part, TINT, tube } from "../model";
 import { BLACK, BRASS, IRON, IVORY, LEATHER, STEEL, WOOD } from "../palette";
 

@@ -1,6 +1,6 @@
 /** Each weapon is gripped at its origin, and points along -z. */
 
-import type { Form } from "#wasm";
+import type { Form } from "@gavel/client";
 import { glowing, type Model, pair, part, TINT, tube } from "../model";
 import { BLACK, BRASS, IRON, IVORY, LEATHER, type Point, STEEL, WOOD } from "../palette";
 

@@ -24,9 +24,9 @@ export async function keptLevels(): Promise<KeptLevels> {
 export async function keepLevel(hash: string, bytes: Uint8Array): Promise<void> {
   try {
     const cache = await caches.open(CACHE);
-    await cache.put(`level/${hash}`, new Response(bytes.slice()));
+    await cache.put(`/gavel-level/${hash}`, new Response(bytes.slice()));
     await Promise.all((await cache.keys()).slice(0, -MAX_LEVELS).map((it) => cache.delete(it)));
-  } catch (error) {
-    console.warn("The level could not be kept.", error);
+  } catch {
+    // Node and pages that are not secure have no cache, and a browser's may be full.
   }
 }

@@ -1,0 +1,11 @@
+export type * from "../generated/views.js";
+export { CONTROL_HELP, PROTOCOL_VERSION, USUAL_KEYS } from "../generated/constants.js";
+export { type BindOptions, bindControls } from "./bind.js";
+export { type Close, type CloseReason, JoinError } from "./close.js";
+export { type JoinOptions, join } from "./join.js";
+export { load } from "./load.js";
+export { type Info, type InfoOptions, type Reel, fetchInfo } from "./net/info.js";
+export type { Transport } from "./net/link.js";
+export type { ActOptions, Control, Message, Room, RoomEvents, Triangles } from "./room.js";
+export type { Texts } from "./texts.js";
+export type { Entity, Frame, Holder, Meta, MetaValue, Prop } from "./world.js";
