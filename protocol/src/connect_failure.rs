@@ -29,7 +29,9 @@ impl ConnectFailure {
     /// What to tell the player.
     pub fn sentence(self) -> Text {
         let words = match self {
-            Self::UnknownHost => "The server could not be found. Check its address and your connection.",
+            Self::UnknownHost => {
+                "The server could not be found. Check its address and your connection."
+            }
             Self::NoAnswer => "The server does not answer.",
             Self::Refused => "The server is not taking your connection. Try again later.",
             Self::Setup => "Your game could not set up a connection.",

@@ -26,8 +26,8 @@ use crate::{
     cache_args::CacheArgs,
     failure::{Failure, verdict},
     link_args::{LinkArgs, up_to},
-    loopback::{self, is_loopback},
     logging::LogArgs,
+    loopback::{self, is_loopback},
     output,
     settings::{DEFAULT_AUDIENCE, one_to},
     signals,
@@ -170,24 +170,22 @@ async fn config(args: &Args) -> Result<Result<BotsConfig, String>, Failure> {
     mind.reaction = args.reaction.map(|it| it as f32);
     mind.aim_error = args.aim_error.map(|it| (it as f32).to_radians());
     let tokens = tokens(args)?;
-    Ok(destination(args).await?.map(|target| {
-        BotsConfig {
-            behavior: match args.behavior {
-                BehaviorName::Fight => Behavior::Fight,
-                BehaviorName::Swarm => Behavior::Swarm,
-                BehaviorName::SwarmAim => Behavior::SwarmAim,
-            },
-            mind,
-            class: args.class.clone(),
-            room: args.room.clone(),
-            tokens,
-            resume_for: Duration::from_secs(args.resume_for),
-            seed: args.seed,
-            impairment: args.link.each_way(),
-            cache: args.cache.cache(),
-            meshes: crate::nav::source(args.cache.cache()),
-            ..BotsConfig::new(target, args.count)
-        }
+    Ok(destination(args).await?.map(|target| BotsConfig {
+        behavior: match args.behavior {
+            BehaviorName::Fight => Behavior::Fight,
+            BehaviorName::Swarm => Behavior::Swarm,
+            BehaviorName::SwarmAim => Behavior::SwarmAim,
+        },
+        mind,
+        class: args.class.clone(),
+        room: args.room.clone(),
+        tokens,
+        resume_for: Duration::from_secs(args.resume_for),
+        seed: args.seed,
+        impairment: args.link.each_way(),
+        cache: args.cache.cache(),
+        meshes: crate::nav::source(args.cache.cache()),
+        ..BotsConfig::new(target, args.count)
     }))
 }
 

@@ -13,7 +13,7 @@ use gavel_sim::{Modes, Source};
 use super::serve;
 use crate::{
     admin, async_writer::AsyncWriter, cache_args::CacheArgs, failure::Failure, feed, game,
-    loopback::reachable, logging::LogArgs, output, settings::one_to, signals,
+    logging::LogArgs, loopback::reachable, output, settings::one_to, signals,
 };
 
 /// Places left for others to join.

@@ -149,8 +149,8 @@ fn started(server: Result<Server, StartError>) -> Result<Server, Failure> {
     })?;
     if server.has_page() && !server.is_https() && !is_loopback(server.http_addr()) {
         tracing::warn!(
-            "browsers on other machines can play only over HTTPS: give `gavel serve` \
-             --https-cert and --https-key, or put a reverse proxy in front"
+            "without HTTPS, browsers on other machines get only an unencrypted WebSocket: give \
+             `gavel serve` --https-cert and --https-key, or put a reverse proxy in front"
         );
     }
     Ok(server)

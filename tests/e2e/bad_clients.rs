@@ -2,58 +2,67 @@
 
 use std::time::Duration;
 
-use bytes::Bytes;
+use gavel_client_sim::quic::Transport;
 use gavel_protocol::{CloseReason, InputPacket, stream::Hello};
-use quinn::{Connection, RecvStream, SendStream, TransportConfig};
+use quinn::TransportConfig;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 use tokio::{net::UdpSocket, time::sleep};
 
-use crate::{
-    closes::close_of,
-    support::{Server, block_on, connect_bare, connect_bare_with},
-};
+use crate::support::{Raw, Server, block_on, connect_bare, connect_bare_with, over_both};
 
 #[test]
 fn honest_bots_play_on_beside_broken_clients() {
-    let server = Server::start("--game swarm --handshake-timeout 4");
-    let bots = server.staying_bots(3);
-    let mut random = Pcg32::seed_from_u64(1);
-    let junk = move || {
-        let mut bytes = vec![0; random.random_range(0..1100)];
-        random.fill_bytes(&mut bytes);
-        bytes
-    };
+    over_both(|transport| {
+        let server = Server::start("--game swarm --handshake-timeout 4").over(transport);
+        let bots = server.staying_bots(3);
+        let mut random = Pcg32::seed_from_u64(1);
+        let junk = move || {
+            let mut bytes = vec![0; random.random_range(0..1100)];
+            random.fill_bytes(&mut bytes);
+            bytes
+        };
 
-    block_on(async {
-        tokio::join!(
-            junk_that_is_not_quic(&server, junk.clone()),
-            a_handshake_that_never_ends(&server),
-            a_client_that_never_opens_its_stream(&server),
-            a_client_that_never_finishes_its_hello(&server),
-            junk_on_the_stream(&server),
-            a_client_that_never_reads(&server),
-            sends_until_closed(&server, 2, junk.clone(), CloseReason::Malformed),
-            sends_until_closed(
-                &server,
-                100,
-                || InputPacket::default().encode(),
-                CloseReason::Flooding
-            ),
-        )
+        block_on(async {
+            let of_quic_alone = async {
+                if transport == Transport::Quic {
+                    tokio::join!(
+                        junk_that_is_not_quic(&server, junk.clone()),
+                        a_handshake_that_never_ends(&server),
+                        a_client_that_never_reads(&server),
+                    );
+                }
+            };
+            tokio::join!(
+                of_quic_alone,
+                a_client_that_never_opens_its_stream(&server),
+                a_client_that_never_finishes_its_hello(&server),
+                junk_on_the_stream(&server),
+                sends_until_closed(&server, 2, junk.clone(), CloseReason::Malformed),
+                sends_until_closed(
+                    &server,
+                    100,
+                    || InputPacket::default().encode(),
+                    CloseReason::Flooding
+                ),
+            )
+        });
+
+        if transport == Transport::Quic {
+            server.await_metric(r#"gavel_handshakes_total{result="timed_out"}"#, |count| {
+                count >= 2.0
+            });
+        }
+        server.await_metric("gavel_connections", |open| open == 3.0);
+        server.bots("--count 1 --duration 1").wait().played(1);
+        bots.stop_with("INT").played(3);
     });
-
-    server.await_metric(r#"gavel_handshakes_total{result="timed_out"}"#, |count| count >= 2.0);
-    server.await_metric("gavel_connections", |open| open == 3.0);
-    server.bots("--count 1 --duration 1").wait().played(1);
-    bots.stop_with("INT").played(3);
 }
 
-async fn say(server: &Server, bytes: &[u8]) -> (Connection, (SendStream, RecvStream)) {
-    let connection = connect_bare(server.quic).await.unwrap();
-    let mut stream = connection.open_bi().await.unwrap();
-    stream.0.write_all(bytes).await.unwrap();
-    (connection, stream)
+async fn say(server: &Server, bytes: &[u8]) -> Raw {
+    let mut raw = Raw::connect(server).await.unwrap();
+    raw.write(bytes).await;
+    raw
 }
 
 async fn junk_that_is_not_quic(server: &Server, mut junk: impl FnMut() -> Vec<u8>) {
@@ -90,19 +99,19 @@ async fn a_handshake_that_never_ends(server: &Server) {
 }
 
 async fn a_client_that_never_opens_its_stream(server: &Server) {
-    let connection = connect_bare(server.quic).await.unwrap();
-    assert_eq!(close_of(&connection).await.reason, CloseReason::HelloTimeout);
+    let mut raw = Raw::connect(server).await.unwrap();
+    assert_eq!(raw.closed().await.reason, CloseReason::HelloTimeout);
 }
 
 async fn a_client_that_never_finishes_its_hello(server: &Server) {
-    let (connection, _stream) = say(server, &Hello::new("slow").encode()[..6]).await;
-    assert_eq!(close_of(&connection).await.reason, CloseReason::HelloTimeout);
+    let mut raw = say(server, &Hello::new("slow").encode()[..6]).await;
+    assert_eq!(raw.closed().await.reason, CloseReason::HelloTimeout);
 }
 
 async fn junk_on_the_stream(server: &Server) {
     let bytes = [&gavel_protocol::PROTOCOL_VERSION.to_le_bytes()[..], &[0xff; 4000]].concat();
-    let (connection, _stream) = say(server, &bytes).await;
-    assert_eq!(close_of(&connection).await.reason, CloseReason::Malformed);
+    let mut raw = say(server, &bytes).await;
+    assert_eq!(raw.closed().await.reason, CloseReason::Malformed);
 }
 
 /// It has room for one byte of the stream, and says that it has the game.
@@ -126,13 +135,13 @@ async fn sends_until_closed(
     mut datagram: impl FnMut() -> Vec<u8>,
     expected: CloseReason,
 ) {
-    let (connection, (_send, mut recv)) = say(server, &Hello::new("noisy").encode()).await;
-    recv.read_exact(&mut [0]).await.expect("the server admits it");
-    while connection.close_reason().is_none() {
+    let mut raw = say(server, &Hello::new("noisy").encode()).await;
+    raw.admitted().await;
+    while !raw.is_closed() {
         for _ in 0..burst {
-            let _ = connection.send_datagram_wait(Bytes::from(datagram())).await;
+            raw.send_datagram(datagram()).await;
         }
         sleep(Duration::from_millis(20)).await;
     }
-    assert_eq!(close_of(&connection).await.reason, expected);
+    assert_eq!(raw.closed().await.reason, expected);
 }

@@ -6,12 +6,13 @@ use gavel_client_sim::{
     ClientConfig, ClientCore, ClientStatus,
     quic::{ConnectError, Dialer, Target, Trust},
 };
+use gavel_protocol::CloseReason;
 use quinn::{
     crypto::rustls::QuicServerConfig,
     rustls::{self, pki_types::PrivateKeyDer, sign},
 };
 
-use crate::support::{Process, Server, assert_has, block_on};
+use crate::support::{Process, Server, assert_has, block_on, enter, eventually, play_until};
 
 type Identity = rcgen::CertifiedKey<rcgen::KeyPair>;
 
@@ -110,6 +111,27 @@ fn a_renewal_drops_nobody_and_a_stale_hash_fails_until_it_is_fetched_again() {
             first.exchange().await.unwrap();
             second.exchange().await.unwrap();
         }
+    });
+}
+
+#[test]
+fn a_pinned_client_resumes_after_a_renewal_but_not_with_another_key() {
+    let (folder, flags) = (tempfile::tempdir().unwrap(), "--game swarm --drain-timeout 0");
+    let server = Server::start_in(folder.path(), flags);
+    block_on(async {
+        let (dialer, pinned) = (server.own_dialer(), server.hash.clone());
+        let resuming = |it: &mut ClientConfig| it.resume_for = crate::support::PATIENCE;
+        let mut client = enter(&dialer, resuming).await.unwrap();
+        let server =
+            server.restart("TERM", folder.path(), &format!("{flags} --renew-cert-after 1"));
+        eventually(|| (server.info()["cert_sha256"] != pinned).then_some(())).unwrap();
+        play_until(&mut client, |it| it.stats().resumes == 1).await;
+
+        write_identity(folder.path(), "other", "localhost");
+        let other = format!("{flags} --cert other.crt --key other.key");
+        let _server = server.restart("TERM", folder.path(), &other);
+        let closed = ClientStatus::Closed(CloseReason::WrongCertificate.into());
+        play_until(&mut client, |it| *it.status() == closed).await;
     });
 }
 

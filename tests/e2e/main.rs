@@ -1,4 +1,4 @@
-//! The real binary, over real QUIC. Every socket is reached on loopback, at a port that the system picks.
+//! The real binary, over real QUIC and WebSockets. Every socket is reached on loopback, at a port that the system picks.
 #![cfg(unix)]
 
 mod admin;
@@ -7,6 +7,7 @@ mod bad_clients;
 mod balance;
 mod bans;
 mod bench;
+mod by_url;
 mod certificates;
 mod chaos;
 mod check;
@@ -26,6 +27,7 @@ mod maps;
 mod matches;
 mod modes;
 mod offline;
+mod origins;
 mod outages;
 mod outcomes;
 mod page;
@@ -47,4 +49,5 @@ mod tables;
 mod tokens;
 mod tutorial;
 mod watch;
+mod websocket;
 mod webtransport;

@@ -7,8 +7,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::{
-    ANY_PORTS, Server, TOKEN, assert_has, block_on, enter, eventually, gavel, journals, send,
-    write_brief,
+    ANY_PORTS, Server, TOKEN, assert_has, block_on, enter, eventually, gavel, journals, over_both,
+    send, write_brief,
 };
 
 const FLAGS: &str = "--admin-token open-sesame --data-dir data";
@@ -87,55 +87,61 @@ fn eight_fighting_bots_carry_on_after_kill_9_and_the_journal_verifies() {
 
 #[test]
 fn a_scripted_match_carries_on_after_kill_9_and_its_journal_verifies() {
-    let folder = TempDir::new().unwrap();
-    let flags = format!("{FLAGS} --game heroes --mode ctf --tick-rate 30 --idle-timeout 60");
-    let server = Server::start_in(folder.path(), &flags);
-    let bots = server.staying_bots(4);
-    let flags_of = |server: &Server| {
-        let all = server.admin("GET rooms/main/entities", "").body;
-        let plain = all["entities"].as_array().unwrap().iter().filter(|it| it["kind"] == "plain");
-        Vec::from_iter(plain.map(|it| it["id"].clone()))
-    };
-    let before = eventually(|| Some(flags_of(&server)).filter(|it| it.len() == 2)).unwrap();
-    let seen_at = tick(&server);
-    eventually(|| journalled(folder.path()).into_iter().flatten().find(|&it| it > seen_at))
-        .unwrap();
+    over_both(|transport| {
+        let folder = TempDir::new().unwrap();
+        let flags = format!("{FLAGS} --game heroes --mode ctf --tick-rate 30 --idle-timeout 60");
+        let server = Server::start_in(folder.path(), &flags).over(transport);
+        let bots = server.staying_bots(4);
+        let flags_of = |server: &Server| {
+            let all = server.admin("GET rooms/main/entities", "").body;
+            let plain =
+                all["entities"].as_array().unwrap().iter().filter(|it| it["kind"] == "plain");
+            Vec::from_iter(plain.map(|it| it["id"].clone()))
+        };
+        let before = eventually(|| Some(flags_of(&server)).filter(|it| it.len() == 2)).unwrap();
+        let seen_at = tick(&server);
+        eventually(|| journalled(folder.path()).into_iter().flatten().find(|&it| it > seen_at))
+            .unwrap();
 
-    let server = server.restart("KILL", folder.path(), &flags);
-    server.await_metric("gavel_resumes_total", |count| count >= 4.0);
-    server.await_metric("gavel_commands_total", |count| count > 200.0);
-    assert_eq!((flags_of(&server), server.metric("gavel_script_errors_total")), (before, 0.0));
-    assert_eq!(bots.stop_with("INT").played(4)["resumed"], 4);
-    server.process.stop_with("INT").exited(0);
+        let server = server.restart("KILL", folder.path(), &flags);
+        server.await_metric("gavel_resumes_total", |count| count >= 4.0);
+        server.await_metric("gavel_commands_total", |count| count > 200.0);
+        assert_eq!((flags_of(&server), server.metric("gavel_script_errors_total")), (before, 0.0));
+        assert_eq!(bots.stop_with("INT").played(4)["resumed"], 4);
+        server.process.stop_with("INT").exited(0);
 
-    let data = folder.path().join("data");
-    let files = [journals(&data, "finished"), journals(&data, "running")].concat();
-    let ticks = files.iter().map(|it| verify(folder.path(), it)["ticks"].as_u64().unwrap());
-    assert!(ticks.max() > Some(0));
+        let data = folder.path().join("data");
+        let files = [journals(&data, "finished"), journals(&data, "running")].concat();
+        let ticks = files.iter().map(|it| verify(folder.path(), it)["ticks"].as_u64().unwrap());
+        assert!(ticks.max() > Some(0));
+    });
 }
 
 #[test]
 fn sigterm_refuses_newcomers_and_hands_every_room_to_the_next_start() {
-    let (folder, flags) = (TempDir::new().unwrap(), format!("{FLAGS} --game swarm"));
-    let server = Server::start_in(folder.path(), &format!("{flags} --drain-timeout 3600"));
-    assert_eq!(server.admin("POST rooms", r#"{"name": "attic"}"#).status, 201);
-    let bots = server.staying_bots_with(2, "--room attic");
-    let before = standings(&server, "attic");
+    over_both(|transport| {
+        let (folder, flags) = (TempDir::new().unwrap(), format!("{FLAGS} --game swarm"));
+        let server = Server::start_in(folder.path(), &format!("{flags} --drain-timeout 3600"))
+            .over(transport);
+        assert_eq!(server.admin("POST rooms", r#"{"name": "attic"}"#).status, 201);
+        let bots = server.staying_bots_with(2, "--room attic");
+        let before = standings(&server, "attic");
 
-    server.process.signal("TERM");
-    server.await_status("/readyz", 503);
-    assert_eq!(server.admin("POST rooms", "{}").status, 503);
-    let late = block_on(async {
-        enter(&server.dialer(server.quic), |it| it.room = Some("attic".into())).await.err()
+        server.process.signal("TERM");
+        server.await_status("/readyz", 503);
+        assert_eq!(server.admin("POST rooms", "{}").status, 503);
+        let late = block_on(async {
+            enter(&server.own_dialer(), |it| it.room = Some("attic".into())).await.err()
+        });
+        assert_has(&late.unwrap().to_string(), "shutting down");
+        assert_eq!((server.get("/healthz").0, server.metric("gavel_players")), (200, 2.0));
+
+        // A second signal ends the wait.
+        let server = server.restart("TERM", folder.path(), &flags);
+        server.await_metric("gavel_resumes_total", |count| count >= 2.0);
+        assert_eq!(standings(&server, "attic"), before);
+        assert_eq!(bots.stop_with("INT").played(2)["resumed"], 2);
     });
-    assert_has(&late.unwrap().to_string(), "shutting down");
-    assert_eq!((server.get("/healthz").0, server.metric("gavel_players")), (200, 2.0));
-
-    // A second signal ends the wait.
-    let server = server.restart("TERM", folder.path(), &flags);
-    server.await_metric("gavel_resumes_total", |count| count >= 2.0);
-    assert_eq!(standings(&server, "attic"), before);
-    assert_eq!(bots.stop_with("INT").played(2)["resumed"], 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use gavel_protocol::{CloseReason, stream::JoinToken};
 use gavel_server::{Claims, Minter};
 use tempfile::TempDir;
 
-use crate::support::{Server, assert_has, block_on, connect_bare, enter, gavel};
+use crate::support::{Raw, Server, assert_has, block_on, enter, gavel, over_both};
 
 pub const SECRET: &str = "0123456789abcdef0123456789abcdef";
 
@@ -19,7 +19,7 @@ pub fn token(secret: &str, edit: impl FnOnce(&mut Claims)) -> String {
 /// The room that it is put in and the name that it has there, or why it is refused.
 fn present(server: &Server, token: &str, room: Option<&str>) -> Result<(String, String), String> {
     block_on(async {
-        let dialer = server.dialer(server.quic);
+        let dialer = server.own_dialer();
         let entered = enter(&dialer, |it| {
             it.token = Some(token).filter(|it| !it.is_empty()).map(JoinToken::new);
             it.room = room.map(str::to_owned);
@@ -35,41 +35,43 @@ fn present(server: &Server, token: &str, room: Option<&str>) -> Result<(String, 
 
 #[test]
 fn expired_forged_and_wrong_room_tokens_are_refused_and_no_log_has_any() {
-    let flags = format!("--game swarm --token-secret {SECRET} --admin-token open-sesame");
-    let server = Server::start(&format!("{flags} --log-level trace"));
-    assert_eq!(server.admin("POST rooms", r#"{"name": "attic", "listed": false}"#).status, 201);
-    let (good, for_attic) =
-        (token(SECRET, |_| {}), token(SECRET, |it| it.room = Some("attic".into())));
-    let part = |token: &str, index| token.split('.').nth(index).unwrap().to_owned();
-    let refused = [
-        (String::new(), None, "needs one"),
-        (token(SECRET, |it| it.exp = 1), None, "it has expired"),
-        (token(&SECRET.to_uppercase(), |_| {}), None, "its signature is wrong"),
-        (
-            [part(&good, 0), part(&for_attic, 1), part(&good, 2)].join("."),
-            None,
-            "signature is wrong",
-        ),
-        // Its header is {"alg":"none"}.
-        (format!("eyJhbGciOiJub25lIn0.{}.", part(&good, 1)), None, "not a signed JWT"),
-        (token(SECRET, |it| it.aud = "shop".into()), None, "another audience"),
-        (token(SECRET, |it| it.sub.clear()), None, "its sub must be"),
-        (for_attic.clone(), Some("main"), "it is for another room"),
-        (good.clone(), Some("attic"), "not listed"),
-        ("x".repeat(100_000), None, "over 3072 bytes"),
-    ];
-    for (token, room, words) in &refused {
-        assert_has(&present(&server, token, *room).unwrap_err(), words);
-    }
-    assert_eq!(server.metric("gavel_joins_total"), 0.0);
-    assert_eq!(present(&server, &good, None), Ok(("main".into(), "guest".into())));
-    assert_eq!(present(&server, &for_attic, None).unwrap().0, "attic");
-    server.bots(&format!("--count 2 --duration 0.2 --token-secret {SECRET}")).wait().played(2);
-    assert_eq!(server.info()["needs_token"], true);
+    over_both(|transport| {
+        let flags = format!("--game swarm --token-secret {SECRET} --admin-token open-sesame");
+        let server = Server::start(&format!("{flags} --log-level trace")).over(transport);
+        assert_eq!(server.admin("POST rooms", r#"{"name": "attic", "listed": false}"#).status, 201);
+        let (good, for_attic) =
+            (token(SECRET, |_| {}), token(SECRET, |it| it.room = Some("attic".into())));
+        let part = |token: &str, index| token.split('.').nth(index).unwrap().to_owned();
+        let refused = [
+            (String::new(), None, "needs one"),
+            (token(SECRET, |it| it.exp = 1), None, "it has expired"),
+            (token(&SECRET.to_uppercase(), |_| {}), None, "its signature is wrong"),
+            (
+                [part(&good, 0), part(&for_attic, 1), part(&good, 2)].join("."),
+                None,
+                "signature is wrong",
+            ),
+            // Its header is {"alg":"none"}.
+            (format!("eyJhbGciOiJub25lIn0.{}.", part(&good, 1)), None, "not a signed JWT"),
+            (token(SECRET, |it| it.aud = "shop".into()), None, "another audience"),
+            (token(SECRET, |it| it.sub.clear()), None, "its sub must be"),
+            (for_attic.clone(), Some("main"), "it is for another room"),
+            (good.clone(), Some("attic"), "not listed"),
+            ("x".repeat(100_000), None, "over 3072 bytes"),
+        ];
+        for (token, room, words) in &refused {
+            assert_has(&present(&server, token, *room).unwrap_err(), words);
+        }
+        assert_eq!(server.metric("gavel_joins_total"), 0.0);
+        assert_eq!(present(&server, &good, None), Ok(("main".into(), "guest".into())));
+        assert_eq!(present(&server, &for_attic, None).unwrap().0, "attic");
+        server.bots(&format!("--count 2 --duration 0.2 --token-secret {SECRET}")).wait().played(2);
+        assert_eq!(server.info()["needs_token"], true);
 
-    let log = server.process.stop_with("INT").stderr;
-    assert_has(&log, "it has expired");
-    assert!(!log.contains(SECRET) && !log.contains("eyJ") && !log.contains(&part(&good, 2)));
+        let log = server.process.stop_with("INT").stderr;
+        assert_has(&log, "it has expired");
+        assert!(!log.contains(SECRET) && !log.contains("eyJ") && !log.contains(&part(&good, 2)));
+    });
 }
 
 #[test]
@@ -111,18 +113,22 @@ fn a_server_is_not_left_open_or_weak_by_mistake() {
 
 #[test]
 fn players_with_tokens_do_not_count_against_their_address() {
-    let limits = "--limit-loopback --max-connections-per-address 4 --max-handshakes-per-address 4";
-    let server = Server::start(&format!("--game swarm --token-secret {SECRET} {limits}"));
-    block_on(async {
-        let (dialer, mut players) = (server.dialer(server.quic), Vec::new());
-        for number in 0..6 {
-            let token = JoinToken::new(&token(SECRET, |it| it.sub = number.to_string()));
-            players.push(enter(&dialer, |it| it.token = Some(token)).await.unwrap());
+    over_both(|transport| {
+        let limits =
+            "--limit-loopback --max-connections-per-address 4 --max-handshakes-per-address 4";
+        let server = Server::start(&format!("--game swarm --token-secret {SECRET} {limits}"))
+            .over(transport);
+        block_on(async {
+            let (dialer, mut players) = (server.own_dialer(), Vec::new());
+            for number in 0..6 {
+                let token = JoinToken::new(&token(SECRET, |it| it.sub = number.to_string()));
+                players.push(enter(&dialer, |it| it.token = Some(token)).await.unwrap());
+            }
+        });
+        for _ in 0..4 {
+            assert_has(&present(&server, "forged", None).unwrap_err(), "not a signed JWT");
         }
+        assert!(block_on(Raw::connect(&server)).is_none());
+        assert_eq!(server.metric("gavel_joins_total"), 6.0);
     });
-    for _ in 0..4 {
-        assert_has(&present(&server, "forged", None).unwrap_err(), "not a signed JWT");
-    }
-    assert!(block_on(connect_bare(server.quic)).is_err());
-    assert_eq!(server.metric("gavel_joins_total"), 6.0);
 }

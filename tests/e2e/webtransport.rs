@@ -51,6 +51,15 @@ impl Browser {
         config: &quinn::ClientConfig,
         path: &str,
     ) -> Result<Self, ConnectError> {
+        Self::ask_from("https://game.example", server, config, path).await
+    }
+
+    async fn ask_from(
+        origin: &str,
+        server: &Server,
+        config: &quinn::ClientConfig,
+        path: &str,
+    ) -> Result<Self, ConnectError> {
         let connection = connect(server, config).await.unwrap();
         let (mut control, mut settings) =
             (connection.open_uni().await.unwrap(), Settings::default());
@@ -58,7 +67,9 @@ impl Browser {
         settings.write(&mut control).await.unwrap();
         let (mut request, mut response) = connection.open_bi().await.unwrap();
         let url: url::Url = format!("https://localhost{path}").parse().unwrap();
-        ConnectRequest::new(url).write(&mut request).await?;
+        let mut asked = ConnectRequest::new(url);
+        asked.headers.insert("origin", origin.parse().unwrap());
+        asked.write(&mut request).await?;
         ConnectResponse::read(&mut response).await?;
         Ok(Self { connection, request, response, _control: control })
     }
@@ -179,4 +190,17 @@ fn browsers_and_native_clients_count_towards_one_limit() {
     let (server, config) = serve("--max-connections 1");
     let _bot = server.staying_bots(1);
     assert_has(&block_on(connect(&server, &config)).unwrap_err().to_string(), "refused");
+}
+
+#[test]
+fn only_the_servers_own_page_and_listed_ones_get_a_session() {
+    let (server, config) = serve("--allowed-origins https://game.example");
+    block_on(async {
+        let ask = async |origin: &str| Browser::ask_from(origin, &server, &config, "/play").await;
+        assert!(ask("https://game.example").await.is_ok());
+        assert!(ask(&format!("http://localhost:{}", server.http.port())).await.is_ok());
+        let refusal = ask("https://other.example").await.err().unwrap();
+        assert_has(&format!("{refusal:?}"), "403");
+    });
+    server.await_metric(r#"gavel_handshakes_total{result="forbidden"}"#, |count| count == 1.0);
 }

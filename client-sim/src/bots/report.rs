@@ -113,7 +113,8 @@ impl Report {
             if let Some(joined_at) = counters.joined_at {
                 report.connected += 1;
                 report.transports.quic += usize::from(counters.transport == Some(Transport::Quic));
-                report.transports.websocket += usize::from(counters.transport == Some(Transport::WebSocket));
+                report.transports.websocket +=
+                    usize::from(counters.transport == Some(Transport::WebSocket));
                 seconds += (counters.ended_at.unwrap_or(now) - joined_at).as_secs_f64();
             }
             if let Some(reason) = counters.lost {

@@ -1,6 +1,9 @@
 //! Moves bytes between a client core and one connection.
 
-use std::{task::{Context, Poll}, time::Duration};
+use std::{
+    task::{Context, Poll},
+    time::Duration,
+};
 
 use gavel_protocol::{Close, CloseReason};
 use gavel_quic::Peer;

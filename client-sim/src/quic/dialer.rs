@@ -113,7 +113,10 @@ impl Dialer {
     }
 
     /// Each step has `patience` to itself.
-    pub(super) async fn open_connection(&self, patience: Duration) -> Result<Connection, ConnectError> {
+    pub(super) async fn open_connection(
+        &self,
+        patience: Duration,
+    ) -> Result<Connection, ConnectError> {
         match &self.route {
             Route::Direct(Target { address, name, .. }, config) => {
                 self.sockets.open_quic(config.clone(), (*address, name), patience).await
@@ -186,4 +189,3 @@ pub(super) fn random<const N: usize>() -> Result<[u8; N], ConnectError> {
     let mut bytes = [0; N];
     SystemRandom::new().fill(&mut bytes).map_err(ConnectError::setup).map(|()| bytes)
 }
-

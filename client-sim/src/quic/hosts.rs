@@ -28,7 +28,10 @@ pub(crate) async fn resolve(host: &str) -> Result<Vec<IpAddr>, ConnectError> {
     // A look-up cannot be cancelled, and a runtime that is dropped would wait for its own threads.
     let ((tell, told), name) = (oneshot::channel(), host.to_owned());
     let lookup = move || _ = tell.send((&*name, 0).to_socket_addrs());
-    thread::Builder::new().name("gavel-lookup".into()).spawn(lookup).map_err(ConnectError::setup)?;
+    thread::Builder::new()
+        .name("gavel-lookup".into())
+        .spawn(lookup)
+        .map_err(ConnectError::setup)?;
     let unknown = |cause: String| ConnectError::UnknownHost { host: host.to_owned(), cause };
     let Ok(Ok(found)) = timeout(LOOKUP_TIMEOUT, told).await else {
         return Err(unknown("no name server answered".into()));
@@ -42,7 +45,11 @@ pub(crate) async fn resolve(host: &str) -> Result<Vec<IpAddr>, ConnectError> {
 
 /// Where the UDP port may be, the likeliest first. `answered` is the one of the host's addresses
 /// that gave `/info`, and `listening` the only one at which that says the port is.
-pub(super) fn for_quic(host: &[IpAddr], answered: IpAddr, listening: Option<IpAddr>) -> Vec<IpAddr> {
+pub(super) fn for_quic(
+    host: &[IpAddr],
+    answered: IpAddr,
+    listening: Option<IpAddr>,
+) -> Vec<IpAddr> {
     // Another machine's loopback is not ours.
     let listening = listening.filter(|it| answered.is_loopback() || !it.is_loopback());
     let known = listening.filter(|it| host.contains(it));

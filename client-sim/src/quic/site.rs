@@ -14,7 +14,10 @@ use hyper::{
     Request, Response, StatusCode,
     body::{Bytes, Incoming},
     client::conn::http1,
-    header::{CONNECTION, HOST, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE, USER_AGENT},
+    header::{
+        CONNECTION, HOST, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE,
+        USER_AGENT,
+    },
     upgrade::Upgraded,
 };
 use hyper_util::rt::TokioIo;
@@ -55,7 +58,11 @@ enum Rest {
 
 impl Site {
     pub fn new(url: &str) -> Result<Self, ConnectError> {
-        Ok(Self { url: ServerUrl::parse(url)?, roots: SystemRoots::default(), tls: OnceLock::new() })
+        Ok(Self {
+            url: ServerUrl::parse(url)?,
+            roots: SystemRoots::default(),
+            tls: OnceLock::new(),
+        })
     }
 
     pub async fn resolve(&self) -> Result<Vec<IpAddr>, ConnectError> {
@@ -137,7 +144,9 @@ impl Site {
             };
             Ok((answer.map_err(|error| self.unreachable(route, error))?, address))
         };
-        timeout(patience, asking).await.unwrap_or_else(|_| Err(self.unreachable(route, "no answer")))
+        timeout(patience, asking)
+            .await
+            .unwrap_or_else(|_| Err(self.unreachable(route, "no answer")))
     }
 
     fn tls(&self) -> Result<&TlsConnector, ConnectError> {
@@ -150,7 +159,9 @@ impl Site {
 
     fn explain_tls(&self, route: &str, error: &io::Error) -> ConnectError {
         match error.get_ref().and_then(|it| it.downcast_ref()) {
-            Some(rustls::Error::InvalidCertificate(why)) => ConnectError::Untrusted(clean(why.to_string())),
+            Some(rustls::Error::InvalidCertificate(why)) => {
+                ConnectError::Untrusted(clean(why.to_string()))
+            }
             _ => self.unreachable(route, error),
         }
     }
@@ -164,7 +175,8 @@ async fn exchange(
     socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
     request: Request<String>,
 ) -> Result<Answer, Box<dyn std::error::Error + Send + Sync>> {
-    let handshake = http1::Builder::new().max_buf_size(MAX_HEAD_BYTES).handshake(TokioIo::new(socket));
+    let handshake =
+        http1::Builder::new().max_buf_size(MAX_HEAD_BYTES).handshake(TokioIo::new(socket));
     let (mut sender, connection) = handshake.await?;
     let read = async {
         let mut answer: Response<Incoming> = sender.send_request(request).await?;

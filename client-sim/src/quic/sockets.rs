@@ -15,7 +15,12 @@ use quinn_proto::{
     VarInt, crypto::rustls::QuicClientConfig,
 };
 use rustls::AlertDescription;
-use tokio::{io::{AsyncRead, AsyncWrite}, sync::watch, task::JoinSet, time::timeout};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::watch,
+    task::JoinSet,
+    time::timeout,
+};
 
 use super::{
     ConnectError, ImpairedLink,
@@ -101,7 +106,10 @@ impl Sockets {
         Ok(Connection::over_quic(peer, stream.map_err(|error| explain(address, error))?))
     }
 
-    pub fn open_websocket(&self, socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Connection {
+    pub fn open_websocket(
+        &self,
+        socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    ) -> Connection {
         let config = gavel_websocket::Config {
             role: Role::Client,
             idle_timeout: WEBSOCKET_IDLE_TIMEOUT,
@@ -110,7 +118,8 @@ impl Sockets {
             max_bytes_per_second: usize::MAX,
             close_on_drop: CloseReason::Left.into(),
         };
-        let ((peer, pump), open) = (gavel_websocket::open(socket, config), self.websockets.subscribe());
+        let ((peer, pump), open) =
+            (gavel_websocket::open(socket, config), self.websockets.subscribe());
         tokio::spawn(async move {
             pump.await;
             drop(open);
@@ -139,30 +148,28 @@ pub(super) fn quic_config(tls: rustls::ClientConfig) -> Result<ClientConfig, Con
     Ok(config)
 }
 
-    fn explain(address: SocketAddr, error: ConnectionError) -> ConnectError {
-        use AlertDescription::{AccessDenied, BadCertificate, CertificateExpired, UnknownCA};
-        let alert = |alert: AlertDescription| TransportErrorCode::crypto(alert.into());
-        match error {
-            ConnectionError::TimedOut => ConnectError::NoAnswer(address),
-            ConnectionError::ConnectionClosed(close)
-                if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
-            {
-                ConnectError::Refused
-            }
-            // The alert that rustls raises for the pin's verdict.
-            ConnectionError::TransportError(ours) if ours.code == alert(AccessDenied) => {
-                ConnectError::WrongCertificate
-            }
-            ConnectionError::TransportError(ours)
-                if [UnknownCA, BadCertificate, CertificateExpired]
-                    .map(alert)
-                    .contains(&ours.code) =>
-            {
-                ConnectError::Untrusted(clean(ours.reason))
-            }
-            error => ConnectError::Closed(to_close(&error)),
+fn explain(address: SocketAddr, error: ConnectionError) -> ConnectError {
+    use AlertDescription::{AccessDenied, BadCertificate, CertificateExpired, UnknownCA};
+    let alert = |alert: AlertDescription| TransportErrorCode::crypto(alert.into());
+    match error {
+        ConnectionError::TimedOut => ConnectError::NoAnswer(address),
+        ConnectionError::ConnectionClosed(close)
+            if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
+        {
+            ConnectError::Refused
         }
+        // The alert that rustls raises for the pin's verdict.
+        ConnectionError::TransportError(ours) if ours.code == alert(AccessDenied) => {
+            ConnectError::WrongCertificate
+        }
+        ConnectionError::TransportError(ours)
+            if [UnknownCA, BadCertificate, CertificateExpired].map(alert).contains(&ours.code) =>
+        {
+            ConnectError::Untrusted(clean(ours.reason))
+        }
+        error => ConnectError::Closed(to_close(&error)),
     }
+}
 
 /// A client of a server on loopback has no reason to be reachable from anywhere else.
 fn local_towards(server: SocketAddr) -> SocketAddr {

@@ -32,7 +32,8 @@ impl FromStr for Transport {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let found = [Self::Auto, Self::Quic, Self::WebSocket].into_iter().find(|it| it.name() == name);
+        let found =
+            [Self::Auto, Self::Quic, Self::WebSocket].into_iter().find(|it| it.name() == name);
         found.ok_or("expected auto, quic or websocket")
     }
 }

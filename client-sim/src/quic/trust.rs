@@ -26,7 +26,10 @@ pub enum Trust {
 }
 
 impl Trust {
-    pub(super) fn tls_config(self, roots: &SystemRoots) -> Result<rustls::ClientConfig, ConnectError> {
+    pub(super) fn tls_config(
+        self,
+        roots: &SystemRoots,
+    ) -> Result<rustls::ClientConfig, ConnectError> {
         let provider = provider();
         let algorithms = provider.signature_verification_algorithms;
         let builder = rustls::ClientConfig::builder_with_provider(provider.into())

@@ -21,22 +21,32 @@ impl ServerUrl {
     pub fn parse(text: &str) -> Result<Self, ConnectError> {
         Self::read(text.trim()).ok_or_else(|| {
             let expected = "http://host:port, https://host/path/ or host:port";
-            ConnectError::setup(format_args!("{text:?} is not a server's address, such as {expected}"))
+            ConnectError::setup(format_args!(
+                "{text:?} is not a server's address, such as {expected}"
+            ))
         })
     }
 
     fn read(text: &str) -> Option<Self> {
         let is_bare = !text.split('?').next()?.contains("://");
-        let uri: Uri = if is_bare { format!("http://{text}").parse() } else { text.parse() }.ok()?;
+        let uri: Uri =
+            if is_bare { format!("http://{text}").parse() } else { text.parse() }.ok()?;
         let is_https = match uri.scheme_str()? {
             "http" => false,
             "https" => true,
             _ => return None,
         };
-        let (authority, host) = (uri.authority()?.as_str(), uri.host().filter(|it| !it.is_empty())?);
+        let (authority, host) =
+            (uri.authority()?.as_str(), uri.host().filter(|it| !it.is_empty())?);
         let port = match authority.strip_prefix(host)? {
             "" if is_bare => return None,
-            "" => if is_https { 443 } else { 80 },
+            "" => {
+                if is_https {
+                    443
+                } else {
+                    80
+                }
+            }
             port => port.strip_prefix(':')?.parse().ok().filter(|&it| it > 0)?,
         };
         // The address of the page is as good as that of its folder.
@@ -83,7 +93,9 @@ mod tests {
 
     #[test]
     fn anything_else_is_refused() {
-        for text in ["", "a", ":1", "a:0", "a:65536", "a:x", "ws://a:1", "http://", "http://u@a", "a b:1"] {
+        for text in
+            ["", "a", ":1", "a:0", "a:65536", "a:x", "ws://a:1", "http://", "http://u@a", "a b:1"]
+        {
             assert_eq!(ServerUrl::parse(text).unwrap_err().key(), "setup", "{text}");
         }
     }

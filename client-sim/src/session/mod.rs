@@ -19,14 +19,14 @@ use gavel_sim::{Rules, defs::Verb};
 use self::camera::CameraRig;
 #[cfg(feature = "quic")]
 pub use self::native::{Address, NativeClient, Panicked};
-#[cfg(feature = "quic")]
-pub use crate::quic::Transport;
 pub use self::{
     camera::{CameraMode, CameraView},
     controls::{CONTROLS, ControlExtra, ControlHelp, Controls, control_help, extras},
     request::{Request, Subject},
     update::{Answer, Closed, FrameView, Status, Update},
 };
+#[cfg(feature = "quic")]
+pub use crate::quic::Transport;
 use crate::{
     ClientCore, ClientStatus, Frame, IntentError,
     core::{is_answer, lost_refusal},

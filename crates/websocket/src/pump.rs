@@ -227,3 +227,59 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Drop for Pump<S> {
         self.wake_owner();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
+
+    use super::*;
+    use crate::{Peer, Role};
+
+    /// A server's peer, and the other end of its socket, which is never read.
+    fn server() -> (Peer, DuplexStream) {
+        let (near, far) = duplex(READ_BYTES);
+        let config = Config {
+            role: Role::Server,
+            idle_timeout: Duration::from_millis(200),
+            max_queue_delay: Duration::ZERO,
+            stream_receive_bytes: 16 << 10,
+            max_bytes_per_second: usize::MAX,
+            close_on_drop: CloseReason::Left.into(),
+        };
+        let (peer, pump) = crate::open(near, config);
+        tokio::spawn(pump);
+        (peer, far)
+    }
+
+    /// Sends `message` for as long as it is taken, and gives the bytes that were.
+    async fn flood(socket: &mut DuplexStream, message: Message) -> usize {
+        let (mut codec, mut taken) = (Codec::new(Role::Client), 0);
+        codec.write(message);
+        while taken < 1 << 20 {
+            tokio::select! {
+                biased;
+                Ok(()) = socket.write_all(&codec.output) => taken += codec.output.len(),
+                () = sleep(Duration::from_millis(50)) => break,
+            }
+        }
+        taken
+    }
+
+    #[tokio::test]
+    async fn an_end_that_pings_and_never_reads_is_stopped_and_then_lost() {
+        let (peer, mut socket) = server();
+        let taken = flood(&mut socket, Message::Ping(vec![0; 125].into())).await;
+        assert!(taken < 2 * MAX_OUTPUT_BYTES, "{taken}");
+        assert_eq!(peer.read_stream().await.unwrap_err().reason, CloseReason::ConnectionLost);
+    }
+
+    #[tokio::test]
+    async fn what_the_owner_does_not_take_is_bounded() {
+        let (peer, mut socket) = server();
+        flood(&mut socket, Message::binary(Frame::Datagram(&[0; 1000]).encode())).await;
+        let taken = flood(&mut socket, Message::binary(Frame::Stream(&[0; 1000]).encode())).await;
+        let (inbox, _) = peer.receive();
+        assert!(taken < 32 << 10 && inbox.stream.len() >= 16 << 10, "{taken}");
+        assert!(inbox.datagrams.len() == 64 && inbox.dropped > 900);
+    }
+}

@@ -101,7 +101,10 @@ impl Certificate {
         Self::self_signed(key.filter(|it| it.is_compatible(&rcgen::PKCS_ECDSA_P256_SHA256)), now)
     }
 
-    fn self_signed(key: Option<rcgen::KeyPair>, now: SystemTime) -> Result<(Self, String), StartError> {
+    fn self_signed(
+        key: Option<rcgen::KeyPair>,
+        now: SystemTime,
+    ) -> Result<(Self, String), StartError> {
         const TASK: &str = "generate a certificate";
         let sign = || {
             let new_key = || rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);

@@ -73,10 +73,9 @@ impl Acceptor {
         })
     }
 
-    pub(super) fn log_refusal(&self, Source { address, is_proxy }: Source, limit: &str) {
+    pub(super) fn log_refusal(&self, Source { address, .. }: Source, limit: &str) {
         if let Some(unlogged) = self.refusals.allows(Instant::now()) {
-            let advice = is_proxy.then_some("if this proxy is yours, name it in trusted_proxies");
-            tracing::warn!(%address, limit, advice, unlogged, "refused a connection");
+            tracing::warn!(%address, limit, unlogged, "refused a connection");
         }
     }
 

@@ -7,7 +7,7 @@ use gavel_server::ReplayServer;
 use gavel_sim::Modes;
 
 use super::{about, open};
-use crate::{failure::Failure, loopback::reachable, logging::LogArgs, output, signals};
+use crate::{failure::Failure, logging::LogArgs, loopback::reachable, output, signals};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -6,6 +6,8 @@ mod http;
 mod mock;
 mod player;
 mod process;
+mod raw;
+mod relay;
 mod server;
 
 use std::{
@@ -16,15 +18,28 @@ use std::{
 };
 
 pub use bare::{connect_bare, connect_bare_with};
+use gavel_client_sim::quic::Transport;
 pub use guest::{enter, play_until};
 pub use http::{Answer, exchange, send};
 pub use mock::{Mock, Request};
 pub use player::Player;
 pub use process::{Ended, Process, command, gavel};
+pub use raw::Raw;
+pub use relay::Relay;
 pub use server::{ANY_PORTS, Server, TOKEN};
 
 /// Far more than anything should take, so that only a hang fails, however loaded the machine.
 pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Runs a test over each transport. Both go at once, as most of a test is waiting.
+pub fn over_both(test: impl Fn(Transport) + Sync) {
+    thread::scope(|scope| {
+        for transport in [Transport::Quic, Transport::WebSocket] {
+            let (thread, test) = (thread::Builder::new().name(transport.to_string()), &test);
+            thread.spawn_scoped(scope, move || test(transport)).unwrap();
+        }
+    });
+}
 
 /// Polls until `probe` gives something, or patience runs out.
 pub fn eventually<T>(probe: impl FnMut() -> Option<T>) -> Option<T> {

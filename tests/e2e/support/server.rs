@@ -7,7 +7,7 @@ use std::{
     process::Command,
 };
 
-use gavel_client_sim::quic::{Dialer, Target, Trust};
+use gavel_client_sim::quic::{Dialer, Target, Transport, Trust};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -22,6 +22,8 @@ pub struct Server {
     pub quic: SocketAddr,
     pub http: SocketAddr,
     pub hash: String,
+    /// That of its bots, and of [`Server::own_dialer`].
+    pub transport: Transport,
     /// An empty folder, for whatever a test runs beside the server.
     scratch: TempDir,
 }
@@ -37,6 +39,10 @@ impl Server {
         Self::from_command(&mut Self::command(folder, flags))
     }
 
+    pub fn over(self, transport: Transport) -> Self {
+        Self { transport, ..self }
+    }
+
     pub fn command(folder: &Path, flags: &str) -> Command {
         command(folder, &format!("serve {ANY_PORTS} --log-format json {flags}"))
     }
@@ -46,7 +52,7 @@ impl Server {
         self.process.stop_with(signal);
         let serve = format!("serve --listen {} --http {} --log-format json", self.quic, self.http);
         let server = Self::from_command(&mut command(folder, &format!("{serve} {flags}")));
-        Self { scratch: self.scratch, ..server }
+        Self { scratch: self.scratch, transport: self.transport, ..server }
     }
 
     /// `request` is a method, and a path under `/admin/`. The server must have [`TOKEN`].
@@ -68,6 +74,7 @@ impl Server {
             quic: field("quic").parse().unwrap(),
             http: field("http").parse().unwrap(),
             hash: field("cert_sha256").to_owned(),
+            transport: Transport::Quic,
             scratch: TempDir::new().unwrap(),
         };
         server.await_status("/healthz", 200);
@@ -114,7 +121,14 @@ impl Server {
 
     /// Bots that ask this server's `/info` for its hash.
     pub fn bots(&self, flags: &str) -> Process {
-        Process::start(&mut self.bots_command(&format!("--http {} {flags}", self.http)))
+        let Self { http, transport, .. } = self;
+        Process::start(&mut match transport {
+            Transport::Quic => self.bots_command(&format!("--http {http} {flags}")),
+            _ => command(
+                self.scratch.path(),
+                &format!("bots --json --url {http} --transport {transport} {flags}"),
+            ),
+        })
     }
 
     /// Bots that are all in the room, and stay for longer than any test waits.
@@ -126,6 +140,14 @@ impl Server {
         let mut bots = self.bots(&format!("--count {count} --duration 200 {flags}"));
         bots.await_line(|line| line.contains(&format!(" {count}/{count} playing")));
         bots
+    }
+
+    /// For a client of the test's own making.
+    pub fn own_dialer(&self) -> Dialer {
+        match self.transport {
+            Transport::Quic => self.dialer(self.quic),
+            other => Dialer::for_url(&self.http.to_string(), other).unwrap(),
+        }
     }
 
     /// For a client of the test's own making, which reaches this server at `address`.

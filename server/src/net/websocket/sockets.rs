@@ -1,5 +1,7 @@
 //! Keeps WebSockets from taking the file descriptors that journals and HTTP need.
 
+use std::sync::Once;
+
 use tokio::sync::watch;
 
 /// For the two HTTP listeners when full, and for the server's own files and threads.
@@ -12,6 +14,7 @@ pub(crate) struct WebSockets {
     most: usize,
     /// Each socket holds a receiver.
     is_stopping: watch::Sender<bool>,
+    pub(super) proxy_warning: Once,
 }
 
 /// One socket's place, freed on drop.
@@ -28,7 +31,7 @@ impl WebSockets {
         if most < connections {
             tracing::info!(files, most, "the limit on open files allows only so many WebSockets");
         }
-        Self { most, is_stopping: watch::Sender::new(false) }
+        Self { most, is_stopping: watch::Sender::new(false), proxy_warning: Once::new() }
     }
 
     pub(super) fn enter(&self) -> Option<Place> {

@@ -52,6 +52,15 @@ pub(crate) async fn upgrade(
         acceptor.record_failure(address, &Failure::Forbidden(why.clone()));
         return (StatusCode::FORBIDDEN, why + "\n").into_response();
     }
+    if source.is_proxy {
+        acceptor.context().websockets.proxy_warning.call_once(|| {
+            tracing::warn!(
+                proxy = %source.address,
+                "all who come through this proxy share its limits and bans; if it is yours, name \
+                 it in --trusted-proxies and have it send X-Forwarded-For"
+            );
+        });
+    }
     let admitted = timeout(patience, admit(&acceptor, source)).await;
     let (slot, place) = match admitted.unwrap_or(Err(LimitReached::Address)) {
         Ok(admitted) => admitted,
