@@ -1,5 +1,5 @@
 // Joins a server, walks up to the nearest enemy and shoots it. It exits with 0 once it has moved
-// and the scoreboard shows its kill.   Usage: hunter HOST PORT CERT_SHA256
+// and the scoreboard shows its kill.   Usage: hunter URL
 #define _POSIX_C_SOURCE 199309L
 #include <math.h>
 #include <stdio.h>
@@ -72,14 +72,12 @@ static void reload_if_empty(const GavelClient *client) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4 || gavel_abi_version() != GAVEL_ABI_VERSION) {
-        fputs(argc != 4 ? "usage: hunter HOST PORT CERT_SHA256\n" : "wrong library\n", stderr);
+    if (argc != 2 || gavel_abi_version() != GAVEL_ABI_VERSION) {
+        fputs(argc != 2 ? "usage: hunter URL\n" : "wrong library\n", stderr);
         return 2;
     }
     GavelOptions options = SIZED(GavelOptions);
-    options.host = argv[1];
-    options.port = (uint32_t)strtoul(argv[2], NULL, 10);
-    options.cert_sha256 = argv[3];
+    options.url = argv[1];
     options.name = "hunter";
     options.class_name = "gunslinger";
     GavelClient *client;
@@ -98,7 +96,7 @@ int main(int argc, char **argv) {
             break;
         }
         announce(client, &frame);
-        if (frame.pawn == 0) continue;
+        if (frame.status != GAVEL_STATUS_PLAYING || frame.pawn == 0) continue;
         if (frame.camera_cut) start = frame.eye;
         moved = fmaxf(moved, hypotf(frame.eye.x - start.x, frame.eye.z - start.z));
         GavelPlayer me = own_line(client, &frame);

@@ -1,5 +1,5 @@
 // Gavel's client. docs/programmer/c-library.md is the manual.
-// Generated from clients/c/src. To rewrite it: GAVEL_WRITE_HEADER=1 cargo test -p gavel-capi header
+// Generated from clients/c/src. To rewrite it: GAVEL_WRITE_HEADER=1 cargo test -p gavel-capi current
 //
 // Structs    Zero each one and set its `size` to its sizeof, whether you fill it or the library
 //            does. Later versions add fields at the end; the library touches `size` bytes at most.
@@ -9,7 +9,7 @@
 // Threads    Any thread may use a client, and calls on one client take turns. No call may overlap
 //            or follow its gavel_free. Each client has one thread of its own, and calls nothing back.
 // Errors     A call that fails changes nothing, and gavel_last_error() says why.
-// Units      Metres, seconds and radians. A yes or no is 1 or 0.
+// Units      Metres, seconds and radians.
 
 #ifndef GAVEL_H
 #define GAVEL_H
@@ -24,18 +24,6 @@
 
 // In place of the id of a player, a definition or an intent: there is none. No entity is 0.
 #define GAVEL_NONE 4294967295
-
-// Finding the server, shaking hands, or downloading the game.
-#define GAVEL_STATUS_CONNECTING 0
-
-#define GAVEL_STATUS_PLAYING 1
-
-// For good. If the client had joined, what it last knew can still be read.
-#define GAVEL_STATUS_CLOSED 2
-
-// The connection was lost, and the client is making another. What it last knew can still be read,
-// and `close_reason` says what happened. When it plays again, `new_game` is set.
-#define GAVEL_STATUS_RESUMING 3
 
 // The match is not over.
 #define GAVEL_OUTCOME_OPEN 0
@@ -67,6 +55,45 @@
 #define GAVEL_PANEL_HUD 6
 
 #define GAVEL_PANEL_SCOREBOARD 7
+
+// Finding the server, shaking hands, or downloading the game.
+#define GAVEL_STATUS_CONNECTING 0
+
+#define GAVEL_STATUS_PLAYING 1
+
+// For good. If the client had joined, what it last knew can still be read.
+#define GAVEL_STATUS_CLOSED 2
+
+// The connection was lost, and the client is making another. What it last knew can still be
+// read, and `close_reason` says what happened. When it plays again, `new_game` is set.
+#define GAVEL_STATUS_RESUMING 3
+
+// The server has been silent for a quarter of a second, and may yet go on. Only a client that
+// joined by `url` is told so.
+#define GAVEL_STATUS_WAITING 4
+
+// QUIC, or WebSocket where UDP is blocked.
+#define GAVEL_TRANSPORT_AUTO 0
+
+#define GAVEL_TRANSPORT_QUIC 1
+
+#define GAVEL_TRANSPORT_WEB_SOCKET 2
+
+// Above the level, with nobody to follow.
+#define GAVEL_CAMERA_OVERVIEW 0
+
+#define GAVEL_CAMERA_FIRST_PERSON 1
+
+// Photo mode.
+#define GAVEL_CAMERA_FREE 2
+
+#define GAVEL_CAMERA_CUTSCENE 3
+
+// Around the place where the player died.
+#define GAVEL_CAMERA_DEAD 4
+
+// Behind the player whom a spectator follows.
+#define GAVEL_CAMERA_FOLLOWING 5
 
 #define GAVEL_ENTITY_CHARACTER 0
 
@@ -286,7 +313,10 @@ typedef struct GavelClient GavelClient;
 // `GAVEL_OK` or a `GAVEL_ERROR_*`. Later versions may add errors.
 typedef int32_t GavelResult;
 
-// Where to connect, and as whom.
+// 1 for yes, and 0 for no.
+typedef uint32_t GavelBool;
+
+// Where to connect, and as whom. Set `url`, or else `host`, `port` and `cert_sha256`.
 typedef struct {
     uint32_t size;
     // The server's UDP port: `quic_port` in its /info.
@@ -304,13 +334,20 @@ typedef struct {
     // A folder to keep levels in, so that each is downloaded once. If null or empty, none is kept.
     const char *cache_folder;
     // 1 to watch, until the intent `Action.Match.Play`.
-    uint32_t spectator;
+    GavelBool spectator;
     // 1 to give up when the connection is lost. With 0 it tries for a minute to resume.
-    uint32_t never_resume;
+    GavelBool never_resume;
     // The room to join. If null or empty: the token's, or else any that has a place.
     const char *room;
     // A join token, for a server that needs one. It may be null or empty.
     const char *token;
+    // The server's HTTP address, such as "http://localhost:7780". The port and the certificate are
+    // found from it, afresh for each connection.
+    const char *url;
+    // The `secret` of an earlier run's frame, to take the same seat. It may be null or empty.
+    const char *secret;
+    // With `url`: a `GAVEL_TRANSPORT_*`.
+    uint32_t transport;
 } GavelOptions;
 
 // The controls that are held.
@@ -326,6 +363,8 @@ typedef struct {
     float pitch;
     // `GAVEL_BUTTON_*`, or-ed together.
     uint32_t buttons;
+    // `forward` goes along -Z and `right` along X, whichever way the pawn faces.
+    GavelBool top_down;
 } GavelInput;
 
 // UTF-8 that ends in NUL. It is never null, and is empty if there is nothing to say. The library
@@ -339,6 +378,14 @@ typedef struct {
     float z;
 } GavelVec3;
 
+// Something that a player reads. This struct never grows.
+typedef struct {
+    // What to look up to show it in another language.
+    GavelString key;
+    // The author's words.
+    GavelString text;
+} GavelText;
+
 // How the connection stands, where the camera is, and how much there is to read.
 typedef struct {
     uint32_t size;
@@ -350,24 +397,47 @@ typedef struct {
     GavelString close_message;
     // 1 in the first frame of a game, and of each reload: read the definitions and the triangles
     // again, and forget the ids of the old ones.
-    uint32_t new_game;
+    GavelBool new_game;
     // The own player, or `GAVEL_NONE` until it has joined.
     uint32_t player;
-    // The own pawn's entity. While it is 0 there is no camera.
+    // The own pawn's entity, or 0. `eye`, `yaw` and `pitch` are its own, or without one the camera's.
     uint32_t pawn;
     GavelVec3 eye;
     float yaw;
     float pitch;
     // The pawn has just spawned or teleported: turn the controls to `yaw` and `pitch`.
-    uint32_t camera_cut;
+    GavelBool camera_cut;
     // The camera has left the body, for photo mode: draw the own pawn too.
-    uint32_t camera_free;
+    GavelBool camera_free;
     uint32_t entity_count;
     uint32_t prop_count;
     uint32_t event_count;
     uint32_t player_count;
     uint32_t variable_count;
     uint32_t widget_count;
+    // The camera to draw with, for the living, the dead and spectators alike. A `GAVEL_CAMERA_*`.
+    uint32_t camera_mode;
+    GavelVec3 camera_position;
+    float camera_yaw;
+    float camera_pitch;
+    // The entity that it looks out of or follows, or 0. Hide it only in first person.
+    uint32_t camera_entity;
+    // How many entities have gone since the last poll. See `gavel_get_left`.
+    uint32_t left_count;
+    // The 90th percentile of recent round trips, or -1.
+    float round_trip;
+    // The `GAVEL_TRANSPORT_*` in use, or 0.
+    uint32_t transport;
+    // `close_message` in its two parts: for the player, and for a developer or from an admin.
+    GavelText close_sentence;
+    GavelString close_detail;
+    // The room's name, once it has joined.
+    GavelString room;
+    // Keep it as you would a password. With it in its options, a later run takes the same seat.
+    GavelString secret;
+    // The camera has jumped to its place, so do not blend from the last frame.
+    GavelBool camera_jumped;
+    uint32_t answer_count;
 } GavelFrame;
 
 // A request to do something once. docs/designer/gating.md lists the actions, and what each takes.
@@ -383,15 +453,10 @@ typedef struct {
     uint32_t target;
     // A second number, for the few actions that need one.
     uint32_t detail;
+    // In place of `subject`: the name of an ability, a weapon, an item, a prop, a class or a team.
+    // With it, an ability that needs a target and has none takes the one nearest the crosshair.
+    const char *subject_name;
 } GavelIntent;
-
-// Something that a player reads. This struct never grows.
-typedef struct {
-    // What to look up to show it in another language.
-    GavelString key;
-    // The author's words.
-    GavelString text;
-} GavelText;
 
 // What an id stands for.
 typedef struct {
@@ -436,7 +501,7 @@ typedef struct {
 // The own character, as predicted.
 typedef struct {
     uint32_t size;
-    uint32_t alive;
+    GavelBool alive;
     // The open menu, if any: "inventory", "journal", "map", "pause", "settings" or "photo".
     GavelString menu;
     // While under way: "vault", "climb" or "slide".
@@ -456,7 +521,7 @@ typedef struct {
     // The loose object in its arms, or `GAVEL_NONE`.
     uint32_t carrying;
     // That object is aimed, ready to be thrown.
-    uint32_t carrying_raised;
+    GavelBool carrying_raised;
     // The item being used, or `GAVEL_NONE`.
     uint32_t using_item;
     // How long that use's stage has left, or -1.
@@ -551,9 +616,15 @@ typedef struct {
     // How long that stage has left, or -1.
     float round_ends_in;
     // Whether the clock has been given more time.
-    uint32_t overtime;
+    GavelBool overtime;
     // Whether the teams have swapped sides.
-    uint32_t swapped;
+    GavelBool swapped;
+    // The name of the mode that is played.
+    GavelString mode;
+    // The name of the level's file, without its folder and extension. Choose the art by it.
+    GavelString level_name;
+    // 32 hex digits that change with the level's shapes.
+    GavelString level_hash;
 } GavelMatch;
 
 // The connection's delays, and its counters, which only grow.
@@ -629,12 +700,35 @@ typedef struct {
     // Of a character: "ready", "aiming", "blocking", "throwing", "reloading", "casting",
     // "reaching" or "carrying".
     GavelString hands;
+    // 1 in the first frame that has it, and again in a frame with `new_game`.
+    GavelBool entered;
+    // It is on the player's side.
+    GavelBool ally;
+    // Its player's name, or what players call one of its kind. Show it as plain text.
+    GavelString name;
+    // The name of its definition, and that one's `meta` table as a JSON object, or empty.
+    GavelString definition_name;
+    GavelString meta;
+    // The names of its team and of the weapon in its hands, or empty.
+    GavelString team_name;
+    GavelString weapon_name;
+    // What a character is in the middle of: "ability", "attack", "reload", "item", or empty. A gun's
+    // shot is over at once, and is a `GAVEL_EVENT_TRACED`.
+    GavelString action;
+    // The name of that ability, weapon or item.
+    GavelString action_name;
+    // "wind_up", "channel" or "recovery".
+    GavelString action_stage;
+    // From 0 to 1 over all its stages, or while it is held, over its charge.
+    float action_progress;
+    // How long that takes in all.
+    float action_seconds;
 } GavelEntity;
 
 // A door, a lift or the like, where it should be drawn. Its index is its id.
 typedef struct {
     uint32_t size;
-    uint32_t visible;
+    GavelBool visible;
     GavelVec3 position;
     GavelVec3 scale;
     // A quaternion: x, y, z, w.
@@ -647,6 +741,8 @@ typedef struct {
     GavelString lasting_cues;
     // A JSON array of the cues to play once, now.
     GavelString fired_cues;
+    // Its name in the game's data, which for an imported level is that of its node.
+    GavelString name;
 } GavelProp;
 
 // Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
@@ -670,7 +766,7 @@ typedef struct {
     uint32_t definition;
     uint32_t intent;
     float amount;
-    uint32_t headshot;
+    GavelBool headshot;
     GavelVec3 position;
     GavelVec3 end;
     // For `gavel_get_blocker`.
@@ -691,6 +787,8 @@ typedef struct {
     uint32_t attribute;
     float value;
     float maximum;
+    // Its name in the game's data.
+    GavelString name;
 } GavelBar;
 
 // One of the character's abilities. A recast or other replacement takes the place of the first.
@@ -699,7 +797,7 @@ typedef struct {
     // The subject of `Action.Ability.Use`.
     uint32_t ability;
     // It has a charge, and its cost can be paid.
-    uint32_t ready;
+    GavelBool ready;
     uint32_t charges;
     // How long its cooldown has left.
     float cooldown;
@@ -710,9 +808,14 @@ typedef struct {
     // The `GAVEL_BUTTON_*` that starts it, or 0. With one, it needs no intent.
     uint32_t button;
     // It charges until its `button` comes up, or an intent has `GAVEL_DETAIL_RELEASE`.
-    uint32_t holds;
+    GavelBool holds;
     // From 0 to 1 while it is being held. Otherwise -1.
     float charge;
+    // How long its cooldown takes in all.
+    float cooldown_total;
+    uint32_t max_charges;
+    // Its name in the game's data.
+    GavelString name;
 } GavelAbility;
 
 // An effect on the character.
@@ -722,6 +825,10 @@ typedef struct {
     uint32_t stacks;
     // -1 for an endless one.
     float ends_in;
+    // How long it lasts in all, or -1.
+    float duration;
+    // Its name in the game's data.
+    GavelString name;
 } GavelEffect;
 
 // A weapon that the character carries.
@@ -730,12 +837,16 @@ typedef struct {
     // The subject of `Action.Weapon.Equip`.
     uint32_t weapon;
     // It is in hand.
-    uint32_t held;
+    GavelBool held;
     // The rounds loaded, or `GAVEL_NONE` if it needs none.
     uint32_t magazine;
     uint32_t reserve;
     // From 0 to 1 while it is being drawn. Otherwise -1.
     float charge;
+    // How many rounds it can hold, or `GAVEL_NONE`.
+    uint32_t magazine_size;
+    // Its name in the game's data.
+    GavelString name;
 } GavelWeapon;
 
 // Some of one item.
@@ -745,9 +856,9 @@ typedef struct {
     uint32_t item;
     uint32_t count;
     // One of them is equipped.
-    uint32_t worn;
+    GavelBool worn;
     // It takes no slot.
-    uint32_t key_item;
+    GavelBool key_item;
 } GavelStack;
 
 // A reply on offer.
@@ -760,7 +871,7 @@ typedef struct {
     GavelText text;
     GavelString picture;
     // The player has taken it before, or has been where it leads.
-    uint32_t visited;
+    GavelBool visited;
     // For `gavel_get_blocker`. With any, the choice is locked.
     GavelRange blockers;
 } GavelChoice;
@@ -802,12 +913,12 @@ typedef struct {
     uint32_t class_id;
     // Or `GAVEL_NONE`.
     uint32_t team;
-    uint32_t spectator;
-    uint32_t bot;
+    GavelBool spectator;
+    GavelBool bot;
     // It has been in the pause menu or the settings for a while.
-    uint32_t away;
+    GavelBool away;
     // It is waiting to respawn.
-    uint32_t dead;
+    GavelBool dead;
     // What the game mode ranks by.
     int32_t points;
     uint32_t kills;
@@ -870,6 +981,29 @@ typedef struct {
     GavelRange blockers;
 } GavelMenuChoice;
 
+// What became of an intent. Each is in one frame only.
+typedef struct {
+    uint32_t size;
+    // The number that the intent was given.
+    uint32_t intent;
+    GavelBool accepted;
+    // For `gavel_get_reason`.
+    GavelRange reasons;
+    // The refusal in a developer's words.
+    GavelString detail;
+} GavelAnswer;
+
+// Why an intent was refused, ready to be shown. Blockers that read alike make one reason.
+typedef struct {
+    uint32_t size;
+    // Its key is "refusal.lost" if the connection was lost before the answer came.
+    GavelText sentence;
+    // The author's short label, if any.
+    GavelString badge;
+    // Such as "Strength 6/8, Mana 5/20". It may be empty.
+    GavelString terms;
+} GavelReason;
+
 #define GAVEL_OK 0
 
 // An argument is null, not UTF-8, not a number or out of range, or a struct's `size` is not set.
@@ -912,11 +1046,31 @@ void gavel_free(GavelClient *client);
 // `gavel_get_*` then reads. A connection that fails or ends is no error: see `out->status`.
 GavelResult gavel_poll(const GavelClient *client, const GavelInput *input, GavelFrame *out);
 
-// Queues an intent, which leaves with the next polls. The server answers it with a
-// `GAVEL_EVENT_ACCEPTED` or a `GAVEL_EVENT_REFUSED` whose `intent` is `*number`, which may be null.
+// Queues an intent, which leaves with the next polls. It gets one answer: a `GAVEL_EVENT_ACCEPTED`
+// or a `GAVEL_EVENT_REFUSED` whose `intent` is `*number`, which may be null. If the connection is lost
+// first, it is refused with a blocker of the kind "lost".
 GavelResult gavel_give_intent(const GavelClient *client,
                               const GavelIntent *intent,
                               uint32_t *number);
+
+// As `gavel_give_intent`, but an intent that cannot be sent is no error: it is refused, as "unknown",
+// "busy" or "lost". So every call gets one `GavelAnswer`, whose `intent` is `*number`.
+GavelResult gavel_act(const GavelClient *client,
+                      const GavelIntent *intent,
+                      uint32_t *number);
+
+// Puts one of the named controls down, or with `down` 0 lets it up: "use", "ability_1", "reload" and
+// the like, which docs/programmer/kits.md lists. It does what that key does in Gavel's own page.
+// `*number`, which may be null, is that of the `GavelAnswer` to come, or `GAVEL_NONE` if the control
+// gave no intent.
+GavelResult gavel_set_control(const GavelClient *client,
+                              const char *control,
+                              uint32_t down,
+                              uint32_t *number);
+
+// Lets every named control up, for a window that loses the focus. Nothing is thrown, and a held
+// ability is cancelled.
+GavelResult gavel_release_controls(const GavelClient *client);
 
 // Gives the intent that guesses at the open puzzle. `places` are indices into its symbols.
 GavelResult gavel_guess(const GavelClient *client,
@@ -978,6 +1132,13 @@ GavelResult gavel_find_variable(const GavelClient *client,
                                 const char *name,
                                 uint32_t holder,
                                 GavelValue *out);
+
+// The ids of the entities that have gone since the last poll. Remove these before you add those that
+// have `entered`. `*count` is the frame's `left_count`, and the first `capacity` are written.
+GavelResult gavel_get_left(const GavelClient *client,
+                           uint32_t *ids,
+                           uint32_t capacity,
+                           uint32_t *count);
 
 // All the states or all the effects of the entity at `index`, lowest id first. `table` is
 // `GAVEL_TABLE_STATES` or `GAVEL_TABLE_EFFECTS`. `*count` is how many it has, and the first
@@ -1055,6 +1216,12 @@ GavelResult gavel_get_widget(const GavelClient *client, uint32_t index, GavelWid
 
 // Within a `GavelWidget.choices`.
 GavelResult gavel_get_menu_choice(const GavelClient *client, uint32_t index, GavelMenuChoice *out);
+
+// One of the frame's `answer_count`.
+GavelResult gavel_get_answer(const GavelClient *client, uint32_t index, GavelAnswer *out);
+
+// One of an answer's `reasons`. The most important comes first.
+GavelResult gavel_get_reason(const GavelClient *client, uint32_t index, GavelReason *out);
 
 #ifdef __cplusplus
 }  // extern "C"

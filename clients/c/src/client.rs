@@ -24,6 +24,7 @@ use crate::{
     control::GavelInput,
     error::{Error, GAVEL_ERROR_SYSTEM, GavelResult, guard},
     memory::{self, Out, growable},
+    values::GavelBool,
     view::{GavelFrame, Sample, View},
 };
 
@@ -75,9 +76,9 @@ pub struct GavelOptions {
     /// A folder to keep levels in, so that each is downloaded once. If null or empty, none is kept.
     pub cache_folder: *const c_char,
     /// 1 to watch, until the intent `Action.Match.Play`.
-    pub spectator: u32,
+    pub spectator: GavelBool,
     /// 1 to give up when the connection is lost. With 0 it tries for a minute to resume.
-    pub never_resume: u32,
+    pub never_resume: GavelBool,
     /// The room to join. If null or empty: the token's, or else any that has a place.
     pub room: *const c_char,
     /// A join token, for a server that needs one. It may be null or empty.

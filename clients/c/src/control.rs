@@ -14,7 +14,7 @@ use crate::{
     constants::BUTTONS,
     error::{Error, GAVEL_ERROR_BUSY, GAVEL_ERROR_REFUSED, GavelResult},
     memory::{self, growable},
-    values::GAVEL_NONE,
+    values::{GAVEL_NONE, GavelBool},
 };
 
 /// As the `detail` of `Action.Ability.Use`: let go of an ability that is being held.
@@ -36,6 +36,8 @@ pub struct GavelInput {
     pub pitch: f32,
     /// `GAVEL_BUTTON_*`, or-ed together.
     pub buttons: u32,
+    /// `forward` goes along -Z and `right` along X, whichever way the pawn faces.
+    pub top_down: GavelBool,
 }
 
 /// A request to do something once. docs/designer/gating.md lists the actions, and what each takes.
@@ -74,9 +76,10 @@ impl GavelInput {
             return Err(Error::argument(format!("`buttons` has the unknown bits {unknown:#x}")));
         }
         let aim = (within(self.yaw, f32::MAX, "yaw")?, within(self.pitch, FRAC_PI_2, "pitch")?);
+        let is_top_down = flag(self.top_down, "top_down")?;
         controls.steer(within(self.forward, 1.0, "forward")?, within(self.right, 1.0, "right")?);
         controls.aim(aim.0, aim.1);
-        controls.buttons = buttons;
+        (controls.buttons, controls.is_top_down) = (buttons, is_top_down);
         Ok(())
     }
 }
@@ -122,9 +125,27 @@ pub unsafe extern "C" fn gavel_give_intent(
     })
 }
 
+/// As `gavel_give_intent`, but an intent that cannot be sent is no error: it is refused, as "unknown",
+/// "busy" or "lost". So every call gets one `GavelAnswer`, whose `intent` is `*number`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gavel_act(
+    client: Option<&GavelClient>,
+    intent: *const GavelIntent,
+    number: Option<&mut MaybeUninit<u32>>,
+) -> GavelResult {
+    with_session(client, |session| {
+        let rules = session.rules().unwrap_or_default();
+        // SAFETY: the header asks for a struct of its stated size, whose pointers are strings.
+        let request = unsafe { memory::read(intent, "intent")?.request(&rules) }?;
+        tell(number, session.client.with(move |session, core, _| session.act(core, &request))?);
+        Ok(())
+    })
+}
+
 /// Puts one of the named controls down, or with `down` 0 lets it up: "use", "ability_1", "reload" and
 /// the like, which docs/programmer/kits.md lists. It does what that key does in Gavel's own page.
-/// `*number`, which may be null, is that of the intent that it gave, or `GAVEL_NONE`.
+/// `*number`, which may be null, is that of the `GavelAnswer` to come, or `GAVEL_NONE` if the control
+/// gave no intent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gavel_set_control(
     client: Option<&GavelClient>,
@@ -136,14 +157,11 @@ pub unsafe extern "C" fn gavel_set_control(
         // SAFETY: the header asks for null or a string, which is not kept.
         let control = unsafe { memory::required_text(control, "control") }?.to_owned();
         let is_down = flag(down, "down")?;
-        let intent = session
-            .client
-            .with(move |session, core, _| session.set_control(core, &control, is_down))?;
-        match (intent.map_err(Error::not_found)?, number) {
-            (Some(intent), number) => queue(session, intent, number)?,
-            (None, Some(number)) => _ = number.write(GAVEL_NONE),
-            (None, None) => {}
-        }
+        let given = session.client.with(move |session, core, _| {
+            let intent = session.set_control(core, &control, is_down);
+            intent.map(|it| it.map_or(GAVEL_NONE, |it| session.give(core, it)))
+        })?;
+        tell(number, given.map_err(Error::not_found)?);
         Ok(())
     })
 }
@@ -190,10 +208,14 @@ fn queue(
         IntentError::QueueFull => Error::new(GAVEL_ERROR_BUSY, error),
         IntentError::NotPlaying => Error::not_playing(),
     })?;
-    if let Some(number) = number {
-        number.write(seq.0.into());
-    }
+    tell(number, seq.0.into());
     Ok(())
+}
+
+fn tell(out: Option<&mut MaybeUninit<u32>>, number: u32) {
+    if let Some(out) = out {
+        out.write(number);
+    }
 }
 
 /// Says `text` to everyone, or with `team_only` 1 to the team. It comes back as a

@@ -12,6 +12,9 @@ use serde::Serialize;
 /// In place of the id of a player, a definition or an intent: there is none. No entity is 0.
 pub const GAVEL_NONE: u32 = 0xFFFF_FFFF;
 
+/// 1 for yes, and 0 for no.
+pub type GavelBool = u32;
+
 /// UTF-8 that ends in NUL. It is never null, and is empty if there is nothing to say. The library
 /// owns it, and it lives until the client's next `gavel_poll` or `gavel_free`.
 #[repr(transparent)]

@@ -15,7 +15,7 @@ use crate::{
     game::*,
     shapes::*,
     values::*,
-    view::{getters::*, hud::*, story::*, world::*, *},
+    view::{getters::*, hud::*, story::*, world::*},
 };
 
 type Fault<T> = (fn(&mut T), &'static str);
@@ -24,7 +24,9 @@ type Body = fn(&mut Session) -> Result<(), Error>;
 #[test]
 fn bad_options_are_errors_that_name_the_field() {
     let server = yard();
-    let faults: [Fault<GavelOptions>; 11] = [
+    let faults: [Fault<GavelOptions>; 13] = [
+        (|it| it.secret = c"guess".as_ptr(), "secret"),
+        (|it| (it.url, it.transport) = (c"http://127.0.0.1".as_ptr(), 9), "`transport`"),
         (|it| it.size = 0, "`options->size` is 0"),
         (|it| it.size = 13, "`options->size` is 13"),
         (|it| it.host = null(), "`host` is null"),
@@ -46,7 +48,8 @@ fn bad_options_are_errors_that_name_the_field() {
 fn bad_input_is_an_error_and_the_client_plays_on() {
     let server = yard();
     let mut player = Player::spawned(&server);
-    let faults: [Fault<GavelInput>; 7] = [
+    let faults: [Fault<GavelInput>; 8] = [
+        (|it| it.top_down = 2, "`top_down`"),
         (|it| it.forward = f32::NAN, "`forward` is NaN"),
         (|it| it.right = -1.01, "`right`"),
         (|it| it.yaw = f32::INFINITY, "`yaw`"),
@@ -92,7 +95,7 @@ fn null_and_out_of_range_arguments_are_errors() {
         let count = Some(&mut number);
         fails(gavel_get_prop_triangles(client, 1 << 16, null_mut(), 0, count), missing, "no prop");
         let give = |intent: GavelIntent| gavel_give_intent(client, &intent, None);
-        fails(give(intent(c"Action.Fly", 0)), missing, "no action Action.Fly");
+        fails(give(intent(c"Action.Fly", 0)), missing, "there is no Action.Fly");
         fails(give(intent(c"\xff", 0)), bad, "`action_name` is not UTF-8");
         fails(give(intent(c"Action.Ability.Use", GAVEL_NONE)), bad, "`subject`");
         fails(give(GavelIntent { action: 1 << 16, ..sized() }), missing, "no action 65536");

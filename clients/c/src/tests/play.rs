@@ -17,7 +17,7 @@ use crate::{
     game::*,
     shapes::*,
     values::*,
-    view::{getters::*, hud::*, story::*, *},
+    view::{getters::*, hud::*, story::*},
 };
 
 fn use_prop(player: &mut Player, name: &CStr, traits: u32, action: &'static CStr) {

@@ -9,7 +9,7 @@ use super::{View, variables::GavelValue};
 use crate::{
     constants::{EVENTS, GAVEL_EVENT_OTHER},
     memory::growable,
-    values::{GAVEL_NONE, GavelRange, GavelString, GavelVec3, player_id},
+    values::{GAVEL_NONE, GavelBool, GavelRange, GavelString, GavelVec3, player_id},
 };
 
 /// Something to play or announce. Each is in one frame only. Its kind says which fields it uses.
@@ -35,7 +35,7 @@ pub struct GavelEvent {
     pub definition: u32,
     pub intent: u32,
     pub amount: f32,
-    pub headshot: u32,
+    pub headshot: GavelBool,
     pub position: GavelVec3,
     pub end: GavelVec3,
     /// For `gavel_get_blocker`.

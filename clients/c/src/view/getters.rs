@@ -2,6 +2,7 @@
 
 use super::{
     GavelFrame,
+    answers::{GavelAnswer, GavelReason},
     blockers::{GavelBlocker, GavelTerm},
     events::GavelEvent,
     hud::{GavelAbility, GavelBar, GavelEffect, GavelHud, GavelStack, GavelWeapon},
@@ -119,5 +120,9 @@ getters! {
         gavel_get_widget => widgets: GavelWidget,
         /// Within a `GavelWidget.choices`.
         gavel_get_menu_choice => menu_choices: GavelMenuChoice,
+        /// One of the frame's `answer_count`.
+        gavel_get_answer => answers: GavelAnswer,
+        /// One of an answer's `reasons`. The most important comes first.
+        gavel_get_reason => reasons: GavelReason,
     }
 }

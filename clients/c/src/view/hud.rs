@@ -6,7 +6,7 @@ use super::View;
 use crate::{
     constants::{BUTTONS, Numbered},
     memory::growable,
-    values::{GAVEL_NONE, GavelString, id, optional_id, timer},
+    values::{GAVEL_NONE, GavelBool, GavelString, id, optional_id, timer},
 };
 
 /// The own character, as predicted.
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Copy, Default)]
 pub struct GavelHud {
     pub size: u32,
-    pub alive: u32,
+    pub alive: GavelBool,
     /// The open menu, if any: "inventory", "journal", "map", "pause", "settings" or "photo".
     pub menu: GavelString,
     /// While under way: "vault", "climb" or "slide".
@@ -34,7 +34,7 @@ pub struct GavelHud {
     /// The loose object in its arms, or `GAVEL_NONE`.
     pub carrying: u32,
     /// That object is aimed, ready to be thrown.
-    pub carrying_raised: u32,
+    pub carrying_raised: GavelBool,
     /// The item being used, or `GAVEL_NONE`.
     pub using_item: u32,
     /// How long that use's stage has left, or -1.
@@ -71,7 +71,7 @@ pub struct GavelAbility {
     /// The subject of `Action.Ability.Use`.
     pub ability: u32,
     /// It has a charge, and its cost can be paid.
-    pub ready: u32,
+    pub ready: GavelBool,
     pub charges: u32,
     /// How long its cooldown has left.
     pub cooldown: f32,
@@ -82,7 +82,7 @@ pub struct GavelAbility {
     /// The `GAVEL_BUTTON_*` that starts it, or 0. With one, it needs no intent.
     pub button: u32,
     /// It charges until its `button` comes up, or an intent has `GAVEL_DETAIL_RELEASE`.
-    pub holds: u32,
+    pub holds: GavelBool,
     /// From 0 to 1 while it is being held. Otherwise -1.
     pub charge: f32,
     /// How long its cooldown takes in all.
@@ -115,7 +115,7 @@ pub struct GavelWeapon {
     /// The subject of `Action.Weapon.Equip`.
     pub weapon: u32,
     /// It is in hand.
-    pub held: u32,
+    pub held: GavelBool,
     /// The rounds loaded, or `GAVEL_NONE` if it needs none.
     pub magazine: u32,
     pub reserve: u32,
@@ -136,9 +136,9 @@ pub struct GavelStack {
     pub item: u32,
     pub count: u32,
     /// One of them is equipped.
-    pub worn: u32,
+    pub worn: GavelBool,
     /// It takes no slot.
-    pub key_item: u32,
+    pub key_item: GavelBool,
 }
 growable!(GavelHud, GavelBar, GavelAbility, GavelEffect, GavelWeapon, GavelStack);
 

@@ -1,5 +1,6 @@
 //! One frame, as the structs that C reads.
 
+pub(crate) mod answers;
 pub(crate) mod blockers;
 pub(crate) mod events;
 pub(crate) mod getters;
@@ -22,7 +23,7 @@ pub(crate) use self::getters::View;
 use crate::{
     constants::Numbered,
     memory::growable,
-    values::{GAVEL_NONE, GavelString, GavelText, GavelVec3, timer},
+    values::{GAVEL_NONE, GavelBool, GavelString, GavelText, GavelVec3, timer},
 };
 
 /// How the connection stands, where the camera is, and how much there is to read.
@@ -38,7 +39,7 @@ pub struct GavelFrame {
     pub close_message: GavelString,
     /// 1 in the first frame of a game, and of each reload: read the definitions and the triangles
     /// again, and forget the ids of the old ones.
-    pub new_game: u32,
+    pub new_game: GavelBool,
     /// The own player, or `GAVEL_NONE` until it has joined.
     pub player: u32,
     /// The own pawn's entity, or 0. `eye`, `yaw` and `pitch` are its own, or without one the camera's.
@@ -47,9 +48,9 @@ pub struct GavelFrame {
     pub yaw: f32,
     pub pitch: f32,
     /// The pawn has just spawned or teleported: turn the controls to `yaw` and `pitch`.
-    pub camera_cut: u32,
+    pub camera_cut: GavelBool,
     /// The camera has left the body, for photo mode: draw the own pawn too.
-    pub camera_free: u32,
+    pub camera_free: GavelBool,
     pub entity_count: u32,
     pub prop_count: u32,
     pub event_count: u32,
@@ -76,6 +77,9 @@ pub struct GavelFrame {
     pub room: GavelString,
     /// Keep it as you would a password. With it in its options, a later run takes the same seat.
     pub secret: GavelString,
+    /// The camera has jumped to its place, so do not blend from the last frame.
+    pub camera_jumped: GavelBool,
+    pub answer_count: u32,
 }
 growable!(GavelFrame);
 
@@ -102,6 +106,8 @@ impl View {
             camera_yaw: camera.yaw,
             camera_pitch: camera.pitch,
             camera_entity: camera.entity.unwrap_or(0),
+            camera_jumped: camera.cut.into(),
+            answer_count: update.answers.len() as u32,
             left_count: update.left.len() as u32,
             round_trip: timer(update.round_trip),
             transport: client.transport().map_or(0, Numbered::number),
@@ -110,6 +116,7 @@ impl View {
             ..GavelFrame::default()
         };
         view.left.clone_from(&update.left);
+        view.add_answers(&update.answers);
         if let Some(model) = client.session.model() {
             view.add_world(model, &update.entered);
             view.add_events(model);

@@ -7,7 +7,7 @@ use super::{Sample, View};
 use crate::{
     constants::Numbered,
     memory::growable,
-    values::{GAVEL_NONE, GavelString, GavelVec3, id, optional_id, timer},
+    values::{GAVEL_NONE, GavelBool, GavelString, GavelVec3, id, optional_id, timer},
 };
 
 /// The match is not over.
@@ -51,9 +51,9 @@ pub struct GavelMatch {
     /// How long that stage has left, or -1.
     pub round_ends_in: f32,
     /// Whether the clock has been given more time.
-    pub overtime: u32,
+    pub overtime: GavelBool,
     /// Whether the teams have swapped sides.
-    pub swapped: u32,
+    pub swapped: GavelBool,
     /// The name of the mode that is played.
     pub mode: GavelString,
     /// The name of the level's file, without its folder and extension. Choose the art by it.
@@ -74,12 +74,12 @@ pub struct GavelPlayer {
     pub class_id: u32,
     /// Or `GAVEL_NONE`.
     pub team: u32,
-    pub spectator: u32,
-    pub bot: u32,
+    pub spectator: GavelBool,
+    pub bot: GavelBool,
     /// It has been in the pause menu or the settings for a while.
-    pub away: u32,
+    pub away: GavelBool,
     /// It is waiting to respawn.
-    pub dead: u32,
+    pub dead: GavelBool,
     /// What the game mode ranks by.
     pub points: i32,
     pub kills: u32,

@@ -11,7 +11,7 @@ use crate::{
     client::{GavelClient, with_session},
     error::{Error, GavelResult},
     memory::growable,
-    values::{GAVEL_NONE, GavelRange, GavelString, GavelText, id, optional_id, timer},
+    values::{GAVEL_NONE, GavelBool, GavelRange, GavelString, GavelText, id, optional_id, timer},
 };
 
 /// The panels of `gavel_get_panel`. docs/programmer/c-library.md lists their fields.
@@ -83,7 +83,7 @@ pub struct GavelChoice {
     pub text: GavelText,
     pub picture: GavelString,
     /// The player has taken it before, or has been where it leads.
-    pub visited: u32,
+    pub visited: GavelBool,
     /// For `gavel_get_blocker`. With any, the choice is locked.
     pub blockers: GavelRange,
 }

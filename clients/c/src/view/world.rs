@@ -15,7 +15,7 @@ use crate::{
     error::{Error, GavelResult},
     game::table_number,
     memory::{fill_array, growable},
-    values::{GavelString, GavelVec3, Strings, id, optional_id, player_id},
+    values::{GavelBool, GavelString, GavelVec3, Strings, id, optional_id, player_id},
 };
 
 /// A thing in the world, where it should be drawn.
@@ -67,9 +67,9 @@ pub struct GavelEntity {
     /// "reaching" or "carrying".
     pub hands: GavelString,
     /// 1 in the first frame that has it, and again in a frame with `new_game`.
-    pub entered: u32,
+    pub entered: GavelBool,
     /// It is on the player's side.
-    pub ally: u32,
+    pub ally: GavelBool,
     /// Its player's name, or what players call one of its kind. Show it as plain text.
     pub name: GavelString,
     /// The name of its definition, and that one's `meta` table as a JSON object, or empty.
@@ -96,7 +96,7 @@ pub struct GavelEntity {
 #[derive(Clone, Copy, Default)]
 pub struct GavelProp {
     pub size: u32,
-    pub visible: u32,
+    pub visible: GavelBool,
     pub position: GavelVec3,
     pub scale: GavelVec3,
     /// A quaternion: x, y, z, w.
