@@ -79,10 +79,8 @@ for (const { host, from, isBlocked, crashes } of CASES) {
         defer(() => page.close());
         await page.goto(url);
       }
-    } else {
-      // It must end by itself, once it has left.
-      expect(await once(start(process.execPath, "node.js", query), "exit")).toEqual([0, null]);
     }
+    const exited = from ? undefined : once(start(process.execPath, "node.js", query), "exit");
 
     const report = await reported;
     expect(report).not.toHaveProperty("error");
@@ -102,6 +100,8 @@ for (const { host, from, isBlocked, crashes } of CASES) {
       expect(report.crash).toEqual({ lost: [["refusal.lost", "Perdu"]], isDrawable: true, isSameBody: true, isHeard: true });
       expect(report.heard.status.join(" ")).toMatch(/waiting resuming playing.* closed$/);
     }
+    // Node must end by itself, once the game has left.
+    if (exited) expect(await exited).toEqual([0, null]);
     if (firewall) {
       expect(firewall.swallowed()).toBeGreaterThan(0);
       // Well short of the ten seconds after which WebTransport is given up, on a busy machine too.

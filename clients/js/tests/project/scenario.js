@@ -6,7 +6,7 @@
 
 /** @type {(isSo: () => unknown) => Promise<void>} */
 const until = async (isSo) => {
-  const deadline = performance.now() + 45_000;
+  const deadline = performance.now() + 30_000;
   while (!isSo()) {
     if (performance.now() > deadline) throw new Error(`Gave up waiting for ${isSo.toString()}`);
     await new Promise((resolve) => setTimeout(resolve, 20));
@@ -46,7 +46,7 @@ async function play({ join, load, JoinError }, server, tell) {
   room.on("leave", (it) => present.delete(it));
   room.on("frame", () => frames++);
 
-  await until(() => frames > 0 && room.me && room.hud.standing.caption.startsWith("First to"));
+  await until(() => frames > 0 && room.me && room.hud.standing.caption === "");
   const prayer = await room.act("Action.Pray");
   await until(() => room.variable("prayers")?.number === 1 && room.me?.health === 77);
   const nonsense = await room.act("Action.Ability.Use", "nonsense");

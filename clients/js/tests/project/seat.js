@@ -4,7 +4,8 @@ import { join } from "@gavel/client";
 const [server = "", secret] = process.argv.slice(2);
 const room = await join(server, { name: "Ann", secret });
 const stop = room.on("frame", ({ hud }) => {
-  if (!room.me || !hud.standing.caption.startsWith("First to")) return;
+  // The warm-up has a caption, and its body is not the match's.
+  if (!room.me || hud.standing.caption !== "") return;
   console.log(room.secret, room.me.id);
   stop();
 });
