@@ -5,13 +5,13 @@ use std::{error::Error, path::PathBuf, time::Duration};
 use gavel_cache::Cache;
 use gavel_client_sim::{
     ClientConfig, ClientCore,
+    quic::ConnectError,
     session::{
-        Address, CONTROLS, Closed, FrameView, NativeClient, Request, Session, Status, Transport,
-        Update,
+        Address, CONTROLS, FrameView, NativeClient, Request, Session, Status, Transport, Update,
     },
     view::ViewModel,
 };
-use gavel_protocol::{Intent, Text, stream::JoinToken};
+use gavel_protocol::{Intent, stream::JoinToken};
 use godot::prelude::*;
 use serde::Deserialize;
 
@@ -72,8 +72,7 @@ impl GavelSession {
         let update = update.and_then(|it| it.update().map_err(|it| it.to_string()));
         let update = update.unwrap_or_else(|detail| {
             self.client = Err(detail.clone());
-            let sentence = Text::new("close.setup", "The game could not connect.");
-            let closed = Some(Closed { reason: "setup", sentence, detail });
+            let closed = Some(ConnectError::Setup(detail).into());
             Update { status: Status::Closed, closed, ..Update::default() }
         });
         let secret = self.client.as_ref().ok().and_then(|it| it.session.secret());

@@ -38,7 +38,7 @@ func test_the_shapes_are_those_of_the_scene() -> void:
 	check(Vector3(15, 2, 15) in triangles.solid, "a GridMap's cell")
 	check(Vector3(11, 2, 1) in triangles.unseen, "a body's box")
 	check(Vector3(-9, 2, 1) in triangles.unseen, "the box of a body within a mesh")
-	check(Vector3(-9, 2, 1) in triangles.decor, "that mesh")
+	check(triangles.decor.size() == 36, "that mesh")
 	check(Vector3(10, 1, -6) in triangles.unseen, "a convex shape")
 	check(Vector3(-10, 1, -6) in triangles.unseen, "a concave shape")
 	check(Vector3(-9, 2, 11) in triangles.water, "water")

@@ -6,16 +6,10 @@ func test_draws_a_teammate() -> void:
 	await serve(["--game", ProjectSettings.globalize_path("res://sample/game")])
 	var sample: Node3D = await open_sample({"player_name": "Ann", "player_class": "shaman"})
 	var ann: GavelClient = sample.client
-	var team: String = ann.pawn.team
-	var bob: GavelClient = await play("Bob", {"player_class": "brute"})
-	await bob.act("Action.Match.ChooseTeam", team)
-	await until(
-		"Bob",
-		func() -> bool:
-			return (
-				entity_named(ann, "Bob").get("ally", false) and entity_named(ann, "Bob").health > 0
-			)
-	)
+	# Every other player joins Ann's team.
+	await play("Cy")
+	await play("Bob", {"player_class": "brute"})
+	await until("Bob", func() -> bool: return not entity_named(ann, "Bob").is_empty())
 	var camera: Camera3D = sample.get_node("Camera")
 	var chest: Vector3 = entity_named(ann, "Bob").position + Vector3.UP * 1.05
 	var way: Vector3 = chest - camera.position

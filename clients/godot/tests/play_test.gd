@@ -70,16 +70,11 @@ func test_a_gamepad_turns_and_jumps() -> void:
 
 
 func test_sees_anothers_model_and_action() -> void:
+	# Every other player joins Ann's team.
+	await play("Cy")
 	bob = await play("Bob", {"player_class": "brute", "transport": "websocket"})
 	same(bob.get_transport(), "websocket", "Bob's transport")
-	same((await bob.act("Action.Match.ChooseTeam", ann.pawn.team)).accepted, true, "a move")
-	await until(
-		"Bob",
-		func() -> bool:
-			return (
-				entity_named(ann, "Bob").get("ally", false) and entity_named(ann, "Bob").health > 0
-			)
-	)
+	await until("Bob", func() -> bool: return not entity_named(ann, "Bob").is_empty())
 	var model: Node3D = sample.get_node("Spawner").nodes[entity_named(ann, "Bob").id]
 	same(model.scene_file_path, "res://sample/art/brute.tscn", "Bob's scene")
 	same(model.position, entity_named(ann, "Bob").position, "its place")
@@ -102,6 +97,7 @@ func test_a_refusal_is_translated() -> void:
 	translation.add_message(answer.reasons[0].key, "Nein")
 	TranslationServer.add_translation(translation)
 	same((await ann.act("Action.Match.Respawn")).sentence, "Nein", "the translation")
+	same((await ann.act("Action.Match.ChooseClass", "ranger")).accepted, true, "a choice")
 	var unknown: Dictionary = await ann.act("Action.Match.ChooseClass", "nobody")
 	await get_tree().process_frame
 	same(heard, [answer.sentence, "Nein", unknown.sentence], "the signals")
@@ -153,7 +149,7 @@ func test_a_killed_game_gets_its_body_back() -> void:
 	guest.start(OS.get_environment("GODOT"), arguments)
 	await until("the guest", func() -> bool: return pawns.back() != 0)
 	var twin: GavelClient = await play("Guest", {"keep_secret": true})
-	var body: int = pawns.max() if pawns.back() == 0 else pawns.back()
+	var body: int = pawns.back()
 	check(twin.pawn.id != body and twin.get_secret().length() == 64, "a twin has its own seat")
 	twin.free()
 	guest.stop()

@@ -33,12 +33,11 @@ class EditorTest:
 		await get_tree().process_frame
 		press("Export Scene as Level")
 		same(await panel.checked, true, "the check")
-		print(said())
 		check(
 			"Endless/Shape: a WorldBoundaryShape3D is left out" in said(), "the exporter's warning"
 		)
 		check("no_such_class" in said(), "the importer's warning")
-		check("Errors: 0. Warnings: 2." in said(), "those of the unknown class and the twin doors")
+		check("Errors: 0. Warnings: 2." in said(), "the findings:\n" + said())
 		same(
 			ProjectSettings.get_setting("gavel/server/level"),
 			"res://gavel_levels/vault.glb",

@@ -30,7 +30,7 @@ func export_scene(scene: Node, path: String) -> Error:
 	warnings.clear()
 	var copy: Node3D = Node3D.new()
 	copy.name = "Level"
-	_copy(scene, copy, Transform3D.IDENTITY, false)
+	_copy(scene, copy, Transform3D.IDENTITY, "")
 	var document: GLTFDocument = GLTFDocument.new()
 	var state: GLTFState = GLTFState.new()
 	var error: Error = document.append_from_scene(copy, state)
@@ -42,40 +42,37 @@ func export_scene(scene: Node, path: String) -> Error:
 	return _write(bytes, path) if bytes else FAILED
 
 
-## Copies are children of their body or their entity, and are placed in its frame.
-func _copy(node: Node, parent: Node3D, parent_frame: Transform3D, in_entity: bool) -> void:
+## The class is that of the entity that the parent belongs to, if any.
+func _copy(node: Node, parent: Node3D, parent_frame: Transform3D, entity_class: String) -> void:
 	if LevelNodes.is_left_out(node):
 		return
-	var keys: Dictionary = LevelNodes.entity_keys(node)
 	if node is Node3D:
-		in_entity = in_entity or not keys.is_empty()
-		var is_shown: bool = in_entity or node.is_visible_in_tree()
-		var own: Node3D = _add(parent, _holder(node, in_entity), node.name)
+		var keys: Dictionary = LevelNodes.entity_keys(node)
+		entity_class = str(keys.get("class", keys.get("classname", entity_class)))
+		# Any other area is the game's own business.
+		var is_volume: bool = node is Area3D and (keys or entity_class.begins_with("trigger_"))
+		# A volume is written as a body too, because Godot 4.6 drops the shapes of an area.
+		var holder: Node3D = StaticBody3D.new() if is_volume or _is_body(node) else Node3D.new()
+		var own: Node3D = _add(parent, holder, node.name)
 		own.transform = parent_frame.affine_inverse() * node.global_transform
 		if keys:
 			own.set_meta("extras", _plain(keys))
-		if is_shown:
+		if entity_class or node.is_visible_in_tree():
 			_copy_meshes(node, own)
-		# An area with no class is the game's own business.
-		if node is PhysicsBody3D or node is Area3D and in_entity:
+		if is_volume or node is PhysicsBody3D:
 			_copy_colliders(node, own)
 		parent = own
 		parent_frame = node.global_transform
 	for child: Node in node.get_children():
-		_copy(child, parent, parent_frame, in_entity)
+		_copy(child, parent, parent_frame, entity_class)
 
 
 ## Gavel lets a body's colliders stand in for the meshes within it. In Godot, the body is as often
 ## within the mesh.
-func _holder(node: Node3D, in_entity: bool) -> Node3D:
-	if node is Area3D and in_entity:
-		return Area3D.new()
-	var is_body: Callable = func(it: Node) -> bool: return it is PhysicsBody3D
-	if node is MeshInstance3D and node.get_children().any(is_body):
-		return StaticBody3D.new()
-	if node is PhysicsBody3D and node.get_parent() is not MeshInstance3D:
-		return StaticBody3D.new()
-	return Node3D.new()
+func _is_body(node: Node3D) -> bool:
+	if node is MeshInstance3D:
+		return node.get_children().any(func(it: Node) -> bool: return it is PhysicsBody3D)
+	return node is PhysicsBody3D and node.get_parent() is not MeshInstance3D
 
 
 func _copy_meshes(node: Node3D, own: Node3D) -> void:

@@ -66,17 +66,14 @@ func export_level() -> void:
 
 
 func check() -> void:
-	if not _checker.start(Settings.program(), Settings.check_arguments()):
-		_blame_program()
+	_start(_checker, Settings.check_arguments())
 
 
 func toggle_server() -> void:
 	if server.is_running():
 		server.stop()
-	elif server.start(Settings.program(), Settings.serve_arguments()):
+	elif _start(server, Settings.serve_arguments()):
 		_server_button.text = "Stop Server"
-	else:
-		_blame_program()
 
 
 func _add_button(text: String, action: Callable) -> Button:
@@ -110,10 +107,13 @@ func _on_server_exited(code: int) -> void:
 	_say("The server has stopped.", "error" if code > 0 else "")
 
 
-func _blame_program() -> void:
-	_say(
-		"Cannot run %s. Set gavel/server/program in Project Settings." % Settings.program(), "error"
-	)
+func _start(process: Process, arguments: PackedStringArray) -> bool:
+	var program: String = Settings.program()
+	if program and process.start(program, arguments):
+		return true
+	var given: String = Settings.read("server/program")
+	_say("Cannot run %s. Set gavel/server/program in Project Settings." % given, "error")
+	return false
 
 
 ## As plain text, since the server's log holds players' names.

@@ -33,14 +33,19 @@ static func read(key: String) -> String:
 	return ProjectSettings.globalize_path(str(ProjectSettings.get_setting(key, ALL[key][0])))
 
 
-## The setting, or with its default a program in the project's folder, or else one on the PATH.
+## Its path, or nothing. On Unix, starting a program that is missing would seem to work.
 static func program() -> String:
 	var given: String = read("server/program")
-	var beside: String = ProjectSettings.globalize_path("res://").path_join(given)
-	for path: String in [beside + ".exe", beside]:
-		if given.is_relative_path() and FileAccess.file_exists(path):
+	var is_windows: bool = OS.get_name() == "Windows"
+	var folders: PackedStringArray = [ProjectSettings.globalize_path("res://")]
+	folders += OS.get_environment("PATH").split(";" if is_windows else ":", false)
+	for folder: String in folders:
+		var path: String = given if given.is_absolute_path() else folder.path_join(given)
+		if is_windows and path.get_extension().to_lower() != "exe":
+			path += ".exe"
+		if FileAccess.file_exists(path):
 			return path
-	return given
+	return ""
 
 
 static func check_arguments() -> PackedStringArray:
