@@ -70,10 +70,11 @@ export class LiveRoom extends Room {
 
   protected override refresh(): boolean {
     this.advancedAt = this.updatedAt = this.now();
-    // Listeners may draw for long, so the new commands go first.
-    this.core.use((core) => core.advance(this.advancedAt));
-    this.connection?.flush();
     return super.refresh();
+  }
+
+  protected override flush(): void {
+    this.connection?.flush();
   }
 
   /** A hidden tab's timers all but stop, while each packet that arrives still calls this. */

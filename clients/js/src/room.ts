@@ -125,7 +125,7 @@ export abstract class Room {
 
   /** Brings the room up to the present and emits its events. Call it once a frame if `autoUpdate` is off. */
   update(): Frame | undefined {
-    if (this.refresh() && this.shown) this.events.emit("frame", this.shown.frame);
+    if (this.refresh() && this.shown && this.status !== "closed") this.events.emit("frame", this.shown.frame);
     return this.shown?.frame;
   }
 
@@ -239,12 +239,17 @@ export abstract class Room {
   /** The core's clock, in milliseconds. */
   protected abstract now(): number;
 
+  /** Sends what the core has to send. */
+  protected flush(): void {}
+
   /** Updates without a `frame` event. False if it could not. */
   protected refresh(): boolean {
     if (this.isUpdating || this.status === "closed") return false;
     const wasLeaving = this.isLeaving;
     const step = this.core.read<Step>((core) => core.update(this.now()));
     if (!step) return false;
+    // Listeners may draw for long, so the new commands go first.
+    this.flush();
     this.isUpdating = true;
     try {
       this.show(step);

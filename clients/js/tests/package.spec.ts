@@ -100,6 +100,8 @@ for (const { host, from, isBlocked, crashes } of CASES) {
       expect(report.crash).toEqual({ lost: [["refusal.lost", "Perdu"]], isDrawable: true, isSameBody: true, isHeard: true });
       expect(report.heard.status.join(" ")).toMatch(/waiting resuming playing.* closed$/);
     }
+    // A body whose connection was only lost would stay for longer than this.
+    await expect.poll(() => server.characters(), { timeout: 10_000 }).toEqual([]);
     // Node must end by itself, once the game has left.
     if (exited) expect(await exited).toEqual([0, null]);
     if (firewall) {

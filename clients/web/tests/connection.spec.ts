@@ -13,7 +13,7 @@ test("a lost connection is taken up again, with the new certificate and the kept
   await expect(stat(page, "Level")).toHaveText("downloaded");
 
   await server.stop("SIGKILL");
-  await expect(page.getByRole("status")).toContainText("Reconnecting");
+  await expect(page.locator(".page-notice").getByRole("status")).toContainText("Reconnecting");
   await server.start();
   await expect(stat(page, "Level")).toHaveText("cached");
   await expect(health(page)).toContainText("100");
@@ -34,7 +34,7 @@ test("a player has the same body after the server is killed and started again", 
   const [before] = await server.characters();
 
   await server.stop("SIGKILL");
-  await expect(page.getByRole("status")).toContainText("Reconnecting");
+  await expect(page.locator(".page-notice").getByRole("status")).toContainText("Reconnecting");
   await server.start({ "data-dir": server.firstFolder });
   await expect(stat(page, "Level")).toHaveText("cached");
   expect((await server.characters()).map((it) => it.id)).toEqual([before?.id]);
