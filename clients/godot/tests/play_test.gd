@@ -82,9 +82,12 @@ func test_sees_anothers_model_and_action() -> void:
 	same(chest.albedo_color, GavelPlain.team_color(ann.pawn.team), "its colour")
 	await until("Bob's own body", func() -> bool: return bob.hud.vitals != null)
 	bob.set_control("fire", true)
+	await until("a shot", func() -> bool: return bob.hud.arms.weapons[0].loaded < 5)
+	bob.release_all()
+	while not (await bob.act("Action.Weapon.Reload")).accepted:
+		await get_tree().create_timer(0.2).timeout
 	await until("a reload", func() -> bool: return "Shotgun" in model.get_node("Name").text)
 	check(model.get_node("Progress").visible, "its progress shows")
-	bob.release_all()
 
 
 func test_a_refusal_is_translated() -> void:
@@ -97,9 +100,8 @@ func test_a_refusal_is_translated() -> void:
 	translation.add_message(answer.reasons[0].key, "Nein")
 	TranslationServer.add_translation(translation)
 	same((await ann.act("Action.Match.Respawn")).sentence, "Nein", "the translation")
-	same((await ann.act("Action.Match.ChooseClass", "ranger")).accepted, true, "a choice")
+	same((await ann.act("Action.Match.ChooseClass", "trooper")).accepted, true, "a choice")
 	var unknown: Dictionary = await ann.act("Action.Match.ChooseClass", "nobody")
-	await get_tree().process_frame
 	same(heard, [answer.sentence, "Nein", unknown.sentence], "the signals")
 
 
@@ -151,7 +153,7 @@ func test_a_killed_game_gets_its_body_back() -> void:
 	var twin: GavelClient = await play("Guest", {"keep_secret": true})
 	var body: int = pawns.back()
 	check(twin.pawn.id != body and twin.get_secret().length() == 64, "a twin has its own seat")
-	twin.free()
+	twin.queue_free()
 	guest.stop()
 	pawns.assign([0])
 	guest.start(OS.get_environment("GODOT"), arguments)
@@ -160,6 +162,18 @@ func test_a_killed_game_gets_its_body_back() -> void:
 	ann.say("quit")
 	same(await guest.exited, 0, "its exit code")
 	await _until_gone("Guest")
+
+
+func test_a_bad_class_closes_it_with_a_sentence() -> void:
+	var client: GavelClient = new_client("Dee", {"player_class": "nobody"})
+	var reasons: Array[String] = []
+	client.closed.connect(
+		func(reason: String, sentence: String, _detail: String) -> void:
+			reasons.append_array([reason, sentence])
+	)
+	same(await client.join(), false, "joining")
+	await get_tree().process_frame
+	check(reasons[0] == "unknown_class" and reasons[1] != "", "it closed with %s" % [reasons])
 
 
 func test_plain_heroes_are_drawn_from_the_table() -> void:

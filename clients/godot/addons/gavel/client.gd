@@ -263,9 +263,10 @@ func _steps(update: Dictionary) -> Array[Callable]:
 		# One that never reached the server is not in the news.
 		if not answer.accepted and answer.reasons not in refusals:
 			refusals.append(answer.reasons)
-		steps.append(_settle.bind(answer))
 	for reasons: Array in refusals:
 		steps.append(_refuse.bind(reasons))
+	for answer: Dictionary in update.answers:
+		steps.append(_settle.bind(answer))
 	if update.status == "closed":
 		steps.append(_close.bind(update.closed))
 	else:
