@@ -2,7 +2,8 @@
 using System.Collections.Concurrent;
 using Gavel;
 
-const int Width = 78, Height = 20; // A cell is half a metre wide and a metre high.
+const int Width = 78, Height = 19; // A cell is half a metre wide and a metre high.
+const string Help = "wasd: walk  space: fire at a foe  r: reload  1: missile  e: respawn  q: quit";
 var sprites = new Dictionary<string, string>
 {
     ["flag"] = "|>",
@@ -37,7 +38,7 @@ catch (GavelJoinException failure) { Console.Error.WriteLine(failure.Close.Sente
 using var leaveAtTheEnd = client;
 client.TopDown = true;
 
-var (walls, news) = (new HashSet<(int, int)>(), "wasd walks, space fires at the nearest foe, r reloads, 1 is a missile, e respawns, q quits");
+var (walls, news) = (new HashSet<(int, int)>(), "");
 client.NewGame += () => walls = [.. client.GetLevelTriangles().Chunk(3).Where(it => it.Any(corner => corner.Y > 0.5)).SelectMany(Outline)];
 client.Refused += refusal => news = refusal.Text;
 client.Closed += close => Console.Error.WriteLine(close.Sentence);
@@ -79,10 +80,10 @@ void Draw()
     string status = $"{client.Status} on {client.Match.LevelName} at {client.Camera.Position} | {string.Join(':', client.Match.Teams.Select(it => it.Points))}"
         + $" | health {health.Value:0} | ammo {gun.Magazine}/{gun.MagazineSize}";
     string banner = client.Widgets.FirstOrDefault(it => it.Kind == "banner").Label.Text.Text;
-    Console.Write(Code("H") + string.Concat(map.Concat([Plain(status), Plain(banner), Plain(news)]).Select(line => line + Code("K") + "\n")) + Code("J"));
+    Console.Write(Code("H") + string.Concat(map.Concat([Plain(status), Plain(banner), Plain(news), Help]).Select(line => line + Code("K") + "\n")) + Code("J"));
 }
 
-static (int X, int Z) Cell(GavelVec3 at) => ((int)MathF.Floor(at.X * 2), (int)MathF.Floor(at.Z));
+static (int X, int Z) Cell(GavelVec3 at) => ((int)MathF.Floor(at.X * 2 + 0.01f), (int)MathF.Floor(at.Z + 0.01f));
 static string Code(string code) => Console.IsOutputRedirected ? "" : "\u001b[" + code;
 static string Plain(string text) => string.Concat(text.Where(it => !char.IsControl(it))); // Names are chosen by players.
 static IEnumerable<(int, int)> Outline(GavelVec3[] corners) =>

@@ -17,6 +17,7 @@ internal static class GarbageTests
         }
         Console.WriteLine($"Over three kills, {frames} frames allocated {bytes} bytes.");
         Equal(bytes, 0);
+        client.Until(() => client.FindPlayer(client.Player)?.Kills == hunter.Deaths);
     }
 
     public static void AFightOfHeroesAllocatesOnlyForNewNames()

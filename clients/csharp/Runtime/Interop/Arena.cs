@@ -5,9 +5,11 @@ namespace Gavel.Interop
     /// <summary>One frame's values of one type. The next frame uses the same memory.</summary>
     internal sealed class Arena<T>
     {
-        private T[] _items = new T[32];
+        private T[] _items;
         private int _count;
         private int _frame;
+
+        public Arena(int capacity = 128) => _items = new T[capacity];
 
         public void Add(in T item)
         {

@@ -7,7 +7,7 @@ namespace Gavel.Interop
     {
         private readonly ClientHandle _handle;
         private readonly StringPool _strings = new StringPool();
-        private readonly Arena<byte> _deferred = new Arena<byte>();
+        private readonly Arena<byte> _deferred = new Arena<byte>(1 << 15);
         private readonly Arena<int> _left = new Arena<int>();
         private int[] _ids = new int[64];
 
