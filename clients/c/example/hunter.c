@@ -96,13 +96,13 @@ int main(int argc, char **argv) {
             break;
         }
         announce(client, &frame);
-        if (frame.status != GAVEL_STATUS_PLAYING || frame.pawn == 0) continue;
+        if (frame.pawn == 0) continue;
         if (frame.camera_cut) start = frame.eye;
         moved = fmaxf(moved, hypotf(frame.eye.x - start.x, frame.eye.z - start.z));
         GavelPlayer me = own_line(client, &frame);
         kills = me.kills;
         input = hunt(client, &frame, me.team);
-        if (count % 60 == 0) reload_if_empty(client);
+        if (count % 60 == 0 && frame.status == GAVEL_STATUS_PLAYING) reload_if_empty(client);
     }
     gavel_free(client);
     printf("moved %.1f m, kills: %u\n", moved, (unsigned)kills);

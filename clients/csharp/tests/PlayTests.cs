@@ -16,7 +16,7 @@ internal static class PlayTests
         var seen = entered.Last(it => it.Id == walker.Pawn);
         Equal((seen.Name, seen.DefinitionName, seen.Player, seen.Ally), ("Zoë", "gunslinger", walker.Player, false));
 
-        // Both spawns face the middle, so this shows that the aim took the spawn's direction.
+        // Each spawn faces the other end, so this shows that the aim took the spawn's direction.
         walker.Steer(forward: 0.5f, right: 0);
         Until(() => Math.Abs(watcher.FindEntity(seen.Id)!.Value.Position.Z) < Math.Abs(seen.Position.Z) - 2);
         walker.ReleaseControls();
