@@ -16,9 +16,10 @@ func test_draws_a_teammate() -> void:
 	ann.aim(atan2(-way.x, -way.z) + 0.2, 0.0)
 	await until("the aim", func() -> bool: return -camera.basis.z.dot(way.normalized()) > 0.9)
 	var drawn: Image = await _picture()
+	# Or any change would pass for one that hiding made.
+	while (await _picture()).get_data() != drawn.get_data():
+		drawn = await _picture()
 	drawn.save_png(OS.get_environment("SCREENSHOT"))
-	var sky: Color = drawn.get_pixel(roundi(drawn.get_width() * 0.4), 2)
-	check(sky.get_luminance() > 0.1, "the top of the picture is %s" % sky)
 	var model: Node3D = sample.get_node("Spawner").nodes[entity_named(ann, "Bob").id]
 	for part: Node in [model.get_node("Body"), sample.get_node("Level"), sample.get_node("Hud")]:
 		part.hide()

@@ -71,7 +71,7 @@ func test_a_gamepad_turns_and_jumps() -> void:
 
 func test_sees_anothers_model_and_action() -> void:
 	# Every other player joins Ann's team.
-	await play("Cy")
+	same((await play("Cy", {"transport": "quic"})).get_transport(), "quic", "Cy's transport")
 	bob = await play("Bob", {"player_class": "brute", "transport": "websocket"})
 	same(bob.get_transport(), "websocket", "Bob's transport")
 	await until("Bob", func() -> bool: return not entity_named(ann, "Bob").is_empty())
