@@ -29,8 +29,8 @@ class EditorTest:
 		panel = found.filter(func(it: Node) -> bool: return it.has_signal("checked"))[0]
 		ProjectSettings.set_setting("gavel/server/program", OS.get_environment("GAVEL"))
 		EditorInterface.open_scene_from_path("res://tests/vault.tscn")
-		await get_tree().process_frame
-		await get_tree().process_frame
+		var ground: CSGBox3D = EditorInterface.get_edited_scene_root().get_node("Floor")
+		await until("the floor's mesh", func() -> bool: return not ground.get_meshes().is_empty())
 		press("Export Scene as Level")
 		same(await panel.checked, true, "the check")
 		check(
