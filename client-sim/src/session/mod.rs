@@ -17,6 +17,7 @@ use gavel_protocol::{
 use gavel_sim::{Rules, defs::Verb};
 
 use self::camera::CameraRig;
+pub(crate) use self::controls::name_controls;
 #[cfg(feature = "quic")]
 pub use self::native::{Address, NativeClient, Panicked};
 pub use self::{

@@ -45,10 +45,7 @@ func _show_hud() -> void:
 
 
 func _ability(it: Dictionary) -> String:
-	var numbered: Array = client.hud.arms.abilities.filter(
-		func(a: Dictionary) -> bool: return not a.control
-	)
-	var key: String = it.control.get_extension() if it.control else str(numbered.find(it) + 1)
+	var key: String = str(it.control).trim_prefix("ability_")
 	return "%s  [%s]" % [it.name, "%.1f s" % it.cooldown if it.cooldown > 0.0 else key]
 
 

@@ -42,7 +42,9 @@ impl Player {
 #[test]
 fn a_held_ability_goes_off_when_its_key_comes_up_and_a_bound_one_takes_no_digit() {
     let mut player = Player::tester();
-    assert_eq!(player.hud()["arms"]["abilities"][0]["control"], "Action.Move.Jump");
+    let controls: Vec<_> =
+        player.frame().hud.abilities.iter().map(|it| it.control.unwrap()).collect();
+    assert_eq!(controls, ["jump", "ability_1", "ability_2"]);
     player.hold("ability_1");
     assert_eq!((&player.hud()["arms"]["charge"], player.mana()), (&json!(1.0), 50.0));
     let intent = player.controls.borrow_mut().release("ability_1");

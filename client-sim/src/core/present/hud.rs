@@ -4,13 +4,14 @@
 use gavel_protocol::{AbilityId, AttributeId, Buttons, EffectId, Moment, PropId, Tick, WeaponId};
 use gavel_sim::{
     Character, Cover, Rules, Stage, Traversal, Weapon,
-    defs::{Lifetime, Posture, Target, Verb, WeaponUse},
+    defs::{Lifetime, Posture, Target, WeaponUse},
 };
 use serde::Serialize;
 
 use super::{Prompt, ThingsHud};
 use crate::{
     core::{Story, match_state::MatchState},
+    session::name_controls,
     view::title,
 };
 
@@ -88,7 +89,7 @@ pub struct AbilityHud {
     /// The held control that starts it. It then needs no key of its own.
     #[serde(skip)]
     pub button: Option<Buttons>,
-    /// That control's action, such as `Action.Move.Jump`.
+    /// The [named control](crate::session::CONTROLS) that starts it, such as `jump` or `ability_1`.
     pub control: Option<&'static str>,
     /// It charges until the player lets go.
     pub holds: bool,
@@ -213,6 +214,7 @@ impl Hud {
             max: me.maximum(pool, rules),
         }));
         self.abilities.extend(me.abilities(rules).iter().map(|&it| ability(it, me, rules)));
+        name_controls(&mut self.abilities);
         self.effects.extend(me.effects().iter().map(|it| {
             let (def, ends_in) = (&rules.effects()[it.effect], it.until.map(left));
             let duration = ends_in.map(|left| match def.lifetime {
@@ -267,7 +269,7 @@ fn ability(ability: AbilityId, me: &Character, rules: &Rules) -> AbilityHud {
         },
         triggered: def.trigger.is_some(),
         button: def.button,
-        control: Verb::CONTROLS.iter().find(|it| Some(it.0) == def.button).map(|it| it.1.name()),
+        control: None,
         holds: def.hold.is_some(),
         charge: charge(ability, me, rules),
         cost: costs.collect::<Vec<_>>().join(", "),

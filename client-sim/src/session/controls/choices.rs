@@ -8,7 +8,7 @@ use gavel_sim::{
 use glam::Vec3;
 use serde::Serialize;
 
-use super::bindings::{ABILITIES, EXTRAS};
+use super::bindings::{self, ABILITIES, Does, EXTRAS};
 use crate::{AbilityHud, ClientCore, Drawn, Frame};
 
 /// An aimed ability takes a target that is no further than this from the crosshair: a cosine.
@@ -59,6 +59,16 @@ pub fn ability(place: usize, core: &ClientCore, frame: &Frame) -> Option<Intent>
 pub fn weapon(place: usize, frame: &Frame) -> Option<Intent> {
     let mut wielded = frame.hud.weapons.iter().filter(|it| !it.thrown);
     Some(Verb::Equip.intent().with_subject(wielded.nth(place)?.weapon.0))
+}
+
+/// Gives each ability the control that starts it: its button's, or the next that is free.
+pub fn name_controls(abilities: &mut [AbilityHud]) {
+    let mut free = ABILITIES.iter().copied();
+    for ability in abilities.iter_mut().filter(|it| !it.triggered) {
+        let holds = |does| matches!(does, Does::Hold(_, it) if Some(it) == ability.button);
+        let bound = bindings::all().find(|it| holds(it.does)).map(|it| it.controls[0]);
+        ability.control = bound.or_else(|| free.next());
+    }
 }
 
 fn usable(frame: &Frame) -> impl Iterator<Item = &AbilityHud> {

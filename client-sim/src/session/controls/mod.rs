@@ -12,6 +12,7 @@ use gavel_sim::defs::{Posture, Verb};
 use glam::Vec2;
 
 use self::bindings::{Does, When};
+pub(crate) use self::choices::name_controls;
 pub(super) use self::choices::target;
 pub use self::{
     bindings::{CONTROLS, ControlHelp, control_help},

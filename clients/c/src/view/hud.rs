@@ -90,6 +90,8 @@ pub struct GavelAbility {
     pub max_charges: u32,
     /// Its name in the game's data.
     pub name: GavelString,
+    /// The named control that starts it, such as "jump" or "ability_1", or empty.
+    pub control: GavelString,
 }
 
 /// An effect on the character.
@@ -160,6 +162,7 @@ impl View {
             cooldown: it.cooldown,
             cooldown_total: it.cooldown_total,
             max_charges: it.max_charges.into(),
+            control: strings.keep(it.control.unwrap_or_default()),
             name: strings.keep(&it.key),
             stage_ends_in: timer(it.stage.map(|(_, left)| left)),
             stage: strings.word(it.stage.map(|(stage, _)| stage)),

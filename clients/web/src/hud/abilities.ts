@@ -14,8 +14,7 @@ export function abilities(host: HudHost): Widget<[Arms | null]> {
     node: el("div", "powers", cast, rows.node),
     draw(arms) {
       // One that is bound to a control takes no digit.
-      let digits = 0;
-      rows.draw((arms?.abilities ?? []).map((it) => ({ ...it, key: host.keyOf(it.control ?? `ability_${++digits}`) })));
+      rows.draw((arms?.abilities ?? []).map((it) => ({ ...it, key: host.keyOf(it.control ?? "") })));
       show(cast, arms?.cast != null);
       if (!arms?.cast) return;
       setText(castName, arms.cast.name);
