@@ -43,7 +43,10 @@ test("a jetpack is labelled by its control and burns fuel, and the crosshair ope
 test("a pet has an ally's plate, with its owner's name", async ({ page, server }) => {
   await server.start({ game });
   await join(page, server, "Ann", /shaman/i, "82");
-  await page.keyboard.press("Digit2");
   await page.keyboard.down("ArrowRight");
-  await expect(page.locator(".plate.is-ally")).toContainText("Ann's wolf");
+  // One that is summoned in the warm-up is gone when the match begins.
+  await expect(async () => {
+    await page.keyboard.press("Digit2");
+    await expect(page.locator(".plate.is-ally")).toContainText("Ann's wolf", { timeout: 4000 });
+  }).toPass({ timeout: 45_000 });
 });

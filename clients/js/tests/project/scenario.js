@@ -13,6 +13,18 @@ const until = async (isSo) => {
   }
 };
 
+/**
+ * The warm-up has a caption, and another body. The match's body comes in a snapshot, which may be
+ * later than the news that the match has begun.
+ * @type {(room: Room) => Promise<void>}
+ */
+export const untilMatch = async (room) => {
+  await until(() => room.hud.standing.caption === "");
+  const snapshots = () => room.stats()?.snapshots ?? 0;
+  const settled = snapshots() + 10;
+  await until(() => snapshots() > settled && room.update() && room.me);
+};
+
 /** @type {(kit: Kit, query: URLSearchParams) => Promise<void>} */
 export const run = async (kit, query) => {
   /** @type {(route: string, body?: string) => Promise<unknown>} */
@@ -46,8 +58,10 @@ async function play({ join, load, JoinError }, server, tell) {
   room.on("leave", (it) => present.delete(it));
   room.on("frame", () => frames++);
 
-  await until(() => frames > 0 && room.me && room.hud.standing.caption === "");
+  await untilMatch(room);
+  await until(() => frames > 0);
   const prayer = await room.act("Action.Pray");
+  if (!prayer.accepted) throw new Error(prayer.detail);
   await until(() => room.variable("prayers")?.number === 1 && room.me?.health === 77);
   const nonsense = await room.act("Action.Ability.Use", "nonsense");
   room.chat("é");
