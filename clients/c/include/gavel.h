@@ -816,6 +816,8 @@ typedef struct {
     uint32_t max_charges;
     // Its name in the game's data.
     GavelString name;
+    // The named control that starts it, such as "jump" or "ability_1", or empty.
+    GavelString control;
 } GavelAbility;
 
 // An effect on the character.

@@ -67,7 +67,7 @@ impl Scene {
         }
     }
 
-    /// Entities come and go, an id is taken over, and the private state changes.
+    /// Entities come and go, an id is taken over, one acts, and the private state changes.
     pub fn churn(&mut self) {
         for _ in 0..self.rng.random_range(0..3) {
             let index = self.rng.random_range(0..=self.entities.len());
@@ -81,6 +81,13 @@ impl Scene {
             0 => self.spawn(),
             1 => self.place(EntityId(self.next_id.wrapping_sub(self.tick.0 % 50))),
             _ => {}
+        }
+        let (rng, actor) = (&mut self.rng, self.tick.0 as usize % self.entities.len().max(1));
+        if let Some(entity) = self.entities.values_mut().nth(actor) {
+            let stage = [Stage::WindUp, Stage::Channel, Stage::Recovery][rng.random_range(0..3)];
+            let (began, ticks) = (number(rng) as u16, number(rng) as u16);
+            let action = |id| Action { ability: AbilityId(id as u16), stage, began, ticks };
+            entity.action = maybe(rng).map(action);
         }
         if self.rng.random_bool(0.05) {
             self.owner_state.resize(self.rng.random_range(0..=MAX_OWNER_DELTA_BYTES / 4), 1);
@@ -108,7 +115,7 @@ impl Scene {
 
 fn change(entity: &mut EntityView, rng: &mut Pcg64Mcg) {
     let vector = |rng: &mut _| IVec3::from_array([(); 3].map(|()| number(rng) as i32));
-    match rng.random_range(0..11) {
+    match rng.random_range(0..10) {
         0 => entity.position = vector(rng),
         1 => entity.velocity = vector(rng),
         2 => entity.yaw = Angle::from_steps(number(rng) as i32),
@@ -121,12 +128,6 @@ fn change(entity: &mut EntityView, rng: &mut Pcg64Mcg) {
             entity.effects = IdSet::from_le_bytes(&bits.to_le_bytes());
         }
         8 => entity.weapon = maybe(rng).map(|id| WeaponId(id as u16)),
-        9 => {
-            let stage = [Stage::WindUp, Stage::Channel, Stage::Recovery][rng.random_range(0..3)];
-            let (began, ticks) = (number(rng) as u16, number(rng) as u16);
-            let action = |id| Action { ability: AbilityId(id as u16), stage, began, ticks };
-            entity.action = maybe(rng).map(action);
-        }
         _ => entity.team = maybe(rng).map(|id| TeamId(id as u16)),
     }
 }

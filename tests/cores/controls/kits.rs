@@ -89,3 +89,22 @@ fn a_pet_is_named_after_its_owner() {
     let pet = model.entities().into_iter().find(|it| !it.own).unwrap();
     assert_eq!((pet.name.as_str(), pet.ally), ("ann's guard dog", true));
 }
+
+#[test]
+fn a_stalled_connection_does_not_loose_a_drawn_bow() {
+    let archer = r#"
+        weapon.longbow = { slot = "big_gun", hold = 0.5, refire = 0.5, step = [{ target = "ray", range = 50, outcomes = [{ damage = 1 }] }] }
+        class.archer = { weapons = ["longbow"], attributes = { health = 100, max_health = 100 } }"#;
+    let mut player = Player::of_class("archer", "return {}", "", archer);
+    let shots = |it: &Player| it.room.count_told(|it| matches!(it, Event::Traced { .. }));
+    player.hold("fire");
+    player.wait();
+    player.room.link(0).set_blackout(true);
+    player.room.run(ms(1000));
+    player.room.link(0).set_blackout(false);
+    player.wait();
+    assert_eq!(shots(&player), 0);
+    player.controls.borrow_mut().release("fire");
+    player.wait();
+    assert_eq!(shots(&player), 1);
+}

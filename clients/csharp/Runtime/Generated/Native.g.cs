@@ -334,6 +334,7 @@ namespace Gavel.Interop
         public float @cooldown_total;
         public uint @max_charges;
         public byte* @name;
+        public byte* @control;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -811,6 +811,7 @@ namespace Gavel
             CooldownTotal = raw.@cooldown_total;
             MaxCharges = unchecked((int)raw.@max_charges);
             Name = reader.Intern(raw.@name);
+            Control = reader.Intern(raw.@control);
         }
 
         /// <summary>The subject of <c>Action.Ability.Use</c>.</summary>
@@ -846,6 +847,9 @@ namespace Gavel
 
         /// <summary>Its name in the game's data.</summary>
         public string Name { get; }
+
+        /// <summary>The named control that starts it, such as "jump" or "ability_1", or empty.</summary>
+        public string Control { get; }
     }
 
     /// <summary>An effect on the character.</summary>

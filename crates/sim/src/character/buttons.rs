@@ -4,6 +4,7 @@ use gavel_protocol::{Buttons, Input, Refusal};
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Context, Signal};
+use crate::Rules;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Bindings {
@@ -14,6 +15,15 @@ pub(super) struct Bindings {
 }
 
 impl Character {
+    /// What stays down while no commands come. Standing up unasked could raise a hidden head into
+    /// view, and letting go would loose a drawn bow.
+    pub(crate) fn buttons_to_keep(&self, rules: &Rules) -> Buttons {
+        let crouch = if self.is_crouched() { Buttons::CROUCH } else { Buttons::NONE };
+        let charging =
+            self.activations().iter().filter(|it| it.charge(self.clock, rules).is_some());
+        charging.fold(crouch, |all, it| all | it.button)
+    }
+
     /// Releases what a button held, and cancels what it kept going.
     pub(super) fn let_go_of_buttons(&mut self, input: Input, cx: &mut Context) {
         self.pawn.bindings.taken.0 &= input.buttons.0;

@@ -1,7 +1,7 @@
 //! The input timeline. Each character runs one command for each tick, never early and never
 //! twice. It waits a short while for a late one, and after that the world stands in.
 
-use gavel_protocol::{Buttons, Command, PlayerId, Tick};
+use gavel_protocol::{Command, PlayerId, Tick};
 
 use super::{TickInput, World, records::Owner};
 
@@ -77,9 +77,7 @@ impl World {
                     *repeats = left;
                     *last
                 }
-                // Standing up unasked could raise a hidden head into view.
-                None if character.is_crouched() => character.idle_input().holding(Buttons::CROUCH),
-                None => character.idle_input(),
+                None => character.idle_input().holding(character.buttons_to_keep(&self.game.rules)),
             };
             let command = Command::new(character.clock().next(), character.life(), input);
             self.with_character(owner, |character, cx| character.step(&command, cx));

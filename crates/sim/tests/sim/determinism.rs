@@ -59,6 +59,9 @@ fn a_match_plays_the_same_while_its_counters_wrap() {
     let (mut expected, mut found) = (Vec::new(), Vec::new());
     plain.entities(&mut expected);
     wrapping.entities(&mut found);
+    for action in found.iter_mut().filter_map(|it| it.action.as_mut()) {
+        action.began = action.began.wrapping_add(301);
+    }
     assert_eq!(found, expected);
 
     let mut wrapping = World::starting_at(brawl_game(), 5, Tick(0), EntityId(u32::MAX - 25));

@@ -119,7 +119,7 @@ fn every_kind_of_text_is_listed_under_its_key() {
     for (key, expected) in [
         ("rule.Action.Move.Walk.reason", "You can't move right now."),
         ("refusal.range", "That is too far away."),
-        ("close.room_full", "the room is full"),
+        ("close.room_full", "The room is full."),
         ("item.key.name", "Iron key"),
         ("team.party.name", "party"),
         ("state.Dead.name", "Dead"),

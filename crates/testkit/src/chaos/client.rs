@@ -105,7 +105,8 @@ impl Client {
             (link.up.impairs_stream, link.down.impairs_stream) = (true, true);
             let id = network.add(link);
             server.handle_authenticated(id, auth, network.now);
-            (self.connection, self.invariants) = (Some(id), ClientInvariants::of(id));
+            self.connection = Some(id);
+            self.invariants.connect(id);
             self.player.forget(random);
         }
     }

@@ -180,6 +180,7 @@ impl Peer {
                     let input = self.controller.steer(&mut self.core, tick);
                     self.core.give_input(input, now);
                 }
+                return;
             }
         }
         self.next_frame = now + self.frame_time;

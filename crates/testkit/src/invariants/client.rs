@@ -31,8 +31,9 @@ pub(crate) struct ClientInvariants {
 }
 
 impl ClientInvariants {
-    pub fn of(connection: ConnectionId) -> Self {
-        Self { connection: Some(connection), ..Self::default() }
+    /// Intents are still owed their answers, if only that they were lost.
+    pub fn connect(&mut self, connection: ConnectionId) {
+        (self.connection, self.last_checked) = (Some(connection), None);
     }
 
     pub fn expect_answers(&mut self, intents: Vec<IntentSeq>, now: Duration) {

@@ -11,7 +11,7 @@ use std::{
 use gavel_protocol::{Close, CloseReason, websocket::PATH};
 use gavel_quic::Peer;
 use quinn_proto::{Dir, StreamId, crypto::rustls::HandshakeData};
-use tokio::{io::AsyncReadExt, task::unconstrained};
+use tokio::{io::AsyncReadExt, task::unconstrained, time::timeout};
 use web_transport_proto::{
     Capsule, ConnectRequest, ConnectResponse, Frame, Http3CapsuleReader, Settings, SettingsError,
     VarInt, http::StatusCode,
@@ -78,7 +78,8 @@ impl Session {
         ConnectResponse::new(status).encode(&mut bytes)?;
         peer.write_all(request, &bytes).await?;
         if let Some((_, why)) = refusal {
-            peer.finish(request).await?;
+            // The refusal is the cause, whether or not the client stays to acknowledge it.
+            let _ = timeout(super::link::LINGER, peer.finish(request)).await;
             return Err(why);
         }
         Ok(Self { request, capsules: Vec::new(), reads: 0, is_over: false })
