@@ -268,3 +268,13 @@ fn the_dead_and_spectators_have_a_camera() {
     assert!((2.0..5.0).contains(&dead.position.distance(alive.position)) && dead.position.y > 0.0);
     assert_eq!(cameras.iter().filter(|it| it.cut).count(), 1);
 }
+
+#[test]
+fn it_is_still_connecting_if_it_must_resume_before_its_first_frame() {
+    let mut room = room();
+    let old = room.connect_as(holder(1), Controller::session(), Impairment::default());
+    room.run_until(secs(1), |it| it.peers[old].core.player().is_some());
+    let new = room.reconnect(old);
+    room.run(secs(1));
+    assert_eq!(statuses(&frames(&mut room, new)), [Status::Connecting, Status::Playing]);
+}

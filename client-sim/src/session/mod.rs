@@ -91,6 +91,7 @@ impl Session {
             mem::replace(&mut self.overdue, snapshots).is_some_and(|it| Some(it) == snapshots);
         (self.status, update.closed) = match core.status() {
             ClientStatus::Closed(close) => (Status::Closed, Some(close.into())),
+            ClientStatus::Resuming(_) if self.model.is_none() => (Status::Connecting, None),
             ClientStatus::Resuming(close) => (Status::Resuming, Some(close.into())),
             ClientStatus::Joining => (Status::Connecting, None),
             ClientStatus::Playing if !is_ready => (self.status, None),

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.ExceptionServices;
 using System.Threading;
 using System.Threading.Tasks;
 using Gavel.Interop;
@@ -21,6 +22,7 @@ namespace Gavel
         // Joining reads the first frame before the game can have subscribed to its events.
         private bool _isFirstPoll = true;
         private bool _isRaising;
+        private Exception? _thrown;
 
         private GavelClient(string url, GavelOptions options)
         {
@@ -77,7 +79,8 @@ namespace Gavel
             }
         }
 
-        /// <summary>Sends the controls and takes a new frame. Then it raises the events and completes the answers, all on this thread.</summary>
+        /// <summary>Sends the controls and takes a new frame. Then it raises the events and completes the answers, all on this thread.
+        /// If a handler throws, the other events are raised all the same, and the first exception is thrown at the end.</summary>
         public void Poll()
         {
             if (_handle.IsClosed)
@@ -101,6 +104,11 @@ namespace Gavel
             {
                 _isRaising = false;
                 CompleteAnswers();
+            }
+            if (_thrown is { } thrown)
+            {
+                _thrown = null;
+                ExceptionDispatchInfo.Capture(thrown).Throw();
             }
         }
 
@@ -143,31 +151,43 @@ namespace Gavel
             _announced = Status;
             if (hasChanged)
             {
-                StatusChanged?.Invoke(Status);
+                Raise(StatusChanged, Status);
             }
             foreach (int id in _left)
             {
-                Left?.Invoke(id);
+                Raise(Left, id);
             }
             if (_frame.NewGame)
             {
-                NewGame?.Invoke();
+                Raise(static it => it?.Invoke(), NewGame);
             }
             for (int i = 0; i < Entities.Count; i++)
             {
                 if (Entities[i].Entered)
                 {
-                    Entered?.Invoke(Entities[i]);
+                    Raise(Entered, Entities[i]);
                 }
             }
             foreach (var happened in Events)
             {
-                Happened?.Invoke(happened);
-                (happened.Kind switch { GavelEventKind.Refused => Refused, GavelEventKind.Message => MessageReceived, _ => null })?.Invoke(happened);
+                Raise(Happened, happened);
+                Raise(happened.Kind switch { GavelEventKind.Refused => Refused, GavelEventKind.Message => MessageReceived, _ => null }, happened);
             }
             if (hasChanged && Status == GavelStatus.Closed)
             {
-                Closed?.Invoke(new GavelClose(_frame));
+                Raise(Closed, new GavelClose(_frame));
+            }
+        }
+
+        private void Raise<T>(Action<T>? handlers, T value)
+        {
+            try
+            {
+                handlers?.Invoke(value);
+            }
+            catch (Exception thrown) when (thrown is not OutOfMemoryException)
+            {
+                _thrown ??= thrown;
             }
         }
     }

@@ -47,6 +47,19 @@ internal static class JoinTests
         Check(Throws<GavelJoinException>(() => GavelClient.JoinAsync("no address").Finish()).Close.Sentence.Text != "");
     }
 
+    public static void AHandlerThatThrowsLosesNoOtherEvent()
+    {
+        using var server = Server.Range("--fill", "2");
+        using var witness = server.Spawn();
+        using var client = GavelClient.JoinAsync(server.Url).Finish();
+        bool isTold = false;
+        client.StatusChanged += _ => throw new FormatException();
+        client.NewGame += () => isTold = true;
+        Throws<FormatException>(client.Poll);
+        Check(isTold);
+        client.Poll();
+    }
+
     public static void AJoinCanBeCancelled()
     {
         using var silent = new TcpListener(IPAddress.Loopback, 0);

@@ -164,6 +164,18 @@ func test_a_killed_game_gets_its_body_back() -> void:
 	await _until_gone("Guest")
 
 
+func test_a_close_keeps_the_scoreboard_and_the_seat() -> void:
+	var client: GavelClient = await play("Eve")
+	var secret: String = client.get_secret()
+	var other: GavelClient = await play("Eve", {"secret": secret})
+	await until("the first is replaced", func() -> bool: return client.status == "closed")
+	check(not client.get_scoreboard().groups.is_empty(), "the scoreboard is kept")
+	same((await client.act("Action.Move.Jump")).reasons[0].key, "refusal.lost", "the answer")
+	same(await client.join(), true, "joining again")
+	same(client.frame.player, other.frame.player, "the player")
+	client.leave()
+
+
 func test_a_bad_class_closes_it_with_a_sentence() -> void:
 	var client: GavelClient = new_client("Dee", {"player_class": "nobody"})
 	var reasons: Array[String] = []

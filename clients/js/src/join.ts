@@ -10,9 +10,10 @@ import type { Room } from "./room.js";
 import type { Texts } from "./texts.js";
 
 const SECRET_BYTES = 32;
+const TRANSPORTS = ["auto", "quic", "websocket"];
 
 export interface JoinOptions {
-  name: string;
+  name?: string;
   /** By default the game chooses. */
   class?: string | null;
   /** By default the address's `?room=`, the token's, the one that has the player's seat, or any with a place. */
@@ -33,7 +34,7 @@ export interface JoinOptions {
 }
 
 /** Joins the server at an HTTP address. It resolves once there is a frame to draw, or rejects with a `JoinError`. */
-export async function join(url: string | URL, options: JoinOptions): Promise<Room> {
+export async function join(url: string | URL, options: JoinOptions = {}): Promise<Room> {
   try {
     return await open(url, options);
   } catch (error) {
@@ -43,14 +44,15 @@ export async function join(url: string | URL, options: JoinOptions): Promise<Roo
 
 async function open(url: string | URL, options: JoinOptions): Promise<Room> {
   const { base, room: named } = parseAddress(url);
-  const secret = options.secret ?? newSecret();
+  const secret = given(options.secret) ?? newSecret();
+  if (!TRANSPORTS.includes(options.transport ?? "auto")) throw new JoinError("setup", `a transport is one of ${TRANSPORTS.join(", ")}`);
   if (!/^[\da-f]{64}$/i.test(secret)) throw new JoinError("setup", "a secret is 64 hex digits");
   const entry: Entry = {
-    name: options.name,
-    class: options.class ?? null,
+    name: options.name ?? "",
+    class: given(options.class),
     spectator: options.spectator ?? false,
-    room: options.room ?? named,
-    token: options.token ?? null,
+    room: given(options.room) ?? named,
+    token: given(options.token),
     secret,
     resume_for: options.resumeFor ?? null,
   };
@@ -59,6 +61,11 @@ async function open(url: string | URL, options: JoinOptions): Promise<Room> {
   room.texts = options.texts;
   await room.connect(base, options);
   return room;
+}
+
+/** An empty field of a form means none. */
+function given(text: string | null | undefined): string | null {
+  return text === "" ? null : (text ?? null);
 }
 
 function newSecret(): string {

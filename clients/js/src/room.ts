@@ -12,6 +12,8 @@ import { type Entity, type Frame, type Holder, type Prop, World } from "./world.
 
 /** The core numbers the intents that it never sent from here on. No event tells of their refusal. */
 const FIRST_UNSENT = 1 << 16;
+/** The events whose new listeners are told what is so already. */
+const REPLAYED: (keyof RoomEvents)[] = ["status", "game", "enter", "close"];
 
 export type Control = keyof typeof USUAL_KEYS;
 
@@ -71,6 +73,8 @@ export abstract class Room {
   private shown: { world: World; frame: Frame } | undefined;
   private isUpdating = false;
   private isLeaving = false;
+  /** Listeners that were added during an update, and start after it. */
+  private readonly starting = new Set<() => void>();
 
   /** @internal */
   readonly core: Guard;
@@ -112,6 +116,13 @@ export abstract class Room {
    * called at once with what is so already.
    */
   on<Name extends keyof RoomEvents>(name: Name, listener: (value: RoomEvents[Name]) => void): () => void {
+    if (this.isUpdating && REPLAYED.includes(name)) {
+      // Started now, it would hear of this update's news twice.
+      let stop = (): void => void this.starting.delete(start);
+      const start = (): void => void (stop = this.on(name, listener));
+      this.starting.add(start);
+      return () => stop();
+    }
     const present: { [Name in keyof RoomEvents]?: RoomEvents[Name][] } = {
       status: [this.status],
       game: this.shown ? [this.game] : [],
@@ -256,6 +267,7 @@ export abstract class Room {
     } finally {
       this.isUpdating = false;
     }
+    for (const start of this.starting) if (this.starting.delete(start)) start();
     // A listener left the room, which could not be told in the middle of another update.
     if (this.isLeaving && !wasLeaving) this.refresh();
     return true;

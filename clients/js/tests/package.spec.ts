@@ -129,6 +129,7 @@ test("a join that cannot be made rejects with its reason, and a room gives up re
   await expect(join("nowhere", { name })).rejects.toMatchObject({ reason: "setup" });
   await expect(join(server.url, { name, secret: "short" })).rejects.toMatchObject({ reason: "setup" });
   await expect(join(server.url, { name, transport: "quic" })).rejects.toMatchObject({ reason: "setup" });
+  await expect(join(server.url, { transport: "ws" as "auto" })).rejects.toMatchObject({ reason: "setup" });
   await expect(join(`${server.url}?room=attic`, { name })).rejects.toMatchObject({ reason: "unknown_room" });
   await expect(join(server.url, { name, signal: AbortSignal.abort() })).rejects.toMatchObject({ reason: "left" });
 
@@ -139,6 +140,23 @@ test("a join that cannot be made rejects with its reason, and a room gives up re
   await server.stop("SIGKILL");
   await expect.poll(() => [room.status, room.closed?.reason]).toEqual(["closed", "connection_lost"]);
   await expect(join(server.url, { name })).rejects.toMatchObject({ name: "JoinError", reason: "no_answer", sentence: "The server does not answer." });
+});
+
+test("a URL is enough, and a listener that is added during an update hears of each entity once", async ({ server }) => {
+  const { join } = await import("@gavel/client");
+  await server.start();
+  const ann = await join(server.url);
+  await expect.poll(() => ann.me).toBeDefined();
+  const heard: number[] = [];
+  const stop = ann.on("enter", (it) => {
+    if (it.name !== "Bob") return;
+    stop();
+    ann.on("enter", (it) => heard.push(it.id));
+  });
+  const bob = await join(server.url, { name: "Bob", class: "", room: "", token: "", secret: "" });
+  await expect.poll(() => heard.length).toBeGreaterThan(1);
+  expect(heard).toEqual([...new Set(heard)]);
+  for (const room of [ann, bob]) room.leave();
 });
 
 test("the package has the version of the server", () => {

@@ -28,6 +28,8 @@ const STREAM_FRAME_BYTES: usize = 16 << 10;
 const MAX_OUTPUT_BYTES: usize = 192 << 10;
 /// The limit on reading holds for each of this many parts of a second.
 const READ_PERIODS: u32 = 10;
+/// What a message counts for in that limit, besides its bytes. An empty ping is work too.
+const MESSAGE_COST: usize = 256;
 
 pub(crate) struct Pump<S: AsyncRead + AsyncWrite + Unpin> {
     socket: S,
@@ -99,6 +101,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Pump<S> {
         while self.shared.lock().ended.is_none()
             && let Some(message) = self.codec.read(&mut bytes)?
         {
+            self.read_budget.1 = self.read_budget.1.saturating_sub(MESSAGE_COST);
             match message {
                 Message::Binary(message) => match Frame::decode(&message)? {
                     Frame::Datagram(bytes) => self.shared.lock().inbox.push_datagram(now, bytes),
@@ -236,14 +239,14 @@ mod tests {
     use crate::{Peer, Role};
 
     /// A server's peer, and the other end of its socket, which is never read.
-    fn server() -> (Peer, DuplexStream) {
+    fn server(max_bytes_per_second: usize) -> (Peer, DuplexStream) {
         let (near, far) = duplex(READ_BYTES);
         let config = Config {
             role: Role::Server,
             idle_timeout: Duration::from_millis(200),
             max_queue_delay: Duration::ZERO,
             stream_receive_bytes: 16 << 10,
-            max_bytes_per_second: usize::MAX,
+            max_bytes_per_second,
             close_on_drop: CloseReason::Left.into(),
         };
         let (peer, pump) = crate::open(near, config);
@@ -267,15 +270,23 @@ mod tests {
 
     #[tokio::test]
     async fn an_end_that_pings_and_never_reads_is_stopped_and_then_lost() {
-        let (peer, mut socket) = server();
+        let (peer, mut socket) = server(usize::MAX);
         let taken = flood(&mut socket, Message::Ping(vec![0; 125].into())).await;
         assert!(taken < 2 * MAX_OUTPUT_BYTES, "{taken}");
         assert_eq!(peer.read_stream().await.unwrap_err().reason, CloseReason::ConnectionLost);
     }
 
     #[tokio::test]
+    async fn empty_messages_use_up_the_limit_on_reading() {
+        let per_period = 256 << 10;
+        let (_peer, mut socket) = server(per_period * READ_PERIODS as usize);
+        let taken = flood(&mut socket, Message::Pong(Vec::new().into())).await;
+        assert!(taken < per_period / 2, "{taken}");
+    }
+
+    #[tokio::test]
     async fn what_the_owner_does_not_take_is_bounded() {
-        let (peer, mut socket) = server();
+        let (peer, mut socket) = server(usize::MAX);
         flood(&mut socket, Message::binary(Frame::Datagram(&[0; 1000]).encode())).await;
         let taken = flood(&mut socket, Message::binary(Frame::Stream(&[0; 1000]).encode())).await;
         let (inbox, _) = peer.receive();

@@ -57,6 +57,8 @@ var pawn: Dictionary:
 
 var _session: GavelSession
 var _pending: Dictionary[int, Pending] = {}
+## Whom the session joined as.
+var _seat: String = ""
 
 
 class Pending:
@@ -82,7 +84,7 @@ func _notification(what: int) -> void:
 
 
 func _process(_delta: float) -> void:
-	if _session == null:
+	if _session == null or status == "closed":
 		return
 	var session: int = _session.get_instance_id()
 	var update: Dictionary = _session.update()
@@ -95,10 +97,12 @@ func _process(_delta: float) -> void:
 
 ## Starts to join. Await it to learn whether that worked.
 func join() -> bool:
+	var who: String = JSON.stringify([url, room, player_name, spectator])
+	var seat: String = "%s/secrets/%s" % [FOLDER, who.md5_text()]
+	# After a close, joining again is coming back.
+	var former: String = get_secret() if seat == _seat and not keep_secret else ""
 	leave()
-	var seat: String = (
-		"%s/secrets/%s" % [FOLDER, JSON.stringify([url, room, player_name]).md5_text()]
-	)
+	_seat = seat
 	var options: Dictionary = {
 		"url": url,
 		"name": player_name,
@@ -107,7 +111,7 @@ func join() -> bool:
 		"token": token,
 		"spectator": spectator,
 		"transport": transport,
-		"secret": secret,
+		"secret": secret if secret else former,
 		"secret_folder": ProjectSettings.globalize_path(seat) if keep_secret else "",
 		"cache_folder": ProjectSettings.globalize_path(FOLDER.path_join("cache")),
 	}
@@ -293,7 +297,7 @@ func _refuse(reasons: Array) -> void:
 
 
 func _answer(number: int) -> Dictionary:
-	if number < 0:
+	if number < 0 or status == "closed":
 		return _worded(GavelSession.lost_answer())
 	var pending: Pending = Pending.new()
 	_pending[number] = pending
@@ -319,9 +323,9 @@ func _worded(answer: Dictionary) -> Dictionary:
 
 
 func _close(why: Dictionary) -> void:
-	_session = null
-	_lose_pending()
+	# The session stays, for the last scoreboard and the secret.
 	_set_status("closed")
+	_lose_pending()
 	closed.emit(why.reason, GavelText.of(why.sentence), why.detail)
 
 
