@@ -122,6 +122,18 @@ test("a game that is killed gets its body back with its secret", async ({ server
   expect(await firstMatch(second.stdout, /.+/)).toBe(seat);
 });
 
+test("a page that is reloaded keeps its body, and one that leaves frees its seat", async ({ server, defer, page }) => {
+  await server.start();
+  await page.goto(`${await serveProject(defer, {})}seat.html#${server.url}`);
+  await expect(page).toHaveTitle(/body/);
+  const before = await page.title();
+  await page.reload();
+  await expect(page).toHaveTitle(before);
+  await page.getByRole("button").click();
+  const leaves = async () => /^gavel_disconnects_total\{reason="left"\} (\d+)/m.exec(await (await fetch(`${server.url}metrics`)).text())?.[1];
+  await expect.poll(leaves).toBe("1");
+});
+
 test("a join that cannot be made rejects with its reason, and a room gives up resuming in time", async ({ server }) => {
   const { join } = await import("@gavel/client");
   await server.start();

@@ -7,7 +7,7 @@ mod tests;
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use gavel_protocol::{Angle, Buttons, Input, Intent, PlayerId};
+use gavel_protocol::{Angle, Buttons, Event, Input, Intent, PlayerId};
 use gavel_sim::defs::{Posture, Verb};
 use glam::Vec2;
 
@@ -186,7 +186,11 @@ impl Controls {
         if let Some(camera) = frame.camera.filter(|it| it.cut) {
             self.aim(camera.yaw.radians(), camera.pitch.radians());
         }
+        let is_unraised = |it: &Event| matches!(it, Event::Refused { refusal, .. } if refusal.action == Verb::AimThrowable.name());
         for key in &mut self.down {
+            // With nothing raised, a throw would only be refused as well.
+            key.on_release
+                .take_if(|_| key.does == Does::Throwable && frame.events.iter().any(is_unraised));
             let Some(held) = key.held_ability() else { continue };
             let mut abilities = frame.hud.abilities.iter();
             let charges = abilities.any(|it| it.ability.0 == held && it.charge.is_some());

@@ -114,3 +114,13 @@ fn a_stick_moves_by_how_far_it_is_pushed() {
         assert_eq!((controls.input().forward, controls.input().right), moved);
     }
 }
+
+#[test]
+fn a_throwable_that_could_not_be_raised_is_not_thrown() {
+    let (mut controls, mut frame) = (Controls::default(), alive());
+    press(&mut controls, "throw_1");
+    let refusal = gavel_protocol::Refusal::new(Verb::AimThrowable.name(), Vec::new());
+    frame.events.push(Event::Refused { intent: None, refusal });
+    controls.observe(&ClientCore::new(ClientConfig::new("ann")), &frame);
+    assert_eq!(controls.release("throw_1"), None);
+}

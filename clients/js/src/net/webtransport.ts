@@ -25,7 +25,8 @@ export async function openWebTransport(host: string, info: Info, signal: AbortSi
   );
   const close = (closeCode?: number): void => {
     try {
-      session.close({ closeCode });
+      // With no words, the server would take it for the browser's own close, and keep the seat.
+      session.close({ closeCode, reason: "closed by the game" });
     } catch {
       // Firefox throws if the session is still connecting.
     }

@@ -181,13 +181,14 @@ impl QuicLink {
         poll_close.or_else(|| match self.peer.close_reason() {
             // A browser's code is HTTP/3's, and no `CloseReason`.
             Some(ConnectionError::ApplicationClosed(_)) if self.session.is_some() => {
-                Some(CloseReason::Left.into())
+                Some(web::page_gone())
             }
             Some(ConnectionError::ApplicationClosed(by_client)) => {
                 Some(Close::from_wire(by_client.error_code.into_inner(), &by_client.reason))
             }
             Some(error) => Some(Close::new(CloseReason::ConnectionLost, error.to_string())),
-            None if is_stream_open => None,
+            // A browser ends its streams as it closes, and its reason may come after.
+            None if is_stream_open || self.session.is_some() => None,
             None => Some(Close::new(CloseReason::Left, "the client ended its stream")),
         })
     }

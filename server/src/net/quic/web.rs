@@ -110,7 +110,8 @@ impl Session {
         self.capsules.truncate(MAX_CONTROL_BYTES);
         let said = (self.capsules.len() > before).then(|| find_close(&self.capsules)).flatten();
         self.is_over |= is_over || said.is_some();
-        said.or_else(|| self.is_over.then(|| CloseReason::Left.into()))
+        let meant = said.filter(|it| *it != CloseReason::Left.into());
+        meant.or_else(|| self.is_over.then(page_gone))
     }
 
     /// A browser shows a page only a reason that came in a capsule, and only if the connection
@@ -132,6 +133,12 @@ impl Session {
             peer.ended().await;
         }
     }
+}
+
+/// A browser ends the session of a page that is reloaded or closed, with no words. That page may
+/// come back for its seat.
+pub(super) fn page_gone() -> Close {
+    Close::new(CloseReason::ConnectionLost, "the browser ended the session")
 }
 
 /// To end any of HTTP/3's own streams is to break the connection, so the others are left unread.
