@@ -44,6 +44,15 @@ pub(crate) fn is_answer(event: &Event) -> bool {
     matches!(event, Event::Accepted { .. } | Event::Refused { intent: Some(_), .. })
 }
 
+/// A filter for `retain`, which drops the oldest `excess` events that are no answers.
+pub(crate) fn shedding(mut excess: usize) -> impl FnMut(&Event) -> bool {
+    move |event| {
+        let is_dropped = excess > 0 && !is_answer(event);
+        excess -= usize::from(is_dropped);
+        !is_dropped
+    }
+}
+
 pub(crate) fn lost_refusal(action: &str) -> Refusal {
     Refusal::new(action, vec![Blocker::new(BlockerKind::Lost, "the connection")])
 }

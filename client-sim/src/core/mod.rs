@@ -12,7 +12,7 @@ mod shared_rules;
 mod stats;
 mod story;
 
-pub(crate) use answers::{is_answer, lost_refusal};
+pub(crate) use answers::{is_answer, lost_refusal, shedding};
 pub use client::{ClientConfig, ClientCore, ClientStatus};
 pub use input_sender::IntentError;
 pub use present::{

@@ -30,7 +30,7 @@ pub use self::{
 pub use crate::quic::Transport;
 use crate::{
     ClientCore, ClientStatus, Frame, IntentError,
-    core::{is_answer, lost_refusal},
+    core::{is_answer, lost_refusal, shedding},
     view::ViewModel,
 };
 
@@ -120,13 +120,11 @@ impl Session {
             events.extend(std::iter::from_fn(|| core.poll_event()).map(|it| it.1));
         }
         // After a reload their ids are the old game's.
-        let mut excess = match self.frame.reloaded {
+        let excess = match self.frame.reloaded {
             true => events.len(),
             false => events.len().saturating_sub(MAX_UNDRAWN_EVENTS),
         };
-        events.retain(|it| {
-            is_answer(it) || excess.checked_sub(1).inspect(|&it| excess = it).is_none()
-        });
+        events.retain(shedding(excess));
         events.append(&mut self.frame.events);
         (self.frame.events, self.frame.reloaded) = (events, reloaded || self.frame.reloaded);
     }
@@ -147,20 +145,21 @@ impl Session {
         self.secret
     }
 
-    /// Puts one of [`CONTROLS`] down, or lets it up. [`Self::give`] the intent that it makes.
+    /// Puts one of [`CONTROLS`] down, or lets it up. Gives the number of the intent that it made, if any.
     pub fn set_control(
         &mut self,
-        core: &ClientCore,
+        core: &mut ClientCore,
         control: &str,
         is_down: bool,
-    ) -> Result<Option<Intent>, UnknownControl> {
+    ) -> Result<Option<u32>, UnknownControl> {
         if CONTROLS.iter().all(|it| it.0 != control) {
             return Err(UnknownControl(control.to_owned()));
         }
-        Ok(match is_down {
+        let intent = match is_down {
             true => self.controls.press(control, core, &self.frame),
             false => self.controls.release(control),
-        })
+        };
+        Ok(intent.map(|it| self.give(core, it)))
     }
 
     /// For a window that loses the focus. Nothing is thrown, and a held ability is cancelled.

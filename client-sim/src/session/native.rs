@@ -1,6 +1,7 @@
 //! A session whose connection has a thread of its own, which keeps it alive whatever the game does.
 
 use std::{
+    any::Any,
     io, mem,
     sync::mpsc::{self, TryRecvError},
     thread::{self, JoinHandle},
@@ -29,10 +30,18 @@ pub enum Address {
     Quic(String, u16, Trust),
 }
 
-/// The client's thread has panicked, with this message.
+/// The client has panicked, with this message.
 #[derive(Debug, thiserror::Error)]
 #[error("the library panicked: {0}")]
 pub struct Panicked(String);
+
+impl Panicked {
+    /// From what the panic was caught with.
+    pub fn new(payload: &(dyn Any + Send)) -> Self {
+        let owned = payload.downcast_ref::<String>().map(String::as_str);
+        Self(owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause given").into())
+    }
+}
 
 enum Progress {
     Joining,
@@ -109,10 +118,7 @@ impl NativeClient {
 
     fn cause_of_death(&mut self) -> Panicked {
         let payload = self.thread.take().and_then(|thread| thread.join().err());
-        let text = payload.as_ref().and_then(|it| {
-            it.downcast_ref::<String>().map(String::as_str).or(it.downcast_ref::<&str>().copied())
-        });
-        Panicked(text.unwrap_or("no cause given").to_owned())
+        Panicked::new(payload.as_deref().unwrap_or(&()))
     }
 }
 

@@ -157,11 +157,10 @@ pub unsafe extern "C" fn gavel_set_control(
         // SAFETY: the header asks for null or a string, which is not kept.
         let control = unsafe { memory::required_text(control, "control") }?.to_owned();
         let is_down = flag(down, "down")?;
-        let given = session.client.with(move |session, core, _| {
-            let intent = session.set_control(core, &control, is_down);
-            intent.map(|it| it.map_or(GAVEL_NONE, |it| session.give(core, it)))
-        })?;
-        tell(number, given.map_err(Error::not_found)?);
+        let given = session
+            .client
+            .with(move |session, core, _| session.set_control(core, &control, is_down))?;
+        tell(number, given.map_err(Error::not_found)?.unwrap_or(GAVEL_NONE));
         Ok(())
     })
 }

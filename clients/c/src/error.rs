@@ -1,7 +1,6 @@
 //! Error codes, their messages, and the barrier that no panic passes.
 
 use std::{
-    any::Any,
     cell::RefCell,
     ffi::{CString, c_char},
     panic::{AssertUnwindSafe, catch_unwind},
@@ -57,12 +56,6 @@ impl Error {
         Self::new(GAVEL_ERROR_NOT_PLAYING, "the client is not in a match")
     }
 
-    pub fn panic(payload: &(dyn Any + Send)) -> Self {
-        let owned = payload.downcast_ref::<String>().map(String::as_str);
-        let cause = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
-        Self::new(GAVEL_ERROR_PANIC, format!("the library panicked: {cause}"))
-    }
-
     pub fn after_panic() -> Self {
         Self::new(GAVEL_ERROR_PANIC, "this client has panicked, and can only be freed")
     }
@@ -86,7 +79,7 @@ thread_local! {
 pub(crate) fn guard(body: impl FnOnce() -> Result<(), Error>) -> GavelResult {
     // What a panic leaves half done is behind a client's lock, which it poisons.
     let outcome = catch_unwind(AssertUnwindSafe(body));
-    let Err(error) = outcome.unwrap_or_else(|payload| Err(Error::panic(&*payload))) else {
+    let Err(error) = outcome.unwrap_or_else(|payload| Err(Panicked::new(&*payload).into())) else {
         return GAVEL_OK;
     };
     // A thread that is exiting has nowhere to keep the message.

@@ -92,8 +92,7 @@ impl GavelSession {
     #[func]
     fn transport(&self) -> String {
         let transport = self.client.as_ref().ok().and_then(NativeClient::transport);
-        let name = TRANSPORTS.iter().find(|it| Some(it.1) == transport);
-        name.map_or("", |it| it.0).to_owned()
+        transport.map(|it| it.to_string()).unwrap_or_default()
     }
 
     #[func]
@@ -128,10 +127,7 @@ impl GavelSession {
 
     #[func]
     fn set_control(&mut self, control: String, is_down: bool) {
-        let set = self.with(move |session, core, _| {
-            let intent = session.set_control(core, &control, is_down);
-            intent.map(|it| it.map(|it| session.give(core, it)))
-        });
+        let set = self.with(move |session, core, _| session.set_control(core, &control, is_down));
         set.and_then(reported);
     }
 
@@ -170,15 +166,12 @@ impl GavelSession {
     }
 }
 
-const TRANSPORTS: [(&str, Transport); 3] =
-    [("auto", Transport::Auto), ("quic", Transport::Quic), ("websocket", Transport::WebSocket)];
-
 impl GavelSession {
     fn start(options: &str) -> Result<Self, Box<dyn Error>> {
         let options: Options = serde_json::from_str(options)?;
         let some = |text: String| Some(text).filter(|it| !it.is_empty());
-        let transport = TRANSPORTS.iter().find(|it| it.0 == options.transport);
-        let transport = transport.ok_or("the transport is auto, quic or websocket")?.1;
+        let transport: Transport =
+            options.transport.parse().or(Err("the transport is auto, quic or websocket"))?;
         let secret_file = some(options.secret_folder).and_then(|folder| {
             let claimed = SecretFile::claim(folder.as_ref());
             claimed.inspect_err(|it| godot_warn!("Gavel cannot keep the resume secret: {it}")).ok()

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use gavel_protocol::{AbilityId, Actor, Cause, CueId, EndReason, Event, Moment, PlayerId, Tick};
 use gavel_sim::{Character, Rules};
 
-use crate::core::is_answer;
+use crate::core::shedding;
 
 /// How far a correction may move an event in time, for it still to be the same event.
 const DRIFT_SECONDS: f32 = 0.1;
@@ -175,12 +175,9 @@ impl Cues {
     /// For a renderer that has stopped asking for frames: keeps the newest `most` events that
     /// wait, and all answers, of which no more can come. Returns how many it dropped.
     pub fn trim(&mut self, most: usize) -> usize {
-        let (before, mut excess) = (self.waiting.len(), self.waiting.len().saturating_sub(most));
-        self.waiting.retain(|(_, event)| {
-            let is_dropped = excess > 0 && !is_answer(event);
-            excess -= usize::from(is_dropped);
-            !is_dropped
-        });
+        let before = self.waiting.len();
+        let mut is_kept = shedding(before.saturating_sub(most));
+        self.waiting.retain(|(_, event)| is_kept(event));
         before - self.waiting.len()
     }
 

@@ -204,8 +204,7 @@ impl Core {
     /// Gives the number of the intent that it made, if any.
     #[wasm_bindgen(js_name = setControl)]
     pub fn set_control(&mut self, control: &str, is_down: bool) -> Result<Option<u32>, JsError> {
-        let intent = self.session.set_control(&self.core, control, is_down)?;
-        Ok(intent.map(|it| self.session.give(&mut self.core, it)))
+        Ok(self.session.set_control(&mut self.core, control, is_down)?)
     }
 
     #[wasm_bindgen(js_name = releaseAll)]

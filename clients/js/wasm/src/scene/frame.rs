@@ -153,11 +153,9 @@ impl Thing {
 /// Whether it is a living enemy that an effect gives away.
 pub fn is_revealed(state: &EntityView, model: &ViewModel) -> bool {
     let reveals = |it| model.rules.effects().get(it).is_some_and(|def| def.reveals.is_some());
-    let side = || Allegiance {
-        team: model.player(model.me).and_then(|it| it.team),
-        player: Some(model.me),
-    };
-    state.health > 0 && state.effects.iter().any(reveals) && !side().is_with(Allegiance::of(state))
+    state.health > 0
+        && state.effects.iter().any(reveals)
+        && !model.side().is_with(Allegiance::of(state))
 }
 
 fn guise(effect: EffectId, rules: &Rules) -> Option<Guise> {
